@@ -1,0 +1,33 @@
+// Builds dist/. Name steps to run only those: node scripts/build.js kernel code
+import { execSync } from "node:child_process";
+import { rmSync } from "node:fs";
+
+/** Each becomes dist/NAME.js. Code finds a worker by resolving "#dist/NAME.js". */
+const ENTRY_POINTS = {
+  index: "src/index.ts",
+};
+
+const steps = {
+  // Bundled because Node takes longer to load many small modules than the first frame takes to draw.
+  async code() {
+    const { build } = await import("esbuild");
+    rmSync("dist/chunks", { recursive: true, force: true });
+    await build({
+      entryPoints: ENTRY_POINTS,
+      outdir: "dist",
+      chunkNames: "chunks/[name]-[hash]",
+      bundle: true,
+      splitting: true,
+      packages: "external",
+      platform: "node",
+      format: "esm",
+      target: "node20",
+    });
+  },
+  types() {
+    execSync("npx tsc --noCheck", { stdio: "inherit" });
+  },
+};
+
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(steps)) await steps[name]();

@@ -1,0 +1,19 @@
+import type { Scene } from "../scene/scene.js";
+import type { LoadObserver } from "../scene/source.js";
+
+export interface InputFile {
+  /** How messages name the file. */
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  /** Opens a file that this one names, relative to it. Rejects with an error that gives the cause. */
+  openNeighbor(path: string): Promise<InputFile>;
+}
+
+export type Reader = (file: InputFile, observer: LoadObserver) => Promise<Scene>;
+
+/** A fault in a file, as `part.obj:41: face uses vertex 90, but the file has 12`. */
+export class FormatError extends Error {
+  constructor(file: Pick<InputFile, "name">, cause: string, line?: number) {
+    super(`${file.name}${line === undefined ? "" : `:${line}`}: ${cause}`);
+  }
+}

@@ -1,0 +1,26 @@
+/** Pixels as sRGB bytes in the order red, green, blue, alpha. Row 0 is the top; alpha is not premultiplied. */
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
+
+/** A bitmap to render into. Alpha is the share of a pixel that something covers. */
+export class Framebuffer implements Bitmap {
+  readonly data: Uint8Array;
+  /** The same memory, one number a pixel: 0xaabbggrr. */
+  readonly pixels: Uint32Array;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+  ) {
+    this.pixels = new Uint32Array(width * height);
+    this.data = new Uint8Array(this.pixels.buffer);
+  }
+
+  pixelAt(x: number, y: number): [red: number, green: number, blue: number, alpha: number] {
+    const at = 4 * (y * this.width + x);
+    return [this.data[at], this.data[at + 1], this.data[at + 2], this.data[at + 3]];
+  }
+}

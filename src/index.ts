@@ -1,0 +1,1 @@
+export { Scene } from "./scene/scene.js";

@@ -1,0 +1,47 @@
+import { MultiLinkList, type SlotList } from "./multi-link-list.js";
+
+/** A multi-link list with named slots, whose nodes carry items. */
+export class ItemLists<Item, Slot extends string> {
+  readonly #list: MultiLinkList;
+  readonly #names: readonly Slot[];
+  readonly #items: (Item | undefined)[] = [];
+  readonly #nodes = new Map<Item, number>();
+
+  constructor(slots: readonly Slot[]) {
+    this.#names = slots;
+    this.#list = new MultiLinkList(slots.length);
+    this.#list.onRelease = (node) => {
+      this.#nodes.delete(this.#items[node] as Item);
+      this.#items[node] = undefined;
+    };
+  }
+
+  link(slot: Slot, item: Item): void {
+    const node = this.#nodes.get(item) ?? this.#list.create();
+    this.#nodes.set(item, node);
+    this.#items[node] = item;
+    this.#slot(slot).append(node);
+  }
+
+  unlink(slot: Slot, item: Item): void {
+    const node = this.#nodes.get(item);
+    if (node !== undefined) this.#slot(slot).remove(node);
+  }
+
+  /** Unlinks the item from every slot, which releases its node. */
+  release(item: Item): void {
+    for (const slot of this.#names) this.unlink(slot, item);
+  }
+
+  clear(slot: Slot): void {
+    this.#slot(slot).clear();
+  }
+
+  items(slot: Slot): Item[] {
+    return Array.from(this.#slot(slot), (node) => this.#items[node] as Item);
+  }
+
+  #slot(name: Slot): SlotList {
+    return this.#list.slots[this.#names.indexOf(name)];
+  }
+}

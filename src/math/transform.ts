@@ -1,0 +1,105 @@
+import { eulerToMatrix, matrixToEuler, type RotationOrder } from "./euler.js";
+import type { Mat4 } from "./mat4.js";
+import * as mat4 from "./mat4.js";
+import type { Vec3 } from "./vec3.js";
+import * as vec3 from "./vec3.js";
+import type { Vec4 } from "./vec4.js";
+
+export interface TransformParts {
+  readonly position: Vec3;
+  /** Radians about x, y and z. */
+  readonly rotation: Vec3;
+  readonly order: RotationOrder;
+  readonly scale: Vec3;
+  /** x per y, x per z and y per z. Only matrices from files have any. */
+  readonly shear: Vec3;
+}
+
+/** An axis scaled to nothing is inverted as if it were this thin, so that flattened objects still shade. */
+const THINNEST = 1e-7;
+
+/** `M = T * R * Shear * S`, kept as its parts so that the inverse is theirs in reverse order. */
+export class Transform {
+  /** Grows with every change, so that caches can tell when they are stale. */
+  version = 0;
+  #parts: TransformParts = {
+    position: vec3.ZERO,
+    rotation: vec3.ZERO,
+    order: "xyz",
+    scale: [1, 1, 1],
+    shear: vec3.ZERO,
+  };
+  #matrix: Mat4 | undefined = mat4.IDENTITY;
+  #inverse: Mat4 | undefined = mat4.IDENTITY;
+
+  get parts(): TransformParts {
+    return this.#parts;
+  }
+
+  /** Changes the given parts and keeps the rest. */
+  set(changes: Partial<TransformParts>): this {
+    const old = this.#parts;
+    const { position = old.position, rotation = old.rotation, order = old.order } = changes;
+    const { scale = old.scale, shear = old.shear } = changes;
+    const turned = order !== old.order || !vec3.equals(rotation, old.rotation);
+    const reshaped = !vec3.equals(scale, old.scale) || !vec3.equals(shear, old.shear);
+    if (!turned && !reshaped && vec3.equals(position, old.position)) return this;
+    this.#parts = { position, rotation, order, scale, shear };
+    this.#matrix = this.#inverse = undefined;
+    this.version++;
+    return this;
+  }
+
+  /** Sets the rotation from x, y, z, w. */
+  setQuaternion(quaternion: Vec4): this {
+    return this.set({ rotation: matrixToEuler(mat4.fromQuaternion(quaternion), this.#parts.order) });
+  }
+
+  /** Takes any affine matrix apart, by Gram-Schmidt. */
+  setMatrix(matrix: Mat4): this {
+    const [a, b, c] = [mat4.column(matrix, 0), mat4.column(matrix, 1), mat4.column(matrix, 2)];
+    const x = firstDirection(a, vec3.cross(b, c), vec3.perpendicular(vec3.add(b, c)), vec3.AXES.x);
+    const z = firstDirection(vec3.cross(x, b), vec3.cross(vec3.cross(x, c), x), vec3.perpendicular(x));
+    const y = vec3.cross(z, x);
+    const scale: Vec3 = [vec3.dot(a, x), vec3.dot(b, y), vec3.dot(c, z)];
+    const lean = (amount: number, size: number): number => (size === 0 ? 0 : amount / size);
+    return this.set({
+      position: mat4.column(matrix, 3),
+      rotation: matrixToEuler(mat4.fromColumns(x, y, z), this.#parts.order),
+      scale,
+      shear: [lean(vec3.dot(b, x), scale[1]), lean(vec3.dot(c, x), scale[2]), lean(vec3.dot(c, y), scale[2])],
+    });
+  }
+
+  get matrix(): Mat4 {
+    const { position, rotation, order, scale, shear } = this.#parts;
+    this.#matrix ??= mat4.multiply(
+      mat4.translation(position),
+      eulerToMatrix(rotation, order),
+      shearing(shear),
+      mat4.scaling(scale),
+    );
+    return this.#matrix;
+  }
+
+  get inverse(): Mat4 {
+    if (this.#inverse) return this.#inverse;
+    const { position, rotation, order, scale, shear } = this.#parts;
+    const thinnest = THINNEST * (vec3.length(scale) || 1);
+    this.#inverse = mat4.multiply(
+      mat4.scaling([1 / (scale[0] || thinnest), 1 / (scale[1] || thinnest), 1 / (scale[2] || thinnest)]),
+      shearing([-shear[0], shear[0] * shear[2] - shear[1], -shear[2]]),
+      mat4.transpose(eulerToMatrix(rotation, order)),
+      mat4.translation(vec3.scale(position, -1)),
+    );
+    return this.#inverse;
+  }
+}
+
+function shearing([xy, xz, yz]: Vec3): Mat4 {
+  return mat4.fromColumns([1, 0, 0], [xy, 1, 0], [xz, yz, 1]);
+}
+
+function firstDirection(...candidates: readonly Vec3[]): Vec3 {
+  return vec3.normalize(candidates.find((candidate) => vec3.length(candidate) > 0) ?? vec3.ZERO);
+}

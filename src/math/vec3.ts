@@ -1,0 +1,44 @@
+export type Vec3 = readonly [x: number, y: number, z: number];
+export type Axis = "x" | "y" | "z";
+
+export const ZERO: Vec3 = [0, 0, 0];
+export const AXES: Readonly<Record<Axis, Vec3>> = { x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1] };
+
+export const add = (a: Vec3, b: Vec3): Vec3 => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+export const subtract = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+export const scale = (a: Vec3, factor: number): Vec3 => [a[0] * factor, a[1] * factor, a[2] * factor];
+export const addScaled = (a: Vec3, b: Vec3, factor: number): Vec3 => add(a, scale(b, factor));
+export const lerp = (a: Vec3, b: Vec3, amount: number): Vec3 => addScaled(a, subtract(b, a), amount);
+export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+export const length = (a: Vec3): number => Math.sqrt(dot(a, a));
+export const distance = (a: Vec3, b: Vec3): number => length(subtract(a, b));
+export const equals = (a: Vec3, b: Vec3): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
+
+/** The zero vector stays zero. */
+export const normalize = (a: Vec3): Vec3 => scale(a, 1 / (length(a) || 1));
+
+/** The cosine of the angle between two vectors. */
+export const cosine = (a: Vec3, b: Vec3): number => dot(normalize(a), normalize(b));
+
+export function cross(a: Vec3, b: Vec3): Vec3 {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+}
+
+/** Some unit vector at right angles to `a`. */
+export function perpendicular(a: Vec3): Vec3 {
+  return normalize(cross(a, Math.abs(a[0]) > Math.abs(a[1]) ? AXES.y : AXES.x));
+}
+
+/** Turns counter-clockwise as seen from the tip of `axis`, by Rodrigues' formula. */
+export function rotate(point: Vec3, axis: Vec3, radians: number, pivot: Vec3 = ZERO): Vec3 {
+  const unit = normalize(axis);
+  const offset = subtract(point, pivot);
+  const along = scale(unit, dot(unit, offset));
+  const turned = addScaled(scale(subtract(offset, along), Math.cos(radians)), cross(unit, offset), Math.sin(radians));
+  return add(pivot, add(along, turned));
+}
+
+/** The `index`th vector of a flat array of x, y, z. */
+export function at(values: ArrayLike<number>, index: number): Vec3 {
+  return [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
+}

@@ -1,0 +1,75 @@
+import type { Color } from "../image/color.js";
+import type { Axis, Vec3 } from "../math/vec3.js";
+import type { Vec4 } from "../math/vec4.js";
+
+export const MODES = [
+  "phong",
+  "gouraud",
+  "flat",
+  "wireframe",
+  "hidden-line",
+  "points",
+  "unlit",
+  "normals",
+  "depth",
+  "raytrace",
+] as const;
+export type Mode = (typeof MODES)[number];
+
+export const CULLING = ["auto", "back", "none"] as const;
+export type Culling = (typeof CULLING)[number];
+
+export const MAX_AA = 4;
+export const MAX_THREADS = 8;
+export const MAX_LIGHTS = 32;
+/** How many times light is followed from mirror to mirror. */
+export const MAX_BOUNCES = 4;
+/** The longest side of a picture, in pixels. */
+export const MAX_SIDE = 8192;
+
+/** Lines in world space that are drawn with a scene but are no part of it. */
+export interface Guide {
+  /** Each two are the ends of a line. */
+  readonly points: readonly Vec3[];
+  readonly color: Color;
+  /** Drawn over the scene, instead of being hidden by it. */
+  readonly onTop?: boolean;
+}
+
+export interface RenderOptions {
+  /** `phong` by default. */
+  readonly mode?: Mode;
+  /** N by N samples a pixel; 2 by default. Line and point modes always take one. */
+  readonly aa?: number;
+  /** A pixel's width over its height; 1 by default. */
+  readonly pixelAspect?: number;
+  /** The scene's own by default. With `transparent`, or if the scene has none, empty pixels have alpha 0. */
+  readonly background?: Color | "transparent";
+  /** With no background: what shows through glass and in mirrors where there is nothing else, in place of alpha. */
+  readonly backdrop?: Color;
+  readonly cull?: Culling;
+  /** On by default in a staged scene. A lone model gets a floor with them. */
+  readonly shadows?: boolean;
+  /** On by default. */
+  readonly textures?: boolean;
+  /** Which way is up, for the floor and for overhangs; the scene's by default. */
+  readonly up?: Axis;
+  /** Swings all lights about the scene's centre, in radians: to the camera's right, and upwards. */
+  readonly lightTurn?: readonly [yaw: number, pitch: number];
+  /** Draws polygon edges over the shading. */
+  readonly edges?: boolean;
+  /** A world plane. What lies behind it is cut away, and the inside that this bares is tinted. */
+  readonly section?: Vec4;
+  /** Tints faces seen from behind, and faces that overhang by more than 45 degrees. */
+  readonly printCheck?: boolean;
+  readonly guides?: readonly Guide[];
+  /** Draws only these rows of pixels and leaves the others as they are, so that a slow frame can be drawn in parts. */
+  readonly rows?: readonly [first: number, end: number];
+  /** By default, chosen from the cores and the work in the frame. */
+  readonly threads?: number;
+  /** `auto` lets a huge mesh be drawn simplified, within half a pixel. `full` by default. */
+  readonly detail?: "full" | "auto";
+}
+
+/** The tints of `printCheck` and `section`, as sRGB, for legends. */
+export const TINTS = { backFace: 0xd946ef, overhang: 0xef4444, section: 0xe2543e } as const;

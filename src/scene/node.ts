@@ -1,0 +1,95 @@
+import type { Mat4 } from "../math/mat4.js";
+import * as mat4 from "../math/mat4.js";
+import { Transform, type TransformParts } from "../math/transform.js";
+import type { Vec3 } from "../math/vec3.js";
+
+export interface NodeSettings extends Partial<TransformParts> {
+  readonly name?: string;
+}
+
+/** Where a node is in the world. A new one is made only when the node or an ancestor has moved. */
+export class Placement {
+  #normalMatrix: Mat4 | undefined;
+
+  constructor(
+    readonly matrix: Mat4,
+    readonly inverse: Mat4,
+  ) {}
+
+  /** The inverse transpose, which keeps normals at right angles to a stretched surface. */
+  get normalMatrix(): Mat4 {
+    this.#normalMatrix ??= mat4.transpose(this.inverse);
+    return this.#normalMatrix;
+  }
+
+  get position(): Vec3 {
+    return mat4.column(this.matrix, 3);
+  }
+}
+
+const AT_ORIGIN = new Placement(mat4.IDENTITY, mat4.IDENTITY);
+
+/** Something with a place in the scene's tree. By itself it is a group. */
+export class SceneNode {
+  name: string;
+  readonly transform = new Transform();
+  #parent: SceneNode | undefined;
+  readonly #children = new Set<SceneNode>();
+  #cache: { version: number; above: Placement; placement: Placement } | undefined;
+
+  constructor(settings: NodeSettings = {}) {
+    this.name = settings.name ?? "";
+    this.transform.set(settings);
+  }
+
+  get parent(): SceneNode | undefined {
+    return this.#parent;
+  }
+
+  get children(): ReadonlySet<SceneNode> {
+    return this.#children;
+  }
+
+  /** Takes the child from its old parent, if it had one, and returns it. */
+  add<Child extends SceneNode>(child: Child): Child {
+    for (let above: SceneNode | undefined = this; above; above = above.#parent) {
+      if (above === child) throw new Error("a node cannot contain itself");
+    }
+    child.detach();
+    child.#parent = this;
+    this.#children.add(child);
+    this.descendantsChanged(child, true);
+    return child;
+  }
+
+  detach(): void {
+    const parent = this.#parent;
+    if (!parent) return;
+    parent.#children.delete(this);
+    this.#parent = undefined;
+    parent.descendantsChanged(this, false);
+  }
+
+  /** This node and all below it, parents first. */
+  subtree(): SceneNode[] {
+    const nodes: SceneNode[] = [this];
+    for (const node of nodes) for (const child of node.#children) nodes.push(child);
+    return nodes;
+  }
+
+  get world(): Placement {
+    const above = this.#parent?.world ?? AT_ORIGIN;
+    const { transform } = this;
+    if (transform.version === 0) return above;
+    if (this.#cache?.version !== transform.version || this.#cache.above !== above) {
+      const matrix = mat4.multiply(above.matrix, transform.matrix);
+      const inverse = mat4.multiply(transform.inverse, above.inverse);
+      this.#cache = { version: transform.version, above, placement: new Placement(matrix, inverse) };
+    }
+    return this.#cache.placement;
+  }
+
+  protected descendantsChanged(branch: SceneNode, added: boolean): void {
+    this.#parent?.descendantsChanged(branch, added);
+  }
+}

@@ -1,0 +1,72 @@
+import { toRadians } from "../math/angle.js";
+import type { Axis, Vec3 } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
+import { Camera, DEFAULT_FOV } from "./camera.js";
+import type { Scene } from "./scene.js";
+
+/** A camera as people handle it: circling a target. Angles are in radians. */
+export interface Orbit {
+  readonly target: Vec3;
+  readonly up: Axis;
+  /** 0 faces the model's front, and more moves the camera to its own right. */
+  readonly yaw: number;
+  /** More looks down from above. */
+  readonly pitch: number;
+  /** At zoom 1, a sphere of this radius about the target just fills the picture's narrower side. */
+  readonly radius: number;
+  readonly zoom: number;
+  readonly fov: number;
+  readonly orthographic: boolean;
+}
+
+/** The side from which a model is seen at yaw 0, for each up axis. */
+const FRONT: Readonly<Record<Axis, Vec3>> = { x: [0, 0, 1], y: [0, 0, 1], z: [0, -1, 0] };
+
+/** The view that a scene opens with, from its camera or else fitted to it, with any `choices` in force. */
+export function openingOrbit(scene: Scene, choices: Partial<Orbit> = {}): Orbit {
+  const up = choices.up ?? scene.up;
+  const [camera] = scene.cameras;
+  const given = Object.entries(choices).filter(([, value]) => value !== undefined);
+  return { ...(camera ? orbitOf(camera, up) : fittedOrbit(scene, up)), ...Object.fromEntries(given) };
+}
+
+function fittedOrbit(scene: Scene, up: Axis): Orbit {
+  const { center: target, radius } = scene.extent.sphere;
+  return {
+    target,
+    up,
+    yaw: toRadians(30),
+    pitch: toRadians(20),
+    radius,
+    zoom: 1,
+    fov: DEFAULT_FOV,
+    orthographic: false,
+  };
+}
+
+function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: Axis): Orbit {
+  const back = vec3.normalize(vec3.subtract(world.position, target));
+  const [across, ahead] = [vec3.dot(back, vec3.cross(vec3.AXES[up], FRONT[up])), vec3.dot(back, FRONT[up])];
+  const level = Math.hypot(across, ahead);
+  const yaw = level > 1e-9 ? Math.atan2(across, ahead) : 0;
+  const pitch = Math.atan2(vec3.dot(back, vec3.AXES[up]), level);
+  const radius = distance * (orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2));
+  return { target, up, yaw, pitch, radius, zoom: 1, fov, orthographic };
+}
+
+/** The camera's own axes in the world. */
+export function orbitAxes({ up, yaw, pitch }: Orbit): { right: Vec3; up: Vec3; back: Vec3 } {
+  const level = vec3.rotate(FRONT[up], vec3.AXES[up], yaw);
+  const right = vec3.cross(vec3.AXES[up], level);
+  const back = vec3.rotate(level, right, -pitch);
+  return { right, up: vec3.cross(back, right), back };
+}
+
+export function orbitCamera(orbit: Orbit): Camera {
+  const { target, radius, zoom, fov, orthographic } = orbit;
+  const { up, back } = orbitAxes(orbit);
+  const distance = radius / zoom / (orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2));
+  // Zooming an orthographic view only magnifies, so its near plane stays behind the whole model.
+  const clip = orthographic ? { near: -4 * radius, far: distance + 1e3 * radius } : {};
+  return new Camera({ position: vec3.addScaled(target, back, distance), target, up, fov, orthographic, ...clip });
+}

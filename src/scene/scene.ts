@@ -1,0 +1,120 @@
+import type { Color } from "../image/color.js";
+import { ItemLists } from "../list/item-lists.js";
+import { type Box, centerOf, EMPTY_BOX, type Sphere, union } from "../math/bounds.js";
+import type { Axis } from "../math/vec3.js";
+import { Camera } from "./camera.js";
+import { Light } from "./light.js";
+import { SceneNode } from "./node.js";
+import { SceneObject } from "./object.js";
+
+/** Movement as a function of time alone, so that any moment can be drawn in any order. */
+export interface Animation {
+  readonly name: string;
+  /** Seconds until it repeats; Infinity if it never does. */
+  readonly duration: number;
+  /** Moves nodes, or gives objects deformed meshes. It sets all that any of the scene's other animations sets. */
+  apply(seconds: number): void;
+}
+
+/** What a file says about itself. */
+export interface Provenance {
+  readonly format: string;
+  /** The unit of length, abbreviated: "mm". */
+  readonly unit?: string;
+  /** How many objects the file names, where it was read into fewer meshes. */
+  readonly objects?: number;
+}
+
+/** A view is fitted to a scene's extent. */
+export interface Extent {
+  readonly box: Box;
+  /** About the centre of the box. Its radius is never zero. */
+  readonly sphere: Sphere;
+}
+
+const EXTENT_SAMPLES = 12;
+
+/** The root of a tree of objects, lights and cameras. */
+export class Scene extends SceneNode {
+  /** The renderer keeps `visible` and `reflective`, for the view that it drew last. */
+  readonly lists = new ItemLists<SceneNode, "objects" | "lights" | "cameras" | "visible" | "reflective">([
+    "objects",
+    "lights",
+    "cameras",
+    "visible",
+    "reflective",
+  ]);
+  up: Axis = "y";
+  background: Color | undefined;
+  /** Ia in Phong's formula. By default, what suits the lights. */
+  ambient: number | undefined;
+  /** True for a composed scene, which has shadows by default; false for a lone model, which gets a floor with them. */
+  staged = false;
+  provenance: Provenance | undefined;
+  /** Alternatives, of which one plays at a time. */
+  readonly animations: Animation[] = [];
+  #extent: Extent | undefined;
+  #pose: { seconds: number; animation: number } | undefined;
+
+  get objects(): SceneObject[] {
+    return this.lists.items("objects") as SceneObject[];
+  }
+
+  /** A scene with none is lit from around the camera. */
+  get lights(): Light[] {
+    return this.lists.items("lights") as Light[];
+  }
+
+  /** The first is the view that the scene opens with. */
+  get cameras(): Camera[] {
+    return this.lists.items("cameras") as Camera[];
+  }
+
+  /** Puts everything where it is at a moment of one of the animations, which loops. */
+  pose(seconds: number, animation = 0): void {
+    const playing = this.animations[animation];
+    if (!playing || (this.#pose?.seconds === seconds && this.#pose.animation === animation)) return;
+    this.#pose = { seconds, animation };
+    playing.apply(playing.duration > 0 ? seconds % playing.duration : 0);
+  }
+
+  /** The exact box of every vertex, as posed now. */
+  bounds(): Box {
+    return this.objects.reduce((box, { mesh, world }) => union(box, mesh.boundsAfter(world.matrix)), EMPTY_BOX);
+  }
+
+  /** Covers the first animation throughout. Kept until nodes are added or removed, so a fitted view holds still. */
+  get extent(): Extent {
+    if (this.#extent) return this.#extent;
+    const box = this.#overTime(() => this.bounds()).reduce(union);
+    const center = centerOf(box);
+    const reach = (): number =>
+      this.objects.reduce((most, { mesh, world }) => Math.max(most, mesh.reachAfter(world.matrix, center)), 0);
+    this.#extent = { box, sphere: { center, radius: Math.max(...this.#overTime(reach)) || 1 } };
+    return this.#extent;
+  }
+
+  #overTime<Result>(measure: () => Result): Result[] {
+    if (this.animations.length === 0) return [measure()];
+    const { seconds, animation } = this.#pose ?? { seconds: 0, animation: 0 };
+    const { duration } = this.animations[0];
+    const step = Number.isFinite(duration) ? duration / EXTENT_SAMPLES : 1;
+    const results = Array.from({ length: EXTENT_SAMPLES }, (_, sample) => {
+      this.pose(sample * step);
+      return measure();
+    });
+    this.pose(seconds, animation);
+    return results;
+  }
+
+  protected override descendantsChanged(branch: SceneNode, added: boolean): void {
+    for (const node of branch.subtree()) {
+      if (!added) this.lists.release(node);
+      else if (node instanceof SceneObject) this.lists.link("objects", node);
+      else if (node instanceof Light) this.lists.link("lights", node);
+      else if (node instanceof Camera) this.lists.link("cameras", node);
+    }
+    this.#extent = undefined;
+    super.descendantsChanged(branch, added);
+  }
+}

@@ -1,0 +1,17 @@
+import type { Scene } from "./scene.js";
+
+/** How a load talks to whoever waits for it. */
+export interface LoadObserver {
+  /** Something is missing or unsupported, but the scene still shows. One line. */
+  warn(message: string): void;
+  /** Awaited every few milliseconds of work, with the share done. It may let events through, or throw to cancel. */
+  progress(fraction: number): void | Promise<void>;
+}
+
+/** An input that has not been opened yet: a file, standard input or a demo. */
+export interface SceneSource {
+  /** For display: it holds no folder, but may hold any character. */
+  readonly name: string;
+  /** Rejects with an error whose message is one line that names the file, the place and the cause. */
+  open(observer: LoadObserver): Promise<Scene>;
+}
