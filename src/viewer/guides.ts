@@ -1,0 +1,64 @@
+import { type Color, fromHex, gray, linearToSrgb, srgbToLinear } from "../image/color.js";
+import type { Axis, Vec3 } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
+import type { Guide } from "../render/options.js";
+import type { Viewport } from "../scene/camera.js";
+import { type Orbit, orbitAxes, orbitCamera } from "../scene/orbit.js";
+import type { Extent } from "../scene/scene.js";
+
+export const AXIS_NAMES: readonly Axis[] = ["x", "y", "z"];
+export const AXIS_COLORS: Readonly<Record<Axis, number>> = { x: 0xe5484d, y: 0x30a46c, z: 0x3e8bff };
+
+/** The side of a grid square: 1, 2 or 5 times a power of ten, and few enough to tell apart in a small window. */
+export function gridStep({ sphere }: Extent): number {
+  const most = sphere.radius / 2;
+  const power = 10 ** Math.floor(Math.log10(most));
+  return power * ([5, 2].find((multiple) => multiple * power <= most) ?? 1);
+}
+
+/** Lines at whole steps of the world's coordinates, under the model's lowest point. */
+export function groundGrid(extent: Extent, up: Axis, behind: Color | undefined): Guide[] {
+  const { center, radius } = extent.sphere;
+  const step = gridStep(extent);
+  // Just under the model, so that the lines do not show through a flat base.
+  const ground = vec3.scale(vec3.AXES[up], vec3.dot(extent.box.min, vec3.AXES[up]) - radius / 1e3);
+  const [u, v] = AXIS_NAMES.filter((axis) => axis !== up).map((axis) => vec3.AXES[axis]);
+  const [middleU, middleV] = [u, v].map((axis) => Math.round(vec3.dot(center, axis) / step));
+  const at = (i: number, j: number): Vec3 =>
+    vec3.addScaled(vec3.addScaled(ground, u, (middleU + i) * step), v, (middleV + j) * step);
+  const reach = Math.ceil(radius / step);
+  const points: Vec3[] = [];
+  for (let line = -reach; line <= reach; line++) {
+    points.push(at(line, -reach), at(line, reach), at(-reach, line), at(reach, line));
+  }
+  return [{ points, color: faintAgainst(behind) }];
+}
+
+function faintAgainst(behind: Color | undefined): Color {
+  if (!behind) return fromHex(0x707070);
+  const level = linearToSrgb(vec3.dot(behind, [0.2126, 0.7152, 0.0722]));
+  return gray(srgbToLinear(level < 0.5 ? level + 0.25 : level - 0.25));
+}
+
+/** The pixel `length` arms along a world axis from the centre of the marker, which is at the bottom left. */
+export function markerPoint(orbit: Orbit, viewport: Viewport, axis: Axis, length: number): [x: number, y: number] {
+  const { width, height, pixelAspect = 1 } = viewport;
+  const arm = Math.min(width * pixelAspect, height) / 9;
+  const margin = 1.6 * arm;
+  const { right, up } = orbitAxes(orbit);
+  const along = vec3.scale(vec3.AXES[axis], arm * length);
+  return [(margin + vec3.dot(along, right)) / pixelAspect, height - margin - vec3.dot(along, up)];
+}
+
+export function axisMarker(orbit: Orbit, viewport: Viewport): Guide[] {
+  const camera = orbitCamera(orbit);
+  const { back } = orbitAxes(orbit);
+  const farthestFirst = AXIS_NAMES.toSorted((a, b) => vec3.dot(back, vec3.subtract(vec3.AXES[a], vec3.AXES[b])));
+  return farthestFirst.map((axis) => ({
+    points: [0, 1].map((length) =>
+      camera.unproject([...markerPoint(orbit, viewport, axis, length), camera.distance], viewport),
+    ),
+    color: fromHex(AXIS_COLORS[axis]),
+    onTop: true,
+  }));
+}
