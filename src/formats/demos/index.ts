@@ -1,0 +1,28 @@
+import type { SceneSource } from "../../scene/source.js";
+import { cubeScene, knotScene, sphereScene, torusScene } from "./solids.js";
+
+/** What `rastty render` does with a demo unless told otherwise. */
+export interface Preset {
+  readonly size: readonly [width: number, height: number];
+  readonly frames: number;
+  readonly fps: number;
+  /** Options for the renderer. */
+  readonly render: { readonly aa: number };
+}
+
+export interface Demo extends SceneSource {
+  readonly preset?: Preset;
+}
+
+export const demos: readonly Demo[] = [
+  { name: "cube", open: async () => cubeScene() },
+  { name: "sphere", open: async () => sphereScene() },
+  { name: "torus", open: async () => torusScene() },
+  { name: "knot", open: async () => knotScene() },
+  { name: "topologies", open: async () => (await import("./topologies.js")).topologiesScene() },
+  {
+    name: "pinhole",
+    open: async () => (await import("./pinhole.js")).pinholeScene(),
+    preset: { size: [512, 512], frames: 360, fps: 30, render: { aa: 1 } },
+  },
+];
