@@ -1,0 +1,42 @@
+import type { Bitmap } from "./framebuffer.js";
+
+export const MAX_TEXTURE_SIDE = 16_384;
+
+export interface ImageCodec {
+  /** From the header alone, so that it can be checked before anything is allocated. */
+  measure(bytes: Buffer): [width: number, height: number];
+  decode(bytes: Buffer): Bitmap | Promise<Bitmap>;
+}
+
+const CODECS: readonly { name: string; signature: RegExp; load(): Promise<ImageCodec> }[] = [
+  { name: "PNG", signature: /^89504e47/, load: () => import("./decoders/png.js") },
+  { name: "JPEG", signature: /^ffd8ff/, load: () => import("./decoders/jpeg.js") },
+  { name: "BMP", signature: /^424d/, load: () => import("./decoders/bmp.js") },
+  { name: "PPM", signature: /^503[2356]/, load: () => import("./decoders/ppm.js") },
+  // TGA has no signature, but its second and third bytes, the kinds of palette and of image, take few values.
+  { name: "TGA", signature: /^..0[01]0[1239ab]/, load: () => import("./decoders/tga.js") },
+];
+
+/** Decodes a picture by its content, whatever it is called. Rejects with one line: the name, if given, and the cause. */
+export async function decodeImage(data: Uint8Array, name?: string): Promise<Bitmap> {
+  const fault = (cause: string): Error => new Error(name === undefined ? cause : `${name}: ${cause}`);
+  const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
+  const format = CODECS.find(({ signature }) => signature.test(bytes.toString("hex", 0, 4)));
+  if (!format)
+    throw fault(`not a picture in a format that rastty reads (${CODECS.map(({ name }) => name).join(", ")})`);
+  const codec = await format.load();
+  const attempt = async <Result>(step: () => Result): Promise<Result> => {
+    try {
+      return await step();
+    } catch (error) {
+      const cause = error instanceof RangeError ? "it is cut short" : (error as Error).message;
+      throw fault(`damaged ${format.name} picture: ${cause}`);
+    }
+  };
+  const [width, height] = await attempt(() => codec.measure(bytes));
+  if (!(width > 0 && height > 0)) throw fault(`the ${format.name} picture has no pixels`);
+  if (Math.max(width, height) > MAX_TEXTURE_SIDE) {
+    throw fault(`${width}x${height} pixels is over the limit of ${MAX_TEXTURE_SIDE} a side`);
+  }
+  return attempt(() => codec.decode(bytes));
+}
