@@ -1,0 +1,53 @@
+/** A search cell is this many tolerances wide, so that most points are too far from its walls to look past them. */
+const CELL_WIDTH = 32;
+const NONE = -1;
+
+/** For each point, the first point within `tolerance` of it along every axis, which may be itself. */
+export function weldPoints(points: ArrayLike<number>, tolerance: number): Uint32Array {
+  const count = points.length / 3;
+  const mask = 2 ** Math.ceil(Math.log2(count + 1)) - 1;
+  const firstInBucket = new Int32Array(mask + 1).fill(NONE);
+  const nextInBucket = new Int32Array(count);
+  const twins = new Uint32Array(count);
+  const cellsPerUnit = 1 / (CELL_WIDTH * tolerance || 1);
+  // Offset by half, because many models have whole planes of vertices at zero.
+  const cell = (value: number): number => Math.floor(value * cellsPerUnit + 0.5) | 0;
+
+  const find = (x: number, y: number, z: number): number => {
+    for (let i = cell(x - tolerance); i <= cell(x + tolerance); i++) {
+      for (let j = cell(y - tolerance); j <= cell(y + tolerance); j++) {
+        for (let k = cell(z - tolerance); k <= cell(z + tolerance); k++) {
+          for (let other = firstInBucket[hash(i, j, k) & mask]; other !== NONE; other = nextInBucket[other]) {
+            const near =
+              Math.abs(points[3 * other] - x) <= tolerance &&
+              Math.abs(points[3 * other + 1] - y) <= tolerance &&
+              Math.abs(points[3 * other + 2] - z) <= tolerance;
+            if (near) return other;
+          }
+        }
+      }
+    }
+    return NONE;
+  };
+
+  for (let point = 0; point < count; point++) {
+    const x = points[3 * point];
+    const y = points[3 * point + 1];
+    const z = points[3 * point + 2];
+    const twin = find(x, y, z);
+    twins[point] = twin === NONE ? point : twin;
+    if (twin !== NONE) continue;
+    const bucket = hash(cell(x), cell(y), cell(z)) & mask;
+    nextInBucket[point] = firstInBucket[bucket];
+    firstInBucket[bucket] = point;
+  }
+  return twins;
+}
+
+/** Mixes three integers so that every bit of each reaches the low bits. */
+export function hash(x: number, y: number, z: number): number {
+  let mixed = Math.imul(x ^ (x >>> 15), 0x9e3779b1);
+  mixed = Math.imul(mixed ^ (mixed >>> 15) ^ y ^ (y >>> 16), 0x85ebca6b);
+  mixed = Math.imul(mixed ^ (mixed >>> 15) ^ z ^ (z >>> 16), 0xc2b2ae35);
+  return mixed ^ (mixed >>> 15);
+}
