@@ -1,0 +1,36 @@
+import { FormatError, type InputFile } from "./reader.js";
+
+/** The most that one input may hold. Each is far above what people bring, and is checked before allocating. */
+export const LIMITS = {
+  /** In a file, or in all that an archive unpacks to. */
+  bytes: 2 ** 31 - 1,
+  /** Triangles, lines and points are each counted after instancing. */
+  triangles: 50_000_000,
+  lines: 50_000_000,
+  points: 50_000_000,
+  vertices: 150_000_000,
+  /** Objects and the groups that hold them, after instancing. */
+  nodes: 1_000_000,
+  materials: 65_536,
+  "levels of nesting": 256,
+  "corners in one face": 100_000,
+} as const;
+
+/** Models shrink by up to about 30 times. Past this size and this ratio, packed data is taken for a bomb. */
+const BOMB = { bytes: 128 * 2 ** 20, ratio: 200 };
+
+type Named = Pick<InputFile, "name">;
+
+export function checkLimit(file: Named, what: keyof typeof LIMITS, amount: number, line?: number): void {
+  if (amount <= LIMITS[what]) return;
+  const limit = what === "bytes" ? "2 GB" : LIMITS[what].toLocaleString("en");
+  throw new FormatError(file, `${amount.toLocaleString("en")} ${what} is over the limit of ${limit}`, line);
+}
+
+/** For the sizes that an archive states, and for those seen so far while unpacking. */
+export function checkUnpacked(file: Named, packed: number, unpacked: number): void {
+  if (unpacked > LIMITS.bytes) throw new FormatError(file, "unpacks to more than the limit of 2 GB");
+  if (unpacked > BOMB.bytes && unpacked > BOMB.ratio * packed) {
+    throw new FormatError(file, `unpacks to more than the limit of ${BOMB.ratio} times its size`);
+  }
+}
