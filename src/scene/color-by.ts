@@ -2,11 +2,11 @@ import { blendColors, type Color, fromHex, linearToByte } from "../image/color.j
 import type { Bitmap } from "../image/framebuffer.js";
 import * as mat4 from "../math/mat4.js";
 import type { Axis } from "../math/vec3.js";
-import * as vec3 from "../math/vec3.js";
 import { createMaterial, VERTEX_COLORED } from "../mesh/material.js";
 import { Mesh } from "../mesh/mesh.js";
 import { Camera } from "./camera.js";
 import { SceneObject } from "./object.js";
+import { absolutePositions, replicate } from "./replica.js";
 import { Scene } from "./scene.js";
 
 export interface Legend {
@@ -21,10 +21,17 @@ export interface Legend {
 const STOPS = [0x5a3fb8, 0x2f7fc8, 0x1fb2a6, 0x86d156, 0xfde335].map(fromHex);
 const STEPS = 256;
 
+const clamp = (fraction: number): number => Math.min(1, Math.max(0, fraction));
+
 function colorAt(fraction: number): Color {
-  const along = Math.min(1, Math.max(0, fraction)) * (STOPS.length - 1);
+  const along = clamp(fraction) * (STOPS.length - 1);
   const stop = Math.min(Math.floor(along), STOPS.length - 2);
   return blendColors(STOPS[stop + 1], STOPS[stop], along - stop);
+}
+
+/** What a scene can be coloured by. */
+export function colorChoices({ objects }: Scene): string[] {
+  return [...new Set(["height", ...objects.flatMap(({ mesh }) => [...(mesh.attributes.properties?.keys() ?? [])])])];
 }
 
 /**
@@ -33,28 +40,33 @@ function colorAt(fraction: number): Color {
  */
 export function colorBy(source: Scene, property: string, up: Axis = source.up): { scene: Scene; legend: Legend } {
   const { objects } = source;
-  const names = new Set(objects.flatMap(({ mesh }) => [...(mesh.attributes.properties?.keys() ?? [])]));
-  if (property !== "height" && !names.has(property)) {
-    const known = [...new Set(["height", ...names])].join(", ");
-    throw new Error(`no property "${property}" to colour by; there ${names.size > 0 ? "are" : "is only"}: ${known}`);
+  const choices = colorChoices(source);
+  if (!choices.includes(property)) {
+    throw new Error(`no property "${property}" to colour by; choose from: ${choices.join(", ")}`);
   }
   // A property that a file itself calls "height" wins: in a survey it is the height above ground.
-  const valuesOf = (object: SceneObject): ArrayLike<number> | undefined =>
-    names.has(property) ? object.mesh.attributes.properties?.get(property) : heights(object, up);
-  const values = objects.map(valuesOf);
+  const stored = objects.map(({ mesh }) => mesh.attributes.properties?.get(property));
+  const values = stored.some(Boolean) ? stored : objects.map((object) => heights(object, up));
   const [min, max] = rangeOf(objects, values);
 
   const ramp = rampImage();
   const rampMaterial = createMaterial({ ...VERTEX_COLORED, texture: { image: ramp, wrap: ["clamp", "clamp"] } });
-  const copies = objects.map(({ mesh, materials, name }, index) => {
+  const scene = stageLike(source);
+  const catchUp = replicate(objects, scene, ({ mesh, materials, name }, index) => {
     const given = values[index];
-    const step = (vertex: number): number => ((STEPS - 1) * ((given?.[vertex] ?? 0) - min)) / (max - min) || 0;
     if (!given) return new SceneObject(mesh, materials, { name });
-    return new SceneObject(painted(mesh, step, ramp), mesh.primitive === "triangles" ? rampMaterial : VERTEX_COLORED, {
-      name,
-    });
+    const stepAt = (vertex: number): number => (STEPS - 1) * clamp((given[vertex] - min) / (max - min) || 0);
+    const material = mesh.primitive === "triangles" ? rampMaterial : VERTEX_COLORED;
+    return new SceneObject(painted(mesh, stepAt, ramp), material, { name });
   });
-  return { scene: follow(source, copies), legend: { label: property, min, max, colorAt } };
+  for (const [index, { name, duration }] of source.animations.entries()) {
+    const apply = (seconds: number): void => {
+      source.pose(seconds, index);
+      catchUp();
+    };
+    scene.animations.push({ name, duration, apply });
+  }
+  return { scene, legend: { label: property, min, max, colorAt } };
 }
 
 function heights({ mesh, world }: SceneObject, up: Axis): Float64Array {
@@ -89,49 +101,22 @@ function painted(mesh: Mesh, stepAt: (vertex: number) => number, ramp: Bitmap): 
   const { primitive, indices, vertexCount } = mesh;
   const { uvs, colors, materialIndices, ...kept } = mesh.attributes;
   const shape = { ...kept, primitive, indices, positions: absolutePositions(mesh) };
-  const clamped = (vertex: number): number => Math.min(STEPS - 1, Math.max(0, stepAt(vertex)));
   if (primitive === "triangles") {
     const values = new Float32Array(2 * vertexCount);
-    for (let vertex = 0; vertex < vertexCount; vertex++) values[2 * vertex] = (clamped(vertex) + 0.5) / STEPS;
+    for (let vertex = 0; vertex < vertexCount; vertex++) values[2 * vertex] = (stepAt(vertex) + 0.5) / STEPS;
     return new Mesh({ ...shape, uvs: { values } });
   }
   const palette = new Uint32Array(ramp.data.buffer);
-  const pixels = new Uint32Array(vertexCount).map((_, vertex) => palette[Math.round(clamped(vertex))]);
+  const pixels = new Uint32Array(vertexCount).map((_, vertex) => palette[Math.round(stepAt(vertex))]);
   return new Mesh({ ...shape, colors: { values: new Uint8Array(pixels.buffer) } });
 }
 
-function absolutePositions({ positions, origin }: Mesh): Float64Array {
-  return new Float64Array(positions).map((value, at) => value + origin[at % 3]);
-}
-
-/** A scene of `copies`, each of which goes wherever its counterpart among the source's objects goes. */
-function follow(source: Scene, copies: SceneObject[]): Scene {
-  const scene = new Scene();
-  const { up, background, staged, provenance, objects } = source;
-  Object.assign(scene, { up, background, staged, provenance });
-  for (const copy of copies) scene.add(copy);
-  for (const { world, target, fov, orthographic } of source.cameras) {
-    const cameraUp = mat4.transformDirection(world.matrix, vec3.AXES.y);
+/** An empty scene with another's settings and cameras. */
+function stageLike({ up, background, staged, mode, provenance, cameras }: Scene): Scene {
+  const scene = Object.assign(new Scene(), { up, background, staged, mode, provenance });
+  for (const { world, target, fov, orthographic } of cameras) {
+    const cameraUp = mat4.column(world.matrix, 1);
     scene.add(new Camera({ position: world.position, target, up: cameraUp, fov, orthographic }));
   }
-
-  const copied = objects.map(({ mesh }) => mesh);
-  const catchUp = (): void => {
-    for (const [index, { mesh, world }] of objects.entries()) {
-      const copy = copies[index];
-      copy.transform.setMatrix(world.matrix);
-      if (mesh !== copied[index])
-        copy.mesh = copy.mesh.deformed(absolutePositions(mesh), mesh.attributes.normals?.values);
-      copied[index] = mesh;
-    }
-  };
-  for (const [index, { name, duration }] of source.animations.entries()) {
-    const apply = (seconds: number): void => {
-      source.pose(seconds, index);
-      catchUp();
-    };
-    scene.animations.push({ name, duration, apply });
-  }
-  catchUp();
   return scene;
 }

@@ -50,6 +50,8 @@ export class Scene extends SceneNode {
   ambient: number | undefined;
   /** True for a composed scene, which has shadows by default; false for a lone model, which gets a floor with them. */
   staged = false;
+  /** The mode that the scene is best opened in, unless the user chose one. */
+  mode: "phong" | "raytrace" | undefined;
   provenance: Provenance | undefined;
   /** Alternatives, of which one plays at a time. */
   readonly animations: Animation[] = [];
