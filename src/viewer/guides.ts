@@ -8,6 +8,7 @@ import type { Extent } from "../scene/scene.js";
 
 export const AXIS_NAMES: readonly Axis[] = ["x", "y", "z"];
 export const AXIS_COLORS: Readonly<Record<Axis, number>> = { x: 0xe5484d, y: 0x30a46c, z: 0x3e8bff };
+export const MEASURE_COLOR = 0x00a8e8;
 
 /** The side of a grid square: 1, 2 or 5 times a power of ten, and few enough to tell apart in a small window. */
 export function gridStep({ sphere }: Extent): number {

@@ -5,6 +5,7 @@ import type { Culling, Mode, RenderOptions } from "../render/options.js";
 import type { Viewport } from "../scene/camera.js";
 import { type Orbit, openingOrbit } from "../scene/orbit.js";
 import type { Scene } from "../scene/scene.js";
+import { faultGuides } from "./faults.js";
 import { axisMarker, groundGrid } from "./guides.js";
 import { type Section, sectionFacing, sectionPlane } from "./section.js";
 
@@ -66,7 +67,7 @@ export function openingView(settings: ViewSettings, scene: Scene): View {
   const isCloud = objects.length > 0 && objects.every(({ mesh }) => mesh.primitive === "points");
   return {
     orbit,
-    mode: settings.mode ?? (isCloud ? "points" : "phong"),
+    mode: settings.mode ?? scene.mode ?? (isCloud ? "points" : "phong"),
     textures: true,
     shadows: settings.shadows ?? scene.staged,
     edges: settings.edges ?? false,
@@ -92,6 +93,10 @@ export function renderOptions(view: View, scene: Scene, viewport: Viewport, back
     pixelAspect: viewport.pixelAspect,
     backdrop,
     section: section && sectionPlane(section, scene.extent.box),
-    guides: [...(grid ? groundGrid(scene.extent, orbit.up, behind) : []), ...(axes ? axisMarker(orbit, viewport) : [])],
+    guides: [
+      ...(grid ? groundGrid(scene.extent, orbit.up, behind) : []),
+      ...(view.printCheck ? faultGuides(scene) : []),
+      ...(axes ? axisMarker(orbit, viewport) : []),
+    ],
   };
 }
