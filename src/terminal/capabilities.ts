@@ -1,0 +1,64 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: these match escape sequences
+import type { CellSize } from "./glyph-sets.js";
+import { pack } from "./rgb.js";
+
+/** What a terminal has said about itself. */
+export interface Capabilities {
+  readonly truecolor?: boolean;
+  /** 0xrrggbb. */
+  readonly background?: number;
+  readonly cell?: CellSize;
+  /** The size of all the cells together, from terminals that do not give one cell's. */
+  readonly textArea?: CellSize;
+  readonly kitty?: boolean;
+  readonly sixel?: boolean;
+}
+
+/** Every terminal answers this, and in order, so its reply shows that no earlier query is still to be answered. */
+export const ASK_ATTRIBUTES = "\x1b[c";
+export const ASK_SIZES = "\x1b[16t\x1b[14t";
+const ASK_BACKGROUND = "\x1b]11;?\x1b\\";
+const ASK_VERSION = "\x1b[>q";
+/** DECRQSS: sets a colour that no palette has, and asks what the current style is. */
+const ASK_STYLE = "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[0m";
+/** XTGETTCAP, for the terminfo capabilities RGB and Tc in hexadecimal. */
+const ASK_TERMINFO = "\x1bP+q524742\x1b\\\x1bP+q5463\x1b\\";
+/** tmux takes this kind of string for a title, so the title is saved and restored round it. */
+const ASK_KITTY = "\x1b[22;0t\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[23;0t";
+
+/** To be followed by `ASK_ATTRIBUTES`. */
+export function capabilityQueries(term = ""): string {
+  // GNU screen would pass the insides of these strings to the outer terminal, as text.
+  const strings = term.startsWith("screen") ? "" : ASK_STYLE + ASK_TERMINFO + ASK_KITTY;
+  return ASK_BACKGROUND + ASK_SIZES + ASK_VERSION + strings;
+}
+
+export const isAttributesReply = (reply: string): boolean => /^\x1b\[\?[\d;]*c$/.test(reply);
+
+/** What one reply tells, if anything. */
+export function readCapabilities(reply: string): Capabilities | undefined {
+  if (isAttributesReply(reply)) return { sixel: reply.slice(3, -1).split(";").includes("4", 1) };
+  if (reply.startsWith("\x1b_Gi=31;OK")) return { kitty: true };
+  if (/^\x1bP[01]\$r.*48[:;]2[:;]+(\d+[:;])?1[:;]2[:;]3\D|^\x1bP1\+r(524742|5463)/.test(reply))
+    return { truecolor: true };
+  // tmux answers neither question, but takes 24-bit colour and reduces it itself for an outer terminal that lacks it.
+  if (reply.startsWith("\x1bP>|tmux")) return { truecolor: true };
+
+  const color = /^\x1b\]11;rgba?:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})/i.exec(reply);
+  if (color) {
+    const [red, green, blue] = color.slice(1).map((hex) => (255 * Number.parseInt(hex, 16)) / (16 ** hex.length - 1));
+    return { background: pack(Math.round(red), Math.round(green), Math.round(blue)) };
+  }
+  const size = /^\x1b\[([46]);([1-9]\d{0,4});([1-9]\d{0,4})t$/.exec(reply);
+  if (size) return { [size[1] === "6" ? "cell" : "textArea"]: { width: Number(size[3]), height: Number(size[2]) } };
+  return undefined;
+}
+
+/** The size of a cell, where the terminal has given a believable one. */
+export function cellSizeOf({ cell, textArea }: Capabilities, columns: number, rows: number): CellSize | undefined {
+  const size =
+    cell ?? (textArea && { width: Math.floor(textArea.width / columns), height: Math.floor(textArea.height / rows) });
+  if (!size) return undefined;
+  const { width, height } = size;
+  return width >= 2 && height <= 256 && height >= width && height <= 4 * width ? size : undefined;
+}

@@ -1,0 +1,84 @@
+import type { Framebuffer } from "../../image/framebuffer.js";
+import { type CellColor, type CellGrid, DEFAULT_COLOR, EMPTY, TWO_TONE } from "../cells.js";
+import { blueOf, greenOf, pack, redOf } from "../rgb.js";
+import { UPPER_HALF } from "./blocks.js";
+import { flatten } from "./surface.js";
+
+const colors = new Int32Array(6);
+// By mask: how many pixels it has, and the sums of their channels.
+const counts = Uint8Array.from({ length: 64 }, (_, mask) => mask.toString(2).replaceAll("0", "").length);
+const reds = new Int32Array(64);
+const greens = new Int32Array(64);
+const blues = new Int32Array(64);
+/** 60 / count, a whole number for any count up to 6. */
+const weights = Int32Array.from(counts, (count) => 60 / count);
+
+/** Cells of 2x2 or 2x3 pixels, each as the block and the two colours with the least squared error. */
+export function twoToneCells(
+  { pixels, width, height }: Framebuffer,
+  cells: CellGrid,
+  background: CellColor,
+  blocks: readonly number[],
+): void {
+  const all = blocks.length - 1;
+  const count = counts[all];
+  const down = count / 2;
+  for (let row = 0; row < height / down; row++) {
+    for (let column = 0; column < width / 2; column++) {
+      const corner = row * down * width + 2 * column;
+      let bare = 0;
+      let isPlain = true;
+      for (let n = 0; n < count; n++) {
+        const color = flatten(pixels[corner + (n >> 1) * width + (n & 1)], background);
+        colors[n] = color;
+        if (color === DEFAULT_COLOR) bare |= 1 << n;
+        if (color !== colors[0]) isPlain = false;
+      }
+      const index = row * cells.columns + column;
+      if (isPlain) {
+        cells.set(index, bare ? EMPTY : TWO_TONE | UPPER_HALF, colors[0], colors[0]);
+        continue;
+      }
+      sumMasks(count, background);
+      const isCutHard = bare !== 0 && background === DEFAULT_COLOR;
+      // The first pixel is always ink, so that like cells are stored alike.
+      const ink = isCutHard ? (bare & 1 ? bare : all ^ bare) : bestSplit(all);
+      cells.set(index, TWO_TONE | blocks[ink], colorOf(ink, bare), colorOf(all ^ ink, bare));
+    }
+  }
+}
+
+function sumMasks(count: number, background: CellColor): void {
+  for (let n = 0; n < count; n++) {
+    const color = colors[n] === DEFAULT_COLOR ? background : colors[n];
+    for (let bit = 1 << n, mask = 0; mask < bit; mask++) {
+      reds[bit | mask] = reds[mask] + redOf(color);
+      greens[bit | mask] = greens[mask] + greenOf(color);
+      blues[bit | mask] = blues[mask] + blueOf(color);
+    }
+  }
+}
+
+/** A group's squared error is the sum of its squares, which no split changes, less this. */
+function explained(mask: number): number {
+  return (reds[mask] * reds[mask] + greens[mask] * greens[mask] + blues[mask] * blues[mask]) * weights[mask];
+}
+
+function bestSplit(all: number): number {
+  let best = 1;
+  let most = -1;
+  for (let mask = 1; mask < all; mask += 2) {
+    const score = explained(mask) + explained(all ^ mask);
+    if (score <= most) continue;
+    best = mask;
+    most = score;
+  }
+  return best;
+}
+
+/** The mean of a group of pixels, unless all are bare. */
+function colorOf(mask: number, bare: number): CellColor {
+  if ((mask & bare) === mask) return DEFAULT_COLOR;
+  const count = counts[mask];
+  return pack(reds[mask] / count + 0.5, greens[mask] / count + 0.5, blues[mask] / count + 0.5);
+}

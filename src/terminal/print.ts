@@ -1,0 +1,56 @@
+import type { Framebuffer } from "../image/framebuffer.js";
+import { ByteWriter } from "./byte-writer.js";
+import { CellGrid, EMPTY } from "./cells.js";
+import type { ColorDepth } from "./color-depth.js";
+import { defaultGlyphs, type GlyphSet, pixelsPerCell, USUAL_CELL } from "./glyph-sets.js";
+import { pictureToCells } from "./glyphs/index.js";
+import { MAX_CELL_BYTES, Pen } from "./pen.js";
+import { kittyImage } from "./pixels/kitty.js";
+import { opaquePixel, overBackground } from "./pixels/layers.js";
+import { writeSixel } from "./pixels/sixel.js";
+import { indexColors } from "./pixels/sixel-palette.js";
+
+export interface PrintOptions {
+  /** `half` by default, or `ascii` with no colour. */
+  readonly glyphs?: GlyphSet;
+  /** `truecolor` by default. With `none`, text glyphs come with no escape sequence at all. */
+  readonly depth?: ColorDepth;
+  /** The terminal's background as 0xrrggbb, which edges blend into. Without it they are cut hard. */
+  readonly background?: number;
+}
+
+/** A picture of `pictureSize` as lines to print at the cursor, each ended by a newline and in the default style. */
+export function printPicture(picture: Framebuffer, options: PrintOptions = {}): string {
+  const { depth = "truecolor", glyphs = defaultGlyphs(depth), background } = options;
+  const out = new ByteWriter();
+  if (glyphs === "kitty") {
+    // Naming only the rows lets the terminal keep the picture's shape, whatever its cells measure.
+    out.append(`${kittyImage(picture.pixels, picture.width, `r=${Math.ceil(picture.height / USUAL_CELL.height)}`)}\n`);
+  } else if (glyphs === "sixel") {
+    const plain = opaquePixel(background ?? 0);
+    const pixels = picture.pixels.map((pixel) => {
+      if (background === undefined) return pixel >>> 31 ? pixel | 0xff000000 : 0;
+      return pixel >>> 24 ? overBackground(pixel, plain) : 0;
+    });
+    writeSixel(out, indexColors(pixels, plain), picture.width);
+    out.append("\n");
+  } else {
+    const { width, height } = pixelsPerCell(glyphs);
+    const cells = new CellGrid(Math.ceil(picture.width / width), Math.ceil(picture.height / height));
+    pictureToCells(picture, cells, { glyphs, depth, background });
+    writeLines(out, cells);
+  }
+  return new TextDecoder().decode(out.take());
+}
+
+function writeLines(out: ByteWriter, cells: CellGrid): void {
+  const pen = new Pen(out);
+  for (let start = 0; start < cells.glyphs.length; start += cells.columns) {
+    let end = start + cells.columns;
+    while (end > start && cells.glyphs[end - 1] === EMPTY) end--;
+    out.reserve((cells.columns + 1) * MAX_CELL_BYTES);
+    for (let index = start; index < end; index++) pen.draw(cells, index, 0);
+    pen.lift();
+    out.ascii("\n");
+  }
+}

@@ -1,0 +1,90 @@
+import type { Framebuffer } from "../image/framebuffer.js";
+import { CellGrid, EMPTY } from "./cells.js";
+import type { ColorDepth } from "./color-depth.js";
+import { CellEncoder } from "./encoder.js";
+import { type CellSize, type GlyphSet, isPixelProtocol, USUAL_CELL } from "./glyph-sets.js";
+import { pictureToCells } from "./glyphs/index.js";
+import { nearestColor } from "./palette.js";
+import { KittyLayer, type PixelLayer, SixelLayer } from "./pixels/layers.js";
+
+export interface ScreenFrame {
+  readonly columns: number;
+  readonly rows: number;
+  readonly glyphs: GlyphSet;
+  readonly depth: ColorDepth;
+  /** Of `pictureSize`, for all the columns and for any number of rows from the top. */
+  readonly picture?: Framebuffer;
+  /** Text over the picture, in a grid of the screen's size. */
+  readonly overlay?: CellGrid;
+  /** The terminal's background as 0xrrggbb, where it is known. */
+  readonly background?: number;
+  readonly cell?: CellSize;
+  /** How far off, out of 255, a colour may be left to save bytes. */
+  readonly tolerance?: number;
+}
+
+const BEGIN_UPDATE = "\x1b[?2026h";
+const END_UPDATE = "\x1b[?2026l";
+
+/** A terminal's whole screen, as it was last sent. */
+export class Screen {
+  readonly #encoder = new CellEncoder();
+  #cells = new CellGrid(0, 0);
+  #layer: PixelLayer | undefined;
+  /** Sums up what the screen's contents depend on: when it changes, they are drawn afresh. */
+  #layout = "";
+
+  /** The bytes that turn the last frame into this one, followed by `suffix`; none if nothing changes. */
+  update(frame: ScreenFrame, suffix = ""): Uint8Array {
+    const { glyphs, depth, picture, overlay, background, cell = USUAL_CELL, tolerance = 0 } = frame;
+    const { out } = this.#encoder;
+    out.append(BEGIN_UPDATE);
+    this.#lay(frame);
+    const cells = this.#cells;
+    if (picture && !isPixelProtocol(glyphs)) pictureToCells(picture, cells, { glyphs, depth, background });
+    else cells.clear();
+    if (overlay) cover(cells, overlay, depth);
+    if (picture && this.#layer) {
+      this.#layer.draw({ picture, text: cells, cell, background: background ?? 0, tolerance }, this.#encoder);
+    } else {
+      this.#encoder.encode(cells, tolerance);
+    }
+    if (out.length === BEGIN_UPDATE.length) out.length = 0;
+    else out.append(END_UPDATE + suffix);
+    return out.take();
+  }
+
+  /** Makes the next frame a whole one. */
+  invalidate(): void {
+    this.#layout = "";
+  }
+
+  /** What takes away any image that would outlive the screen's text. */
+  get removal(): string {
+    return this.#layer?.removal ?? "";
+  }
+
+  #lay({ columns, rows, glyphs, picture, background }: ScreenFrame): void {
+    const protocol = picture && isPixelProtocol(glyphs) ? glyphs : undefined;
+    const layout = `${columns}x${rows} ${protocol && [protocol, picture?.width, picture?.height, background]}`;
+    if (layout === this.#layout) return;
+    this.#layout = layout;
+    this.#encoder.out.append(this.removal);
+    this.#encoder.clear(columns, rows);
+    this.#cells = new CellGrid(columns, rows);
+    this.#layer = protocol && (protocol === "kitty" ? new KittyLayer() : new SixelLayer());
+  }
+}
+
+function cover(cells: CellGrid, overlay: CellGrid, depth: ColorDepth): void {
+  if (overlay.columns !== cells.columns || overlay.rows !== cells.rows) {
+    throw new RangeError(
+      `an overlay of ${overlay.columns}x${overlay.rows} on a screen of ${cells.columns}x${cells.rows}`,
+    );
+  }
+  const { glyphs, foregrounds, backgrounds } = overlay;
+  for (let index = 0; index < glyphs.length; index++) {
+    if (glyphs[index] === EMPTY) continue;
+    cells.set(index, glyphs[index], nearestColor(foregrounds[index], depth), nearestColor(backgrounds[index], depth));
+  }
+}
