@@ -14,24 +14,26 @@ const BLIND_INTERVAL = 100;
 const BLIND_BYTES_PER_MS = 200;
 const MAX_UNANSWERED = 256;
 const LONGEST_PROBE_INTERVAL = 16_000;
+/** The share of the past that the link's measured speed keeps at each answer. */
+const MEMORY = 0.7;
 
 interface Query {
   readonly sentAt: number;
   /** Of the frame before it; 0 for a probe. */
   readonly bytes: number;
-  /** All the bytes that were unanswered once it was sent. */
-  readonly load: number;
 }
 
 /**
- * Decides when a terminal may be sent a frame, from its answers to the status query that follows each. It keeps just
- * enough bytes on their way to fill the link: a far, fast one gets every frame, and a slow one gets no backlog.
+ * Decides when a terminal may be sent a frame. Its answers to the status query after each frame give the link's bare
+ * round trip and its speed, and these tell when the link will be free. So a far, fast link gets every frame, and a
+ * slow one is kept full but gets no backlog.
  */
 export class Pacer {
   #unanswered: Query[] = [];
-  #load = 0;
-  /** The bytes that the link has been seen to carry within `#target`. */
-  #window = 0;
+  #lastAnswerAt = 0;
+  /** Fading sums of the bytes carried and of the time that they took. */
+  #carried = 0;
+  #carryTime = 0;
   /** The round trip with nothing queued; infinite until the terminal first answers. */
   #bareTrip = Number.POSITIVE_INFINITY;
   #lastProbeTrip = Number.POSITIVE_INFINITY;
@@ -57,11 +59,9 @@ export class Pacer {
   /** 0 if a frame may be sent now; else how long to wait, which is infinite if only an answer will do. */
   delay(now: number): number {
     if (!this.hasAnswered) return Math.max(0, this.#blindUntil - now);
-    if (this.#unanswered.length === 0) return 0;
-    const isOverdue = now - this.#unanswered[0].sentAt > this.#target;
-    if (!isOverdue && this.#load < this.#window && !this.wantsProbe(now)) return 0;
-    this.#wasRefused = true;
-    return Number.POSITIVE_INFINITY;
+    const delay = this.#unanswered.length === 0 ? 0 : this.#timeUntilFree(now);
+    this.#wasRefused ||= delay > 0;
+    return delay;
   }
 
   /**
@@ -80,41 +80,47 @@ export class Pacer {
       this.#nextProbeAt = now + this.#probeInterval;
       this.#probeInterval = Math.min(2 * this.#probeInterval, LONGEST_PROBE_INTERVAL);
     }
-    if (this.#unanswered.length === MAX_UNANSWERED) return;
-    this.#load += bytes;
-    this.#unanswered.push({ sentAt: now, bytes, load: this.#load });
+    if (this.#unanswered.length < MAX_UNANSWERED) this.#unanswered.push({ sentAt: now, bytes });
   }
 
   answered(now: number): void {
     const query = this.#unanswered.shift();
     if (!query) return;
-    this.#load -= query.bytes;
-    const trip = Math.max(now - query.sentAt, 0.1);
+    const trip = now - query.sentAt;
     if (query.bytes === 0) {
       // It takes two slow probes in a row to show that the link has changed.
       this.#bareTrip = Math.min(trip, this.#lastProbeTrip);
       this.#lastProbeTrip = trip;
-      return;
+    } else {
+      this.#bareTrip = Math.min(this.#bareTrip, trip);
+      this.#carried = MEMORY * this.#carried + query.bytes;
+      this.#carryTime = MEMORY * this.#carryTime + now - this.#startOf(query, this.#lastAnswerAt);
+      const tolerance = this.#tolerance + (this.#wasRefused ? 0.5 : -0.25);
+      this.#tolerance = Math.min(MOST_TOLERANCE, Math.max(LEAST_TOLERANCE, tolerance));
+      this.#isCongested = this.#wasRefused;
+      this.#wasRefused = false;
     }
-    this.#bareTrip = Math.min(this.#bareTrip, trip);
-    const isLate = trip > this.#target;
-    // A late frame shows what the link can carry; a prompt one, only that it can carry that much.
-    const carried = (query.load * this.#target) / trip;
-    this.#window = isLate ? carried : Math.max(this.#window, carried);
-    this.#isCongested = this.#wasRefused;
-    const step = isLate && this.#wasRefused ? 1 : this.#wasRefused ? 0 : -0.25;
-    this.#tolerance = Math.min(MOST_TOLERANCE, Math.max(LEAST_TOLERANCE, this.#tolerance + step));
-    this.#wasRefused = false;
+    this.#lastAnswerAt = now;
   }
 
   /** Gives up on the queries sent up to a time, whose answers are known to be lost. */
   forget(until: number): void {
     this.#unanswered = this.#unanswered.filter(({ sentAt }) => sentAt > until);
-    this.#load = this.#unanswered.reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
-  /** The longest that an answer should take. */
-  get #target(): number {
-    return 1.2 * this.#bareTrip + QUEUE_ALLOWANCE;
+  #timeUntilFree(now: number): number {
+    if (this.#carried === 0 || this.wantsProbe(now)) return Number.POSITIVE_INFINITY;
+    const timePerByte = this.#carryTime / this.#carried;
+    let answerDueAt = this.#lastAnswerAt;
+    for (const query of this.#unanswered) {
+      answerDueAt = this.#startOf(query, answerDueAt) + query.bytes * timePerByte;
+      if (now > answerDueAt + QUEUE_ALLOWANCE) return Number.POSITIVE_INFINITY;
+    }
+    return Math.max(0, answerDueAt - this.#bareTrip - QUEUE_ALLOWANCE - now);
+  }
+
+  /** When a query would be answered if its frame took no time to carry. */
+  #startOf({ sentAt }: Query, previousAnswerAt: number): number {
+    return Math.max(sentAt + this.#bareTrip, previousAnswerAt);
   }
 }

@@ -1,6 +1,6 @@
 import { type CellColor, type CellGrid, DEFAULT_COLOR, PALETTE, paletteColor, TWO_TONE } from "./cells.js";
 import type { ColorDepth } from "./color-depth.js";
-import { blueOf, greenOf, pack, redOf } from "./rgb.js";
+import { blueOf, greenOf, lumaOf, pack, redOf } from "./rgb.js";
 
 const THEME = [
   0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5, 0x7f7f7f, 0xff0000, 0x00ff00,
@@ -21,73 +21,78 @@ const BAYER = Uint8Array.of(0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5
 /** From 0 to 15. It depends on the place alone, so dithering does not crawl from frame to frame. */
 export const ditherThreshold = (x: number, y: number): number => BAYER[((y & 3) << 2) | (x & 3)];
 
-/** How much the grain of two unlike colours counts against the better average that they give. */
-const GRAIN_COST = 0.08;
-
-/** The dot product of `a - origin` and `b - origin`, with the channels weighted as the eye weighs them. */
-function dot(a: number, b: number, origin: number): number {
-  return (
-    3 * (redOf(a) - redOf(origin)) * (redOf(b) - redOf(origin)) +
-    4 * (greenOf(a) - greenOf(origin)) * (greenOf(b) - greenOf(origin)) +
-    2 * (blueOf(a) - blueOf(origin)) * (blueOf(b) - blueOf(origin))
-  );
+/** With the channels weighted as the eye weighs them. */
+function distance(a: number, b: number): number {
+  return 3 * (redOf(a) - redOf(b)) ** 2 + 4 * (greenOf(a) - greenOf(b)) ** 2 + 2 * (blueOf(a) - blueOf(b)) ** 2;
 }
 
-/** A range of the terminal's palette, which shows other colours as a fixed pattern of two of its own. */
+const closer = (color: number, a: number, b: number): number =>
+  distance(color, PALETTE_RGB[b]) < distance(color, PALETTE_RGB[a]) ? b : a;
+
+function nearestOf16(color: number): number {
+  let best = 0;
+  for (let index = 1; index < 16; index++) best = closer(color, best, index);
+  return best;
+}
+
+/** Leaves out the first 16, which themes change. */
+function nearestOf256(color: number): number {
+  const level = (value: number): number => (value < 48 ? 0 : Math.max(1, Math.round((value - 55) / 40)));
+  const gray = (3 * redOf(color) + 4 * greenOf(color) + 2 * blueOf(color)) / 9;
+  const inCube = 16 + 36 * level(redOf(color)) + 6 * level(greenOf(color)) + level(blueOf(color));
+  return closer(color, inCube, 232 + Math.min(23, Math.max(0, Math.round((gray - 8) / 10))));
+}
+
+/** How strongly a pattern's colours make up for each other's errors. More is truer on average, but grainier. */
+const FEEDBACK = 0.3;
+
+/** Shows any colour as a fixed pattern of 16 palette colours, by Thomas Knoll's method. */
 class Palette {
-  /** By the top 6 bits of each channel: 1 << 24 | sixteenths of the second << 16 | second << 8 | first. */
-  #mixtures: Int32Array | undefined;
+  /** By the top 6 bits of each channel: where its pattern starts, once it has been needed. */
+  #starts: Int32Array | undefined;
+  #patterns = new Uint8Array(1 << 12);
+  #end = 16;
 
   constructor(
-    readonly first: number,
-    readonly end: number,
+    readonly size: number,
+    readonly nearest: (color: number) => number,
   ) {}
 
-  nearest(color: number): number {
-    let [best, least] = [0, Number.POSITIVE_INFINITY];
-    for (let index = this.first; index < this.end; index++) {
-      const distance = dot(color, color, PALETTE_RGB[index]);
-      if (distance >= least) continue;
-      best = index;
-      least = distance;
-    }
-    return best;
-  }
-
   dither(color: number, threshold: number): number {
-    this.#mixtures ??= new Int32Array(1 << 18);
+    this.#starts ??= new Int32Array(1 << 18);
     const key = ((color >> 6) & 0x3f000) | ((color >> 4) & 0xfc0) | ((color >> 2) & 0x3f);
-    this.#mixtures[key] ||= this.#mixtureFor((color & 0xfcfcfc) | ((color >> 6) & 0x030303));
-    const mixture = this.#mixtures[key];
-    return (threshold < ((mixture >> 16) & 255) ? mixture >> 8 : mixture) & 255;
+    this.#starts[key] ||= this.#addPattern((color & 0xfcfcfc) | ((color >> 6) & 0x030303));
+    return this.#patterns[this.#starts[key] + threshold];
   }
 
-  #mixtureFor(color: number): number {
-    const nearest = this.nearest(color);
-    const origin = PALETTE_RGB[nearest];
-    let [partner, sixteenths, mostGained] = [nearest, 0, 0];
-    for (let index = this.first; index < this.end; index++) {
-      const along = dot(color, PALETTE_RGB[index], origin);
-      if (along <= 0) continue;
-      const span = dot(PALETTE_RGB[index], PALETTE_RGB[index], origin);
-      const share = Math.round((16 * along) / span) / 16;
-      const gained = 2 * share * along - share * share * span - GRAIN_COST * share * (1 - share) * span;
-      if (gained > mostGained) [partner, sixteenths, mostGained] = [index, 16 * share, gained];
+  #addPattern(color: number): number {
+    if (this.#end === this.#patterns.length) {
+      const grown = new Uint8Array(2 * this.#end);
+      grown.set(this.#patterns);
+      this.#patterns = grown;
     }
-    // In a fixed order, or the pattern would invert where the nearer of the two changes.
-    if (partner < nearest) return (1 << 24) | ((16 - sixteenths) << 16) | (nearest << 8) | partner;
-    return (1 << 24) | (sixteenths << 16) | (partner << 8) | nearest;
+    const pattern = this.#patterns.subarray(this.#end, this.#end + 16);
+    const aim = (value: number, error: number): number => Math.min(255, Math.max(0, value + FEEDBACK * error));
+    for (let n = 0, red = 0, green = 0, blue = 0; n < 16; n++) {
+      pattern[n] = this.nearest(pack(aim(redOf(color), red), aim(greenOf(color), green), aim(blueOf(color), blue)));
+      red += redOf(color) - redOf(PALETTE_RGB[pattern[n]]);
+      green += greenOf(color) - greenOf(PALETTE_RGB[pattern[n]]);
+      blue += blueOf(color) - blueOf(PALETTE_RGB[pattern[n]]);
+    }
+    pattern.sort((a, b) => lumaOf(PALETTE_RGB[a]) - lumaOf(PALETTE_RGB[b]));
+    this.#end += 16;
+    return this.#end - 16;
   }
 }
 
-const PALETTES = { 256: new Palette(16, 256), 16: new Palette(0, 16) };
+const PALETTES = { 256: new Palette(256, nearestOf256), 16: new Palette(16, nearestOf16) };
 
 /** The closest colour that the depth has, for text. */
 export function nearestColor(color: CellColor, depth: ColorDepth): CellColor {
   if (depth === "none" || color === DEFAULT_COLOR) return DEFAULT_COLOR;
   if (depth === "truecolor") return color;
   if (color < PALETTE) return paletteColor(PALETTES[depth].nearest(color));
-  return (color & 255) < PALETTES[depth].end ? color : nearestColor(PALETTE_RGB[color & 255], depth);
+  return (color & 255) < PALETTES[depth].size ? color : nearestColor(PALETTE_RGB[color & 255], depth);
 }
 
 /** Replaces the sRGB colours of a picture's cells by palette colours. */

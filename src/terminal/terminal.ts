@@ -196,7 +196,9 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#isAwaited = delay > 0;
     if (delay === 0 && this.#pacer.wantsProbe(now)) this.#probe("");
     if (delay > 0 && isOpen) {
-      this.#readyTimer ??= setTimeout(() => this.#onWaitOver(), Number.isFinite(delay) ? delay : LOST_ANSWER_WAIT);
+      this.#readyTimer ??= Number.isFinite(delay)
+        ? setTimeout(() => this.#wake(), Math.ceil(delay))
+        : setTimeout(() => this.#checkForLostAnswers(), LOST_ANSWER_WAIT);
     }
     return delay === 0;
   }
@@ -231,10 +233,10 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     if (this.#isActive && JSON.stringify(this.#capabilities) !== before) this.emit("change");
   }
 
-  #onWaitOver(): void {
-    this.#wake();
-    if (!this.#isAwaited || !this.#pacer.hasAnswered || this.#fences.length > 0) return;
-    // An answer may have been lost, say to another program. The reply to a different query tells that from a stall.
+  /** An answer may have been lost, say to another program. The reply to a different query tells that from a stall. */
+  #checkForLostAnswers(): void {
+    this.#readyTimer = undefined;
+    if (this.#fences.length > 0) return;
     const askedAt = performance.now();
     this.#fence("", () => {
       this.#pacer.forget(askedAt);

@@ -1,0 +1,155 @@
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { LEAST_TOLERANCE } from "../../src/terminal/pacer.js";
+import { Terminal } from "../../src/terminal/terminal.js";
+import { paint } from "./emulator.js";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+const [columns, rows] = [50, 10];
+
+/** A terminal at the far end of a simulated link, which answers status and attribute queries. */
+function connect(link, options = {}) {
+  const state = { written: "", freeAt: 0, arrivesAt: 0 };
+  const write = (bytes) => {
+    const text = Buffer.from(bytes).toString();
+    state.written += text;
+    state.freeAt = Math.max(state.freeAt, performance.now()) + bytes.length / link.bytesPerMs;
+    state.arrivesAt = state.freeAt + link.roundTrip / 2;
+    const replies = (text.includes("\x1b[5n") ? "\x1b[0n" : "") + (text.endsWith("\x1b[c") ? "\x1b[?62c" : "");
+    if (link.answers === false) return;
+    setTimeout(() => terminal.feed(Buffer.from(replies)), state.freeAt + link.roundTrip - performance.now());
+  };
+  const terminal = new Terminal({ write, columns, rows, environment: { COLORTERM: "truecolor" }, ...options });
+  terminal.enter();
+  return { terminal, state };
+}
+
+const PICTURES = [0, 1].map((n) =>
+  paint(columns, 2 * rows, (x, y) => ((x * 37 + n * 128) & 255) * 0x010001 + ((y * 99) & 255) * 256),
+);
+
+/** Draws as the viewer does, at up to 30 frames a second, and reports on the last two seconds. */
+function spin({ terminal, state }, seconds) {
+  const frames = [];
+  let dueAt = 0;
+  for (let ms = 0; ms < 1000 * seconds; ms++) {
+    const now = performance.now();
+    if (now >= dueAt && terminal.mayDraw()) {
+      const bytes = terminal.present({ glyphs: "half", picture: PICTURES[frames.length % 2], moving: true });
+      frames.push({ ms, bytes, lag: state.arrivesAt - now });
+      dueAt = now + 33;
+    }
+    vi.advanceTimersByTime(1);
+  }
+  const last = frames.filter(({ ms }) => ms >= 1000 * (seconds - 2));
+  return { fps: last.length / 2, lag: Math.max(...last.map(({ lag }) => lag)), bytes: last.at(-1)?.bytes };
+}
+
+describe("pacing", () => {
+  it("gives a distant, fast link the full rate", () => {
+    expect(spin(connect({ bytesPerMs: 10_000, roundTrip: 300 }), 8).fps).toBeGreaterThan(29);
+  });
+
+  it("fills a slow link with fresh frames, and builds no backlog", () => {
+    const { fps, lag, bytes } = spin(connect({ bytesPerMs: 200, roundTrip: 100 }), 12);
+    expect(fps * bytes).toBeGreaterThan(0.9 * 200_000);
+    expect(lag).toBeLessThan(50 + 60 + bytes / 200);
+  });
+
+  it("follows a link that narrows, and then recovers", () => {
+    const link = { bytesPerMs: 10_000, roundTrip: 20 };
+    const session = connect(link);
+    spin(session, 2);
+    link.bytesPerMs = 100;
+    const { lag, bytes } = spin(session, 5);
+    expect(lag).toBeLessThan(10 + 2 * (bytes / 100));
+    Object.assign(link, { bytesPerMs: 10_000, roundTrip: 200 });
+    expect(spin(session, 40).fps).toBeGreaterThan(29);
+  });
+
+  it("raises the colour tolerance on a narrow link only", () => {
+    const sendsSmallChange = (bytesPerMs) => {
+      const session = connect({ bytesPerMs, roundTrip: 100 });
+      spin(session, 4);
+      const gray = (level) => ({ glyphs: "half", picture: paint(columns, 2 * rows, () => 0x010101 * level) });
+      session.terminal.present({ ...gray(100), moving: false });
+      return session.terminal.present({ ...gray(100 + 2 * LEAST_TOLERANCE), moving: true }) > 0;
+    };
+    expect([sendsSmallChange(10_000), sendsSmallChange(100)]).toEqual([true, false]);
+  });
+
+  it("gives a terminal that never answers a modest fixed rate", () => {
+    expect(spin(connect({ bytesPerMs: 10_000, roundTrip: 1, answers: false }), 4).fps).toBe(10);
+  });
+
+  it("sends no frames to a terminal that has stopped, and goes on if only its answers were lost", () => {
+    const link = { bytesPerMs: 10_000, roundTrip: 10, answers: true };
+    const session = connect(link);
+    spin(session, 1);
+    link.answers = false;
+    spin(session, 1);
+    expect(session.terminal.mayDraw()).toBe(false);
+    link.answers = true;
+    expect(spin(session, 4).fps).toBeGreaterThan(29);
+  });
+
+  it("says when a refused frame may be drawn, and then runs no timer", () => {
+    const { terminal } = connect({ bytesPerMs: 10, roundTrip: 100 });
+    vi.advanceTimersByTime(500);
+    const ready = vi.fn();
+    terminal.on("ready", ready).present({ glyphs: "half", picture: PICTURES[0], moving: false });
+    expect(terminal.mayDraw()).toBe(false);
+    vi.advanceTimersByTime(5000);
+    expect(ready).toHaveBeenCalledOnce();
+    expect(vi.getTimerCount()).toBe(0);
+  });
+});
+
+describe("detection", () => {
+  const silent = { bytesPerMs: 1000, roundTrip: 1, answers: false };
+
+  it("draws at once, and takes late answers as news, not as keys", () => {
+    const { terminal } = connect(silent, { environment: { TERM: "xterm-256color" } });
+    const [key, change] = [vi.fn(), vi.fn()];
+    expect([terminal.mayDraw(), terminal.depth, terminal.glyphSets.length]).toEqual([true, "256", 5]);
+    vi.advanceTimersByTime(10_000);
+    terminal.on("key", key).on("change", change);
+    terminal.feed(Buffer.from("\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1b[6;20;8t\x1bP1$r48:2::1:2:3m\x1b\\\x1b[?62;4c"));
+    expect([terminal.depth, terminal.background, terminal.glyphSets.at(-1)]).toEqual(["truecolor", 0xffffff, "sixel"]);
+    expect(terminal.pictureSize("half").pixelAspect).toBe(0.8);
+    expect(change).toHaveBeenCalled();
+    expect(key).not.toHaveBeenCalled();
+  });
+
+  it.for([
+    [{ depth: "16" }, "16"],
+    [{ environment: { NO_COLOR: "1" } }, "none"],
+  ])("does not overrule %j", ([options, depth]) => {
+    const { terminal } = connect(silent, options);
+    terminal.feed(Buffer.from("\x1bP1+r524742=38\x1b\\"));
+    expect(terminal.depth).toBe(depth);
+  });
+});
+
+describe("leaving", () => {
+  it("restores the screen at once, and ends only when the last reply has come", async () => {
+    const session = connect({ bytesPerMs: 200, roundTrip: 300 });
+    spin(session, 2);
+    const left = vi.fn();
+    session.terminal.leave().then(left);
+    expect(session.state.written.slice(-60)).toContain("\x1b[?1049l\x1b[?25h");
+    await vi.advanceTimersByTimeAsync(290);
+    expect(left).not.toHaveBeenCalled();
+    await vi.advanceTimersByTimeAsync(session.state.freeAt + 301 - performance.now());
+    expect(left).toHaveBeenCalled();
+    expect(vi.getTimerCount()).toBe(0);
+  });
+
+  it("does not wait long for a terminal that never answers", async () => {
+    const left = vi.fn();
+    connect({ bytesPerMs: 1000, roundTrip: 1, answers: false }).terminal.leave().then(left);
+    await vi.advanceTimersByTimeAsync(500);
+    expect(left).toHaveBeenCalled();
+  });
+});
