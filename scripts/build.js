@@ -5,6 +5,7 @@ import { rmSync } from "node:fs";
 /** Each becomes dist/NAME.js. Code finds a worker by resolving "#dist/NAME.js". */
 const ENTRY_POINTS = {
   index: "src/index.ts",
+  cli: "src/cli/main.ts",
 };
 
 const steps = {

@@ -1,0 +1,10 @@
+import type { Command } from "../command.js";
+
+/** Every command but the viewer, in the order of `--help`. Each imports what does its work only when it runs. */
+export const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
+  info: () => import("./info.js"),
+};
+
+export function loadCommands(): Promise<[name: string, command: Command][]> {
+  return Promise.all(Object.entries(COMMANDS).map(async ([name, load]) => [name, (await load()).command]));
+}

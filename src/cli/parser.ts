@@ -1,0 +1,87 @@
+import { createRequire } from "node:module";
+import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
+import { writeOutput } from "../hosts/standard-output.js";
+import { type Command, UsageError } from "./command.js";
+import { loadCommands } from "./commands/index.js";
+
+declare module "yargs" {
+  /** What the types, which were written for an older yargs, lack. */
+  interface Argv {
+    usageConfiguration(settings: { "hide-types": boolean }): this;
+    updateStrings(strings: Record<string, string | { one: string; other: string }>): this;
+  }
+}
+
+const HELP_WIDTH = { least: 60, most: 120 };
+
+export async function parseAndRun(args: string[]): Promise<void> {
+  const parser = createParser();
+  let chosen: (() => Promise<void>) | undefined;
+  // Inputs are not declared as positionals, because yargs would parse those again as options and lose `-`.
+  const choose = (command: Command, skipped: number) => (parsed: ArgumentsCamelCase) => {
+    chosen = () => command.run(parsed._.slice(skipped).map(String), optionsOf(command, parsed));
+  };
+  parser.demandCommand(1, "name a command (see --help)");
+  for (const [name, command] of await loadCommands()) {
+    const build = (own: Argv): Argv => declare(own.usage(usageOf(`$0 ${name}`, command)), command);
+    parser.command(name, command.summary, build, choose(command, 1));
+  }
+
+  // Given a callback, yargs neither prints nor exits.
+  const helpText = await new Promise<string>((resolve, reject) => {
+    parser.parse(args, {}, (error, _, text) => (error ? reject(new UsageError(error.message)) : resolve(text)));
+  });
+  if (helpText) await writeOutput(`${helpText}\n`);
+  else await chosen?.();
+}
+
+function createParser(): Argv {
+  return yargs()
+    .scriptName("rastty")
+    .locale("en")
+    .parserConfiguration({
+      "camel-case-expansion": false,
+      "dot-notation": false,
+      "duplicate-arguments-array": false,
+      "parse-positional-numbers": false,
+    })
+    .usageConfiguration({ "hide-types": true })
+    .updateStrings({
+      "Argument unexpected for: %s": "--%s takes no value",
+      "Not enough arguments following: %s": "the option %s needs a value",
+      "Unknown argument: %s": { one: "unknown option: %s (see --help)", other: "unknown options: %s (see --help)" },
+    })
+    .strictOptions()
+    .version(createRequire(import.meta.url)("rastty/package.json").version)
+    .alias("help", "h")
+    .wrap(Math.min(HELP_WIDTH.most, Math.max(HELP_WIDTH.least, process.stdout.columns ?? HELP_WIDTH.most)));
+}
+
+const usageOf = (words: string, { usage, summary }: Command): string => `Usage: ${words} ${usage}\n\n${summary}`;
+
+function declare(parser: Argv, { options, examples }: Command): Argv {
+  for (const [name, option] of Object.entries(options)) parser.option(name, naming(name, option));
+  // The effect goes on a line of its own, so that no command is wrapped beside it and each can be copied.
+  return parser.epilogue(["Examples:", ...examples.map(([line, effect]) => `  # ${effect}\n  ${line}`)].join("\n"));
+}
+
+/** Has the option name itself when it refuses a value. */
+function naming(name: string, option: Options): Options {
+  const { coerce } = option;
+  if (!coerce) return option;
+  const named = (given: unknown): unknown => {
+    try {
+      return coerce(given);
+    } catch (error) {
+      throw new UsageError(`--${name} ${(error as Error).message}`);
+    }
+  };
+  return { ...option, coerce: named };
+}
+
+function optionsOf({ options }: Command, parsed: ArgumentsCamelCase): Record<string, unknown> {
+  const given = Object.keys(options).filter((name) => parsed[name] !== undefined);
+  return Object.fromEntries(
+    given.map((name) => [name.replace(/-(.)/g, (_, next) => next.toUpperCase()), parsed[name]]),
+  );
+}

@@ -1,0 +1,41 @@
+import { type Input, listInputs } from "../hosts/inputs.js";
+import { writeOutput } from "../hosts/standard-output.js";
+import type { Scene } from "../scene/scene.js";
+import { printable } from "../terminal/text.js";
+import { chalkFor, reportFailure } from "./messages.js";
+import { withProgress } from "./progress.js";
+
+export interface Report<Facts> {
+  examine(scene: Scene): Facts | Promise<Facts>;
+  /** Undefined to print the facts themselves, as one line of JSON. */
+  readonly rows: ((facts: Facts) => [label: string, text: string][]) | undefined;
+}
+
+/** Prints a report on each input. One that fails gets its line, and the others go on. */
+export async function reportOnEach<Facts>(args: readonly string[], { examine, rows }: Report<Facts>): Promise<void> {
+  let separator = "";
+  for (const input of await listInputs(args)) {
+    let facts: Facts;
+    try {
+      facts = await examine(await withProgress(`reading ${input.name}`, (observer) => input.open(observer)));
+    } catch (error) {
+      reportFailure(error);
+      continue;
+    }
+    const text = rows ? separator + table(input, rows(facts)) : json({ name: input.name, ...facts });
+    if (!(await writeOutput(`${text}\n`))) return;
+    separator = "\n";
+  }
+}
+
+function table({ name }: Input, rows: [string, string][]): string {
+  const chalk = chalkFor(process.stdout);
+  const width = Math.max(...rows.map(([label]) => label.length));
+  const lines = rows.map(([label, text]) => `  ${chalk.cyan(label.padEnd(width))}  ${printable(text)}`);
+  return [chalk.bold(printable(name)), ...lines].join("\n");
+}
+
+/** JSON leaves some controls as they are, so all but ASCII is escaped: a parser reads the same, and a terminal is safe. */
+function json(value: unknown): string {
+  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
