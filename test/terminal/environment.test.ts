@@ -13,7 +13,8 @@ it.for([
   [{ COLORTERM: "truecolor", NO_COLOR: "1" }, "none"],
   [{ COLORTERM: "truecolor", NO_COLOR: "" }, "truecolor"],
   [{ COLORTERM: "truecolor", FORCE_COLOR: "0" }, "none"],
-  [{ NO_COLOR: "1", FORCE_COLOR: "1" }, "16"],
+  [{ TERM: "dumb", NO_COLOR: "1", FORCE_COLOR: "1" }, "16"],
+  [{ COLORTERM: "truecolor", FORCE_COLOR: "1" }, "truecolor"],
   [{ TERM: "dumb", FORCE_COLOR: "3" }, "truecolor"],
 ])("gives %j the depth %s", ([environment, depth]) => {
   expect(colorDepthOf(environment)).toBe(depth);
