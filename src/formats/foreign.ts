@@ -62,6 +62,12 @@ const FOREIGN: readonly Foreign[] = [
     advice: "open the model that uses it",
   },
   {
+    kind: "UTF-16 text",
+    extensions: [],
+    signature: /^(\xff\xfe|\xfe\xff)/,
+    advice: "save it as UTF-8, or convert it with: iconv -f UTF-16 -t UTF-8 FILE",
+  },
+  {
     kind: "a Git LFS pointer",
     extensions: [],
     signature: /^version https:\/\/git-lfs/,

@@ -4,6 +4,7 @@ import type { LoadObserver } from "../scene/source.js";
 import { explainForeign } from "./foreign.js";
 import { checkLimit } from "./limits.js";
 import { FormatError, type InputFile, type Reader } from "./reader.js";
+import { hasBinaryStlSize, looksLikeTextStl } from "./stl/layout.js";
 
 export interface Format {
   readonly name: string;
@@ -16,7 +17,33 @@ export interface Format {
 }
 
 /** Where content could pass for two formats the first wins, so those with the surest signs come first. */
-export const FORMATS: readonly Format[] = [];
+export const FORMATS: readonly Format[] = [
+  {
+    name: "PLY",
+    extensions: ["ply"],
+    recognizes: (head) => /^(\xef\xbb\xbf)?\s*ply\s/i.test(head),
+    load: async () => (await import("./ply/index.js")).readPly,
+  },
+  {
+    name: "STL",
+    extensions: ["stl"],
+    recognizes: (head, bytes) => hasBinaryStlSize(bytes) || looksLikeTextStl(head),
+    load: async () => (await import("./stl/index.js")).readStl,
+  },
+  {
+    name: "3DS",
+    extensions: ["3ds"],
+    // The main chunk, and in it the chunk of the version or of the editor.
+    recognizes: (_, bytes) => /^4d4d.{8}(0200|3d3d)/.test(bytes.toString("hex", 0, 8)),
+    load: async () => (await import("./3ds/index.js")).read3ds,
+  },
+  {
+    name: "OBJ",
+    extensions: ["obj"],
+    recognizes: (head) => /^(\xef\xbb\xbf)?[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m.test(head),
+    load: async () => (await import("./obj/index.js")).readObj,
+  },
+];
 
 const HEAD_BYTES = 65_536;
 /** The share of the progress bar that unpacking takes. */

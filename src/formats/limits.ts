@@ -21,11 +21,15 @@ const BOMB = { bytes: 128 * 2 ** 20, ratio: 200 };
 
 type Named = Pick<InputFile, "name">;
 
-export function checkLimit(file: Named, what: keyof typeof LIMITS, amount: number, line?: number): void {
+export function checkLimit(file: Named, what: keyof typeof LIMITS, amount: number): void {
   if (amount <= LIMITS[what]) return;
   const limit = what === "bytes" ? "2 GB" : LIMITS[what].toLocaleString("en");
-  throw new FormatError(file, `${amount.toLocaleString("en")} ${what} is over the limit of ${limit}`, line);
+  throw new FormatError(file, `${amount.toLocaleString("en")} ${what} is over the limit of ${limit}`);
 }
+
+/** The cause to give where a running count passes its limit. */
+export const overLimit = (what: keyof typeof LIMITS): string =>
+  `more than the limit of ${LIMITS[what].toLocaleString("en")} ${what}`;
 
 /** For the sizes that an archive states, and for those seen so far while unpacking. */
 export function checkUnpacked(file: Named, packed: number, unpacked: number): void {
@@ -34,3 +38,13 @@ export function checkUnpacked(file: Named, packed: number, unpacked: number): vo
     throw new FormatError(file, `unpacks to more than the limit of ${BOMB.ratio} times its size`);
   }
 }
+
+/** Further out than this, the renderer's float32 would overflow. */
+const FARTHEST = 1e30;
+
+export const isPlace = (x: number, y: number, z: number): boolean =>
+  Math.abs(x) <= FARTHEST && Math.abs(y) <= FARTHEST && Math.abs(z) <= FARTHEST;
+
+/** Why `isPlace` refused a point. It follows a name such as "vertex 7". */
+export const whyNoPlace = (...coordinates: readonly number[]): string =>
+  `has a coordinate that is ${coordinates.every(Number.isFinite) ? "over the limit of 1e30" : "not a finite number"}`;

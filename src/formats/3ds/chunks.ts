@@ -1,0 +1,103 @@
+import type { Vec3 } from "../../math/vec3.js";
+import { isPlace, whyNoPlace } from "../limits.js";
+import { FormatError, type InputFile } from "../reader.js";
+
+/** An id of two bytes, then a length of four that counts these six. */
+const HEADER_BYTES = 6;
+
+/** A 3DS file is a tree of chunks. Each holds its own data, read here in order, and then its children. */
+export class Chunk {
+  private constructor(
+    private readonly file: InputFile,
+    private readonly bytes: Buffer,
+    readonly id: number,
+    private at: number,
+    readonly end: number,
+  ) {}
+
+  /** The whole file, as the parent of its main chunk. */
+  static root(file: InputFile): Chunk {
+    const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+    return new Chunk(file, bytes, 0, 0, bytes.length);
+  }
+
+  get remaining(): number {
+    return this.end - this.at;
+  }
+
+  *children(): Generator<Chunk> {
+    while (this.remaining >= HEADER_BYTES) yield this.child();
+  }
+
+  /** Of several children with one id, the last. */
+  childrenById(): Map<number, Chunk> {
+    const children = new Map<number, Chunk>();
+    for (const child of this.children()) children.set(child.id, child);
+    return children;
+  }
+
+  child(): Chunk {
+    const start = this.at;
+    const [id, length] = [this.uint16(), this.uint32()];
+    const name = `chunk 0x${id.toString(16).padStart(4, "0")}`;
+    if (length < HEADER_BYTES) throw this.fault(`${name} has a length of ${length}`, start);
+    if (start + length > this.bytes.length) {
+      throw this.fault(`cut short: ${name} needs ${length} bytes, but ${this.bytes.length - start} are left`, start);
+    }
+    if (start + length > this.end) throw this.fault(`${name} runs past the end of the chunk that holds it`, start);
+    this.at = start + length;
+    return new Chunk(this.file, this.bytes, id, start + HEADER_BYTES, start + length);
+  }
+
+  uint8(): number {
+    return this.bytes[this.skip(1)];
+  }
+
+  uint16(): number {
+    return this.bytes.readUInt16LE(this.skip(2));
+  }
+
+  uint32(): number {
+    return this.bytes.readUInt32LE(this.skip(4));
+  }
+
+  /** For values that only affect looks, so one that is not finite reads as zero. */
+  float(): number {
+    const value = this.bytes.readFloatLE(this.skip(4));
+    return Number.isFinite(value) ? value : 0;
+  }
+
+  vector(noun: string): Vec3 {
+    const at = this.skip(12);
+    const vector: Vec3 = [this.bytes.readFloatLE(at), this.bytes.readFloatLE(at + 4), this.bytes.readFloatLE(at + 8)];
+    if (!isPlace(...vector)) throw this.fault(`${noun} ${whyNoPlace(...vector)}`, at);
+    return vector;
+  }
+
+  /** The format names no encoding. Latin-1 suits the Windows programs that wrote most files, and keeps names apart. */
+  text(): string {
+    const length = this.bytes.subarray(this.at, this.end).indexOf(0);
+    if (length < 0) throw this.fault("a name has no end");
+    const start = this.skip(length + 1);
+    return this.bytes.toString("latin1", start, start + length);
+  }
+
+  /** Reads how many items follow, and checks that they fit before anything is allocated for them. */
+  count(itemBytes: number, noun: string): number {
+    const count = this.uint16();
+    const room = Math.floor(this.remaining / itemBytes);
+    if (count > room) throw this.fault(`the chunk states ${count} ${noun}, but has room for ${room}`);
+    return count;
+  }
+
+  /** Returns where the skipped bytes start. */
+  skip(length: number): number {
+    if (length > this.remaining) throw this.fault("the chunk ends before its data does");
+    this.at += length;
+    return this.at - length;
+  }
+
+  fault(cause: string, at = this.at): Error {
+    return new FormatError(this.file, `byte ${at}: ${cause}`);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
+import { Transform } from "../../math/transform.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { LIMITS, overLimit } from "../limits.js";
+import { quote } from "../scanner.js";
+import type { Chunk } from "./chunks.js";
+
+const ID = {
+  /** Those of ambient light, meshes, cameras, lights and their targets lie between these two. */
+  firstNode: 0xb001,
+  lastNode: 0xb007,
+  meshNode: 0xb002,
+  header: 0xb010,
+  pivot: 0xb013,
+  position: 0xb020,
+  rotation: 0xb021,
+  scale: 0xb022,
+  number: 0xb030,
+};
+const NO_PARENT = 0xffff;
+/** Tension, continuity, bias, and easing in and out. A bit for each says whether a key has it. */
+const SPLINE_SETTINGS = 5;
+
+export interface KeyframerNode {
+  readonly chunk: Chunk;
+  /** That of the mesh that it places, for a mesh node. */
+  readonly name: string;
+  readonly isMesh: boolean;
+  readonly number: number;
+  readonly parent: number;
+  readonly pivot: Vec3;
+  /** Relative to its parent, at each track's first key. Undefined if it has no keys. */
+  readonly local: Mat4 | undefined;
+}
+
+export function readNodes(keyframer: Chunk): KeyframerNode[] {
+  const nodes: KeyframerNode[] = [];
+  for (const chunk of keyframer.children()) {
+    if (chunk.id < ID.firstNode || chunk.id > ID.lastNode) continue;
+    if (nodes.length === LIMITS.nodes) throw chunk.fault(overLimit("nodes"));
+    nodes.push(readNode(chunk, nodes.length));
+  }
+  return nodes;
+}
+
+/** From each node's own space to the world's. */
+export function worldMatrices(nodes: readonly KeyframerNode[]): Map<KeyframerNode, Mat4> {
+  const byNumber = new Map(nodes.filter(({ number }) => number !== NO_PARENT).map((node) => [node.number, node]));
+  const worlds = new Map<KeyframerNode, Mat4>();
+  for (const node of nodes) {
+    const chain = new Set<KeyframerNode>();
+    let above: KeyframerNode | undefined = node;
+    for (; above && !worlds.has(above); above = byNumber.get(above.parent)) {
+      if (chain.has(above)) throw above.chunk.fault(`node ${quote(above.name)} is its own ancestor`);
+      chain.add(above);
+    }
+    let world = (above && worlds.get(above)) ?? mat4.IDENTITY;
+    for (const link of [...chain].reverse()) {
+      world = mat4.multiply(world, link.local ?? mat4.IDENTITY);
+      worlds.set(link, world);
+    }
+  }
+  return worlds;
+}
+
+/** Takes vertices from where they are stored, by way of the object's own space, to where a node puts them. */
+export function placeMesh(stored: Mat4, node: KeyframerNode, world: Mat4): Mat4 {
+  const determinant = mat4.determinant(stored);
+  if (!node.local || determinant === 0) return mat4.IDENTITY;
+  // A mirrored object's own space is mirrored in x.
+  const unmirror = mat4.scaling([Math.sign(determinant), 1, 1]);
+  const toPivot = mat4.translation(vec3.scale(node.pivot, -1));
+  return mat4.multiply(world, toPivot, unmirror, new Transform().setMatrix(stored).inverse);
+}
+
+function readNode(chunk: Chunk, place: number): KeyframerNode {
+  const parts = chunk.childrenById();
+  const header = parts.get(ID.header);
+  if (!header) throw chunk.fault("a node has no header");
+  const name = header.text();
+  header.skip(4);
+  const [position, rotation, scale] = [ID.position, ID.rotation, ID.scale].map((id) => firstKey(parts.get(id)));
+  const local = mat4.multiply(
+    position ? mat4.translation(position.vector("position")) : mat4.IDENTITY,
+    rotation ? readRotation(rotation) : mat4.IDENTITY,
+    scale ? mat4.scaling(scale.vector("scale")) : mat4.IDENTITY,
+  );
+  return {
+    chunk,
+    name,
+    isMesh: chunk.id === ID.meshNode,
+    // Older files number their nodes by order alone.
+    number: parts.get(ID.number)?.uint16() ?? place,
+    parent: header.uint16(),
+    pivot: parts.get(ID.pivot)?.vector("pivot") ?? vec3.ZERO,
+    local: (position ?? rotation ?? scale) && local,
+  };
+}
+
+/** Leaves a track at the value of its first key, if it has one. */
+function firstKey(track: Chunk | undefined): Chunk | undefined {
+  track?.skip(10);
+  if (!track?.uint32()) return undefined;
+  track.skip(4);
+  const settings = track.uint16();
+  for (let bit = 0; bit < SPLINE_SETTINGS; bit++) if (settings & (1 << bit)) track.skip(4);
+  return track;
+}
+
+/** An angle, which runs clockwise, and an axis. */
+function readRotation(key: Chunk): Mat4 {
+  const half = -key.float() / 2;
+  const [x, y, z] = vec3.scale(vec3.normalize(key.vector("axis of rotation")), Math.sin(half));
+  return mat4.fromQuaternion([x, y, z, Math.cos(half)]);
+}

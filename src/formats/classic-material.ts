@@ -1,0 +1,93 @@
+import { BLACK, type Color, fromSrgb, gray, scaleColor, WHITE } from "../image/color.js";
+import type { Bitmap } from "../image/framebuffer.js";
+import { createMaterial, type Material, type Texture } from "../mesh/material.js";
+
+/** A Phong material as MTL and 3DS state it. Colours are sRGB, from 0 to 1. */
+export interface ClassicMaterial {
+  name: string;
+  ambient?: Color;
+  diffuse?: Color;
+  specular?: Color;
+  emissive?: Color;
+  shininess?: number;
+  opacity?: number;
+  ior?: number;
+  texture?: Texture;
+  emissiveTexture?: Texture;
+  opacityTexture?: Texture;
+}
+
+const UNSTATED_DIFFUSE = gray(0.8);
+/** Many exporters write a black ambient colour, which would leave all that faces away from the lights black. */
+const LEAST_AMBIENT = 0.7;
+/** Highlights broader than this are dimmed in proportion, as they would otherwise bleach the whole surface. */
+const SHARP_SHININESS = 64;
+const BRIGHTEST_HIGHLIGHT = 0.6;
+/** An opacity map is taken for a cut-out if less than this share of it is partly clear. */
+const CUT_OUT_FRINGE = 0.15;
+
+const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
+const toLinear = (color: Color): Color => fromSrgb(...scaleColor(color, 1));
+
+/** Files are full of values that their authors never saw applied, so this follows what was meant. */
+export function interpretMaterial(classic: ClassicMaterial): Material {
+  const { name, ambient = WHITE, specular = BLACK, shininess = 32, opacity = 1, ior = 1, emissiveTexture } = classic;
+  const diffuse = classic.diffuse ?? UNSTATED_DIFFUSE;
+  const emissive = classic.emissive ?? BLACK;
+  const ambientShare = (channel: number): number =>
+    ambient[channel] >= diffuse[channel] ? 1 : clamp(ambient[channel] / diffuse[channel], LEAST_AMBIENT, 1);
+  return createMaterial({
+    name,
+    // Under a texture, a black or grey colour is only the exporter's default; any other is a tint.
+    color: classic.texture && Math.max(...diffuse) - Math.min(...diffuse) < 0.01 ? WHITE : toLinear(diffuse),
+    ambient: [ambientShare(0), ambientShare(1), ambientShare(2)],
+    specular: scaleColor(toLinear(specular), BRIGHTEST_HIGHLIGHT * clamp(shininess / SHARP_SHININESS, 0, 1)),
+    shininess: clamp(shininess, 1, 1000),
+    emissive: emissiveTexture && Math.max(...emissive) === 0 ? WHITE : toLinear(emissive),
+    emissiveTexture,
+    // Exporters disagree on which end of the scale is clear, and nobody means a surface to be invisible.
+    opacity: opacity > 0 ? Math.min(opacity, 1) : 1,
+    ior: clamp(ior, 1, 10),
+    ...withOpacityMap(classic),
+  });
+}
+
+/** A texture with the given scale and offset, which are in a file's coordinates, where v runs upwards. */
+export function placeTexture(image: Bitmap, scale: readonly number[], offset: readonly number[]): Texture {
+  if (scale[0] === 1 && scale[1] === 1 && offset[0] === 0 && offset[1] === 0) return { image };
+  return { image, transform: [scale[0], 0, offset[0], 0, scale[1], 1 - scale[1] - offset[1]] };
+}
+
+/** Materials often share a pair of maps. By opacity map, then by colour map. */
+const merged = new WeakMap<Bitmap, WeakMap<Bitmap, ReturnType<typeof mergeAlpha>>>();
+const BLANK: Bitmap = { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
+
+function withOpacityMap({ texture, opacityTexture }: ClassicMaterial): Partial<Material> {
+  if (!opacityTexture) return { texture };
+  const colors = texture?.image ?? BLANK;
+  const byColors = merged.get(opacityTexture.image) ?? new WeakMap();
+  const { image, alpha } = byColors.get(colors) ?? mergeAlpha(colors, opacityTexture.image);
+  merged.set(opacityTexture.image, byColors.set(colors, { image, alpha }));
+  return { texture: { ...(texture ?? opacityTexture), image }, alpha };
+}
+
+/** Opacity is the map's alpha if it has any, and otherwise its brightness. */
+function mergeAlpha(colors: Bitmap, opacities: Bitmap): { image: Bitmap; alpha: Material["alpha"] } {
+  const hasAlpha = opacities.data.some((value, at) => at % 4 === 3 && value < 255);
+  if (!hasAlpha && colors === opacities) return { image: colors, alpha: "ignore" };
+  const width = Math.max(colors.width, opacities.width);
+  const height = Math.max(colors.height, opacities.height);
+  const texel = (from: Bitmap, x: number, y: number): number =>
+    4 * (Math.floor((y * from.height) / height) * from.width + Math.floor((x * from.width) / width));
+  const data = new Uint8Array(4 * width * height);
+  let partlyClear = 0;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 4) {
+      const color = texel(colors, x, y);
+      for (let channel = 0; channel < 3; channel++) data[at + channel] = colors.data[color + channel];
+      data[at + 3] = opacities.data[texel(opacities, x, y) + (hasAlpha ? 3 : 1)];
+      if (data[at + 3] > 16 && data[at + 3] < 240) partlyClear++;
+    }
+  }
+  return { image: { width, height, data }, alpha: partlyClear < CUT_OUT_FRINGE * width * height ? "mask" : "blend" };
+}

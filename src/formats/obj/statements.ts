@@ -1,0 +1,126 @@
+import type { Primitive } from "../../mesh/mesh.js";
+import { LIMITS, overLimit } from "../limits.js";
+import { quote, type Scanner } from "../scanner.js";
+import { Geometry } from "./geometry.js";
+
+const [SPACE, F, N, T, V] = [32, 102, 110, 116, 118];
+
+/** Part of the format, but with no bearing on the picture, or on only that of curves and surfaces. */
+const IGNORED = new Set(
+  `vp cstype deg bmat step parm trim hole scrv sp end con mg bevel c_interp d_interp lod maplib usemap shadow_obj
+   trace_obj ctech stech`.split(/\s+/),
+);
+
+/** A value that holds from here on: from this many triangles, lines and points. */
+export interface Change extends Record<Primitive, number> {
+  readonly value: number;
+}
+
+/** Everything that an OBJ file says, line by line. */
+export class Statements {
+  readonly geometry: Geometry;
+  readonly libraries = new Set<string>();
+  /** Each name's number. Number 0, with no name, is for faces that have no material. */
+  readonly materials = new Map([["", 0]]);
+  readonly materialChanges: Change[] = [];
+  /** Their values are bit masks. */
+  readonly smoothingChanges: Change[] = [];
+  /** Held back, so that a file that turns out to be no model gets its error alone. */
+  readonly warnings = new Map<"unknown" | "free-form", string>();
+  readonly #smoothingGroups = new Map<string, number>();
+  readonly #parts = { o: new Parts(), g: new Parts() };
+
+  constructor(private readonly scanner: Scanner) {
+    this.geometry = new Geometry(scanner);
+  }
+
+  /** Named objects or, failing those, groups. */
+  countObjects(): number {
+    const drawn = this.#drawn();
+    return Math.max(1, this.#parts.o.count(drawn) || this.#parts.g.count(drawn));
+  }
+
+  /** The four statements that fill large files are told apart by their bytes, with no string made. */
+  readUntil(end: number): void {
+    const { scanner, geometry } = this;
+    const { bytes } = scanner;
+    for (; scanner.at < end; scanner.nextLine()) {
+      const first = scanner.peek();
+      if (first === 0) continue;
+      const second = bytes[scanner.at + 1];
+      if (second <= SPACE && (first === F || first === V)) {
+        scanner.at++;
+        if (first === F) geometry.readFace();
+        else geometry.readVertex();
+      } else if (first === V && (second === T || second === N) && bytes[scanner.at + 2] <= SPACE) {
+        scanner.at += 2;
+        if (second === T) geometry.readUv();
+        else geometry.readNormal();
+      } else this.#readOther(scanner.word());
+    }
+  }
+
+  #readOther(word: string): void {
+    const { scanner, geometry } = this;
+    const keyword = word.toLowerCase();
+    // The first four get here after a byte order mark, in upper case, or as the last bytes of a file that is cut short.
+    if (keyword === "v") geometry.readVertex();
+    else if (keyword === "vt") geometry.readUv();
+    else if (keyword === "vn") geometry.readNormal();
+    else if (keyword === "f" || keyword === "fo") geometry.readFace();
+    else if (keyword === "l") geometry.readLine();
+    else if (keyword === "p") geometry.readPoints();
+    else if (keyword === "o" || keyword === "g") this.#parts[keyword].begin(scanner.rest(), this.#drawn());
+    else if (keyword === "s") this.#smooth(scanner.word().toLowerCase());
+    else if (keyword === "usemtl") this.#useMaterial(scanner.rest());
+    else if (keyword === "mtllib") this.libraries.add(scanner.rest());
+    else if (/^(curv2?|surf)$/.test(keyword)) this.#warn("free-form", "free-form curves and surfaces are not drawn");
+    else if (/^[^#]/.test(keyword) && !IGNORED.has(keyword))
+      this.#warn("unknown", `skipped the unknown statement ${quote(word)}`);
+  }
+
+  #useMaterial(name: string): void {
+    const { materials } = this;
+    if (!materials.has(name)) materials.set(name, materials.size);
+    if (materials.size > LIMITS.materials) throw this.scanner.fault(overLimit("materials"));
+    this.#change(this.materialChanges, materials.get(name) ?? 0);
+  }
+
+  /** A mask has 32 bits, so further groups take them again in turn. */
+  #smooth(group: string): void {
+    const groups = this.#smoothingGroups;
+    if (!groups.has(group)) groups.set(group, /^(off|0|null|)$/.test(group) ? 0 : 2 ** (groups.size % 32));
+    this.#change(this.smoothingChanges, groups.get(group) ?? 0);
+  }
+
+  #change(changes: Change[], value: number): void {
+    if (changes.at(-1)?.value === value) return;
+    const { triangles, lines, points } = this.geometry;
+    changes.push({ value, triangles, lines: lines.length / 2, points: points.length });
+  }
+
+  #drawn(): number {
+    const { triangles, lines, points } = this.geometry;
+    return triangles + lines.length + points.length;
+  }
+
+  #warn(kind: "unknown" | "free-form", cause: string): void {
+    if (!this.warnings.has(kind)) this.warnings.set(kind, this.scanner.fault(cause).message);
+  }
+}
+
+/** Counts the names under which something was drawn. */
+class Parts {
+  readonly #names = new Set<string>();
+  #current: { name: string; drawnBefore: number } | undefined;
+
+  begin(name: string, drawn: number): void {
+    this.count(drawn);
+    this.#current = { name, drawnBefore: drawn };
+  }
+
+  count(drawn: number): number {
+    if (this.#current && drawn > this.#current.drawnBefore) this.#names.add(this.#current.name);
+    return this.#names.size;
+  }
+}

@@ -1,0 +1,98 @@
+import { quote, type Scanner } from "../scanner.js";
+
+export const INT8 = 0;
+export const UINT8 = 1;
+export const INT16 = 2;
+export const UINT16 = 3;
+export const INT32 = 4;
+export const UINT32 = 5;
+export const FLOAT32 = 6;
+export const FLOAT64 = 7;
+
+/** By type. The 64-bit integers are not in the format, but NumPy-based tools write them. */
+export const INT64 = 8;
+export const UINT64 = 9;
+export const TYPE_BYTES = [1, 1, 2, 2, 4, 4, 4, 8, 8, 8];
+const OLD_NAMES = ["char", "uchar", "short", "ushort", "int", "uint", "float", "double"];
+const NEW_NAMES = ["int8", "uint8", "int16", "uint16", "int32", "uint32", "float32", "float64", "int64", "uint64"];
+
+const ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"] as const;
+const LONGEST_HEADER = 2 ** 20;
+const [LF, CR] = [10, 13];
+
+export interface Property {
+  readonly name: string;
+  readonly type: number;
+  /** For a list, the type of the length that comes before its items. */
+  readonly lengthType: number | undefined;
+}
+
+export interface Element {
+  readonly name: string;
+  readonly count: number;
+  readonly properties: Property[];
+}
+
+export interface Header {
+  readonly encoding: (typeof ENCODINGS)[number];
+  readonly elements: readonly Element[];
+  /** From MeshLab's `comment TextureFile NAME`. */
+  readonly textures: readonly string[];
+}
+
+/** Leaves the scanner at the first byte of the data. */
+export function readHeader(scanner: Scanner): Header {
+  while (!scanner.done && scanner.peek() === 0) scanner.nextLine();
+  if (scanner.word().toLowerCase() !== "ply") throw scanner.fault('not a PLY model: it does not start with "ply"');
+  scanner.nextLine();
+  const endsInCr = scanner.bytes[scanner.at - 1] === CR;
+  let encoding: Header["encoding"] | undefined;
+  const elements: Element[] = [];
+  const textures: string[] = [];
+  // Any other line is a comment, since some programs leave that keyword out.
+  for (let keyword = ""; keyword !== "end_header"; scanner.nextLine()) {
+    if (scanner.done || scanner.at > LONGEST_HEADER) throw scanner.fault('the header has no "end_header"');
+    keyword = scanner.word().toLowerCase();
+    if (keyword === "format") encoding = readEncoding(scanner);
+    else if (keyword === "element") elements.push(readElement(scanner));
+    else if (keyword === "comment" && scanner.accept("texturefile")) textures.push(scanner.rest());
+    else if (keyword === "property") {
+      if (elements.length === 0) throw scanner.fault("property comes before any element");
+      elements[elements.length - 1].properties.push(readProperty(scanner));
+    }
+  }
+  if (!encoding) throw scanner.fault('the header has no "format" line', 0);
+  // Where lines end in CR alone, an LF after the last one is the first byte of the data.
+  if (endsInCr && scanner.bytes[scanner.at - 2] === CR && scanner.bytes[scanner.at - 1] === LF) scanner.at--;
+  return { encoding, elements, textures };
+}
+
+function readEncoding(scanner: Scanner): Header["encoding"] {
+  const word = scanner.word();
+  const encoding = ENCODINGS.find((name) => name === word.toLowerCase());
+  if (!encoding) throw scanner.fault(`unknown format ${quote(word)}`);
+  return encoding;
+}
+
+function readElement(scanner: Scanner): Element {
+  const [name, count] = [scanner.word().toLowerCase(), scanner.word()];
+  if (!/^\d+$/.test(count)) throw scanner.fault(`the count of ${quote(name)} is ${quote(count)}, not a whole number`);
+  return { name, count: Number(count), properties: [] };
+}
+
+function readProperty(scanner: Scanner): Property {
+  const lengthType = scanner.accept("list") ? readType(scanner) : undefined;
+  const type = readType(scanner);
+  const name = scanner.rest();
+  if (name === "") throw scanner.fault("property has no name");
+  return { name, type, lengthType };
+}
+
+function readType(scanner: Scanner): number {
+  const word = scanner.word();
+  const type = Math.max(OLD_NAMES.indexOf(word.toLowerCase()), NEW_NAMES.indexOf(word.toLowerCase()));
+  if (type < 0) throw scanner.fault(`unknown type ${quote(word)}`);
+  return type;
+}
+
+export const isInteger = (type: number): boolean => type !== FLOAT32 && type !== FLOAT64;

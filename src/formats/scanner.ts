@@ -1,0 +1,169 @@
+import { FormatError, type InputFile } from "./reader.js";
+
+const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
+const [HASH, PLUS, COMMA, MINUS, DOT, ZERO, BACKSLASH] = [35, 43, 44, 45, 46, 48, 92];
+const LOWER_CASE = 32;
+const LOWER_E = 101;
+
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+/** As C libraries print them: `nan`, `-inf`, `-nan(ind)`, `1.#QNAN`. */
+const NOT_FINITE = /^[-+]?(nan|inf|1[.,]#)/i;
+const LONGEST_TEXT = 4096;
+
+const decoder = new TextDecoder();
+
+/** Shortens a word from a file for a message. */
+export const quote = (word: string): string => JSON.stringify(word.length > 40 ? `${word.slice(0, 40)}...` : word);
+
+/**
+ * Reads lines of words and numbers straight from bytes. Lines end in LF, CR LF or CR; `#` starts a comment where a
+ * word could start; and a backslash at the end of a line joins it to the next.
+ */
+export class Scanner {
+  readonly bytes: Uint8Array;
+  at = 0;
+
+  constructor(readonly file: InputFile) {
+    // One class of array, whether or not the file came as a Buffer, keeps the compiled loops specific to it.
+    this.bytes = new Uint8Array(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+  }
+
+  get done(): boolean {
+    return this.at >= this.bytes.length;
+  }
+
+  /** Moves to the next word of the line and returns its first byte, or 0 if the line has no more. */
+  peek(): number {
+    const { bytes } = this;
+    for (; this.at < bytes.length; this.at++) {
+      const byte = bytes[this.at];
+      if (byte === LF || byte === CR || byte === HASH) return 0;
+      if (byte > SPACE && byte !== BACKSLASH) return byte;
+      if (byte === 0 && this.at < bytes.length - 1) throw this.fault("found binary data where text should be");
+      if (byte === BACKSLASH && !this.#joinLines()) return byte;
+    }
+    return 0;
+  }
+
+  nextLine(): void {
+    const { bytes } = this;
+    let { at } = this;
+    while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
+    this.at = at + (at + 1 < bytes.length && bytes[at] === CR && bytes[at + 1] === LF ? 2 : 1);
+  }
+
+  /** Empty at the end of the line. */
+  word(): string {
+    let word = "";
+    // A byte order mark by itself decodes to nothing.
+    while (word === "" && this.peek() !== 0) {
+      const start = this.at;
+      while (!this.done && this.bytes[this.at] > SPACE) this.at++;
+      word = this.#text(start);
+    }
+    return word;
+  }
+
+  /** Passes the next word if it is this one, in either case, without making a string of it. */
+  accept(keyword: string): boolean {
+    const { bytes } = this;
+    if (this.peek() === 0) return false;
+    const { at } = this;
+    const end = at + keyword.length;
+    if (end > bytes.length || (end < bytes.length && bytes[end] > SPACE)) return false;
+    for (let letter = 0; letter < keyword.length; letter++) {
+      if ((bytes[at + letter] | LOWER_CASE) !== keyword.charCodeAt(letter)) return false;
+    }
+    this.at = end;
+    return true;
+  }
+
+  /** What is left of the line, trimmed. A `#` in it is kept, since names such as `Material #1` are common. */
+  rest(): string {
+    const start = this.at;
+    for (; !this.done && this.bytes[this.at] !== LF && this.bytes[this.at] !== CR; this.at++) {
+      if (this.bytes[this.at] === BACKSLASH) this.#joinLines();
+    }
+    return this.#text(start)
+      .replace(/\\[ \t]*[\r\n]+/g, " ")
+      .trim();
+  }
+
+  /** Reads up to `most` numbers of the line into `target`, and returns how many there were. They may not be finite. */
+  numbers(target: Float64Array, offset: number, most: number): number {
+    let count = 0;
+    while (count < most && this.peek() !== 0) this.#number(target, offset + count++);
+    return count;
+  }
+
+  /** An error at the line that holds a byte. Lines are counted only now, so that reading does not pay for it. */
+  fault(cause: string, at = this.at): FormatError {
+    const { bytes } = this;
+    let line = 1;
+    for (let index = 0; index < Math.min(at, bytes.length - 1); index++) {
+      if (bytes[index] === LF || (bytes[index] === CR && bytes[index + 1] !== LF)) line++;
+    }
+    return new FormatError(this.file, cause, line);
+  }
+
+  /** Stores its result, because returning a fraction from a function that is not inlined allocates. */
+  #number(target: Float64Array, index: number): void {
+    const { bytes } = this;
+    let { at } = this;
+    let byte = bytes[at];
+    const sign = byte === MINUS ? -1 : 1;
+    if (byte === MINUS || byte === PLUS) byte = bytes[++at] | 0;
+    const first = at;
+    let digits = 0;
+    for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at] | 0) digits = 10 * digits + (byte - ZERO);
+    let count = at - first;
+    let power = 0;
+    // Programs that print in the user's locale write a decimal comma.
+    if (byte === DOT || byte === COMMA) {
+      const point = ++at;
+      for (byte = bytes[at] | 0; (byte - ZERO) >>> 0 < 10; byte = bytes[++at] | 0) digits = 10 * digits + (byte - ZERO);
+      power = point - at;
+      count -= power;
+    }
+    if ((byte | LOWER_CASE) === LOWER_E) {
+      byte = bytes[++at] | 0;
+      const direction = byte === MINUS ? -1 : 1;
+      if (byte === MINUS || byte === PLUS) byte = bytes[++at] | 0;
+      if ((byte - ZERO) >>> 0 >= 10) count = 0;
+      let exponent = 0;
+      for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at] | 0) exponent = 10 * exponent + (byte - ZERO);
+      power += direction * exponent;
+    }
+    if (byte > SPACE || count === 0 || count > 40 || power > 22 || power < -22) {
+      target[index] = this.#unusualNumber();
+      return;
+    }
+    target[index] = sign * (power > 0 ? digits * POWERS_OF_TEN[power] : digits / POWERS_OF_TEN[0 - power]);
+    this.at = at;
+  }
+
+  #unusualNumber(): number {
+    const start = this.at;
+    const word = this.word();
+    if (NOT_FINITE.test(word)) return Number.NaN;
+    // A comma may follow it, and so may a comment or a backslash with no space between.
+    const [whole, number] = /^([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?),?(?=$|#|\\$)/i.exec(word) ?? [];
+    if (!whole) throw this.fault(`${quote(word)} is not a number`);
+    this.at = start + whole.length;
+    return Number(number.replace(",", "."));
+  }
+
+  /** At a backslash: if only spaces follow it on its line, moves to the last byte of the line's end. */
+  #joinLines(): boolean {
+    const { bytes } = this;
+    let at = this.at + 1;
+    while (bytes[at] === SPACE || bytes[at] === TAB) at++;
+    if (bytes[at] !== LF && bytes[at] !== CR) return false;
+    this.at = bytes[at] === CR && bytes[at + 1] === LF ? at + 1 : at;
+    return true;
+  }
+
+  #text(start: number): string {
+    return decoder.decode(this.bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT)));
+  }
+}
