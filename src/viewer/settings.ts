@@ -5,6 +5,8 @@ import type { Culling, Mode, RenderOptions } from "../render/options.js";
 import type { Viewport } from "../scene/camera.js";
 import { type Orbit, openingOrbit } from "../scene/orbit.js";
 import type { Scene } from "../scene/scene.js";
+import type { ColorDepth } from "../terminal/color-depth.js";
+import type { GlyphSet } from "../terminal/glyph-sets.js";
 import { faultGuides } from "./faults.js";
 import { axisMarker, groundGrid } from "./guides.js";
 import { type Section, sectionFacing, sectionPlane } from "./section.js";
@@ -12,8 +14,8 @@ import { type Section, sectionFacing, sectionPlane } from "./section.js";
 /** The command line's options, parsed. Whatever is left out takes its default. Angles are in degrees. */
 export interface ViewSettings {
   readonly mode?: Mode;
-  readonly glyphs?: "half" | "ascii" | "braille" | "quadrant" | "sextant" | "kitty" | "sixel";
-  readonly color?: "auto" | "truecolor" | "256" | "16" | "none";
+  readonly glyphs?: GlyphSet;
+  readonly color?: "auto" | ColorDepth;
   readonly yaw?: number;
   readonly pitch?: number;
   readonly zoom?: number;

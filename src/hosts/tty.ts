@@ -1,0 +1,103 @@
+import { openSync } from "node:fs";
+import { ReadStream } from "node:tty";
+import type { ColorDepth } from "../terminal/color-depth.js";
+import { Terminal } from "../terminal/terminal.js";
+
+/** For a terminal that reports no size, as serial lines and some containers do. */
+const USUAL_SIZE = { columns: 80, rows: 24 };
+
+/** The terminal that this process runs in: its modes, its size, and stopping and going on under job control. */
+export class Tty {
+  readonly terminal: Terminal;
+  readonly #keyboard: ReadStream;
+  /** Taking and giving back the terminal, which must not overlap. */
+  #changing: Promise<void> = Promise.resolve();
+  #isSuspending = false;
+  #isTaken = false;
+  #isClosed = false;
+
+  /** `onLost` is called if the terminal goes away. */
+  constructor(depth: ColorDepth | undefined, onLost: () => void) {
+    const { stdout } = process;
+    this.#keyboard = openKeyboard();
+    this.terminal = new Terminal({ write: (bytes) => stdout.write(bytes), ...size(), environment: process.env, depth });
+    this.#keyboard.on("error", onLost).on("end", onLost);
+    stdout.on("error", onLost).on("resize", this.#onResize);
+    process.on("exit", this.#onExit).on("SIGTSTP", this.#onStopSignal).on("SIGCONT", this.#onContinue);
+  }
+
+  take(): void {
+    if (this.#isTaken || this.#isSuspending || this.#isClosed) return;
+    this.#isTaken = true;
+    this.#keyboard.setRawMode(true).on("data", this.#onData).resume();
+    this.terminal.enter();
+  }
+
+  /** Stops the whole job, as Ctrl+Z does when the terminal is not raw, or else one process. */
+  suspend(pid = 0): void {
+    if (this.#isSuspending || this.#isClosed) return;
+    this.#isSuspending = true;
+    this.#changing = this.#giveBack().then(() => {
+      if (this.#isClosed) return;
+      process.off("SIGTSTP", this.#onStopSignal);
+      // This returns when the job is continued, or at once where no shell could continue it.
+      process.kill(pid, "SIGTSTP");
+      process.on("SIGTSTP", this.#onStopSignal);
+      this.#isSuspending = false;
+      this.take();
+      // A job in the background is not told when the window changes.
+      process.kill(process.pid, "SIGWINCH");
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#changing;
+    await this.#giveBack();
+    this.#keyboard.destroy();
+    // A model that is still being piped in would keep the process alive.
+    process.stdin.destroy();
+    process.stdout.off("resize", this.#onResize);
+    process.off("exit", this.#onExit).off("SIGTSTP", this.#onStopSignal).off("SIGCONT", this.#onContinue);
+  }
+
+  async #giveBack(): Promise<void> {
+    if (!this.#isTaken) return;
+    this.#isTaken = false;
+    await this.terminal.leave();
+    this.#keyboard.off("data", this.#onData).pause().setRawMode(false);
+  }
+
+  readonly #onData = (bytes: Buffer): void => this.terminal.feed(bytes);
+
+  readonly #onResize = (): void => {
+    const { columns, rows } = size();
+    this.terminal.resize(columns, rows);
+  };
+
+  readonly #onStopSignal = (): void => this.suspend(process.pid);
+
+  /** After SIGSTOP, which cannot be caught, the shell has changed the modes and written over the picture. */
+  readonly #onContinue = (): void => {
+    if (!this.#isTaken) return;
+    this.#keyboard.setRawMode(false).setRawMode(true);
+    this.#onResize();
+  };
+
+  /** Node itself puts echo and line editing back. */
+  readonly #onExit = (): void => this.terminal.abandon();
+}
+
+function size(): { columns: number; rows: number } {
+  return { columns: process.stdout.columns || USUAL_SIZE.columns, rows: process.stdout.rows || USUAL_SIZE.rows };
+}
+
+/** Standard input may be bringing the model. */
+function openKeyboard(): ReadStream {
+  if (process.stdin.isTTY) return process.stdin;
+  try {
+    return new ReadStream(openSync(process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty", "r+"));
+  } catch (cause) {
+    throw new Error("there is no terminal to read keys from; `rastty render` needs none", { cause });
+  }
+}

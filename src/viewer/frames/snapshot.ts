@@ -1,0 +1,28 @@
+import { setImmediate as letEventsThrough } from "node:timers/promises";
+import type { Color } from "../../image/color.js";
+import { Framebuffer } from "../../image/framebuffer.js";
+import type { Renderer } from "../../render/renderer.js";
+import type { Viewport } from "../../scene/camera.js";
+import { renderShot, type Shot } from "./shot.js";
+
+const LONGER_SIDE = 1920;
+const STRIP_ROWS = 64;
+
+/** What the window shows now, in square pixels and full detail. Drawn in strips, so that the viewer carries on. */
+export async function takeSnapshot(
+  shot: Shot,
+  renderer: Renderer,
+  { width, height, pixelAspect = 1 }: Viewport,
+  backdrop: Color | undefined,
+): Promise<Framebuffer> {
+  const scale = LONGER_SIDE / Math.max(width * pixelAspect, height);
+  const [columns, rows] = [width * pixelAspect, height].map((side) => Math.max(1, Math.round(side * scale)));
+  const picture = new Framebuffer(columns, rows);
+  const background = shot.view.background ?? shot.scene.background ?? backdrop;
+  for (let first = 0; first < rows; first += STRIP_ROWS) {
+    await letEventsThrough();
+    const strip = [first, Math.min(rows, first + STRIP_ROWS)] as const;
+    renderShot(renderer, shot, picture, 1, backdrop, { rows: strip, background, detail: "full" });
+  }
+  return picture;
+}

@@ -1,0 +1,44 @@
+import { describeRows, describeScene } from "../../scene/describe.js";
+import type { Scene } from "../../scene/scene.js";
+import { FRAME, type PanelSpec } from "./offscreen.js";
+import { type Line, muted, plain, shortened, toned, widthOf } from "./spans.js";
+
+const LABEL_WIDTH = 12;
+const MAX_WIDTH = 52;
+/** A list of animations or properties is cut off after this many characters. */
+const MAX_TEXT = 400;
+
+// Describing takes time for each triangle, so all who view a scene share the result.
+const described = new WeakMap<Scene, [label: string, text: string][]>();
+
+export function infoPanel(
+  name: string,
+  scene: Scene,
+  warnings: readonly string[],
+  columns: number,
+  rows: number,
+): PanelSpec {
+  const facts = described.get(scene) ?? describeRows(describeScene(scene));
+  described.set(scene, facts);
+  const most = Math.min(columns, MAX_WIDTH);
+  const table = facts.flatMap(([label, text]) =>
+    listed(shortened(text, MAX_TEXT), most - FRAME.columns - LABEL_WIDTH).map((part, row) => [
+      muted((row === 0 ? label : "").padEnd(LABEL_WIDTH)),
+      plain(part),
+    ]),
+  );
+  const lines: Line[] = [...table, ...warnings.flatMap((warning) => [[], [toned("warning", warning)]])];
+  const width = Math.min(most, Math.max(...lines.map(widthOf)) + FRAME.columns);
+  return { title: shortened(name, width - 2 * FRAME.columns), lines, width, maxHeight: rows };
+}
+
+/** Breaks a list after its commas, so that it stays in its column. */
+function listed(text: string, width: number): string[] {
+  const rows: string[] = [];
+  for (const item of text.split(/(?<=,) /)) {
+    const last = rows.length - 1;
+    if (last >= 0 && rows[last].length + 1 + item.length <= width) rows[last] += ` ${item}`;
+    else rows.push(item);
+  }
+  return rows;
+}
