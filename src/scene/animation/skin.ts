@@ -1,0 +1,62 @@
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
+import type { SceneNode } from "../node.js";
+import type { Shape } from "./morph.js";
+
+export interface Joint {
+  readonly node: SceneNode;
+  /** From the mesh to the joint's own space, in the pose that the mesh was modelled in. */
+  readonly inverseBind: Mat4;
+}
+
+/** Four joints for each vertex, and how strongly each pulls it. A vertex with more takes several of these. */
+export interface Influences {
+  readonly joints: ArrayLike<number>;
+  readonly weights: ArrayLike<number>;
+}
+
+/** Moves each vertex by the weighted mean of its joints' matrices. The result is in the space of `frame`. */
+export function skin(
+  shape: Shape,
+  influences: readonly Influences[],
+  joints: readonly Joint[],
+  frame: SceneNode,
+): Shape {
+  const toFrame = frame.world.inverse;
+  const matrices = new Float64Array(16 * joints.length);
+  for (const [index, { node, inverseBind }] of joints.entries()) {
+    matrices.set(mat4.multiply(toFrame, node.world.matrix, inverseBind), 16 * index);
+  }
+
+  const [positions, normals] = [shape.positions.slice(), shape.normals?.slice()];
+  const blended = new Float64Array(16);
+  for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
+    blend(blended, matrices, influences, vertex);
+    // The last element is the sum of the weights, which files do not always make 1.
+    if (blended[15] === 0) continue;
+    transform(positions, 3 * vertex, blended, 1);
+    if (normals) transform(normals, 3 * vertex, blended, 0);
+  }
+  return { positions, normals };
+}
+
+function blend(sum: Float64Array, matrices: Float64Array, influences: readonly Influences[], vertex: number): void {
+  for (let element = 0; element < 16; element++) sum[element] = 0;
+  for (const { joints, weights } of influences) {
+    for (let at = 4 * vertex; at < 4 * vertex + 4; at++) {
+      const weight = weights[at];
+      if (weight === 0) continue;
+      const start = 16 * joints[at];
+      for (let element = 0; element < 16; element++) sum[element] += weight * matrices[start + element];
+    }
+  }
+}
+
+function transform(vectors: Float32Array, at: number, m: Float64Array, w: number): void {
+  const x = vectors[at];
+  const y = vectors[at + 1];
+  const z = vectors[at + 2];
+  for (let row = 0; row < 3; row++) {
+    vectors[at + row] = (m[row] * x + m[row + 4] * y + m[row + 8] * z + m[row + 12] * w) / m[15];
+  }
+}
