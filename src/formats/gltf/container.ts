@@ -1,0 +1,46 @@
+import { unescape as unescapeUri } from "node:querystring";
+import { parseJson } from "../json.js";
+import { FormatError, type InputFile } from "../reader.js";
+
+const GLB = 0x46546c67;
+const JSON_CHUNK = 0x4e4f534a;
+const BINARY_CHUNK = 0x004e4942;
+
+/** A GLB file is a 12-byte header and then chunks, each a length, a type and that many bytes. */
+export async function unpack(file: InputFile): Promise<{ json: unknown; binary?: Uint8Array }> {
+  const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+  if (bytes.length < 4 || bytes.readUInt32LE(0) !== GLB) return { json: await parseJson(file) };
+  const need = (end: number, what: string): void => {
+    if (end > bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}: ${what} ends at ${end}`);
+  };
+  need(12, "the header");
+  checkVersion(file, String(bytes.readUInt32LE(4)));
+  const chunkAt = (start: number, type: number): Uint8Array | undefined => {
+    need(start + 8, "a chunk's header");
+    if (bytes.readUInt32LE(start + 4) !== type) return undefined;
+    const end = start + 8 + bytes.readUInt32LE(start);
+    need(end, type === JSON_CHUNK ? "the JSON chunk" : "the binary chunk");
+    return bytes.subarray(start + 8, end);
+  };
+  const text = chunkAt(12, JSON_CHUNK);
+  if (!text) throw new FormatError(file, "the chunk at byte 12 must be JSON");
+  const next = 20 + text.length;
+  const binary = next < bytes.readUInt32LE(8) ? chunkAt(next, BINARY_CHUNK) : undefined;
+  // Some exporters pad the text with zeros, where the format asks for spaces.
+  return { json: await parseJson(file, text.subarray(0, text.findLastIndex(Boolean) + 1)), binary };
+}
+
+export function checkVersion(file: InputFile, version: string): void {
+  if (Number.parseInt(version, 10) === 2) return;
+  const advice = "convert it with: assimp export FILE model.glb";
+  throw new FormatError(file, `this is glTF version ${version}, but rastty reads version 2; ${advice}`);
+}
+
+/** The bytes of a data URI, or of a neighbouring file. */
+export async function openUri(file: InputFile, uri: string): Promise<Uint8Array> {
+  if (/^data:/i.test(uri)) return Buffer.from(uri.slice(uri.indexOf(",") + 1), "base64");
+  const path = unescapeUri(uri);
+  // Exporters that do not escape names can write a percent sign that is part of one.
+  const literally = (error: Error): Promise<InputFile> => file.openNeighbor(uri).catch(() => Promise.reject(error));
+  return (await file.openNeighbor(path).catch(literally)).bytes;
+}

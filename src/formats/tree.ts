@@ -1,0 +1,46 @@
+import type { Primitive } from "../mesh/mesh.js";
+import { checkLimit } from "./limits.js";
+import { FormatError, type InputFile } from "./reader.js";
+
+export type Amounts = Record<Primitive | "nodes", number>;
+
+/** Nodes as a file states them, where one may be used in several places. */
+export interface Tree<Node> {
+  readonly roots: readonly Node[];
+  childrenOf(node: Node): readonly Node[];
+  /** What the node holds itself, apart from its children. */
+  contentOf(node: Node): Partial<Amounts>;
+  nameOf(node: Node): string;
+}
+
+const KINDS = ["triangles", "lines", "points", "nodes"] as const;
+
+/** Refuses cycles and whatever would pass a limit once built. Each node is visited once, however often it is used. */
+export function checkTree<Node>(file: InputFile, { roots, childrenOf, contentOf, nameOf }: Tree<Node>): void {
+  type Size = Amounts & { levels: number };
+  const sizes = new Map<Node, Size | "open">();
+  const sum = (nodes: readonly Node[], depth: number): Size => {
+    const total = { triangles: 0, lines: 0, points: 0, nodes: 0, levels: 0 };
+    for (const node of nodes) {
+      const size = measure(node, depth + 1);
+      for (const kind of KINDS) total[kind] += size[kind];
+      total.levels = Math.max(total.levels, size.levels);
+    }
+    return total;
+  };
+  const measure = (node: Node, depth: number): Size => {
+    const known = sizes.get(node);
+    if (known === "open") throw new FormatError(file, `${nameOf(node)} contains itself`);
+    checkLimit(file, "levels of nesting", depth - 1 + (known?.levels ?? 1));
+    if (known) return known;
+    sizes.set(node, "open");
+    const [size, content] = [sum(childrenOf(node), depth), contentOf(node)];
+    for (const kind of KINDS) size[kind] += content[kind] ?? 0;
+    size.nodes++;
+    size.levels++;
+    sizes.set(node, size);
+    return size;
+  };
+  const total = sum(roots, 0);
+  for (const kind of KINDS) checkLimit(file, kind, total[kind]);
+}
