@@ -19,6 +19,25 @@ export interface Format {
 /** Where content could pass for two formats the first wins, so those with the surest signs come first. */
 export const FORMATS: readonly Format[] = [
   {
+    name: "glTF",
+    extensions: ["gltf", "glb"],
+    recognizes: (head) =>
+      /^glTF|^(\xef\xbb\xbf)?\s*\{.*"(asset"\s*:\s*\{|(accessors|bufferViews)"\s*:\s*\[)/s.test(head),
+    load: async () => (await import("./gltf/index.js")).readGltf,
+  },
+  {
+    name: "3MF",
+    extensions: ["3mf"],
+    recognizes: (head) => head.startsWith("PK\x03\x04"),
+    load: async () => (await import("./3mf/index.js")).read3mf,
+  },
+  {
+    name: "scene",
+    extensions: ["json"],
+    recognizes: (head) => /^(\xef\xbb\xbf)?\s*\{.*"objects"\s*:\s*\[/s.test(head),
+    load: async () => (await import("./scene-file/index.js")).readSceneFile,
+  },
+  {
     name: "PLY",
     extensions: ["ply"],
     recognizes: (head) => /^(\xef\xbb\xbf)?\s*ply\s/i.test(head),
@@ -54,7 +73,7 @@ export async function readScene(file: InputFile, observer: LoadObserver): Promis
   if (file.bytes[0] !== 0x1f || file.bytes[1] !== 0x8b) return readUnpacked(file, observer);
   const { gunzip } = await import("./gzip.js");
   const bytes = await gunzip(file, stage(observer, 0, GZIP_SHARE));
-  const unpacked = { name: file.name, bytes, openNeighbor: (path: string) => file.openNeighbor(path) };
+  const unpacked = { ...file, bytes, openNeighbor: (path: string) => file.openNeighbor(path) };
   return readUnpacked(unpacked, stage(observer, GZIP_SHARE, 1));
 }
 
@@ -96,7 +115,8 @@ function extensionOf(name: string): string {
   return /\.(\w+)$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
 }
 
-function stage(observer: LoadObserver, from: number, to: number): LoadObserver {
+/** An observer for a part of the work. */
+export function stage(observer: LoadObserver, from: number, to: number): LoadObserver {
   return {
     warn: (message) => observer.warn(message),
     progress: (fraction) => observer.progress(from + (to - from) * fraction),

@@ -14,6 +14,9 @@ export const LIMITS = {
   materials: 65_536,
   "levels of nesting": 256,
   "corners in one face": 100_000,
+  "objects in a scene file": 100_000,
+  "scene files within one another": 16,
+  lights: 32,
 } as const;
 
 /** Models shrink by up to about 30 times. Past this size and this ratio, packed data is taken for a bomb. */

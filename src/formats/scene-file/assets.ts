@@ -1,0 +1,69 @@
+import type { Bitmap } from "../../image/framebuffer.js";
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { readScene, stage } from "../index.js";
+import { checkLimit } from "../limits.js";
+import { FormatError, type InputFile } from "../reader.js";
+import { Textures } from "../textures.js";
+import { drawPattern } from "./patterns.js";
+import type { ObjectDefinition } from "./schema.js";
+
+/** What a scene file names, by the names that it uses. */
+export interface Assets {
+  readonly models: ReadonlyMap<string, Scene>;
+  /** Undefined for a picture that could not be opened. */
+  readonly images: ReadonlyMap<string, Bitmap | undefined>;
+}
+
+export async function openAssets(
+  file: InputFile,
+  objects: ObjectDefinition[],
+  observer: LoadObserver,
+): Promise<Assets> {
+  const placed = new Map<string, { place: string; copies: number }>();
+  const pictures = new Set<string>();
+  let count = 0;
+  const visit = (list: ObjectDefinition[], place: string): void => {
+    for (const [index, { model, material, children }] of list.entries()) {
+      if (model) {
+        const { copies = 0, place: first = `${place}[${index}].model` } = placed.get(model) ?? {};
+        placed.set(model, { place: first, copies: copies + 1 });
+      } else count++;
+      if (material?.texture) pictures.add(material.texture);
+      if (children) visit(children, `${place}[${index}].children`);
+    }
+  };
+  visit(objects, "objects");
+
+  const models = new Map<string, Scene>();
+  const { chain = [], loaded = new Map() } = file.inclusion ?? {};
+  const inclusion = { chain: [...chain, file.name], loaded };
+  for (const [path, { place, copies }] of placed) {
+    const share = stage(observer, models.size / placed.size, (models.size + 1) / placed.size);
+    const model = await openModel(file, path, inclusion, share).catch((error) => {
+      throw error instanceof FormatError ? new FormatError(file, `${place}: ${error.message}`) : error;
+    });
+    models.set(path, model);
+    count += copies * model.objects.length;
+    checkLimit(file, "objects in a scene file", count);
+  }
+
+  const images = new Map<string, Bitmap | undefined>();
+  const textures = new Textures(file, observer);
+  for (const name of pictures) images.set(name, drawPattern(name) ?? (await textures.load(name)));
+  return { models, images };
+}
+
+async function openModel(
+  file: InputFile,
+  path: string,
+  inclusion: NonNullable<InputFile["inclusion"]>,
+  observer: LoadObserver,
+): Promise<Scene> {
+  const neighbor = await file.openNeighbor(path);
+  if (inclusion.chain.includes(neighbor.name)) throw new FormatError(neighbor, "a scene cannot include itself");
+  checkLimit(neighbor, "scene files within one another", inclusion.chain.length);
+  const model = inclusion.loaded.get(neighbor.name) ?? (await readScene({ ...neighbor, inclusion }, observer));
+  inclusion.loaded.set(neighbor.name, model);
+  return model;
+}

@@ -1,0 +1,48 @@
+import { toRadians } from "../../math/angle.js";
+import { Camera } from "../../scene/camera.js";
+import { Light } from "../../scene/light.js";
+import { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { parseJson, validate } from "../json.js";
+import { checkLimit } from "../limits.js";
+import type { InputFile } from "../reader.js";
+import { openAssets } from "./assets.js";
+import { colorOf } from "./materials.js";
+import { playTogether } from "./motion.js";
+import { lightOf, ObjectBuilder } from "./objects.js";
+import { sceneFile } from "./schema.js";
+
+export async function readSceneFile(file: InputFile, observer: LoadObserver): Promise<Scene> {
+  const json = await parseJson(file);
+  checkSize(file, json);
+  const { background, ambient, mode, camera, lights, objects } = validate(file, sceneFile, json);
+  const builder = new ObjectBuilder(await openAssets(file, objects, observer));
+
+  const scene = Object.assign(new Scene(), { background: colorOf(background), ambient, mode, staged: true });
+  scene.provenance = { format: "scene" };
+  if (camera) scene.add(new Camera({ ...camera, fov: toRadians(camera.fov) }));
+  for (const light of lights ?? []) scene.add(lightOf(light));
+  for (const object of objects) builder.add(scene, object);
+  // An empty list asks for no light, whereas a scene that holds none is lent the viewer's.
+  if (lights && scene.lights.length === 0) scene.add(new Light({ intensity: 0, castsShadows: false }));
+  if (builder.motions.length > 0) scene.animations.push(playTogether(builder.motions));
+  return scene;
+}
+
+/** Comes before the schema, which would recurse as deep as the file goes and spend time on every object. */
+function checkSize(file: InputFile, json: unknown): void {
+  const listIn = (value: unknown, key: string): unknown[] => {
+    const list = (value as Record<string, unknown> | null)?.[key];
+    return Array.isArray(list) ? list : [];
+  };
+  let [objects, lights] = [0, listIn(json, "lights").length];
+  let level = listIn(json, "objects");
+  for (let depth = 1; level.length > 0; depth++) {
+    objects += level.length;
+    checkLimit(file, "levels of nesting", depth);
+    checkLimit(file, "objects in a scene file", objects);
+    for (const object of level) lights += listIn(object, "lights").length;
+    level = level.flatMap((object) => listIn(object, "children"));
+  }
+  checkLimit(file, "lights", lights);
+}

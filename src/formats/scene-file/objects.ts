@@ -1,0 +1,93 @@
+import { toRadians } from "../../math/angle.js";
+import type { Axis, Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { CLAY, type Material } from "../../mesh/material.js";
+import { Mesh } from "../../mesh/mesh.js";
+import * as shapes from "../../mesh/shapes.js";
+import { topologyIndices } from "../../mesh/topologies.js";
+import { Light } from "../../scene/light.js";
+import { SceneNode } from "../../scene/node.js";
+import { SceneObject } from "../../scene/object.js";
+import { replicate } from "../../scene/replica.js";
+import type { Scene } from "../../scene/scene.js";
+import type { Assets } from "./assets.js";
+import { colorOf, restyle } from "./materials.js";
+import type { Motion } from "./motion.js";
+import type { LightDefinition, MaterialDefinition, ObjectDefinition } from "./schema.js";
+
+const inRadians = ([x, y, z]: Vec3): Vec3 => [toRadians(x), toRadians(y), toRadians(z)];
+
+/** The turn that stands a model on y, with its front towards +z, for each axis that may be its up. */
+const UPRIGHT: Readonly<Record<Axis, Vec3>> = { x: inRadians([0, 0, 90]), y: vec3.ZERO, z: inRadians([-90, 0, 0]) };
+
+export function lightOf({ color, intensity, shadows, ...place }: LightDefinition): Light {
+  return new Light({ ...place, color: colorOf(color), intensity, castsShadows: shadows });
+}
+
+/** Turns a scene file's objects into nodes, and collects what moves. */
+export class ObjectBuilder {
+  readonly motions: Motion[] = [];
+  readonly #shapes = new Map<string, Mesh>();
+  /** By a style's JSON and then by the material that it restyles, so that objects that look alike share one. */
+  readonly #materials = new Map<string, Map<Material, Material>>();
+
+  constructor(private readonly assets: Assets) {}
+
+  add(parent: SceneNode, definition: ObjectDefinition, inherited?: MaterialDefinition): void {
+    const { name, position, rotation = vec3.ZERO, order, scale = 1, spin, model, material } = definition;
+    const style = material ? { ...inherited, ...material } : inherited;
+    const restyled = this.#restyler(style);
+    const sizes: Vec3 = typeof scale === "number" ? [scale, scale, scale] : scale;
+    const settings = { name, position, rotation: inRadians(rotation), order, scale: sizes };
+    const mesh = this.#meshOf(definition);
+    const node = parent.add(mesh ? new SceneObject(mesh, restyled(CLAY), settings) : new SceneNode(settings));
+
+    if (model) this.#place(this.assets.models.get(model) as Scene, node, restyled);
+    if (spin?.some(Boolean)) {
+      this.motions.push({
+        periods: spin.filter(Boolean).map((rate) => 360 / Math.abs(rate)),
+        apply: (seconds) => node.transform.set({ rotation: inRadians(vec3.addScaled(rotation, spin, seconds)) }),
+      });
+    }
+    for (const light of definition.lights ?? []) node.add(lightOf(light));
+    for (const child of definition.children ?? []) this.add(node, child, style);
+  }
+
+  #meshOf({ shape, topology, vertices = [], flip }: ObjectDefinition): Mesh | undefined {
+    if (topology) {
+      const indices = topologyIndices(topology, vertices.length, flip);
+      return new Mesh({ positions: vertices.flat(), indices, creaseAngle: 0 });
+    }
+    // biome-ignore lint/performance/noDynamicNamespaceImportAccess: a scene file can name any of them
+    if (shape && !this.#shapes.has(shape)) this.#shapes.set(shape, shapes[shape]());
+    return shape && this.#shapes.get(shape);
+  }
+
+  #place(model: Scene, parent: SceneNode, restyled: (base: Material) => Material): void {
+    const upright = parent.add(new SceneNode({ rotation: UPRIGHT[model.up] }));
+    const catchUp = replicate(
+      model.objects,
+      upright,
+      ({ mesh, materials, name }) => new SceneObject(mesh, materials.map(restyled), { name }),
+    );
+    const [playing] = model.animations;
+    if (!playing) return;
+    const apply = (seconds: number): void => {
+      model.pose(seconds);
+      catchUp();
+    };
+    this.motions.push({ periods: playing.duration > 0 ? [playing.duration] : [], apply });
+  }
+
+  #restyler(style: MaterialDefinition | undefined): (base: Material) => Material {
+    if (!style) return (base) => base;
+    const key = JSON.stringify(style);
+    const known = this.#materials.get(key) ?? new Map<Material, Material>();
+    this.#materials.set(key, known);
+    return (base) => {
+      const material = known.get(base) ?? restyle(base, style, this.assets.images.get(style.texture ?? ""));
+      known.set(base, material);
+      return material;
+    };
+  }
+}
