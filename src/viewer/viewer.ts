@@ -63,6 +63,12 @@ export class Viewer {
     if (!this.#isDisposed) void this.#playlist.open();
   }
 
+  /** Shows the user a warning from the host. */
+  notify(text: string): void {
+    this.#notices.show(text, "warning");
+    this.#redraw();
+  }
+
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;

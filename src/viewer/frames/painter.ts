@@ -37,9 +37,14 @@ export class Painter {
     if (width !== this.picture.width || height !== this.picture.height) this.picture = new Framebuffer(width, height);
   }
 
+  /** Makes the next shot count as new, for when the scene itself has been changed. */
+  invalidate(): void {
+    this.#inputs = [];
+  }
+
   /** Lets go of the last shot and its scene, but leaves the picture. */
   forget(): void {
-    this.#inputs = [];
+    this.invalidate();
     this.#timed = undefined;
   }
 

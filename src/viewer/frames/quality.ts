@@ -59,7 +59,7 @@ export class QualityGovernor {
       this.#fixedMs = Math.max(0, ms - slope * samples);
       this.#otherStep = undefined;
     }
-    this.#fixedMs = Math.min(this.#fixedMs, 0.9 * ms);
+    this.#fixedMs = Math.min(this.#fixedMs, 0.99 * ms);
     this.#msPerSample = (ms - this.#fixedMs) / samples;
 
     const step = this.#affordableStep();

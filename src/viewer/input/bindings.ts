@@ -38,12 +38,6 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
     { label: "r", help: "reset the view", onSubject: { r: actions.reset } },
     { label: "space", help: "pause or resume", onSubject: { space: actions.togglePause } },
   ],
-  Mouse: [
-    { label: "drag", help: "turn" },
-    { label: "right drag", help: "pan" },
-    { label: "wheel", help: "zoom to the pointer" },
-    { label: "double click", help: "orbit about a point" },
-  ],
   Inspect: [
     { label: "i", help: "information", onViewer: { i: (viewer) => viewer.togglePanel("info") } },
     { label: "e", help: "measure by two clicks", onSubject: { e: actions.toggleMeasuring } },
@@ -65,6 +59,12 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
     { label: "L", help: "arrows move the light", onSubject: { "S-l": actions.toggleLightSteering } },
     { label: "n", help: "next animation", onSubject: { n: actions.nextAnimation } },
   ],
+  Mouse: [
+    { label: "drag", help: "turn" },
+    { label: "right drag", help: "pan" },
+    { label: "wheel", help: "zoom to the pointer" },
+    { label: "double click", help: "orbit about a point" },
+  ],
   Viewer: [
     {
       label: "Tab, Shift+Tab",
@@ -79,8 +79,11 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
   ],
 };
 
+export const subjectKeysOf = (bindings: readonly Binding[]): Map<string, actions.Action> =>
+  new Map(bindings.flatMap(({ onSubject = {} }) => Object.entries(onSubject)));
+
 const all = Object.values(BINDINGS).flat();
-export const SUBJECT_KEYS = new Map(all.flatMap(({ onSubject = {} }) => Object.entries(onSubject)));
+export const SUBJECT_KEYS = subjectKeysOf(all);
 export const VIEWER_KEYS = new Map(all.flatMap(({ onViewer = {} }) => Object.entries(onViewer)));
 
 /** The same key again this soon is being held down. */

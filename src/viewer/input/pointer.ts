@@ -49,7 +49,7 @@ export class Pointer {
     else if (action === "release") this.#held = undefined;
     else if (action === "drag") this.#drag(subject, surface, at);
     else this.#zoom(subject, surface, at, time, action === "wheel-up" ? WHEEL_ZOOM : 1 / WHEEL_ZOOM);
-    subject.grabbed = this.#held !== undefined;
+    if (action === "press" || action === "release") subject.grabbed = action === "press";
     const clicked = action === "release" && held && !held.dragged && !held.pans;
     if (!clicked) return undefined;
     return subject.measured ? this.#measure(subject, surface, at) : this.#recenter(subject, surface, at, time);

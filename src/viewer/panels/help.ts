@@ -7,7 +7,7 @@ const GUTTER = 3;
 /** In one column or two, whichever the window has room for. */
 export function helpPanel(columns: number, rows: number, has: (binding: Binding) => boolean): PanelSpec {
   const groups = Object.entries(BINDINGS).map(([title, bindings]) => ({ title, bindings: bindings.filter(has) }));
-  const half = Math.ceil(groups.length / 2);
+  const half = Math.floor(groups.length / 2);
   const [left, right] = [columnOf(groups.slice(0, half)), columnOf(groups.slice(half))];
   const beside = Array.from({ length: Math.max(left.length, right.length) }, (_, row) => [
     ...padded(left[row] ?? [], widest(left) + GUTTER),

@@ -1,0 +1,97 @@
+import { afterAll, describe, expect, it } from "vitest";
+import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../src/terminal/cells.js";
+import { BINDINGS } from "../../../src/viewer/input/bindings.js";
+import { helpPanel } from "../../../src/viewer/panels/help.js";
+import { Offscreen } from "../../../src/viewer/panels/offscreen.js";
+import { plain, widthOf } from "../../../src/viewer/panels/spans.js";
+import { statusLine } from "../../../src/viewer/panels/status.js";
+
+const offscreen = Offscreen.acquire();
+afterAll(() => offscreen.release());
+
+const rowsOf = ({ glyphs, columns, rows }: CellGrid): string[] =>
+  Array.from({ length: rows }, (_, row) => {
+    const shown = glyphs.subarray(row * columns, (row + 1) * columns).filter((glyph) => glyph !== WIDE_TAIL);
+    return String.fromCodePoint(...shown.map((glyph) => glyph & CODE_POINT));
+  });
+
+describe("the status line", () => {
+  const showing = { mode: "phong", counts: { triangles: 69_451, lines: 0, points: 0 }, fps: 60, paused: false };
+  const status = { name: "bunny.obj", place: [2, 3] as const, warnings: 0, showing };
+  const at = (width: number) =>
+    rowsOf(offscreen.layOut({ lines: [statusLine(status, width)], width, maxHeight: 1 }).cells)[0];
+
+  it("gives up the least useful part first", () => {
+    expect([64, 54, 46, 36, 24, 14, 6, 1].map(at)).toEqual([
+      " bunny.obj 2/3 · phong · 69,451 triangles · 60 fps       ? help ",
+      " bunny.obj 2/3 · phong · 69.5k tris · 60 fps   ? help ",
+      " bunny.obj 2/3 · phong · 69.5k tris    ? help ",
+      " bunny.obj 2/3 · phong       ? help ",
+      " bunny.obj · phong    ? ",
+      " bunny.obj  ? ",
+      "bun…bj",
+      "…",
+    ]);
+  });
+
+  it("fills any width exactly, whatever the name", () => {
+    for (const name of ["", "a", "模型の名前がとても長いファイル.stl", "🐇".repeat(40), "x".repeat(300)]) {
+      for (let width = 1; width < 130; width++) {
+        expect(widthOf(statusLine({ ...status, name, warnings: 2 }, width))).toBe(width);
+      }
+    }
+  });
+});
+
+describe("a panel", () => {
+  it("shows tags and escape sequences from a file as text, and keeps its border straight after wide characters", () => {
+    const lines = ["{red-fg}a{/}{|}", "\x1b[31mb\n\x9b", "模🐇e\u0301"].map((text) => [plain(text)]);
+    const { cells } = offscreen.layOut({ title: "{bold}", lines, width: 20, maxHeight: 9 });
+    expect(rowsOf(cells)).toEqual([
+      "┌─ {bold} ─────────┐",
+      "│ {red-fg}a{/}{|}  │",
+      "│ �[31mb��         │",
+      "│ 模🐇é            │",
+      "└──────────────────┘",
+    ]);
+    expect(new Set([1, 2, 3].map((row) => cells.foregrounds[20 * row + 7]))).toEqual(new Set([DEFAULT_COLOR]));
+  });
+
+  it("fits in any window", () => {
+    for (let columns = 1; columns < 12; columns++) {
+      for (let rows = 1; rows < 6; rows++) {
+        const { cells } = offscreen.layOut(helpPanel(columns, rows, () => true));
+        expect([cells.columns, cells.rows]).toEqual([columns, rows]);
+      }
+    }
+  });
+});
+
+describe("the help", () => {
+  it.each([
+    [80, 23, 1],
+    [44, 12, 4],
+  ])("in %d by %d cells has every binding, on %d pages", (columns, rows, count) => {
+    const spec = helpPanel(columns, rows, () => true);
+    expect(offscreen.layOut(spec).pages).toBe(count);
+    const text = Array.from({ length: count }, (_, page) => rowsOf(offscreen.layOut({ ...spec, page }).cells)).join();
+    for (const { label, help } of Object.values(BINDINGS).flat()) {
+      expect(text.replace(/ +/g, " ")).toContain(`${label} ${help}`);
+    }
+  });
+});
+
+it("names keys as the bindings do, in both of a terminal's cursor modes", () => {
+  const keys = {
+    "\x1b[D": "left",
+    "\x1bOD": "left",
+    "\x1b[Z": "S-tab",
+    "\x03": "C-c",
+    M: "S-m",
+    "[": "[",
+    1: "1",
+    "\x1b": "escape",
+    " ": "space",
+  };
+  expect(Object.keys(keys).map((key) => offscreen.nameKey(key))).toEqual(Object.values(keys));
+});
