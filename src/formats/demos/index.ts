@@ -19,6 +19,7 @@ export const demos: readonly Demo[] = [
   { name: "sphere", open: async () => sphereScene() },
   { name: "torus", open: async () => torusScene() },
   { name: "knot", open: async () => knotScene() },
+  ...["mirror", "mirror-ball", "glass", "lights", "textures"].map(sceneFileDemo),
   { name: "topologies", open: async () => (await import("./topologies.js")).topologiesScene() },
   {
     name: "pinhole",
@@ -26,3 +27,7 @@ export const demos: readonly Demo[] = [
     preset: { size: [512, 512], frames: 360, fps: 30, render: { aa: 1 } },
   },
 ];
+
+function sceneFileDemo(name: string): Demo {
+  return { name, open: async (observer) => (await import("./scene-files.js")).openSceneFile(name, observer) };
+}
