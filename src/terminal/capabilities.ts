@@ -12,11 +12,17 @@ export interface Capabilities {
   readonly textArea?: CellSize;
   readonly kitty?: boolean;
   readonly sixel?: boolean;
+  readonly sixelColors?: number;
+  readonly sixelLimit?: CellSize;
+  /** The text area, cut down to the limit. */
+  readonly sixelArea?: CellSize;
 }
 
 /** Every terminal answers this, and in order, so its reply shows that no earlier query is still to be answered. */
 export const ASK_ATTRIBUTES = "\x1b[c";
-export const ASK_SIZES = "\x1b[16t\x1b[14t";
+/** A cell and the text area; then the largest sixel image and the room for one, which is all that Debian's xterm tells. */
+export const ASK_SIZES = "\x1b[16t\x1b[14t\x1b[?2;4;0S\x1b[?2;1;0S";
+const ASK_SIXEL_COLORS = "\x1b[?1;1;0S";
 const ASK_BACKGROUND = "\x1b]11;?\x1b\\";
 const ASK_VERSION = "\x1b[>q";
 /** DECRQSS: sets a colour that no palette has, and asks what the current style is. */
@@ -30,13 +36,13 @@ const ASK_KITTY = "\x1b[22;0t\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[23;0
 export function capabilityQueries(term = ""): string {
   // GNU screen would pass the insides of these strings to the outer terminal, as text.
   const strings = term.startsWith("screen") ? "" : ASK_STYLE + ASK_TERMINFO + ASK_KITTY;
-  return ASK_BACKGROUND + ASK_SIZES + ASK_VERSION + strings;
+  return ASK_BACKGROUND + ASK_SIZES + ASK_SIXEL_COLORS + ASK_VERSION + strings;
 }
 
 export const isAttributesReply = (reply: string): boolean => /^\x1b\[\?[\d;]*c$/.test(reply);
 
 /** What one reply tells, if anything. */
-export function readCapabilities(reply: string): Capabilities | undefined {
+export function readCapabilities(reply: string, known: Capabilities = {}): Capabilities | undefined {
   if (isAttributesReply(reply)) return { sixel: reply.slice(3, -1).split(";").includes("4", 1) };
   if (reply.startsWith("\x1b_Gi=31;OK")) return { kitty: true };
   if (/^\x1bP[01]\$r.*48[:;]2[:;]+(\d+[:;])?1[:;]2[:;]3\D|^\x1bP1\+r(524742|5463)/.test(reply))
@@ -51,14 +57,19 @@ export function readCapabilities(reply: string): Capabilities | undefined {
   }
   const size = /^\x1b\[([46]);([1-9]\d{0,4});([1-9]\d{0,4})t$/.exec(reply);
   if (size) return { [size[1] === "6" ? "cell" : "textArea"]: { width: Number(size[3]), height: Number(size[2]) } };
-  return undefined;
+  const [, item, first, second] = /^\x1b\[\?([12]);0;([1-9]\d{0,4})(?:;(\d{1,5}))?S$/.exec(reply)?.map(Number) ?? [];
+  if (item === 1) return { sixelColors: first };
+  // The limit and the area come in the same form, and in that order.
+  return item === 2 ? { sixelLimit: known.sixelArea, sixelArea: { width: first, height: second } } : undefined;
 }
 
 /** The size of a cell, where the terminal has given a believable one. */
-export function cellSizeOf({ cell, textArea }: Capabilities, columns: number, rows: number): CellSize | undefined {
-  const size =
-    cell ?? (textArea && { width: Math.floor(textArea.width / columns), height: Math.floor(textArea.height / rows) });
+export function cellSizeOf(capabilities: Capabilities, columns: number, rows: number): CellSize | undefined {
+  const { cell, textArea, sixelArea, sixelLimit } = capabilities;
+  const isWhole = sixelArea && sixelLimit && sixelArea.width < sixelLimit.width && sixelArea.height < sixelLimit.height;
+  const area = isWhole ? sixelArea : textArea;
+  const size = cell ?? (area && { width: Math.floor(area.width / columns), height: Math.floor(area.height / rows) });
   if (!size) return undefined;
   const { width, height } = size;
-  return width >= 2 && height <= 256 && height >= width && height <= 4 * width ? size : undefined;
+  return width >= 2 && height <= 256 && height >= width && height <= 3 * width ? size : undefined;
 }

@@ -19,6 +19,8 @@ export interface ScreenFrame {
   /** The terminal's background as 0xrrggbb, where it is known. */
   readonly background?: number;
   readonly cell?: CellSize;
+  /** How many colours a sixel image may have, where the terminal has said. */
+  readonly sixelColors?: number;
   /** How far off, out of 255, a colour may be left to save bytes. */
   readonly tolerance?: number;
 }
@@ -36,7 +38,7 @@ export class Screen {
 
   /** The bytes that turn the last frame into this one, followed by `suffix`; none if nothing changes. */
   update(frame: ScreenFrame, suffix = ""): Uint8Array {
-    const { glyphs, depth, picture, overlay, background, cell = USUAL_CELL, tolerance = 0 } = frame;
+    const { glyphs, depth, picture, overlay, background, cell = USUAL_CELL, sixelColors, tolerance = 0 } = frame;
     const { out } = this.#encoder;
     out.append(BEGIN_UPDATE);
     this.#lay(frame);
@@ -45,7 +47,10 @@ export class Screen {
     else cells.clear();
     if (overlay) cover(cells, overlay, depth);
     if (picture && this.#layer) {
-      this.#layer.draw({ picture, text: cells, cell, background: background ?? 0, tolerance }, this.#encoder);
+      this.#layer.draw(
+        { picture, text: cells, cell, background: background ?? 0, sixelColors, tolerance },
+        this.#encoder,
+      );
     } else {
       this.#encoder.encode(cells, tolerance);
     }

@@ -49,7 +49,7 @@ interface TerminalEvents {
 
 // The alternate screen, no cursor, no wrapping at the right edge, and clicks and drags as SGR reports.
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h";
-const LEAVE = "\x1b[?2026l\x1b[?1002l\x1b[?1006l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h";
+const LEAVE = "\x1b[?1002l\x1b[?1006l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h";
 
 // In milliseconds.
 const DETECTION_WAIT = 2000;
@@ -174,11 +174,15 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   resize(columns: number, rows: number): void {
+    // Until the terminal gives its new size in pixels, its cells are taken to be as they were.
+    const cell = cellSizeOf(this.#capabilities, this.columns, this.rows);
+    const textArea = cell && { width: cell.width * columns, height: cell.height * rows };
+    this.#capabilities = { ...this.#capabilities, textArea, sixelArea: undefined };
     this.columns = columns;
     this.rows = rows;
     this.#screen.invalidate();
     // The window may have changed because the font did.
-    if (this.#isActive && (this.#capabilities.cell || this.#capabilities.textArea)) this.#write(ASK_SIZES);
+    if (this.#isActive && this.#pacer.hasAnswered) this.#write(ASK_SIZES);
     this.emit("change");
   }
 
@@ -208,8 +212,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     if (!this.#isActive) return 0;
     const { columns, rows, depth, background } = this;
     const tolerance = moving ? this.#pacer.tolerance : 0;
-    const frame = { columns, rows, glyphs, depth, picture, overlay, background, cell: this.#cell, tolerance };
-    const bytes = this.#screen.update(frame, ASK_STATUS);
+    const traits = { columns, rows, depth, background, cell: this.#cell, sixelColors: this.#capabilities.sixelColors };
+    const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance }, ASK_STATUS);
     if (bytes.length > 0) {
       this.#pacer.sent(bytes.length, performance.now());
       this.#options.write(bytes);
@@ -228,7 +232,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
       return;
     }
     const before = JSON.stringify(this.#capabilities);
-    this.#capabilities = { ...this.#capabilities, ...readCapabilities(reply) };
+    this.#capabilities = { ...this.#capabilities, ...readCapabilities(reply, this.#capabilities) };
     if (isAttributesReply(reply)) this.#fences.shift()?.();
     if (this.#isActive && JSON.stringify(this.#capabilities) !== before) this.emit("change");
   }

@@ -39,9 +39,9 @@ export class Emulator {
   pixels(across, down) {
     return Array.from({ length: this.terminal.cols * across * this.terminal.rows * down }, (_, at) => {
       const [x, y] = [at % (this.terminal.cols * across), Math.floor(at / (this.terminal.cols * across))];
-      const { character, foreground, background } = this.cell(Math.floor(x / across), Math.floor(y / down));
+      const { character, foreground, background, inverse } = this.cell(Math.floor(x / across), Math.floor(y / down));
       const isInk = inkAt(character, ((x % across) + 0.5) / across, ((y % down) + 0.5) / down);
-      return isInk ? (foreground ?? "ink") : background;
+      return isInk !== inverse ? (foreground ?? "ink") : background;
     });
   }
 }

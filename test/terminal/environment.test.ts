@@ -32,6 +32,9 @@ it.for([
   ["\x1b]11;rgb:f/8/0\x1b\\", { background: 0xff8800 }],
   ["\x1b[6;18;9t", { cell: { width: 9, height: 18 } }],
   ["\x1b[6;0;0t", undefined],
+  ["\x1b[?1;0;16S", { sixelColors: 16 }],
+  ["\x1b[?2;0;900;570S", { sixelArea: { width: 900, height: 570 } }],
+  ["\x1b[?2;3;0S", undefined],
   ["\x1b[?63;1;4;22c", { sixel: true }],
   ["\x1b[?4;6c", { sixel: false }],
   ["\x1b_Gi=31;OK\x1b\\", { kitty: true }],
@@ -43,6 +46,15 @@ it.for([
 it("finds a cell's size from the text area's, and ignores absurd ones", () => {
   expect(cellSizeOf({ textArea: { width: 720, height: 432 } }, 80, 24)).toEqual({ width: 9, height: 18 });
   expect(cellSizeOf({ cell: { width: 9000, height: 18000 } }, 80, 24)).toBeUndefined();
+});
+
+it("finds it from the room for sixels, unless xterm has cut that down to its limit", () => {
+  const cellFrom = (area) => {
+    const limit = readCapabilities("\x1b[?2;0;1000;1000S");
+    return cellSizeOf(readCapabilities(`\x1b[?2;0;${area}S`, limit), 100, 30);
+  };
+  expect(cellFrom("900;570")).toEqual({ width: 9, height: 19 });
+  expect(cellFrom("1000;660")).toBeUndefined();
 });
 
 it("makes text printable without touching ordinary names", () => {

@@ -46,6 +46,15 @@ describe("kitty", () => {
     expect(update(screen, { glyphs: "kitty", picture: dotAt(20, 40) })).toBe("");
   });
 
+  it("leaves a hole for text", () => {
+    const overlay = new CellGrid(10, 5);
+    overlay.write(0, 0, "x");
+    const [image] = commandsIn(
+      update(new Screen(), { glyphs: "kitty", picture: paint(80, 16, () => 0xff0000), overlay }),
+    );
+    expect(image).toMatchObject({ s: "72", v: "16" });
+  });
+
   it("leaves no image behind when the glyphs change", () => {
     const screen = new Screen();
     const [shown] = commandsIn(update(screen, { glyphs: "kitty", picture: dotAt(0, 0) }));
@@ -79,6 +88,11 @@ describe("sixel", () => {
     overlay.write(1, 0, "x");
     expect(update(screen, { glyphs: "sixel", picture, overlay })).toContain("#1!8~!8?!64~$-");
     expect(update(screen, { glyphs: "sixel", picture })).toContain('\x1b[1;2H\x1bP0;1;0q"1;1;8;16#');
+  });
+
+  it("uses no more colours than the terminal has", () => {
+    const picture = paint(80, 64, (x, y) => ballOnStripes(x / 80, y / 64));
+    expect(update(new Screen(), { glyphs: "sixel", picture, sixelColors: 16 }).match(/#\d+;2;/g)).toHaveLength(16);
   });
 
   it("keeps off the last row, which would scroll", () => {

@@ -15,6 +15,7 @@ export interface PixelFrame {
   readonly text: CellGrid;
   readonly cell: CellSize;
   readonly background: number;
+  readonly sixelColors: number | undefined;
   readonly tolerance: number;
 }
 
@@ -30,8 +31,6 @@ const moveTo = (out: ByteWriter, { left, top }: Region, cell: CellSize): void =>
 
 /** Unlikely to be in use by another program. */
 const IMAGE_IDS = [0x7261_7301, 0x7261_7302];
-/** Below this, kitty draws an image under the backgrounds of cells as well as under their text. */
-const UNDER_PANELS = -(2 ** 30) - 1;
 
 export class KittyLayer implements PixelLayer {
   readonly removal = IMAGE_IDS.map(deleteKittyImage).join("");
@@ -44,6 +43,7 @@ export class KittyLayer implements PixelLayer {
     const kept = 0xff000000 | (0x010101 * (256 - 2 ** Math.floor(Math.log2(tolerance + 1))));
     const pixels = new Uint32Array(picture.pixels.length);
     for (let at = 0; at < pixels.length; at++) if (picture.pixels[at] >>> 24) pixels[at] = picture.pixels[at] & kept;
+    clearUnderText(pixels, picture.width, text, cell);
     if (this.#shown && !changedRegion(pixels, picture.width, this.#shown)) return;
     this.#shown = pixels;
 
@@ -54,7 +54,7 @@ export class KittyLayer implements PixelLayer {
     if (covered) {
       const region = wholeCells(covered, cell);
       const [width, height] = [region.right - region.left, region.bottom - region.top];
-      const keys = `i=${fresh},c=${width / cell.width},r=${height / cell.height},C=1,z=${UNDER_PANELS}`;
+      const keys = `i=${fresh},c=${width / cell.width},r=${height / cell.height},C=1`;
       moveTo(encoder.out, region, cell);
       encoder.out.append(kittyImage(crop(pixels, picture.width, region), width, keys));
     }
@@ -75,7 +75,7 @@ export class SixelLayer implements PixelLayer {
   readonly removal = "";
   #shown: Uint32Array | undefined;
 
-  draw({ picture, text, cell, background }: PixelFrame, encoder: CellEncoder): void {
+  draw({ picture, text, cell, background, sixelColors }: PixelFrame, encoder: CellEncoder): void {
     // First, since blanking the cells of a panel that has closed wipes the pixels there.
     encoder.encode(text);
     const { width } = picture;
@@ -87,21 +87,26 @@ export class SixelLayer implements PixelLayer {
     for (let at = 0; at < pixels.length; at++) {
       if (picture.pixels[at] >>> 24) pixels[at] = overBackground(picture.pixels[at], plain);
     }
-    forEachTextCell(text, cell, { left: 0, top: 0, right: width, bottom: height }, (_, x, y) => {
-      for (let line = y; line < y + cell.height; line++)
-        pixels.fill(0, line * width + x, line * width + x + cell.width);
-    });
+    clearUnderText(pixels, width, text, cell);
     const changed = changedRegion(pixels, width, this.#shown);
     this.#shown = pixels;
     if (!changed) return;
 
     const region = wholeCells(changed, cell);
     moveTo(encoder.out, region, cell);
-    writeSixel(encoder.out, indexColors(crop(pixels, width, region), plain), region.right - region.left);
-    // Some terminals wipe the text under an image even where it paints nothing.
-    forEachTextCell(text, cell, region, (index) => encoder.forget(index));
+    writeSixel(encoder.out, indexColors(crop(pixels, width, region), plain, sixelColors), region.right - region.left);
+    // Some terminals wipe the text under an image even where it paints nothing, as far down as its last band reaches.
+    const reach = { ...region, bottom: region.top + 6 * Math.ceil((region.bottom - region.top) / 6) };
+    forEachTextCell(text, cell, reach, (index) => encoder.forget(index));
     encoder.encode(text);
   }
+}
+
+/** Terminals differ in whether an image goes over or under text, so none is put there. */
+function clearUnderText(pixels: Uint32Array, width: number, text: CellGrid, cell: CellSize): void {
+  forEachTextCell(text, cell, { left: 0, top: 0, right: width, bottom: pixels.length / width }, (_, x, y) => {
+    for (let line = y; line < y + cell.height; line++) pixels.fill(0, line * width + x, line * width + x + cell.width);
+  });
 }
 
 function forEachTextCell(

@@ -9,13 +9,13 @@ export interface IndexedImage {
   readonly indices: Uint8Array;
 }
 
-// Colours are counted in bins of 6 bits a channel. The counts are all zero between pictures.
-const BINS = 1 << 18;
-const counts = new Int32Array(BINS);
-const indexOfBin = new Uint8Array(BINS);
+// Colours are counted in bins of 7 bits a channel. The counts are all zero between pictures.
+const BINS = 1 << 21;
+let counts = new Int32Array(0);
+let indexOfBin = new Uint8Array(0);
 
-const binOf = (pixel: number): number => ((pixel >> 2) & 0x3f) | ((pixel >> 4) & 0xfc0) | ((pixel >> 6) & 0x3f000);
-const levelOf = (bin: number, channel: number): number => (bin >> (6 * channel)) & 63;
+const binOf = (pixel: number): number => ((pixel >> 1) & 0x7f) | ((pixel >> 2) & 0x3f80) | ((pixel >> 3) & 0x1fc000);
+const levelOf = (bin: number, channel: number): number => (bin >> (7 * channel)) & 127;
 
 /** Some bins, with the mean of their pixels and the channel in which they spread the most. */
 interface Box {
@@ -29,14 +29,15 @@ interface Box {
  * Gives a picture a palette of its own, by splitting the most varied box of colours at its mean until there are
  * enough. Pixels with alpha 0 stay unpainted. Those of exactly the colour `plain` keep it.
  */
-export function indexColors(pixels: Uint32Array, plain: number): IndexedImage {
+export function indexColors(pixels: Uint32Array, plain: number, colors: number = UNPAINTED): IndexedImage {
+  if (counts.length === 0) [counts, indexOfBin] = [new Int32Array(BINS), new Uint8Array(BINS)];
   const used: number[] = [];
   for (let at = 0; at < pixels.length; at++) {
     if (pixels[at] === plain || pixels[at] >>> 24 === 0) continue;
     const bin = binOf(pixels[at]);
     if (counts[bin]++ === 0) used.push(bin);
   }
-  const boxes = splitBoxes(used, UNPAINTED - 1);
+  const boxes = splitBoxes(used, Math.min(colors, UNPAINTED) - 1);
   boxes.forEach(({ bins }, index) => {
     for (const bin of bins) indexOfBin[bin] = index + 1;
   });
@@ -47,7 +48,7 @@ export function indexColors(pixels: Uint32Array, plain: number): IndexedImage {
     else if (pixels[at] !== plain) indices[at] = indexOfBin[binOf(pixels[at])];
   }
   for (const bin of used) counts[bin] = 0;
-  const toByte = (level: number): number => Math.round((level * 255) / 63);
+  const toByte = (level: number): number => Math.round((level * 255) / 127);
   const palette = boxes.map(({ mean }) => pack(toByte(mean[0]), toByte(mean[1]), toByte(mean[2])));
   return { palette: [colorOfPixel(plain), ...palette], indices };
 }
