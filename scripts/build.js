@@ -5,10 +5,15 @@ import { rmSync } from "node:fs";
 /** Each becomes dist/NAME.js. Code finds a worker by resolving "#dist/NAME.js". */
 const ENTRY_POINTS = {
   index: "src/index.ts",
+  "render-worker": "src/render/worker.ts",
   cli: "src/cli/main.ts",
 };
 
 const steps = {
+  async kernel() {
+    const { buildKernel } = await import("./build-kernel.js");
+    await buildKernel("src/kernel/assembly/index.ts", "dist/kernel.wasm");
+  },
   // Bundled because Node takes longer to load many small modules than the first frame takes to draw.
   async code() {
     const { build } = await import("esbuild");

@@ -1,0 +1,30 @@
+// Appending only some of four lanes to a list, with no branch to mispredict.
+
+/** A swizzle for each of the sixteen lane masks. It lies below the frame record, and all threads fill it alike. */
+const SWIZZLES = 256;
+
+export function prepareSwizzles(): void {
+  for (let mask = 0; mask < 16; mask++) {
+    let entry = SWIZZLES + 16 * mask;
+    for (let lane = 0; lane < 4; lane++) {
+      if ((mask & (1 << lane)) === 0) continue;
+      store<u32>(entry, 0x03020100 + 0x04040404 * lane);
+      entry += 4;
+    }
+  }
+}
+
+/** Moves the lanes whose bit is set to the front. */
+export function packLanes(values: v128, mask: i32): v128 {
+  return i8x16.swizzle(values, v128.load(16 * (mask & 15), SWIZZLES));
+}
+
+/** The size of the lanes whose bit is set. The constant is a table of bit counts, a digit each. */
+export function laneBytes(mask: i32): usize {
+  return 4 * usize((u64(0x4332322132212110) >> (4 * mask)) & 7);
+}
+
+/** The mask of the first `count` lanes, or of all four. */
+export function firstLanes(count: i32): i32 {
+  return (1 << min(4, count)) - 1;
+}

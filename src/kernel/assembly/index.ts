@@ -1,0 +1,41 @@
+// What the host can call. The kernel allocates nothing: all memory is the host's, described by the frame record.
+import { Band, Frame, Job } from "../layout";
+import { prepareSwizzles } from "./compact";
+import { isEmpty, isMarked, tileArea } from "./frame";
+import { rasterizeBand } from "./raster/band";
+import { traceTile } from "./rays/primary";
+import { resolveTile } from "./resolve";
+import { useScratch } from "./scratch";
+import { maskTile, shadeTile } from "./shade/tile";
+import { strokeBand } from "./strokes/clusters";
+import { shadeDepthEdges } from "./strokes/depth-edges";
+
+export { buildInstanceBvh, buildMeshBvh } from "./rays/build";
+export { clearMarkedTiles } from "./resolve";
+export { drawGuide } from "./strokes/clusters";
+
+/** Once for each thread, with zeroed memory of its own. */
+export function attach(scratch: usize): void {
+  useScratch(scratch);
+  prepareSwizzles();
+}
+
+export function runJob(job: Job, index: i32): void {
+  const band = Frame.bands + index * Band.size;
+  if (job === Job.rasterizeBand) rasterizeBand(band);
+  else if (job === Job.strokeBand) strokeBand(band);
+  else for (let column = 0; column < load<i32>(Frame.tileColumns); column++) runOnTile(job, column, index);
+}
+
+function runOnTile(job: Job, column: i32, row: i32): void {
+  if (isEmpty(tileArea(column, row))) return;
+  if (job === Job.traceRow) traceTile(column, row);
+  else if (job === Job.maskRow) maskTile(column, row);
+  else if (!isMarked(column, row)) return;
+  else if (job === Job.shadeEdgesRow) shadeDepthEdges(column, row);
+  else if (job === Job.resolveRow) resolveTile(column, row);
+  else {
+    shadeTile(column, row);
+    if (load<usize>(Frame.sums) === 0) resolveTile(column, row);
+  }
+}

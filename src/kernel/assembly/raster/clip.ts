@@ -1,0 +1,136 @@
+// Cuts triangles and lines at the near and far planes, a guard band around the picture, a mirror and the section.
+import { CLIP_PLANES, Frame, Instance, Node, VERTEX_BYTES } from "../../layout";
+import { cornerOf } from "../frame";
+import { allW, allX, allY, allZ, dot, mad, mix, splat, sub } from "../lanes";
+import { Scratch, scratch } from "../scratch";
+import { transformPoint } from "../vector";
+import { fillLargeTriangle } from "./large";
+import { toScreen } from "./project";
+
+const GROUP_BYTES = 64;
+const POLYGON_BYTES = 512;
+/** The host puts the section last, so that scenery can ignore it. */
+const SECTION_PLANE = CLIP_PLANES - 1;
+
+/** A point's heights above a group of four planes. */
+function heights(group: i32, point: v128): v128 {
+  const planes = Frame.clipPlanes + group * GROUP_BYTES;
+  const partial = dot(
+    v128.load(planes),
+    v128.load(planes, 16),
+    v128.load(planes, 32),
+    allX(point),
+    allY(point),
+    allZ(point),
+  );
+  return mad(v128.load(planes, 48), allW(point), partial);
+}
+
+/** How far a box of clip space can reach from its centre towards each plane of a group. */
+function reaches(group: i32, reach: v128): v128 {
+  const planes = Frame.clipPlanes + group * GROUP_BYTES;
+  const x = f32x4.abs(v128.load(planes));
+  const y = f32x4.abs(v128.load(planes, 16));
+  const depth = f32x4.abs(v128.load(planes, 32));
+  return mad(f32x4.abs(v128.load(planes, 48)), allW(reach), dot(x, y, depth, allX(reach), allY(reach), allZ(reach)));
+}
+
+export function isBoxUncut(center: v128, reach: v128): bool {
+  const clearOfFirst = f32x4.gt(heights(0, center), reaches(0, reach));
+  return i32x4.all_true(v128.and(clearOfFirst, f32x4.gt(heights(1, center), reaches(1, reach))));
+}
+
+/** A bit for each plane that the point is behind. */
+export function outcodeOf(point: v128): i32 {
+  const inFront =
+    i32x4.bitmask(f32x4.ge(heights(0, point), splat(0))) | (i32x4.bitmask(f32x4.ge(heights(1, point), splat(0))) << 4);
+  return inFront ^ ((1 << CLIP_PLANES) - 1);
+}
+
+export function withoutSection(outcode: i32): i32 {
+  return outcode & ~(1 << SECTION_PLANE);
+}
+
+function heightAbovePlane(plane: i32, point: v128): f32 {
+  const spare = scratch + Scratch.spareSum;
+  v128.store(spare, heights(plane >> 2, point));
+  return load<f32>(spare + 4 * (plane & 3));
+}
+
+/** Fills the clip vertices and their outcodes. */
+export function classifyVertices(node: usize): void {
+  const instance = load<usize>(node, Node.instance);
+  const vertices = load<usize>(node, Node.vertices);
+  const isScenery = load<bool>(instance, Instance.scenery);
+  for (let index = 0; index < load<i32>(node, Node.vertexCount); index++) {
+    const point = transformPoint(instance + Instance.toClip, v128.load(vertices + VERTEX_BYTES * index));
+    const outcode = outcodeOf(point);
+    v128.store(scratch + 16 * index, point, Scratch.clipVertices);
+    store<i32>(scratch + 4 * index, isScenery ? withoutSection(outcode) : outcode, Scratch.outcodes);
+  }
+}
+
+export function clipVertex(index: u32): v128 {
+  return v128.load(scratch + 16 * index, Scratch.clipVertices);
+}
+
+export function outcodeAt(index: u32): i32 {
+  return load<i32>(scratch + 4 * index, Scratch.outcodes);
+}
+
+/** Always found from the inner end, so that two triangles cut their shared edge at the very same point. */
+function crossing(inner: v128, innerHeight: f32, outer: v128, outerHeight: f32): v128 {
+  return mix(inner, outer, splat(innerHeight / (innerHeight - outerHeight)));
+}
+
+/** One step of Sutherland and Hodgman's algorithm. Returns how many corners are left. */
+function cutPolygon(from: usize, count: i32, plane: i32, to: usize): i32 {
+  let kept = 0;
+  let previous = v128.load(from + 16 * (count - 1));
+  let previousHeight = heightAbovePlane(plane, previous);
+  for (let index = 0; index < count && kept < POLYGON_BYTES / 16 - 1; index++) {
+    const point = v128.load(from + 16 * index);
+    const height = heightAbovePlane(plane, point);
+    if (previousHeight >= 0 && height < 0)
+      v128.store(to + 16 * kept++, crossing(previous, previousHeight, point, height));
+    if (previousHeight < 0 && height >= 0)
+      v128.store(to + 16 * kept++, crossing(point, height, previous, previousHeight));
+    if (height >= 0) v128.store(to + 16 * kept++, point);
+    previous = point;
+    previousHeight = height;
+  }
+  return kept;
+}
+
+export function fillClippedTriangle(triangle: u32, planes: i32, id: i32, culledSign: i32, area: v128): void {
+  let polygon = scratch + Scratch.polygons;
+  let other = polygon + POLYGON_BYTES;
+  let count = 3;
+  for (let corner = 0; corner < 3; corner++) v128.store(polygon + 16 * corner, clipVertex(cornerOf(triangle, corner)));
+  for (let plane = 0; plane < CLIP_PLANES && count >= 3; plane++) {
+    if ((planes & (1 << plane)) === 0) continue;
+    count = cutPolygon(polygon, count, plane, other);
+    const cut = other;
+    other = polygon;
+    polygon = cut;
+  }
+  for (let corner = 2; corner < count; corner++) {
+    const first = toScreen(v128.load(polygon));
+    const second = toScreen(v128.load(polygon + 16 * (corner - 1)));
+    fillLargeTriangle(first, second, toScreen(v128.load(polygon + 16 * corner)), id, culledSign, area);
+  }
+}
+
+/** The part of a line in front of the given planes, as shares of its length in lanes 0 and 1. It may be empty. */
+export function clipLine(from: v128, to: v128, planes: i32): v128 {
+  let start: f32 = 0;
+  let end: f32 = 1;
+  for (let plane = 0; plane < CLIP_PLANES; plane++) {
+    if ((planes & (1 << plane)) === 0) continue;
+    const height = heightAbovePlane(plane, from);
+    const fall = heightAbovePlane(plane, sub(from, to));
+    if (height < 0) start = max(start, height / fall);
+    else end = min(end, height / fall);
+  }
+  return f32x4(start, end, 0, 0);
+}

@@ -1,0 +1,76 @@
+// From a cluster's vertices to the screen.
+import { Frame, Instance, Node, SUBPIXEL_BITS, SUBPIXELS, VERTEX_BYTES } from "../../layout";
+import {
+  add,
+  allW,
+  allX,
+  allY,
+  allZ,
+  div,
+  dot,
+  firsts,
+  fourths,
+  mul,
+  seconds,
+  splat,
+  splatAt,
+  thirds,
+  truncate,
+} from "../lanes";
+import { Scratch, scratch } from "../scratch";
+
+function snap(position: v128, middle: v128): v128 {
+  return i32x4.add(truncate(f32x4.nearest(position)), middle);
+}
+
+/** The first sample whose centre is at or after a snapped position. */
+export function firstSample(position: v128): v128 {
+  return i32x4.shr_s(i32x4.add(position, i32x4.splat(SUBPIXELS - 1)), SUBPIXEL_BITS);
+}
+
+/** One point of clip space as a screen vertex. It rounds just as `projectVertices` does, or edges would crack. */
+export function toScreen(point: v128): v128 {
+  const divided = mul(point, div(splat(1), allW(point)));
+  return v128.bitselect(snap(divided, v128.load(Frame.middle)), divided, i32x4(-1, -1, 0, 0));
+}
+
+/** Fills the screen vertices and cells, four vertices at a time. */
+export function projectVertices(node: usize): void {
+  const matrix = load<usize>(node, Node.instance) + Instance.toClip;
+  const perX = v128.load(matrix);
+  const perY = v128.load(matrix, 16);
+  const perZ = v128.load(matrix, 32);
+  const offset = v128.load(matrix, 48);
+  const middleX = splatAt(Frame.middle);
+  const middleY = splatAt(Frame.middle + 4);
+
+  let vertex = load<usize>(node, Node.vertices);
+  const end = vertex + VERTEX_BYTES * load<i32>(node, Node.vertexCount);
+  let screen = scratch + Scratch.screenVertices;
+  let cell = scratch + Scratch.cells;
+  for (; vertex < end; vertex += 4 * VERTEX_BYTES, screen += 64, cell += 16) {
+    const d = v128.load(vertex, 48);
+    const c = v128.load(vertex, 32);
+    const b = v128.load(vertex, 16);
+    const a = v128.load(vertex);
+    const x = firsts(a, b, c, d);
+    const y = seconds(a, b, c, d);
+    const z = thirds(a, b, c, d);
+
+    const shrink = div(splat(1), add(dot(allW(perX), allW(perY), allW(perZ), x, y, z), allW(offset)));
+    const screenX = snap(mul(add(dot(allX(perX), allX(perY), allX(perZ), x, y, z), allX(offset)), shrink), middleX);
+    const screenY = snap(mul(add(dot(allY(perX), allY(perY), allY(perZ), x, y, z), allY(offset)), shrink), middleY);
+    const depth = mul(add(dot(allZ(perX), allZ(perY), allZ(perZ), x, y, z), allZ(offset)), shrink);
+
+    v128.store(screen, fourths(screenX, screenY, depth, depth), 48);
+    v128.store(screen, thirds(screenX, screenY, depth, depth), 32);
+    v128.store(screen, seconds(screenX, screenY, depth, depth), 16);
+    v128.store(screen, firsts(screenX, screenY, depth, depth));
+    const column = v128.and(firstSample(screenX), i32x4.splat(0xffff));
+    v128.store(cell, v128.or(column, i32x4.shl(firstSample(screenY), 16)));
+  }
+}
+
+export function screenVertex(index: u32): v128 {
+  return v128.load(scratch + 16 * index, Scratch.screenVertices);
+}

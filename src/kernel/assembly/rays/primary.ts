@@ -1,0 +1,26 @@
+// Ray tracing's answer to the rasterizer: the same depths and ids, found by a ray through each sample.
+import { Frame, NO_TRIANGLE } from "../../layout";
+import { bottomOf, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
+import { mad, splat } from "../lanes";
+import { firstHit, hitDistance } from "./trace";
+
+/** Unprojection is linear across the picture: `ray` holds its value at the first sample, and its two steps. */
+function unproject(ray: usize, x: i32, y: i32): v128 {
+  return mad(v128.load(ray, 32), splat(f32(y)), mad(v128.load(ray, 16), splat(f32(x)), v128.load(ray)));
+}
+
+export function traceTile(column: i32, row: i32): void {
+  const area = tileArea(column, row);
+  const orthographicDepth = load<f32>(Frame.orthographicDepth);
+  for (let y = topOf(area); y < bottomOf(area); y++) {
+    for (let x = leftOf(area); x < rightOf(area); x++) {
+      const origin = unproject(Frame.rayOrigin, x, y);
+      const id = firstHit(origin, unproject(Frame.rayDirection, x, y), load<f32>(Frame.near), load<f32>(Frame.far));
+      if (id === NO_TRIANGLE) continue;
+      const depth = orthographicDepth > 0 ? orthographicDepth - hitDistance() : 1 / hitDistance();
+      store<f32>(load<usize>(Frame.depths) + sampleOffset(x, y), depth);
+      store<i32>(load<usize>(Frame.ids) + sampleOffset(x, y), id);
+      markTile(column, row);
+    }
+  }
+}

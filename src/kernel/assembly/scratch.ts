@@ -1,0 +1,38 @@
+// The memory that each thread has to itself. Globals belong to one instance of the module, and so to one thread.
+import { TILE_SUM_BYTES } from "../layout";
+
+export let scratch: usize = 0;
+
+export function useScratch(address: usize): void {
+  scratch = address;
+}
+
+const CLUSTER_VERTICES = 256 + 4;
+
+/** A column holds one float for each sample of a batch. The odd size keeps columns out of each other's cache sets. */
+export const QUEUE_LENGTH = 256;
+export const COLUMN = 4 * QUEUE_LENGTH + 64;
+export const SURFACE_COLUMNS = 96;
+
+export enum Scratch {
+  /** For each vertex of a cluster: snapped x and y, and depth. */
+  screenVertices = 0,
+  /** For each vertex: the first sample column and row at or after it, 16 bits each. */
+  cells = screenVertices + 16 * CLUSTER_VERTICES,
+  clipVertices = cells + 4 * CLUSTER_VERTICES,
+  outcodes = clipVertices + 16 * CLUSTER_VERTICES,
+  strokeColors = outcodes + 4 * CLUSTER_VERTICES,
+  /** The triangles that are worth setting up. */
+  candidates = strokeColors + 16 * CLUSTER_VERTICES,
+  fillList = candidates + 1024,
+  setups = fillList + 1024,
+  polygons = setups + 16384,
+  bvhStacks = polygons + 1024,
+  bvhBins = bvhStacks + 4096,
+  bvhRanges = bvhBins + 1024,
+  tileSums = bvhRanges + 4096,
+  /** Where the unused lanes of a batch add their colour. */
+  spareSum = tileSums + TILE_SUM_BYTES,
+  surface = spareSum + 16,
+  queues = surface + SURFACE_COLUMNS * COLUMN,
+}

@@ -1,0 +1,49 @@
+// Unfiltered look-ups for one point at a time: enough for shadows and strokes.
+import { Finish, Instance, Material, Node, Texture } from "../../layout";
+import { finishOf, nodeOf, triangleOf, vertexNumber, vertexOf } from "../frame";
+import { mad, splat } from "../lanes";
+import { dot3 } from "../vector";
+import { wrap } from "./texture";
+
+/** The sRGB bytes of the texel at (u, v) in the first two lanes. */
+export function texelAt(texture: usize, uv: v128): u32 {
+  const point = f32x4.replace_lane(uv, 2, 1);
+  const u = wrap(splat(dot3(v128.load(texture, Texture.transform), point)), load<i32>(texture, Texture.wrapU));
+  const v = wrap(splat(dot3(v128.load(texture, Texture.transform + 12), point)), load<i32>(texture, Texture.wrapV));
+  const width = load<f32>(texture, Texture.levels + 4);
+  const height = load<f32>(texture, Texture.levels + 8);
+  const column = i32(min(width - 1, f32x4.extract_lane(u, 0) * width));
+  const row = i32(min(height - 1, f32x4.extract_lane(v, 0) * height));
+  return load<u32>(load<usize>(texture, Texture.levels) + 4 * (row * i32(width) + column));
+}
+
+/** The base colour's texture, or 0 if there is none to use. */
+export function textureOf(material: usize, instance: usize): usize {
+  const isUsable = (finishOf(material) & Finish.textured) !== 0 && load<usize>(instance, Instance.uvs) !== 0;
+  return isUsable ? load<usize>(material, Material.texture) : 0;
+}
+
+export function opacityAt(id: i32, weightB: f32, weightC: f32): f32 {
+  const node = nodeOf(id);
+  const material = load<usize>(node, Node.material);
+  const finish = finishOf(material);
+  if ((finish & (Finish.translucent | Finish.masked)) === 0) return 1;
+  let opacity = load<f32>(material, Material.opacity);
+  if (finish & Finish.usesAlpha) opacity *= alphaAt(node, triangleOf(node, id), weightB, weightC);
+  return finish & Finish.masked ? f32(opacity >= load<f32>(material, Material.cutoff)) : opacity;
+}
+
+function alphaAt(node: usize, triangle: u32, weightB: f32, weightC: f32): f32 {
+  const instance = load<usize>(node, Node.instance);
+  const colors = load<usize>(instance, Instance.colors);
+  const texture = textureOf(load<usize>(node, Node.material), instance);
+  let uv = splat(0);
+  let alpha: f32 = 0;
+  for (let corner = 0; corner < 3; corner++) {
+    const weight: f32 = corner === 0 ? 1 - weightB - weightC : corner === 1 ? weightB : weightC;
+    const vertex = vertexNumber(instance, vertexOf(node, triangle, corner));
+    if (texture) uv = mad(v128.load64_zero(load<usize>(instance, Instance.uvs) + 8 * vertex), splat(weight), uv);
+    alpha += weight * (colors ? f32(load<u8>(colors + 4 * vertex, 3)) / 255 : 1);
+  }
+  return texture ? (alpha * f32(texelAt(texture, uv) >>> 24)) / 255 : alpha;
+}

@@ -1,0 +1,174 @@
+// I = Ke + Ka*Ia + the sum over lights of Kd*Id*max(N.L, 0) + Ks*Is*max(R.V, 0)^shininess
+import { Effect, Finish, Frame, Instance, Light, Material, Shading } from "../../layout";
+import { finishOf, hasEffect } from "../frame";
+import {
+  add,
+  allX,
+  allY,
+  allZ,
+  dot,
+  exp2,
+  inverseLength,
+  laneNumbers,
+  log2,
+  mad,
+  mul,
+  splat,
+  splatAt,
+  sub,
+} from "../lanes";
+import { COLUMN } from "../scratch";
+import { dotAt, fillVectors, put, putNormalized, Queue, Surface, surface, xAt, yAt, zAt } from "./columns";
+import { castShadows, litColumn } from "./shadows";
+import { locate } from "./surface";
+import { sampleTexture } from "./texture";
+
+/** Highlights fainter than 2 to this power do not change a byte. */
+const FAINTEST_HIGHLIGHT: f32 = -14;
+
+/** Fills the `shaded` columns. */
+export function light(rays: usize, instance: usize, material: usize, bytes: usize): void {
+  if (hasEffect(Effect.shadows)) castShadows(instance, bytes);
+  fillVectors(surface(Surface.diffuse), splat(0), bytes);
+  fillVectors(surface(Surface.specular), splat(0), bytes);
+  if (load<i32>(Frame.shading) === Shading.phong) {
+    addLights(material, surface(Surface.normal), rays + Queue.direction, 0, bytes);
+  } else {
+    if (load<i32>(Frame.shading) === Shading.gouraud) lightCorners(rays, instance, material, bytes);
+    else lightCenters(instance, material, bytes);
+    locate(instance, surface(Surface.weights), bytes);
+  }
+  combine(material, bytes);
+  addEmission(rays, instance, material, bytes);
+}
+
+/** Gouraud shading: lights the three corners, and blends what they get. */
+function lightCorners(rays: usize, instance: usize, material: usize, bytes: usize): void {
+  const view = load<f32>(Frame.orthographicDepth) > 0 ? rays + Queue.direction : surface(Surface.cornerView);
+  for (let corner = 0; corner < 3; corner++) {
+    fillVectors(
+      surface(Surface.cornerWeights),
+      v128.and(splat(1), i32x4.eq(laneNumbers(), i32x4.splat(corner))),
+      bytes,
+    );
+    locate(instance, surface(Surface.cornerWeights), bytes);
+    for (let at: usize = 0; at < bytes; at += 16) {
+      const to = surface(Surface.position) + at;
+      const eye = rays + Queue.origin + at;
+      putNormalized(
+        surface(Surface.cornerView) + at,
+        sub(xAt(to), xAt(eye)),
+        sub(yAt(to), yAt(eye)),
+        sub(zAt(to), zAt(eye)),
+      );
+    }
+    addLights(material, surface(Surface.normal), view, surface(Surface.weights + corner * COLUMN), bytes);
+  }
+}
+
+/** Flat shading: lights the centre, seen along the camera's axis so that the triangles of one face agree. */
+function lightCenters(instance: usize, material: usize, bytes: usize): void {
+  const backwards = f32x4(
+    load<f32>(Frame.toCamera + 8),
+    load<f32>(Frame.toCamera + 24),
+    load<f32>(Frame.toCamera + 40),
+    0,
+  );
+  fillVectors(surface(Surface.cornerView), f32x4.neg(backwards), bytes);
+  fillVectors(surface(Surface.cornerWeights), splat(1 / 3.0), bytes);
+  locate(instance, surface(Surface.cornerWeights), bytes);
+  addLights(material, surface(Surface.facet), surface(Surface.cornerView), 0, bytes);
+}
+
+function addLights(material: usize, normals: usize, views: usize, shares: usize, bytes: usize): void {
+  const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
+  for (let light = Frame.lights; light < end; light += Light.size)
+    addLight(light, material, normals, views, shares, bytes);
+}
+
+/** `views` run from the eye to the surface, so they are -V. `shares`, unless 0, is a column that scales the light. */
+function addLight(light: usize, material: usize, normals: usize, views: usize, shares: usize, bytes: usize): void {
+  const source = v128.load(light, Light.source);
+  const color = v128.load(light, Light.color);
+  const isPoint = f32x4.extract_lane(source, 3) !== 0;
+  const lit = hasEffect(Effect.shadows) && load<bool>(light, Light.castsShadows) ? litColumn(light) : 0;
+  const shininess = splatAt(material + Material.shininess);
+  const faintest = exp2(splat(FAINTEST_HIGHLIGHT / load<f32>(material, Material.shininess)));
+  for (let at: usize = 0; at < bytes; at += 16) {
+    let x = allX(source);
+    let y = allY(source);
+    let z = allZ(source);
+    if (isPoint) {
+      const position = surface(Surface.position) + at;
+      x = sub(x, xAt(position));
+      y = sub(y, yAt(position));
+      z = sub(z, zAt(position));
+      const scale = inverseLength(x, y, z);
+      x = mul(x, scale);
+      y = mul(y, scale);
+      z = mul(z, scale);
+    }
+    const normalX = xAt(normals + at);
+    const normalY = yAt(normals + at);
+    const normalZ = zAt(normals + at);
+    const facing = dot(normalX, normalY, normalZ, x, y, z);
+    let strength = v128.and(f32x4.gt(facing, splat(0)), shares ? v128.load(shares + at) : splat(1));
+    if (lit) strength = mul(strength, v128.load(lit + at));
+    addColor(surface(Surface.diffuse) + at, color, mul(facing, strength));
+
+    const twice = add(facing, facing);
+    const alignment = dotAt(
+      views + at,
+      sub(x, mul(twice, normalX)),
+      sub(y, mul(twice, normalY)),
+      sub(z, mul(twice, normalZ)),
+    );
+    const shines = f32x4.gt(alignment, faintest);
+    if (!v128.any_true(shines)) continue;
+    addColor(
+      surface(Surface.specular) + at,
+      color,
+      v128.and(shines, mul(exp2(mul(log2(alignment), shininess)), strength)),
+    );
+  }
+}
+
+function addColor(sum: usize, color: v128, amount: v128): void {
+  put(sum, mad(allX(color), amount, xAt(sum)), mad(allY(color), amount, yAt(sum)), mad(allZ(color), amount, zAt(sum)));
+}
+
+function combine(material: usize, bytes: usize): void {
+  const diffuse = splatAt(material + Material.diffuse);
+  for (let channel = 0; channel < 3; channel++) {
+    const ambient = mul(splatAt(material + Material.ambient + 4 * channel), splatAt(Frame.ambient));
+    const specular = splatAt(material + Material.specular + 4 * channel);
+    const first = surface(channel * COLUMN);
+    for (let at = first; at < first + bytes; at += 16) {
+      const scattered = mul(v128.load(at, Surface.color), mad(v128.load(at, Surface.diffuse), diffuse, ambient));
+      v128.store(at, mad(v128.load(at, Surface.specular), specular, scattered), Surface.shaded);
+    }
+  }
+}
+
+function addEmission(rays: usize, instance: usize, material: usize, bytes: usize): void {
+  const emissive = f32x4.replace_lane(v128.load(material, Material.emissive), 3, 0);
+  if (!v128.any_true(emissive)) return;
+  const texture = load<usize>(material, Material.emissiveTexture);
+  if (!texture) {
+    fillVectors(surface(Surface.texel), splat(1), bytes);
+  } else if (finishOf(material) & Finish.textured && load<usize>(instance, Instance.uvs)) {
+    sampleTexture(texture, rays, instance, bytes);
+  } else {
+    return;
+  }
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const texel = surface(Surface.texel) + at;
+    const sum = surface(Surface.shaded) + at;
+    put(
+      sum,
+      mad(allX(emissive), xAt(texel), xAt(sum)),
+      mad(allY(emissive), yAt(texel), yAt(sum)),
+      mad(allZ(emissive), zAt(texel), zAt(sum)),
+    );
+  }
+}

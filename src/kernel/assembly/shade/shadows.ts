@@ -1,0 +1,85 @@
+// A shadow is a ray from the surface to the light.
+import { Frame, Instance, Light, NORMAL_SCALE } from "../../layout";
+import { add, dot, mad, mul, saturate, splat, sub } from "../lanes";
+import { lightAlong } from "../rays/trace";
+import { COLUMN } from "../scratch";
+import { dot3, scaled } from "../vector";
+import { dotAt, fillVectors, put, Surface, surface, transformVectors, vectorAt, xAt, yAt, zAt } from "./columns";
+import { cornerColumns, normalAt } from "./surface";
+
+/** A few float32 steps, in scene radii: enough that a ray clears its own triangle, too little to see as a gap. */
+export const CLEARANCE: f32 = 4e-6;
+
+export function litColumn(light: usize): usize {
+  return surface(Surface.lit + (i32(light - Frame.lights) / Light.size) * COLUMN);
+}
+
+export function castShadows(instance: usize, bytes: usize): void {
+  liftOrigins(instance, bytes);
+  const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
+  for (let light = Frame.lights; light < end; light += Light.size) {
+    if (!load<bool>(light, Light.castsShadows)) continue;
+    const source = v128.load(light, Light.source);
+    const isPoint = f32x4.extract_lane(source, 3);
+    for (let at: usize = 0; at < bytes; at += 4) {
+      const origin = vectorAt(surface(Surface.shadowOrigin) + at);
+      const toLight = sub(source, scaled(origin, isPoint));
+      const facesLight = dot3(vectorAt(surface(Surface.normal) + at), toLight) > 0;
+      store<f32>(litColumn(light) + at, facesLight ? lightAlong(origin, toLight, isPoint ? 1 : Infinity) : 0);
+    }
+  }
+}
+
+/**
+ * Flat triangles lie below the smooth surface that their normals suggest, and would shade each other in steps near
+ * the terminator. So rays start from about where that surface would be: each corner lifts the point to its own
+ * tangent plane (Johannes Hanika's idea).
+ */
+function liftOrigins(instance: usize, bytes: usize): void {
+  const lift = surface(Surface.shadowOrigin);
+  fillVectors(lift, splat(0), bytes);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const weights = surface(Surface.weights) + at;
+    const x = dotAt(weights, xAt(cornerColumns(0) + at), xAt(cornerColumns(1) + at), xAt(cornerColumns(2) + at));
+    const y = dotAt(weights, yAt(cornerColumns(0) + at), yAt(cornerColumns(1) + at), yAt(cornerColumns(2) + at));
+    const z = dotAt(weights, zAt(cornerColumns(0) + at), zAt(cornerColumns(1) + at), zAt(cornerColumns(2) + at));
+    for (let index = 0; index < 3; index++) {
+      const corner = cornerColumns(index) + at;
+      const below = dot(
+        normalAt(corner, 0),
+        normalAt(corner, 1),
+        normalAt(corner, 2),
+        sub(xAt(corner), x),
+        sub(yAt(corner), y),
+        sub(zAt(corner), z),
+      );
+      const amount = mul(
+        mul(below, v128.load(weights + index * COLUMN)),
+        splat(0.5 / f32(NORMAL_SCALE * NORMAL_SCALE)),
+      );
+      put(
+        lift + at,
+        mad(normalAt(corner, 0), amount, xAt(lift + at)),
+        mad(normalAt(corner, 1), amount, yAt(lift + at)),
+        mad(normalAt(corner, 2), amount, zAt(lift + at)),
+      );
+    }
+  }
+  transformVectors(instance + Instance.toRender, 0, lift, lift, bytes);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const facet = surface(Surface.facet) + at;
+    const position = surface(Surface.position) + at;
+    const normal = surface(Surface.normal) + at;
+    // A flat face has its facet for a normal, and must not be lifted by the rounding of its packed ones.
+    const isCurved = v128.or(f32x4.ne(xAt(normal), xAt(facet)), f32x4.ne(yAt(normal), yAt(facet)));
+    const bulge = v128.and(isCurved, saturate(dotAt(lift + at, xAt(facet), yAt(facet), zAt(facet))));
+    const distance = f32x4.sqrt(dotAt(position, xAt(position), yAt(position), zAt(position)));
+    const height = mad(add(splat(1), distance), splat(CLEARANCE), bulge);
+    put(
+      lift + at,
+      mad(xAt(facet), height, xAt(position)),
+      mad(yAt(facet), height, yAt(position)),
+      mad(zAt(facet), height, zAt(position)),
+    );
+  }
+}

@@ -1,0 +1,119 @@
+// Turns a tile's covered samples into rays from the eye, and has them shaded.
+import { Frame, NO_TRIANGLE, TILE_SUM_BYTES, TILE_WIDTH } from "../../layout";
+import { firstLanes, laneBytes, packLanes } from "../compact";
+import {
+  bottomOf,
+  leftOf,
+  rightOf,
+  sampleOffset,
+  tileArea,
+  tileIndex,
+  tileSampleHeight,
+  tileSampleWidth,
+  topOf,
+} from "../frame";
+import { add, allX, allY, allZ, choose, laneNumbers, mad, mul, splat, splatAt, toFloats, truncate } from "../lanes";
+import { Scratch, scratch } from "../scratch";
+import { shadeQueue } from "./batch";
+import { BATCH, put, putNormalized, Queue, queueAt } from "./columns";
+import { takeMirrorsSeen } from "./onward";
+
+export function sumsOf(column: i32, row: i32): usize {
+  const sums = load<usize>(Frame.sums);
+  return sums ? sums + tileIndex(column, row) * TILE_SUM_BYTES : scratch + Scratch.tileSums;
+}
+
+/** Which of four samples wait for the mirror pass being drawn. */
+function isOwed(offset: usize): v128 {
+  return i32x4.eq(v128.load(load<usize>(Frame.mirrorKeys) + offset), splatAt(Frame.passKey));
+}
+
+/** Before a mirror pass: samples outside the mirror become infinitely near, so that nothing is drawn on them. */
+export function maskTile(column: i32, row: i32): void {
+  const area = tileArea(column, row);
+  for (let y = topOf(area); y < bottomOf(area); y++) {
+    for (let x = leftOf(area); x < rightOf(area); x += 4) {
+      v128.store(
+        load<usize>(Frame.depths) + sampleOffset(x, y),
+        v128.andnot(splat(Infinity), isOwed(sampleOffset(x, y))),
+      );
+    }
+  }
+}
+
+export function shadeTile(column: i32, row: i32): void {
+  const area = tileArea(column, row);
+  const isMirrorPass = load<i32>(Frame.passKey) !== 0;
+  const queue = queueAt(0);
+  let queued: usize = 0;
+  for (let y = topOf(area); y < bottomOf(area); y++) {
+    let offset = sampleOffset(leftOf(area), y);
+    for (let x = leftOf(area); x < rightOf(area); x += 4, offset += 16) {
+      const isCovered = f32x4.gt(v128.load(load<usize>(Frame.depths) + offset), splat(0));
+      const wanted = isMirrorPass ? isOwed(offset) : isCovered;
+      if (!v128.any_true(wanted)) continue;
+      const lanes = i32x4.bitmask(wanted) & firstLanes(rightOf(area) - x);
+      const ids = choose(isCovered, v128.load(load<usize>(Frame.ids) + offset), i32x4.splat(NO_TRIANGLE));
+      v128.store(queue + queued, packLanes(i32x4.add(i32x4.splat((y << 16) | x), laneNumbers()), lanes), Queue.place);
+      v128.store(queue + queued, packLanes(ids, lanes), Queue.id);
+      queued += laneBytes(lanes);
+    }
+    // Another row may not fit.
+    if (queued + 4 * tileSampleWidth() > 4 * BATCH || y === bottomOf(area) - 1) {
+      castFromEye(queued, column, row);
+      shadeQueue(0, queued);
+      queued = 0;
+    }
+  }
+  store<i32>(load<usize>(Frame.tileMirrors) + 4 * tileIndex(column, row), takeMirrorsSeen());
+}
+
+/** Unprojection is linear across the picture: one component of a ray, from its first value and its two steps. */
+function across(first: v128, perX: v128, perY: v128, x: v128, y: v128): v128 {
+  return mad(perY, y, mad(perX, x, first));
+}
+
+function castFromEye(bytes: usize, column: i32, row: i32): void {
+  const origin = v128.load(Frame.rayOrigin);
+  const originPerX = v128.load(Frame.rayOrigin + 16);
+  const originPerY = v128.load(Frame.rayOrigin + 32);
+  const direction = v128.load(Frame.rayDirection);
+  const directionPerX = v128.load(Frame.rayDirection + 16);
+  const directionPerY = v128.load(Frame.rayDirection + 32);
+  const toPixels = splat(1 / f32(load<i32>(Frame.aa)));
+  const fromLeft = splat(0.5 - f32(column * tileSampleWidth()));
+  const fromTop = splat(0.5 - f32(row * tileSampleHeight()));
+  const sums = i32x4.splat(i32(sumsOf(column, row)));
+
+  for (let rays = queueAt(0); rays < queueAt(0) + bytes; rays += 16) {
+    const place = v128.load(rays, Queue.place);
+    const x = toFloats(v128.and(place, i32x4.splat(0xffff)));
+    const y = toFloats(i32x4.shr_u(place, 16));
+    const pixel = mad(
+      f32x4.floor(mul(add(y, fromTop), toPixels)),
+      splat(f32(TILE_WIDTH)),
+      f32x4.floor(mul(add(x, fromLeft), toPixels)),
+    );
+    v128.store(rays, splatAt(Frame.bounces), Queue.bounces);
+    v128.store(rays, splat(0), Queue.travelled);
+    v128.store(rays, i32x4.add(sums, i32x4.shl(truncate(pixel), 4)), Queue.sum);
+    v128.store(rays, mul(toPixels, toPixels), Queue.share);
+    putNormalized(
+      rays + Queue.direction,
+      across(allX(direction), allX(directionPerX), allX(directionPerY), x, y),
+      across(allY(direction), allY(directionPerX), allY(directionPerY), x, y),
+      across(allZ(direction), allZ(directionPerX), allZ(directionPerY), x, y),
+    );
+    put(
+      rays + Queue.origin,
+      across(allX(origin), allX(originPerX), allX(originPerY), x, y),
+      across(allY(origin), allY(originPerX), allY(originPerY), x, y),
+      across(allZ(origin), allZ(originPerX), allZ(originPerY), x, y),
+    );
+  }
+  if (load<i32>(Frame.passKey) === 0) return;
+  for (let ray = queueAt(0); ray < queueAt(0) + bytes; ray += 4) {
+    const offset = sampleOffset(load<u16>(ray, Queue.place), load<u16>(ray, Queue.place + 2));
+    store<f32>(ray, load<f32>(load<usize>(Frame.mirrorShares) + offset), Queue.share);
+  }
+}

@@ -1,0 +1,50 @@
+// Polynomials stand in for the sRGB powers, since SIMD cannot look four values up in a table.
+import { add, choose, mad, mul, saturate, splat, toFloats, truncate } from "./lanes";
+
+/** Linear light to a byte, within 0.02 before rounding. */
+function toByte(light: v128): v128 {
+  const value = saturate(light);
+  const root = f32x4.sqrt(f32x4.sqrt(value));
+  const high = mad(mad(splat(20.739568), root, splat(-85.55451)), root, splat(286.28577));
+  const curve = mad(mad(high, root, splat(50.013718)), root, splat(-16.475795));
+  const level = choose(f32x4.le(value, splat(0.0031308)), mul(value, splat(255 * 12.92)), curve);
+  return truncate(add(level, splat(0.5)));
+}
+
+/** Linear colours to pixels: red in the lowest byte. */
+export function encodePixels(red: v128, green: v128, blue: v128, alpha: v128): v128 {
+  const coverage = truncate(mad(saturate(alpha), splat(255), splat(0.5)));
+  const low = v128.or(toByte(red), i32x4.shl(toByte(green), 8));
+  return v128.or(low, v128.or(i32x4.shl(toByte(blue), 16), i32x4.shl(coverage, 24)));
+}
+
+/** One linear colour to its four bytes, each in a lane. Alpha is opaque. */
+export function encodeColor(color: v128): v128 {
+  return i32x4.replace_lane(toByte(color), 3, 255);
+}
+
+/** sRGB from 0 to 1 to linear light, closely enough that every byte survives the round trip. */
+export function toLinear(value: v128): v128 {
+  const high = mad(
+    mad(mad(splat(0.087281324), value, splat(-0.30737874)), value, splat(0.66716461)),
+    value,
+    splat(0.51937955),
+  );
+  const curve = mad(mad(high, value, splat(0.032746539)), value, splat(0.00091686779));
+  return choose(f32x4.le(value, splat(0.04045)), mul(value, splat(1 / 12.92)), curve);
+}
+
+/** One channel of four pixels, from 0 to 255. */
+export function channel(pixels: v128, index: i32): v128 {
+  return toFloats(v128.and(i32x4.shr_u(pixels, 8 * index), i32x4.splat(255)));
+}
+
+/** The four channels of one pixel, from 0 to 255. */
+export function unpackPixel(pixel: u32): v128 {
+  return toFloats(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(i32x4.splat(pixel))));
+}
+
+export function packPixel(channels: v128): u32 {
+  const halves = i16x8.narrow_i32x4_s(channels, channels);
+  return i32x4.extract_lane(i8x16.narrow_i16x8_u(halves, halves), 0);
+}

@@ -1,0 +1,124 @@
+// Line and point meshes, and the edges and vertices of triangle meshes.
+import { Band, Frame, Instance, Material, Node, Strokes, VERTEX_BYTES } from "../../layout";
+import { cornerOf, nodeAt, vertexNumber } from "../frame";
+import { mad, mix, mul, splat, toFloats } from "../lanes";
+import { bandArea, nextInBand } from "../raster/band";
+import { classifyVertices, clipVertex, outcodeAt, outcodeOf, withoutSection } from "../raster/clip";
+import { Scratch, scratch } from "../scratch";
+import { texelAt, textureOf } from "../shade/opacity";
+import { encodeColor, toLinear, unpackPixel } from "../srgb";
+import { dot3, normalized, scaled, transformDirection, transformPoint } from "../vector";
+import { drawClippedLine, drawLine, drawPoint, toPixel } from "./line";
+
+function inPixels(area: v128): v128 {
+  const aa = load<i32>(Frame.aa);
+  return i32x4(0, i32x4.extract_lane(area, 1) / aa, load<i32>(Frame.width), i32x4.extract_lane(area, 3) / aa);
+}
+
+export function strokeBand(band: usize): void {
+  const area = inPixels(bandArea(band));
+  let index = load<i32>(band, Band.head);
+  for (let left = load<i32>(band, Band.count); left > 0; left--) {
+    strokeCluster(nodeAt(index), area);
+    index = nextInBand(band, index);
+  }
+}
+
+function strokeCluster(node: usize, area: v128): void {
+  const instance = load<usize>(node, Node.instance);
+  const corners = load<i32>(instance, Instance.corners);
+  const strokes = load<i32>(Frame.strokes);
+  if (corners === 3 && (strokes === Strokes.none || load<bool>(instance, Instance.scenery))) return;
+  classifyVertices(node);
+  prepareVertices(node, corners === 3);
+
+  const drawsPoints = corners === 1 || strokes === Strokes.points;
+  // The vertices stand in for all edges of a dense mesh that stay within one pixel.
+  if (drawsPoints || corners === 3) {
+    const size = drawsPoints ? load<i32>(instance, Instance.pointSize) : 1;
+    for (let vertex = 0; vertex < load<i32>(node, Node.vertexCount); vertex++) {
+      if (outcodeAt(vertex) === 0) drawPoint(pixelOf(vertex), size, colorOf(vertex), area);
+    }
+  }
+  if (drawsPoints) return;
+  for (let number = 0; number < load<i32>(node, Node.triangleCount); number++) {
+    const triangle = load<u32>(load<usize>(node, Node.triangles) + 4 * number);
+    if (corners === 2) drawEdge(cornerOf(triangle, 0), cornerOf(triangle, 1), area);
+    else drawOutline(triangle, area);
+  }
+}
+
+function drawOutline(triangle: u32, area: v128): void {
+  for (let corner = 0; corner < 3; corner++) {
+    if (triangle & (1 << (24 + corner))) continue;
+    const from = cornerOf(triangle, corner);
+    const to = cornerOf(triangle, corner === 2 ? 0 : corner + 1);
+    // Both triangles of an edge draw it the same way round, or it would be two pixels thick in places.
+    const order = i64x2.extract_lane(pixelOf(to), 0) - i64x2.extract_lane(pixelOf(from), 0);
+    if (order > 0) drawEdge(from, to, area);
+    else if (order < 0 || outcodeAt(from) !== outcodeAt(to)) drawEdge(to, from, area);
+  }
+}
+
+function drawEdge(from: u32, to: u32, area: v128): void {
+  const planes = outcodeAt(from) | outcodeAt(to);
+  if (planes === 0) drawLine(pixelOf(from), pixelOf(to), colorOf(from), colorOf(to), area);
+  else if ((outcodeAt(from) & outcodeAt(to)) === 0)
+    drawClippedLine(clipVertex(from), clipVertex(to), planes, colorOf(from), colorOf(to), area);
+}
+
+function pixelOf(vertex: u32): v128 {
+  return v128.load(scratch + 16 * vertex, Scratch.screenVertices);
+}
+
+function colorOf(vertex: u32): v128 {
+  return v128.load(scratch + 16 * vertex, Scratch.strokeColors);
+}
+
+function decode(pixel: u32): v128 {
+  return toLinear(scaled(unpackPixel(pixel), 1 / 255.0));
+}
+
+function prepareVertices(node: usize, isSurface: bool): void {
+  const instance = load<usize>(node, Node.instance);
+  const material = load<usize>(node, Node.material);
+  const colors = load<usize>(instance, Instance.colors);
+  const texture = textureOf(material, instance);
+  for (let index = 0; index < load<i32>(node, Node.vertexCount); index++) {
+    const vertex = load<usize>(node, Node.vertices) + VERTEX_BYTES * index;
+    const number = vertexNumber(instance, vertex);
+    let color = v128.load(material, Material.color);
+    if (colors) color = mul(color, decode(load<u32>(colors + 4 * number)));
+    if (texture)
+      color = mul(color, decode(texelAt(texture, v128.load64_zero(load<usize>(instance, Instance.uvs) + 8 * number))));
+    if (isSurface)
+      color = load<i32>(Frame.strokes) === Strokes.overlay ? scaled(color, 0.06) : cueShape(color, instance, vertex);
+    v128.store(scratch + 16 * index, toFloats(encodeColor(color)), Scratch.strokeColors);
+    v128.store(scratch + 16 * index, toPixel(clipVertex(index)), Scratch.screenVertices);
+  }
+}
+
+/** Far strokes fade into the backdrop and unlit ones darken, so that even a dense wireframe shows its shape. */
+function cueShape(color: v128, instance: usize, vertex: usize): v128 {
+  const packed = i32x4.mul(v128.load32_splat(vertex, 12), i32x4(1 << 22, 1 << 12, 1 << 2, 0));
+  const normal = transformDirection(instance + Instance.normalToRender, toFloats(i32x4.shr_s(packed, 22)));
+  const facing = dot3(normalized(transformDirection(Frame.toCamera, normal)), f32x4(-0.4, 0.5, 0.77, 0));
+  const seen = transformPoint(Frame.toCamera, transformPoint(instance + Instance.toRender, v128.load(vertex)));
+  const nearness = f32x4.extract_lane(seen, 2) + load<f32>(Frame.sceneDistance);
+  const presence = max<f32>(0.25, min<f32>(1, 0.75 + 0.6 * nearness));
+  const lit = scaled(mad(color, splat(0.9), splat(0.04)), 0.4 + 0.6 * facing * facing);
+  // Mixed as square roots, in which equal steps look about equal on a dark backdrop and on a light one.
+  const root = mix(f32x4.sqrt(v128.load(Frame.backdrop)), f32x4.sqrt(lit), splat(presence));
+  return mul(root, root);
+}
+
+/** A line of the host's own, which the section does not cut. */
+export function drawGuide(): void {
+  const from = v128.load(Frame.guide);
+  const to = v128.load(Frame.guide, 16);
+  const fromCode = withoutSection(outcodeOf(from));
+  const toCode = withoutSection(outcodeOf(to));
+  if (fromCode & toCode) return;
+  const color = toFloats(encodeColor(v128.load(Frame.guide, 32)));
+  drawClippedLine(from, to, fromCode | toCode, color, color, inPixels(v128.load(Frame.area)));
+}

@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { Job } from "./layout.js";
+
+/** The exports of `assembly/index.ts`. Addresses come back signed. */
+export interface Kernel {
+  attach(scratch: number): void;
+  runJob(job: Job, index: number): void;
+  clearMarkedTiles(): void;
+  drawGuide(): void;
+  buildInstanceBvh(items: number, count: number, nodes: number): number;
+  buildMeshBvh(firstNode: number, nodeCount: number, items: number, leaves: number, nodes: number): number;
+}
+
+export const PAGE_BYTES = 65536;
+export const MAX_PAGES = 65536;
+
+let compiled: WebAssembly.Module | undefined;
+
+export function kernelModule(): WebAssembly.Module {
+  compiled ??= new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve("#dist/kernel.wasm")));
+  return compiled;
+}
+
+export function createKernelMemory(): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+}
+
+/** One for each thread, all over the same memory. */
+export function startKernel(module: WebAssembly.Module, memory: WebAssembly.Memory, scratch: number): Kernel {
+  const kernel = new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Kernel;
+  kernel.attach(scratch);
+  return kernel;
+}

@@ -1,0 +1,144 @@
+// Cuts a mesh into clusters: patches of neighbouring primitives with their own small list of vertices.
+import { CORNERS, type Mesh } from "./mesh.js";
+import type { Normals } from "./normals.js";
+import type { SpatialOrder } from "./spatial-order.js";
+
+export const CLUSTER_SIZE = 128;
+/** A byte numbers them. */
+const CLUSTER_VERTICES = 256;
+
+export interface Clusters {
+  /** Where each cluster begins in `primitives` and in `corners`, and one entry more for the end. */
+  readonly firstPrimitives: readonly number[];
+  readonly firstVertices: readonly number[];
+  readonly materials: readonly number[];
+  /** Up to three of the cluster's vertices, a byte each from the lowest, and the diagonal bits in the top byte. */
+  readonly primitives: Uint32Array;
+  /** For each vertex of each cluster, a corner of the mesh that has its position and attributes. */
+  readonly corners: Uint32Array;
+}
+
+/** Uses up `sorted`, whose memory it takes over. */
+export function buildClusters(mesh: Mesh, sorted: SpatialOrder, normals: Normals): Clusters {
+  const builder = new ClusterBuilder(mesh, sorted.order, normals);
+  const { materialIndices } = mesh.attributes;
+  const materialAt = (index: number): number => materialIndices?.[sorted.order[index]] ?? 0;
+  for (let start = 0, end = 0; start < mesh.count; start = end) {
+    const material = materialAt(start);
+    if (!materialIndices) end = mesh.count;
+    while (end < mesh.count && materialAt(end) === material) end++;
+    forEachPatch(sorted.codes, start, end, (from, to) => builder.addPatch(from, to, material));
+  }
+  return builder.finish();
+}
+
+/** Halves space until each part holds few enough, so that no patch spans one of the curve's long jumps. */
+function forEachPatch(
+  codes: Uint32Array,
+  start: number,
+  end: number,
+  visit: (start: number, end: number) => void,
+): void {
+  if (end - start <= CLUSTER_SIZE) {
+    visit(start, end);
+    return;
+  }
+  const middle = codes[start] === codes[end - 1] ? (start + end) >>> 1 : firstInUpperHalf(codes, start, end - 1);
+  forEachPatch(codes, start, middle, visit);
+  forEachPatch(codes, middle, end, visit);
+}
+
+function firstInUpperHalf(codes: Uint32Array, lower: number, upper: number): number {
+  const bit = 0x80000000 >>> Math.clz32(codes[lower] ^ codes[upper]);
+  while (upper - lower > 1) {
+    const middle = (lower + upper) >>> 1;
+    if (codes[middle] & bit) upper = middle;
+    else lower = middle;
+  }
+  return upper;
+}
+
+class ClusterBuilder {
+  readonly #firstPrimitives: number[] = [0];
+  readonly #firstVertices: number[] = [0];
+  readonly #materials: number[] = [];
+  readonly #mesh: Mesh;
+  /** Each entry is overwritten, once read, with the primitive that it names. */
+  readonly #order: Uint32Array;
+  readonly #corners: Uint32Array;
+  /** The attributes that can differ between corners at one position. */
+  readonly #perCorner: (Uint32Array | Int32Array)[];
+  /** For each of the mesh's vertices, its latest copy; and for each copy in this cluster, the one before it. */
+  readonly #latestCopy: Int32Array;
+  readonly #earlierCopy = new Int32Array(CLUSTER_VERTICES);
+
+  constructor(mesh: Mesh, order: Uint32Array, normals: Normals) {
+    const { uvs, colors } = mesh.attributes;
+    this.#mesh = mesh;
+    this.#order = order;
+    this.#corners = new Uint32Array(mesh.indices.length);
+    this.#latestCopy = new Int32Array(mesh.vertexCount).fill(-1);
+    this.#perCorner = [normals.perCorner ? normals.values : undefined, uvs?.indices, colors?.indices].filter(
+      (values) => values !== undefined,
+    );
+  }
+
+  addPatch(start: number, end: number, material: number): void {
+    while (start < end) {
+      start = this.#addCluster(start, end);
+      this.#firstPrimitives.push(start);
+      this.#materials.push(material);
+    }
+  }
+
+  /** Takes primitives for as long as their vertices fit, and returns where it stopped. */
+  #addCluster(start: number, end: number): number {
+    const { indices, attributes, primitive: kind } = this.#mesh;
+    const { diagonals } = attributes;
+    const cornerCount = CORNERS[kind];
+    const order = this.#order;
+    const corners = this.#corners;
+    const latestCopy = this.#latestCopy;
+    const earlierCopy = this.#earlierCopy;
+    const mayDiffer = this.#perCorner.length > 0;
+    const first = this.#firstVertices[this.#materials.length];
+    let next = first;
+    let index = start;
+    for (; index < end && next - first <= CLUSTER_VERTICES - cornerCount; index++) {
+      const primitive = order[index];
+      let packed = diagonals ? diagonals[primitive] << 24 : 0;
+      for (let place = 0; place < cornerCount; place++) {
+        const corner = primitive * cornerCount + place;
+        const vertex = indices[corner];
+        let copy = latestCopy[vertex];
+        while (mayDiffer && copy >= first && this.#differ(corners[copy], corner)) copy = earlierCopy[copy - first];
+        if (copy < first) {
+          copy = next++;
+          earlierCopy[copy - first] = latestCopy[vertex];
+          latestCopy[vertex] = copy;
+          corners[copy] = corner;
+        }
+        packed |= (copy - first) << (8 * place);
+      }
+      order[index] = packed;
+    }
+    this.#firstVertices.push(next);
+    return index;
+  }
+
+  #differ(a: number, b: number): boolean {
+    const perCorner = this.#perCorner;
+    for (let index = 0; index < perCorner.length; index++) if (perCorner[index][a] !== perCorner[index][b]) return true;
+    return false;
+  }
+
+  finish(): Clusters {
+    return {
+      firstPrimitives: this.#firstPrimitives,
+      firstVertices: this.#firstVertices,
+      materials: this.#materials,
+      primitives: this.#order,
+      corners: this.#corners.subarray(0, this.#firstVertices[this.#materials.length]),
+    };
+  }
+}

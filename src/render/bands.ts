@@ -1,0 +1,97 @@
+// Shares the visible clusters out among threads, as bands of rows with about equal work. No two write one sample.
+import { Band, Frame, SUBPIXELS } from "../kernel/layout.js";
+import type { SlotList } from "../list/multi-link-list.js";
+import * as mat4 from "../math/mat4.js";
+import { inObjectSpace, strokeMargin } from "./cull.js";
+import type { Drawing } from "./drawing.js";
+import type { Heap } from "./heap.js";
+import type { Pass } from "./pass.js";
+import type { ResidentInstance } from "./resident/instance.js";
+
+const STRIPS = 256;
+/** How many clusters of an instance are looked at, at most, to judge where its work lies. */
+const SAMPLED = 512;
+
+/** Writes the band records, and returns how many there are. */
+export function assignBands(drawing: Drawing, pass: Pass, instances: readonly ResidentInstance[]): number {
+  const { heap, threads, resident } = drawing;
+  const { visible, bands } = resident.clusters;
+  if (threads === 1) {
+    writeBand(heap, 0, pass.area.top, pass.area.bottom, visible);
+    return 1;
+  }
+  const borders = findBorders(drawing, pass, instances);
+  for (let band = 0; band < threads; band++) {
+    const [top, bottom] = [borders[band], borders[band + 1]];
+    const [, , above, below] = pass.lens.planesAround({ ...pass.area, top, bottom }, strokeMargin(drawing));
+    bands[band].clear();
+    for (const instance of instances) {
+      const toClip = mat4.multiply(pass.toClip, instance.toRender);
+      linkBetween(bands[band], visible, instance, inObjectSpace(toClip, above), inObjectSpace(toClip, below));
+    }
+    writeBand(heap, band, top, bottom, bands[band]);
+  }
+  return threads;
+}
+
+function linkBetween(
+  band: SlotList,
+  visible: SlotList,
+  { mesh, place }: ResidentInstance,
+  above: readonly number[],
+  below: readonly number[],
+): void {
+  const { spheres } = mesh.bounds;
+  const [aboveX, aboveY, aboveZ, aboveOffset] = above;
+  const [belowX, belowY, belowZ, belowOffset] = below;
+  for (let node = place.firstNode, at = 0; at < spheres.length; node++, at += 4) {
+    if (!visible.has(node)) continue;
+    const fromAbove = aboveX * spheres[at] + aboveY * spheres[at + 1] + aboveZ * spheres[at + 2] + aboveOffset;
+    const fromBelow = belowX * spheres[at] + belowY * spheres[at + 1] + belowZ * spheres[at + 2] + belowOffset;
+    if (Math.min(fromAbove, fromBelow) >= -spheres[at + 3]) band.append(node);
+  }
+}
+
+/** The first row of each band, and the end of the last. They fall between pixels. */
+function findBorders(
+  { threads, style, resident }: Drawing,
+  pass: Pass,
+  instances: readonly ResidentInstance[],
+): number[] {
+  const { top, bottom } = pass.area;
+  const work = new Float64Array(STRIPS).fill(1e-6);
+  for (const { mesh, place, toRender } of instances) {
+    const toClip = mat4.multiply(pass.toClip, toRender);
+    const { spheres } = mesh.bounds;
+    const step = Math.ceil(mesh.clusterCount / SAMPLED);
+    for (let cluster = 0; cluster < mesh.clusterCount; cluster += step) {
+      if (!resident.clusters.visible.has(place.firstNode + cluster)) continue;
+      const [, y, , w] = mat4.transform(toClip, [
+        spheres[4 * cluster],
+        spheres[4 * cluster + 1],
+        spheres[4 * cluster + 2],
+        1,
+      ]);
+      const strip = (((y / w + pass.lens.middle[1]) / SUBPIXELS - top) / (bottom - top)) * STRIPS;
+      work[Math.max(0, Math.min(STRIPS - 1, strip)) | 0] +=
+        step * (mesh.firstPrimitives[cluster + 1] - mesh.firstPrimitives[cluster]);
+    }
+  }
+  const total = work.reduce((sum, amount) => sum + amount);
+  const borders = [top];
+  for (let strip = 0, done = 0; strip < STRIPS; strip++) {
+    done += work[strip];
+    const row = top + Math.round((((strip + 1) / STRIPS) * (bottom - top)) / style.aa) * style.aa;
+    while (borders.length < threads && done >= (total * borders.length) / threads) borders.push(row);
+  }
+  return [...borders, bottom];
+}
+
+function writeBand(heap: Heap, index: number, top: number, bottom: number, clusters: SlotList): void {
+  const band = Frame.bands + index * Band.size;
+  heap.setInt(band + Band.top, top);
+  heap.setInt(band + Band.bottom, bottom);
+  heap.setInt(band + Band.links, clusters.next.byteOffset);
+  heap.setInt(band + Band.head, clusters.head);
+  heap.setInt(band + Band.count, clusters.size);
+}

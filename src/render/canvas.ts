@@ -1,0 +1,172 @@
+import type { Color } from "../image/color.js";
+import type { Framebuffer } from "../image/framebuffer.js";
+import type { Kernel } from "../kernel/kernel.js";
+import { Frame, TILE_HEIGHT, TILE_SUM_BYTES, TILE_WIDTH } from "../kernel/layout.js";
+import type { Rectangle } from "../math/vec2.js";
+import type { Heap } from "./heap.js";
+import type { Slice } from "./lens.js";
+import { withAlpha } from "./style.js";
+
+/** Bytes after each row. Fills run a few samples past a row's end, and must not touch another thread's row. */
+const ROW_PADDING = 64;
+
+/** A depth and a triangle's id for each sample. */
+interface Layer {
+  readonly depths: number;
+  readonly ids: number;
+}
+
+/** The buffers that frames of one size are drawn in. Between frames only the touched tiles are cleared. */
+export class Canvas {
+  readonly tileColumns: number;
+  readonly tileRows: number;
+  /** All samples. */
+  readonly area: Rectangle;
+  readonly #heap: Heap;
+  readonly #slice: Slice;
+  readonly #sampleStride: number;
+  readonly #pixelStride: number;
+  readonly #blocks: number[] = [];
+  readonly #main: Layer;
+  readonly #pixels: number;
+  readonly #strokeDepths: number;
+  readonly #marks: number;
+  readonly #tileMirrors: number;
+  /** Made when a mirror is first drawn. Mirrors never share a sample, so one layer serves all their passes. */
+  #mirrored: (Layer & { sums: number }) | undefined;
+  #background: string | undefined;
+
+  constructor(heap: Heap, slice: Slice) {
+    const { width, rows, aa } = slice;
+    this.#heap = heap;
+    this.#slice = slice;
+    this.area = { left: 0, top: 0, right: width * aa, bottom: rows * aa };
+    this.tileColumns = Math.ceil(width / TILE_WIDTH);
+    this.tileRows = Math.ceil(rows / TILE_HEIGHT);
+    this.#sampleStride = 4 * this.tileColumns * TILE_WIDTH * aa + ROW_PADDING;
+    this.#pixelStride = 4 * this.tileColumns * TILE_WIDTH;
+    this.#main = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
+    this.#pixels = this.#allocate(this.#pixelBytes, Frame.pixels);
+    this.#strokeDepths = this.#allocate(this.#pixelBytes, Frame.strokeDepths);
+    this.#marks = this.#allocate(this.#tileCount, Frame.marks);
+    this.#tileMirrors = this.#allocate(4 * this.#tileCount, Frame.tileMirrors);
+    heap.setInt(Frame.width, width);
+    heap.setInt(Frame.height, rows);
+    heap.setInt(Frame.aa, aa);
+    heap.setInt(Frame.sampleStride, this.#sampleStride);
+    heap.setInt(Frame.pixelStride, this.#pixelStride);
+    heap.setInt(Frame.tileColumns, this.tileColumns);
+    heap.setInt(Frame.tileRows, this.tileRows);
+  }
+
+  get #tileCount(): number {
+    return this.tileColumns * this.tileRows;
+  }
+
+  get #pixelBytes(): number {
+    return this.#pixelStride * this.tileRows * TILE_HEIGHT;
+  }
+
+  fits({ width, rows, aa }: Slice): boolean {
+    return width === this.#slice.width && rows === this.#slice.rows && aa === this.#slice.aa;
+  }
+
+  clear(kernel: Kernel, background: Color | undefined): void {
+    const heap = this.#heap;
+    if (this.#background !== String(background)) heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
+    this.#background = String(background);
+    heap.setFloats(Frame.background, withAlpha(background));
+    heap.setInt(Frame.sums, 0);
+    this.useMainLayer();
+    kernel.clearMarkedTiles();
+  }
+
+  useMainLayer(): void {
+    this.#use(this.#main);
+  }
+
+  /** Keeps every tile's sums until the mirror passes have added to them. */
+  awaitMirrors(): void {
+    if (!this.#mirrored) {
+      const sums = this.#allocate(this.#tileCount * TILE_SUM_BYTES);
+      this.#mirrored = { depths: this.#allocateSamples(), ids: this.#allocateSamples(), sums };
+      this.#allocateSamples(Frame.mirrorKeys);
+      this.#allocateSamples(Frame.mirrorShares);
+    }
+    this.#heap.setInt(Frame.sums, this.#mirrored.sums);
+  }
+
+  useMirrorLayer(): void {
+    this.#use(this.#mirrored as Layer);
+  }
+
+  /** For each mirror that the last pass saw, the samples of the tiles that it was seen in. */
+  takeMirrorAreas(): Map<number, Rectangle> {
+    const tiles = this.#heap.ints.subarray(this.#tileMirrors / 4, this.#tileMirrors / 4 + this.#tileCount);
+    const [width, height] = [TILE_WIDTH * this.#slice.aa, TILE_HEIGHT * this.#slice.aa];
+    const areas = new Map<number, Rectangle>();
+    for (let tile = 0; tile < tiles.length; tile++) {
+      for (let mirrors = tiles[tile]; mirrors !== 0; mirrors &= mirrors - 1) {
+        const mirror = 31 - Math.clz32(mirrors & -mirrors);
+        const left = (tile % this.tileColumns) * width;
+        const top = Math.floor(tile / this.tileColumns) * height;
+        const area = areas.get(mirror);
+        areas.set(mirror, {
+          left: Math.min(left, area?.left ?? left),
+          top: area?.top ?? top,
+          right: Math.min(this.area.right, Math.max(left + width, area?.right ?? 0)),
+          bottom: Math.min(this.area.bottom, top + height),
+        });
+      }
+    }
+    tiles.fill(0);
+    return areas;
+  }
+
+  /** So that the strokes that follow are drawn over all before them. */
+  clearStrokeDepths(): void {
+    this.#heap.bytes.fill(0, this.#strokeDepths, this.#strokeDepths + this.#pixelBytes);
+  }
+
+  /** What is at a pixel of a canvas with one sample a pixel. A depth of 0 means nothing. */
+  probe(x: number, y: number): { depth: number; id: number; strokeDepth: number } {
+    const { floats, ints } = this.#heap;
+    const sample = y * this.#sampleStride + 4 * x;
+    return {
+      depth: floats[(this.#main.depths + sample) / 4],
+      id: ints[(this.#main.ids + sample) / 4],
+      strokeDepth: floats[(this.#strokeDepths + y * this.#pixelStride + 4 * x) / 4],
+    };
+  }
+
+  /** Copies the target's rows from `first` to before `end`, given which of them is this canvas's first. */
+  copyTo(target: Framebuffer, top: number, first: number, end: number): void {
+    const { bytes } = this.#heap;
+    const rowBytes = 4 * target.width;
+    const rowsAtOnce = rowBytes === this.#pixelStride ? end - first : 1;
+    for (let y = first; y < end; y += rowsAtOnce) {
+      const from = this.#pixels + (y - top) * this.#pixelStride;
+      target.data.set(bytes.subarray(from, from + rowsAtOnce * rowBytes), y * rowBytes);
+    }
+  }
+
+  free(): void {
+    this.#heap.free(...this.#blocks);
+  }
+
+  #use({ depths, ids }: Layer): void {
+    this.#heap.setInt(Frame.depths, depths);
+    this.#heap.setInt(Frame.ids, ids);
+  }
+
+  #allocateSamples(field?: Frame): number {
+    return this.#allocate(this.#sampleStride * this.tileRows * TILE_HEIGHT * this.#slice.aa, field);
+  }
+
+  #allocate(bytes: number, field?: Frame): number {
+    const address = this.#heap.allocate(bytes);
+    this.#blocks.push(address);
+    if (field) this.#heap.setInt(field, address);
+    return address;
+  }
+}

@@ -1,0 +1,118 @@
+// Finds the objects and clusters that a pass may see. The kernel then drops those that nearer ones hide.
+import { Effect, Finish, Instance, Node } from "../kernel/layout.js";
+import type { SlotList } from "../list/multi-link-list.js";
+import { type Box, centerOf, sizeOf } from "../math/bounds.js";
+import type { Mat4 } from "../math/mat4.js";
+import * as mat4 from "../math/mat4.js";
+import * as vec3 from "../math/vec3.js";
+import type { Vec4 } from "../math/vec4.js";
+import * as vec4 from "../math/vec4.js";
+import type { SceneObject } from "../scene/object.js";
+import type { Drawing } from "./drawing.js";
+import type { Pass } from "./pass.js";
+import type { ResidentInstance } from "./resident/instance.js";
+import { MAX_POINT_SIZE } from "./strokes.js";
+
+/** Fills the scene's visible objects and clusters, and returns their instances. */
+export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
+  const { scene, resident } = drawing;
+  const [near, far, , , , , mirror, section] = pass.planes;
+  const planes = [near, far, mirror, ...pass.lens.planesAround(pass.area, strokeMargin(drawing))];
+  const worldToClip = mat4.multiply(pass.toClip, resident.space.inverse);
+  const worldPlanes = planes.map((plane) => mat4.pullBackPlane(worldToClip, plane));
+
+  scene.lists.clear("visible");
+  for (const { object } of resident.instances) {
+    if (!worldPlanes.some((plane) => isBehind(object.worldBounds, plane))) scene.lists.link("visible", object);
+  }
+  resident.clusters.visible.clear();
+  return scene.lists.items("visible").map((object) => {
+    const instance = resident.instanceOf(object as SceneObject);
+    cullClusters(drawing, pass, instance, instance.place.isScenery ? planes : [...planes, section]);
+    return instance;
+  });
+}
+
+/** In samples: how far outside an area something can lie and still be drawn in it. */
+export function strokeMargin({ style, hasStrokes }: Drawing): number {
+  return hasStrokes ? (MAX_POINT_SIZE / 2 + 1) * style.aa : 1;
+}
+
+function isBehind(box: Box, plane: Vec4): boolean {
+  const reach = vec3.dot([Math.abs(plane[0]), Math.abs(plane[1]), Math.abs(plane[2])], sizeOf(box)) / 2;
+  return vec4.dot(plane, vec4.fromPoint(centerOf(box))) < -reach;
+}
+
+/** Planes of clip space in an instance's own, where its clusters' spheres stay spheres however it is stretched. */
+export function inObjectSpace(toClip: Mat4, plane: Vec4): Vec4 {
+  return vec4.normalizePlane(mat4.pullBackPlane(toClip, plane));
+}
+
+function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, clipPlanes: readonly Vec4[]): void {
+  const { heap, style, resident } = drawing;
+  const { record, firstNode } = instance.place;
+  const toClip = mat4.multiply(pass.toClip, instance.toRender);
+  // Object space is the unit sphere, so a plane's offset alone tells whether it cuts the instance.
+  const planes = clipPlanes.map((plane) => inObjectSpace(toClip, plane));
+  const cutting = planes.filter((plane) => plane[3] < 1);
+  const isSolid = style.cullsSolids && hidesItsBackFaces(instance, pass, planes[0]);
+  heap.setFloats(record + Instance.toClip, toClip);
+  heap.setInt(record + Instance.mirrored, mat4.determinant(pass.toCamera) * mat4.determinant(instance.toRender) < 0);
+  heap.setInt(record + Instance.cullsBack, isSolid || instance.place.isScenery);
+
+  const cullsAll = isSolid || (style.effects & Effect.cullBack) !== 0 || instance.place.isScenery;
+  const culledFinish = instance.isSurface
+    ? cullsAll
+      ? 255
+      : style.finishes & instance.finish & Finish.singleSided
+    : 0;
+  const eye = mat4.transform(instance.toObject, pass.eye);
+  linkVisible(resident.clusters.visible, instance, new Float64Array(cutting.flat()), culledFinish, eye);
+
+  if (!pass.reflection || !(instance.finish & Finish.reflective)) return;
+  for (const cluster of instance.mesh.bounds.planes.keys()) {
+    const isThisMirror = heap.getInt(instance.nodeAddress(cluster) + Node.mirror) === pass.reflection.mirror;
+    if (isThisMirror) resident.clusters.visible.remove(firstNode + cluster);
+  }
+}
+
+function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4): boolean {
+  const isOpaque = (instance.finish & (Finish.translucent | Finish.masked)) === 0;
+  return Boolean(instance.object.mesh.attributes.solid) && isOpaque && !pass.reflection && near[3] > 1;
+}
+
+/** Clusters whose finish has a bit of `culledFinish` are left out if all their triangles face away from the eye. */
+function linkVisible(
+  visible: SlotList,
+  instance: ResidentInstance,
+  planes: Float64Array,
+  culledFinish: number,
+  eye: Vec4,
+): void {
+  const { mesh, clusterFinishes, place } = instance;
+  const { spheres } = mesh.bounds;
+  const cones = culledFinish ? mesh.bounds.cones : spheres;
+  const [eyeX, eyeY, eyeZ, eyeW] = eye;
+  for (let cluster = 0, at = 0; at < spheres.length; cluster++, at += 4) {
+    const x = spheres[at];
+    const y = spheres[at + 1];
+    const z = spheres[at + 2];
+    const radius = spheres[at + 3];
+    if (clusterFinishes[cluster] & culledFinish) {
+      const awayX = x * eyeW - eyeX;
+      const awayY = y * eyeW - eyeY;
+      const awayZ = z * eyeW - eyeZ;
+      const along = awayX * cones[at] + awayY * cones[at + 1] + awayZ * cones[at + 2] - radius * eyeW;
+      const sine = cones[at + 3];
+      if (along > 0 && along * along > sine * sine * (awayX * awayX + awayY * awayY + awayZ * awayZ)) continue;
+    }
+    let plane = 0;
+    while (
+      plane < planes.length &&
+      planes[plane] * x + planes[plane + 1] * y + planes[plane + 2] * z + planes[plane + 3] >= -radius
+    ) {
+      plane += 4;
+    }
+    if (plane === planes.length) visible.append(place.firstNode + cluster);
+  }
+}

@@ -1,0 +1,26 @@
+import type { Kernel } from "../kernel/kernel.js";
+import type { Scene } from "../scene/scene.js";
+import type { Canvas } from "./canvas.js";
+import type { Heap } from "./heap.js";
+import type { Lens, Slice } from "./lens.js";
+import type { RenderOptions } from "./options.js";
+import type { WorkerPool } from "./pool.js";
+import type { ResidentScene } from "./resident/scene.js";
+import type { Style } from "./style.js";
+
+/** All that the stages of one frame work with. */
+export interface Drawing {
+  readonly heap: Heap;
+  readonly kernel: Kernel;
+  readonly pool: WorkerPool;
+  readonly threads: number;
+  readonly scene: Scene;
+  readonly resident: ResidentScene;
+  readonly options: RenderOptions;
+  readonly style: Style;
+  /** Whether there is any line or point to draw. */
+  readonly hasStrokes: boolean;
+  readonly slice: Slice;
+  readonly lens: Lens;
+  readonly canvas: Canvas;
+}

@@ -1,0 +1,130 @@
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Vec4 } from "../../math/vec4.js";
+import * as vec4 from "../../math/vec4.js";
+import { CLUSTER_SIZE, type Clusters } from "../../mesh/clusters.js";
+import { faceNormal } from "../../mesh/face-normal.js";
+import { dotPacked } from "../../mesh/packed-normal.js";
+
+type Ranges = Pick<Clusters, "firstPrimitives" | "firstVertices">;
+
+/** The sine of a cone too wide to face away from any eye. */
+const NO_CONE = 2;
+const FLATNESS = 2e-6;
+
+/** Where each cluster of a mesh is, and which way it faces. All but the boxes and spheres is found when first asked for. */
+export class ClusterBounds {
+  /** For each cluster: the centre of its box, and the radius about that. */
+  readonly spheres: Float32Array;
+  /** For each cluster: half the size of its box. */
+  readonly reaches: Float32Array;
+  #cones: Float32Array | undefined;
+  #planes: Map<number, Vec4> | undefined;
+  readonly #vertices: Float32Array;
+  readonly #triangles: Uint32Array;
+  readonly #ranges: Ranges;
+  readonly #count: number;
+
+  /** `vertices` and `triangles` are laid out as the kernel reads them. */
+  constructor(vertices: Float32Array, triangles: Uint32Array, ranges: Ranges) {
+    this.#vertices = vertices;
+    this.#triangles = triangles;
+    this.#ranges = ranges;
+    this.#count = ranges.firstVertices.length - 1;
+    this.spheres = new Float32Array(4 * this.#count);
+    this.reaches = new Float32Array(3 * this.#count);
+    for (let cluster = 0; cluster < this.#count; cluster++) this.#measure(cluster);
+  }
+
+  /** For each cluster: the axis of a cone that holds its triangles' normals, and the sine of the cone's half angle. */
+  get cones(): Float32Array {
+    if (this.#cones) return this.#cones;
+    this.#cones = new Float32Array(4 * this.#count);
+    const normals = new Float64Array(3 * CLUSTER_SIZE);
+    for (let cluster = 0; cluster < this.#count; cluster++) {
+      this.#cones.set(coneAround(normals, this.#findNormals(cluster, normals)), 4 * cluster);
+    }
+    return this.#cones;
+  }
+
+  /** The planes of the clusters that are flat and shaded flat, and so could be part of a flat mirror. */
+  get planes(): ReadonlyMap<number, Vec4> {
+    if (this.#planes) return this.#planes;
+    this.#planes = new Map();
+    for (let cluster = 0; cluster < this.#count; cluster++) {
+      if (this.cones[4 * cluster + 3] > 0.01) continue;
+      const normal: Vec3 = [this.cones[4 * cluster], this.cones[4 * cluster + 1], this.cones[4 * cluster + 2]];
+      const plane = vec4.plane(normal, this.#position(this.#ranges.firstVertices[cluster]));
+      if (this.#liesIn(cluster, plane)) this.#planes.set(cluster, plane);
+    }
+    return this.#planes;
+  }
+
+  #position(vertex: number): Vec3 {
+    return [this.#vertices[4 * vertex], this.#vertices[4 * vertex + 1], this.#vertices[4 * vertex + 2]];
+  }
+
+  #liesIn(cluster: number, plane: Vec4): boolean {
+    const { firstVertices } = this.#ranges;
+    const packed = new Int32Array(this.#vertices.buffer, this.#vertices.byteOffset, this.#vertices.length);
+    for (let vertex = firstVertices[cluster]; vertex < firstVertices[cluster + 1]; vertex++) {
+      if (Math.abs(vec4.dot(plane, vec4.fromPoint(this.#position(vertex)))) > FLATNESS) return false;
+      const along = (axis: Vec3): number => dotPacked(packed[4 * vertex + 3], ...axis);
+      const normal: Vec3 = [along(vec3.AXES.x), along(vec3.AXES.y), along(vec3.AXES.z)];
+      if (vec3.length(vec3.cross(normal, [plane[0], plane[1], plane[2]])) > 2e-3) return false;
+    }
+    return true;
+  }
+
+  #measure(cluster: number): void {
+    const vertices = this.#vertices;
+    const start = 4 * this.#ranges.firstVertices[cluster];
+    const end = 4 * this.#ranges.firstVertices[cluster + 1];
+    let diagonal = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      let low = vertices[start + axis];
+      let high = low;
+      for (let at = start + axis; at < end; at += 4) {
+        low = Math.min(low, vertices[at]);
+        high = Math.max(high, vertices[at]);
+      }
+      // Padded for the rounding of the centre.
+      const reach = (high - low) / 2 + 2e-7;
+      this.spheres[4 * cluster + axis] = (low + high) / 2;
+      this.reaches[3 * cluster + axis] = reach;
+      diagonal += reach * reach;
+    }
+    this.spheres[4 * cluster + 3] = Math.sqrt(diagonal);
+  }
+
+  /** Fills in the unit normals of the triangles that have an area, and returns how many numbers that took. */
+  #findNormals(cluster: number, normals: Float64Array): number {
+    const { firstPrimitives, firstVertices } = this.#ranges;
+    const vertices = this.#vertices;
+    const first = firstVertices[cluster];
+    let length = 0;
+    for (let index = firstPrimitives[cluster]; index < firstPrimitives[cluster + 1]; index++) {
+      const triangle = this.#triangles[index];
+      const a = 4 * (first + (triangle & 255));
+      const b = 4 * (first + ((triangle >> 8) & 255));
+      const c = 4 * (first + ((triangle >> 16) & 255));
+      const area = faceNormal(vertices, a, b, c, normals, length);
+      if (area > 0) length += 3;
+    }
+    return length;
+  }
+}
+
+function coneAround(normals: Float64Array, length: number): Vec4 {
+  const sum: [number, number, number] = [0, 0, 0];
+  for (let at = 0; at < length; at += 3) {
+    sum[0] += normals[at];
+    sum[1] += normals[at + 1];
+    sum[2] += normals[at + 2];
+  }
+  const [x, y, z] = vec3.normalize(sum);
+  let cosine = length > 0 ? 1 : 0;
+  for (let at = 0; at < length; at += 3)
+    cosine = Math.min(cosine, x * normals[at] + y * normals[at + 1] + z * normals[at + 2]);
+  return [x, y, z, cosine > 0 ? Math.sqrt(1 - cosine * cosine) : NO_CONE];
+}

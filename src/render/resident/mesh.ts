@@ -1,0 +1,137 @@
+import type { Kernel } from "../../kernel/kernel.js";
+import { BvhItem, BvhLeaf, BvhNode, VERTEX_BYTES } from "../../kernel/layout.js";
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
+import * as vec3 from "../../math/vec3.js";
+import { buildClusters, type Clusters } from "../../mesh/clusters.js";
+import type { Attribute, Mesh } from "../../mesh/mesh.js";
+import { type Normals, normalsOf } from "../../mesh/normals.js";
+import { spatialOrder } from "../../mesh/spatial-order.js";
+import type { Heap } from "../heap.js";
+import { ClusterBounds } from "./cluster-bounds.js";
+
+/** Work in steps, between which its caller may do other things. It yields the share that is done. */
+export type Steps<Result> = Generator<number, Result>;
+
+export function* uploadMesh(heap: Heap, mesh: Mesh): Steps<ResidentMesh> {
+  const normals = normalsOf(mesh);
+  yield 0.35;
+  const sorted = spatialOrder(mesh);
+  yield 0.6;
+  const clusters = buildClusters(mesh, sorted, normals);
+  yield 0.8;
+  return new ResidentMesh(heap, mesh, clusters, normals);
+}
+
+/** A mesh's clusters in the kernel's memory, scaled to fit the unit sphere. */
+export class ResidentMesh {
+  readonly firstPrimitives: readonly number[];
+  readonly firstVertices: readonly number[];
+  readonly materials: readonly number[];
+  readonly vertices: number;
+  readonly triangles: number;
+  readonly uvs: number;
+  readonly colors: number;
+  mesh: Mesh;
+  bounds: ClusterBounds;
+  #bvh = { nodes: 0, leaves: 0 };
+  /** Kept only for a mesh that deforms. */
+  readonly #corners: Uint32Array | undefined;
+  readonly #heap: Heap;
+
+  constructor(heap: Heap, mesh: Mesh, clusters: Clusters, normals: Normals) {
+    const { corners } = clusters;
+    const { uvs, colors } = mesh.attributes;
+    this.#heap = heap;
+    this.mesh = mesh;
+    this.firstPrimitives = clusters.firstPrimitives;
+    this.firstVertices = clusters.firstVertices;
+    this.materials = clusters.materials;
+    this.#corners = mesh.rest && corners;
+    this.triangles = heap.store(clusters.primitives);
+    this.vertices = heap.allocate(VERTEX_BYTES * corners.length);
+    this.uvs = uvs ? this.#storeAttribute(uvs, 2, corners) : 0;
+    this.colors = colors ? this.#storeAttribute(colors, 4, corners) : 0;
+    this.bounds = this.#storeVertices(corners, normals);
+  }
+
+  get clusterCount(): number {
+    return this.materials.length;
+  }
+
+  /** From the kernel's object space to the mesh's own. */
+  get toMesh(): Mat4 {
+    const { origin, radius } = this.mesh;
+    return mat4.multiply(mat4.translation(origin), mat4.scaling(vec3.scale([1, 1, 1], radius || 1)));
+  }
+
+  get fromMesh(): Mat4 {
+    const { origin, radius } = this.mesh;
+    return mat4.multiply(
+      mat4.scaling(vec3.scale([1, 1, 1], 1 / (radius || 1))),
+      mat4.translation(vec3.scale(origin, -1)),
+    );
+  }
+
+  /** Moves the vertices to another pose of the same mesh. */
+  pose(mesh: Mesh): void {
+    if (mesh === this.mesh || !this.#corners) return;
+    this.mesh = mesh;
+    this.bounds = this.#storeVertices(this.#corners, normalsOf(mesh));
+    this.#freeBvh();
+  }
+
+  /** The address of its BVH, built on first use from the nodes of any one instance. */
+  bvh(kernel: Kernel, firstNode: number): number {
+    if (this.#bvh.nodes !== 0) return this.#bvh.nodes;
+    const heap = this.#heap;
+    const leafCount = Math.ceil(this.mesh.count / 4);
+    this.#bvh = { leaves: heap.allocate(leafCount * BvhLeaf.size), nodes: heap.allocate(leafCount * BvhNode.size) };
+    const items = heap.allocate(this.mesh.count * BvhItem.size);
+    kernel.buildMeshBvh(firstNode, this.clusterCount, items, this.#bvh.leaves, this.#bvh.nodes);
+    heap.free(items);
+    return this.#bvh.nodes;
+  }
+
+  free(): void {
+    this.#freeBvh();
+    this.#heap.free(this.vertices, this.triangles, this.uvs, this.colors);
+  }
+
+  #freeBvh(): void {
+    this.#heap.free(this.#bvh.nodes, this.#bvh.leaves);
+    this.#bvh = { nodes: 0, leaves: 0 };
+  }
+
+  #storeVertices(corners: Uint32Array, { values, perCorner }: Normals): ClusterBounds {
+    const { positions, indices, radius } = this.mesh;
+    const scale = 1 / (radius || 1);
+    const { buffer } = this.#heap.memory;
+    const floats = new Float32Array(buffer, this.vertices, 4 * corners.length);
+    const ints = new Int32Array(buffer, this.vertices, 4 * corners.length);
+    for (let index = 0; index < corners.length; index++) {
+      const vertex = indices[corners[index]];
+      floats[4 * index] = positions[3 * vertex] * scale;
+      floats[4 * index + 1] = positions[3 * vertex + 1] * scale;
+      floats[4 * index + 2] = positions[3 * vertex + 2] * scale;
+      ints[4 * index + 3] = values[perCorner ? corners[index] : vertex];
+    }
+    return new ClusterBounds(floats, new Uint32Array(buffer, this.triangles, this.mesh.count), this);
+  }
+
+  #storeAttribute(attribute: Attribute<Float32Array | Uint8Array>, width: number, corners: Uint32Array): number {
+    const { values, indices = this.mesh.indices } = attribute;
+    const length = width * corners.length;
+    const address = this.#heap.allocate(length * values.BYTES_PER_ELEMENT);
+    const stored = new (values instanceof Float32Array ? Float32Array : Uint8Array)(
+      this.#heap.memory.buffer,
+      address,
+      length,
+    );
+    for (let index = 0; index < corners.length; index++) {
+      const from = width * indices[corners[index]];
+      for (let part = 0; part < width; part++) stored[width * index + part] = values[from + part];
+    }
+    return address;
+  }
+}

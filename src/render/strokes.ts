@@ -1,0 +1,50 @@
+// Lines and points, drawn over the resolved picture.
+import { Effect, Frame, Instance, Job, Shading, Strokes } from "../kernel/layout.js";
+import * as mat4 from "../math/mat4.js";
+import * as vec4 from "../math/vec4.js";
+import type { Drawing } from "./drawing.js";
+import type { Guide } from "./options.js";
+import type { Pass } from "./pass.js";
+import type { ResidentInstance } from "./resident/instance.js";
+
+export const MAX_POINT_SIZE = 8;
+/** In small pictures points stay one pixel, however far apart they are. */
+const PIXELS_PER_POINT_SIZE = 160;
+
+export function drawStrokes(drawing: Drawing, pass: Pass, bands: number): void {
+  const { heap, pool, style, resident, canvas, options } = drawing;
+  heap.setInt(Frame.effects, style.effects | Effect.strokes);
+  for (const instance of resident.instances)
+    heap.setInt(instance.place.record + Instance.pointSize, pointSize(drawing, instance));
+  if (style.strokes !== Strokes.none || resident.instances.some(({ isSurface }) => !isSurface)) {
+    pool.run(Job.strokeBand, bands, drawing.threads);
+  }
+  const hasCloud = resident.instances.some(({ object }) => object.mesh.primitive === "points");
+  if (hasCloud && style.shading !== Shading.unlit) pool.run(Job.shadeEdgesRow, canvas.tileRows, drawing.threads);
+
+  const { guides = [] } = options;
+  for (const guide of guides) if (!guide.onTop) drawGuide(drawing, pass, guide);
+  if (!guides.some(({ onTop }) => onTop)) return;
+  canvas.clearStrokeDepths();
+  heap.setInt(Frame.effects, (style.effects & ~Effect.hiding) | Effect.strokes);
+  for (const guide of guides) if (guide.onTop) drawGuide(drawing, pass, guide);
+}
+
+/** A cloud's points grow until they about close the gaps between them. A mesh's vertices stay apart. */
+function pointSize({ slice, lens }: Drawing, { object: { mesh }, toRender, isSurface }: ResidentInstance): number {
+  const distance = lens.orthographicDepth > 0 ? 1 : Math.max(lens.sceneDistance, lens.near);
+  const pixelsAcross = (2 * mat4.maxStretch(toRender)) / (lens.sampleWidth * slice.aa * distance);
+  const spacing = pixelsAcross / Math.sqrt(mesh.vertexCount);
+  const largest = Math.min(MAX_POINT_SIZE, Math.min(slice.width, slice.height) / PIXELS_PER_POINT_SIZE);
+  return Math.max(1, Math.round(Math.min(largest, isSurface ? spacing / 4 : spacing)));
+}
+
+function drawGuide({ heap, kernel, resident }: Drawing, pass: Pass, { points, color }: Guide): void {
+  const toClip = mat4.multiply(pass.toClip, resident.space.inverse);
+  heap.setFloats(Frame.guide + 32, color);
+  for (let index = 0; index + 1 < points.length; index += 2) {
+    heap.setFloats(Frame.guide, mat4.transform(toClip, vec4.fromPoint(points[index])));
+    heap.setFloats(Frame.guide + 16, mat4.transform(toClip, vec4.fromPoint(points[index + 1])));
+    kernel.drawGuide();
+  }
+}

@@ -1,0 +1,103 @@
+// What a frame's options come to, for a given scene.
+import { type Color, fromHex } from "../image/color.js";
+import { Effect, Finish, Frame, Shading, Strokes } from "../kernel/layout.js";
+import * as mat4 from "../math/mat4.js";
+import type { Axis } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
+import type { Vec4 } from "../math/vec4.js";
+import * as vec4 from "../math/vec4.js";
+import type { Placement } from "../scene/node.js";
+import type { Scene } from "../scene/scene.js";
+import { footOf } from "./floor.js";
+import type { Heap } from "./heap.js";
+import { MAX_AA, MAX_BOUNCES, type Mode, type RenderOptions, TINTS } from "./options.js";
+
+interface ModeTraits {
+  /** How the nearest surface at each sample is found. */
+  readonly visibility?: "raster" | "rays";
+  /** How it is coloured. Without this it is not drawn, and only hides strokes. */
+  readonly shading?: Shading;
+  readonly strokes?: Strokes;
+  readonly finishes: number;
+}
+
+const CUT_OUT = Finish.textured | Finish.usesAlpha | Finish.masked;
+const SEE_THROUGH = CUT_OUT | Finish.translucent;
+const LIT = SEE_THROUGH | Finish.reflective | Finish.unlit;
+
+const MODE_TRAITS: Readonly<Record<Mode, ModeTraits>> = {
+  phong: { visibility: "raster", shading: Shading.phong, finishes: LIT },
+  gouraud: { visibility: "raster", shading: Shading.gouraud, finishes: LIT },
+  flat: { visibility: "raster", shading: Shading.flat, finishes: LIT },
+  wireframe: { strokes: Strokes.wireframe, finishes: Finish.textured },
+  "hidden-line": { visibility: "raster", strokes: Strokes.wireframe, finishes: Finish.textured },
+  points: { strokes: Strokes.points, finishes: Finish.textured },
+  unlit: { visibility: "raster", shading: Shading.unlit, finishes: SEE_THROUGH },
+  normals: { visibility: "raster", shading: Shading.normals, finishes: CUT_OUT },
+  depth: { visibility: "raster", shading: Shading.depth, finishes: CUT_OUT },
+  raytrace: { visibility: "rays", shading: Shading.phong, finishes: LIT },
+};
+
+export interface Style extends ModeTraits {
+  readonly strokes: Strokes;
+  readonly aa: number;
+  readonly effects: number;
+  readonly isLit: boolean;
+  /** Whether back faces may be culled where that cannot change the picture. */
+  readonly cullsSolids: boolean;
+  readonly up: Axis;
+  readonly hasFloor: boolean;
+  readonly background: Color | undefined;
+}
+
+export function styleOf(scene: Scene, options: RenderOptions): Style {
+  const { mode = "phong", aa = 2, cull = "auto", section, printCheck, background = scene.background } = options;
+  const traits = MODE_TRAITS[mode];
+  if (!traits) throw new RangeError(`there is no mode "${mode}"`);
+  if (!Number.isInteger(aa) || aa < 1 || aa > MAX_AA)
+    throw new RangeError(`aa must be a whole number from 1 to ${MAX_AA}`);
+  const isLit = traits.finishes === LIT;
+  const shadows = isLit && (options.shadows ?? scene.staged);
+  const showsInside = Boolean(section || printCheck);
+  const honorsSides = cull === "auto" && !showsInside && traits.visibility !== undefined;
+  const effects =
+    (shadows ? Effect.shadows : 0) |
+    (mode === "raytrace" ? Effect.refraction : 0) |
+    (section ? Effect.section : 0) |
+    (printCheck ? Effect.overhangs : 0) |
+    (showsInside ? Effect.backFaces : 0) |
+    (traits.visibility ? Effect.hiding : 0) |
+    (cull === "back" ? Effect.cullBack : 0);
+  return {
+    ...traits,
+    strokes: traits.strokes ?? (options.edges ? Strokes.overlay : Strokes.none),
+    finishes:
+      (traits.finishes & ~(options.textures === false ? Finish.textured : 0)) | (honorsSides ? Finish.singleSided : 0),
+    aa: traits.shading === undefined ? 1 : aa,
+    effects,
+    isLit,
+    cullsSolids: honorsSides,
+    up: options.up ?? scene.up,
+    hasFloor: shadows && !scene.staged,
+    background: background === "transparent" ? undefined : background,
+  };
+}
+
+export function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
+  return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
+}
+
+export const withAlpha = (color: Color | undefined): Vec4 => (color ? [...color, 1] : [0, 0, 0, 0]);
+
+export function writeStyle(heap: Heap, style: Style, options: RenderOptions, scene: Scene, space: Placement): void {
+  heap.setInt(Frame.shading, style.shading ?? Shading.unlit);
+  heap.setInt(Frame.strokes, style.strokes);
+  heap.setInt(Frame.effects, style.effects);
+  heap.setInt(Frame.finishes, style.finishes);
+  heap.setInt(Frame.maxBounces, MAX_BOUNCES);
+  heap.setFloats(Frame.backdrop, withAlpha(style.background ?? options.backdrop));
+  heap.setFloats(Frame.backFaceTint, fromHex(options.section ? TINTS.section : TINTS.backFace));
+  heap.setFloats(Frame.overhangTint, fromHex(TINTS.overhang));
+  heap.setFloats(Frame.floor, toRenderPlane(vec4.plane(vec3.AXES[style.up], footOf(scene, style.up)), space));
+  if (options.section) heap.setFloats(Frame.section, toRenderPlane(options.section, space));
+}
