@@ -1,7 +1,17 @@
-import { parseAndRun } from "./parser.js";
+import { COMMANDS } from "./commands/index.js";
+
+/** Importing yargs takes longer than drawing the first frame, so a line of nothing but inputs goes without it. */
+function holdsOnlyInputs(args: readonly string[]): boolean {
+  return args.every((arg) => !/^-./.test(arg) && arg !== "help" && !Object.hasOwn(COMMANDS, arg));
+}
+
+async function run(args: string[]): Promise<void> {
+  if (holdsOnlyInputs(args)) return (await import("./launch.js")).launchViewer(args, {});
+  return (await import("./parser.js")).parseAndRun(args);
+}
 
 try {
-  await parseAndRun(process.argv.slice(2));
+  await run(process.argv.slice(2));
 } catch (error) {
   (await import("./messages.js")).reportFailure(error);
 }

@@ -3,6 +3,7 @@ import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
 import { writeOutput } from "../hosts/standard-output.js";
 import { type Command, UsageError } from "./command.js";
 import { loadCommands } from "./commands/index.js";
+import { command as viewer } from "./commands/view.js";
 
 declare module "yargs" {
   /** What the types, which were written for an older yargs, lack. */
@@ -21,7 +22,7 @@ export async function parseAndRun(args: string[]): Promise<void> {
   const choose = (command: Command, skipped: number) => (parsed: ArgumentsCamelCase) => {
     chosen = () => command.run(parsed._.slice(skipped).map(String), optionsOf(command, parsed));
   };
-  parser.demandCommand(1, "name a command (see --help)");
+  parser.usage(usageOf("$0", viewer)).command("$0", false, (own) => declare(own, viewer), choose(viewer, 0));
   for (const [name, command] of await loadCommands()) {
     const build = (own: Argv): Argv => declare(own.usage(usageOf(`$0 ${name}`, command)), command);
     parser.command(name, command.summary, build, choose(command, 1));

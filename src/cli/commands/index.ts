@@ -2,7 +2,10 @@ import type { Command } from "../command.js";
 
 /** Every command but the viewer, in the order of `--help`. Each imports what does its work only when it runs. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
+  render: () => import("./render.js"),
   info: () => import("./info.js"),
+  bench: () => import("./bench.js"),
+  completion: () => import("./completion.js"),
 };
 
 export function loadCommands(): Promise<[name: string, command: Command][]> {

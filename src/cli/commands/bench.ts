@@ -1,0 +1,51 @@
+import type { Timing } from "../../hosts/bench.js";
+import { defineCommand, requireInputs } from "../command.js";
+import { flag, size, viewOptions, wholeNumber } from "../options.js";
+
+const DEFAULT_SIZE = [400, 200] as const;
+const DEFAULT_FRAMES = 180;
+
+function timingRows(timing: Timing): [string, string][] {
+  const { triangles, width, height, mode, frames, covered, wallMsPerFrame, cpuMsPerFrame } = timing;
+  return [
+    ["triangles", triangles.toLocaleString("en")],
+    ["frames", `${frames} of ${width}x${height}, ${mode}`],
+    ["covered", `${covered.toLocaleString("en")} pixels in the last frame`],
+    ["wall", `${wallMsPerFrame.toFixed(3)} ms a frame (${Math.round(1000 / wallMsPerFrame)} a second)`],
+    ["CPU", `${cpuMsPerFrame.toFixed(3)} ms a frame`],
+  ];
+}
+
+export const command = defineCommand({
+  usage: "INPUT... [--json] [OPTIONS]",
+  summary: "Time the renderer",
+  options: {
+    json: flag("Print one line of JSON for each model"),
+    size: size(`WIDTHxHEIGHT in pixels (${DEFAULT_SIZE.join("x")})`),
+    frames: wholeNumber(`How many frames to time, after warming up (${DEFAULT_FRAMES})`, 1, 1_000_000),
+    ...viewOptions,
+    yaw: { ...viewOptions.yaw, describe: "Degrees that the camera starts from the front (0)" },
+    pitch: { ...viewOptions.pitch, describe: "Degrees that the camera looks down from above (0)" },
+    up: { ...viewOptions.up, describe: "The axis that the model turns about: y, z, x" },
+    spin: { ...viewOptions.spin, describe: "Degrees a second at --fps; by default, 2 degrees a frame" },
+    fps: { ...viewOptions.fps, describe: "Frames to a second of motion (60)" },
+    aa: { ...viewOptions.aa, describe: "N by N samples a pixel (1)" },
+    cull: { ...viewOptions.cull, describe: "Which back faces to skip: back, auto, none" },
+    // Timing ends at the framebuffer, so these change nothing; a viewer's command line may still be timed as it is.
+    glyphs: { ...viewOptions.glyphs, hidden: true },
+    color: { ...viewOptions.color, hidden: true },
+  },
+  examples: [
+    ["$0 bench bunny.obj --threads 1", "Milliseconds a frame on one thread"],
+    ["$0 bench mirror-ball --size 1280x720 --json", "A scene, with its own camera and lights"],
+  ],
+  async run(inputs, { json, size: [width, height] = DEFAULT_SIZE, frames = DEFAULT_FRAMES, ...settings }) {
+    requireInputs(inputs, "bench");
+    const { timeRenderer } = await import("../../hosts/bench.js");
+    const { reportOnEach } = await import("../report.js");
+    await reportOnEach(inputs, {
+      examine: (scene) => timeRenderer(scene, settings, { width, height }, frames),
+      rows: json ? undefined : timingRows,
+    });
+  },
+});

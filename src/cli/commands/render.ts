@@ -1,0 +1,45 @@
+import { defineCommand, requireInputs, UsageError } from "../command.js";
+import { size, text, valued, viewOptions, wholeNumber } from "../options.js";
+
+const MAX_FRAMES = 1_000_000;
+
+function readPart(given: string): [index: number, of: number] | undefined {
+  const [, index, of] = /^(\d+)\/(\d+)$/.exec(given)?.map(Number) ?? [];
+  return index >= 1 && index <= of ? [index, of] : undefined;
+}
+
+export const command = defineCommand({
+  usage: "INPUT -o OUTPUT [OPTIONS]",
+  summary: "Write a picture, an animation or numbered frames",
+  options: {
+    output: {
+      ...text("A .png, .ppm, .gif, .cast, .ans or .txt file, or - for standard output; %03d numbers the frames"),
+      alias: "o",
+    },
+    size: size("WIDTHxHEIGHT: pixels for pictures (800x600), cells for text (80x24)"),
+    frames: wholeNumber("How many frames make one turn of a model, or how many of an animation", 1, MAX_FRAMES),
+    part: valued(
+      "K/N writes only every Nth frame, starting with the Kth",
+      "K/N with K from 1 to N, as in 2/3",
+      readPart,
+    ),
+    ...viewOptions,
+  },
+  examples: [
+    ["$0 render part.stl -o part.png --background transparent", "A picture for a web page"],
+    ["$0 render duck.glb -o duck.gif --size 400x300 --frames 90", "One turn in three seconds"],
+    ["$0 render teapot.obj -o - --size 80x24", "One frame, here in the terminal"],
+    ["$0 render glass -o frames/%03d.png --part 2/3", "The second of three machines' shares"],
+  ],
+  async run(args, { output, ...options }) {
+    requireInputs(args, "render");
+    if (!output) throw new UsageError("render needs an output, as in -o picture.png, or -o - for the terminal");
+    const [{ listInputs }, { exportInput }] = await Promise.all([
+      import("../../hosts/inputs.js"),
+      import("../export.js"),
+    ]);
+    const inputs = await listInputs(args);
+    if (inputs.length > 1) throw new UsageError(`render takes one model, and ${args.join(" ")} makes ${inputs.length}`);
+    await exportInput(inputs[0], { ...options, output });
+  },
+});

@@ -1,0 +1,26 @@
+import { defineCommand } from "../command.js";
+import { flag, size, viewOptions } from "../options.js";
+
+export const command = defineCommand({
+  usage: "[INPUT...] [OPTIONS]",
+  summary:
+    "Shows 3D models in the terminal; press ? there for the keys. An input is a model (OBJ, STL, PLY, glTF, 3MF or " +
+    "3DS), a scene file, a folder of them, - for standard input, or a demo's name. When standard output is not a " +
+    "terminal, prints one frame.",
+  options: {
+    watch: flag("Reload when the file, its materials or its textures change"),
+    size: size("COLUMNSxROWS of the frame, when standard output is not a terminal (80x24)"),
+    ...viewOptions,
+  },
+  examples: [
+    ["$0", "The spinning cube; Tab shows the other demos"],
+    ["$0 part.stl --watch --print-check", "Check a part each time that it is saved"],
+    ["$0 scans/ --glyphs braille --color-by height", "Step through a folder with Tab"],
+    ["$0 render duck.glb -o duck.gif", "Write a looping animation"],
+    ["$0 render --help", "The options of one command"],
+  ],
+  async run(inputs, options) {
+    const { launchViewer } = await import("../launch.js");
+    await launchViewer(inputs, options);
+  },
+});

@@ -1,0 +1,82 @@
+import { demos } from "../formats/demos/index.js";
+import type { Command } from "./command.js";
+import { loadCommands } from "./commands/index.js";
+import { command as viewer } from "./commands/view.js";
+
+export const SHELLS = ["bash", "zsh", "fish"] as const;
+
+interface Switch {
+  /** Without its dashes. */
+  readonly name: string;
+  readonly help: string;
+  readonly choices?: string;
+  readonly takesValue?: boolean;
+}
+
+/**
+ * A script that holds every word itself. The scripts of yargs start Node at each Tab, and hide the names of files
+ * whenever a command begins the same way.
+ */
+export async function completionScript(shell: (typeof SHELLS)[number]): Promise<string> {
+  const commands = await loadCommands();
+  if (shell === "fish") return fishScript(commands);
+  return `${shell === "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : ""}${bashScript(commands)}`;
+}
+
+function switchesOf({ options }: Command): Switch[] {
+  const own = Object.entries(options).map(([name, { describe = "", choices, requiresArg }]) => {
+    return { name, help: describe, choices: choices?.join(" "), takesValue: requiresArg };
+  });
+  const negated = "shadows" in options ? [{ name: "no-shadows", help: "Cast no shadows" }] : [];
+  return [...own, ...negated, { name: "help", help: "Show help" }];
+}
+
+const DEMO_NAMES = demos.map(({ name }) => name).join(" ");
+
+function bashScript(commands: [string, Command][]): string {
+  const all: [string, Command][] = [...commands, ["*", viewer]];
+  const options = all.map(([pattern, command]) => {
+    const names = switchesOf(command).map(({ name }) => `--${name}`);
+    return `      ${pattern}) words="${names.join(" ")}" ;;`;
+  });
+  const values = all
+    .flatMap(([, command]) => switchesOf(command).filter(({ takesValue }) => takesValue))
+    .map(({ name, choices = "" }) => `      --${name}) words="${choices}" ;;`);
+  return `_rastty() {
+  local word="\${COMP_WORDS[COMP_CWORD]}" words= match
+  COMPREPLY=()
+  if [[ $word == -* ]]; then
+    case "\${COMP_WORDS[1]}" in
+${options.join("\n")}
+    esac
+  else
+    case "\${COMP_WORDS[COMP_CWORD-1]}" in
+${[...new Set(values)].join("\n")}
+      -o) ;;
+      *)
+        words="${DEMO_NAMES}"
+        [[ $COMP_CWORD == 1 ]] && words="$words ${commands.map(([name]) => name).join(" ")}"
+        while IFS= read -r match; do COMPREPLY+=("$match"); done < <(compgen -f -- "$word") ;;
+    esac
+  fi
+  COMPREPLY+=($(compgen -W "$words" -- "$word"))
+}
+complete -o filenames -o default -F _rastty rastty
+`;
+}
+
+function fishScript(commands: [string, Command][]): string {
+  const quote = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
+  const linesFor = (condition: string, command: Command): string[] =>
+    switchesOf(command).map(({ name, help, choices, takesValue }) => {
+      const value = choices ? ` -x -a ${quote(choices)}` : takesValue ? " -r" : "";
+      return `-n ${quote(condition)} -l ${name}${value} -d ${quote(help)}`;
+    });
+  const lines = [
+    `-a ${quote(DEMO_NAMES)} -d demo`,
+    ...commands.map(([name, { summary }]) => `-n __fish_use_subcommand -a ${name} -d ${quote(summary)}`),
+    ...commands.flatMap(([name, command]) => linesFor(`__fish_seen_subcommand_from ${name}`, command)),
+    ...linesFor(`not __fish_seen_subcommand_from ${commands.map(([name]) => name).join(" ")}`, viewer),
+  ];
+  return lines.map((line) => `complete -c rastty ${line}\n`).join("");
+}

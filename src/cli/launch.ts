@@ -1,0 +1,23 @@
+import { listInputs } from "../hosts/inputs.js";
+import type { ViewSettings } from "../viewer/settings.js";
+import { UsageError } from "./command.js";
+
+export interface LaunchOptions extends ViewSettings {
+  readonly watch?: boolean;
+  readonly size?: readonly [columns: number, rows: number];
+}
+
+/** Opens the viewer or, where standard output is not a terminal, prints one frame of the first input. */
+export async function launchViewer(args: readonly string[], options: LaunchOptions): Promise<void> {
+  const { watch, size, ...settings } = options;
+  if (process.stdout.isTTY && size) {
+    throw new UsageError("the viewer fills the window; for one frame of that --size, use: rastty render INPUT -o -");
+  }
+  const inputs = await listInputs(args);
+  if (!process.stdout.isTTY) {
+    const { exportInput } = await import("./export.js");
+    return exportInput(inputs[0], { ...settings, output: "-", size });
+  }
+  const { runLocalViewer } = await import("../hosts/local.js");
+  process.exitCode = await runLocalViewer(inputs, settings, { watch });
+}

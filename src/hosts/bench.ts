@@ -1,0 +1,99 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Framebuffer } from "../image/framebuffer.js";
+import { toRadians } from "../math/angle.js";
+import * as mat4 from "../math/mat4.js";
+import type { Vec3 } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
+import type { Mode } from "../render/options.js";
+import { Renderer } from "../render/renderer.js";
+import type { Viewport } from "../scene/camera.js";
+import { countPrimitives } from "../scene/count.js";
+import { Light } from "../scene/light.js";
+import { type Orbit, orbitCamera } from "../scene/orbit.js";
+import type { Scene } from "../scene/scene.js";
+import { openingView, renderOptions, spinRate, type ViewSettings } from "../viewer/settings.js";
+import { colorAsAsked } from "./colored.js";
+
+export interface Timing {
+  readonly triangles: number;
+  readonly width: number;
+  readonly height: number;
+  readonly mode: Mode;
+  readonly frames: number;
+  /** The pixels of the last frame that show anything. */
+  readonly covered: number;
+  readonly wallMsPerFrame: number;
+  /** Of all threads together. */
+  readonly cpuMsPerFrame: number;
+}
+
+const WARM_UP_FRAMES = 30;
+
+/** The view of a lone model, which is simple to draw with OpenGL too, so that the two can be compared. */
+const STANDARD = {
+  settings: { yaw: 0, pitch: 0, up: "y", cull: "back" } satisfies ViewSettings,
+  /** The model turns counter-clockwise, so the camera orbits the other way. */
+  yawPerFrame: toRadians(-2),
+  /** From the eye, in the model's radii. */
+  light: [2, 3, 1] satisfies Vec3,
+  ambient: 0.15,
+};
+
+/** Times whole frames, from posing the scene to the finished framebuffer. A composed scene is drawn as it is. */
+export async function timeRenderer(
+  opened: Scene,
+  given: ViewSettings,
+  size: Viewport,
+  frames: number,
+): Promise<Timing> {
+  const scene = await colorAsAsked(opened, given);
+  const isLone = !scene.staged && scene.cameras.length === 0;
+  const settings: ViewSettings = { aa: 1, detail: "full", ...(isLone && STANDARD.settings), ...given };
+  const { fps = 60 } = settings;
+  const light = isLone && scene.lights.length === 0 ? scene.add(new Light()) : undefined;
+  if (light) scene.ambient = STANDARD.ambient;
+  const view = openingView(settings, scene);
+  const start = isLone ? fittedToHeight(view.orbit, size) : view.orbit;
+  const yawPerFrame = isLone && given.spin === undefined ? STANDARD.yawPerFrame : spinRate(settings, scene) / fps;
+
+  const renderer = new Renderer();
+  const picture = new Framebuffer(size.width, size.height);
+  const draw = (frame: number, background = view.background): void => {
+    scene.pose((WARM_UP_FRAMES + frame) / fps);
+    const orbit = { ...start, yaw: start.yaw + frame * yawPerFrame };
+    const camera = orbitCamera(orbit);
+    const fromEye = vec3.scale(STANDARD.light, view.orbit.radius);
+    light?.transform.set({ position: mat4.transformPoint(camera.world.matrix, fromEye) });
+    renderer.render(scene, camera, picture, renderOptions({ ...view, orbit, background }, scene, size));
+  };
+  try {
+    await renderer.prepare(scene);
+    for (let frame = -WARM_UP_FRAMES; frame < 0; frame++) {
+      draw(frame);
+      await nextTurn();
+    }
+    const [startTime, startUsage] = [performance.now(), process.cpuUsage()];
+    for (let frame = 0; frame < frames; frame++) draw(frame);
+    const [wall, { user, system }] = [performance.now() - startTime, process.cpuUsage(startUsage)];
+    // On a background, every pixel is opaque.
+    if (view.background ?? scene.background) draw(frames - 1, "transparent");
+    return {
+      triangles: countPrimitives(scene).triangles,
+      ...size,
+      mode: view.mode,
+      frames,
+      covered: picture.pixels.reduce((count, pixel) => count + (pixel >>> 24 === 0 ? 0 : 1), 0),
+      wallMsPerFrame: Number((wall / frames).toFixed(4)),
+      cpuMsPerFrame: Number(((user + system) / 1000 / frames).toFixed(4)),
+    };
+  } finally {
+    renderer.dispose();
+  }
+}
+
+/** OpenGL's field of view is vertical, where ours is across the narrower side. The camera stays where it is. */
+function fittedToHeight(orbit: Orbit, { width, height }: Viewport): Orbit {
+  if (width >= height || orbit.orthographic) return orbit;
+  const fov = 2 * Math.atan((Math.tan(orbit.fov / 2) * width) / height);
+  return { ...orbit, fov, radius: (orbit.radius * Math.sin(fov / 2)) / Math.sin(orbit.fov / 2) };
+}

@@ -1,0 +1,28 @@
+import { pixelsPerCell } from "../../terminal/glyph-sets.js";
+import { Screen } from "../../terminal/screen.js";
+import type { Clip } from "./clip.js";
+import type { TextStyle } from "./formats.js";
+
+const HIDE_CURSOR = "\x1b[?25l";
+const SHOW_CURSOR = "\x1b[?25h";
+
+/** An asciicast v2: a line of JSON for the header, then one for each frame, which holds only the cells that changed. */
+export async function* encodeCast({ frames, fps, draw }: Clip, { glyphs, depth }: TextStyle): AsyncIterable<string> {
+  const screen = new Screen();
+  const decoder = new TextDecoder();
+  const cell = pixelsPerCell(glyphs);
+  const event = (frame: number, text: string): string =>
+    `${JSON.stringify([Number((frame / fps).toFixed(6)), "o", text])}\n`;
+
+  for (let frame = 0; frame < frames; frame++) {
+    const picture = await draw(frame);
+    const [columns, rows] = [picture.width / cell.width, picture.height / cell.height];
+    if (frame === 0) {
+      yield `${JSON.stringify({ version: 2, width: columns, height: rows, env: { TERM: "xterm-256color" } })}\n`;
+    }
+    const changes = decoder.decode(screen.update({ columns, rows, glyphs, depth, picture }));
+    yield event(frame, frame === 0 ? HIDE_CURSOR + changes : changes);
+    // The last frame gets its share of the time too, so that the recording loops evenly.
+    if (frame === frames - 1) yield event(frames, `\x1b[${rows}H${SHOW_CURSOR}`);
+  }
+}

@@ -1,0 +1,76 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Framebuffer } from "../../image/framebuffer.js";
+import { toRadians } from "../../math/angle.js";
+import type { Renderer } from "../../render/renderer.js";
+import type { Viewport } from "../../scene/camera.js";
+import { orbitCamera } from "../../scene/orbit.js";
+import type { Scene } from "../../scene/scene.js";
+import { DEFAULT_SPIN, openingView, renderOptions, type ViewSettings } from "../../viewer/settings.js";
+
+/** A run of frames, each a function of its number alone, so that any of them can be drawn in any order. */
+export interface Clip {
+  readonly frames: number;
+  readonly fps: number;
+  /** `frame` need not be whole. The picture is good until the next call. */
+  draw(frame: number): Promise<Framebuffer>;
+  /** The same, for a look ahead that does not count as progress. */
+  preview(frame: number): Promise<Framebuffer>;
+}
+
+export interface ClipPlan {
+  readonly settings: ViewSettings;
+  readonly viewport: Viewport;
+  readonly fps: number;
+  /** By default, one loop of the animation or one turn at the rate of spin. */
+  readonly frames: number | undefined;
+}
+
+/** How much of an animation that never repeats is filmed by default. */
+const ENDLESS_SECONDS = 10;
+/** Rays are slow enough for one frame to need a progress bar, so they are traced this many pixels at a time. */
+const TRACED_BAND = 1 << 18;
+
+/** An animated scene plays, while the camera holds still unless a spin is asked for. Any other makes one full turn. */
+export function filmScene(
+  renderer: Renderer,
+  scene: Scene,
+  plan: ClipPlan,
+  progress: (share: number) => unknown,
+): Clip {
+  const { settings, viewport, fps } = plan;
+  const { width, height } = viewport;
+  const view = openingView(settings, scene);
+  const duration = scene.animations[0]?.duration ?? 0;
+  const spin = toRadians(duration > 0 ? (settings.spin ?? 0) : settings.spin || DEFAULT_SPIN);
+  const seconds = duration > 0 ? duration : (2 * Math.PI) / Math.abs(spin);
+  const frames = plan.frames ?? Math.max(1, Math.round(fps * (Number.isFinite(seconds) ? seconds : ENDLESS_SECONDS)));
+  const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
+  const bandRows = view.mode === "raytrace" ? Math.ceil(TRACED_BAND / width) : height;
+  const picture = new Framebuffer(width, height);
+  let done = 0;
+
+  async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
+    scene.pose(frame / fps);
+    const orbit = { ...view.orbit, yaw: view.orbit.yaw + frame * turnPerFrame };
+    const options = renderOptions({ ...view, orbit }, scene, viewport);
+    for (let row = 0; row < height; row += bandRows) {
+      const end = Math.min(height, row + bandRows);
+      renderer.render(
+        scene,
+        orbitCamera(orbit),
+        picture,
+        bandRows < height ? { ...options, rows: [row, end] } : options,
+      );
+      if (counts) done = (frame + end / height) / frames;
+      await progress(done);
+      // Lets a signal be handled.
+      await nextTurn();
+    }
+    return picture;
+  }
+  return { frames, fps, draw: (frame) => draw(frame, true), preview: (frame) => draw(frame, false) };
+}
+
+export function singleFrame({ fps, draw, preview }: Clip, frame: number): Clip {
+  return { frames: 1, fps, draw: () => draw(frame), preview: () => preview(frame) };
+}

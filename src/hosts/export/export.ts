@@ -1,0 +1,56 @@
+import { fromHex } from "../../image/color.js";
+import { Renderer } from "../../render/renderer.js";
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { colorAsAsked } from "../colored.js";
+import type { Input } from "../inputs.js";
+import { writeOutput } from "../standard-output.js";
+import { type ClipPlan, filmScene, singleFrame } from "./clip.js";
+import type { ExportFormat, TextStyle } from "./formats.js";
+import { isNumbered, numbered } from "./numbering.js";
+import { checkReplaceable, writeOutputFile } from "./output-file.js";
+
+export interface ExportJob extends ClipPlan {
+  /** A path, which may hold a frame number, or `STANDARD_OUTPUT`. */
+  readonly output: string;
+  readonly format: ExportFormat;
+  readonly style: TextStyle;
+  /** Of numbered frames, only every `of`th is written, starting with the `index`th. */
+  readonly part: readonly [index: number, of: number];
+}
+
+export const STANDARD_OUTPUT = "-";
+
+/** For a picture of a scene that has none of its own. Text keeps the terminal's. */
+const PICTURE_BACKGROUND = fromHex(0x16161e);
+
+export async function exportScene(opened: Scene, input: Input, job: ExportJob, observer: LoadObserver): Promise<void> {
+  const { output, format, style, part } = job;
+  const scene = await colorAsAsked(opened, job.settings);
+  const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
+  const encode = await format.load();
+  const renderer = new Renderer();
+  try {
+    // A bar would be drawn into the middle of text that goes to the same terminal.
+    const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
+    const progress = (share: number): unknown => isBesideText || observer.progress(share);
+    const clip = filmScene(renderer, scene, { ...job, settings: { ...job.settings, background } }, progress);
+    if (output === STANDARD_OUTPUT) {
+      for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
+    } else if (isNumbered(output)) {
+      for (const frame of framesOf(part, clip.frames)) checkReplaceable(numbered(output, frame), input.files);
+      for (const frame of framesOf(part, clip.frames)) {
+        await writeOutputFile(numbered(output, frame), encode(singleFrame(clip, frame), style, observer.warn));
+      }
+    } else {
+      checkReplaceable(output, input.files);
+      await writeOutputFile(output, encode(clip, style, observer.warn));
+    }
+  } finally {
+    renderer.dispose();
+  }
+}
+
+function* framesOf([index, of]: ExportJob["part"], frames: number): Generator<number> {
+  for (let frame = index - 1; frame < frames; frame += of) yield frame;
+}

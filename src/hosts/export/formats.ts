@@ -1,0 +1,42 @@
+import type { Framebuffer } from "../../image/framebuffer.js";
+import type { ColorDepth } from "../../terminal/color-depth.js";
+import type { GlyphSet } from "../../terminal/glyph-sets.js";
+import type { Clip } from "./clip.js";
+
+export interface TextStyle {
+  readonly glyphs: GlyphSet;
+  readonly depth: ColorDepth;
+}
+
+/** Yields a file piece by piece, holding one frame at a time. */
+export type Encoder = (
+  clip: Clip,
+  style: TextStyle,
+  warn: (message: string) => void,
+) => AsyncIterable<Uint8Array | string>;
+
+export interface ExportFormat {
+  /** Sized in cells rather than pixels. */
+  readonly isText?: boolean;
+  /** Holds many frames in one file. */
+  readonly isAnimation?: boolean;
+  load(): Promise<Encoder>;
+}
+
+function frameByFrame(encode: (picture: Framebuffer, style: TextStyle) => Uint8Array | string): Encoder {
+  return async function* ({ frames, draw }, style) {
+    for (let frame = 0; frame < frames; frame++) yield encode(await draw(frame), style);
+  };
+}
+
+const loadText = async (): Promise<Encoder> => frameByFrame((await import("../../terminal/print.js")).printPicture);
+
+/** By extension. */
+export const EXPORT_FORMATS: Readonly<Record<"png" | "ppm" | "gif" | "cast" | "ans" | "txt", ExportFormat>> = {
+  png: { load: async () => frameByFrame((await import("../../image/png.js")).encodePng) },
+  ppm: { load: async () => frameByFrame((await import("../../image/ppm.js")).encodePpm) },
+  gif: { isAnimation: true, load: async () => (await import("./gif.js")).encodeGif },
+  cast: { isText: true, isAnimation: true, load: async () => (await import("./cast.js")).encodeCast },
+  ans: { isText: true, load: loadText },
+  txt: { isText: true, load: loadText },
+};

@@ -1,0 +1,52 @@
+import gifenc from "gifenc";
+import type { Clip } from "./clip.js";
+import type { TextStyle } from "./formats.js";
+import { CLEAR, GifPalette } from "./gif-palette.js";
+
+/** Delays are in hundredths of a second, and browsers stretch any under two to ten. */
+const MAX_FPS = 50;
+const PALETTE_FRAMES = 12;
+const SAMPLES_PER_FRAME = 1 << 16;
+
+/** What happens to a frame before the next is drawn. */
+const DISPOSAL = { keep: 1, erase: 2 };
+
+/** A GIF that loops for ever, with one palette for all its frames so that colours do not flicker. */
+export async function* encodeGif(clip: Clip, _: TextStyle, warn: (message: string) => void): AsyncIterable<Uint8Array> {
+  const count = Math.max(1, Math.min(clip.frames, Math.floor((clip.frames * MAX_FPS) / clip.fps)));
+  if (count < clip.frames)
+    warn(`a GIF shows at most ${MAX_FPS} frames a second, so this one has ${count} in the same time`);
+  // Each frame's start is rounded, not its length, so the errors do not add up.
+  const startOf = (index: number): number => 10 * Math.round((100 * index * clip.frames) / (count * clip.fps));
+
+  const palette = new GifPalette(await samplePixels(clip));
+  const gif = gifenc.GIFEncoder();
+  for (let index = 0; index < count; index++) {
+    const { pixels, width, height } = await clip.draw((index * clip.frames) / count);
+    const indices = palette.indicesOf(pixels);
+    const transparent = indices.includes(CLEAR);
+    gif.writeFrame(indices, width, height, {
+      palette: index === 0 ? palette.colors : undefined,
+      delay: startOf(index + 1) - startOf(index),
+      transparent,
+      transparentIndex: CLEAR,
+      dispose: DISPOSAL.erase,
+    });
+    if (index === count - 1) gif.finish();
+    yield gif.bytes();
+    gif.stream.reset();
+  }
+}
+
+/** Pixels from all over some frames that are spread through the clip. */
+async function samplePixels({ frames, preview }: Clip): Promise<Uint32Array> {
+  const count = Math.min(frames, PALETTE_FRAMES);
+  const samples: number[] = [];
+  for (let index = 0; index < count; index++) {
+    const { pixels } = await preview(Math.floor((index * frames) / count));
+    // A step that is not whole keeps the samples from falling in columns.
+    const step = Math.max(1, pixels.length / SAMPLES_PER_FRAME + Math.SQRT1_2 - 1);
+    for (let at = 0; at < pixels.length; at += step) samples.push(pixels[Math.floor(at)]);
+  }
+  return Uint32Array.from(samples);
+}

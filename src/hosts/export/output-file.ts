@@ -1,0 +1,102 @@
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { explainSystemError } from "../read-file.js";
+
+type Chunks = AsyncIterable<Uint8Array | string>;
+
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** The temporary file that is being written. */
+let unfinished: string | undefined;
+
+/** Throws one line if `path` is one of `inputs` or cannot be written. It leaves nothing behind, not even folders. */
+export function checkWritable(path: string, inputs: Iterable<string>): void {
+  try {
+    if (checkReplaceable(path, inputs)?.isFile() === false) return;
+    let folder = dirname(destinationOf(path));
+    while (!fs.existsSync(folder)) folder = dirname(folder);
+    const probe = temporaryIn(folder);
+    try {
+      fs.writeFileSync(probe, "\n", { flag: "wx" });
+    } finally {
+      if (fs.existsSync(probe)) fs.unlinkSync(probe);
+    }
+  } catch (error) {
+    throw explainSystemError(error, `cannot write ${path}`);
+  }
+}
+
+/** Throws one line if what is at `path` must stay, and else describes it. */
+export function checkReplaceable(path: string, inputs: Iterable<string>): fs.BigIntStats | undefined {
+  try {
+    const existing = fs.statSync(path, { bigint: true, throwIfNoEntry: false });
+    if (!existing) return undefined;
+    if (existing.isDirectory()) throw new Error(`cannot write ${path}: it is a folder`);
+    // Compared as files, not names, to see through links and file systems that ignore case.
+    for (const input of inputs) {
+      const { dev, ino } = fs.existsSync(input) ? fs.statSync(input, { bigint: true }) : { dev: -1n, ino: -1n };
+      if (dev === existing.dev && ino === existing.ino) throw new Error(`will not overwrite ${path}: it is an input`);
+    }
+    fs.accessSync(path, fs.constants.W_OK);
+    return existing;
+  } catch (error) {
+    throw explainSystemError(error, `cannot write ${path}`);
+  }
+}
+
+/** Replaces the file only once all of it is written, so that a failure or Ctrl+C leaves the old one as it was. */
+export async function writeOutputFile(path: string, chunks: Chunks): Promise<void> {
+  try {
+    const existing = fs.statSync(path, { throwIfNoEntry: false });
+    // A pipe or a device is written into: renaming would put a file in its place.
+    if (existing && !existing.isFile()) return await writeChunks(chunks, () => fs.openSync(path, "w"));
+    const destination = destinationOf(path);
+    const temporary = temporaryIn(dirname(destination));
+    await writeChunks(chunks, () => begin(temporary, existing));
+    fs.renameSync(temporary, destination);
+    unfinished = undefined;
+  } catch (error) {
+    discard();
+    throw explainSystemError(error, `cannot write ${path}`);
+  }
+}
+
+/** Opens the file only when there is something to write: until then, a signal has nothing to wait for. */
+async function writeChunks(chunks: Chunks, open: () => number): Promise<void> {
+  let file: number | undefined;
+  try {
+    for await (const chunk of chunks) {
+      file ??= open();
+      fs.writeFileSync(file, chunk);
+    }
+  } finally {
+    if (file !== undefined) fs.closeSync(file);
+  }
+}
+
+function begin(temporary: string, replaced: fs.Stats | undefined): number {
+  // The listeners stay for good, because Node drops a signal that is still queued when its listener is removed.
+  if (!process.listeners("SIGINT").includes(endBy)) for (const signal of ENDING_SIGNALS) process.once(signal, endBy);
+  fs.mkdirSync(dirname(temporary), { recursive: true });
+  const file = fs.openSync(temporary, "wx");
+  unfinished = temporary;
+  if (replaced && fs.fstatSync(file).mode !== replaced.mode) fs.fchmodSync(file, replaced.mode);
+  return file;
+}
+
+function discard(): void {
+  if (unfinished) fs.rmSync(unfinished, { force: true });
+  unfinished = undefined;
+}
+
+/** Dies of the same signal, so that a shell loop around the command stops too. */
+function endBy(signal: NodeJS.Signals): void {
+  discard();
+  process.kill(process.pid, signal);
+}
+
+/** A link stays a link, and what it points to is replaced. */
+const destinationOf = (path: string): string => (fs.existsSync(path) ? fs.realpathSync(path) : resolve(path));
+
+const temporaryIn = (folder: string): string => join(folder, `.rastty-${randomUUID()}.tmp`);
