@@ -1,10 +1,7 @@
+import { Byte, lowerCase } from "./byte.js";
 import { FormatError, type InputFile } from "./reader.js";
 
-const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
-const [HASH, PLUS, COMMA, MINUS, DOT, ZERO, BACKSLASH] = [35, 43, 44, 45, 46, 48, 92];
-const LOWER_CASE = 32;
-const LOWER_E = 101;
-
+const INT32_DIGITS = 9;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 /** As C libraries print them: `nan`, `-inf`, `-nan(ind)`, `1.#QNAN`. */
 const NOT_FINITE = /^[-+]?(nan|inf|1[.,]#)/i;
@@ -37,10 +34,10 @@ export class Scanner {
     const { bytes } = this;
     for (; this.at < bytes.length; this.at++) {
       const byte = bytes[this.at];
-      if (byte === LF || byte === CR || byte === HASH) return 0;
-      if (byte > SPACE && byte !== BACKSLASH) return byte;
+      if (byte === Byte.lineFeed || byte === Byte.carriageReturn || byte === Byte.hash) return 0;
+      if (byte > Byte.space && byte !== Byte.backslash) return byte;
       if (byte === 0 && this.at < bytes.length - 1) throw this.fault("found binary data where text should be");
-      if (byte === BACKSLASH && !this.#joinLines()) return byte;
+      if (byte === Byte.backslash && !this.#joinLines()) return byte;
     }
     return 0;
   }
@@ -48,8 +45,9 @@ export class Scanner {
   nextLine(): void {
     const { bytes } = this;
     let { at } = this;
-    while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
-    this.at = at + (at + 1 < bytes.length && bytes[at] === CR && bytes[at + 1] === LF ? 2 : 1);
+    while (at < bytes.length && bytes[at] !== Byte.lineFeed && bytes[at] !== Byte.carriageReturn) at++;
+    this.at =
+      at + (at + 1 < bytes.length && bytes[at] === Byte.carriageReturn && bytes[at + 1] === Byte.lineFeed ? 2 : 1);
   }
 
   /** Empty at the end of the line. */
@@ -58,7 +56,7 @@ export class Scanner {
     // A byte order mark by itself decodes to nothing.
     while (word === "" && this.peek() !== 0) {
       const start = this.at;
-      while (!this.done && this.bytes[this.at] > SPACE) this.at++;
+      while (!this.done && this.bytes[this.at] > Byte.space) this.at++;
       word = this.#text(start);
     }
     return word;
@@ -70,9 +68,9 @@ export class Scanner {
     if (this.peek() === 0) return false;
     const { at } = this;
     const end = at + keyword.length;
-    if (end > bytes.length || (end < bytes.length && bytes[end] > SPACE)) return false;
+    if (end > bytes.length || (end < bytes.length && bytes[end] > Byte.space)) return false;
     for (let letter = 0; letter < keyword.length; letter++) {
-      if ((bytes[at + letter] | LOWER_CASE) !== keyword.charCodeAt(letter)) return false;
+      if (lowerCase(bytes[at + letter]) !== keyword.charCodeAt(letter)) return false;
     }
     this.at = end;
     return true;
@@ -81,8 +79,12 @@ export class Scanner {
   /** What is left of the line, trimmed. A `#` in it is kept, since names such as `Material #1` are common. */
   rest(): string {
     const start = this.at;
-    for (; !this.done && this.bytes[this.at] !== LF && this.bytes[this.at] !== CR; this.at++) {
-      if (this.bytes[this.at] === BACKSLASH) this.#joinLines();
+    for (
+      ;
+      !this.done && this.bytes[this.at] !== Byte.lineFeed && this.bytes[this.at] !== Byte.carriageReturn;
+      this.at++
+    ) {
+      if (this.bytes[this.at] === Byte.backslash) this.#joinLines();
     }
     return this.#text(start)
       .replace(/\\[ \t]*[\r\n]+/g, " ")
@@ -91,8 +93,38 @@ export class Scanner {
 
   /** Reads up to `most` numbers of the line into `target`, and returns how many there were. They may not be finite. */
   numbers(target: Float64Array, offset: number, most: number): number {
+    const { bytes } = this;
+    let { at } = this;
     let count = 0;
-    while (count < most && this.peek() !== 0) this.#number(target, offset + count++);
+    // The usual number, a short decimal after one space, is read here with no calls and in 32-bit integers.
+    for (let byte = bytes[at] | 0; count < most && byte !== Byte.lineFeed; count++) {
+      if (byte === Byte.space) byte = bytes[++at] | 0;
+      const start = at;
+      const sign = byte === Byte.minus ? -1 : 1;
+      if (byte === Byte.minus) byte = bytes[++at] | 0;
+      const first = at;
+      let whole = 0;
+      for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0)
+        whole = (Math.imul(10, whole) + byte - Byte.zero) | 0;
+      const length = at - first;
+      let fraction = 0;
+      let places = 0;
+      if (byte === Byte.dot) {
+        for (byte = bytes[++at] | 0; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0, places++) {
+          fraction = (Math.imul(10, fraction) + byte - Byte.zero) | 0;
+        }
+      }
+      if (byte <= Byte.space && length > 0 && length <= INT32_DIGITS && places <= INT32_DIGITS) {
+        target[offset + count] = (sign * (whole * POWERS_OF_TEN[places] + fraction)) / POWERS_OF_TEN[places];
+        continue;
+      }
+      this.at = start;
+      if (this.peek() === 0) return count;
+      this.#number(target, offset + count);
+      at = this.at;
+      byte = bytes[at] | 0;
+    }
+    this.at = at;
     return count;
   }
 
@@ -101,7 +133,11 @@ export class Scanner {
     const { bytes } = this;
     let line = 1;
     for (let index = 0; index < Math.min(at, bytes.length - 1); index++) {
-      if (bytes[index] === LF || (bytes[index] === CR && bytes[index + 1] !== LF)) line++;
+      if (
+        bytes[index] === Byte.lineFeed ||
+        (bytes[index] === Byte.carriageReturn && bytes[index + 1] !== Byte.lineFeed)
+      )
+        line++;
     }
     return new FormatError(this.file, cause, line);
   }
@@ -111,30 +147,31 @@ export class Scanner {
     const { bytes } = this;
     let { at } = this;
     let byte = bytes[at];
-    const sign = byte === MINUS ? -1 : 1;
-    if (byte === MINUS || byte === PLUS) byte = bytes[++at] | 0;
+    const sign = byte === Byte.minus ? -1 : 1;
+    if (byte === Byte.minus || byte === Byte.plus) byte = bytes[++at] | 0;
     const first = at;
     let digits = 0;
-    for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at] | 0) digits = 10 * digits + (byte - ZERO);
+    for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0) digits = 10 * digits + (byte - Byte.zero);
     let count = at - first;
     let power = 0;
     // Programs that print in the user's locale write a decimal comma.
-    if (byte === DOT || byte === COMMA) {
+    if (byte === Byte.dot || byte === Byte.comma) {
       const point = ++at;
-      for (byte = bytes[at] | 0; (byte - ZERO) >>> 0 < 10; byte = bytes[++at] | 0) digits = 10 * digits + (byte - ZERO);
+      for (byte = bytes[at] | 0; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0)
+        digits = 10 * digits + (byte - Byte.zero);
       power = point - at;
       count -= power;
     }
-    if ((byte | LOWER_CASE) === LOWER_E) {
+    if (lowerCase(byte) === Byte.e) {
       byte = bytes[++at] | 0;
-      const direction = byte === MINUS ? -1 : 1;
-      if (byte === MINUS || byte === PLUS) byte = bytes[++at] | 0;
-      if ((byte - ZERO) >>> 0 >= 10) count = 0;
+      const direction = byte === Byte.minus ? -1 : 1;
+      if (byte === Byte.minus || byte === Byte.plus) byte = bytes[++at] | 0;
+      if ((byte - Byte.zero) >>> 0 >= 10) count = 0;
       let exponent = 0;
-      for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at] | 0) exponent = 10 * exponent + (byte - ZERO);
+      for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0) exponent = 10 * exponent + (byte - Byte.zero);
       power += direction * exponent;
     }
-    if (byte > SPACE || count === 0 || count > 40 || power > 22 || power < -22) {
+    if (byte > Byte.space || count === 0 || count > 40 || power > 22 || power < -22) {
       target[index] = this.#unusualNumber();
       return;
     }
@@ -157,9 +194,9 @@ export class Scanner {
   #joinLines(): boolean {
     const { bytes } = this;
     let at = this.at + 1;
-    while (bytes[at] === SPACE || bytes[at] === TAB) at++;
-    if (bytes[at] !== LF && bytes[at] !== CR) return false;
-    this.at = bytes[at] === CR && bytes[at + 1] === LF ? at + 1 : at;
+    while (bytes[at] === Byte.space || bytes[at] === Byte.tab) at++;
+    if (bytes[at] !== Byte.lineFeed && bytes[at] !== Byte.carriageReturn) return false;
+    this.at = bytes[at] === Byte.carriageReturn && bytes[at + 1] === Byte.lineFeed ? at + 1 : at;
     return true;
   }
 

@@ -1,7 +1,9 @@
-import { open, stat } from "node:fs/promises";
+import { type FileHandle, open, stat } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { checkLimit } from "../formats/limits.js";
 import { FormatError } from "../formats/reader.js";
+
+const PIECE_BYTES = 2 ** 23;
 
 /** Reads a regular file or a pipe, up to the limit on size. `name` is what messages call it. */
 export async function readFile(path: string, name: string): Promise<Uint8Array> {
@@ -12,21 +14,31 @@ export async function readFile(path: string, name: string): Promise<Uint8Array> 
     const handle = await open(path);
     if (stats.isFIFO()) return await readStream(handle.createReadStream(), name);
     try {
-      // One read into one buffer; `handle.readFile` would take turns with the event loop for each half megabyte.
-      const bytes = Buffer.allocUnsafeSlow(stats.size);
-      let size = 0;
-      while (size < bytes.length) {
-        const { bytesRead } = await handle.read(bytes, size);
-        if (bytesRead === 0) break;
-        size += bytesRead;
-      }
-      return bytes.subarray(0, size);
+      return await readWhole(handle, stats.size);
     } finally {
       await handle.close();
     }
   } catch (error) {
     throw explainSystemError(error, name);
   }
+}
+
+/** Straight into one buffer, by several threads at once. `handle.readFile` takes twice as long on a large model. */
+async function readWhole(handle: FileHandle, size: number): Promise<Uint8Array> {
+  const bytes = Buffer.allocUnsafeSlow(size);
+  let length = size;
+  const readPiece = async (start: number): Promise<void> => {
+    for (let at = start, end = Math.min(size, start + PIECE_BYTES); at < end; ) {
+      const { bytesRead } = await handle.read(bytes, at, end - at, at);
+      // A file that is being saved again may have shrunk.
+      if (bytesRead === 0) length = end = Math.min(length, at);
+      at += bytesRead;
+    }
+  };
+  await Promise.all(
+    Array.from({ length: Math.ceil(size / PIECE_BYTES) }, (_, piece) => readPiece(piece * PIECE_BYTES)),
+  );
+  return bytes.subarray(0, length);
 }
 
 export async function readStream(stream: AsyncIterable<Buffer>, name: string): Promise<Uint8Array> {

@@ -70,13 +70,12 @@ async function readContents(file: InputFile, observer: LoadObserver): Promise<Co
 /** A mesh appears once for each node that names it, and where it is stored if none does. */
 function placeMeshes({ meshes, nodes }: Contents) {
   const unplaced = new Map([...meshes].map(([name, namesakes]) => [name, namesakes.toReversed()]));
-  const placed = [...worldMatrices(nodes)]
-    .sort(([a], [b]) => a.chunk.end - b.chunk.end)
-    .flatMap(([node, world]) => {
-      const { name } = node;
-      const stored = node.isMesh && (unplaced.get(name)?.pop() ?? meshes.get(name)?.[0]);
-      return stored ? [{ name, stored, matrix: placeMesh(stored.matrix, node, world) }] : [];
-    });
+  const worlds = worldMatrices(nodes);
+  const placed = nodes.flatMap((node) => {
+    const { name, pivot } = node;
+    const stored = node.isMesh && (unplaced.get(name)?.pop() ?? meshes.get(name)?.[0]);
+    return stored ? [{ name, stored, matrix: placeMesh(stored.matrix, pivot, worlds.get(node)) }] : [];
+  });
   const rest = [...unplaced].flatMap(([name, left]) => left.map((stored) => ({ name, stored, matrix: mat4.IDENTITY })));
   return [...placed, ...rest];
 }

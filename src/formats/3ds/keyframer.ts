@@ -25,13 +25,16 @@ const SPLINE_SETTINGS = 5;
 
 export interface KeyframerNode {
   readonly chunk: Chunk;
-  /** That of the mesh that it places, for a mesh node. */
+  /** For a mesh node, that of the mesh that it places. A mere group is a mesh node named `$$$DUMMY`. */
   readonly name: string;
   readonly isMesh: boolean;
   readonly number: number;
   readonly parent: number;
   readonly pivot: Vec3;
-  /** Relative to its parent, at each track's first key. Undefined if it has no keys. */
+  /**
+   * Relative to its parent, at each track's first key. Undefined if it has no keys, and for a camera or a light, whose
+   * turn no track holds. Meshes below such a node stay where they are stored.
+   */
   readonly local: Mat4 | undefined;
 }
 
@@ -45,10 +48,10 @@ export function readNodes(keyframer: Chunk): KeyframerNode[] {
   return nodes;
 }
 
-/** From each node's own space to the world's. */
-export function worldMatrices(nodes: readonly KeyframerNode[]): Map<KeyframerNode, Mat4> {
+/** From each node's own space to the world's; undefined where it or an ancestor has no `local`. */
+export function worldMatrices(nodes: readonly KeyframerNode[]): Map<KeyframerNode, Mat4 | undefined> {
   const byNumber = new Map(nodes.filter(({ number }) => number !== NO_PARENT).map((node) => [node.number, node]));
-  const worlds = new Map<KeyframerNode, Mat4>();
+  const worlds = new Map<KeyframerNode, Mat4 | undefined>();
   for (const node of nodes) {
     const chain = new Set<KeyframerNode>();
     let above: KeyframerNode | undefined = node;
@@ -56,9 +59,9 @@ export function worldMatrices(nodes: readonly KeyframerNode[]): Map<KeyframerNod
       if (chain.has(above)) throw above.chunk.fault(`node ${quote(above.name)} is its own ancestor`);
       chain.add(above);
     }
-    let world = (above && worlds.get(above)) ?? mat4.IDENTITY;
+    let world = above ? worlds.get(above) : mat4.IDENTITY;
     for (const link of [...chain].reverse()) {
-      world = mat4.multiply(world, link.local ?? mat4.IDENTITY);
+      world = world && link.local && mat4.multiply(world, link.local);
       worlds.set(link, world);
     }
   }
@@ -66,12 +69,12 @@ export function worldMatrices(nodes: readonly KeyframerNode[]): Map<KeyframerNod
 }
 
 /** Takes vertices from where they are stored, by way of the object's own space, to where a node puts them. */
-export function placeMesh(stored: Mat4, node: KeyframerNode, world: Mat4): Mat4 {
+export function placeMesh(stored: Mat4, pivot: Vec3, world: Mat4 | undefined): Mat4 {
   const determinant = mat4.determinant(stored);
-  if (!node.local || determinant === 0) return mat4.IDENTITY;
+  if (!world || determinant === 0) return mat4.IDENTITY;
   // A mirrored object's own space is mirrored in x.
   const unmirror = mat4.scaling([Math.sign(determinant), 1, 1]);
-  const toPivot = mat4.translation(vec3.scale(node.pivot, -1));
+  const toPivot = mat4.translation(vec3.scale(pivot, -1));
   return mat4.multiply(world, toPivot, unmirror, new Transform().setMatrix(stored).inverse);
 }
 
@@ -81,6 +84,7 @@ function readNode(chunk: Chunk, place: number): KeyframerNode {
   if (!header) throw chunk.fault("a node has no header");
   const name = header.text();
   header.skip(4);
+  const isMesh = chunk.id === ID.meshNode;
   const [position, rotation, scale] = [ID.position, ID.rotation, ID.scale].map((id) => firstKey(parts.get(id)));
   const local = mat4.multiply(
     position ? mat4.translation(position.vector("position")) : mat4.IDENTITY,
@@ -90,12 +94,12 @@ function readNode(chunk: Chunk, place: number): KeyframerNode {
   return {
     chunk,
     name,
-    isMesh: chunk.id === ID.meshNode,
+    isMesh,
     // Older files number their nodes by order alone.
     number: parts.get(ID.number)?.uint16() ?? place,
     parent: header.uint16(),
     pivot: parts.get(ID.pivot)?.vector("pivot") ?? vec3.ZERO,
-    local: (position ?? rotation ?? scale) && local,
+    local: isMesh && (position ?? rotation ?? scale) ? local : undefined,
   };
 }
 

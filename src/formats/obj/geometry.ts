@@ -1,9 +1,9 @@
+import { Byte } from "../byte.js";
 import { Growing } from "../growing.js";
 import { isPlace, LIMITS, overLimit, whyNoPlace } from "../limits.js";
-import { quote, type Scanner } from "../scanner.js";
+import type { Scanner } from "../scanner.js";
+import { Corners } from "./corners.js";
 import { Indexed } from "./indexed.js";
-
-const [SPACE, HASH, PLUS, MINUS, SLASH, ZERO, BACKSLASH] = [32, 35, 43, 45, 47, 48, 92];
 
 /** Reads the statements of an OBJ file that hold numbers. Each method starts just after its keyword. */
 export class Geometry {
@@ -19,16 +19,13 @@ export class Geometry {
   readonly points = new Growing(Uint32Array);
   triangles = 0;
   readonly #numbers = new Float64Array(7);
-  /** The vertex, texture coordinate and normal of the corner that was read last. */
-  #vertex = 0;
-  #uv = 0;
-  #normal = 0;
+  readonly #corners = new Corners();
 
   constructor(private readonly scanner: Scanner) {
     const guess = scanner.bytes.length / 16;
-    this.vertices = new Indexed("vertex", scanner, new Growing(Float64Array, guess));
-    this.uvs = new Indexed("texture coordinate", scanner, new Growing(Float32Array, guess));
-    this.normals = new Indexed("normal", scanner, new Growing(Float32Array, guess));
+    this.vertices = new Indexed(0, scanner, new Growing(Float64Array, guess));
+    this.uvs = new Indexed(1, scanner, new Growing(Float32Array, guess));
+    this.normals = new Indexed(2, scanner, new Growing(Float32Array, guess));
     this.colors = new Growing(Float32Array, guess);
   }
 
@@ -75,40 +72,78 @@ export class Geometry {
 
   /** Writes a fan, which `triangulateFans` corrects if the face turns out to be concave. */
   readFace(): void {
-    const start = 3 * this.triangles;
-    let at = start;
-    let size = 0;
-    for (; this.#readCorner("face"); size++, at++) {
-      if (size >= 3) at = this.#continueFan(start, at, size);
-      this.vertices.corners.reserve(at + 1)[at] = this.#vertex;
-      if (this.#uv !== 0) this.uvs.corners.reserve(at + 1)[at] = this.#uv;
-      if (this.#normal !== 0) this.normals.corners.reserve(at + 1)[at] = this.#normal;
+    const corners = this.#corners;
+    corners.read(this.scanner);
+    const { count, indices } = corners;
+    const { triangles } = this;
+    if (count < 3) throw this.scanner.fault(`face needs 3 corners, but has ${count}`);
+    if (triangles + count - 2 > LIMITS.triangles) throw this.scanner.fault(overLimit("triangles"));
+    this.vertices.writeFan(indices, count, triangles);
+    if (corners.hasSlashes) {
+      if (indices[1] !== 0) this.uvs.writeFan(indices, count, triangles);
+      if (indices[2] !== 0) this.normals.writeFan(indices, count, triangles);
     }
-    if (size < 3) throw this.scanner.fault(`face needs 3 corners, but has ${size}`);
-    if (size > 3) {
-      this.fans.push(this.triangles);
-      this.fans.push(size);
+    if (count > 3) {
+      this.fans.push(triangles);
+      this.fans.push(count);
     }
-    this.triangles += size - 2;
-    if (this.triangles > LIMITS.triangles) throw this.scanner.fault(overLimit("triangles"));
+    this.triangles = triangles + count - 2;
+  }
+
+  /**
+   * From the start of a line, reads a run of lines that are just `f 1 2 3`, of which scans have millions, in half the time
+   * that `readFace` takes. It stops at the start of the first line that is anything else, faults included.
+   */
+  readBareTriangles(end: number): void {
+    const { scanner } = this;
+    const { bytes } = scanner;
+    const vertexCount = this.vertices.count;
+    let { at } = scanner;
+    let { triangles } = this;
+    const most = Math.min(LIMITS.triangles, triangles + Math.ceil((end - at) / "f 1 2 3\n".length));
+    const corners = this.vertices.corners.reserve(3 * most);
+    for (; triangles < most && at < end && bytes[at] === Byte.f; triangles++) {
+      let next = at + 1;
+      let byte = bytes[next] | 0;
+      let corner = 0;
+      for (; corner < 3 && byte === Byte.space; corner++) {
+        let index = 0;
+        const first = ++next;
+        for (byte = bytes[next] | 0; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++next] | 0) {
+          index = (Math.imul(10, index) + byte - Byte.zero) | 0;
+        }
+        if (next - first > 9 || (index - 1) >>> 0 >= vertexCount) break;
+        corners[3 * triangles + corner] = index - 1;
+      }
+      if (byte === Byte.carriageReturn) byte = bytes[++next] | 0;
+      if (corner < 3 || byte !== Byte.lineFeed) break;
+      at = next + 1;
+    }
+    scanner.at = at;
+    this.triangles = triangles;
   }
 
   readLine(): void {
-    let size = 0;
-    for (let previous = 0; this.#readCorner("line"); size++, previous = this.#vertex) {
-      if (size === 0) continue;
-      if (this.lines.length === 2 * LIMITS.lines) throw this.scanner.fault(overLimit("lines"));
-      this.lines.push(previous);
-      this.lines.push(this.#vertex);
+    const vertices = this.#readVertexList("line", 2);
+    if (this.lines.length / 2 + vertices.length - 1 > LIMITS.lines) throw this.scanner.fault(overLimit("lines"));
+    for (let end = 1; end < vertices.length; end++) {
+      this.lines.push(vertices[end - 1]);
+      this.lines.push(vertices[end]);
     }
-    if (size < 2) throw this.scanner.fault(`line needs 2 vertices, but has ${size}`);
   }
 
   readPoints(): void {
-    while (this.#readCorner("point")) {
-      if (this.points.length === LIMITS.points) throw this.scanner.fault(overLimit("points"));
-      this.points.push(this.#vertex);
-    }
+    const vertices = this.#readVertexList("point", 1);
+    if (this.points.length + vertices.length > LIMITS.points) throw this.scanner.fault(overLimit("points"));
+    for (const vertex of vertices) this.points.push(vertex);
+  }
+
+  #readVertexList(user: string, least: number): number[] {
+    this.#corners.read(this.scanner);
+    const { count, indices } = this.#corners;
+    if (count < least)
+      throw this.scanner.fault(`${user} needs ${least > 1 ? "2 vertices" : "a vertex"}, but has ${count}`);
+    return Array.from({ length: count }, (_, corner) => this.vertices.resolve(indices[3 * corner], user));
   }
 
   #readNumbers(noun: string, least: number): number {
@@ -117,65 +152,4 @@ export class Geometry {
       throw this.scanner.fault(`${noun} needs ${least} number${least > 1 ? "s" : ""}, but has ${count}`);
     return count;
   }
-
-  /** Starts a triangle at `at` with the face's first corner and its latest, and returns where the third goes. */
-  #continueFan(start: number, at: number, size: number): number {
-    if (size === LIMITS["corners in one face"]) throw this.scanner.fault(overLimit("corners in one face"));
-    repeatCorners(this.vertices.corners, start, at);
-    repeatCorners(this.uvs.corners, start, at);
-    repeatCorners(this.normals.corners, start, at);
-    return at + 2;
-  }
-
-  /** Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`. False at the end of the line. */
-  #readCorner(user: string): boolean {
-    const { scanner } = this;
-    if (scanner.peek() === 0) return false;
-    const { bytes, at: start } = scanner;
-    this.#vertex = this.vertices.resolve(this.#readIndex(start), user) - 1;
-    this.#uv = this.#normal = 0;
-    if ((bytes[scanner.at] | 0) <= SPACE) return true;
-    // Some exporters write 0, or nothing, for a part that a corner lacks.
-    const uv = this.#readOptionalIndex(start);
-    const normal = this.#readOptionalIndex(start);
-    if (uv !== 0) this.#uv = this.uvs.resolve(uv, user);
-    if (normal !== 0) this.#normal = this.normals.resolve(normal, user);
-    const next = bytes[scanner.at] | 0;
-    if (next > SPACE && next !== HASH && next !== BACKSLASH) throw this.#notAnIndex(start);
-    return true;
-  }
-
-  #readOptionalIndex(start: number): number {
-    const { scanner } = this;
-    if (scanner.bytes[scanner.at] !== SLASH) return 0;
-    const next = scanner.bytes[++scanner.at] | 0;
-    return next <= SPACE || next === SLASH ? 0 : this.#readIndex(start);
-  }
-
-  #readIndex(start: number): number {
-    const { scanner } = this;
-    const { bytes } = scanner;
-    let { at } = scanner;
-    const sign = bytes[at];
-    if (sign === MINUS || sign === PLUS) at++;
-    const first = at;
-    let index = 0;
-    for (let digit = (bytes[at] | 0) - ZERO; digit >>> 0 < 10; digit = (bytes[++at] | 0) - ZERO)
-      index = 10 * index + digit;
-    if (at === first) throw this.#notAnIndex(start);
-    scanner.at = at;
-    return sign === MINUS ? 0 - index : index;
-  }
-
-  #notAnIndex(start: number): Error {
-    this.scanner.at = start;
-    return this.scanner.fault(`${quote(this.scanner.word())} is not an index`);
-  }
-}
-
-function repeatCorners(corners: Growing<Uint32Array>, start: number, at: number): void {
-  if (corners.values.length === 0) return;
-  const values = corners.reserve(at + 2);
-  values[at] = values[start];
-  values[at + 1] = values[at - 1];
 }

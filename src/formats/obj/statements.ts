@@ -1,9 +1,8 @@
 import type { Primitive } from "../../mesh/mesh.js";
+import { Byte } from "../byte.js";
 import { LIMITS, overLimit } from "../limits.js";
 import { quote, type Scanner } from "../scanner.js";
 import { Geometry } from "./geometry.js";
-
-const [SPACE, F, N, T, V] = [32, 102, 110, 116, 118];
 
 /** Part of the format, but with no bearing on the picture, or on only that of curves and surfaces. */
 const IGNORED = new Set(
@@ -44,17 +43,19 @@ export class Statements {
   readUntil(end: number): void {
     const { scanner, geometry } = this;
     const { bytes } = scanner;
+    // Tried once a step, so that files of other faces do not pay for it on every line.
+    geometry.readBareTriangles(end);
     for (; scanner.at < end; scanner.nextLine()) {
       const first = scanner.peek();
       if (first === 0) continue;
       const second = bytes[scanner.at + 1];
-      if (second <= SPACE && (first === F || first === V)) {
+      if (second <= Byte.space && (first === Byte.f || first === Byte.v)) {
         scanner.at++;
-        if (first === F) geometry.readFace();
+        if (first === Byte.f) geometry.readFace();
         else geometry.readVertex();
-      } else if (first === V && (second === T || second === N) && bytes[scanner.at + 2] <= SPACE) {
+      } else if (first === Byte.v && (second === Byte.t || second === Byte.n) && bytes[scanner.at + 2] <= Byte.space) {
         scanner.at += 2;
-        if (second === T) geometry.readUv();
+        if (second === Byte.t) geometry.readUv();
         else geometry.readNormal();
       } else this.#readOther(scanner.word());
     }

@@ -1,17 +1,5 @@
 import { FormatError, type InputFile } from "../reader.js";
-import {
-  type Element,
-  FLOAT32,
-  FLOAT64,
-  INT8,
-  INT16,
-  INT32,
-  INT64,
-  TYPE_BYTES,
-  UINT8,
-  UINT16,
-  UINT32,
-} from "./header.js";
+import { type Element, TYPE_BYTES, Type } from "./header.js";
 import { type Column, Table } from "./table.js";
 
 /** The data of a binary PLY file. */
@@ -104,19 +92,19 @@ export class BinaryBody {
   }
 }
 
-function read(view: DataView, at: number, type: number, littleEndian: boolean): number {
-  if (type === FLOAT32) return view.getFloat32(at, littleEndian);
-  if (type === INT32) return view.getInt32(at, littleEndian);
-  if (type === UINT8) return view.getUint8(at);
-  if (type === UINT32) return view.getUint32(at, littleEndian);
+function read(view: DataView, at: number, type: Type, littleEndian: boolean): number {
+  if (type === Type.float32) return view.getFloat32(at, littleEndian);
+  if (type === Type.int32) return view.getInt32(at, littleEndian);
+  if (type === Type.uint8) return view.getUint8(at);
+  if (type === Type.uint32) return view.getUint32(at, littleEndian);
   return readRare(view, at, type, littleEndian);
 }
 
 /** Apart, so that `read` is small enough to be inlined. */
-function readRare(view: DataView, at: number, type: number, littleEndian: boolean): number {
-  if (type === FLOAT64) return view.getFloat64(at, littleEndian);
-  if (type === INT8) return view.getInt8(at);
-  if (type === INT16) return view.getInt16(at, littleEndian);
-  if (type === UINT16) return view.getUint16(at, littleEndian);
-  return Number(type === INT64 ? view.getBigInt64(at, littleEndian) : view.getBigUint64(at, littleEndian));
+function readRare(view: DataView, at: number, type: Type, littleEndian: boolean): number {
+  if (type === Type.float64) return view.getFloat64(at, littleEndian);
+  if (type === Type.int8) return view.getInt8(at);
+  if (type === Type.int16) return view.getInt16(at, littleEndian);
+  if (type === Type.uint16) return view.getUint16(at, littleEndian);
+  return Number(type === Type.int64 ? view.getBigInt64(at, littleEndian) : view.getBigUint64(at, littleEndian));
 }

@@ -1,30 +1,33 @@
+import { Byte } from "../byte.js";
 import { quote, type Scanner } from "../scanner.js";
 
-export const INT8 = 0;
-export const UINT8 = 1;
-export const INT16 = 2;
-export const UINT16 = 3;
-export const INT32 = 4;
-export const UINT32 = 5;
-export const FLOAT32 = 6;
-export const FLOAT64 = 7;
+/** The 64-bit integers are not in the format, but tools built on NumPy write them. */
+export enum Type {
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  float32,
+  float64,
+  int64,
+  uint64,
+}
 
-/** By type. The 64-bit integers are not in the format, but NumPy-based tools write them. */
-export const INT64 = 8;
-export const UINT64 = 9;
+/** These three are by type. */
 export const TYPE_BYTES = [1, 1, 2, 2, 4, 4, 4, 8, 8, 8];
 const OLD_NAMES = ["char", "uchar", "short", "ushort", "int", "uint", "float", "double"];
 const NEW_NAMES = ["int8", "uint8", "int16", "uint16", "int32", "uint32", "float32", "float64", "int64", "uint64"];
 
 const ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"] as const;
 const LONGEST_HEADER = 2 ** 20;
-const [LF, CR] = [10, 13];
 
 export interface Property {
   readonly name: string;
-  readonly type: number;
+  readonly type: Type;
   /** For a list, the type of the length that comes before its items. */
-  readonly lengthType: number | undefined;
+  readonly lengthType: Type | undefined;
 }
 
 export interface Element {
@@ -45,7 +48,7 @@ export function readHeader(scanner: Scanner): Header {
   while (!scanner.done && scanner.peek() === 0) scanner.nextLine();
   if (scanner.word().toLowerCase() !== "ply") throw scanner.fault('not a PLY model: it does not start with "ply"');
   scanner.nextLine();
-  const endsInCr = scanner.bytes[scanner.at - 1] === CR;
+  const endsInCr = scanner.bytes[scanner.at - 1] === Byte.carriageReturn;
   let encoding: Header["encoding"] | undefined;
   const elements: Element[] = [];
   const textures: string[] = [];
@@ -63,7 +66,12 @@ export function readHeader(scanner: Scanner): Header {
   }
   if (!encoding) throw scanner.fault('the header has no "format" line', 0);
   // Where lines end in CR alone, an LF after the last one is the first byte of the data.
-  if (endsInCr && scanner.bytes[scanner.at - 2] === CR && scanner.bytes[scanner.at - 1] === LF) scanner.at--;
+  if (
+    endsInCr &&
+    scanner.bytes[scanner.at - 2] === Byte.carriageReturn &&
+    scanner.bytes[scanner.at - 1] === Byte.lineFeed
+  )
+    scanner.at--;
   return { encoding, elements, textures };
 }
 
@@ -88,11 +96,11 @@ function readProperty(scanner: Scanner): Property {
   return { name, type, lengthType };
 }
 
-function readType(scanner: Scanner): number {
+function readType(scanner: Scanner): Type {
   const word = scanner.word();
   const type = Math.max(OLD_NAMES.indexOf(word.toLowerCase()), NEW_NAMES.indexOf(word.toLowerCase()));
   if (type < 0) throw scanner.fault(`unknown type ${quote(word)}`);
   return type;
 }
 
-export const isInteger = (type: number): boolean => type !== FLOAT32 && type !== FLOAT64;
+export const isInteger = (type: Type): boolean => type !== Type.float32 && type !== Type.float64;

@@ -1,11 +1,11 @@
 import { Growing } from "../growing.js";
-import { type Element, FLOAT32, isInteger, type Property, TYPE_BYTES } from "./header.js";
+import { type Element, isInteger, type Property, TYPE_BYTES, Type } from "./header.js";
 
 /** One property's values for every row of an element. */
 export class Column {
   /** In lower case. */
   readonly key: string;
-  readonly type: number;
+  readonly type: Type;
   /** -1 unless it is a list. */
   readonly lengthType: number;
   /** For a list, each row's length. Empty if nothing uses the property. */
@@ -27,7 +27,7 @@ export class Column {
     // Text may state a survey coordinate more exactly than the float that its header names.
     const exact = fromText && /^[xyz]$/.test(this.key);
     const narrow =
-      lengthType !== undefined || (!exact && (type === FLOAT32 || (isInteger(type) && TYPE_BYTES[type] < 4)));
+      lengthType !== undefined || (!exact && (type === Type.float32 || (isInteger(type) && TYPE_BYTES[type] < 4)));
     // How a Gaussian splat's colour changes with the view is three quarters of its file, and is not drawn.
     const kept = !this.key.startsWith("f_rest_");
     this.values = new (narrow ? Float32Array : Float64Array)(kept ? rows : 0);
