@@ -64,7 +64,7 @@ export const FORMATS: readonly Format[] = [
   },
 ];
 
-const HEAD_BYTES = 65_536;
+export const HEAD_BYTES = 65_536;
 /** The share of the progress bar that unpacking takes. */
 const GZIP_SHARE = 0.4;
 

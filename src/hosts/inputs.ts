@@ -1,11 +1,11 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { type Demo, demos } from "../formats/demos/index.js";
-import { formatOfName, readScene } from "../formats/index.js";
+import { formatOfName, HEAD_BYTES, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import type { SceneSource } from "../scene/source.js";
 import { Neighbors } from "./neighbors.js";
-import { explainSystemError, readFile, readStream } from "./read-file.js";
+import { explainSystemError, readFile, readHead, readStream } from "./read-file.js";
 
 export interface Input extends SceneSource {
   /** The absolute paths that the last `open` read or looked for; before that, the file itself. */
@@ -62,7 +62,12 @@ async function findModels(folder: string, depth: number): Promise<string[]> {
 }
 
 async function isModel(path: string): Promise<boolean> {
-  return formatOfName(path) !== undefined && (await stat(path).catch(() => undefined))?.isFile() === true;
+  const format = formatOfName(path);
+  if (!format || !(await stat(path).catch(() => undefined))?.isFile()) return false;
+  if (!format.extensions.includes("json")) return true;
+  // Most JSON files are not scenes.
+  const head = await readHead(path, HEAD_BYTES).catch(() => Buffer.alloc(0));
+  return format.recognizes(head.toString("latin1"), head);
 }
 
 function demoInput(demo: Demo): Input {

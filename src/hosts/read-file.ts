@@ -41,6 +41,12 @@ async function readWhole(handle: FileHandle, size: number): Promise<Uint8Array> 
   return bytes.subarray(0, length);
 }
 
+export async function readHead(path: string, length: number): Promise<Buffer> {
+  const handle = await open(path);
+  const { buffer, bytesRead } = await handle.read(Buffer.alloc(length)).finally(() => handle.close());
+  return buffer.subarray(0, bytesRead);
+}
+
 export async function readStream(stream: AsyncIterable<Buffer>, name: string): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
   let size = 0;

@@ -2,7 +2,7 @@ import type { Mesh } from "./mesh.js";
 import { weldPoints } from "./weld.js";
 
 /** Vertices this close, as a share of the mesh's radius, are one: a few times the rounding error of float32. */
-const SEAM_TOLERANCE = 1e-6;
+export const SEAM_TOLERANCE = 1e-6;
 
 export const NO_MATE = -1;
 

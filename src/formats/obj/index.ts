@@ -29,7 +29,7 @@ export async function readObj(file: InputFile, observer: LoadObserver): Promise<
   const plain = meshes[0].attributes.colors ? VERTEX_COLORED : CLAY;
   const names = [...statements.materials.keys()].slice(1);
   const named =
-    names.length > 0
+    names.length + statements.libraries.size > 0
       ? await (await import("./materials.js")).loadMaterials(file, statements.libraries, names, observer)
       : [];
   const materials = [plain, ...named.map((material) => material ?? plain)];

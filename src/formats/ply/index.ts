@@ -37,7 +37,7 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
     checkLimit(file, "points", vertices.rows);
     drawn.push({ ...shared, primitive: "points", indices: placed });
     if (placed)
-      observer.warn(`${file.name}: skipped ${vertices.rows - placed.length} points whose coordinates are not finite`);
+      observer.warn(`${file.name}: skipped ${vertices.rows - placed.length} of its points, which are not finite`);
   }
 
   const scene = new Scene();

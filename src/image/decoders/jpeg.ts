@@ -8,6 +8,8 @@ const code = await readFile(createRequire(import.meta.url).resolve("@jsquash/jpe
 
 /** The markers from 0xc0 to 0xcf start a frame, except for these tables. */
 const TABLES = [0xc4, 0xc8, 0xcc];
+/** A block of 64 pixels takes at least a bit. */
+const MOST_PIXELS_A_BYTE = 512;
 
 export function measure(bytes: Buffer): [number, number] {
   for (let at = 2; ; ) {
@@ -20,6 +22,9 @@ export function measure(bytes: Buffer): [number, number] {
 }
 
 export async function decode(bytes: Buffer): Promise<Bitmap> {
+  const [columns, rows] = measure(bytes);
+  // libjpeg would allocate all that the header states, and fill what is missing with grey.
+  if (columns * rows > MOST_PIXELS_A_BYTE * bytes.length) throw new Error("it is cut short");
   let complaint = "it cannot be decoded";
   // A decoder for each picture, because its memory never shrinks and a fault leaves it unusable.
   const settings = { wasmBinary: code, noInitialRun: true, printErr: (line: string) => (complaint = line) };

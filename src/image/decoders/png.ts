@@ -5,7 +5,10 @@ import type { Bitmap } from "../framebuffer.js";
 const SIGNATURE_BYTES = 8;
 /** A chunk is its length, its type, its data and a checksum. */
 const CHUNK_OVERHEAD = 12;
+const BIT_DEPTH_AT = 24;
 const INTERLACE_AT = 28;
+/** The best that deflate can do. */
+const MOST_COMPRESSION = 1032;
 /** Four channels of 16 bits, and at most one byte that names a filter. */
 const MOST_BYTES_A_PIXEL = 9;
 
@@ -24,9 +27,19 @@ export function decode(bytes: Buffer): Bitmap {
     if (type === "IDAT") packed.push(bytes.subarray(end + 8, end + 8 + length));
     end += CHUNK_OVERHEAD + length;
   }
-  // pngjs bounds what it unpacks only where the picture is not interlaced.
   const [width, height] = measure(bytes);
-  if (bytes[INTERLACE_AT]) inflateSync(Buffer.concat(packed), { maxOutputLength: MOST_BYTES_A_PIXEL * width * height });
-  // It also refuses bytes after the last chunk, such as a GLB file's padding.
+  checkData(Buffer.concat(packed), width * height, bytes[BIT_DEPTH_AT], bytes[INTERLACE_AT] !== 0);
+  // pngjs refuses bytes after the last chunk, such as a GLB file's padding.
   return { width, height, data: PNG.sync.read(bytes.subarray(0, end)).data };
+}
+
+/** pngjs allocates all that the header states, and bounds what it unpacks only where the picture is not interlaced. */
+function checkData(packed: Buffer, pixels: number, bitDepth: number, interlaced: boolean): void {
+  if (packed.length * MOST_COMPRESSION < (pixels * bitDepth) / 8) throw new Error("it is cut short");
+  if (!interlaced) return;
+  try {
+    inflateSync(packed, { maxOutputLength: MOST_BYTES_A_PIXEL * pixels });
+  } catch (error) {
+    throw error instanceof RangeError ? new Error("it has more data than its size needs") : error;
+  }
 }
