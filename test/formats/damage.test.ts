@@ -1,0 +1,143 @@
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { FormatError } from "../../src/formats/reader.js";
+import { CORNERS as CORNER_COUNTS } from "../../src/mesh/mesh.js";
+import { read } from "./reading.js";
+import {
+  binaryStl,
+  boxChunk,
+  boxObj,
+  boxPly,
+  CORNERS,
+  chunk,
+  file3ds,
+  INDICES,
+  lines,
+  nodeChunk,
+  pack,
+  ply,
+  png,
+  QUADS,
+  textStl,
+  XYZ,
+} from "./samples.js";
+
+const MTL = lines(
+  "newmtl a",
+  "Ka 1 1 1",
+  "Kd 1 0.5 0",
+  "Ks 1 1 1",
+  "Ns 20",
+  "d 0.5",
+  "map_Kd -s 2 2 -o 1 1 a.png",
+  "map_d a.png",
+);
+const OBJ = `mtllib a.mtl\nusemtl a\ns 1\nvt 0 1\nvn 0 0 1\n${boxObj()}f 1/1/1 2/1/1 -1/1/1\nl 1 2\np 3\n`;
+const RICH_PLY = [
+  ["vertex", [...XYZ, "uchar red", "uchar green", "uchar blue"], CORNERS.map((corner) => [...corner, 1, 2, 3])],
+  [
+    "face",
+    [INDICES, "list uchar float texcoord", "float texnumber"],
+    QUADS.map((quad) => [quad, [0, 0, 1, 0, 1, 1, 0, 1], 0]),
+  ],
+  ["tristrips", ["list int int vertex_indices"], [[[0, 1, 2, 3, -1, 4, 5, 6]]]],
+  ["edge", ["int vertex1", "int vertex2"], [[0, 7]]],
+];
+const MATERIAL = chunk(
+  0xafff,
+  chunk(0xa000, "a"),
+  chunk(0xa020, chunk(0x0010, pack("float", [1, 0, 0]))),
+  chunk(0xa200, chunk(0xa300, "a.png")),
+);
+const MESH = boxChunk("box", {
+  onFaces: [chunk(0x4130, "a", pack("ushort", [1, 0])), chunk(0x4150, Buffer.alloc(48, 1))],
+  more: [chunk(0x4160, pack("float", [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0]))],
+});
+const comments = ["comment TextureFile a.png"];
+
+/** `sealed` formats say where they end, so that any cut into their data can be told. */
+const SAMPLES = [
+  { kind: "OBJ", name: "a.obj", content: OBJ },
+  { kind: "MTL", name: "a.mtl", content: MTL, opened: "a.obj" },
+  { kind: "PNG", name: "a.png", content: png([1, 2, 3, 4], [5, 6, 7, 8]), opened: "a.obj" },
+  { kind: "text STL", name: "a.stl", content: textStl().replace(/ box\n$/, ""), sealed: true },
+  { kind: "binary STL", name: "a.stl", content: binaryStl({ words: [0x8001] }), sealed: true },
+  { kind: "text PLY", name: "a.ply", content: ply("ascii", RICH_PLY, { comments }).subarray(0, -1), sealed: true },
+  { kind: "binary PLY", name: "a.ply", content: ply("binary_big_endian", RICH_PLY, { comments }), sealed: true },
+  {
+    kind: "3DS",
+    name: "a.3ds",
+    content: file3ds([MATERIAL, MESH], [nodeChunk("box", 0, { parent: 1 }), nodeChunk("b", 1)]),
+    sealed: true,
+  },
+  { kind: "gzip", name: "a.ply.gz", content: gzipSync(boxPly("ascii")), sealed: true },
+];
+
+/** All that the renderer takes on trust. */
+function isSound({ mesh, materials, world }) {
+  const { positions, indices, attributes, count } = mesh;
+  const fits = (attribute, size) =>
+    !attribute ||
+    (attribute.values.every(Number.isFinite) &&
+      (attribute.indices ?? indices).length === indices.length &&
+      (attribute.indices ?? indices).every((index) => size * (index + 1) <= attribute.values.length));
+  const numbers = materials.flatMap(({ color, ambient, specular, emissive, shininess, opacity, texture }) =>
+    [color, ambient, specular, emissive, shininess, opacity, texture?.transform ?? []].flat(),
+  );
+  return (
+    indices.length % CORNER_COUNTS[mesh.primitive] === 0 &&
+    [...numbers, ...world.matrix].every(Number.isFinite) &&
+    fits({ values: positions }, 3) &&
+    fits(attributes.normals, 3) &&
+    fits(attributes.uvs, 2) &&
+    fits(attributes.colors, 4) &&
+    [attributes.materialIndices, attributes.diagonals, attributes.smoothingGroups].every(
+      (values) => (values?.length ?? count) === count,
+    ) &&
+    (attributes.materialIndices ?? []).every((index) => index < materials.length)
+  );
+}
+
+describe.for(SAMPLES)("damaged $kind", ({ name, content, opened = name, sealed }) => {
+  const original = Buffer.from(content);
+
+  /** Whether it was read. Either way, nothing but a sound scene or one line comes of it. */
+  async function attempt(bytes) {
+    const files = { "a.obj": OBJ, "a.mtl": MTL, "a.png": png([1, 2, 3, 255]), [name]: bytes };
+    const result = await read({ [opened]: undefined, ...files }).catch((error) => error);
+    if (result instanceof Error) {
+      expect(result).toBeInstanceOf(FormatError);
+      expect(result.message).toMatch(new RegExp(`^${name}(:\\d+)?: .+$`));
+      expect(opened, "a damaged neighbour is only a warning").toBe(name);
+    } else expect(result.scene.objects.every(isSound)).toBe(true);
+    return !(result instanceof Error);
+  }
+
+  it("is read when whole", async () => {
+    expect(await attempt(original)).toBe(true);
+  });
+
+  it("is refused or read soundly when cut at any byte", async () => {
+    for (let length = 0; length < original.length; length++) {
+      const wasRead = await attempt(original.subarray(0, length));
+      if (sealed) expect(wasRead, `cut to ${length} bytes`).toBe(false);
+    }
+  });
+
+  it("is refused or read soundly when bytes are changed, added or removed", async () => {
+    const byte = fc.oneof(fc.nat(255), fc.constantFrom(0, 127, 255, ...Buffer.from("-./019e #\\\n")));
+    const edit = fc.tuple(
+      fc.noBias(fc.nat(original.length)),
+      fc.nat(2),
+      fc.array(byte, { maxLength: 2 }),
+      fc.boolean(),
+    );
+    const apply = (bytes, [at, removed, added, inPlace]) =>
+      bytes.toSpliced(at, inPlace ? added.length : removed, ...added);
+    const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
+      await attempt(Buffer.from(edits.reduce(apply, [...original])));
+    });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+});

@@ -1,0 +1,23 @@
+import { describeScene } from "../../src/scene/describe.js";
+import { readFromMemory, rounded } from "../support/memory-files.js";
+
+/** The first file's scene, its first mesh, and what `info` would say of it. */
+export async function read(files) {
+  const { scene, warnings } = await readFromMemory(files);
+  const { min, max, area, volume, ...rest } = describeScene(scene);
+  const facts = { ...rest, ...rounded({ min, max, area }), volume: volume && rounded(volume) };
+  const [{ mesh, materials }] = scene.objects;
+  return { scene, warnings, facts, mesh, materials };
+}
+
+/** An attribute's value at each corner of a mesh. */
+export function atCorners(mesh, name) {
+  const { values, indices = mesh.indices } = mesh.attributes[name];
+  const size = { uvs: 2, normals: 3, colors: 4 }[name];
+  return Array.from(indices, (index) => rounded(values.subarray(size * index, size * (index + 1))));
+}
+
+/** How many edges a wireframe would draw, counting each once for every face that has it. */
+export function outlineEdges({ count, attributes: { diagonals = [] } }) {
+  return 3 * count - [...diagonals].reduce((sum, bits) => sum + (bits & 1) + ((bits >> 1) & 1) + (bits >> 2), 0);
+}
