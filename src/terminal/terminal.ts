@@ -182,7 +182,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.rows = rows;
     this.#screen.invalidate();
     // The window may have changed because the font did.
-    if (this.#isActive && this.#pacer.hasAnswered) this.#write(ASK_SIZES);
+    if (this.#isActive && this.#pacer.hasAnswered && !this.#isBlocked) this.#write(ASK_SIZES);
     this.emit("change");
   }
 

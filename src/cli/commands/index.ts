@@ -4,6 +4,7 @@ import type { Command } from "../command.js";
 export const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
   render: () => import("./render.js"),
   info: () => import("./info.js"),
+  serve: () => import("./serve.js"),
   bench: () => import("./bench.js"),
   completion: () => import("./completion.js"),
 };

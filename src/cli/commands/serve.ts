@@ -1,0 +1,39 @@
+import { DEFAULT_LIMITS, SESSIONS_PER_ADDRESS } from "../../hosts/ssh/limits.js";
+import { defineCommand } from "../command.js";
+import { number, text, viewOptions, wholeNumber } from "../options.js";
+
+const MAX_SESSIONS = 10_000;
+const WEEK = 7 * 24 * 3600;
+
+export const command = defineCommand({
+  usage: "[INPUT...] [OPTIONS]",
+  summary: "Give each visitor who connects with ssh a viewer of their own",
+  options: {
+    host: text("The address to listen on; 0.0.0.0 or :: lets other machines in (127.0.0.1)"),
+    port: wholeNumber("The port to listen on; 0 picks a free one (2222)", 0, 65_535),
+    "host-key": text("The server's private key, made on first use (~/.local/state/rastty/host_key)"),
+    "authorized-keys": text("Let in only the public keys in this file"),
+    "max-sessions": wholeNumber(`Visitors at once (${DEFAULT_LIMITS.maxSessions})`, 1, MAX_SESSIONS),
+    "max-per-address": wholeNumber(
+      `Visitors at once from one address (${SESSIONS_PER_ADDRESS}, but any number from this machine)`,
+      1,
+      MAX_SESSIONS,
+    ),
+    "idle-timeout": number(
+      `Seconds a visitor may go without a key; 0 is for ever (${DEFAULT_LIMITS.idleTimeout})`,
+      0,
+      WEEK,
+    ),
+    "login-timeout": number(`Seconds a client has to log in (${DEFAULT_LIMITS.loginTimeout})`, 0.1, 3600),
+    ...viewOptions,
+  },
+  examples: [
+    ["$0 serve", "The demos, for ssh -p 2222 127.0.0.1"],
+    ["$0 serve models/ --host 0.0.0.0", "A folder, for anyone who can reach this machine"],
+    ["$0 serve part.stl --host :: --authorized-keys team.keys", "Only for the holders of these keys"],
+  ],
+  async run(inputs, options) {
+    const { serve } = await import("../serve.js");
+    await serve(inputs, options);
+  },
+});

@@ -1,0 +1,71 @@
+import { hostname } from "node:os";
+import { type Input, listInputs } from "../hosts/inputs.js";
+import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
+import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
+import { DEFAULT_LIMITS, type ServerLimits } from "../hosts/ssh/limits.js";
+import { SshServer } from "../hosts/ssh/server.js";
+import { Renderer } from "../render/renderer.js";
+import type { SceneSource } from "../scene/source.js";
+import type { ViewSettings } from "../viewer/settings.js";
+import { chalkFor, reportWarning } from "./messages.js";
+import { withProgress } from "./progress.js";
+
+export interface ServeOptions extends ViewSettings, Partial<ServerLimits> {
+  readonly host?: string;
+  readonly port?: number;
+  readonly hostKey?: string;
+  readonly authorizedKeys?: string;
+}
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+/** Runs the server until a signal stops it. */
+export async function serve(args: readonly string[], options: ServeOptions): Promise<void> {
+  const {
+    host = "127.0.0.1",
+    port = 2222,
+    hostKey: hostKeyPath = defaultHostKeyPath(),
+    authorizedKeys: keysPath,
+    maxSessions = DEFAULT_LIMITS.maxSessions,
+    maxPerAddress,
+    idleTimeout = DEFAULT_LIMITS.idleTimeout,
+    loginTimeout = DEFAULT_LIMITS.loginTimeout,
+    ...settings
+  } = options;
+  const hostKey = await loadHostKey(hostKeyPath);
+  const authorizedKeys = keysPath === undefined ? undefined : await loadAuthorizedKeys(keysPath, reportWarning);
+  const renderer = new Renderer();
+  const sources = await openAll(await listInputs(args), renderer);
+  const limits = { maxSessions, maxPerAddress, idleTimeout, loginTimeout };
+  const log = (line: string): void => void process.stdout.write(`${new Date().toISOString()} ${line}\n`);
+  // A log that nobody reads any more is no reason to turn visitors out.
+  process.stdout.on("error", () => {});
+
+  const server = new SshServer({ renderer, sources, settings, hostKey, authorizedKeys, limits, log });
+  const stopped = new Promise((resolve) => {
+    // Not `once`: blessed exits at a signal if it finds no listener but its own.
+    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
+  });
+  const command = `ssh -p ${await server.listen(host, port)} ${["0.0.0.0", "::"].includes(host) ? hostname() : host}`;
+  process.stdout.write(`Connect with: ${chalkFor(process.stdout).bold(command)}\nHost key: ${hostKey.fingerprint}\n`);
+  await stopped;
+  await server.close();
+  renderer.dispose();
+}
+
+/** Opened before anyone connects, so that visitors share each scene and never see a message about a file. */
+async function openAll(inputs: readonly Input[], renderer: Renderer): Promise<SceneSource[]> {
+  const sources: SceneSource[] = [];
+  for (const input of inputs) {
+    try {
+      const scene = await withProgress(input.name, (observer) => input.open(observer));
+      await renderer.prepare(scene);
+      sources.push({ name: input.name, open: async () => scene });
+    } catch (error) {
+      if (inputs.length === 1) throw error;
+      reportWarning((error as Error).message);
+    }
+  }
+  if (sources.length === 0) throw new Error("none of the inputs could be opened");
+  return sources;
+}

@@ -1,0 +1,171 @@
+import type { Socket } from "node:net";
+import ssh2, { type AuthContext, type Connection as Client, type ServerChannel, type Session } from "ssh2";
+import { printable } from "../../terminal/text.js";
+import { isAuthorized } from "./authorized-keys.js";
+import type { Census } from "./census.js";
+import { MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "./limits.js";
+import type { ServerOptions } from "./server.js";
+import type { Turns } from "./turns.js";
+import { Visit, type Window } from "./visit.js";
+import { SOFTWARE, Wire, ZLIB } from "./wire.js";
+
+/** What all connections share. */
+export interface Venue extends ServerOptions {
+  readonly sessions: Census;
+  /** Connections that have no viewer yet. */
+  readonly arrivals: Census;
+  readonly turns: Turns;
+}
+
+/** All that is kept of a client's environment. */
+const VARIABLES = ["COLORTERM", "NO_COLOR", "FORCE_COLOR"];
+const MAX_TEXT_LENGTH = 64;
+/** ssh2 cuts output into packets of the size that the client asks for, even if that is 0. */
+const MIN_PACKET_SIZE = 1024;
+/** Milliseconds for a client to read its last output and hang up. */
+const PARTING = 3000;
+
+const quoted = (text: string): string => JSON.stringify(printable(text.slice(0, MAX_TEXT_LENGTH)));
+
+/** One client, from connecting to hanging up. It can open one viewer, and nothing else: ssh2 refuses what has no listener. */
+export class Connection {
+  readonly #venue: Venue;
+  readonly #socket: Socket;
+  readonly #wire: Wire;
+  readonly #address: string;
+  readonly #label: string;
+  readonly #arrived: () => void;
+  #client: Client | undefined;
+  #visit: Visit | undefined;
+  #user = "";
+  #attempts = 0;
+  #channels = 0;
+  #deadline: NodeJS.Timeout | undefined;
+
+  constructor(socket: Socket, venue: Venue) {
+    this.#venue = venue;
+    this.#socket = socket;
+    this.#address = socket.remoteAddress ?? "";
+    this.#label = `${this.#address} port ${socket.remotePort}`;
+    this.#wire = new Wire(socket, (hasZlib) => this.#begin(hasZlib));
+    const refusal = venue.arrivals.refusal(this.#address);
+    this.#arrived = venue.arrivals.add(this.#address);
+    const { loginTimeout } = venue.limits;
+    this.#deadline = setTimeout(() => this.#refuse(`no session within ${loginTimeout} seconds`), 1000 * loginTimeout);
+    socket.once("close", () => {
+      this.#arrived();
+      this.#visit?.drop();
+      clearTimeout(this.#deadline);
+    });
+    if (refusal) {
+      this.#arrived();
+      this.#refuse(refusal);
+    }
+  }
+
+  close(reason: string): void {
+    if (this.#visit) void this.#visit.end(reason);
+    else this.#hangUp(reason);
+  }
+
+  #begin(hasZlib: boolean): void {
+    const { hostKey, authorizedKeys, limits } = this.#venue;
+    const server = new ssh2.Server({
+      ident: SOFTWARE,
+      hostKeys: [hostKey.text],
+      algorithms: { compress: hasZlib ? [ZLIB] : ["none", "zlib"] },
+      banner:
+        authorizedKeys && `rastty: log in within ${limits.loginTimeout} seconds, with a key that this server lists`,
+    });
+    server.on("connection", (client) => {
+      this.#client = client;
+      client
+        .on("error", () => this.#wire.end())
+        .on("authentication", (context) => this.#authenticate(context))
+        .on("session", (accept, reject) => (++this.#channels <= MAX_CHANNELS ? this.#serve(accept()) : reject()));
+    });
+    server.injectSocket(this.#wire as unknown as Socket);
+  }
+
+  #authenticate(context: AuthContext): void {
+    const { authorizedKeys } = this.#venue;
+    this.#user = quoted(context.username);
+    if (++this.#attempts > MAX_AUTH_ATTEMPTS) this.#refuse("too many attempts to log in");
+    else if (!authorizedKeys || isAuthorized(context, authorizedKeys)) context.accept();
+    else context.reject(["publickey"]);
+  }
+
+  #serve(session: Session): void {
+    const environment: Record<string, string> = {};
+    let window: Window | undefined;
+    let visit: Visit | undefined;
+    // `accept` and `reject` are undefined where the client wants no reply.
+    session.on("pty", (accept, _, { term, cols, rows }) => {
+      environment.TERM = term.slice(0, MAX_TEXT_LENGTH);
+      window = { columns: cols, rows };
+      accept?.();
+    });
+    session.on("env", (accept, _, { key, val }) => {
+      if (VARIABLES.includes(key)) environment[key] = val.slice(0, MAX_TEXT_LENGTH);
+      accept?.();
+    });
+    session.on("window-change", (accept, _, { cols, rows }) => {
+      window &&= { columns: cols, rows };
+      visit?.resize({ columns: cols, rows });
+      accept?.();
+    });
+    session.on("exec", (accept) => {
+      this.#turnAway(this.#vet(accept()), "this server runs no commands; connect without one");
+    });
+    session.on("shell", (accept) => {
+      const channel = this.#vet(accept());
+      const refusal = this.#visit ? "one viewer for each connection" : this.#venue.sessions.refusal(this.#address);
+      if (!window) this.#turnAway(channel, "the viewer needs a terminal; connect with ssh -t");
+      else if (refusal) this.#turnAway(channel, refusal);
+      else if (channel) visit = this.#admit(channel, window, environment);
+    });
+  }
+
+  /** There is no channel where a client asks twice on one session. */
+  #vet(channel: ServerChannel | undefined): ServerChannel | undefined {
+    channel?.on("error", () => this.#wire.end());
+    if (!channel || (channel.outgoing as { packetSize: number }).packetSize >= MIN_PACKET_SIZE) return channel;
+    this.#refuse("its packets are too small");
+    return undefined;
+  }
+
+  #admit(channel: ServerChannel, window: Window, environment: Record<string, string>): Visit {
+    const { sessions, log } = this.#venue;
+    clearTimeout(this.#deadline);
+    this.#arrived();
+    const depart = sessions.add(this.#address);
+    const start = performance.now();
+    const terminal = `${quoted(environment.TERM)} ${window.columns}x${window.rows}`;
+    log(`${this.#label} arrived as ${this.#user} on ${terminal}; ${sessions.total} here`);
+    this.#visit = new Visit(this.#venue, { channel, socket: this.#socket, window, environment }, (reason) => {
+      depart();
+      const seconds = Math.round((performance.now() - start) / 1000);
+      log(`${this.#label} left after ${seconds} s (${printable(reason)}); ${sessions.total} here`);
+      this.#deadline = setTimeout(() => this.#hangUp(reason), PARTING);
+    });
+    return this.#visit;
+  }
+
+  #turnAway(channel: ServerChannel | undefined, reason: string): void {
+    if (!channel) return;
+    this.#venue.log(`${this.#label} refused: ${reason}`);
+    channel.stderr.write(`rastty: ${reason}\r\n`);
+    channel.exit(1);
+    channel.resume().end();
+  }
+
+  #refuse(reason: string): void {
+    if (this.#wire.writable) this.#venue.log(`${this.#label} refused: ${reason}`);
+    this.#hangUp(reason);
+  }
+
+  #hangUp(reason: string): void {
+    this.#client?.end();
+    this.#wire.refuse(`rastty: ${reason}`);
+  }
+}

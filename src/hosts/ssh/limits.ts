@@ -1,0 +1,23 @@
+/** What the command line can set. */
+export interface ServerLimits {
+  readonly maxSessions: number;
+  /** Left out, it is `SESSIONS_PER_ADDRESS` for other machines, and this one has no limit of its own. */
+  readonly maxPerAddress?: number;
+  /** Seconds without a key or a click; 0 for no limit. */
+  readonly idleTimeout: number;
+  /** Seconds from connecting to opening the viewer. */
+  readonly loginTimeout: number;
+}
+
+export const DEFAULT_LIMITS: ServerLimits = { maxSessions: 128, idleTimeout: 600, loginTimeout: 30 };
+export const SESSIONS_PER_ADDRESS = 8;
+
+/** Connections that have not opened a viewer yet, over and above the limits on sessions. */
+export const SPARE_ARRIVALS = 8;
+export const MAX_CHANNELS = 4;
+export const MAX_AUTH_ATTEMPTS = 20;
+export const MAX_WINDOW = { columns: 400, rows: 120 };
+/** For kitty and sixel. */
+export const MAX_PIXELS = 1920 * 1200;
+/** A client that leaves this many bytes unread, yet goes on asking for more, is cut off. */
+export const MAX_UNSENT_BYTES = 32 * 2 ** 20;

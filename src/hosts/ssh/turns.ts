@@ -1,0 +1,54 @@
+/** Milliseconds of work after which the event loop gets to read keys and answers. */
+const BATCH = 4;
+
+interface Account {
+  /** Milliseconds of work done, on the scheduler's clock. */
+  spent: number;
+  readonly jobs: (() => void)[];
+}
+
+/**
+ * Shares one thread's time evenly. Whoever has used the least goes next, so a cheap frame waits for at most one
+ * costly one, and those with costly frames divide what is left.
+ */
+export class Turns {
+  readonly #waiting = new Set<Account>();
+  /** What the last to be served had spent. Nobody starts further behind, so that resting saves up no credit. */
+  #clock = 0;
+  #isScheduled = false;
+
+  /** A function through which one visitor queues all their work. The work must not throw. */
+  join(): (job: () => void) => void {
+    const account: Account = { spent: 0, jobs: [] };
+    return (job) => {
+      account.spent = Math.max(account.spent, this.#clock);
+      account.jobs.push(job);
+      this.#waiting.add(account);
+      this.#schedule();
+    };
+  }
+
+  #schedule(): void {
+    if (this.#isScheduled || this.#waiting.size === 0) return;
+    this.#isScheduled = true;
+    setImmediate(() => {
+      this.#isScheduled = false;
+      const end = performance.now() + BATCH;
+      do this.#serveNext();
+      while (this.#waiting.size > 0 && performance.now() < end);
+      this.#schedule();
+    });
+  }
+
+  #serveNext(): void {
+    let next: Account | undefined;
+    for (const account of this.#waiting) if (!next || account.spent < next.spent) next = account;
+    if (!next) return;
+    const job = next.jobs.shift();
+    if (next.jobs.length === 0) this.#waiting.delete(next);
+    this.#clock = next.spent;
+    const start = performance.now();
+    job?.();
+    next.spent += performance.now() - start;
+  }
+}

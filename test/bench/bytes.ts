@@ -1,0 +1,60 @@
+// What a spinning model's frames cost to encode and send: npm run bench:bytes -- INPUT...
+import { constants, deflateRawSync } from "node:zlib";
+import { listInputs } from "../../src/hosts/inputs.js";
+import { Framebuffer } from "../../src/image/framebuffer.js";
+import { toRadians } from "../../src/math/angle.js";
+import { Renderer } from "../../src/render/renderer.js";
+import { openingOrbit, orbitCamera } from "../../src/scene/orbit.js";
+import { pictureSize } from "../../src/terminal/glyph-sets.js";
+import { ASK_STATUS, LEAST_TOLERANCE, MOST_TOLERANCE } from "../../src/terminal/pacer.js";
+import { Screen } from "../../src/terminal/screen.js";
+
+const [columns, rows] = [200, 50];
+/** One turn at 45 degrees a second and 30 frames a second. */
+const FRAMES = 240;
+const CASES = [
+  ["half", "truecolor", 0],
+  ["half", "truecolor", LEAST_TOLERANCE],
+  ["half", "truecolor", MOST_TOLERANCE],
+  ["half", "256", 0],
+  ...["quadrant", "sextant", "braille", "ascii"].map((glyphs) => [glyphs, "truecolor", LEAST_TOLERANCE]),
+];
+const ZLIB_WINDOW = 32_768;
+
+const renderer = new Renderer();
+const table = [];
+for (const input of await listInputs(process.argv.slice(2))) {
+  const scene = await input.open({ warn: console.warn, progress() {} });
+  const orbit = openingOrbit(scene);
+  for (const [glyphs, depth, tolerance] of CASES) {
+    const { width, height, pixelAspect } = pictureSize(glyphs, columns, rows - 1);
+    const [picture, screen] = [new Framebuffer(width, height), new Screen()];
+    const frames = [];
+    let [history, compressed] = [Buffer.alloc(1), 0];
+    for (let frame = 0; frame < FRAMES; frame++) {
+      const camera = orbitCamera({ ...orbit, yaw: orbit.yaw + toRadians((360 * frame) / FRAMES) });
+      renderer.render(scene, camera, picture, { pixelAspect });
+      const start = performance.now();
+      const bytes = screen.update({ columns, rows, glyphs, depth, picture, background: 0, tolerance }, ASK_STATUS);
+      frames.push({ ms: performance.now() - start, bytes: bytes.length });
+      compressed += deflateRawSync(bytes, { dictionary: history, finishFlush: constants.Z_PARTIAL_FLUSH }).length;
+      history = Buffer.concat([history, bytes]).subarray(-ZLIB_WINDOW);
+    }
+    table.push({
+      input: input.name,
+      glyphs,
+      depth,
+      tolerance,
+      "first frame": frames[0].bytes,
+      "bytes a frame": Math.round(frames.reduce((sum, { bytes }) => sum + bytes, 0) / FRAMES),
+      "with zlib": Math.round(compressed / FRAMES),
+      "median ms": +frames
+        .map(({ ms }) => ms)
+        .sort((a, b) => a - b)
+        [FRAMES / 2].toFixed(2),
+    });
+  }
+}
+renderer.dispose();
+console.log(`${columns}x${rows} cells, ${360 / FRAMES} degrees a frame; the time is from framebuffer to bytes.`);
+console.table(table);
