@@ -38,8 +38,7 @@ export function interpretMaterial(classic: ClassicMaterial): Material {
     ambient[channel] >= diffuse[channel] ? 1 : clamp(ambient[channel] / diffuse[channel], LEAST_AMBIENT, 1);
   return createMaterial({
     name,
-    // Under a texture, a black or grey colour is only the exporter's default; any other is a tint.
-    color: classic.texture && Math.max(...diffuse) - Math.min(...diffuse) < 0.01 ? WHITE : toLinear(diffuse),
+    color: toLinear(classic.texture ? asTint(diffuse) : diffuse),
     ambient: [ambientShare(0), ambientShare(1), ambientShare(2)],
     specular: scaleColor(toLinear(specular), BRIGHTEST_HIGHLIGHT * clamp(shininess / SHARP_SHININESS, 0, 1)),
     shininess: clamp(shininess, 1, 1000),
@@ -50,6 +49,12 @@ export function interpretMaterial(classic: ClassicMaterial): Material {
     ior: clamp(ior, 1, 10),
     ...withOpacityMap(classic),
   });
+}
+
+/** Under a texture, a colour's darkness is only the exporter's default, often black or grey, so just its hue is kept. */
+function asTint(color: Color): Color {
+  const brightest = Math.max(...color);
+  return brightest > 0.001 ? scaleColor(color, 1 / brightest) : WHITE;
 }
 
 /** A texture with the given scale and offset, which are in a file's coordinates, where v runs upwards. */

@@ -28,7 +28,7 @@ it.for([
   ["map_Kd red.png", 0xffffff],
   ["Kd 0 0 0\nmap_Kd red.png", 0xffffff],
   ["Kd 0.64 0.64 0.64\nmap_Kd red.png", 0xffffff],
-  ["Kd 1 0.2 0\nmap_Kd red.png", 0xff3300],
+  ["Kd 0.5 0.1 0\nmap_Kd red.png", 0xff3300],
 ])("takes the colour of %j", async ([definition, hex]) => {
   expect(await paint(definition)).toMatchObject({ hex, warnings: [] });
 });
