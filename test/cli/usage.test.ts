@@ -1,0 +1,102 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { loadCommands } from "../../src/cli/commands/index.js";
+import { command as viewer } from "../../src/cli/commands/view.js";
+import { PYRAMID_OBJ } from "../support/models.js";
+import { RASTTY } from "../support/paths.js";
+import { rasttyInPty } from "../support/pty.js";
+import { rastty, run } from "../support/run.js";
+import { scratchFolder } from "../support/scratch.js";
+import { readProjectFile } from "../support/sources.js";
+
+const commands = await loadCommands();
+
+it.each([
+  [
+    "--mode shiny",
+    '--mode must be one of phong, gouraud, flat, wireframe, hidden-line, points, unlit, normals, depth, raytrace, not "shiny"',
+  ],
+  ["--zoom 0", '--zoom must be a number from 0.001 to 100000, not "0"'],
+  ["--yaw left", '--yaw must be a number from -36000 to 36000, not "left"'],
+  ["--yaw=", "--yaw"],
+  ["--aa 1.5", '--aa must be a whole number from 1 to 4, not "1.5"'],
+  ["--background blue", "--background must be a colour such as '#101018', or transparent"],
+  ["--section z:2", '--section must be an axis, as in z or z:0.25, not "z:2"'],
+  ["--shadows=yes", "--shadows takes no value"],
+  ["--fov", "the option fov needs a value"],
+  ["--colour 256", "unknown option: colour"],
+  ["info", "info needs an input"],
+  ["info cube --mode flat", "unknown option: mode"],
+  ["completion csh", 'completion is for bash, zsh, fish, not "csh"'],
+  ["render cube", "render needs an output"],
+  ["render cube torus -o a.png", "render takes one model"],
+  ["render cube -o a.jpg", "a.jpg: rastty does not write .jpg files; use .png, .ppm, .gif, .cast, .ans, .txt, or -"],
+  ["render cube -o a.png --size 8193x1", '--size must be WIDTHxHEIGHT, each from 1 to 8192, not "8193x1"'],
+  ["render cube -o a.ans --size 900x24 --glyphs sixel", "--size is at most 819x409 cells with sixel glyphs"],
+  ["render cube -o a.png --frames 3", "a.png holds one frame"],
+  ["render cube -o a.gif --part 1/2", "--part needs numbered frames"],
+  ["render cube -o %d.png --part 0/2", "--part must be K/N with K from 1 to N"],
+  ["render cube -o a.ppm --background transparent", "a .ppm file cannot be transparent"],
+  ["render cube -o a.txt --glyphs kitty", "a .txt file cannot hold kitty"],
+])("refuses `%s` in one line, with status 2 and nothing written", async (line, message) => {
+  const cwd = scratchFolder();
+  const { status, stdout, stderr } = await rastty(line.split(" "), { cwd });
+  expect(stderr).toContain(message);
+  expect(stderr).toMatch(/^rastty: .*\n$/);
+  expect([status, stdout, readdirSync(cwd)]).toEqual([2, "", []]);
+});
+
+describe.each([["", viewer], ...commands])("rastty %s", (name, { options }) => {
+  it("has help with its options and examples", async () => {
+    const { status, stdout } = await rastty([name, "--help"].filter(Boolean));
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/^Usage: rastty.*Examples:.*rastty/s)]);
+    for (const [option, { hidden }] of Object.entries(options)) if (!hidden) expect(stdout).toContain(`--${option} `);
+  });
+
+  it("has each of its options in the docs", () => {
+    const docs = readProjectFile("docs/commands.md");
+    expect(Object.keys(options).filter((option) => !new RegExp(`\`--${option}[ \`]`).test(docs))).toEqual([]);
+  });
+});
+
+it("takes odd names for inputs as they are", async () => {
+  const names = ["007", "1e3", "-dash.obj", "true", "render"];
+  const cwd = scratchFolder(Object.fromEntries(names.map((name) => [name, PYRAMID_OBJ])));
+  const { stdout } = await rastty(["info", "--json", "-", "--", ...names], { cwd, input: PYRAMID_OBJ });
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).name),
+  ).toEqual(["stdin", ...names]);
+});
+
+it("lets the last of a repeated option win, so that an alias can be overridden", async () => {
+  const [repeated, single] = await Promise.all([rastty(["--yaw", "5", "--yaw", "-40"]), rastty(["--yaw=-40"])]);
+  expect(repeated).toMatchObject({ status: 0, stdout: single.stdout });
+});
+
+it("colours a message only on a terminal, and not with NO_COLOR", async () => {
+  const colorOf = async (env) => {
+    const session = rasttyInPty(["info", "nowhere.obj"], { env });
+    expect((await session.exited).exitCode).toBe(1);
+    expect(session.lines[0]).toBe("rastty: nowhere.obj: no such file or directory");
+    return session.cell(0, 0).foreground;
+  };
+  expect([await colorOf({}), await colorOf({ NO_COLOR: "1" })]).toEqual([1, undefined]);
+});
+
+it("loads neither yargs nor chalk for a line of nothing but inputs", async () => {
+  const hook = `export function resolve(name, context, next) {
+    if (name === "yargs" || name === "chalk") throw new Error("loaded " + name);
+    return next(name, context);
+  }`;
+  const register = 'import { register } from "node:module"; register("./hook.mjs", import.meta.url);';
+  const cwd = scratchFolder({ "hook.mjs": hook, "register.mjs": register });
+  const hooked = (...args) => run(process.execPath, ["--import", "./register.mjs", RASTTY, ...args], { cwd });
+  expect((await hooked("--version")).status).toBe(1);
+  const session = rasttyInPty(["torus"], { cwd, env: { NODE_OPTIONS: "--import ./register.mjs" } });
+  await session.waitFor(/[▀▄]/);
+  session.type("q");
+  expect((await session.exited).exitCode).toBe(0);
+});

@@ -1,0 +1,70 @@
+import path from "node:path";
+import { expect, it } from "vitest";
+import { readProjectFile, sourcesIn } from "../support/sources.js";
+
+const SCENE_AND_BELOW = ["scene", "mesh", "list", "math", "image"];
+
+/** The folders of src/ that each may import, as docs/architecture.md lays them out. */
+const MAY_IMPORT = {
+  math: [],
+  list: [],
+  image: [],
+  mesh: ["math", "image"],
+  scene: ["mesh", "list", "math", "image"],
+  formats: ["scene", "mesh", "image", "math"],
+  kernel: [],
+  render: ["kernel", ...SCENE_AND_BELOW],
+  terminal: ["image"],
+  viewer: ["render", "terminal", "scene", "math", "image"],
+  hosts: ["viewer", "terminal", "render", "kernel", "formats", ...SCENE_AND_BELOW],
+  cli: ["hosts", "viewer", "terminal", "render", "formats", "scene", "math", "image"],
+};
+
+const sources = sourcesIn("src").map(({ name, text }) => {
+  const code = text.replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*/gm, "");
+  const imports = [...code.matchAll(/(?:^(?:import|export|\}) [^"\n]*?from |^import |\bimport\()"([^"]+)"/gm)];
+  return { name, code, folder: folderOf(name), imports: imports.map(([, target]) => target) };
+});
+
+/** Undefined for the entry points at the top of src/. */
+function folderOf(name) {
+  return /^src\/([^/]+)\//.exec(name)?.[1];
+}
+
+const offences = (files, isWrong) =>
+  files.flatMap((file) => file.imports.filter((target) => isWrong(target, file)).map((to) => `${file.name}: ${to}`));
+
+it("knows every folder, and finds the imports in them", () => {
+  expect(Object.keys(MAY_IMPORT)).toEqual(
+    expect.arrayContaining([...new Set(sources.flatMap(({ folder }) => folder ?? []))]),
+  );
+  const main = sources.find(({ name }) => name === "src/cli/main.ts");
+  expect(main.imports).toEqual(expect.arrayContaining(["./messages.js", "./parser.js"]));
+});
+
+it("has each folder import only those below it", () => {
+  const isWrong = (target, { name, folder }) => {
+    const isCode = target.startsWith(".") && target.endsWith(".js");
+    const reached = isCode ? folderOf(path.join(path.dirname(name), target)) : folder;
+    return folder ? ![folder, ...MAY_IMPORT[folder]].includes(reached) : reached === "cli";
+  };
+  expect(offences(sources, isWrong)).toEqual([]);
+});
+
+it("leaves files, sockets and the process to hosts and cli", () => {
+  const inner = sources.filter(({ folder }) => folder !== "hosts" && folder !== "cli");
+  // Reading what ships in a package, such as WebAssembly, is no use of the user's files.
+  const readsPackage = (code) => code.includes("import.meta");
+  const isWrong = (target, { code }) =>
+    /^(ssh2|node:(net|tls|https?|dgram|tty|child_process|process))$/.test(target) ||
+    (target.startsWith("node:fs") && !readsPackage(code));
+  expect(offences(inner, isWrong)).toEqual([]);
+  expect(inner.filter(({ code }) => /\b(process|console)\.\w/.test(code)).map(({ name }) => name)).toEqual([]);
+});
+
+it("imports only packages that are installed with it", () => {
+  const { dependencies } = JSON.parse(readProjectFile("package.json"));
+  const packageOf = (target) => /^(@[^/]+\/)?[^/]+/.exec(target)[0];
+  const isWrong = (target) => !/^(\.|#|node:)/.test(target) && !(packageOf(target) in dependencies);
+  expect(offences(sources, isWrong)).toEqual([]);
+});
