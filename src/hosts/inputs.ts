@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { type Demo, demos } from "../formats/demos/index.js";
 import { formatOfName, HEAD_BYTES, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
-import type { SceneSource } from "../scene/source.js";
+import type { LoadObserver, SceneSource } from "../scene/source.js";
 import { Neighbors } from "./neighbors.js";
 import { explainSystemError, readFile, readHead, readStream } from "./read-file.js";
 
@@ -31,7 +31,7 @@ export async function listInputs(args: readonly string[]): Promise<Input[]> {
 
 /** One model or scene file. Messages name it by `path`, as given. */
 export function fileInput(path: string): Input {
-  return bytesInput(path, [resolve(path)], () => readFile(path, path));
+  return bytesInput(path, [resolve(path)], (observer) => readFile(path, path, observer));
 }
 
 async function expand(arg: string): Promise<Input[]> {
@@ -74,7 +74,11 @@ function demoInput(demo: Demo): Input {
   return { name: demo.name, demo, files: new Set(), open: (observer) => demo.open(observer) };
 }
 
-function bytesInput(path: string, ownFiles: readonly string[], read: () => Promise<Uint8Array>): Input {
+function bytesInput(
+  path: string,
+  ownFiles: readonly string[],
+  read: (observer: LoadObserver) => Promise<Uint8Array>,
+): Input {
   let files = new Set(ownFiles);
   return {
     name: basename(path),
@@ -84,7 +88,7 @@ function bytesInput(path: string, ownFiles: readonly string[], read: () => Promi
     async open(observer) {
       const neighbors = new Neighbors(new Set(ownFiles));
       files = neighbors.touched;
-      return readScene(neighbors.file(path, await read()), observer);
+      return readScene(neighbors.file(path, await read(observer)), observer);
     },
   };
 }

@@ -1,26 +1,35 @@
+import { constants, openSync } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { checkLimit } from "../formats/limits.js";
 import { FormatError } from "../formats/reader.js";
+import type { LoadObserver } from "../scene/source.js";
 
 const PIECE_BYTES = 2 ** 23;
+/** How often the observer gets a chance to cancel the wait for a pipe. */
+const PIPE_CHECK_MS = 100;
 
 /** Reads a regular file or a pipe, up to the limit on size. `name` is what messages call it. */
-export async function readFile(path: string, name: string): Promise<Uint8Array> {
+export async function readFile(path: string, name: string, observer?: LoadObserver): Promise<Uint8Array> {
   try {
     const stats = await stat(path);
-    if (!stats.isFile() && !stats.isFIFO()) throw new FormatError({ name }, "not a regular file");
+    if (stats.isFIFO()) return await readPipe(path, name, observer);
+    if (!stats.isFile()) throw new FormatError({ name }, "not a regular file");
     checkLimit({ name }, "bytes", stats.size);
     const handle = await open(path);
-    if (stats.isFIFO()) return await readStream(handle.createReadStream(), name);
-    try {
-      return await readWhole(handle, stats.size);
-    } finally {
-      await handle.close();
-    }
+    return await readWhole(handle, stats.size).finally(() => handle.close());
   } catch (error) {
     throw explainSystemError(error, name);
   }
+}
+
+/** As a socket, because a thread that waited for a slow writer would keep the process from exiting. */
+async function readPipe(path: string, name: string, observer?: LoadObserver): Promise<Uint8Array> {
+  const { Socket } = await import("node:net");
+  const pipe = new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
+  const checkIn = async (): Promise<void> => observer?.progress(0);
+  const timer = setInterval(() => checkIn().catch((error) => pipe.destroy(error)), PIPE_CHECK_MS);
+  return readStream(pipe, name).finally(() => clearInterval(timer));
 }
 
 /** Straight into one buffer, by several threads at once. `handle.readFile` takes twice as long on a large model. */

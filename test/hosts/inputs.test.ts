@@ -62,6 +62,13 @@ itWith("mkfifo")("reads a pipe that the user names", async () => {
   expect(countPrimitives(scene).triangles).toBe(12);
 });
 
+itWith("mkfifo")("stops waiting for a pipe when the observer cancels", async () => {
+  const pipe = path.join(scratchFolder(), "pipe");
+  execFileSync("mkfifo", [pipe]);
+  const progress = () => Promise.reject(new Error("cancelled"));
+  await expect(fileInput(pipe).open({ ...QUIET, progress })).rejects.toThrow(/^cancelled$/);
+});
+
 describe("a model's references", () => {
   const PICTURE = png([1, 2, 3, 255]);
   const folderWith = (reference, files = {}) =>
