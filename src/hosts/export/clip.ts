@@ -11,6 +11,7 @@ import { DEFAULT_SPIN, openingView, renderOptions, type ViewSettings } from "../
 export interface Clip {
   readonly frames: number;
   readonly fps: number;
+  readonly isTransparent: boolean;
   /** `frame` need not be whole. The picture is good until the next call. */
   draw(frame: number): Promise<Framebuffer>;
   /** The same, for a look ahead that does not count as progress. */
@@ -68,9 +69,10 @@ export function filmScene(
     }
     return picture;
   }
-  return { frames, fps, draw: (frame) => draw(frame, true), preview: (frame) => draw(frame, false) };
+  const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
+  return { frames, fps, isTransparent, draw: (frame) => draw(frame, true), preview: (frame) => draw(frame, false) };
 }
 
-export function singleFrame({ fps, draw, preview }: Clip, frame: number): Clip {
-  return { frames: 1, fps, draw: () => draw(frame), preview: () => preview(frame) };
+export function singleFrame(clip: Clip, frame: number): Clip {
+  return { ...clip, frames: 1, draw: () => clip.draw(frame), preview: () => clip.preview(frame) };
 }

@@ -1,38 +1,63 @@
 import gifenc, { type Rgb } from "gifenc";
+import type { Framebuffer } from "../../image/framebuffer.js";
+import * as vec3 from "../../math/vec3.js";
 
 /** The index of a transparent pixel. */
 export const CLEAR = 0;
 
 const MAX_COLORS = 255;
+/** Bayer's order for a square of 4 by 4 pixels. It is fixed to the picture, so what stands still does not crawl. */
+const THRESHOLDS = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
+/** How much the grain of a mixture counts against it, beside the error in its mean. */
+const GRAIN_WEIGHT = 0.2;
 
 const isOpaque = (pixel: number): boolean => pixel >>> 31 === 1;
 const rgbOf = (pixel: number): Rgb => [pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255];
 
+/** Shows each colour as a mixture of two of its own. gifenc's mapping keeps only 16 bits, which bands smooth shading. */
 export class GifPalette {
   /** The first stands for `CLEAR`. */
   readonly colors: Rgb[];
-  readonly #opaque: Rgb[];
-  /**
-   * The index for each 24-bit colour met so far. gifenc's own mapping keeps only 16 bits, which bands smooth shading
-   * and lets one colour take different entries from frame to frame.
-   */
-  readonly #nearest = new Uint8Array(1 << 24);
+  /** For each 24-bit colour met so far:  | sixteenths of the second | second index | first index |  */
+  readonly #mixtures = new Int32Array(1 << 24);
 
   constructor(samples: Uint32Array) {
-    this.#opaque = chooseColors(samples.filter(isOpaque));
-    this.colors = [[0, 0, 0], ...this.#opaque];
+    this.colors = [[0, 0, 0], ...chooseColors(samples.filter(isOpaque))];
   }
 
-  indicesOf(pixels: Uint32Array): Uint8Array {
+  indicesOf({ pixels, width, height }: Framebuffer): Uint8Array {
     const indices = new Uint8Array(pixels.length);
-    const nearest = this.#nearest;
-    for (let at = 0; at < pixels.length; at++) {
-      if (!isOpaque(pixels[at])) continue;
-      const color = pixels[at] & 0xffffff;
-      nearest[color] ||= 1 + gifenc.nearestColorIndex(this.#opaque, rgbOf(color));
-      indices[at] = nearest[color];
+    const mixtures = this.#mixtures;
+    for (let y = 0, at = 0; y < height; y++) {
+      for (let x = 0; x < width; x++, at++) {
+        if (!isOpaque(pixels[at])) continue;
+        const color = pixels[at] & 0xffffff;
+        mixtures[color] ||= this.#mix(rgbOf(color));
+        indices[at] = mixtures[color] >> (THRESHOLDS[4 * (y & 3) + (x & 3)] < mixtures[color] >> 16 ? 8 : 0);
+      }
     }
     return indices;
+  }
+
+  #mix([red, green, blue]: Rgb): number {
+    const { colors } = this;
+    let [first, least] = [1, Infinity];
+    for (let index = 1; index < colors.length; index++) {
+      const entry = colors[index];
+      const error = (entry[0] - red) ** 2 + (entry[1] - green) ** 2 + (entry[2] - blue) ** 2;
+      if (error < least) [first, least] = [index, error];
+    }
+    const missing = vec3.subtract([red, green, blue], colors[first]);
+    let [mixture, mostGain] = [first, 0];
+    for (let second = 1; second < colors.length; second++) {
+      const step = vec3.subtract(colors[second], colors[first]);
+      const [along, squared] = [vec3.dot(missing, step), vec3.dot(step, step)];
+      if (along <= 0) continue;
+      const share = along / squared;
+      const gain = share * along - GRAIN_WEIGHT * share * (1 - share) * squared;
+      if (gain > mostGain) [mixture, mostGain] = [(Math.round(16 * share) << 16) | (second << 8) | first, gain];
+    }
+    return mixture;
   }
 }
 
@@ -43,5 +68,6 @@ function chooseColors(samples: Uint32Array): Rgb[] {
   if (counts.size <= MAX_COLORS) return counts.size > 0 ? [...counts.keys()].map(rgbOf) : [[0, 0, 0]];
   const [commonest] = [...counts].reduce((best, entry) => (entry[1] > best[1] ? entry : best));
   const others = new Uint8Array(samples.filter((pixel) => pixel !== commonest).buffer);
-  return [rgbOf(commonest), ...gifenc.quantize(others, MAX_COLORS - 1)];
+  // Weighed by plain counts, large smooth areas get more of the colours.
+  return [rgbOf(commonest), ...gifenc.quantize(others, MAX_COLORS - 1, { useSqrt: false })];
 }

@@ -21,21 +21,33 @@ export async function* encodeGif(clip: Clip, _: TextStyle, warn: (message: strin
 
   const palette = new GifPalette(await samplePixels(clip));
   const gif = gifenc.GIFEncoder();
+  let kept: Uint8Array | undefined;
   for (let index = 0; index < count; index++) {
-    const { pixels, width, height } = await clip.draw((index * clip.frames) / count);
-    const indices = palette.indicesOf(pixels);
-    const transparent = indices.includes(CLEAR);
-    gif.writeFrame(indices, width, height, {
+    const picture = await clip.draw((index * clip.frames) / count);
+    const indices = palette.indicesOf(picture);
+    gif.writeFrame(kept ? simplerOver(kept, indices) : indices, picture.width, picture.height, {
       palette: index === 0 ? palette.colors : undefined,
       delay: startOf(index + 1) - startOf(index),
-      transparent,
+      transparent: clip.isTransparent || index > 0,
       transparentIndex: CLEAR,
-      dispose: DISPOSAL.erase,
+      dispose: clip.isTransparent ? DISPOSAL.erase : DISPOSAL.keep,
     });
+    if (!clip.isTransparent) kept = indices;
     if (index === count - 1) gif.finish();
     yield gif.bytes();
     gif.stream.reset();
   }
+}
+
+/** A frame, or only its changes from the one that is kept under it: whichever has fewer runs, and so packs smaller. */
+function simplerOver(kept: Uint8Array, indices: Uint8Array): Uint8Array {
+  const changes = indices.slice();
+  let runsSaved = 0;
+  for (let at = 1; at < indices.length; at++) {
+    if (indices[at] === kept[at]) changes[at] = CLEAR;
+    runsSaved += Number(indices[at] !== indices[at - 1]) - Number(changes[at] !== changes[at - 1]);
+  }
+  return runsSaved > 0 ? changes : indices;
 }
 
 /** Pixels from all over some frames that are spread through the clip. */

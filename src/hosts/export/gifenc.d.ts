@@ -20,8 +20,7 @@ declare module "gifenc" {
       bytes(): Uint8Array;
       stream: { reset(): void };
     };
-    quantize(rgba: Uint8Array, maxColors: number): Rgb[];
-    nearestColorIndex(colors: Rgb[], color: Rgb): number;
+    quantize(rgba: Uint8Array, maxColors: number, options: { useSqrt: boolean }): Rgb[];
   };
   export default gifenc;
 }

@@ -39,16 +39,19 @@ describe("a GIF, as ImageMagick reads it", () => {
     expect(stderr).toMatch(/^rastty: warning: a GIF shows at most 50 frames a second.*\n$/);
   });
 
-  itWith("convert")("is close to the true frames, from one palette, with an exact background", async () => {
-    const cwd = scratchFolder();
-    for (const output of ["a.gif", "%d.png"])
-      await renderIn(cwd, `knot -o ${output} --size 160x120 --frames 6 --background #123457`);
-    const [shown, drawn] = [await pixelsOf(cwd, "a.gif", "-coalesce"), await pixelsOf(cwd, "%d.png[0-5]")];
-    expect([shown.length, ...shown.subarray(0, 3)]).toEqual([6 * 160 * 120 * 4, 0x12, 0x34, 0x57]);
-    const squaredError = shown.reduce((total, byte, at) => total + (byte - drawn[at]) ** 2, 0);
-    expect(Math.sqrt(squaredError / shown.length)).toBeLessThan(2.5);
-    expect(new Set(new Uint32Array(Uint8Array.from(shown).buffer)).size).toBeLessThanOrEqual(256);
-  });
+  itWith("convert").for(["knot", "mirror"])(
+    "is close to the true frames of %s, from one palette, with an exact background",
+    async (demo) => {
+      const cwd = scratchFolder();
+      for (const output of ["a.gif", "%d.png"])
+        await renderIn(cwd, `${demo} -o ${output} --size 160x120 --frames 6 --background #123457`);
+      const [shown, drawn] = [await pixelsOf(cwd, "a.gif", "-coalesce"), await pixelsOf(cwd, "%d.png[0-5]")];
+      expect([shown.length, ...shown.subarray(0, 3)]).toEqual([6 * 160 * 120 * 4, 0x12, 0x34, 0x57]);
+      const squaredError = shown.reduce((total, byte, at) => total + (byte - drawn[at]) ** 2, 0);
+      expect(Math.sqrt(squaredError / shown.length)).toBeLessThan(2.5);
+      expect(new Set(new Uint32Array(Uint8Array.from(shown).buffer)).size).toBeLessThanOrEqual(256);
+    },
+  );
 
   itWith("convert")("leaves no trail on a transparent background", async () => {
     const cwd = scratchFolder();
