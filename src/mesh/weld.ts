@@ -1,5 +1,5 @@
-/** A search cell is this many tolerances wide, so that most points are too far from its walls to look past them. */
-const CELL_WIDTH = 32;
+/** A search cell is this many tolerances wide, so that it holds few points, and few searches have to look past its walls. */
+const CELL_WIDTH = 8;
 const NONE = -1;
 
 /** For each point, the first point within `tolerance` of it along every axis, which may be itself. */

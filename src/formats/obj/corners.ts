@@ -50,6 +50,11 @@ export class Corners {
     scanner.at = at;
     this.count = count;
   }
+
+  /** Whether the last corner has every part that the first has. */
+  endsAsItStarts(): boolean {
+    return [1, 2].every((part) => this.indices[part] === 0 || this.indices[3 * (this.count - 1) + part] !== 0);
+  }
 }
 
 function notAnIndex(scanner: Scanner, start: number): Error {

@@ -80,6 +80,7 @@ export class Geometry {
     if (triangles + count - 2 > LIMITS.triangles) throw this.scanner.fault(overLimit("triangles"));
     this.vertices.writeFan(indices, count, triangles);
     if (corners.hasSlashes) {
+      if (this.scanner.done && !corners.endsAsItStarts()) throw this.scanner.fault("cut short within the last corner");
       if (indices[1] !== 0) this.uvs.writeFan(indices, count, triangles);
       if (indices[2] !== 0) this.normals.writeFan(indices, count, triangles);
     }

@@ -3,11 +3,16 @@ import { CORNERS, Mesh, type MeshData, type Primitive } from "../../mesh/mesh.js
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { Byte } from "../byte.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { scanInSteps } from "../steps.js";
 import type { Geometry } from "./geometry.js";
-import { type Change, Statements } from "./statements.js";
+import type { Indexed } from "./indexed.js";
+import { Statements } from "./statements.js";
+
+/** Whole files, too, have some vertices that no face uses. */
+const STRAY_VERTICES = { count: 100, share: 0.05 };
 
 /** A Wavefront OBJ file becomes at most three meshes: its faces, its lines and its points. */
 export async function readObj(file: InputFile, observer: LoadObserver): Promise<Scene> {
@@ -20,10 +25,8 @@ export async function readObj(file: InputFile, observer: LoadObserver): Promise<
   for (const warning of statements.warnings.values()) observer.warn(warning);
 
   const meshes = await buildMeshes(statements);
-  // Point clouds come from programs that end their last line and that write no texture coordinates.
-  if (meshes.length === 0 && (uvs.count > 0 || !/[\r\n]/.test(String.fromCharCode(file.bytes.at(-1) ?? 0)))) {
-    observer.warn(`${file.name}: it has no faces and may be cut short; showing its vertices as points`);
-  }
+  const doubt = whyIncomplete(file, statements.geometry, meshes);
+  if (doubt) observer.warn(`${file.name}: it may be cut short, since ${doubt}`);
   if (meshes.length === 0) meshes.push(pointCloud(statements.geometry));
 
   const plain = meshes[0].attributes.colors ? VERTEX_COLORED : CLAY;
@@ -45,15 +48,12 @@ async function buildMeshes({ geometry, materialChanges, smoothingChanges }: Stat
   const shared = vertexData(geometry);
   const meshes: Mesh[] = [];
   const add = (primitive: Primitive, indices: Uint32Array, more?: Partial<MeshData>): void => {
-    const materialIndices = spread(materialChanges, primitive, indices.length / CORNERS[primitive]);
+    const materialIndices = materialChanges.spread(primitive, indices.length / CORNERS[primitive]);
     if (indices.length > 0) meshes.push(new Mesh({ ...shared, ...more, primitive, indices, materialIndices }));
   };
   const indices = geometry.vertices.corners.finish(3 * triangles);
-  const [uvs, normals] = [geometry.uvs, geometry.normals].map(({ corners, data, count }, which) =>
-    corners.values.length > 0
-      ? { values: data.finish((which === 0 ? 2 : 3) * (count + 1)), indices: corners.finish(3 * triangles) }
-      : undefined,
-  );
+  const uvs = cornerAttribute(geometry.uvs, 2, triangles);
+  const normals = cornerAttribute(geometry.normals, 3, triangles);
   let diagonals: Uint8Array | undefined;
   if (geometry.fans.length > 0) {
     const { triangulateFans } = await import("../../mesh/polygon.js");
@@ -64,11 +64,29 @@ async function buildMeshes({ geometry, materialChanges, smoothingChanges }: Stat
     uvs,
     normals,
     diagonals,
-    smoothingGroups: spread(smoothingChanges, "triangles", triangles),
+    smoothingGroups: smoothingChanges.spread("triangles", triangles),
   });
   add("lines", lines.finish());
   add("points", points.finish());
   return meshes;
+}
+
+function cornerAttribute({ corners, data, count }: Indexed<Float32Array>, size: number, triangles: number) {
+  if (corners.values.length === 0) return undefined;
+  return { values: data.finish(size * (count + 1)), indices: corners.finish(3 * triangles) };
+}
+
+/** The format has no counts and no end mark, so a cut that leaves a valid last line can only be suspected. */
+function whyIncomplete({ bytes }: InputFile, { vertices, uvs }: Geometry, meshes: readonly Mesh[]): string | undefined {
+  if (meshes.length === 0 && uvs.count > 0) return "it has texture coordinates but no faces";
+  if (bytes.at(-1) === Byte.lineFeed || bytes.at(-1) === Byte.carriageReturn) return undefined;
+  if (meshes.length === 0) return "it ends within a line and has no faces";
+  const unused = meshes.reduce(
+    (left, { used }) => left - used.reduce((sum, isUsed) => sum + isUsed, 0),
+    vertices.count,
+  );
+  const suspect = unused > STRAY_VERTICES.count && unused > STRAY_VERTICES.share * vertices.count;
+  return suspect ? `it ends within a line and no face uses ${unused} of its vertices` : undefined;
 }
 
 const pointCloud = (geometry: Geometry): Mesh => new Mesh({ ...vertexData(geometry), primitive: "points" });
@@ -85,13 +103,4 @@ function vertexData({ vertices, colors }: Geometry): Pick<MeshData, "positions" 
     for (let channel = at; channel < at + 3; channel++) bytes[channel] = scale * stated[channel];
   }
   return { positions, colors: { values: new Uint8Array(bytes.buffer) } };
-}
-
-/** The value that holds at each primitive. */
-function spread(changes: readonly Change[], primitive: Primitive, count: number): Uint32Array | undefined {
-  if (changes.length === 0) return undefined;
-  const values = new Uint32Array(count);
-  for (const [index, change] of changes.entries())
-    values.fill(change.value, change[primitive], changes[index + 1]?.[primitive]);
-  return values;
 }

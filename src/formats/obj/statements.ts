@@ -1,7 +1,7 @@
-import type { Primitive } from "../../mesh/mesh.js";
 import { Byte } from "../byte.js";
 import { LIMITS, overLimit } from "../limits.js";
 import { quote, type Scanner } from "../scanner.js";
+import { Changes } from "./changes.js";
 import { Geometry } from "./geometry.js";
 
 /** Part of the format, but with no bearing on the picture, or on only that of curves and surfaces. */
@@ -10,20 +10,15 @@ const IGNORED = new Set(
    trace_obj ctech stech`.split(/\s+/),
 );
 
-/** A value that holds from here on: from this many triangles, lines and points. */
-export interface Change extends Record<Primitive, number> {
-  readonly value: number;
-}
-
 /** Everything that an OBJ file says, line by line. */
 export class Statements {
   readonly geometry: Geometry;
   readonly libraries = new Set<string>();
   /** Each name's number. Number 0, with no name, is for faces that have no material. */
   readonly materials = new Map([["", 0]]);
-  readonly materialChanges: Change[] = [];
+  readonly materialChanges = new Changes();
   /** Their values are bit masks. */
-  readonly smoothingChanges: Change[] = [];
+  readonly smoothingChanges = new Changes();
   /** Held back, so that a file that turns out to be no model gets its error alone. */
   readonly warnings = new Map<"unknown" | "free-form", string>();
   readonly #smoothingGroups = new Map<string, number>();
@@ -84,20 +79,14 @@ export class Statements {
     const { materials } = this;
     if (!materials.has(name)) materials.set(name, materials.size);
     if (materials.size > LIMITS.materials) throw this.scanner.fault(overLimit("materials"));
-    this.#change(this.materialChanges, materials.get(name) ?? 0);
+    this.materialChanges.set(materials.get(name) ?? 0, this.geometry);
   }
 
   /** A mask has 32 bits, so further groups take them again in turn. */
   #smooth(group: string): void {
     const groups = this.#smoothingGroups;
     if (!groups.has(group)) groups.set(group, /^(off|0|null|)$/.test(group) ? 0 : 2 ** (groups.size % 32));
-    this.#change(this.smoothingChanges, groups.get(group) ?? 0);
-  }
-
-  #change(changes: Change[], value: number): void {
-    if (changes.at(-1)?.value === value) return;
-    const { triangles, lines, points } = this.geometry;
-    changes.push({ value, triangles, lines: lines.length / 2, points: points.length });
+    this.smoothingChanges.set(groups.get(group) ?? 0, this.geometry);
   }
 
   #drawn(): number {

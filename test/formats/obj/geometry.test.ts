@@ -110,6 +110,13 @@ it("keeps the shape of a small model at survey coordinates", async () => {
   expect(facts).toMatchObject({ min: [512340.11, 5403210.02, 0], area: 0.01 });
 });
 
+it("suspects a cut among the faces if it leaves many vertices unused", async () => {
+  const text = `${"v 0 0 0\n".repeat(200)}f 1 2 3`;
+  const warning = "a.obj: it may be cut short, since it ends within a line and no face uses 197 of its vertices";
+  expect((await read({ "a.obj": text })).warnings).toEqual([warning]);
+  expect((await readObj(text)).warnings).toEqual([]);
+});
+
 it("warns once of statements that it does not draw", async () => {
   const { warnings } = await readObj(THREE, "f 1 2 3", "curv 0 1 1 2", "surf 0 1", "shine 1", "glow 2", "lod 5");
   expect(warnings).toEqual([
@@ -142,6 +149,7 @@ it.for(
     ["f 1//1 2//1 3//1", "a.obj:4: face uses normal 1, but the file has 0"],
     ["f 1 2", "a.obj:4: face needs 3 corners, but has 2"],
     ["f", "a.obj:4: face needs 3 corners, but has 0"],
+    ["vn 0 0 1\nf 1//1 2//1 3/", "a.obj:5: cut short within the last corner"],
     ["f 1 2 3.5", 'a.obj:4: "3.5" is not an index'],
     ["v 1 2", "a.obj:4: vertex needs 3 numbers, but has 2"],
     ["v 1 x 3", 'a.obj:4: "x" is not a number'],
