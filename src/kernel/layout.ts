@@ -214,6 +214,8 @@ export enum Instance {
   /** 1 for the floor, which casts no shadow and is neither cut, tinted nor stroked. */
   scenery = 288,
   pointSize = 292,
+  /** 1 if object space is render space, as for most lone models. */
+  unmoved = 296,
   size = 304,
 }
 

@@ -142,11 +142,13 @@ export class Canvas {
   /** Copies the target's rows from `first` to before `end`, given which of them is this canvas's first. */
   copyTo(target: Framebuffer, top: number, first: number, end: number): void {
     const { bytes } = this.#heap;
+    // Filling is a plain memcpy, where `set` copies out of shared memory a word at a time.
+    const destination = Buffer.from(target.data.buffer, target.data.byteOffset, target.data.length);
     const rowBytes = 4 * target.width;
     const rowsAtOnce = rowBytes === this.#pixelStride ? end - first : 1;
     for (let y = first; y < end; y += rowsAtOnce) {
       const from = this.#pixels + (y - top) * this.#pixelStride;
-      target.data.set(bytes.subarray(from, from + rowsAtOnce * rowBytes), y * rowBytes);
+      destination.fill(bytes.subarray(from, from + rowsAtOnce * rowBytes), y * rowBytes, (y + rowsAtOnce) * rowBytes);
     }
   }
 

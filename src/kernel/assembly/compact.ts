@@ -1,10 +1,12 @@
 // Appending only some of four lanes to a list, with no branch to mispredict.
 
-/** A swizzle for each of the sixteen lane masks. It lies below the frame record, and all threads fill it alike. */
+/** Tables for the sixteen lane masks. They lie below the frame record, and all threads fill them alike. */
 const SWIZZLES = 256;
+const SIZES = 512;
 
 export function prepareSwizzles(): void {
   for (let mask = 0; mask < 16; mask++) {
+    store<u8>(mask, 4 * popcnt(mask), SIZES);
     let entry = SWIZZLES + 16 * mask;
     for (let lane = 0; lane < 4; lane++) {
       if ((mask & (1 << lane)) === 0) continue;
@@ -19,9 +21,9 @@ export function packLanes(values: v128, mask: i32): v128 {
   return i8x16.swizzle(values, v128.load(16 * (mask & 15), SWIZZLES));
 }
 
-/** The size of the lanes whose bit is set. The constant is a table of bit counts, a digit each. */
+/** The size of the lanes whose bit is set. */
 export function laneBytes(mask: i32): usize {
-  return 4 * usize((u64(0x4332322132212110) >> (4 * mask)) & 7);
+  return load<u8>(mask & 15, SIZES);
 }
 
 /** The mask of the first `count` lanes, or of all four. */

@@ -95,6 +95,8 @@ export class ResidentInstance {
     this.toObject = mat4.multiply(this.mesh.fromMesh, world.inverse, space.matrix);
     const normalMatrix = world.normalMatrix.map((value, index) => (index % 4 === 3 ? 0 : value));
     const size = mat4.maxStretch(normalMatrix) || 1;
+    const isUnmoved = this.toRender.every((value, index) => Math.abs(value - mat4.IDENTITY[index]) < 1e-8);
+    this.#heap.setInt(record + Instance.unmoved, isUnmoved);
     this.#heap.setFloats(record + Instance.toRender, this.toRender);
     this.#heap.setFloats(record + Instance.toObject, this.toObject);
     this.#heap.setFloats(

@@ -70,9 +70,20 @@ function rasterizeCluster(index: i32, band: v128): void {
   const area = intersect(samplesWithin(low, high), band);
   if (isEmpty(area) || isHidden(area, allZ(high))) return;
 
+  fetchAhead(node);
   markTiles(area);
   projectVertices(node);
   fillCandidates(findCandidates(node), index << TRIANGLE_BITS, culledSignOf(node), band);
+}
+
+/** Reads a word from each cache line of a cluster, so that all of them are on their way from memory at once. */
+function fetchAhead(node: usize): void {
+  const vertices = load<usize>(node, Node.vertices);
+  const triangles = load<usize>(node, Node.triangles);
+  let sum = 0;
+  for (let at = 0; at < 4 * load<i32>(node, Node.triangleCount); at += 64) sum += load<i32>(triangles + at);
+  for (let at = 0; at < 16 * load<i32>(node, Node.vertexCount); at += 64) sum += load<i32>(vertices + at);
+  store<i32>(scratch, sum, Scratch.spareSum);
 }
 
 function transformReach(matrix: usize, reach: v128): v128 {

@@ -189,7 +189,7 @@ export function fillCandidates(count: i32, firstId: i32, culledSign: i32, area: 
     const lanes = setUp(setup, four, firstId, culledSign, area);
     if (lanes > 15) handOnLarge(four, lanes >> 4, firstId, culledSign, area);
     v128.store(end, packLanes(i32x4.add(i32x4.splat(i32(setup)), i32x4(0, 4, 8, 12)), lanes));
-    end += laneBytes(lanes & 15);
+    end += laneBytes(lanes);
   }
   for (let entry = list; entry < end; entry += 4) fill(load<usize>(entry));
 }

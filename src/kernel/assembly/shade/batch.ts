@@ -1,5 +1,5 @@
 // The one shading function, for rasterized samples and for rays alike.
-import { Finish, Frame, NO_TRIANGLE, Node, Shading } from "../../layout";
+import { Finish, Frame, NO_TRIANGLE, Node, Shading, TRIANGLE_BITS } from "../../layout";
 import { finishOf, nodeOf } from "../frame";
 import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, thirds } from "../lanes";
 import { firstHit } from "../rays/trace";
@@ -50,19 +50,19 @@ function shadeRun(rays: usize, bytes: usize, level: i32, queued: usize): usize {
   else if (shading === Shading.unlit || finishOf(material) & Finish.unlit) colors = surface(Surface.color);
   else light(rays, instance, material, bytes);
 
-  queued = sendOnward(rays, material, bytes, level, queued);
+  queued = sendOnward(rays, instance, material, bytes, level, queued);
   addToPixels(rays, colors, bytes);
   return queued;
 }
 
 /** The bytes of the rays from the first on that share its instance and material, which lie side by side in a node. */
 function runLength(rays: usize, end: usize): usize {
-  let id = load<i32>(rays, Queue.id);
-  const owner = load<u64>(nodeOf(id), Node.instance);
+  const nodes = load<usize>(Frame.nodes);
+  const owner = load<u64>(nodeOf(load<i32>(rays, Queue.id)), Node.instance);
   let ray = rays + 4;
   for (; ray < end; ray += 4) {
-    id = load<i32>(ray, Queue.id);
-    if (id === NO_TRIANGLE || load<u64>(nodeOf(id), Node.instance) !== owner) break;
+    const id = load<i32>(ray, Queue.id);
+    if (id === NO_TRIANGLE || load<u64>(nodes + (id >>> TRIANGLE_BITS) * Node.size, Node.instance) !== owner) break;
   }
   return ray - rays;
 }

@@ -5,6 +5,7 @@ import { add, allW, allX, allY, allZ, choose, gather, mul, splat } from "../lane
 import { COLUMN } from "../scratch";
 import { dotAt, fillVectors, put, Surface, surface, xAt, yAt, zAt } from "./columns";
 import { textureOf } from "./opacity";
+import { findFacets } from "./surface";
 import { addTexels, attributeAddresses, finishTexels, sampleTexture } from "./texture";
 
 /** A little more than 45 degrees, so that a chamfer drawn at exactly that passes. */
@@ -25,7 +26,7 @@ export function findColors(rays: usize, instance: usize, material: usize, bytes:
     multiplyByTexels(bytes);
   }
   if (load<bool>(instance, Instance.scenery)) return;
-  if (hasEffect(Effect.overhangs)) tintOverhangs(bytes);
+  if (hasEffect(Effect.overhangs)) tintOverhangs(instance, bytes);
   if (hasEffect(Effect.backFaces)) {
     for (let at: usize = 0; at < bytes; at += 16) tint(v128.load(surface(Surface.isBack) + at), Frame.backFaceTint, at);
   }
@@ -53,7 +54,8 @@ function multiplyByTexels(bytes: usize): void {
   }
 }
 
-function tintOverhangs(bytes: usize): void {
+function tintOverhangs(instance: usize, bytes: usize): void {
+  findFacets(instance, bytes);
   const floor = v128.load(Frame.floor);
   for (let at: usize = 0; at < bytes; at += 16) {
     const upwards = dotAt(surface(Surface.facet) + at, allX(floor), allY(floor), allZ(floor));

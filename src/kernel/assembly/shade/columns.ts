@@ -107,6 +107,10 @@ export function fillVectors(vectors: usize, value: v128, bytes: usize): void {
   for (let at: usize = 0; at < bytes; at += 16) put(vectors + at, allX(value), allY(value), allZ(value));
 }
 
+export function normalizeVectors(vectors: usize, bytes: usize): void {
+  for (let at = vectors; at < vectors + bytes; at += 16) putNormalized(at, xAt(at), yAt(at), zAt(at));
+}
+
 /** Applies a matrix to points or, with w = 0, to directions. */
 export function transformVectors(matrix: usize, w: f32, from: usize, to: usize, bytes: usize): void {
   const perX = v128.load(matrix);

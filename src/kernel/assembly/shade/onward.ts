@@ -7,6 +7,7 @@ import { COLUMN } from "../scratch";
 import { dot3, normalized, scaled } from "../vector";
 import { Queue, queueAt, Surface, storeVector, surface, vectorAt } from "./columns";
 import { CLEARANCE } from "./shadows";
+import { findFacets } from "./surface";
 
 /** Surfaces that one ray from the eye may pass or bounce off. The last is taken as opaque. */
 const DEEPEST_LEVEL = 48;
@@ -23,10 +24,18 @@ export function takeMirrorsSeen(): i32 {
 }
 
 /** Moves the onward part of each ray's share to the next level's queue, which holds `queued` bytes, and returns its new size. */
-export function sendOnward(rays: usize, material: usize, bytes: usize, level: i32, queued: usize): usize {
+export function sendOnward(
+  rays: usize,
+  instance: usize,
+  material: usize,
+  bytes: usize,
+  level: i32,
+  queued: usize,
+): usize {
   const finish = finishOf(material);
   if ((finish & (Finish.reflective | Finish.translucent | Finish.masked)) === 0 || level === DEEPEST_LEVEL)
     return queued;
+  findFacets(instance, bytes);
   const next = queueAt(level + 1);
   for (let at: usize = 0; at < bytes; at += 4) {
     const ray = rays + at;

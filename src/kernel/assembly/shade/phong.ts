@@ -20,7 +20,7 @@ import {
 import { COLUMN } from "../scratch";
 import { dotAt, fillVectors, put, putNormalized, Queue, Surface, surface, xAt, yAt, zAt } from "./columns";
 import { castShadows, litColumn } from "./shadows";
-import { locate } from "./surface";
+import { findFacets, locate } from "./surface";
 import { sampleTexture } from "./texture";
 
 /** Highlights fainter than 2 to this power do not change a byte. */
@@ -77,6 +77,7 @@ function lightCenters(instance: usize, material: usize, bytes: usize): void {
   fillVectors(surface(Surface.cornerView), f32x4.neg(backwards), bytes);
   fillVectors(surface(Surface.cornerWeights), splat(1 / 3.0), bytes);
   locate(instance, surface(Surface.cornerWeights), bytes);
+  findFacets(instance, bytes);
   addLights(material, surface(Surface.facet), surface(Surface.cornerView), 0, bytes);
 }
 

@@ -5,7 +5,7 @@ import { lightAlong } from "../rays/trace";
 import { COLUMN } from "../scratch";
 import { dot3, scaled } from "../vector";
 import { dotAt, fillVectors, put, Surface, surface, transformVectors, vectorAt, xAt, yAt, zAt } from "./columns";
-import { cornerColumns, normalAt } from "./surface";
+import { cornerColumns, findFacets, packedNormalsAt, unpackAxis } from "./surface";
 
 /** A few float32 steps, in scene radii: enough that a ray clears its own triangle, too little to see as a gap. */
 export const CLEARANCE: f32 = 4e-6;
@@ -15,6 +15,7 @@ export function litColumn(light: usize): usize {
 }
 
 export function castShadows(instance: usize, bytes: usize): void {
+  findFacets(instance, bytes);
   liftOrigins(instance, bytes);
   const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
   for (let light = Frame.lights; light < end; light += Light.size) {
@@ -45,10 +46,11 @@ function liftOrigins(instance: usize, bytes: usize): void {
     const z = dotAt(weights, zAt(cornerColumns(0) + at), zAt(cornerColumns(1) + at), zAt(cornerColumns(2) + at));
     for (let index = 0; index < 3; index++) {
       const corner = cornerColumns(index) + at;
+      const packed = packedNormalsAt(corner);
       const below = dot(
-        normalAt(corner, 0),
-        normalAt(corner, 1),
-        normalAt(corner, 2),
+        unpackAxis(packed, 0),
+        unpackAxis(packed, 1),
+        unpackAxis(packed, 2),
         sub(xAt(corner), x),
         sub(yAt(corner), y),
         sub(zAt(corner), z),
@@ -59,9 +61,9 @@ function liftOrigins(instance: usize, bytes: usize): void {
       );
       put(
         lift + at,
-        mad(normalAt(corner, 0), amount, xAt(lift + at)),
-        mad(normalAt(corner, 1), amount, yAt(lift + at)),
-        mad(normalAt(corner, 2), amount, zAt(lift + at)),
+        mad(unpackAxis(packed, 0), amount, xAt(lift + at)),
+        mad(unpackAxis(packed, 1), amount, yAt(lift + at)),
+        mad(unpackAxis(packed, 2), amount, zAt(lift + at)),
       );
     }
   }
@@ -71,7 +73,7 @@ function liftOrigins(instance: usize, bytes: usize): void {
     const position = surface(Surface.position) + at;
     const normal = surface(Surface.normal) + at;
     // A flat face has its facet for a normal, and must not be lifted by the rounding of its packed ones.
-    const isCurved = v128.or(f32x4.ne(xAt(normal), xAt(facet)), f32x4.ne(yAt(normal), yAt(facet)));
+    const isCurved = f32x4.lt(dotAt(normal, xAt(facet), yAt(facet), zAt(facet)), splat(1 - 1e-6));
     const bulge = v128.and(isCurved, saturate(dotAt(lift + at, xAt(facet), yAt(facet), zAt(facet))));
     const distance = f32x4.sqrt(dotAt(position, xAt(position), yAt(position), zAt(position)));
     const height = mad(add(splat(1), distance), splat(CLEARANCE), bulge);

@@ -1,7 +1,7 @@
 // From a ray and a triangle's id to a point and its normals. Weights come from where the ray meets the triangle
 // in space, so they are perspective-correct and know nothing of clipping.
-import { Frame, Instance, NORMAL_SCALE, Node } from "../../layout";
-import { nodeOf, triangleOf, vertexOf } from "../frame";
+import { Frame, Instance, Node, TRIANGLE_BITS, VERTEX_BYTES } from "../../layout";
+import { triangleOf } from "../frame";
 import {
   add,
   choose,
@@ -11,7 +11,6 @@ import {
   firsts,
   fourths,
   greater,
-  inverseLength,
   lesser,
   mul,
   negateWhere,
@@ -22,25 +21,52 @@ import {
   toFloats,
 } from "../lanes";
 import { COLUMN } from "../scratch";
-import { dotAt, put, putScaled, Queue, Surface, surface, transformVectors, xAt, yAt, zAt } from "./columns";
+import {
+  dotAt,
+  normalizeVectors,
+  put,
+  putScaled,
+  Queue,
+  Surface,
+  surface,
+  transformVectors,
+  xAt,
+  yAt,
+  zAt,
+} from "./columns";
 
 /** Within the rounding of a packed normal of each other, a smooth normal gives way to the triangle's exact one. */
 const SAME_DIRECTION: f32 = 0.999997;
 /** Keeps the square of a speck's area from underflowing. */
 export const FACET_SCALE: f32 = 1e6;
+const NEXT_CORNER = 4 * COLUMN;
+
+function cornerAddresses(vertices: v128, triangles: v128, corner: i32): v128 {
+  return i32x4.add(
+    vertices,
+    i32x4.shl(v128.and(i32x4.shr_u(triangles, 8 * corner), i32x4.splat(255)), ctz(VERTEX_BYTES)),
+  );
+}
 
 /** Looks up each sample's vertices. The lanes after the last sample repeat it. */
 export function findCorners(rays: usize, bytes: usize): void {
   const corners = surface(Surface.corners);
+  const nodes = load<usize>(Frame.nodes);
   const stamp = load<i32>(Frame.stamp);
   for (let at: usize = 0; at < ((bytes + 15) & -16); at += 4) {
     const id = load<i32>(rays + min(at, bytes - 4), Queue.id);
-    const node = nodeOf(id);
-    const triangle = triangleOf(node, id);
-    store<usize>(corners + at, vertexOf(node, triangle, 2), 2 * COLUMN);
-    store<usize>(corners + at, vertexOf(node, triangle, 1), COLUMN);
-    store<usize>(corners + at, vertexOf(node, triangle, 0));
-    if (load<i32>(node, Node.seen) !== stamp) store<i32>(node, stamp, Node.seen);
+    const node = nodes + (id >>> TRIANGLE_BITS) * Node.size;
+    store<u32>(corners + at, triangleOf(node, id), COLUMN);
+    store<usize>(corners + at, load<usize>(node, Node.vertices));
+    store<i32>(node, stamp, Node.seen);
+  }
+  for (let at = corners; at < corners + bytes; at += 16) {
+    put(
+      at,
+      cornerAddresses(xAt(at), yAt(at), 0),
+      cornerAddresses(xAt(at), yAt(at), 1),
+      cornerAddresses(xAt(at), yAt(at), 2),
+    );
   }
 }
 
@@ -59,30 +85,42 @@ export function gatherCorner(corner: i32, bytes: usize): void {
 }
 
 export function cornerColumns(corner: i32): usize {
-  return surface(Surface.vertices + 4 * corner * COLUMN);
+  return surface(Surface.vertices + corner * NEXT_CORNER);
 }
 
-/** One component of the packed normals beside a corner's positions. */
-export function normalAt(corner: usize, axis: i32): v128 {
-  return toFloats(i32x4.shr_s(i32x4.shl(v128.load(corner, 3 * COLUMN), 22 - 10 * axis), 22));
+export function packedNormalsAt(corner: usize): v128 {
+  return v128.load(corner, 3 * COLUMN);
+}
+
+export function unpackAxis(packed: v128, axis: i32): v128 {
+  return toFloats(i32x4.shr_s(i32x4.shl(packed, 22 - 10 * axis), 22));
+}
+
+export function directionsInObject(rays: usize, instance: usize): usize {
+  return load<bool>(instance, Instance.unmoved) ? rays + Queue.direction : surface(Surface.objectDirection);
 }
 
 /** Finds the weights. Snapping may give a triangle a sample just outside it, so they are held within it. */
 export function weighCorners(rays: usize, instance: usize, bytes: usize): void {
-  const origin = surface(Surface.objectOrigin);
-  const direction = surface(Surface.objectDirection);
-  transformVectors(instance + Instance.toObject, 1, rays + Queue.origin, origin, bytes);
-  transformVectors(instance + Instance.toObject, 0, rays + Queue.direction, direction, bytes);
+  const isUnmoved = load<bool>(instance, Instance.unmoved);
+  const origin = isUnmoved ? rays + Queue.origin : surface(Surface.objectOrigin);
+  const direction = directionsInObject(rays, instance);
+  if (!isUnmoved) {
+    transformVectors(instance + Instance.toObject, 1, rays + Queue.origin, origin, bytes);
+    transformVectors(instance + Instance.toObject, 0, rays + Queue.direction, direction, bytes);
+  }
+  const first = cornerColumns(0);
   for (let at: usize = 0; at < bytes; at += 16) {
-    const a = cornerColumns(0) + at;
-    const b = cornerColumns(1) + at;
-    const c = cornerColumns(2) + at;
-    const firstX = sub(xAt(b), xAt(a));
-    const firstY = sub(yAt(b), yAt(a));
-    const firstZ = sub(zAt(b), zAt(a));
-    const secondX = sub(xAt(c), xAt(a));
-    const secondY = sub(yAt(c), yAt(a));
-    const secondZ = sub(zAt(c), zAt(a));
+    const a = first + at;
+    const aX = xAt(a);
+    const aY = yAt(a);
+    const aZ = zAt(a);
+    const firstX = sub(xAt(a + NEXT_CORNER), aX);
+    const firstY = sub(yAt(a + NEXT_CORNER), aY);
+    const firstZ = sub(zAt(a + NEXT_CORNER), aZ);
+    const secondX = sub(xAt(a + 2 * NEXT_CORNER), aX);
+    const secondY = sub(yAt(a + 2 * NEXT_CORNER), aY);
+    const secondZ = sub(zAt(a + 2 * NEXT_CORNER), aZ);
     const facetX = crossTerm(firstY, secondZ, firstZ, secondY);
     const facetY = crossTerm(firstZ, secondX, firstX, secondZ);
     const facetZ = crossTerm(firstX, secondY, firstY, secondX);
@@ -90,9 +128,9 @@ export function weighCorners(rays: usize, instance: usize, bytes: usize): void {
     const alongX = xAt(direction + at);
     const alongY = yAt(direction + at);
     const alongZ = zAt(direction + at);
-    const offsetX = sub(xAt(a), xAt(origin + at));
-    const offsetY = sub(yAt(a), yAt(origin + at));
-    const offsetZ = sub(zAt(a), zAt(origin + at));
+    const offsetX = sub(aX, xAt(origin + at));
+    const offsetY = sub(aY, yAt(origin + at));
+    const offsetZ = sub(aZ, zAt(origin + at));
     const swingX = crossTerm(offsetY, alongZ, offsetZ, alongY);
     const swingY = crossTerm(offsetZ, alongX, offsetX, alongZ);
     const swingZ = crossTerm(offsetX, alongY, offsetY, alongX);
@@ -118,47 +156,64 @@ export function weighCorners(rays: usize, instance: usize, bytes: usize): void {
 export function locate(instance: usize, weights: usize, bytes: usize): void {
   const position = surface(Surface.position);
   const normal = surface(Surface.normal);
-  const facet = surface(Surface.facet);
+  const first = cornerColumns(0);
   for (let at: usize = 0; at < bytes; at += 16) {
-    const a = cornerColumns(0) + at;
-    const b = cornerColumns(1) + at;
-    const c = cornerColumns(2) + at;
-    const shares = weights + at;
-    const x = dotAt(shares, xAt(a), xAt(b), xAt(c));
-    const y = dotAt(shares, yAt(a), yAt(b), yAt(c));
-    const z = dotAt(shares, zAt(a), zAt(b), zAt(c));
-    const normalX = dotAt(shares, normalAt(a, 0), normalAt(b, 0), normalAt(c, 0));
-    const normalY = dotAt(shares, normalAt(a, 1), normalAt(b, 1), normalAt(c, 1));
-    const normalZ = dotAt(shares, normalAt(a, 2), normalAt(b, 2), normalAt(c, 2));
-    put(position + at, x, y, z);
-    putScaled(normal + at, normalX, normalY, normalZ, splat(1 / f32(NORMAL_SCALE)));
+    const a = first + at;
+    const b = a + NEXT_CORNER;
+    const c = b + NEXT_CORNER;
+    const ofA = xAt(weights + at);
+    const ofB = yAt(weights + at);
+    const ofC = zAt(weights + at);
+    const atA = packedNormalsAt(a);
+    const atB = packedNormalsAt(b);
+    const atC = packedNormalsAt(c);
+    put(
+      position + at,
+      dot(ofA, ofB, ofC, xAt(a), xAt(b), xAt(c)),
+      dot(ofA, ofB, ofC, yAt(a), yAt(b), yAt(c)),
+      dot(ofA, ofB, ofC, zAt(a), zAt(b), zAt(c)),
+    );
+    put(
+      normal + at,
+      dot(ofA, ofB, ofC, unpackAxis(atA, 0), unpackAxis(atB, 0), unpackAxis(atC, 0)),
+      dot(ofA, ofB, ofC, unpackAxis(atA, 1), unpackAxis(atB, 1), unpackAxis(atC, 1)),
+      dot(ofA, ofB, ofC, unpackAxis(atA, 2), unpackAxis(atB, 2), unpackAxis(atC, 2)),
+    );
   }
-  transformVectors(instance + Instance.toRender, 1, position, position, bytes);
-  transformVectors(instance + Instance.normalToRender, 0, normal, normal, bytes);
-  transformVectors(instance + Instance.normalToRender, 0, surface(Surface.objectFacet), facet, bytes);
-  for (let at: usize = 0; at < bytes; at += 16) settleNormals(normal + at, facet + at);
+  settleNormals(normal, surface(Surface.objectFacet), bytes);
+  if (!load<bool>(instance, Instance.unmoved)) {
+    transformVectors(instance + Instance.toRender, 1, position, position, bytes);
+    transformVectors(instance + Instance.normalToRender, 0, normal, normal, bytes);
+  }
+  normalizeVectors(normal, bytes);
 }
 
-/** Makes both 1 long and turns the smooth one to the facet's side. A zero normal means a flat triangle. */
-function settleNormals(normal: usize, facet: usize): void {
-  const facetScale = inverseLength(xAt(facet), yAt(facet), zAt(facet));
-  const facetX = mul(xAt(facet), facetScale);
-  const facetY = mul(yAt(facet), facetScale);
-  const facetZ = mul(zAt(facet), facetScale);
-  const x = xAt(normal);
-  const y = yAt(normal);
-  const z = zAt(normal);
-  const size = inverseLength(x, y, z);
-  const agreement = mul(dot(x, y, z, facetX, facetY, facetZ), size);
-  const scale = negateWhere(f32x4.lt(agreement, splat(0)), size);
-  const isFlat = v128.or(f32x4.gt(f32x4.abs(agreement), splat(SAME_DIRECTION)), f32x4.gt(size, splat(1e17)));
-  put(facet, facetX, facetY, facetZ);
-  put(
-    normal,
-    choose(isFlat, facetX, mul(x, scale)),
-    choose(isFlat, facetY, mul(y, scale)),
-    choose(isFlat, facetZ, mul(z, scale)),
-  );
+/** Turns smooth normals to their facet's side. Where one is zero or all but the same, the facet takes its place. */
+function settleNormals(normals: usize, facets: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const facetX = xAt(facets + at);
+    const facetY = yAt(facets + at);
+    const facetZ = zAt(facets + at);
+    const x = xAt(normals + at);
+    const y = yAt(normals + at);
+    const z = zAt(normals + at);
+    const agreement = dot(x, y, z, facetX, facetY, facetZ);
+    const sizes = mul(dot(x, y, z, x, y, z), dot(facetX, facetY, facetZ, facetX, facetY, facetZ));
+    const isFlat = f32x4.ge(mul(agreement, agreement), mul(sizes, splat(SAME_DIRECTION * SAME_DIRECTION)));
+    const side = v128.and(agreement, i32x4.splat(1 << 31));
+    put(
+      normals + at,
+      choose(isFlat, facetX, v128.xor(x, side)),
+      choose(isFlat, facetY, v128.xor(y, side)),
+      choose(isFlat, facetZ, v128.xor(z, side)),
+    );
+  }
+}
+
+/** Fills in the triangles' own normals, which only some stages need. */
+export function findFacets(instance: usize, bytes: usize): void {
+  transformVectors(instance + Instance.normalToRender, 0, surface(Surface.objectFacet), surface(Surface.facet), bytes);
+  normalizeVectors(surface(Surface.facet), bytes);
 }
 
 /** How far four rays went to reach the surface. */

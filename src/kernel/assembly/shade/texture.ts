@@ -26,7 +26,7 @@ import {
 import { COLUMN } from "../scratch";
 import { channel, toLinear } from "../srgb";
 import { dotAt, Queue, Surface, surface, xAt, yAt, zAt } from "./columns";
-import { cornerColumns, distanceAlong, FACET_SCALE } from "./surface";
+import { cornerColumns, directionsInObject, distanceAlong, FACET_SCALE } from "./surface";
 
 /** The addresses of one corner's entries in an array with `size` bytes for each vertex. */
 export function attributeAddresses(instance: usize, array: usize, size: i32, corner: i32, at: usize): v128 {
@@ -50,11 +50,10 @@ function coordinate(row: usize, uvs: v128): v128 {
  * The square of how fast a value changes as the ray is moved sideways, given how much it rises from the first
  * corner to the other two.
  */
-function steepness(riseB: v128, riseC: v128, at: usize): v128 {
+function steepness(riseB: v128, riseC: v128, instance: usize, direction: usize, at: usize): v128 {
   const a = cornerColumns(0) + at;
   const b = cornerColumns(1) + at;
   const c = cornerColumns(2) + at;
-  const direction = surface(Surface.objectDirection) + at;
   // The line within the triangle along which the value stays the same.
   const levelX = crossTerm(riseB, sub(xAt(c), xAt(a)), riseC, sub(xAt(b), xAt(a)));
   const levelY = crossTerm(riseB, sub(yAt(c), yAt(a)), riseC, sub(yAt(b), yAt(a)));
@@ -66,13 +65,11 @@ function steepness(riseB: v128, riseC: v128, at: usize): v128 {
   const x = mul(crossTerm(yAt(direction), levelZ, zAt(direction), levelY), scale);
   const y = mul(crossTerm(zAt(direction), levelX, xAt(direction), levelZ), scale);
   const z = mul(crossTerm(xAt(direction), levelY, yAt(direction), levelX), scale);
-  return stretchedLengthSquared(x, y, z);
+  return stretchedLengthSquared(instance + Instance.toObject, x, y, z);
 }
 
-let toObject: usize = 0;
-
 /** A gradient of object space, measured in render space. */
-function stretchedLengthSquared(x: v128, y: v128, z: v128): v128 {
+function stretchedLengthSquared(toObject: usize, x: v128, y: v128, z: v128): v128 {
   let sum = splat(0);
   for (let axis = toObject; axis < toObject + 48; axis += 16) {
     const part = dot(splatAt(axis), splatAt(axis + 4), splatAt(axis + 8), x, y, z);
@@ -84,7 +81,7 @@ function stretchedLengthSquared(x: v128, y: v128, z: v128): v128 {
 /** Fills the `texel` columns with linear colour and alpha. */
 export function sampleTexture(texture: usize, rays: usize, instance: usize, bytes: usize): void {
   const uvs = load<usize>(instance, Instance.uvs);
-  toObject = instance + Instance.toObject;
+  const directions = directionsInObject(rays, instance);
   for (let at: usize = 0; at < bytes; at += 16) {
     const a = attributeAddresses(instance, uvs, 8, 0, at);
     const b = attributeAddresses(instance, uvs, 8, 1, at);
@@ -104,8 +101,8 @@ export function sampleTexture(texture: usize, rays: usize, instance: usize, byte
     const width = mul(cone, splatAt(texture + Texture.levels + 4));
     const height = mul(cone, splatAt(texture + Texture.levels + 8));
     const texelsSquared = greater(
-      steepness(mul(uToB, width), mul(uToC, width), at),
-      steepness(mul(vToB, height), mul(vToC, height), at),
+      steepness(mul(uToB, width), mul(uToC, width), instance, directions + at, at),
+      steepness(mul(vToB, height), mul(vToC, height), instance, directions + at, at),
     );
     const level = clamp(
       mul(log2(texelsSquared), splat(0.5)),

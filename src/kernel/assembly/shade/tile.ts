@@ -13,9 +13,9 @@ import {
   topOf,
 } from "../frame";
 import { add, allX, allY, allZ, choose, laneNumbers, mad, mul, splat, splatAt, toFloats, truncate } from "../lanes";
-import { Scratch, scratch } from "../scratch";
+import { QUEUE_LENGTH, Scratch, scratch } from "../scratch";
 import { shadeQueue } from "./batch";
-import { BATCH, put, putNormalized, Queue, queueAt } from "./columns";
+import { put, putNormalized, Queue, queueAt } from "./columns";
 import { takeMirrorsSeen } from "./onward";
 
 export function sumsOf(column: i32, row: i32): usize {
@@ -59,7 +59,7 @@ export function shadeTile(column: i32, row: i32): void {
       queued += laneBytes(lanes);
     }
     // Another row may not fit.
-    if (queued + 4 * tileSampleWidth() > 4 * BATCH || y === bottomOf(area) - 1) {
+    if (queued + 4 * tileSampleWidth() > 4 * QUEUE_LENGTH || y === bottomOf(area) - 1) {
       castFromEye(queued, column, row);
       shadeQueue(0, queued);
       queued = 0;
@@ -80,6 +80,7 @@ function castFromEye(bytes: usize, column: i32, row: i32): void {
   const direction = v128.load(Frame.rayDirection);
   const directionPerX = v128.load(Frame.rayDirection + 16);
   const directionPerY = v128.load(Frame.rayDirection + 32);
+  const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
   const toPixels = splat(1 / f32(load<i32>(Frame.aa)));
   const fromLeft = splat(0.5 - f32(column * tileSampleWidth()));
   const fromTop = splat(0.5 - f32(row * tileSampleHeight()));
@@ -104,6 +105,10 @@ function castFromEye(bytes: usize, column: i32, row: i32): void {
       across(allY(direction), allY(directionPerX), allY(directionPerY), x, y),
       across(allZ(direction), allZ(directionPerX), allZ(directionPerY), x, y),
     );
+    if (isPerspective) {
+      put(rays + Queue.origin, allX(origin), allY(origin), allZ(origin));
+      continue;
+    }
     put(
       rays + Queue.origin,
       across(allX(origin), allX(originPerX), allX(originPerY), x, y),
