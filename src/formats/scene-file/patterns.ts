@@ -66,7 +66,7 @@ const PATTERNS = new Map<string, Pattern>(
     },
     marble: (u, v) => stone(Math.abs(Math.sin(Math.PI * (2 * u + v + 2.2 * noise(u, v, 4, 4)))) ** 0.8),
     planet(u, v) {
-      const height = noise(u, v, 8, 5) - 0.52;
+      const height = noise(u, v, 8, 5) - 0.57;
       if (Math.abs(v - 0.5) + 0.2 * height > 0.39) return ice;
       return height < 0 ? sea(-7 * height) : land(3.2 * height + 0.08);
     },
