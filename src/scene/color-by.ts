@@ -1,5 +1,6 @@
-import { blendColors, type Color, fromHex, linearToByte } from "../image/color.js";
+import { type Color, linearToByte } from "../image/color.js";
 import type { Bitmap } from "../image/framebuffer.js";
+import { gradient } from "../image/gradient.js";
 import * as mat4 from "../math/mat4.js";
 import type { Axis } from "../math/vec3.js";
 import { createMaterial, VERTEX_COLORED } from "../mesh/material.js";
@@ -18,16 +19,10 @@ export interface Legend {
 }
 
 /** Lightness rises all the way, so order survives colour blindness; it starts well above a terminal's black. */
-const STOPS = [0x5a3fb8, 0x2f7fc8, 0x1fb2a6, 0x86d156, 0xfde335].map(fromHex);
+const colorAt = gradient(0x5a3fb8, 0x2f7fc8, 0x1fb2a6, 0x86d156, 0xfde335);
 const STEPS = 256;
 
 const clamp = (fraction: number): number => Math.min(1, Math.max(0, fraction));
-
-function colorAt(fraction: number): Color {
-  const along = clamp(fraction) * (STOPS.length - 1);
-  const stop = Math.min(Math.floor(along), STOPS.length - 2);
-  return blendColors(STOPS[stop + 1], STOPS[stop], along - stop);
-}
 
 /** What a scene can be coloured by. */
 export function colorChoices({ objects }: Scene): string[] {

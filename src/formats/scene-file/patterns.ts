@@ -1,6 +1,7 @@
 // Textures that are computed, so that a scene file needs no other file. Each tiles without a seam.
-import { blendColors, type Color, fromHex, linearToByte, scaleColor } from "../../image/color.js";
+import { type Color, fromHex, linearToByte, scaleColor } from "../../image/color.js";
 import type { Bitmap } from "../../image/framebuffer.js";
+import { gradient } from "../../image/gradient.js";
 
 const SIZE = 256;
 
@@ -26,16 +27,6 @@ function noise(u: number, v: number, columns: number, rows: number): number {
     sum += (row(y) + down * (row((y + 1) % height) - row(y))) / octave;
   }
   return sum / 1.875;
-}
-
-/** Runs evenly through the colours as its argument goes from 0 to 1. */
-function gradient(...hexes: number[]): (share: number) => Color {
-  const stops = hexes.map(fromHex);
-  return (share) => {
-    const along = Math.min(1, Math.max(0, share)) * (stops.length - 1);
-    const stop = Math.min(Math.floor(along), stops.length - 2);
-    return blendColors(stops[stop + 1], stops[stop], along - stop);
-  };
 }
 
 const squares = gradient(0x55586a, 0xffffff);
