@@ -1,12 +1,12 @@
 // Polynomials stand in for the sRGB powers, since SIMD cannot look four values up in a table.
 import { choose, mad, mul, saturate, splat, toFloats, truncate } from "./lanes";
 
-/** Linear light to a byte, within 0.1 before rounding. The constant terms include the half that rounds. */
+/** Linear light to a byte, within 0.01 before rounding. The constant terms include the half that rounds. */
 function toByte(light: v128): v128 {
   const value = saturate(light);
-  const root = f32x4.sqrt(value);
-  const high = mad(mad(splat(131.922), root, splat(-414.0653)), value, mad(splat(518.08966), root, splat(-357.71731)));
-  const curve = mad(high, value, mad(splat(387.08165), root, splat(-9.72823)));
+  const root = f32x4.sqrt(f32x4.sqrt(value));
+  const high = mad(mad(splat(20.739568), root, splat(-85.55451)), root, splat(286.28577));
+  const curve = mad(mad(high, root, splat(50.013718)), root, splat(-15.975795));
   return truncate(choose(f32x4.le(value, splat(0.0031308)), mad(value, splat(255 * 12.92), splat(0.5)), curve));
 }
 

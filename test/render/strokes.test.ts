@@ -1,0 +1,102 @@
+import { describe, expect, it } from "vitest";
+import { Camera, cube, Mesh, SceneObject, sphere } from "../../src/index.js";
+import { asText, card, covered, draw, drawOnce, glowing, pixelCamera, sceneOf } from "./stage.js";
+
+const strokes = (primitive, points, material = glowing()) =>
+  new SceneObject(new Mesh({ primitive, positions: points.flat() }), material);
+
+describe("lines", () => {
+  it("follow Bresenham, with both ends, and stay crisp under anti-aliasing", () => {
+    const scene = sceneOf(
+      strokes("lines", [
+        [0.5, -0.5, 0],
+        [6.5, -2.5, 0],
+      ]),
+    );
+    const picture = drawOnce(scene, pixelCamera(8, 3), [8, 3], { aa: 3 });
+    expect(asText(picture)).toEqual(["##......", "..###...", ".....##."]);
+    expect(new Set(picture.pixels)).toEqual(new Set([0, 0xffffffff]));
+  });
+
+  it("are clipped where they pass behind the camera", () => {
+    const scene = sceneOf(
+      strokes("lines", [
+        [0, -1, -1000],
+        [0, -1, 1000],
+      ]),
+    );
+    expect(asText(drawOnce(scene, new Camera(), [3, 4]))).toEqual(["...", "...", ".#.", ".#."]);
+  });
+
+  it("are hidden by surfaces, unless they are guides on top", () => {
+    const scene = sceneOf(card([3, -9, 9, 9], 1, glowing([0, 0, 0])));
+    const line = (onTop) => {
+      const guides = [
+        {
+          points: [
+            [-5, -1.5, -3],
+            [99, -1.5, -3],
+          ],
+          color: [1, 0, 0],
+          onTop,
+        },
+      ];
+      return Array.from(
+        draw(scene, pixelCamera(8, 3), [8, 3], { guides }).pixels.subarray(8, 16),
+        (pixel) => pixel & 1,
+      ).join("");
+    };
+    expect([line(false), line(true)]).toEqual(["11110000", "11111111"]);
+  });
+});
+
+describe("a mesh's edges", () => {
+  it("outline a polygon with no diagonal", () => {
+    const scene = sceneOf(card([0.5, -3.5, 4.5, -0.5], 0, glowing()));
+    expect(asText(draw(scene, pixelCamera(5, 4), [5, 4], { mode: "wireframe" }))).toEqual([
+      "#####",
+      "#...#",
+      "#...#",
+      "#####",
+    ]);
+    expect(asText(draw(scene, pixelCamera(5, 4), [5, 4], { mode: "points" }))).toEqual([
+      "#...#",
+      ".....",
+      ".....",
+      "#...#",
+    ]);
+  });
+
+  it("number 12 on a wireframe cube, and 9 with hidden lines removed", () => {
+    const scene = sceneOf(new SceneObject(cube()));
+    const camera = new Camera({ position: [2, 2.2, 6] });
+    const sides = [-1, 0, 1];
+    const points = sides.flatMap((x) => sides.flatMap((y) => sides.map((z) => [x, y, z])));
+    const drawn = (mode, zeros) => {
+      const picture = draw(scene, camera, [150, 150], { mode });
+      return points
+        .filter((point) => point.filter((value) => value === 0).length === zeros)
+        .filter((point) => {
+          const [x, y] = camera.project(point, picture).map(Math.floor);
+          return sides.some((dx) => sides.some((dy) => picture.pixelAt(x + dx, y + dy)[3] > 0));
+        }).length;
+    };
+    expect([drawn("wireframe", 1), drawn("hidden-line", 1), drawn("hidden-line", 2)]).toEqual([12, 9, 0]);
+  });
+
+  it("leave nothing behind in the next frame", () => {
+    draw(sceneOf(new SceneObject(sphere())), new Camera(), [40, 40], { mode: "wireframe" });
+    expect(covered(drawOnce(sceneOf(), new Camera(), [40, 40]))).toBe(0);
+  });
+});
+
+it("darkens the points of a cloud that lie behind their neighbours", () => {
+  const points = Array.from({ length: 6 }, (_, x) => [x + 0.5, -0.5, x < 3 ? 8 : 0]);
+  const reds = (mode) =>
+    Array.from(
+      drawOnce(sceneOf(strokes("points", points)), pixelCamera(6, 1), [6, 1], { mode }).pixels,
+      (pixel) => pixel & 255,
+    );
+  expect(reds("phong").map((red) => red < 230)).toEqual([false, false, false, true, false, false]);
+  expect(reds("unlit")).toEqual(Array(6).fill(255));
+});
