@@ -2,7 +2,7 @@ import { countPrimitives } from "../scene/count.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { explainForeign } from "./foreign.js";
-import { checkLimit } from "./limits.js";
+import { checkLimit, isPlace } from "./limits.js";
 import { FormatError, type InputFile, type Reader } from "./reader.js";
 import { hasBinaryStlSize, looksLikeTextStl } from "./stl/layout.js";
 
@@ -91,6 +91,12 @@ async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Sc
   checkLimit(file, "triangles", triangles);
   checkLimit(file, "lines", lines);
   checkLimit(file, "points", points);
+  // Transforms can carry vertices that are each in range out of it.
+  const stray = scene.objects.find(
+    ({ worldBounds: { min, max }, mesh }) => mesh.count > 0 && !(isPlace(...min) && isPlace(...max)),
+  );
+  if (stray)
+    throw new FormatError(file, `${stray.name || "an object"} reaches past the limit of 1e30 for a coordinate`);
   return scene;
 }
 

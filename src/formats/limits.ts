@@ -34,10 +34,10 @@ export function checkLimit(file: Named, what: keyof typeof LIMITS, amount: numbe
 export const overLimit = (what: keyof typeof LIMITS): string =>
   `more than the limit of ${LIMITS[what].toLocaleString("en")} ${what}`;
 
-/** For the sizes that an archive states, and for those seen so far while unpacking. */
-export function checkUnpacked(file: Named, packed: number, unpacked: number): void {
+/** For the sizes that an archive states, and for those seen so far while unpacking. Any ratio passes up to `harmless` bytes. */
+export function checkUnpacked(file: Named, packed: number, unpacked: number, harmless = BOMB.bytes): void {
   if (unpacked > LIMITS.bytes) throw new FormatError(file, "unpacks to more than the limit of 2 GB");
-  if (unpacked > BOMB.bytes && unpacked > BOMB.ratio * packed) {
+  if (unpacked > harmless && unpacked > BOMB.ratio * packed) {
     throw new FormatError(file, `unpacks to more than the limit of ${BOMB.ratio} times its size`);
   }
 }

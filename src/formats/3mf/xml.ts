@@ -1,7 +1,7 @@
 import { Parser } from "saxen";
-import { checkLimit } from "../limits.js";
+import { checkLimit, checkUnpacked } from "../limits.js";
 import { FormatError } from "../reader.js";
-import type { Archive } from "./archive.js";
+import { type Archive, partKey } from "./archive.js";
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
@@ -11,6 +11,9 @@ export class ElementError extends Error {}
 /** Text between elements is held in memory, so a stretch without end must be cut off. */
 const LONGEST_GAP = 16 * 2 ** 20;
 
+/** Elements take far more memory than their text, so XML is taken for a bomb sooner than other data. */
+const HARMLESS_BYTES = 16 * 2 ** 20;
+
 /** Calls `onElement` with each start tag's name, less its prefix, and `onChunk` with each amount of bytes read. */
 export async function readXml(
   archive: Archive,
@@ -19,6 +22,8 @@ export async function readXml(
   onChunk?: (bytes: number) => void | Promise<void>,
 ): Promise<void> {
   const part = archive.nameOf(path);
+  const { compressedSize = 0, uncompressedSize = 0 } = archive.entries.get(partKey(path)) ?? {};
+  checkUnpacked(part, compressedSize, uncompressedSize, HARMLESS_BYTES);
   let [line, depth, sinceTag] = [1, 0, 0];
   const parser = new Parser()
     .on("openTag", (name, attributes, _decode, _empty, at) => {

@@ -135,7 +135,7 @@ describe("faults", () => {
     [`${ROOT}:4: transform has 3 numbers, but needs 12`, model(solid(), '<item objectid="1" transform="1 2 3"/>')],
     [`${ROOT}:4: not valid XML: unexpected end of file`, model(solid()).replace("</model>", "")],
     [`${ROOT}: object 9 is used, but there is none`, model(solid(), '<item objectid="9"/>')],
-    [`${ROOT}:1: over 16 MB with no element in it`, `<model><!--${"<>".repeat(9e6)}`],
+    [`${ROOT}: unpacks to more than the limit of 200 times its size`, `<model>${"<color/>".repeat(2.2e6)}`],
     ["b.model: no such part in the archive", model(assembly(1, 'objectid="1" p:path="/b.model"'))],
     ["object 1 contains itself", model(assembly(1, 'objectid="2"') + assembly(2, 'objectid="1"'))],
     ["1,099,511,627,776 triangles is over the limit", model(solid() + doubling.join(""), '<item objectid="41"/>')],
@@ -151,6 +151,11 @@ describe("faults", () => {
     const archive = Buffer.from(zip({ [ROOT]: model(solid()) }));
     archive.writeUInt32LE(size, archive.indexOf("PK\x01\x02") + 24);
     await expect(readFromMemory({ "a.3mf": archive })).rejects.toThrow(`a.3mf: ${message}`);
+  });
+
+  it("cuts off a comment without end", async () => {
+    const archive = zipSync({ [ROOT]: Buffer.from(`<model><!--${"<>".repeat(9e6)}`) }, { level: 0 });
+    await expect(readFromMemory({ "a.3mf": archive })).rejects.toThrow(`${ROOT}:1: over 16 MB with no element in it`);
   });
 
   it("notices a changed digit by the checksum", async () => {

@@ -151,6 +151,7 @@ describe("faults", () => {
     ],
     [": objects[0].children[0].colour is not a known key", one({ children: [{ ...CUBE, colour: "#fff" }] })],
     [": object is not a known key", { object: [] }],
+    [": an object reaches past the limit of 1e30", one({ scale: 1e20, children: [{ ...CUBE, scale: 1e20 }] })],
     [": objects is missing", {}],
     [": the file must be an object", "[]"],
     [": version must be 1", { version: 2, objects: [] }],
