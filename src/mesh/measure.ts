@@ -1,5 +1,6 @@
 import type { Mat4 } from "../math/mat4.js";
 import { type Edges, NO_MATE } from "./edges.js";
+import { faceNormal } from "./face-normal.js";
 import type { Mesh } from "./mesh.js";
 
 /** The area of a mesh's triangles after a transform. */
@@ -12,11 +13,11 @@ export function surfaceArea({ positions, indices }: Mesh, m: Mat4): number {
   const normal = new Float64Array(3);
   let doubled = 0;
   for (let at = 0; at < indices.length; at += 3) {
-    crossOfEdges(positions, indices, at, normal);
+    const own = faceNormal(positions, 3 * indices[at], 3 * indices[at + 1], 3 * indices[at + 2], normal, 0);
     const x = ax * normal[0] + bx * normal[1] + cx * normal[2];
     const y = ay * normal[0] + by * normal[1] + cy * normal[2];
     const z = az * normal[0] + bz * normal[1] + cz * normal[2];
-    doubled += Math.sqrt(x * x + y * y + z * z);
+    doubled += own * Math.sqrt(x * x + y * y + z * z);
   }
   return doubled / 2;
 }
@@ -57,11 +58,11 @@ function findShells({ positions, vertexCount }: Mesh, edges: Edges): Shell[] {
       shell = { volume: 0, box: new Float32Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3) };
       shells.set(piece, shell);
     }
-    crossOfEdges(positions, corners, at, normal);
+    const doubled = faceNormal(positions, 3 * corners[at], 3 * corners[at + 1], 3 * corners[at + 2], normal, 0);
     for (let axis = 0; axis < 3; axis++) {
       // The tetrahedron between the triangle and one vertex of its shell.
       const height = positions[3 * corners[at] + axis] - positions[3 * piece + axis];
-      shell.volume += (windings[at / 3] * height * normal[axis]) / 6;
+      shell.volume += (windings[at / 3] * doubled * height * normal[axis]) / 6;
       for (let corner = at; corner < at + 3; corner++) {
         const value = positions[3 * corners[corner] + axis];
         if (value < shell.box[axis]) shell.box[axis] = value;
@@ -111,20 +112,4 @@ function labelPieces(corners: Uint32Array, vertexCount: number): Uint32Array {
     parents[root(corners[at + 2])] = first;
   }
   return parents.map((_, vertex) => root(vertex));
-}
-
-/** Writes the normal of the triangle whose corners start at `at`, with twice its area for a length. */
-function crossOfEdges(points: Float32Array, indices: Uint32Array, at: number, out: Float64Array): void {
-  const a = 3 * indices[at];
-  const b = 3 * indices[at + 1];
-  const c = 3 * indices[at + 2];
-  const ux = points[b] - points[a];
-  const uy = points[b + 1] - points[a + 1];
-  const uz = points[b + 2] - points[a + 2];
-  const vx = points[c] - points[a];
-  const vy = points[c + 1] - points[a + 1];
-  const vz = points[c + 2] - points[a + 2];
-  out[0] = uy * vz - uz * vy;
-  out[1] = uz * vx - ux * vz;
-  out[2] = ux * vy - uy * vx;
 }
