@@ -1,0 +1,72 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { expect, it } from "vitest";
+import { PROJECT } from "../support/paths.js";
+import { PtySession } from "../support/pty.js";
+import { isRestored, KEYS, outline, pixels } from "../viewer/screen.js";
+
+const example = /```js\n(.*?)```/s.exec(readFileSync(path.join(PROJECT, "docs/viewing.md"), "utf8"))[1];
+
+/** The manual's example. Run from the project's folder, it finds the package by its own name. */
+const dashboard = (code: string, env?: NodeJS.ProcessEnv) =>
+  new PtySession(process.execPath, ["--input-type=module", "-e", code], {
+    cwd: PROJECT,
+    env: { TERM: "xterm", ...env },
+  });
+const still = (more: string) => example.replace("scene, width", "scene, settings: { spin: 0 }, width") + more;
+const colors = (session: PtySession) =>
+  pixels(session)
+    .flat()
+    .filter((color) => color !== undefined);
+
+it("spins in truecolor inside its border, and ends with its screen", async () => {
+  const session = dashboard(example);
+  await session.waitFor(() => session.text.includes("The rest of the dashboard") && outline(session).area > 300);
+  const first = pixels(session).join();
+  await session.waitFor(() => pixels(session).join() !== first);
+  expect(Math.max(...colors(session))).toBeGreaterThan(255);
+  expect([outline(session).left > 0, outline(session).right < 39]).toEqual([true, true]);
+  expect(session.cell(39, 12)).toEqual({ character: "│", foreground: undefined, background: undefined });
+  session.type("q");
+  expect([(await session.exited).exitCode, isRestored(session)]).toEqual([0, true]);
+});
+
+it("keeps to the palette where the terminal has no truecolor", async () => {
+  const session = dashboard(example, { COLORTERM: undefined });
+  await session.waitFor(() => outline(session).area > 300);
+  expect(Math.max(...colors(session))).toBeLessThan(256);
+});
+
+it("is covered by other elements, even their spaces, and comes back from under them", async () => {
+  const session = dashboard(
+    still(`
+    const cover = blessed.box({ parent: screen, width: "50%", content: "covered", hidden: true });
+    screen.key("z", () => { cover.toggle(); screen.render(); });`),
+  );
+  await session.waitFor(() => session.lines[23].length === 80 && outline(session).area > 300);
+  const before = pixels(session).join();
+  session.type("z");
+  await session.waitFor(() => session.text.includes("covered") && outline(session).area === 0);
+  session.type("z");
+  await session.waitFor(() => pixels(session).join() === before);
+});
+
+it.each([
+  ["an arrow", KEYS.up],
+  ["a drag", "\x1b[<0;20;12M"],
+  ["a change by the program", "z"],
+])("follows %s", async (_, input) => {
+  const session = dashboard(
+    still(`
+    screen.key("z", () => { scene.objects[0].transform.set({ scale: [1, 0.2, 1] }); box.refresh(); });
+    box.once("mousedown", () => { box.setLabel("held"); screen.render(); });`),
+  );
+  await session.waitFor(() => session.lines[23].length === 80 && outline(session).area > 300);
+  const { area } = outline(session);
+  session.type(input);
+  if (input.endsWith("M")) {
+    await session.waitFor("held");
+    session.type("\x1b[<32;20;10M");
+  }
+  await session.waitFor(() => Math.abs(outline(session).area - area) > 30);
+});
