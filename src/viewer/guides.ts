@@ -12,7 +12,7 @@ export const MEASURE_COLOR = 0x00a8e8;
 
 /** The side of a grid square: 1, 2 or 5 times a power of ten, and few enough to tell apart in a small window. */
 export function gridStep({ sphere }: Extent): number {
-  const most = sphere.radius / 2;
+  const most = 0.75 * sphere.radius;
   const power = 10 ** Math.floor(Math.log10(most));
   return power * ([5, 2].find((multiple) => multiple * power <= most) ?? 1);
 }
@@ -38,7 +38,7 @@ export function groundGrid(extent: Extent, up: Axis, behind: Color | undefined):
 function faintAgainst(behind: Color | undefined): Color {
   if (!behind) return fromHex(0x707070);
   const level = linearToSrgb(vec3.dot(behind, [0.2126, 0.7152, 0.0722]));
-  return gray(srgbToLinear(level < 0.5 ? level + 0.25 : level - 0.25));
+  return gray(srgbToLinear(level < 0.5 ? level + 0.2 : level - 0.2));
 }
 
 /** The pixel `length` arms along a world axis from the centre of the marker, which is at the bottom left. */

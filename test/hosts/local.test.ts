@@ -79,14 +79,14 @@ describe("inputs", () => {
     const cwd = scratchFolder({
       "a.obj": `mtllib gone.mtl\nusemtl red\n${boxObj()}`,
       "b.obj": "",
-      "{red-fg}\x1b[5mc.obj": boxObj(),
+      "c{red-fg}\x1b[5m.obj": boxObj(),
     });
     const session = rasttyInPty(["."], { cwd });
     await session.waitFor(/gone\.mtl.*a\.obj 1\/3.*warning/s);
     session.type("m\t");
     await session.waitFor(/b\.obj: the file is empty.*b\.obj 2\/3/s);
     session.type("\t");
-    await session.waitFor("{red-fg}\ufffd[5mc.obj 3/3 · gouraud");
+    await session.waitFor("c{red-fg}\ufffd[5m.obj 3/3 · gouraud");
     session.type(KEYS.backTab.repeat(2));
     await session.waitFor("a.obj 1/3 · gouraud");
     session.type("q");

@@ -35,6 +35,7 @@ export function outline(session: PtySession) {
  * as a mark that they have been read.
  */
 export async function settle(session: PtySession, keys = ""): Promise<void> {
+  await session.waitFor("? help");
   session.type(`${keys}?`);
   await session.waitFor("Keys");
   session.type("?");

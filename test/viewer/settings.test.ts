@@ -51,7 +51,7 @@ describe("guides", () => {
   it.each([
     [1e-6, 5e-7],
     [1, 0.5],
-    [17, 5],
+    [17, 10],
     [45, 20],
     [2.1e9, 1e9],
   ])("gives a radius of %d grid squares of %d", (radius, step) => {
@@ -60,9 +60,9 @@ describe("guides", () => {
 
   it("lays the grid under the model, on whole steps", () => {
     const [{ points }] = optionsFor({ grid: true, up: "z" }).guides;
-    expect(points.length).toBeGreaterThan(20);
+    expect(points.length).toBe(20);
     for (const [x, y, z] of points) {
-      expect([Math.abs(x % 0.5), Math.abs(y % 0.5)]).toEqual([0, 0]);
+      expect([Math.abs(x % 1), Math.abs(y % 1)]).toEqual([0, 0]);
       expect(z).toBeCloseTo(-1, 2);
     }
   });

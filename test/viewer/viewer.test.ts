@@ -10,7 +10,6 @@ import { click, drag, KEYS, mouse, outline, pixels, settle } from "./screen.js";
 
 async function openStill(args: string[], options?: PtyOptions) {
   const session = rasttyInPty([...args, "--spin", "0"], options);
-  await session.waitFor("? help");
   await settle(session);
   return session;
 }

@@ -11,7 +11,7 @@ export interface Span {
 export type Line = readonly Span[];
 
 /** Mid tones from the fixed part of the palette, which read on dark and light terminals alike. */
-export const TONES = { muted: 244, accent: 32, warning: 166, error: 160 } as const;
+export const TONES = { muted: 244, accent: 32, warning: 166, error: 167 } as const;
 
 export const plain = (text: string): Span => ({ text });
 export const strong = (text: string): Span => ({ text, bold: true });
