@@ -6,16 +6,21 @@ const STIFFNESS = 19;
 /** Closer than this, in radians or as a share of the picture, is less than a pixel away. */
 const ARRIVED = 1e-3;
 
+export interface GlidingView extends View {
+  /** How far left of the middle the model is shown, to make room for a panel, in the picture's narrower sides. */
+  readonly aside?: number;
+}
+
 /**
  * The parts of a view that change smoothly. Zoom is inverted, so that the camera travels in a straight line with its
  * target, and a point that is zoomed towards stays under the pointer all the way.
  */
-function channelsOf({ orbit, lightTurn = [0, 0], section }: View): number[] {
+function channelsOf({ orbit, lightTurn = [0, 0], section, aside = 0 }: GlidingView): number[] {
   const { yaw, pitch, zoom, target, radius } = orbit;
-  return [yaw, pitch, ...lightTurn, section?.share ?? 0, 1 / zoom, ...vec3.scale(target, 1 / radius)];
+  return [yaw, pitch, ...lightTurn, section?.share ?? 0, aside, 1 / zoom, ...vec3.scale(target, 1 / radius)];
 }
 
-const FIRST_LENGTH_CHANNEL = 5;
+const FIRST_LENGTH_CHANNEL = 6;
 
 /** Lets the view that is shown trail the view that is wanted, on a critically damped spring. */
 export class Glide {
@@ -27,7 +32,7 @@ export class Glide {
   }
 
   /** The wanted view has changed; what is shown stays where it is for now. */
-  add(before: View, after: View): void {
+  add(before: GlidingView, after: GlidingView): void {
     const wanted = channelsOf(after);
     const lags = channelsOf(before).map((was, channel) => was - wanted[channel] + (this.#lags[channel] ?? 0));
     if (lags.some((lag) => lag !== 0)) this.#lags = lags;
@@ -54,15 +59,16 @@ export class Glide {
     this.#speeds = [];
   }
 
-  shown(wanted: View): View {
+  shown(wanted: GlidingView): GlidingView {
     if (!this.moving) return wanted;
     const { orbit, section } = wanted;
-    const [yaw, pitch, lightYaw, lightPitch, share, span, ...target] = channelsOf(wanted).map(
+    const [yaw, pitch, lightYaw, lightPitch, share, aside, span, ...target] = channelsOf(wanted).map(
       (value, channel) => value + this.#lags[channel],
     );
     return {
       ...wanted,
       orbit: { ...orbit, yaw, pitch, zoom: 1 / span, target: vec3.scale(vec3.at(target, 0), orbit.radius) },
+      aside,
       lightTurn: [lightYaw, lightPitch],
       section: section && { ...section, share },
     };

@@ -21,8 +21,8 @@ export function gridStep({ sphere }: Extent): number {
 export function groundGrid(extent: Extent, up: Axis, behind: Color | undefined): Guide[] {
   const { center, radius } = extent.sphere;
   const step = gridStep(extent);
-  // Just under the model, so that the lines do not show through a flat base.
-  const ground = vec3.scale(vec3.AXES[up], vec3.dot(extent.box.min, vec3.AXES[up]) - radius / 1e3);
+  // Just under the model, so that the lines do not show through a flat base, but above the floor for shadows.
+  const ground = vec3.scale(vec3.AXES[up], vec3.dot(extent.box.min, vec3.AXES[up]) - radius / 2e3);
   const [u, v] = AXIS_NAMES.filter((axis) => axis !== up).map((axis) => vec3.AXES[axis]);
   const [middleU, middleV] = [u, v].map((axis) => Math.round(vec3.dot(center, axis) / step));
   const at = (i: number, j: number): Vec3 =>

@@ -4,8 +4,8 @@ import type { Orbit } from "../scene/orbit.js";
 import type { Scene } from "../scene/scene.js";
 import { type Coloring, coloringOf } from "./colorings.js";
 import type { Shot } from "./frames/shot.js";
-import { Glide } from "./glide.js";
-import { facing, nearestTurn } from "./moves.js";
+import { Glide, type GlidingView } from "./glide.js";
+import { facing, nearestTurn, panned } from "./moves.js";
 import { DEFAULT_SPIN, openingView, spinRate, type View, type ViewSettings } from "./settings.js";
 
 /** Longer than a keyboard waits before it repeats a held key. */
@@ -33,7 +33,9 @@ export class Subject {
   /** While measuring: the none, one or two points that have been clicked. */
   measured: readonly Vec3[] | undefined;
   #source: Scene;
-  #view: View;
+  #view: GlidingView;
+  /** Kept so that a view which has not changed is the same object, and is not drawn again. */
+  #shown: { from: GlidingView; view: View } | undefined;
   #spin: number;
   /** Seconds until the spin is back at full speed after being held. */
   #held = 0;
@@ -75,7 +77,12 @@ export class Subject {
   }
 
   get shown(): View {
-    return this.#glide.shown(this.#view);
+    const from = this.#glide.shown(this.#view);
+    if (this.#shown?.from !== from) {
+      const { aside, ...view } = from;
+      this.#shown = { from, view: aside ? { ...view, orbit: panned(view.orbit, -aside, 0) } : view };
+    }
+    return this.#shown.view;
   }
 
   get shot(): Shot {
@@ -98,14 +105,19 @@ export class Subject {
   }
 
   /** Changes the view at once. */
-  set(changes: Partial<View>): void {
+  set(changes: Partial<GlidingView>): void {
     this.#view = { ...this.#view, ...changes };
   }
 
-  glideTo(changes: Partial<View>): void {
+  glideTo(changes: Partial<GlidingView>): void {
     const before = this.#view;
     this.set(changes);
     this.#glide.add(before, this.#view);
+  }
+
+  /** Slides the model this far to the left of the middle, in the picture's narrower sides, without moving its pivot. */
+  standAside(aside: number): void {
+    if (aside !== (this.#view.aside ?? 0)) this.glideTo({ aside });
   }
 
   /** Moves the camera for the user. The spin waits meanwhile, rather than pull against them. */

@@ -62,11 +62,12 @@ it.each([
     box.once("mousedown", () => { box.setLabel("held"); screen.render(); });`),
   );
   await session.waitFor(() => session.lines[23].length === 80 && outline(session).area > 300);
-  const { area } = outline(session);
+  const before = pixels(session).join();
   session.type(input);
   if (input.endsWith("M")) {
     await session.waitFor("held");
+    expect(pixels(session).join()).toBe(before);
     session.type("\x1b[<32;20;10M");
   }
-  await session.waitFor(() => Math.abs(outline(session).area - area) > 30);
+  await session.waitFor(() => pixels(session).join() !== before && outline(session).area > 50);
 });

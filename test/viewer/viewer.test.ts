@@ -97,6 +97,15 @@ describe("keys", () => {
     expect((await session.exited).exitCode).toBe(0);
   });
 
+  it("move the model out from under the information, and back", async () => {
+    const session = await openBox();
+    const before = outline(session);
+    session.type("i");
+    await session.waitFor(() => outline(session).left < before.left - 8 && outline(session).width === before.width);
+    session.type("i");
+    await session.waitFor(() => outline(session).left === before.left);
+  });
+
   it("offer only the glyph sets that the terminal has", async () => {
     const session = await openStill(["cube"]);
     for (const glyphs of ["ascii", "braille", "quadrant", "sextant", "half"]) {

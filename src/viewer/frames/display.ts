@@ -74,16 +74,25 @@ export class Display {
   present(overlay: Overlay | undefined, state: Omit<OverlayState, "surface" | "rows">): Pending {
     const { surface, glyphs } = this;
     const { picture, finished } = this.#painter;
-    const pending = state.playlist.subject?.moving ? "motion" : finished ? "nothing" : "refinement";
+    const { subject } = state.playlist;
+    const pending = (): Pending => (subject?.moving ? "motion" : finished ? "nothing" : "refinement");
     const now = performance.now();
-    if (!this.stale && pending !== "nothing" && now - this.#presentedAt < REFINEMENT_SHOWN_MS) return pending;
+    if (!this.stale && pending() !== "nothing" && now - this.#presentedAt < REFINEMENT_SHOWN_MS) return pending();
     const cells = overlay?.draw({ ...state, surface, rows: this.#terminal.rows });
+    subject?.standAside(roomFor(overlay?.coveredColumns ?? 0, surface));
     if (cells && glyphs === "kitty") makeOpaque(cells, this.#terminal.background ?? 0);
-    this.#terminal.present({ glyphs, picture, overlay: cells, moving: pending !== "nothing" });
+    this.#terminal.present({ glyphs, picture, overlay: cells, moving: pending() !== "nothing" });
     this.#presentedAt = now;
     this.stale = false;
-    return pending;
+    return pending();
   }
+}
+
+/** How far left a fitted model must go to clear a panel on the right, short of leaving the window. */
+function roomFor(panelColumns: number, { width, height, pixelAspect = 1, columns }: Surface): number {
+  const sides = Math.max(1, (width * pixelAspect) / height);
+  const margin = (sides - 1) / 2;
+  return Math.max(0, Math.min(margin, (sides * panelColumns) / columns - margin));
 }
 
 /** kitty lets an image show through cells of its own background colour, so text gets one that is a shade off. */

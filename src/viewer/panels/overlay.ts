@@ -34,6 +34,8 @@ const MAX_MESSAGE = 1000;
 
 /** All the text over the picture: the status line, legends, notices and panels. */
 export class Overlay {
+  /** The columns at the right of the picture that a panel covered when last drawn. */
+  coveredColumns = 0;
   readonly #blessed = Offscreen.acquire();
   readonly #offers: (binding: Binding) => boolean;
   readonly #laidOut = new Map<string, { text: string; panel: Panel }>();
@@ -132,6 +134,7 @@ export class Overlay {
       open?.name === "help"
         ? helpPanel(columns, rows, this.#offers)
         : open && subject && infoPanel(name, subject.source, warnings, columns, rows);
+    this.coveredColumns = spec && open?.name === "info" ? spec.width : 0;
     if (!open || !spec) return;
     const alignment: Vec2 = open.name === "help" ? [0.5, 0.5] : [1, 0];
     open.pages = this.#place("panel", { ...spec, page: open.page }, surface, alignment).pages;

@@ -1,6 +1,8 @@
-import type { Primitive } from "../../mesh/mesh.js";
+import type { countPrimitives } from "../../scene/count.js";
 import { textWidth } from "../../terminal/text.js";
 import { keyName, type Line, muted, padded, plain, type Span, shortened, strong, toned, widthOf } from "./spans.js";
+
+type Counts = ReturnType<typeof countPrimitives>;
 
 export interface Status {
   readonly name: string;
@@ -10,7 +12,7 @@ export interface Status {
   /** Only while a scene is open. */
   readonly showing?: {
     readonly mode: string;
-    readonly counts: Readonly<Record<Primitive, number>>;
+    readonly counts: Counts;
     readonly fps: number;
     readonly paused: boolean;
   };
@@ -50,7 +52,7 @@ function detailsOf({ place, warnings, showing }: Status, has: (part: Economy) =>
   return [...position, ...parts.flatMap((part) => (part ? [muted(" · "), part] : []))];
 }
 
-function sizeOf({ triangles, lines, points }: Record<Primitive, number>, inFull: boolean): string {
+function sizeOf({ triangles, lines, points }: Counts, inFull: boolean): string {
   const [count, noun] =
     triangles > 0 || lines + points === 0 ? [triangles, "triangle"] : lines > 0 ? [lines, "line"] : [points, "point"];
   if (inFull) return counted(count, noun);

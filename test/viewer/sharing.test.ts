@@ -1,0 +1,109 @@
+import xterm from "@xterm/headless";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { Renderer } from "../../src/render/renderer.js";
+import { Terminal } from "../../src/terminal/terminal.js";
+import { Viewer } from "../../src/viewer/viewer.js";
+import { cubeScene } from "./scenes.js";
+
+const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
+
+/** A viewer in this process, on an emulator. */
+function open(renderer: Renderer, sources, host = {}, settings = {}) {
+  const emulator = new xterm.Terminal({ cols: 80, rows: 24, allowProposedApi: true, logLevel: "off" });
+  const seen = {
+    closed: [] as unknown[],
+    get text() {
+      return Array.from({ length: 24 }, (_, y) => emulator.buffer.active.getLine(y).translateToString()).join("\n");
+    },
+  };
+  const type = (keys: string) => terminal.feed(Buffer.from(keys));
+  const write = (bytes: Uint8Array) => emulator.write(bytes.slice());
+  emulator.onData(type);
+  const terminal = new Terminal({ write, columns: 80, rows: 24, environment: {} });
+  const closed = (error?: Error) => seen.closed.push(error);
+  const viewer = new Viewer({ terminal, renderer, sources, settings, host: { closed, ...host } });
+  terminal.enter();
+  onTestFinished(() => {
+    viewer.dispose();
+    terminal.abandon();
+  });
+  return { seen, type, terminal };
+}
+
+const shared = (name: string, scene = cubeScene()) => ({ name, open: async () => scene });
+
+it("leaves no listener behind, and the shared scene in the renderer", async () => {
+  const listeners = () => process.eventNames().map((name) => [name, process.listenerCount(name)]);
+  const [renderer, sources, before] = [new Renderer(), [shared("a"), shared("b")], listeners()];
+  const forget = vi.spyOn(renderer, "forget");
+  const viewers = [open(renderer, sources), open(renderer, sources)];
+  for (const { seen, type } of viewers) {
+    await until(() => seen.text.includes("help"));
+    type("v\t?");
+    await until(() => seen.text.includes("orbit about a point"));
+    expect(seen.text).not.toMatch(/PNG|suspend/);
+    type("pq");
+    await until(() => seen.closed.length > 0);
+  }
+  expect(viewers.map(({ seen, terminal }) => [seen.closed, terminal.eventNames()])).toEqual(
+    Array(2).fill([[undefined], []]),
+  );
+  expect([listeners(), forget.mock.calls]).toEqual([before, []]);
+});
+
+it("releases every scene that it opened, with its coloured copy, even one whose load was overtaken", async () => {
+  const renderer = new Renderer();
+  renderer.render = vi.fn(renderer.render);
+  let finishSlowLoad = () => {};
+  const slow = {
+    name: "slow",
+    open: () =>
+      new Promise((resolve) => {
+        finishSlowLoad = () => resolve(cubeScene());
+      }),
+  };
+  const release = vi.fn((scene) => renderer.forget(scene));
+  const { seen, type } = open(renderer, [shared("a"), slow, shared("c")], { release });
+  await until(() => seen.text.includes("help"));
+  type("v");
+  await until(() => seen.text.includes("height"));
+  type("\t\t");
+  await until(() => release.mock.calls.length === 2);
+  finishSlowLoad();
+  await until(() => release.mock.calls.length === 3);
+  type("q");
+  await until(() => release.mock.calls.length === 4);
+  expect(release.mock.calls.map(([scene]) => scene)).toEqual(
+    expect.arrayContaining(renderer.render.mock.calls.map(([scene]) => scene)),
+  );
+});
+
+it("takes a flood of keys in turns that the host gives it, without a frame for each", async () => {
+  const renderer = new Renderer();
+  const render = vi.spyOn(renderer, "render");
+  const turns: (() => void)[] = [];
+  let isHeld = false;
+  const takeTurn = (work) => (isHeld ? turns.push(work) : work());
+  const { seen, type } = open(renderer, [shared("a")], { takeTurn }, { spin: 0 });
+  await until(() => seen.text.includes("help"));
+  render.mockClear();
+  isHeld = true;
+  type("m".repeat(1003));
+  expect([turns.length, render.mock.calls.length]).toEqual([1, 0]);
+  isHeld = false;
+  turns[0]();
+  await until(() => render.mock.lastCall?.[3].mode === "wireframe" && seen.text.includes("wireframe"));
+  expect(render.mock.calls.length).toBeLessThan(100);
+});
+
+it("takes a scene that cannot be drawn for a bad input, and goes on to the next", async () => {
+  const renderer = new Renderer();
+  vi.spyOn(renderer, "render").mockImplementationOnce(() => {
+    throw new Error("no room");
+  });
+  const { seen, type } = open(renderer, [shared("a"), shared("b")]);
+  await until(() => seen.text.includes("a: no room"));
+  type("\t");
+  await until(() => seen.text.includes("12 triangles"));
+  expect(seen.closed).toEqual([]);
+});
