@@ -6,6 +6,7 @@ import { rmSync } from "node:fs";
 const ENTRY_POINTS = {
   index: "src/index.ts",
   "render-worker": "src/render/worker.ts",
+  "detail-worker": "src/render/detail/worker.ts",
   widget: "src/widget.ts",
   cli: "src/cli/main.ts",
 };

@@ -68,6 +68,7 @@ export async function timeRenderer(
   };
   try {
     await renderer.prepare(scene);
+    if (settings.detail === "auto") await renderer.prepareDetail(scene);
     for (let frame = -WARM_UP_FRAMES; frame < 0; frame++) {
       draw(frame);
       await nextTurn();

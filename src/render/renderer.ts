@@ -44,6 +44,14 @@ export class Renderer {
     for (const done of this.#resident(scene).upload(scene.objects)) await observer?.progress(done);
   }
 
+  /** Builds the levels that `detail: "auto"` uses now, where they would else arrive over a huge scene's first frames. */
+  async prepareDetail(scene: Scene): Promise<void> {
+    const resident = this.#resident(scene);
+    resident.update(scene);
+    resident.detail.order(resident.instances);
+    await resident.detail.finish();
+  }
+
   render(scene: Scene, camera: Camera, target: Framebuffer, options: RenderOptions = {}): void {
     const { width, height } = target;
     if (Math.max(width, height) > MAX_SIDE) throw new RangeError(`a picture can be at most ${MAX_SIDE} pixels a side`);
@@ -86,6 +94,7 @@ export class Renderer {
 
   /** Ends the threads and lets go of all memory. */
   dispose(): void {
+    for (const scene of this.#running?.scenes.keys() ?? []) this.forget(scene);
     this.#running?.pool.dispose();
     this.#running = undefined;
   }
@@ -127,12 +136,13 @@ export class Renderer {
       rows,
       aa: style.aa,
     };
+    const lens = new Lens(camera, resident.space, slice);
+    if (options.detail === "auto" && style.strokes === Strokes.none) resident.reduceDetail(lens, style.aa);
     const hasStrokes =
       style.strokes !== Strokes.none ||
       Boolean(options.guides?.length) ||
       resident.instances.some(({ isSurface }) => !isSurface);
     const threads = this.#chooseThreads(options.threads, () => this.#workload.isWorthThreads(resident, slice, style));
-    const lens = new Lens(camera, resident.space, slice);
     const drawing = {
       heap,
       kernel,

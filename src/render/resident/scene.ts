@@ -9,8 +9,10 @@ import type { Mesh } from "../../mesh/mesh.js";
 import { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
+import { DetailLevels } from "../detail/levels.js";
 import { createFloor, placeFloor } from "../floor.js";
 import type { Heap } from "../heap.js";
+import type { Lens } from "../lens.js";
 import { MAX_THREADS } from "../options.js";
 import { ResidentInstance } from "./instance.js";
 import { ResidentMaterials } from "./materials.js";
@@ -40,6 +42,7 @@ export class ResidentScene {
   /** Those to draw in this frame. */
   instances: readonly ResidentInstance[] = [];
   clusters: ClusterLists = createLists(new Int32Array());
+  readonly detail: DetailLevels;
   /** Counts this scene's frames, for the kernel to tell which clusters showed in the last. */
   #stamp = 2;
   #sphere: Sphere | undefined;
@@ -53,6 +56,7 @@ export class ResidentScene {
   constructor(heap: Heap) {
     this.#heap = heap;
     this.#materials = new ResidentMaterials(heap);
+    this.detail = new DetailLevels(heap);
   }
 
   instanceOf(object: SceneObject): ResidentInstance {
@@ -69,7 +73,7 @@ export class ResidentScene {
         const steps = uploadMesh(this.#heap, object.mesh);
         let step = steps.next();
         for (; !step.done; step = steps.next()) yield (done + step.value * object.mesh.count) / total;
-        this.#meshes.get(ownerOf(object))?.free();
+        this.#drop(ownerOf(object));
         this.#meshes.set(ownerOf(object), step.value);
         this.#byObject.clear();
       }
@@ -88,33 +92,56 @@ export class ResidentScene {
       this.#floor ??= createFloor();
       placeFloor(this.#floor, scene, floorUp);
     }
-    const objects = [...scene.objects.filter(({ mesh }) => mesh.count > 0), ...(this.#floor ? [this.#floor] : [])];
+    for (const level of this.detail.takeArrived()) this.#meshes.set(level.mesh, level);
+    const own = scene.objects.filter(({ mesh }) => mesh.count > 0);
+    const floor = this.#floor ? [this.#floor] : [];
+    const objects = [...own, ...floor, ...own.flatMap((object) => this.detail.standInsFor(object))];
     if (!this.#holds(objects)) this.#rebuild(objects);
 
     let repainted = false;
-    scene.lists.clear("reflective");
     for (const instance of this.#byObject.values()) {
       instance.mesh.pose(instance.object.mesh);
       repainted = instance.update(this.space, this.#materials) || repainted;
-      if (instance.finish & Finish.reflective && instance.isSurface) scene.lists.link("reflective", instance.object);
     }
     if (repainted) this.#materials.keepOnly(new Set([CLAY, ...objects.flatMap(({ materials }) => materials)]));
-    this.instances = [...this.#byObject.values()].filter(
-      ({ place, toRender }) => (floorUp || !place.isScenery) && mat4.maxStretch(toRender) > 0,
-    );
+    this.instances = (floorUp ? [...own, ...floor] : own)
+      .map((object) => this.instanceOf(object))
+      .filter(({ toRender }) => mat4.maxStretch(toRender) > 0);
+    scene.lists.clear("reflective");
+    for (const { object, finish, isSurface } of this.instances) {
+      if (finish & Finish.reflective && isSurface) scene.lists.link("reflective", object);
+    }
     this.#heap.setInt(Frame.nodes, this.#blocks.nodes);
     this.#heap.setInt(Frame.stamp, ++this.#stamp);
   }
 
+  /** Swaps this frame's instances for simpler ones where that cannot be seen. A mirror could magnify the difference. */
+  reduceDetail(lens: Lens, aa: number): void {
+    if (this.instances.some(({ finish }) => finish & Finish.reflective)) return;
+    this.detail.order(this.instances);
+    this.instances = this.instances.map((instance) => this.instanceOf(this.detail.choose(instance, lens, aa)));
+  }
+
   /** The instance that a triangle's id belongs to. */
   instanceAt(id: number): ResidentInstance | undefined {
-    return this.instances.findLast(({ place }) => place.firstNode <= id >>> TRIANGLE_BITS);
+    const node = id >>> TRIANGLE_BITS;
+    return this.instances.find(
+      ({ place, mesh }) => node >= place.firstNode && node < place.firstNode + mesh.clusterCount,
+    );
   }
 
   free(): void {
-    for (const mesh of this.#meshes.values()) mesh.free();
+    for (const owner of this.#meshes.keys()) this.#drop(owner);
     this.#materials.keepOnly(new Set());
     this.#heap.free(...Object.values(this.#blocks));
+  }
+
+  #drop(owner: Mesh | SceneObject): void {
+    const resident = this.#meshes.get(owner);
+    if (!resident) return;
+    this.detail.abandon(resident.mesh);
+    resident.free();
+    this.#meshes.delete(owner);
   }
 
   #fitSpace(sphere: Sphere): void {
@@ -136,11 +163,7 @@ export class ResidentScene {
   #rebuild(objects: readonly SceneObject[]): void {
     const heap = this.#heap;
     const owners = new Set(objects.map(ownerOf));
-    for (const [owner, mesh] of this.#meshes) {
-      if (owners.has(owner)) continue;
-      mesh.free();
-      this.#meshes.delete(owner);
-    }
+    for (const owner of this.#meshes.keys()) if (!owners.has(owner)) this.#drop(owner);
     this.#byObject = new Map();
     Array.from(this.upload(objects));
     const meshes = objects.map((object) => this.#meshes.get(ownerOf(object)) as ResidentMesh);
