@@ -35,7 +35,7 @@ export function wholeNumber(describe: string, min: number, max: number) {
   return valued(describe, `a whole number from ${min} to ${max}`, read);
 }
 
-export const text = (describe: string) => valued(describe, "given a value", (given) => given || undefined);
+export const text = (describe: string) => valued(describe, "a name", (given) => given || undefined);
 export const flag = (describe: string) => ({ type: "boolean", nargs: 0, describe }) satisfies Options;
 
 export function size(describe: string) {
@@ -87,5 +87,9 @@ export const viewOptions = {
   ),
   "print-check": flag("Highlight open edges, flipped faces and overhangs"),
   detail: choice("Whether a huge mesh may be simplified, within half a pixel", ["full", "auto"]),
-  threads: wholeNumber("Threads to draw with; by default chosen for each frame", 1, MAX_THREADS),
+  threads: wholeNumber(
+    `Threads to draw with, of which ${MAX_THREADS} at most are used; by default chosen for each frame`,
+    1,
+    4096,
+  ),
 };

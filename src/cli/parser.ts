@@ -45,6 +45,7 @@ function createParser(): Argv {
       "dot-notation": false,
       "duplicate-arguments-array": false,
       "parse-positional-numbers": false,
+      "short-option-groups": false,
     })
     .usageConfiguration({ "hide-types": true })
     .updateStrings({

@@ -6,7 +6,7 @@ import { chalkFor, reportFailure } from "./messages.js";
 import { withProgress } from "./progress.js";
 
 export interface Report<Facts> {
-  examine(scene: Scene): Facts | Promise<Facts>;
+  examine(scene: Scene, name: string): Facts | Promise<Facts>;
   /** Undefined to print the facts themselves, as one line of JSON. */
   readonly rows: ((facts: Facts) => [label: string, text: string][]) | undefined;
 }
@@ -17,7 +17,10 @@ export async function reportOnEach<Facts>(args: readonly string[], { examine, ro
   for (const input of await listInputs(args)) {
     let facts: Facts;
     try {
-      facts = await examine(await withProgress(`reading ${input.name}`, (observer) => input.open(observer)));
+      facts = await examine(
+        await withProgress(`reading ${input.name}`, (observer) => input.open(observer)),
+        input.name,
+      );
     } catch (error) {
       reportFailure(error);
       continue;

@@ -12,7 +12,6 @@ import { Light } from "../scene/light.js";
 import { type Orbit, orbitCamera } from "../scene/orbit.js";
 import type { Scene } from "../scene/scene.js";
 import { openingView, renderOptions, spinRate, type ViewSettings } from "../viewer/settings.js";
-import { colorAsAsked } from "./colored.js";
 
 export interface Timing {
   readonly triangles: number;
@@ -40,13 +39,7 @@ const STANDARD = {
 };
 
 /** Times whole frames, from posing the scene to the finished framebuffer. A composed scene is drawn as it is. */
-export async function timeRenderer(
-  opened: Scene,
-  given: ViewSettings,
-  size: Viewport,
-  frames: number,
-): Promise<Timing> {
-  const scene = await colorAsAsked(opened, given);
+export async function timeRenderer(scene: Scene, given: ViewSettings, size: Viewport, frames: number): Promise<Timing> {
   const isLone = !scene.staged && scene.cameras.length === 0;
   const settings: ViewSettings = { aa: 1, detail: "full", ...(isLone && STANDARD.settings), ...given };
   const { fps = 60 } = settings;

@@ -1,9 +1,18 @@
+import { FormatError } from "../formats/reader.js";
 import type { Scene } from "../scene/scene.js";
 import type { ViewSettings } from "../viewer/settings.js";
 
-/** The scene as `--color-by` has it, if that was given. */
-export async function colorAsAsked(scene: Scene, { colorBy: property, up }: ViewSettings): Promise<Scene> {
+/** The scene as `--color-by` has it, if that was given. `name` is for the message if it has no such property. */
+export async function colorAsAsked(
+  scene: Scene,
+  name: string,
+  { colorBy: property, up }: ViewSettings,
+): Promise<Scene> {
   if (property === undefined) return scene;
   const { colorBy } = await import("../scene/color-by.js");
-  return colorBy(scene, property, up).scene;
+  try {
+    return colorBy(scene, property, up).scene;
+  } catch (error) {
+    throw new FormatError({ name }, (error as Error).message);
+  }
 }

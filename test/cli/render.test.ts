@@ -38,6 +38,14 @@ describe("pictures", () => {
     expect([plain.width, plain.height, pixelOf(plain, 0, 0)[3]]).toEqual([800, 600, 255]);
   });
 
+  it("are coloured by height, and an unknown property names the file", async () => {
+    const { png } = await render("cube -o a.png --size 64x64 --yaw 0 --pitch 0 --mode unlit --color-by height");
+    const [high, low] = [pixelOf(png("a.png"), 32, 14), pixelOf(png("a.png"), 32, 50)];
+    expect([high[0] > high[2], low[0] > low[2]]).toEqual([true, false]);
+    const { status, stderr } = await rastty(["render", "cube", "-o", "-", "--color-by", "age"]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^rastty: cube: no property "age".*\n$/)]);
+  });
+
   it("are whole when traced in bands", async () => {
     const { png } = await render("sphere -o a.png --size 700x700 --aa 1 --mode raytrace --background transparent");
     const picture = png("a.png");

@@ -42,9 +42,11 @@ export const command = defineCommand({
   async run(inputs, { json, size: [width, height] = DEFAULT_SIZE, frames = DEFAULT_FRAMES, ...settings }) {
     requireInputs(inputs, "bench");
     const { timeRenderer } = await import("../../hosts/bench.js");
+    const { colorAsAsked } = await import("../../hosts/colored.js");
     const { reportOnEach } = await import("../report.js");
     await reportOnEach(inputs, {
-      examine: (scene) => timeRenderer(scene, settings, { width, height }, frames),
+      examine: async (scene, name) =>
+        timeRenderer(await colorAsAsked(scene, name, settings), settings, { width, height }, frames),
       rows: json ? undefined : timingRows,
     });
   },

@@ -13,6 +13,6 @@ export const command = defineCommand({
     requireInputs(inputs, "info");
     const { describeRows, describeScene } = await import("../../scene/describe.js");
     const { reportOnEach } = await import("../report.js");
-    await reportOnEach(inputs, { examine: describeScene, rows: json ? undefined : describeRows });
+    await reportOnEach(inputs, { examine: (scene) => describeScene(scene), rows: json ? undefined : describeRows });
   },
 });

@@ -26,7 +26,7 @@ const PICTURE_BACKGROUND = fromHex(0x16161e);
 
 export async function exportScene(opened: Scene, input: Input, job: ExportJob, observer: LoadObserver): Promise<void> {
   const { output, format, style, part } = job;
-  const scene = await colorAsAsked(opened, job.settings);
+  const scene = await colorAsAsked(opened, input.name, job.settings);
   const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
   const encode = await format.load();
   const renderer = new Renderer();

@@ -96,7 +96,10 @@ function endBy(signal: NodeJS.Signals): void {
   process.kill(process.pid, signal);
 }
 
-/** A link stays a link, and what it points to is replaced. */
-const destinationOf = (path: string): string => (fs.existsSync(path) ? fs.realpathSync(path) : resolve(path));
+/** A link stays a link, and what it points to is replaced, or made. */
+function destinationOf(path: string): string {
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return destinationOf(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
+}
 
 const temporaryIn = (folder: string): string => join(folder, `.rastty-${randomUUID()}.tmp`);

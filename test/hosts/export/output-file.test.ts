@@ -90,6 +90,13 @@ it("replaces what a link points to, and keeps a private file private", async () 
   expect([fs.lstatSync(link).isSymbolicLink(), fs.statSync(real).mode & 0o777]).toEqual([true, 0o600]);
 });
 
+it("makes the file that a dangling link points to", async () => {
+  const cwd = scratchFolder();
+  fs.symlinkSync("real.ppm", path.join(cwd, "link.ppm"));
+  await rastty(["render", "cube", "-o", "link.ppm", "--size", "2x2"], { cwd });
+  expect(fs.readFileSync(path.join(cwd, "real.ppm"), "latin1")).toMatch(/^P6/);
+});
+
 it("writes into a named pipe, and leaves it one", async () => {
   const line = 'mkfifo a.ppm; "$0" render cube -o a.ppm --size 2x2 & cat a.ppm; wait; test -p a.ppm';
   const { status, bytes } = await run("bash", ["-c", line, RASTTY], { cwd: scratchFolder() });
