@@ -1,6 +1,6 @@
 // Builds dist/. Name steps to run only those: node scripts/build.js kernel code
 import { execSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 
 /** Each becomes dist/NAME.js. Code finds a worker by resolving "#dist/NAME.js". */
 const ENTRY_POINTS = {
@@ -10,6 +10,10 @@ const ENTRY_POINTS = {
   widget: "src/widget.ts",
   cli: "src/cli/main.ts",
 };
+
+// What start-up needs is built into dist/. The package carries those dependencies whole as well, with their licences.
+const { dependencies, bundleDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const EXTERNAL = Object.keys(dependencies).filter((name) => !bundleDependencies.includes(name));
 
 const steps = {
   async kernel() {
@@ -26,7 +30,8 @@ const steps = {
       chunkNames: "chunks/[name]-[hash]",
       bundle: true,
       splitting: true,
-      packages: "external",
+      external: EXTERNAL,
+      alias: { "string-width": "./scripts/ascii-width.js" },
       platform: "node",
       format: "esm",
       target: "node20",

@@ -3,9 +3,8 @@ import { describe, expect, it } from "vitest";
 import { loadCommands } from "../../src/cli/commands/index.js";
 import { command as viewer } from "../../src/cli/commands/view.js";
 import { PYRAMID_OBJ } from "../support/models.js";
-import { RASTTY } from "../support/paths.js";
 import { rasttyInPty } from "../support/pty.js";
-import { rastty, run } from "../support/run.js";
+import { rastty } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
 import { readProjectFile } from "../support/sources.js";
 
@@ -50,6 +49,8 @@ describe.each([["", viewer], ...commands])("rastty %s", (name, { options }) => {
   it("has help with its options and examples", async () => {
     const { status, stdout } = await rastty([name, "--help"].filter(Boolean));
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^Usage: rastty.*Examples:.*rastty/s)]);
+    // The build has yargs measure text by its length.
+    expect(stdout).toMatch(/^[ -~\n]+$/);
     for (const [option, { hidden }] of Object.entries(options)) if (!hidden) expect(stdout).toContain(`--${option} `);
   });
 
@@ -87,15 +88,17 @@ it("colours a message only on a terminal, and not with NO_COLOR", async () => {
 });
 
 it("loads neither yargs nor chalk for a line of nothing but inputs", async () => {
-  const hook = `export function resolve(name, context, next) {
-    if (name === "yargs" || name === "chalk") throw new Error("loaded " + name);
-    return next(name, context);
+  // The build marks each module in a chunk with a comment that gives its path.
+  const hook = `export async function load(url, context, next) {
+    const loaded = await next(url, context);
+    if (/node_modules.(yargs|chalk)\\b/.test(loaded.source)) throw new Error("loaded too much");
+    return loaded;
   }`;
   const register = 'import { register } from "node:module"; register("./hook.mjs", import.meta.url);';
   const cwd = scratchFolder({ "hook.mjs": hook, "register.mjs": register });
-  const hooked = (...args) => run(process.execPath, ["--import", "./register.mjs", RASTTY, ...args], { cwd });
-  expect((await hooked("--version")).status).toBe(1);
-  const session = rasttyInPty(["torus"], { cwd, env: { NODE_OPTIONS: "--import ./register.mjs" } });
+  const options = { cwd, env: { NODE_OPTIONS: "--import ./register.mjs" } };
+  expect((await rastty(["--version"], options)).stderr).toContain("loaded too much");
+  const session = rasttyInPty(["torus"], options);
   await session.waitFor(/[▀▄]/);
   session.type("q");
   expect((await session.exited).exitCode).toBe(0);

@@ -62,9 +62,11 @@ it("leaves files, sockets and the process to hosts and cli", () => {
   expect(inner.filter(({ code }) => /\b(process|console)\.\w/.test(code)).map(({ name }) => name)).toEqual([]);
 });
 
-it("imports only packages that are installed with it", () => {
+it("imports only packages that are installed with it, and uses all of those", () => {
   const { dependencies } = JSON.parse(readProjectFile("package.json"));
   const packageOf = (target) => /^(@[^/]+\/)?[^/]+/.exec(target)[0];
   const isWrong = (target) => !/^(\.|#|node:)/.test(target) && !(packageOf(target) in dependencies);
   expect(offences(sources, isWrong)).toEqual([]);
+  const isUsed = (name) => sources.some(({ code }) => code.includes(`"${name}"`) || code.includes(`"${name}/`));
+  expect(Object.keys(dependencies).filter((name) => !isUsed(name))).toEqual([]);
 });

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { explainSystemError } from "../read-file.js";
@@ -102,4 +101,4 @@ function destinationOf(path: string): string {
   return destinationOf(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
 }
 
-const temporaryIn = (folder: string): string => join(folder, `.rastty-${randomUUID()}.tmp`);
+const temporaryIn = (folder: string): string => join(folder, `.rastty-${Math.random().toString(36).slice(2)}.tmp`);
