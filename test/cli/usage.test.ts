@@ -55,7 +55,7 @@ describe.each([["", viewer], ...commands])("rastty %s", (name, { options }) => {
   });
 
   it("has each of its options in the docs", () => {
-    const docs = readProjectFile("docs/commands.md");
+    const docs = readProjectFile("docs/commands.md") + (name === "serve" ? readProjectFile("docs/ssh.md") : "");
     expect(Object.keys(options).filter((option) => !new RegExp(`\`--${option}[ \`]`).test(docs))).toEqual([]);
   });
 });

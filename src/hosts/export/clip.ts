@@ -56,12 +56,7 @@ export function filmScene(
     const options = renderOptions({ ...view, orbit }, scene, viewport);
     for (let row = 0; row < height; row += bandRows) {
       const end = Math.min(height, row + bandRows);
-      renderer.render(
-        scene,
-        orbitCamera(orbit),
-        picture,
-        bandRows < height ? { ...options, rows: [row, end] } : options,
-      );
+      renderer.render(scene, orbitCamera(orbit), picture, { ...options, rows: [row, end] });
       if (counts) done = (frame + end / height) / frames;
       await progress(done);
       // Lets a signal be handled.

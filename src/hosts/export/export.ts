@@ -33,7 +33,8 @@ export async function exportScene(opened: Scene, input: Input, job: ExportJob, o
   try {
     // A bar would be drawn into the middle of text that goes to the same terminal.
     const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
-    const progress = (share: number): unknown => isBesideText || observer.progress(share);
+    const progress = async (share: number): Promise<void> => (isBesideText ? undefined : observer.progress(share));
+    await renderer.prepare(scene, { progress: () => progress(0) });
     const clip = filmScene(renderer, scene, { ...job, settings: { ...job.settings, background } }, progress);
     if (output === STANDARD_OUTPUT) {
       for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
