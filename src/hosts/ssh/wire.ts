@@ -56,8 +56,14 @@ export class Wire extends Duplex {
   override _read(): void {}
 
   override _write(data: Buffer, _: unknown, done: () => void): void {
-    if (this.#socket.writableLength > MAX_UNSENT_BYTES) this.destroy();
-    else if (!this.#isIdentifying) this.#socket.write(data);
+    const socket = this.#socket;
+    // ssh2 writes each packet in up to four pieces, which would each be a system call and a TCP segment.
+    if (!socket.writableCorked) {
+      socket.cork();
+      process.nextTick(() => socket.uncork());
+    }
+    if (socket.writableLength > MAX_UNSENT_BYTES) this.destroy();
+    else if (!this.#isIdentifying) socket.write(data);
     this.#isIdentifying = false;
     done();
   }
@@ -82,9 +88,10 @@ export class Wire extends Duplex {
       if (holdsOffer(this.#opening)) this.#handOver();
       return;
     }
-    this.#socket.pause();
-    if (data.length > BYTES_PER_TURN) this.#socket.unshift(data.subarray(BYTES_PER_TURN));
-    setImmediate(() => this.#socket.resume());
+    if (data.length > BYTES_PER_TURN) {
+      this.#socket.pause().unshift(data.subarray(BYTES_PER_TURN));
+      setImmediate(() => this.#socket.resume());
+    }
     this.push(data.subarray(0, BYTES_PER_TURN));
   }
 
