@@ -5,6 +5,7 @@ import { readFileSync, rmSync } from "node:fs";
 /** Each becomes dist/NAME.js. Code finds a worker by resolving "#dist/NAME.js". */
 const ENTRY_POINTS = {
   index: "src/index.ts",
+  "ssh-transport": "src/hosts/ssh/transport/worker.ts",
   "render-worker": "src/render/worker.ts",
   "detail-worker": "src/render/detail/worker.ts",
   widget: "src/widget.ts",

@@ -2,15 +2,16 @@ import { hostname } from "node:os";
 import { type Input, listInputs } from "../hosts/inputs.js";
 import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
-import { DEFAULT_LIMITS, type ServerLimits } from "../hosts/ssh/limits.js";
-import { SshServer } from "../hosts/ssh/server.js";
+import { type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
+import { startSshServer } from "../hosts/ssh/server.js";
 import { Renderer } from "../render/renderer.js";
 import type { SceneSource } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/settings.js";
 import { chalkFor, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
 
-export interface ServeOptions extends ViewSettings, Partial<ServerLimits> {
+export interface ServeOptions extends ViewSettings, Partial<ConnectionLimits> {
+  readonly idleTimeout?: number;
   readonly host?: string;
   readonly port?: number;
   readonly hostKey?: string;
@@ -36,20 +37,18 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const authorizedKeys = keysPath === undefined ? undefined : await loadAuthorizedKeys(keysPath, reportWarning);
   const renderer = new Renderer();
   const sources = await openAll(await listInputs(args), renderer);
-  const limits = { maxSessions, maxPerAddress, idleTimeout, loginTimeout };
+  const limits = { maxSessions, maxPerAddress, loginTimeout };
   const log = (line: string): void => void process.stdout.write(`${new Date().toISOString()} ${line}\n`);
   // A log that nobody reads any more is no reason to turn visitors out.
   process.stdout.on("error", () => {});
 
-  const server = new SshServer({ renderer, sources, settings, hostKey, authorizedKeys, limits, log });
-  const stopped = new Promise((resolve) => {
-    // Not `once`: blessed exits at a signal if it finds no listener but its own.
-    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
-  });
-  const command = `ssh -p ${await server.listen(host, port)} ${["0.0.0.0", "::"].includes(host) ? hostname() : host}`;
+  const transport = { host, port, hostKey: hostKey.text, authorizedKeys, limits };
+  const server = await startSshServer(transport, { renderer, sources, settings, idleTimeout, log });
+  // Not `once`: blessed exits at a signal if it finds no listener but its own.
+  for (const signal of STOP_SIGNALS) process.on(signal, server.close);
+  const command = `ssh -p ${server.port} ${["0.0.0.0", "::"].includes(host) ? hostname() : host}`;
   process.stdout.write(`Connect with: ${chalkFor(process.stdout).bold(command)}\nHost key: ${hostKey.fingerprint}\n`);
-  await stopped;
-  await server.close();
+  await server.stopped;
   renderer.dispose();
 }
 

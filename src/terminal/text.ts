@@ -17,6 +17,8 @@ export function characterWidth(codePoint: number): 0 | 1 | 2 {
 
 /** The code points that stand for the text in cells. A cell holds one, so accents are composed where they can be. */
 export function cellCharacters(text: string): number[] {
+  // Panels are copied into cells a letter at a time.
+  if (text.length === 1 && text >= " " && text <= "~") return [text.charCodeAt(0)];
   const codePoints = Array.from(printable(text).normalize(), (character) => character.codePointAt(0) as number);
   return codePoints.filter((codePoint) => characterWidth(codePoint) > 0);
 }

@@ -4,7 +4,7 @@ import { churn, holdings, serveHere } from "../hosts/ssh/churn.js";
 
 const visits = Number(process.argv[2] ?? 1000);
 const WARM_UP = 100;
-const { server, port } = await serveHere();
+const { port, close } = await serveHere();
 
 async function after(label, count) {
   await churn(port, count);
@@ -27,4 +27,4 @@ console.table([
   await after(`${visits / 2} more`, visits / 2),
   await after(`${visits} more`, visits / 2),
 ]);
-await server.close();
+await close();

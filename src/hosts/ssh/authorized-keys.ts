@@ -6,27 +6,30 @@ const KEY_LINE = /^(?:(.*?)\s+)??((?:ssh|ecdsa|sk)-\S+\s+AAAA\S+)/;
 const MOOT_OPTION = /^(no-(port-forwarding|agent-forwarding|x11-forwarding|user-rc)|restrict|pty)$/i;
 
 /** Reads a file in the format of OpenSSH's authorized_keys. A key that cannot be honoured in full is left out. */
-export async function loadAuthorizedKeys(path: string, warn: (message: string) => void): Promise<ParsedKey[]> {
+export async function loadAuthorizedKeys(path: string, warn: (message: string) => void): Promise<string[]> {
   const lines = new TextDecoder().decode(await readFile(path, path)).split("\n");
   const keys = lines.flatMap((line, index) => {
     if (/^\s*(#|$)/.test(line)) return [];
-    const key = readLine(line.trim());
-    if (typeof key !== "string") return [key];
-    warn(`${path}:${index + 1}: skipped, as ${key}`);
+    const [, options, text = ""] = KEY_LINE.exec(line.trim()) ?? [];
+    const key = text.replace(/\s+/, " ");
+    const fault = faultOf(key, options);
+    if (!fault) return [key];
+    warn(`${path}:${index + 1}: skipped, as ${fault}`);
     return [];
   });
   if (keys.length === 0) throw new Error(`${path}: holds no public key that can be used, so nobody could log in`);
   return keys;
 }
 
-/** The key, or what is wrong with it. */
-function readLine(line: string): ParsedKey | string {
-  const [, options, text] = KEY_LINE.exec(line) ?? [];
-  const key = text && ssh2.utils.parseKey(text.replace(/\s+/, " "));
-  if (!key || key instanceof Error) return "it is not an Ed25519, ECDSA or RSA public key";
+function faultOf(key: string, options: string | undefined): string | undefined {
+  if (!key || ssh2.utils.parseKey(key) instanceof Error) return "it is not an Ed25519, ECDSA or RSA public key";
   const binding = options?.split(",").find((option) => !MOOT_OPTION.test(option));
-  return binding ? `its option ${binding.split("=")[0]} is not supported` : key;
+  return binding && `its option ${binding.split("=")[0]} is not supported`;
 }
+
+/** For keys that `loadAuthorizedKeys` has passed. */
+export const parseKeys = (keys: readonly string[]): ParsedKey[] =>
+  keys.map((key) => ssh2.utils.parseKey(key) as ParsedKey);
 
 /** A request without a signature only asks whether the key would do; accepting that logs nobody in. */
 export function isAuthorized(context: AuthContext, keys: readonly ParsedKey[]): boolean {

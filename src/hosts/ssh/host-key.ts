@@ -7,7 +7,7 @@ import { explainSystemError, readFile } from "../read-file.js";
 
 export interface HostKey {
   /** The private key's file. */
-  readonly text: Buffer;
+  readonly text: string;
   /** As `ssh` shows it on first connecting. */
   readonly fingerprint: string;
 }
@@ -24,7 +24,7 @@ export async function loadHostKey(path: string): Promise<HostKey> {
   } catch (error) {
     throw explainSystemError(error, path);
   }
-  const text = Buffer.from(await readFile(path, path));
+  const text = new TextDecoder().decode(await readFile(path, path));
   const key = ssh2.utils.parseKey(text);
   if (!key || key instanceof Error || !key.isPrivateKey() || !signsForItself(key)) {
     throw new Error(`${path}: not an SSH private key without a passphrase; restore it, or delete it to get a new one`);

@@ -1,15 +1,12 @@
-/** What the command line can set. */
-export interface ServerLimits {
+export interface ConnectionLimits {
   readonly maxSessions: number;
   /** Left out, it is `SESSIONS_PER_ADDRESS` for other machines, and this one has no limit of its own. */
   readonly maxPerAddress?: number;
-  /** Seconds without a key or a click; 0 for no limit. */
-  readonly idleTimeout: number;
   /** Seconds from connecting to opening the viewer. */
   readonly loginTimeout: number;
 }
 
-export const DEFAULT_LIMITS: ServerLimits = { maxSessions: 128, idleTimeout: 600, loginTimeout: 30 };
+export const DEFAULT_LIMITS = { maxSessions: 128, idleTimeout: 600, loginTimeout: 30 };
 export const SESSIONS_PER_ADDRESS = 8;
 
 /** Connections that have not opened a viewer yet, over and above the limits on sessions. */

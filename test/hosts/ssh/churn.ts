@@ -4,23 +4,27 @@ import { setTimeout as sleep } from "node:timers/promises";
 import ssh2 from "ssh2";
 import { listInputs } from "../../../src/hosts/inputs.js";
 import { DEFAULT_LIMITS } from "../../../src/hosts/ssh/limits.js";
-import { SshServer } from "../../../src/hosts/ssh/server.js";
+import { runTransport } from "../../../src/hosts/ssh/transport/transport.js";
+import { Visits } from "../../../src/hosts/ssh/visits.js";
 import { Renderer } from "../../../src/render/renderer.js";
 import { logIn, visit } from "./clients.js";
 
-/** A server in this process, showing the cube. */
+/** A server that shows the cube, with both its halves on this thread, where what they hold can be counted. */
 export async function serveHere() {
   const [cube] = await listInputs(["cube"]);
   const scene = await cube.open({ warn() {}, progress() {} });
-  const server = new SshServer({
-    renderer: new Renderer(),
-    sources: [{ name: "cube", open: async () => scene }],
-    settings: {},
-    hostKey: { text: Buffer.from(ssh2.utils.generateKeyPairSync("ed25519").private), fingerprint: "" },
-    limits: DEFAULT_LIMITS,
-    log() {},
-  });
-  return { server, port: await server.listen("127.0.0.1", 0) };
+  const { port1, port2 } = new MessageChannel();
+  const sources = [{ name: "cube", open: async () => scene }];
+  const visits = new Visits(port1, { renderer: new Renderer(), sources, settings: {}, idleTimeout: 600, log() {} });
+  const hostKey = ssh2.utils.generateKeyPairSync("ed25519").private;
+  const stopped = runTransport(port2, { host: "127.0.0.1", port: 0, hostKey, limits: DEFAULT_LIMITS });
+  const [port] = await once(visits, "listening");
+  const close = async () => {
+    visits.close();
+    await stopped;
+    port1.close();
+  };
+  return { port, close };
 }
 
 async function watch(port) {
@@ -43,6 +47,13 @@ const ENDINGS = [
   },
   async function hangsUp(port) {
     (await watch(port)).client.end();
+  },
+  async function closesAmidKeys(port) {
+    const { channel, client, closed } = await watch(port);
+    channel.write("\x1b[C".repeat(2000));
+    channel.close();
+    await closed;
+    client.end();
   },
   async function opensNothing(port) {
     (await logIn(port)).destroy();

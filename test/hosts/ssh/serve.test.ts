@@ -101,6 +101,13 @@ describe("a visitor", () => {
     await until(() => expect(visitor.frames).toBeGreaterThan(3));
   });
 
+  withSsh("stays through changes of the session's keys", async () => {
+    const session = await (await serve()).enter(["-o", "RekeyLimit=8K"]);
+    await session.waitFor(() => session.bytes.length > 100_000);
+    session.type("q");
+    expect((await session.exited).exitCode).toBe(0);
+  });
+
   withSsh("cannot save a picture, and sees no path", async () => {
     const files = { "secret/part.obj": `mtllib gone.mtl\n${TRIANGLE}`, "secret/bad.obj": "f 1 2 3\n" };
     const server = await serve(["secret"], files);
@@ -223,6 +230,11 @@ describe("the server refuses", () => {
       const socket = connect(port, "127.0.0.1").on("error", () => {});
       await new Promise((resolve) => socket.resume().on("close", resolve).end(garbage, "latin1"));
     }
+    const sock = connect(port, "127.0.0.1");
+    const spoiled = await visit(port, { sock });
+    await until(() => expect(spoiled.frames).toBeGreaterThan(3));
+    sock.write(Buffer.alloc(200, 0xa5));
+    await spoiled.closed;
     const { frames } = visitor;
     await until(() => expect(visitor.frames).toBeGreaterThan(frames + 3));
   });
@@ -283,12 +295,12 @@ describe("the server", () => {
   });
 
   it("keeps no timer or listener from visits, however they end", async () => {
-    const { server, port } = await serveHere();
+    const { port, close } = await serveHere();
     await churn(port, 8);
     const before = await holdings();
     await churn(port, 24);
     const after = await holdings();
-    await server.close();
+    await close();
     // The test runner has timers of its own that come and go.
     expect(after.timers).toBeLessThanOrEqual(before.timers + 1);
     expect(after.listeners).toBe(before.listeners);

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import { Duplex } from "node:stream";
-import { MAX_UNSENT_BYTES } from "./limits.js";
+import { MAX_UNSENT_BYTES } from "../limits.js";
 
 export const SOFTWARE = "rastty";
 const IDENTIFICATION = `SSH-2.0-${SOFTWARE}\r\n`;
@@ -62,7 +62,7 @@ export class Wire extends Duplex {
       socket.cork();
       process.nextTick(() => socket.uncork());
     }
-    if (socket.writableLength > MAX_UNSENT_BYTES) this.destroy();
+    if (socket.writableLength > MAX_UNSENT_BYTES) setImmediate(() => this.destroy());
     else if (!this.#isIdentifying) socket.write(data);
     this.#isIdentifying = false;
     done();

@@ -1,20 +1,28 @@
 import type { Socket } from "node:net";
-import ssh2, { type AuthContext, type Connection as Client, type ServerChannel, type Session } from "ssh2";
-import { printable } from "../../terminal/text.js";
-import { isAuthorized } from "./authorized-keys.js";
+import ssh2, {
+  type AuthContext,
+  type Connection as Client,
+  type ParsedKey,
+  type ServerChannel,
+  type Session,
+} from "ssh2";
+import { printable } from "../../../terminal/text.js";
+import { isAuthorized } from "../authorized-keys.js";
+import { type ConnectionLimits, MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "../limits.js";
+import type { VisitEvent, VisitOrder, Window } from "../messages.js";
 import type { Census } from "./census.js";
-import { MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "./limits.js";
-import type { ServerOptions } from "./server.js";
-import type { Turns } from "./turns.js";
-import { Visit, type Window } from "./visit.js";
+import { Relay } from "./relay.js";
 import { SOFTWARE, Wire, ZLIB } from "./wire.js";
 
 /** What all connections share. */
-export interface Venue extends ServerOptions {
+export interface Venue {
+  readonly hostKey: string;
+  readonly authorizedKeys: readonly ParsedKey[] | undefined;
+  readonly limits: ConnectionLimits;
   readonly sessions: Census;
   /** Connections that have no viewer yet. */
   readonly arrivals: Census;
-  readonly turns: Turns;
+  readonly log: (line: string) => void;
 }
 
 /** All that is kept of a client's environment. */
@@ -34,15 +42,19 @@ export class Connection {
   readonly #wire: Wire;
   readonly #address: string;
   readonly #label: string;
+  readonly #tell: (event: VisitEvent) => void;
   readonly #arrived: () => void;
   #client: Client | undefined;
-  #visit: Visit | undefined;
+  #relay: Relay | undefined;
+  /** Set while the visitor is counted as here. */
+  #depart: ((reason: string) => void) | undefined;
   #user = "";
   #attempts = 0;
   #channels = 0;
   #deadline: NodeJS.Timeout | undefined;
 
-  constructor(socket: Socket, venue: Venue) {
+  constructor(socket: Socket, venue: Venue, tell: (event: VisitEvent) => void) {
+    this.#tell = tell;
     this.#venue = venue;
     this.#socket = socket;
     this.#address = socket.remoteAddress ?? "";
@@ -54,7 +66,7 @@ export class Connection {
     this.#deadline = setTimeout(() => this.#refuse(`no session within ${loginTimeout} seconds`), 1000 * loginTimeout);
     socket.once("close", () => {
       this.#arrived();
-      this.#visit?.drop();
+      this.#drop();
       clearTimeout(this.#deadline);
     });
     if (refusal) {
@@ -64,15 +76,20 @@ export class Connection {
   }
 
   close(reason: string): void {
-    if (this.#visit) void this.#visit.end(reason);
-    else this.#hangUp(reason);
+    if (this.#depart) this.#tell({ type: "dismiss", reason });
+    else if (!this.#relay) this.#hangUp(reason);
+  }
+
+  obey(order: VisitOrder): void {
+    this.#relay?.obey(order);
+    if (order.type === "finish") this.#depart?.(order.reason);
   }
 
   #begin(hasZlib: boolean): void {
     const { hostKey, authorizedKeys, limits } = this.#venue;
     const server = new ssh2.Server({
       ident: SOFTWARE,
-      hostKeys: [hostKey.text],
+      hostKeys: [hostKey],
       algorithms: { compress: hasZlib ? [ZLIB] : ["none", "zlib"] },
       banner:
         authorizedKeys && `rastty: log in within ${limits.loginTimeout} seconds, with a key that this server lists`,
@@ -98,7 +115,7 @@ export class Connection {
   #serve(session: Session): void {
     const environment: Record<string, string> = {};
     let window: Window | undefined;
-    let visit: Visit | undefined;
+    let isViewer = false;
     // `accept` and `reject` are undefined where the client wants no reply.
     session.on("pty", (accept, _, { term, cols, rows }) => {
       environment.TERM = term.slice(0, MAX_TEXT_LENGTH);
@@ -111,7 +128,7 @@ export class Connection {
     });
     session.on("window-change", (accept, _, { cols, rows }) => {
       window &&= { columns: cols, rows };
-      visit?.resize({ columns: cols, rows });
+      if (isViewer && window) this.#tell({ type: "resize", window });
       accept?.();
     });
     session.on("exec", (accept) => {
@@ -119,10 +136,13 @@ export class Connection {
     });
     session.on("shell", (accept) => {
       const channel = this.#vet(accept());
-      const refusal = this.#visit ? "one viewer for each connection" : this.#venue.sessions.refusal(this.#address);
+      const refusal = this.#relay ? "one viewer for each connection" : this.#venue.sessions.refusal(this.#address);
       if (!window) this.#turnAway(channel, "the viewer needs a terminal; connect with ssh -t");
       else if (refusal) this.#turnAway(channel, refusal);
-      else if (channel) visit = this.#admit(channel, window, environment);
+      else if (channel) {
+        isViewer = true;
+        this.#admit(channel, window, environment);
+      }
     });
   }
 
@@ -134,21 +154,29 @@ export class Connection {
     return undefined;
   }
 
-  #admit(channel: ServerChannel, window: Window, environment: Record<string, string>): Visit {
+  #admit(channel: ServerChannel, window: Window, environment: Record<string, string>): void {
     const { sessions, log } = this.#venue;
     clearTimeout(this.#deadline);
     this.#arrived();
-    const depart = sessions.add(this.#address);
+    const uncount = sessions.add(this.#address);
     const start = performance.now();
     const terminal = `${quoted(environment.TERM)} ${window.columns}x${window.rows}`;
     log(`${this.#label} arrived as ${this.#user} on ${terminal}; ${sessions.total} here`);
-    this.#visit = new Visit(this.#venue, { channel, socket: this.#socket, window, environment }, (reason) => {
-      depart();
+    this.#depart = (reason) => {
+      this.#depart = undefined;
+      uncount();
       const seconds = Math.round((performance.now() - start) / 1000);
       log(`${this.#label} left after ${seconds} s (${printable(reason)}); ${sessions.total} here`);
       this.#deadline = setTimeout(() => this.#hangUp(reason), PARTING);
-    });
-    return this.#visit;
+    };
+    this.#tell({ type: "arrive", window, environment });
+    this.#relay = new Relay(channel, this.#socket, this.#tell);
+    channel.on("close", () => this.#drop());
+  }
+
+  #drop(): void {
+    this.#depart?.("disconnected");
+    if (this.#relay) this.#tell({ type: "drop" });
   }
 
   #turnAway(channel: ServerChannel | undefined, reason: string): void {

@@ -1,5 +1,5 @@
 import { isIPv6 } from "node:net";
-import { SESSIONS_PER_ADDRESS, type ServerLimits } from "./limits.js";
+import { type ConnectionLimits, SESSIONS_PER_ADDRESS } from "../limits.js";
 
 /** One IPv6 subscriber has a whole /64 to choose addresses from. */
 export function networkOf(address: string): string {
@@ -18,7 +18,7 @@ export class Census {
   #total = 0;
 
   constructor(
-    readonly limits: ServerLimits,
+    readonly limits: ConnectionLimits,
     readonly spare = 0,
   ) {}
 

@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { getSystemErrorMap } from "node:util";
+import type { MessagePort } from "node:worker_threads";
+import { parseKeys } from "../authorized-keys.js";
+import { type ConnectionLimits, SPARE_ARRIVALS } from "../limits.js";
+import { correspond, type FromTransport, type ToTransport } from "../messages.js";
+import { Census } from "./census.js";
+import { Connection, type Venue } from "./connection.js";
+
+export interface TransportOptions {
+  readonly host: string;
+  readonly port: number;
+  /** The text of the private key. */
+  readonly hostKey: string;
+  /** Public keys, as `ssh-ed25519 AAAA...`. Without them, anyone may come in. */
+  readonly authorizedKeys?: readonly string[];
+  readonly limits: ConnectionLimits;
+}
+
+/** Speaks SSH to clients, and to the viewers at the other end of `viewers`, until they say to close. */
+export async function runTransport(viewers: MessagePort, options: TransportOptions): Promise<void> {
+  const { host, port, hostKey, authorizedKeys, limits } = options;
+  const connections = new Map<number, Connection>();
+  const send = correspond<ToTransport, FromTransport>(viewers, (message) => {
+    if (message.type !== "close") return connections.get(message.id)?.obey(message);
+    listener.close();
+    for (const connection of connections.values()) connection.close("the server is shutting down");
+  });
+  const venue: Venue = {
+    hostKey,
+    authorizedKeys: authorizedKeys && parseKeys(authorizedKeys),
+    limits,
+    sessions: new Census(limits),
+    arrivals: new Census(limits, SPARE_ARRIVALS),
+    log: (line) => send({ type: "log", line }),
+  };
+  let nextId = 0;
+  const listener = createServer((socket) => {
+    const id = nextId++;
+    connections.set(id, new Connection(socket, venue, (event) => send({ ...event, id })));
+    socket.once("close", () => connections.delete(id));
+  });
+
+  try {
+    await once(listener.listen(port, host), "listening");
+  } catch (error) {
+    const { errno = 0, message } = error as NodeJS.ErrnoException;
+    throw new Error(`cannot listen on ${host} port ${port}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
+  }
+  listener.on("error", ({ message }) => venue.log(`could not accept a connection: ${message}`));
+  send({ type: "listening", port: (listener.address() as AddressInfo).port });
+  await new Promise((resolve) => listener.once("close", resolve));
+  // Rather than closed, so that the last messages still go.
+  viewers.unref();
+}

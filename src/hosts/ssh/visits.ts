@@ -1,0 +1,51 @@
+import { EventEmitter } from "node:events";
+import type { MessagePort, Worker } from "node:worker_threads";
+import { correspond, type FromTransport, type ToTransport } from "./messages.js";
+import { Turns } from "./turns.js";
+import { type Exhibit, Visit } from "./visit.js";
+
+export interface VisitsOptions extends Exhibit {
+  /** Gets one line at a time, which is safe to print. */
+  readonly log: (line: string) => void;
+}
+
+/** Runs a viewer for each visitor whom the transport, at the other end of a port, lets in. */
+export class Visits extends EventEmitter<{ listening: [port: number] }> {
+  readonly #options: VisitsOptions;
+  readonly #visits = new Map<number, Visit>();
+  readonly #turns = new Turns();
+  readonly #send: (message: ToTransport) => void;
+
+  constructor(port: MessagePort | Worker, options: VisitsOptions) {
+    super();
+    this.#options = options;
+    this.#send = correspond(port, (message: FromTransport) => this.#receive(message));
+  }
+
+  /** Has the transport show everyone out and stop. */
+  close(): void {
+    this.#send({ type: "close" });
+  }
+
+  /** For when the transport has gone. */
+  dropAll(): void {
+    for (const id of this.#visits.keys()) this.#receive({ type: "drop", id });
+  }
+
+  #receive(message: FromTransport): void {
+    if (message.type === "listening") {
+      this.emit("listening", message.port);
+    } else if (message.type === "log") {
+      this.#options.log(message.line);
+    } else if (message.type === "arrive") {
+      const { id } = message;
+      this.#visits.set(
+        id,
+        new Visit(this.#options, message, this.#turns.join(), (order) => this.#send({ ...order, id })),
+      );
+    } else {
+      this.#visits.get(message.id)?.handle(message);
+      if (message.type === "drop") this.#visits.delete(message.id);
+    }
+  }
+}
