@@ -70,6 +70,8 @@ export async function runLocalViewer(
   renderer.dispose();
 
   for (const warning of warnings) console.warn(`rastty: warning: ${printable(warning)}`);
+  // On an ordinary exit, Node aborts when it cannot reset a terminal that has gone.
+  if (ending === "SIGHUP") process.kill(process.pid, ending);
   if (ending instanceof Error) throw ending;
   if (ending) return 128 + constants.signals[ending];
   return outcomes.has(false) && !outcomes.has(true) ? 1 : 0;

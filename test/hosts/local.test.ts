@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { constants } from "node:os";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { RASTTY } from "../support/paths.js";
@@ -33,7 +34,8 @@ describe("the terminal is restored", () => {
     if (cause.startsWith("SIG")) signal(cause);
     else session.type(cause);
     await session.waitFor("status");
-    expect([isRestored(session), session.text.trim()]).toEqual([true, `status ${status}, modes kept`]);
+    const shown = session.text.replace("Hangup", "").trim();
+    expect([isRestored(session), shown]).toEqual([true, `status ${status}, modes kept`]);
   });
 
   it.each([
@@ -67,6 +69,14 @@ describe("the terminal is restored", () => {
   });
 });
 
+it("ends by the hang-up, not by an abort, when its window is closed", async () => {
+  const session = rasttyInPty([]);
+  await session.waitFor("? help");
+  session.answers = false;
+  session.pty.destroy();
+  expect((await session.exited).signal).toBe(constants.signals.SIGHUP);
+});
+
 describe("inputs", () => {
   it("reports the only input's failure in one line", async () => {
     const { session } = inShell("rastty bad.obj", scratchFolder({ "bad.obj": "v 0 0 0\nf 1 2 3\n" }));
@@ -81,7 +91,7 @@ describe("inputs", () => {
       "b.obj": "",
       "c{red-fg}\x1b[5m.obj": boxObj(),
     });
-    const session = rasttyInPty(["."], { cwd });
+    const { session } = inShell("rastty .", cwd);
     await session.waitFor(/gone\.mtl.*a\.obj 1\/3.*warning/s);
     session.type("m\t");
     await session.waitFor(/b\.obj: the file is empty.*b\.obj 2\/3/s);
@@ -90,9 +100,9 @@ describe("inputs", () => {
     session.type(KEYS.backTab.repeat(2));
     await session.waitFor("a.obj 1/3 · gouraud");
     session.type("q");
-    expect((await session.exited).exitCode).toBe(0);
+    await session.waitFor("status 0");
     expect(session.text.trim()).toMatch(
-      /^rastty: warning: .*gone\.mtl.*\nrastty: warning: b\.obj: the file is empty$/s,
+      /^rastty: warning: .*gone\.mtl.*\nrastty: warning: b\.obj: the file is empty\nstatus/s,
     );
   });
 
