@@ -1,5 +1,5 @@
 // Times the built viewer in a 200x50 pseudo-terminal. It reads /proc, so it needs Linux.
-// npm run bench:viewer -- [MODEL...] [--seconds 10]
+// npm run bench:viewer -- [MODEL...] [--seconds 30]
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -92,9 +92,11 @@ async function spinning(input: string, seconds: number) {
   const opened = await Promise.race([session.firstFrame, session.exited.then(() => undefined)]);
   if (opened === undefined) throw new Error(`rastty could not open ${input}`);
   await sleep(WARM_UP_MS);
-  const before = session.megabytes;
+  // The heap grows to its working size for a while, so the series says more than its ends do.
+  const sizes = Promise.all(
+    [0, 1, 2, 3, 4].map((quarter) => sleep(250 * quarter * seconds).then(() => session.megabytes)),
+  );
   const spin = await session.during(1000 * seconds);
-  const after = session.megabytes;
   session.pty.write(" ");
   await sleep(WARM_UP_MS);
   const idle = await session.during(IDLE_MS);
@@ -104,8 +106,7 @@ async function spinning(input: string, seconds: number) {
     fps: rounded(spin.frames / spin.seconds),
     "CPU ms a tick": rounded(spin.cpuMs / spin.frames),
     "bytes a frame": Math.round(spin.bytes / spin.frames),
-    "MB before": before,
-    "MB after": after,
+    "MB while spinning": (await sizes).join(" "),
     "idle bytes": idle.bytes,
     "idle CPU ms": rounded(idle.cpuMs),
   };
@@ -113,7 +114,7 @@ async function spinning(input: string, seconds: number) {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seconds: { type: "string", default: "10" } },
+  options: { seconds: { type: "string", default: "30" } },
 });
 console.table({ cube: await startUp() });
 const rows: Record<string, object> = {};

@@ -7,12 +7,19 @@ import { isRestored, KEYS, outline, pixels } from "../viewer/screen.js";
 
 const example = /```js\n(.*?)```/s.exec(readFileSync(path.join(PROJECT, "docs/viewing.md"), "utf8"))[1];
 
-/** The manual's example. Run from the project's folder, it finds the package by its own name. */
+/**
+ * Runs code such as the manual's example, which in the project's folder finds the package by its own name. The shell
+ * keeps the pseudo-terminal open afterwards, since its last output can be lost when it closes.
+ */
 const dashboard = (code: string, env?: NodeJS.ProcessEnv) =>
-  new PtySession(process.execPath, ["--input-type=module", "-e", code], {
-    cwd: PROJECT,
-    env: { TERM: "xterm", ...env },
-  });
+  new PtySession(
+    "sh",
+    ["-c", '"$0" --input-type=module -e "$1"; echo "status $?"; read done', process.execPath, code],
+    {
+      cwd: PROJECT,
+      env: { TERM: "xterm", ...env },
+    },
+  );
 const still = (more: string) => example.replace("scene, width", "scene, settings: { spin: 0 }, width") + more;
 const colors = (session: PtySession) =>
   pixels(session)
@@ -28,7 +35,8 @@ it("spins in truecolor inside its border, and ends with its screen", async () =>
   expect([outline(session).left > 0, outline(session).right < 39]).toEqual([true, true]);
   expect(session.cell(39, 12)).toEqual({ character: "│", foreground: undefined, background: undefined });
   session.type("q");
-  expect([(await session.exited).exitCode, isRestored(session)]).toEqual([0, true]);
+  await session.waitFor("status 0");
+  expect(isRestored(session)).toBe(true);
 });
 
 it("keeps to the palette where the terminal has no truecolor", async () => {

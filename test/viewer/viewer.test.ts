@@ -106,6 +106,22 @@ describe("keys", () => {
     await session.waitFor(() => outline(session).left === before.left);
   });
 
+  it("switch a texture off, and shadows with their floor on", async () => {
+    const cwd = scratchFolder({
+      "card.obj": "mtllib card.mtl\nusemtl card\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
+      "card.mtl": "newmtl card\nKd 1 1 1\nmap_Kd red.ppm\n",
+      "red.ppm": Buffer.from("P6 1 1 255\n\xff\0\0", "latin1"),
+    });
+    const session = await openStill(["card.obj", "--mode", "unlit"], { cwd });
+    const colors = () => new Set(pixels(session).flat());
+    expect(colors()).toEqual(new Set([undefined, 0xff0000]));
+    await settle(session, "t");
+    expect(colors()).toEqual(new Set([undefined, 0xffffff]));
+    const { area } = outline(session);
+    await settle(session, "MMMMMMx");
+    expect(outline(session).area).toBeGreaterThan(1.5 * area);
+  });
+
   it("offer only the glyph sets that the terminal has", async () => {
     const session = await openStill(["cube"]);
     for (const glyphs of ["ascii", "braille", "quadrant", "sextant", "half"]) {

@@ -1,6 +1,5 @@
 import { type Color, fromHex } from "../../image/color.js";
 import type { Renderer } from "../../render/renderer.js";
-import { type CellGrid, EMPTY } from "../../terminal/cells.js";
 import { defaultGlyphs, type GlyphSet } from "../../terminal/glyph-sets.js";
 import type { Terminal } from "../../terminal/terminal.js";
 import type { Surface } from "../input/pointer.js";
@@ -80,7 +79,6 @@ export class Display {
     if (!this.stale && pending() !== "nothing" && now - this.#presentedAt < REFINEMENT_SHOWN_MS) return pending();
     const cells = overlay?.draw({ ...state, surface, rows: this.#terminal.rows });
     subject?.standAside(roomFor(overlay?.coveredColumns ?? 0, surface));
-    if (cells && glyphs === "kitty") makeOpaque(cells, this.#terminal.background ?? 0);
     this.#terminal.present({ glyphs, picture, overlay: cells, moving: pending() !== "nothing" });
     this.#presentedAt = now;
     this.stale = false;
@@ -93,9 +91,4 @@ function roomFor(panelColumns: number, { width, height, pixelAspect = 1, columns
   const sides = Math.max(1, (width * pixelAspect) / height);
   const margin = (sides - 1) / 2;
   return Math.max(0, Math.min(margin, (sides * panelColumns) / columns - margin));
-}
-
-/** kitty lets an image show through cells of its own background colour, so text gets one that is a shade off. */
-function makeOpaque({ glyphs, backgrounds }: CellGrid, background: number): void {
-  for (let index = 0; index < glyphs.length; index++) if (glyphs[index] !== EMPTY) backgrounds[index] = background ^ 1;
 }

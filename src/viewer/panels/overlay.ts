@@ -40,6 +40,7 @@ export class Overlay {
   readonly #offers: (binding: Binding) => boolean;
   readonly #laidOut = new Map<string, { text: string; panel: Panel }>();
   #cells = new CellGrid(0, 0);
+  #status: { inputs: unknown[]; cells: CellGrid } | undefined;
   #open: { name: PanelName; page: number; pages: number } | undefined;
 
   /** `offers` says which bindings the help lists. */
@@ -141,15 +142,20 @@ export class Overlay {
   }
 
   #drawStatus({ name, index, length, subject, warnings }: Playlist, fps: number): void {
-    const { columns } = this.#cells;
-    const showing = subject && {
-      mode: subject.view.mode,
-      counts: countPrimitives(subject.source),
-      fps,
-      paused: subject.paused,
-    };
-    const line = statusLine({ name, place: [index + 1, length], warnings: warnings.length, showing }, columns);
-    this.#place("status", { lines: [line], width: columns, maxHeight: 1 }, this.#cells, [0, 1]);
+    const { columns, rows } = this.#cells;
+    // Drawn in every frame of every viewer, so it is not even composed unless one of these has changed.
+    const inputs = [columns, index, warnings, fps, subject?.view.mode, subject?.paused, subject?.source];
+    if (!this.#status?.inputs.every((input, at) => input === inputs[at])) {
+      const showing = subject && {
+        mode: subject.view.mode,
+        counts: countPrimitives(subject.source),
+        fps,
+        paused: subject.paused,
+      };
+      const line = statusLine({ name, place: [index + 1, length], warnings: warnings.length, showing }, columns);
+      this.#status = { inputs, ...this.#blessed.layOut({ lines: [line], width: columns, maxHeight: 1 }) };
+    }
+    copyCells(this.#status.cells, this.#cells, 0, rows - 1);
   }
 
   /** Copies a panel into an area, aligned from 0 (left or top) to 1. It is laid out only when its text has changed. */
