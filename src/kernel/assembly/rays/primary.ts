@@ -1,7 +1,9 @@
 // Ray tracing's answer to the rasterizer: the same depths and ids, found by a ray through each sample.
 import { Frame, NO_TRIANGLE } from "../../layout";
 import { bottomOf, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
-import { mad, splat } from "../lanes";
+import { allW, allX, allY, allZ, choose, mad, splat, sub, toFloats } from "../lanes";
+import { scaled } from "../vector";
+import { isBeamClear } from "./beam";
 import { firstHit, hitDistance } from "./trace";
 
 /** Unprojection is linear across the picture: `ray` holds its value at the first sample, and its two steps. */
@@ -9,8 +11,38 @@ function unproject(ray: usize, x: i32, y: i32): v128 {
   return mad(v128.load(ray, 32), splat(f32(y)), mad(v128.load(ray, 16), splat(f32(x)), v128.load(ray)));
 }
 
+/** Each component of a ray is least and greatest at corners of the area. */
+function extreme(ray: usize, area: v128, sign: f32): v128 {
+  const right = choose(
+    f32x4.gt(scaled(v128.load(ray, 16), sign), splat(0)),
+    allZ(toFloats(area)),
+    sub(allX(toFloats(area)), splat(1)),
+  );
+  const down = choose(
+    f32x4.gt(scaled(v128.load(ray, 32), sign), splat(0)),
+    allW(toFloats(area)),
+    sub(allY(toFloats(area)), splat(1)),
+  );
+  return mad(v128.load(ray, 32), down, mad(v128.load(ray, 16), right, v128.load(ray)));
+}
+
+function seesNothing(area: v128): bool {
+  const near = load<f32>(Frame.near);
+  // An orthographic view may start behind its camera. Its rays are parallel, so the beam keeps its sides there too.
+  return isBeamClear(
+    extreme(Frame.rayOrigin, area, -1),
+    extreme(Frame.rayDirection, area, -1),
+    extreme(Frame.rayOrigin, area, 1),
+    extreme(Frame.rayDirection, area, 1),
+    near,
+    load<f32>(Frame.far),
+    true,
+  );
+}
+
 export function traceTile(column: i32, row: i32): void {
   const area = tileArea(column, row);
+  if (seesNothing(area)) return;
   const orthographicDepth = load<f32>(Frame.orthographicDepth);
   for (let y = topOf(area); y < bottomOf(area); y++) {
     for (let x = leftOf(area); x < rightOf(area); x++) {

@@ -1,10 +1,11 @@
 // Follows one ray through the instances' BVH and each mesh's own, testing four boxes or triangles at a time.
 import { BvhLeaf, BvhNode, Effect, Finish, Frame, Instance, NO_TRIANGLE, Node, TRIANGLE_BITS } from "../../layout";
 import { finishOf, hasEffect, nodeOf } from "../frame";
-import { add, allX, allY, allZ, choose, crossTerm, div, dot, greater, lesser, mul, splat, sub } from "../lanes";
+import { add, allX, allY, allZ, crossTerm, div, dot, greater, lesser, mul, splat, sub } from "../lanes";
 import { Scratch, scratch } from "../scratch";
 import { opacityAt } from "../shade/opacity";
 import { dot3, heightAbove, transformDirection, transformPoint } from "../vector";
+import { awayFromZero } from "./beam";
 
 /** A triangle is hit this far outside its edges, so that no ray slips between two. */
 const OVERLAP: f32 = 2e-5;
@@ -57,7 +58,7 @@ function trace(origin: v128, direction: v128, from: f32, to: f32): void {
 
 /** Walks the instances' tree if `instance` is 0, and else that instance's mesh, with the ray in its own space. */
 function walk(root: usize, instance: usize, origin: v128, direction: v128, from: f32, to: f32): void {
-  const inverse = div(splat(1), choose(f32x4.lt(f32x4.abs(direction), splat(1e-20)), splat(1e-20), direction));
+  const inverse = div(splat(1), awayFromZero(direction));
   // Along each axis a ray enters a box by the least side, or by the greatest if it runs backwards.
   const entrySides = v128.and(f32x4.lt(inverse, splat(0)), i32x4.splat(BvhNode.max));
   const entryX = usize(i32x4.extract_lane(entrySides, 0));
@@ -78,7 +79,13 @@ function walk(root: usize, instance: usize, origin: v128, direction: v128, from:
       const enter = greater(greater(enterX, enterY), greater(enterZ, splat(from)));
       const leave = lesser(lesser(leaveX, leaveY), lesser(leaveZ, splat(min(to, farthest))));
       const entered = f32x4.le(enter, mul(leave, splat(1 + 1e-6)));
-      if (v128.any_true(entered)) top = pushNearestLast(top, node, i32x4.bitmask(entered), enter);
+      const children = i32x4.bitmask(entered);
+      if (children & (children - 1)) {
+        top = pushNearestLast(top, node, children, enter);
+      } else if (children !== 0) {
+        node = load<usize>(node + 4 * ctz(children), BvhNode.children);
+        continue;
+      }
     } else if (instance === 0) {
       enterInstance(node - 1, origin, direction);
     } else {

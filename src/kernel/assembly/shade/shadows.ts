@@ -1,6 +1,7 @@
 // A shadow is a ray from the surface to the light.
 import { Frame, Instance, Light, NORMAL_SCALE } from "../../layout";
-import { add, dot, mad, mul, saturate, splat, sub } from "../lanes";
+import { add, dot, greater, lesser, mad, mul, saturate, splat, sub } from "../lanes";
+import { isBeamClear } from "../rays/beam";
 import { lightAlong } from "../rays/trace";
 import { COLUMN } from "../scratch";
 import { dot3, scaled } from "../vector";
@@ -9,6 +10,9 @@ import { cornerColumns, findFacets, packedNormalsAt, unpackAxis } from "./surfac
 
 /** A few float32 steps, in scene radii: enough that a ray clears its own triangle, too little to see as a gap. */
 export const CLEARANCE: f32 = 4e-6;
+
+/** Neighbouring samples whose rays are first tried as one beam. */
+const BUNDLE_BYTES = 4 * 32;
 
 export function litColumn(light: usize): usize {
   return surface(Surface.lit + (i32(light - Frame.lights) / Light.size) * COLUMN);
@@ -20,14 +24,31 @@ export function castShadows(instance: usize, bytes: usize): void {
   const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
   for (let light = Frame.lights; light < end; light += Light.size) {
     if (!load<bool>(light, Light.castsShadows)) continue;
-    const source = v128.load(light, Light.source);
-    const isPoint = f32x4.extract_lane(source, 3);
-    for (let at: usize = 0; at < bytes; at += 4) {
-      const origin = vectorAt(surface(Surface.shadowOrigin) + at);
-      const toLight = sub(source, scaled(origin, isPoint));
-      const facesLight = dot3(vectorAt(surface(Surface.normal) + at), toLight) > 0;
-      store<f32>(litColumn(light) + at, facesLight ? lightAlong(origin, toLight, isPoint ? 1 : Infinity) : 0);
-    }
+    for (let at: usize = 0; at < bytes; at += BUNDLE_BYTES) castBundle(light, at, min(bytes, at + BUNDLE_BYTES));
+  }
+}
+
+function castBundle(light: usize, start: usize, end: usize): void {
+  const source = v128.load(light, Light.source);
+  const isPoint = f32x4.extract_lane(source, 3);
+  const length: f32 = isPoint ? 1 : Infinity;
+  const origins = surface(Surface.shadowOrigin);
+  const lit = litColumn(light);
+  let low = splat(Infinity);
+  let high = splat(-Infinity);
+  for (let at = start; at < end; at += 4) {
+    low = lesser(low, vectorAt(origins + at));
+    high = greater(high, vectorAt(origins + at));
+  }
+  if (isBeamClear(low, sub(source, scaled(low, isPoint)), high, sub(source, scaled(high, isPoint)), 0, length, false)) {
+    for (let at = start; at < end; at += 16) v128.store(lit + at, splat(1));
+    return;
+  }
+  for (let at = start; at < end; at += 4) {
+    const origin = vectorAt(origins + at);
+    const toLight = sub(source, scaled(origin, isPoint));
+    const facesLight = dot3(vectorAt(surface(Surface.normal) + at), toLight) > 0;
+    store<f32>(lit + at, facesLight ? lightAlong(origin, toLight, length) : 0);
   }
 }
 
