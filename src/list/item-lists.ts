@@ -38,7 +38,10 @@ export class ItemLists<Item, Slot extends string> {
   }
 
   items(slot: Slot): Item[] {
-    return Array.from(this.#slot(slot), (node) => this.#items[node] as Item);
+    const { head, next, size } = this.#slot(slot);
+    const items: Item[] = [];
+    for (let node = head; items.length < size; node = next[node]) items.push(this.#items[node] as Item);
+    return items;
   }
 
   #slot(name: Slot): SlotList {

@@ -103,7 +103,14 @@ export class SlotList {
   }
 
   clear(): void {
-    while (this.size > 0) this.remove(this.head);
+    const { next, prev } = this;
+    for (let node = this.head; this.size > 0; this.size--) {
+      const following = next[node];
+      next[node] = prev[node] = NO_NODE;
+      this.#onMembership(node, -1);
+      node = following;
+    }
+    this.head = NO_NODE;
   }
 
   /** The node being visited may be removed on the way. */

@@ -5,7 +5,8 @@ import type { Vec4 } from "./vec4.js";
 /** Sixteen numbers, column after column. Vectors are columns: `multiply(a, b)` applies b first. */
 export type Mat4 = readonly number[];
 
-export const IDENTITY: Mat4 = scaling([1, 1, 1]);
+/** The functions here return this very array for a step that does nothing, and `multiply` skips it. */
+export const IDENTITY: Mat4 = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 export function fromColumns(x: Vec3, y: Vec3, z: Vec3, origin: Vec3 = vec3.ZERO): Mat4 {
   return [x[0], x[1], x[2], 0, y[0], y[1], y[2], 0, z[0], z[1], z[2], 0, origin[0], origin[1], origin[2], 1];
@@ -17,18 +18,25 @@ export function fromRows(a: Vec4, b: Vec4, c: Vec4, d: Vec4): Mat4 {
 
 export const column = (m: Mat4, index: number): Vec3 => [m[4 * index], m[4 * index + 1], m[4 * index + 2]];
 export const row = (m: Mat4, index: number): Vec4 => [m[index], m[index + 4], m[index + 8], m[index + 12]];
-export const transpose = (m: Mat4): Mat4 => [...row(m, 0), ...row(m, 1), ...row(m, 2), ...row(m, 3)];
 
-export function translation(offset: Vec3): Mat4 {
-  return fromColumns(vec3.AXES.x, vec3.AXES.y, vec3.AXES.z, offset);
+export function transpose(m: Mat4): Mat4 {
+  if (m === IDENTITY) return m;
+  return [m[0], m[4], m[8], m[12], m[1], m[5], m[9], m[13], m[2], m[6], m[10], m[14], m[3], m[7], m[11], m[15]];
 }
 
-export function scaling([x, y, z]: Vec3): Mat4 {
-  return fromColumns([x, 0, 0], [0, y, 0], [0, 0, z]);
+export function translation(offset: Vec3): Mat4 {
+  return vec3.equals(offset, vec3.ZERO) ? IDENTITY : fromColumns(vec3.AXES.x, vec3.AXES.y, vec3.AXES.z, offset);
+}
+
+export function scaling(factors: Vec3): Mat4 {
+  if (factors[0] === 1 && factors[1] === 1 && factors[2] === 1) return IDENTITY;
+  return [factors[0], 0, 0, 0, 0, factors[1], 0, 0, 0, 0, factors[2], 0, 0, 0, 0, 1];
 }
 
 export function rotation(axis: Axis, radians: number): Mat4 {
-  const [cos, sin] = [Math.cos(radians), Math.sin(radians)];
+  if (radians === 0) return IDENTITY;
+  const cos = Math.cos(radians);
+  const sin = Math.sin(radians);
   if (axis === "x") return fromColumns([1, 0, 0], [0, cos, sin], [0, -sin, cos]);
   if (axis === "y") return fromColumns([cos, 0, -sin], [0, 1, 0], [sin, 0, cos]);
   return fromColumns([cos, sin, 0], [-sin, cos, 0], [0, 0, 1]);
@@ -51,31 +59,46 @@ export function reflection([x, y, z, offset]: Vec4): Mat4 {
   return fromColumns(mirror(vec3.AXES.x, x), mirror(vec3.AXES.y, y), mirror(vec3.AXES.z, z), mirror(vec3.ZERO, offset));
 }
 
-export function multiply(first: Mat4, ...rest: readonly Mat4[]): Mat4 {
-  return rest.reduce(multiplyPair, first);
+export function multiply(...factors: readonly Mat4[]): Mat4 {
+  let product = IDENTITY;
+  for (let index = 0; index < factors.length; index++) product = multiplyPair(product, factors[index]);
+  return product;
 }
 
 function multiplyPair(a: Mat4, b: Mat4): Mat4 {
-  const product: number[] = [];
+  if (a === IDENTITY) return b;
+  if (b === IDENTITY) return a;
+  const product = a.slice();
   for (let at = 0; at < 16; at += 4) {
-    for (let r = 0; r < 4; r++) {
-      product.push(a[r] * b[at] + a[r + 4] * b[at + 1] + a[r + 8] * b[at + 2] + a[r + 12] * b[at + 3]);
-    }
+    const x = b[at];
+    const y = b[at + 1];
+    const z = b[at + 2];
+    const w = b[at + 3];
+    product[at] = a[0] * x + a[4] * y + a[8] * z + a[12] * w;
+    product[at + 1] = a[1] * x + a[5] * y + a[9] * z + a[13] * w;
+    product[at + 2] = a[2] * x + a[6] * y + a[10] * z + a[14] * w;
+    product[at + 3] = a[3] * x + a[7] * y + a[11] * z + a[15] * w;
   }
   return product;
 }
 
-export function transform(m: Mat4, [x, y, z, w]: Vec4): Vec4 {
+// These run many times a frame, so they index their vectors: destructuring goes through an iterator.
+
+export function transform(m: Mat4, v: Vec4): Vec4 {
   return [
-    m[0] * x + m[4] * y + m[8] * z + m[12] * w,
-    m[1] * x + m[5] * y + m[9] * z + m[13] * w,
-    m[2] * x + m[6] * y + m[10] * z + m[14] * w,
-    m[3] * x + m[7] * y + m[11] * z + m[15] * w,
+    m[0] * v[0] + m[4] * v[1] + m[8] * v[2] + m[12] * v[3],
+    m[1] * v[0] + m[5] * v[1] + m[9] * v[2] + m[13] * v[3],
+    m[2] * v[0] + m[6] * v[1] + m[10] * v[2] + m[14] * v[3],
+    m[3] * v[0] + m[7] * v[1] + m[11] * v[2] + m[15] * v[3],
   ];
 }
 
-export function transformDirection(m: Mat4, [x, y, z]: Vec3): Vec3 {
-  return [m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z];
+export function transformDirection(m: Mat4, v: Vec3): Vec3 {
+  return [
+    m[0] * v[0] + m[4] * v[1] + m[8] * v[2],
+    m[1] * v[0] + m[5] * v[1] + m[9] * v[2],
+    m[2] * v[0] + m[6] * v[1] + m[10] * v[2],
+  ];
 }
 
 /** For affine matrices: there is no division by w. */
@@ -84,9 +107,13 @@ export function transformPoint(m: Mat4, point: Vec3): Vec3 {
 }
 
 /** Takes a plane from the space that `m` maps to, back into the space that it maps from. */
-export function pullBackPlane(m: Mat4, [x, y, z, w]: Vec4): Vec4 {
-  const term = (at: number): number => x * m[at] + y * m[at + 1] + z * m[at + 2] + w * m[at + 3];
-  return [term(0), term(4), term(8), term(12)];
+export function pullBackPlane(m: Mat4, plane: Vec4): Vec4 {
+  return [
+    m[0] * plane[0] + m[1] * plane[1] + m[2] * plane[2] + m[3] * plane[3],
+    m[4] * plane[0] + m[5] * plane[1] + m[6] * plane[2] + m[7] * plane[3],
+    m[8] * plane[0] + m[9] * plane[1] + m[10] * plane[2] + m[11] * plane[3],
+    m[12] * plane[0] + m[13] * plane[1] + m[14] * plane[2] + m[15] * plane[3],
+  ];
 }
 
 /** Of the linear part. Negative where the matrix mirrors, and so flips winding. */

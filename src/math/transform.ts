@@ -29,6 +29,7 @@ export class Transform {
     scale: [1, 1, 1],
     shear: vec3.ZERO,
   };
+  #turn: Mat4 | undefined = mat4.IDENTITY;
   #matrix: Mat4 | undefined = mat4.IDENTITY;
   #inverse: Mat4 | undefined = mat4.IDENTITY;
 
@@ -46,13 +47,21 @@ export class Transform {
     if (!turned && !reshaped && vec3.equals(position, old.position)) return this;
     this.#parts = { position, rotation, order, scale, shear };
     this.#matrix = this.#inverse = undefined;
+    if (turned) this.#turn = undefined;
     this.version++;
     return this;
   }
 
   /** Sets the rotation from x, y, z, w. */
   setQuaternion(quaternion: Vec4): this {
-    return this.set({ rotation: matrixToEuler(mat4.fromQuaternion(quaternion), this.#parts.order) });
+    return this.setRotation(mat4.fromQuaternion(quaternion));
+  }
+
+  /** Sets the rotation from a matrix that only turns. */
+  setRotation(turn: Mat4): this {
+    this.set({ rotation: matrixToEuler(turn, this.#parts.order) });
+    this.#turn = turn;
+    return this;
   }
 
   /** Takes any affine matrix apart, by Gram-Schmidt. */
@@ -71,11 +80,16 @@ export class Transform {
     });
   }
 
+  get #rotationMatrix(): Mat4 {
+    this.#turn ??= eulerToMatrix(this.#parts.rotation, this.#parts.order);
+    return this.#turn;
+  }
+
   get matrix(): Mat4 {
-    const { position, rotation, order, scale, shear } = this.#parts;
+    const { position, scale, shear } = this.#parts;
     this.#matrix ??= mat4.multiply(
       mat4.translation(position),
-      eulerToMatrix(rotation, order),
+      this.#rotationMatrix,
       shearing(shear),
       mat4.scaling(scale),
     );
@@ -84,12 +98,12 @@ export class Transform {
 
   get inverse(): Mat4 {
     if (this.#inverse) return this.#inverse;
-    const { position, rotation, order, scale, shear } = this.#parts;
+    const { position, scale, shear } = this.#parts;
     const thinnest = THINNEST * (vec3.length(scale) || 1);
     this.#inverse = mat4.multiply(
       mat4.scaling([1 / (scale[0] || thinnest), 1 / (scale[1] || thinnest), 1 / (scale[2] || thinnest)]),
       shearing([-shear[0], shear[0] * shear[2] - shear[1], -shear[2]]),
-      mat4.transpose(eulerToMatrix(rotation, order)),
+      mat4.transpose(this.#rotationMatrix),
       mat4.translation(vec3.scale(position, -1)),
     );
     return this.#inverse;
@@ -97,6 +111,7 @@ export class Transform {
 }
 
 function shearing([xy, xz, yz]: Vec3): Mat4 {
+  if (xy === 0 && xz === 0 && yz === 0) return mat4.IDENTITY;
   return mat4.fromColumns([1, 0, 0], [xy, 1, 0], [xz, yz, 1]);
 }
 

@@ -4,6 +4,7 @@ import type { Vec3 } from "./vec3.js";
 export type Vec4 = readonly [x: number, y: number, z: number, w: number];
 
 export const fromPoint = (point: Vec3): Vec4 => [point[0], point[1], point[2], 1];
+export const fromDirection = (direction: Vec3): Vec4 => [direction[0], direction[1], direction[2], 0];
 export const toPoint = ([x, y, z, w]: Vec4): Vec3 => [x / w, y / w, z / w];
 export const add = (a: Vec4, b: Vec4): Vec4 => [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]];
 export const scale = (a: Vec4, by: number): Vec4 => [a[0] * by, a[1] * by, a[2] * by, a[3] * by];

@@ -1,10 +1,9 @@
 // Finds the objects and clusters that a pass may see. The kernel then drops those that nearer ones hide.
 import { Effect, Finish, Instance, Node } from "../kernel/layout.js";
 import type { SlotList } from "../list/multi-link-list.js";
-import { type Box, centerOf, sizeOf } from "../math/bounds.js";
+import type { Box } from "../math/bounds.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
-import * as vec3 from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import * as vec4 from "../math/vec4.js";
 import type { SceneObject } from "../scene/object.js";
@@ -16,19 +15,25 @@ import { MAX_POINT_SIZE } from "./strokes.js";
 /** Fills the scene's visible objects and clusters, and returns their instances. */
 export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
   const { scene, resident } = drawing;
-  const [near, far, , , , , mirror, section] = pass.planes;
-  const planes = [near, far, mirror, ...pass.lens.planesAround(pass.area, strokeMargin(drawing))];
+  const { lens, mirrorPlane, sectionPlane } = pass;
+  const planes = [lens.planes[0], lens.planes[1]].concat(lens.planesAround(pass.area, strokeMargin(drawing)));
+  if (mirrorPlane) planes.push(mirrorPlane);
   const worldToClip = mat4.multiply(pass.toClip, resident.space.inverse);
   const worldPlanes = planes.map((plane) => mat4.pullBackPlane(worldToClip, plane));
 
   scene.lists.clear("visible");
   for (const { object } of resident.instances) {
-    if (!worldPlanes.some((plane) => isBehind(object.worldBounds, plane))) scene.lists.link("visible", object);
+    if (!isOutside(object.worldBounds, worldPlanes)) scene.lists.link("visible", object);
   }
   resident.clusters.visible.clear();
   return scene.lists.items("visible").map((object) => {
     const instance = resident.instanceOf(object as SceneObject);
-    cullClusters(drawing, pass, instance, instance.place.isScenery ? planes : [...planes, section]);
+    cullClusters(
+      drawing,
+      pass,
+      instance,
+      sectionPlane && !instance.place.isScenery ? [...planes, sectionPlane] : planes,
+    );
     return instance;
   });
 }
@@ -38,9 +43,10 @@ export function strokeMargin({ style, hasStrokes }: Drawing): number {
   return hasStrokes ? (MAX_POINT_SIZE / 2 + 1) * style.aa : 1;
 }
 
-function isBehind(box: Box, plane: Vec4): boolean {
-  const reach = vec3.dot([Math.abs(plane[0]), Math.abs(plane[1]), Math.abs(plane[2])], sizeOf(box)) / 2;
-  return vec4.dot(plane, vec4.fromPoint(centerOf(box))) < -reach;
+/** Whether, for some plane, even the corner farthest in front of it is behind it. */
+function isOutside({ min, max }: Box, planes: readonly Vec4[]): boolean {
+  const most = (plane: Vec4, axis: number): number => plane[axis] * (plane[axis] > 0 ? max[axis] : min[axis]);
+  return planes.some((plane) => most(plane, 0) + most(plane, 1) + most(plane, 2) + plane[3] < 0);
 }
 
 /** Planes of clip space in an instance's own, where its clusters' spheres stay spheres however it is stretched. */
@@ -67,7 +73,7 @@ function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, 
       : style.finishes & instance.finish & Finish.singleSided
     : 0;
   const eye = mat4.transform(instance.toObject, pass.eye);
-  linkVisible(resident.clusters.visible, instance, new Float64Array(cutting.flat()), culledFinish, eye);
+  linkVisible(resident.clusters.visible, instance, cutting, culledFinish, eye);
 
   if (!pass.reflection || !(instance.finish & Finish.reflective)) return;
   for (const cluster of instance.mesh.bounds.planes.keys()) {
@@ -85,7 +91,7 @@ function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4): 
 function linkVisible(
   visible: SlotList,
   instance: ResidentInstance,
-  planes: Float64Array,
+  planes: readonly Vec4[],
   culledFinish: number,
   eye: Vec4,
 ): void {
@@ -106,13 +112,11 @@ function linkVisible(
       const sine = cones[at + 3];
       if (along > 0 && along * along > sine * sine * (awayX * awayX + awayY * awayY + awayZ * awayZ)) continue;
     }
-    let plane = 0;
-    while (
-      plane < planes.length &&
-      planes[plane] * x + planes[plane + 1] * y + planes[plane + 2] * z + planes[plane + 3] >= -radius
-    ) {
-      plane += 4;
+    let isInside = true;
+    for (let index = 0; isInside && index < planes.length; index++) {
+      const plane = planes[index];
+      isInside = plane[0] * x + plane[1] * y + plane[2] * z + plane[3] >= -radius;
     }
-    if (plane === planes.length) visible.append(place.firstNode + cluster);
+    if (isInside) visible.append(place.firstNode + cluster);
   }
 }

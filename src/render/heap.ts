@@ -68,7 +68,7 @@ export class Heap {
   }
 
   setFloats(address: number, values: readonly number[]): void {
-    for (let index = 0; index < values.length; index++) this.floats[(address >>> 2) + index] = values[index];
+    this.floats.set(values, address >>> 2);
   }
 
   #addGap(gap: Gap): void {

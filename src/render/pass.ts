@@ -9,8 +9,6 @@ import * as vec4 from "../math/vec4.js";
 import type { Heap } from "./heap.js";
 import type { Lens } from "./lens.js";
 
-/** A plane that every point is in front of. */
-const NO_PLANE: Vec4 = [0, 0, 0, 1];
 /** In scene radii. Clipping just in front of a mirror drops whatever lies flat against it. */
 const MIRROR_CLEARANCE = 2e-6;
 
@@ -26,8 +24,9 @@ export interface Reflection {
 /** One look at the scene: from the camera, or from its image in a chain of flat mirrors. */
 export class Pass {
   readonly toClip: Mat4;
-  /** In clip space: the lens's six planes, the mirror and the section. */
-  readonly planes: readonly Vec4[];
+  /** In clip space. */
+  readonly mirrorPlane: Vec4 | undefined;
+  readonly sectionPlane: Vec4 | undefined;
 
   constructor(
     readonly lens: Lens,
@@ -39,11 +38,10 @@ export class Pass {
     readonly bounces = 0,
     readonly reflection?: Reflection,
   ) {
-    const fromClip = mat4.multiply(fromCamera, lens.fromClip);
-    const mirror = reflection && vec4.add(reflection.plane, [0, 0, 0, -MIRROR_CLEARANCE]);
-    const inClipSpace = (plane = NO_PLANE): Vec4 => mat4.pullBackPlane(fromClip, plane);
+    const inClipSpace = (plane: Vec4): Vec4 => mat4.pullBackPlane(lens.fromClip, mat4.pullBackPlane(fromCamera, plane));
     this.toClip = mat4.multiply(lens.toClip, toCamera);
-    this.planes = [...lens.planes, inClipSpace(mirror), inClipSpace(section)];
+    this.mirrorPlane = reflection && inClipSpace(vec4.add(reflection.plane, [0, 0, 0, -MIRROR_CLEARANCE]));
+    this.sectionPlane = section && inClipSpace(section);
   }
 
   /** In render space. */
@@ -74,8 +72,13 @@ export class Pass {
     heap.setFloats(Frame.sampleSpread, [isOrthographic ? 0 : lens.sampleWidth]);
     heap.setFloats(Frame.sceneDistance, [lens.sceneDistance]);
 
-    const [a, b, c, d, e, f, g, h] = this.planes;
-    heap.setFloats(Frame.clipPlanes, [...mat4.fromRows(a, b, c, d), ...mat4.fromRows(e, f, g, h)]);
+    // The kernel always has eight planes, so the near one stands in for any that is missing.
+    const { planes } = lens;
+    heap.setFloats(Frame.clipPlanes, mat4.fromRows(planes[0], planes[1], planes[2], planes[3]));
+    heap.setFloats(
+      Frame.clipPlanes + 64,
+      mat4.fromRows(planes[4], planes[5], this.mirrorPlane ?? planes[0], this.sectionPlane ?? planes[0]),
+    );
 
     // Across the picture, a perspective view varies its rays' direction and an orthographic one their origin.
     const still: Vec3[] = [vec3.ZERO, vec3.ZERO, vec3.ZERO];
@@ -84,9 +87,8 @@ export class Pass {
   }
 
   #writeRays(heap: Heap, address: number, grid: readonly Vec3[], base: Vec4): void {
-    grid.forEach((vector, index) => {
-      const value: Vec4 = index === 0 ? vec4.add(base, [...vector, 0]) : [...vector, 0];
-      heap.setFloats(address + 16 * index, mat4.transform(this.fromCamera, value));
-    });
+    heap.setFloats(address, mat4.transform(this.fromCamera, vec4.add(base, vec4.fromDirection(grid[0]))));
+    heap.setFloats(address + 16, mat4.transformDirection(this.fromCamera, grid[1]));
+    heap.setFloats(address + 32, mat4.transformDirection(this.fromCamera, grid[2]));
   }
 }

@@ -69,7 +69,8 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     (traits.visibility ? Effect.hiding : 0) |
     (cull === "back" ? Effect.cullBack : 0);
   return {
-    ...traits,
+    visibility: traits.visibility,
+    shading: traits.shading,
     strokes: traits.strokes ?? (options.edges ? Strokes.overlay : Strokes.none),
     finishes:
       (traits.finishes & ~(options.textures === false ? Finish.textured : 0)) | (honorsSides ? Finish.singleSided : 0),
@@ -96,6 +97,7 @@ export function writeStyle(heap: Heap, style: Style, options: RenderOptions, sce
   heap.setInt(Frame.finishes, style.finishes);
   heap.setInt(Frame.maxBounces, MAX_BOUNCES);
   heap.setFloats(Frame.backdrop, withAlpha(style.background ?? options.backdrop));
+  if (!options.section && !options.printCheck) return;
   heap.setFloats(Frame.backFaceTint, fromHex(options.section ? TINTS.section : TINTS.backFace));
   heap.setFloats(Frame.overhangTint, fromHex(TINTS.overhang));
   heap.setFloats(Frame.floor, toRenderPlane(vec4.plane(vec3.AXES[style.up], footOf(scene, style.up)), space));

@@ -56,7 +56,7 @@ export class Camera extends SceneNode {
     const back = vec3.equals(position, target) ? vec3.AXES.z : vec3.normalize(vec3.subtract(position, target));
     const side = vec3.cross(up, back);
     const right = vec3.length(side) > 1e-12 ? vec3.normalize(side) : vec3.perpendicular(back);
-    this.transform.setMatrix(mat4.fromColumns(right, vec3.cross(back, right), back, position));
+    this.transform.setRotation(mat4.fromColumns(right, vec3.cross(back, right), back)).set({ position });
     this.#distance = vec3.distance(position, target) || 1;
     return this;
   }

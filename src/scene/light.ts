@@ -32,6 +32,8 @@ export class Light extends SceneNode {
   /** Where the light comes from, in the world: a point (w = 1), or a point at infinity (w = 0). */
   get source(): Vec4 {
     if (!this.direction) return vec4.fromPoint(this.world.position);
-    return [...vec3.normalize(mat4.transformDirection(this.world.matrix, vec3.scale(this.direction, -1))), 0];
+    return vec4.fromDirection(
+      vec3.normalize(mat4.transformDirection(this.world.matrix, vec3.scale(this.direction, -1))),
+    );
   }
 }

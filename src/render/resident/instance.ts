@@ -23,6 +23,7 @@ export class ResidentInstance {
   /** From the kernel's object space to render space, and back. */
   toRender: Mat4 = mat4.IDENTITY;
   toObject: Mat4 = mat4.IDENTITY;
+  hasSize = false;
   /** The `Finish` bits of all its materials together, and of each cluster's. */
   finish = 0;
   readonly clusterFinishes: Uint8Array;
@@ -93,6 +94,7 @@ export class ResidentInstance {
     const { record } = this.place;
     this.toRender = mat4.multiply(space.inverse, world.matrix, this.mesh.toMesh);
     this.toObject = mat4.multiply(this.mesh.fromMesh, world.inverse, space.matrix);
+    this.hasSize = mat4.maxStretch(this.toRender) > 0;
     const normalMatrix = world.normalMatrix.map((value, index) => (index % 4 === 3 ? 0 : value));
     const size = mat4.maxStretch(normalMatrix) || 1;
     const isUnmoved = this.toRender.every((value, index) => Math.abs(value - mat4.IDENTITY[index]) < 1e-8);

@@ -106,7 +106,7 @@ export class ResidentScene {
     if (repainted) this.#materials.keepOnly(new Set([CLAY, ...objects.flatMap(({ materials }) => materials)]));
     this.instances = (floorUp ? [...own, ...floor] : own)
       .map((object) => this.instanceOf(object))
-      .filter(({ toRender }) => mat4.maxStretch(toRender) > 0);
+      .filter(({ hasSize }) => hasSize);
     scene.lists.clear("reflective");
     for (const { object, finish, isSurface } of this.instances) {
       if (finish & Finish.reflective && isSurface) scene.lists.link("reflective", object);
