@@ -245,6 +245,8 @@ export enum Material {
   finish = 72,
   texture = 76,
   emissiveTexture = 80,
+  /** The R.V below which its highlight is too faint to change a byte. */
+  highlightEdge = 84,
   size = 96,
 }
 

@@ -1,5 +1,5 @@
 // What a frame's options come to, for a given scene.
-import { type Color, fromHex } from "../image/color.js";
+import { type Color, fromHex, scaleColor } from "../image/color.js";
 import { Effect, Finish, Frame, Shading, Strokes } from "../kernel/layout.js";
 import * as mat4 from "../math/mat4.js";
 import type { Axis } from "../math/vec3.js";
@@ -88,7 +88,8 @@ export function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
   return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
 }
 
-export const withAlpha = (color: Color | undefined): Vec4 => (color ? [...color, 1] : [0, 0, 0, 0]);
+export const withAlpha = (color: Color | undefined): Vec4 =>
+  color ? vec4.fromPoint(scaleColor(color, 1)) : [0, 0, 0, 0];
 
 export function writeStyle(heap: Heap, style: Style, options: RenderOptions, scene: Scene, space: Placement): void {
   heap.setInt(Frame.shading, style.shading ?? Shading.unlit);

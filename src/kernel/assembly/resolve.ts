@@ -7,16 +7,17 @@ import { encodePixels } from "./srgb";
 
 /** The background takes whatever share of four pixels is left. */
 function finishPixels(red: v128, green: v128, blue: v128, share: v128): v128 {
-  const background = v128.load(Frame.background);
-  const left = greater(splat(0), sub(splat(1), share));
-  const alpha = mad(allW(background), left, share);
-  const scale = div(splat(1), greater(splat(1e-6), alpha));
-  return encodePixels(
-    mul(mad(allX(background), left, red), scale),
-    mul(mad(allY(background), left, green), scale),
-    mul(mad(allZ(background), left, blue), scale),
-    alpha,
-  );
+  let alpha = share;
+  if (v128.any_true(f32x4.lt(share, splat(1)))) {
+    const background = v128.load(Frame.background);
+    const left = greater(splat(0), sub(splat(1), share));
+    alpha = mad(allW(background), left, share);
+    const scale = div(splat(1), greater(splat(1e-6), alpha));
+    red = mul(mad(allX(background), left, red), scale);
+    green = mul(mad(allY(background), left, green), scale);
+    blue = mul(mad(allZ(background), left, blue), scale);
+  }
+  return encodePixels(red, green, blue, alpha);
 }
 
 export function resolveTile(column: i32, row: i32): void {

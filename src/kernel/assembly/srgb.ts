@@ -1,25 +1,24 @@
 // Polynomials stand in for the sRGB powers, since SIMD cannot look four values up in a table.
 import { choose, mad, mul, saturate, splat, toFloats, truncate } from "./lanes";
 
-/** Linear light to a byte, within 0.01 before rounding. The constant terms include the half that rounds. */
-function toByte(light: v128): v128 {
-  const value = saturate(light);
+/** Linear light from 0 to 1 to a byte, within 0.01 before rounding. The constant terms include the half that rounds. */
+function toByte(value: v128): v128 {
   const root = f32x4.sqrt(f32x4.sqrt(value));
   const high = mad(mad(splat(20.739568), root, splat(-85.55451)), root, splat(286.28577));
   const curve = mad(mad(high, root, splat(50.013718)), root, splat(-15.975795));
   return truncate(choose(f32x4.le(value, splat(0.0031308)), mad(value, splat(255 * 12.92), splat(0.5)), curve));
 }
 
-/** Linear colours to pixels: red in the lowest byte. */
+/** Linear colours within 0 to 1 to pixels: red in the lowest byte. */
 export function encodePixels(red: v128, green: v128, blue: v128, alpha: v128): v128 {
-  const coverage = truncate(mad(saturate(alpha), splat(255), splat(0.5)));
+  const coverage = truncate(mad(alpha, splat(255), splat(0.5)));
   const low = v128.or(toByte(red), i32x4.shl(toByte(green), 8));
   return v128.or(low, v128.or(i32x4.shl(toByte(blue), 16), i32x4.shl(coverage, 24)));
 }
 
 /** One linear colour to its four bytes, each in a lane. Alpha is opaque. */
 export function encodeColor(color: v128): v128 {
-  return i32x4.replace_lane(toByte(color), 3, 255);
+  return i32x4.replace_lane(toByte(saturate(color)), 3, 255);
 }
 
 /** sRGB from 0 to 1 to linear light, closely enough that every byte survives the round trip. */

@@ -6,6 +6,7 @@ import type { Heap } from "../heap.js";
 
 /** Levels with a longer side than this are left out: no picture is large enough to show them. */
 const LARGEST_LEVEL = 8192;
+const FAINTEST_HIGHLIGHT = 2 ** -14;
 
 interface Level {
   readonly address: number;
@@ -67,6 +68,8 @@ export class ResidentMaterials {
     heap.setFloats(record + MaterialRecord.specular, [...specular, Math.max(shininess, 1e-3)]);
     heap.setFloats(record + MaterialRecord.emissive, [...emissive, reflect]);
     heap.setFloats(record + MaterialRecord.cutoff, [material.alphaCutoff, material.ior]);
+    const isMatte = specular.every((level) => level === 0);
+    heap.setFloats(record + MaterialRecord.highlightEdge, [isMatte ? 2 : FAINTEST_HIGHLIGHT ** (1 / shininess)]);
     heap.setInt(record + MaterialRecord.finish, finishOf(material));
     const textures = record + MaterialRecord.size;
     heap.setInt(record + MaterialRecord.texture, this.#writeTexture(material.texture, textures));

@@ -1,5 +1,5 @@
 // The one shading function, for rasterized samples and for rays alike.
-import { Finish, Frame, NO_TRIANGLE, Node, Shading, TRIANGLE_BITS } from "../../layout";
+import { Finish, Frame, NO_TRIANGLE, Node, Shading } from "../../layout";
 import { finishOf, nodeOf } from "../frame";
 import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, thirds } from "../lanes";
 import { firstHit } from "../rays/trace";
@@ -9,7 +9,7 @@ import { BATCH, Queue, queueAt, Surface, surface, vectorAt, xAt, yAt, zAt } from
 import { showDepths, showNormals } from "./diagrams";
 import { sendOnward } from "./onward";
 import { light } from "./phong";
-import { findCorners, gatherCorner, locate, weighCorners } from "./surface";
+import { findRun, gatherCorners, locate, weighCorners } from "./surface";
 
 /** Adds the colour of every ray in a level's queue to its pixel, following reflections and transparency. */
 export function shadeQueue(level: i32, bytes: usize): void {
@@ -22,7 +22,7 @@ export function shadeQueue(level: i32, bytes: usize): void {
         addBackdrop(load<usize>(rays, Queue.sum), rays + Queue.share);
         rays += 4;
       } else {
-        const run = runLength(rays, batchEnd);
+        const run = findRun(rays, batchEnd - rays);
         queued = shadeRun(rays, run, level, queued);
         rays += run;
       }
@@ -37,8 +37,7 @@ function shadeRun(rays: usize, bytes: usize, level: i32, queued: usize): usize {
   const node = nodeOf(load<i32>(rays, Queue.id));
   const instance = load<usize>(node, Node.instance);
   const material = load<usize>(node, Node.material);
-  findCorners(rays, bytes);
-  for (let corner = 0; corner < 3; corner++) gatherCorner(corner, bytes);
+  gatherCorners(bytes);
   weighCorners(rays, instance, bytes);
   locate(instance, surface(Surface.weights), bytes);
   findColors(rays, instance, material, bytes);
@@ -53,18 +52,6 @@ function shadeRun(rays: usize, bytes: usize, level: i32, queued: usize): usize {
   queued = sendOnward(rays, instance, material, bytes, level, queued);
   addToPixels(rays, colors, bytes);
   return queued;
-}
-
-/** The bytes of the rays from the first on that share its instance and material, which lie side by side in a node. */
-function runLength(rays: usize, end: usize): usize {
-  const nodes = load<usize>(Frame.nodes);
-  const owner = load<u64>(nodeOf(load<i32>(rays, Queue.id)), Node.instance);
-  let ray = rays + 4;
-  for (; ray < end; ray += 4) {
-    const id = load<i32>(ray, Queue.id);
-    if (id === NO_TRIANGLE || load<u64>(nodes + (id >>> TRIANGLE_BITS) * Node.size, Node.instance) !== owner) break;
-  }
-  return ray - rays;
 }
 
 function traceQueue(queue: usize, bytes: usize): void {

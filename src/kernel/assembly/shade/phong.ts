@@ -23,9 +23,6 @@ import { castShadows, litColumn } from "./shadows";
 import { findFacets, locate } from "./surface";
 import { sampleTexture } from "./texture";
 
-/** Highlights fainter than 2 to this power do not change a byte. */
-const FAINTEST_HIGHLIGHT: f32 = -14;
-
 /** Fills the `shaded` columns. */
 export function light(rays: usize, instance: usize, material: usize, bytes: usize): void {
   if (hasEffect(Effect.shadows)) castShadows(instance, bytes);
@@ -94,13 +91,15 @@ function addLight(light: usize, material: usize, normals: usize, views: usize, s
   const isPoint = f32x4.extract_lane(source, 3) !== 0;
   const lit = hasEffect(Effect.shadows) && load<bool>(light, Light.castsShadows) ? litColumn(light) : 0;
   const shininess = splatAt(material + Material.shininess);
-  const faintest = exp2(splat(FAINTEST_HIGHLIGHT / load<f32>(material, Material.shininess)));
+  const faintest = splatAt(material + Material.highlightEdge);
+  const sums = surface(Surface.diffuse);
+  const positions = surface(Surface.position);
   for (let at: usize = 0; at < bytes; at += 16) {
     let x = allX(source);
     let y = allY(source);
     let z = allZ(source);
     if (isPoint) {
-      const position = surface(Surface.position) + at;
+      const position = positions + at;
       x = sub(x, xAt(position));
       y = sub(y, yAt(position));
       z = sub(z, zAt(position));
@@ -115,7 +114,7 @@ function addLight(light: usize, material: usize, normals: usize, views: usize, s
     const facing = dot(normalX, normalY, normalZ, x, y, z);
     let strength = v128.and(f32x4.gt(facing, splat(0)), shares ? v128.load(shares + at) : splat(1));
     if (lit) strength = mul(strength, v128.load(lit + at));
-    addColor(surface(Surface.diffuse) + at, color, mul(facing, strength));
+    addColor(sums + at, color, mul(facing, strength));
 
     const twice = add(facing, facing);
     const alignment = dotAt(
@@ -138,16 +137,28 @@ function addColor(sum: usize, color: v128, amount: v128): void {
   put(sum, mad(allX(color), amount, xAt(sum)), mad(allY(color), amount, yAt(sum)), mad(allZ(color), amount, zAt(sum)));
 }
 
+/** One channel of Ka*Ia + Kd*Id + Ks*Is, given the sums of the lights. */
+function combined(at: usize, ambient: v128, diffuse: v128, specular: v128): v128 {
+  return mad(
+    v128.load(at, Surface.specular),
+    specular,
+    mul(v128.load(at, Surface.color), mad(v128.load(at, Surface.diffuse), diffuse, ambient)),
+  );
+}
+
 function combine(material: usize, bytes: usize): void {
+  const ambient = v128.load(material, Material.ambient);
+  const specular = v128.load(material, Material.specular);
+  const level = splatAt(Frame.ambient);
   const diffuse = splatAt(material + Material.diffuse);
-  for (let channel = 0; channel < 3; channel++) {
-    const ambient = mul(splatAt(material + Material.ambient + 4 * channel), splatAt(Frame.ambient));
-    const specular = splatAt(material + Material.specular + 4 * channel);
-    const first = surface(channel * COLUMN);
-    for (let at = first; at < first + bytes; at += 16) {
-      const scattered = mul(v128.load(at, Surface.color), mad(v128.load(at, Surface.diffuse), diffuse, ambient));
-      v128.store(at, mad(v128.load(at, Surface.specular), specular, scattered), Surface.shaded);
-    }
+  const first = surface(0);
+  for (let at = first; at < first + bytes; at += 16) {
+    put(
+      at + Surface.shaded,
+      combined(at, mul(allX(ambient), level), diffuse, allX(specular)),
+      combined(at + COLUMN, mul(allY(ambient), level), diffuse, allY(specular)),
+      combined(at + 2 * COLUMN, mul(allZ(ambient), level), diffuse, allZ(specular)),
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 // From a ray and a triangle's id to a point and its normals. Weights come from where the ray meets the triangle
 // in space, so they are perspective-correct and know nothing of clipping.
-import { Frame, Instance, Node, TRIANGLE_BITS, VERTEX_BYTES } from "../../layout";
-import { triangleOf } from "../frame";
+import { Frame, Instance, NO_TRIANGLE, Node, TRIANGLE_BITS, VERTEX_BYTES } from "../../layout";
+import { nodeOf, triangleOf } from "../frame";
 import {
   add,
   choose,
@@ -48,39 +48,58 @@ function cornerAddresses(vertices: v128, triangles: v128, corner: i32): v128 {
   );
 }
 
-/** Looks up each sample's vertices. The lanes after the last sample repeat it. */
-export function findCorners(rays: usize, bytes: usize): void {
+/**
+ * Looks up the triangles of the rays, from the first, for as long as they share its instance and material.
+ * Returns the bytes of that run.
+ */
+export function findRun(rays: usize, most: usize): usize {
   const corners = surface(Surface.corners);
   const nodes = load<usize>(Frame.nodes);
   const stamp = load<i32>(Frame.stamp);
-  for (let at: usize = 0; at < ((bytes + 15) & -16); at += 4) {
-    const id = load<i32>(rays + min(at, bytes - 4), Queue.id);
+  // The two addresses lie side by side.
+  const owner = load<u64>(nodeOf(load<i32>(rays, Queue.id)), Node.instance);
+  let vertices: usize = 0;
+  let triangle: u32 = 0;
+  let bytes: usize = 0;
+  for (; bytes < most; bytes += 4) {
+    const id = load<i32>(rays + bytes, Queue.id);
+    if (id === NO_TRIANGLE) break;
     const node = nodes + (id >>> TRIANGLE_BITS) * Node.size;
-    store<u32>(corners + at, triangleOf(node, id), COLUMN);
-    store<usize>(corners + at, load<usize>(node, Node.vertices));
+    if (load<u64>(node, Node.instance) !== owner) break;
+    vertices = load<usize>(node, Node.vertices);
+    triangle = triangleOf(node, id);
+    store<u32>(corners + bytes, triangle, COLUMN);
+    store<usize>(corners + bytes, vertices);
     store<i32>(node, stamp, Node.seen);
   }
-  for (let at = corners; at < corners + bytes; at += 16) {
-    put(
-      at,
-      cornerAddresses(xAt(at), yAt(at), 0),
-      cornerAddresses(xAt(at), yAt(at), 1),
-      cornerAddresses(xAt(at), yAt(at), 2),
-    );
-  }
+  // The lanes after the last sample repeat it.
+  v128.store(corners + bytes, i32x4.splat(triangle), COLUMN);
+  v128.store(corners + bytes, i32x4.splat(i32(vertices)));
+  return bytes;
 }
 
-/** Turns the vertices of one corner into columns: x, y, z and the packed normal. */
-export function gatherCorner(corner: i32, bytes: usize): void {
-  const addresses = surface(Surface.corners + corner * COLUMN);
-  const to = cornerColumns(corner);
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const d = v128.load(load<usize>(addresses + at, 12));
-    const c = v128.load(load<usize>(addresses + at, 8));
-    const b = v128.load(load<usize>(addresses + at, 4));
-    const a = v128.load(load<usize>(addresses + at));
-    v128.store(to + at, fourths(a, b, c, d), 3 * COLUMN);
-    put(to + at, firsts(a, b, c, d), seconds(a, b, c, d), thirds(a, b, c, d));
+function gatherCorner(addresses: v128, to: usize): void {
+  const a = v128.load(i32x4.extract_lane(addresses, 0));
+  const b = v128.load(i32x4.extract_lane(addresses, 1));
+  const c = v128.load(i32x4.extract_lane(addresses, 2));
+  const d = v128.load(i32x4.extract_lane(addresses, 3));
+  v128.store(to, fourths(a, b, c, d), 3 * COLUMN);
+  put(to, firsts(a, b, c, d), seconds(a, b, c, d), thirds(a, b, c, d));
+}
+
+/** Turns the run's vertices into columns: x, y, z and the packed normal of each corner. */
+export function gatherCorners(bytes: usize): void {
+  const first = surface(0);
+  for (let at = first; at < first + bytes; at += 16) {
+    const vertices = xAt(at + Surface.corners);
+    const triangles = yAt(at + Surface.corners);
+    const a = cornerAddresses(vertices, triangles, 0);
+    const b = cornerAddresses(vertices, triangles, 1);
+    const c = cornerAddresses(vertices, triangles, 2);
+    put(at + Surface.corners, a, b, c);
+    gatherCorner(a, at + Surface.vertices);
+    gatherCorner(b, at + Surface.vertices + NEXT_CORNER);
+    gatherCorner(c, at + Surface.vertices + 2 * NEXT_CORNER);
   }
 }
 
@@ -198,8 +217,12 @@ function settleNormals(normals: usize, facets: usize, bytes: usize): void {
     const y = yAt(normals + at);
     const z = zAt(normals + at);
     const agreement = dot(x, y, z, facetX, facetY, facetZ);
-    const sizes = mul(dot(x, y, z, x, y, z), dot(facetX, facetY, facetZ, facetX, facetY, facetZ));
-    const isFlat = f32x4.ge(mul(agreement, agreement), mul(sizes, splat(SAME_DIRECTION * SAME_DIRECTION)));
+    const size = dot(x, y, z, x, y, z);
+    const whenSame = mul(
+      mul(size, dot(facetX, facetY, facetZ, facetX, facetY, facetZ)),
+      splat(SAME_DIRECTION * SAME_DIRECTION),
+    );
+    const isFlat = v128.or(f32x4.gt(mul(agreement, agreement), whenSame), f32x4.eq(size, splat(0)));
     const side = v128.and(agreement, i32x4.splat(1 << 31));
     put(
       normals + at,

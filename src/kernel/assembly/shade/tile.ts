@@ -45,18 +45,28 @@ export function shadeTile(column: i32, row: i32): void {
   const area = tileArea(column, row);
   const isMirrorPass = load<i32>(Frame.passKey) !== 0;
   const queue = queueAt(0);
+  const depths = load<usize>(Frame.depths);
+  const idBuffer = load<usize>(Frame.ids);
+  const right = rightOf(area);
   let queued: usize = 0;
   for (let y = topOf(area); y < bottomOf(area); y++) {
     let offset = sampleOffset(leftOf(area), y);
-    for (let x = leftOf(area); x < rightOf(area); x += 4, offset += 16) {
-      const isCovered = f32x4.gt(v128.load(load<usize>(Frame.depths) + offset), splat(0));
+    for (let x = leftOf(area); x < right; x += 4, offset += 16) {
+      const isCovered = f32x4.gt(v128.load(depths + offset), splat(0));
       const wanted = isMirrorPass ? isOwed(offset) : isCovered;
       if (!v128.any_true(wanted)) continue;
-      const lanes = i32x4.bitmask(wanted) & firstLanes(rightOf(area) - x);
-      const ids = choose(isCovered, v128.load(load<usize>(Frame.ids) + offset), i32x4.splat(NO_TRIANGLE));
-      v128.store(queue + queued, packLanes(i32x4.add(i32x4.splat((y << 16) | x), laneNumbers()), lanes), Queue.place);
-      v128.store(queue + queued, packLanes(ids, lanes), Queue.id);
-      queued += laneBytes(lanes);
+      let ids = choose(isCovered, v128.load(idBuffer + offset), i32x4.splat(NO_TRIANGLE));
+      let places = i32x4.add(i32x4.splat((y << 16) | x), laneNumbers());
+      let bytes: usize = 16;
+      if (!i32x4.all_true(wanted) || x + 4 > right) {
+        const lanes = i32x4.bitmask(wanted) & firstLanes(right - x);
+        ids = packLanes(ids, lanes);
+        places = packLanes(places, lanes);
+        bytes = laneBytes(lanes);
+      }
+      v128.store(queue + queued, places, Queue.place);
+      v128.store(queue + queued, ids, Queue.id);
+      queued += bytes;
     }
     // Another row may not fit.
     if (queued + 4 * tileSampleWidth() > 4 * QUEUE_LENGTH || y === bottomOf(area) - 1) {
@@ -86,7 +96,8 @@ function castFromEye(bytes: usize, column: i32, row: i32): void {
   const fromTop = splat(0.5 - f32(row * tileSampleHeight()));
   const sums = i32x4.splat(i32(sumsOf(column, row)));
 
-  for (let rays = queueAt(0); rays < queueAt(0) + bytes; rays += 16) {
+  const end = queueAt(0) + bytes;
+  for (let rays = queueAt(0); rays < end; rays += 16) {
     const place = v128.load(rays, Queue.place);
     const x = toFloats(v128.and(place, i32x4.splat(0xffff)));
     const y = toFloats(i32x4.shr_u(place, 16));
