@@ -67,10 +67,10 @@ export class Transform {
   /** Takes any affine matrix apart, by Gram-Schmidt. */
   setMatrix(matrix: Mat4): this {
     const [a, b, c] = [mat4.column(matrix, 0), mat4.column(matrix, 1), mat4.column(matrix, 2)];
-    const x = firstDirection(a, vec3.cross(b, c), vec3.perpendicular(vec3.add(b, c)), vec3.AXES.x);
-    const z = firstDirection(vec3.cross(x, b), vec3.cross(vec3.cross(x, c), x), vec3.perpendicular(x));
-    const y = vec3.cross(z, x);
-    const scale: Vec3 = [vec3.dot(a, x), vec3.dot(b, y), vec3.dot(c, z)];
+    const x = firstDirection(a, normalOf(b, c), vec3.perpendicular(vec3.add(b, c)), vec3.AXES.x);
+    const y = firstDirection(vec3.cross(normalOf(x, b), x), normalOf(c, x), vec3.perpendicular(x));
+    const z = vec3.cross(x, y);
+    const scale: Vec3 = [vec3.dot(a, x), thickness(b, y), thickness(c, z)];
     const lean = (amount: number, size: number): number => (size === 0 ? 0 : amount / size);
     return this.set({
       position: mat4.column(matrix, 3),
@@ -113,6 +113,18 @@ export class Transform {
 function shearing([xy, xz, yz]: Vec3): Mat4 {
   if (xy === 0 && xz === 0 && yz === 0) return mat4.IDENTITY;
   return mat4.fromColumns([1, 0, 0], [xy, 1, 0], [xz, yz, 1]);
+}
+
+/** Zero for parallel vectors, whose cross product is only rounding error and points anywhere. */
+function normalOf(a: Vec3, b: Vec3): Vec3 {
+  const normal = vec3.cross(a, b);
+  return vec3.length(normal) > THINNEST * vec3.length(a) * vec3.length(b) ? normal : vec3.ZERO;
+}
+
+/** How far a column reaches along its own axis. Shear is a share of this, so only a zero column may have none. */
+function thickness(column: Vec3, axis: Vec3): number {
+  const [reach, least] = [vec3.dot(column, axis), THINNEST * vec3.length(column)];
+  return Math.abs(reach) < least ? least : reach;
 }
 
 function firstDirection(...candidates: readonly Vec3[]): Vec3 {

@@ -55,7 +55,7 @@ export class Camera extends SceneNode {
   lookAt(position: Vec3, target: Vec3, up: Vec3 = vec3.AXES.y): this {
     const back = vec3.equals(position, target) ? vec3.AXES.z : vec3.normalize(vec3.subtract(position, target));
     const side = vec3.cross(up, back);
-    const right = vec3.length(side) > 1e-12 ? vec3.normalize(side) : vec3.perpendicular(back);
+    const right = vec3.length(side) > 1e-12 ? vec3.normalize(side) : vec3.cross(vec3.perpendicular(back), back);
     this.transform.setRotation(mat4.fromColumns(right, vec3.cross(back, right), back)).set({ position });
     this.#distance = vec3.distance(position, target) || 1;
     return this;

@@ -1,4 +1,5 @@
 import { toRadians } from "../math/angle.js";
+import * as mat4 from "../math/mat4.js";
 import type { Axis, Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { Camera, DEFAULT_FOV } from "./camera.js";
@@ -46,9 +47,10 @@ function fittedOrbit(scene: Scene, up: Axis): Orbit {
 
 function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: Axis): Orbit {
   const back = vec3.normalize(vec3.subtract(world.position, target));
-  const [across, ahead] = [vec3.dot(back, vec3.cross(vec3.AXES[up], FRONT[up])), vec3.dot(back, FRONT[up])];
-  const level = Math.hypot(across, ahead);
-  const yaw = level > 1e-9 ? Math.atan2(across, ahead) : 0;
+  const level = vec3.length(vec3.cross(vec3.AXES[up], back));
+  // Straight above or below the target, only the camera's right shows which way it has turned.
+  const facing = level > 1e-9 ? back : vec3.cross(mat4.column(world.matrix, 0), vec3.AXES[up]);
+  const yaw = Math.atan2(vec3.dot(facing, vec3.cross(vec3.AXES[up], FRONT[up])), vec3.dot(facing, FRONT[up]));
   const pitch = Math.atan2(vec3.dot(back, vec3.AXES[up]), level);
   const radius = distance * (orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2));
   return { target, up, yaw, pitch, radius, zoom: 1, fov, orthographic };
