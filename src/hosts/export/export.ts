@@ -35,6 +35,7 @@ export async function exportScene(opened: Scene, input: Input, job: ExportJob, o
     const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
     const progress = async (share: number): Promise<void> => (isBesideText ? undefined : observer.progress(share));
     await renderer.prepare(scene, { progress: () => progress(0) });
+    if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
     const clip = filmScene(renderer, scene, { ...job, settings: { ...job.settings, background } }, progress);
     if (output === STANDARD_OUTPUT) {
       for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
