@@ -1,3 +1,4 @@
+import { readSync } from "node:fs";
 import { type IPty, spawn } from "@lydell/node-pty";
 import xterm, { type Terminal } from "@xterm/headless";
 import { onTestFinished } from "vitest";
@@ -30,10 +31,12 @@ export class PtySession {
     this.terminal = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true, logLevel: "off" });
     const variables = environment({ TERM: "xterm-256color", COLORTERM: "truecolor", ...env });
     this.pty = spawn(command, args, { name: variables.TERM, cols: columns, rows, cwd, env: variables, encoding: null });
-    this.pty.onData((chunk) => {
-      this.#chunks.push(Buffer.from(chunk));
+    const receive = (chunk: Buffer): void => {
+      this.#chunks.push(chunk);
       this.terminal.write(chunk);
-    });
+    };
+    this.pty.onData(receive);
+    drainBeforeClosing(this.pty, receive);
     this.terminal.onData((answer) => this.answers && this.type(answer));
     this.exited = new Promise((resolve) => {
       this.pty.onExit((exit) => {
@@ -96,6 +99,24 @@ export class PtySession {
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
   }
+}
+
+/** Node takes a short read after a hang-up for the end, but a pty gives only 4 kB a read, so the rest would be lost. */
+function drainBeforeClosing({ fd, _socket: socket }, receive: (chunk: Buffer) => void): void {
+  const destroy = socket.destroy.bind(socket);
+  socket.destroy = (...args) => {
+    try {
+      while (!socket.destroyed) {
+        const chunk = Buffer.alloc(4096);
+        const length = readSync(fd, chunk);
+        if (length === 0) break;
+        receive(chunk.subarray(0, length));
+      }
+    } catch (error) {
+      if (error.code !== "EIO" && error.code !== "EAGAIN") throw error;
+    }
+    return destroy(...args);
+  };
 }
 
 /** Starts the built command line in a pseudo-terminal. It is killed, if need be, when the running test ends. */
