@@ -1,7 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { Framebuffer } from "../image/framebuffer.js";
 import {
-  ASK_ATTRIBUTES,
   ASK_SIZES,
   type Capabilities,
   capabilityQueries,
@@ -13,7 +12,8 @@ import type { CellGrid } from "./cells.js";
 import { type ColorDepth, colorDepthOf, demandedColorDepth, type Environment } from "./color-depth.js";
 import { type CellSize, GLYPH_SETS, type GlyphSet, type PictureSize, pictureSize, USUAL_CELL } from "./glyph-sets.js";
 import { InputSplitter, type MouseReport } from "./input.js";
-import { ASK_STATUS, Pacer, STATUS_REPLY } from "./pacer.js";
+import { Link } from "./link.js";
+import { ASK_STATUS, STATUS_REPLY } from "./pacer.js";
 import { Screen } from "./screen.js";
 
 export interface TerminalOptions {
@@ -53,7 +53,6 @@ const LEAVE = "\x1b[?1002l\x1b[?1006l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h";
 
 // In milliseconds.
 const DETECTION_WAIT = 2000;
-const LOST_ANSWER_WAIT = 2000;
 const LEAVE_WAIT = { answering: 2000, silent: 300 };
 
 /** A full-screen session with a terminal, over any stream of bytes. It runs no timer while nothing is drawn. */
@@ -65,25 +64,20 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   readonly #options: TerminalOptions;
   readonly #screen = new Screen();
-  readonly #pacer = new Pacer();
+  readonly #link: Link;
   readonly #input = new InputSplitter({
-    key: (sequence) => this.#isActive && this.emit("key", sequence),
-    mouse: (report) => this.#isActive && this.emit("mouse", report),
+    key: (sequence) => this.#link.isOpen && this.emit("key", sequence),
+    mouse: (report) => this.#link.isOpen && this.emit("mouse", report),
     reply: (sequence) => this.#onReply(sequence),
-    expectsReply: () => this.#pacer.hasAnswered && this.#pacer.unanswered + this.#fences.length > 0,
+    expectsReply: () => this.#link.expectsReply,
   });
   #capabilities: Capabilities = {};
-  /** What to do on each awaited reply to `ASK_ATTRIBUTES`, in order. */
-  #fences: (() => void)[] = [];
-  #isActive = false;
-  #isBlocked = false;
-  #isAwaited = false;
-  #readyTimer: NodeJS.Timeout | undefined;
   #detectionTimer: NodeJS.Timeout | undefined;
 
   constructor(options: TerminalOptions) {
     super();
     this.#options = options;
+    this.#link = new Link(options.write, () => this.emit("ready"));
     this.columns = options.columns;
     this.rows = options.rows;
   }
@@ -119,21 +113,17 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** Takes over the screen and asks what the terminal can do. Its input must already be raw. */
   enter(): void {
-    if (this.#isActive) return;
-    this.#isActive = true;
-    this.#fences = [];
-    this.#pacer.forget(performance.now());
-    this.#probe(ENTER);
+    if (this.#link.isOpen) return;
+    this.#link.open(ENTER);
     const detect = (): void => {
       clearTimeout(this.#detectionTimer);
       this.detected = true;
       this.emit("change");
     };
     this.#detectionTimer = setTimeout(detect, DETECTION_WAIT).unref();
-    this.#fence(capabilityQueries(this.#options.environment.TERM), detect);
+    this.#link.ask(capabilityQueries(this.#options.environment.TERM), detect);
     this.#screen.invalidate();
     this.emit("change");
-    this.#wake();
   }
 
   /**
@@ -141,31 +131,26 @@ export class Terminal extends EventEmitter<TerminalEvents> {
    * their way have come, and cannot land on the shell's prompt. `enter` may follow.
    */
   async leave(): Promise<void> {
-    if (!this.#isActive) return;
-    const isAnswering = this.#pacer.hasAnswered;
+    if (!this.#link.isOpen) return;
+    const wait = this.#link.pacer.hasAnswered ? LEAVE_WAIT.answering : LEAVE_WAIT.silent;
     this.abandon();
     await new Promise<void>((resolve) => {
-      const timer = setTimeout(resolve, isAnswering ? LEAVE_WAIT.answering : LEAVE_WAIT.silent);
-      const finish = (): void => {
+      const timer = setTimeout(resolve, wait);
+      this.#link.drain(() => {
         clearTimeout(timer);
         resolve();
-      };
-      // A terminal that has not answered yet is asked nothing more: the queries from `enter` are still out.
-      if (isAnswering) this.#fence("", finish);
-      else this.#fences = [finish];
+      });
     });
     this.#input.reset();
   }
 
   /** Restores the screen and waits for nothing: for when the process is about to die or the terminal has gone. */
   abandon(): void {
-    if (!this.#isActive) return;
-    this.#isActive = false;
-    clearTimeout(this.#readyTimer);
+    if (!this.#link.isOpen) return;
+    this.#link.close();
     clearTimeout(this.#detectionTimer);
-    this.#readyTimer = undefined;
     this.#input.reset();
-    this.#write(this.#screen.removal + LEAVE);
+    this.#link.send(this.#screen.removal + LEAVE);
   }
 
   /** Takes what the terminal sends. */
@@ -182,42 +167,28 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.rows = rows;
     this.#screen.invalidate();
     // The window may have changed because the font did.
-    if (this.#isActive && this.#pacer.hasAnswered && !this.#isBlocked) this.#write(ASK_SIZES);
+    if (this.#link.isOpen && this.#link.pacer.hasAnswered && !this.#link.isBlocked) this.#link.send(ASK_SIZES);
     this.emit("change");
   }
 
   /** Holds back frames while the stream behind `write` is full. */
   setBlocked(isBlocked: boolean): void {
-    this.#isBlocked = isBlocked;
-    this.#wake();
+    this.#link.isBlocked = isBlocked;
   }
 
   /** Ask before rendering. After a no, `ready` is emitted as soon as the answer is yes. */
   mayDraw(): boolean {
-    const isOpen = this.#isActive && !this.#isBlocked;
-    const now = performance.now();
-    const delay = isOpen ? this.#pacer.delay(now) : Number.POSITIVE_INFINITY;
-    this.#isAwaited = delay > 0;
-    if (delay === 0 && this.#pacer.wantsProbe(now)) this.#probe("");
-    if (delay > 0 && isOpen) {
-      this.#readyTimer ??= Number.isFinite(delay)
-        ? setTimeout(() => this.#wake(), Math.ceil(delay))
-        : setTimeout(() => this.#checkForLostAnswers(), LOST_ANSWER_WAIT);
-    }
-    return delay === 0;
+    return this.#link.hasRoom();
   }
 
   /** Sends what has changed, in one write, and returns how many bytes that took. */
   present({ glyphs, picture, overlay, moving }: Frame): number {
-    if (!this.#isActive) return 0;
+    if (!this.#link.isOpen) return 0;
     const { columns, rows, depth, background } = this;
-    const tolerance = moving ? this.#pacer.tolerance : 0;
+    const tolerance = moving ? this.#link.pacer.tolerance : 0;
     const traits = { columns, rows, depth, background, cell: this.#cell, sixelColors: this.#capabilities.sixelColors };
     const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance }, ASK_STATUS);
-    if (bytes.length > 0) {
-      this.#pacer.sent(bytes.length, performance.now());
-      this.#options.write(bytes);
-    }
+    if (bytes.length > 0) this.#link.sendFrame(bytes);
     return bytes.length;
   }
 
@@ -227,44 +198,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   #onReply(reply: string): void {
     if (reply === STATUS_REPLY) {
-      this.#pacer.answered(performance.now());
-      this.#wake();
+      this.#link.onStatusReply();
       return;
     }
     const before = JSON.stringify(this.#capabilities);
     this.#capabilities = { ...this.#capabilities, ...readCapabilities(reply, this.#capabilities) };
-    if (isAttributesReply(reply)) this.#fences.shift()?.();
-    if (this.#isActive && JSON.stringify(this.#capabilities) !== before) this.emit("change");
-  }
-
-  /** An answer may have been lost, say to another program. The reply to a different query tells that from a stall. */
-  #checkForLostAnswers(): void {
-    this.#readyTimer = undefined;
-    if (this.#fences.length > 0) return;
-    const askedAt = performance.now();
-    this.#fence("", () => {
-      this.#pacer.forget(askedAt);
-      this.#wake();
-    });
-  }
-
-  #wake(): void {
-    clearTimeout(this.#readyTimer);
-    this.#readyTimer = undefined;
-    if (this.#isAwaited && this.mayDraw()) this.emit("ready");
-  }
-
-  #probe(prefix: string): void {
-    this.#pacer.sent(0, performance.now());
-    this.#write(prefix + ASK_STATUS);
-  }
-
-  #fence(queries: string, onAnswered: () => void): void {
-    this.#fences.push(onAnswered);
-    this.#write(queries + ASK_ATTRIBUTES);
-  }
-
-  #write(text: string): void {
-    this.#options.write(new TextEncoder().encode(text));
+    if (isAttributesReply(reply)) this.#link.onAttributesReply();
+    if (this.#link.isOpen && JSON.stringify(this.#capabilities) !== before) this.emit("change");
   }
 }

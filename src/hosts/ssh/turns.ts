@@ -1,9 +1,14 @@
 /** Milliseconds of work after which the event loop gets to read keys and answers. */
 const BATCH = 4;
+/** Every job counts as at least this many milliseconds, so that visitors with cheap frames simply go in turn. */
+const LEAST_CHARGE = 2;
+const CEILING_DECAY = 0.9;
 
 interface Account {
   /** Milliseconds of work done, on the scheduler's clock. */
   spent: number;
+  /** The most that the next job can be charged. */
+  ceiling: number;
   readonly jobs: (() => void)[];
 }
 
@@ -19,7 +24,7 @@ export class Turns {
 
   /** A function through which one visitor queues all their work. The work must not throw. */
   join(): (job: () => void) => void {
-    const account: Account = { spent: 0, jobs: [] };
+    const account: Account = { spent: 0, ceiling: LEAST_CHARGE, jobs: [] };
     return (job) => {
       account.spent = Math.max(account.spent, this.#clock);
       account.jobs.push(job);
@@ -49,6 +54,9 @@ export class Turns {
     this.#clock = next.spent;
     const start = performance.now();
     job?.();
-    next.spent += performance.now() - start;
+    // One slow job is likely a garbage collection or a busy machine, which its owner should not sit out in a crowd.
+    const charge = Math.max(LEAST_CHARGE, Math.min(performance.now() - start, next.ceiling));
+    next.spent += charge;
+    next.ceiling = Math.max(2 * charge, CEILING_DECAY * next.ceiling);
   }
 }

@@ -102,23 +102,35 @@ describe("Census", () => {
   });
 });
 
-it("gives costly and cheap work equal time", async () => {
-  let now = 0;
-  const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
-  const turns = new Turns();
-  const spent = [0, 0];
-  await new Promise<void>((resolve) => {
-    for (const [who, cost] of [30, 1].entries()) {
-      const takeTurn = turns.join();
-      const work = () => {
-        now += cost;
-        spent[who] += cost;
-        if (now < 600) takeTurn(work);
-        else resolve();
-      };
-      takeTurn(work);
-    }
+describe("Turns", () => {
+  /** Runs jobs for each visitor, at the cost that their function gives by the job's number, and returns who ran when. */
+  async function share(costs, duration) {
+    let now = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
+    const turns = new Turns();
+    const runs = costs.map(() => []);
+    const visitor = (cost, who) =>
+      new Promise<void>((resolve) => {
+        const takeTurn = turns.join();
+        const work = () => {
+          now += cost(runs[who].push(now));
+          if (now < duration) takeTurn(work);
+          else resolve();
+        };
+        takeTurn(work);
+      });
+    await Promise.all(costs.map(visitor));
+    clock.mockRestore();
+    return runs;
+  }
+
+  it("gives costly and cheap work equal time", async () => {
+    const [costly, cheap] = await share([() => 30, () => 3], 6000);
+    expect(Math.abs(30 * costly.length - 3 * cheap.length)).toBeLessThan(200);
   });
-  clock.mockRestore();
-  expect(Math.abs(spent[0] - spent[1])).toBeLessThanOrEqual(31);
+
+  it("does not make one visitor pay for a pause that fell in their frame", async () => {
+    const [unlucky, other] = await share([(job) => (job === 5 ? 100 : 0.5), () => 0.5], 200);
+    expect(other.length - unlucky.length).toBeLessThan(4);
+  });
 });

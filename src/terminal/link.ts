@@ -1,0 +1,124 @@
+import { ASK_ATTRIBUTES } from "./capabilities.js";
+import { ASK_STATUS, Pacer } from "./pacer.js";
+
+/** Milliseconds without an answer after which it may have been lost. */
+const LOST_ANSWER_WAIT = 2000;
+
+/** The way to a terminal, and the questions on it that are still to be answered. It says when there is room for a frame. */
+export class Link {
+  readonly pacer = new Pacer();
+  readonly #write: (bytes: Uint8Array) => void;
+  readonly #ready: () => void;
+  /** What to do on each awaited reply to `ASK_ATTRIBUTES`, in order. */
+  #fences: (() => void)[] = [];
+  #isOpen = false;
+  #isBlocked = false;
+  #isAwaited = false;
+  #timer: NodeJS.Timeout | undefined;
+
+  /** `ready` is called when there is room for a frame, after `hasRoom` said no. */
+  constructor(write: (bytes: Uint8Array) => void, ready: () => void) {
+    this.#write = write;
+    this.#ready = ready;
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  get isBlocked(): boolean {
+    return this.#isBlocked;
+  }
+
+  set isBlocked(isBlocked: boolean) {
+    this.#isBlocked = isBlocked;
+    this.#wake();
+  }
+
+  get expectsReply(): boolean {
+    return this.pacer.hasAnswered && this.pacer.unanswered + this.#fences.length > 0;
+  }
+
+  /** Starts afresh, with some text and then a status query. */
+  open(greeting: string): void {
+    this.#isOpen = true;
+    this.#isAwaited = false;
+    this.#fences = [];
+    this.pacer.forget(performance.now());
+    this.#probe(greeting);
+  }
+
+  /** There is no more room for frames, but replies are still taken. */
+  close(): void {
+    this.#isOpen = false;
+    this.#wake();
+  }
+
+  hasRoom(): boolean {
+    const isFlowing = this.#isOpen && !this.#isBlocked;
+    const now = performance.now();
+    const delay = isFlowing ? this.pacer.delay(now) : Number.POSITIVE_INFINITY;
+    this.#isAwaited = delay > 0;
+    if (delay === 0 && this.pacer.wantsProbe(now)) this.#probe("");
+    if (delay > 0 && isFlowing) {
+      this.#timer ??= Number.isFinite(delay)
+        ? setTimeout(() => this.#wake(), Math.ceil(delay))
+        : setTimeout(() => this.#checkForLostAnswers(), LOST_ANSWER_WAIT);
+    }
+    return delay === 0;
+  }
+
+  send(text: string): void {
+    this.#write(new TextEncoder().encode(text));
+  }
+
+  /** The bytes must end with `ASK_STATUS`. */
+  sendFrame(bytes: Uint8Array): void {
+    this.pacer.sent(bytes.length, performance.now());
+    this.#write(bytes);
+  }
+
+  /** Sends queries, and calls back once the terminal has answered all that it is going to. */
+  ask(queries: string, answered: () => void): void {
+    this.#fences.push(answered);
+    this.send(queries + ASK_ATTRIBUTES);
+  }
+
+  /** Calls back once no reply is on its way. */
+  drain(drained: () => void): void {
+    // A terminal that has not answered yet is asked nothing more: its first queries are still out.
+    if (this.pacer.hasAnswered) this.ask("", drained);
+    else this.#fences = [drained];
+  }
+
+  onStatusReply(): void {
+    this.pacer.answered(performance.now());
+    this.#wake();
+  }
+
+  onAttributesReply(): void {
+    this.#fences.shift()?.();
+  }
+
+  /** An answer may have gone to another program. The reply to a different query tells that from a stall. */
+  #checkForLostAnswers(): void {
+    this.#timer = undefined;
+    if (this.#fences.length > 0) return;
+    const askedAt = performance.now();
+    this.ask("", () => {
+      this.pacer.forget(askedAt);
+      this.#wake();
+    });
+  }
+
+  #wake(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#isAwaited && this.hasRoom()) this.#ready();
+  }
+
+  #probe(prefix: string): void {
+    this.pacer.sent(0, performance.now());
+    this.send(prefix + ASK_STATUS);
+  }
+}
