@@ -37,23 +37,24 @@ export function transformBox(matrix: Mat4, box: Box): Box {
 
 /** The exact box of a flat array of points after `m`. Points whose entry in `used` is 0 are left out. */
 export function boxOfPoints(points: ArrayLike<number>, used?: Uint8Array, m: Mat4 = mat4.IDENTITY): Box {
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  for (let axis = 0; axis < 3; axis++) [min[axis], max[axis]] = extent(points, used, mat4.row(m, axis));
-  return { min: vec3.at(min, 0), max: vec3.at(max, 0) };
-}
-
-function extent(points: ArrayLike<number>, used: Uint8Array | undefined, row: readonly number[]): [number, number] {
-  const [x, y, z, offset] = row;
-  let low = Infinity;
-  let high = -Infinity;
+  const [xx, yx, zx, , xy, yy, zy, , xz, yz, zz] = m;
+  const isMoved = m !== mat4.IDENTITY;
+  const range = Float64Array.of(...EMPTY_BOX.min, ...EMPTY_BOX.max);
   for (let point = 0, at = 0; at < points.length; point++, at += 3) {
     if (used && used[point] === 0) continue;
-    const value = x * points[at] + y * points[at + 1] + z * points[at + 2];
-    if (value < low) low = value;
-    if (value > high) high = value;
+    const x = points[at];
+    const y = points[at + 1];
+    const z = points[at + 2];
+    widen(range, 0, isMoved ? xx * x + xy * y + xz * z : x);
+    widen(range, 1, isMoved ? yx * x + yy * y + yz * z : y);
+    widen(range, 2, isMoved ? zx * x + zy * y + zz * z : z);
   }
-  return [low + offset, high + offset];
+  return { min: vec3.add(vec3.at(range, 0), mat4.column(m, 3)), max: vec3.add(vec3.at(range, 1), mat4.column(m, 3)) };
+}
+
+function widen(range: Float64Array, axis: number, value: number): void {
+  if (value < range[axis]) range[axis] = value;
+  if (value > range[axis + 3]) range[axis + 3] = value;
 }
 
 /** How far from the origin the farthest of the points lies after `m`. */

@@ -6,6 +6,8 @@ import type { SpatialOrder } from "./spatial-order.js";
 export const CLUSTER_SIZE = 128;
 /** A byte numbers them. */
 const CLUSTER_VERTICES = 256;
+/** A cell of space with up to so many clusters' worth is cut by count instead, which fills them better. */
+const PATCHES_A_CELL = 3;
 
 export interface Clusters {
   /** Where each cluster begins in `primitives` and in `corners`, and one entry more for the end. */
@@ -27,32 +29,34 @@ export function buildClusters(mesh: Mesh, sorted: SpatialOrder, normals: Normals
     const material = materialAt(start);
     if (!materialIndices) end = mesh.count;
     while (end < mesh.count && materialAt(end) === material) end++;
-    forEachPatch(sorted.codes, start, end, (from, to) => builder.addPatch(from, to, material));
+    forEachPatch(sorted, start, end, (from, to) => builder.addPatch(from, to, material));
   }
   return builder.finish();
 }
 
 /** Halves space until each part holds few enough, so that no patch spans one of the curve's long jumps. */
 function forEachPatch(
-  codes: Uint32Array,
+  sorted: SpatialOrder,
   start: number,
   end: number,
   visit: (start: number, end: number) => void,
 ): void {
-  if (end - start <= CLUSTER_SIZE) {
-    visit(start, end);
+  if (end - start <= PATCHES_A_CELL * CLUSTER_SIZE) {
+    const size = Math.ceil((end - start) / Math.ceil((end - start) / CLUSTER_SIZE));
+    for (let from = start; from < end; from += size) visit(from, Math.min(end, from + size));
     return;
   }
-  const middle = codes[start] === codes[end - 1] ? (start + end) >>> 1 : firstInUpperHalf(codes, start, end - 1);
-  forEachPatch(codes, start, middle, visit);
-  forEachPatch(codes, middle, end, visit);
+  const middle =
+    sorted.codeAt(start) === sorted.codeAt(end - 1) ? (start + end) >>> 1 : firstInUpperHalf(sorted, start, end - 1);
+  forEachPatch(sorted, start, middle, visit);
+  forEachPatch(sorted, middle, end, visit);
 }
 
-function firstInUpperHalf(codes: Uint32Array, lower: number, upper: number): number {
-  const bit = 0x80000000 >>> Math.clz32(codes[lower] ^ codes[upper]);
+function firstInUpperHalf(sorted: SpatialOrder, lower: number, upper: number): number {
+  const bit = 0x80000000 >>> Math.clz32(sorted.codeAt(lower) ^ sorted.codeAt(upper));
   while (upper - lower > 1) {
     const middle = (lower + upper) >>> 1;
-    if (codes[middle] & bit) upper = middle;
+    if (sorted.codeAt(middle) & bit) upper = middle;
     else lower = middle;
   }
   return upper;

@@ -69,8 +69,8 @@ export class Mesh {
     this.used = rest?.used ?? markUsed(this.indices, vertexCount);
     this.bounds = boxOfPoints(positions, this.used);
     this.origin = centerOf(this.bounds);
-    this.positions = recenter(positions, this.origin);
-    this.radius = reachOfPoints(this.positions, this.used);
+    this.positions = new Float32Array(3 * vertexCount);
+    this.radius = recenter(positions, this.origin, this.used, this.positions);
   }
 
   get vertexCount(): number {
@@ -108,7 +108,8 @@ export class Mesh {
   }
 }
 
-function sequence(length: number): Uint32Array {
+/** 0, 1, 2 and so on. */
+export function sequence(length: number): Uint32Array {
   const indices = new Uint32Array(length);
   for (let index = 0; index < length; index++) indices[index] = index;
   return indices;
@@ -120,12 +121,18 @@ function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {
   return used;
 }
 
-function recenter(positions: ArrayLike<number>, [x, y, z]: Vec3): Float32Array {
-  const narrowed = new Float32Array(positions.length);
-  for (let at = 0; at < positions.length; at += 3) {
-    narrowed[at] = positions[at] - x;
-    narrowed[at + 1] = positions[at + 1] - y;
-    narrowed[at + 2] = positions[at + 2] - z;
+/** Fills `narrowed`, and returns how far from the origin its farthest vertex in use is. */
+function recenter(positions: ArrayLike<number>, origin: Vec3, used: Uint8Array, narrowed: Float32Array): number {
+  const center = Float64Array.from(origin);
+  let farthest = 0;
+  for (let vertex = 0, at = 0; vertex < used.length; vertex++, at += 3) {
+    const x = Math.fround(positions[at] - center[0]);
+    const y = Math.fround(positions[at + 1] - center[1]);
+    const z = Math.fround(positions[at + 2] - center[2]);
+    narrowed[at] = x;
+    narrowed[at + 1] = y;
+    narrowed[at + 2] = z;
+    if (used[vertex] !== 0) farthest = Math.max(farthest, x * x + y * y + z * z);
   }
-  return narrowed;
+  return Math.sqrt(farthest);
 }

@@ -1,7 +1,7 @@
 import { toRadians } from "../math/angle.js";
 import { blendCreasedCorners, type Faces } from "./creases.js";
 import type { Attribute, Mesh } from "./mesh.js";
-import { dotPacked, packNormal } from "./packed-normal.js";
+import { packNormal } from "./packed-normal.js";
 import { weldPoints } from "./weld.js";
 
 /** Packed normals, one for each vertex or one for each corner. A zero leaves a triangle its own normal. */
@@ -41,17 +41,15 @@ function packAll(vectors: Float32Array): Int32Array {
   return packed;
 }
 
-/** Most vertices lie on no crease and get one normal, in two quick passes. Only the others are looked at closely. */
+/** Most vertices lie on no crease and get one normal, in one quick pass. Only the others are looked at closely. */
 function computeNormals(mesh: Mesh): Normals {
   const { creaseAngle = CREASE_ANGLE, smoothingGroups } = mesh.attributes;
   if (mesh.primitive !== "triangles" || (creaseAngle === 0 && !smoothingGroups)) {
     return { values: new Int32Array(mesh.vertexCount), perCorner: false };
   }
   const faces: Faces = { positions: mesh.positions, scale: 1 / (mesh.radius || 1), indices: weldSeams(mesh) };
-  const smooth = packAll(sumAroundVertices(faces));
-  const creased = smoothingGroups
-    ? new Uint8Array(mesh.vertexCount).fill(1)
-    : findCreases(faces, smooth, Math.cos(creaseAngle / 2));
+  const creased = new Uint8Array(mesh.vertexCount).fill(smoothingGroups ? 1 : 0);
+  const smooth = packAll(sumAroundVertices(faces, Math.cos(Math.min(creaseAngle, Math.PI) / 2) ** 2, creased));
   if (faces.indices === mesh.indices && !creased.includes(1)) return { values: smooth, perCorner: false };
 
   const values = new Int32Array(faces.indices.length);
@@ -68,8 +66,11 @@ function weldSeams({ positions, indices, count, vertexCount, radius }: Mesh): Ui
   return twins.every((twin, vertex) => twin === vertex) ? indices : indices.map((vertex) => twins[vertex]);
 }
 
-/** Each triangle counts by its area times roughly its angle, so that how a face was cut up makes little difference. */
-function sumAroundVertices({ positions, indices, scale }: Faces): Float32Array {
+/**
+ * Each triangle counts by its area times roughly its angle, so that how a face was cut up makes little difference.
+ * A vertex is marked as creased if the squared cosine between a triangle and those before it is under `least`.
+ */
+function sumAroundVertices({ positions, indices, scale }: Faces, least: number, creased: Uint8Array): Float32Array {
   const sums = new Float32Array(positions.length);
   for (let corner = 0; corner < indices.length; corner += 3) {
     const a = 3 * indices[corner];
@@ -89,39 +90,30 @@ function sumAroundVertices({ positions, indices, scale }: Faces): Float32Array {
     const facingB = vx * vx + vy * vy + vz * vz;
     const facingA = facingB + facingC - 2 * (ux * vx + uy * vy + uz * vz);
     const share = 1 / (facingA + facingB + facingC + 1e-300);
-    addScaled(sums, a, x, y, z, facingA * share);
-    addScaled(sums, b, x, y, z, facingB * share);
-    addScaled(sums, c, x, y, z, facingC * share);
+    const limit = least * (x * x + y * y + z * z);
+    if (addStrays(sums, a, x, y, z, facingA * share, limit)) creased[a / 3] = 1;
+    if (addStrays(sums, b, x, y, z, facingB * share, limit)) creased[b / 3] = 1;
+    if (addStrays(sums, c, x, y, z, facingC * share, limit)) creased[c / 3] = 1;
   }
   return sums;
 }
 
-function addScaled(sums: Float32Array, at: number, x: number, y: number, z: number, weight: number): void {
-  sums[at] += x * weight;
-  sums[at + 1] += y * weight;
-  sums[at + 2] += z * weight;
-}
-
-/** Marks the vertices whose normal strays from that of one of their triangles. */
-function findCreases({ positions, indices }: Faces, smooth: Int32Array, leastCosine: number): Uint8Array {
-  const creased = new Uint8Array(smooth.length);
-  for (let first = 0; first < indices.length; first += 3) {
-    const a = 3 * indices[first];
-    const b = 3 * indices[first + 1];
-    const c = 3 * indices[first + 2];
-    const ux = positions[b] - positions[a];
-    const uy = positions[b + 1] - positions[a + 1];
-    const uz = positions[b + 2] - positions[a + 2];
-    const vx = positions[c] - positions[a];
-    const vy = positions[c + 1] - positions[a + 1];
-    const vz = positions[c + 2] - positions[a + 2];
-    const x = uy * vz - uz * vy;
-    const y = uz * vx - ux * vz;
-    const z = ux * vy - uy * vx;
-    const least = Math.sqrt(x * x + y * y + z * z) * leastCosine;
-    for (let corner = first; corner < first + 3; corner++) {
-      if (dotPacked(smooth[indices[corner]], x, y, z) < least) creased[indices[corner]] = 1;
-    }
-  }
-  return creased;
+/** Adds a normal to a sum, and tells whether it strays from what was there. */
+function addStrays(
+  sums: Float32Array,
+  at: number,
+  x: number,
+  y: number,
+  z: number,
+  weight: number,
+  limit: number,
+): boolean {
+  const sumX = sums[at];
+  const sumY = sums[at + 1];
+  const sumZ = sums[at + 2];
+  sums[at] = sumX + x * weight;
+  sums[at + 1] = sumY + y * weight;
+  sums[at + 2] = sumZ + z * weight;
+  const along = sumX * x + sumY * y + sumZ * z;
+  return along * Math.abs(along) < limit * (sumX * sumX + sumY * sumY + sumZ * sumZ);
 }

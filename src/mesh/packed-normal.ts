@@ -1,12 +1,15 @@
-const SCALE = 511;
+/** An enum, so that the hot loops get a literal. */
+enum Packed {
+  one = 511,
+}
 
 /** A direction of any length as three signed 10-bit numbers, x lowest. The zero vector gives 0, which means "none". */
 export function packNormal(x: number, y: number, z: number): number {
-  const scale = SCALE / Math.sqrt(x * x + y * y + z * z);
+  const scale = Packed.one / Math.sqrt(x * x + y * y + z * z);
   // Truncating after adding 1024 rounds without a branch, and leaves the same ten bits.
   return ((x * scale + 1024.5) & 1023) | (((y * scale + 1024.5) & 1023) << 10) | (((z * scale + 1024.5) & 1023) << 20);
 }
 
 export function dotPacked(packed: number, x: number, y: number, z: number): number {
-  return (((packed << 22) >> 22) * x + ((packed << 12) >> 22) * y + ((packed << 2) >> 22) * z) * (1 / SCALE);
+  return (((packed << 22) >> 22) * x + ((packed << 12) >> 22) * y + ((packed << 2) >> 22) * z) * (1 / Packed.one);
 }

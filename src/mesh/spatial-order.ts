@@ -1,73 +1,105 @@
 // Sorts a mesh's primitives so that neighbours in space are neighbours in the list.
 import { sizeOf } from "../math/bounds.js";
-import { CORNERS, type Mesh } from "./mesh.js";
+import { CORNERS, type Mesh, sequence } from "./mesh.js";
 
 export interface SpatialOrder {
   /** Primitives by material, and then along a Morton curve. */
   readonly order: Uint32Array;
-  /** Their Morton codes: two share as many leading bits as they share halvings of the mesh's cube. */
-  readonly codes: Uint32Array;
+  /** The Morton code at a place in `order`: two share as many leading bits as they share halvings of the mesh's cube. */
+  codeAt(index: number): number;
 }
 
-const BITS = 10;
-const CELLS = 1 << BITS;
+/** An enum, so that the hot loops get literals: bundling turns a module's constants into variables. */
+enum Grid {
+  /** Cells along each side of the cube. */
+  cells = 1024,
+  /** The sort takes half of a code at a time. */
+  digitBits = 15,
+  digits = 1 << 15,
+}
 
 /** A cell's number with two zeros after each bit. */
-const SPREAD = new Int32Array(CELLS);
-for (let cell = 1; cell < CELLS; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
+const SPREAD = new Int32Array(Grid.cells);
+for (let cell = 1; cell < Grid.cells; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
 
+/**
+ * A primitive goes where its first vertex is, which keeps the triangles of a polygon together. So it is the vertices
+ * that are sorted, of which there are half as many, and the primitives then follow in one pass.
+ */
 export function spatialOrder(mesh: Mesh): SpatialOrder {
-  let sorted: SpatialOrder = { order: new Uint32Array(mesh.count), codes: new Uint32Array(mesh.count) };
-  let spare: SpatialOrder = { order: new Uint32Array(mesh.count), codes: new Uint32Array(mesh.count) };
-  findCodes(mesh, sorted);
-  for (let shift = 0; shift < 3 * BITS; shift += BITS) {
-    sortByDigit(sorted, spare, sorted.codes, shift);
-    [sorted, spare] = [spare, sorted];
+  const { indices, attributes, count, vertexCount } = mesh;
+  const corners = CORNERS[mesh.primitive];
+  const codes = findCodes(mesh);
+  const owned = countByKey(indices, corners, vertexCount);
+  const places = toPlaces(owned, sortVertices(codes));
+  let order = placeByKey(indices, corners, places, count);
+  if (attributes.materialIndices) order = groupByMaterial(order, attributes.materialIndices);
+  return { order, codeAt: (index) => codes[indices[corners * order[index]]] };
+}
+
+function findCodes({ positions, bounds, vertexCount }: Mesh): Uint32Array {
+  const codes = new Uint32Array(vertexCount);
+  const scale = (Grid.cells - 1) / (Math.max(...sizeOf(bounds)) || 1);
+  const spread = SPREAD;
+  for (let vertex = 0; vertex < codes.length; vertex++) {
+    const x = spread[(positions[3 * vertex] * scale + Grid.cells / 2) & (Grid.cells - 1)];
+    const y = spread[(positions[3 * vertex + 1] * scale + Grid.cells / 2) & (Grid.cells - 1)];
+    const z = spread[(positions[3 * vertex + 2] * scale + Grid.cells / 2) & (Grid.cells - 1)];
+    codes[vertex] = x | (y << 1) | (z << 2);
   }
-  const { materialIndices } = mesh.attributes;
-  const lastMaterial = materialIndices?.reduce((most, material) => Math.max(most, material), 0) ?? 0;
-  for (let shift = 0; materialIndices && 2 ** shift <= lastMaterial; shift += BITS) {
-    const materials = sorted.order.map((primitive) => materialIndices[primitive]);
-    sortByDigit(sorted, spare, materials, shift);
-    [sorted, spare] = [spare, sorted];
+  return codes;
+}
+
+/** A radix sort in two passes, or for a few vertices one by comparison, which needs no tables. */
+function sortVertices(codes: Uint32Array): Uint32Array {
+  if (codes.length < Grid.digits / 16) return sequence(codes.length).sort((a, b) => codes[a] - codes[b]);
+  return sortByDigit(codes, Grid.digitBits, sortByDigit(codes, 0, sequence(codes.length)));
+}
+
+function sortByDigit(codes: Uint32Array, shift: number, vertices: Uint32Array): Uint32Array {
+  const places = toPlaces(countDigits(codes, shift), sequence(Grid.digits));
+  const sorted = new Uint32Array(codes.length);
+  for (let index = 0; index < codes.length; index++) {
+    const vertex = vertices[index];
+    sorted[places[(codes[vertex] >>> shift) & (Grid.digits - 1)]++] = vertex;
   }
   return sorted;
 }
 
-function findCodes(mesh: Mesh, { order, codes }: SpatialOrder): void {
-  const { positions, indices } = mesh;
-  const corners = CORNERS[mesh.primitive];
-  const scale = (CELLS - 1) / (Math.max(...sizeOf(mesh.bounds)) || 1) / 2;
-  // Midway between the first corner and the last is near enough to the centre.
-  for (let primitive = 0; primitive < order.length; primitive++) {
-    const a = 3 * indices[corners * primitive];
-    const b = 3 * indices[corners * primitive + corners - 1];
-    const x = SPREAD[((positions[a] + positions[b]) * scale + CELLS / 2) & (CELLS - 1)];
-    const y = SPREAD[((positions[a + 1] + positions[b + 1]) * scale + CELLS / 2) & (CELLS - 1)];
-    const z = SPREAD[((positions[a + 2] + positions[b + 2]) * scale + CELLS / 2) & (CELLS - 1)];
-    order[primitive] = primitive;
-    codes[primitive] = x | (y << 1) | (z << 2);
+function countDigits(codes: Uint32Array, shift: number): Uint32Array {
+  const counts = new Uint32Array(Grid.digits);
+  for (let index = 0; index < codes.length; index++) counts[(codes[index] >>> shift) & (Grid.digits - 1)]++;
+  return counts;
+}
+
+// The three steps of a counting sort, over every `step`th of `keys`.
+
+function countByKey(keys: Uint32Array, step: number, keyCount: number): Uint32Array {
+  const counts = new Uint32Array(keyCount);
+  for (let at = 0; at < keys.length; at += step) counts[keys[at]]++;
+  return counts;
+}
+
+/** Turns each key's count into where its items begin, with the keys in the given order. */
+function toPlaces(counts: Uint32Array, keys: Uint32Array): Uint32Array {
+  for (let index = 0, place = 0; index < counts.length; index++) {
+    const key = keys[index];
+    const count = counts[key];
+    counts[key] = place;
+    place += count;
   }
+  return counts;
 }
 
-/** One stable pass of a radix sort. */
-function sortByDigit(from: SpatialOrder, to: SpatialOrder, keys: Uint32Array, shift: number): void {
-  const places = new Int32Array(CELLS + 1);
-  countDigits(keys, shift, places);
-  for (let digit = 0; digit < CELLS; digit++) places[digit + 1] += places[digit];
-  scatter(from, to, keys, shift, places);
+function placeByKey(keys: Uint32Array, step: number, places: Uint32Array, count: number): Uint32Array {
+  const items = new Uint32Array(count);
+  for (let item = 0; item < count; item++) items[places[keys[item * step]]++] = item;
+  return items;
 }
 
-function countDigits(keys: Uint32Array, shift: number, counts: Int32Array): void {
-  for (let index = 0; index < keys.length; index++) counts[((keys[index] >>> shift) & (CELLS - 1)) + 1]++;
-}
-
-function scatter(from: SpatialOrder, to: SpatialOrder, keys: Uint32Array, shift: number, places: Int32Array): void {
-  const { order, codes } = from;
-  const { order: sortedOrder, codes: sortedCodes } = to;
-  for (let index = 0; index < keys.length; index++) {
-    const place = places[(keys[index] >>> shift) & (CELLS - 1)]++;
-    sortedOrder[place] = order[index];
-    sortedCodes[place] = codes[index];
-  }
+function groupByMaterial(order: Uint32Array, materialIndices: Uint32Array): Uint32Array {
+  const materials = order.map((primitive) => materialIndices[primitive]);
+  const materialCount = materials.reduce((most, material) => Math.max(most, material), 0) + 1;
+  const places = toPlaces(countByKey(materials, 1, materialCount), sequence(materialCount));
+  return placeByKey(materials, 1, places, order.length).map((index) => order[index]);
 }

@@ -17,9 +17,9 @@ export const SURFACE_COLUMNS = 96;
 export enum Scratch {
   /** For each vertex of a cluster: snapped x and y, and depth. */
   screenVertices = 0,
-  /** For each vertex: the first sample column and row at or after it, 16 bits each. */
+  /** For each vertex: the low bits of the first sample column and row at or after it, in a byte. */
   cells = screenVertices + 16 * CLUSTER_VERTICES,
-  clipVertices = cells + 4 * CLUSTER_VERTICES,
+  clipVertices = cells + 512,
   outcodes = clipVertices + 16 * CLUSTER_VERTICES,
   strokeColors = outcodes + 4 * CLUSTER_VERTICES,
   /** The triangles that are worth setting up. */

@@ -21,7 +21,7 @@ import { Scratch, scratch } from "../scratch";
 import { transformPoint } from "../vector";
 import { classifyVertices, fillClippedTriangle, isBoxUncut, outcodeAt } from "./clip";
 import { firstSample, projectVertices } from "./project";
-import { findCandidates } from "./reject";
+import { CELL_RANGE, findCandidates } from "./reject";
 import { fillCandidates } from "./small";
 
 export function bandArea(band: usize): v128 {
@@ -67,13 +67,15 @@ function rasterizeCluster(index: i32, band: v128): void {
   const farthest = div(splat(1), allW(add(center, reach)));
   const low = lesser(mul(sub(center, reach), nearest), mul(sub(center, reach), farthest));
   const high = greater(mul(add(center, reach), nearest), mul(add(center, reach), farthest));
-  const area = intersect(samplesWithin(low, high), band);
+  const whole = samplesWithin(low, high);
+  const area = intersect(whole, band);
   if (isEmpty(area) || isHidden(area, allZ(high))) return;
 
   fetchAhead(node);
   markTiles(area);
   projectVertices(node);
-  fillCandidates(findCandidates(node), index << TRIANGLE_BITS, culledSignOf(node), band);
+  const isTiny = max(rightOf(whole) - leftOf(whole), bottomOf(whole) - topOf(whole)) <= CELL_RANGE;
+  fillCandidates(findCandidates(node, isTiny), index << TRIANGLE_BITS, culledSignOf(node), band);
 }
 
 /** Reads a word from each cache line of a cluster, so that all of them are on their way from memory at once. */

@@ -1,26 +1,13 @@
 // From a cluster's vertices to the screen.
 import { Frame, Instance, Node, SUBPIXEL_BITS, SUBPIXELS, VERTEX_BYTES } from "../../layout";
-import {
-  add,
-  allW,
-  allX,
-  allY,
-  allZ,
-  div,
-  dot,
-  firsts,
-  fourths,
-  mul,
-  seconds,
-  splat,
-  splatAt,
-  thirds,
-  truncate,
-} from "../lanes";
+import { add, allW, allX, allY, allZ, div, dot, firsts, fourths, mul, seconds, splat, splatAt, thirds } from "../lanes";
 import { Scratch, scratch } from "../scratch";
 
+/** Adding this to a float below 2^22 rounds it to a whole number, which is then found in its low bits. */
+const ROUNDER: f32 = 12582912;
+
 function snap(position: v128, middle: v128): v128 {
-  return i32x4.add(truncate(f32x4.nearest(position)), middle);
+  return i32x4.add(add(position, splat(ROUNDER)), i32x4.sub(middle, splat(ROUNDER)));
 }
 
 /** The first sample whose centre is at or after a snapped position. */
@@ -41,6 +28,7 @@ export function projectVertices(node: usize): void {
   const perY = v128.load(matrix, 16);
   const perZ = v128.load(matrix, 32);
   const offset = v128.load(matrix, 48);
+  const isOrthographic = load<f32>(Frame.orthographicDepth) > 0;
   const middleX = splatAt(Frame.middle);
   const middleY = splatAt(Frame.middle + 4);
 
@@ -48,7 +36,7 @@ export function projectVertices(node: usize): void {
   const end = vertex + VERTEX_BYTES * load<i32>(node, Node.vertexCount);
   let screen = scratch + Scratch.screenVertices;
   let cell = scratch + Scratch.cells;
-  for (; vertex < end; vertex += 4 * VERTEX_BYTES, screen += 64, cell += 16) {
+  for (; vertex < end; vertex += 4 * VERTEX_BYTES, screen += 64, cell += 4) {
     const d = v128.load(vertex, 48);
     const c = v128.load(vertex, 32);
     const b = v128.load(vertex, 16);
@@ -60,14 +48,17 @@ export function projectVertices(node: usize): void {
     const shrink = div(splat(1), add(dot(allW(perX), allW(perY), allW(perZ), x, y, z), allW(offset)));
     const screenX = snap(mul(add(dot(allX(perX), allX(perY), allX(perZ), x, y, z), allX(offset)), shrink), middleX);
     const screenY = snap(mul(add(dot(allY(perX), allY(perY), allY(perZ), x, y, z), allY(offset)), shrink), middleY);
-    const depth = mul(add(dot(allZ(perX), allZ(perY), allZ(perZ), x, y, z), allZ(offset)), shrink);
+    let depth = shrink;
+    if (isOrthographic) depth = mul(add(dot(allZ(perX), allZ(perY), allZ(perZ), x, y, z), allZ(offset)), shrink);
 
     v128.store(screen, fourths(screenX, screenY, depth, depth), 48);
     v128.store(screen, thirds(screenX, screenY, depth, depth), 32);
     v128.store(screen, seconds(screenX, screenY, depth, depth), 16);
     v128.store(screen, firsts(screenX, screenY, depth, depth));
-    const column = v128.and(firstSample(screenX), i32x4.splat(0xffff));
-    v128.store(cell, v128.or(column, i32x4.shl(firstSample(screenY), 16)));
+    // A row's low four bits are already in the high half of the byte.
+    const rows = i32x4.add(screenY, i32x4.splat(SUBPIXELS - 1));
+    const cells = v128.bitselect(firstSample(screenX), rows, i32x4.splat(15));
+    v128.store32_lane(cell, i8x16.shuffle(cells, cells, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12), 0);
   }
 }
 

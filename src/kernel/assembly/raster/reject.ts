@@ -1,32 +1,68 @@
-// At terminal sizes most triangles fall between the samples. These are dropped before any set-up.
+// At terminal sizes most triangles fall between the samples. These are dropped, sixteen at a time, before any set-up.
 import { Node } from "../../layout";
-import { firstLanes, laneBytes, packLanes } from "../compact";
+import { laneBytes, packLanes } from "../compact";
 import { Scratch, scratch } from "../scratch";
 
-/** The cell at the same corner of four triangles. */
-function cellsAt(cells: usize, corner: usize): v128 {
-  let found = v128.load32_zero(cells + 4 * load<u8>(corner));
-  found = v128.load32_lane(cells + 4 * load<u8>(corner, 4), found, 1);
-  found = v128.load32_lane(cells + 4 * load<u8>(corner, 8), found, 2);
-  return v128.load32_lane(cells + 4 * load<u8>(corner, 12), found, 3);
+/** A cell keeps four bits of a vertex's column and four of its row, which tells vertices apart within this many samples. */
+export const CELL_RANGE = 15;
+
+function evenBytes(a: v128, b: v128): v128 {
+  return i8x16.shuffle(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
 }
 
-/** Lists the triangles whose box holds a sample, each as its vertex numbers with its own number in the top byte. */
-export function findCandidates(node: usize): i32 {
+function oddBytes(a: v128, b: v128): v128 {
+  return i8x16.shuffle(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
+}
+
+/** A bit for each of sixteen triangles whose box holds a sample. */
+function findKept(triangles: usize, vertexCount: i32): i32 {
+  const fourth = v128.load(triangles, 48);
+  const third = v128.load(triangles, 32);
+  const second = v128.load(triangles, 16);
+  const first = v128.load(triangles);
+  let a = evenBytes(evenBytes(first, second), evenBytes(third, fourth));
+  let b = evenBytes(oddBytes(first, second), oddBytes(third, fourth));
+  let c = oddBytes(evenBytes(first, second), evenBytes(third, fourth));
+  // A swizzle looks up sixteen bytes in a table of sixteen, and gives 0 for any index outside it.
+  let cellA = i8x16.splat(0);
+  let cellB = cellA;
+  let cellC = cellA;
   const cells = scratch + Scratch.cells;
+  for (let table = cells; table < cells + vertexCount; table += 16) {
+    const sixteen = v128.load(table);
+    cellA = v128.or(cellA, i8x16.swizzle(sixteen, a));
+    cellB = v128.or(cellB, i8x16.swizzle(sixteen, b));
+    cellC = v128.or(cellC, i8x16.swizzle(sixteen, c));
+    a = i8x16.sub(a, i8x16.splat(16));
+    b = i8x16.sub(b, i8x16.splat(16));
+    c = i8x16.sub(c, i8x16.splat(16));
+  }
+  // Unless its corners differ in both, it lies between two columns of samples or between two rows.
+  const differences = v128.or(v128.xor(cellA, cellB), v128.xor(cellA, cellC));
+  const least = i8x16.min_u(v128.and(differences, i8x16.splat(15)), i8x16.shr_u(differences, 4));
+  return i8x16.bitmask(i8x16.ne(least, i8x16.splat(0)));
+}
+
+/**
+ * Lists the triangles to set up, each as its vertex numbers with its own number in the top byte. Only in a cluster
+ * that is `tiny`, within the cells' range, are many of them worth looking for and leaving out.
+ */
+export function findCandidates(node: usize, tiny: bool): i32 {
   const triangles = load<usize>(node, Node.triangles);
+  const count = load<i32>(node, Node.triangleCount);
   const list = scratch + Scratch.candidates;
   let end = list;
-  const count = load<i32>(node, Node.triangleCount);
-  for (let number = 0; number < count; number += 4) {
-    const four = triangles + 4 * number;
-    const a = cellsAt(cells, four);
-    // All three corners lie between the same two columns of samples, or between the same two rows.
-    const slipsThrough = v128.and(i16x8.eq(a, cellsAt(cells, four + 1)), i16x8.eq(a, cellsAt(cells, four + 2)));
-    const kept = i32x4.bitmask(i32x4.eq(slipsThrough, i32x4.splat(0))) & firstLanes(count - number);
-    const numbers = i32x4.shl(i32x4.add(i32x4.splat(number), i32x4(0, 1, 2, 3)), 24);
-    v128.store(end, packLanes(v128.bitselect(v128.load(four), numbers, i32x4.splat(0xffffff)), kept));
-    end += laneBytes(kept);
+  for (let start = 0; start < count; start += 16) {
+    let kept = tiny ? findKept(triangles + 4 * start, load<i32>(node, Node.vertexCount)) : -1;
+    kept &= (1 << min(16, count - start)) - 1;
+    for (let number = start; number < start + 16; number += 4, kept >>= 4) {
+      const numbers = i32x4.shl(i32x4.add(i32x4.splat(number), i32x4(0, 1, 2, 3)), 24);
+      v128.store(
+        end,
+        packLanes(v128.bitselect(v128.load(triangles + 4 * number), numbers, i32x4.splat(0xffffff)), kept),
+      );
+      end += laneBytes(kept);
+    }
   }
   v128.store(end, i32x4.splat(0));
   return i32(end - list) / 4;
