@@ -18,9 +18,12 @@ export const TILE_HEIGHT = 8;
 /** A tile's running sums: four floats a pixel. */
 export const TILE_SUM_BYTES = TILE_WIDTH * TILE_HEIGHT * 16;
 
+/** How many times light is followed from mirror to mirror. */
+export const MAX_BOUNCES = 4;
+
 /** The private memory of each thread. */
 export const SCRATCH_BYTES = 1 << 20;
-/** Below this lies the one `Frame` record. */
+/** Below this lie the one `Frame` record and a few tables of the kernel's. */
 export const HEAP_START = 1 << 16;
 
 /** Work that threads share out. Each call takes one band, or one row of tiles. */
@@ -94,7 +97,6 @@ export enum Frame {
   finishes = 1132,
   ambient = 1136,
   lightCount = 1140,
-  maxBounces = 1144,
   /** Four floats each: linear colour, and 1 or 0 for whether there is one. */
   background = 1152,
   backdrop = 1168,
@@ -290,5 +292,7 @@ export enum BvhLeaf {
   firstEdge = 48,
   secondEdge = 96,
   ids = 144,
-  size = 160,
+  /** How far outside it, as a weight, each is still hit, so that no ray slips between two. */
+  overlaps = 160,
+  size = 176,
 }

@@ -18,7 +18,6 @@ export const EMPTY_BOX: Box = { min: [Infinity, Infinity, Infinity], max: [-Infi
 export const isEmpty = (box: Box): boolean => box.min[0] > box.max[0];
 export const centerOf = (box: Box): Vec3 => (isEmpty(box) ? vec3.ZERO : vec3.lerp(box.min, box.max, 0.5));
 export const sizeOf = (box: Box): Vec3 => (isEmpty(box) ? vec3.ZERO : vec3.subtract(box.max, box.min));
-export const sphereAround = (box: Box): Sphere => ({ center: centerOf(box), radius: vec3.length(sizeOf(box)) / 2 });
 
 export function union(a: Box, b: Box): Box {
   return {

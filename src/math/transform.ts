@@ -45,7 +45,8 @@ export class Transform {
     const turned = order !== old.order || !vec3.equals(rotation, old.rotation);
     const reshaped = !vec3.equals(scale, old.scale) || !vec3.equals(shear, old.shear);
     if (!turned && !reshaped && vec3.equals(position, old.position)) return this;
-    this.#parts = { position, rotation, order, scale, shear };
+    // Copied, or a caller that changes its array and sets it again would seem to have changed nothing.
+    this.#parts = { position: copy(position), rotation: copy(rotation), order, scale: copy(scale), shear: copy(shear) };
     this.#matrix = this.#inverse = undefined;
     if (turned) this.#turn = undefined;
     this.version++;
@@ -109,6 +110,8 @@ export class Transform {
     return this.#inverse;
   }
 }
+
+const copy = (vector: Vec3): Vec3 => [vector[0], vector[1], vector[2]];
 
 function shearing([xy, xz, yz]: Vec3): Mat4 {
   if (xy === 0 && xz === 0 && yz === 0) return mat4.IDENTITY;

@@ -1,5 +1,5 @@
 // Normals at vertices where a surface has an edge: each corner blends only the triangles on its own side of it.
-import * as vec3 from "../math/vec3.js";
+import { faceNormal } from "./face-normal.js";
 import { packNormal } from "./packed-normal.js";
 
 export interface Faces {
@@ -32,8 +32,15 @@ export function blendCreasedCorners(
   for (let vertex = 0; vertex < creased.length; vertex++) {
     fan.size = 0;
     for (let corner = firstCorner[vertex]; corner !== NONE; corner = nextCorner[corner]) fan.add(corner);
+    fan.checkWinding();
     for (let member = 0; member < fan.size; member++) normals[fan.corners[member]] = fan.blend(member);
   }
+}
+
+const stepAround = (corner: number, steps: number): number => corner - (corner % 3) + ((corner + steps) % 3);
+
+function squaredDistance(points: Float32Array, a: number, b: number): number {
+  return (points[a] - points[b]) ** 2 + (points[a + 1] - points[b + 1]) ** 2 + (points[a + 2] - points[b + 2]) ** 2;
 }
 
 /** The triangles around one vertex. */
@@ -41,10 +48,11 @@ class Fan {
   size = 0;
   readonly corners: number[] = [];
   /** For each: its unit normal, and its weight. */
-  readonly #normals: number[] = [];
+  #normals = new Float64Array(64);
   readonly #faces: Faces;
   readonly #groups: Uint32Array | undefined;
   readonly #leastCosine: number;
+  #isMixed = false;
 
   constructor(faces: Faces, rule: Uint32Array | number) {
     this.#faces = faces;
@@ -54,18 +62,28 @@ class Fan {
 
   add(corner: number): void {
     const { positions, indices } = this.#faces;
-    const first = corner - (corner % 3);
-    const here = vec3.at(positions, indices[corner]);
-    const u = vec3.subtract(vec3.at(positions, indices[first + ((corner + 1) % 3)]), here);
-    const v = vec3.subtract(vec3.at(positions, indices[first + ((corner + 2) % 3)]), here);
-    const normal = vec3.cross(u, v);
-    const area = vec3.length(normal);
-    const sides = vec3.dot(u, u) + vec3.dot(v, v);
-    const facing = sides - 2 * vec3.dot(u, v);
+    const here = 3 * indices[corner];
+    const next = 3 * indices[stepAround(corner, 1)];
+    const last = 3 * indices[stepAround(corner, 2)];
     const at = 4 * this.size;
-    for (let axis = 0; axis < 3; axis++) this.#normals[at + axis] = area > 0 ? normal[axis] / area : 0;
+    if (at === this.#normals.length)
+      this.#normals = Float64Array.from({ length: 2 * at }, (_, index) => this.#normals[index] ?? 0);
+    const area = faceNormal(positions, here, next, last, this.#normals, at);
+    const facing = squaredDistance(positions, next, last);
+    const sides = squaredDistance(positions, here, next) + squaredDistance(positions, here, last);
     this.#normals[at + 3] = area > 0 ? (area * facing) / (sides + facing) : 0;
     this.corners[this.size++] = corner;
+  }
+
+  /** Neighbours that are wound alike run along their shared edge in opposite directions. */
+  checkWinding(): void {
+    const { indices } = this.#faces;
+    const { corners } = this;
+    const after = (member: number, steps: number): number => indices[stepAround(corners[member], steps)];
+    this.#isMixed = false;
+    for (let a = 1; a < Math.min(this.size, MOST_NEIGHBORS); a++) {
+      for (let b = 0; b < a; b++) this.#isMixed ||= after(a, 1) === after(b, 1) || after(a, 2) === after(b, 2);
+    }
   }
 
   blend(member: number): number {
@@ -89,7 +107,8 @@ class Fan {
 
   /** 1 to blend with a neighbour, 0 across a crease, and -1 where it continues the surface but is wound backwards. */
   #sense(member: number, other: number, cosine: number): number {
-    if (!this.#groups) return Math.abs(cosine) >= this.#leastCosine ? Math.sign(cosine) : 0;
+    if (!this.#groups && cosine >= this.#leastCosine) return 1;
+    if (!this.#groups) return this.#isMixed && -cosine >= this.#leastCosine ? -1 : 0;
     const shared =
       this.#groups[Math.floor(this.corners[member] / 3)] & this.#groups[Math.floor(this.corners[other] / 3)];
     return shared === 0 ? 0 : 1;

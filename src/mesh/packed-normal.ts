@@ -10,6 +10,4 @@ export function packNormal(x: number, y: number, z: number): number {
   return ((x * scale + 1024.5) & 1023) | (((y * scale + 1024.5) & 1023) << 10) | (((z * scale + 1024.5) & 1023) << 20);
 }
 
-export function dotPacked(packed: number, x: number, y: number, z: number): number {
-  return (((packed << 22) >> 22) * x + ((packed << 12) >> 22) * y + ((packed << 2) >> 22) * z) * (1 / Packed.one);
-}
+export const unpackAxis = (packed: number, axis: number): number => ((packed << (22 - 10 * axis)) >> 22) / Packed.one;

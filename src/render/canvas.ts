@@ -5,7 +5,7 @@ import { Frame, TILE_HEIGHT, TILE_SUM_BYTES, TILE_WIDTH } from "../kernel/layout
 import type { Rectangle } from "../math/vec2.js";
 import type { Heap } from "./heap.js";
 import type { Slice } from "./lens.js";
-import { withAlpha } from "./style.js";
+import { withAlpha } from "./write-style.js";
 
 /** Bytes after each row. Fills run a few samples past a row's end, and must not touch another thread's row. */
 const ROW_PADDING = 64;

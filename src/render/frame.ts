@@ -8,7 +8,7 @@ import { findMirrors, MAX_MIRRORS, type Mirrors } from "./mirrors.js";
 import { Pass } from "./pass.js";
 import { buildBvh } from "./rays.js";
 import { drawStrokes } from "./strokes.js";
-import { toRenderPlane, writeStyle } from "./style.js";
+import { toRenderPlane, writeStyle } from "./write-style.js";
 
 /** With more planes than this the passes would multiply, so mirrors within mirrors are left to rays. */
 const MOST_NESTED_MIRRORS = 3;

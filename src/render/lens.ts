@@ -5,7 +5,7 @@ import type { Rectangle, Vec2 } from "../math/vec2.js";
 import type { Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Camera, Viewport } from "../scene/camera.js";
-import type { Placement } from "../scene/node.js";
+import type { ResidentScene } from "./resident/scene.js";
 
 /** How far behind the scene's middle an orthographic view reaches, in scene radii. Further would cost precision. */
 const ORTHOGRAPHIC_REACH = 16;
@@ -38,7 +38,8 @@ export class Lens {
   /** The near and far planes and the four of the guard band, in clip space. */
   readonly planes: readonly Vec4[];
 
-  constructor(camera: Camera, space: Placement, slice: Slice) {
+  constructor(camera: Camera, resident: Pick<ResidentScene, "space" | "reach">, slice: Slice) {
+    const { space } = resident;
     const radius = space.matrix[0];
     this.toCamera = mat4.multiply(
       mat4.scaling([1 / radius, 1 / radius, 1 / radius]),
@@ -53,7 +54,7 @@ export class Lens {
     const { matrix } = camera.projection(slice);
     const unit = camera.orthographic ? radius : 1;
     const [x, y] = [matrix[0] * half[0] * unit, matrix[5] * half[1] * unit];
-    const depth = camera.orthographic ? Math.max(0, this.sceneDistance) + ORTHOGRAPHIC_REACH : 0;
+    const depth = camera.orthographic ? Math.max(0, this.sceneDistance) + ORTHOGRAPHIC_REACH * resident.reach : 0;
     this.focal = [x, y];
     this.orthographicDepth = depth;
     this.near = camera.near / radius;

@@ -22,8 +22,6 @@ export type Culling = (typeof CULLING)[number];
 export const MAX_AA = 4;
 export const MAX_THREADS = 8;
 export const MAX_LIGHTS = 32;
-/** How many times light is followed from mirror to mirror. */
-export const MAX_BOUNCES = 4;
 /** The longest side of a picture, in pixels. */
 export const MAX_SIDE = 8192;
 
@@ -72,4 +70,4 @@ export interface RenderOptions {
 }
 
 /** The tints of `printCheck` and `section`, as sRGB, for legends. */
-export const TINTS = { backFace: 0xd946ef, overhang: 0xef4444, section: 0xe2543e } as const;
+export const TINTS = { backFace: 0xd946ef, overhang: 0xef4444, section: 0x2bb5a8 } as const;

@@ -9,7 +9,7 @@ import { awaitChange, Board, takeJobs, type WorkerSetup } from "./jobs.js";
 const PATIENCE = 120;
 const START_TIMEOUT_MS = 5000;
 
-/** Worker threads over the kernel's memory. The main thread works too, so it never waits for one that is still starting. */
+/** Worker threads over the kernel's memory. The main thread works too, so a frame need not wait for one that is still starting. */
 export class WorkerPool {
   readonly #heap: Heap;
   readonly #kernel: Kernel;

@@ -136,7 +136,7 @@ export class Renderer {
       rows,
       aa: style.aa,
     };
-    const lens = new Lens(camera, resident.space, slice);
+    const lens = new Lens(camera, resident, slice);
     if (options.detail === "auto" && style.strokes === Strokes.none) resident.reduceDetail(lens, style.aa);
     const hasStrokes =
       style.strokes !== Strokes.none ||

@@ -1,16 +1,9 @@
 // What a frame's options come to, for a given scene.
-import { type Color, fromHex, scaleColor } from "../image/color.js";
-import { Effect, Finish, Frame, Shading, Strokes } from "../kernel/layout.js";
-import * as mat4 from "../math/mat4.js";
+import type { Color } from "../image/color.js";
+import { Effect, Finish, Shading, Strokes } from "../kernel/layout.js";
 import type { Axis } from "../math/vec3.js";
-import * as vec3 from "../math/vec3.js";
-import type { Vec4 } from "../math/vec4.js";
-import * as vec4 from "../math/vec4.js";
-import type { Placement } from "../scene/node.js";
 import type { Scene } from "../scene/scene.js";
-import { footOf } from "./floor.js";
-import type { Heap } from "./heap.js";
-import { MAX_AA, MAX_BOUNCES, type Mode, type RenderOptions, TINTS } from "./options.js";
+import { MAX_AA, type Mode, type RenderOptions } from "./options.js";
 
 interface ModeTraits {
   /** How the nearest surface at each sample is found. */
@@ -42,7 +35,6 @@ export interface Style extends ModeTraits {
   readonly strokes: Strokes;
   readonly aa: number;
   readonly effects: number;
-  readonly isLit: boolean;
   /** Whether back faces may be culled where that cannot change the picture. */
   readonly cullsSolids: boolean;
   readonly up: Axis;
@@ -76,31 +68,9 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
       (traits.finishes & ~(options.textures === false ? Finish.textured : 0)) | (honorsSides ? Finish.singleSided : 0),
     aa: traits.shading === undefined ? 1 : aa,
     effects,
-    isLit,
     cullsSolids: honorsSides,
     up: options.up ?? scene.up,
     hasFloor: shadows && !scene.staged,
     background: background === "transparent" ? undefined : background,
   };
-}
-
-export function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
-  return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
-}
-
-export const withAlpha = (color: Color | undefined): Vec4 =>
-  color ? vec4.fromPoint(scaleColor(color, 1)) : [0, 0, 0, 0];
-
-export function writeStyle(heap: Heap, style: Style, options: RenderOptions, scene: Scene, space: Placement): void {
-  heap.setInt(Frame.shading, style.shading ?? Shading.unlit);
-  heap.setInt(Frame.strokes, style.strokes);
-  heap.setInt(Frame.effects, style.effects);
-  heap.setInt(Frame.finishes, style.finishes);
-  heap.setInt(Frame.maxBounces, MAX_BOUNCES);
-  heap.setFloats(Frame.backdrop, withAlpha(style.background ?? options.backdrop));
-  if (!options.section && !options.printCheck) return;
-  heap.setFloats(Frame.backFaceTint, fromHex(options.section ? TINTS.section : TINTS.backFace));
-  heap.setFloats(Frame.overhangTint, fromHex(TINTS.overhang));
-  heap.setFloats(Frame.floor, toRenderPlane(vec4.plane(vec3.AXES[style.up], footOf(scene, style.up)), space));
-  if (options.section) heap.setFloats(Frame.section, toRenderPlane(options.section, space));
 }

@@ -1,4 +1,4 @@
-import { Effect } from "../kernel/layout.js";
+import { Effect, Finish } from "../kernel/layout.js";
 import type { Slice } from "./lens.js";
 import type { ResidentScene } from "./resident/scene.js";
 import type { Style } from "./style.js";
@@ -10,7 +10,7 @@ const PER_SAMPLE_WITH_RAYS = 1e-4;
 
 /** A shorter frame gains too little from threads to pay for waking them. */
 const LEAST_FRAME = 4;
-/** Starting a worker costs about this much, so a lone picture does without. */
+/** Starting a worker costs about this much, so none is started until heavy frames have added up to it. */
 const START_UP = 50;
 
 /** Judges when frames need more than one thread. */
@@ -19,7 +19,12 @@ export class Workload {
 
   isWorthThreads({ instances }: ResidentScene, { width, rows, aa }: Slice, style: Style): boolean {
     const triangles = instances.reduce((sum, { mesh }) => sum + mesh.mesh.count, 0);
-    const castsRays = style.visibility === "rays" || (style.effects & Effect.shadows) !== 0;
+    const castsRays =
+      style.visibility === "rays" ||
+      (style.effects & Effect.shadows) !== 0 ||
+      instances.some(
+        ({ finish }) => finish & style.finishes & (Finish.reflective | Finish.translucent | Finish.masked),
+      );
     const work = triangles * PER_TRIANGLE + width * rows * aa * aa * (castsRays ? PER_SAMPLE_WITH_RAYS : PER_SAMPLE);
     if (work < LEAST_FRAME) return false;
     this.#heavyWork += work;

@@ -75,7 +75,7 @@ export class Camera extends SceneNode {
   }
 
   get far(): number {
-    return this.#clip.far ?? this.#distance * 1e6;
+    return Math.min(this.#clip.far ?? this.#distance * 1e6, this.#distance * 1e12);
   }
 
   projection({ width, height, pixelAspect = 1 }: Viewport): Projection {

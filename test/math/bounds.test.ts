@@ -9,7 +9,7 @@ it("measures a box", () => {
   const box = bounds.boxOfPoints([1, 2, 3, 3, -2, 7]);
   expect(box).toEqual({ min: [1, -2, 3], max: [3, 2, 7] });
   expect(bounds.sizeOf(box)).toEqual([2, 4, 4]);
-  expect(bounds.sphereAround(box)).toEqual({ center: [2, 0, 5], radius: 3 });
+  expect(bounds.centerOf(box)).toEqual([2, 0, 5]);
 });
 
 it("treats the empty box as nothing", () => {
@@ -18,7 +18,10 @@ it("treats the empty box as nothing", () => {
   expect(bounds.isEmpty(bounds.boxOfPoints([]))).toBe(true);
   expect(bounds.isEmpty(bounds.boxOfPoints([1, 1, 1]))).toBe(false);
   expect(bounds.isEmpty(bounds.transformBox(mat4.rotation("x", 1), bounds.EMPTY_BOX))).toBe(true);
-  expect(bounds.sphereAround(bounds.EMPTY_BOX)).toEqual({ center: [0, 0, 0], radius: 0 });
+  expect([bounds.centerOf(bounds.EMPTY_BOX), bounds.sizeOf(bounds.EMPTY_BOX)]).toEqual([
+    [0, 0, 0],
+    [0, 0, 0],
+  ]);
 });
 
 it("leaves out points that are not in use", () => {

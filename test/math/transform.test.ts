@@ -85,3 +85,11 @@ describe("setMatrix", () => {
     fc.assert(fc.property(column, column, column, check), { ...SEEDED, numRuns: 2000 });
   });
 });
+
+it("notices a vector that was changed and set again", () => {
+  const position = [1, 0, 0];
+  const transform = new Transform().set({ position });
+  expect(transform.matrix[12]).toBe(1);
+  position[0] = 2;
+  expect(transform.set({ position }).matrix[12]).toBe(2);
+});

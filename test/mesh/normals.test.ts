@@ -1,14 +1,14 @@
 import { expect, it } from "vitest";
 import { cube, cylinder, Mesh, sphere, vec3 } from "../../src/index.js";
 import { normalsOf } from "../../src/mesh/normals.js";
-import { dotPacked } from "../../src/mesh/packed-normal.js";
+import { unpackAxis } from "../../src/mesh/packed-normal.js";
 
 /** Each corner's position and normal, with the face's own normal. */
 function cornersOf(mesh) {
   const { values, perCorner } = normalsOf(mesh);
   return Array.from(mesh.indices, (vertex, corner) => {
     const [a, b, c] = [0, 1, 2].map((place) => mesh.vertex(mesh.indices[corner - (corner % 3) + place]));
-    const normal = Object.values(vec3.AXES).map((axis) => dotPacked(values[perCorner ? corner : vertex], ...axis));
+    const normal = [0, 1, 2].map((axis) => unpackAxis(values[perCorner ? corner : vertex], axis));
     return {
       position: mesh.vertex(vertex),
       normal,
@@ -49,4 +49,12 @@ it("keeps given normals, and computes those that are zero", () => {
   const [given, computed] = cornersOf(new Mesh({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], normals }));
   expect(vec3.distance(given.normal, [0.6, 0, 0.8])).toBeLessThan(0.002);
   expect(vec3.distance(computed.normal, [0, 0, 1])).toBe(0);
+});
+
+it("keeps a knife's edge sharp", () => {
+  const blade = new Mesh({
+    positions: [0, 0, 0, 0, 0, 1, 5, 1, 0, 5, -1, 0],
+    indices: Uint32Array.of(0, 1, 2, 1, 0, 3),
+  });
+  expect(worst(cornersOf(blade), ({ face }) => face)).toBeGreaterThan(0.9999);
 });

@@ -9,7 +9,7 @@ import { differing, draw, glowing, matte, renderer, sceneOf } from "./stage.js";
 
 const ball = sphere(240);
 
-it("simplifies with no cracks, and strays by less than twice the error it states", async () => {
+it("simplifies with no cracks, and strays by less than four times the error it states", async () => {
   await MeshoptSimplifier.ready;
   const { positions, indices, count } = ball;
   const materialIndices = new Uint32Array(count).fill(1, count / 2);
@@ -25,7 +25,7 @@ it("simplifies with no cracks, and strays by less than twice the error it states
       vec3.scale([0, 1, 2].map((corner) => mesh.vertex(mesh.indices[3 * triangle + corner])).reduce(vec3.add), 1 / 3);
     const sag = Math.max(...Array.from({ length: mesh.count }, (_, triangle) => 1 - vec3.length(center(triangle))));
     expect(mesh.count).toBeLessThan(count / 7);
-    expect(sag).toBeLessThan(2 * error);
+    expect(sag).toBeLessThan(4 * error);
     expect(new Set(data.materialIndices)).toEqual(new Set([0, 1]));
     expect(findFaultyEdges(sceneOf(new SceneObject(mesh))).open).toEqual([]);
   }

@@ -151,9 +151,12 @@ describe.each(BOTH)("shadows in %s", (mode) => {
 
 it("gives a lone model a floor with its shadows, which never hides it", () => {
   const scene = Object.assign(sceneOf(new SceneObject(cube())), { staged: false });
-  const area = (pitch, shadows) => covered(draw(scene, orbitCamera(openingOrbit(scene, { pitch })), SIZE, { shadows }));
+  const area = (pitch, shadows, more) =>
+    covered(draw(scene, orbitCamera(openingOrbit(scene, { pitch })), SIZE, { shadows, ...more }));
   expect(area(0.5, true)).toBeGreaterThan(1.3 * area(0.5, false));
-  expect(area(-0.5, true)).toBe(area(-0.5, false));
+  for (const more of [{}, { mode: "raytrace", printCheck: true }, { cull: "none" }]) {
+    expect(area(-0.5, true, more)).toBe(area(-0.5, false, more));
+  }
 });
 
 describe("transparency", () => {
@@ -165,6 +168,21 @@ describe("transparency", () => {
       const picture = drawOnce(sceneOf(...objects), new Camera({ fov: 0.3 }), [9, 9], { mode });
       expect(new Set(picture.pixels)).toEqual(new Set([0xff8989bc]));
     }
+  });
+
+  it.each(BOTH)("shows the floor that glass stands on in %s, with no speckle", (mode) => {
+    const glass = new SceneObject(cube(), glowing([1, 0, 0], { opacity: 0.5 }), { position: [0, 1, 0] });
+    const scene = onBlue(floor(glowing([0, 1, 0])), glass);
+    const picture = drawOnce(scene, new Camera({ position: [0.5, 6, 1], fov: 0.12 }), SIZE, { mode });
+    expect(new Set(picture.pixels)).toEqual(new Set([0xff0089e1]));
+  });
+
+  it("bends light out of single-sided glass as it does out of any", () => {
+    const seen = (doubleSided) => {
+      const ball = new SceneObject(sphere(), glowing([1, 1, 1], { opacity: 0, ior: 1.5, doubleSided }));
+      return drawOnce(onBlue(ball, card([0, -1, 1, 1], -4, glowing())), new Camera(), SIZE, { mode: "raytrace" });
+    };
+    expect(differing(seen(false), seen(true))).toBe(0);
   });
 
   it("stays see-through with no background, unless there is a backdrop", () => {

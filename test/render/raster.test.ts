@@ -140,6 +140,10 @@ describe("clipping and the depth test", () => {
     expect(asText(drawOnce(scene, camera, [4, 1]))).toEqual(["##.."]);
   });
 
+  it("takes a far plane at infinity", () => {
+    expect(covered(drawOnce(sceneOf(new SceneObject(cube())), new Camera({ far: Infinity }), [1, 1]))).toBe(1);
+  });
+
   it("tells apart two far surfaces a thousandth of their distance apart", () => {
     const scene = sceneOf(
       card([-9e3, -9e3, 9e3, 9e3], -1e4, glowing([1, 0, 0])),

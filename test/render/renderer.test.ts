@@ -42,6 +42,27 @@ describe("a changing scene", () => {
     expect(asText(shown())).toEqual(["#....."]);
   });
 
+  it("stays in an orthographic view however far an object moves", () => {
+    const object = new SceneObject(cube());
+    const scene = sceneOf(object);
+    const shown = () => asText(draw(scene, new Camera({ orthographic: true }), [8, 8]));
+    const before = shown();
+    object.transform.set({ position: [0, 0, -400] });
+    expect(shown()).toEqual(before);
+  });
+
+  it("draws a pose the same whichever pose came first", () => {
+    const rest = new Mesh({
+      positions: [0, -1, 0, 0, 1, 0, -1, 0, 0, 1, 0, 0],
+      indices: Uint32Array.of(0, 1, 2, 1, 0, 3),
+    });
+    const folded = (depth) => rest.deformed([0, -1, 0, 0, 1, 0, -1, 0, depth, 1, 0, depth]);
+    const [used, fresh] = [0, -1].map((depth) => sceneOf(new SceneObject(folded(depth))));
+    draw(used, new Camera(), [40, 40]);
+    used.objects[0].mesh = folded(-1);
+    expect(differing(drawOnce(used, new Camera(), [40, 40]), drawOnce(fresh, new Camera(), [40, 40]), 1)).toBe(0);
+  });
+
   it("takes no more memory as it spins, and gives all back when forgotten", async () => {
     const own = new Renderer();
     const picture = new Framebuffer(40, 30);

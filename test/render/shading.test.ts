@@ -219,6 +219,15 @@ describe("textures", () => {
     expect(row(texture, 3, {}, onBlack)).toEqual([255, 255, 255]);
   });
 
+  it("shrinks a fence to its share of cover, rather than to nothing", () => {
+    const texture = { image: image(64, 64, (x) => gray(255, x % 4 ? 60 : 200)) };
+    expect(row(texture, 4, { alpha: "mask" }, { background: [0, 0, 0] })).toEqual(Array(4).fill(137));
+  });
+
+  it("shrinks a picture whose alpha is ignored as if it had none", () => {
+    expect(row({ image: image(64, 64, (x) => (x % 2 ? gray(255) : gray(0, 0))) }, 4)).toEqual(Array(4).fill(188));
+  });
+
   it("glows by an emissive texture", () => {
     const material = matte([0, 0, 0], { emissive: [1, 0, 1], emissiveTexture: { image: image(1, 1, () => gray(99)) } });
     expect(middle(sceneOf(square(material)))).toEqual([99, 0, 99]);

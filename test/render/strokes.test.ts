@@ -28,6 +28,20 @@ describe("lines", () => {
     expect(asText(drawOnce(scene, new Camera(), [3, 4]))).toEqual(["...", "...", ".#.", ".#."]);
   });
 
+  it("show through glass, but not through what is behind it", () => {
+    const glass = card([-9, -9, 9, 9], 20, glowing([0, 0, 0], { opacity: 0.3 }));
+    const scene = sceneOf(
+      glass,
+      card([4, -9, 19, 9], 10, glowing([0, 0, 0])),
+      strokes("lines", [
+        [-5, -1.5, 0],
+        [99, -1.5, 0],
+      ]),
+    );
+    const reds = drawOnce(scene, pixelCamera(8, 3), [8, 3]).pixels.subarray(8, 16);
+    expect(Array.from(reds, (pixel) => pixel & 1).join("")).toBe("11110000");
+  });
+
   it("are hidden by surfaces, unless they are guides on top", () => {
     const scene = sceneOf(card([3, -9, 9, 9], 1, glowing([0, 0, 0])));
     const line = (onTop) => {
@@ -72,8 +86,8 @@ describe("a mesh's edges", () => {
     const camera = new Camera({ position: [2, 2.2, 6] });
     const sides = [-1, 0, 1];
     const points = sides.flatMap((x) => sides.flatMap((y) => sides.map((z) => [x, y, z])));
-    const drawn = (mode, zeros) => {
-      const picture = draw(scene, camera, [150, 150], { mode });
+    const drawn = (mode, zeros, cull) => {
+      const picture = draw(scene, camera, [150, 150], { mode, cull });
       return points
         .filter((point) => point.filter((value) => value === 0).length === zeros)
         .filter((point) => {
@@ -82,6 +96,7 @@ describe("a mesh's edges", () => {
         }).length;
     };
     expect([drawn("wireframe", 1), drawn("hidden-line", 1), drawn("hidden-line", 2)]).toEqual([12, 9, 0]);
+    expect(drawn("wireframe", 1, "back")).toBe(9);
   });
 
   it("leave nothing behind in the next frame", () => {

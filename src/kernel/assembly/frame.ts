@@ -1,5 +1,15 @@
 // Readers of the frame record and of the scene's nodes.
-import { Frame, Instance, Material, Node, TILE_HEIGHT, TILE_WIDTH, TRIANGLE_BITS, VERTEX_BYTES } from "../layout";
+import {
+  Finish,
+  Frame,
+  Instance,
+  Material,
+  Node,
+  TILE_HEIGHT,
+  TILE_WIDTH,
+  TRIANGLE_BITS,
+  VERTEX_BYTES,
+} from "../layout";
 
 export function hasEffect(effect: i32): bool {
   return (load<i32>(Frame.effects) & effect) !== 0;
@@ -7,6 +17,10 @@ export function hasEffect(effect: i32): bool {
 
 export function finishOf(material: usize): i32 {
   return load<i32>(material, Material.finish) & load<i32>(Frame.finishes);
+}
+
+export function isSeeThrough(material: usize): bool {
+  return (finishOf(material) & (Finish.translucent | Finish.masked)) !== 0;
 }
 
 export function nodeAt(index: i32): usize {

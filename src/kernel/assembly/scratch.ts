@@ -12,7 +12,7 @@ const CLUSTER_VERTICES = 256 + 4;
 /** A column holds one float for each sample of a batch. The odd size keeps columns out of each other's cache sets. */
 export const QUEUE_LENGTH = 256;
 export const COLUMN = 4 * QUEUE_LENGTH + 64;
-export const SURFACE_COLUMNS = 96;
+const SURFACE_COLUMNS = 96;
 
 export enum Scratch {
   /** For each vertex of a cluster: snapped x and y, and depth. */
@@ -31,8 +31,11 @@ export enum Scratch {
   bvhBins = bvhStacks + 4096,
   bvhRanges = bvhBins + 1024,
   tileSums = bvhRanges + 4096,
-  /** Where the unused lanes of a batch add their colour. */
-  spareSum = tileSums + TILE_SUM_BYTES,
-  surface = spareSum + 16,
+  beam = tileSums + TILE_SUM_BYTES,
+  /** Up to four vectors, stored for a moment so that a lane can be read by a variable index. */
+  lanes = beam + 64,
+  /** Where results go that nobody reads. */
+  discard = lanes + 64,
+  surface = discard + 16,
   queues = surface + SURFACE_COLUMNS * COLUMN,
 }

@@ -16,8 +16,8 @@ import type { Original, Simplified } from "./simplify.js";
 /** Below these, culling alone is fast enough: triangles in the scene, and in one mesh. */
 const HUGE_SCENE = 2_000_000;
 const LARGE_MESH = 40_000;
-/** In pixels. The simplifier's error is a mean rather than a bound, so it is held to half of half a pixel. */
-const TOLERANCE = 0.25;
+/** In pixels: a quarter of half a pixel, since the simplifier's error is a mean, and the worst is over twice that. */
+const TOLERANCE = 0.125;
 
 export interface DetailOrder {
   readonly originals: readonly Original[];

@@ -2,7 +2,7 @@
 import { VERTEX_BYTES } from "../../kernel/layout.js";
 import type { Vec3 } from "../../math/vec3.js";
 import type { MeshData } from "../../mesh/mesh.js";
-import { dotPacked } from "../../mesh/packed-normal.js";
+import { unpackAxis } from "../../mesh/packed-normal.js";
 import { joinPatches, type Patch, simplifyPatch, VERTEX } from "./patch.js";
 
 /** A mesh as it lies in the kernel's memory, where another thread can read it with no copy. */
@@ -54,7 +54,7 @@ function* clusterPatches(original: Original, memory: ArrayBufferLike): Generator
       const from = (original.vertices + VERTEX_BYTES * vertex) / 4;
       for (let axis = 0; axis < 3; axis++) {
         vertices[to + axis] = floats[from + axis];
-        vertices[to + VERTEX.normal + axis] = dotPacked(ints[from + 3], +(axis === 0), +(axis === 1), +(axis === 2));
+        vertices[to + VERTEX.normal + axis] = unpackAxis(ints[from + 3], axis);
       }
       for (let part = 0; colors && part < 4; part++)
         vertices[to + VERTEX.color + part] = bytes[colors + 4 * vertex + part] / 255;

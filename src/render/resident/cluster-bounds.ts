@@ -4,7 +4,7 @@ import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import { CLUSTER_SIZE, type Clusters } from "../../mesh/clusters.js";
 import { faceNormal } from "../../mesh/face-normal.js";
-import { dotPacked } from "../../mesh/packed-normal.js";
+import { unpackAxis } from "../../mesh/packed-normal.js";
 
 type Ranges = Pick<Clusters, "firstPrimitives" | "firstVertices">;
 
@@ -69,8 +69,8 @@ export class ClusterBounds {
     const packed = new Int32Array(this.#vertices.buffer, this.#vertices.byteOffset, this.#vertices.length);
     for (let vertex = firstVertices[cluster]; vertex < firstVertices[cluster + 1]; vertex++) {
       if (Math.abs(vec4.dot(plane, vec4.fromPoint(this.#position(vertex)))) > FLATNESS) return false;
-      const along = (axis: Vec3): number => dotPacked(packed[4 * vertex + 3], ...axis);
-      const normal: Vec3 = [along(vec3.AXES.x), along(vec3.AXES.y), along(vec3.AXES.z)];
+      const along = (axis: number): number => unpackAxis(packed[4 * vertex + 3], axis);
+      const normal: Vec3 = [along(0), along(1), along(2)];
       if (vec3.length(vec3.cross(normal, [plane[0], plane[1], plane[2]])) > 2e-3) return false;
     }
     return true;

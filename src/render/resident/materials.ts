@@ -14,6 +14,14 @@ interface Level {
   readonly height: number;
 }
 
+/** The least alpha, as a byte, that counts as opaque, all else being clear; or that alpha is kept as it is. */
+type AlphaUse = number | "kept";
+
+function alphaUseOf({ alpha, alphaCutoff, opacity }: Material): AlphaUse {
+  if (alpha === "blend") return "kept";
+  return alpha === "mask" && alphaCutoff > 0 ? (255 * alphaCutoff) / opacity : 0;
+}
+
 export function finishOf(material: Material): number {
   const { alpha, opacity, reflect, doubleSided, unlit } = material;
   return (
@@ -30,7 +38,7 @@ export function finishOf(material: Material): number {
 export class ResidentMaterials {
   readonly #heap: Heap;
   readonly #records = new Map<Material, number>();
-  readonly #pictures = new Map<Bitmap, readonly Level[]>();
+  readonly #pictures = new Map<Bitmap, Map<AlphaUse, readonly Level[]>>();
 
   constructor(heap: Heap) {
     this.#heap = heap;
@@ -51,9 +59,9 @@ export class ResidentMaterials {
       this.#heap.free(address);
       this.#records.delete(material);
     }
-    for (const [picture, levels] of this.#pictures) {
+    for (const [picture, versions] of this.#pictures) {
       if (pictures.has(picture)) continue;
-      this.#heap.free(...levels.map(({ address }) => address));
+      this.#heap.free(...[...versions.values()].flat().map(({ address }) => address));
       this.#pictures.delete(picture);
     }
   }
@@ -72,20 +80,21 @@ export class ResidentMaterials {
     heap.setFloats(record + MaterialRecord.highlightEdge, [isMatte ? 2 : FAINTEST_HIGHLIGHT ** (1 / shininess)]);
     heap.setInt(record + MaterialRecord.finish, finishOf(material));
     const textures = record + MaterialRecord.size;
-    heap.setInt(record + MaterialRecord.texture, this.#writeTexture(material.texture, textures));
+    heap.setInt(record + MaterialRecord.texture, this.#writeTexture(material.texture, alphaUseOf(material), textures));
     heap.setInt(
       record + MaterialRecord.emissiveTexture,
-      this.#writeTexture(material.emissiveTexture, textures + TextureRecord.size),
+      this.#writeTexture(material.emissiveTexture, 0, textures + TextureRecord.size),
     );
     return record;
   }
 
-  #writeTexture(texture: Texture | undefined, record: number): number {
+  #writeTexture(texture: Texture | undefined, alphaUse: AlphaUse, record: number): number {
     if (!texture) return 0;
     const heap = this.#heap;
     const { image, wrap = ["repeat", "repeat"], transform = [1, 0, 0, 0, 1, 0], nearest = false } = texture;
-    const levels = this.#pictures.get(image) ?? this.#uploadPicture(image);
-    this.#pictures.set(image, levels);
+    const versions = this.#pictures.get(image) ?? new Map<AlphaUse, readonly Level[]>();
+    const levels = versions.get(alphaUse) ?? this.#uploadPicture(image, alphaUse);
+    this.#pictures.set(image, versions.set(alphaUse, levels));
     heap.setFloats(record + TextureRecord.transform, transform);
     heap.setInt(record + TextureRecord.wrapU, Wrapping[wrap[0]]);
     heap.setInt(record + TextureRecord.wrapV, Wrapping[wrap[1]]);
@@ -98,8 +107,9 @@ export class ResidentMaterials {
     return record;
   }
 
-  #uploadPicture(image: Bitmap): Level[] {
-    return mipmapsOf(image)
+  #uploadPicture(image: Bitmap, use: AlphaUse): Level[] {
+    const alphas = use === "kept" ? undefined : new Uint8Array(256).map((_, alpha) => (alpha >= use ? 255 : 0));
+    return mipmapsOf(image, alphas)
       .filter(({ width, height }) => Math.max(width, height) <= LARGEST_LEVEL)
       .map(({ width, height, data }) => ({ address: this.#heap.store(data), width, height }));
   }

@@ -13,14 +13,16 @@ import { ClusterBounds } from "./cluster-bounds.js";
 /** Work in steps, between which its caller may do other things. It yields the share that is done. */
 export type Steps<Result> = Generator<number, Result>;
 
+/** A pose is cut into clusters as it is at rest, so that its picture does not depend on which pose came first. */
 export function* uploadMesh(heap: Heap, mesh: Mesh): Steps<ResidentMesh> {
-  const normals = normalsOf(mesh);
+  const rest = mesh.rest ?? mesh;
+  const normals = normalsOf(rest);
   yield 0.35;
-  const sorted = spatialOrder(mesh);
+  const sorted = spatialOrder(rest);
   yield 0.6;
-  const clusters = buildClusters(mesh, sorted, normals);
+  const clusters = buildClusters(rest, sorted, normals);
   yield 0.8;
-  return new ResidentMesh(heap, mesh, clusters, normals);
+  return new ResidentMesh(heap, mesh, clusters, rest === mesh ? normals : normalsOf(mesh));
 }
 
 /** A mesh's clusters in the kernel's memory, scaled to fit the unit sphere. */

@@ -59,6 +59,13 @@ export class ResidentScene {
     this.detail = new DetailLevels(heap);
   }
 
+  /** How far from the middle of render space anything may be. Objects can move out of the sphere it was fitted to. */
+  get reach(): number {
+    const reachOf = ({ toRender }: ResidentInstance): number =>
+      vec3.length(mat4.column(toRender, 3)) + mat4.maxStretch(toRender);
+    return this.instances.reduce((most, instance) => Math.max(most, reachOf(instance)), 1);
+  }
+
   instanceOf(object: SceneObject): ResidentInstance {
     return this.#byObject.get(object) as ResidentInstance;
   }

@@ -85,7 +85,7 @@ function fetchAhead(node: usize): void {
   let sum = 0;
   for (let at = 0; at < 4 * load<i32>(node, Node.triangleCount); at += 64) sum += load<i32>(triangles + at);
   for (let at = 0; at < 16 * load<i32>(node, Node.vertexCount); at += 64) sum += load<i32>(vertices + at);
-  store<i32>(scratch, sum, Scratch.spareSum);
+  store<i32>(scratch, sum, Scratch.discard);
 }
 
 function transformReach(matrix: usize, reach: v128): v128 {

@@ -52,7 +52,7 @@ export function withoutSection(outcode: i32): i32 {
 }
 
 function heightAbovePlane(plane: i32, point: v128): f32 {
-  const spare = scratch + Scratch.spareSum;
+  const spare = scratch + Scratch.lanes;
   v128.store(spare, heights(plane >> 2, point));
   return load<f32>(spare + 4 * (plane & 3));
 }

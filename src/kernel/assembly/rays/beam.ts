@@ -20,7 +20,7 @@ export function isBeamClear(
   to: f32,
   ofScenery: bool,
 ): bool {
-  const beam = scratch + Scratch.bvhBins;
+  const beam = scratch + Scratch.beam;
   v128.store(beam, low, Beam.low);
   v128.store(beam, awayFromZero(lowStep), Beam.lowStep);
   v128.store(beam, high, Beam.high);

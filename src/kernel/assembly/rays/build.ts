@@ -11,6 +11,9 @@ const BIN_BYTES = 48;
 /** From this depth on ranges are halved, which bounds the depth of the tree and so the traversal's stack. */
 const DEEPEST_HEURISTIC = 20;
 
+/** A few float32 steps, in mesh radii. */
+const ROUNDING: f32 = 5e-7;
+
 let items: usize = 0;
 let leafItems = 0;
 let leaves: usize = 0;
@@ -178,6 +181,17 @@ function buildChild(lane: usize, start: i32, end: i32, depth: i32): void {
 
 let meshNode = 0;
 
+function positionAt(vertex: usize): v128 {
+  return f32x4.replace_lane(v128.load(vertex), 3, 0);
+}
+
+/** The rounding of a position, as a share of the triangle's least height. */
+function overlapOf(first: v128, second: v128): f32 {
+  const along = dot3(first, second);
+  const doubleArea = sqrt(max<f32>(1e-36, dot3(first, first) * dot3(second, second) - along * along));
+  return min<f32>(0.01, (ROUNDING * sqrt(max(dot3(first, first), dot3(second, second)))) / doubleArea);
+}
+
 /** Lanes left over stay zero: triangles with no area, which no ray hits. */
 function packLeaf(start: i32, end: i32): usize {
   const leaf = leaves + (start / 4) * BvhLeaf.size;
@@ -186,11 +200,14 @@ function packLeaf(start: i32, end: i32): usize {
     const id = load<i32>(itemAt(index), BvhItem.value);
     const node = nodeAt(meshNode + (id >>> TRIANGLE_BITS));
     const triangle = triangleOf(node, id);
-    const corner = v128.load(vertexOf(node, triangle, 0));
+    const corner = positionAt(vertexOf(node, triangle, 0));
     storeVector(lane + BvhLeaf.corner, corner);
-    storeVector(lane + BvhLeaf.firstEdge, sub(v128.load(vertexOf(node, triangle, 1)), corner));
-    storeVector(lane + BvhLeaf.secondEdge, sub(v128.load(vertexOf(node, triangle, 2)), corner));
+    const first = sub(positionAt(vertexOf(node, triangle, 1)), corner);
+    const second = sub(positionAt(vertexOf(node, triangle, 2)), corner);
+    storeVector(lane + BvhLeaf.firstEdge, first);
+    storeVector(lane + BvhLeaf.secondEdge, second);
     store<i32>(lane, id, BvhLeaf.ids);
+    store<f32>(lane, overlapOf(first, second), BvhLeaf.overlaps);
   }
   return leaf;
 }
@@ -223,13 +240,13 @@ export function buildMeshBvh(
     const node = nodeAt(firstNode + cluster);
     for (let number = 0; number < load<i32>(node, Node.triangleCount); number++) {
       const triangle = triangleOf(node, number);
-      const a = v128.load(vertexOf(node, triangle, 0));
-      const b = v128.load(vertexOf(node, triangle, 1));
-      const c = v128.load(vertexOf(node, triangle, 2));
+      const a = positionAt(vertexOf(node, triangle, 0));
+      const b = positionAt(vertexOf(node, triangle, 1));
+      const c = positionAt(vertexOf(node, triangle, 2));
       const item = itemAt(count++);
       // Padded, so that rounding cannot take a ray past the box of a triangle that it hits.
-      v128.store(item, sub(lesser(a, lesser(b, c)), splat(5e-7)), BvhItem.min);
-      v128.store(item, f32x4.replace_lane(add(greater(a, greater(b, c)), splat(5e-7)), 3, 0), BvhItem.max);
+      v128.store(item, sub(lesser(a, lesser(b, c)), splat(ROUNDING)), BvhItem.min);
+      v128.store(item, f32x4.replace_lane(add(greater(a, greater(b, c)), splat(ROUNDING)), 3, 0), BvhItem.max);
       store<i32>(item, (cluster << TRIANGLE_BITS) + number, BvhItem.value);
     }
   }

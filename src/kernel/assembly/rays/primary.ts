@@ -7,7 +7,7 @@ import { isBeamClear } from "./beam";
 import { firstHit, hitDistance } from "./trace";
 
 /** Unprojection is linear across the picture: `ray` holds its value at the first sample, and its two steps. */
-function unproject(ray: usize, x: i32, y: i32): v128 {
+export function unproject(ray: usize, x: i32, y: i32): v128 {
   return mad(v128.load(ray, 32), splat(f32(y)), mad(v128.load(ray, 16), splat(f32(x)), v128.load(ray)));
 }
 
@@ -47,7 +47,7 @@ export function traceTile(column: i32, row: i32): void {
   for (let y = topOf(area); y < bottomOf(area); y++) {
     for (let x = leftOf(area); x < rightOf(area); x++) {
       const origin = unproject(Frame.rayOrigin, x, y);
-      const id = firstHit(origin, unproject(Frame.rayDirection, x, y), load<f32>(Frame.near), load<f32>(Frame.far));
+      const id = firstHit(origin, unproject(Frame.rayDirection, x, y), load<f32>(Frame.near), load<f32>(Frame.far), 0);
       if (id === NO_TRIANGLE) continue;
       const depth = orthographicDepth > 0 ? orthographicDepth - hitDistance() : 1 / hitDistance();
       store<f32>(load<usize>(Frame.depths) + sampleOffset(x, y), depth);

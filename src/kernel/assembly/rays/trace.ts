@@ -1,20 +1,32 @@
 // Follows one ray through the instances' BVH and each mesh's own, testing four boxes or triangles at a time.
-import { BvhLeaf, BvhNode, Effect, Finish, Frame, Instance, NO_TRIANGLE, Node, TRIANGLE_BITS } from "../../layout";
-import { finishOf, hasEffect, nodeOf } from "../frame";
-import { add, allX, allY, allZ, crossTerm, div, dot, greater, lesser, mul, splat, sub } from "../lanes";
+import {
+  BvhLeaf,
+  BvhNode,
+  Effect,
+  Finish,
+  Frame,
+  Instance,
+  Material,
+  NO_TRIANGLE,
+  Node,
+  TRIANGLE_BITS,
+} from "../../layout";
+import { finishOf, hasEffect, isSeeThrough, nodeOf } from "../frame";
+import { add, allX, allY, allZ, crossTerm, div, dot, greater, lesser, mad, mul, splat, sub } from "../lanes";
 import { Scratch, scratch } from "../scratch";
 import { opacityAt } from "../shade/opacity";
 import { dot3, heightAbove, transformDirection, transformPoint } from "../vector";
 import { awayFromZero } from "./beam";
 
-/** A triangle is hit this far outside its edges, so that no ray slips between two. */
-const OVERLAP: f32 = 2e-5;
+/** Of two surfaces this close, such as a glass and the table it stands on, the see-through one is met first. */
+const COINCIDENT: f32 = 2e-6;
 const STACK_BYTES = 2048;
 
 let isShadowRay = false;
 let nearest: f32 = 0;
 /** Shrinks to each hit. */
 let farthest: f32 = 0;
+let seeThroughFrom: f32 = 0;
 let hit: i32 = NO_TRIANGLE;
 let lightLeft: f32 = 1;
 let lastShadowHit: f32 = 0;
@@ -22,10 +34,14 @@ let lastShadowHit: f32 = 0;
 let keptFrom: f32 = 0;
 let keptTo: f32 = 0;
 
-/** The id of the first triangle along a ray between two distances, which count in lengths of `direction`. */
-export function firstHit(origin: v128, direction: v128, from: f32, to: f32): i32 {
+/**
+ * The id of the first triangle along a ray between two distances, which count in lengths of `direction`.
+ * An opaque one counts from `lookBack` sooner, so that a ray that has just left glass finds what that rests on.
+ */
+export function firstHit(origin: v128, direction: v128, from: f32, to: f32, lookBack: f32): i32 {
   isShadowRay = false;
-  trace(origin, direction, from, to);
+  seeThroughFrom = from;
+  trace(origin, direction, from - lookBack, to);
   return hit;
 }
 
@@ -34,11 +50,11 @@ export function hitDistance(): f32 {
 }
 
 /** The share of light that gets along a ray. */
-export function lightAlong(origin: v128, direction: v128, to: f32): f32 {
+export function lightAlong(origin: v128, direction: v128, from: f32, to: f32): f32 {
   isShadowRay = true;
   lightLeft = 1;
-  lastShadowHit = -1;
-  trace(origin, direction, 0, to);
+  lastShadowHit = -Infinity;
+  trace(origin, direction, from, to);
   return lightLeft;
 }
 
@@ -51,7 +67,7 @@ function trace(origin: v128, direction: v128, from: f32, to: f32): void {
     const climb = dot3(v128.load(Frame.section), direction);
     if (climb > 0) keptFrom = max(from, -height / climb);
     else if (climb < 0) keptTo = min(to, -height / climb);
-    else if (height < 0) keptTo = -1;
+    else if (height < 0) keptTo = -Infinity;
   }
   walk(load<usize>(Frame.bvh), 0, origin, direction, nearest, Infinity);
 }
@@ -78,7 +94,7 @@ function walk(root: usize, instance: usize, origin: v128, direction: v128, from:
       const leaveZ = mul(sub(v128.load(node + (entryZ ^ BvhNode.max), 32), allZ(origin)), allZ(inverse));
       const enter = greater(greater(enterX, enterY), greater(enterZ, splat(from)));
       const leave = lesser(lesser(leaveX, leaveY), lesser(leaveZ, splat(min(to, farthest))));
-      const entered = f32x4.le(enter, mul(leave, splat(1 + 1e-6)));
+      const entered = f32x4.le(enter, mad(f32x4.abs(leave), splat(1e-6), leave));
       const children = i32x4.bitmask(entered);
       if (children & (children - 1)) {
         top = pushNearestLast(top, node, children, enter);
@@ -101,7 +117,7 @@ function walk(root: usize, instance: usize, origin: v128, direction: v128, from:
 
 /** A stack entry is a child's address and the distance at which the ray enters it. */
 function pushNearestLast(top: usize, node: usize, children: i32, distances: v128): usize {
-  const spare = scratch + Scratch.spareSum;
+  const spare = scratch + Scratch.lanes;
   const first = top;
   v128.store(spare, distances);
   for (; children !== 0; children &= children - 1, top += 8) {
@@ -155,11 +171,11 @@ function testLeaf(leaf: usize, instance: usize, origin: v128, direction: v128, f
   const distance = mul(dot(secondX, secondY, secondZ, swingX, swingY, swingZ), scale);
 
   const weightA = sub(splat(1), add(weightB, weightC));
-  const isWithin = f32x4.ge(lesser(weightA, lesser(weightB, weightC)), splat(-OVERLAP));
+  const isWithin = f32x4.ge(lesser(weightA, lesser(weightB, weightC)), f32x4.neg(v128.load(leaf, BvhLeaf.overlaps)));
   const hits = v128.and(isWithin, v128.and(f32x4.gt(distance, splat(from)), f32x4.lt(distance, splat(to))));
   if (!v128.any_true(hits)) return;
 
-  const found = scratch + Scratch.bvhBins;
+  const found = scratch + Scratch.lanes;
   v128.store(found, distance);
   v128.store(found, scale, 16);
   v128.store(found, weightB, 32);
@@ -170,23 +186,33 @@ function testLeaf(leaf: usize, instance: usize, origin: v128, direction: v128, f
     const id = firstId + load<i32>(leaf + lane, BvhLeaf.ids);
     const at = load<f32>(found + lane);
     if (isShadowRay) dimLight(id, at, load<f32>(found + lane, 32), load<f32>(found + lane, 48));
-    else if (at < farthest && (load<f32>(found + lane, 16) > 0 || showsBackFace(id))) {
-      farthest = at;
-      hit = id;
-    }
+    else noteHit(id, at, load<f32>(found + lane, 16) > 0);
   }
 }
 
-function showsBackFace(id: i32): bool {
-  return !hasEffect(Effect.cullBack) && (finishOf(load<usize>(nodeOf(id), Node.material)) & Finish.singleSided) === 0;
+function noteHit(id: i32, distance: f32, isFront: bool): void {
+  const node = nodeOf(id);
+  const isOpaque = !isSeeThrough(load<usize>(node, Node.material));
+  const rank = isOpaque ? distance + COINCIDENT * (abs(distance) + 1) : distance;
+  if (rank >= farthest || !(isFront || showsBackFace(node)) || (!isOpaque && distance <= seeThroughFrom)) return;
+  farthest = rank;
+  hit = id;
+}
+
+function showsBackFace(node: usize): bool {
+  const material = load<usize>(node, Node.material);
+  if (hasEffect(Effect.cullBack) || load<bool>(load<usize>(node, Node.instance), Instance.scenery)) return false;
+  // Light that was bent on its way into glass must be bent on its way out.
+  const refracts = hasEffect(Effect.refraction) && isSeeThrough(material) && load<f32>(material, Material.ior) !== 1;
+  return refracts || (finishOf(material) & Finish.singleSided) === 0;
 }
 
 function dimLight(id: i32, distance: f32, weightB: f32, weightC: f32): void {
   // A ray through the overlap of two neighbours crosses the surface only once.
-  if (abs(distance - lastShadowHit) < 1e-5 * distance) return;
+  if (abs(distance - lastShadowHit) < 1e-5 * abs(distance)) return;
   lastShadowHit = distance;
   lightLeft *= 1 - opacityAt(id, weightB, weightC);
   if (lightLeft > 1e-3) return;
   lightLeft = 0;
-  farthest = -1;
+  farthest = -Infinity;
 }

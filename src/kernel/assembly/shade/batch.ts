@@ -56,7 +56,17 @@ function shadeRun(rays: usize, bytes: usize, level: i32, queued: usize): usize {
 
 function traceQueue(queue: usize, bytes: usize): void {
   for (let ray = queue; ray < queue + bytes; ray += 4) {
-    store<i32>(ray, firstHit(vectorAt(ray + Queue.origin), vectorAt(ray + Queue.direction), 0, Infinity), Queue.id);
+    store<i32>(
+      ray,
+      firstHit(
+        vectorAt(ray + Queue.origin),
+        vectorAt(ray + Queue.direction),
+        0,
+        Infinity,
+        load<f32>(ray, Queue.lookBack),
+      ),
+      Queue.id,
+    );
   }
 }
 
@@ -70,7 +80,7 @@ function addTo(sum: usize, color: v128): void {
 
 /** A sum's fourth lane adds up the shares, and so becomes alpha. */
 function addToPixels(rays: usize, colors: usize, bytes: usize): void {
-  const spare = i32x4.splat(i32(scratch + Scratch.spareSum));
+  const spare = i32x4.splat(i32(scratch + Scratch.discard));
   for (let at: usize = 0; at < bytes; at += 16) {
     const isUsed = i32x4.lt_s(i32x4(0, 4, 8, 12), i32x4.splat(i32(bytes - at)));
     const sums = choose(isUsed, v128.load(rays + at, Queue.sum), spare);

@@ -1,6 +1,6 @@
 // The surface's own colour and alpha, before any light.
 import { Effect, Frame, Instance, Material } from "../../layout";
-import { hasEffect } from "../frame";
+import { hasEffect, isSeeThrough } from "../frame";
 import { add, allW, allX, allY, allZ, choose, gather, mul, splat } from "../lanes";
 import { COLUMN } from "../scratch";
 import { dotAt, fillVectors, put, Surface, surface, xAt, yAt, zAt } from "./columns";
@@ -15,14 +15,17 @@ const RESTING: f32 = 2e-3;
 
 export function findColors(rays: usize, instance: usize, material: usize, bytes: usize): void {
   fillVectors(surface(Surface.color), v128.load(material, Material.color), bytes);
-  for (let at: usize = 0; at < bytes; at += 16) v128.store(surface(Surface.color) + at, splat(1), 3 * COLUMN);
+  for (let at: usize = 0; isSeeThrough(material) && at < bytes; at += 16) {
+    v128.store(surface(Surface.color) + at, splat(1), 3 * COLUMN);
+    v128.store(surface(Surface.isCoverage) + at, splat(0));
+  }
   if (load<usize>(instance, Instance.colors)) {
     blendVertexColors(instance, bytes);
     multiplyByTexels(bytes);
   }
   const texture = textureOf(material, instance);
   if (texture) {
-    sampleTexture(texture, rays, instance, bytes);
+    sampleTexture(texture, rays, instance, bytes, surface(Surface.isCoverage));
     multiplyByTexels(bytes);
   }
   if (load<bool>(instance, Instance.scenery)) return;

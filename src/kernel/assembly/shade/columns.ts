@@ -18,7 +18,9 @@ export enum Queue {
   bounces = 10 * COLUMN,
   /** For the rays from the eye: the sample's x, and y in the high half. */
   place = 11 * COLUMN,
-  size = 12 * COLUMN,
+  /** For the others: how far behind its origin the ray still meets an opaque surface. */
+  lookBack = 12 * COLUMN,
+  size = 13 * COLUMN,
 }
 
 /** What is known about where the rays of a batch land. All of them share an instance and a material. */
@@ -47,8 +49,10 @@ export enum Surface {
   objectFacet = 48 * COLUMN,
   /** For each of the three corners: x, y, z and the packed normal. */
   vertices = 51 * COLUMN,
+  /** Set where the texture is shrunk, and a mask's alpha is the share of it that is not cut out. */
+  isCoverage = 63 * COLUMN,
   /** For each light, the share of it that arrives. */
-  lit = 63 * COLUMN,
+  lit = 64 * COLUMN,
 }
 
 /** A batch is at most half a queue, since each of its rays may give rise to two. */

@@ -1,7 +1,7 @@
 // What a surface does not show itself, it leaves to a mirror pass or to further rays:
 // blend(mirror image, blend(own colour, what lies behind, opacity), reflect).
-import { Effect, Finish, Frame, Material, Node } from "../../layout";
-import { finishOf, hasEffect, nodeOf, sampleOffset } from "../frame";
+import { Effect, Finish, Frame, MAX_BOUNCES, Material, Node } from "../../layout";
+import { finishOf, hasEffect, isSeeThrough, nodeOf, sampleOffset } from "../frame";
 import { mad, splat, sub } from "../lanes";
 import { COLUMN } from "../scratch";
 import { dot3, normalized, scaled } from "../vector";
@@ -13,6 +13,9 @@ import { findFacets } from "./surface";
 const DEEPEST_LEVEL = 48;
 /** A ray that brings less is not worth following. */
 const FAINTEST_SHARE: f32 = 1 / 1024.0;
+
+/** In reflective glass each ray would become two, so there a reflection must bring this share of its sample. */
+const FAINTEST_SPLIT: f32 = 1 / 32.0;
 
 let mirrorsSeen = 0;
 
@@ -36,18 +39,17 @@ export function sendOnward(
   if ((finish & (Finish.reflective | Finish.translucent | Finish.masked)) === 0 || level === DEEPEST_LEVEL)
     return queued;
   findFacets(instance, bytes);
+  const faintestSplit = FAINTEST_SPLIT / f32(load<i32>(Frame.aa) * load<i32>(Frame.aa));
   const next = queueAt(level + 1);
   for (let at: usize = 0; at < bytes; at += 4) {
     const ray = rays + at;
-    let opacity: f32 = finish & (Finish.translucent | Finish.masked) ? load<f32>(material, Material.opacity) : 1;
-    if (finish & Finish.usesAlpha) opacity *= load<f32>(surface(Surface.color + 3 * COLUMN) + at);
-    if (finish & Finish.masked) opacity = f32(opacity >= load<f32>(material, Material.cutoff));
-    const isHole = (finish & Finish.masked) !== 0 && opacity === 0;
-    const mayBounce = (finish & Finish.reflective) !== 0 && load<i32>(ray, Queue.bounces) < load<i32>(Frame.maxBounces);
+    const opacity = opacityOf(material, at);
+    const isMasked = (finish & Finish.masked) !== 0;
+    const mayBounce = (finish & Finish.reflective) !== 0 && load<i32>(ray, Queue.bounces) < MAX_BOUNCES;
 
     let share = load<f32>(ray, Queue.share);
-    const mirrored: f32 = mayBounce && !isHole ? share * load<f32>(material, Material.reflect) : 0;
-    if (mirrored > FAINTEST_SHARE) {
+    const mirrored: f32 = mayBounce ? share * load<f32>(material, Material.reflect) * (isMasked ? opacity : 1) : 0;
+    if (mirrored > (level > 0 && opacity < 1 ? faintestSplit : FAINTEST_SHARE)) {
       share -= mirrored;
       if (level > 0 || !leaveToMirrorPass(ray, mirrored)) {
         queueRay(next + queued, ray, at, reflection(ray, at), mirrored, 1);
@@ -57,13 +59,22 @@ export function sendOnward(
     const passed = share * (1 - opacity);
     if (passed > FAINTEST_SHARE) {
       share -= passed;
-      const ior: f32 = hasEffect(Effect.refraction) && !isHole ? load<f32>(material, Material.ior) : 1;
+      const ior: f32 = hasEffect(Effect.refraction) && !isMasked ? load<f32>(material, Material.ior) : 1;
       queueRay(next + queued, ray, at, refraction(ray, at, ior), passed, 0);
       queued += 4;
     }
     store<f32>(ray, share, Queue.share);
   }
   return queued;
+}
+
+function opacityOf(material: usize, at: usize): f32 {
+  const finish = finishOf(material);
+  if (!isSeeThrough(material)) return 1;
+  const alpha: f32 = finish & Finish.usesAlpha ? load<f32>(surface(Surface.color + 3 * COLUMN) + at) : 1;
+  const opacity = alpha * load<f32>(material, Material.opacity);
+  if ((finish & Finish.masked) === 0) return opacity;
+  return load<i32>(surface(Surface.isCoverage) + at) ? alpha : f32(opacity >= load<f32>(material, Material.cutoff));
 }
 
 function leaveToMirrorPass(ray: usize, share: f32): bool {
@@ -113,6 +124,7 @@ function queueRay(entry: usize, parent: usize, at: usize, direction: v128, share
   const distance = dot3(sub(position, vectorAt(parent + Queue.origin)), vectorAt(parent + Queue.direction));
   storeVector(entry + Queue.origin, mad(facet, splat(clearance), position));
   storeVector(entry + Queue.direction, direction);
+  store<f32>(entry, clearance < 0 ? (2 * clearance) / min<f32>(-0.01, dot3(direction, facet)) : 0, Queue.lookBack);
   store<f32>(entry, share, Queue.share);
   store<usize>(entry, load<usize>(parent, Queue.sum), Queue.sum);
   store<f32>(entry, load<f32>(parent, Queue.travelled) + distance, Queue.travelled);

@@ -1,6 +1,6 @@
 // Unfiltered look-ups for one point at a time: enough for shadows and strokes.
 import { Finish, Instance, Material, Node, Texture } from "../../layout";
-import { finishOf, nodeOf, triangleOf, vertexNumber, vertexOf } from "../frame";
+import { finishOf, isSeeThrough, nodeOf, triangleOf, vertexNumber, vertexOf } from "../frame";
 import { mad, splat } from "../lanes";
 import { dot3 } from "../vector";
 import { wrap } from "./texture";
@@ -27,7 +27,7 @@ export function opacityAt(id: i32, weightB: f32, weightC: f32): f32 {
   const node = nodeOf(id);
   const material = load<usize>(node, Node.material);
   const finish = finishOf(material);
-  if ((finish & (Finish.translucent | Finish.masked)) === 0) return 1;
+  if (!isSeeThrough(material)) return 1;
   let opacity = load<f32>(material, Material.opacity);
   if (finish & Finish.usesAlpha) opacity *= alphaAt(node, triangleOf(node, id), weightB, weightC);
   return finish & Finish.masked ? f32(opacity >= load<f32>(material, Material.cutoff)) : opacity;

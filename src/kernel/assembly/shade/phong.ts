@@ -169,7 +169,7 @@ function addEmission(rays: usize, instance: usize, material: usize, bytes: usize
   if (!texture) {
     fillVectors(surface(Surface.texel), splat(1), bytes);
   } else if (finishOf(material) & Finish.textured && load<usize>(instance, Instance.uvs)) {
-    sampleTexture(texture, rays, instance, bytes);
+    sampleTexture(texture, rays, instance, bytes, surface(Surface.cornerWeights));
   } else {
     return;
   }

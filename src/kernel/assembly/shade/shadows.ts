@@ -48,7 +48,7 @@ function castBundle(light: usize, start: usize, end: usize): void {
     const origin = vectorAt(origins + at);
     const toLight = sub(source, scaled(origin, isPoint));
     const facesLight = dot3(vectorAt(surface(Surface.normal) + at), toLight) > 0;
-    store<f32>(lit + at, facesLight ? lightAlong(origin, toLight, length) : 0);
+    store<f32>(lit + at, facesLight ? lightAlong(origin, toLight, 0, length) : 0);
   }
 }
 

@@ -78,8 +78,8 @@ function stretchedLengthSquared(toObject: usize, x: v128, y: v128, z: v128): v12
   return sum;
 }
 
-/** Fills the `texel` columns with linear colour and alpha. */
-export function sampleTexture(texture: usize, rays: usize, instance: usize, bytes: usize): void {
+/** Fills the `texel` columns with linear colour and alpha, and the column `shrunk` with where only mipmaps were used. */
+export function sampleTexture(texture: usize, rays: usize, instance: usize, bytes: usize, shrunk: usize): void {
   const uvs = load<usize>(instance, Instance.uvs);
   const directions = directionsInObject(rays, instance);
   for (let at: usize = 0; at < bytes; at += 16) {
@@ -109,6 +109,7 @@ export function sampleTexture(texture: usize, rays: usize, instance: usize, byte
       splat(0),
       splat(f32(load<i32>(texture, Texture.lastLevel))),
     );
+    v128.store(shrunk + at, f32x4.ge(level, splat(1)));
     filter(texture, u, v, level, surface(Surface.texel) + at);
   }
 }

@@ -1,8 +1,8 @@
 // Line and point meshes, and the edges and vertices of triangle meshes.
 import { Band, Frame, Instance, Material, Node, Strokes, VERTEX_BYTES } from "../../layout";
 import { cornerOf, nodeAt, vertexNumber } from "../frame";
-import { mad, mix, mul, splat, toFloats } from "../lanes";
-import { bandArea, nextInBand } from "../raster/band";
+import { crossTerm, mad, mix, mul, splat, sub, toFloats } from "../lanes";
+import { bandArea, culledSignOf, nextInBand } from "../raster/band";
 import { classifyVertices, clipVertex, outcodeAt, outcodeOf, withoutSection } from "../raster/clip";
 import { Scratch, scratch } from "../scratch";
 import { texelAt, textureOf } from "../shade/opacity";
@@ -32,20 +32,39 @@ function strokeCluster(node: usize, area: v128): void {
   classifyVertices(node);
   prepareVertices(node, corners === 3);
 
-  const drawsPoints = corners === 1 || strokes === Strokes.points;
+  const pointSize = corners === 1 || strokes === Strokes.points ? load<i32>(instance, Instance.pointSize) : 1;
+  const culledSign = corners === 3 ? culledSignOf(node) : 0;
   // The vertices stand in for all edges of a dense mesh that stay within one pixel.
-  if (drawsPoints || corners === 3) {
-    const size = drawsPoints ? load<i32>(instance, Instance.pointSize) : 1;
-    for (let vertex = 0; vertex < load<i32>(node, Node.vertexCount); vertex++) {
-      if (outcodeAt(vertex) === 0) drawPoint(pixelOf(vertex), size, colorOf(vertex), area);
-    }
+  for (let vertex = 0; corners !== 2 && culledSign === 0 && vertex < load<i32>(node, Node.vertexCount); vertex++) {
+    drawVertex(vertex, pointSize, area);
   }
-  if (drawsPoints) return;
-  for (let number = 0; number < load<i32>(node, Node.triangleCount); number++) {
+  for (let number = 0; corners !== 1 && number < load<i32>(node, Node.triangleCount); number++) {
     const triangle = load<u32>(load<usize>(node, Node.triangles) + 4 * number);
+    if (culledSign !== 0) {
+      if (windingOf(triangle) * f32(culledSign) > 0) continue;
+      for (let corner = 0; corner < 3; corner++) drawVertex(cornerOf(triangle, corner), pointSize, area);
+    }
     if (corners === 2) drawEdge(cornerOf(triangle, 0), cornerOf(triangle, 1), area);
-    else drawOutline(triangle, area);
+    else if (strokes !== Strokes.points) drawOutline(triangle, area);
   }
+}
+
+function drawVertex(vertex: u32, size: i32, area: v128): void {
+  if (outcodeAt(vertex) === 0) drawPoint(pixelOf(vertex), size, colorOf(vertex), area);
+}
+
+/** Has the sign of the area on the screen, even for a triangle that is partly behind the camera. */
+function windingOf(triangle: u32): f32 {
+  const a = clipVertex(cornerOf(triangle, 0));
+  const u = sub(clipVertex(cornerOf(triangle, 1)), a);
+  const v = sub(clipVertex(cornerOf(triangle, 2)), a);
+  const cross = crossTerm(
+    v128.shuffle<f32>(u, u, 1, 3, 0, 2),
+    v128.shuffle<f32>(v, v, 3, 0, 1, 2),
+    v128.shuffle<f32>(u, u, 3, 0, 1, 2),
+    v128.shuffle<f32>(v, v, 1, 3, 0, 2),
+  );
+  return dot3(cross, v128.shuffle<f32>(a, a, 0, 1, 3, 2));
 }
 
 function drawOutline(triangle: u32, area: v128): void {

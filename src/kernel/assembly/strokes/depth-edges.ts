@@ -3,7 +3,7 @@ import { Frame, TILE_HEIGHT, TILE_WIDTH } from "../../layout";
 import { pixelOffset } from "../frame";
 import { mul, truncate } from "../lanes";
 import { packPixel, unpackPixel } from "../srgb";
-import { depthPerSample } from "./line";
+import { depthPerSample } from "./hidden";
 
 /** Per pixel's width that a point lies behind a neighbour, and the most that one neighbour counts for. */
 const DARKENING: f32 = 0.03;

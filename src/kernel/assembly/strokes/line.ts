@@ -1,29 +1,10 @@
 // Lines and points are drawn on whole pixels after the surfaces are resolved, so they stay crisp.
 import { Effect, Frame, SUBPIXELS, TILE_HEIGHT, TILE_WIDTH } from "../../layout";
-import { bottomOf, hasEffect, leftOf, markTile, pixelOffset, rightOf, sampleOffset, topOf } from "../frame";
+import { bottomOf, hasEffect, leftOf, markTile, pixelOffset, rightOf, topOf } from "../frame";
 import { add, allW, allX, allY, div, mad, mix, splat, sub, toFloats, truncate } from "../lanes";
 import { clipLine } from "../raster/clip";
 import { packPixel } from "../srgb";
-
-/** How much greater the depth is for a point one sample's width nearer. */
-export function depthPerSample(depth: f32): f32 {
-  return depth * load<f32>(Frame.sampleSpread) + load<f32>(Frame.sampleSize);
-}
-
-/**
- * A stroke on a surface must not be hidden by that surface, however steep it is. So it is held against the
- * farthest sample around it rather than against its own.
- */
-function isHidden(x: i32, y: i32, depth: f32): bool {
-  const aa = load<i32>(Frame.aa);
-  const limit = depth + depthPerSample(depth) / 2;
-  for (let row = max(0, y * aa - 1); row < min((y + 1) * aa + 1, load<i32>(Frame.height) * aa); row++) {
-    for (let column = max(0, x * aa - 1); column < min((x + 1) * aa + 1, load<i32>(Frame.width) * aa); column++) {
-      if (load<f32>(load<usize>(Frame.depths) + sampleOffset(column, row)) <= limit) return false;
-    }
-  }
-  return true;
-}
+import { isHidden } from "./hidden";
 
 /** `color` is four sRGB levels, and `area` is in pixels. */
 function plot(x: i32, y: i32, depth: f32, color: v128, area: v128): void {
