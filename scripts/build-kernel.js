@@ -8,7 +8,7 @@ const FLAGS =
   "--noAssert --use abort= --disableWarning 112 --debug --outFile kernel.wasm";
 
 /** In expression nodes. A call costs every vector register, so all but the stages' own loops are inlined. */
-const LARGEST_INLINED = 160;
+const LARGEST_INLINED = 260;
 
 export async function buildKernel(entry, output) {
   let compiled;

@@ -39,17 +39,28 @@ export function nextInBand(band: usize, index: i32): i32 {
 export function rasterizeBand(band: usize): void {
   const area = bandArea(band);
   const lastFrame = load<i32>(Frame.stamp) - 1;
+  let instance: usize = 0;
+  let isUncut = false;
   for (let round = 0; round < 2; round++) {
     let index = load<i32>(band, Band.head);
     for (let left = load<i32>(band, Band.count); left > 0; left--) {
+      if (load<usize>(nodeAt(index), Node.instance) !== instance) {
+        instance = load<usize>(nodeAt(index), Node.instance);
+        isUncut = isInstanceUncut(instance);
+      }
       const showed = load<i32>(nodeAt(index), Node.seen) - lastFrame >= 0;
-      if (showed === (round === 0)) rasterizeCluster(index, area);
+      if (showed === (round === 0)) rasterizeCluster(index, isUncut, area);
       index = nextInBand(band, index);
     }
   }
 }
 
-function rasterizeCluster(index: i32, band: v128): void {
+function isInstanceUncut(instance: usize): bool {
+  const matrix = instance + Instance.toClip;
+  return isBoxUncut(v128.load(matrix, 48), transformReach(matrix, splat(1.001)));
+}
+
+function rasterizeCluster(index: i32, isUncut: bool, band: v128): void {
   const node = nodeAt(index);
   const instance = load<usize>(node, Node.instance);
   if (load<i32>(instance, Instance.corners) !== 3) return;
@@ -57,7 +68,7 @@ function rasterizeCluster(index: i32, band: v128): void {
   const matrix = instance + Instance.toClip;
   const center = transformPoint(matrix, v128.load(node, Node.center));
   const reach = transformReach(matrix, v128.load(node, Node.reach));
-  if (!isBoxUncut(center, reach)) {
+  if (!isUncut && !isBoxUncut(center, reach)) {
     markTiles(band);
     rasterizeCutCluster(node, index << TRIANGLE_BITS, band);
     return;

@@ -6,10 +6,11 @@ import { firstHit } from "../rays/trace";
 import { Scratch, scratch } from "../scratch";
 import { findColors } from "./color";
 import { BATCH, Queue, queueAt, Surface, surface, vectorAt, xAt, yAt, zAt } from "./columns";
+import { findRun, gatherCorners } from "./corners";
 import { showDepths, showNormals } from "./diagrams";
 import { sendOnward } from "./onward";
 import { light } from "./phong";
-import { findRun, gatherCorners, locate, weighCorners } from "./surface";
+import { locate, weighCorners } from "./surface";
 
 /** Adds the colour of every ray in a level's queue to its pixel, following reflections and transparency. */
 export function shadeQueue(level: i32, bytes: usize): void {

@@ -6,7 +6,8 @@ import { lightAlong } from "../rays/trace";
 import { COLUMN } from "../scratch";
 import { dot3, scaled } from "../vector";
 import { dotAt, fillVectors, put, Surface, surface, transformVectors, vectorAt, xAt, yAt, zAt } from "./columns";
-import { cornerColumns, findFacets, packedNormalsAt, unpackAxis } from "./surface";
+import { cornerColumns, packedNormalsAt, unpackAxis } from "./corners";
+import { findFacets } from "./surface";
 
 /** A few float32 steps, in scene radii: enough that a ray clears its own triangle, too little to see as a gap. */
 export const CLEARANCE: f32 = 4e-6;

@@ -26,7 +26,8 @@ import {
 import { COLUMN } from "../scratch";
 import { channel, toLinear } from "../srgb";
 import { dotAt, Queue, Surface, surface, xAt, yAt, zAt } from "./columns";
-import { cornerColumns, directionsInObject, distanceAlong, FACET_SCALE } from "./surface";
+import { cornerColumns } from "./corners";
+import { directionsInObject, distanceAlong, FACET_SCALE } from "./surface";
 
 /** The addresses of one corner's entries in an array with `size` bytes for each vertex. */
 export function attributeAddresses(instance: usize, array: usize, size: i32, corner: i32, at: usize): v128 {
