@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { FormatError, type InputFile } from "./reader.js";
 
 /** A syntax error is given its line. */
-export async function parseJson(file: InputFile, bytes: Uint8Array = file.bytes): Promise<unknown> {
+export async function parseJson(file: Pick<InputFile, "name">, bytes: Uint8Array): Promise<unknown> {
   const text = new TextDecoder().decode(bytes);
   try {
     return JSON.parse(text);

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { unescape as unescapeUri } from "node:querystring";
+import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { checkUnpacked } from "../limits.js";
@@ -11,7 +12,7 @@ export const partKey = (path: string): string => posix.join("/", unescapeUri(pat
 /** A zip file whose parts are unpacked as streams, so that a large model is never in memory as text. */
 export class Archive {
   private constructor(
-    private readonly file: InputFile,
+    readonly file: InputFile,
     private readonly zip: ZipFile,
     readonly entries: ReadonlyMap<string, Entry>,
   ) {}
@@ -40,6 +41,10 @@ export class Archive {
   /** How messages name a part. */
   nameOf(path: string): { name: string } {
     return { name: `${this.file.name}: ${path.replace(/^\//, "")}` };
+  }
+
+  readWhole(path: string): Promise<Buffer> {
+    return buffer(this.read(path));
   }
 
   async *read(path: string): AsyncGenerator<Buffer> {

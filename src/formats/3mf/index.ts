@@ -1,17 +1,14 @@
-import type { Material } from "../../mesh/material.js";
-import type { Mesh } from "../../mesh/mesh.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
 import { Archive, partKey } from "./archive.js";
-import { Materials } from "./materials.js";
-import { meshOf } from "./mesh.js";
 import { readParts } from "./model.js";
 import type { ModelObject, Part, Reference } from "./part.js";
+import { readProject } from "./project.js";
+import { Shapes } from "./shapes.js";
 
 const UNITS = new Map(
   Object.entries({ micron: "µm", millimeter: "mm", centimeter: "cm", inch: "in", foot: "ft", meter: "m" }),
@@ -40,40 +37,26 @@ export async function read3mf(file: InputFile, observer: LoadObserver): Promise<
   });
 
   const scene = new Scene();
-  const shapeOf = shapeReader(file, archive, observer);
-  const add = async (parent: SceneNode, from: Part, reference: Reference): Promise<void> => {
+  const project = await readProject(archive, observer);
+  const shapes = new Shapes(archive, project, observer);
+  const add = async (parent: SceneNode, from: Part, reference: Reference, inherited: number): Promise<void> => {
     const object = resolve(from, reference);
-    const { name, part, indices, components } = object;
-    const shape = indices.length > 0 ? await shapeOf(object) : undefined;
-    const node = parent.add(shape ? new SceneObject(shape.mesh, shape.materials, { name }) : new SceneNode({ name }));
+    const { id, name, part, indices, components } = object;
+    const sliced = part === root ? project.objects.get(id) : undefined;
+    const filament = sliced?.filament || inherited;
+    const shape = indices.length > 0 ? await shapes.of(object, sliced?.volumes ?? [], filament) : undefined;
+    const node = parent.add(
+      shape?.mesh.count ? new SceneObject(shape.mesh, shape.materials, { name }) : new SceneNode({ name }),
+    );
     node.transform.setMatrix(reference.matrix);
     await observer.progress(1);
-    for (const component of components) await add(node, part, component);
+    for (const component of components) {
+      const piece = sliced?.components.get(component.id);
+      if (!piece || piece.role === "solid") await add(node, part, component, piece?.filament || filament);
+    }
   };
-  for (const item of root.build) await add(scene, root, item);
+  for (const item of root.build) await add(scene, root, item, 1);
   scene.up = "z";
   scene.provenance = { format: "3MF", unit: UNITS.get(root.unit) };
   return scene;
-}
-
-/** Makes each object's mesh once, however many copies are on the plate. */
-function shapeReader(file: InputFile, archive: Archive, observer: LoadObserver) {
-  const library = new Materials(archive, observer);
-  const shapes = new Map<ModelObject, { mesh: Mesh; materials: Material[] }>();
-  let warned = false;
-  return async (object: ModelObject) => {
-    const known = shapes.get(object);
-    if (known) return known;
-    const { part, id } = object;
-    const { mesh, materials: properties } = meshOf(object, part.properties, (group) => {
-      const cause = `object ${id} uses a colour or material of group ${group} that is missing or broken`;
-      if (!warned) observer.warn(`${archive.nameOf(part.path).name}: ${cause}`);
-      warned = true;
-    });
-    checkLimit(file, "materials", properties.length);
-    const materials: Material[] = [];
-    for (const property of properties) materials.push(await library.of(property));
-    shapes.set(object, { mesh, materials });
-    return { mesh, materials };
-  };
 }

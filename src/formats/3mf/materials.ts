@@ -1,4 +1,3 @@
-import { buffer } from "node:stream/consumers";
 import { decode } from "saxen";
 import { fromHex } from "../../image/color.js";
 import { decodeImage } from "../../image/decode.js";
@@ -39,7 +38,7 @@ export class Materials {
   async #textured(attributes: Attributes, beneath: number | undefined): Promise<Material> {
     const path = decode(attributes.path ?? "");
     try {
-      const image = await decodeImage(await buffer(this.archive.read(path)), this.archive.nameOf(path).name);
+      const image = await decodeImage(await this.archive.readWhole(path), this.archive.nameOf(path).name);
       if (beneath !== undefined) layOver(image, beneath);
       const wrap = [wrapOf(attributes.tilestyleu), wrapOf(attributes.tilestylev)] as const;
       return createMaterial({ ...VERTEX_COLORED, texture: { image, wrap, nearest: attributes.filter === "nearest" } });

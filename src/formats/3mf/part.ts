@@ -3,6 +3,7 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { Growing } from "../growing.js";
+import { mainFilament } from "./paint.js";
 import { Properties } from "./properties.js";
 import { type Attributes, ElementError, numberIn, numbersIn } from "./xml.js";
 
@@ -27,6 +28,8 @@ export interface ModelObject {
   readonly indices: Growing<Uint32Array>;
   /** Five numbers for each triangle with properties of its own: its number, the group, and an index for each corner. */
   readonly painted: Growing<Int32Array>;
+  /** For each triangle, the filament that a slicer painted it with, or 0. */
+  readonly filaments: Growing<Uint32Array>;
 }
 
 /** One model document of an archive, gathered from its elements in order. */
@@ -72,6 +75,7 @@ export class Part {
       positions: new Growing(Float64Array),
       indices: new Growing(Uint32Array),
       painted: new Growing(Int32Array),
+      filaments: new Growing(Uint32Array),
     };
     this.objects.set(id, this.#object);
   }
@@ -89,7 +93,9 @@ function addVertex({ positions }: ModelObject, attributes: Attributes): void {
 
 const CORNER_KEYS = ["v1", "v2", "v3"];
 
-function addTriangle({ positions, indices, painted, property }: ModelObject, attributes: Attributes): void {
+function addTriangle({ positions, indices, painted, filaments, property }: ModelObject, attributes: Attributes): void {
+  const paint = attributes.paint_color ?? attributes["slic3rpe:mmu_segmentation"];
+  if (paint) filaments.reserve(indices.length / 3 + 1)[indices.length / 3] = mainFilament(paint);
   if (attributes.p1 || attributes.pid) {
     const first = optional(attributes, "p1", property[1]);
     painted.push(indices.length / 3);

@@ -91,7 +91,7 @@ export class Properties {
 
 const MOST_LAYERS = 16;
 
-function colorOf(text = ""): number | undefined {
+export function colorOf(text = ""): number | undefined {
   const digits = /^\s*#([\da-f]{6})([\da-f]{2})?\s*$/i.exec(text)?.[1];
   return digits === undefined ? undefined : Number.parseInt(digits, 16);
 }

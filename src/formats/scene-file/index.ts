@@ -13,7 +13,7 @@ import { lightOf, ObjectBuilder } from "./objects.js";
 import { sceneFile } from "./schema.js";
 
 export async function readSceneFile(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const json = await parseJson(file);
+  const json = await parseJson(file, file.bytes);
   checkSize(file, json);
   const { background, ambient, mode, camera, lights, objects } = validate(file, sceneFile, json);
   const builder = new ObjectBuilder(await openAssets(file, objects, observer));

@@ -184,3 +184,63 @@ describe("faults", () => {
     await fc.assert(damaged, { seed: 1, numRuns: 400 });
   });
 });
+
+describe("a slicer's project", () => {
+  const setting = (key, value) => `<metadata key="${key}" value="${value}"/>`;
+  const paintedWith = (key, ...codes) => codes.map((code) => TRIANGLE.replace("/>", ` ${key}="${code}"/>`)).join("");
+  const colorsOf = ({ mesh, materials }) =>
+    Array.from({ length: mesh.count }, (_, at) => toHex(materials[mesh.attributes.materialIndices?.[at] ?? 0].color));
+  const BAMBU_COLORS = {
+    "Metadata/project_settings.config": '{"filament_colour": ["#FF0000", "#00FF00FF", "#0000FF", "#000000"]}',
+  };
+
+  it("shows Bambu Studio's parts in their filaments, without modifiers and support blockers", async () => {
+    const uses = (...ids) => ids.map((id) => `objectid="${id}" p:path="/3D/Objects/a.model"`);
+    const { scene, warnings } = await read(
+      model(assembly(1, ...uses(1, 2, 3, 4)) + assembly(2, ...uses(1)), '<item objectid="1"/><item objectid="2"/>'),
+      {
+        "3D/Objects/a.model": model([1, 2, 3, 4].map((id) => solid({ id, size: id })).join(""), ""),
+        "Metadata/model_settings.config": `<config><object id="1">${setting("extruder", 2)}
+          <part id="1" subtype="normal_part"/><part id="2" subtype="normal_part">${setting("extruder", 3)}</part>
+          <part id="3" subtype="modifier_part"/><part id="4" subtype="support_blocker"/></object>
+          <object id="2">${setting("extruder", 4)}</object><plate>${setting("extruder", 1)}</plate></config>`,
+        ...BAMBU_COLORS,
+      },
+    );
+    expect(scene.objects.flatMap(colorsOf)).toEqual([0x00ff00, 0x0000ff, 0x383838]);
+    expect([scene.bounds().max[0], warnings]).toEqual([2, []]);
+  });
+
+  it("gives a painted triangle the filament that covers most of it", async () => {
+    // The last two are split in four: three pieces of 2 and one bare; and one of 3 split again, beside three bare.
+    const triangles = paintedWith("paint_color", "", "8", "0C", "08883", "0000C0C13");
+    const { scene } = await read(model(solid({ triangles })), BAMBU_COLORS);
+    expect(colorsOf(scene.objects[0])).toEqual([0xff0000, 0x00ff00, 0x0000ff, 0x00ff00, 0xff0000]);
+  });
+
+  it("shows PrusaSlicer's volumes in their extruders' colours, and says that a negative one is not cut out", async () => {
+    const volume = (first, last, type, extruder) =>
+      `<volume firstid="${first}" lastid="${last}">${setting("volume_type", type)}${setting("extruder", extruder)}</volume>`;
+    const volumes = [
+      volume(0, 0, "ModelPart", 0),
+      volume(1, 1, "NegativeVolume", 0),
+      volume(2, 3, "ModelPart", 2),
+      volume(4, 4, "ParameterModifier", 2),
+    ];
+    const triangles = paintedWith("slic3rpe:mmu_segmentation", "", "", "", "0C", "");
+    const { scene, warnings } = await read(model(solid({ triangles })), {
+      "Metadata/Slic3r_PE_model.config": `<config><object id="1">${volumes.join("")}</object></config>`,
+      "Metadata/Slic3r_PE.config":
+        '; extruder_colour = #FF0000;"";#0000FF\r\n; filament_colour = #FF8000;#00FF00;#FF8000\r\n',
+    });
+    expect(colorsOf(scene.objects[0])).toEqual([0xff0000, 0x00ff00, 0x0000ff]);
+    expect(warnings).toEqual(["a.3mf: shown without the holes that its negative parts cut"]);
+  });
+
+  it("still shows the model if its settings are broken, or its paint is", async () => {
+    const triangles = paintedWith("paint_color", "3".repeat(100_000), "?");
+    const { scene, warnings } = await read(model(solid({ triangles })), { "Metadata/project_settings.config": "{" });
+    expect(scene.objects[0].mesh.count).toBe(2);
+    expect(warnings).toEqual(["a.3mf: Metadata/project_settings.config:1: not valid JSON: it ends too soon"]);
+  });
+});
