@@ -9,6 +9,9 @@ const LONGEST_TEXT = 4096;
 
 const decoder = new TextDecoder();
 
+/** What a name from `Scanner.key` says. */
+export const textOf = (key: string): string => Buffer.from(key, "latin1").toString();
+
 /** Shortens a word from a file for a message. */
 export const quote = (word: string): string => JSON.stringify(word.length > 40 ? `${word.slice(0, 40)}...` : word);
 
@@ -78,17 +81,19 @@ export class Scanner {
 
   /** What is left of the line, trimmed. A `#` in it is kept, since names such as `Material #1` are common. */
   rest(): string {
-    const start = this.at;
-    for (
-      ;
-      !this.done && this.bytes[this.at] !== Byte.lineFeed && this.bytes[this.at] !== Byte.carriageReturn;
-      this.at++
-    ) {
-      if (this.bytes[this.at] === Byte.backslash) this.#joinLines();
+    return textOf(this.key()).trim();
+  }
+
+  /** Like `rest`, but a character for each byte, so that names stay apart whatever encoding they were saved in. */
+  key(): string {
+    const { bytes, at: start } = this;
+    for (; !this.done && bytes[this.at] !== Byte.lineFeed && bytes[this.at] !== Byte.carriageReturn; this.at++) {
+      if (bytes[this.at] === Byte.backslash) this.#joinLines();
     }
-    return this.#text(start)
+    return Buffer.from(bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT)))
+      .toString("latin1")
       .replace(/\\[ \t]*[\r\n]+/g, " ")
-      .trim();
+      .replace(/^[\0- ]+|(?<![\0- ])[\0- ]+$/g, "");
   }
 
   /** Reads up to `most` numbers of the line into `target`, and returns how many there were. They may not be finite. */

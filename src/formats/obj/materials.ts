@@ -1,9 +1,12 @@
+import { basename } from "node:path";
+import type { Color } from "../../image/color.js";
+import type { Bitmap } from "../../image/framebuffer.js";
 import type { Material, Texture } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { interpretMaterial, placeTexture } from "../classic-material.js";
 import { LIMITS } from "../limits.js";
 import type { InputFile } from "../reader.js";
-import { quote } from "../scanner.js";
+import { quote, textOf } from "../scanner.js";
 import { Textures } from "../textures.js";
 import { type Definition, fileName, readMtl, type TextureMap } from "./mtl.js";
 
@@ -36,13 +39,13 @@ export async function loadMaterials(
   const missing = names.filter((name) => !definitions.has(name) && !NO_MATERIAL.test(name));
   if (missing.length > 0 && !warned) {
     const more = missing.length > 1 ? ` and ${missing.length - 1} more are` : " is";
-    observer.warn(`${model.name}: material ${quote(missing[0])}${more} not defined in any material library`);
+    observer.warn(`${model.name}: material ${quote(textOf(missing[0]))}${more} not defined in any material library`);
   }
   const textures = new Textures(model, observer);
   const materials: (Material | undefined)[] = [];
   for (const name of names) {
     const definition = definitions.get(name);
-    materials.push(definition && (await buildMaterial(name, definition, textures)));
+    materials.push(definition && (await buildMaterial(textOf(name), definition, textures)));
   }
   return materials;
 }
@@ -52,10 +55,13 @@ async function openLibraries(model: InputFile, statement: string, warn: (message
   const whole = fileName(statement);
   if (whole === "") return [];
   const several = whole.split(/(?<=\.mtl"?)\s+/i).map(fileName);
+  // People rename a model and its library together, which leaves the old name in the model.
+  const namesake = `${basename(model.name).replace(/\.obj(\.gz)?$/i, "")}.mtl`;
   const libraries: InputFile[] = [];
   for (const name of several) {
     try {
-      libraries.push(await model.openNeighbor(name));
+      const instead = (error: Error) => model.openNeighbor(namesake).catch(() => Promise.reject(error));
+      libraries.push(await model.openNeighbor(name).catch(instead));
     } catch (error) {
       warn(`${model.name}: material library ${(error as Error).message}`);
     }
@@ -64,7 +70,7 @@ async function openLibraries(model: InputFile, statement: string, warn: (message
 }
 
 async function buildMaterial(name: string, definition: Definition, textures: Textures): Promise<Material> {
-  const { library, colors, numbers, maps } = definition;
+  const { library, fromBlender, colors, numbers, maps } = definition;
   const load = async (map: TextureMap | undefined): Promise<Texture | undefined> => {
     const image = map && (await textures.load(map.path, library));
     return image && { ...placeTexture(image, map.scale, map.offset), wrap: map.clamp ? ["clamp", "clamp"] : undefined };
@@ -72,11 +78,12 @@ async function buildMaterial(name: string, definition: Definition, textures: Tex
   const texture = await load(maps.map_kd);
   const emissiveTexture = await load(maps.map_ke);
   const isBlack = colors.kd?.every((value) => value === 0);
+  const isReplaced = texture && colors.kd && (fromBlender || isAverageOf(texture.image, colors.kd));
   return interpretMaterial({
     name,
     ambient: colors.ka,
     // A colour that only stood under a texture would turn the model black when that texture is lost.
-    diffuse: maps.map_kd && isBlack ? undefined : colors.kd,
+    diffuse: (maps.map_kd && isBlack) || isReplaced ? undefined : colors.kd,
     // Illumination models 0 and 1 have no highlights.
     specular: (numbers.illum ?? 2) >= 2 ? colors.ks : undefined,
     emissive: maps.map_ke && !emissiveTexture ? undefined : colors.ke,
@@ -86,5 +93,18 @@ async function buildMaterial(name: string, definition: Definition, textures: Tex
     texture,
     emissiveTexture,
     opacityTexture: await load(maps.map_d),
+  });
+}
+
+const AVERAGE = { samples: 4096, tolerance: 0.08 };
+
+/** SketchUp gives a textured material its picture's average colour, which as a tint would apply twice. */
+function isAverageOf({ data }: Bitmap, color: Color): boolean {
+  // An odd step does not stay in the same columns of a picture whose width is a power of two.
+  const step = 4 * (Math.floor(data.length / 4 / AVERAGE.samples) | 1);
+  return color.every((value, channel) => {
+    let [sum, count] = [0, 0];
+    for (let at = channel; at < data.length; at += step, count++) sum += data[at];
+    return Math.abs(sum / count / 255 - value) < AVERAGE.tolerance;
   });
 }

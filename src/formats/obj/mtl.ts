@@ -1,4 +1,4 @@
-import type { Color } from "../../image/color.js";
+import { type Color, linearToByte } from "../../image/color.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 
@@ -13,6 +13,9 @@ export interface TextureMap {
 /** One `newmtl`, by the keywords of the file in lower case. */
 export interface Definition {
   readonly library: InputFile;
+  /** Blender writes linear colours, and a Kd that has no effect where there is a texture. */
+  readonly fromBlender: boolean;
+  /** In sRGB. */
   readonly colors: Partial<Record<"ka" | "kd" | "ks" | "ke", Color>>;
   readonly numbers: Partial<Record<"ns" | "ni" | "d" | "tr" | "illum", number>>;
   readonly maps: Partial<Record<"map_kd" | "map_ke" | "map_d", TextureMap>>;
@@ -25,18 +28,19 @@ const OPTION = new RegExp(
   "i",
 );
 
-/** Reads a material library. A line that is wrong is skipped, and the first such line is reported to `warn`. */
+/** A material library's definitions, by `Scanner.key`. A line that is wrong is skipped, and the first such line is reported to `warn`. */
 export function readMtl(library: InputFile, warn: (message: string) => void): Map<string, Definition> {
   const scanner = new Scanner(library);
   const definitions = new Map<string, Definition>();
+  const fromBlender = /^\W*# Blender/.test(new TextDecoder().decode(library.bytes.subarray(0, 16)));
   let current: Definition | undefined;
   try {
     for (let faults = 0; !scanner.done; scanner.nextLine()) {
       const word = scanner.word();
       const keyword = word.toLowerCase();
       if (keyword === "newmtl") {
-        current = { library, colors: {}, numbers: {}, maps: {} };
-        definitions.set(scanner.rest(), current);
+        current = { library, fromBlender, colors: {}, numbers: {}, maps: {} };
+        definitions.set(scanner.key(), current);
       } else if (current && keyword !== "" && !define(current, keyword, scanner.rest()) && faults++ === 0) {
         warn(scanner.fault(`${word} has no valid value, so it is skipped`).message);
       }
@@ -48,7 +52,7 @@ export function readMtl(library: InputFile, warn: (message: string) => void): Ma
 }
 
 /** False if the statement is one that matters but its arguments make no sense. */
-function define({ colors, numbers, maps }: Definition, keyword: string, text: string): boolean {
+function define({ fromBlender, colors, numbers, maps }: Definition, keyword: string, text: string): boolean {
   if (keyword === "map_kd" || keyword === "map_ke" || keyword === "map_d") {
     const map = readMap(text);
     if (map.path !== "") maps[keyword] = map;
@@ -60,7 +64,9 @@ function define({ colors, numbers, maps }: Definition, keyword: string, text: st
     const [red, green = red, blue = red] = values;
     // Whole numbers up to 255 are bytes, except in Ke, where they are the brightness of a lamp.
     const bytes = keyword !== "ke" && Math.max(red, green, blue) > 2 && values.every(Number.isInteger);
-    if (valid) colors[keyword] = bytes ? [red / 255, green / 255, blue / 255] : [red, green, blue];
+    const linear = fromBlender && (keyword === "kd" || keyword === "ke");
+    const inSrgb = (value: number): number => (bytes ? value / 255 : linear ? linearToByte(value) / 255 : value);
+    if (valid) colors[keyword] = [inSrgb(red), inSrgb(green), inSrgb(blue)];
     return valid;
   }
   if (keyword === "ns" || keyword === "ni" || keyword === "d" || keyword === "tr" || keyword === "illum") {

@@ -14,7 +14,7 @@ const IGNORED = new Set(
 export class Statements {
   readonly geometry: Geometry;
   readonly libraries = new Set<string>();
-  /** Each name's number. Number 0, with no name, is for faces that have no material. */
+  /** Each name's number, by `Scanner.key`. Number 0, with no name, is for faces that have no material. */
   readonly materials = new Map([["", 0]]);
   readonly materialChanges = new Changes();
   /** Their values are bit masks. */
@@ -66,9 +66,9 @@ export class Statements {
     else if (keyword === "f" || keyword === "fo") geometry.readFace();
     else if (keyword === "l") geometry.readLine();
     else if (keyword === "p") geometry.readPoints();
-    else if (keyword === "o" || keyword === "g") this.#parts[keyword].begin(scanner.rest(), this.#drawn());
+    else if (keyword === "o" || keyword === "g") this.#parts[keyword].begin(scanner.key(), this.#drawn());
     else if (keyword === "s") this.#smooth(scanner.word().toLowerCase());
-    else if (keyword === "usemtl") this.#useMaterial(scanner.rest());
+    else if (keyword === "usemtl") this.#useMaterial(scanner.key());
     else if (keyword === "mtllib") this.libraries.add(scanner.rest());
     else if (/^(curv2?|surf)$/.test(keyword)) this.#warn("free-form", "free-form curves and surfaces are not drawn");
     else if (/^[^#]/.test(keyword) && !IGNORED.has(keyword))

@@ -119,3 +119,37 @@ it.for([
   expect([facts.triangles, warnings]).toEqual([2, [warning]]);
   expect(materials.map(({ color }) => toHex(color))).not.toContain(0);
 });
+
+it.for(["# Blender 4.2.1 MTL File: 'None'", "# Blender MTL File: 'a.blend'"])(
+  "reads linear colours after %s",
+  async (header) => {
+    const written = (...rows) => paint("", { "a.mtl": lines(header, "newmtl paint", "Kd 1 0.215861 0", ...rows) });
+    expect((await written()).hex).toBe(0xff8000);
+    expect((await written("map_Kd red.png")).hex).toBe(0xffffff);
+  },
+);
+
+it("does not tint a texture with its own average colour, but shows that colour if the texture is lost", async () => {
+  const definition = ["Kd 0.6 0.4 0.2", "map_Kd wood.png"];
+  expect((await paint(definition, { "wood.png": png([150, 105, 50, 255]) })).hex).toBe(0xffffff);
+  expect((await paint(definition)).hex).toBe(0x996633);
+});
+
+it("tells apart materials whose names are not UTF-8", async () => {
+  // Two words of one length in Windows-1251.
+  const [white, blue] = ["\xc1\xe5\xeb\xfb\xe9", "\xd1\xe8\xed\xe8\xe9"];
+  const { materials, mesh } = await read({
+    "a.obj": Buffer.from(obj("mtllib a.mtl", `usemtl ${white}`, FACE, `usemtl ${blue}`, FACE), "latin1"),
+    "a.mtl": Buffer.from(lines(`newmtl ${white}`, "Kd 1 1 1", `newmtl ${blue}`, "Kd 0 0 1"), "latin1"),
+  });
+  const colors = Array.from(mesh.attributes.materialIndices, (index) => toHex(materials[index].color));
+  expect(colors).toEqual([0xffffff, 0x0000ff]);
+});
+
+it("finds a library that was renamed along with its model", async () => {
+  const { materials, warnings } = await read({
+    "chair.obj": obj("mtllib untitled.mtl", "usemtl voilà", FACE),
+    "chair.mtl": lines("newmtl voilà", "Kd 0 0 1"),
+  });
+  expect([materials[1].name, toHex(materials[1].color), warnings]).toEqual(["voilà", 0x0000ff, []]);
+});
