@@ -11,6 +11,7 @@ export interface ImageCodec {
 const CODECS: readonly { name: string; signature: RegExp; load(): Promise<ImageCodec> }[] = [
   { name: "PNG", signature: /^89504e47/, load: () => import("./decoders/png.js") },
   { name: "JPEG", signature: /^ffd8ff/, load: () => import("./decoders/jpeg.js") },
+  { name: "WebP", signature: /^52494646.{8}57454250/, load: () => import("./decoders/webp.js") },
   { name: "BMP", signature: /^424d/, load: () => import("./decoders/bmp.js") },
   { name: "PPM", signature: /^503[2356]/, load: () => import("./decoders/ppm.js") },
   // TGA has no signature, but its second and third bytes, the kinds of palette and of image, take few values.
@@ -21,7 +22,7 @@ const CODECS: readonly { name: string; signature: RegExp; load(): Promise<ImageC
 export async function decodeImage(data: Uint8Array, name?: string): Promise<Bitmap> {
   const fault = (cause: string): Error => new Error(name === undefined ? cause : `${name}: ${cause}`);
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
-  const format = CODECS.find(({ signature }) => signature.test(bytes.toString("hex", 0, 4)));
+  const format = CODECS.find(({ signature }) => signature.test(bytes.toString("hex", 0, 12)));
   if (!format)
     throw fault(`not a picture in a format that rastty reads (${CODECS.map(({ name }) => name).join(", ")})`);
   const codec = await format.load();

@@ -3,6 +3,7 @@ import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { decodeImage } from "../../src/image/decode.js";
+import { measure as measureWebp } from "../../src/image/decoders/webp.js";
 import { encodePng } from "../../src/image/png.js";
 import { itWith } from "../support/programs.js";
 
@@ -53,6 +54,7 @@ itWith("convert").for([
   "-type TrueColorAlpha bmp:-",
   "-type Palette -compress RLE bmp3:-",
   "-alpha off -define bmp:subtype=RGB565 bmp:-",
+  "-define webp:lossless=true webp:-",
   "ppm:-",
   "-depth 16 ppm:-",
   "-compress none ppm:-",
@@ -72,6 +74,15 @@ itWith("convert").for(["-interlace none", "-interlace JPEG"])("decodes a JPEG wi
   const { width, height, data } = await decodeImage(convert(`-quality 100 -sampling-factor 1x1 ${option} jpg:-`));
   expect([width, height]).toEqual([3, 2]);
   expect(Math.max(...data.map((value, at) => Math.abs(value - PICTURE.data[at])))).toBeLessThan(6);
+});
+
+itWith("convert").for([255, 51])("decodes and measures a lossy WebP of alpha %i", async (alpha) => {
+  const data = Uint8Array.from({ length: 24 }, (_, at) => [200, 100, 50, alpha][at % 4]);
+  const webp = convert("-quality 95 webp:-", { ...PICTURE, data });
+  const decoded = await decodeImage(webp);
+  expect([decoded.width, decoded.height, ...measureWebp(webp)]).toEqual([3, 2, 3, 2]);
+  expect(Math.max(...decoded.data.map((value, at) => Math.abs(value - data[at])))).toBeLessThan(6);
+  await expect(decodeImage(webp.subarray(0, 40), "a")).rejects.toThrow("a: damaged WebP picture: it cannot be decoded");
 });
 
 itWith("convert").for(["pgm:-", "jpg:-", "png:-", "tga:-"])("decodes grey from %s", async (target) => {

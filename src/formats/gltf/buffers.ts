@@ -1,7 +1,10 @@
-import { checkLimit } from "../limits.js";
+import { checkLimit, checkUnpacked } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { openUri } from "./container.js";
 import { COMPONENT_BYTES, COMPONENTS, type Gltf } from "./schema.js";
+
+/** Vertices take many times the memory of their accessors, so these are taken for a bomb sooner than other data. */
+const HARMLESS_BYTES = 16 * 2 ** 20;
 
 /** The bytes of each buffer that some view needs. Every view is known to lie within its buffer. */
 export async function openBuffers(file: InputFile, gltf: Gltf, binary?: Uint8Array): Promise<Map<number, Uint8Array>> {
@@ -29,12 +32,16 @@ export async function openBuffers(file: InputFile, gltf: Gltf, binary?: Uint8Arr
 }
 
 /** Checks, before anything is allocated, that every accessor lies within its view and that all will fit. */
-export function checkAccessors(file: InputFile, { accessors, bufferViews }: Gltf): void {
+export function checkAccessors(
+  file: InputFile,
+  { accessors, bufferViews }: Gltf,
+  buffers: Map<number, Uint8Array>,
+): void {
   const unpacked = bufferViews.map(({ extensions }) => {
     const packed = extensions?.EXT_meshopt_compression;
     return packed && packed.count * packed.byteStride;
   });
-  let total = 0;
+  let [total, expanded] = [0, 0];
   for (const [index, { type, componentType, count, sparse, bufferView, byteOffset }] of accessors.entries()) {
     const checkRange = (range: { bufferView: number; byteOffset: number }, elements: number, size: number): void => {
       const { byteStride = size, byteLength } = bufferViews[range.bufferView];
@@ -51,11 +58,13 @@ export function checkAccessors(file: InputFile, { accessors, bufferViews }: Gltf
     if (sparse) checkRange(sparse.indices, sparse.count, COMPONENT_BYTES[sparse.indices.componentType]);
     if (sparse) checkRange(sparse.values, sparse.count, size);
     total += count * size;
+    // Draco fills the others, and can pack a regular grid by any ratio.
+    if (bufferView !== undefined || sparse) expanded += count * size;
   }
   checkLimit(file, "bytes", total);
-  checkLimit(
-    file,
-    "bytes",
-    unpacked.reduce((sum: number, bytes) => sum + (bytes ?? 0), 0),
-  );
+  const inViews = unpacked.reduce((sum: number, bytes) => sum + (bytes ?? 0), 0);
+  checkLimit(file, "bytes", inViews);
+  // A sparse accessor can state any count and store next to nothing.
+  const stored = [...new Set(buffers.values())].reduce((sum, { length }) => sum + length, 0);
+  checkUnpacked(file, stored, Math.max(expanded, inViews), HARMLESS_BYTES);
 }

@@ -18,10 +18,15 @@ const HONORED = new Set([
   ...MATERIAL_EXTENSIONS,
   "EXT_mesh_gpu_instancing",
   "EXT_meshopt_compression",
+  "EXT_texture_webp",
   "KHR_draco_mesh_compression",
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",
   "KHR_texture_transform",
+  // These change nothing in a shaded picture. assimp marks every file with the first.
+  "FB_ngon_encoding",
+  "KHR_xmp",
+  "KHR_xmp_json_ld",
 ]);
 
 export async function readGltf(file: InputFile, listener: LoadObserver): Promise<Scene> {
@@ -34,8 +39,8 @@ export async function readGltf(file: InputFile, listener: LoadObserver): Promise
   const roots = rootsOf(gltf);
   checkOutline(file, gltf, roots);
   checkLimit(file, "materials", gltf.materials.length);
-  checkAccessors(file, gltf);
   const buffers = await openBuffers(file, gltf, binary);
+  checkAccessors(file, gltf, buffers);
   const accessors = await Accessors.decode(file, gltf, buffers);
   const partsOf = meshReader(file, gltf, accessors, new Textures(file, gltf, buffers, observer), observer);
 

@@ -31,7 +31,13 @@ export type TextureUse = z.output<typeof textureUse>;
 
 export const uvSetOf = (use: TextureUse): number => use.extensions.KHR_texture_transform?.texCoord ?? use.texCoord;
 
-const texture = z.object({ source: count.optional(), sampler: count.optional() });
+const texture = z
+  .object({
+    source: count,
+    sampler: count,
+    extensions: z.object({ EXT_texture_webp: z.object({ source: count }).optional() }),
+  })
+  .partial();
 const sampler = z.object({ wrapS: count, wrapT: count, magFilter: count }).partial().catch({});
 const image = z.object({ uri: z.string().optional(), bufferView: count.optional() });
 
@@ -63,8 +69,9 @@ export class Textures {
 
   async #open({ index, extensions }: TextureUse): Promise<Texture | undefined> {
     const { file, gltf } = this;
-    const { source, sampler: chosen = -1 } = validate(file, texture, gltf.textures[index], ["textures", index]);
-    // The picture is then in an extension, which has had its warning.
+    const definition = validate(file, texture, gltf.textures[index], ["textures", index]);
+    const { source = definition.extensions?.EXT_texture_webp?.source, sampler: chosen = -1 } = definition;
+    // The picture is then in an unknown extension, which has had its warning.
     if (source === undefined) return undefined;
     const { wrapS, wrapT, magFilter } = sampler.parse(gltf.samplers[chosen]);
     return {

@@ -112,3 +112,17 @@ it("gives a scene or one line when any value in the JSON changes", async () => {
   });
   await fc.assert(changed, { seed: 1, numRuns: 400 });
 });
+
+it("refuses a sparse accessor that makes millions of vertices out of a few bytes", async () => {
+  const model = new GltfBuilder();
+  const indices = { bufferView: model.view(Uint8Array.of(0)), componentType: 5121 };
+  const sparse = { count: 1, indices, values: { bufferView: 0 } };
+  model.json.accessors[0] = { type: "VEC3", componentType: 5126, count: 6_000_000, sparse };
+  await expect(model.read()).rejects.toThrow("a.gltf: unpacks to more than the limit of 200 times its size");
+});
+
+it("warns only of the extensions that would change the picture", async () => {
+  const model = new GltfBuilder();
+  model.json.extensionsUsed = ["FB_ngon_encoding", "KHR_xmp_json_ld", "KHR_materials_sheen"];
+  expect((await model.read()).warnings).toEqual(["a.gltf: shown without KHR_materials_sheen"]);
+});

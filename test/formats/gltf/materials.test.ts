@@ -93,3 +93,11 @@ it.each([
   const { material, warnings } = await read(definition, (model) => Object.assign(model.primitive, { material: index }));
   expect([material, warnings]).toEqual([CLAY, [warning]]);
 });
+
+it("follows EXT_texture_webp to a texture's only picture", async () => {
+  const { material, warnings } = await read(painted(), ({ json }) => {
+    json.textures = [{ extensions: { EXT_texture_webp: { source: 0 } } }];
+    json.extensionsRequired = ["EXT_texture_webp"];
+  });
+  expect([[...material.texture.image.data], warnings]).toEqual([[255, 0, 0, 255], []]);
+});
