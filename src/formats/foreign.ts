@@ -47,6 +47,11 @@ const FOREIGN: readonly Foreign[] = [
     signature: /^(LASF|ASTM-E57|# \.PCD)/,
     advice: CLOUDCOMPARE,
   },
+  {
+    kind: "a Gaussian-splat file in another format",
+    extensions: ["splat", "ksplat", "spz", "sog"],
+    advice: "open it in SuperSplat and export it as PLY",
+  },
   { kind: "G-code", extensions: ["gcode", "bgcode"], advice: "open the model that it was sliced from" },
   { kind: "a material library", extensions: ["mtl"], advice: "open the OBJ file that uses it" },
   {

@@ -48,8 +48,8 @@ export function readMaterial(entry: Chunk): PendingMaterial {
     diffuse,
     specular: specular && scaleColor(specular, readShare(parts.get(ID.highlightStrength)) ?? 1),
     emissive: diffuse && scaleColor(diffuse, readShare(parts.get(ID.selfIllumination)) ?? 0),
-    // 3ds Max doubles the exponent for each tenth of glossiness.
-    shininess: glossiness === undefined ? undefined : 4 * 2 ** (10 * Math.min(1, glossiness)),
+    // The exponent doubles with each tenth of glossiness, as lib3ds has it.
+    shininess: glossiness === undefined ? undefined : 2 ** (10 * Math.min(1, glossiness)),
     opacity: 1 - (readShare(parts.get(ID.transparency)) ?? 0),
   };
   const [colorMap, opacityMap] = [readMap(parts.get(ID.colorMap)), readMap(parts.get(ID.opacityMap))];

@@ -18,8 +18,9 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   const scanner = new Scanner(file);
   const header = readHeader(scanner);
   const tables = await readTables(scanner, header, observer);
-  const vertices = tables.get("vertex");
-  if (!vertices) throw new FormatError(file, "the file has no vertices");
+  const [stored, chunks] = [tables.get("vertex"), tables.get("chunk")];
+  if (!stored) throw new FormatError(file, "the file has no vertices");
+  const vertices = chunks ? (await import("./packed-splats.js")).unpackSplats(file, stored, chunks) : stored;
   const axes = vertices.find("x y z");
   if (!axes) throw new FormatError(file, "the vertex element lacks one of the properties x, y and z");
   const isNarrow = axes.every(({ values }) => values instanceof Float32Array);

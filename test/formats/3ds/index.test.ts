@@ -83,7 +83,7 @@ it("reads materials, textures and smoothing groups", async () => {
   const editor = [boxChunk("box", { onFaces, more: [uvs] }), glass, wood];
   const { mesh, materials, warnings } = await build(editor, [], { "WOOD.PNG": png([1, 2, 3, 255]) });
   const [first, second, , fourth] = Array.from(mesh.attributes.materialIndices, (index) => materials[index]);
-  expect([toHex(first.color), first.opacity, first.shininess]).toEqual([0xff3300, 0.75, 64]);
+  expect([toHex(first.color), first.opacity, first.shininess]).toEqual([0xff3300, 0.75, 16]);
   expect(second).toMatchObject({
     color: [1, 1, 1],
     texture: { wrap: ["mirror", "mirror"], transform: [2, 0, -0.5, 0, 1, 0] },

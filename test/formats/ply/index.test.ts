@@ -145,3 +145,36 @@ it.for([
 ])("refuses %j changed to %j", async ([from, to, message]) => {
   await expect(readPly(boxPly("ascii").toString().replace(from, to))).rejects.toThrow(message);
 });
+
+describe("compressed splats", () => {
+  const ranges = (...axes) => ["min", "max"].flatMap((end) => axes.map((axis) => `float ${end}_${axis}`));
+  const words = ["position", "rotation", "scale", "color"].map((name) => `uint packed_${name}`);
+  // All of x, none of y and all of z; and red, a fifth of green and no blue.
+  const vertices = ["vertex", words, Array(257).fill([0xffe007ff, 0, 0, 0xff3300ff])];
+  const build = (properties, ...chunks) =>
+    readPly(ply("binary_little_endian", [["chunk", properties, chunks], vertices]));
+
+  it("places and colours each within the ranges of its chunk", async () => {
+    const { facts, mesh } = await build(
+      [...ranges("x", "y", "z"), ...ranges("r", "g", "b")],
+      [0, 1, 2, 3, 4, 5, 0, 0, 0, 1, 1, 1],
+      [0, -1, 0, 10, 0, 20, 0, 0, 0.2, 0.4, 1, 1],
+    );
+    expect(facts).toMatchObject({ points: 257, min: [3, -1, 5], max: [10, 1, 20] });
+    expect(atCorners(mesh, "colors").slice(255)).toEqual([
+      [255, 51, 0, 255],
+      [102, 51, 51, 255],
+    ]);
+  });
+
+  it("takes colours as they are where chunks have no range for them", async () => {
+    const { mesh } = await build(ranges("x", "y", "z"), [0, 0, 0, 1, 1, 1], [0, 0, 0, 2, 2, 2]);
+    expect(atCorners(mesh, "colors")[256]).toEqual([255, 51, 0, 255]);
+  });
+
+  it("refuses too few chunks", async () => {
+    await expect(build(ranges("x", "y", "z"), [0, 0, 0, 1, 1, 1])).rejects.toThrow(
+      "a.ply: 257 splats need 2 chunks, but the file has 1",
+    );
+  });
+});
