@@ -17,7 +17,7 @@ export interface Format {
 }
 
 /** Where content could pass for two formats the first wins, so those with the surest signs come first. */
-export const FORMATS: readonly Format[] = [
+const FORMATS: readonly Format[] = [
   {
     name: "glTF",
     extensions: ["gltf", "glb"],

@@ -41,7 +41,7 @@ export function validate<Schema extends z.ZodType>(
   throw new FormatError(file, `${formatPath([...path, ...issue.path, ...key]) || "the file"} ${issue.message}`);
 }
 
-export function formatPath(path: readonly PropertyKey[]): string {
+function formatPath(path: readonly PropertyKey[]): string {
   return path.map((key, at) => (typeof key === "number" ? `[${key}]` : `${at ? "." : ""}${String(key)}`)).join("");
 }
 

@@ -22,10 +22,12 @@ export const quote = (word: string): string => JSON.stringify(word.length > 40 ?
 export class Scanner {
   readonly bytes: Uint8Array;
   at = 0;
+  readonly #buffer: Buffer;
 
   constructor(readonly file: InputFile) {
     // One class of array, whether or not the file came as a Buffer, keeps the compiled loops specific to it.
     this.bytes = new Uint8Array(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+    this.#buffer = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
   }
 
   get done(): boolean {
@@ -90,8 +92,8 @@ export class Scanner {
     for (; !this.done && bytes[this.at] !== Byte.lineFeed && bytes[this.at] !== Byte.carriageReturn; this.at++) {
       if (bytes[this.at] === Byte.backslash) this.#joinLines();
     }
-    return Buffer.from(bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT)))
-      .toString("latin1")
+    return this.#buffer
+      .toString("latin1", start, Math.min(this.at, start + LONGEST_TEXT))
       .replace(/\\[ \t]*[\r\n]+/g, " ")
       .replace(/^[\0- ]+|(?<![\0- ])[\0- ]+$/g, "");
   }

@@ -1,6 +1,6 @@
 import type { Bitmap } from "./framebuffer.js";
 
-export const MAX_TEXTURE_SIDE = 16_384;
+const MAX_TEXTURE_SIDE = 16_384;
 
 export interface ImageCodec {
   /** From the header alone, so that it can be checked before anything is allocated. */
