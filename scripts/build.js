@@ -8,6 +8,7 @@ const ENTRY_POINTS = {
   "ssh-transport": "src/hosts/ssh/transport/worker.ts",
   "render-worker": "src/render/worker.ts",
   "detail-worker": "src/render/detail/worker.ts",
+  "examine-worker": "src/hosts/examine-worker.ts",
   widget: "src/widget.ts",
   cli: "src/cli/main.ts",
 };

@@ -38,7 +38,7 @@ export async function runLocalViewer(
 
   const warnings = new Set<string>();
   const outcomes = new Set<boolean>();
-  const saves: Promise<string>[] = [];
+  let saving: Promise<string> | undefined;
   const host: ViewerHost = {
     closed: end,
     tried(opened) {
@@ -48,8 +48,7 @@ export async function runLocalViewer(
     warn: (message) => warnings.add(message),
     release: (scene) => renderer.forget(scene),
     savePicture: (picture, name) => {
-      const saving = save(picture, name);
-      saves.push(saving);
+      saving = save(picture, name);
       return saving;
     },
     suspend: () => tty.suspend(),
@@ -66,7 +65,7 @@ export async function runLocalViewer(
   await tty.close();
   for (const signal of ENDING_SIGNALS) process.off(signal, end);
   process.off("uncaughtException", crash);
-  await Promise.allSettled(saves);
+  await Promise.allSettled([saving]);
   renderer.dispose();
 
   for (const warning of warnings) console.warn(`rastty: warning: ${printable(warning)}`);

@@ -15,7 +15,7 @@ export async function savePicture(picture: Bitmap, inputName: string): Promise<s
       await writeNewFile(name, bytes);
       return name;
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw explainSystemError(error, name);
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw explainSystemError(error, `cannot write ${name}`);
     }
   }
 }

@@ -18,6 +18,11 @@ export function coloringOf(scene: Scene, property: string, up: Axis): Coloring {
   return coloring;
 }
 
+/** For a scene that has been changed, whose copies no longer match it. */
+export function discardColorings(scene: Scene): void {
+  colorings.delete(scene);
+}
+
 /** A scene and its coloured copies: all that its owner has to make the renderer forget. */
 export function withColorings(scene: Scene): Scene[] {
   return [scene, ...Array.from(colorings.get(scene)?.values() ?? [], (coloring) => coloring.scene)];

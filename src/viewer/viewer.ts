@@ -4,6 +4,7 @@ import type { MouseReport } from "../terminal/input.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { Display } from "./frames/display.js";
 import { FrameLoop, type Pending } from "./frames/frame-loop.js";
+import type { Groundwork } from "./groundwork/groundwork.js";
 import type { TakeTurn, ViewerHost } from "./host.js";
 import type { Controller } from "./input/controller.js";
 import { EventQueue } from "./input/event-queue.js";
@@ -32,7 +33,7 @@ export class Viewer {
   readonly #loop: FrameLoop;
   readonly #events: EventQueue;
   readonly #notices = new Notices();
-  #interface: { overlay: Overlay; controller: Controller } | undefined;
+  #interface: { overlay: Overlay; controller: Controller; groundwork: Groundwork } | undefined;
   #interfaceLoad: Promise<void> | undefined;
   #hasNamedLackingGlyphs = false;
   #isDisposed = false;
@@ -98,22 +99,26 @@ export class Viewer {
     if (subject || failure || progress !== undefined) this.#loadInterface();
     this.#nameLackingGlyphs();
     subject?.advance(seconds);
+    const { overlay, groundwork } = this.#interface ?? {};
+    let wait: string | undefined;
     try {
-      this.#display.paint(playlist);
+      wait = groundwork?.begin(overlay?.openPanel === "info");
+      this.#display.paint(playlist, wait !== undefined);
     } catch (error) {
       playlist.abandon(error as Error);
       return "nothing";
     }
     const fps = subject?.moving ? this.#loop.rate : 0;
-    return this.#display.present(this.#interface?.overlay, { playlist, fps, notice: this.#notices.current });
+    return this.#display.present(overlay, { playlist, fps, notice: wait ? { text: wait } : this.#notices.current });
   }
 
   /** Text and keys need blessed, which takes longer to load than the first frame takes to draw. */
   #loadInterface(): void {
     const load = async (): Promise<void> => {
-      const [{ Overlay }, { Controller }] = await Promise.all([
+      const [{ Overlay }, { Controller }, { Groundwork }] = await Promise.all([
         import("./panels/overlay.js"),
         import("./input/controller.js"),
+        import("./groundwork/groundwork.js"),
       ]);
       if (this.#isDisposed) return;
       const { host, renderer } = this.#options;
@@ -121,7 +126,14 @@ export class Viewer {
       const [playlist, display, notices, redraw] = [this.#playlist, this.#display, this.#notices, this.#redraw];
       const close = (): void => this.#close();
       const controller = new Controller({ host, renderer, playlist, display, overlay, notices, redraw, close });
-      this.#interface = { overlay, controller };
+      const groundwork = new Groundwork(renderer, playlist, {
+        advanced: () => {
+          display.invalidate();
+          redraw();
+        },
+        failed: (error) => this.notify(error.message),
+      });
+      this.#interface = { overlay, controller, groundwork };
       redraw();
       this.#events.deliverTo((event) => {
         controller.handle(event);

@@ -1,34 +1,7 @@
-import xterm from "@xterm/headless";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { Renderer } from "../../src/render/renderer.js";
-import { Terminal } from "../../src/terminal/terminal.js";
-import { Viewer } from "../../src/viewer/viewer.js";
+import { open, until } from "./in-process.js";
 import { cubeScene } from "./scenes.js";
-
-const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
-
-/** A viewer in this process, on an emulator. */
-function open(renderer: Renderer, sources, host = {}, settings = {}) {
-  const emulator = new xterm.Terminal({ cols: 80, rows: 24, allowProposedApi: true, logLevel: "off" });
-  const seen = {
-    closed: [] as unknown[],
-    get text() {
-      return Array.from({ length: 24 }, (_, y) => emulator.buffer.active.getLine(y).translateToString()).join("\n");
-    },
-  };
-  const type = (keys: string) => terminal.feed(Buffer.from(keys));
-  const write = (bytes: Uint8Array) => emulator.write(bytes.slice());
-  emulator.onData(type);
-  const terminal = new Terminal({ write, columns: 80, rows: 24, environment: {} });
-  const closed = (error?: Error) => seen.closed.push(error);
-  const viewer = new Viewer({ terminal, renderer, sources, settings, host: { closed, ...host } });
-  terminal.enter();
-  onTestFinished(() => {
-    viewer.dispose();
-    terminal.abandon();
-  });
-  return { seen, type, terminal };
-}
 
 const shared = (name: string, scene = cubeScene()) => ({ name, open: async () => scene });
 
@@ -106,4 +79,14 @@ it("takes a scene that cannot be drawn for a bad input, and goes on to the next"
   type("\t");
   await until(() => seen.text.includes("12 triangles"));
   expect(seen.closed).toEqual([]);
+});
+
+it("saves one picture for a held p, and passes on a failure that comes after quitting", async () => {
+  const savePicture = vi.fn((picture) => picture.then(() => Promise.reject(new Error("the disk is full"))));
+  const warn = vi.fn();
+  const { seen, type } = open(new Renderer(), [shared("a")], { savePicture, warn });
+  await until(() => seen.text.includes("help"));
+  type("pppppq");
+  await until(() => warn.mock.calls.length > 0);
+  expect([savePicture.mock.calls.length, warn.mock.calls]).toEqual([1, [["the disk is full"]]]);
 });

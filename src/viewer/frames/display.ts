@@ -58,16 +58,22 @@ export class Display {
     return (this.#terminal.detected || !this.lacking) && this.#terminal.mayDraw();
   }
 
-  paint({ subject, failure, progress }: Playlist): void {
+  /** Has the next frame painted afresh, though its shot is the same. */
+  invalidate(): void {
+    this.#painter.invalidate();
+  }
+
+  /** With `mustWait`, the last picture stays up. */
+  paint({ subject, failure, progress }: Playlist, mustWait: boolean): void {
     const painter = this.#painter;
     painter.fit(this.surface, this.backdrop);
-    if (subject) {
+    if (subject && !mustWait) {
       if (painter.paint(subject.shot)) this.stale = true;
       return;
     }
     painter.forget();
     // The last scene's picture stays up through a quick load, which would otherwise be a flash of nothing.
-    if (failure || progress !== undefined) painter.picture.pixels.fill(0);
+    if (!subject && (failure || progress !== undefined)) painter.picture.pixels.fill(0);
   }
 
   present(overlay: Overlay | undefined, state: Omit<OverlayState, "surface" | "rows">): Pending {

@@ -26,12 +26,13 @@ const MAX_EARLY_KEYS = 256;
 
 /** Does what the user asks. It only changes state; the frame loop draws it. */
 export class Controller implements Controls {
-  /** Settles when every picture that was asked for has been saved. */
+  /** Settles when the picture that was last asked for has been saved. */
   saved: Promise<unknown> = Promise.resolve();
   readonly #parts: ViewerParts;
   readonly #pointer: Pointer;
   readonly #strength = new KeyStrength();
   #early: UserEvent[] = [];
+  #isSaving = false;
 
   constructor(parts: ViewerParts) {
     this.#parts = parts;
@@ -84,12 +85,21 @@ export class Controller implements Controls {
     const { host, renderer, playlist, display, notices, redraw } = this.#parts;
     if (!host.savePicture || !playlist.subject) return;
     notices.show("saving…");
+    // A held key or pasted text would else fill the folder, and the viewer would crawl meanwhile.
+    if (this.#isSaving) return;
+    this.#isSaving = true;
     const picture = takeSnapshot(playlist.subject.shot, renderer, display.surface, display.backdrop);
     const saving = host.savePicture(picture, playlist.name).then(
       (path) => notices.show(`saved ${path}`),
-      (error: Error) => notices.show(error.message, "warning"),
+      (error: Error) => {
+        notices.show(error.message, "warning");
+        host.warn?.(error.message);
+      },
     );
-    this.saved = Promise.all([this.saved, saving.then(redraw)]);
+    this.saved = saving.then(() => {
+      this.#isSaving = false;
+      redraw();
+    });
   }
 
   suspend(): void {

@@ -1,5 +1,6 @@
 import { describeRows, describeScene } from "../../scene/describe.js";
 import type { Scene } from "../../scene/scene.js";
+import { Findings } from "../findings.js";
 import { FRAME, type PanelSpec } from "./offscreen.js";
 import { type Line, muted, plain, shortened, toned, widthOf } from "./spans.js";
 
@@ -8,8 +9,7 @@ const MAX_WIDTH = 52;
 /** A list of animations or properties is cut off after this many characters. */
 const MAX_TEXT = 400;
 
-// Describing takes time for each triangle, so all who view a scene share the result.
-const described = new WeakMap<Scene, [label: string, text: string][]>();
+export const descriptions = new Findings(describeScene);
 
 export function infoPanel(
   name: string,
@@ -18,8 +18,8 @@ export function infoPanel(
   columns: number,
   rows: number,
 ): PanelSpec {
-  const facts = described.get(scene) ?? describeRows(describeScene(scene));
-  described.set(scene, facts);
+  const description = descriptions.of(scene);
+  const facts = description ? describeRows(description) : [["", "examining…"]];
   const most = Math.min(columns, MAX_WIDTH);
   const table = facts.flatMap(([label, text]) =>
     listed(shortened(text, MAX_TEXT), most - FRAME.columns - LABEL_WIDTH).map((part, row) => [

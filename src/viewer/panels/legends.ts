@@ -4,7 +4,7 @@ import * as vec3 from "../../math/vec3.js";
 import { TINTS } from "../../render/options.js";
 import type { Legend } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
-import { FAULT_COLORS, faultsOf } from "../faults.js";
+import { FAULT_COLORS, faults } from "../faults.js";
 import { AXIS_COLORS, AXIS_NAMES, gridStep, MEASURE_COLOR } from "../guides.js";
 import { sectionPosition } from "../section.js";
 import type { Subject } from "../subject.js";
@@ -46,22 +46,27 @@ function measurementOf(points: readonly Vec3[], unit: string): Line[] {
   ];
 }
 
-function rampOf({ label, min, max, colorAt }: Legend, unit: string): Line {
+/** The least and the greatest value, to the digits that are worth showing. */
+export const endsOf = ({ min, max }: Legend): number[] => [min, max].map((end) => rounded(end, max - min || end, 4));
+
+function rampOf(legend: Legend, unit: string): Line {
+  const { label, colorAt } = legend;
   const ramp = Array.from({ length: RAMP_CELLS }, (_, cell) => ({
     text: "█",
     foreground: toHex(colorAt(cell / (RAMP_CELLS - 1))),
   }));
-  const [low, high] = [min, max].map((value) => rounded(value, max - min || value, 4));
+  const [low, high] = endsOf(legend);
   return [muted(`${shortened(label, MAX_LABEL)} `), plain(`${low} `), ...ramp, plain(` ${high}${unit}`)];
 }
 
 function printCheckOf(scene: Scene): Line[] {
-  const { open, nonManifold } = faultsOf(scene);
+  const { open, nonManifold = [] } = faults.of(scene) ?? {};
+  const holes = open && (open.length > 0 ? counted(open.length / 2, "open edge") : "no open edges");
   const entry = (foreground: number, text: string): Line => [{ text: "██ ", foreground }, plain(text)];
   return [
     entry(TINTS.overhang, "overhang over 45°"),
     entry(TINTS.backFace, "flipped face, or the inside"),
-    entry(FAULT_COLORS.open, open.length > 0 ? counted(open.length / 2, "open edge") : "no open edges"),
+    entry(FAULT_COLORS.open, holes ?? "looking for open edges…"),
     ...(nonManifold.length > 0
       ? [entry(FAULT_COLORS.nonManifold, counted(nonManifold.length / 2, "non-manifold edge"))]
       : []),

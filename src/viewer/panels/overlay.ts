@@ -52,6 +52,10 @@ export class Overlay {
     return this.#blessed.nameKey(sequence);
   }
 
+  get openPanel(): PanelName | undefined {
+    return this.#open?.name;
+  }
+
   /** Opens a panel, turns its page, or closes it after the last. */
   toggle(name: PanelName): void {
     const open = this.#open;
