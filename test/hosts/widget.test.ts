@@ -1,8 +1,13 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { expect, it } from "vitest";
+import { PassThrough } from "node:stream";
+import blessed from "blessed";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { Renderer } from "../../src/render/renderer.js";
+import { sceneBox } from "../../src/widget.js";
 import { PROJECT } from "../support/paths.js";
 import { PtySession } from "../support/pty.js";
+import { cubeScene } from "../viewer/scenes.js";
 import { isRestored, KEYS, outline, pixels } from "../viewer/screen.js";
 
 const example = /```js\n(.*?)```/s.exec(readFileSync(path.join(PROJECT, "docs/viewing.md"), "utf8"))[1];
@@ -78,4 +83,21 @@ it.each([
     session.type("\x1b[<32;20;10M");
   }
   await session.waitFor(() => pixels(session).join() !== before && outline(session).area > 50);
+});
+
+it("colours the scene afresh on refresh, and has a shared renderer forget each coloured copy", () => {
+  const output = Object.assign(new PassThrough().resume(), { columns: 20, rows: 10, isTTY: true });
+  const screen = blessed.screen({ input: new PassThrough(), output, terminal: "xterm" });
+  onTestFinished(() => screen.destroy());
+  const [renderer, scene] = [new Renderer(), cubeScene()];
+  const [render, forget] = [vi.spyOn(renderer, "render"), vi.spyOn(renderer, "forget")];
+  const box = sceneBox({ parent: screen, scene, renderer, settings: { colorBy: "height", spin: 0 } });
+  screen.render();
+  scene.add(cubeScene().objects[0]);
+  box.refresh();
+  screen.render();
+  box.destroy();
+  const drawn = render.mock.calls.map(([copy]) => copy);
+  expect(drawn.map(({ objects }) => objects.length)).toEqual([1, 2]);
+  expect(forget.mock.calls.map(([copy]) => drawn.indexOf(copy))).toEqual([0, 1]);
 });

@@ -6,7 +6,7 @@ import { CellGrid } from "../../terminal/cells.js";
 import { type ColorDepth, colorDepthOf } from "../../terminal/color-depth.js";
 import { defaultGlyphs, pictureSize, type TextGlyphSet } from "../../terminal/glyph-sets.js";
 import { pictureToCells } from "../../terminal/glyphs/index.js";
-import { withColorings } from "../../viewer/colorings.js";
+import { discardColorings } from "../../viewer/colorings.js";
 import { FrameLoop, type Pending } from "../../viewer/frames/frame-loop.js";
 import { Painter } from "../../viewer/frames/painter.js";
 import { BINDINGS, KeyStrength, subjectKeysOf } from "../../viewer/input/bindings.js";
@@ -33,7 +33,10 @@ export class BoxView {
   readonly #pointer: Pointer;
   readonly #loop: FrameLoop;
   readonly #strength = new KeyStrength();
-  readonly #ownRenderer: Renderer | undefined;
+  readonly #renderer: Renderer;
+  readonly #ownsRenderer: boolean;
+  /** The coloured copy of the scene that was last drawn, which the program cannot reach to have it forgotten. */
+  #copy: Scene | undefined;
   #subject: Subject;
   #area: (Surface & { left: number; top: number }) | undefined;
   #cells = new CellGrid(0, 0);
@@ -41,7 +44,8 @@ export class BoxView {
   constructor(box: Widgets.BoxElement, scene: Scene, settings: BoxSettings, shared?: Renderer) {
     const renderer = shared ?? new Renderer();
     const { output } = box.screen.program;
-    this.#ownRenderer = shared ? undefined : renderer;
+    this.#renderer = renderer;
+    this.#ownsRenderer = !shared;
     this.#box = box;
     this.#settings = settings;
     // A screen on some other stream is some other terminal, which this process's environment does not describe.
@@ -64,7 +68,8 @@ export class BoxView {
     box.once("destroy", () => {
       output.off("drain", resume);
       this.#loop.stop();
-      this.#ownRenderer?.dispose();
+      this.#holdCopy(undefined);
+      if (this.#ownsRenderer) renderer.dispose();
     });
   }
 
@@ -76,11 +81,12 @@ export class BoxView {
   setScene(scene: Scene): void {
     const old = this.#subject.source;
     this.#subject = this.#subjectFor(scene);
-    if (old !== scene) for (const version of withColorings(old)) this.#ownRenderer?.forget(version);
+    if (old !== scene && this.#ownsRenderer) this.#renderer.forget(old);
     this.refresh();
   }
 
   refresh(): void {
+    discardColorings(this.#subject.source);
     this.#painter.invalidate();
     this.#loop.request();
   }
@@ -119,6 +125,11 @@ export class BoxView {
     this.#loop.request();
   }
 
+  #holdCopy(copy: Scene | undefined): void {
+    if (this.#copy && this.#copy !== copy) this.#renderer.forget(this.#copy);
+    this.#copy = copy;
+  }
+
   #subjectFor(scene: Scene): Subject {
     const subject = new Subject(scene, { detail: "auto", ...this.#settings });
     subject.colorBy = this.#settings.colorBy;
@@ -139,6 +150,7 @@ export class BoxView {
 
     const background = backgroundAt(box.screen, left, top);
     this.#painter.fit(this.#area, background === undefined ? undefined : fromHex(background));
+    this.#holdCopy(this.#subject.coloring?.scene);
     this.#painter.paint(this.#subject.shot);
     if (this.#cells.columns !== columns || this.#cells.rows !== rows) this.#cells = new CellGrid(columns, rows);
     pictureToCells(this.#painter.picture, this.#cells, { glyphs, depth, background });
