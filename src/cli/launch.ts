@@ -7,14 +7,15 @@ export interface LaunchOptions extends ViewSettings {
   readonly size?: readonly [columns: number, rows: number];
 }
 
-/** Opens the viewer or, where standard output is not a terminal, prints one frame of the first input. */
+/** Opens the viewer or, where standard output is not a terminal that can move its cursor, prints one frame of the first input. */
 export async function launchViewer(args: readonly string[], options: LaunchOptions): Promise<void> {
   const { watch, size, ...settings } = options;
-  if (process.stdout.isTTY && size) {
+  const hasScreen = process.stdout.isTTY && process.env.TERM !== "dumb";
+  if (hasScreen && size) {
     throw new UsageError("the viewer fills the window; for one frame of that --size, use: rastty render INPUT -o -");
   }
   const inputs = await listInputs(args);
-  if (!process.stdout.isTTY) {
+  if (!hasScreen) {
     const { exportInput } = await import("./export.js");
     return exportInput(inputs[0], { ...settings, output: "-", size });
   }

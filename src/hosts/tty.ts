@@ -1,10 +1,13 @@
 import { openSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ReadStream } from "node:tty";
 import type { ColorDepth } from "../terminal/color-depth.js";
 import { Terminal } from "../terminal/terminal.js";
 
 /** For a terminal that reports no size, as serial lines and some containers do. */
 const USUAL_SIZE = { columns: 80, rows: 24 };
+/** Long enough for a signal that came with SIGCONT to reach its listener. */
+const SIGNAL_DELAY_MS = 30;
 
 /** The terminal that this process runs in: its modes, its size, and stopping and going on under job control. */
 export class Tty {
@@ -37,12 +40,14 @@ export class Tty {
   suspend(pid = 0): void {
     if (this.#isSuspending || this.#isClosed) return;
     this.#isSuspending = true;
-    this.#changing = this.#giveBack().then(() => {
+    this.#changing = this.#giveBack().then(async () => {
       if (this.#isClosed) return;
       process.off("SIGTSTP", this.#onStopSignal);
       // This returns when the job is continued, or at once where no shell could continue it.
       process.kill(pid, "SIGTSTP");
       process.on("SIGTSTP", this.#onStopSignal);
+      // `kill %1` continues the job only for it to end. Taking the terminal from the background would stop it again.
+      await sleep(SIGNAL_DELAY_MS);
       this.#isSuspending = false;
       this.take();
       // A job in the background is not told when the window changes.

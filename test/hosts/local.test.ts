@@ -67,6 +67,25 @@ describe("the terminal is restored", () => {
     session.type("q");
     await session.waitFor(() => isRestored(session) && session.text.trim().endsWith("ready>"));
   });
+
+  itWith("bash")("and stays so when the stopped job is killed", async () => {
+    const env = { PS1: "ready> ", NODE: process.execPath, RASTTY, HISTFILE: "" };
+    const session = new PtySession("bash", ["--norc", "-b", "-i"], { env });
+    await session.waitFor("ready>");
+    session.type(`"$NODE" "$RASTTY"\r`);
+    await session.waitFor("? help");
+    session.type("\x1a");
+    await session.waitFor(/Stopped.*ready>$/ms);
+    session.type("kill %1\r");
+    await session.waitFor("Exit 143");
+    expect(isRestored(session)).toBe(true);
+  });
+});
+
+it("prints one plain frame on a terminal that cannot move its cursor", async () => {
+  const session = rasttyInPty([], { env: { TERM: "dumb", COLORTERM: undefined } });
+  expect((await session.exited).exitCode).toBe(0);
+  expect(session.bytes.toString()).toMatch(/^(?:[ -~]*\r\n){23}$/);
 });
 
 it("ends by the hang-up, not by an abort, when its window is closed", async () => {
