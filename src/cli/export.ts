@@ -15,6 +15,7 @@ export interface ExportOptions extends ViewSettings {
   readonly output: string;
   readonly size?: readonly [width: number, height: number];
   readonly frames?: number;
+  readonly animation?: string;
   readonly part?: readonly [index: number, of: number];
 }
 
@@ -32,7 +33,7 @@ export async function exportInput(input: Input, options: ExportOptions): Promise
 
 /** Fills in the defaults, and refuses options that do not go together. */
 function planExport({ demo }: Input, options: ExportOptions): ExportJob {
-  const { output, size, frames, part, ...settings } = options;
+  const { output, size, frames, animation, part, ...settings } = options;
   const format = formatOf(output);
   const isSequence = isNumbered(output);
   if (part && !isSequence) throw new UsageError("--part needs numbered frames, as in -o frames/%03d.png");
@@ -52,6 +53,7 @@ function planExport({ demo }: Input, options: ExportOptions): ExportJob {
     viewport: format.isText ? textViewport(options, style) : pixelViewport(size ?? preset?.size ?? DEFAULT_PIXELS),
     fps: settings.fps ?? preset?.fps ?? DEFAULT_FPS,
     frames: frames ?? (isSequence || format.isAnimation ? undefined : 1),
+    animation,
     part: part ?? [1, 1],
   };
 }

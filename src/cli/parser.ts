@@ -30,10 +30,24 @@ export async function parseAndRun(args: string[]): Promise<void> {
 
   // Given a callback, yargs neither prints nor exits.
   const helpText = await new Promise<string>((resolve, reject) => {
-    parser.parse(args, {}, (error, _, text) => (error ? reject(new UsageError(error.message)) : resolve(text)));
+    parser.parse(args, {}, (error, _, text) =>
+      error ? reject(new UsageError(reword(error.message, args))) : resolve(text),
+    );
   });
   if (helpText) await writeOutput(`${helpText}\n`);
   else await chosen?.();
+}
+
+/** yargs names an option without its dashes, which is not what the user typed. */
+function reword(message: string, args: readonly string[]): string {
+  const typed = (name: string): string =>
+    args.map((arg) => arg.split("=")[0]).find((arg) => arg !== name && arg.replace(/^--?(no-)?/, "") === name) ?? name;
+  const [, before, names, after] =
+    /^(unknown options?: |the option )(.*)( \(see --help\)| needs a value)$/.exec(message) ?? [];
+  if (!names) return message;
+  const options = names.split(", ").map(typed);
+  const meantRender = before.startsWith("unknown") && options.some((option) => ["-o", "--output"].includes(option));
+  return before + options.join(", ") + (meantRender ? " (files are written by: rastty render INPUT -o OUTPUT)" : after);
 }
 
 function createParser(): Argv {

@@ -1,4 +1,5 @@
 import { FormatError } from "../formats/reader.js";
+import type { Legend } from "../scene/color-by.js";
 import type { Scene } from "../scene/scene.js";
 import type { ViewSettings } from "../viewer/settings.js";
 
@@ -7,11 +8,11 @@ export async function colorAsAsked(
   scene: Scene,
   name: string,
   { colorBy: property, up }: ViewSettings,
-): Promise<Scene> {
-  if (property === undefined) return scene;
+): Promise<{ scene: Scene; legend?: Legend }> {
+  if (property === undefined) return { scene };
   const { colorBy } = await import("../scene/color-by.js");
   try {
-    return colorBy(scene, property, up).scene;
+    return colorBy(scene, property, up);
   } catch (error) {
     throw new FormatError({ name }, (error as Error).message);
   }

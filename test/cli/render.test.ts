@@ -46,6 +46,21 @@ describe("pictures", () => {
     expect([status, stderr]).toEqual([1, expect.stringMatching(/^rastty: cube: no property "age".*\n$/)]);
   });
 
+  it("have the colour scale at the top left, from its lowest colour to its highest", async () => {
+    const { png } = await render("cube -o a.png --size 240x160 --color-by height --background transparent");
+    const picture = png("a.png");
+    const dots = (left) =>
+      Array.from({ length: 7 }, (_, y) =>
+        [0, 1, 2, 3, 4].map((x) => ".#"[pixelOf(picture, left + x, 4 + y)[0] >> 7]).join(""),
+      );
+    const one = ["..#..", ".##..", "..#..", "..#..", "..#..", "..#..", ".###."];
+    expect([dots(4)[3], dots(10), dots(88)]).toEqual(["#####", one, one]);
+    expect([pixelOf(picture, 20, 7), pixelOf(picture, 83, 7)]).toEqual([
+      [0x5a, 0x3f, 0xb8, 255],
+      [0xfd, 0xe3, 0x35, 255],
+    ]);
+  });
+
   it("are whole when traced in bands", async () => {
     const { png } = await render("sphere -o a.png --size 700x700 --aa 1 --mode raytrace --background transparent");
     const picture = png("a.png");
@@ -64,6 +79,23 @@ describe("numbered frames", () => {
     expect([...frames.keys()]).toEqual(["000.ppm", "001.ppm", "002.ppm", "003.ppm"]);
     expect(frames.get("002.ppm")).toEqual(read("half.ppm"));
     expect(frames.get("000.ppm")).not.toEqual(read("half.ppm"));
+  });
+
+  it("are not asked for by a per cent sign before a word", async () => {
+    const { folder } = await render(
+      "cube -o out/20%dense.ppm --size 4x4",
+      "cube -o out/%010d.ppm --size 4x4 --frames 1",
+    );
+    expect([...folder("out").keys()]).toEqual(["0000000000.ppm", "20%dense.ppm"]);
+  });
+
+  it.each([
+    ["cube --spin 0.001", "one loop would take 10800000 frames, and the limit is 1000000; give --frames"],
+    ["cube --animation 1", 'no animation "1"; the model has none'],
+  ])("are refused for %s", async (line, message) => {
+    const cwd = scratchFolder();
+    const { status, stderr } = await rastty(["render", ...line.split(" "), "-o", "%d.ppm"], { cwd });
+    expect([status, stderr, readdirSync(cwd)]).toEqual([1, `rastty: ${message}\n`, []]);
   });
 
   it("play an animation at --fps", async () => {

@@ -46,7 +46,7 @@ export const command = defineCommand({
     const { reportOnEach } = await import("../report.js");
     await reportOnEach(inputs, {
       examine: async (scene, name) =>
-        timeRenderer(await colorAsAsked(scene, name, settings), settings, { width, height }, frames),
+        timeRenderer((await colorAsAsked(scene, name, settings)).scene, settings, { width, height }, frames),
       rows: json ? undefined : timingRows,
     });
   },

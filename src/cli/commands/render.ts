@@ -1,7 +1,6 @@
+import { MAX_FRAMES } from "../../hosts/export/numbering.js";
 import { defineCommand, requireInputs, UsageError } from "../command.js";
 import { size, text, valued, viewOptions, wholeNumber } from "../options.js";
-
-const MAX_FRAMES = 1_000_000;
 
 function readPart(given: string): [index: number, of: number] | undefined {
   const [, index, of] = /^(\d+)\/(\d+)$/.exec(given)?.map(Number) ?? [];
@@ -18,6 +17,7 @@ export const command = defineCommand({
     },
     size: size("WIDTHxHEIGHT: pixels for pictures (800x600), cells for text (80x24)"),
     frames: wholeNumber("How many frames make one turn of a model, or how many of an animation", 1, MAX_FRAMES),
+    animation: text("Which animation to play, by its name or its number from 1 (the first)"),
     part: valued(
       "K/N writes only every Nth frame, starting with the Kth",
       "K/N with K from 1 to N, as in 2/3",

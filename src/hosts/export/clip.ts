@@ -6,6 +6,7 @@ import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { DEFAULT_SPIN, openingView, renderOptions, type ViewSettings } from "../../viewer/settings.js";
+import { MAX_FRAMES } from "./numbering.js";
 
 /** A run of frames, each a function of its number alone, so that any of them can be drawn in any order. */
 export interface Clip {
@@ -22,6 +23,8 @@ export interface ClipPlan {
   readonly settings: ViewSettings;
   readonly viewport: Viewport;
   readonly fps: number;
+  /** Which of the scene's animations plays: its name, or its number from 1. The first by default. */
+  readonly animation?: string;
   /** By default, one loop of the animation or one turn at the rate of spin. */
   readonly frames: number | undefined;
 }
@@ -41,17 +44,21 @@ export function filmScene(
   const { settings, viewport, fps } = plan;
   const { width, height } = viewport;
   const view = openingView(settings, scene);
-  const duration = scene.animations[0]?.duration ?? 0;
+  const animation = indexOfAnimation(scene, plan.animation);
+  const duration = scene.animations[animation]?.duration ?? 0;
   const spin = toRadians(duration > 0 ? (settings.spin ?? 0) : settings.spin || DEFAULT_SPIN);
   const seconds = duration > 0 ? duration : (2 * Math.PI) / Math.abs(spin);
   const frames = plan.frames ?? Math.max(1, Math.round(fps * (Number.isFinite(seconds) ? seconds : ENDLESS_SECONDS)));
+  if (frames > MAX_FRAMES) {
+    throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
+  }
   const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
   const bandRows = view.mode === "raytrace" ? Math.ceil(TRACED_BAND / width) : height;
   const picture = new Framebuffer(width, height);
   let done = 0;
 
   async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
-    scene.pose(frame / fps);
+    scene.pose(frame / fps, animation);
     const orbit = { ...view.orbit, yaw: view.orbit.yaw + frame * turnPerFrame };
     const options = renderOptions({ ...view, orbit }, scene, viewport);
     for (let row = 0; row < height; row += bandRows) {
@@ -66,6 +73,15 @@ export function filmScene(
   }
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
   return { frames, fps, isTransparent, draw: (frame) => draw(frame, true), preview: (frame) => draw(frame, false) };
+}
+
+function indexOfAnimation({ animations }: Scene, wanted: string | undefined): number {
+  if (wanted === undefined) return 0;
+  const named = animations.findIndex(({ name }) => name === wanted);
+  const index = named >= 0 ? named : Number(wanted) - 1;
+  if (animations[index]) return index;
+  const choices = animations.map(({ name }, at) => name || at + 1).join(", ");
+  throw new Error(`no animation "${wanted}"; ${choices ? `choose from: ${choices}` : "the model has none"}`);
 }
 
 export function singleFrame(clip: Clip, frame: number): Clip {

@@ -26,7 +26,7 @@ const PICTURE_BACKGROUND = fromHex(0x16161e);
 
 export async function exportScene(opened: Scene, input: Input, job: ExportJob, observer: LoadObserver): Promise<void> {
   const { output, format, style, part } = job;
-  const scene = await colorAsAsked(opened, input.name, job.settings);
+  const { scene, legend } = await colorAsAsked(opened, input.name, job.settings);
   const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
   const encode = await format.load();
   const renderer = new Renderer();
@@ -36,7 +36,8 @@ export async function exportScene(opened: Scene, input: Input, job: ExportJob, o
     const progress = async (share: number): Promise<void> => (isBesideText ? undefined : observer.progress(share));
     await renderer.prepare(scene, { progress: () => progress(0) });
     if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
-    const clip = filmScene(renderer, scene, { ...job, settings: { ...job.settings, background } }, progress);
+    const film = filmScene(renderer, scene, { ...job, settings: { ...job.settings, background } }, progress);
+    const clip = legend && !format.isText ? (await import("./legend.js")).withLegend(film, legend) : film;
     if (output === STANDARD_OUTPUT) {
       for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
     } else if (isNumbered(output)) {

@@ -1,5 +1,7 @@
-/** As in printf: `%d`, or `%03d` for at least three digits. */
-const FRAME_NUMBER = /%(0?\d)?d/g;
+export const MAX_FRAMES = 1_000_000;
+
+/** As in printf: `%d`, or `%03d` for at least three digits. The start of a word, as in `20%dense`, is not one. */
+const FRAME_NUMBER = /%(0\d\d?|\d)?d(?!\p{L})/gu;
 
 export const isNumbered = (name: string): boolean => name.search(FRAME_NUMBER) >= 0;
 

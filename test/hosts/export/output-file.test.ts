@@ -28,6 +28,7 @@ it("shows a bar during a long job, and Ctrl+C leaves only whole frames", async (
   const cwd = scratchFolder();
   const session = rasttyInPty(["render", "cube", "-o", "%d.ppm", ...LONG_JOB], { cwd });
   await session.waitFor(/░ +0% writing %d.ppm/);
+  await session.waitFor(() => fs.readdirSync(cwd).some((name) => name.endsWith(".ppm")));
   session.type("\x03");
   expect((await session.exited).signal).toBe(2);
   const sizes = fs.readdirSync(cwd).map((name) => name.endsWith(".ppm") && fs.statSync(path.join(cwd, name)).size);
