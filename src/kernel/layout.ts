@@ -218,6 +218,8 @@ export enum Instance {
   pointSize = 292,
   /** 1 if object space is render space, as for most lone models. */
   unmoved = 296,
+  /** From 0 to 255: how strongly its edges show over its shading. */
+  edgeAlpha = 300,
   size = 304,
 }
 

@@ -10,12 +10,13 @@ import type { ResidentInstance } from "./resident/instance.js";
 export const MAX_POINT_SIZE = 8;
 /** In small pictures points stay one pixel, however far apart they are. */
 const PIXELS_PER_POINT_SIZE = 160;
+/** Pixels between vertices, from which edges over shading are at full strength. */
+const CLEAR_SPACING = 14;
 
 export function drawStrokes(drawing: Drawing, pass: Pass, bands: number): void {
   const { heap, pool, style, resident, canvas, options } = drawing;
   heap.setInt(Frame.effects, style.effects | Effect.strokes);
-  for (const instance of resident.instances)
-    heap.setInt(instance.place.record + Instance.pointSize, pointSize(drawing, instance));
+  for (const instance of resident.instances) fitToDensity(drawing, instance);
   if (style.strokes !== Strokes.none || resident.instances.some(({ isSurface }) => !isSurface)) {
     pool.run(Job.strokeBand, bands, drawing.threads);
   }
@@ -30,13 +31,21 @@ export function drawStrokes(drawing: Drawing, pass: Pass, bands: number): void {
   for (const guide of guides) if (guide.onTop) drawGuide(drawing, pass, guide);
 }
 
-/** A cloud's points grow until they about close the gaps between them. A mesh's vertices stay apart. */
-function pointSize({ slice, lens }: Drawing, { object: { mesh }, toRender, isSurface }: ResidentInstance): number {
+/**
+ * A cloud's points grow until they about close the gaps between them, while a mesh's vertices stay apart.
+ * Edges over shading fade as they crowd, or a fine mesh would turn black.
+ */
+function fitToDensity(
+  { heap, slice, lens }: Drawing,
+  { object: { mesh }, toRender, isSurface, place }: ResidentInstance,
+): void {
   const distance = lens.orthographicDepth > 0 ? 1 : Math.max(lens.sceneDistance, lens.near);
   const pixelsAcross = (2 * mat4.maxStretch(toRender)) / (lens.sampleWidth * slice.aa * distance);
-  const spacing = pixelsAcross / Math.sqrt(mesh.vertexCount);
+  const spacing = pixelsAcross / Math.sqrt(isSurface ? mesh.count / 2 : mesh.count);
   const largest = Math.min(MAX_POINT_SIZE, Math.min(slice.width, slice.height) / PIXELS_PER_POINT_SIZE);
-  return Math.max(1, Math.round(Math.min(largest, isSurface ? spacing / 4 : spacing)));
+  const pointSize = Math.max(1, Math.round(Math.min(largest, isSurface ? spacing / 4 : spacing)));
+  heap.setInt(place.record + Instance.pointSize, pointSize);
+  heap.setInt(place.record + Instance.edgeAlpha, 230 * Math.min(1, spacing / CLEAR_SPACING));
 }
 
 function drawGuide({ heap, kernel, resident }: Drawing, pass: Pass, { points, color }: Guide): void {

@@ -115,3 +115,14 @@ it("darkens the points of a cloud that lie behind their neighbours", () => {
   expect(reds("phong").map((red) => red < 230)).toEqual([false, false, false, true, false, false]);
   expect(reds("unlit")).toEqual(Array(6).fill(255));
 });
+
+it("draws edges over shading strongly on a coarse mesh, and faintly on one too fine to see through", () => {
+  const reds = (mesh) =>
+    drawOnce(sceneOf(new SceneObject(mesh, glowing())), new Camera(), [40, 40], { edges: true })
+      .pixels.filter((pixel) => pixel >>> 24 === 255)
+      .map((pixel) => pixel & 255)
+      .sort();
+  expect(reds(cube())[0]).toBeLessThan(140);
+  const fine = reds(sphere(120));
+  expect(fine[fine.length >> 1]).toBeGreaterThan(220);
+});

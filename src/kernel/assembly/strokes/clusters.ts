@@ -103,6 +103,8 @@ function prepareVertices(node: usize, isSurface: bool): void {
   const material = load<usize>(node, Node.material);
   const colors = load<usize>(instance, Instance.colors);
   const texture = textureOf(material, instance);
+  const isOverlay = isSurface && load<i32>(Frame.strokes) === Strokes.overlay;
+  const alpha: f32 = isOverlay ? f32(load<i32>(instance, Instance.edgeAlpha)) : 255;
   for (let index = 0; index < load<i32>(node, Node.vertexCount); index++) {
     const vertex = load<usize>(node, Node.vertices) + VERTEX_BYTES * index;
     const number = vertexNumber(instance, vertex);
@@ -110,9 +112,8 @@ function prepareVertices(node: usize, isSurface: bool): void {
     if (colors) color = mul(color, decode(load<u32>(colors + 4 * number)));
     if (texture)
       color = mul(color, decode(texelAt(texture, v128.load64_zero(load<usize>(instance, Instance.uvs) + 8 * number))));
-    if (isSurface)
-      color = load<i32>(Frame.strokes) === Strokes.overlay ? scaled(color, 0.06) : cueShape(color, instance, vertex);
-    v128.store(scratch + 16 * index, toFloats(encodeColor(color)), Scratch.strokeColors);
+    if (isSurface) color = isOverlay ? scaled(color, 0.03) : cueShape(color, instance, vertex);
+    v128.store(scratch + 16 * index, f32x4.replace_lane(toFloats(encodeColor(color)), 3, alpha), Scratch.strokeColors);
     v128.store(scratch + 16 * index, toPixel(clipVertex(index)), Scratch.screenVertices);
   }
 }
@@ -125,7 +126,9 @@ function cueShape(color: v128, instance: usize, vertex: usize): v128 {
   const seen = transformPoint(Frame.toCamera, transformPoint(instance + Instance.toRender, v128.load(vertex)));
   const nearness = f32x4.extract_lane(seen, 2) + load<f32>(Frame.sceneDistance);
   const presence = max<f32>(0.25, min<f32>(1, 0.75 + 0.6 * nearness));
-  const lit = scaled(mad(color, splat(0.9), splat(0.04)), 0.4 + 0.6 * facing * facing);
+  // A thin line needs more contrast than a surface, so it is darker on a light backdrop.
+  const contrast: f32 = 1 - 0.75 * load<f32>(Frame.backdrop + 4);
+  const lit = scaled(mad(color, splat(0.9), splat(0.04)), contrast * (0.4 + 0.6 * facing * facing));
   // Mixed as square roots, in which equal steps look about equal on a dark backdrop and on a light one.
   const root = mix(f32x4.sqrt(v128.load(Frame.backdrop)), f32x4.sqrt(lit), splat(presence));
   return mul(root, root);

@@ -3,17 +3,20 @@ import { Effect, Frame, SUBPIXELS, TILE_HEIGHT, TILE_WIDTH } from "../../layout"
 import { bottomOf, hasEffect, leftOf, markTile, pixelOffset, rightOf, topOf } from "../frame";
 import { add, allW, allX, allY, div, mad, mix, splat, sub, toFloats, truncate } from "../lanes";
 import { clipLine } from "../raster/clip";
-import { packPixel } from "../srgb";
+import { packPixel, unpackPixel } from "../srgb";
 import { isHidden } from "./hidden";
 
-/** `color` is four sRGB levels, and `area` is in pixels. */
+/** `color` is three sRGB levels and an alpha, and `area` is in pixels. */
 function plot(x: i32, y: i32, depth: f32, color: v128, area: v128): void {
   if (x < leftOf(area) || x >= rightOf(area) || y < topOf(area) || y >= bottomOf(area)) return;
   const offset = pixelOffset(x, y);
   if (depth <= load<f32>(load<usize>(Frame.strokeDepths) + offset)) return;
   if (hasEffect(Effect.hiding) && isHidden(x, y, depth)) return;
   store<f32>(load<usize>(Frame.strokeDepths) + offset, depth);
-  store<u32>(load<usize>(Frame.pixels) + offset, packPixel(truncate(add(color, splat(0.5)))));
+  const pixel = load<usize>(Frame.pixels) + offset;
+  const alpha = f32x4.extract_lane(color, 3);
+  if (alpha < 254) color = mix(unpackPixel(load<u32>(pixel)), f32x4.replace_lane(color, 3, 255), splat(alpha / 255));
+  store<u32>(pixel, packPixel(truncate(add(color, splat(0.5)))));
   markTile(x / TILE_WIDTH, y / TILE_HEIGHT);
 }
 
