@@ -63,6 +63,7 @@ function findBorders(
   for (const { mesh, place, toRender } of instances) {
     const toClip = mat4.multiply(pass.toClip, toRender);
     const { spheres } = mesh.bounds;
+    const { firstPrimitives } = mesh.stored;
     const step = Math.ceil(mesh.clusterCount / SAMPLED);
     for (let cluster = 0; cluster < mesh.clusterCount; cluster += step) {
       if (!resident.clusters.visible.has(place.firstNode + cluster)) continue;
@@ -74,7 +75,7 @@ function findBorders(
       ]);
       const strip = (((y / w + pass.lens.middle[1]) / SUBPIXELS - top) / (bottom - top)) * STRIPS;
       work[Math.max(0, Math.min(STRIPS - 1, strip)) | 0] +=
-        step * (mesh.firstPrimitives[cluster + 1] - mesh.firstPrimitives[cluster]);
+        step * (firstPrimitives[cluster + 1] - firstPrimitives[cluster]);
     }
   }
   const total = work.reduce((sum, amount) => sum + amount);

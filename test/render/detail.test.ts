@@ -17,7 +17,7 @@ it("simplifies with no cracks, and strays by less than four times the error it s
   const steps = uploadMesh(heap, new Mesh({ positions, indices, materialIndices }));
   let step = steps.next();
   while (!step.done) step = steps.next();
-  const levels = [...simplify({ ...step.value, origin: [0, 0, 0], radius: 1 }, heap.memory.buffer)];
+  const levels = [...simplify({ ...step.value.stored, origin: [0, 0, 0], radius: 1 }, heap.memory.buffer)];
   expect(levels.length).toBeGreaterThan(0);
   for (const { data, error } of levels) {
     const mesh = new Mesh(data);

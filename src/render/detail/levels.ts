@@ -137,27 +137,6 @@ export class DetailLevels {
   }
 }
 
-function describe({
-  firstPrimitives,
-  firstVertices,
-  materials,
-  vertices,
-  triangles,
-  uvs,
-  colors,
-  mesh,
-}: ResidentMesh): Original {
-  const { origin, radius, attributes } = mesh;
-  return {
-    firstPrimitives,
-    firstVertices,
-    materials,
-    vertices,
-    triangles,
-    uvs,
-    colors,
-    origin,
-    radius,
-    creaseAngle: attributes.creaseAngle,
-  };
+function describe({ stored, mesh: { origin, radius, attributes } }: ResidentMesh): Original {
+  return { ...stored, origin, radius, creaseAngle: attributes.creaseAngle };
 }

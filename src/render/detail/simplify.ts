@@ -3,17 +3,11 @@ import { VERTEX_BYTES } from "../../kernel/layout.js";
 import type { Vec3 } from "../../math/vec3.js";
 import type { MeshData } from "../../mesh/mesh.js";
 import { unpackAxis } from "../../mesh/packed-normal.js";
+import type { StoredClusters } from "../resident/mesh.js";
 import { joinPatches, type Patch, simplifyPatch, VERTEX } from "./patch.js";
 
 /** A mesh as it lies in the kernel's memory, where another thread can read it with no copy. */
-export interface Original {
-  readonly firstPrimitives: readonly number[];
-  readonly firstVertices: readonly number[];
-  readonly materials: readonly number[];
-  readonly vertices: number;
-  readonly triangles: number;
-  readonly uvs: number;
-  readonly colors: number;
+export interface Original extends StoredClusters {
   readonly origin: Vec3;
   readonly radius: number;
   readonly creaseAngle: number | undefined;

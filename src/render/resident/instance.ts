@@ -37,21 +37,21 @@ export class ResidentInstance {
     readonly place: InstancePlace,
   ) {
     const { record } = place;
-    const { firstVertices, firstPrimitives } = mesh;
+    const { firstVertices, firstPrimitives, vertices, triangles, uvs, colors } = mesh.stored;
     this.#heap = heap;
     this.clusterFinishes = new Uint8Array(mesh.clusterCount);
-    heap.setInt(record + Instance.vertices, mesh.vertices);
-    heap.setInt(record + Instance.uvs, mesh.uvs);
-    heap.setInt(record + Instance.colors, mesh.colors);
+    heap.setInt(record + Instance.vertices, vertices);
+    heap.setInt(record + Instance.uvs, uvs);
+    heap.setInt(record + Instance.colors, colors);
     heap.setInt(record + Instance.firstNode, place.firstNode);
     heap.setInt(record + Instance.corners, CORNERS[mesh.mesh.primitive]);
     heap.setInt(record + Instance.scenery, place.isScenery);
     for (let cluster = 0; cluster < mesh.clusterCount; cluster++) {
       const node = this.nodeAddress(cluster);
       heap.setInt(node + Node.instance, record);
-      heap.setInt(node + Node.vertices, mesh.vertices + VERTEX_BYTES * firstVertices[cluster]);
+      heap.setInt(node + Node.vertices, vertices + VERTEX_BYTES * firstVertices[cluster]);
       heap.setInt(node + Node.vertexCount, firstVertices[cluster + 1] - firstVertices[cluster]);
-      heap.setInt(node + Node.triangles, mesh.triangles + 4 * firstPrimitives[cluster]);
+      heap.setInt(node + Node.triangles, triangles + 4 * firstPrimitives[cluster]);
       heap.setInt(node + Node.triangleCount, firstPrimitives[cluster + 1] - firstPrimitives[cluster]);
     }
   }
@@ -110,7 +110,7 @@ export class ResidentInstance {
   #writeMaterials(resident: ResidentMaterials): void {
     const { materials } = this.object;
     this.finish = 0;
-    this.mesh.materials.forEach((index, cluster) => {
+    this.mesh.stored.materials.forEach((index, cluster) => {
       const material = materials[index] ?? materials[0] ?? CLAY;
       this.#heap.setInt(this.nodeAddress(cluster) + Node.material, resident.addressOf(material));
       this.#heap.setInt(this.nodeAddress(cluster) + Node.mirror, -1);

@@ -25,15 +25,18 @@ export function* uploadMesh(heap: Heap, mesh: Mesh): Steps<ResidentMesh> {
   return new ResidentMesh(heap, mesh, clusters, rest === mesh ? normals : normalsOf(mesh));
 }
 
-/** A mesh's clusters in the kernel's memory, scaled to fit the unit sphere. */
-export class ResidentMesh {
-  readonly firstPrimitives: readonly number[];
-  readonly firstVertices: readonly number[];
-  readonly materials: readonly number[];
+/** Where the kernel finds a mesh's clusters. It is plain data, so that another thread can be sent it. */
+export interface StoredClusters extends Omit<Clusters, "primitives" | "corners"> {
+  /** Addresses, or 0 for an attribute that the mesh lacks. */
   readonly vertices: number;
   readonly triangles: number;
   readonly uvs: number;
   readonly colors: number;
+}
+
+/** A mesh's clusters in the kernel's memory, scaled to fit the unit sphere. */
+export class ResidentMesh {
+  readonly stored: StoredClusters;
   mesh: Mesh;
   bounds: ClusterBounds;
   #bvh = { nodes: 0, leaves: 0 };
@@ -42,23 +45,23 @@ export class ResidentMesh {
   readonly #heap: Heap;
 
   constructor(heap: Heap, mesh: Mesh, clusters: Clusters, normals: Normals) {
-    const { corners } = clusters;
+    const { corners, primitives, ...ranges } = clusters;
     const { uvs, colors } = mesh.attributes;
     this.#heap = heap;
     this.mesh = mesh;
-    this.firstPrimitives = clusters.firstPrimitives;
-    this.firstVertices = clusters.firstVertices;
-    this.materials = clusters.materials;
     this.#corners = mesh.rest && corners;
-    this.triangles = heap.store(clusters.primitives);
-    this.vertices = heap.allocate(VERTEX_BYTES * corners.length);
-    this.uvs = uvs ? this.#storeAttribute(uvs, 2, corners) : 0;
-    this.colors = colors ? this.#storeAttribute(colors, 4, corners) : 0;
+    this.stored = {
+      ...ranges,
+      triangles: heap.store(primitives),
+      vertices: heap.allocate(VERTEX_BYTES * corners.length),
+      uvs: uvs ? this.#storeAttribute(uvs, 2, corners) : 0,
+      colors: colors ? this.#storeAttribute(colors, 4, corners) : 0,
+    };
     this.bounds = this.#storeVertices(corners, normals);
   }
 
   get clusterCount(): number {
-    return this.materials.length;
+    return this.stored.materials.length;
   }
 
   /** From the kernel's object space to the mesh's own. */
@@ -97,7 +100,8 @@ export class ResidentMesh {
 
   free(): void {
     this.#freeBvh();
-    this.#heap.free(this.vertices, this.triangles, this.uvs, this.colors);
+    const { vertices, triangles, uvs, colors } = this.stored;
+    this.#heap.free(vertices, triangles, uvs, colors);
   }
 
   #freeBvh(): void {
@@ -109,8 +113,8 @@ export class ResidentMesh {
     const { positions, indices, radius } = this.mesh;
     const scale = 1 / (radius || 1);
     const { buffer } = this.#heap.memory;
-    const floats = new Float32Array(buffer, this.vertices, 4 * corners.length);
-    const ints = new Int32Array(buffer, this.vertices, 4 * corners.length);
+    const floats = new Float32Array(buffer, this.stored.vertices, 4 * corners.length);
+    const ints = new Int32Array(buffer, this.stored.vertices, 4 * corners.length);
     for (let index = 0; index < corners.length; index++) {
       const vertex = indices[corners[index]];
       floats[4 * index] = positions[3 * vertex] * scale;
@@ -118,7 +122,7 @@ export class ResidentMesh {
       floats[4 * index + 2] = positions[3 * vertex + 2] * scale;
       ints[4 * index + 3] = values[perCorner ? corners[index] : vertex];
     }
-    return new ClusterBounds(floats, new Uint32Array(buffer, this.triangles, this.mesh.count), this);
+    return new ClusterBounds(floats, new Uint32Array(buffer, this.stored.triangles, this.mesh.count), this.stored);
   }
 
   #storeAttribute(attribute: Attribute<Float32Array | Uint8Array>, width: number, corners: Uint32Array): number {
