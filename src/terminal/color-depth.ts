@@ -3,18 +3,22 @@ export type ColorDepth = (typeof COLOR_DEPTHS)[number];
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-/** The depth that the user's environment demands, if any. FORCE_COLOR beats NO_COLOR, and 1 asks for any colour at all. */
-export function demandedColorDepth(environment: Environment): ColorDepth | undefined {
+/**
+ * The depth that the user's environment demands, if any. FORCE_COLOR beats NO_COLOR, and unless it names a depth it
+ * asks for any colour at all. `isTruecolor` is the terminal's own word.
+ */
+export function demandedColorDepth(environment: Environment, isTruecolor = false): ColorDepth | undefined {
   const { FORCE_COLOR, NO_COLOR } = environment;
   if (FORCE_COLOR === undefined) return NO_COLOR ? "none" : undefined;
-  if (FORCE_COLOR === "3") return "truecolor";
+  if (FORCE_COLOR === "0" || FORCE_COLOR === "false") return "none";
   if (FORCE_COLOR === "2") return "256";
-  return ["", "1", "true"].includes(FORCE_COLOR) ? likelyDepth(environment) : "none";
+  return FORCE_COLOR === "3" || isTruecolor ? "truecolor" : likelyDepth(environment);
 }
 
-/** The depth to use before, or without, asking the terminal itself. */
-export function colorDepthOf(environment: Environment): ColorDepth {
-  return demandedColorDepth(environment) ?? (environment.TERM === "dumb" ? "none" : likelyDepth(environment));
+/** The depth to use. `isTruecolor` is the terminal's own word, where it has been asked. */
+export function colorDepthOf(environment: Environment, isTruecolor = false): ColorDepth {
+  const demanded = demandedColorDepth(environment, isTruecolor);
+  return demanded ?? (isTruecolor ? "truecolor" : environment.TERM === "dumb" ? "none" : likelyDepth(environment));
 }
 
 function likelyDepth({ TERM = "", COLORTERM = "", WT_SESSION }: Environment): ColorDepth {

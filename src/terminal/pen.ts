@@ -72,10 +72,11 @@ export class Pen {
 
     const inkIsInFront = ink !== DEFAULT_COLOR && isClose(ink, this.#foreground, tolerance);
     const restIsInFront = rest !== DEFAULT_COLOR && isClose(rest, this.#foreground, tolerance);
-    const swappingSaves =
-      (inkIsBehind ? 1 : 0) + (restIsInFront ? 1 : 0) > (inkIsInFront ? 1 : 0) + (restIsBehind ? 1 : 0);
+    // A tie goes to the swap, which makes ▀ into ▄: in many fonts ▀ stops short of the top, and leaves a hairline.
+    const prefersSwap =
+      (inkIsBehind ? 1 : 0) + (restIsInFront ? 1 : 0) >= (inkIsInFront ? 1 : 0) + (restIsBehind ? 1 : 0);
     // The terminal's background can only be had as a background.
-    if (ink === DEFAULT_COLOR || (swappingSaves && rest !== DEFAULT_COLOR)) {
+    if (ink === DEFAULT_COLOR || (prefersSwap && rest !== DEFAULT_COLOR)) {
       this.#style(0, restIsInFront ? this.#foreground : rest, inkIsBehind ? this.#background : ink);
       this.out.utf8(complementOf(glyph & CODE_POINT));
       cells.set(index, glyph, this.#background, this.#foreground);

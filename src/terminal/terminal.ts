@@ -1,30 +1,17 @@
 import { EventEmitter } from "node:events";
 import type { Framebuffer } from "../image/framebuffer.js";
-import {
-  ASK_SIZES,
-  type Capabilities,
-  capabilityQueries,
-  cellSizeOf,
-  isAttributesReply,
-  readCapabilities,
-} from "./capabilities.js";
+import { ASK_SIZES, capabilityQueries, isAttributesReply } from "./capabilities.js";
 import type { CellGrid } from "./cells.js";
-import { type ColorDepth, colorDepthOf, demandedColorDepth, type Environment } from "./color-depth.js";
-import { type CellSize, GLYPH_SETS, type GlyphSet, type PictureSize, pictureSize, USUAL_CELL } from "./glyph-sets.js";
+import type { ColorDepth } from "./color-depth.js";
+import { type GlyphSet, type PictureSize, pictureSize } from "./glyph-sets.js";
 import { InputSplitter, type MouseReport } from "./input.js";
 import { Link } from "./link.js";
 import { ASK_STATUS, STATUS_REPLY } from "./pacer.js";
 import { Screen } from "./screen.js";
+import { Traits, type TraitsOptions } from "./traits.js";
 
-export interface TerminalOptions {
+export interface TerminalOptions extends TraitsOptions {
   readonly write: (bytes: Uint8Array) => void;
-  readonly columns: number;
-  readonly rows: number;
-  readonly environment: Environment;
-  /** By default it comes from the environment, and rises to truecolor if the terminal says that it has it. */
-  readonly depth?: ColorDepth;
-  /** The most pixels that kitty or sixel may be asked to show. */
-  readonly maxPixels?: number;
 }
 
 export interface Frame {
@@ -57,12 +44,11 @@ const LEAVE_WAIT = { answering: 2000, silent: 300 };
 
 /** A full-screen session with a terminal, over any stream of bytes. It runs no timer while nothing is drawn. */
 export class Terminal extends EventEmitter<TerminalEvents> {
-  columns: number;
-  rows: number;
   /** Whether the terminal has said all that it can do, or has had its time to. A `change` follows. */
   detected = false;
 
-  readonly #options: TerminalOptions;
+  readonly #traits: Traits;
+  readonly #queries: string;
   readonly #screen = new Screen();
   readonly #link: Link;
   readonly #input = new InputSplitter({
@@ -71,44 +57,40 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     reply: (sequence) => this.#onReply(sequence),
     expectsReply: () => this.#link.expectsReply,
   });
-  #capabilities: Capabilities = {};
   #detectionTimer: NodeJS.Timeout | undefined;
 
   constructor(options: TerminalOptions) {
     super();
-    this.#options = options;
+    this.#traits = new Traits(options);
+    this.#queries = capabilityQueries(options.environment.TERM);
     this.#link = new Link(options.write, () => this.emit("ready"));
-    this.columns = options.columns;
-    this.rows = options.rows;
+  }
+
+  get columns(): number {
+    return this.#traits.columns;
+  }
+
+  get rows(): number {
+    return this.#traits.rows;
   }
 
   get depth(): ColorDepth {
-    const { depth, environment } = this.#options;
-    return (
-      depth ??
-      demandedColorDepth(environment) ??
-      (this.#capabilities.truecolor ? "truecolor" : colorDepthOf(environment))
-    );
+    return this.#traits.depth;
   }
 
   /** As 0xrrggbb, if the terminal has reported it. */
   get background(): number | undefined {
-    return this.#capabilities.background;
+    return this.#traits.background;
   }
 
   /** Those that this terminal can show, as far as it has said. */
   get glyphSets(): GlyphSet[] {
-    const { width, height } = this.pictureSize("kitty");
-    const fits = width * height <= (this.#options.maxPixels ?? Number.POSITIVE_INFINITY);
-    const { kitty, sixel } = this.#capabilities;
-    // Sixels cannot be lined up with text without the size of a cell.
-    const lacks = { kitty: !(fits && kitty), sixel: !(fits && sixel && this.#cell !== USUAL_CELL) };
-    return GLYPH_SETS.filter((glyphs) => !(glyphs in lacks && lacks[glyphs as keyof typeof lacks]));
+    return this.#traits.glyphSets;
   }
 
   /** The framebuffer that fills the top rows of the window. */
   pictureSize(glyphs: GlyphSet, rows: number = this.rows): PictureSize {
-    return pictureSize(glyphs, this.columns, rows, this.#cell);
+    return pictureSize(glyphs, this.columns, rows, this.#traits.cell);
   }
 
   /** Takes over the screen and asks what the terminal can do. Its input must already be raw. */
@@ -121,7 +103,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
       this.emit("change");
     };
     this.#detectionTimer = setTimeout(detect, DETECTION_WAIT).unref();
-    this.#link.ask(capabilityQueries(this.#options.environment.TERM), detect);
+    this.#link.ask(this.#queries, detect);
     this.#screen.invalidate();
     this.emit("change");
   }
@@ -159,12 +141,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   resize(columns: number, rows: number): void {
-    // Until the terminal gives its new size in pixels, its cells are taken to be as they were.
-    const cell = cellSizeOf(this.#capabilities, this.columns, this.rows);
-    const textArea = cell && { width: cell.width * columns, height: cell.height * rows };
-    this.#capabilities = { ...this.#capabilities, textArea, sixelArea: undefined };
-    this.columns = columns;
-    this.rows = rows;
+    this.#traits.resize(columns, rows);
     this.#screen.invalidate();
     // The window may have changed because the font did.
     if (this.#link.isOpen && this.#link.pacer.hasAnswered && !this.#link.isBlocked) this.#link.send(ASK_SIZES);
@@ -184,16 +161,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** Sends what has changed, in one write, and returns how many bytes that took. */
   present({ glyphs, picture, overlay, moving }: Frame): number {
     if (!this.#link.isOpen) return 0;
-    const { columns, rows, depth, background } = this;
+    const { columns, rows, depth, background, cell, sixelColors } = this.#traits;
     const tolerance = moving ? this.#link.pacer.tolerance : 0;
-    const traits = { columns, rows, depth, background, cell: this.#cell, sixelColors: this.#capabilities.sixelColors };
+    const traits = { columns, rows, depth, background, cell, sixelColors };
     const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance }, ASK_STATUS);
     if (bytes.length > 0) this.#link.sendFrame(bytes);
     return bytes.length;
-  }
-
-  get #cell(): CellSize {
-    return cellSizeOf(this.#capabilities, this.columns, this.rows) ?? USUAL_CELL;
   }
 
   #onReply(reply: string): void {
@@ -201,9 +174,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
       this.#link.onStatusReply();
       return;
     }
-    const before = JSON.stringify(this.#capabilities);
-    this.#capabilities = { ...this.#capabilities, ...readCapabilities(reply, this.#capabilities) };
+    const isNews = this.#traits.learn(reply);
     if (isAttributesReply(reply)) this.#link.onAttributesReply();
-    if (this.#link.isOpen && JSON.stringify(this.#capabilities) !== before) this.emit("change");
+    if (isNews && this.#link.isOpen) this.emit("change");
   }
 }

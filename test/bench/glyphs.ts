@@ -15,21 +15,35 @@ const FINE = { width: 2, height: 6 };
 /** The same characters on both sides. To chafa, `vhalf` is the top and bottom halves, and `hhalf` the left and right. */
 const SYMBOLS = { half: "vhalf+space", quadrant: "quad+half+space", sextant: "sextant+hhalf+space" };
 const RUNS = 15;
+/** chafa is timed at its quickest setting, and its error is the least at any of these. */
+const WORK = [1, 5, 9];
 
 const folder = mkdtempSync(path.join(tmpdir(), "rastty-bench-"));
 const output = (program, args) => execFileSync(program, args, { maxBuffer: 2 ** 28 });
 
+/** With no compression or filter, so that chafa spends next to no time on decoding. */
+const STORED = ["-define", "png:compression-level=0", "-define", "png:compression-filter=1"];
+
 /** Writes a file with each pixel the mean of what it covers. */
 function scale(source, width, height, name) {
   const file = path.join(folder, name);
-  output("convert", [source, "-background", "black", "-flatten", "-scale", `${width}x${height}!`, `PNG24:${file}`]);
+  output("convert", [
+    source,
+    "-background",
+    "black",
+    "-flatten",
+    "-scale",
+    `${width}x${height}!`,
+    ...STORED,
+    `PNG24:${file}`,
+  ]);
   return file;
 }
 
 const rgbaOf = (file) => output("convert", [file, "-depth", "8", "rgba:-"]);
 
-function chafa(file, glyphs, size = `${COLUMNS}x${ROWS}`) {
-  const options = `-f symbols -c full --stretch --threads 1 --symbols ${SYMBOLS[glyphs]} --size ${size}`;
+function chafa(file, glyphs, work, size = `${COLUMNS}x${ROWS}`) {
+  const options = `-f symbols -c full --stretch --threads 1 --work ${work} --symbols ${SYMBOLS[glyphs]} --size ${size}`;
   return output("chafa", [...options.split(" "), file]).toString();
 }
 
@@ -60,18 +74,20 @@ for (const given of process.argv.slice(2)) {
     const small = scale(source, width, height, "small.png");
     const picture = new Framebuffer(width, height);
     picture.data.set(rgbaOf(small));
-    const chafaErrors = [await errorOf(chafa(source, glyphs), truth), await errorOf(chafa(small, glyphs), truth)];
+    const chafaErrors = await Promise.all(
+      [source, small].flatMap((file) => WORK.map((work) => errorOf(chafa(file, glyphs, work), truth))),
+    );
     rows.push({
       picture: path.basename(given),
       glyphs,
       "rastty ms": +quickest(() => printPicture(picture, { glyphs })).toFixed(1),
-      "chafa ms": +(quickest(() => chafa(small, glyphs)) - quickest(() => chafa(dot, glyphs, "1x1"))).toFixed(1),
+      "chafa ms": +(quickest(() => chafa(small, glyphs, 1)) - quickest(() => chafa(dot, glyphs, 1, "1x1"))).toFixed(1),
       "rastty error": +(await errorOf(printPicture(picture, { glyphs }), truth)).toFixed(2),
       "chafa error": +Math.min(...chafaErrors).toFixed(2),
     });
   }
 }
 rmSync(folder, { recursive: true });
-console.log(`${COLUMNS}x${ROWS} cells, one thread, from the same pixels; chafa's start-up is subtracted.`);
-console.log("Error is the RMS of 255; chafa's is the better of that from those pixels and from the full picture.");
+console.log(`${COLUMNS}x${ROWS} cells, one thread, from the same pixels; chafa is at --work 1, less its start-up.`);
+console.log("Error is the RMS of 255; chafa's is its least, at any --work, from those pixels or the full picture.");
 console.table(rows);

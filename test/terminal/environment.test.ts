@@ -15,6 +15,8 @@ it.for([
   [{ COLORTERM: "truecolor", FORCE_COLOR: "0" }, "none"],
   [{ TERM: "dumb", NO_COLOR: "1", FORCE_COLOR: "1" }, "16"],
   [{ COLORTERM: "truecolor", FORCE_COLOR: "1" }, "truecolor"],
+  [{ TERM: "xterm-256color", FORCE_COLOR: "yes" }, "256"],
+  [{ TERM: "xterm-256color", FORCE_COLOR: "false" }, "none"],
   [{ TERM: "dumb", FORCE_COLOR: "3" }, "truecolor"],
 ])("gives %j the depth %s", ([environment, depth]) => {
   expect(colorDepthOf(environment)).toBe(depth);

@@ -117,6 +117,11 @@ describe("ascii", () => {
     expect(new Set(middle.trim())).toEqual(new Set(stroke));
   });
 
+  it("draws the crease between two colours that are equally bright", () => {
+    const faces = paint(12, 12, (x, y) => (y % 11 === 0 ? undefined : x < 5 ? 0xd04040 : 0x3060d0));
+    expect(printPicture(faces, { depth: "none" }).split("\n")[1]).toMatch(/^[^|]{2}\|[^|]{3}$/);
+  });
+
   it("outlines a solid shape with strokes", () => {
     const lines = print((x, y) => (Math.abs(x - 11.5) + Math.abs(y - 11.5) < 12 ? 0xffffff : undefined));
     expect(lines[1].trim()).toMatch(/^\W?\/.*@.*\\\W?$/);
@@ -141,18 +146,55 @@ describe("ascii", () => {
 describe("fewer colours", () => {
   const rgbOf = (color) => channels(PALETTE_RGB[Number(color.split(" ")[1])]);
 
-  it("dithers to 256 so that a patch averages to its colour", async () => {
+  const patchOf = async (color, depth) => {
+    const patch = paint(4, 4, () => color);
+    return (await decode(patch, { glyphs: "half", depth })).map(rgbOf);
+  };
+
+  it("dithers between two colours of a hue in proportion", async () => {
+    // A quarter, a half and three quarters of the way from 0xaf875f to 0xd7af87.
+    const lighter = async (color) => (await patchOf(color, "256")).filter(([red]) => red === 0xd7).length;
+    const counts = [await lighter(0xb99169), await lighter(0xc39b73), await lighter(0xcda57d)];
+    for (const [n, count] of counts.entries()) expect(Math.abs(count - 4 * (n + 1))).toBeLessThanOrEqual(2);
+  });
+
+  it("dithers to 256 so that a patch keeps its lightness", async () => {
+    const luma = ([red, green, blue]) => 0.2126 * red + 0.7152 * green + 0.0722 * blue;
     for (const color of [0x73a0c0, 0xc89a50, 0x4b4b4b, 0xe67373]) {
-      const shown = (
-        await decode(
-          paint(4, 4, () => color),
-          { glyphs: "half", depth: "256" },
-        )
-      ).map(rgbOf);
-      channels(color).forEach((value, n) => {
-        expect(Math.abs(shown.reduce((sum, rgb) => sum + rgb[n], 0) / 16 - value)).toBeLessThan(9);
-      });
+      const mean = (await patchOf(color, "256")).reduce((sum, rgb) => sum + luma(rgb), 0) / 16;
+      expect(Math.abs(mean - luma(channels(color)))).toBeLessThan(9);
     }
+  });
+
+  it.for(["256", "16"])("puts no pink or yellow specks in tan with %s colours", async (depth) => {
+    for (const tan of [0xbe9066, 0xc89868, 0xb08860]) {
+      // In any tan or grey, green lies midway between red and blue.
+      for (const [red, green, blue] of await patchOf(tan, depth)) expect(green).toBe((red + blue) / 2);
+    }
+  });
+
+  it("makes no polka dots of a strong red", async () => {
+    const greens = (await patchOf(0xd04840, "256")).map(([, green]) => green);
+    expect(new Set(greens)).toEqual(new Set([95]));
+  });
+
+  it("keeps dots and letters in sight with 16 colours, however near they are to the paper", () => {
+    for (const [color, background] of [
+      [0x282018, 0x000000],
+      [0xe0e0e0, 0xffffff],
+    ]) {
+      const text = printPicture(
+        paint(6, 12, (x, y) => (x === 2 && y === 5 ? color : undefined)),
+        { glyphs: "braille", depth: "16", background },
+      );
+      expect(text).toContain("\x1b[90m");
+    }
+  });
+
+  it("draws two colours with the lower half block, which fonts do not cut short", () => {
+    expect(printPicture(paint(1, 2, (_, y) => (y ? 0x0000ff : 0xff0000)))).toBe(
+      "\x1b[38;2;0;0;255;48;2;255;0;0m▄\x1b[0m\n",
+    );
   });
 
   it("dithers a pixel the same whatever else the picture holds", async () => {

@@ -95,6 +95,18 @@ describe("sixel", () => {
     expect(update(new Screen(), { glyphs: "sixel", picture, sixelColors: 16 }).match(/#\d+;2;/g)).toHaveLength(16);
   });
 
+  it("cuts a picture that is too large for xterm into tiles", () => {
+    const picture = paint(1040, 1024, () => 0xff0000);
+    const text = update(new Screen(), { glyphs: "sixel", columns: 130, rows: 65, picture });
+    const tiles = [...text.matchAll(/\x1b\[(\d+;\d+)H\x1bP0;1;0q"1;1;(\d+;\d+)#/g)];
+    expect(tiles.map(([, place, size]) => `${size} at ${place}`)).toEqual([
+      "992;992 at 1;1",
+      "48;992 at 1;125",
+      "992;32 at 63;1",
+      "48;32 at 63;125",
+    ]);
+  });
+
   it("keeps off the last row, which would scroll", () => {
     expect(update(new Screen(), { glyphs: "sixel", picture: paint(80, 80, () => 0xff0000) })).toContain('"1;1;80;64#');
   });

@@ -125,7 +125,9 @@ describe("detection", () => {
   it.for([
     [{ depth: "16" }, "16"],
     [{ environment: { NO_COLOR: "1" } }, "none"],
-  ])("does not overrule %j", ([options, depth]) => {
+    [{ environment: { FORCE_COLOR: "2" } }, "256"],
+    [{ environment: { FORCE_COLOR: "1" } }, "truecolor"],
+  ])("gives %j the depth %s on a terminal that has truecolor", ([options, depth]) => {
     const { terminal } = connect(silent, options);
     terminal.feed(Buffer.from("\x1bP1+r524742=38\x1b\\"));
     expect(terminal.depth).toBe(depth);

@@ -8,12 +8,15 @@ export const RAMP = ".:;=+*x#%@";
 
 /** A step in ink across one pixel, out of 255, from which a crease counts as an edge. */
 const EDGE_STEP = 34;
+/** A step in one channel across a cell from which it may hold an edge between colours. */
+const COLOR_STEP = 96;
 /** What being covered adds to a pixel's level, so that even the outline of a dark model is an edge. */
 const COVERED = 160;
 
 const code = (character: string): number => character.charCodeAt(0);
 
-/** The levels of a cell's 2x4 pixels and of a border of one pixel round them. */
+/** A cell's 2x4 pixels and a border of one pixel round them, and the levels in which an edge is looked for. */
+const around = new Uint32Array(4 * 6);
 const levels = new Int32Array(4 * 6);
 
 /** Cells of 2x4 pixels, each as a stroke along the edge that crosses it, or else as a character of its brightness. */
@@ -40,21 +43,34 @@ export function asciiCells(picture: Framebuffer, cells: CellGrid, paper: Paper, 
         continue;
       }
       const color = pack(red / count, green / count, blue / count);
-      readLevels(picture, paper, 2 * column, 4 * row);
+      const stroke = count > 1 ? strokeAt(picture, paper, 2 * column, 4 * row) : 0;
       const shade = RAMP.charCodeAt((paper.inkFor(color) * count * RAMP.length) >> 11);
-      cells.set(index, (count > 1 && strokeAlongEdge()) || shade, monochrome ? DEFAULT_COLOR : color, paper.color);
+      cells.set(index, stroke || shade, monochrome ? DEFAULT_COLOR : color, paper.color);
     }
   }
 }
 
-function readLevels({ pixels, width, height }: Framebuffer, paper: Paper, left: number, top: number): void {
+/** The stroke for an edge in brightness or, failing that, between colours that are equally bright; else 0. */
+function strokeAt({ pixels, width, height }: Framebuffer, paper: Paper, left: number, top: number): number {
   for (let n = 0; n < levels.length; n++) {
     const x = Math.min(width - 1, Math.max(0, left + (n & 3) - 1));
     const y = Math.min(height - 1, Math.max(0, top + (n >> 2) - 1));
     const pixel = pixels[y * width + x];
+    around[n] = pixel;
     levels[n] = paper.isCovered(pixel) ? COVERED + paper.inkFor(colorOfPixel(pixel)) : 0;
   }
+  let stroke = strokeAlongEdge();
+  // An edge through the cell parts two opposite corners, so most cells need no second look.
+  for (let shift = 0; stroke === 0 && shift < 24; shift += 8) {
+    if (stepBetween(0, 23, shift) < COLOR_STEP && stepBetween(3, 20, shift) < COLOR_STEP) continue;
+    for (let n = 0; n < levels.length; n++) levels[n] = (around[n] >> shift) & 255;
+    stroke = strokeAlongEdge();
+  }
+  return stroke;
 }
+
+const stepBetween = (a: number, b: number, shift: number): number =>
+  Math.abs(((around[a] >> shift) & 255) - ((around[b] >> shift) & 255));
 
 /**
  * The stroke that follows the cell's edge, or 0 if it has no clear one. Gradients are summed as their products

@@ -1,6 +1,6 @@
 import type { Framebuffer } from "../../image/framebuffer.js";
 import { type CellGrid, DEFAULT_COLOR, EMPTY, SPACE } from "../cells.js";
-import { ditherThreshold } from "../palette.js";
+import { ditherThreshold } from "../dither.js";
 import { blueOf, colorOfPixel, greenOf, pack, redOf } from "../rgb.js";
 import type { Paper } from "./surface.js";
 

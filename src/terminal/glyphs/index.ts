@@ -1,8 +1,8 @@
 import type { Framebuffer } from "../../image/framebuffer.js";
 import { type CellGrid, DEFAULT_COLOR } from "../cells.js";
 import type { ColorDepth } from "../color-depth.js";
+import { ditherCells } from "../dither.js";
 import { pixelsPerCell, type TextGlyphSet } from "../glyph-sets.js";
-import { ditherCells } from "../palette.js";
 import { asciiCells } from "./ascii.js";
 import { HALVES, QUADRANTS, SEXTANTS } from "./blocks.js";
 import { BRAILLE, dotCells } from "./dots.js";
@@ -35,5 +35,5 @@ export function pictureToCells(picture: Framebuffer, cells: CellGrid, style: Cel
   else if (glyphs === "half") halfCells(picture, cells, background);
   else twoToneCells(picture, cells, background, CHARACTERS[glyphs]);
   cells.clear(rows);
-  if (depth === "256" || depth === "16") ditherCells(cells, depth);
+  if (depth === "256" || depth === "16") ditherCells(cells, depth, paper.looks);
 }

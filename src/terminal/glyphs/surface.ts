@@ -17,6 +17,8 @@ export function flatten(pixel: number, background: CellColor): CellColor {
 export class Paper {
   /** The colour that cells get behind their glyphs. */
   readonly color: CellColor;
+  /** What is seen there, as 0xrrggbb. A terminal that has not said is taken to be black. */
+  readonly looks: number;
   readonly #pixel: number;
   readonly #isLight: boolean;
 
@@ -26,7 +28,8 @@ export class Paper {
     this.#pixel = plain ?? 0;
     this.color = plain === undefined || monochrome ? DEFAULT_COLOR : colorOfPixel(plain);
     const seen = this.color === DEFAULT_COLOR ? background : this.color;
-    this.#isLight = seen !== DEFAULT_COLOR && lumaOf(seen) > 127;
+    this.looks = seen === DEFAULT_COLOR ? 0 : seen;
+    this.#isLight = lumaOf(this.looks) > 127;
   }
 
   isCovered(pixel: number): boolean {

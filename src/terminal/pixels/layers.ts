@@ -5,7 +5,7 @@ import type { CellEncoder } from "../encoder.js";
 import type { CellSize } from "../glyph-sets.js";
 import { colorOfPixel, mix } from "../rgb.js";
 import { deleteKittyImage, kittyImage } from "./kitty.js";
-import { changedRegion, crop, type Region, wholeCells } from "./region.js";
+import { changedRegion, crop, type Region, tiles, wholeCells } from "./region.js";
 import { writeSixel } from "./sixel.js";
 import { indexColors } from "./sixel-palette.js";
 
@@ -71,6 +71,9 @@ export function overBackground(pixel: number, background: number): number {
   return alpha === 255 ? pixel : (0xff000000 | mix(pixel, background, alpha)) >>> 0;
 }
 
+/** As it comes, xterm drops an image that is more than 1000 pixels a side, in whole bands. */
+const MAX_SIXEL_SIDE = 996;
+
 export class SixelLayer implements PixelLayer {
   readonly removal = "";
   #shown: Uint32Array | undefined;
@@ -92,12 +95,13 @@ export class SixelLayer implements PixelLayer {
     this.#shown = pixels;
     if (!changed) return;
 
-    const region = wholeCells(changed, cell);
-    moveTo(encoder.out, region, cell);
-    writeSixel(encoder.out, indexColors(crop(pixels, width, region), plain, sixelColors), region.right - region.left);
-    // Some terminals wipe the text under an image even where it paints nothing, as far down as its last band reaches.
-    const reach = { ...region, bottom: region.top + 6 * Math.ceil((region.bottom - region.top) / 6) };
-    forEachTextCell(text, cell, reach, (index) => encoder.forget(index));
+    for (const region of tiles(wholeCells(changed, cell), cell, MAX_SIXEL_SIDE)) {
+      moveTo(encoder.out, region, cell);
+      writeSixel(encoder.out, indexColors(crop(pixels, width, region), plain, sixelColors), region.right - region.left);
+      // Some terminals wipe the text under an image even where it paints nothing, as far down as its last band reaches.
+      const reach = { ...region, bottom: region.top + 6 * Math.ceil((region.bottom - region.top) / 6) };
+      forEachTextCell(text, cell, reach, (index) => encoder.forget(index));
+    }
     encoder.encode(text);
   }
 }

@@ -1,3 +1,5 @@
+import type { CellSize } from "../glyph-sets.js";
+
 /** A rectangle, whose right and bottom are just outside it. */
 export interface Region {
   readonly left: number;
@@ -24,13 +26,30 @@ export function changedRegion(pixels: Uint32Array, width: number, before?: Uint3
 }
 
 /** Grown outwards to the edges of cells. */
-export function wholeCells({ left, top, right, bottom }: Region, cell: { width: number; height: number }): Region {
+export function wholeCells({ left, top, right, bottom }: Region, cell: CellSize): Region {
   return {
     left: left - (left % cell.width),
     top: top - (top % cell.height),
     right: Math.ceil(right / cell.width) * cell.width,
     bottom: Math.ceil(bottom / cell.height) * cell.height,
   };
+}
+
+/** A region of whole cells, in pieces of whole cells that are at most so many pixels a side. */
+export function tiles(region: Region, cell: CellSize, side: number): Region[] {
+  const [width, height] = [side - (side % cell.width), side - (side % cell.height)];
+  const pieces: Region[] = [];
+  for (let top = region.top; top < region.bottom; top += height) {
+    for (let left = region.left; left < region.right; left += width) {
+      pieces.push({
+        left,
+        top,
+        right: Math.min(left + width, region.right),
+        bottom: Math.min(top + height, region.bottom),
+      });
+    }
+  }
+  return pieces;
 }
 
 export function crop(pixels: Uint32Array, width: number, { left, top, right, bottom }: Region): Uint32Array {

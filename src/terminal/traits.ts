@@ -1,0 +1,71 @@
+import { type Capabilities, cellSizeOf, readCapabilities } from "./capabilities.js";
+import { type ColorDepth, colorDepthOf, type Environment } from "./color-depth.js";
+import { type CellSize, GLYPH_SETS, type GlyphSet, isPixelProtocol, USUAL_CELL } from "./glyph-sets.js";
+
+export interface TraitsOptions {
+  readonly columns: number;
+  readonly rows: number;
+  readonly environment: Environment;
+  /** By default it comes from the environment, and rises to truecolor if the terminal says that it has it. */
+  readonly depth?: ColorDepth;
+  /** The most pixels that kitty or sixel may be asked to show. */
+  readonly maxPixels?: number;
+}
+
+/** What a terminal can show: first by its environment, and then by its replies as they come. */
+export class Traits {
+  columns: number;
+  rows: number;
+  readonly #options: TraitsOptions;
+  #said: Capabilities = {};
+
+  constructor(options: TraitsOptions) {
+    this.#options = options;
+    this.columns = options.columns;
+    this.rows = options.rows;
+  }
+
+  get depth(): ColorDepth {
+    return this.#options.depth ?? colorDepthOf(this.#options.environment, this.#said.truecolor);
+  }
+
+  get background(): number | undefined {
+    return this.#said.background;
+  }
+
+  get sixelColors(): number | undefined {
+    return this.#said.sixelColors;
+  }
+
+  get cell(): CellSize {
+    return this.#reportedCell ?? USUAL_CELL;
+  }
+
+  get glyphSets(): GlyphSet[] {
+    const { columns, rows, cell } = this;
+    const fits = columns * cell.width * rows * cell.height <= (this.#options.maxPixels ?? Number.POSITIVE_INFINITY);
+    // Sixels cannot be lined up with text without the size of a cell.
+    const has = { kitty: this.#said.kitty, sixel: this.#said.sixel && this.#reportedCell };
+    return GLYPH_SETS.filter((glyphs) => !isPixelProtocol(glyphs) || (fits && has[glyphs]));
+  }
+
+  /** Returns whether the reply told anything new. */
+  learn(reply: string): boolean {
+    const before = JSON.stringify(this.#said);
+    this.#said = { ...this.#said, ...readCapabilities(reply, this.#said) };
+    return JSON.stringify(this.#said) !== before;
+  }
+
+  resize(columns: number, rows: number): void {
+    // Until the terminal gives its new size in pixels, its cells are taken to be as they were.
+    const cell = this.#reportedCell;
+    const textArea = cell && { width: cell.width * columns, height: cell.height * rows };
+    this.#said = { ...this.#said, textArea, sixelArea: undefined };
+    this.columns = columns;
+    this.rows = rows;
+  }
+
+  get #reportedCell(): CellSize | undefined {
+    return cellSizeOf(this.#said, this.columns, this.rows);
+  }
+}
