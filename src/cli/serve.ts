@@ -4,7 +4,10 @@ import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
 import { type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
 import { startSshServer } from "../hosts/ssh/server.js";
+import { Framebuffer } from "../image/framebuffer.js";
 import { Renderer } from "../render/renderer.js";
+import { openingOrbit, orbitCamera } from "../scene/orbit.js";
+import type { Scene } from "../scene/scene.js";
 import type { SceneSource } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/settings.js";
 import { chalkFor, reportWarning } from "./messages.js";
@@ -59,6 +62,7 @@ async function openAll(inputs: readonly Input[], renderer: Renderer): Promise<Sc
     try {
       const scene = await withProgress(input.name, (observer) => input.open(observer));
       await renderer.prepare(scene);
+      prepareRays(scene, renderer);
       sources.push({ name: input.name, open: async () => scene });
     } catch (error) {
       if (inputs.length === 1) throw error;
@@ -67,4 +71,13 @@ async function openAll(inputs: readonly Input[], renderer: Renderer): Promise<Sc
   }
   if (sources.length === 0) throw new Error("none of the inputs could be opened");
   return sources;
+}
+
+/** The first ray builds the scene's BVH in one piece, for which every visitor would have to wait. */
+function prepareRays(scene: Scene, renderer: Renderer): void {
+  try {
+    renderer.render(scene, orbitCamera(openingOrbit(scene)), new Framebuffer(1, 1), { mode: "raytrace" });
+  } catch {
+    // A scene that is too large for rays can still be shown without them.
+  }
 }

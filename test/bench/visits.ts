@@ -1,24 +1,39 @@
 // Whether visits leave anything behind: npm run bench:visits -- [VISITS]
 // The server and its clients share this process. Build first.
-import { churn, holdings, serveHere } from "../hosts/ssh/churn.js";
+import { json } from "node:stream/consumers";
+import { getHeapSnapshot } from "node:v8";
+import { churn, holdings, remains, serveHere } from "../hosts/ssh/churn.js";
 
 const visits = Number(process.argv[2] ?? 1000);
 const WARM_UP = 100;
 const { port, close } = await serveHere();
 
+/** V8 goes on optimising functions for thousands of visits, so its code is told apart from the program's data. */
+async function heapBytes() {
+  const { snapshot, nodes } = await json(getHeapSnapshot());
+  const { node_fields: fields, node_types: types } = snapshot.meta;
+  const bytes = { code: 0, data: 0 };
+  for (let at = 0; at < nodes.length; at += fields.length) {
+    const type = types[0][nodes[at + fields.indexOf("type")]];
+    if (type !== "native") bytes[type === "code" ? "code" : "data"] += nodes[at + fields.indexOf("self_size")];
+  }
+  return bytes;
+}
+
 async function after(label, count) {
   await churn(port, count);
   const held = await holdings();
-  gc();
-  gc();
-  const { heapUsed, external, rss } = process.memoryUsage();
+  const objects = remains();
+  const { external } = process.memoryUsage();
+  const { code, data } = await heapBytes();
   const megabytes = (bytes) => +(bytes / 2 ** 20).toFixed(1);
   return {
     after: label,
     ...held,
-    "heap MB": megabytes(heapUsed),
+    "visits' objects": objects,
+    "data MB": megabytes(data),
+    "compiled code MB": megabytes(code),
     "buffers MB": megabytes(external),
-    "resident MB": megabytes(rss),
   };
 }
 

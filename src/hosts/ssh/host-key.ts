@@ -27,7 +27,7 @@ export async function loadHostKey(path: string): Promise<HostKey> {
   const text = new TextDecoder().decode(await readFile(path, path));
   const key = ssh2.utils.parseKey(text);
   if (!key || key instanceof Error || !key.isPrivateKey() || !signsForItself(key)) {
-    throw new Error(`${path}: not an SSH private key without a passphrase; restore it, or delete it to get a new one`);
+    throw new Error(`${path}: not an SSH private key without a passphrase; restore it, or move it to get a new one`);
   }
   const digest = createHash("sha256").update(key.getPublicSSH()).digest("base64");
   return { text, fingerprint: `SHA256:${digest.replace(/=+$/, "")}` };

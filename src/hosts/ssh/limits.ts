@@ -2,11 +2,11 @@ export interface ConnectionLimits {
   readonly maxSessions: number;
   /** Left out, it is `SESSIONS_PER_ADDRESS` for other machines, and this one has no limit of its own. */
   readonly maxPerAddress?: number;
-  /** Seconds from connecting to opening the viewer. */
+  /** Seconds from connecting to opening the viewer, in which a person may check a fingerprint and type a passphrase. */
   readonly loginTimeout: number;
 }
 
-export const DEFAULT_LIMITS = { maxSessions: 128, idleTimeout: 600, loginTimeout: 30 };
+export const DEFAULT_LIMITS = { maxSessions: 128, idleTimeout: 600, loginTimeout: 120 };
 export const SESSIONS_PER_ADDRESS = 8;
 
 /** Connections that have not opened a viewer yet, over and above the limits on sessions. */

@@ -1,12 +1,16 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { queryObjects } from "node:v8";
 import ssh2 from "ssh2";
 import { listInputs } from "../../../src/hosts/inputs.js";
 import { DEFAULT_LIMITS } from "../../../src/hosts/ssh/limits.js";
+import { Connection } from "../../../src/hosts/ssh/transport/connection.js";
 import { runTransport } from "../../../src/hosts/ssh/transport/transport.js";
 import { Visits } from "../../../src/hosts/ssh/visits.js";
 import { Renderer } from "../../../src/render/renderer.js";
+import { Terminal } from "../../../src/terminal/terminal.js";
+import { Viewer } from "../../../src/viewer/viewer.js";
 import { logIn, visit } from "./clients.js";
 
 /** A server that shows the cube, with both its halves on this thread, where what they hold can be counted. */
@@ -68,6 +72,10 @@ export async function churn(port, visits) {
   };
   await Promise.all(Array.from({ length: 8 }, visitor));
 }
+
+/** How many of the objects that make up a visit survive a full garbage collection. */
+export const remains = () =>
+  [Connection, Terminal, Viewer].reduce((sum, kind) => sum + queryObjects(kind, { format: "count" }), 0);
 
 /** What the process holds, once no connection is left. */
 export async function holdings() {

@@ -9,7 +9,7 @@ import { itWith } from "../../support/programs.js";
 import { PtySession } from "../../support/pty.js";
 import { environment, rastty, run } from "../../support/run.js";
 import { scratchFolder } from "../../support/scratch.js";
-import { churn, holdings, serveHere } from "./churn.js";
+import { churn, holdings, remains, serveHere } from "./churn.js";
 import { logIn, sshArguments, startServer, visit } from "./clients.js";
 
 const withSsh = itWith("ssh");
@@ -213,7 +213,13 @@ describe("the server refuses", () => {
 
   it("a client that is too slow to log in", async () => {
     const { port } = await serve(["cube", "--login-timeout", "0.2"]);
-    expect(await text(connect(port, "127.0.0.1"))).toContain("rastty: no session within 0.2 seconds");
+    expect(await text(connect(port, "127.0.0.1"))).toContain("rastty: no session within 0.2 s");
+  });
+
+  withSsh("a client that logs in but opens no viewer in time, and says so", async () => {
+    const { port } = await serve(["cube", "--login-timeout", "3"]);
+    const { stderr } = await run("ssh", sshArguments(port, "-N"));
+    expect(stderr).toContain("rastty: no session within 3 s");
   });
 
   withSsh("a visitor who idles, though their terminal goes on answering", async () => {
@@ -256,6 +262,7 @@ describe("with --authorized-keys", () => {
     for (const args of [identity("stranger", stranger), []]) {
       expect((await run("ssh", sshArguments(server.port, ...args))).stderr).toContain("Permission denied (publickey)");
     }
+    await until(() => expect(server.output.match(/refused: .* offered no listed key/g)).toHaveLength(2));
   });
 
   it("a listed key's name with another key's signature does not", async () => {
@@ -294,12 +301,13 @@ describe("the server", () => {
     expect(await fail("gone.obj")).toEqual([1, "rastty: gone.obj: no such file or directory\n"]);
   });
 
-  it("keeps no timer or listener from visits, however they end", async () => {
+  it("keeps no timer, listener or object from visits, however they end", async () => {
     const { port, close } = await serveHere();
     await churn(port, 8);
     const before = await holdings();
     await churn(port, 24);
     const after = await holdings();
+    await until(() => expect(remains()).toBe(0));
     await close();
     // The test runner has timers of its own that come and go.
     expect(after.timers).toBeLessThanOrEqual(before.timers + 1);

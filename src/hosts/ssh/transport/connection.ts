@@ -11,6 +11,7 @@ import { isAuthorized } from "../authorized-keys.js";
 import { type ConnectionLimits, MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "../limits.js";
 import type { VisitEvent, VisitOrder, Window } from "../messages.js";
 import type { Census } from "./census.js";
+import { sendDisconnect } from "./disconnect.js";
 import { Relay } from "./relay.js";
 import { SOFTWARE, Wire, ZLIB } from "./wire.js";
 
@@ -44,12 +45,15 @@ export class Connection {
   readonly #label: string;
   readonly #tell: (event: VisitEvent) => void;
   readonly #arrived: () => void;
+  /** Only once keys are agreed: a packet sent while a person is still being asked about the host key arrives garbled. */
   #client: Client | undefined;
   #relay: Relay | undefined;
   /** Set while the visitor is counted as here. */
   #depart: ((reason: string) => void) | undefined;
   #user = "";
   #attempts = 0;
+  /** Whether the last attempt to log in failed. */
+  #isDenied = false;
   #channels = 0;
   #deadline: NodeJS.Timeout | undefined;
 
@@ -63,8 +67,9 @@ export class Connection {
     const refusal = venue.arrivals.refusal(this.#address);
     this.#arrived = venue.arrivals.add(this.#address);
     const { loginTimeout } = venue.limits;
-    this.#deadline = setTimeout(() => this.#refuse(`no session within ${loginTimeout} seconds`), 1000 * loginTimeout);
+    this.#deadline = setTimeout(() => this.#refuse(`no session within ${loginTimeout} s`), 1000 * loginTimeout);
     socket.once("close", () => {
+      if (this.#isDenied) venue.log(`${this.#label} refused: ${this.#user} offered no listed key`);
       this.#arrived();
       this.#drop();
       clearTimeout(this.#deadline);
@@ -86,17 +91,14 @@ export class Connection {
   }
 
   #begin(hasZlib: boolean): void {
-    const { hostKey, authorizedKeys, limits } = this.#venue;
     const server = new ssh2.Server({
       ident: SOFTWARE,
-      hostKeys: [hostKey],
+      hostKeys: [this.#venue.hostKey],
       algorithms: { compress: hasZlib ? [ZLIB] : ["none", "zlib"] },
-      banner:
-        authorizedKeys && `rastty: log in within ${limits.loginTimeout} seconds, with a key that this server lists`,
     });
     server.on("connection", (client) => {
-      this.#client = client;
       client
+        .on("handshake", () => (this.#client = client))
         .on("error", () => this.#wire.end())
         .on("authentication", (context) => this.#authenticate(context))
         .on("session", (accept, reject) => (++this.#channels <= MAX_CHANNELS ? this.#serve(accept()) : reject()));
@@ -107,9 +109,10 @@ export class Connection {
   #authenticate(context: AuthContext): void {
     const { authorizedKeys } = this.#venue;
     this.#user = quoted(context.username);
+    this.#isDenied = authorizedKeys !== undefined && !isAuthorized(context, authorizedKeys);
     if (++this.#attempts > MAX_AUTH_ATTEMPTS) this.#refuse("too many attempts to log in");
-    else if (!authorizedKeys || isAuthorized(context, authorizedKeys)) context.accept();
-    else context.reject(["publickey"]);
+    else if (this.#isDenied) context.reject(["publickey"]);
+    else context.accept();
   }
 
   #serve(session: Session): void {
@@ -193,7 +196,9 @@ export class Connection {
   }
 
   #hangUp(reason: string): void {
-    this.#client?.end();
-    this.#wire.refuse(`rastty: ${reason}`);
+    const message = `rastty: ${reason}`;
+    this.#isDenied = false;
+    if (this.#client && this.#wire.writable) sendDisconnect(this.#client, message);
+    this.#wire.refuse(message);
   }
 }

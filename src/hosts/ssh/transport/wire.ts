@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { Duplex } from "node:stream";
 import { MAX_UNSENT_BYTES } from "../limits.js";
+import { plainDisconnect } from "./disconnect.js";
 
 export const SOFTWARE = "rastty";
 const IDENTIFICATION = `SSH-2.0-${SOFTWARE}\r\n`;
@@ -14,9 +15,6 @@ const MAX_OFFER_BYTES = 35_000;
 const BYTES_PER_TURN = 4096;
 /** How long a connection that we have ended may stay half open, in milliseconds. */
 const LINGER = 3000;
-
-const SSH_MSG_DISCONNECT = 1;
-const BY_APPLICATION = 11;
 
 /**
  * A client's socket, as ssh2 is to see it.
@@ -46,10 +44,10 @@ export class Wire extends Duplex {
     socket.setNoDelay().write(IDENTIFICATION);
   }
 
-  /** Ends the connection with a message, which `ssh` prints. Once ssh2 has begun, packets are its alone to write. */
+  /** Ends the connection, with the message unless ssh2 has begun: from then on, packets are its alone to write. */
   refuse(message: string): void {
     if (!this.writable) return;
-    if (this.#opening) this.#socket.write(disconnectPacket(message));
+    if (this.#opening) this.#socket.write(plainDisconnect(message));
     this.end();
   }
 
@@ -111,17 +109,4 @@ function holdsOffer(bytes: Buffer): boolean {
   if (packet === 0 || bytes.length < packet + 4) return false;
   const length = bytes.readUInt32BE(packet);
   return length > MAX_OFFER_BYTES || bytes.length >= packet + 4 + length;
-}
-
-/** As RFC 4253 lays it out before there are keys: lengths, type, reason, text, no language, and padding to 8 bytes. */
-function disconnectPacket(message: string): Buffer {
-  const text = Buffer.from(message);
-  const used = 18 + text.length;
-  const packet = Buffer.alloc(8 * Math.ceil((used + 4) / 8));
-  packet.writeUInt32BE(packet.length - 4, 0);
-  packet.set([packet.length - used, SSH_MSG_DISCONNECT], 4);
-  packet.writeUInt32BE(BY_APPLICATION, 6);
-  packet.writeUInt32BE(text.length, 10);
-  packet.set(text, 14);
-  return packet;
 }
