@@ -1,7 +1,9 @@
 // Whether visits leave anything behind: npm run bench:visits -- [VISITS]
 // The server and its clients share this process. Build first.
-import { json } from "node:stream/consumers";
-import { getHeapSnapshot } from "node:v8";
+import { readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { writeHeapSnapshot } from "node:v8";
 import { churn, holdings, remains, serveHere } from "../hosts/ssh/churn.js";
 
 const visits = Number(process.argv[2] ?? 1000);
@@ -9,8 +11,10 @@ const WARM_UP = 100;
 const { port, close } = await serveHere();
 
 /** V8 goes on optimising functions for thousands of visits, so its code is told apart from the program's data. */
-async function heapBytes() {
-  const { snapshot, nodes } = await json(getHeapSnapshot());
+function heapBytes() {
+  const file = writeHeapSnapshot(path.join(tmpdir(), `rastty-bench-${process.pid}.heapsnapshot`));
+  const { snapshot, nodes } = JSON.parse(readFileSync(file, "utf8"));
+  rmSync(file);
   const { node_fields: fields, node_types: types } = snapshot.meta;
   const bytes = { code: 0, data: 0 };
   for (let at = 0; at < nodes.length; at += fields.length) {
@@ -25,7 +29,7 @@ async function after(label, count) {
   const held = await holdings();
   const objects = remains();
   const { external } = process.memoryUsage();
-  const { code, data } = await heapBytes();
+  const { code, data } = heapBytes();
   const megabytes = (bytes) => +(bytes / 2 ** 20).toFixed(1);
   return {
     after: label,
