@@ -23,6 +23,8 @@ export interface InputListener {
 }
 
 const ESC = "\x1b";
+const PASTE_START = "\x1b[200~";
+const PASTE_END = "\x1b[201~";
 /** How long the rest of a sequence may take to follow its ESC, in milliseconds. */
 const ESCAPE_WAIT = 50;
 const ESCAPE_WAIT_FOR_REPLY = 500;
@@ -41,17 +43,18 @@ const MOUSE = /\x1b\[<(\d+);(\d+);(\d+)([Mm])/y;
 const JUNK = new RegExp(String.raw`\x1b\[M[^\x1b]{3}|\x1b\[<[ -?]*[@-~]?|${STRING_START}|\x1b\[[ -?]*(?![ -~])`, "y");
 const KEY = /\x1b(?:\[\[?[ -?]*[@-~]|O[\d;]*[@-~]|[ -~])|./suy;
 
-/** Cuts a terminal's input into whole keys, mouse reports and replies, however it is split or run together. */
+/** Cuts a terminal's input into whole keys, mouse reports and replies, however it is split or run together. Pastes are dropped. */
 export class InputSplitter {
   readonly #decoder = new TextDecoder();
   #pending = "";
+  #isPasting = false;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(readonly listener: InputListener) {}
 
   feed(bytes: Uint8Array): void {
     const text = this.#pending + this.#decoder.decode(bytes, { stream: true });
-    this.reset();
+    this.#dropPending();
     let at = 0;
     const matches = (pattern: RegExp): RegExpExecArray | null => {
       pattern.lastIndex = at;
@@ -64,16 +67,23 @@ export class InputSplitter {
       const [sequence] = other ?? (matches(KEY) as RegExpExecArray);
       at += sequence.length;
       if (reply) this.listener.reply(sequence);
+      else if (sequence === PASTE_START || sequence === PASTE_END) this.#isPasting = sequence === PASTE_START;
+      else if (this.#isPasting) continue;
       else if (mouse) this.#report(mouse);
       else if (!other) this.listener.key(sequence);
     }
     // Only the start of an endless sequence is kept: enough to go on skipping it.
     this.#pending = text.length - at > MAX_PENDING ? text.slice(at, at + 3) + text.slice(-1) : text.slice(at);
-    if (this.#pending === ESC) this.#awaitEscape();
+    if (this.#pending === ESC && !this.#isPasting) this.#awaitEscape();
   }
 
-  /** Drops any unfinished sequence. */
+  /** Drops any unfinished sequence or paste. */
   reset(): void {
+    this.#isPasting = false;
+    this.#dropPending();
+  }
+
+  #dropPending(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#pending = "";

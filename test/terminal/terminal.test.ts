@@ -134,6 +134,17 @@ describe("detection", () => {
   });
 });
 
+it("takes no pasted text for keys, however slowly it comes, but goes on reading replies", () => {
+  const { terminal } = connect({ bytesPerMs: 1000, roundTrip: 1, answers: false });
+  const keys = [];
+  terminal.on("key", (key) => keys.push(key));
+  for (const piece of ["a\x1b[200~quit\r\x1b[C", "\x1b]11;rgb:f/f/f\x07p\x1b", "[201~b"]) {
+    terminal.feed(Buffer.from(piece));
+    vi.advanceTimersByTime(1000);
+  }
+  expect([keys, terminal.background]).toEqual([["a", "b"], 0xffffff]);
+});
+
 describe("leaving", () => {
   it("restores the screen at once, and ends only when the last reply has come", async () => {
     const session = connect({ bytesPerMs: 200, roundTrip: 300 });

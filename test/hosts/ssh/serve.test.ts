@@ -40,7 +40,7 @@ function picture(session) {
 
 function expectRestored({ terminal, bytes }) {
   expect(terminal.buffer.active.type).toBe("normal");
-  expect(terminal.modes).toMatchObject({ mouseTrackingMode: "none", wraparoundMode: true });
+  expect(terminal.modes).toMatchObject({ mouseTrackingMode: "none", wraparoundMode: true, bracketedPasteMode: false });
   expect(bytes.lastIndexOf("\x1b[?25h")).toBeGreaterThan(bytes.lastIndexOf("\x1b[?25l"));
 }
 
@@ -50,6 +50,7 @@ describe("a visitor", () => {
     expect(server.output).toMatch(/^Connect with: ssh -p \d+ 127\.0\.0\.1\nHost key: SHA256:\S{43}\n$/);
     const session = await server.enter(["-l", "ana"]);
     const first = picture(session);
+    expect(session.terminal.modes.bracketedPasteMode).toBe(true);
     expect(session.text).toMatch(/[▀▄]/);
     await session.waitFor(() => picture(session) !== first);
     session.type("q");
