@@ -3,8 +3,10 @@
 /** Tables for the sixteen lane masks. They lie below the frame record, and all threads fill them alike. */
 const SWIZZLES = 256;
 const SIZES = 512;
+const LANE_OFFSETS = 528;
 
 export function prepareSwizzles(): void {
+  v128.store(LANE_OFFSETS, i32x4(0, 4, 8, 12));
   for (let mask = 0; mask < 16; mask++) {
     store<u8>(mask, 4 * popcnt(mask), SIZES);
     let entry = SWIZZLES + 16 * mask;
@@ -14,6 +16,11 @@ export function prepareSwizzles(): void {
       entry += 4;
     }
   }
+}
+
+/** 0, 4, 8, 12. A load, since building a vector constant takes ten instructions on Arm. */
+export function laneOffsets(): v128 {
+  return v128.load(LANE_OFFSETS);
 }
 
 /** Moves the lanes whose bit is set to the front. */

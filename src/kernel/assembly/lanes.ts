@@ -1,4 +1,5 @@
 // Arithmetic on four floats at once. The build inlines all of it.
+import { laneOffsets } from "./compact";
 
 export function splat(value: f32): v128 {
   return f32x4.splat(value);
@@ -44,8 +45,13 @@ export function clamp(value: v128, low: v128, high: v128): v128 {
   return lesser(high, greater(low, value));
 }
 
+/** Between 0 and `high`. Positive floats order as their bits do, and integers compare in one instruction anywhere. */
+export function clampTo(value: v128, high: v128): v128 {
+  return i32x4.min_s(i32x4.max_s(value, i32x4.splat(0)), high);
+}
+
 export function saturate(value: v128): v128 {
-  return clamp(value, splat(0), splat(1));
+  return clampTo(value, splat(1));
 }
 
 export function mix(from: v128, to: v128, amount: v128): v128 {
@@ -69,7 +75,7 @@ export function truncate(floats: v128): v128 {
 }
 
 export function laneNumbers(): v128 {
-  return i32x4(0, 1, 2, 3);
+  return i32x4.shr_u(laneOffsets(), 2);
 }
 
 export function dot(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {

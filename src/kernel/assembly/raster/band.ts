@@ -1,5 +1,6 @@
 // Rasterizes the clusters of one band of rows: depths and ids only.
 import { Band, Effect, Finish, Frame, Instance, Node, SUBPIXELS, TRIANGLE_BITS } from "../../layout";
+import { laneOffsets } from "../compact";
 import {
   bottomOf,
   cornerOf,
@@ -115,7 +116,7 @@ function samplesWithin(low: v128, high: v128): v128 {
 function isHidden(area: v128, nearest: v128): bool {
   const limit = mul(nearest, splat(1 + 1e-6));
   const lastOffset = 4 * (rightOf(area) - leftOf(area) - 1);
-  const surplus = i32x4.gt_s(i32x4(0, 4, 8, 12), i32x4.splat(lastOffset & 15));
+  const surplus = i32x4.gt_s(laneOffsets(), i32x4.splat(lastOffset & 15));
   for (let y = topOf(area); y < bottomOf(area); y++) {
     const row = load<usize>(Frame.depths) + sampleOffset(leftOf(area), y);
     let hidden = v128.or(f32x4.gt(v128.load(row + (lastOffset & -16)), limit), surplus);

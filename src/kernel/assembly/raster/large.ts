@@ -1,7 +1,7 @@
 // Large triangles, by blocks of 8 by 8 samples. Their edge functions need 64 bits, but within a block 32 will do.
 import { SUBPIXELS } from "../../layout";
 import { bottomOf, intersect, leftOf, rightOf, sampleOffset, topOf } from "../frame";
-import { allZ, clamp, greater, laneNumbers, lesser, mad, splat, toFloats } from "../lanes";
+import { allZ, greater, laneNumbers, lesser, mad, splat, toFloats } from "../lanes";
 import { isInside, testDepths } from "./depth-test";
 import { firstSample } from "./project";
 
@@ -39,6 +39,10 @@ function stepDown(from: v128, to: v128): i32 {
 /** The most that an edge function gains from a block's first sample to any other. */
 function gainInBlock(from: v128, to: v128): i64 {
   return (BLOCK - 1) * (max(0, stepRight(from, to)) + max(0, stepDown(from, to)));
+}
+
+function between(depths: v128, farthest: v128, nearest: v128): v128 {
+  return i32x4.min_s(i32x4.max_s(depths, farthest), nearest);
 }
 
 function alongRow(value: i64, step: i32): v128 {
@@ -88,7 +92,7 @@ function fillClockwise(a: v128, b: v128, c: v128, doubleArea: f64, id: i32, box:
       for (let y = firstRow; y < endRow; y++) {
         const offset = sampleOffset(x, y);
         const depths = mad(splat(f32(y - top)), depthDown, topDepths);
-        testDepths(offset, isInside(edgeA, edgeB, edgeC), clamp(depths, farthest, nearest), i32x4.splat(id));
+        testDepths(offset, isInside(edgeA, edgeB, edgeC), between(depths, farthest, nearest), i32x4.splat(id));
         const rightHalf = isInside(
           i32x4.add(edgeA, i32x4.splat(4 * stepRight(b, c))),
           i32x4.add(edgeB, i32x4.splat(4 * stepRight(c, a))),
@@ -97,7 +101,7 @@ function fillClockwise(a: v128, b: v128, c: v128, doubleArea: f64, id: i32, box:
         testDepths(
           offset + 16,
           rightHalf,
-          clamp(mad(splat(4), depthRight, depths), farthest, nearest),
+          between(mad(splat(4), depthRight, depths), farthest, nearest),
           i32x4.splat(id),
         );
         edgeA = i32x4.add(edgeA, i32x4.splat(stepDown(b, c)));

@@ -27,7 +27,11 @@ export function projectVertices(node: usize): void {
   const perX = v128.load(matrix);
   const perY = v128.load(matrix, 16);
   const perZ = v128.load(matrix, 32);
-  const offset = v128.load(matrix, 48);
+  // Loaded rather than derived, since V8 would derive them again in each round of the loop.
+  const offsetX = splatAt(matrix + 48);
+  const offsetY = splatAt(matrix + 52);
+  const offsetDepth = splatAt(matrix + 56);
+  const offsetW = splatAt(matrix + 60);
   const isOrthographic = load<f32>(Frame.orthographicDepth) > 0;
   const middleX = splatAt(Frame.middle);
   const middleY = splatAt(Frame.middle + 4);
@@ -45,11 +49,11 @@ export function projectVertices(node: usize): void {
     const y = seconds(a, b, c, d);
     const z = thirds(a, b, c, d);
 
-    const shrink = div(splat(1), add(dot(allW(perX), allW(perY), allW(perZ), x, y, z), allW(offset)));
-    const screenX = snap(mul(add(dot(allX(perX), allX(perY), allX(perZ), x, y, z), allX(offset)), shrink), middleX);
-    const screenY = snap(mul(add(dot(allY(perX), allY(perY), allY(perZ), x, y, z), allY(offset)), shrink), middleY);
+    const shrink = div(splat(1), add(dot(allW(perX), allW(perY), allW(perZ), x, y, z), offsetW));
+    const screenX = snap(mul(add(dot(allX(perX), allX(perY), allX(perZ), x, y, z), offsetX), shrink), middleX);
+    const screenY = snap(mul(add(dot(allY(perX), allY(perY), allY(perZ), x, y, z), offsetY), shrink), middleY);
     let depth = shrink;
-    if (isOrthographic) depth = mul(add(dot(allZ(perX), allZ(perY), allZ(perZ), x, y, z), allZ(offset)), shrink);
+    if (isOrthographic) depth = mul(add(dot(allZ(perX), allZ(perY), allZ(perZ), x, y, z), offsetDepth), shrink);
 
     v128.store(screen, fourths(screenX, screenY, depth, depth), 48);
     v128.store(screen, thirds(screenX, screenY, depth, depth), 32);
@@ -57,8 +61,9 @@ export function projectVertices(node: usize): void {
     v128.store(screen, firsts(screenX, screenY, depth, depth));
     // A row's low four bits are already in the high half of the byte.
     const rows = i32x4.add(screenY, i32x4.splat(SUBPIXELS - 1));
-    const cells = v128.bitselect(firstSample(screenX), rows, i32x4.splat(15));
-    v128.store32_lane(cell, i8x16.shuffle(cells, cells, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12), 0);
+    const cells = v128.and(v128.bitselect(firstSample(screenX), rows, i32x4.splat(15)), i32x4.splat(255));
+    const halves = i16x8.narrow_i32x4_u(cells, cells);
+    v128.store32_lane(cell, i8x16.narrow_i16x8_u(halves, halves), 0);
   }
 }
 

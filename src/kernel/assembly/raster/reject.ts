@@ -1,6 +1,7 @@
 // At terminal sizes most triangles fall between the samples. These are dropped, sixteen at a time, before any set-up.
 import { Node } from "../../layout";
 import { laneBytes, packLanes } from "../compact";
+import { laneNumbers } from "../lanes";
 import { Scratch, scratch } from "../scratch";
 
 /** A cell keeps four bits of a vertex's column and four of its row, which tells vertices apart within this many samples. */
@@ -52,16 +53,17 @@ export function findCandidates(node: usize, tiny: bool): i32 {
   const count = load<i32>(node, Node.triangleCount);
   const list = scratch + Scratch.candidates;
   let end = list;
+  let numbers = i32x4.shl(laneNumbers(), 24);
   for (let start = 0; start < count; start += 16) {
     let kept = tiny ? findKept(triangles + 4 * start, load<i32>(node, Node.vertexCount)) : -1;
     kept &= (1 << min(16, count - start)) - 1;
     for (let number = start; number < start + 16; number += 4, kept >>= 4) {
-      const numbers = i32x4.shl(i32x4.add(i32x4.splat(number), i32x4(0, 1, 2, 3)), 24);
       v128.store(
         end,
         packLanes(v128.bitselect(v128.load(triangles + 4 * number), numbers, i32x4.splat(0xffffff)), kept),
       );
       end += laneBytes(kept);
+      numbers = i32x4.add(numbers, i32x4.splat(4 << 24));
     }
   }
   v128.store(end, i32x4.splat(0));

@@ -1,6 +1,6 @@
 // Small triangles: set up four at a time in 32 bits, then filled four samples at a time.
 import { Frame, SUBPIXEL_BITS } from "../../layout";
-import { laneBytes, packLanes } from "../compact";
+import { laneBytes, laneOffsets, packLanes } from "../compact";
 import { cornerOf } from "../frame";
 import {
   allW,
@@ -23,7 +23,7 @@ import { fillLargeTriangle } from "./large";
 import { firstSample, screenVertex } from "./project";
 
 /** Samples across, beyond which filling by blocks is quicker. */
-const LARGEST = 24;
+const LARGEST = 40;
 
 /** Four triangles side by side. An edge is its function at the box's first sample, its step right and its step down. */
 enum Setup {
@@ -188,7 +188,7 @@ export function fillCandidates(count: i32, firstId: i32, culledSign: i32, area: 
     const four = scratch + Scratch.candidates + 4 * index;
     const lanes = setUp(setup, four, firstId, culledSign, area);
     if (lanes > 15) handOnLarge(four, lanes >> 4, firstId, culledSign, area);
-    v128.store(end, packLanes(i32x4.add(i32x4.splat(i32(setup)), i32x4(0, 4, 8, 12)), lanes));
+    v128.store(end, packLanes(i32x4.add(i32x4.splat(i32(setup)), laneOffsets()), lanes));
     end += laneBytes(lanes);
   }
   for (let entry = list; entry < end; entry += 4) fill(load<usize>(entry));

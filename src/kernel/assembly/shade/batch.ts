@@ -1,5 +1,6 @@
 // The one shading function, for rasterized samples and for rays alike.
 import { Finish, Frame, NO_TRIANGLE, Node, Shading } from "../../layout";
+import { laneOffsets } from "../compact";
 import { finishOf, nodeOf } from "../frame";
 import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, thirds } from "../lanes";
 import { firstHit } from "../rays/trace";
@@ -83,7 +84,7 @@ function addTo(sum: usize, color: v128): void {
 function addToPixels(rays: usize, colors: usize, bytes: usize): void {
   const spare = i32x4.splat(i32(scratch + Scratch.discard));
   for (let at: usize = 0; at < bytes; at += 16) {
-    const isUsed = i32x4.lt_s(i32x4(0, 4, 8, 12), i32x4.splat(i32(bytes - at)));
+    const isUsed = i32x4.lt_s(laneOffsets(), i32x4.splat(i32(bytes - at)));
     const sums = choose(isUsed, v128.load(rays + at, Queue.sum), spare);
     const share = v128.load(rays + at, Queue.share);
     const red = mul(saturate(xAt(colors + at)), share);

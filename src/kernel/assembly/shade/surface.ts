@@ -1,7 +1,7 @@
 // From a ray and a triangle's id to a point and its normals. Weights come from where the ray meets the triangle
 // in space, so they are perspective-correct and know nothing of clipping.
 import { Instance } from "../../layout";
-import { add, choose, crossTerm, div, dot, greater, lesser, mul, negateWhere, splat, sub } from "../lanes";
+import { add, choose, clampTo, crossTerm, div, dot, mul, negateWhere, saturate, splat, sub } from "../lanes";
 import {
   dotAt,
   normalizeVectors,
@@ -62,13 +62,10 @@ export function weighCorners(rays: usize, instance: usize, bytes: usize): void {
     const swingZ = crossTerm(offsetX, alongY, offsetY, alongX);
     const approach = dot(facetX, facetY, facetZ, alongX, alongY, alongZ);
     const scale = div(splat(1), approach);
-    const weightB = lesser(
-      splat(1),
-      greater(splat(0), mul(dot(secondX, secondY, secondZ, swingX, swingY, swingZ), scale)),
-    );
-    const weightC = lesser(
+    const weightB = saturate(mul(dot(secondX, secondY, secondZ, swingX, swingY, swingZ), scale));
+    const weightC = clampTo(
+      mul(dot(firstX, firstY, firstZ, swingX, swingY, swingZ), f32x4.neg(scale)),
       sub(splat(1), weightB),
-      greater(splat(0), mul(dot(firstX, firstY, firstZ, swingX, swingY, swingZ), f32x4.neg(scale))),
     );
 
     const isBack = f32x4.gt(approach, splat(0));
