@@ -41,7 +41,7 @@ export function rasterizeBand(band: usize): void {
   const area = bandArea(band);
   const lastFrame = load<i32>(Frame.stamp) - 1;
   let instance: usize = 0;
-  let isUncut = false;
+  let isUncut: bool = false;
   for (let round = 0; round < 2; round++) {
     let index = load<i32>(band, Band.head);
     for (let left = load<i32>(band, Band.count); left > 0; left--) {
