@@ -167,3 +167,13 @@ describe("text", () => {
     expect(await run("bash", ["-c", line, RASTTY])).toMatchObject({ status: 0, stderr: "" });
   });
 });
+
+it.each(["-", "a.png"])("warns when the one picture for %s is blank, and only then", async (output) => {
+  const cwd = scratchFolder({ "back.obj": "v 0 0 0\nv 0 1 0\nv 1 0 0\nf 1 2 3\n" });
+  const render = (cull) => rastty(["render", "back.obj", "-o", output, "--size", "20x10", "--cull", cull], { cwd });
+  expect(await render("back")).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/^rastty: warning: back.obj: nothing shows.*\n$/),
+  });
+  expect(await render("none")).toMatchObject({ status: 0, stderr: "" });
+});

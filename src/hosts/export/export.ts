@@ -1,11 +1,11 @@
-import { fromHex } from "../../image/color.js";
+import { fromHex, toHex } from "../../image/color.js";
 import { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { colorAsAsked } from "../colored.js";
 import type { Input } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
-import { type ClipPlan, filmScene, singleFrame } from "./clip.js";
+import { type Clip, type ClipPlan, filmScene, singleFrame } from "./clip.js";
 import type { ExportFormat, TextStyle } from "./formats.js";
 import { isNumbered, numbered } from "./numbering.js";
 import { checkReplaceable, writeOutputFile } from "./output-file.js";
@@ -24,6 +24,8 @@ export const STANDARD_OUTPUT = "-";
 /** For a picture of a scene that has none of its own. Text keeps the terminal's. */
 const PICTURE_BACKGROUND = fromHex(0x16161e);
 
+const BLANK = "nothing shows from here; its faces may point away, so try --cull none or --yaw 180";
+
 export async function exportScene(opened: Scene, input: Input, job: ExportJob, observer: LoadObserver): Promise<void> {
   const { output, format, style, part } = job;
   const { scene, legend } = await colorAsAsked(opened, input.name, job.settings);
@@ -37,7 +39,9 @@ export async function exportScene(opened: Scene, input: Input, job: ExportJob, o
     await renderer.prepare(scene, { progress: () => progress(0) });
     if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
     const film = filmScene(renderer, scene, { ...job, settings: { ...job.settings, background } }, progress);
-    const clip = legend && !format.isText ? (await import("./legend.js")).withLegend(film, legend) : film;
+    const checked =
+      film.frames === 1 ? warningIfBlank(film, background, () => observer.warn(`${input.name}: ${BLANK}`)) : film;
+    const clip = legend && !format.isText ? (await import("./legend.js")).withLegend(checked, legend) : checked;
     if (output === STANDARD_OUTPUT) {
       for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
     } else if (isNumbered(output)) {
@@ -52,6 +56,18 @@ export async function exportScene(opened: Scene, input: Input, job: ExportJob, o
   } finally {
     renderer.dispose();
   }
+}
+
+function warningIfBlank(clip: Clip, background: ClipPlan["settings"]["background"], warn: () => void): Clip {
+  const hex = background && background !== "transparent" ? toHex(background) : undefined;
+  const draw: Clip["draw"] = async (frame) => {
+    const picture = await clip.draw(frame);
+    const [red, green, blue, alpha] = picture.pixelAt(0, 0);
+    const isBackground = alpha === 0 || ((red << 16) | (green << 8) | blue) === hex;
+    if (isBackground && picture.pixels.every((pixel) => pixel === picture.pixels[0])) warn();
+    return picture;
+  };
+  return { ...clip, draw };
 }
 
 function* framesOf([index, of]: ExportJob["part"], frames: number): Generator<number> {
