@@ -6,10 +6,8 @@ import type { ViewerHost } from "../viewer/host.js";
 import type { ViewSettings } from "../viewer/settings.js";
 import { Viewer } from "../viewer/viewer.js";
 import type { Input } from "./inputs.js";
-import { Tty } from "./tty.js";
+import { ENDING_SIGNALS, Tty } from "./tty.js";
 import { InputWatcher } from "./watch.js";
-
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** Why the viewer ended; nothing if the user quit. */
 type Ending = Error | (typeof ENDING_SIGNALS)[number] | undefined;

@@ -1,13 +1,11 @@
 import { openSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ReadStream } from "node:tty";
 import type { ColorDepth } from "../terminal/color-depth.js";
 import { Terminal } from "../terminal/terminal.js";
 
 /** For a terminal that reports no size, as serial lines and some containers do. */
 const USUAL_SIZE = { columns: 80, rows: 24 };
-/** Long enough for a signal that came with SIGCONT to reach its listener. */
-const SIGNAL_DELAY_MS = 30;
+export const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** The terminal that this process runs in: its modes, its size, and stopping and going on under job control. */
 export class Tty {
@@ -40,14 +38,14 @@ export class Tty {
   suspend(pid = 0): void {
     if (this.#isSuspending || this.#isClosed) return;
     this.#isSuspending = true;
-    this.#changing = this.#giveBack().then(async () => {
+    this.#changing = this.#giveBack().then(() => {
       if (this.#isClosed) return;
-      process.off("SIGTSTP", this.#onStopSignal);
-      // This returns when the job is continued, or at once where no shell could continue it.
-      process.kill(pid, "SIGTSTP");
-      process.on("SIGTSTP", this.#onStopSignal);
-      // `kill %1` continues the job only for it to end. Taking the terminal from the background would stop it again.
-      await sleep(SIGNAL_DELAY_MS);
+      whileStoppable(() => {
+        // This returns when the job is continued, or at once where no shell could continue it.
+        process.kill(pid, "SIGTSTP");
+        // After `bg`, this stops the job again until it is brought to the front.
+        this.#keyboard.setRawMode(true);
+      });
       this.#isSuspending = false;
       this.take();
       // A job in the background is not told when the window changes.
@@ -91,6 +89,23 @@ export class Tty {
 
   /** Node itself puts echo and line editing back. */
   readonly #onExit = (): void => this.terminal.abandon();
+}
+
+/**
+ * Runs a step in which the process may be stopped, with signals left to their default actions. The terminal is as
+ * it was found, so `kill` can end the job at once; a listener would touch the terminal and be stopped again.
+ */
+function whileStoppable(step: () => void): void {
+  const held = [...ENDING_SIGNALS, "SIGTSTP" as const].map((signal) => ({
+    signal,
+    listeners: process.listeners(signal),
+  }));
+  for (const { signal } of held) process.removeAllListeners(signal);
+  try {
+    step();
+  } finally {
+    for (const { signal, listeners } of held) for (const listener of listeners) process.on(signal, listener);
+  }
 }
 
 function size(): { columns: number; rows: number } {

@@ -68,17 +68,23 @@ describe("the terminal is restored", () => {
     await session.waitFor(() => isRestored(session) && session.text.trim().endsWith("ready>"));
   });
 
-  itWith("bash")("and stays so when the stopped job is killed", async () => {
-    const env = { PS1: "ready> ", NODE: process.execPath, RASTTY, HISTFILE: "" };
-    const session = new PtySession("bash", ["--norc", "-b", "-i"], { env });
-    await session.waitFor("ready>");
-    session.type(`"$NODE" "$RASTTY"\r`);
-    await session.waitFor("? help");
-    session.type("\x1a");
-    await session.waitFor(/Stopped.*ready>$/ms);
-    session.type("kill %1\r");
-    await session.waitFor("Exit 143");
-    expect(isRestored(session)).toBe(true);
+  itWith("bash")("and stays so when a stopped job is killed, also after bg", async () => {
+    for (const inBackground of [false, true]) {
+      const env = { PS1: "ready> ", NODE: process.execPath, RASTTY, HISTFILE: "" };
+      const session = new PtySession("bash", ["--norc", "-b", "-i"], { env });
+      await session.waitFor("ready>");
+      session.type(`"$NODE" "$RASTTY"\r`);
+      await session.waitFor("? help");
+      session.type("\x1a");
+      await session.waitFor(/Stopped.*ready>$/ms);
+      if (inBackground) {
+        session.type("bg\r");
+        await session.waitFor(/Stopped.*Stopped/s);
+      }
+      session.type("kill %1; while kill -0 %1 2>/dev/null; do sleep 0.1; done; echo gone$?\r");
+      await session.waitFor("gone0");
+      expect(isRestored(session)).toBe(true);
+    }
   });
 });
 
