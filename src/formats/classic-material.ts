@@ -1,5 +1,5 @@
 import { BLACK, type Color, fromSrgb, gray, scaleColor, WHITE } from "../image/color.js";
-import type { Bitmap } from "../image/framebuffer.js";
+import { type Bitmap, hasTransparency } from "../image/framebuffer.js";
 import { createMaterial, type Material, type Texture } from "../mesh/material.js";
 
 /** A Phong material as MTL and 3DS state it. Colours are sRGB, from 0 to 1. */
@@ -78,7 +78,7 @@ function withOpacityMap({ texture, opacityTexture }: ClassicMaterial): Partial<M
 
 /** Opacity is the map's alpha if it has any, and otherwise its brightness. */
 function mergeAlpha(colors: Bitmap, opacities: Bitmap): { image: Bitmap; alpha: Material["alpha"] } {
-  const hasAlpha = opacities.data.some((value, at) => at % 4 === 3 && value < 255);
+  const hasAlpha = hasTransparency(opacities);
   if (!hasAlpha && colors === opacities) return { image: colors, alpha: "ignore" };
   const width = Math.max(colors.width, opacities.width);
   const height = Math.max(colors.height, opacities.height);

@@ -5,6 +5,11 @@ export interface Bitmap {
   readonly data: Uint8Array;
 }
 
+/** Whether any pixel is less than opaque. */
+export function hasTransparency({ data }: Bitmap): boolean {
+  return data.some((byte, at) => at % 4 === 3 && byte < 255);
+}
+
 /** A bitmap to render into. Alpha is the share of a pixel that something covers. */
 export class Framebuffer implements Bitmap {
   readonly data: Uint8Array;

@@ -232,6 +232,7 @@ export enum Finish {
   masked = 16,
   singleSided = 32,
   unlit = 64,
+  seeThrough = translucent | masked,
 }
 
 export enum Material {

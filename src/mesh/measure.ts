@@ -1,7 +1,7 @@
 import type { Mat4 } from "../math/mat4.js";
 import { type Edges, NO_MATE } from "./edges.js";
 import { faceNormal } from "./face-normal.js";
-import type { Mesh } from "./mesh.js";
+import { type Mesh, sequence } from "./mesh.js";
 
 /** The area of a mesh's triangles after a transform. */
 export function surfaceArea({ positions, indices }: Mesh, m: Mat4): number {
@@ -100,7 +100,7 @@ function agreeOnWinding({ corners, mates }: Edges): Int8Array {
 
 /** For each vertex, one vertex that stands for all that are connected to it, by union-find. */
 function labelPieces(corners: Uint32Array, vertexCount: number): Uint32Array {
-  const parents = new Uint32Array(vertexCount).map((_, vertex) => vertex);
+  const parents = sequence(vertexCount);
   const root = (start: number): number => {
     let vertex = start;
     while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];

@@ -1,4 +1,5 @@
 import earcut from "earcut";
+import { nextCorner } from "./edges.js";
 
 /**
  * Readers write each polygon of n corners as a fan of n - 2 triangles about its first corner, because its vertices may
@@ -27,7 +28,7 @@ export function triangulateFans(
       for (let at = 0; at < corners.length; at++) values[3 * first + at] = outline[corners[at]];
     }
     for (let at = 0; at < corners.length; at++) {
-      const gap = Math.abs(corners[at] - corners[at % 3 === 2 ? at - 2 : at + 1]);
+      const gap = Math.abs(corners[at] - corners[nextCorner(at)]);
       if (gap !== 1 && gap !== size - 1) diagonals[first + Math.floor(at / 3)] |= 1 << (at % 3);
     }
   }

@@ -12,13 +12,13 @@ const STRIPS = 256;
 /** How many clusters of an instance are looked at, at most, to judge where its work lies. */
 const SAMPLED = 512;
 
-/** Writes the band records, and returns how many there are. */
-export function assignBands(drawing: Drawing, pass: Pass, instances: readonly ResidentInstance[]): number {
+/** Writes a band record for each thread. */
+export function assignBands(drawing: Drawing, pass: Pass, instances: readonly ResidentInstance[]): void {
   const { heap, threads, resident } = drawing;
   const { visible, bands } = resident.clusters;
   if (threads === 1) {
     writeBand(heap, 0, pass.area.top, pass.area.bottom, visible);
-    return 1;
+    return;
   }
   const borders = findBorders(drawing, pass, instances);
   for (let band = 0; band < threads; band++) {
@@ -31,7 +31,6 @@ export function assignBands(drawing: Drawing, pass: Pass, instances: readonly Re
     }
     writeBand(heap, band, top, bottom, bands[band]);
   }
-  return threads;
 }
 
 function linkBetween(

@@ -12,6 +12,8 @@ import type { Pass } from "./pass.js";
 import type { ResidentInstance } from "./resident/instance.js";
 import { MAX_POINT_SIZE } from "./strokes.js";
 
+const ANY_FINISH = 255;
+
 /** Fills the scene's visible objects and clusters, and returns their instances. */
 export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
   const { scene, resident } = drawing;
@@ -62,18 +64,15 @@ function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, 
   const planes = clipPlanes.map((plane) => inObjectSpace(toClip, plane));
   const cutting = planes.filter((plane) => plane[3] < 1);
   const isSolid = style.cullsSolids && hidesItsBackFaces(instance, pass, planes[0]);
+  const cullsBack = isSolid || instance.place.isScenery;
   heap.setFloats(record + Instance.toClip, toClip);
   heap.setInt(record + Instance.mirrored, mat4.determinant(pass.toCamera) * mat4.determinant(instance.toRender) < 0);
-  heap.setInt(record + Instance.cullsBack, isSolid || instance.place.isScenery);
+  heap.setInt(record + Instance.cullsBack, cullsBack);
 
-  const cullsAll = isSolid || (style.effects & Effect.cullBack) !== 0 || instance.place.isScenery;
-  const culledFinish = instance.isSurface
-    ? cullsAll
-      ? 255
-      : style.finishes & instance.finish & Finish.singleSided
-    : 0;
+  const cullsAll = cullsBack || (style.effects & Effect.cullBack) !== 0;
+  const culledFinish = cullsAll ? ANY_FINISH : style.finishes & instance.finish & Finish.singleSided;
   const eye = mat4.transform(instance.toObject, pass.eye);
-  linkVisible(resident.clusters.visible, instance, cutting, culledFinish, eye);
+  linkVisible(resident.clusters.visible, instance, cutting, instance.isSurface ? culledFinish : 0, eye);
 
   if (!pass.reflection || !(instance.finish & Finish.reflective)) return;
   for (const cluster of instance.mesh.bounds.planes.keys()) {
@@ -83,7 +82,7 @@ function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, 
 }
 
 function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4): boolean {
-  const isOpaque = (instance.finish & (Finish.translucent | Finish.masked)) === 0;
+  const isOpaque = (instance.finish & Finish.seeThrough) === 0;
   return Boolean(instance.object.mesh.attributes.solid) && isOpaque && !pass.reflection && near[3] > 1;
 }
 

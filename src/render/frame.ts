@@ -22,15 +22,15 @@ export function drawFrame(drawing: Drawing): void {
   const mirrors = findMirrors(drawing);
   const bvh = needsRays(drawing, mirrors) ? buildBvh(drawing) : 0;
   try {
-    let bands = findSurfaces(drawing, pass);
+    findSurfaces(drawing, pass);
     if (style.visibility === "raster" && mirrors.planes.length > 0) {
       shadeWithMirrors(drawing, pass, mirrors);
-      if (drawing.hasStrokes) bands = selectClusters(drawing, pass);
+      if (drawing.hasStrokes) selectClusters(drawing, pass);
     } else if (style.shading !== undefined) {
       heap.setInt(Frame.mirrors, 0);
       runRows(drawing, Job.shadeRow);
     }
-    if (drawing.hasStrokes) drawStrokes(drawing, pass, bands);
+    if (drawing.hasStrokes) drawStrokes(drawing, pass);
   } finally {
     heap.free(bvh);
   }
@@ -38,7 +38,7 @@ export function drawFrame(drawing: Drawing): void {
 
 /** A frame with no shadow, glass or curved mirror builds no BVH and casts no ray. */
 function needsRays({ style, resident }: Drawing, mirrors: Mirrors): boolean {
-  const seeThrough = style.finishes & (Finish.translucent | Finish.masked);
+  const seeThrough = style.finishes & Finish.seeThrough;
   return (
     style.visibility === "rays" ||
     (style.effects & Effect.shadows) !== 0 ||
@@ -52,19 +52,17 @@ function runRows({ pool, canvas, threads }: Drawing, job: Job): void {
   pool.run(job, canvas.tileRows, threads);
 }
 
-/** Returns the number of bands. */
-function selectClusters(drawing: Drawing, pass: Pass): number {
+function selectClusters(drawing: Drawing, pass: Pass): void {
   pass.write(drawing.heap);
-  return assignBands(drawing, pass, cull(drawing, pass));
+  assignBands(drawing, pass, cull(drawing, pass));
 }
 
-/** Leaves the depth and the id of the nearest triangle at each sample. Returns the number of bands. */
-function findSurfaces(drawing: Drawing, pass: Pass): number {
-  const bands = selectClusters(drawing, pass);
+/** Leaves the depth and the id of the nearest triangle at each sample. */
+function findSurfaces(drawing: Drawing, pass: Pass): void {
+  selectClusters(drawing, pass);
   if (pass.reflection) runRows(drawing, Job.maskRow);
-  if (drawing.style.visibility === "raster") drawing.pool.run(Job.rasterizeBand, bands, drawing.threads);
+  if (drawing.style.visibility === "raster") drawing.pool.run(Job.rasterizeBand, drawing.threads, drawing.threads);
   if (drawing.style.visibility === "rays") runRows(drawing, Job.traceRow);
-  return bands;
 }
 
 function shadeWithMirrors(drawing: Drawing, pass: Pass, mirrors: Mirrors): void {

@@ -13,12 +13,12 @@ const PIXELS_PER_POINT_SIZE = 160;
 /** Pixels between vertices, from which edges over shading are at full strength. */
 const CLEAR_SPACING = 14;
 
-export function drawStrokes(drawing: Drawing, pass: Pass, bands: number): void {
+export function drawStrokes(drawing: Drawing, pass: Pass): void {
   const { heap, pool, style, resident, canvas, options } = drawing;
   heap.setInt(Frame.effects, style.effects | Effect.strokes);
   for (const instance of resident.instances) fitToDensity(drawing, instance);
   if (style.strokes !== Strokes.none || resident.instances.some(({ isSurface }) => !isSurface)) {
-    pool.run(Job.strokeBand, bands, drawing.threads);
+    pool.run(Job.strokeBand, drawing.threads, drawing.threads);
   }
   const hasCloud = resident.instances.some(({ object }) => object.mesh.primitive === "points");
   if (hasCloud && style.shading !== Shading.unlit) pool.run(Job.shadeEdgesRow, canvas.tileRows, drawing.threads);

@@ -22,9 +22,7 @@ export class Workload {
     const castsRays =
       style.visibility === "rays" ||
       (style.effects & Effect.shadows) !== 0 ||
-      instances.some(
-        ({ finish }) => finish & style.finishes & (Finish.reflective | Finish.translucent | Finish.masked),
-      );
+      instances.some(({ finish }) => finish & style.finishes & (Finish.reflective | Finish.seeThrough));
     const work = triangles * PER_TRIANGLE + width * rows * aa * aa * (castsRays ? PER_SAMPLE_WITH_RAYS : PER_SAMPLE);
     if (work < LEAST_FRAME) return false;
     this.#heavyWork += work;

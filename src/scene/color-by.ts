@@ -29,6 +29,10 @@ export function colorChoices({ objects }: Scene): string[] {
   return [...new Set(["height", ...objects.flatMap(({ mesh }) => [...(mesh.attributes.properties?.keys() ?? [])])])];
 }
 
+export function noSuchProperty(property: string, choices: readonly string[]): string {
+  return `no property "${property}" to colour by; choose from: ${choices.join(", ")}`;
+}
+
 /**
  * A copy of a scene, coloured by `height` along `up` or by one of its meshes' properties, and lit from around the camera.
  * It follows the original's animations; the colours are those of the pose that it was made in.
@@ -36,9 +40,7 @@ export function colorChoices({ objects }: Scene): string[] {
 export function colorBy(source: Scene, property: string, up: Axis = source.up): { scene: Scene; legend: Legend } {
   const { objects } = source;
   const choices = colorChoices(source);
-  if (!choices.includes(property)) {
-    throw new Error(`no property "${property}" to colour by; choose from: ${choices.join(", ")}`);
-  }
+  if (!choices.includes(property)) throw new Error(noSuchProperty(property, choices));
   // A property that a file itself calls "height" wins: in a survey it is the height above ground.
   const stored = objects.map(({ mesh }) => mesh.attributes.properties?.get(property));
   const values = stored.some(Boolean) ? stored : objects.map((object) => heights(object, up));

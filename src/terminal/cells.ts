@@ -9,19 +9,17 @@ export const PALETTE = 1 << 24;
 /** One of the terminal's 256 colours. The first 16 follow the user's theme. */
 export const paletteColor = (index: number): CellColor => PALETTE | index;
 
-// A glyph:  bit 25      24        23    22   21     20 to 0
-//           TWO_TONE  INVERSE  UNDERLINE  DIM  BOLD  code point
+// A glyph:  bit 23      22     21     20 to 0
+//           TWO_TONE  INVERSE  BOLD  code point
 export const CODE_POINT = (1 << 21) - 1;
 export const BOLD = 1 << 21;
-export const DIM = 1 << 22;
-export const UNDERLINE = 1 << 23;
-export const INVERSE = 1 << 24;
-export const ATTRIBUTES = BOLD | DIM | UNDERLINE | INVERSE;
+export const INVERSE = 1 << 22;
+export const ATTRIBUTES = BOLD | INVERSE;
 /**
  * A block character that only divides its cell between two colours, so it may be sent as its complement with the
  * colours swapped. As either of them, `DEFAULT_COLOR` is the terminal's background.
  */
-export const TWO_TONE = 1 << 25;
+export const TWO_TONE = 1 << 23;
 
 /** The glyph of a cell that holds nothing: in an overlay, the picture shows through it. */
 export const EMPTY = 0;
@@ -33,8 +31,6 @@ export interface TextStyle {
   readonly foreground?: CellColor;
   readonly background?: CellColor;
   readonly bold?: boolean;
-  readonly dim?: boolean;
-  readonly underline?: boolean;
   readonly inverse?: boolean;
 }
 
@@ -69,8 +65,8 @@ export class CellGrid {
 
   /** Writes any text safely along one row, cut off at the grid's edges. Returns the column after it. */
   write(column: number, row: number, text: string, style: TextStyle = {}): number {
-    const { foreground = DEFAULT_COLOR, background = DEFAULT_COLOR, bold, dim, underline, inverse } = style;
-    const attributes = (bold ? BOLD : 0) | (dim ? DIM : 0) | (underline ? UNDERLINE : 0) | (inverse ? INVERSE : 0);
+    const { foreground = DEFAULT_COLOR, background = DEFAULT_COLOR, bold, inverse } = style;
+    const attributes = (bold ? BOLD : 0) | (inverse ? INVERSE : 0);
     let next = column;
     for (const codePoint of cellCharacters(text)) {
       const width = characterWidth(codePoint);

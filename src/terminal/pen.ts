@@ -6,13 +6,11 @@ import {
   type CellGrid,
   CODE_POINT,
   DEFAULT_COLOR,
-  DIM,
   EMPTY,
   INVERSE,
   PALETTE,
   SPACE,
   TWO_TONE,
-  UNDERLINE,
 } from "./cells.js";
 import { complementOf } from "./glyphs/blocks.js";
 import { blueOf, difference, greenOf, mix, redOf } from "./rgb.js";
@@ -102,8 +100,6 @@ export class Pen {
     if (attributes !== this.#attributes || (foreground === DEFAULT_COLOR && background === DEFAULT_COLOR)) {
       out.ascii("0;");
       if (attributes & BOLD) out.ascii("1;");
-      if (attributes & DIM) out.ascii("2;");
-      if (attributes & UNDERLINE) out.ascii("4;");
       if (attributes & INVERSE) out.ascii("7;");
       this.#foreground = this.#background = DEFAULT_COLOR;
     }

@@ -1,6 +1,6 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Renderer } from "../render/renderer.js";
-import { colorChoices } from "../scene/color-by.js";
+import { colorChoices, noSuchProperty } from "../scene/color-by.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
 import { coloringOf, withColorings } from "./colorings.js";
@@ -112,7 +112,7 @@ export class Playlist {
     const choices = colorChoices(scene);
     if (wanted === undefined || choices.includes(wanted)) return wanted;
     if (this.subject) return undefined;
-    throw new Error(`${this.name}: no property "${wanted}" to colour by; choose from: ${choices.join(", ")}`);
+    throw new Error(`${this.name}: ${noSuchProperty(wanted, choices)}`);
   }
 
   #show(scene: Scene, colorBy: string | undefined): void {

@@ -2,6 +2,7 @@ import { linearToByte } from "../../image/color.js";
 import { CORNERS, Mesh, type Primitive } from "../../mesh/mesh.js";
 import { topologyIndices } from "../../mesh/topologies.js";
 import type { Deformable } from "../../scene/animation/deformer.js";
+import { zeroNonFinite } from "../finite.js";
 import type { Accessors } from "./accessors.js";
 import type { GltfPrimitive } from "./schema.js";
 
@@ -99,11 +100,6 @@ function compact(indices: Uint32Array): Uint32Array {
     indices[at] = renumbered.get(indices[at]) as number;
   }
   return Uint32Array.from(renumbered.keys());
-}
-
-function zeroNonFinite(values: Float32Array): Float32Array {
-  for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) values[at] = 0;
-  return values;
 }
 
 function toSrgbBytes(linear: Float32Array, channels: number): Uint8Array {

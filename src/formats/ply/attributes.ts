@@ -1,4 +1,5 @@
 import type { MeshData } from "../../mesh/mesh.js";
+import { zeroNonFinite } from "../finite.js";
 import { isInteger, TYPE_BYTES } from "./header.js";
 import { type Column, interleave, type Table } from "./table.js";
 
@@ -13,7 +14,7 @@ export function vertexAttributes(vertices: Table): Pick<MeshData, "normals" | "u
   const uvs = vertices.find(...UV_NAMES);
   const colors = readColors(vertices);
   return {
-    normals: normals && { values: zeroNotFinite(interleave(normals, Float32Array)) },
+    normals: normals && { values: zeroNonFinite(interleave(normals, Float32Array)) },
     uvs: uvs && { values: flipV(interleave(uvs, Float32Array)) },
     colors: colors && { values: colors },
     properties: new Map(vertices.scalars.map(({ property, values }) => [property.name, values])),
@@ -45,10 +46,5 @@ function brightestPossible(channels: readonly Column[]): number {
 /** In place, from v upwards, as in the file, to v downwards. */
 export function flipV(uvs: Float32Array): Float32Array {
   for (let at = 1; at < uvs.length; at += 2) uvs[at] = 1 - uvs[at];
-  return zeroNotFinite(uvs);
-}
-
-function zeroNotFinite(values: Float32Array): Float32Array {
-  for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) values[at] = 0;
-  return values;
+  return zeroNonFinite(uvs);
 }

@@ -1,5 +1,5 @@
 import { type Color, gray, parseColor, WHITE } from "../../image/color.js";
-import type { Bitmap } from "../../image/framebuffer.js";
+import { type Bitmap, hasTransparency } from "../../image/framebuffer.js";
 import { CLAY, createMaterial, type Material, type Texture } from "../../mesh/material.js";
 import type { MaterialDefinition } from "./schema.js";
 
@@ -30,7 +30,7 @@ function repeated(texture: Texture, repeat: number | readonly [number, number]):
 const holes = new WeakMap<Bitmap, boolean>();
 
 function hasHoles(image: Bitmap): boolean {
-  const found = holes.get(image) ?? image.data.some((byte, at) => at % 4 === 3 && byte < 255);
+  const found = holes.get(image) ?? hasTransparency(image);
   holes.set(image, found);
   return found;
 }

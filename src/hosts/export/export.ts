@@ -2,6 +2,7 @@ import { fromHex, toHex } from "../../image/color.js";
 import { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { pack } from "../../terminal/rgb.js";
 import { colorAsAsked } from "../colored.js";
 import type { Input } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
@@ -63,7 +64,7 @@ function warningIfBlank(clip: Clip, background: ClipPlan["settings"]["background
   const draw: Clip["draw"] = async (frame) => {
     const picture = await clip.draw(frame);
     const [red, green, blue, alpha] = picture.pixelAt(0, 0);
-    const isBackground = alpha === 0 || ((red << 16) | (green << 8) | blue) === hex;
+    const isBackground = alpha === 0 || pack(red, green, blue) === hex;
     if (isBackground && picture.pixels.every((pixel) => pixel === picture.pixels[0])) warn();
     return picture;
   };

@@ -1,13 +1,12 @@
 import gifenc, { type Rgb } from "gifenc";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import * as vec3 from "../../math/vec3.js";
+import { ditherThreshold } from "../../terminal/dither.js";
 
 /** The index of a transparent pixel. */
 export const CLEAR = 0;
 
 const MAX_COLORS = 255;
-/** Bayer's order for a square of 4 by 4 pixels. It is fixed to the picture, so what stands still does not crawl. */
-const THRESHOLDS = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
 /** How much the grain of a mixture counts against it, beside the error in its mean. */
 const GRAIN_WEIGHT = 0.2;
 
@@ -33,7 +32,7 @@ export class GifPalette {
         if (!isOpaque(pixels[at])) continue;
         const color = pixels[at] & 0xffffff;
         mixtures[color] ||= this.#mix(rgbOf(color));
-        indices[at] = mixtures[color] >> (THRESHOLDS[4 * (y & 3) + (x & 3)] < mixtures[color] >> 16 ? 8 : 0);
+        indices[at] = mixtures[color] >> (ditherThreshold(x, y) < mixtures[color] >> 16 ? 8 : 0);
       }
     }
     return indices;

@@ -20,7 +20,7 @@ export function finishOf(material: usize): i32 {
 }
 
 export function isSeeThrough(material: usize): bool {
-  return (finishOf(material) & (Finish.translucent | Finish.masked)) !== 0;
+  return (finishOf(material) & Finish.seeThrough) !== 0;
 }
 
 export function nodeAt(index: i32): usize {

@@ -36,8 +36,7 @@ export function sendOnward(
   queued: usize,
 ): usize {
   const finish = finishOf(material);
-  if ((finish & (Finish.reflective | Finish.translucent | Finish.masked)) === 0 || level === DEEPEST_LEVEL)
-    return queued;
+  if ((finish & (Finish.reflective | Finish.seeThrough)) === 0 || level === DEEPEST_LEVEL) return queued;
   findFacets(instance, bytes);
   const faintestSplit = FAINTEST_SPLIT / f32(load<i32>(Frame.aa) * load<i32>(Frame.aa));
   const next = queueAt(level + 1);
