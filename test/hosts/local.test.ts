@@ -71,14 +71,15 @@ describe("the terminal is restored", () => {
   itWith("bash")("and stays so when a stopped job is killed, also after bg", async () => {
     for (const inBackground of [false, true]) {
       const env = { PS1: "ready> ", NODE: process.execPath, RASTTY, HISTFILE: "" };
-      const session = new PtySession("bash", ["--norc", "-b", "-i"], { env });
+      const session = new PtySession("bash", ["--norc", "-i"], { env });
       await session.waitFor("ready>");
       session.type(`"$NODE" "$RASTTY"\r`);
       await session.waitFor("? help");
       session.type("\x1a");
       await session.waitFor(/Stopped.*ready>$/ms);
       if (inBackground) {
-        session.type("bg\r");
+        // `wait` ends when the job stops. Asking for reports by `bash -b` instead can crash bash itself.
+        session.type("bg; wait %1\r");
         await session.waitFor(/Stopped.*Stopped/s);
       }
       session.type("kill %1; while kill -0 %1 2>/dev/null; do sleep 0.1; done; echo gone$?\r");
