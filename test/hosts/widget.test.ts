@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import path from "node:path";
 import { PassThrough } from "node:stream";
 import blessed from "blessed";
 import { expect, it, onTestFinished, vi } from "vitest";
@@ -7,10 +5,11 @@ import { Renderer } from "../../src/render/renderer.js";
 import { sceneBox } from "../../src/widget.js";
 import { PROJECT } from "../support/paths.js";
 import { PtySession } from "../support/pty.js";
+import { readProjectFile } from "../support/sources.js";
 import { cubeScene } from "../viewer/scenes.js";
 import { isRestored, KEYS, outline, pixels } from "../viewer/screen.js";
 
-const example = /```js\n(.*?)```/s.exec(readFileSync(path.join(PROJECT, "docs/viewing.md"), "utf8"))[1];
+const example = /```js\n(.*?)```/s.exec(readProjectFile("docs/viewing.md"))[1];
 
 /**
  * Runs code such as the manual's example, which in the project's folder finds the package by its own name. The shell

@@ -1,5 +1,6 @@
 import { afterAll } from "vitest";
-import { Camera, createMaterial, Framebuffer, Mesh, Renderer, Scene, SceneObject } from "../../src/index.js";
+import { Camera, createMaterial, Framebuffer, Mesh, Renderer, SceneObject } from "../../src/index.js";
+import { sceneOf as plainScene } from "../support/scene.js";
 
 export const renderer = new Renderer();
 afterAll(() => renderer.dispose());
@@ -7,13 +8,7 @@ afterAll(() => renderer.dispose());
 export const matte = (color = [1, 1, 1], more = {}) => createMaterial({ color, specular: [0, 0, 0], ...more });
 export const glowing = (color = [1, 1, 1], more = {}) => createMaterial({ color, unlit: true, ...more });
 
-export function sceneOf(...nodes) {
-  const scene = new Scene();
-  scene.staged = true;
-  scene.ambient = 0;
-  for (const node of nodes) scene.add(node);
-  return scene;
-}
+export const sceneOf = (...nodes) => Object.assign(plainScene(...nodes), { staged: true, ambient: 0 });
 
 export const triangles = (corners, material = glowing()) =>
   new SceneObject(new Mesh({ positions: corners.flat() }), material);

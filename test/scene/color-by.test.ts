@@ -5,13 +5,7 @@ import { Mesh } from "../../src/mesh/mesh.js";
 import { cube } from "../../src/mesh/shapes.js";
 import { colorBy } from "../../src/scene/color-by.js";
 import { SceneObject } from "../../src/scene/object.js";
-import { Scene } from "../../src/scene/scene.js";
-
-function sceneOf(...objects) {
-  const scene = new Scene();
-  for (const object of objects) scene.add(object);
-  return scene;
-}
+import { sceneOf } from "../support/scene.js";
 
 const cloud = (intensity) =>
   new SceneObject(

@@ -5,10 +5,10 @@ import { Mesh } from "../../src/mesh/mesh.js";
 import { cone, cylinder, knot, sphere, torus } from "../../src/mesh/shapes.js";
 import { describeRows, describeScene } from "../../src/scene/describe.js";
 import { SceneObject } from "../../src/scene/object.js";
-import { Scene } from "../../src/scene/scene.js";
 import { findFaultyEdges } from "../../src/scene/surface.js";
 import { CORNERS, TRIANGLES } from "../formats/samples.js";
 import { rounded } from "../support/memory-files.js";
+import { sceneOf } from "../support/scene.js";
 
 /** Triangles of the 2 by 3 by 4 box as lists of points. */
 const box = (scale = 1, offset = [0, 0, 0], triangles = TRIANGLES) =>
@@ -19,11 +19,6 @@ const inverted = (triangles) => triangles.map((triangle) => triangle.toReversed(
 /** With no vertex shared, as along a texture's seams. */
 const soup = (...parts) => new Mesh({ positions: parts.flat(3) });
 
-function sceneOf(...objects) {
-  const scene = new Scene();
-  for (const object of objects) scene.add(object instanceof Mesh ? new SceneObject(object) : object);
-  return scene;
-}
 const volume = (...objects) => describeScene(sceneOf(...objects)).volume;
 
 it("finds a box's volume whichever of its triangles are wound backwards", () => {

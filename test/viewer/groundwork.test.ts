@@ -4,17 +4,10 @@ import { Mesh } from "../../src/mesh/mesh.js";
 import { plane, sphere } from "../../src/mesh/shapes.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { describeRows, describeScene } from "../../src/scene/describe.js";
-import { SceneObject } from "../../src/scene/object.js";
-import { Scene } from "../../src/scene/scene.js";
 import { findFaultyEdges } from "../../src/scene/surface.js";
 import { examine } from "../../src/viewer/groundwork/examine.js";
+import { sceneOf } from "../support/scene.js";
 import { open, until } from "./in-process.js";
-
-function sceneOf(...meshes: Mesh[]) {
-  const scene = new Scene();
-  for (const mesh of meshes) scene.add(new SceneObject(mesh));
-  return scene;
-}
 
 describe("another thread", () => {
   it.each(["cube", "knot", "textures", "lights", "topologies"])("finds the same in %s as this one", async (name) => {

@@ -2,22 +2,15 @@ import { describe, expect, it } from "vitest";
 import * as vec4 from "../../src/math/vec4.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { Camera } from "../../src/scene/camera.js";
-import { SceneObject } from "../../src/scene/object.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
-import { Scene } from "../../src/scene/scene.js";
 import { gridStep } from "../../src/viewer/guides.js";
 import { openingView, renderOptions, spinRate, type ViewSettings } from "../../src/viewer/settings.js";
+import { sceneOf } from "../support/scene.js";
 import { cubeScene } from "./scenes.js";
 
 const viewport = { width: 160, height: 90 };
 const optionsFor = (settings: ViewSettings, scene = cubeScene()) =>
   renderOptions(openingView(settings, scene), scene, viewport);
-
-function sceneOf(mesh: Mesh): Scene {
-  const scene = new Scene();
-  scene.add(new SceneObject(mesh));
-  return scene;
-}
 
 describe("the opening view", () => {
   it("takes angles in degrees, and zero as an angle", () => {

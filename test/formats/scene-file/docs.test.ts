@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { sceneJsonSchema } from "../../../src/formats/scene-file/schema.js";
 import { readFromMemory } from "../../support/memory-files.js";
+import { readProjectFile } from "../../support/sources.js";
 
-const manual = readFileSync(new URL("../../../docs/scenes.md", import.meta.url), "utf8");
+const manual = readProjectFile("docs/scenes.md");
 
 it("opens every example in the manual", async () => {
   const examples = [...manual.matchAll(/```json\n(.*?)```/gs)];

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../../src/formats/limits.js";
@@ -6,6 +5,7 @@ import { drawPattern, PATTERN_NAMES } from "../../../src/formats/scene-file/patt
 import { sceneJsonSchema } from "../../../src/formats/scene-file/schema.js";
 import { MAX_LIGHTS } from "../../../src/render/options.js";
 import { readFromMemory, rounded } from "../../support/memory-files.js";
+import { readProjectFile } from "../../support/sources.js";
 
 const read = (room, others = {}) => readFromMemory({ "room.json": room, ...others });
 const sceneOf = async (...objects) => (await read({ objects })).scene;
@@ -214,6 +214,6 @@ it.each(PATTERN_NAMES.filter((name) => !["checker", "bricks", "wood"].includes(n
 );
 
 it("publishes the current JSON Schema (npm run schema writes it)", () => {
-  const published = readFileSync(new URL("../../../scenes/scene.schema.json", import.meta.url), "utf8");
+  const published = readProjectFile("scenes/scene.schema.json");
   expect(JSON.parse(published)).toEqual(sceneJsonSchema());
 });
