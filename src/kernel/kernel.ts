@@ -12,18 +12,11 @@ export interface Kernel {
   buildMeshBvh(firstNode: number, nodeCount: number, items: number, leaves: number, nodes: number): number;
 }
 
-export const PAGE_BYTES = 65536;
-export const MAX_PAGES = 65536;
-
 let compiled: WebAssembly.Module | undefined;
 
 export function kernelModule(): WebAssembly.Module {
   compiled ??= new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve("#dist/kernel.wasm")));
   return compiled;
-}
-
-export function createKernelMemory(): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
 }
 
 /** One for each thread, all over the same memory. */

@@ -53,6 +53,16 @@ export class Transform {
     return this;
   }
 
+  clone(): Transform {
+    const twin = new Transform();
+    twin.version = this.version;
+    twin.#parts = this.#parts;
+    twin.#turn = this.#turn;
+    twin.#matrix = this.#matrix;
+    twin.#inverse = this.#inverse;
+    return twin;
+  }
+
   /** Sets the rotation from x, y, z, w. */
   setQuaternion(quaternion: Vec4): this {
     return this.setRotation(mat4.fromQuaternion(quaternion));

@@ -25,10 +25,16 @@ export interface MeshData {
   /** x, y, z, of any length. Where a normal is zero or there are none, one is computed. */
   readonly normals?: Attribute<Float32Array>;
   readonly uvs?: Attribute<Float32Array>;
+  /** For textures whose `uvSet` is 1. */
+  readonly secondUvs?: Attribute<Float32Array>;
+  /** For normal maps, as glTF has them: x, y, z along u, and the sign of the bitangent. Without them, each triangle's own. */
+  readonly tangents?: Attribute<Float32Array>;
   /** sRGB bytes: red, green, blue, alpha. */
   readonly colors?: Attribute<Uint8Array>;
   /** For each primitive, which of its object's materials it has; the first by default. */
   readonly materialIndices?: Uint32Array;
+  /** Where a file keeps several named parts in one mesh: their names, and for each primitive which of them it is in. */
+  readonly parts?: { readonly names: readonly string[]; readonly indices: Uint32Array };
   /** For each triangle, bit n is set if the edge from corner n to the next lies inside a polygon. */
   readonly diagonals?: Uint8Array;
   /** For each triangle, a bit mask. Computed normals blend between triangles that share a bit, at any angle. */

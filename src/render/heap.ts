@@ -1,5 +1,5 @@
-import { createKernelMemory, MAX_PAGES, PAGE_BYTES } from "../kernel/kernel.js";
 import { HEAP_START } from "../kernel/layout.js";
+import { createKernelMemory, MAX_PAGES, PAGE_BYTES } from "../kernel/memory.js";
 
 /** A cache line. It is also how far past the end of a block the kernel may read four vertices at a time. */
 const ALIGNMENT = 64;

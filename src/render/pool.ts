@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { type Kernel, kernelModule, PAGE_BYTES } from "../kernel/kernel.js";
+import { type Kernel, kernelModule } from "../kernel/kernel.js";
 import { type Job, SCRATCH_BYTES } from "../kernel/layout.js";
+import { PAGE_BYTES } from "../kernel/memory.js";
 import type { Heap } from "./heap.js";
 import { awaitChange, Board, takeJobs, type WorkerSetup } from "./jobs.js";
 

@@ -49,7 +49,7 @@ export function colorBy(source: Scene, property: string, up: Axis = source.up): 
   const ramp = rampImage();
   const rampMaterial = createMaterial({ ...VERTEX_COLORED, texture: { image: ramp, wrap: ["clamp", "clamp"] } });
   const scene = stageLike(source);
-  const catchUp = replicate(objects, scene, ({ mesh, materials, name }, index) => {
+  const playIn = replicate(source, scene, ({ mesh, materials, name }, index) => {
     const given = values[index];
     if (!given) return new SceneObject(mesh, materials, { name });
     const stepAt = (vertex: number): number => (STEPS - 1) * clamp((given[vertex] - min) / (max - min) || 0);
@@ -57,11 +57,7 @@ export function colorBy(source: Scene, property: string, up: Axis = source.up): 
     return new SceneObject(painted(mesh, stepAt, ramp), material, { name });
   });
   for (const [index, { name, duration }] of source.animations.entries()) {
-    const apply = (seconds: number): void => {
-      source.pose(seconds, index);
-      catchUp();
-    };
-    scene.animations.push({ name, duration, apply });
+    scene.animations.push({ name, duration, apply: (seconds, pose) => playIn(pose, seconds, index) });
   }
   return { scene, legend: { label: property, min, max, colorAt } };
 }

@@ -27,7 +27,25 @@ export class Placement {
   }
 }
 
-const AT_ORIGIN = new Placement(mat4.IDENTITY, mat4.IDENTITY);
+export const AT_ORIGIN = new Placement(mat4.IDENTITY, mat4.IDENTITY);
+
+/** Remembers where a transform puts a node, until the transform changes or the node's parent moves. */
+export class PlacementCache {
+  #version = 0;
+  #above = AT_ORIGIN;
+  #placement = AT_ORIGIN;
+
+  of(transform: Transform, above: Placement): Placement {
+    if (transform.version === 0) return above;
+    if (this.#version !== transform.version || this.#above !== above) {
+      const matrix = mat4.multiply(above.matrix, transform.matrix);
+      this.#placement = new Placement(matrix, mat4.multiply(transform.inverse, above.inverse));
+      this.#version = transform.version;
+      this.#above = above;
+    }
+    return this.#placement;
+  }
+}
 
 /** Something with a place in the scene's tree. By itself it is a group. */
 export class SceneNode {
@@ -35,7 +53,7 @@ export class SceneNode {
   readonly transform = new Transform();
   #parent: SceneNode | undefined;
   readonly #children = new Set<SceneNode>();
-  #cache: { version: number; above: Placement; placement: Placement } | undefined;
+  readonly #placement = new PlacementCache();
 
   constructor(settings: NodeSettings = {}) {
     this.name = settings.name ?? "";
@@ -78,15 +96,7 @@ export class SceneNode {
   }
 
   get world(): Placement {
-    const above = this.#parent?.world ?? AT_ORIGIN;
-    const { transform } = this;
-    if (transform.version === 0) return above;
-    if (this.#cache?.version !== transform.version || this.#cache.above !== above) {
-      const matrix = mat4.multiply(above.matrix, transform.matrix);
-      const inverse = mat4.multiply(transform.inverse, above.inverse);
-      this.#cache = { version: transform.version, above, placement: new Placement(matrix, inverse) };
-    }
-    return this.#cache.placement;
+    return this.#placement.of(this.transform, this.#parent?.world ?? AT_ORIGIN);
   }
 
   protected descendantsChanged(branch: SceneNode, added: boolean): void {

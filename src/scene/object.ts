@@ -8,6 +8,8 @@ export class SceneObject extends SceneNode {
   mesh: Mesh;
   /** Chosen among by the mesh's `materialIndices`. To change one, assign a new array. */
   materials: readonly Material[];
+  /** Objects that name the same node here are one part, as when a file splits a part by its materials. */
+  partOf: SceneNode = this;
   #cache: { mesh: Mesh; world: Placement; bounds: Box } | undefined;
 
   constructor(mesh: Mesh, materials?: Material | readonly Material[], settings?: NodeSettings) {

@@ -1,36 +1,39 @@
 import type { Mesh } from "../mesh/mesh.js";
 import type { Placement, SceneNode } from "./node.js";
 import type { SceneObject } from "./object.js";
+import { type Pose, SeparatePose } from "./pose.js";
+import type { Scene } from "./scene.js";
 
-/**
- * Puts a copy of each of another scene's objects under `parent`, where that scene has it, and leaves that scene as it is.
- * Call the function that this returns after posing that scene, and the copies follow.
- */
+/** Moves the copies, in `pose`, to where the originals are at a moment of one of their scene's animations. */
+export type PlayReplica = (pose: Pose, seconds: number, animation: number) => void;
+
+/** Puts a copy of each of another scene's objects under `parent`, where that scene has it, and leaves that scene as it is. */
 export function replicate(
-  originals: readonly SceneObject[],
+  model: Scene,
   parent: SceneNode,
   copyOf: (original: SceneObject, index: number) => SceneObject,
-): () => void {
-  const pairs = originals.map((original, index) => ({
-    original,
-    copy: parent.add(copyOf(original, index)),
-    seenMesh: original.mesh,
-    seenWorld: undefined as Placement | undefined,
-  }));
-  const catchUp = (): void => {
-    for (const pair of pairs) {
-      const { original, copy, seenMesh, seenWorld } = pair;
-      const { mesh, world } = original;
-      if (world !== seenWorld) copy.transform.setMatrix(world.matrix);
-      if (copy.mesh === seenMesh) copy.mesh = mesh;
-      else if (mesh !== seenMesh)
-        copy.mesh = copy.mesh.deformed(absolutePositions(mesh), mesh.attributes.normals?.values);
-      pair.seenMesh = mesh;
-      pair.seenWorld = world;
-    }
+): PlayReplica {
+  const originals = model.objects;
+  const firstCopies = new Map<SceneNode, SceneObject>();
+  const copies = originals.map((original, index) => {
+    const copy = parent.add(copyOf(original, index));
+    copy.transform.setMatrix(original.world.matrix);
+    copy.partOf = firstCopies.get(original.partOf) ?? copy;
+    if (copy.partOf === copy) firstCopies.set(original.partOf, copy);
+    return copy;
+  });
+  const played = new WeakMap<Pose, { ofOriginals: Pose; worlds: Placement[] }>();
+  return (pose, seconds, animation) => {
+    const { ofOriginals, worlds } = played.get(pose) ?? { ofOriginals: new SeparatePose(), worlds: [] };
+    played.set(pose, { ofOriginals, worlds });
+    model.pose(seconds, animation, ofOriginals);
+    originals.forEach((original, index) => {
+      const world = ofOriginals.worldOf(original);
+      if (world !== worlds[index]) pose.transformOf(copies[index]).setMatrix(world.matrix);
+      worlds[index] = world;
+      pose.setMesh(copies[index], ofOriginals.meshOf(original));
+    });
   };
-  catchUp();
-  return catchUp;
 }
 
 /** The positions that a mesh was made from, to make another like it. */

@@ -6,14 +6,15 @@ import { Camera } from "./camera.js";
 import { Light } from "./light.js";
 import { SceneNode } from "./node.js";
 import { SceneObject } from "./object.js";
+import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
 
 /** Movement as a function of time alone, so that any moment can be drawn in any order. */
 export interface Animation {
   readonly name: string;
   /** Seconds until it repeats; Infinity if it never does. */
   readonly duration: number;
-  /** Moves nodes, or gives objects deformed meshes. It sets all that any of the scene's other animations sets. */
-  apply(seconds: number): void;
+  /** Moves nodes in `pose`, or gives objects deformed meshes. It sets all that the scene's other animations set. */
+  apply(seconds: number, pose: Pose): void;
 }
 
 /** What a file says about itself. */
@@ -55,8 +56,10 @@ export class Scene extends SceneNode {
   provenance: Provenance | undefined;
   /** Alternatives, of which one plays at a time. */
   readonly animations: Animation[] = [];
+  /** Grows whenever nodes are added or removed, so that caches can tell when they are stale. */
+  revision = 0;
   #extent: Extent | undefined;
-  #pose: { seconds: number; animation: number } | undefined;
+  #posedAt = { seconds: 0, animation: 0 };
 
   get objects(): SceneObject[] {
     return this.lists.items("objects") as SceneObject[];
@@ -72,40 +75,45 @@ export class Scene extends SceneNode {
     return this.lists.items("cameras") as Camera[];
   }
 
-  /** Puts everything where it is at a moment of one of the animations, which loops. */
-  pose(seconds: number, animation = 0): void {
+  /** Puts everything where it is at a moment of one of the animations, which loops. A separate `pose` spares the scene. */
+  pose(seconds: number, animation = 0, pose: Pose = IN_PLACE): void {
     const playing = this.animations[animation];
-    if (!playing || (this.#pose?.seconds === seconds && this.#pose.animation === animation)) return;
-    this.#pose = { seconds, animation };
-    playing.apply(playing.duration > 0 ? seconds % playing.duration : 0);
+    if (pose === IN_PLACE) this.#posedAt = { seconds, animation };
+    playing?.apply(playing.duration > 0 ? seconds % playing.duration : 0, pose);
   }
 
-  /** The exact box of every vertex, as posed now. */
-  bounds(): Box {
-    return this.objects.reduce((box, { mesh, world }) => union(box, mesh.boundsAfter(world.matrix)), EMPTY_BOX);
+  /** The exact box of every vertex. */
+  bounds(pose: Pose = IN_PLACE): Box {
+    const boxOf = (object: SceneObject): Box => pose.meshOf(object).boundsAfter(pose.worldOf(object).matrix);
+    return this.objects.reduce((box, object) => union(box, boxOf(object)), EMPTY_BOX);
   }
 
   /** Covers the first animation throughout. Kept until nodes are added or removed, so a fitted view holds still. */
   get extent(): Extent {
     if (this.#extent) return this.#extent;
-    const box = this.#overTime(() => this.bounds()).reduce(union);
+    const box = this.overTime((pose) => this.bounds(pose)).reduce(union);
     const center = centerOf(box);
-    const reach = (): number =>
-      this.objects.reduce((most, { mesh, world }) => Math.max(most, mesh.reachAfter(world.matrix, center)), 0);
-    this.#extent = { box, sphere: { center, radius: Math.max(...this.#overTime(reach)) || 1 } };
+    const reach = (pose: Pose): number =>
+      this.objects.reduce(
+        (most, object) => Math.max(most, pose.meshOf(object).reachAfter(pose.worldOf(object).matrix, center)),
+        0,
+      );
+    this.#extent = { box, sphere: { center, radius: Math.max(...this.overTime(reach)) || 1 } };
     return this.#extent;
   }
 
-  #overTime<Result>(measure: () => Result): Result[] {
-    if (this.animations.length === 0) return [measure()];
-    const { seconds, animation } = this.#pose ?? { seconds: 0, animation: 0 };
+  /** Measures the scene at moments spread over its first animation, or once if it has none. */
+  overTime<Result>(measure: (pose: Pose) => Result): Result[] {
+    if (this.animations.length === 0) return [measure(IN_PLACE)];
     const { duration } = this.animations[0];
     const step = Number.isFinite(duration) ? duration / EXTENT_SAMPLES : 1;
+    const pose = new SeparatePose();
     const results = Array.from({ length: EXTENT_SAMPLES }, (_, sample) => {
-      this.pose(sample * step);
-      return measure();
+      this.pose(sample * step, 0, pose);
+      return measure(pose);
     });
-    this.pose(seconds, animation);
+    // A program's own animation may move the nodes themselves, so the last moment applied is the one they were at.
+    this.pose(this.#posedAt.seconds, this.#posedAt.animation, pose);
     return results;
   }
 
@@ -117,6 +125,7 @@ export class Scene extends SceneNode {
       else if (node instanceof Camera) this.lists.link("cameras", node);
     }
     this.#extent = undefined;
+    this.revision++;
     super.descendantsChanged(branch, added);
   }
 }

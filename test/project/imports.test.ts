@@ -11,12 +11,13 @@ const MAY_IMPORT = {
   image: [],
   mesh: ["math", "image"],
   scene: ["mesh", "list", "math", "image"],
-  formats: ["scene", "mesh", "image", "math"],
+  formats: ["threads", "scene", "mesh", "image", "math"],
   kernel: [],
-  render: ["kernel", ...SCENE_AND_BELOW],
+  threads: [],
+  render: ["kernel", "threads", ...SCENE_AND_BELOW],
   terminal: ["image"],
-  viewer: ["render", "terminal", "scene", "math", "image"],
-  hosts: ["viewer", "terminal", "render", "kernel", "formats", ...SCENE_AND_BELOW],
+  viewer: ["render", "threads", "mesh", "terminal", "scene", "math", "image"],
+  hosts: ["threads", "viewer", "terminal", "render", "kernel", "formats", ...SCENE_AND_BELOW],
   cli: ["hosts", "viewer", "terminal", "render", "formats", "scene", "math", "image"],
 };
 

@@ -35,7 +35,8 @@ export function pinholeScene(): Scene {
   scene.animations.push({
     name: "tumble",
     duration: 360 / DEGREES_A_SECOND,
-    apply: (seconds) => cube.transform.set({ rotation: [toRadians(DEGREES_A_SECOND * seconds), toRadians(30), 0] }),
+    apply: (seconds, pose) =>
+      pose.transformOf(cube).set({ rotation: [toRadians(DEGREES_A_SECOND * seconds), toRadians(30), 0] }),
   });
   scene.pose(0);
   return scene;

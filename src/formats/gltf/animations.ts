@@ -52,11 +52,11 @@ function transformChannel(
 ): Channel {
   const atRest = { [part]: copies[0].transform.parts[part] };
   return {
-    drive(keyframes, seconds) {
-      for (const { transform } of copies) move(transform, keyframes, seconds);
+    drive(keyframes, seconds, pose) {
+      for (const node of copies) move(pose.transformOf(node), keyframes, seconds);
     },
-    rest() {
-      for (const { transform } of copies) transform.set(atRest);
+    rest(pose) {
+      for (const node of copies) pose.transformOf(node).set(atRest);
     },
   };
 }
@@ -74,9 +74,12 @@ function rotationChannel(node: Built): Channel {
 }
 
 function weightsChannel({ deformers }: Built): Channel {
-  const atRest = deformers[0]?.weights;
-  const set = (weights: readonly number[]): void => {
-    for (const deformer of deformers) deformer.weights = weights;
+  return {
+    drive(keyframes, seconds, pose) {
+      for (const deformer of deformers) deformer.setWeights(sample(keyframes, seconds), pose);
+    },
+    rest(pose) {
+      for (const deformer of deformers) deformer.setWeights(deformer.restWeights, pose);
+    },
   };
-  return { drive: (keyframes, seconds) => set(sample(keyframes, seconds)), rest: () => set(atRest) };
 }

@@ -1,4 +1,5 @@
 import { animationsOf } from "../../scene/animation/clips.js";
+import { IN_PLACE } from "../../scene/pose.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit } from "../limits.js";
@@ -47,7 +48,7 @@ export async function readGltf(file: InputFile, listener: LoadObserver): Promise
   const scene = new Scene();
   const built = await buildNodes({ file, gltf, accessors, observer, partsOf }, roots, scene);
   const deformers = [...built.values()].flatMap((node) => node.deformers);
-  for (const deformer of deformers) deformer.update();
+  for (const deformer of deformers) deformer.update(IN_PLACE);
   for (const animation of animationsOf(readClips(file, gltf, accessors, built), deformers)) {
     scene.animations.push(animation);
   }

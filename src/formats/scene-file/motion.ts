@@ -1,10 +1,11 @@
+import type { Pose } from "../../scene/pose.js";
 import type { Animation } from "../../scene/scene.js";
 
 /** Something in a scene that moves for ever. */
 export interface Motion {
   /** Seconds until it repeats, for each part of it that does so apart from the others. */
   readonly periods: readonly number[];
-  apply(seconds: number): void;
+  apply(seconds: number, pose: Pose): void;
 }
 
 /** Motions that take longer than this to come round together are treated as never doing so. */
@@ -15,8 +16,8 @@ export function playTogether(motions: readonly Motion[]): Animation {
   return {
     name: "motion",
     duration: commonPeriod([...new Set(motions.flatMap(({ periods }) => periods))]),
-    apply(seconds) {
-      for (const motion of motions) motion.apply(seconds);
+    apply(seconds, pose) {
+      for (const motion of motions) motion.apply(seconds, pose);
     },
   };
 }

@@ -8,6 +8,7 @@ import { topologyIndices } from "../../mesh/topologies.js";
 import { Light } from "../../scene/light.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
+import type { Pose } from "../../scene/pose.js";
 import { replicate } from "../../scene/replica.js";
 import type { Scene } from "../../scene/scene.js";
 import type { Assets } from "./assets.js";
@@ -46,7 +47,8 @@ export class ObjectBuilder {
     if (spin?.some(Boolean)) {
       this.motions.push({
         periods: spin.filter(Boolean).map((rate) => 360 / Math.abs(rate)),
-        apply: (seconds) => node.transform.set({ rotation: inRadians(vec3.addScaled(rotation, spin, seconds)) }),
+        apply: (seconds, pose) =>
+          pose.transformOf(node).set({ rotation: inRadians(vec3.addScaled(rotation, spin, seconds)) }),
       });
     }
     for (const light of definition.lights ?? []) node.add(lightOf(light));
@@ -65,17 +67,14 @@ export class ObjectBuilder {
 
   #place(model: Scene, parent: SceneNode, restyled: (base: Material) => Material): void {
     const upright = parent.add(new SceneNode({ rotation: UPRIGHT[model.up] }));
-    const catchUp = replicate(
-      model.objects,
+    const playIn = replicate(
+      model,
       upright,
       ({ mesh, materials, name }) => new SceneObject(mesh, materials.map(restyled), { name }),
     );
     const [playing] = model.animations;
     if (!playing) return;
-    const apply = (seconds: number): void => {
-      model.pose(seconds);
-      catchUp();
-    };
+    const apply = (seconds: number, pose: Pose): void => playIn(pose, seconds, 0);
     this.motions.push({ periods: playing.duration > 0 ? [playing.duration] : [], apply });
   }
 

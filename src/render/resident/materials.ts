@@ -2,6 +2,7 @@ import type { Bitmap } from "../../image/framebuffer.js";
 import { mipmapsOf } from "../../image/mipmaps.js";
 import { Finish, Material as MaterialRecord, Texture as TextureRecord, Wrapping } from "../../kernel/layout.js";
 import type { Material, Texture } from "../../mesh/material.js";
+import { asPhong } from "../../mesh/phong-terms.js";
 import type { Heap } from "../heap.js";
 
 /** Levels with a longer side than this are left out: no picture is large enough to show them. */
@@ -23,7 +24,7 @@ function alphaUseOf({ alpha, alphaCutoff, opacity }: Material): AlphaUse {
 }
 
 export function finishOf(material: Material): number {
-  const { alpha, opacity, reflect, doubleSided, unlit } = material;
+  const { alpha, opacity, reflect, doubleSided, unlit } = asPhong(material);
   return (
     Finish.textured |
     (reflect > 0 ? Finish.reflective : 0) |
@@ -45,7 +46,7 @@ export class ResidentMaterials {
   }
 
   addressOf(material: Material): number {
-    const address = this.#records.get(material) ?? this.#upload(material);
+    const address = this.#records.get(material) ?? this.#upload(asPhong(material));
     this.#records.set(material, address);
     return address;
   }

@@ -1,5 +1,6 @@
 import type { Mesh } from "../../mesh/mesh.js";
 import type { SceneObject } from "../object.js";
+import type { Pose } from "../pose.js";
 import { morph, type Shape } from "./morph.js";
 import { type Influences, type Joint, skin } from "./skin.js";
 
@@ -13,25 +14,30 @@ export interface Deformable {
 
 /** Gives objects that share a mesh its pose: morphed first, then skinned. */
 export class Deformer {
-  /** What the last pose was made from, so that a mesh that has not moved is not made again. */
-  #inputs: readonly unknown[] = [];
+  /** For each pose: its weights, and what its mesh was made from, so that one that has not moved is not made again. */
+  readonly #states = new WeakMap<Pose, { weights: readonly number[]; inputs: readonly unknown[] }>();
 
   constructor(
     private readonly source: Deformable,
     private readonly objects: readonly SceneObject[],
     /** One for each morph target. */
-    public weights: readonly number[],
+    readonly restWeights: readonly number[],
     private readonly joints: readonly Joint[] = [],
   ) {}
 
-  update(): void {
-    const { source, objects, weights, joints } = this;
-    const inputs = [...weights, ...joints.map(({ node }) => node.world)];
-    if (inputs.every((input, index) => input === this.#inputs[index])) return;
-    this.#inputs = inputs;
+  setWeights(weights: readonly number[], pose: Pose): void {
+    this.#states.set(pose, { weights, inputs: this.#states.get(pose)?.inputs ?? [] });
+  }
+
+  update(pose: Pose): void {
+    const { source, objects, joints } = this;
+    const { weights = this.restWeights, inputs: before = [] } = this.#states.get(pose) ?? {};
+    const inputs = [...weights, ...joints.map(({ node }) => pose.worldOf(node))];
+    if (inputs.every((input, index) => input === before[index])) return;
+    this.#states.set(pose, { weights, inputs });
     const morphed = morph(source.shape, source.targets, weights);
-    const shape = joints.length > 0 ? skin(morphed, source.influences, joints, objects[0]) : morphed;
+    const shape = joints.length > 0 ? skin(morphed, source.influences, joints, objects[0], pose) : morphed;
     const mesh = shape === source.shape ? source.mesh : source.mesh.deformed(shape.positions, shape.normals);
-    for (const object of objects) object.mesh = mesh;
+    for (const object of objects) pose.setMesh(object, mesh);
   }
 }

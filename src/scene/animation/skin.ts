@@ -1,6 +1,7 @@
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { SceneNode } from "../node.js";
+import type { Pose } from "../pose.js";
 import type { Shape } from "./morph.js";
 
 export interface Joint {
@@ -21,11 +22,12 @@ export function skin(
   influences: readonly Influences[],
   joints: readonly Joint[],
   frame: SceneNode,
+  pose: Pose,
 ): Shape {
-  const toFrame = frame.world.inverse;
+  const toFrame = pose.worldOf(frame).inverse;
   const matrices = new Float64Array(16 * joints.length);
   for (const [index, { node, inverseBind }] of joints.entries()) {
-    matrices.set(mat4.multiply(toFrame, node.world.matrix, inverseBind), 16 * index);
+    matrices.set(mat4.multiply(toFrame, pose.worldOf(node).matrix, inverseBind), 16 * index);
   }
 
   const [positions, normals] = [shape.positions.slice(), shape.normals?.slice()];
