@@ -1,16 +1,17 @@
 // Builds dist/. Name steps to run only those: node scripts/build.js kernel code
 import { execSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 
-/** Each becomes dist/NAME.js. Code finds a worker by resolving "#dist/NAME.js". */
+/** A source whose name ends in -worker.ts is the start of a thread. */
+const workers = readdirSync("src", { recursive: true }).filter((path) => path.endsWith("-worker.ts"));
+
+/** Each becomes dist/NAME.js. */
 const ENTRY_POINTS = {
   index: "src/index.ts",
-  "ssh-transport": "src/hosts/ssh/transport/worker.ts",
-  "render-worker": "src/render/worker.ts",
-  "detail-worker": "src/render/detail/worker.ts",
-  "examine-worker": "src/hosts/examine-worker.ts",
   widget: "src/widget.ts",
   cli: "src/cli/main.ts",
+  ...Object.fromEntries(workers.map((path) => [basename(path, ".ts"), join("src", path)])),
 };
 
 // What start-up needs is built into dist/. The package carries those dependencies whole as well, with their licences.

@@ -18,7 +18,7 @@ export interface SshServer {
  * encrypting and sending a small frame cost nearly as much as drawing it, so SSH itself runs on another.
  */
 export async function startSshServer(transport: TransportOptions, options: VisitsOptions): Promise<SshServer> {
-  const script = createRequire(import.meta.url).resolve("#dist/ssh-transport.js");
+  const script = createRequire(import.meta.url).resolve("#dist/ssh-worker.js");
   const worker = new Worker(script, { workerData: transport });
   const visits = new Visits(worker, options);
   const stopped = once(worker, "exit").finally(() => visits.dropAll());
