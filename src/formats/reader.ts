@@ -7,6 +7,8 @@ export interface InputFile {
   readonly bytes: Uint8Array;
   /** Opens a file that this one names, relative to it. Rejects with an error that gives the cause. */
   openNeighbor(path: string): Promise<InputFile>;
+  /** Notes a file that this one names, though it may never be opened, so that no export overwrites it. */
+  mention(reference: string): void;
   /** If scene files led here: their names, outermost first, and every model that they have read so far. */
   readonly inclusion?: { readonly chain: readonly string[]; readonly loaded: Map<string, Scene> };
 }

@@ -18,7 +18,13 @@ export class Neighbors {
 
   /** `name` is the file's path, as messages give it. */
   file(name: string, bytes: Uint8Array): InputFile {
-    return { name, bytes, openNeighbor: (reference) => this.#open(dirname(name), reference) };
+    const folder = dirname(name);
+    return {
+      name,
+      bytes,
+      openNeighbor: (reference) => this.#open(folder, reference),
+      mention: (reference) => void this.touched.add(resolve(folder, reference)),
+    };
   }
 
   async #open(folder: string, reference: string): Promise<InputFile> {

@@ -4,7 +4,7 @@ import { FormatError } from "../../src/formats/reader.js";
 
 /** Reads the first of some files that are held in memory. An object that is not bytes stands for its JSON. */
 export async function readFromMemory(files) {
-  const [warnings, opened] = [[], []];
+  const [warnings, opened, mentioned] = [[], [], []];
   const open = (name) => {
     if (!(name in files)) throw new FormatError({ name }, "no such file");
     opened.push(name);
@@ -12,10 +12,16 @@ export async function readFromMemory(files) {
     const bytes = Buffer.from(
       typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content),
     );
-    return { name, bytes, openNeighbor: async (path) => open(posix.join(posix.dirname(name), path)) };
+    const beside = (path) => posix.join(posix.dirname(name), path);
+    return {
+      name,
+      bytes,
+      openNeighbor: async (path) => open(beside(path)),
+      mention: (path) => mentioned.push(beside(path)),
+    };
   };
   const scene = await readScene(open(Object.keys(files)[0]), { warn: (text) => warnings.push(text), progress() {} });
-  return { scene, warnings, opened };
+  return { scene, warnings, opened, mentioned };
 }
 
 /** Numbers to six places, however they are nested, so that `toEqual` can compare computed ones. */

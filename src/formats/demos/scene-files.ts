@@ -13,5 +13,6 @@ const FILES: Readonly<Record<string, object>> = { mirror, "mirror-ball": mirrorB
 
 export function openSceneFile(name: string, observer: LoadObserver): Promise<Scene> {
   const openNeighbor = (path: string) => Promise.reject(new FormatError({ name: path }, "a demo has no other files"));
-  return readSceneFile({ name, bytes: Buffer.from(JSON.stringify(FILES[name])), openNeighbor }, observer);
+  const bytes = Buffer.from(JSON.stringify(FILES[name]));
+  return readSceneFile({ name, bytes, openNeighbor, mention() {} }, observer);
 }
