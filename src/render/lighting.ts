@@ -19,7 +19,7 @@ const STUDIO: readonly Light[] = [
 const AMBIENT = 0.1;
 
 export function writeLights(heap: Heap, scene: Scene, space: Placement, lens: Lens, options: RenderOptions): void {
-  const own = scene.lights;
+  const own = scene.lights.filter(({ physical }) => !physical);
   if (own.length > MAX_LIGHTS) throw new RangeError(`a scene can have at most ${MAX_LIGHTS} lights`);
   const lights = own.length > 0 ? own : STUDIO;
   const toRender = mat4.multiply(swing(lens, options.lightTurn), own.length > 0 ? space.inverse : lens.fromCamera);
