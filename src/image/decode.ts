@@ -18,8 +18,19 @@ const CODECS: readonly { name: string; signature: RegExp; load(): Promise<ImageC
   { name: "TGA", signature: /^..0[01]0[1239ab]/, load: () => import("./decoders/tga.js") },
 ];
 
+/** A picture whose header has been read and checked. */
+export interface OpenedImage {
+  readonly width: number;
+  readonly height: number;
+  decode(): Promise<Bitmap>;
+}
+
 /** Decodes a picture by its content, whatever it is called. Rejects with one line: the name, if given, and the cause. */
 export async function decodeImage(data: Uint8Array, name?: string): Promise<Bitmap> {
+  return (await openImage(data, name)).decode();
+}
+
+export async function openImage(data: Uint8Array, name?: string): Promise<OpenedImage> {
   const fault = (cause: string): Error => new Error(name === undefined ? cause : `${name}: ${cause}`);
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
   const format = CODECS.find(({ signature }) => signature.test(bytes.toString("hex", 0, 12)));
@@ -39,5 +50,5 @@ export async function decodeImage(data: Uint8Array, name?: string): Promise<Bitm
   if (Math.max(width, height) > MAX_TEXTURE_SIDE) {
     throw fault(`${width}x${height} pixels is over the limit of ${MAX_TEXTURE_SIDE} a side`);
   }
-  return attempt(() => codec.decode(bytes));
+  return { width, height, decode: async () => attempt(() => codec.decode(bytes)) };
 }

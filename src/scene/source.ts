@@ -1,11 +1,16 @@
+import type { TextureBudget } from "../image/texture-budget.js";
 import type { Scene } from "./scene.js";
 
 /** How a load talks to whoever waits for it. */
 export interface LoadObserver {
   /** Something is missing or unsupported, but the scene still shows. One line. */
   warn(message: string): void;
-  /** Awaited every few milliseconds of work, with the share done. It may let events through, or throw to cancel. */
+  /** Awaited every few milliseconds of work, with the fraction done. It may let events through, or throw to cancel. */
   progress(fraction: number): void | Promise<void>;
+  /** The scene will only be measured, never drawn. Textures are found but not decoded: each is one white pixel. */
+  readonly skipsPixels?: boolean;
+  /** Given where several models make up one scene. Without it, each model's textures have a budget of their own. */
+  readonly textureBudget?: TextureBudget;
 }
 
 /** An input that has not been opened yet: a file, standard input or a demo. */

@@ -1,0 +1,59 @@
+import type { OpenedImage } from "./decode.js";
+import type { Bitmap } from "./framebuffer.js";
+import { type Averaging, halfOf, halve } from "./mipmaps.js";
+
+/** 384 MB: six pictures of 4096 by 4096, which is a full set of maps, or 96 of 1024 by 1024. */
+const MOST_PIXELS = 6 * 4096 ** 2;
+
+interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/**
+ * Keeps textures to a total number of pixels by dropping the finest mipmap levels of the largest. All are held under
+ * one cap, the highest power of two at which they fit, so the outcome is the same in whatever order they come.
+ */
+export class TextureBudget {
+  /** As the files state them. */
+  readonly #sizes: Size[] = [];
+  readonly #decoded: { bitmap: Bitmap; averaging: Averaging }[] = [];
+  /** The most pixels that one picture may have, and how many all have under that cap. */
+  #cap = 2 ** 30;
+  #total = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly mostPixels = MOST_PIXELS) {}
+
+  /** Decodes one picture at a time. Those decoded before may shrink, in place, to make room for this one. */
+  decode(image: OpenedImage, averaging: Averaging): Promise<Bitmap> {
+    const decoding = this.#queue.then(async () => {
+      this.#makeRoom(image);
+      const bitmap = this.#shrink(await image.decode(), averaging);
+      this.#decoded.push({ bitmap, averaging });
+      return bitmap;
+    });
+    this.#queue = decoding.catch(() => {});
+    return decoding;
+  }
+
+  #makeRoom({ width, height }: Size): void {
+    this.#sizes.push({ width, height });
+    this.#total += this.#pixelsKept({ width, height });
+    while (this.#total > this.mostPixels && this.#cap > 1) {
+      this.#cap /= 2;
+      this.#total = this.#sizes.reduce((sum, size) => sum + this.#pixelsKept(size), 0);
+      for (const { bitmap, averaging } of this.#decoded) this.#shrink(bitmap, averaging);
+    }
+  }
+
+  #pixelsKept({ width, height }: Size): number {
+    while (width * height > this.#cap) [width, height] = [halfOf(width), halfOf(height)];
+    return width * height;
+  }
+
+  #shrink(bitmap: Bitmap, averaging: Averaging): Bitmap {
+    while (bitmap.width * bitmap.height > this.#cap) Object.assign(bitmap, halve(bitmap, averaging));
+    return bitmap;
+  }
+}
