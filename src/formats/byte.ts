@@ -21,3 +21,6 @@ export enum Byte {
 
 /** Of an ASCII letter. */
 export const lowerCase = (byte: number): number => byte | 0x20;
+
+/** A view of the same memory, for Buffer's methods. */
+export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

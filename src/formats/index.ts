@@ -1,91 +1,65 @@
 import { countPrimitives } from "../scene/count.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
-import { explainForeign } from "./foreign.js";
+import { bufferOf } from "./byte.js";
 import { checkLimit, isPlace } from "./limits.js";
-import { FormatError, type InputFile, type Reader } from "./reader.js";
-import { hasBinaryStlSize, looksLikeTextStl } from "./stl/layout.js";
+import { FormatError, type InputFile } from "./reader.js";
+import { stage } from "./steps.js";
+import { FOREIGN_FORMATS, FORMATS, type Format, findByName, type Head, hasSignature } from "./table.js";
 
-export interface Format {
-  readonly name: string;
-  /** In lower case, without the dot. */
-  readonly extensions: readonly string[];
-  /** Whether the content looks like this format. `head` is the start of `bytes`, read as Latin-1. */
-  recognizes(head: string, bytes: Buffer): boolean;
-  /** Imports the reader, so that a format costs nothing until it is opened. */
-  load(): Promise<Reader>;
-}
-
-/** Where content could pass for two formats the first wins, so those with the surest signs come first. */
-const FORMATS: readonly Format[] = [
-  {
-    name: "glTF",
-    extensions: ["gltf", "glb"],
-    recognizes: (head) =>
-      /^glTF|^(\xef\xbb\xbf)?\s*\{.*"(asset"\s*:\s*\{|(accessors|bufferViews)"\s*:\s*\[)/s.test(head),
-    load: async () => (await import("./gltf/index.js")).readGltf,
-  },
-  {
-    name: "3MF",
-    extensions: ["3mf"],
-    recognizes: (head) => head.startsWith("PK\x03\x04"),
-    load: async () => (await import("./3mf/index.js")).read3mf,
-  },
-  {
-    name: "scene",
-    extensions: ["json"],
-    recognizes: (head) => /^(\xef\xbb\xbf)?\s*\{.*"objects"\s*:\s*\[/s.test(head),
-    load: async () => (await import("./scene-file/index.js")).readSceneFile,
-  },
-  {
-    name: "PLY",
-    extensions: ["ply"],
-    recognizes: (head) => /^(\xef\xbb\xbf)?\s*ply\s/i.test(head),
-    load: async () => (await import("./ply/index.js")).readPly,
-  },
-  {
-    name: "STL",
-    extensions: ["stl"],
-    recognizes: (head, bytes) => hasBinaryStlSize(bytes) || looksLikeTextStl(head),
-    load: async () => (await import("./stl/index.js")).readStl,
-  },
-  {
-    name: "3DS",
-    extensions: ["3ds"],
-    // The main chunk, and in it the chunk of the version or of the editor.
-    recognizes: (_, bytes) => /^4d4d.{8}(0200|3d3d)/.test(bytes.toString("hex", 0, 8)),
-    load: async () => (await import("./3ds/index.js")).read3ds,
-  },
-  {
-    name: "OBJ",
-    extensions: ["obj"],
-    recognizes: (head) => /^(\xef\xbb\xbf)?[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m.test(head),
-    load: async () => (await import("./obj/index.js")).readObj,
-  },
-];
-
+/** How much of a file's start is looked at to tell its format. */
 export const HEAD_BYTES = 65_536;
-/** The share of the progress bar that unpacking takes. */
-const GZIP_SHARE = 0.4;
+/** The fraction of the progress bar that unpacking takes. */
+const GZIP_PROGRESS = 0.4;
 
 /** Reads a file of any format, gzipped or not. Where its content and its name disagree, the content decides. */
 export async function readScene(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  if (file.bytes[0] !== 0x1f || file.bytes[1] !== 0x8b) return readUnpacked(file, observer);
+  if (!isGzip(file.bytes)) return readUnpacked(file, observer);
   const { gunzip } = await import("./gzip.js");
-  const bytes = await gunzip(file, stage(observer, 0, GZIP_SHARE));
-  const unpacked = { ...file, bytes, openNeighbor: (path: string) => file.openNeighbor(path) };
-  return readUnpacked(unpacked, stage(observer, GZIP_SHARE, 1));
+  const bytes = await gunzip(file, stage(observer, 0, GZIP_PROGRESS), (start) => checkHead(file.name, start));
+  return readUnpacked({ ...file, bytes }, stage(observer, GZIP_PROGRESS, 1));
+}
+
+/**
+ * Rejects for a model that its first `HEAD_BYTES` already condemn, so that the rest need not be read: one in a format that
+ * rastty does not read, or whose header states more than a limit allows. Leave out `size` where it is not known.
+ */
+export async function checkHead(name: string, start: Uint8Array, size = Infinity): Promise<void> {
+  if (isGzip(start)) return;
+  const head = await headOf(name, start, size);
+  // A binary STL file is known only by its size, so without that nothing can be refused for its format.
+  const format = size < Infinity ? chooseFormat(head) : FORMATS.find((candidate) => hasSignature(candidate, head));
+  await format?.checkHead?.(head);
+}
+
+/** Whether a folder lists a file. `readStart` gives its first `HEAD_BYTES`, and is called only if the name leaves a doubt. */
+export async function isModelFile(name: string, readStart: () => Promise<Uint8Array>): Promise<boolean> {
+  const format = findByName(FORMATS, name);
+  if (!format?.genericExtension) return format !== undefined;
+  return hasSignature(format, await headOf(name, await readStart(), Infinity));
 }
 
 /** The format that a file's name promises. */
-export function formatOfName(name: string): Format | undefined {
-  const extension = extensionOf(name);
-  return FORMATS.find(({ extensions }) => extensions.includes(extension));
+export function formatOfName(name: string) {
+  const format = findByName(FORMATS, name);
+  const recognizes = (_: string, bytes: Buffer): boolean =>
+    format !== undefined &&
+    hasSignature(format, { name, bytes, text: new TextDecoder().decode(bytes), size: Infinity });
+  return format && { extensions: format.extensions, recognizes };
 }
 
+const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
 async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const read = await chooseFormat(file).load();
-  const scene = await read(file, observer);
+  const format = chooseFormat(await headOf(file.name, file.bytes, file.bytes.length));
+  const [read, { asUtf8 }] = await Promise.all([format.load(), import("./utf8.js")]);
+  const scene = await read(format.text ? { ...file, bytes: asUtf8(file) } : file, observer, readScene);
+  if (format.up) scene.up = format.up;
+  checkScene(file, scene);
+  return scene;
+}
+
+function checkScene(file: InputFile, scene: Scene): void {
   const { triangles, lines, points } = countPrimitives(scene);
   if (triangles + lines + points === 0) throw new FormatError(file, "the file has no geometry");
   checkLimit(file, "triangles", triangles);
@@ -97,34 +71,24 @@ async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Sc
   );
   if (stray)
     throw new FormatError(file, `${stray.name || "an object"} reaches past the limit of 1e30 for a coordinate`);
-  return scene;
 }
 
-function chooseFormat(file: InputFile): Format {
-  if (file.bytes.length === 0) throw new FormatError(file, "the file is empty");
-  const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
-  const head = bytes.toString("latin1", 0, HEAD_BYTES);
-  const named = formatOfName(file.name);
-  if (named?.recognizes(head, bytes)) return named;
-  const foreign = explainForeign(extensionOf(file.name), head);
-  if (foreign) throw new FormatError(file, foreign);
+async function headOf(name: string, start: Uint8Array, size: number): Promise<Head> {
+  const { asUtf8 } = await import("./utf8.js");
+  const bytes = bufferOf(start).subarray(0, HEAD_BYTES);
+  return { name, bytes, size, text: bufferOf(asUtf8({ name, bytes })).toString("latin1") };
+}
+
+function chooseFormat(head: Head): Format {
+  if (head.size === 0) throw new FormatError(head, "the file is empty");
+  const named = findByName(FORMATS, head.name);
+  if (named && hasSignature(named, head)) return named;
+  const foreign =
+    findByName(FOREIGN_FORMATS, head.name) ?? FOREIGN_FORMATS.find((candidate) => hasSignature(candidate, head));
+  if (foreign) throw new FormatError(head, `this is ${foreign.kind}, which rastty does not read; ${foreign.advice}`);
   // A damaged file goes to the reader that its name promises, which can say where the fault is.
-  const format = FORMATS.find((candidate) => candidate.recognizes(head, bytes)) ?? named;
+  const format = FORMATS.find((candidate) => hasSignature(candidate, head)) ?? named;
   if (format) return format;
-  throw new FormatError(
-    file,
-    `not a model in a format that rastty reads (${FORMATS.map(({ name }) => name).join(", ")})`,
-  );
-}
-
-function extensionOf(name: string): string {
-  return /\.(\w+)$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
-}
-
-/** An observer for a part of the work. */
-export function stage(observer: LoadObserver, from: number, to: number): LoadObserver {
-  return {
-    warn: (message) => observer.warn(message),
-    progress: (fraction) => observer.progress(from + (to - from) * fraction),
-  };
+  const names = FORMATS.map(({ name }) => name).join(", ");
+  throw new FormatError(head, `not a model in a format that rastty reads (${names})`);
 }

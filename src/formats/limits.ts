@@ -4,6 +4,8 @@ import { FormatError, type InputFile } from "./reader.js";
 export const LIMITS = {
   /** In a file, or in all that an archive unpacks to. */
   bytes: 2 ** 31 - 1,
+  /** It has to fit in one string. */
+  "bytes of UTF-16 text": 1_000_000_000,
   /** Triangles, lines and points are each counted after instancing. */
   triangles: 50_000_000,
   lines: 50_000_000,

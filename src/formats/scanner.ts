@@ -24,7 +24,7 @@ export class Scanner {
   at = 0;
   readonly #buffer: Buffer;
 
-  constructor(readonly file: InputFile) {
+  constructor(readonly file: Pick<InputFile, "name" | "bytes">) {
     // One class of array, whether or not the file came as a Buffer, keeps the compiled loops specific to it.
     this.bytes = new Uint8Array(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
     this.#buffer = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);

@@ -18,7 +18,7 @@ export async function scanInSteps(
   }
 }
 
-/** Calls `read` with one range of items after another, and `report` with the share done before each. */
+/** Calls `read` with one range of items after another, and `report` with the fraction done before each. */
 export async function countInSteps(
   count: number,
   report: LoadObserver["progress"],
@@ -28,4 +28,13 @@ export async function countInSteps(
     await report(first / count);
     read(first, Math.min(count, first + ITEMS_A_STEP));
   }
+}
+
+/** An observer for the part of the work between two fractions of the whole. */
+export function stage(observer: LoadObserver, from: number, to: number): LoadObserver {
+  return {
+    ...observer,
+    warn: (message) => observer.warn(message),
+    progress: (fraction) => observer.progress(from + (to - from) * fraction),
+  };
 }

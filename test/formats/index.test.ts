@@ -29,7 +29,6 @@ it.for([
   ["a.blend", gzipSync("BLENDER-v279"), /a Blender file/],
   ["a.stl", "version https://git-lfs.github.com/spec/v1", /git lfs pull/],
   ["a.obj", "\n<!DOCTYPE html>", /a web page/],
-  ["a.obj", Buffer.from(`\ufeff${boxObj()}`, "utf16le"), /UTF-16 text.*UTF-8/],
   ["a.obj", png([0, 0, 0, 0]), /a picture/],
   ["a.obj.gz", gzipSync(boxObj()).subarray(0, 30), /a.obj.gz: the gzip data is damaged near byte 30/],
 ])("says what is wrong with %s (%#)", async ([name, content, message]) => {

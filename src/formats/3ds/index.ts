@@ -34,7 +34,6 @@ export async function read3ds(file: InputFile, observer: LoadObserver): Promise<
       throw new FormatError(file, `the keyframer puts ${quote(name)} out of range`);
     scene.add(object);
   }
-  scene.up = "z";
   scene.provenance = { format: "3DS" };
   return scene;
 }

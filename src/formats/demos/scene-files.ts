@@ -6,6 +6,7 @@ import mirrorBall from "../../../scenes/mirror-ball.json" with { type: "json" };
 import textures from "../../../scenes/textures.json" with { type: "json" };
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { readScene } from "../index.js";
 import { FormatError } from "../reader.js";
 import { readSceneFile } from "../scene-file/index.js";
 
@@ -14,5 +15,5 @@ const FILES: Readonly<Record<string, object>> = { mirror, "mirror-ball": mirrorB
 export function openSceneFile(name: string, observer: LoadObserver): Promise<Scene> {
   const openNeighbor = (path: string) => Promise.reject(new FormatError({ name: path }, "a demo has no other files"));
   const bytes = Buffer.from(JSON.stringify(FILES[name]));
-  return readSceneFile({ name, bytes, openNeighbor, mention() {} }, observer);
+  return readSceneFile({ name, bytes, openNeighbor, mention() {} }, observer, readScene);
 }

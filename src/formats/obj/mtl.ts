@@ -1,6 +1,7 @@
 import { type Color, linearToByte } from "../../image/color.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
+import { asUtf8 } from "../utf8.js";
 
 /** A `map_` statement. */
 export interface TextureMap {
@@ -30,9 +31,10 @@ const OPTION = new RegExp(
 
 /** A material library's definitions, by `Scanner.key`. A line that is wrong is skipped, and the first such line is reported to `warn`. */
 export function readMtl(library: InputFile, warn: (message: string) => void): Map<string, Definition> {
-  const scanner = new Scanner(library);
+  const scanner = new Scanner({ name: library.name, bytes: asUtf8(library) });
   const definitions = new Map<string, Definition>();
-  const fromBlender = /^\W*# Blender/.test(new TextDecoder().decode(library.bytes.subarray(0, 16)));
+  const fromBlender = /^\W*# Blender/.test(scanner.rest());
+  scanner.at = 0;
   let current: Definition | undefined;
   try {
     for (let faults = 0; !scanner.done; scanner.nextLine()) {

@@ -7,7 +7,7 @@ export class BinaryBody {
   readonly #view: DataView;
 
   constructor(
-    private readonly file: InputFile,
+    private readonly file: Pick<InputFile, "name" | "bytes">,
     public at: number,
     private readonly littleEndian: boolean,
   ) {

@@ -1,5 +1,8 @@
 import { Byte } from "../byte.js";
-import { quote, type Scanner } from "../scanner.js";
+import { checkLimit } from "../limits.js";
+import type { InputFile } from "../reader.js";
+import { quote, Scanner } from "../scanner.js";
+import type { Head } from "../table.js";
 
 /** The 64-bit integers are not in the format, but tools built on NumPy write them. */
 export enum Type {
@@ -43,6 +46,11 @@ export interface Header {
   readonly textures: readonly string[];
 }
 
+/** A header that does not end within the head is judged once the file is read. */
+export function checkPlyHead({ name, text }: Head): void {
+  if (/^[ \t]*end_header\s/im.test(text)) readHeader(new Scanner({ name, bytes: Buffer.from(text, "latin1") }));
+}
+
 /** Leaves the scanner at the first byte of the data. */
 export function readHeader(scanner: Scanner): Header {
   while (!scanner.done && scanner.peek() === 0) scanner.nextLine();
@@ -65,6 +73,7 @@ export function readHeader(scanner: Scanner): Header {
     }
   }
   if (!encoding) throw scanner.fault('the header has no "format" line', 0);
+  checkCounts(scanner.file, elements);
   // Where lines end in CR alone, an LF after the last one is the first byte of the data.
   if (
     endsInCr &&
@@ -74,6 +83,18 @@ export function readHeader(scanner: Scanner): Header {
     scanner.at--;
   return { encoding, elements, textures };
 }
+
+function checkCounts(file: Pick<InputFile, "name">, elements: readonly Element[]): void {
+  const filled = elements.filter(hasData);
+  const isCloud = !filled.some(({ name }) => name === "face" || name === "tristrips" || name === "edge");
+  for (const { name, count } of filled) {
+    if (name === "face") checkLimit(file, "triangles", count);
+    else if (name === "edge") checkLimit(file, "lines", count);
+    else checkLimit(file, name === "vertex" && isCloud ? "points" : "vertices", count);
+  }
+}
+
+export const hasData = ({ count, properties }: Element): boolean => count > 0 && properties.length > 0;
 
 function readEncoding(scanner: Scanner): Header["encoding"] {
   const word = scanner.word();

@@ -3,14 +3,14 @@ import { Mesh, type MeshData } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { checkLimit, isPlace, whyNoPlace } from "../limits.js";
+import { isPlace, whyNoPlace } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { countInSteps } from "../steps.js";
 import { vertexAttributes } from "./attributes.js";
 import { BinaryBody } from "./binary.js";
 import { readEdges, readFaces, readStrips } from "./faces.js";
-import { type Header, readHeader } from "./header.js";
+import { type Header, hasData, readHeader } from "./header.js";
 import { interleave, type Table } from "./table.js";
 import { TextBody } from "./text.js";
 
@@ -35,7 +35,6 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   const drawn = parts.filter(({ indices }) => indices?.length);
   const placed = checkPositions(vertices, positions, drawn);
   if (drawn.length === 0) {
-    checkLimit(file, "points", vertices.rows);
     drawn.push({ ...shared, primitive: "points", indices: placed });
     if (placed)
       observer.warn(`${file.name}: skipped ${vertices.rows - placed.length} of its points, which are not finite`);
@@ -61,10 +60,8 @@ async function readTables(scanner: Scanner, { encoding, elements }: Header, obse
       ? new TextBody(scanner)
       : new BinaryBody(file, scanner.at, encoding === "binary_little_endian");
   const tables = new Map<string, Table>();
-  for (const element of elements) {
-    if (element.count === 0 || element.properties.length === 0) continue;
+  for (const element of elements.filter(hasData)) {
     if (tables.has(element.name)) throw new FormatError(file, `the header has two elements named ${element.name}`);
-    checkLimit(file, element.name === "face" ? "triangles" : "vertices", element.count);
     const table = body.begin(element);
     const report = () => observer.progress(body.at / file.bytes.length);
     await countInSteps(table.rows, report, (first, end) => body.readRows(table, first, end));

@@ -1,9 +1,9 @@
 import type { Bitmap } from "../../image/framebuffer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { readScene, stage } from "../index.js";
 import { checkLimit } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import { FormatError, type InputFile, type Reader } from "../reader.js";
+import { stage } from "../steps.js";
 import { Textures } from "../textures.js";
 import { drawPattern } from "./patterns.js";
 import type { ObjectDefinition } from "./schema.js";
@@ -19,6 +19,7 @@ export async function openAssets(
   file: InputFile,
   objects: ObjectDefinition[],
   observer: LoadObserver,
+  readModel: Reader,
 ): Promise<Assets> {
   const placed = new Map<string, { place: string; copies: number }>();
   const pictures = new Set<string>();
@@ -39,8 +40,8 @@ export async function openAssets(
   const { chain = [], loaded = new Map() } = file.inclusion ?? {};
   const inclusion = { chain: [...chain, file.name], loaded };
   for (const [path, { place, copies }] of placed) {
-    const share = stage(observer, models.size / placed.size, (models.size + 1) / placed.size);
-    const model = await openModel(file, path, inclusion, share).catch((error) => {
+    const step = stage(observer, models.size / placed.size, (models.size + 1) / placed.size);
+    const model = await openModel(file, path, inclusion, step, readModel).catch((error) => {
       throw error instanceof FormatError ? new FormatError(file, `${place}: ${error.message}`) : error;
     });
     models.set(path, model);
@@ -59,11 +60,12 @@ async function openModel(
   path: string,
   inclusion: NonNullable<InputFile["inclusion"]>,
   observer: LoadObserver,
+  readModel: Reader,
 ): Promise<Scene> {
   const neighbor = await file.openNeighbor(path);
   if (inclusion.chain.includes(neighbor.name)) throw new FormatError(neighbor, "a scene cannot include itself");
   checkLimit(neighbor, "scene files within one another", inclusion.chain.length);
-  const model = inclusion.loaded.get(neighbor.name) ?? (await readScene({ ...neighbor, inclusion }, observer));
+  const model = inclusion.loaded.get(neighbor.name) ?? (await readModel({ ...neighbor, inclusion }, observer));
   inclusion.loaded.set(neighbor.name, model);
   return model;
 }

@@ -5,18 +5,19 @@ import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { parseJson, validate } from "../json.js";
 import { checkLimit } from "../limits.js";
-import type { InputFile } from "../reader.js";
+import type { InputFile, Reader } from "../reader.js";
 import { openAssets } from "./assets.js";
 import { colorOf } from "./materials.js";
 import { playTogether } from "./motion.js";
 import { lightOf, ObjectBuilder } from "./objects.js";
 import { sceneFile } from "./schema.js";
 
-export async function readSceneFile(file: InputFile, observer: LoadObserver): Promise<Scene> {
+/** `readModel` reads the models that the file includes. */
+export async function readSceneFile(file: InputFile, observer: LoadObserver, readModel: Reader): Promise<Scene> {
   const json = await parseJson(file, file.bytes);
   checkSize(file, json);
   const { background, ambient, mode, camera, lights, objects } = validate(file, sceneFile, json);
-  const builder = new ObjectBuilder(await openAssets(file, objects, observer));
+  const builder = new ObjectBuilder(await openAssets(file, objects, observer, readModel));
 
   const scene = Object.assign(new Scene(), { background: colorOf(background), ambient, mode, staged: true });
   scene.provenance = { format: "scene" };

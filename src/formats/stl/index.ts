@@ -2,22 +2,34 @@ import { Mesh } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { Byte } from "../byte.js";
+import { Byte, bufferOf } from "../byte.js";
+import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
+import type { Head } from "../table.js";
+import { asUtf8 } from "../utf8.js";
 import { readBinaryStl } from "./binary.js";
-import { HEADER_BYTES, hasBinaryStlSize } from "./layout.js";
+import { COUNT_AT, HEADER_BYTES, hasBinarySize } from "./layout.js";
 import { readTextStl } from "./text.js";
 
 export async function readStl(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
-  // A binary file of the wrong size still has bytes that text does not, if only in its count.
-  const isText = !hasBinaryStlSize(bytes) && bytes.subarray(0, 4 * HEADER_BYTES).every((byte) => byte >= Byte.tab);
+  const isText = isTextStl(file);
   const { solids, ...data } = isText
-    ? await readTextStl(file, observer)
+    ? await readTextStl({ ...file, bytes: asUtf8(file) }, observer)
     : { ...(await readBinaryStl(file, observer)), solids: 1 };
   const scene = new Scene();
   scene.add(new SceneObject(new Mesh(data)));
-  scene.up = "z";
   scene.provenance = { format: isText ? "STL (text)" : "STL (binary)", objects: solids };
   return scene;
+}
+
+export function checkStlHead(head: Head): void {
+  if (hasBinarySize(head)) checkLimit(head, "triangles", head.bytes.readUInt32LE(COUNT_AT));
+}
+
+/** A binary file of the wrong size still has bytes that text does not, if only in its count. */
+function isTextStl({ name, bytes }: InputFile): boolean {
+  if (hasBinarySize({ bytes: bufferOf(bytes), size: bytes.length })) return false;
+  const start = bufferOf(asUtf8({ name, bytes: bytes.subarray(0, 16 * HEADER_BYTES) }));
+  // Text has such bytes too where NULs pad the solid's name or the file's end.
+  return start.every((byte) => byte >= Byte.tab) || /\bend\s*(facet|loop)\b/i.test(start.toString("latin1"));
 }

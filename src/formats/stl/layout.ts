@@ -1,3 +1,5 @@
+import type { Head } from "../table.js";
+
 /**
  * Binary STL: 80 bytes of free text and a count, then 50 bytes for each triangle: a normal and three vertices, as
  * twelve floats, and two bytes that some programs use for a colour.
@@ -8,12 +10,13 @@ export const TRIANGLE_BYTES = 50;
 export const VERTICES_AT = 12;
 export const COLOR_AT = 48;
 
+export const looksLikeStl = (head: Head): boolean => hasBinarySize(head) || hasFacets(head);
+
 /** The only sure sign, since the free text of a binary file often starts with "solid" as a text file does. */
-export function hasBinaryStlSize(bytes: Buffer): boolean {
-  return bytes.length >= HEADER_BYTES && bytes.length === HEADER_BYTES + TRIANGLE_BYTES * bytes.readUInt32LE(COUNT_AT);
+export function hasBinarySize({ bytes, size }: Pick<Head, "bytes" | "size">): boolean {
+  return bytes.length >= HEADER_BYTES && size === HEADER_BYTES + TRIANGLE_BYTES * bytes.readUInt32LE(COUNT_AT);
 }
 
-/** `head` is the start of the file, read as Latin-1. */
-export function looksLikeTextStl(head: string): boolean {
-  return /^(\xef\xbb\xbf)?[ \t]*(facet[ \t]+normal|outer[ \t]+loop|endsolid)/im.test(head);
+function hasFacets({ text }: Head): boolean {
+  return /^[ \t]*(facet[ \t]+normal|outer[ \t]+loop|endsolid)/im.test(text) || /^\s*solid\b.*\bendfacet/i.test(text);
 }

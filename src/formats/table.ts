@@ -1,0 +1,193 @@
+// Every format that rastty knows. Sniffing, folders, messages and the help text all follow from these two lists.
+// Readers are imported only when a file needs them, so this module costs next to nothing.
+import type { Scene } from "../scene/scene.js";
+import type { LoadObserver } from "../scene/source.js";
+import type { InputFile, Reader } from "./reader.js";
+import { looksLikeStl } from "./stl/layout.js";
+
+/** The start of a file. */
+export interface Head {
+  readonly name: string;
+  readonly bytes: Buffer;
+  /** `bytes` after `asUtf8`, with a character for each byte. */
+  readonly text: string;
+  /** Of the whole file; infinite while it is not known. */
+  readonly size: number;
+}
+
+interface KnownFormat {
+  /** In lower case, without the dot. */
+  readonly extensions: readonly string[];
+  /** Tells the format by its content. A pattern is tried on the head's `text`. */
+  readonly signature?: RegExp | ((head: Head) => boolean);
+}
+
+export interface Format extends KnownFormat {
+  readonly name: string;
+  /** Where it is not y. */
+  readonly up?: "z";
+  /** Its reader is given the file after `asUtf8`. */
+  readonly text?: true;
+  /** Most files with its extension are something else, so a folder lists only those that have its signature. */
+  readonly genericExtension?: true;
+  /** A reader whose files include other models opens them with `readModel`. */
+  load(): Promise<(file: InputFile, observer: LoadObserver, readModel: Reader) => Promise<Scene>>;
+  /** Throws if the header alone shows that the file will be refused. */
+  checkHead?(head: Head): Promise<void>;
+}
+
+export interface ForeignFormat extends KnownFormat {
+  /** Completes "this is ...". */
+  readonly kind: string;
+  readonly advice: string;
+}
+
+/** Where content could pass for two formats the first wins, so those with the surest signs come first. */
+export const FORMATS: readonly Format[] = [
+  {
+    name: "glTF",
+    extensions: ["gltf", "glb"],
+    signature: /^glTF|^\s*\{.*"(asset"\s*:\s*\{|(accessors|bufferViews)"\s*:\s*\[)/s,
+    text: true,
+    load: async () => (await import("./gltf/index.js")).readGltf,
+  },
+  {
+    name: "3MF",
+    extensions: ["3mf"],
+    signature: ({ text }) => text.startsWith("PK\x03\x04"),
+    up: "z",
+    load: async () => (await import("./3mf/index.js")).read3mf,
+  },
+  {
+    name: "scene",
+    extensions: ["json"],
+    signature: /^\s*\{.*"objects"\s*:\s*\[/s,
+    text: true,
+    genericExtension: true,
+    load: async () => (await import("./scene-file/index.js")).readSceneFile,
+  },
+  {
+    name: "PLY",
+    extensions: ["ply"],
+    signature: /^\s*ply\s/i,
+    text: true,
+    load: async () => (await import("./ply/index.js")).readPly,
+    checkHead: async (head) => (await import("./ply/header.js")).checkPlyHead(head),
+  },
+  {
+    name: "STL",
+    extensions: ["stl"],
+    signature: looksLikeStl,
+    up: "z",
+    load: async () => (await import("./stl/index.js")).readStl,
+    checkHead: async (head) => (await import("./stl/index.js")).checkStlHead(head),
+  },
+  {
+    name: "3DS",
+    extensions: ["3ds"],
+    // The main chunk, and in it the chunk of the version or of the editor.
+    signature: ({ bytes }) => /^4d4d.{8}(0200|3d3d)/.test(bytes.toString("hex", 0, 8)),
+    up: "z",
+    load: async () => (await import("./3ds/index.js")).read3ds,
+  },
+  {
+    name: "OBJ",
+    extensions: ["obj"],
+    signature: /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m,
+    text: true,
+    load: async () => (await import("./obj/index.js")).readObj,
+  },
+];
+
+// glTF is in metres, and assimp scales to metres only from COLLADA and IFC. From other formats it copies the numbers,
+// so those go to a format that states no unit.
+const TO_GLTF = "convert it with: assimp export FILE model.glb";
+const TO_OBJ = "convert it with: assimp export FILE model.obj";
+const TO_STL = "convert it with: assimp export FILE model.stl";
+const BLENDER = "import it into Blender and export it as glTF (.glb)";
+const FREECAD = "open it in FreeCAD and export it as STL or 3MF";
+const OWN_PROGRAM = "export it as STL, 3MF or glTF from the program that made it";
+const CLOUDCOMPARE = "convert it with: CloudCompare -SILENT -O FILE -C_EXPORT_FMT PLY -SAVE_CLOUDS";
+
+/** What people are likely to try that rastty does not read. */
+export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
+  { kind: "an FBX file", extensions: ["fbx"], signature: /^(Kaydara FBX|; FBX)/, advice: TO_OBJ },
+  { kind: "a COLLADA file", extensions: ["dae", "zae"], signature: /<COLLADA\b/, advice: TO_GLTF },
+  { kind: "an IFC file", extensions: ["ifc"], advice: TO_GLTF },
+  { kind: "a DXF file", extensions: ["dxf"], advice: TO_OBJ },
+  { kind: "an OFF file", extensions: ["off"], signature: /^C?OFF\s/, advice: TO_OBJ },
+  { kind: "an AMF file", extensions: ["amf"], signature: /<amf\b/, advice: TO_STL },
+  { kind: "an X3D file", extensions: ["x3d"], signature: /<X3D\b/, advice: TO_OBJ },
+  { kind: "a game or animation model", extensions: ["x", "lwo", "md2", "md3", "ms3d", "smd", "pmx"], advice: TO_OBJ },
+  { kind: "a VRML file", extensions: ["wrl", "vrml"], signature: /^#VRML/, advice: FREECAD },
+  { kind: "a STEP file", extensions: ["step", "stp"], signature: /^ISO-10303-21/, advice: FREECAD },
+  { kind: "an IGES file", extensions: ["iges", "igs"], advice: FREECAD },
+  { kind: "a FreeCAD file", extensions: ["fcstd", "brep"], advice: FREECAD },
+  {
+    kind: "a Blender file",
+    extensions: ["blend"],
+    signature: /^BLENDER/,
+    advice: "in Blender, choose File > Export > glTF 2.0",
+  },
+  { kind: "a USD file", extensions: ["usd", "usda", "usdc", "usdz"], signature: /^(PXR-USDC|#usda)/, advice: BLENDER },
+  { kind: "an Alembic file", extensions: ["abc"], signature: /^Ogawa/, advice: BLENDER },
+  { kind: "an OpenSCAD program", extensions: ["scad"], advice: "convert it with: openscad -o model.stl FILE" },
+  {
+    kind: "a design program's own file",
+    extensions: ["max", "ma", "mb", "c4d", "skp", "3dm", "f3d", "sldprt", "sldasm", "ipt", "dwg", "ztl"],
+    advice: OWN_PROGRAM,
+  },
+  {
+    kind: "a point cloud in another format",
+    extensions: ["las", "laz", "e57", "pcd", "xyz", "pts"],
+    signature: /^(LASF|ASTM-E57|# \.PCD)/,
+    advice: CLOUDCOMPARE,
+  },
+  {
+    kind: "a Gaussian-splat file in another format",
+    extensions: ["splat", "ksplat", "spz", "sog"],
+    advice: "open it in SuperSplat and export it as PLY",
+  },
+  { kind: "G-code", extensions: ["gcode", "bgcode"], advice: "open the model that it was sliced from" },
+  { kind: "a material library", extensions: ["mtl"], advice: "open the OBJ file that uses it" },
+  {
+    kind: "an archive",
+    extensions: ["zip", "7z", "rar", "tar", "tgz", "xz", "bz2", "zst"],
+    signature: /^(7z\xbc\xaf|Rar!|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd)/,
+    advice: "unpack it first",
+  },
+  {
+    kind: "a picture",
+    extensions: ["png", "jpg", "jpeg", "gif", "bmp", "tga", "ppm", "webp", "tif", "tiff"],
+    signature: /^(\x89PNG|\xff\xd8\xff|GIF8)/,
+    advice: "open the model that uses it",
+  },
+  {
+    kind: "a Git LFS pointer",
+    extensions: [],
+    signature: /^version https:\/\/git-lfs/,
+    advice: "fetch the model with: git lfs pull",
+  },
+  {
+    kind: "a web page",
+    extensions: ["html", "htm"],
+    signature: /^\s*<(!doctype html|html)/i,
+    advice: "download the raw file instead",
+  },
+];
+
+export function hasSignature({ signature }: KnownFormat, head: Head): boolean {
+  return typeof signature === "function" ? signature(head) : (signature?.test(head.text) ?? false);
+}
+
+/** The one among `formats` that a file's name promises. */
+export function findByName<Kind extends KnownFormat>(formats: readonly Kind[], name: string): Kind | undefined {
+  const extension = /\.(\w+)$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
+  return formats.find(({ extensions }) => extensions.includes(extension));
+}
+
+const namesOf = (formats: readonly Format[]): string[] => formats.map(({ name }) => name).sort();
+
+/** For the help text, which describes scene files apart. */
+export const MODEL_FORMAT_NAMES: readonly string[] = namesOf(FORMATS.filter(({ name }) => name !== "scene"));
+export const Z_UP_FORMAT_NAMES: readonly string[] = namesOf(FORMATS.filter(({ up }) => up === "z"));
