@@ -17,7 +17,8 @@ export interface GlidingView extends View {
  */
 function channelsOf({ orbit, lightTurn = [0, 0], section, aside = 0 }: GlidingView): number[] {
   const { yaw, pitch, zoom, target, radius } = orbit;
-  return [yaw, pitch, ...lightTurn, section?.share ?? 0, aside, 1 / zoom, ...vec3.scale(target, 1 / radius)];
+  const cut = (section?.position ?? 0) / radius;
+  return [yaw, pitch, ...lightTurn, cut, aside, 1 / zoom, ...vec3.scale(target, 1 / radius)];
 }
 
 const FIRST_LENGTH_CHANNEL = 6;
@@ -62,7 +63,7 @@ export class Glide {
   shown(wanted: GlidingView): GlidingView {
     if (!this.moving) return wanted;
     const { orbit, section } = wanted;
-    const [yaw, pitch, lightYaw, lightPitch, share, aside, span, ...target] = channelsOf(wanted).map(
+    const [yaw, pitch, lightYaw, lightPitch, cut, aside, span, ...target] = channelsOf(wanted).map(
       (value, channel) => value + this.#lags[channel],
     );
     return {
@@ -70,7 +71,7 @@ export class Glide {
       orbit: { ...orbit, yaw, pitch, zoom: 1 / span, target: vec3.scale(vec3.at(target, 0), orbit.radius) },
       aside,
       lightTurn: [lightYaw, lightPitch],
-      section: section && { ...section, share },
+      section: section && { ...section, position: cut * orbit.radius },
     };
   }
 }

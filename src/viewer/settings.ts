@@ -76,7 +76,7 @@ export function openingView(settings: ViewSettings, scene: Scene): View {
     grid: settings.grid ?? false,
     axes: settings.axes ?? false,
     printCheck: settings.printCheck ?? false,
-    section: section && sectionFacing(orbit, section.axis, section.share),
+    section: section && sectionFacing(orbit, scene.extent.box, section.axis, section.share),
     aa,
     background,
     cull,
@@ -94,7 +94,7 @@ export function renderOptions(view: View, scene: Scene, viewport: Viewport, back
     up: orbit.up,
     pixelAspect: viewport.pixelAspect,
     backdrop,
-    section: section && sectionPlane(section, scene.extent.box),
+    section: section && sectionPlane(section),
     guides: [
       ...(grid ? groundGrid(scene.extent, orbit.up, behind) : []),
       ...(view.printCheck ? faultGuides(scene) : []),

@@ -155,7 +155,7 @@ describe("keys", () => {
   it("cuts across each axis in turn, and keeps the cut inside the model", () => {
     const subject = still();
     press(subject, "c", ...Array(30).fill("]"), "S-c");
-    expect(subject.view.section).toEqual({ axis: "x", share: 1, removes: -1 });
+    expect(subject.view.section).toEqual({ axis: "x", position: subject.source.extent.box.max[0], removes: -1 });
     expect([0, 1, 2].map(() => press(subject, "c") ?? subject.view.section?.axis)).toEqual(["y", "z", undefined]);
   });
 

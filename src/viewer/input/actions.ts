@@ -3,7 +3,7 @@ import { MODES } from "../../render/options.js";
 import { colorChoices } from "../../scene/color-by.js";
 import { AXIS_NAMES } from "../guides.js";
 import { panned, turned, zoomed } from "../moves.js";
-import { sectionFacing } from "../section.js";
+import { sectionFacing, sectionMoved } from "../section.js";
 import type { Subject } from "../subject.js";
 
 /** What a key does to the open scene. `strength` is 1 for a tap. It may return a line to tell the user. */
@@ -99,7 +99,7 @@ export const toggleMeasuring: Action = (subject) => {
 export const nextSection: Action = (subject) => {
   const { orbit, section } = subject.view;
   const axis = AXIS_NAMES.at(section ? AXIS_NAMES.indexOf(section.axis) + 1 : 0);
-  subject.set({ section: axis && sectionFacing(orbit, axis) });
+  subject.set({ section: axis && sectionFacing(orbit, subject.source.extent.box, axis) });
 };
 
 const NO_SECTION = "no section: c makes one";
@@ -115,8 +115,7 @@ export const moveSection =
   (subject, strength) => {
     const { section } = subject.view;
     if (!section) return NO_SECTION;
-    const share = Math.min(1, Math.max(0, section.share + way * SECTION_STEP * strength));
-    subject.glideTo({ section: { ...section, share } });
+    subject.glideTo({ section: sectionMoved(section, subject.source.extent.box, way * SECTION_STEP * strength) });
   };
 
 export const togglePrintCheck: Action = (subject) => {

@@ -6,7 +6,6 @@ import type { Legend } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
 import { FAULT_COLORS, faults } from "../faults.js";
 import { AXIS_COLORS, AXIS_NAMES, gridStep, MEASURE_COLOR } from "../guides.js";
-import { sectionPosition } from "../section.js";
 import type { Subject } from "../subject.js";
 import { keyName, type Line, muted, plain, shortened, strong } from "./spans.js";
 import { counted } from "./status.js";
@@ -18,12 +17,12 @@ const MAX_LABEL = 20;
 export function legendsOf(subject: Subject): Line[] {
   const { scene, coloring, measured, steersLight, shown } = subject;
   const { grid, section, printCheck } = shown;
-  const { box, sphere } = scene.extent;
+  const { sphere } = scene.extent;
   const unit = scene.provenance?.unit ? ` ${scene.provenance.unit}` : "";
   const lines: Line[] = [];
   if (measured) lines.push(...measurementOf(measured, unit));
   if (section) {
-    const position = rounded(sectionPosition(section, box), sphere.radius, 4);
+    const position = rounded(section.position, sphere.radius, 4);
     lines.push([muted("section "), plain(`${section.axis} = ${position}${unit}  `), keyName("[ ]"), muted(" move")]);
   }
   if (grid) lines.push([muted("grid "), plain(`${Number(gridStep(scene.extent).toPrecision(1))}${unit}`)]);
