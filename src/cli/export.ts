@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { type ExportJob, exportScene, STANDARD_OUTPUT } from "../hosts/export/export.js";
 import { EXPORT_FORMATS, type ExportFormat } from "../hosts/export/formats.js";
+import { KeptFiles } from "../hosts/export/kept-files.js";
 import { isNumbered, numbered } from "../hosts/export/numbering.js";
 import { checkWritable } from "../hosts/export/output-file.js";
 import type { Input } from "../hosts/inputs.js";
@@ -26,7 +27,7 @@ const DEFAULT_CELLS = [80, 24] as const;
 export async function exportInput(input: Input, options: ExportOptions): Promise<void> {
   const job = planExport(input, options);
   const { output } = job;
-  if (output !== STANDARD_OUTPUT) checkWritable(numbered(output, 0), input.files);
+  if (output !== STANDARD_OUTPUT) checkWritable(numbered(output, 0), new KeptFiles(input.files));
   const scene = await withProgress(`reading ${input.name}`, (observer) => input.open(observer));
   await withProgress(`writing ${output}`, (observer) => exportScene(scene, input, job, observer));
 }

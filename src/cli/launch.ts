@@ -4,21 +4,22 @@ import { UsageError } from "./command.js";
 
 export interface LaunchOptions extends ViewSettings {
   readonly watch?: boolean;
+  readonly root?: readonly string[];
   readonly size?: readonly [columns: number, rows: number];
 }
 
 /** Opens the viewer or, where standard output is not a terminal that can move its cursor, prints one frame of the first input. */
 export async function launchViewer(args: readonly string[], options: LaunchOptions): Promise<void> {
-  const { watch, size, ...settings } = options;
+  const { watch, size, root: roots, ...settings } = options;
   const hasScreen = process.stdout.isTTY && process.env.TERM !== "dumb";
   if (hasScreen && size) {
     throw new UsageError("the viewer fills the window; for one frame of that --size, use: rastty render INPUT -o -");
   }
-  const inputs = await listInputs(args);
   if (!hasScreen) {
+    const inputs = await listInputs(args, { roots });
     const { exportInput } = await import("./export.js");
     return exportInput(inputs[0], { ...settings, output: "-", size });
   }
   const { runLocalViewer } = await import("../hosts/local.js");
-  process.exitCode = await runLocalViewer(inputs, settings, { watch });
+  process.exitCode = await runLocalViewer(args, settings, { watch });
 }

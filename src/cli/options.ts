@@ -8,12 +8,19 @@ import { UsageError } from "./command.js";
 
 /** An option that takes a value. `read` gives undefined for text that is not what `expected` describes. */
 export function valued<Value>(describe: string, expected: string, read: (text: string) => Value | undefined) {
-  const coerce = (given: unknown): Value => {
+  const coerce = (all: unknown): Value => {
+    // Of an option that is given twice, the last counts.
+    const given = [all].flat().at(-1);
     const value = typeof given === "string" ? read(given) : undefined;
     if (value === undefined) throw new UsageError(`must be ${expected}, not ${given === false ? "off" : `"${given}"`}`);
     return value;
   };
   return { type: "string", requiresArg: true, describe, coerce } satisfies Options;
+}
+
+/** Lets an option be given several times, and makes a list of its values. */
+export function repeated<Value>(option: ReturnType<typeof valued<Value>>) {
+  return { ...option, coerce: (all: unknown): Value[] => [all].flat().map(option.coerce) };
 }
 
 export function choice<Value extends string>(describe: string, choices: readonly Value[]) {
@@ -37,6 +44,8 @@ export function wholeNumber(describe: string, min: number, max: number) {
 
 export const text = (describe: string) => valued(describe, "a name", (given) => given || undefined);
 export const flag = (describe: string) => ({ type: "boolean", nargs: 0, describe }) satisfies Options;
+
+export const root = repeated(text("A further folder that a model's references may reach into; may be repeated"));
 
 export function size(describe: string) {
   return valued(describe, `WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`, (given): [number, number] | undefined => {

@@ -57,7 +57,6 @@ function createParser(): Argv {
     .parserConfiguration({
       "camel-case-expansion": false,
       "dot-notation": false,
-      "duplicate-arguments-array": false,
       "parse-positional-numbers": false,
       "short-option-groups": false,
     })

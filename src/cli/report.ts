@@ -1,4 +1,5 @@
-import { type Input, listInputs } from "../hosts/inputs.js";
+import { basename } from "node:path";
+import { distinctNames, type InputOptions, listInputs } from "../hosts/inputs.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import type { Scene } from "../scene/scene.js";
 import { printable } from "../terminal/text.js";
@@ -12,26 +13,31 @@ export interface Report<Facts> {
 }
 
 /** Prints a report on each input. One that fails gets its line, and the others go on. */
-export async function reportOnEach<Facts>(args: readonly string[], { examine, rows }: Report<Facts>): Promise<void> {
+export async function reportOnEach<Facts>(
+  args: readonly string[],
+  options: InputOptions,
+  { examine, rows }: Report<Facts>,
+): Promise<void> {
   let separator = "";
-  for (const input of await listInputs(args)) {
+  const inputs = await listInputs(args, options);
+  for (const [at, name] of distinctNames(inputs).entries()) {
+    const input = inputs[at];
     let facts: Facts;
     try {
-      facts = await examine(
-        await withProgress(`reading ${input.name}`, (observer) => input.open(observer)),
-        input.name,
-      );
+      facts = await examine(await withProgress(`reading ${name}`, (observer) => input.open(observer)), name);
     } catch (error) {
       reportFailure(error);
       continue;
     }
-    const text = rows ? separator + table(input, rows(facts)) : json({ name: input.name, ...facts });
+    const text = rows
+      ? separator + table(name, rows(facts))
+      : json({ name: basename(name), path: input.path, ...facts });
     if (!(await writeOutput(`${text}\n`))) return;
     separator = "\n";
   }
 }
 
-function table({ name }: Input, rows: [string, string][]): string {
+function table(name: string, rows: [string, string][]): string {
   const chalk = chalkFor(process.stdout);
   const width = Math.max(...rows.map(([label]) => label.length));
   const lines = rows.map(([label, text]) => `  ${chalk.cyan(label.padEnd(width))}  ${printable(text)}`);

@@ -14,6 +14,7 @@ import { chalkFor, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
 
 export interface ServeOptions extends ViewSettings, Partial<ConnectionLimits> {
+  readonly root?: readonly string[];
   readonly idleTimeout?: number;
   readonly host?: string;
   readonly port?: number;
@@ -34,12 +35,13 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
     maxPerAddress,
     idleTimeout = DEFAULT_LIMITS.idleTimeout,
     loginTimeout = DEFAULT_LIMITS.loginTimeout,
+    root: roots,
     ...settings
   } = options;
   const hostKey = await loadHostKey(hostKeyPath);
   const authorizedKeys = keysPath === undefined ? undefined : await loadAuthorizedKeys(keysPath, reportWarning);
   const renderer = new Renderer();
-  const sources = await openAll(await listInputs(args), renderer);
+  const sources = await openAll(await listInputs(args, { roots }), renderer);
   const limits = { maxSessions, maxPerAddress, loginTimeout };
   const log = (line: string): void => void process.stdout.write(`${new Date().toISOString()} ${line}\n`);
   // A log that nobody reads any more is no reason to turn visitors out.

@@ -1,99 +1,207 @@
-import { readdir, stat } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
+import { lstatSync } from "node:fs";
+import { basename, join, resolve, sep } from "node:path";
 import { type Demo, demos } from "../formats/demos/index.js";
 import { formatOfName, HEAD_BYTES, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
-import { Neighbors } from "./neighbors.js";
+import { type Access, Neighbors } from "./neighbors.js";
+import { namesIn, statOf } from "./paths.js";
+import { outOfReach, Reach } from "./reach.js";
 import { explainSystemError, readFile, readHead, readStream } from "./read-file.js";
 
 export interface Input extends SceneSource {
+  /** As the user gave it, with the way down from there if that was a folder. */
+  readonly path: string;
+  /** The path below the folder that was given, or else the file's own name. It tells nothing about the machine. */
+  readonly name: string;
   /** The absolute paths that the last `open` read or looked for; before that, the file itself. */
   readonly files: ReadonlySet<string>;
+  /** `files`, and the paths of all that the model names without reading it. */
+  namedFiles(): Promise<ReadonlySet<string>>;
   readonly demo?: Demo;
+}
+
+export interface InputOptions {
+  /** Further folders that models may read from. */
+  readonly roots?: readonly string[];
+  /** Lets models read from any folder, for output that only the user sees. */
+  readonly unconfined?: boolean;
+  /** A folder without models is then an input that fails to open. This collects each path that the list depends on. */
+  readonly watched?: Set<string>;
 }
 
 /** How many levels of subfolders are searched for models. */
 const FOLDER_DEPTH = 3;
 const STANDARD_INPUT = "stdin";
 
+let piped: Promise<Uint8Array> | undefined;
+
 /**
  * What a command's arguments stand for: files, folders of them, `-` and demos; with none, every demo.
  * Nothing is opened yet, and a missing file fails only when it is, so that it does not take the others with it.
  */
-export async function listInputs(args: readonly string[]): Promise<Input[]> {
+export async function listInputs(args: readonly string[], options: InputOptions = {}): Promise<Input[]> {
+  const stray = options.roots?.find((root) => !statOf(root)?.isDirectory());
+  if (stray !== undefined) throw new Error(`--root ${stray}: no such folder`);
   if (args.length === 0) return demos.map(demoInput);
-  let piped: Promise<Uint8Array> | undefined;
-  const readOnce = (): Promise<Uint8Array> => (piped ??= readStandardInput());
-  const inputs = args.map((arg) => (arg === "-" ? [bytesInput(STANDARD_INPUT, [], readOnce)] : expand(arg)));
-  return (await Promise.all(inputs)).flat();
+  return (await Promise.all(args.map((arg) => (arg === "-" ? [pipedInput(options)] : expand(arg, options))))).flat();
 }
 
-/** One model or scene file. Messages name it by `path`, as given. */
-export function fileInput(path: string): Input {
-  return bytesInput(path, [resolve(path)], (observer) => readFile(path, path, observer));
+/** One model or scene file that the user names. Messages name it by `path`, as given. */
+export function fileInput(path: string, options: InputOptions = {}): Input {
+  const accessOf = (model: string): Access => accessFrom(model, options);
+  return bytesInput({ path, name: basename(path) }, async (observer) => {
+    const bytes = await readFile(path, path, observer);
+    // Its author chose where its models and pictures are. What those models name is another author's choice.
+    const isScene = !options.unconfined && isSceneName(path) && isSceneFile(path, await unpackedHead(bytes));
+    return { bytes, access: isScene ? { reach: undefined, ofNeighbor: accessOf } : accessOf(path) };
+  });
 }
 
-async function expand(arg: string): Promise<Input[]> {
-  const stats = await stat(arg).catch(() => undefined);
+/** Each input's name, led by as many of the folders above it as tell it from the others. For the user's eyes only. */
+export function distinctNames(inputs: readonly Input[]): string[] {
+  const names = inputs.map(({ name }) => name);
+  const paths = inputs.map(({ path, name, demo }) => (demo || path === "-" ? name : resolve(path)));
+  for (let isGrowing = true; isGrowing; ) {
+    const owners = new Map(names.map((name, at) => [name, paths[at]]));
+    const shared = new Set(names.filter((name, at) => owners.get(name) !== paths[at]));
+    isGrowing = false;
+    for (const [at, name] of names.entries()) {
+      if (!shared.has(name)) continue;
+      const longer = paths[at].split(sep).slice(-name.split(sep).length - 1);
+      names[at] = longer.join(sep);
+      isGrowing ||= names[at] !== name;
+    }
+  }
+  return names;
+}
+
+function accessFrom(model: string, { roots = [], unconfined }: InputOptions): Access {
+  return { reach: unconfined ? undefined : new Reach(roots, model) };
+}
+
+async function expand(arg: string, options: InputOptions): Promise<Input[]> {
+  const { roots = [], unconfined, watched } = options;
+  watched?.add(arg);
+  const stats = statOf(arg);
   const demo = demos.find(({ name }) => name === arg);
-  if (!stats?.isDirectory()) return [demo && !stats ? demoInput(demo) : fileInput(arg)];
-  const models = await findModels(arg, FOLDER_DEPTH).catch((error) => Promise.reject(explainSystemError(error, arg)));
-  if (models.length > 0) return models.map(fileInput);
+  if (!stats?.isDirectory()) return [demo && !stats ? demoInput(demo) : fileInput(arg, options)];
+  const within = { ...options, roots: [...roots, arg] };
+  const reach = unconfined ? undefined : new Reach(within.roots);
+  const models = await findModels({ top: arg, reach, watched }, "", FOLDER_DEPTH).catch((error) =>
+    Promise.reject(explainSystemError(error, arg)),
+  );
+  if (models.length > 0) return models.map((name) => foundInput(join(arg, name), name, reach, within));
   // A folder of frames or textures often has a demo's name.
   if (demo) return [demoInput(demo)];
-  throw new FormatError({ name: arg }, "the folder has no models");
+  const empty = new FormatError({ name: arg }, "the folder has no models");
+  if (!watched) throw empty;
+  return [bytesInput({ path: arg, name: basename(resolve(arg)) + sep }, () => Promise.reject(empty))];
 }
 
-/** A folder's own models in natural order, then those of each subfolder. */
-async function findModels(folder: string, depth: number): Promise<string[]> {
+interface FolderSearch {
+  readonly top: string;
+  readonly reach: Reach | undefined;
+  readonly watched: Set<string> | undefined;
+}
+
+/** A folder's own models in natural order, then those of each subfolder, by their paths below the top one. */
+async function findModels(search: FolderSearch, folder: string, depth: number): Promise<string[]> {
   const { compare } = new Intl.Collator("en", { numeric: true });
-  const entries = (await readdir(folder, { withFileTypes: true }))
-    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
-    .sort((a, b) => compare(a.name, b.name));
+  search.watched?.add(join(search.top, folder));
+  const names = await namesIn(join(search.top, folder));
   const own: string[] = [];
   const below: string[][] = [];
-  for (const entry of entries) {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory() && depth > 0) below.push(await findModels(path, depth - 1).catch(() => []));
-    else if (await isModel(path)) own.push(path);
+  for (const name of names.filter((name) => !name.startsWith(".") && name !== "node_modules").sort(compare)) {
+    const path = join(search.top, folder, name);
+    if (depth > 0 && statOf(path, lstatSync)?.isDirectory()) {
+      below.push(await findModels(search, join(folder, name), depth - 1).catch(() => []));
+    } else if (await isModel(path, search)) own.push(join(folder, name));
   }
   return [own, ...below].flat();
 }
 
-async function isModel(path: string): Promise<boolean> {
-  const format = formatOfName(path);
-  if (!format || !(await stat(path).catch(() => undefined))?.isFile()) return false;
-  if (!format.extensions.includes("json")) return true;
+async function isModel(path: string, { reach, watched }: FolderSearch): Promise<boolean> {
+  if (!formatOfName(path)) return false;
+  const isLink = statOf(path, lstatSync)?.isSymbolicLink();
+  // These can become models, or stop being models, with no change to their folder.
+  if (isLink || isSceneName(path)) watched?.add(path);
+  // Listed unseen, so that opening it can say why it is refused.
+  if (isLink && reach && !reach.admit(path)) return true;
+  if (!statOf(path)?.isFile()) return false;
   // Most JSON files are not scenes.
-  const head = await readHead(path, HEAD_BYTES).catch(() => Buffer.alloc(0));
-  return format.recognizes(head.toString("latin1"), head);
+  return !isSceneName(path) || isSceneFile(path, await readHead(path, HEAD_BYTES).then(unpackedHead, () => NOTHING));
+}
+
+const NOTHING = Buffer.alloc(0);
+
+const isSceneName = (path: string): boolean => formatOfName(path)?.extensions.includes("json") ?? false;
+
+/** The name and the content must agree: a "model" that is a scene file in disguise is not what the user asked for. */
+function isSceneFile(path: string, head: Buffer): boolean {
+  return formatOfName(path)?.recognizes(head.toString("latin1"), head) ?? false;
+}
+
+/** The start of what the readers will see. */
+async function unpackedHead(bytes: Uint8Array): Promise<Buffer> {
+  const head = Buffer.from(bytes.subarray(0, HEAD_BYTES));
+  if (head[0] !== 0x1f || head[1] !== 0x8b) return head;
+  const { constants, gunzip } = await import("node:zlib");
+  return new Promise((done) =>
+    gunzip(head, { finishFlush: constants.Z_SYNC_FLUSH }, (error, unpacked) =>
+      done(error ? NOTHING : unpacked.subarray(0, HEAD_BYTES)),
+    ),
+  );
 }
 
 function demoInput(demo: Demo): Input {
-  return { name: demo.name, demo, files: new Set(), open: (observer) => demo.open(observer) };
+  const files = new Set<string>();
+  const { name } = demo;
+  return { name, path: name, demo, files, namedFiles: async () => files, open: (observer) => demo.open(observer) };
+}
+
+/** A model that was found in a folder, and so may be a link to a file that the user did not mean to show. */
+function foundInput(path: string, name: string, folder: Reach | undefined, options: InputOptions): Input {
+  return bytesInput({ path, name }, async (observer) => {
+    const real = folder ? folder.admit(path) : path;
+    if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach("the folder")}`);
+    return { bytes: await readFile(real, path, observer), access: accessFrom(path, options) };
+  });
+}
+
+/** Its name has no folder, so its neighbours are looked for in the current one. */
+function pipedInput(options: InputOptions): Input {
+  return bytesInput({ path: "-", name: STANDARD_INPUT }, async () => {
+    if (process.stdin.isTTY) throw new FormatError({ name: STANDARD_INPUT }, "pipe a model in, or name a file");
+    piped ??= readStream(process.stdin, STANDARD_INPUT);
+    return { bytes: await piped, access: accessFrom(STANDARD_INPUT, options) };
+  });
 }
 
 function bytesInput(
-  path: string,
-  ownFiles: readonly string[],
-  read: (observer: LoadObserver) => Promise<Uint8Array>,
+  { path, name }: Pick<Input, "path" | "name">,
+  read: (observer: LoadObserver) => Promise<{ bytes: Uint8Array; access: Access }>,
 ): Input {
-  let files = new Set(ownFiles);
+  const isPiped = path === "-";
+  const begin = (): Neighbors => {
+    const fresh = new Neighbors();
+    if (!isPiped) fresh.touched.add(resolve(path));
+    return fresh;
+  };
+  let latest: Neighbors | undefined;
   return {
-    name: basename(path),
+    name,
+    path,
     get files() {
-      return files;
+      return (latest ?? begin()).touched;
     },
+    // The shell may have joined standard input to a file.
+    namedFiles: async () => (await (latest ?? begin()).named()).add(isPiped ? "/dev/stdin" : path),
     async open(observer) {
-      const neighbors = new Neighbors(new Set(ownFiles));
-      files = neighbors.touched;
-      return readScene(neighbors.file(path, await read(observer)), observer);
+      const neighbors = begin();
+      latest = neighbors;
+      const { bytes, access } = await read(observer);
+      return readScene(neighbors.file(isPiped ? name : path, bytes, access), observer);
     },
   };
-}
-
-async function readStandardInput(): Promise<Uint8Array> {
-  if (process.stdin.isTTY) throw new FormatError({ name: STANDARD_INPUT }, "pipe a model in, or name a file");
-  return readStream(process.stdin, STANDARD_INPUT);
 }

@@ -1,13 +1,13 @@
 import { constants } from "node:os";
 import type { Bitmap } from "../image/framebuffer.js";
 import { Renderer } from "../render/renderer.js";
+import type { SceneSource } from "../scene/source.js";
 import { printable } from "../terminal/text.js";
 import type { ViewerHost } from "../viewer/host.js";
 import type { ViewSettings } from "../viewer/settings.js";
 import { Viewer } from "../viewer/viewer.js";
-import type { Input } from "./inputs.js";
+import { distinctNames, listInputs } from "./inputs.js";
 import { ENDING_SIGNALS, Tty } from "./tty.js";
-import { InputWatcher } from "./watch.js";
 
 /** Why the viewer ended; nothing if the user quit. */
 type Ending = Error | (typeof ENDING_SIGNALS)[number] | undefined;
@@ -20,10 +20,14 @@ const TAKE_SCREEN_AFTER_MS = 200;
  * or rejects with the reason why the viewer could not go on.
  */
 export async function runLocalViewer(
-  inputs: readonly Input[],
+  args: readonly string[],
   settings: ViewSettings,
   { watch = false }: { watch?: boolean } = {},
 ): Promise<number> {
+  // Standard input alone can never change.
+  const watcher =
+    watch && args.some((arg) => arg !== "-") ? await (await import("./watch.js")).InputWatcher.of(args) : undefined;
+  const sources = watcher?.sources ?? (await listSources(args));
   let end: (ending: Ending) => void = () => {};
   const ended = new Promise<Ending>((resolve) => {
     end = resolve;
@@ -51,14 +55,20 @@ export async function runLocalViewer(
     },
     suspend: () => tty.suspend(),
   };
-  const watcher = new InputWatcher(() => viewer.reload());
-  const sources = watch ? inputs.map((input) => watcher.wrap(input)) : inputs;
-  const viewer: Viewer = new Viewer({ terminal: tty.terminal, renderer, sources, settings, host });
+  const viewer = new Viewer({
+    terminal: tty.terminal,
+    renderer,
+    sources,
+    settings,
+    host,
+    waits: watcher !== undefined,
+  });
+  watcher?.start({ changed: () => viewer.reload(), listed: (latest) => viewer.setSources(latest) });
   const timer = setTimeout(() => tty.take(), TAKE_SCREEN_AFTER_MS);
 
   const ending = await ended;
   clearTimeout(timer);
-  watcher.close();
+  watcher?.close();
   viewer.dispose();
   await tty.close();
   for (const signal of ENDING_SIGNALS) process.off(signal, end);
@@ -72,6 +82,11 @@ export async function runLocalViewer(
   if (ending instanceof Error) throw ending;
   if (ending) return 128 + constants.signals[ending];
   return outcomes.has(false) && !outcomes.has(true) ? 1 : 0;
+}
+
+async function listSources(args: readonly string[]): Promise<SceneSource[]> {
+  const inputs = await listInputs(args, { unconfined: true });
+  return distinctNames(inputs).map((name, at) => ({ name, open: inputs[at].open }));
 }
 
 async function save(picture: Promise<Bitmap>, inputName: string): Promise<string> {

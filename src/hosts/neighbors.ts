@@ -1,86 +1,114 @@
-import { readdir, stat } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { FormatError, type InputFile } from "../formats/reader.js";
+import { statOf } from "./paths.js";
+import { outOfReach, type Reach } from "./reach.js";
 import { readFile } from "./read-file.js";
+import { Search } from "./search.js";
 
-/** Where downloaded models keep the textures that their files name without a folder. */
-const TEXTURE_FOLDERS = [["textures"], ["maps"], ["..", "textures"]];
-/** How many of a path's last parts are looked for beside the model. */
-const LONGEST_TAIL = 8;
+/** As on Linux. */
+const LONGEST_PATH = 4096;
 
-/** Opens the files that one model names, wherever they have ended up since its author saved it. */
+/** What a file may read: undefined for anything. */
+export interface Access {
+  readonly reach: Reach | undefined;
+  /** What the file at this path may read in its turn, if that differs. */
+  readonly ofNeighbor?: (path: string) => Access;
+}
+
+/** A file that names others. */
+interface Origin extends Access {
+  /** As messages give it. */
+  readonly folder: string;
+  readonly openedBy?: Origin;
+  /** Every reference that it has made, opened or not. */
+  readonly references: Set<string>;
+}
+
+/** `cause` is given where there is more to say than that the file is missing. */
+type Outcome =
+  { readonly path: string; readonly real: string } | { readonly path?: undefined; readonly cause?: string };
+
+/** Opens the files that one model names, and keeps track of them. */
 export class Neighbors {
-  /** For each folder, its entries by their folded names. */
-  readonly #listings = new Map<string, Promise<Map<string, string>>>();
-
-  /** `touched` collects the absolute path of each file that is read, or that would be if it were there. */
-  constructor(readonly touched: Set<string>) {}
+  /** The absolute path of each file that has been read, or that would have been if it were there. */
+  readonly touched = new Set<string>();
+  readonly #search = new Search();
+  readonly #origins: Origin[] = [];
+  /** A reader may try one reference from several files and report only the last failure, which should not say less. */
+  readonly #causes = new Map<string, string>();
 
   /** `name` is the file's path, as messages give it. */
-  file(name: string, bytes: Uint8Array): InputFile {
-    const folder = dirname(name);
+  file(name: string, bytes: Uint8Array, access: Access, openedBy?: Origin): InputFile {
+    const origin = { ...access, folder: dirname(name), openedBy, references: new Set<string>() };
+    this.#origins.push(origin);
     return {
       name,
       bytes,
-      openNeighbor: (reference) => this.#open(folder, reference),
-      mention: (reference) => void this.touched.add(resolve(folder, reference)),
+      openNeighbor: (reference) => this.#open(origin, reference),
+      mention: (reference) => void origin.references.add(reference),
     };
   }
 
-  async #open(folder: string, reference: string): Promise<InputFile> {
+  /** Every path at which a file that has been named is, or would be found. Those out of reach are among them. */
+  async named(): Promise<Set<string>> {
+    const paths = new Set(this.touched);
+    for (const { folder, reach, openedBy, references } of this.#origins) {
+      for (const reference of references) {
+        if (whyNotAFile(reference)) continue;
+        for (const limit of new Set([reach, undefined])) {
+          const { path } = await this.#find(folder, reference, limit, paths);
+          // Some exporters write the paths in a material library as seen from the model.
+          if (!path && openedBy) await this.#find(openedBy.folder, reference, limit, paths);
+        }
+      }
+    }
+    return paths;
+  }
+
+  async #open(origin: Origin, reference: string): Promise<InputFile> {
+    const { folder, reach, ofNeighbor } = origin;
     const refuse = (cause: string): Error => new FormatError({ name: reference }, cause);
-    if (/^[a-z][a-z\d+.-]+:[/\\]{2}/i.test(reference)) throw refuse("URLs are never opened");
-    if (reference.includes("\0")) throw refuse("not a file name");
-    const path = await this.#find(resolve(folder), reference.replaceAll("\\", "/"));
-    if (!path) throw refuse("no such file");
-    this.touched.add(path);
-    if (!(await stat(path)).isFile()) throw refuse("not a regular file");
-    const name = join(folder, relative(folder, path));
-    return this.file(name, await readFile(path, name));
+    const fault = whyNotAFile(reference);
+    if (fault) throw refuse(fault);
+    origin.references.add(reference);
+    const found = await this.#find(folder, reference, reach, this.touched);
+    if (found.path === undefined) {
+      if (found.cause) this.#causes.set(reference, found.cause);
+      throw refuse(this.#causes.get(reference) ?? "no such file");
+    }
+    const name = join(folder, relative(folder, found.path));
+    return this.file(name, await readFile(found.real, name), ofNeighbor?.(name) ?? { reach }, origin);
   }
 
-  async #find(folder: string, reference: string): Promise<string | undefined> {
-    const parts = reference.split("/").filter((part) => part !== "" && part !== ".");
-    // Windows logs in to a network share as soon as a path on it is looked at.
-    const onShare = /^\/[/?]/.test(reference);
-    const rooted = /^(\/|[a-z]:)/i.test(reference);
-    if (!onShare && (!rooted || isAbsolute(reference))) {
-      const exact = resolve(folder, reference);
-      this.touched.add(exact);
-      if (await stat(exact).catch(() => undefined)) return exact;
+  /** Adds each path within reach that it tries to `tried`. What is at the others has no bearing on the outcome. */
+  async #find(folder: string, reference: string, reach: Reach | undefined, tried: Set<string>): Promise<Outcome> {
+    let cause: string | undefined;
+    for await (const paths of this.#search.places(resolve(folder), reference)) {
+      const files: { path: string; real: string }[] = [];
+      for (const path of paths) {
+        const real = reach ? reach.admit(path) : path;
+        if (real === undefined) {
+          cause ??= outOfReach("the model's folder");
+          continue;
+        }
+        tried.add(path);
+        const stats = statOf(real);
+        if (stats?.isFile()) files.push({ path, real });
+        else if (stats) cause ??= "not a regular file";
+      }
+      if (files.length === 1) return files[0];
+      if (files.length > 1) return { cause: severalFit(files.map(({ path }) => basename(path))) };
     }
-    const tails = parts.slice(-LONGEST_TAIL).map((_, start, last) => last.slice(start));
-    for (const candidate of [...tails, ...TEXTURE_FOLDERS.map((place) => [...place, ...parts.slice(-1)])]) {
-      const found = await this.#follow(folder, candidate);
-      if (found) return found;
-    }
-    this.touched.add(join(folder, ...parts.slice(-1)));
-    return undefined;
-  }
-
-  /** Walks down from a folder without regard to case, as Windows and macOS do. */
-  async #follow(folder: string, parts: readonly string[]): Promise<string | undefined> {
-    let path = folder;
-    for (const part of parts) {
-      const listing = await this.#list(path);
-      const entry = part === ".." ? part : (listing.get(part) ?? listing.get(fold(part)));
-      if (entry === undefined) return undefined;
-      path = join(path, entry);
-    }
-    return (await stat(path).catch(() => undefined))?.isFile() ? path : undefined;
-  }
-
-  #list(folder: string): Promise<Map<string, string>> {
-    const listing = this.#listings.get(folder) ?? listFolder(folder);
-    this.#listings.set(folder, listing);
-    return listing;
+    return { cause };
   }
 }
 
-const fold = (name: string): string => name.normalize().toLowerCase();
+function whyNotAFile(reference: string): string | undefined {
+  if (/^[a-z][a-z\d+.-]+:[/\\]{2}/i.test(reference)) return "URLs are never opened";
+  return reference.includes("\0") || reference.length > LONGEST_PATH ? "not a file name" : undefined;
+}
 
-async function listFolder(folder: string): Promise<Map<string, string>> {
-  const names = await readdir(folder).catch((): string[] => []);
-  // Exact names come last, so that they win over folded ones.
-  return new Map([...names.map((name) => [fold(name), name] as const), ...names.map((name) => [name, name] as const)]);
+function severalFit(names: string[]): string {
+  const examples = names.sort().slice(0, 2).join(", ") + (names.length > 2 ? ", …" : "");
+  return `its name is in another encoding, and ${names.length} files fit it (${examples}); spell it in UTF-8 in both places`;
 }

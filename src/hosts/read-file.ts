@@ -4,6 +4,7 @@ import { getSystemErrorMap } from "node:util";
 import { checkLimit } from "../formats/limits.js";
 import { FormatError } from "../formats/reader.js";
 import type { LoadObserver } from "../scene/source.js";
+import { onDisk } from "./paths.js";
 
 const PIECE_BYTES = 2 ** 23;
 /** How often the observer gets a chance to cancel the wait for a pipe. */
@@ -12,11 +13,11 @@ const PIPE_CHECK_MS = 100;
 /** Reads a regular file or a pipe, up to the limit on size. `name` is what messages call it. */
 export async function readFile(path: string, name: string, observer?: LoadObserver): Promise<Uint8Array> {
   try {
-    const stats = await stat(path);
+    const stats = await stat(onDisk(path));
     if (stats.isFIFO()) return await readPipe(path, name, observer);
     if (!stats.isFile()) throw new FormatError({ name }, "not a regular file");
     checkLimit({ name }, "bytes", stats.size);
-    const handle = await open(path);
+    const handle = await open(onDisk(path));
     return await readWhole(handle, stats.size).finally(() => handle.close());
   } catch (error) {
     throw explainSystemError(error, name);
@@ -26,7 +27,7 @@ export async function readFile(path: string, name: string, observer?: LoadObserv
 /** As a socket, because a thread that waited for a slow writer would keep the process from exiting. */
 async function readPipe(path: string, name: string, observer?: LoadObserver): Promise<Uint8Array> {
   const { Socket } = await import("node:net");
-  const pipe = new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
+  const pipe = new Socket({ fd: openSync(onDisk(path), constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
   const checkIn = async (): Promise<void> => observer?.progress(0);
   const timer = setInterval(() => checkIn().catch((error) => pipe.destroy(error)), PIPE_CHECK_MS);
   return readStream(pipe, name).finally(() => clearInterval(timer));
@@ -51,7 +52,7 @@ async function readWhole(handle: FileHandle, size: number): Promise<Uint8Array> 
 }
 
 export async function readHead(path: string, length: number): Promise<Buffer> {
-  const handle = await open(path);
+  const handle = await open(onDisk(path));
   const { buffer, bytesRead } = await handle.read(Buffer.alloc(length)).finally(() => handle.close());
   return buffer.subarray(0, bytesRead);
 }

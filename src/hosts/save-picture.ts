@@ -8,7 +8,10 @@ const MAX_STEM = 60;
 /** Writes `teapot-001.png` in the current folder, or the first higher number that is free, and returns its name. */
 export async function savePicture(picture: Bitmap, inputName: string): Promise<string> {
   const bytes = encodePng(picture);
-  const stem = inputName.replace(/(\.[a-z\d]+)?(\.gz)?$/i, "").replace(/[^\p{L}\p{M}\p{N}._ -]/gu, "_");
+  const stem = inputName
+    .replace(/^\.+/, "")
+    .replace(/(\.[a-z\d]+)?(\.gz)?$/i, "")
+    .replace(/[^\p{L}\p{M}\p{N}._ -]/gu, "_");
   for (let number = 1; ; number++) {
     const name = `${[...stem].slice(0, MAX_STEM).join("") || "rastty"}-${String(number).padStart(3, "0")}.png`;
     try {

@@ -1,76 +1,89 @@
-import { type Stats, statSync, unwatchFile, watchFile } from "node:fs";
-import type { SceneSource } from "../scene/source.js";
-import type { Input } from "./inputs.js";
+import type { Scene } from "../scene/scene.js";
+import type { LoadObserver, SceneSource } from "../scene/source.js";
+import { distinctNames, type Input, listInputs } from "./inputs.js";
+import { untilChanged } from "./until-changed.js";
 
-// In milliseconds.
-const POLL = 200;
-/** A save is often several writes, so a change counts once the files have been left alone this long. */
-const SETTLE = 100;
-/** File times come from a coarser clock than `Date.now`. */
-const CLOCK_TICK = 10;
+export interface WatchListener {
+  /** A file that the latest input read, or looked for, has changed. */
+  changed(): void;
+  /** The arguments may stand for other inputs than before. One that was listed before is the same object. */
+  listed(sources: readonly SceneSource[]): void;
+}
 
-/**
- * Tells when a file that the latest input read, or looked for, changes. It asks after paths rather than waiting for
- * events, so it follows saves by rename, links, folders that are made anew, and network file systems alike.
- */
+interface Listing {
+  readonly inputs: readonly Input[];
+  readonly dependsOn: ReadonlySet<string>;
+  readonly readAt: number;
+}
+
+/** A job that never stops writing into a folder must not keep its new models off the list. */
+const LISTING_SETTLES_MS = 1000;
+
+/** Follows what a viewer's arguments stand for, and the files of whichever input was opened last. */
 export class InputWatcher {
-  readonly #onChange: () => void;
-  #files: readonly string[] = [];
-  #seen = "";
-  #opening: symbol | undefined;
-  #timer: NodeJS.Timeout | undefined;
+  readonly #args: readonly string[];
+  readonly #closing = new AbortController();
+  /** By path and name. */
+  readonly #sources = new Map<string, { name: string; open: SceneSource["open"] }>();
+  #listing: Listing;
+  #listener: WatchListener | undefined;
+  #opening: AbortController | undefined;
 
-  constructor(onChange: () => void) {
-    this.#onChange = onChange;
+  static async of(args: readonly string[]): Promise<InputWatcher> {
+    return new InputWatcher(args, await list(args));
   }
 
-  /** The same input, which becomes the watched one whenever it is opened. */
-  wrap(input: Input): SceneSource {
-    const open: SceneSource["open"] = (observer) => {
-      this.close();
-      const [opening, readAt] = [Symbol(), Date.now()];
-      this.#opening = opening;
-      return input.open(observer).finally(() => this.#opening === opening && this.#follow(input.files, readAt));
-    };
-    return { name: input.name, open };
+  private constructor(args: readonly string[], listing: Listing) {
+    this.#args = args;
+    this.#listing = listing;
+  }
+
+  get sources(): SceneSource[] {
+    const { inputs } = this.#listing;
+    return distinctNames(inputs).map((name, at) => {
+      const input = inputs[at];
+      const key = `${input.path}\0${input.name}\0${input.demo !== undefined}`;
+      const source = this.#sources.get(key) ?? { name, open: (observer) => this.#open(input, observer) };
+      this.#sources.set(key, source);
+      return Object.assign(source, { name });
+    });
+  }
+
+  start(listener: WatchListener): void {
+    this.#listener = listener;
+    // It ends only by being closed.
+    this.#followListing().catch(() => {});
   }
 
   close(): void {
-    for (const file of this.#files) unwatchFile(file, this.#settle);
-    clearTimeout(this.#timer);
-    this.#files = [];
-    this.#opening = undefined;
+    this.#closing.abort();
+    this.#opening?.abort();
   }
 
-  #follow(files: ReadonlySet<string>, readAt: number): void {
-    // A pipe's times change as it is read, and it cannot be read again.
-    this.#files = [...files].filter((file) => !statOf(file)?.isFIFO());
-    for (const file of this.#files) watchFile(file, { interval: POLL }, this.#settle);
-    // A time in the future comes from another machine's clock, and would never stop being news.
-    const duringRead = (time = 0): boolean => time > readAt - CLOCK_TICK && time < Date.now() + CLOCK_TICK;
-    this.#seen = this.#files.some((file) => duringRead(statOf(file)?.ctimeMs)) ? "" : this.#fingerprint();
-    this.#settle();
+  async #followListing(): Promise<void> {
+    for (;;) {
+      await untilChanged(this.#listing.dependsOn, this.#listing.readAt, this.#closing.signal, LISTING_SETTLES_MS);
+      const readAt = Date.now();
+      // A folder may go while it is being read. Its return is a change like any other.
+      this.#listing = await list(this.#args).catch(() => ({ ...this.#listing, readAt }));
+      this.#listener?.listed(this.sources);
+    }
   }
 
-  readonly #settle = (): void => {
-    const before = this.#fingerprint();
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      const after = this.#fingerprint();
-      if (after !== before) this.#settle();
-      else if (after !== this.#seen) this.#onChange();
-    }, SETTLE);
-  };
-
-  #fingerprint(): string {
-    return JSON.stringify(this.#files.map(statOf).map((stats) => stats && [stats.ino, stats.size, stats.ctimeMs]));
+  #open(input: Input, observer: LoadObserver): Promise<Scene> {
+    this.#opening?.abort();
+    const [opening, readAt] = [new AbortController(), Date.now()];
+    this.#opening = opening;
+    return input.open(observer).finally(() => {
+      untilChanged(input.files, readAt, opening.signal).then(
+        () => opening.signal.aborted || this.#listener?.changed(),
+        () => {},
+      );
+    });
   }
 }
 
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
+async function list(args: readonly string[]): Promise<Listing> {
+  const [watched, readAt] = [new Set<string>(), Date.now()];
+  return { inputs: await listInputs(args, { unconfined: true, watched }), dependsOn: watched, readAt };
 }

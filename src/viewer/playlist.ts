@@ -32,7 +32,11 @@ export class Playlist {
   /** The share done, once a load has taken long enough to show it. */
   progress: number | undefined;
   warnings: readonly string[] = [];
-  readonly #sources: readonly SceneSource[];
+  /** An input that fails will be tried again when it changes. */
+  waits = false;
+  #sources: readonly SceneSource[];
+  /** The current input is no longer listed, and stays only until the user steps away from it. */
+  #isUnlisted = false;
   readonly #settings: ViewSettings;
   readonly #renderer: Renderer;
   readonly #listener: PlaylistListener;
@@ -46,8 +50,12 @@ export class Playlist {
     this.#listener = listener;
   }
 
+  get source(): SceneSource {
+    return this.#sources[this.index];
+  }
+
   get name(): string {
-    return this.#sources[this.index].name;
+    return this.source.name;
   }
 
   get length(): number {
@@ -56,8 +64,23 @@ export class Playlist {
 
   step(by: number): void {
     this.close();
+    if (this.#isUnlisted) {
+      this.#sources = this.#sources.toSpliced(this.index, 1);
+      this.#isUnlisted = false;
+      if (by > 0) this.index--;
+    }
     this.index = (this.index + by + this.length) % this.length;
     void this.open();
+  }
+
+  /** A scene that is on show stays even if it is not among them, since a build may remove a file before it writes it. */
+  setSources(sources: readonly SceneSource[]): void {
+    const { source, index } = this;
+    const kept = sources[index] === source ? index : sources.indexOf(source);
+    this.#isUnlisted = kept < 0 && this.subject !== undefined;
+    this.#sources = this.#isUnlisted ? sources.toSpliced(index, 0, source) : sources;
+    this.index = kept < 0 ? Math.min(index, this.length - 1) : kept;
+    if (this.source !== source) this.step(0);
   }
 
   /** Opens the current input. If it is open already, the new scene takes the old one's place under the same view. */
@@ -65,7 +88,7 @@ export class Playlist {
     this.#load?.abort();
     const load = new AbortController();
     this.#load = load;
-    const source = this.#sources[this.index];
+    const { source } = this;
     const warnings = new Set<string>();
     const observe = this.#observers(load.signal, warnings);
     let scene: Scene | undefined;

@@ -21,6 +21,8 @@ export interface ViewerOptions {
   readonly sources: readonly SceneSource[];
   readonly settings: ViewSettings;
   readonly host: ViewerHost;
+  /** The host reloads inputs as they change, so one that fails is waited for. */
+  readonly waits?: boolean;
 }
 
 const DEFAULT_FPS = 60;
@@ -35,6 +37,8 @@ export class Viewer {
   readonly #notices = new Notices();
   #interface: { overlay: Overlay; controller: Controller; groundwork: Groundwork } | undefined;
   #interfaceLoad: Promise<void> | undefined;
+  /** Why inputs that are waited for could not be shown. Only what is still so at the end is worth keeping. */
+  readonly #failures = new Map<SceneSource, string>();
   #hasNamedLackingGlyphs = false;
   #isDisposed = false;
 
@@ -55,6 +59,7 @@ export class Viewer {
       // A picture of the scene may still be on its way to a file.
       release: (scene) => void Promise.resolve(this.#interface?.controller.saved).then(() => host.release?.(scene)),
     });
+    this.#playlist.waits = options.waits ?? false;
     terminal.on("key", this.#onKey).on("mouse", this.#onMouse).on("change", this.#redraw).on("ready", this.#redraw);
     void this.#playlist.open();
   }
@@ -62,6 +67,15 @@ export class Viewer {
   /** Opens the current input again, keeping the view. */
   reload(): void {
     if (!this.#isDisposed) void this.#playlist.open();
+  }
+
+  /** Changes the inputs that Tab steps through, of which there is at least one. */
+  setSources(sources: readonly SceneSource[]): void {
+    if (this.#isDisposed) return;
+    const listed = new Set(sources);
+    for (const source of this.#failures.keys()) if (!listed.has(source)) this.#failures.delete(source);
+    this.#playlist.setSources(sources);
+    this.#redraw();
   }
 
   /** Shows the user a warning from the host. */
@@ -79,6 +93,7 @@ export class Viewer {
     this.#events.deliverTo(undefined);
     this.#playlist.close();
     this.#interface?.overlay.dispose();
+    for (const failure of this.#failures.values()) this.#options.host.warn?.(failure);
   }
 
   readonly #onKey = (key: string): void => {
@@ -154,7 +169,8 @@ export class Viewer {
 
   #onOpened(isReload: boolean): void {
     const { host } = this.#options;
-    const { name, warnings } = this.#playlist;
+    const { name, source, warnings } = this.#playlist;
+    this.#failures.delete(source);
     if (isReload) this.#notices.clear();
     if (isReload) this.#notices.show(`reloaded ${name}`);
     if (warnings.length > 0) this.#notices.show(warnings[0], "warning");
@@ -166,12 +182,13 @@ export class Viewer {
 
   #onFailed(error: Error): void {
     const { host } = this.#options;
-    const { subject, length } = this.#playlist;
-    if (!subject && length === 1) {
+    const { subject, source, length, waits } = this.#playlist;
+    if (!subject && length === 1 && !waits) {
       this.#close(error);
       return;
     }
     if (subject) this.#notices.show(`${error.message} (showing the last good version)`, "error");
+    else if (waits) this.#failures.set(source, error.message);
     else host.warn?.(error.message);
     host.tried?.(false);
     this.#redraw();

@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, truncateSync } from "node:fs";
+import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { fileInput, listInputs } from "../../src/hosts/inputs.js";
+import { distinctNames, fileInput, listInputs } from "../../src/hosts/inputs.js";
 import { countPrimitives } from "../../src/scene/count.js";
 import { binaryStl, boxObj, png } from "../formats/samples.js";
 import { itWith } from "../support/programs.js";
@@ -24,8 +24,34 @@ it("lists a folder's models in natural order, then those of its subfolders", asy
   const files = ["p10.stl", "p2.STL", "a/z.obj.gz", "p2.mtl", "notes.txt", "._p2.stl", ".git/a.obj"];
   const json = { "package.json": '{"name": "a"}', "room.json": '{"objects": []}' };
   const folder = scratchFolder({ ...Object.fromEntries(files.map((name) => [name, ""])), ...json });
-  expect(await names(folder, "torus")).toEqual(["p2.STL", "p10.stl", "room.json", "z.obj.gz", "torus"]);
+  expect(await names(folder, "torus")).toEqual(["p2.STL", "p10.stl", "room.json", "a/z.obj.gz", "torus"]);
   await expect(names(scratchFolder())).rejects.toThrow(/: the folder has no models$/);
+});
+
+it("gives each input as much of its path as tells it from the others", async () => {
+  const paths = ["x/a/out/model.obj", "x/b/out/model.obj", "x/c/model.obj", "x/c/other.obj", "x/c/model.obj"];
+  const folder = scratchFolder(Object.fromEntries(paths.map((name) => [name, ""])));
+  const shown = async (...args) => distinctNames(await listInputs(args.map((arg) => path.join(folder, arg))));
+  expect(await shown(...paths)).toEqual([
+    "a/out/model.obj",
+    "b/out/model.obj",
+    "c/model.obj",
+    "other.obj",
+    "c/model.obj",
+  ]);
+  expect(await shown("x/a", "x/b")).toEqual(["a/out/model.obj", "b/out/model.obj"]);
+  expect(await shown("x/a")).toEqual(["out/model.obj"]);
+});
+
+it("gives `info` each model's path", async () => {
+  const cwd = scratchFolder({ "runs/1/model.obj": boxObj(), "runs/2/model.obj": boxObj() });
+  const lines = (await rastty(["info", "runs", "cube", "--json"], { cwd })).stdout.trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    { name: "model.obj", path: "runs/1/model.obj" },
+    { name: "model.obj", path: "runs/2/model.obj" },
+    { name: "cube", path: "cube" },
+  ]);
+  expect((await rastty(["info", "runs"], { cwd })).stdout.match(/^\S+/gm)).toEqual(["1/model.obj", "2/model.obj"]);
 });
 
 it("prefers a file to the demo of its name, but not a folder without models", async () => {
@@ -78,9 +104,9 @@ describe("a model's references", () => {
       ...files,
     });
 
-  async function open(folder) {
+  async function open(folder, options?) {
     const warnings = [];
-    const input = fileInput(path.join(folder, "source/a.obj"));
+    const input = fileInput(path.join(folder, "source/a.obj"), { unconfined: true, ...options });
     const scene = await input.open({ ...QUIET, warn: (text) => warnings.push(text.replace(/^.*a.mtl: /, "")) });
     return { texture: scene.objects[0].materials[1].texture, warnings, files: input.files };
   }
@@ -99,6 +125,51 @@ describe("a model's references", () => {
     const { texture, warnings, files } = await open(folder);
     expect([texture?.image.width, warnings]).toEqual([1, []]);
     expect(files).toContain(path.join(folder, place));
+  });
+
+  describe("in another encoding", () => {
+    const OTHER = png([1, 2, 3, 255], [4, 5, 6, 255]);
+    /** Each name is given as its bytes, one to a character. */
+    function folderOfBytes(reference, ...names) {
+      const folder = folderWith("", { "source/a.mtl": Buffer.from(`newmtl a\nmap_Kd ${reference}\n`, "latin1") });
+      for (const [at, name] of names.entries()) {
+        const file = Buffer.concat([Buffer.from(`${folder}/source/`), Buffer.from(name, "latin1")]);
+        mkdirSync(file.subarray(0, file.lastIndexOf("/")), { recursive: true });
+        writeFileSync(file, at === 0 ? PICTURE : OTHER);
+      }
+      return folder;
+    }
+    const utf8 = (name) => Buffer.from(name).toString("latin1");
+    const onLinux = it.runIf(process.platform === "linux");
+
+    onLinux.for([
+      ["Windows-1252 in the model", "T\xfcr.png", utf8("tür.png"), "tor.png", utf8("tü.png"), utf8("für.png")],
+      ["Windows-1252 on disk", utf8("tür.png"), "t\xfcr.png", utf8("tör.png")],
+      ["Windows-1252 in both", "t\xfcr.png", "t\xfcr.png"],
+      ["a decomposed letter", "t\xfcr.png", utf8("tu\u0308r.png")],
+      ["a folder", "C:\\B\xe4ume\\eiche.png", utf8("Bäume/eiche.png")],
+      ["a folder on disk", utf8("Bäume/eiche.png"), "B\xe4ume/eiche.png"],
+      ["the textures folder", "t\xfcr.png", utf8("textures/tür.png")],
+      ["Shift JIS in the model", "\x83e\x83N_d.png", utf8("テク_d.png"), utf8("テク_n.png")],
+      ["Shift JIS on disk", utf8("テク_d.png"), "\x83e\x83N_d.png"],
+      ["Shift JIS with a backslash", "\x95\\\x8e\x86.png", utf8("表紙.png")],
+    ])("finds the one file that fits: %s", async ([, reference, ...names]) => {
+      const { texture, warnings } = await open(folderOfBytes(reference, ...names), { unconfined: false });
+      expect([texture?.image.data.length, warnings]).toEqual([4, []]);
+    });
+
+    it("takes no file where several fit, and says why", async () => {
+      const { texture, warnings } = await open(folderOfBytes("t\xfcr.png", utf8("tür.png"), utf8("tör.png")));
+      expect([texture, warnings]).toEqual([
+        undefined,
+        [expect.stringMatching(/another encoding.* \(tör.png, tür.png\)/)],
+      ]);
+    });
+
+    it("does not take one UTF-8 name for another", async () => {
+      const { warnings } = await open(folderOfBytes(utf8("tür.png"), utf8("tör.png")));
+      expect(warnings).toEqual(["texture tür.png: no such file"]);
+    });
   });
 
   it("notes where a missing file would be, so that it can be watched for", async () => {

@@ -166,9 +166,9 @@ describe("inputs", () => {
 });
 
 describe("--watch", () => {
-  async function watch(files: Record<string, string>, model = "box.obj") {
+  async function watch(files: Record<string, string>, model = "box.obj", ...options: string[]) {
     const cwd = scratchFolder(files);
-    const session = rasttyInPty([model, "--watch", "--spin", "0"], { cwd });
+    const session = rasttyInPty([model, "--watch", "--spin", "0", ...options], { cwd });
     await settle(session);
     return { session, at: (name: string) => path.join(cwd, name) };
   }
@@ -203,6 +203,48 @@ describe("--watch", () => {
       writeFileSync(at("box.mtl"), `newmtl paint\nKd ${color}\n`);
       await session.waitFor(() => pixels(session)[23][40] === seen);
     }
+  });
+
+  it("keeps a section at its coordinate when the part grows", async () => {
+    const { session, at } = await watch({ "box.obj": boxObj([20, 20, 20]) }, "box.obj", "--section", "x:0.25");
+    const [reading] = /section x = \S+/.exec(session.text);
+    writeFileSync(at("box.obj"), boxObj([80, 20, 20], 5));
+    await session.waitFor("10 triangles");
+    expect(session.text).toContain(`${reading} `);
+  });
+
+  it.each(["out/box.obj", "out", "."])("waits for a model to be built, given %s", async (input) => {
+    const cwd = scratchFolder();
+    const { session } = inShell(`rastty ${input} --watch`, cwd);
+    await session.waitFor("Waiting for");
+    mkdirSync(path.join(cwd, "out"));
+    writeFileSync(path.join(cwd, "out/box.obj"), boxObj());
+    await session.waitFor("box.obj · phong · 12 triangles");
+    session.type("q");
+    await session.waitFor("status");
+    expect(session.text.trim()).toBe("status 0, modes kept");
+  });
+
+  it("says why, if the model never came", async () => {
+    const { session } = inShell("rastty box.obj --watch");
+    await session.waitFor("Waiting for box.obj");
+    session.type("q");
+    await session.waitFor(/box\.obj: no such file.*status 1/s);
+  });
+
+  it("follows the models that come and go in a folder, and stays on the one that is shown", async () => {
+    const { session, at } = await watch({ "b/box.obj": boxObj(), "c/box.obj": boxObj() }, ".");
+    await session.waitFor("b/box.obj 1/2");
+    mkdirSync(at("a"));
+    writeFileSync(at("a/box.obj"), boxObj([20, 20, 20], 3));
+    await session.waitFor("b/box.obj 2/3");
+    rmSync(at("c/box.obj"));
+    await session.waitFor("b/box.obj 2/2");
+    rmSync(at("b/box.obj"));
+    writeFileSync(at("c/box.obj"), boxObj([20, 20, 20], 4));
+    await session.waitFor(/last good.*b\/box.obj 2\/3/s);
+    session.type("\t");
+    await session.waitFor("c/box.obj 2/2 · phong · 8 triangles");
   });
 
   it("outlasts a build that removes the folder", async () => {

@@ -1,6 +1,6 @@
 import { MAX_FRAMES } from "../../hosts/export/numbering.js";
 import { defineCommand, requireInputs, UsageError } from "../command.js";
-import { size, text, valued, viewOptions, wholeNumber } from "../options.js";
+import { root, size, text, valued, viewOptions, wholeNumber } from "../options.js";
 
 function readPart(given: string): [index: number, of: number] | undefined {
   const [, index, of] = /^(\d+)\/(\d+)$/.exec(given)?.map(Number) ?? [];
@@ -23,6 +23,7 @@ export const command = defineCommand({
       "K/N with K from 1 to N, as in 2/3",
       readPart,
     ),
+    root,
     ...viewOptions,
   },
   examples: [
@@ -31,14 +32,14 @@ export const command = defineCommand({
     ["$0 render teapot.obj -o - --size 80x24", "One frame, here in the terminal"],
     ["$0 render glass -o frames/%03d.png --part 2/3", "The second of three machines' shares"],
   ],
-  async run(args, { output, ...options }) {
+  async run(args, { output, root: roots, ...options }) {
     requireInputs(args, "render");
     if (!output) throw new UsageError("render needs an output, as in -o picture.png, or -o - for the terminal");
     const [{ listInputs }, { exportInput }] = await Promise.all([
       import("../../hosts/inputs.js"),
       import("../export.js"),
     ]);
-    const inputs = await listInputs(args);
+    const inputs = await listInputs(args, { roots });
     if (inputs.length > 1) throw new UsageError(`render takes one model, and ${args.join(" ")} makes ${inputs.length}`);
     await exportInput(inputs[0], { ...options, output });
   },

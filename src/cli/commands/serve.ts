@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS, SESSIONS_PER_ADDRESS } from "../../hosts/ssh/limits.js";
 import { defineCommand } from "../command.js";
-import { number, text, viewOptions, wholeNumber } from "../options.js";
+import { number, root, text, viewOptions, wholeNumber } from "../options.js";
 
 const MAX_SESSIONS = 10_000;
 const WEEK = 7 * 24 * 3600;
@@ -25,6 +25,7 @@ export const command = defineCommand({
       WEEK,
     ),
     "login-timeout": number(`Seconds a client has to log in (${DEFAULT_LIMITS.loginTimeout})`, 0.1, 3600),
+    root,
     ...viewOptions,
   },
   examples: [

@@ -1,5 +1,5 @@
 import { defineCommand } from "../command.js";
-import { flag, size, viewOptions } from "../options.js";
+import { flag, root, size, viewOptions } from "../options.js";
 
 export const command = defineCommand({
   usage: "[INPUT...] [OPTIONS]",
@@ -8,8 +8,11 @@ export const command = defineCommand({
     "3DS), a scene file, a folder of them, - for standard input, or a demo's name. When standard output is not a " +
     "terminal, prints one frame.",
   options: {
-    watch: flag("Reload when the file, its materials or its textures change"),
+    watch: flag(
+      "Reload when the file, its materials or its textures change, and wait for files that are not there yet",
+    ),
     size: size("COLUMNSxROWS of the frame, when standard output is not a terminal (80x24)"),
+    root: { ...root, describe: "A further folder that a model may read from, when standard output is not a terminal" },
     ...viewOptions,
   },
   examples: [

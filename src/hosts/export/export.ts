@@ -8,6 +8,7 @@ import type { Input } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
 import { type Clip, type ClipPlan, filmScene, singleFrame } from "./clip.js";
 import type { ExportFormat, TextStyle } from "./formats.js";
+import { KeptFiles } from "./kept-files.js";
 import { isNumbered, numbered } from "./numbering.js";
 import { checkReplaceable, writeOutputFile } from "./output-file.js";
 
@@ -31,6 +32,7 @@ export async function exportScene(opened: Scene, input: Input, job: ExportJob, o
   const { output, format, style, part } = job;
   const { scene, legend } = await colorAsAsked(opened, input.name, job.settings);
   const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
+  const kept = new KeptFiles(output === STANDARD_OUTPUT ? [] : await input.namedFiles());
   const encode = await format.load();
   const renderer = new Renderer();
   try {
@@ -46,12 +48,12 @@ export async function exportScene(opened: Scene, input: Input, job: ExportJob, o
     if (output === STANDARD_OUTPUT) {
       for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
     } else if (isNumbered(output)) {
-      for (const frame of framesOf(part, clip.frames)) checkReplaceable(numbered(output, frame), input.files);
+      for (const frame of framesOf(part, clip.frames)) checkReplaceable(numbered(output, frame), kept);
       for (const frame of framesOf(part, clip.frames)) {
         await writeOutputFile(numbered(output, frame), encode(singleFrame(clip, frame), style, observer.warn));
       }
     } else {
-      checkReplaceable(output, input.files);
+      checkReplaceable(output, kept);
       await writeOutputFile(output, encode(clip, style, observer.warn));
     }
   } finally {

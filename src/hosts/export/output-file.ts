@@ -1,18 +1,37 @@
 import * as fs from "node:fs";
+import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { explainSystemError } from "../read-file.js";
+import type { KeptFiles } from "./kept-files.js";
 
 type Chunks = AsyncIterable<Uint8Array | string>;
 
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** Those that end Node unless it listens, less the signs of a fault and the profiler's tick. */
+const ENDING_SIGNALS = (
+  [
+    "SIGINT",
+    "SIGTERM",
+    "SIGHUP",
+    "SIGQUIT",
+    "SIGABRT",
+    "SIGUSR2",
+    "SIGALRM",
+    "SIGVTALRM",
+    "SIGXCPU",
+    "SIGIO",
+    "SIGPWR",
+    "SIGSTKFLT",
+    "SIGBREAK",
+  ] as const
+).filter((signal) => signal in constants.signals);
 
 /** The temporary file that is being written. */
 let unfinished: string | undefined;
 
-/** Throws one line if `path` is one of `inputs` or cannot be written. It leaves nothing behind, not even folders. */
-export function checkWritable(path: string, inputs: Iterable<string>): void {
+/** Throws one line if `path` is to be kept or cannot be written. It leaves nothing behind, not even folders. */
+export function checkWritable(path: string, kept: KeptFiles): void {
   try {
-    if (checkReplaceable(path, inputs)?.isFile() === false) return;
+    if (checkReplaceable(path, kept)?.isFile() === false) return;
     let folder = dirname(destinationOf(path));
     while (!fs.existsSync(folder)) folder = dirname(folder);
     const probe = temporaryIn(folder);
@@ -27,17 +46,12 @@ export function checkWritable(path: string, inputs: Iterable<string>): void {
 }
 
 /** Throws one line if what is at `path` must stay, and else describes it. */
-export function checkReplaceable(path: string, inputs: Iterable<string>): fs.BigIntStats | undefined {
+export function checkReplaceable(path: string, kept: KeptFiles): fs.BigIntStats | undefined {
   try {
     const existing = fs.statSync(path, { bigint: true, throwIfNoEntry: false });
-    if (!existing) return undefined;
-    if (existing.isDirectory()) throw new Error(`cannot write ${path}: it is a folder`);
-    // Compared as files, not names, to see through links and file systems that ignore case.
-    for (const input of inputs) {
-      const { dev, ino } = fs.existsSync(input) ? fs.statSync(input, { bigint: true }) : { dev: -1n, ino: -1n };
-      if (dev === existing.dev && ino === existing.ino) throw new Error(`will not overwrite ${path}: it is an input`);
-    }
-    fs.accessSync(path, fs.constants.W_OK);
+    if (existing?.isDirectory()) throw new Error(`cannot write ${path}: it is a folder`);
+    kept.check(path, existing);
+    if (existing) fs.accessSync(path, fs.constants.W_OK);
     return existing;
   } catch (error) {
     throw explainSystemError(error, `cannot write ${path}`);
@@ -76,7 +90,10 @@ async function writeChunks(chunks: Chunks, open: () => number): Promise<void> {
 
 function begin(temporary: string, replaced: fs.Stats | undefined): number {
   // The listeners stay for good, because Node drops a signal that is still queued when its listener is removed.
-  if (!process.listeners("SIGINT").includes(endBy)) for (const signal of ENDING_SIGNALS) process.once(signal, endBy);
+  if (!process.listeners("exit").includes(discard)) {
+    process.on("exit", discard);
+    for (const signal of ENDING_SIGNALS) process.once(signal, endBy);
+  }
   fs.mkdirSync(dirname(temporary), { recursive: true });
   const file = fs.openSync(temporary, "wx");
   unfinished = temporary;

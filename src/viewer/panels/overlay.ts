@@ -112,12 +112,15 @@ export class Overlay {
   }
 
   /** In place of a scene: how far it has loaded, or why it did not. */
-  #drawDialog({ name, progress, failure }: Playlist, surface: Surface): void {
+  #drawDialog({ name, length, progress, failure, waits }: Playlist, surface: Surface): void {
     const width = Math.min(surface.columns, failure ? DIALOG_WIDTH : PROGRESS_WIDTH);
-    const title = shortened(`${failure ? "Cannot show" : "Opening"} ${name}`, width - 2 * FRAME.columns);
+    const title = shortened(
+      `${failure ? (waits ? "Waiting for" : "Cannot show") : "Opening"} ${name}`,
+      width - 2 * FRAME.columns,
+    );
     let lines: Line[];
     if (failure) {
-      const hint = [keyName("Tab"), muted(" next input  "), keyName("q"), muted(" quit")];
+      const hint = [...(length > 1 ? [keyName("Tab"), muted(" next input  ")] : []), keyName("q"), muted(" quit")];
       lines = [[toned("error", shortened(failure, MAX_MESSAGE))], [], hint];
     } else if (progress !== undefined) {
       lines = [progressBar(progress, width - FRAME.columns)];
@@ -148,7 +151,7 @@ export class Overlay {
   #drawStatus({ name, index, length, subject, warnings }: Playlist, fps: number): void {
     const { columns, rows } = this.#cells;
     // Drawn in every frame of every viewer, so it is not even composed unless one of these has changed.
-    const inputs = [columns, index, warnings, fps, subject?.view.mode, subject?.paused, subject?.source];
+    const inputs = [columns, name, index, length, warnings, fps, subject?.view.mode, subject?.paused, subject?.source];
     if (!this.#status?.inputs.every((input, at) => input === inputs[at])) {
       const showing = subject && {
         mode: subject.view.mode,

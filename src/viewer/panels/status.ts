@@ -23,9 +23,12 @@ const ECONOMIES = ["long name", "digits", "fps", "count", "place", "warnings", "
 type Economy = (typeof ECONOMIES)[number];
 
 const LONG_NAME = 24;
+/** Only a folder somewhere in the middle may tell a path from the next. */
+const LONG_PATH = 56;
 const SHORT_NAME = 10;
 
 export function statusLine(status: Status, columns: number): Line {
+  const long = /[/\\]/.test(status.name) ? LONG_PATH : LONG_NAME;
   for (let made = 0; ; made++) {
     const economies = ECONOMIES.slice(0, made);
     const has = (part: Economy): boolean => !economies.includes(part);
@@ -33,7 +36,7 @@ export function statusLine(status: Status, columns: number): Line {
     const hint = has("?") ? [plain("  "), keyName("?"), muted(has("help") ? " help " : " ")] : [];
     const margin = has("?") ? " " : "";
     const room = columns - margin.length - widthOf(details) - widthOf(hint);
-    const needed = Math.min(textWidth(status.name), has("long name") ? Infinity : has("help") ? LONG_NAME : SHORT_NAME);
+    const needed = Math.min(textWidth(status.name), has("long name") ? Infinity : has("help") ? long : SHORT_NAME);
     if (room < needed && made < ECONOMIES.length) continue;
     return [...padded([strong(margin + shortened(status.name, room)), ...details], columns - widthOf(hint)), ...hint];
   }

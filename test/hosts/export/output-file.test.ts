@@ -13,16 +13,23 @@ const LONG_JOB = ["--size", "200x200", "--frames", "1000000"];
 const contentsOf = (folder) =>
   Object.fromEntries(fs.readdirSync(folder).map((name) => [name, fs.readFileSync(path.join(folder, name), "latin1")]));
 
-it.each(["SIGINT", "SIGTERM", "SIGHUP"])("leaves the old file, and nothing else, after %s", async (signal) => {
-  const cwd = scratchFolder({ "a.gif": "old" });
-  const child = spawn(process.execPath, [RASTTY, "render", "cube", "-o", "a.gif", ...LONG_JOB], { cwd });
-  onTestFinished(() => child.kill("SIGKILL"));
-  const isWriting = () => Object.values(contentsOf(cwd)).some((content) => content.startsWith("GIF89a"));
-  await vi.waitFor(() => expect(isWriting()).toBe(true), 30_000);
-  child.kill(signal);
-  expect(await once(child, "exit")).toEqual([null, signal]);
-  expect(contentsOf(cwd)).toEqual({ "a.gif": "old" });
-});
+it.each(["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2", "SIGXCPU"])(
+  "leaves the old file, and nothing else, after %s",
+  async (signal) => {
+    const cwd = scratchFolder({ "a.gif": "old" });
+    const child = spawn(
+      "sh",
+      ["-c", 'ulimit -c 0; exec "$@"', "-", process.execPath, RASTTY, "render", "cube", "-o", "a.gif", ...LONG_JOB],
+      { cwd },
+    );
+    onTestFinished(() => child.kill("SIGKILL"));
+    const isWriting = () => Object.values(contentsOf(cwd)).some((content) => content.startsWith("GIF89a"));
+    await vi.waitFor(() => expect(isWriting()).toBe(true), 30_000);
+    child.kill(signal);
+    expect(await once(child, "exit")).toEqual([null, signal]);
+    expect(contentsOf(cwd)).toEqual({ "a.gif": "old" });
+  },
+);
 
 it("shows a bar during a long job, and Ctrl+C leaves only whole frames", async () => {
   const cwd = scratchFolder();
@@ -79,6 +86,39 @@ it.each([
   const { status, stderr } = await rastty(["render", input, "-o", output], { cwd });
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^rastty: will not overwrite \S+: it is an input\n$/)]);
   expect(contentsOf(cwd)).toEqual(before);
+});
+
+it.each([
+  ["out of reach", "../../art/paint.ppm", "art/paint.ppm", "will not overwrite"],
+  ["found by its last part", "C:\\art\\PAINT.ppm", "in/textures/paint.ppm", "will not overwrite"],
+  ["that a new file would hide", "paint.ppm", "in/source/paint.ppm", "will not write"],
+])("keeps a texture that is %s", async (_, reference, output, refusal) => {
+  const paint = "P6\n1 1\n255\nabc";
+  const cwd = scratchFolder({
+    "in/source/model.obj": `mtllib model.mtl\nusemtl paint\n${PYRAMID_OBJ}`,
+    "in/source/model.mtl": `newmtl paint\nmap_Kd ${reference}\n`,
+    "in/textures/paint.ppm": paint,
+    "art/paint.ppm": paint,
+  });
+  const { status, stderr } = await rastty(["render", "in/source/model.obj", "-o", output], { cwd });
+  expect([status, stderr]).toEqual([1, expect.stringContaining(`${refusal} ${output}: `)]);
+  expect([contentsOf(`${cwd}/art`), contentsOf(`${cwd}/in/textures`)]).toEqual(Array(2).fill({ "paint.ppm": paint }));
+});
+
+it("writes a picture again that only shares its name with a texture", async () => {
+  const cwd = scratchFolder({
+    "model.obj": `mtllib model.mtl\nusemtl paint\n${PYRAMID_OBJ}`,
+    "model.mtl": "newmtl paint\nmap_Kd maps/model.ppm\n",
+    "maps/model.ppm": "P6\n1 1\n255\nabc",
+    "model.ppm": "old",
+  });
+  expect((await rastty(["render", "model.obj", "-o", "model.ppm", "--size", "2x2"], { cwd })).status).toBe(0);
+});
+
+it("will not overwrite the file that standard input comes from", async () => {
+  const cwd = scratchFolder({ "model.txt": PYRAMID_OBJ });
+  const { status } = await run("sh", ["-c", '"$0" render - -o model.txt < model.txt', RASTTY], { cwd });
+  expect([status, contentsOf(cwd)]).toEqual([1, { "model.txt": PYRAMID_OBJ }]);
 });
 
 it("replaces what a link points to, and keeps a private file private", async () => {
