@@ -1,7 +1,8 @@
 // The library. Importing it does nothing, and loads neither blessed nor ssh2.
 
 export { type LoadOptions, loadScene } from "./hosts/load-scene.js";
-export { blendColors, type Color, fromHex, scaleColor } from "./image/color.js";
+export type { Color } from "./image/color.js";
+export { blendColors, type ColorLike, fromHex, scaleColor } from "./image/color-from.js";
 export { decodeImage } from "./image/decode.js";
 export { type Bitmap, Framebuffer } from "./image/framebuffer.js";
 export { encodePng } from "./image/png.js";
@@ -13,15 +14,16 @@ export type { Box, Sphere } from "./math/bounds.js";
 export type { RotationOrder } from "./math/euler.js";
 export type { Mat4 } from "./math/mat4.js";
 export * as mat4 from "./math/mat4.js";
-export { Transform, type TransformParts } from "./math/transform.js";
+export { Transform, type TransformChanges, type TransformParts } from "./math/transform.js";
 export type { Rectangle, Vec2 } from "./math/vec2.js";
 export * as vec2 from "./math/vec2.js";
 export type { Axis, Vec3 } from "./math/vec3.js";
 export * as vec3 from "./math/vec3.js";
 export type { Vec4 } from "./math/vec4.js";
 export * as vec4 from "./math/vec4.js";
-export { createMaterial, type Material, type Texture } from "./mesh/material.js";
+export { createMaterial, type Material, type MaterialSettings, type Texture } from "./mesh/material.js";
 export { Mesh, type MeshData } from "./mesh/mesh.js";
+export type { MeshInput } from "./mesh/mesh-input.js";
 export { cone, cube, cylinder, knot, plane, sphere, torus } from "./mesh/shapes.js";
 export { type Topology, topologyIndices } from "./mesh/topologies.js";
 export { type Guide, MODES, type Mode, type RenderOptions } from "./render/options.js";

@@ -1,9 +1,11 @@
-import { eulerToMatrix, matrixToEuler, type RotationOrder } from "./euler.js";
+import { checkSettings, choiceFrom, numberFrom, numbersFrom } from "../arguments/check.js";
+import { eulerToMatrix, matrixToEuler, ROTATION_ORDERS, type RotationOrder } from "./euler.js";
 import type { Mat4 } from "./mat4.js";
 import * as mat4 from "./mat4.js";
 import type { Vec3 } from "./vec3.js";
 import * as vec3 from "./vec3.js";
 import type { Vec4 } from "./vec4.js";
+import { vectorFrom } from "./vector-from.js";
 
 export interface TransformParts {
   readonly position: Vec3;
@@ -14,6 +16,13 @@ export interface TransformParts {
   /** x per y, x per z and y per z. Only matrices from files have any. */
   readonly shear: Vec3;
 }
+
+export interface TransformChanges extends Partial<Omit<TransformParts, "scale">> {
+  /** One number scales evenly. */
+  readonly scale?: Vec3 | number;
+}
+
+export const TRANSFORM_PARTS: readonly (keyof TransformParts)[] = ["position", "rotation", "order", "scale", "shear"];
 
 /** An axis scaled to nothing is inverted as if it were this thin, so that flattened objects still shade. */
 const THINNEST = 1e-7;
@@ -38,15 +47,19 @@ export class Transform {
   }
 
   /** Changes the given parts and keeps the rest. */
-  set(changes: Partial<TransformParts>): this {
+  set(changes: TransformChanges): this {
+    checkSettings(changes, "a transform", TRANSFORM_PARTS);
     const old = this.#parts;
-    const { position = old.position, rotation = old.rotation, order = old.order } = changes;
-    const { scale = old.scale, shear = old.shear } = changes;
+    // Copied, or a caller that changes its array and sets it again would seem to have changed nothing.
+    const position = changes.position === undefined ? old.position : vectorFrom(changes.position, "position");
+    const rotation = changes.rotation === undefined ? old.rotation : vectorFrom(changes.rotation, "rotation");
+    const order = changes.order === undefined ? old.order : choiceFrom(changes.order, "order", ROTATION_ORDERS);
+    const scale = changes.scale === undefined ? old.scale : scaleFrom(changes.scale);
+    const shear = changes.shear === undefined ? old.shear : vectorFrom(changes.shear, "shear");
     const turned = order !== old.order || !vec3.equals(rotation, old.rotation);
     const reshaped = !vec3.equals(scale, old.scale) || !vec3.equals(shear, old.shear);
     if (!turned && !reshaped && vec3.equals(position, old.position)) return this;
-    // Copied, or a caller that changes its array and sets it again would seem to have changed nothing.
-    this.#parts = { position: copy(position), rotation: copy(rotation), order, scale: copy(scale), shear: copy(shear) };
+    this.#parts = { position, rotation, order, scale, shear };
     this.#matrix = this.#inverse = undefined;
     if (turned) this.#turn = undefined;
     this.version++;
@@ -65,7 +78,7 @@ export class Transform {
 
   /** Sets the rotation from x, y, z, w. */
   setQuaternion(quaternion: Vec4): this {
-    return this.setRotation(mat4.fromQuaternion(quaternion));
+    return this.setRotation(mat4.fromQuaternion(numbersFrom(quaternion, "quaternion", 4)));
   }
 
   /** Sets the rotation from a matrix that only turns. */
@@ -77,6 +90,7 @@ export class Transform {
 
   /** Takes any affine matrix apart, by Gram-Schmidt. */
   setMatrix(matrix: Mat4): this {
+    numbersFrom(matrix, "matrix", 16);
     const [a, b, c] = [mat4.column(matrix, 0), mat4.column(matrix, 1), mat4.column(matrix, 2)];
     const x = firstDirection(a, normalOf(b, c), vec3.perpendicular(vec3.add(b, c)), vec3.AXES.x);
     const y = firstDirection(vec3.cross(normalOf(x, b), x), normalOf(c, x), vec3.perpendicular(x));
@@ -121,7 +135,9 @@ export class Transform {
   }
 }
 
-const copy = (vector: Vec3): Vec3 => [vector[0], vector[1], vector[2]];
+function scaleFrom(scale: Vec3 | number): Vec3 {
+  return typeof scale === "number" ? vec3.scale([1, 1, 1], numberFrom(scale, "scale")) : vectorFrom(scale, "scale");
+}
 
 function shearing([xy, xz, yz]: Vec3): Mat4 {
   if (xy === 0 && xz === 0 && yz === 0) return mat4.IDENTITY;
@@ -134,7 +150,7 @@ function normalOf(a: Vec3, b: Vec3): Vec3 {
   return vec3.length(normal) > THINNEST * vec3.length(a) * vec3.length(b) ? normal : vec3.ZERO;
 }
 
-/** How far a column reaches along its own axis. Shear is a share of this, so only a zero column may have none. */
+/** How far a column reaches along its own axis. Shear is a fraction of this, so only a zero column may have none. */
 function thickness(column: Vec3, axis: Vec3): number {
   const [reach, least] = [vec3.dot(column, axis), THINNEST * vec3.length(column)];
   return Math.abs(reach) < least ? least : reach;

@@ -1,5 +1,7 @@
 import { BLACK, type Color, fromHex, gray, WHITE } from "../image/color.js";
+import type { ColorLike } from "../image/color-from.js";
 import type { Bitmap } from "../image/framebuffer.js";
+import { settingsChecker } from "./material-settings.js";
 
 export type Wrap = "repeat" | "clamp" | "mirror";
 
@@ -135,9 +137,18 @@ const PLAIN: Material = {
   attenuationDistance: Infinity,
 };
 
-export function createMaterial(settings: Partial<Material> = {}): Material {
-  const given = Object.entries(settings).filter(([, value]) => value !== undefined);
-  return { ...PLAIN, ...Object.fromEntries(given) };
+/** A colour may be in any form, and a texture may be just its picture. */
+export type MaterialSettings = { readonly [Key in keyof Material]?: Loose<Material[Key]> };
+type Loose<Value> = Value extends Color ? ColorLike : Value extends Texture ? Texture | Bitmap : Value;
+
+const checked = settingsChecker(PLAIN, TEXTURE_SLOT_NAMES);
+/** Those known to have every setting, each in its proper form. */
+export const checkedMaterials = new WeakSet<MaterialSettings>();
+
+export function createMaterial(settings: MaterialSettings = {}): Material {
+  const material = Object.assign({ ...PLAIN }, checked(settings));
+  checkedMaterials.add(material);
+  return material;
 }
 
 export function texturesOf(material: Material): Texture[] {

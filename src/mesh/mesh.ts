@@ -1,51 +1,14 @@
+import { wrongArgument } from "../arguments/check.js";
 import { type Box, boxOfPoints, centerOf, reachOfPoints } from "../math/bounds.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
+import { areGaps, findGaps, withoutGaps } from "./gaps.js";
+import { CORNERS, type IndexedData, type MeshData, type Primitive } from "./mesh-data.js";
+import { type MeshInput, meshDataFrom, type Numbers, posedData, wrongIndex } from "./mesh-input.js";
 
-export type Primitive = "triangles" | "lines" | "points";
-
-export const CORNERS: Readonly<Record<Primitive, number>> = { triangles: 3, lines: 2, points: 1 };
-
-/** Values at corners. With `indices`, one a corner, it is indexed apart from the positions, as in OBJ. */
-export interface Attribute<Values> {
-  readonly values: Values;
-  readonly indices?: Uint32Array;
-}
-
-/** What a mesh is made from. The mesh keeps these arrays, and trusts that indices are in range and numbers finite. */
-export interface MeshData {
-  /** Triangles by default. */
-  readonly primitive?: Primitive;
-  /** x, y, z of each vertex. */
-  readonly positions: ArrayLike<number>;
-  /** The vertex at each corner; without them, the vertices in order. */
-  readonly indices?: Uint32Array;
-  /** x, y, z, of any length. Where a normal is zero or there are none, one is computed. */
-  readonly normals?: Attribute<Float32Array>;
-  readonly uvs?: Attribute<Float32Array>;
-  /** For textures whose `uvSet` is 1. */
-  readonly secondUvs?: Attribute<Float32Array>;
-  /** For normal maps, as glTF has them: x, y, z along u, and the sign of the bitangent. Without them, each triangle's own. */
-  readonly tangents?: Attribute<Float32Array>;
-  /** sRGB bytes: red, green, blue, alpha. */
-  readonly colors?: Attribute<Uint8Array>;
-  /** For each primitive, which of its object's materials it has; the first by default. */
-  readonly materialIndices?: Uint32Array;
-  /** Where a file keeps several named parts in one mesh: their names, and for each primitive which of them it is in. */
-  readonly parts?: { readonly names: readonly string[]; readonly indices: Uint32Array };
-  /** For each triangle, bit n is set if the edge from corner n to the next lies inside a polygon. */
-  readonly diagonals?: Uint8Array;
-  /** For each triangle, a bit mask. Computed normals blend between triangles that share a bit, at any angle. */
-  readonly smoothingGroups?: Uint32Array;
-  /** Without smoothing groups, computed normals blend across edges that bend less than this, in radians. 0 is flat. */
-  readonly creaseAngle?: number;
-  /** Known to be closed and to face outwards, so that no back face shows from outside. */
-  readonly solid?: boolean;
-  /** Further numbers, one a vertex, that a model can be coloured by. */
-  readonly properties?: ReadonlyMap<string, ArrayLike<number>>;
-}
+export { type Attribute, CORNERS, type MeshData, type Primitive, sequence } from "./mesh-data.js";
 
 /** Immutable indexed geometry. */
 export class Mesh {
@@ -62,21 +25,35 @@ export class Mesh {
   readonly radius: number;
   /** 1 for each vertex that some primitive uses. */
   readonly used: Uint8Array;
+  /** The mesh that this one is a pose of, where the two have the same primitives; see `deformed`. */
+  readonly rest: Mesh | undefined;
+  /** The vertices that are not finite, and the data as it was before the primitives that use them were left out. */
+  readonly #gaps: { vertices: Uint32Array; whole: IndexedData } | undefined;
+  /** For a pose, the mesh that was not made by `deformed`. */
+  #original: Mesh | undefined;
 
-  /** `rest` is the mesh that this one is a pose of; see `deformed`. */
-  constructor(
-    { primitive = "triangles", positions, indices, ...attributes }: MeshData,
-    readonly rest?: Mesh,
-  ) {
-    const vertexCount = Math.floor(positions.length / 3);
+  /** Primitives with a vertex that is NaN or infinite are left out. `rest` is for `deformed` alone. */
+  constructor(input: MeshInput, rest?: Mesh) {
+    let data = rest instanceof Mesh ? (input as IndexedData) : meshDataFrom(input);
+    if (rest && !(rest instanceof Mesh)) throw wrongArgument("a Mesh's second argument", "left out", rest);
+    let shape = measure(data, rest?.used);
+    // One such vertex spoils the radius, so a clean mesh needs no search for them.
+    if (!Number.isFinite(shape.radius)) {
+      this.#gaps = { vertices: findGaps(data.positions, shape.used), whole: { ...data, positions: [] } };
+      data = withoutGaps(data, this.#gaps.vertices);
+      shape = measure(data);
+      if (!Number.isFinite(shape.radius)) throw new RangeError("positions must lie within 1e38 of each other");
+    }
+    const { primitive, indices, positions: _, ...attributes } = data;
     this.primitive = primitive;
-    this.indices = indices ?? sequence(vertexCount - (vertexCount % CORNERS[primitive]));
+    this.indices = indices;
     this.attributes = attributes;
-    this.used = rest?.used ?? markUsed(this.indices, vertexCount);
-    this.bounds = boxOfPoints(positions, this.used);
-    this.origin = centerOf(this.bounds);
-    this.positions = new Float32Array(3 * vertexCount);
-    this.radius = recenter(positions, this.origin, this.used, this.positions);
+    this.rest = this.#gaps ? undefined : rest;
+    this.used = shape.used;
+    this.bounds = shape.bounds;
+    this.origin = shape.origin;
+    this.positions = shape.positions;
+    this.radius = shape.radius;
   }
 
   get vertexCount(): number {
@@ -93,11 +70,20 @@ export class Mesh {
   }
 
   /** The same mesh with its vertices moved. The renderer reuses its clusters, so this is cheap enough for each frame. */
-  deformed(positions: ArrayLike<number>, normals?: Float32Array): Mesh {
-    const { primitive, indices, attributes } = this;
-    const moved = normals && { values: normals, indices: attributes.normals?.indices };
-    const data = { ...attributes, primitive, indices, positions, normals: moved ?? attributes.normals, solid: false };
-    return new Mesh(data, this.rest ?? this);
+  deformed(positions: Numbers, normals?: Numbers): Mesh {
+    const original = this.#original ?? this;
+    const moved = posedData(positions, normals, this.vertexCount, this.attributes.normals?.values);
+    const gaps = original.#gaps;
+    // Where the pose gives a place to a vertex that had none, the primitives that were left out come back.
+    const regained = gaps && !areGaps(moved.positions, gaps.vertices) ? gaps.whole : undefined;
+    const data = regained ?? { ...original.attributes, primitive: original.primitive, indices: original.indices };
+    const posedNormals = moved.normals && { values: moved.normals, indices: data.normals?.indices };
+    const pose = new Mesh(
+      { ...data, positions: moved.positions, normals: posedNormals, solid: false },
+      regained ? undefined : original,
+    );
+    pose.#original = original;
+    return pose;
   }
 
   /** The exact box of the vertices after a transform. */
@@ -114,16 +100,20 @@ export class Mesh {
   }
 }
 
-/** 0, 1, 2 and so on. */
-export function sequence(length: number): Uint32Array {
-  const indices = new Uint32Array(length);
-  for (let index = 0; index < length; index++) indices[index] = index;
-  return indices;
+function measure({ positions, indices }: IndexedData, used = markUsed(indices, positions.length / 3)) {
+  const bounds = boxOfPoints(positions, used);
+  const origin = centerOf(bounds);
+  const narrowed = new Float32Array(positions.length);
+  return { used, bounds, origin, positions: narrowed, radius: recenter(positions, origin, used, narrowed) };
 }
 
 function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {
   const used = new Uint8Array(vertexCount);
-  for (let corner = 0; corner < indices.length; corner++) used[indices[corner]] = 1;
+  for (let corner = 0; corner < indices.length; corner++) {
+    const vertex = indices[corner];
+    if (vertex >= used.length) throw wrongIndex("indices", corner, vertex, vertexCount);
+    used[vertex] = 1;
+  }
   return used;
 }
 
@@ -139,6 +129,8 @@ function recenter(positions: ArrayLike<number>, origin: Vec3, used: Uint8Array, 
     narrowed[at + 1] = y;
     narrowed[at + 2] = z;
     if (used[vertex] !== 0) farthest = Math.max(farthest, x * x + y * y + z * z);
+    // Later passes go over every vertex, in use or not, and take each to have a place.
+    else if (!Number.isFinite(x + y + z)) narrowed.fill(0, at, at + 3);
   }
   return Math.sqrt(farthest);
 }

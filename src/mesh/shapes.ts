@@ -1,4 +1,5 @@
 // Every shape fits the box from -1 to 1, and the round ones stand on the y axis.
+import { wholeNumberFrom } from "../arguments/check.js";
 import type { Vec2 } from "../math/vec2.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
@@ -28,6 +29,7 @@ export function plane(): Mesh {
 
 /** `segments` is the number of quads around the equator. */
 export function sphere(segments = 48): Mesh {
+  checkSegments(segments);
   const meridian = (v: number): Profile => {
     const [y, radius] = onCircle(v / 2);
     return { point: [radius, y], normal: [radius, y] };
@@ -36,12 +38,14 @@ export function sphere(segments = 48): Mesh {
 }
 
 export function cylinder(segments = 48): Mesh {
+  checkSegments(segments);
   const wall = revolve(segments, 1, (v) => ({ point: [1, 1 - 2 * v], normal: [1, 0] }));
   return stitch([cap(segments, 1), wall, cap(segments, -1)], true);
 }
 
 /** Its tip points up. */
 export function cone(segments = 48): Mesh {
+  checkSegments(segments);
   // One row would shade as a fan of stripes, since the tip has no one normal.
   const rows = Math.ceil(segments / 8);
   const wall = revolve(segments, rows, (v) => ({ point: [v, 1 - 2 * v], normal: [2, 1] }));
@@ -50,6 +54,7 @@ export function cone(segments = 48): Mesh {
 
 /** Lies flat, like a ring on a table. */
 export function torus(segments = 48): Mesh {
+  checkSegments(segments);
   const tube = 0.3;
   const section = (v: number): Profile => {
     const [y, outwards] = onCircle(v);
@@ -60,6 +65,7 @@ export function torus(segments = 48): Mesh {
 
 /** A trefoil that faces +z. `segments` is the number of quads along it. */
 export function knot(segments = 240): Mesh {
+  checkSegments(segments);
   const tube = 0.16;
   const curve = (turns: number): Vec3 => {
     const [[cos2, sin2], [cos3, sin3]] = [onCircle(2 * turns), onCircle(3 * turns)];
@@ -75,6 +81,9 @@ export function knot(segments = 240): Mesh {
   };
   return stitch([{ columns: segments, rows: Math.max(3, Math.ceil(segments / 12)), at }], true);
 }
+
+/** Fewer than three enclose nothing. */
+const checkSegments = (segments: number): number => wholeNumberFrom(segments, "segments", 3);
 
 /** Cosine and sine, exact at whole and half turns so that seams and poles close without a gap. */
 function onCircle(turns: number): Vec2 {

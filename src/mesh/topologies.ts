@@ -1,3 +1,5 @@
+import { choiceFrom, wholeNumberFrom } from "../arguments/check.js";
+
 export const TOPOLOGIES = ["triangles", "strip", "loop"] as const;
 
 /** How a list of vertices is read as triangles. */
@@ -19,9 +21,13 @@ export function triangleCount(topology: Topology, vertexCount: number): number {
  * `flips` numbers the triangles, from 0, that are to face the other way.
  */
 export function topologyIndices(topology: Topology, vertexCount: number, flips: Iterable<number> = []): Uint32Array {
-  const count = triangleCount(topology, vertexCount);
+  const count = triangleCount(
+    choiceFrom(topology, "topology", TOPOLOGIES),
+    wholeNumberFrom(vertexCount, "vertexCount"),
+  );
   const indices = new Uint32Array(3 * count);
   const flipped = new Set(flips);
+  for (const triangle of flipped) wholeNumberFrom(triangle, "each of flips", 0, count - 1);
   for (let triangle = 0; triangle < count; triangle++) {
     const first = topology === "triangles" ? 3 * triangle : triangle;
     const alternates = topology === "strip" && triangle % 2 === 1;

@@ -4,9 +4,12 @@ import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import * as vec4 from "../math/vec4.js";
+import { vectorFrom } from "../math/vector-from.js";
+import { checkCameraSettings } from "./camera-settings.js";
 import { SceneNode } from "./node.js";
 
 export interface CameraSettings {
+  readonly name?: string;
   readonly position?: Vec3;
   readonly target?: Vec3;
   readonly up?: Vec3;
@@ -44,8 +47,10 @@ export class Camera extends SceneNode {
   #distance = 1;
   #cache: { aspect: number; distance: number; projection: Projection } | undefined;
 
-  constructor({ position = [0, 0, 5], target = vec3.ZERO, up, fov, orthographic, near, far }: CameraSettings = {}) {
-    super();
+  constructor(settings: CameraSettings = {}) {
+    checkCameraSettings(settings);
+    const { name, position = [0, 0, 5], target = vec3.ZERO, up, fov, orthographic, near, far } = settings;
+    super({ name });
     this.fov = fov ?? DEFAULT_FOV;
     this.orthographic = orthographic ?? false;
     this.#clip = { near, far };
@@ -53,6 +58,7 @@ export class Camera extends SceneNode {
   }
 
   lookAt(position: Vec3, target: Vec3, up: Vec3 = vec3.AXES.y): this {
+    [position, target, up] = [vectorFrom(position, "position"), vectorFrom(target, "target"), vectorFrom(up, "up")];
     const back = vec3.equals(position, target) ? vec3.AXES.z : vec3.normalize(vec3.subtract(position, target));
     const side = vec3.cross(up, back);
     const right = vec3.length(side) > 1e-12 ? vec3.normalize(side) : vec3.cross(vec3.perpendicular(back), back);

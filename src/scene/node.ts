@@ -1,11 +1,14 @@
+import { checkSettings, wrongArgument } from "../arguments/check.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
-import { Transform, type TransformParts } from "../math/transform.js";
+import { TRANSFORM_PARTS, Transform, type TransformChanges } from "../math/transform.js";
 import type { Vec3 } from "../math/vec3.js";
 
-export interface NodeSettings extends Partial<TransformParts> {
+export interface NodeSettings extends TransformChanges {
   readonly name?: string;
 }
+
+export const NODE_SETTINGS: readonly (keyof NodeSettings)[] = [...TRANSFORM_PARTS, "name"];
 
 /** Where a node is in the world. A new one is made only when the node or an ancestor has moved. */
 export class Placement {
@@ -56,8 +59,10 @@ export class SceneNode {
   readonly #placement = new PlacementCache();
 
   constructor(settings: NodeSettings = {}) {
-    this.name = settings.name ?? "";
-    this.transform.set(settings);
+    checkSettings(settings, "a node", NODE_SETTINGS);
+    const { name, position, rotation, order, scale, shear } = settings;
+    this.name = name ?? "";
+    this.transform.set({ position, rotation, order, scale, shear });
   }
 
   get parent(): SceneNode | undefined {
@@ -70,6 +75,7 @@ export class SceneNode {
 
   /** Takes the child from its old parent, if it had one, and returns it. */
   add<Child extends SceneNode>(child: Child): Child {
+    if (!(child instanceof SceneNode)) throw wrongArgument("child", "a SceneObject, Light, Camera or SceneNode", child);
     for (let above: SceneNode | undefined = this; above; above = above.#parent) {
       if (above === child) throw new Error("a node cannot contain itself");
     }

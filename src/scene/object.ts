@@ -1,22 +1,40 @@
+import { wrongArgument } from "../arguments/check.js";
 import { type Box, transformBox } from "../math/bounds.js";
 import { CLAY, type Material, VERTEX_COLORED } from "../mesh/material.js";
-import type { Mesh } from "../mesh/mesh.js";
+import { type Materials, materialsFrom } from "../mesh/material-list.js";
+import { Mesh } from "../mesh/mesh.js";
 import { type NodeSettings, type Placement, SceneNode } from "./node.js";
 
 /** One instance of a mesh. Many objects may share a mesh, which is then stored once. */
 export class SceneObject extends SceneNode {
-  mesh: Mesh;
-  /** Chosen among by the mesh's `materialIndices`. To change one, assign a new array. */
-  materials: readonly Material[];
   /** Objects that name the same node here are one part, as when a file splits a part by its materials. */
   partOf: SceneNode = this;
+  #mesh!: Mesh;
+  #materials!: readonly Material[];
   #cache: { mesh: Mesh; world: Placement; bounds: Box } | undefined;
 
-  constructor(mesh: Mesh, materials?: Material | readonly Material[], settings?: NodeSettings) {
+  constructor(mesh: Mesh, materials?: Materials, settings?: NodeSettings) {
     super(settings);
     this.mesh = mesh;
-    const given = materials ?? (mesh.attributes.colors ? VERTEX_COLORED : CLAY);
-    this.materials = "color" in given ? [given] : given;
+    this.materials = materials ?? (mesh.attributes.colors ? VERTEX_COLORED : CLAY);
+  }
+
+  get mesh(): Mesh {
+    return this.#mesh;
+  }
+
+  set mesh(mesh: Mesh) {
+    if (!(mesh instanceof Mesh)) throw wrongArgument("mesh", "a Mesh", mesh);
+    this.#mesh = mesh;
+  }
+
+  /** Chosen among by the mesh's `materialIndices`. To change one, assign a new array. */
+  get materials(): readonly Material[] {
+    return this.#materials;
+  }
+
+  set materials(materials: Materials) {
+    this.#materials = materialsFrom(materials);
   }
 
   /** The world's box around the mesh's own box: quick, but loose when the object is turned. */

@@ -1,4 +1,6 @@
+import { choiceFrom, numberFrom, wholeNumberFrom } from "../arguments/check.js";
 import type { Color } from "../image/color.js";
+import { type ColorLike, colorFrom } from "../image/color-from.js";
 import { ItemLists } from "../list/item-lists.js";
 import { type Box, centerOf, EMPTY_BOX, type Sphere, union } from "../math/bounds.js";
 import type { Axis } from "../math/vec3.js";
@@ -45,10 +47,6 @@ export class Scene extends SceneNode {
     "visible",
     "reflective",
   ]);
-  up: Axis = "y";
-  background: Color | undefined;
-  /** Ia in Phong's formula. By default, what suits the lights. */
-  ambient: number | undefined;
   /** True for a composed scene, which has shadows by default; false for a lone model, which gets a floor with them. */
   staged = false;
   /** The mode that the scene is best opened in, unless the user chose one. */
@@ -60,6 +58,34 @@ export class Scene extends SceneNode {
   revision = 0;
   #extent: Extent | undefined;
   #posedAt = { seconds: 0, animation: 0 };
+  #up: Axis = "y";
+  #background: Color | undefined;
+  #ambient: number | undefined;
+
+  get up(): Axis {
+    return this.#up;
+  }
+
+  set up(up: Axis) {
+    this.#up = choiceFrom(up, "up", ["x", "y", "z"]);
+  }
+
+  get background(): Color | undefined {
+    return this.#background;
+  }
+
+  set background(color: ColorLike | undefined) {
+    this.#background = (color ?? "transparent") === "transparent" ? undefined : colorFrom(color, "background");
+  }
+
+  /** Ia in Phong's formula. By default, what suits the lights. */
+  get ambient(): number | undefined {
+    return this.#ambient;
+  }
+
+  set ambient(level: number | undefined) {
+    this.#ambient = level === undefined ? undefined : numberFrom(level, "ambient", 0);
+  }
 
   get objects(): SceneObject[] {
     return this.lists.items("objects") as SceneObject[];
@@ -77,7 +103,8 @@ export class Scene extends SceneNode {
 
   /** Puts everything where it is at a moment of one of the animations, which loops. A separate `pose` spares the scene. */
   pose(seconds: number, animation = 0, pose: Pose = IN_PLACE): void {
-    const playing = this.animations[animation];
+    numberFrom(seconds, "seconds");
+    const playing = this.animations[wholeNumberFrom(animation, "animation")];
     if (pose === IN_PLACE) this.#posedAt = { seconds, animation };
     playing?.apply(playing.duration > 0 ? seconds % playing.duration : 0, pose);
   }
