@@ -2,15 +2,17 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
+import { writeKernelLayout } from "./kernel-layout.js";
 
 const FLAGS =
   "-O3 --runtime stub --enable simd,threads --importMemory --sharedMemory --initialMemory 1 --maximumMemory 65536 " +
-  "--noAssert --use abort= --disableWarning 112 --debug --outFile kernel.wasm";
+  "--noAssert --use abort= --disableWarning 112 --disableWarning 201 --debug --outFile kernel.wasm";
 
 /** In expression nodes. A call costs every vector register, so all but the stages' own loops are inlined. */
 const LARGEST_INLINED = 260;
 
 export async function buildKernel(entry, output) {
+  await writeKernelLayout("src/kernel/layout.ts", "src/kernel/assembly/layout.ts");
   let compiled;
   const { error } = await asc.main([entry, ...FLAGS.split(" ")], {
     stderr: process.stderr,

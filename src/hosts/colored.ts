@@ -10,7 +10,7 @@ export async function colorAsAsked(
   { colorBy: property, up }: ViewSettings,
 ): Promise<{ scene: Scene; legend?: Legend }> {
   if (property === undefined) return { scene };
-  const { colorBy } = await import("../scene/color-by.js");
+  const { colorBy } = await import("../scene/colored-copy.js");
   try {
     return colorBy(scene, property, up);
   } catch (error) {

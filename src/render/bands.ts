@@ -1,5 +1,6 @@
-// Shares the visible clusters out among threads, as bands of rows with about equal work. No two write one sample.
+// Divides the visible clusters among threads, as bands of rows with about equal work. No two write one sample.
 import { Band, Frame, SUBPIXELS } from "../kernel/layout.js";
+import { writeRecord } from "../kernel/write.js";
 import type { SlotList } from "../list/multi-link-list.js";
 import * as mat4 from "../math/mat4.js";
 import { inObjectSpace, strokeMargin } from "./cull.js";
@@ -26,7 +27,7 @@ export function assignBands(drawing: Drawing, pass: Pass, instances: readonly Re
     const [, , above, below] = pass.lens.planesAround({ ...pass.area, top, bottom }, strokeMargin(drawing));
     bands[band].clear();
     for (const instance of instances) {
-      const toClip = mat4.multiply(pass.toClip, instance.toRender);
+      const { toClip } = instance;
       linkBetween(bands[band], visible, instance, inObjectSpace(toClip, above), inObjectSpace(toClip, below));
     }
     writeBand(heap, band, top, bottom, bands[band]);
@@ -53,14 +54,13 @@ function linkBetween(
 
 /** The first row of each band, and the end of the last. They fall between pixels. */
 function findBorders(
-  { threads, style, resident }: Drawing,
+  { threads, plan, resident }: Drawing,
   pass: Pass,
   instances: readonly ResidentInstance[],
 ): number[] {
   const { top, bottom } = pass.area;
   const work = new Float64Array(STRIPS).fill(1e-6);
-  for (const { mesh, place, toRender } of instances) {
-    const toClip = mat4.multiply(pass.toClip, toRender);
+  for (const { mesh, place, toClip } of instances) {
     const { spheres } = mesh.bounds;
     const { firstPrimitives } = mesh.stored;
     const step = Math.ceil(mesh.clusterCount / SAMPLED);
@@ -81,17 +81,13 @@ function findBorders(
   const borders = [top];
   for (let strip = 0, done = 0; strip < STRIPS; strip++) {
     done += work[strip];
-    const row = top + Math.round((((strip + 1) / STRIPS) * (bottom - top)) / style.aa) * style.aa;
+    const row = top + Math.round((((strip + 1) / STRIPS) * (bottom - top)) / plan.aa) * plan.aa;
     while (borders.length < threads && done >= (total * borders.length) / threads) borders.push(row);
   }
   return [...borders, bottom];
 }
 
 function writeBand(heap: Heap, index: number, top: number, bottom: number, clusters: SlotList): void {
-  const band = Frame.bands + index * Band.size;
-  heap.setInt(band + Band.top, top);
-  heap.setInt(band + Band.bottom, bottom);
-  heap.setInt(band + Band.links, clusters.next.byteOffset);
-  heap.setInt(band + Band.head, clusters.head);
-  heap.setInt(band + Band.count, clusters.size);
+  const { next, head, size: count } = clusters;
+  writeRecord(heap, Band, Frame.bands + index * Band.size, { top, bottom, links: next.byteOffset, head, count });
 }

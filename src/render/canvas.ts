@@ -1,7 +1,8 @@
 import type { Color } from "../image/color.js";
 import type { Framebuffer } from "../image/framebuffer.js";
 import type { Kernel } from "../kernel/kernel.js";
-import { Frame, TILE_HEIGHT, TILE_SUM_BYTES, TILE_WIDTH } from "../kernel/layout.js";
+import { FILM_TILE_BYTES, TILE_HEIGHT, TILE_WIDTH } from "../kernel/layout.js";
+import { writeFrame } from "../kernel/write.js";
 import type { Rectangle } from "../math/vec2.js";
 import type { Heap } from "./heap.js";
 import type { Slice } from "./lens.js";
@@ -33,7 +34,8 @@ export class Canvas {
   readonly #marks: number;
   readonly #tileMirrors: number;
   /** Made when a mirror is first drawn. Mirrors never share a sample, so one layer serves all their passes. */
-  #mirrored: (Layer & { sums: number }) | undefined;
+  #mirrored: Layer | undefined;
+  #film = 0;
   #background: string | undefined;
 
   constructor(heap: Heap, slice: Slice) {
@@ -46,17 +48,23 @@ export class Canvas {
     this.#sampleStride = 4 * this.tileColumns * TILE_WIDTH * aa + ROW_PADDING;
     this.#pixelStride = 4 * this.tileColumns * TILE_WIDTH;
     this.#main = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
-    this.#pixels = this.#allocate(this.#pixelBytes, Frame.pixels);
-    this.#strokeDepths = this.#allocate(this.#pixelBytes, Frame.strokeDepths);
-    this.#marks = this.#allocate(this.#tileCount, Frame.marks);
-    this.#tileMirrors = this.#allocate(4 * this.#tileCount, Frame.tileMirrors);
-    heap.setInt(Frame.width, width);
-    heap.setInt(Frame.height, rows);
-    heap.setInt(Frame.aa, aa);
-    heap.setInt(Frame.sampleStride, this.#sampleStride);
-    heap.setInt(Frame.pixelStride, this.#pixelStride);
-    heap.setInt(Frame.tileColumns, this.tileColumns);
-    heap.setInt(Frame.tileRows, this.tileRows);
+    this.#pixels = this.#allocate(this.#pixelBytes);
+    this.#strokeDepths = this.#allocate(this.#pixelBytes);
+    this.#marks = this.#allocate(this.#tileCount);
+    this.#tileMirrors = this.#allocate(4 * this.#tileCount);
+    writeFrame(heap, {
+      width,
+      height: rows,
+      aa,
+      sampleStride: this.#sampleStride,
+      pixelStride: this.#pixelStride,
+      tileColumns: this.tileColumns,
+      tileRows: this.tileRows,
+      pixels: this.#pixels,
+      strokeDepths: this.#strokeDepths,
+      marks: this.#marks,
+      tileMirrors: this.#tileMirrors,
+    });
   }
 
   get #tileCount(): number {
@@ -75,8 +83,7 @@ export class Canvas {
     const heap = this.#heap;
     if (this.#background !== String(background)) heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
     this.#background = String(background);
-    heap.setFloats(Frame.background, withAlpha(background));
-    heap.setInt(Frame.sums, 0);
+    writeFrame(heap, { background: withAlpha(background), film: 0 });
     this.useMainLayer();
     kernel.clearMarkedTiles();
   }
@@ -85,15 +92,17 @@ export class Canvas {
     this.#use(this.#main);
   }
 
-  /** Keeps every tile's sums until the mirror passes have added to them. */
+  /** Keeps every tile's sums until they are resolved, so that later passes can add to them or change them. */
+  keepFilm(): void {
+    this.#film ||= this.#allocate(this.#tileCount * FILM_TILE_BYTES);
+    writeFrame(this.#heap, { film: this.#film });
+  }
+
   awaitMirrors(): void {
-    if (!this.#mirrored) {
-      const sums = this.#allocate(this.#tileCount * TILE_SUM_BYTES);
-      this.#mirrored = { depths: this.#allocateSamples(), ids: this.#allocateSamples(), sums };
-      this.#allocateSamples(Frame.mirrorKeys);
-      this.#allocateSamples(Frame.mirrorShares);
-    }
-    this.#heap.setInt(Frame.sums, this.#mirrored.sums);
+    this.keepFilm();
+    if (this.#mirrored) return;
+    this.#mirrored = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
+    writeFrame(this.#heap, { mirrorKeys: this.#allocateSamples(), mirrorWeights: this.#allocateSamples() });
   }
 
   useMirrorLayer(): void {
@@ -156,19 +165,17 @@ export class Canvas {
     this.#heap.free(...this.#blocks);
   }
 
-  #use({ depths, ids }: Layer): void {
-    this.#heap.setInt(Frame.depths, depths);
-    this.#heap.setInt(Frame.ids, ids);
+  #use(layer: Layer): void {
+    writeFrame(this.#heap, layer);
   }
 
-  #allocateSamples(field?: Frame): number {
-    return this.#allocate(this.#sampleStride * this.tileRows * TILE_HEIGHT * this.#slice.aa, field);
+  #allocateSamples(): number {
+    return this.#allocate(this.#sampleStride * this.tileRows * TILE_HEIGHT * this.#slice.aa);
   }
 
-  #allocate(bytes: number, field?: Frame): number {
+  #allocate(bytes: number): number {
     const address = this.#heap.allocate(bytes);
     this.#blocks.push(address);
-    if (field) this.#heap.setInt(field, address);
     return address;
   }
 }

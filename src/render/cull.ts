@@ -1,48 +1,42 @@
 // Finds the objects and clusters that a pass may see. The kernel then drops those that nearer ones hide.
-import { Effect, Finish, Instance, Node } from "../kernel/layout.js";
+import { Effect, Instance, MaterialFlag, Node } from "../kernel/layout.js";
 import type { SlotList } from "../list/multi-link-list.js";
 import type { Box } from "../math/bounds.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec4 } from "../math/vec4.js";
 import * as vec4 from "../math/vec4.js";
-import type { SceneObject } from "../scene/object.js";
 import type { Drawing } from "./drawing.js";
 import type { Pass } from "./pass.js";
 import type { ResidentInstance } from "./resident/instance.js";
 import { MAX_POINT_SIZE } from "./strokes.js";
 
-const ANY_FINISH = 255;
+const ANY_FLAG = 255;
 
-/** Fills the scene's visible objects and clusters, and returns their instances. */
+/** Fills the lists of visible instances and clusters, and returns the former. */
 export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
-  const { scene, resident } = drawing;
+  const { resident } = drawing;
   const { lens, mirrorPlane, sectionPlane } = pass;
   const planes = [lens.planes[0], lens.planes[1]].concat(lens.planesAround(pass.area, strokeMargin(drawing)));
   if (mirrorPlane) planes.push(mirrorPlane);
   const worldToClip = mat4.multiply(pass.toClip, resident.space.inverse);
   const worldPlanes = planes.map((plane) => mat4.pullBackPlane(worldToClip, plane));
 
-  scene.lists.clear("visible");
-  for (const { object } of resident.instances) {
-    if (!isOutside(object.worldBounds, worldPlanes)) scene.lists.link("visible", object);
-  }
+  const cutPlanes = sectionPlane ? [...planes, sectionPlane] : planes;
+
+  resident.lists.clear("visible");
   resident.clusters.visible.clear();
-  return scene.lists.items("visible").map((object) => {
-    const instance = resident.instanceOf(object as SceneObject);
-    cullClusters(
-      drawing,
-      pass,
-      instance,
-      sectionPlane && !instance.place.isScenery ? [...planes, sectionPlane] : planes,
-    );
-    return instance;
-  });
+  for (const instance of resident.instances) {
+    if (isOutside(instance.worldBounds, worldPlanes)) continue;
+    resident.lists.link("visible", instance);
+    cullClusters(drawing, pass, instance, instance.place.isScenery ? planes : cutPlanes);
+  }
+  return resident.lists.items("visible");
 }
 
 /** In samples: how far outside an area something can lie and still be drawn in it. */
-export function strokeMargin({ style, hasStrokes }: Drawing): number {
-  return hasStrokes ? (MAX_POINT_SIZE / 2 + 1) * style.aa : 1;
+export function strokeMargin({ plan }: Drawing): number {
+  return plan.hasStrokes ? (MAX_POINT_SIZE / 2 + 1) * plan.aa : 1;
 }
 
 /** Whether, for some plane, even the corner farthest in front of it is behind it. */
@@ -57,24 +51,25 @@ export function inObjectSpace(toClip: Mat4, plane: Vec4): Vec4 {
 }
 
 function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, clipPlanes: readonly Vec4[]): void {
-  const { heap, style, resident } = drawing;
+  const { heap, plan, resident } = drawing;
   const { record, firstNode } = instance.place;
   const toClip = mat4.multiply(pass.toClip, instance.toRender);
+  instance.toClip = toClip;
   // Object space is the unit sphere, so a plane's offset alone tells whether it cuts the instance.
   const planes = clipPlanes.map((plane) => inObjectSpace(toClip, plane));
   const cutting = planes.filter((plane) => plane[3] < 1);
-  const isSolid = style.cullsSolids && hidesItsBackFaces(instance, pass, planes[0]);
+  const isSolid = plan.cullsSolids && hidesItsBackFaces(instance, pass, planes[0]);
   const cullsBack = isSolid || instance.place.isScenery;
   heap.setFloats(record + Instance.toClip, toClip);
   heap.setInt(record + Instance.mirrored, mat4.determinant(pass.toCamera) * mat4.determinant(instance.toRender) < 0);
   heap.setInt(record + Instance.cullsBack, cullsBack);
 
-  const cullsAll = cullsBack || (style.effects & Effect.cullBack) !== 0;
-  const culledFinish = cullsAll ? ANY_FINISH : style.finishes & instance.finish & Finish.singleSided;
+  const cullsAll = cullsBack || (plan.effects & Effect.cullBack) !== 0;
+  const culledFlags = cullsAll ? ANY_FLAG : plan.materialFlags & instance.flags & MaterialFlag.singleSided;
   const eye = mat4.transform(instance.toObject, pass.eye);
-  linkVisible(resident.clusters.visible, instance, cutting, instance.isSurface ? culledFinish : 0, eye);
+  linkVisible(resident.clusters.visible, instance, cutting, instance.isSurface ? culledFlags : 0, eye);
 
-  if (!pass.reflection || !(instance.finish & Finish.reflective)) return;
+  if (!pass.reflection || !(instance.flags & MaterialFlag.reflective)) return;
   for (const cluster of instance.mesh.bounds.planes.keys()) {
     const isThisMirror = heap.getInt(instance.nodeAddress(cluster) + Node.mirror) === pass.reflection.mirror;
     if (isThisMirror) resident.clusters.visible.remove(firstNode + cluster);
@@ -82,28 +77,28 @@ function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, 
 }
 
 function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4): boolean {
-  const isOpaque = (instance.finish & Finish.seeThrough) === 0;
-  return Boolean(instance.object.mesh.attributes.solid) && isOpaque && !pass.reflection && near[3] > 1;
+  const isOpaque = (instance.flags & MaterialFlag.seeThrough) === 0;
+  return Boolean(instance.mesh.mesh.attributes.solid) && isOpaque && !pass.reflection && near[3] > 1;
 }
 
-/** Clusters whose finish has a bit of `culledFinish` are left out if all their triangles face away from the eye. */
+/** Clusters whose flags have a bit of `culledFlags` are left out if all their triangles face away from the eye. */
 function linkVisible(
   visible: SlotList,
   instance: ResidentInstance,
   planes: readonly Vec4[],
-  culledFinish: number,
+  culledFlags: number,
   eye: Vec4,
 ): void {
-  const { mesh, clusterFinishes, place } = instance;
+  const { mesh, clusterFlags, place } = instance;
   const { spheres } = mesh.bounds;
-  const cones = culledFinish ? mesh.bounds.cones : spheres;
+  const cones = culledFlags ? mesh.bounds.cones : spheres;
   const [eyeX, eyeY, eyeZ, eyeW] = eye;
   for (let cluster = 0, at = 0; at < spheres.length; cluster++, at += 4) {
     const x = spheres[at];
     const y = spheres[at + 1];
     const z = spheres[at + 2];
     const radius = spheres[at + 3];
-    if (clusterFinishes[cluster] & culledFinish) {
+    if (clusterFlags[cluster] & culledFlags) {
       const awayX = x * eyeW - eyeX;
       const awayY = y * eyeW - eyeY;
       const awayZ = z * eyeW - eyeZ;

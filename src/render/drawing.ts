@@ -4,9 +4,9 @@ import type { Canvas } from "./canvas.js";
 import type { Heap } from "./heap.js";
 import type { Lens, Slice } from "./lens.js";
 import type { RenderOptions } from "./options.js";
+import type { FramePlan } from "./plan.js";
 import type { WorkerPool } from "./pool.js";
 import type { ResidentScene } from "./resident/scene.js";
-import type { Style } from "./style.js";
 
 /** All that the stages of one frame work with. */
 export interface Drawing {
@@ -17,9 +17,7 @@ export interface Drawing {
   readonly scene: Scene;
   readonly resident: ResidentScene;
   readonly options: RenderOptions;
-  readonly style: Style;
-  /** Whether there is any line or point to draw. */
-  readonly hasStrokes: boolean;
+  readonly plan: FramePlan;
   readonly slice: Slice;
   readonly lens: Lens;
   readonly canvas: Canvas;

@@ -1,14 +1,12 @@
-import { type Color, fromHex } from "../image/color.js";
-import { Frame, Light as LightRecord } from "../kernel/layout.js";
+import { fromHex } from "../image/color.js";
+import { MAX_LIGHTS } from "../kernel/layout.js";
+import { writeFrame } from "../kernel/write.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import * as vec3 from "../math/vec3.js";
 import { Light } from "../scene/light.js";
-import type { Placement } from "../scene/node.js";
-import type { Scene } from "../scene/scene.js";
-import type { Heap } from "./heap.js";
+import type { Drawing } from "./drawing.js";
 import type { Lens } from "./lens.js";
-import { MAX_LIGHTS, type RenderOptions } from "./options.js";
 
 /** For a scene with no lights, in the camera's space: a warm key, a cool fill, and a rim that parts the model from the background. */
 const STUDIO: readonly Light[] = [
@@ -18,21 +16,22 @@ const STUDIO: readonly Light[] = [
 ];
 const AMBIENT = 0.1;
 
-export function writeLights(heap: Heap, scene: Scene, space: Placement, lens: Lens, options: RenderOptions): void {
-  const own = scene.lights.filter(({ physical }) => !physical);
+export function writeLights({ heap, scene, resident, lens, options }: Drawing): void {
+  // Coloured lights would change what the colours of a scale say.
+  const isDiagram = options.colorBy !== undefined;
+  const own = isDiagram ? [] : scene.lights.filter(({ physical }) => !physical);
   if (own.length > MAX_LIGHTS) throw new RangeError(`a scene can have at most ${MAX_LIGHTS} lights`);
-  const lights = own.length > 0 ? own : STUDIO;
-  const toRender = mat4.multiply(swing(lens, options.lightTurn), own.length > 0 ? space.inverse : lens.fromCamera);
-  heap.setFloats(Frame.ambient, [scene.ambient ?? AMBIENT]);
-  heap.setInt(Frame.lightCount, lights.length);
-  lights.forEach((light, index) => {
-    const record = Frame.lights + index * LightRecord.size;
-    const [x, y, z, w] = mat4.transform(toRender, light.source);
-    const color: Color = vec3.scale(light.color, light.intensity);
-    heap.setFloats(record + LightRecord.source, w === 0 ? [...vec3.normalize([x, y, z]), 0] : [x, y, z, 1]);
-    heap.setFloats(record + LightRecord.color, color);
-    heap.setInt(record + LightRecord.castsShadows, light.castsShadows);
+  const fromOwnSpace = own.length > 0 ? resident.space.inverse : lens.fromCamera;
+  const toRender = mat4.multiply(swing(lens, options.lightTurn), fromOwnSpace);
+  const lights = (own.length > 0 ? own : STUDIO).map((light) => {
+    const [x, y, z, w] = mat4.transform(toRender, light.sourceAt(resident.pose.worldOf(light)));
+    return {
+      source: w === 0 ? [...vec3.normalize([x, y, z]), 0] : [x, y, z, 1],
+      color: vec3.scale(light.color, light.intensity),
+      castsShadows: light.castsShadows,
+    };
   });
+  writeFrame(heap, { ambient: (isDiagram ? undefined : scene.ambient) ?? AMBIENT, lightCount: lights.length, lights });
 }
 
 /** A turn about the middle of the scene, by the camera's axes. */

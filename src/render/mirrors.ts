@@ -1,10 +1,10 @@
 // Gathers the flat, reflective clusters of a scene into planes. Each plane is one mirror, however many triangles it has.
-import { Finish, Node } from "../kernel/layout.js";
+import { MaterialFlag, Node } from "../kernel/layout.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec4 } from "../math/vec4.js";
 import * as vec4 from "../math/vec4.js";
-import type { SceneObject } from "../scene/object.js";
-import type { Drawing } from "./drawing.js";
+import type { Heap } from "./heap.js";
+import type { ResidentInstance } from "./resident/instance.js";
 
 /** Each has a bit in a tile's mask. Any more are drawn by rays, as curved ones are. */
 export const MAX_MIRRORS = 31;
@@ -18,15 +18,13 @@ export interface Mirrors {
 }
 
 /** Also notes in each node which mirror it is part of. */
-export function findMirrors({ scene, resident, heap, style }: Drawing): Mirrors {
+export function findMirrors(heap: Heap, reflective: readonly ResidentInstance[]): Mirrors {
   const planes: Vec4[] = [];
   let hasCurved = false;
-  if (!(style.finishes & Finish.reflective)) return { planes, hasCurved };
-  for (const object of scene.lists.items("reflective")) {
-    const instance = resident.instanceOf(object as SceneObject);
+  for (const instance of reflective) {
     const flat = instance.mesh.bounds.planes;
-    instance.clusterFinishes.forEach((finish, cluster) => {
-      if (!(finish & Finish.reflective)) return;
+    instance.clusterFlags.forEach((flags, cluster) => {
+      if (!(flags & MaterialFlag.reflective)) return;
       const plane = flat.get(cluster);
       const mirror = plane ? numberOf(vec4.normalizePlane(mat4.pullBackPlane(instance.toObject, plane)), planes) : -1;
       heap.setInt(instance.nodeAddress(cluster) + Node.mirror, mirror);

@@ -2,6 +2,8 @@ import type { Color } from "../image/color.js";
 import type { Axis, Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 
+export { MAX_THREADS } from "../kernel/constants.js";
+
 export const MODES = [
   "phong",
   "gouraud",
@@ -20,8 +22,6 @@ export const CULLING = ["auto", "back", "none"] as const;
 export type Culling = (typeof CULLING)[number];
 
 export const MAX_AA = 4;
-export const MAX_THREADS = 8;
-export const MAX_LIGHTS = 32;
 /** The longest side of a picture, in pixels. */
 export const MAX_SIDE = 8192;
 
@@ -34,9 +34,26 @@ export interface Guide {
   readonly onTop?: boolean;
 }
 
+/** How one part is drawn, where that differs from the file. */
+export interface PartLook {
+  readonly hidden?: boolean;
+  /** Takes the place of its materials. */
+  readonly tint?: Color;
+  /** Moves it, in the world. */
+  readonly offset?: Vec3;
+}
+
+/** Plain data. Nothing here changes the scene, so any number of views can share one. */
 export interface RenderOptions {
   /** `phong` by default. */
   readonly mode?: Mode;
+  /** Seconds into one of the scene's animations, by default the first. Without a time, the scene is drawn as it stands. */
+  readonly time?: number;
+  readonly animation?: number;
+  /** By the index of a part. */
+  readonly parts?: ReadonlyMap<number, PartLook>;
+  /** `height` along `up`, or a property of the meshes. The scene is then lit from around the camera. */
+  readonly colorBy?: string;
   /** N by N samples a pixel; 2 by default. Line and point modes always take one. */
   readonly aa?: number;
   /** A pixel's width over its height; 1 by default. */

@@ -1,4 +1,4 @@
-import { Frame } from "../kernel/layout.js";
+import { writeFrame } from "../kernel/write.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Rectangle } from "../math/vec2.js";
@@ -58,37 +58,44 @@ export class Pass {
   }
 
   write(heap: Heap): void {
-    const { lens, area } = this;
-    const isOrthographic = lens.orthographicDepth > 0;
-    heap.ints.set([area.left, area.top, area.right, area.bottom], Frame.area / 4);
-    heap.ints.set(lens.middle, Frame.middle / 4);
-    heap.setInt(Frame.passKey, this.reflection?.key ?? 0);
-    heap.setInt(Frame.bounces, this.bounces);
-    heap.setFloats(Frame.toCamera, this.toCamera);
-    heap.setFloats(Frame.near, [lens.near]);
-    heap.setFloats(Frame.far, [lens.far]);
-    heap.setFloats(Frame.orthographicDepth, [lens.orthographicDepth]);
-    heap.setFloats(Frame.sampleSize, [isOrthographic ? lens.sampleWidth : 0]);
-    heap.setFloats(Frame.sampleSpread, [isOrthographic ? 0 : lens.sampleWidth]);
-    heap.setFloats(Frame.sceneDistance, [lens.sceneDistance]);
-
-    // The kernel always has eight planes, so the near one stands in for any that is missing.
-    const { planes } = lens;
-    heap.setFloats(Frame.clipPlanes, mat4.fromRows(planes[0], planes[1], planes[2], planes[3]));
-    heap.setFloats(
-      Frame.clipPlanes + 64,
-      mat4.fromRows(planes[4], planes[5], this.mirrorPlane ?? planes[0], this.sectionPlane ?? planes[0]),
-    );
-
-    // Across the picture, a perspective view varies its rays' direction and an orthographic one their origin.
+    const { lens, area, toCamera } = this;
+    const { planes, near, far, orthographicDepth, sceneDistance } = lens;
+    const isOrthographic = orthographicDepth > 0;
     const still: Vec3[] = [vec3.ZERO, vec3.ZERO, vec3.ZERO];
-    this.#writeRays(heap, Frame.rayOrigin, isOrthographic ? lens.sampleGrid : still, [0, 0, 0, 1]);
-    this.#writeRays(heap, Frame.rayDirection, isOrthographic ? still : lens.sampleGrid, [0, 0, -1, 0]);
+    writeFrame(heap, {
+      area: [area.left, area.top, area.right, area.bottom],
+      middle: lens.middle,
+      passKey: this.reflection?.key ?? 0,
+      bounces: this.bounces,
+      toCamera,
+      forward: [-toCamera[2], -toCamera[6], -toCamera[10]],
+      near,
+      far,
+      orthographicDepth,
+      sampleSize: isOrthographic ? lens.sampleWidth : 0,
+      sampleSpread: isOrthographic ? 0 : lens.sampleWidth,
+      sceneDistance,
+      // The kernel always has eight planes, so the near one stands in for any that is missing.
+      clipPlanes: [
+        sideBySide(planes[0], planes[1], planes[2], planes[3]),
+        sideBySide(planes[4], planes[5], this.mirrorPlane ?? planes[0], this.sectionPlane ?? planes[0]),
+      ],
+      // Across the picture, a perspective view varies its rays' direction and an orthographic one their origin.
+      rayOrigin: this.#gradient(isOrthographic ? lens.sampleGrid : still, [0, 0, 0, 1]),
+      rayDirection: this.#gradient(isOrthographic ? still : lens.sampleGrid, [0, 0, -1, 0]),
+    });
   }
 
-  #writeRays(heap: Heap, address: number, grid: readonly Vec3[], base: Vec4): void {
-    heap.setFloats(address, mat4.transform(this.fromCamera, vec4.add(base, vec4.fromDirection(grid[0]))));
-    heap.setFloats(address + 16, mat4.transformDirection(this.fromCamera, grid[1]));
-    heap.setFloats(address + 32, mat4.transformDirection(this.fromCamera, grid[2]));
+  #gradient(grid: readonly Vec3[], base: Vec4): { first: Vec4; perX: Vec3; perY: Vec3 } {
+    return {
+      first: mat4.transform(this.fromCamera, vec4.add(base, vec4.fromDirection(grid[0]))),
+      perX: mat4.transformDirection(this.fromCamera, grid[1]),
+      perY: mat4.transformDirection(this.fromCamera, grid[2]),
+    };
   }
+}
+
+function sideBySide(a: Vec4, b: Vec4, c: Vec4, d: Vec4): Record<"x" | "y" | "depth" | "w", Vec4> {
+  const factors = (index: number): Vec4 => [a[index], b[index], c[index], d[index]];
+  return { x: factors(0), y: factors(1), depth: factors(2), w: factors(3) };
 }

@@ -3,7 +3,9 @@ import type { Framebuffer } from "../image/framebuffer.js";
 import { type Kernel, kernelModule, startKernel } from "../kernel/kernel.js";
 import { SCRATCH_BYTES, Strokes } from "../kernel/layout.js";
 import type { Vec2 } from "../math/vec2.js";
+import type { Mesh } from "../mesh/mesh.js";
 import type { Camera, Viewport } from "../scene/camera.js";
+import type { SceneObject } from "../scene/object.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { Canvas } from "./canvas.js";
@@ -13,9 +15,12 @@ import { Heap } from "./heap.js";
 import { Lens, type Slice } from "./lens.js";
 import { MAX_SIDE, MAX_THREADS, type RenderOptions } from "./options.js";
 import { type Picked, pickFrom } from "./pick.js";
+import { type FramePlan, planFrame } from "./plan.js";
 import { WorkerPool } from "./pool.js";
+import { buildMeshBvhs, lackingBvh } from "./rays.js";
 import { ResidentScene } from "./resident/scene.js";
-import { type Style, styleOf } from "./style.js";
+import { finishSteps, type Steps } from "./steps.js";
+import { styleOf } from "./style.js";
 import { Workload } from "./workload.js";
 
 /** A larger picture is drawn in slices, so that its buffers take no more memory than this many samples do. */
@@ -29,6 +34,11 @@ interface Engine {
   canvas?: Canvas;
 }
 
+type Observer = Pick<LoadObserver, "progress">;
+
+/** A scene whose records are in step with a view of it, and the plan for drawing that view. */
+type Ready = Pick<Drawing, "scene" | "resident" | "options" | "plan">;
+
 /** Draws scenes into framebuffers. One serves any number of scenes, cameras and sizes. */
 export class Renderer {
   #running: Engine | undefined;
@@ -39,30 +49,48 @@ export class Renderer {
     return this.#running?.heap.bytesInUse ?? 0;
   }
 
-  /** Does the slow part of a scene's first frame ahead of it, in steps. Optional. */
-  async prepare(scene: Scene, observer?: Pick<LoadObserver, "progress">): Promise<void> {
-    for (const done of this.#resident(scene).upload(scene.objects)) await observer?.progress(done);
+  /**
+   * Does the slow part of a frame ahead of it, in steps: uploading the scene, and whatever else these options need, such
+   * as a BVH for rays. Optional.
+   */
+  async prepare(scene: Scene, observer?: Observer, options: RenderOptions = {}): Promise<void> {
+    await this.#whenReady(scene, options, observer, () => {});
+  }
+
+  /** Whether `render` could start on the frame at once. */
+  isPrepared(scene: Scene, options: RenderOptions = {}): boolean {
+    return Boolean(this.#ready(scene, options).next().done);
   }
 
   /** Builds the levels that `detail: "auto"` uses now, where they would else arrive over a huge scene's first frames. */
   async prepareDetail(scene: Scene): Promise<void> {
+    const { resident } = finishSteps(this.#ready(scene, {}));
+    resident.meshes.detail.order(resident.instances);
+    await resident.meshes.detail.finish();
+  }
+
+  /** What a frame with these options involves. It is quick once the scene has been prepared. */
+  plan(scene: Scene, options: RenderOptions = {}): FramePlan {
+    const style = styleOf(scene, options);
     const resident = this.#resident(scene);
-    resident.update(scene);
-    resident.detail.order(resident.instances);
-    await resident.detail.finish();
+    finishSteps(resident.upload(options, style));
+    resident.update(options, style);
+    return planFrame(this.#engine.heap, resident, style, options);
   }
 
   render(scene: Scene, camera: Camera, target: Framebuffer, options: RenderOptions = {}): void {
-    const { width, height } = target;
-    if (Math.max(width, height) > MAX_SIDE) throw new RangeError(`a picture can be at most ${MAX_SIDE} pixels a side`);
-    const style = styleOf(scene, options);
-    const [first, end] = [Math.max(0, options.rows?.[0] ?? 0), Math.min(height, options.rows?.[1] ?? height)];
-    const rowsAtOnce = Math.floor(SLICE_SAMPLES / (width * style.aa ** 2));
-    for (let from = first; from < end && width > 0; from += rowsAtOnce) {
-      const to = Math.min(end, from + rowsAtOnce);
-      const { canvas, slice } = this.#draw(scene, camera, { width, height }, [from, to], style, options);
-      canvas.copyTo(target, slice.top, from, to);
-    }
+    this.#drawSlices(finishSteps(this.#ready(scene, options)), camera, target);
+  }
+
+  /** The same as `render`, but slow preparation is done in steps, between which `observer` may let events through. */
+  draw(
+    scene: Scene,
+    camera: Camera,
+    target: Framebuffer,
+    options: RenderOptions = {},
+    observer?: Observer,
+  ): Promise<void> {
+    return this.#whenReady(scene, options, observer, (ready) => this.#drawSlices(ready, camera, target));
   }
 
   /** The point of the scene at a position in the picture, or with `snapPixels` any visible vertex that near to it. */
@@ -74,16 +102,23 @@ export class Renderer {
     options: RenderOptions = {},
     snapPixels = 0,
   ): Picked | undefined {
-    const { cull, section, printCheck, pixelAspect = size.pixelAspect } = options;
-    const bare: RenderOptions = { mode: "hidden-line", cull, section, printCheck, pixelAspect, threads: 1 };
-    const style = { ...styleOf(scene, bare), strokes: Strokes.none };
+    const { cull, section, printCheck, time, animation, parts, pixelAspect = size.pixelAspect } = options;
+    const seen = { cull, section, printCheck, time, animation, parts, pixelAspect };
+    const bare: RenderOptions = { ...seen, mode: "hidden-line", threads: 1 };
     const reach = Math.ceil(snapPixels);
     const [first, end] = [
       Math.max(0, Math.floor(position[1]) - reach),
       Math.min(size.height, Math.floor(position[1]) + reach + 1),
     ];
     if (first >= end) return undefined;
-    return pickFrom(this.#draw(scene, camera, size, [first, end], style, bare), camera, position, snapPixels);
+    const ready = finishSteps(this.#ready(scene, bare, { ...styleOf(scene, bare), strokes: Strokes.none }));
+    return pickFrom(this.#drawSlice(ready, camera, size, [first, end]), camera, position, snapPixels);
+  }
+
+  /** The objects that the last frame of a scene did not cull, each with the mesh that was drawn for it. */
+  lastDrawn(scene: Scene): { object: SceneObject; mesh: Mesh }[] {
+    const visible = this.#running?.scenes.get(scene)?.lists.items("visible") ?? [];
+    return visible.map(({ object, mesh }) => ({ object, mesh: mesh.mesh }));
   }
 
   /** Frees a scene's copy in the kernel's memory. Drawing the scene again makes a new one. */
@@ -109,54 +144,69 @@ export class Renderer {
 
   #resident(scene: Scene): ResidentScene {
     const { heap, scenes } = this.#engine;
-    const resident = scenes.get(scene) ?? new ResidentScene(heap);
+    const resident = scenes.get(scene) ?? new ResidentScene(heap, scene);
     scenes.set(scene, resident);
     return resident;
   }
 
-  #draw(
-    scene: Scene,
-    camera: Camera,
-    size: Viewport,
-    [first, end]: Vec2,
-    style: Style,
-    options: RenderOptions,
-  ): Drawing {
-    const { heap, kernel, pool } = this.#engine;
+  /** Other views may use the scene between steps, so it is ready only when one pass finds nothing left to do. */
+  *#ready(scene: Scene, options: RenderOptions, style = styleOf(scene, options)): Steps<Ready> {
+    const { heap, kernel } = this.#engine;
     const resident = this.#resident(scene);
-    resident.update(scene, style.hasFloor ? style.up : undefined);
+    for (;;) {
+      const uploads = resident.upload(options, style);
+      if (!uploads.next().done) {
+        yield 0;
+        yield* uploads;
+        continue;
+      }
+      resident.update(options, style);
+      const plan = planFrame(heap, resident, style, options);
+      const unbuilt = plan.castsRays
+        ? lackingBvh(options.detail === "auto" ? resident.withLevels() : resident.instances)
+        : [];
+      if (unbuilt.length === 0) return { scene, resident, options, plan };
+      yield* buildMeshBvhs(kernel, resident, unbuilt);
+    }
+  }
+
+  /** `use` runs straight after the last step, before any other view can. It does not run if the scene is forgotten first. */
+  async #whenReady(scene: Scene, options: RenderOptions, observer: Observer | undefined, use: (ready: Ready) => void) {
+    const resident = this.#resident(scene);
+    const steps = this.#ready(scene, options);
+    while (this.#running?.scenes.get(scene) === resident) {
+      const step = steps.next();
+      if (step.done) return use(step.value);
+      await observer?.progress(step.value);
+    }
+  }
+
+  #drawSlices(ready: Ready, camera: Camera, target: Framebuffer): void {
+    const { width, height } = target;
+    if (Math.max(width, height) > MAX_SIDE) throw new RangeError(`a picture can be at most ${MAX_SIDE} pixels a side`);
+    const { rows } = ready.options;
+    const [first, end] = [Math.max(0, rows?.[0] ?? 0), Math.min(height, rows?.[1] ?? height)];
+    const rowsAtOnce = Math.floor(SLICE_SAMPLES / (width * ready.plan.aa ** 2));
+    for (let from = first; from < end && width > 0; from += rowsAtOnce) {
+      const to = Math.min(end, from + rowsAtOnce);
+      const { canvas, slice } = this.#drawSlice(ready, camera, { width, height }, [from, to]);
+      canvas.copyTo(target, slice.top, from, to);
+    }
+  }
+
+  #drawSlice(ready: Ready, camera: Camera, { width, height }: Viewport, [first, end]: Vec2): Drawing {
+    const { heap, kernel, pool } = this.#engine;
+    const { scene, resident, options, plan } = ready;
     // Strokes look at the pixels next to their own, so a slice takes in one more row on each side.
     const top = Math.max(0, first - 1);
-    const rows = Math.min(size.height, end + 1) - top;
-    const slice: Slice = {
-      width: size.width,
-      height: size.height,
-      pixelAspect: options.pixelAspect,
-      top,
-      rows,
-      aa: style.aa,
-    };
+    const rows = Math.min(height, end + 1) - top;
+    const slice: Slice = { width, height, pixelAspect: options.pixelAspect, top, rows, aa: plan.aa };
     const lens = new Lens(camera, resident, slice);
-    if (options.detail === "auto" && style.strokes === Strokes.none) resident.reduceDetail(lens, style.aa);
-    const hasStrokes =
-      style.strokes !== Strokes.none ||
-      Boolean(options.guides?.length) ||
-      resident.instances.some(({ isSurface }) => !isSurface);
-    const threads = this.#chooseThreads(options.threads, () => this.#workload.isWorthThreads(resident, slice, style));
-    const drawing = {
-      heap,
-      kernel,
-      pool,
-      threads,
-      scene,
-      resident,
-      options,
-      style,
-      hasStrokes,
-      slice,
-      lens,
-      canvas: this.#canvasFor(slice),
-    };
+    if (options.detail === "auto" && plan.strokes === Strokes.none)
+      resident.reduceDetail(lens, plan.aa, plan.castsRays);
+    const threads = this.#chooseThreads(options.threads, () => this.#workload.isWorthThreads(plan, slice));
+    const canvas = this.#canvasFor(slice);
+    const drawing = { heap, kernel, pool, threads, scene, resident, options, plan, slice, lens, canvas };
     drawFrame(drawing);
     return drawing;
   }

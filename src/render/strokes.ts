@@ -1,5 +1,6 @@
 // Lines and points, drawn over the resolved picture.
 import { Effect, Frame, Instance, Job, Shading, Strokes } from "../kernel/layout.js";
+import { writeFrame } from "../kernel/write.js";
 import * as mat4 from "../math/mat4.js";
 import * as vec4 from "../math/vec4.js";
 import type { Drawing } from "./drawing.js";
@@ -14,20 +15,20 @@ const PIXELS_PER_POINT_SIZE = 160;
 const CLEAR_SPACING = 14;
 
 export function drawStrokes(drawing: Drawing, pass: Pass): void {
-  const { heap, pool, style, resident, canvas, options } = drawing;
-  heap.setInt(Frame.effects, style.effects | Effect.strokes);
+  const { heap, pool, plan, resident, canvas, options } = drawing;
+  heap.setInt(Frame.effects, plan.effects | Effect.strokes);
   for (const instance of resident.instances) fitToDensity(drawing, instance);
-  if (style.strokes !== Strokes.none || resident.instances.some(({ isSurface }) => !isSurface)) {
+  if (plan.strokes !== Strokes.none || resident.instances.some(({ isSurface }) => !isSurface)) {
     pool.run(Job.strokeBand, drawing.threads, drawing.threads);
   }
-  const hasCloud = resident.instances.some(({ object }) => object.mesh.primitive === "points");
-  if (hasCloud && style.shading !== Shading.unlit) pool.run(Job.shadeEdgesRow, canvas.tileRows, drawing.threads);
+  const hasCloud = resident.instances.some(({ mesh }) => mesh.mesh.primitive === "points");
+  if (hasCloud && plan.shading !== Shading.unlit) pool.run(Job.shadeEdgesRow, canvas.tileRows, drawing.threads);
 
   const { guides = [] } = options;
   for (const guide of guides) if (!guide.onTop) drawGuide(drawing, pass, guide);
   if (!guides.some(({ onTop }) => onTop)) return;
   canvas.clearStrokeDepths();
-  heap.setInt(Frame.effects, (style.effects & ~Effect.hiding) | Effect.strokes);
+  heap.setInt(Frame.effects, (plan.effects & ~Effect.hiding) | Effect.strokes);
   for (const guide of guides) if (guide.onTop) drawGuide(drawing, pass, guide);
 }
 
@@ -37,7 +38,7 @@ export function drawStrokes(drawing: Drawing, pass: Pass): void {
  */
 function fitToDensity(
   { heap, slice, lens }: Drawing,
-  { object: { mesh }, toRender, isSurface, place }: ResidentInstance,
+  { mesh: { mesh }, toRender, isSurface, place }: ResidentInstance,
 ): void {
   const distance = lens.orthographicDepth > 0 ? 1 : Math.max(lens.sceneDistance, lens.near);
   const pixelsAcross = (2 * mat4.maxStretch(toRender)) / (lens.sampleWidth * slice.aa * distance);
@@ -50,10 +51,10 @@ function fitToDensity(
 
 function drawGuide({ heap, kernel, resident }: Drawing, pass: Pass, { points, color }: Guide): void {
   const toClip = mat4.multiply(pass.toClip, resident.space.inverse);
-  heap.setFloats(Frame.guide + 32, color);
+  writeFrame(heap, { guideColor: color });
   for (let index = 0; index + 1 < points.length; index += 2) {
-    heap.setFloats(Frame.guide, mat4.transform(toClip, vec4.fromPoint(points[index])));
-    heap.setFloats(Frame.guide + 16, mat4.transform(toClip, vec4.fromPoint(points[index + 1])));
+    const guideFrom = mat4.transform(toClip, vec4.fromPoint(points[index]));
+    writeFrame(heap, { guideFrom, guideTo: mat4.transform(toClip, vec4.fromPoint(points[index + 1])) });
     kernel.drawGuide();
   }
 }

@@ -1,6 +1,6 @@
 // What a frame's options come to, for a given scene.
 import type { Color } from "../image/color.js";
-import { Effect, Finish, Shading, Strokes } from "../kernel/layout.js";
+import { Effect, MaterialFlag, Shading, Strokes } from "../kernel/layout.js";
 import type { Axis } from "../math/vec3.js";
 import type { Scene } from "../scene/scene.js";
 import { MAX_AA, type Mode, type RenderOptions } from "./options.js";
@@ -11,24 +11,25 @@ interface ModeTraits {
   /** How it is coloured. Without this it is not drawn, and only hides strokes. */
   readonly shading?: Shading;
   readonly strokes?: Strokes;
-  readonly finishes: number;
+  readonly materialFlags: number;
 }
 
-const CUT_OUT = Finish.textured | Finish.usesAlpha | Finish.masked;
-const SEE_THROUGH = CUT_OUT | Finish.translucent;
-const LIT = SEE_THROUGH | Finish.reflective | Finish.unlit;
+const COLORED = MaterialFlag.textured | MaterialFlag.ramped;
+const CUT_OUT = COLORED | MaterialFlag.usesAlpha | MaterialFlag.masked;
+const SEE_THROUGH = CUT_OUT | MaterialFlag.translucent;
+const LIT = SEE_THROUGH | MaterialFlag.reflective | MaterialFlag.unlit;
 
 const MODE_TRAITS: Readonly<Record<Mode, ModeTraits>> = {
-  phong: { visibility: "raster", shading: Shading.phong, finishes: LIT },
-  gouraud: { visibility: "raster", shading: Shading.gouraud, finishes: LIT },
-  flat: { visibility: "raster", shading: Shading.flat, finishes: LIT },
-  wireframe: { strokes: Strokes.wireframe, finishes: Finish.textured },
-  "hidden-line": { visibility: "raster", strokes: Strokes.wireframe, finishes: Finish.textured },
-  points: { strokes: Strokes.points, finishes: Finish.textured },
-  unlit: { visibility: "raster", shading: Shading.unlit, finishes: SEE_THROUGH },
-  normals: { visibility: "raster", shading: Shading.normals, finishes: CUT_OUT },
-  depth: { visibility: "raster", shading: Shading.depth, finishes: CUT_OUT },
-  raytrace: { visibility: "rays", shading: Shading.phong, finishes: LIT },
+  phong: { visibility: "raster", shading: Shading.phong, materialFlags: LIT },
+  gouraud: { visibility: "raster", shading: Shading.gouraud, materialFlags: LIT },
+  flat: { visibility: "raster", shading: Shading.flat, materialFlags: LIT },
+  wireframe: { strokes: Strokes.wireframe, materialFlags: COLORED },
+  "hidden-line": { visibility: "raster", strokes: Strokes.wireframe, materialFlags: COLORED },
+  points: { strokes: Strokes.points, materialFlags: COLORED },
+  unlit: { visibility: "raster", shading: Shading.unlit, materialFlags: SEE_THROUGH },
+  normals: { visibility: "raster", shading: Shading.normals, materialFlags: CUT_OUT },
+  depth: { visibility: "raster", shading: Shading.depth, materialFlags: CUT_OUT },
+  raytrace: { visibility: "rays", shading: Shading.phong, materialFlags: LIT },
 };
 
 export interface Style extends ModeTraits {
@@ -48,7 +49,7 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
   if (!traits) throw new RangeError(`there is no mode "${mode}"`);
   if (!Number.isInteger(aa) || aa < 1 || aa > MAX_AA)
     throw new RangeError(`aa must be a whole number from 1 to ${MAX_AA}`);
-  const isLit = traits.finishes === LIT;
+  const isLit = traits.materialFlags === LIT;
   const shadows = isLit && (options.shadows ?? scene.staged);
   const showsInside = Boolean(section || printCheck);
   const honorsSides = cull === "auto" && !showsInside && traits.visibility !== undefined;
@@ -64,8 +65,9 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     visibility: traits.visibility,
     shading: traits.shading,
     strokes: traits.strokes ?? (options.edges ? Strokes.overlay : Strokes.none),
-    finishes:
-      (traits.finishes & ~(options.textures === false ? Finish.textured : 0)) | (honorsSides ? Finish.singleSided : 0),
+    materialFlags:
+      (traits.materialFlags & ~(options.textures === false ? MaterialFlag.textured : 0)) |
+      (honorsSides ? MaterialFlag.singleSided : 0),
     aa: traits.shading === undefined ? 1 : aa,
     effects,
     cullsSolids: honorsSides,

@@ -1,28 +1,22 @@
-import { type Color, linearToByte } from "../image/color.js";
-import type { Bitmap } from "../image/framebuffer.js";
+// The scale by which a scene is coloured by height or by a property. The renderer does the colouring.
+import type { Color } from "../image/color.js";
 import { gradient } from "../image/gradient.js";
-import * as mat4 from "../math/mat4.js";
 import type { Axis } from "../math/vec3.js";
-import { createMaterial, VERTEX_COLORED } from "../mesh/material.js";
-import { Mesh } from "../mesh/mesh.js";
-import { Camera } from "./camera.js";
-import { SceneObject } from "./object.js";
-import { absolutePositions, replicate } from "./replica.js";
-import { Scene } from "./scene.js";
+import type { Mesh } from "../mesh/mesh.js";
+import type { Scene } from "./scene.js";
 
 export interface Legend {
   readonly label: string;
+  /** For height, the axis that it is measured along. */
+  readonly axis?: Axis;
   readonly min: number;
   readonly max: number;
-  /** The colour at a share of the way from `min` to `max`. */
+  /** The colour at a fraction of the way from `min` to `max`. */
   colorAt(fraction: number): Color;
 }
 
 /** Lightness rises all the way, so order survives colour blindness; it starts well above a terminal's black. */
 const colorAt = gradient(0x5a3fb8, 0x2f7fc8, 0x1fb2a6, 0x86d156, 0xfde335);
-const STEPS = 256;
-
-const clamp = (fraction: number): number => Math.min(1, Math.max(0, fraction));
 
 /** What a scene can be coloured by. */
 export function colorChoices({ objects }: Scene): string[] {
@@ -33,83 +27,39 @@ export function noSuchProperty(property: string, choices: readonly string[]): st
   return `no property "${property}" to colour by; choose from: ${choices.join(", ")}`;
 }
 
-/**
- * A copy of a scene, coloured by `height` along `up` or by one of its meshes' properties, and lit from around the camera.
- * It follows the original's animations; the colours are those of the pose that it was made in.
- */
-export function colorBy(source: Scene, property: string, up: Axis = source.up): { scene: Scene; legend: Legend } {
-  const { objects } = source;
-  const choices = colorChoices(source);
-  if (!choices.includes(property)) throw new Error(noSuchProperty(property, choices));
-  // A property that a file itself calls "height" wins: in a survey it is the height above ground.
-  const stored = objects.map(({ mesh }) => mesh.attributes.properties?.get(property));
-  const values = stored.some(Boolean) ? stored : objects.map((object) => heights(object, up));
-  const [min, max] = rangeOf(objects, values);
+/** By a scene's extent, which is made anew whenever its nodes change. */
+const known = new WeakMap<object, Map<string, Legend>>();
 
-  const ramp = rampImage();
-  const rampMaterial = createMaterial({ ...VERTEX_COLORED, texture: { image: ramp, wrap: ["clamp", "clamp"] } });
-  const scene = stageLike(source);
-  const playIn = replicate(source, scene, ({ mesh, materials, name }, index) => {
-    const given = values[index];
-    if (!given) return new SceneObject(mesh, materials, { name });
-    const stepAt = (vertex: number): number => (STEPS - 1) * clamp((given[vertex] - min) / (max - min) || 0);
-    const material = mesh.primitive === "triangles" ? rampMaterial : VERTEX_COLORED;
-    return new SceneObject(painted(mesh, stepAt, ramp), material, { name });
-  });
-  for (const [index, { name, duration }] of source.animations.entries()) {
-    scene.animations.push({ name, duration, apply: (seconds, pose) => playIn(pose, seconds, index) });
-  }
-  return { scene, legend: { label: property, min, max, colorAt } };
+/** For `height` along `up`, or for one of the meshes' properties. The first call for a property reads all its values. */
+export function legendOf(scene: Scene, property: string, up: Axis = scene.up): Legend {
+  const legends = known.get(scene.extent) ?? new Map<string, Legend>();
+  const key = property === "height" ? `${up} height` : `any ${property}`;
+  const legend = legends.get(key) ?? findLegend(scene, property, up);
+  known.set(scene.extent, legends.set(key, legend));
+  return legend;
 }
 
-function heights({ mesh, world }: SceneObject, up: Axis): Float64Array {
-  const toWorld = mat4.multiply(world.matrix, mat4.translation(mesh.origin));
-  const [x, y, z, offset] = mat4.row(toWorld, "xyz".indexOf(up));
-  const { positions } = mesh;
-  return new Float64Array(mesh.vertexCount).map(
-    (_, at) => x * positions[3 * at] + y * positions[3 * at + 1] + z * positions[3 * at + 2] + offset,
+function findLegend(scene: Scene, label: string, axis: Axis): Legend {
+  const meshes = new Set(
+    scene.objects.map(({ mesh }) => mesh).filter(({ attributes }) => attributes.properties?.has(label)),
   );
+  // A property that a file itself calls "height" wins: in a survey it is the height above ground.
+  if (meshes.size > 0) return { label, ...rangeOf(meshes, label), colorAt };
+  if (label !== "height") throw new Error(noSuchProperty(label, colorChoices(scene)));
+  const [{ min, max }, along] = [scene.extent.box, "xyz".indexOf(axis)];
+  return { label, axis, min: min[along], max: max[along], colorAt };
 }
 
-function rangeOf(objects: SceneObject[], values: (ArrayLike<number> | undefined)[]): [min: number, max: number] {
+function rangeOf(meshes: Iterable<Mesh>, property: string): { min: number; max: number } {
   let [min, max] = [Infinity, -Infinity];
-  for (const [index, given = []] of values.entries()) {
-    const { used } = objects[index].mesh;
-    for (let vertex = 0; vertex < given.length; vertex++) {
-      if (used[vertex] === 0 || !Number.isFinite(given[vertex])) continue;
-      min = Math.min(min, given[vertex]);
-      max = Math.max(max, given[vertex]);
+  for (const { used, attributes } of meshes) {
+    const values = attributes.properties?.get(property) ?? [];
+    for (let vertex = 0; vertex < values.length; vertex++) {
+      const value = values[vertex];
+      if ((value >= min && value <= max) || used[vertex] === 0 || !Number.isFinite(value)) continue;
+      min = Math.min(min, value);
+      max = Math.max(max, value);
     }
   }
-  return min <= max ? [min, max] : [0, 0];
-}
-
-function rampImage(): Bitmap {
-  const pixels = Array.from({ length: STEPS }, (_, step) => [...colorAt(step / (STEPS - 1)).map(linearToByte), 255]);
-  return { width: STEPS, height: 1, data: Uint8Array.from(pixels.flat()) };
-}
-
-/** Triangles look the ramp up as a texture, since blending corner colours would skip the colours between. */
-function painted(mesh: Mesh, stepAt: (vertex: number) => number, ramp: Bitmap): Mesh {
-  const { primitive, indices, vertexCount } = mesh;
-  const { uvs, colors, materialIndices, ...kept } = mesh.attributes;
-  const shape = { ...kept, primitive, indices, positions: absolutePositions(mesh) };
-  if (primitive === "triangles") {
-    const values = new Float32Array(2 * vertexCount);
-    for (let vertex = 0; vertex < vertexCount; vertex++) values[2 * vertex] = (stepAt(vertex) + 0.5) / STEPS;
-    return new Mesh({ ...shape, uvs: { values } });
-  }
-  const palette = new Uint32Array(ramp.data.buffer);
-  const pixels = new Uint32Array(vertexCount).map((_, vertex) => palette[Math.round(stepAt(vertex))]);
-  return new Mesh({ ...shape, colors: { values: new Uint8Array(pixels.buffer) } });
-}
-
-/** An empty scene with another's settings and cameras. */
-function stageLike({ up, background, staged, mode, provenance, cameras }: Scene): Scene {
-  const scene = Object.assign(new Scene(), { up, background, staged, mode, provenance });
-  for (const { world, target, fov, orthographic } of cameras) {
-    const cameraUp = mat4.column(world.matrix, 1);
-    scene.add(new Camera({ position: world.position, target, up: cameraUp, fov, orthographic }));
-  }
-  return scene;
+  return min <= max ? { min, max } : { min: 0, max: 0 };
 }

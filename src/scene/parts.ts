@@ -20,15 +20,38 @@ export interface Part {
   readonly triangles: number;
 }
 
-const known = new WeakMap<Scene, { revision: number; parts: Part[] }>();
+interface Index {
+  readonly revision: number;
+  readonly parts: readonly Part[];
+  /** For each object, its part, or the part for each of its mesh's names. */
+  readonly byObject: Map<SceneObject, Part[]>;
+}
+
+const known = new WeakMap<Scene, Index>();
 
 /** In the file's order. Kept until nodes are added or removed. */
 export function partsOf(scene: Scene): readonly Part[] {
+  return indexOf(scene).parts;
+}
+
+/** The part that a piece belongs to. */
+export function partAt(scene: Scene, object: SceneObject, within = 0): Part | undefined {
+  return indexOf(scene).byObject.get(object)?.[within];
+}
+
+function indexOf(scene: Scene): Index {
   const found = known.get(scene);
-  if (found?.revision === scene.revision) return found.parts;
-  const parts = findParts(scene);
-  known.set(scene, { revision: scene.revision, parts });
-  return parts;
+  if (found?.revision === scene.revision) return found;
+  const index: Index = { revision: scene.revision, parts: findParts(scene), byObject: new Map() };
+  for (const part of index.parts) {
+    for (const { object, within = 0 } of part.pieces) {
+      const ofObject = index.byObject.get(object) ?? [];
+      ofObject[within] = part;
+      index.byObject.set(object, ofObject);
+    }
+  }
+  known.set(scene, index);
+  return index;
 }
 
 function findParts(scene: Scene): Part[] {

@@ -39,14 +39,7 @@ const EXTENT_SAMPLES = 12;
 
 /** The root of a tree of objects, lights and cameras. */
 export class Scene extends SceneNode {
-  /** The renderer keeps `visible` and `reflective`, for the view that it drew last. */
-  readonly lists = new ItemLists<SceneNode, "objects" | "lights" | "cameras" | "visible" | "reflective">([
-    "objects",
-    "lights",
-    "cameras",
-    "visible",
-    "reflective",
-  ]);
+  readonly lists = new ItemLists<SceneNode, "objects" | "lights" | "cameras">(["objects", "lights", "cameras"]);
   /** True for a composed scene, which has shadows by default; false for a lone model, which gets a floor with them. */
   staged = false;
   /** The mode that the scene is best opened in, unless the user chose one. */

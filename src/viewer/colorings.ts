@@ -1,5 +1,6 @@
 import type { Axis } from "../math/vec3.js";
-import { colorBy, type Legend } from "../scene/color-by.js";
+import type { Legend } from "../scene/color-by.js";
+import { colorBy } from "../scene/colored-copy.js";
 import type { Scene } from "../scene/scene.js";
 
 export interface Coloring {

@@ -31,7 +31,7 @@ it("simplifies with no cracks, and strays by less than four times the error it s
   }
 });
 
-it("draws a huge scene simplified from afar and whole from close by, keeping its colours", async () => {
+it("draws a huge scene simplified from afar, but whole from close by or beside a mirror, keeping its colours", async () => {
   const stripe = (vertex) => (Math.sin(9 * ball.vertex(vertex)[1]) > 0 ? [255, 40, 40, 255] : [40, 40, 255, 255]);
   const values = Uint8Array.from(Array.from({ length: ball.vertexCount }, (_, vertex) => stripe(vertex)).flat());
   const mesh = new Mesh({ positions: ball.positions, indices: ball.indices, colors: { values } });
@@ -43,7 +43,7 @@ it("draws a huge scene simplified from afar and whole from close by, keeping its
       }),
   );
   const scene = sceneOf(...copies);
-  const drawn = () => scene.lists.items("visible").reduce((sum, object) => sum + object.mesh.count, 0);
+  const drawn = () => renderer.lastDrawn(scene).reduce((sum, { mesh }) => sum + mesh.count, 0);
   await renderer.prepareDetail(scene);
 
   const afar = new Camera({ position: [5, 5, 20], target: [5, 5, 0] });
@@ -54,5 +54,10 @@ it("draws a huge scene simplified from afar and whole from close by, keeping its
   expect(differing(whole, simpler, 24)).toBeLessThan(0.02 * 160 * 160);
 
   draw(scene, new Camera({ position: [0, 0, 1.2] }), [160, 160], { detail: "auto" });
-  expect(scene.lists.items("visible")).toContain(copies[0]);
+  expect(renderer.lastDrawn(scene).find(({ object }) => object === copies[0]).mesh).toBe(mesh);
+
+  // A mirror could magnify what simplifying has changed.
+  copies[1].materials = [matte([1, 1, 1], { reflect: 0.5 })];
+  draw(scene, afar, [160, 160], { aa: 2, detail: "auto" });
+  expect(drawn()).toBe(all);
 });

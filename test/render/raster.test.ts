@@ -210,7 +210,7 @@ describe("culling", () => {
     const [ahead, behind] = [new SceneObject(cube()), new SceneObject(cube(), undefined, { position: [0, 0, 20] })];
     const scene = sceneOf(ahead, behind);
     drawOnce(scene, new Camera(), [8, 8]);
-    expect(scene.lists.items("visible")).toEqual([ahead]);
+    expect(renderer.lastDrawn(scene).map(({ object }) => object)).toEqual([ahead]);
   });
 });
 

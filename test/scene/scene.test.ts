@@ -22,10 +22,9 @@ it("lists what is added at any depth, and forgets a branch that is taken away", 
   const light = branch.add(new Light());
   scene.add(branch);
   const [object, camera] = [branch.add(diamondAt(0)), light.add(new Camera())];
-  scene.lists.link("visible", object);
   expect([scene.objects, scene.lights, scene.cameras]).toEqual([[object], [light], [camera]]);
   branch.detach();
-  expect([scene.objects, scene.lights, scene.cameras, scene.lists.items("visible")].flat()).toEqual([]);
+  expect([scene.objects, scene.lights, scene.cameras].flat()).toEqual([]);
 });
 
 it("lists the objects of a scene within it", () => {

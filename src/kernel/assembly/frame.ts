@@ -1,26 +1,26 @@
 // Readers of the frame record and of the scene's nodes.
 import {
-  Finish,
   Frame,
   Instance,
   Material,
+  MaterialFlag,
   Node,
   TILE_HEIGHT,
   TILE_WIDTH,
   TRIANGLE_BITS,
   VERTEX_BYTES,
-} from "../layout";
+} from "./layout";
 
 export function hasEffect(effect: i32): bool {
   return (load<i32>(Frame.effects) & effect) !== 0;
 }
 
-export function finishOf(material: usize): i32 {
-  return load<i32>(material, Material.finish) & load<i32>(Frame.finishes);
+export function flagsOf(material: usize): i32 {
+  return load<i32>(material, Material.flags) & load<i32>(Frame.materialFlags);
 }
 
 export function isSeeThrough(material: usize): bool {
-  return (finishOf(material) & Finish.seeThrough) !== 0;
+  return (flagsOf(material) & MaterialFlag.seeThrough) !== 0;
 }
 
 export function nodeAt(index: i32): usize {

@@ -1,7 +1,7 @@
 // What the host can call. The kernel allocates nothing: all memory is the host's, described by the frame record.
-import { Band, Frame, Job } from "../layout";
 import { prepareSwizzles } from "./compact";
 import { isEmpty, isMarked, tileArea } from "./frame";
+import { Band, Frame, Job } from "./layout";
 import { rasterizeBand } from "./raster/band";
 import { traceTile } from "./rays/primary";
 import { resolveTile } from "./resolve";
@@ -15,8 +15,8 @@ export { clearMarkedTiles } from "./resolve";
 export { drawGuide } from "./strokes/clusters";
 
 /** Once for each thread, with zeroed memory of its own. */
-export function attach(scratch: usize): void {
-  useScratch(scratch);
+export function attach(memory: usize): void {
+  useScratch(memory);
   prepareSwizzles();
 }
 
@@ -36,6 +36,6 @@ function runOnTile(job: Job, column: i32, row: i32): void {
   else if (job === Job.resolveRow) resolveTile(column, row);
   else {
     shadeTile(column, row);
-    if (load<usize>(Frame.sums) === 0) resolveTile(column, row);
+    if (load<usize>(Frame.film) === 0) resolveTile(column, row);
   }
 }

@@ -1,17 +1,17 @@
-// From a tile's sums to its pixels, and back to empty for the next frame.
-import { Effect, Frame, TILE_HEIGHT, TILE_WIDTH } from "../layout";
+// From a tile of the film to its pixels, and back to empty for the next frame.
 import { hasEffect, isMarked, pixelOffset, sampleOffset, tileIndex, tileSampleHeight, tileSampleWidth } from "./frame";
 import { allW, allX, allY, allZ, div, firsts, fourths, greater, mad, mul, seconds, splat, sub, thirds } from "./lanes";
-import { sumsOf } from "./shade/tile";
+import { Effect, Frame, TILE_HEIGHT, TILE_WIDTH } from "./layout";
+import { filmTile } from "./shade/tile";
 import { encodePixels } from "./srgb";
 
-/** The background takes whatever share of four pixels is left. */
-function finishPixels(red: v128, green: v128, blue: v128, share: v128): v128 {
-  let alpha = share;
-  if (v128.any_true(f32x4.lt(share, splat(1)))) {
+/** The background takes whatever fraction of four pixels is left. */
+function finishPixels(red: v128, green: v128, blue: v128, coverage: v128): v128 {
+  let alpha = coverage;
+  if (v128.any_true(f32x4.lt(coverage, splat(1)))) {
     const background = v128.load(Frame.background);
-    const left = greater(splat(0), sub(splat(1), share));
-    alpha = mad(allW(background), left, share);
+    const left = greater(splat(0), sub(splat(1), coverage));
+    alpha = mad(allW(background), left, coverage);
     const scale = div(splat(1), greater(splat(1e-6), alpha));
     red = mul(mad(allX(background), left, red), scale);
     green = mul(mad(allY(background), left, green), scale);
@@ -21,7 +21,7 @@ function finishPixels(red: v128, green: v128, blue: v128, share: v128): v128 {
 }
 
 export function resolveTile(column: i32, row: i32): void {
-  let sums = sumsOf(column, row);
+  let sums = filmTile(column, row);
   for (let y = row * TILE_HEIGHT; y < (row + 1) * TILE_HEIGHT; y++) {
     const start = load<usize>(Frame.pixels) + pixelOffset(column * TILE_WIDTH, y);
     for (let pixels = start; pixels < start + 4 * TILE_WIDTH; pixels += 16, sums += 64) {

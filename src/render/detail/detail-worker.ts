@@ -6,7 +6,7 @@ import { buildClusters } from "../../mesh/clusters.js";
 import { Mesh } from "../../mesh/mesh.js";
 import { normalsOf } from "../../mesh/normals.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
-import type { BuiltLevel, DetailOrder } from "./levels.js";
+import type { BuiltLevel, DetailOrder } from "./messages.js";
 import { simplify } from "./simplify.js";
 
 const { originals, memory } = workerData as DetailOrder;

@@ -2,16 +2,13 @@
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import * as mat4 from "../../math/mat4.js";
-import type { Clusters } from "../../mesh/clusters.js";
 import { Mesh } from "../../mesh/mesh.js";
-import type { Normals } from "../../mesh/normals.js";
-import type { Placement } from "../../scene/node.js";
-import { SceneObject } from "../../scene/object.js";
 import type { Heap } from "../heap.js";
 import type { Lens } from "../lens.js";
 import type { ResidentInstance } from "../resident/instance.js";
 import { ResidentMesh } from "../resident/mesh.js";
-import type { Original, Simplified } from "./simplify.js";
+import type { BuiltLevel, DetailOrder } from "./messages.js";
+import type { Original } from "./simplify.js";
 
 /** Below these, culling alone is fast enough: triangles in the scene, and in one mesh. */
 const HUGE_SCENE = 2_000_000;
@@ -19,43 +16,17 @@ const LARGE_MESH = 40_000;
 /** In pixels: a quarter of half a pixel, since the simplifier's error is a mean, and the worst is over twice that. */
 const TOLERANCE = 0.125;
 
-export interface DetailOrder {
-  readonly originals: readonly Original[];
-  readonly memory: WebAssembly.Memory;
-}
-
-export interface BuiltLevel extends Simplified {
-  /** Which of the order's meshes it is a level of. */
-  readonly original: number;
-  readonly normals: Normals;
-  readonly clusters: Clusters;
-}
-
-/** An object with a simpler mesh, which is wherever its original is. */
-class StandIn extends SceneObject {
-  constructor(
-    readonly original: SceneObject,
-    mesh: Mesh,
-    readonly error: number,
-  ) {
-    super(mesh, original.materials);
-  }
-
-  override get world(): Placement {
-    return this.original.world;
-  }
-}
-
 export class DetailLevels {
   readonly #heap: Heap;
   #worker: Worker | undefined;
-  #ordered: readonly Mesh[] = [];
+  #ordered: readonly ResidentMesh[] = [];
   #arrived: BuiltLevel[] = [];
   #failure: Error | undefined;
   #finished: Promise<unknown> = Promise.resolve();
   /** From fine to coarse. */
-  readonly #levels = new Map<Mesh, { mesh: Mesh; error: number }[]>();
-  readonly #standIns = new WeakMap<SceneObject, StandIn[]>();
+  readonly #levels = new Map<ResidentMesh, readonly ResidentMesh[]>();
+  /** In mesh radii. */
+  readonly #errors = new WeakMap<ResidentMesh, number>();
 
   constructor(heap: Heap) {
     this.#heap = heap;
@@ -78,7 +49,7 @@ export class DetailLevels {
     });
     worker.unref();
     this.#finished = new Promise((resolve) => worker.once("exit", resolve));
-    this.#ordered = large.map(({ mesh }) => mesh);
+    this.#ordered = large;
     this.#worker = worker;
   }
 
@@ -89,41 +60,35 @@ export class DetailLevels {
   }
 
   /** Uploads the levels that have come since the last call. */
-  takeArrived(): ResidentMesh[] {
+  uploadArrived(): void {
     const failure = this.#failure;
     this.#failure = undefined;
     if (failure) throw failure;
-    return this.#arrived.splice(0).map(({ original, data, error, clusters, normals }) => {
-      const mesh = new Mesh(data);
-      const source = this.#ordered[original];
-      this.#levels.set(source, [...(this.#levels.get(source) ?? []), { mesh, error }]);
-      return new ResidentMesh(this.#heap, mesh, clusters, normals);
-    });
+    for (const { original, data, error, clusters, normals } of this.#arrived.splice(0)) {
+      const level = new ResidentMesh(this.#heap, new Mesh(data), clusters, normals);
+      this.#errors.set(level, error);
+      this.#levels.set(this.#ordered[original], [...this.levelsOf(this.#ordered[original]), level]);
+    }
   }
 
-  standInsFor(object: SceneObject): readonly SceneObject[] {
-    const levels = this.#levels.get(object.mesh);
-    if (!levels) return [];
-    const known = this.#standIns.get(object) ?? [];
-    const standIns = levels.map(({ mesh, error }, level) =>
-      known[level]?.mesh === mesh ? known[level] : new StandIn(object, mesh, error),
-    );
-    for (const standIn of standIns) standIn.materials = object.materials;
-    this.#standIns.set(object, standIns);
-    return standIns;
+  get hasLevels(): boolean {
+    return this.#levels.size > 0;
   }
 
-  /** The simplest version of an instance whose error, at its nearest point, is too small to see. */
-  choose({ object, toRender }: ResidentInstance, lens: Lens, aa: number): SceneObject {
-    if (!this.#levels.has(object.mesh)) return object;
+  levelsOf(mesh: ResidentMesh): readonly ResidentMesh[] {
+    return this.#levels.get(mesh) ?? [];
+  }
+
+  /** Whether a level's error, at an instance's nearest point, is too small to see. */
+  passesFor(level: ResidentMesh, { toRender }: ResidentInstance, lens: Lens, aa: number): boolean {
     const radius = mat4.maxStretch(toRender);
     const nearest = -mat4.transformPoint(lens.toCamera, mat4.column(toRender, 3))[2] - radius;
     const pixel = lens.sampleWidth * aa * (lens.orthographicDepth > 0 ? 1 : nearest);
-    return this.#standIns.get(object)?.findLast(({ error }) => error * radius < TOLERANCE * pixel) ?? object;
+    return (this.#errors.get(level) ?? Infinity) * radius < TOLERANCE * pixel;
   }
 
   /** To be called before the memory of a mesh is freed, since the worker may be reading it. */
-  abandon(mesh: Mesh): void {
+  abandon(mesh: ResidentMesh): void {
     if (!this.#ordered.includes(mesh)) return;
     this.#worker
       ?.removeAllListeners("message")
@@ -133,6 +98,7 @@ export class DetailLevels {
     this.#worker = undefined;
     this.#ordered = [];
     this.#arrived = [];
+    for (const level of [...this.#levels.values()].flat()) level.free();
     this.#levels.clear();
   }
 }

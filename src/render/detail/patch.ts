@@ -35,7 +35,7 @@ export function joinPatches(patches: readonly Patch[]): Patch {
 }
 
 /** Keeps the patch's border where it is, so that it still meets its neighbours. */
-export function simplifyPatch(patch: Patch, share: number, attributes: number): Patch {
+export function simplifyPatch(patch: Patch, fraction: number, attributes: number): Patch {
   const { vertices, indices } = patch;
   const [simpler, error] = MeshoptSimplifier.simplifyWithAttributes(
     indices,
@@ -46,7 +46,7 @@ export function simplifyPatch(patch: Patch, share: number, attributes: number): 
     VERTEX.size,
     [0, 0, 0, ...WEIGHTS.slice(0, attributes)],
     null,
-    3 * Math.ceil((indices.length / 3) * share),
+    3 * Math.ceil((indices.length / 3) * fraction),
     1,
     ["LockBorder", "ErrorAbsolute", "Permissive"],
   );

@@ -3,7 +3,7 @@ import { VERTEX_BYTES } from "../../kernel/layout.js";
 import type { Vec3 } from "../../math/vec3.js";
 import type { MeshData } from "../../mesh/mesh.js";
 import { unpackAxis } from "../../mesh/packed-normal.js";
-import type { StoredClusters } from "../resident/mesh.js";
+import type { StoredClusters } from "../resident/stored-clusters.js";
 import { joinPatches, type Patch, simplifyPatch, VERTEX } from "./patch.js";
 
 /** A mesh as it lies in the kernel's memory, where another thread can read it with no copy. */
@@ -20,8 +20,8 @@ export interface Simplified {
 }
 
 const PATCH_TRIANGLES = 200_000;
-const FIRST_SHARE = 1 / 8;
-const LATER_SHARE = 1 / 4;
+const FIRST_FRACTION = 1 / 8;
+const LATER_FRACTION = 1 / 4;
 const FEWEST_TRIANGLES = 10_000;
 
 const countOf = (patches: readonly Patch[]): number =>
@@ -31,8 +31,8 @@ export function* simplify(original: Original, memory: ArrayBufferLike): Generato
   const attributes = (original.uvs ? VERTEX.size : original.colors ? VERTEX.uv : VERTEX.color) - VERTEX.normal;
   let patches: Iterable<Patch> = clusterPatches(original, memory);
   let before = original.firstPrimitives[original.materials.length];
-  for (let share = FIRST_SHARE; before > FEWEST_TRIANGLES; share = LATER_SHARE) {
-    const simpler = Array.from(regroup(patches), (patch) => simplifyPatch(patch, share, attributes));
+  for (let fraction = FIRST_FRACTION; before > FEWEST_TRIANGLES; fraction = LATER_FRACTION) {
+    const simpler = Array.from(regroup(patches), (patch) => simplifyPatch(patch, fraction, attributes));
     if (countOf(simpler) > before / 2 || countOf(simpler) === 0) return;
     yield toMeshData(simpler, original);
     [patches, before] = [simpler, countOf(simpler)];

@@ -1,4 +1,6 @@
 import { Instance, Node, VERTEX_BYTES } from "../../kernel/layout.js";
+import { writeRecord } from "../../kernel/write.js";
+import { type Box, EMPTY_BOX, transformBox } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import { CLAY, type Material } from "../../mesh/material.js";
@@ -7,7 +9,7 @@ import type { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Heap } from "../heap.js";
 import type { ClusterBounds } from "./cluster-bounds.js";
-import { finishOf, type ResidentMaterials } from "./materials.js";
+import { flagsOf, type ResidentMaterials } from "./materials.js";
 import type { ResidentMesh } from "./mesh.js";
 
 /** Where an instance's records are. Its nodes are consecutive, one for each cluster of its mesh. */
@@ -18,34 +20,51 @@ export interface InstancePlace {
   readonly isScenery: boolean;
 }
 
-/** One object as the kernel sees it. Each record is rewritten only when what it depends on has changed. */
+/** How an instance is to appear in one frame. */
+export interface Appearance {
+  readonly world: Placement;
+  /** Takes the place of the object's materials and of the mesh's vertex colours. */
+  readonly override?: Material;
+  /** The address of the values that it is coloured by. */
+  readonly values?: number;
+}
+
+/**
+ * An object, or one part of it, or a simpler version of it, as the kernel sees it. Each record is rewritten only when
+ * what it depends on has changed.
+ */
 export class ResidentInstance {
-  /** From the kernel's object space to render space, and back. */
+  /** From the kernel's object space to render space, and back; and to clip space, in the last pass that saw it. */
   toRender: Mat4 = mat4.IDENTITY;
   toObject: Mat4 = mat4.IDENTITY;
+  toClip: Mat4 = mat4.IDENTITY;
+  /** The world's box around the mesh's own box: quick, but loose when the object is turned. */
+  worldBounds: Box = EMPTY_BOX;
   hasSize = false;
-  /** The `Finish` bits of all its materials together, and of each cluster's. */
-  finish = 0;
-  readonly clusterFinishes: Uint8Array;
+  /** The `MaterialFlag` bits of all its materials together, and of each cluster's. */
+  flags = 0;
+  readonly clusterFlags: Uint8Array;
+  appearance: Appearance | undefined;
+  /** Those of its object, when they were last written. */
+  materials: readonly Material[] = [];
   readonly #heap: Heap;
-  #written: { bounds?: ClusterBounds; world?: Placement; space?: Placement; materials?: readonly Material[] } = {};
+  #bounds: ClusterBounds | undefined;
+  #space: Placement | undefined;
 
+  /** `within` is given for one of the parts of the object's mesh. */
   constructor(
     heap: Heap,
     readonly object: SceneObject,
     readonly mesh: ResidentMesh,
     readonly place: InstancePlace,
+    readonly within?: number,
   ) {
-    const { record } = place;
-    const { firstVertices, firstPrimitives, vertices, triangles, uvs, colors } = mesh.stored;
+    const { record, firstNode, isScenery } = place;
+    const { firstVertices, firstPrimitives, vertices, triangles, uvs } = mesh.stored;
     this.#heap = heap;
-    this.clusterFinishes = new Uint8Array(mesh.clusterCount);
-    heap.setInt(record + Instance.vertices, vertices);
-    heap.setInt(record + Instance.uvs, uvs);
-    heap.setInt(record + Instance.colors, colors);
-    heap.setInt(record + Instance.firstNode, place.firstNode);
-    heap.setInt(record + Instance.corners, CORNERS[mesh.mesh.primitive]);
-    heap.setInt(record + Instance.scenery, place.isScenery);
+    this.clusterFlags = new Uint8Array(mesh.clusterCount);
+    const corners = CORNERS[mesh.mesh.primitive];
+    writeRecord(heap, Instance, record, { vertices, uvs, firstNode, corners, scenery: isScenery });
     for (let cluster = 0; cluster < mesh.clusterCount; cluster++) {
       const node = this.nodeAddress(cluster);
       heap.setInt(node + Node.instance, record);
@@ -64,18 +83,19 @@ export class ResidentInstance {
     return this.place.nodes + cluster * Node.size;
   }
 
-  /** `space` places render space in the world. Returns whether the materials changed. */
-  update(space: Placement, materials: ResidentMaterials): boolean {
-    const { object, mesh } = this;
-    const { world } = object;
-    const written = this.#written;
-    const deformed = written.bounds !== mesh.bounds;
-    const repainted = written.materials !== object.materials;
-    if (deformed) this.#writeBoxes();
-    if (deformed || written.world !== world || written.space !== space) this.#writeMatrices(world, space);
-    if (deformed || repainted) this.#writeMaterials(materials);
-    this.#written = { bounds: mesh.bounds, world, space, materials: object.materials };
-    return repainted;
+  /** `space` places render space in the world. */
+  update(appearance: Appearance, space: Placement, materials: ResidentMaterials): void {
+    const { world, override, values = 0 } = appearance;
+    const before = this.appearance;
+    const isDeformed = this.#bounds !== this.mesh.bounds;
+    const isRepainted = this.materials !== this.object.materials || before?.override !== override;
+    if (isDeformed) this.#writeBoxes();
+    if (isDeformed || before?.world !== world || this.#space !== space) this.#writeMatrices(world, space);
+    if (isDeformed || isRepainted) this.#writeMaterials(materials, override);
+    this.#heap.setInt(this.place.record + Instance.values, values);
+    this.#bounds = this.mesh.bounds;
+    this.#space = space;
+    this.appearance = appearance;
   }
 
   #writeBoxes(): void {
@@ -91,31 +111,39 @@ export class ResidentInstance {
   }
 
   #writeMatrices(world: Placement, space: Placement): void {
-    const { record } = this.place;
-    this.toRender = mat4.multiply(space.inverse, world.matrix, this.mesh.toMesh);
-    this.toObject = mat4.multiply(this.mesh.fromMesh, world.inverse, space.matrix);
-    this.hasSize = mat4.maxStretch(this.toRender) > 0;
+    const toRender = mat4.multiply(space.inverse, world.matrix, this.mesh.toMesh);
+    const toObject = mat4.multiply(this.mesh.fromMesh, world.inverse, space.matrix);
     const normalMatrix = world.normalMatrix.map((value, index) => (index % 4 === 3 ? 0 : value));
     const size = mat4.maxStretch(normalMatrix) || 1;
-    const isUnmoved = this.toRender.every((value, index) => Math.abs(value - mat4.IDENTITY[index]) < 1e-8);
-    this.#heap.setInt(record + Instance.unmoved, isUnmoved);
-    this.#heap.setFloats(record + Instance.toRender, this.toRender);
-    this.#heap.setFloats(record + Instance.toObject, this.toObject);
-    this.#heap.setFloats(
-      record + Instance.normalToRender,
-      normalMatrix.map((value) => value / size),
-    );
+    this.toRender = toRender;
+    this.toObject = toObject;
+    this.hasSize = mat4.maxStretch(toRender) > 0;
+    this.worldBounds = transformBox(world.matrix, this.mesh.mesh.bounds);
+    writeRecord(this.#heap, Instance, this.place.record, {
+      toRender,
+      toObject,
+      normalToRender: normalMatrix.map((value) => value / size),
+      unmoved: toRender.every((value, index) => Math.abs(value - mat4.IDENTITY[index]) < 1e-8),
+      handedness: mat4.determinant(toRender) < 0 ? -1 : 1,
+    });
   }
 
-  #writeMaterials(resident: ResidentMaterials): void {
+  #writeMaterials(resident: ResidentMaterials, override: Material | undefined): void {
     const { materials } = this.object;
-    this.finish = 0;
-    this.mesh.stored.materials.forEach((index, cluster) => {
-      const material = materials[index] ?? materials[0] ?? CLAY;
-      this.#heap.setInt(this.nodeAddress(cluster) + Node.material, resident.addressOf(material));
+    const { stored } = this.mesh;
+    this.materials = materials;
+    this.flags = 0;
+    this.#heap.setInt(this.place.record + Instance.colors, override ? 0 : stored.colors);
+    let [address, flags] = [0, 0];
+    stored.materials.forEach((index, cluster) => {
+      if (index !== stored.materials[cluster - 1]) {
+        const material = override ?? materials[index] ?? materials[0] ?? CLAY;
+        [address, flags] = [resident.addressOf(material), flagsOf(material)];
+      }
+      this.#heap.setInt(this.nodeAddress(cluster) + Node.material, address);
       this.#heap.setInt(this.nodeAddress(cluster) + Node.mirror, -1);
-      this.clusterFinishes[cluster] = finishOf(material);
-      this.finish |= this.clusterFinishes[cluster];
+      this.clusterFlags[cluster] = flags;
+      this.flags |= flags;
     });
   }
 }

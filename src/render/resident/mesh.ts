@@ -7,11 +7,13 @@ import { buildClusters, type Clusters } from "../../mesh/clusters.js";
 import type { Attribute, Mesh } from "../../mesh/mesh.js";
 import { type Normals, normalsOf } from "../../mesh/normals.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
+import type { Legend } from "../../scene/color-by.js";
 import type { Heap } from "../heap.js";
+import type { Steps } from "../steps.js";
 import { ClusterBounds } from "./cluster-bounds.js";
+import type { StoredClusters } from "./stored-clusters.js";
 
-/** Work in steps, between which its caller may do other things. It yields the share that is done. */
-export type Steps<Result> = Generator<number, Result>;
+const VALUES_A_STEP = 2 ** 18;
 
 /** A pose is cut into clusters as it is at rest, so that its picture does not depend on which pose came first. */
 export function* uploadMesh(heap: Heap, mesh: Mesh): Steps<ResidentMesh> {
@@ -25,22 +27,16 @@ export function* uploadMesh(heap: Heap, mesh: Mesh): Steps<ResidentMesh> {
   return new ResidentMesh(heap, mesh, clusters, rest === mesh ? normals : normalsOf(mesh));
 }
 
-/** Where the kernel finds a mesh's clusters. It is plain data, so that another thread can be sent it. */
-export interface StoredClusters extends Omit<Clusters, "primitives" | "corners"> {
-  /** Addresses, or 0 for an attribute that the mesh lacks. */
-  readonly vertices: number;
-  readonly triangles: number;
-  readonly uvs: number;
-  readonly colors: number;
-}
-
 /** A mesh's clusters in the kernel's memory, scaled to fit the unit sphere. */
 export class ResidentMesh {
   readonly stored: StoredClusters;
   mesh: Mesh;
   bounds: ClusterBounds;
+  isFreed = false;
   #bvh = { nodes: 0, leaves: 0 };
-  /** Kept only for a mesh that deforms. */
+  /** For each property that it has been coloured by: the address of its values, and the range that they are scaled to. */
+  readonly #values = new Map<string, { address: number; legend: Legend }>();
+  /** Kept only for a mesh that deforms or has properties. */
   readonly #corners: Uint32Array | undefined;
   readonly #heap: Heap;
 
@@ -49,7 +45,7 @@ export class ResidentMesh {
     const { uvs, colors } = mesh.attributes;
     this.#heap = heap;
     this.mesh = mesh;
-    this.#corners = mesh.rest && corners;
+    this.#corners = mesh.rest || mesh.attributes.properties ? corners : undefined;
     this.stored = {
       ...ranges,
       triangles: heap.store(primitives),
@@ -81,9 +77,42 @@ export class ResidentMesh {
   /** Moves the vertices to another pose of the same mesh. */
   pose(mesh: Mesh): void {
     if (mesh === this.mesh || !this.#corners) return;
+    const { colors } = mesh.attributes;
+    const before = this.mesh;
     this.mesh = mesh;
+    if (colors && colors !== before.attributes.colors)
+      this.#storeAttribute(colors, 4, this.#corners, this.stored.colors);
+    if (mesh.positions === before.positions) return;
     this.bounds = this.#storeVertices(this.#corners, normalsOf(mesh));
     this.#freeBvh();
+  }
+
+  /** The address of a property's values, as fractions of the legend's range, once `storeValues` has been through. */
+  valuesFor(legend: Legend): number {
+    const stored = this.#values.get(legend.label);
+    return stored?.legend === legend ? stored.address : 0;
+  }
+
+  *storeValues(legend: Legend): Steps<void> {
+    const { label, min, max } = legend;
+    const { indices, attributes } = this.mesh;
+    const [given, corners] = [attributes.properties?.get(label), this.#corners];
+    if (!given || !corners || this.valuesFor(legend)) return;
+    yield 0;
+    const values = new Float32Array(corners.length);
+    for (let first = 0; first < values.length; first += VALUES_A_STEP) {
+      for (let at = first; at < Math.min(values.length, first + VALUES_A_STEP); at++) {
+        values[at] = Math.min(1, Math.max(0, (given[indices[corners[at]]] - min) / (max - min) || 0));
+      }
+      yield first / values.length;
+    }
+    if (this.isFreed || this.valuesFor(legend)) return;
+    this.#heap.free(this.#values.get(label)?.address ?? 0);
+    this.#values.set(label, { address: this.#heap.store(new Uint32Array(values.buffer)), legend });
+  }
+
+  get hasBvh(): boolean {
+    return this.#bvh.nodes !== 0;
   }
 
   /** The address of its BVH, built on first use from the nodes of any one instance. */
@@ -99,9 +128,10 @@ export class ResidentMesh {
   }
 
   free(): void {
+    this.isFreed = true;
     this.#freeBvh();
     const { vertices, triangles, uvs, colors } = this.stored;
-    this.#heap.free(vertices, triangles, uvs, colors);
+    this.#heap.free(vertices, triangles, uvs, colors, ...Array.from(this.#values.values(), ({ address }) => address));
   }
 
   #freeBvh(): void {
@@ -125,10 +155,15 @@ export class ResidentMesh {
     return new ClusterBounds(floats, new Uint32Array(buffer, this.stored.triangles, this.mesh.count), this.stored);
   }
 
-  #storeAttribute(attribute: Attribute<Float32Array | Uint8Array>, width: number, corners: Uint32Array): number {
+  #storeAttribute(
+    attribute: Attribute<Float32Array | Uint8Array>,
+    width: number,
+    corners: Uint32Array,
+    reused = 0,
+  ): number {
     const { values, indices = this.mesh.indices } = attribute;
     const length = width * corners.length;
-    const address = this.#heap.allocate(length * values.BYTES_PER_ELEMENT);
+    const address = reused || this.#heap.allocate(length * values.BYTES_PER_ELEMENT);
     const stored = new (values instanceof Float32Array ? Float32Array : Uint8Array)(
       this.#heap.memory.buffer,
       address,

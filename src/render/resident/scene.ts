@@ -1,62 +1,65 @@
-import { Finish, Frame, Instance, Node, TRIANGLE_BITS } from "../../kernel/layout.js";
-import { MultiLinkList, type SlotList } from "../../list/multi-link-list.js";
+import { MaterialFlag, TRIANGLE_BITS } from "../../kernel/layout.js";
+import { writeFrame } from "../../kernel/write.js";
+import { ItemLists } from "../../list/item-lists.js";
 import type { Sphere } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
-import type { Axis } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { CLAY } from "../../mesh/material.js";
-import type { Mesh } from "../../mesh/mesh.js";
-import { Placement } from "../../scene/node.js";
+import type { Legend } from "../../scene/color-by.js";
+import { AT_ORIGIN, Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
+import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
-import { DetailLevels } from "../detail/levels.js";
 import { createFloor, placeFloor } from "../floor.js";
 import type { Heap } from "../heap.js";
 import type { Lens } from "../lens.js";
-import { MAX_THREADS } from "../options.js";
-import { ResidentInstance } from "./instance.js";
+import type { RenderOptions } from "../options.js";
+import { type Steps, stretch } from "../steps.js";
+import type { Style } from "../style.js";
+import type { ResidentInstance } from "./instance.js";
+import { type ClusterLists, InstanceTable } from "./instances.js";
+import { Looks } from "./looks.js";
 import { ResidentMaterials } from "./materials.js";
-import { type ResidentMesh, type Steps, uploadMesh } from "./mesh.js";
+import type { ResidentMesh } from "./mesh.js";
+import { canHold, ResidentMeshes } from "./meshes.js";
+import { ResidentRamp } from "./ramp.js";
 
-const SLOTS = 2 + MAX_THREADS;
-const MOST_NODES = 2 ** (31 - TRIANGLE_BITS);
+const LIST_NAMES = ["drawn", "visible", "reflective"] as const;
 
-/** Every cluster of every instance is a node of one multi-link list, whose links the kernel walks. */
-export interface ClusterLists {
-  readonly all: SlotList;
-  readonly visible: SlotList;
-  /** One for each thread. A cluster on the border between two bands is in both. */
-  readonly bands: readonly SlotList[];
-}
-
-/** A mesh is stored once for all its objects, unless it is a pose, which is its object's own. */
-const ownerOf = (object: SceneObject): Mesh | SceneObject => (object.mesh.rest ? object : object.mesh);
-
-const canHold = ({ mesh }: ResidentMesh, object: SceneObject): boolean =>
-  (mesh.rest ?? mesh) === (object.mesh.rest ?? object.mesh) && !mesh.rest === !object.mesh.rest;
-
-/** A scene's copy in the kernel's memory, which `update` keeps in step with it. */
+/** A scene's copy in the kernel's memory. It serves every view of the scene, and never changes the scene itself. */
 export class ResidentScene {
   /** Places render space, in which the scene fits the unit sphere, in the world. */
-  space = new Placement(mat4.IDENTITY, mat4.IDENTITY);
-  /** Those to draw in this frame. */
+  space = AT_ORIGIN;
+  /** The moment that the last view asked for, and the instances that it draws. */
+  pose: Pose = IN_PLACE;
   instances: readonly ResidentInstance[] = [];
-  clusters: ClusterLists = createLists(new Int32Array());
-  readonly detail: DetailLevels;
+  /** Of those instances: the ones that the last pass may see, and the ones with a mirror on them. */
+  lists = new ItemLists<ResidentInstance, (typeof LIST_NAMES)[number]>(LIST_NAMES);
+  readonly meshes: ResidentMeshes;
+  readonly #scene: Scene;
+  readonly #heap: Heap;
+  readonly #materials: ResidentMaterials;
+  readonly #ramp: ResidentRamp;
+  readonly #played = { pose: new SeparatePose(), time: Number.NaN, animation: 0 };
   /** Counts this scene's frames, for the kernel to tell which clusters showed in the last. */
   #stamp = 2;
   #sphere: Sphere | undefined;
   #floor: SceneObject | undefined;
-  #byObject = new Map<SceneObject, ResidentInstance>();
-  #blocks = { records: 0, nodes: 0, links: 0 };
-  readonly #meshes = new Map<Mesh | SceneObject, ResidentMesh>();
-  readonly #materials: ResidentMaterials;
-  readonly #heap: Heap;
+  #legend: Legend | undefined;
+  #table: InstanceTable | undefined;
+  /** How many materials were left when those that nothing uses were last freed. */
+  #materialsKept = 0;
 
-  constructor(heap: Heap) {
+  constructor(heap: Heap, scene: Scene) {
     this.#heap = heap;
+    this.#scene = scene;
+    this.meshes = new ResidentMeshes(heap);
     this.#materials = new ResidentMaterials(heap);
-    this.detail = new DetailLevels(heap);
+    this.#ramp = new ResidentRamp(heap);
+  }
+
+  get clusters(): ClusterLists {
+    return (this.#table as InstanceTable).clusters;
   }
 
   /** How far from the middle of render space anything may be. Objects can move out of the sphere it was fitted to. */
@@ -66,67 +69,89 @@ export class ResidentScene {
     return this.instances.reduce((most, instance) => Math.max(most, reachOf(instance)), 1);
   }
 
-  instanceOf(object: SceneObject): ResidentInstance {
-    return this.#byObject.get(object) as ResidentInstance;
-  }
-
-  /** Uploads the meshes and pictures that are not here yet. */
-  *upload(objects: readonly SceneObject[]): Steps<void> {
-    const total = objects.reduce((sum, { mesh }) => sum + mesh.count, 1);
+  /** Uploads whatever a view needs that is not here yet. It yields before any work, and not at all if there is none. */
+  *upload(options: RenderOptions, style: Style): Steps<void> {
+    this.#seek(options);
+    if (style.hasFloor) this.#floor ??= createFloor();
+    const { legend, tellsPartsApart } = new Looks(this.#scene, options);
+    const objects = this.#objects();
+    const meshes = objects.map((object) => this.pose.meshOf(object));
+    const total = meshes.reduce((sum, { count }) => sum + count, 1);
     let done = 0;
-    for (const object of objects) {
-      const stored = this.#meshes.get(ownerOf(object));
-      if (!stored || !canHold(stored, object)) {
-        const steps = uploadMesh(this.#heap, object.mesh);
-        let step = steps.next();
-        for (; !step.done; step = steps.next()) yield (done + step.value * object.mesh.count) / total;
-        this.#drop(ownerOf(object));
-        this.#meshes.set(ownerOf(object), step.value);
-        this.#byObject.clear();
+    for (let index = 0; index < objects.length; index++) {
+      const [object, mesh] = [objects[index], meshes[index]];
+      const [from, to] = [done / total, (done + mesh.count) / total];
+      done += mesh.count;
+      if (!this.meshes.find(object, mesh)) yield* stretch(this.meshes.upload(object, mesh), from, to);
+      const whole = this.meshes.find(object, mesh) as ResidentMesh;
+      if (tellsPartsApart) yield* stretch(this.meshes.split(whole), from, to);
+      if (legend && !legend.axis) {
+        const pieces = tellsPartsApart ? this.meshes.piecesOf(whole) : [];
+        for (const stored of pieces.length > 0 ? pieces : [whole]) yield* stretch(stored.storeValues(legend), from, to);
       }
-      done += object.mesh.count;
-      for (const material of object.materials) {
-        this.#materials.addressOf(material);
-        if (material.texture) yield done / total;
-      }
+      yield* stretch(this.#materials.upload(object.materials), to, to);
     }
   }
 
-  /** With `floorUp`, the frame has a floor at right angles to that axis. */
-  update(scene: Scene, floorUp?: Axis): void {
-    this.#fitSpace(scene.extent.sphere);
-    if (floorUp) {
-      this.#floor ??= createFloor();
-      placeFloor(this.#floor, scene, floorUp);
+  /** Brings the records in step with the scene and a view of it, for which all has been uploaded. */
+  update(options: RenderOptions, style: Style): void {
+    const looks = new Looks(this.#scene, options);
+    this.#seek(options);
+    this.#legend = looks.legend;
+    this.#fitSpace(this.#scene.extent.sphere);
+    if (this.#floor && style.hasFloor) placeFloor(this.#floor, this.#scene, style.up);
+    const instances: ResidentInstance[] = [];
+    let isRepainted = false;
+    for (const { object, whole, pieces } of this.#currentTable().objects) {
+      if (whole.place.isScenery && !style.hasFloor) continue;
+      const world = this.pose.worldOf(object);
+      whole.mesh.pose(this.pose.meshOf(object));
+      for (const instance of looks.tellsPartsApart && pieces.length > 0 ? pieces : [whole]) {
+        const appearance = looks.appearanceOf(instance, world);
+        if (!appearance || instance.mesh.clusterCount === 0) continue;
+        isRepainted ||= instance.materials !== object.materials;
+        instance.update(appearance, this.space, this.#materials);
+        if (instance.hasSize) instances.push(instance);
+      }
     }
-    for (const level of this.detail.takeArrived()) this.#meshes.set(level.mesh, level);
-    const own = scene.objects.filter(({ mesh }) => mesh.count > 0);
-    const floor = this.#floor ? [this.#floor] : [];
-    const objects = [...own, ...floor, ...own.flatMap((object) => this.detail.standInsFor(object))];
-    if (!this.#holds(objects)) this.#rebuild(objects);
-
-    let repainted = false;
-    for (const instance of this.#byObject.values()) {
-      instance.mesh.pose(instance.object.mesh);
-      repainted = instance.update(this.space, this.#materials) || repainted;
+    if (isRepainted || this.#materials.count > 2 * this.#materialsKept) this.#freeUnusedMaterials();
+    this.instances = instances;
+    this.lists.clear("reflective");
+    for (const instance of instances) {
+      this.lists.link("drawn", instance);
+      if (instance.flags & MaterialFlag.reflective && instance.isSurface) this.lists.link("reflective", instance);
     }
-    if (repainted) this.#materials.keepOnly(new Set([CLAY, ...objects.flatMap(({ materials }) => materials)]));
-    this.instances = (floorUp ? [...own, ...floor] : own)
-      .map((object) => this.instanceOf(object))
-      .filter(({ hasSize }) => hasSize);
-    scene.lists.clear("reflective");
-    for (const { object, finish, isSurface } of this.instances) {
-      if (finish & Finish.reflective && isSurface) scene.lists.link("reflective", object);
-    }
-    this.#heap.setInt(Frame.nodes, this.#blocks.nodes);
-    this.#heap.setInt(Frame.stamp, ++this.#stamp);
   }
 
   /** Swaps this frame's instances for simpler ones where that cannot be seen. A mirror could magnify the difference. */
-  reduceDetail(lens: Lens, aa: number): void {
-    if (this.instances.some(({ finish }) => finish & Finish.reflective)) return;
-    this.detail.order(this.instances);
-    this.instances = this.instances.map((instance) => this.instanceOf(this.detail.choose(instance, lens, aa)));
+  reduceDetail(lens: Lens, aa: number, needsBvh: boolean): void {
+    const { detail } = this.meshes;
+    if (this.instances.some(({ flags }) => flags & MaterialFlag.reflective)) return;
+    detail.order(this.instances);
+    if (!detail.hasLevels) return;
+    const levelsOf = new Map(this.#table?.objects.map(({ whole, levels }) => [whole, levels]));
+    this.instances = this.instances.map((instance) => {
+      const { appearance } = instance;
+      const usable = levelsOf.get(instance)?.filter(({ mesh }) => mesh.hasBvh || !needsBvh);
+      // A level has no properties to be coloured by.
+      if (!appearance || !usable || appearance.values) return instance;
+      const level = usable.findLast(({ mesh }) => detail.passesFor(mesh, instance, lens, aa));
+      level?.update(appearance, this.space, this.#materials);
+      return level ?? instance;
+    });
+  }
+
+  /** The instances that a frame like the last one may draw, at any level of detail. */
+  withLevels(): ResidentInstance[] {
+    const drawn = new Set(this.instances);
+    const objects = this.meshes.detail.hasLevels ? (this.#table?.objects ?? []) : [];
+    return [...drawn, ...objects.flatMap(({ whole, levels }) => (drawn.has(whole) ? levels : []))];
+  }
+
+  /** Points the frame record at this scene. */
+  attach(): void {
+    if (this.#legend) this.#ramp.use(this.#legend, this.space);
+    writeFrame(this.#heap, { nodes: this.#table?.nodes, stamp: ++this.#stamp });
   }
 
   /** The instance that a triangle's id belongs to. */
@@ -138,17 +163,64 @@ export class ResidentScene {
   }
 
   free(): void {
-    for (const owner of this.#meshes.keys()) this.#drop(owner);
+    this.meshes.keepOnly(new Set());
     this.#materials.keepOnly(new Set());
-    this.#heap.free(...Object.values(this.#blocks));
+    this.#ramp.free();
+    this.#table?.free();
   }
 
-  #drop(owner: Mesh | SceneObject): void {
-    const resident = this.#meshes.get(owner);
-    if (!resident) return;
-    this.detail.abandon(resident.mesh);
-    resident.free();
-    this.#meshes.delete(owner);
+  #seek({ time, animation = 0 }: RenderOptions): void {
+    const played = this.#played;
+    this.pose = time === undefined || this.#scene.animations.length === 0 ? IN_PLACE : played.pose;
+    if (time === undefined || (time === played.time && animation === played.animation)) return;
+    Object.assign(played, { time, animation });
+    this.#scene.pose(time, animation, played.pose);
+  }
+
+  #objects(): SceneObject[] {
+    const objects = this.#scene.objects.filter(({ mesh }) => mesh.count > 0);
+    return this.#floor ? [...objects, this.#floor] : objects;
+  }
+
+  #currentTable(): InstanceTable {
+    const { meshes, pose } = this;
+    const objects = this.#objects();
+    meshes.detail.uploadArrived();
+    const isCurrent = this.#table?.objects.every(
+      ({ object, whole, pieces, levels }, index) =>
+        object === objects[index] &&
+        !whole.mesh.isFreed &&
+        canHold(whole.mesh, pose.meshOf(object)) &&
+        pieces.length === meshes.piecesOf(whole.mesh).length &&
+        levels.length === meshes.detail.levelsOf(whole.mesh).length,
+    );
+    if (isCurrent && this.#table?.objects.length === objects.length) return this.#table;
+
+    const wholes = objects.map((object) => meshes.find(object, pose.meshOf(object)) as ResidentMesh);
+    meshes.keepOnly(new Set(wholes));
+    this.#table?.free();
+    // Cleared first, in case there is no room for the new one.
+    this.#table = undefined;
+    const versions = wholes.map((whole, index) => {
+      return { object: objects[index], whole, pieces: meshes.piecesOf(whole), levels: meshes.detail.levelsOf(whole) };
+    });
+    this.#table = new InstanceTable(this.#heap, versions, this.#floor);
+    this.lists = new ItemLists(LIST_NAMES);
+    return this.#table;
+  }
+
+  #freeUnusedMaterials(): void {
+    const used = new Set([CLAY]);
+    for (const { object, whole, pieces, levels } of this.#table?.objects ?? []) {
+      for (const material of object.materials) used.add(material);
+      for (const instance of [whole, ...pieces, ...levels]) {
+        // One that this view does not draw may still point at a material that its object has since lost.
+        if (instance.materials !== object.materials) instance.materials = [];
+        used.add(instance.appearance?.override ?? CLAY);
+      }
+    }
+    this.#materials.keepOnly(used);
+    this.#materialsKept = used.size;
   }
 
   #fitSpace(sphere: Sphere): void {
@@ -160,50 +232,4 @@ export class ResidentScene {
       mat4.multiply(mat4.scaling([1 / radius, 1 / radius, 1 / radius]), mat4.translation(vec3.scale(center, -1))),
     );
   }
-
-  #holds(objects: readonly SceneObject[]): boolean {
-    const isHeld = (object: SceneObject): boolean =>
-      this.#byObject.has(object) && canHold(this.instanceOf(object).mesh, object);
-    return objects.length === this.#byObject.size && objects.every(isHeld);
-  }
-
-  #rebuild(objects: readonly SceneObject[]): void {
-    const heap = this.#heap;
-    const owners = new Set(objects.map(ownerOf));
-    for (const owner of this.#meshes.keys()) if (!owners.has(owner)) this.#drop(owner);
-    this.#byObject = new Map();
-    Array.from(this.upload(objects));
-    const meshes = objects.map((object) => this.#meshes.get(ownerOf(object)) as ResidentMesh);
-    const nodeCount = meshes.reduce((sum, { clusterCount }) => sum + clusterCount, 0);
-    if (nodeCount > MOST_NODES) throw new Error("the scene has more triangles than the renderer can number");
-
-    const linkCount = 2 * SLOTS * nodeCount;
-    heap.free(...Object.values(this.#blocks));
-    const blocks = { records: 0, nodes: 0, links: 0 };
-    this.#blocks = blocks;
-    blocks.records = heap.allocate(objects.length * Instance.size);
-    blocks.nodes = heap.allocate(nodeCount * Node.size);
-    blocks.links = heap.allocate(4 * linkCount);
-    this.clusters = createLists(new Int32Array(heap.memory.buffer, blocks.links, linkCount));
-
-    let firstNode = 0;
-    objects.forEach((object, index) => {
-      const record = blocks.records + index * Instance.size;
-      const place = {
-        record,
-        firstNode,
-        nodes: blocks.nodes + firstNode * Node.size,
-        isScenery: object === this.#floor,
-      };
-      this.#byObject.set(object, new ResidentInstance(heap, object, meshes[index], place));
-      firstNode += meshes[index].clusterCount;
-    });
-  }
-}
-
-function createLists(links: Int32Array): ClusterLists {
-  const list = new MultiLinkList(SLOTS, links);
-  const [all, visible, ...bands] = list.slots;
-  while (all.size < list.capacity) all.append(list.create());
-  return { all, visible, bands };
 }

@@ -1,10 +1,9 @@
 // Rasterizes the clusters of one band of rows: depths and ids only.
-import { Band, Effect, Finish, Frame, Instance, Node, SUBPIXELS, TRIANGLE_BITS } from "../../layout";
 import { laneOffsets } from "../compact";
 import {
   bottomOf,
   cornerOf,
-  finishOf,
+  flagsOf,
   hasEffect,
   intersect,
   isEmpty,
@@ -18,7 +17,8 @@ import {
   topOf,
 } from "../frame";
 import { add, allW, allX, allY, allZ, div, greater, lesser, mad, mul, splat, sub, truncate } from "../lanes";
-import { Scratch, scratch } from "../scratch";
+import { Band, Effect, Frame, Instance, MaterialFlag, Node, Scratch, SUBPIXELS, TRIANGLE_BITS } from "../layout";
+import { scratch } from "../scratch";
 import { transformPoint } from "../vector";
 import { classifyVertices, fillClippedTriangle, isBoxUncut, outcodeAt } from "./clip";
 import { firstSample, projectVertices } from "./project";
@@ -139,7 +139,7 @@ function markTiles(area: v128): void {
 /** Back faces run clockwise on the screen, which gives them a positive area, unless they are mirrored. */
 export function culledSignOf(node: usize): i32 {
   const instance = load<usize>(node, Node.instance);
-  const isSingleSided = (finishOf(load<usize>(node, Node.material)) & Finish.singleSided) !== 0;
+  const isSingleSided = (flagsOf(load<usize>(node, Node.material)) & MaterialFlag.singleSided) !== 0;
   if (!isSingleSided && !hasEffect(Effect.cullBack) && !load<bool>(instance, Instance.cullsBack)) return 0;
   return load<bool>(instance, Instance.mirrored) ? -1 : 1;
 }

@@ -1,38 +1,40 @@
 // Cuts triangles and lines at the near and far planes, a guard band around the picture, a mirror and the section.
-import { CLIP_PLANES, Frame, Instance, Node, VERTEX_BYTES } from "../../layout";
 import { cornerOf } from "../frame";
 import { allW, allX, allY, allZ, dot, mad, mix, splat, sub } from "../lanes";
-import { Scratch, scratch } from "../scratch";
+import { CLIP_PLANES, Frame, Instance, Node, PlaneGroup, POLYGON_BYTES, Scratch, VERTEX_BYTES } from "../layout";
+import { scratch } from "../scratch";
 import { transformPoint } from "../vector";
 import { fillLargeTriangle } from "./large";
 import { toScreen } from "./project";
 
-const GROUP_BYTES = 64;
-const POLYGON_BYTES = 512;
 /** The host puts the section last, so that scenery can ignore it. */
 const SECTION_PLANE = CLIP_PLANES - 1;
 
 /** A point's heights above a group of four planes. */
 function heights(group: i32, point: v128): v128 {
-  const planes = Frame.clipPlanes + group * GROUP_BYTES;
+  const planes = Frame.clipPlanes + group * PlaneGroup.size;
   const partial = dot(
-    v128.load(planes),
-    v128.load(planes, 16),
-    v128.load(planes, 32),
+    v128.load(planes, PlaneGroup.x),
+    v128.load(planes, PlaneGroup.y),
+    v128.load(planes, PlaneGroup.depth),
     allX(point),
     allY(point),
     allZ(point),
   );
-  return mad(v128.load(planes, 48), allW(point), partial);
+  return mad(v128.load(planes, PlaneGroup.w), allW(point), partial);
 }
 
 /** How far a box of clip space can reach from its centre towards each plane of a group. */
 function reaches(group: i32, reach: v128): v128 {
-  const planes = Frame.clipPlanes + group * GROUP_BYTES;
-  const x = f32x4.abs(v128.load(planes));
-  const y = f32x4.abs(v128.load(planes, 16));
-  const depth = f32x4.abs(v128.load(planes, 32));
-  return mad(f32x4.abs(v128.load(planes, 48)), allW(reach), dot(x, y, depth, allX(reach), allY(reach), allZ(reach)));
+  const planes = Frame.clipPlanes + group * PlaneGroup.size;
+  const x = f32x4.abs(v128.load(planes, PlaneGroup.x));
+  const y = f32x4.abs(v128.load(planes, PlaneGroup.y));
+  const depth = f32x4.abs(v128.load(planes, PlaneGroup.depth));
+  return mad(
+    f32x4.abs(v128.load(planes, PlaneGroup.w)),
+    allW(reach),
+    dot(x, y, depth, allX(reach), allY(reach), allZ(reach)),
+  );
 }
 
 export function isBoxUncut(center: v128, reach: v128): bool {
@@ -121,7 +123,7 @@ export function fillClippedTriangle(triangle: u32, planes: i32, id: i32, culledS
   }
 }
 
-/** The part of a line in front of the given planes, as shares of its length in lanes 0 and 1. It may be empty. */
+/** The part of a line in front of the given planes, as fractions of its length in lanes 0 and 1. It may be empty. */
 export function clipLine(from: v128, to: v128, planes: i32): v128 {
   let start: f32 = 0;
   let end: f32 = 1;

@@ -1,5 +1,5 @@
-import { Frame } from "../../layout";
 import { choose } from "../lanes";
+import { Frame } from "../layout";
 
 /**
  * Gives the triangle those of four samples that it covers and is nearest at. Of equally near triangles the

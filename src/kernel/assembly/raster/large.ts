@@ -1,7 +1,7 @@
 // Large triangles, by blocks of 8 by 8 samples. Their edge functions need 64 bits, but within a block 32 will do.
-import { SUBPIXELS } from "../../layout";
 import { bottomOf, intersect, leftOf, rightOf, sampleOffset, topOf } from "../frame";
 import { allZ, greater, laneNumbers, lesser, mad, splat, toFloats } from "../lanes";
+import { SUBPIXELS } from "../layout";
 import { isInside, testDepths } from "./depth-test";
 import { firstSample } from "./project";
 

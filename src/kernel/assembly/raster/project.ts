@@ -1,7 +1,7 @@
 // From a cluster's vertices to the screen.
-import { Frame, Instance, Node, SUBPIXEL_BITS, SUBPIXELS, VERTEX_BYTES } from "../../layout";
 import { add, allW, allX, allY, allZ, div, dot, firsts, fourths, mul, seconds, splat, splatAt, thirds } from "../lanes";
-import { Scratch, scratch } from "../scratch";
+import { Frame, Instance, Node, Scratch, SUBPIXEL_BITS, SUBPIXELS, VERTEX_BYTES } from "../layout";
+import { scratch } from "../scratch";
 
 /** Adding this to a float below 2^22 rounds it to a whole number, which is then found in its low bits. */
 const ROUNDER: f32 = 12582912;

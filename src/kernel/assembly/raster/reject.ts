@@ -1,8 +1,8 @@
 // At terminal sizes most triangles fall between the samples. These are dropped, sixteen at a time, before any set-up.
-import { Node } from "../../layout";
-import { laneBytes, packLanes } from "../compact";
+import { laneCount, packLanes } from "../compact";
 import { laneNumbers } from "../lanes";
-import { Scratch, scratch } from "../scratch";
+import { Node, Scratch } from "../layout";
+import { scratch } from "../scratch";
 
 /** A cell keeps four bits of a vertex's column and four of its row, which tells vertices apart within this many samples. */
 export const CELL_RANGE = 15;
@@ -62,7 +62,7 @@ export function findCandidates(node: usize, tiny: bool): i32 {
         end,
         packLanes(v128.bitselect(v128.load(triangles + 4 * number), numbers, i32x4.splat(0xffffff)), kept),
       );
-      end += laneBytes(kept);
+      end += 4 * laneCount(kept);
       numbers = i32x4.add(numbers, i32x4.splat(4 << 24));
     }
   }

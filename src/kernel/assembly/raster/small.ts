@@ -1,6 +1,5 @@
 // Small triangles: set up four at a time in 32 bits, then filled four samples at a time.
-import { Frame, SUBPIXEL_BITS } from "../../layout";
-import { laneBytes, laneOffsets, packLanes } from "../compact";
+import { laneCount, laneOffsets, packLanes } from "../compact";
 import { cornerOf } from "../frame";
 import {
   allW,
@@ -17,28 +16,14 @@ import {
   thirds,
   toFloats,
 } from "../lanes";
-import { Scratch, scratch } from "../scratch";
+import { Edge, Frame, Scratch, Setup, SUBPIXEL_BITS } from "../layout";
+import { scratch } from "../scratch";
 import { isInside, testDepths } from "./depth-test";
 import { fillLargeTriangle } from "./large";
 import { firstSample, screenVertex } from "./project";
 
 /** Samples across, beyond which filling by blocks is quicker. */
 const LARGEST = 40;
-
-/** Four triangles side by side. An edge is its function at the box's first sample, its step right and its step down. */
-enum Setup {
-  edgeA = 0,
-  edgeB = 48,
-  edgeC = 96,
-  depthAtA = 144,
-  towardsB = 160,
-  towardsC = 176,
-  id = 192,
-  offset = 208,
-  width = 224,
-  height = 240,
-  size = 256,
-}
 
 function minus(a: v128, b: v128): v128 {
   return i32x4.sub(a, b);
@@ -59,39 +44,57 @@ function setUpEdge(edge: usize, x: v128, y: v128, runX: v128, runY: v128, flip: 
   // The top-left rule: a sample exactly on an edge is inside only if right > 0, or right = 0 and down > 0.
   const bias = i32x4.le_s(right, i32x4.gt_s(down, i32x4.splat(0)));
   const value = i32x4.add(i32x4.add(i32x4.mul(right, x), i32x4.mul(down, y)), bias);
-  v128.store(edge, i32x4.shl(down, SUBPIXEL_BITS), 32);
-  v128.store(edge, i32x4.shl(right, SUBPIXEL_BITS), 16);
-  v128.store(edge, value);
+  v128.store(edge, i32x4.shl(down, SUBPIXEL_BITS), Edge.down);
+  v128.store(edge, i32x4.shl(right, SUBPIXEL_BITS), Edge.right);
+  v128.store(edge, value, Edge.first);
   return value;
 }
 
+/** One corner of one of the four candidates at `four`. */
 function cornerAt(four: usize, lane: i32, corner: i32): v128 {
   return screenVertex(load<u8>(four + 4 * lane + corner));
 }
 
+// One coordinate of the same corner of four candidates. The compiler shares the loads and shuffles of the three.
+
+function xsOf(four: usize, corner: i32): v128 {
+  return firsts(
+    cornerAt(four, 0, corner),
+    cornerAt(four, 1, corner),
+    cornerAt(four, 2, corner),
+    cornerAt(four, 3, corner),
+  );
+}
+
+function ysOf(four: usize, corner: i32): v128 {
+  return seconds(
+    cornerAt(four, 0, corner),
+    cornerAt(four, 1, corner),
+    cornerAt(four, 2, corner),
+    cornerAt(four, 3, corner),
+  );
+}
+
+function depthsOf(four: usize, corner: i32): v128 {
+  return thirds(
+    cornerAt(four, 0, corner),
+    cornerAt(four, 1, corner),
+    cornerAt(four, 2, corner),
+    cornerAt(four, 3, corner),
+  );
+}
+
 /** Sets up four candidates, and returns a bit for each that needs filling. Large ones it hands on instead. */
 function setUp(setup: usize, four: usize, firstId: i32, culledSign: i32, area: v128): i32 {
-  const a0 = cornerAt(four, 0, 0);
-  const a1 = cornerAt(four, 1, 0);
-  const a2 = cornerAt(four, 2, 0);
-  const a3 = cornerAt(four, 3, 0);
-  const ax = firsts(a0, a1, a2, a3);
-  const ay = seconds(a0, a1, a2, a3);
-  const aDepth = thirds(a0, a1, a2, a3);
-  const b0 = cornerAt(four, 0, 1);
-  const b1 = cornerAt(four, 1, 1);
-  const b2 = cornerAt(four, 2, 1);
-  const b3 = cornerAt(four, 3, 1);
-  const bx = firsts(b0, b1, b2, b3);
-  const by = seconds(b0, b1, b2, b3);
-  const bDepth = thirds(b0, b1, b2, b3);
-  const c0 = cornerAt(four, 0, 2);
-  const c1 = cornerAt(four, 1, 2);
-  const c2 = cornerAt(four, 2, 2);
-  const c3 = cornerAt(four, 3, 2);
-  const cx = firsts(c0, c1, c2, c3);
-  const cy = seconds(c0, c1, c2, c3);
-  const cDepth = thirds(c0, c1, c2, c3);
+  const ax = xsOf(four, 0);
+  const ay = ysOf(four, 0);
+  const aDepth = depthsOf(four, 0);
+  const bx = xsOf(four, 1);
+  const by = ysOf(four, 1);
+  const bDepth = depthsOf(four, 1);
+  const cx = xsOf(four, 2);
+  const cy = ysOf(four, 2);
+  const cDepth = depthsOf(four, 2);
 
   const zero = i32x4.splat(0);
   const span = i32x4.max_s(minus(most(ax, bx, cx), least(ax, bx, cx)), minus(most(ay, by, cy), least(ay, by, cy)));
@@ -123,11 +126,12 @@ function setUp(setup: usize, four: usize, firstId: i32, culledSign: i32, area: v
   const mayCover = v128.and(i32x4.gt_s(i32x4.min_s(width, height), zero), v128.or(coversFirstSample, hasMoreSamples));
   const isDrawn = i32x4.gt_s(i32x4.abs(doubleArea), i32x4.max_s(i32x4.mul(doubleArea, i32x4.splat(culledSign)), zero));
   const toFill = i32x4.bitmask(v128.andnot(v128.and(mayCover, isDrawn), isLarge));
-  return v128.any_true(isLarge) ? toFill | (i32x4.bitmask(isLarge) << 4) : toFill;
+  if (v128.any_true(isLarge)) handOnLarge(four, i32x4.bitmask(isLarge), firstId, culledSign, area);
+  return toFill;
 }
 
 function alongRow(edge: usize): v128 {
-  return i32x4.add(splatAt(edge), i32x4.mul(laneNumbers(), v128.load32_splat(edge, 16)));
+  return i32x4.add(splatAt(edge + Edge.first), i32x4.mul(laneNumbers(), v128.load32_splat(edge, Edge.right)));
 }
 
 /** `lane` is the address of one triangle's lane in a set-up. */
@@ -137,9 +141,9 @@ function fill(lane: usize): void {
   const depthAtA = v128.load32_splat(lane, Setup.depthAtA);
   const towardsB = v128.load32_splat(lane, Setup.towardsB);
   const towardsC = v128.load32_splat(lane, Setup.towardsC);
-  const downA = v128.load32_splat(lane, Setup.edgeA + 32);
-  const downB = v128.load32_splat(lane, Setup.edgeB + 32);
-  const downC = v128.load32_splat(lane, Setup.edgeC + 32);
+  const downA = v128.load32_splat(lane, Setup.edgeA + Edge.down);
+  const downB = v128.load32_splat(lane, Setup.edgeB + Edge.down);
+  const downC = v128.load32_splat(lane, Setup.edgeC + Edge.down);
   let topA = alongRow(lane + Setup.edgeA);
   let topB = alongRow(lane + Setup.edgeB);
   let topC = alongRow(lane + Setup.edgeC);
@@ -164,9 +168,9 @@ function fill(lane: usize): void {
     width -= 4;
     if (width <= 0) return;
     top += 16;
-    topA = i32x4.add(topA, i32x4.shl(v128.load32_splat(lane, Setup.edgeA + 16), 2));
-    topB = i32x4.add(topB, i32x4.shl(v128.load32_splat(lane, Setup.edgeB + 16), 2));
-    topC = i32x4.add(topC, i32x4.shl(v128.load32_splat(lane, Setup.edgeC + 16), 2));
+    topA = i32x4.add(topA, i32x4.shl(v128.load32_splat(lane, Setup.edgeA + Edge.right), 2));
+    topB = i32x4.add(topB, i32x4.shl(v128.load32_splat(lane, Setup.edgeB + Edge.right), 2));
+    topC = i32x4.add(topC, i32x4.shl(v128.load32_splat(lane, Setup.edgeC + Edge.right), 2));
   }
 }
 
@@ -187,9 +191,8 @@ export function fillCandidates(count: i32, firstId: i32, culledSign: i32, area: 
   for (let index = 0; index < count; index += 4, setup += Setup.size) {
     const four = scratch + Scratch.candidates + 4 * index;
     const lanes = setUp(setup, four, firstId, culledSign, area);
-    if (lanes > 15) handOnLarge(four, lanes >> 4, firstId, culledSign, area);
     v128.store(end, packLanes(i32x4.add(i32x4.splat(i32(setup)), laneOffsets()), lanes));
-    end += laneBytes(lanes);
+    end += 4 * laneCount(lanes);
   }
   for (let entry = list; entry < end; entry += 4) fill(load<usize>(entry));
 }

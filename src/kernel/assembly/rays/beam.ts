@@ -1,15 +1,7 @@
 // Tests many rays at once against the instances' boxes. Most rays of a frame pass nowhere near any.
-import { BvhNode, Frame, Instance } from "../../layout";
 import { choose, div, greater, lesser, splat, splatAt, sub } from "../lanes";
-import { Scratch, scratch } from "../scratch";
-
-/** A beam is a moving box: at distance t its corners are `low + t * lowStep` and `high + t * highStep`. */
-enum Beam {
-  low = 0,
-  lowStep = 16,
-  high = 32,
-  highStep = 48,
-}
+import { Beam, BvhNode, Frame, Instance, Scratch } from "../layout";
+import { scratch } from "../scratch";
 
 export function isBeamClear(
   low: v128,

@@ -1,8 +1,8 @@
 // Builds a bounding volume hierarchy with four children a node, by the surface area heuristic.
-import { BvhItem, BvhLeaf, BvhNode, Node, TRIANGLE_BITS } from "../../layout";
 import { nodeAt, triangleOf, vertexOf } from "../frame";
 import { add, greater, lesser, splat, sub } from "../lanes";
-import { Scratch, scratch } from "../scratch";
+import { BvhItem, BvhLeaf, BvhNode, Node, Scratch, TRIANGLE_BITS } from "../layout";
+import { scratch } from "../scratch";
 import { dot3 } from "../vector";
 
 const BINS = 16;
@@ -185,7 +185,7 @@ function positionAt(vertex: usize): v128 {
   return f32x4.replace_lane(v128.load(vertex), 3, 0);
 }
 
-/** The rounding of a position, as a share of the triangle's least height. */
+/** The rounding of a position, as a fraction of the triangle's least height. */
 function overlapOf(first: v128, second: v128): f32 {
   const along = dot3(first, second);
   const doubleArea = sqrt(max<f32>(1e-36, dot3(first, first) * dot3(second, second) - along * along));

@@ -1,29 +1,37 @@
 // Ray tracing's answer to the rasterizer: the same depths and ids, found by a ray through each sample.
-import { Frame, NO_TRIANGLE } from "../../layout";
 import { bottomOf, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
 import { allW, allX, allY, allZ, choose, mad, splat, sub, toFloats } from "../lanes";
+import { Frame, Gradient, NO_TRIANGLE } from "../layout";
 import { scaled } from "../vector";
 import { isBeamClear } from "./beam";
 import { firstHit, hitDistance } from "./trace";
 
-/** Unprojection is linear across the picture: `ray` holds its value at the first sample, and its two steps. */
+/** Unprojection is linear across the picture: `ray` is the `Gradient` of the origin or of the direction. */
 export function unproject(ray: usize, x: i32, y: i32): v128 {
-  return mad(v128.load(ray, 32), splat(f32(y)), mad(v128.load(ray, 16), splat(f32(x)), v128.load(ray)));
+  return mad(
+    v128.load(ray, Gradient.perY),
+    splat(f32(y)),
+    mad(v128.load(ray, Gradient.perX), splat(f32(x)), v128.load(ray, Gradient.first)),
+  );
 }
 
 /** Each component of a ray is least and greatest at corners of the area. */
 function extreme(ray: usize, area: v128, sign: f32): v128 {
   const right = choose(
-    f32x4.gt(scaled(v128.load(ray, 16), sign), splat(0)),
+    f32x4.gt(scaled(v128.load(ray, Gradient.perX), sign), splat(0)),
     allZ(toFloats(area)),
     sub(allX(toFloats(area)), splat(1)),
   );
   const down = choose(
-    f32x4.gt(scaled(v128.load(ray, 32), sign), splat(0)),
+    f32x4.gt(scaled(v128.load(ray, Gradient.perY), sign), splat(0)),
     allW(toFloats(area)),
     sub(allY(toFloats(area)), splat(1)),
   );
-  return mad(v128.load(ray, 32), down, mad(v128.load(ray, 16), right, v128.load(ray)));
+  return mad(
+    v128.load(ray, Gradient.perY),
+    down,
+    mad(v128.load(ray, Gradient.perX), right, v128.load(ray, Gradient.first)),
+  );
 }
 
 function seesNothing(area: v128): bool {

@@ -1,19 +1,20 @@
 // Follows one ray through the instances' BVH and each mesh's own, testing four boxes or triangles at a time.
+import { flagsOf, hasEffect, isSeeThrough, nodeOf } from "../frame";
+import { add, allX, allY, allZ, crossTerm, div, dot, greater, lesser, mad, mul, splat, sub } from "../lanes";
 import {
   BvhLeaf,
   BvhNode,
   Effect,
-  Finish,
   Frame,
   Instance,
   Material,
+  MaterialFlag,
   NO_TRIANGLE,
   Node,
+  Scratch,
   TRIANGLE_BITS,
-} from "../../layout";
-import { finishOf, hasEffect, isSeeThrough, nodeOf } from "../frame";
-import { add, allX, allY, allZ, crossTerm, div, dot, greater, lesser, mad, mul, splat, sub } from "../lanes";
-import { Scratch, scratch } from "../scratch";
+} from "../layout";
+import { scratch } from "../scratch";
 import { opacityAt } from "../shade/opacity";
 import { dot3, heightAbove, transformDirection, transformPoint } from "../vector";
 import { awayFromZero } from "./beam";
@@ -49,7 +50,7 @@ export function hitDistance(): f32 {
   return farthest;
 }
 
-/** The share of light that gets along a ray. */
+/** The fraction of light that gets along a ray. */
 export function lightAlong(origin: v128, direction: v128, from: f32, to: f32): f32 {
   isShadowRay = true;
   lightLeft = 1;
@@ -204,7 +205,7 @@ function showsBackFace(node: usize): bool {
   if (hasEffect(Effect.cullBack) || load<bool>(load<usize>(node, Node.instance), Instance.scenery)) return false;
   // Light that was bent on its way into glass must be bent on its way out.
   const refracts = hasEffect(Effect.refraction) && isSeeThrough(material) && load<f32>(material, Material.ior) !== 1;
-  return refracts || (finishOf(material) & Finish.singleSided) === 0;
+  return refracts || (flagsOf(material) & MaterialFlag.singleSided) === 0;
 }
 
 function dimLight(id: i32, distance: f32, weightB: f32, weightC: f32): void {

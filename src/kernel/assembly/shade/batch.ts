@@ -1,63 +1,81 @@
 // The one shading function, for rasterized samples and for rays alike.
-import { Finish, Frame, NO_TRIANGLE, Node, Shading } from "../../layout";
 import { laneOffsets } from "../compact";
-import { finishOf, nodeOf } from "../frame";
+import { flagsOf, nodeOf } from "../frame";
 import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, thirds } from "../lanes";
+import { BATCH, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Queue, Scratch, Shading } from "../layout";
 import { firstHit } from "../rays/trace";
-import { Scratch, scratch } from "../scratch";
+import { scratch } from "../scratch";
 import { findColors } from "./color";
-import { BATCH, Queue, queueAt, Surface, surface, vectorAt, xAt, yAt, zAt } from "./columns";
+import { copyColumns, hits, queueAt, vectorAt, xAt, yAt, zAt } from "./columns";
 import { findRun, gatherCorners } from "./corners";
 import { showDepths, showNormals } from "./diagrams";
-import { sendOnward } from "./onward";
-import { light } from "./phong";
-import { locate, weighCorners } from "./surface";
+import { locate, weighCorners } from "./hit";
+import { onwardCount, sendOnward, startOnward } from "./onward";
+import { shadePhong } from "./phong";
 
-/** Adds the colour of every ray in a level's queue to its pixel, following reflections and transparency. */
-export function shadeQueue(level: i32, bytes: usize): void {
-  const end = queueAt(level) + bytes;
-  for (let rays = queueAt(level); rays < end; ) {
-    const batchEnd = min(end, rays + 4 * BATCH);
-    let queued: usize = 0;
-    while (rays < batchEnd) {
-      if (load<i32>(rays, Queue.id) === NO_TRIANGLE) {
-        addBackdrop(load<usize>(rays, Queue.sum), rays + Queue.share);
-        rays += 4;
-      } else {
-        const run = findRun(rays, batchEnd - rays);
-        queued = shadeRun(rays, run, level, queued);
-        rays += run;
-      }
-    }
+/**
+ * Adds the colour of every ray in a queue to its pixel, following reflections and transparency. The rays that a batch
+ * gives rise to wait in the next queue. Those of the last batch move up into this one, so that a ray can pass through
+ * any number of surfaces without using up the queues.
+ */
+export function shadeQueue(level: i32, count: usize): void {
+  const queue = queueAt(level);
+  let isFromEye = level === 0;
+  for (let first: usize = 0; first < count; ) {
+    const last = min(count, first + BATCH);
+    const queued = shadeBatch(queue + 4 * first, last - first, level, isFromEye);
+    first = last;
     if (queued === 0) continue;
     traceQueue(queueAt(level + 1), queued);
-    shadeQueue(level + 1, queued);
+    if (last < count) {
+      shadeQueue(level + 1, queued);
+      continue;
+    }
+    copyColumns(queueAt(level + 1), queue, Queue.size, queued);
+    first = 0;
+    count = queued;
+    isFromEye = false;
   }
 }
 
-function shadeRun(rays: usize, bytes: usize, level: i32, queued: usize): usize {
+/** Returns how many rays it has put in the next queue. */
+function shadeBatch(rays: usize, count: usize, level: i32, isFromEye: bool): usize {
+  startOnward(level + 1, isFromEye);
+  for (const end = rays + 4 * count; rays < end; ) {
+    let run: usize = 1;
+    if (load<i32>(rays, Queue.id) === NO_TRIANGLE) {
+      addBackdrop(load<usize>(rays, Queue.pixel), rays + Queue.weight);
+    } else {
+      run = findRun(rays, (end - rays) / 4);
+      shadeRun(rays, run);
+    }
+    rays += 4 * run;
+  }
+  return onwardCount();
+}
+
+function shadeRun(rays: usize, count: usize): void {
   const node = nodeOf(load<i32>(rays, Queue.id));
   const instance = load<usize>(node, Node.instance);
   const material = load<usize>(node, Node.material);
-  gatherCorners(bytes);
-  weighCorners(rays, instance, bytes);
-  locate(instance, surface(Surface.weights), bytes);
-  findColors(rays, instance, material, bytes);
+  gatherCorners(count);
+  weighCorners(rays, instance, count);
+  locate(instance, hits(Hit.weights), count);
+  findColors(rays, instance, material, count);
 
   const shading = load<i32>(Frame.shading);
-  let colors = surface(Surface.shaded);
-  if (shading === Shading.normals) showNormals(bytes);
-  else if (shading === Shading.depth) showDepths(bytes);
-  else if (shading === Shading.unlit || finishOf(material) & Finish.unlit) colors = surface(Surface.color);
-  else light(rays, instance, material, bytes);
+  let colors = hits(Hit.shaded);
+  if (shading === Shading.normals) showNormals(count);
+  else if (shading === Shading.depth) showDepths(count);
+  else if (shading === Shading.unlit || flagsOf(material) & MaterialFlag.unlit) colors = hits(Hit.color);
+  else shadePhong(rays, instance, material, count);
 
-  queued = sendOnward(rays, instance, material, bytes, level, queued);
-  addToPixels(rays, colors, bytes);
-  return queued;
+  sendOnward(rays, instance, material, count);
+  addToPixels(rays, colors, count);
 }
 
-function traceQueue(queue: usize, bytes: usize): void {
-  for (let ray = queue; ray < queue + bytes; ray += 4) {
+function traceQueue(queue: usize, count: usize): void {
+  for (let ray = queue; ray < queue + 4 * count; ray += 4) {
     store<i32>(
       ray,
       firstHit(
@@ -72,27 +90,27 @@ function traceQueue(queue: usize, bytes: usize): void {
   }
 }
 
-function addBackdrop(sum: usize, share: usize): void {
-  v128.store(sum, mad(v128.load(Frame.backdrop), splatAt(share), v128.load(sum)));
+function addBackdrop(sum: usize, weight: usize): void {
+  v128.store(sum, mad(v128.load(Frame.backdrop), splatAt(weight), v128.load(sum)));
 }
 
 function addTo(sum: usize, color: v128): void {
   v128.store(sum, add(v128.load(sum), color));
 }
 
-/** A sum's fourth lane adds up the shares, and so becomes alpha. */
-function addToPixels(rays: usize, colors: usize, bytes: usize): void {
+/** A sum's fourth lane adds up the weights, and so becomes alpha. */
+function addToPixels(rays: usize, colors: usize, count: usize): void {
   const spare = i32x4.splat(i32(scratch + Scratch.discard));
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const isUsed = i32x4.lt_s(laneOffsets(), i32x4.splat(i32(bytes - at)));
-    const sums = choose(isUsed, v128.load(rays + at, Queue.sum), spare);
-    const share = v128.load(rays + at, Queue.share);
-    const red = mul(saturate(xAt(colors + at)), share);
-    const green = mul(saturate(yAt(colors + at)), share);
-    const blue = mul(saturate(zAt(colors + at)), share);
-    addTo(i32x4.extract_lane(sums, 0), firsts(red, green, blue, share));
-    addTo(i32x4.extract_lane(sums, 1), seconds(red, green, blue, share));
-    addTo(i32x4.extract_lane(sums, 2), thirds(red, green, blue, share));
-    addTo(i32x4.extract_lane(sums, 3), fourths(red, green, blue, share));
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const isUsed = i32x4.lt_s(laneOffsets(), i32x4.splat(i32(4 * count - at)));
+    const sums = choose(isUsed, v128.load(rays + at, Queue.pixel), spare);
+    const weight = v128.load(rays + at, Queue.weight);
+    const red = mul(saturate(xAt(colors + at)), weight);
+    const green = mul(saturate(yAt(colors + at)), weight);
+    const blue = mul(saturate(zAt(colors + at)), weight);
+    addTo(i32x4.extract_lane(sums, 0), firsts(red, green, blue, weight));
+    addTo(i32x4.extract_lane(sums, 1), seconds(red, green, blue, weight));
+    addTo(i32x4.extract_lane(sums, 2), thirds(red, green, blue, weight));
+    addTo(i32x4.extract_lane(sums, 3), fourths(red, green, blue, weight));
   }
 }

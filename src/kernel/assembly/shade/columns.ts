@@ -1,65 +1,12 @@
-// Samples are shaded in batches, a stage at a time. Each quantity is a column with one entry for each sample,
-// and a vector or a colour is three columns in a row. `at` is the byte offset of four samples within a column.
+// Loads and stores for columns (see records/columns.ts). In every stage, `count` is the number of samples, and `at` is
+// the byte offset within a column of the four that are being worked on.
 import { add, allX, allY, allZ, dot, inverseLength, mul } from "../lanes";
-import { COLUMN, Scratch, scratch } from "../scratch";
+import { COLUMN, Queue, Scratch } from "../layout";
+import { scratch } from "../scratch";
 
-/** Rays that wait to be shaded. A rasterized sample is one too: the ray through it, and the triangle that won it. */
-export enum Queue {
-  id = 0,
-  origin = COLUMN,
-  /** 1 long. */
-  direction = 4 * COLUMN,
-  /** How much of the pixel's colour the ray brings. */
-  share = 7 * COLUMN,
-  /** -> the pixel's sum. */
-  sum = 8 * COLUMN,
-  /** From the eye to the ray's origin. */
-  travelled = 9 * COLUMN,
-  bounces = 10 * COLUMN,
-  /** For the rays from the eye: the sample's x, and y in the high half. */
-  place = 11 * COLUMN,
-  /** For the others: how far behind its origin the ray still meets an opaque surface. */
-  lookBack = 12 * COLUMN,
-  size = 13 * COLUMN,
-}
-
-/** What is known about where the rays of a batch land. All of them share an instance and a material. */
-export enum Surface {
-  /** -> the three vertices. */
-  corners = 0,
-  /** Barycentric, for each of the three. */
-  weights = 3 * COLUMN,
-  objectOrigin = 6 * COLUMN,
-  objectDirection = 9 * COLUMN,
-  position = 12 * COLUMN,
-  /** The smooth normal and the triangle's own, both turned to face the ray. */
-  normal = 15 * COLUMN,
-  facet = 18 * COLUMN,
-  isBack = 21 * COLUMN,
-  /** Red, green, blue and alpha. */
-  color = 22 * COLUMN,
-  texel = 26 * COLUMN,
-  diffuse = 30 * COLUMN,
-  specular = 33 * COLUMN,
-  shaded = 36 * COLUMN,
-  /** For lighting a fixed point of the triangle instead: its weights, and the way the eye looks at it. */
-  cornerWeights = 39 * COLUMN,
-  cornerView = 42 * COLUMN,
-  shadowOrigin = 45 * COLUMN,
-  objectFacet = 48 * COLUMN,
-  /** For each of the three corners: x, y, z and the packed normal. */
-  vertices = 51 * COLUMN,
-  /** Set where the texture is shrunk, and a mask's alpha is the share of it that is not cut out. */
-  isCoverage = 63 * COLUMN,
-  /** For each light, the share of it that arrives. */
-  lit = 64 * COLUMN,
-}
-
-/** A batch is at most half a queue, since each of its rays may give rise to two. */
-export const BATCH = 128;
-
-export function surface(column: usize): usize {
-  return scratch + Scratch.surface + column;
+/** The address of a column of `Hit`. */
+export function hits(column: usize): usize {
+  return scratch + Scratch.hit + column;
 }
 
 export function queueAt(level: i32): usize {
@@ -107,21 +54,21 @@ export function storeVector(vector: usize, value: v128): void {
   v128.store32_lane(vector, value, 2, 2 * COLUMN);
 }
 
-export function fillVectors(vectors: usize, value: v128, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) put(vectors + at, allX(value), allY(value), allZ(value));
+export function fillVectors(vectors: usize, value: v128, count: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 16) put(vectors + at, allX(value), allY(value), allZ(value));
 }
 
-export function normalizeVectors(vectors: usize, bytes: usize): void {
-  for (let at = vectors; at < vectors + bytes; at += 16) putNormalized(at, xAt(at), yAt(at), zAt(at));
+export function normalizeVectors(vectors: usize, count: usize): void {
+  for (let at = vectors; at < vectors + 4 * count; at += 16) putNormalized(at, xAt(at), yAt(at), zAt(at));
 }
 
 /** Applies a matrix to points or, with w = 0, to directions. */
-export function transformVectors(matrix: usize, w: f32, from: usize, to: usize, bytes: usize): void {
+export function transformVectors(matrix: usize, w: f32, from: usize, to: usize, count: usize): void {
   const perX = v128.load(matrix);
   const perY = v128.load(matrix, 16);
   const perZ = v128.load(matrix, 32);
   const offset = mul(v128.load(matrix, 48), f32x4.splat(w));
-  for (let at: usize = 0; at < bytes; at += 16) {
+  for (let at: usize = 0; at < 4 * count; at += 16) {
     const z = zAt(from + at);
     const y = yAt(from + at);
     const x = xAt(from + at);
@@ -131,5 +78,12 @@ export function transformVectors(matrix: usize, w: f32, from: usize, to: usize, 
       add(dot(allY(perX), allY(perY), allY(perZ), x, y, z), allY(offset)),
       add(dot(allZ(perX), allZ(perY), allZ(perZ), x, y, z), allZ(offset)),
     );
+  }
+}
+
+/** Copies the first `count` samples of each column of a record that is `size` bytes long. */
+export function copyColumns(from: usize, to: usize, size: usize, count: usize): void {
+  for (let column: usize = 0; column < size; column += COLUMN) {
+    for (let at = column; at < column + 4 * count; at += 16) v128.store(to + at, v128.load(from + at));
   }
 }

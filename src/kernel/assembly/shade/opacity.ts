@@ -1,36 +1,36 @@
 // Unfiltered look-ups for one point at a time: enough for shadows and strokes.
-import { Finish, Instance, Material, Node, Texture } from "../../layout";
-import { finishOf, isSeeThrough, nodeOf, triangleOf, vertexNumber, vertexOf } from "../frame";
+import { flagsOf, isSeeThrough, nodeOf, triangleOf, vertexNumber, vertexOf } from "../frame";
 import { mad, splat } from "../lanes";
+import { Instance, Material, MaterialFlag, MipLevel, Node, Texture } from "../layout";
 import { dot3 } from "../vector";
 import { wrap } from "./texture";
 
 /** The sRGB bytes of the texel at (u, v) in the first two lanes. */
 export function texelAt(texture: usize, uv: v128): u32 {
   const point = f32x4.replace_lane(uv, 2, 1);
-  const u = wrap(splat(dot3(v128.load(texture, Texture.transform), point)), load<i32>(texture, Texture.wrapU));
-  const v = wrap(splat(dot3(v128.load(texture, Texture.transform + 12), point)), load<i32>(texture, Texture.wrapV));
-  const width = load<f32>(texture, Texture.levels + 4);
-  const height = load<f32>(texture, Texture.levels + 8);
+  const u = wrap(splat(dot3(v128.load(texture, Texture.uRow), point)), load<i32>(texture, Texture.wrapU));
+  const v = wrap(splat(dot3(v128.load(texture, Texture.vRow), point)), load<i32>(texture, Texture.wrapV));
+  const width = load<f32>(texture, Texture.levels + MipLevel.width);
+  const height = load<f32>(texture, Texture.levels + MipLevel.height);
   const column = i32(min(width - 1, f32x4.extract_lane(u, 0) * width));
   const row = i32(min(height - 1, f32x4.extract_lane(v, 0) * height));
-  return load<u32>(load<usize>(texture, Texture.levels) + 4 * (row * i32(width) + column));
+  return load<u32>(load<usize>(texture, Texture.levels + MipLevel.pixels) + 4 * (row * i32(width) + column));
 }
 
 /** The base colour's texture, or 0 if there is none to use. */
 export function textureOf(material: usize, instance: usize): usize {
-  const isUsable = (finishOf(material) & Finish.textured) !== 0 && load<usize>(instance, Instance.uvs) !== 0;
+  const isUsable = (flagsOf(material) & MaterialFlag.textured) !== 0 && load<usize>(instance, Instance.uvs) !== 0;
   return isUsable ? load<usize>(material, Material.texture) : 0;
 }
 
 export function opacityAt(id: i32, weightB: f32, weightC: f32): f32 {
   const node = nodeOf(id);
   const material = load<usize>(node, Node.material);
-  const finish = finishOf(material);
+  const flags = flagsOf(material);
   if (!isSeeThrough(material)) return 1;
   let opacity = load<f32>(material, Material.opacity);
-  if (finish & Finish.usesAlpha) opacity *= alphaAt(node, triangleOf(node, id), weightB, weightC);
-  return finish & Finish.masked ? f32(opacity >= load<f32>(material, Material.cutoff)) : opacity;
+  if (flags & MaterialFlag.usesAlpha) opacity *= alphaAt(node, triangleOf(node, id), weightB, weightC);
+  return flags & MaterialFlag.masked ? f32(opacity >= load<f32>(material, Material.alphaCutoff)) : opacity;
 }
 
 function alphaAt(node: usize, triangle: u32, weightB: f32, weightC: f32): f32 {

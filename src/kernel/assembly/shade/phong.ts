@@ -1,6 +1,5 @@
 // I = Ke + Ka*Ia + the sum over lights of Kd*Id*max(N.L, 0) + Ks*Is*max(R.V, 0)^shininess
-import { Effect, Finish, Frame, Instance, Light, Material, Shading } from "../../layout";
-import { finishOf, hasEffect } from "../frame";
+import { flagsOf, hasEffect } from "../frame";
 import {
   add,
   allX,
@@ -17,84 +16,69 @@ import {
   splatAt,
   sub,
 } from "../lanes";
-import { COLUMN } from "../scratch";
-import { dotAt, fillVectors, put, putNormalized, Queue, Surface, surface, xAt, yAt, zAt } from "./columns";
+import { COLUMN, Effect, Frame, Hit, Instance, Light, Material, MaterialFlag, Queue, Shading } from "../layout";
+import { dotAt, fillVectors, hits, put, putNormalized, xAt, yAt, zAt } from "./columns";
+import { findFacets, locate } from "./hit";
 import { castShadows, litColumn } from "./shadows";
-import { findFacets, locate } from "./surface";
 import { sampleTexture } from "./texture";
 
 /** Fills the `shaded` columns. */
-export function light(rays: usize, instance: usize, material: usize, bytes: usize): void {
-  if (hasEffect(Effect.shadows)) castShadows(instance, bytes);
-  fillVectors(surface(Surface.diffuse), splat(0), bytes);
-  fillVectors(surface(Surface.specular), splat(0), bytes);
+export function shadePhong(rays: usize, instance: usize, material: usize, count: usize): void {
+  if (hasEffect(Effect.shadows)) castShadows(instance, count);
+  fillVectors(hits(Hit.diffuse), splat(0), count);
+  fillVectors(hits(Hit.specular), splat(0), count);
   if (load<i32>(Frame.shading) === Shading.phong) {
-    addLights(material, surface(Surface.normal), rays + Queue.direction, 0, bytes);
+    addLights(material, hits(Hit.normal), rays + Queue.direction, 0, count);
   } else {
-    if (load<i32>(Frame.shading) === Shading.gouraud) lightCorners(rays, instance, material, bytes);
-    else lightCenters(instance, material, bytes);
-    locate(instance, surface(Surface.weights), bytes);
+    if (load<i32>(Frame.shading) === Shading.gouraud) lightCorners(rays, instance, material, count);
+    else lightCenters(instance, material, count);
+    locate(instance, hits(Hit.weights), count);
   }
-  combine(material, bytes);
-  addEmission(rays, instance, material, bytes);
+  combine(material, count);
+  addEmission(rays, instance, material, count);
 }
 
 /** Gouraud shading: lights the three corners, and blends what they get. */
-function lightCorners(rays: usize, instance: usize, material: usize, bytes: usize): void {
-  const view = load<f32>(Frame.orthographicDepth) > 0 ? rays + Queue.direction : surface(Surface.cornerView);
+function lightCorners(rays: usize, instance: usize, material: usize, count: usize): void {
+  const view = load<f32>(Frame.orthographicDepth) > 0 ? rays + Queue.direction : hits(Hit.cornerView);
   for (let corner = 0; corner < 3; corner++) {
-    fillVectors(
-      surface(Surface.cornerWeights),
-      v128.and(splat(1), i32x4.eq(laneNumbers(), i32x4.splat(corner))),
-      bytes,
-    );
-    locate(instance, surface(Surface.cornerWeights), bytes);
-    for (let at: usize = 0; at < bytes; at += 16) {
-      const to = surface(Surface.position) + at;
+    fillVectors(hits(Hit.cornerWeights), v128.and(splat(1), i32x4.eq(laneNumbers(), i32x4.splat(corner))), count);
+    locate(instance, hits(Hit.cornerWeights), count);
+    for (let at: usize = 0; at < 4 * count; at += 16) {
+      const to = hits(Hit.position) + at;
       const eye = rays + Queue.origin + at;
-      putNormalized(
-        surface(Surface.cornerView) + at,
-        sub(xAt(to), xAt(eye)),
-        sub(yAt(to), yAt(eye)),
-        sub(zAt(to), zAt(eye)),
-      );
+      putNormalized(hits(Hit.cornerView) + at, sub(xAt(to), xAt(eye)), sub(yAt(to), yAt(eye)), sub(zAt(to), zAt(eye)));
     }
-    addLights(material, surface(Surface.normal), view, surface(Surface.weights + corner * COLUMN), bytes);
+    addLights(material, hits(Hit.normal), view, hits(Hit.weights + corner * COLUMN), count);
   }
 }
 
 /** Flat shading: lights the centre, seen along the camera's axis so that the triangles of one face agree. */
-function lightCenters(instance: usize, material: usize, bytes: usize): void {
-  const backwards = f32x4(
-    load<f32>(Frame.toCamera + 8),
-    load<f32>(Frame.toCamera + 24),
-    load<f32>(Frame.toCamera + 40),
-    0,
-  );
-  fillVectors(surface(Surface.cornerView), f32x4.neg(backwards), bytes);
-  fillVectors(surface(Surface.cornerWeights), splat(1 / 3.0), bytes);
-  locate(instance, surface(Surface.cornerWeights), bytes);
-  findFacets(instance, bytes);
-  addLights(material, surface(Surface.facet), surface(Surface.cornerView), 0, bytes);
+function lightCenters(instance: usize, material: usize, count: usize): void {
+  fillVectors(hits(Hit.cornerView), v128.load(Frame.forward), count);
+  fillVectors(hits(Hit.cornerWeights), splat(1 / 3.0), count);
+  locate(instance, hits(Hit.cornerWeights), count);
+  findFacets(instance, count);
+  addLights(material, hits(Hit.facet), hits(Hit.cornerView), 0, count);
 }
 
-function addLights(material: usize, normals: usize, views: usize, shares: usize, bytes: usize): void {
+function addLights(material: usize, normals: usize, views: usize, weights: usize, count: usize): void {
   const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
   for (let light = Frame.lights; light < end; light += Light.size)
-    addLight(light, material, normals, views, shares, bytes);
+    addLight(light, material, normals, views, weights, count);
 }
 
-/** `views` run from the eye to the surface, so they are -V. `shares`, unless 0, is a column that scales the light. */
-function addLight(light: usize, material: usize, normals: usize, views: usize, shares: usize, bytes: usize): void {
+/** `views` run from the eye to the surface, so they are -V. `weights`, unless 0, is a column that scales the light. */
+function addLight(light: usize, material: usize, normals: usize, views: usize, weights: usize, count: usize): void {
   const source = v128.load(light, Light.source);
   const color = v128.load(light, Light.color);
   const isPoint = f32x4.extract_lane(source, 3) !== 0;
   const lit = hasEffect(Effect.shadows) && load<bool>(light, Light.castsShadows) ? litColumn(light) : 0;
   const shininess = splatAt(material + Material.shininess);
   const faintest = splatAt(material + Material.highlightEdge);
-  const sums = surface(Surface.diffuse);
-  const positions = surface(Surface.position);
-  for (let at: usize = 0; at < bytes; at += 16) {
+  const sums = hits(Hit.diffuse);
+  const positions = hits(Hit.position);
+  for (let at: usize = 0; at < 4 * count; at += 16) {
     let x = allX(source);
     let y = allY(source);
     let z = allZ(source);
@@ -112,7 +96,7 @@ function addLight(light: usize, material: usize, normals: usize, views: usize, s
     const normalY = yAt(normals + at);
     const normalZ = zAt(normals + at);
     const facing = dot(normalX, normalY, normalZ, x, y, z);
-    let strength = v128.and(f32x4.gt(facing, splat(0)), shares ? v128.load(shares + at) : splat(1));
+    let strength = v128.and(f32x4.gt(facing, splat(0)), weights ? v128.load(weights + at) : splat(1));
     if (lit) strength = mul(strength, v128.load(lit + at));
     addColor(sums + at, color, mul(facing, strength));
 
@@ -125,11 +109,7 @@ function addLight(light: usize, material: usize, normals: usize, views: usize, s
     );
     const shines = f32x4.gt(alignment, faintest);
     if (!v128.any_true(shines)) continue;
-    addColor(
-      surface(Surface.specular) + at,
-      color,
-      v128.and(shines, mul(exp2(mul(log2(alignment), shininess)), strength)),
-    );
+    addColor(hits(Hit.specular) + at, color, v128.and(shines, mul(exp2(mul(log2(alignment), shininess)), strength)));
   }
 }
 
@@ -140,21 +120,21 @@ function addColor(sum: usize, color: v128, amount: v128): void {
 /** One channel of Ka*Ia + Kd*Id + Ks*Is, given the sums of the lights. */
 function combined(at: usize, ambient: v128, diffuse: v128, specular: v128): v128 {
   return mad(
-    v128.load(at, Surface.specular),
+    v128.load(at, Hit.specular),
     specular,
-    mul(v128.load(at, Surface.color), mad(v128.load(at, Surface.diffuse), diffuse, ambient)),
+    mul(v128.load(at, Hit.color), mad(v128.load(at, Hit.diffuse), diffuse, ambient)),
   );
 }
 
-function combine(material: usize, bytes: usize): void {
+function combine(material: usize, count: usize): void {
   const ambient = v128.load(material, Material.ambient);
   const specular = v128.load(material, Material.specular);
   const level = splatAt(Frame.ambient);
   const diffuse = splatAt(material + Material.diffuse);
-  const first = surface(0);
-  for (let at = first; at < first + bytes; at += 16) {
+  const first = hits(0);
+  for (let at = first; at < first + 4 * count; at += 16) {
     put(
-      at + Surface.shaded,
+      at + Hit.shaded,
       combined(at, mul(allX(ambient), level), diffuse, allX(specular)),
       combined(at + COLUMN, mul(allY(ambient), level), diffuse, allY(specular)),
       combined(at + 2 * COLUMN, mul(allZ(ambient), level), diffuse, allZ(specular)),
@@ -162,20 +142,20 @@ function combine(material: usize, bytes: usize): void {
   }
 }
 
-function addEmission(rays: usize, instance: usize, material: usize, bytes: usize): void {
+function addEmission(rays: usize, instance: usize, material: usize, count: usize): void {
   const emissive = f32x4.replace_lane(v128.load(material, Material.emissive), 3, 0);
   if (!v128.any_true(emissive)) return;
   const texture = load<usize>(material, Material.emissiveTexture);
   if (!texture) {
-    fillVectors(surface(Surface.texel), splat(1), bytes);
-  } else if (finishOf(material) & Finish.textured && load<usize>(instance, Instance.uvs)) {
-    sampleTexture(texture, rays, instance, bytes, surface(Surface.cornerWeights));
+    fillVectors(hits(Hit.texel), splat(1), count);
+  } else if (flagsOf(material) & MaterialFlag.textured && load<usize>(instance, Instance.uvs)) {
+    sampleTexture(texture, rays, instance, count);
   } else {
     return;
   }
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const texel = surface(Surface.texel) + at;
-    const sum = surface(Surface.shaded) + at;
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const texel = hits(Hit.texel) + at;
+    const sum = hits(Hit.shaded) + at;
     put(
       sum,
       mad(allX(emissive), xAt(texel), xAt(sum)),

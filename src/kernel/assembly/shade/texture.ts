@@ -1,5 +1,4 @@
 // Trilinear texture look-ups, with the level chosen from how much of the texture a sample's ray cone covers.
-import { Frame, Instance, Texture, VERTEX_BYTES, Wrapping } from "../../layout";
 import {
   add,
   choose,
@@ -23,16 +22,16 @@ import {
   thirds,
   truncate,
 } from "../lanes";
-import { COLUMN } from "../scratch";
+import { COLUMN, Frame, Hit, Instance, MipLevel, Queue, Texture, VERTEX_BYTES, Wrapping } from "../layout";
 import { channel, toLinear } from "../srgb";
-import { dotAt, Queue, Surface, surface, xAt, yAt, zAt } from "./columns";
+import { dotAt, hits, xAt, yAt, zAt } from "./columns";
 import { cornerColumns } from "./corners";
-import { directionsInObject, distanceAlong, FACET_SCALE } from "./surface";
+import { directionsInObject, distanceAlong, FACET_SCALE } from "./hit";
 
 /** The addresses of one corner's entries in an array with `size` bytes for each vertex. */
 export function attributeAddresses(instance: usize, array: usize, size: i32, corner: i32, at: usize): v128 {
   const offsets = i32x4.sub(
-    v128.load(surface(Surface.corners + corner * COLUMN) + at),
+    v128.load(hits(Hit.vertices + corner * COLUMN) + at),
     splatAt(instance + Instance.vertices),
   );
   return i32x4.add(i32x4.shr_u(offsets, ctz(VERTEX_BYTES / size)), i32x4.splat(i32(array)));
@@ -61,7 +60,7 @@ function steepness(riseB: v128, riseC: v128, instance: usize, direction: usize, 
   const levelZ = crossTerm(riseB, sub(zAt(c), zAt(a)), riseC, sub(zAt(b), zAt(a)));
   const scale = div(
     splat(FACET_SCALE),
-    dotAt(surface(Surface.objectFacet) + at, xAt(direction), yAt(direction), zAt(direction)),
+    dotAt(hits(Hit.objectFacet) + at, xAt(direction), yAt(direction), zAt(direction)),
   );
   const x = mul(crossTerm(yAt(direction), levelZ, zAt(direction), levelY), scale);
   const y = mul(crossTerm(zAt(direction), levelX, xAt(direction), levelZ), scale);
@@ -79,28 +78,28 @@ function stretchedLengthSquared(toObject: usize, x: v128, y: v128, z: v128): v12
   return sum;
 }
 
-/** Fills the `texel` columns with linear colour and alpha, and the column `shrunk` with where only mipmaps were used. */
-export function sampleTexture(texture: usize, rays: usize, instance: usize, bytes: usize, shrunk: usize): void {
+/** Fills the `texel` columns with linear colour and alpha, and the column `isShrunk`. */
+export function sampleTexture(texture: usize, rays: usize, instance: usize, count: usize): void {
   const uvs = load<usize>(instance, Instance.uvs);
   const directions = directionsInObject(rays, instance);
-  for (let at: usize = 0; at < bytes; at += 16) {
+  for (let at: usize = 0; at < 4 * count; at += 16) {
     const a = attributeAddresses(instance, uvs, 8, 0, at);
     const b = attributeAddresses(instance, uvs, 8, 1, at);
     const c = attributeAddresses(instance, uvs, 8, 2, at);
-    const uAtA = coordinate(texture + Texture.transform, a);
-    const uToB = sub(coordinate(texture + Texture.transform, b), uAtA);
-    const uToC = sub(coordinate(texture + Texture.transform, c), uAtA);
-    const vAtA = coordinate(texture + Texture.transform + 12, a);
-    const vToB = sub(coordinate(texture + Texture.transform + 12, b), vAtA);
-    const vToC = sub(coordinate(texture + Texture.transform + 12, c), vAtA);
-    const weights = surface(Surface.weights) + at;
+    const uAtA = coordinate(texture + Texture.uRow, a);
+    const uToB = sub(coordinate(texture + Texture.uRow, b), uAtA);
+    const uToC = sub(coordinate(texture + Texture.uRow, c), uAtA);
+    const vAtA = coordinate(texture + Texture.vRow, a);
+    const vToB = sub(coordinate(texture + Texture.vRow, b), vAtA);
+    const vToC = sub(coordinate(texture + Texture.vRow, c), vAtA);
+    const weights = hits(Hit.weights) + at;
     const u = wrap(mad(zAt(weights), uToC, mad(yAt(weights), uToB, uAtA)), load<i32>(texture, Texture.wrapU));
     const v = wrap(mad(zAt(weights), vToC, mad(yAt(weights), vToB, vAtA)), load<i32>(texture, Texture.wrapV));
 
     const distance = add(distanceAlong(rays, at), v128.load(rays + at, Queue.travelled));
     const cone = mad(distance, splatAt(Frame.sampleSpread), splatAt(Frame.sampleSize));
-    const width = mul(cone, splatAt(texture + Texture.levels + 4));
-    const height = mul(cone, splatAt(texture + Texture.levels + 8));
+    const width = mul(cone, splatAt(texture + Texture.levels + MipLevel.width));
+    const height = mul(cone, splatAt(texture + Texture.levels + MipLevel.height));
     const texelsSquared = greater(
       steepness(mul(uToB, width), mul(uToC, width), instance, directions + at, at),
       steepness(mul(vToB, height), mul(vToC, height), instance, directions + at, at),
@@ -110,8 +109,8 @@ export function sampleTexture(texture: usize, rays: usize, instance: usize, byte
       splat(0),
       splat(f32(load<i32>(texture, Texture.lastLevel))),
     );
-    v128.store(shrunk + at, f32x4.ge(level, splat(1)));
-    filter(texture, u, v, level, surface(Surface.texel) + at);
+    v128.store(hits(Hit.isShrunk) + at, f32x4.ge(level, splat(1)));
+    filter(texture, u, v, level, hits(Hit.texel) + at);
   }
 }
 
@@ -124,10 +123,10 @@ export function wrap(coordinate: v128, wrapping: i32): v128 {
 function filter(texture: usize, u: v128, v: v128, level: v128, texel: usize): void {
   for (let index = 0; index < 4; index++) v128.store(texel + index * COLUMN, splat(0));
   const finer = f32x4.floor(level);
-  const coarseShare = sub(level, finer);
+  const coarseWeight = sub(level, finer);
   const isSharp = load<bool>(texture, Texture.nearest) ? f32x4.eq(level, splat(0)) : splat(0);
-  addLevel(texture, truncate(finer), u, v, isSharp, sub(splat(1), coarseShare), texel);
-  if (v128.any_true(coarseShare)) addLevel(texture, truncate(f32x4.ceil(level)), u, v, isSharp, coarseShare, texel);
+  addLevel(texture, truncate(finer), u, v, isSharp, sub(splat(1), coarseWeight), texel);
+  if (v128.any_true(coarseWeight)) addLevel(texture, truncate(f32x4.ceil(level)), u, v, isSharp, coarseWeight, texel);
   finishTexels(texel);
 }
 
@@ -138,11 +137,11 @@ function within(index: v128, size: v128, wrapping: i32): v128 {
   return truncate(choose(f32x4.lt(index, splat(0)), last, v128.and(index, f32x4.le(index, last))));
 }
 
-function addLevel(texture: usize, levels: v128, u: v128, v: v128, isSharp: v128, share: v128, texel: usize): void {
-  const first = v128.load(texture + 16 * i32x4.extract_lane(levels, 0), Texture.levels);
-  const second = v128.load(texture + 16 * i32x4.extract_lane(levels, 1), Texture.levels);
-  const third = v128.load(texture + 16 * i32x4.extract_lane(levels, 2), Texture.levels);
-  const fourth = v128.load(texture + 16 * i32x4.extract_lane(levels, 3), Texture.levels);
+function addLevel(texture: usize, levels: v128, u: v128, v: v128, isSharp: v128, weight: v128, texel: usize): void {
+  const first = v128.load(texture + MipLevel.size * i32x4.extract_lane(levels, 0), Texture.levels);
+  const second = v128.load(texture + MipLevel.size * i32x4.extract_lane(levels, 1), Texture.levels);
+  const third = v128.load(texture + MipLevel.size * i32x4.extract_lane(levels, 2), Texture.levels);
+  const fourth = v128.load(texture + MipLevel.size * i32x4.extract_lane(levels, 3), Texture.levels);
   const pixels = firsts(first, second, third, fourth);
   const width = seconds(first, second, third, fourth);
   const height = thirds(first, second, third, fourth);
@@ -160,20 +159,20 @@ function addLevel(texture: usize, levels: v128, u: v128, v: v128, isSharp: v128,
     i32x4.mul(within(add(f32x4.floor(y), splat(1)), height, load<i32>(texture, Texture.wrapV)), stride),
   );
 
-  const bottomShare = mul(share, down);
-  const topShare = sub(share, bottomShare);
-  addTexels(texel, gather(i32x4.add(top, left)), mix(topShare, splat(0), across));
-  addTexels(texel, gather(i32x4.add(top, right)), mul(topShare, across));
-  addTexels(texel, gather(i32x4.add(bottom, left)), mix(bottomShare, splat(0), across));
-  addTexels(texel, gather(i32x4.add(bottom, right)), mul(bottomShare, across));
+  const bottomWeight = mul(weight, down);
+  const topWeight = sub(weight, bottomWeight);
+  addTexels(texel, gather(i32x4.add(top, left)), mix(topWeight, splat(0), across));
+  addTexels(texel, gather(i32x4.add(top, right)), mul(topWeight, across));
+  addTexels(texel, gather(i32x4.add(bottom, left)), mix(bottomWeight, splat(0), across));
+  addTexels(texel, gather(i32x4.add(bottom, right)), mul(bottomWeight, across));
 }
 
 /** Colours are mixed as squares, which is near enough to linear light and far cheaper than decoding each. */
-export function addTexels(texel: usize, pixels: v128, share: v128): void {
-  v128.store(texel, mad(channel(pixels, 3), share, v128.load(texel, 3 * COLUMN)), 3 * COLUMN);
-  v128.store(texel, mad(mul(channel(pixels, 2), channel(pixels, 2)), share, zAt(texel)), 2 * COLUMN);
-  v128.store(texel, mad(mul(channel(pixels, 1), channel(pixels, 1)), share, yAt(texel)), COLUMN);
-  v128.store(texel, mad(mul(channel(pixels, 0), channel(pixels, 0)), share, xAt(texel)));
+export function addTexels(texel: usize, pixels: v128, weight: v128): void {
+  v128.store(texel, mad(channel(pixels, 3), weight, v128.load(texel, 3 * COLUMN)), 3 * COLUMN);
+  v128.store(texel, mad(mul(channel(pixels, 2), channel(pixels, 2)), weight, zAt(texel)), 2 * COLUMN);
+  v128.store(texel, mad(mul(channel(pixels, 1), channel(pixels, 1)), weight, yAt(texel)), COLUMN);
+  v128.store(texel, mad(mul(channel(pixels, 0), channel(pixels, 0)), weight, xAt(texel)));
 }
 
 export function finishTexels(texel: usize): void {

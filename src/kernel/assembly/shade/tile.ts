@@ -1,6 +1,5 @@
 // Turns a tile's covered samples into rays from the eye, and has them shaded.
-import { Frame, NO_TRIANGLE, TILE_SUM_BYTES, TILE_WIDTH } from "../../layout";
-import { firstLanes, laneBytes, packLanes } from "../compact";
+import { firstLanes, laneCount, packLanes } from "../compact";
 import {
   bottomOf,
   leftOf,
@@ -13,18 +12,19 @@ import {
   topOf,
 } from "../frame";
 import { add, allX, allY, allZ, choose, laneNumbers, mad, mul, splat, splatAt, toFloats, truncate } from "../lanes";
-import { QUEUE_LENGTH, Scratch, scratch } from "../scratch";
+import { FILM_TILE_BYTES, Frame, Gradient, NO_TRIANGLE, QUEUE_LENGTH, Queue, Scratch, TILE_WIDTH } from "../layout";
+import { scratch } from "../scratch";
 import { shadeQueue } from "./batch";
-import { put, putNormalized, Queue, queueAt } from "./columns";
+import { put, putNormalized, queueAt } from "./columns";
 import { takeMirrorsSeen } from "./onward";
 
-export function sumsOf(column: i32, row: i32): usize {
-  const sums = load<usize>(Frame.sums);
-  return sums ? sums + tileIndex(column, row) * TILE_SUM_BYTES : scratch + Scratch.tileSums;
+export function filmTile(column: i32, row: i32): usize {
+  const film = load<usize>(Frame.film);
+  return film ? film + tileIndex(column, row) * FILM_TILE_BYTES : scratch + Scratch.filmTile;
 }
 
 /** Which of four samples wait for the mirror pass being drawn. */
-function isOwed(offset: usize): v128 {
+function awaitsThisMirror(offset: usize): v128 {
   return i32x4.eq(v128.load(load<usize>(Frame.mirrorKeys) + offset), splatAt(Frame.passKey));
 }
 
@@ -35,7 +35,7 @@ export function maskTile(column: i32, row: i32): void {
     for (let x = leftOf(area); x < rightOf(area); x += 4) {
       v128.store(
         load<usize>(Frame.depths) + sampleOffset(x, y),
-        v128.andnot(splat(Infinity), isOwed(sampleOffset(x, y))),
+        v128.andnot(splat(Infinity), awaitsThisMirror(sampleOffset(x, y))),
       );
     }
   }
@@ -53,23 +53,23 @@ export function shadeTile(column: i32, row: i32): void {
     let offset = sampleOffset(leftOf(area), y);
     for (let x = leftOf(area); x < right; x += 4, offset += 16) {
       const isCovered = f32x4.gt(v128.load(depths + offset), splat(0));
-      const wanted = isMirrorPass ? isOwed(offset) : isCovered;
+      const wanted = isMirrorPass ? awaitsThisMirror(offset) : isCovered;
       if (!v128.any_true(wanted)) continue;
       let ids = choose(isCovered, v128.load(idBuffer + offset), i32x4.splat(NO_TRIANGLE));
       let places = i32x4.add(i32x4.splat((y << 16) | x), laneNumbers());
-      let bytes: usize = 16;
+      let count: usize = 4;
       if (!i32x4.all_true(wanted) || x + 4 > right) {
         const lanes = i32x4.bitmask(wanted) & firstLanes(right - x);
         ids = packLanes(ids, lanes);
         places = packLanes(places, lanes);
-        bytes = laneBytes(lanes);
+        count = laneCount(lanes);
       }
-      v128.store(queue + queued, places, Queue.place);
-      v128.store(queue + queued, ids, Queue.id);
-      queued += bytes;
+      v128.store(queue + 4 * queued, places, Queue.place);
+      v128.store(queue + 4 * queued, ids, Queue.id);
+      queued += count;
     }
     // Another row may not fit.
-    if (queued + 4 * tileSampleWidth() > 4 * QUEUE_LENGTH || y === bottomOf(area) - 1) {
+    if (i32(queued) + tileSampleWidth() > QUEUE_LENGTH || y === bottomOf(area) - 1) {
       castFromEye(queued, column, row);
       shadeQueue(0, queued);
       queued = 0;
@@ -83,20 +83,20 @@ function across(first: v128, perX: v128, perY: v128, x: v128, y: v128): v128 {
   return mad(perY, y, mad(perX, x, first));
 }
 
-function castFromEye(bytes: usize, column: i32, row: i32): void {
-  const origin = v128.load(Frame.rayOrigin);
-  const originPerX = v128.load(Frame.rayOrigin + 16);
-  const originPerY = v128.load(Frame.rayOrigin + 32);
-  const direction = v128.load(Frame.rayDirection);
-  const directionPerX = v128.load(Frame.rayDirection + 16);
-  const directionPerY = v128.load(Frame.rayDirection + 32);
+function castFromEye(count: usize, column: i32, row: i32): void {
+  const origin = v128.load(Frame.rayOrigin + Gradient.first);
+  const originPerX = v128.load(Frame.rayOrigin + Gradient.perX);
+  const originPerY = v128.load(Frame.rayOrigin + Gradient.perY);
+  const direction = v128.load(Frame.rayDirection + Gradient.first);
+  const directionPerX = v128.load(Frame.rayDirection + Gradient.perX);
+  const directionPerY = v128.load(Frame.rayDirection + Gradient.perY);
   const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
   const toPixels = splat(1 / f32(load<i32>(Frame.aa)));
   const fromLeft = splat(0.5 - f32(column * tileSampleWidth()));
   const fromTop = splat(0.5 - f32(row * tileSampleHeight()));
-  const sums = i32x4.splat(i32(sumsOf(column, row)));
+  const sums = i32x4.splat(i32(filmTile(column, row)));
 
-  const end = queueAt(0) + bytes;
+  const end = queueAt(0) + 4 * count;
   for (let rays = queueAt(0); rays < end; rays += 16) {
     const place = v128.load(rays, Queue.place);
     const x = toFloats(v128.and(place, i32x4.splat(0xffff)));
@@ -107,9 +107,10 @@ function castFromEye(bytes: usize, column: i32, row: i32): void {
       f32x4.floor(mul(add(x, fromLeft), toPixels)),
     );
     v128.store(rays, splatAt(Frame.bounces), Queue.bounces);
+    v128.store(rays, splat(0), Queue.bends);
     v128.store(rays, splat(0), Queue.travelled);
-    v128.store(rays, i32x4.add(sums, i32x4.shl(truncate(pixel), 4)), Queue.sum);
-    v128.store(rays, mul(toPixels, toPixels), Queue.share);
+    v128.store(rays, i32x4.add(sums, i32x4.shl(truncate(pixel), 4)), Queue.pixel);
+    v128.store(rays, mul(toPixels, toPixels), Queue.weight);
     putNormalized(
       rays + Queue.direction,
       across(allX(direction), allX(directionPerX), allX(directionPerY), x, y),
@@ -128,8 +129,8 @@ function castFromEye(bytes: usize, column: i32, row: i32): void {
     );
   }
   if (load<i32>(Frame.passKey) === 0) return;
-  for (let ray = queueAt(0); ray < queueAt(0) + bytes; ray += 4) {
+  for (let ray = queueAt(0); ray < queueAt(0) + 4 * count; ray += 4) {
     const offset = sampleOffset(load<u16>(ray, Queue.place), load<u16>(ray, Queue.place + 2));
-    store<f32>(ray, load<f32>(load<usize>(Frame.mirrorShares) + offset), Queue.share);
+    store<f32>(ray, load<f32>(load<usize>(Frame.mirrorWeights) + offset), Queue.weight);
   }
 }

@@ -1,11 +1,12 @@
 // Line and point meshes, and the edges and vertices of triangle meshes.
-import { Band, Frame, Instance, Material, Node, Strokes, VERTEX_BYTES } from "../../layout";
-import { cornerOf, nodeAt, vertexNumber } from "../frame";
+import { cornerOf, flagsOf, nodeAt, vertexNumber } from "../frame";
 import { crossTerm, mad, mix, mul, splat, sub, toFloats } from "../lanes";
+import { Band, Frame, Instance, Material, MaterialFlag, Node, Scratch, Strokes, VERTEX_BYTES, Vertex } from "../layout";
 import { bandArea, culledSignOf, nextInBand } from "../raster/band";
 import { classifyVertices, clipVertex, outcodeAt, outcodeOf, withoutSection } from "../raster/clip";
-import { Scratch, scratch } from "../scratch";
+import { scratch } from "../scratch";
 import { texelAt, textureOf } from "../shade/opacity";
+import { rampColor, valueAtVertex } from "../shade/ramp";
 import { encodeColor, toLinear, unpackPixel } from "../srgb";
 import { dot3, normalized, scaled, transformDirection, transformPoint } from "../vector";
 import { drawClippedLine, drawLine, drawPoint, toPixel } from "./line";
@@ -109,6 +110,7 @@ function prepareVertices(node: usize, isSurface: bool): void {
     const vertex = load<usize>(node, Node.vertices) + VERTEX_BYTES * index;
     const number = vertexNumber(instance, vertex);
     let color = v128.load(material, Material.color);
+    if (flagsOf(material) & MaterialFlag.ramped) color = rampColor(valueAtVertex(instance, vertex));
     if (colors) color = mul(color, decode(load<u32>(colors + 4 * number)));
     if (texture)
       color = mul(color, decode(texelAt(texture, v128.load64_zero(load<usize>(instance, Instance.uvs) + 8 * number))));
@@ -120,7 +122,7 @@ function prepareVertices(node: usize, isSurface: bool): void {
 
 /** Far strokes fade into the backdrop and unlit ones darken, so that even a dense wireframe shows its shape. */
 function cueShape(color: v128, instance: usize, vertex: usize): v128 {
-  const packed = i32x4.mul(v128.load32_splat(vertex, 12), i32x4(1 << 22, 1 << 12, 1 << 2, 0));
+  const packed = i32x4.mul(v128.load32_splat(vertex, Vertex.normal), i32x4(1 << 22, 1 << 12, 1 << 2, 0));
   const normal = transformDirection(instance + Instance.normalToRender, toFloats(i32x4.shr_s(packed, 22)));
   const facing = dot3(normalized(transformDirection(Frame.toCamera, normal)), f32x4(-0.4, 0.5, 0.77, 0));
   const seen = transformPoint(Frame.toCamera, transformPoint(instance + Instance.toRender, v128.load(vertex)));
@@ -136,11 +138,11 @@ function cueShape(color: v128, instance: usize, vertex: usize): v128 {
 
 /** A line of the host's own, which the section does not cut. */
 export function drawGuide(): void {
-  const from = v128.load(Frame.guide);
-  const to = v128.load(Frame.guide, 16);
+  const from = v128.load(Frame.guideFrom);
+  const to = v128.load(Frame.guideTo);
   const fromCode = withoutSection(outcodeOf(from));
   const toCode = withoutSection(outcodeOf(to));
   if (fromCode & toCode) return;
-  const color = toFloats(encodeColor(v128.load(Frame.guide, 32)));
+  const color = toFloats(encodeColor(v128.load(Frame.guideColor)));
   drawClippedLine(from, to, fromCode | toCode, color, color, inPixels(v128.load(Frame.area)));
 }

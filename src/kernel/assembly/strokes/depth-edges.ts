@@ -1,7 +1,7 @@
 // Points have no normals to light. Darkening each by how far it lies behind its neighbours shows their shape instead.
-import { Frame, TILE_HEIGHT, TILE_WIDTH } from "../../layout";
 import { pixelOffset } from "../frame";
 import { mul, truncate } from "../lanes";
+import { Frame, TILE_HEIGHT, TILE_WIDTH } from "../layout";
 import { packPixel, unpackPixel } from "../srgb";
 import { depthPerSample } from "./hidden";
 

@@ -1,10 +1,10 @@
 // Whether the surfaces hide a pixel of a line or a point.
-import { Frame, Node } from "../../layout";
 import { isSeeThrough, nodeOf, sampleOffset } from "../frame";
+import { Frame, Node } from "../layout";
 import { unproject } from "../rays/primary";
 import { lightAlong } from "../rays/trace";
 
-/** A stroke behind glass shows if at least this share of light gets through. */
+/** A stroke behind glass shows if at least this fraction of light gets through. */
 const LEAST_LIGHT: f32 = 0.2;
 
 /** How much greater the depth is for a point one sample's width nearer. */

@@ -1,7 +1,7 @@
 // Lines and points are drawn on whole pixels after the surfaces are resolved, so they stay crisp.
-import { Effect, Frame, SUBPIXELS, TILE_HEIGHT, TILE_WIDTH } from "../../layout";
 import { bottomOf, hasEffect, leftOf, markTile, pixelOffset, rightOf, topOf } from "../frame";
 import { add, allW, allX, allY, div, mad, mix, splat, sub, toFloats, truncate } from "../lanes";
+import { Effect, Frame, SUBPIXELS, TILE_HEIGHT, TILE_WIDTH } from "../layout";
 import { clipLine } from "../raster/clip";
 import { packPixel, unpackPixel } from "../srgb";
 import { isHidden } from "./hidden";

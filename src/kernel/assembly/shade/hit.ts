@@ -1,21 +1,9 @@
 // From a ray and a triangle's id to a point and its normals. Weights come from where the ray meets the triangle
 // in space, so they are perspective-correct and know nothing of clipping.
-import { Instance } from "../../layout";
 import { add, choose, clampTo, crossTerm, div, dot, mul, negateWhere, saturate, splat, sub } from "../lanes";
-import {
-  dotAt,
-  normalizeVectors,
-  put,
-  putScaled,
-  Queue,
-  Surface,
-  surface,
-  transformVectors,
-  xAt,
-  yAt,
-  zAt,
-} from "./columns";
-import { cornerColumns, NEXT_CORNER, packedNormalsAt, unpackAxis } from "./corners";
+import { Corner, Hit, Instance, Queue } from "../layout";
+import { dotAt, hits, normalizeVectors, put, putScaled, transformVectors, xAt, yAt, zAt } from "./columns";
+import { cornerColumns, packedNormalsAt, unpackAxis } from "./corners";
 
 /** Within the rounding of a packed normal of each other, a smooth normal gives way to the triangle's exact one. */
 const SAME_DIRECTION: f32 = 0.999997;
@@ -23,30 +11,30 @@ const SAME_DIRECTION: f32 = 0.999997;
 export const FACET_SCALE: f32 = 1e6;
 
 export function directionsInObject(rays: usize, instance: usize): usize {
-  return load<bool>(instance, Instance.unmoved) ? rays + Queue.direction : surface(Surface.objectDirection);
+  return load<bool>(instance, Instance.unmoved) ? rays + Queue.direction : hits(Hit.objectDirection);
 }
 
 /** Finds the weights. Snapping may give a triangle a sample just outside it, so they are held within it. */
-export function weighCorners(rays: usize, instance: usize, bytes: usize): void {
+export function weighCorners(rays: usize, instance: usize, count: usize): void {
   const isUnmoved = load<bool>(instance, Instance.unmoved);
-  const origin = isUnmoved ? rays + Queue.origin : surface(Surface.objectOrigin);
+  const origin = isUnmoved ? rays + Queue.origin : hits(Hit.objectOrigin);
   const direction = directionsInObject(rays, instance);
   if (!isUnmoved) {
-    transformVectors(instance + Instance.toObject, 1, rays + Queue.origin, origin, bytes);
-    transformVectors(instance + Instance.toObject, 0, rays + Queue.direction, direction, bytes);
+    transformVectors(instance + Instance.toObject, 1, rays + Queue.origin, origin, count);
+    transformVectors(instance + Instance.toObject, 0, rays + Queue.direction, direction, count);
   }
   const first = cornerColumns(0);
-  for (let at: usize = 0; at < bytes; at += 16) {
+  for (let at: usize = 0; at < 4 * count; at += 16) {
     const a = first + at;
     const aX = xAt(a);
     const aY = yAt(a);
     const aZ = zAt(a);
-    const firstX = sub(xAt(a + NEXT_CORNER), aX);
-    const firstY = sub(yAt(a + NEXT_CORNER), aY);
-    const firstZ = sub(zAt(a + NEXT_CORNER), aZ);
-    const secondX = sub(xAt(a + 2 * NEXT_CORNER), aX);
-    const secondY = sub(yAt(a + 2 * NEXT_CORNER), aY);
-    const secondZ = sub(zAt(a + 2 * NEXT_CORNER), aZ);
+    const firstX = sub(xAt(a + Corner.size), aX);
+    const firstY = sub(yAt(a + Corner.size), aY);
+    const firstZ = sub(zAt(a + Corner.size), aZ);
+    const secondX = sub(xAt(a + 2 * Corner.size), aX);
+    const secondY = sub(yAt(a + 2 * Corner.size), aY);
+    const secondZ = sub(zAt(a + 2 * Corner.size), aZ);
     const facetX = crossTerm(firstY, secondZ, firstZ, secondY);
     const facetY = crossTerm(firstZ, secondX, firstX, secondZ);
     const facetZ = crossTerm(firstX, secondY, firstY, secondX);
@@ -69,22 +57,22 @@ export function weighCorners(rays: usize, instance: usize, bytes: usize): void {
     );
 
     const isBack = f32x4.gt(approach, splat(0));
-    put(surface(Surface.weights) + at, sub(splat(1), add(weightB, weightC)), weightB, weightC);
-    v128.store(surface(Surface.isBack) + at, isBack);
-    putScaled(surface(Surface.objectFacet) + at, facetX, facetY, facetZ, negateWhere(isBack, splat(FACET_SCALE)));
+    put(hits(Hit.weights) + at, sub(splat(1), add(weightB, weightC)), weightB, weightC);
+    v128.store(hits(Hit.isBack) + at, isBack);
+    putScaled(hits(Hit.objectFacet) + at, facetX, facetY, facetZ, negateWhere(isBack, splat(FACET_SCALE)));
   }
 }
 
 /** Fills in the position and the normals, in render space, at the given weights. */
-export function locate(instance: usize, weights: usize, bytes: usize): void {
-  const position = surface(Surface.position);
-  const normal = surface(Surface.normal);
-  const facets = surface(Surface.objectFacet);
+export function locate(instance: usize, weights: usize, count: usize): void {
+  const position = hits(Hit.position);
+  const normal = hits(Hit.normal);
+  const facets = hits(Hit.objectFacet);
   const first = cornerColumns(0);
-  for (let at: usize = 0; at < bytes; at += 16) {
+  for (let at: usize = 0; at < 4 * count; at += 16) {
     const a = first + at;
-    const b = a + NEXT_CORNER;
-    const c = b + NEXT_CORNER;
+    const b = a + Corner.size;
+    const c = b + Corner.size;
     const ofA = xAt(weights + at);
     const ofB = yAt(weights + at);
     const ofC = zAt(weights + at);
@@ -106,10 +94,10 @@ export function locate(instance: usize, weights: usize, bytes: usize): void {
     );
   }
   if (!load<bool>(instance, Instance.unmoved)) {
-    transformVectors(instance + Instance.toRender, 1, position, position, bytes);
-    transformVectors(instance + Instance.normalToRender, 0, normal, normal, bytes);
+    transformVectors(instance + Instance.toRender, 1, position, position, count);
+    transformVectors(instance + Instance.normalToRender, 0, normal, normal, count);
   }
-  normalizeVectors(normal, bytes);
+  normalizeVectors(normal, count);
 }
 
 /** Turns smooth normals to their facet's side. Where one is zero or all but the same, the facet takes its place. */
@@ -134,14 +122,14 @@ function settleNormals(normal: usize, facet: usize, x: v128, y: v128, z: v128): 
 }
 
 /** Fills in the triangles' own normals, which only some stages need. */
-export function findFacets(instance: usize, bytes: usize): void {
-  transformVectors(instance + Instance.normalToRender, 0, surface(Surface.objectFacet), surface(Surface.facet), bytes);
-  normalizeVectors(surface(Surface.facet), bytes);
+export function findFacets(instance: usize, count: usize): void {
+  transformVectors(instance + Instance.normalToRender, 0, hits(Hit.objectFacet), hits(Hit.facet), count);
+  normalizeVectors(hits(Hit.facet), count);
 }
 
 /** How far four rays went to reach the surface. */
 export function distanceAlong(rays: usize, at: usize): v128 {
-  const position = surface(Surface.position) + at;
+  const position = hits(Hit.position) + at;
   const origin = rays + Queue.origin + at;
   const direction = rays + Queue.direction + at;
   return dotAt(

@@ -1,0 +1,17 @@
+// AssemblyScript needs offsets as constants, so the declarations in src/kernel/layout.ts are run and written out as enums.
+import { writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+export async function writeKernelLayout(declarations, output) {
+  const { outputFiles } = await build({ entryPoints: [declarations], bundle: true, format: "esm", write: false });
+  const layout = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  const lines = Object.entries(layout).map(([name, value]) => {
+    if (typeof value === "number") return `export const ${name} = ${value};`;
+    const members = Object.entries(value).filter(([, offset]) => typeof offset === "number");
+    return `export enum ${name} { ${members.map(([member, offset]) => `${member} = ${offset}`).join(", ")} }`;
+  });
+  writeFileSync(
+    output,
+    `// Written by the build from ${declarations}, which explains each name.\n${lines.join("\n")}\n`,
+  );
+}

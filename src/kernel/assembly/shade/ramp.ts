@@ -1,0 +1,32 @@
+// Colouring by a value: height, or a number that the file gives each vertex.
+import { vertexNumber } from "../frame";
+import { mix, splat } from "../lanes";
+import { COLUMN, Frame, Hit, Instance, RAMP_STEPS } from "../layout";
+import { heightAbove, transformPoint } from "../vector";
+import { hits, storeVector } from "./columns";
+
+/** The linear colour for a value from 0 to 1. */
+export function rampColor(value: f32): v128 {
+  const place = max<f32>(0, min<f32>(1, value)) * f32(RAMP_STEPS - 1);
+  const step = min(i32(place), RAMP_STEPS - 2);
+  const below = load<usize>(Frame.ramp) + 16 * step;
+  return mix(v128.load(below), v128.load(below, 16), splat(place - f32(step)));
+}
+
+export function valueAtVertex(instance: usize, vertex: usize): f32 {
+  const values = load<usize>(instance, Instance.values);
+  if (values) return load<f32>(values + 4 * vertexNumber(instance, vertex));
+  return heightAbove(v128.load(Frame.rampPlane), transformPoint(instance + Instance.toRender, v128.load(vertex)));
+}
+
+/** It is the value that is blended across a triangle, since blending its corners' colours would skip those between. */
+export function colorByValue(instance: usize, count: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    let value: f32 = 0;
+    for (let corner = 0; corner < 3 * COLUMN; corner += COLUMN) {
+      const vertex = load<usize>(hits(Hit.vertices + corner) + at);
+      value += load<f32>(hits(Hit.weights + corner) + at) * valueAtVertex(instance, vertex);
+    }
+    storeVector(hits(Hit.color) + at, rampColor(value));
+  }
+}

@@ -1,0 +1,62 @@
+export const SUBPIXEL_BITS = 4;
+export const SUBPIXELS = 1 << SUBPIXEL_BITS;
+
+/** A triangle's id is its cluster's node, shifted by this, plus its number within the cluster. */
+export const TRIANGLE_BITS = 7;
+export const NO_TRIANGLE = -1;
+
+/** In pixels. Only tiles that something touches are shaded, resolved and later cleared. */
+export const TILE_WIDTH = 32;
+export const TILE_HEIGHT = 8;
+/** A tile of the film: for each pixel, the sums of red, green, blue and coverage, as floats. */
+export const FILM_TILE_BYTES = TILE_WIDTH * TILE_HEIGHT * 16;
+
+/** How many times light is followed from mirror to mirror. */
+export const MAX_BOUNCES = 4;
+export const MAX_LIGHTS = 32;
+export const MAX_THREADS = 8;
+export const CLIP_PLANES = 8;
+
+/** Below this lie the one `Frame` record and a few tables of the kernel's. */
+export const HEAP_START = 1 << 16;
+
+/** Work that threads divide among them. Each call takes one band, or one row of tiles. */
+export enum Job {
+  rasterizeBand,
+  traceRow,
+  maskRow,
+  shadeRow,
+  resolveRow,
+  strokeBand,
+  shadeEdgesRow,
+}
+
+export enum Shading {
+  phong,
+  gouraud,
+  flat,
+  unlit,
+  normals,
+  depth,
+}
+
+/** What of a triangle mesh is drawn as lines and points. */
+export enum Strokes {
+  none,
+  points,
+  wireframe,
+  overlay,
+}
+
+export enum Effect {
+  shadows = 1,
+  refraction = 2,
+  section = 4,
+  overhangs = 8,
+  backFaces = 16,
+  /** Surfaces hide strokes, and there are depths to tell by. */
+  hiding = 32,
+  /** There are stroke depths to clear. */
+  strokes = 64,
+  cullBack = 128,
+}

@@ -1,0 +1,127 @@
+import { CLIP_PLANES, HEAP_START, MAX_LIGHTS, MAX_THREADS } from "../constants.js";
+import { address, array, float, int, ints, mat4, record, space, vec3, vec4 } from "./declare.js";
+
+/** Look-up tables for the sixteen masks of four lanes. Every thread fills them alike. */
+export const Tables = record(
+  { swizzles: space(16 * 16), laneCounts: space(16), laneOffsets: space(16) },
+  { at: 256, within: 1024 },
+);
+
+/** Rows of samples, and the list of the clusters that may reach into them. */
+export const Band = record({
+  top: int,
+  bottom: int,
+  /** The `next` links of the list's slot. */
+  links: address,
+  head: int,
+  count: int,
+});
+
+export const Light = record({
+  /** A point, or with w = 0 the direction to the light. */
+  source: vec4,
+  color: vec3,
+  castsShadows: int,
+});
+
+/** A vector that varies linearly across the picture: its value at sample (0, 0), and its steps along x and y. */
+export const Gradient = record({ first: vec4, perX: vec4, perY: vec4 });
+
+/** Four planes side by side: the factor that each gives to X, Y, D and W of clip space. */
+export const PlaneGroup = record({ x: vec4, y: vec4, depth: vec4, w: vec4 });
+
+/** The frame being drawn. It has a fixed address, because constants cost the kernel no register and no bounds check. */
+export const Frame = record(
+  {
+    width: int,
+    height: int,
+    aa: int,
+    /** Bytes from one row to the next. */
+    sampleStride: int,
+    pixelStride: int,
+    tileColumns: int,
+    tileRows: int,
+    /** The middle of the picture in subpixels from the centre of this slice's first sample: x, y and two zeros. */
+    middle: ints(4),
+
+    /** A float and an id for each sample, of the pass being drawn. */
+    depths: address,
+    ids: address,
+    /** sRGB bytes, and the depth of the nearest stroke, for each pixel. */
+    pixels: address,
+    strokeDepths: address,
+    /** A byte for each tile: has anything touched it? */
+    marks: address,
+    /** The sums of all tiles, for later passes to add to. With 0, each tile has a film of its own and is resolved at once. */
+    film: address,
+    /** For each sample, the mirror pass that will add a reflection to it, and that reflection's weight. */
+    mirrorKeys: address,
+    mirrorWeights: address,
+    /** For each tile, a bit for each mirror seen in it. */
+    tileMirrors: address,
+
+    /** The `Node` records. */
+    nodes: address,
+    /** The BVH over all instances. */
+    bvh: address,
+    /** Counts frames. */
+    stamp: int,
+    shading: int,
+    strokes: int,
+    /** `Effect` bits. */
+    effects: int,
+    /** The `MaterialFlag` bits that count in this frame. */
+    materialFlags: int,
+    ambient: float,
+    lightCount: int,
+    /** Linear colour, and 1 or 0 for whether there is one. */
+    background: vec4,
+    backdrop: vec4,
+    backFaceTint: vec3,
+    overhangTint: vec3,
+    /** Planes in render space. `floor` is level with the model's lowest point. */
+    section: vec4,
+    floor: vec4,
+    /** For colouring by a value: a point's height above this plane, from 0 to 1, picks one of the ramp's linear colours. */
+    rampPlane: vec4,
+    ramp: address,
+
+    /** The `mirrorKeys` value that this pass draws, 0 in the main pass; and the one it gives to mirror 0. */
+    passKey: int,
+    childKey: int,
+    /** A bit for each mirror that can have a pass of its own after this one. */
+    mirrors: int,
+    bounces: int,
+    /** Left, top, right and bottom of the pass, in samples. */
+    area: ints(4),
+    rayOrigin: Gradient.type,
+    /** One unit deep, rather than one unit long. */
+    rayDirection: Gradient.type,
+    /** From render space to the camera's. */
+    toCamera: mat4,
+    /** The way that the camera looks, in render space. */
+    forward: vec4,
+    near: float,
+    far: float,
+    /** In an orthographic view, the depth at the camera; 0 in a perspective one. */
+    orthographicDepth: float,
+    /** A sample is `sampleSize + sampleSpread * distance` wide. */
+    sampleSize: float,
+    sampleSpread: float,
+    /** How far in front of the camera the middle of the scene is. */
+    sceneDistance: float,
+    clipPlanes: array(PlaneGroup.type, CLIP_PLANES / 4),
+
+    /** The line that `drawGuide` draws: its ends in clip space, and its linear colour. */
+    guideFrom: vec4,
+    guideTo: vec4,
+    guideColor: vec4,
+
+    bands: array(Band.type, MAX_THREADS),
+    lights: array(Light.type, MAX_LIGHTS),
+  },
+  { at: 1024, within: HEAP_START },
+);
+
+/** How many colours `Frame.ramp` has. */
+export const RAMP_STEPS = 256;

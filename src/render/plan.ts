@@ -1,0 +1,54 @@
+// The one answer to what a frame involves: which passes, whether it casts rays, and about what it costs.
+import { Effect, MaterialFlag, Strokes } from "../kernel/layout.js";
+import type { Vec4 } from "../math/vec4.js";
+import type { Heap } from "./heap.js";
+import { findMirrors } from "./mirrors.js";
+import type { RenderOptions } from "./options.js";
+import type { ResidentScene } from "./resident/scene.js";
+import type { Style } from "./style.js";
+
+/** With more planes than this the passes would multiply, so mirrors within mirrors are left to rays. */
+export const MOST_NESTED_MIRRORS = 3;
+
+/** Rough costs on one core, in milliseconds. A sample's is averaged over a picture that the model part fills. */
+const PER_PRIMITIVE = 4e-6;
+const PER_SAMPLE = { rasterized: 8e-6, withRays: 1e-4 };
+
+export interface FramePlan extends Style {
+  /** The flat mirrors that get a pass each, in render space. */
+  readonly mirrorPlanes: readonly Vec4[];
+  /** A frame with no shadow, glass or curved mirror builds no BVH and casts no ray. */
+  readonly castsRays: boolean;
+  /** Whether there is any line or point to draw. */
+  readonly hasStrokes: boolean;
+  /** On one core, a frame takes about `fixedMs + msPerSample * samples`. */
+  readonly cost: { readonly fixedMs: number; readonly msPerSample: number };
+}
+
+/** For a resident scene that is up to date. */
+export function planFrame(heap: Heap, resident: ResidentScene, style: Style, options: RenderOptions): FramePlan {
+  let [primitives, surfaceFlags, hasLinesOrPoints] = [0, 0, false];
+  for (const { mesh, flags, isSurface } of resident.instances) {
+    primitives += mesh.mesh.count;
+    if (isSurface) surfaceFlags |= flags & style.materialFlags;
+    else hasLinesOrPoints = true;
+  }
+  const mirrors = findMirrors(heap, surfaceFlags & MaterialFlag.reflective ? resident.lists.items("reflective") : []);
+  const castsRays =
+    style.visibility === "rays" ||
+    (style.effects & Effect.shadows) !== 0 ||
+    (surfaceFlags & MaterialFlag.seeThrough) !== 0 ||
+    mirrors.hasCurved ||
+    mirrors.planes.length > MOST_NESTED_MIRRORS;
+  const mirrorPlanes = style.visibility === "raster" ? mirrors.planes : [];
+  return {
+    ...style,
+    mirrorPlanes,
+    castsRays,
+    hasStrokes: style.strokes !== Strokes.none || hasLinesOrPoints || Boolean(options.guides?.length),
+    cost: {
+      fixedMs: primitives * PER_PRIMITIVE,
+      msPerSample: castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : PER_SAMPLE.rasterized,
+    },
+  };
+}

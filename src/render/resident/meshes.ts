@@ -1,0 +1,84 @@
+import type { Mesh } from "../../mesh/mesh.js";
+import { splitByPart } from "../../mesh/split.js";
+import type { SceneObject } from "../../scene/object.js";
+import { DetailLevels } from "../detail/levels.js";
+import type { Heap } from "../heap.js";
+import { SharedJobs, type Steps, stretch } from "../steps.js";
+import { type ResidentMesh, uploadMesh } from "./mesh.js";
+
+/** A mesh is stored once for all its objects, unless it is a pose, which is its object's own. */
+const ownerOf = (object: SceneObject, mesh: Mesh): Mesh | SceneObject => (mesh.rest ? object : mesh);
+
+/** Whether a mesh can take the place of a stored one by moving its vertices. */
+export function canHold({ mesh: stored }: ResidentMesh, mesh: Mesh): boolean {
+  if (stored === mesh) return true;
+  return Boolean(mesh.rest) && stored.rest === mesh.rest && !stored.attributes.colors === !mesh.attributes.colors;
+}
+
+/** The meshes of one scene in the kernel's memory: each one whole, and once they are asked for, its parts and its levels of detail. */
+export class ResidentMeshes {
+  readonly detail: DetailLevels;
+  readonly #heap: Heap;
+  readonly #wholes = new Map<Mesh | SceneObject, ResidentMesh>();
+  readonly #pieces = new Map<ResidentMesh, ResidentMesh[]>();
+  readonly #jobs = new SharedJobs<Mesh | ResidentMesh>();
+
+  constructor(heap: Heap) {
+    this.#heap = heap;
+    this.detail = new DetailLevels(heap);
+  }
+
+  find(object: SceneObject, mesh: Mesh): ResidentMesh | undefined {
+    const stored = this.#wholes.get(ownerOf(object, mesh));
+    return stored && canHold(stored, mesh) ? stored : undefined;
+  }
+
+  upload(object: SceneObject, mesh: Mesh): Steps<void> {
+    return this.#jobs.join(
+      mesh,
+      () => this.find(object, mesh) !== undefined,
+      () => this.#upload(object, mesh),
+    );
+  }
+
+  /** One for each of a mesh's parts, or none until it has been split. */
+  piecesOf(whole: ResidentMesh): readonly ResidentMesh[] {
+    const pieces = this.#pieces.get(whole) ?? [];
+    return pieces.length === whole.mesh.attributes.parts?.names.length ? pieces : [];
+  }
+
+  split(whole: ResidentMesh): Steps<void> {
+    const isDone = (): boolean => whole.isFreed || !whole.mesh.attributes.parts || this.piecesOf(whole).length > 0;
+    return this.#jobs.join(whole, isDone, () => this.#split(whole));
+  }
+
+  keepOnly(used: ReadonlySet<ResidentMesh>): void {
+    for (const [owner, stored] of this.#wholes) if (!used.has(stored)) this.#drop(owner);
+  }
+
+  *#upload(object: SceneObject, mesh: Mesh): Steps<void> {
+    const stored = yield* uploadMesh(this.#heap, mesh);
+    this.#drop(ownerOf(object, mesh));
+    this.#wholes.set(ownerOf(object, mesh), stored);
+  }
+
+  *#split(whole: ResidentMesh): Steps<void> {
+    const pieces: ResidentMesh[] = [];
+    const { count } = whole.mesh;
+    this.#pieces.set(whole, pieces);
+    let done = 0;
+    for (const piece of splitByPart(whole.mesh)) {
+      pieces.push(yield* stretch(uploadMesh(this.#heap, piece), done / count, (done + piece.count) / count));
+      done += piece.count;
+    }
+  }
+
+  #drop(owner: Mesh | SceneObject): void {
+    const whole = this.#wholes.get(owner);
+    if (!whole) return;
+    this.detail.abandon(whole);
+    for (const stored of [whole, ...(this.#pieces.get(whole) ?? [])]) stored.free();
+    this.#wholes.delete(owner);
+    this.#pieces.delete(whole);
+  }
+}
