@@ -174,10 +174,11 @@ export class Renderer {
   async #whenReady(scene: Scene, options: RenderOptions, observer: Observer | undefined, use: (ready: Ready) => void) {
     const resident = this.#resident(scene);
     const steps = this.#ready(scene, options);
-    while (this.#running?.scenes.get(scene) === resident) {
+    for (let done = 0; this.#running?.scenes.get(scene) === resident; ) {
       const step = steps.next();
       if (step.done) return use(step.value);
-      await observer?.progress(step.value);
+      done = Math.max(done, step.value);
+      await observer?.progress(done);
     }
   }
 

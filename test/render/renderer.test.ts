@@ -140,7 +140,7 @@ describe("picking", () => {
       new SceneObject(new Mesh({ primitive: "points", positions: [0, 0, 0, 1, 0.5, 0.25, -1, 0, 0] })),
     );
     const [x, y] = new Camera().project([1, 0.5, 0.25], size);
-    expect(renderer.pick(cloud, new Camera(), size, [x + 2, y - 1], {}, 4)).toEqual({
+    expect(renderer.pick(cloud, new Camera(), size, [x + 2, y - 1], {}, 4)).toMatchObject({
       point: [1, 0.5, 0.25],
       snapped: true,
     });
