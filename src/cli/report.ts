@@ -8,6 +8,8 @@ import { withProgress } from "./progress.js";
 
 export interface Report<Facts> {
   examine(scene: Scene, name: string): Facts | Promise<Facts>;
+  /** The report draws nothing, so textures are not decoded. */
+  readonly skipsPixels?: boolean;
   /** Undefined to print the facts themselves, as one line of JSON. */
   readonly rows: ((facts: Facts) => [label: string, text: string][]) | undefined;
 }
@@ -16,7 +18,7 @@ export interface Report<Facts> {
 export async function reportOnEach<Facts>(
   args: readonly string[],
   options: InputOptions,
-  { examine, rows }: Report<Facts>,
+  { examine, rows, skipsPixels }: Report<Facts>,
 ): Promise<void> {
   let separator = "";
   const inputs = await listInputs(args, options);
@@ -24,7 +26,10 @@ export async function reportOnEach<Facts>(
     const input = inputs[at];
     let facts: Facts;
     try {
-      facts = await examine(await withProgress(`reading ${name}`, (observer) => input.open(observer)), name);
+      facts = await examine(
+        await withProgress(`reading ${name}`, (observer) => input.open({ ...observer, skipsPixels })),
+        name,
+      );
     } catch (error) {
       reportFailure(error);
       continue;

@@ -1,13 +1,14 @@
 import { lstatSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { type Demo, demos } from "../formats/demos/index.js";
-import { formatOfName, HEAD_BYTES, readScene } from "../formats/index.js";
+import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
+import { FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
 import { type Access, Neighbors } from "./neighbors.js";
 import { namesIn, statOf } from "./paths.js";
 import { outOfReach, Reach } from "./reach.js";
-import { explainSystemError, readFile, readHead, readStream } from "./read-file.js";
+import { explainSystemError, readHead, readModel, readModelStream } from "./read-file.js";
 
 export interface Input extends SceneSource {
   /** As the user gave it, with the way down from there if that was a folder. */
@@ -51,9 +52,10 @@ export async function listInputs(args: readonly string[], options: InputOptions 
 export function fileInput(path: string, options: InputOptions = {}): Input {
   const accessOf = (model: string): Access => accessFrom(model, options);
   return bytesInput({ path, name: basename(path) }, async (observer) => {
-    const bytes = await readFile(path, path, observer);
-    // Its author chose where its models and pictures are. What those models name is another author's choice.
-    const isScene = !options.unconfined && isSceneName(path) && isSceneFile(path, await unpackedHead(bytes));
+    const bytes = await readModel(path, path, observer);
+    // The name and the content must agree: a "model" that is a scene file in disguise is not what the user asked for.
+    const isScene = !options.unconfined && isSceneName(path) && (await isModelFile(path, () => unpackedHead(bytes)));
+    // The user answers for what a scene file names, but not for what its models name in their turn.
     return { bytes, access: isScene ? { reach: undefined, ofNeighbor: accessOf } : accessOf(path) };
   });
 }
@@ -122,25 +124,17 @@ async function findModels(search: FolderSearch, folder: string, depth: number): 
 }
 
 async function isModel(path: string, { reach, watched }: FolderSearch): Promise<boolean> {
-  if (!formatOfName(path)) return false;
+  if (!findByName(FORMATS, path)) return false;
   const isLink = statOf(path, lstatSync)?.isSymbolicLink();
   // These can become models, or stop being models, with no change to their folder.
   if (isLink || isSceneName(path)) watched?.add(path);
   // Listed unseen, so that opening it can say why it is refused.
   if (isLink && reach && !reach.admit(path)) return true;
   if (!statOf(path)?.isFile()) return false;
-  // Most JSON files are not scenes.
-  return !isSceneName(path) || isSceneFile(path, await readHead(path, HEAD_BYTES).then(unpackedHead, () => NOTHING));
+  return isModelFile(path, () => readHead(path).then(unpackedHead)).catch(() => false);
 }
 
-const NOTHING = Buffer.alloc(0);
-
-const isSceneName = (path: string): boolean => formatOfName(path)?.extensions.includes("json") ?? false;
-
-/** The name and the content must agree: a "model" that is a scene file in disguise is not what the user asked for. */
-function isSceneFile(path: string, head: Buffer): boolean {
-  return formatOfName(path)?.recognizes(head.toString("latin1"), head) ?? false;
-}
+const isSceneName = (path: string): boolean => findByName(FORMATS, path)?.name === "scene";
 
 /** The start of what the readers will see. */
 async function unpackedHead(bytes: Uint8Array): Promise<Buffer> {
@@ -149,7 +143,7 @@ async function unpackedHead(bytes: Uint8Array): Promise<Buffer> {
   const { constants, gunzip } = await import("node:zlib");
   return new Promise((done) =>
     gunzip(head, { finishFlush: constants.Z_SYNC_FLUSH }, (error, unpacked) =>
-      done(error ? NOTHING : unpacked.subarray(0, HEAD_BYTES)),
+      done(error ? head : unpacked.subarray(0, HEAD_BYTES)),
     ),
   );
 }
@@ -165,7 +159,7 @@ function foundInput(path: string, name: string, folder: Reach | undefined, optio
   return bytesInput({ path, name }, async (observer) => {
     const real = folder ? folder.admit(path) : path;
     if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach("the folder")}`);
-    return { bytes: await readFile(real, path, observer), access: accessFrom(path, options) };
+    return { bytes: await readModel(real, path, observer), access: accessFrom(path, options) };
   });
 }
 
@@ -173,7 +167,7 @@ function foundInput(path: string, name: string, folder: Reach | undefined, optio
 function pipedInput(options: InputOptions): Input {
   return bytesInput({ path: "-", name: STANDARD_INPUT }, async () => {
     if (process.stdin.isTTY) throw new FormatError({ name: STANDARD_INPUT }, "pipe a model in, or name a file");
-    piped ??= readStream(process.stdin, STANDARD_INPUT);
+    piped ??= readModelStream(process.stdin, STANDARD_INPUT);
     return { bytes: await piped, access: accessFrom(STANDARD_INPUT, options) };
   });
 }

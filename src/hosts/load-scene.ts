@@ -2,7 +2,7 @@ import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { listInputs } from "./inputs.js";
 
-export interface LoadOptions extends Partial<LoadObserver> {
+export interface LoadOptions extends Partial<Pick<LoadObserver, "warn" | "progress">> {
   /** Folders that the model's references may reach into, besides its own and `../textures`. */
   readonly root?: string | readonly string[];
 }

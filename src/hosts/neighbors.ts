@@ -1,8 +1,9 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { FormatError, type InputFile } from "../formats/reader.js";
+import { FORMATS, findByName } from "../formats/table.js";
 import { statOf } from "./paths.js";
 import { outOfReach, type Reach } from "./reach.js";
-import { readFile } from "./read-file.js";
+import { readFile, readModel } from "./read-file.js";
 import { Search } from "./search.js";
 
 /** As on Linux. */
@@ -77,7 +78,8 @@ export class Neighbors {
       throw refuse(this.#causes.get(reference) ?? "no such file");
     }
     const name = join(folder, relative(folder, found.path));
-    return this.file(name, await readFile(found.real, name), ofNeighbor?.(name) ?? { reach }, origin);
+    const read = findByName(FORMATS, name) ? readModel : readFile;
+    return this.file(name, await read(found.real, name), ofNeighbor?.(name) ?? { reach }, origin);
   }
 
   /** Adds each path within reach that it tries to `tried`. What is at the others has no bearing on the outcome. */

@@ -1,6 +1,7 @@
 import { constants, openSync } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
+import { checkHead, HEAD_BYTES } from "../formats/index.js";
 import { checkLimit } from "../formats/limits.js";
 import { FormatError } from "../formats/reader.js";
 import type { LoadObserver } from "../scene/source.js";
@@ -10,11 +11,26 @@ const PIECE_BYTES = 2 ** 23;
 /** How often the observer gets a chance to cancel the wait for a pipe. */
 const PIPE_CHECK_MS = 100;
 
-/** Reads a regular file or a pipe, up to the limit on size. `name` is what messages call it. */
-export async function readFile(path: string, name: string, observer?: LoadObserver): Promise<Uint8Array> {
+/**
+ * Reads a model from a regular file or a pipe, up to the limit on size. `name` is what messages call it. A large one
+ * whose header condemns it is refused without the rest being read.
+ */
+export async function readModel(path: string, name: string, observer?: LoadObserver): Promise<Uint8Array> {
   try {
     const stats = await stat(onDisk(path));
     if (stats.isFIFO()) return await readPipe(path, name, observer);
+    checkLimit({ name }, "bytes", stats.size);
+    if (stats.size > PIECE_BYTES) await checkHead(name, await readHead(path), stats.size);
+  } catch (error) {
+    throw explainSystemError(error, name);
+  }
+  return readFile(path, name);
+}
+
+/** Reads a regular file of any kind, up to the limit on size. */
+export async function readFile(path: string, name: string): Promise<Uint8Array> {
+  try {
+    const stats = await stat(onDisk(path));
     if (!stats.isFile()) throw new FormatError({ name }, "not a regular file");
     checkLimit({ name }, "bytes", stats.size);
     const handle = await open(onDisk(path));
@@ -30,7 +46,7 @@ async function readPipe(path: string, name: string, observer?: LoadObserver): Pr
   const pipe = new Socket({ fd: openSync(onDisk(path), constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
   const checkIn = async (): Promise<void> => observer?.progress(0);
   const timer = setInterval(() => checkIn().catch((error) => pipe.destroy(error)), PIPE_CHECK_MS);
-  return readStream(pipe, name).finally(() => clearInterval(timer));
+  return readModelStream(pipe, name).finally(() => clearInterval(timer));
 }
 
 /** Straight into one buffer, by several threads at once. `handle.readFile` takes twice as long on a large model. */
@@ -51,16 +67,19 @@ async function readWhole(handle: FileHandle, size: number): Promise<Uint8Array> 
   return bytes.subarray(0, length);
 }
 
-export async function readHead(path: string, length: number): Promise<Buffer> {
+export async function readHead(path: string): Promise<Buffer> {
   const handle = await open(onDisk(path));
-  const { buffer, bytesRead } = await handle.read(Buffer.alloc(length)).finally(() => handle.close());
+  const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES)).finally(() => handle.close());
   return buffer.subarray(0, bytesRead);
 }
 
-export async function readStream(stream: AsyncIterable<Buffer>, name: string): Promise<Uint8Array> {
+export async function readModelStream(stream: AsyncIterable<Buffer>, name: string): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
+    if (size <= PIECE_BYTES && size + chunk.length > PIECE_BYTES) {
+      await checkHead(name, Buffer.concat([...chunks, chunk], HEAD_BYTES));
+    }
     size += chunk.length;
     checkLimit({ name }, "bytes", size);
     chunks.push(chunk);

@@ -3,12 +3,13 @@ import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { distinctNames, fileInput, listInputs } from "../../src/hosts/inputs.js";
 import { countPrimitives } from "../../src/scene/count.js";
 import { binaryStl, boxObj, png } from "../formats/samples.js";
+import { RASTTY } from "../support/paths.js";
 import { itWith } from "../support/programs.js";
-import { rastty } from "../support/run.js";
+import { rastty, run } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const QUIET = { warn() {}, progress() {} };
@@ -79,6 +80,23 @@ it("reads a file of several pieces whole, and refuses one over 2 GB unread", asy
   expect(countPrimitives(await fileInput(file).open(QUIET)).triangles).toBe(20_012);
   truncateSync(file, 2 ** 31);
   await expect(fileInput(file).open(QUIET)).rejects.toThrow("2,147,483,648 bytes is over the limit of 2 GB");
+});
+
+it("refuses a model by its header, without waiting for the rest", async () => {
+  const header =
+    "ply\nformat binary_little_endian 1.0\nelement vertex 2000000000\nproperty float x\nproperty float y\nproperty float z\nend_header\n";
+  const line = '(cat header; cat /dev/zero) | "$0" info -';
+  const { stderr } = await run("sh", ["-c", line, RASTTY], { cwd: scratchFolder({ header }) });
+  expect(stderr).toMatch(/^rastty: stdin.*2,000,000,000 .* over the limit/);
+});
+
+it("does not take a large file into memory to find that it is no model", async () => {
+  const file = path.join(scratchFolder({ "a.fbx": "Kaydara FBX Binary" }), "a.fbx");
+  truncateSync(file, 2 ** 30);
+  const allocate = vi.spyOn(Buffer, "allocUnsafeSlow");
+  await expect(fileInput(file).open(QUIET)).rejects.toThrow("this is an FBX file");
+  expect(allocate).not.toHaveBeenCalledWith(2 ** 30);
+  allocate.mockRestore();
 });
 
 itWith("mkfifo")("reads a pipe that the user names", async () => {

@@ -16,7 +16,7 @@ export const command = defineCommand({
     await reportOnEach(
       inputs,
       { roots },
-      { examine: (scene) => describeScene(scene), rows: json ? undefined : describeRows },
+      { examine: (scene) => describeScene(scene), skipsPixels: true, rows: json ? undefined : describeRows },
     );
   },
 });
