@@ -1,12 +1,19 @@
 import type { z } from "zod";
 import { FormatError, type InputFile } from "./reader.js";
+import { asUtf8 } from "./utf8.js";
 
-/** A syntax error is given its line. */
-export async function parseJson(file: Pick<InputFile, "name">, bytes: Uint8Array): Promise<unknown> {
-  const text = new TextDecoder().decode(bytes);
+type Named = Pick<InputFile, "name">;
+
+/** A syntax error is given its line. If there is one, `repair` first gets a chance to mend the text. */
+export function parseJson(file: Named, bytes: Uint8Array, repair?: (text: string) => string): Promise<unknown> {
+  return parseText(file, new TextDecoder().decode(asUtf8({ name: file.name, bytes })), repair);
+}
+
+async function parseText(file: Named, text: string, repair?: (text: string) => string): Promise<unknown> {
   try {
     return JSON.parse(text);
   } catch {
+    if (repair) return parseText(file, repair(text));
     // JSON.parse does not say where every error is, so a slower parser finds the first.
     const { printParseErrorCode, visit } = await import("jsonc-parser");
     const onError: import("jsonc-parser").JSONVisitor["onError"] = (code, offset, _length, line) => {
@@ -41,7 +48,7 @@ export function validate<Schema extends z.ZodType>(
   throw new FormatError(file, `${formatPath([...path, ...issue.path, ...key]) || "the file"} ${issue.message}`);
 }
 
-function formatPath(path: readonly PropertyKey[]): string {
+export function formatPath(path: readonly PropertyKey[]): string {
   return path.map((key, at) => (typeof key === "number" ? `[${key}]` : `${at ? "." : ""}${String(key)}`)).join("");
 }
 

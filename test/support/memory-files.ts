@@ -3,7 +3,7 @@ import { readScene } from "../../src/formats/index.js";
 import { FormatError } from "../../src/formats/reader.js";
 
 /** Reads the first of some files that are held in memory. An object that is not bytes stands for its JSON. */
-export async function readFromMemory(files) {
+export async function readFromMemory(files, options = {}) {
   const [warnings, opened, mentioned] = [[], [], []];
   const open = (name) => {
     if (!(name in files)) throw new FormatError({ name }, "no such file");
@@ -20,7 +20,11 @@ export async function readFromMemory(files) {
       mention: (path) => mentioned.push(beside(path)),
     };
   };
-  const scene = await readScene(open(Object.keys(files)[0]), { warn: (text) => warnings.push(text), progress() {} });
+  const scene = await readScene(open(Object.keys(files)[0]), {
+    warn: (text) => warnings.push(text),
+    progress() {},
+    ...options,
+  });
   return { scene, warnings, opened, mentioned };
 }
 

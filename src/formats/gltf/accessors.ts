@@ -1,111 +1,126 @@
-import { type Accessor, type JSONDocument, Logger, NodeIO, type TypedArray } from "@gltf-transform/core";
-import { FormatError, type InputFile } from "../reader.js";
-import { COMPONENT_BYTES, type Gltf } from "./schema.js";
+import type { FormatError } from "../reader.js";
+import type { BufferViews } from "./buffers.js";
+import type { GltfDocument } from "./document.js";
+import { COMPONENTS, type Item } from "./schema.js";
 
-/** A file's arrays of numbers, however they were stored: interleaved, sparse, quantised, or packed by Draco or meshopt. */
+/** By glTF's number for each type of component: its array, and the value that stands for 1 if it is normalized. */
+const TYPES = {
+  5120: { array: Int8Array, unit: 127 },
+  5121: { array: Uint8Array, unit: 255 },
+  5122: { array: Int16Array, unit: 32_767 },
+  5123: { array: Uint16Array, unit: 65_535 },
+  5125: { array: Uint32Array, unit: 2 ** 32 - 1 },
+  5126: { array: Float32Array, unit: 1 },
+} as const;
+export type Numbers = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array;
+
+/** Where an accessor, or the indices or values of a sparse one, lie. */
+type Layout = Pick<Item<"accessors">, "bufferView" | "byteOffset" | "componentType" | "count" | "type">;
+
+/**
+ * A file's arrays of numbers, however they were stored: interleaved, sparse, quantised or packed. Each is read when it
+ * is first asked for. An index may be any value that the JSON held.
+ */
 export class Accessors {
-  private constructor(
-    private readonly file: InputFile,
-    private readonly decoded: readonly Accessor[],
+  readonly #stored = new Map<unknown, Numbers>();
+  readonly #floats = new Map<unknown, Float32Array>();
+
+  constructor(
+    private readonly document: GltfDocument,
+    private readonly views: BufferViews,
   ) {}
 
-  /**
-   * glTF Transform is given the arrays alone. Its document would drop a node's second parent and a matrix's shear,
-   * and it gives up on the whole file over one unknown extension or one texture that it cannot find.
-   */
-  static async decode(file: InputFile, gltf: Gltf, buffers: Map<number, Uint8Array>): Promise<Accessors> {
-    const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT));
-    const dracoPrimitives = gltf.meshes
-      .flatMap(({ primitives }) => primitives)
-      .filter(({ extensions }) => extensions.KHR_draco_mesh_compression)
-      .map(({ attributes, indices, extensions }) => ({ attributes, indices, extensions }));
-    const extensionsUsed: string[] = [];
-    if (dracoPrimitives.length > 0) extensionsUsed.push(await addDraco(io));
-    if (gltf.bufferViews.some((view) => view.extensions?.EXT_meshopt_compression)) {
-      extensionsUsed.push(await addMeshopt(io));
-    }
-    const json = {
-      asset: { version: "2.0" },
-      extensionsUsed,
-      buffers: gltf.buffers.map((_, index) => ({ uri: String(index) })),
-      bufferViews: gltf.bufferViews,
-      accessors: gltf.accessors,
-      meshes: [{ primitives: dracoPrimitives }],
-    };
-    try {
-      const document = await io.readJSON({ json, resources: Object.fromEntries(buffers) } as JSONDocument);
-      return new Accessors(file, document.getRoot().listAccessors());
-    } catch (error) {
-      const cause = error instanceof Error ? error.message : "it cannot be decoded";
-      throw new FormatError(file, `the ${extensionsUsed.join(" or ") || "accessor"} data is damaged: ${cause}`);
-    }
+  /** Gives an accessor the numbers that Draco held for it. */
+  fill(index: number, numbers: Numbers): void {
+    this.#stored.set(index, numbers);
   }
 
-  count(index: number): number {
-    return this.decoded[index].getCount();
+  /** An accessor with no data is all zeros. */
+  hasData(index: unknown): boolean {
+    const { bufferView, sparse } = this.document.item("accessors", index);
+    return bufferView !== undefined || Boolean(sparse) || this.#stored.has(index);
+  }
+
+  count(index: unknown): number {
+    const stored = this.#stored.get(index);
+    return stored ? Math.floor(stored.length / this.size(index)) : this.document.item("accessors", index).count;
   }
 
   /** How many numbers make an element. */
-  size(index: number): number {
-    return this.decoded[index].getElementSize();
+  size(index: unknown): number {
+    return COMPONENTS[this.document.item("accessors", index).type];
   }
 
-  /** The numbers as stored, once it is known that there are `count` elements of `size` each. */
-  stored(index: number, size: number, count: number = this.count(index)): TypedArray {
+  /** The numbers as stored, once it is known that there are `count` elements of `size` each. They may be the file's own bytes. */
+  stored(index: unknown, size: number, count: number = this.count(index)): Numbers {
     if (this.size(index) !== size) throw this.fault(index, `must have ${size} numbers an element`);
     if (this.count(index) < count) throw this.fault(index, `has ${this.count(index)} elements, but needs ${count}`);
-    return this.decoded[index].getArray() as TypedArray;
+    if (!this.#stored.has(index)) this.#stored.set(index, this.#read(index));
+    return this.#stored.get(index) as Numbers;
   }
 
   /** The first `count` elements, or those numbered in `rows`, with normalized integers scaled to fractions. */
-  floats(index: number, size: number, count: number = this.count(index), rows?: Uint32Array): Float32Array {
+  floats(index: unknown, size: number, count: number = this.count(index), rows?: Uint32Array): Float32Array {
     const stored = this.stored(index, size, count);
-    if (!rows && stored instanceof Float32Array) return stored.subarray(0, size * count);
-    const values = new Float32Array(size * (rows?.length ?? count));
-    const [scale, lowest] = this.#scaling(index);
-    for (let element = 0, at = 0; at < values.length; element++) {
-      const start = size * (rows ? rows[element] : element);
-      for (let part = 0; part < size; part++) values[at++] = Math.max(lowest, stored[start + part] / scale);
+    const known = rows ? undefined : this.#floats.get(index);
+    if (known?.length === size * count) return known;
+    const values = rows ? new Float32Array(size * rows.length) : new Float32Array(stored.subarray(0, size * count));
+    for (let element = 0, at = 0; rows && element < rows.length; element++) {
+      for (let part = 0; part < size; part++) values[at++] = stored[size * rows[element] + part];
     }
+    const { normalized, componentType } = this.document.item("accessors", index);
+    const { unit } = TYPES[componentType];
+    if (normalized && unit > 1) for (let at = 0; at < values.length; at++) values[at] = Math.max(-1, values[at] / unit);
+    if (!rows) this.#floats.set(index, values);
     return values;
   }
 
-  /** Like `floats`, for numbers that nothing could stand in for. */
-  finite(index: number, size: number, count?: number, rows?: Uint32Array): Float32Array {
-    const values = this.floats(index, size, count, rows);
-    for (let at = 0; at < values.length; at++) {
-      if (!Number.isFinite(values[at])) throw this.fault(index, `holds ${values[at]}, which is not a finite number`);
+  fault(index: unknown, cause: string): FormatError {
+    return this.document.fault(`accessors[${index}] ${cause}`);
+  }
+
+  #read(index: unknown): Numbers {
+    const accessor = this.document.item("accessors", index);
+    const dense = this.#elements(index, accessor);
+    if (!accessor.sparse) return dense;
+    const { count, indices, values } = accessor.sparse;
+    const rows = this.#elements(index, { ...indices, count, type: "SCALAR" });
+    const changed = this.#elements(index, { ...accessor, ...values, count });
+    const [numbers, size] = [dense.slice(), COMPONENTS[accessor.type]];
+    for (let at = 0; at < count; at++) {
+      for (let part = 0; part < size; part++) numbers[size * rows[at] + part] = changed[size * at + part];
     }
-    return values;
+    return numbers;
   }
 
-  fault(index: number, cause: string): FormatError {
-    return new FormatError(this.file, `accessors[${index}] ${cause}`);
-  }
-
-  #scaling(index: number): [scale: number, lowest: number] {
-    const accessor = this.decoded[index];
-    const type = accessor.getComponentType() as keyof typeof COMPONENT_BYTES;
-    if (!accessor.getNormalized() || type === FLOAT) return [1, -Infinity];
-    return [2 ** (8 * COMPONENT_BYTES[type] - (SIGNED.includes(type) ? 1 : 0)) - 1, -1];
+  #elements(index: unknown, { bufferView, byteOffset, componentType, count, type }: Layout): Numbers {
+    const ArrayType = TYPES[componentType].array;
+    const length = count * COMPONENTS[type];
+    const elementBytes = COMPONENTS[type] * ArrayType.BYTES_PER_ELEMENT;
+    if (bufferView === undefined) {
+      this.views.reserve("accessors", count * elementBytes);
+      return new ArrayType(length);
+    }
+    const bytes = this.views.bytesOf(bufferView);
+    const stride = this.document.item("bufferViews", bufferView).byteStride || elementBytes;
+    const end = byteOffset + (count > 0 ? (count - 1) * stride + elementBytes : 0);
+    if (end > bytes.length) {
+      throw this.fault(index, `ends at byte ${end}, but bufferViews[${bufferView}] has only ${bytes.length}`);
+    }
+    this.views.reserve("accessors", count * elementBytes);
+    const start = bytes.byteOffset + byteOffset;
+    const canView = stride === elementBytes && start % ArrayType.BYTES_PER_ELEMENT === 0;
+    if (canView) return new ArrayType(bytes.buffer as ArrayBuffer, start, length);
+    return new ArrayType(gather(bytes.subarray(byteOffset, end), count, elementBytes, stride));
   }
 }
 
-const FLOAT = 5126;
-const SIGNED = [5120, 5122];
-
-async function addDraco(io: NodeIO): Promise<string> {
-  const { KHRDracoMeshCompression } = await import("@gltf-transform/extensions");
-  const { createDecoderModule } = await import("draco3dgltf");
-  io.registerExtensions([KHRDracoMeshCompression]);
-  io.registerDependencies({ "draco3d.decoder": await createDecoderModule() });
-  return KHRDracoMeshCompression.EXTENSION_NAME;
-}
-
-async function addMeshopt(io: NodeIO): Promise<string> {
-  const { EXTMeshoptCompression } = await import("@gltf-transform/extensions");
-  const { MeshoptDecoder } = await import("meshoptimizer/decoder");
-  await MeshoptDecoder.ready;
-  io.registerExtensions([EXTMeshoptCompression]).registerDependencies({ "meshopt.decoder": MeshoptDecoder });
-  return EXTMeshoptCompression.EXTENSION_NAME;
+/** Copies elements that lie `stride` bytes apart next to one another. */
+function gather(bytes: Uint8Array, count: number, elementBytes: number, stride: number): ArrayBuffer {
+  if (stride === elementBytes) return new Uint8Array(bytes).buffer;
+  const packed = new Uint8Array(count * elementBytes);
+  for (let start = 0, at = 0; at < packed.length; start += stride) {
+    for (let byte = 0; byte < elementBytes; byte++) packed[at++] = bytes[start + byte];
+  }
+  return packed.buffer;
 }

@@ -1,52 +1,100 @@
+import { z } from "zod";
 import type { Transform } from "../../math/transform.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Channel, Clip } from "../../scene/animation/clips.js";
 import { type Keyframes, sample, sampleRotation } from "../../scene/animation/keyframes.js";
-import { FormatError, type InputFile } from "../reader.js";
 import type { Accessors } from "./accessors.js";
-import type { Built } from "./nodes.js";
-import type { Gltf } from "./schema.js";
+import type { GltfDocument } from "./document.js";
+import type { BuiltNode } from "./nodes.js";
+import type { Omissions } from "./omissions.js";
+import { count } from "./schema.js";
 
 const INTERPOLATION = { STEP: "step", LINEAR: "linear", CUBICSPLINE: "cubic" } as const;
 
+const channelSchema = z.object({ sampler: count, target: z.object({ node: count.optional(), path: z.string() }) });
+const samplerSchema = z.object({
+  input: count,
+  output: count,
+  interpolation: z.enum(["STEP", "LINEAR", "CUBICSPLINE"]).default("LINEAR"),
+});
+
 /** What each target path moves, and how many numbers an element of its values has. */
-const PATHS = new Map<string, { size: number; channel(node: Built): Channel }>([
+const PATHS = new Map<string, { size: number; channel(node: BuiltNode): Channel }>([
   ["translation", { size: 3, channel: (node) => vectorChannel(node, "position") }],
   ["scale", { size: 3, channel: (node) => vectorChannel(node, "scale") }],
   ["rotation", { size: 4, channel: rotationChannel }],
   ["weights", { size: 1, channel: weightsChannel }],
 ]);
 
-export function readClips(file: InputFile, gltf: Gltf, accessors: Accessors, built: Map<number, Built>): Clip[] {
+export function readClips(document: GltfDocument, accessors: Accessors, built: ReadonlyMap<number, BuiltNode>): Clip[] {
+  const { omissions } = document;
   const channels = new Map<string, Channel>();
-  return gltf.animations.map(({ name, samplers, channels: definitions }, index) => {
+  return document.list("animations").flatMap((_, index) => {
+    const animation = omissions.attempt("an animation", () => document.item("animations", index));
+    if (!animation) return [];
     const tracks = new Map<Channel, Keyframes>();
-    for (const [at, { sampler, target }] of definitions.entries()) {
+    const addTrack = (json: unknown, at: number): boolean => {
+      const { sampler, target } = document.check(channelSchema, json, ["animations", index, "channels", at]);
       const [node, path] = [built.get(target.node ?? -1), PATHS.get(target.path)];
-      if (!node || !path) continue;
-      const place = `animations[${index}].channels[${at}]`;
-      if (sampler >= samplers.length) {
-        throw new FormatError(file, `${place}.sampler is ${sampler}, but there are only ${samplers.length}`);
-      }
-      const { input, output, interpolation } = samplers[sampler];
-      const times = accessors.finite(input, 1);
-      if (times.length === 0) continue;
-      const keys = times.length * (interpolation === "CUBICSPLINE" ? 3 : 1);
-      // A key has one weight for each morph target.
-      const elementsAKey = target.path === "weights" ? Math.ceil(accessors.count(output) / keys) : 1;
-      const values = accessors.finite(output, path.size, keys * elementsAKey);
-
+      if (!node || !path) return true;
+      const definition = document.check(samplerSchema, animation.samplers[sampler], [
+        "animations",
+        index,
+        "samplers",
+        sampler,
+      ]);
+      const keyframes = readKeyframes(accessors, definition, path.size, omissions);
+      if (!keyframes) return false;
       const id = `${target.node} ${target.path}`;
       const channel = channels.get(id) ?? path.channel(node);
       channels.set(id, channel);
-      tracks.set(channel, { times, values, interpolation: INTERPOLATION[interpolation] });
-    }
-    return { name: name || `animation ${index + 1}`, tracks };
+      tracks.set(channel, keyframes);
+      return true;
+    };
+    const isSound = animation.channels.map((json, at) =>
+      omissions.attempt("an animation track", () => addTrack(json, at)),
+    );
+    return tracks.size > 0 || isSound.every(Boolean)
+      ? { name: animation.name || `animation ${index + 1}`, tracks }
+      : [];
   });
 }
 
+/** Undefined if it has no key that can be used. */
+function readKeyframes(
+  accessors: Accessors,
+  { input, output, interpolation }: z.output<typeof samplerSchema>,
+  size: number,
+  omissions: Omissions,
+): Keyframes | undefined {
+  const times = accessors.floats(input, 1);
+  if (times.length === 0) return undefined;
+  const elements = times.length * (interpolation === "CUBICSPLINE" ? 3 : 1);
+  // A key has one weight for each morph target.
+  const repeats = size === 1 ? Math.ceil(accessors.count(output) / elements) : 1;
+  const values = accessors.floats(output, size, elements * repeats);
+  const keyframes = { times, values, interpolation: INTERPOLATION[interpolation] };
+  if (times.every(Number.isFinite) && values.every(Number.isFinite)) return keyframes;
+
+  const stride = values.length / times.length;
+  const isSound = Array.from(times, (time, key) => {
+    if (Number.isFinite(time) && values.subarray(stride * key, stride * (key + 1)).every(Number.isFinite)) return true;
+    omissions.add(
+      "an animation key",
+      `accessors[${Number.isFinite(time) ? output : input}] holds a number that is not finite`,
+    );
+    return false;
+  });
+  if (!isSound.includes(true)) return undefined;
+  return {
+    ...keyframes,
+    times: times.filter((_, key) => isSound[key]),
+    values: values.filter((_, at) => isSound[Math.floor(at / stride)]),
+  };
+}
+
 function transformChannel(
-  { copies }: Built,
+  { copies }: BuiltNode,
   part: "position" | "rotation" | "scale",
   move: (transform: Transform, keyframes: Keyframes, seconds: number) => void,
 ): Channel {
@@ -61,19 +109,19 @@ function transformChannel(
   };
 }
 
-function vectorChannel(node: Built, part: "position" | "scale"): Channel {
+function vectorChannel(node: BuiltNode, part: "position" | "scale"): Channel {
   return transformChannel(node, part, (transform, keys, time) =>
     transform.set({ [part]: vec3.at(sample(keys, time), 0) }),
   );
 }
 
-function rotationChannel(node: Built): Channel {
+function rotationChannel(node: BuiltNode): Channel {
   return transformChannel(node, "rotation", (transform, keys, time) =>
     transform.setQuaternion(sampleRotation(keys, time)),
   );
 }
 
-function weightsChannel({ deformers }: Built): Channel {
+function weightsChannel({ deformers }: BuiltNode): Channel {
   return {
     drive(keyframes, seconds, pose) {
       for (const deformer of deformers) deformer.setWeights(sample(keyframes, seconds), pose);

@@ -1,70 +1,110 @@
 import { checkLimit, checkUnpacked } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
 import { openUri } from "./container.js";
-import { COMPONENT_BYTES, COMPONENTS, type Gltf } from "./schema.js";
+import { type GltfDocument, valueAt } from "./document.js";
+import type { Item } from "./schema.js";
 
 /** Vertices take many times the memory of their accessors, so these are taken for a bomb sooner than other data. */
 const HARMLESS_BYTES = 16 * 2 ** 20;
 
-/** The bytes of each buffer that some view needs. Every view is known to lie within its buffer. */
-export async function openBuffers(file: InputFile, gltf: Gltf, binary?: Uint8Array): Promise<Map<number, Uint8Array>> {
-  const byUri = new Map<string, Uint8Array>();
-  const open = async (index: number): Promise<Uint8Array> => {
-    const { uri } = gltf.buffers[index];
-    if (uri === undefined && binary) return binary;
-    if (uri === undefined) throw new FormatError(file, `buffers[${index}].uri is missing`);
-    const fail = ({ message }: Error) => Promise.reject(new FormatError(file, `buffers[${index}]: ${message}`));
-    const bytes = byUri.get(uri) ?? (await openUri(file, uri).catch(fail));
-    byUri.set(uri, bytes);
-    return bytes;
-  };
-  const buffers = new Map<number, Uint8Array>();
-  for (const [index, view] of gltf.bufferViews.entries()) {
-    const { buffer, byteOffset, byteLength } = view.extensions?.EXT_meshopt_compression ?? view;
-    const bytes = buffers.get(buffer) ?? (await open(buffer));
-    buffers.set(buffer, bytes);
-    if (byteOffset + byteLength > bytes.length) {
-      const cause = `ends at byte ${byteOffset + byteLength}, but buffers[${buffer}] has only ${bytes.length}`;
-      throw new FormatError(file, `bufferViews[${index}] ${cause}`);
+type MeshoptDecoder = typeof import("meshoptimizer/decoder").MeshoptDecoder;
+
+/** The bytes of a file's buffer views. A buffer that is missing or cut short is a fault only of what needs it. */
+export class BufferViews {
+  /** For each buffer, its bytes or why they cannot be had. */
+  readonly #buffers = new Map<unknown, Uint8Array | string>();
+  readonly #unpacked = new Map<number, Uint8Array>();
+  #meshopt: MeshoptDecoder | undefined;
+  #storedBytes = 0;
+  readonly #expandedBytes = { views: 0, accessors: 0 };
+
+  private constructor(private readonly document: GltfDocument) {}
+
+  /** `binary` is a GLB file's binary chunk. */
+  static async open(document: GltfDocument, binary?: Uint8Array): Promise<BufferViews> {
+    const views = new BufferViews(document);
+    const byUri = new Map<string | undefined, Uint8Array>(binary && [[undefined, binary]]);
+    for (const [index, view] of document.list("bufferViews").entries()) {
+      const packed = packingOf(view as Item<"bufferViews">);
+      if (packed) views.#meshopt ??= await loadMeshopt();
+      const buffer = valueAt(packed ?? view, ["buffer"]);
+      if (!views.#buffers.has(buffer)) views.#buffers.set(buffer, await openBuffer(document, buffer, byUri));
+      views.#noteIfCutShort(buffer, packed ?? view, index);
     }
+    for (const { length } of byUri.values()) views.#storedBytes += length;
+    return views;
   }
-  return buffers;
+
+  bytesOf(index: number): Uint8Array {
+    const view = this.document.item("bufferViews", index);
+    const packed = packingOf(view);
+    const { buffer, byteOffset, byteLength } = packed ?? view;
+    const bytes = this.#buffers.get(buffer) as Uint8Array | string;
+    if (typeof bytes === "string") throw this.document.fault(bytes);
+    const end = byteOffset + byteLength;
+    if (end > bytes.length) throw this.document.fault(overrun(index, end, buffer, bytes));
+    const stored = bytes.subarray(byteOffset, end);
+    if (!packed) return stored;
+    const unpacked = this.#unpacked.get(index) ?? this.#unpack(stored, packed);
+    this.#unpacked.set(index, unpacked);
+    return unpacked;
+  }
+
+  /** Comes before each allocation, since a sparse accessor or a packed view can state any size and store next to nothing. */
+  reserve(what: "views" | "accessors", bytes: number): void {
+    const total = this.#expandedBytes[what] + bytes;
+    checkLimit(this.document.file, "bytes", total);
+    checkUnpacked(this.document.file, this.#storedBytes, total, HARMLESS_BYTES);
+    this.#expandedBytes[what] = total;
+  }
+
+  #unpack(stored: Uint8Array, { count, byteStride, mode, filter }: NonNullable<Packing>): Uint8Array {
+    this.reserve("views", count * byteStride);
+    const bytes = new Uint8Array(count * byteStride);
+    try {
+      this.#meshopt?.decodeGltfBuffer(bytes, count, byteStride, stored, mode, filter);
+    } catch (error) {
+      throw this.document.fault(`the EXT_meshopt_compression data is damaged: ${(error as Error).message}`);
+    }
+    return bytes;
+  }
+
+  /** A view that fits the length stated for its buffer, but not the bytes that are there, shows that the end was lost. */
+  #noteIfCutShort(buffer: unknown, view: unknown, index: number): void {
+    const bytes = this.#buffers.get(buffer) as Uint8Array | string;
+    if (typeof bytes === "string") return;
+    const end = Number(valueAt(view, ["byteOffset"]) ?? 0) + Number(valueAt(view, ["byteLength"]));
+    if (end <= bytes.length) return;
+    const stated = Number(valueAt(this.document.list("buffers"), [buffer as number, "byteLength"]) ?? Infinity);
+    if (end <= stated) this.#buffers.set(buffer, overrun(index, end, buffer, bytes));
+  }
 }
 
-/** Checks, before anything is allocated, that every accessor lies within its view and that all will fit. */
-export function checkAccessors(
-  file: InputFile,
-  { accessors, bufferViews }: Gltf,
-  buffers: Map<number, Uint8Array>,
-): void {
-  const unpacked = bufferViews.map(({ extensions }) => {
-    const packed = extensions?.EXT_meshopt_compression;
-    return packed && packed.count * packed.byteStride;
-  });
-  let [total, expanded] = [0, 0];
-  for (const [index, { type, componentType, count, sparse, bufferView, byteOffset }] of accessors.entries()) {
-    const checkRange = (range: { bufferView: number; byteOffset: number }, elements: number, size: number): void => {
-      const { byteStride = size, byteLength } = bufferViews[range.bufferView];
-      const [end, length] = [
-        range.byteOffset + (elements - 1) * byteStride + size,
-        unpacked[range.bufferView] ?? byteLength,
-      ];
-      if (end <= length) return;
-      const cause = `ends at byte ${end}, but bufferViews[${range.bufferView}] has only ${length}`;
-      throw new FormatError(file, `accessors[${index}] ${cause}`);
-    };
-    const size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
-    if (bufferView !== undefined) checkRange({ bufferView, byteOffset }, count, size);
-    if (sparse) checkRange(sparse.indices, sparse.count, COMPONENT_BYTES[sparse.indices.componentType]);
-    if (sparse) checkRange(sparse.values, sparse.count, size);
-    total += count * size;
-    // Draco fills the others, and can pack a regular grid by any ratio.
-    if (bufferView !== undefined || sparse) expanded += count * size;
+type Packing = ReturnType<typeof packingOf>;
+
+function packingOf(view: Item<"bufferViews"> | null) {
+  return view?.extensions?.EXT_meshopt_compression ?? view?.extensions?.KHR_meshopt_compression;
+}
+
+const overrun = (view: number, end: number, buffer: unknown, { length }: Uint8Array): string =>
+  `bufferViews[${view}] ends at byte ${end}, but buffers[${buffer}] has only ${length}`;
+
+async function openBuffer(
+  document: GltfDocument,
+  index: unknown,
+  byUri: Map<string | undefined, Uint8Array>,
+): Promise<Uint8Array | string> {
+  const uri = valueAt(document.list("buffers"), [index as number, "uri"]);
+  if (uri !== undefined && typeof uri !== "string") return `buffers[${index}].uri must be a string`;
+  try {
+    if (uri !== undefined && !byUri.has(uri)) byUri.set(uri, await openUri(document.file, uri));
+    return byUri.get(uri) ?? `buffers[${index}].uri is missing`;
+  } catch (error) {
+    return `buffers[${index}]: ${(error as Error).message}`;
   }
-  checkLimit(file, "bytes", total);
-  const inViews = unpacked.reduce((sum: number, bytes) => sum + (bytes ?? 0), 0);
-  checkLimit(file, "bytes", inViews);
-  // A sparse accessor can state any count and store next to nothing.
-  const stored = [...new Set(buffers.values())].reduce((sum, { length }) => sum + length, 0);
-  checkUnpacked(file, stored, Math.max(expanded, inViews), HARMLESS_BYTES);
+}
+
+async function loadMeshopt(): Promise<MeshoptDecoder> {
+  const { MeshoptDecoder } = await import("meshoptimizer/decoder");
+  await MeshoptDecoder.ready;
+  return MeshoptDecoder;
 }

@@ -9,7 +9,7 @@ const BINARY_CHUNK = 0x004e4942;
 /** A GLB file is a 12-byte header and then chunks, each a length, a type and that many bytes. */
 export async function unpack(file: InputFile): Promise<{ json: unknown; binary?: Uint8Array }> {
   const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
-  if (bytes.length < 4 || bytes.readUInt32LE(0) !== GLB) return { json: await parseJson(file, bytes) };
+  if (bytes.length < 4 || bytes.readUInt32LE(0) !== GLB) return { json: await parseJson(file, bytes, nonFiniteAsNull) };
   const need = (end: number, what: string): void => {
     if (end > bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}: ${what} ends at ${end}`);
   };
@@ -24,11 +24,19 @@ export async function unpack(file: InputFile): Promise<{ json: unknown; binary?:
   };
   const text = chunkAt(12, JSON_CHUNK);
   if (!text) throw new FormatError(file, "the chunk at byte 12 must be JSON");
-  const next = 20 + text.length;
-  const binary = next < bytes.readUInt32LE(8) ? chunkAt(next, BINARY_CHUNK) : undefined;
+  // Chunks are padded to a multiple of four bytes. Some exporters do not count the padding, and some write none.
+  const binaryAt = (start: number) => (start + 8 <= bytes.readUInt32LE(8) ? chunkAt(start, BINARY_CHUNK) : undefined);
+  const binary = binaryAt(20 + text.length) ?? binaryAt(20 + 4 * Math.ceil(text.length / 4));
   // Some exporters pad the text with zeros, where the format asks for spaces.
-  return { json: await parseJson(file, text.subarray(0, text.findLastIndex(Boolean) + 1)), binary };
+  return { json: await parseJson(file, text.subarray(0, text.findLastIndex(Boolean) + 1), nonFiniteAsNull), binary };
 }
+
+/** Exporters in Python and C print NaN and infinity in ways that JSON lacks. Strings are matched to pass over them. */
+const nonFiniteAsNull = (text: string): string =>
+  text.replace(
+    /("[^"\\]*(?:\\.[^"\\]*)*"?)|-?\b(?:nan(?:\(ind\))?|infinity|inf)(?!\w)/gi,
+    (_, string) => string ?? "null",
+  );
 
 export function checkVersion(file: InputFile, version: string): void {
   if (Number.parseInt(version, 10) === 2) return;
@@ -36,9 +44,23 @@ export function checkVersion(file: InputFile, version: string): void {
   throw new FormatError(file, `this is glTF version ${version}, but rastty reads version 2; ${advice}`);
 }
 
+export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
+
+/** Tells the file of all that it names, used or not: buffers, pictures, and the sounds and such of extensions. */
+export function mentionUris(file: InputFile, { buffers, images, extensions }: Record<string, unknown>): void {
+  const values = [buffers, images, extensions];
+  for (const value of values) {
+    for (const [key, inner] of typeof value === "object" ? Object.entries(value ?? {}) : []) {
+      if (typeof inner !== "string") values.push(inner);
+      else if (/uri$/i.test(key) && !isDataUri(inner))
+        for (const path of new Set([unescapeUri(inner), inner])) file.mention(path);
+    }
+  }
+}
+
 /** The bytes of a data URI, or of a neighbouring file. */
 export async function openUri(file: InputFile, uri: string): Promise<Uint8Array> {
-  if (/^data:/i.test(uri)) return Buffer.from(uri.slice(uri.indexOf(",") + 1), "base64");
+  if (isDataUri(uri)) return Buffer.from(uri.slice(uri.indexOf(",") + 1), "base64");
   const path = unescapeUri(uri);
   // Exporters that do not escape names can write a percent sign that is part of one.
   const literally = (error: Error): Promise<InputFile> => file.openNeighbor(uri).catch(() => Promise.reject(error));

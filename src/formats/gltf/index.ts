@@ -4,15 +4,19 @@ import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
+import { stage } from "../steps.js";
 import { Accessors } from "./accessors.js";
 import { readClips } from "./animations.js";
-import { checkAccessors, openBuffers } from "./buffers.js";
-import { unpack } from "./container.js";
-import { MATERIAL_EXTENSIONS, readMaterial, type Surface } from "./materials.js";
-import { buildNodes, type Part } from "./nodes.js";
-import { checkOutline, isDrawn, rootsOf } from "./outline.js";
-import { readPrimitive } from "./primitives.js";
-import { checkGltf, type Gltf } from "./schema.js";
+import { BufferViews } from "./buffers.js";
+import { mentionUris, unpack } from "./container.js";
+import { GltfDocument } from "./document.js";
+import { addLights } from "./lights.js";
+import { MATERIAL_EXTENSIONS } from "./material-terms.js";
+import { readMaterials } from "./materials.js";
+import { addMeshes, addNodes } from "./nodes.js";
+import { type Outline, readOutline } from "./outline.js";
+import { checkGeometry, normalMapOf, type PrimitiveSources, type ReadPrimitive, readPrimitive } from "./primitives.js";
+import { isGiven } from "./schema.js";
 import { Textures } from "./textures.js";
 
 const HONORED = new Set([
@@ -21,6 +25,7 @@ const HONORED = new Set([
   "EXT_meshopt_compression",
   "EXT_texture_webp",
   "KHR_draco_mesh_compression",
+  "KHR_lights_punctual",
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",
   "KHR_texture_transform",
@@ -30,61 +35,67 @@ const HONORED = new Set([
   "KHR_xmp_json_ld",
 ]);
 
-export async function readGltf(file: InputFile, listener: LoadObserver): Promise<Scene> {
-  const observer = withoutRepeats(listener);
+export async function readGltf(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const { json, binary } = await unpack(file);
-  const gltf = checkGltf(file, json);
-  const unknown = new Set([...gltf.extensionsRequired, ...gltf.extensionsUsed].filter((name) => !HONORED.has(name)));
+  const document = new GltfDocument(file, json);
+  mentionUris(file, document.json);
+  const { extensionsRequired, extensionsUsed } = document.json;
+  const unknown = new Set([...extensionsRequired, ...extensionsUsed].filter((name) => name && !HONORED.has(name)));
   if (unknown.size > 0) observer.warn(`${file.name}: shown without ${[...unknown].join(", ")}`);
 
-  const roots = rootsOf(gltf);
-  checkOutline(file, gltf, roots);
-  checkLimit(file, "materials", gltf.materials.length);
-  const buffers = await openBuffers(file, gltf, binary);
-  checkAccessors(file, gltf, buffers);
-  const accessors = await Accessors.decode(file, gltf, buffers);
-  const partsOf = meshReader(file, gltf, accessors, new Textures(file, gltf, buffers, observer), observer);
+  const outline = readOutline(document);
+  const sources = await openSources(document, outline, binary, stage(observer, 0, 0.5));
+  const { accessors } = sources;
+  const meshes = new Map<number, ReadPrimitive[]>();
+  const primitivesOf = (mesh: number): ReadPrimitive[] => {
+    const primitives = meshes.get(mesh) ?? outline.meshes.get(mesh)?.map((one) => readPrimitive(sources, one)) ?? [];
+    meshes.set(mesh, primitives);
+    return primitives;
+  };
 
   const scene = new Scene();
-  const built = await buildNodes({ file, gltf, accessors, observer, partsOf }, roots, scene);
+  const built = addNodes(document, outline, scene);
+  const objects = await addMeshes(
+    { document, accessors, primitivesOf, observer: stage(observer, 0.5, 1) },
+    built,
+    scene,
+  );
+  scene.provenance = { format: "glTF", unit: "m", objects };
+  addLights(document, built);
   const deformers = [...built.values()].flatMap((node) => node.deformers);
   for (const deformer of deformers) deformer.update(IN_PLACE);
-  for (const animation of animationsOf(readClips(file, gltf, accessors, built), deformers)) {
+  for (const animation of animationsOf(readClips(document, accessors, built), deformers)) {
     scene.animations.push(animation);
   }
+
+  const { lines } = document.omissions;
+  if (lines.length > 0 && scene.objects.every(({ mesh }) => mesh.count === 0)) {
+    throw document.fault(`the file has no usable geometry; ${lines.join("; ")}`);
+  }
+  for (const line of lines) observer.warn(`${file.name}: ${line}`);
   return scene;
 }
 
-/** Reads each mesh and each material once, and only if the scene uses it. */
-function meshReader(file: InputFile, gltf: Gltf, accessors: Accessors, textures: Textures, observer: LoadObserver) {
-  const surfaces = new Map<number | undefined, Surface | undefined>([[undefined, undefined]]);
-  const meshes = new Map<number, Part[]>();
-  return async (mesh: number): Promise<Part[]> => {
-    const known = meshes.get(mesh);
-    if (known) return known;
-    const { primitives } = gltf.meshes[mesh];
-    if (!primitives.every(isDrawn)) observer.warn(`${file.name}: a primitive with no positions is left out`);
-    const parts: Part[] = [];
-    for (const primitive of primitives.filter(isDrawn)) {
-      const index = primitive.material;
-      if (!surfaces.has(index))
-        surfaces.set(index, await readMaterial(file, gltf, index as number, textures, observer));
-      const { material, uvSet = 0 } = surfaces.get(index) ?? {};
-      parts.push({ ...readPrimitive(accessors, primitive, uvSet), material });
-    }
-    meshes.set(mesh, parts);
-    return parts;
-  };
-}
+/** Does all the waiting that the primitives in use need: for buffers, decoders and pictures. */
+async function openSources(
+  document: GltfDocument,
+  outline: Outline,
+  binary: Uint8Array | undefined,
+  observer: LoadObserver,
+): Promise<PrimitiveSources> {
+  const primitives = [...outline.meshes.values()].flat();
+  const materialIndices = new Set(primitives.map(({ material }) => material).filter(isGiven));
+  checkLimit(document.file, "materials", materialIndices.size);
 
-/** Many materials may share one broken picture. */
-function withoutRepeats(observer: LoadObserver): LoadObserver {
-  const said = new Set<string>();
-  return {
-    progress: (fraction) => observer.progress(fraction),
-    warn(message) {
-      if (!said.has(message)) observer.warn(message);
-      said.add(message);
-    },
-  };
+  const views = await BufferViews.open(document, binary);
+  const accessors = new Accessors(document, views);
+  const packed = primitives.filter(({ extensions }) => extensions?.KHR_draco_mesh_compression);
+  if (packed.length > 0) await (await import("./draco.js")).unpackDraco(document, views, accessors, packed);
+  // Geometry that is missing is the one fault to report, and not worth decoding pictures for.
+  for (const primitive of primitives) checkGeometry(accessors, primitive);
+
+  const materials = await readMaterials(document, materialIndices, new Textures(document, views, observer));
+  const needsTangents = primitives.some(({ material }) => normalMapOf(materials.get(material)?.material));
+  const { generateTangents } = needsTangents && !observer.skipsPixels ? await import("./tangents.js") : {};
+  return { accessors, omissions: document.omissions, materials, generateTangents };
 }

@@ -1,123 +1,145 @@
+import { z } from "zod";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import type { Material } from "../../mesh/material.js";
-import { type Deformable, Deformer } from "../../scene/animation/deformer.js";
-import type { Joint } from "../../scene/animation/skin.js";
+import { Deformer } from "../../scene/animation/deformer.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { FormatError, type InputFile } from "../reader.js";
 import type { Accessors } from "./accessors.js";
-import type { Gltf, GltfNode } from "./schema.js";
-
-export interface Part extends Deformable {
-  readonly material?: Material;
-}
+import type { GltfDocument } from "./document.js";
+import type { Outline } from "./outline.js";
+import type { ReadPrimitive } from "./primitives.js";
+import { type GltfNode, isGiven } from "./schema.js";
+import { Skins } from "./skins.js";
 
 /** What one of the file's nodes became. A node with several parents, against the format's rules, is drawn under each. */
-export interface Built {
+export interface BuiltNode {
   readonly copies: SceneNode[];
   readonly deformers: Deformer[];
 }
 
-interface Model {
-  readonly file: InputFile;
-  readonly gltf: Gltf;
-  readonly accessors: Accessors;
-  readonly observer: LoadObserver;
-  partsOf(mesh: number): Promise<Part[]>;
-}
+const number = z.number();
+const vector = z.tuple([number, number, number]);
+const quaternion = z.tuple([number, number, number, number]);
+const matrix = z.array(number).length(16);
+const weightList = z.array(number);
 
-/** Adds the trees under `roots` to the scene, and returns what each node became, by its number. */
-export async function buildNodes(model: Model, roots: readonly number[], scene: Scene): Promise<Map<number, Built>> {
-  const { gltf, accessors, observer } = model;
-  const built = new Map<number, Built>();
+/** Progress is reported after about this many nodes or vertices, each a few milliseconds of work. */
+const NODES_A_STEP = 256;
+const VERTICES_A_STEP = 2 ** 16;
+
+/** Adds the file's trees of nodes to the scene, without their meshes, and returns what each became, by its number. */
+export function addNodes(document: GltfDocument, { roots, children }: Outline, scene: Scene): Map<number, BuiltNode> {
+  const built = new Map<number, BuiltNode>();
   const add = (index: number, parent: SceneNode): void => {
-    const definition = gltf.nodes[index];
-    const node = parent.add(place(new SceneNode({ name: definition.name }), definition));
-    if (!built.has(index)) built.set(index, { copies: [], deformers: [] });
-    built.get(index)?.copies.push(node);
-    for (const child of definition.children) add(child, node);
+    const node = parent.add(nodeOf(document, index));
+    const known = built.get(index);
+    if (known) known.copies.push(node);
+    else built.set(index, { copies: [node], deformers: [] });
+    for (const child of children.get(index) ?? []) add(child, node);
   };
   for (const root of roots) add(root, scene);
-
-  const skins = new Map<number | undefined, Joint[]>([[undefined, []]]);
-  let [done, objects] = [0, 0];
-  for (const [index, { copies, deformers }] of built) {
-    const definition = gltf.nodes[index];
-    const { mesh, skin } = definition;
-    done++;
-    if (mesh === undefined) continue;
-    await observer.progress(done / built.size);
-    const joints = skins.get(skin) ?? readJoints(model, skin as number, built);
-    skins.set(skin, joints);
-    const places = copies.flatMap((copy) => instancesOf(definition, copy, accessors));
-    objects += places.length;
-    for (const part of await model.partsOf(mesh)) {
-      const skinned = joints.length > 0 && part.influences.length > 0;
-      if (skinned) checkInfluences(model.file, index, part, joints);
-      // A skinned mesh goes where its joints take it, wherever its own node is.
-      const name = definition.name || gltf.meshes[mesh].name;
-      const instances = places.map((at) =>
-        (skinned ? scene : at).add(new SceneObject(part.mesh, part.material, { name })),
-      );
-      if (instances.length === 0 || (!skinned && part.targets.length === 0)) continue;
-      deformers.push(new Deformer(part, instances, restWeights(gltf, definition), skinned ? joints : []));
-    }
-  }
-  scene.provenance = { format: "glTF", unit: "m", objects };
   return built;
 }
 
-function restWeights(gltf: Gltf, { weights, mesh = -1 }: GltfNode): readonly number[] {
-  return weights ?? gltf.meshes[mesh]?.weights ?? [];
-}
-
-function place(node: SceneNode, { matrix, translation, rotation, scale }: GltfNode): SceneNode {
-  if (matrix) node.transform.setMatrix(matrix);
-  else node.transform.set({ position: translation, scale }).setQuaternion(rotation);
+function nodeOf(document: GltfDocument, index: number): SceneNode {
+  const definition = document.item("nodes", index);
+  const read = <Value>(key: keyof GltfNode, schema: z.ZodType<Value>): Value | undefined =>
+    document.optional("part of a node's transform", schema, definition[key] ?? undefined, ["nodes", index, key]);
+  const node = new SceneNode({ name: nameOf(definition) });
+  const whole = read("matrix", matrix);
+  if (whole) {
+    node.transform.setMatrix(whole);
+    return node;
+  }
+  node.transform.set({ position: read("translation", vector), scale: read("scale", vector) });
+  const rotation = read("rotation", quaternion);
+  if (rotation) node.transform.setQuaternion(rotation);
   return node;
 }
 
-/** The nodes that hold a copy of the mesh each: the node itself, unless it lists instances. */
-function instancesOf({ extensions }: GltfNode, node: SceneNode, accessors: Accessors): SceneNode[] {
-  const attributes = extensions?.EXT_mesh_gpu_instancing?.attributes ?? {};
-  const [first] = Object.values(attributes);
-  if (first === undefined) return [node];
-  const count = accessors.count(first);
-  const read = (name: string, size: number): Float32Array | undefined =>
-    name in attributes ? accessors.finite(attributes[name], size, count) : undefined;
-  const [positions, rotations, scales] = [read("TRANSLATION", 3), read("ROTATION", 4), read("SCALE", 3)];
-  return Array.from({ length: count }, (_, at) => {
-    const vector = (values?: Float32Array): Vec3 | undefined => values && vec3.at(values, at);
-    const instance = node.add(new SceneNode({ position: vector(positions), scale: vector(scales) }));
-    const [x, y, z, w] = rotations?.subarray(4 * at, 4 * at + 4) ?? [0, 0, 0, 1];
-    instance.transform.setQuaternion([x, y, z, w]);
-    return instance;
-  });
+const nameOf = ({ name }: { name?: unknown }): string => (typeof name === "string" ? name : "");
+
+interface MeshSources {
+  readonly document: GltfDocument;
+  readonly accessors: Accessors;
+  readonly observer: LoadObserver;
+  primitivesOf(mesh: number): readonly ReadPrimitive[];
 }
 
-function readJoints({ file, gltf, accessors, observer }: Model, skin: number, built: Map<number, Built>): Joint[] {
-  const { joints, inverseBindMatrices: binds } = gltf.skins[skin];
-  const nodes = joints.flatMap((joint) => built.get(joint)?.copies[0] ?? []);
-  if (nodes.length < joints.length) {
-    observer.warn(`${file.name}: skins[${skin}] has joints outside the scene, so its mesh does not bend`);
-    return [];
-  }
-  const matrices = binds === undefined ? undefined : accessors.finite(binds, 16, joints.length);
-  return nodes.map((node, at) => ({
-    node,
-    inverseBind: matrices ? [...matrices.subarray(16 * at, 16 * at + 16)] : mat4.IDENTITY,
-  }));
-}
-
-function checkInfluences(file: InputFile, node: number, { influences }: Part, { length }: Joint[]): void {
-  for (const { joints, weights } of influences) {
-    for (let at = 0; at < joints.length; at++) {
-      if (joints[at] < length || weights[at] === 0) continue;
-      throw new FormatError(file, `the mesh of nodes[${node}] uses joint ${joints[at]}, but its skin has ${length}`);
+/** Gives each node an object for each primitive of its mesh. Returns how many meshes were placed. */
+export async function addMeshes(
+  sources: MeshSources,
+  built: ReadonlyMap<number, BuiltNode>,
+  scene: Scene,
+): Promise<number> {
+  const { document, accessors, observer } = sources;
+  const skins = new Skins(document, accessors, (index) => built.get(index as number)?.copies[0]);
+  let [done, placed, vertices] = [0, 0, 0];
+  for (const [index, { copies, deformers }] of built) {
+    if (done++ % NODES_A_STEP === 0 || vertices > VERTICES_A_STEP) {
+      await observer.progress(done / built.size);
+      vertices = 0;
+    }
+    const definition = document.item("nodes", index);
+    const { mesh, skin } = definition;
+    if (mesh === undefined) continue;
+    const name = nameOf(definition) || nameOf(document.item("meshes", mesh));
+    const places = instancesOf(sources, definition, copies);
+    placed += places.length;
+    for (const primitive of sources.primitivesOf(mesh)) {
+      const { influences, targets } = primitive;
+      vertices += primitive.mesh.vertexCount;
+      const joints = isGiven(skin) && influences.length > 0 ? skins.jointsFor(skin, influences) : [];
+      const objects = places.map((place) => addObject(primitive, name, place, joints.length > 0 ? scene : place));
+      if (objects.length === 0 || joints.length + targets.length === 0) continue;
+      deformers.push(new Deformer(primitive, objects, restWeights(document, index), joints));
     }
   }
+  return placed;
+}
+
+/**
+ * A skinned mesh goes where its joints take it, so its parent is the scene rather than its own place. That place still
+ * decides which side of a triangle is the front: the skin is worked out in the object's space, so a mirror there
+ * changes nothing else.
+ */
+function addObject({ mesh, material }: ReadPrimitive, name: string, place: SceneNode, parent: SceneNode): SceneObject {
+  const object = new SceneObject(mesh, material, { name });
+  object.partOf = place;
+  if (parent !== place && mat4.determinant(place.world.matrix) < 0) object.transform.set({ scale: [-1, 1, 1] });
+  return parent.add(object);
+}
+
+function restWeights(document: GltfDocument, index: number): readonly number[] {
+  const { weights, mesh } = document.item("nodes", index);
+  const read = (given: unknown, list: string, at: unknown) =>
+    document.optional("the weights of morph targets", weightList, given ?? undefined, [list, at as number, "weights"]);
+  return read(weights, "nodes", index) ?? read(document.item("meshes", mesh).weights, "meshes", mesh) ?? [];
+}
+
+/** The nodes that hold a copy of the mesh each: those given, unless the definition lists instances. */
+function instancesOf({ document, accessors }: MeshSources, { extensions }: GltfNode, nodes: SceneNode[]): SceneNode[] {
+  const attributes = extensions?.EXT_mesh_gpu_instancing?.attributes ?? {};
+  const [first] = Object.values(attributes);
+  if (first === undefined) return nodes;
+  const count = accessors.count(first);
+  const read = (name: string, size: number): Float32Array | undefined =>
+    name in attributes ? accessors.floats(attributes[name], size, count) : undefined;
+  const [positions, rotations, scales] = [read("TRANSLATION", 3), read("ROTATION", 4), read("SCALE", 3)];
+  const instanceAt = (at: number, parent: SceneNode): SceneNode | [] => {
+    const position = positions ? vec3.at(positions, at) : vec3.ZERO;
+    const scale: Vec3 = scales ? vec3.at(scales, at) : [1, 1, 1];
+    const [x, y, z, w] = rotations?.subarray(4 * at, 4 * at + 4) ?? [0, 0, 0, 1];
+    if (![...position, ...scale, x, y, z, w].every(Number.isFinite)) {
+      document.omissions.add("an instance", `the transform of instance ${at} holds a number that is not finite`);
+      return [];
+    }
+    const instance = new SceneNode({ position, scale });
+    instance.transform.setQuaternion([x, y, z, w]);
+    return parent.add(instance);
+  };
+  return nodes.flatMap((node) => Array.from({ length: count }, (_, at) => instanceAt(at, node)).flat());
 }

@@ -1,60 +1,92 @@
 // What a file will show, worked out from its JSON alone so that it can be refused before anything is decoded.
-import { FormatError, type InputFile } from "../reader.js";
+import { formatPath } from "../json.js";
 import { type Amounts, checkTree } from "../tree.js";
-import { MODES } from "./primitives.js";
-import type { Gltf, GltfPrimitive } from "./schema.js";
+import { type GltfDocument, type Path, valueAt } from "./document.js";
+import { MODES } from "./modes.js";
+import type { GltfPrimitive } from "./schema.js";
 
-/** The format has a primitive with no positions skipped. */
-export const isDrawn = ({ attributes }: GltfPrimitive): boolean => "POSITION" in attributes;
-
-/** The nodes at the top of the file's scene or, if it has none, all that have no parent. */
-export function rootsOf({ scenes, scene, nodes }: Gltf): number[] {
-  const chosen = scenes[scene] ?? scenes[0];
-  if (chosen?.nodes.length) return chosen.nodes;
-  const children = new Set(nodes.flatMap((node) => node.children));
-  const parentless = [...nodes.keys()].filter((index) => !children.has(index));
-  // If every node has a parent there is a cycle, which checking them all will name.
-  return parentless.length > 0 ? parentless : [...nodes.keys()];
+export interface Outline {
+  readonly roots: readonly number[];
+  /** The children of each node that is shown. */
+  readonly children: ReadonlyMap<number, readonly number[]>;
+  /** The primitives of each mesh that is shown. */
+  readonly meshes: ReadonlyMap<number, readonly GltfPrimitive[]>;
 }
 
-export function checkOutline(file: InputFile, gltf: Gltf, roots: readonly number[]): void {
-  const meshes = gltf.meshes.map(({ primitives }) => {
-    const amounts: Amounts = { triangles: 0, lines: 0, points: 0, nodes: 0 };
-    for (const { attributes, indices = attributes.POSITION, mode } of primitives.filter(isDrawn)) {
-      amounts[MODES[mode].primitive] += Math.max(0, MODES[mode].count(gltf.accessors[indices].count));
-      amounts.nodes++;
-    }
-    return amounts;
-  });
-  checkTree(file, {
+const NONE: readonly number[] = [];
+
+export function readOutline(document: GltfDocument): Outline {
+  const roots = rootsOf(document);
+  const children = new Map<number, readonly number[]>();
+  const meshes = new Map<number, readonly GltfPrimitive[]>();
+  const amounts = new Map<number, Amounts>();
+  checkTree(document.file, {
     roots,
     nameOf: (index) => `nodes[${index}]`,
-    childrenOf: (index) => gltf.nodes[index].children,
+    childrenOf(index) {
+      const listed = document.item("nodes", index).children;
+      children.set(index, listed === undefined ? NONE : nodesIn(document, listed, ["nodes", index, "children"]));
+      return children.get(index) ?? NONE;
+    },
     contentOf(index) {
-      const { mesh, extensions } = gltf.nodes[index];
+      const { mesh, extensions } = document.item("nodes", index);
       if (mesh === undefined) return {};
+      const primitives = meshes.get(mesh) ?? drawnPrimitives(document, mesh);
+      const once = amounts.get(mesh) ?? amountsOf(document, primitives);
+      meshes.set(mesh, primitives);
+      amounts.set(mesh, once);
       const [listed] = Object.values(extensions?.EXT_mesh_gpu_instancing?.attributes ?? {});
-      const copies = gltf.accessors[listed]?.count ?? 1;
-      const { triangles, lines, points, nodes } = meshes[mesh];
-      const holders = listed === undefined ? 0 : copies;
+      if (listed === undefined) return once;
+      const copies = document.item("accessors", listed).count;
+      const { triangles, lines, points, nodes } = once;
       return {
         triangles: copies * triangles,
         lines: copies * lines,
         points: copies * points,
-        nodes: copies * nodes + holders,
+        nodes: copies * (nodes + 1),
       };
     },
   });
-  for (const primitive of gltf.meshes.flatMap(({ primitives }) => primitives.filter(isDrawn))) {
-    checkHasData(file, gltf, primitive);
-  }
+  return { roots, children, meshes };
 }
 
-/** An accessor with no data is all zeros, which as geometry means that it is packed in a way that we do not know. */
-function checkHasData(file: InputFile, { accessors }: Gltf, { attributes, indices, extensions }: GltfPrimitive): void {
-  if (extensions.KHR_draco_mesh_compression) return;
-  for (const index of [attributes.POSITION, indices ?? attributes.POSITION]) {
-    const { bufferView, sparse } = accessors[index];
-    if (bufferView === undefined && !sparse) throw new FormatError(file, `accessors[${index}] has no data`);
+/** The nodes at the top of the file's scene or, if it has none, all that have no parent. */
+function rootsOf(document: GltfDocument): number[] {
+  const chosen = document.json.scene < document.list("scenes").length ? document.json.scene : 0;
+  const path = ["scenes", chosen, "nodes"];
+  const listed = nodesIn(document, valueAt(document.json, path), path);
+  if (listed.length > 0) return listed;
+  const nodes = document.list("nodes");
+  const children = new Set(nodes.flatMap((node) => valueAt(node, ["children"])));
+  const parentless = [...nodes.keys()].filter((index) => !children.has(index));
+  // If every node has a parent there is a cycle, which checking them all will name.
+  return nodesIn(document, parentless.length > 0 ? parentless : [...nodes.keys()], ["nodes"]);
+}
+
+/** Those of a list of indices that name a node. */
+function nodesIn(document: GltfDocument, list: unknown, path: Path): number[] {
+  const nodes = document.list("nodes");
+  return [list ?? []].flat().filter((index): index is number => {
+    const node = typeof index === "number" ? nodes[index] : undefined;
+    if (typeof node === "object" && node !== null) return true;
+    document.omissions.add("a node", `${formatPath(path)} names ${JSON.stringify(index)}, which is not a node`);
+    return false;
+  });
+}
+
+/** The format has a primitive with no positions skipped. */
+function drawnPrimitives(document: GltfDocument, mesh: number): GltfPrimitive[] {
+  return (document.item("meshes", mesh).primitives ?? []).filter(({ attributes }, at) => {
+    if (attributes.POSITION !== undefined) return true;
+    document.omissions.add("a primitive", `meshes[${mesh}].primitives[${at}] has no positions`);
+    return false;
+  });
+}
+
+function amountsOf(document: GltfDocument, primitives: readonly GltfPrimitive[]): Amounts {
+  const amounts: Amounts = { triangles: 0, lines: 0, points: 0, nodes: primitives.length };
+  for (const { attributes, indices = attributes.POSITION, mode } of primitives) {
+    amounts[MODES[mode].primitive] += Math.max(0, MODES[mode].count(document.item("accessors", indices).count));
   }
+  return amounts;
 }

@@ -1,92 +1,126 @@
 import { linearToByte } from "../../image/color.js";
-import { CORNERS, Mesh, type Primitive } from "../../mesh/mesh.js";
-import { topologyIndices } from "../../mesh/topologies.js";
+import type { Material } from "../../mesh/material.js";
+import { CORNERS, Mesh, sequence } from "../../mesh/mesh.js";
 import type { Deformable } from "../../scene/animation/deformer.js";
+import type { Influences } from "../../scene/animation/skin.js";
 import { zeroNonFinite } from "../finite.js";
 import type { Accessors } from "./accessors.js";
-import type { GltfPrimitive } from "./schema.js";
+import { valueAt } from "./document.js";
+import type { MappedMaterial } from "./materials.js";
+import { MODES } from "./modes.js";
+import type { Omissions } from "./omissions.js";
+import { type GltfPrimitive, isGiven } from "./schema.js";
+import type { generateTangents, Tangents } from "./tangents.js";
 
-interface Mode {
-  readonly primitive: Primitive;
-  /** How many primitives so many vertices make. */
-  count(vertices: number): number;
-  /** For each corner, its place in the list of vertices; without this, they come in order. */
-  order?(vertices: number): Uint32Array;
+export interface ReadPrimitive extends Deformable {
+  readonly material?: Material;
 }
 
-const corners = (length: number, at: (corner: number) => number): Uint32Array =>
-  new Uint32Array(Math.max(0, length)).map((_, corner) => at(corner));
+export interface PrimitiveSources {
+  readonly accessors: Accessors;
+  readonly omissions: Omissions;
+  readonly materials: ReadonlyMap<unknown, MappedMaterial>;
+  /** Absent if the scene will not be drawn, or has no normal map. */
+  readonly generateTangents?: typeof generateTangents;
+}
 
-/** By glTF's number for each: points, lines, line loop, line strip, triangles, triangle strip and fan. */
-export const MODES: readonly Mode[] = [
-  { primitive: "points", count: (n) => n },
-  { primitive: "lines", count: (n) => Math.floor(n / 2) },
-  { primitive: "lines", count: (n) => n, order: (n) => corners(2 * n, (at) => ((at + 1) >> 1) % n) },
-  { primitive: "lines", count: (n) => n - 1, order: (n) => corners(2 * n - 2, (at) => (at + 1) >> 1) },
-  { primitive: "triangles", count: (n) => Math.floor(n / 3) },
-  { primitive: "triangles", count: (n) => n - 2, order: (n) => topologyIndices("strip", n) },
-  {
-    primitive: "triangles",
-    count: (n) => n - 2,
-    order: (n) => corners(3 * n - 6, (at) => (at % 3 === 0 ? 0 : Math.floor(at / 3) + (at % 3))),
-  },
-];
+/** Reads an accessor that has an element for each vertex. Undefined if there is none, or if it is damaged. */
+type ReadAttribute = (index: unknown, size: number) => Float32Array | undefined;
 
-/** `uvSet` is the set of texture coordinates that the primitive's material uses. */
-export function readPrimitive(accessors: Accessors, definition: GltfPrimitive, uvSet: number): Deformable {
-  const { attributes, targets } = definition;
+export const normalMapOf = (material?: Material) => material?.normalTexture ?? material?.clearcoatNormalTexture;
+
+/** Throws unless the positions and indices are there to be read. */
+export function checkGeometry(accessors: Accessors, { attributes: { POSITION }, indices }: GltfPrimitive): void {
+  // As geometry, an accessor of zeros means that the data is packed in a way that we do not know.
+  for (const index of [POSITION, indices ?? POSITION]) {
+    if (!accessors.hasData(index)) throw accessors.fault(index, "has no data");
+  }
+  accessors.stored(POSITION, 3);
+  if (indices !== undefined) accessors.stored(indices, 1);
+}
+
+export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimitive): ReadPrimitive {
+  const { accessors, omissions } = sources;
+  const { attributes } = definition;
   const { primitive } = MODES[definition.mode];
+  const { material, uvSets } = sources.materials.get(definition.material) ?? {};
   const count = accessors.count(attributes.POSITION);
   const indices = readIndices(accessors, definition, count);
-  const rows = indices && indices.length < count / 2 ? compact(indices) : undefined;
-  const finite = (index: number, size: number): Float32Array => accessors.finite(index, size, count, rows);
+  const rows = indices.length < count / 2 ? compact(indices) : undefined;
+  const positions = accessors.floats(attributes.POSITION, 3, count, rows);
   // Exporters leave NaN in the normals and texture coordinates of degenerate triangles.
-  const tolerant = (index: number, size: number): Float32Array =>
-    zeroNonFinite(accessors.floats(index, size, count, rows));
-  const optional = (index: number | undefined, size: number, read = tolerant): Float32Array | undefined =>
-    index === undefined ? undefined : read(index, size);
+  const read: ReadAttribute = (index, size) =>
+    isGiven(index)
+      ? omissions.attempt("a vertex attribute", () => zeroNonFinite(accessors.floats(index, size, count, rows)))
+      : undefined;
 
-  const shape = { positions: finite(attributes.POSITION, 3), normals: optional(attributes.NORMAL, 3) };
-  const uvs = optional(attributes[`TEXCOORD_${uvSet}`], 2);
-  const channels = attributes.COLOR_0 !== undefined && accessors.size(attributes.COLOR_0) === 4 ? 4 : 3;
-  const colors = optional(attributes.COLOR_0, channels);
+  const normals = read(attributes.NORMAL, 3);
+  const uvs = read(attributes[`TEXCOORD_${uvSets?.[0] ?? 0}`], 2);
+  const secondUvs = uvSets?.[1] === undefined ? undefined : read(attributes[`TEXCOORD_${uvSets[1]}`], 2);
+  // The format has tangents ignored where there are no normals.
+  const normalMap = normals && primitive === "triangles" ? normalMapOf(material) : undefined;
+  const mappedBy = normalMap && (normalMap.uvSet === 1 ? secondUvs : uvs);
+  const tangents: Tangents | undefined =
+    normals &&
+    mappedBy &&
+    (attributeOf(read(attributes.TANGENT, 4)) ?? sources.generateTangents?.(indices, positions, normals, mappedBy));
   const mesh = new Mesh({
     primitive,
-    positions: shape.positions,
+    positions,
     indices,
-    normals: shape.normals && { values: shape.normals },
-    uvs: uvs && { values: uvs },
-    colors: colors && { values: toSrgbBytes(colors, channels) },
+    normals: attributeOf(normals),
+    uvs: attributeOf(uvs),
+    secondUvs: attributeOf(secondUvs),
+    tangents: tangents && { values: tangents.values, indices: tangents.indices },
+    colors: attributeOf(readColors(sources, attributes.COLOR_0, read)),
     // The format asks for flat shading where there are no normals.
     creaseAngle: 0,
   });
-
-  const influences = [];
-  for (let set = 0; `JOINTS_${set}` in attributes && `WEIGHTS_${set}` in attributes; set++) {
-    const joints = Uint16Array.from(tolerant(attributes[`JOINTS_${set}`], 4));
-    influences.push({ joints, weights: tolerant(attributes[`WEIGHTS_${set}`], 4) });
+  const lost = indices.length / CORNERS[primitive] - mesh.count;
+  if (lost > 0) {
+    const cause = `accessors[${attributes.POSITION}] holds a coordinate that is not a finite number`;
+    omissions.add(`a ${primitive.slice(0, -1)}`, cause, lost);
   }
-  const morphs = targets.map(({ POSITION, NORMAL }) => ({
-    positions: optional(POSITION, 3, finite),
-    normals: optional(NORMAL, 3),
+  const targets = (Array.isArray(definition.targets) ? definition.targets : []).map((target) => ({
+    positions: read(valueAt(target, ["POSITION"]), 3),
+    normals: read(valueAt(target, ["NORMAL"]), 3),
+    tangents: tangents && isGiven(attributes.TANGENT) ? read(valueAt(target, ["TANGENT"]), 3) : undefined,
   }));
-  return { mesh, shape, influences, targets: morphs };
+  const shape = { positions, normals, tangents: tangents?.values, splitVertices: tangents?.splitVertices };
+  return { mesh, material, shape, influences: readInfluences(attributes, read), targets };
 }
 
-function readIndices(
-  accessors: Accessors,
-  { indices, mode }: GltfPrimitive,
-  vertices: number,
-): Uint32Array | undefined {
+const attributeOf = <Values>(values: Values | undefined) => values && { values };
+
+function readColors(
+  { accessors, omissions }: PrimitiveSources,
+  index: unknown,
+  read: ReadAttribute,
+): Uint8Array | undefined {
+  const size = isGiven(index) ? omissions.attempt("a vertex attribute", () => accessors.size(index)) : undefined;
+  const channels = size === 4 ? 4 : 3;
+  const linear = size && read(index, channels);
+  return linear ? toSrgbBytes(linear, channels) : undefined;
+}
+
+function readInfluences(attributes: GltfPrimitive["attributes"], read: ReadAttribute): Influences[] {
+  const influences: Influences[] = [];
+  for (let set = 0; attributes[`JOINTS_${set}`] !== undefined; set++) {
+    const [joints, weights] = [read(attributes[`JOINTS_${set}`], 4), read(attributes[`WEIGHTS_${set}`], 4)];
+    if (joints && weights) influences.push({ joints: new Uint16Array(joints), weights });
+  }
+  return influences;
+}
+
+function readIndices(accessors: Accessors, { indices, mode }: GltfPrimitive, vertices: number): Uint32Array {
   const { primitive, count, order } = MODES[mode];
-  if (indices === undefined) return order?.(vertices);
+  if (indices === undefined) return order?.(vertices) ?? sequence(CORNERS[primitive] * count(vertices));
   const listed = new Uint32Array(accessors.stored(indices, 1));
   for (let at = 0; at < listed.length; at++) {
     if (listed[at] >= vertices) throw accessors.fault(indices, `uses vertex ${listed[at]}, but there are ${vertices}`);
   }
-  return (
-    order?.(listed.length).map((at) => listed[at]) ?? listed.subarray(0, CORNERS[primitive] * count(listed.length))
-  );
+  const whole = CORNERS[primitive] * count(listed.length);
+  return order?.(listed.length).map((at) => listed[at]) ?? (whole < listed.length ? listed.slice(0, whole) : listed);
 }
 
 /**

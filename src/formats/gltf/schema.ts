@@ -1,25 +1,28 @@
-// The parts of glTF's JSON that rastty uses, with their defaults. Checking them first lets a fault be named by its path.
+// The parts of glTF's JSON that rastty uses, with their defaults. Checking them lets a fault be named by its path.
+// What a picture can do without is left unknown here and checked where it is read, so that a fault costs only itself.
 import { z } from "zod";
-import { validate } from "../json.js";
-import type { InputFile } from "../reader.js";
-import { checkVersion } from "./container.js";
 
-export const COMPONENT_BYTES = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 } as const;
 export const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
 
 export const count = z.int().min(0);
 export const name = z.string().catch("");
+export const fraction = z.number().transform((value) => Math.min(1, Math.max(0, value)));
+export const rgb = z.tuple([fraction, fraction, fraction]);
 const offset = count.default(0);
-const vec3 = z.tuple([z.number(), z.number(), z.number()]);
-const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).default([]);
+const unchecked = z.unknown().optional();
+const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).catch([]);
 
-function schemaFor(json: Record<string, unknown>) {
+/** Some exporters write null or -1 for an index that they should have left out. */
+export const isGiven = (index: unknown): boolean => index !== undefined && index !== null && index !== -1;
+const optional = (index: z.ZodInt) => z.preprocess((given) => (isGiven(given) ? given : undefined), index.optional());
+
+/** An item of each of the file's lists. `lengthOf` tells how many items a list has. */
+export function itemSchemas(lengthOf: (list: string) => number) {
   const indexInto = (list: string) => {
-    const length = Array.isArray(json[list]) ? json[list].length : 0;
+    const length = lengthOf(list);
     return count.lt(length, { error: ({ input }) => `is ${input}, but "${list}" has only ${length}` });
   };
-  const [buffer, bufferView, accessor, node] = ["buffers", "bufferViews", "accessors", "nodes"].map(indexInto);
-  const accessors = z.record(z.string(), accessor);
+  const [buffer, bufferView, accessor] = ["buffers", "bufferViews", "accessors"].map(indexInto);
   const range = { buffer, byteOffset: offset, byteLength: count };
   const meshopt = z.object({
     ...range,
@@ -33,90 +36,71 @@ function schemaFor(json: Record<string, unknown>) {
     indices: z.object({ bufferView, byteOffset: offset, componentType: z.literal([5121, 5123, 5125]) }),
     values: z.object({ bufferView, byteOffset: offset }),
   });
+  const draco = z.object({ bufferView, attributes: z.record(z.string(), count) });
   const primitive = z.object({
-    attributes: accessors,
-    indices: accessor.optional(),
-    material: z.number().optional(),
+    attributes: z.looseObject({ POSITION: accessor.optional() }).default({}),
+    indices: optional(accessor),
+    material: unchecked,
     mode: count.max(6).default(4),
-    targets: listOf(accessors),
-    extensions: z
-      .object({ KHR_draco_mesh_compression: z.object({ bufferView, attributes: z.record(z.string(), count) }) })
-      .partial()
-      .default({}),
+    targets: unchecked,
+    extensions: z.object({ KHR_draco_mesh_compression: draco.optional() }).nullish(),
   });
-  const animation = z.object({
-    name,
-    samplers: listOf(
-      z.object({
-        input: accessor,
-        output: accessor,
-        interpolation: z.enum(["STEP", "LINEAR", "CUBICSPLINE"]).default("LINEAR"),
-      }),
-    ),
-    channels: listOf(z.object({ sampler: count, target: z.object({ node: node.optional(), path: z.string() }) })),
-  });
+  const instancing = z.object({ attributes: z.record(z.string(), accessor) });
 
-  return z.object({
-    extensionsUsed: listOf(z.string()),
-    extensionsRequired: listOf(z.string()),
-    buffers: listOf(z.object({ uri: z.string().optional() })),
-    bufferViews: listOf(
-      z.object({
-        ...range,
-        byteStride: count.transform((stride) => stride || undefined).optional(),
-        // The later extension only adds to the earlier, and one decoder reads both.
-        extensions: z
-          .object({ EXT_meshopt_compression: meshopt.optional(), KHR_meshopt_compression: meshopt.optional() })
-          .transform((both) => ({
-            EXT_meshopt_compression: both.EXT_meshopt_compression ?? both.KHR_meshopt_compression,
-          }))
-          .optional(),
-      }),
-    ),
-    accessors: listOf(
-      z.object({
-        bufferView: bufferView.optional(),
-        byteOffset: offset,
-        componentType: z.literal([5120, 5121, 5122, 5123, 5125, 5126]),
-        normalized: z.boolean().default(false),
-        count,
-        type: z.enum(Object.keys(COMPONENTS) as (keyof typeof COMPONENTS)[]),
-        sparse: sparse.optional(),
-      }),
-    ),
-    meshes: listOf(z.object({ name, primitives: listOf(primitive), weights: listOf(z.number()) })),
-    nodes: listOf(
-      z.object({
-        name,
-        children: listOf(node),
-        mesh: indexInto("meshes").optional(),
-        skin: indexInto("skins").optional(),
-        weights: z.array(z.number()).optional(),
-        matrix: z.array(z.number()).length(16).optional(),
-        translation: vec3.default([0, 0, 0]),
-        rotation: z.tuple([z.number(), z.number(), z.number(), z.number()]).default([0, 0, 0, 1]),
-        scale: vec3.default([1, 1, 1]),
-        extensions: z.object({ EXT_mesh_gpu_instancing: z.object({ attributes: accessors }).optional() }).optional(),
-      }),
-    ),
-    skins: listOf(z.object({ joints: z.array(node), inverseBindMatrices: accessor.optional() })),
-    animations: listOf(animation),
-    scenes: listOf(z.object({ nodes: listOf(node) })),
-    scene: count.default(0),
-    // A fault in one of these is only a warning, so each is checked when it is used.
-    materials: listOf(z.unknown()),
-    textures: listOf(z.unknown()),
-    samplers: listOf(z.unknown()),
-    images: listOf(z.unknown()),
-  });
+  return {
+    bufferViews: z.object({
+      ...range,
+      byteStride: count.nullish(),
+      // The later extension only adds to the earlier, and one decoder reads both.
+      extensions: z.object({ EXT_meshopt_compression: meshopt, KHR_meshopt_compression: meshopt }).partial().nullish(),
+    }),
+    accessors: z.object({
+      bufferView: optional(bufferView),
+      byteOffset: offset,
+      componentType: z.literal([5120, 5121, 5122, 5123, 5125, 5126]),
+      normalized: z.boolean().default(false),
+      count,
+      type: z.enum(Object.keys(COMPONENTS) as (keyof typeof COMPONENTS)[]),
+      sparse: sparse.nullish(),
+    }),
+    meshes: z.object({ name: unchecked, primitives: z.array(primitive).nullish(), weights: unchecked }),
+    nodes: z.object({
+      name: unchecked,
+      mesh: optional(indexInto("meshes")),
+      extensions: z
+        .object({ EXT_mesh_gpu_instancing: instancing.optional(), KHR_lights_punctual: unchecked })
+        .nullish(),
+      children: unchecked,
+      skin: unchecked,
+      weights: unchecked,
+      matrix: unchecked,
+      translation: unchecked,
+      rotation: unchecked,
+      scale: unchecked,
+    }),
+    skins: z.object({ joints: z.array(z.unknown()), inverseBindMatrices: optional(accessor) }),
+    animations: z.object({ name, samplers: listOf(z.unknown()), channels: listOf(z.unknown()) }),
+    materials: z.looseObject({}),
+    textures: z.object({
+      source: optional(count),
+      sampler: unchecked,
+      extensions: z.object({ EXT_texture_webp: z.object({ source: count }).optional() }).nullish(),
+    }),
+    samplers: z.object({ wrapS: count, wrapT: count, magFilter: count }).partial(),
+    images: z.object({ uri: z.string().optional(), bufferView: optional(bufferView) }),
+  };
 }
 
-export type Gltf = z.output<ReturnType<typeof schemaFor>>;
-export type GltfNode = Gltf["nodes"][number];
-export type GltfPrimitive = Gltf["meshes"][number]["primitives"][number];
+export type ItemSchemas = ReturnType<typeof itemSchemas>;
+export type ListName = keyof ItemSchemas;
+export type Item<List extends ListName> = z.output<ItemSchemas[List]>;
+export type GltfNode = Item<"nodes">;
+export type GltfPrimitive = NonNullable<Item<"meshes">["primitives"]>[number];
 
-export function checkGltf(file: InputFile, json: unknown): Gltf {
-  const head = validate(file, z.looseObject({ asset: z.object({ version: z.coerce.string() }) }), json);
-  checkVersion(file, head.asset.version);
-  return validate(file, schemaFor(head), json);
-}
+export const topLevel = z.looseObject({
+  // Only a file of another version has to say so.
+  asset: z.object({ version: z.coerce.string().default("2") }),
+  extensionsUsed: listOf(name),
+  extensionsRequired: listOf(name),
+  scene: count.catch(0),
+});

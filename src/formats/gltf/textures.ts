@@ -1,108 +1,111 @@
 import { z } from "zod";
-import { decodeImage } from "../../image/decode.js";
 import type { Bitmap } from "../../image/framebuffer.js";
+import type { Averaging } from "../../image/mipmaps.js";
 import type { Texture, Wrap } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { validate } from "../json.js";
-import { FormatError, type InputFile } from "../reader.js";
-import { openUri } from "./container.js";
-import { count, type Gltf } from "./schema.js";
+import { textureDecoder } from "../textures.js";
+import type { BufferViews } from "./buffers.js";
+import { isDataUri, openUri } from "./container.js";
+import type { GltfDocument } from "./document.js";
+import { count } from "./schema.js";
 
 const pair = z.tuple([z.number(), z.number()]);
-
-/** How a material names a texture. */
-export const textureUse = z.object({
-  index: count,
-  texCoord: count.default(0),
-  extensions: z
-    .object({
-      KHR_texture_transform: z
-        .object({
-          offset: pair.default([0, 0]),
-          rotation: z.number().default(0),
-          scale: pair.default([1, 1]),
-          texCoord: count.optional(),
-        })
-        .optional(),
-    })
-    .default({}),
+const textureTransform = z.object({
+  offset: pair.default([0, 0]),
+  rotation: z.number().default(0),
+  scale: pair.default([1, 1]),
+  texCoord: count.optional(),
 });
+
+/** How a material names a texture. A normal map has a `scale`, and an occlusion map a `strength`. */
+export const textureUse = z
+  .object({
+    index: count,
+    texCoord: count.catch(0),
+    scale: z.number().optional().catch(undefined),
+    strength: z.number().optional().catch(undefined),
+    extensions: z.object({ KHR_texture_transform: textureTransform.optional() }).nullish(),
+  })
+  .transform(({ index, texCoord, scale, strength, extensions }) => ({
+    index,
+    texCoord: extensions?.KHR_texture_transform?.texCoord ?? texCoord,
+    strength: scale ?? strength,
+    transform: extensions?.KHR_texture_transform && matrixOf(extensions.KHR_texture_transform),
+  }));
 export type TextureUse = z.output<typeof textureUse>;
 
-export const uvSetOf = (use: TextureUse): number => use.extensions.KHR_texture_transform?.texCoord ?? use.texCoord;
-
-const texture = z
-  .object({
-    source: count,
-    sampler: count,
-    extensions: z.object({ EXT_texture_webp: z.object({ source: count }).optional() }),
-  })
-  .partial();
-const sampler = z.object({ wrapS: count, wrapT: count, magFilter: count }).partial().catch({});
-const image = z.object({ uri: z.string().optional(), bufferView: count.optional() });
+/** Scales, turns, then shifts. Since v runs down, a counter-clockwise turn has its sines the other way about. */
+function matrixOf({ offset, rotation, scale }: z.output<typeof textureTransform>): Texture["transform"] {
+  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  return [cos * scale[0], sin * scale[1], offset[0], -sin * scale[0], cos * scale[1], offset[1]];
+}
 
 const NEAREST = 9728;
 const wrapOf = (code?: number): Wrap => (code === 33071 ? "clamp" : code === 33648 ? "mirror" : "repeat");
 
-/** Decodes a picture when a material first shows it, so normal maps and the like are never opened. */
+/** A picture with several uses is averaged in the first of these ways that one asks for. Alpha is the same in each. */
+const PRECEDENCE: readonly Averaging[] = ["color", "coverage", "data"];
+
+interface Picture {
+  readonly index: number;
+  readonly averagings: Set<Averaging>;
+  bitmap?: Bitmap;
+}
+
+/** The pictures that the materials in use name. Each is decoded once, when all its uses are known. */
 export class Textures {
-  readonly #pictures = new Map<string | number | undefined, Promise<Bitmap>>();
+  /** By URI or buffer view, since several images may name the same. */
+  readonly #pictures = new Map<string | number | undefined, Picture>();
+  readonly #byTexture = new Map<number, Picture | undefined>();
 
   constructor(
-    private readonly file: InputFile,
-    private readonly gltf: Gltf,
-    private readonly buffers: ReadonlyMap<number, Uint8Array>,
+    private readonly document: GltfDocument,
+    private readonly views: BufferViews,
     private readonly observer: LoadObserver,
   ) {}
 
-  /** Undefined, after a warning, if it cannot be had. */
-  async open(use: TextureUse | undefined): Promise<Texture | undefined> {
-    if (!use) return undefined;
-    try {
-      return await this.#open(use);
-    } catch (error) {
-      if (!(error instanceof FormatError)) throw error;
-      this.observer.warn(error.message);
-      return undefined;
+  request({ index }: TextureUse, averaging: Averaging): void {
+    const find = () => this.#pictureOf(index);
+    if (!this.#byTexture.has(index)) this.#byTexture.set(index, this.document.omissions.attempt("a texture", find));
+    this.#byTexture.get(index)?.averagings.add(averaging);
+  }
+
+  /** A picture that is missing or broken is one warning. */
+  async decodeRequested(): Promise<void> {
+    const { document, observer } = this;
+    const decode = textureDecoder(observer);
+    for (const [done, picture] of [...this.#pictures.values()].entries()) {
+      await observer.progress(done / this.#pictures.size);
+      const { uri, bufferView } = document.item("images", picture.index);
+      const averaging = PRECEDENCE.find((way) => picture.averagings.has(way)) as Averaging;
+      try {
+        const bytes = uri === undefined ? this.views.bytesOf(bufferView as number) : await openUri(document.file, uri);
+        picture.bitmap = await decode(bytes, averaging, uri === undefined || isDataUri(uri) ? undefined : uri);
+      } catch (error) {
+        observer.warn(`${document.file.name}: images[${picture.index}]: ${document.omissions.causeOf(error as Error)}`);
+      }
     }
   }
 
-  async #open({ index, extensions }: TextureUse): Promise<Texture | undefined> {
-    const { file, gltf } = this;
-    const definition = validate(file, texture, gltf.textures[index], ["textures", index]);
-    const { source = definition.extensions?.EXT_texture_webp?.source, sampler: chosen = -1 } = definition;
-    // The picture is then in an unknown extension, which has had its warning.
-    if (source === undefined) return undefined;
-    const { wrapS, wrapT, magFilter } = sampler.parse(gltf.samplers[chosen]);
-    return {
-      image: await this.#picture(source),
-      wrap: [wrapOf(wrapS), wrapOf(wrapT)],
-      nearest: magFilter === NEAREST,
-      transform: transformOf(extensions),
-    };
+  /** Undefined if its picture could not be had. */
+  textureFor({ index, transform, strength }: TextureUse, uvSet: 0 | 1): Texture | undefined {
+    const image = this.#byTexture.get(index)?.bitmap;
+    if (!image) return undefined;
+    const { document } = this;
+    const { sampler } = document.item("textures", index);
+    const { wrapS, wrapT, magFilter } = document.has("samplers", sampler) ? document.item("samplers", sampler) : {};
+    return { image, wrap: [wrapOf(wrapS), wrapOf(wrapT)], nearest: magFilter === NEAREST, transform, uvSet, strength };
   }
 
-  #picture(index: number): Promise<Bitmap> {
-    const { file, gltf } = this;
-    const { uri, bufferView } = validate(file, image, gltf.images[index], ["images", index]);
-    const decode = async (): Promise<Bitmap> => {
-      if (uri !== undefined) return decodeImage(await openUri(file, uri), /^data:/i.test(uri) ? undefined : uri);
-      const view = gltf.bufferViews[bufferView ?? -1];
-      const bytes = this.buffers.get(view?.buffer);
-      if (!bytes) throw new Error("it has neither a uri nor a valid bufferView");
-      return decodeImage(bytes.subarray(view.byteOffset, view.byteOffset + view.byteLength));
-    };
-    const fail = ({ message }: Error) => Promise.reject(new FormatError(file, `images[${index}]: ${message}`));
-    const picture = this.#pictures.get(uri ?? bufferView) ?? decode().catch(fail);
-    this.#pictures.set(uri ?? bufferView, picture);
-    return picture;
+  #pictureOf(texture: number): Picture | undefined {
+    const { source, extensions } = this.document.item("textures", texture);
+    const index = source ?? extensions?.EXT_texture_webp?.source;
+    // The picture is then in an unknown extension, which has a warning of its own.
+    if (index === undefined) return undefined;
+    const { uri, bufferView } = this.document.item("images", index);
+    const key = uri ?? bufferView;
+    if (key === undefined) throw this.document.fault(`images[${index}] has neither a uri nor a bufferView`);
+    if (!this.#pictures.has(key)) this.#pictures.set(key, { index, averagings: new Set() });
+    return this.#pictures.get(key);
   }
-}
-
-/** Scales, turns, then shifts. Since v runs down, a counter-clockwise turn has its sines the other way about. */
-function transformOf({ KHR_texture_transform: given }: TextureUse["extensions"]): Texture["transform"] {
-  if (!given) return undefined;
-  const { offset, rotation, scale } = given;
-  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-  return [cos * scale[0], sin * scale[1], offset[0], -sin * scale[0], cos * scale[1], offset[1]];
 }

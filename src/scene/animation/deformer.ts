@@ -1,14 +1,14 @@
 import type { Mesh } from "../../mesh/mesh.js";
 import type { SceneObject } from "../object.js";
 import type { Pose } from "../pose.js";
-import { morph, type Shape } from "./morph.js";
+import { type MorphTarget, morph, type Shape } from "./morph.js";
 import { type Influences, type Joint, skin } from "./skin.js";
 
 /** A mesh with what it takes to bend it. */
 export interface Deformable {
   readonly mesh: Mesh;
   readonly shape: Shape;
-  readonly targets: readonly Partial<Shape>[];
+  readonly targets: readonly MorphTarget[];
   readonly influences: readonly Influences[];
 }
 
@@ -37,7 +37,13 @@ export class Deformer {
     this.#states.set(pose, { weights, inputs });
     const morphed = morph(source.shape, source.targets, weights);
     const shape = joints.length > 0 ? skin(morphed, source.influences, joints, objects[0], pose) : morphed;
-    const mesh = shape === source.shape ? source.mesh : source.mesh.deformed(shape.positions, shape.normals);
+    const mesh = shape === source.shape ? source.mesh : meshWith(shape, source.mesh);
     for (const object of objects) pose.setMesh(object, mesh);
   }
+}
+
+function meshWith({ positions, normals, tangents }: Shape, rest: Mesh): Mesh {
+  const mesh = rest.deformed(positions, normals);
+  if (tangents) Object.assign(mesh.attributes, { tangents: { ...mesh.attributes.tangents, values: tangents } });
+  return mesh;
 }

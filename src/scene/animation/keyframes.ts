@@ -11,36 +11,39 @@ export interface Keyframes {
 }
 
 export function sample(keyframes: Keyframes, seconds: number): number[] {
-  const { key, share } = locate(keyframes, seconds);
+  const { key, fraction } = locate(keyframes, seconds);
   const from = partOf(keyframes, key);
-  if (share === 0) return from;
+  if (fraction === 0) return from;
   const to = partOf(keyframes, key + 1);
-  if (keyframes.interpolation === "linear") return from.map((value, at) => value + share * (to[at] - value));
+  if (keyframes.interpolation === "linear") return from.map((value, at) => value + fraction * (to[at] - value));
 
   // Hermite's basis, with the slopes scaled from seconds to the span between the keys.
   const [leaving, arriving] = [partOf(keyframes, key, 1), partOf(keyframes, key + 1, -1)];
   const span = keyframes.times[key + 1] - keyframes.times[key];
-  const eased = share * share * (3 - 2 * share);
-  const bend = span * share * (1 - share);
+  const eased = fraction * fraction * (3 - 2 * fraction);
+  const bend = span * fraction * (1 - fraction);
   return from.map(
-    (value, at) => value + eased * (to[at] - value) + bend * ((1 - share) * leaving[at] - share * arriving[at]),
+    (value, at) => value + eased * (to[at] - value) + bend * ((1 - fraction) * leaving[at] - fraction * arriving[at]),
   );
 }
 
 /** A quaternion, not always of unit length. Between linear keys it turns at a steady rate, the short way round. */
 export function sampleRotation(keyframes: Keyframes, seconds: number): Vec4 {
   const quaternion = ([x, y, z, w]: number[]): Vec4 => [x, y, z, w];
-  const { key, share } = locate(keyframes, seconds);
-  if (share === 0 || keyframes.interpolation === "cubic") return quaternion(sample(keyframes, seconds));
+  const { key, fraction } = locate(keyframes, seconds);
+  if (fraction === 0 || keyframes.interpolation === "cubic") return quaternion(sample(keyframes, seconds));
   const [from, to] = [quaternion(partOf(keyframes, key)), quaternion(partOf(keyframes, key + 1))];
   const cosine = vec4.dot(from, to);
   const angle = Math.acos(Math.min(1, Math.abs(cosine)));
   const weight = (part: number): number => (angle < 1e-6 ? part : Math.sin(part * angle) / Math.sin(angle));
-  return vec4.add(vec4.scale(from, weight(1 - share)), vec4.scale(to, cosine < 0 ? -weight(share) : weight(share)));
+  return vec4.add(
+    vec4.scale(from, weight(1 - fraction)),
+    vec4.scale(to, cosine < 0 ? -weight(fraction) : weight(fraction)),
+  );
 }
 
 /** The last key at or before a moment, and how far the value has gone from there towards the next. */
-function locate({ times, interpolation }: Keyframes, seconds: number): { key: number; share: number } {
+function locate({ times, interpolation }: Keyframes, seconds: number): { key: number; fraction: number } {
   let [key, after] = [0, times.length];
   while (after - key > 1) {
     const middle = (key + after) >> 1;
@@ -48,7 +51,7 @@ function locate({ times, interpolation }: Keyframes, seconds: number): { key: nu
     else after = middle;
   }
   const holds = interpolation === "step" || after === times.length || seconds <= times[key];
-  return { key, share: holds ? 0 : (seconds - times[key]) / (times[after] - times[key]) };
+  return { key, fraction: holds ? 0 : (seconds - times[key]) / (times[after] - times[key]) };
 }
 
 /** A key's value, or the slope before (-1) or after (1) it. */

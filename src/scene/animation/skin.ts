@@ -30,7 +30,7 @@ export function skin(
     matrices.set(mat4.multiply(toFrame, pose.worldOf(node).matrix, inverseBind), 16 * index);
   }
 
-  const [positions, normals] = [shape.positions.slice(), shape.normals?.slice()];
+  const [positions, normals, tangents] = [shape.positions.slice(), shape.normals?.slice(), shape.tangents?.slice()];
   const blended = new Float64Array(16);
   for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
     blend(blended, matrices, influences, vertex);
@@ -38,8 +38,13 @@ export function skin(
     if (blended[15] === 0) continue;
     transform(positions, 3 * vertex, blended, 1);
     if (normals) transform(normals, 3 * vertex, blended, 0);
+    if (tangents) transformTangent(tangents, vertex, blended);
   }
-  return { positions, normals };
+  for (const [at, vertex] of shape.splitVertices?.entries() ?? []) {
+    blend(blended, matrices, influences, vertex);
+    if (tangents && blended[15] !== 0) transformTangent(tangents, positions.length / 3 + at, blended);
+  }
+  return { ...shape, positions, normals, tangents };
 }
 
 function blend(sum: Float64Array, matrices: Float64Array, influences: readonly Influences[], vertex: number): void {
@@ -52,6 +57,14 @@ function blend(sum: Float64Array, matrices: Float64Array, influences: readonly I
       for (let element = 0; element < 16; element++) sum[element] += weight * matrices[start + element];
     }
   }
+}
+
+/** A matrix that mirrors changes which side of the normal and the tangent the bitangent is on. */
+function transformTangent(tangents: Float32Array, index: number, m: Float64Array): void {
+  transform(tangents, 4 * index, m, 0);
+  const determinant =
+    m[0] * (m[5] * m[10] - m[6] * m[9]) - m[4] * (m[1] * m[10] - m[2] * m[9]) + m[8] * (m[1] * m[6] - m[2] * m[5]);
+  if (determinant < 0) tangents[4 * index + 3] *= -1;
 }
 
 function transform(vectors: Float32Array, at: number, m: Float64Array, w: number): void {

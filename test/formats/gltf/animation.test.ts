@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import * as mat4 from "../../../src/math/mat4.js";
+import { partsOf } from "../../../src/scene/parts.js";
 import { readFromMemory, rounded } from "../../support/memory-files.js";
 import { GltfBuilder } from "./builder.js";
 
@@ -70,8 +71,69 @@ it("plays inside a scene file, where the scene puts it", async () => {
   expect(verticesAt(scene, 1)[1]).toEqual([2, 2, 7]);
 });
 
-it("refuses a joint that the skin does not have", async () => {
+it.each([
+  ["a joint that the skin lacks", ({ json }) => json.skins[0].joints.pop()],
+  ["a joint outside the scene", ({ json }) => json.nodes[1].children.pop()],
+  ["a joint that is no node", ({ json }) => json.skins[0].joints.fill(null, 1)],
+  ["a bind matrix of NaN", ({ binary }) => binary.writeFloatLE(Number.NaN, 36)],
+  ["too few bind matrices", ({ json }) => Object.assign(json.accessors[1], { count: 1 })],
+  ["a missing skin", ({ json }) => json.skins.pop()],
+])("shows a mesh unbent, with one warning, for %s", async (_, damage) => {
   const model = arm();
-  model.json.skins[0].joints.pop();
-  await expect(model.read()).rejects.toThrow("a.gltf: the mesh of nodes[3] uses joint 1, but its skin has 1");
+  damage(model);
+  const { scene, warnings } = await model.read();
+  expect(verticesAt(scene, 1)[1]).toEqual([52, 50, 50]);
+  expect(warnings).toEqual([expect.stringMatching(/^a.gltf: left out a skin: /)]);
+});
+
+it("still bends a skin whose damaged joint no vertex follows", async () => {
+  const model = arm();
+  model.json.skins[0].joints.push(99);
+  const { scene, warnings } = await model.read();
+  expect([verticesAt(scene, 1)[1], warnings]).toEqual([[1, 1, 0], []]);
+});
+
+it("takes a skinned mesh's front from its node, which a mirror turns round", async () => {
+  const model = arm();
+  model.json.nodes[0].scale = [-1, 1, 1];
+  const { scene } = await model.read();
+  expect(verticesAt(scene, 1)[1]).toEqual([-1, 1, 0]);
+  expect(mat4.determinant(scene.objects[0].world.matrix)).toBe(-1);
+});
+
+it("keeps a node's skinned primitives together as one part", async () => {
+  const model = arm();
+  model.json.nodes[3].name = "arm";
+  model.json.meshes[0].primitives.push(model.primitive);
+  expect(partsOf((await model.read()).scene)).toMatchObject([{ name: "arm", triangles: 2 }]);
+});
+
+it("morphs and turns tangents with their vertices", async () => {
+  const model = arm();
+  model.addNormalMap();
+  model.primitive.attributes.TANGENT = model.accessor([1, 0, 0, -1, 1, 0, 0, -1, 1, 0, 0, -1], 4);
+  model.primitive.targets = [{ TANGENT: model.accessor([0, 0, 0, 0, 0, 2, 0, 0, 0], 3) }];
+  model.json.nodes[3].weights = [0.5];
+  const { scene } = await model.read();
+  scene.pose(1);
+  expect(rounded(scene.objects[0].mesh.attributes.tangents.values.subarray(4, 8))).toEqual([0, 1, 1, -1]);
+});
+
+it("plays a track without its keys that are not numbers", async () => {
+  const model = new GltfBuilder();
+  model.animate(0, "translation", [0, 1, Number.NaN, 4], [0, 0, 0, Infinity, 0, 0, 9, 9, 9, 8, 0, 0]);
+  const { scene, warnings } = await model.read();
+  expect(verticesAt(scene, 1)[0]).toEqual([2, 0, 0]);
+  expect(warnings).toEqual([
+    "a.gltf: left out an animation key (and 1 more): accessors[1] holds a number that is not finite",
+  ]);
+});
+
+it("plays the other tracks of an animation that has a damaged one, and drops an animation that has no other", async () => {
+  const model = new GltfBuilder();
+  model.animate(0, "scale", [0, 1], [1, 1, 1]);
+  model.animate(0, "translation", [0, 2], [0, 0, 0, 8, 0, 0]);
+  model.json.animations[1].channels.push({ sampler: 7, target: { node: 0, path: "scale" } });
+  const { scene, warnings } = await model.read();
+  expect([scene.animations.length, verticesAt(scene, 1)[0], warnings.length]).toEqual([1, [4, 0, 0], 1]);
 });

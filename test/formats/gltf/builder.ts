@@ -39,6 +39,14 @@ export class GltfBuilder {
     ];
   }
 
+  /** Gives the first primitive, which must have three vertices unless `uvs` are given, a flat normal map. */
+  addNormalMap(uvs = [0, 1, 1, 1, 0, 0]) {
+    Object.assign(this.json, { materials: [{ normalTexture: { index: 0 } }], textures: [{ source: 0 }] });
+    this.json.images = [{ uri: dataUri("P3 1 1 255 128 128 255") }];
+    this.primitive.material = 0;
+    this.primitive.attributes.TEXCOORD_0 = this.accessor(uvs, 2);
+  }
+
   gltf(uri = dataUri(this.binary)) {
     return { ...this.json, buffers: [{ uri, byteLength: this.binary.length }] };
   }
@@ -51,7 +59,7 @@ export class GltfBuilder {
     return Buffer.concat([header, json, words(this.binary.length, 0x004e4942), this.binary]);
   }
 
-  read(neighbors = {}) {
-    return readFromMemory({ "a.gltf": this.gltf(), ...neighbors });
+  read(neighbors = {}, options = {}) {
+    return readFromMemory({ "a.gltf": this.gltf(), ...neighbors }, options);
   }
 }

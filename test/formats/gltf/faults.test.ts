@@ -11,7 +11,6 @@ const chain = (length, children) => [
 
 it.each([
   ['nodes[0].mesh is 4, but "meshes" has only 1', ({ json }) => json.nodes.fill({ mesh: 4 })],
-  ["nodes[0].scale must hold at least 3 values", ({ json }) => json.nodes.fill({ scale: [1] })],
   ["nodes[0] contains itself", ({ json }) => json.nodes.splice(0, 1, { children: [1] }, { children: [0], mesh: 0 })],
   ["257 levels of nesting is over the limit", ({ json }) => json.nodes.splice(0, 1, ...chain(5000, (next) => [next]))],
   [
@@ -25,10 +24,6 @@ it.each([
   ],
   ["accessors[0] has no data", ({ json }) => Object.assign(json.accessors[0], { bufferView: undefined, count: 1e8 })],
   [
-    "120,000,000,036 bytes is over the limit",
-    ({ json }) => json.accessors.push({ componentType: 5126, type: "VEC3", count: 1e10 }),
-  ],
-  [
     "bufferViews[0] ends at byte 40, but buffers[0] has only 36",
     ({ json }) => Object.assign(json.bufferViews[0], { byteOffset: 4 }),
   ],
@@ -37,10 +32,9 @@ it.each([
     (model) => Object.assign(model.primitive, { indices: model.accessor(Uint8Array.of(0, 1, 3), 1) }),
   ],
   [
-    "accessors[1] has 1 elements, but needs 3",
-    (model) => Object.assign(model.primitive.attributes, { NORMAL: model.accessor([0, 0, 1], 3) }),
+    "the file has no usable geometry; left out a triangle: accessors[0] holds a coordinate that is not a finite number",
+    ({ binary }) => binary.writeFloatLE(Number.NaN),
   ],
-  ["accessors[0] holds NaN, which is not a finite number", ({ binary }) => binary.writeFloatLE(Number.NaN)],
   [
     "this is glTF version 1.0, but rastty reads version 2",
     ({ json }) => Object.assign(json, { asset: { version: "1.0" }, nodes: {} }),
@@ -49,6 +43,128 @@ it.each([
   const model = new GltfBuilder();
   damage(model);
   await expect(model.read()).rejects.toThrow(`a.gltf: ${message}`);
+});
+
+/** Adds a node beside the first. */
+const addNode = ({ json }, node) => json.scenes[0].nodes.push(json.nodes.push(node) - 1);
+const withAttribute = (name, numbers, size) => (model) => {
+  model.primitive.attributes[name] = model.accessor(numbers, size);
+};
+
+async function readDamaged(damage) {
+  const model = new GltfBuilder();
+  const { scene, warnings } = await readFromMemory(damage(model)?.files ?? { "a.gltf": model.gltf() });
+  expect(scene.bounds()).toEqual({ min: [0, 0, 0], max: [1, 1, 0] });
+  return warnings;
+}
+
+it.each([
+  [
+    "part of a node's transform: nodes[1].rotation[0] must be",
+    (model) => addNode(model, { rotation: Array(4).fill(null) }),
+  ],
+  ["part of a node's transform: nodes[0].matrix must hold 16", ({ json }) => json.nodes.fill({ mesh: 0, matrix: [1] })],
+  ["a node (and 1 more): nodes[0].children names 7", ({ json }) => json.nodes.fill({ mesh: 0, children: [7, null] })],
+  ["a node: scenes[0].nodes names 1", (model) => addNode(model, null)],
+  ["a primitive: meshes[0].primitives[1] has no positions", ({ json }) => json.meshes[0].primitives.push({})],
+  ["a vertex attribute: accessors[1] has 1 elements, but needs 3", withAttribute("NORMAL", [0, 0, 1], 3)],
+  ["a vertex attribute: accessors[1] must have 3 numbers", withAttribute("COLOR_0", [0, 0, 1], 1)],
+  [
+    "a vertex attribute: accessors[9] is missing",
+    ({ primitive }) => Object.assign(primitive.attributes, { TEXCOORD_0: 9 }),
+  ],
+  [
+    "a vertex attribute: accessors[9] is missing",
+    ({ primitive }) => Object.assign(primitive, { targets: [{ POSITION: 9 }] }),
+  ],
+  ["an animation: animations[0] must be an object", ({ json }) => Object.assign(json, { animations: [5] })],
+  [
+    "an animation track: animations[0].samplers[0].input must be at least 0",
+    (model) => {
+      model.animate(0, "scale", [0], [1, 1, 1]);
+      model.json.animations[0].samplers[0] = { input: -1, output: -1 };
+    },
+  ],
+  [
+    "an animation track: buffers[1]: lost.bin: no such file",
+    (model) => {
+      model.animate(0, "scale", [0], [1, 1, 1]);
+      model.json.bufferViews[1].buffer = 1;
+      const gltf = model.gltf();
+      gltf.buffers.push({ uri: "lost.bin" });
+      return { files: { "a.gltf": gltf } };
+    },
+  ],
+  [
+    "a triangle: accessors[1] holds a coordinate that is not a finite number",
+    withAttribute("POSITION", [0, 0, 0, 1, 0, 0, 0, 1, 0, 5, 5, 5, 6, 6, 7, Number.NaN, 0, 0], 3),
+  ],
+  [
+    "an instance: the transform of instance 1",
+    (model) => {
+      const attributes = { TRANSLATION: model.accessor([0, 0, 0, Number.NaN, 0, 0], 3) };
+      model.json.nodes[0].extensions = { EXT_mesh_gpu_instancing: { attributes } };
+    },
+  ],
+  [
+    "a light: extensions.KHR_lights_punctual.lights[0] is missing",
+    (model) => addNode(model, { extensions: { KHR_lights_punctual: { light: 0 } } }),
+  ],
+])("shows the model with one warning: left out %s", async (warning, damage) => {
+  expect(await readDamaged(damage)).toEqual([expect.stringContaining(`a.gltf: left out ${warning}`)]);
+});
+
+it.each([
+  ["an unused accessor", ({ json }) => json.accessors.push({ componentType: 5126, type: "VEC3", count: 1e10 }, null)],
+  ["an unused view", ({ json }) => json.bufferViews.push({ buffer: 0, byteLength: 999 }, { buffer: 4 }, null)],
+  ["an unused mesh", ({ json }) => json.meshes.push({ primitives: [{ attributes: { POSITION: 9 } }] })],
+  ["a node outside the scene", ({ json }) => json.nodes.push({ mesh: 9, scale: "big", children: [1] })],
+  ["another scene", ({ json }) => json.scenes.push({ nodes: [9] })],
+  ["unused skins and images", ({ json }) => Object.assign(json, { skins: [{}], images: [{ uri: "lost.png" }, 1] })],
+  ["null or -1 for no index", (model) => addNode(model, { mesh: -1, skin: null, children: null })],
+  [
+    "NaN written out in the JSON",
+    (model) => {
+      Object.assign(model.json.accessors[0], { min: "here", name: 'NaN " inf' });
+      return { files: { "a.gltf": JSON.stringify(model.gltf()).replace('"here"', "[NaN, -Infinity, -nan(ind)]") } };
+    },
+  ],
+  [
+    "JSON in UTF-16",
+    (model) => ({ files: { "a.gltf": Buffer.from(`\ufeff${JSON.stringify(model.gltf())}`, "utf16le") } }),
+  ],
+])("shows the model without a word for %s", async (_, damage) => {
+  expect(await readDamaged(damage)).toEqual([]);
+});
+
+it.each([true, false])("finds the binary chunk after JSON of an odd length, padded: %s", async (isPadded) => {
+  const model = new GltfBuilder();
+  model.json.asset.generator = "";
+  while (model.glb().lastIndexOf("} ") < 0) model.json.asset.generator += "x";
+  const glb = model.glb();
+  const [end, paddedEnd] = [glb.lastIndexOf("} ") + 1, 20 + glb.readUInt32LE(12)];
+  glb.writeUInt32LE(end - 20, 12);
+  const bytes = isPadded ? glb : Buffer.concat([glb.subarray(0, end), glb.subarray(paddedEnd)]);
+  expect(await readDamaged(() => ({ files: { "a.glb": bytes } }))).toEqual([]);
+});
+
+it("refuses a buffer that is cut short, even where only an animation was lost", async () => {
+  const model = new GltfBuilder();
+  model.animate(0, "scale", [0], [1, 1, 1]);
+  const reading = readFromMemory({ "a.gltf": model.gltf("a.bin"), "a.bin": model.binary.subarray(0, 40) });
+  await expect(reading).rejects.toThrow("a.gltf: bufferViews[1] ends at byte 48, but buffers[0] has only 40");
+});
+
+it("mentions every file that it names, used or not", async () => {
+  const model = new GltfBuilder();
+  Object.assign(model.json, {
+    images: [{ uri: "a%20b.png" }],
+    extensions: { ACME_sound: { clips: [{ uri: "a.mp3" }] } },
+  });
+  const gltf = model.gltf();
+  gltf.buffers.push({ uri: "spare.bin" });
+  const { mentioned } = await readFromMemory({ "a.gltf": gltf });
+  expect(mentioned).toEqual(["spare.bin", "a b.png", "a%20b.png", "a.mp3"]);
 });
 
 it("names a missing buffer", async () => {
@@ -70,8 +186,11 @@ function richModel() {
     { mesh: 0, skin: 0 },
   ];
   model.json.skins = [{ joints: [0] }];
-  model.json.materials = [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }];
-  Object.assign(model.json, { textures: [{ source: 0, sampler: 0 }], images: [{ bufferView: 0 }] });
+  model.addNormalMap();
+  model.primitive.attributes.NORMAL = 0;
+  model.json.materials[0].pbrMetallicRoughness = { baseColorTexture: { index: 1 } };
+  model.json.textures.push({ source: 1, sampler: 0 });
+  model.json.images.push({ bufferView: 0 });
   model.animate(1, "weights", [0, 1], [0, 1]);
   model.animate(0, "translation", [0, 1], Array(18).fill(1), "CUBICSPLINE");
   return model;
@@ -106,11 +225,11 @@ it("gives a scene or one line when any byte changes", async () => {
 it("gives a scene or one line when any value in the JSON changes", async () => {
   const gltf = richModel().gltf();
   const values = fc.constantFrom(undefined, null, -1, 0, 1, 2, 5, 0.5, 1e12, "", "x", [], {}, [0], true);
-  const changed = fc.asyncProperty(fc.integer({ min: 1, max: 160 }), values, (chosen, value) => {
+  const changed = fc.asyncProperty(fc.integer({ min: 1, max: 190 }), values, (chosen, value) => {
     let seen = 0;
     return expectSceneOrOneLine({ "a.gltf": JSON.stringify(gltf, (_, old) => (seen++ === chosen ? value : old)) });
   });
-  await fc.assert(changed, { seed: 1, numRuns: 400 });
+  await fc.assert(changed, { seed: 1, numRuns: 800 });
 });
 
 it("refuses a sparse accessor that makes millions of vertices out of a few bytes", async () => {
@@ -123,6 +242,11 @@ it("refuses a sparse accessor that makes millions of vertices out of a few bytes
 
 it("warns only of the extensions that would change the picture", async () => {
   const model = new GltfBuilder();
-  model.json.extensionsUsed = ["FB_ngon_encoding", "KHR_xmp_json_ld", "KHR_materials_sheen"];
-  expect((await model.read()).warnings).toEqual(["a.gltf: shown without KHR_materials_sheen"]);
+  model.json.extensionsUsed = [
+    "FB_ngon_encoding",
+    "KHR_xmp_json_ld",
+    "KHR_materials_sheen",
+    "KHR_materials_iridescence",
+  ];
+  expect((await model.read()).warnings).toEqual(["a.gltf: shown without KHR_materials_iridescence"]);
 });

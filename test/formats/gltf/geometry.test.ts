@@ -4,6 +4,7 @@ import { EXTMeshoptCompression, KHRDracoMeshCompression } from "@gltf-transform/
 import { createEncoderModule } from "draco3dgltf";
 import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { expect, it } from "vitest";
+import { partsOf } from "../../../src/scene/parts.js";
 import { readFromMemory, rounded } from "../../support/memory-files.js";
 import { GltfBuilder } from "./builder.js";
 
@@ -140,4 +141,49 @@ it("names an extension that it cannot honour, even a required one, and still sho
   model.json.extensionsRequired = ["ACME_sparkle"];
   const { scene, warnings } = await model.read();
   expect([scene.bounds(), warnings]).toEqual([UNIT, ["a.gltf: shown without ACME_sparkle"]]);
+});
+
+it("makes one named part of each node's primitives, within its named ancestors", async () => {
+  const model = new GltfBuilder();
+  model.json.meshes[0] = { name: "wheel", primitives: [model.primitive, model.primitive] };
+  model.json.nodes = [{ name: "car", children: [1, 2] }, { name: "front", mesh: 0 }, { mesh: 0 }];
+  expect(partsOf((await model.read()).scene)).toMatchObject([
+    { name: "front", triangles: 2, assemblies: [{ name: "car" }] },
+    { name: "wheel", triangles: 2, assemblies: [{ name: "car" }] },
+  ]);
+});
+
+/** Two triangles that face +z, with a picture upright on the right one and mirrored on the left. */
+function mirroredWings() {
+  const model = new GltfBuilder([0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 0, 0]);
+  model.primitive.indices = model.accessor(Uint8Array.of(0, 1, 2, 0, 2, 3), 1);
+  model.primitive.attributes.NORMAL = model.accessor([0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1], 3);
+  model.addNormalMap([0, 1, 1, 1, 0, 0, 1, 1]);
+  return model;
+}
+
+function tangentsAtCorners({ scene }) {
+  const [{ mesh }] = scene.objects;
+  const { values, indices = mesh.indices } = mesh.attributes.tangents;
+  return Array.from(indices, (index) => rounded(values.subarray(4 * index, 4 * index + 4)));
+}
+const perTriangle = (...tangents) => tangents.flatMap((tangent) => [tangent, tangent, tangent]);
+
+it("makes tangents whose bitangent points up the picture, on both sides of a mirror line", async () => {
+  expect(tangentsAtCorners(await mirroredWings().read())).toEqual(perTriangle([1, 0, 0, 1], [-1, 0, 0, -1]));
+});
+
+it("turns the tangents on both sides of a mirror line with a skin", async () => {
+  const model = mirroredWings();
+  model.primitive.attributes.JOINTS_0 = model.accessor(new Uint8Array(16), 4);
+  model.primitive.attributes.WEIGHTS_0 = model.accessor(Array(16).fill(0.25), 4);
+  model.json.nodes = [{ mesh: 0, skin: 0, children: [1] }, { rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2] }];
+  model.json.skins = [{ joints: [1] }];
+  expect(tangentsAtCorners(await model.read())).toEqual(perTriangle([0, 1, 0, 1], [0, -1, 0, -1]));
+});
+
+it("prefers the file's own tangents", async () => {
+  const model = mirroredWings();
+  model.primitive.attributes.TANGENT = model.accessor(Array(4).fill([0, 1, 0, -1]).flat(), 4);
+  expect(tangentsAtCorners(await model.read())).toEqual(perTriangle([0, 1, 0, -1], [0, 1, 0, -1]));
 });

@@ -1,0 +1,74 @@
+import type { z } from "zod";
+import { validate } from "../json.js";
+import { FormatError, type InputFile } from "../reader.js";
+import { checkVersion } from "./container.js";
+import { Omissions } from "./omissions.js";
+import { type Item, type ItemSchemas, itemSchemas, type ListName, topLevel } from "./schema.js";
+
+export type Path = readonly (string | number)[];
+
+/** A glTF file's JSON. Each item is checked when it is first asked for, so damage to one that is not used goes unseen. */
+export class GltfDocument {
+  readonly json: z.output<typeof topLevel>;
+  readonly omissions: Omissions;
+  readonly #schemas: ItemSchemas;
+  readonly #checked = new Map<ListName, unknown[]>();
+
+  constructor(
+    readonly file: InputFile,
+    json: unknown,
+  ) {
+    this.json = validate(file, topLevel, json);
+    checkVersion(file, this.json.asset.version);
+    this.omissions = new Omissions(file);
+    this.#schemas = itemSchemas((list) => this.list(list).length);
+  }
+
+  /** The items as they stand in the file. */
+  list(name: string): readonly unknown[] {
+    const list = this.json[name];
+    return Array.isArray(list) ? list : [];
+  }
+
+  item<List extends ListName>(list: List, index: unknown): Item<List> {
+    if (typeof index !== "number" || this.list(list)[index] === undefined) {
+      throw this.fault(`${list}[${typeof index === "object" ? JSON.stringify(index) : index}] is missing`);
+    }
+    let checked = this.#checked.get(list);
+    if (!checked) {
+      checked = new Array(this.list(list).length);
+      this.#checked.set(list, checked);
+    }
+    checked[index] ??= this.check(this.#schemas[list], this.list(list)[index], [list, index]);
+    return checked[index] as Item<List>;
+  }
+
+  /** Whether the item is there and undamaged. */
+  has(list: ListName, index: unknown): boolean {
+    return typeof index === "number" && this.#schemas[list].safeParse(this.list(list)[index]).success;
+  }
+
+  check<Schema extends z.ZodType>(schema: Schema, value: unknown, path: Path): z.output<Schema> {
+    return validate(this.file, schema, value, path);
+  }
+
+  /** A value that the picture can do without: undefined if it is absent or, as an omission of that kind, damaged. */
+  optional<Schema extends z.ZodType>(
+    kind: string,
+    schema: Schema,
+    value: unknown,
+    path: Path,
+  ): z.output<Schema> | undefined {
+    if (value === undefined) return undefined;
+    return this.omissions.attempt(kind, () => this.check(schema, value, path));
+  }
+
+  fault(cause: string): FormatError {
+    return new FormatError(this.file, cause);
+  }
+}
+
+/** What lies at a path within JSON of any shape. */
+export function valueAt(json: unknown, path: Path): unknown {
+  return path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], json) ?? undefined;
+}

@@ -1,0 +1,53 @@
+import * as mat4 from "../../math/mat4.js";
+import type { Influences, Joint } from "../../scene/animation/skin.js";
+import { SceneNode } from "../../scene/node.js";
+import type { Accessors } from "./accessors.js";
+import type { GltfDocument } from "./document.js";
+
+/** Stands in for a damaged joint, which does no harm unless a vertex follows it. */
+const BROKEN: Joint = { node: new SceneNode(), inverseBind: mat4.IDENTITY };
+
+/** Reads each skin once. `nodeAt` gives the scene's node for one of the file's, if the scene has it. */
+export class Skins {
+  readonly #joints = new Map<unknown, readonly Joint[] | undefined>();
+
+  constructor(
+    private readonly document: GltfDocument,
+    private readonly accessors: Accessors,
+    private readonly nodeAt: (index: unknown) => SceneNode | undefined,
+  ) {}
+
+  /** The joints that bend a mesh with these influences, or none if the skin cannot. */
+  jointsFor(skin: unknown, influences: readonly Influences[]): readonly Joint[] {
+    const { omissions } = this.document;
+    if (!this.#joints.has(skin))
+      this.#joints.set(
+        skin,
+        omissions.attempt("a skin", () => this.#read(skin)),
+      );
+    const joints = this.#joints.get(skin);
+    const lost = joints && lostJoint(joints, influences);
+    if (lost === undefined) return joints ?? [];
+    omissions.add("a skin", `a mesh follows joint ${lost} of skins[${skin}], which is missing or damaged`);
+    return [];
+  }
+
+  #read(skin: unknown): Joint[] {
+    const { joints, inverseBindMatrices: binds } = this.document.item("skins", skin);
+    const matrices = binds === undefined ? undefined : this.accessors.floats(binds, 16);
+    return joints.map((joint, at) => {
+      const node = this.nodeAt(joint);
+      const inverseBind = matrices ? [...matrices.subarray(16 * at, 16 * at + 16)] : mat4.IDENTITY;
+      return node && inverseBind.length === 16 && inverseBind.every(Number.isFinite) ? { node, inverseBind } : BROKEN;
+    });
+  }
+}
+
+function lostJoint(skin: readonly Joint[], influences: readonly Influences[]): number | undefined {
+  for (const { joints, weights } of influences) {
+    for (let at = 0; at < joints.length; at++) {
+      if (weights[at] !== 0 && (skin[joints[at]] ?? BROKEN) === BROKEN) return joints[at];
+    }
+  }
+  return undefined;
+}
