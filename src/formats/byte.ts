@@ -3,6 +3,8 @@ export enum Byte {
   tab = 9,
   lineFeed = 10,
   carriageReturn = 13,
+  /** Ctrl+Z, with which DOS ended a text file. */
+  endOfFile = 26,
   space = 32,
   hash = 35,
   plus = 43,
@@ -12,9 +14,12 @@ export enum Byte {
   slash = 47,
   zero = 48,
   backslash = 92,
+  a = 97,
   e = 101,
   f = 102,
+  l = 108,
   n = 110,
+  o = 111,
   t = 116,
   v = 118,
 }

@@ -23,7 +23,7 @@ const LEAST_AMBIENT = 0.7;
 /** Highlights broader than this are dimmed in proportion, as they would otherwise bleach the whole surface. */
 const SHARP_SHININESS = 64;
 const BRIGHTEST_HIGHLIGHT = 0.6;
-/** An opacity map is taken for a cut-out if less than this share of it is partly clear. */
+/** An opacity map is taken for a cut-out if less than this fraction of it is partly clear. */
 const CUT_OUT_FRINGE = 0.15;
 
 const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
@@ -34,12 +34,12 @@ export function interpretMaterial(classic: ClassicMaterial): Material {
   const { name, ambient = WHITE, specular = BLACK, shininess = 32, opacity = 1, ior = 1, emissiveTexture } = classic;
   const diffuse = classic.diffuse ?? UNSTATED_DIFFUSE;
   const emissive = classic.emissive ?? BLACK;
-  const ambientShare = (channel: number): number =>
+  const ambientFraction = (channel: number): number =>
     ambient[channel] >= diffuse[channel] ? 1 : clamp(ambient[channel] / diffuse[channel], LEAST_AMBIENT, 1);
   return createMaterial({
     name,
     color: toLinear(classic.texture ? asTint(diffuse) : diffuse),
-    ambient: [ambientShare(0), ambientShare(1), ambientShare(2)],
+    ambient: [ambientFraction(0), ambientFraction(1), ambientFraction(2)],
     specular: scaleColor(toLinear(specular), BRIGHTEST_HIGHLIGHT * clamp(shininess / SHARP_SHININESS, 0, 1)),
     shininess: clamp(shininess, 1, 1000),
     emissive: emissiveTexture && Math.max(...emissive) === 0 ? WHITE : toLinear(emissive),

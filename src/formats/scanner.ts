@@ -1,4 +1,5 @@
-import { Byte, lowerCase } from "./byte.js";
+import { Byte, bufferOf, lowerCase } from "./byte.js";
+import { type Damaged, Omissions } from "./omissions.js";
 import { FormatError, type InputFile } from "./reader.js";
 
 const INT32_DIGITS = 9;
@@ -9,7 +10,7 @@ const LONGEST_TEXT = 4096;
 
 const decoder = new TextDecoder();
 
-/** What a name from `Scanner.key` says. */
+/** What a name from `Scanner.key` says. Bytes that are not UTF-8 become U+FFFD. */
 export const textOf = (key: string): string => Buffer.from(key, "latin1").toString();
 
 /** Shortens a word from a file for a message. */
@@ -17,17 +18,20 @@ export const quote = (word: string): string => JSON.stringify(word.length > 40 ?
 
 /**
  * Reads lines of words and numbers straight from bytes. Lines end in LF, CR LF or CR; `#` starts a comment where a
- * word could start; and a backslash at the end of a line joins it to the next.
+ * word could start; and a backslash at the end of a line joins it to the next. NULs after the text are padding.
  */
 export class Scanner {
   readonly bytes: Uint8Array;
   at = 0;
   readonly #buffer: Buffer;
 
-  constructor(readonly file: Pick<InputFile, "name" | "bytes">) {
+  constructor(
+    readonly file: Pick<InputFile, "name" | "bytes">,
+    readonly omissions = new Omissions(),
+  ) {
     // One class of array, whether or not the file came as a Buffer, keeps the compiled loops specific to it.
-    this.bytes = new Uint8Array(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
-    this.#buffer = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+    this.bytes = new Uint8Array(file.bytes.buffer, file.bytes.byteOffset, lengthLessPadding(file.bytes));
+    this.#buffer = bufferOf(this.bytes);
   }
 
   get done(): boolean {
@@ -41,7 +45,7 @@ export class Scanner {
       const byte = bytes[this.at];
       if (byte === Byte.lineFeed || byte === Byte.carriageReturn || byte === Byte.hash) return 0;
       if (byte > Byte.space && byte !== Byte.backslash) return byte;
-      if (byte === 0 && this.at < bytes.length - 1) throw this.fault("found binary data where text should be");
+      if (byte === 0) throw this.fault("found binary data where text should be, or UTF-16 with no byte order mark");
       if (byte === Byte.backslash && !this.#joinLines()) return byte;
     }
     return 0;
@@ -58,13 +62,21 @@ export class Scanner {
   /** Empty at the end of the line. */
   word(): string {
     let word = "";
-    // A byte order mark by itself decodes to nothing.
+    // Files that were joined together keep their byte order marks, and one by itself decodes to nothing.
     while (word === "" && this.peek() !== 0) {
       const start = this.at;
-      while (!this.done && this.bytes[this.at] > Byte.space) this.at++;
+      this.skipWord();
       word = this.#text(start);
     }
     return word;
+  }
+
+  /** From within a word, moves to its end. */
+  skipWord(): void {
+    const { bytes } = this;
+    let { at } = this;
+    while (at < bytes.length && bytes[at] > Byte.space) at++;
+    this.at = at;
   }
 
   /** Passes the next word if it is this one, in either case, without making a string of it. */
@@ -98,8 +110,16 @@ export class Scanner {
       .replace(/^[\0- ]+|(?<![\0- ])[\0- ]+$/g, "");
   }
 
-  /** Reads up to `most` numbers of the line into `target`, and returns how many there were. They may not be finite. */
-  numbers(target: Float64Array, offset: number, most: number): number {
+  /** The next `length` bytes, whatever lines they are on, with a character for each. */
+  ahead(length: number): string {
+    return this.#buffer.toString("latin1", this.at, this.at + length);
+  }
+
+  /**
+   * Reads up to `most` numbers of the line into `target`, and returns how many there were. They may not be finite. A word
+   * that is no number is an error among the first `needed`. After those it is noted as left out, and reads as NaN.
+   */
+  numbers(target: Float64Array, offset: number, most: number, needed = most): number {
     const { bytes } = this;
     let { at } = this;
     let count = 0;
@@ -127,7 +147,7 @@ export class Scanner {
       }
       this.at = start;
       if (this.peek() === 0) return count;
-      this.#number(target, offset + count);
+      this.#number(target, offset + count, count < needed);
       at = this.at;
       byte = bytes[at] | 0;
     }
@@ -149,8 +169,19 @@ export class Scanner {
     return new FormatError(this.file, cause, line);
   }
 
+  /** Notes something that is left out. */
+  omit(kind: Damaged, cause: string, at = this.at): void {
+    this.omissions.add(kind, () => this.fault(cause, at));
+  }
+
+  /** Like `omit`, for something incomplete. If the file ends there, that is because it was cut short, which is an error. */
+  omitIncomplete(kind: Damaged, cause: string): void {
+    if (this.done) throw this.fault(`cut short: ${cause}`);
+    this.omit(kind, cause);
+  }
+
   /** Stores its result, because returning a fraction from a function that is not inlined allocates. */
-  #number(target: Float64Array, index: number): void {
+  #number(target: Float64Array, index: number, isNeeded: boolean): void {
     const { bytes } = this;
     let { at } = this;
     let byte = bytes[at];
@@ -179,20 +210,24 @@ export class Scanner {
       power += direction * exponent;
     }
     if (byte > Byte.space || count === 0 || count > 40 || power > 22 || power < -22) {
-      target[index] = this.#unusualNumber();
+      target[index] = this.#unusualNumber(isNeeded);
       return;
     }
     target[index] = sign * (power > 0 ? digits * POWERS_OF_TEN[power] : digits / POWERS_OF_TEN[0 - power]);
     this.at = at;
   }
 
-  #unusualNumber(): number {
+  #unusualNumber(isNeeded: boolean): number {
     const start = this.at;
     const word = this.word();
     if (NOT_FINITE.test(word)) return Number.NaN;
     // A comma may follow it, and so may a comment or a backslash with no space between.
     const [whole, number] = /^([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?),?(?=$|#|\\$)/i.exec(word) ?? [];
-    if (!whole) throw this.fault(`${quote(word)} is not a number`);
+    if (!whole) {
+      if (isNeeded) throw this.fault(`${quote(word)} is not a number`);
+      this.omitIncomplete("values", `${quote(word)} is not a number`);
+      return Number.NaN;
+    }
     this.at = start + whole.length;
     return Number(number.replace(",", "."));
   }
@@ -210,4 +245,12 @@ export class Scanner {
   #text(start: number): string {
     return decoder.decode(this.bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT)));
   }
+}
+
+function lengthLessPadding(bytes: Uint8Array): number {
+  let { length } = bytes;
+  for (let at = length - 1; at >= 0 && bytes[at] <= Byte.space; at--) {
+    if (bytes[at] === 0 || bytes[at] === Byte.endOfFile) length = at;
+  }
+  return length;
 }

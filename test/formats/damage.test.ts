@@ -20,6 +20,7 @@ import {
   png,
   QUADS,
   textStl,
+  utf16,
   XYZ,
 } from "./samples.js";
 
@@ -32,8 +33,10 @@ const MTL = lines(
   "d 0.5",
   "map_Kd -s 2 2 -o 1 1 a.png",
   "map_d a.png",
+  "Pr 0.5",
+  "norm a.png -bm 2",
 );
-const OBJ = `mtllib a.mtl\nusemtl a\ns 1\nvt 0 1\nvn 0 0 1\n${boxObj()}f 1/1/1 2/1/1 -1/1/1\nl 1 2\np 3\n`;
+const OBJ = `mtllib a.mtl\nusemtl a\ng a\ns 1\nvt 0 1\nvn 0 0 1\n${boxObj()}f 1/1/1 2/1/1 -1/1/1\n#MRGB ff102030\ng b\nl 1 2\np 3\n`;
 const RICH_PLY = [
   ["vertex", [...XYZ, "uchar red", "uchar green", "uchar blue"], CORNERS.map((corner) => [...corner, 1, 2, 3])],
   [
@@ -59,6 +62,7 @@ const comments = ["comment TextureFile a.png"];
 /** `sealed` formats say where they end, so that any cut into their data can be told. */
 const SAMPLES = [
   { kind: "OBJ", name: "a.obj", content: OBJ },
+  { kind: "UTF-16 OBJ", name: "a.obj", content: utf16(boxObj(), "BE") },
   { kind: "MTL", name: "a.mtl", content: MTL, opened: "a.obj" },
   { kind: "PNG", name: "a.png", content: png([1, 2, 3, 4], [5, 6, 7, 8]), opened: "a.obj" },
   { kind: "text STL", name: "a.stl", content: textStl().replace(/ box\n$/, ""), sealed: true },
@@ -92,7 +96,7 @@ function isSound({ mesh, materials, world }) {
     fits(attributes.normals, 3) &&
     fits(attributes.uvs, 2) &&
     fits(attributes.colors, 4) &&
-    [attributes.materialIndices, attributes.diagonals, attributes.smoothingGroups].every(
+    [attributes.materialIndices, attributes.diagonals, attributes.smoothingGroups, attributes.parts?.indices].every(
       (values) => (values?.length ?? count) === count,
     ) &&
     (attributes.materialIndices ?? []).every((index) => index < materials.length)

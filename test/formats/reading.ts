@@ -1,13 +1,14 @@
 import { describeScene } from "../../src/scene/describe.js";
+import { partsOf } from "../../src/scene/parts.js";
 import { readFromMemory, rounded } from "../support/memory-files.js";
 
 /** The first file's scene, its first mesh, and what `info` would say of it. */
 export async function read(files) {
-  const { scene, warnings } = await readFromMemory(files);
+  const { scene, warnings, opened, mentioned } = await readFromMemory(files);
   const { min, max, area, volume, ...rest } = describeScene(scene);
   const facts = { ...rest, ...rounded({ min, max, area }), volume: volume && rounded(volume) };
   const [{ mesh, materials }] = scene.objects;
-  return { scene, warnings, facts, mesh, materials };
+  return { scene, warnings, opened, mentioned, facts, mesh, materials };
 }
 
 /** An attribute's value at each corner of a mesh. */
@@ -21,3 +22,6 @@ export function atCorners(mesh, name) {
 export function outlineEdges({ count, attributes: { diagonals = [] } }) {
   return 3 * count - [...diagonals].reduce((sum, bits) => sum + (bits & 1) + ((bits >> 1) & 1) + (bits >> 2), 0);
 }
+
+/** Each part's name and number of triangles. */
+export const partList = (scene) => partsOf(scene).map(({ name, triangles }) => [name, triangles]);

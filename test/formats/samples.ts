@@ -18,6 +18,12 @@ export const BOX = { triangles: 12, vertices: 8, min: [0, 0, 0], max: [2, 3, 4],
 
 export const lines = (...rows) => `${rows.flat().join("\n")}\n`;
 
+/** As Windows saves "Unicode" text, with a byte order mark. */
+export function utf16(text, order = "LE") {
+  const bytes = Buffer.from(`\ufeff${text}`, "utf16le");
+  return order === "LE" ? bytes : bytes.swap16();
+}
+
 export const boxObj = (faces = QUADS) =>
   lines(
     CORNERS.map((corner) => `v ${corner.join(" ")}`),

@@ -1,4 +1,5 @@
 import type { Vec3 } from "../../math/vec3.js";
+import { bufferOf } from "../byte.js";
 import { isPlace, whyNoPlace } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 
@@ -17,7 +18,7 @@ export class Chunk {
 
   /** The whole file, as the parent of its main chunk. */
   static root(file: InputFile): Chunk {
-    const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+    const bytes = bufferOf(file.bytes);
     return new Chunk(file, bytes, 0, 0, bytes.length);
   }
 
@@ -67,6 +68,13 @@ export class Chunk {
     return Number.isFinite(value) ? value : 0;
   }
 
+  /** Into `target`, whether or not they are finite. Returns where they start. */
+  floats(target: Float32Array): number {
+    const start = this.skip(4 * target.length);
+    for (let at = 0; at < target.length; at++) target[at] = this.bytes.readFloatLE(start + 4 * at);
+    return start;
+  }
+
   vector(noun: string): Vec3 {
     const at = this.skip(12);
     const vector: Vec3 = [this.bytes.readFloatLE(at), this.bytes.readFloatLE(at + 4), this.bytes.readFloatLE(at + 8)];
@@ -74,8 +82,8 @@ export class Chunk {
     return vector;
   }
 
-  /** The format names no encoding. Latin-1 suits the Windows programs that wrote most files, and keeps names apart. */
-  text(): string {
+  /** A name, with a character for each byte, so that names stay apart whatever encoding they were saved in. See `textOf`. */
+  key(): string {
     const length = this.bytes.subarray(this.at, this.end).indexOf(0);
     if (length < 0) throw this.fault("a name has no end");
     const start = this.skip(length + 1);
@@ -97,7 +105,7 @@ export class Chunk {
     return this.at - length;
   }
 
-  fault(cause: string, at = this.at): Error {
+  fault(cause: string, at = this.at): FormatError {
     return new FormatError(this.file, `byte ${at}: ${cause}`);
   }
 }

@@ -1,18 +1,33 @@
+import { transformBox } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import { CLAY, type Material } from "../../mesh/material.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit, isPlace } from "../limits.js";
+import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { quote } from "../scanner.js";
+import { quote, textOf } from "../scanner.js";
 import { Textures } from "../textures.js";
 import { Chunk } from "./chunks.js";
 import { type KeyframerNode, placeMesh, readNodes, worldMatrices } from "./keyframer.js";
 import { type PendingMaterial, readMaterial } from "./materials.js";
 import { readMesh, type StoredMesh } from "./meshes.js";
 
-const ID = { main: 0x4d4d, editor: 0x3d3d, object: 0x4000, mesh: 0x4100, material: 0xafff, keyframer: 0xb000 };
+const ID = {
+  background: 0x1100,
+  main: 0x4d4d,
+  editor: 0x3d3d,
+  object: 0x4000,
+  mesh: 0x4100,
+  light: 0x4600,
+  spotlight: 0x4610,
+  projectedPicture: 0x4653,
+  material: 0xafff,
+  keyframer: 0xb000,
+};
+/** What comes before the children: a light's position, and a spotlight's target and two angles. */
+const DATA_BYTES = { light: 12, spotlight: 20 };
 
 interface Contents {
   /** Names are cut to ten letters, so several meshes may have the same one. */
@@ -22,39 +37,43 @@ interface Contents {
 }
 
 export async function read3ds(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const contents = await readContents(file, observer);
-  const placed = placeMeshes(contents);
+  const omissions = new Omissions();
+  const contents = await readContents(file, observer, omissions);
+  const placed = placeMeshes(contents, omissions);
+  omissions.report(observer, placed.length > 0);
   const materials = await buildMaterials(file, contents, observer);
   const scene = new Scene();
   for (const { name, stored, matrix } of placed) {
-    const object = new SceneObject(stored.mesh, materials.get(stored), { name });
+    const object = new SceneObject(stored.mesh, materials.get(stored), { name: textOf(name) });
     object.transform.setMatrix(matrix);
-    const { min, max } = object.worldBounds;
-    if (!isPlace(...min) || !isPlace(...max))
-      throw new FormatError(file, `the keyframer puts ${quote(name)} out of range`);
     scene.add(object);
   }
   scene.provenance = { format: "3DS" };
   return scene;
 }
 
-async function readContents(file: InputFile, observer: LoadObserver): Promise<Contents> {
+async function readContents(file: InputFile, observer: LoadObserver, omissions: Omissions): Promise<Contents> {
   if (file.bytes[0] + 256 * file.bytes[1] !== ID.main)
     throw new FormatError(file, "not a 3DS model: it has no main chunk");
   const contents: Contents = { meshes: new Map(), materials: new Map(), nodes: [] };
   let [meshCount, triangles] = [0, 0];
   for (const section of Chunk.root(file).child().children()) {
-    if (section.id === ID.keyframer) contents.nodes = readNodes(section);
+    if (section.id === ID.keyframer) contents.nodes = readNodes(section, omissions);
     if (section.id !== ID.editor) continue;
     for (const chunk of section.children()) {
       await observer.progress(chunk.end / file.bytes.length);
-      if (chunk.id === ID.material) {
-        const material = readMaterial(chunk);
+      if (chunk.id === ID.background) omissions.attempt("values", () => mention(file, chunk));
+      else if (chunk.id === ID.material) {
+        const material = omissions.attempt("material settings", () => readMaterial(chunk, omissions));
+        if (!material) continue;
+        for (const path of material.paths) file.mention(path);
         checkLimit(file, "materials", contents.materials.set(material.name, material).size);
       } else if (chunk.id === ID.object) {
-        const name = chunk.text();
-        const meshChunk = chunk.childrenById().get(ID.mesh);
-        const stored = meshChunk && readMesh(meshChunk);
+        const name = chunk.key();
+        const parts = chunk.childrenById();
+        const [meshChunk, light] = [parts.get(ID.mesh), parts.get(ID.light)];
+        if (light) omissions.attempt("values", () => mention(file, findProjectedPicture(light)));
+        const stored = meshChunk && readMesh(meshChunk, omissions);
         if (!stored?.mesh.count) continue;
         triangles += stored.mesh.count;
         checkLimit(file, "triangles", triangles);
@@ -66,14 +85,31 @@ async function readContents(file: InputFile, observer: LoadObserver): Promise<Co
   return contents;
 }
 
+function mention(file: InputFile, name: Chunk | undefined): void {
+  const path = name?.key();
+  if (path) file.mention(textOf(path));
+}
+
+function findProjectedPicture(light: Chunk): Chunk | undefined {
+  light.skip(DATA_BYTES.light);
+  const spotlight = light.childrenById().get(ID.spotlight);
+  spotlight?.skip(DATA_BYTES.spotlight);
+  return spotlight?.childrenById().get(ID.projectedPicture);
+}
+
 /** A mesh appears once for each node that names it, and where it is stored if none does. */
-function placeMeshes({ meshes, nodes }: Contents) {
+function placeMeshes({ meshes, nodes }: Contents, omissions: Omissions) {
   const unplaced = new Map([...meshes].map(([name, namesakes]) => [name, namesakes.toReversed()]));
-  const worlds = worldMatrices(nodes);
+  const worlds = worldMatrices(nodes, omissions);
   const placed = nodes.flatMap((node) => {
     const { name, pivot } = node;
     const stored = node.isMesh && (unplaced.get(name)?.pop() ?? meshes.get(name)?.[0]);
-    return stored ? [{ name, stored, matrix: placeMesh(stored.matrix, pivot, worlds.get(node)) }] : [];
+    if (!stored) return [];
+    const matrix = placeMesh(stored.matrix, pivot, worlds.get(node));
+    const { min, max } = transformBox(matrix, stored.mesh.bounds);
+    if (isPlace(...min) && isPlace(...max)) return [{ name, stored, matrix }];
+    omissions.add("placements", () => node.chunk.fault(`the keyframer puts ${quote(textOf(name))} out of range`));
+    return [{ name, stored, matrix: mat4.IDENTITY }];
   });
   const rest = [...unplaced].flatMap(([name, left]) => left.map((stored) => ({ name, stored, matrix: mat4.IDENTITY })));
   return [...placed, ...rest];
@@ -82,10 +118,11 @@ function placeMeshes({ meshes, nodes }: Contents) {
 async function buildMaterials(file: InputFile, { meshes, materials }: Contents, observer: LoadObserver) {
   const all = [...meshes.values()].flat();
   const textures = new Textures(file, observer);
-  const built = new Map<string | undefined, Material | undefined>();
   const names = new Set(all.flatMap((stored) => stored.materials).filter((name) => name !== undefined));
-  for (const name of names) built.set(name, await materials.get(name)?.build(textures));
+  const builders = new Map<string | undefined, (() => Material) | undefined>();
+  for (const name of names) builders.set(name, await materials.get(name)?.load(textures));
+  const built = new Map([...builders].map(([name, build]) => [name, build?.()]));
   const missing = [...names].find((name) => !built.get(name));
-  if (missing) observer.warn(`${file.name}: material ${quote(missing)} is not defined`);
+  if (missing) observer.warn(`${file.name}: material ${quote(textOf(missing))} is not defined`);
   return new Map(all.map((stored) => [stored, stored.materials.map((name) => built.get(name) ?? CLAY)]));
 }

@@ -4,7 +4,8 @@ import { Transform } from "../../math/transform.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { LIMITS, overLimit } from "../limits.js";
-import { quote } from "../scanner.js";
+import type { Omissions } from "../omissions.js";
+import { quote, textOf } from "../scanner.js";
 import type { Chunk } from "./chunks.js";
 
 const ID = {
@@ -32,32 +33,43 @@ export interface KeyframerNode {
   readonly parent: number;
   readonly pivot: Vec3;
   /**
-   * Relative to its parent, at each track's first key. Undefined if it has no keys, and for a camera or a light, whose
-   * turn no track holds. Meshes below such a node stay where they are stored.
+   * Relative to its parent, at each track's first key. Undefined if it has no keys or damaged ones, and for a camera
+   * or a light, whose turn no track holds. Meshes below such a node stay where they are stored.
    */
   readonly local: Mat4 | undefined;
 }
 
-export function readNodes(keyframer: Chunk): KeyframerNode[] {
+export function readNodes(keyframer: Chunk, omissions: Omissions): KeyframerNode[] {
   const nodes: KeyframerNode[] = [];
-  for (const chunk of keyframer.children()) {
-    if (chunk.id < ID.firstNode || chunk.id > ID.lastNode) continue;
-    if (nodes.length === LIMITS.nodes) throw chunk.fault(overLimit("nodes"));
-    nodes.push(readNode(chunk, nodes.length));
-  }
+  omissions.attempt("placements", () => {
+    for (const chunk of keyframer.children()) {
+      if (chunk.id < ID.firstNode || chunk.id > ID.lastNode) continue;
+      if (nodes.length === LIMITS.nodes) throw chunk.fault(overLimit("nodes"));
+      const place = nodes.length;
+      // A node that cannot be read keeps its place, by which older files name it as a parent.
+      const blank = { chunk, name: "", isMesh: false, number: place, parent: NO_PARENT, pivot: vec3.ZERO };
+      nodes.push(
+        omissions.attempt("placements", () => readNode(chunk, place, omissions)) ?? { ...blank, local: undefined },
+      );
+    }
+  });
   return nodes;
 }
 
-/** From each node's own space to the world's; undefined where it or an ancestor has no `local`. */
-export function worldMatrices(nodes: readonly KeyframerNode[]): Map<KeyframerNode, Mat4 | undefined> {
+/** From each node's own space to the world's; undefined where it or an ancestor has no `local`, and below a cycle. */
+export function worldMatrices(
+  nodes: readonly KeyframerNode[],
+  omissions: Omissions,
+): Map<KeyframerNode, Mat4 | undefined> {
   const byNumber = new Map(nodes.filter(({ number }) => number !== NO_PARENT).map((node) => [node.number, node]));
   const worlds = new Map<KeyframerNode, Mat4 | undefined>();
   for (const node of nodes) {
     const chain = new Set<KeyframerNode>();
     let above: KeyframerNode | undefined = node;
-    for (; above && !worlds.has(above); above = byNumber.get(above.parent)) {
-      if (chain.has(above)) throw above.chunk.fault(`node ${quote(above.name)} is its own ancestor`);
-      chain.add(above);
+    for (; above && !worlds.has(above) && !chain.has(above); above = byNumber.get(above.parent)) chain.add(above);
+    if (above && chain.has(above)) {
+      const { chunk, name } = above;
+      omissions.add("placements", () => chunk.fault(`node ${quote(textOf(name))} is its own ancestor`));
     }
     let world = above ? worlds.get(above) : mat4.IDENTITY;
     for (const link of [...chain].reverse()) {
@@ -69,28 +81,24 @@ export function worldMatrices(nodes: readonly KeyframerNode[]): Map<KeyframerNod
 }
 
 /** Takes vertices from where they are stored, by way of the object's own space, to where a node puts them. */
-export function placeMesh(stored: Mat4, pivot: Vec3, world: Mat4 | undefined): Mat4 {
+export function placeMesh(stored: Mat4 | undefined, pivot: Vec3, world: Mat4 | undefined): Mat4 {
+  if (!stored || !world) return mat4.IDENTITY;
   const determinant = mat4.determinant(stored);
-  if (!world || determinant === 0) return mat4.IDENTITY;
+  if (determinant === 0) return mat4.IDENTITY;
   // A mirrored object's own space is mirrored in x.
   const unmirror = mat4.scaling([Math.sign(determinant), 1, 1]);
   const toPivot = mat4.translation(vec3.scale(pivot, -1));
   return mat4.multiply(world, toPivot, unmirror, new Transform().setMatrix(stored).inverse);
 }
 
-function readNode(chunk: Chunk, place: number): KeyframerNode {
+function readNode(chunk: Chunk, place: number, omissions: Omissions): KeyframerNode {
   const parts = chunk.childrenById();
   const header = parts.get(ID.header);
   if (!header) throw chunk.fault("a node has no header");
-  const name = header.text();
+  const name = header.key();
   header.skip(4);
   const isMesh = chunk.id === ID.meshNode;
-  const [position, rotation, scale] = [ID.position, ID.rotation, ID.scale].map((id) => firstKey(parts.get(id)));
-  const local = mat4.multiply(
-    position ? mat4.translation(position.vector("position")) : mat4.IDENTITY,
-    rotation ? readRotation(rotation) : mat4.IDENTITY,
-    scale ? mat4.scaling(scale.vector("scale")) : mat4.IDENTITY,
-  );
+  const pose = isMesh ? omissions.attempt("placements", () => readPose(parts)) : undefined;
   return {
     chunk,
     name,
@@ -98,9 +106,20 @@ function readNode(chunk: Chunk, place: number): KeyframerNode {
     // Older files number their nodes by order alone.
     number: parts.get(ID.number)?.uint16() ?? place,
     parent: header.uint16(),
-    pivot: parts.get(ID.pivot)?.vector("pivot") ?? vec3.ZERO,
-    local: isMesh && (position ?? rotation ?? scale) ? local : undefined,
+    pivot: pose?.pivot ?? vec3.ZERO,
+    local: pose?.local,
   };
+}
+
+function readPose(parts: ReadonlyMap<number, Chunk>): Pick<KeyframerNode, "pivot" | "local"> {
+  const [position, rotation, scale] = [ID.position, ID.rotation, ID.scale].map((id) => firstKey(parts.get(id)));
+  const local = mat4.multiply(
+    position ? mat4.translation(position.vector("position")) : mat4.IDENTITY,
+    rotation ? readRotation(rotation) : mat4.IDENTITY,
+    scale ? mat4.scaling(scale.vector("scale")) : mat4.IDENTITY,
+  );
+  const pivot = parts.get(ID.pivot)?.vector("pivot") ?? vec3.ZERO;
+  return { pivot, local: (position ?? rotation ?? scale) ? local : undefined };
 }
 
 /** Leaves a track at the value of its first key, if it has one. */

@@ -1,6 +1,8 @@
 import { type Color, scaleColor } from "../../image/color.js";
 import type { Material, Texture, Wrap } from "../../mesh/material.js";
 import { type ClassicMaterial, interpretMaterial, placeTexture } from "../classic-material.js";
+import type { Omissions } from "../omissions.js";
+import { textOf } from "../scanner.js";
 import type { Textures } from "../textures.js";
 import type { Chunk } from "./chunks.js";
 
@@ -28,67 +30,88 @@ const ID = {
   mapOffsetU: 0xa358,
   mapOffsetV: 0xa35a,
 };
+/** Every kind of map: colour, specular, opacity, reflection and bump, then a second colour, shininess, glow and masks. */
+const MAP_IDS = [
+  0xa200, 0xa204, 0xa210, 0xa220, 0xa230, 0xa33a, 0xa33c, 0xa33d, 0xa33e, 0xa340, 0xa342, 0xa344, 0xa346, 0xa348,
+  0xa34a, 0xa34c,
+];
 const TILING = { mirror: 0x02, none: 0x10 };
 
 /** Its textures are opened only if a face turns out to use it. */
 export interface PendingMaterial {
+  /** By `Chunk.key`. */
   readonly name: string;
-  build(textures: Textures): Promise<Material>;
+  /** Of all its maps, whether or not they are drawn. */
+  readonly paths: readonly string[];
+  /** Resolves to what makes the material. Call that once all are loaded, since a picture may shrink to make room for another. */
+  load(textures: Textures): Promise<() => Material>;
 }
 
-export function readMaterial(entry: Chunk): PendingMaterial {
+interface TextureMap {
+  readonly path: string;
+  readonly wrap: Wrap;
+  readonly scale: readonly number[];
+  readonly offset: readonly number[];
+}
+
+export function readMaterial(entry: Chunk, omissions: Omissions): PendingMaterial {
   const parts = entry.childrenById();
-  const name = parts.get(ID.name)?.text() ?? "";
-  const diffuse = readColor(parts.get(ID.diffuse));
-  const specular = readColor(parts.get(ID.specular));
-  const glossiness = readShare(parts.get(ID.glossiness));
+  const optional = <Value>(id: number, read: (chunk: Chunk) => Value | undefined): Value | undefined => {
+    const chunk = parts.get(id);
+    return chunk && omissions.attempt("material settings", () => read(chunk));
+  };
+  const name = optional(ID.name, (chunk) => chunk.key()) ?? "";
+  const diffuse = optional(ID.diffuse, readColor);
+  const specular = optional(ID.specular, readColor);
+  const glossiness = optional(ID.glossiness, readFraction);
   const classic: ClassicMaterial = {
-    name,
-    ambient: readColor(parts.get(ID.ambient)),
+    name: textOf(name),
+    ambient: optional(ID.ambient, readColor),
     diffuse,
-    specular: specular && scaleColor(specular, readShare(parts.get(ID.highlightStrength)) ?? 1),
-    emissive: diffuse && scaleColor(diffuse, readShare(parts.get(ID.selfIllumination)) ?? 0),
+    specular: specular && scaleColor(specular, optional(ID.highlightStrength, readFraction) ?? 1),
+    emissive: diffuse && scaleColor(diffuse, optional(ID.selfIllumination, readFraction) ?? 0),
     // The exponent doubles with each tenth of glossiness, as lib3ds has it.
     shininess: glossiness === undefined ? undefined : 2 ** (10 * Math.min(1, glossiness)),
-    opacity: 1 - (readShare(parts.get(ID.transparency)) ?? 0),
+    opacity: 1 - (optional(ID.transparency, readFraction) ?? 0),
   };
-  const [colorMap, opacityMap] = [readMap(parts.get(ID.colorMap)), readMap(parts.get(ID.opacityMap))];
+  const maps = new Map(MAP_IDS.map((id) => [id, optional(id, readMap)]));
   return {
     name,
-    async build(textures) {
-      const texture = await colorMap?.(textures);
-      const opacityTexture = await opacityMap?.(textures);
+    paths: [...maps.values()].flatMap((map) => map?.path ?? []),
+    async load(textures) {
+      const texture = await loadMap(maps.get(ID.colorMap), textures);
+      const opacityTexture = await loadMap(maps.get(ID.opacityMap), textures);
       // Here a texture takes the place of the colour, where in MTL it is multiplied by it.
       const textured = texture && {
         texture,
         emissiveTexture: classic.emissive?.some(Boolean) ? texture : undefined,
         diffuse: undefined,
       };
-      return interpretMaterial({ ...classic, ...textured, opacityTexture });
+      return () => interpretMaterial({ ...classic, ...textured, opacityTexture });
     },
   };
 }
 
-function readMap(map: Chunk | undefined): ((textures: Textures) => Promise<Texture | undefined>) | undefined {
-  if (!map) return undefined;
+function readMap(map: Chunk): TextureMap | undefined {
   const parts = map.childrenById();
-  const path = parts.get(ID.mapPath)?.text();
+  const path = parts.get(ID.mapPath)?.key();
   if (!path) return undefined;
   const tiling = parts.get(ID.mapTiling)?.uint16() ?? 0;
   const wrap: Wrap = tiling & TILING.none ? "clamp" : tiling & TILING.mirror ? "mirror" : "repeat";
   const scale = [ID.mapScaleU, ID.mapScaleV].map((id) => parts.get(id)?.float() || 1);
-  // The picture is moved by the offset, and scaled about its middle.
-  const offset = [ID.mapOffsetU, ID.mapOffsetV].map(
-    (id, axis) => 0.5 - scale[axis] * (0.5 + (parts.get(id)?.float() ?? 0)),
-  );
-  return async (textures) => {
-    const image = await textures.load(path);
-    return image && { ...placeTexture(image, scale, offset), wrap: [wrap, wrap] };
-  };
+  // The picture is moved right by the u offset and down by the v offset, and is scaled about its middle. 3ds Max moves it
+  // up by its own v offset, and negates that when it writes the file.
+  const moved = [parts.get(ID.mapOffsetU)?.float() ?? 0, -(parts.get(ID.mapOffsetV)?.float() ?? 0)];
+  const offset = moved.map((distance, axis) => 0.5 - scale[axis] * (0.5 + distance));
+  return { path: textOf(path), wrap, scale, offset };
 }
 
-function readColor(parent: Chunk | undefined): Color | undefined {
-  if (!parent) return undefined;
+async function loadMap(map: TextureMap | undefined, textures: Textures): Promise<Texture | undefined> {
+  const image = map && (await textures.load(map.path));
+  return image && { ...placeTexture(image, map.scale, map.offset), wrap: [map.wrap, map.wrap] };
+}
+
+function readColor(parent: Chunk): Color | undefined {
   const parts = parent.childrenById();
   const bytes = parts.get(ID.byteColor) ?? parts.get(ID.linearByteColor);
   if (bytes) return [bytes.uint8() / 255, bytes.uint8() / 255, bytes.uint8() / 255];
@@ -97,8 +120,7 @@ function readColor(parent: Chunk | undefined): Color | undefined {
 }
 
 /** From 0 to 1. */
-function readShare(parent: Chunk | undefined): number | undefined {
-  if (!parent) return undefined;
+function readFraction(parent: Chunk): number | undefined {
   const parts = parent.childrenById();
   const whole = parts.get(ID.wholePercent)?.uint16();
   const float = parts.get(ID.floatPercent)?.float();

@@ -14,6 +14,20 @@ export class Changes {
     for (const field of [value, triangles, lines.length / 2, points.length]) this.#records.push(field);
   }
 
+  /** The values that some triangle, line or point has. */
+  valuesInUse({ triangles, lines, points }: Geometry): number[] {
+    const records = this.#records.finish();
+    const used = new Set<number>();
+    let [value, drawnBefore] = [0, 0];
+    for (let at = 0; at < records.length; at += RECORD_LENGTH) {
+      const drawn = records[at + FIELD.triangles] + records[at + FIELD.lines] + records[at + FIELD.points];
+      if (drawn > drawnBefore) used.add(value);
+      [value, drawnBefore] = [records[at], drawn];
+    }
+    if (triangles + lines.length / 2 + points.length > drawnBefore) used.add(value);
+    return [...used];
+  }
+
   /** The value at each of a mesh's primitives, unless it was never set. */
   spread(primitive: Primitive, count: number): Uint32Array | undefined {
     const records = this.#records.finish();

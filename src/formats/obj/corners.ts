@@ -32,20 +32,29 @@ export class Corners {
       if (count === MOST_CORNERS) throw scanner.fault(overLimit("corners in one face"));
       const start = at;
       indices[3 * count + 1] = indices[3 * count + 2] = 0;
-      for (let part = 0; ; part++) {
+      let part = 0;
+      let isValid = true;
+      for (; ; part++) {
         const sign = byte;
         if (sign === Byte.minus || sign === Byte.plus) byte = bytes[++at] | 0;
         const first = at;
         let index = 0;
         for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0)
           index = (Math.imul(10, index) + byte - Byte.zero) | 0;
-        if (at - first > LONGEST_INDEX || (at === first && part === 0)) throw notAnIndex(scanner, start);
+        if (at - first > LONGEST_INDEX || (at === first && part === 0)) {
+          isValid = false;
+          break;
+        }
         indices[3 * count + part] = sign === Byte.minus ? -index | 0 : index;
         if (byte !== Byte.slash || part === 2) break;
         byte = bytes[++at] | 0;
         this.hasSlashes = true;
       }
-      if (byte > Byte.space && byte !== Byte.hash && byte !== Byte.backslash) throw notAnIndex(scanner, start);
+      if (!isValid || (byte > Byte.space && byte !== Byte.hash && byte !== Byte.backslash)) {
+        indices[3 * count + part] = 0;
+        at = skipBadCorner(scanner, start, part);
+        byte = bytes[at] | 0;
+      }
     }
     scanner.at = at;
     this.count = count;
@@ -57,7 +66,11 @@ export class Corners {
   }
 }
 
-function notAnIndex(scanner: Scanner, start: number): Error {
+/** Returns where the corner ends. Only its vertex, which is part 0, cannot be done without. */
+function skipBadCorner(scanner: Scanner, start: number, badPart: number): number {
   scanner.at = start;
-  return scanner.fault(`${quote(scanner.word())} is not an index`);
+  const cause = `${quote(scanner.word())} is not an index`;
+  if (badPart === 0) throw scanner.fault(cause);
+  scanner.omitIncomplete("indices", cause);
+  return scanner.at;
 }

@@ -1,9 +1,10 @@
 import { Byte } from "../byte.js";
+import { omitVertex } from "../finite.js";
 import { Growing } from "../growing.js";
-import { isPlace, LIMITS, overLimit, whyNoPlace } from "../limits.js";
+import { isPlace, LIMITS, overLimit } from "../limits.js";
 import type { Scanner } from "../scanner.js";
 import { Corners } from "./corners.js";
-import { Indexed } from "./indexed.js";
+import { Indexed, type User } from "./indexed.js";
 
 /** Reads the statements of an OBJ file that hold numbers. Each method starts just after its keyword. */
 export class Geometry {
@@ -21,7 +22,7 @@ export class Geometry {
   readonly #numbers = new Float64Array(7);
   readonly #corners = new Corners();
 
-  constructor(private readonly scanner: Scanner) {
+  constructor(readonly scanner: Scanner) {
     const guess = scanner.bytes.length / 16;
     this.vertices = new Indexed(0, scanner, new Growing(Float64Array, guess));
     this.uvs = new Indexed(1, scanner, new Growing(Float32Array, guess));
@@ -29,21 +30,26 @@ export class Geometry {
     this.colors = new Growing(Float32Array, guess);
   }
 
+  /** Whether the file has faces, lines or points, even if all were left out. If not, it is a point cloud. */
+  get hasElements(): boolean {
+    const { omissions } = this.scanner;
+    const anyLost = omissions.has("faces") || omissions.has("lines") || omissions.has("points");
+    return anyLost || this.triangles + this.lines.length + this.points.length > 0;
+  }
+
   /** `x y z`, then either a weight, which only curves use, or `r g b`. */
   readVertex(): void {
     const numbers = this.#numbers;
-    const count = this.#readNumbers("vertex", 3);
-    const x = numbers[0];
-    const y = numbers[1];
-    const z = numbers[2];
-    if (!isPlace(x, y, z)) throw this.scanner.fault(`vertex ${whyNoPlace(x, y, z)}`);
+    const count = this.scanner.numbers(numbers, 0, 7, 3);
+    if (count < 3) throw this.scanner.fault(`vertex needs 3 numbers, but has ${count}`);
+    if (!isPlace(numbers[0], numbers[1], numbers[2])) this.#omitVertex();
     const vertex = this.vertices.count++;
     if (vertex === LIMITS.vertices) throw this.scanner.fault(overLimit("vertices"));
     const positions = this.vertices.data.reserve(3 * vertex + 3);
-    positions[3 * vertex] = x;
-    positions[3 * vertex + 1] = y;
-    positions[3 * vertex + 2] = z;
-    if (count < 6) return;
+    positions[3 * vertex] = numbers[0];
+    positions[3 * vertex + 1] = numbers[1];
+    positions[3 * vertex + 2] = numbers[2];
+    if (count < 6 || !isPlace(numbers[3], numbers[4], numbers[5])) return;
     const colors = this.colors.reserve(4 * vertex + 4);
     for (let channel = 0; channel < 3; channel++) colors[4 * vertex + channel] = numbers[3 + channel];
     colors[4 * vertex + 3] = 1;
@@ -53,7 +59,7 @@ export class Geometry {
   readUv(): void {
     const numbers = this.#numbers;
     numbers[1] = 0;
-    this.#readNumbers("texture coordinate", 1);
+    this.#readOptional("texture coordinate needs a number", 1);
     const at = 2 * ++this.uvs.count;
     const uvs = this.uvs.data.reserve(at + 2);
     if (!isPlace(numbers[0], numbers[1], 0)) return;
@@ -63,7 +69,7 @@ export class Geometry {
 
   readNormal(): void {
     const numbers = this.#numbers;
-    this.#readNumbers("normal", 3);
+    this.#readOptional("normal needs 3 numbers", 3);
     const at = 3 * ++this.normals.count;
     const normals = this.normals.data.reserve(at + 3);
     if (!isPlace(numbers[0], numbers[1], numbers[2])) return;
@@ -76,7 +82,10 @@ export class Geometry {
     corners.read(this.scanner);
     const { count, indices } = corners;
     const { triangles } = this;
-    if (count < 3) throw this.scanner.fault(`face needs 3 corners, but has ${count}`);
+    if (count < 3) {
+      this.scanner.omitIncomplete("faces", `face needs 3 corners, but has ${count}`);
+      return;
+    }
     if (triangles + count - 2 > LIMITS.triangles) throw this.scanner.fault(overLimit("triangles"));
     this.vertices.writeFan(indices, count, triangles);
     if (corners.hasSlashes) {
@@ -139,18 +148,26 @@ export class Geometry {
     for (const vertex of vertices) this.points.push(vertex);
   }
 
-  #readVertexList(user: string, least: number): number[] {
+  /** Empty if the statement has too few. */
+  #readVertexList(user: User, least: number): number[] {
     this.#corners.read(this.scanner);
     const { count, indices } = this.#corners;
-    if (count < least)
-      throw this.scanner.fault(`${user} needs ${least > 1 ? "2 vertices" : "a vertex"}, but has ${count}`);
-    return Array.from({ length: count }, (_, corner) => this.vertices.resolve(indices[3 * corner], user));
+    if (count >= least)
+      return Array.from({ length: count }, (_, corner) => this.vertices.resolve(indices[3 * corner], user));
+    this.scanner.omitIncomplete(`${user}s`, `${user} needs ${least > 1 ? "2 vertices" : "a vertex"}, but has ${count}`);
+    return [];
   }
 
-  #readNumbers(noun: string, least: number): number {
-    const count = this.scanner.numbers(this.#numbers, 0, 7);
-    if (count < least)
-      throw this.scanner.fault(`${noun} needs ${least} number${least > 1 ? "s" : ""}, but has ${count}`);
-    return count;
+  /** A texture coordinate or a normal. A damaged one reads as NaN, and keeps its number so that later indices hold. */
+  #readOptional(need: string, least: number): void {
+    const count = this.scanner.numbers(this.#numbers, 0, 3, 0);
+    if (count >= least) return;
+    this.scanner.omitIncomplete("values", `${need}, but has ${count}`);
+    this.#numbers[0] = Number.NaN;
+  }
+
+  #omitVertex(): void {
+    const { scanner } = this;
+    omitVertex(this.#numbers.subarray(0, 3), scanner.omissions, (cause) => scanner.fault(`vertex ${cause}`));
   }
 }

@@ -2,6 +2,8 @@ import { Growing } from "../growing.js";
 import type { Scanner } from "../scanner.js";
 
 const NOUNS = ["vertex", "texture coordinate", "normal"];
+const USERS = ["face", "line", "point"] as const;
+export type User = (typeof USERS)[number];
 
 /** One of the three kinds of data that a face's corners index: vertices, texture coordinates or normals. */
 export class Indexed<Values extends Float32Array | Float64Array> {
@@ -9,8 +11,12 @@ export class Indexed<Values extends Float32Array | Float64Array> {
   count = 0;
   /** For each triangle corner. */
   readonly corners: Growing<Uint32Array>;
-  /** Each time that an index reached further ahead than any before. Files may define what they use later. */
-  readonly #ahead: { index: number; at: number; user: string }[] = [];
+  /**
+   * Files may define what they use later. For each index that reached further ahead than any before: the index, where in
+   * the file it is, and its user's place in `USERS`.
+   */
+  readonly #ahead = new Growing(Uint32Array);
+  #farthest = 0;
 
   /** `part` is its place in a corner's `v/vt/vn`. */
   constructor(
@@ -22,7 +28,7 @@ export class Indexed<Values extends Float32Array | Float64Array> {
   }
 
   /** Where in `data` an index from the file points. A negative one counts back from the last that was defined. */
-  resolve(index: number, user: string): number {
+  resolve(index: number, user: User): number {
     const fromOne = (index - 1) >>> 0 < this.count ? index : this.#resolveUnusual(index, user);
     // Texture coordinates and normals start at entry 1, after the one for corners that have none.
     return this.part === 0 ? fromOne - 1 : fromOne;
@@ -44,22 +50,36 @@ export class Indexed<Values extends Float32Array | Float64Array> {
 
   /** Once the whole file is read. */
   checkIndices(): void {
-    const bad = this.#ahead.find(({ index }) => index > this.count);
-    if (!bad) return;
-    throw this.scanner.fault(
-      `${bad.user} uses ${NOUNS[this.part]} ${bad.index}, but the file has ${this.count}`,
-      bad.at,
-    );
+    const { count } = this;
+    if (this.#farthest <= count) return;
+    const ahead = this.#ahead.finish();
+    let bad = 0;
+    while (ahead[bad] <= count) bad += 3;
+    const [index, at, user] = ahead.subarray(bad);
+    this.#reject(`${USERS[user]} uses ${NOUNS[this.part]} ${index}, but the file has ${count}`, at);
+    const corners = this.corners.values;
+    // Entries that were never written are only read, so that they go on taking no memory.
+    for (let corner = 0; corner < corners.length; corner++) if (corners[corner] > count) corners[corner] = 0;
   }
 
-  #resolveUnusual(index: number, user: string): number {
+  #resolveUnusual(index: number, user: User): number {
     if (index < 0 && -index <= this.count) return this.count + 1 + index;
     if (index === 0 && this.part > 0) return 0;
     if (index <= 0) {
       const cause = index === 0 ? "indices start at 1" : `only ${this.count} come before it`;
-      throw this.scanner.fault(`${user} uses ${NOUNS[this.part]} ${index}, but ${cause}`);
+      this.#reject(`${user} uses ${NOUNS[this.part]} ${index}, but ${cause}`, this.scanner.at);
+      return 0;
     }
-    if (index > (this.#ahead.at(-1)?.index ?? 0)) this.#ahead.push({ index, at: this.scanner.at, user });
+    if (index > this.#farthest) {
+      this.#farthest = index;
+      for (const field of [index, this.scanner.at, USERS.indexOf(user)]) this.#ahead.push(field);
+    }
     return index;
+  }
+
+  /** A face can be drawn without its texture coordinates and normals, but not without its vertices. */
+  #reject(cause: string, at: number): void {
+    if (this.part === 0) throw this.scanner.fault(cause, at);
+    this.scanner.omit("indices", cause, at);
   }
 }

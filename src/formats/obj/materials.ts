@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Color } from "../../image/color.js";
+import { type Color, gray } from "../../image/color.js";
 import type { Bitmap } from "../../image/framebuffer.js";
 import type { Material, Texture } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -8,10 +8,13 @@ import { LIMITS } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
 import { Textures } from "../textures.js";
-import { type Definition, fileName, readMtl, type TextureMap } from "./mtl.js";
+import { type Definition, fileName, type MapKeyword, readMtl } from "./mtl.js";
 
 /** What exporters write after `usemtl` for a face that has no material. */
 const NO_MATERIAL = /^(none|\(null\)|default)$/i;
+
+/** The format has no word for it. This is where Blender's own setting starts. */
+const SHEEN_ROUGHNESS = 0.5;
 
 /** The material of each name, or undefined where the libraries lack it. `statements` are those of `mtllib`. */
 export async function loadMaterials(
@@ -42,12 +45,11 @@ export async function loadMaterials(
     observer.warn(`${model.name}: material ${quote(textOf(missing[0]))}${more} not defined in any material library`);
   }
   const textures = new Textures(model, observer);
-  const materials: (Material | undefined)[] = [];
-  for (const name of names) {
-    const definition = definitions.get(name);
-    materials.push(definition && (await buildMaterial(textOf(name), definition, textures)));
-  }
-  return materials;
+  const used = names.map((name) => definitions.get(name));
+  // A picture may shrink to make room for a later one, so nothing is made from any until all are loaded.
+  const loaded: Maps[] = [];
+  for (const definition of used) loaded.push(definition ? await loadMaps(definition, textures, observer) : {});
+  return used.map((definition, at) => definition && buildMaterial(textOf(names[at]), definition, loaded[at]));
 }
 
 /** The format separates several names with spaces, but one name with spaces in it is more common. */
@@ -59,6 +61,7 @@ async function openLibraries(model: InputFile, statement: string, warn: (message
   const namesake = `${basename(model.name).replace(/\.obj(\.gz)?$/i, "")}.mtl`;
   const libraries: InputFile[] = [];
   for (const name of several) {
+    model.mention(name);
     try {
       const instead = (error: Error) => model.openNeighbor(namesake).catch(() => Promise.reject(error));
       libraries.push(await model.openNeighbor(name).catch(instead));
@@ -69,17 +72,40 @@ async function openLibraries(model: InputFile, statement: string, warn: (message
   return libraries;
 }
 
-async function buildMaterial(name: string, definition: Definition, textures: Textures): Promise<Material> {
-  const { library, fromBlender, colors, numbers, maps } = definition;
-  const load = async (map: TextureMap | undefined): Promise<Texture | undefined> => {
-    const image = map && (await textures.load(map.path, library));
-    return image && { ...placeTexture(image, map.scale, map.offset), wrap: map.clamp ? ["clamp", "clamp"] : undefined };
-  };
-  const texture = await load(maps.map_kd);
-  const emissiveTexture = await load(maps.map_ke);
+type Maps = Partial<Record<MapKeyword, Texture>>;
+
+/** Whether each map holds a colour or plain numbers. `map_d` is most often the same picture as `map_Kd`. */
+const AVERAGING = {
+  map_kd: "color",
+  map_ke: "color",
+  map_d: "color",
+  map_pr: "data",
+  map_pm: "data",
+  norm: "data",
+  bump: "data",
+} as const satisfies Record<MapKeyword, string>;
+
+async function loadMaps(definition: Definition, textures: Textures, { skipsPixels }: LoadObserver): Promise<Maps> {
+  const { library, fromBlender, maps } = definition;
+  const loaded: Maps = {};
+  for (const keyword of Object.keys(AVERAGING) as MapKeyword[]) {
+    const map = keyword === "bump" && loaded.norm ? undefined : maps[keyword];
+    const image = map && (await textures.load(map.path, library, AVERAGING[keyword]));
+    if (!image) continue;
+    // The format means a bump map to hold heights, which are not drawn, but Blender and others put normals there.
+    if (keyword === "bump" && !(skipsPixels ? fromBlender : isNormalMap(image))) continue;
+    const wrap = map.clamp ? (["clamp", "clamp"] as const) : undefined;
+    loaded[keyword] = { ...placeTexture(image, map.scale, map.offset), wrap };
+  }
+  return loaded;
+}
+
+function buildMaterial(name: string, definition: Definition, loaded: Maps): Material {
+  const { fromBlender, colors, numbers, maps } = definition;
+  const { map_kd: texture, map_ke: emissiveTexture } = loaded;
   const isBlack = colors.kd?.every((value) => value === 0);
   const isReplaced = texture && colors.kd && (fromBlender || isAverageOf(texture.image, colors.kd));
-  return interpretMaterial({
+  const phong = interpretMaterial({
     name,
     ambient: colors.ka,
     // A colour that only stood under a texture would turn the model black when that texture is lost.
@@ -92,19 +118,53 @@ async function buildMaterial(name: string, definition: Definition, textures: Tex
     ior: numbers.ni,
     texture,
     emissiveTexture,
-    opacityTexture: await load(maps.map_d),
+    opacityTexture: loaded.map_d,
   });
+  return { ...phong, ...physicalTerms(definition, loaded) };
+}
+
+/** Those of MTL's physically based extension that the file states. Phong's formula uses none of them. */
+function physicalTerms({ numbers, maps }: Definition, loaded: Maps): Partial<Material> {
+  const fraction = (value: number | undefined) => value && Math.min(1, Math.max(0, value));
+  // A map is multiplied by its number, which exporters leave out or leave at zero.
+  const factor = (value: number | undefined, map: Texture | undefined) =>
+    map ? fraction(value) || 1 : fraction(value);
+  const normals = loaded.norm ?? loaded.bump;
+  const sheen = fraction(numbers.ps);
+  const terms: Partial<Material> = {
+    roughness: factor(numbers.pr, loaded.map_pr),
+    roughnessTexture: loaded.map_pr,
+    metallic: factor(numbers.pm, loaded.map_pm),
+    metallicTexture: loaded.map_pm,
+    normalTexture: normals && { ...normals, strength: (loaded.norm ? maps.norm : maps.bump)?.strength },
+    ...(sheen && { sheen: gray(sheen), sheenRoughness: SHEEN_ROUGHNESS }),
+    clearcoat: fraction(numbers.pc),
+    clearcoatRoughness: fraction(numbers.pcr),
+  };
+  return Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== undefined));
 }
 
 const AVERAGE = { samples: 4096, tolerance: 0.08 };
 
-/** SketchUp gives a textured material its picture's average colour, which as a tint would apply twice. */
-function isAverageOf({ data }: Bitmap, color: Color): boolean {
+/** Red, green and blue from 0 to 1, as they are stored. */
+function averageOf({ data }: Bitmap): number[] {
   // An odd step does not stay in the same columns of a picture whose width is a power of two.
   const step = 4 * (Math.floor(data.length / 4 / AVERAGE.samples) | 1);
-  return color.every((value, channel) => {
+  return [0, 1, 2].map((channel) => {
     let [sum, count] = [0, 0];
     for (let at = channel; at < data.length; at += step, count++) sum += data[at];
-    return Math.abs(sum / count / 255 - value) < AVERAGE.tolerance;
+    return sum / count / 255;
   });
+}
+
+/** SketchUp gives a textured material its picture's average colour, which as a tint would apply twice. */
+function isAverageOf(image: Bitmap, color: Color): boolean {
+  return averageOf(image).every((value, channel) => Math.abs(value - color[channel]) < AVERAGE.tolerance);
+}
+
+/** Normals in tangent space point mostly along z, which is blue, and are about one long. Heights are grey. */
+function isNormalMap(image: Bitmap): boolean {
+  const [x, y, z] = averageOf(image).map((value) => 2 * value - 1);
+  const isGrey = Math.max(x, y, z) - Math.min(x, y, z) < 0.1;
+  return !isGrey && z > 0.5 && Math.hypot(x, y, z) < 1.1;
 }

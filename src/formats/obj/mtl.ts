@@ -9,7 +9,19 @@ export interface TextureMap {
   readonly scale: readonly number[];
   readonly offset: readonly number[];
   readonly clamp: boolean;
+  /** `-bm`, for a bump map or a normal map. */
+  readonly strength: number | undefined;
 }
+
+const COLORS = ["ka", "kd", "ks", "ke"] as const;
+const NUMBERS = ["ns", "ni", "d", "tr", "illum", "pr", "pm", "ps", "pc", "pcr"] as const;
+const MAPS = ["map_kd", "map_ke", "map_d", "map_pr", "map_pm", "norm", "bump"] as const;
+export type MapKeyword = (typeof MAPS)[number];
+/** Every statement that names a picture, whether or not it is among `MAPS`. */
+const NAMES_PICTURE = /^(map_\w+|bump|norm|disp|decal|refl)$/;
+
+const isAmong = <Word extends string>(words: readonly Word[], word: string): word is Word =>
+  (words as readonly string[]).includes(word);
 
 /** One `newmtl`, by the keywords of the file in lower case. */
 export interface Definition {
@@ -17,19 +29,22 @@ export interface Definition {
   /** Blender writes linear colours, and a Kd that has no effect where there is a texture. */
   readonly fromBlender: boolean;
   /** In sRGB. */
-  readonly colors: Partial<Record<"ka" | "kd" | "ks" | "ke", Color>>;
-  readonly numbers: Partial<Record<"ns" | "ni" | "d" | "tr" | "illum", number>>;
-  readonly maps: Partial<Record<"map_kd" | "map_ke" | "map_d", TextureMap>>;
+  readonly colors: Partial<Record<(typeof COLORS)[number], Color>>;
+  readonly numbers: Partial<Record<(typeof NUMBERS)[number], number>>;
+  readonly maps: Partial<Record<MapKeyword, TextureMap>>;
 }
 
 const NUMBER = String.raw`[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?`;
-/** An option at the start of a `map_` statement's arguments: its name, then one word or up to three numbers. */
-const OPTION = new RegExp(
-  String.raw`^-(?:(blendu|blendv|cc|clamp|imfchan|type|colorspace)\s+(\S+)\s+|(o|s|t|mm|bm|boost|texres)\s+((?:${NUMBER}\s+){1,3}))`,
-  "i",
-);
+/** An option of a `map_` statement: its name, then one word or up to three numbers. */
+const OPTION = String.raw`-(?:(blendu|blendv|cc|clamp|imfchan|type|colorspace)\s+(\S+)\s+|(o|s|t|mm|bm|boost|texres)\s+((?:${NUMBER}\s+){1,3}))`;
+const LEADING_OPTION = new RegExp(`^${OPTION}`, "i");
+/** Some exporters put the options after the file's name. */
+const AFTER_NAME = new RegExp(String.raw`^(.*?\.\w+"?)\s+(?=${OPTION})`, "i");
 
-/** A material library's definitions, by `Scanner.key`. A line that is wrong is skipped, and the first such line is reported to `warn`. */
+/**
+ * A material library's definitions, by `Scanner.key`. A line that is wrong is skipped, and the first such line is reported
+ * to `warn`.
+ */
 export function readMtl(library: InputFile, warn: (message: string) => void): Map<string, Definition> {
   const scanner = new Scanner({ name: library.name, bytes: asUtf8(library) });
   const definitions = new Map<string, Definition>();
@@ -43,8 +58,18 @@ export function readMtl(library: InputFile, warn: (message: string) => void): Ma
       if (keyword === "newmtl") {
         current = { library, fromBlender, colors: {}, numbers: {}, maps: {} };
         definitions.set(scanner.key(), current);
-      } else if (current && keyword !== "" && !define(current, keyword, scanner.rest()) && faults++ === 0) {
-        warn(scanner.fault(`${word} has no valid value, so it is skipped`).message);
+      } else if (NAMES_PICTURE.test(keyword)) {
+        const map = readMap(scanner.rest());
+        if (map.path === "") continue;
+        library.mention(map.path);
+        const slot = keyword.replace(/^map_(?=bump|norm)/, "");
+        if (current && isAmong(MAPS, slot)) current.maps[slot] = map;
+      } else if (keyword !== "") {
+        const text = scanner.rest();
+        const spectrum = /^spectral\s+(\S+)/i.exec(text);
+        if (spectrum) library.mention(spectrum[1]);
+        if (current && !define(current, keyword, text) && faults++ === 0)
+          warn(scanner.fault(`${word} has no valid value, so it is skipped`).message);
       }
     }
   } catch (error) {
@@ -54,15 +79,10 @@ export function readMtl(library: InputFile, warn: (message: string) => void): Ma
 }
 
 /** False if the statement is one that matters but its arguments make no sense. */
-function define({ fromBlender, colors, numbers, maps }: Definition, keyword: string, text: string): boolean {
-  if (keyword === "map_kd" || keyword === "map_ke" || keyword === "map_d") {
-    const map = readMap(text);
-    if (map.path !== "") maps[keyword] = map;
-    return true;
-  }
+function define({ fromBlender, colors, numbers }: Definition, keyword: string, text: string): boolean {
   const values = readNumbers(text.replace(/^(xyz|-halo)\s|#.*/gi, ""));
   const valid = values.length > 0 && values.every(Number.isFinite);
-  if (keyword === "ka" || keyword === "kd" || keyword === "ks" || keyword === "ke") {
+  if (isAmong(COLORS, keyword)) {
     const [red, green = red, blue = red] = values;
     // Whole numbers up to 255 are bytes, except in Ke, where they are the brightness of a lamp.
     const bytes = keyword !== "ke" && Math.max(red, green, blue) > 2 && values.every(Number.isInteger);
@@ -71,27 +91,34 @@ function define({ fromBlender, colors, numbers, maps }: Definition, keyword: str
     if (valid) colors[keyword] = [inSrgb(red), inSrgb(green), inSrgb(blue)];
     return valid;
   }
-  if (keyword === "ns" || keyword === "ni" || keyword === "d" || keyword === "tr" || keyword === "illum") {
+  if (isAmong(NUMBERS, keyword)) {
     if (valid) numbers[keyword] = values[0];
     return valid;
   }
   return true;
 }
 
-/** Whatever follows the options is the file's name, spaces and all. */
+/** Whatever is not an option is the file's name, spaces and all. */
 function readMap(text: string): TextureMap {
   const options = new Map<string, string>();
-  let rest = text;
-  for (let match = OPTION.exec(rest); match; match = OPTION.exec(rest)) {
-    options.set((match[1] ?? match[3]).toLowerCase(), match[2] ?? match[4]);
-    rest = rest.slice(match[0].length);
-  }
+  const takeOptions = (from: string): string => {
+    let rest = from;
+    for (let match = LEADING_OPTION.exec(rest); match; match = LEADING_OPTION.exec(rest)) {
+      options.set((match[1] ?? match[3]).toLowerCase(), match[2] ?? match[4]);
+      rest = rest.slice(match[0].length);
+    }
+    return rest;
+  };
+  const rest = takeOptions(`${text} `);
+  const named = AFTER_NAME.exec(rest);
+  if (named) takeOptions(rest.slice(named[0].length));
   const pair = (option: string, unstated: number): number[] => {
     const [u = unstated, v = unstated] = readNumbers(options.get(option) ?? "").filter(Number.isFinite);
     return [u, v];
   };
   const clamp = options.get("clamp")?.toLowerCase() === "on";
-  return { path: fileName(rest), scale: pair("s", 1), offset: pair("o", 0), clamp };
+  const strength = readNumbers(options.get("bm") ?? "").find(Number.isFinite);
+  return { path: fileName(named?.[1] ?? rest.trim()), scale: pair("s", 1), offset: pair("o", 0), clamp, strength };
 }
 
 /** Without its quotes, or a comment after its extension. */

@@ -3,17 +3,24 @@ import { LIMITS, overLimit } from "../limits.js";
 import { quote, type Scanner } from "../scanner.js";
 import { Changes } from "./changes.js";
 import { Geometry } from "./geometry.js";
+import { Names } from "./parts.js";
+import { Polypaint } from "./polypaint.js";
 
 /** Part of the format, but with no bearing on the picture, or on only that of curves and surfaces. */
 const IGNORED = new Set(
-  `vp cstype deg bmat step parm trim hole scrv sp end con mg bevel c_interp d_interp lod maplib usemap shadow_obj
-   trace_obj ctech stech`.split(/\s+/),
+  "vp cstype deg bmat step parm trim hole scrv sp end con mg bevel c_interp d_interp lod usemap ctech stech".split(" "),
 );
+/** These name files that are not read. */
+const NAMES_FILES = /^(maplib|shadow_obj|trace_obj|call)$/;
 
 /** Everything that an OBJ file says, line by line. */
 export class Statements {
   readonly geometry: Geometry;
+  readonly polypaint = new Polypaint();
+  readonly objects = new Names();
+  readonly groups = new Names();
   readonly libraries = new Set<string>();
+  readonly otherFiles = new Set<string>();
   /** Each name's number, by `Scanner.key`. Number 0, with no name, is for faces that have no material. */
   readonly materials = new Map([["", 0]]);
   readonly materialChanges = new Changes();
@@ -22,16 +29,9 @@ export class Statements {
   /** Held back, so that a file that turns out to be no model gets its error alone. */
   readonly warnings = new Map<"unknown" | "free-form", string>();
   readonly #smoothingGroups = new Map<string, number>();
-  readonly #parts = { o: new Parts(), g: new Parts() };
 
   constructor(private readonly scanner: Scanner) {
     this.geometry = new Geometry(scanner);
-  }
-
-  /** Named objects or, failing those, groups. */
-  countObjects(): number {
-    const drawn = this.#drawn();
-    return Math.max(1, this.#parts.o.count(drawn) || this.#parts.g.count(drawn));
   }
 
   /** The four statements that fill large files are told apart by their bytes, with no string made. */
@@ -42,7 +42,10 @@ export class Statements {
     geometry.readBareTriangles(end);
     for (; scanner.at < end; scanner.nextLine()) {
       const first = scanner.peek();
-      if (first === 0) continue;
+      if (first === 0) {
+        if (bytes[scanner.at] === Byte.hash) this.polypaint.readComment(scanner, geometry.vertices.count);
+        continue;
+      }
       const second = bytes[scanner.at + 1];
       if (second <= Byte.space && (first === Byte.f || first === Byte.v)) {
         scanner.at++;
@@ -66,10 +69,12 @@ export class Statements {
     else if (keyword === "f" || keyword === "fo") geometry.readFace();
     else if (keyword === "l") geometry.readLine();
     else if (keyword === "p") geometry.readPoints();
-    else if (keyword === "o" || keyword === "g") this.#parts[keyword].begin(scanner.key(), this.#drawn());
+    else if (keyword === "o") this.objects.begin(scanner.key(), geometry);
+    else if (keyword === "g") this.groups.begin(scanner.key(), geometry);
     else if (keyword === "s") this.#smooth(scanner.word().toLowerCase());
     else if (keyword === "usemtl") this.#useMaterial(scanner.key());
     else if (keyword === "mtllib") this.libraries.add(scanner.rest());
+    else if (NAMES_FILES.test(keyword)) this.#noteFiles(keyword, scanner.rest());
     else if (/^(curv2?|surf)$/.test(keyword)) this.#warn("free-form", "free-form curves and surfaces are not drawn");
     else if (/^[^#]/.test(keyword) && !IGNORED.has(keyword))
       this.#warn("unknown", `skipped the unknown statement ${quote(word)}`);
@@ -89,28 +94,13 @@ export class Statements {
     this.smoothingChanges.set(groups.get(group) ?? 0, this.geometry);
   }
 
-  #drawn(): number {
-    const { triangles, lines, points } = this.geometry;
-    return triangles + lines.length + points.length;
+  /** A space may separate names or be part of one. */
+  #noteFiles(keyword: string, text: string): void {
+    for (const name of [text, ...text.split(/\s+/)]) if (name !== "") this.otherFiles.add(name);
+    if (keyword === "call") this.#warn("unknown", `skipped the call of ${quote(text)}`);
   }
 
   #warn(kind: "unknown" | "free-form", cause: string): void {
     if (!this.warnings.has(kind)) this.warnings.set(kind, this.scanner.fault(cause).message);
-  }
-}
-
-/** Counts the names under which something was drawn. */
-class Parts {
-  readonly #names = new Set<string>();
-  #current: { name: string; drawnBefore: number } | undefined;
-
-  begin(name: string, drawn: number): void {
-    this.count(drawn);
-    this.#current = { name, drawnBefore: drawn };
-  }
-
-  count(drawn: number): number {
-    if (this.#current && drawn > this.#current.drawnBefore) this.#names.add(this.#current.name);
-    return this.#names.size;
   }
 }

@@ -16,7 +16,8 @@ export class BinaryBody {
 
   /** Allocates only once the file is known to be long enough. */
   begin(element: Element): Table {
-    const fault = (row: number, cause: string): Error => new FormatError(this.file, `${element.name} ${row} ${cause}`);
+    const fault = (row: number, cause: string): FormatError =>
+      new FormatError(this.file, `${element.name} ${row} ${cause}`);
     const leastBytes = element.properties.reduce(
       (sum, { type, lengthType }) => sum + TYPE_BYTES[lengthType ?? type],
       0,

@@ -1,6 +1,8 @@
 import type { MeshData } from "../../mesh/mesh.js";
+import { omitWholeFans } from "../finite.js";
 import { Growing } from "../growing.js";
 import { checkLimit, LIMITS, overLimit } from "../limits.js";
+import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { flipV, readColors } from "./attributes.js";
 import type { Column, Table } from "./table.js";
@@ -13,23 +15,24 @@ export async function readFaces(
   faces: Table,
   positions: ArrayLike<number>,
   textures: number,
+  omissions: Omissions,
 ): Promise<Faces> {
   const list = indexList(file, faces);
   const items = list.items.finish();
   const sizes = list.values;
-  checkFaces(faces, sizes, items, positions.length / 3);
-  const triangles = items.length - 2 * faces.rows;
+  const { triangles, allAreTriangles } = checkFaces(faces, sizes, items, positions.length / 3, omissions);
   checkLimit(file, "triangles", triangles);
   const vertices = new Uint32Array(items.buffer, 0, items.length);
   const colors = readColors(faces);
   const texcoords = faces.columns.find(({ key, lengthType }) => key === "texcoord" && lengthType >= 0);
   const [textureNumbers] = faces.find("texnumber") ?? [];
   // Most large files are of bare triangles, whose list is the mesh's indices as it stands.
-  if (triangles === faces.rows && !colors && !texcoords && !textureNumbers) return { indices: vertices };
+  if (allAreTriangles && !colors && !texcoords && !textureNumbers) return { indices: vertices };
 
   const { corners, owners, fans } = fanOut(sizes, triangles);
   const indices = corners.map((corner) => vertices[corner]);
   let diagonals: Uint8Array | undefined;
+  if (omissions.has("vertices")) omitWholeFans(positions, indices, fans);
   if (fans.length > 0)
     diagonals = (await import("../../mesh/polygon.js")).triangulateFans(positions, indices, fans, [corners]);
   const textureOf = (face: number): number => Math.max(0, Math.min(textures - 1, textureNumbers.values[face]));
@@ -76,15 +79,32 @@ function indexList(file: InputFile, table: Table): Column {
   return list;
 }
 
-function checkFaces(faces: Table, sizes: ArrayLike<number>, items: ArrayLike<number>, vertexCount: number): void {
+function checkFaces(
+  faces: Table,
+  sizes: ArrayLike<number>,
+  items: ArrayLike<number>,
+  vertexCount: number,
+  omissions: Omissions,
+) {
+  const omit = (row: number): void =>
+    omissions.add("faces", () => faces.fault(row, `needs 3 corners, but has ${sizes[row]}`));
+  let triangles = 0;
+  let allAreTriangles = true;
   for (let row = 0, at = 0; row < sizes.length; row++) {
     const size = sizes[row];
-    if (size < 3) throw faces.fault(row, `needs 3 corners, but has ${size}`);
+    if (size !== 3) allAreTriangles = false;
+    if (size < 3) {
+      omit(row);
+      at += size;
+      continue;
+    }
     if (size > LIMITS["corners in one face"]) throw faces.fault(row, `has ${overLimit("corners in one face")}`);
+    triangles += size - 2;
     for (const end = at + size; at < end; at++) {
       if (items[at] >>> 0 >= vertexCount) throw badIndex(faces, row, items[at], vertexCount);
     }
   }
+  return { triangles, allAreTriangles };
 }
 
 const badIndex = (table: Table, row: number, vertex: number, count: number): Error =>

@@ -44,15 +44,16 @@ export interface Header {
   readonly elements: readonly Element[];
   /** From MeshLab's `comment TextureFile NAME`. */
   readonly textures: readonly string[];
+  readonly dataStart: number;
 }
 
 /** A header that does not end within the head is judged once the file is read. */
 export function checkPlyHead({ name, text }: Head): void {
-  if (/^[ \t]*end_header\s/im.test(text)) readHeader(new Scanner({ name, bytes: Buffer.from(text, "latin1") }));
+  if (/^[ \t]*end_header\s/im.test(text)) readHeader({ name, bytes: Buffer.from(text, "latin1") });
 }
 
-/** Leaves the scanner at the first byte of the data. */
-export function readHeader(scanner: Scanner): Header {
+export function readHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): Header {
+  const scanner = new Scanner({ name, bytes: bytes.subarray(0, LONGEST_HEADER) });
   while (!scanner.done && scanner.peek() === 0) scanner.nextLine();
   if (scanner.word().toLowerCase() !== "ply") throw scanner.fault('not a PLY model: it does not start with "ply"');
   scanner.nextLine();
@@ -62,7 +63,7 @@ export function readHeader(scanner: Scanner): Header {
   const textures: string[] = [];
   // Any other line is a comment, since some programs leave that keyword out.
   for (let keyword = ""; keyword !== "end_header"; scanner.nextLine()) {
-    if (scanner.done || scanner.at > LONGEST_HEADER) throw scanner.fault('the header has no "end_header"');
+    if (scanner.done) throw scanner.fault('the header has no "end_header"');
     keyword = scanner.word().toLowerCase();
     if (keyword === "format") encoding = readEncoding(scanner);
     else if (keyword === "element") elements.push(readElement(scanner));
@@ -81,7 +82,7 @@ export function readHeader(scanner: Scanner): Header {
     scanner.bytes[scanner.at - 1] === Byte.lineFeed
   )
     scanner.at--;
-  return { encoding, elements, textures };
+  return { encoding, elements, textures, dataStart: scanner.at };
 }
 
 function checkCounts(file: Pick<InputFile, "name">, elements: readonly Element[]): void {

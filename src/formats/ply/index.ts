@@ -3,7 +3,9 @@ import { Mesh, type MeshData } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { omitVertex } from "../finite.js";
 import { isPlace, whyNoPlace } from "../limits.js";
+import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { countInSteps } from "../steps.js";
@@ -15,9 +17,10 @@ import { interleave, type Table } from "./table.js";
 import { TextBody } from "./text.js";
 
 export async function readPly(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const scanner = new Scanner(file);
-  const header = readHeader(scanner);
-  const tables = await readTables(scanner, header, observer);
+  const header = readHeader(file);
+  for (const path of header.textures) file.mention(path);
+  const omissions = new Omissions();
+  const tables = await readTables(file, header, observer, omissions);
   const [stored, chunks] = [tables.get("vertex"), tables.get("chunk")];
   if (!stored) throw new FormatError(file, "the file has no vertices");
   const vertices = chunks ? (await import("./packed-splats.js")).unpackSplats(file, stored, chunks) : stored;
@@ -28,37 +31,37 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   const shared = { positions, ...vertexAttributes(vertices) };
 
   const [faces, strips, edges] = ["face", "tristrips", "edge"].map((name) => tables.get(name));
-  const parts: MeshData[] = [];
-  if (faces) parts.push({ ...shared, ...(await readFaces(file, faces, positions, header.textures.length)) });
-  if (strips) parts.push({ ...shared, indices: readStrips(file, strips, vertices.rows) });
-  if (edges) parts.push({ ...shared, primitive: "lines", indices: readEdges(edges, vertices.rows) });
-  const drawn = parts.filter(({ indices }) => indices?.length);
-  const placed = checkPositions(vertices, positions, drawn);
-  if (drawn.length === 0) {
-    drawn.push({ ...shared, primitive: "points", indices: placed });
-    if (placed)
-      observer.warn(`${file.name}: skipped ${vertices.rows - placed.length} of its points, which are not finite`);
-  }
+  checkPositions(vertices, positions, !faces && !strips && !edges, omissions);
+  const stated: MeshData[] = [];
+  if (faces)
+    stated.push({ ...shared, ...(await readFaces(file, faces, positions, header.textures.length, omissions)) });
+  if (strips) stated.push({ ...shared, indices: readStrips(file, strips, vertices.rows) });
+  if (edges) stated.push({ ...shared, primitive: "lines", indices: readEdges(edges, vertices.rows) });
+  const drawn = stated.filter(({ indices }) => indices?.length);
+  if (drawn.length === 0 && !omissions.has("faces")) drawn.push({ ...shared, primitive: "points" });
 
   const scene = new Scene();
-  const materials = drawn[0].uvs && (await loadTextures(file, header.textures, observer));
+  const materials = drawn[0]?.uvs && (await loadTextures(file, header.textures, observer));
   for (const data of drawn) {
     // Programs that write a texture often fill the colours with white, grey or a coarse copy of it.
     const textured = data.uvs && materials;
-    const look = textured ? { colors: undefined } : { materialIndices: undefined };
-    scene.add(new SceneObject(new Mesh({ ...data, ...look }), textured ? materials : undefined));
+    const mesh = new Mesh({ ...data, ...(textured ? { colors: undefined } : { materialIndices: undefined }) });
+    if (mesh.count > 0) scene.add(new SceneObject(mesh, textured ? materials : undefined));
   }
+  const { objects } = scene;
+  for (const object of objects) object.partOf = objects[0];
+  omissions.report(observer, objects.length > 0);
   scene.provenance = { format: header.encoding === "ascii" ? "PLY (text)" : "PLY (binary)", objects: 1 };
   return scene;
 }
 
 /** Each element that has rows, by name. */
-async function readTables(scanner: Scanner, { encoding, elements }: Header, observer: LoadObserver) {
-  const { file } = scanner;
+async function readTables(file: InputFile, header: Header, observer: LoadObserver, omissions: Omissions) {
+  const { encoding, elements, dataStart } = header;
   const body =
     encoding === "ascii"
-      ? new TextBody(scanner)
-      : new BinaryBody(file, scanner.at, encoding === "binary_little_endian");
+      ? new TextBody(Object.assign(new Scanner(file, omissions), { at: dataStart }))
+      : new BinaryBody(file, dataStart, encoding === "binary_little_endian");
   const tables = new Map<string, Table>();
   for (const element of elements.filter(hasData)) {
     if (tables.has(element.name)) throw new FormatError(file, `the header has two elements named ${element.name}`);
@@ -72,26 +75,23 @@ async function readTables(scanner: Scanner, { encoding, elements }: Header, obse
   return tables;
 }
 
-/**
- * Depth cameras write NaN for each pixel that saw nothing, so such a vertex is a fault only if something uses it.
- * Where there are any, this zeroes them and returns the others.
- */
-function checkPositions(vertices: Table, positions: Float32Array | Float64Array, parts: readonly MeshData[]) {
-  const isGood = (vertex: number): boolean =>
-    isPlace(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]);
-  const fault = (vertex: number): Error =>
-    vertices.fault(vertex, whyNoPlace(...positions.subarray(3 * vertex, 3 * vertex + 3)));
-  let good = 0;
-  for (let vertex = 0; vertex < vertices.rows; vertex++) if (isGood(vertex)) good++;
-  if (good === vertices.rows) return undefined;
-  if (good === 0) throw fault(0);
-  for (const { indices = [] } of parts) for (const vertex of indices) if (!isGood(vertex)) throw fault(vertex);
-  const placed = new Uint32Array(good);
-  for (let vertex = 0, at = 0; vertex < vertices.rows; vertex++) {
-    if (isGood(vertex)) placed[at++] = vertex;
-    else positions.fill(0, 3 * vertex, 3 * vertex + 3);
+/** Depth cameras write NaN for each pixel that saw nothing, or some huge number, so in a cloud that is no error either. */
+function checkPositions(
+  vertices: Table,
+  positions: Float32Array | Float64Array,
+  isCloud: boolean,
+  omissions: Omissions,
+): void {
+  const omit = (vertex: number): void => {
+    const point = positions.subarray(3 * vertex, 3 * vertex + 3);
+    if (isCloud) {
+      omissions.add("vertices", () => vertices.fault(vertex, whyNoPlace(...point)));
+      point.fill(Number.NaN);
+    } else omitVertex(point, omissions, (cause) => vertices.fault(vertex, cause));
+  };
+  for (let vertex = 0; vertex < vertices.rows; vertex++) {
+    if (!isPlace(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2])) omit(vertex);
   }
-  return placed;
 }
 
 /** A material for each texture, unless none of them can be had. */

@@ -16,7 +16,7 @@ const FIELDS = [
 
 /**
  * The plain vertices of a splat file that SuperSplat compressed, and any others as they are. Each packed number is a
- * share of a range that its chunk states; older files state none for colours, which then run from 0 to 1.
+ * fraction of a range that its chunk states; older files state none for colours, which then run from 0 to 1.
  */
 export function unpackSplats(file: InputFile, vertices: Table, chunks: Table): Table {
   const words = vertices.find("packed_position packed_color");
@@ -36,9 +36,9 @@ export function unpackSplats(file: InputFile, vertices: Table, chunks: Table): T
     const [packed, { values }] = [words[word].values, plain.columns[column]];
     const [most, scale] = [2 ** bits - 1, word === 0 ? 1 : 255];
     for (let row = 0; row < values.length; row++) {
-      const share = ((packed[row] >>> shift) & most) / most;
+      const fraction = ((packed[row] >>> shift) & most) / most;
       const chunk = Math.floor(row / SPLATS_A_CHUNK);
-      values[row] = scale * (min ? min.values[chunk] + share * (max.values[chunk] - min.values[chunk]) : share);
+      values[row] = scale * (min ? min.values[chunk] + fraction * (max.values[chunk] - min.values[chunk]) : fraction);
     }
   }
   return plain;

@@ -1,4 +1,5 @@
 import { Growing } from "../growing.js";
+import type { FormatError } from "../reader.js";
 import { type Element, isInteger, type Property, TYPE_BYTES, Type } from "./header.js";
 
 /** One property's values for every row of an element. */
@@ -45,7 +46,7 @@ export class Table {
   constructor(
     { name, count, properties }: Element,
     fromText: boolean,
-    readonly fault: (row: number, cause: string) => Error,
+    readonly fault: (row: number, cause: string) => FormatError,
   ) {
     this.name = name;
     this.rows = count;

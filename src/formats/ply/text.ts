@@ -6,6 +6,9 @@ import { Table } from "./table.js";
 /** A digit and a space. */
 const LEAST_BYTES_A_NUMBER = 2;
 const NUMBERS_AT_ONCE = 256;
+const EVERY_NUMBER = 2 ** 29;
+/** With the list of a face's vertices, the properties that nothing can be drawn without. */
+const GEOMETRY = /^([xyz]|vertex[12])$/;
 
 /** The data of a text PLY file: a line for each row. */
 export class TextBody {
@@ -33,16 +36,23 @@ export class TextBody {
 
   readRows(table: Table, first: number, end: number): void {
     const { columns } = table;
+    const lastNeeded = columns.findLastIndex(({ key, holdsIndices }) => holdsIndices || GEOMETRY.test(key));
+    const hasList = columns.some(({ lengthType }, index) => lengthType >= 0 && index <= lastNeeded);
+    const needed = hasList ? EVERY_NUMBER : lastNeeded + 1;
     for (let row = first; row < end; row++, this.scanner.nextLine()) {
       if (!this.#findRow()) throw this.#cutShort(table.name, table.rows);
-      const count = this.#readLine();
+      const count = this.#readLine(needed);
       const line = this.#line.values;
       let at = 0;
       for (let index = 0; index < columns.length; index++) {
         const { lengthType, values, items, holdsIndices } = columns[index];
         const value = line[at++];
         const length = lengthType < 0 ? 0 : value;
-        if (!(at + length <= count)) throw table.fault(row, `has too few numbers: ${count}`);
+        if (!(at + length <= count)) {
+          if (index <= lastNeeded) throw table.fault(row, `has too few numbers: ${count}`);
+          this.scanner.omitIncomplete("values", `${table.name} lacks some of its properties`);
+          break;
+        }
         if (length >>> 0 !== length) throw table.fault(row, `has a list of length ${length}`);
         if (row < values.length) values[row] = value;
         for (const last = at + length; at < last; at++) {
@@ -65,9 +75,14 @@ export class TextBody {
     return !scanner.done;
   }
 
-  #readLine(): number {
+  #readLine(needed: number): number {
     for (let count = 0; ; count += NUMBERS_AT_ONCE) {
-      const more = this.scanner.numbers(this.#line.reserve(count + NUMBERS_AT_ONCE), count, NUMBERS_AT_ONCE);
+      const more = this.scanner.numbers(
+        this.#line.reserve(count + NUMBERS_AT_ONCE),
+        count,
+        NUMBERS_AT_ONCE,
+        needed - count,
+      );
       if (more < NUMBERS_AT_ONCE) return count + more;
     }
   }

@@ -1,4 +1,5 @@
 import type { Bitmap } from "../../image/framebuffer.js";
+import { TextureBudget } from "../../image/texture-budget.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit } from "../limits.js";
@@ -18,9 +19,10 @@ export interface Assets {
 export async function openAssets(
   file: InputFile,
   objects: ObjectDefinition[],
-  observer: LoadObserver,
+  outer: LoadObserver,
   readModel: Reader,
 ): Promise<Assets> {
+  const observer = { ...stage(outer, 0, 1), textureBudget: outer.textureBudget ?? new TextureBudget() };
   const placed = new Map<string, { place: string; copies: number }>();
   const pictures = new Set<string>();
   let count = 0;
@@ -35,6 +37,8 @@ export async function openAssets(
     }
   };
   visit(objects, "objects");
+  const patterns = new Map([...pictures].map((name) => [name, drawPattern(name)]));
+  for (const path of [...placed.keys(), ...pictures]) if (!patterns.get(path)) file.mention(path);
 
   const models = new Map<string, Scene>();
   const { chain = [], loaded = new Map() } = file.inclusion ?? {};
@@ -51,7 +55,7 @@ export async function openAssets(
 
   const images = new Map<string, Bitmap | undefined>();
   const textures = new Textures(file, observer);
-  for (const name of pictures) images.set(name, drawPattern(name) ?? (await textures.load(name)));
+  for (const [name, pattern] of patterns) images.set(name, pattern ?? (await textures.load(name, file, "coverage")));
   return { models, images };
 }
 

@@ -4,7 +4,9 @@ import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { Byte, bufferOf } from "../byte.js";
 import { checkLimit } from "../limits.js";
+import { Omissions } from "../omissions.js";
 import type { InputFile } from "../reader.js";
+import { Scanner } from "../scanner.js";
 import type { Head } from "../table.js";
 import { asUtf8 } from "../utf8.js";
 import { readBinaryStl } from "./binary.js";
@@ -13,12 +15,15 @@ import { readTextStl } from "./text.js";
 
 export async function readStl(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const isText = isTextStl(file);
+  const omissions = new Omissions();
   const { solids, ...data } = isText
-    ? await readTextStl({ ...file, bytes: asUtf8(file) }, observer)
-    : { ...(await readBinaryStl(file, observer)), solids: 1 };
+    ? await readTextStl(new Scanner({ name: file.name, bytes: asUtf8(file) }, omissions), observer)
+    : { ...(await readBinaryStl(file, observer, omissions)), solids: [""] };
+  const mesh = new Mesh(data);
+  omissions.report(observer, mesh.count > 0);
   const scene = new Scene();
-  scene.add(new SceneObject(new Mesh(data)));
-  scene.provenance = { format: isText ? "STL (text)" : "STL (binary)", objects: solids };
+  scene.add(new SceneObject(mesh, undefined, { name: solids.length === 1 ? solids[0] : "" }));
+  scene.provenance = { format: isText ? "STL (text)" : "STL (binary)", objects: solids.length };
   return scene;
 }
 

@@ -9,6 +9,7 @@ export class VertexSet {
   #points: Float64Array;
   /** An open hash table, at most half full, of each point's number plus 1. */
   #slots: Int32Array;
+  #lost: number | undefined;
 
   constructor(expected: number) {
     const capacity = 2 ** Math.ceil(Math.log2(expected + 16));
@@ -45,6 +46,12 @@ export class VertexSet {
     slots[slot] = vertex + 1;
     if (2 * this.count === slots.length) this.#grow();
     return vertex;
+  }
+
+  /** Like `add`, for a point that is NaN. All such points are one vertex, since they would otherwise fill one hash chain. */
+  addLost(): number {
+    this.#lost ??= this.add();
+    return this.#lost;
   }
 
   #grow(): void {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { atCorners, outlineEdges, read } from "../reading.js";
+import { atCorners, outlineEdges, partList, read } from "../reading.js";
 import { BOX, boxObj, lines, TRIANGLES } from "../samples.js";
 
 const readObj = (...rows) => read({ "a.obj": lines(...rows) });
@@ -134,7 +134,7 @@ describe("in a file of several steps", () => {
     expect(mesh.indices.join()).toBe(faces.toSpliced(150_001, 0, [0, 2, 1]).join());
   });
 
-  it.for(["f 1 2 4", "f 1 2 0", "f 1 2", "f 1 2 3x", "f 1 2 4294967297"])("finds the fault in %j", async (row) => {
+  it.for(["f 1 2 4", "f 1 2 0", "f 1 2 3x", "f 1 2 4294967297"])("finds the fault in %j", async (row) => {
     await expect(readObj(THREE, rows.with(150_000, row))).rejects.toThrow("a.obj:150004: ");
   });
 });
@@ -145,18 +145,20 @@ it.for(
     ["f 1 2 4\nf 1 2 5\nf 1 2 9\nv 1 1 1", "a.obj:5: face uses vertex 5, but the file has 4"],
     ["f 0 1 2", "a.obj:4: face uses vertex 0, but indices start at 1"],
     ["l 1 -4", "a.obj:4: line uses vertex -4, but only 3 come before it"],
-    ["f 1/2 2/2 3/2", "a.obj:4: face uses texture coordinate 2, but the file has 0"],
-    ["f 1//1 2//1 3//1", "a.obj:4: face uses normal 1, but the file has 0"],
-    ["f 1 2", "a.obj:4: face needs 3 corners, but has 2"],
-    ["f", "a.obj:4: face needs 3 corners, but has 0"],
+    ["f 1 2 3\nf 1 2", "a.obj:5: cut short: face needs 3 corners, but has 2"],
+    ["f 1 2 3\nf 1 2\0\0\0", "a.obj:5: cut short: face needs 3 corners, but has 2"],
+    ["f 1 2 3\nvn 0 0", "a.obj:5: cut short: normal needs 3 numbers, but has 2"],
+    ["f 1 2\n", "a.obj:4: face needs 3 corners, but has 2, and nothing is left to draw"],
+    [
+      "v 1 nan 3\nf 1 2 4\n",
+      "a.obj:4: vertex has a coordinate that is not a finite number, and nothing is left to draw",
+    ],
     ["vn 0 0 1\nf 1//1 2//1 3/", "a.obj:5: cut short within the last corner"],
     ["f 1 2 3.5", 'a.obj:4: "3.5" is not an index'],
     ["v 1 2", "a.obj:4: vertex needs 3 numbers, but has 2"],
     ["v 1 x 3", 'a.obj:4: "x" is not a number'],
-    ["v 1 nan 3", "a.obj:4: vertex has a coordinate that is not a finite number"],
-    ["v 1 1e999 3", "a.obj:4: vertex has a coordinate that is not a finite number"],
     ["v 1 1e39 3", "a.obj:4: vertex has a coordinate that is over the limit of 1e30"],
-    ["f 1 2 3\n\0\0\0\0", "a.obj:5: found binary data where text should be"],
+    ["f 1 2 3\n\0\0\0\0f 1 2 3", "a.obj:5: found binary data where text should be"],
     [`f${" 1".repeat(100_001)}`, "a.obj:4: more than the limit of 100,000 corners in one face"],
   ].map(([text, message]) => ({ text, message })),
 )("refuses with $message", async ({ text, message }) => {
@@ -165,4 +167,129 @@ it.for(
 
 it("refuses prose", async () => {
   await expect(readObj("Dear diary,", "nothing today.")).rejects.toThrow("a.obj: not an OBJ model: it has no vertices");
+});
+
+const BOX_ROWS = boxObj().trim().split("\n");
+const withCorners = (form) => BOX_ROWS.map((row) => (row[0] === "f" ? row.replace(/\d/g, form) : row));
+
+it.for(
+  [
+    [["f 1 2", BOX_ROWS, "f 3", "f"], "a.obj:1: face needs 3 corners, but has 2; such faces are left out (3 in all)"],
+    [[BOX_ROWS, "l 1"], "a.obj:15: line needs 2 vertices, but has 1; such lines are left out"],
+    [
+      [BOX_ROWS, "v nan 0 0"],
+      "a.obj:15: vertex has a coordinate that is not a finite number; such vertices are left out",
+    ],
+    [
+      [BOX_ROWS, "v 0 -1.#INF 0", "v 9 9 9", "f 1 2 10 9", "l 1 9", "p 9"],
+      "a.obj:15: vertex has a coordinate that is not",
+    ],
+    [[BOX_ROWS, "v 1e999 0 0", "f 9 1 2 3 4"], "a.obj:15: vertex has a coordinate that is not"],
+    [
+      [withCorners("$&/$&/$&")],
+      "a.obj:9: face uses texture coordinate 1, but the file has 0; such indices are left out",
+    ],
+    [[withCorners("$&//1")], "a.obj:9: face uses normal 1, but the file has 0; such indices are left out"],
+    [[withCorners("$&/-1")], "a.obj:9: face uses texture coordinate -1, but only 0 come before it; such indices"],
+    [[withCorners("$&/4294967295/None")], 'a.obj:9: "1/4294967295/None" is not an index; such indices are left out'],
+    [["vn 0 0", "vt", "vn None 0 0", BOX_ROWS], "a.obj:1: normal needs 3 numbers, but has 2; such values are left out"],
+    [[BOX_ROWS.with(0, "v 0 0 0 red")], 'a.obj:1: "red" is not a number; such values are left out'],
+  ].map(([rows, warning]) => ({ rows, warning })),
+)("shows the box, with one warning: $warning", async ({ rows, warning }) => {
+  const { facts, warnings, scene } = await readObj(...rows);
+  expect(facts).toMatchObject({ ...BOX, lines: 0, points: 0 });
+  expect([warnings, scene.objects.length]).toEqual([[expect.stringContaining(warning)], 1]);
+});
+
+it("keeps the texture coordinates and normals that exist where others do not", async () => {
+  const data = ["vt 1 1", "vn", "vn 0 0 1"];
+  const { mesh } = await readObj(THREE, data, "f 1/1/2 2/7/2 3/1/3", "f 1/1/1 2/-5/2 3/1/2");
+  expect(atCorners(mesh, "uvs").map(([u]) => u)).toEqual([1, 0, 1, 1, 0, 1]);
+  expect(atCorners(mesh, "normals").map(([, , z]) => z)).toEqual([1, 1, 0, 0, 1, 1]);
+});
+
+it("leaves out a cloud's points that are not finite", async () => {
+  const { facts, warnings } = await readObj(THREE, "v nan nan nan");
+  expect([facts.points, facts.max, warnings.length]).toEqual([3, [1, 1, 0], 1]);
+});
+
+describe("ZBrush's paint", () => {
+  const colorsOf = async (...rows) => atCorners((await readObj(...rows)).mesh, "colors").map((color) => color.join());
+
+  it("colours the vertices in order, whatever their masks", async () => {
+    expect(await colorsOf(THREE, "# a note", "#MRGB 00FF800080000102", "#MRGB ff0a0b0c", "f 1 2 3")).toEqual([
+      "255,128,0,255",
+      "0,1,2,255",
+      "10,11,12,255",
+    ]);
+  });
+
+  it("goes to the vertices just before it, where an earlier object has none", async () => {
+    const colors = await colorsOf(THREE, "f 1 2 3", THREE, `#MRGB ${"ffff0000".repeat(3)}`, "f 4 5 6");
+    expect([colors[2], colors[3]]).toEqual(["255,255,255,255", "255,0,0,255"]);
+  });
+
+  it("is passed over where it is all white", async () => {
+    expect((await readObj(THREE, `#MRGB ${"00ffffff".repeat(3)}`, "f 1 2 3")).mesh.attributes.colors).toBeUndefined();
+  });
+});
+
+it.for([
+  [
+    "o lid|f|o tin can|f|f|o lid|f|o empty",
+    [
+      ["lid", 2],
+      ["tin can", 2],
+    ],
+    2,
+  ],
+  [
+    "g default|g a|f|g b|f",
+    [
+      ["a", 1],
+      ["b", 1],
+    ],
+    2,
+  ],
+  [
+    "f|o a|f",
+    [
+      ["", 1],
+      ["a", 1],
+    ],
+    1,
+  ],
+  [
+    "o a|g x|f|g y|f|o b|f",
+    [
+      ["a", 2],
+      ["b", 1],
+    ],
+    2,
+  ],
+  [
+    "o car|g door|f|g wheel|f",
+    [
+      ["door", 1],
+      ["wheel", 1],
+    ],
+    1,
+  ],
+  ["o tür|g all|f|f|l 1 2", [["tür", 2]], 1],
+  ["g only|f", [["only", 1]], 1],
+])("keeps the parts of %s", async ([text, parts, objects]) => {
+  const { scene, facts, mesh } = await readObj(
+    THREE,
+    text.split("|").map((row) => (row === "f" ? "f 1 2 3" : row)),
+  );
+  expect([partList(scene), facts.objects]).toEqual([parts, objects]);
+  expect(mesh.attributes.parts !== undefined, "an index for each triangle").toBe(parts.length > 1);
+});
+
+it("keeps each face in its part where another is left out", async () => {
+  const { scene } = await readObj(THREE, "v nan 0 0", "o a", "f 1 2 4", "f 1 2 3", "o b", "f 1 2 3", "f 3 2 1");
+  expect(partList(scene)).toEqual([
+    ["a", 1],
+    ["b", 2],
+  ]);
 });

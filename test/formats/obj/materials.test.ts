@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { toHex } from "../../../src/image/color.js";
 import { CLAY } from "../../../src/mesh/material.js";
 import { read } from "../reading.js";
-import { lines, png } from "../samples.js";
+import { lines, png, utf16 } from "../samples.js";
 
 const RED = png([255, 0, 0, 255]);
 const FACE = "f 1/1 2/1 3/1";
@@ -64,6 +64,7 @@ it.for([
   "-bm 1 -mm 0 1 -blendu off two red bricks.png",
   '-imfchan r "two red bricks.png"',
   "two red bricks.png # wall",
+  "two red bricks.png -bm 0.5 -blendu off",
 ])("finds the file in map_Kd %s", async (text) => {
   const { texture, warnings } = await paint(`map_Kd ${text}`, { "two red bricks.png": RED });
   expect([[...texture.image.data], warnings]).toEqual([[255, 0, 0, 255], []]);
@@ -104,7 +105,7 @@ it("reads several libraries, with spaces and # in names, and gives each face its
 it.for([
   [{}, "a.obj: material library a.mtl: no such file"],
   [{ "a.mtl": "newmtl other" }, 'a.obj: material "one" and 1 more are not defined in any material library'],
-  [{ "a.mtl": RED }, "a.mtl:3: found binary data where text should be"],
+  [{ "a.mtl": RED }, "a.mtl:3: found binary data where text should be, or UTF-16 with no byte order mark"],
   [{ "a.mtl": "newmtl one\nKd x\nnewmtl two\nd" }, "a.mtl:2: Kd has no valid value, so it is skipped"],
   [{ "a.mtl": "newmtl one\nKd 0 0 0\nmap_Kd x.png\nnewmtl two\nmap_Kd x.png" }, "a.mtl: texture x.png: no such file"],
   [
@@ -152,4 +153,75 @@ it("finds a library that was renamed along with its model", async () => {
     "chair.mtl": lines("newmtl voilà", "Kd 0 0 1"),
   });
   expect([materials[1].name, toHex(materials[1].color), warnings]).toEqual(["voilà", 0x0000ff, []]);
+});
+
+it.for(["LE", "BE"])("reads a library in UTF-16 %s for a model in UTF-8", async (order) => {
+  const library = utf16(lines("# Blender MTL File", "newmtl grün", "Kd 1 0.215861 0", "map_Ke tür.png"), order);
+  const files = { "a.obj": obj("mtllib a.mtl", "usemtl grün", FACE), "a.mtl": library, "tür.png": RED };
+  const { materials, warnings } = await read(files);
+  expect([toHex(materials[1].color), materials[1].emissiveTexture.image.width, warnings]).toEqual([0xff8000, 1, []]);
+});
+
+it("asks for a texture with U+FFFD for each byte of its name that is not UTF-8", async () => {
+  const library = Buffer.from(lines("newmtl paint", "map_Kd t\xfcr.png"), "latin1");
+  expect(await paint("", { "a.mtl": library, "t\ufffdr.png": RED })).toMatchObject({ texture: {}, warnings: [] });
+});
+
+it("shows a texture in place of ZBrush's paint", async () => {
+  const model = obj("mtllib a.mtl", `#MRGB ${"ff800000".repeat(3)}`, "usemtl paint", FACE);
+  const { mesh } = await read({ "a.obj": model, "a.mtl": "newmtl paint\nmap_Kd red.png", "red.png": RED });
+  expect(mesh.attributes.colors).toBeUndefined();
+});
+
+it("keeps the physically based terms, and changes none of Phong's for them", async () => {
+  const plain = ["Kd 1 0.2 0", "Ks 1 1 1", "Ns 90"];
+  expect(await paint([...plain, "Pr 0.3", "Pm 2", "Ps 0.25", "Pc 0.5", "Pcr 0"])).toEqual({
+    ...(await paint(plain)),
+    model: "phong",
+    roughness: 0.3,
+    metallic: 1,
+    sheen: [0.25, 0.25, 0.25],
+    sheenRoughness: 0.5,
+    clearcoat: 0.5,
+    clearcoatRoughness: 0,
+  });
+});
+
+it("keeps maps of roughness and metal, which a number of zero or none does not switch off", async () => {
+  const files = { "r.png": png([40, 40, 40, 255]), "m.png": png([200, 200, 200, 255]) };
+  const material = await paint(["map_Pr r.png", "Pm 0", "map_Pm m.png"], files);
+  expect(material).toMatchObject({ roughness: 1, metallic: 1 });
+  expect([material.roughnessTexture.image.data[1], material.metallicTexture.image.data[2]]).toEqual([40, 200]);
+});
+
+it.for([
+  ["norm n.png", { strength: undefined }],
+  ["map_Bump -bm 0.5 n.png", { strength: 0.5 }],
+  ["bump n.png -bm 2", { strength: 2 }],
+  ["map_Bump -bm 1 heights.png", undefined],
+  ["bump red.png", undefined],
+])("takes a normal map from %j only if it holds normals", async ([statement, expected]) => {
+  const files = { "n.png": png([128, 128, 255, 255], [160, 100, 245, 255]), "heights.png": png([200, 200, 200, 255]) };
+  const { normalTexture, warnings } = await paint(statement, files);
+  expect([normalTexture && { strength: normalTexture.strength }, warnings]).toEqual([expected, []]);
+});
+
+it("shows the model whatever is wrong with a map that Phong's formula does not use", async () => {
+  const material = await paint(["Kd 1 0.2 0", "Pm 0", "map_Pm lost.png", "norm cut.png"], {
+    "cut.png": RED.subarray(0, 40),
+  });
+  expect(material).toMatchObject({ hex: 0xff3300, metallic: 0, warnings: { length: 2 } });
+  expect(material.normalTexture ?? material.metallicTexture).toBeUndefined();
+});
+
+it("mentions every file that is named, whether or not it is read", async () => {
+  const keywords = ["map_Ka", "map_Ks", "map_Ns", "map_Ps", "disp", "decal", "refl -type sphere", "map_Bump -bm 1"];
+  const unused = keywords.map((keyword, at) => `${keyword} ${at}.png`);
+  const { mentioned, opened } = await read({
+    "a.obj": obj("mtllib sub/a.mtl lost.mtl", "shadow_obj shadow.obj", FACE),
+    "sub/a.mtl": lines("map_Kd early.png", "newmtl a", unused, "map_Kd old.png", "map_Kd new.png", "newmtl a"),
+  });
+  const inLibrary = [...keywords.keys(), "early", "old", "new"].map((name) => `sub/${name}.png`);
+  expect(new Set(mentioned)).toEqual(new Set(["sub/a.mtl", "lost.mtl", "shadow.obj", ...inLibrary]));
+  expect(opened).toEqual(["a.obj", "sub/a.mtl"]);
 });

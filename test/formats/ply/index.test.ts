@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { atCorners, outlineEdges, read } from "../reading.js";
-import { BOX, boxPly, CORNERS, INDICES, ply, png, TRIANGLES, XYZ } from "../samples.js";
+import { BOX, boxPly, CORNERS, INDICES, ply, png, QUADS, TRIANGLES, XYZ } from "../samples.js";
 
 const VERTICES = ["vertex", XYZ, CORNERS];
 const readPly = (content) => read({ "a.ply": content });
@@ -102,13 +102,43 @@ describe.for(["ascii", "binary_little_endian", "binary_big_endian"])("%s", (enco
     ]);
   });
 
-  it("skips points that a depth camera did not see, but refuses a face that uses one", async () => {
-    const vertices = ["vertex", XYZ, [...CORNERS, [Number.NaN, 0, 0]]];
+  it("leaves out points that a depth camera did not see", async () => {
+    const vertices = ["vertex", XYZ, [[Number.NaN, 0, 0], ...CORNERS, [0, 3e38, 0]]];
     expect(await build(vertices)).toMatchObject({
       facts: { points: 8, max: BOX.max },
-      warnings: [expect.stringContaining("skipped 1 of its points")],
+      warnings: [expect.stringMatching(/not a finite number; such vertices are left out \(2 in all\)$/)],
     });
-    await expect(build(vertices, ["face", [INDICES], [[[0, 1, 8]]]])).rejects.toThrow(/vertex.* not a finite number/);
+  });
+
+  it("leaves out the whole of a face that uses such a point, and fails only if nothing is left", async () => {
+    const vertices = ["vertex", XYZ, [...CORNERS, [Infinity, 0, 0]]];
+    const faces = (...lists) => ["face", [INDICES], lists.map((list) => [list])];
+    expect(await build(vertices, faces([0, 1, 7, 8], ...QUADS))).toMatchObject({ facts: BOX, warnings: { length: 1 } });
+    await expect(build(vertices, faces([0, 1, 8]))).rejects.toThrow(
+      /not a finite number, and nothing is left to draw$/,
+    );
+  });
+
+  it("leaves out faces of under three corners, and keeps the others' colours", async () => {
+    const properties = [INDICES, "uchar red", "uchar green", "uchar blue"];
+    const faces = [[0, 1], [], ...QUADS].map((list, at) => [list, at, 0, 0]);
+    const { facts, mesh, warnings } = await build(VERTICES, ["face", properties, faces]);
+    expect(facts).toMatchObject(BOX);
+    expect(atCorners(mesh, "colors")[0]).toEqual([2, 0, 0, 255]);
+    expect(warnings).toEqual([
+      expect.stringMatching(/needs 3 corners, but has 2; such faces are left out \(2 in all\)$/),
+    ]);
+    await expect(build(VERTICES, ["face", properties, faces.slice(0, 2)])).rejects.toThrow("nothing is left to draw");
+  });
+
+  it("does not take a quadrilateral and a two-corner face for two triangles", async () => {
+    const { facts } = await build(VERTICES, ["face", [INDICES], [[QUADS[0]], [[0, 7]]]]);
+    expect(facts).toMatchObject({ triangles: 2, area: 6 });
+  });
+
+  it("mentions a texture that it has no use for", async () => {
+    const { mentioned } = await readPly(boxPly(encoding, { comments: ["comment TextureFile a.png"] }));
+    expect(mentioned).toEqual(["a.png"]);
   });
 
   it.for([8, -1])("refuses a face that uses vertex %i", async (vertex) => {
@@ -140,10 +170,19 @@ it.for([
   ["ascii", "text", 'a.ply:2: unknown format "text"'],
   ["end_header", "", 'the header has no "end_header"'],
   ["4 0 2 3 1", "4 0 2", "a.ply:18: face has too few numbers: 3"],
-  ["4 0 2 3 1", "2 0 2", "a.ply:18: face needs 3 corners, but has 2"],
+  ["2 0 0", "2 x 0", 'a.ply:11: "x" is not a number'],
   ["4 0 2 3 1", "3 0 2 1.5", "a.ply:18: face uses vertex 1.5, which is no index"],
 ])("refuses %j changed to %j", async ([from, to, message]) => {
   await expect(readPly(boxPly("ascii").toString().replace(from, to))).rejects.toThrow(message);
+});
+
+it.for([
+  ["NA", 'a.ply:10: "NA" is not a number; such values are left out'],
+  [undefined, "a.ply:10: vertex lacks some of its properties; such values are left out"],
+])("shows a cloud in which a point's intensity is %s", async ([value, warning]) => {
+  const rows = CORNERS.map((corner, at) => [...corner, at === 1 ? value : 5]);
+  const cloud = ply("ascii", [["vertex", [...XYZ, "float intensity"], rows]]);
+  expect(await readPly(cloud)).toMatchObject({ facts: { points: 8, max: BOX.max }, warnings: [warning] });
 });
 
 describe("compressed splats", () => {

@@ -1,0 +1,48 @@
+import type { LoadObserver } from "../scene/source.js";
+import { FormatError } from "./reader.js";
+
+/** Without these there is less to draw. Other damage changes only how a model looks. */
+const GEOMETRY = ["vertices", "faces", "lines", "points"] as const;
+
+export type Damaged = (typeof GEOMETRY)[number] | "indices" | "values" | "material settings" | "placements";
+
+/** Damaged pieces that a model can be drawn without. However many there are, each kind is one warning. */
+export class Omissions {
+  readonly #byKind = new Map<Damaged, { first: FormatError; count: number }>();
+
+  /** `describe` is called only for the first of a kind, since finding a line's number is slow. */
+  add(kind: Damaged, describe: () => FormatError): void {
+    const known = this.#byKind.get(kind);
+    if (known) known.count++;
+    else this.#byKind.set(kind, { first: describe(), count: 1 });
+  }
+
+  has(kind: Damaged): boolean {
+    return this.#byKind.has(kind);
+  }
+
+  /** What `read` returns, or undefined if it finds a fault. */
+  attempt<Value>(kind: Damaged, read: () => Value): Value | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof FormatError)) throw error;
+      this.add(kind, () => error);
+      return undefined;
+    }
+  }
+
+  /** Gives the warnings or, if what was left out was all that there was to draw, throws one error. */
+  report(observer: LoadObserver, anythingLeft: boolean): void {
+    const lost = GEOMETRY.flatMap((kind) => this.#byKind.get(kind) ?? []);
+    if (!anythingLeft) {
+      if (lost.length === 0) return;
+      lost[0].first.message += ", and nothing is left to draw";
+      throw lost[0].first;
+    }
+    for (const [kind, found] of this.#byKind) {
+      const total = found.count > 1 && lost.includes(found) ? ` (${found.count.toLocaleString("en")} in all)` : "";
+      observer.warn(`${found.first.message}; such ${kind} are left out${total}`);
+    }
+  }
+}
