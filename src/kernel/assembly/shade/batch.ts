@@ -3,10 +3,10 @@ import { laneOffsets } from "../compact";
 import { flagsOf, nodeOf } from "../frame";
 import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, thirds } from "../lanes";
 import { BATCH, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Queue, Scratch, Shading } from "../layout";
-import { firstHit } from "../rays/trace";
+import { traceQueue } from "../rays/queue";
 import { scratch } from "../scratch";
 import { findColors } from "./color";
-import { copyColumns, hits, queueAt, vectorAt, xAt, yAt, zAt } from "./columns";
+import { copyColumns, hits, queueAt, xAt, yAt, zAt } from "./columns";
 import { findRun, gatherCorners } from "./corners";
 import { showDepths, showNormals } from "./diagrams";
 import { locate, weighCorners } from "./hit";
@@ -72,22 +72,6 @@ function shadeRun(rays: usize, count: usize): void {
 
   sendOnward(rays, instance, material, count);
   addToPixels(rays, colors, count);
-}
-
-function traceQueue(queue: usize, count: usize): void {
-  for (let ray = queue; ray < queue + 4 * count; ray += 4) {
-    store<i32>(
-      ray,
-      firstHit(
-        vectorAt(ray + Queue.origin),
-        vectorAt(ray + Queue.direction),
-        0,
-        Infinity,
-        load<f32>(ray, Queue.lookBack),
-      ),
-      Queue.id,
-    );
-  }
 }
 
 function addBackdrop(sum: usize, weight: usize): void {
