@@ -34,6 +34,7 @@ export interface InputOptions {
 /** How many levels of subfolders are searched for models. */
 const FOLDER_DEPTH = 3;
 const STANDARD_INPUT = "stdin";
+const UNSEEN: LoadObserver = { warn() {}, progress() {}, skipsPixels: true };
 
 let piped: Promise<Uint8Array> | undefined;
 
@@ -177,6 +178,7 @@ function bytesInput(
   read: (observer: LoadObserver) => Promise<{ bytes: Uint8Array; access: Access }>,
 ): Input {
   const isPiped = path === "-";
+  const shownAs = isPiped ? name : path;
   const begin = (): Neighbors => {
     const fresh = new Neighbors();
     if (!isPiped) fresh.touched.add(resolve(path));
@@ -189,13 +191,26 @@ function bytesInput(
     get files() {
       return (latest ?? begin()).touched;
     },
-    // The shell may have joined standard input to a file.
-    namedFiles: async () => (await (latest ?? begin()).named()).add(isPiped ? "/dev/stdin" : path),
+    async namedFiles() {
+      const neighbors = latest ?? begin();
+      const named = await neighbors.named();
+      const isUnreadLibrary = (file: string): boolean =>
+        /\.mtl$/i.test(file) && !neighbors.touched.has(file) && statOf(file) !== undefined;
+      // A material library that is out of reach names files too. They are learnt by a reading that nobody sees.
+      if ([...named].some(isUnreadLibrary) && !statOf(path)?.isFIFO()) {
+        const unconfined = begin();
+        const { bytes } = await read(UNSEEN);
+        await readScene(unconfined.file(shownAs, bytes, { reach: undefined }), UNSEEN).catch(() => {});
+        for (const file of await unconfined.named()) named.add(file);
+      }
+      // The shell may have joined standard input to a file.
+      return named.add(isPiped ? "/dev/stdin" : path);
+    },
     async open(observer) {
       const neighbors = begin();
       latest = neighbors;
       const { bytes, access } = await read(observer);
-      return readScene(neighbors.file(isPiped ? name : path, bytes, access), observer);
+      return readScene(neighbors.file(shownAs, bytes, access), observer);
     },
   };
 }

@@ -105,6 +105,16 @@ it.each([
   expect([contentsOf(`${cwd}/art`), contentsOf(`${cwd}/in/textures`)]).toEqual(Array(2).fill({ "paint.ppm": paint }));
 });
 
+it("keeps the textures of a material library that is out of reach", async () => {
+  const cwd = scratchFolder({
+    "in/model.obj": `mtllib ../art/model.mtl\nusemtl paint\n${PYRAMID_OBJ}`,
+    "art/model.mtl": "newmtl paint\nmap_Kd paint.ppm\n",
+    "art/paint.ppm": "P6\n1 1\n255\nabc",
+  });
+  const { status, stderr } = await rastty(["render", "in/model.obj", "-o", "art/paint.ppm"], { cwd });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/--root DIR\n.*will not overwrite art.paint.ppm/)]);
+});
+
 it("writes a picture again that only shares its name with a texture", async () => {
   const cwd = scratchFolder({
     "model.obj": `mtllib model.mtl\nusemtl paint\n${PYRAMID_OBJ}`,
