@@ -217,10 +217,11 @@ describe("the server refuses", () => {
     expect(await text(connect(port, "127.0.0.1"))).toContain("rastty: no session within 0.2 s");
   });
 
-  withSsh("a client that logs in but opens no viewer in time, and says so", async () => {
-    const { port } = await serve(["cube", "--login-timeout", "3"]);
-    const { stderr } = await run("ssh", sshArguments(port, "-N"));
-    expect(stderr).toContain("rastty: no session within 3 s");
+  withSsh("a client that logs in but opens no viewer in time", async () => {
+    const server = await serve(["cube", "--login-timeout", "3"]);
+    const { stderr } = await run("ssh", sshArguments(server.port, "-N", "-o", "LogLevel=INFO"));
+    expect(stderr).toContain("Received disconnect");
+    await until(() => expect(server.output).toContain("refused: no session within 3 s"));
   });
 
   withSsh("a visitor who idles, though their terminal goes on answering", async () => {

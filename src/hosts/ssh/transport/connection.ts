@@ -11,7 +11,6 @@ import { isAuthorized } from "../authorized-keys.js";
 import { type ConnectionLimits, MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "../limits.js";
 import type { VisitEvent, VisitOrder, Window } from "../messages.js";
 import type { Census } from "./census.js";
-import { sendDisconnect } from "./disconnect.js";
 import { Relay } from "./relay.js";
 import { SOFTWARE, Wire, ZLIB } from "./wire.js";
 
@@ -196,9 +195,9 @@ export class Connection {
   }
 
   #hangUp(reason: string): void {
-    const message = `rastty: ${reason}`;
     this.#isDenied = false;
-    if (this.#client && this.#wire.writable) sendDisconnect(this.#client, message);
-    this.#wire.refuse(message);
+    // Once there are keys, only ssh2 can write the parting message, and it gives no reason.
+    this.#client?.end();
+    this.#wire.refuse(`rastty: ${reason}`);
   }
 }
