@@ -1,3 +1,4 @@
+import { followSupervisor, needsRelaunch } from "../hosts/supervision.js";
 import { COMMANDS } from "./commands/index.js";
 
 /** Importing yargs takes longer than drawing the first frame, so a line of nothing but inputs goes without it. */
@@ -6,6 +7,8 @@ function holdsOnlyInputs(args: readonly string[]): boolean {
 }
 
 async function run(args: string[]): Promise<void> {
+  if (needsRelaunch()) return (await import("../hosts/relaunch.js")).relaunch();
+  followSupervisor();
   if (holdsOnlyInputs(args)) return (await import("./launch.js")).launchViewer(args, {});
   return (await import("./parser.js")).parseAndRun(args);
 }

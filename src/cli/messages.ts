@@ -1,6 +1,7 @@
 import { Chalk, type ChalkInstance } from "chalk";
 import { demandedColorDepth } from "../terminal/color-depth.js";
 import { printable } from "../terminal/text.js";
+import { isOutOfMemory, outOfMemory } from "../threads/address-space.js";
 import { UsageError } from "./command.js";
 
 /** Chalk's own guess would take our `--color none` for a request for colour. */
@@ -18,7 +19,8 @@ export function reportWarning(message: string): void {
 
 /** Prints one line and sets the exit status. */
 export function reportFailure(error: unknown): void {
-  const message = error instanceof Error ? error.message : String(error);
+  const cause = error instanceof Error ? error.message : String(error);
+  const message = isOutOfMemory(error) ? outOfMemory("the input is too large") : cause;
   process.stderr.write(`${chalkFor(process.stderr).red("rastty:")} ${printable(message)}\n`);
   process.exitCode = error instanceof UsageError ? 2 : 1;
 }

@@ -1,15 +1,20 @@
 import { openSync } from "node:fs";
 import { ReadStream } from "node:tty";
 import type { ColorDepth } from "../terminal/color-depth.js";
-import { Terminal } from "../terminal/terminal.js";
+import { LEAVE, Terminal } from "../terminal/terminal.js";
+import { ENDING_SIGNALS, hasJobControl } from "./signals.js";
+import { leaveRestoration } from "./supervision.js";
+
+export { ENDING_SIGNALS };
 
 /** For a terminal that reports no size, as serial lines and some containers do. */
 const USUAL_SIZE = { columns: 80, rows: 24 };
-export const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** The terminal that this process runs in: its modes, its size, and stopping and going on under job control. */
 export class Tty {
   readonly terminal: Terminal;
+  /** Where this is false, `suspend` does nothing. */
+  readonly canSuspend = hasJobControl();
   readonly #keyboard: ReadStream;
   /** Taking and giving back the terminal, which must not overlap. */
   #changing: Promise<void> = Promise.resolve();
@@ -24,19 +29,21 @@ export class Tty {
     this.terminal = new Terminal({ write: (bytes) => stdout.write(bytes), ...size(), environment: process.env, depth });
     this.#keyboard.on("error", onLost).on("end", onLost);
     stdout.on("error", onLost).on("resize", this.#onResize);
-    process.on("exit", this.#onExit).on("SIGTSTP", this.#onStopSignal).on("SIGCONT", this.#onContinue);
+    process.on("exit", this.#onExit);
+    if (this.canSuspend) process.on("SIGTSTP", this.#onStopSignal).on("SIGCONT", this.#onContinue);
   }
 
   take(): void {
     if (this.#isTaken || this.#isSuspending || this.#isClosed) return;
     this.#isTaken = true;
+    leaveRestoration(LEAVE);
     this.#keyboard.setRawMode(true).on("data", this.#onData).resume();
     this.terminal.enter();
   }
 
   /** Stops the whole job, as Ctrl+Z does when the terminal is not raw, or else one process. */
   suspend(pid = 0): void {
-    if (this.#isSuspending || this.#isClosed) return;
+    if (!this.canSuspend || this.#isSuspending || this.#isClosed) return;
     this.#isSuspending = true;
     this.#changing = this.#giveBack().then(() => {
       if (this.#isClosed) return;
@@ -67,6 +74,7 @@ export class Tty {
   async #giveBack(): Promise<void> {
     if (!this.#isTaken) return;
     this.#isTaken = false;
+    leaveRestoration("");
     await this.terminal.leave();
     this.#keyboard.off("data", this.#onData).pause().setRawMode(false);
   }

@@ -1,45 +1,47 @@
+import { wholeNumberFrom } from "../arguments/check.js";
 import { HEAP_START } from "../kernel/layout.js";
 import { createKernelMemory, MAX_PAGES, PAGE_BYTES } from "../kernel/memory.js";
+import { addressRoom, MEGABYTE, outOfMemory } from "../threads/address-space.js";
+import { FreeSpace } from "./free-space.js";
 
 /** A cache line. It is also how far past the end of a block the kernel may read four vertices at a time. */
 const ALIGNMENT = 64;
 
-interface Gap {
-  start: number;
-  end: number;
-}
+/** The fraction of a limited address space that the kernel may reserve. A model's own arrays need about as much. */
+const KERNEL_FRACTION = 0.5;
 
 /** The kernel's memory, handed out by first fit. Take `ints`, `floats` and `bytes` afresh after any allocation. */
 export class Heap {
-  readonly memory = createKernelMemory();
+  readonly memory = reserveMemory();
   bytes = new Uint8Array(this.memory.buffer);
   ints = new Int32Array(this.memory.buffer);
   floats = new Float32Array(this.memory.buffer);
-  /** In order of address. The last reaches to the end of the address space. */
-  readonly #gaps: Gap[] = [{ start: HEAP_START, end: (MAX_PAGES - 1) * PAGE_BYTES }];
-  readonly #ends = new Map<number, number>();
+  /** In units of `ALIGNMENT`, as are the blocks' starts and lengths. */
+  readonly #free = new FreeSpace(Math.ceil(HEAP_START / ALIGNMENT), ((MAX_PAGES - 1) * PAGE_BYTES) / ALIGNMENT);
+  readonly #lengths = new Map<number, number>();
+  #bytesInUse = 0;
   /** Memory from here on is still zero, and takes no real memory until it is written. */
   #untouched = HEAP_START;
 
   get bytesInUse(): number {
-    let total = 0;
-    for (const [start, end] of this.#ends) total += end - start;
-    return total;
+    return this.#bytesInUse;
   }
 
   /** The address of zeroed memory. */
   allocate(bytes: number): number {
-    const size = Math.ceil(bytes / ALIGNMENT + 1) * ALIGNMENT;
-    const gap = this.#gaps.find(({ start, end }) => end - start >= size);
-    if (!gap) throw new Error("the scene and the picture need more than the 4 GB that the renderer can address");
-    const { start } = gap;
-    this.#reach(start + size);
-    gap.start += size;
-    if (gap.start === gap.end) this.#gaps.splice(this.#gaps.indexOf(gap), 1);
-    this.#ends.set(start, start + size);
-    this.bytes.fill(0, start, Math.min(start + size, this.#untouched));
-    this.#untouched = Math.max(this.#untouched, start + size);
-    return start;
+    const length = Math.ceil(wholeNumberFrom(Math.ceil(bytes), "the size of a block") / ALIGNMENT) + 1;
+    const start = this.#free.firstFit(length);
+    if (start === undefined) {
+      throw new Error("out of memory: the scene and the picture need more than the 4 GB that the renderer can address");
+    }
+    const [address, end] = [start * ALIGNMENT, (start + length) * ALIGNMENT];
+    this.#reach(end);
+    this.#free.take(start, length);
+    this.#lengths.set(start, length);
+    this.#bytesInUse += end - address;
+    this.bytes.fill(0, address, Math.min(end, this.#untouched));
+    this.#untouched = Math.max(this.#untouched, end);
+    return address;
   }
 
   /** The address of a copy. */
@@ -51,11 +53,13 @@ export class Heap {
 
   /** Address 0 stands for nothing, and is ignored. */
   free(...addresses: readonly number[]): void {
-    for (const start of addresses) {
-      const end = this.#ends.get(start);
-      if (end === undefined) continue;
-      this.#ends.delete(start);
-      this.#addGap({ start, end });
+    for (const address of addresses) {
+      const start = address / ALIGNMENT;
+      const length = this.#lengths.get(start);
+      if (length === undefined) continue;
+      this.#lengths.delete(start);
+      this.#free.release(start, start + length);
+      this.#bytesInUse -= length * ALIGNMENT;
     }
   }
 
@@ -71,22 +75,32 @@ export class Heap {
     this.floats.set(values, address >>> 2);
   }
 
-  #addGap(gap: Gap): void {
-    const gaps = this.#gaps;
-    const later = gaps.findIndex(({ start }) => start > gap.start);
-    const at = later === -1 ? gaps.length : later;
-    if (gaps[at]?.start === gap.end) gap.end = gaps.splice(at, 1)[0].end;
-    if (gaps[at - 1]?.end === gap.start) gaps[at - 1].end = gap.end;
-    else gaps.splice(at, 0, gap);
-  }
-
   #reach(end: number): void {
-    const pages = this.bytes.length / PAGE_BYTES;
     if (end <= this.bytes.length) return;
-    // In large steps, since every thread must be told of each.
-    this.memory.grow(Math.min(MAX_PAGES - 1, Math.ceil((1.5 * end) / PAGE_BYTES)) - pages);
+    // In large steps, since every thread must be told of each; but not if only a small one fits.
+    if (![1.5, 1.1, 1].some((margin) => this.#growTo(margin * end))) {
+      throw new Error(outOfMemory(`the scene and the picture need over ${Math.floor(end / MEGABYTE)} MB`));
+    }
     this.bytes = new Uint8Array(this.memory.buffer);
     this.ints = new Int32Array(this.memory.buffer);
     this.floats = new Float32Array(this.memory.buffer);
+  }
+
+  #growTo(bytes: number): boolean {
+    try {
+      this.memory.grow(Math.min(MAX_PAGES - 1, Math.ceil(bytes / PAGE_BYTES)) - this.bytes.length / PAGE_BYTES);
+      return true;
+    } catch (error) {
+      if (error instanceof RangeError) return false;
+      throw error;
+    }
+  }
+}
+
+function reserveMemory(): WebAssembly.Memory {
+  try {
+    return createKernelMemory(KERNEL_FRACTION * addressRoom());
+  } catch (cause) {
+    throw new Error(outOfMemory("WebAssembly reserves 10 GB unless node has --disable-wasm-trap-handler"), { cause });
   }
 }

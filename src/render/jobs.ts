@@ -1,4 +1,4 @@
-// How threads share out a batch of jobs, through a few integers that they all see.
+// How threads divide up a batch of jobs, through a few integers that they all see.
 import type { MessagePort } from "node:worker_threads";
 import type { Kernel } from "../kernel/kernel.js";
 

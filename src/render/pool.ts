@@ -1,8 +1,8 @@
-import { createRequire } from "node:module";
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } from "node:worker_threads";
 import { type Kernel, kernelModule } from "../kernel/kernel.js";
 import { type Job, SCRATCH_BYTES } from "../kernel/layout.js";
 import { PAGE_BYTES } from "../kernel/memory.js";
+import { startWorker } from "../threads/start-worker.js";
 import type { Heap } from "./heap.js";
 import { awaitChange, Board, takeJobs, type WorkerSetup } from "./jobs.js";
 
@@ -17,15 +17,17 @@ export class WorkerPool {
   readonly #board = new Int32Array(new SharedArrayBuffer(4 * Board.size));
   readonly #workers: { worker: Worker; failures: MessagePort }[] = [];
   #failure: unknown;
+  /** False once the process has had no room for a worker. */
+  #mayGrow = true;
 
   constructor(heap: Heap, kernel: Kernel) {
     this.#heap = heap;
     this.#kernel = kernel;
   }
 
-  /** Starts workers until there are enough for so many threads, the main one included. */
+  /** Starts workers until there are enough for so many threads, the main one included, or until no more fit. */
   grow(threads: number): void {
-    while (this.#workers.length < threads - 1) this.#startWorker();
+    while (this.#mayGrow && this.#workers.length < threads - 1) this.#mayGrow = this.#startWorker();
   }
 
   awaitStart(): void {
@@ -37,7 +39,7 @@ export class WorkerPool {
 
   /** Runs a job for each index below `count`, and returns when all are done. */
   run(job: Job, count: number, threads: number): void {
-    if (threads === 1) {
+    if (threads === 1 || this.#workers.length === 0) {
       for (let index = 0; index < count; index++) this.#kernel.runJob(job, index);
       return;
     }
@@ -84,7 +86,7 @@ export class WorkerPool {
     if (failure !== undefined) throw new Error(`a render thread failed: ${failure}`);
   }
 
-  #startWorker(): void {
+  #startWorker(): boolean {
     const { port1, port2 } = new MessageChannel();
     const workerData: WorkerSetup = {
       index: this.#workers.length,
@@ -94,10 +96,15 @@ export class WorkerPool {
       board: this.#board,
       failures: port2,
     };
-    const script = createRequire(import.meta.url).resolve("#dist/render-worker.js");
-    const worker = new Worker(script, { workerData, transferList: [port2], execArgv: [] });
+    const worker = startWorker("render-worker", { workerData, transferList: [port2] });
+    if (!worker) {
+      this.#heap.free(workerData.scratch);
+      port1.close();
+      return false;
+    }
     worker.on("error", (error) => this.#fail(error)).on("exit", () => this.#fail("it ended"));
     worker.unref();
     this.#workers.push({ worker, failures: port1 });
+    return true;
   }
 }

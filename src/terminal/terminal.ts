@@ -36,7 +36,7 @@ interface TerminalEvents {
 
 // The alternate screen, no cursor, no wrapping at the right edge, clicks and drags as SGR reports, and marked pastes.
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?2004h";
-const LEAVE = "\x1b[?2004l\x1b[?1002l\x1b[?1006l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h";
+export const LEAVE = "\x1b[?2004l\x1b[?1002l\x1b[?1006l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h";
 
 // In milliseconds.
 const DETECTION_WAIT = 2000;

@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   terminal: ["image"],
   viewer: ["render", "threads", "mesh", "terminal", "scene", "math", "image"],
   hosts: ["threads", "viewer", "terminal", "render", "kernel", "formats", ...SCENE_AND_BELOW],
-  cli: ["hosts", "viewer", "terminal", "render", "formats", "scene", "math", "image"],
+  cli: ["hosts", "threads", "viewer", "terminal", "render", "formats", "scene", "math", "image"],
 };
 
 const sources = sourcesIn("src").map(({ name, text }) => {
@@ -55,8 +55,8 @@ it("has each folder import only those below it", () => {
 
 it("leaves files, sockets and the process to hosts and cli", () => {
   const inner = sources.filter(({ folder }) => folder !== "hosts" && folder !== "cli");
-  // Reading what ships in a package, such as WebAssembly, is no use of the user's files.
-  const readsPackage = (code) => code.includes("import.meta");
+  // Reading what ships in a package, such as WebAssembly, or the process's own limits is no use of the user's files.
+  const readsPackage = (code) => code.includes("import.meta") || code.includes('"/proc/self/');
   const isWrong = (target, { code }) =>
     /^(ssh2|node:(net|tls|https?|dgram|tty|child_process|process))$/.test(target) ||
     (target.startsWith("node:fs") && !readsPackage(code));

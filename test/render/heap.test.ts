@@ -28,5 +28,5 @@ it("hands out zeroed blocks that never overlap, and joins them again when freed"
 });
 
 it("says so when asked for more than it can address", () => {
-  expect(() => new Heap().allocate(2 ** 32)).toThrow("4 GB");
+  expect(() => new Heap().allocate(2 ** 32)).toThrow(/^out of memory: .* 4 GB/);
 });

@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { createRequire } from "node:module";
-import { Worker } from "node:worker_threads";
+import { setImmediate } from "node:timers/promises";
+import { MessageChannel, type MessagePort, type Worker } from "node:worker_threads";
+import { startWorker } from "../../threads/start-worker.js";
 import type { TransportOptions } from "./transport/transport.js";
 import { Visits, type VisitsOptions } from "./visits.js";
 
@@ -15,13 +16,29 @@ export interface SshServer {
 
 /**
  * Gives each SSH visitor a viewer of their own. The viewers run on this thread, with the scenes. Compressing,
- * encrypting and sending a small frame cost nearly as much as drawing it, so SSH itself runs on another.
+ * encrypting and sending a small frame cost nearly as much as drawing it, so SSH itself runs on another if one fits.
  */
 export async function startSshServer(transport: TransportOptions, options: VisitsOptions): Promise<SshServer> {
-  const script = createRequire(import.meta.url).resolve("#dist/ssh-worker.js");
-  const worker = new Worker(script, { workerData: transport });
-  const visits = new Visits(worker, options);
-  const stopped = once(worker, "exit").finally(() => visits.dropAll());
-  const [port] = await Promise.race([once(visits, "listening"), stopped]);
+  const { link, ended } = startTransport(transport);
+  const visits = new Visits(link, options);
+  const stopped = ended.finally(() => visits.dropAll());
+  const [port] = (await Promise.race([once(visits, "listening"), stopped])) as [number];
   return { port, stopped, close: () => visits.close() };
+}
+
+function startTransport(options: TransportOptions): { link: Worker | MessagePort; ended: Promise<unknown> } {
+  const worker = startWorker("ssh-worker", { workerData: options });
+  if (worker) return { link: worker, ended: once(worker, "exit") };
+  const { port1, port2 } = new MessageChannel();
+  const run = async (): Promise<void> => {
+    try {
+      await (await import("./transport/transport.js")).runTransport(port2, options);
+    } finally {
+      // Messages are sent a turn late, and closing a port delivers those that it has been given.
+      await setImmediate();
+      port2.close();
+      await once(port1, "close");
+    }
+  };
+  return { link: port1, ended: run() };
 }

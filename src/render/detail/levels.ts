@@ -1,8 +1,9 @@
 // Simpler stand-ins for the meshes of a huge scene. They are built on another thread, and used as they arrive.
-import { createRequire } from "node:module";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import * as mat4 from "../../math/mat4.js";
 import { Mesh } from "../../mesh/mesh.js";
+import { isOutOfMemory } from "../../threads/address-space.js";
+import { startWorker } from "../../threads/start-worker.js";
 import type { Heap } from "../heap.js";
 import type { Lens } from "../lens.js";
 import type { ResidentInstance } from "../resident/instance.js";
@@ -19,6 +20,8 @@ const TOLERANCE = 0.125;
 export class DetailLevels {
   readonly #heap: Heap;
   #worker: Worker | undefined;
+  /** Where the process has no room for the thread, scenes are drawn in full. */
+  #hasNoRoom = false;
   #ordered: readonly ResidentMesh[] = [];
   #arrived: BuiltLevel[] = [];
   #failure: Error | undefined;
@@ -37,15 +40,15 @@ export class DetailLevels {
     const surfaces = instances.filter(({ isSurface }) => isSurface).map(({ mesh }) => mesh);
     if (this.#worker || surfaces.reduce((sum, { mesh }) => sum + mesh.count, 0) < HUGE_SCENE) return;
     const large = [...new Set(surfaces)].filter(({ mesh }) => mesh.count >= LARGE_MESH && !mesh.rest);
-    if (large.length === 0) return;
+    if (large.length === 0 || this.#hasNoRoom) return;
     const workerData: DetailOrder = { originals: large.map(describe), memory: this.#heap.memory };
-    const worker = new Worker(createRequire(import.meta.url).resolve("#dist/detail-worker.js"), {
-      workerData,
-      execArgv: [],
-    });
+    const worker = startWorker("detail-worker", { workerData });
+    this.#hasNoRoom = !worker;
+    if (!worker) return;
     worker.on("message", (level: BuiltLevel) => this.#arrived.push(level));
     worker.on("error", (error) => {
-      this.#failure = new Error(`could not simplify the model: ${error.message}`);
+      // Levels only add speed, so want of memory for them is no failure.
+      if (!isOutOfMemory(error)) this.#failure = new Error(`could not simplify the model: ${error.message}`);
     });
     worker.unref();
     this.#finished = new Promise((resolve) => worker.once("exit", resolve));

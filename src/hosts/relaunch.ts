@@ -1,0 +1,57 @@
+// Under a limit on address space, Node needs settings that it takes only as it starts. So the command runs in a second
+// process, and the first stays to pass on signals, and to tidy up if V8 aborts the second for want of memory.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { fstatSync, writeSync } from "node:fs";
+import { constants } from "node:os";
+import { PAGE_BYTES } from "../kernel/memory.js";
+import { addressRoom, outOfMemory } from "../threads/address-space.js";
+import { ENDING_SIGNALS } from "./signals.js";
+import { NO_GUARD_REGIONS, SUPERVISED } from "./supervision.js";
+
+/** Each WebAssembly memory reserves all that it could grow to, and the decoders need theirs beside the kernel's. */
+const ROOM_FOR_ONE_MEMORY = 1 / 3;
+/** What V8 and the C++ library end a process with when they cannot have memory. */
+const ABORTS = ["SIGABRT", "SIGTRAP", "SIGILL"];
+/** A terminal signals both processes, and a second signal straight away would cut the tidying short. */
+const PASS_ON_AFTER_MS = 100;
+
+/** Runs this command line again, and ends as that run ends. */
+export async function relaunch(): Promise<void> {
+  const pages = Math.min(65536, Math.floor((ROOM_FOR_ONE_MEMORY * addressRoom()) / PAGE_BYTES));
+  const flags = [...process.execArgv, NO_GUARD_REGIONS, `--wasm-max-mem-pages=${pages}`];
+  const child = spawn(process.execPath, [...flags, ...process.argv.slice(1)], {
+    stdio: [...namedDescriptors(), "ipc"],
+    // glibc would reserve 64 MB for each thread that allocates.
+    env: { ...process.env, MALLOC_ARENA_MAX: "1", [SUPERVISED]: "1" },
+  });
+  let restoration = "";
+  child.on("message", (text: string) => {
+    restoration = text;
+  });
+  for (const signal of ENDING_SIGNALS) {
+    process.on(signal, () => setTimeout(() => child.kill(signal), PASS_ON_AFTER_MS).unref());
+  }
+
+  const [status, signal] = (await once(child, "close")) as [number | null, NodeJS.Signals | null];
+  process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 1);
+  // Node itself puts echo and line editing back.
+  if (restoration && signal !== "SIGHUP") writeSync(1, restoration);
+  if (signal && ABORTS.includes(signal)) throw new Error(outOfMemory("Node could not go on"));
+  if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+}
+
+/** The standard three, and any that the arguments name, as a shell's `<(command)` does. */
+function namedDescriptors(): (number | "ignore")[] {
+  const named = process.argv.flatMap((arg) => /\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(arg)?.slice(1).map(Number) ?? []);
+  const passed = [0, 1, 2, ...named.filter(isOpen)];
+  return Array.from({ length: Math.max(...passed) + 1 }, (_, fd) => (passed.includes(fd) ? fd : "ignore"));
+}
+
+function isOpen(fd: number): boolean {
+  try {
+    return Boolean(fstatSync(fd));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,89 @@
+// Under `ulimit -v`, as on a cluster's login node.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { describe, expect, vi } from "vitest";
+import { RASTTY } from "../support/paths.js";
+import { itWith } from "../support/programs.js";
+import { PtySession } from "../support/pty.js";
+import { rastty, run } from "../support/run.js";
+import { scratchFolder } from "../support/scratch.js";
+import { visit } from "./ssh/clients.js";
+
+const withBash = itWith("bash");
+const limited = (kilobytes, script, ...args) => ["-c", `ulimit -v ${kilobytes}; ${script}`, process.execPath, ...args];
+const inPty = (kilobytes, args) => new PtySession("bash", limited(kilobytes, 'exec "$0" "$@"', RASTTY, ...args));
+const childOf = ({ pty: { pid } }) => Number(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
+const until = (condition) => vi.waitFor(condition, { timeout: 20_000 });
+
+const FRAME = ["--threads", "8", "--size", "40x12", "-o", "-"];
+const LIBRARY = JSON.stringify(new URL("../../dist/index.js", import.meta.url));
+
+describe.runIf(process.platform === "linux")("with little address space", () => {
+  withBash.for([2_000_000, 4_000_000])("%i kB draws the same picture with the threads that fit", async (kilobytes) => {
+    const drawn = await run("bash", limited(kilobytes, '"$0" "$@"', RASTTY, "render", "knot", ...FRAME));
+    expect(drawn).toMatchObject({ status: 0, stderr: "", stdout: (await rastty(["render", "knot", ...FRAME])).stdout });
+  });
+
+  withBash("the library draws with the threads that fit", async () => {
+    const program = `
+      import { Camera, Framebuffer, loadScene, Renderer } from ${LIBRARY};
+      const picture = new Framebuffer(64, 64);
+      new Renderer().render(await loadScene("cube"), new Camera(), picture, { threads: 8 });
+      console.log(picture.pixelAt(32, 32)[3]);`;
+    const node = '"$0" --disable-wasm-trap-handler --input-type=module -e "$1"';
+    expect(await run("bash", limited(3_000_000, node, program))).toMatchObject({ status: 0, stdout: "255\n" });
+  });
+
+  withBash("pipes, failures and their status pass through", async () => {
+    const triangle = "<(printf 'v 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf 1 2 3\\n')";
+    const info = await run("bash", limited(2_000_000, `"$0" "$1" info --json ${triangle}`, RASTTY));
+    expect(JSON.parse(info.stdout)).toMatchObject({ triangles: 1 });
+    const wrong = await run("bash", limited(2_000_000, '"$0" "$@"', RASTTY, "render", "cube", "--aa", "9"));
+    expect(wrong).toMatchObject({ status: 2, stderr: expect.stringMatching(/^rastty: .*\n$/) });
+  });
+
+  withBash("a model that does not fit is one line", async () => {
+    const cwd = scratchFolder();
+    const header = "ply\nformat binary_little_endian 1.0\nelement vertex 40000000\n";
+    const axes = [..."xyz"].map((axis) => `property float ${axis}\n`).join("");
+    execFileSync(
+      "bash",
+      ["-c", 'printf %s "$0" > cloud.ply; truncate -s +480000000 cloud.ply', `${header}${axes}end_header\n`],
+      { cwd },
+    );
+    const { status, stderr } = await run(
+      "bash",
+      limited(1_500_000, '"$0" "$@"', RASTTY, "render", "cloud.ply", ...FRAME),
+      { cwd },
+    );
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^rastty: .*out of memory.*\n$/)]);
+  });
+
+  withBash.for([
+    ["q", 0, (session) => session.type("q")],
+    ["SIGTERM", 143, (session) => session.kill("SIGTERM")],
+    ["an abort in V8", 1, (session) => process.kill(childOf(session), "SIGABRT")],
+  ])("the viewer restores the terminal after %s", async ([cause, exitCode, end]) => {
+    const session = inPty(2_000_000, ["knot", "--threads", "8"]);
+    await session.waitFor("▄");
+    end(session);
+    expect(await session.exited).toMatchObject({ exitCode });
+    expect([session.terminal.buffer.active.type, session.terminal.modes.mouseTrackingMode]).toEqual(["normal", "none"]);
+    expect(session.text.trim()).toMatch(cause.includes("abort") ? /^rastty: out of memory.*$/ : /^$/);
+  });
+
+  // The lower limit leaves no room for the transport's thread.
+  withBash.for([1_100_000, 4_000_000])(
+    "%i kB serves a visitor, and stops with its first process",
+    async (kilobytes) => {
+      const server = inPty(kilobytes, ["serve", "--port", "0", "--host-key", `${scratchFolder()}/key`]);
+      await server.waitFor("Host key");
+      const visitor = await visit(Number(/ssh -p (\d+)/.exec(server.text)[1]));
+      await until(() => expect(visitor.frames).toBeGreaterThan(3));
+      server.kill("SIGTERM");
+      await visitor.closed;
+      visitor.client.end();
+      expect(await server.exited).toMatchObject({ exitCode: 0 });
+    },
+  );
+});
