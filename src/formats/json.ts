@@ -39,7 +39,9 @@ export function validate<Schema extends z.ZodType>(
   value: unknown,
   path: readonly PropertyKey[] = [],
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { error: explain });
+  // Options slow a check down, and a large file takes hundreds of thousands, so they wait until there is a fault.
+  const quick = schema.safeParse(value);
+  const result = quick.success ? quick : schema.safeParse(value, { error: explain });
   if (result.success) return result.data;
   // A misspelt key is the likelier cause when another is missing as well.
   const { issues } = result.error;

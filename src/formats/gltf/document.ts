@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { validate } from "../json.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkVersion } from "./container.js";
@@ -7,12 +7,21 @@ import { type Item, type ItemSchemas, itemSchemas, type ListName, topLevel } fro
 
 export type Path = readonly (string | number)[];
 
+interface List {
+  readonly schema: z.ZodType;
+  readonly items: readonly unknown[];
+  readonly checked: unknown[];
+}
+
+/** For a list of more items than this, compiling its schema saves more time than it takes. */
+const LONG_LIST = 200;
+
 /** A glTF file's JSON. Each item is checked when it is first asked for, so damage to one that is not used goes unseen. */
 export class GltfDocument {
   readonly json: z.output<typeof topLevel>;
   readonly omissions: Omissions;
   readonly #schemas: ItemSchemas;
-  readonly #checked = new Map<ListName, unknown[]>();
+  readonly #lists = new Map<ListName, List>();
 
   constructor(
     readonly file: InputFile,
@@ -30,17 +39,13 @@ export class GltfDocument {
     return Array.isArray(list) ? list : [];
   }
 
-  item<List extends ListName>(list: List, index: unknown): Item<List> {
-    if (typeof index !== "number" || this.list(list)[index] === undefined) {
+  item<Name extends ListName>(list: Name, index: unknown): Item<Name> {
+    const { schema, items, checked } = this.#lists.get(list) ?? this.#open(list);
+    if (typeof index !== "number" || items[index] === undefined) {
       throw this.fault(`${list}[${typeof index === "object" ? JSON.stringify(index) : index}] is missing`);
     }
-    let checked = this.#checked.get(list);
-    if (!checked) {
-      checked = new Array(this.list(list).length);
-      this.#checked.set(list, checked);
-    }
-    checked[index] ??= this.check(this.#schemas[list], this.list(list)[index], [list, index]);
-    return checked[index] as Item<List>;
+    checked[index] ??= this.check(schema, items[index], [list, index]);
+    return checked[index] as Item<Name>;
   }
 
   /** Whether the item is there and undamaged. */
@@ -65,6 +70,14 @@ export class GltfDocument {
 
   fault(cause: string): FormatError {
     return new FormatError(this.file, cause);
+  }
+
+  #open(name: ListName): List {
+    const items = this.list(name);
+    const schema: z.ZodType = this.#schemas[name];
+    const list = { schema: items.length > LONG_LIST ? z.compile(schema) : schema, items, checked: Array(items.length) };
+    this.#lists.set(name, list);
+    return list;
   }
 }
 

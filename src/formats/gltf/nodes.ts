@@ -21,9 +21,9 @@ export interface BuiltNode {
 }
 
 const number = z.number();
-const vector = z.tuple([number, number, number]);
-const quaternion = z.tuple([number, number, number, number]);
-const matrix = z.array(number).length(16);
+const vector = z.compile(z.tuple([number, number, number]));
+const quaternion = z.compile(z.tuple([number, number, number, number]));
+const matrix = z.compile(z.array(number).length(16));
 const weightList = z.array(number);
 
 /** Progress is reported after about this many nodes or vertices, each a few milliseconds of work. */
