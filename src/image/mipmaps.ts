@@ -127,11 +127,12 @@ function averagePixel({ from, to, decode, encode, alphas, isWeighted }: Halving,
     for (let column = left | 0; column < right; column++) {
       const at = 4 * (row * width + column);
       const area = rowFraction * (Math.min(right, column + 1) - Math.max(left, column));
-      const weight = isWeighted ? area * (alphas[data[at + 3]] + LEAST_WEIGHT) : area;
+      const covered = area * (alphas[data[at + 3]] + LEAST_WEIGHT);
+      const weight = isWeighted ? covered : area;
       red += decode[data[at]] * weight;
       green += decode[data[at + 1]] * weight;
       blue += decode[data[at + 2]] * weight;
-      alpha += alphas[data[at + 3]] * area;
+      alpha += covered;
       total += weight;
     }
   }
@@ -139,5 +140,5 @@ function averagePixel({ from, to, decode, encode, alphas, isWeighted }: Halving,
   to.data[out] = encode[(red / total + 0.5) | 0];
   to.data[out + 1] = encode[(green / total + 0.5) | 0];
   to.data[out + 2] = encode[(blue / total + 0.5) | 0];
-  to.data[out + 3] = alpha / ((right - left) * (bottom - top)) + 0.4999;
+  to.data[out + 3] = alpha / ((right - left) * (bottom - top)) + (0.5 - LEAST_WEIGHT);
 }
