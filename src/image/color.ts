@@ -42,9 +42,9 @@ export function parseColor(text: string): Color | undefined {
   return fromHex(Number.parseInt(digits.length === 3 ? digits.replace(/./g, "$&$&") : digits, 16));
 }
 
-/** `a * share + b * (1 - share)`, clamped. */
-export function blendColors(a: Color, b: Color, share: number): Color {
-  const mix = (channel: number): number => clamp(a[channel] * share + b[channel] * (1 - share));
+/** `a * weight + b * (1 - weight)`, clamped. */
+export function blendColors(a: Color, b: Color, weight: number): Color {
+  const mix = (channel: number): number => clamp(a[channel] * weight + b[channel] * (1 - weight));
   return [mix(0), mix(1), mix(2)];
 }
 

@@ -10,7 +10,7 @@ export function hasTransparency({ data }: Bitmap): boolean {
   return data.some((byte, at) => at % 4 === 3 && byte < 255);
 }
 
-/** A bitmap to render into. Alpha is the share of a pixel that something covers. */
+/** A bitmap to render into. Alpha is the fraction of a pixel that something covers. */
 export class Framebuffer implements Bitmap {
   readonly data: Uint8Array;
   /** The same memory, one number a pixel: 0xaabbggrr. */

@@ -8,7 +8,7 @@ const SIZE = 256;
 type Pattern = (u: number, v: number) => Color;
 
 const fraction = (value: number): number => value - Math.floor(value);
-const smooth = (share: number): number => share * share * (3 - 2 * share);
+const smooth = (along: number): number => along * along * (3 - 2 * along);
 
 /** A fixed number from 0 to 1 for each point of a grid. */
 function hash(x: number, y: number): number {

@@ -24,13 +24,18 @@ const material = z
     repeat: z
       .union([z.number(), z.tuple([z.number(), z.number()])], { error: "must be one number or two" })
       .describe("How many times the texture fits across the surface, or across and down."),
-    ambient: strength.describe("Times the colour: the share of the scene's ambient light that shows."),
-    diffuse: strength.describe("Times the colour: the share of each light that is scattered."),
+    ambient: strength.describe("Times the colour: the fraction of the scene's ambient light that shows."),
+    diffuse: strength.describe("Times the colour: the fraction of each light that is scattered."),
     specular: strength.describe("The brightness of highlights."),
     shininess: strength.describe("Phong's exponent: more makes highlights smaller."),
-    reflect: between(0, 1).describe("The share that shows the mirror image."),
-    opacity: between(0, 1).describe("The share that shows this surface rather than what is behind it."),
+    reflect: between(0, 1).describe("The fraction that shows the mirror image."),
+    opacity: between(0, 1).describe("The fraction that shows this surface rather than what is behind it."),
     ior: between(0.1, 10).describe("The index of refraction, which shows in raytrace mode. Glass is 1.5."),
+    metallic: between(0, 1).describe("For physically based modes: 1 for bare metal, 0 for anything else."),
+    roughness: between(0, 1).describe("For physically based modes: 0 is polished and 1 is matte."),
+    emissive: z
+      .union([color, between(0, 1e6)], { error: 'must be a colour such as "#ff8800", or a number' })
+      .describe("The light that the surface gives off: a colour, or a multiple of its own colour."),
     unlit: z.boolean().describe("Shows the colour as it is, like a lamp."),
   })
   .partial();
