@@ -39,15 +39,6 @@ export async function isModelFile(name: string, readStart: () => Promise<Uint8Ar
   return hasSignature(format, await headOf(name, await readStart(), Infinity));
 }
 
-/** The format that a file's name promises. */
-export function formatOfName(name: string) {
-  const format = findByName(FORMATS, name);
-  const recognizes = (_: string, bytes: Buffer): boolean =>
-    format !== undefined &&
-    hasSignature(format, { name, bytes, text: new TextDecoder().decode(bytes), size: Infinity });
-  return format && { extensions: format.extensions, recognizes };
-}
-
 const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Scene> {

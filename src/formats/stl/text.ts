@@ -78,7 +78,7 @@ class Facets {
     const { scanner } = this;
     if (this.inFacet) throw scanner.fault('a facet starts before the "endfacet" of the one before');
     // The stored normal says nothing that the vertices do not, and is often zero, missing or not a number.
-    while (scanner.peek() !== 0 && !startsKeyword(scanner.peek())) scanner.skipWord();
+    for (let first = scanner.peek(); first !== 0 && !startsKeyword(first); first = scanner.peek()) scanner.skipWord();
     this.inFacet = true;
     this.#facetStart = this.indices.length;
     this.#facetSize = 0;
