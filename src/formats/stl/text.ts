@@ -146,7 +146,7 @@ class Facets {
     else scanner.nextLine();
     const title = textOf(ahead.slice(0, end?.index)).replace(/\0+/g, " ").trim();
     const facetFollows = end !== null && end[0].length > 1;
-    const closing = /(?:^|\s)end\s*solid\s*(.*)/is.exec(title)?.[1];
+    const closing = /(?:^end\s*solid|\sendsolid)\s*(.*)/is.exec(title)?.[1];
     // The next solid may start on the line that closes this one, after this one's name.
     const opening =
       closing === undefined

@@ -140,6 +140,6 @@ it.for([
 });
 
 it("names a lone solid with no index for each triangle", async () => {
-  const { scene, mesh } = await readStl(textStl());
-  expect([partList(scene), mesh.attributes.parts]).toEqual([[["box", 12]], undefined]);
+  const { scene, mesh } = await readStl(textStl().replaceAll("box", "front end solid"));
+  expect([partList(scene), mesh.attributes.parts]).toEqual([[["front end solid", 12]], undefined]);
 });
