@@ -1,74 +1,64 @@
-import { isEmpty, sizeOf } from "../math/bounds.js";
 import type { Axis, Vec3 } from "../math/vec3.js";
-import * as vec3 from "../math/vec3.js";
-import { CLAY, VERTEX_COLORED } from "../mesh/material.js";
-import { surfaceArea } from "../mesh/measure.js";
+import { CLAY, texturesOf, VERTEX_COLORED } from "../mesh/material.js";
 import { countPrimitives } from "./count.js";
+import { instancesOf } from "./instances.js";
+import { type Measures, measureInstances } from "./measures.js";
+import { partsOf } from "./parts.js";
 import type { Scene } from "./scene.js";
-import { placesByMesh, volumeOf } from "./surface.js";
 
 /** Plain data, fit for JSON. Each instance counts, and lengths are in the file's own axes and units. */
-export interface Description {
+export interface Description extends Measures {
   readonly format?: string;
   readonly objects: number;
   readonly triangles: number;
   readonly lines: number;
   readonly points: number;
-  /** Those in use. */
-  readonly vertices: number;
-  readonly min: Vec3;
-  readonly max: Vec3;
-  readonly size: Vec3;
   readonly unit?: string;
   readonly up: Axis;
   readonly materials: number;
+  /** Distinct images, in any slot of a material. */
   readonly textures: number;
   /** An animation that never repeats has no `seconds`. */
   readonly animations: readonly { readonly name: string; readonly seconds?: number }[];
-  readonly area: number;
-  readonly watertight: boolean;
-  /** Only if watertight. */
-  readonly volume?: number;
   /** The numbers at each vertex that the model can be coloured by. */
   readonly properties: readonly string[];
+  /** In the file's order. A name is empty if the file gives none. */
+  readonly parts: readonly { readonly name: string; readonly triangles: number }[];
 }
 
 /** As the scene is posed now. It takes time for each triangle, so keep the result. */
-export function describeScene(scene: Scene): Description {
+export const describeScene = (scene: Scene): Description => descriptionOf(scene, measureInstances(instancesOf(scene)));
+
+/** The quick remainder of a description, given the measures. */
+export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surface }: Measures): Description {
   const { objects, provenance } = scene;
-  const meshes = [...placesByMesh(scene)];
+  const meshes = [...new Set(objects.map(({ mesh }) => mesh))];
   const materials = [...new Set([...new Set(objects.map((object) => object.materials))].flat())];
-  const textures = materials.flatMap(({ texture, emissiveTexture }) => [texture?.image, emissiveTexture?.image]);
-  const bounds = scene.bounds();
-  const volume = volumeOf(scene);
-  const areas = meshes.flatMap(([mesh, places]) =>
-    mesh.primitive === "triangles" ? places.map((matrix) => surfaceArea(mesh, matrix)) : [],
-  );
   return {
     format: provenance?.format,
     objects: provenance?.objects ?? objects.length,
     ...countPrimitives(scene),
-    vertices: meshes.reduce((sum, [{ used }, places]) => sum + places.length * used.reduce((a, b) => a + b, 0), 0),
-    min: isEmpty(bounds) ? vec3.ZERO : bounds.min,
-    max: isEmpty(bounds) ? vec3.ZERO : bounds.max,
-    size: sizeOf(bounds),
+    vertices,
+    min,
+    max,
+    size,
     unit: provenance?.unit,
     up: scene.up,
     materials: materials.filter((material) => material !== CLAY && material !== VERTEX_COLORED).length,
-    textures: new Set(textures.filter(Boolean)).size,
+    textures: new Set(materials.flatMap(texturesOf).map(({ image }) => image)).size,
     animations: scene.animations.map(({ name, duration }) =>
       Number.isFinite(duration) ? { name, seconds: duration } : { name },
     ),
-    area: areas.reduce((sum, area) => sum + area, 0),
-    watertight: volume !== undefined,
-    volume,
-    properties: [...new Set(meshes.flatMap(([mesh]) => [...(mesh.attributes.properties?.keys() ?? [])]))],
+    ...surface,
+    properties: [...new Set(meshes.flatMap(({ attributes }) => [...(attributes.properties?.keys() ?? [])]))],
+    parts: partsOf(scene).map(({ name, triangles }) => ({ name, triangles })),
   };
 }
 
 /** What `info` and the viewer's panel show. Names from the file are in it as they are, so print it as plain text. */
 export function describeRows(description: Description): [label: string, text: string][] {
-  const { format, triangles, lines, points, size, min, max, unit, animations, area, volume, properties } = description;
+  const { format, triangles, lines, points, size, min, max, unit, animations, area, properties } = description;
+  const { watertight, volume, whyNoVolume } = description;
   const count = (amount: number): string => amount.toLocaleString("en");
   const withUnit = (text: string, power = ""): string => (unit ? `${text} ${unit}${power}` : text);
   // To the precision of the model's size, which keeps the digits that matter in a survey coordinate.
@@ -91,11 +81,26 @@ export function describeRows(description: Description): [label: string, text: st
     ["textures", count(description.textures)],
     ["animations", playing.join(", ") || "0"],
     ["area", triangles > 0 && withUnit(sixDigits(area), "²")],
-    ["watertight", triangles > 0 && (description.watertight ? "yes" : "no")],
-    ["volume", volume !== undefined && withUnit(sixDigits(volume), "³")],
+    ["watertight", triangles > 0 && (watertight === undefined ? "unknown" : watertight ? "yes" : "no")],
+    // The row above says why an open surface has none.
+    [
+      "volume",
+      volume === undefined ? watertight !== false && `unknown: ${whyNoVolume}` : withUnit(sixDigits(volume), "³"),
+    ],
     ["properties", properties.join(", ")],
+    ["parts", listParts(description.parts)],
   ];
   return rows.filter((row): row is [string, string] => Boolean(row[1]));
 }
 
 const sixDigits = (value: number): string => String(Number(value.toPrecision(6)));
+
+const MOST_PARTS_LISTED = 12;
+
+/** Empty if none has a name. One without goes by its number. */
+function listParts(parts: Description["parts"]): string {
+  if (!parts.some(({ name }) => name)) return "";
+  const names = parts.slice(0, MOST_PARTS_LISTED).map(({ name }, index) => name || index + 1);
+  const more = parts.length - names.length;
+  return `${names.join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
+}

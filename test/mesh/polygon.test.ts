@@ -55,7 +55,7 @@ it("keeps corners that lie along a side, so that neighbouring faces still meet i
   ];
   const { mesh, normals } = triangulate(outline.map(([x, y]) => [x, y, 0]));
   expect(normals.reduce((sum, [, , z]) => sum + Math.abs(z) / 2, 0)).toBe(10);
-  expect(findEdges(mesh).open).toHaveLength(outline.length);
+  expect(findEdges(mesh.indices, mesh.vertexCount).open).toHaveLength(outline.length);
 });
 
 it("leaves a hole that an outline reaches by a bridge", () => {

@@ -5,9 +5,12 @@ import { plane, sphere } from "../../src/mesh/shapes.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { describeRows, describeScene } from "../../src/scene/describe.js";
 import { findFaultyEdges } from "../../src/scene/surface.js";
+import { startWorker } from "../../src/threads/start-worker.js";
 import { examine } from "../../src/viewer/groundwork/examine.js";
 import { sceneOf } from "../support/scene.js";
 import { open, until } from "./in-process.js";
+
+vi.mock("../../src/threads/start-worker.js", { spy: true });
 
 describe("another thread", () => {
   it.each(["cube", "knot", "textures", "lights", "topologies"])("finds the same in %s as this one", async (name) => {
@@ -15,6 +18,12 @@ describe("another thread", () => {
     expect(describeRows(await examine(scene, "description"))).toEqual(describeRows(describeScene(scene)));
     const [there, here] = [await examine(scene, "faults"), findFaultyEdges(scene)];
     expect(there.open.flat()).toEqual(here.open.flat().map((value) => expect.closeTo(value, 5)));
+  });
+
+  it("is done without where there is no room for one", async () => {
+    const scene = await loadScene("knot");
+    vi.mocked(startWorker).mockReturnValueOnce(undefined);
+    expect(await examine(scene, "description")).toEqual(describeScene(scene));
   });
 
   it("keeps the place and the properties of a survey", async () => {

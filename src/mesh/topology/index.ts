@@ -1,0 +1,34 @@
+import type { Mesh } from "../mesh.js";
+import { findEqualPoints, renumbered } from "../weld.js";
+import { type Faces, joinFaces } from "./faces.js";
+import { findFolds, withoutSecondLayers } from "./layers.js";
+import { Patches } from "./patches.js";
+import { weldRims, withoutNeedles } from "./seams.js";
+import { closeTJunctions } from "./t-junctions.js";
+
+/** The surface that a file's triangles mean: each face once, and with no gap that is only rounding. */
+export interface Topology {
+  readonly patches: Patches;
+  /** The half-edges of `patches.faces` that are on the rims of holes. With none, the surface is watertight. */
+  readonly rims: readonly number[];
+}
+
+/** As much of a mesh as measuring needs. It is plain data, so it can be sent to another thread. */
+export type Geometry = Pick<Mesh, "primitive" | "positions" | "origin" | "indices" | "used" | "bounds" | "radius">;
+
+export function facesOf({ positions, indices, origin, radius }: Geometry): Faces {
+  const weights = new Int32Array(indices.length / 3).fill(1);
+  return { points: new Float64Array(positions), corners: indices, weights, origin, rounding: radius * 2 ** -23 };
+}
+
+export function findTopology(given: Faces): Topology {
+  let faces = joinFaces({ ...given, corners: renumbered(given.corners, findEqualPoints(given.points)) });
+  for (const mend of [weldRims, withoutNeedles, closeTJunctions]) {
+    const mended = faces.open.length > 0 ? mend(faces) : faces;
+    if (mended !== faces) faces = joinFaces(mended);
+  }
+  let patches = new Patches(faces);
+  const single = withoutSecondLayers(patches);
+  if (single !== faces) patches = new Patches(joinFaces(single));
+  return { patches, rims: patches.faces.open.concat(findFolds(patches)) };
+}
