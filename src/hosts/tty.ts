@@ -26,7 +26,13 @@ export class Tty {
   constructor(depth: ColorDepth | undefined, onLost: () => void) {
     const { stdout } = process;
     this.#keyboard = openKeyboard();
-    this.terminal = new Terminal({ write: (bytes) => stdout.write(bytes), ...size(), environment: process.env, depth });
+    this.terminal = new Terminal({
+      write: (bytes) => stdout.write(bytes),
+      ...size(),
+      environment: process.env,
+      depth,
+      askTmux: async () => (await import("./tmux.js")).tmuxShowsSixel(),
+    });
     this.#keyboard.on("error", onLost).on("end", onLost);
     stdout.on("error", onLost).on("resize", this.#onResize);
     process.on("exit", this.#onExit);

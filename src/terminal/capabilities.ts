@@ -1,9 +1,14 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: these match escape sequences
+import type { Environment } from "./color-depth.js";
 import type { CellSize } from "./glyph-sets.js";
 import { pack } from "./rgb.js";
 
 /** What a terminal has said about itself. */
 export interface Capabilities {
+  /** Those that need special care, where they can be told by their replies. */
+  readonly program?: "tmux" | "screen" | "apple" | "other";
+  /** The first of its device attributes. */
+  readonly model?: number;
   readonly truecolor?: boolean;
   /** 0xrrggbb. */
   readonly background?: number;
@@ -24,31 +29,50 @@ export const ASK_ATTRIBUTES = "\x1b[c";
 export const ASK_SIZES = "\x1b[16t\x1b[14t\x1b[?2;4;0S\x1b[?2;1;0S";
 const ASK_SIXEL_COLORS = "\x1b[?1;1;0S";
 const ASK_BACKGROUND = "\x1b]11;?\x1b\\";
-const ASK_VERSION = "\x1b[>q";
+/** XTVERSION, and the secondary device attributes for terminals that lack it. */
+const ASK_VERSION = "\x1b[>c\x1b[>q";
 /** DECRQSS: sets a colour that no palette has, and asks what the current style is. */
 const ASK_STYLE = "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[0m";
 /** XTGETTCAP, for the terminfo capabilities RGB and Tc in hexadecimal. */
 const ASK_TERMINFO = "\x1bP+q524742\x1b\\\x1bP+q5463\x1b\\";
-/** tmux takes this kind of string for a title, so the title is saved and restored round it. */
-const ASK_KITTY = "\x1b[22;0t\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[23;0t";
+const ASK_KITTY = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
 
-/** To be followed by `ASK_ATTRIBUTES`. */
-export function capabilityQueries(term = ""): string {
-  // GNU screen would pass the insides of these strings to the outer terminal, as text.
-  const strings = term.startsWith("screen") ? "" : ASK_STYLE + ASK_TERMINFO + ASK_KITTY;
-  return ASK_BACKGROUND + ASK_SIZES + ASK_SIXEL_COLORS + ASK_VERSION + strings;
+/** The queries that any terminal can be sent, and those that only one that skips unknown control strings can. */
+export const PLAIN_QUERIES = ASK_BACKGROUND + ASK_SIZES + ASK_SIXEL_COLORS + ASK_VERSION;
+export const STRING_QUERIES = ASK_STYLE + ASK_TERMINFO + ASK_KITTY;
+
+/** In the secondary device attributes: Apple's whole reply, and the types that are the letters S and T. */
+const APPLE_VERSION = "\x1b[>1;95;0c";
+const PROGRAMS_BY_TYPE: Readonly<Record<string, Capabilities["program"]>> = { 83: "screen", 84: "tmux" };
+const VT102 = 6;
+
+/**
+ * Apple's Terminal, ConEmu and older Linux consoles print what is inside a control string. GNU screen passes it to the
+ * outer terminal as text, and tmux takes some for a title. None of them would answer. SSH passes on no variable but
+ * TERM, which may be anything, so the replies to `PLAIN_QUERIES` count too.
+ */
+export function takesStringQueries(environment: Environment, { program, model }: Capabilities): boolean {
+  const { TERM = "", TERM_PROGRAM, ConEmuPID } = environment;
+  if (/^(screen|tmux|linux)/.test(TERM) || TERM_PROGRAM === "Apple_Terminal" || ConEmuPID) return false;
+  // The Linux console says that it is a VT102, and gives no version.
+  return program ? program === "other" : model !== VT102;
 }
 
 export const isAttributesReply = (reply: string): boolean => /^\x1b\[\?[\d;]*c$/.test(reply);
 
 /** What one reply tells, if anything. */
 export function readCapabilities(reply: string, known: Capabilities = {}): Capabilities | undefined {
-  if (isAttributesReply(reply)) return { sixel: reply.slice(3, -1).split(";").includes("4", 1) };
+  if (isAttributesReply(reply)) {
+    const [model, ...features] = reply.slice(3, -1).split(";").map(Number);
+    return { model, sixel: features.includes(4) };
+  }
+  const version = /^\x1b\[>(\d+)[\d;]*c$/.exec(reply);
+  if (version) return { program: reply === APPLE_VERSION ? "apple" : (PROGRAMS_BY_TYPE[version[1]] ?? "other") };
   if (reply.startsWith("\x1b_Gi=31;OK")) return { kitty: true };
   if (/^\x1bP[01]\$r.*48[:;]2[:;]+(\d+[:;])?1[:;]2[:;]3\D|^\x1bP1\+r(524742|5463)/.test(reply))
     return { truecolor: true };
   // tmux answers neither question, but takes 24-bit colour and reduces it itself for an outer terminal that lacks it.
-  if (reply.startsWith("\x1bP>|tmux")) return { truecolor: true };
+  if (reply.startsWith("\x1bP>|tmux")) return { program: "tmux", truecolor: true };
 
   const color = /^\x1b\]11;rgba?:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})/i.exec(reply);
   if (color) {

@@ -9,6 +9,12 @@ export const PALETTE = 1 << 24;
 /** One of the terminal's 256 colours. The first 16 follow the user's theme. */
 export const paletteColor = (index: number): CellColor => PALETTE | index;
 
+/**
+ * The upper 8 of the first 16. The Linux console, like others with 16 colours, shows them only as foregrounds, and
+ * does so by turning bold on. As backgrounds it shows the lower 8 in their place.
+ */
+export const isBright = (color: CellColor): boolean => color >> 3 === (PALETTE | 8) >> 3;
+
 // A glyph:  bit 23      22     21     20 to 0
 //           TWO_TONE  INVERSE  BOLD  code point
 export const CODE_POINT = (1 << 21) - 1;

@@ -1,3 +1,4 @@
+import { choiceFrom, wholeNumberFrom } from "../arguments/check.js";
 import type { ColorDepth } from "./color-depth.js";
 
 export const GLYPH_SETS = ["half", "ascii", "braille", "quadrant", "sextant", "kitty", "sixel"] as const;
@@ -40,6 +41,8 @@ export function pixelsPerCell(glyphs: GlyphSet, cell: CellSize = USUAL_CELL): Ce
 }
 
 export function pictureSize(glyphs: GlyphSet, columns: number, rows: number, cell: CellSize = USUAL_CELL): PictureSize {
-  const { width, height } = pixelsPerCell(glyphs, cell);
+  const { width, height } = pixelsPerCell(choiceFrom(glyphs, "glyphs", GLYPH_SETS), cell);
+  wholeNumberFrom(columns, "columns");
+  wholeNumberFrom(rows, "rows");
   return { width: columns * width, height: rows * height, pixelAspect: (cell.width * height) / (cell.height * width) };
 }

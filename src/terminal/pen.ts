@@ -8,6 +8,7 @@ import {
   DEFAULT_COLOR,
   EMPTY,
   INVERSE,
+  isBright,
   PALETTE,
   SPACE,
   TWO_TONE,
@@ -19,6 +20,7 @@ import { blueOf, difference, greenOf, mix, redOf } from "./rgb.js";
 export const MAX_CELL_BYTES = 80;
 
 const SEMICOLON = 0x3b;
+const FULL_BLOCK = 0x2588;
 
 /** Only sRGB colours can be near each other without being the same. */
 export function isClose(a: CellColor, b: CellColor, tolerance: number): boolean {
@@ -73,8 +75,8 @@ export class Pen {
     // A tie goes to the swap, which makes ▀ into ▄: in many fonts ▀ stops short of the top, and leaves a hairline.
     const prefersSwap =
       (inkIsBehind ? 1 : 0) + (restIsInFront ? 1 : 0) >= (inkIsInFront ? 1 : 0) + (restIsBehind ? 1 : 0);
-    // The terminal's background can only be had as a background.
-    if (ink === DEFAULT_COLOR || (prefersSwap && rest !== DEFAULT_COLOR)) {
+    // The terminal's background can only be had as a background, and a bright colour only as a foreground.
+    if (ink === DEFAULT_COLOR || isBright(rest) || (prefersSwap && rest !== DEFAULT_COLOR && !isBright(ink))) {
       this.#style(0, restIsInFront ? this.#foreground : rest, inkIsBehind ? this.#background : ink);
       this.out.utf8(complementOf(glyph & CODE_POINT));
       cells.set(index, glyph, this.#background, this.#foreground);
@@ -86,8 +88,14 @@ export class Pen {
   }
 
   #drawSolid(cells: CellGrid, index: number, color: CellColor): void {
-    this.#style(0, this.#foreground, color);
-    this.out.byte(SPACE);
+    if (isBright(color)) {
+      // Its darker twin goes behind, for fonts in which the block leaves a gap.
+      this.#style(0, color, color - 8);
+      this.out.utf8(FULL_BLOCK);
+    } else {
+      this.#style(0, this.#foreground, color);
+      this.out.byte(SPACE);
+    }
     cells.foregrounds[index] = color;
     cells.backgrounds[index] = color;
   }
@@ -97,7 +105,10 @@ export class Pen {
     const { out } = this;
     out.byte(0x1b);
     out.byte(0x5b);
-    if (attributes !== this.#attributes || (foreground === DEFAULT_COLOR && background === DEFAULT_COLOR)) {
+    // The bold with which the Linux console shows a bright colour stays on for the next colour.
+    const endsBright = isBright(this.#foreground) && !isBright(foreground);
+    const isPlain = foreground === DEFAULT_COLOR && background === DEFAULT_COLOR;
+    if (attributes !== this.#attributes || isPlain || endsBright) {
       out.ascii("0;");
       if (attributes & BOLD) out.ascii("1;");
       if (attributes & INVERSE) out.ascii("7;");

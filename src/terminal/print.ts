@@ -1,27 +1,22 @@
+import { checkSettings } from "../arguments/check.js";
 import type { Framebuffer } from "../image/framebuffer.js";
 import { ByteWriter } from "./byte-writer.js";
 import { CellGrid, EMPTY } from "./cells.js";
-import type { ColorDepth } from "./color-depth.js";
-import { defaultGlyphs, type GlyphSet, pixelsPerCell, USUAL_CELL } from "./glyph-sets.js";
+import { pixelsPerCell, USUAL_CELL } from "./glyph-sets.js";
 import { pictureToCells } from "./glyphs/index.js";
 import { MAX_CELL_BYTES, Pen } from "./pen.js";
 import { kittyImage } from "./pixels/kitty.js";
 import { opaquePixel, overBackground } from "./pixels/layers.js";
 import { writeSixel } from "./pixels/sixel.js";
 import { indexColors } from "./pixels/sixel-palette.js";
+import { styleFrom, type TextStyleOptions } from "./style-from.js";
 
-export interface PrintOptions {
-  /** `half` by default, or `ascii` with no colour. */
-  readonly glyphs?: GlyphSet;
-  /** `truecolor` by default. With `none`, text glyphs come with no escape sequence at all. */
-  readonly depth?: ColorDepth;
-  /** The terminal's background as 0xrrggbb, which edges blend into. Without it they are cut hard. */
-  readonly background?: number;
-}
+export type PrintOptions = TextStyleOptions;
 
 /** A picture of `pictureSize` as lines to print at the cursor, each ended by a newline and in the default style. */
 export function printPicture(picture: Framebuffer, options: PrintOptions = {}): string {
-  const { depth = "truecolor", glyphs = defaultGlyphs(depth), background } = options;
+  checkSettings(options, "printPicture", ["glyphs", "depth", "background"]);
+  const { depth, glyphs, background } = styleFrom(options);
   const out = new ByteWriter();
   if (glyphs === "kitty") {
     // Naming only the rows lets the terminal keep the picture's shape, whatever its cells measure.

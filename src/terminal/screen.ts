@@ -1,3 +1,4 @@
+import { wholeNumberFrom } from "../arguments/check.js";
 import type { Framebuffer } from "../image/framebuffer.js";
 import { CellGrid, EMPTY } from "./cells.js";
 import type { ColorDepth } from "./color-depth.js";
@@ -6,18 +7,17 @@ import { type CellSize, type GlyphSet, isPixelProtocol, USUAL_CELL } from "./gly
 import { pictureToCells } from "./glyphs/index.js";
 import { nearestColor } from "./palette.js";
 import { KittyLayer, type PixelLayer, SixelLayer } from "./pixels/layers.js";
+import { styleFrom, type TextStyleOptions } from "./style-from.js";
 
-export interface ScreenFrame {
+export interface ScreenFrame extends TextStyleOptions {
   readonly columns: number;
   readonly rows: number;
-  readonly glyphs: GlyphSet;
-  readonly depth: ColorDepth;
   /** Of `pictureSize`, for all the columns and for any number of rows from the top. */
   readonly picture?: Framebuffer;
   /** Text over the picture, in a grid of the screen's size. */
   readonly overlay?: CellGrid;
-  /** The terminal's background as 0xrrggbb, where it is known. */
-  readonly background?: number;
+  /** Whether the terminal's 16 colours are the Linux console's, rather than xterm's. */
+  readonly hasVgaColors?: boolean;
   readonly cell?: CellSize;
   /** How many colours a sixel image may have, where the terminal has said. */
   readonly sixelColors?: number;
@@ -38,12 +38,15 @@ export class Screen {
 
   /** The bytes that turn the last frame into this one, followed by `suffix`; none if nothing changes. */
   update(frame: ScreenFrame, suffix = ""): Uint8Array {
-    const { glyphs, depth, picture, overlay, background, cell = USUAL_CELL, sixelColors, tolerance = 0 } = frame;
+    const { glyphs, depth, background } = styleFrom(frame);
+    const { picture, overlay, cell = USUAL_CELL, sixelColors, tolerance = 0 } = frame;
     const { out } = this.#encoder;
+    const [columns, rows] = [wholeNumberFrom(frame.columns, "columns"), wholeNumberFrom(frame.rows, "rows")];
     out.append(BEGIN_UPDATE);
-    this.#lay(frame);
+    this.#clearIfChanged({ columns, rows, picture }, glyphs, background);
     const cells = this.#cells;
-    if (picture && !isPixelProtocol(glyphs)) pictureToCells(picture, cells, { glyphs, depth, background });
+    if (picture && !isPixelProtocol(glyphs))
+      pictureToCells(picture, cells, { glyphs, depth, background, hasVgaColors: frame.hasVgaColors });
     else cells.clear();
     if (overlay) cover(cells, overlay, depth);
     if (picture && this.#layer) {
@@ -69,7 +72,7 @@ export class Screen {
     return this.#layer?.removal ?? "";
   }
 
-  #lay({ columns, rows, glyphs, picture, background }: ScreenFrame): void {
+  #clearIfChanged({ columns, rows, picture }: ScreenFrame, glyphs: GlyphSet, background: number | undefined): void {
     const protocol = picture && isPixelProtocol(glyphs) ? glyphs : undefined;
     const layout = `${columns}x${rows} ${protocol && [protocol, picture?.width, picture?.height, background]}`;
     if (layout === this.#layout) return;

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { Framebuffer } from "../image/framebuffer.js";
-import { ASK_SIZES, capabilityQueries, isAttributesReply } from "./capabilities.js";
+import { ASK_SIZES, isAttributesReply, PLAIN_QUERIES, STRING_QUERIES } from "./capabilities.js";
 import type { CellGrid } from "./cells.js";
 import type { ColorDepth } from "./color-depth.js";
 import { type GlyphSet, type PictureSize, pictureSize } from "./glyph-sets.js";
@@ -36,7 +36,8 @@ interface TerminalEvents {
 
 // The alternate screen, no cursor, no wrapping at the right edge, clicks and drags as SGR reports, and marked pastes.
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?2004h";
-export const LEAVE = "\x1b[?2004l\x1b[?1002l\x1b[?1006l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h";
+// The picture is erased first, for terminals with no alternate screen, such as GNU screen by default.
+export const LEAVE = "\x1b[?2004l\x1b[?1002l\x1b[?1006l\x1b[?7h\x1b[0m\x1b[H\x1b[J\x1b[?1049l\x1b[?25h";
 
 // In milliseconds.
 const DETECTION_WAIT = 2000;
@@ -48,7 +49,6 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   detected = false;
 
   readonly #traits: Traits;
-  readonly #queries: string;
   readonly #screen = new Screen();
   readonly #link: Link;
   readonly #input = new InputSplitter({
@@ -62,7 +62,6 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   constructor(options: TerminalOptions) {
     super();
     this.#traits = new Traits(options);
-    this.#queries = capabilityQueries(options.environment.TERM);
     this.#link = new Link(options.write, () => this.emit("ready"));
   }
 
@@ -88,6 +87,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#traits.glyphSets;
   }
 
+  /** Also true of a set that the terminal claims, though that cannot be checked: for one that the user asks for. */
+  mayShow(glyphs: GlyphSet): boolean {
+    return this.#traits.mayShow(glyphs);
+  }
+
   /** The framebuffer that fills the top rows of the window. */
   pictureSize(glyphs: GlyphSet, rows: number = this.rows): PictureSize {
     return pictureSize(glyphs, this.columns, rows, this.#traits.cell);
@@ -103,7 +107,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
       this.emit("change");
     };
     this.#detectionTimer = setTimeout(detect, DETECTION_WAIT).unref();
-    this.#link.ask(this.#queries, detect);
+    this.#link.ask(PLAIN_QUERIES, () => this.#askFurther(detect));
     this.#screen.invalidate();
     this.emit("change");
   }
@@ -161,12 +165,23 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** Sends what has changed, in one write, and returns how many bytes that took. */
   present({ glyphs, picture, overlay, moving }: Frame): number {
     if (!this.#link.isOpen) return 0;
-    const { columns, rows, depth, background, cell, sixelColors } = this.#traits;
+    const { columns, rows, depth, hasVgaColors, background, cell, sixelColors } = this.#traits;
     const tolerance = moving ? this.#link.pacer.tolerance : 0;
-    const traits = { columns, rows, depth, background, cell, sixelColors };
+    const traits = { columns, rows, depth, hasVgaColors, background, cell, sixelColors };
     const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance }, ASK_STATUS);
     if (bytes.length > 0) this.#link.sendFrame(bytes);
     return bytes.length;
+  }
+
+  /** The second round of questions, which depends on what kind of terminal the first has found. */
+  #askFurther(answered: () => void): void {
+    if (!this.#link.isOpen) return;
+    if (!this.#traits.takesStringQueries) return void this.#traits.checkTmux().then(answered);
+    this.#link.ask(STRING_QUERIES, () => {
+      // Some unknown terminal may have printed them after all.
+      this.#screen.invalidate();
+      answered();
+    });
   }
 
   #onReply(reply: string): void {

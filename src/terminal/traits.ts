@@ -1,4 +1,4 @@
-import { type Capabilities, cellSizeOf, readCapabilities } from "./capabilities.js";
+import { type Capabilities, cellSizeOf, readCapabilities, takesStringQueries } from "./capabilities.js";
 import { type ColorDepth, colorDepthOf, type Environment } from "./color-depth.js";
 import { type CellSize, GLYPH_SETS, type GlyphSet, isPixelProtocol, USUAL_CELL } from "./glyph-sets.js";
 
@@ -10,6 +10,8 @@ export interface TraitsOptions {
   readonly depth?: ColorDepth;
   /** The most pixels that kitty or sixel may be asked to show. */
   readonly maxPixels?: number;
+  /** Whether the terminal outside tmux shows sixels; undefined if that cannot be found out. */
+  readonly askTmux?: () => Promise<boolean | undefined>;
 }
 
 /** What a terminal can show: first by its environment, and then by its replies as they come. */
@@ -18,6 +20,7 @@ export class Traits {
   rows: number;
   readonly #options: TraitsOptions;
   #said: Capabilities = {};
+  #tmuxShowsSixel: boolean | undefined;
 
   constructor(options: TraitsOptions) {
     this.#options = options;
@@ -27,6 +30,10 @@ export class Traits {
 
   get depth(): ColorDepth {
     return this.#options.depth ?? colorDepthOf(this.#options.environment, this.#said.truecolor);
+  }
+
+  get hasVgaColors(): boolean {
+    return /^(screen\.)?linux/.test(this.#options.environment.TERM ?? "");
   }
 
   get background(): number | undefined {
@@ -41,12 +48,28 @@ export class Traits {
     return this.#reportedCell ?? USUAL_CELL;
   }
 
+  get takesStringQueries(): boolean {
+    return takesStringQueries(this.#options.environment, this.#said);
+  }
+
+  /** Those that are sure to show. */
   get glyphSets(): GlyphSet[] {
+    const isInDoubt = this.#said.program === "tmux" && this.#tmuxShowsSixel === undefined;
+    return GLYPH_SETS.filter((glyphs) => this.mayShow(glyphs) && !(glyphs === "sixel" && isInDoubt));
+  }
+
+  mayShow(glyphs: GlyphSet): boolean {
+    if (!isPixelProtocol(glyphs)) return true;
     const { columns, rows, cell } = this;
     const fits = columns * cell.width * rows * cell.height <= (this.#options.maxPixels ?? Number.POSITIVE_INFINITY);
     // Sixels cannot be lined up with text without the size of a cell.
-    const has = { kitty: this.#said.kitty, sixel: this.#said.sixel && this.#reportedCell };
-    return GLYPH_SETS.filter((glyphs) => !isPixelProtocol(glyphs) || (fits && has[glyphs]));
+    const sixel = this.#said.sixel && this.#reportedCell && this.#tmuxShowsSixel !== false;
+    return fits && Boolean(glyphs === "kitty" ? this.#said.kitty : sixel);
+  }
+
+  /** tmux claims sixels if it was built with them, and draws plus signs instead where the outer terminal has none. */
+  async checkTmux(): Promise<void> {
+    if (this.#said.program === "tmux" && this.#said.sixel) this.#tmuxShowsSixel = await this.#options.askTmux?.();
   }
 
   /** Returns whether the reply told anything new. */

@@ -122,6 +122,13 @@ describe("a colour", () => {
     expect(rastty.blendColors("#f00", 0x0000ff, 0.25)).toEqual([0.25, 0, 0.75]);
   });
 
+  it("can be in any form for the terminal's background, as a depth can be a number", () => {
+    const cubes = drawOnce(sceneOf(new SceneObject(cube())), new Camera(), [32, 32], { aa: 4 });
+    const print = (background, depth) => rastty.printPicture(cubes, { background, depth });
+    expect(print(0xff8800, "256")).not.toBe(print(0, "256"));
+    for (const color of forms) expect(print(color, 256)).toBe(print(0xff8800, "256"));
+  });
+
   it("stays linear where it may be brighter than white", () => {
     expect(new Light({ color: [2, 2, 1] }).color).toEqual([2, 2, 1]);
     expect(createMaterial({ emissive: [100, 50, 0] }).emissive).toEqual([100, 50, 0]);
@@ -154,7 +161,7 @@ it("keeps a material, and a list of them, that needs no change", () => {
   expect(Object.assign(new SceneObject(cube()), { materials: materials[1] }).materials[0]).toBe(materials[1]);
 });
 
-it.each([
+const MISTAKES = [
   [() => new Mesh([0, 0, 0]), "the settings of a mesh must be an object such as { positions: ... }"],
   [() => new Mesh({ positions: [] }, createMaterial()), "a Mesh's second argument must be left out"],
   [() => new SceneObject(cube), "mesh must be a Mesh, not a function (call it)"],
@@ -190,8 +197,15 @@ it.each([
   [() => Object.assign(new Scene(), { up: [0, 0, 1] }), 'up must be one of "x", "y", "z", not [0, 0, 1]'],
   [() => Object.assign(new Scene(), { ambient: [1, 1, 1] }), "ambient must be a number, 0 or more"],
   [() => new Scene().pose(1, "Walk"), 'animation must be a whole number, 0 or more, not "Walk"'],
+  [() => rastty.pictureSize("blocks", 80, 24), 'glyphs must be one of "half"'],
+  [() => rastty.pictureSize("half", undefined, 24), "columns must be a whole number, 0 or more, not undefined"],
+  [() => rastty.printPicture(picture(), { color: "256" }), 'printPicture has no setting "color"'],
+  [() => rastty.printPicture(picture(), { depth: 24 }), 'depth must be one of "truecolor"'],
+  [() => new rastty.Screen().update({ picture: picture() }), "columns must be a whole number"],
   [() => rastty.sphere(0.5), "segments must be a whole number, 3 or more, not 0.5"],
   [() => rastty.topologyIndices("fan", 4), 'topology must be one of "triangles", "strip", "loop"'],
-])("names the argument in %s", (call, message) => {
+];
+
+it.each(MISTAKES.map(([call, message]) => [message, call]))("says: %s", (message, call) => {
   expect(call).toThrow(message);
 });

@@ -132,6 +132,45 @@ describe("detection", () => {
     terminal.feed(Buffer.from("\x1bP1+r524742=38\x1b\\"));
     expect(terminal.depth).toBe(depth);
   });
+
+  const XTERM = { TERM: "xterm-256color" };
+
+  it.for([
+    ["xterm", true, XTERM, "\x1b[>41;379;0c\x1b[?64;1;2c"],
+    ["iTerm2", true, XTERM, "\x1b[>0;95;0c\x1b[?1;2c"],
+    ["Alacritty", true, XTERM, "\x1b[>0;2400;1c\x1b[?6c"],
+    ["Apple's Terminal", false, { ...XTERM, TERM_PROGRAM: "Apple_Terminal" }, "\x1b[?1;2c"],
+    ["Apple's Terminal over SSH", false, XTERM, "\x1b[>1;95;0c\x1b[?1;2c"],
+    ["GNU screen under another name", false, XTERM, "\x1b[>83;40900;0c\x1b[?1;2c"],
+    ["the Linux console under another name", false, XTERM, "\x1b[?6c"],
+    ["a terminal that never answers", false, XTERM, ""],
+  ])("asks %s with control strings: %s", ([_, isAsked, environment, replies]) => {
+    const { terminal, state } = connect(silent, { environment });
+    terminal.feed(Buffer.from(replies));
+    expect(["\x1bP", "\x1b_"].map((opening) => state.written.includes(opening))).toEqual([isAsked, isAsked]);
+  });
+
+  it("draws afresh over whatever an unknown terminal made of those strings", () => {
+    const { terminal } = connect(silent);
+    const present = () => terminal.present({ glyphs: "half", picture: PICTURES[0], moving: false });
+    const whole = present();
+    terminal.feed(Buffer.from("\x1b[?62c"));
+    expect(present()).toBe(0);
+    terminal.feed(Buffer.from("\x1b[?62c"));
+    expect(present()).toBe(whole);
+  });
+
+  it.for([
+    [true, { offered: true, allowed: true }],
+    [false, { offered: false, allowed: false }],
+    [undefined, { offered: false, allowed: true }],
+  ])("takes tmux's claim to sixel by what is known of the outer terminal: %s", async ([outer, expected]) => {
+    const { terminal } = connect(silent, { askTmux: async () => outer });
+    terminal.feed(Buffer.from("\x1b[6;32;16t\x1b[>84;0;0c\x1bP>|tmux 3.5a\x1b\\\x1b[?1;2;4c"));
+    await vi.advanceTimersByTimeAsync(1);
+    expect(terminal.detected).toBe(true);
+    expect({ offered: terminal.glyphSets.includes("sixel"), allowed: terminal.mayShow("sixel") }).toEqual(expected);
+  });
 });
 
 it("takes no pasted text for keys, however slowly it comes, but goes on reading replies", () => {

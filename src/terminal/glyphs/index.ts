@@ -17,11 +17,13 @@ export interface CellStyle {
   readonly depth: ColorDepth;
   /** The terminal's background as 0xrrggbb, which edges blend into. Without it they are cut hard. */
   readonly background?: number;
+  /** Whether the terminal's 16 colours are the Linux console's, rather than xterm's. */
+  readonly hasVgaColors?: boolean;
 }
 
 /** Fills the grid from the top with a picture of `pictureSize`, and empties any rows below it. */
 export function pictureToCells(picture: Framebuffer, cells: CellGrid, style: CellStyle): void {
-  const { glyphs, depth, background = DEFAULT_COLOR } = style;
+  const { glyphs, depth, background = DEFAULT_COLOR, hasVgaColors } = style;
   const { width, height } = pixelsPerCell(glyphs);
   const rows = picture.height / height;
   if (picture.width !== cells.columns * width || !Number.isInteger(rows) || rows > cells.rows) {
@@ -35,5 +37,6 @@ export function pictureToCells(picture: Framebuffer, cells: CellGrid, style: Cel
   else if (glyphs === "half") halfCells(picture, cells, background);
   else twoToneCells(picture, cells, background, CHARACTERS[glyphs]);
   cells.clear(rows);
-  if (depth === "256" || depth === "16") ditherCells(cells, depth, paper.looks);
+  if (depth === "256") ditherCells(cells, depth, paper.looks);
+  if (depth === "16") ditherCells(cells, hasVgaColors ? "vga" : depth, paper.looks);
 }

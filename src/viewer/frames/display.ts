@@ -28,7 +28,7 @@ export class Display {
 
   /** The set that was asked for, if the terminal has not said that it has it. */
   get lacking(): GlyphSet | undefined {
-    return this.#wanted && !this.#terminal.glyphSets.includes(this.#wanted) ? this.#wanted : undefined;
+    return this.#wanted && !this.#terminal.mayShow(this.#wanted) ? this.#wanted : undefined;
   }
 
   get glyphs(): GlyphSet {

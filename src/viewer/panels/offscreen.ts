@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import { PassThrough } from "node:stream";
-import blessed from "blessed";
 import { CellGrid, DEFAULT_COLOR, paletteColor } from "../../terminal/cells.js";
 import { cellCharacters, characterWidth } from "../../terminal/text.js";
+import { blessed, withProto } from "./blessed.js";
 import { type Line, muted, type Span, strong, TONES } from "./spans.js";
 
 export interface PanelSpec {
@@ -36,13 +36,15 @@ export class Offscreen {
   #users = 0;
   readonly #input = new PassThrough();
   readonly #output = Object.assign(new PassThrough().resume(), { columns: 1, rows: 1, isTTY: true });
-  readonly #screen = blessed.screen({
-    input: this.#input,
-    output: this.#output,
-    // The real terminal's name is of no use here, and blessed fails on some.
-    terminal: createRequire(import.meta.url).resolve("blessed/usr/xterm-256color"),
-    forceUnicode: true,
-  });
+  readonly #screen = withProto(() =>
+    blessed.screen({
+      input: this.#input,
+      output: this.#output,
+      // The real terminal's name is of no use here, and blessed fails on some.
+      terminal: createRequire(import.meta.url).resolve("blessed/usr/xterm-256color"),
+      forceUnicode: true,
+    }),
+  );
 
   static acquire(): Offscreen {
     Offscreen.#shared ??= new Offscreen();
