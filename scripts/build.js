@@ -1,6 +1,6 @@
 // Builds dist/. Name steps to run only those: node scripts/build.js kernel code
 import { execSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
 /** A source whose name ends in -worker.ts is the start of a thread. */
@@ -15,8 +15,22 @@ const ENTRY_POINTS = {
 };
 
 // What start-up needs is built into dist/. The package carries those dependencies whole as well, with their licences.
+// A dev dependency that the source imports is built in too, and only its licence goes with it: that is for packages
+// that are many times the size of the code that we use.
 const { dependencies, bundleDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const EXTERNAL = Object.keys(dependencies).filter((name) => !bundleDependencies.includes(name));
+
+/** The licence of each package that some of these files are from. */
+function licensesOf(files) {
+  const folders = new Set(files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const notices = [...folders].map((folder) => {
+    const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const license = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+    if (!license) throw new Error(`${name} is built into dist/, but has no licence file`);
+    return `==== ${name} ${version} ====\n\n${readFileSync(join(folder, license), "utf8").trim()}\n`;
+  });
+  return `The files in this folder hold code from these packages.\n\n${notices.sort().join("\n")}`;
+}
 
 const steps = {
   async kernel() {
@@ -27,7 +41,7 @@ const steps = {
   async code() {
     const { build } = await import("esbuild");
     rmSync("dist/chunks", { recursive: true, force: true });
-    await build({
+    const { metafile } = await build({
       entryPoints: ENTRY_POINTS,
       outdir: "dist",
       chunkNames: "chunks/[name]-[hash]",
@@ -38,7 +52,9 @@ const steps = {
       platform: "node",
       format: "esm",
       target: "node20",
+      metafile: true,
     });
+    writeFileSync("dist/LICENSES.txt", licensesOf(Object.keys(metafile.inputs)));
   },
   types() {
     execSync("npx tsc --noCheck", { stdio: "inherit" });

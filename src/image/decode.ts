@@ -1,3 +1,5 @@
+import { isOutOfMemory, outOfMemory } from "../threads/address-space.js";
+import { UnsupportedFeature } from "./decoders/faults.js";
 import type { Bitmap } from "./framebuffer.js";
 
 const MAX_TEXTURE_SIDE = 16_384;
@@ -12,6 +14,7 @@ const CODECS: readonly { name: string; signature: RegExp; load(): Promise<ImageC
   { name: "PNG", signature: /^89504e47/, load: () => import("./decoders/png.js") },
   { name: "JPEG", signature: /^ffd8ff/, load: () => import("./decoders/jpeg.js") },
   { name: "WebP", signature: /^52494646.{8}57454250/, load: () => import("./decoders/webp.js") },
+  { name: "TIFF", signature: /^(49492a00|4d4d002a)/, load: () => import("./decoders/tiff.js") },
   { name: "BMP", signature: /^424d/, load: () => import("./decoders/bmp.js") },
   { name: "PPM", signature: /^503[2356]/, load: () => import("./decoders/ppm.js") },
   // TGA has no signature, but its second and third bytes, the kinds of palette and of image, take few values.
@@ -22,6 +25,9 @@ const CODECS: readonly { name: string; signature: RegExp; load(): Promise<ImageC
 export interface OpenedImage {
   readonly width: number;
   readonly height: number;
+  /** What it was opened from. */
+  readonly bytes: Uint8Array;
+  readonly name: string | undefined;
   decode(): Promise<Bitmap>;
 }
 
@@ -41,7 +47,10 @@ export async function openImage(data: Uint8Array, name?: string): Promise<Opened
     try {
       return await step();
     } catch (error) {
-      const cause = error instanceof RangeError ? "it is cut short" : (error as Error).message;
+      if (isOutOfMemory(error)) throw fault(outOfMemory(`no room to decode the ${format.name} picture`));
+      if (error instanceof UnsupportedFeature)
+        throw fault(`rastty does not read ${format.name} pictures with ${error.message}`);
+      const cause = error instanceof RangeError ? "it is cut short" : ((error as Error).message ?? String(error));
       throw fault(`damaged ${format.name} picture: ${cause}`);
     }
   };
@@ -50,5 +59,5 @@ export async function openImage(data: Uint8Array, name?: string): Promise<Opened
   if (Math.max(width, height) > MAX_TEXTURE_SIDE) {
     throw fault(`${width}x${height} pixels is over the limit of ${MAX_TEXTURE_SIDE} a side`);
   }
-  return { width, height, decode: async () => attempt(() => codec.decode(bytes)) };
+  return { width, height, bytes, name, decode: async () => attempt(() => codec.decode(bytes)) };
 }

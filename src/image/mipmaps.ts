@@ -34,8 +34,14 @@ export function mipmapsOf(image: Bitmap, averaging: Averaging | Uint8Array = "co
 
 export const halfOf = (side: number): number => Math.max(1, side >> 1);
 
-/** The next mipmap level. */
-export function halve(from: Bitmap, averaging: Averaging, alphas: Uint8Array = SAME): Bitmap {
+/** The finest mipmap level that has no more than so many pixels. */
+export function shrinkTo(image: Bitmap, mostPixels: number, averaging: Averaging): Bitmap {
+  let level = image;
+  while (level.width * level.height > mostPixels) level = halve(level, averaging);
+  return level;
+}
+
+function halve(from: Bitmap, averaging: Averaging, alphas: Uint8Array = SAME): Bitmap {
   stepsToByte ??= new Uint8Array(STEPS + 1).map((_, step) => linearToByte(step / STEPS));
   const [width, height] = [halfOf(from.width), halfOf(from.height)];
   const to = { width, height, data: new Uint8Array(4 * width * height) };

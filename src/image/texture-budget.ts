@@ -1,9 +1,16 @@
+import { once } from "node:events";
+import { MessageChannel } from "node:worker_threads";
+import { startWorker } from "../threads/start-worker.js";
 import type { OpenedImage } from "./decode.js";
+import type { DecodeJob } from "./decode-worker.js";
 import type { Bitmap } from "./framebuffer.js";
-import { type Averaging, halfOf, halve } from "./mipmaps.js";
+import { type Averaging, halfOf, shrinkTo } from "./mipmaps.js";
 
 /** 384 MB: six pictures of 4096 by 4096, which is a full set of maps, or 96 of 1024 by 1024. */
 const MOST_PIXELS = 6 * 4096 ** 2;
+
+/** A picture with more pixels than this takes its codec enough time and memory to be worth a thread. */
+const LARGE = 2048 ** 2;
 
 interface Size {
   readonly width: number;
@@ -29,7 +36,7 @@ export class TextureBudget {
   decode(image: OpenedImage, averaging: Averaging): Promise<Bitmap> {
     const decoding = this.#queue.then(async () => {
       this.#makeRoom(image);
-      const bitmap = this.#shrink(await image.decode(), averaging);
+      const bitmap = await decodeShrunk(image, this.#cap, averaging);
       this.#decoded.push({ bitmap, averaging });
       return bitmap;
     });
@@ -43,7 +50,7 @@ export class TextureBudget {
     while (this.#total > this.mostPixels && this.#cap > 1) {
       this.#cap /= 2;
       this.#total = this.#sizes.reduce((sum, size) => sum + this.#pixelsKept(size), 0);
-      for (const { bitmap, averaging } of this.#decoded) this.#shrink(bitmap, averaging);
+      for (const { bitmap, averaging } of this.#decoded) shrinkInPlace(bitmap, this.#cap, averaging);
     }
   }
 
@@ -51,9 +58,35 @@ export class TextureBudget {
     while (width * height > this.#cap) [width, height] = [halfOf(width), halfOf(height)];
     return width * height;
   }
+}
 
-  #shrink(bitmap: Bitmap, averaging: Averaging): Bitmap {
-    while (bitmap.width * bitmap.height > this.#cap) Object.assign(bitmap, halve(bitmap, averaging));
-    return bitmap;
+async function decodeShrunk(image: OpenedImage, mostPixels: number, averaging: Averaging): Promise<Bitmap> {
+  const worker = image.width * image.height > LARGE && startDecoding({ ...image, mostPixels, averaging });
+  if (!worker) return shrinkTo(await image.decode(), mostPixels, averaging);
+  try {
+    return (await once(worker, "message"))[0];
+  } finally {
+    await worker.terminate();
   }
+}
+
+function startDecoding({ bytes, name, mostPixels, averaging }: DecodeJob) {
+  // A copy, since the bytes may be a small part of a large file, all of which would be sent.
+  const own = new Uint8Array(bytes);
+  const workerData: DecodeJob = { bytes: own, name, mostPixels, averaging };
+  return startWorker("decode-worker", { workerData, transferList: [own.buffer] });
+}
+
+function shrinkInPlace(bitmap: Bitmap, mostPixels: number, averaging: Averaging): void {
+  const { data, width, height } = bitmap;
+  if (width * height <= mostPixels) return;
+  Object.assign(bitmap, shrinkTo(bitmap, mostPixels, averaging));
+  if (width * height > LARGE) release(data.buffer as ArrayBuffer);
+}
+
+/** Frees an array at once, by sending it nowhere. This thread makes no garbage while it waits, so none is collected. */
+function release(buffer: ArrayBuffer): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.postMessage(null, [buffer]);
+  port2.close();
 }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { openImage } from "../../src/image/decode.js";
 import { mipmapsOf } from "../../src/image/mipmaps.js";
 import { TextureBudget } from "../../src/image/texture-budget.js";
 
@@ -52,4 +53,15 @@ it("decodes one picture at a time, and goes on after one that fails", async () =
   const results = await Promise.allSettled(images.map((image) => budget.decode(image, "color")));
   expect(results.map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
   expect(events).toEqual(["a starts", "a ends", "b starts", "b ends"]);
+});
+
+it("decodes and shrinks large pictures on a thread, and reports their faults", async () => {
+  const pgm = Buffer.concat([Buffer.from("P5 2100 2100 255 "), Buffer.alloc(2100 ** 2, 77)]);
+  const budget = new TextureBudget(5_000_000);
+  const decode = async (bytes) => budget.decode(await openImage(bytes, "a.pgm"), "color");
+  const first = await decode(pgm);
+  expect(first.width).toBe(2100);
+  const second = await decode(pgm);
+  for (const { width, data } of [first, second]) expect([width, ...data.subarray(-4)]).toEqual([1050, 77, 77, 77, 255]);
+  await expect(decode(pgm.subarray(0, 99))).rejects.toThrow("a.pgm: damaged PPM picture: it is cut short");
 });

@@ -9,7 +9,7 @@ const MAY_IMPORT = {
   arguments: [],
   math: [],
   list: [],
-  image: [],
+  image: ["threads"],
   mesh: ["math", "image"],
   scene: ["mesh", "list", "math", "image"],
   formats: ["threads", "scene", "mesh", "image", "math"],
@@ -64,8 +64,11 @@ it("leaves files, sockets and the process to hosts and cli", () => {
   expect(inner.filter(({ code }) => /\b(process|console)\.\w/.test(code)).map(({ name }) => name)).toEqual([]);
 });
 
-it("imports only packages that are installed with it, and uses all of those", () => {
-  const { dependencies } = JSON.parse(readProjectFile("package.json"));
+/** Dev dependencies whose code is built into dist/, since to install them would take many times the room. */
+const BUILT_IN = { "@lunapaint/tga-codec": true, zod: true };
+
+it("imports only packages that are installed with it or built in, and uses all of those", () => {
+  const dependencies = { ...JSON.parse(readProjectFile("package.json")).dependencies, ...BUILT_IN };
   const packageOf = (target) => /^(@[^/]+\/)?[^/]+/.exec(target)[0];
   const isWrong = (target) => !/^(\.|#|node:)/.test(target) && !(packageOf(target) in dependencies);
   expect(offences(sources, isWrong)).toEqual([]);

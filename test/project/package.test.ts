@@ -1,4 +1,15 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
@@ -42,6 +53,32 @@ it("runs as a command, with the files that its demos and threads need", async ()
     const result = await run(command, ["render", input, "-o", "-", "--color", "none", "--threads", "2"], { cwd: home });
     expect(result).toMatchObject({ status: 0, stderr: "", stdout: expect.stringMatching(/\S/) });
   }
+});
+
+const sizeOnDisk = (file) => {
+  const stats = lstatSync(file);
+  const inside = stats.isDirectory() ? readdirSync(file).filter((name) => name !== "node_modules") : [];
+  return inside.reduce((sum, name) => sum + sizeOnDisk(path.join(file, name)), 4096 * Math.ceil(stats.size / 4096));
+};
+
+it("takes under 60 MB with all that it installs", () => {
+  const { packages } = JSON.parse(readProjectFile("package-lock.json"));
+  const needed = Object.keys(packages).filter((name) => name !== "" && !packages[name].dev);
+  // An optional package may be for another system.
+  const folders = needed.map((name) => path.join(PROJECT, name)).filter(existsSync);
+  expect(folders.length).toBeGreaterThanOrEqual(Object.keys(manifest.dependencies).length);
+  expect([installed, ...folders].reduce((sum, folder) => sum + sizeOnDisk(folder), 0)).toBeLessThan(60e6);
+});
+
+it("carries the code and the licence of the packages that are built in", async () => {
+  const script = `
+    const { decodeImage } = await import("rastty");
+    const { data } = await decodeImage(Uint8Array.of(0, 0, 2, ...Array(9).fill(0), 1, 0, 1, 0, 24, 0, 3, 2, 1));
+    console.log(data.join());`;
+  expect(await node(["--input-type=module", "-e", script])).toMatchObject({ stdout: "1,2,3,255\n" });
+  const licenses = readFileSync(path.join(installed, "dist/LICENSES.txt"), "utf8");
+  for (const name of ["@lunapaint/tga-codec", "zod"])
+    expect(licenses).toMatch(new RegExp(`== ${name} [^=]*====[^=]*Permission is hereby granted`));
 });
 
 it("holds every file that package.json exports", () => {

@@ -1,10 +1,8 @@
-import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import createDecoder from "@jsquash/webp/codec/dec/webp_dec.js";
+import createDecoder, { type WebPModule } from "@jsquash/webp/codec/dec/webp_dec.js";
 import type { Bitmap } from "../framebuffer.js";
+import { emscriptenDecoder } from "./emscripten.js";
 
-/** The library would fetch its code by URL. */
-const code = await readFile(createRequire(import.meta.url).resolve("@jsquash/webp/codec/dec/webp_dec.wasm"));
+const withDecoder = emscriptenDecoder<WebPModule>(createDecoder, "@jsquash/webp/codec/dec/webp_dec.wasm");
 
 const SIDE_BITS = 0x3fff;
 
@@ -19,10 +17,6 @@ export function measure(bytes: Buffer): [number, number] {
 }
 
 export async function decode(bytes: Buffer): Promise<Bitmap> {
-  // A decoder for each picture, because its memory never shrinks.
-  const settings = { wasmBinary: code, noInitialRun: true };
-  const image = (await createDecoder(settings)).decode(new Uint8Array(bytes));
-  if (!image) throw new Error("it cannot be decoded");
-  const { width, height, data } = image;
+  const { width, height, data } = await withDecoder((decoder) => decoder.decode(new Uint8Array(bytes)));
   return { width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
 }

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../../src/formats/limits.js";
 import { drawPattern, PATTERN_NAMES } from "../../../src/formats/scene-file/patterns.js";
 import { sceneJsonSchema } from "../../../src/formats/scene-file/schema.js";
-import { MAX_LIGHTS } from "../../../src/render/options.js";
+import { MAX_LIGHTS } from "../../../src/kernel/constants.js";
 import { readFromMemory, rounded } from "../../support/memory-files.js";
 import { readProjectFile } from "../../support/sources.js";
 
