@@ -20,9 +20,10 @@ export const CLIP_PLANES = 8;
 /** Below this lie the one `Frame` record and a few tables of the kernel's. */
 export const HEAP_START = 1 << 16;
 
-/** Work that threads divide among them. Each call takes one band, or one row of tiles. */
+/** Work that threads divide among them. Each call takes one band, one row of tiles, or one task of building a BVH. */
 export enum Job {
   rasterizeBand,
+  buildBvh,
   traceRow,
   maskRow,
   shadeRow,

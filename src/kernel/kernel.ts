@@ -8,8 +8,8 @@ export interface Kernel {
   runJob(job: Job, index: number): void;
   clearMarkedTiles(): void;
   drawGuide(): void;
-  buildInstanceBvh(items: number, count: number, nodes: number): number;
-  buildMeshBvh(firstNode: number, nodeCount: number, items: number, leaves: number, nodes: number): number;
+  buildInstanceBvh(items: number, count: number, nodes: number): void;
+  joinBvhs(items: number, count: number, nodes: number, tree: number): void;
 }
 
 let compiled: WebAssembly.Module | undefined;

@@ -1,13 +1,13 @@
 // The pipeline, from a resident scene to pixels on the canvas.
 import { Frame, Job } from "../kernel/layout.js";
 import { assignBands } from "./bands.js";
+import { refitBvhs } from "./bvh/build.js";
 import { cull } from "./cull.js";
 import type { Drawing } from "./drawing.js";
 import { writeLights } from "./lighting.js";
 import { MAX_MIRRORS } from "./mirrors.js";
 import { Pass } from "./pass.js";
 import { MOST_NESTED_MIRRORS } from "./plan.js";
-import { buildBvh } from "./rays.js";
 import { drawStrokes } from "./strokes.js";
 import { toRenderPlane, writeStyle } from "./write-style.js";
 
@@ -18,20 +18,19 @@ export function drawFrame(drawing: Drawing): void {
   writeStyle(drawing);
   writeLights(drawing);
   const pass = new Pass(lens, canvas.area, options.section && toRenderPlane(options.section, resident.space));
-  const bvh = plan.castsRays ? buildBvh(drawing) : 0;
-  try {
-    findSurfaces(drawing, pass);
-    if (plan.mirrorPlanes.length > 0) {
-      shadeWithMirrors(drawing, pass);
-      if (plan.hasStrokes) selectClusters(drawing, pass);
-    } else if (plan.shading !== undefined) {
-      heap.setInt(Frame.mirrors, 0);
-      runRows(drawing, Job.shadeRow);
-    }
-    if (plan.hasStrokes) drawStrokes(drawing, pass);
-  } finally {
-    heap.free(bvh);
+  if (plan.castsRays) {
+    refitBvhs(drawing, resident.instances);
+    resident.bvh.attach(kernel, resident.instances);
   }
+  findSurfaces(drawing, pass);
+  if (plan.mirrorPlanes.length > 0) {
+    shadeWithMirrors(drawing, pass);
+    if (plan.hasStrokes) selectClusters(drawing, pass);
+  } else if (plan.shading !== undefined) {
+    heap.setInt(Frame.mirrors, 0);
+    runRows(drawing, Job.shadeRow);
+  }
+  if (plan.hasStrokes) drawStrokes(drawing, pass);
 }
 
 function runRows({ pool, canvas, threads }: Drawing, job: Job): void {

@@ -8,6 +8,7 @@ import type { Camera, Viewport } from "../scene/camera.js";
 import type { SceneObject } from "../scene/object.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
+import { buildBvhs, isWorthThreads, lackingBvh } from "./bvh/build.js";
 import { Canvas } from "./canvas.js";
 import type { Drawing } from "./drawing.js";
 import { drawFrame } from "./frame.js";
@@ -17,7 +18,6 @@ import { MAX_SIDE, MAX_THREADS, type RenderOptions } from "./options.js";
 import { type Picked, pickFrom } from "./pick.js";
 import { type FramePlan, planFrame } from "./plan.js";
 import { WorkerPool } from "./pool.js";
-import { buildMeshBvhs, lackingBvh } from "./rays.js";
 import { ResidentScene } from "./resident/scene.js";
 import { finishSteps, type Steps } from "./steps.js";
 import { styleOf } from "./style.js";
@@ -151,7 +151,7 @@ export class Renderer {
 
   /** Other views may use the scene between steps, so it is ready only when one pass finds nothing left to do. */
   *#ready(scene: Scene, options: RenderOptions, style = styleOf(scene, options)): Steps<Ready> {
-    const { heap, kernel } = this.#engine;
+    const { heap, kernel, pool } = this.#engine;
     const resident = this.#resident(scene);
     for (;;) {
       const uploads = resident.upload(options, style);
@@ -166,7 +166,9 @@ export class Renderer {
         ? lackingBvh(options.detail === "auto" ? resident.withLevels() : resident.instances)
         : [];
       if (unbuilt.length === 0) return { scene, resident, options, plan };
-      yield* buildMeshBvhs(kernel, resident, unbuilt);
+      yield 0;
+      const threads = this.#chooseThreads(options.threads, () => isWorthThreads(unbuilt));
+      yield* buildBvhs({ heap, kernel, pool, threads }, unbuilt);
     }
   }
 

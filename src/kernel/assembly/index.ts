@@ -3,6 +3,8 @@ import { prepareSwizzles } from "./compact";
 import { isEmpty, isMarked, tileArea } from "./frame";
 import { Band, Frame, Job } from "./layout";
 import { rasterizeBand } from "./raster/band";
+import { prepareBoxTests } from "./rays/boxes";
+import { runBvhTask } from "./rays/build/tasks";
 import { traceTile } from "./rays/primary";
 import { resolveTile } from "./resolve";
 import { useScratch } from "./scratch";
@@ -10,7 +12,7 @@ import { maskTile, shadeTile } from "./shade/tile";
 import { strokeBand } from "./strokes/clusters";
 import { shadeDepthEdges } from "./strokes/depth-edges";
 
-export { buildInstanceBvh, buildMeshBvh } from "./rays/build";
+export { buildInstanceBvh, joinBvhs } from "./rays/build/tasks";
 export { clearMarkedTiles } from "./resolve";
 export { drawGuide } from "./strokes/clusters";
 
@@ -18,11 +20,13 @@ export { drawGuide } from "./strokes/clusters";
 export function attach(memory: usize): void {
   useScratch(memory);
   prepareSwizzles();
+  prepareBoxTests();
 }
 
 export function runJob(job: Job, index: i32): void {
   const band = Frame.bands + index * Band.size;
   if (job === Job.rasterizeBand) rasterizeBand(band);
+  else if (job === Job.buildBvh) runBvhTask(index);
   else if (job === Job.strokeBand) strokeBand(band);
   else for (let column = 0; column < load<i32>(Frame.tileColumns); column++) runOnTile(job, column, index);
 }

@@ -64,6 +64,8 @@ export const Frame = record(
     nodes: address,
     /** The BVH over all instances. */
     bvh: address,
+    /** The `BvhTask` records of a step of building. */
+    bvhTasks: address,
     /** Counts frames. */
     stamp: int,
     shading: int,

@@ -40,6 +40,7 @@ export const Instance = record({
   colors: address,
   /** For each vertex, a float from 0 to 1 that takes the place of its height when colouring by a value. */
   values: address,
+  /** Its mesh's `BvhTree`. */
   bvh: address,
   firstNode: int,
   /** Of each primitive: 3, 2 or 1. */

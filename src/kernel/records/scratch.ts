@@ -1,5 +1,5 @@
 import { FILM_TILE_BYTES, TRIANGLE_BITS } from "../constants.js";
-import { Beam } from "./bvh.js";
+import { Beam, BvhScratch } from "./bvh.js";
 import { Hit, Queue } from "./columns.js";
 import { array, floats, ints, record, space } from "./declare.js";
 
@@ -45,9 +45,7 @@ export const Scratch = record(
     setups: array(Setup.type, CLUSTER_TRIANGLES / 4),
     /** A triangle being clipped, before and after one plane. */
     polygons: space(2 * POLYGON_BYTES),
-    bvhStacks: space(4096),
-    bvhBins: space(1024),
-    bvhRanges: space(4096),
+    bvh: BvhScratch.type,
     filmTile: space(FILM_TILE_BYTES),
     beam: Beam.type,
     /** Up to four vectors, stored for a moment so that a lane can be read by a variable index. */

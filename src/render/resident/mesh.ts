@@ -1,5 +1,4 @@
-import type { Kernel } from "../../kernel/kernel.js";
-import { BvhItem, BvhLeaf, BvhNode, VERTEX_BYTES } from "../../kernel/layout.js";
+import { VERTEX_BYTES } from "../../kernel/layout.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
@@ -8,6 +7,7 @@ import type { Attribute, Mesh } from "../../mesh/mesh.js";
 import { type Normals, normalsOf } from "../../mesh/normals.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
 import type { Legend } from "../../scene/color-by.js";
+import type { MeshBvh } from "../bvh/mesh-bvh.js";
 import type { Heap } from "../heap.js";
 import type { Steps } from "../steps.js";
 import { ClusterBounds } from "./cluster-bounds.js";
@@ -33,7 +33,8 @@ export class ResidentMesh {
   mesh: Mesh;
   bounds: ClusterBounds;
   isFreed = false;
-  #bvh = { nodes: 0, leaves: 0 };
+  /** Begun when a ray first needs it. */
+  bvh: MeshBvh | undefined;
   /** For each property that it has been coloured by: the address of its values, and the range that they are scaled to. */
   readonly #values = new Map<string, { address: number; legend: Legend }>();
   /** Kept only for a mesh that deforms or has properties. */
@@ -84,7 +85,6 @@ export class ResidentMesh {
       this.#storeAttribute(colors, 4, this.#corners, this.stored.colors);
     if (mesh.positions === before.positions) return;
     this.bounds = this.#storeVertices(this.#corners, normalsOf(mesh));
-    this.#freeBvh();
   }
 
   /** The address of a property's values, as fractions of the legend's range, once `storeValues` has been through. */
@@ -111,32 +111,12 @@ export class ResidentMesh {
     this.#values.set(label, { address: this.#heap.store(new Uint32Array(values.buffer)), legend });
   }
 
-  get hasBvh(): boolean {
-    return this.#bvh.nodes !== 0;
-  }
-
-  /** The address of its BVH, built on first use from the nodes of any one instance. */
-  bvh(kernel: Kernel, firstNode: number): number {
-    if (this.#bvh.nodes !== 0) return this.#bvh.nodes;
-    const heap = this.#heap;
-    const leafCount = Math.ceil(this.mesh.count / 4);
-    this.#bvh = { leaves: heap.allocate(leafCount * BvhLeaf.size), nodes: heap.allocate(leafCount * BvhNode.size) };
-    const items = heap.allocate(this.mesh.count * BvhItem.size);
-    kernel.buildMeshBvh(firstNode, this.clusterCount, items, this.#bvh.leaves, this.#bvh.nodes);
-    heap.free(items);
-    return this.#bvh.nodes;
-  }
-
   free(): void {
     this.isFreed = true;
-    this.#freeBvh();
+    this.bvh?.free();
+    this.bvh = undefined;
     const { vertices, triangles, uvs, colors } = this.stored;
     this.#heap.free(vertices, triangles, uvs, colors, ...Array.from(this.#values.values(), ({ address }) => address));
-  }
-
-  #freeBvh(): void {
-    this.#heap.free(this.#bvh.nodes, this.#bvh.leaves);
-    this.#bvh = { nodes: 0, leaves: 0 };
   }
 
   #storeVertices(corners: Uint32Array, { values, perCorner }: Normals): ClusterBounds {

@@ -10,6 +10,7 @@ import { AT_ORIGIN, Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
+import { InstanceBvh } from "../bvh/instance-bvh.js";
 import { createFloor, placeFloor } from "../floor.js";
 import type { Heap } from "../heap.js";
 import type { Lens } from "../lens.js";
@@ -36,6 +37,7 @@ export class ResidentScene {
   /** Of those instances: the ones that the last pass may see, and the ones with a mirror on them. */
   lists = new ItemLists<ResidentInstance, (typeof LIST_NAMES)[number]>(LIST_NAMES);
   readonly meshes: ResidentMeshes;
+  readonly bvh: InstanceBvh;
   readonly #scene: Scene;
   readonly #heap: Heap;
   readonly #materials: ResidentMaterials;
@@ -54,6 +56,7 @@ export class ResidentScene {
     this.#heap = heap;
     this.#scene = scene;
     this.meshes = new ResidentMeshes(heap);
+    this.bvh = new InstanceBvh(heap);
     this.#materials = new ResidentMaterials(heap);
     this.#ramp = new ResidentRamp(heap);
   }
@@ -132,7 +135,7 @@ export class ResidentScene {
     const levelsOf = new Map(this.#table?.objects.map(({ whole, levels }) => [whole, levels]));
     this.instances = this.instances.map((instance) => {
       const { appearance } = instance;
-      const usable = levelsOf.get(instance)?.filter(({ mesh }) => mesh.hasBvh || !needsBvh);
+      const usable = levelsOf.get(instance)?.filter(({ mesh }) => mesh.bvh?.isBuilt || !needsBvh);
       // A level has no properties to be coloured by.
       if (!appearance || !usable || appearance.values) return instance;
       const level = usable.findLast(({ mesh }) => detail.passesFor(mesh, instance, lens, aa));
@@ -166,6 +169,7 @@ export class ResidentScene {
     this.meshes.keepOnly(new Set());
     this.#materials.keepOnly(new Set());
     this.#ramp.free();
+    this.bvh.free();
     this.#table?.free();
   }
 

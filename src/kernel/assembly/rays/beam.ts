@@ -1,7 +1,8 @@
 // Tests many rays at once against the instances' boxes. Most rays of a frame pass nowhere near any.
 import { choose, div, greater, lesser, splat, splatAt, sub } from "../lanes";
-import { Beam, BvhNode, Frame, Instance, Scratch } from "../layout";
+import { Beam, BvhNode, Frame, Instance, Link, Scratch } from "../layout";
 import { scratch } from "../scratch";
+import { kindOf, targetOf } from "./links";
 
 export function isBeamClear(
   low: v128,
@@ -47,8 +48,8 @@ function touches(node: usize, beam: usize, from: f32, to: f32, countsScenery: bo
     const child = load<usize>(node + 4 * ctz(children), BvhNode.children);
     if (child === 0) continue;
     if (
-      child & 1
-        ? countsScenery || !load<bool>(child - 1, Instance.scenery)
+      kindOf(child) === Link.instance
+        ? countsScenery || !load<bool>(targetOf(child), Instance.scenery)
         : touches(child, beam, from, to, countsScenery)
     )
       return true;

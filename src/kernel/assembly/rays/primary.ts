@@ -1,10 +1,15 @@
 // Ray tracing's answer to the rasterizer: the same depths and ids, found by a ray through each sample.
-import { bottomOf, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
+import { bottomOf, intersect, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
 import { allW, allX, allY, allZ, choose, mad, splat, sub, toFloats } from "../lanes";
-import { Frame, Gradient, NO_TRIANGLE } from "../layout";
+import { Frame, Gradient, NO_TRIANGLE, RAY_BATCH, Ray } from "../layout";
 import { scaled } from "../vector";
 import { isBeamClear } from "./beam";
-import { firstHit, hitDistance } from "./trace";
+import { aimRay, hitDistanceOf, hitOf, rayAt } from "./ray";
+import { traceRays } from "./trace";
+
+/** In samples: the rays that are traced as one batch. */
+const BLOCK_HEIGHT = 8;
+const BLOCK_WIDTH = RAY_BATCH / BLOCK_HEIGHT;
 
 /** Unprojection is linear across the picture: `ray` is the `Gradient` of the origin or of the direction. */
 export function unproject(ray: usize, x: i32, y: i32): v128 {
@@ -51,16 +56,36 @@ function seesNothing(area: v128): bool {
 export function traceTile(column: i32, row: i32): void {
   const area = tileArea(column, row);
   if (seesNothing(area)) return;
-  const orthographicDepth = load<f32>(Frame.orthographicDepth);
-  for (let y = topOf(area); y < bottomOf(area); y++) {
-    for (let x = leftOf(area); x < rightOf(area); x++) {
-      const origin = unproject(Frame.rayOrigin, x, y);
-      const id = firstHit(origin, unproject(Frame.rayDirection, x, y), load<f32>(Frame.near), load<f32>(Frame.far), 0);
-      if (id === NO_TRIANGLE) continue;
-      const depth = orthographicDepth > 0 ? orthographicDepth - hitDistance() : 1 / hitDistance();
-      store<f32>(load<usize>(Frame.depths) + sampleOffset(x, y), depth);
-      store<i32>(load<usize>(Frame.ids) + sampleOffset(x, y), id);
-      markTile(column, row);
+  for (let top = topOf(area); top < bottomOf(area); top += BLOCK_HEIGHT) {
+    for (let left = leftOf(area); left < rightOf(area); left += BLOCK_WIDTH) {
+      const block = intersect(area, i32x4(left, top, left + BLOCK_WIDTH, top + BLOCK_HEIGHT));
+      if (!seesNothing(block) && traceBlock(block)) markTile(column, row);
     }
   }
+}
+
+/** Returns whether any of its rays hit. */
+function traceBlock(block: v128): bool {
+  const near = load<f32>(Frame.near);
+  const far = load<f32>(Frame.far);
+  let count = 0;
+  for (let y = topOf(block); y < bottomOf(block); y++) {
+    for (let x = leftOf(block); x < rightOf(block); x++) {
+      aimRay(rayAt(count++), unproject(Frame.rayOrigin, x, y), unproject(Frame.rayDirection, x, y), near, far, 0);
+    }
+  }
+  traceRays(count);
+
+  const orthographicDepth = load<f32>(Frame.orthographicDepth);
+  let hasHit = false;
+  for (let y = topOf(block), ray = rayAt(0); y < bottomOf(block); y++) {
+    for (let x = leftOf(block); x < rightOf(block); x++, ray += Ray.size) {
+      if (hitOf(ray) === NO_TRIANGLE) continue;
+      const depth = orthographicDepth > 0 ? orthographicDepth - hitDistanceOf(ray) : 1 / hitDistanceOf(ray);
+      store<f32>(load<usize>(Frame.depths) + sampleOffset(x, y), depth);
+      store<i32>(load<usize>(Frame.ids) + sampleOffset(x, y), hitOf(ray));
+      hasHit = true;
+    }
+  }
+  return hasHit;
 }
