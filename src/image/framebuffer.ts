@@ -7,7 +7,8 @@ export interface Bitmap {
 
 /** Whether any pixel is less than opaque. */
 export function hasTransparency({ data }: Bitmap): boolean {
-  return data.some((byte, at) => at % 4 === 3 && byte < 255);
+  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return true;
+  return false;
 }
 
 /** A bitmap to render into. Alpha is the fraction of a pixel that something covers. */

@@ -30,7 +30,7 @@ export class GltfDocument {
     this.json = validate(file, topLevel, json);
     checkVersion(file, this.json.asset.version);
     this.omissions = new Omissions(file);
-    this.#schemas = itemSchemas((list) => this.list(list).length);
+    this.#schemas = itemSchemas(new Map(Object.keys(this.json).map((name) => [name, this.list(name).length])));
   }
 
   /** The items as they stand in the file. */

@@ -16,10 +16,10 @@ const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).catch([]);
 export const isGiven = (index: unknown): boolean => index !== undefined && index !== null && index !== -1;
 const optional = (index: z.ZodInt) => z.preprocess((given) => (isGiven(given) ? given : undefined), index.optional());
 
-/** An item of each of the file's lists. `lengthOf` tells how many items a list has. */
-export function itemSchemas(lengthOf: (list: string) => number) {
+/** An item of each of the file's lists. Only their lengths are given, since zod holds on to some schemas for good. */
+export function itemSchemas(lengths: ReadonlyMap<string, number>) {
   const indexInto = (list: string) => {
-    const length = lengthOf(list);
+    const length = lengths.get(list) ?? 0;
     return count.lt(length, { error: ({ input }) => `is ${input}, but "${list}" has only ${length}` });
   };
   const [buffer, bufferView, accessor] = ["buffers", "bufferViews", "accessors"].map(indexInto);
