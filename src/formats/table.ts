@@ -75,6 +75,24 @@ export const FORMATS: readonly Format[] = [
     checkHead: async (head) => (await import("./ply/header.js")).checkPlyHead(head),
   },
   {
+    name: "STEP",
+    extensions: ["step", "stp", "stpz"],
+    // IFC files are written in the same syntax.
+    signature: /^\s*ISO-10303-21\s*;(?!.*FILE_SCHEMA\s*\(\s*\(\s*'IFC)/s,
+    up: "z",
+    text: true,
+    load: async () => (await import("./step/index.js")).readStep,
+  },
+  {
+    name: "IGES",
+    extensions: ["iges", "igs"],
+    // The first record of the start section.
+    signature: /^.{72}S[ 0]{6}1/,
+    up: "z",
+    text: true,
+    load: async () => (await import("./step/index.js")).readIges,
+  },
+  {
     name: "STL",
     extensions: ["stl"],
     signature: looksLikeStl,
@@ -113,15 +131,13 @@ const CLOUDCOMPARE = "convert it with: CloudCompare -SILENT -O FILE -C_EXPORT_FM
 export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
   { kind: "an FBX file", extensions: ["fbx"], signature: /^(Kaydara FBX|; FBX)/, advice: TO_OBJ },
   { kind: "a COLLADA file", extensions: ["dae", "zae"], signature: /<COLLADA\b/, advice: TO_GLTF },
-  { kind: "an IFC file", extensions: ["ifc"], advice: TO_GLTF },
+  { kind: "an IFC file", extensions: ["ifc"], signature: /FILE_SCHEMA\s*\(\s*\(\s*'IFC/, advice: TO_GLTF },
   { kind: "a DXF file", extensions: ["dxf"], advice: TO_OBJ },
   { kind: "an OFF file", extensions: ["off"], signature: /^C?OFF\s/, advice: TO_OBJ },
   { kind: "an AMF file", extensions: ["amf"], signature: /<amf\b/, advice: TO_STL },
   { kind: "an X3D file", extensions: ["x3d"], signature: /<X3D\b/, advice: TO_OBJ },
   { kind: "a game or animation model", extensions: ["x", "lwo", "md2", "md3", "ms3d", "smd", "pmx"], advice: TO_OBJ },
   { kind: "a VRML file", extensions: ["wrl", "vrml"], signature: /^#VRML/, advice: FREECAD },
-  { kind: "a STEP file", extensions: ["step", "stp"], signature: /^ISO-10303-21/, advice: FREECAD },
-  { kind: "an IGES file", extensions: ["iges", "igs"], advice: FREECAD },
   { kind: "a FreeCAD file", extensions: ["fcstd", "brep"], advice: FREECAD },
   {
     kind: "a Blender file",

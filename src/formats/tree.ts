@@ -16,7 +16,10 @@ export interface Tree<Node> {
 const KINDS = ["triangles", "lines", "points", "nodes"] as const;
 
 /** Refuses cycles and whatever would pass a limit once built. Each node is visited once, however often it is used. */
-export function checkTree<Node>(file: InputFile, { roots, childrenOf, contentOf, nameOf }: Tree<Node>): void {
+export function checkTree<Node>(
+  file: Pick<InputFile, "name">,
+  { roots, childrenOf, contentOf, nameOf }: Tree<Node>,
+): void {
   type Size = Amounts & { levels: number };
   const sizes = new Map<Node, Size | "open">();
   const sum = (nodes: readonly Node[], depth: number): Size => {

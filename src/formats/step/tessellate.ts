@@ -1,0 +1,114 @@
+// From a STEP or IGES file's exact surfaces to triangles, by OpenCascade.
+import start, { type Occt, type OcctMesh } from "occt-import-js";
+import type { Color } from "../../image/color.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { bufferOf } from "../byte.js";
+import { checkLimit } from "../limits.js";
+import { FormatError, type InputFile } from "../reader.js";
+import { checkTree } from "../tree.js";
+import { arrange, type Branch } from "./assembly.js";
+import { type Product, readStructure } from "./products.js";
+
+export interface Body {
+  readonly positions: Float64Array;
+  readonly normals: Float32Array;
+  readonly indices: Uint32Array;
+  /** Null stands for faces that have no colour. */
+  readonly colors: (Color | null)[];
+  /** For each triangle, its place in `colors`. */
+  readonly colorIndices: Uint32Array;
+}
+
+export interface Tessellated {
+  readonly name: string;
+  readonly body?: Body;
+  readonly children: Tessellated[];
+}
+
+export interface Tessellation {
+  /** Undefined if the file has no surfaces. */
+  readonly root?: Tessellated;
+  readonly otherFiles: string[];
+}
+
+/**
+ * Vertices lie exactly on the surfaces. Between them, triangles stray by at most a thousandth of the model's size, and
+ * the angle gives even the smallest hole about 40 sides.
+ */
+const SETTINGS = { linearUnit: "millimeter", linearDeflection: 0.001, angularDeflection: 0.3 } as const;
+
+let printed: string[] = [];
+let library: Promise<Occt> | undefined;
+
+export async function tessellate(
+  format: "step" | "iges",
+  file: Pick<InputFile, "name" | "bytes">,
+  observer: Pick<LoadObserver, "warn">,
+): Promise<Tessellation> {
+  const { roots = [], otherFiles = [] } =
+    format === "step" ? readStructure(bufferOf(file.bytes).toString("latin1")) : {};
+  checkTree<Product>(file, {
+    roots,
+    childrenOf: ({ components }) => components,
+    contentOf: ({ solids, shells }) => ({ nodes: solids.length + shells.length }),
+    nameOf: ({ name }) => name || "an assembly",
+  });
+
+  const print = (line: string): void => void (line.includes("ERR") && printed.push(line));
+  library ??= start({ print, printErr: print });
+  const occt = await library;
+  printed = [];
+  const result = occt.ReadFile(format, file.bytes, SETTINGS);
+  const complaint = complaintIn(file, printed);
+  if (!result.success) throw complaint ?? new FormatError(file, "the file is damaged, or holds no shapes");
+  const { root, meshes } = result;
+  const triangles = meshes.reduce((sum, { index }) => sum + index.array.length / 3, 0);
+  checkLimit(file, "triangles", triangles);
+  if (triangles === 0 && complaint) throw complaint;
+  if (triangles === 0) return { otherFiles };
+
+  const lost = meshes.flatMap(({ brep_faces }) => brep_faces.filter(({ first, last }) => last < first)).length;
+  if (complaint) observer.warn(`${complaint.message}; some of the model may be missing`);
+  else if (lost > 0) observer.warn(`${file.name}: faces that could not be tessellated are left out (${lost} in all)`);
+  const withBodies = ({ name, meshes: own, children }: Branch): Tessellated => ({
+    name,
+    body: own.length > 0 ? joinMeshes(own.map((index) => meshes[index])) : undefined,
+    children: children.map(withBodies),
+  });
+  return {
+    root: withBodies(arrange(root, meshes, { name: "", components: roots, solids: [], shells: [] })),
+    otherFiles,
+  };
+}
+
+/** OpenCascade prints `**** ERR StepFile : Undefined Parsing: Line 20: Incorrect syntax: unexpected TYPE ****`. */
+function complaintIn(file: Pick<InputFile, "name">, [first]: readonly string[]): FormatError | undefined {
+  if (!first) return undefined;
+  if (/Unresolved Reference/i.test(first)) return new FormatError(file, "it refers to entities that it does not have");
+  const line = /Line (\d+)/.exec(first)?.[1];
+  // OpenCascade counts one line too many.
+  return new FormatError(file, "the syntax is wrong", line ? Number(line) - 1 : undefined);
+}
+
+function joinMeshes(meshes: readonly OcctMesh[]): Body {
+  const coordinates = meshes.reduce((sum, { attributes }) => sum + attributes.position.array.length, 0);
+  const corners = meshes.reduce((sum, { index }) => sum + index.array.length, 0);
+  const [positions, normals] = [new Float64Array(coordinates), new Float32Array(coordinates)];
+  const [indices, colorIndices] = [new Uint32Array(corners), new Uint32Array(corners / 3)];
+  const palette = new Map<string, { color: Color | null; place: number }>();
+  let [vertex, triangle] = [0, 0];
+  for (const { attributes, index, brep_faces, color: bodyColor = null } of meshes) {
+    positions.set(attributes.position.array, 3 * vertex);
+    normals.set(attributes.normal?.array ?? [], 3 * vertex);
+    for (const [corner, own] of index.array.entries()) indices[3 * triangle + corner] = vertex + own;
+    for (const face of brep_faces) {
+      const color = face.color ?? bodyColor;
+      const { place } = palette.get(String(color)) ?? { place: palette.size };
+      palette.set(String(color), { color, place });
+      colorIndices.fill(place, triangle + face.first, triangle + face.last + 1);
+    }
+    vertex += attributes.position.array.length / 3;
+    triangle += index.array.length / 3;
+  }
+  return { positions, normals, indices, colorIndices, colors: Array.from(palette.values(), ({ color }) => color) };
+}
