@@ -41,7 +41,7 @@ export class CellEncoder {
       this.out.reserve((columns + 1) * MAX_CELL_BYTES);
       this.#encodeRow(cells, shown, row, tolerance);
     }
-    this.#pen.lift();
+    this.#pen.reset();
   }
 
   #encodeRow(cells: CellGrid, shown: CellGrid, row: number, tolerance: number): void {

@@ -9,11 +9,11 @@ export class Link {
   readonly pacer = new Pacer();
   readonly #write: (bytes: Uint8Array) => void;
   readonly #ready: () => void;
-  /** What to do on each awaited reply to `ASK_ATTRIBUTES`, in order. */
-  #fences: (() => void)[] = [];
+  /** For each round of queries still out, what to do when its last reply, that to `ASK_ATTRIBUTES`, comes. */
+  #pendingRounds: (() => void)[] = [];
   #isOpen = false;
   #isBlocked = false;
-  #isAwaited = false;
+  #isFrameWaiting = false;
   #timer: NodeJS.Timeout | undefined;
 
   /** `ready` is called when there is room for a frame, after `hasRoom` said no. */
@@ -36,16 +36,16 @@ export class Link {
   }
 
   get expectsReply(): boolean {
-    return this.pacer.hasAnswered && this.pacer.unanswered + this.#fences.length > 0;
+    return this.pacer.hasAnswered && this.pacer.unanswered + this.#pendingRounds.length > 0;
   }
 
-  /** Starts afresh, with some text and then a status query. */
-  open(greeting: string): void {
+  /** Starts afresh, with `text` and then a status query. */
+  open(text: string): void {
     this.#isOpen = true;
-    this.#isAwaited = false;
-    this.#fences = [];
+    this.#isFrameWaiting = false;
+    this.#pendingRounds = [];
     this.pacer.forget(performance.now());
-    this.#probe(greeting);
+    this.#probe(text);
   }
 
   /** There is no more room for frames, but replies are still taken. */
@@ -58,7 +58,7 @@ export class Link {
     const isFlowing = this.#isOpen && !this.#isBlocked;
     const now = performance.now();
     const delay = isFlowing ? this.pacer.delay(now) : Number.POSITIVE_INFINITY;
-    this.#isAwaited = delay > 0;
+    this.#isFrameWaiting = delay > 0;
     if (delay === 0 && this.pacer.wantsProbe(now)) this.#probe("");
     if (delay > 0 && isFlowing) {
       this.#timer ??= Number.isFinite(delay)
@@ -80,7 +80,7 @@ export class Link {
 
   /** Sends queries, and calls back once the terminal has answered all that it is going to. */
   ask(queries: string, answered: () => void): void {
-    this.#fences.push(answered);
+    this.#pendingRounds.push(answered);
     this.send(queries + ASK_ATTRIBUTES);
   }
 
@@ -88,7 +88,7 @@ export class Link {
   drain(drained: () => void): void {
     // A terminal that has not answered yet is asked nothing more: its first queries are still out.
     if (this.pacer.hasAnswered) this.ask("", drained);
-    else this.#fences = [drained];
+    else this.#pendingRounds = [drained];
   }
 
   onStatusReply(): void {
@@ -97,13 +97,13 @@ export class Link {
   }
 
   onAttributesReply(): void {
-    this.#fences.shift()?.();
+    this.#pendingRounds.shift()?.();
   }
 
   /** An answer may have gone to another program. The reply to a different query tells that from a stall. */
   #checkForLostAnswers(): void {
     this.#timer = undefined;
-    if (this.#fences.length > 0) return;
+    if (this.#pendingRounds.length > 0) return;
     const askedAt = performance.now();
     this.ask("", () => {
       this.pacer.forget(askedAt);
@@ -114,7 +114,7 @@ export class Link {
   #wake(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#isAwaited && this.hasRoom()) this.#ready();
+    if (this.#isFrameWaiting && this.hasRoom()) this.#ready();
   }
 
   #probe(prefix: string): void {

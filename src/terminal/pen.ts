@@ -13,14 +13,13 @@ import {
   SPACE,
   TWO_TONE,
 } from "./cells.js";
-import { complementOf } from "./glyphs/blocks.js";
+import { complementOf, FULL_BLOCK } from "./glyphs/blocks.js";
 import { blueOf, difference, greenOf, mix, redOf } from "./rgb.js";
 
 /** No cell takes more, with a cursor move before it. */
 export const MAX_CELL_BYTES = 80;
 
 const SEMICOLON = 0x3b;
-const FULL_BLOCK = 0x2588;
 
 /** Only sRGB colours can be near each other without being the same. */
 export function isClose(a: CellColor, b: CellColor, tolerance: number): boolean {
@@ -56,7 +55,7 @@ export class Pen {
   }
 
   /** Returns to the terminal's default style. */
-  lift(): void {
+  reset(): void {
     this.#style(0, DEFAULT_COLOR, DEFAULT_COLOR);
   }
 

@@ -22,12 +22,12 @@ export function printPicture(picture: Framebuffer, options: PrintOptions = {}): 
     // Naming only the rows lets the terminal keep the picture's shape, whatever its cells measure.
     out.append(`${kittyImage(picture.pixels, picture.width, `r=${Math.ceil(picture.height / USUAL_CELL.height)}`)}\n`);
   } else if (glyphs === "sixel") {
-    const plain = opaquePixel(background ?? 0);
+    const backgroundPixel = opaquePixel(background ?? 0);
     const pixels = picture.pixels.map((pixel) => {
       if (background === undefined) return pixel >>> 31 ? pixel | 0xff000000 : 0;
-      return pixel >>> 24 ? overBackground(pixel, plain) : 0;
+      return pixel >>> 24 ? overBackground(pixel, backgroundPixel) : 0;
     });
-    writeSixel(out, indexColors(pixels, plain), picture.width);
+    writeSixel(out, indexColors(pixels, backgroundPixel), picture.width);
     out.append("\n");
   } else {
     const { width, height } = pixelsPerCell(glyphs);
@@ -45,7 +45,7 @@ function writeLines(out: ByteWriter, cells: CellGrid): void {
     while (end > start && cells.glyphs[end - 1] === EMPTY) end--;
     out.reserve((cells.columns + 1) * MAX_CELL_BYTES);
     for (let index = start; index < end; index++) pen.draw(cells, index, 0);
-    pen.lift();
+    pen.reset();
     out.ascii("\n");
   }
 }

@@ -16,12 +16,12 @@ export function difference(a: number, b: number): number {
   return Math.max(Math.abs(redOf(a) - redOf(b)), Math.abs(greenOf(a) - greenOf(b)), Math.abs(blueOf(a) - blueOf(b)));
 }
 
-/** `share` of 255 parts of `a`, and the rest of `b`. */
-export function mix(a: number, b: number, share: number): number {
-  const rest = 255 - share;
+/** `weight` of 255 parts of `a`, and the rest of `b`. */
+export function mix(a: number, b: number, weight: number): number {
+  const rest = 255 - weight;
   return pack(
-    (redOf(a) * share + redOf(b) * rest + 127) / 255,
-    (greenOf(a) * share + greenOf(b) * rest + 127) / 255,
-    (blueOf(a) * share + blueOf(b) * rest + 127) / 255,
+    (redOf(a) * weight + redOf(b) * rest + 127) / 255,
+    (greenOf(a) * weight + greenOf(b) * rest + 127) / 255,
+    (blueOf(a) * weight + blueOf(b) * rest + 127) / 255,
   );
 }

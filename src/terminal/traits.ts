@@ -19,7 +19,7 @@ export class Traits {
   columns: number;
   rows: number;
   readonly #options: TraitsOptions;
-  #said: Capabilities = {};
+  #reported: Capabilities = {};
   #tmuxShowsSixel: boolean | undefined;
 
   constructor(options: TraitsOptions) {
@@ -29,7 +29,7 @@ export class Traits {
   }
 
   get depth(): ColorDepth {
-    return this.#options.depth ?? colorDepthOf(this.#options.environment, this.#said.truecolor);
+    return this.#options.depth ?? colorDepthOf(this.#options.environment, this.#reported.truecolor);
   }
 
   get hasVgaColors(): boolean {
@@ -37,11 +37,11 @@ export class Traits {
   }
 
   get background(): number | undefined {
-    return this.#said.background;
+    return this.#reported.background;
   }
 
   get sixelColors(): number | undefined {
-    return this.#said.sixelColors;
+    return this.#reported.sixelColors;
   }
 
   get cell(): CellSize {
@@ -49,12 +49,12 @@ export class Traits {
   }
 
   get takesStringQueries(): boolean {
-    return takesStringQueries(this.#options.environment, this.#said);
+    return takesStringQueries(this.#options.environment, this.#reported);
   }
 
   /** Those that are sure to show. */
   get glyphSets(): GlyphSet[] {
-    const isInDoubt = this.#said.program === "tmux" && this.#tmuxShowsSixel === undefined;
+    const isInDoubt = this.#reported.program === "tmux" && this.#tmuxShowsSixel === undefined;
     return GLYPH_SETS.filter((glyphs) => this.mayShow(glyphs) && !(glyphs === "sixel" && isInDoubt));
   }
 
@@ -63,32 +63,33 @@ export class Traits {
     const { columns, rows, cell } = this;
     const fits = columns * cell.width * rows * cell.height <= (this.#options.maxPixels ?? Number.POSITIVE_INFINITY);
     // Sixels cannot be lined up with text without the size of a cell.
-    const sixel = this.#said.sixel && this.#reportedCell && this.#tmuxShowsSixel !== false;
-    return fits && Boolean(glyphs === "kitty" ? this.#said.kitty : sixel);
+    const sixel = this.#reported.sixel && this.#reportedCell && this.#tmuxShowsSixel !== false;
+    return fits && Boolean(glyphs === "kitty" ? this.#reported.kitty : sixel);
   }
 
   /** tmux claims sixels if it was built with them, and draws plus signs instead where the outer terminal has none. */
   async checkTmux(): Promise<void> {
-    if (this.#said.program === "tmux" && this.#said.sixel) this.#tmuxShowsSixel = await this.#options.askTmux?.();
+    if (this.#reported.program === "tmux" && this.#reported.sixel)
+      this.#tmuxShowsSixel = await this.#options.askTmux?.();
   }
 
   /** Returns whether the reply told anything new. */
   learn(reply: string): boolean {
-    const before = JSON.stringify(this.#said);
-    this.#said = { ...this.#said, ...readCapabilities(reply, this.#said) };
-    return JSON.stringify(this.#said) !== before;
+    const before = JSON.stringify(this.#reported);
+    this.#reported = { ...this.#reported, ...readCapabilities(reply, this.#reported) };
+    return JSON.stringify(this.#reported) !== before;
   }
 
   resize(columns: number, rows: number): void {
     // Until the terminal gives its new size in pixels, its cells are taken to be as they were.
     const cell = this.#reportedCell;
     const textArea = cell && { width: cell.width * columns, height: cell.height * rows };
-    this.#said = { ...this.#said, textArea, sixelArea: undefined };
+    this.#reported = { ...this.#reported, textArea, sixelArea: undefined };
     this.columns = columns;
     this.rows = rows;
   }
 
   get #reportedCell(): CellSize | undefined {
-    return cellSizeOf(this.#said, this.columns, this.rows);
+    return cellSizeOf(this.#reported, this.columns, this.rows);
   }
 }

@@ -123,8 +123,8 @@ describe("a colour", () => {
   });
 
   it("can be in any form for the terminal's background, as a depth can be a number", () => {
-    const cubes = drawOnce(sceneOf(new SceneObject(cube())), new Camera(), [32, 32], { aa: 4 });
-    const print = (background, depth) => rastty.printPicture(cubes, { background, depth });
+    const ball = drawOnce(sceneOf(new SceneObject(rastty.sphere())), new Camera(), [32, 32], { aa: 4 });
+    const print = (background, depth) => rastty.printPicture(ball, { background, depth });
     expect(print(0xff8800, "256")).not.toBe(print(0, "256"));
     for (const color of forms) expect(print(color, 256)).toBe(print(0xff8800, "256"));
   });

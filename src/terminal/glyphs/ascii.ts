@@ -1,7 +1,7 @@
 import type { Framebuffer } from "../../image/framebuffer.js";
 import { type CellGrid, DEFAULT_COLOR, EMPTY, SPACE } from "../cells.js";
 import { blueOf, colorOfPixel, greenOf, pack, redOf } from "../rgb.js";
-import type { Paper } from "./surface.js";
+import type { Paper } from "./paper.js";
 
 /** From the least ink to the most. It has none of the strokes, so that edges stand out from shading. */
 export const RAMP = ".:;=+*x#%@";
@@ -80,7 +80,8 @@ function strokeAlongEdge(): number {
   let xx = 0;
   let yy = 0;
   let xy = 0;
-  let depth = 0;
+  // Over `yy`, how many rows down the cell a level edge lies.
+  let rowMoment = 0;
   for (let n = 0; n < 8; n++) {
     const at = 4 * (1 + (n >> 1)) + 1 + (n & 1);
     // Sobel gradients: 4 times the step across an edge.
@@ -91,12 +92,12 @@ function strokeAlongEdge(): number {
     xx += dx * dx;
     yy += dy * dy;
     xy += dx * dy;
-    depth += (n >> 1) * dy * dy;
+    rowMoment += (n >> 1) * dy * dy;
   }
   const strength = Math.sqrt((xx - yy) ** 2 + 4 * xy * xy);
   if (strength < 8 * (4 * EDGE_STEP) ** 2 || strength < 0.4 * (xx + yy)) return 0;
   // A slash in a 1:2 cell leans only 27 degrees, so it stands for edges from about 15 to 60 degrees off upright.
   if (xx - yy > 0.85 * strength) return code("|");
-  if (yy - xx > 0.5 * strength) return code(depth > 1.5 * yy ? "_" : "-");
+  if (yy - xx > 0.5 * strength) return code(rowMoment > 1.5 * yy ? "_" : "-");
   return code(xy > 0 ? "/" : "\\");
 }

@@ -2,7 +2,7 @@ import type { Framebuffer } from "../../image/framebuffer.js";
 import { type CellGrid, DEFAULT_COLOR, EMPTY, SPACE } from "../cells.js";
 import { ditherThreshold } from "../dither.js";
 import { blueOf, colorOfPixel, greenOf, pack, redOf } from "../rgb.js";
-import type { Paper } from "./surface.js";
+import type { Paper } from "./paper.js";
 
 /** Unicode numbers the dots down the left, down the right, and then along the bottom row. */
 const BRAILLE_BITS = [0, 3, 1, 4, 2, 5, 6, 7];

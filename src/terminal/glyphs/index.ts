@@ -7,7 +7,7 @@ import { asciiCells } from "./ascii.js";
 import { HALVES, QUADRANTS, SEXTANTS } from "./blocks.js";
 import { BRAILLE, dotCells } from "./dots.js";
 import { halfCells } from "./half.js";
-import { Paper } from "./surface.js";
+import { Paper } from "./paper.js";
 import { twoToneCells } from "./two-tone.js";
 
 const CHARACTERS = { half: HALVES, quadrant: QUADRANTS, sextant: SEXTANTS, braille: BRAILLE };
@@ -37,6 +37,6 @@ export function pictureToCells(picture: Framebuffer, cells: CellGrid, style: Cel
   else if (glyphs === "half") halfCells(picture, cells, background);
   else twoToneCells(picture, cells, background, CHARACTERS[glyphs]);
   cells.clear(rows);
-  if (depth === "256") ditherCells(cells, depth, paper.looks);
-  if (depth === "16") ditherCells(cells, hasVgaColors ? "vga" : depth, paper.looks);
+  if (depth === "256") ditherCells(cells, depth, paper.visibleColor);
+  if (depth === "16") ditherCells(cells, hasVgaColors ? "vga" : depth, paper.visibleColor);
 }

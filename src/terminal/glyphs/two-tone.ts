@@ -2,7 +2,7 @@ import type { Framebuffer } from "../../image/framebuffer.js";
 import { type CellColor, type CellGrid, DEFAULT_COLOR, EMPTY, TWO_TONE } from "../cells.js";
 import { blueOf, greenOf, pack, redOf } from "../rgb.js";
 import { UPPER_HALF } from "./blocks.js";
-import { flatten } from "./surface.js";
+import { visibleColor } from "./visible-color.js";
 
 const colors = new Int32Array(6);
 // By mask: how many pixels it has, and the sums of their channels.
@@ -26,24 +26,24 @@ export function twoToneCells(
   for (let row = 0; row < height / down; row++) {
     for (let column = 0; column < width / 2; column++) {
       const corner = row * down * width + 2 * column;
-      let bare = 0;
-      let isPlain = true;
+      let uncovered = 0;
+      let isOneColor = true;
       for (let n = 0; n < count; n++) {
-        const color = flatten(pixels[corner + (n >> 1) * width + (n & 1)], background);
+        const color = visibleColor(pixels[corner + (n >> 1) * width + (n & 1)], background);
         colors[n] = color;
-        if (color === DEFAULT_COLOR) bare |= 1 << n;
-        if (color !== colors[0]) isPlain = false;
+        if (color === DEFAULT_COLOR) uncovered |= 1 << n;
+        if (color !== colors[0]) isOneColor = false;
       }
       const index = row * cells.columns + column;
-      if (isPlain) {
-        cells.set(index, bare ? EMPTY : TWO_TONE | UPPER_HALF, colors[0], colors[0]);
+      if (isOneColor) {
+        cells.set(index, uncovered ? EMPTY : TWO_TONE | UPPER_HALF, colors[0], colors[0]);
         continue;
       }
       sumMasks(count, background);
-      const isCutHard = bare !== 0 && background === DEFAULT_COLOR;
+      const hasHardEdge = uncovered !== 0 && background === DEFAULT_COLOR;
       // The first pixel is always ink, so that like cells are stored alike.
-      const ink = isCutHard ? (bare & 1 ? bare : all ^ bare) : bestSplit(all);
-      cells.set(index, TWO_TONE | blocks[ink], colorOf(ink, bare), colorOf(all ^ ink, bare));
+      const ink = hasHardEdge ? (uncovered & 1 ? uncovered : all ^ uncovered) : bestSplit(all);
+      cells.set(index, TWO_TONE | blocks[ink], colorOf(ink, uncovered), colorOf(all ^ ink, uncovered));
     }
   }
 }
@@ -59,8 +59,8 @@ function sumMasks(count: number, background: CellColor): void {
   }
 }
 
-/** A group's squared error is the sum of its squares, which no split changes, less this. */
-function explained(mask: number): number {
+/** A group's squared error is the sum of its squares, which no split changes, less this: its sum squared over its count. */
+function errorSaved(mask: number): number {
   return (reds[mask] * reds[mask] + greens[mask] * greens[mask] + blues[mask] * blues[mask]) * weights[mask];
 }
 
@@ -68,7 +68,7 @@ function bestSplit(all: number): number {
   let best = 1;
   let most = -1;
   for (let mask = 1; mask < all; mask += 2) {
-    const score = explained(mask) + explained(all ^ mask);
+    const score = errorSaved(mask) + errorSaved(all ^ mask);
     if (score <= most) continue;
     best = mask;
     most = score;
@@ -76,9 +76,9 @@ function bestSplit(all: number): number {
   return best;
 }
 
-/** The mean of a group of pixels, unless all are bare. */
-function colorOf(mask: number, bare: number): CellColor {
-  if ((mask & bare) === mask) return DEFAULT_COLOR;
+/** The mean of a group of pixels, unless all are uncovered. */
+function colorOf(mask: number, uncovered: number): CellColor {
+  if ((mask & uncovered) === mask) return DEFAULT_COLOR;
   const count = counts[mask];
   return pack(reds[mask] / count + 0.5, greens[mask] / count + 0.5, blues[mask] / count + 0.5);
 }

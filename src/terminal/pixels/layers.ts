@@ -35,7 +35,7 @@ const IMAGE_IDS = [0x7261_7301, 0x7261_7302];
 export class KittyLayer implements PixelLayer {
   readonly removal = IMAGE_IDS.map(deleteKittyImage).join("");
   #shown: Uint32Array | undefined;
-  #turn = 0;
+  #nextId = 0;
 
   draw({ picture, text, cell, tolerance }: PixelFrame, encoder: CellEncoder): void {
     encoder.encode(text);
@@ -48,8 +48,8 @@ export class KittyLayer implements PixelLayer {
     this.#shown = pixels;
 
     // The old image goes only once the new one is up, so that there is no moment with neither.
-    const [fresh, stale] = [IMAGE_IDS[this.#turn], IMAGE_IDS[1 - this.#turn]];
-    this.#turn = 1 - this.#turn;
+    const [fresh, stale] = [IMAGE_IDS[this.#nextId], IMAGE_IDS[1 - this.#nextId]];
+    this.#nextId = 1 - this.#nextId;
     const covered = changedRegion(pixels, picture.width);
     if (covered) {
       const region = wholeCells(covered, cell);
@@ -82,13 +82,13 @@ export class SixelLayer implements PixelLayer {
     // First, since blanking the cells of a panel that has closed wipes the pixels there.
     encoder.encode(text);
     const { width } = picture;
-    const plain = opaquePixel(background);
+    const backgroundPixel = opaquePixel(background);
     // Sixels come in bands of six rows, and a band that reaches the last row of text would scroll the screen.
     const height = Math.max(0, Math.min(picture.height, (text.rows - 1) * cell.height));
-    const pixels = new Uint32Array(width * height).fill(plain);
+    const pixels = new Uint32Array(width * height).fill(backgroundPixel);
     this.#shown ??= pixels.slice();
     for (let at = 0; at < pixels.length; at++) {
-      if (picture.pixels[at] >>> 24) pixels[at] = overBackground(picture.pixels[at], plain);
+      if (picture.pixels[at] >>> 24) pixels[at] = overBackground(picture.pixels[at], backgroundPixel);
     }
     clearUnderText(pixels, width, text, cell);
     const changed = changedRegion(pixels, width, this.#shown);
@@ -97,7 +97,11 @@ export class SixelLayer implements PixelLayer {
 
     for (const region of tiles(wholeCells(changed, cell), cell, MAX_SIXEL_SIDE)) {
       moveTo(encoder.out, region, cell);
-      writeSixel(encoder.out, indexColors(crop(pixels, width, region), plain, sixelColors), region.right - region.left);
+      writeSixel(
+        encoder.out,
+        indexColors(crop(pixels, width, region), backgroundPixel, sixelColors),
+        region.right - region.left,
+      );
       // Some terminals wipe the text under an image even where it paints nothing, as far down as its last band reaches.
       const reach = { ...region, bottom: region.top + 6 * Math.ceil((region.bottom - region.top) / 6) };
       forEachTextCell(text, cell, reach, (index) => encoder.forget(index));

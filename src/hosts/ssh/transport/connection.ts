@@ -15,7 +15,7 @@ import { Relay } from "./relay.js";
 import { SOFTWARE, Wire, ZLIB } from "./wire.js";
 
 /** What all connections share. */
-export interface Venue {
+export interface ServerContext {
   readonly hostKey: string;
   readonly authorizedKeys: readonly ParsedKey[] | undefined;
   readonly limits: ConnectionLimits;
@@ -37,7 +37,7 @@ const quoted = (text: string): string => JSON.stringify(printable(text.slice(0, 
 
 /** One client, from connecting to hanging up. It can open one viewer, and nothing else: ssh2 refuses what has no listener. */
 export class Connection {
-  readonly #venue: Venue;
+  readonly #server: ServerContext;
   readonly #socket: Socket;
   readonly #wire: Wire;
   readonly #address: string;
@@ -56,19 +56,19 @@ export class Connection {
   #channels = 0;
   #deadline: NodeJS.Timeout | undefined;
 
-  constructor(socket: Socket, venue: Venue, tell: (event: VisitEvent) => void) {
+  constructor(socket: Socket, server: ServerContext, tell: (event: VisitEvent) => void) {
     this.#tell = tell;
-    this.#venue = venue;
+    this.#server = server;
     this.#socket = socket;
     this.#address = socket.remoteAddress ?? "";
     this.#label = `${this.#address} port ${socket.remotePort}`;
     this.#wire = new Wire(socket, (hasZlib) => this.#begin(hasZlib));
-    const refusal = venue.arrivals.refusal(this.#address);
-    this.#arrived = venue.arrivals.add(this.#address);
-    const { loginTimeout } = venue.limits;
+    const refusal = server.arrivals.refusal(this.#address);
+    this.#arrived = server.arrivals.add(this.#address);
+    const { loginTimeout } = server.limits;
     this.#deadline = setTimeout(() => this.#refuse(`no session within ${loginTimeout} s`), 1000 * loginTimeout);
     socket.once("close", () => {
-      if (this.#isDenied) venue.log(`${this.#label} refused: ${this.#user} offered no listed key`);
+      if (this.#isDenied) server.log(`${this.#label} refused: ${this.#user} offered no listed key`);
       this.#arrived();
       this.#drop();
       clearTimeout(this.#deadline);
@@ -90,23 +90,23 @@ export class Connection {
   }
 
   #begin(hasZlib: boolean): void {
-    const server = new ssh2.Server({
+    const protocol = new ssh2.Server({
       ident: SOFTWARE,
-      hostKeys: [this.#venue.hostKey],
+      hostKeys: [this.#server.hostKey],
       algorithms: { compress: hasZlib ? [ZLIB] : ["none", "zlib"] },
     });
-    server.on("connection", (client) => {
+    protocol.on("connection", (client) => {
       client
         .on("handshake", () => (this.#client = client))
         .on("error", () => this.#wire.end())
         .on("authentication", (context) => this.#authenticate(context))
         .on("session", (accept, reject) => (++this.#channels <= MAX_CHANNELS ? this.#serve(accept()) : reject()));
     });
-    server.injectSocket(this.#wire as unknown as Socket);
+    protocol.injectSocket(this.#wire as unknown as Socket);
   }
 
   #authenticate(context: AuthContext): void {
-    const { authorizedKeys } = this.#venue;
+    const { authorizedKeys } = this.#server;
     this.#user = quoted(context.username);
     this.#isDenied = authorizedKeys !== undefined && !isAuthorized(context, authorizedKeys);
     if (++this.#attempts > MAX_AUTH_ATTEMPTS) this.#refuse("too many attempts to log in");
@@ -134,11 +134,11 @@ export class Connection {
       accept?.();
     });
     session.on("exec", (accept) => {
-      this.#turnAway(this.#vet(accept()), "this server runs no commands; connect without one");
+      this.#turnAway(this.#checkChannel(accept()), "this server runs no commands; connect without one");
     });
     session.on("shell", (accept) => {
-      const channel = this.#vet(accept());
-      const refusal = this.#relay ? "one viewer for each connection" : this.#venue.sessions.refusal(this.#address);
+      const channel = this.#checkChannel(accept());
+      const refusal = this.#relay ? "one viewer for each connection" : this.#server.sessions.refusal(this.#address);
       if (!window) this.#turnAway(channel, "the viewer needs a terminal; connect with ssh -t");
       else if (refusal) this.#turnAway(channel, refusal);
       else if (channel) {
@@ -149,7 +149,7 @@ export class Connection {
   }
 
   /** There is no channel where a client asks twice on one session. */
-  #vet(channel: ServerChannel | undefined): ServerChannel | undefined {
+  #checkChannel(channel: ServerChannel | undefined): ServerChannel | undefined {
     channel?.on("error", () => this.#wire.end());
     if (!channel || (channel.outgoing as { packetSize: number }).packetSize >= MIN_PACKET_SIZE) return channel;
     this.#refuse("its packets are too small");
@@ -157,7 +157,7 @@ export class Connection {
   }
 
   #admit(channel: ServerChannel, window: Window, environment: Record<string, string>): void {
-    const { sessions, log } = this.#venue;
+    const { sessions, log } = this.#server;
     clearTimeout(this.#deadline);
     this.#arrived();
     const uncount = sessions.add(this.#address);
@@ -183,14 +183,14 @@ export class Connection {
 
   #turnAway(channel: ServerChannel | undefined, reason: string): void {
     if (!channel) return;
-    this.#venue.log(`${this.#label} refused: ${reason}`);
+    this.#server.log(`${this.#label} refused: ${reason}`);
     channel.stderr.write(`rastty: ${reason}\r\n`);
     channel.exit(1);
     channel.resume().end();
   }
 
   #refuse(reason: string): void {
-    if (this.#wire.writable) this.#venue.log(`${this.#label} refused: ${reason}`);
+    if (this.#wire.writable) this.#server.log(`${this.#label} refused: ${reason}`);
     this.#hangUp(reason);
   }
 

@@ -6,7 +6,7 @@ import { parseKeys } from "../authorized-keys.js";
 import { type ConnectionLimits, SPARE_ARRIVALS } from "../limits.js";
 import { correspond, type FromTransport, type ToTransport } from "../messages.js";
 import { Census } from "./census.js";
-import { Connection, type Venue } from "./connection.js";
+import { Connection, type ServerContext } from "./connection.js";
 
 export interface TransportOptions {
   readonly host: string;
@@ -27,7 +27,7 @@ export async function runTransport(viewers: MessagePort, options: TransportOptio
     listener.close();
     for (const connection of connections.values()) connection.close("the server is shutting down");
   });
-  const venue: Venue = {
+  const server: ServerContext = {
     hostKey,
     authorizedKeys: authorizedKeys && parseKeys(authorizedKeys),
     limits,
@@ -38,7 +38,7 @@ export async function runTransport(viewers: MessagePort, options: TransportOptio
   let nextId = 0;
   const listener = createServer((socket) => {
     const id = nextId++;
-    connections.set(id, new Connection(socket, venue, (event) => send({ ...event, id })));
+    connections.set(id, new Connection(socket, server, (event) => send({ ...event, id })));
     socket.once("close", () => connections.delete(id));
   });
 
@@ -48,7 +48,7 @@ export async function runTransport(viewers: MessagePort, options: TransportOptio
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new Error(`cannot listen on ${host} port ${port}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
   }
-  listener.on("error", ({ message }) => venue.log(`could not accept a connection: ${message}`));
+  listener.on("error", ({ message }) => server.log(`could not accept a connection: ${message}`));
   send({ type: "listening", port: (listener.address() as AddressInfo).port });
   await new Promise((resolve) => listener.once("close", resolve));
   // Rather than closed, so that the last messages still go.
