@@ -52,3 +52,5 @@ export function blendColors(a: Color, b: Color, weight: number): Color {
 export function scaleColor(color: Color, factor: number): Color {
   return blendColors(color, BLACK, factor);
 }
+
+export const luminance = (color: Color): number => 0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2];

@@ -39,6 +39,8 @@ export enum Shading {
   unlit,
   normals,
   depth,
+  pbr,
+  paths,
 }
 
 /** What of a triangle mesh is drawn as lines and points. */

@@ -8,6 +8,7 @@ export interface Kernel {
   runJob(job: Job, index: number): void;
   clearMarkedTiles(): void;
   drawGuide(): void;
+  listTriangles(node: number, ids: number, areas: number): void;
   buildInstanceBvh(items: number, count: number, nodes: number): void;
   joinBvhs(items: number, count: number, nodes: number, tree: number): void;
 }

@@ -10,4 +10,5 @@ export * from "./records/columns.js";
 export * from "./records/frame.js";
 export * from "./records/geometry.js";
 export * from "./records/material.js";
+export * from "./records/physical.js";
 export * from "./records/scratch.js";

@@ -77,14 +77,18 @@ class ClusterBuilder {
   readonly #earlierCopy = new Int32Array(CLUSTER_VERTICES);
 
   constructor(mesh: Mesh, order: Uint32Array, normals: Normals) {
-    const { uvs, colors } = mesh.attributes;
+    const { uvs, secondUvs, tangents, colors } = mesh.attributes;
     this.#mesh = mesh;
     this.#order = order;
     this.#corners = new Uint32Array(mesh.indices.length);
     this.#latestCopy = new Int32Array(mesh.vertexCount).fill(-1);
-    this.#perCorner = [normals.perCorner ? normals.values : undefined, uvs?.indices, colors?.indices].filter(
-      (values) => values !== undefined,
-    );
+    this.#perCorner = [
+      normals.perCorner ? normals.values : undefined,
+      uvs?.indices,
+      secondUvs?.indices,
+      tangents?.indices,
+      colors?.indices,
+    ].filter((values) => values !== undefined);
   }
 
   addPatch(start: number, end: number, material: number): void {

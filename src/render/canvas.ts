@@ -6,6 +6,7 @@ import { writeFrame } from "../kernel/write.js";
 import type { Rectangle } from "../math/vec2.js";
 import type { Heap } from "./heap.js";
 import type { Slice } from "./lens.js";
+import type { Film } from "./physical/film.js";
 import { withAlpha } from "./write-style.js";
 
 /** Bytes after each row. Fills run a few samples past a row's end, and must not touch another thread's row. */
@@ -81,7 +82,7 @@ export class Canvas {
 
   clear(kernel: Kernel, background: Color | undefined): void {
     const heap = this.#heap;
-    if (this.#background !== String(background)) heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
+    if (this.#background !== String(background)) this.markAll();
     this.#background = String(background);
     writeFrame(heap, { background: withAlpha(background), film: 0 });
     this.useMainLayer();
@@ -96,6 +97,25 @@ export class Canvas {
   keepFilm(): void {
     this.#film ||= this.#allocate(this.#tileCount * FILM_TILE_BYTES);
     writeFrame(this.#heap, { film: this.#film });
+  }
+
+  /** Copies the picture's rows from `first` to before `end` between a film and the kept sums. `top` is the canvas's first. */
+  exchangeFilm({ sums, width }: Film, top: number, first: number, end: number, way: "load" | "save"): void {
+    const { floats } = this.#heap;
+    for (let y = first - top; y < end - top; y++) {
+      for (let x = 0; x < width; x += TILE_WIDTH) {
+        const tile = Math.floor(y / TILE_HEIGHT) * this.tileColumns + x / TILE_WIDTH;
+        const kept = (this.#film + tile * FILM_TILE_BYTES) / 4 + 4 * TILE_WIDTH * (y % TILE_HEIGHT);
+        const [own, length] = [4 * ((y + top) * width + x), 4 * Math.min(TILE_WIDTH, width - x)];
+        if (way === "load") floats.set(sums.subarray(own, own + length), kept);
+        else sums.set(floats.subarray(kept, kept + length), own);
+      }
+    }
+  }
+
+  /** Has every tile resolved, and cleared afterwards. */
+  markAll(): void {
+    this.#heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
   }
 
   awaitMirrors(): void {

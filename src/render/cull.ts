@@ -11,7 +11,7 @@ import type { Pass } from "./pass.js";
 import type { ResidentInstance } from "./resident/instance.js";
 import { MAX_POINT_SIZE } from "./strokes.js";
 
-const ANY_FLAG = 255;
+const ANY_FLAG = -1;
 
 /** Fills the lists of visible instances and clusters, and returns the former. */
 export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {

@@ -4,6 +4,7 @@ import type { Canvas } from "./canvas.js";
 import type { Heap } from "./heap.js";
 import type { Lens, Slice } from "./lens.js";
 import type { RenderOptions } from "./options.js";
+import type { Surroundings } from "./physical/surroundings.js";
 import type { FramePlan } from "./plan.js";
 import type { WorkerPool } from "./pool.js";
 import type { ResidentScene } from "./resident/scene.js";
@@ -18,7 +19,10 @@ export interface Drawing {
   readonly resident: ResidentScene;
   readonly options: RenderOptions;
   readonly plan: FramePlan;
+  readonly surroundings: Surroundings;
   readonly slice: Slice;
+  /** The picture's rows that are wanted. The slice may have more. */
+  readonly rows: readonly [first: number, end: number];
   readonly lens: Lens;
   readonly canvas: Canvas;
 }

@@ -7,6 +7,8 @@ import type { Drawing } from "./drawing.js";
 import { writeLights } from "./lighting.js";
 import { MAX_MIRRORS } from "./mirrors.js";
 import { Pass } from "./pass.js";
+import { writePhysicalLights } from "./physical/lighting.js";
+import { tracePaths } from "./physical/paths.js";
 import { MOST_NESTED_MIRRORS } from "./plan.js";
 import { drawStrokes } from "./strokes.js";
 import { toRenderPlane, writeStyle } from "./write-style.js";
@@ -16,14 +18,18 @@ export function drawFrame(drawing: Drawing): void {
   canvas.clear(kernel, plan.background);
   resident.attach();
   writeStyle(drawing);
-  writeLights(drawing);
+  if (plan.model === "physical") writePhysicalLights(drawing);
+  else writeLights(drawing);
   const pass = new Pass(lens, canvas.area, options.section && toRenderPlane(options.section, resident.space));
   if (plan.castsRays) {
     refitBvhs(drawing, resident.instances);
     resident.bvh.attach(kernel, resident.instances);
   }
-  findSurfaces(drawing, pass);
-  if (plan.mirrorPlanes.length > 0) {
+  if (plan.samples > 0) tracePaths(drawing, pass, findSurfaces);
+  else findSurfaces(drawing, pass);
+  if (plan.samples > 0) {
+    runRows(drawing, Job.resolveRow);
+  } else if (plan.mirrorPlanes.length > 0) {
     shadeWithMirrors(drawing, pass);
     if (plan.hasStrokes) selectClusters(drawing, pass);
   } else if (plan.shading !== undefined) {

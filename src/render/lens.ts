@@ -2,6 +2,7 @@ import { SUBPIXELS } from "../kernel/layout.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Rectangle, Vec2 } from "../math/vec2.js";
+import * as vec2 from "../math/vec2.js";
 import type { Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Camera, Viewport } from "../scene/camera.js";
@@ -73,6 +74,11 @@ export class Lens {
       mat4.pullBackPlane(this.fromClip, [0, 0, 1, this.far]),
       ...sidePlanes({ left: -guardX, top: -guardY, right: guardX, bottom: guardY }),
     ];
+  }
+
+  /** The same, with every sample moved by so many subpixels. */
+  shifted(offset: Vec2): Lens {
+    return Object.assign(Object.create(Lens.prototype), this, { middle: vec2.subtract(this.middle, offset) });
   }
 
   get sceneDistance(): number {

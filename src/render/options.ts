@@ -1,6 +1,8 @@
 import type { Color } from "../image/color.js";
 import type { Axis, Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
+import type { Environment } from "../scene/environment.js";
+import type { Film } from "./physical/film.js";
 
 export { MAX_THREADS } from "../kernel/constants.js";
 
@@ -15,12 +17,19 @@ export const MODES = [
   "normals",
   "depth",
   "raytrace",
+  "pbr",
+  "pathtrace",
 ] as const;
 export type Mode = (typeof MODES)[number];
 
 export const CULLING = ["auto", "back", "none"] as const;
 export type Culling = (typeof CULLING)[number];
 
+export const TONES = ["neutral", "none"] as const;
+
+/** Paths a pixel, where no number is given. */
+export const DEFAULT_SAMPLES = 64;
+export const MAX_SAMPLES = 1_000_000;
 export const MAX_AA = 4;
 /** The longest side of a picture, in pixels. */
 export const MAX_SIDE = 8192;
@@ -77,6 +86,16 @@ export interface RenderOptions {
   readonly section?: Vec4;
   /** Tints faces seen from behind, and faces that overhang by more than 45 degrees. */
   readonly printCheck?: boolean;
+  /** For `pbr` and `pathtrace`: the light from all around, the curve that brings bright light into range, and stops of exposure. */
+  readonly environment?: Environment;
+  readonly tone?: (typeof TONES)[number];
+  readonly exposure?: number;
+  /** Paths a pixel. With 0, `pathtrace` draws a quick, steady likeness instead, as for a view that is moving. */
+  readonly samples?: number;
+  /** The most times that a path is scattered. Without it there is no limit, and the picture is unbiased. */
+  readonly bounces?: number;
+  /** Gathers paths over many frames. It has the picture's size. */
+  readonly film?: Film;
   readonly guides?: readonly Guide[];
   /** Draws only these rows of pixels and leaves the others as they are, so that a slow frame can be drawn in parts. */
   readonly rows?: readonly [first: number, end: number];

@@ -12,7 +12,7 @@ export const MOST_NESTED_MIRRORS = 3;
 
 /** Rough costs on one core, in milliseconds. A sample's is averaged over a picture that the model part fills. */
 const PER_PRIMITIVE = 4e-6;
-const PER_SAMPLE = { rasterized: 8e-6, withRays: 1e-4 };
+const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4 };
 
 export interface FramePlan extends Style {
   /** The flat mirrors that get a pass each, in render space. */
@@ -37,18 +37,22 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
   const castsRays =
     style.visibility === "rays" ||
     (style.effects & Effect.shadows) !== 0 ||
-    (surfaceFlags & MaterialFlag.seeThrough) !== 0 ||
+    style.samples > 0 ||
+    (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.transmissive)) !== 0 ||
     mirrors.hasCurved ||
     mirrors.planes.length > MOST_NESTED_MIRRORS;
   const mirrorPlanes = style.visibility === "raster" ? mirrors.planes : [];
+  const rounds = style.samples / style.aa ** 2;
+  const plainCost = style.model === "physical" ? PER_SAMPLE.physical : PER_SAMPLE.rasterized;
+  const sampleCost = castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : plainCost;
   return {
     ...style,
     mirrorPlanes,
     castsRays,
     hasStrokes: style.strokes !== Strokes.none || hasLinesOrPoints || Boolean(options.guides?.length),
     cost: {
-      fixedMs: primitives * PER_PRIMITIVE,
-      msPerSample: castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : PER_SAMPLE.rasterized,
+      fixedMs: primitives * PER_PRIMITIVE * Math.max(1, rounds),
+      msPerSample: rounds > 0 ? rounds * PER_SAMPLE.path : sampleCost,
     },
   };
 }

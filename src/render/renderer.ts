@@ -15,12 +15,14 @@ import { drawFrame } from "./frame.js";
 import { Heap } from "./heap.js";
 import { Lens, type Slice } from "./lens.js";
 import { MAX_SIDE, MAX_THREADS, type RenderOptions } from "./options.js";
+import { environmentOf } from "./physical/lighting.js";
+import { Surroundings } from "./physical/surroundings.js";
 import { type Picked, pickFrom } from "./pick.js";
 import { type FramePlan, planFrame } from "./plan.js";
 import { WorkerPool } from "./pool.js";
 import { ResidentScene } from "./resident/scene.js";
 import { finishSteps, type Steps } from "./steps.js";
-import { styleOf } from "./style.js";
+import { type Style, styleOf } from "./style.js";
 import { Workload } from "./workload.js";
 
 /** A larger picture is drawn in slices, so that its buffers take no more memory than this many samples do. */
@@ -30,6 +32,7 @@ interface Engine {
   readonly heap: Heap;
   readonly kernel: Kernel;
   readonly pool: WorkerPool;
+  readonly surroundings: Surroundings;
   readonly scenes: Map<Scene, ResidentScene>;
   canvas?: Canvas;
 }
@@ -138,7 +141,13 @@ export class Renderer {
     if (this.#running) return this.#running;
     const heap = new Heap();
     const kernel = startKernel(kernelModule(), heap.memory, heap.allocate(SCRATCH_BYTES));
-    this.#running = { heap, kernel, pool: new WorkerPool(heap, kernel), scenes: new Map() };
+    this.#running = {
+      heap,
+      kernel,
+      pool: new WorkerPool(heap, kernel),
+      surroundings: new Surroundings(heap),
+      scenes: new Map(),
+    };
     return this.#running;
   }
 
@@ -154,7 +163,7 @@ export class Renderer {
     const { heap, kernel, pool } = this.#engine;
     const resident = this.#resident(scene);
     for (;;) {
-      const uploads = resident.upload(options, style);
+      const uploads = this.#uploads(scene, options, style);
       if (!uploads.next().done) {
         yield 0;
         yield* uploads;
@@ -172,6 +181,11 @@ export class Renderer {
     }
   }
 
+  *#uploads(scene: Scene, options: RenderOptions, style: Style): Steps<void> {
+    yield* this.#resident(scene).upload(options, style);
+    if (style.model === "physical") yield* this.#engine.surroundings.upload(environmentOf(scene, options));
+  }
+
   /** `use` runs straight after the last step, before any other view can. It does not run if the scene is forgotten first. */
   async #whenReady(scene: Scene, options: RenderOptions, observer: Observer | undefined, use: (ready: Ready) => void) {
     const resident = this.#resident(scene);
@@ -187,7 +201,9 @@ export class Renderer {
   #drawSlices(ready: Ready, camera: Camera, target: Framebuffer): void {
     const { width, height } = target;
     if (Math.max(width, height) > MAX_SIDE) throw new RangeError(`a picture can be at most ${MAX_SIDE} pixels a side`);
-    const { rows } = ready.options;
+    const { rows, film } = ready.options;
+    if (film && (film.width !== width || film.height !== height))
+      throw new RangeError("film must have the picture's size");
     const [first, end] = [Math.max(0, rows?.[0] ?? 0), Math.min(height, rows?.[1] ?? height)];
     const rowsAtOnce = Math.floor(SLICE_SAMPLES / (width * ready.plan.aa ** 2));
     for (let from = first; from < end && width > 0; from += rowsAtOnce) {
@@ -195,10 +211,11 @@ export class Renderer {
       const { canvas, slice } = this.#drawSlice(ready, camera, { width, height }, [from, to]);
       canvas.copyTo(target, slice.top, from, to);
     }
+    if (end === height) film?.judge(target);
   }
 
   #drawSlice(ready: Ready, camera: Camera, { width, height }: Viewport, [first, end]: Vec2): Drawing {
-    const { heap, kernel, pool } = this.#engine;
+    const { heap, kernel, pool, surroundings } = this.#engine;
     const { scene, resident, options, plan } = ready;
     // Strokes look at the pixels next to their own, so a slice takes in one more row on each side.
     const top = Math.max(0, first - 1);
@@ -209,7 +226,21 @@ export class Renderer {
       resident.reduceDetail(lens, plan.aa, plan.castsRays);
     const threads = this.#chooseThreads(options.threads, () => this.#workload.isWorthThreads(plan, slice));
     const canvas = this.#canvasFor(slice);
-    const drawing = { heap, kernel, pool, threads, scene, resident, options, plan, slice, lens, canvas };
+    const drawing = {
+      heap,
+      kernel,
+      pool,
+      threads,
+      scene,
+      resident,
+      options,
+      plan,
+      surroundings,
+      slice,
+      rows: [first, end] as const,
+      lens,
+      canvas,
+    };
     drawFrame(drawing);
     return drawing;
   }

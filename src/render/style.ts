@@ -2,8 +2,9 @@
 import type { Color } from "../image/color.js";
 import { Effect, MaterialFlag, Shading, Strokes } from "../kernel/layout.js";
 import type { Axis } from "../math/vec3.js";
+import type { Material } from "../mesh/material.js";
 import type { Scene } from "../scene/scene.js";
-import { MAX_AA, type Mode, type RenderOptions } from "./options.js";
+import { DEFAULT_SAMPLES, MAX_AA, type Mode, type RenderOptions } from "./options.js";
 
 interface ModeTraits {
   /** How the nearest surface at each sample is found. */
@@ -18,6 +19,7 @@ const COLORED = MaterialFlag.textured | MaterialFlag.ramped;
 const CUT_OUT = COLORED | MaterialFlag.usesAlpha | MaterialFlag.masked;
 const SEE_THROUGH = CUT_OUT | MaterialFlag.translucent;
 const LIT = SEE_THROUGH | MaterialFlag.reflective | MaterialFlag.unlit;
+const PHYSICAL = LIT | MaterialFlag.transmissive;
 
 const MODE_TRAITS: Readonly<Record<Mode, ModeTraits>> = {
   phong: { visibility: "raster", shading: Shading.phong, materialFlags: LIT },
@@ -30,11 +32,19 @@ const MODE_TRAITS: Readonly<Record<Mode, ModeTraits>> = {
   normals: { visibility: "raster", shading: Shading.normals, materialFlags: CUT_OUT },
   depth: { visibility: "raster", shading: Shading.depth, materialFlags: CUT_OUT },
   raytrace: { visibility: "rays", shading: Shading.phong, materialFlags: LIT },
+  pbr: { visibility: "raster", shading: Shading.pbr, materialFlags: PHYSICAL },
+  pathtrace: { visibility: "raster", shading: Shading.paths, materialFlags: PHYSICAL },
 };
 
 export interface Style extends ModeTraits {
   readonly strokes: Strokes;
   readonly aa: number;
+  /** The terms in which materials are drawn. */
+  readonly model: Material["model"];
+  /** Paths a pixel; 0 if there are none. */
+  readonly samples: number;
+  /** Whether glowing surfaces light others. */
+  readonly lightsByEmitters: boolean;
   readonly effects: number;
   /** Whether back faces may be culled where that cannot change the picture. */
   readonly cullsSolids: boolean;
@@ -49,12 +59,14 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
   if (!traits) throw new RangeError(`there is no mode "${mode}"`);
   if (!Number.isInteger(aa) || aa < 1 || aa > MAX_AA)
     throw new RangeError(`aa must be a whole number from 1 to ${MAX_AA}`);
-  const isLit = traits.materialFlags === LIT;
+  const isLit = (traits.materialFlags & LIT) === LIT;
   const shadows = isLit && (options.shadows ?? scene.staged);
+  const isPathTraced = mode === "pathtrace";
+  const samples = isPathTraced ? (options.samples ?? DEFAULT_SAMPLES) : 0;
   const showsInside = Boolean(section || printCheck);
   const honorsSides = cull === "auto" && !showsInside && traits.visibility !== undefined;
   const effects =
-    (shadows ? Effect.shadows : 0) |
+    ((isPathTraced ? samples === 0 : shadows) ? Effect.shadows : 0) |
     (mode === "raytrace" ? Effect.refraction : 0) |
     (section ? Effect.section : 0) |
     (printCheck ? Effect.overhangs : 0) |
@@ -63,16 +75,24 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     (cull === "back" ? Effect.cullBack : 0);
   return {
     visibility: traits.visibility,
-    shading: traits.shading,
+    shading: isPathTraced && samples === 0 ? Shading.pbr : traits.shading,
+    model: traits.materialFlags === PHYSICAL ? "physical" : "phong",
+    samples,
+    lightsByEmitters: isPathTraced,
     strokes: traits.strokes ?? (options.edges ? Strokes.overlay : Strokes.none),
     materialFlags:
       (traits.materialFlags & ~(options.textures === false ? MaterialFlag.textured : 0)) |
       (honorsSides ? MaterialFlag.singleSided : 0),
-    aa: traits.shading === undefined ? 1 : aa,
+    aa: traits.shading === undefined ? 1 : dividing(samples, aa),
     effects,
     cullsSolids: honorsSides,
     up: options.up ?? scene.up,
     hasFloor: shadows && !scene.staged,
     background: background === "transparent" ? undefined : background,
   };
+}
+
+/** Paths are followed in rounds of N by N a pixel, so N is lowered until the rounds come out even. */
+function dividing(samples: number, aa: number): number {
+  return samples % aa ** 2 === 0 ? aa : dividing(samples, aa - 1);
 }

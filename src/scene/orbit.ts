@@ -57,7 +57,11 @@ function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: Axi
 }
 
 /** The camera's own axes in the world. */
-export function orbitAxes({ up, yaw, pitch }: Orbit): { right: Vec3; up: Vec3; back: Vec3 } {
+export function orbitAxes({ up, yaw, pitch }: Pick<Orbit, "up" | "yaw" | "pitch">): {
+  right: Vec3;
+  up: Vec3;
+  back: Vec3;
+} {
   const level = vec3.rotate(FRONT[up], vec3.AXES[up], yaw);
   const right = vec3.cross(vec3.AXES[up], level);
   const back = vec3.rotate(level, right, -pitch);

@@ -5,6 +5,7 @@ import { ItemLists } from "../list/item-lists.js";
 import { type Box, centerOf, EMPTY_BOX, type Sphere, union } from "../math/bounds.js";
 import type { Axis } from "../math/vec3.js";
 import { Camera } from "./camera.js";
+import type { Environment } from "./environment.js";
 import { Light } from "./light.js";
 import { SceneNode } from "./node.js";
 import { SceneObject } from "./object.js";
@@ -43,7 +44,9 @@ export class Scene extends SceneNode {
   /** True for a composed scene, which has shadows by default; false for a lone model, which gets a floor with them. */
   staged = false;
   /** The mode that the scene is best opened in, unless the user chose one. */
-  mode: "phong" | "raytrace" | undefined;
+  mode: "phong" | "raytrace" | "pbr" | "pathtrace" | undefined;
+  /** What lights it in `pbr` and `pathtrace`, unless the user chose an environment. */
+  environment: Environment | undefined;
   provenance: Provenance | undefined;
   /** Alternatives, of which one plays at a time. */
   readonly animations: Animation[] = [];

@@ -5,6 +5,7 @@ import {
   Material,
   MaterialFlag,
   Node,
+  Shading,
   TILE_HEIGHT,
   TILE_WIDTH,
   TRIANGLE_BITS,
@@ -13,6 +14,10 @@ import {
 
 export function hasEffect(effect: i32): bool {
   return (load<i32>(Frame.effects) & effect) !== 0;
+}
+
+export function isPhysical(): bool {
+  return load<i32>(Frame.shading) === Shading.pbr || load<i32>(Frame.shading) === Shading.paths;
 }
 
 export function flagsOf(material: usize): i32 {

@@ -12,6 +12,7 @@ import { maskTile, shadeTile } from "./shade/tile";
 import { strokeBand } from "./strokes/clusters";
 import { shadeDepthEdges } from "./strokes/depth-edges";
 
+export { listTriangles } from "./paths/emitters";
 export { buildInstanceBvh, joinBvhs } from "./rays/build/tasks";
 export { clearMarkedTiles } from "./resolve";
 export { drawGuide } from "./strokes/clusters";

@@ -1,7 +1,17 @@
 // From a tile of the film to its pixels, and back to empty for the next frame.
-import { hasEffect, isMarked, pixelOffset, sampleOffset, tileIndex, tileSampleHeight, tileSampleWidth } from "./frame";
+import {
+  hasEffect,
+  isMarked,
+  isPhysical,
+  pixelOffset,
+  sampleOffset,
+  tileIndex,
+  tileSampleHeight,
+  tileSampleWidth,
+} from "./frame";
 import { allW, allX, allY, allZ, div, firsts, fourths, greater, mad, mul, seconds, splat, sub, thirds } from "./lanes";
 import { Effect, Frame, TILE_HEIGHT, TILE_WIDTH } from "./layout";
+import { developTile } from "./physical/film";
 import { filmTile } from "./shade/tile";
 import { encodePixels } from "./srgb";
 
@@ -22,6 +32,7 @@ function finishPixels(red: v128, green: v128, blue: v128, coverage: v128): v128 
 
 export function resolveTile(column: i32, row: i32): void {
   let sums = filmTile(column, row);
+  if (isPhysical()) developTile(sums);
   for (let y = row * TILE_HEIGHT; y < (row + 1) * TILE_HEIGHT; y++) {
     const start = load<usize>(Frame.pixels) + pixelOffset(column * TILE_WIDTH, y);
     for (let pixels = start; pixels < start + 4 * TILE_WIDTH; pixels += 16, sums += 64) {

@@ -1,18 +1,11 @@
-// Samples are shaded in batches, a stage at a time. Each quantity is a column with four bytes for each sample,
-// and a vector or a colour is three columns in a row.
 import { MAX_LIGHTS } from "../constants.js";
-import { array, record, space } from "./declare.js";
+import { columns, QUEUE_LENGTH, rgba, scalar, vector } from "./column-types.js";
+import { array, record } from "./declare.js";
 
-export const QUEUE_LENGTH = 256;
+export { COLUMN, QUEUE_LENGTH } from "./column-types.js";
+
 /** A batch is at most half a queue, since each of its rays may give rise to two. */
 export const BATCH = QUEUE_LENGTH / 2;
-/** In bytes. The odd size keeps columns out of each other's cache sets, and has room for a last, partial vector. */
-export const COLUMN = 4 * QUEUE_LENGTH + 64;
-
-const columns = (count: number) => space(count * COLUMN);
-const scalar = columns(1);
-const vector = columns(3);
-const rgba = columns(4);
 
 /** Rays that wait to be shaded. A rasterized sample is one too: the ray through it, and the triangle that won it. */
 export const Queue = record({
@@ -33,6 +26,19 @@ export const Queue = record({
   place: scalar,
   /** For the others: how far behind its origin the ray still meets an opaque surface. */
   lookBack: scalar,
+
+  // The rest are for the physically based modes, in which `weight` counts only towards the pixel's coverage.
+
+  /** The fraction of the light along the ray that reaches its pixel, in red, green and blue. */
+  throughput: vector,
+  /** That of the last glass that it passed, which blurs the sky behind. */
+  roughness: scalar,
+  /** The density with which a path chose this direction, and how far it has gone since. */
+  pdf: scalar,
+  sinceBounce: scalar,
+  /** What a path's random numbers follow from: see paths/random.ts. */
+  seed: scalar,
+  sequence: scalar,
 });
 
 /** A triangle's corner. */

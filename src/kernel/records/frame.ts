@@ -22,6 +22,17 @@ export const Light = record({
   source: vec4,
   color: vec3,
   castsShadows: int,
+  /** The rest are for the physically based modes. A spot's strength is `spotScale * cos + spotOffset`, clamped and squared. */
+  spotAxis: vec3,
+  spotScale: float,
+  spotOffset: float,
+  /** Whether it weakens with the square of the distance. */
+  fades: int,
+  inverseRange: float,
+  /** For a light that stands in for a glowing surface: how near to it shadows end. */
+  radius: float,
+  /** 1 for the environment's brightest patch, which adds no light and is there only to cast shadows. */
+  isOfEnvironment: int,
 });
 
 /** A vector that varies linearly across the picture: its value at sample (0, 0), and its steps along x and y. */

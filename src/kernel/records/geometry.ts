@@ -58,4 +58,6 @@ export const Instance = record({
   edgeAlpha: int,
   /** Negative if `toRender` mirrors it. */
   handedness: float,
+  /** The length in render space of one unit of the mesh as its file has it. */
+  meshUnit: float,
 });

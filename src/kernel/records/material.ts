@@ -11,6 +11,8 @@ export enum MaterialFlag {
   unlit = 64,
   /** Its colour is looked up in the frame's ramp. */
   ramped = 128,
+  glows = 256,
+  transmissive = 512,
   seeThrough = translucent | masked,
 }
 
@@ -32,6 +34,44 @@ export const Material = record({
   highlightEdge: float,
   texture: address,
   emissiveTexture: address,
+
+  // The rest are for the physically based modes.
+
+  /** `Lobe` bits. */
+  lobes: int,
+  metallic: float,
+  roughness: float,
+  specularWeight: float,
+  /** Whether it has the specular-glossiness terms, in place of the last three. */
+  isGlossy: int,
+  glossiness: float,
+  /** What the part that is not metal reflects, seen head on. */
+  f0: vec3,
+  clearcoat: float,
+  clearcoatRoughness: float,
+  sheen: vec3,
+  sheenRoughness: float,
+  transmission: float,
+  thickness: float,
+  /** How often light is halved for each of the scene's units of distance inside it. */
+  absorption: vec3,
+  /** Its emission, averaged over its texture; and how bright that is. */
+  meanEmission: vec3,
+  glow: float,
+  normalTexture: address,
+  occlusionTexture: address,
+  metallicTexture: address,
+  roughnessTexture: address,
+  specularGlossinessTexture: address,
+  specularWeightTexture: address,
+  specularTintTexture: address,
+  clearcoatTexture: address,
+  clearcoatRoughnessTexture: address,
+  clearcoatNormalTexture: address,
+  sheenTexture: address,
+  sheenRoughnessTexture: address,
+  transmissionTexture: address,
+  thicknessTexture: address,
 });
 
 export enum Wrapping {
@@ -53,4 +93,7 @@ export const Texture = record({
   wrapV: int,
   nearest: int,
   uvSet: int,
+  strength: float,
+  /** 1 if its bytes are plain numbers rather than an sRGB colour. */
+  isData: int,
 });

@@ -2,6 +2,7 @@ import { FILM_TILE_BYTES, TRIANGLE_BITS } from "../constants.js";
 import { Beam, BvhScratch } from "./bvh.js";
 import { Hit, Queue } from "./columns.js";
 import { array, floats, ints, record, space } from "./declare.js";
+import { Bsdf } from "./physical.js";
 
 /** With room for a last, partial group of four. */
 const CLUSTER_VERTICES = 256 + 4;
@@ -53,6 +54,8 @@ export const Scratch = record(
     /** Where results go that nobody reads. */
     discard: space(16),
     hit: Hit.type,
+    bsdf: Bsdf.type,
+    pathBuckets: space(256),
     queues: array(Queue.type, QUEUE_COUNT),
   },
   { within: 2 ** 21 },

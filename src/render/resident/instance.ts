@@ -9,7 +9,7 @@ import type { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Heap } from "../heap.js";
 import type { ClusterBounds } from "./cluster-bounds.js";
-import { flagsOf, type ResidentMaterials } from "./materials.js";
+import type { ResidentMaterials } from "./materials.js";
 import type { ResidentMesh } from "./mesh.js";
 
 /** Where an instance's records are. Its nodes are consecutive, one for each cluster of its mesh. */
@@ -43,13 +43,14 @@ export class ResidentInstance {
   hasSize = false;
   /** The `MaterialFlag` bits of all its materials together, and of each cluster's. */
   flags = 0;
-  readonly clusterFlags: Uint8Array;
+  readonly clusterFlags: Uint16Array;
   appearance: Appearance | undefined;
   /** Those of its object, when they were last written. */
   materials: readonly Material[] = [];
   readonly #heap: Heap;
   #bounds: ClusterBounds | undefined;
   #space: Placement | undefined;
+  #store: ResidentMaterials | undefined;
 
   /** `within` is given for one of the parts of the object's mesh. */
   constructor(
@@ -60,11 +61,11 @@ export class ResidentInstance {
     readonly within?: number,
   ) {
     const { record, firstNode, isScenery } = place;
-    const { firstVertices, firstPrimitives, vertices, triangles, uvs } = mesh.stored;
+    const { firstVertices, firstPrimitives, vertices, triangles, uvs, secondUvs, tangents } = mesh.stored;
     this.#heap = heap;
-    this.clusterFlags = new Uint8Array(mesh.clusterCount);
+    this.clusterFlags = new Uint16Array(mesh.clusterCount);
     const corners = CORNERS[mesh.mesh.primitive];
-    writeRecord(heap, Instance, record, { vertices, uvs, firstNode, corners, scenery: isScenery });
+    writeRecord(heap, Instance, record, { vertices, uvs, secondUvs, tangents, firstNode, corners, scenery: isScenery });
     for (let cluster = 0; cluster < mesh.clusterCount; cluster++) {
       const node = this.nodeAddress(cluster);
       heap.setInt(node + Node.instance, record);
@@ -88,13 +89,15 @@ export class ResidentInstance {
     const { world, override, values = 0 } = appearance;
     const before = this.appearance;
     const isDeformed = this.#bounds !== this.mesh.bounds;
-    const isRepainted = this.materials !== this.object.materials || before?.override !== override;
+    const isRepainted =
+      this.materials !== this.object.materials || before?.override !== override || this.#store !== materials;
     if (isDeformed) this.#writeBoxes();
     if (isDeformed || before?.world !== world || this.#space !== space) this.#writeMatrices(world, space);
     if (isDeformed || isRepainted) this.#writeMaterials(materials, override);
     this.#heap.setInt(this.place.record + Instance.values, values);
     this.#bounds = this.mesh.bounds;
     this.#space = space;
+    this.#store = materials;
     this.appearance = appearance;
   }
 
@@ -124,6 +127,7 @@ export class ResidentInstance {
       toObject,
       normalToRender: normalMatrix.map((value) => value / size),
       unmoved: toRender.every((value, index) => Math.abs(value - mat4.IDENTITY[index]) < 1e-8),
+      meshUnit: mat4.maxStretch(world.matrix) / space.matrix[0],
       handedness: mat4.determinant(toRender) < 0 ? -1 : 1,
     });
   }
@@ -138,7 +142,7 @@ export class ResidentInstance {
     stored.materials.forEach((index, cluster) => {
       if (index !== stored.materials[cluster - 1]) {
         const material = override ?? materials[index] ?? materials[0] ?? CLAY;
-        [address, flags] = [resident.addressOf(material), flagsOf(material)];
+        ({ address, flags } = resident.entryOf(material));
       }
       this.#heap.setInt(this.nodeAddress(cluster) + Node.material, address);
       this.#heap.setInt(this.nodeAddress(cluster) + Node.mirror, -1);

@@ -1,115 +1,185 @@
-import type { Bitmap } from "../../image/framebuffer.js";
-import { mipmapsOf } from "../../image/mipmaps.js";
-import { MaterialFlag, Material as MaterialRecord, Texture as TextureRecord, Wrapping } from "../../kernel/layout.js";
+import { BYTE_TO_LINEAR, type Color, luminance, WHITE } from "../../image/color.js";
+import {
+  Lobe,
+  MaterialFlag,
+  Material as MaterialRecord,
+  Texture as TextureRecord,
+  Wrapping,
+} from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
-import { createMaterial, type Material, type Texture, texturesOf, VERTEX_COLORED } from "../../mesh/material.js";
+import * as vec3 from "../../math/vec3.js";
+import {
+  createMaterial,
+  type Material,
+  TEXTURE_SLOT_NAMES,
+  TEXTURE_SLOTS,
+  type Texture,
+  type TextureSlot,
+  VERTEX_COLORED,
+} from "../../mesh/material.js";
 import { asPhong } from "../../mesh/phong-terms.js";
+import { asPhysical } from "../../mesh/physical-terms.js";
 import type { Heap } from "../heap.js";
 import type { Steps } from "../steps.js";
+import type { PictureUse, ResidentPictures } from "./pictures.js";
 
-/** Levels with a longer side than this are left out: no picture is large enough to show them. */
-const LARGEST_LEVEL = 8192;
 const FAINTEST_HIGHLIGHT = 2 ** -14;
+const PHONG_SLOTS: readonly TextureSlot[] = ["texture", "emissiveTexture"];
+/** A texture that averages to black may still have a bright texel, which a path has to be able to find. */
+const FAINTEST_GLOW = 1e-3;
 
 /** Takes the place of the materials of what is coloured by a value. */
 export const RAMPED: Material = createMaterial(VERTEX_COLORED);
 
-interface Level {
-  readonly pixels: number;
-  readonly width: number;
-  readonly height: number;
+export interface MaterialEntry {
+  readonly address: number;
+  /** `MaterialFlag` bits. */
+  readonly flags: number;
 }
 
-/** The least alpha, as a byte, that counts as opaque, all else being clear; or that alpha is kept as it is. */
-type AlphaUse = number | "kept";
-
-function alphaUseOf({ alpha, alphaCutoff, opacity }: Material): AlphaUse {
-  if (alpha === "blend") return "kept";
+function pictureUseOf({ alpha, alphaCutoff, opacity }: Material, slot: TextureSlot): PictureUse {
+  if (slot !== "texture") return TEXTURE_SLOTS[slot];
+  if (alpha === "blend") return "coverage";
   return alpha === "mask" && alphaCutoff > 0 ? (255 * alphaCutoff) / opacity : 0;
 }
 
-export function flagsOf(material: Material): number {
-  const { alpha, opacity, reflect, doubleSided, unlit } = asPhong(material);
+function flagsOf({ alpha, opacity, reflect, doubleSided, unlit }: Material): number {
   return (
     MaterialFlag.textured |
     (reflect > 0 ? MaterialFlag.reflective : 0) |
     (alpha === "mask" ? MaterialFlag.masked : opacity < 1 || alpha === "blend" ? MaterialFlag.translucent : 0) |
     (alpha === "ignore" ? 0 : MaterialFlag.usesAlpha) |
     (doubleSided ? 0 : MaterialFlag.singleSided) |
-    (unlit ? MaterialFlag.unlit : 0) |
-    (material === RAMPED ? MaterialFlag.ramped : 0)
+    (unlit ? MaterialFlag.unlit : 0)
   );
 }
 
-/** A scene's materials and their mipmapped pictures, in the kernel's memory. */
+/** A scene's materials in the kernel's memory, in the terms of one lighting model. */
 export class ResidentMaterials {
   readonly #heap: Heap;
-  readonly #records = new Map<Material, number>();
-  readonly #pictures = new Map<Bitmap, Map<AlphaUse, readonly Level[]>>();
+  readonly #pictures: ResidentPictures;
+  readonly #model: Material["model"];
+  readonly #entries = new Map<Material, MaterialEntry>();
   readonly #uploaded = new WeakSet<readonly Material[]>();
 
-  constructor(heap: Heap) {
+  constructor(heap: Heap, pictures: ResidentPictures, model: Material["model"]) {
     this.#heap = heap;
+    this.#pictures = pictures;
+    this.#model = model;
   }
 
-  addressOf(material: Material): number {
-    const address = this.#records.get(material) ?? this.#upload(asPhong(material), flagsOf(material));
-    this.#records.set(material, address);
-    return address;
+  get count(): number {
+    return this.#entries.size;
   }
 
-  /** Uploads those with pictures, which takes time. */
+  entryOf(material: Material): MaterialEntry {
+    const entry = this.#entries.get(material) ?? this.#store(material);
+    this.#entries.set(material, entry);
+    return entry;
+  }
+
+  /** Uploads their pictures, which takes time. */
   *upload(materials: readonly Material[]): Steps<void> {
     if (this.#uploaded.has(materials)) return;
     for (const material of materials) {
-      if (this.#records.has(material) || !(material.texture || material.emissiveTexture)) continue;
-      yield 1;
-      this.addressOf(material);
+      for (const [slot, { image }] of this.#entries.has(material) ? [] : this.#texturesOf(material)) {
+        if (this.#pictures.has(image, pictureUseOf(material, slot))) continue;
+        yield 1;
+        this.#pictures.levelsOf(image, pictureUseOf(material, slot));
+      }
     }
     this.#uploaded.add(materials);
   }
 
-  get count(): number {
-    return this.#records.size;
-  }
-
   keepOnly(materials: ReadonlySet<Material>): void {
-    const pictures = new Set([...materials].flatMap(texturesOf).map(({ image }) => image));
-    for (const [material, address] of this.#records) {
+    for (const [material, { address }] of this.#entries) {
       if (materials.has(material)) continue;
       this.#heap.free(address);
-      this.#records.delete(material);
-    }
-    for (const [picture, versions] of this.#pictures) {
-      if (pictures.has(picture)) continue;
-      this.#heap.free(...[...versions.values()].flat().map(({ pixels }) => pixels));
-      this.#pictures.delete(picture);
+      this.#entries.delete(material);
     }
   }
 
-  /** The records of its two textures follow the material's own. */
-  #upload(material: Material, flags: number): number {
-    const { specular, shininess } = material;
-    const record = this.#heap.allocate(MaterialRecord.size + 2 * TextureRecord.size);
-    const textures = record + MaterialRecord.size;
-    const isMatte = specular.every((level) => level === 0);
-    writeRecord(this.#heap, MaterialRecord, record, {
-      ...material,
-      flags,
-      shininess: Math.max(shininess, 1e-3),
-      highlightEdge: isMatte ? 2 : FAINTEST_HIGHLIGHT ** (1 / shininess),
-      texture: this.#writeTexture(material.texture, alphaUseOf(material), textures),
-      emissiveTexture: this.#writeTexture(material.emissiveTexture, 0, textures + TextureRecord.size),
+  #texturesOf(material: Material): [TextureSlot, Texture][] {
+    const slots = this.#model === "phong" ? PHONG_SLOTS : TEXTURE_SLOT_NAMES;
+    return slots.filter((slot) => material[slot]).map((slot) => [slot, material[slot] as Texture]);
+  }
+
+  /** The records of its textures follow the material's own. */
+  #store(authored: Material): MaterialEntry {
+    const material = this.#model === "phong" ? asPhong(authored) : asPhysical(authored);
+    const textures = this.#texturesOf(material);
+    const address = this.#heap.allocate(MaterialRecord.size + textures.length * TextureRecord.size);
+    const slots = Object.fromEntries(TEXTURE_SLOT_NAMES.map((slot) => [slot, 0])) as Record<TextureSlot, number>;
+    textures.forEach(([slot, texture], index) => {
+      // Slots that hold the same texture get the same record, so that the kernel looks it up once.
+      const first = textures.findIndex(
+        ([other, same]) => same === texture && pictureUseOf(material, other) === pictureUseOf(material, slot),
+      );
+      slots[slot] = address + MaterialRecord.size + first * TextureRecord.size;
+      if (first === index) this.#writeTexture(texture, pictureUseOf(material, slot), slots[slot]);
     });
-    return record;
+    const terms = this.#model === "phong" ? phongValues(material) : this.#physicalValues(material);
+    const flags = terms.flags | (authored === RAMPED ? MaterialFlag.ramped : 0);
+    writeRecord(this.#heap, MaterialRecord, address, { ...material, ...slots, ...terms, flags });
+    return { address, flags };
   }
 
-  #writeTexture(texture: Texture | undefined, alphaUse: AlphaUse, record: number): number {
-    if (!texture) return 0;
-    const { image, wrap = ["repeat", "repeat"], transform = [1, 0, 0, 0, 1, 0], nearest, uvSet } = texture;
-    const versions = this.#pictures.get(image) ?? new Map<AlphaUse, readonly Level[]>();
-    const levels = versions.get(alphaUse) ?? this.#uploadPicture(image, alphaUse);
-    this.#pictures.set(image, versions.set(alphaUse, levels));
+  #physicalValues(material: Material) {
+    const {
+      metallic = 1,
+      roughness = 1,
+      specularGlossiness: glossy,
+      specularWeight,
+      specularTint,
+      emissive,
+    } = material;
+    const { ior, transmission, thickness, clearcoat, sheen, attenuationColor, attenuationDistance, unlit } = material;
+    const texel = this.#meanColor(material.emissiveTexture);
+    const meanEmission: Color = [emissive[0] * texel[0], emissive[1] * texel[1], emissive[2] * texel[2]];
+    const glow = unlit ? 0 : Math.max(luminance(meanEmission), FAINTEST_GLOW * luminance(emissive));
+    const reflects = glossy || metallic > 0 || specularWeight > 0 || transmission > 0;
+    // The inside of a volume has to be met from behind.
+    const doubleSided = material.doubleSided || (transmission > 0 && thickness > 0);
+    return {
+      flags:
+        flagsOf({ ...material, doubleSided }) |
+        (glow > 0 ? MaterialFlag.glows : 0) |
+        (transmission > 0 ? MaterialFlag.transmissive : 0),
+      lobes:
+        (reflects ? Lobe.specular : 0) |
+        (clearcoat > 0 ? Lobe.clearcoat : 0) |
+        (luminance(sheen) > 0 ? Lobe.sheen : 0) |
+        (transmission > 0 ? Lobe.transmission : 0),
+      metallic,
+      roughness,
+      // glTF writes an infinite index as 0.
+      ior: Math.max(1.001, ior || 1e3),
+      isGlossy: glossy !== undefined,
+      glossiness: glossy?.glossiness,
+      f0: glossy?.specular ?? vec3.scale(specularTint, ((ior - 1) / (ior + 1)) ** 2),
+      absorption: attenuationColor.map((level) => -Math.log2(Math.max(1e-6, level)) / attenuationDistance),
+      meanEmission,
+      glow,
+    };
+  }
+
+  #meanColor(texture: Texture | undefined): Color {
+    if (!texture) return WHITE;
+    const [{ pixels }] = this.#pictures.levelsOf(texture.image, "color").slice(-1);
+    const { bytes } = this.#heap;
+    return [BYTE_TO_LINEAR[bytes[pixels]], BYTE_TO_LINEAR[bytes[pixels + 1]], BYTE_TO_LINEAR[bytes[pixels + 2]]];
+  }
+
+  #writeTexture(texture: Texture, use: PictureUse, record: number): void {
+    const {
+      image,
+      wrap = ["repeat", "repeat"],
+      transform = [1, 0, 0, 0, 1, 0],
+      nearest,
+      uvSet,
+      strength = 1,
+    } = texture;
+    const levels = this.#pictures.levelsOf(image, use);
     writeRecord(this.#heap, TextureRecord, record, {
       uRow: transform.slice(0, 3),
       vRow: transform.slice(3),
@@ -117,16 +187,19 @@ export class ResidentMaterials {
       wrapV: Wrapping[wrap[1]],
       nearest,
       uvSet,
+      strength,
+      isData: use === "data",
       lastLevel: levels.length - 1,
       levels,
     });
-    return record;
   }
+}
 
-  #uploadPicture(image: Bitmap, use: AlphaUse): Level[] {
-    const alphas = use === "kept" ? undefined : new Uint8Array(256).map((_, alpha) => (alpha >= use ? 255 : 0));
-    return mipmapsOf(image, alphas)
-      .filter(({ width, height }) => Math.max(width, height) <= LARGEST_LEVEL)
-      .map(({ width, height, data }) => ({ pixels: this.#heap.store(data), width, height }));
-  }
+function phongValues(material: Material) {
+  const { specular, shininess } = material;
+  return {
+    flags: flagsOf(material),
+    shininess: Math.max(shininess, 1e-3),
+    highlightEdge: specular.every((level) => level === 0) ? 2 : FAINTEST_HIGHLIGHT ** (1 / shininess),
+  };
 }

@@ -5,6 +5,7 @@ import * as vec3 from "../../math/vec3.js";
 import { buildClusters, type Clusters } from "../../mesh/clusters.js";
 import type { Attribute, Mesh } from "../../mesh/mesh.js";
 import { type Normals, normalsOf } from "../../mesh/normals.js";
+import { packNormal } from "../../mesh/packed-normal.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
 import type { Legend } from "../../scene/color-by.js";
 import type { MeshBvh } from "../bvh/mesh-bvh.js";
@@ -43,7 +44,7 @@ export class ResidentMesh {
 
   constructor(heap: Heap, mesh: Mesh, clusters: Clusters, normals: Normals) {
     const { corners, primitives, ...ranges } = clusters;
-    const { uvs, colors } = mesh.attributes;
+    const { uvs, secondUvs, tangents, colors } = mesh.attributes;
     this.#heap = heap;
     this.mesh = mesh;
     this.#corners = mesh.rest || mesh.attributes.properties ? corners : undefined;
@@ -52,6 +53,9 @@ export class ResidentMesh {
       triangles: heap.store(primitives),
       vertices: heap.allocate(VERTEX_BYTES * corners.length),
       uvs: uvs ? this.#storeAttribute(uvs, 2, corners) : 0,
+      secondUvs: secondUvs ? this.#storeAttribute(secondUvs, 2, corners) : 0,
+      // Those of a mesh that deforms would be out of date.
+      tangents: tangents && !mesh.rest ? this.#storeTangents(tangents, corners) : 0,
       colors: colors ? this.#storeAttribute(colors, 4, corners) : 0,
     };
     this.bounds = this.#storeVertices(corners, normals);
@@ -115,8 +119,16 @@ export class ResidentMesh {
     this.isFreed = true;
     this.bvh?.free();
     this.bvh = undefined;
-    const { vertices, triangles, uvs, colors } = this.stored;
-    this.#heap.free(vertices, triangles, uvs, colors, ...Array.from(this.#values.values(), ({ address }) => address));
+    const { vertices, triangles, uvs, secondUvs, tangents, colors } = this.stored;
+    this.#heap.free(
+      vertices,
+      triangles,
+      uvs,
+      secondUvs,
+      tangents,
+      colors,
+      ...Array.from(this.#values.values(), ({ address }) => address),
+    );
   }
 
   #storeVertices(corners: Uint32Array, { values, perCorner }: Normals): ClusterBounds {
@@ -133,6 +145,15 @@ export class ResidentMesh {
       ints[4 * index + 3] = values[perCorner ? corners[index] : vertex];
     }
     return new ClusterBounds(floats, new Uint32Array(buffer, this.stored.triangles, this.mesh.count), this.stored);
+  }
+
+  /** Each is packed as a normal is, with the bitangent's sign in the top bit. */
+  #storeTangents({ values, indices = this.mesh.indices }: Attribute<Float32Array>, corners: Uint32Array): number {
+    const packed = corners.map((corner) => {
+      const at = 4 * indices[corner];
+      return packNormal(values[at], values[at + 1], values[at + 2]) | (values[at + 3] < 0 ? 1 << 31 : 0);
+    });
+    return this.#heap.store(packed);
   }
 
   #storeAttribute(

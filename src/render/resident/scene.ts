@@ -4,7 +4,7 @@ import { ItemLists } from "../../list/item-lists.js";
 import type { Sphere } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
-import { CLAY } from "../../mesh/material.js";
+import { CLAY, type Material, texturesOf } from "../../mesh/material.js";
 import type { Legend } from "../../scene/color-by.js";
 import { AT_ORIGIN, Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
@@ -15,6 +15,7 @@ import { createFloor, placeFloor } from "../floor.js";
 import type { Heap } from "../heap.js";
 import type { Lens } from "../lens.js";
 import type { RenderOptions } from "../options.js";
+import { Emitters } from "../physical/emitters.js";
 import { type Steps, stretch } from "../steps.js";
 import type { Style } from "../style.js";
 import type { ResidentInstance } from "./instance.js";
@@ -23,6 +24,7 @@ import { Looks } from "./looks.js";
 import { ResidentMaterials } from "./materials.js";
 import type { ResidentMesh } from "./mesh.js";
 import { canHold, ResidentMeshes } from "./meshes.js";
+import { ResidentPictures } from "./pictures.js";
 import { ResidentRamp } from "./ramp.js";
 
 const LIST_NAMES = ["drawn", "visible", "reflective"] as const;
@@ -37,10 +39,14 @@ export class ResidentScene {
   /** Of those instances: the ones that the last pass may see, and the ones with a mirror on them. */
   lists = new ItemLists<ResidentInstance, (typeof LIST_NAMES)[number]>(LIST_NAMES);
   readonly meshes: ResidentMeshes;
+  readonly emitters: Emitters;
   readonly bvh: InstanceBvh;
   readonly #scene: Scene;
   readonly #heap: Heap;
-  readonly #materials: ResidentMaterials;
+  readonly #pictures: ResidentPictures;
+  readonly #models: Readonly<Record<Style["model"], ResidentMaterials>>;
+  /** Those of the last view's lighting model. */
+  #materials: ResidentMaterials;
   readonly #ramp: ResidentRamp;
   readonly #played = { pose: new SeparatePose(), time: Number.NaN, animation: 0 };
   /** Counts this scene's frames, for the kernel to tell which clusters showed in the last. */
@@ -57,7 +63,10 @@ export class ResidentScene {
     this.#scene = scene;
     this.meshes = new ResidentMeshes(heap);
     this.bvh = new InstanceBvh(heap);
-    this.#materials = new ResidentMaterials(heap);
+    this.emitters = new Emitters(heap);
+    this.#pictures = new ResidentPictures(heap);
+    this.#materials = new ResidentMaterials(heap, this.#pictures, "phong");
+    this.#models = { phong: this.#materials, physical: new ResidentMaterials(heap, this.#pictures, "physical") };
     this.#ramp = new ResidentRamp(heap);
   }
 
@@ -92,7 +101,7 @@ export class ResidentScene {
         const pieces = tellsPartsApart ? this.meshes.piecesOf(whole) : [];
         for (const stored of pieces.length > 0 ? pieces : [whole]) yield* stretch(stored.storeValues(legend), from, to);
       }
-      yield* stretch(this.#materials.upload(object.materials), to, to);
+      yield* stretch(this.#models[style.model].upload(object.materials), to, to);
     }
   }
 
@@ -101,6 +110,7 @@ export class ResidentScene {
     const looks = new Looks(this.#scene, options);
     this.#seek(options);
     this.#legend = looks.legend;
+    this.#materials = this.#models[style.model];
     this.#fitSpace(this.#scene.extent.sphere);
     if (this.#floor && style.hasFloor) placeFloor(this.#floor, this.#scene, style.up);
     const instances: ResidentInstance[] = [];
@@ -167,7 +177,8 @@ export class ResidentScene {
 
   free(): void {
     this.meshes.keepOnly(new Set());
-    this.#materials.keepOnly(new Set());
+    this.#keepMaterials(new Set());
+    this.emitters.free();
     this.#ramp.free();
     this.bvh.free();
     this.#table?.free();
@@ -223,7 +234,12 @@ export class ResidentScene {
         used.add(instance.appearance?.override ?? CLAY);
       }
     }
-    this.#materials.keepOnly(used);
+    this.#keepMaterials(used);
+  }
+
+  #keepMaterials(used: ReadonlySet<Material>): void {
+    for (const materials of Object.values(this.#models)) materials.keepOnly(used);
+    this.#pictures.keepOnly(new Set([...used].flatMap(texturesOf).map(({ image }) => image)));
     this.#materialsKept = used.size;
   }
 

@@ -6,5 +6,7 @@ export interface StoredClusters extends Omit<Clusters, "primitives" | "corners">
   readonly vertices: number;
   readonly triangles: number;
   readonly uvs: number;
+  readonly secondUvs: number;
+  readonly tangents: number;
   readonly colors: number;
 }

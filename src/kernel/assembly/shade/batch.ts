@@ -1,15 +1,14 @@
 // The one shading function, for rasterized samples and for rays alike.
-import { laneOffsets } from "../compact";
-import { flagsOf, nodeOf } from "../frame";
+import { flagsOf, isPhysical, nodeOf } from "../frame";
 import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, thirds } from "../lanes";
 import { BATCH, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Queue, Scratch, Shading } from "../layout";
+import { shadePbr, showSky } from "../physical/pbr";
 import { traceQueue } from "../rays/queue";
 import { scratch } from "../scratch";
-import { findColors } from "./color";
-import { copyColumns, hits, queueAt, xAt, yAt, zAt } from "./columns";
-import { findRun, gatherCorners } from "./corners";
+import { copyColumns, hits, isUsed, queueAt, xAt, yAt, zAt } from "./columns";
+import { findRun } from "./corners";
 import { showDepths, showNormals } from "./diagrams";
-import { locate, weighCorners } from "./hit";
+import { findHits } from "./find-hits";
 import { onwardCount, sendOnward, startOnward } from "./onward";
 import { shadePhong } from "./phong";
 
@@ -44,7 +43,8 @@ function shadeBatch(rays: usize, count: usize, level: i32, isFromEye: bool): usi
   for (const end = rays + 4 * count; rays < end; ) {
     let run: usize = 1;
     if (load<i32>(rays, Queue.id) === NO_TRIANGLE) {
-      addBackdrop(load<usize>(rays, Queue.pixel), rays + Queue.weight);
+      if (isPhysical()) showSky(rays);
+      else addBackdrop(load<usize>(rays, Queue.pixel), rays + Queue.weight);
     } else {
       run = findRun(rays, (end - rays) / 4);
       shadeRun(rays, run);
@@ -58,10 +58,11 @@ function shadeRun(rays: usize, count: usize): void {
   const node = nodeOf(load<i32>(rays, Queue.id));
   const instance = load<usize>(node, Node.instance);
   const material = load<usize>(node, Node.material);
-  gatherCorners(count);
-  weighCorners(rays, instance, count);
-  locate(instance, hits(Hit.weights), count);
-  findColors(rays, instance, material, count);
+  findHits(rays, instance, material, count);
+  if (isPhysical()) {
+    shadePbr(rays, instance, material, count);
+    return;
+  }
 
   const shading = load<i32>(Frame.shading);
   let colors = hits(Hit.shaded);
@@ -86,8 +87,7 @@ function addTo(sum: usize, color: v128): void {
 function addToPixels(rays: usize, colors: usize, count: usize): void {
   const spare = i32x4.splat(i32(scratch + Scratch.discard));
   for (let at: usize = 0; at < 4 * count; at += 16) {
-    const isUsed = i32x4.lt_s(laneOffsets(), i32x4.splat(i32(4 * count - at)));
-    const sums = choose(isUsed, v128.load(rays + at, Queue.pixel), spare);
+    const sums = choose(isUsed(at, count), v128.load(rays + at, Queue.pixel), spare);
     const weight = v128.load(rays + at, Queue.weight);
     const red = mul(saturate(xAt(colors + at)), weight);
     const green = mul(saturate(yAt(colors + at)), weight);

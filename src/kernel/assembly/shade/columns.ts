@@ -1,5 +1,6 @@
 // Loads and stores for columns (see records/columns.ts). In every stage, `count` is the number of samples, and `at` is
 // the byte offset within a column of the four that are being worked on.
+import { laneOffsets } from "../compact";
 import { add, allX, allY, allZ, dot, inverseLength, mul } from "../lanes";
 import { COLUMN, Queue, Scratch } from "../layout";
 import { scratch } from "../scratch";
@@ -86,4 +87,13 @@ export function copyColumns(from: usize, to: usize, size: usize, count: usize): 
   for (let column: usize = 0; column < size; column += COLUMN) {
     for (let at = column; at < column + 4 * count; at += 16) v128.store(to + at, v128.load(from + at));
   }
+}
+
+export function fillColumn(column: usize, value: v128, count: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 16) v128.store(column + at, value);
+}
+
+/** Which of the four samples at `at` are among the first `count`. */
+export function isUsed(at: usize, count: usize): v128 {
+  return i32x4.lt_s(laneOffsets(), i32x4.splat(i32(4 * count - at)));
 }

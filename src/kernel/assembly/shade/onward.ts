@@ -28,6 +28,11 @@ export function startOnward(level: i32, isFromEye: bool): void {
   isBatchFromEye = isFromEye;
 }
 
+/** With no queue left for a second batch, rays must not outnumber those that they come from. */
+export function hasRoomToSplit(): bool {
+  return nextLevel < QUEUE_COUNT - 2;
+}
+
 export function onwardCount(): usize {
   return (nextEntry - queueAt(nextLevel)) / 4;
 }
@@ -46,9 +51,9 @@ export function sendOnward(rays: usize, instance: usize, material: usize, count:
   findFacets(instance, count);
   const isMasked = (flags & MaterialFlag.masked) !== 0;
   const ior: f32 = hasEffect(Effect.refraction) && !isMasked ? load<f32>(material, Material.ior) : 1;
-  // With no queue left for a second batch, rays must not outnumber those that they come from.
-  const isLastQueue = nextLevel >= QUEUE_COUNT - 2;
-  const faintestSplit: f32 = isLastQueue ? Infinity : FAINTEST_SPLIT / f32(load<i32>(Frame.aa) * load<i32>(Frame.aa));
+  const faintestSplit: f32 = hasRoomToSplit()
+    ? FAINTEST_SPLIT / f32(load<i32>(Frame.aa) * load<i32>(Frame.aa))
+    : Infinity;
   for (let at: usize = 0; at < 4 * count; at += 4) {
     const ray = rays + at;
     const opacity = opacityOf(material, at);
@@ -69,7 +74,7 @@ export function sendOnward(rays: usize, instance: usize, material: usize, count:
   }
 }
 
-function opacityOf(material: usize, at: usize): f32 {
+export function opacityOf(material: usize, at: usize): f32 {
   const flags = flagsOf(material);
   if (!isSeeThrough(material)) return 1;
   const alpha: f32 = flags & MaterialFlag.usesAlpha ? load<f32>(hits(Hit.color + 3 * COLUMN) + at) : 1;
@@ -88,17 +93,17 @@ function leaveToMirrorPass(ray: usize, weight: f32): bool {
   return true;
 }
 
-function mirror(direction: v128, normal: v128): v128 {
+export function mirror(direction: v128, normal: v128): v128 {
   return sub(direction, scaled(normal, 2 * dot3(direction, normal)));
 }
 
 /** A smooth normal can send a ray to the wrong side of the flat triangle. Such a ray is turned back. */
-function keepToSide(direction: v128, at: usize, side: f32): v128 {
+export function keepToSide(direction: v128, at: usize, side: f32): v128 {
   const facet = vectorAt(hits(Hit.facet) + at);
   return side * dot3(direction, facet) < 0 ? mirror(direction, facet) : direction;
 }
 
-function reflection(ray: usize, at: usize): v128 {
+export function reflection(ray: usize, at: usize): v128 {
   return keepToSide(mirror(vectorAt(ray + Queue.direction), vectorAt(hits(Hit.normal) + at)), at, 1);
 }
 
@@ -118,19 +123,29 @@ function refraction(ray: usize, at: usize, ior: f32): v128 {
   );
 }
 
-function queueRay(parent: usize, at: usize, direction: v128, weight: f32, bounces: i32, bends: i32): void {
-  const entry = nextEntry;
-  nextEntry += 4;
+/** Starts a ray just clear of the surface where `parent` landed, and returns how far that one went. */
+export function leaveSurface(entry: usize, parent: usize, at: usize, direction: v128): f32 {
   const position = vectorAt(hits(Hit.position) + at);
   const facet = vectorAt(hits(Hit.facet) + at);
   const clearance = copysign(CLEARANCE * (1 + sqrt(dot3(position, position))), dot3(direction, facet));
   const distance = dot3(sub(position, vectorAt(parent + Queue.origin)), vectorAt(parent + Queue.direction));
   storeVector(entry + Queue.origin, mad(facet, splat(clearance), position));
   storeVector(entry + Queue.direction, direction);
-  store<f32>(entry, clearance < 0 ? (2 * clearance) / min<f32>(-0.01, dot3(direction, facet)) : 0, Queue.lookBack);
+  // Behind physical glass, which rays meet as they meet what is opaque, looking back would find that glass again.
+  const looksBack = clearance < 0 && isSeeThrough(load<usize>(nodeOf(load<i32>(parent, Queue.id)), Node.material));
+  store<f32>(entry, looksBack ? (2 * clearance) / min<f32>(-0.01, dot3(direction, facet)) : 0, Queue.lookBack);
+  store<f32>(entry, load<f32>(parent, Queue.travelled) + distance, Queue.travelled);
+  return distance;
+}
+
+/** Returns the new ray's address. */
+export function queueRay(parent: usize, at: usize, direction: v128, weight: f32, bounces: i32, bends: i32): usize {
+  const entry = nextEntry;
+  nextEntry += 4;
+  leaveSurface(entry, parent, at, direction);
   store<f32>(entry, weight, Queue.weight);
   store<usize>(entry, load<usize>(parent, Queue.pixel), Queue.pixel);
-  store<f32>(entry, load<f32>(parent, Queue.travelled) + distance, Queue.travelled);
   store<i32>(entry, load<i32>(parent, Queue.bounces) + bounces, Queue.bounces);
   store<i32>(entry, load<i32>(parent, Queue.bends) + bends, Queue.bends);
+  return entry;
 }

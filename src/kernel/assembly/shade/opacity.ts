@@ -3,7 +3,7 @@ import { flagsOf, isSeeThrough, nodeOf, triangleOf, vertexNumber, vertexOf } fro
 import { mad, splat } from "../lanes";
 import { Instance, Material, MaterialFlag, MipLevel, Node, Texture } from "../layout";
 import { dot3 } from "../vector";
-import { wrap } from "./texture";
+import { uvsFor, wrap } from "./texture";
 
 /** The sRGB bytes of the texel at (u, v) in the first two lanes. */
 export function texelAt(texture: usize, uv: v128): u32 {
@@ -33,17 +33,31 @@ export function opacityAt(id: i32, weightB: f32, weightC: f32): f32 {
   return flags & MaterialFlag.masked ? f32(opacity >= load<f32>(material, Material.alphaCutoff)) : opacity;
 }
 
+function cornerWeight(corner: i32, weightB: f32, weightC: f32): f32 {
+  return corner === 0 ? 1 - weightB - weightC : corner === 1 ? weightB : weightC;
+}
+
+/** The texture coordinates at a point of a triangle, in the first two lanes. */
+export function uvAt(node: usize, triangle: u32, uvs: usize, weightB: f32, weightC: f32): v128 {
+  let uv = splat(0);
+  for (let corner = 0; corner < 3; corner++) {
+    const vertex = vertexNumber(load<usize>(node, Node.instance), vertexOf(node, triangle, corner));
+    uv = mad(v128.load64_zero(uvs + 8 * vertex), splat(cornerWeight(corner, weightB, weightC)), uv);
+  }
+  return uv;
+}
+
 function alphaAt(node: usize, triangle: u32, weightB: f32, weightC: f32): f32 {
   const instance = load<usize>(node, Node.instance);
   const colors = load<usize>(instance, Instance.colors);
   const texture = textureOf(load<usize>(node, Node.material), instance);
-  let uv = splat(0);
-  let alpha: f32 = 0;
-  for (let corner = 0; corner < 3; corner++) {
-    const weight: f32 = corner === 0 ? 1 - weightB - weightC : corner === 1 ? weightB : weightC;
+  let alpha: f32 = colors ? 0 : 1;
+  for (let corner = 0; colors && corner < 3; corner++) {
     const vertex = vertexNumber(instance, vertexOf(node, triangle, corner));
-    if (texture) uv = mad(v128.load64_zero(load<usize>(instance, Instance.uvs) + 8 * vertex), splat(weight), uv);
-    alpha += weight * (colors ? f32(load<u8>(colors + 4 * vertex, 3)) / 255 : 1);
+    alpha += (cornerWeight(corner, weightB, weightC) * f32(load<u8>(colors + 4 * vertex, 3))) / 255;
   }
-  return texture ? (alpha * f32(texelAt(texture, uv) >>> 24)) / 255 : alpha;
+  if (!texture) return alpha;
+  return (
+    (alpha * f32(texelAt(texture, uvAt(node, triangle, uvsFor(texture, instance), weightB, weightC)) >>> 24)) / 255
+  );
 }

@@ -1,4 +1,5 @@
 // A shadow is a ray from the surface to the light.
+import { isPhysical } from "../frame";
 import { add, dot, greater, lesser, mad, mul, saturate, splat, sub } from "../lanes";
 import { COLUMN, Frame, Hit, Instance, Light, NORMAL_SCALE } from "../layout";
 import { isBeamClear } from "../rays/beam";
@@ -32,6 +33,7 @@ function castBundle(light: usize, start: usize, end: usize): void {
   const source = v128.load(light, Light.source);
   const isPoint = f32x4.extract_lane(source, 3);
   const length: f32 = isPoint ? 1 : Infinity;
+  const radius: f32 = isPhysical() ? load<f32>(light, Light.radius) : 0;
   const origins = hits(Hit.shadowOrigin);
   const lit = litColumn(light);
   let low = splat(Infinity);
@@ -48,7 +50,8 @@ function castBundle(light: usize, start: usize, end: usize): void {
     const origin = vectorAt(origins + at);
     const toLight = sub(source, scaled(origin, isPoint));
     const facesLight = dot3(vectorAt(hits(Hit.normal) + at), toLight) > 0;
-    store<f32>(lit + at, facesLight ? lightAlong(origin, toLight, 0, length) : 0);
+    const reach = radius > 0 ? length - radius / sqrt(dot3(toLight, toLight)) : length;
+    store<f32>(lit + at, facesLight ? lightAlong(origin, toLight, 0, reach) : 0);
   }
 }
 
@@ -57,10 +60,12 @@ function castBundle(light: usize, start: usize, end: usize): void {
  * the terminator. So rays start from about where that surface would be: each corner lifts the point to its own
  * tangent plane (Johannes Hanika's idea).
  */
-function liftOrigins(instance: usize, count: usize): void {
+export function liftOrigins(instance: usize, count: usize): void {
   const lift = hits(Hit.shadowOrigin);
   fillVectors(lift, splat(0), count);
   for (let at: usize = 0; at < 4 * count; at += 16) {
+    // A mesh that is shaded flat has no normals of its own.
+    if (!v128.any_true(packedNormalsAt(cornerColumns(0) + at))) continue;
     const weights = hits(Hit.weights) + at;
     const x = dotAt(weights, xAt(cornerColumns(0) + at), xAt(cornerColumns(1) + at), xAt(cornerColumns(2) + at));
     const y = dotAt(weights, yAt(cornerColumns(0) + at), yAt(cornerColumns(1) + at), yAt(cornerColumns(2) + at));

@@ -24,7 +24,7 @@ import {
 } from "../lanes";
 import { COLUMN, Frame, Hit, Instance, MipLevel, Queue, Texture, VERTEX_BYTES, Wrapping } from "../layout";
 import { channel, toLinear } from "../srgb";
-import { dotAt, hits, xAt, yAt, zAt } from "./columns";
+import { dotAt, hits, put, xAt, yAt, zAt } from "./columns";
 import { cornerColumns } from "./corners";
 import { directionsInObject, distanceAlong, FACET_SCALE } from "./hit";
 
@@ -37,8 +37,13 @@ export function attributeAddresses(instance: usize, array: usize, size: i32, cor
   return i32x4.add(i32x4.shr_u(offsets, ctz(VERTEX_BYTES / size)), i32x4.splat(i32(array)));
 }
 
+export function uvsFor(texture: usize, instance: usize): usize {
+  const second = load<bool>(texture, Texture.uvSet) ? load<usize>(instance, Instance.secondUvs) : 0;
+  return second ? second : load<usize>(instance, Instance.uvs);
+}
+
 /** One coordinate of a corner, after the texture's transform, of which `row` is the address of one row. */
-function coordinate(row: usize, uvs: v128): v128 {
+export function coordinate(row: usize, uvs: v128): v128 {
   return mad(
     splatAt(row),
     gather(uvs),
@@ -80,7 +85,7 @@ function stretchedLengthSquared(toObject: usize, x: v128, y: v128, z: v128): v12
 
 /** Fills the `texel` columns with linear colour and alpha, and the column `isShrunk`. */
 export function sampleTexture(texture: usize, rays: usize, instance: usize, count: usize): void {
-  const uvs = load<usize>(instance, Instance.uvs);
+  const uvs = uvsFor(texture, instance);
   const directions = directionsInObject(rays, instance);
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const a = attributeAddresses(instance, uvs, 8, 0, at);
@@ -127,7 +132,7 @@ function filter(texture: usize, u: v128, v: v128, level: v128, texel: usize): vo
   const isSharp = load<bool>(texture, Texture.nearest) ? f32x4.eq(level, splat(0)) : splat(0);
   addLevel(texture, truncate(finer), u, v, isSharp, sub(splat(1), coarseWeight), texel);
   if (v128.any_true(coarseWeight)) addLevel(texture, truncate(f32x4.ceil(level)), u, v, isSharp, coarseWeight, texel);
-  finishTexels(texel);
+  if (!load<bool>(texture, Texture.isData)) finishTexels(texel);
 }
 
 /** A texel's column or row, which may be one step off either end. */
@@ -161,10 +166,26 @@ function addLevel(texture: usize, levels: v128, u: v128, v: v128, isSharp: v128,
 
   const bottomWeight = mul(weight, down);
   const topWeight = sub(weight, bottomWeight);
-  addTexels(texel, gather(i32x4.add(top, left)), mix(topWeight, splat(0), across));
-  addTexels(texel, gather(i32x4.add(top, right)), mul(topWeight, across));
-  addTexels(texel, gather(i32x4.add(bottom, left)), mix(bottomWeight, splat(0), across));
-  addTexels(texel, gather(i32x4.add(bottom, right)), mul(bottomWeight, across));
+  const isData = load<bool>(texture, Texture.isData);
+  addCorner(texel, gather(i32x4.add(top, left)), mix(topWeight, splat(0), across), isData);
+  addCorner(texel, gather(i32x4.add(top, right)), mul(topWeight, across), isData);
+  addCorner(texel, gather(i32x4.add(bottom, left)), mix(bottomWeight, splat(0), across), isData);
+  addCorner(texel, gather(i32x4.add(bottom, right)), mul(bottomWeight, across), isData);
+}
+
+function addCorner(texel: usize, pixels: v128, weight: v128, isData: bool): void {
+  if (isData) addData(texel, pixels, mul(weight, splat(1 / 255.0)));
+  else addTexels(texel, pixels, weight);
+}
+
+function addData(texel: usize, pixels: v128, weight: v128): void {
+  v128.store(texel, mad(channel(pixels, 3), weight, v128.load(texel, 3 * COLUMN)), 3 * COLUMN);
+  put(
+    texel,
+    mad(channel(pixels, 0), weight, xAt(texel)),
+    mad(channel(pixels, 1), weight, yAt(texel)),
+    mad(channel(pixels, 2), weight, zAt(texel)),
+  );
 }
 
 /** Colours are mixed as squares, which is near enough to linear light and far cheaper than decoding each. */

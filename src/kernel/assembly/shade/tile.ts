@@ -12,7 +12,19 @@ import {
   topOf,
 } from "../frame";
 import { add, allX, allY, allZ, choose, laneNumbers, mad, mul, splat, splatAt, toFloats, truncate } from "../lanes";
-import { FILM_TILE_BYTES, Frame, Gradient, NO_TRIANGLE, QUEUE_LENGTH, Queue, Scratch, TILE_WIDTH } from "../layout";
+import {
+  FILM_TILE_BYTES,
+  Frame,
+  Gradient,
+  NO_TRIANGLE,
+  QUEUE_LENGTH,
+  Queue,
+  Scratch,
+  Shading,
+  TILE_WIDTH,
+} from "../layout";
+import { tracePaths } from "../paths/path";
+import { startThroughputs } from "../physical/pbr";
 import { scratch } from "../scratch";
 import { shadeQueue } from "./batch";
 import { put, putNormalized, queueAt } from "./columns";
@@ -71,7 +83,7 @@ export function shadeTile(column: i32, row: i32): void {
     // Another row may not fit.
     if (i32(queued) + tileSampleWidth() > QUEUE_LENGTH || y === bottomOf(area) - 1) {
       castFromEye(queued, column, row);
-      shadeQueue(0, queued);
+      shadeFromEye(queued);
       queued = 0;
     }
   }
@@ -133,4 +145,11 @@ function castFromEye(count: usize, column: i32, row: i32): void {
     const offset = sampleOffset(load<u16>(ray, Queue.place), load<u16>(ray, Queue.place + 2));
     store<f32>(ray, load<f32>(load<usize>(Frame.mirrorWeights) + offset), Queue.weight);
   }
+}
+
+function shadeFromEye(count: usize): void {
+  const shading = load<i32>(Frame.shading);
+  if (shading === Shading.pbr) startThroughputs(queueAt(0), count);
+  if (shading === Shading.paths) tracePaths(count);
+  else shadeQueue(0, count);
 }

@@ -1,0 +1,39 @@
+// Light can be found in two ways: by aiming at it, and by following the BSDF until a ray meets it. Multiple importance
+// sampling uses both, and weighs each by how likely it was to find that direction.
+import { add, div, splat } from "../lanes";
+import { Bsdf, Hit, Queue } from "../layout";
+import { evaluateBrdf } from "../physical/brdf";
+import { expose } from "../physical/film";
+import { brightestAt, bsdfs, dotColumns, positive, putProduct, scaleAt, squared } from "../physical/lanes";
+import { lightAlong } from "../rays/trace";
+import { hits, isUsed, vectorAt } from "../shade/columns";
+import { scaled } from "../vector";
+
+/** A shadow ray stops this fraction of the way, so that it does not meet the light itself. */
+const SHORT_OF_LIGHT: f32 = 0.999;
+
+/** Veach's weight for a direction that was found with density `own`. An infinite density means that there was no choice. */
+export function powerHeuristic(own: v128, other: v128): v128 {
+  return div(splat(1), add(splat(1), squared(positive(div(other, own)))));
+}
+
+/** Adds the light in the `Bsdf` columns to the film, where nothing is in its way. */
+export function connectToLight(rays: usize, material: usize, count: usize): void {
+  evaluateBrdf(rays, material, count);
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const point = bsdfs(0) + at;
+    const value = point + Bsdf.value;
+    putProduct(value, value, point + Bsdf.radiance);
+    putProduct(value, value, rays + Queue.throughput + at);
+    scaleAt(value, powerHeuristic(v128.load(point, Bsdf.lightPdf), v128.load(point, Bsdf.pdf)));
+    const isAbove = f32x4.gt(dotColumns(hits(Hit.facet) + at, point + Bsdf.toLight), splat(0));
+    const counts = v128.and(v128.and(isAbove, isUsed(at, count)), f32x4.gt(brightestAt(value), splat(0)));
+    for (let lanes = i32x4.bitmask(counts); lanes !== 0; lanes &= lanes - 1) {
+      const lane = 4 * ctz(lanes);
+      const origin = vectorAt(hits(Hit.shadowOrigin) + at + lane);
+      const distance = SHORT_OF_LIGHT * load<f32>(point + lane, Bsdf.lightDistance);
+      const arriving = lightAlong(origin, vectorAt(point + Bsdf.toLight + lane), 0, distance);
+      if (arriving > 0) expose(load<usize>(rays + at + lane, Queue.pixel), scaled(vectorAt(value + lane), arriving));
+    }
+  }
+}

@@ -1,0 +1,189 @@
+// Choosing the way that a path goes on: first a lobe, by its albedo, and then a direction within it.
+import { add, choose, div, mad, mul, splat, splatAt, sub } from "../lanes";
+import { Bsdf, Hit, Lobe, Material, Queue } from "../layout";
+import { evaluateBrdf, smithRoot } from "../physical/brdf";
+import { innerReflectance, refracted } from "../physical/glass";
+import {
+  addScaledAt,
+  brightestAt,
+  bsdfs,
+  complement,
+  dotColumns,
+  hasLobe,
+  positive,
+  putReflected,
+  scaleAt,
+  squared,
+} from "../physical/lanes";
+import { hasVolume } from "../physical/material";
+import { hits, put, putNormalized, putScaled, storeVector, vectorAt, xAt, yAt, zAt } from "../shade/columns";
+import { keepToSide, mirror } from "../shade/onward";
+import { dot3, scaled } from "../vector";
+import { Decision, drawRandoms } from "./random";
+
+/** Fills the `Bsdf` columns of chances. Sheen is wide, so it is sampled as the diffuse lobe is. */
+export function weighLobes(material: usize, count: usize): void {
+  for (let point = bsdfs(0); point < bsdfs(0) + 4 * count; point += 16) {
+    let diffuse = add(brightestAt(point + Bsdf.diffuse), splat(1e-9));
+    if (hasLobe(material, Lobe.sheen))
+      diffuse = mad(brightestAt(point + Bsdf.sheen), v128.load(point, Bsdf.sheenAlbedo), diffuse);
+    const specular = hasLobe(material, Lobe.specular) ? brightestAt(point + Bsdf.specularAlbedo) : splat(0);
+    const coat = hasLobe(material, Lobe.clearcoat) ? v128.load(point, Bsdf.coatAlbedo) : splat(0);
+    const transmission = hasLobe(material, Lobe.transmission) ? brightestAt(point + Bsdf.transmitted) : splat(0);
+    const scale = div(splat(1), add(add(diffuse, specular), add(coat, transmission)));
+    v128.store(point, mul(diffuse, scale), Bsdf.diffuseChance);
+    v128.store(point, mul(specular, scale), Bsdf.specularChance);
+    v128.store(point, mul(coat, scale), Bsdf.coatChance);
+    v128.store(point, mul(transmission, scale), Bsdf.transmissionChance);
+  }
+}
+
+/** The sine of pi times a number from -0.5 to 0.5, to within a millionth. */
+function halfTurnSine(turns: v128): v128 {
+  const square = squared(turns);
+  const high = mad(mad(splat(-0.5546), square, splat(2.542)), square, splat(-5.167143));
+  return mul(turns, mad(high, square, splat(3.141582)));
+}
+
+/**
+ * Adds to `sum` a uniform point of the unit sphere, among those that are no lower than `-depth` along `axis`.
+ * The two directions across the axis are those of Duff and others, which need no branch.
+ */
+function addPointOnCap(sum: usize, axis: usize, depth: v128, u: v128, v: v128): void {
+  const height = sub(mul(complement(u), add(splat(1), depth)), depth);
+  const radius = f32x4.sqrt(positive(complement(squared(height))));
+  const sine = halfTurnSine(sub(v, splat(0.5)));
+  const first = mul(radius, mad(squared(sine), splat(-2), splat(1)));
+  const second = mul(add(radius, radius), mul(sine, f32x4.sqrt(positive(complement(squared(sine))))));
+  const x = xAt(axis);
+  const y = yAt(axis);
+  const z = zAt(axis);
+  const sign = v128.or(splat(1), v128.and(z, i32x4.splat(1 << 31)));
+  const signedFirst = mul(sign, first);
+  const along = mad(signedFirst, x, mul(second, y));
+  const lean = sub(height, div(along, add(sign, z)));
+  put(
+    sum,
+    add(xAt(sum), mad(lean, x, first)),
+    add(yAt(sum), mad(lean, y, mul(sign, second))),
+    add(zAt(sum), sub(mul(height, z), along)),
+  );
+}
+
+/** Scales the part of a vector that is across `axis`, and makes the whole 1 long. */
+function squeeze(vector: usize, axis: usize, factor: v128): void {
+  const along = mul(dotColumns(vector, axis), complement(factor));
+  scaleAt(vector, factor);
+  addScaledAt(vector, axis, along);
+  putNormalized(vector, xAt(vector), yAt(vector), zAt(vector));
+}
+
+function chooseVectors(to: usize, where: v128, then: usize, otherwise: usize): void {
+  put(
+    to,
+    choose(where, xAt(then), xAt(otherwise)),
+    choose(where, yAt(then), yAt(otherwise)),
+    choose(where, zAt(then), zAt(otherwise)),
+  );
+}
+
+/** A unit vector added to the normal gives directions in proportion to their cosine. */
+function putCosineSample(to: usize, normal: usize, point: usize): void {
+  put(to, xAt(normal), yAt(normal), zAt(normal));
+  addPointOnCap(to, normal, splat(1), v128.load(point, Bsdf.randomU), v128.load(point, Bsdf.randomV));
+  putNormalized(to, xAt(to), yAt(to), zAt(to));
+}
+
+/**
+ * Fills `Bsdf.halfway` with a microfacet that the ray can see, by Dupuy and Benyoub's spherical caps: squeezed by alpha,
+ * the rough surface is a hemisphere, and a hemisphere mirrors parallel rays evenly into a cap.
+ */
+function putVisibleMicrofacet(point: usize, direction: usize, normal: usize, alpha: v128): void {
+  const halfway = point + Bsdf.halfway;
+  putScaled(halfway, xAt(direction), yAt(direction), zAt(direction), splat(-1));
+  squeeze(halfway, normal, alpha);
+  addPointOnCap(
+    halfway,
+    normal,
+    dotColumns(halfway, normal),
+    v128.load(point, Bsdf.randomU),
+    v128.load(point, Bsdf.randomV),
+  );
+  squeeze(halfway, normal, alpha);
+}
+
+/** Fills `Bsdf.toLight` for the reflecting lobes, and `Bsdf.direction` with the microfacet for transmission. */
+function chooseDirections(rays: usize, material: usize, count: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const point = bsdfs(0) + at;
+    const normal = hits(Hit.normal) + at;
+    putCosineSample(point + Bsdf.toLight, normal, point);
+    if (!hasLobe(material, Lobe.specular | Lobe.clearcoat)) continue;
+    // In order along the random choice: transmission, coat, specular, diffuse.
+    const pastTransmission = sub(v128.load(point, Bsdf.randomChoice), v128.load(point, Bsdf.transmissionChance));
+    const pastCoat = sub(pastTransmission, v128.load(point, Bsdf.coatChance));
+    const isGlossy = f32x4.lt(pastCoat, v128.load(point, Bsdf.specularChance));
+    if (!v128.any_true(isGlossy)) continue;
+    const isCoat = v128.and(f32x4.ge(pastTransmission, splat(0)), f32x4.lt(pastCoat, splat(0)));
+    const roughness = choose(isCoat, v128.load(point, Bsdf.coatRoughness), v128.load(point, Bsdf.roughness));
+    const direction = rays + Queue.direction + at;
+    chooseVectors(point + Bsdf.lookUp, isCoat, point + Bsdf.coatNormal, normal);
+    putVisibleMicrofacet(point, direction, point + Bsdf.lookUp, squared(roughness));
+    putScaled(
+      point + Bsdf.direction,
+      xAt(point + Bsdf.halfway),
+      yAt(point + Bsdf.halfway),
+      zAt(point + Bsdf.halfway),
+      splat(1),
+    );
+    putReflected(point + Bsdf.lookUp, direction, point + Bsdf.halfway);
+    chooseVectors(point + Bsdf.toLight, isGlossy, point + Bsdf.lookUp, point + Bsdf.toLight);
+  }
+}
+
+/** Fills `Bsdf.toLight` with each path's new direction, `pdf` with its density, and `value` with its weight. */
+export function scatter(rays: usize, material: usize, count: usize): void {
+  drawRandoms(rays, Decision.scatter, count);
+  chooseDirections(rays, material, count);
+  evaluateBrdf(rays, material, count);
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const point = bsdfs(0) + at;
+    const toLight = point + Bsdf.toLight;
+    const pdf = v128.load(point, Bsdf.pdf);
+    scaleAt(point + Bsdf.value, v128.and(div(splat(1), pdf), f32x4.gt(pdf, splat(0))));
+    // A smooth normal can send a path into its own triangle. It is turned back, where no light could have been aimed.
+    const height = dotColumns(toLight, hits(Hit.facet) + at);
+    const isBelow = f32x4.lt(height, splat(0));
+    addScaledAt(toLight, hits(Hit.facet) + at, v128.and(mul(height, splat(-2)), isBelow));
+    v128.store(point, choose(isBelow, splat(Infinity), pdf), Bsdf.pdf);
+  }
+  for (let at: usize = 0; hasLobe(material, Lobe.transmission) && at < 4 * count; at += 4) {
+    if (load<f32>(bsdfs(Bsdf.randomChoice) + at) < load<f32>(bsdfs(Bsdf.transmissionChance) + at))
+      crossSurface(rays + at, at, material);
+  }
+}
+
+/** No light is aimed at through a surface, so these directions count in full. */
+function crossSurface(ray: usize, at: usize, material: usize): void {
+  const point = bsdfs(0) + at;
+  const direction = vectorAt(ray + Queue.direction);
+  const normal = vectorAt(hits(Hit.normal) + at);
+  const microfacet = vectorAt(point + Bsdf.direction);
+  const ior = load<f32>(material, Material.ior);
+  const chance = load<f32>(point, Bsdf.transmissionChance);
+  const isInside = hasVolume(material) && load<i32>(hits(Hit.isBack) + at) !== 0;
+  const isReflected =
+    isInside && load<f32>(point, Bsdf.randomChoice) < chance * innerReflectance(-dot3(direction, microfacet), ior);
+  let onward = mirror(direction, microfacet);
+  // A thin wall blurs what is behind it as much as what it mirrors.
+  if (!hasVolume(material)) onward = mirror(onward, normal);
+  else if (!isReflected) onward = refracted(direction, microfacet, isInside ? ior : 1 / ior);
+
+  const side: f32 = isReflected ? 1 : -1;
+  const cosine = positive(splat(side * dot3(onward, normal)));
+  const root = smithRoot(cosine, squared(squared(splatAt(point + Bsdf.roughness))));
+  const unshadowed = div(add(cosine, cosine), add(cosine, root));
+  storeVector(point + Bsdf.toLight, keepToSide(onward, at, side));
+  storeVector(point + Bsdf.value, mul(scaled(vectorAt(point + Bsdf.transmitted), 1 / chance), unshadowed));
+  store<f32>(point, Infinity, Bsdf.pdf);
+}

@@ -1,0 +1,82 @@
+// In the `pbr` mode, rays go on through holes and see-through surfaces, and bend through glass.
+import { flagsOf } from "../frame";
+import { mul, splat } from "../lanes";
+import { Bsdf, Environment, Hit, Instance, Lobe, Material, MaterialFlag, Queue } from "../layout";
+import { hits, storeVector, vectorAt } from "../shade/columns";
+import { findFacets } from "../shade/hit";
+import { hasRoomToSplit, keepToSide, opacityOf, queueRay, reflection } from "../shade/onward";
+import { scaled } from "../vector";
+import { lookUpImage, SKY } from "./environment";
+import { expose } from "./film";
+import { refracted, refractedCosine, transmittance } from "./glass";
+import { bsdfs, hasLobe } from "./lanes";
+import { hasVolume } from "./material";
+import { Channel, findScalar } from "./slots";
+
+/** A ray that brings less is not worth following. */
+const FAINTEST: f32 = 1 / 1024.0;
+/** After this many surfaces of glass, a ray is taken to have got out. */
+const MOST_BENDS = 8;
+
+function isFaint(throughput: v128): bool {
+  return !v128.any_true(f32x4.gt(throughput, splat(FAINTEST)));
+}
+
+function queueWith(ray: usize, at: usize, direction: v128, weight: f32, throughput: v128, bends: i32): void {
+  const entry = queueRay(ray, at, direction, weight, 0, bends);
+  storeVector(entry + Queue.throughput, throughput);
+  store<f32>(entry, bends ? load<f32>(bsdfs(Bsdf.roughness) + at) : load<f32>(ray, Queue.roughness), Queue.roughness);
+}
+
+/** Queues the onward rays, and leaves each ray with the weight and throughput that stop at the surface. */
+export function sendThrough(rays: usize, instance: usize, material: usize, count: usize): void {
+  findFacets(instance, count);
+  const transmits = hasLobe(material, Lobe.transmission) && !(flagsOf(material) & MaterialFlag.unlit);
+  // As glTF asks of a rasterizer, the file's own thickness stands in for the distance through the volume.
+  const thicknesses = bsdfs(Bsdf.lightDistance);
+  if (transmits)
+    findScalar(
+      thicknesses,
+      Material.thickness,
+      Material.thicknessTexture,
+      Channel.green,
+      rays,
+      instance,
+      material,
+      count,
+    );
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    const ray = rays + at;
+    let opacity = opacityOf(material, at);
+    const weight = load<f32>(ray, Queue.weight);
+    const throughput = vectorAt(ray + Queue.throughput);
+    const passed = scaled(throughput, 1 - opacity);
+    if (isFaint(passed)) opacity = 1;
+    else queueWith(ray, at, vectorAt(ray + Queue.direction), weight * (1 - opacity), passed, 0);
+    store<f32>(ray, weight * opacity, Queue.weight);
+    storeVector(ray + Queue.throughput, scaled(throughput, opacity));
+    if (!transmits || (opacity < 1 && !hasRoomToSplit())) continue;
+    transmit(ray, at, material, load<f32>(thicknesses + at) * load<f32>(instance, Instance.meshUnit));
+  }
+}
+
+function transmit(ray: usize, at: usize, material: usize, thickness: f32): void {
+  let throughput = mul(vectorAt(ray + Queue.throughput), vectorAt(bsdfs(Bsdf.transmitted) + at));
+  let direction = vectorAt(ray + Queue.direction);
+  const normal = vectorAt(hits(Hit.normal) + at);
+  const ior = load<f32>(material, Material.ior);
+  if (hasVolume(material) && !load<i32>(hits(Hit.isBack) + at)) {
+    direction = keepToSide(refracted(direction, normal, 1 / ior), at, -1);
+    throughput = mul(throughput, transmittance(material, thickness));
+  } else if (hasVolume(material)) {
+    const getsOut = refractedCosine(load<f32>(bsdfs(Bsdf.facing) + at), ior) > 0;
+    direction = getsOut ? keepToSide(refracted(direction, normal, ior), at, -1) : reflection(ray, at);
+  }
+  if (isFaint(throughput)) return;
+  if (!hasVolume(material) || load<i32>(ray, Queue.bends) < MOST_BENDS) {
+    queueWith(ray, at, direction, 0, throughput, 1);
+    return;
+  }
+  lookUpImage(SKY + Environment.irradiance, ray + Queue.direction, 1);
+  expose(load<usize>(ray, Queue.pixel), mul(vectorAt(bsdfs(Bsdf.lookUp)), throughput));
+}
