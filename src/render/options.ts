@@ -63,7 +63,7 @@ export interface RenderOptions {
   readonly parts?: ReadonlyMap<number, PartLook>;
   /** `height` along `up`, or a property of the meshes. The scene is then lit from around the camera. */
   readonly colorBy?: string;
-  /** N by N samples a pixel; 2 by default. Line and point modes always take one. */
+  /** N by N samples a pixel; 2 by default, and 3 in `pbr`. Line and point modes always take one. */
   readonly aa?: number;
   /** A pixel's width over its height; 1 by default. */
   readonly pixelAspect?: number;

@@ -20,6 +20,8 @@ const CUT_OUT = COLORED | MaterialFlag.usesAlpha | MaterialFlag.masked;
 const SEE_THROUGH = CUT_OUT | MaterialFlag.translucent;
 const LIT = SEE_THROUGH | MaterialFlag.reflective | MaterialFlag.unlit;
 const PHYSICAL = LIT | MaterialFlag.transmissive;
+/** Highlights that are far brighter than white need more samples to look smooth. */
+const PBR_AA = 3;
 
 const MODE_TRAITS: Readonly<Record<Mode, ModeTraits>> = {
   phong: { visibility: "raster", shading: Shading.phong, materialFlags: LIT },
@@ -54,7 +56,14 @@ export interface Style extends ModeTraits {
 }
 
 export function styleOf(scene: Scene, options: RenderOptions): Style {
-  const { mode = "phong", aa = 2, cull = "auto", section, printCheck, background = scene.background } = options;
+  const {
+    mode = "phong",
+    aa = mode === "pbr" ? PBR_AA : 2,
+    cull = "auto",
+    section,
+    printCheck,
+    background = scene.background,
+  } = options;
   const traits = MODE_TRAITS[mode];
   if (!traits) throw new RangeError(`there is no mode "${mode}"`);
   if (!Number.isInteger(aa) || aa < 1 || aa > MAX_AA)

@@ -65,7 +65,8 @@ export function liftOrigins(instance: usize, count: usize): void {
   fillVectors(lift, splat(0), count);
   for (let at: usize = 0; at < 4 * count; at += 16) {
     // A mesh that is shaded flat has no normals of its own.
-    if (!v128.any_true(packedNormalsAt(cornerColumns(0) + at))) continue;
+    const normals = v128.or(packedNormalsAt(cornerColumns(0) + at), packedNormalsAt(cornerColumns(1) + at));
+    if (!v128.any_true(v128.or(normals, packedNormalsAt(cornerColumns(2) + at)))) continue;
     const weights = hits(Hit.weights) + at;
     const x = dotAt(weights, xAt(cornerColumns(0) + at), xAt(cornerColumns(1) + at), xAt(cornerColumns(2) + at));
     const y = dotAt(weights, yAt(cornerColumns(0) + at), yAt(cornerColumns(1) + at), yAt(cornerColumns(2) + at));
