@@ -48,6 +48,8 @@ export class Scene extends SceneNode {
   /** What lights it in `pbr` and `pathtrace`, unless the user chose an environment. */
   environment: Environment | undefined;
   provenance: Provenance | undefined;
+  /** For a sliced print: the height of the top of each layer along z, from the lowest up. */
+  layers: readonly number[] = [];
   /** Alternatives, of which one plays at a time. */
   readonly animations: Animation[] = [];
   /** Grows whenever nodes are added or removed, so that caches can tell when they are stale. */

@@ -1,0 +1,42 @@
+// Before a print, a printer clears its nozzle with a line at the edge of the bed, which is no part of the object.
+import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import * as vec3 from "../../math/vec3.js";
+
+/** Without comments to go by, a purge is among this many first vertices, and at most this wide and high, in millimetres. */
+const MOST_VERTICES = 64;
+const WIDEST = 5;
+/** And it keeps this far from the print. */
+const CLEARANCE = 2;
+
+/**
+ * The first vertex of the print itself. A slicer's comments say where that is. Failing those, the purge is what is printed
+ * first, if it is a narrow strip that lies apart from all that follows. `firsts` has each path's first vertex.
+ */
+export function firstPrintedVertex(positions: Float32Array, firsts: Uint32Array, stated: number | undefined): number {
+  const count = positions.length / 3;
+  if (stated !== undefined && stated < count) return stated;
+  const candidates = Array.from(firsts.subarray(1, MOST_VERTICES)).filter((first) => first <= MOST_VERTICES);
+  let [rest, restStart] = [EMPTY_BOX, count];
+  for (const first of candidates.reverse()) {
+    [rest, restStart] = [union(rest, boxOf(positions, first, restStart)), first];
+    const strip = boxOf(positions, 0, first);
+    const [width, depth, height] = sizeOf(strip);
+    const isApart = [0, 1].some(
+      (axis) => strip.max[axis] + CLEARANCE < rest.min[axis] || rest.max[axis] + CLEARANCE < strip.min[axis],
+    );
+    const isMinor = 2 * first < count;
+    if (isApart && isMinor && Math.min(width, depth) <= WIDEST && height <= WIDEST) return first;
+  }
+  return 0;
+}
+
+function boxOf(positions: Float32Array, first: number, end: number): Box {
+  const [min, max] = [Float32Array.from(vec3.at(positions, first)), Float32Array.from(vec3.at(positions, first))];
+  for (let at = 3 * first; at < 3 * end; at += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], positions[at + axis]);
+      max[axis] = Math.max(max[axis], positions[at + axis]);
+    }
+  }
+  return { min: vec3.at(min, 0), max: vec3.at(max, 0) };
+}
