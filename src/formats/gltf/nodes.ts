@@ -20,7 +20,8 @@ export interface BuiltNode {
   readonly deformers: Deformer[];
 }
 
-const number = z.number();
+/** Larger numbers, such as the largest float written for "unset", would overflow once multiplied. */
+const number = z.number().min(-1e30).max(1e30);
 const vector = z.compile(z.tuple([number, number, number]));
 const quaternion = z.compile(z.tuple([number, number, number, number]));
 const matrix = z.compile(z.array(number).length(16));

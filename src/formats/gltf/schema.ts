@@ -16,6 +16,13 @@ const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).catch([]);
 export const isGiven = (index: unknown): boolean => index !== undefined && index !== null && index !== -1;
 const optional = (index: z.ZodInt) => z.preprocess((given) => (isGiven(given) ? given : undefined), index.optional());
 
+/** Exporters in languages that cannot tell the two apart write an empty list for an empty object. */
+export const extensionsOf = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.preprocess(
+    (given) => (typeof given === "object" && given !== null && !Array.isArray(given) ? given : undefined),
+    z.object(shape).partial().optional(),
+  );
+
 /** An item of each of the file's lists. Only their lengths are given, since zod holds on to some schemas for good. */
 export function itemSchemas(lengths: ReadonlyMap<string, number>) {
   const indexInto = (list: string) => {
@@ -43,7 +50,7 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
     material: unchecked,
     mode: count.max(6).default(4),
     targets: unchecked,
-    extensions: z.object({ KHR_draco_mesh_compression: draco.optional() }).nullish(),
+    extensions: extensionsOf({ KHR_draco_mesh_compression: draco }),
   });
   const instancing = z.object({ attributes: z.record(z.string(), accessor) });
 
@@ -52,7 +59,7 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
       ...range,
       byteStride: count.nullish(),
       // The later extension only adds to the earlier, and one decoder reads both.
-      extensions: z.object({ EXT_meshopt_compression: meshopt, KHR_meshopt_compression: meshopt }).partial().nullish(),
+      extensions: extensionsOf({ EXT_meshopt_compression: meshopt, KHR_meshopt_compression: meshopt }),
     }),
     accessors: z.object({
       bufferView: optional(bufferView),
@@ -67,9 +74,7 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
     nodes: z.object({
       name: unchecked,
       mesh: optional(indexInto("meshes")),
-      extensions: z
-        .object({ EXT_mesh_gpu_instancing: instancing.optional(), KHR_lights_punctual: unchecked })
-        .nullish(),
+      extensions: extensionsOf({ EXT_mesh_gpu_instancing: instancing, KHR_lights_punctual: unchecked }),
       children: unchecked,
       skin: unchecked,
       weights: unchecked,
@@ -84,7 +89,7 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
     textures: z.object({
       source: optional(count),
       sampler: unchecked,
-      extensions: z.object({ EXT_texture_webp: z.object({ source: count }).optional() }).nullish(),
+      extensions: extensionsOf({ EXT_texture_webp: z.object({ source: count }) }),
     }),
     samplers: z.object({ wrapS: count, wrapT: count, magFilter: count }).partial(),
     images: z.object({ uri: z.string().optional(), bufferView: optional(bufferView) }),

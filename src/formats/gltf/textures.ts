@@ -7,7 +7,7 @@ import { textureDecoder } from "../textures.js";
 import type { BufferViews } from "./buffers.js";
 import { isDataUri, openUri } from "./container.js";
 import type { GltfDocument } from "./document.js";
-import { count } from "./schema.js";
+import { count, extensionsOf } from "./schema.js";
 
 const pair = z.tuple([z.number(), z.number()]);
 const textureTransform = z.object({
@@ -24,7 +24,7 @@ export const textureUse = z
     texCoord: count.catch(0),
     scale: z.number().optional().catch(undefined),
     strength: z.number().optional().catch(undefined),
-    extensions: z.object({ KHR_texture_transform: textureTransform.optional() }).nullish(),
+    extensions: extensionsOf({ KHR_texture_transform: textureTransform }),
   })
   .transform(({ index, texCoord, scale, strength, extensions }) => ({
     index,

@@ -65,6 +65,10 @@ it.each([
   ],
   ["part of a node's transform: nodes[0].matrix must hold 16", ({ json }) => json.nodes.fill({ mesh: 0, matrix: [1] })],
   ["a node (and 1 more): nodes[0].children names 7", ({ json }) => json.nodes.fill({ mesh: 0, children: [7, null] })],
+  [
+    "part of a node's transform: nodes[1].matrix[0] must be at most",
+    (model) => addNode(model, { matrix: Array(16).fill(1e300) }),
+  ],
   ["a node: scenes[0].nodes names 1", (model) => addNode(model, null)],
   ["a primitive: meshes[0].primitives[1] has no positions", ({ json }) => json.meshes[0].primitives.push({})],
   ["a vertex attribute: accessors[1] has 1 elements, but needs 3", withAttribute("NORMAL", [0, 0, 1], 3)],
@@ -121,6 +125,7 @@ it.each([
   ["a node outside the scene", ({ json }) => json.nodes.push({ mesh: 9, scale: "big", children: [1] })],
   ["another scene", ({ json }) => json.scenes.push({ nodes: [9] })],
   ["unused skins and images", ({ json }) => Object.assign(json, { skins: [{}], images: [{ uri: "lost.png" }, 1] })],
+  ["an empty list for no extensions", (model) => addNode(model, { extensions: [] })],
   ["null or -1 for no index", (model) => addNode(model, { mesh: -1, skin: null, children: null })],
   [
     "NaN written out in the JSON",
