@@ -28,9 +28,9 @@ const CORE = 0.7;
 const DOMES: Readonly<Record<EnvironmentName, Dome>> = {
   // It turns with the camera, which looks along -z: a key, a fill, a lamp overhead and two rims.
   studio: {
-    zenith: [0.36, 0.38, 0.42],
-    horizon: [0.25, 0.255, 0.27],
-    ground: [0.1, 0.093, 0.085],
+    zenith: [0.3, 0.32, 0.36],
+    horizon: [0.3, 0.305, 0.32],
+    ground: [0.17, 0.16, 0.145],
     lamps: [
       { towards: [-0.6, 0.58, 0.55], radius: 22, color: [0.74, 0.7, 0.63] },
       { towards: [0.82, 0.05, 0.57], radius: 30, color: [0.19, 0.21, 0.25] },

@@ -15,7 +15,7 @@ import { PATCH, Pyramid } from "./pyramid.js";
 export interface Prefiltered {
   /** The last is also the irradiance. */
   readonly levels: readonly FloatImage[];
-  /** Running totals from 0 to 1. */
+  /** Running totals from 0 to 1, along a Morton curve. */
   readonly cellTotals: Float32Array;
   readonly mean: Color;
   /** Its brightest patch, as a directional light that can cast shadows. */
@@ -46,10 +46,13 @@ export function* prefilter(source: EnvironmentName | HdrImage): Steps<Prefiltere
 
 const lightOf = (patches: Float32Array, at: number): Color => [patches[at + 4], patches[at + 5], patches[at + 6]];
 
+const evenBits = (code: number): number => (code === 0 ? 0 : (code & 1) | (evenBits(code >> 2) << 1));
+
 /** Following the BSDF finds even light well enough, so cells are aimed at by how far they stand out from it. */
 function totalsOf(cells: Float32Array, mean: number): Float32Array {
   const totals = new Float64Array(cells.length / PATCH + 1);
-  for (let cell = 0, at = 0; at < cells.length; cell++, at += PATCH) {
+  for (let cell = 0; cell < LIGHT_CELLS ** 2; cell++) {
+    const at = PATCH * (evenBits(cell >> 1) * LIGHT_CELLS + evenBits(cell));
     const light = luminance(lightOf(cells, at));
     totals[cell + 1] = totals[cell] + Math.max(light - 0.5 * mean * cells[at + 3], 0.05 * light, 1e-30);
   }

@@ -16,6 +16,26 @@ function densityOf(cells: v128, taxicab: v128): v128 {
   return div(mul(probability, splat(f32(LIGHT_CELLS * LIGHT_CELLS) / 4)), mul(squared(taxicab), taxicab));
 }
 
+// Cells are numbered along a Morton curve, so that numbers that are evenly spread choose directions that are too.
+
+function mergeShifted(bits: v128, shifted: v128, mask: i32): v128 {
+  return v128.and(v128.or(bits, shifted), i32x4.splat(mask));
+}
+
+/** Puts a zero after each of eight bits. */
+function spreadBits(bits: v128): v128 {
+  const fours = mergeShifted(bits, i32x4.shl(bits, 4), 0x0f0f);
+  const twos = mergeShifted(fours, i32x4.shl(fours, 2), 0x3333);
+  return mergeShifted(twos, i32x4.shl(twos, 1), 0x5555);
+}
+
+function evenBits(code: v128): v128 {
+  const ones = v128.and(code, i32x4.splat(0x5555));
+  const twos = mergeShifted(ones, i32x4.shr_u(ones, 1), 0x3333);
+  const fours = mergeShifted(twos, i32x4.shr_u(twos, 2), 0x0f0f);
+  return mergeShifted(fours, i32x4.shr_u(fours, 4), 0xff);
+}
+
 function withinCell(cell: v128, fraction: v128): v128 {
   return mul(add(toFloats(cell), fraction), splat(1 / f32(LIGHT_CELLS)));
 }
@@ -29,8 +49,8 @@ export function sampleSky(rays: usize, count: usize): void {
       LIGHT_CELLS * LIGHT_CELLS,
       v128.load(point, Bsdf.randomU),
     );
-    const u = withinCell(v128.and(cells, i32x4.splat(LIGHT_CELLS - 1)), v128.load(point, Bsdf.randomV));
-    const v = withinCell(i32x4.shr_u(cells, ctz(LIGHT_CELLS)), v128.load(point, Bsdf.randomChoice));
+    const u = withinCell(evenBits(cells), v128.load(point, Bsdf.randomV));
+    const v = withinCell(evenBits(i32x4.shr_u(cells, 1)), v128.load(point, Bsdf.randomChoice));
     const x = mad(u, splat(2), splat(-1));
     const z = mad(v, splat(2), splat(-1));
     const y = complement(add(f32x4.abs(x), f32x4.abs(z)));
@@ -57,7 +77,7 @@ export function gatherSky(rays: usize, count: usize): void {
     const hasLeft = i32x4.eq(v128.load(rays + at, Queue.id), i32x4.splat(NO_TRIANGLE));
     let weight = splat(1);
     if (!isSkyUniform()) {
-      const cells = i32x4.add(i32x4.shl(cellOf(yAt(place)), ctz(LIGHT_CELLS)), cellOf(xAt(place)));
+      const cells = v128.or(i32x4.shl(spreadBits(cellOf(yAt(place))), 1), spreadBits(cellOf(xAt(place))));
       weight = powerHeuristic(v128.load(rays + at, Queue.pdf), densityOf(cells, zAt(place)));
     }
     scaleAt(
