@@ -35,7 +35,7 @@ export async function checkHead(name: string, start: Uint8Array, size = Infinity
 /** Whether a folder lists a file. `readStart` gives its first `HEAD_BYTES`, and is called only if the name leaves a doubt. */
 export async function isModelFile(name: string, readStart: () => Promise<Uint8Array>): Promise<boolean> {
   const format = findByName(FORMATS, name);
-  if (!format?.genericExtension) return format !== undefined;
+  if (!format?.genericExtension) return format !== undefined && !format.isProgram;
   return hasSignature(format, await headOf(name, await readStart(), Infinity));
 }
 

@@ -2,7 +2,7 @@
 // Readers are imported only when a file needs them, so this module costs next to nothing.
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
-import type { InputFile, Reader } from "./reader.js";
+import { FormatError, type InputFile, type Reader } from "./reader.js";
 import { looksLikeStl } from "./stl/layout.js";
 
 /** The start of a file. */
@@ -30,6 +30,8 @@ export interface Format extends KnownFormat {
   readonly text?: true;
   /** Most files with its extension are something else, so a folder lists only those that have its signature. */
   readonly genericExtension?: true;
+  /** It is run rather than read, so a folder never lists it. */
+  readonly isProgram?: true;
   /** A reader whose files include other models opens them with `readModel`. */
   load(): Promise<(file: InputFile, observer: LoadObserver, readModel: Reader) => Promise<Scene>>;
   /** Throws if the header alone shows that the file will be refused. */
@@ -132,6 +134,15 @@ export const FORMATS: readonly Format[] = [
     load: async () => (await import("./gcode/index.js")).readGcode,
   },
   {
+    name: "OpenSCAD",
+    extensions: ["scad"],
+    up: "z",
+    isProgram: true,
+    // The hosts run a program that the user names, and any other ends up here.
+    load: async () => (file) =>
+      Promise.reject(new FormatError(file, "an OpenSCAD program is run only if you name it yourself")),
+  },
+  {
     name: "OBJ",
     extensions: ["obj"],
     signature: /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m,
@@ -168,7 +179,6 @@ export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
   },
   { kind: "a USD file", extensions: ["usd", "usda", "usdc", "usdz"], signature: /^(PXR-USDC|#usda)/, advice: BLENDER },
   { kind: "an Alembic file", extensions: ["abc"], signature: /^Ogawa/, advice: BLENDER },
-  { kind: "an OpenSCAD program", extensions: ["scad"], advice: "convert it with: openscad -o model.stl FILE" },
   {
     kind: "a design program's own file",
     extensions: ["max", "ma", "mb", "c4d", "skp", "3dm", "f3d", "sldprt", "sldasm", "ipt", "dwg", "ztl"],
@@ -188,7 +198,7 @@ export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
   { kind: "a material library", extensions: ["mtl"], advice: "open the OBJ file that uses it" },
   {
     kind: "an archive",
-    extensions: ["zip", "7z", "rar", "tar", "tgz", "xz", "bz2", "zst"],
+    extensions: ["7z", "rar", "tar", "tgz", "xz", "bz2", "zst"],
     signature: /^(7z\xbc\xaf|Rar!|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd)/,
     advice: "unpack it first",
   },

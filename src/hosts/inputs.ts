@@ -3,7 +3,7 @@ import { basename, join, resolve, sep } from "node:path";
 import { type Demo, demos } from "../formats/demos/index.js";
 import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
-import { FORMATS, findByName } from "../formats/table.js";
+import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
 import { type Access, Neighbors } from "./neighbors.js";
 import { namesIn, statOf } from "./paths.js";
@@ -39,7 +39,7 @@ const UNSEEN: LoadObserver = { warn() {}, progress() {}, skipsPixels: true };
 let piped: Promise<Uint8Array> | undefined;
 
 /**
- * What a command's arguments stand for: files, folders of them, `-` and demos; with none, every demo.
+ * What a command's arguments stand for: files, folders and ZIP archives of them, `-` and demos; with none, every demo.
  * Nothing is opened yet, and a missing file fails only when it is, so that it does not take the others with it.
  */
 export async function listInputs(args: readonly string[], options: InputOptions = {}): Promise<Input[]> {
@@ -51,6 +51,7 @@ export async function listInputs(args: readonly string[], options: InputOptions 
 
 /** One model or scene file that the user names. Messages name it by `path`, as given. */
 export function fileInput(path: string, options: InputOptions = {}): Input {
+  if (/\.scad$/i.test(path)) return programInput(path, options);
   const accessOf = (model: string): Access => accessFrom(model, options);
   return bytesInput({ path, name: basename(path) }, async (observer) => {
     const bytes = await readModel(path, path, observer);
@@ -88,7 +89,8 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
   watched?.add(arg);
   const stats = statOf(arg);
   const demo = demos.find(({ name }) => name === arg);
-  if (!stats?.isDirectory()) return [demo && !stats ? demoInput(demo) : fileInput(arg, options)];
+  if (demo && !stats) return [demoInput(demo)];
+  if (!stats?.isDirectory()) return (stats?.isFile() && (await archiveInputs(arg))) || [fileInput(arg, options)];
   const within = { ...options, roots: [...roots, arg] };
   const reach = unconfined ? undefined : new Reach(within.roots);
   const models = await findModels({ top: arg, reach, watched }, "", FOLDER_DEPTH).catch((error) =>
@@ -100,6 +102,44 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
   const empty = new FormatError({ name: arg }, "the folder has no models");
   if (!watched) throw empty;
   return [bytesInput({ path: arg, name: basename(resolve(arg)) + sep }, () => Promise.reject(empty))];
+}
+
+/** The models in a ZIP archive. Undefined for any other file, and for formats that are themselves archives. */
+async function archiveInputs(archive: string): Promise<Input[] | undefined> {
+  if (findByName(FORMATS, archive) ?? findByName(FOREIGN_FORMATS, archive)) return undefined;
+  const head = await readHead(archive).catch(() => undefined);
+  if (head?.toString("latin1", 0, 2) !== "PK") return undefined;
+  const { modelsInArchive, readFromArchive } = await import("./zip-models.js");
+  const files = new Set([resolve(archive)]);
+  const inputOf = (path: string, name: string, open: Input["open"]): Input => {
+    return { path, name, files, namedFiles: async () => files, open };
+  };
+  try {
+    return (await modelsInArchive(archive))?.map((model) =>
+      inputOf(join(archive, model), join(model), (observer) => readFromArchive(archive, model, observer)),
+    );
+  } catch (error) {
+    return [inputOf(archive, basename(archive), () => Promise.reject(error))];
+  }
+}
+
+/** Only a program that the user names comes here: the table of formats refuses any that is reached in another way. */
+function programInput(path: string, { roots = [], unconfined }: InputOptions): Input {
+  let files = new Set([resolve(path)]);
+  return {
+    path,
+    name: basename(path),
+    get files() {
+      return files;
+    },
+    namedFiles: async () => files,
+    async open(observer) {
+      const neighbors = new Neighbors();
+      files = neighbors.touched.add(resolve(path));
+      const { buildProgram } = await import("./openscad/index.js");
+      return buildProgram(path, neighbors, unconfined ? undefined : roots, observer);
+    },
+  };
 }
 
 interface FolderSearch {

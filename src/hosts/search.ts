@@ -11,6 +11,9 @@ const LONGEST_TAIL = 8;
 export class Search {
   readonly #listings = new Map<string, Promise<FolderNames>>();
 
+  /** `listNames` stands in for the disk, where the files are in an archive. */
+  constructor(private readonly listNames = listFolder) {}
+
   /** Likeliest first, and whether or not a file is there. A place is one absolute path, or several that fit alike. */
   async *places(folder: string, reference: string): AsyncGenerator<string[]> {
     const path = reference.replaceAll("\\", "/");
@@ -45,7 +48,7 @@ export class Search {
   }
 
   #list(folder: string): Promise<FolderNames> {
-    const listing = this.#listings.get(folder) ?? listFolder(folder);
+    const listing = this.#listings.get(folder) ?? this.listNames(folder);
     this.#listings.set(folder, listing);
     return listing;
   }

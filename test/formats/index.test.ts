@@ -44,8 +44,9 @@ describe.for([
 it.for([
   ["a.obj", "", "a.obj: the file is empty"],
   ["notes", "Dear diary", /^notes: not a model in a format that rastty reads \(.*STL.*\)$/],
-  ["a.FBX", "\x01", "a.FBX: this is an FBX file, which rastty does not read; convert it with: assimp export"],
-  ["stdin", "ISO-10303-21;", /a STEP file.*FreeCAD/],
+  ["a.DXF", "\x01", "a.DXF: this is a DXF file, which rastty does not read; convert it with: assimp export"],
+  ["stdin", "#VRML V2.0", /a VRML file.*FreeCAD/],
+  ["stdin", "ISO-10303-21;HEADER;FILE_SCHEMA(('IFC4'));", /an IFC file/],
   ["a.usdz", "PK\x03\x04", /a USD file.*Blender/],
   ["a.blend", gzipSync("BLENDER-v279"), /a Blender file/],
   ["a.stl", "version https://git-lfs.github.com/spec/v1", /git lfs pull/],
@@ -123,7 +124,7 @@ describe("a file's head", () => {
     ["stdin", plyHead("vertex 50000001", "face 0"), undefined, "50,000,001 points is over the limit"],
     ["a.ply", plyHead("vertex 3", "face 50000001"), 7e8, "50,000,001 triangles is over the limit"],
     ["a.stl", stlHead(50_000_001), 84 + 50 * 50_000_001, "50,000,001 triangles is over the limit"],
-    ["a.fbx", Buffer.from("Kaydara FBX"), 1e9, "this is an FBX file"],
+    ["a.blend", Buffer.from("BLENDER"), 1e9, "this is a Blender file"],
   ])("condemns %s (%#)", async ([name, head, size, message]) => {
     await expect(checkHead(name, head, size)).rejects.toThrow(message);
   });
@@ -167,22 +168,16 @@ describe("the advice to convert with assimp", () => {
     triangles,
     "</volume></mesh></object></amf>",
   );
-  const off = lines(
-    "OFF",
-    "8 12 0",
-    CORNERS.map((corner) => corner.join(" ")),
-    TRIANGLES.map((face) => `3 ${face.join(" ")}`),
-  );
 
-  itWith("assimp").for([
-    { name: "a.amf", content: amf },
-    { name: "a.off", content: off },
-  ])("keeps the lengths of $name, and does not call them metres", async ({ name, content }) => {
-    const { message } = await read({ [name]: content }).catch((error) => error);
-    const args = /assimp (.*)$/.exec(message)[1].replace("FILE", name).split(" ");
-    const cwd = scratchFolder({ [name]: content });
-    await run("assimp", args, { cwd });
-    const { facts } = await read({ [args.at(-1)]: readFileSync(join(cwd, args.at(-1))) });
-    expect(facts).toMatchObject({ max: BOX.max, unit: undefined });
-  });
+  itWith("assimp").for([{ name: "a.amf", content: amf }])(
+    "keeps the lengths of $name, and does not call them metres",
+    async ({ name, content }) => {
+      const { message } = await read({ [name]: content }).catch((error) => error);
+      const args = /assimp (.*)$/.exec(message)[1].replace("FILE", name).split(" ");
+      const cwd = scratchFolder({ [name]: content });
+      await run("assimp", args, { cwd });
+      const { facts } = await read({ [args.at(-1)]: readFileSync(join(cwd, args.at(-1))) });
+      expect(facts).toMatchObject({ max: BOX.max, unit: undefined });
+    },
+  );
 });

@@ -20,6 +20,28 @@ it.skipIf(!hasShared)("gives every public model the counts and bounds that are e
   }
 });
 
+const READ_SAMPLES = /^(step|iges|fbx|gcode|off)\//;
+
+describe.skipIf(!hasShared)("samples of further formats", () => {
+  const samples = hasShared ? entriesOf("samples").filter(({ file }) => READ_SAMPLES.test(file)) : [];
+  it.for(samples)(
+    "reads $file",
+    async ({ file, refused, min = [], max = [], top, names = [], animations, ...rest }) => {
+      const { status, stdout, stderr } = await rastty(["info", "--json", sharedPath("samples", file)]);
+      expect(status, stderr).toBe(refused ? 1 : 0);
+      expect(stderr).toMatch(refused ? new RegExp(`^rastty: .*${file}: .+\n$`) : /^$/);
+      if (refused) return;
+      const found = JSON.parse(stdout);
+      for (const key of ["objects", "triangles", "points"]) if (key in rest) expect(found[key], key).toBe(rest[key]);
+      const errors = [...min, ...max].map((value, at) => Math.abs(value - [...found.min, ...found.max][at]));
+      expect(Math.max(0, ...errors)).toBeLessThan(1e-3 * Math.max(...found.size));
+      if (top !== undefined) expect(found.max[2]).toBeCloseTo(top, 4);
+      if (animations !== undefined) expect(found.animations).toHaveLength(animations);
+      expect(found.parts.map(({ name }) => name)).toEqual(expect.arrayContaining(names));
+    },
+  );
+});
+
 /** The colours of a model's pixels with no lighting: that of the middle one, and all that occur. */
 async function colorsOf(path) {
   const cwd = scratchFolder();

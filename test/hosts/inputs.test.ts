@@ -91,10 +91,10 @@ it("refuses a model by its header, without waiting for the rest", async () => {
 });
 
 it("does not take a large file into memory to find that it is no model", async () => {
-  const file = path.join(scratchFolder({ "a.fbx": "Kaydara FBX Binary" }), "a.fbx");
+  const file = path.join(scratchFolder({ "a.blend": "BLENDER" }), "a.blend");
   truncateSync(file, 2 ** 30);
   const allocate = vi.spyOn(Buffer, "allocUnsafeSlow");
-  await expect(fileInput(file).open(QUIET)).rejects.toThrow("this is an FBX file");
+  await expect(fileInput(file).open(QUIET)).rejects.toThrow("this is a Blender file");
   expect(allocate).not.toHaveBeenCalledWith(2 ** 30);
   allocate.mockRestore();
 });

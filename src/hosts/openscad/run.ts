@@ -1,0 +1,102 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { FormatError } from "../../formats/reader.js";
+import { whileWaiting } from "../../formats/waiting.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { explainSystemError, readModelStream } from "../read-file.js";
+import { ENDING_SIGNALS } from "../signals.js";
+
+export interface Run {
+  /** The model as OFF, the one form that every version writes and in which newer ones keep colours. */
+  readonly model: Uint8Array | undefined;
+  /** Its errors and warnings, without what the program echoes. */
+  readonly complaints: readonly string[];
+  /** What the program read. It is empty after a syntax error. */
+  readonly dependencies: readonly string[];
+}
+
+/** For the progress bar. */
+const TYPICAL_SECONDS = 5;
+const MOST_COMPLAINTS = 1000;
+const NOT_INSTALLED = "rastty builds .scad files with openscad, which is not on the PATH; install it from openscad.org";
+
+/** Builds a program with the user's `openscad`, which is ended if the observer throws or this process ends. */
+export async function runOpenscad(path: string, observer: LoadObserver): Promise<Run> {
+  // OpenSCAD lists dependencies only into a file. One that has lost its name cannot be left behind, but Windows has no
+  // path for a descriptor.
+  const listPath = join(tmpdir(), `rastty-${randomUUID()}.d`);
+  const list = openSync(listPath, "wx+", 0o600);
+  const isNamed = process.platform === "win32";
+  if (!isNamed) rmSync(listPath);
+  // An absolute path cannot be taken for an option.
+  const args = ["-d", isNamed ? listPath : "/dev/fd/3", "--export-format", "off", "-o", "-", resolve(path)];
+  const child = spawn("openscad", args, { stdio: ["ignore", "pipe", "pipe", list] });
+  const stop = (): void => {
+    child.kill("SIGKILL");
+    if (isNamed) rmSync(listPath, { force: true, maxRetries: 3 });
+  };
+  const forget = beforeEnding(stop);
+  try {
+    const { stdout, stderr } = child as { stdout: NodeJS.ReadableStream; stderr: NodeJS.ReadableStream };
+    const outcome = Promise.all([
+      readModelStream(stdout as AsyncIterable<Buffer>, path),
+      complaintsIn(stderr),
+      once(child, "close"),
+    ]);
+    const [model, complaints, [status, signal]] = await whileWaiting(outcome, observer.progress, TYPICAL_SECONDS);
+    if (status !== 0) complaints.push(`openscad ended with ${signal ?? `status ${status}`}`);
+    return { model: status === 0 ? model : undefined, complaints, dependencies: dependenciesIn(list) };
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" && syscall?.startsWith("spawn")) throw new FormatError({ name: path }, NOT_INSTALLED);
+    throw explainSystemError(error, `${path}: cannot run openscad`);
+  } finally {
+    stop();
+    forget();
+    closeSync(list);
+  }
+}
+
+/** Calls `tidy` if the process exits or a signal ends it, until the function that is returned has been called. */
+function beforeEnding(tidy: () => void): () => void {
+  const onSignal = (signal: NodeJS.Signals): void => {
+    tidy();
+    forget();
+    // Listening took away the signal's own effect, which is due unless something else is handling it.
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+  const forget = (): void => {
+    process.off("exit", tidy);
+    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
+  };
+  process.on("exit", tidy);
+  for (const signal of ENDING_SIGNALS) process.prependListener(signal, onSignal);
+  return forget;
+}
+
+async function complaintsIn(stream: NodeJS.ReadableStream): Promise<string[]> {
+  const complaints: string[] = [];
+  let unfinished = "";
+  for await (const text of stream.setEncoding("utf8")) {
+    const lines = (unfinished + text).split(/\r?\n/);
+    unfinished = (lines.pop() as string).slice(0, 1000);
+    for (const line of lines) {
+      const isWanted =
+        /^(ERROR|Current top level)/.test(line) || (/^WARNING/.test(line) && complaints.length < MOST_COMPLAINTS);
+      if (isWanted && complaints.length < 2 * MOST_COMPLAINTS) complaints.push(line.slice(0, 1000));
+    }
+  }
+  return complaints;
+}
+
+/** The list is a rule for make: a target, and then a path on each line, with a backslash before each space. */
+function dependenciesIn(list: number): string[] {
+  const bytes = Buffer.alloc(fstatSync(list).size);
+  readSync(list, bytes, 0, bytes.length, 0);
+  const lines = Array.from(bytes.toString().matchAll(/^\t(.+?)( \\)?\r?$/gm), ([, line]) => line);
+  return lines.map((line) => resolve(line.replaceAll("\\ ", " ")));
+}

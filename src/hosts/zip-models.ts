@@ -1,0 +1,89 @@
+// A ZIP download as a folder of models, which find their materials and textures inside it and nowhere else.
+import { dirname, join, posix, relative, resolve, sep } from "node:path";
+import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
+import { FormatError, type InputFile } from "../formats/reader.js";
+import { stage } from "../formats/steps.js";
+import { ZipFolder } from "../formats/zip/folder.js";
+import type { Scene } from "../scene/scene.js";
+import type { LoadObserver } from "../scene/source.js";
+import { FolderNames } from "./folder-names.js";
+import { statOf } from "./paths.js";
+import { readFile } from "./read-file.js";
+import { Search } from "./search.js";
+
+/** The search takes the archive for a whole file system, so that no path can lead out of it. */
+const TOP = resolve("/");
+/** The fraction of the progress bar that unpacking takes. */
+const UNPACKING = 0.3;
+
+/** The archive that was used last, so that stepping through its models does not read it again for each. */
+let latest: { version: string; folder: Promise<ZipFolder> } | undefined;
+
+function openArchive(path: string): Promise<ZipFolder> {
+  const stats = statOf(path);
+  const version = `${path} ${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+  if (latest?.version !== version) {
+    latest = { version, folder: readFile(path, path).then((bytes) => ZipFolder.open({ name: path, bytes })) };
+  }
+  return latest.folder;
+}
+
+/** Their paths in the archive, in the order that a folder has them. Undefined if the archive is itself a 3MF model. */
+export async function modelsInArchive(archive: string): Promise<string[] | undefined> {
+  const folder = await openArchive(archive);
+  if (folder.is3mf) return undefined;
+  const models: string[] = [];
+  for (const path of folder.files.keys()) {
+    if (/(^|\/)(\.|node_modules\/)/.test(path)) continue;
+    const readStart = () => folder.read(path, path, undefined, HEAD_BYTES);
+    if (await isModelFile(path, readStart).catch(() => false)) models.push(path);
+  }
+  if (models.length === 0) {
+    const inner = [...folder.files.keys()].find((path) => /\.(zip|rar|7z|scad)$/i.test(path));
+    throw new FormatError({ name: archive }, `the archive has no models${inner ? `; unpack it to open ${inner}` : ""}`);
+  }
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const folderOf = (path: string): string => posix.dirname(`/${path}`);
+  return models.sort((a, b) => compare(folderOf(a), folderOf(b)) || compare(a, b));
+}
+
+export async function readFromArchive(archive: string, model: string, observer: LoadObserver): Promise<Scene> {
+  const folder = await openArchive(archive);
+  const search = searchIn(folder);
+  const unpacked = new Map<string, Promise<Uint8Array>>();
+  const open = async (path: string, progress?: LoadObserver["progress"]): Promise<InputFile> => {
+    const name = join(archive, path);
+    if (!unpacked.has(path)) unpacked.set(path, folder.read(path, name, progress));
+    const openNeighbor = async (reference: string): Promise<InputFile> => {
+      for await (const places of search.places(dirname(join(TOP, path)), reference)) {
+        const found = places.map(insidePath).filter((place) => folder.files.has(place));
+        if (found.length === 1) return open(found[0]);
+      }
+      throw new FormatError({ name: reference }, "no such file in the archive");
+    };
+    return { name, bytes: await (unpacked.get(path) as Promise<Uint8Array>), openNeighbor, mention() {} };
+  };
+  return readScene(await open(model, stage(observer, 0, UNPACKING).progress), stage(observer, UNPACKING, 1));
+}
+
+const insidePath = (absolute: string): string => relative(TOP, absolute).split(sep).join("/");
+
+const searches = new WeakMap<ZipFolder, Search>();
+
+function searchIn(folder: ZipFolder): Search {
+  const known = searches.get(folder);
+  if (known) return known;
+  const contents = new Map<string, Set<string>>();
+  for (let path of folder.files.keys()) {
+    for (let isNew = true; isNew && path; ) {
+      const cut = path.lastIndexOf("/");
+      const [parent, name] = [path.slice(0, Math.max(0, cut)), path.slice(cut + 1)];
+      isNew = !contents.has(parent);
+      contents.set(parent, (contents.get(parent) ?? new Set<string>()).add(name));
+      path = parent;
+    }
+  }
+  const search = new Search(async (path) => new FolderNames([...(contents.get(insidePath(path)) ?? [])]));
+  searches.set(folder, search);
+  return search;
+}
