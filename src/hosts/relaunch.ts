@@ -9,8 +9,11 @@ import { addressRoom, outOfMemory } from "../threads/address-space.js";
 import { ENDING_SIGNALS } from "./signals.js";
 import { NO_GUARD_REGIONS, SUPERVISED } from "./supervision.js";
 
-/** Each WebAssembly memory reserves all that it could grow to, and the decoders need theirs beside the kernel's. */
-const ROOM_FOR_ONE_MEMORY = 1 / 3;
+/**
+ * Each WebAssembly memory reserves all that it could grow to, even if that leaves V8's heap nothing, and one flag caps
+ * them all. A folder of mixed models needs the kernel's and three or four decoders' at once.
+ */
+const ROOM_FOR_ONE_MEMORY = 1 / 6;
 /** What V8 and the C++ library end a process with when they cannot have memory. */
 const ABORTS = ["SIGABRT", "SIGTRAP", "SIGILL"];
 /** A terminal signals both processes, and a second signal straight away would cut the tidying short. */

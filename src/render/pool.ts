@@ -2,7 +2,7 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } f
 import { type Kernel, kernelModule } from "../kernel/kernel.js";
 import { type Job, SCRATCH_BYTES } from "../kernel/layout.js";
 import { PAGE_BYTES } from "../kernel/memory.js";
-import { startWorker } from "../threads/start-worker.js";
+import { SPARE_ROOM_ONLY, startWorker } from "../threads/start-worker.js";
 import type { Heap } from "./heap.js";
 import { awaitChange, Board, takeJobs, type WorkerSetup } from "./jobs.js";
 
@@ -96,7 +96,7 @@ export class WorkerPool {
       board: this.#board,
       failures: port2,
     };
-    const worker = startWorker("render-worker", { workerData, transferList: [port2] });
+    const worker = startWorker("render-worker", { workerData, transferList: [port2] }, SPARE_ROOM_ONLY);
     if (!worker) {
       this.#heap.free(workerData.scratch);
       port1.close();

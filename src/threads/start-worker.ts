@@ -4,21 +4,31 @@ import { addressLimit, addressRoom, MEGABYTE } from "./address-space.js";
 
 /** Room for the machine code that a thread compiles. V8 would reserve four times this or more. */
 const CODE_MEGABYTES = 32;
-/** What a thread reserves as it starts: that, a stack, a heap, and an arena for glibc's malloc. */
-const THREAD_BYTES = 192 * MEGABYTE;
-/** The fraction of a limited address space that threads leave for models. They only add speed, so they come second. */
-const LEFT_FOR_MODELS = 0.25;
+/** What a thread reserves as it starts: that, a stack and a heap. */
+const THREAD_BYTES = 64 * MEGABYTE;
+/** Room for the heaps to grow, and for the arena that glibc's malloc may give the thread. */
+const MARGIN_BYTES = 192 * MEGABYTE;
+/** Most threads load a WebAssembly module, whose memory would take the margin too if nothing else were free. */
+const ROOM_FOR_A_DECODER = { fractionLeft: 0.15 };
+/** For threads that stay and only add speed. They leave room for models, and for the threads that read those. */
+export const SPARE_ROOM_ONLY = { fractionLeft: 0.35 };
 
 /** Threads that have yet to make their reservations. */
 const starting = new Set<Worker>();
 
-/** Runs `dist/NAME.js` on a thread of its own. Undefined if the process has no room for another. */
-export function startWorker(name: string, options: WorkerOptions): Worker | undefined {
+/**
+ * Runs `dist/NAME.js` on a thread of its own. Undefined if the process has no room for another.
+ * `fractionLeft` is how much of a limited address space must stay free.
+ */
+export function startWorker(
+  name: string,
+  options: WorkerOptions,
+  { fractionLeft } = ROOM_FOR_A_DECODER,
+): Worker | undefined {
   const isLimited = addressLimit() < Infinity;
   // This must be known beforehand: V8 aborts the whole process when a new thread cannot have its memory.
-  if (isLimited && addressRoom() - (starting.size + 1) * THREAD_BYTES < LEFT_FOR_MODELS * addressLimit()) {
-    return undefined;
-  }
+  const needed = (starting.size + 1) * THREAD_BYTES + MARGIN_BYTES;
+  if (isLimited && addressRoom() - needed < fractionLeft * addressLimit()) return undefined;
   const script = createRequire(import.meta.url).resolve(`#dist/${name}.js`);
   const resourceLimits = { ...(isLimited && { codeRangeSizeMb: CODE_MEGABYTES }), ...options.resourceLimits };
   try {

@@ -34,6 +34,18 @@ describe.runIf(process.platform === "linux")("with little address space", () => 
     expect(await run("bash", limited(3_000_000, node, program))).toMatchObject({ status: 0, stdout: "255\n" });
   });
 
+  withBash("threads that add speed leave room for one that a reader needs", async () => {
+    const program = `
+      import { Camera, Framebuffer, loadScene, Renderer } from ${LIBRARY};
+      new Renderer().render(await loadScene("cube"), new Camera(), new Framebuffer(64, 64), { threads: 8 });
+      await loadScene("empty.step").catch(({ message }) => console.log(message));`;
+    const cwd = scratchFolder({ "empty.step": "ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n" });
+    const node = '"$0" --disable-wasm-trap-handler --input-type=module -e "$1"';
+    const [tight, ample] = [3_000_000, "unlimited"].map((limit) => run("bash", limited(limit, node, program), { cwd }));
+    expect((await ample).stdout).toMatch(/^empty.step: /);
+    expect(await tight).toMatchObject({ status: 0, stdout: (await ample).stdout });
+  });
+
   withBash("pipes, failures and their status pass through", async () => {
     const triangle = "<(printf 'v 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf 1 2 3\\n')";
     const info = await run("bash", limited(2_000_000, `"$0" "$1" info --json ${triangle}`, RASTTY));

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { MessageChannel, type MessagePort, type Worker } from "node:worker_threads";
-import { startWorker } from "../../threads/start-worker.js";
+import { SPARE_ROOM_ONLY, startWorker } from "../../threads/start-worker.js";
 import type { TransportOptions } from "./transport/transport.js";
 import { Visits, type VisitsOptions } from "./visits.js";
 
@@ -27,7 +27,7 @@ export async function startSshServer(transport: TransportOptions, options: Visit
 }
 
 function startTransport(options: TransportOptions): { link: Worker | MessagePort; ended: Promise<unknown> } {
-  const worker = startWorker("ssh-worker", { workerData: options });
+  const worker = startWorker("ssh-worker", { workerData: options }, SPARE_ROOM_ONLY);
   if (worker) return { link: worker, ended: once(worker, "exit") };
   const { port1, port2 } = new MessageChannel();
   const run = async (): Promise<void> => {
