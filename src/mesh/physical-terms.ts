@@ -19,7 +19,7 @@ export function asPhysical(material: Material): Material {
     // The inverse of the rule by which a roughness becomes an exponent.
     roughness: roughness ?? (material.roughnessTexture ? 1 : Math.min(1, (0.5 / shininess) ** 0.25)),
     specularWeight: isAuthored ? material.specularWeight : Math.min(1, Math.max(...specular) / ORDINARY_SPECULAR),
-    ior: ORDINARY_IOR,
+    ior: isAuthored && ior > 1 ? ior : ORDINARY_IOR,
     reflect: 0,
   };
   if (isGlass) {

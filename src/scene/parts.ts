@@ -1,3 +1,4 @@
+import type { Primitive } from "../mesh/mesh.js";
 import type { SceneNode } from "./node.js";
 import type { SceneObject } from "./object.js";
 import type { Scene } from "./scene.js";
@@ -54,31 +55,44 @@ function indexOf(scene: Scene): Index {
   return index;
 }
 
+interface Draft extends Omit<Part, "index"> {
+  pieces: Piece[];
+  triangles: number;
+}
+
 function findParts(scene: Scene): Part[] {
-  const drafts: { name: string; assemblies: SceneNode[]; pieces: Piece[]; triangles: number }[] = [];
-  const byNode = new Map<SceneNode, (typeof drafts)[number]>();
+  const drafts: Draft[] = [];
+  const byNode = new Map<SceneNode, Draft>();
+  // A file's faces, lines and points are separate meshes, side by side, that have one list of names.
+  let shared: { names?: readonly string[]; primitives: Primitive[]; drafts: Draft[] } = { primitives: [], drafts: [] };
+  const start = (name: string, assemblies: SceneNode[]): Draft => {
+    drafts.push({ name, assemblies, pieces: [], triangles: 0 });
+    return drafts[drafts.length - 1];
+  };
   for (const object of scene.objects) {
     const { mesh, partOf } = object;
     const { parts } = mesh.attributes;
-    const isSurface = mesh.primitive === "triangles";
-    if (parts) {
-      const counts = new Uint32Array(parts.names.length);
-      for (let at = 0; at < parts.indices.length; at++) counts[parts.indices[at]]++;
-      const assemblies = namedFrom(object);
-      parts.names.forEach((name, within) => {
-        const triangles = isSurface ? counts[within] : 0;
-        if (counts[within] > 0) drafts.push({ name, assemblies, pieces: [{ object, within }], triangles });
-      });
+    const add = (draft: Draft, count: number, within?: number): void => {
+      draft.pieces.push({ object, within });
+      if (mesh.primitive === "triangles") draft.triangles += count;
+    };
+    if (!parts) {
+      const draft = byNode.get(partOf) ?? start(partOf.name || object.name, namedFrom(partOf.parent));
+      byNode.set(partOf, draft);
+      add(draft, mesh.count);
       continue;
     }
-    let draft = byNode.get(partOf);
-    if (!draft) {
-      draft = { name: partOf.name || object.name, assemblies: namedFrom(partOf.parent), pieces: [], triangles: 0 };
-      byNode.set(partOf, draft);
-      drafts.push(draft);
-    }
-    draft.pieces.push({ object });
-    if (isSurface) draft.triangles += mesh.count;
+    const isSameModel = shared.names === parts.names && !shared.primitives.includes(mesh.primitive);
+    if (!isSameModel) shared = { names: parts.names, primitives: [], drafts: [] };
+    shared.primitives.push(mesh.primitive);
+    const counts = new Uint32Array(parts.names.length);
+    for (let at = 0; at < parts.indices.length; at++) counts[parts.indices[at]]++;
+    const assemblies = namedFrom(object);
+    parts.names.forEach((name, within) => {
+      if (counts[within] === 0) return;
+      shared.drafts[within] ??= start(name, assemblies);
+      add(shared.drafts[within], counts[within], within);
+    });
   }
   return drafts.map((draft, index) => ({ index, ...draft }));
 }

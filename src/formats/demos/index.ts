@@ -16,10 +16,10 @@ export interface Demo extends SceneSource {
 
 export const demos: readonly Demo[] = [
   { name: "cube", open: async () => cubeScene() },
-  { name: "sphere", open: async () => sphereScene() },
-  { name: "torus", open: async () => torusScene() },
+  ...["showroom", "glass", "mirror-ball", "mirror", "lights", "textures"].map(sceneFileDemo),
   { name: "knot", open: async () => knotScene() },
-  ...["mirror", "mirror-ball", "glass", "lights", "textures"].map(sceneFileDemo),
+  { name: "torus", open: async () => torusScene() },
+  { name: "sphere", open: async () => sphereScene() },
   { name: "topologies", open: async () => (await import("./topologies.js")).topologiesScene() },
   {
     name: "pinhole",

@@ -61,6 +61,7 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
     scene,
   );
   scene.provenance = { format: "glTF", unit: "m", objects };
+  if (scene.objects.some(({ mesh }) => mesh.primitive === "triangles")) scene.mode = "pbr";
   addLights(document, built);
   const deformers = [...built.values()].flatMap((node) => node.deformers);
   for (const deformer of deformers) deformer.update(IN_PLACE);

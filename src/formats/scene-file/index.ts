@@ -1,5 +1,7 @@
+import type { HdrImage } from "../../image/hdr.js";
 import { toRadians } from "../../math/angle.js";
 import { Camera } from "../../scene/camera.js";
+import { builtInEnvironment } from "../../scene/environment.js";
 import { Light } from "../../scene/light.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -16,11 +18,13 @@ import { sceneFile } from "./schema.js";
 export async function readSceneFile(file: InputFile, observer: LoadObserver, readModel: Reader): Promise<Scene> {
   const json = await parseJson(file, file.bytes);
   checkSize(file, json);
-  const { background, ambient, mode, camera, lights, objects } = validate(file, sceneFile, json);
+  const { background, ambient, mode, environment, camera, lights, objects } = validate(file, sceneFile, json);
   const builder = new ObjectBuilder(await openAssets(file, objects, observer, readModel));
 
   const scene = Object.assign(new Scene(), { background: colorOf(background), ambient, mode, staged: true });
   scene.provenance = { format: "scene" };
+  if (environment)
+    scene.environment = builtInEnvironment(environment) ?? (await openPanorama(file, environment, observer));
   if (camera) scene.add(new Camera({ ...camera, fov: toRadians(camera.fov) }));
   for (const light of lights ?? []) scene.add(lightOf(light));
   for (const object of objects) builder.add(scene, object);
@@ -28,6 +32,19 @@ export async function readSceneFile(file: InputFile, observer: LoadObserver, rea
   if (lights && scene.lights.length === 0) scene.add(new Light({ intensity: 0, castsShadows: false }));
   if (builder.motions.length > 0) scene.animations.push(playTogether(builder.motions));
   return scene;
+}
+
+/** As with a texture, one that is missing or broken does not cost the scene. */
+async function openPanorama(file: InputFile, path: string, observer: LoadObserver): Promise<HdrImage | undefined> {
+  file.mention(path);
+  if (observer.skipsPixels) return undefined;
+  try {
+    const [{ bytes }, { decodeHdr }] = await Promise.all([file.openNeighbor(path), import("../../image/hdr.js")]);
+    return decodeHdr(bytes, path);
+  } catch (error) {
+    observer.warn(`${file.name}: environment ${(error as Error).message}`);
+    return undefined;
+  }
 }
 
 /** Comes before the schema, which would recurse as deep as the file goes and spend time on every object. */

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { ROTATION_ORDERS } from "../../math/euler.js";
 import * as vec3 from "../../math/vec3.js";
 import { TOPOLOGIES, triangleCount } from "../../mesh/topologies.js";
+import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import { PATTERN_NAMES } from "./patterns.js";
 
 const between = (min: number, max: number) => {
@@ -121,7 +122,14 @@ export const sceneFile = z
     version: z.literal(1).optional(),
     background: color.optional().describe("Without one, the terminal's own shows."),
     ambient: strength.optional().describe("The light that reaches every surface."),
-    mode: z.enum(["phong", "raytrace"]).optional().describe("The mode to open in, unless --mode is given."),
+    mode: z
+      .enum(["phong", "raytrace", "pbr", "pathtrace"])
+      .optional()
+      .describe("The mode to open in, unless --mode is given."),
+    environment: z.string().min(1).optional().meta({
+      description: "The light from all around in pbr and pathtrace: a built-in name, a colour or a .hdr file's path.",
+      examples: ENVIRONMENT_NAMES,
+    }),
     camera: camera.optional().describe("Without one, the view is fitted to the scene."),
     lights: z.array(light).optional().describe("Without any, the scene gets the viewer's own."),
     objects: z.array(object),

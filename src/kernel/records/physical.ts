@@ -37,6 +37,7 @@ export const Physical = record(
     fromEnvironment: mat4,
     /** Light that has bounced about the scene, as a quick picture guesses it. */
     ambient: vec3,
+    tracesMirrors: int,
     /** By the cosine at the surface and the roughness: the albedo of GGX for f0 and for f90, and that of sheen. */
     albedos: FloatImage.type,
     /** The scene's own units in one of render space. */
@@ -72,6 +73,8 @@ export enum Lobe {
   clearcoat = 2,
   sheen = 4,
   transmission = 8,
+  /** Its specular lobe is strong and sharp enough that, with `tracesMirrors`, a ray stands in for the environment. */
+  mirror = 16,
 }
 
 /** How each point of a run scatters light. Every lobe's colour is already dimmed by the layers above it. */
@@ -117,6 +120,8 @@ export const Bsdf = record({
   randomV: scalar,
   randomChoice: scalar,
   randomChance: scalar,
+  /** For each shadow ray of a batch, the offset of its sample. */
+  aimedSamples: scalar,
   halfway: vector,
   direction: vector,
   lookUp: vector,

@@ -5,6 +5,8 @@ const UNSEEN = 2;
 /** A few pixels may go on changing, as caustics do. */
 const RESTLESS = 1e-3;
 const FEWEST_SAMPLES = 16;
+/** The typical error of a byte after one path, until it has been measured. */
+const FIRST_GRAIN = 60;
 export const MOST_SAMPLES = 8192;
 
 /**
@@ -18,6 +20,7 @@ export class Film {
   readonly samples: Uint32Array;
   /** Whether doubling the paths last made no visible change, or there are as many as is worth waiting for. */
   isSettled = false;
+  #grainOfOne = FIRST_GRAIN;
   #compared: { samples: number; data: Uint8Array } | undefined;
 
   constructor(
@@ -33,6 +36,17 @@ export class Film {
     this.samples.fill(0);
     this.isSettled = false;
     this.#compared = undefined;
+    this.#grainOfOne = FIRST_GRAIN;
+  }
+
+  /** The paths that every pixel has had. */
+  get leastSamples(): number {
+    return this.samples.reduce((least, count) => Math.min(least, count));
+  }
+
+  /** The typical error of one of the picture's bytes. */
+  get grain(): number {
+    return this.#grainOfOne / Math.sqrt(this.leastSamples || 1);
   }
 
   /** The mean of red, green and blue over all that is covered, in linear light. */
@@ -47,18 +61,20 @@ export class Film {
 
   /** Takes the picture that the film now shows, and compares it with that from half as many paths. */
   judge({ data }: Framebuffer): void {
-    const samples = this.samples.reduce((least, count) => Math.min(least, count));
+    const samples = this.leastSamples;
     const before = this.#compared;
     if (samples < FEWEST_SAMPLES / 2 || samples < 2 * (before?.samples ?? 0)) return;
     this.#compared = { samples, data: data.slice() };
     if (!before) return;
-    let [changed, covered] = [0, 0];
+    let [changed, covered, squares] = [0, 0, 0];
     for (let at = 0; at < data.length; at += 4) {
       const alpha = Math.min(data[at + 3], before.data[at + 3]) / 255;
       const change = (channel: number): number => Math.abs(data[at + channel] - before.data[at + channel]);
       if (alpha * Math.max(change(0), change(1), change(2)) > UNSEEN) changed++;
+      squares += (alpha * change(1)) ** 2;
       if (this.sums[at + 3] > 0) covered++;
     }
+    this.#grainOfOne = Math.sqrt((squares / (covered || 1)) * samples);
     this.isSettled = changed <= RESTLESS * covered || samples >= MOST_SAMPLES;
   }
 }

@@ -55,6 +55,7 @@ export function writePhysicalLights(drawing: Drawing): void {
     fromEnvironment,
     toEnvironment: mat4.transpose(fromEnvironment),
     ambient: bouncedLight(lamps),
+    tracesMirrors: plan.lightsByEmitters,
     worldScale: resident.space.matrix[0],
     filmScale: 1,
     exposure: 2 ** (options.exposure ?? 0),

@@ -27,6 +27,7 @@ const FAINTEST_HIGHLIGHT = 2 ** -14;
 const PHONG_SLOTS: readonly TextureSlot[] = ["texture", "emissiveTexture"];
 /** A texture that averages to black may still have a bright texel, which a path has to be able to find. */
 const FAINTEST_GLOW = 1e-3;
+const ROUGHEST_MIRROR = 0.3;
 
 /** Takes the place of the materials of what is coloured by a value. */
 export const RAMPED: Material = createMaterial(VERTEX_COLORED);
@@ -138,6 +139,8 @@ export class ResidentMaterials {
     const meanEmission: Color = [emissive[0] * texel[0], emissive[1] * texel[1], emissive[2] * texel[2]];
     const glow = unlit ? 0 : Math.max(luminance(meanEmission), FAINTEST_GLOW * luminance(emissive));
     const reflects = glossy || metallic > 0 || specularWeight > 0 || transmission > 0;
+    const isSharp = (glossy ? 1 - glossy.glossiness : roughness) <= ROUGHEST_MIRROR;
+    const isMirror = isSharp && (glossy ? luminance(glossy.specular) : metallic) > 0.2 && transmission === 0;
     // The inside of a volume has to be met from behind.
     const doubleSided = material.doubleSided || (transmission > 0 && thickness > 0);
     return {
@@ -147,6 +150,7 @@ export class ResidentMaterials {
         (transmission > 0 ? MaterialFlag.transmissive : 0),
       lobes:
         (reflects ? Lobe.specular : 0) |
+        (isMirror ? Lobe.mirror : 0) |
         (clearcoat > 0 ? Lobe.clearcoat : 0) |
         (luminance(sheen) > 0 ? Lobe.sheen : 0) |
         (transmission > 0 ? Lobe.transmission : 0),

@@ -54,8 +54,7 @@ export class ResidentMesh {
       vertices: heap.allocate(VERTEX_BYTES * corners.length),
       uvs: uvs ? this.#storeAttribute(uvs, 2, corners) : 0,
       secondUvs: secondUvs ? this.#storeAttribute(secondUvs, 2, corners) : 0,
-      // Those of a mesh that deforms would be out of date.
-      tangents: tangents && !mesh.rest ? this.#storeTangents(tangents, corners) : 0,
+      tangents: tangents ? this.#storeTangents(tangents, corners) : 0,
       colors: colors ? this.#storeAttribute(colors, 4, corners) : 0,
     };
     this.bounds = this.#storeVertices(corners, normals);
@@ -82,11 +81,12 @@ export class ResidentMesh {
   /** Moves the vertices to another pose of the same mesh. */
   pose(mesh: Mesh): void {
     if (mesh === this.mesh || !this.#corners) return;
-    const { colors } = mesh.attributes;
+    const { colors, tangents } = mesh.attributes;
     const before = this.mesh;
     this.mesh = mesh;
     if (colors && colors !== before.attributes.colors)
       this.#storeAttribute(colors, 4, this.#corners, this.stored.colors);
+    if (tangents && this.stored.tangents) this.#storeTangents(tangents, this.#corners, this.stored.tangents);
     if (mesh.positions === before.positions) return;
     this.bounds = this.#storeVertices(this.#corners, normalsOf(mesh));
   }
@@ -148,12 +148,18 @@ export class ResidentMesh {
   }
 
   /** Each is packed as a normal is, with the bitangent's sign in the top bit. */
-  #storeTangents({ values, indices = this.mesh.indices }: Attribute<Float32Array>, corners: Uint32Array): number {
+  #storeTangents(
+    { values, indices = this.mesh.indices }: Attribute<Float32Array>,
+    corners: Uint32Array,
+    reused = 0,
+  ): number {
     const packed = corners.map((corner) => {
       const at = 4 * indices[corner];
       return packNormal(values[at], values[at + 1], values[at + 2]) | (values[at + 3] < 0 ? 1 << 31 : 0);
     });
-    return this.#heap.store(packed);
+    const address = reused || this.#heap.allocate(packed.byteLength);
+    this.#heap.ints.set(packed, address / 4);
+    return address;
   }
 
   #storeAttribute(

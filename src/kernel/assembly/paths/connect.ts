@@ -1,11 +1,12 @@
 // Light can be found in two ways: by aiming at it, and by following the BSDF until a ray meets it. Multiple importance
 // sampling uses both, and weighs each by how likely it was to find that direction.
 import { add, div, splat } from "../lanes";
-import { Bsdf, Hit, Queue } from "../layout";
+import { Bsdf, Hit, Queue, RAY_BATCH } from "../layout";
 import { evaluateBrdf } from "../physical/brdf";
 import { expose } from "../physical/film";
 import { brightestAt, bsdfs, dotColumns, positive, putProduct, scaleAt, squared } from "../physical/lanes";
-import { lightAlong } from "../rays/trace";
+import { aimShadowRay, lightOf, rayAt } from "../rays/ray";
+import { traceRays } from "../rays/trace";
 import { hits, isUsed, vectorAt } from "../shade/columns";
 import { scaled } from "../vector";
 
@@ -20,6 +21,7 @@ export function powerHeuristic(own: v128, other: v128): v128 {
 /** Adds the light in the `Bsdf` columns to the film, where nothing is in its way. */
 export function connectToLight(rays: usize, material: usize, count: usize): void {
   evaluateBrdf(rays, material, count);
+  let aimed = 0;
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const point = bsdfs(0) + at;
     const value = point + Bsdf.value;
@@ -29,11 +31,30 @@ export function connectToLight(rays: usize, material: usize, count: usize): void
     const isAbove = f32x4.gt(dotColumns(hits(Hit.facet) + at, point + Bsdf.toLight), splat(0));
     const counts = v128.and(v128.and(isAbove, isUsed(at, count)), f32x4.gt(brightestAt(value), splat(0)));
     for (let lanes = i32x4.bitmask(counts); lanes !== 0; lanes &= lanes - 1) {
-      const lane = 4 * ctz(lanes);
-      const origin = vectorAt(hits(Hit.shadowOrigin) + at + lane);
-      const distance = SHORT_OF_LIGHT * load<f32>(point + lane, Bsdf.lightDistance);
-      const arriving = lightAlong(origin, vectorAt(point + Bsdf.toLight + lane), 0, distance);
-      if (arriving > 0) expose(load<usize>(rays + at + lane, Queue.pixel), scaled(vectorAt(value + lane), arriving));
+      const sample = at + 4 * ctz(lanes);
+      const distance = SHORT_OF_LIGHT * load<f32>(bsdfs(Bsdf.lightDistance) + sample);
+      aimShadowRay(
+        rayAt(aimed),
+        vectorAt(hits(Hit.shadowOrigin) + sample),
+        vectorAt(bsdfs(Bsdf.toLight) + sample),
+        0,
+        distance,
+      );
+      store<usize>(bsdfs(Bsdf.aimedSamples) + 4 * aimed++, sample);
     }
+    if (aimed + 4 <= RAY_BATCH && at + 16 < 4 * count) continue;
+    exposeUnblocked(rays, aimed);
+    aimed = 0;
+  }
+}
+
+function exposeUnblocked(rays: usize, aimed: i32): void {
+  traceRays(aimed);
+  for (let index = 0; index < aimed; index++) {
+    const sample = load<usize>(bsdfs(Bsdf.aimedSamples) + 4 * index);
+    expose(
+      load<usize>(rays + sample, Queue.pixel),
+      scaled(vectorAt(bsdfs(Bsdf.value) + sample), lightOf(rayAt(index))),
+    );
   }
 }

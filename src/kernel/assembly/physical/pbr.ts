@@ -37,7 +37,7 @@ import {
 import { aimAtLight } from "./lights";
 import { findBsdf, glows } from "./material";
 import { sampleSlot } from "./slots";
-import { sendThrough } from "./through";
+import { sendReflections, sendThrough } from "./through";
 
 /** A ray from the eye carries its whole weight in each channel. */
 export function startThroughputs(rays: usize, count: usize): void {
@@ -53,7 +53,7 @@ export function shadePbr(rays: usize, instance: usize, material: usize, count: u
   if (hasEffect(Effect.shadows) && !isUnlit) castShadows(instance, count);
   if (!isUnlit) {
     findBsdf(rays, instance, material, count);
-    addEnvironment(rays, material, count);
+    addEnvironment(rays, instance, material, count);
     occlude(rays, instance, material, count);
     const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
     for (let light = Frame.lights; light < end; light += Light.size) addLight(light, rays, material, count);
@@ -87,7 +87,7 @@ function addAmbient(count: usize): void {
 }
 
 /** Starts `Hit.shaded`. */
-function addEnvironment(rays: usize, material: usize, count: usize): void {
+function addEnvironment(rays: usize, instance: usize, material: usize, count: usize): void {
   const shaded = hits(Hit.shaded);
   const light = bsdfs(Bsdf.lookUp);
   lookUpImage(SKY + Environment.irradiance, hits(Hit.normal), count);
@@ -99,6 +99,8 @@ function addEnvironment(rays: usize, material: usize, count: usize): void {
   }
   if (hasLobe(material, Lobe.specular)) {
     lookUpReflection(rays, hits(Hit.normal), bsdfs(Bsdf.roughness), count);
+    const isMirror = hasLobe(material, Lobe.mirror) && !isSeeThrough(material);
+    if (isMirror && load<bool>(Physical.tracesMirrors)) sendReflections(rays, instance, count);
     for (let at: usize = 0; at < 4 * count; at += 16)
       addProduct(shaded + at, light + at, bsdfs(Bsdf.specularAlbedo) + at);
   }

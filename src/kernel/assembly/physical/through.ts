@@ -1,4 +1,4 @@
-// In the `pbr` mode, rays go on through holes and see-through surfaces, and bend through glass.
+// In the `pbr` mode, rays go on through holes and see-through surfaces, bend through glass, and may be mirrored.
 import { flagsOf } from "../frame";
 import { mul, splat } from "../lanes";
 import { Bsdf, Environment, Hit, Instance, Lobe, Material, MaterialFlag, Queue } from "../layout";
@@ -79,4 +79,20 @@ function transmit(ray: usize, at: usize, material: usize, thickness: f32): void 
   }
   lookUpImage(SKY + Environment.irradiance, ray + Queue.direction, 1);
   expose(load<usize>(ray, Queue.pixel), mul(vectorAt(bsdfs(Bsdf.lookUp)), throughput));
+}
+
+/** Queues the mirror image of each ray that has not been mirrored yet, in place of the environment in `Bsdf.lookUp`. */
+export function sendReflections(rays: usize, instance: usize, count: usize): void {
+  findFacets(instance, count);
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    const ray = rays + at;
+    if (load<i32>(ray, Queue.bounces) > 0) continue;
+    const entry = queueRay(ray, at, reflection(ray, at), 0, 1, 0);
+    storeVector(
+      entry + Queue.throughput,
+      mul(vectorAt(ray + Queue.throughput), vectorAt(bsdfs(Bsdf.specularAlbedo) + at)),
+    );
+    store<f32>(entry, load<f32>(bsdfs(Bsdf.roughness) + at), Queue.roughness);
+    storeVector(bsdfs(Bsdf.lookUp) + at, splat(0));
+  }
 }
