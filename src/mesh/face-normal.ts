@@ -3,7 +3,7 @@
  * returns twice its area. It allocates nothing, since it runs for every triangle of a mesh.
  */
 export function faceNormal(
-  points: Float32Array,
+  points: Float32Array | Float64Array,
   a: number,
   b: number,
   c: number,

@@ -15,6 +15,8 @@ export class Mesh {
   readonly primitive: Primitive;
   /** Relative to `origin`, so that float32 keeps the detail of a model far from zero. */
   readonly positions: Float32Array;
+  /** The same in doubles, for measuring. Kept only for triangles that are tiny beside the spaces between them. */
+  readonly exactPositions: Float64Array | undefined;
   /** The centre of `bounds`. */
   readonly origin: Vec3;
   readonly indices: Uint32Array;
@@ -54,6 +56,11 @@ export class Mesh {
     this.origin = shape.origin;
     this.positions = shape.positions;
     this.radius = shape.radius;
+    if (!rest && primitive === "triangles" && isScattered(this)) {
+      this.exactPositions = Float64Array.from(data.positions, (value, at) =>
+        shape.used[Math.floor(at / 3)] ? value - shape.origin[at % 3] : 0,
+      );
+    }
   }
 
   get vertexCount(): number {
@@ -105,6 +112,28 @@ function measure({ positions, indices }: IndexedData, used = markUsed(indices, p
   const origin = centerOf(bounds);
   const narrowed = new Float32Array(positions.length);
   return { used, bounds, origin, positions: narrowed, radius: recenter(positions, origin, used, narrowed) };
+}
+
+const SAMPLED_TRIANGLES = 64;
+
+/** True if a quarter of the triangles are some fifty times smaller than those of one compact body would be. */
+function isScattered({ positions, indices, count, radius }: Mesh): boolean {
+  const [samples, tiny] = [Math.min(count, SAMPLED_TRIANGLES), (0.05 * radius) / Math.sqrt(count)];
+  let found = 0;
+  for (let sample = 0; sample < samples; sample++) {
+    const at = 3 * Math.floor((sample * count) / samples);
+    let size = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const start = positions[3 * indices[at] + axis];
+      size = Math.max(
+        size,
+        Math.abs(positions[3 * indices[at + 1] + axis] - start),
+        Math.abs(positions[3 * indices[at + 2] + axis] - start),
+      );
+    }
+    if (size < tiny) found++;
+  }
+  return 4 * found > samples;
 }
 
 function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {

@@ -1,5 +1,6 @@
 import type { Mat4 } from "../math/mat4.js";
-import type { Geometry } from "../mesh/topology/index.js";
+import { type Geometry, geometryOf } from "../mesh/geometry.js";
+import type { Mesh } from "../mesh/mesh.js";
 import type { Scene } from "./scene.js";
 
 /** A mesh, and the world matrix of each object that has it. */
@@ -10,11 +11,9 @@ export interface Instances {
 
 /** As the scene is posed now. The result is plain data, so it can be sent to another thread. */
 export function instancesOf(scene: Scene): Instances[] {
-  const placesOf = new Map<Geometry, Mat4[]>();
+  const placesOf = new Map<Mesh, Mat4[]>();
   for (const { mesh, world } of scene.objects) {
     if (!placesOf.get(mesh)?.push(world.matrix)) placesOf.set(mesh, [world.matrix]);
   }
-  return [...placesOf].map(([{ primitive, positions, origin, indices, used, bounds, radius }, places]) => {
-    return { mesh: { primitive, positions, origin, indices, used, bounds, radius }, places };
-  });
+  return [...placesOf].map(([mesh, places]) => ({ mesh: geometryOf(mesh), places }));
 }

@@ -3,8 +3,8 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
+import type { Geometry } from "../mesh/geometry.js";
 import { surfaceArea } from "../mesh/measure.js";
-import type { Geometry } from "../mesh/topology/index.js";
 import type { Instances } from "./instances.js";
 import { type Enclosure, measureEnclosure } from "./surface.js";
 

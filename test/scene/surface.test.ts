@@ -2,6 +2,7 @@ import fc from "fast-check";
 import loadManifold from "manifold-3d";
 import { describe, expect, it } from "vitest";
 import * as mat4 from "../../src/math/mat4.js";
+import { geometryOf } from "../../src/mesh/geometry.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { cone, cylinder, knot, sphere, torus } from "../../src/mesh/shapes.js";
 import { facesOf, findTopology } from "../../src/mesh/topology/index.js";
@@ -356,9 +357,13 @@ describe("seams", () => {
     expect(findFaultyEdges(sceneOf(shape()))).toEqual({ open: [], nonManifold: [] });
   });
 
-  it.for([0, 1e2, 1e3, 1e4, 1e5])("stay open under a lid that is a hair too high, with a part %d away", (far) => {
-    const lid = moved(cube([0, 0, 0]).slice(10), ([x, y, z]) => [x, y, z + 0.002]);
+  it.for([0, 1e2, 1e4, 1e6, 1e9])("stay open under a lid that is a hair too high, with a part %d away", (far) => {
+    const lid = moved(cube([0, 0, 0]).slice(10), ([x, y, z]) => [x, y, z + 0.0002]);
     expect(measure(soup(cube([0, 0, 0]).slice(0, 10), lid, cube([far + 2, 0, 0]))).watertight).toBe(false);
+  });
+
+  it.for([1e3, 1e6, 1e9])("and volumes are the same with a part %d away", (far) => {
+    expectVolume(2, soup(aslant(cube([0, 0, 0])), cube([far, far, far])));
   });
 
   it("close a solid that is split among meshes, far from zero and mirrored", () => {
@@ -378,8 +383,9 @@ describe("seams", () => {
 describe("where there is no right number", () => {
   const rowOf = (...objects) => Object.fromEntries(describeRows(measure(...objects)));
 
-  it.for([1e5, 1e7, 1e9])("says so if a part %d away has cost a mesh its precision", (far) => {
-    const { watertight, volume, whyNoVolume } = measure(soup(aslant(cube([0, 0, 0])), cube([far, far, far])));
+  it.for([1e5, 1e7, 1e9])("says so if a part %d away has cost a pose its precision", (far) => {
+    const positions = [aslant(cube([0, 0, 0])), cube([far, far, far])].flat(3);
+    const { watertight, volume, whyNoVolume } = measure(new Mesh({ positions }).deformed(positions));
     expect([watertight === false, volume]).toEqual([false, undefined]);
     expect(whyNoVolume).toMatch(/too small for their distance/);
   });
@@ -397,7 +403,10 @@ describe("where there is no right number", () => {
 
 it("stops at a number of steps that is linear in the triangles", () => {
   const shells = [cube([0, 0, 0], 2), cube([1, 1, 1], 2)].flatMap((triangles) =>
-    findShells(findTopology(facesOf(soup(triangles))).patches).map((shell) => ({ ...shell, isSimple: true })),
+    findShells(findTopology(facesOf(geometryOf(soup(triangles)))).patches).map((shell) => ({
+      ...shell,
+      isSimple: true,
+    })),
   );
   const budget = new Budget(24);
   expect(volumeOfOverlapping(shells, budget)).toBeGreaterThan(0);

@@ -1,4 +1,4 @@
-import type { Mesh } from "../mesh.js";
+import type { Geometry } from "../geometry.js";
 import { findEqualPoints, renumbered } from "../weld.js";
 import { type Faces, joinFaces } from "./faces.js";
 import { findFolds, withoutSecondLayers } from "./layers.js";
@@ -13,12 +13,10 @@ export interface Topology {
   readonly rims: readonly number[];
 }
 
-/** As much of a mesh as measuring needs. It is plain data, so it can be sent to another thread. */
-export type Geometry = Pick<Mesh, "primitive" | "positions" | "origin" | "indices" | "used" | "bounds" | "radius">;
-
 export function facesOf({ positions, indices, origin, radius }: Geometry): Faces {
   const weights = new Int32Array(indices.length / 3).fill(1);
-  return { points: new Float64Array(positions), corners: indices, weights, origin, rounding: radius * 2 ** -23 };
+  const rounding = positions instanceof Float32Array ? radius * 2 ** -23 : 0;
+  return { points: new Float64Array(positions), corners: indices, weights, origin, rounding };
 }
 
 export function findTopology(given: Faces): Topology {

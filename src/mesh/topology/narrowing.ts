@@ -1,18 +1,20 @@
-// A mesh's points are float32 about its centre, so a small part far from that centre has lost some of its shape.
+// Most meshes have only float32 about their centre, in which a small part far from that centre loses some of its shape.
 import { nextCorner } from "../edges.js";
-import { areaVector, distanceBetween, type Triangles } from "../measure.js";
+import { areaVector, distanceBetween } from "../measure.js";
+import type { Faces } from "./faces.js";
 import type { Topology } from "./index.js";
 
 /** An edge that is shorter than this many steps of float32 may have been bent out of shape. */
 const FEW_STEPS = 64;
 
 /** The most that narrowing can have changed the volume. */
-export function volumeInDoubt(triangles: Triangles): number {
-  const { points, corners } = triangles;
+export function volumeInDoubt(faces: Faces): number {
+  const { points, corners, rounding } = faces;
+  if (rounding === 0) return 0;
   const area = new Float64Array(3);
   let sum = 0;
   for (let at = 0; at < corners.length; at += 3) {
-    areaVector(triangles, at / 3, area);
+    areaVector(faces, at / 3, area);
     for (let axis = 0; axis < 3; axis++) sum += Math.abs(area[axis] * points[3 * corners[at] + axis]);
   }
   return sum * 2 ** -24;
