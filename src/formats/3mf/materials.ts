@@ -1,64 +1,105 @@
 import { decode } from "saxen";
 import { fromHex } from "../../image/color.js";
-import { decodeImage } from "../../image/decode.js";
 import type { Bitmap } from "../../image/framebuffer.js";
-import { CLAY, createMaterial, type Material, VERTEX_COLORED, type Wrap } from "../../mesh/material.js";
+import { shrinkTo } from "../../image/mipmaps.js";
+import { CLAY, createMaterial, type Material, type Texture, VERTEX_COLORED } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
-import type { Archive } from "./archive.js";
-import type { Property } from "./properties.js";
+import { type DecodeTexture, textureDecoder } from "../textures.js";
+import { type Archive, partKey } from "./archive.js";
+import { type Atlas, bakeStack, Margins, wrapsOf } from "./bake.js";
+import type { Property, Stack } from "./properties.js";
 import type { Attributes } from "./xml.js";
 
-/** Properties with one key share a material: a texture, a base material, all colours of corners, or none. */
-export function materialKey(property: Property | undefined): object {
-  if (!property) return CLAY;
-  return property.texture ?? (property.name === undefined ? VERTEX_COLORED : property);
+/** What a corner is drawn with: its property, or a place on an atlas. */
+export type Paint = (Property & { readonly atlas?: Atlas }) | undefined;
+
+/** Paints with one key share a material: a picture, a base material, all colours of corners, or none. */
+export function materialKey(paint: Paint): object {
+  if (!paint) return CLAY;
+  return paint.atlas ?? paint.stack ?? paint.texture ?? (paint.name === undefined ? VERTEX_COLORED : paint);
 }
+
+/** The most that a texture baked over a colour may have. The nth has an nth of this. */
+const FIRST_BAKE_PIXELS = 4096 ** 2;
 
 export class Materials {
   readonly #known = new Map<object, Material>([
     [CLAY, CLAY],
     [VERTEX_COLORED, VERTEX_COLORED],
   ]);
+  readonly #images = new Map<string, Promise<Bitmap | undefined>>();
+  readonly #shrunk = new Map<Bitmap, Bitmap>();
+  #bakes = 0;
+  readonly #decode: DecodeTexture;
 
   constructor(
     private readonly archive: Archive,
     private readonly observer: LoadObserver,
-  ) {}
+  ) {
+    this.#decode = textureDecoder(observer);
+  }
 
-  async of(property: Property | undefined): Promise<Material> {
-    const key = materialKey(property);
-    const { name, color = 0xffffff, texture } = property ?? {};
-    const material =
-      this.#known.get(key) ??
-      (texture ? await this.#textured(texture, property?.color) : createMaterial({ name, color: fromHex(color) }));
+  async of(paint: Paint): Promise<Material> {
+    const key = materialKey(paint);
+    const material = this.#known.get(key) ?? (await this.#make(paint ?? {}));
     this.#known.set(key, material);
     return material;
   }
 
-  async #textured(attributes: Attributes, beneath: number | undefined): Promise<Material> {
-    const path = decode(attributes.path ?? "");
-    try {
-      const image = await decodeImage(await this.archive.readWhole(path), this.archive.nameOf(path).name);
-      if (beneath !== undefined) layOver(image, beneath);
-      const wrap = [wrapOf(attributes.tilestyleu), wrapOf(attributes.tilestylev)] as const;
-      return createMaterial({ ...VERTEX_COLORED, texture: { image, wrap, nearest: attributes.filter === "nearest" } });
-    } catch (error) {
-      this.observer.warn((error as Error).message);
-      return CLAY;
+  async #make({ name, color = 0xffffff, texture, stack, atlas }: NonNullable<Paint>): Promise<Material> {
+    if (atlas) return this.#ofAtlas(atlas);
+    if (stack) return this.#ofStack(stack);
+    if (!texture) return createMaterial({ name, color: fromHex(color) });
+    const image = await this.#imageOf(texture);
+    return image ? textured({ image, ...samplingOf(texture) }) : CLAY;
+  }
+
+  async #ofStack(stack: Stack): Promise<Material> {
+    const texture = stack.layers.find(({ texture }) => texture)?.texture as Attributes;
+    const source = await this.#imageOf(texture);
+    if (!source)
+      return createMaterial({ color: fromHex(stack.layers.find(({ texture }) => !texture)?.color ?? 0xffffff) });
+    const margins = new Margins(texture);
+    // Many objects may each lay the same picture over a colour of their own, so the later copies are smaller.
+    const working = shrinkTo(
+      this.#shrunk.get(source) ?? source,
+      Math.ceil(FIRST_BAKE_PIXELS / ++this.#bakes / margins.growth),
+      "coverage",
+    );
+    this.#shrunk.set(source, working);
+    const image = await this.#bake(() => bakeStack(stack, working, margins));
+    return textured({ image, ...samplingOf(texture), transform: margins.transform });
+  }
+
+  async #ofAtlas(atlas: Atlas): Promise<Material> {
+    const images = new Map<Attributes, Bitmap | undefined>();
+    for (const { layers = [] } of atlas.corners) {
+      for (const { texture } of layers)
+        if (texture && !images.has(texture)) images.set(texture, await this.#imageOf(texture));
     }
+    return textured({
+      image: await this.#bake(() => atlas.bake(images)),
+      wrap: ["clamp", "clamp"],
+    });
+  }
+
+  async #bake(bake: () => Bitmap): Promise<Bitmap> {
+    await this.observer.progress(1);
+    return this.observer.skipsPixels ? { width: 1, height: 1, data: new Uint8Array(4).fill(255) } : bake();
+  }
+
+  /** Undefined, after one warning, if it is missing or broken. */
+  #imageOf(texture: Attributes): Promise<Bitmap | undefined> {
+    const path = decode(texture.path ?? "");
+    const read = async (): Promise<Bitmap> =>
+      this.#decode(await this.archive.readWhole(path), "coverage", this.archive.nameOf(path).name);
+    const image =
+      this.#images.get(partKey(path)) ?? read().catch((error: Error) => void this.observer.warn(error.message));
+    this.#images.set(partKey(path), image);
+    return image;
   }
 }
 
-function wrapOf(style = "wrap"): Wrap {
-  return style === "wrap" ? "repeat" : style === "mirror" ? "mirror" : "clamp";
-}
+const samplingOf = (texture: Attributes) => ({ wrap: wrapsOf(texture), nearest: texture.filter === "nearest" });
 
-/** Lets a colour show through where the picture is transparent, as with a logo on a part. */
-function layOver({ data }: Bitmap, color: number): void {
-  for (let at = 0; at < data.length; at += 4) {
-    for (let channel = 0; channel < 3; channel++) {
-      const beneath = (color >> (16 - 8 * channel)) & 255;
-      data[at + channel] = Math.round(beneath + ((data[at + channel] - beneath) * data[at + 3]) / 255);
-    }
-  }
-}
+const textured = (texture: Texture): Material => createMaterial({ ...VERTEX_COLORED, texture });

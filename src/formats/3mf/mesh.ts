@@ -1,63 +1,86 @@
 import { Mesh, type MeshData } from "../../mesh/mesh.js";
-import { materialKey } from "./materials.js";
-import { type ModelObject, NONE } from "./part.js";
-import type { Properties, Property } from "./properties.js";
+import { Atlas } from "./bake.js";
+import { materialKey, type Paint } from "./materials.js";
+import type { Property } from "./properties.js";
+import { GROUP_OFFSET, type TriangleList } from "./triangle-list.js";
 
 export interface PaintedMesh {
   readonly mesh: Mesh;
-  /** For each of the mesh's materials, a property that has it; undefined where triangles have none. */
-  readonly materials: readonly (Property | undefined)[];
+  /** For each of the mesh's materials, a paint that has it. */
+  readonly paints: readonly Paint[];
 }
 
-/** `onMissing` is told of each property that the object uses and the part lacks. */
-export function meshOf(object: ModelObject, properties: Properties, onMissing: (group: number) => void): PaintedMesh {
-  const find = (group: number, index: number): Property | undefined => {
-    const property = properties.get(group, index);
-    if (!property && group !== NONE) onMissing(group);
-    return property;
-  };
-  const geometry = { positions: object.positions.finish(), indices: object.indices.finish() };
-  const painted = object.painted.finish();
-  const whole = find(...object.property);
-  if (painted.length === 0 && !whole?.texture) {
-    // Named, so that it becomes a material and the mesh needs no colours.
-    return {
-      mesh: new Mesh(geometry),
-      materials: [whole && (whole.name === undefined ? { ...whole, name: "" } : whole)],
-    };
-  }
+export interface Palette {
+  /** The object's own property. */
+  readonly whole: Property | undefined;
+  find(group: number, index: number): Property | undefined;
+  /** How many triangles of the whole model may need an atlas. */
+  countLayered(): number;
+}
 
-  // Each distinct property is numbered, and one list of those numbers then indexes both colours and uvs.
-  const numbers = new Map<Property | undefined, number>();
-  const numberOf = (property: Property | undefined): number => {
-    if (!numbers.has(property)) numbers.set(property, numbers.size);
-    return numbers.get(property) as number;
-  };
-  const corners = new Uint32Array(geometry.indices.length);
-  if (painted.length / 5 < corners.length / 3) corners.fill(numberOf(whole));
-  for (let at = 0; at < painted.length; at += 5) {
-    for (let corner = 0; corner < 3; corner++) {
-      corners[3 * painted[at] + corner] = numberOf(find(painted[at + 1], painted[at + 2 + corner]));
-    }
+/** A plain colour as a material of its own, so that a mesh needs no colours for it. */
+export const asMaterial = (property: Property): Property =>
+  property.name === undefined ? { ...property, name: "" } : property;
+
+export function paintedMeshOf({ positions, indices, properties }: TriangleList, palette: Palette): PaintedMesh {
+  const { whole } = palette;
+  if (properties.length === 0 && !whole?.uv)
+    return { mesh: new Mesh({ positions, indices }), paints: [whole && asMaterial(whole)] };
+
+  const atCorners = Array.from<Paint>({ length: indices.length });
+  for (let corner = 0; corner < indices.length; corner++) {
+    const at = 4 * Math.floor(corner / 3);
+    atCorners[corner] = properties[at]
+      ? palette.find(properties[at] - GROUP_OFFSET, properties[at + 1 + (corner % 3)])
+      : whole;
   }
+  moveToAtlas(atCorners, palette);
+
+  // Each distinct paint is numbered, and one list of those numbers then indexes both colours and uvs.
+  const numbers = new Map<Paint, number>();
+  const corners = new Uint32Array(indices.length).map((_, corner) => {
+    if (!numbers.has(atCorners[corner])) numbers.set(atCorners[corner], numbers.size);
+    return numbers.get(atCorners[corner]) as number;
+  });
   const used = [...numbers.keys()];
-  const { materials, materialIndices } = groupByMaterial(used, corners);
-  return { mesh: new Mesh({ ...geometry, ...cornerAttributes(used, corners), materialIndices }), materials };
+  const { paints, materialIndices } = groupByMaterial(used, corners);
+  return { mesh: new Mesh({ positions, indices, ...cornerAttributes(used, corners), materialIndices }), paints };
 }
 
-function groupByMaterial(used: (Property | undefined)[], corners: Uint32Array) {
-  const materials: (Property | undefined)[] = [];
+/** With more colours than this beside one texture, an atlas is smaller than a copy of the texture for each. */
+const MOST_STACKS = 16;
+
+function moveToAtlas(atCorners: Paint[], palette: Palette): void {
+  const moved: number[] = [];
+  for (let at = 0; at < atCorners.length; at += 3) {
+    const [a, b, c] = [atCorners[at]?.stack, atCorners[at + 1]?.stack, atCorners[at + 2]?.stack];
+    if (!a || !b || !c) continue;
+    const isPlain =
+      a === b && b === c && a.siblings.size <= MOST_STACKS && a.layers.filter(({ uv }) => uv).length === 1;
+    if (!isPlain) moved.push(at, at + 1, at + 2);
+  }
+  if (moved.length === 0) return;
+  const atlas = new Atlas(
+    moved.map((corner) => atCorners[corner] as Property),
+    palette.countLayered(),
+  );
+  for (const [at, corner] of moved.entries()) atCorners[corner] = { atlas, uv: atlas.uvOf(at) };
+}
+
+/** A triangle has the material of its first corner. */
+function groupByMaterial(used: Paint[], corners: Uint32Array) {
+  const paints: Paint[] = [];
   const places = new Map<object, number>();
-  const placeOf = used.map((property) => {
-    const key = materialKey(property);
-    if (!places.has(key)) places.set(key, materials.push(property) - 1);
+  const materialIndices = new Uint32Array(corners.length / 3).map((_, triangle) => {
+    const paint = used[corners[3 * triangle]];
+    const key = materialKey(paint);
+    if (!places.has(key)) places.set(key, paints.push(paint) - 1);
     return places.get(key) as number;
   });
-  const materialIndices = new Uint32Array(corners.length / 3).map((_, triangle) => placeOf[corners[3 * triangle]]);
-  return { materials, materialIndices };
+  return { paints, materialIndices };
 }
 
-function cornerAttributes(used: (Property | undefined)[], indices: Uint32Array): Pick<MeshData, "colors" | "uvs"> {
+function cornerAttributes(used: Paint[], indices: Uint32Array): Pick<MeshData, "colors" | "uvs"> {
   const [colors, uvs] = [new Uint8Array(4 * used.length).fill(255), new Float32Array(2 * used.length)];
   let [colored, textured] = [false, false];
   for (const [at, { name, color, uv } = {}] of used.entries()) {

@@ -1,41 +1,76 @@
 import { decode } from "saxen";
 import type { LoadObserver } from "../../scene/source.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { Omissions } from "../omissions.js";
+import { FormatError } from "../reader.js";
 import { type Archive, partKey } from "./archive.js";
-import { Part } from "./part.js";
+import { type ModelObject, ModelPart, type Reference } from "./model-part.js";
 import { readXml } from "./xml.js";
 
 const RELATIONSHIPS = "/_rels/.rels";
 const USUAL_ROOT = "/3D/3dmodel.model";
 
-/** The root part first, then every part that it leads to, by `partKey`. */
-export async function readParts(file: InputFile, archive: Archive, observer: LoadObserver): Promise<Map<string, Part>> {
-  let [done, total] = [0, 1];
-  for (const [key, { uncompressedSize }] of archive.entries) if (key.endsWith(".model")) total += uncompressedSize;
-  const onChunk = (bytes: number): void | Promise<void> => {
-    done += bytes;
-    return observer.progress(Math.min(1, done / total));
-  };
+/** An archive's model documents. One is read only when something that is shown needs it. */
+export class Model {
+  /** By `partKey`, with the root first. */
+  readonly parts = new Map<string, ModelPart>();
+  #bytesRead = 0;
+  #bytesInAll = 1;
 
-  const root = await findRoot(file, archive);
-  const parts = new Map([[partKey(root), new Part(root)]]);
-  for (const part of parts.values()) {
-    await readXml(archive, part.path, (element, attributes) => part.add(element, attributes), onChunk);
-    const components = [...part.objects.values()].flatMap((object) => object.components);
-    for (const { path } of [...part.build, ...components]) {
-      if (path && !parts.has(partKey(path))) parts.set(partKey(path), new Part(path));
-    }
+  constructor(
+    private readonly archive: Archive,
+    private readonly omissions: Omissions,
+    private readonly observer: LoadObserver,
+  ) {
+    for (const [key, { uncompressedSize }] of archive.entries)
+      if (key.endsWith(".model")) this.#bytesInAll += uncompressedSize;
   }
-  return parts;
-}
 
-async function findRoot(file: InputFile, archive: Archive): Promise<string> {
-  let root: string | undefined;
-  if (archive.entries.has(RELATIONSHIPS)) {
-    await readXml(archive, RELATIONSHIPS, (_, { Type, Target }) => {
-      if (Type?.endsWith("/3dmodel") && Target) root ??= decode(Target);
+  async readRoot(): Promise<ModelPart> {
+    return this.#read(await this.#findRoot());
+  }
+
+  /** Ids are each part's own. */
+  async resolve(from: ModelPart, { id, path, matrix }: Reference): Promise<ModelObject> {
+    if (Number.isNaN(id)) throw matrix;
+    const part = path ? (this.parts.get(partKey(path)) ?? (await this.#read(path))) : from;
+    const object = part.objects.get(id);
+    if (!object) throw new FormatError(this.archive.nameOf(part.path), `object ${id} is used, but there is none`);
+    return object;
+  }
+
+  async #read(path: string): Promise<ModelPart> {
+    const part = new ModelPart(path, this.omissions, (byteCount) => {
+      this.#bytesRead += byteCount;
+      return this.observer.progress(Math.min(1, this.#bytesRead / this.#bytesInAll));
     });
+    this.parts.set(partKey(path), part);
+    await readXml(this.archive, path, part);
+    return part;
   }
-  if (root || archive.entries.has(partKey(USUAL_ROOT))) return root ?? USUAL_ROOT;
-  throw new FormatError(file, "this zip archive holds no 3MF model; if it holds other models, unpack it first");
+
+  async #findRoot(): Promise<string> {
+    const { archive } = this;
+    const hasUsual = archive.entries.has(partKey(USUAL_ROOT));
+    let root: string | undefined;
+    try {
+      if (archive.entries.has(RELATIONSHIPS)) {
+        await readXml(archive, RELATIONSHIPS, {
+          open({ attributes: { Type, Target } }): undefined {
+            if (Type?.endsWith("/3dmodel") && Target) root ??= decode(Target);
+          },
+        });
+      }
+      if (root && !archive.entries.has(partKey(root)))
+        throw new FormatError(archive.nameOf(root), "no such part in the archive");
+    } catch (error) {
+      if (!(error instanceof FormatError && hasUsual)) throw error;
+      this.observer.warn(error.message);
+      return USUAL_ROOT;
+    }
+    if (root || hasUsual) return root ?? USUAL_ROOT;
+    throw new FormatError(
+      archive.file,
+      "this zip archive holds no 3MF model; if it holds other models, unpack it first",
+    );
+  }
 }

@@ -1,3 +1,6 @@
+/** The attribute that holds a triangle's paint, in Bambu Studio's files and in PrusaSlicer's. */
+export const PAINT_KEYS = ["paint_color", "slic3rpe:mmu_segmentation"];
+
 /** Slicers stop splitting a triangle long before this. */
 const DEEPEST = 64;
 
@@ -9,22 +12,22 @@ const DEEPEST = 64;
  * digits add to it, up to the first that is not F.
  */
 export function mainFilament(code: string): number {
-  const shares = new Map<number, number>();
+  const areas = new Map<number, number>();
   let at = code.length;
   const next = (): number => Number.parseInt(code[--at], 16) || 0;
-  const readPiece = (share: number, depth: number): void => {
+  const readPiece = (area: number, depth: number): void => {
     const digit = next();
     const pieces = (digit & 3) + 1;
     if (pieces > 1) {
-      for (let piece = 0; piece < pieces && depth < DEEPEST; piece++) readPiece(share / pieces, depth + 1);
+      for (let piece = 0; piece < pieces && depth < DEEPEST; piece++) readPiece(area / pieces, depth + 1);
       return;
     }
     let filament = digit >> 2;
     for (let more = filament === 3 ? 15 : 0; more === 15; filament += more) more = next();
-    shares.set(filament, (shares.get(filament) ?? 0) + share);
+    areas.set(filament, (areas.get(filament) ?? 0) + area);
   };
   readPiece(1, 0);
   let [main, largest] = [0, 0];
-  for (const [filament, share] of shares) if (share > largest) [main, largest] = [filament, share];
+  for (const [filament, area] of areas) if (area > largest) [main, largest] = [filament, area];
   return main;
 }

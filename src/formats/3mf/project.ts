@@ -1,24 +1,26 @@
-// What slicers keep beside the model: PrusaSlicer in one pair of parts, and Bambu Studio and OrcaSlicer in another.
+// What slicers keep beside the model: PrusaSlicer and its forks in one pair of parts, and Bambu Studio and its in another.
+import { decode } from "saxen";
 import type { LoadObserver } from "../../scene/source.js";
 import { parseJson } from "../json.js";
 import { FormatError } from "../reader.js";
-import { type Archive, partKey } from "./archive.js";
+import type { Archive } from "./archive.js";
 import { colorOf, type Property } from "./properties.js";
-import { numberIn, readXml } from "./xml.js";
+import { numberOf, readXml, whyNoNumber } from "./xml.js";
 
-/** An object, or a piece of one. */
-export interface Piece {
+/** What a slicer says of an object, or of one of its components or volumes. */
+export interface Settings {
+  name: string;
   /** Numbered from 1; 0 for that of whatever holds it. */
   filament: number;
-  /** A negative piece is cut out of the others. An aid only changes how they are printed. */
-  role: "solid" | "negative" | "aid";
+  /** What is negative is cut out of the rest. A modifier only changes how the rest is printed. */
+  role: "solid" | "negative" | "modifier";
 }
 
-export interface SlicedObject extends Piece {
-  /** By the id of a component's object. */
-  readonly components: Map<number, Piece>;
+export interface SlicedObject extends Settings {
+  /** By the id of a component's object. Components that share an object have an entry each, in their order. */
+  readonly components: Map<number, Settings[]>;
   /** Ranges of the object's own triangles. */
-  readonly volumes: (Piece & { readonly first: number; readonly last: number })[];
+  readonly volumes: (Settings & { readonly first: number; readonly last: number })[];
 }
 
 export interface Project {
@@ -27,67 +29,77 @@ export interface Project {
   readonly filaments: readonly (Property | undefined)[];
 }
 
-const OBJECT_SETTINGS = ["/Metadata/model_settings.config", "/Metadata/Slic3r_PE_model.config"];
+/** As `partKey` gives them. Each fork of PrusaSlicer may put its own name first. */
+const OBJECT_SETTINGS = /^\/metadata\/(model_settings|\w+_model)\.config$/;
 const BAMBU_SETTINGS = "/Metadata/project_settings.config";
-const PRUSA_SETTINGS = "/Metadata/Slic3r_PE.config";
+const PRUSA_SETTINGS = /^\/metadata\/(slic3r\w*|\w*slicer)(?<!_model)\.config$/;
 /** Black filament is shown as this, or its shape could not be seen. */
 const DARKEST = 0x383838;
 
-/** Empty if no slicer wrote the file or, after a warning, if its settings are broken. */
+/** Empty if no slicer wrote the file. What is broken is left out with a warning. */
 export async function readProject(archive: Archive, observer: LoadObserver): Promise<Project> {
-  try {
-    const objects = await readObjects(archive);
-    const pieces = [...objects.values()].flatMap(({ components, volumes }) => [...components.values(), ...volumes]);
-    const filaments = (await readColors(archive)).map(filamentOf);
-    if (pieces.some(({ role }) => role === "negative")) {
-      observer.warn(`${archive.file.name}: shown without the holes that its negative parts cut`);
-    }
-    return { objects, filaments };
-  } catch (error) {
+  const warn = (error: unknown): [] => {
     if (!(error instanceof FormatError)) throw error;
     observer.warn(error.message);
-    return { objects: new Map(), filaments: [] };
-  }
-}
-
-async function readObjects(archive: Archive): Promise<Map<number, SlicedObject>> {
+    return [];
+  };
   const objects = new Map<number, SlicedObject>();
-  const path = OBJECT_SETTINGS.find((name) => archive.entries.has(partKey(name)));
-  if (!path) return objects;
-  let object: SlicedObject | undefined;
-  let piece: Piece | undefined;
-  await readXml(archive, path, (element, attributes) => {
-    const { key, value, subtype } = attributes;
-    if (element === "object") {
-      object = { filament: 0, role: "solid", components: new Map(), volumes: [] };
-      piece = object;
-      objects.set(numberIn(attributes, "id"), object);
-    } else if (element === "part") {
-      piece = { filament: 0, role: roleOf(subtype) };
-      object?.components.set(numberIn(attributes, "id"), piece);
-    } else if (element === "volume") {
-      const [first, last] = [numberIn(attributes, "firstid"), numberIn(attributes, "lastid")];
-      piece = { filament: 0, role: "solid" };
-      object?.volumes.push(Object.assign(piece, { first, last }));
-    } else if (element === "plate") piece = undefined;
-    else if (piece && key === "extruder") piece.filament = Number(value) || 0;
-    else if (piece && key === "volume_type") piece.role = roleOf(value);
-  });
-  return objects;
+  await readObjects(archive, objects).catch(warn);
+  return { objects, filaments: (await readColors(archive).catch(warn)).map(filamentOf) };
 }
 
-function roleOf(type = ""): Piece["role"] {
-  return /negative/i.test(type) ? "negative" : /modifier|support/i.test(type) ? "aid" : "solid";
+const findPart = ({ entries }: Archive, pattern: RegExp): string | undefined =>
+  [...entries].find(([key]) => pattern.test(key))?.[1].fileNameRaw.toString();
+
+async function readObjects(archive: Archive, objects: Map<number, SlicedObject>): Promise<void> {
+  const path = findPart(archive, OBJECT_SETTINGS);
+  if (!path) return;
+  let object: SlicedObject | undefined;
+  let settings: Settings | undefined;
+  await readXml(archive, path, {
+    open({ name, attributes, parent }, fault): undefined {
+      const numberIn = (key: string): number => {
+        if (!Number.isFinite(numberOf(attributes[key]))) throw fault(whyNoNumber(attributes, key));
+        return numberOf(attributes[key]);
+      };
+      const fresh: Settings = { name: "", filament: 0, role: roleOf(attributes.subtype) };
+      if (name === "object") {
+        object = { ...fresh, components: new Map(), volumes: [] };
+        objects.set(numberIn("id"), object);
+      } else if (name === "part") {
+        settings = fresh;
+        if (!object?.components.get(numberIn("id"))?.push(fresh)) object?.components.set(numberIn("id"), [fresh]);
+      } else if (name === "volume") {
+        settings = fresh;
+        object?.volumes.push(Object.assign(fresh, { first: numberIn("firstid"), last: numberIn("lastid") }));
+      } else if (parent?.name === "object") apply(object, attributes.key, attributes.value);
+      else if (parent?.name === "part" || parent?.name === "volume") apply(settings, attributes.key, attributes.value);
+    },
+  });
+}
+
+function apply(settings: Settings | undefined, key = "", value = ""): void {
+  if (!settings) return;
+  if (key === "name") settings.name = decode(value);
+  else if (key === "extruder") settings.filament = Number(value) || 0;
+  else if (key === "volume_type") settings.role = roleOf(value);
+  // All that the oldest files say.
+  else if (key === "modifier" && value === "1" && settings.role === "solid") settings.role = "modifier";
+}
+
+function roleOf(type = ""): Settings["role"] {
+  return /negative/i.test(type) ? "negative" : /modifier|support|seam|brim|^1$/i.test(type) ? "modifier" : "solid";
 }
 
 async function readColors(archive: Archive): Promise<(number | undefined)[]> {
-  if (archive.entries.has(partKey(BAMBU_SETTINGS))) {
+  if (archive.entries.has(BAMBU_SETTINGS.toLowerCase())) {
     const json = await parseJson(archive.nameOf(BAMBU_SETTINGS), await archive.readWhole(BAMBU_SETTINGS));
     const colors = (json as { filament_colour?: unknown } | null)?.filament_colour;
     return Array.isArray(colors) ? colors.map(String).map(colorOf) : [];
   }
-  if (!archive.entries.has(partKey(PRUSA_SETTINGS))) return [];
-  const settings = String(await archive.readWhole(PRUSA_SETTINGS));
+  const path = findPart(archive, PRUSA_SETTINGS);
+  if (!path) return [];
+  const settings = String(await archive.readWhole(path));
   const list = (key: string): (number | undefined)[] =>
     (new RegExp(`^; ${key} = (.*)`, "m").exec(settings)?.[1].replaceAll('"', "").split(";") ?? []).map(colorOf);
   // An extruder's own colour, where it has one, stands in for that of the filament's profile.

@@ -13,6 +13,7 @@ declare module "saxen" {
   export class Parser {
     on(event: "openTag", listener: OpenTag): this;
     on(event: "closeTag", listener: () => void): this;
+    on(event: "text" | "cdata", listener: (text: string) => void): this;
     on(event: "error", listener: (error: Error, at: Context) => void): this;
     write(xml: string): this;
     end(): void;

@@ -3,58 +3,79 @@ import type { Mesh } from "../../mesh/mesh.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit } from "../limits.js";
 import type { Archive } from "./archive.js";
-import { Materials } from "./materials.js";
-import { meshOf, type PaintedMesh } from "./mesh.js";
-import { type ModelObject, NONE } from "./part.js";
-import type { Project, SlicedObject } from "./project.js";
+import { Materials, type Paint } from "./materials.js";
+import { asMaterial, type PaintedMesh, type Palette, paintedMeshOf } from "./mesh.js";
+import type { Model } from "./model.js";
+import type { ModelObject } from "./model-part.js";
+import type { Project } from "./project.js";
 import { type SlicedMesh, slicedMeshOf } from "./sliced-mesh.js";
+import { GROUP_OFFSET, NONE, type TriangleList } from "./triangle-list.js";
 
-/** Makes each object's mesh once, however many copies are on the plate. */
+export interface Shape {
+  readonly mesh: Mesh;
+  readonly materials: readonly Material[];
+  /** What shows where the shape is cut into. */
+  readonly inside: Material;
+}
+
+/** Makes each mesh once, however many copies are on the plate. */
 export class Shapes {
   readonly #library: Materials;
-  readonly #meshes = new Map<ModelObject, PaintedMesh | SlicedMesh>();
-  readonly #materials = new Map<Mesh, Map<number, Material[]>>();
+  readonly #meshes = new Map<TriangleList, PaintedMesh | SlicedMesh>();
+  #layeredCount: number | undefined;
   #warned = false;
 
   constructor(
     private readonly archive: Archive,
+    private readonly model: Model,
     private readonly project: Project,
     private readonly observer: LoadObserver,
   ) {
     this.#library = new Materials(archive, observer);
   }
 
-  /** `filament` is for the triangles that have no colour or filament of their own. */
-  async of(object: ModelObject, volumes: SlicedObject["volumes"], filament: number) {
-    const shape = this.#meshes.get(object) ?? this.#build(object, volumes);
-    this.#meshes.set(object, shape);
-    const byFilament = this.#materials.get(shape.mesh) ?? new Map<number, Material[]>();
-    const materials = byFilament.get(filament) ?? (await this.#paint(shape, filament));
-    this.#materials.set(shape.mesh, byFilament.set(filament, materials));
-    return { mesh: shape.mesh, materials };
-  }
-
-  /** The format's own colours come before a slicer's. */
-  #build(object: ModelObject, volumes: SlicedObject["volumes"]): PaintedMesh | SlicedMesh {
-    const { part, id, property, painted } = object;
-    if (property[0] === NONE && painted.length === 0) return slicedMeshOf(object, volumes);
-    return meshOf(object, part.properties, (group) => {
-      const cause = `object ${id} uses a colour or material of group ${group} that is missing or broken`;
-      if (!this.#warned) this.observer.warn(`${this.archive.nameOf(part.path).name}: ${cause}`);
-      this.#warned = true;
-    });
-  }
-
-  async #paint(shape: PaintedMesh | SlicedMesh, filament: number): Promise<Material[]> {
+  /** `list` is the object's triangles, or some of them. `filament` is for those with no colour or filament of their own. */
+  async of(object: ModelObject, list: TriangleList, filament: number): Promise<Shape> {
+    const palette = this.#paletteOf(object);
+    // The format's own colours come before a slicer's.
+    const hasColors = object.property[0] !== NONE || list.properties.length > 0;
+    const made = this.#meshes.get(list) ?? (hasColors ? paintedMeshOf(list, palette) : slicedMeshOf(list));
+    this.#meshes.set(list, made);
     const { filaments } = this.project;
     // Slicers print with the first filament where a file names one that is not loaded.
-    const properties =
-      "materials" in shape
-        ? shape.materials
-        : shape.filaments.map((own) => filaments[(own || filament) - 1] ?? filaments[0]);
-    checkLimit(this.archive.file, "materials", properties.length);
+    const paintOf = (own: number): Paint => filaments[(own || filament) - 1] ?? filaments[0];
+    const paints = "paints" in made ? made.paints : made.filaments.map(paintOf);
+    checkLimit(this.archive.file, "materials", paints.length);
     const materials: Material[] = [];
-    for (const property of properties) materials.push(await this.#library.of(property));
-    return materials;
+    for (const paint of paints) materials.push(await this.#library.of(paint));
+    const base = palette.whole?.layers?.[0] ?? palette.whole;
+    const inside = await this.#library.of(base?.color === undefined ? paintOf(0) : asMaterial(base));
+    return { mesh: made.mesh, materials, inside };
+  }
+
+  #paletteOf({ part, id, property }: ModelObject): Palette {
+    const find: Palette["find"] = (group, index) => {
+      const found = part.properties.get(group, index);
+      if (found || group === NONE || this.#warned) return found;
+      this.#warned = true;
+      const cause = `object ${id} uses a colour or material of group ${group} that is missing or broken`;
+      this.observer.warn(`${this.archive.nameOf(part.path).name}: ${cause}`);
+      return undefined;
+    };
+    return { whole: find(...property), find, countLayered: () => (this.#layeredCount ??= this.#countLayered()) };
+  }
+
+  #countLayered(): number {
+    let count = 0;
+    for (const { objects, properties } of this.model.parts.values()) {
+      for (const { triangles, property } of objects.values()) {
+        const { indices, properties: own } = triangles.finish();
+        for (let at = 0; at < (4 * indices.length) / 3; at += 4) {
+          if ((own[at] ? properties.get(own[at] - GROUP_OFFSET, own[at + 1]) : properties.get(...property))?.stack)
+            count++;
+        }
+      }
+    }
+    return count;
   }
 }

@@ -1,3 +1,4 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { Parser } from "saxen";
 import { checkLimit, checkUnpacked } from "../limits.js";
 import { FormatError } from "../reader.js";
@@ -5,8 +6,34 @@ import { type Archive, partKey } from "./archive.js";
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
-/** Thrown by an element's listener, to be given the part and the line. */
-export class ElementError extends Error {}
+export interface Element {
+  /** Less its prefix. */
+  readonly name: string;
+  readonly namespace: string | undefined;
+  readonly attributes: Attributes;
+  readonly parent: Element | undefined;
+  /** By prefix, where the default has the empty one. */
+  readonly namespaces: Attributes;
+}
+
+/** A place in some bytes, and how many lines were passed on the way to it. */
+export interface Cursor {
+  at: number;
+  lines: number;
+}
+
+/** Reads as many elements as it can straight from the bytes. It leaves the cursor between two, before `end`, a `<`. */
+export type Run = (bytes: Buffer, cursor: Cursor, end: number) => void;
+
+export interface XmlListener {
+  /** `fault` makes an error at the element's line. The result, if any, may read the siblings that follow. */
+  open(element: Element, fault: (cause: string) => FormatError): Run | undefined;
+  text?(text: string, within: Element): void;
+  /** How the tags that may have a run begin. */
+  readonly runsStartWith?: readonly string[];
+  /** Told of each amount of bytes read. */
+  advance?(byteCount: number): void | Promise<void>;
+}
 
 /** Text between elements is held in memory, so a stretch without end must be cut off. */
 const LONGEST_GAP = 16 * 2 ** 20;
@@ -14,64 +41,149 @@ const LONGEST_GAP = 16 * 2 ** 20;
 /** Elements take far more memory than their text, so XML is taken for a bomb sooner than other data. */
 const HARMLESS_BYTES = 16 * 2 ** 20;
 
-/** Calls `onElement` with each start tag's name, less its prefix, and `onChunk` with each amount of bytes read. */
-export async function readXml(
-  archive: Archive,
-  path: string,
-  onElement: (name: string, attributes: Attributes) => void,
-  onChunk?: (bytes: number) => void | Promise<void>,
-): Promise<void> {
+/** The parser counts lines afresh for each fault, from the start of what was last written, so that is kept short. */
+const SLICE_BYTES = 2 ** 14;
+const SEARCH_BYTES = 2 ** 11;
+
+/** After this many runs of nothing, the rest of a chunk goes to the parser without a search. */
+const MOST_MISSES = 4;
+
+export async function readXml(archive: Archive, path: string, listener: XmlListener): Promise<void> {
   const part = archive.nameOf(path);
   const { compressedSize = 0, uncompressedSize = 0 } = archive.entries.get(partKey(path)) ?? {};
   checkUnpacked(part, compressedSize, uncompressedSize, HARMLESS_BYTES);
-  let [line, depth, sinceTag] = [1, 0, 0];
-  const parser = new Parser()
-    .on("openTag", (name, attributes, _decode, _empty, at) => {
-      sinceTag = 0;
-      checkLimit(part, "levels of nesting", ++depth);
-      try {
-        onElement(name.slice(name.indexOf(":") + 1), attributes());
-      } catch (error) {
-        throw error instanceof ElementError ? new FormatError(part, error.message, line + at().line) : error;
-      }
-    })
-    .on("closeTag", () => depth--)
-    .on("error", ({ message }, at) => {
-      throw new FormatError(part, `not valid XML: ${message}`, line + at().line);
-    });
-
-  const decoder = new TextDecoder();
-  let pending = "";
+  const reader = new XmlReader(part, listener);
   for await (const chunk of archive.read(path)) {
-    const text = decoder.decode(chunk, { stream: true });
-    // Written up to the end of a tag, so that the parser holds nothing back and its line numbers are ours.
-    const end = text.lastIndexOf(">", text.lastIndexOf("<")) + 1;
-    sinceTag += chunk.length;
-    if (sinceTag > LONGEST_GAP) throw new FormatError(part, "over 16 MB with no element in it", line);
-    // An unfinished comment is scanned afresh with each write, so the writes grow with it.
-    if (end > 0 && 4 * (pending.length + text.length) >= sinceTag) {
-      const whole = pending + text.slice(0, end);
-      parser.write(whole);
-      for (let at = whole.indexOf("\n"); at >= 0; at = whole.indexOf("\n", at + 1)) line++;
-      pending = text.slice(end);
-    } else pending += text;
-    await onChunk?.(chunk.length);
+    reader.read(chunk);
+    await listener.advance?.(chunk.length);
   }
-  parser.write(pending).end();
+  reader.end();
 }
 
-export function numberIn(attributes: Attributes, key: string): number {
-  const text = attributes[key];
-  if (!text) throw new ElementError(`${key} is missing`);
-  const value = Number(text);
-  if (Number.isFinite(value)) return value;
-  // Some exporters write numbers in their user's locale.
-  const localized = Number(text.replace(",", "."));
-  if (Number.isFinite(localized)) return localized;
-  throw new ElementError(`${key}="${text.slice(0, 40)}" is not a finite number`);
+/** Gives the XML parser all but the long runs of like elements, which a listener can read ten times as fast. */
+class XmlReader {
+  readonly #parser = new Parser();
+  #decoder: TextDecoder | undefined;
+  #pending = "";
+  /** How much of it the last flush left. */
+  #heldBack = 0;
+  #line = 1;
+  #depth = 0;
+  #bytesSinceTag = 0;
+  #open: Element | undefined;
+  /** What the listener gave for the last tag, if that was a whole element. */
+  #run: Run | undefined;
+
+  constructor(
+    private readonly part: { name: string },
+    private readonly listener: XmlListener,
+  ) {
+    const onText = (text: string): void => this.#open && listener.text?.(text, this.#open);
+    this.#parser
+      .on("openTag", (tag, attributes, _decode, isEmpty, at) => {
+        this.#bytesSinceTag = 0;
+        checkLimit(part, "levels of nesting", ++this.#depth);
+        this.#open = elementOf(tag, attributes(), this.#open);
+        const run = listener.open(this.#open, (cause) => new FormatError(part, cause, this.#line + at().line));
+        this.#run = isEmpty ? run : undefined;
+      })
+      .on("closeTag", () => {
+        this.#depth--;
+        this.#open = this.#open?.parent;
+      })
+      .on("text", onText)
+      .on("cdata", onText)
+      .on("error", ({ message }, at) => {
+        throw new FormatError(part, `not valid XML: ${message}`, this.#line + at().line);
+      });
+  }
+
+  read(chunk: Buffer): void {
+    this.#decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? "utf-8");
+    const end = chunk.lastIndexOf("<");
+    const cursor = { at: 0, lines: 0 };
+    let misses = 0;
+    for (let start = this.#findRun(chunk, 0); start >= 0; start = this.#findRun(chunk, cursor.at)) {
+      const after = chunk.indexOf(">", start) + 1;
+      if (after === 0 || after > end) break;
+      // The parser gets a run's first element by itself, which shows whether it is one or is, say, in a comment.
+      this.#write(chunk.subarray(cursor.at, start));
+      this.#flushBefore(Infinity);
+      this.#run = undefined;
+      this.#write(chunk.subarray(start, after));
+      this.#flushBefore(Infinity);
+      Object.assign(cursor, { at: after, lines: 0 });
+      (this.#run as Run | undefined)?.(chunk, cursor, end);
+      this.#line += cursor.lines;
+      if (cursor.at === after && ++misses > MOST_MISSES) break;
+    }
+    this.#write(chunk.subarray(cursor.at));
+  }
+
+  end(): void {
+    this.#parser.write(this.#pending).end();
+  }
+
+  /** Searches a little at a time, since most chunks lack one kind of run, and the other is usually close. */
+  #findRun(chunk: Buffer, from: number): number {
+    for (let at = from; at < chunk.length; at += SEARCH_BYTES) {
+      const window = chunk.subarray(at, at + SEARCH_BYTES);
+      const found = (this.listener.runsStartWith ?? [])
+        .map((text) => window.indexOf(text))
+        .filter((index) => index >= 0);
+      if (found.length > 0) return at + Math.min(...found);
+    }
+    return -1;
+  }
+
+  /** What follows the last whole tag waits, so that the parser holds nothing back and its line numbers are ours. */
+  #write(bytes: Buffer): void {
+    for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
+      const slice = bytes.subarray(at, at + SLICE_BYTES);
+      this.#pending += this.#decoder?.decode(slice, { stream: true });
+      this.#bytesSinceTag += slice.length;
+      if (this.#bytesSinceTag > LONGEST_GAP)
+        throw new FormatError(this.part, "over 16 MB with no element in it", this.#line);
+      // An unfinished comment is scanned afresh with each write, so the writes grow with it.
+      if (this.#pending.length >= Math.max(this.#bytesSinceTag / 4, 2 * this.#heldBack)) {
+        this.#flushBefore(this.#pending.lastIndexOf("<"));
+      }
+    }
+  }
+
+  #flushBefore(place: number): void {
+    const whole = this.#pending.slice(0, this.#pending.lastIndexOf(">", place) + 1);
+    this.#pending = this.#pending.slice(whole.length);
+    this.#heldBack = this.#pending.length;
+    if (whole) this.#parser.write(whole);
+    for (let at = whole.indexOf("\n"); at >= 0; at = whole.indexOf("\n", at + 1)) this.#line++;
+  }
 }
+
+function elementOf(tag: string, attributes: Attributes, parent: Element | undefined): Element {
+  const inherited = parent?.namespaces ?? Object.create(null);
+  let namespaces = inherited;
+  for (const key in attributes) {
+    if (key !== "xmlns" && !key.startsWith("xmlns:")) continue;
+    if (namespaces === inherited) namespaces = Object.create(inherited);
+    namespaces[key.slice("xmlns:".length)] = attributes[key];
+  }
+  const colon = tag.indexOf(":");
+  return {
+    name: tag.slice(colon + 1),
+    namespace: namespaces[tag.slice(0, Math.max(0, colon))],
+    attributes,
+    parent,
+    namespaces,
+  };
+}
+
+/** NaN if there is no number. Some exporters write them in their user's locale, with a decimal comma. */
+export const numberOf = (text = ""): number => (text.trim() ? Number(text.replace(",", ".")) : Number.NaN);
 
 /** The numbers in an attribute that lists several. */
-export function numbersIn(attributes: Attributes, key: string): number[] {
-  return (attributes[key]?.match(/\S+/g) ?? []).map((text) => numberIn({ [key]: text }, key));
-}
+export const numbersOf = (text = ""): number[] => (text.match(/\S+/g) ?? []).map((word) => numberOf(word));
+
+/** Why an attribute is of no use. */
+export const whyNoNumber = (attributes: Attributes, key: string): string =>
+  attributes[key] ? `${key}="${attributes[key].slice(0, 40)}" is not a finite number` : `${key} is missing`;

@@ -3,28 +3,8 @@ import { zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { FormatError } from "../../../src/formats/reader.js";
 import { toHex } from "../../../src/image/color.js";
-import { Framebuffer } from "../../../src/image/framebuffer.js";
-import { encodePng } from "../../../src/image/png.js";
 import { readFromMemory, rounded } from "../../support/memory-files.js";
-
-const ROOT = "3D/3dmodel.model";
-const TRIANGLE = '<triangle v1="0" v2="1" v3="2"/>';
-const solid = ({
-  id = 1,
-  size = 1,
-  triangles = TRIANGLE,
-  more = "",
-} = {}) => `<object id="${id}" ${more}><mesh><vertices>
-<vertex x="0" y="0" z="0"/><vertex x="${size}" y="0" z="0"/><vertex x="0" y="1" z="0"/>
-</vertices><triangles>
-${triangles}</triangles></mesh></object>`;
-const assembly = (id, ...components) =>
-  `<object id="${id}"><components>${components.map((text) => `<component ${text}/>`).join("")}</components></object>`;
-const model = (resources, build = '<item objectid="1"/>', more = "") =>
-  `<?xml version="1.0"?><model ${more}><resources>${resources}</resources><build>${build}</build></model>`;
-const zip = (parts) =>
-  zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, Buffer.from(text)])));
-const read = (root, others = {}) => readFromMemory({ "a.3mf": zip({ [ROOT]: root, ...others }) });
+import { assembly, model, ROOT, read, solid, TRIANGLE, zip } from "./builder.js";
 
 it("applies a component's transform and then its item's, and gives the unit and z as up", async () => {
   const resources = solid() + assembly(2, 'objectid="1" transform="2 0 0 0 1 0 0 0 1 1 0 0"');
@@ -52,6 +32,65 @@ it("finds the root by its relationship, and reads text as people save it", async
   const archive = zip({ "_rels/.rels": rels, "m.model": text.replaceAll("\n", "\r\n").replaceAll('"', "'") });
   const [{ name, mesh }] = (await readFromMemory({ stdin: archive })).scene.objects;
   expect([name, mesh.bounds.max[0]]).toEqual(["a & b > c", 2.5]);
+});
+
+it("ignores what is in an unknown namespace, whatever it is called", async () => {
+  const core = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02";
+  const foreign = `<v:stock><v:item/><item objectid="1"/></v:stock><stock xmlns="urn:w">${solid({ size: 9 })}</stock>`;
+  const triangles = `${TRIANGLE}<v:triangle/><triangle xmlns="urn:w" v1="0" v2="1" v3="2"/><c:${TRIANGLE.slice(1)}`;
+  const { scene, warnings } = await read(
+    model(
+      solid({ triangles }) + foreign,
+      '<item objectid="1" v:path="/no"/><v:item/>',
+      `xmlns="${core}" xmlns:c="${core}" xmlns:v="urn:v"`,
+    ),
+  );
+  expect([scene.objects.map(({ mesh }) => [mesh.count, mesh.bounds.max[0]]), warnings]).toEqual([[[2, 1]], []]);
+});
+
+it("reads UTF-16", async () => {
+  const { scene } = await read(Buffer.from(`\ufeff${model(solid({ more: 'name="tür"' }))}`, "utf16le"));
+  expect(scene.objects[0].name).toBe("tür");
+});
+
+it("reads a mesh the same however its elements are spelt, over many chunks", async () => {
+  const numbers = ["1", "-2.5", "1e-3", "-1.25E+2", "6.123233995736766e-17", "+3", ".5", "4.", "0.000", "1,5", " 7"];
+  const spellings = [
+    (tag, pairs) => `<${tag} ${pairs.map(([key, value]) => `${key}="${value}"`).join(" ")}/>`,
+    (tag, pairs) => `\r\n\t<${tag} ${pairs.map(([key, value]) => `${key}="${value}"  `).join("")}/>`,
+    (tag, pairs) => `<${tag} ${pairs.map(([key, value]) => `${key}="${value}"`).join(" ")} a:b="c > d" />`,
+    (tag, pairs) =>
+      `<${tag}\n${pairs
+        .toReversed()
+        .map(([key, value]) => `${key}='${value}'`)
+        .join("\n")}></${tag}>`,
+    (tag, pairs) => `<!-- ${spellings[0](tag, pairs).repeat(2)} -->${spellings[0](tag, pairs)}`,
+  ];
+  const count = 12_000;
+  const picks = fc.sample(fc.tuple(fc.nat(300), fc.nat(60), fc.nat(count - 1)), { seed: 1, numRuns: count });
+  const spell = (pick, tag, pairs) => (spellings[pick] ?? spellings[pick & 1])(tag, pairs);
+  const points = picks.map(([, number], at) => [numbers[number] ?? `${at / 8}`, `${at}`, "-1"]);
+  const triangles = picks.map(([, , vertex], at) => [at, vertex, 0]);
+  const elements = (tag, keys, rows) =>
+    rows
+      .map((row, at) =>
+        spell(
+          picks[at][0],
+          tag,
+          keys.map((key, n) => [key, row[n]]),
+        ),
+      )
+      .join("");
+  const mesh = (more) =>
+    `<object id="1"><mesh><vertices>${elements("vertex", [..."xyz"], points)}</vertices><triangles>${elements("triangle", ["v1", "v2", "v3"], triangles)}${more}</triangles></mesh></object>`;
+  const [{ mesh: found }] = (await read(model(mesh("")))).scene.objects;
+  expect(found.indices.join()).toBe(triangles.join());
+  const errors = points.flatMap((point, at) =>
+    point.map((text, axis) => Math.abs(found.vertex(at)[axis] - Number(text.replace(",", ".")))),
+  );
+  expect(errors.reduce((a, b) => Math.max(a, b))).toBeLessThan(1e-4);
+  const broken = model(mesh('<triangle v1="0" v2="1" v3="12000"/>'));
+  await expect(read(broken)).rejects.toThrow(`${ROOT}:${broken.split("\n").length}: triangle uses vertex 12000`);
 });
 
 it("names a required extension that it cannot honour", async () => {
@@ -85,40 +124,74 @@ describe("colours", () => {
     expect(materials[0]).toMatchObject({ name: "Blue", opacity: 1 });
   });
 
+  it("gives a triangle with no p1 its object's property, and one with no p2 or no p3 its p1 all over", async () => {
+    const triangles = painted('pid="5"', 'pid="6" p2="0" p3="0"', 'p1="0" p2="1"', 'p1="0" p3="1"');
+    const [{ mesh }] = (await read(model(PALETTE + solid({ triangles, more: 'pid="6" pindex="1"' })))).scene.objects;
+    const { values, indices } = mesh.attributes.colors;
+    expect(Array.from(indices, (at) => values[4 * at])).toEqual([...Array(6).fill(64), ...Array(6).fill(16)]);
+  });
+
   it.each([
+    ['pid="7" pindex="1"', 0xbc00bc],
     ['pid="6" pindex="1"', 0x405060],
     ['pid="7"', 0xbc00bc],
   ])("colours a whole object with %s", async (more, color) => {
     const mixture =
-      '<m:compositematerials id="7" matid="5" matindices="0 1"><m:composite values="0.5 0.5"/></m:compositematerials>';
+      '<m:compositematerials id="7" matid="5" matindices="0 1"><m:composite values="0.5 0.5"/><m:composite values="0 0"/></m:compositematerials>';
     expect(toHex((await read(model(PALETTE + mixture + solid({ more })))).scene.objects[0].materials[0].color)).toBe(
       color,
     );
   });
 
-  const texture = `<m:texture2d id="7" path="/t.png" tilestyleu="clamp"/><m:texture2dgroup id="8" texid="7"><m:tex2coord u="0.5" v="0.25"/></m:texture2dgroup>
-<m:multiproperties id="9" pids="5 8"><m:multi pindices="0 0"/></m:multiproperties>`;
-
-  it("lays a texture over the colour beneath, with v turned over", async () => {
-    const clear = await encodePng(new Framebuffer(1, 1));
-    const { scene } = await read(model(PALETTE + texture + solid({ more: 'pid="9"' })), { "t.png": clear });
-    const [{ mesh, materials }] = scene.objects;
-    expect([...mesh.attributes.uvs.values]).toEqual([0.5, 0.75]);
-    expect([...materials[0].texture.image.data.subarray(0, 3), ...materials[0].texture.wrap]).toEqual([
-      255,
-      0,
-      0,
-      "clamp",
-      "repeat",
-    ]);
-  });
+  const texture =
+    '<m:texture2d id="7" path="/t.png"/><m:texture2dgroup id="8" texid="7"><m:tex2coord u="0.5" v="0.25"/></m:texture2dgroup>';
 
   it.each([
     ['pid="8" p1="0"', "a.3mf: t.png: no such part in the archive"],
+    ['pid="6" p1="x"', `a.3mf: ${ROOT}: object 1 uses a colour or material of group 6 that is missing or broken`],
     ['pid="6" p1="2"', `a.3mf: ${ROOT}: object 1 uses a colour or material of group 6 that is missing or broken`],
   ])("warns once of what is missing for %s", async (text, warning) => {
     const { scene, warnings } = await read(model(PALETTE + texture + solid({ triangles: painted(text, text) })));
     expect([scene.objects[0].mesh.count, warnings]).toEqual([2, [warning]]);
+  });
+});
+
+describe("damage that the picture does not need", () => {
+  const spare = (object) => [model(solid() + object)];
+  it.each([
+    [
+      "a vertex that is NaN",
+      [model(solid() + solid({ id: 2, size: "nan" }), '<item objectid="1"/><item objectid="2"/>')],
+      /vertex 1 has/,
+    ],
+    [
+      "a triangle with two corners",
+      [model(solid({ triangles: `<triangle v1="0" v2="1"/>${TRIANGLE}` }))],
+      /v3 is missing/,
+    ],
+    [
+      "an unused object's indices",
+      spare(solid({ id: 2, triangles: '<triangle v1="0" v2="1" v3="7"/>' })),
+      /uses vertex 7/,
+    ],
+    [
+      "an empty item's transform",
+      [model(`${solid()}<object id="2"/>`, '<item objectid="1"/><item objectid="2" transform="nan"/>')],
+      /transform/,
+    ],
+    ["the relationships", [model(solid()), { "_rels/.rels": "<Relationships" }], /\.rels/],
+    [
+      "an unused object's references",
+      spare(assembly(2, 'objectid="2"', 'objectid="9" p:path="/no.model"', 'transform="1"')),
+    ],
+    [
+      "unused properties",
+      spare('<m:texture2dgroup><m:tex2coord u="x"/></m:texture2dgroup><m:multiproperties pids="?"/>'),
+    ],
+  ])("costs at most one warning: %s", async (_, [root, others], warning) => {
+    const { scene, warnings } = await read(root, others);
+    expect(scene.objects.map(({ mesh }) => mesh.count)).toEqual([1]);
+    expect(warnings).toEqual(warning ? [expect.stringMatching(warning)] : []);
   });
 });
 
@@ -130,7 +203,10 @@ describe("faults", () => {
 
   it.each([
     [`${ROOT}:5004: triangle uses vertex 3, but its object has 3`, model(solid({ triangles: far }))],
-    [`${ROOT}:2: x="1e999" is not a finite number`, model(solid({ size: "1e999" }))],
+    [
+      `${ROOT}:2: vertex 1 has a coordinate that is not a finite number, and nothing is left`,
+      model(solid({ size: "1e999" })),
+    ],
     [`${ROOT}:4: v3 is missing`, model(solid({ triangles: '<triangle v1="0" v2="1"/>' }))],
     [`${ROOT}:4: transform has 3 numbers, but needs 12`, model(solid(), '<item objectid="1" transform="1 2 3"/>')],
     [`${ROOT}:4: not valid XML: unexpected end of file`, model(solid()).replace("</model>", "")],
@@ -182,65 +258,5 @@ describe("faults", () => {
       else expect(error).toBeInstanceOf(FormatError);
     });
     await fc.assert(damaged, { seed: 1, numRuns: 400 });
-  });
-});
-
-describe("a slicer's project", () => {
-  const setting = (key, value) => `<metadata key="${key}" value="${value}"/>`;
-  const paintedWith = (key, ...codes) => codes.map((code) => TRIANGLE.replace("/>", ` ${key}="${code}"/>`)).join("");
-  const colorsOf = ({ mesh, materials }) =>
-    Array.from({ length: mesh.count }, (_, at) => toHex(materials[mesh.attributes.materialIndices?.[at] ?? 0].color));
-  const BAMBU_COLORS = {
-    "Metadata/project_settings.config": '{"filament_colour": ["#FF0000", "#00FF00FF", "#0000FF", "#000000"]}',
-  };
-
-  it("shows Bambu Studio's parts in their filaments, without modifiers and support blockers", async () => {
-    const uses = (...ids) => ids.map((id) => `objectid="${id}" p:path="/3D/Objects/a.model"`);
-    const { scene, warnings } = await read(
-      model(assembly(1, ...uses(1, 2, 3, 4)) + assembly(2, ...uses(1)), '<item objectid="1"/><item objectid="2"/>'),
-      {
-        "3D/Objects/a.model": model([1, 2, 3, 4].map((id) => solid({ id, size: id })).join(""), ""),
-        "Metadata/model_settings.config": `<config><object id="1">${setting("extruder", 2)}
-          <part id="1" subtype="normal_part"/><part id="2" subtype="normal_part">${setting("extruder", 3)}</part>
-          <part id="3" subtype="modifier_part"/><part id="4" subtype="support_blocker"/></object>
-          <object id="2">${setting("extruder", 4)}</object><plate>${setting("extruder", 1)}</plate></config>`,
-        ...BAMBU_COLORS,
-      },
-    );
-    expect(scene.objects.flatMap(colorsOf)).toEqual([0x00ff00, 0x0000ff, 0x383838]);
-    expect([scene.bounds().max[0], warnings]).toEqual([2, []]);
-  });
-
-  it("gives a painted triangle the filament that covers most of it", async () => {
-    // The last two are split in four: three pieces of 2 and one bare; and one of 3 split again, beside three bare.
-    const triangles = paintedWith("paint_color", "", "8", "0C", "08883", "0000C0C13");
-    const { scene } = await read(model(solid({ triangles })), BAMBU_COLORS);
-    expect(colorsOf(scene.objects[0])).toEqual([0xff0000, 0x00ff00, 0x0000ff, 0x00ff00, 0xff0000]);
-  });
-
-  it("shows PrusaSlicer's volumes in their extruders' colours, and says that a negative one is not cut out", async () => {
-    const volume = (first, last, type, extruder) =>
-      `<volume firstid="${first}" lastid="${last}">${setting("volume_type", type)}${setting("extruder", extruder)}</volume>`;
-    const volumes = [
-      volume(0, 0, "ModelPart", 0),
-      volume(1, 1, "NegativeVolume", 0),
-      volume(2, 3, "ModelPart", 2),
-      volume(4, 4, "ParameterModifier", 2),
-    ];
-    const triangles = paintedWith("slic3rpe:mmu_segmentation", "", "", "", "0C", "");
-    const { scene, warnings } = await read(model(solid({ triangles })), {
-      "Metadata/Slic3r_PE_model.config": `<config><object id="1">${volumes.join("")}</object></config>`,
-      "Metadata/Slic3r_PE.config":
-        '; extruder_colour = #FF0000;"";#0000FF\r\n; filament_colour = #FF8000;#00FF00;#FF8000\r\n',
-    });
-    expect(colorsOf(scene.objects[0])).toEqual([0xff0000, 0x00ff00, 0x0000ff]);
-    expect(warnings).toEqual(["a.3mf: shown without the holes that its negative parts cut"]);
-  });
-
-  it("still shows the model if its settings are broken, or its paint is", async () => {
-    const triangles = paintedWith("paint_color", "3".repeat(100_000), "?");
-    const { scene, warnings } = await read(model(solid({ triangles })), { "Metadata/project_settings.config": "{" });
-    expect(scene.objects[0].mesh.count).toBe(2);
-    expect(warnings).toEqual(["a.3mf: Metadata/project_settings.config:1: not valid JSON: it ends too soon"]);
   });
 });
