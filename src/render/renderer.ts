@@ -10,6 +10,7 @@ import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { buildBvhs, isWorthThreads, lackingBvh } from "./bvh/build.js";
 import { Canvas } from "./canvas.js";
+import { checkedOptions } from "./check-options.js";
 import type { Drawing } from "./drawing.js";
 import { drawFrame } from "./frame.js";
 import { Heap } from "./heap.js";
@@ -73,7 +74,8 @@ export class Renderer {
   }
 
   /** What a frame with these options involves. It is quick once the scene has been prepared. */
-  plan(scene: Scene, options: RenderOptions = {}): FramePlan {
+  plan(scene: Scene, given: RenderOptions = {}): FramePlan {
+    const options = checkedOptions(given);
     const style = styleOf(scene, options);
     const resident = this.#resident(scene);
     finishSteps(resident.upload(options, style));
@@ -114,7 +116,7 @@ export class Renderer {
       Math.min(size.height, Math.floor(position[1]) + reach + 1),
     ];
     if (first >= end) return undefined;
-    const ready = finishSteps(this.#ready(scene, bare, { ...styleOf(scene, bare), strokes: Strokes.none }));
+    const ready = finishSteps(this.#ready(scene, bare, { strokes: Strokes.none }));
     return pickFrom(this.#drawSlice(ready, camera, size, [first, end]), camera, position, snapPixels);
   }
 
@@ -159,7 +161,9 @@ export class Renderer {
   }
 
   /** Other views may use the scene between steps, so it is ready only when one pass finds nothing left to do. */
-  *#ready(scene: Scene, options: RenderOptions, style = styleOf(scene, options)): Steps<Ready> {
+  *#ready(scene: Scene, given: RenderOptions, changes?: Partial<Style>): Steps<Ready> {
+    const options = checkedOptions(given);
+    const style = { ...styleOf(scene, options), ...changes };
     const { heap, kernel, pool } = this.#engine;
     const resident = this.#resident(scene);
     for (;;) {

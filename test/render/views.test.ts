@@ -136,3 +136,13 @@ describe.each(["phong", "raytrace"])("many see-through surfaces in %s", (mode) =
     expect(new Set(picture.pixels)).toEqual(new Set([0xffffffff]));
   });
 });
+
+it("takes colours in any of the library's forms, and names an option that it cannot use", () => {
+  const scene = sceneOf(card([0, -2, 2, 0], 0, glowing()));
+  for (const background of ["#ff0000", 0xff0000, [255, 0, 0]]) {
+    expect(draw(scene, camera, SIZE, { background }).pixelAt(5, 0)).toEqual(RED);
+  }
+  expect(() => draw(scene, camera, SIZE, { background: "red" })).toThrow(/^background must be a colour/);
+  expect(() => draw(scene, camera, SIZE, { section: [0, 1, 0] })).toThrow(/^section must be 4 finite numbers/);
+  expect(() => draw(scene, camera, SIZE, { environment: "sky.hdr" })).toThrow(/^environment must be one of "studio"/);
+});

@@ -1,0 +1,44 @@
+// Programs call the renderer from plain JavaScript. An option whose meaning is clear is accepted, and any other is named.
+import { choiceFrom, isList, numberFrom, numbersFrom, wholeNumberFrom } from "../arguments/check.js";
+import { BRIGHTEST_LIGHT, colorFrom } from "../image/color-from.js";
+import { builtInEnvironment, ENVIRONMENT_NAMES } from "../scene/environment.js";
+import { CULLING, MAX_SAMPLES, type RenderOptions, TONES } from "./options.js";
+
+type Checks = {
+  readonly [Name in keyof RenderOptions]?: (
+    value: NonNullable<RenderOptions[Name]>,
+    name: string,
+  ) => RenderOptions[Name];
+};
+
+const CHECKS: Checks = {
+  time: numberFrom,
+  animation: wholeNumberFrom,
+  pixelAspect: (value, name) => numberFrom(value, name, 1e-3, 1e3),
+  background: (value, name) => (value === "transparent" ? value : colorFrom(value, name)),
+  backdrop: colorFrom,
+  cull: (value, name) => choiceFrom(value, name, CULLING),
+  lightTurn: (value, name) => numbersFrom(value, name, 2),
+  section: (value, name) => numbersFrom(value, name, 4),
+  environment(value, name) {
+    if (typeof value === "string") return builtInEnvironment(value) ?? choiceFrom(value, name, ENVIRONMENT_NAMES);
+    return isList(value) || !value.rgb ? colorFrom(value, name, BRIGHTEST_LIGHT) : value;
+  },
+  tone: (value, name) => choiceFrom(value, name, TONES),
+  exposure: (value, name) => numberFrom(value, name, -30, 30),
+  samples: (value, name) => wholeNumberFrom(value, name, 0, MAX_SAMPLES),
+  bounces: wholeNumberFrom,
+  guides: (guides) => guides.map((guide) => ({ ...guide, color: colorFrom(guide.color, "a guide's color") })),
+  rows: (value, name) => numbersFrom(value, name, 2),
+  threads: (value, name) => numberFrom(value, name),
+  detail: (value, name) => choiceFrom(value, name, ["full", "auto"] as const),
+};
+
+export function checkedOptions(options: RenderOptions): RenderOptions {
+  const checked: Record<string, unknown> = {};
+  for (const name in options) {
+    const [value, check] = [options[name as keyof RenderOptions], CHECKS[name as keyof RenderOptions]];
+    if (value !== undefined && value !== null) checked[name] = check ? check(value as never, name) : value;
+  }
+  return checked;
+}
