@@ -1,10 +1,14 @@
+import { createRequire } from "node:module";
 import { posix } from "node:path";
 import { unescape as unescapeUri } from "node:querystring";
 import { crc32, createInflateRaw } from "node:zlib";
-import yauzl, { type Entry, type ZipFile } from "yauzl";
+import type { Entry, ZipFile } from "yauzl";
 import { bufferOf } from "../byte.js";
 import { checkUnpacked } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
+
+// Importing a CommonJS package starts a lexer, which takes four times as long as loading this one.
+const yauzl: typeof import("yauzl") = createRequire(import.meta.url)("yauzl");
 
 /** Names of parts are URIs, and are compared without regard to case. */
 export const partKey = (path: string): string => posix.join("/", unescapeUri(path).replaceAll("\\", "/")).toLowerCase();

@@ -59,16 +59,26 @@ function readVertex(
     const sign = bytes[at] === Byte.minus ? -1 : 1;
     if (sign < 0) at++;
     const first = at;
-    let digits = 0;
-    let power = 0;
+    // Nine digits at a time, in 32-bit integers, since doubles cost an allocation each until this has been compiled.
+    let high = 0;
+    let low = 0;
+    let lowDigits = 0;
+    let point = -1;
     let byte = bytes[at];
-    for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at]) digits = 10 * digits + (byte - Byte.zero);
-    if (at === first) return false;
-    if (byte === Byte.dot) {
-      for (byte = bytes[++at]; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at], power--) {
-        digits = 10 * digits + (byte - Byte.zero);
-      }
+    for (; ; byte = bytes[++at]) {
+      if ((byte - Byte.zero) >>> 0 < 10) {
+        if (lowDigits === 9) {
+          high = 1e9 * high + low;
+          low = lowDigits = 0;
+        }
+        low = (Math.imul(10, low) + byte - Byte.zero) | 0;
+        lowDigits++;
+      } else if (byte === Byte.dot && point < 0) point = at + 1;
+      else break;
     }
+    if (lowDigits === 0) return false;
+    let digits = high * POWERS_OF_TEN[lowDigits] + low;
+    let power = point < 0 ? 0 : point - at;
     if ((byte | 0x20) === Byte.e) {
       const direction = bytes[++at] === Byte.minus ? -1 : 1;
       if (direction < 0 || bytes[at] === Byte.plus) at++;
