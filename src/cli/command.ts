@@ -1,13 +1,14 @@
 import type { InferredOptionTypes, Options } from "yargs";
 
-type Table = Record<string, Options>;
+export interface CommandOption extends Options {
+  /** For a switch that may be on by default: the help for `--no-NAME`, which completion offers. */
+  readonly helpWhenOff?: string;
+}
 
-/** The options that were given, with `--color-by` as `colorBy`. */
-export type Parsed<Given extends Table> = {
-  [Name in keyof Given as CamelCase<Name>]: InferredOptionTypes<Given>[Name];
-};
+/** By name: `colorBy` is `--color-by`. */
+type Table = Record<string, CommandOption>;
 
-type CamelCase<Name> = Name extends `${infer Head}-${infer Rest}` ? `${Head}${Capitalize<CamelCase<Rest>>}` : Name;
+export type NamedCommand = readonly [name: string, command: Command];
 
 export interface Command<Given extends Table = Table> {
   /** What follows the command's name in `--help`. */
@@ -16,11 +17,14 @@ export interface Command<Given extends Table = Table> {
   readonly options: Given;
   readonly examples: readonly [line: string, effect: string][];
   /** `inputs` are the arguments that are not options. To fail, throw an error whose message is one line. */
-  run(inputs: string[], options: Parsed<Given>): Promise<void>;
+  run(inputs: string[], options: InferredOptionTypes<Given>, commands: readonly NamedCommand[]): Promise<void>;
 }
 
 /** Gives `run` the types of the options. */
 export const defineCommand = <Given extends Table>(command: Command<Given>): Command<Given> => command;
+
+/** An option's name on the command line, without its dashes. */
+export const flagName = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 
 /** The command line itself is wrong, so the exit status is 2. */
 export class UsageError extends Error {}

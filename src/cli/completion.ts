@@ -1,6 +1,5 @@
 import { demos } from "../formats/demos/index.js";
-import type { Command } from "./command.js";
-import { loadCommands } from "./commands/index.js";
+import { type Command, flagName, type NamedCommand } from "./command.js";
 import { command as viewer } from "./commands/view.js";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
@@ -17,24 +16,23 @@ interface Switch {
  * A script that holds every word itself. The scripts of yargs start Node at each Tab, and hide the names of files
  * whenever a command begins the same way.
  */
-export async function completionScript(shell: (typeof SHELLS)[number]): Promise<string> {
-  const commands = await loadCommands();
+export function completionScript(shell: (typeof SHELLS)[number], commands: readonly NamedCommand[]): string {
   if (shell === "fish") return fishScript(commands);
   return `${shell === "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : ""}${bashScript(commands)}`;
 }
 
 function switchesOf({ options }: Command): Switch[] {
-  const own = Object.entries(options).map(([name, { describe = "", choices, requiresArg }]) => {
-    return { name, help: describe, choices: choices?.join(" "), takesValue: requiresArg };
-  });
-  const negated = "shadows" in options ? [{ name: "no-shadows", help: "Cast no shadows" }] : [];
-  return [...own, ...negated, { name: "help", help: "Show help" }];
+  const own = Object.entries(options).flatMap(([name, { describe = "", choices, requiresArg, helpWhenOff }]) => [
+    { name: flagName(name), help: describe, choices: choices?.join(" "), takesValue: requiresArg },
+    ...(helpWhenOff ? [{ name: `no-${flagName(name)}`, help: helpWhenOff }] : []),
+  ]);
+  return [...own, { name: "help", help: "Show help" }];
 }
 
 const DEMO_NAMES = demos.map(({ name }) => name).join(" ");
 
-function bashScript(commands: [string, Command][]): string {
-  const all: [string, Command][] = [...commands, ["*", viewer]];
+function bashScript(commands: readonly NamedCommand[]): string {
+  const all: NamedCommand[] = [...commands, ["*", viewer]];
   const options = all.map(([pattern, command]) => {
     const names = switchesOf(command).map(({ name }) => `--${name}`);
     return `      ${pattern}) words="${names.join(" ")}" ;;`;
@@ -65,7 +63,7 @@ complete -o filenames -o default -F _rastty rastty
 `;
 }
 
-function fishScript(commands: [string, Command][]): string {
+function fishScript(commands: readonly NamedCommand[]): string {
   const quote = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
   const linesFor = (condition: string, command: Command): string[] =>
     switchesOf(command).map(({ name, help, choices, takesValue }) => {

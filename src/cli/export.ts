@@ -8,7 +8,7 @@ import type { Input } from "../hosts/inputs.js";
 import { MAX_SIDE } from "../render/options.js";
 import { colorDepthOf, demandedColorDepth } from "../terminal/color-depth.js";
 import { defaultGlyphs, isPixelProtocol, pictureSize, pixelsPerCell } from "../terminal/glyph-sets.js";
-import type { ViewSettings } from "../viewer/settings.js";
+import type { ViewSettings } from "../viewer/options/table.js";
 import { UsageError } from "./command.js";
 import { withProgress } from "./progress.js";
 

@@ -1,5 +1,5 @@
 import { listInputs } from "../hosts/inputs.js";
-import type { ViewSettings } from "../viewer/settings.js";
+import type { ViewSettings } from "../viewer/options/table.js";
 import { UsageError } from "./command.js";
 
 export interface LaunchOptions extends ViewSettings {

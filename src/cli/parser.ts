@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
 import { writeOutput } from "../hosts/standard-output.js";
-import { type Command, UsageError } from "./command.js";
+import { type Command, flagName, UsageError } from "./command.js";
 import { loadCommands } from "./commands/index.js";
 import { command as viewer } from "./commands/view.js";
 
@@ -17,13 +17,14 @@ const HELP_WIDTH = { least: 60, most: 120 };
 
 export async function parseAndRun(args: string[]): Promise<void> {
   const parser = createParser();
+  const commands = await loadCommands();
   let chosen: (() => Promise<void>) | undefined;
   // Inputs are not declared as positionals, because yargs would parse those again as options and lose `-`.
   const choose = (command: Command, skipped: number) => (parsed: ArgumentsCamelCase) => {
-    chosen = () => command.run(parsed._.slice(skipped).map(String), optionsOf(command, parsed));
+    chosen = () => command.run(parsed._.slice(skipped).map(String), optionsOf(command, parsed), commands);
   };
   parser.usage(usageOf("$0", viewer)).command("$0", false, (own) => declare(own, viewer), choose(viewer, 0));
-  for (const [name, command] of await loadCommands()) {
+  for (const [name, command] of commands) {
     const build = (own: Argv): Argv => declare(own.usage(usageOf(`$0 ${name}`, command)), command);
     parser.command(name, command.summary, build, choose(command, 1));
   }
@@ -75,7 +76,7 @@ function createParser(): Argv {
 const usageOf = (words: string, { usage, summary }: Command): string => `Usage: ${words} ${usage}\n\n${summary}`;
 
 function declare(parser: Argv, { options, examples }: Command): Argv {
-  for (const [name, option] of Object.entries(options)) parser.option(name, naming(name, option));
+  for (const [name, option] of Object.entries(options)) parser.option(flagName(name), naming(flagName(name), option));
   // The effect goes on a line of its own, so that no command is wrapped beside it and each can be copied.
   return parser.epilogue(["Examples:", ...examples.map(([line, effect]) => `  # ${effect}\n  ${line}`)].join("\n"));
 }
@@ -95,8 +96,6 @@ function naming(name: string, option: Options): Options {
 }
 
 function optionsOf({ options }: Command, parsed: ArgumentsCamelCase): Record<string, unknown> {
-  const given = Object.keys(options).filter((name) => parsed[name] !== undefined);
-  return Object.fromEntries(
-    given.map((name) => [name.replace(/-(.)/g, (_, next) => next.toUpperCase()), parsed[name]]),
-  );
+  const values = Object.keys(options).map((name) => [name, parsed[flagName(name)]]);
+  return Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }

@@ -4,12 +4,11 @@ import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
 import { type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
 import { startSshServer } from "../hosts/ssh/server.js";
-import { Framebuffer } from "../image/framebuffer.js";
 import { Renderer } from "../render/renderer.js";
-import { openingOrbit, orbitCamera } from "../scene/orbit.js";
-import type { Scene } from "../scene/scene.js";
 import type { SceneSource } from "../scene/source.js";
-import type { ViewSettings } from "../viewer/settings.js";
+import type { ViewSettings } from "../viewer/options/table.js";
+import { sceneOptions } from "../viewer/view/render-options.js";
+import { openingView } from "../viewer/view/view.js";
 import { chalkFor, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
 
@@ -41,7 +40,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const hostKey = await loadHostKey(hostKeyPath);
   const authorizedKeys = keysPath === undefined ? undefined : await loadAuthorizedKeys(keysPath, reportWarning);
   const renderer = new Renderer();
-  const sources = await openAll(await listInputs(args, { roots }), renderer);
+  const sources = await openAll(await listInputs(args, { roots }), renderer, settings);
   const limits = { maxSessions, maxPerAddress, loginTimeout };
   const log = (line: string): void => void process.stdout.write(`${new Date().toISOString()} ${line}\n`);
   // A log that nobody reads any more is no reason to turn visitors out.
@@ -58,13 +57,19 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
 }
 
 /** Opened before anyone connects, so that visitors share each scene and never see a message about a file. */
-async function openAll(inputs: readonly Input[], renderer: Renderer): Promise<SceneSource[]> {
+async function openAll(inputs: readonly Input[], renderer: Renderer, settings: ViewSettings): Promise<SceneSource[]> {
   const sources: SceneSource[] = [];
   for (const input of inputs) {
     try {
       const scene = await withProgress(input.name, (observer) => input.open(observer));
-      await renderer.prepare(scene);
-      prepareRays(scene, renderer);
+      const options = sceneOptions(openingView(settings, scene, input.name));
+      await withProgress(`preparing ${input.name}`, async (observer) => {
+        await renderer.prepare(scene, observer, options);
+        // Built now, so that no visitor waits for a BVH. A scene that is too large for one is still shown.
+        await renderer
+          .prepare(scene, observer, { ...options, mode: "raytrace" })
+          .catch((error) => observer.warn(`${input.name}: no shadows or rays: ${error.message}`));
+      });
       sources.push({ name: input.name, open: async () => scene });
     } catch (error) {
       if (inputs.length === 1) throw error;
@@ -73,13 +78,4 @@ async function openAll(inputs: readonly Input[], renderer: Renderer): Promise<Sc
   }
   if (sources.length === 0) throw new Error("none of the inputs could be opened");
   return sources;
-}
-
-/** The first ray builds the scene's BVH in one piece, for which every visitor would have to wait. */
-function prepareRays(scene: Scene, renderer: Renderer): void {
-  try {
-    renderer.render(scene, orbitCamera(openingOrbit(scene)), new Framebuffer(1, 1), { mode: "raytrace" });
-  } catch {
-    // A scene that is too large for rays can still be shown without them.
-  }
 }

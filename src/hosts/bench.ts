@@ -11,7 +11,9 @@ import { countPrimitives } from "../scene/count.js";
 import { Light } from "../scene/light.js";
 import { type Orbit, orbitCamera } from "../scene/orbit.js";
 import type { Scene } from "../scene/scene.js";
-import { openingView, renderOptions, spinRate, type ViewSettings } from "../viewer/settings.js";
+import type { ViewSettings } from "../viewer/options/table.js";
+import { frameOptions, sceneOptions } from "../viewer/view/render-options.js";
+import { openingView } from "../viewer/view/view.js";
 
 export interface Timing {
   readonly triangles: number;
@@ -39,38 +41,44 @@ const STANDARD = {
 };
 
 /** Times whole frames, from posing the scene to the finished framebuffer. A composed scene is drawn as it is. */
-export async function timeRenderer(scene: Scene, given: ViewSettings, size: Viewport, frames: number): Promise<Timing> {
+export async function timeRenderer(
+  { scene, name }: { scene: Scene; name: string },
+  given: ViewSettings,
+  size: Viewport,
+  frames: number,
+): Promise<Timing> {
   const isLone = !scene.staged && scene.cameras.length === 0;
   const settings: ViewSettings = { aa: 1, detail: "full", ...(isLone && STANDARD.settings), ...given };
   const { fps = 60 } = settings;
   const light = isLone && scene.lights.length === 0 ? scene.add(new Light()) : undefined;
   if (light) scene.ambient = STANDARD.ambient;
-  const view = openingView(settings, scene);
+  const view = openingView(settings, scene, name);
   const start = isLone ? fittedToHeight(view.orbit, size) : view.orbit;
-  const yawPerFrame = isLone && given.spin === undefined ? STANDARD.yawPerFrame : spinRate(settings, scene) / fps;
+  const yawPerFrame = isLone && given.spin === undefined ? STANDARD.yawPerFrame : toRadians(view.spin) / fps;
 
   const renderer = new Renderer();
   const picture = new Framebuffer(size.width, size.height);
-  const draw = (frame: number, background = view.background): void => {
-    scene.pose((WARM_UP_FRAMES + frame) / fps);
+  const draw = async (frame: number, background = view.background): Promise<void> => {
+    const time = (WARM_UP_FRAMES + frame) / fps;
     const orbit = { ...start, yaw: start.yaw + frame * yawPerFrame };
     const camera = orbitCamera(orbit);
     const fromEye = vec3.scale(STANDARD.light, view.orbit.radius);
     light?.transform.set({ position: mat4.transformPoint(camera.world.matrix, fromEye) });
-    renderer.render(scene, camera, picture, renderOptions({ ...view, orbit, background }, scene, size));
+    const options = await frameOptions({ scene, view: { ...view, orbit, time, background } }, size);
+    await renderer.draw(scene, camera, picture, options);
   };
   try {
-    await renderer.prepare(scene);
+    await renderer.prepare(scene, undefined, sceneOptions(view));
     if (settings.detail === "auto") await renderer.prepareDetail(scene);
     for (let frame = -WARM_UP_FRAMES; frame < 0; frame++) {
-      draw(frame);
+      await draw(frame);
       await nextTurn();
     }
     const [startTime, startUsage] = [performance.now(), process.cpuUsage()];
-    for (let frame = 0; frame < frames; frame++) draw(frame);
+    for (let frame = 0; frame < frames; frame++) await draw(frame);
     const [wall, { user, system }] = [performance.now() - startTime, process.cpuUsage(startUsage)];
     // On a background, every pixel is opaque.
-    if (view.background ?? scene.background) draw(frames - 1, "transparent");
+    if (view.background ?? scene.background) await draw(frames - 1, "transparent");
     return {
       triangles: countPrimitives(scene).triangles,
       ...size,

@@ -3,8 +3,8 @@ import type { Bitmap } from "../image/framebuffer.js";
 import { Renderer } from "../render/renderer.js";
 import type { SceneSource } from "../scene/source.js";
 import { printable } from "../terminal/text.js";
-import type { ViewerHost } from "../viewer/host.js";
-import type { ViewSettings } from "../viewer/settings.js";
+import type { ViewSettings } from "../viewer/options/table.js";
+import { ViewerState } from "../viewer/state/state.js";
 import { Viewer } from "../viewer/viewer.js";
 import { distinctNames, listInputs } from "./inputs.js";
 import { ENDING_SIGNALS, Tty } from "./tty.js";
@@ -41,35 +41,28 @@ export async function runLocalViewer(
   const warnings = new Set<string>();
   const outcomes = new Set<boolean>();
   let saving: Promise<string> | undefined;
-  const host: ViewerHost = {
-    closed: end,
-    tried(opened) {
+  const state = new ViewerState({ renderer, sources, settings, waits: watcher !== undefined })
+    .on("close", end)
+    .on("warning", (message) => warnings.add(message))
+    .on("release", (scene) => renderer.forget(scene))
+    .on("tried", (opened) => {
       outcomes.add(opened);
       tty.take();
-    },
-    warn: (message) => warnings.add(message),
-    release: (scene) => renderer.forget(scene),
+    });
+  new Viewer(state, tty.terminal, {
     savePicture: (picture, name) => {
       saving = save(picture, name);
       return saving;
     },
-    suspend: () => tty.suspend(),
-  };
-  const viewer = new Viewer({
-    terminal: tty.terminal,
-    renderer,
-    sources,
-    settings,
-    host,
-    waits: watcher !== undefined,
+    suspend: tty.canSuspend ? () => tty.suspend() : undefined,
   });
-  watcher?.start({ changed: () => viewer.reload(), listed: (latest) => viewer.setSources(latest) });
+  watcher?.start({ changed: () => state.reload(), listed: (latest) => state.setSources(latest) });
   const timer = setTimeout(() => tty.take(), TAKE_SCREEN_AFTER_MS);
 
   const ending = await ended;
   clearTimeout(timer);
   watcher?.close();
-  viewer.dispose();
+  state.close();
   await tty.close();
   for (const signal of ENDING_SIGNALS) process.off(signal, end);
   process.off("uncaughtException", crash);

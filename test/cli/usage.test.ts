@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { flagName } from "../../src/cli/command.js";
 import { loadCommands } from "../../src/cli/commands/index.js";
 import { command as viewer } from "../../src/cli/commands/view.js";
 import { PYRAMID_OBJ } from "../support/models.js";
@@ -54,12 +55,17 @@ describe.each([["", viewer], ...commands])("rastty %s", (name, { options }) => {
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^Usage: rastty.*Examples:.*rastty/s)]);
     // The build has yargs measure text by its length.
     expect(stdout).toMatch(/^[ -~\n]+$/);
-    for (const [option, { hidden }] of Object.entries(options)) if (!hidden) expect(stdout).toContain(`--${option} `);
+    for (const [option, { hidden }] of Object.entries(options))
+      if (!hidden) expect(stdout).toContain(`--${flagName(option)} `);
   });
 
   it("has each of its options in the docs", () => {
     const docs = readProjectFile("docs/commands.md") + (name === "serve" ? readProjectFile("docs/ssh.md") : "");
-    expect(Object.keys(options).filter((option) => !new RegExp(`\`--${option}[ \`]`).test(docs))).toEqual([]);
+    expect(
+      Object.keys(options)
+        .map(flagName)
+        .filter((option) => !new RegExp(`\`--${option}[ \`]`).test(docs)),
+    ).toEqual([]);
   });
 });
 

@@ -1,4 +1,5 @@
 import { PassThrough } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import blessed from "blessed";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { Renderer } from "../../src/render/renderer.js";
@@ -6,6 +7,7 @@ import { sceneBox } from "../../src/widget.js";
 import { PROJECT } from "../support/paths.js";
 import { PtySession } from "../support/pty.js";
 import { readProjectFile } from "../support/sources.js";
+import { until } from "../viewer/in-process.js";
 import { cubeScene } from "../viewer/scenes.js";
 import { isRestored, KEYS, outline, pixels } from "../viewer/screen.js";
 
@@ -84,19 +86,31 @@ it.each([
   await session.waitFor(() => pixels(session).join() !== before && outline(session).area > 50);
 });
 
-it("colours the scene afresh on refresh, and has a shared renderer forget each coloured copy", () => {
+function offscreenBox(options) {
   const output = Object.assign(new PassThrough().resume(), { columns: 20, rows: 10, isTTY: true });
   const screen = blessed.screen({ input: new PassThrough(), output, terminal: "xterm" });
   onTestFinished(() => screen.destroy());
-  const [renderer, scene] = [new Renderer(), cubeScene()];
-  const [render, forget] = [vi.spyOn(renderer, "render"), vi.spyOn(renderer, "forget")];
-  const box = sceneBox({ parent: screen, scene, renderer, settings: { colorBy: "height", spin: 0 } });
+  const box = sceneBox({ parent: screen, ...options });
   screen.render();
+  return box;
+}
+
+it("draws the program's own scenes, again on refresh, and leaves them in a shared renderer", async () => {
+  const [renderer, scene, next] = [new Renderer(), cubeScene(), cubeScene()];
+  const [draw, forget] = [vi.spyOn(renderer, "draw"), vi.spyOn(renderer, "forget")];
+  const box = offscreenBox({ scene, renderer, settings: { colorBy: "height", spin: 0 } });
+  await until(() => draw.mock.calls.length === 1);
   scene.add(cubeScene().objects[0]);
   box.refresh();
-  screen.render();
+  await until(() => draw.mock.calls.length === 2);
+  box.setScene(next);
+  await until(() => draw.mock.calls.length === 3);
   box.destroy();
-  const drawn = render.mock.calls.map(([copy]) => copy);
-  expect(drawn.map(({ objects }) => objects.length)).toEqual([1, 2]);
-  expect(forget.mock.calls.map(([copy]) => drawn.indexOf(copy))).toEqual([0, 1]);
+  await setImmediate();
+  expect(draw.mock.calls.map(([drawn]) => [scene, next].indexOf(drawn))).toEqual([0, 0, 1]);
+  expect([draw.mock.lastCall[3].colorBy, forget.mock.calls]).toEqual(["height", []]);
+});
+
+it("refuses at once a setting that does not suit the scene", () => {
+  expect(() => offscreenBox({ scene: cubeScene(), settings: { colorBy: "heat" } })).toThrow('no property "heat"');
 });

@@ -2,12 +2,18 @@ import xterm from "@xterm/headless";
 import { onTestFinished, vi } from "vitest";
 import type { Renderer } from "../../src/render/renderer.js";
 import { Terminal } from "../../src/terminal/terminal.js";
+import { ViewerState } from "../../src/viewer/state/state.js";
 import { Viewer } from "../../src/viewer/viewer.js";
 
 export const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
 
 /** A viewer in this process, on an emulator. */
-export function open(renderer: Renderer, sources, host = {}, settings = {}) {
+export function open(
+  renderer: Renderer,
+  sources,
+  { release = () => {}, warn = () => {}, ...host } = {},
+  settings = {},
+) {
   const emulator = new xterm.Terminal({ cols: 80, rows: 24, allowProposedApi: true, logLevel: "off" });
   const seen = {
     closed: [] as unknown[],
@@ -21,12 +27,16 @@ export function open(renderer: Renderer, sources, host = {}, settings = {}) {
   const write = (bytes: Uint8Array) => emulator.write(bytes.slice(), () => seen.screens.push(seen.text));
   emulator.onData(type);
   const terminal = new Terminal({ write, columns: 80, rows: 24, environment: {} });
-  const closed = (error?: Error) => seen.closed.push(error);
-  const viewer = new Viewer({ terminal, renderer, sources, settings, host: { closed, ...host } });
+  const state = new ViewerState({ renderer, sources, settings });
+  state
+    .on("close", (error) => seen.closed.push(error))
+    .on("release", release)
+    .on("warning", warn);
+  new Viewer(state, terminal, host);
   terminal.enter();
   onTestFinished(() => {
-    viewer.dispose();
+    state.close();
     terminal.abandon();
   });
-  return { seen, type, terminal };
+  return { seen, type, terminal, state };
 }

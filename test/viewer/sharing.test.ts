@@ -1,4 +1,5 @@
 import { expect, it, vi } from "vitest";
+import { MODES } from "../../src/render/options.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { open, until } from "./in-process.js";
 import { cubeScene } from "./scenes.js";
@@ -24,9 +25,9 @@ it("leaves no listener behind, and the shared scene in the renderer", async () =
   expect([listeners(), forget.mock.calls]).toEqual([before, []]);
 });
 
-it("releases every scene that it opened, with its coloured copy, even one whose load was overtaken", async () => {
+it("releases every scene that it opened, even one whose load was overtaken", async () => {
   const renderer = new Renderer();
-  renderer.render = vi.fn(renderer.render);
+  renderer.draw = vi.fn(renderer.draw);
   let finishSlowLoad = () => {};
   const slow = {
     name: "slow",
@@ -41,37 +42,37 @@ it("releases every scene that it opened, with its coloured copy, even one whose 
   type("v");
   await until(() => seen.text.includes("height"));
   type("\t\t");
-  await until(() => release.mock.calls.length === 2);
+  await until(() => release.mock.calls.length === 1);
   finishSlowLoad();
-  await until(() => release.mock.calls.length === 3);
+  await until(() => release.mock.calls.length === 2);
   type("q");
-  await until(() => release.mock.calls.length === 4);
+  await until(() => release.mock.calls.length === 3);
   expect(release.mock.calls.map(([scene]) => scene)).toEqual(
-    expect.arrayContaining(renderer.render.mock.calls.map(([scene]) => scene)),
+    expect.arrayContaining(renderer.draw.mock.calls.map(([scene]) => scene)),
   );
 });
 
 it("takes a flood of keys in turns that the host gives it, without a frame for each", async () => {
   const renderer = new Renderer();
-  const render = vi.spyOn(renderer, "render");
+  const draw = vi.spyOn(renderer, "draw");
   const turns: (() => void)[] = [];
   let isHeld = false;
   const takeTurn = (work) => (isHeld ? turns.push(work) : work());
   const { seen, type } = open(renderer, [shared("a")], { takeTurn }, { spin: 0 });
   await until(() => seen.text.includes("help"));
-  render.mockClear();
+  draw.mockClear();
   isHeld = true;
-  type("m".repeat(1003));
-  expect([turns.length, render.mock.calls.length]).toEqual([1, 0]);
+  type("m".repeat(100 * MODES.length + MODES.indexOf("wireframe")));
+  expect([turns.length, draw.mock.calls.length]).toEqual([1, 0]);
   isHeld = false;
   turns[0]();
-  await until(() => render.mock.lastCall?.[3].mode === "wireframe" && seen.text.includes("wireframe"));
-  expect(render.mock.calls.length).toBeLessThan(100);
+  await until(() => draw.mock.lastCall?.[3].mode === "wireframe" && seen.text.includes("wireframe"));
+  expect(draw.mock.calls.length).toBeLessThan(100);
 });
 
 it("takes a scene that cannot be drawn for a bad input, and goes on to the next", async () => {
   const renderer = new Renderer();
-  vi.spyOn(renderer, "render").mockImplementationOnce(() => {
+  vi.spyOn(renderer, "draw").mockImplementationOnce(() => {
     throw new Error("no room");
   });
   const { seen, type } = open(renderer, [shared("a"), shared("b")]);

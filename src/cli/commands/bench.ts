@@ -43,14 +43,12 @@ export const command = defineCommand({
   async run(inputs, { json, root: roots, size: [width, height] = DEFAULT_SIZE, frames = DEFAULT_FRAMES, ...settings }) {
     requireInputs(inputs, "bench");
     const { timeRenderer } = await import("../../hosts/bench.js");
-    const { colorAsAsked } = await import("../../hosts/colored.js");
     const { reportOnEach } = await import("../report.js");
     await reportOnEach(
       inputs,
       { roots },
       {
-        examine: async (scene, name) =>
-          timeRenderer((await colorAsAsked(scene, name, settings)).scene, settings, { width, height }, frames),
+        examine: (scene, name) => timeRenderer({ scene, name }, settings, { width, height }, frames),
         rows: json ? undefined : timingRows,
       },
     );

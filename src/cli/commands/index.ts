@@ -1,4 +1,4 @@
-import type { Command } from "../command.js";
+import type { Command, NamedCommand } from "../command.js";
 
 /** Every command but the viewer, in the order of `--help`. Each imports what does its work only when it runs. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
@@ -9,6 +9,6 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command 
   completion: () => import("./completion.js"),
 };
 
-export function loadCommands(): Promise<[name: string, command: Command][]> {
+export function loadCommands(): Promise<NamedCommand[]> {
   return Promise.all(Object.entries(COMMANDS).map(async ([name, load]) => [name, (await load()).command]));
 }

@@ -18,11 +18,10 @@ export const command = defineCommand({
     size: size("WIDTHxHEIGHT: pixels for pictures (800x600), cells for text (80x24)"),
     frames: wholeNumber("How many frames make one turn of a model, or how many of an animation", 1, MAX_FRAMES),
     animation: text("Which animation to play, by its name or its number from 1 (the first)"),
-    part: valued(
-      "K/N writes only every Nth frame, starting with the Kth",
-      "K/N with K from 1 to N, as in 2/3",
-      readPart,
-    ),
+    part: valued("K/N writes only every Nth frame, starting with the Kth", {
+      expected: "K/N with K from 1 to N, as in 2/3",
+      read: readPart,
+    }),
     root,
     ...viewOptions,
   },
@@ -30,7 +29,7 @@ export const command = defineCommand({
     ["$0 render part.stl -o part.png --background transparent", "A picture for a web page"],
     ["$0 render duck.glb -o duck.gif --size 400x300 --frames 90", "One turn in three seconds"],
     ["$0 render teapot.obj -o - --size 80x24", "One frame, here in the terminal"],
-    ["$0 render glass -o frames/%03d.png --part 2/3", "The second of three machines' shares"],
+    ["$0 render glass -o frames/%03d.png --part 2/3", "The frames for the second of three machines"],
   ],
   async run(args, { output, root: roots, ...options }) {
     requireInputs(args, "render");

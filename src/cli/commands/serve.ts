@@ -11,20 +11,20 @@ export const command = defineCommand({
   options: {
     host: text("The address to listen on; 0.0.0.0 or :: lets other machines in (127.0.0.1)"),
     port: wholeNumber("The port to listen on; 0 picks a free one (2222)", 0, 65_535),
-    "host-key": text("The server's private key, made on first use (~/.local/state/rastty/host_key)"),
-    "authorized-keys": text("Let in only the public keys in this file"),
-    "max-sessions": wholeNumber(`Visitors at once (${DEFAULT_LIMITS.maxSessions})`, 1, MAX_SESSIONS),
-    "max-per-address": wholeNumber(
+    hostKey: text("The server's private key, made on first use (~/.local/state/rastty/host_key)"),
+    authorizedKeys: text("Let in only the public keys in this file"),
+    maxSessions: wholeNumber(`Visitors at once (${DEFAULT_LIMITS.maxSessions})`, 1, MAX_SESSIONS),
+    maxPerAddress: wholeNumber(
       `Visitors at once from one address (${SESSIONS_PER_ADDRESS}, but any number from this machine)`,
       1,
       MAX_SESSIONS,
     ),
-    "idle-timeout": number(
+    idleTimeout: number(
       `Seconds a visitor may go without a key; 0 is for ever (${DEFAULT_LIMITS.idleTimeout})`,
       0,
       WEEK,
     ),
-    "login-timeout": number(`Seconds a client has to log in (${DEFAULT_LIMITS.loginTimeout})`, 0.1, 3600),
+    loginTimeout: number(`Seconds a client has to log in (${DEFAULT_LIMITS.loginTimeout})`, 0.1, 3600),
     root,
     ...viewOptions,
   },

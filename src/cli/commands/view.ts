@@ -1,12 +1,13 @@
+import { MODEL_FORMAT_NAMES } from "../../formats/table.js";
 import { defineCommand } from "../command.js";
-import { flag, root, size, viewOptions } from "../options.js";
+import { flag, listed, root, size, viewOptions } from "../options.js";
 
 export const command = defineCommand({
   usage: "[INPUT...] [OPTIONS]",
   summary:
-    "Shows 3D models in the terminal; press ? there for the keys. An input is a model (OBJ, STL, PLY, glTF, 3MF or " +
-    "3DS), a scene file, a folder of them, - for standard input, or a demo's name. When standard output is not a " +
-    "terminal, prints one frame.",
+    "Shows 3D models in the terminal; press ? there for the keys. An input is a model " +
+    `(${listed(MODEL_FORMAT_NAMES, "or")}), a scene file, a folder of them, - for standard input, or a demo's name. ` +
+    "When standard output is not a terminal, prints one frame.",
   options: {
     watch: flag(
       "Reload when the file, its materials or its textures change, and wait for files that are not there yet",

@@ -1,7 +1,7 @@
 import { pixelsPerCell } from "../../terminal/glyph-sets.js";
 import { Screen } from "../../terminal/screen.js";
 import type { Clip } from "./clip.js";
-import type { TextStyle } from "./formats.js";
+import type { TextStyle } from "./encoder.js";
 
 const HIDE_CURSOR = "\x1b[?25l";
 const SHOW_CURSOR = "\x1b[?25h";
@@ -22,7 +22,7 @@ export async function* encodeCast({ frames, fps, draw }: Clip, { glyphs, depth }
     }
     const changes = decoder.decode(screen.update({ columns, rows, glyphs, depth, picture }));
     yield event(frame, frame === 0 ? HIDE_CURSOR + changes : changes);
-    // The last frame gets its share of the time too, so that the recording loops evenly.
+    // The last frame gets its time on screen too, so that the recording loops evenly.
     if (frame === frames - 1) yield event(frames, `\x1b[${rows}H${SHOW_CURSOR}`);
   }
 }

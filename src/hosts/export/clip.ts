@@ -1,11 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Framebuffer } from "../../image/framebuffer.js";
 import { toRadians } from "../../math/angle.js";
+import type { FramePlan } from "../../render/plan.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
-import { DEFAULT_SPIN, openingView, renderOptions, type ViewSettings } from "../../viewer/settings.js";
+import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
+import { frameOptions, sceneOptions } from "../../viewer/view/render-options.js";
+import type { Shot } from "../../viewer/view/shot.js";
 import { MAX_FRAMES } from "./numbering.js";
 
 /** A run of frames, each a function of its number alone, so that any of them can be drawn in any order. */
@@ -31,19 +34,18 @@ export interface ClipPlan {
 
 /** How much of an animation that never repeats is filmed by default. */
 const ENDLESS_SECONDS = 10;
-/** Rays are slow enough for one frame to need a progress bar, so they are traced this many pixels at a time. */
-const TRACED_BAND = 1 << 18;
+/** A slow frame is drawn in bands of about this many milliseconds, so that a progress bar can move. */
+const BAND_MS = 100;
 
 /** An animated scene plays, while the camera holds still unless a spin is asked for. Any other makes one full turn. */
 export function filmScene(
   renderer: Renderer,
-  scene: Scene,
+  { scene, view }: Shot,
   plan: ClipPlan,
-  progress: (share: number) => unknown,
+  progress: (fraction: number) => unknown,
 ): Clip {
   const { settings, viewport, fps } = plan;
   const { width, height } = viewport;
-  const view = openingView(settings, scene);
   const animation = indexOfAnimation(scene, plan.animation);
   const duration = scene.animations[animation]?.duration ?? 0;
   const spin = toRadians(duration > 0 ? (settings.spin ?? 0) : settings.spin || DEFAULT_SPIN);
@@ -53,26 +55,35 @@ export function filmScene(
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
   }
   const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
-  const bandRows = view.mode === "raytrace" ? Math.ceil(TRACED_BAND / width) : height;
+  const bandRows = rowsPerBand(renderer.plan(scene, sceneOptions(view)), width);
   const picture = new Framebuffer(width, height);
   let done = 0;
-
-  async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
-    scene.pose(frame / fps, animation);
-    const orbit = { ...view.orbit, yaw: view.orbit.yaw + frame * turnPerFrame };
-    const options = renderOptions({ ...view, orbit }, scene, viewport);
-    for (let row = 0; row < height; row += bandRows) {
-      const end = Math.min(height, row + bandRows);
-      renderer.render(scene, orbitCamera(orbit), picture, { ...options, rows: [row, end] });
-      if (counts) done = (frame + end / height) / frames;
+  const observer = {
+    async progress(): Promise<void> {
       await progress(done);
       // Lets a signal be handled.
       await nextTurn();
+    },
+  };
+
+  async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
+    const orbit = { ...view.orbit, yaw: view.orbit.yaw + frame * turnPerFrame };
+    const options = await frameOptions({ scene, view: { ...view, orbit, animation, time: frame / fps } }, viewport);
+    for (let row = 0; row < height; row += bandRows) {
+      const end = Math.min(height, row + bandRows);
+      await renderer.draw(scene, orbitCamera(orbit), picture, { ...options, rows: [row, end] }, observer);
+      if (counts) done = (frame + end / height) / frames;
+      await observer.progress();
     }
     return picture;
   }
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
   return { frames, fps, isTransparent, draw: (frame) => draw(frame, true), preview: (frame) => draw(frame, false) };
+}
+
+/** Each band repeats the frame's fixed cost, which is kept to a tenth of it. */
+function rowsPerBand({ cost, aa }: FramePlan, width: number): number {
+  return Math.ceil(Math.max(BAND_MS, 10 * cost.fixedMs) / (cost.msPerSample * width * aa ** 2));
 }
 
 function indexOfAnimation({ animations }: Scene, wanted: string | undefined): number {

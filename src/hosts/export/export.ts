@@ -1,13 +1,16 @@
 import { fromHex, toHex } from "../../image/color.js";
 import { Renderer } from "../../render/renderer.js";
+import { legendOf } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { pack } from "../../terminal/rgb.js";
-import { colorAsAsked } from "../colored.js";
+import { sceneOptions } from "../../viewer/view/render-options.js";
+import { openingView } from "../../viewer/view/view.js";
 import type { Input } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
 import { type Clip, type ClipPlan, filmScene, singleFrame } from "./clip.js";
-import type { ExportFormat, TextStyle } from "./formats.js";
+import type { TextStyle } from "./encoder.js";
+import type { ExportFormat } from "./formats.js";
 import { KeptFiles } from "./kept-files.js";
 import { isNumbered, numbered } from "./numbering.js";
 import { checkReplaceable, writeOutputFile } from "./output-file.js";
@@ -28,20 +31,22 @@ const PICTURE_BACKGROUND = fromHex(0x16161e);
 
 const BLANK = "nothing shows from here; its faces may point away, so try --cull none or --yaw 180";
 
-export async function exportScene(opened: Scene, input: Input, job: ExportJob, observer: LoadObserver): Promise<void> {
+export async function exportScene(scene: Scene, input: Input, job: ExportJob, observer: LoadObserver): Promise<void> {
   const { output, format, style, part } = job;
-  const { scene, legend } = await colorAsAsked(opened, input.name, job.settings);
   const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
+  const view = openingView({ ...job.settings, background }, scene, input.name);
+  const legend = view.colorBy === undefined ? undefined : legendOf(scene, view.colorBy, view.orbit.up);
   const kept = new KeptFiles(output === STANDARD_OUTPUT ? [] : await input.namedFiles());
   const encode = await format.load();
   const renderer = new Renderer();
   try {
     // A bar would be drawn into the middle of text that goes to the same terminal.
     const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
-    const progress = async (share: number): Promise<void> => (isBesideText ? undefined : observer.progress(share));
-    await renderer.prepare(scene, { progress: () => progress(0) });
+    const progress = async (fraction: number): Promise<void> =>
+      isBesideText ? undefined : observer.progress(fraction);
+    await renderer.prepare(scene, { progress: () => progress(0) }, sceneOptions(view));
     if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
-    const film = filmScene(renderer, scene, { ...job, settings: { ...job.settings, background } }, progress);
+    const film = filmScene(renderer, { scene, view }, job, progress);
     const checked =
       film.frames === 1 ? warningIfBlank(film, background, () => observer.warn(`${input.name}: ${BLANK}`)) : film;
     const clip = legend && !format.isText ? (await import("./legend.js")).withLegend(checked, legend) : checked;

@@ -1,6 +1,6 @@
 import gifenc from "gifenc";
 import type { Clip } from "./clip.js";
-import type { TextStyle } from "./formats.js";
+import type { TextStyle } from "./encoder.js";
 import { CLEAR, GifPalette } from "./gif-palette.js";
 
 /** Delays are in hundredths of a second, and browsers stretch any under two to ten. */

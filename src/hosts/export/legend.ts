@@ -1,7 +1,7 @@
 import { type Color, fromHex, linearToByte } from "../../image/color.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Legend } from "../../scene/color-by.js";
-import { endsOf } from "../../viewer/panels/legends.js";
+import { endsOf } from "../../viewer/panels/numbers.js";
 import type { Clip } from "./clip.js";
 
 /** What a number can hold, in seven rows of five dots. Each character is a row, in base 32, with the left dot highest. */

@@ -36,16 +36,16 @@ export class Turns {
   #schedule(): void {
     if (this.#isScheduled || this.#waiting.size === 0) return;
     this.#isScheduled = true;
-    setImmediate(() => {
-      this.#isScheduled = false;
+    setImmediate(async () => {
       const end = performance.now() + BATCH;
-      do this.#serveNext();
+      do await this.#serveNext();
       while (this.#waiting.size > 0 && performance.now() < end);
+      this.#isScheduled = false;
       this.#schedule();
     });
   }
 
-  #serveNext(): void {
+  async #serveNext(): Promise<void> {
     let next: Account | undefined;
     for (const account of this.#waiting) if (!next || account.spent < next.spent) next = account;
     if (!next) return;
@@ -54,9 +54,15 @@ export class Turns {
     this.#clock = next.spent;
     const start = performance.now();
     job?.();
+    await promisesSettled();
     // One slow job is likely a garbage collection or a busy machine, which its owner should not sit out in a crowd.
     const charge = Math.max(LEAST_CHARGE, Math.min(performance.now() - start, next.ceiling));
     next.spent += charge;
     next.ceiling = Math.max(2 * charge, CEILING_DECAY * next.ceiling);
   }
+}
+
+/** A job that awaits its frame goes on in promise callbacks. A tick that one of them queues runs after them all. */
+function promisesSettled(): Promise<void> {
+  return new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
 }

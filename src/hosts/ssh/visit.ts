@@ -1,7 +1,8 @@
 import type { Renderer } from "../../render/renderer.js";
 import type { SceneSource } from "../../scene/source.js";
 import { Terminal } from "../../terminal/terminal.js";
-import type { ViewSettings } from "../../viewer/settings.js";
+import type { ViewSettings } from "../../viewer/options/table.js";
+import { ViewerState } from "../../viewer/state/state.js";
 import { Viewer } from "../../viewer/viewer.js";
 import { MAX_PIXELS, MAX_WINDOW } from "./limits.js";
 import type { VisitEvent, VisitOrder, Window } from "./messages.js";
@@ -27,7 +28,7 @@ const bounded = ({ columns, rows }: Window): Window => ({
 /** One visitor's viewer. */
 export class Visit {
   readonly #terminal: Terminal;
-  readonly #viewer: Viewer;
+  readonly #state: ViewerState;
   readonly #takeTurn: (job: () => void) => void;
   readonly #send: (order: VisitOrder) => void;
   #idleTimer: NodeJS.Timeout | undefined;
@@ -50,13 +51,9 @@ export class Visit {
     });
     this.#terminal.enter();
     // The host grants no saving and no suspending, and keeps the scenes.
-    this.#viewer = new Viewer({
-      terminal: this.#terminal,
-      renderer,
-      sources,
-      settings: { ...settings, fps: settings.fps ?? DEFAULT_FPS },
-      host: { takeTurn, closed: (error) => void this.#onViewerClosed(error) },
-    });
+    this.#state = new ViewerState({ renderer, sources, settings: { ...settings, fps: settings.fps ?? DEFAULT_FPS } });
+    this.#state.on("close", (error) => void this.#onViewerClosed(error));
+    new Viewer(this.#state, this.#terminal, { takeTurn });
     this.#mentionSize(window);
 
     if (idleTimeout > 0) {
@@ -108,12 +105,12 @@ export class Visit {
     this.#isOver = true;
     clearTimeout(this.#idleTimer);
     this.#idleTimer = undefined;
-    this.#viewer.dispose();
+    this.#state.close();
     return true;
   }
 
   #mentionSize({ columns, rows }: Window): void {
     if (columns <= MAX_WINDOW.columns && rows <= MAX_WINDOW.rows) return;
-    this.#viewer.notify(`this server draws at most ${MAX_WINDOW.columns}x${MAX_WINDOW.rows} cells`);
+    this.#state.say(`this server draws at most ${MAX_WINDOW.columns}x${MAX_WINDOW.rows} cells`, "warning");
   }
 }

@@ -1,18 +1,19 @@
 import type { Widgets } from "blessed";
 import { fromHex } from "../../image/color.js";
+import type { Framebuffer } from "../../image/framebuffer.js";
 import { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import { CellGrid } from "../../terminal/cells.js";
 import { type ColorDepth, colorDepthOf } from "../../terminal/color-depth.js";
 import { defaultGlyphs, pictureSize, type TextGlyphSet } from "../../terminal/glyph-sets.js";
 import { pictureToCells } from "../../terminal/glyphs/index.js";
-import { discardColorings } from "../../viewer/colorings.js";
-import { FrameLoop, type Pending } from "../../viewer/frames/frame-loop.js";
-import { Painter } from "../../viewer/frames/painter.js";
-import { BINDINGS, KeyStrength, subjectKeysOf } from "../../viewer/input/bindings.js";
-import { Pointer, type Surface } from "../../viewer/input/pointer.js";
-import type { ViewSettings } from "../../viewer/settings.js";
-import { Subject } from "../../viewer/subject.js";
+import { Animator } from "../../viewer/frames/animator.js";
+import type { CellViewport } from "../../viewer/frames/cell-viewport.js";
+import { BINDINGS } from "../../viewer/input/bindings.js";
+import { Controller } from "../../viewer/input/controller.js";
+import type { ViewSettings } from "../../viewer/options/table.js";
+import { ViewerState } from "../../viewer/state/state.js";
+import { openingView } from "../../viewer/view/view.js";
 import { backgroundAt, copyToScreen } from "./cells.js";
 
 /** Real pixels are left out, since blessed knows only cells. */
@@ -22,78 +23,63 @@ export interface BoxSettings extends ViewSettings {
 
 const DEFAULT_FPS = 30;
 /** The inspections are left out, since a box has nowhere to show their readings. */
-const KEYS = subjectKeysOf([...BINDINGS.Move, ...BINDINGS.Look]);
+const KEYS = [...BINDINGS.Move, ...BINDINGS.Look];
 
-/** Draws a scene into a box whenever blessed renders it, and has blessed render while the scene moves. */
+/** Where the picture goes on the screen, and the colour that blessed has filled the box with. */
+interface Area extends CellViewport {
+  readonly left: number;
+  readonly top: number;
+  readonly background: number | undefined;
+}
+
+/** Has blessed render each new frame of a scene, and puts the latest into a box whenever blessed renders that. */
 export class BoxView {
   readonly #box: Widgets.BoxElement;
   readonly #settings: BoxSettings;
   readonly #depth: ColorDepth;
-  readonly #painter: Painter;
-  readonly #pointer: Pointer;
-  readonly #loop: FrameLoop;
-  readonly #strength = new KeyStrength();
+  readonly #glyphs: TextGlyphSet;
   readonly #renderer: Renderer;
   readonly #ownsRenderer: boolean;
-  /** The coloured copy of the scene that was last drawn, which the program cannot reach to have it forgotten. */
-  #copy: Scene | undefined;
-  #subject: Subject;
-  #area: (Surface & { left: number; top: number }) | undefined;
+  #showing: { scene: Scene; state: ViewerState; animator: Animator; controller: Controller };
+  #area: Area | undefined;
+  #picture: Framebuffer | undefined;
   #cells = new CellGrid(0, 0);
+  /** A frame could not be drawn, or the box has changed since the last. */
+  #isFrameDue = false;
 
   constructor(box: Widgets.BoxElement, scene: Scene, settings: BoxSettings, shared?: Renderer) {
-    const renderer = shared ?? new Renderer();
     const { output } = box.screen.program;
-    this.#renderer = renderer;
+    this.#renderer = shared ?? new Renderer();
     this.#ownsRenderer = !shared;
     this.#box = box;
     this.#settings = settings;
     // A screen on some other stream is some other terminal, which this process's environment does not describe.
     const environment = output === process.stdout ? process.env : { TERM: box.screen.terminal };
     this.#depth = settings.color && settings.color !== "auto" ? settings.color : colorDepthOf(environment);
-    this.#subject = this.#subjectFor(scene);
-    this.#painter = new Painter(renderer);
-    this.#pointer = new Pointer(renderer);
-    this.#loop = new FrameLoop(settings.fps ?? DEFAULT_FPS, (work) => work(), {
-      mayDraw: () => box.visible && !box.detached && !output.writableNeedDrain,
-      draw: (seconds) => {
-        this.#subject.advance(seconds);
-        box.screen.render();
-        return this.#pending;
-      },
-    });
-    const resume = (): void => this.#loop.request();
+    this.#glyphs = settings.glyphs ?? (defaultGlyphs(this.#depth) as TextGlyphSet);
+    this.#showing = this.#open(scene);
+    const resume = (): void => this.#resume();
     output.on("drain", resume);
-    box.on("render", () => this.#draw());
+    box.on("render", () => this.#onRender());
     box.once("destroy", () => {
       output.off("drain", resume);
-      this.#loop.stop();
-      this.#holdCopy(undefined);
-      if (this.#ownsRenderer) renderer.dispose();
+      this.#showing.state.close();
+      if (this.#ownsRenderer) this.#renderer.dispose();
     });
-  }
-
-  get #pending(): Pending {
-    if (!this.#area) return "nothing";
-    return this.#subject.moving ? "motion" : this.#painter.finished ? "nothing" : "refinement";
   }
 
   setScene(scene: Scene): void {
-    const old = this.#subject.source;
-    this.#subject = this.#subjectFor(scene);
-    if (old !== scene && this.#ownsRenderer) this.#renderer.forget(old);
-    this.refresh();
+    const old = this.#showing;
+    this.#showing = this.#open(scene);
+    old.state.close();
   }
 
   refresh(): void {
-    discardColorings(this.#subject.source);
-    this.#painter.invalidate();
-    this.#loop.request();
+    this.#showing.state.live?.refresh();
   }
 
   onKey(key: string): void {
-    KEYS.get(key)?.(this.#subject, this.#strength.of(key, performance.now()));
-    this.#loop.request();
+    this.#showing.controller.onKey(key, performance.now());
   }
 
   onMouse({
@@ -109,53 +95,82 @@ export class BoxView {
   }): void {
     const area = this.#area;
     // blessed calls a drag `mousedown` on most terminals and `mousemove` on some.
-    const actions = this.#subject.grabbed
+    const actions = this.#showing.state.live?.grabbed
       ? ({ mousedown: "drag", mousemove: "drag", mouseup: "release" } as const)
       : ({ mousedown: "press", wheelup: "wheel-up", wheeldown: "wheel-down" } as const);
     const named = actions[action as keyof typeof actions];
     if (!area || !named) return;
     const report = { action: named, button: button ?? "none", column: x - area.left, row: y - area.top } as const;
-    this.#pointer.handle(report, this.#subject, area, performance.now());
-    this.#loop.request();
+    this.#showing.controller.onMouse(report, area, performance.now());
   }
 
   /** The button may be released anywhere on the screen. */
   letGo(): void {
-    this.#subject.grabbed = false;
-    this.#loop.request();
+    const { state, animator } = this.#showing;
+    if (state.live) state.live.grabbed = false;
+    animator.request();
   }
 
-  #holdCopy(copy: Scene | undefined): void {
-    if (this.#copy && this.#copy !== copy) this.#renderer.forget(this.#copy);
-    this.#copy = copy;
+  #open(scene: Scene) {
+    const [box, renderer, settings] = [this.#box, this.#renderer, this.#settings];
+    // A setting that does not suit the scene is thrown to the caller here, rather than from a timer later.
+    openingView(settings, scene);
+    const state = new ViewerState({ renderer, settings, sources: [{ name: "sceneBox", open: async () => scene }] });
+    state.on("release", () => this.#ownsRenderer && this.#showing.scene !== scene && renderer.forget(scene));
+    state.on("close", (error) => {
+      if (error) throw error;
+    });
+    const target = {
+      mayDraw: () => this.#mayDraw(),
+      measure: () => {
+        const area = this.#area as Area;
+        return { viewport: area, backdrop: area.background === undefined ? undefined : fromHex(area.background) };
+      },
+      show: (picture: Framebuffer) => {
+        this.#picture = picture;
+        box.screen.render();
+      },
+    };
+    const animator = new Animator(state, target, settings.fps ?? DEFAULT_FPS);
+    return { scene, state, animator, controller: new Controller(state, KEYS) };
   }
 
-  #subjectFor(scene: Scene): Subject {
-    const subject = new Subject(scene, { detail: "auto", ...this.#settings });
-    subject.colorBy = this.#settings.colorBy;
-    return subject;
+  #mayDraw(): boolean {
+    const box = this.#box;
+    const isSeen = this.#area !== undefined && box.visible && !box.detached;
+    this.#isFrameDue = !isSeen || box.screen.program.output.writableNeedDrain;
+    return !this.#isFrameDue;
+  }
+
+  #resume(): void {
+    if (this.#isFrameDue) this.#showing.animator.request();
   }
 
   /** Called each time that blessed has filled the box in. */
-  #draw(): void {
+  #onRender(): void {
+    const [box, picture, glyphs, depth] = [this.#box, this.#picture, this.#glyphs, this.#depth];
+    const [before, area] = [this.#area, this.#measure()];
+    this.#area = area;
+    if (!area) return;
+    const { columns, rows, left, top, background } = area;
+    if (before?.columns !== columns || before.rows !== rows || before.background !== background)
+      this.#isFrameDue = true;
+    this.#resume();
+    if (picture?.width !== area.width || picture.height !== area.height) return;
+
+    if (this.#cells.columns !== columns || this.#cells.rows !== rows) this.#cells = new CellGrid(columns, rows);
+    pictureToCells(picture, this.#cells, { glyphs, depth, background });
+    copyToScreen(this.#cells, box.screen, left, top);
+    for (const child of box.children) (child as Widgets.BlessedElement).render();
+  }
+
+  #measure(): Area | undefined {
     const box = this.#box;
-    const depth = this.#depth;
-    const glyphs = this.#settings.glyphs ?? (defaultGlyphs(depth) as TextGlyphSet);
     const { xi, xl, yi, yl } = box.lpos;
     const [left, top] = [xi + Number(box.ileft), yi + Number(box.itop)];
     const [columns, rows] = [xl - xi - Number(box.iwidth), yl - yi - Number(box.iheight)];
-    this.#area =
-      columns > 0 && rows > 0 ? { ...pictureSize(glyphs, columns, rows), columns, rows, left, top } : undefined;
-    if (!this.#area) return;
-
+    if (columns <= 0 || rows <= 0) return undefined;
     const background = backgroundAt(box.screen, left, top);
-    this.#painter.fit(this.#area, background === undefined ? undefined : fromHex(background));
-    this.#holdCopy(this.#subject.coloring?.scene);
-    this.#painter.paint(this.#subject.shot);
-    if (this.#cells.columns !== columns || this.#cells.rows !== rows) this.#cells = new CellGrid(columns, rows);
-    pictureToCells(this.#painter.picture, this.#cells, { glyphs, depth, background });
-    copyToScreen(this.#cells, box.screen, left, top);
-    for (const child of box.children) (child as Widgets.BlessedElement).render();
-    if (this.#pending !== "nothing") this.#loop.request();
+    return { ...pictureSize(this.#glyphs, columns, rows), columns, rows, left, top, background };
   }
 }

@@ -1,4 +1,5 @@
 import type { Mesh } from "../../mesh/mesh.js";
+import { Memo } from "../memo.js";
 import type { SceneObject } from "../object.js";
 import type { Pose } from "../pose.js";
 import { type MorphTarget, morph, type Shape } from "./morph.js";
@@ -14,8 +15,9 @@ export interface Deformable {
 
 /** Gives objects that share a mesh its pose: morphed first, then skinned. */
 export class Deformer {
-  /** For each pose: its weights, and what its mesh was made from, so that one that has not moved is not made again. */
-  readonly #states = new WeakMap<Pose, { weights: readonly number[]; inputs: readonly unknown[] }>();
+  /** For each pose: its weights, and its mesh, which is not made again unless they or the joints have changed. */
+  readonly #weights = new WeakMap<Pose, readonly number[]>();
+  readonly #meshes = new WeakMap<Pose, Memo<Mesh>>();
 
   constructor(
     private readonly source: Deformable,
@@ -26,18 +28,19 @@ export class Deformer {
   ) {}
 
   setWeights(weights: readonly number[], pose: Pose): void {
-    this.#states.set(pose, { weights, inputs: this.#states.get(pose)?.inputs ?? [] });
+    this.#weights.set(pose, weights);
   }
 
   update(pose: Pose): void {
     const { source, objects, joints } = this;
-    const { weights = this.restWeights, inputs: before = [] } = this.#states.get(pose) ?? {};
-    const inputs = [...weights, ...joints.map(({ node }) => pose.worldOf(node))];
-    if (inputs.every((input, index) => input === before[index])) return;
-    this.#states.set(pose, { weights, inputs });
-    const morphed = morph(source.shape, source.targets, weights);
-    const shape = joints.length > 0 ? skin(morphed, source.influences, joints, objects[0], pose) : morphed;
-    const mesh = shape === source.shape ? source.mesh : meshWith(shape, source.mesh);
+    const weights = this.#weights.get(pose) ?? this.restWeights;
+    const memo = this.#meshes.get(pose) ?? new Memo();
+    this.#meshes.set(pose, memo);
+    const mesh = memo.of([...weights, ...joints.map(({ node }) => pose.worldOf(node))], () => {
+      const morphed = morph(source.shape, source.targets, weights);
+      const shape = joints.length > 0 ? skin(morphed, source.influences, joints, objects[0], pose) : morphed;
+      return shape === source.shape ? source.mesh : meshWith(shape, source.mesh);
+    });
     for (const object of objects) pose.setMesh(object, mesh);
   }
 }

@@ -6,8 +6,8 @@ export type Pending = "nothing" | "motion" | "refinement";
 export interface FrameClient {
   /** After a no, nothing happens until the next request. */
   mayDraw(): boolean;
-  /** Gets the seconds by which motion should advance. */
-  draw(seconds: number): Pending;
+  /** Gets the seconds by which motion should advance. It must not reject. The next frame waits for it. */
+  draw(seconds: number): Promise<Pending>;
 }
 
 /** The rate is first known after the shorter of these, in milliseconds, and then renewed after the longer. */
@@ -22,6 +22,8 @@ export class FrameLoop {
   readonly #client: FrameClient;
   /** Set while a frame is on its way. */
   #cancel: (() => void) | undefined;
+  /** Set while a frame is being drawn. */
+  #drawing: { isRequested: boolean } | undefined;
   #due = 0;
   #lastMotion: number | undefined;
   #window = { start: 0, frames: 0 };
@@ -34,7 +36,8 @@ export class FrameLoop {
   }
 
   request(): void {
-    if (this.#cancel || this.#stopped) return;
+    if (this.#drawing) this.#drawing.isRequested = true;
+    if (this.#cancel || this.#drawing || this.#stopped) return;
     const tick = (): void => this.#takeTurn(() => this.#tick());
     const wait = Math.round(this.#due - performance.now());
     if (wait > 0) {
@@ -61,10 +64,14 @@ export class FrameLoop {
     const due = this.#due;
     // Counted from when the frame was due, so that late timers do not lower the rate; but lost frames stay lost.
     this.#due = (Math.abs(now - due) < this.#intervalMs ? due : now) + this.#intervalMs;
-    const pending = this.#client.draw(elapsedMs / 1000);
-    this.#lastMotion = pending === "motion" ? now : undefined;
-    if (pending === "refinement") this.#due = now;
-    if (pending !== "nothing") this.request();
+    const drawing = { isRequested: false };
+    this.#drawing = drawing;
+    void this.#client.draw(elapsedMs / 1000).then((pending) => {
+      this.#drawing = undefined;
+      this.#lastMotion = pending === "motion" ? now : undefined;
+      if (pending === "refinement") this.#due = now;
+      if (pending !== "nothing" || drawing.isRequested) this.request();
+    });
   }
 
   #count(now: number): void {

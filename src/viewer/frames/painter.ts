@@ -1,33 +1,55 @@
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
+import type { RenderOptions } from "../../render/options.js";
+import type { FramePlan } from "../../render/plan.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
-import type { Scene } from "../../scene/scene.js";
+import { Memo } from "../../scene/memo.js";
+import { orbitCamera } from "../../scene/orbit.js";
+import type { TakeTurn } from "../host.js";
+import { frameOptions, sceneOptions } from "../view/render-options.js";
+import type { Shot } from "../view/shot.js";
+import type { View } from "../view/view.js";
+import { oneSliceOnly, Preparation, SlowPreparation } from "./preparation.js";
 import { QualityGovernor } from "./quality.js";
-import { renderShot, type Shot } from "./shot.js";
 
-/** First guesses at the milliseconds a sample takes, until frames have been timed. */
-const SAMPLE_MS = { rasterized: 1e-4, shadowed: 2e-4, traced: 1e-3 };
+/** Until frames have been timed, a sample is taken to cost this many times what is planned, as new code is slow. */
+const CAUTION = 5;
+
+/** How far one picture has got. */
+interface Progress {
+  governor?: QualityGovernor;
+  refinedRows: number;
+}
 
 /** Keeps a picture up to date without ever taking long: coarse if need be, and then refined strip by strip. */
 export class Painter {
   picture = new Framebuffer(0, 0);
   readonly #renderer: Renderer;
+  readonly #preparation: Preparation;
+  readonly #progressOf = new Memo<Progress>();
+  readonly #planOf = new Memo<{ plan?: FramePlan }>();
+  readonly #governorOf = new Memo<QualityGovernor>();
   #coarse = this.picture;
   #pixelAspect = 1;
   #backdrop: Color | undefined;
-  /** All that the picture was drawn from. */
-  #inputs: readonly unknown[] = [];
-  #refinedRows = 0;
-  #timed: { scene: Scene; kind: string; governor: QualityGovernor } | undefined;
+  #progress: Progress | undefined;
+  #drawn: View | undefined;
 
-  constructor(renderer: Renderer) {
+  /** `onChange` is called when a preparation has got further, or has ended. */
+  constructor(renderer: Renderer, takeTurn: TakeTurn, onChange: () => void) {
     this.#renderer = renderer;
+    this.#preparation = new Preparation(renderer, takeTurn, onChange);
   }
 
-  /** Whether the picture is at full quality. */
+  /** Whether more painting would leave the picture as it is. */
   get finished(): boolean {
-    return this.#inputs.length === 0 || this.#refinedRows >= this.picture.height;
+    return !this.#progress || this.#progress.refinedRows >= this.picture.height;
+  }
+
+  /** What the picture waits for, to tell the user. */
+  get notice(): string | undefined {
+    return this.#preparation.notice;
   }
 
   /** A picture of another size starts empty. */
@@ -37,57 +59,80 @@ export class Painter {
     if (width !== this.picture.width || height !== this.picture.height) this.picture = new Framebuffer(width, height);
   }
 
-  /** Makes the next shot count as new, for when the scene itself has been changed. */
-  invalidate(): void {
-    this.#inputs = [];
-  }
-
   /** Lets go of the last shot and its scene, but leaves the picture. */
   forget(): void {
-    this.invalidate();
-    this.#timed = undefined;
+    for (const memo of [this.#progressOf, this.#planOf, this.#governorOf]) memo.clear();
+    this.#preparation.cancel();
+    this.#progress = undefined;
+    this.#drawn = undefined;
   }
 
-  /** Draws a shot that differs from the last, and returns true; or else refines the picture a little further. */
-  paint(shot: Shot): boolean {
-    const inputs = [...Object.values(shot), this.picture, this.#pixelAspect, this.#backdrop?.join()];
-    const isNew = inputs.some((input, at) => input !== this.#inputs[at]);
-    this.#inputs = inputs;
-    if (isNew) this.#sketch(shot);
-    else if (!this.finished) this.#refine(shot);
-    return isNew;
-  }
-
-  #sketch(shot: Shot): void {
-    const { picture } = this;
-    const governor = this.#governorFor(shot);
-    const { aa, block } = governor.quality;
-    const target = block === 1 ? picture : this.#coarseBuffer(block);
-    const stretch = (picture.width * target.height) / (picture.height * target.width);
-    this.#refinedRows = governor.isFull ? picture.height : 0;
-    const start = performance.now();
-    renderShot(this.#renderer, shot, target, this.#pixelAspect * stretch, this.#backdrop, { aa });
-    governor.record(performance.now() - start);
-    if (target !== picture) enlarge(target, picture);
-  }
-
-  #refine(shot: Shot): void {
-    const { picture } = this;
-    const first = this.#refinedRows;
-    const end = Math.min(picture.height, first + Math.ceil(picture.height / this.#governorFor(shot).strips));
-    renderShot(this.#renderer, shot, picture, this.#pixelAspect, this.#backdrop, { rows: [first, end] });
-    this.#refinedRows = end;
-  }
-
-  /** What was learnt about the time a frame takes holds until a different kind of frame is drawn. */
-  #governorFor({ scene, view: { mode, shadows, aa = 2 } }: Shot): QualityGovernor {
-    const pixels = this.picture.pixels.length;
-    const kind = `${mode} ${shadows} ${pixels}`;
-    if (this.#timed?.scene !== scene || this.#timed.kind !== kind) {
-      const guess = SAMPLE_MS[mode === "raytrace" ? "traced" : shadows ? "shadowed" : "rasterized"];
-      this.#timed = { scene, kind, governor: new QualityGovernor(pixels, aa, guess) };
+  /** Draws a shot that differs from the last, or else refines the picture a little further. Says whether there is news. */
+  async paint(wanted: Shot): Promise<boolean> {
+    const shot = this.#preparation.drawable(wanted, this.#drawn);
+    this.#progress = undefined;
+    if (!shot) return false;
+    const { scene, view, revision } = shot;
+    const inputs = [scene, revision, ...Object.values(view), this.picture, this.#pixelAspect, this.#backdrop?.join()];
+    const progress = this.#progressOf.of(inputs, () => ({ refinedRows: 0 }));
+    const { governor } = progress;
+    try {
+      if (governor) await this.#refine(shot, progress, governor);
+      else await this.#sketch(shot, progress);
+    } catch (error) {
+      if (!(error instanceof SlowPreparation)) throw error;
+      this.#preparation.start(wanted, this.#drawn);
+      return true;
     }
-    return this.#timed.governor;
+    this.#progress = progress;
+    this.#drawn = view;
+    return !governor;
+  }
+
+  async #sketch(shot: Shot, progress: Progress): Promise<void> {
+    const { picture } = this;
+    const governor = await this.#governorFor(shot);
+    const { quality, isFull } = governor;
+    const target = quality.block === 1 ? picture : this.#coarseBuffer(quality.block);
+    const stretch = (picture.width * target.height) / (picture.height * target.width);
+    governor.record(await this.#draw(shot, target, stretch, { aa: quality.aa }));
+    if (target !== picture) enlarge(target, picture);
+    Object.assign(progress, { governor, refinedRows: isFull ? picture.height : 0 });
+  }
+
+  async #refine(shot: Shot, progress: Progress, { strips }: QualityGovernor): Promise<void> {
+    const { picture } = this;
+    const first = progress.refinedRows;
+    const end = Math.min(picture.height, first + Math.ceil(picture.height / strips));
+    if (first < end) await this.#draw(shot, picture, 1, { rows: [first, end] });
+    progress.refinedRows = end;
+  }
+
+  /** Returns the milliseconds that it took. */
+  async #draw(shot: Shot, target: Framebuffer, stretch: number, changes: RenderOptions): Promise<number> {
+    const viewport = { width: target.width, height: target.height, pixelAspect: this.#pixelAspect * stretch };
+    const options = { ...(await frameOptions(shot, viewport, this.#backdrop)), ...changes };
+    const start = performance.now();
+    await this.#renderer.draw(shot.scene, orbitCamera(shot.view.orbit), target, options, oneSliceOnly());
+    return performance.now() - start;
+  }
+
+  /** What was learnt about the time a frame takes holds until the plan is for a different kind of frame. */
+  async #governorFor(shot: Shot): Promise<QualityGovernor> {
+    const { visibility, shading, castsRays, aa, cost } = await this.#planFor(shot);
+    const pixels = this.picture.pixels.length;
+    const kind = [shot.scene, pixels, visibility, shading, castsRays, aa, cost.msPerSample];
+    return this.#governorOf.of(kind, () => new QualityGovernor(pixels, aa, CAUTION * cost.msPerSample));
+  }
+
+  /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */
+  async #planFor({ scene, view, revision }: Shot): Promise<FramePlan> {
+    const { orbit, time, lightTurn, ...options } = view;
+    const known = this.#planOf.of([scene, revision, ...Object.values(options)], () => ({}));
+    if (known.plan) return known.plan;
+    await this.#renderer.prepare(scene, oneSliceOnly(), sceneOptions(view));
+    known.plan = this.#renderer.plan(scene, sceneOptions(view));
+    return known.plan;
   }
 
   #coarseBuffer(block: number): Framebuffer {

@@ -11,7 +11,7 @@ const STRIP_MS = 15;
 const BLOCKS = [1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24];
 /** The quickest of this many frames is believed, since the first compile code and any may be interrupted. */
 const FRAMES_TO_JUDGE = 3;
-/** A finer step must promise this share of the time allowed, so that the picture does not flicker between two. */
+/** A finer step must promise this fraction of the time allowed, so that the picture does not flicker between two. */
 const MARGIN = 0.75;
 
 /**

@@ -3,7 +3,9 @@ import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
-import { renderShot, type Shot } from "./shot.js";
+import { orbitCamera } from "../../scene/orbit.js";
+import { frameOptions } from "../view/render-options.js";
+import type { Shot } from "../view/shot.js";
 
 const LONGER_SIDE = 1920;
 const STRIP_ROWS = 64;
@@ -15,14 +17,17 @@ export async function takeSnapshot(
   { width, height, pixelAspect = 1 }: Viewport,
   backdrop: Color | undefined,
 ): Promise<Framebuffer> {
+  const { scene, view } = shot;
   const scale = LONGER_SIDE / Math.max(width * pixelAspect, height);
   const [columns, rows] = [width * pixelAspect, height].map((side) => Math.max(1, Math.round(side * scale)));
   const picture = new Framebuffer(columns, rows);
-  const background = shot.view.background ?? shot.scene.background ?? backdrop;
+  const background = view.background ?? scene.background ?? backdrop;
+  const options = { ...(await frameOptions(shot, picture, backdrop)), background, detail: "full" } as const;
+  const observer = { progress: () => letEventsThrough() };
   for (let first = 0; first < rows; first += STRIP_ROWS) {
     await letEventsThrough();
     const strip = [first, Math.min(rows, first + STRIP_ROWS)] as const;
-    renderShot(renderer, shot, picture, 1, backdrop, { rows: strip, background, detail: "full" });
+    await renderer.draw(scene, orbitCamera(view.orbit), picture, { ...options, rows: strip }, observer);
   }
   return picture;
 }

@@ -1,121 +1,51 @@
-import type { Renderer } from "../../render/renderer.js";
-import type { Display } from "../frames/display.js";
-import { takeSnapshot } from "../frames/snapshot.js";
-import type { ViewerHost } from "../host.js";
-import type { Notices } from "../notices.js";
-import type { Overlay, PanelName } from "../panels/overlay.js";
-import type { Playlist } from "../playlist.js";
-import { type Controls, KeyStrength, SUBJECT_KEYS, VIEWER_KEYS } from "./bindings.js";
-import type { UserEvent } from "./event-queue.js";
-import { Pointer } from "./pointer.js";
+import type { CellViewport } from "../frames/cell-viewport.js";
+import type { ViewerState } from "../state/state.js";
+import type { Action } from "./actions.js";
+import { type Binding, viewKeysOf } from "./bindings.js";
+import { KeyStrength } from "./key-strength.js";
+import { Pointer, type PointerReport } from "./pointer.js";
+import { TOOLS } from "./tools.js";
 
-/** The parts of a viewer that keys and the mouse act on. */
-export interface ViewerParts {
-  readonly host: ViewerHost;
-  readonly renderer: Renderer;
-  readonly playlist: Playlist;
-  readonly display: Display;
-  readonly overlay: Overlay;
-  readonly notices: Notices;
-  redraw(): void;
-  close(): void;
-}
-
-/** Keys for a scene that is still loading are kept for it, up to this many. */
-const MAX_EARLY_KEYS = 256;
-
-/** Does what the user asks. It only changes state; the frame loop draws it. */
-export class Controller implements Controls {
-  /** Settles when the picture that was last asked for has been saved. */
-  saved: Promise<unknown> = Promise.resolve();
-  readonly #parts: ViewerParts;
+/** Applies named keys and the mouse to a viewer's view. It knows no terminal, so every host can use it. */
+export class Controller {
+  readonly #state: ViewerState;
+  readonly #actions: ReadonlyMap<string, Action>;
   readonly #pointer: Pointer;
   readonly #strength = new KeyStrength();
-  #early: UserEvent[] = [];
-  #isSaving = false;
 
-  constructor(parts: ViewerParts) {
-    this.#parts = parts;
-    this.#pointer = new Pointer(parts.renderer);
+  constructor(state: ViewerState, bindings: readonly Binding[]) {
+    this.#state = state;
+    this.#actions = viewKeysOf(bindings);
+    this.#pointer = new Pointer(state.renderer);
   }
 
-  handle(event: UserEvent): void {
-    const { playlist, display, overlay, notices } = this.#parts;
-    const { subject } = playlist;
-    let said: string | undefined;
-    if ("mouse" in event) {
-      if (event.mouse.action === "press") notices.dismiss();
-      said = subject && this.#pointer.handle(event.mouse, subject, display.surface, event.time);
-    } else {
-      const key = overlay.nameKey(event.key) ?? "";
-      const action = SUBJECT_KEYS.get(key);
-      if (action && !subject && !playlist.failure && this.#early.length < MAX_EARLY_KEYS) this.#early.push(event);
-      if (subject) notices.dismiss();
-      said = subject && action?.(subject, this.#strength.of(key, event.time));
-      VIEWER_KEYS.get(key)?.(this);
-    }
-    if (said) notices.show(said);
+  binds(key: string): boolean {
+    return this.#actions.has(key);
   }
 
-  /** The keys that came while there was no scene to act on. */
-  takeEarlyKeys(): UserEvent[] {
-    return this.#early.splice(0);
+  onKey(key: string, time: number): void {
+    const { live, notices } = this.#state;
+    if (!live) return;
+    notices.dismiss();
+    this.#report(this.#actions.get(key)?.(live, this.#strength.of(key, time)));
   }
 
-  step(by: 1 | -1): void {
-    const { playlist, notices } = this.#parts;
-    if (playlist.length === 1) {
-      notices.show("there is only one input");
-      return;
-    }
-    this.#early = [];
-    notices.clear();
-    playlist.step(by);
+  onMouse(report: PointerReport, viewport: CellViewport, time: number): void {
+    const { live, notices } = this.#state;
+    if (report.action === "press") notices.dismiss();
+    this.#report(live && this.#pointer.handle(report, live, viewport, time));
   }
 
-  nextGlyphs(): void {
-    this.#parts.notices.show(`${this.#parts.display.nextGlyphs()} glyphs`);
+  /** Returns whether there was one to leave. */
+  leaveTool(): boolean {
+    const { live } = this.#state;
+    const tool = live && TOOLS.find(({ isActive, leave }) => leave && isActive(live));
+    if (live) tool?.leave?.(live);
+    return tool !== undefined;
   }
 
-  togglePanel(panel: PanelName): void {
-    this.#parts.overlay.toggle(panel);
-  }
-
-  savePicture(): void {
-    const { host, renderer, playlist, display, notices, redraw } = this.#parts;
-    if (!host.savePicture || !playlist.subject) return;
-    notices.show("saving…");
-    // A held key or pasted text would else fill the folder, and the viewer would crawl meanwhile.
-    if (this.#isSaving) return;
-    this.#isSaving = true;
-    const picture = takeSnapshot(playlist.subject.shot, renderer, display.surface, display.backdrop);
-    const saving = host.savePicture(picture, playlist.name).then(
-      (path) => notices.show(`saved ${path}`),
-      (error: Error) => {
-        notices.show(error.message, "warning");
-        host.warn?.(error.message);
-      },
-    );
-    this.saved = saving.then(() => {
-      this.#isSaving = false;
-      redraw();
-    });
-  }
-
-  suspend(): void {
-    this.#parts.host.suspend?.();
-  }
-
-  escape(): void {
-    const { overlay, playlist } = this.#parts;
-    const { subject } = playlist;
-    if (overlay.close()) return;
-    if (subject?.measured) subject.measured = undefined;
-    else if (subject?.steersLight) subject.steersLight = false;
-    else this.quit();
-  }
-
-  quit(): void {
-    this.#parts.close();
+  #report(said: string | undefined): void {
+    if (said) this.#state.say(said);
+    else this.#state.emit("change");
   }
 }

@@ -1,7 +1,9 @@
 import { describeRows, describeScene } from "../../scene/describe.js";
-import type { Scene } from "../../scene/scene.js";
-import { Findings } from "../findings.js";
+import { Analysis } from "../analysis/analysis.js";
+import { examine } from "../analysis/examine.js";
+import type { Playlist } from "../state/playlist.js";
 import { FRAME, type PanelSpec } from "./offscreen.js";
+import type { Panel, PanelContext } from "./panel.js";
 import { type Line, muted, plain, shortened, toned, widthOf } from "./spans.js";
 
 const LABEL_WIDTH = 12;
@@ -9,16 +11,15 @@ const MAX_WIDTH = 52;
 /** A list of animations or properties is cut off after this many characters. */
 const MAX_TEXT = 400;
 
-export const descriptions = new Findings(describeScene);
+const descriptions = new Analysis({ here: describeScene, onThread: (scene) => examine(scene, "description") });
 
-export function infoPanel(
-  name: string,
-  scene: Scene,
-  warnings: readonly string[],
-  columns: number,
-  rows: number,
-): PanelSpec {
-  const description = descriptions.of(scene);
+export function infoPanel({ state }: PanelContext): Panel {
+  return { place: "right", content: (columns, rows) => infoContent(state.playlist, columns, rows) };
+}
+
+function infoContent({ name, live, warnings }: Playlist, columns: number, rows: number): PanelSpec | undefined {
+  if (!live) return undefined;
+  const description = descriptions.of(live.shot);
   const facts = description ? describeRows(description) : [["", "examining…"]];
   const most = Math.min(columns, MAX_WIDTH);
   const table = facts.flatMap(([label, text]) =>

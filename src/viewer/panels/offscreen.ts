@@ -15,7 +15,7 @@ export interface PanelSpec {
   readonly title?: string;
 }
 
-export interface Panel {
+export interface PanelLayout {
   readonly cells: CellGrid;
   readonly pages: number;
 }
@@ -70,7 +70,7 @@ export class Offscreen {
     return name;
   }
 
-  layOut({ lines, width, maxHeight, page = 0, title }: PanelSpec): Panel {
+  layOut({ lines, width, maxHeight, page = 0, title }: PanelSpec): PanelLayout {
     const framed = title !== undefined && width > FRAME.columns + 1 && maxHeight > FRAME.rows;
     const frame = { border: "line", padding: { left: 1, right: 1 }, style: { border: { fg: TONES.muted } } } as const;
     const standIns = new StandIns();

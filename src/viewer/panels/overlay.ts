@@ -1,28 +1,26 @@
 import type { Vec2 } from "../../math/vec2.js";
-import { countPrimitives } from "../../scene/count.js";
-import { orbitCamera } from "../../scene/orbit.js";
-import { CellGrid, type TextStyle } from "../../terminal/cells.js";
-import { AXIS_COLORS, AXIS_NAMES, MEASURE_COLOR, markerPoint } from "../guides.js";
-import type { Binding } from "../input/bindings.js";
-import type { Surface } from "../input/pointer.js";
-import type { Notice } from "../notices.js";
-import type { Playlist } from "../playlist.js";
-import type { Subject } from "../subject.js";
-import { helpPanel } from "./help.js";
-import { infoPanel } from "./info.js";
-import { legendsOf } from "./legends.js";
-import { FRAME, Offscreen, type Panel, type PanelSpec } from "./offscreen.js";
+import { Memo } from "../../scene/memo.js";
+import { CellGrid } from "../../terminal/cells.js";
+import type { CellViewport } from "../frames/cell-viewport.js";
+import type { LiveView } from "../state/live-view.js";
+import type { Notice } from "../state/notices.js";
+import type { Playlist } from "../state/playlist.js";
+import type { ViewerState } from "../state/state.js";
+import { MARKS } from "./marks.js";
+import { FRAME, type Offscreen, type PanelLayout, type PanelSpec } from "./offscreen.js";
+import type { OpenPanel } from "./open-panel.js";
+import { READINGS } from "./readings.js";
 import { keyName, type Line, muted, plain, shortened, toned, widthOf } from "./spans.js";
 import { statusLine } from "./status.js";
-
-export type PanelName = "help" | "info";
+import { statusItems } from "./status-items.js";
 
 /** What the text on screen is made from. */
-export interface OverlayState {
-  readonly playlist: Playlist;
-  /** The picture, which has all of the window's rows but the last. */
-  readonly surface: Surface;
-  readonly rows: number;
+export interface OverlayInputs {
+  readonly state: ViewerState;
+  readonly panel: OpenPanel;
+  readonly viewport: CellViewport;
+  /** The window has one more row, under the picture. */
+  readonly hasStatusRow: boolean;
   readonly fps: number;
   readonly notice?: Notice;
 }
@@ -32,88 +30,56 @@ const PROGRESS_WIDTH = 44;
 const NOTICE_ROWS = 3;
 const MAX_MESSAGE = 1000;
 
-/** All the text over the picture: the status line, legends, notices and panels. */
+/** Draws all the text over the picture: marks, readings, notices, panels and the status line. */
 export class Overlay {
   /** The columns at the right of the picture that a panel covered when last drawn. */
   coveredColumns = 0;
-  readonly #blessed = Offscreen.acquire();
-  readonly #offers: (binding: Binding) => boolean;
-  readonly #laidOut = new Map<string, { text: string; panel: Panel }>();
+  readonly #blessed: Offscreen;
+  /** Laying out is slow, so each box keeps its layout until its text changes. */
+  readonly #layouts = {
+    dialog: new Memo<PanelLayout>(),
+    notice: new Memo<PanelLayout>(),
+    panel: new Memo<PanelLayout>(),
+    status: new Memo<PanelLayout>(),
+  };
   #cells = new CellGrid(0, 0);
-  #status: { inputs: unknown[]; cells: CellGrid } | undefined;
-  #open: { name: PanelName; page: number; pages: number } | undefined;
 
-  /** `offers` says which bindings the help lists. */
-  constructor(offers: (binding: Binding) => boolean) {
-    this.#offers = offers;
+  constructor(blessed: Offscreen) {
+    this.#blessed = blessed;
   }
 
-  nameKey(sequence: string): string | undefined {
-    return this.#blessed.nameKey(sequence);
-  }
-
-  get openPanel(): PanelName | undefined {
-    return this.#open?.name;
-  }
-
-  /** Opens a panel, turns its page, or closes it after the last. */
-  toggle(name: PanelName): void {
-    const open = this.#open;
-    if (open?.name !== name) this.#open = { name, page: 0, pages: 1 };
-    else this.#open = open.page + 1 < open.pages ? { ...open, page: open.page + 1 } : undefined;
-  }
-
-  /** Returns whether a panel was open. */
-  close(): boolean {
-    const wasOpen = this.#open !== undefined;
-    this.#open = undefined;
-    return wasOpen;
-  }
-
-  draw({ playlist, surface, rows, fps, notice }: OverlayState): CellGrid {
-    const { columns } = surface;
+  draw({ state, panel, viewport, hasStatusRow, fps, notice }: OverlayInputs): CellGrid {
+    const [columns, rows] = [viewport.columns, viewport.rows + Number(hasStatusRow)];
     if (this.#cells.columns === columns && this.#cells.rows === rows) this.#cells.clear();
     else this.#cells = new CellGrid(columns, rows);
-    const { subject } = playlist;
-    if (subject) this.#drawMarks(subject, surface);
-    if (subject) this.#drawLegends(subject, surface);
-    else this.#drawDialog(playlist, surface);
-    if (notice) this.#drawNotice(notice, surface);
-    this.#drawOpenPanel(playlist, surface);
-    if (rows > surface.rows) this.#drawStatus(playlist, fps);
+    const { live } = state;
+    if (live) this.#drawMarks(live, viewport);
+    if (live) this.#drawReadings(live, viewport);
+    else this.#drawDialog(state.playlist, viewport);
+    if (notice) this.#drawNotice(notice, viewport);
+    this.#drawPanel(panel, viewport);
+    if (hasStatusRow) this.#drawStatus(state, fps);
     return this.#cells;
   }
 
-  dispose(): void {
-    this.#blessed.release();
-  }
-
-  /** Letters on the axis marker, and the ends of a measurement. */
-  #drawMarks({ shown: { orbit, axes }, measured = [] }: Subject, surface: Surface): void {
-    const mark = ([x, y]: Vec2, text: string, style: TextStyle): void => {
-      const [column, row] = [(x * surface.columns) / surface.width, (y * surface.rows) / surface.height];
+  #drawMarks({ shot }: LiveView, viewport: CellViewport): void {
+    for (const { at, text, style } of MARKS.flatMap((marksOf) => marksOf(shot, viewport))) {
+      const [column, row] = [(at[0] * viewport.columns) / viewport.width, (at[1] * viewport.rows) / viewport.height];
       this.#cells.write(Math.floor(column), Math.floor(row), text, style);
-    };
-    for (const axis of axes ? AXIS_NAMES : []) {
-      mark(markerPoint(orbit, surface, axis, 1.3), axis, { foreground: AXIS_COLORS[axis], bold: true });
-    }
-    for (const [index, point] of measured.entries()) {
-      const [x, y, depth] = orbitCamera(orbit).project(point, surface);
-      const style = { foreground: MEASURE_COLOR, bold: true, inverse: true };
-      if (depth > 0 || orbit.orthographic) mark([x, y], String(index + 1), style);
     }
   }
 
-  #drawLegends(subject: Subject, surface: Surface): void {
-    for (const [row, line] of legendsOf(subject).slice(0, surface.rows).entries()) {
+  #drawReadings(live: LiveView, { rows }: CellViewport): void {
+    const lines = READINGS.flatMap((linesOf) => linesOf(live));
+    for (const [row, line] of lines.slice(0, rows).entries()) {
       let column = 0;
       for (const span of [plain(" "), ...line, plain(" ")]) column = this.#cells.write(column, row, span.text, span);
     }
   }
 
   /** In place of a scene: how far it has loaded, or why it did not. */
-  #drawDialog({ name, length, progress, failure, waits }: Playlist, surface: Surface): void {
-    const width = Math.min(surface.columns, failure ? DIALOG_WIDTH : PROGRESS_WIDTH);
+  #drawDialog({ name, length, progress, failure, waits }: Playlist, viewport: CellViewport): void {
+    const width = Math.min(viewport.columns, failure ? DIALOG_WIDTH : PROGRESS_WIDTH);
     const title = shortened(
       `${failure ? (waits ? "Waiting for" : "Cannot show") : "Opening"} ${name}`,
       width - 2 * FRAME.columns,
@@ -125,60 +91,52 @@ export class Overlay {
     } else if (progress !== undefined) {
       lines = [progressBar(progress, width - FRAME.columns)];
     } else return;
-    this.#place("dialog", { title, lines, width, maxHeight: surface.rows }, surface, [0.5, 0.5]);
+    this.#place("dialog", { title, lines, width, maxHeight: viewport.rows }, viewport, [0.5, 0.5]);
   }
 
-  #drawNotice({ text, tone }: Notice, surface: Surface): void {
+  #drawNotice({ text, tone }: Notice, viewport: CellViewport): void {
     const words = ` ${shortened(text, MAX_MESSAGE)} `;
     const line = [tone ? toned(tone, words) : plain(words)];
-    const width = Math.min(surface.columns, widthOf(line));
-    this.#place("notice", { lines: [line], width, maxHeight: Math.min(surface.rows, NOTICE_ROWS) }, surface, [0.5, 1]);
-  }
-
-  #drawOpenPanel({ name, subject, warnings }: Playlist, surface: Surface): void {
-    const open = this.#open;
-    const { columns, rows } = surface;
-    const spec =
-      open?.name === "help"
-        ? helpPanel(columns, rows, this.#offers)
-        : open && subject && infoPanel(name, subject.source, warnings, columns, rows);
-    this.coveredColumns = spec && open?.name === "info" ? spec.width : 0;
-    if (!open || !spec) return;
-    const alignment: Vec2 = open.name === "help" ? [0.5, 0.5] : [1, 0];
-    open.pages = this.#place("panel", { ...spec, page: open.page }, surface, alignment).pages;
-  }
-
-  #drawStatus({ name, index, length, subject, warnings }: Playlist, fps: number): void {
-    const { columns, rows } = this.#cells;
-    // Drawn in every frame of every viewer, so it is not even composed unless one of these has changed.
-    const inputs = [columns, name, index, length, warnings, fps, subject?.view.mode, subject?.paused, subject?.source];
-    if (!this.#status?.inputs.every((input, at) => input === inputs[at])) {
-      const showing = subject && {
-        mode: subject.view.mode,
-        counts: countPrimitives(subject.source),
-        fps,
-        paused: subject.paused,
-      };
-      const line = statusLine({ name, place: [index + 1, length], warnings: warnings.length, showing }, columns);
-      this.#status = { inputs, ...this.#blessed.layOut({ lines: [line], width: columns, maxHeight: 1 }) };
-    }
-    copyCells(this.#status.cells, this.#cells, 0, rows - 1);
-  }
-
-  /** Copies a panel into an area, aligned from 0 (left or top) to 1. It is laid out only when its text has changed. */
-  #place(slot: string, spec: PanelSpec, area: { columns: number; rows: number }, [across, down]: Vec2): Panel {
-    const text = JSON.stringify(spec);
-    const known = this.#laidOut.get(slot);
-    const panel = known?.text === text ? known.panel : this.#blessed.layOut(spec);
-    this.#laidOut.set(slot, { text, panel });
-    const { columns, rows } = panel.cells;
-    copyCells(
-      panel.cells,
-      this.#cells,
-      Math.floor(across * (area.columns - columns)),
-      Math.floor(down * (area.rows - rows)),
+    const width = Math.min(viewport.columns, widthOf(line));
+    this.#place(
+      "notice",
+      { lines: [line], width, maxHeight: Math.min(viewport.rows, NOTICE_ROWS) },
+      viewport,
+      [0.5, 1],
     );
-    return panel;
+  }
+
+  #drawPanel({ current }: OpenPanel, viewport: CellViewport): void {
+    const spec = current?.panel.content(viewport.columns, viewport.rows);
+    const isRight = current?.panel.place === "right";
+    this.coveredColumns = spec && isRight ? spec.width : 0;
+    if (!current || !spec) return;
+    current.pages = this.#place(
+      "panel",
+      { page: current.page, ...spec },
+      viewport,
+      isRight ? [1, 0] : [0.5, 0.5],
+    ).pages;
+  }
+
+  #drawStatus(state: ViewerState, fps: number): void {
+    const { columns, rows } = this.#cells;
+    const { name, index, length } = state.playlist;
+    const items = statusItems(state, fps);
+    const { cells } = this.#layouts.status.of([columns, name, index, length, ...items.map(({ text }) => text)], () => {
+      const line = statusLine({ name, place: [index + 1, length], items }, columns);
+      return this.#blessed.layOut({ lines: [line], width: columns, maxHeight: 1 });
+    });
+    copyCells(cells, this.#cells, 0, rows - 1);
+  }
+
+  /** Copies a box into the picture, aligned from 0 (left or top) to 1. */
+  #place(box: "dialog" | "notice" | "panel", spec: PanelSpec, area: CellViewport, [across, down]: Vec2): PanelLayout {
+    const layout = this.#layouts[box].of([JSON.stringify(spec)], () => this.#blessed.layOut(spec));
+    const { columns, rows } = layout.cells;
+    const [left, top] = [Math.floor(across * (area.columns - columns)), Math.floor(down * (area.rows - rows))];
+    copyCells(layout.cells, this.#cells, left, top);
+    return layout;
   }
 }
 

@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { filmScene } from "../../../src/hosts/export/clip.js";
 import { Renderer } from "../../../src/render/renderer.js";
+import { openingView } from "../../../src/viewer/view/view.js";
 import { cubeScene } from "../../viewer/scenes.js";
 
 function film(animation?: string) {
@@ -8,13 +9,13 @@ function film(animation?: string) {
   const apply = vi.fn();
   scene.animations.push({ name: "run", duration: 3, apply });
   const plan = { settings: {}, viewport: { width: 4, height: 4 }, fps: 10, frames: undefined, animation };
-  return { apply, clip: filmScene(new Renderer(), scene, plan, () => {}) };
+  return { apply, clip: filmScene(new Renderer(), { scene, view: openingView({}, scene) }, plan, () => {}) };
 }
 
 it.each(["run", "2"])("plays one loop of the animation called %j", async (name) => {
   const { clip, apply } = film(name);
   await clip.draw(25);
-  expect([clip.frames, apply.mock.lastCall]).toEqual([30, [2.5]]);
+  expect([clip.frames, apply.mock.lastCall[0]]).toEqual([30, 2.5]);
 });
 
 it.each(["fly", "0", "3"])("names the animations that there are, for %j", (name) => {

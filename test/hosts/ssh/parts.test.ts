@@ -129,6 +129,25 @@ describe("Turns", () => {
     expect(Math.abs(30 * costly.length - 3 * cheap.length)).toBeLessThan(200);
   });
 
+  it("charges a visitor for what their job does after an await", async () => {
+    let now = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
+    const turns = new Turns();
+    const visitor = async (cost) => {
+      const takeTurn = turns.join();
+      let spent = 0;
+      for (; now < 6000; spent += cost) {
+        await new Promise(takeTurn);
+        for (let hop = 0; hop < 20; hop++) await undefined;
+        now += cost;
+      }
+      return spent;
+    };
+    const [costly, cheap] = await Promise.all([visitor(30), visitor(3)]);
+    clock.mockRestore();
+    expect(Math.abs(costly - cheap)).toBeLessThan(200);
+  });
+
   it("does not make one visitor pay for a pause that fell in their frame", async () => {
     const [unlucky, other] = await share([(job) => (job === 5 ? 100 : 0.5), () => 0.5], 200);
     expect(other.length - unlucky.length).toBeLessThan(4);

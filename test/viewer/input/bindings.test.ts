@@ -5,7 +5,7 @@ import { readProjectFile } from "../../support/sources.js";
 it("binds no key twice", () => {
   const keys = Object.values(BINDINGS)
     .flat()
-    .flatMap(({ onSubject = {}, onViewer = {} }) => [...Object.keys(onSubject), ...Object.keys(onViewer)]);
+    .flatMap(({ onView = {}, onViewer = {} }) => [...Object.keys(onView), ...Object.keys(onViewer)]);
   expect(keys).toEqual([...new Set(keys)]);
 });
 

@@ -9,6 +9,8 @@ import { statusLine } from "../../../src/viewer/panels/status.js";
 const offscreen = Offscreen.acquire();
 afterAll(() => offscreen.release());
 
+const help = helpPanel({ keys: Object.entries(BINDINGS).map(([title, entries]) => ({ title, entries })) });
+
 const rowsOf = ({ glyphs, columns, rows }: CellGrid): string[] =>
   Array.from({ length: rows }, (_, row) => {
     const shown = glyphs.subarray(row * columns, (row + 1) * columns).filter((glyph) => glyph !== WIDE_TAIL);
@@ -16,8 +18,12 @@ const rowsOf = ({ glyphs, columns, rows }: CellGrid): string[] =>
   });
 
 describe("the status line", () => {
-  const showing = { mode: "phong", counts: { triangles: 69_451, lines: 0, points: 0 }, fps: 60, paused: false };
-  const status = { name: "bunny.obj", place: [2, 3] as const, warnings: 0, showing };
+  const items = [
+    { text: "phong", priority: 80 },
+    { text: "69,451 triangles", short: "69.5k tris", priority: 30 },
+    { text: "60 fps", priority: 20 },
+  ];
+  const status = { name: "bunny.obj", place: [2, 3] as const, items };
   const at = (width: number) =>
     rowsOf(offscreen.layOut({ lines: [statusLine(status, width)], width, maxHeight: 1 }).cells)[0];
 
@@ -37,7 +43,7 @@ describe("the status line", () => {
   it("fills any width exactly, whatever the name", () => {
     for (const name of ["", "a", "模型の名前がとても長いファイル.stl", "🐇".repeat(40), "x".repeat(300)]) {
       for (let width = 1; width < 130; width++) {
-        expect(widthOf(statusLine({ ...status, name, warnings: 2 }, width))).toBe(width);
+        expect(widthOf(statusLine({ ...status, name }, width))).toBe(width);
       }
     }
   });
@@ -60,7 +66,7 @@ describe("a panel", () => {
   it("fits in any window", () => {
     for (let columns = 1; columns < 12; columns++) {
       for (let rows = 1; rows < 6; rows++) {
-        const { cells } = offscreen.layOut(helpPanel(columns, rows, () => true));
+        const { cells } = offscreen.layOut(help.content(columns, rows));
         expect([cells.columns, cells.rows]).toEqual([columns, rows]);
       }
     }
@@ -72,7 +78,7 @@ describe("the help", () => {
     [80, 23, 1],
     [44, 12, 4],
   ])("in %d by %d cells has every binding, on %d pages", (columns, rows, count) => {
-    const spec = helpPanel(columns, rows, () => true);
+    const spec = help.content(columns, rows);
     expect(offscreen.layOut(spec).pages).toBe(count);
     const text = Array.from({ length: count }, (_, page) => rowsOf(offscreen.layOut({ ...spec, page }).cells)).join();
     for (const { label, help } of Object.values(BINDINGS).flat()) {

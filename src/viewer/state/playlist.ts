@@ -1,17 +1,17 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
-import type { Renderer } from "../render/renderer.js";
-import { colorChoices, noSuchProperty } from "../scene/color-by.js";
-import type { Scene } from "../scene/scene.js";
-import type { LoadObserver, SceneSource } from "../scene/source.js";
-import { coloringOf, withColorings } from "./colorings.js";
-import type { ViewSettings } from "./settings.js";
-import { type Habits, Subject } from "./subject.js";
+import type { Renderer } from "../../render/renderer.js";
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver, SceneSource } from "../../scene/source.js";
+import type { ViewSettings } from "../options/table.js";
+import { sceneOptions } from "../view/render-options.js";
+import { differences, openingView, reloadedView, type View, valuesIn } from "../view/view.js";
+import { LiveView } from "./live-view.js";
 
 export interface PlaylistListener {
-  /** The load has begun to show its progress, or has got further. */
-  progressed(): void;
+  /** The view has changed, or a load has got further. An error is worth showing, but changes nothing else. */
+  changed(error?: Error): void;
   opened(isReload: boolean): void;
-  /** After a reload fails, the subject is still the last good one. */
+  /** After a reload fails, the scene on show is still the last good one. */
   failed(error: Error): void;
   /** A scene that was opened is no longer in use. */
   release(scene: Scene): void;
@@ -20,16 +20,17 @@ export interface PlaylistListener {
 const PROGRESS_AFTER_MS = 500;
 /** A load stops for keys and frames this often. */
 const SLICE_MS = 25;
-/** Reading takes this share of the progress bar, and preparing to draw takes the rest. */
-const READING_SHARE = 0.8;
+/** Reading takes this fraction of the progress bar, and preparing to draw takes the rest. */
+const READING_FRACTION = 0.8;
 
 /** The inputs that a viewer steps through, of which one at a time is open or opening. */
 export class Playlist {
   index = 0;
-  subject: Subject | undefined;
-  /** Why there is no subject. */
+  /** The open scene and the view of it. */
+  live: LiveView | undefined;
+  /** Why no scene is open. */
   failure: string | undefined;
-  /** The share done, once a load has taken long enough to show it. */
+  /** The fraction done, once a load has taken long enough to show it. */
   progress: number | undefined;
   warnings: readonly string[] = [];
   /** An input that fails will be tried again when it changes. */
@@ -40,7 +41,9 @@ export class Playlist {
   readonly #settings: ViewSettings;
   readonly #renderer: Renderer;
   readonly #listener: PlaylistListener;
-  #habits: Habits | undefined;
+  /** The open scene's own defaults, and what the user changed from the last one's and expects to find again. */
+  #opening: View | undefined;
+  #kept: Partial<View> = {};
   #load: AbortController | undefined;
 
   constructor(sources: readonly SceneSource[], settings: ViewSettings, renderer: Renderer, listener: PlaylistListener) {
@@ -77,7 +80,7 @@ export class Playlist {
   setSources(sources: readonly SceneSource[]): void {
     const { source, index } = this;
     const kept = sources[index] === source ? index : sources.indexOf(source);
-    this.#isUnlisted = kept < 0 && this.subject !== undefined;
+    this.#isUnlisted = kept < 0 && this.live !== undefined;
     this.#sources = this.#isUnlisted ? sources.toSpliced(index, 0, source) : sources;
     this.index = kept < 0 ? Math.min(index, this.length - 1) : kept;
     if (this.source !== source) this.step(0);
@@ -93,21 +96,18 @@ export class Playlist {
     const observe = this.#observers(load.signal, warnings);
     let scene: Scene | undefined;
     try {
-      scene = await source.open(observe(0, READING_SHARE));
+      scene = await source.open(observe(0, READING_FRACTION));
       load.signal.throwIfAborted();
-      const colorBy = this.#colorByFor(scene);
-      const up = this.subject?.view.orbit.up ?? this.#settings.up ?? scene.up;
-      const drawn = colorBy === undefined ? scene : coloringOf(scene, colorBy, up).scene;
-      await this.#renderer.prepare(drawn, observe(READING_SHARE, 1));
+      await this.#renderer.prepare(scene, observe(READING_FRACTION, 1), sceneOptions(this.#viewOf(scene)));
       load.signal.throwIfAborted();
       load.abort();
       this.warnings = [...warnings];
-      this.#show(scene, colorBy);
+      this.#show(scene);
     } catch (error) {
-      if (scene) this.#release(scene);
+      if (scene) this.#listener.release(scene);
       if (load.signal.aborted) return;
       load.abort();
-      if (!this.subject) this.failure = (error as Error).message;
+      if (!this.live) this.failure = (error as Error).message;
       this.#listener.failed(error as Error);
     }
   }
@@ -122,34 +122,30 @@ export class Playlist {
   /** Lets go of the open scene, and stops any load. */
   close(): void {
     this.#load?.abort();
-    const { subject } = this;
-    this.#habits = subject?.habits ?? this.#habits;
-    this.subject = undefined;
+    const { live } = this;
+    if (live && this.#opening) {
+      const kept = differences(live.view, this.#opening).filter(([, { keptOnTab }]) => keptOnTab);
+      this.#kept = valuesIn(live.view, kept);
+    }
+    this.live = undefined;
     this.failure = undefined;
     this.warnings = [];
-    if (subject) this.#release(subject.source);
+    if (live) this.#listener.release(live.scene);
   }
 
-  #colorByFor(scene: Scene): string | undefined {
-    const wanted = this.subject ? this.subject.colorBy : this.#settings.colorBy;
-    const choices = colorChoices(scene);
-    if (wanted === undefined || choices.includes(wanted)) return wanted;
-    if (this.subject) return undefined;
-    throw new Error(`${this.name}: ${noSuchProperty(wanted, choices)}`);
+  #viewOf(scene: Scene): View {
+    if (this.live) return reloadedView(this.live.view, scene);
+    this.#opening = openingView(this.#settings, scene, this.name);
+    return { ...this.#opening, ...this.#kept };
   }
 
-  #show(scene: Scene, colorBy: string | undefined): void {
-    const old = this.subject?.source;
-    this.subject ??= new Subject(scene, this.#settings, this.#habits);
-    this.subject.source = scene;
-    this.subject.colorBy = colorBy;
+  #show(scene: Scene): void {
+    const [old, view] = [this.live?.scene, this.#viewOf(scene)];
+    if (this.live) this.live.replace(scene, view);
+    else this.live = new LiveView(scene, view, this.#settings, this.#listener.changed);
     this.failure = undefined;
-    if (old && old !== scene) this.#release(old);
+    if (old && old !== scene) this.#listener.release(old);
     this.#listener.opened(old !== undefined);
-  }
-
-  #release(scene: Scene): void {
-    for (const version of withColorings(scene)) this.#listener.release(version);
   }
 
   /** Makes an observer for each stretch of the progress bar. They last until `over`, when the load ends either way. */
@@ -158,7 +154,7 @@ export class Playlist {
     let sliceEnd = performance.now() + SLICE_MS;
     const show = (): void => {
       this.progress = done;
-      this.#listener.progressed();
+      this.#listener.changed();
     };
     const timer = setTimeout(show, PROGRESS_AFTER_MS);
     over.addEventListener("abort", () => {

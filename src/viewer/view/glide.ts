@@ -1,9 +1,9 @@
-import * as vec3 from "../math/vec3.js";
-import type { View } from "./settings.js";
+import * as vec3 from "../../math/vec3.js";
+import type { View } from "./view.js";
 
 /** A second, inverted. The view is 95% of the way there after a quarter of a second. */
 const STIFFNESS = 19;
-/** Closer than this, in radians or as a share of the picture, is less than a pixel away. */
+/** Closer than this, in radians or as a fraction of the picture, is less than a pixel away. */
 const ARRIVED = 1e-3;
 
 export interface GlidingView extends View {
@@ -15,7 +15,7 @@ export interface GlidingView extends View {
  * The parts of a view that change smoothly. Zoom is inverted, so that the camera travels in a straight line with its
  * target, and a point that is zoomed towards stays under the pointer all the way.
  */
-function channelsOf({ orbit, lightTurn = [0, 0], section, aside = 0 }: GlidingView): number[] {
+function channelsOf({ orbit, lightTurn, section, aside = 0 }: GlidingView): number[] {
   const { yaw, pitch, zoom, target, radius } = orbit;
   const cut = (section?.position ?? 0) / radius;
   return [yaw, pitch, ...lightTurn, cut, aside, 1 / zoom, ...vec3.scale(target, 1 / radius)];

@@ -3,14 +3,15 @@ import * as vec4 from "../../src/math/vec4.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { Camera } from "../../src/scene/camera.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
-import { gridStep } from "../../src/viewer/guides.js";
-import { openingView, renderOptions, spinRate, type ViewSettings } from "../../src/viewer/settings.js";
+import { gridStep } from "../../src/viewer/view/guides.js";
+import { frameOptions } from "../../src/viewer/view/render-options.js";
+import { openingView } from "../../src/viewer/view/view.js";
 import { sceneOf } from "../support/scene.js";
 import { cubeScene } from "./scenes.js";
 
 const viewport = { width: 160, height: 90 };
-const optionsFor = (settings: ViewSettings, scene = cubeScene()) =>
-  renderOptions(openingView(settings, scene), scene, viewport);
+const optionsFor = (settings, scene = cubeScene()) =>
+  frameOptions({ scene, view: openingView(settings, scene) }, viewport);
 
 describe("the opening view", () => {
   it("takes angles in degrees, and zero as an angle", () => {
@@ -32,11 +33,8 @@ describe("the opening view", () => {
   it("spins a model, but a scene with its own camera only when asked", () => {
     const staged = cubeScene();
     staged.add(new Camera());
-    expect([spinRate({}, cubeScene()), spinRate({}, staged), spinRate({ spin: 180 }, staged)]).toEqual([
-      Math.PI / 4,
-      0,
-      Math.PI,
-    ]);
+    const views = [openingView({}, cubeScene()), openingView({}, staged), openingView({ spin: 180 }, staged)];
+    expect(views.map(({ spin }) => spin)).toEqual([45, 0, 180]);
   });
 });
 
@@ -51,8 +49,8 @@ describe("guides", () => {
     expect(gridStep({ ...cubeScene().extent, sphere: { center: [0, 0, 0], radius } }) / step).toBeCloseTo(1);
   });
 
-  it("lays the grid under the model, on whole steps", () => {
-    const [{ points }] = optionsFor({ grid: true, up: "z" }).guides;
+  it("lays the grid under the model, on whole steps", async () => {
+    const [{ points }] = (await optionsFor({ grid: true, up: "z" })).guides;
     expect(points.length).toBe(20);
     for (const [x, y, z] of points) {
       expect([Math.abs(x % 1), Math.abs(y % 1)]).toEqual([0, 0]);
@@ -60,10 +58,10 @@ describe("guides", () => {
     }
   });
 
-  it("puts the axis marker at the bottom left, with x to the right and y up when seen from the front", () => {
+  it("puts the axis marker at the bottom left, with x to the right and y up when seen from the front", async () => {
     const settings = { axes: true, yaw: 0, pitch: 0 };
     const camera = orbitCamera(openingView(settings, cubeScene()).orbit);
-    const ends = optionsFor(settings).guides.map(({ points }) =>
+    const ends = (await optionsFor(settings)).guides.map(({ points }) =>
       camera.project(points[1], viewport).slice(0, 2).map(Math.round),
     );
     expect(ends).toEqual([
@@ -73,21 +71,34 @@ describe("guides", () => {
     ]);
   });
 
-  it("outlines a hole in the print check, and follows the model when it moves", () => {
+  it("outlines a hole in the print check, and follows the model when it moves", async () => {
     const scene = sceneOf(new Mesh({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] }));
-    const depths = () =>
-      optionsFor({ printCheck: true }, scene).guides.flatMap(({ points }) => points.map(([, , z]) => z));
-    expect(depths()).toEqual([0, 0, 0, 0, 0, 0]);
+    const depths = async () =>
+      (await optionsFor({ printCheck: true }, scene)).guides.flatMap(({ points }) => points.map(([, , z]) => z));
+    expect(await depths()).toEqual([0, 0, 0, 0, 0, 0]);
     scene.objects[0].transform.set({ position: [0, 0, 2] });
-    expect(depths()).toEqual([2, 2, 2, 2, 2, 2]);
+    expect(await depths()).toEqual([2, 2, 2, 2, 2, 2]);
   });
 });
 
 it.each([
   [90, 1],
   [-90, -1],
-])("cuts a section from yaw %d so that the near side goes", (yaw, near) => {
-  const { section } = optionsFor({ yaw, section: { axis: "x", share: 0.75 } });
+])("cuts a section from yaw %d so that the near side goes", async (yaw, near) => {
+  const { section } = await optionsFor({ yaw, section: { axis: "x", fraction: 0.75 } });
   expect(vec4.dot(section, [0.5, 3, 7, 1])).toBeCloseTo(0);
   expect(vec4.dot(section, [near, 0, 0, 1])).toBeLessThan(0);
+});
+
+it("outlines a hole where the view's animation has put it, and leaves the scene at rest", async () => {
+  const scene = sceneOf(new Mesh({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] }));
+  const [object] = scene.objects;
+  const apply = (seconds, pose) => pose.transformOf(object).set({ position: [0, 0, seconds] });
+  scene.animations.push({ name: "rise", duration: 10, apply });
+  for (const time of [3, 5]) {
+    const view = { ...openingView({ printCheck: true }, scene), time };
+    const { guides } = await frameOptions({ scene, view }, viewport);
+    expect(guides[0].points.map(([, , z]) => z)).toEqual(Array(6).fill(time));
+  }
+  expect(object.world.position).toEqual([0, 0, 0]);
 });

@@ -1,10 +1,10 @@
-import { type Color, fromHex, gray, linearToSrgb, srgbToLinear } from "../image/color.js";
-import type { Axis, Vec3 } from "../math/vec3.js";
-import * as vec3 from "../math/vec3.js";
-import type { Guide } from "../render/options.js";
-import type { Viewport } from "../scene/camera.js";
-import { type Orbit, orbitAxes, orbitCamera } from "../scene/orbit.js";
-import type { Extent } from "../scene/scene.js";
+import { type Color, fromHex, gray, linearToSrgb, srgbToLinear } from "../../image/color.js";
+import type { Axis, Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Guide } from "../../render/options.js";
+import type { Viewport } from "../../scene/camera.js";
+import { type Orbit, orbitAxes, orbitCamera } from "../../scene/orbit.js";
+import type { Extent } from "../../scene/scene.js";
 
 export const AXIS_NAMES: readonly Axis[] = ["x", "y", "z"];
 export const AXIS_COLORS: Readonly<Record<Axis, number>> = { x: 0xe5484d, y: 0x30a46c, z: 0x3e8bff };

@@ -1,6 +1,6 @@
-import type { Vec3 } from "../math/vec3.js";
-import * as vec3 from "../math/vec3.js";
-import { type Orbit, orbitAxes } from "../scene/orbit.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { type Orbit, orbitAxes } from "../../scene/orbit.js";
 
 const MIN_ZOOM = 1e-2;
 const MAX_ZOOM = 1e4;
@@ -11,7 +11,7 @@ export function turned(orbit: Orbit, right: number, up: number): Orbit {
   return { ...orbit, yaw: orbit.yaw + (upsideDown ? right : -right), pitch: orbit.pitch - up };
 }
 
-/** Slides the model rightwards and upwards, by shares of the picture's narrower side. */
+/** Slides the model rightwards and upwards, by fractions of the picture's narrower side. */
 export function panned(orbit: Orbit, right: number, up: number): Orbit {
   const side = (2 * orbit.radius) / orbit.zoom / (orbit.orthographic ? 1 : Math.cos(orbit.fov / 2));
   const axes = orbitAxes(orbit);

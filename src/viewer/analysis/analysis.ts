@@ -1,0 +1,87 @@
+import { countPrimitives } from "../../scene/count.js";
+import { Memo } from "../../scene/memo.js";
+import { SceneObject } from "../../scene/object.js";
+import { IN_PLACE } from "../../scene/pose.js";
+import { replicate } from "../../scene/replica.js";
+import { Scene } from "../../scene/scene.js";
+import type { Shot } from "../view/shot.js";
+
+/** With fewer triangles, lines and points than this, an analysis takes no longer than a few frames. */
+const LARGE_SCENE = 20_000;
+
+export interface Method<Result> {
+  here(scene: Scene): Result;
+  onThread(scene: Scene): Promise<Result>;
+  /** It is of the scene where the view's animation has put it, rather than at rest. */
+  readonly followsPose?: boolean;
+}
+
+interface Entry<Result> {
+  readonly memo: Memo<{ result?: Result }>;
+  /** Those to tell, while a thread is at work. */
+  waiting?: Set<Shot["onAnalysis"]>;
+}
+
+/** Something that is learnt by looking at every triangle of a scene, and is therefore kept for all who view it. */
+export class Analysis<Result> {
+  readonly #method: Method<Result>;
+  readonly #entries = new WeakMap<object, Entry<Result>>();
+
+  constructor(method: Method<Result>) {
+    this.#method = method;
+  }
+
+  /** Starts it if need be. Undefined while another thread works on it, and while it `awaitsPause`. */
+  of(shot: Shot): Result | undefined {
+    const { scene, view, onAnalysis } = shot;
+    const isPosed = this.#isPosed(shot);
+    // Each viewer of an animation is at a moment of their own.
+    const owner = (isPosed && onAnalysis) || scene;
+    const entry = this.#entries.get(owner) ?? { memo: new Memo() };
+    this.#entries.set(owner, entry);
+    if (entry.waiting?.add(onAnalysis) || this.awaitsPause(shot)) return undefined;
+
+    const placed = this.#method.followsPose ? scene.objects.flatMap(({ mesh, world }) => [mesh, world]) : [];
+    const inputs = [scene, scene.revision, ...(isPosed ? [view.time, view.animation] : []), ...placed];
+    return entry.memo.of(inputs, () => this.#start(isPosed ? posedCopy(shot) : scene, entry, onAnalysis)).result;
+  }
+
+  /** The result for a large scene that is playing would be out of date by the time it came. */
+  awaitsPause(shot: Shot): boolean {
+    const { scene, view, onAnalysis } = shot;
+    return onAnalysis !== undefined && this.#isPosed(shot) && !view.paused && isLarge(scene);
+  }
+
+  #isPosed({ scene, view }: Shot): boolean {
+    return this.#method.followsPose === true && scene.animations[view.animation] !== undefined;
+  }
+
+  #start(scene: Scene, entry: Entry<Result>, onAnalysis: Shot["onAnalysis"]): { result?: Result } {
+    if (!onAnalysis || !isLarge(scene)) return { result: this.#method.here(scene) };
+    const outcome: { result?: Result } = {};
+    const waiting = new Set([onAnalysis]);
+    const finish = (error?: Error): void => {
+      entry.waiting = undefined;
+      for (const tell of waiting) tell?.(error);
+    };
+    entry.waiting = waiting;
+    this.#method.onThread(scene).then((result) => {
+      outcome.result = result;
+      finish();
+    }, finish);
+    return outcome;
+  }
+}
+
+function isLarge(scene: Scene): boolean {
+  const { triangles, lines, points } = countPrimitives(scene);
+  return triangles + lines + points >= LARGE_SCENE;
+}
+
+/** Objects of its own, at the view's moment. It shares every mesh that the animation does not bend. */
+function posedCopy({ scene, view }: Shot): Scene {
+  const copy = new Scene();
+  const play = replicate(scene, copy, ({ mesh, materials }) => new SceneObject(mesh, materials));
+  play(IN_PLACE, view.time, view.animation);
+  return copy;
+}

@@ -1,0 +1,96 @@
+import type { Color } from "../../image/color.js";
+import type { Framebuffer } from "../../image/framebuffer.js";
+import type { Viewport } from "../../scene/camera.js";
+import type { TakeTurn } from "../host.js";
+import type { ViewerState } from "../state/state.js";
+import { FrameLoop, type Pending } from "./frame-loop.js";
+import { Painter } from "./painter.js";
+
+/** Where the frames go: a terminal, or a box on a blessed screen. */
+export interface FrameTarget {
+  /** After a no, nothing happens until the next `request`. */
+  mayDraw(): boolean;
+  /** The size that the next picture must have, and the colour behind it where that is known. */
+  measure(): { viewport: Viewport; backdrop: Color | undefined };
+  show(picture: Framebuffer): void;
+}
+
+/** While a picture is being refined, it is shown this often, in milliseconds. */
+const REFINEMENT_SHOWN_MS = 100;
+
+/** Turns a viewer's state into frames for as long as it changes or moves: lets time pass, paints, and shows. */
+export class Animator {
+  readonly #state: ViewerState;
+  readonly #target: FrameTarget;
+  readonly #painter: Painter;
+  readonly #loop: FrameLoop;
+  /** Something has changed since a frame was last shown. */
+  #isStale = true;
+  #shownAt = 0;
+
+  /** It runs until the state is closed. A fault closes that state alone, not others in the same process. */
+  constructor(state: ViewerState, target: FrameTarget, fps: number, takeTurn: TakeTurn = (work) => work()) {
+    this.#state = state;
+    this.#target = target;
+    this.#painter = new Painter(state.renderer, takeTurn, this.request);
+    this.#loop = new FrameLoop(fps, takeTurn, {
+      mayDraw: () => target.mayDraw(),
+      draw: (seconds) =>
+        this.#drawFrame(seconds).catch((error) => {
+          state.close(error);
+          return "nothing";
+        }),
+    });
+    state.on("change", this.request).once("close", () => {
+      this.#loop.stop();
+      this.#painter.forget();
+    });
+  }
+
+  get pending(): Pending {
+    return this.#state.live?.moving ? "motion" : this.#painter.finished ? "nothing" : "refinement";
+  }
+
+  /** Frames a second of late; 0 at rest. */
+  get rate(): number {
+    return this.#state.live?.moving ? this.#loop.rate : 0;
+  }
+
+  /** What the picture waits for, to tell the user. */
+  get notice(): string | undefined {
+    return this.#painter.notice;
+  }
+
+  /** Has a frame shown soon. */
+  readonly request = (): void => {
+    this.#isStale = true;
+    this.#loop.request();
+  };
+
+  async #drawFrame(seconds: number): Promise<Pending> {
+    const [state, painter] = [this.#state, this.#painter];
+    const { live, failure, progress } = state.playlist;
+    const { viewport, backdrop } = this.#target.measure();
+    painter.fit(viewport, backdrop);
+    if (live) {
+      live.advance(seconds);
+      try {
+        if (await state.keepScenesFor(painter.paint(live.shot))) this.#isStale = true;
+      } catch (error) {
+        if (state.live === live) state.playlist.abandon(error as Error);
+        return "nothing";
+      }
+    } else {
+      painter.forget();
+      // The last scene's picture stays up through a quick load, which would otherwise be a flash of nothing.
+      if (failure || progress !== undefined) painter.picture.pixels.fill(0);
+    }
+    const now = performance.now();
+    const isDue = this.#isStale || this.pending === "nothing" || now - this.#shownAt >= REFINEMENT_SHOWN_MS;
+    if (isDue && !state.isClosed) {
+      [this.#isStale, this.#shownAt] = [false, now];
+      this.#target.show(painter.picture);
+    }
+    return this.pending;
+  }
+}

@@ -1,0 +1,47 @@
+import { type Color, parseColor } from "../../image/color.js";
+import type { Axis } from "../../math/vec3.js";
+
+/** Reads an option's value from the command line. */
+export interface Parser<Value> {
+  /** Completes "must be ...". */
+  readonly expected: string;
+  /** Every value that there is, for the help and for completion. */
+  readonly choices?: readonly string[];
+  /** Undefined for text that is not as expected. */
+  read(text: string): Value | undefined;
+}
+
+export function oneOf<const Value extends string>(choices: readonly Value[]): Parser<Value> {
+  return { expected: `one of ${choices.join(", ")}`, choices, read: (text) => choices.find((name) => name === text) };
+}
+
+export function number(min: number, max: number): Parser<number> {
+  const read = (text: string): number | undefined => {
+    const value = Number(text.trim() || Number.NaN);
+    return value >= min && value <= max ? value : undefined;
+  };
+  return { expected: `a number from ${min} to ${max}`, read };
+}
+
+export function wholeNumber(min: number, max: number): Parser<number> {
+  const read = (text: string): number | undefined => (/^\d+$/.test(text) ? number(min, max).read(text) : undefined);
+  return { expected: `a whole number from ${min} to ${max}`, read };
+}
+
+export const name: Parser<string> = { expected: "a name", read: (text) => text || undefined };
+
+export const background: Parser<Color | "transparent"> = {
+  expected: "a colour such as '#101018', or transparent",
+  // A shell takes an unquoted # for the start of a comment, so it may be left out.
+  read: (text) => (text === "transparent" ? text : parseColor(text.replace(/^#?/, "#"))),
+};
+
+/** A cut across an axis, at a fraction of the model's extent along it: half by default. */
+export const section: Parser<{ readonly axis: Axis; readonly fraction?: number }> = {
+  expected: "an axis, as in z or z:0.25",
+  read(text) {
+    const [, axis, amount = "0.5"] = /^([xyz])(?::(.+))?$/.exec(text) ?? [];
+    const fraction = number(0, 1).read(amount);
+    return axis && fraction !== undefined ? { axis: axis as Axis, fraction } : undefined;
+  },
+};

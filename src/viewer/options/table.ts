@@ -1,0 +1,172 @@
+// One row for each view option. The command line, completion, keys, help and status line all follow from it.
+import type { Vec3 } from "../../math/vec3.js";
+import { CULLING, MAX_AA, MAX_THREADS, MODES, type Mode } from "../../render/options.js";
+import { colorChoices, noSuchProperty } from "../../scene/color-by.js";
+import type { Scene } from "../../scene/scene.js";
+import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
+import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
+import { flipSection, moveSection, nextSection, type Section, sectionFacing } from "../view/section.js";
+import { neighbor, type Option, offUnlessGiven, onOrOff, option, toggle, valued } from "./option.js";
+import * as parse from "./parsers.js";
+
+/** Degrees a second. */
+export const DEFAULT_SPIN = 45;
+
+const degrees = parse.number(-36_000, 36_000);
+const ifNoSection = (section: Section | undefined): string | undefined =>
+  section ? undefined : "no section: c makes one";
+
+function defaultMode({ mode, objects }: Scene): Mode {
+  return mode ?? (objects.length > 0 && objects.every(({ mesh }) => mesh.primitive === "points") ? "points" : "phong");
+}
+
+/** In the order of `--help` and of the help panel. A field of `View` reaches the renderer under its own name. */
+export const VIEW_OPTIONS = {
+  mode: option({
+    flag: valued("How to draw", parse.oneOf(MODES)),
+    initial: (given, { scene }): Mode => given ?? defaultMode(scene),
+    keptOnTab: true,
+    keys: [
+      {
+        group: "Look",
+        help: "next, previous mode",
+        changes: { m: (mode) => neighbor(MODES, mode), "S-m": (mode) => neighbor(MODES, mode, -1) },
+      },
+    ],
+    status: (mode) => mode,
+    preparing: (mode) => `preparing ${mode}`,
+  }),
+
+  // These belong to the terminal, so they are no part of a view.
+  glyphs: option({ flag: valued("What makes up the picture", parse.oneOf(GLYPH_SETS)) }),
+  color: option({ flag: valued("The terminal's colours", parse.oneOf(["auto", ...COLOR_DEPTHS])) }),
+  fps: option({ flag: valued("Frames a second at most (60 in the viewer, else 30)", parse.number(0.1, 1000)) }),
+
+  // Together these make the view's `orbit`.
+  yaw: option({ flag: valued("Degrees that the camera orbits to its right, from the front (30)", degrees) }),
+  pitch: option({ flag: valued("Degrees that the camera looks down from above (20)", degrees) }),
+  zoom: option({ flag: valued("Magnification; at 1 the model just fits", parse.number(0.001, 100_000)) }),
+  fov: option({ flag: valued("Field of view across the narrower side, in degrees (40)", parse.number(1, 179)) }),
+  ortho: option({ flag: onOrOff("Orthographic projection") }),
+  up: option({ flag: valued("The axis that is up", parse.oneOf(["y", "z", "x"])) }),
+
+  spin: option({
+    flag: valued(`Degrees a second; 0 starts still (${DEFAULT_SPIN})`, degrees),
+    // A scene with its own camera holds still unless a spin is asked for.
+    initial: (given, { scene }): number => given ?? (scene.cameras.length > 0 ? 0 : DEFAULT_SPIN),
+  }),
+  /** Stops both the spin and the animation. */
+  paused: option({ initial: (): boolean => false, keptOnTab: true }),
+  /** Seconds into the animation. */
+  time: option({ initial: (): number => 0 }),
+  animation: option({
+    initial: (): number => 0,
+    reloaded: (index, { animations }) => (index < animations.length ? index : 0),
+  }),
+  lightTurn: option({ initial: (): readonly [yaw: number, pitch: number] => [0, 0] }),
+
+  aa: option({
+    flag: valued("N by N samples a pixel; 1 is off (2)", parse.wholeNumber(1, MAX_AA)),
+    initial: (given) => given,
+  }),
+  background: option({ flag: valued("'#rrggbb' or transparent", parse.background), initial: (given) => given }),
+  cull: option({ flag: valued("Which back faces to skip", parse.oneOf(CULLING)), initial: (given) => given }),
+  textures: option({ initial: (): boolean => true, keptOnTab: true, keys: [toggle("Look", "t", "textures")] }),
+  shadows: option({
+    flag: onOrOff("Cast shadows, as scene files do unless given --no-shadows", "Cast no shadows"),
+    initial: (given, { scene }): boolean => given ?? scene.staged,
+    keptOnTab: true,
+    keys: [{ ...toggle("Look", "x", "shadows"), sharesLine: true }],
+    preparing: () => "preparing rays",
+  }),
+
+  grid: option({
+    flag: onOrOff("Draw a ground grid"),
+    initial: offUnlessGiven,
+    keptOnTab: true,
+    keys: [toggle("Inspect", "S-g", "grid")],
+  }),
+  axes: option({
+    flag: onOrOff("Draw an axis marker"),
+    initial: offUnlessGiven,
+    keptOnTab: true,
+    keys: [{ ...toggle("Inspect", "S-a", "axes"), sharesLine: true }],
+  }),
+  edges: option({
+    flag: onOrOff("Draw edges over the shading"),
+    initial: offUnlessGiven,
+    keptOnTab: true,
+    keys: [{ ...toggle("Inspect", "S-e", "edges"), sharesLine: true }],
+  }),
+  section: option({
+    flag: valued("Cut across an axis: z, or z:0.25 for a quarter of the way", parse.section),
+    initial: (given, { scene, orbit }): Section | undefined =>
+      given && sectionFacing(orbit, scene.extent.box, given.axis, given.fraction),
+    keys: [
+      { group: "Inspect", help: "section", changes: { c: nextSection } },
+      { group: "Inspect", help: "other side", sharesLine: true, changes: { "S-c": flipSection }, says: ifNoSection },
+      {
+        group: "Inspect",
+        help: "move the section",
+        changes: { "[": moveSection(-1), "]": moveSection(1) },
+        glides: true,
+        says: ifNoSection,
+      },
+    ],
+  }),
+  printCheck: option({
+    flag: onOrOff("Highlight open edges, flipped faces and overhangs"),
+    initial: offUnlessGiven,
+    keptOnTab: true,
+    keys: [{ ...toggle("Inspect", "S-p", "print check"), says: undefined }],
+  }),
+  colorBy: option({
+    flag: valued("Colour by height, or by a property of a PLY file", parse.name),
+    initial(given, { scene }): string | undefined {
+      if (given === undefined || colorChoices(scene).includes(given)) return given;
+      throw new Error(noSuchProperty(given, colorChoices(scene)));
+    },
+    reloaded: (property, scene) => colorChoices(scene).find((choice) => choice === property),
+    keys: [
+      {
+        group: "Inspect",
+        help: "colour by a value",
+        changes: { v: (property, { scene }) => neighbor([undefined, ...colorChoices(scene)], property) },
+      },
+    ],
+    preparing: () => "colouring",
+  }),
+  /** While measuring: the none, one or two points that have been clicked. */
+  measured: option({ initial: (): readonly Vec3[] | undefined => undefined, reloaded: (points) => points && [] }),
+
+  detail: option({
+    flag: valued("Whether a huge mesh may be simplified, within half a pixel", parse.oneOf(["full", "auto"])),
+    initial: (given) => given,
+  }),
+  threads: option({
+    flag: valued(
+      `Threads to draw with, of which ${MAX_THREADS} at most are used; by default chosen for each frame`,
+      parse.wholeNumber(1, 4096),
+    ),
+    initial: (given) => given,
+  }),
+};
+
+type Table = typeof VIEW_OPTIONS;
+type TypesOf<Row> = Row extends Option<infer Given, infer Value> ? { given: Given; value: Value } : never;
+type Column<Which extends "given" | "value"> = {
+  readonly [Name in keyof Table as [TypesOf<Table[Name]>[Which]] extends [never] ? never : Name]: TypesOf<
+    Table[Name]
+  >[Which];
+};
+
+/** The command line's view options, parsed. Whatever is left out takes its default. Angles are in degrees. */
+export type ViewSettings = Partial<Column<"given">>;
+export type OptionValues = Column<"value">;
+
+type AnyOption = Option<unknown, unknown>;
+const rows = Object.entries(VIEW_OPTIONS) as [string, AnyOption][];
+
+/** The rows that are settings, and those that are fields of `View`, for code that treats all alike. */
+export const SETTING_ROWS = rows.filter(([, { flag }]) => flag) as [keyof ViewSettings, AnyOption][];
+export const FIELD_ROWS = rows.filter(([, { initial }]) => initial) as [keyof OptionValues, AnyOption][];

@@ -1,0 +1,31 @@
+import type { ViewerState } from "../state/state.js";
+import type { PanelSpec } from "./offscreen.js";
+
+/** A line of the help. */
+export interface HelpEntry {
+  /** The keys or mouse action, as the help panel and the manual show them. */
+  readonly label: string;
+  readonly help: string;
+}
+
+export interface HelpGroup {
+  readonly title: string;
+  readonly entries: readonly HelpEntry[];
+}
+
+/** What a panel is opened with. */
+export interface PanelContext {
+  readonly state: ViewerState;
+  /** The keys that work in this viewer. */
+  readonly keys: readonly HelpGroup[];
+}
+
+/** A box of text over the picture. One is made each time that it is opened, so it may keep what is typed into it. */
+export interface Panel {
+  /** The model makes room for a panel on the right. */
+  readonly place: "middle" | "right";
+  /** Asked for in every frame, with the picture's size in cells. Undefined while it has nothing to show. */
+  content(columns: number, rows: number): PanelSpec | undefined;
+  /** Gets each key before the viewer does, by its name and as it was typed. Returns true to keep it. */
+  onKey?(name: string, typed: string): boolean;
+}

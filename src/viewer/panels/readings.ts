@@ -1,0 +1,77 @@
+// The lines at the top left: what each inspection that is switched on reads, or what its colours mean.
+import { toHex } from "../../image/color.js";
+import * as vec3 from "../../math/vec3.js";
+import { TINTS } from "../../render/options.js";
+import { legendOf } from "../../scene/color-by.js";
+import type { Scene } from "../../scene/scene.js";
+import { FAULT_COLORS, faults } from "../analysis/faults.js";
+import type { LiveView } from "../state/live-view.js";
+import { AXIS_COLORS, AXIS_NAMES, gridStep, MEASURE_COLOR } from "../view/guides.js";
+import { counted, endsOf, rounded } from "./numbers.js";
+import { keyName, type Line, muted, plain, shortened, strong } from "./spans.js";
+
+/** From the top down. Each gives no line unless it is switched on. */
+export const READINGS: readonly ((live: LiveView) => Line[])[] = [measurement, cut, gridSize, colorScale, check, light];
+
+const RAMP_CELLS = 16;
+const MAX_LABEL = 20;
+
+const unitOf = ({ provenance }: Scene): string => (provenance?.unit ? ` ${provenance.unit}` : "");
+
+function measurement({ scene, shown: { measured: points } }: LiveView): Line[] {
+  if (!points) return [];
+  if (points.length < 2) return [[muted("measure "), plain(`click the ${points.length ? "second" : "first"} point`)]];
+  const length = vec3.distance(points[0], points[1]);
+  const offsets = vec3.subtract(points[1], points[0]).map((offset) => rounded(Math.abs(offset), length, 5));
+  return [
+    [muted("measure "), { ...strong(`${rounded(length, length, 5)}${unitOf(scene)}`), foreground: MEASURE_COLOR }],
+    AXIS_NAMES.flatMap((axis, at) => [
+      { text: `${at > 0 ? "  " : ""}Δ${axis} `, foreground: AXIS_COLORS[axis] },
+      plain(String(offsets[at])),
+    ]),
+  ];
+}
+
+function cut({ scene, shown: { section } }: LiveView): Line[] {
+  if (!section) return [];
+  const place = `${section.axis} = ${rounded(section.position, scene.extent.sphere.radius, 4)}${unitOf(scene)}  `;
+  return [[muted("section "), plain(place), keyName("[ ]"), muted(" move")]];
+}
+
+function gridSize({ scene, shown: { grid } }: LiveView): Line[] {
+  return grid ? [[muted("grid "), plain(`${Number(gridStep(scene.extent).toPrecision(1))}${unitOf(scene)}`)]] : [];
+}
+
+function colorScale({ scene, shown: { colorBy, orbit } }: LiveView): Line[] {
+  if (colorBy === undefined) return [];
+  const legend = legendOf(scene, colorBy, orbit.up);
+  const ramp = Array.from({ length: RAMP_CELLS }, (_, cell) => ({
+    text: "█",
+    foreground: toHex(legend.colorAt(cell / (RAMP_CELLS - 1))),
+  }));
+  const [low, high] = endsOf(legend);
+  const unit = colorBy === "height" ? unitOf(scene) : "";
+  return [[muted(`${shortened(colorBy, MAX_LABEL)} `), plain(`${low} `), ...ramp, plain(` ${high}${unit}`)]];
+}
+
+function check({ shot }: LiveView): Line[] {
+  if (!shot.view.printCheck) return [];
+  const { open, nonManifold = [] } = faults.of(shot) ?? {};
+  const holes = open && (open.length > 0 ? counted(open.length / 2, "open edge") : "no open edges");
+  const entry = (foreground: number, text: string): Line => [{ text: "██ ", foreground }, plain(text)];
+  return [
+    entry(TINTS.overhang, "overhang over 45°"),
+    entry(TINTS.backFace, "flipped face, or the inside"),
+    entry(
+      FAULT_COLORS.open,
+      holes ?? (faults.awaitsPause(shot) ? "pause to find open edges" : "looking for open edges…"),
+    ),
+    ...(nonManifold.length > 0
+      ? [entry(FAULT_COLORS.nonManifold, counted(nonManifold.length / 2, "non-manifold edge"))]
+      : []),
+  ];
+}
+
+function light({ steersLight }: LiveView): Line[] {
+  return steersLight ? [[plain("arrows move the light  "), keyName("L"), muted(" done")]] : [];
+}

@@ -1,0 +1,11 @@
+import { helpPanel } from "./help.js";
+import { infoPanel } from "./info.js";
+import type { Panel, PanelContext } from "./panel.js";
+
+/** Every panel, by the name that its key opens it with. */
+export const PANELS = {
+  help: helpPanel,
+  info: infoPanel,
+} satisfies Record<string, (context: PanelContext) => Panel>;
+
+export type PanelName = keyof typeof PANELS;

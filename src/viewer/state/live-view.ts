@@ -1,0 +1,157 @@
+import { toRadians } from "../../math/angle.js";
+import { Memo } from "../../scene/memo.js";
+import type { Orbit } from "../../scene/orbit.js";
+import type { Scene } from "../../scene/scene.js";
+import { DEFAULT_SPIN, type ViewSettings } from "../options/table.js";
+import { Glide, type GlidingView } from "../view/glide.js";
+import { facing, nearestTurn, panned } from "../view/moves.js";
+import type { Shot } from "../view/shot.js";
+import { orbitFor, type View } from "../view/view.js";
+
+/** Longer than a keyboard waits before it repeats a held key. */
+const HOLD_SECONDS = 0.8;
+const SPIN_UP_SECONDS = 0.5;
+
+/** A view of an open scene as it changes: it spins, plays, and glides to where the user steers it. */
+export class LiveView {
+  /** A drag is under way. */
+  grabbed = false;
+  steersLight = false;
+  #scene: Scene;
+  #view: View;
+  #aside = 0;
+  #revision = 0;
+  /** Seconds until the spin is back at full speed after being held. */
+  #held = 0;
+  readonly #settings: ViewSettings;
+  readonly #onChange: (error?: Error) => void;
+  readonly #glide = new Glide();
+  /** So that a view which has not changed is the same object, and is not drawn again. */
+  readonly #shown = new Memo<View>();
+
+  /** `onChange` gets an error if the change is that an analysis has failed. */
+  constructor(scene: Scene, view: View, settings: ViewSettings, onChange: (error?: Error) => void) {
+    this.#scene = scene;
+    this.#view = view;
+    this.#settings = settings;
+    this.#onChange = onChange;
+  }
+
+  get scene(): Scene {
+    return this.#scene;
+  }
+
+  /** The view that is wanted, towards which `shown` glides. */
+  get view(): View {
+    return this.#view;
+  }
+
+  get shown(): View {
+    return this.#shown.of([this.#view, this.#aside], () => {
+      const { aside, ...view } = this.#glide.shown(this.#wanted);
+      return aside ? { ...view, orbit: panned(view.orbit, -aside, 0) } : view;
+    });
+  }
+
+  get shot(): Shot {
+    return { scene: this.#scene, view: this.shown, revision: this.#revision, onAnalysis: this.refresh };
+  }
+
+  get moving(): boolean {
+    const { paused, spin } = this.#view;
+    return this.#glide.moving || (!paused && (this.#isAnimated || (spin !== 0 && !this.grabbed)));
+  }
+
+  get #wanted(): GlidingView {
+    return { ...this.#view, aside: this.#aside };
+  }
+
+  get #isAnimated(): boolean {
+    return (this.#scene.animations[this.#view.animation]?.duration ?? 0) > 0;
+  }
+
+  get #hasMotion(): boolean {
+    return this.#view.spin !== 0 || this.#isAnimated;
+  }
+
+  /** Has the picture drawn afresh, as when a program has changed the scene. */
+  readonly refresh = (error?: Error): void => {
+    this.#revision++;
+    this.#onChange(error);
+  };
+
+  /** For a new version of the scene. */
+  replace(scene: Scene, view: View): void {
+    this.#scene = scene;
+    this.set(view);
+  }
+
+  /** Changes the view at once. */
+  set(changes: Partial<View>): void {
+    this.#view = { ...this.#view, ...changes };
+    this.#onChange();
+  }
+
+  glideTo(changes: Partial<View>): void {
+    this.#glide.add(this.#wanted, { ...this.#wanted, ...changes });
+    this.set(changes);
+  }
+
+  /** Slides the model this far to the left of the middle, in the picture's narrower sides, without moving its pivot. */
+  standAside(aside: number): void {
+    if (aside === this.#aside) return;
+    this.#glide.add(this.#wanted, { ...this.#view, aside });
+    this.#aside = aside;
+    this.#onChange();
+  }
+
+  /** Moves the camera for the user. The spin waits meanwhile, rather than pull against them. */
+  steer(orbit: Orbit): void {
+    this.glideTo({ orbit });
+    this.#held = HOLD_SECONDS + SPIN_UP_SECONDS;
+  }
+
+  /** Turns to an exact angle, and pauses if the spin would carry the view off it. */
+  face(yaw: number, pitch: number): void {
+    const { orbit, paused, spin } = this.#view;
+    this.glideTo({ orbit: facing(orbit, yaw, pitch), paused: paused || spin !== 0 });
+  }
+
+  reset(): void {
+    const { orbit, lightTurn } = this.#view;
+    const opening = orbitFor({ ...this.#settings, up: orbit.up }, this.#scene);
+    // A reloaded scene may have another size. The glide needs both views in the same terms.
+    this.set({ orbit: { ...orbit, radius: opening.radius, zoom: (orbit.zoom * opening.radius) / orbit.radius } });
+    this.steer({
+      ...opening,
+      yaw: nearestTurn(orbit.yaw, opening.yaw),
+      pitch: nearestTurn(orbit.pitch, opening.pitch),
+    });
+    this.glideTo({ lightTurn: [nearestTurn(lightTurn[0], 0), nearestTurn(lightTurn[1], 0)] });
+  }
+
+  pause(): void {
+    if (this.#hasMotion) this.set({ paused: true });
+  }
+
+  /** Where there is no motion to pause, this starts a spin. */
+  togglePause(): void {
+    this.set(this.#hasMotion ? { paused: !this.#view.paused } : { paused: false, spin: DEFAULT_SPIN });
+    this.#held = SPIN_UP_SECONDS;
+  }
+
+  /** Lets time pass. Whoever draws the frames calls this once for each. */
+  advance(seconds: number): void {
+    const { orbit, time, spin, paused } = this.#view;
+    const wasMoving = this.moving;
+    this.#glide.advance(seconds, this.#view);
+    const played = paused ? 0 : seconds;
+    this.#held = this.grabbed && !paused ? HOLD_SECONDS + SPIN_UP_SECONDS : Math.max(0, this.#held - played);
+    if (!wasMoving) return;
+    const turn = toRadians(spin) * Math.max(0, 1 - this.#held / SPIN_UP_SECONDS) * played;
+    this.set({
+      orbit: turn === 0 ? orbit : { ...orbit, yaw: orbit.yaw + turn },
+      time: this.#isAnimated ? time + played : time,
+    });
+  }
+}

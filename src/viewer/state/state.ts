@@ -1,0 +1,144 @@
+import { EventEmitter } from "node:events";
+import type { Renderer } from "../../render/renderer.js";
+import type { Scene } from "../../scene/scene.js";
+import type { SceneSource } from "../../scene/source.js";
+import type { ViewSettings } from "../options/table.js";
+import type { LiveView } from "./live-view.js";
+import { type Notice, Notices } from "./notices.js";
+import { Playlist } from "./playlist.js";
+
+export interface StateOptions {
+  readonly renderer: Renderer;
+  /** At least one. */
+  readonly sources: readonly SceneSource[];
+  readonly settings: ViewSettings;
+  /** The host reloads inputs as they change, so one that fails is waited for. */
+  readonly waits?: boolean;
+}
+
+interface StateEvents {
+  /** Something that is shown may have changed. */
+  change: [];
+  /** An attempt to open an input has ended, well or not. */
+  tried: [opened: boolean];
+  /** A line that is worth keeping after the viewer closes. It may hold any character. */
+  warning: [message: string];
+  /** A scene is finished with. A host that does not share its scenes has the renderer forget it. */
+  release: [scene: Scene];
+  /** The user has quit or, with an error, the viewer cannot go on. A `warning` or a `release` may still follow. */
+  close: [error?: Error];
+}
+
+/** What one person is looking at: their inputs, their view of the open one, and what they are told. It has no terminal. */
+export class ViewerState extends EventEmitter<StateEvents> {
+  readonly renderer: Renderer;
+  readonly settings: ViewSettings;
+  readonly playlist: Playlist;
+  readonly notices = new Notices();
+  /** Why inputs that are waited for could not be shown. Only what is still so at the end is worth keeping. */
+  readonly #failures = new Map<SceneSource, string>();
+  readonly #unfinished = new Set<Promise<unknown>>();
+  #isClosed = false;
+
+  /** Starts to open the first input. */
+  constructor({ renderer, sources, settings, waits = false }: StateOptions) {
+    super();
+    this.renderer = renderer;
+    this.settings = { ...settings, detail: settings.detail ?? "auto" };
+    this.playlist = new Playlist(sources, this.settings, renderer, {
+      changed: (error) => (error ? this.say(error.message, "warning") : this.emit("change")),
+      opened: (isReload) => this.#onOpened(isReload),
+      failed: (error) => this.#onFailed(error),
+      release: (scene) => void Promise.allSettled(this.#unfinished).then(() => this.emit("release", scene)),
+    });
+    this.playlist.waits = waits;
+    void this.playlist.open();
+  }
+
+  /** The open scene and the view of it, unless it is still loading or has failed. */
+  get live(): LiveView | undefined {
+    return this.playlist.live;
+  }
+
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  /** Goes to the next input, or the previous. */
+  step(by: 1 | -1): void {
+    if (this.playlist.length === 1) {
+      this.say("there is only one input");
+      return;
+    }
+    this.notices.clear();
+    this.playlist.step(by);
+    this.emit("change");
+  }
+
+  /** Opens the current input again, keeping the view. */
+  reload(): void {
+    if (!this.#isClosed) void this.playlist.open();
+  }
+
+  /** Changes the inputs that Tab steps through, of which there is at least one. */
+  setSources(sources: readonly SceneSource[]): void {
+    if (this.#isClosed) return;
+    const listed = new Set(sources);
+    for (const source of this.#failures.keys()) if (!listed.has(source)) this.#failures.delete(source);
+    this.playlist.setSources(sources);
+    this.emit("change");
+  }
+
+  say(text: string, tone?: Notice["tone"]): void {
+    this.notices.show(text, tone);
+    this.emit("change");
+  }
+
+  /** Shows a warning, and passes it to the host to keep. */
+  warn(message: string): void {
+    this.say(message, "warning");
+    this.emit("warning", message);
+  }
+
+  /** No scene is released until this work has ended, since drawing a scene would bring it back into the renderer. */
+  async keepScenesFor<Result>(work: Promise<Result>): Promise<Result> {
+    this.#unfinished.add(work);
+    try {
+      return await work;
+    } finally {
+      this.#unfinished.delete(work);
+    }
+  }
+
+  close(error?: Error): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    this.playlist.close();
+    for (const failure of this.#failures.values()) this.emit("warning", failure);
+    this.emit("close", error);
+  }
+
+  #onOpened(isReload: boolean): void {
+    const { name, source, warnings } = this.playlist;
+    this.#failures.delete(source);
+    if (isReload) this.notices.clear();
+    if (isReload) this.notices.show(`reloaded ${name}`);
+    if (warnings.length > 0) this.notices.show(warnings[0], "warning");
+    for (const warning of warnings) this.emit("warning", warning);
+    this.emit("tried", true);
+    this.emit("change");
+  }
+
+  #onFailed(error: Error): void {
+    const { live, source, length, waits } = this.playlist;
+    if (!live && length === 1 && !waits) {
+      this.close(error);
+      return;
+    }
+    if (live) this.notices.show(`${error.message} (showing the last good version)`, "error");
+    else if (waits) this.#failures.set(source, error.message);
+    else this.emit("warning", error.message);
+    this.emit("tried", false);
+    this.emit("change");
+  }
+}

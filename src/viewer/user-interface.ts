@@ -1,0 +1,119 @@
+import type { CellGrid } from "../terminal/cells.js";
+import type { CellViewport } from "./frames/cell-viewport.js";
+import type { Display } from "./frames/display.js";
+import { takeSnapshot } from "./frames/snapshot.js";
+import type { ViewerHost } from "./host.js";
+import { BINDINGS, type Controls, viewerKeysOf } from "./input/bindings.js";
+import { Controller } from "./input/controller.js";
+import type { UserEvent } from "./input/event-queue.js";
+import { Offscreen } from "./panels/offscreen.js";
+import { OpenPanel } from "./panels/open-panel.js";
+import { Overlay } from "./panels/overlay.js";
+import type { ViewerState } from "./state/state.js";
+
+const ALL_BINDINGS = Object.values(BINDINGS).flat();
+const VIEWER_KEYS = viewerKeysOf(ALL_BINDINGS);
+
+/** Keys for a scene that is still loading are kept for it, up to this many. */
+const MAX_EARLY_KEYS = 256;
+
+/** The keys, the mouse and the text of a viewer that has a whole terminal. */
+export class UserInterface implements Controls {
+  readonly state: ViewerState;
+  readonly panel: OpenPanel;
+  readonly #display: Display;
+  readonly #host: ViewerHost;
+  readonly #blessed = Offscreen.acquire();
+  readonly #overlay = new Overlay(this.#blessed);
+  readonly #controller: Controller;
+  #early: UserEvent[] = [];
+  #isSaving = false;
+
+  constructor(state: ViewerState, display: Display, host: ViewerHost) {
+    const groups = Object.entries(BINDINGS).map(([title, bindings]) => {
+      return { title, entries: bindings.filter(({ needs }) => needs === undefined || host[needs] !== undefined) };
+    });
+    this.state = state;
+    this.panel = new OpenPanel({ state, keys: groups });
+    this.#display = display;
+    this.#host = host;
+    this.#controller = new Controller(state, ALL_BINDINGS);
+  }
+
+  /** An open panel is offered each key first. Nothing is drawn here; the next frame shows what has changed. */
+  handle(event: UserEvent): void {
+    if ("mouse" in event) {
+      this.#controller.onMouse(event.mouse, this.#display.viewport, event.time);
+      return;
+    }
+    const name = this.#blessed.nameKey(event.key) ?? "";
+    if (this.panel.takesKey(name, event.key)) return;
+    const { live, failure } = this.state.playlist;
+    const isEarly = !live && !failure && this.#controller.binds(name);
+    if (isEarly && this.#early.length < MAX_EARLY_KEYS) this.#early.push(event);
+    this.#controller.onKey(name, event.time);
+    VIEWER_KEYS.get(name)?.(this);
+  }
+
+  /** The text over the picture. `waitingFor` is shown in place of any notice. */
+  draw(fps: number, waitingFor: string | undefined): CellGrid {
+    const { state, panel } = this;
+    const { viewport, hasStatusRow } = this.#display;
+    const notice = waitingFor ? { text: waitingFor } : state.notices.current;
+    const cells = this.#overlay.draw({ state, panel, viewport, hasStatusRow, fps, notice });
+    state.live?.standAside(roomFor(this.#overlay.coveredColumns, viewport));
+    return cells;
+  }
+
+  /** The keys that came while there was no scene to act on. */
+  takeEarlyKeys(): UserEvent[] {
+    return this.#early.splice(0);
+  }
+
+  dispose(): void {
+    this.#blessed.release();
+  }
+
+  step(by: 1 | -1): void {
+    if (this.state.playlist.length > 1) this.#early = [];
+    this.state.step(by);
+  }
+
+  nextGlyphs(): void {
+    this.state.say(`${this.#display.nextGlyphs()} glyphs`);
+  }
+
+  savePicture(): void {
+    const { state } = this;
+    if (!this.#host.savePicture || !state.live) return;
+    state.say("saving…");
+    // A held key or pasted text would else fill the folder, and the viewer would crawl meanwhile.
+    if (this.#isSaving) return;
+    this.#isSaving = true;
+    const picture = takeSnapshot(state.live.shot, state.renderer, this.#display.viewport, this.#display.backdrop);
+    void this.#host
+      .savePicture(state.keepScenesFor(picture), state.playlist.name)
+      .then(
+        (path) => state.say(`saved ${path}`),
+        (error: Error) => state.warn(error.message),
+      )
+      .then(() => {
+        this.#isSaving = false;
+      });
+  }
+
+  suspend(): void {
+    this.#host.suspend?.();
+  }
+
+  escape(): void {
+    if (!this.panel.close() && !this.#controller.leaveTool()) this.state.close();
+  }
+}
+
+/** How far left a fitted model must go to clear a panel on the right, short of leaving the window. */
+function roomFor(panelColumns: number, { width, height, pixelAspect = 1, columns }: CellViewport): number {
+  const sides = Math.max(1, (width * pixelAspect) / height);
+  const margin = (sides - 1) / 2;
+  return Math.max(0, Math.min(margin, (sides * panelColumns) / columns - margin));
+}

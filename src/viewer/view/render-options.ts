@@ -1,0 +1,28 @@
+// From a view to the renderer's options.
+import { type Color, fromHex } from "../../image/color.js";
+import type { Guide, RenderOptions } from "../../render/options.js";
+import type { Viewport } from "../../scene/camera.js";
+import { axisMarker, groundGrid, MEASURE_COLOR } from "./guides.js";
+import { sectionPlane } from "./section.js";
+import type { Shot } from "./shot.js";
+import type { View } from "./view.js";
+
+/** What decides how the scene itself is drawn, in any window. It is enough to prepare, plan and pick with. */
+export function sceneOptions(view: View): RenderOptions {
+  const { orbit, section } = view;
+  return { ...view, up: orbit.up, section: section && sectionPlane(section) };
+}
+
+/** The same with the guides, for one window. `backdrop` is the colour behind the picture, where that is known. */
+export async function frameOptions(shot: Shot, viewport: Viewport, backdrop?: Color): Promise<RenderOptions> {
+  const { scene, view } = shot;
+  const { orbit, background, measured } = view;
+  const behind = background === "transparent" ? backdrop : (background ?? scene.background ?? backdrop);
+  const guides: Guide[] = [
+    ...(view.grid ? groundGrid(scene.extent, orbit.up, behind) : []),
+    ...(view.printCheck ? (await import("../analysis/faults.js")).faultGuides(shot) : []),
+    ...(view.axes ? axisMarker(orbit, viewport) : []),
+    ...(measured?.length === 2 ? [{ points: measured, color: fromHex(MEASURE_COLOR), onTop: true }] : []),
+  ];
+  return { ...sceneOptions(view), pixelAspect: viewport.pixelAspect, backdrop, guides };
+}

@@ -1,0 +1,27 @@
+import { expect, it, onTestFinished, vi } from "vitest";
+import { Renderer } from "../../../src/render/renderer.js";
+import { plain } from "../../../src/viewer/panels/spans.js";
+import { PANELS } from "../../../src/viewer/panels/table.js";
+import { open, until } from "../in-process.js";
+import { cubeScene } from "../scenes.js";
+
+it("gives an open panel the keys that it wants before the viewer, except Ctrl+C", async () => {
+  let search = "";
+  const panel = {
+    place: "middle",
+    content: () => ({ lines: [[plain(`find ${search}.`)]], width: 20, maxHeight: 1 }),
+    onKey(name, typed) {
+      if (name !== "S-g") search += typed;
+      return name !== "S-g";
+    },
+  };
+  const info = vi.spyOn(PANELS, "info").mockReturnValue(panel);
+  onTestFinished(() => info.mockRestore());
+  const { seen, type, state } = open(new Renderer(), [{ name: "a", open: async () => cubeScene() }]);
+  await until(() => seen.text.includes("help"));
+  type("imGq");
+  await until(() => seen.text.includes("find mq."));
+  expect([state.live.view.mode, state.live.view.grid, seen.closed]).toEqual(["phong", true, []]);
+  type("\x03");
+  await until(() => seen.closed.length > 0);
+});

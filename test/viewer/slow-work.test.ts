@@ -1,0 +1,129 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, it, vi } from "vitest";
+import { loadScene } from "../../src/hosts/load-scene.js";
+import { Mesh } from "../../src/mesh/mesh.js";
+import { plane, sphere } from "../../src/mesh/shapes.js";
+import { Renderer } from "../../src/render/renderer.js";
+import { describeRows, describeScene } from "../../src/scene/describe.js";
+import { findFaultyEdges } from "../../src/scene/surface.js";
+import { startWorker } from "../../src/threads/start-worker.js";
+import { examine } from "../../src/viewer/analysis/examine.js";
+import { sceneOf } from "../support/scene.js";
+import { open, until } from "./in-process.js";
+
+vi.mock("../../src/threads/start-worker.js", { spy: true });
+
+describe("another thread", () => {
+  it.each(["cube", "knot", "textures", "lights", "topologies"])("finds the same in %s as this one", async (name) => {
+    const scene = await loadScene(name);
+    expect(describeRows(await examine(scene, "description"))).toEqual(describeRows(describeScene(scene)));
+    const [there, here] = [await examine(scene, "faults"), findFaultyEdges(scene)];
+    expect(there.open.flat()).toEqual(here.open.flat().map((value) => expect.closeTo(value, 5)));
+  });
+
+  it("is done without where there is no room for one", async () => {
+    const scene = await loadScene("knot");
+    vi.mocked(startWorker).mockReturnValueOnce(undefined);
+    expect(await examine(scene, "description")).toEqual(describeScene(scene));
+  });
+
+  it("keeps the place and the properties of a survey", async () => {
+    const positions = [5e6, 4e6, 0, 5e6 + 0.25, 4e6 + 1, 2];
+    const scene = sceneOf(new Mesh({ primitive: "points", positions, properties: new Map([["intensity", [1, 2]]]) }));
+    const expected = { min: [5e6, 4e6, 0], size: [0.25, 1, 2], points: 2, materials: 0, properties: ["intensity"] };
+    expect(await examine(scene, "description")).toMatchObject(expected);
+  });
+});
+
+describe("a large scene", () => {
+  async function openLarge(host = {}, scene = sceneOf(sphere(360), plane())) {
+    const renderer = new Renderer();
+    const sources = [scene, sceneOf(plane())].map((each) => ({
+      name: "a",
+      open: async () => each,
+    }));
+    const viewer = open(renderer, sources, host, { spin: 0, detail: "full" });
+    await until(() => viewer.seen.text.includes("help"));
+    return { ...viewer, renderer };
+  }
+
+  it.each([
+    ["i", "examining…", /watertight +no/],
+    ["P", "looking for open edges…", /4 open edges/],
+  ])("answers %s with a frame that says %j, and then with the result", async (key, meanwhile, result) => {
+    const { seen, type } = await openLarge();
+    type(key);
+    await until(() => seen.screens.some((screen) => screen.includes(meanwhile)));
+    await until(() => result.test(seen.text) && !seen.text.includes(meanwhile));
+  });
+
+  it("shows its open edges when they have been found, though the view has not changed", async () => {
+    const { renderer, type } = await openLarge();
+    const draw = vi.spyOn(renderer, "draw");
+    type("P");
+    await until(() => draw.mock.lastCall?.[3].guides[0]?.points.length === 8);
+  });
+
+  it("looks for the open edges of an animation only while it is paused", async () => {
+    const scene = sceneOf(sphere(360), plane());
+    scene.animations.push({ name: "idle", duration: 1, apply() {} });
+    const { seen, type } = await openLarge({}, scene);
+    type("P");
+    await until(() => seen.text.includes("pause to find open edges"));
+    type(" ");
+    await until(() => seen.text.includes("4 open edges"));
+  });
+
+  /** Makes the preparation for shadows last until `finish` is called. */
+  function holdUpShadows(renderer) {
+    let isHeld = true;
+    const [prepare, isPrepared] = [renderer.prepare.bind(renderer), renderer.isPrepared.bind(renderer)];
+    renderer.isPrepared = (scene, options) => !(isHeld && options.shadows) && isPrepared(scene, options);
+    renderer.prepare = async (scene, observer, options) => {
+      while (isHeld && options.shadows) await observer.progress(0.25);
+      return prepare(scene, observer, options);
+    };
+    return () => {
+      isHeld = false;
+    };
+  }
+
+  it("says that it is preparing rays, and meanwhile turns and takes keys without the shadows", async () => {
+    const { renderer, seen, type } = await openLarge();
+    const finish = holdUpShadows(renderer);
+    const draw = vi.spyOn(renderer, "draw");
+    type("x");
+    await until(() => seen.text.includes("preparing rays… 25%"));
+    type("1G");
+    await until(() => draw.mock.lastCall?.[1].world.position[0] === 0 && draw.mock.lastCall[3].guides.length > 0);
+    expect(draw.mock.calls.filter((call) => call[3].shadows)).toEqual([]);
+    finish();
+    await until(() => draw.mock.lastCall[3].shadows && !seen.text.includes("preparing"));
+  });
+
+  it("stops preparing what the user has switched off again", async () => {
+    const { renderer, seen, type } = await openLarge();
+    holdUpShadows(renderer);
+    const prepare = vi.spyOn(renderer, "prepare");
+    type("x");
+    await until(() => seen.text.includes("preparing rays…"));
+    type("x");
+    await until(() => !seen.text.includes("preparing"));
+    await Promise.allSettled(prepare.mock.results.map(({ value }) => value));
+  });
+
+  it("leaves nothing in the renderer if it is closed while it is being prepared", async () => {
+    const release = vi.fn((scene) => renderer.forget(scene));
+    const { renderer, seen, type } = await openLarge({ release });
+    const finish = holdUpShadows(renderer);
+    type("x");
+    await until(() => seen.text.includes("preparing rays…"));
+    type("q");
+    await until(() => release.mock.calls.length > 0);
+    finish();
+    await sleep(100);
+    const { memoryInUse } = renderer;
+    renderer.forget(release.mock.calls[0][0]);
+    expect(renderer.memoryInUse).toBe(memoryInUse);
+  });
+});
