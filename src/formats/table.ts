@@ -2,18 +2,11 @@
 // Readers are imported only when a file needs them, so this module costs next to nothing.
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
+import type { Head } from "./head.js";
 import { FormatError, type InputFile, type Reader } from "./reader.js";
 import { looksLikeStl } from "./stl/layout.js";
 
-/** The start of a file. */
-export interface Head {
-  readonly name: string;
-  readonly bytes: Buffer;
-  /** `bytes` after `asUtf8`, with a character for each byte. */
-  readonly text: string;
-  /** Of the whole file; infinite while it is not known. */
-  readonly size: number;
-}
+export type { Head };
 
 interface KnownFormat {
   /** In lower case, without the dot. */

@@ -1,13 +1,14 @@
-import type { Color } from "../image/color.js";
+import { type Color, scaleColor } from "../image/color.js";
 import type { Framebuffer } from "../image/framebuffer.js";
 import type { Kernel } from "../kernel/kernel.js";
 import { FILM_TILE_BYTES, TILE_HEIGHT, TILE_WIDTH } from "../kernel/layout.js";
 import { writeFrame } from "../kernel/write.js";
 import type { Rectangle } from "../math/vec2.js";
+import type { Vec4 } from "../math/vec4.js";
+import * as vec4 from "../math/vec4.js";
 import type { Heap } from "./heap.js";
 import type { Slice } from "./lens.js";
 import type { Film } from "./physical/film.js";
-import { withAlpha } from "./write-style.js";
 
 /** Bytes after each row. Fills run a few samples past a row's end, and must not touch another thread's row. */
 const ROW_PADDING = 64;
@@ -199,3 +200,6 @@ export class Canvas {
     return address;
   }
 }
+
+export const withAlpha = (color: Color | undefined): Vec4 =>
+  color ? vec4.fromPoint(scaleColor(color, 1)) : [0, 0, 0, 0];

@@ -6,7 +6,7 @@ import * as vec2 from "../math/vec2.js";
 import type { Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Camera, Viewport } from "../scene/camera.js";
-import type { ResidentScene } from "./resident/scene.js";
+import type { Placement } from "../scene/node.js";
 
 /** How far behind the scene's middle an orthographic view reaches, in scene radii. Further would cost precision. */
 const ORTHOGRAPHIC_REACH = 16;
@@ -39,7 +39,7 @@ export class Lens {
   /** The near and far planes and the four of the guard band, in clip space. */
   readonly planes: readonly Vec4[];
 
-  constructor(camera: Camera, resident: Pick<ResidentScene, "space" | "reach">, slice: Slice) {
+  constructor(camera: Camera, resident: { readonly space: Placement; readonly reach: number }, slice: Slice) {
     const { space } = resident;
     const radius = space.matrix[0];
     this.toCamera = mat4.multiply(

@@ -1,4 +1,4 @@
-import { type Color, fromHex, scaleColor } from "../image/color.js";
+import { fromHex } from "../image/color.js";
 import { Shading } from "../kernel/layout.js";
 import { writeFrame } from "../kernel/write.js";
 import * as mat4 from "../math/mat4.js";
@@ -6,6 +6,7 @@ import * as vec3 from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import * as vec4 from "../math/vec4.js";
 import type { Placement } from "../scene/node.js";
+import { withAlpha } from "./canvas.js";
 import type { Drawing } from "./drawing.js";
 import { footOf } from "./floor.js";
 import { TINTS } from "./options.js";
@@ -13,9 +14,6 @@ import { TINTS } from "./options.js";
 export function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
   return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
 }
-
-export const withAlpha = (color: Color | undefined): Vec4 =>
-  color ? vec4.fromPoint(scaleColor(color, 1)) : [0, 0, 0, 0];
 
 export function writeStyle({ heap, plan, options, scene, resident }: Drawing): void {
   const { shading = Shading.unlit, strokes, effects, materialFlags, up } = plan;

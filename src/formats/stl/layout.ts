@@ -1,4 +1,4 @@
-import type { Head } from "../table.js";
+import type { Head } from "../head.js";
 
 /**
  * Binary STL: 80 bytes of free text and a count, then 50 bytes for each triangle: a normal and three vertices, as
