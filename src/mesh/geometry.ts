@@ -1,12 +1,12 @@
 import type { Mesh } from "./mesh.js";
 
 /** As much of a mesh as measuring needs. It is plain data, so it can be sent to another thread. */
-export interface Geometry extends Pick<Mesh, "primitive" | "origin" | "indices" | "used" | "bounds" | "radius"> {
+export interface MeshGeometry extends Pick<Mesh, "primitive" | "origin" | "indices" | "used" | "bounds" | "radius"> {
   /** Relative to `origin`, and in doubles where the mesh kept them. */
   readonly positions: Float32Array | Float64Array;
 }
 
-export function geometryOf(mesh: Mesh): Geometry {
+export function geometryOf(mesh: Mesh): MeshGeometry {
   const { primitive, origin, indices, used, bounds, radius } = mesh;
   return { primitive, positions: mesh.exactPositions ?? mesh.positions, origin, indices, used, bounds, radius };
 }

@@ -1,6 +1,6 @@
 import type { Mat4 } from "../math/mat4.js";
 import { faceNormal } from "./face-normal.js";
-import type { Geometry } from "./geometry.js";
+import type { MeshGeometry } from "./geometry.js";
 
 /** Bare triangles, in doubles. */
 export interface Triangles {
@@ -11,7 +11,7 @@ export interface Triangles {
 }
 
 /** The area of a mesh's triangles after a transform. */
-export function surfaceArea({ positions, indices }: Pick<Geometry, "positions" | "indices">, m: Mat4): number {
+export function surfaceArea({ positions, indices }: Pick<MeshGeometry, "positions" | "indices">, m: Mat4): number {
   const [xx, yx, zx, , xy, yy, zy, , xz, yz, zz] = m;
   // The cofactors, which take a cross product of two edges to that of the transformed edges.
   const [ax, ay, az] = [yy * zz - zy * yz, zy * xz - xy * zz, xy * yz - yy * xz];

@@ -4,15 +4,15 @@ import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { nextCorner, triangleOf } from "../mesh/edges.js";
-import type { Geometry } from "../mesh/geometry.js";
+import type { MeshGeometry } from "../mesh/geometry.js";
 import { longestEdge, transformPoints } from "../mesh/measure.js";
-import { facesOf, findTopology, type Topology } from "../mesh/topology/index.js";
+import { facesOf, findTopology, type MeshTopology } from "../mesh/topology/index.js";
 import { NEVER_SHUT } from "../mesh/topology/seams.js";
 import { reverseWinding } from "../mesh/topology/shells.js";
 import type { Instances } from "./instances.js";
 
 /** How a mesh's triangles join, and the matrices that take its points into the world. */
-export interface Body extends Topology {
+export interface Body extends MeshTopology {
   readonly places: readonly Mat4[];
   /** How many it was made from. */
   readonly triangles: number;
@@ -20,7 +20,7 @@ export interface Body extends Topology {
 
 /** Meshes that are alike make one body, and two copies on one spot are one. */
 export function bodiesOf(instances: readonly Instances[]): Body[] {
-  const distinct: { mesh: Geometry; places: Map<string, Mat4> }[] = [];
+  const distinct: { mesh: MeshGeometry; places: Map<string, Mat4> }[] = [];
   const lastAlike = new Map<string, (typeof distinct)[number]>();
   for (const { mesh, places } of instances) {
     if (mesh.primitive !== "triangles" || mesh.indices.length === 0) continue;

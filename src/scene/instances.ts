@@ -1,11 +1,11 @@
 import type { Mat4 } from "../math/mat4.js";
-import { type Geometry, geometryOf } from "../mesh/geometry.js";
+import { geometryOf, type MeshGeometry } from "../mesh/geometry.js";
 import type { Mesh } from "../mesh/mesh.js";
 import type { Scene } from "./scene.js";
 
 /** A mesh, and the world matrix of each object that has it. */
 export interface Instances {
-  readonly mesh: Geometry;
+  readonly mesh: MeshGeometry;
   readonly places: readonly Mat4[];
 }
 

@@ -3,7 +3,7 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
-import type { Geometry } from "../mesh/geometry.js";
+import type { MeshGeometry } from "../mesh/geometry.js";
 import { surfaceArea } from "../mesh/measure.js";
 import type { Instances } from "./instances.js";
 import { type Enclosure, measureEnclosure } from "./surface.js";
@@ -32,7 +32,7 @@ export function measureInstances(instances: readonly Instances[]): Measures {
 }
 
 /** The mesh's own box is in doubles, so it is kept where the matrix does nothing. */
-function boundsAfter({ positions, used, origin, bounds }: Geometry, matrix: Mat4): Box {
+function boundsAfter({ positions, used, origin, bounds }: MeshGeometry, matrix: Mat4): Box {
   if (matrix.every((value, at) => value === mat4.IDENTITY[at])) return bounds;
   return boxOfPoints(positions, used, mat4.multiply(matrix, mat4.translation(origin)));
 }

@@ -9,7 +9,15 @@ import { mainFilament, PAINT_KEYS } from "./paint.js";
 import { Properties } from "./properties.js";
 import { readTriangles, readVertices } from "./runs.js";
 import { NONE, TriangleListBuilder } from "./triangle-list.js";
-import { type Attributes, type Element, numberOf, numbersOf, type Run, whyNoNumber, type XmlListener } from "./xml.js";
+import {
+  type Attributes,
+  numberOf,
+  numbersOf,
+  type RunReader,
+  whyNoNumber,
+  type XmlElement,
+  type XmlListener,
+} from "./xml.js";
 
 /** A build item or a component: an object, of this part unless a path names another, and where it goes. */
 export interface Reference {
@@ -49,11 +57,11 @@ export class ModelPart implements XmlListener {
   readonly objects = new Map<number, ModelObject>();
   readonly build: Reference[] = [];
   readonly properties = new Properties();
-  #root: Element | undefined;
+  #root: XmlElement | undefined;
   #object: ModelObject | undefined;
   /** The last of the objects and build items, which are what settings belong to. */
   #owner: { isModifier: boolean } | undefined;
-  readonly #foreign = new WeakSet<Element>();
+  readonly #foreign = new WeakSet<XmlElement>();
 
   constructor(
     readonly path: string,
@@ -61,7 +69,7 @@ export class ModelPart implements XmlListener {
     readonly advance: XmlListener["advance"],
   ) {}
 
-  open(element: Element, fault: Fault): Run | undefined {
+  open(element: XmlElement, fault: Fault): RunReader | undefined {
     const { name, attributes, parent } = element;
     const object = this.#object;
     if (!parent) this.#beginModel(element);
@@ -81,19 +89,19 @@ export class ModelPart implements XmlListener {
   }
 
   /** Cura's settings are `<metadata name>` in a `<metadatagroup>`, or in older files `<setting key>` in `<settings>`. */
-  text(text: string, { attributes, parent }: Element): void {
+  text(text: string, { attributes, parent }: XmlElement): void {
     if (!this.#owner || !CURA_MODIFIERS.test(attributes.name ?? attributes.key ?? "")) return;
     if (parent?.name === "metadatagroup" || parent?.name === "settings")
       this.#owner.isModifier ||= /^\s*(true|1)\s*$/i.test(text);
   }
 
   /** What is in an unknown namespace is ignored, with all that it holds. A prefix that was never declared is let pass. */
-  #isForeign({ namespace }: Element, parent: Element): boolean {
+  #isForeign({ namespace }: XmlElement, parent: XmlElement): boolean {
     if (this.#foreign.has(parent)) return true;
     return namespace !== undefined && namespace !== this.#root?.namespace && !KNOWN_NAMESPACES.test(namespace);
   }
 
-  #beginModel(element: Element): void {
+  #beginModel(element: XmlElement): void {
     const { attributes, namespaces } = element;
     this.#root = element;
     this.unit = attributes.unit ?? this.unit;
@@ -148,7 +156,7 @@ export class ModelPart implements XmlListener {
     for (const vertex of vertices) triangles.indices.push(vertex);
   }
 
-  #referenceOf({ attributes, namespaces }: Element, fault: Fault): Reference {
+  #referenceOf({ attributes, namespaces }: XmlElement, fault: Fault): Reference {
     const isPath = (key: string): boolean =>
       key.endsWith(":path") && (namespaces[key.split(":")[0]]?.includes("/production/") ?? true);
     const path = Object.entries(attributes).find(([key]) => isPath(key))?.[1];

@@ -2,16 +2,16 @@ import loadManifold, { type Manifold, type ManifoldToplevel } from "manifold-3d"
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
-import type { Geometry } from "../../mesh/geometry.js";
+import type { MeshGeometry } from "../../mesh/geometry.js";
 import { type Triangles, transformPoints } from "../../mesh/measure.js";
 import { facesOf, findTopology } from "../../mesh/topology/index.js";
 import { findShells, reverseWinding, type Shell, UnknownVolume } from "../../mesh/topology/shells.js";
 import { findEqualPoints } from "../../mesh/weld.js";
 
 export interface Subtraction {
-  readonly solid: Geometry;
+  readonly solid: MeshGeometry;
   /** Each matrix takes a cutter to the solid's frame. */
-  readonly cutters: readonly { readonly mesh: Geometry; readonly matrix: Mat4 }[];
+  readonly cutters: readonly { readonly mesh: MeshGeometry; readonly matrix: Mat4 }[];
 }
 
 /** What is left of a solid. */
@@ -74,7 +74,7 @@ export async function subtract({ solid, cutters }: Subtraction): Promise<Differe
 }
 
 /** Manifold needs each shell clean, as slicers do not. None if the mesh is no solid. */
-function shellsOf(mesh: Geometry): Shell[] {
+function shellsOf(mesh: MeshGeometry): Shell[] {
   const { patches, rims } = findTopology(facesOf(mesh));
   try {
     return rims.length > 0 ? [] : findShells(patches);
@@ -126,7 +126,7 @@ class Solids {
 }
 
 /** Makes a function that finds each triangle of some shells among the mesh's own, by the sum of its corners. */
-function sourceFinder({ positions, indices }: Geometry): (shells: readonly Triangles[]) => Uint32Array[] {
+function sourceFinder({ positions, indices }: MeshGeometry): (shells: readonly Triangles[]) => Uint32Array[] {
   return (shells) => {
     const all = [{ points: positions, corners: indices }, ...shells];
     const sums = new Float64Array(all.reduce((sum, { corners }) => sum + corners.length, 0));
@@ -151,7 +151,7 @@ function sourceFinder({ positions, indices }: Geometry): (shells: readonly Trian
  * Makes a function that moves a coordinate onto any side of the solid that is at right angles to its axis and next to it.
  * Rounding would otherwise leave a skin over a hole that was drawn flush, too thin to print but enough to hide it.
  */
-function snapperFor({ positions, indices, radius }: Geometry): (value: number, at: number) => number {
+function snapperFor({ positions, indices, radius }: MeshGeometry): (value: number, at: number) => number {
   const step = FLUSH * radius;
   const levels = [0, 1, 2].map(() => new Map<number, number>());
   for (let at = 0; at < indices.length; at += 3) {

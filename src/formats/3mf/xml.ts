@@ -6,12 +6,12 @@ import { type Archive, partKey } from "./archive.js";
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
-export interface Element {
+export interface XmlElement {
   /** Less its prefix. */
   readonly name: string;
   readonly namespace: string | undefined;
   readonly attributes: Attributes;
-  readonly parent: Element | undefined;
+  readonly parent: XmlElement | undefined;
   /** By prefix, where the default has the empty one. */
   readonly namespaces: Attributes;
 }
@@ -23,12 +23,12 @@ export interface Cursor {
 }
 
 /** Reads as many elements as it can straight from the bytes. It leaves the cursor between two, before `end`, a `<`. */
-export type Run = (bytes: Buffer, cursor: Cursor, end: number) => void;
+export type RunReader = (bytes: Buffer, cursor: Cursor, end: number) => void;
 
 export interface XmlListener {
   /** `fault` makes an error at the element's line. The result, if any, may read the siblings that follow. */
-  open(element: Element, fault: (cause: string) => FormatError): Run | undefined;
-  text?(text: string, within: Element): void;
+  open(element: XmlElement, fault: (cause: string) => FormatError): RunReader | undefined;
+  text?(text: string, within: XmlElement): void;
   /** How the tags that may have a run begin. */
   readonly runsStartWith?: readonly string[];
   /** Told of each amount of bytes read. */
@@ -70,9 +70,9 @@ class XmlReader {
   #line = 1;
   #depth = 0;
   #bytesSinceTag = 0;
-  #open: Element | undefined;
+  #open: XmlElement | undefined;
   /** What the listener gave for the last tag, if that was a whole element. */
-  #run: Run | undefined;
+  #run: RunReader | undefined;
 
   constructor(
     private readonly part: { name: string },
@@ -113,7 +113,7 @@ class XmlReader {
       this.#write(chunk.subarray(start, after));
       this.#flushBefore(Infinity);
       Object.assign(cursor, { at: after, lines: 0 });
-      (this.#run as Run | undefined)?.(chunk, cursor, end);
+      (this.#run as RunReader | undefined)?.(chunk, cursor, end);
       this.#line += cursor.lines;
       if (cursor.at === after && ++misses > MOST_MISSES) break;
     }
@@ -160,7 +160,7 @@ class XmlReader {
   }
 }
 
-function elementOf(tag: string, attributes: Attributes, parent: Element | undefined): Element {
+function elementOf(tag: string, attributes: Attributes, parent: XmlElement | undefined): XmlElement {
   const inherited = parent?.namespaces ?? Object.create(null);
   let namespaces = inherited;
   for (const key in attributes) {

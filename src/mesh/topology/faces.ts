@@ -4,7 +4,7 @@ import type { Triangles } from "../measure.js";
 import { hash } from "../weld.js";
 
 /** Triangles in which one may stand for several copies that a file holds. It is wound like the first of them. */
-export interface Faces extends Triangles {
+export interface WeightedFaces extends Triangles {
   /** For each face, its copies that are wound this way less those that are wound the other. */
   readonly weights: Int32Array;
   /** What `points` are relative to. */
@@ -14,9 +14,9 @@ export interface Faces extends Triangles {
 }
 
 /** Faces of which none is repeated and none has two corners in one place, and their edges. */
-export type JoinedFaces = Faces & Edges;
+export type JoinedFaces = WeightedFaces & Edges;
 
-export function joinFaces(given: Faces): JoinedFaces {
+export function joinFaces(given: WeightedFaces): JoinedFaces {
   const { corners } = given;
   const faces = keepFaces(given, (face) => !isCollapsed(corners, face));
   const edges = findEdges(faces.corners, faces.points.length / 3);
@@ -32,7 +32,7 @@ export function isCollapsed(corners: Uint32Array, face: number): boolean {
 }
 
 /** The same object if all are kept. */
-export function keepFaces(faces: Faces, isKept: (face: number) => boolean): Faces {
+export function keepFaces(faces: WeightedFaces, isKept: (face: number) => boolean): WeightedFaces {
   const count = faces.weights.length;
   let kept = 0;
   while (kept < count && isKept(kept)) kept++;
@@ -57,7 +57,7 @@ function mayRepeat(corners: Uint32Array, { around, junctions }: Edges): boolean 
 
 const NONE = -1;
 
-function withoutRepeats(faces: Faces): Faces {
+function withoutRepeats(faces: WeightedFaces): WeightedFaces {
   const { corners } = faces;
   const weights = faces.weights.slice();
   const isRepeat = new Uint8Array(weights.length);

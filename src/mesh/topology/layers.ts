@@ -5,7 +5,7 @@ import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, ringOf, triangleOf } from "../edges.js";
 import { areaVector, longestEdge, measureClosed, type Triangles } from "../measure.js";
 import { hash } from "../weld.js";
-import { type Faces, keepFaces } from "./faces.js";
+import { keepFaces, type WeightedFaces } from "./faces.js";
 import { frontOf, type Patches, patchOf, reverseOf, type Side, signOf } from "./patches.js";
 import { slackAt } from "./seams.js";
 
@@ -15,7 +15,7 @@ const BENT = 0.02;
 const FOLDED = -0.7;
 
 /** Drops one of any two patches that have the same outline and nothing between them. */
-export function withoutSecondLayers(patches: Patches): Faces {
+export function withoutSecondLayers(patches: Patches): WeightedFaces {
   const { faces, sides } = patches;
   if (faces.junctions.length === 0) return faces;
   const weights = faces.weights.slice();

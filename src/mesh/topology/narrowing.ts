@@ -1,14 +1,14 @@
 // Most meshes have only float32 about their centre, in which a small part far from that centre loses some of its shape.
 import { nextCorner } from "../edges.js";
 import { areaVector, distanceBetween } from "../measure.js";
-import type { Faces } from "./faces.js";
-import type { Topology } from "./index.js";
+import type { WeightedFaces } from "./faces.js";
+import type { MeshTopology } from "./index.js";
 
 /** An edge that is shorter than this many steps of float32 may have been bent out of shape. */
 const FEW_STEPS = 64;
 
 /** The most that narrowing can have changed the volume. */
-export function volumeInDoubt(faces: Faces): number {
+export function volumeInDoubt(faces: WeightedFaces): number {
   const { points, corners, rounding } = faces;
   if (rounding === 0) return 0;
   const area = new Float64Array(3);
@@ -21,7 +21,7 @@ export function volumeInDoubt(faces: Faces): number {
 }
 
 /** True if narrowing may have made all the holes, or left nothing, by crushing faces of the `given` number. */
-export function mayBeCrushed({ patches: { faces }, rims }: Topology, given: number): boolean {
+export function mayBeCrushed({ patches: { faces }, rims }: MeshTopology, given: number): boolean {
   const { points, corners, rounding } = faces;
   const isTiny = (edge: number): boolean =>
     distanceBetween(points, corners[edge], corners[nextCorner(edge)]) < FEW_STEPS * rounding;

@@ -3,7 +3,7 @@ import { nextCorner, triangleOf } from "../edges.js";
 import { areaVector, longestEdge } from "../measure.js";
 import { sequence } from "../mesh.js";
 import { renumbered, weldPoints } from "../weld.js";
-import { type Faces, type JoinedFaces, keepFaces } from "./faces.js";
+import { type JoinedFaces, keepFaces, type WeightedFaces } from "./faces.js";
 
 /** Text formats often keep six digits of a coordinate. */
 const COORDINATE_ERROR = 1e-5;
@@ -11,7 +11,7 @@ const COORDINATE_ERROR = 1e-5;
 export const [ALWAYS_SHUT, NEVER_SHUT] = [2e-5, 1e-3];
 
 /** The widest gap at a vertex that rounding explains, where the faces are this long. */
-export function slackAt({ points, origin, rounding }: Faces, vertex: number, length: number): number {
+export function slackAt({ points, origin, rounding }: WeightedFaces, vertex: number, length: number): number {
   let farthest = 0;
   for (let axis = 0; axis < 3; axis++)
     farthest = Math.max(farthest, Math.abs(points[3 * vertex + axis] + origin[axis]));
@@ -22,7 +22,7 @@ export function slackAt({ points, origin, rounding }: Faces, vertex: number, len
 const RANGE = 64;
 
 /** Makes one of any two vertices on rims that are within the slack of both. */
-export function weldRims(faces: JoinedFaces): Faces {
+export function weldRims(faces: JoinedFaces): WeightedFaces {
   const { points, corners, open } = faces;
   const slacks = new Float64Array(points.length / 3);
   const widen = (vertex: number, length: number): void => {
@@ -58,7 +58,7 @@ export function weldRims(faces: JoinedFaces): Faces {
 }
 
 /** Drops the faces on a rim whose corners are in a line. They have no area, so they neither make a hole nor fill one. */
-export function withoutNeedles(faces: JoinedFaces): Faces {
+export function withoutNeedles(faces: JoinedFaces): WeightedFaces {
   const area = new Float64Array(3);
   const isNeedle = new Uint8Array(faces.weights.length);
   for (const edge of faces.open) {

@@ -1,7 +1,7 @@
 // A T-junction is a vertex that lies on another face's edge. The surface is closed there, though its edges do not pair up.
 import { nextCorner, triangleOf } from "../edges.js";
 import { distanceBetween } from "../measure.js";
-import { type Faces, type JoinedFaces, keepFaces } from "./faces.js";
+import { type JoinedFaces, keepFaces, type WeightedFaces } from "./faces.js";
 import { slackAt } from "./seams.js";
 
 /** Each open edge at a vertex is compared with this many others at most, so that time stays linear. */
@@ -9,7 +9,7 @@ const MOST_COMPARED = 64;
 const NONE = -1;
 
 /** Splits each open edge at the vertices that lie on it. */
-export function closeTJunctions(faces: JoinedFaces): Faces {
+export function closeTJunctions(faces: JoinedFaces): WeightedFaces {
   const splits = findSplits(faces);
   return splits.size === 0 ? faces : splitFaces(faces, splits);
 }
@@ -115,7 +115,7 @@ function isAhead(points: Float64Array, from: number, vertex: number, to: number)
   return dot > 0;
 }
 
-function liesOn(faces: Faces, edge: number, vertex: number): boolean {
+function liesOn(faces: WeightedFaces, edge: number, vertex: number): boolean {
   const { points, corners } = faces;
   const [from, to] = [corners[edge], corners[nextCorner(edge)]];
   const length = distanceBetween(points, from, to);
@@ -128,7 +128,7 @@ function liesOn(faces: Faces, edge: number, vertex: number): boolean {
 }
 
 /** Each face with a split edge becomes a fan about a new vertex in its middle, so that no new edge meets an old one. */
-function splitFaces(faces: Faces, splits: Map<number, number[]>): Faces {
+function splitFaces(faces: WeightedFaces, splits: Map<number, number[]>): WeightedFaces {
   const { points, corners } = faces;
   const split = new Set([...splits.keys()].map(triangleOf));
   const added = { points: [] as number[], corners: [] as number[], weights: [] as number[] };

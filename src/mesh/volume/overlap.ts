@@ -11,7 +11,7 @@ import { type CheckedShell, NudgedShell } from "./nudged-shell.js";
 import { AREA, CONE, forEachPiece, largestAxis, MOMENTS } from "./pieces.js";
 
 /** The pieces of one shell's outer skin that are inside the same other shells, with their moments summed. */
-interface Region {
+interface SkinRegion {
   readonly within: readonly number[];
   readonly moments: Float64Array;
 }
@@ -60,10 +60,10 @@ function charge(tree: BoxTree, budget: Budget): void {
   tree.steps = 0;
 }
 
-function findRegions(shells: readonly NudgedShell[], index: number, tree: BoxTree, budget: Budget): Region[] {
+function findRegions(shells: readonly NudgedShell[], index: number, tree: BoxTree, budget: Budget): SkinRegion[] {
   const shell = shells[index];
   const { isSimple, weights } = shell.shell;
-  const regions = new Map<string, Region>();
+  const regions = new Map<string, SkinRegion>();
   const [normal, spot] = [new Float64Array(3), new Float64Array(6)];
   let [area, unclearArea] = [0, 0];
   forEachPiece(shell, budget, ({ point, triangle, moments }) => {
@@ -99,7 +99,7 @@ function findRegions(shells: readonly NudgedShell[], index: number, tree: BoxTre
  * -1 for each shell that is a cavity, and 1 for the others. A cavity lies wholly in solid, and faces the other way from
  * the smallest solid that holds it. A point is in solid where the signs of the shells round it add up to more than zero.
  */
-function findSigns(shells: readonly CheckedShell[], regions: readonly Region[][]): Int8Array {
+function findSigns(shells: readonly CheckedShell[], regions: readonly SkinRegion[][]): Int8Array {
   const volumes = regions.map((own) => own.reduce((sum, { moments }) => sum + moments[CONE], 0));
   const conesWithin = regions.map((own) => {
     const cones = new Map<number, number>();

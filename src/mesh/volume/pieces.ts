@@ -5,7 +5,7 @@ import { hash } from "../weld.js";
 import type { Budget } from "./budget.js";
 import type { NudgedShell } from "./nudged-shell.js";
 
-export interface Piece {
+export interface SurfacePiece {
   /** A point well within the piece, and the triangle that it is on. */
   readonly point: Float64Array;
   readonly triangle: number;
@@ -19,7 +19,7 @@ export const [CONE, AREA, MOMENTS] = [3, 4, 5];
 const HAIR = 3e-8;
 
 /** The piece that `visit` is given is only good during the call. */
-export function forEachPiece(shell: NudgedShell, budget: Budget, visit: (piece: Piece) => void): void {
+export function forEachPiece(shell: NudgedShell, budget: Budget, visit: (piece: SurfacePiece) => void): void {
   const piece = { point: new Float64Array(3), triangle: 0, moments: new Float64Array(MOMENTS) };
   const visitAt = (triangle: number, s: number, t: number): void => {
     const { points, corners } = shell;
