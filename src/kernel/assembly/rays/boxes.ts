@@ -53,13 +53,13 @@ export function stackChildren(
   tallies: v128,
 ): usize {
   const order = load<u8>(node + i32x4.extract_lane(inverse, 3), BvhNode.orders);
-  const children = v128.load(node, BvhNode.children);
-  const toMaxZ = mul(sub(v128.load(node, BvhNode.max + 32), allZ(start)), allZ(inverse));
-  const toMaxY = mul(sub(v128.load(node, BvhNode.max + 16), allY(start)), allY(inverse));
-  const toMaxX = mul(sub(v128.load(node, BvhNode.max), allX(start)), allX(inverse));
-  const toMinZ = mul(sub(v128.load(node, BvhNode.min + 32), allZ(start)), allZ(inverse));
-  const toMinY = mul(sub(v128.load(node, BvhNode.min + 16), allY(start)), allY(inverse));
-  const toMinX = mul(sub(v128.load(node, BvhNode.min), allX(start)), allX(inverse));
+  const children = v128.load(node + BvhNode.children);
+  const toMaxZ = mul(sub(v128.load(node + BvhNode.max + 32), allZ(start)), allZ(inverse));
+  const toMaxY = mul(sub(v128.load(node + BvhNode.max + 16), allY(start)), allY(inverse));
+  const toMaxX = mul(sub(v128.load(node + BvhNode.max), allX(start)), allX(inverse));
+  const toMinZ = mul(sub(v128.load(node + BvhNode.min + 32), allZ(start)), allZ(inverse));
+  const toMinY = mul(sub(v128.load(node + BvhNode.min + 16), allY(start)), allY(inverse));
+  const toMinX = mul(sub(v128.load(node + BvhNode.min), allX(start)), allX(inverse));
   const enter = i32x4.max_s(
     i32x4.max_s(i32x4.min_s(toMinX, toMaxX), i32x4.min_s(toMinY, toMaxY)),
     i32x4.max_s(i32x4.min_s(toMinZ, toMaxZ), i32x4.splat(0)),
@@ -72,7 +72,7 @@ export function stackChildren(
   const pairs = i64x2.extract_lane(entered, 0) + i64x2.extract_lane(entered, 1);
   const tally = u32(pairs) + u32(pairs >>> 32);
   const nearestLast = v128.load(swizzles + usize(order) * ORDER_BYTES + (tally & 0xffff));
-  v128.store(top, i8x16.swizzle(enter, nearestLast), TO_DISTANCE);
+  v128.store(top + TO_DISTANCE, i8x16.swizzle(enter, nearestLast));
   v128.store(top, i8x16.swizzle(children, nearestLast));
   return top + (tally >>> 16) - 4;
 }
@@ -80,12 +80,12 @@ export function stackChildren(
 /** The same for an oriented node, to whose axes the ray is first turned. */
 export function stackOrientedChildren(node: usize, top: usize, ray: usize): usize {
   const axes = load<usize>(node, BvhNode.axes) + BvhAxes.columns;
-  const start = v128.load(ray, Ray.start);
+  const start = v128.load(ray + Ray.start);
   return stackChildren(
     node,
     top,
     f32x4.replace_lane(transformDirection(axes, start), 3, f32x4.extract_lane(start, 3)),
-    inverseOf(transformDirection(axes, v128.load(ray, Ray.heading))),
+    inverseOf(transformDirection(axes, v128.load(ray + Ray.heading))),
     bvhScratch(BvhScratch.swizzles),
     v128.load(bvhScratch(BvhScratch.laneTallies)),
   );

@@ -100,17 +100,21 @@ function visitNodes(): void {
   const swizzles = bvhScratch(BvhScratch.swizzles);
   const tallies = v128.load(bvhScratch(BvhScratch.laneTallies));
   const end = atNodesEnd;
+  for (let at = bvhScratch(BvhScratch.atNodes); at < end; at += VISIT_BYTES) {
+    const visit = load<u64>(at);
+    const ray = rayOf(visit);
+    const inverse = v128.load(ray + Ray.inverse);
+    const node = load<usize>(topOf(visit));
+    const top = stackChildren(node, topOf(visit), v128.load(ray + Ray.start), inverse, swizzles, tallies);
+    store<u64>(at, visitOf(ray, top));
+  }
   let staying = bvhScratch(BvhScratch.atNodes);
   let leaving = waitingEnd;
   for (let at = staying; at < end; at += VISIT_BYTES) {
     const visit = load<u64>(at);
-    const ray = rayOf(visit);
-    const inverse = v128.load(ray, Ray.inverse);
-    const node = load<usize>(topOf(visit));
-    const top = stackChildren(node, topOf(visit), v128.load(ray, Ray.start), inverse, swizzles, tallies);
-    const isAtNode = kindOf(load<usize>(top)) === Link.node;
-    staying = append(staying, visitOf(ray, top), isAtNode);
-    leaving = append(leaving, visitOf(ray, top), !isAtNode);
+    const isAtNode = kindOf(load<usize>(topOf(visit))) === Link.node;
+    staying = append(staying, visit, isAtNode);
+    leaving = append(leaving, visit, !isAtNode);
   }
   atNodesEnd = staying;
   waitingEnd = leaving;

@@ -23,17 +23,17 @@ const COINCIDENT: f32 = 2e-6;
 
 /** Möller and Trumbore's test. Takes the leaf off the top of the stack, and returns the new top. */
 export function crossLeaf(leaf: usize, top: usize, ray: usize): usize {
-  const start = v128.load(ray, Ray.start);
-  const heading = v128.load(ray, Ray.heading);
-  const offsetX = sub(allX(start), v128.load(leaf, BvhLeaf.corner));
-  const offsetY = sub(allY(start), v128.load(leaf, BvhLeaf.corner + 16));
-  const offsetZ = sub(allZ(start), v128.load(leaf, BvhLeaf.corner + 32));
-  const firstX = v128.load(leaf, BvhLeaf.firstEdge);
-  const firstY = v128.load(leaf, BvhLeaf.firstEdge + 16);
-  const firstZ = v128.load(leaf, BvhLeaf.firstEdge + 32);
-  const secondX = v128.load(leaf, BvhLeaf.secondEdge);
-  const secondY = v128.load(leaf, BvhLeaf.secondEdge + 16);
-  const secondZ = v128.load(leaf, BvhLeaf.secondEdge + 32);
+  const start = v128.load(ray + Ray.start);
+  const heading = v128.load(ray + Ray.heading);
+  const offsetX = sub(allX(start), v128.load(leaf + BvhLeaf.corner));
+  const offsetY = sub(allY(start), v128.load(leaf + BvhLeaf.corner + 16));
+  const offsetZ = sub(allZ(start), v128.load(leaf + BvhLeaf.corner + 32));
+  const firstX = v128.load(leaf + BvhLeaf.firstEdge);
+  const firstY = v128.load(leaf + BvhLeaf.firstEdge + 16);
+  const firstZ = v128.load(leaf + BvhLeaf.firstEdge + 32);
+  const secondX = v128.load(leaf + BvhLeaf.secondEdge);
+  const secondY = v128.load(leaf + BvhLeaf.secondEdge + 16);
+  const secondZ = v128.load(leaf + BvhLeaf.secondEdge + 32);
 
   const normalX = crossTerm(firstY, secondZ, firstZ, secondY);
   const normalY = crossTerm(firstZ, secondX, firstX, secondZ);
@@ -48,10 +48,10 @@ export function crossLeaf(leaf: usize, top: usize, ray: usize): usize {
   const weightC = f32x4.neg(mul(dot(firstX, firstY, firstZ, swingX, swingY, swingZ), scale));
   const weightA = sub(splat(1), add(weightB, weightC));
 
-  const least = f32x4.neg(v128.load(leaf, BvhLeaf.longOverlaps));
+  const least = f32x4.neg(v128.load(leaf + BvhLeaf.longOverlaps));
   const isWithin = v128.and(
     v128.and(f32x4.ge(weightA, least), f32x4.ge(weightB, least)),
-    f32x4.ge(weightC, f32x4.neg(v128.load(leaf, BvhLeaf.shortOverlaps))),
+    f32x4.ge(weightC, f32x4.neg(v128.load(leaf + BvhLeaf.shortOverlaps))),
   );
   const crosses = v128.and(isWithin, v128.and(f32x4.gt(distance, splat(0)), f32x4.le(distance, allW(start))));
   if (!v128.any_true(crosses)) return top - 4;
@@ -79,7 +79,7 @@ function meetTriangles(leaf: usize, lanes: i32, top: usize, ray: usize): usize {
     }
   }
   if (!isShortened) return top;
-  const start = v128.load(ray, Ray.start);
+  const start = v128.load(ray + Ray.start);
   const reach = min(f32x4.extract_lane(start, 3), localReach(load<f32>(ray, Ray.to), skipped));
   v128.store(ray, f32x4.replace_lane(start, 3, reach), Ray.start);
   return dropUnreached(ray, top);
