@@ -173,7 +173,9 @@ const visits = space(VISIT_BYTES * (RAY_BATCH + 1));
 export const Crossings = record({ distance: floats(4), facing: floats(4), weightB: floats(4), weightC: floats(4) });
 
 /** A moving box: at distance t its corners are `low + t * lowStep` and `high + t * highStep`. */
-export const Beam = record({ low: vec4, lowStep: vec4, high: vec4, highStep: vec4 });
+export const Beam = record({ low: vec4, lowStep: vec4, high: vec4, highStep: vec4,
+/** One over each step. */
+lowInverse: vec4, highInverse: vec4, from: float, to: float });
 
 /** What each thread needs to build and walk BVHs. */
 export const BvhScratch = record({
@@ -187,11 +189,16 @@ export const BvhScratch = record({
   swizzles: space(64 * 16 * 16),
   /** What each lane adds to a sum that tells which children a ray enters, and how many. */
   laneTallies: ints(4),
-  /** The rays whose next link is a node, a leaf, anything but a node, and neither. */
+  /** The rays that are not done yet; and of those, the ones whose next link is a node, a leaf or anything else. */
+  walking: visits,
   atNodes: visits,
   atLeaves: visits,
-  waiting: visits,
   elsewhere: visits,
   crossings: Crossings.type,
+  /** In render space, and in an instance's. */
+  beam: Beam.type,
+  localBeam: Beam.type,
+  /** For each ray from the eye, its `sampleOffset`. */
+  samples: ints(RAY_BATCH),
   rays: array(Ray.type, RAY_BATCH),
 });

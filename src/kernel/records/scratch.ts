@@ -1,5 +1,5 @@
 import { FILM_TILE_BYTES, TRIANGLE_BITS } from "../constants.js";
-import { Beam, BvhScratch } from "./bvh.js";
+import { BvhScratch } from "./bvh.js";
 import { Hit, Queue } from "./columns.js";
 import { array, floats, ints, record, space } from "./declare.js";
 import { Bsdf } from "./physical.js";
@@ -48,7 +48,6 @@ export const Scratch = record(
     polygons: space(2 * POLYGON_BYTES),
     bvh: BvhScratch.type,
     filmTile: space(FILM_TILE_BYTES),
-    beam: Beam.type,
     /** Up to four vectors, stored for a moment so that a lane can be read by a variable index. */
     lanes: space(64),
     /** Where results go that nobody reads. */

@@ -1,15 +1,20 @@
 // Ray tracing's answer to the rasterizer: the same depths and ids, found by a ray through each sample.
 import { bottomOf, intersect, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
-import { allW, allX, allY, allZ, choose, mad, splat, sub, toFloats } from "../lanes";
-import { Frame, Gradient, NO_TRIANGLE, RAY_BATCH, Ray } from "../layout";
+import { add, allW, allX, allY, allZ, mad, mul, splat, sub, toFloats } from "../lanes";
+import { BvhScratch, Frame, Gradient, NO_TRIANGLE, RAY_BATCH } from "../layout";
 import { scaled } from "../vector";
 import { isBeamClear } from "./beam";
+import { bvhScratch } from "./links";
 import { aimRay, hitDistanceOf, hitOf, rayAt } from "./ray";
 import { traceRays } from "./trace";
 
-/** In samples: the rays that are traced as one batch. */
-const BLOCK_HEIGHT = 8;
-const BLOCK_WIDTH = RAY_BATCH / BLOCK_HEIGHT;
+/** In samples: the side of the smallest square that is tried as a beam. */
+const PACKET = 4;
+/** In samples: how far a beam reaches past its outermost rays, for rounding. */
+const MARGIN: f32 = 0.25;
+
+/** How many rays of the batch have been aimed. */
+let aimed = 0;
 
 /** Unprojection is linear across the picture: `ray` is the `Gradient` of the origin or of the direction. */
 export function unproject(ray: usize, x: i32, y: i32): v128 {
@@ -20,23 +25,16 @@ export function unproject(ray: usize, x: i32, y: i32): v128 {
   );
 }
 
-/** Each component of a ray is least and greatest at corners of the area. */
+/** Each component of a ray is least and greatest at corners of the area. `sign` is -1 for the least. */
 function extreme(ray: usize, area: v128, sign: f32): v128 {
-  const right = choose(
-    f32x4.gt(scaled(v128.load(ray, Gradient.perX), sign), splat(0)),
-    allZ(toFloats(area)),
-    sub(allX(toFloats(area)), splat(1)),
-  );
-  const down = choose(
-    f32x4.gt(scaled(v128.load(ray, Gradient.perY), sign), splat(0)),
-    allW(toFloats(area)),
-    sub(allY(toFloats(area)), splat(1)),
-  );
-  return mad(
-    v128.load(ray, Gradient.perY),
-    down,
-    mad(v128.load(ray, Gradient.perX), right, v128.load(ray, Gradient.first)),
-  );
+  const sides = toFloats(area);
+  const middleX = scaled(sub(add(allX(sides), allZ(sides)), splat(1)), 0.5);
+  const middleY = scaled(sub(add(allY(sides), allW(sides)), splat(1)), 0.5);
+  const perX = v128.load(ray, Gradient.perX);
+  const perY = v128.load(ray, Gradient.perY);
+  const reachX = mul(f32x4.abs(perX), add(sub(middleX, allX(sides)), splat(MARGIN)));
+  const reach = mad(f32x4.abs(perY), add(sub(middleY, allY(sides)), splat(MARGIN)), reachX);
+  return mad(reach, splat(sign), mad(perY, middleY, mad(perX, middleX, v128.load(ray, Gradient.first))));
 }
 
 function seesNothing(area: v128): bool {
@@ -56,36 +54,39 @@ function seesNothing(area: v128): bool {
 export function traceTile(column: i32, row: i32): void {
   const area = tileArea(column, row);
   if (seesNothing(area)) return;
-  for (let top = topOf(area); top < bottomOf(area); top += BLOCK_HEIGHT) {
-    for (let left = leftOf(area); left < rightOf(area); left += BLOCK_WIDTH) {
-      const block = intersect(area, i32x4(left, top, left + BLOCK_WIDTH, top + BLOCK_HEIGHT));
-      if (!seesNothing(block) && traceBlock(block)) markTile(column, row);
+  for (let left = leftOf(area); left < rightOf(area); left += PACKET) {
+    for (let top = topOf(area); top < bottomOf(area); top += PACKET) {
+      const packet = intersect(area, i32x4(left, top, left + PACKET, top + PACKET));
+      if (seesNothing(packet)) continue;
+      aimPacket(packet);
+      if (aimed > RAY_BATCH - PACKET * PACKET) traceAimed(column, row);
+    }
+  }
+  if (aimed > 0) traceAimed(column, row);
+}
+
+function aimPacket(packet: v128): void {
+  const near = load<f32>(Frame.near);
+  const far = load<f32>(Frame.far);
+  for (let y = topOf(packet); y < bottomOf(packet); y++) {
+    for (let x = leftOf(packet); x < rightOf(packet); x++, aimed++) {
+      store<usize>(bvhScratch(BvhScratch.samples) + 4 * aimed, sampleOffset(x, y));
+      aimRay(rayAt(aimed), unproject(Frame.rayOrigin, x, y), unproject(Frame.rayDirection, x, y), near, far, 0);
     }
   }
 }
 
-/** Returns whether any of its rays hit. */
-function traceBlock(block: v128): bool {
-  const near = load<f32>(Frame.near);
-  const far = load<f32>(Frame.far);
-  let count = 0;
-  for (let y = topOf(block); y < bottomOf(block); y++) {
-    for (let x = leftOf(block); x < rightOf(block); x++) {
-      aimRay(rayAt(count++), unproject(Frame.rayOrigin, x, y), unproject(Frame.rayDirection, x, y), near, far, 0);
-    }
-  }
-  traceRays(count);
-
+function traceAimed(column: i32, row: i32): void {
+  traceRays(aimed);
   const orthographicDepth = load<f32>(Frame.orthographicDepth);
-  let hasHit = false;
-  for (let y = topOf(block), ray = rayAt(0); y < bottomOf(block); y++) {
-    for (let x = leftOf(block); x < rightOf(block); x++, ray += Ray.size) {
-      if (hitOf(ray) === NO_TRIANGLE) continue;
-      const depth = orthographicDepth > 0 ? orthographicDepth - hitDistanceOf(ray) : 1 / hitDistanceOf(ray);
-      store<f32>(load<usize>(Frame.depths) + sampleOffset(x, y), depth);
-      store<i32>(load<usize>(Frame.ids) + sampleOffset(x, y), hitOf(ray));
-      hasHit = true;
-    }
+  for (let index = 0; index < aimed; index++) {
+    const ray = rayAt(index);
+    if (hitOf(ray) === NO_TRIANGLE) continue;
+    const sample = load<usize>(bvhScratch(BvhScratch.samples) + 4 * index);
+    const depth = orthographicDepth > 0 ? orthographicDepth - hitDistanceOf(ray) : 1 / hitDistanceOf(ray);
+    store<f32>(load<usize>(Frame.depths) + sample, depth);
+    store<i32>(load<usize>(Frame.ids) + sample, hitOf(ray));
+    markTile(column, row);
   }
-  return hasHit;
+  aimed = 0;
 }

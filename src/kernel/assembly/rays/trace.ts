@@ -1,8 +1,8 @@
 // Walks a batch of rays through the instances' BVH and each mesh's own.
 //
 // A ray on its own spends most of its time waiting: for each node to come from memory, and after each branch that the
-// processor guessed wrong. So the rays of a batch take turns. In each round, every ray that is at a node takes one
-// step, then every ray that is at a leaf. These steps do not depend on each other, and the processor overlaps them.
+// processor guessed wrong. So the rays of a batch take turns. In each round every ray takes one step: first those
+// at a node, then those at a leaf. These steps do not depend on each other, and the processor overlaps them.
 import { BvhLeaf, BvhNode, BvhScratch, Frame, Link, Ray, Scratch, VISIT_BYTES } from "../layout";
 import { scratch } from "../scratch";
 import { stackChildren, stackOrientedChildren } from "./boxes";
@@ -20,19 +20,14 @@ import {
 } from "./ray";
 import { crossLeaf } from "./triangles";
 
-/** The ends of the two lists that every ray is in between rounds: those at a node, and the others. */
-let atNodesEnd: usize = 0;
-let waitingEnd: usize = 0;
+const CACHE_LINE = 64;
+/** Every ray passes through the top of a tree, which so stays in the cache. */
+const CACHED_LEVELS = 5;
 
 /** Traces the first `count` rays of the batch, each of which `aimRay` or `aimShadowRay` has aimed. */
 export function traceRays(count: i32): void {
-  atNodesEnd = bvhScratch(BvhScratch.atNodes);
-  waitingEnd = bvhScratch(BvhScratch.waiting);
-  startRays(count);
-  while (atNodesEnd > bvhScratch(BvhScratch.atNodes) || waitingEnd > bvhScratch(BvhScratch.waiting)) {
-    visitNodes();
-    if (waitingEnd > bvhScratch(BvhScratch.waiting)) visitOthers();
-  }
+  let end = startRays(count);
+  for (let round = 0; end > bvhScratch(BvhScratch.walking); round++) end = takeRound(end, round);
 }
 
 /** The id of the first triangle along one ray (see `aimRay`). Rays in a batch take half the time each. */
@@ -72,17 +67,13 @@ function append(end: usize, visit: u64, isWanted: bool): usize {
   return end + VISIT_BYTES * usize(isWanted);
 }
 
-/** Lists a ray for its next step. */
-function schedule(ray: usize, top: usize): void {
-  const kind = kindOf(load<usize>(top));
-  atNodesEnd = append(atNodesEnd, visitOf(ray, top), kind === Link.node);
-  waitingEnd = append(waitingEnd, visitOf(ray, top), kind !== Link.node);
-}
+// Each of these lists the rays that it has stepped in `BvhScratch.walking`, from `stepped` on, and returns the list's end.
 
-function startRays(count: i32): void {
+function startRays(count: i32): usize {
   const root = load<usize>(Frame.bvh);
   // The root of a lone instance's mesh turns rays away as soon as the scene's would.
   const lone = load<usize>(root, BvhNode.children + 4) === 0 ? targetOf(load<usize>(root, BvhNode.children)) : 0;
+  let stepped = bvhScratch(BvhScratch.walking);
   for (let ray = rayAt(0); ray < rayAt(count); ray += Ray.size) {
     let top = ray + Ray.stack + 4;
     store<usize>(ray, Link.done, Ray.stack);
@@ -92,67 +83,65 @@ function startRays(count: i32): void {
       store<usize>(top, root);
       enterScene(ray);
     }
-    schedule(ray, top);
+    stepped = append(stepped, visitOf(ray, top), true);
   }
+  return stepped;
 }
 
-function visitNodes(): void {
+/** Sorts the walking rays by what they are at, drops those that are done, and takes the others a step on. */
+function takeRound(end: usize, round: i32): usize {
+  const walking = bvhScratch(BvhScratch.walking);
+  let atNodes = bvhScratch(BvhScratch.atNodes);
+  let atLeaves = bvhScratch(BvhScratch.atLeaves);
+  let elsewhere = bvhScratch(BvhScratch.elsewhere);
+  for (let at = walking; at < end; at += VISIT_BYTES) {
+    const visit = load<u64>(at);
+    const kind = kindOf(load<usize>(topOf(visit)));
+    atNodes = append(atNodes, visit, kind === Link.node);
+    atLeaves = append(atLeaves, visit, kind === Link.leaf);
+    elsewhere = append(elsewhere, visit, u32(kind - Link.orientedNode) < u32(Link.done - Link.orientedNode));
+  }
+  if (round >= CACHED_LEVELS) fetchRecords(bvhScratch(BvhScratch.atNodes), atNodes, BvhNode.size);
+  fetchRecords(bvhScratch(BvhScratch.atLeaves), atLeaves, BvhLeaf.size);
+  return stepElsewhere(elsewhere, stepAtLeaves(atLeaves, stepAtNodes(atNodes, walking)));
+}
+
+/** WebAssembly has no prefetch. Reading a byte from each cache line of the records has them all fetched at once. */
+function fetchRecords(start: usize, end: usize, size: usize): void {
+  let read = 0;
+  for (let at = start; at < end; at += VISIT_BYTES) {
+    const link = load<usize>(topOf(load<u64>(at)));
+    read |= load<u8>(link) | load<u8>(link + CACHE_LINE);
+    if (size > 2 * CACHE_LINE) read |= load<u8>(link + 2 * CACHE_LINE);
+  }
+  store<i32>(scratch + Scratch.discard, read);
+}
+
+function stepAtNodes(end: usize, stepped: usize): usize {
   const swizzles = bvhScratch(BvhScratch.swizzles);
   const tallies = v128.load(bvhScratch(BvhScratch.laneTallies));
-  const end = atNodesEnd;
   for (let at = bvhScratch(BvhScratch.atNodes); at < end; at += VISIT_BYTES) {
     const visit = load<u64>(at);
     const ray = rayOf(visit);
     const inverse = v128.load(ray + Ray.inverse);
     const node = load<usize>(topOf(visit));
     const top = stackChildren(node, topOf(visit), v128.load(ray + Ray.start), inverse, swizzles, tallies);
-    store<u64>(at, visitOf(ray, top));
+    stepped = append(stepped, visitOf(ray, top), true);
   }
-  let staying = bvhScratch(BvhScratch.atNodes);
-  let leaving = waitingEnd;
-  for (let at = staying; at < end; at += VISIT_BYTES) {
-    const visit = load<u64>(at);
-    const isAtNode = kindOf(load<usize>(topOf(visit))) === Link.node;
-    staying = append(staying, visit, isAtNode);
-    leaving = append(leaving, visit, !isAtNode);
-  }
-  atNodesEnd = staying;
-  waitingEnd = leaving;
+  return stepped;
 }
 
-/** Sorts the waiting rays by what they are at, drops those that are done, and takes the others a step on. */
-function visitOthers(): void {
-  const atLeaves = bvhScratch(BvhScratch.atLeaves);
-  const elsewhere = bvhScratch(BvhScratch.elsewhere);
-  let atLeavesEnd = atLeaves;
-  let elsewhereEnd = elsewhere;
-  for (let at = bvhScratch(BvhScratch.waiting); at < waitingEnd; at += VISIT_BYTES) {
+function stepAtLeaves(end: usize, stepped: usize): usize {
+  for (let at = bvhScratch(BvhScratch.atLeaves); at < end; at += VISIT_BYTES) {
     const visit = load<u64>(at);
-    const kind = kindOf(load<usize>(topOf(visit)));
-    atLeavesEnd = append(atLeavesEnd, visit, kind === Link.leaf);
-    elsewhereEnd = append(elsewhereEnd, visit, u32(kind - Link.orientedNode) < u32(Link.done - Link.orientedNode));
+    const top = crossLeaf(targetOf(load<usize>(topOf(visit))), topOf(visit), rayOf(visit));
+    stepped = append(stepped, visitOf(rayOf(visit), top), true);
   }
-  waitingEnd = bvhScratch(BvhScratch.waiting);
-  if (atLeavesEnd > atLeaves) visitLeaves(atLeaves, atLeavesEnd);
-  if (elsewhereEnd > elsewhere) visitElsewhere(elsewhere, elsewhereEnd);
+  return stepped;
 }
 
-function visitLeaves(start: usize, end: usize): void {
-  // WebAssembly has no prefetch. Reading a word from each cache line of each leaf has them all fetched at once.
-  let touched = 0;
-  for (let at = start; at < end; at += VISIT_BYTES) {
-    const leaf = targetOf(load<usize>(topOf(load<u64>(at))));
-    touched |= load<i32>(leaf, BvhLeaf.size - 4) | load<i32>(leaf, BvhLeaf.size / 2) | load<i32>(leaf);
-  }
-  store<i32>(scratch + Scratch.discard, touched);
-  for (let at = start; at < end; at += VISIT_BYTES) {
-    const visit = load<u64>(at);
-    schedule(rayOf(visit), crossLeaf(targetOf(load<usize>(topOf(visit))), topOf(visit), rayOf(visit)));
-  }
-}
-
-function visitElsewhere(start: usize, end: usize): void {
-  for (let at = start; at < end; at += VISIT_BYTES) {
+function stepElsewhere(end: usize, stepped: usize): usize {
+  for (let at = bvhScratch(BvhScratch.elsewhere); at < end; at += VISIT_BYTES) {
     const ray = rayOf(load<u64>(at));
     let top = topOf(load<u64>(at));
     const link = load<usize>(top);
@@ -164,6 +153,7 @@ function visitElsewhere(start: usize, end: usize): void {
       enterScene(ray);
       top = dropUnreached(ray, top - 4);
     }
-    schedule(ray, top);
+    stepped = append(stepped, visitOf(ray, top), true);
   }
+  return stepped;
 }

@@ -1,9 +1,9 @@
 // What the host calls to build BVHs. A large mesh is first divided into chunks, each of which grows a tree of its own on
 // any thread; a small tree over the chunks then joins them.
-import { add, allX, allY, allZ, mad, mul, splat, sub } from "../../lanes";
+import { add, mad, splat, sub } from "../../lanes";
 import { BvhItem, BvhScratch, BvhStage, BvhTask, BvhTree, DIVIDED_AT_ONCE, Frame, Instance, Link } from "../../layout";
 import { scaled, transformPoint } from "../../vector";
-import { bvhScratch } from "../links";
+import { bvhScratch, transformReach } from "../links";
 import { fitTree } from "./fit";
 import { growTree } from "./grow";
 import { countOf, moveExtreme, partition, storeItem } from "./items";
@@ -78,9 +78,6 @@ function boxInstance(item: usize, instance: usize): void {
   const low = f32x4.replace_lane(v128.load(mesh, BvhTree.min), 3, 0);
   const half = scaled(sub(v128.load(mesh, BvhTree.max), low), 0.5);
   const center = transformPoint(matrix, add(low, half));
-  let reach = mad(f32x4.abs(center), splat(2e-7), splat(INSTANCE_PADDING));
-  reach = add(reach, f32x4.abs(mul(v128.load(matrix), allX(half))));
-  reach = add(reach, f32x4.abs(mul(v128.load(matrix, 16), allY(half))));
-  reach = add(reach, f32x4.abs(mul(v128.load(matrix, 32), allZ(half))));
+  const reach = add(transformReach(matrix, half), mad(f32x4.abs(center), splat(2e-7), splat(INSTANCE_PADDING)));
   storeItem(item, sub(center, reach), add(center, reach), i32(instance) + Link.instance);
 }
