@@ -159,6 +159,8 @@ export const Ray = record({
   /** For a shadow ray: the fraction of the light that is left, and the distance of the last surface that dimmed it. */
   light: float,
   lastCrossing: float,
+  /** For whoever aims the ray to note which sample it belongs to. */
+  owner: int,
 
   /** The links that it has still to visit, nearest last, and the local distance at which it enters each. */
   stack: ints(STACK_LENGTH),
@@ -173,9 +175,17 @@ const visits = space(VISIT_BYTES * (RAY_BATCH + 1));
 export const Crossings = record({ distance: floats(4), facing: floats(4), weightB: floats(4), weightC: floats(4) });
 
 /** A moving box: at distance t its corners are `low + t * lowStep` and `high + t * highStep`. */
-export const Beam = record({ low: vec4, lowStep: vec4, high: vec4, highStep: vec4,
-/** One over each step. */
-lowInverse: vec4, highInverse: vec4, from: float, to: float });
+export const Beam = record({
+  low: vec4,
+  lowStep: vec4,
+  high: vec4,
+  highStep: vec4,
+  /** One over each step. */
+  lowInverse: vec4,
+  highInverse: vec4,
+  from: float,
+  to: float,
+});
 
 /** What each thread needs to build and walk BVHs. */
 export const BvhScratch = record({
@@ -198,7 +208,5 @@ export const BvhScratch = record({
   /** In render space, and in an instance's. */
   beam: Beam.type,
   localBeam: Beam.type,
-  /** For each ray from the eye, its `sampleOffset`. */
-  samples: ints(RAY_BATCH),
   rays: array(Ray.type, RAY_BATCH),
 });

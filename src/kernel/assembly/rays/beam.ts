@@ -14,7 +14,15 @@ const ROUNDING: f32 = 5e-7;
  * True only if nothing at all is in the way. At distance t, from `from` to `to`, the beam's corners are
  * `low + t * lowStep` and `high + t * highStep`.
  */
-export function isBeamClear(low: v128, lowStep: v128, high: v128, highStep: v128, from: f32, to: f32, ofScenery: bool): bool {
+export function isBeamClear(
+  low: v128,
+  lowStep: v128,
+  high: v128,
+  highStep: v128,
+  from: f32,
+  to: f32,
+  ofScenery: bool,
+): bool {
   const beam = bvhScratch(BvhScratch.beam);
   storeBeam(beam, low, lowStep, high, highStep, from, to);
   return !touches(load<usize>(Frame.bvh), beam, ofScenery);
@@ -56,7 +64,11 @@ function enteredChildren(node: usize, beam: usize): i32 {
     size = greater(size, sub(greatest, least));
   }
   const spread = sub(v128.load(beam + Beam.highStep), v128.load(beam + Beam.lowStep));
-  const width = mad(longestSide(spread), enter, longestSide(sub(v128.load(beam + Beam.high), v128.load(beam + Beam.low))));
+  const width = mad(
+    longestSide(spread),
+    enter,
+    longestSide(sub(v128.load(beam + Beam.high), v128.load(beam + Beam.low))),
+  );
   const isEntered = f32x4.le(enter, mad(f32x4.abs(leave), splat(ROUNDING), leave));
   return i16x8.bitmask(i16x8.narrow_i32x4_s(isEntered, f32x4.lt(size, scaled(width, SMALL_BOX))));
 }
@@ -73,7 +85,11 @@ function touches(node: usize, beam: usize, countsScenery: bool): bool {
     const isInstance = kindOf(child) === Link.instance;
     if (isInstance && !countsScenery && load<bool>(targetOf(child), Instance.scenery)) continue;
     if ((entered >> (4 + ctz(lanes))) & 1) return true;
-    if (isInstance ? touchesMesh(targetOf(child), beam) : kindOf(child) !== Link.node || touches(child, beam, countsScenery))
+    if (
+      isInstance
+        ? touchesMesh(targetOf(child), beam)
+        : kindOf(child) !== Link.node || touches(child, beam, countsScenery)
+    )
       return true;
   }
   return false;
@@ -87,7 +103,10 @@ function touchesMesh(instance: usize, beam: usize): bool {
   const matrix = instance + Instance.toObject;
   const middle = scaled(add(v128.load(beam + Beam.low), v128.load(beam + Beam.high)), 0.5);
   const step = scaled(add(v128.load(beam + Beam.lowStep), v128.load(beam + Beam.highStep)), 0.5);
-  const reach = transformReach(matrix, padded(sub(v128.load(beam + Beam.high), middle), add(f32x4.abs(middle), splat(1))));
+  const reach = transformReach(
+    matrix,
+    padded(sub(v128.load(beam + Beam.high), middle), add(f32x4.abs(middle), splat(1))),
+  );
   const spread = transformReach(matrix, padded(sub(v128.load(beam + Beam.highStep), step), f32x4.abs(step)));
   const localMiddle = transformPoint(matrix, middle);
   const localStep = transformDirection(matrix, step);

@@ -1,10 +1,9 @@
 // Ray tracing's answer to the rasterizer: the same depths and ids, found by a ray through each sample.
 import { bottomOf, intersect, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
 import { add, allW, allX, allY, allZ, mad, mul, splat, sub, toFloats } from "../lanes";
-import { BvhScratch, Frame, Gradient, NO_TRIANGLE, RAY_BATCH } from "../layout";
+import { Frame, Gradient, NO_TRIANGLE, RAY_BATCH, Ray } from "../layout";
 import { scaled } from "../vector";
 import { isBeamClear } from "./beam";
-import { bvhScratch } from "./links";
 import { aimRay, hitDistanceOf, hitOf, rayAt } from "./ray";
 import { traceRays } from "./trace";
 
@@ -70,7 +69,7 @@ function aimPacket(packet: v128): void {
   const far = load<f32>(Frame.far);
   for (let y = topOf(packet); y < bottomOf(packet); y++) {
     for (let x = leftOf(packet); x < rightOf(packet); x++, aimed++) {
-      store<usize>(bvhScratch(BvhScratch.samples) + 4 * aimed, sampleOffset(x, y));
+      store<usize>(rayAt(aimed), sampleOffset(x, y), Ray.owner);
       aimRay(rayAt(aimed), unproject(Frame.rayOrigin, x, y), unproject(Frame.rayDirection, x, y), near, far, 0);
     }
   }
@@ -82,7 +81,7 @@ function traceAimed(column: i32, row: i32): void {
   for (let index = 0; index < aimed; index++) {
     const ray = rayAt(index);
     if (hitOf(ray) === NO_TRIANGLE) continue;
-    const sample = load<usize>(bvhScratch(BvhScratch.samples) + 4 * index);
+    const sample = load<usize>(ray, Ray.owner);
     const depth = orthographicDepth > 0 ? orthographicDepth - hitDistanceOf(ray) : 1 / hitDistanceOf(ray);
     store<f32>(load<usize>(Frame.depths) + sample, depth);
     store<i32>(load<usize>(Frame.ids) + sample, hitOf(ray));

@@ -26,8 +26,10 @@ const CACHED_LEVELS = 5;
 
 /** Traces the first `count` rays of the batch, each of which `aimRay` or `aimShadowRay` has aimed. */
 export function traceRays(count: i32): void {
+  const walking = bvhScratch(BvhScratch.walking);
   let end = startRays(count);
-  for (let round = 0; end > bvhScratch(BvhScratch.walking); round++) end = takeRound(end, round);
+  for (let round = 0; end > walking + VISIT_BYTES; round++) end = takeRound(end, round);
+  if (end > walking) finishAlone(rayOf(load<u64>(walking)), topOf(load<u64>(walking)));
 }
 
 /** The id of the first triangle along one ray (see `aimRay`). Rays in a batch take half the time each. */
@@ -143,17 +145,30 @@ function stepAtLeaves(end: usize, stepped: usize): usize {
 function stepElsewhere(end: usize, stepped: usize): usize {
   for (let at = bvhScratch(BvhScratch.elsewhere); at < end; at += VISIT_BYTES) {
     const ray = rayOf(load<u64>(at));
-    let top = topOf(load<u64>(at));
-    const link = load<usize>(top);
-    if (kindOf(link) === Link.orientedNode) {
-      top = stackOrientedChildren(targetOf(link), top, ray);
-    } else if (kindOf(link) === Link.instance) {
-      top = enterInstance(ray, top, targetOf(link));
-    } else {
-      enterScene(ray);
-      top = dropUnreached(ray, top - 4);
-    }
+    const top = stepAside(ray, topOf(load<u64>(at)));
     stepped = append(stepped, visitOf(ray, top), true);
   }
   return stepped;
+}
+
+/** For any link but a node, a leaf or the last. Returns the new top of the stack. */
+function stepAside(ray: usize, top: usize): usize {
+  const link = load<usize>(top);
+  if (kindOf(link) === Link.orientedNode) return stackOrientedChildren(targetOf(link), top, ray);
+  if (kindOf(link) === Link.instance) return enterInstance(ray, top, targetOf(link));
+  enterScene(ray);
+  return dropUnreached(ray, top - 4);
+}
+
+/** The last ray of a batch has nothing to take turns with. */
+function finishAlone(ray: usize, top: usize): void {
+  const swizzles = bvhScratch(BvhScratch.swizzles);
+  const tallies = v128.load(bvhScratch(BvhScratch.laneTallies));
+  for (let link = load<usize>(top); link !== Link.done; link = load<usize>(top)) {
+    if (kindOf(link) === Link.node) {
+      top = stackChildren(link, top, v128.load(ray + Ray.start), v128.load(ray + Ray.inverse), swizzles, tallies);
+    } else {
+      top = kindOf(link) === Link.leaf ? crossLeaf(targetOf(link), top, ray) : stepAside(ray, top);
+    }
+  }
 }

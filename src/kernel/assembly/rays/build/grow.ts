@@ -45,15 +45,15 @@ function lengthAt(cut: usize): i32 {
   return countOf(load<usize>(cut), load<usize>(cut + 4));
 }
 
-/** Cuts a range in two, and returns where: between whole leaves, or near the bottom between whole nodes of them. */
+/** Cuts a range in two, and returns where: always between whole leaves. */
 function split(start: usize, end: usize, depth: i32): usize {
   const count = countOf(start, end);
-  const weighsCost = count > (leafItems === 1 ? 4 : 2 * leafItems) && depth < DEEPEST_HEURISTIC;
+  const weighsCost = count > 4 * leafItems && depth < DEEPEST_HEURISTIC;
   choosePlane(start, end, weighsCost);
   const cut = partition(start, start, end, planeAxis, planePlace);
   const wanted = weighsCost && cut > start && cut < end ? countOf(start, cut) : count / 2;
-  const unit = leafItems > 1 && count > 4 * leafItems && count <= 0 ? 4 * leafItems : leafItems;
-  const middle = start + BvhItem.size * unit * max(1, min((count - 1) / unit, (wanted + unit / 2) / unit));
+  const middle =
+    start + BvhItem.size * leafItems * max(1, min((count - 1) / leafItems, (wanted + leafItems / 2) / leafItems));
   if (cut <= middle) selectAround(cut, middle, end, planeAxis);
   else selectAround(start, middle, cut, planeAxis);
   return middle;
