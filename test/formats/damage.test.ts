@@ -1,8 +1,9 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { FormatError } from "../../src/formats/reader.js";
 import { CORNERS as CORNER_COUNTS } from "../../src/mesh/mesh.js";
+import { forMutations } from "./damaging.js";
+import { binaryGcode, SLICED } from "./gcode/samples.js";
 import { read } from "./reading.js";
 import {
   binaryStl,
@@ -57,6 +58,11 @@ const MESH = boxChunk("box", {
   onFaces: [chunk(0x4130, "a", pack("ushort", [1, 0])), chunk(0x4150, Buffer.alloc(48, 1))],
   more: [chunk(0x4160, pack("float", [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0]))],
 });
+const OFF = lines(
+  "CNOFF\n8 6 0",
+  CORNERS.map((corner) => `${corner.join(" ")} 0 0 1 9 8 7`),
+  QUADS.map((quad, at) => `4 ${quad.join(" ")}${at ? "" : " 1 0 0"}`),
+).trim();
 const comments = ["comment TextureFile a.png"];
 
 /** `sealed` formats say where they end, so that any cut into their data can be told. */
@@ -73,6 +79,15 @@ const SAMPLES = [
     kind: "3DS",
     name: "a.3ds",
     content: file3ds([MATERIAL, MESH], [nodeChunk("box", 0, { parent: 1 }), nodeChunk("b", 1)]),
+    sealed: true,
+  },
+  { kind: "OFF", name: "a.off", content: OFF, sealed: true },
+  { kind: "G-code", name: "a.gcode", content: SLICED },
+  { kind: "binary G-code", name: "a.bgcode", content: binaryGcode(SLICED), sealed: true },
+  {
+    kind: "binary G-code with no checksums",
+    name: "a.bgcode",
+    content: binaryGcode(SLICED, { checksum: 0 }),
     sealed: true,
   },
   { kind: "gzip", name: "a.ply.gz", content: gzipSync(boxPly("ascii")), sealed: true },
@@ -130,18 +145,6 @@ describe.for(SAMPLES)("damaged $kind", ({ name, content, opened = name, sealed }
   });
 
   it("is refused or read soundly when bytes are changed, added or removed", async () => {
-    const byte = fc.oneof(fc.nat(255), fc.constantFrom(0, 127, 255, ...Buffer.from("-./019e #\\\n")));
-    const edit = fc.tuple(
-      fc.noBias(fc.nat(original.length)),
-      fc.nat(2),
-      fc.array(byte, { maxLength: 2 }),
-      fc.boolean(),
-    );
-    const apply = (bytes, [at, removed, added, inPlace]) =>
-      bytes.toSpliced(at, inPlace ? added.length : removed, ...added);
-    const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
-      await attempt(Buffer.from(edits.reduce(apply, [...original])));
-    });
-    await fc.assert(property, { seed: 1, numRuns: 500 });
+    await forMutations(original, 500, attempt);
   });
 });

@@ -1,11 +1,11 @@
 // Arranges OpenCascade's meshes into a tree of named parts.
 import type { OcctMesh, OcctNode } from "occt-import-js";
-import type { Product } from "./products.js";
+import type { Product, Shape } from "./products.js";
 
 /** A part has `meshes`, and an assembly has `children`. */
 export interface Branch {
   readonly name: string;
-  readonly meshes: number[];
+  readonly meshes: OcctMesh[];
   readonly children: Branch[];
 }
 
@@ -36,7 +36,11 @@ export function arrange(node: OcctNode, meshes: readonly OcctMesh[], product?: P
 }
 
 function flat(node: OcctNode, meshes: readonly OcctMesh[]): Branch {
-  const bodies = node.meshes.map((mesh) => ({ name: realName(meshes[mesh].name), meshes: [mesh], children: [] }));
+  const bodies = node.meshes.map((mesh) => ({
+    name: realName(meshes[mesh].name),
+    meshes: [meshes[mesh]],
+    children: [],
+  }));
   return group(realName(node.name), bodies);
 }
 
@@ -52,16 +56,16 @@ function group(name: string, bodies: Branch[], components: Branch[] = []): Branc
 
 /** OpenCascade lists a node's solids depth first, and then its open shells likewise. */
 function unflatten(node: OcctNode, meshes: readonly OcctMesh[], top: Product): Branch | undefined {
-  type Slot = { readonly body: Branch; readonly owner: Product };
+  type Slot = { readonly body: Branch; readonly owner: Product; readonly shape: Shape };
   const slots = { solids: [] as Slot[], shells: [] as Slot[] };
   const productNames = new Set<string>();
   const build = (owner: Product): Branch => {
     productNames.add(owner.name);
     const components = owner.components.filter(hasBodies).map(build);
     const bodies = (["solids", "shells"] as const).flatMap((kind) =>
-      owner[kind].map((name) => {
-        const body = { name: realName(name), meshes: [], children: [] };
-        slots[kind].push({ body, owner });
+      owner[kind].map((shape) => {
+        const body = { name: realName(shape.name), meshes: [], children: [] };
+        slots[kind].push({ body, owner, shape });
         return body;
       }),
     );
@@ -74,6 +78,13 @@ function unflatten(node: OcctNode, meshes: readonly OcctMesh[], top: Product): B
     return name === owner.name || name === body.name || !realName(name) || !productNames.has(name);
   };
   if (inOrder.length !== node.meshes.length || !inOrder.every(fits)) return undefined;
-  for (const [at, { body }] of inOrder.entries()) body.meshes.push(node.meshes[at]);
+  for (const [at, { body, shape }] of inOrder.entries()) body.meshes.push(painted(meshes[node.meshes[at]], shape));
   return branch;
+}
+
+/** Faces keep the file's order, unless mending the shape has changed their number. */
+function painted(mesh: OcctMesh, { color, faceColors }: Shape): OcctMesh {
+  const stated = faceColors.length === mesh.brep_faces.length ? faceColors : [];
+  const brep_faces = mesh.brep_faces.map((face, at) => ({ ...face, color: face.color ?? stated[at] ?? null }));
+  return { ...mesh, color: mesh.color ?? color, brep_faces };
 }

@@ -1,5 +1,5 @@
 declare module "occt-import-js" {
-  type Rgb = [red: number, green: number, blue: number];
+  type Rgb = readonly [red: number, green: number, blue: number];
 
   export interface OcctNode {
     name: string;

@@ -1,12 +1,21 @@
 // A STEP file's tree of products. OpenCascade's JavaScript binding flattens all below the second level of an assembly,
-// and the names of the parts there can go with it, so the tree is read here from the few entities that state it.
+// loses some of the names there, and finds no colour for a face of a part that has been placed. So these are read here.
+import type { Color } from "../../image/color.js";
+import { readColors } from "./colors.js";
+import { type Entity, readEntities } from "./entities.js";
+
+/** A solid, or an open shell. */
+export interface Shape {
+  readonly name: string;
+  readonly color: Color | undefined;
+  readonly faceColors: readonly (Color | undefined)[];
+}
 
 export interface Product {
   name: string;
   readonly components: Product[];
-  /** The names of its own closed bodies, and of its open ones. */
-  readonly solids: string[];
-  readonly shells: string[];
+  readonly solids: Shape[];
+  readonly shells: Shape[];
 }
 
 export interface Structure {
@@ -15,20 +24,7 @@ export interface Structure {
   readonly otherFiles: string[];
 }
 
-interface Entity {
-  readonly type: string;
-  readonly strings: string[];
-  readonly references: number[];
-}
-
-const SOLIDS = "MANIFOLD_SOLID_BREP|BREP_WITH_VOIDS|FACETED_BREP";
-const TYPES = [
-  "PRODUCT(?:_DEFINITION(?:_FORMATION\\w*|_SHAPE|_WITH_ASSOCIATED_DOCUMENTS)?)?",
-  "NEXT_ASSEMBLY_USAGE_OCCURRENCE|SHAPE_DEFINITION_REPRESENTATION|\\w*SHAPE_REPRESENTATION(?:_RELATIONSHIP)?",
-  `${SOLIDS}|SHELL_BASED_SURFACE_MODEL|DOCUMENT_FILE`,
-];
-const ENTITY = new RegExp(`#(\\d+)\\s*=\\s*(${TYPES.join("|")})\\s*\\(([^';]*(?:'[^']*'?[^';]*){0,1000})`, "g");
-const SOLID = new RegExp(`^(${SOLIDS})$`);
+const SOLID = /^(MANIFOLD_SOLID_BREP|BREP_WITH_VOIDS|FACETED_BREP)$/;
 
 /** `text` has a character for each byte. */
 export function readStructure(text: string): Structure {
@@ -49,6 +45,19 @@ export function readStructure(text: string): Structure {
     roots.delete(component);
   }
 
+  const colors = readColors(entities);
+  const facesOf = (shell: number): number[] => {
+    const isOriented = entities.get(shell)?.type.startsWith("ORIENTED");
+    return entities.get(isOriented ? firstReference(shell) : shell)?.references ?? [];
+  };
+  const shapeOf = (item: number, shells: readonly number[]): Shape => ({
+    name: entities.get(item)?.strings[0] ?? "",
+    color: colors.get(item) ?? colors.get(shells[0]),
+    get faceColors() {
+      return shells.flatMap(facesOf).map((face) => colors.get(face));
+    },
+  });
+
   // Many programs give a product an empty representation, and relate the one that has its bodies to that.
   const related = new Map<number, number[]>();
   for (const [, { references }] of ofType(/_RELATIONSHIP$/)) {
@@ -60,36 +69,12 @@ export function readStructure(text: string): Structure {
     const product = products.get(firstReference(references[0]));
     const representations = [references[1], ...(related.get(references[1]) ?? [])];
     for (const item of representations.flatMap((id) => entities.get(id)?.references ?? [])) {
-      const { type = "", strings = [], references: shells = [] } = entities.get(item) ?? {};
-      if (SOLID.test(type)) product?.solids.push(strings[0] ?? "");
-      else if (type === "SHELL_BASED_SURFACE_MODEL") for (const _ of shells) product?.shells.push(strings[0] ?? "");
+      const { type = "", references: shells = [] } = entities.get(item) ?? {};
+      if (SOLID.test(type)) product?.solids.push(shapeOf(item, shells));
+      else if (type === "SHELL_BASED_SURFACE_MODEL")
+        for (const shell of shells) product?.shells.push(shapeOf(item, [shell]));
     }
   }
   const otherFiles = ofType(/^DOCUMENT_FILE$/).flatMap(([, { strings }]) => strings[0] || []);
   return { roots: [...roots], otherFiles: [...new Set(otherFiles)] };
-}
-
-function readEntities(text: string): Map<number, Entity> {
-  const entities = new Map<number, Entity>();
-  for (const [, id, type, parameters] of text.matchAll(ENTITY)) {
-    const entity: Entity = { type, strings: [], references: [] };
-    for (const [, string, reference] of parameters.matchAll(/'([^']*(?:''[^']*)*)'|#(\d+)/g)) {
-      if (reference) entity.references.push(Number(reference));
-      else entity.strings.push(decodeString(string));
-    }
-    entities.set(Number(id), entity);
-  }
-  return entities;
-}
-
-/** ISO 10303-21's escapes: `\X\E9` and `\S\i` for Latin-1, and UTF-16 between `\X2\` and `\X0\`. */
-function decodeString(raw: string): string {
-  return Buffer.from(raw.replace(/[\r\n]/g, ""), "latin1")
-    .toString()
-    .replace(/''|\\\\|\\X\\([\dA-F]{2})|\\S\\(.)|\\X2\\((?:[\dA-F]{4})+)\\X0\\/g, (all, hex, shifted, wide) => {
-      if (wide) return Buffer.from(wide, "hex").swap16().toString("utf16le");
-      if (shifted) return String.fromCharCode(shifted.charCodeAt(0) + 128);
-      return hex ? String.fromCharCode(Number.parseInt(hex, 16)) : all[0];
-    })
-    .trim();
 }

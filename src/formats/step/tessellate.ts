@@ -54,12 +54,10 @@ export async function tessellate(
     nameOf: ({ name }) => name || "an assembly",
   });
 
-  const print = (line: string): void => void (line.includes("ERR") && printed.push(line));
-  library ??= start({ print, printErr: print });
-  const occt = await library;
-  printed = [];
-  const result = occt.ReadFile(format, file.bytes, SETTINGS);
+  const result = await runLibrary(format, file.bytes);
   const complaint = complaintIn(file, printed);
+  if (!result)
+    throw complaint ?? new FormatError(file, "OpenCascade gave up: the file is damaged, or too large for it");
   if (!result.success) throw complaint ?? new FormatError(file, "the file is damaged, or holds no shapes");
   const { root, meshes } = result;
   const triangles = meshes.reduce((sum, { index }) => sum + index.array.length / 3, 0);
@@ -72,13 +70,27 @@ export async function tessellate(
   else if (lost > 0) observer.warn(`${file.name}: faces that could not be tessellated are left out (${lost} in all)`);
   const withBodies = ({ name, meshes: own, children }: Branch): Tessellated => ({
     name,
-    body: own.length > 0 ? joinMeshes(own.map((index) => meshes[index])) : undefined,
+    body: own.length > 0 ? joinMeshes(own) : undefined,
     children: children.map(withBodies),
   });
   return {
     root: withBodies(arrange(root, meshes, { name: "", components: roots, solids: [], shells: [] })),
     otherFiles,
   };
+}
+
+/** Undefined if the library crashes, as it does on many kinds of damage. It is then of no further use. */
+async function runLibrary(format: "step" | "iges", bytes: Uint8Array) {
+  const print = (line: string): void => void (line.includes("ERR") && printed.push(line));
+  library ??= start({ print, printErr: print });
+  const occt = await library;
+  printed = [];
+  try {
+    return occt.ReadFile(format, bytes, SETTINGS);
+  } catch {
+    library = undefined;
+    return undefined;
+  }
 }
 
 /** OpenCascade prints `**** ERR StepFile : Undefined Parsing: Line 20: Incorrect syntax: unexpected TYPE ****`. */

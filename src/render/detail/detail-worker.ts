@@ -8,6 +8,7 @@ import { normalsOf } from "../../mesh/normals.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
 import type { BuiltLevel, DetailOrder } from "./messages.js";
 import { simplify } from "./simplify.js";
+import { simplifyLines } from "./simplify-lines.js";
 
 const { originals, memory } = workerData as DetailOrder;
 
@@ -15,7 +16,8 @@ const { originals, memory } = workerData as DetailOrder;
 if (platform() === "linux") setPriority(constants.priority.PRIORITY_LOW);
 await MeshoptSimplifier.ready;
 originals.forEach((original, index) => {
-  for (const { data, error } of simplify(original, memory.buffer)) {
+  const levelsOf = original.primitive === "lines" ? simplifyLines : simplify;
+  for (const { data, error } of levelsOf(original, memory.buffer)) {
     const mesh = new Mesh(data);
     const normals = normalsOf(mesh);
     const clusters = buildClusters(mesh, spatialOrder(mesh), normals);

@@ -14,6 +14,8 @@ import type { Original } from "./simplify.js";
 /** Below these, culling alone is fast enough: triangles in the scene, and in one mesh. */
 const HUGE_SCENE = 2_000_000;
 const LARGE_MESH = 40_000;
+/** Against a triangle. No line is culled for being hidden, and points have no levels. */
+const COSTS = { triangles: 1, lines: 5, points: 0 };
 /** In pixels: a quarter of half a pixel, since the simplifier's error is a mean, and the worst is over twice that. */
 const TOLERANCE = 0.125;
 
@@ -37,9 +39,10 @@ export class DetailLevels {
 
   /** Starts building, if the scene is huge and that has not been done. */
   order(instances: readonly ResidentInstance[]): void {
-    const surfaces = instances.filter(({ isSurface }) => isSurface).map(({ mesh }) => mesh);
-    if (this.#worker || surfaces.reduce((sum, { mesh }) => sum + mesh.count, 0) < HUGE_SCENE) return;
-    const large = [...new Set(surfaces)].filter(({ mesh }) => mesh.count >= LARGE_MESH && !mesh.rest);
+    if (this.#worker) return;
+    const meshes = instances.map(({ mesh }) => mesh).filter(({ mesh }) => COSTS[mesh.primitive] > 0);
+    if (meshes.reduce((sum, { mesh }) => sum + COSTS[mesh.primitive] * mesh.count, 0) < HUGE_SCENE) return;
+    const large = [...new Set(meshes)].filter(({ mesh }) => mesh.count >= LARGE_MESH && !mesh.rest);
     if (large.length === 0 || this.#hasNoRoom) return;
     const workerData: DetailOrder = { originals: large.map(describe), memory: this.#heap.memory };
     const worker = startWorker("detail-worker", { workerData });
@@ -106,6 +109,6 @@ export class DetailLevels {
   }
 }
 
-function describe({ stored, mesh: { origin, radius, attributes } }: ResidentMesh): Original {
-  return { ...stored, origin, radius, creaseAngle: attributes.creaseAngle };
+function describe({ stored, mesh: { primitive, origin, radius, attributes } }: ResidentMesh): Original {
+  return { ...stored, primitive, origin, radius, creaseAngle: attributes.creaseAngle };
 }

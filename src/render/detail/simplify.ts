@@ -1,13 +1,14 @@
 // Makes ever simpler versions of a mesh, a patch at a time, so that the simplifier's memory stays small.
 import { VERTEX_BYTES } from "../../kernel/layout.js";
 import type { Vec3 } from "../../math/vec3.js";
-import type { MeshData } from "../../mesh/mesh.js";
+import type { MeshData, Primitive } from "../../mesh/mesh.js";
 import { unpackAxis } from "../../mesh/packed-normal.js";
 import type { StoredClusters } from "../resident/stored-clusters.js";
 import { joinPatches, type Patch, simplifyPatch, VERTEX } from "./patch.js";
 
 /** A mesh as it lies in the kernel's memory, where another thread can read it with no copy. */
 export interface Original extends StoredClusters {
+  readonly primitive: Primitive;
   readonly origin: Vec3;
   readonly radius: number;
   readonly creaseAngle: number | undefined;

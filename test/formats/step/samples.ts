@@ -1,0 +1,130 @@
+/** Builds a STEP file an entity at a time. */
+export class StepFile {
+  #lines = [];
+
+  constructor({ inches = false } = {}) {
+    const millimetre = this.add("(LENGTH_UNIT()NAMED_UNIT(*)SI_UNIT(.MILLI.,.METRE.))");
+    const inch = this.add(`LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(25.4),${millimetre})`);
+    const exponents = this.add("DIMENSIONAL_EXPONENTS(1.,0.,0.,0.,0.,0.,0.)");
+    const length = inches
+      ? this.add(`(CONVERSION_BASED_UNIT('INCH',${inch})LENGTH_UNIT()NAMED_UNIT(${exponents}))`)
+      : millimetre;
+    const angle = this.add("(NAMED_UNIT(*)PLANE_ANGLE_UNIT()SI_UNIT($,.RADIAN.))");
+    this.space = this.add(
+      `(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNIT_ASSIGNED_CONTEXT((${length},${angle}))REPRESENTATION_CONTEXT('',''))`,
+    );
+    const application = this.add("APPLICATION_CONTEXT('automotive design')");
+    this.productContext = this.add(`PRODUCT_CONTEXT('',${application},'mechanical')`);
+    this.definitionContext = this.add(`PRODUCT_DEFINITION_CONTEXT('part definition',${application},'design')`);
+    [this.x, this.z] = ["1.,0.,0.", "0.,0.,1."].map((parts) => this.add(`DIRECTION('',(${parts}))`));
+    this.origin = this.axes(0, 0);
+  }
+
+  add(entity) {
+    return `#${this.#lines.push(`#${this.#lines.length + 1}=${entity};`)}`;
+  }
+
+  point = (x, z) => this.add(`CARTESIAN_POINT('',(${x.toFixed(3)},0.,${z.toFixed(3)}))`);
+  axes = (x, z) => this.add(`AXIS2_PLACEMENT_3D('',${this.point(x, z)},${this.z},${this.x})`);
+
+  /** A ring 20 across and 4 high, with a hole of 5.2. */
+  washer() {
+    const circle = (radius, z) => {
+      const vertex = this.add(`VERTEX_POINT('',${this.point(radius, z)})`);
+      const curve = this.add(`CIRCLE('',${this.axes(0, z)},${radius.toFixed(1)})`);
+      return this.add(`EDGE_CURVE('',${vertex},${vertex},${curve},.T.)`);
+    };
+    const bound = ([edge, sense]) => {
+      const loop = this.add(`EDGE_LOOP('',(${this.add(`ORIENTED_EDGE('',*,*,${edge},.${sense}.)`)}))`);
+      return this.add(`FACE_BOUND('',${loop},.T.)`);
+    };
+    const face = (surface, sense, ...edges) =>
+      this.add(`ADVANCED_FACE('',(${edges.map(bound)}),${this.add(surface)},.${sense}.)`);
+    const [rimLow, rimHigh, holeLow, holeHigh] = [circle(10, 0), circle(10, 4), circle(2.6, 0), circle(2.6, 4)];
+    const faces = [
+      face(`PLANE('',${this.axes(0, 4)})`, "T", [rimHigh, "T"], [holeHigh, "F"]),
+      face(`PLANE('',${this.origin})`, "F", [rimLow, "F"], [holeLow, "T"]),
+      face(`CYLINDRICAL_SURFACE('',${this.origin},10.)`, "T", [rimLow, "T"], [rimHigh, "F"]),
+      face(`CYLINDRICAL_SURFACE('',${this.origin},2.6)`, "F", [holeLow, "F"], [holeHigh, "T"]),
+    ];
+    return { top: faces[0], solid: this.add(`MANIFOLD_SOLID_BREP('',${this.add(`CLOSED_SHELL('',(${faces}))`)})`) };
+  }
+
+  paint(item, rgb) {
+    const steps = [
+      (color) => `FILL_AREA_STYLE_COLOUR('',${color})`,
+      (inner) => `FILL_AREA_STYLE('',(${inner}))`,
+      (inner) => `SURFACE_STYLE_FILL_AREA(${inner})`,
+      (inner) => `SURFACE_SIDE_STYLE('',(${inner}))`,
+      (inner) => `SURFACE_STYLE_USAGE(.BOTH.,${inner})`,
+      (inner) => `PRESENTATION_STYLE_ASSIGNMENT((${inner}))`,
+      (inner) => `STYLED_ITEM('',(${inner}),${item})`,
+      (inner) => `MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(${inner}),${this.space})`,
+    ];
+    steps.reduce((inner, step) => this.add(step(inner)), this.add(`COLOUR_RGB('',${rgb})`));
+  }
+
+  product(name, ...solids) {
+    const product = this.add(`PRODUCT('${name}','${name}','',(${this.productContext}))`);
+    const formation = this.add(`PRODUCT_DEFINITION_FORMATION('','',${product})`);
+    const definition = this.add(`PRODUCT_DEFINITION('design','',${formation},${this.definitionContext})`);
+    const kind = solids.length > 0 ? "ADVANCED_BREP_" : "";
+    const shape = this.add(`${kind}SHAPE_REPRESENTATION('',(${[this.origin, ...solids]}),${this.space})`);
+    this.add(`SHAPE_DEFINITION_REPRESENTATION(${this.add(`PRODUCT_DEFINITION_SHAPE('','',${definition})`)},${shape})`);
+    return { definition, shape };
+  }
+
+  place(assembly, component, x, z) {
+    const use = this.add(`NEXT_ASSEMBLY_USAGE_OCCURRENCE('','','',${assembly.definition},${component.definition},$)`);
+    const move = this.add(`ITEM_DEFINED_TRANSFORMATION('','',${this.origin},${this.axes(x, z)})`);
+    const relation = this.add(
+      `(REPRESENTATION_RELATIONSHIP('','',${component.shape},${assembly.shape})REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(${move})SHAPE_REPRESENTATION_RELATIONSHIP())`,
+    );
+    this.add(
+      `CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(${relation},${this.add(`PRODUCT_DEFINITION_SHAPE('','',${use})`)})`,
+    );
+  }
+
+  toString() {
+    const header = [
+      "FILE_DESCRIPTION((''),'2;1');",
+      "FILE_NAME('','',(''),(''),'','','');",
+      "FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));",
+    ];
+    return [
+      "ISO-10303-21;",
+      "HEADER;",
+      ...header,
+      "ENDSEC;",
+      "DATA;",
+      ...this.#lines,
+      "ENDSEC;",
+      "END-ISO-10303-21;",
+    ].join("\n");
+  }
+}
+
+export function washerStep(options) {
+  const file = new StepFile(options);
+  file.product("washer", file.washer().solid);
+  return String(file);
+}
+
+/** A flat sheet of 2 by 3 inches, as one spline surface. */
+export function sheetIges() {
+  const record = (text, section, number) => `${text.padEnd(72)}${section}${String(number).padStart(7)}`;
+  const fields = (...values) => values.map((value) => String(value).padStart(8)).join("");
+  const parameters = [
+    "128,1,1,1,1,0,0,1,0,0,0.,0.,1.,1.,0.,0.,1.,1.,1.,1.,1.,1.,",
+    "0.,0.,0.,2.,0.,0.,0.,3.,0.,2.,3.,0.,0.,1.,0.,1.;",
+  ];
+  return [
+    record("", "S", 1),
+    record(",,1Ha,1Ha,1Ha,1Ha,32,308,15,308,15,,1.,1,2HIN,1,0.01,", "G", 1),
+    record("15H20200101.000000,1.E-05,10.,,,11,0,15H20200101.000000;", "G", 2),
+    record(fields(128, 1, 0, 0, 0, 0, 0, 0, "00000000"), "D", 1),
+    record(fields(128, 0, 0, 2, 0, "", "", "", 0), "D", 2),
+    ...parameters.map((text, at) => record(text.padEnd(64) + fields(1), "P", at + 1)),
+    record("S      1G      2D      2P      2", "T", 1),
+  ].join("\n");
+}
