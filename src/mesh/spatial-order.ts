@@ -98,8 +98,14 @@ function placeByKey(keys: Uint32Array, step: number, places: Uint32Array, count:
 }
 
 function groupByMaterial(order: Uint32Array, materialIndices: Uint32Array): Uint32Array {
-  const materials = order.map((primitive) => materialIndices[primitive]);
-  const materialCount = materials.reduce((most, material) => Math.max(most, material), 0) + 1;
-  const places = toPlaces(countByKey(materials, 1, materialCount), sequence(materialCount));
-  return placeByKey(materials, 1, places, order.length).map((index) => order[index]);
+  const materials = new Uint32Array(order.length);
+  let last = 0;
+  for (let at = 0; at < order.length; at++) {
+    materials[at] = materialIndices[order[at]];
+    if (materials[at] > last) last = materials[at];
+  }
+  const places = toPlaces(countByKey(materials, 1, last + 1), sequence(last + 1));
+  const grouped = new Uint32Array(order.length);
+  for (let at = 0; at < order.length; at++) grouped[places[materials[at]]++] = order[at];
+  return grouped;
 }

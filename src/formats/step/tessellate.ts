@@ -93,13 +93,11 @@ async function runLibrary(format: "step" | "iges", bytes: Uint8Array) {
   }
 }
 
-/** OpenCascade prints `**** ERR StepFile : Undefined Parsing: Line 20: Incorrect syntax: unexpected TYPE ****`. */
+/** OpenCascade prints `**** ERR StepFile : Incorrect Syntax : Fails Count : 1 ****`. */
 function complaintIn(file: Pick<InputFile, "name">, [first]: readonly string[]): FormatError | undefined {
   if (!first) return undefined;
   if (/Unresolved Reference/i.test(first)) return new FormatError(file, "it refers to entities that it does not have");
-  const line = /Line (\d+)/.exec(first)?.[1];
-  // OpenCascade counts one line too many.
-  return new FormatError(file, "the syntax is wrong", line ? Number(line) - 1 : undefined);
+  return new FormatError(file, "the syntax is wrong");
 }
 
 function joinMeshes(meshes: readonly OcctMesh[]): Body {

@@ -78,13 +78,13 @@ it("refuses an assembly that holds itself, or a billion parts, before tessellati
   await expect(tessellated("step", assemblyOf(false))).rejects.toThrow("nodes is over the limit");
 });
 
-it("gives the line of a fault in the syntax", async () => {
+it("says that the syntax is wrong", async () => {
   const lines = washerStep().split("\n");
   const said = [];
   await tessellated("step", lines.with(19, lines[19].replace("=", " ")).join("\n"), (line) => said.push(line)).catch(
     ({ message }) => said.push(message),
   );
-  expect(said).toEqual([expect.stringMatching(/^a:20: the syntax is wrong/)]);
+  expect(said).toEqual([expect.stringMatching(/^a: the syntax is wrong/)]);
 });
 
 it("stops as soon as the observer throws", async () => {
