@@ -5,6 +5,7 @@ import { colorChoices, noSuchProperty } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
+import { layerAt, openingLayer, stepLayer } from "../view/layer.js";
 import { flipSection, moveSection, nextSection, type Section, sectionFacing } from "../view/section.js";
 import { neighbor, type Option, offUnlessGiven, onOrOff, option, toggle, valued } from "./option.js";
 import * as parse from "./parsers.js";
@@ -112,6 +113,15 @@ export const VIEW_OPTIONS = {
         glides: true,
         says: ifNoSection,
       },
+    ],
+  }),
+  layer: option({
+    flag: valued("Show G-code up to this layer, counted from 1", parse.wholeNumber(1, 1_000_000)),
+    initial: openingLayer,
+    reloaded: (layer, scene) => layer && layerAt(scene, layer.number),
+    keys: [
+      { group: "Inspect", help: "layer", changes: { "<": stepLayer(-1), ">": stepLayer(1) } },
+      { group: "Inspect", help: "by ten", sharesLine: true, changes: { "{": stepLayer(-10), "}": stepLayer(10) } },
     ],
   }),
   printCheck: option({

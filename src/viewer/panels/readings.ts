@@ -11,7 +11,15 @@ import { counted, endsOf, rounded } from "./numbers.js";
 import { keyName, type Line, muted, plain, shortened, strong } from "./spans.js";
 
 /** From the top down. Each gives no line unless it is switched on. */
-export const READINGS: readonly ((live: LiveView) => Line[])[] = [measurement, cut, gridSize, colorScale, check, light];
+export const READINGS: readonly ((live: LiveView) => Line[])[] = [
+  measurement,
+  cut,
+  layers,
+  gridSize,
+  colorScale,
+  check,
+  light,
+];
 
 const RAMP_CELLS = 16;
 const MAX_LABEL = 20;
@@ -36,6 +44,15 @@ function cut({ scene, shown: { section } }: LiveView): Line[] {
   if (!section) return [];
   const place = `${section.axis} = ${rounded(section.position, scene.extent.sphere.radius, 4)}${unitOf(scene)}  `;
   return [[muted("section "), plain(place), keyName("[ ]"), muted(" move")]];
+}
+
+function layers({ scene, shown: { layer, section } }: LiveView): Line[] {
+  const count = scene.layers.length;
+  if (count === 0 || section) return [];
+  const place = layer
+    ? [muted("layer "), plain(`${layer.number} of ${count}  z = ${layer.height}${unitOf(scene)}`)]
+    : [muted(counted(count, "layer"))];
+  return [[...place, plain("  "), keyName("< >"), muted(" step")]];
 }
 
 function gridSize({ scene, shown: { grid } }: LiveView): Line[] {

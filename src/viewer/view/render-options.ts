@@ -3,14 +3,18 @@ import { type Color, fromHex } from "../../image/color.js";
 import type { Guide, RenderOptions } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
 import { axisMarker, groundGrid, MEASURE_COLOR } from "./guides.js";
+import { cutAbove } from "./layer.js";
 import { sectionPlane } from "./section.js";
 import type { Shot } from "./shot.js";
 import type { View } from "./view.js";
 
 /** What decides how the scene itself is drawn, in any window. It is enough to prepare, plan and pick with. */
 export function sceneOptions(view: View): RenderOptions {
-  const { orbit, section } = view;
-  return { ...view, up: orbit.up, section: section && sectionPlane(section) };
+  const { orbit, layer } = view;
+  // The renderer cuts with one plane. A simpler level of detail would merge the layers.
+  const section = view.section ?? (layer && cutAbove(layer));
+  const detail = layer ? "full" : view.detail;
+  return { ...view, up: orbit.up, detail, section: section && sectionPlane(section) };
 }
 
 /** The same with the guides, for one window. `backdrop` is the colour behind the picture, where that is known. */
