@@ -18,7 +18,7 @@ export * as mat4 from "./math/mat4.js";
 export { Transform, type TransformChanges, type TransformParts } from "./math/transform.js";
 export type { Rectangle, Vec2 } from "./math/vec2.js";
 export * as vec2 from "./math/vec2.js";
-export type { Axis, Vec3 } from "./math/vec3.js";
+export type { Axis, SignedAxis, Vec3 } from "./math/vec3.js";
 export * as vec3 from "./math/vec3.js";
 export type { Vec4 } from "./math/vec4.js";
 export * as vec4 from "./math/vec4.js";

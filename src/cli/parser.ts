@@ -31,12 +31,18 @@ export async function parseAndRun(args: string[]): Promise<void> {
 
   // Given a callback, yargs neither prints nor exits.
   const helpText = await new Promise<string>((resolve, reject) => {
-    parser.parse(args, {}, (error, _, text) =>
+    parser.parse(withAxesJoined(args), {}, (error, _, text) =>
       error ? reject(new UsageError(reword(error.message, args))) : resolve(text),
     );
   });
   if (helpText) await writeOutput(`${helpText}\n`);
   else await chosen?.();
+}
+
+/** yargs would take the `-y` of `--up -y` for another option. */
+function withAxesJoined(args: readonly string[]): string[] {
+  const isJoined = (at: number): boolean => args[at] === "--up" && /^-[xyz]$/.test(args[at + 1]);
+  return args.flatMap((arg, at) => (isJoined(at) ? `${arg}=${args[at + 1]}` : isJoined(at - 1) ? [] : arg));
 }
 
 /** yargs names an option without its dashes, which is not what the user typed. */

@@ -40,11 +40,28 @@ export interface ForeignFormat extends KnownFormat {
 /** Where content could pass for two formats the first wins, so those with the surest signs come first. */
 export const FORMATS: readonly Format[] = [
   {
+    name: "SOG",
+    extensions: ["sog"],
+    // A zip file that begins with one of its pictures or with its list of them, or that list alone.
+    signature: ({ name, text }) =>
+      text.startsWith("PK\x03\x04")
+        ? /\.sog$/i.test(name) || /^.{30}(means_[lu]\.webp|meta\.json)/s.test(text)
+        : /^\s*\{.*"means_l\.webp"/s.test(text),
+    load: async () => (await import("./splat/sog.js")).readSog,
+  },
+  {
     name: "glTF",
     extensions: ["gltf", "glb"],
     signature: /^glTF|^\s*\{.*"(asset"\s*:\s*\{|(accessors|bufferViews)"\s*:\s*\[)/s,
     text: true,
     load: async () => (await import("./gltf/index.js")).readGltf,
+  },
+  {
+    name: "SPZ",
+    extensions: ["spz"],
+    signature: /^NGSP/,
+    load: async () => (await import("./splat/spz.js")).readSpz,
+    checkHead: async (head) => void (await import("./splat/spz-container.js")).readSpzHeader(head),
   },
   {
     name: "3MF",
@@ -100,6 +117,13 @@ export const FORMATS: readonly Format[] = [
     signature: /^\s*(#[^\r\n]*[\r\n]\s*){0,100}(ST)?[CN]{0,2}4?n?OFF[\s\d]/,
     text: true,
     load: async () => (await import("./off/index.js")).readOff,
+  },
+  {
+    name: "SPLAT",
+    extensions: ["splat"],
+    // It has no header, so only its name and its size tell it.
+    signature: ({ name, size, text }) => /\.splat(\.gz)?$/i.test(name) && size % 32 === 0 && !/^ply\s/.test(text),
+    load: async () => (await import("./splat/plain.js")).readPlainSplats,
   },
   {
     name: "STL",
@@ -185,7 +209,7 @@ export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
   },
   {
     kind: "a Gaussian-splat file in another format",
-    extensions: ["splat", "ksplat", "spz", "sog"],
+    extensions: ["ksplat"],
     advice: "open it in SuperSplat and export it as PLY",
   },
   { kind: "a material library", extensions: ["mtl"], advice: "open the OBJ file that uses it" },

@@ -30,6 +30,7 @@ export enum Job {
   resolveRow,
   strokeBand,
   shadeEdgesRow,
+  blendSplats,
 }
 
 export enum Shading {

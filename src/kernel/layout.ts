@@ -12,3 +12,4 @@ export * from "./records/geometry.js";
 export * from "./records/material.js";
 export * from "./records/physical.js";
 export * from "./records/scratch.js";
+export * from "./records/splats.js";

@@ -1,8 +1,18 @@
 export type Vec3 = readonly [x: number, y: number, z: number];
 export type Axis = "x" | "y" | "z";
+/** An axis, or the opposite direction. */
+export type SignedAxis = Axis | `-${Axis}`;
 
 export const ZERO: Vec3 = [0, 0, 0];
-export const AXES: Readonly<Record<Axis, Vec3>> = { x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1] };
+export const AXES: Readonly<Record<SignedAxis, Vec3>> = {
+  x: [1, 0, 0],
+  y: [0, 1, 0],
+  z: [0, 0, 1],
+  "-x": [-1, 0, 0],
+  "-y": [0, -1, 0],
+  "-z": [0, 0, -1],
+};
+export const SIGNED_AXES = Object.keys(AXES) as readonly SignedAxis[];
 
 export const add = (a: Vec3, b: Vec3): Vec3 => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 export const subtract = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];

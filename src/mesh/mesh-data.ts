@@ -1,3 +1,5 @@
+import type { Splats } from "./splats.js";
+
 export type Primitive = "triangles" | "lines" | "points";
 
 export const CORNERS: Readonly<Record<Primitive, number>> = { triangles: 3, lines: 2, points: 1 };
@@ -37,6 +39,8 @@ export interface MeshData {
   readonly creaseAngle?: number;
   /** Known to be closed and to face outwards, so that no back face shows from outside. */
   readonly solid?: boolean;
+  /** For points: the Gaussian splat that each is the centre of. */
+  readonly splats?: Splats;
   /** Further numbers, one a vertex, that a model can be coloured by. */
   readonly properties?: ReadonlyMap<string, ArrayLike<number>>;
 }

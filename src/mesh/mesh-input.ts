@@ -32,6 +32,7 @@ const SETTINGS = Object.keys({
   smoothingGroups: 0,
   creaseAngle: 0,
   solid: 0,
+  splats: 0,
   properties: 0,
 } satisfies Record<keyof MeshData, number>);
 const PRIMITIVES = Object.keys(CORNERS) as Primitive[];

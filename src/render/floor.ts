@@ -1,7 +1,7 @@
 // What a lone model casts its shadow on.
 import { fromHex, gray } from "../image/color.js";
 import * as mat4 from "../math/mat4.js";
-import type { Axis, Vec3 } from "../math/vec3.js";
+import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { createMaterial } from "../mesh/material.js";
 import { Mesh } from "../mesh/mesh.js";
@@ -22,12 +22,13 @@ export function createFloor(): SceneObject {
 }
 
 /** The point below the middle of the model that is level with its lowest point. */
-export function footOf({ extent: { box, sphere } }: Scene, up: Axis): Vec3 {
+export function footOf({ extent: { box, sphere } }: Scene, up: SignedAxis): Vec3 {
   const axis = vec3.AXES[up];
-  return vec3.addScaled(sphere.center, axis, vec3.dot(axis, vec3.subtract(box.min, sphere.center)));
+  const lowest = up.startsWith("-") ? box.max : box.min;
+  return vec3.addScaled(sphere.center, axis, vec3.dot(axis, vec3.subtract(lowest, sphere.center)));
 }
 
-export function placeFloor(floor: SceneObject, scene: Scene, up: Axis): void {
+export function placeFloor(floor: SceneObject, scene: Scene, up: SignedAxis): void {
   const { radius } = scene.extent.sphere;
   const y = vec3.scale(vec3.AXES[up], RADIUS * radius);
   const x = vec3.perpendicular(y);

@@ -1,4 +1,5 @@
 // The pipeline, from a resident scene to pixels on the canvas.
+
 import { Frame, Job } from "../kernel/layout.js";
 import { assignBands } from "./bands.js";
 import { refitBvhs } from "./bvh/build.js";
@@ -10,7 +11,8 @@ import { Pass } from "./pass.js";
 import { writePhysicalLights } from "./physical/lighting.js";
 import { tracePaths } from "./physical/paths.js";
 import { MOST_NESTED_MIRRORS } from "./plan.js";
-import { drawStrokes } from "./strokes.js";
+import { drawSplats } from "./splats/draw.js";
+import { drawGuidesOnTop, drawStrokes } from "./strokes.js";
 import { toRenderPlane, writeStyle } from "./write-style.js";
 
 export function drawFrame(drawing: Drawing): void {
@@ -37,6 +39,8 @@ export function drawFrame(drawing: Drawing): void {
     runRows(drawing, Job.shadeRow);
   }
   if (plan.hasStrokes) drawStrokes(drawing, pass);
+  if (plan.hasSplats) drawSplats(drawing);
+  if (plan.hasStrokes) drawGuidesOnTop(drawing, pass);
 }
 
 function runRows({ pool, canvas, threads }: Drawing, job: Job): void {

@@ -1,5 +1,5 @@
 import type { Color } from "../image/color.js";
-import type { Axis, Vec3 } from "../math/vec3.js";
+import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Environment } from "../scene/environment.js";
 import type { Film } from "./physical/film.js";
@@ -19,6 +19,7 @@ export const MODES = [
   "raytrace",
   "pbr",
   "pathtrace",
+  "splats",
 ] as const;
 export type Mode = (typeof MODES)[number];
 
@@ -54,7 +55,7 @@ export interface PartLook {
 
 /** Plain data. Nothing here changes the scene, so any number of views can share one. */
 export interface RenderOptions {
-  /** `phong` by default. */
+  /** `phong` by default, or `splats` if the scene has any. That mode draws meshes as `phong` does. */
   readonly mode?: Mode;
   /** Seconds into one of the scene's animations, by default the first. Without a time, the scene is drawn as it stands. */
   readonly time?: number;
@@ -77,7 +78,7 @@ export interface RenderOptions {
   /** On by default. */
   readonly textures?: boolean;
   /** Which way is up, for the floor and for overhangs; the scene's by default. */
-  readonly up?: Axis;
+  readonly up?: SignedAxis;
   /** Swings all lights about the scene's centre, in radians: to the camera's right, and upwards. */
   readonly lightTurn?: readonly [yaw: number, pitch: number];
   /** Draws polygon edges over the shading. */

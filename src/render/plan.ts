@@ -12,7 +12,8 @@ export const MOST_NESTED_MIRRORS = 3;
 
 /** Rough costs on one core, in milliseconds. A sample's is averaged over a picture that the model part fills. */
 const PER_PRIMITIVE = 4e-6;
-const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4 };
+const PER_SPLAT = 4e-5;
+const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4, splatted: 2e-4 };
 
 export interface FramePlan extends Style {
   /** The flat mirrors that get a pass each, in render space. */
@@ -21,6 +22,7 @@ export interface FramePlan extends Style {
   readonly castsRays: boolean;
   /** Whether there is any line or point to draw. */
   readonly hasStrokes: boolean;
+  readonly hasSplats: boolean;
   /** On one core, a frame takes about `fixedMs + msPerSample * samples`. */
   readonly cost: { readonly fixedMs: number; readonly msPerSample: number };
 }
@@ -45,14 +47,17 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
   const rounds = style.samples / style.aa ** 2;
   const plainCost = style.model === "physical" ? PER_SAMPLE.physical : PER_SAMPLE.rasterized;
   const sampleCost = castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : plainCost;
+  const splats = resident.splats.placed.reduce((sum, { stored }) => sum + stored.count, 0);
   return {
     ...style,
     mirrorPlanes,
     castsRays,
     hasStrokes: style.strokes !== Strokes.none || hasLinesOrPoints || Boolean(options.guides?.length),
+    hasSplats: splats > 0,
     cost: {
-      fixedMs: primitives * PER_PRIMITIVE * Math.max(1, rounds),
-      msPerSample: rounds > 0 ? rounds * PER_SAMPLE.path : sampleCost,
+      fixedMs: primitives * PER_PRIMITIVE * Math.max(1, rounds) + splats * PER_SPLAT,
+      msPerSample:
+        rounds > 0 ? rounds * PER_SAMPLE.path : sampleCost + (splats > 0 ? PER_SAMPLE.splatted / style.aa ** 2 : 0),
     },
   };
 }

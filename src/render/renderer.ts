@@ -22,6 +22,7 @@ import { type Picked, pickFrom } from "./pick.js";
 import { type FramePlan, planFrame } from "./plan.js";
 import { WorkerPool } from "./pool.js";
 import { ResidentScene } from "./resident/scene.js";
+import { pickSplat } from "./splats/pick.js";
 import { finishSteps, type Steps } from "./steps.js";
 import { type Style, styleOf } from "./style.js";
 import { Workload } from "./workload.js";
@@ -116,8 +117,10 @@ export class Renderer {
       Math.min(size.height, Math.floor(position[1]) + reach + 1),
     ];
     if (first >= end) return undefined;
-    const ready = finishSteps(this.#ready(scene, bare, { strokes: Strokes.none }));
-    return pickFrom(this.#drawSlice(ready, camera, size, [first, end]), camera, position, snapPixels);
+    const { blendsSplats } = styleOf(scene, options);
+    const ready = finishSteps(this.#ready(scene, bare, { strokes: Strokes.none, blendsSplats }));
+    const drawing = this.#drawSlice(ready, camera, size, [first, end]);
+    return pickSplat(drawing, camera, position) ?? pickFrom(drawing, camera, position, snapPixels);
   }
 
   /** The objects that the last frame of a scene did not cull, each with the mesh that was drawn for it. */

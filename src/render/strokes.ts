@@ -26,6 +26,15 @@ export function drawStrokes(drawing: Drawing, pass: Pass): void {
 
   const { guides = [] } = options;
   for (const guide of guides) if (!guide.onTop) drawGuide(drawing, pass, guide);
+}
+
+export function drawGuidesOnTop(drawing: Drawing, pass: Pass): void {
+  const {
+    heap,
+    plan,
+    canvas,
+    options: { guides = [] },
+  } = drawing;
   if (!guides.some(({ onTop }) => onTop)) return;
   canvas.clearStrokeDepths();
   heap.setInt(Frame.effects, (plan.effects & ~Effect.hiding) | Effect.strokes);

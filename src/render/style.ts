@@ -1,7 +1,7 @@
 // What a frame's options come to, for a given scene.
 import type { Color } from "../image/color.js";
 import { Effect, MaterialFlag, Shading, Strokes } from "../kernel/layout.js";
-import type { Axis } from "../math/vec3.js";
+import type { SignedAxis } from "../math/vec3.js";
 import type { Material } from "../mesh/material.js";
 import type { Scene } from "../scene/scene.js";
 import { DEFAULT_SAMPLES, MAX_AA, type Mode, type RenderOptions } from "./options.js";
@@ -36,6 +36,7 @@ const MODE_TRAITS: Readonly<Record<Mode, ModeTraits>> = {
   raytrace: { visibility: "rays", shading: Shading.phong, materialFlags: LIT },
   pbr: { visibility: "raster", shading: Shading.pbr, materialFlags: PHYSICAL },
   pathtrace: { visibility: "raster", shading: Shading.paths, materialFlags: PHYSICAL },
+  splats: { visibility: "raster", shading: Shading.phong, materialFlags: LIT },
 };
 
 export interface Style extends ModeTraits {
@@ -47,17 +48,19 @@ export interface Style extends ModeTraits {
   readonly samples: number;
   /** Whether glowing surfaces light others. */
   readonly lightsByEmitters: boolean;
+  /** Whether Gaussian splats are drawn as such, and not as the points at their centres. */
+  readonly blendsSplats: boolean;
   readonly effects: number;
   /** Whether back faces may be culled where that cannot change the picture. */
   readonly cullsSolids: boolean;
-  readonly up: Axis;
+  readonly up: SignedAxis;
   readonly hasFloor: boolean;
   readonly background: Color | undefined;
 }
 
 export function styleOf(scene: Scene, options: RenderOptions): Style {
   const {
-    mode = "phong",
+    mode = scene.hasSplats ? "splats" : "phong",
     aa = mode === "pbr" ? PBR_AA : 2,
     cull = "auto",
     section,
@@ -88,6 +91,7 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     model: traits.materialFlags === PHYSICAL ? "physical" : "phong",
     samples,
     lightsByEmitters: isPathTraced,
+    blendsSplats: mode === "splats" && options.colorBy === undefined,
     strokes: traits.strokes ?? (options.edges ? Strokes.overlay : Strokes.none),
     materialFlags:
       (traits.materialFlags & ~(options.textures === false ? MaterialFlag.textured : 0)) |

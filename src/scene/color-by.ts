@@ -1,14 +1,14 @@
 // The scale by which a scene is coloured by height or by a property. The renderer does the colouring.
 import type { Color } from "../image/color.js";
 import { gradient } from "../image/gradient.js";
-import type { Axis } from "../math/vec3.js";
+import { AXES, dot, type SignedAxis } from "../math/vec3.js";
 import type { Mesh } from "../mesh/mesh.js";
 import type { Scene } from "./scene.js";
 
 export interface Legend {
   readonly label: string;
   /** For height, the axis that it is measured along. */
-  readonly axis?: Axis;
+  readonly axis?: SignedAxis;
   readonly min: number;
   readonly max: number;
   /** The colour at a fraction of the way from `min` to `max`. */
@@ -31,7 +31,7 @@ export function noSuchProperty(property: string, choices: readonly string[]): st
 const known = new WeakMap<object, Map<string, Legend>>();
 
 /** For `height` along `up`, or for one of the meshes' properties. The first call for a property reads all its values. */
-export function legendOf(scene: Scene, property: string, up: Axis = scene.up): Legend {
+export function legendOf(scene: Scene, property: string, up: SignedAxis = scene.up): Legend {
   const legends = known.get(scene.extent) ?? new Map<string, Legend>();
   const key = property === "height" ? `${up} height` : `any ${property}`;
   const legend = legends.get(key) ?? findLegend(scene, property, up);
@@ -39,15 +39,16 @@ export function legendOf(scene: Scene, property: string, up: Axis = scene.up): L
   return legend;
 }
 
-function findLegend(scene: Scene, label: string, axis: Axis): Legend {
+function findLegend(scene: Scene, label: string, axis: SignedAxis): Legend {
   const meshes = new Set(
     scene.objects.map(({ mesh }) => mesh).filter(({ attributes }) => attributes.properties?.has(label)),
   );
   // A property that a file itself calls "height" wins: in a survey it is the height above ground.
   if (meshes.size > 0) return { label, ...rangeOf(meshes, label), colorAt };
   if (label !== "height") throw new Error(noSuchProperty(label, colorChoices(scene)));
-  const [{ min, max }, along] = [scene.extent.box, "xyz".indexOf(axis)];
-  return { label, axis, min: min[along], max: max[along], colorAt };
+  const { min, max } = scene.extent.box;
+  const ends = [min, max].map((corner) => dot(corner, AXES[axis]));
+  return { label, axis, min: Math.min(...ends), max: Math.max(...ends), colorAt };
 }
 
 function rangeOf(meshes: Iterable<Mesh>, property: string): { min: number; max: number } {

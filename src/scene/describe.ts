@@ -1,4 +1,4 @@
-import type { Axis, Vec3 } from "../math/vec3.js";
+import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import { CLAY, texturesOf, VERTEX_COLORED } from "../mesh/material.js";
 import { countPrimitives } from "./count.js";
 import { instancesOf } from "./instances.js";
@@ -14,7 +14,7 @@ export interface Description extends Measures {
   readonly lines: number;
   readonly points: number;
   readonly unit?: string;
-  readonly up: Axis;
+  readonly up: SignedAxis;
   readonly materials: number;
   /** Distinct images, in any slot of a material. */
   readonly textures: number;

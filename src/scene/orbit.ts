@@ -1,6 +1,6 @@
 import { toRadians } from "../math/angle.js";
 import * as mat4 from "../math/mat4.js";
-import type { Axis, Vec3 } from "../math/vec3.js";
+import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { Camera, DEFAULT_FOV } from "./camera.js";
 import type { Scene } from "./scene.js";
@@ -8,7 +8,7 @@ import type { Scene } from "./scene.js";
 /** A camera as people handle it: circling a target. Angles are in radians. */
 export interface Orbit {
   readonly target: Vec3;
-  readonly up: Axis;
+  readonly up: SignedAxis;
   /** 0 faces the model's front, and more moves the camera to its own right. */
   readonly yaw: number;
   /** More looks down from above. */
@@ -21,7 +21,14 @@ export interface Orbit {
 }
 
 /** The side from which a model is seen at yaw 0, for each up axis. */
-const FRONT: Readonly<Record<Axis, Vec3>> = { x: [0, 0, 1], y: [0, 0, 1], z: [0, -1, 0] };
+const FRONT: Readonly<Record<SignedAxis, Vec3>> = {
+  x: [0, 0, 1],
+  y: [0, 0, 1],
+  z: [0, -1, 0],
+  "-x": [0, 0, -1],
+  "-y": [0, 0, -1],
+  "-z": [0, 1, 0],
+};
 
 /** The view that a scene opens with, from its camera or else fitted to it, with any `choices` in force. */
 export function openingOrbit(scene: Scene, choices: Partial<Orbit> = {}): Orbit {
@@ -31,7 +38,7 @@ export function openingOrbit(scene: Scene, choices: Partial<Orbit> = {}): Orbit 
   return { ...(camera ? orbitOf(camera, up) : fittedOrbit(scene, up)), ...Object.fromEntries(given) };
 }
 
-function fittedOrbit(scene: Scene, up: Axis): Orbit {
+function fittedOrbit(scene: Scene, up: SignedAxis): Orbit {
   const { center: target, radius } = scene.extent.sphere;
   return {
     target,
@@ -45,7 +52,7 @@ function fittedOrbit(scene: Scene, up: Axis): Orbit {
   };
 }
 
-function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: Axis): Orbit {
+function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: SignedAxis): Orbit {
   const back = vec3.normalize(vec3.subtract(world.position, target));
   const level = vec3.length(vec3.cross(vec3.AXES[up], back));
   // Straight above or below the target, only the camera's right shows which way it has turned.

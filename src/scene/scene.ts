@@ -3,7 +3,8 @@ import type { Color } from "../image/color.js";
 import { type ColorLike, colorFrom } from "../image/color-from.js";
 import { ItemLists } from "../list/item-lists.js";
 import { type Box, centerOf, EMPTY_BOX, type Sphere, union } from "../math/bounds.js";
-import type { Axis } from "../math/vec3.js";
+import { SIGNED_AXES, type SignedAxis } from "../math/vec3.js";
+import { coreOf } from "../mesh/splat-core.js";
 import { Camera } from "./camera.js";
 import type { Environment } from "./environment.js";
 import { Light } from "./light.js";
@@ -44,7 +45,7 @@ export class Scene extends SceneNode {
   /** True for a composed scene, which has shadows by default; false for a lone model, which gets a floor with them. */
   staged = false;
   /** The mode that the scene is best opened in, unless the user chose one. */
-  mode: "phong" | "raytrace" | "pbr" | "pathtrace" | undefined;
+  mode: "phong" | "raytrace" | "pbr" | "pathtrace" | "splats" | undefined;
   /** What lights it in `pbr` and `pathtrace`, unless the user chose an environment. */
   environment: Environment | undefined;
   provenance: Provenance | undefined;
@@ -56,16 +57,16 @@ export class Scene extends SceneNode {
   revision = 0;
   #extent: Extent | undefined;
   #posedAt = { seconds: 0, animation: 0 };
-  #up: Axis = "y";
+  #up: SignedAxis = "y";
   #background: Color | undefined;
   #ambient: number | undefined;
 
-  get up(): Axis {
+  get up(): SignedAxis {
     return this.#up;
   }
 
-  set up(up: Axis) {
-    this.#up = choiceFrom(up, "up", ["x", "y", "z"]);
+  set up(up: SignedAxis) {
+    this.#up = choiceFrom(up, "up", SIGNED_AXES);
   }
 
   get background(): Color | undefined {
@@ -99,6 +100,10 @@ export class Scene extends SceneNode {
     return this.lists.items("cameras") as Camera[];
   }
 
+  get hasSplats(): boolean {
+    return this.objects.some(({ mesh }) => mesh.attributes.splats);
+  }
+
   /** Puts everything where it is at a moment of one of the animations, which loops. A separate `pose` spares the scene. */
   pose(seconds: number, animation = 0, pose: Pose = IN_PLACE): void {
     numberFrom(seconds, "seconds");
@@ -113,14 +118,21 @@ export class Scene extends SceneNode {
     return this.objects.reduce((box, object) => union(box, boxOf(object)), EMPTY_BOX);
   }
 
-  /** Covers the first animation throughout. Kept until nodes are added or removed, so a fitted view holds still. */
+  /**
+   * Covers the first animation throughout, but of splats only the dense and visible ones. Kept until nodes are added or
+   * removed, so a fitted view holds still.
+   */
   get extent(): Extent {
     if (this.#extent) return this.#extent;
-    const box = this.overTime((pose) => this.bounds(pose)).reduce(union);
+    const boxOf = (object: SceneObject, pose: Pose): Box =>
+      coreOf(pose.meshOf(object)).boundsAfter(pose.worldOf(object).matrix);
+    const box = this.overTime((pose) =>
+      this.objects.map((object) => boxOf(object, pose)).reduce(union, EMPTY_BOX),
+    ).reduce(union);
     const center = centerOf(box);
     const reach = (pose: Pose): number =>
       this.objects.reduce(
-        (most, object) => Math.max(most, pose.meshOf(object).reachAfter(pose.worldOf(object).matrix, center)),
+        (most, object) => Math.max(most, coreOf(pose.meshOf(object)).reachAfter(pose.worldOf(object).matrix, center)),
         0,
       );
     this.#extent = { box, sphere: { center, radius: Math.max(...this.overTime(reach)) || 1 } };

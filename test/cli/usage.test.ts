@@ -14,7 +14,7 @@ const commands = await loadCommands();
 it.each([
   [
     "--mode shiny",
-    '--mode must be one of phong, gouraud, flat, wireframe, hidden-line, points, unlit, normals, depth, raytrace, not "shiny"',
+    '--mode must be one of phong, gouraud, flat, wireframe, hidden-line, points, unlit, normals, depth, raytrace, pbr, pathtrace, splats, not "shiny"',
   ],
   ["--zoom 0", '--zoom must be a number from 0.001 to 100000, not "0"'],
   ["--yaw left", '--yaw must be a number from -36000 to 36000, not "left"'],

@@ -27,7 +27,7 @@ export const command = defineCommand({
     ...viewOptions,
     yaw: { ...viewOptions.yaw, describe: "Degrees that the camera starts from the front (0)" },
     pitch: { ...viewOptions.pitch, describe: "Degrees that the camera looks down from above (0)" },
-    up: { ...viewOptions.up, describe: "The axis that the model turns about: y, z, x" },
+    up: { ...viewOptions.up, describe: "The axis that the model turns about: x, y, z, -x, -y, -z" },
     spin: { ...viewOptions.spin, describe: "Degrees a second at --fps; by default, 2 degrees a frame" },
     fps: { ...viewOptions.fps, describe: "Frames to a second of motion (60)" },
     aa: { ...viewOptions.aa, describe: "N by N samples a pixel (1)" },

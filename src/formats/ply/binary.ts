@@ -15,7 +15,7 @@ export class BinaryBody {
   }
 
   /** Allocates only once the file is known to be long enough. */
-  begin(element: Element): Table {
+  begin(element: Element, heldRows?: number): Table {
     const fault = (row: number, cause: string): FormatError =>
       new FormatError(this.file, `${element.name} ${row} ${cause}`);
     const leastBytes = element.properties.reduce(
@@ -23,7 +23,7 @@ export class BinaryBody {
       0,
     );
     if (element.count * leastBytes > this.#view.byteLength - this.at) throw this.#cutShort(element.name, element.count);
-    return new Table(element, false, fault);
+    return new Table(element, false, fault, heldRows);
   }
 
   readRows(table: Table, first: number, end: number): void {
@@ -36,7 +36,7 @@ export class BinaryBody {
     const stride = columns.reduce((sum, { type }) => sum + TYPE_BYTES[type], 0);
     let { at } = this;
     for (const column of columns) {
-      if (column.values.length > 0) this.#readColumn(column, first, end, at, stride);
+      this.#readColumn(column, first - table.firstRow, end - table.firstRow, at, stride);
       at += TYPE_BYTES[column.type];
     }
     this.at += stride * (end - first);
@@ -54,6 +54,10 @@ export class BinaryBody {
 
   #readColumn({ type, values }: Column, first: number, end: number, start: number, stride: number): void {
     const view = this.#view;
+    if (type === Type.float32 && this.littleEndian) {
+      for (let row = first, at = start; row < end; row++, at += stride) values[row] = view.getFloat32(at, true);
+      return;
+    }
     for (let row = first, at = start; row < end; row++, at += stride)
       values[row] = read(view, at, type, this.littleEndian);
   }
@@ -70,7 +74,7 @@ export class BinaryBody {
         const firstType = lengthType < 0 ? type : lengthType;
         if (at + TYPE_BYTES[firstType] > size) throw this.#cutShort(table.name, table.rows);
         const value = read(view, at, firstType, littleEndian);
-        if (row < values.length) values[row] = value;
+        values[row - table.firstRow] = value;
         at += TYPE_BYTES[firstType];
         if (lengthType < 0) continue;
         const step = TYPE_BYTES[type];

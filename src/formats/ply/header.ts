@@ -1,8 +1,8 @@
 import { Byte } from "../byte.js";
+import type { Head } from "../head.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { quote, Scanner } from "../scanner.js";
-import type { Head } from "../table.js";
 
 /** The 64-bit integers are not in the format, but tools built on NumPy write them. */
 export enum Type {
@@ -44,6 +44,8 @@ export interface Header {
   readonly elements: readonly Element[];
   /** From MeshLab's `comment TextureFile NAME`. */
   readonly textures: readonly string[];
+  /** From `comment Vertical axis: ...`, which some trainers of splats write. */
+  readonly verticalAxis: string | undefined;
   readonly dataStart: number;
 }
 
@@ -59,6 +61,7 @@ export function readHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): 
   scanner.nextLine();
   const endsInCr = scanner.bytes[scanner.at - 1] === Byte.carriageReturn;
   let encoding: Header["encoding"] | undefined;
+  let verticalAxis: string | undefined;
   const elements: Element[] = [];
   const textures: string[] = [];
   // Any other line is a comment, since some programs leave that keyword out.
@@ -68,6 +71,7 @@ export function readHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): 
     if (keyword === "format") encoding = readEncoding(scanner);
     else if (keyword === "element") elements.push(readElement(scanner));
     else if (keyword === "comment" && scanner.accept("texturefile")) textures.push(scanner.rest());
+    else if (keyword === "comment") verticalAxis ??= /^vertical axis:\s*(.+)/.exec(scanner.rest().toLowerCase())?.[1];
     else if (keyword === "property") {
       if (elements.length === 0) throw scanner.fault("property comes before any element");
       elements[elements.length - 1].properties.push(readProperty(scanner));
@@ -82,20 +86,39 @@ export function readHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): 
     scanner.bytes[scanner.at - 1] === Byte.lineFeed
   )
     scanner.at--;
-  return { encoding, elements, textures, dataStart: scanner.at };
+  return { encoding, elements, textures, verticalAxis, dataStart: scanner.at };
 }
 
 function checkCounts(file: Pick<InputFile, "name">, elements: readonly Element[]): void {
   const filled = elements.filter(hasData);
-  const isCloud = !filled.some(({ name }) => name === "face" || name === "tristrips" || name === "edge");
+  const loneVertices = splatKindOf(elements) ? "splats" : isCloud(elements) ? "points" : "vertices";
   for (const { name, count } of filled) {
     if (name === "face") checkLimit(file, "triangles", count);
     else if (name === "edge") checkLimit(file, "lines", count);
-    else checkLimit(file, name === "vertex" && isCloud ? "points" : "vertices", count);
+    else checkLimit(file, name === "vertex" ? loneVertices : "vertices", count);
   }
 }
 
 export const hasData = ({ count, properties }: Element): boolean => count > 0 && properties.length > 0;
+
+const isCloud = (elements: readonly Element[]): boolean =>
+  !elements.some((element) => hasData(element) && ["face", "tristrips", "edge"].includes(element.name));
+
+/** The properties that make vertices Gaussian splats: as trainers write them, and as SuperSplat compresses them. */
+const SPLAT_PROPERTIES = {
+  trained: "x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 rot_0 rot_1 rot_2 rot_3",
+  packed: "packed_position packed_rotation packed_scale packed_color",
+};
+
+export function splatKindOf(elements: readonly Element[]): keyof typeof SPLAT_PROPERTIES | undefined {
+  const vertices = elements.find((element) => element.name === "vertex" && hasData(element));
+  if (!vertices || !isCloud(elements)) return undefined;
+  const scalars = vertices.properties.filter(({ lengthType }) => lengthType === undefined);
+  const names = new Set(scalars.map(({ name }) => name.toLowerCase()));
+  return (["trained", "packed"] as const).find((kind) =>
+    SPLAT_PROPERTIES[kind].split(" ").every((name) => names.has(name)),
+  );
+}
 
 function readEncoding(scanner: Scanner): Header["encoding"] {
   const word = scanner.word();

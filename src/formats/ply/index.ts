@@ -7,23 +7,22 @@ import { omitVertex } from "../finite.js";
 import { isPlace, whyNoPlace } from "../limits.js";
 import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { Scanner } from "../scanner.js";
-import { countInSteps } from "../steps.js";
 import { vertexAttributes } from "./attributes.js";
-import { BinaryBody } from "./binary.js";
+import { readTables } from "./body.js";
 import { readEdges, readFaces, readStrips } from "./faces.js";
-import { type Header, hasData, readHeader } from "./header.js";
+import { readHeader, splatKindOf } from "./header.js";
 import { interleave, type Table } from "./table.js";
-import { TextBody } from "./text.js";
 
 export async function readPly(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const header = readHeader(file);
   for (const path of header.textures) file.mention(path);
   const omissions = new Omissions();
+  const splatKind = splatKindOf(header.elements);
+  if (splatKind === "trained") return (await import("./splats.js")).readTrainedSplats(file, header, observer);
+  if (splatKind === "packed") return (await import("./packed-splats.js")).readPackedSplats(file, header, observer);
   const tables = await readTables(file, header, observer, omissions);
-  const [stored, chunks] = [tables.get("vertex"), tables.get("chunk")];
-  if (!stored) throw new FormatError(file, "the file has no vertices");
-  const vertices = chunks ? (await import("./packed-splats.js")).unpackSplats(file, stored, chunks) : stored;
+  const vertices = tables.get("vertex");
+  if (!vertices) throw new FormatError(file, "the file has no vertices");
   const axes = vertices.find("x y z");
   if (!axes) throw new FormatError(file, "the vertex element lacks one of the properties x, y and z");
   const isNarrow = axes.every(({ values }) => values instanceof Float32Array);
@@ -53,26 +52,6 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   omissions.report(observer, objects.length > 0);
   scene.provenance = { format: header.encoding === "ascii" ? "PLY (text)" : "PLY (binary)", objects: 1 };
   return scene;
-}
-
-/** Each element that has rows, by name. */
-async function readTables(file: InputFile, header: Header, observer: LoadObserver, omissions: Omissions) {
-  const { encoding, elements, dataStart } = header;
-  const body =
-    encoding === "ascii"
-      ? new TextBody(Object.assign(new Scanner(file, omissions), { at: dataStart }))
-      : new BinaryBody(file, dataStart, encoding === "binary_little_endian");
-  const tables = new Map<string, Table>();
-  for (const element of elements.filter(hasData)) {
-    if (tables.has(element.name)) throw new FormatError(file, `the header has two elements named ${element.name}`);
-    const table = body.begin(element);
-    const report = () => observer.progress(body.at / file.bytes.length);
-    await countInSteps(table.rows, report, (first, end) => body.readRows(table, first, end));
-    tables.set(table.name, table);
-  }
-  const surplus = body.checkEnd();
-  if (surplus) throw surplus;
-  return tables;
 }
 
 /** Depth cameras write NaN for each pixel that saw nothing, or some huge number, so in a cloud that is no error either. */

@@ -1,45 +1,84 @@
+// Splats as SuperSplat compresses them. Each number is a fraction, in a few bits, of a range that its chunk states.
+
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { Type } from "./header.js";
-import { Table } from "./table.js";
+import { SplatCollector } from "../splat/collector.js";
+import { countInSteps, stage } from "../steps.js";
+import { readTables } from "./body.js";
+import type { Header } from "./header.js";
+import { findHarmonics, statedUp } from "./splats.js";
+import type { Column, Table } from "./table.js";
 
+/** The fraction of the progress bar that comes before unpacking. */
+const READING = 0.4;
 const SPLATS_A_CHUNK = 256;
+/** A byte of a harmonic's coefficient spans this range, about 0. */
+const COEFFICIENT_RANGE = 8;
 
-/** Which packed word holds each number and where, and the suffix of its range's names in a chunk. */
-const FIELDS = [
-  { name: "x", range: "x", word: 0, shift: 21, bits: 11 },
-  { name: "y", range: "y", word: 0, shift: 11, bits: 10 },
-  { name: "z", range: "z", word: 0, shift: 0, bits: 11 },
-  { name: "red", range: "r", word: 1, shift: 24, bits: 8 },
-  { name: "green", range: "g", word: 1, shift: 16, bits: 8 },
-  { name: "blue", range: "b", word: 1, shift: 8, bits: 8 },
-];
-
-/**
- * The plain vertices of a splat file that SuperSplat compressed, and any others as they are. Each packed number is a
- * fraction of a range that its chunk states; older files state none for colours, which then run from 0 to 1.
- */
-export function unpackSplats(file: InputFile, vertices: Table, chunks: Table): Table {
-  const words = vertices.find("packed_position packed_color");
-  if (!words || !chunks.find("min_x min_y min_z max_x max_y max_z")) return vertices;
-  const needed = Math.ceil(vertices.rows / SPLATS_A_CHUNK);
-  if (chunks.rows < needed) {
-    throw new FormatError(file, `${vertices.rows} splats need ${needed} chunks, but the file has ${chunks.rows}`);
-  }
-  const properties = FIELDS.map(({ name, word }) => ({
-    name,
-    type: word === 0 ? Type.float32 : Type.uint8,
-    lengthType: undefined,
-  }));
-  const plain = new Table({ name: vertices.name, count: vertices.rows, properties }, false, vertices.fault);
-  for (const [column, { range, word, shift, bits }] of FIELDS.entries()) {
-    const [min, max] = chunks.find(`min_${range} max_${range}`) ?? [];
-    const [packed, { values }] = [words[word].values, plain.columns[column]];
-    const [most, scale] = [2 ** bits - 1, word === 0 ? 1 : 255];
-    for (let row = 0; row < values.length; row++) {
-      const fraction = ((packed[row] >>> shift) & most) / most;
-      const chunk = Math.floor(row / SPLATS_A_CHUNK);
-      values[row] = scale * (min ? min.values[chunk] + fraction * (max.values[chunk] - min.values[chunk]) : fraction);
-    }
-  }
-  return plain;
+/** Where each of three numbers is in a word. */
+interface Packing {
+  readonly shifts: readonly number[];
+  readonly masks: readonly number[];
 }
+
+const VECTOR: Packing = { shifts: [21, 11, 0], masks: [2047, 1023, 2047] };
+const COLOR: Packing = { shifts: [24, 16, 8], masks: [255, 255, 255] };
+
+export async function readPackedSplats(file: InputFile, header: Header, observer: LoadObserver): Promise<Scene> {
+  const omissions = new Omissions();
+  const tables = await readTables(file, header, stage(observer, 0, READING), omissions);
+  const [vertices, chunks, harmonics] = [tables.get("vertex") as Table, tables.get("chunk"), tables.get("sh")];
+  const { rows } = vertices;
+  const needed = Math.ceil(rows / SPLATS_A_CHUNK);
+  if (!chunks || chunks.rows < needed) {
+    throw new FormatError(file, `${rows} splats need ${needed} chunks, but the file has ${chunks?.rows ?? 0}`);
+  }
+  if (harmonics && harmonics.rows < rows) {
+    throw new FormatError(file, `it has ${rows} splats, but harmonics for only ${harmonics.rows}`);
+  }
+  const rangesOf = (...names: string[]) =>
+    chunks.find(["min", "max"].flatMap((end) => names.map((name) => `${end}_${name}`)).join(" "));
+  const [places, sizes] = [rangesOf("x", "y", "z"), rangesOf("scale_x", "scale_y", "scale_z")];
+  if (!places || !sizes) throw new FormatError(file, "its chunks lack the range of a position or of a scale");
+  // Older files state none for colours, which then run from 0 to 1.
+  const levels = rangesOf("r", "g", "b");
+  const words = vertices.find("packed_position packed_rotation packed_scale packed_color") as Column[];
+  const [positions, rotations, scales, colors] = words.map(({ values }) => values);
+  const { degree, coefficients } = findHarmonics(harmonics);
+
+  const collector = new SplatCollector(file, rows, degree, omissions);
+  const { next } = collector;
+  await countInSteps(rows, stage(observer, READING, 1).progress, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const chunk = Math.floor(row / SPLATS_A_CHUNK);
+      unpack(positions[row], VECTOR, places, chunk, next.center);
+      unpack(scales[row], VECTOR, sizes, chunk, next.scale);
+      unpack(colors[row], COLOR, levels, chunk, next.color);
+      for (let axis = 0; axis < 3; axis++) next.scale[axis] = Math.exp(next.scale[axis]);
+      next.opacity = (colors[row] & 255) / 255;
+      const word = rotations[row];
+      collector.setRotation(word >>> 30, smallPart(word >>> 20), smallPart(word >>> 10), smallPart(word));
+      for (let at = 0; at < coefficients.length; at++) {
+        next.harmonics[at] = ((coefficients[at][row] + 0.5) / 256 - 0.5) * COEFFICIENT_RANGE;
+      }
+      collector.add();
+    }
+  });
+  const scene = collector.finish(observer, "PLY (compressed splats)");
+  scene.up = statedUp(header) ?? scene.up;
+  return scene;
+}
+
+/** `ranges` are the three least values and then the three greatest. */
+function unpack(word: number, packing: Packing, ranges: Column[] | undefined, chunk: number, to: Float64Array): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const fraction = ((word >>> packing.shifts[axis]) & packing.masks[axis]) / packing.masks[axis];
+    to[axis] = ranges
+      ? (1 - fraction) * ranges[axis].values[chunk] + fraction * ranges[axis + 3].values[chunk]
+      : fraction;
+  }
+}
+
+const smallPart = (bits: number): number => ((bits & 1023) / 1023 - 0.5) * Math.SQRT2;

@@ -9,7 +9,7 @@ export class Column {
   readonly type: Type;
   /** -1 unless it is a list. */
   readonly lengthType: number;
-  /** For a list, each row's length. Empty if nothing uses the property. */
+  /** For a list, each row's length. */
   readonly values: Float32Array | Float64Array;
   /** For a list, the items of all rows, one after another. */
   readonly items: Growing<Int32Array | Float32Array>;
@@ -29,9 +29,7 @@ export class Column {
     const exact = fromText && /^[xyz]$/.test(this.key);
     const narrow =
       lengthType !== undefined || (!exact && (type === Type.float32 || (isInteger(type) && TYPE_BYTES[type] < 4)));
-    // How a Gaussian splat's colour changes with the view is three quarters of its file, and is not drawn.
-    const kept = !this.key.startsWith("f_rest_");
-    this.values = new (narrow ? Float32Array : Float64Array)(kept ? rows : 0);
+    this.values = new (narrow ? Float32Array : Float64Array)(rows);
     this.items = new Growing<Int32Array | Float32Array>(this.holdsIndices ? Int32Array : Float32Array, 3 * rows);
   }
 }
@@ -41,20 +39,23 @@ export class Table {
   readonly name: string;
   readonly rows: number;
   readonly columns: readonly Column[];
+  /** The row that the columns start at. */
+  firstRow = 0;
 
-  /** `fault` makes an error that says where in the file a row is. */
+  /** `fault` makes an error that says where in the file a row is. The columns have room for `heldRows` at a time. */
   constructor(
     { name, count, properties }: Element,
     fromText: boolean,
     readonly fault: (row: number, cause: string) => FormatError,
+    heldRows = count,
   ) {
     this.name = name;
     this.rows = count;
-    this.columns = properties.map((property) => new Column(property, count, fromText));
+    this.columns = properties.map((property) => new Column(property, heldRows, fromText));
   }
 
   get scalars(): Column[] {
-    return this.columns.filter(({ lengthType, values }) => lengthType < 0 && values.length > 0);
+    return this.columns.filter(({ lengthType }) => lengthType < 0);
   }
 
   /** The columns of the first of these sets of names, such as "u v", that is complete. */

@@ -21,17 +21,22 @@ export class TextBody {
   }
 
   /** Allocates only once the file is known to be long enough. */
-  begin(element: Element): Table {
+  begin(element: Element, heldRows?: number): Table {
     const { scanner } = this;
     const { name, count, properties } = element;
     const start = scanner.at;
     if (count * properties.length * LEAST_BYTES_A_NUMBER > scanner.bytes.length - start + 1)
       throw this.#cutShort(name, count);
-    return new Table(element, true, (row, cause) => {
-      scanner.at = start;
-      for (let passed = 0; this.#findRow() && passed < row; passed++) scanner.nextLine();
-      return scanner.fault(`${name} ${cause}`);
-    });
+    return new Table(
+      element,
+      true,
+      (row, cause) => {
+        scanner.at = start;
+        for (let passed = 0; this.#findRow() && passed < row; passed++) scanner.nextLine();
+        return scanner.fault(`${name} ${cause}`);
+      },
+      heldRows,
+    );
   }
 
   readRows(table: Table, first: number, end: number): void {
@@ -54,7 +59,7 @@ export class TextBody {
           break;
         }
         if (length >>> 0 !== length) throw table.fault(row, `has a list of length ${length}`);
-        if (row < values.length) values[row] = value;
+        values[row - table.firstRow] = value;
         for (const last = at + length; at < last; at++) {
           if (holdsIndices && (line[at] | 0) !== line[at])
             throw table.fault(row, `uses vertex ${line[at]}, which is no index`);

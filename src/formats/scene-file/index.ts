@@ -21,7 +21,7 @@ export async function readSceneFile(file: InputFile, observer: LoadObserver, rea
   const { background, ambient, mode, environment, camera, lights, objects } = validate(file, sceneFile, json);
   const builder = new ObjectBuilder(await openAssets(file, objects, observer, readModel));
 
-  const scene = Object.assign(new Scene(), { background: colorOf(background), ambient, mode, staged: true });
+  const scene: Scene = Object.assign(new Scene(), { background: colorOf(background), ambient, mode, staged: true });
   scene.provenance = { format: "scene" };
   if (environment)
     scene.environment = builtInEnvironment(environment) ?? (await openPanorama(file, environment, observer));
@@ -30,6 +30,7 @@ export async function readSceneFile(file: InputFile, observer: LoadObserver, rea
   for (const object of objects) builder.add(scene, object);
   // An empty list asks for no light, whereas a scene that holds none is lent the viewer's.
   if (lights && scene.lights.length === 0) scene.add(new Light({ intensity: 0, castsShadows: false }));
+  if (scene.hasSplats) scene.mode ??= "splats";
   if (builder.motions.length > 0) scene.animations.push(playTogether(builder.motions));
   return scene;
 }

@@ -1,5 +1,5 @@
 import { toRadians } from "../../math/angle.js";
-import type { Axis, Vec3 } from "../../math/vec3.js";
+import type { SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { CLAY, type Material } from "../../mesh/material.js";
 import { Mesh } from "../../mesh/mesh.js";
@@ -19,7 +19,14 @@ import type { LightDefinition, MaterialDefinition, ObjectDefinition } from "./sc
 const inRadians = ([x, y, z]: Vec3): Vec3 => [toRadians(x), toRadians(y), toRadians(z)];
 
 /** The turn that stands a model on y, with its front towards +z, for each axis that may be its up. */
-const UPRIGHT: Readonly<Record<Axis, Vec3>> = { x: inRadians([0, 0, 90]), y: vec3.ZERO, z: inRadians([-90, 0, 0]) };
+const UPRIGHT: Readonly<Record<SignedAxis, Vec3>> = {
+  x: inRadians([0, 0, 90]),
+  y: vec3.ZERO,
+  z: inRadians([-90, 0, 0]),
+  "-x": inRadians([0, 180, 90]),
+  "-y": inRadians([180, 0, 0]),
+  "-z": inRadians([90, 0, 0]),
+};
 
 export function lightOf({ color, intensity, shadows, ...place }: LightDefinition): Light {
   return new Light({ ...place, color: colorOf(color), intensity, castsShadows: shadows });

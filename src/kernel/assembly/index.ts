@@ -1,4 +1,5 @@
 // What the host can call. The kernel allocates nothing: all memory is the host's, described by the frame record.
+
 import { prepareSwizzles } from "./compact";
 import { isEmpty, isMarked, tileArea } from "./frame";
 import { Band, Frame, Job } from "./layout";
@@ -9,6 +10,7 @@ import { traceTile } from "./rays/primary";
 import { resolveTile } from "./resolve";
 import { useScratch } from "./scratch";
 import { maskTile, shadeTile } from "./shade/tile";
+import { blendRegions } from "./splats/regions";
 import { strokeBand } from "./strokes/clusters";
 import { shadeDepthEdges } from "./strokes/depth-edges";
 
@@ -28,6 +30,7 @@ export function runJob(job: Job, index: i32): void {
   const band = Frame.bands + index * Band.size;
   if (job === Job.rasterizeBand) rasterizeBand(band);
   else if (job === Job.buildBvh) runBvhTask(index);
+  else if (job === Job.blendSplats) blendRegions(index);
   else if (job === Job.strokeBand) strokeBand(band);
   else for (let column = 0; column < load<i32>(Frame.tileColumns); column++) runOnTile(job, column, index);
 }

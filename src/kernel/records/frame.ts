@@ -1,5 +1,6 @@
 import { CLIP_PLANES, HEAP_START, MAX_LIGHTS, MAX_THREADS } from "../constants.js";
 import { address, array, float, int, ints, mat4, record, space, vec3, vec4 } from "./declare.js";
+import { SplatPass } from "./splats.js";
 
 /** Look-up tables for the sixteen masks of four lanes. Every thread fills them alike. */
 export const Tables = record(
@@ -129,6 +130,8 @@ export const Frame = record(
     guideFrom: vec4,
     guideTo: vec4,
     guideColor: vec4,
+
+    splats: SplatPass.type,
 
     bands: array(Band.type, MAX_THREADS),
     lights: array(Light.type, MAX_LIGHTS),

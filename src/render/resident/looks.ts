@@ -1,13 +1,15 @@
 // What a view changes in how a scene's objects appear: hidden, tinted and moved parts, and colouring by a value.
+
 import { type Color, toHex } from "../../image/color.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { CLAY, createMaterial, type Material } from "../../mesh/material.js";
 import { type Legend, legendOf } from "../../scene/color-by.js";
 import { Placement } from "../../scene/node.js";
+import type { SceneObject } from "../../scene/object.js";
 import { partAt } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
-import type { RenderOptions } from "../options.js";
+import type { PartLook, RenderOptions } from "../options.js";
 import type { Appearance, ResidentInstance } from "./instance.js";
 import { RAMPED } from "./materials.js";
 
@@ -42,13 +44,24 @@ export class Looks {
   appearanceOf(instance: ResidentInstance, world: Placement): Appearance | undefined {
     const { object, within, mesh, place } = instance;
     if (place.isScenery || (!this.#parts && !this.legend)) return { world };
-    const { hidden, tint, offset } = this.#parts?.get(partAt(this.#scene, object, within)?.index ?? -1) ?? {};
-    if (hidden) return undefined;
+    const moved = this.placeOf(object, world, within);
+    if (!moved) return undefined;
+    const { tint } = this.#lookOf(object, within);
     const values = this.legend && !this.legend.axis ? mesh.valuesFor(this.legend) : 0;
     const override = tint ? tinted(tint) : values || this.legend?.axis ? RAMPED : undefined;
-    if (!offset) return { world, override, values };
-    const [there, back] = [mat4.translation(offset), mat4.translation(vec3.scale(offset, -1))];
-    const moved = new Placement(mat4.multiply(there, world.matrix), mat4.multiply(world.inverse, back));
     return { world: moved, override, values };
+  }
+
+  /** Where a view moves an object, or a part within it, from `world`. Undefined if it is hidden. */
+  placeOf(object: SceneObject, world: Placement, within?: number): Placement | undefined {
+    const { hidden, offset } = this.#lookOf(object, within);
+    if (hidden) return undefined;
+    if (!offset) return world;
+    const [there, back] = [mat4.translation(offset), mat4.translation(vec3.scale(offset, -1))];
+    return new Placement(mat4.multiply(there, world.matrix), mat4.multiply(world.inverse, back));
+  }
+
+  #lookOf(object: SceneObject, within: number | undefined): PartLook {
+    return this.#parts?.get(partAt(this.#scene, object, within)?.index ?? -1) ?? {};
   }
 }

@@ -5,6 +5,8 @@ import type { Sphere } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { CLAY, type Material, texturesOf } from "../../mesh/material.js";
+import type { Mesh } from "../../mesh/mesh.js";
+import { withoutSplats } from "../../mesh/splats.js";
 import type { Legend } from "../../scene/color-by.js";
 import { AT_ORIGIN, Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
@@ -16,6 +18,7 @@ import type { Heap } from "../heap.js";
 import type { Lens } from "../lens.js";
 import type { RenderOptions } from "../options.js";
 import { Emitters } from "../physical/emitters.js";
+import { ResidentSplats } from "../splats/resident.js";
 import { type Steps, stretch } from "../steps.js";
 import type { Style } from "../style.js";
 import type { ResidentInstance } from "./instance.js";
@@ -40,6 +43,7 @@ export class ResidentScene {
   lists = new ItemLists<ResidentInstance, (typeof LIST_NAMES)[number]>(LIST_NAMES);
   readonly meshes: ResidentMeshes;
   readonly emitters: Emitters;
+  readonly splats: ResidentSplats;
   readonly bvh: InstanceBvh;
   readonly #scene: Scene;
   readonly #heap: Heap;
@@ -53,6 +57,8 @@ export class ResidentScene {
   #stamp = 2;
   #sphere: Sphere | undefined;
   #floor: SceneObject | undefined;
+  /** Whether any view has drawn splats as points. Those are kept from then on, as the floor is. */
+  #hasCenters = false;
   #legend: Legend | undefined;
   #table: InstanceTable | undefined;
   /** How many materials were left when those that nothing uses were last freed. */
@@ -62,6 +68,7 @@ export class ResidentScene {
     this.#heap = heap;
     this.#scene = scene;
     this.meshes = new ResidentMeshes(heap);
+    this.splats = new ResidentSplats(heap);
     this.bvh = new InstanceBvh(heap);
     this.emitters = new Emitters(heap);
     this.#pictures = new ResidentPictures(heap);
@@ -85,9 +92,11 @@ export class ResidentScene {
   *upload(options: RenderOptions, style: Style): Steps<void> {
     this.#seek(options);
     if (style.hasFloor) this.#floor ??= createFloor();
+    if (style.blendsSplats) yield* this.splats.upload(this.#splatObjects());
+    else this.#hasCenters = true;
     const { legend, tellsPartsApart } = new Looks(this.#scene, options);
     const objects = this.#objects();
-    const meshes = objects.map((object) => this.pose.meshOf(object));
+    const meshes = objects.map((object) => this.#meshOf(object));
     const total = meshes.reduce((sum, { count }) => sum + count, 1);
     let done = 0;
     for (let index = 0; index < objects.length; index++) {
@@ -117,8 +126,9 @@ export class ResidentScene {
     let isRepainted = false;
     for (const { object, whole, pieces } of this.#currentTable().objects) {
       if (whole.place.isScenery && !style.hasFloor) continue;
+      if (object.mesh.attributes.splats && style.blendsSplats) continue;
       const world = this.pose.worldOf(object);
-      whole.mesh.pose(this.pose.meshOf(object));
+      whole.mesh.pose(this.#meshOf(object));
       for (const instance of looks.tellsPartsApart && pieces.length > 0 ? pieces : [whole]) {
         const appearance = looks.appearanceOf(instance, world);
         if (!appearance || instance.mesh.clusterCount === 0) continue;
@@ -129,6 +139,9 @@ export class ResidentScene {
     }
     if (isRepainted || this.#materials.count > 2 * this.#materialsKept) this.#freeUnusedMaterials();
     this.instances = instances;
+    this.splats.update(this.#splatObjects(), (object) =>
+      style.blendsSplats ? looks.placeOf(object, this.pose.worldOf(object)) : undefined,
+    );
     this.lists.clear("reflective");
     for (const instance of instances) {
       this.lists.link("drawn", instance);
@@ -180,6 +193,7 @@ export class ResidentScene {
     this.#keepMaterials(new Set());
     this.emitters.free();
     this.#ramp.free();
+    this.splats.free();
     this.bvh.free();
     this.#table?.free();
   }
@@ -192,26 +206,36 @@ export class ResidentScene {
     this.#scene.pose(time, animation, played.pose);
   }
 
+  #meshOf(object: SceneObject): Mesh {
+    return withoutSplats(this.pose.meshOf(object));
+  }
+
+  #splatObjects(): SceneObject[] {
+    return this.#scene.objects.filter(({ mesh }) => mesh.attributes.splats);
+  }
+
   #objects(): SceneObject[] {
-    const objects = this.#scene.objects.filter(({ mesh }) => mesh.count > 0);
+    const isDrawn = (mesh: Mesh): boolean =>
+      (this.#hasCenters || !mesh.attributes.splats) && withoutSplats(mesh).count > 0;
+    const objects = this.#scene.objects.filter(({ mesh }) => isDrawn(mesh));
     return this.#floor ? [...objects, this.#floor] : objects;
   }
 
   #currentTable(): InstanceTable {
-    const { meshes, pose } = this;
+    const { meshes } = this;
     const objects = this.#objects();
     meshes.detail.uploadArrived();
     const isCurrent = this.#table?.objects.every(
       ({ object, whole, pieces, levels }, index) =>
         object === objects[index] &&
         !whole.mesh.isFreed &&
-        canHold(whole.mesh, pose.meshOf(object)) &&
+        canHold(whole.mesh, this.#meshOf(object)) &&
         pieces.length === meshes.piecesOf(whole.mesh).length &&
         levels.length === meshes.detail.levelsOf(whole.mesh).length,
     );
     if (isCurrent && this.#table?.objects.length === objects.length) return this.#table;
 
-    const wholes = objects.map((object) => meshes.find(object, pose.meshOf(object)) as ResidentMesh);
+    const wholes = objects.map((object) => meshes.find(object, this.#meshOf(object)) as ResidentMesh);
     meshes.keepOnly(new Set(wholes));
     this.#table?.free();
     // Cleared first, in case there is no room for the new one.

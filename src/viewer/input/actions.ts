@@ -1,5 +1,7 @@
 // What keys do to the view, beyond those that the table of options binds.
+
 import { toRadians } from "../../math/angle.js";
+import type { SignedAxis } from "../../math/vec3.js";
 import { neighbor } from "../options/option.js";
 import type { LiveView } from "../state/live-view.js";
 import { AXIS_NAMES } from "../view/guides.js";
@@ -47,12 +49,19 @@ export const togglePause: Action = (live) => {
   live.togglePause();
 };
 
-export const nextUpAxis: Action = (live) => {
-  const { orbit } = live.view;
-  const up = neighbor(AXIS_NAMES, orbit.up);
-  live.set({ orbit: { ...orbit, up } });
-  return `${up} is up`;
-};
+const changeUp =
+  (change: (up: SignedAxis) => SignedAxis): Action =>
+  (live) => {
+    const { orbit } = live.view;
+    const up = change(orbit.up);
+    live.set({ orbit: { ...orbit, up } });
+    return `${up} is up`;
+  };
+
+export const nextUpAxis = changeUp((up) =>
+  neighbor<SignedAxis>(up.startsWith("-") ? ["-x", "-y", "-z"] : AXIS_NAMES, up),
+);
+export const reverseUpAxis = changeUp((up) => (up.startsWith("-") ? up.slice(1) : `-${up}`) as SignedAxis);
 
 export const toggleOrthographic: Action = (live) => {
   const { orbit } = live.view;

@@ -1,5 +1,7 @@
 // One row for each view option. The command line, completion, keys, help and status line all follow from it.
+
 import type { Vec3 } from "../../math/vec3.js";
+import { SIGNED_AXES } from "../../math/vec3.js";
 import { CULLING, MAX_AA, MAX_THREADS, MODES, type Mode } from "../../render/options.js";
 import { colorChoices, noSuchProperty } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
@@ -49,7 +51,7 @@ export const VIEW_OPTIONS = {
   zoom: option({ flag: valued("Magnification; at 1 the model just fits", parse.number(0.001, 100_000)) }),
   fov: option({ flag: valued("Field of view across the narrower side, in degrees (40)", parse.number(1, 179)) }),
   ortho: option({ flag: onOrOff("Orthographic projection") }),
-  up: option({ flag: valued("The axis that is up", parse.oneOf(["y", "z", "x"])) }),
+  up: option({ flag: valued("The axis that is up", parse.oneOf(SIGNED_AXES)) }),
 
   spin: option({
     flag: valued(`Degrees a second; 0 starts still (${DEFAULT_SPIN})`, degrees),

@@ -1,5 +1,5 @@
 import { type Color, fromHex, gray, linearToSrgb, srgbToLinear } from "../../image/color.js";
-import type { Axis, Vec3 } from "../../math/vec3.js";
+import type { Axis, SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Guide } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
@@ -18,12 +18,13 @@ export function gridStep({ sphere }: Extent): number {
 }
 
 /** Lines at whole steps of the world's coordinates, under the model's lowest point. */
-export function groundGrid(extent: Extent, up: Axis, behind: Color | undefined): Guide[] {
+export function groundGrid(extent: Extent, up: SignedAxis, behind: Color | undefined): Guide[] {
   const { center, radius } = extent.sphere;
   const step = gridStep(extent);
   // Just under the model, so that the lines do not show through a flat base, but above the floor for shadows.
-  const ground = vec3.scale(vec3.AXES[up], vec3.dot(extent.box.min, vec3.AXES[up]) - radius / 2e3);
-  const [u, v] = AXIS_NAMES.filter((axis) => axis !== up).map((axis) => vec3.AXES[axis]);
+  const lowest = up.startsWith("-") ? extent.box.max : extent.box.min;
+  const ground = vec3.scale(vec3.AXES[up], vec3.dot(lowest, vec3.AXES[up]) - radius / 2e3);
+  const [u, v] = AXIS_NAMES.filter((axis) => !up.endsWith(axis)).map((axis) => vec3.AXES[axis]);
   const [middleU, middleV] = [u, v].map((axis) => Math.round(vec3.dot(center, axis) / step));
   const at = (i: number, j: number): Vec3 =>
     vec3.addScaled(vec3.addScaled(ground, u, (middleU + i) * step), v, (middleV + j) * step);

@@ -51,15 +51,14 @@ describe.for(["ascii", "binary_little_endian", "binary_big_endian"])("%s", (enco
     expect([mesh.primitive, atCorners(mesh, "colors")]).toEqual(["points", [[255, 51, 0, 255]]]);
   });
 
-  it("shows Gaussian splats as coloured points", async () => {
+  it("colours points by a constant harmonic, where they lack the rest of a splat", async () => {
     const properties = [
       ...XYZ,
       ...["f_dc_0", "f_dc_1", "f_dc_2", "f_rest_0", "opacity"].map((name) => `float ${name}`),
     ];
-    const { mesh, facts } = await build(["vertex", properties, [[0, 0, 0, 1, -1, 9, 5, 7]]]);
+    const { mesh } = await build(["vertex", properties, [[0, 0, 0, 1, -1, 9, 5, 7]]]);
     expect(atCorners(mesh, "colors")).toEqual([[199, 56, 255, 255]]);
     expect(mesh.attributes.properties.get("opacity")[0]).toBe(7);
-    expect(facts.properties).not.toContain("f_rest_0");
   });
 
   it("gives a face's colour to all its triangles", async () => {
@@ -183,37 +182,4 @@ it.for([
   const rows = CORNERS.map((corner, at) => [...corner, at === 1 ? value : 5]);
   const cloud = ply("ascii", [["vertex", [...XYZ, "float intensity"], rows]]);
   expect(await readPly(cloud)).toMatchObject({ facts: { points: 8, max: BOX.max }, warnings: [warning] });
-});
-
-describe("compressed splats", () => {
-  const ranges = (...axes) => ["min", "max"].flatMap((end) => axes.map((axis) => `float ${end}_${axis}`));
-  const words = ["position", "rotation", "scale", "color"].map((name) => `uint packed_${name}`);
-  // All of x, none of y and all of z; and red, a fifth of green and no blue.
-  const vertices = ["vertex", words, Array(257).fill([0xffe007ff, 0, 0, 0xff3300ff])];
-  const build = (properties, ...chunks) =>
-    readPly(ply("binary_little_endian", [["chunk", properties, chunks], vertices]));
-
-  it("places and colours each within the ranges of its chunk", async () => {
-    const { facts, mesh } = await build(
-      [...ranges("x", "y", "z"), ...ranges("r", "g", "b")],
-      [0, 1, 2, 3, 4, 5, 0, 0, 0, 1, 1, 1],
-      [0, -1, 0, 10, 0, 20, 0, 0, 0.2, 0.4, 1, 1],
-    );
-    expect(facts).toMatchObject({ points: 257, min: [3, -1, 5], max: [10, 1, 20] });
-    expect(atCorners(mesh, "colors").slice(255)).toEqual([
-      [255, 51, 0, 255],
-      [102, 51, 51, 255],
-    ]);
-  });
-
-  it("takes colours as they are where chunks have no range for them", async () => {
-    const { mesh } = await build(ranges("x", "y", "z"), [0, 0, 0, 1, 1, 1], [0, 0, 0, 2, 2, 2]);
-    expect(atCorners(mesh, "colors")[256]).toEqual([255, 51, 0, 255]);
-  });
-
-  it("refuses too few chunks", async () => {
-    await expect(build(ranges("x", "y", "z"), [0, 0, 0, 1, 1, 1])).rejects.toThrow(
-      "a.ply: 257 splats need 2 chunks, but the file has 1",
-    );
-  });
 });

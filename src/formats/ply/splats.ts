@@ -1,0 +1,111 @@
+// Gaussian splats as trainers write them: a vertex for each, with the numbers that training adjusts.
+import type { SignedAxis } from "../../math/vec3.js";
+import { HARMONIC_COUNTS } from "../../mesh/splats.js";
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { Omissions } from "../omissions.js";
+import type { InputFile } from "../reader.js";
+import { levelOf, SplatCollector } from "../splat/collector.js";
+import { readTables } from "./body.js";
+import type { Header } from "./header.js";
+import type { Column, Table } from "./table.js";
+
+/** The properties that make up a splat. Any others can be coloured by. */
+const PARTS_OF_A_SPLAT = /^(n?[xyz]|opacity|(f_dc|f_rest|scale|rot)_\d+)$/;
+
+type Values = Column["values"];
+
+export async function readTrainedSplats(file: InputFile, header: Header, observer: LoadObserver): Promise<Scene> {
+  const omissions = new Omissions();
+  let splats!: TrainedSplats;
+  await readTables(file, header, observer, omissions, (table) => {
+    splats = new TrainedSplats(file, table, omissions);
+    return (rows) => splats.take(rows);
+  });
+  const scene = splats.finish(observer, "PLY (splats)");
+  scene.up = statedUp(header) ?? scene.up;
+  return scene;
+}
+
+/** Nerfstudio states "z". Brush states the vector that points up, or "y" for the usual axes, in which y points down. */
+export function statedUp({ verticalAxis = "" }: Header): SignedAxis | undefined {
+  if (verticalAxis === "x" || verticalAxis === "z") return verticalAxis;
+  const vector = verticalAxis.split(/[\s,]+/).map(Number);
+  const longest = Math.max(...vector.map(Math.abs));
+  if (vector.length !== 3 || !(longest > 0)) return undefined;
+  const axis = vector.findIndex((part) => Math.abs(part) === longest);
+  return `${vector[axis] < 0 ? "-" : ""}${"xyz"[axis]}` as SignedAxis;
+}
+
+/** The columns of the harmonics in a builder's order, and their degree. A file has all of red's first, then green's. */
+export function findHarmonics(table: Table | undefined): { degree: number; coefficients: Values[] } {
+  const named = new Map(table?.scalars.map(({ key, values }) => [key, values]));
+  let stated = 0;
+  while (named.has(`f_rest_${stated}`)) stated++;
+  const each = Math.floor(stated / 3);
+  const degree = HARMONIC_COUNTS.findLastIndex((count) => count <= each);
+  const coefficients = Array.from(
+    { length: 3 * HARMONIC_COUNTS[degree] },
+    (_, at) => named.get(`f_rest_${(at % 3) * each + Math.floor(at / 3)}`) as Values,
+  );
+  return { degree, coefficients };
+}
+
+/** Packs splats from a table that holds a few rows at a time, since as floats they take three times the room. */
+class TrainedSplats {
+  readonly #collector: SplatCollector;
+  readonly #center: Values[];
+  readonly #color: Values[];
+  /** Flat splats have only two. */
+  readonly #scale: Values[];
+  readonly #rotation: Values[];
+  readonly #opacity: Values;
+  readonly #harmonics: Values[];
+  readonly #others: { name: string; held: Values; all: Float32Array }[];
+
+  constructor(file: InputFile, table: Table, omissions: Omissions) {
+    const valuesOf = (...choices: string[]): Values[] =>
+      (table.find(...choices) as Column[]).map(({ values }) => values);
+    const { degree, coefficients } = findHarmonics(table);
+    this.#collector = new SplatCollector(file, table.rows, degree, omissions);
+    this.#center = valuesOf("x y z");
+    this.#color = valuesOf("f_dc_0 f_dc_1 f_dc_2");
+    this.#scale = valuesOf("scale_0 scale_1 scale_2", "scale_0 scale_1");
+    this.#rotation = valuesOf("rot_0 rot_1 rot_2 rot_3");
+    [this.#opacity] = valuesOf("opacity");
+    this.#harmonics = coefficients;
+    this.#others = table.scalars
+      .filter(({ key }) => !PARTS_OF_A_SPLAT.test(key))
+      .map(({ property, values }) => ({ name: property.name, held: values, all: new Float32Array(table.rows) }));
+  }
+
+  /** Takes so many rows from the start of the table. */
+  take(rows: number): void {
+    const { next } = this.#collector;
+    const [center, color, scale, rotation, harmonics] = [
+      this.#center,
+      this.#color,
+      this.#scale,
+      this.#rotation,
+      this.#harmonics,
+    ];
+    for (let row = 0; row < rows; row++) {
+      for (let axis = 0; axis < 3; axis++) {
+        next.center[axis] = center[axis][row];
+        next.color[axis] = levelOf(color[axis][row]);
+      }
+      for (let axis = 0; axis < scale.length; axis++) next.scale[axis] = Math.exp(scale[axis][row]);
+      for (let part = 0; part < 4; part++) next.rotation[part] = rotation[part][row];
+      for (let at = 0; at < harmonics.length; at++) next.harmonics[at] = harmonics[at][row];
+      next.opacity = 1 / (1 + Math.exp(-this.#opacity[row]));
+      if (!this.#collector.add()) continue;
+      for (const { held, all } of this.#others) all[next.splats.count - 1] = held[row];
+    }
+  }
+
+  finish(observer: LoadObserver, format: string): Scene {
+    const { count } = this.#collector.next.splats;
+    const properties = new Map(this.#others.map(({ name, all }) => [name, all.subarray(0, count)]));
+    return this.#collector.finish(observer, format, properties);
+  }
+}

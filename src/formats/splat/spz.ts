@@ -1,0 +1,70 @@
+// Niantic's SPZ, in which every number is in fixed point.
+import { HARMONIC_COUNTS } from "../../mesh/splats.js";
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import type { InputFile } from "../reader.js";
+import { countInSteps, stage } from "../steps.js";
+import { byByte, levelOf, SplatCollector } from "./collector.js";
+import { readSpzArrays, readSpzHeader, type SpzArrays } from "./spz-container.js";
+
+/** The fraction of the progress bar that zstd takes. */
+const UNPACKING = 0.5;
+
+const SCALES = byByte((byte) => Math.exp(byte / 16 - 10));
+const LEVELS = byByte((byte) => levelOf((byte / 255 - 0.5) / 0.15));
+
+export async function readSpz(file: InputFile, observer: LoadObserver): Promise<Scene> {
+  const header = readSpzHeader(file);
+  const { version, count, degree, fractionBits } = header;
+  const arrays = await readSpzArrays(file, header, stage(observer, 0, UNPACKING));
+  const { centers, opacities, colors, scales, harmonics } = arrays;
+  const collector = new SplatCollector(file, count, Math.min(degree, HARMONIC_COUNTS.length - 1));
+  const { next } = collector;
+  const [unit, harmonicsEach] = [2 ** -fractionBits, harmonics.length / count];
+  const readRotation = version < 3 ? readFirstThree : readSmallestThree;
+  await countInSteps(count, stage(observer, version < 4 ? 0 : UNPACKING, 1).progress, (first, end) => {
+    for (let index = first; index < end; index++) {
+      for (let axis = 0, at = 3 * index; axis < 3; axis++, at++) {
+        next.center[axis] = version === 1 ? halfFloatAt(centers, 2 * at) : unit * signed24At(centers, 3 * at);
+        next.scale[axis] = SCALES[scales[at]];
+        next.color[axis] = LEVELS[colors[at]];
+      }
+      next.opacity = opacities[index] / 255;
+      readRotation(arrays, index, collector);
+      for (let at = 0; at < next.harmonics.length; at++)
+        next.harmonics[at] = harmonics[index * harmonicsEach + at] / 128 - 1;
+      collector.add();
+    }
+  });
+  return Object.assign(collector.finish(observer, `SPZ ${version}`), { up: "y" });
+}
+
+const signed24At = (bytes: Uint8Array, at: number): number =>
+  ((bytes[at] << 8) | (bytes[at + 1] << 16) | (bytes[at + 2] << 24)) >> 8;
+
+function halfFloatAt(bytes: Uint8Array, at: number): number {
+  const [exponent, fraction] = [(bytes[at + 1] >> 2) & 31, (((bytes[at + 1] & 3) << 8) | bytes[at]) / 1024];
+  const size =
+    exponent === 31 ? Infinity : exponent === 0 ? 2 ** -14 * fraction : 2 ** (exponent - 15) * (1 + fraction);
+  return bytes[at + 1] & 128 ? -size : size;
+}
+
+/** x, y and z, a byte each. */
+function readFirstThree({ rotations }: SpzArrays, index: number, collector: SplatCollector): void {
+  const at = 3 * index;
+  collector.setRotation(0, rotations[at] / 127.5 - 1, rotations[at + 1] / 127.5 - 1, rotations[at + 2] / 127.5 - 1);
+}
+
+/** Two bits say which of x, y, z and w is largest, and the others follow in that order, in ten bits each. */
+function readSmallestThree({ rotations }: SpzArrays, index: number, collector: SplatCollector): void {
+  const at = 4 * index;
+  const word = rotations[at] | (rotations[at + 1] << 8) | (rotations[at + 2] << 16) | (rotations[at + 3] << 24);
+  const largest = word >>> 30;
+  const a = signAndSize(word >> 20);
+  const b = signAndSize(word >> 10);
+  const c = signAndSize(word);
+  if (largest === 3) collector.setRotation(0, a, b, c);
+  else collector.setRotation(largest + 1, c, a, b);
+}
+
+const signAndSize = (bits: number): number => ((bits & 512 ? -Math.SQRT1_2 : Math.SQRT1_2) * (bits & 511)) / 511;

@@ -1,0 +1,127 @@
+// Sets the kernel's splat pass up, and runs it over a picture whose surfaces and strokes are finished.
+import { linearToByte } from "../../image/color.js";
+import { Job, SortEntry, SplatInstance, SplatWorkspace, SUBPIXELS } from "../../kernel/layout.js";
+import { writeFrame, writeRecord } from "../../kernel/write.js";
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Drawing } from "../drawing.js";
+import { regionsOf } from "./regions.js";
+import type { PlacedSplats } from "./resident.js";
+import { CLUSTER_SPLATS } from "./stored.js";
+
+/** The Jacobian of the projection is taken no further out than this many times the picture's half size, as in training. */
+const FARTHEST_SHAPED = 1.3;
+/** How many clusters are looked at to divide the picture evenly among threads. */
+const BALANCE_SAMPLES = 200;
+/** With tens of millions of splats, fewer threads are used than would need more room than this for their lists. */
+const MOST_LIST_BYTES = 2 ** 30;
+const REGION_BYTES = 16;
+/** The kernel appends and pads four entries at a time. */
+const SPARE_ENTRIES = 8;
+
+/** If `picks` is not 0, it gets the id of the splat that shows at each pixel of the canvas. */
+export function drawSplats(drawing: Drawing, picks = 0): void {
+  const { heap, pool, resident, plan, slice, lens } = drawing;
+  const { placed, clusterCount } = resident.splats;
+  const listBytes = (clusterCount * CLUSTER_SPLATS + SPARE_ENTRIES) * SortEntry.size;
+  const threads = Math.max(1, Math.min(drawing.threads, Math.floor(MOST_LIST_BYTES / (2 * listBytes))));
+  const regions = regionsOf(slice, threads, threads > 1 ? sampleRows(drawing) : []);
+  const workspaces = reserveWorkspaces(drawing, threads, listBytes);
+
+  const instances = heap.allocate(
+    placed.length * SplatInstance.size + regions.length * REGION_BYTES + 4 * clusterCount,
+  );
+  const regionRecords = instances + placed.length * SplatInstance.size;
+  const owners = regionRecords + regions.length * REGION_BYTES;
+  try {
+    heap.ints.set(regions.flat(), regionRecords >>> 2);
+    for (const [index, one] of placed.entries()) {
+      const [record, first] = [instances + index * SplatInstance.size, (owners >>> 2) + one.firstCluster];
+      writeInstance(drawing, one, record);
+      heap.ints.fill(record, first, first + one.stored.clusterCount);
+    }
+    const { background } = plan;
+    writeFrame(heap, {
+      splats: {
+        middleX: (slice.width - 1) / 2,
+        middleY: (slice.height - 1) / 2,
+        farthestX: (FARTHEST_SHAPED * slice.width) / 2,
+        farthestY: (FARTHEST_SHAPED * slice.height) / 2,
+        perspective: lens.eye[3],
+        top: slice.top,
+        owners,
+        clusterCount,
+        harmonicGroups: placed.reduce((most, { stored }) => Math.max(most, stored.harmonicGroups), 0),
+        regions: regionRecords,
+        regionCount: regions.length,
+        regionsTaken: 0,
+        workspaces,
+        hasSurfaces: resident.instances.length > 0 || plan.hasStrokes,
+        picks,
+        background: background ? [...background.map((level) => linearToByte(level) / 255), 1] : [0, 0, 0, 0],
+      },
+    });
+    pool.run(Job.blendSplats, threads, threads);
+  } finally {
+    heap.free(instances);
+  }
+}
+
+/** Returns the address of the `SplatWorkspace` records, which their lists follow. */
+function reserveWorkspaces({ heap, resident: { splats } }: Drawing, threads: number, listBytes: number): number {
+  const clusterBytes = splats.clusterCount * SortEntry.size;
+  const workspaces = splats.reserve(threads * (SplatWorkspace.size + clusterBytes + 2 * listBytes));
+  for (let thread = 0; thread < threads; thread++) {
+    const clusters = workspaces + threads * SplatWorkspace.size + thread * (clusterBytes + 2 * listBytes);
+    const waiting = clusters + clusterBytes;
+    const lists = { clusters, waiting, ready: waiting + listBytes };
+    writeRecord(heap, SplatWorkspace, workspaces + thread * SplatWorkspace.size, lists);
+  }
+  return workspaces;
+}
+
+function toViewOf({ lens, slice, resident }: Drawing, { world }: PlacedSplats): Mat4 {
+  const [x, y] = lens.focal.map((subpixels) => subpixels / (SUBPIXELS * slice.aa));
+  return mat4.multiply(mat4.scaling([x, -y, -1]), lens.toCamera, resident.space.inverse, world.matrix);
+}
+
+function writeInstance(drawing: Drawing, placed: PlacedSplats, record: number): void {
+  const { heap, lens, resident, options } = drawing;
+  const { stored, world, firstCluster } = placed;
+  const { splats, harmonics, harmonicGroups, clusters } = stored;
+  const toView = toViewOf(drawing, placed);
+  const [toX, toY, toZ] = [0, 1, 2].map((row) => mat4.row(toView, row));
+  writeRecord(heap, SplatInstance, record, {
+    toX,
+    toY,
+    toZ,
+    eye: mat4.transform(mat4.multiply(world.inverse, resident.space.matrix, lens.fromCamera), lens.eye),
+    section: options.section ? mat4.pullBackPlane(world.matrix, options.section) : [0, 0, 0, 1],
+    stretch: [toX, toY, toZ].map(([x, y, z]) => vec3.length([x, y, z])),
+    splats,
+    harmonics,
+    harmonicGroups,
+    clusters,
+    firstCluster,
+  });
+}
+
+/** The rows that some of the clusters in this slice fall on. */
+function sampleRows(drawing: Drawing): number[] {
+  const { lens, slice, resident } = drawing;
+  const stride = Math.ceil(resident.splats.clusterCount / BALANCE_SAMPLES);
+  return resident.splats.placed.flatMap((placed) => {
+    const toView = toViewOf(drawing, placed);
+    const rowOf = (center: Vec3): number[] => {
+      const [x, y, distance] = mat4.transformPoint(toView, center);
+      const w = lens.eye[3] ? distance : 1;
+      const row = y / w + slice.height / 2;
+      const isInside = Math.abs(x / w) < slice.width / 2 && row > slice.top && row < slice.top + slice.rows;
+      return distance > lens.near && isInside ? [row] : [];
+    };
+    const count = Math.ceil(placed.stored.clusterCount / stride);
+    return Array.from({ length: count }, (_, step) => placed.stored.centerOfCluster(step * stride)).flatMap(rowOf);
+  });
+}
