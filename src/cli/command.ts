@@ -3,6 +3,8 @@ import type { InferredOptionTypes, Options } from "yargs";
 export interface CommandOption extends Options {
   /** For a switch that may be on by default: the help for `--no-NAME`, which completion offers. */
   readonly helpWhenOff?: string;
+  /** For a value that may name a file: what takes its place before the command runs, if anything. */
+  load?(value: never): Promise<unknown>;
 }
 
 /** By name: `colorBy` is `--color-by`. */

@@ -54,8 +54,21 @@ function fromFlag({ help, parser, helpWhenOff }: Flag<unknown>): CommandOption {
 // The viewer knows no formats, so this part of the help is added here.
 const up = VIEW_OPTIONS.up.flag as Flag<unknown>;
 
+const environment = VIEW_OPTIONS.environment.flag as Required<Flag<unknown>>;
+const isPath = (text: string): boolean => /[./\\]/.test(text);
+
+/** A panorama is named by its path, and read once the whole line has been parsed. */
+const environmentOrPath: CommandOption = {
+  ...valued(environment.help, {
+    expected: `${environment.parser.expected}, or a .hdr file`,
+    read: (text) => (isPath(text) ? { path: text } : environment.parser.read(text)),
+  }),
+  load: async ({ path }: { path?: string }) => path && (await import("../hosts/panorama.js")).openPanorama(path),
+};
+
 /** The table's settings. Parsed, these are a `ViewSettings`; what is not given stays undefined. */
 export const viewOptions = {
   ...Object.fromEntries(SETTING_ROWS.map(([name, row]) => [name, fromFlag(row.flag as Flag<unknown>)])),
   up: fromFlag({ ...up, help: `${up.help}, by default z for ${listed(Z_UP_FORMAT_NAMES, "and")}` }),
+  environment: environmentOrPath,
 } as { [Name in keyof ViewSettings]-?: ValuedOption<NonNullable<ViewSettings[Name]>> };

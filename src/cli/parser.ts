@@ -21,7 +21,7 @@ export async function parseAndRun(args: string[]): Promise<void> {
   let chosen: (() => Promise<void>) | undefined;
   // Inputs are not declared as positionals, because yargs would parse those again as options and lose `-`.
   const choose = (command: Command, skipped: number) => (parsed: ArgumentsCamelCase) => {
-    chosen = () => command.run(parsed._.slice(skipped).map(String), optionsOf(command, parsed), commands);
+    chosen = async () => command.run(parsed._.slice(skipped).map(String), await optionsOf(command, parsed), commands);
   };
   parser.usage(usageOf("$0", viewer)).command("$0", false, (own) => declare(own, viewer), choose(viewer, 0));
   for (const [name, command] of commands) {
@@ -101,7 +101,11 @@ function naming(name: string, option: Options): Options {
   return { ...option, coerce: named };
 }
 
-function optionsOf({ options }: Command, parsed: ArgumentsCamelCase): Record<string, unknown> {
-  const values = Object.keys(options).map((name) => [name, parsed[flagName(name)]]);
-  return Object.fromEntries(values.filter(([, value]) => value !== undefined));
+async function optionsOf({ options }: Command, parsed: ArgumentsCamelCase): Promise<Record<string, unknown>> {
+  const values: Record<string, unknown> = {};
+  for (const [name, { load }] of Object.entries(options)) {
+    const value = parsed[flagName(name)];
+    if (value !== undefined) values[name] = (await load?.(value as never)) ?? value;
+  }
+  return values;
 }

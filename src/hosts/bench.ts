@@ -1,15 +1,20 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { BLACK, gray } from "../image/color.js";
 import { Framebuffer } from "../image/framebuffer.js";
 import { toRadians } from "../math/angle.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
-import type { Mode } from "../render/options.js";
+import { createMaterial } from "../mesh/material.js";
+import { Mesh } from "../mesh/mesh.js";
+import type { Mode, RenderOptions } from "../render/options.js";
+import { Film } from "../render/physical/film.js";
 import { Renderer } from "../render/renderer.js";
 import type { Viewport } from "../scene/camera.js";
 import { countPrimitives } from "../scene/count.js";
 import { Light } from "../scene/light.js";
 import { type Orbit, orbitCamera } from "../scene/orbit.js";
+import { absolutePositions } from "../scene/replica.js";
 import type { Scene } from "../scene/scene.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import { frameOptions, sceneOptions } from "../viewer/view/render-options.js";
@@ -23,6 +28,8 @@ export interface Timing {
   readonly frames: number;
   /** The pixels of the last frame that show anything. */
   readonly covered: number;
+  /** For `pathtrace`: the last frame's linear light, averaged over those pixels. */
+  readonly mean?: number;
   readonly wallMsPerFrame: number;
   /** Of all threads together. */
   readonly cpuMsPerFrame: number;
@@ -38,6 +45,8 @@ const STANDARD = {
   /** From the eye, in the model's radii. */
   light: [2, 3, 1] satisfies Vec3,
   ambient: 0.15,
+  /** For `pathtrace`: a matte model with flat normals, under a white sky. */
+  paths: { settings: { cull: "none", environment: [1, 1, 1] } satisfies ViewSettings, albedo: 0.8, bounces: 4 },
 };
 
 /** Times whole frames, from posing the scene to the finished framebuffer. A composed scene is drawn as it is. */
@@ -48,9 +57,13 @@ export async function timeRenderer(
   frames: number,
 ): Promise<Timing> {
   const isLone = !scene.staged && scene.cameras.length === 0;
-  const settings: ViewSettings = { aa: 1, detail: "full", ...(isLone && STANDARD.settings), ...given };
+  const isMatte = isLone && given.mode === "pathtrace";
+  if (isMatte) makeMatte(scene);
+  const standard = isLone && { ...STANDARD.settings, ...(isMatte && STANDARD.paths.settings) };
+  const settings: ViewSettings = { aa: 1, detail: "full", samples: 1, ...standard, ...given };
   const { fps = 60 } = settings;
-  const light = isLone && scene.lights.length === 0 ? scene.add(new Light()) : undefined;
+  const isPhysical = ["pbr", "pathtrace"].includes(settings.mode ?? scene.mode ?? "");
+  const light = isLone && !isPhysical && scene.lights.length === 0 ? scene.add(new Light()) : undefined;
   if (light) scene.ambient = STANDARD.ambient;
   const view = openingView(settings, scene, name);
   const start = isLone ? fittedToHeight(view.orbit, size) : view.orbit;
@@ -58,14 +71,18 @@ export async function timeRenderer(
 
   const renderer = new Renderer();
   const picture = new Framebuffer(size.width, size.height);
-  const draw = async (frame: number, background = view.background): Promise<void> => {
+  const draw = async (frame: number, changes: RenderOptions = {}): Promise<void> => {
     const time = (WARM_UP_FRAMES + frame) / fps;
     const orbit = { ...start, yaw: start.yaw + frame * yawPerFrame };
     const camera = orbitCamera(orbit);
     const fromEye = vec3.scale(STANDARD.light, view.orbit.radius);
     light?.transform.set({ position: mat4.transformPoint(camera.world.matrix, fromEye) });
-    const options = await frameOptions({ scene, view: { ...view, orbit, time, background } }, size);
-    await renderer.draw(scene, camera, picture, options);
+    const options = await frameOptions({ scene, view: { ...view, orbit, time } }, size);
+    await renderer.draw(scene, camera, picture, {
+      ...options,
+      bounces: isMatte ? STANDARD.paths.bounces : undefined,
+      ...changes,
+    });
   };
   try {
     await renderer.prepare(scene, undefined, sceneOptions(view));
@@ -77,19 +94,34 @@ export async function timeRenderer(
     const [startTime, startUsage] = [performance.now(), process.cpuUsage()];
     for (let frame = 0; frame < frames; frame++) await draw(frame);
     const [wall, { user, system }] = [performance.now() - startTime, process.cpuUsage(startUsage)];
+    const film = view.mode === "pathtrace" ? new Film(size.width, size.height) : undefined;
     // On a background, every pixel is opaque.
-    if (view.background ?? scene.background) await draw(frames - 1, "transparent");
+    if (film ?? view.background ?? scene.background) await draw(frames - 1, { background: "transparent", film });
     return {
       triangles: countPrimitives(scene).triangles,
       ...size,
       mode: view.mode,
       frames,
       covered: picture.pixels.reduce((count, pixel) => count + (pixel >>> 24 === 0 ? 0 : 1), 0),
+      mean: film && Number(film.mean.toFixed(4)),
       wallMsPerFrame: Number((wall / frames).toFixed(4)),
       cpuMsPerFrame: Number(((user + system) / 1000 / frames).toFixed(4)),
     };
   } finally {
     renderer.dispose();
+  }
+}
+
+function makeMatte({ objects }: Scene): void {
+  const materials = [createMaterial({ color: gray(STANDARD.paths.albedo), specular: BLACK })];
+  const flatMeshes = new Map<Mesh, Mesh>();
+  for (const object of objects) {
+    const { mesh } = object;
+    const { primitive, indices } = mesh;
+    const flat =
+      flatMeshes.get(mesh) ?? new Mesh({ primitive, indices, positions: absolutePositions(mesh), creaseAngle: 0 });
+    flatMeshes.set(mesh, flat);
+    Object.assign(object, { mesh: flat, materials });
   }
 }
 

@@ -1,13 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Framebuffer } from "../../image/framebuffer.js";
 import { toRadians } from "../../math/angle.js";
-import type { FramePlan } from "../../render/plan.js";
+import { drawInSteps } from "../../render/in-steps.js";
+import { DEFAULT_SAMPLES } from "../../render/options.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
-import { frameOptions, sceneOptions } from "../../viewer/view/render-options.js";
+import { frameOptions } from "../../viewer/view/render-options.js";
 import type { Shot } from "../../viewer/view/shot.js";
 import { MAX_FRAMES } from "./numbering.js";
 
@@ -34,8 +35,10 @@ export interface ClipPlan {
 
 /** How much of an animation that never repeats is filmed by default. */
 const ENDLESS_SECONDS = 10;
-/** A slow frame is drawn in bands of about this many milliseconds, so that a progress bar can move. */
-const BAND_MS = 100;
+/** A slow frame is drawn in steps of about this many milliseconds, so that a progress bar can move. */
+const STEP_MS = 100;
+/** A few seconds' work. */
+const AFFORDABLE_PATHS = 2 ** 22;
 
 /** An animated scene plays, while the camera holds still unless a spin is asked for. Any other makes one full turn. */
 export function filmScene(
@@ -55,35 +58,37 @@ export function filmScene(
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
   }
   const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
-  const bandRows = rowsPerBand(renderer.plan(scene, sceneOptions(view)), width);
+  const samples = view.samples ?? samplesFor(frames * width * height);
   const picture = new Framebuffer(width, height);
   let done = 0;
-  const observer = {
-    async progress(): Promise<void> {
-      await progress(done);
-      // Lets a signal be handled.
-      await nextTurn();
-    },
-  };
 
   async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
     const orbit = { ...view.orbit, yaw: view.orbit.yaw + frame * turnPerFrame };
     const options = await frameOptions({ scene, view: { ...view, orbit, animation, time: frame / fps } }, viewport);
-    for (let row = 0; row < height; row += bandRows) {
-      const end = Math.min(height, row + bandRows);
-      await renderer.draw(scene, orbitCamera(orbit), picture, { ...options, rows: [row, end] }, observer);
-      if (counts) done = (frame + end / height) / frames;
-      await observer.progress();
-    }
+    const report = async (fraction: number): Promise<void> => {
+      if (counts) done = (frame + fraction) / frames;
+      await progress(done);
+      // Lets a signal be handled.
+      await nextTurn();
+    };
+    await drawInSteps(
+      renderer,
+      [scene, orbitCamera(orbit), picture],
+      { ...options, samples },
+      { stepMs: STEP_MS, progress: report },
+    );
     return picture;
   }
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
   return { frames, fps, isTransparent, draw: (frame) => draw(frame, true), preview: (frame) => draw(frame, false) };
 }
 
-/** Each band repeats the frame's fixed cost, which is kept to a tenth of it. */
-function rowsPerBand({ cost, aa }: FramePlan, width: number): number {
-  return Math.ceil(Math.max(BAND_MS, 10 * cost.fixedMs) / (cost.msPerSample * width * aa ** 2));
+/** A small picture can afford more paths a pixel. */
+function samplesFor(pixels: number): number {
+  return Math.min(
+    16 * DEFAULT_SAMPLES,
+    Math.max(DEFAULT_SAMPLES, 2 ** Math.floor(Math.log2(AFFORDABLE_PATHS / pixels))),
+  );
 }
 
 function indexOfAnimation({ animations }: Scene, wanted: string | undefined): number {

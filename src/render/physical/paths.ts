@@ -39,18 +39,21 @@ export function tracePaths(drawing: Drawing, pass: Pass, findSurfaces: (drawing:
   // The rows beside those asked for are there only for strokes to look at.
   const area = { ...pass.area, top: (first - slice.top) * plan.aa, bottom: (end - slice.top) * plan.aa };
   for (let done = before; done < before + plan.samples; done += perRound) {
+    if (done > before) kernel.clearMarkedTiles();
     const sequence = Array.from({ length: perRound }, (_, sample) => reverseBits(done + sample));
     writeRecord(heap, Physical, 0, { sequence });
     findSurfaces(drawing, new Pass(pass.lens.shifted(jitterOf(Math.floor(done / perRound))), area, pass.section));
     followPaths(drawing);
-    kernel.clearMarkedTiles();
   }
   if (film) canvas.exchangeFilm(film, slice.top, first, end, "save");
   film?.samples.fill(before + plan.samples, first, end);
   writeRecord(heap, Physical, 0, { filmScale: 1 / (before + plan.samples) });
-  if (plan.hasStrokes) findSurfaces(drawing, pass);
-  else pass.write(heap);
-  canvas.markAll();
+  if (plan.hasStrokes) {
+    kernel.clearMarkedTiles();
+    findSurfaces(drawing, pass);
+  } else pass.write(heap);
+  // Earlier rounds may have touched tiles that the last did not.
+  if (before + plan.samples > perRound || plan.hasStrokes) canvas.markAll();
 }
 
 /** Past the first hit, light meets both sides of every surface, and the floor is as solid as the rest. */

@@ -85,6 +85,7 @@ export class Animator {
       // The last scene's picture stays up through a quick load, which would otherwise be a flash of nothing.
       if (failure || progress !== undefined) painter.picture.pixels.fill(0);
     }
+    state.tracing = painter.finished ? undefined : painter.samples;
     const now = performance.now();
     const isDue = this.#isStale || this.pending === "nothing" || now - this.#shownAt >= REFINEMENT_SHOWN_MS;
     if (isDue && !state.isClosed) {

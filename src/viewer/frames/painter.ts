@@ -10,16 +10,25 @@ import type { TakeTurn } from "../host.js";
 import { frameOptions, sceneOptions } from "../view/render-options.js";
 import type { Shot } from "../view/shot.js";
 import type { View } from "../view/view.js";
+import type { PathRefiner } from "./path-refiner.js";
 import { oneSliceOnly, Preparation, SlowPreparation } from "./preparation.js";
 import { QualityGovernor } from "./quality.js";
 
 /** Until frames have been timed, a sample is taken to cost this many times what is planned, as new code is slow. */
 const CAUTION = 5;
 
+/** Unless more is asked for, a mode that takes more samples than this does so only once the view is still. */
+const MOVING_AA = 2;
+/** A path-traced picture starts as its quick likeness. */
+const QUICK = { samples: 0 };
+
 /** How far one picture has got. */
 interface Progress {
   governor?: QualityGovernor;
   refinedRows: number;
+  /** For a path-traced picture, once its quick likeness is whole. */
+  paths?: PathRefiner;
+  isTraced?: boolean;
 }
 
 /** Keeps a picture up to date without ever taking long: coarse if need be, and then refined strip by strip. */
@@ -44,7 +53,13 @@ export class Painter {
 
   /** Whether more painting would leave the picture as it is. */
   get finished(): boolean {
-    return !this.#progress || this.#progress.refinedRows >= this.picture.height;
+    const { refinedRows = Infinity, isTraced, paths } = this.#progress ?? {};
+    return refinedRows >= this.picture.height && (!isTraced || Boolean(paths?.finished));
+  }
+
+  /** The paths a pixel that the picture has so far, if it is being path-traced. */
+  get samples(): number | undefined {
+    return this.#progress?.paths?.samples;
   }
 
   /** What the picture waits for, to tell the user. */
@@ -97,12 +112,22 @@ export class Painter {
     const stretch = (picture.width * target.height) / (picture.height * target.width);
     governor.record(await this.#draw(shot, target, stretch, { aa: quality.aa }));
     if (target !== picture) enlarge(target, picture);
-    Object.assign(progress, { governor, refinedRows: isFull ? picture.height : 0 });
+    Object.assign(progress, {
+      governor,
+      refinedRows: isFull && quality.aa === (await this.#planFor(shot)).aa ? picture.height : 0,
+      isTraced: shot.view.mode === "pathtrace",
+    });
   }
 
   async #refine(shot: Shot, progress: Progress, { strips }: QualityGovernor): Promise<void> {
     const { picture } = this;
     const first = progress.refinedRows;
+    if (first >= picture.height && progress.isTraced) {
+      const { PathRefiner } = await import("./path-refiner.js");
+      progress.paths ??= new PathRefiner(picture, shot.view.samples);
+      if (!progress.paths.finished)
+        await progress.paths.step((target, changes) => this.#draw(shot, target, 1, changes));
+    }
     const end = Math.min(picture.height, first + Math.ceil(picture.height / strips));
     if (first < end) await this.#draw(shot, picture, 1, { rows: [first, end] });
     progress.refinedRows = end;
@@ -111,7 +136,7 @@ export class Painter {
   /** Returns the milliseconds that it took. */
   async #draw(shot: Shot, target: Framebuffer, stretch: number, changes: RenderOptions): Promise<number> {
     const viewport = { width: target.width, height: target.height, pixelAspect: this.#pixelAspect * stretch };
-    const options = { ...(await frameOptions(shot, viewport, this.#backdrop)), ...changes };
+    const options = { ...(await frameOptions(shot, viewport, this.#backdrop)), ...QUICK, ...changes };
     const start = performance.now();
     await this.#renderer.draw(shot.scene, orbitCamera(shot.view.orbit), target, options, oneSliceOnly());
     return performance.now() - start;
@@ -122,7 +147,10 @@ export class Painter {
     const { visibility, shading, castsRays, aa, cost } = await this.#planFor(shot);
     const pixels = this.picture.pixels.length;
     const kind = [shot.scene, pixels, visibility, shading, castsRays, aa, cost.msPerSample];
-    return this.#governorOf.of(kind, () => new QualityGovernor(pixels, aa, CAUTION * cost.msPerSample));
+    return this.#governorOf.of(
+      kind,
+      () => new QualityGovernor(pixels, shot.view.aa ?? Math.min(aa, MOVING_AA), CAUTION * cost.msPerSample),
+    );
   }
 
   /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */
@@ -131,7 +159,7 @@ export class Painter {
     const known = this.#planOf.of([scene, revision, ...Object.values(options)], () => ({}));
     if (known.plan) return known.plan;
     await this.#renderer.prepare(scene, oneSliceOnly(), sceneOptions(view));
-    known.plan = this.#renderer.plan(scene, sceneOptions(view));
+    known.plan = this.#renderer.plan(scene, { ...sceneOptions(view), ...QUICK });
     return known.plan;
   }
 

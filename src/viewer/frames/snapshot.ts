@@ -1,6 +1,7 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
+import { drawInSteps } from "../../render/in-steps.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
@@ -8,7 +9,9 @@ import { frameOptions } from "../view/render-options.js";
 import type { Shot } from "../view/shot.js";
 
 const LONGER_SIDE = 1920;
-const STRIP_ROWS = 64;
+/** Each pixel of a path-traced picture takes about a hundred times as long. */
+const TRACED_SIDE = 800;
+const STEP_MS = 10;
 
 /** What the window shows now, in square pixels and full detail. Drawn in strips, so that the viewer carries on. */
 export async function takeSnapshot(
@@ -18,16 +21,12 @@ export async function takeSnapshot(
   backdrop: Color | undefined,
 ): Promise<Framebuffer> {
   const { scene, view } = shot;
-  const scale = LONGER_SIDE / Math.max(width * pixelAspect, height);
+  const scale = (view.mode === "pathtrace" ? TRACED_SIDE : LONGER_SIDE) / Math.max(width * pixelAspect, height);
   const [columns, rows] = [width * pixelAspect, height].map((side) => Math.max(1, Math.round(side * scale)));
   const picture = new Framebuffer(columns, rows);
   const background = view.background ?? scene.background ?? backdrop;
   const options = { ...(await frameOptions(shot, picture, backdrop)), background, detail: "full" } as const;
-  const observer = { progress: () => letEventsThrough() };
-  for (let first = 0; first < rows; first += STRIP_ROWS) {
-    await letEventsThrough();
-    const strip = [first, Math.min(rows, first + STRIP_ROWS)] as const;
-    await renderer.draw(scene, orbitCamera(view.orbit), picture, { ...options, rows: strip }, observer);
-  }
+  const pacing = { stepMs: STEP_MS, progress: () => letEventsThrough() };
+  await drawInSteps(renderer, [scene, orbitCamera(view.orbit), picture], options, pacing);
   return picture;
 }

@@ -1,5 +1,6 @@
 import { type Color, parseColor } from "../../image/color.js";
 import type { Axis } from "../../math/vec3.js";
+import { builtInEnvironment, ENVIRONMENT_NAMES, type Environment } from "../../scene/environment.js";
 
 /** Reads an option's value from the command line. */
 export interface Parser<Value> {
@@ -34,6 +35,12 @@ export const background: Parser<Color | "transparent"> = {
   expected: "a colour such as '#101018', or transparent",
   // A shell takes an unquoted # for the start of a comment, so it may be left out.
   read: (text) => (text === "transparent" ? text : parseColor(text.replace(/^#?/, "#"))),
+};
+
+/** A panorama has to be read first, which is for the host to do. */
+export const environment: Parser<Environment> = {
+  expected: `${ENVIRONMENT_NAMES.join(", ")}, or a colour such as '#808080'`,
+  read: (text) => builtInEnvironment(text) ?? parseColor(`#${text}`),
 };
 
 /** A cut across an axis, at a fraction of the model's extent along it: half by default. */

@@ -2,8 +2,9 @@
 
 import type { Vec3 } from "../../math/vec3.js";
 import { SIGNED_AXES } from "../../math/vec3.js";
-import { CULLING, MAX_AA, MAX_THREADS, MODES, type Mode } from "../../render/options.js";
+import { CULLING, MAX_AA, MAX_SAMPLES, MAX_THREADS, MODES, type Mode, TONES } from "../../render/options.js";
 import { colorChoices, noSuchProperty } from "../../scene/color-by.js";
+import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
@@ -69,7 +70,7 @@ export const VIEW_OPTIONS = {
   lightTurn: option({ initial: (): readonly [yaw: number, pitch: number] => [0, 0] }),
 
   aa: option({
-    flag: valued("N by N samples a pixel; 1 is off (2)", parse.wholeNumber(1, MAX_AA)),
+    flag: valued("N by N samples a pixel; 1 is off (2; 3 in pbr)", parse.wholeNumber(1, MAX_AA)),
     initial: (given) => given,
   }),
   background: option({ flag: valued("'#rrggbb' or transparent", parse.background), initial: (given) => given }),
@@ -81,6 +82,24 @@ export const VIEW_OPTIONS = {
     keptOnTab: true,
     keys: [{ ...toggle("Look", "x", "shadows"), sharesLine: true }],
     preparing: () => "preparing rays",
+  }),
+
+  environment: option({
+    flag: valued(`For pbr and pathtrace: ${ENVIRONMENT_NAMES.join(", ")}, '#rrggbb' or a .hdr file`, parse.environment),
+    initial: (given) => given,
+    preparing: () => "preparing the light",
+  }),
+  tone: option({
+    flag: valued("How pbr and pathtrace show bright light", parse.oneOf(TONES)),
+    initial: (given) => given,
+  }),
+  exposure: option({
+    flag: valued("Stops brighter, for pbr and pathtrace (0)", parse.number(-30, 30)),
+    initial: (given) => given,
+  }),
+  samples: option({
+    flag: valued("Paths a pixel, for pathtrace", parse.wholeNumber(1, MAX_SAMPLES)),
+    initial: (given) => given,
   }),
 
   grid: option({

@@ -18,6 +18,10 @@ const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | 
   ({ live }) => live && sizeOf(live.scene),
   // Padded, so that what follows holds still as the rate changes.
   ({ live }, fps) => live && { text: `${fps} fps`.padStart(6), priority: 20 },
+  ({ live, tracing }) => {
+    const text = live?.moving ? "refines when still" : tracing && counted(tracing, "path");
+    return live?.view.mode === "pathtrace" && text ? { text, tone: "muted", priority: 60 } : undefined;
+  },
   ({ live }) => (live?.view.paused ? { text: "paused", tone: "muted", priority: 70 } : undefined),
   ({ playlist: { warnings } }) =>
     warnings.length > 0 ? { text: counted(warnings.length, "warning"), tone: "warning", priority: 50 } : undefined,

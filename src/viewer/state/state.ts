@@ -31,6 +31,8 @@ interface StateEvents {
 
 /** What one person is looking at: their inputs, their view of the open one, and what they are told. It has no terminal. */
 export class ViewerState extends EventEmitter<StateEvents> {
+  /** While a path-traced picture is being refined: the paths a pixel that it has. */
+  tracing: number | undefined;
   readonly renderer: Renderer;
   readonly settings: ViewSettings;
   readonly playlist: Playlist;

@@ -18,6 +18,8 @@ export function orbitFor(settings: ViewSettings, scene: Scene): Orbit {
 
 /** Throws if a setting does not suit the scene, with `inputName` before the cause. */
 export function openingView(settings: ViewSettings, scene: Scene, inputName?: string): View {
+  // Paths are traced only while the view is still.
+  if ((settings.mode ?? scene.mode) === "pathtrace") settings = { spin: 0, ...settings };
   const context = { scene, orbit: orbitFor(settings, scene) };
   try {
     const fields = FIELD_ROWS.map(([name, row]) => [

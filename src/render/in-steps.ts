@@ -1,0 +1,48 @@
+// A slow picture, drawn a piece at a time so that progress can be shown and keys can be read.
+import type { Framebuffer } from "../image/framebuffer.js";
+import { TILE_HEIGHT } from "../kernel/layout.js";
+import type { Camera } from "../scene/camera.js";
+import type { Scene } from "../scene/scene.js";
+import type { RenderOptions } from "./options.js";
+import { Film } from "./physical/film.js";
+import type { Renderer } from "./renderer.js";
+
+/** Threads take rows of tiles, so a band of paths has several of those, and as few paths as it takes to be quick. */
+const LEAST_TRACED_ROWS = 2 * TILE_HEIGHT;
+
+export interface Pacing {
+  /** About how long a step may take on one core. */
+  readonly stepMs: number;
+  /** Awaited after each step, with the fraction of the picture that is done. */
+  progress(fraction: number): void | Promise<void>;
+}
+
+/** The steps follow from the plan alone, so the picture does not depend on the machine or on the number of threads. */
+export async function drawInSteps(
+  renderer: Renderer,
+  [scene, camera, picture]: readonly [Scene, Camera, Framebuffer],
+  options: RenderOptions,
+  { stepMs, progress }: Pacing,
+): Promise<void> {
+  const { width, height } = picture;
+  let done = 0;
+  const observer = { progress: () => progress(done) };
+  await renderer.prepare(scene, observer, options);
+  const { cost, aa, samples } = renderer.plan(scene, options);
+  const rounds = Math.max(1, samples / aa ** 2);
+  // Each step repeats the frame's fixed cost, which is kept to a tenth of it.
+  const rowsAStep = Math.max(stepMs * rounds, 10 * cost.fixedMs) / (cost.msPerSample * width * aa ** 2);
+  const bandRows = Math.min(height, Math.max(Math.ceil(rowsAStep), samples > 0 ? LEAST_TRACED_ROWS : 1));
+  const roundsAStep = Math.max(1, Math.floor(rowsAStep / bandRows));
+  const film = rounds > roundsAStep ? new Film(width, height) : undefined;
+  for (let first = 0; first < height; first += bandRows) {
+    const rows = [first, Math.min(height, first + bandRows)] as const;
+    for (let round = 0; round < rounds; round += roundsAStep) {
+      const taken = Math.min(roundsAStep, rounds - round);
+      const paths = film && { film, aa, samples: taken * aa ** 2 };
+      await renderer.draw(scene, camera, picture, { ...options, rows, ...paths }, observer);
+      done = (first + ((rows[1] - first) * (round + taken)) / rounds) / height;
+      await progress(done);
+    }
+  }
+}
