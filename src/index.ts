@@ -1,6 +1,8 @@
 // The library. Importing it does nothing, and loads neither blessed nor ssh2.
 
 export { type LoadOptions, loadScene } from "./hosts/load-scene.js";
+export { view } from "./hosts/view.js";
+export type { ViewOptions } from "./hosts/view-options.js";
 export type { Color } from "./image/color.js";
 export { blendColors, type ColorLike, fromHex, scaleColor } from "./image/color-from.js";
 export { decodeImage } from "./image/decode.js";
@@ -23,10 +25,12 @@ export * as vec3 from "./math/vec3.js";
 export type { Vec4 } from "./math/vec4.js";
 export * as vec4 from "./math/vec4.js";
 export { createMaterial, type Material, type MaterialSettings, type Texture } from "./mesh/material.js";
+export type { Primitive } from "./mesh/mesh.js";
 export { Mesh, type MeshData } from "./mesh/mesh.js";
 export type { MeshInput } from "./mesh/mesh-input.js";
 export { cone, cube, cylinder, knot, plane, sphere, torus } from "./mesh/shapes.js";
 export { type Topology, topologyIndices } from "./mesh/topologies.js";
+export type { PartLook } from "./render/options.js";
 export { type Guide, MODES, type Mode, type RenderOptions } from "./render/options.js";
 export { Film } from "./render/physical/film.js";
 export type { Picked } from "./render/pick.js";
@@ -34,11 +38,14 @@ export { Renderer } from "./render/renderer.js";
 export { Camera, type CameraSettings, type Viewport } from "./scene/camera.js";
 export { type Description, describeScene } from "./scene/describe.js";
 export type { Environment } from "./scene/environment.js";
+export { Label, type LabelSettings } from "./scene/label.js";
 export { Light, type LightSettings } from "./scene/light.js";
 export { type NodeSettings, SceneNode } from "./scene/node.js";
 export { SceneObject } from "./scene/object.js";
 export { type Orbit, openingOrbit, orbitCamera } from "./scene/orbit.js";
+export { type Part, partsOf } from "./scene/parts.js";
 export { type Animation, Scene } from "./scene/scene.js";
+export { CellGrid, type TextStyle } from "./terminal/cells.js";
 export { type ColorDepth, colorDepthOf } from "./terminal/color-depth.js";
 export { type GlyphSet, type PictureSize, pictureSize } from "./terminal/glyph-sets.js";
 export { type PrintOptions, printPicture } from "./terminal/print.js";

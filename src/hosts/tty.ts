@@ -5,8 +5,6 @@ import { LEAVE, Terminal } from "../terminal/terminal.js";
 import { ENDING_SIGNALS, hasJobControl } from "./signals.js";
 import { leaveRestoration } from "./supervision.js";
 
-export { ENDING_SIGNALS };
-
 /** For a terminal that reports no size, as serial lines and some containers do. */
 const USUAL_SIZE = { columns: 80, rows: 24 };
 
@@ -70,9 +68,8 @@ export class Tty {
     this.#isClosed = true;
     await this.#changing;
     await this.#giveBack();
-    this.#keyboard.destroy();
-    // A model that is still being piped in would keep the process alive.
-    process.stdin.destroy();
+    // A program may go on to read its own standard input.
+    if (this.#keyboard !== process.stdin) this.#keyboard.destroy();
     process.stdout.off("resize", this.#onResize);
     process.off("exit", this.#onExit).off("SIGTSTP", this.#onStopSignal).off("SIGCONT", this.#onContinue);
   }

@@ -1,3 +1,5 @@
+import { wholeNumberFrom } from "../arguments/check.js";
+
 /** Pixels as sRGB bytes in the order red, green, blue, alpha. Row 0 is the top; alpha is not premultiplied. */
 export interface Bitmap {
   readonly width: number;
@@ -21,7 +23,7 @@ export class Framebuffer implements Bitmap {
     readonly width: number,
     readonly height: number,
   ) {
-    this.pixels = new Uint32Array(width * height);
+    this.pixels = new Uint32Array(wholeNumberFrom(width, "width") * wholeNumberFrom(height, "height"));
     this.data = new Uint8Array(this.pixels.buffer);
   }
 

@@ -34,11 +34,11 @@ export class Mesh {
   /** For a pose, the mesh that was not made by `deformed`. */
   #original: Mesh | undefined;
 
-  /** Primitives with a vertex that is NaN or infinite are left out. `rest` is for `deformed` alone. */
-  constructor(input: MeshInput, rest?: Mesh) {
+  /** Primitives with a vertex that is NaN or infinite are left out. The other arguments are for this class alone. */
+  constructor(input: MeshInput, rest?: Mesh, sameShapeAs?: Mesh) {
     let data = rest instanceof Mesh ? (input as IndexedData) : meshDataFrom(input);
     if (rest && !(rest instanceof Mesh)) throw wrongArgument("a Mesh's second argument", "left out", rest);
-    let shape = measure(data, rest?.used);
+    let shape = sameShapeAs ?? measure(data, rest?.used);
     // One such vertex spoils the radius, so a clean mesh needs no search for them.
     if (!Number.isFinite(shape.radius)) {
       this.#gaps = { vertices: findGaps(data.positions, shape.used), whole: { ...data, positions: [] } };
@@ -85,11 +85,21 @@ export class Mesh {
     const regained = gaps && !areGaps(moved.positions, gaps.vertices) ? gaps.whole : undefined;
     const data = regained ?? { ...original.attributes, primitive: original.primitive, indices: original.indices };
     const posedNormals = moved.normals && { values: moved.normals, indices: data.normals?.indices };
+    const colors = this.attributes.colors?.indices ? data.colors : this.attributes.colors;
     const pose = new Mesh(
-      { ...data, positions: moved.positions, normals: posedNormals, solid: false },
+      { ...data, colors, positions: moved.positions, normals: posedNormals, solid: false },
       regained ? undefined : original,
     );
     pose.#original = original;
+    return pose;
+  }
+
+  /** The same mesh with a new colour for each vertex. It too is cheap enough for each frame. */
+  recolored(colors: NonNullable<MeshInput["colors"]>): Mesh {
+    const { primitive, indices, positions } = this;
+    const checked = meshDataFrom({ primitive, indices, positions, colors });
+    const pose = new Mesh({ ...this.attributes, ...checked }, this.rest ?? this, this);
+    pose.#original = this.#original ?? this;
     return pose;
   }
 

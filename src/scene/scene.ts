@@ -7,6 +7,7 @@ import { SIGNED_AXES, type SignedAxis } from "../math/vec3.js";
 import { coreOf } from "../mesh/splat-core.js";
 import { Camera } from "./camera.js";
 import type { Environment } from "./environment.js";
+import { Label } from "./label.js";
 import { Light } from "./light.js";
 import { SceneNode } from "./node.js";
 import { SceneObject } from "./object.js";
@@ -41,7 +42,12 @@ const EXTENT_SAMPLES = 12;
 
 /** The root of a tree of objects, lights and cameras. */
 export class Scene extends SceneNode {
-  readonly lists = new ItemLists<SceneNode, "objects" | "lights" | "cameras">(["objects", "lights", "cameras"]);
+  readonly lists = new ItemLists<SceneNode, "objects" | "lights" | "cameras" | "labels">([
+    "objects",
+    "lights",
+    "cameras",
+    "labels",
+  ]);
   /** True for a composed scene, which has shadows by default; false for a lone model, which gets a floor with them. */
   staged = false;
   /** The mode that the scene is best opened in, unless the user chose one. */
@@ -104,6 +110,10 @@ export class Scene extends SceneNode {
     return this.objects.some(({ mesh }) => mesh.attributes.splats);
   }
 
+  get labels(): Label[] {
+    return this.lists.items("labels") as Label[];
+  }
+
   /** Puts everything where it is at a moment of one of the animations, which loops. A separate `pose` spares the scene. */
   pose(seconds: number, animation = 0, pose: Pose = IN_PLACE): void {
     numberFrom(seconds, "seconds");
@@ -160,6 +170,7 @@ export class Scene extends SceneNode {
       else if (node instanceof SceneObject) this.lists.link("objects", node);
       else if (node instanceof Light) this.lists.link("lights", node);
       else if (node instanceof Camera) this.lists.link("cameras", node);
+      else if (node instanceof Label) this.lists.link("labels", node);
     }
     this.#extent = undefined;
     this.revision++;

@@ -10,4 +10,6 @@ export interface ViewerHost {
   /** The picture is still being drawn. Resolves to where it went. */
   savePicture?(picture: Promise<Bitmap>, inputName: string): Promise<string>;
   suspend?(): void;
+  /** Gets each key's name before the viewer does, and returns true to keep it. */
+  onKey?(name: string): boolean;
 }

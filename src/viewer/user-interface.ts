@@ -47,6 +47,7 @@ export class UserInterface implements Controls {
       return;
     }
     const name = this.#blessed.nameKey(event.key) ?? "";
+    if (name !== "" && this.#host.onKey?.(name) && name !== "C-c") return;
     if (this.panel.takesKey(name, event.key)) return;
     const { live, failure } = this.state.playlist;
     const isEarly = !live && !failure && this.#controller.binds(name);

@@ -11,13 +11,14 @@ import { Animator } from "../../viewer/frames/animator.js";
 import type { CellViewport } from "../../viewer/frames/cell-viewport.js";
 import { BINDINGS } from "../../viewer/input/bindings.js";
 import { Controller } from "../../viewer/input/controller.js";
+import { type ProgramSettings, settingsFrom } from "../../viewer/options/program-settings.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import { ViewerState } from "../../viewer/state/state.js";
 import { openingView } from "../../viewer/view/view.js";
 import { backgroundAt, copyToScreen } from "./cells.js";
 
 /** Real pixels are left out, since blessed knows only cells. */
-export interface BoxSettings extends ViewSettings {
+export interface BoxSettings extends ProgramSettings {
   readonly glyphs?: TextGlyphSet;
 }
 
@@ -35,7 +36,7 @@ interface Area extends CellViewport {
 /** Has blessed render each new frame of a scene, and puts the latest into a box whenever blessed renders that. */
 export class BoxView {
   readonly #box: Widgets.BoxElement;
-  readonly #settings: BoxSettings;
+  readonly #settings: ViewSettings;
   readonly #depth: ColorDepth;
   readonly #glyphs: TextGlyphSet;
   readonly #renderer: Renderer;
@@ -52,7 +53,7 @@ export class BoxView {
     this.#renderer = shared ?? new Renderer();
     this.#ownsRenderer = !shared;
     this.#box = box;
-    this.#settings = settings;
+    this.#settings = settingsFrom(settings);
     // A screen on some other stream is some other terminal, which this process's environment does not describe.
     const environment = output === process.stdout ? process.env : { TERM: box.screen.terminal };
     this.#depth = settings.color && settings.color !== "auto" ? settings.color : colorDepthOf(environment);

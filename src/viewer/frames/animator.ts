@@ -74,6 +74,8 @@ export class Animator {
     painter.fit(viewport, backdrop);
     if (live) {
       live.advance(seconds);
+      // The program that has just been called may have ended the viewer.
+      if (state.isClosed) return "nothing";
       try {
         if (await state.keepScenesFor(painter.paint(live.shot))) this.#isStale = true;
       } catch (error) {

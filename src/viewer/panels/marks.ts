@@ -1,6 +1,8 @@
+import { toHex } from "../../image/color.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
+import { SeparatePose } from "../../scene/pose.js";
 import type { TextStyle } from "../../terminal/cells.js";
 import { AXIS_COLORS, AXIS_NAMES, MEASURE_COLOR, markerPoint } from "../view/guides.js";
 import type { Shot } from "../view/shot.js";
@@ -10,9 +12,26 @@ export interface Mark {
   readonly at: Vec2;
   readonly text: string;
   readonly style: TextStyle;
+  /** The middle of the text is at the pixel, rather than its start. */
+  readonly isCentered?: boolean;
 }
 
-export const MARKS: readonly ((shot: Shot, viewport: Viewport) => Mark[])[] = [axisLetters, measuredEnds];
+export const MARKS: readonly ((shot: Shot, viewport: Viewport) => Mark[])[] = [labels, axisLetters, measuredEnds];
+
+/** Farthest first, so that a near label is written over a far one. */
+function labels({ scene, view: { orbit, time, animation } }: Shot, viewport: Viewport): Mark[] {
+  const { labels: all } = scene;
+  if (all.length === 0) return [];
+  const [camera, pose] = [orbitCamera(orbit), new SeparatePose()];
+  scene.pose(time, animation, pose);
+  return all
+    .map((label) => ({ label, seen: camera.project(pose.worldOf(label).position, viewport) }))
+    .filter(({ seen }) => seen[2] > camera.near)
+    .sort((a, b) => b.seen[2] - a.seen[2])
+    .map(({ label: { text, color }, seen: [x, y] }) => {
+      return { at: [x, y], text: String(text), isCentered: true, style: { foreground: color && toHex(color) } };
+    });
+}
 
 function axisLetters({ view: { axes, orbit } }: Shot, viewport: Viewport): Mark[] {
   return (axes ? AXIS_NAMES : []).map((axis) => ({

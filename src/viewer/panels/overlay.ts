@@ -1,6 +1,7 @@
 import type { Vec2 } from "../../math/vec2.js";
 import { Memo } from "../../scene/memo.js";
 import { CellGrid } from "../../terminal/cells.js";
+import { textWidth } from "../../terminal/text.js";
 import type { CellViewport } from "../frames/cell-viewport.js";
 import type { LiveView } from "../state/live-view.js";
 import type { Notice } from "../state/notices.js";
@@ -63,9 +64,14 @@ export class Overlay {
   }
 
   #drawMarks({ shot }: LiveView, viewport: CellViewport): void {
-    for (const { at, text, style } of MARKS.flatMap((marksOf) => marksOf(shot, viewport))) {
+    for (const { at, text, style, isCentered } of MARKS.flatMap((marksOf) => marksOf(shot, viewport))) {
       const [column, row] = [(at[0] * viewport.columns) / viewport.width, (at[1] * viewport.rows) / viewport.height];
-      this.#cells.write(Math.floor(column), Math.floor(row), text, style);
+      this.#cells.write(
+        Math.floor(column) - (isCentered ? Math.floor(textWidth(text) / 2) : 0),
+        Math.floor(row),
+        text,
+        style,
+      );
     }
   }
 

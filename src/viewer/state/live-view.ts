@@ -17,6 +17,8 @@ export class LiveView {
   /** A drag is under way. */
   grabbed = false;
   steersLight = false;
+  /** A program that changes the scene as time passes. */
+  onFrame: ((seconds: number, elapsed: number) => unknown) | undefined;
   #scene: Scene;
   #view: View;
   #aside = 0;
@@ -67,7 +69,7 @@ export class LiveView {
   }
 
   get #isAnimated(): boolean {
-    return (this.#scene.animations[this.#view.animation]?.duration ?? 0) > 0;
+    return this.onFrame !== undefined || (this.#scene.animations[this.#view.animation]?.duration ?? 0) > 0;
   }
 
   get #hasMotion(): boolean {
@@ -148,6 +150,7 @@ export class LiveView {
     const played = paused ? 0 : seconds;
     this.#held = this.grabbed && !paused ? HOLD_SECONDS + SPIN_UP_SECONDS : Math.max(0, this.#held - played);
     if (!wasMoving) return;
+    if (played > 0) this.onFrame?.(time + played, played);
     const turn = toRadians(spin) * Math.max(0, 1 - this.#held / SPIN_UP_SECONDS) * played;
     this.set({
       orbit: turn === 0 ? orbit : { ...orbit, yaw: orbit.yaw + turn },

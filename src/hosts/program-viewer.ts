@@ -1,0 +1,37 @@
+// The viewer, for a program's own scene.
+import { basename } from "node:path";
+import { wrongArgument } from "../arguments/check.js";
+import { Scene } from "../scene/scene.js";
+import { settingsFrom } from "../viewer/options/program-settings.js";
+import type { ViewerState } from "../viewer/state/state.js";
+import { runTerminalViewer } from "./terminal-viewer.js";
+import type { ViewOptions } from "./view-options.js";
+
+export async function runProgramViewer(scene: Scene, { onFrame, onKey, signal, ...given }: ViewOptions): Promise<void> {
+  if (!(scene instanceof Scene)) throw wrongArgument("scene", "a Scene", scene);
+  // A program that moves things itself would not expect the camera to move too.
+  const settings = { ...(onFrame && { spin: 0 }), ...settingsFrom(given) };
+  if (!process.stdout.isTTY) throw new Error("view() needs a terminal; printPicture gives a frame as text");
+  if (signal?.aborted) return;
+  // Before the view is fitted, which is to what the first frame shows.
+  onFrame?.(0, 0);
+
+  let state: ViewerState | undefined;
+  const close = (): void => state?.close();
+  signal?.addEventListener("abort", close);
+  const outcome = await runTerminalViewer({
+    sources: [{ name: scene.name || basename(process.argv[1] ?? "scene"), open: async () => scene }],
+    settings,
+    started(own) {
+      state = own.on("tried", () => Object.assign(own.live ?? {}, { onFrame }));
+    },
+    onKey(name) {
+      const isKept = onKey?.(name) === true;
+      // The program may have changed the scene.
+      if (onKey) state?.live?.refresh();
+      return isKept;
+    },
+  }).finally(() => signal?.removeEventListener("abort", close));
+  // The signal was held back only so that the terminal could be restored first.
+  if (outcome.signal && process.listenerCount(outcome.signal) === 0) process.kill(process.pid, outcome.signal);
+}

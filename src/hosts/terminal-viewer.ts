@@ -1,0 +1,80 @@
+import type { Bitmap } from "../image/framebuffer.js";
+import { Renderer } from "../render/renderer.js";
+import { printable } from "../terminal/text.js";
+import type { ViewerHost } from "../viewer/host.js";
+import { type StateOptions, ViewerState } from "../viewer/state/state.js";
+import { Viewer } from "../viewer/viewer.js";
+import { ENDING_SIGNALS } from "./signals.js";
+import { Tty } from "./tty.js";
+
+export interface TerminalViewerOptions extends Omit<StateOptions, "renderer">, Pick<ViewerHost, "onKey"> {
+  /** Gets the viewer's state as soon as there is one. */
+  started?(state: ViewerState): void;
+}
+
+export interface Outcome {
+  /** The signal that ended the viewer, unless the user quit. SIGHUP also stands for a terminal that has gone. */
+  readonly signal?: (typeof ENDING_SIGNALS)[number];
+  /** Whether inputs were tried, and none of them opened. */
+  readonly hasFailed: boolean;
+}
+
+/** An input that fails sooner than this is reported without the screen ever being taken. */
+const TAKE_SCREEN_AFTER_MS = 200;
+
+/**
+ * Runs a viewer on this process's terminal, and restores the terminal however it ends. It rejects with the reason if
+ * the viewer could not go on.
+ */
+export async function runTerminalViewer({ started, onKey, ...options }: TerminalViewerOptions): Promise<Outcome> {
+  let end: (ending: Error | Outcome["signal"]) => void = () => {};
+  const ended = new Promise<Error | Outcome["signal"]>((resolve) => {
+    end = resolve;
+  });
+  const renderer = new Renderer();
+  const { color } = options.settings;
+  const tty = new Tty(color === "auto" ? undefined : color, () => end("SIGHUP"));
+  const crash = (error: unknown): void => end(error instanceof Error ? error : new Error(String(error)));
+  for (const signal of ENDING_SIGNALS) process.on(signal, end);
+  process.on("uncaughtException", crash);
+
+  const warnings = new Set<string>();
+  const outcomes = new Set<boolean>();
+  let saving: Promise<string> | undefined;
+  const state = new ViewerState({ ...options, renderer })
+    .on("close", end)
+    .on("warning", (message) => warnings.add(message))
+    .on("release", (scene) => renderer.forget(scene))
+    .on("tried", (opened) => {
+      outcomes.add(opened);
+      tty.take();
+    });
+  new Viewer(state, tty.terminal, {
+    onKey,
+    savePicture: (picture, name) => {
+      saving = save(picture, name);
+      return saving;
+    },
+    suspend: tty.canSuspend ? () => tty.suspend() : undefined,
+  });
+  started?.(state);
+  const timer = setTimeout(() => tty.take(), TAKE_SCREEN_AFTER_MS);
+
+  const ending = await ended;
+  clearTimeout(timer);
+  state.close();
+  await tty.close();
+  for (const signal of ENDING_SIGNALS) process.off(signal, end);
+  process.off("uncaughtException", crash);
+  await Promise.allSettled([saving]);
+  renderer.dispose();
+
+  for (const warning of warnings) console.warn(`rastty: warning: ${printable(warning)}`);
+  if (ending instanceof Error) throw ending;
+  return { signal: ending, hasFailed: outcomes.has(false) && !outcomes.has(true) };
+}
+
+async function save(picture: Promise<Bitmap>, inputName: string): Promise<string> {
+  const [bitmap, { savePicture }] = await Promise.all([picture, import("./save-picture.js")]);
+  return savePicture(bitmap, inputName);
+}

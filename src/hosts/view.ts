@@ -1,0 +1,7 @@
+import type { Scene } from "../scene/scene.js";
+import type { ViewOptions } from "./view-options.js";
+
+/** Shows a scene in the viewer until the user quits. The terminal is restored however that ends. */
+export async function view(scene: Scene, options: ViewOptions = {}): Promise<void> {
+  return (await import("./program-viewer.js")).runProgramViewer(scene, options);
+}
