@@ -2,6 +2,8 @@
 import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
 
+/** More than this before the first comment is a part of the print that has none. */
+const MOST_STATED_VERTICES = 1000;
 /** Without comments to go by, a purge is among this many first vertices, and at most this wide and high, in millimetres. */
 const MOST_VERTICES = 64;
 const WIDEST = 5;
@@ -14,7 +16,7 @@ const CLEARANCE = 2;
  */
 export function firstPrintedVertex(positions: Float32Array, firsts: Uint32Array, stated: number | undefined): number {
   const count = positions.length / 3;
-  if (stated !== undefined && stated < count) return stated;
+  if (stated && stated < Math.min(count, MOST_STATED_VERTICES)) return stated;
   const candidates = Array.from(firsts.subarray(1, MOST_VERTICES)).filter((first) => first <= MOST_VERTICES);
   let [rest, restStart] = [EMPTY_BOX, count];
   for (const first of candidates.reverse()) {

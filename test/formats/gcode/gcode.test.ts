@@ -105,6 +105,11 @@ it("keeps a first object that lies apart, since it is no narrow strip", async ()
   expect((await open(`M83 / ${[0, 20, 40, 60].map(square).join(" / ")}`)).facts.min).toEqual([0, 0, 0]);
 });
 
+it("keeps all of a print whose only comment comes late", async () => {
+  const moves = Array.from({ length: 1200 }, (_, at) => `G1 X${(at + 1) % 2} Y${at / 100} E1`);
+  expect((await open(`M83 / ${moves.join(" / ")} / ;TYPE:Ironing / G1 X5 E1`)).facts.lines).toBe(1201);
+});
+
 it("cuts a spiral with no comments into layers", async () => {
   const moves = Array.from(
     { length: 1000 },

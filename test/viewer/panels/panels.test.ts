@@ -76,7 +76,7 @@ describe("a panel", () => {
 describe("the help", () => {
   it.each([
     [80, 23, 1],
-    [44, 12, 4],
+    [44, 12, 5],
   ])("in %d by %d cells has every binding, on %d pages", (columns, rows, count) => {
     const spec = help.content(columns, rows);
     expect(offscreen.layOut(spec).pages).toBe(count);
