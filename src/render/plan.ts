@@ -12,6 +12,8 @@ export const MOST_NESTED_MIRRORS = 3;
 
 /** Rough costs on one core, in milliseconds. A sample's is averaged over a picture that the model part fills. */
 const PER_PRIMITIVE = 4e-6;
+/** No line is culled for being hidden, so one costs as much as this many triangles. */
+const TRIANGLES_A_LINE = 15;
 const PER_SPLAT = 4e-5;
 const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4, splatted: 2e-4 };
 
@@ -31,7 +33,7 @@ export interface FramePlan extends Style {
 export function planFrame(heap: Heap, resident: ResidentScene, style: Style, options: RenderOptions): FramePlan {
   let [primitives, surfaceFlags, hasLinesOrPoints] = [0, 0, false];
   for (const { mesh, flags, isSurface } of resident.instances) {
-    primitives += mesh.mesh.count;
+    primitives += mesh.mesh.count * (mesh.mesh.primitive === "lines" ? TRIANGLES_A_LINE : 1);
     if (isSurface) surfaceFlags |= flags & style.materialFlags;
     else hasLinesOrPoints = true;
   }

@@ -6,7 +6,7 @@ export const command = defineCommand({
   usage: "[INPUT...] [OPTIONS]",
   summary:
     "Shows 3D models in the terminal; press ? there for the keys. An input is a model " +
-    `(${listed(MODEL_FORMAT_NAMES, "or")}), a scene file, a folder of them, - for standard input, or a demo's name. ` +
+    `(${listed(MODEL_FORMAT_NAMES, "or")}), a scene file, a folder or ZIP of them, - for standard input, or a demo's name. ` +
     "When standard output is not a terminal, prints one frame.",
   options: {
     watch: flag(

@@ -70,7 +70,7 @@ export class Model {
     if (root || hasUsual) return root ?? USUAL_ROOT;
     throw new FormatError(
       archive.file,
-      "this zip archive holds no 3MF model; if it holds other models, unpack it first",
+      "this zip archive holds no 3MF model; to see other models in it, name it by itself",
     );
   }
 }
