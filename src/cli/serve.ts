@@ -5,9 +5,11 @@ import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
 import { type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
 import { startSshServer } from "../hosts/ssh/server.js";
 import { Renderer } from "../render/renderer.js";
-import type { SceneSource } from "../scene/source.js";
+import { colorChoices, legendOf } from "../scene/color-by.js";
+import type { LoadObserver, SceneSource } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import { sceneOptions } from "../viewer/view/render-options.js";
+import type { Shot } from "../viewer/view/shot.js";
 import { openingView } from "../viewer/view/view.js";
 import { chalkFor, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
@@ -62,14 +64,10 @@ async function openAll(inputs: readonly Input[], renderer: Renderer, settings: V
   for (const input of inputs) {
     try {
       const scene = await withProgress(input.name, (observer) => input.open(observer));
-      const options = sceneOptions(openingView(settings, scene, input.name));
-      await withProgress(`preparing ${input.name}`, async (observer) => {
-        await renderer.prepare(scene, observer, options);
-        // Built now, so that no visitor waits for a BVH. A scene that is too large for one is still shown.
-        await renderer
-          .prepare(scene, observer, { ...options, mode: "raytrace" })
-          .catch((error) => observer.warn(`${input.name}: no shadows or rays: ${error.message}`));
-      });
+      const view = openingView({ detail: "auto", ...settings }, scene, input.name);
+      await withProgress(`preparing ${input.name}`, (observer) =>
+        prepareForAll(renderer, { scene, view }, input, observer),
+      );
       sources.push({ name: input.name, open: async () => scene });
     } catch (error) {
       if (inputs.length === 1) throw error;
@@ -78,4 +76,16 @@ async function openAll(inputs: readonly Input[], renderer: Renderer, settings: V
   }
   if (sources.length === 0) throw new Error("none of the inputs could be opened");
   return sources;
+}
+
+/** Does the slow work that a visitor's first keys would ask for, so that nobody waits for it. */
+async function prepareForAll(renderer: Renderer, { scene, view }: Shot, { name }: Input, observer: LoadObserver) {
+  const options = sceneOptions(view);
+  await renderer.prepare(scene, observer, options);
+  if (view.detail === "auto") await renderer.prepareDetail(scene);
+  for (const property of colorChoices(scene)) legendOf(scene, property);
+  // A scene that is too large for a BVH can still be shown without one.
+  await renderer
+    .prepare(scene, observer, { ...options, mode: "raytrace" })
+    .catch((error) => observer.warn(`${name}: no shadows or rays: ${error.message}`));
 }

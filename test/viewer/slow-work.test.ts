@@ -21,6 +21,13 @@ describe("another thread", () => {
     expect(there.open.flat()).toEqual(here.open.flat().map((value) => expect.closeTo(value, 5)));
   });
 
+  it("gets a mesh that is too large to send in one piece, and leaves it whole", async () => {
+    const positions = Float32Array.from({ length: 3e6 }, (_, at) => at);
+    const scene = sceneOf(new Mesh({ primitive: "points", positions }));
+    expect(await examine(scene, "description")).toMatchObject({ vertices: 1e6, max: [3e6 - 3, 3e6 - 2, 3e6 - 1] });
+    expect(scene.objects[0].mesh.positions.length).toBe(3e6);
+  });
+
   it("is done without where there is no room for one", async () => {
     const scene = await loadScene("knot");
     vi.mocked(startWorker).mockReturnValueOnce(undefined);

@@ -64,6 +64,17 @@ describe("a visitor", () => {
     );
   });
 
+  withSsh("sees only paths below the served folders, even where two are then the same", async () => {
+    const files = { "secret-a/sub/part.obj": `mtllib lost.mtl\n${TRIANGLE}`, "secret-b/sub/part.obj": TRIANGLE };
+    const server = await serve(["secret-a", "secret-b"], files);
+    const session = await server.enter();
+    session.type("i");
+    await session.waitFor(/─ sub.part\.obj ─.*watertight.* sub.part\.obj 1.2 /s);
+    session.type("\t");
+    await session.waitFor(/ sub.part\.obj 2.2 /);
+    expect(session.bytes).not.toMatch(/secret|lost/);
+  });
+
   withSsh("turns, resizes and changes their own view alone", async () => {
     const server = await serve(["cube", "--spin", "0"]);
     const [mover, other] = [await server.enter(), await server.enter()];
