@@ -6,8 +6,6 @@ import type { Head } from "./head.js";
 import { FormatError, type InputFile, type Reader } from "./reader.js";
 import { looksLikeStl } from "./stl/layout.js";
 
-export type { Head };
-
 interface KnownFormat {
   /** In lower case, without the dot. */
   readonly extensions: readonly string[];

@@ -53,6 +53,29 @@ it("has each folder import only those below it", () => {
   expect(offences(sources, isWrong)).toEqual([]);
 });
 
+/** Each circle of imports among some files, as the way round it. */
+function circlesIn(files) {
+  const importsOf = new Map(files.map(({ name, imports }) => [name, imports.filter((to) => to.startsWith("."))]));
+  const [circles, cleared] = [[], new Set()];
+  const follow = (name, way) => {
+    if (way.includes(name)) circles.push([...way.slice(way.indexOf(name)), name].join(" > "));
+    if (way.includes(name) || cleared.has(name)) return;
+    for (const target of importsOf.get(name) ?? []) {
+      follow(path.posix.join(path.posix.dirname(name), target).replace(/(\.js)?$/, ".ts"), [...way, name]);
+    }
+    cleared.add(name);
+  };
+  for (const { name } of files) follow(name, []);
+  return circles;
+}
+
+it("has no circle of imports, even of types or of what is loaded on demand", () => {
+  expect(circlesIn(sources)).toEqual([]);
+  const importingMain = (file) =>
+    file.name === "src/cli/parser.ts" ? { ...file, imports: [...file.imports, "./main.js"] } : file;
+  expect(circlesIn(sources.map(importingMain))).toEqual([expect.stringContaining("parser.ts > src/cli/main.ts")]);
+});
+
 it("leaves files, sockets and the process to hosts and cli", () => {
   const inner = sources.filter(({ folder }) => folder !== "hosts" && folder !== "cli");
   // Reading what ships in a package, such as WebAssembly, or the process's own limits is no use of the user's files.
