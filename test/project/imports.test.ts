@@ -95,6 +95,7 @@ it("imports only packages that are installed with it or built in, and uses all o
   const packageOf = (target) => /^(@[^/]+\/)?[^/]+/.exec(target)[0];
   const isWrong = (target) => !/^(\.|#|node:)/.test(target) && !(packageOf(target) in dependencies);
   expect(offences(sources, isWrong)).toEqual([]);
-  const isUsed = (name) => sources.some(({ code }) => code.includes(`"${name}"`) || code.includes(`"${name}/`));
+  // Types are installed for the packages whose own types our declarations name.
+  const isUsed = (name) => sources.some(({ code }) => new RegExp(`"${name.replace("@types/", "")}["/]`).test(code));
   expect(Object.keys(dependencies).filter((name) => !isUsed(name))).toEqual([]);
 });

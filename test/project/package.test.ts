@@ -108,11 +108,29 @@ const examples = [...pagesIn("."), ...pagesIn("docs")].flatMap((page) => {
 it.for(examples)("runs example $number of $page", async ({ code }) => {
   writeFileSync(path.join(home, "example.mjs"), code);
   const session = new PtySession(process.execPath, ["example.mjs"], { cwd: home });
-  if (/setInterval|while \(true\)|from "blessed"/.test(code)) {
+  if (/setInterval|while \(true\)|await view\(|from "blessed"/.test(code)) {
     const pictures = new Set();
     const moving = session.waitFor(() => /[▀▄]/.test(session.text) && pictures.add(session.text).size > 2);
     expect(await Promise.race([moving, session.exited]), session.text).toBeUndefined();
   } else {
     expect((await session.exited).exitCode, session.text).toBe(0);
   }
+});
+
+it("type-checks every example under strict tsc, with only what the package installs", async () => {
+  const files = examples.map(({ code }, at) => {
+    writeFileSync(path.join(home, `example-${at}.mts`), code);
+    return `example-${at}.mts`;
+  });
+  symlinkSync(path.join(PROJECT, "node_modules/@types/node"), path.join(home, "node_modules/@types/node"));
+  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: ["node"] };
+  writeFileSync(path.join(home, "tsconfig.json"), JSON.stringify({ compilerOptions, files }));
+  expect(await run(path.join(PROJECT, "node_modules/.bin/tsc"), [], { cwd: home })).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
+});
+
+it("ships the manual", () => {
+  expect(readFileSync(path.join(installed, "docs/library.md"), "utf8")).toBe(readProjectFile("docs/library.md"));
 });

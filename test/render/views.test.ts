@@ -146,3 +146,20 @@ it("takes colours in any of the library's forms, and names an option that it can
   expect(() => draw(scene, camera, SIZE, { section: [0, 1, 0] })).toThrow(/^section must be 4 finite numbers/);
   expect(() => draw(scene, camera, SIZE, { environment: "sky.hdr" })).toThrow(/^environment must be one of "studio"/);
 });
+
+it("shows a mesh's new colours and positions, in either order, without uploading it again", () => {
+  const positions = (left) => [left, 0, 0, left, -2, 0, left + 2, -2, 0, left + 2, 0, 0];
+  const all = (color) => Array(4).fill(color);
+  const square = new SceneObject(
+    new Mesh({ positions: positions(0), indices: [0, 1, 2, 0, 2, 3], colors: all("#00ff00") }),
+  );
+  const scene = sceneOf(square);
+  const shown = (mesh, x) => {
+    square.mesh = mesh;
+    return [draw(scene, camera, SIZE, { mode: "unlit" }).pixelAt(x, 0), renderer.memoryInUse];
+  };
+  const [first, bytes] = shown(square.mesh.recolored(all("#ff0000")), 0);
+  expect(first).toEqual(RED);
+  expect(shown(square.mesh.deformed(positions(4)), 5)).toEqual([RED, bytes]);
+  expect(shown(square.mesh.recolored(all("#0000ff")), 5)).toEqual([[0, 0, 255, 255], bytes]);
+});
