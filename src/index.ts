@@ -38,6 +38,7 @@ export { Renderer } from "./render/renderer.js";
 export { Camera, type CameraSettings, type Viewport } from "./scene/camera.js";
 export { type Description, describeScene } from "./scene/describe.js";
 export type { Environment } from "./scene/environment.js";
+export { type Fitting, fitOrbit } from "./scene/fit.js";
 export { Label, type LabelSettings } from "./scene/label.js";
 export { Light, type LightSettings } from "./scene/light.js";
 export { type NodeSettings, SceneNode } from "./scene/node.js";

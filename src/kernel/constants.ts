@@ -3,6 +3,9 @@ export const SUBPIXELS = 1 << SUBPIXEL_BITS;
 
 /** A triangle's id is its cluster's node, shifted by this, plus its number within the cluster. */
 export const TRIANGLE_BITS = 7;
+/** Where, in a stored triangle, the bits for its three edges begin: those inside a polygon, and those inside a flat face. */
+export const DIAGONAL_BITS = 24;
+export const FLAT_EDGE_BITS = 27;
 export const NO_TRIANGLE = -1;
 
 /** In pixels. Only tiles that something touches are shaded, resolved and later cleared. */
@@ -31,6 +34,10 @@ export enum Job {
   strokeBand,
   shadeEdgesRow,
   blendSplats,
+  copyDepthRows,
+  occludeRows,
+  openHolesRow,
+  outlineRow,
 }
 
 export enum Shading {
@@ -63,4 +70,5 @@ export enum Effect {
   /** There are stroke depths to clear. */
   strokes = 64,
   cullBack = 128,
+  occlusion = 256,
 }

@@ -38,6 +38,7 @@ export class Canvas {
   /** Made when a mirror is first drawn. Mirrors never share a sample, so one layer serves all their passes. */
   #mirrored: Layer | undefined;
   #film = 0;
+  #occlusionMap = { address: 0, bytes: 0 };
   #background: string | undefined;
 
   constructor(heap: Heap, slice: Slice) {
@@ -54,7 +55,13 @@ export class Canvas {
     this.#strokeDepths = this.#allocate(this.#pixelBytes);
     this.#marks = this.#allocate(this.#tileCount);
     this.#tileMirrors = this.#allocate(4 * this.#tileCount);
-    writeFrame(heap, {
+    this.attach();
+  }
+
+  /** Points the frame record at this canvas. */
+  attach(): void {
+    const { width, rows, aa } = this.#slice;
+    writeFrame(this.#heap, {
       width,
       height: rows,
       aa,
@@ -117,6 +124,14 @@ export class Canvas {
   /** Has every tile resolved, and cleared afterwards. */
   markAll(): void {
     this.#heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
+  }
+
+  /** The address of zeroed room for ambient occlusion, which is kept for the next frame. */
+  emptyOcclusionMap(bytes: number): number {
+    if (bytes > this.#occlusionMap.bytes) this.#occlusionMap = { address: this.#allocate(bytes), bytes };
+    const { address } = this.#occlusionMap;
+    this.#heap.bytes.fill(0, address, address + bytes);
+    return address;
   }
 
   awaitMirrors(): void {

@@ -1,4 +1,5 @@
 import type { Kernel } from "../kernel/kernel.js";
+import type { Camera } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
 import type { Canvas } from "./canvas.js";
 import type { Heap } from "./heap.js";
@@ -16,6 +17,7 @@ export interface Drawing {
   readonly pool: WorkerPool;
   readonly threads: number;
   readonly scene: Scene;
+  readonly camera: Camera;
   readonly resident: ResidentScene;
   readonly options: RenderOptions;
   readonly plan: FramePlan;

@@ -1,10 +1,11 @@
 // The pipeline, from a resident scene to pixels on the canvas.
-
-import { Frame, Job } from "../kernel/layout.js";
+import { Effect, Frame, Job } from "../kernel/layout.js";
 import { assignBands } from "./bands.js";
 import { refitBvhs } from "./bvh/build.js";
 import { cull } from "./cull.js";
 import type { Drawing } from "./drawing.js";
+import { findOccludedSurfaces } from "./effects/occlusion.js";
+import { drawOutline } from "./effects/outline.js";
 import { writeLights } from "./lighting.js";
 import { MAX_MIRRORS } from "./mirrors.js";
 import { Pass } from "./pass.js";
@@ -13,21 +14,22 @@ import { tracePaths } from "./physical/paths.js";
 import { MOST_NESTED_MIRRORS } from "./plan.js";
 import { drawSplats } from "./splats/draw.js";
 import { drawGuidesOnTop, drawStrokes } from "./strokes.js";
-import { toRenderPlane, writeStyle } from "./write-style.js";
+import { sectionOf, writeStyle } from "./write-style.js";
 
 export function drawFrame(drawing: Drawing): void {
-  const { heap, kernel, resident, plan, options, lens, canvas } = drawing;
+  const { heap, kernel, resident, plan, lens, canvas } = drawing;
   canvas.clear(kernel, plan.background);
   resident.attach();
   writeStyle(drawing);
   if (plan.model === "physical") writePhysicalLights(drawing);
   else writeLights(drawing);
-  const pass = new Pass(lens, canvas.area, options.section && toRenderPlane(options.section, resident.space));
+  const pass = new Pass(lens, canvas.area, sectionOf(drawing));
   if (plan.castsRays) {
     refitBvhs(drawing, resident.instances);
     resident.bvh.attach(kernel, resident.instances);
   }
   if (plan.samples > 0) tracePaths(drawing, pass, findSurfaces);
+  else if (plan.effects & Effect.occlusion) findOccludedSurfaces(drawing, pass, findSurfaces);
   else findSurfaces(drawing, pass);
   if (plan.samples > 0) {
     runRows(drawing, Job.resolveRow);
@@ -38,6 +40,7 @@ export function drawFrame(drawing: Drawing): void {
     heap.setInt(Frame.mirrors, 0);
     runRows(drawing, Job.shadeRow);
   }
+  if (plan.hasOutline) drawOutline(drawing);
   if (plan.hasStrokes) drawStrokes(drawing, pass);
   if (plan.hasSplats) drawSplats(drawing);
   if (plan.hasStrokes) drawGuidesOnTop(drawing, pass);

@@ -10,8 +10,8 @@ import type { Lens } from "./lens.js";
 
 /** For a scene with no lights, in the camera's space: a warm key, a cool fill, and a rim that parts the model from the background. */
 const STUDIO: readonly Light[] = [
-  new Light({ direction: [0.55, -0.62, -0.56], color: fromHex(0xfffaf2), intensity: 0.92 }),
-  new Light({ direction: [-0.75, 0.15, -0.62], color: fromHex(0xd5e2ff), intensity: 0.24, castsShadows: false }),
+  new Light({ direction: [0.45, -0.73, -0.52], color: fromHex(0xfffaf2), intensity: 0.96 }),
+  new Light({ direction: [-0.62, 0.12, -0.78], color: fromHex(0xd5e2ff), intensity: 0.26, castsShadows: false }),
   new Light({ direction: [-0.6, -0.35, 0.72], color: fromHex(0xe8efff), intensity: 0.35, castsShadows: false }),
 ];
 const AMBIENT = 0.1;

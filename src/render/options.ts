@@ -81,9 +81,13 @@ export interface RenderOptions {
   readonly up?: SignedAxis;
   /** Swings all lights about the scene's centre, in radians: to the camera's right, and upwards. */
   readonly lightTurn?: readonly [yaw: number, pitch: number];
-  /** Draws polygon edges over the shading. */
+  /** Ambient occlusion: darkens steps, holes and folds, in the lit modes. */
+  readonly ao?: boolean;
+  /** Inks silhouettes and creases, in the modes that have surfaces. */
+  readonly outline?: boolean;
+  /** Draws edges over the shading, except those within a flat face. */
   readonly edges?: boolean;
-  /** A world plane. What lies behind it is cut away, and the inside that this bares is tinted. */
+  /** A world plane. What lies behind it is cut away, closed bodies are capped, and the inside of an open surface is tinted. */
   readonly section?: Vec4;
   /** Tints faces seen from behind, and faces that overhang by more than 45 degrees. */
   readonly printCheck?: boolean;

@@ -5,9 +5,11 @@ import type { Vec2 } from "../math/vec2.js";
 import * as vec2 from "../math/vec2.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
+import * as vec4 from "../math/vec4.js";
 import { CORNERS } from "../mesh/mesh.js";
 import type { Camera } from "../scene/camera.js";
 import { type Part, partAt } from "../scene/parts.js";
+import { Cap } from "../scene/section/caps.js";
 import type { Drawing } from "./drawing.js";
 import type { Appearance, ResidentInstance } from "./resident/instance.js";
 
@@ -58,7 +60,13 @@ function least<Item>(items: readonly Item[], measure: (item: Item) => number): I
   return items[measures.indexOf(measures.reduce((a, b) => Math.min(a, b), Infinity))];
 }
 
-function picked({ scene }: Drawing, { point, instance, corners }: Candidate, snapped: boolean): Picked {
+function picked({ scene, options }: Drawing, { point, instance, corners }: Candidate, snapped: boolean): Picked {
+  if (instance.object instanceof Cap && options.section) {
+    const plane = vec4.normalizePlane(options.section);
+    const onPlane = (near: Vec3): Vec3 =>
+      vec3.addScaled(near, vec3.at(plane, 0), -vec4.dot(plane, vec4.fromPoint(near)));
+    return { point: onPlane(point), snapped, part: instance.object.part, triangle: corners.map(onPlane) };
+  }
   const { parts } = instance.mesh.mesh.attributes;
   const within = instance.within ?? parts?.indices[primitiveWith(instance, corners)];
   return {

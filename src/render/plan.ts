@@ -22,6 +22,7 @@ export interface FramePlan extends Style {
   readonly mirrorPlanes: readonly Vec4[];
   /** A frame with no shadow, glass or curved mirror builds no BVH and casts no ray. */
   readonly castsRays: boolean;
+  readonly hasSeeThrough: boolean;
   /** Whether there is any line or point to draw. */
   readonly hasStrokes: boolean;
   readonly hasSplats: boolean;
@@ -54,6 +55,7 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
     ...style,
     mirrorPlanes,
     castsRays,
+    hasSeeThrough: (surfaceFlags & MaterialFlag.seeThrough) !== 0,
     hasStrokes: style.strokes !== Strokes.none || hasLinesOrPoints || Boolean(options.guides?.length),
     hasSplats: splats > 0,
     cost: {

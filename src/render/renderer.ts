@@ -7,11 +7,13 @@ import type { Mesh } from "../mesh/mesh.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { SceneObject } from "../scene/object.js";
 import type { Scene } from "../scene/scene.js";
+import { Cap } from "../scene/section/caps.js";
 import type { LoadObserver } from "../scene/source.js";
 import { buildBvhs, isWorthThreads, lackingBvh } from "./bvh/build.js";
 import { Canvas } from "./canvas.js";
 import { checkedOptions } from "./check-options.js";
 import type { Drawing } from "./drawing.js";
+import { outlineReach } from "./effects/outline.js";
 import { drawFrame } from "./frame.js";
 import { Heap } from "./heap.js";
 import { Lens, type Slice } from "./lens.js";
@@ -181,7 +183,14 @@ export class Renderer {
       const unbuilt = plan.castsRays
         ? lackingBvh(options.detail === "auto" ? resident.withLevels() : resident.instances)
         : [];
-      if (unbuilt.length === 0) return { scene, resident, options, plan };
+      // Another view could replace a section's caps between two steps, so they are built at once.
+      const isBrief = unbuilt.every((mesh) =>
+        resident.instances.some((one) => one.object instanceof Cap && one.mesh === mesh),
+      );
+      if (isBrief) {
+        finishSteps(buildBvhs({ heap, kernel, pool, threads: 1 }, unbuilt));
+        return { scene, resident, options, plan };
+      }
       yield 0;
       const threads = this.#chooseThreads(options.threads, () => isWorthThreads(unbuilt));
       yield* buildBvhs({ heap, kernel, pool, threads }, unbuilt);
@@ -224,9 +233,10 @@ export class Renderer {
   #drawSlice(ready: Ready, camera: Camera, { width, height }: Viewport, [first, end]: Vec2): Drawing {
     const { heap, kernel, pool, surroundings } = this.#engine;
     const { scene, resident, options, plan } = ready;
-    // Strokes look at the pixels next to their own, so a slice takes in one more row on each side.
-    const top = Math.max(0, first - 1);
-    const rows = Math.min(height, end + 1) - top;
+    // Strokes and outlines look at the pixels next to their own, so a slice takes in more rows on each side.
+    const margin = plan.hasOutline ? outlineReach({ width, height }) : 1;
+    const top = Math.max(0, first - margin);
+    const rows = Math.min(height, end + margin) - top;
     const slice: Slice = { width, height, pixelAspect: options.pixelAspect, top, rows, aa: plan.aa };
     const lens = new Lens(camera, resident, slice);
     if (options.detail === "auto" && plan.strokes === Strokes.none)
@@ -239,6 +249,7 @@ export class Renderer {
       pool,
       threads,
       scene,
+      camera,
       resident,
       options,
       plan,

@@ -6,6 +6,7 @@ import * as vec4 from "../math/vec4.js";
 import type { Drawing } from "./drawing.js";
 import type { Guide } from "./options.js";
 import type { Pass } from "./pass.js";
+import { leavesOutFlatEdges, markFlatEdges } from "./resident/flat-edges.js";
 import type { ResidentInstance } from "./resident/instance.js";
 
 export const MAX_POINT_SIZE = 8;
@@ -18,6 +19,7 @@ export function drawStrokes(drawing: Drawing, pass: Pass): void {
   const { heap, pool, plan, resident, canvas, options } = drawing;
   heap.setInt(Frame.effects, plan.effects | Effect.strokes);
   for (const instance of resident.instances) fitToDensity(drawing, instance);
+  if (leavesOutFlatEdges(plan)) for (const { mesh } of resident.instances) markFlatEdges(heap, mesh);
   if (plan.strokes !== Strokes.none || resident.instances.some(({ isSurface }) => !isSurface)) {
     pool.run(Job.strokeBand, drawing.threads, drawing.threads);
   }

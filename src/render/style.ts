@@ -55,6 +55,7 @@ export interface Style extends ModeTraits {
   readonly cullsSolids: boolean;
   readonly up: SignedAxis;
   readonly hasFloor: boolean;
+  readonly hasOutline: boolean;
   readonly background: Color | undefined;
 }
 
@@ -80,6 +81,7 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
   const effects =
     ((isPathTraced ? samples === 0 : shadows) ? Effect.shadows : 0) |
     (mode === "raytrace" ? Effect.refraction : 0) |
+    (isLit && !isPathTraced && options.ao ? Effect.occlusion : 0) |
     (section ? Effect.section : 0) |
     (printCheck ? Effect.overhangs : 0) |
     (showsInside ? Effect.backFaces : 0) |
@@ -100,6 +102,7 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     effects,
     cullsSolids: honorsSides,
     up: options.up ?? scene.up,
+    hasOutline: Boolean(options.outline && traits.visibility),
     hasFloor: shadows && !scene.staged,
     background: background === "transparent" ? undefined : background,
   };

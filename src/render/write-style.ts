@@ -10,12 +10,19 @@ import { withAlpha } from "./canvas.js";
 import type { Drawing } from "./drawing.js";
 import { footOf } from "./floor.js";
 import { TINTS } from "./options.js";
+import { cuttingPlane } from "./resident/caps.js";
 
 export function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
   return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
 }
 
-export function writeStyle({ heap, plan, options, scene, resident }: Drawing): void {
+/** The plane that cuts the scene, in render space. */
+export function sectionOf({ options: { section }, scene, resident }: Drawing): Vec4 | undefined {
+  return section && toRenderPlane(cuttingPlane(scene, section), resident.space);
+}
+
+export function writeStyle(drawing: Drawing): void {
+  const { heap, plan, options, scene, resident } = drawing;
   const { shading = Shading.unlit, strokes, effects, materialFlags, up } = plan;
   const { section, printCheck } = options;
   const { space } = resident;
@@ -24,6 +31,7 @@ export function writeStyle({ heap, plan, options, scene, resident }: Drawing): v
     strokes,
     effects,
     materialFlags,
+    hasSeeThrough: plan.hasSeeThrough,
     backdrop: withAlpha(plan.background ?? options.backdrop),
   });
   if (!section && !printCheck) return;
@@ -31,6 +39,6 @@ export function writeStyle({ heap, plan, options, scene, resident }: Drawing): v
     backFaceTint: fromHex(section ? TINTS.section : TINTS.backFace),
     overhangTint: fromHex(TINTS.overhang),
     floor: toRenderPlane(vec4.plane(vec3.AXES[up], footOf(scene, up)), space),
-    section: section && toRenderPlane(section, space),
+    section: sectionOf(drawing),
   });
 }

@@ -1,6 +1,9 @@
 // What the host can call. The kernel allocates nothing: all memory is the host's, described by the frame record.
 
 import { prepareSwizzles } from "./compact";
+import { copyDepthRows, occludeRows } from "./effects/occlusion";
+import { outlineTile } from "./effects/outline";
+import { openHoles } from "./effects/solid";
 import { isEmpty, isMarked, tileArea } from "./frame";
 import { Band, Frame, Job } from "./layout";
 import { rasterizeBand } from "./raster/band";
@@ -32,6 +35,8 @@ export function runJob(job: Job, index: i32): void {
   else if (job === Job.buildBvh) runBvhTask(index);
   else if (job === Job.blendSplats) blendRegions(index);
   else if (job === Job.strokeBand) strokeBand(band);
+  else if (job === Job.copyDepthRows) copyDepthRows(index);
+  else if (job === Job.occludeRows) occludeRows(index);
   else for (let column = 0; column < load<i32>(Frame.tileColumns); column++) runOnTile(job, column, index);
 }
 
@@ -41,6 +46,8 @@ function runOnTile(job: Job, column: i32, row: i32): void {
   else if (job === Job.maskRow) maskTile(column, row);
   else if (!isMarked(column, row)) return;
   else if (job === Job.shadeEdgesRow) shadeDepthEdges(column, row);
+  else if (job === Job.openHolesRow) openHoles(column, row);
+  else if (job === Job.outlineRow) outlineTile(column, row);
   else if (job === Job.resolveRow) resolveTile(column, row);
   else {
     shadeTile(column, row);

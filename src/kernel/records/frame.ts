@@ -1,5 +1,6 @@
 import { CLIP_PLANES, HEAP_START, MAX_LIGHTS, MAX_THREADS } from "../constants.js";
 import { address, array, float, int, ints, mat4, record, space, vec3, vec4 } from "./declare.js";
+import { OcclusionMap, Outline } from "./effects.js";
 import { SplatPass } from "./splats.js";
 
 /** Look-up tables for the sixteen masks of four lanes. Every thread fills them alike. */
@@ -132,6 +133,10 @@ export const Frame = record(
     guideColor: vec4,
 
     splats: SplatPass.type,
+    /** Whether any surface is glass or a cut-out. */
+    hasSeeThrough: int,
+    occlusionMap: OcclusionMap.type,
+    outline: Outline.type,
 
     bands: array(Band.type, MAX_THREADS),
     lights: array(Light.type, MAX_LIGHTS),

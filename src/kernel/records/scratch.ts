@@ -47,6 +47,9 @@ export const Scratch = record(
     /** A triangle being clipped, before and after one plane. */
     polygons: space(2 * POLYGON_BYTES),
     bvh: BvhScratch.type,
+    /** For each column of samples in a row of a tile's pixels, how many are on a silhouette and on a crease. */
+    rims: space(512),
+    creases: space(512),
     filmTile: space(FILM_TILE_BYTES),
     /** Up to four vectors, stored for a moment so that a lane can be read by a variable index. */
     lanes: space(64),

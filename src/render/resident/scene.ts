@@ -12,6 +12,7 @@ import { AT_ORIGIN, Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
+import { Cap } from "../../scene/section/caps.js";
 import { InstanceBvh } from "../bvh/instance-bvh.js";
 import { createFloor, placeFloor } from "../floor.js";
 import type { Heap } from "../heap.js";
@@ -19,8 +20,10 @@ import type { Lens } from "../lens.js";
 import type { RenderOptions } from "../options.js";
 import { Emitters } from "../physical/emitters.js";
 import { ResidentSplats } from "../splats/resident.js";
-import { type Steps, stretch } from "../steps.js";
+import { finishSteps, type Steps, stretch } from "../steps.js";
 import type { Style } from "../style.js";
+import { SectionCaps } from "./caps.js";
+import { lacksFlatEdges, leavesOutFlatEdges, markFlatEdges } from "./flat-edges.js";
 import type { ResidentInstance } from "./instance.js";
 import { type ClusterLists, InstanceTable } from "./instances.js";
 import { Looks } from "./looks.js";
@@ -51,6 +54,7 @@ export class ResidentScene {
   readonly #models: Readonly<Record<Style["model"], ResidentMaterials>>;
   /** Those of the last view's lighting model. */
   #materials: ResidentMaterials;
+  readonly #caps: SectionCaps;
   readonly #ramp: ResidentRamp;
   readonly #played = { pose: new SeparatePose(), time: Number.NaN, animation: 0 };
   /** Counts this scene's frames, for the kernel to tell which clusters showed in the last. */
@@ -74,6 +78,7 @@ export class ResidentScene {
     this.#pictures = new ResidentPictures(heap);
     this.#materials = new ResidentMaterials(heap, this.#pictures, "phong");
     this.#models = { phong: this.#materials, physical: new ResidentMaterials(heap, this.#pictures, "physical") };
+    this.#caps = new SectionCaps(scene);
     this.#ramp = new ResidentRamp(heap);
   }
 
@@ -95,7 +100,7 @@ export class ResidentScene {
     if (style.blendsSplats) yield* this.splats.upload(this.#splatObjects());
     else this.#hasCenters = true;
     const { legend, tellsPartsApart } = new Looks(this.#scene, options);
-    const objects = this.#objects();
+    const objects = this.#objects().filter((object) => !(object instanceof Cap));
     const meshes = objects.map((object) => this.#meshOf(object));
     const total = meshes.reduce((sum, { count }) => sum + count, 1);
     let done = 0;
@@ -106,12 +111,17 @@ export class ResidentScene {
       if (!this.meshes.find(object, mesh)) yield* stretch(this.meshes.upload(object, mesh), from, to);
       const whole = this.meshes.find(object, mesh) as ResidentMesh;
       if (tellsPartsApart) yield* stretch(this.meshes.split(whole), from, to);
+      if (leavesOutFlatEdges(style) && !tellsPartsApart && !mesh.rest && lacksFlatEdges(whole)) {
+        yield from;
+        markFlatEdges(this.#heap, whole);
+      }
       if (legend && !legend.axis) {
         const pieces = tellsPartsApart ? this.meshes.piecesOf(whole) : [];
         for (const stored of pieces.length > 0 ? pieces : [whole]) yield* stretch(stored.storeValues(legend), from, to);
       }
       yield* stretch(this.#models[style.model].upload(object.materials), to, to);
     }
+    if (options.section && style.visibility) yield* this.#caps.prepare(this.pose);
   }
 
   /** Brings the records in step with the scene and a view of it, for which all has been uploaded. */
@@ -122,10 +132,16 @@ export class ResidentScene {
     this.#materials = this.#models[style.model];
     this.#fitSpace(this.#scene.extent.sphere);
     if (this.#floor && style.hasFloor) placeFloor(this.#floor, this.#scene, style.up);
+    const section = style.visibility && options.section;
+    if (section) {
+      this.#caps.cut(this.pose, section, options.parts);
+      // Not in steps, since another view could put the plane elsewhere in between.
+      for (const cap of this.#caps.objects) finishSteps(this.meshes.upload(cap, cap.mesh));
+    }
     const instances: ResidentInstance[] = [];
     let isRepainted = false;
     for (const { object, whole, pieces } of this.#currentTable().objects) {
-      if (whole.place.isScenery && !style.hasFloor) continue;
+      if ((whole.place.isScenery && !style.hasFloor) || (object instanceof Cap && !section)) continue;
       if (object.mesh.attributes.splats && style.blendsSplats) continue;
       const world = this.pose.worldOf(object);
       whole.mesh.pose(this.#meshOf(object));
@@ -217,7 +233,7 @@ export class ResidentScene {
   #objects(): SceneObject[] {
     const isDrawn = (mesh: Mesh): boolean =>
       (this.#hasCenters || !mesh.attributes.splats) && withoutSplats(mesh).count > 0;
-    const objects = this.#scene.objects.filter(({ mesh }) => isDrawn(mesh));
+    const objects = this.#scene.objects.filter(({ mesh }) => isDrawn(mesh)).concat(this.#caps.objects);
     return this.#floor ? [...objects, this.#floor] : objects;
   }
 

@@ -1,7 +1,8 @@
 // The one shading function, for rasterized samples and for rays alike.
-import { flagsOf, isPhysical, nodeOf } from "../frame";
+import { occludeColors } from "../effects/occlude";
+import { flagsOf, hasEffect, isPhysical, nodeOf } from "../frame";
 import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, thirds } from "../lanes";
-import { BATCH, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Queue, Scratch, Shading } from "../layout";
+import { BATCH, Effect, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Queue, Scratch, Shading } from "../layout";
 import { shadePbr, showSky } from "../physical/pbr";
 import { traceQueue } from "../rays/queue";
 import { scratch } from "../scratch";
@@ -59,6 +60,7 @@ function shadeRun(rays: usize, count: usize): void {
   const instance = load<usize>(node, Node.instance);
   const material = load<usize>(node, Node.material);
   findHits(rays, instance, material, count);
+  if (hasEffect(Effect.occlusion) && !(flagsOf(material) & MaterialFlag.unlit)) occludeColors(rays, count);
   if (isPhysical()) {
     shadePbr(rays, instance, material, count);
     return;

@@ -1,7 +1,21 @@
 // Line and point meshes, and the edges and vertices of triangle meshes.
-import { cornerOf, flagsOf, nodeAt, vertexNumber } from "../frame";
+import { cornerOf, flagsOf, hasEffect, nodeAt, vertexNumber } from "../frame";
 import { crossTerm, mad, mix, mul, splat, sub, toFloats } from "../lanes";
-import { Band, Frame, Instance, Material, MaterialFlag, Node, Scratch, Strokes, VERTEX_BYTES, Vertex } from "../layout";
+import {
+  Band,
+  DIAGONAL_BITS,
+  Effect,
+  FLAT_EDGE_BITS,
+  Frame,
+  Instance,
+  Material,
+  MaterialFlag,
+  Node,
+  Scratch,
+  Strokes,
+  VERTEX_BYTES,
+  Vertex,
+} from "../layout";
 import { bandArea, culledSignOf, nextInBand } from "../raster/band";
 import { classifyVertices, clipVertex, outcodeAt, outcodeOf, withoutSection } from "../raster/clip";
 import { scratch } from "../scratch";
@@ -36,14 +50,16 @@ function strokeCluster(node: usize, area: v128): void {
   const pointSize = corners === 1 || strokes === Strokes.points ? load<i32>(instance, Instance.pointSize) : 1;
   const culledSign = corners === 3 ? culledSignOf(node) : 0;
   // The vertices stand in for all edges of a dense mesh that stay within one pixel.
-  for (let vertex = 0; corners !== 2 && culledSign === 0 && vertex < load<i32>(node, Node.vertexCount); vertex++) {
+  const drawsEveryVertex = corners === 1 || (corners === 3 && culledSign === 0 && !hasEffect(Effect.hiding));
+  for (let vertex = 0; drawsEveryVertex && vertex < load<i32>(node, Node.vertexCount); vertex++) {
     drawVertex(vertex, pointSize, area);
   }
   for (let number = 0; corners !== 1 && number < load<i32>(node, Node.triangleCount); number++) {
     const triangle = load<u32>(load<usize>(node, Node.triangles) + 4 * number);
-    if (culledSign !== 0) {
-      if (windingOf(triangle) * f32(culledSign) > 0) continue;
-      for (let corner = 0; corner < 3; corner++) drawVertex(cornerOf(triangle, corner), pointSize, area);
+    if (culledSign !== 0 && windingOf(triangle) * f32(culledSign) > 0) continue;
+    for (let corner = 0; corners === 3 && !drawsEveryVertex && corner < 3; corner++) {
+      if (strokes === Strokes.points || isDrawn(triangle, corner))
+        drawVertex(cornerOf(triangle, corner), pointSize, area);
     }
     if (corners === 2) drawEdge(cornerOf(triangle, 0), cornerOf(triangle, 1), area);
     else if (strokes !== Strokes.points) drawOutline(triangle, area);
@@ -68,9 +84,15 @@ function windingOf(triangle: u32): f32 {
   return dot3(cross, v128.shuffle<f32>(a, a, 0, 1, 3, 2));
 }
 
+/** A see-through wireframe has every edge of every polygon. Where there are surfaces, a flat face is left plain. */
+function isDrawn(triangle: u32, edge: i32): bool {
+  const flat: u32 = hasEffect(Effect.hiding) ? triangle >>> FLAT_EDGE_BITS : 0;
+  return (((triangle >>> DIAGONAL_BITS) | flat) & (1 << edge)) === 0;
+}
+
 function drawOutline(triangle: u32, area: v128): void {
   for (let corner = 0; corner < 3; corner++) {
-    if (triangle & (1 << (24 + corner))) continue;
+    if (!isDrawn(triangle, corner)) continue;
     const from = cornerOf(triangle, corner);
     const to = cornerOf(triangle, corner === 2 ? 0 : corner + 1);
     // Both triangles of an edge draw it the same way round, or it would be two pixels thick in places.

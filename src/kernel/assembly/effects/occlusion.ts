@@ -1,0 +1,116 @@
+// Ambient occlusion from depths alone: how far the horizon rises above the surface's own slope, in sixteen directions.
+// Every texel takes the same steps, so there is no noise to crawl, and four neighbours are read with one load.
+
+import { sampleOffset } from "../frame";
+import { add, choose, div, greater, lesser, mad, mul, saturate, splat, splatAt, sub } from "../lanes";
+import { Frame, HORIZON_LINES, HorizonLine, HorizonStep, OCCLUSION_ROWS, OcclusionMap } from "../layout";
+import { solidDepth } from "./solid";
+
+export const MAP = Frame.occlusionMap;
+
+/** A surface that lets less than half of the light through hides the sky. */
+const LEAST_OPACITY: f32 = 0.5;
+/** A rise smaller than this is the rounding of a curve into facets. */
+const LEAST_RISE: f32 = 0.06;
+/** From the mean rise to the fraction of light that is lost, and the most that can be. */
+const STRENGTH: f32 = 3.2;
+const DARKEST: f32 = 0.85;
+/** What stands this many radii in front of a surface counts for half, and nothing for less than `LEAST_WEIGHT`. */
+const HALF_HEIGHT: f32 = 3;
+const LEAST_WEIGHT: f32 = 0.4;
+
+/** How much greater the depth is for a point one texel's height nearer. */
+export function depthPerTexel(depth: v128): v128 {
+  return mad(depth, splatAt(MAP + OcclusionMap.texelSpread), splatAt(MAP + OcclusionMap.texelSize));
+}
+
+/** Fills some rows of the map's depths, from one sample of each pixel. */
+export function copyDepthRows(job: i32): void {
+  const aa = load<i32>(Frame.aa);
+  const width = load<i32>(MAP + OcclusionMap.width);
+  const end = min((job + 1) * OCCLUSION_ROWS, load<i32>(MAP + OcclusionMap.height));
+  const mayBeClear = load<bool>(Frame.hasSeeThrough);
+  for (let row = job * OCCLUSION_ROWS; row < end; row++) {
+    const to = load<usize>(MAP + OcclusionMap.depths) + row * load<i32>(MAP + OcclusionMap.stride);
+    const y = row * aa + aa / 2;
+    const from = load<usize>(Frame.depths) + sampleOffset(aa / 2, y);
+    for (let column = 0; column < width; column++) {
+      const depth = mayBeClear ? solidDepth(column * aa + aa / 2, y, LEAST_OPACITY) : load<f32>(from + 4 * aa * column);
+      store<f32>(to + 4 * column, depth);
+    }
+  }
+}
+
+export function occludeRows(job: i32): void {
+  const stride = load<i32>(MAP + OcclusionMap.stride);
+  const first = load<i32>(MAP + OcclusionMap.firstRow) + job * OCCLUSION_ROWS;
+  const end = min(first + OCCLUSION_ROWS, load<i32>(MAP + OcclusionMap.endRow));
+  for (let row = first; row < end; row++) {
+    const depths = load<usize>(MAP + OcclusionMap.depths) + row * stride;
+    const texels = load<usize>(MAP + OcclusionMap.texels) + 2 * row * stride;
+    for (let at = 0; at < 4 * load<i32>(MAP + OcclusionMap.width); at += 16) {
+      const depth = v128.load(depths + at);
+      if (!v128.any_true(depth)) continue;
+      const occlusion = occlusionAt(depths + at, depth);
+      v128.store(texels + 2 * at, v128.shuffle<f32>(depth, occlusion, 0, 4, 1, 5));
+      v128.store(texels + 2 * at, v128.shuffle<f32>(depth, occlusion, 2, 6, 3, 7), 16);
+    }
+  }
+}
+
+/** About the angle of a slope, in right angles. */
+function angleOf(slope: v128): v128 {
+  return div(slope, add(splat(1), f32x4.abs(slope)));
+}
+
+function occlusionAt(texel: usize, depth: v128): v128 {
+  const isCovered = f32x4.gt(depth, splat(0));
+  const toTexels = div(splat(1), depthPerTexel(choose(isCovered, depth, splat(1))));
+  const toHalfHeights = div(toTexels, splat(HALF_HEIGHT * load<f32>(MAP + OcclusionMap.radius)));
+  let sum = splat(0);
+  for (let index = 0; index < HORIZON_LINES; index++) {
+    sum = add(
+      sum,
+      riseAlong(MAP + OcclusionMap.lines + index * HorizonLine.size, texel, depth, toTexels, toHalfHeights),
+    );
+  }
+  // This levels off as 1 - exp(-x) does, so that a deep hole is dark and still has a shape.
+  const amount = mul(sum, splat((0.5 * STRENGTH) / f32(HORIZON_LINES)));
+  const kept = div(splat(1), mad(amount, mad(amount, splat(1), splat(1)), splat(1)));
+  return v128.and(isCovered, lesser(splat(DARKEST), sub(splat(1), kept)));
+}
+
+/** How far the horizon stands above the surface, summed over both ends of a line. */
+function riseAlong(line: usize, texel: usize, depth: v128, toTexels: v128, toHalfHeights: v128): v128 {
+  let step = line + HorizonLine.steps;
+  const end = step + load<i32>(line, HorizonLine.stepCount) * HorizonStep.size;
+  const nearest = load<i32>(step, HorizonStep.offset);
+  const nearestScale = mul(toTexels, splatAt(step + HorizonStep.inverseDistance));
+  const slopeAhead = mul(sub(v128.load(texel + nearest), depth), nearestScale);
+  const slopeBehind = mul(sub(depth, v128.load(texel - nearest)), nearestScale);
+  // The surface's own slope is the gentlest between those on its two sides. Nothing flat or convex rises above that.
+  const gentlest = lesser(greater(splat(0), lesser(slopeAhead, slopeBehind)), greater(slopeAhead, slopeBehind));
+  const levelAhead = add(angleOf(gentlest), splat(LEAST_RISE));
+  const levelBehind = sub(splat(2 * LEAST_RISE), levelAhead);
+  const perRadius: f32 = 1 / load<f32>(MAP + OcclusionMap.radius);
+
+  let ahead = splat(0);
+  let behind = splat(0);
+  for (; step < end; step += HorizonStep.size) {
+    const offset = load<i32>(step, HorizonStep.offset);
+    const inverseDistance = load<f32>(step, HorizonStep.inverseDistance);
+    const toSlope = mul(toTexels, splat(inverseDistance));
+    const away = perRadius / inverseDistance;
+    const nearness = splat(1 - away * away);
+    const heightAhead = sub(v128.load(texel + offset), depth);
+    const heightBehind = sub(v128.load(texel - offset), depth);
+    ahead = greater(ahead, mul(rise(heightAhead, toSlope, levelAhead, toHalfHeights), nearness));
+    behind = greater(behind, mul(rise(heightBehind, toSlope, levelBehind, toHalfHeights), nearness));
+  }
+  return add(ahead, behind);
+}
+
+function rise(height: v128, toSlope: v128, level: v128, toHalfHeights: v128): v128 {
+  const weight = greater(splat(LEAST_WEIGHT), mad(mul(height, toHalfHeights), splat(-0.5), splat(1)));
+  return mul(sub(angleOf(mul(height, toSlope)), level), saturate(weight));
+}

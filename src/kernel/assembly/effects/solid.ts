@@ -1,0 +1,82 @@
+// The depth buffer holds the nearest triangle, even where that is clear glass or a hole in a cut-out.
+import {
+  bottomOf,
+  isSeeThrough,
+  leftOf,
+  nodeOf,
+  rightOf,
+  sampleOffset,
+  tileArea,
+  topOf,
+  triangleOf,
+  vertexOf,
+} from "../frame";
+import { mad, splat, sub } from "../lanes";
+import { Frame, Instance, NO_TRIANGLE, Node } from "../layout";
+import { unproject } from "../rays/primary";
+import { firstHit, hitDistance } from "../rays/trace";
+import { opacityAt } from "../shade/opacity";
+import { dot3, transformPoint } from "../vector";
+
+const MOST_LAYERS = 16;
+/** In scene radii: far enough past a surface that a ray does not meet it again. */
+const PAST: f32 = 1e-5;
+/** Anything more opaque than this is seen, and has an outline. */
+const FAINTEST: f32 = 0.05;
+
+function isSeeThroughAt(id: i32): bool {
+  return isSeeThrough(load<usize>(nodeOf(id), Node.material));
+}
+
+function opacityAtPoint(id: i32, point: v128): f32 {
+  const node = nodeOf(id);
+  const triangle = triangleOf(node, id);
+  const corner = v128.load(vertexOf(node, triangle, 0));
+  // A vertex's fourth lane is its packed normal, which as a float could be slow to compute with.
+  const xyz = i32x4(-1, -1, -1, 0);
+  const a = v128.and(corner, xyz);
+  const toB = sub(v128.and(v128.load(vertexOf(node, triangle, 1)), xyz), a);
+  const toC = sub(v128.and(v128.load(vertexOf(node, triangle, 2)), xyz), a);
+  const offset = sub(transformPoint(load<usize>(node, Node.instance) + Instance.toObject, point), a);
+  const bb = dot3(toB, toB);
+  const bc = dot3(toB, toC);
+  const cc = dot3(toC, toC);
+  const scale: f32 = 1 / max<f32>(1e-36, bb * cc - bc * bc);
+  const weightB = min<f32>(1, max<f32>(0, (cc * dot3(offset, toB) - bc * dot3(offset, toC)) * scale));
+  const weightC = min<f32>(1 - weightB, max<f32>(0, (bb * dot3(offset, toC) - bc * dot3(offset, toB)) * scale));
+  return opacityAt(id, weightB, weightC);
+}
+
+/** The depth at a sample of the first surface that is at least this opaque, or 0. */
+export function solidDepth(x: i32, y: i32, leastOpacity: f32): f32 {
+  const depth = load<f32>(load<usize>(Frame.depths) + sampleOffset(x, y));
+  if (depth === 0) return 0;
+  const id = load<i32>(load<usize>(Frame.ids) + sampleOffset(x, y));
+  return isSeeThroughAt(id) ? depthBehind(x, y, id, depth, leastOpacity) : depth;
+}
+
+function depthBehind(x: i32, y: i32, id: i32, depth: f32, leastOpacity: f32): f32 {
+  const orthographicDepth = load<f32>(Frame.orthographicDepth);
+  const origin = unproject(Frame.rayOrigin, x, y);
+  const direction = unproject(Frame.rayDirection, x, y);
+  let distance: f32 = orthographicDepth > 0 ? orthographicDepth - depth : 1 / depth;
+  for (let layer = 0; layer < MOST_LAYERS; layer++) {
+    if (opacityAtPoint(id, mad(direction, splat(distance), origin)) >= leastOpacity) break;
+    const gap = PAST * (1 + abs(distance));
+    id = firstHit(origin, direction, distance + gap, load<f32>(Frame.far), 2 * gap);
+    if (id === NO_TRIANGLE) return 0;
+    distance = hitDistance();
+    depth = orthographicDepth > 0 ? orthographicDepth - distance : 1 / distance;
+  }
+  return depth;
+}
+
+/** Gives the samples in the holes of cut-outs the depth of what shows through them. */
+export function openHoles(column: i32, row: i32): void {
+  const area = tileArea(column, row);
+  for (let y = topOf(area); y < bottomOf(area); y++) {
+    for (let x = leftOf(area); x < rightOf(area); x++) {
+      store<f32>(load<usize>(Frame.depths) + sampleOffset(x, y), solidDepth(x, y, FAINTEST));
+    }
+  }
+}

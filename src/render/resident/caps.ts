@@ -1,0 +1,47 @@
+import type { Vec4 } from "../../math/vec4.js";
+import * as vec4 from "../../math/vec4.js";
+import type { Pose } from "../../scene/pose.js";
+import type { Scene } from "../../scene/scene.js";
+import { bodiesOf, knownBodies } from "../../scene/section/bodies.js";
+import { type Cap, capsOf, restMeshes, surfaceGroups } from "../../scene/section/caps.js";
+import type { RenderOptions } from "../options.js";
+import type { Steps } from "../steps.js";
+
+/**
+ * In scene radii. The cut is made this far beyond the plane, so that a face which lies in the plane goes cleanly, and the
+ * caps lie as far again beyond that, so that they stay.
+ */
+const INSET = 2e-5;
+
+const inset = (scene: Scene, plane: Vec4, steps: number): Vec4 =>
+  vec4.add(vec4.normalizePlane(plane), [0, 0, 0, -steps * INSET * scene.extent.sphere.radius]);
+
+/** The world plane at which surfaces are clipped. */
+export const cuttingPlane = (scene: Scene, section: Vec4): Vec4 => inset(scene, section, 1);
+
+/** The caps of the last section that was drawn. They are made anew only when the plane or something that it cuts changes. */
+export class SectionCaps {
+  objects: readonly Cap[] = [];
+  #inputs: readonly unknown[] = [];
+
+  constructor(readonly scene: Scene) {}
+
+  /** Finds which surfaces are closed. It yields before any work, and not at all if there is none. */
+  *prepare(pose: Pose): Steps<void> {
+    for (const group of surfaceGroups(this.scene)) {
+      const meshes = restMeshes(group, pose);
+      if (knownBodies(meshes)) continue;
+      yield 1;
+      bodiesOf(meshes);
+    }
+  }
+
+  cut(pose: Pose, section: Vec4, parts: RenderOptions["parts"]): void {
+    const { scene } = this;
+    const shapes = scene.objects.flatMap((object) => [pose.meshOf(object), pose.worldOf(object), object.materials]);
+    const inputs = [JSON.stringify([section, [...(parts ?? [])]]), scene.revision, ...shapes];
+    if (inputs.every((input, at) => input === this.#inputs[at])) return;
+    this.objects = capsOf(scene, pose, inset(scene, section, 2), parts);
+    this.#inputs = inputs;
+  }
+}

@@ -1,0 +1,106 @@
+// Where to look from, for a model whose usual view shows only the backs of its faces.
+import { toRadians } from "../math/angle.js";
+import type { Vec3 } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
+import { type Orbit, orbitAxes } from "./orbit.js";
+import type { Scene } from "./scene.js";
+import { type Facet, firstFacet, sketchOf } from "./sketch.js";
+import { batchesOverTime } from "./vertices.js";
+
+/** Yaw and pitch in degrees, the more pleasing first: the other three corners, straight at each side, and from below. */
+const SIDES = [
+  [210, 20],
+  [120, 20],
+  [300, 20],
+  [0, 5],
+  [180, 5],
+  [90, 5],
+  [270, 5],
+  [30, -40],
+  [210, -40],
+];
+/** A view is given up for one that shows this many times as much of the front, and a later side for a smaller gain. */
+const GAIN = { overUsual: 3, overEarlier: 1.25 };
+const RAYS_ACROSS = 12;
+const INSIDE = { fov: toRadians(70), pitch: toRadians(10), reach: 0.85 };
+/** Towards the faces and the corners of a cube, a little askew so that no ray runs along a wall. */
+const ALL_AROUND = [-1, 1]
+  .flatMap((s): Vec3[] => [
+    [s, 0, 0],
+    [0, s, 0],
+    [0, 0, s],
+    [s, 1, 1],
+    [s, 1, -1],
+    [s, -1, 1],
+    [s, -1, -1],
+  ])
+  .map((way) => vec3.normalize(vec3.add(way, [0.013, 0.029, 0.021])));
+
+export interface Side {
+  readonly orbit: Orbit;
+  /** The camera is within a closed room, and fitting the view would take it out. */
+  readonly isInside: boolean;
+}
+
+/** The given view, unless another side shows far more of the fronts of faces, or all that matters is within. */
+export function bestSide(scene: Scene, orbit: Orbit): Side {
+  const usual = { orbit, isInside: false };
+  const sketch = sketchOf(batchesOverTime(scene, { time: 0 })[0], orbitAxes(orbit).back);
+  if (!sketch) return usual;
+  const { facets, center, radius } = sketch;
+  const seenFrom = (view: Orbit) => frontsSeen(facets, view, center, radius);
+  const seen = seenFrom(orbit);
+  if (seen.fronts * GAIN.overUsual > Math.max(seen.hits, RAYS_ACROSS)) return usual;
+
+  let [best, most] = [orbit, Math.max(seen.fronts * GAIN.overUsual, seen.hits / 4) / GAIN.overEarlier];
+  for (const [yaw, pitch] of SIDES) {
+    const view = { ...orbit, yaw: toRadians(yaw), pitch: toRadians(pitch) };
+    const { fronts, hits } = seenFrom(view);
+    const score = fronts - (hits - fronts);
+    if (score > most * GAIN.overEarlier) [best, most] = [view, score];
+  }
+  if (best !== orbit) return { orbit: best, isInside: false };
+  return (!orbit.orthographic && hasContents(facets, radius) && fromInside(facets, orbit, center)) || usual;
+}
+
+function frontsSeen(facets: readonly Facet[], view: Orbit, center: Vec3, radius: number) {
+  const { right, up, back } = orbitAxes(view);
+  const [start, direction] = [vec3.addScaled(center, back, 2 * radius), vec3.scale(back, -1)];
+  const across = (step: number): number => ((2 * step + 1) / RAYS_ACROSS - 1) * 0.8 * radius;
+  let [hits, fronts] = [0, 0];
+  for (let ray = 0; ray < RAYS_ACROSS ** 2; ray++) {
+    const column = vec3.addScaled(start, right, across(ray % RAYS_ACROSS));
+    const hit = firstFacet(facets, vec3.addScaled(column, up, across(Math.floor(ray / RAYS_ACROSS))), direction);
+    if (hit) hits++;
+    if (hit?.isFront) fronts++;
+  }
+  return { hits, fronts };
+}
+
+/** A solid that is merely inside out has nothing that is shut in on every side. */
+function hasContents(facets: readonly Facet[], radius: number): boolean {
+  const tried = facets.filter((_, index) => index % Math.ceil(facets.length / 100) === 0);
+  const isShutIn = (facet: Facet): boolean => {
+    const middle = vec3.addScaled(facet.corner, vec3.add(facet.toSecond, facet.toThird), 1 / 3);
+    const behind = vec3.addScaled(middle, vec3.normalize(facet.normal), -0.05 * radius);
+    return ALL_AROUND.every((way) => firstFacet(facets, behind, way));
+  };
+  return tried.filter(isShutIn).length > tried.length / 10;
+}
+
+/** Circles the middle of a room, just within its nearest wall. */
+function fromInside(facets: readonly Facet[], orbit: Orbit, target: Vec3): Side | undefined {
+  const view = { ...orbit, target, pitch: INSIDE.pitch, fov: INSIDE.fov, zoom: 1 };
+  let distance = Infinity;
+  for (let step = 0; step < 16; step++) {
+    const { back } = orbitAxes({ ...view, yaw: ((step + 0.01) * Math.PI) / 8 });
+    const far = 4 * orbit.radius;
+    const wall = firstFacet(facets, vec3.addScaled(target, back, far), vec3.scale(back, -1));
+    distance = Math.min(distance, wall ? far - wall.distance : 0);
+  }
+  if (distance <= 0) return undefined;
+  return {
+    orbit: { ...view, zoom: orbit.radius / (INSIDE.reach * distance * Math.sin(view.fov / 2)) },
+    isInside: true,
+  };
+}

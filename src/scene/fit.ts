@@ -1,0 +1,219 @@
+// The largest view in which a model stays whole.
+import { type Box, boxOfPoints, centerOf, EMPTY_BOX, isEmpty, sizeOf, transformBox, union } from "../math/bounds.js";
+import * as mat4 from "../math/mat4.js";
+import type { Vec3 } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
+import { DEFAULT_FOV, type Viewport } from "./camera.js";
+import { type Orbit, orbitAxes } from "./orbit.js";
+import type { Scene } from "./scene.js";
+import { withoutStrays } from "./strays.js";
+import { type Batch, batchesOverTime, forEachVertex, type Showing, strideFor } from "./vertices.js";
+
+export interface Fitting extends Showing {
+  /** Whether the model must stay whole at every yaw, and not only at the orbit's own. */
+  readonly turning?: boolean;
+  /** Keeps the field of view, however near that brings the camera. */
+  readonly keepsFov?: boolean;
+}
+
+/** The margin on each side: this fraction of the picture, and at least a pixel. */
+const MARGIN = 0.02;
+/** How far the camera stays in front of the nearest point, as a fraction of the model's radius. */
+const CLEARANCE = 0.1;
+/** The lens and the centring are judged from about this many vertices, and the distance from all of them. */
+const SAMPLES = 2000;
+const ROUNDS = 2;
+/**
+ * In radii of the model. A long model would fill a wide window only from so near that it looked bent, so the camera
+ * stays back and takes a longer lens.
+ */
+const LEAST_DISTANCE = 3;
+
+/** The world's side of a view: its axes, and how far it sees to the right and upwards at distance 1. */
+interface Frustum {
+  readonly right: Vec3;
+  readonly up: Vec3;
+  readonly back: Vec3;
+  /** What the model turns about, if it does. */
+  readonly axis: Vec3 | undefined;
+  readonly slopeX: number;
+  readonly slopeY: number;
+  /** 0 in an orthographic view, where what is nearer is no larger; else 1. */
+  readonly perspective: number;
+}
+
+type Points = (visit: (x: number, y: number, z: number) => void) => void;
+
+/** The same view from the same side, with the target, the zoom and the lens that fill the picture. */
+export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting: Fitting = {}): Orbit {
+  const moments = batchesOverTime(scene, fitting);
+  const batches = withoutStrays(moments.flat(), moments.length);
+  const box = boxAround(batches);
+  const radius = vec3.length(sizeOf(box)) / 2;
+  if (isEmpty(box)) return orbit;
+  if (radius === 0) return { ...orbit, target: box.min };
+  const every =
+    (stride: number): Points =>
+    (visit) =>
+      forEachVertex(batches, visit, stride);
+
+  const middle = centerOf(box);
+  const sample = every(strideFor(batches, SAMPLES));
+  const frustumAt = (fov: number): Frustum => frustumOf({ ...orbit, fov }, viewport, fitting.turning);
+  let fov = fitting.keepsFov ? orbit.fov : DEFAULT_FOV;
+  for (let round = 0; round < ROUNDS && !fitting.keepsFov && !orbit.orthographic; round++) {
+    const trial = frustumAt(fov);
+    const needed = limitsOf(sample, trial, middle);
+    const nearness = (LEAST_DISTANCE * radius) / distanceFor(needed, trial, tightestShift(needed, trial, box), radius);
+    fov = Math.min(DEFAULT_FOV, 2 * Math.atan(Math.tan(fov / 2) / nearness));
+  }
+
+  const frustum = frustumAt(fov);
+  const limits = limitsOf(every(1), frustum, middle);
+  let shift = tightestShift(limits, frustum, box);
+  for (let round = 0; round < ROUNDS && frustum.perspective; round++) {
+    const distance = distanceFor(limits, frustum, shift, radius);
+    const offCenter = offCenterOf(sample, frustum, vec3.add(middle, shift), distance);
+    shift = shiftWithin(limits, frustum, shift, offCenter, distance, radius);
+  }
+  const distance = distanceFor(limits, frustum, shift, radius);
+  const halfAngle = orbit.orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2);
+  return { ...orbit, target: vec3.add(middle, shift), radius, fov, zoom: radius / (distance * halfAngle) };
+}
+
+function boxAround(batches: readonly Batch[]): Box {
+  return batches.reduce((box, batch) => union(box, boxOf(batch)), EMPTY_BOX);
+}
+
+function boxOf(batch: Batch): Box {
+  const { mesh, matrix, indices } = batch;
+  if (indices === mesh.indices) {
+    const isSquare = [0, 1, 2].every((axis) => mat4.column(matrix, axis).filter(Boolean).length <= 1);
+    const fromOrigin = mat4.multiply(matrix, mat4.translation(vec3.scale(mesh.origin, -1)));
+    return isSquare ? transformBox(fromOrigin, mesh.bounds) : boxOfPoints(mesh.positions, mesh.used, matrix);
+  }
+  const sides = Float64Array.of(...EMPTY_BOX.min, ...EMPTY_BOX.max);
+  const take = (axis: number, value: number): void => {
+    if (value < sides[axis]) sides[axis] = value;
+    if (value > sides[axis + 3]) sides[axis + 3] = value;
+  };
+  forEachVertex([batch], (x, y, z) => {
+    take(0, x);
+    take(1, y);
+    take(2, z);
+  });
+  return { min: vec3.at(sides, 0), max: vec3.at(sides, 1) };
+}
+
+function frustumOf(orbit: Orbit, { width, height, pixelAspect = 1 }: Viewport, turning = false): Frustum {
+  const perHeight = Math.tan(orbit.fov / 2) / Math.min(width * pixelAspect, height);
+  const inner = (pixels: number): number => Math.max(pixels / 2, pixels - 2 * Math.max(1, MARGIN * pixels));
+  return {
+    ...orbitAxes(orbit),
+    axis: turning ? vec3.AXES[orbit.up] : undefined,
+    slopeX: perHeight * inner(width) * pixelAspect,
+    slopeY: perHeight * inner(height),
+    perspective: orbit.orthographic ? 0 : 1,
+  };
+}
+
+/**
+ * The frustum's right, left, top and bottom, and its front. A point is inside one of them when the camera is at least
+ * `side . (point - target)` from the target.
+ */
+function sidesOf({ right, up, back, slopeX, slopeY, perspective }: Frustum): Vec3[] {
+  const side = (along: Vec3, slope: number): Vec3 => vec3.addScaled(vec3.scale(back, perspective), along, 1 / slope);
+  return [
+    side(right, slopeX),
+    side(right, -slopeX),
+    side(up, slopeY),
+    side(up, -slopeY),
+    vec3.scale(back, perspective),
+  ];
+}
+
+/** For each side, the distance that it asks for when the target is `middle`. */
+function limitsOf(points: Points, frustum: Frustum, middle: Vec3): Float64Array {
+  const { axis } = frustum;
+  const [middleX, middleY, middleZ] = middle;
+  const [axisX, axisY, axisZ] = axis ?? vec3.ZERO;
+  // A turning point sweeps a circle, so all that matters of it is its height and how far it is from the axis.
+  const inCircles = (side: Vec3): Vec3 => [
+    vec3.length(vec3.cross(side, axis as Vec3)),
+    vec3.dot(side, axis as Vec3),
+    0,
+  ];
+  const sides = Float64Array.from(sidesOf(frustum).flatMap((side) => (axis ? inCircles(side) : side)));
+  const limits = new Float64Array(sides.length / 3).fill(-Infinity);
+  points((worldX, worldY, worldZ) => {
+    let x = worldX - middleX;
+    let y = worldY - middleY;
+    const z = worldZ - middleZ;
+    if (axis) {
+      const height = x * axisX + y * axisY + z * axisZ;
+      x = Math.sqrt(Math.abs(x * x + y * y + z * z - height * height));
+      y = height;
+    }
+    for (let side = 0; side < limits.length; side++) {
+      const distance = sides[3 * side] * x + sides[3 * side + 1] * y + sides[3 * side + 2] * z;
+      if (distance > limits[side]) limits[side] = distance;
+    }
+  });
+  return limits;
+}
+
+function distanceFor(limits: Float64Array, frustum: Frustum, shift: Vec3, radius: number): number {
+  const distances = sidesOf(frustum).map((side, index) => limits[index] - vec3.dot(side, shift));
+  return Math.max(...distances, distances[4] + CLEARANCE * radius);
+}
+
+/** The move of the target at which opposite sides ask for the same distance. A turning model's stays on its axis. */
+function tightestShift(limits: Float64Array, frustum: Frustum, box: Box): Vec3 {
+  const { right, up, axis, slopeX, slopeY } = frustum;
+  const [across, upwards] = [((limits[0] - limits[1]) * slopeX) / 2, ((limits[2] - limits[3]) * slopeY) / 2];
+  if (!axis) return vec3.addScaled(vec3.scale(right, across), up, upwards);
+  // From nearly overhead a move along the axis hardly shows, and must not be made huge to make up for that.
+  const most = vec3.length(sizeOf(box)) / 4;
+  const tilt = vec3.dot(up, axis);
+  return vec3.scale(axis, Math.max(-most, Math.min(most, (upwards * tilt) / (tilt * tilt + 1e-4))));
+}
+
+/** How far the middle of the model's picture is from the picture's own, in the world at the target. */
+function offCenterOf(points: Points, frustum: Frustum, target: Vec3, distance: number): Vec3 {
+  const { right, up, back, axis } = frustum;
+  const level = axis && vec3.cross(right, axis);
+  let [left, bottom, farRight, top] = [Infinity, Infinity, -Infinity, -Infinity];
+  const take = (offset: Vec3): void => {
+    const shrink = distance / (distance - vec3.dot(offset, back));
+    left = Math.min(left, vec3.dot(offset, right) * shrink);
+    farRight = Math.max(farRight, vec3.dot(offset, right) * shrink);
+    bottom = Math.min(bottom, vec3.dot(offset, up) * shrink);
+    top = Math.max(top, vec3.dot(offset, up) * shrink);
+  };
+  points((x, y, z) => {
+    const offset = vec3.subtract([x, y, z], target);
+    if (!axis || !level) return take(offset);
+    const [center, reach] = [vec3.scale(axis, vec3.dot(offset, axis)), vec3.length(vec3.cross(offset, axis))];
+    take(vec3.addScaled(center, level, reach));
+    take(vec3.addScaled(center, level, -reach));
+  });
+  if (left > farRight) return vec3.ZERO;
+  if (axis) return vec3.scale(axis, (vec3.dot(up, axis) * (bottom + top)) / 2);
+  return vec3.addScaled(vec3.scale(right, (left + farRight) / 2), up, (bottom + top) / 2);
+}
+
+/** Follows `move` along each of the picture's axes where there is room, so that the model gets no smaller. */
+function shiftWithin(
+  limits: Float64Array,
+  frustum: Frustum,
+  shift: Vec3,
+  move: Vec3,
+  distance: number,
+  radius: number,
+): Vec3 {
+  const ways = frustum.axis ? [frustum.axis] : [frustum.right, frustum.up];
+  return ways.reduce((kept, way) => {
+    const moved = vec3.addScaled(kept, way, vec3.dot(move, way));
+    return distanceFor(limits, frustum, moved, radius) <= 1.005 * distance ? moved : kept;
+  }, shift);
+}

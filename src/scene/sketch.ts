@@ -1,0 +1,134 @@
+// A rough copy of a model's surface in a few triangles, through which some rays can be cast with no preparation.
+import { boxOfPoints, centerOf, sizeOf } from "../math/bounds.js";
+import * as mat4 from "../math/mat4.js";
+import type { Vec3 } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
+import { faceNormal } from "../mesh/face-normal.js";
+import type { Batch } from "./vertices.js";
+
+export interface Facet {
+  readonly corner: Vec3;
+  readonly toSecond: Vec3;
+  readonly toThird: Vec3;
+  /** As long as twice its area. */
+  readonly normal: Vec3;
+  readonly doubleSided: boolean;
+}
+
+export interface Sketch {
+  readonly facets: readonly Facet[];
+  readonly center: Vec3;
+  readonly radius: number;
+}
+
+const GLANCE = 400;
+const FACETS = 1500;
+/** One small triangle that stands for many is made this much wider than their area asks, so that few rays slip between. */
+const OVERLAP = 1.7;
+
+/** Undefined where a glance shows that faces point outwards and towards `back`, as nearly every model's do. */
+export function sketchOf(batches: readonly Batch[], back: Vec3): Sketch | undefined {
+  const surfaces = batches.filter(({ mesh }) => mesh.primitive === "triangles");
+  const count = surfaces.reduce((sum, { mesh }) => sum + mesh.count, 0);
+  if (count === 0 || facesOutwards(glanceAt(surfaces, Math.floor(count / GLANCE) | 1), back)) return undefined;
+  const facets = facetsByArea(surfaces, count);
+  const box = boxOfPoints(facets.flatMap(cornersOf).flat());
+  return { facets, center: centerOf(box), radius: vec3.length(sizeOf(box)) / 2 };
+}
+
+const cornersOf = ({ corner, toSecond, toThird }: Facet): Vec3[] => [
+  corner,
+  vec3.add(corner, toSecond),
+  vec3.add(corner, toThird),
+];
+
+function facetOf({ object, mesh, matrix }: Batch, triangle: number, growth = 1): Facet {
+  const order = mat4.determinant(matrix) < 0 ? [0, 2, 1] : [0, 1, 2];
+  const [a, b, c] = order.map((at) =>
+    mat4.transformPoint(matrix, vec3.at(mesh.positions, mesh.indices[3 * triangle + at])),
+  );
+  const [toSecond, toThird] = [b, c].map((other) => vec3.scale(vec3.subtract(other, a), growth));
+  const corner = vec3.addScaled(a, vec3.add(toSecond, toThird), (1 / growth - 1) / 3);
+  const material = object.materials[mesh.attributes.materialIndices?.[triangle] ?? 0];
+  return {
+    corner,
+    toSecond,
+    toThird,
+    normal: vec3.cross(toSecond, toThird),
+    doubleSided: material?.doubleSided ?? true,
+  };
+}
+
+function glanceAt(surfaces: readonly Batch[], stride: number): Facet[] {
+  const facets: Facet[] = [];
+  let triangle = 0;
+  for (const batch of surfaces) {
+    for (; triangle < batch.mesh.count; triangle += stride) facets.push(facetOf(batch, triangle));
+    triangle -= batch.mesh.count;
+  }
+  return facets;
+}
+
+/** Each facet has one vote, since in a sample one large triangle would outweigh all the others by chance. */
+function facesOutwards(facets: readonly Facet[], back: Vec3): boolean {
+  const mean = vec3.scale(facets.map(({ corner }) => corner).reduce(vec3.add), 1 / facets.length);
+  let [volume, towards] = [0, 0];
+  for (const { corner, normal } of facets) {
+    volume += vec3.dot(normal, vec3.subtract(corner, mean));
+    towards += Math.sign(vec3.dot(normal, back));
+  }
+  return volume >= 0 && towards > -facets.length / 2;
+}
+
+/** Every large triangle, and of the small ones a few that are enlarged to cover for the rest. */
+function facetsByArea(surfaces: readonly Batch[], count: number): Facet[] {
+  if (count <= FACETS) return glanceAt(surfaces, 1);
+  const normal = new Float64Array(3);
+  const areas = surfaces.map(({ mesh: { positions, indices, count }, matrix }) => {
+    const [stretch, own] = [mat4.maxStretch(matrix) ** 2, new Float64Array(count)];
+    for (let at = 0; at < count; at++) {
+      own[at] =
+        stretch *
+        faceNormal(positions, 3 * indices[3 * at], 3 * indices[3 * at + 1], 3 * indices[3 * at + 2], normal, 0);
+    }
+    return own;
+  });
+  const quota = areas.reduce((sum, own) => sum + own.reduce((a, b) => a + b, 0), 0) / FACETS;
+  const facets: Facet[] = [];
+  let owed = 0;
+  surfaces.forEach((batch, index) => {
+    const own = areas[index];
+    for (let triangle = 0; triangle < own.length; triangle++) {
+      if (own[triangle] >= quota) facets.push(facetOf(batch, triangle));
+      else owed += own[triangle];
+      if (owed < quota || quota === 0) continue;
+      owed -= quota;
+      facets.push(facetOf(batch, triangle, OVERLAP * Math.sqrt(quota / own[triangle])));
+    }
+  });
+  return facets;
+}
+
+/** What a ray sees first. It passes through the back of a single-sided facet. */
+export function firstFacet(
+  facets: readonly Facet[],
+  [x, y, z]: Vec3,
+  [alongX, alongY, alongZ]: Vec3,
+): { distance: number; isFront: boolean } | undefined {
+  let [nearest, isFront] = [Infinity, false];
+  for (const { corner, toSecond, toThird, normal, doubleSided } of facets) {
+    const approach = normal[0] * alongX + normal[1] * alongY + normal[2] * alongZ;
+    const offsetX = corner[0] - x;
+    const offsetY = corner[1] - y;
+    const offsetZ = corner[2] - z;
+    const distance = (normal[0] * offsetX + normal[1] * offsetY + normal[2] * offsetZ) / approach;
+    if (!(distance > 0 && distance < nearest) || (approach > 0 && !doubleSided)) continue;
+    const swingX = offsetY * alongZ - offsetZ * alongY;
+    const swingY = offsetZ * alongX - offsetX * alongZ;
+    const swingZ = offsetX * alongY - offsetY * alongX;
+    const second = (toThird[0] * swingX + toThird[1] * swingY + toThird[2] * swingZ) / approach;
+    const third = -(toSecond[0] * swingX + toSecond[1] * swingY + toSecond[2] * swingZ) / approach;
+    if (second >= 0 && third >= 0 && second + third <= 1) [nearest, isFront] = [distance, approach < 0];
+  }
+  return nearest < Infinity ? { distance: nearest, isFront } : undefined;
+}

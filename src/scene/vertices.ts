@@ -1,0 +1,118 @@
+// The vertices that a view shows, without copying them.
+import type { Mat4 } from "../math/mat4.js";
+import * as mat4 from "../math/mat4.js";
+import type { Vec3 } from "../math/vec3.js";
+import { CORNERS, type Mesh } from "../mesh/mesh.js";
+import { coreOf } from "../mesh/splat-core.js";
+import type { SceneObject } from "./object.js";
+import { partAt } from "./parts.js";
+import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
+import type { Scene } from "./scene.js";
+
+/** Which of a scene's parts are shown, where, and when. */
+export interface Showing {
+  /** By the index of a part. */
+  readonly parts?: ReadonlyMap<number, { readonly hidden?: boolean; readonly offset?: Vec3 }>;
+  /** The indices of the only parts that count. */
+  readonly only?: ReadonlySet<number>;
+  readonly animation?: number;
+  /** One moment of the animation, in seconds, instead of all of it. */
+  readonly time?: number;
+}
+
+/** Some of a mesh's primitives, at one place in the world. */
+export interface Batch {
+  readonly object: SceneObject;
+  readonly mesh: Mesh;
+  /** From the mesh's `positions` to the world. */
+  readonly matrix: Mat4;
+  readonly indices: Uint32Array;
+}
+
+/** An animation is looked at as often as takes about this many vertices and objects in all, within limits. */
+const VERTEX_BUDGET = 5e5;
+const VERTICES_PER_OBJECT = 200;
+const MOMENTS = { least: 12, most: 96 };
+/** For an animation that never repeats. */
+const ENDLESS_SECONDS = 12;
+
+/** The batches at each of several moments, or at the only one. */
+export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
+  const { animation = 0, time } = showing;
+  const playing = scene.animations[animation];
+  if (!playing) return [batchesAt(scene, IN_PLACE, showing)];
+  const work = scene.objects.reduce((sum, { mesh }) => sum + mesh.vertexCount + VERTICES_PER_OBJECT, 0);
+  const count = Math.max(MOMENTS.least, Math.min(MOMENTS.most, Math.floor(VERTEX_BUDGET / work)));
+  // The last moment is just short of the end, where the animation starts again.
+  const span = Number.isFinite(playing.duration) ? playing.duration * (1 - 1e-9) : ENDLESS_SECONDS;
+  const times = time === undefined ? Array.from({ length: count + 1 }, (_, step) => (span * step) / count) : [time];
+  const pose = new SeparatePose();
+  return times.map((seconds) => {
+    scene.pose(seconds, animation, pose);
+    return batchesAt(scene, pose, showing);
+  });
+}
+
+function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): Batch[] {
+  return scene.objects.flatMap((object) => {
+    const mesh = coreOf(pose.meshOf(object));
+    const matrix = mat4.multiply(pose.worldOf(object).matrix, mat4.translation(mesh.origin));
+    const whole: Batch = { object, mesh, matrix, indices: mesh.indices };
+    if (mesh.count === 0) return [];
+    if (!parts?.size && !only) return [whole];
+
+    const batches = mesh.attributes.parts ? splitBatch(whole) : [whole];
+    return batches.flatMap((batch, within) => {
+      const index = partAt(scene, object, within)?.index ?? -1;
+      const { hidden, offset } = parts?.get(index) ?? {};
+      if (hidden || batch.indices.length === 0 || (only && !only.has(index))) return [];
+      return [offset ? { ...batch, matrix: mat4.multiply(mat4.translation(offset), matrix) } : batch];
+    });
+  });
+}
+
+/** One for each part of a mesh. */
+function splitBatch(whole: Batch): Batch[] {
+  const { primitive, indices, attributes } = whole.mesh;
+  const { names, indices: partOf } = attributes.parts as NonNullable<typeof attributes.parts>;
+  const corners = CORNERS[primitive];
+  const counts = new Uint32Array(names.length);
+  for (let at = 0; at < partOf.length; at++) counts[partOf[at]] += corners;
+  const lists = Array.from(counts, (count) => new Uint32Array(count));
+  for (let corner = indices.length - 1; corner >= 0; corner--) {
+    const part = partOf[Math.floor(corner / corners)];
+    lists[part][--counts[part]] = indices[corner];
+  }
+  return lists.map((list) => ({ ...whole, indices: list }));
+}
+
+/** Calls `visit` with the world position of every `stride`th vertex of the batches. It may meet a vertex more than once. */
+export function forEachVertex(
+  batches: readonly Batch[],
+  visit: (x: number, y: number, z: number) => void,
+  stride = 1,
+): void {
+  let at = 0;
+  for (const { mesh, matrix, indices } of batches) {
+    const { positions, used } = mesh;
+    const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = matrix;
+    const isWhole = indices === mesh.indices;
+    const count = isWhole ? used.length : indices.length;
+    for (; at < count; at += stride) {
+      const vertex = isWhole ? at : indices[at];
+      if (used[vertex] === 0) continue;
+      const x = positions[3 * vertex];
+      const y = positions[3 * vertex + 1];
+      const z = positions[3 * vertex + 2];
+      visit(xx * x + yx * y + zx * z + tx, xy * x + yy * y + zy * z + ty, xz * x + yz * y + zz * z + tz);
+    }
+    at -= count;
+  }
+}
+
+/** The stride at which `forEachVertex` meets about this many. */
+export function strideFor(batches: readonly Batch[], wanted: number): number {
+  const count = ({ mesh, indices }: Batch): number => (indices === mesh.indices ? mesh.vertexCount : indices.length);
+  // It is odd, so that it does not keep to one corner of every quad.
+  return Math.floor(batches.reduce((sum, batch) => sum + count(batch), 0) / wanted) | 1;
+}

@@ -1,0 +1,112 @@
+import { expect, it } from "vitest";
+import { cube, Light, Mesh, SceneObject, vec3 } from "../../src/index.js";
+import { IN_PLACE } from "../../src/scene/pose.js";
+import { capsOf } from "../../src/scene/section/caps.js";
+import { differing, draw, glowing, matte, pixelCamera, renderer, sceneOf } from "./stage.js";
+
+/** Keeps what is below z = 0. */
+const SECTION = [0, 0, -1, 0];
+const [SIZE, CAMERA] = [[40, 40], pixelCamera(40, 40)];
+
+/** The triangles of a box, as a soup. */
+function boxOf(center, size, isInsideOut = false) {
+  const mesh = cube();
+  const corners = Array.from(mesh.indices, (vertex) =>
+    mesh.vertex(vertex).map((at, axis) => center[axis] + (at * size[axis]) / 2),
+  );
+  return isInsideOut ? corners.reverse() : corners;
+}
+const body = (corners, material = matte(), settings = {}) =>
+  new SceneObject(new Mesh({ positions: corners.flat() }), material, settings);
+const block = (isInsideOut = false) => boxOf([20, -20, 0], [20, 20, 20], isInsideOut);
+
+function areas(scene, looks = undefined) {
+  return capsOf(scene, IN_PLACE, SECTION, looks).map(({ mesh }) => {
+    let area = 0;
+    for (let first = 0; first < mesh.indices.length; first += 3) {
+      const [a, b, c] = [0, 1, 2].map((corner) => mesh.vertex(mesh.indices[first + corner]));
+      area += vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a))[2] / 2;
+    }
+    return Number(area.toFixed(2));
+  });
+}
+
+it.each([
+  ["a block", block(), [400]],
+  ["a block that is inside out", block(true), [400]],
+  ["a block with one flipped triangle", [...block().slice(0, 3).reverse(), ...block().slice(3)], [400]],
+  ["a cavity", [...block(), ...boxOf([20, -20, 0], [10, 10, 10], true)], [300]],
+  [
+    "a ball in a cavity",
+    [...block(), ...boxOf([20, -20, 0], [10, 10, 10], true), ...boxOf([20, -20, 0], [2, 2, 2])],
+    [304],
+  ],
+  ["a body within a body", [...block(), ...boxOf([20, -20, 0], [10, 10, 10])], [400]],
+  ["overlapping bodies", [...block(), ...boxOf([30, -30, 1], [20, 20, 20])], [700]],
+  ["bodies that share a face", [...block(), ...boxOf([40, -20, 0], [20, 20, 20])], [800]],
+  ["bodies that share an edge", [...block(), ...boxOf([40, -40, 0], [20, 20, 20])], [800]],
+  [
+    "a block with a hairline crack",
+    block().map((corner, at) => (at === 0 ? vec3.scale(corner, 1.0005) : corner)),
+    [expect.closeTo(400, 0)],
+  ],
+  [
+    "a box with no lid",
+    block().filter((_, at, all) => !all.slice(at - (at % 3), at - (at % 3) + 3).every(([, , z]) => z > 0)),
+    [],
+  ],
+])("caps %s by the area that is cut", (_, corners, expected) => {
+  expect(areas(sceneOf(body(corners)))).toEqual(expected);
+});
+
+it("caps a body that a file has split by its materials, and a mirrored one", () => {
+  const [first, second] = [body(block().slice(0, 12)), body(block().slice(12))];
+  second.partOf = first;
+  expect(areas(sceneOf(first, second))).toEqual([400]);
+  expect(areas(sceneOf(body(block(), matte(), { scale: [-2, 1, 1] })))).toEqual([800]);
+});
+
+it("follows hidden and moved parts", () => {
+  const scene = sceneOf(body(block()), body(boxOf([20, -20, 0], [4, 4, 40])));
+  expect(areas(scene)).toEqual([384, 16]);
+  expect(areas(scene, new Map([[1, { hidden: true }]]))).toEqual([400]);
+  expect(areas(scene, new Map([[0, { offset: [0, 0, 15] }]]))).toEqual([16]);
+});
+
+it.each(["phong", "flat", "unlit", "raytrace", "pbr", "pathtrace"])(
+  "draws each cap in its part's colour in %s",
+  (mode) => {
+    const scene = sceneOf(body(block(), glowing([1, 0, 0])), body(boxOf([20, -20, 0], [4, 4, 40]), glowing([0, 0, 1])));
+    const picture = draw(scene, CAMERA, SIZE, { mode, section: SECTION, samples: 1 });
+    const hue = (x) => picture.pixelAt(x, 20).map((level) => level > 150);
+    for (let x = 10; x < 30; x++)
+      expect(hue(x)).toEqual(x >= 18 && x < 22 ? [false, false, true, true] : [true, false, false, true]);
+  },
+);
+
+it("leaves no cap behind for a view without a section", () => {
+  const scene = sceneOf(body(block(), matte([1, 1, 1], { opacity: 0.5 })));
+  const before = draw(scene, CAMERA, SIZE);
+  draw(scene, CAMERA, SIZE, { section: SECTION });
+  expect(differing(before, draw(scene, CAMERA, SIZE))).toBe(0);
+});
+
+it("stops light at a cap", () => {
+  const ground = body(boxOf([20, -20, -12], [40, 40, 1]));
+  const scene = sceneOf(body(block()), ground, new Light({ direction: [1, 0, -4] }));
+  const picture = draw(scene, CAMERA, SIZE, { section: SECTION, shadows: true });
+  expect([20, 31, 36].map((x) => picture.pixelAt(x, 20)[0] > 100)).toEqual([true, false, true]);
+});
+
+it("picks points on the plane, and the part, on a cap", () => {
+  const scene = sceneOf(body(block(), matte(), { name: "block" }));
+  for (const [position, snap] of [
+    [[15.5, 15.5], 0],
+    [[25.5, 22.5], 0],
+    [[11, 11], 3],
+  ]) {
+    const picked = renderer.pick(scene, CAMERA, { width: 40, height: 40 }, position, { section: [0, 0, -2, 6] }, snap);
+    expect(picked.part.name).toBe("block");
+    expect(picked.point[2]).toBeCloseTo(3, 12);
+  }
+});

@@ -1,0 +1,171 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import {
+  createMaterial,
+  cube,
+  fitOrbit,
+  knot,
+  Mesh,
+  openingOrbit,
+  orbitCamera,
+  plane,
+  SceneObject,
+  sphere,
+  toDegrees,
+  vec3,
+} from "../../src/index.js";
+import { bestSide } from "../../src/scene/best-side.js";
+import { sceneOf } from "../support/scene.js";
+
+const WINDOW = { width: 200, height: 98 };
+const at = (mesh, position, scale = [1, 1, 1]) => new SceneObject(mesh, undefined, { position, scale });
+const cornersOf = (mesh) => Array.from(mesh.indices, (vertex) => mesh.vertex(vertex));
+const fitted = (scene, fitting = {}) => fitOrbit(scene, openingOrbit(scene), WINDOW, fitting);
+
+/** The least and the greatest of x and y in the picture, as fractions of it. */
+function spanOf(objects, orbits, size = WINDOW) {
+  const span = [Infinity, -Infinity, Infinity, -Infinity];
+  for (const camera of orbits.map(orbitCamera)) {
+    for (const { mesh, world } of objects) {
+      for (let vertex = 0; vertex < mesh.vertexCount; vertex++) {
+        const point = mesh
+          .vertex(vertex)
+          .map((value, axis) => value * world.matrix[5 * axis] + world.matrix[12 + axis]);
+        const [x, y] = camera.project(point, size);
+        span.splice(
+          0,
+          4,
+          Math.min(span[0], x / size.width),
+          Math.max(span[1], x / size.width),
+          Math.min(span[2], y / size.height),
+          Math.max(span[3], y / size.height),
+        );
+      }
+    }
+  }
+  return span;
+}
+
+function expectToFill([left, right, top, bottom], least = 0.9) {
+  expect(Math.min(left, top, 1 - right, 1 - bottom)).toBeGreaterThan(0);
+  expect(Math.max(right - left, bottom - top)).toBeGreaterThan(least);
+}
+
+describe("fitting", () => {
+  const number = (min, max) => fc.double({ min, max, noNaN: true });
+  const boxes = fc.array(
+    fc.tuple(
+      fc.tuple(number(-1, 1), number(-1, 1), number(-1, 1)),
+      fc.tuple(number(0.3, 5), number(0.3, 5), number(0.3, 5)),
+    ),
+    { minLength: 1, maxLength: 3 },
+  );
+  const sides = fc.record({
+    yaw: number(-3, 3),
+    pitch: number(-1.57, 1.57),
+    orthographic: fc.boolean(),
+    up: fc.constantFrom("x", "y", "z"),
+  });
+  const sizes = fc.record({
+    width: fc.integer({ min: 40, max: 400 }),
+    height: fc.integer({ min: 40, max: 400 }),
+    pixelAspect: number(0.5, 1),
+  });
+
+  it("fills any picture from any side, centred and uncut", () => {
+    const property = fc.property(boxes, sides, sizes, (places, side, size) => {
+      const scene = sceneOf(...places.map((place) => at(cube(), ...place)));
+      const span = spanOf(scene.objects, [fitOrbit(scene, openingOrbit(scene, side), size)], size);
+      expectToFill(span);
+      expect(Math.max(Math.abs(span[0] + span[1] - 1), Math.abs(span[2] + span[3] - 1))).toBeLessThan(0.03);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  it("keeps a model whole through a turn, and no smaller than that needs", () => {
+    const property = fc.property(boxes, sides, sizes, (places, side, size) => {
+      const scene = sceneOf(...places.map((place) => at(cube(), ...place)));
+      const orbit = fitOrbit(scene, openingOrbit(scene, side), size, { turning: true });
+      const turn = Array.from({ length: 48 }, (_, step) => ({ ...orbit, yaw: (step * Math.PI) / 24 }));
+      expectToFill(spanOf(scene.objects, turn, size), 0.85);
+    });
+    fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  it("passes over a few stray points and triangles", () => {
+    const far = [300, 0, 0, 300.2, 0, 0, 300, 0.2, 0, 0, -40, 9, 0, -40, 9.1, 0.1, -40, 9];
+    for (const mesh of [cube(), sphere()]) {
+      const scene = sceneOf(new SceneObject(new Mesh({ positions: [...cornersOf(mesh).flat(), ...far] })));
+      expectToFill(spanOf([new SceneObject(mesh)], [fitted(scene)]));
+    }
+    const cloud = new Mesh({ primitive: "points", positions: [...cornersOf(sphere()).flat(), ...far] });
+    expectToFill(spanOf([new SceneObject(sphere())], [fitted(sceneOf(new SceneObject(cloud)))]));
+  });
+
+  it.each([
+    ["an antenna", at(cube(), [0, 15, 0], [0.01, 15, 0.01])],
+    ["a small body nearby", at(cube(), [3, 0, 0], [0.05, 0.05, 0.05])],
+    ["a second body far away", at(sphere(), [50, 0, 0])],
+    ["a floor", at(plane(), [0, -1, 0], [50, 50, 50])],
+  ])("never cuts %s", (_, other) => {
+    const scene = sceneOf(new SceneObject(sphere(128)), other);
+    expectToFill(spanOf(scene.objects, [fitted(scene)]));
+  });
+
+  it("counts parts where the view has them, or only some", () => {
+    const [first, second] = [at(cube(), [0, 0, 0]), at(cube(), [9, 0, 0])];
+    const scene = sceneOf(first, second);
+    expectToFill(spanOf([first], [fitted(scene, { parts: new Map([[1, { hidden: true }]]) })]));
+    expectToFill(spanOf([second], [fitted(scene, { only: new Set([1]) })]));
+    expectToFill(
+      spanOf([first, at(cube(), [9, 20, 0])], [fitted(scene, { parts: new Map([[1, { offset: [0, 20, 0] }]]) })]),
+    );
+  });
+
+  it("covers all of an animation, or one moment of it", () => {
+    const scene = sceneOf(at(cube(), [0, 0, 0]));
+    const apply = (seconds, pose) => pose.transformOf(scene.objects[0]).set({ position: [0, 5 * seconds, 0] });
+    scene.animations.push({ name: "rise", duration: 2, apply });
+    expectToFill(spanOf([at(cube(), [0, 0, 0]), at(cube(), [0, 10, 0])], [fitted(scene)]));
+    expectToFill(spanOf([at(cube(), [0, 5, 0])], [fitted(scene, { time: 1 })]));
+  });
+});
+
+describe("the best side", () => {
+  const inwards = (mesh) => cornersOf(mesh).reverse();
+  const room = inwards(cube()).map((corner) => vec3.scale(corner, 4));
+  const soup = (corners, material = undefined) => new SceneObject(new Mesh({ positions: corners.flat() }), material);
+  const sideOf = (...objects) => {
+    const scene = sceneOf(...objects);
+    const { orbit, isInside } = bestSide(scene, openingOrbit(scene));
+    return { yaw: Math.round(toDegrees(orbit.yaw)), isInside, eye: orbitCamera(orbit).world.position };
+  };
+
+  it("is the usual one for a solid, even one that is inside out", () => {
+    for (const mesh of [cube(), sphere(), knot()]) {
+      expect(sideOf(new SceneObject(mesh))).toMatchObject({ yaw: 30, isInside: false });
+      expect(sideOf(soup(inwards(mesh)))).toMatchObject({ yaw: 30, isInside: false });
+    }
+  });
+
+  it("is the front of a card that faces away", () => {
+    const card = [
+      [0, 0, 0],
+      [0, 1, 0],
+      [1, 0, 0],
+    ];
+    expect(sideOf(soup(card, createMaterial({ doubleSided: false }))).eye[2]).toBeLessThan(0);
+  });
+
+  it("is the open side of a room", () => {
+    const walls = room.filter((_, at, all) => !all.slice(at - (at % 3), at - (at % 3) + 3).every(([x]) => x < 0));
+    expect(sideOf(soup(walls), new SceneObject(cube()))).toMatchObject({ yaw: 270, isInside: false });
+  });
+
+  it("is within a closed room that has something in it", () => {
+    const { isInside, eye } = sideOf(soup(room), new SceneObject(cube()));
+    expect(isInside).toBe(true);
+    expect(vec3.length(eye)).toBeGreaterThan(2);
+    expect(vec3.length(eye)).toBeLessThan(4);
+  });
+});
