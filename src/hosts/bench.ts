@@ -60,7 +60,7 @@ export async function timeRenderer(
   const isMatte = isLone && given.mode === "pathtrace";
   if (isMatte) makeMatte(scene);
   const standard = isLone && { ...STANDARD.settings, ...(isMatte && STANDARD.paths.settings) };
-  const settings: ViewSettings = { aa: 1, detail: "full", samples: 1, ...standard, ...given };
+  const settings: ViewSettings = { aa: 1, ao: false, detail: "full", samples: 1, ...standard, ...given };
   const { fps = 60 } = settings;
   const isPhysical = ["pbr", "pathtrace"].includes(settings.mode ?? scene.mode ?? "");
   const light = isLone && !isPhysical && scene.lights.length === 0 ? scene.add(new Light()) : undefined;

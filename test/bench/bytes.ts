@@ -4,10 +4,13 @@ import { listInputs } from "../../src/hosts/inputs.js";
 import { Framebuffer } from "../../src/image/framebuffer.js";
 import { toRadians } from "../../src/math/angle.js";
 import { Renderer } from "../../src/render/renderer.js";
-import { openingOrbit, orbitCamera } from "../../src/scene/orbit.js";
+import { orbitCamera } from "../../src/scene/orbit.js";
 import { pictureSize } from "../../src/terminal/glyph-sets.js";
 import { ASK_STATUS, LEAST_TOLERANCE, MOST_TOLERANCE } from "../../src/terminal/pacer.js";
 import { Screen } from "../../src/terminal/screen.js";
+import { fittedOrbit } from "../../src/viewer/view/fit.js";
+import { sceneOptions } from "../../src/viewer/view/render-options.js";
+import { openingView } from "../../src/viewer/view/view.js";
 
 const [columns, rows] = [200, 50];
 /** One turn at 45 degrees a second and 30 frames a second. */
@@ -25,15 +28,18 @@ const renderer = new Renderer();
 const table = [];
 for (const input of await listInputs(process.argv.slice(2))) {
   const scene = await input.open({ warn: console.warn, progress() {} });
-  const orbit = openingOrbit(scene);
+  const view = openingView({}, scene);
   for (const [glyphs, depth, tolerance] of CASES) {
     const { width, height, pixelAspect } = pictureSize(glyphs, columns, rows - 1);
     const [picture, screen] = [new Framebuffer(width, height), new Screen()];
+    const orbit = view.fills
+      ? fittedOrbit({ scene, view }, { width, height, pixelAspect }, {}, { turning: true })
+      : view.orbit;
     const frames = [];
     let [history, compressed] = [Buffer.alloc(1), 0];
     for (let frame = 0; frame < FRAMES; frame++) {
       const camera = orbitCamera({ ...orbit, yaw: orbit.yaw + toRadians((360 * frame) / FRAMES) });
-      renderer.render(scene, camera, picture, { pixelAspect });
+      renderer.render(scene, camera, picture, { ...sceneOptions(view), pixelAspect });
       const start = performance.now();
       const bytes = screen.update({ columns, rows, glyphs, depth, picture, background: 0, tolerance }, ASK_STATUS);
       frames.push({ ms: performance.now() - start, bytes: bytes.length });

@@ -146,7 +146,7 @@ describe("keys", () => {
 
 describe("the mouse", () => {
   it("pans with the pointer, and turns a quarter for a drag of half the height", async () => {
-    const session = await openBox([40, 10, 10]);
+    const session = await openBox([40, 10, 10], [...FROM_THE_FRONT, "--zoom", "1"]);
     const before = outline(session);
     await settle(session, drag(2, [40, 12], [50, 9]));
     expect(outline(session)).toMatchObject({ left: before.left + 10, top: before.top - 3, width: before.width });

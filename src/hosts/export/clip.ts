@@ -8,6 +8,7 @@ import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
+import { fittedOrbit } from "../../viewer/view/fit.js";
 import { frameOptions } from "../../viewer/view/render-options.js";
 import type { Shot } from "../../viewer/view/shot.js";
 import { MAX_FRAMES } from "./numbering.js";
@@ -58,12 +59,14 @@ export function filmScene(
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
   }
   const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
+  const fitting = frames === 1 ? { animation, time: 0 } : { animation, turning: turnPerFrame !== 0 };
+  const start = view.fills ? fittedOrbit({ scene, view }, viewport, settings, fitting) : view.orbit;
   const samples = view.samples ?? samplesFor(frames * width * height);
   const picture = new Framebuffer(width, height);
   let done = 0;
 
   async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
-    const orbit = { ...view.orbit, yaw: view.orbit.yaw + frame * turnPerFrame };
+    const orbit = { ...start, yaw: start.yaw + frame * turnPerFrame };
     const options = await frameOptions({ scene, view: { ...view, orbit, animation, time: frame / fps } }, viewport);
     const report = async (fraction: number): Promise<void> => {
       if (counts) done = (frame + fraction) / frames;

@@ -73,6 +73,7 @@ export class Animator {
     const { viewport, backdrop } = this.#target.measure();
     painter.fit(viewport, backdrop);
     if (live) {
+      live.showIn(viewport);
       live.advance(seconds);
       // The program that has just been called may have ended the viewer.
       if (state.isClosed) return "nothing";

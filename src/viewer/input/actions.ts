@@ -45,6 +45,10 @@ export const reset: Action = (live) => {
   live.reset();
 };
 
+export const fit: Action = (live) => {
+  live.fit();
+};
+
 export const togglePause: Action = (live) => {
   live.togglePause();
 };

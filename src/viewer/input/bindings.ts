@@ -40,7 +40,7 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
     { label: "1 2 3", help: "front, back, left", onView: { 1: face(0, 0), 2: face(180, 0), 3: face(-90, 0) } },
     { label: "4 5 6", help: "right, top, bottom", onView: { 4: face(90, 0), 5: face(0, 90), 6: face(0, -90) } },
     { label: "u U", help: "next up axis, flip", onView: { u: actions.nextUpAxis, "S-u": actions.reverseUpAxis } },
-    { label: "r", help: "reset the view", onView: { r: actions.reset } },
+    { label: "f r", help: "fit, reset the view", onView: { f: actions.fit, r: actions.reset } },
     { label: "space", help: "pause or resume", onView: { space: actions.togglePause } },
   ],
   Inspect: [

@@ -49,7 +49,12 @@ export const VIEW_OPTIONS = {
   // Together these make the view's `orbit`.
   yaw: option({ flag: valued("Degrees that the camera orbits to its right, from the front (30)", degrees) }),
   pitch: option({ flag: valued("Degrees that the camera looks down from above (20)", degrees) }),
-  zoom: option({ flag: valued("Magnification; at 1 the model just fits", parse.number(0.001, 100_000)) }),
+  zoom: option({
+    flag: valued(
+      "Magnification; at 1 the bounding sphere just fits. Left out, the model fills the picture",
+      parse.number(0.001, 100_000),
+    ),
+  }),
   fov: option({ flag: valued("Field of view across the narrower side, in degrees (40)", parse.number(1, 179)) }),
   ortho: option({ flag: onOrOff("Orthographic projection") }),
   up: option({ flag: valued("The axis that is up", parse.oneOf(SIGNED_AXES)) }),
@@ -82,6 +87,18 @@ export const VIEW_OPTIONS = {
     keptOnTab: true,
     keys: [{ ...toggle("Look", "x", "shadows"), sharesLine: true }],
     preparing: () => "preparing rays",
+  }),
+  ao: option({
+    flag: onOrOff("Ambient occlusion, as a lone model has unless given --no-ao", "No ambient occlusion"),
+    initial: (given, { scene }): boolean => given ?? !scene.staged,
+    keptOnTab: true,
+    keys: [toggle("Inspect", "b", "occlusion")],
+  }),
+  outline: option({
+    flag: onOrOff("Draw silhouettes and creases"),
+    initial: offUnlessGiven,
+    keptOnTab: true,
+    keys: [{ ...toggle("Inspect", "S-o", "outline"), sharesLine: true }],
   }),
 
   environment: option({
@@ -119,6 +136,7 @@ export const VIEW_OPTIONS = {
     initial: offUnlessGiven,
     keptOnTab: true,
     keys: [{ ...toggle("Inspect", "S-e", "edges"), sharesLine: true }],
+    preparing: () => "finding edges",
   }),
   section: option({
     flag: valued("Cut across an axis: z, or z:0.25 for a quarter of the way", parse.section),
@@ -135,6 +153,7 @@ export const VIEW_OPTIONS = {
         says: ifNoSection,
       },
     ],
+    preparing: () => "finding closed bodies",
   }),
   layer: option({
     flag: valued("Show G-code up to this layer, counted from 1", parse.wholeNumber(1, 1_000_000)),

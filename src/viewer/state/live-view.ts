@@ -1,12 +1,15 @@
 import { toRadians } from "../../math/angle.js";
+import type { Viewport } from "../../scene/camera.js";
+import type { Fitting } from "../../scene/fit.js";
 import { Memo } from "../../scene/memo.js";
 import type { Orbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../options/table.js";
+import { fittedOrbit } from "../view/fit.js";
 import { Glide, type GlidingView } from "../view/glide.js";
 import { facing, nearestTurn, panned } from "../view/moves.js";
 import type { Shot } from "../view/shot.js";
-import { orbitFor, type View } from "../view/view.js";
+import { cameraFor, type View } from "../view/view.js";
 
 /** Longer than a keyboard waits before it repeats a held key. */
 const HOLD_SECONDS = 0.8;
@@ -25,6 +28,9 @@ export class LiveView {
   #revision = 0;
   /** Seconds until the spin is back at full speed after being held. */
   #held = 0;
+  #viewport: Viewport | undefined;
+  /** What the view was last fitted for. */
+  #fitted: { inputs: string; fitting: Fitting } | undefined;
   readonly #settings: ViewSettings;
   readonly #onChange: (error?: Error) => void;
   readonly #glide = new Glide();
@@ -94,9 +100,47 @@ export class LiveView {
     this.#onChange();
   }
 
+  /** Zooming or panning ends the fitting, unless the changes say otherwise. */
   glideTo(changes: Partial<View>): void {
-    this.#glide.add(this.#wanted, { ...this.#wanted, ...changes });
-    this.set(changes);
+    const { orbit: from, fills } = this.#view;
+    const { orbit: to = from } = changes;
+    // The glide needs both views in terms of one radius.
+    const before = { ...from, radius: to.radius, zoom: (from.zoom * to.radius) / from.radius };
+    this.#glide.add(
+      { ...this.#wanted, orbit: to.radius === from.radius ? from : before },
+      { ...this.#wanted, ...changes },
+    );
+    this.set({ fills: fills && to.zoom === from.zoom && to.target === from.target, ...changes });
+  }
+
+  /** Whoever draws the frames calls this before each. A view that fills its picture goes on doing so. */
+  showIn(viewport: Viewport): void {
+    this.#viewport = viewport;
+    if (!this.#view.fills || this.#fitted?.inputs === this.#fitInputs) return;
+    this.set({ orbit: this.#fit(this.#view, this.#fitted?.fitting ?? {}) });
+  }
+
+  /** Makes the model, or `only` some of its parts, fill the picture from this side, or all through the spin. */
+  fit(only?: Fitting["only"]): void {
+    this.glideTo({ orbit: this.#fit(this.#view, { only }), fills: true });
+  }
+
+  get #fitInputs(): string {
+    const { orbit, animation } = this.#view;
+    const { width, height, pixelAspect } = this.#viewport ?? {};
+    return [width, height, pixelAspect, orbit.up, orbit.orthographic, animation].join();
+  }
+
+  #fit(view: View, { only }: Fitting): Orbit {
+    if (!this.#viewport) return view.orbit;
+    const fitting = { only, turning: view.spin !== 0 && !view.paused };
+    this.#fitted = { inputs: this.#fitInputs, fitting };
+    return fittedOrbit({ scene: this.#scene, view }, this.#viewport, this.#settings, fitting);
+  }
+
+  /** For when the side or the spin has changed. */
+  #refit(): void {
+    if (this.#view.fills) this.fit(this.#fitted?.fitting.only);
   }
 
   /** Slides the model this far to the left of the middle, in the picture's narrower sides, without moving its pivot. */
@@ -117,18 +161,19 @@ export class LiveView {
   face(yaw: number, pitch: number): void {
     const { orbit, paused, spin } = this.#view;
     this.glideTo({ orbit: facing(orbit, yaw, pitch), paused: paused || spin !== 0 });
+    this.#refit();
   }
 
   reset(): void {
     const { orbit, lightTurn } = this.#view;
-    const opening = orbitFor({ ...this.#settings, up: orbit.up }, this.#scene);
-    // A reloaded scene may have another size. The glide needs both views in the same terms.
-    this.set({ orbit: { ...orbit, radius: opening.radius, zoom: (orbit.zoom * opening.radius) / orbit.radius } });
+    const camera = cameraFor({ ...this.#settings, up: orbit.up }, this.#scene);
+    const opening = camera.fills ? this.#fit({ ...this.#view, ...camera, paused: false }, {}) : camera.orbit;
     this.steer({
       ...opening,
       yaw: nearestTurn(orbit.yaw, opening.yaw),
       pitch: nearestTurn(orbit.pitch, opening.pitch),
     });
+    this.set({ fills: camera.fills });
     this.glideTo({ lightTurn: [nearestTurn(lightTurn[0], 0), nearestTurn(lightTurn[1], 0)] });
   }
 
@@ -140,6 +185,7 @@ export class LiveView {
   togglePause(): void {
     this.set(this.#hasMotion ? { paused: !this.#view.paused } : { paused: false, spin: DEFAULT_SPIN });
     this.#held = SPIN_UP_SECONDS;
+    if (!this.#view.paused && this.#view.spin !== 0 && !this.#fitted?.fitting.turning) this.#refit();
   }
 
   /** Lets time pass. Whoever draws the frames calls this once for each. */

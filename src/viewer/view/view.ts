@@ -1,4 +1,5 @@
 import { toRadians } from "../../math/angle.js";
+import { bestSide } from "../../scene/best-side.js";
 import { type Orbit, openingOrbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { FIELD_ROWS, type OptionValues, type ViewSettings } from "../options/table.js";
@@ -9,24 +10,34 @@ import { FIELD_ROWS, type OptionValues, type ViewSettings } from "../options/tab
  */
 export interface View extends OptionValues {
   readonly orbit: Orbit;
+  /** Whether it is to fill whatever picture it is drawn in. If not, the user or the scene has chosen how near it is. */
+  readonly fills: boolean;
 }
 
-export function orbitFor(settings: ViewSettings, scene: Scene): Orbit {
+/** The camera that a scene opens with, before it is fitted to any picture. */
+export function cameraFor(settings: ViewSettings, scene: Scene): Pick<View, "orbit" | "fills"> {
   const [yaw, pitch, fov] = [settings.yaw, settings.pitch, settings.fov].map((angle) => angle && toRadians(angle));
-  return openingOrbit(scene, { up: settings.up, yaw, pitch, fov, zoom: settings.zoom, orthographic: settings.ortho });
+  const { up, zoom, ortho: orthographic } = settings;
+  const orbit = openingOrbit(scene, { up, yaw, pitch, fov, zoom, orthographic });
+  const fills = zoom === undefined && scene.cameras.length === 0;
+  if (scene.cameras.length > 0 || scene.staged || yaw !== undefined || pitch !== undefined) return { orbit, fills };
+  const side = bestSide(scene, orbit);
+  if (!side.isInside) return { orbit: side.orbit, fills };
+  return fills && fov === undefined ? { orbit: side.orbit, fills: false } : { orbit, fills };
 }
 
 /** Throws if a setting does not suit the scene, with `inputName` before the cause. */
 export function openingView(settings: ViewSettings, scene: Scene, inputName?: string): View {
   // Paths are traced only while the view is still.
   if ((settings.mode ?? scene.mode) === "pathtrace") settings = { spin: 0, ...settings };
-  const context = { scene, orbit: orbitFor(settings, scene) };
+  const camera = cameraFor(settings, scene);
+  const context = { scene, orbit: camera.orbit };
   try {
     const fields = FIELD_ROWS.map(([name, row]) => [
       name,
       row.initial?.(settings[name as keyof ViewSettings], context),
     ]);
-    return { orbit: context.orbit, ...Object.fromEntries(fields) };
+    return { ...camera, ...Object.fromEntries(fields) };
   } catch (cause) {
     throw inputName === undefined ? cause : new Error(`${inputName}: ${(cause as Error).message}`, { cause });
   }
@@ -35,7 +46,7 @@ export function openingView(settings: ViewSettings, scene: Scene, inputName?: st
 /** The same view, of a new version of its scene. */
 export function reloadedView(view: View, scene: Scene): View {
   const fields = FIELD_ROWS.map(([name, { reloaded }]) => [name, reloaded ? reloaded(view[name], scene) : view[name]]);
-  return { orbit: view.orbit, ...Object.fromEntries(fields) };
+  return { orbit: view.orbit, fills: view.fills, ...Object.fromEntries(fields) };
 }
 
 /** The rows of the options in which two views differ. */
