@@ -1,5 +1,5 @@
 import { PassThrough } from "node:stream";
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import blessed from "blessed";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { Renderer } from "../../src/render/renderer.js";
@@ -32,6 +32,13 @@ const colors = (session: PtySession) =>
     .flat()
     .filter((color) => color !== undefined);
 
+/** The picture, once all of it has arrived. */
+async function stillPicture(session: PtySession) {
+  await session.waitFor(() => outline(session).area > 300);
+  for (let before = -1; before !== session.bytes.length; await sleep(300)) before = session.bytes.length;
+  return pixels(session).join();
+}
+
 it("spins in truecolor inside its border, and ends with its screen", async () => {
   const session = dashboard(example);
   await session.waitFor(() => session.text.includes("The rest of the dashboard") && outline(session).area > 300);
@@ -57,8 +64,7 @@ it("is covered by other elements, even their spaces, and comes back from under t
     const cover = blessed.box({ parent: screen, width: "50%", content: "covered", hidden: true });
     screen.key("z", () => { cover.toggle(); screen.render(); });`),
   );
-  await session.waitFor(() => session.lines[23].length === 80 && outline(session).area > 300);
-  const before = pixels(session).join();
+  const before = await stillPicture(session);
   session.type("z");
   await session.waitFor(() => session.text.includes("covered") && outline(session).area === 0);
   session.type("z");
@@ -75,8 +81,7 @@ it.each([
     screen.key("z", () => { scene.objects[0].transform.set({ scale: [1, 0.2, 1] }); box.refresh(); });
     box.once("mousedown", () => { box.setLabel("held"); screen.render(); });`),
   );
-  await session.waitFor(() => session.lines[23].length === 80 && outline(session).area > 300);
-  const before = pixels(session).join();
+  const before = await stillPicture(session);
   session.type(input);
   if (input.endsWith("M")) {
     await session.waitFor("held");

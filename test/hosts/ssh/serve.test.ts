@@ -72,7 +72,7 @@ describe("a visitor", () => {
     await session.waitFor(/─ sub.part\.obj ─.*watertight.* sub.part\.obj 1.2 /s);
     session.type("\t");
     await session.waitFor(/ sub.part\.obj 2.2 /);
-    expect(session.bytes).not.toMatch(/secret|lost/);
+    expect(String(session.bytes)).not.toMatch(/secret|lost/);
   });
 
   withSsh("turns, resizes and changes their own view alone", async () => {
