@@ -48,7 +48,7 @@ function lengthAt(cut: usize): i32 {
 /** Cuts a range in two, and returns where: always between whole leaves. */
 function split(start: usize, end: usize, depth: i32): usize {
   const count = countOf(start, end);
-  const weighsCost = count > 4 * leafItems && depth < DEEPEST_HEURISTIC;
+  const weighsCost = count > 2 * leafItems && depth < DEEPEST_HEURISTIC;
   choosePlane(start, end, weighsCost);
   const cut = partition(start, start, end, planeAxis, planePlace);
   const wanted = weighsCost && cut > start && cut < end ? countOf(start, cut) : count / 2;
