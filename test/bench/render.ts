@@ -1,7 +1,9 @@
-// npm run bench -- BASELINE MODEL...
+// npm run bench -- BASELINE MODEL... [--embree PROGRAM]
 // BASELINE draws the same view with Mesa's llvmpipe. It takes MODEL WIDTH HEIGHT FRAMES and prints what `bench --json` does.
+// PROGRAM traces it with Intel's Embree, and takes `rays` or `paths` after those.
 import { execFileSync } from "node:child_process";
 import { basename, resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { RASTTY } from "../support/paths.js";
 
 const SIZES = ["400x200", "1280x720"];
@@ -10,9 +12,11 @@ const ROUNDS = 3;
 const RUN = { ms: 1500, fewest: 20, most: 360 };
 
 // npm runs scripts in the project's root, wherever it was started.
-const [baseline, ...models] = process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? "", path));
+const fromCaller = (path) => resolve(process.env.INIT_CWD ?? "", path);
+const { values, positionals } = parseArgs({ options: { embree: { type: "string" } }, allowPositionals: true });
+const [baseline, ...models] = positionals.map(fromCaller);
 if (models.length === 0) {
-  console.error("usage: npm run bench -- BASELINE MODEL...");
+  console.error("usage: npm run bench -- BASELINE MODEL... [--embree PROGRAM]");
   process.exit(2);
 }
 
@@ -32,7 +36,7 @@ function theirs(model, size, threads) {
 
 /** Runs each in turn, on the same frames, and keeps the median round of each. */
 function compare(...runs) {
-  const slowest = Math.max(...runs.map((run) => run(3).wallMsPerFrame));
+  const slowest = Math.max(...runs.map((run) => run(3)).map((timing) => timing.wallMsPerFrame ?? timing.cpuMsPerFrame));
   const frames = Math.max(RUN.fewest, Math.min(RUN.most, Math.round(RUN.ms / slowest)));
   const rounds = Array.from({ length: ROUNDS }, () => runs.map((run) => run(frames)));
   const median = (values) => values.toSorted((a, b) => a - b)[ROUNDS >> 1];
@@ -90,6 +94,20 @@ for (const model of models) {
   const name = `${basename(model)}, ray traced`;
   effectRow(name, ms(one.cpu), ms(them.cpu), times(them.cpu, one.cpu));
   scaling.push([name, small, one, two]);
+}
+
+if (values.embree) {
+  const embreeRow = table(
+    `Against Embree at ${small} on one thread, in milliseconds a frame`,
+    ...["model", "Embree CPU", "rastty CPU", "CPU ratio"],
+  );
+  for (const [work, mode] of Object.entries({ rays: "raytrace", paths: "pathtrace" })) {
+    for (const model of models) {
+      const embree = (frames) => json(fromCaller(values.embree), [model, ...small.split("x"), frames, work]);
+      const [them, us] = compare(embree, ours(model, small, 1, "--mode", mode));
+      embreeRow(`${basename(model)}, ${work}`, ms(them.cpu), ms(us.cpu), times(them.cpu, us.cpu));
+    }
+  }
 }
 
 const threadRow = table("Two threads, in wall-clock milliseconds a frame", "model", "size", "one", "two", "speed-up");

@@ -1,7 +1,19 @@
-import { describe, expect, it } from "vitest";
-import { Camera, Framebuffer, Light, Mesh, mat4, Renderer, SceneObject, sphere, torus } from "../../src/index.js";
+import { describe, expect, it, vi } from "vitest";
+import {
+  Camera,
+  createMaterial,
+  Framebuffer,
+  Light,
+  Mesh,
+  mat4,
+  Renderer,
+  SceneObject,
+  sphere,
+  torus,
+} from "../../src/index.js";
+import { Heap } from "../../src/render/heap.js";
 import { sliverCone, sliverCylinder, sliverDisc, turned } from "../support/slivers.js";
-import { covered, differing, draw, drawOnce, glowing, matte, renderer, sceneOf } from "./stage.js";
+import { card, covered, differing, draw, drawOnce, glowing, matte, pixelCamera, renderer, sceneOf } from "./stage.js";
 
 const RAYS = { mode: "raytrace" };
 const SIZE = [64, 64];
@@ -78,8 +90,35 @@ describe("rays", () => {
   });
 });
 
+it.each([0, 1, 2])("a cut-out's shadow has its holes in place, with the shortest edge at corner %i", (turn) => {
+  const corners = [0, -8, 4, 0, 0, 4, 32, -4, 4];
+  // Only the half of the triangle that is nearer its tip is there.
+  const colors = { values: Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255) };
+  const indices = Uint32Array.from([0, 1, 2], (corner) => (corner + turn) % 3);
+  const leaf = new SceneObject(new Mesh({ positions: corners, indices, colors }), createMaterial({ alpha: "mask" }));
+  const scene = sceneOf(card([0, -20, 32, 0], 0, matte()), leaf, new Light({ direction: [0, -10, -4] }));
+  const picture = drawOnce(scene, pixelCamera(32, 20), [32, 20], { shadows: true });
+  expect([8, 20].map((x) => picture.pixelAt(x, 14)[0] > 0)).toEqual([true, false]);
+});
+
 describe("a BVH", () => {
   const large = torus(400);
+
+  it("over the instances is built again only when one has moved", () => {
+    const scene = lit(sphere());
+    const allocations = () => {
+      const allocate = vi.spyOn(Heap.prototype, "allocate");
+      draw(scene, outside, SIZE, RAYS);
+      const { length } = allocate.mock.calls;
+      allocate.mockRestore();
+      return length;
+    };
+    allocations();
+    expect(allocations()).toBe(0);
+    scene.objects[0].transform.set({ position: [0.1, 0, 0] });
+    expect([allocations(), allocations()]).toEqual([1, 0]);
+    renderer.forget(scene);
+  });
 
   it("is built in steps, which a synchronous frame finishes where they were left", async () => {
     const scene = lit(large);

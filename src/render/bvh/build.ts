@@ -89,7 +89,8 @@ function takeStep({ heap, kernel, pool, threads }: Builders, meshes: readonly Re
     for (const [index, { bvh, task }] of taken.entries()) bvh.finish(task, records + index * BvhTask.size);
   } catch (error) {
     // A build that has lost a task, as when memory runs out, can only start again.
-    for (const { mesh } of taken) dropBvh(mesh);
+    for (const mesh of [...taken.map(({ mesh }) => mesh), ...meshes.filter(({ bvh }) => bvh?.tasks.length)])
+      dropBvh(mesh);
     throw error;
   } finally {
     heap.free(records);

@@ -74,9 +74,14 @@ export class MeshBvh {
     const nodeCount = mostNodes(leafCount);
     const tableBytes = 4 * firstPrimitives.length;
     const leaves = heap.allocate(
-      leafCount * BvhLeaf.size + nodeCount * (BvhNode.size + BvhAxes.size) + BvhTree.size + 2 * tableBytes,
+      leafCount * BvhLeaf.size +
+        nodeCount * (BvhNode.size + BvhAxes.size) +
+        BvhNode.size +
+        BvhTree.size +
+        2 * tableBytes,
     );
-    const nodes = leaves + leafCount * BvhLeaf.size;
+    // Processors fetch cache lines in aligned pairs, and a node is one such pair.
+    const nodes = Math.ceil((leaves + leafCount * BvhLeaf.size) / BvhNode.size) * BvhNode.size;
     const axes = nodes + nodeCount * BvhNode.size;
     this.tree = axes + nodeCount * BvhAxes.size;
     const tables = this.tree + BvhTree.size;

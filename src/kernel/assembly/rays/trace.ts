@@ -32,7 +32,7 @@ export function traceRays(count: i32): void {
   if (end > walking) finishAlone(rayOf(load<u64>(walking)), topOf(load<u64>(walking)));
 }
 
-/** The id of the first triangle along one ray (see `aimRay`). Rays in a batch take half the time each. */
+/** The id of the first triangle along one ray (see `aimRay`). Rays are quicker in a batch. */
 export function firstHit(origin: v128, direction: v128, from: f32, to: f32, lookBack: f32): i32 {
   aimRay(rayAt(0), origin, direction, from, to, lookBack);
   traceRays(1);
@@ -108,12 +108,15 @@ function takeRound(end: usize, round: i32): usize {
   return stepElsewhere(elsewhere, stepAtLeaves(atLeaves, stepAtNodes(atNodes, walking)));
 }
 
-/** WebAssembly has no prefetch. Reading a byte from each cache line of the records has them all fetched at once. */
+/**
+ * WebAssembly has no prefetch. Reading a byte from every other cache line of the records has them all fetched at once,
+ * since processors fetch lines in pairs.
+ */
 function fetchRecords(start: usize, end: usize, size: usize): void {
   let read = 0;
   for (let at = start; at < end; at += VISIT_BYTES) {
     const link = load<usize>(topOf(load<u64>(at)));
-    read |= load<u8>(link) | load<u8>(link + CACHE_LINE);
+    read |= load<u8>(link);
     if (size > 2 * CACHE_LINE) read |= load<u8>(link + 2 * CACHE_LINE);
   }
   store<i32>(scratch + Scratch.discard, read);

@@ -7,7 +7,7 @@ import { choosePlane, planeAxis, planePlace } from "./plane";
 let leafItems = 0;
 let nextNode: usize = 0;
 
-/** Returns the link to the root. A leaf's link has the address of its first item. `nodes` has room for two to three leaves. */
+/** Returns the link to the root. A leaf's link has the address of its first item. `nodes` has room for two nodes to every three leaves. */
 export function growTree(start: usize, end: usize, itemsInLeaf: i32, nodes: usize): usize {
   leafItems = itemsInLeaf;
   nextNode = nodes;

@@ -59,7 +59,7 @@ export function partition(cut: usize, next: usize, end: usize, axis: i32, plane:
   return cut;
 }
 
-/** Of every `stride`th byte's item in a range, moves the lowest to `place`, or with a `sign` of -1 the highest. */
+/** Of the items `stride` bytes apart in a range, moves the lowest to `place`, or with a `sign` of -1 the highest. */
 export function moveExtreme(start: usize, end: usize, stride: usize, axis: i32, sign: f32, place: usize): void {
   let best = start;
   let least: f32 = Infinity;
