@@ -1,23 +1,46 @@
 import { FRAME, type PanelSpec } from "./offscreen.js";
 import type { HelpGroup, Panel, PanelContext } from "./panel.js";
-import { keyName, type Line, padded, plain, strong, widthOf } from "./spans.js";
+import { keyName, type Line, muted, padded, plain, strong, widthOf } from "./spans.js";
 
 const GUTTER = 3;
+/** How to move and how to quit come first, so that they are on the first page however many other keys there are. */
+const COMMONEST = ["Move", "Viewer"];
+const MORE: Line = [keyName("?"), muted(" more keys")];
 
 export function helpPanel({ keys }: PanelContext): Panel {
-  return { place: "middle", content: (columns, rows) => helpContent(keys, columns, rows) };
+  const isCommon = ({ title }: HelpGroup): boolean => COMMONEST.includes(title);
+  const groups = [...keys.filter(isCommon), ...keys.filter((group) => !isCommon(group))];
+  return { place: "middle", content: (columns, rows) => helpContent(groups, columns, rows) };
 }
 
 /** In one column or two, whichever the window has room for. */
 function helpContent(groups: readonly HelpGroup[], columns: number, rows: number): PanelSpec {
-  const half = Math.floor(groups.length / 2);
-  const [left, right] = [columnOf(groups.slice(0, half)), columnOf(groups.slice(half))];
-  const beside = Array.from({ length: Math.max(left.length, right.length) }, (_, row) => [
-    ...padded(left[row] ?? [], widest(left) + GUTTER),
-    ...(right[row] ?? []),
-  ]);
-  const lines = widest(beside) + FRAME.columns <= columns ? beside : columnOf(groups);
+  const beside = inTwoColumns(groups, rows - FRAME.rows);
+  const lines = beside && widest(beside) + FRAME.columns <= columns ? beside : columnOf(groups);
   return { title: "Keys", lines, width: Math.min(columns, widest(lines) + FRAME.columns), maxHeight: rows };
+}
+
+/** Pages of `height` lines, on which no group is split. Undefined if a group is too tall for that. */
+function inTwoColumns(groups: readonly HelpGroup[], height: number): Line[] | undefined {
+  const room = height - 1;
+  if (groups.some((group) => columnOf([group]).length > room)) return undefined;
+  const stacks: HelpGroup[][] = [];
+  for (const group of groups) {
+    const stack = stacks.find((above) => columnOf([...above, group]).length <= room);
+    if (!stack?.push(group)) stacks.push([group]);
+  }
+  const columns = stacks.map(columnOf);
+  const lines: Line[] = [];
+  for (let at = 0; at < columns.length; at += 2) {
+    const [left, right = []] = columns.slice(at);
+    const isLast = at + 2 >= columns.length;
+    const [indent, rows] = [widest(left) + GUTTER, isLast ? Math.max(left.length, right.length) : room];
+    for (let row = 0; row < rows; row++) {
+      lines.push(right[row] ? [...padded(left[row] ?? [], indent), ...right[row]] : (left[row] ?? []));
+    }
+    if (!isLast) lines.push(MORE);
+  }
+  return lines;
 }
 
 function columnOf(groups: readonly HelpGroup[]): Line[] {

@@ -74,16 +74,30 @@ describe("a panel", () => {
 });
 
 describe("the help", () => {
-  it.each([
-    [80, 23, 1],
-    [44, 12, 5],
-  ])("in %d by %d cells has every binding, on %d pages", (columns, rows, count) => {
+  const pagesOf = (columns: number, rows: number): string[] => {
     const spec = help.content(columns, rows);
-    expect(offscreen.layOut(spec).pages).toBe(count);
-    const text = Array.from({ length: count }, (_, page) => rowsOf(offscreen.layOut({ ...spec, page }).cells)).join();
-    for (const { label, help } of Object.values(BINDINGS).flat()) {
-      expect(text.replace(/ +/g, " ")).toContain(`${label} ${help}`);
-    }
+    return Array.from({ length: offscreen.layOut(spec).pages }, (_, page) =>
+      rowsOf(offscreen.layOut({ ...spec, page }).cells)
+        .join()
+        .replace(/ +/g, " "),
+    );
+  };
+
+  it.each([
+    [80, 23],
+    [44, 12],
+    [120, 8],
+    [120, 50],
+  ])("in %d by %d cells has every binding", (columns, rows) => {
+    const text = pagesOf(columns, rows).join();
+    for (const { label, help } of Object.values(BINDINGS).flat()) expect(text).toContain(`${label} ${help}`);
+  });
+
+  it("takes two pages of a standard terminal, and says on the first how to move, to quit and to read on", () => {
+    const pages = pagesOf(80, 23);
+    expect(pages).toHaveLength(2);
+    for (const words of ["wasd pan", "Ctrl+C quit", "i information", "? more keys"]) expect(pages[0]).toContain(words);
+    expect(pages[1]).not.toContain("more keys");
   });
 });
 
