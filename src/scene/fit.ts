@@ -7,7 +7,7 @@ import { DEFAULT_FOV, type Viewport } from "./camera.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
 import type { Scene } from "./scene.js";
 import { withoutStrays } from "./strays.js";
-import { type Batch, batchesOverTime, forEachVertex, type Showing, strideFor } from "./vertices.js";
+import { type Batch, batchesOverTime, forEachRun, type Showing, sampleOf } from "./vertices.js";
 
 export interface Fitting extends Showing {
   /** Whether the model must stay whole at every yaw, and not only at the orbit's own. */
@@ -21,7 +21,7 @@ const MARGIN = 0.02;
 /** How far the camera stays in front of the nearest point, as a fraction of the model's radius. */
 const CLEARANCE = 0.1;
 /** The lens and the centring are judged from about this many vertices, and the distance from all of them. */
-const SAMPLES = 2000;
+const SAMPLES = 1000;
 const ROUNDS = 2;
 /**
  * In radii of the model. A long model would fill a wide window only from so near that it looked bent, so the camera
@@ -42,8 +42,6 @@ interface Frustum {
   readonly perspective: number;
 }
 
-type Points = (visit: (x: number, y: number, z: number) => void) => void;
-
 /** The same view from the same side, with the target, the zoom and the lens that fill the picture. */
 export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting: Fitting = {}): Orbit {
   const moments = batchesOverTime(scene, fitting);
@@ -52,24 +50,20 @@ export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting
   const radius = vec3.length(sizeOf(box)) / 2;
   if (isEmpty(box)) return orbit;
   if (radius === 0) return { ...orbit, target: box.min };
-  const every =
-    (stride: number): Points =>
-    (visit) =>
-      forEachVertex(batches, visit, stride);
 
   const middle = centerOf(box);
-  const sample = every(strideFor(batches, SAMPLES));
+  const sample = sampleOf(batches, SAMPLES);
   const frustumAt = (fov: number): Frustum => frustumOf({ ...orbit, fov }, viewport, fitting.turning);
   let fov = fitting.keepsFov ? orbit.fov : DEFAULT_FOV;
   for (let round = 0; round < ROUNDS && !fitting.keepsFov && !orbit.orthographic; round++) {
     const trial = frustumAt(fov);
-    const needed = limitsOf(sample, trial, middle);
+    const needed = limitsOf((visit) => visit(sample), trial, middle);
     const nearness = (LEAST_DISTANCE * radius) / distanceFor(needed, trial, tightestShift(needed, trial, box), radius);
     fov = Math.min(DEFAULT_FOV, 2 * Math.atan(Math.tan(fov / 2) / nearness));
   }
 
   const frustum = frustumAt(fov);
-  const limits = limitsOf(every(1), frustum, middle);
+  const limits = limitsOf((visit) => forEachRun(batches, visit), frustum, middle);
   let shift = tightestShift(limits, frustum, box);
   for (let round = 0; round < ROUNDS && frustum.perspective; round++) {
     const distance = distanceFor(limits, frustum, shift, radius);
@@ -92,17 +86,11 @@ function boxOf(batch: Batch): Box {
     const fromOrigin = mat4.multiply(matrix, mat4.translation(vec3.scale(mesh.origin, -1)));
     return isSquare ? transformBox(fromOrigin, mesh.bounds) : boxOfPoints(mesh.positions, mesh.used, matrix);
   }
-  const sides = Float64Array.of(...EMPTY_BOX.min, ...EMPTY_BOX.max);
-  const take = (axis: number, value: number): void => {
-    if (value < sides[axis]) sides[axis] = value;
-    if (value > sides[axis + 3]) sides[axis + 3] = value;
-  };
-  forEachVertex([batch], (x, y, z) => {
-    take(0, x);
-    take(1, y);
-    take(2, z);
+  let box = EMPTY_BOX;
+  forEachRun([batch], (points) => {
+    box = union(box, boxOfPoints(points));
   });
-  return { min: vec3.at(sides, 0), max: vec3.at(sides, 1) };
+  return box;
 }
 
 function frustumOf(orbit: Orbit, { width, height, pixelAspect = 1 }: Viewport, turning = false): Frustum {
@@ -133,10 +121,8 @@ function sidesOf({ right, up, back, slopeX, slopeY, perspective }: Frustum): Vec
 }
 
 /** For each side, the distance that it asks for when the target is `middle`. */
-function limitsOf(points: Points, frustum: Frustum, middle: Vec3): Float64Array {
+function limitsOf(runs: (visit: (points: Float64Array) => void) => void, frustum: Frustum, middle: Vec3): Float64Array {
   const { axis } = frustum;
-  const [middleX, middleY, middleZ] = middle;
-  const [axisX, axisY, axisZ] = axis ?? vec3.ZERO;
   // A turning point sweeps a circle, so all that matters of it is its height and how far it is from the axis.
   const inCircles = (side: Vec3): Vec3 => [
     vec3.length(vec3.cross(side, axis as Vec3)),
@@ -145,21 +131,56 @@ function limitsOf(points: Points, frustum: Frustum, middle: Vec3): Float64Array 
   ];
   const sides = Float64Array.from(sidesOf(frustum).flatMap((side) => (axis ? inCircles(side) : side)));
   const limits = new Float64Array(sides.length / 3).fill(-Infinity);
-  points((worldX, worldY, worldZ) => {
-    let x = worldX - middleX;
-    let y = worldY - middleY;
-    const z = worldZ - middleZ;
-    if (axis) {
+  const pivot = Float64Array.of(...middle, ...(axis ?? vec3.ZERO));
+  runs((points) => raiseLimits(limits, sides, points, pivot, axis !== undefined));
+  return limits;
+}
+
+/** `pivot` is the middle and then the axis. This runs for every vertex, so it keeps all in plain numbers. */
+function raiseLimits(
+  limits: Float64Array,
+  sides: Float64Array,
+  points: Float64Array,
+  pivot: Float64Array,
+  turns: boolean,
+): void {
+  const [middleX, middleY, middleZ, axisX, axisY, axisZ] = pivot;
+  const [
+    rightX,
+    rightY,
+    rightZ,
+    leftX,
+    leftY,
+    leftZ,
+    topX,
+    topY,
+    topZ,
+    bottomX,
+    bottomY,
+    bottomZ,
+    frontX,
+    frontY,
+    frontZ,
+  ] = sides;
+  for (let at = 0; at < points.length; at += 3) {
+    let x = points[at] - middleX;
+    let y = points[at + 1] - middleY;
+    const z = points[at + 2] - middleZ;
+    if (turns) {
       const height = x * axisX + y * axisY + z * axisZ;
       x = Math.sqrt(Math.abs(x * x + y * y + z * z - height * height));
       y = height;
     }
-    for (let side = 0; side < limits.length; side++) {
-      const distance = sides[3 * side] * x + sides[3 * side + 1] * y + sides[3 * side + 2] * z;
-      if (distance > limits[side]) limits[side] = distance;
-    }
-  });
-  return limits;
+    raise(limits, 0, rightX * x + rightY * y + rightZ * z);
+    raise(limits, 1, leftX * x + leftY * y + leftZ * z);
+    raise(limits, 2, topX * x + topY * y + topZ * z);
+    raise(limits, 3, bottomX * x + bottomY * y + bottomZ * z);
+    raise(limits, 4, frontX * x + frontY * y + frontZ * z);
+  }
+}
+
+function raise(limits: Float64Array, side: number, distance: number): void {
+  if (distance > limits[side]) limits[side] = distance;
 }
 
 function distanceFor(limits: Float64Array, frustum: Frustum, shift: Vec3, radius: number): number {
@@ -179,7 +200,7 @@ function tightestShift(limits: Float64Array, frustum: Frustum, box: Box): Vec3 {
 }
 
 /** How far the middle of the model's picture is from the picture's own, in the world at the target. */
-function offCenterOf(points: Points, frustum: Frustum, target: Vec3, distance: number): Vec3 {
+function offCenterOf(points: Float64Array, frustum: Frustum, target: Vec3, distance: number): Vec3 {
   const { right, up, back, axis } = frustum;
   const level = axis && vec3.cross(right, axis);
   let [left, bottom, farRight, top] = [Infinity, Infinity, -Infinity, -Infinity];
@@ -190,13 +211,17 @@ function offCenterOf(points: Points, frustum: Frustum, target: Vec3, distance: n
     bottom = Math.min(bottom, vec3.dot(offset, up) * shrink);
     top = Math.max(top, vec3.dot(offset, up) * shrink);
   };
-  points((x, y, z) => {
-    const offset = vec3.subtract([x, y, z], target);
-    if (!axis || !level) return take(offset);
-    const [center, reach] = [vec3.scale(axis, vec3.dot(offset, axis)), vec3.length(vec3.cross(offset, axis))];
+  for (let index = 0; index < points.length / 3; index++) {
+    const offset = vec3.subtract(vec3.at(points, index), target);
+    if (!axis || !level) {
+      take(offset);
+      continue;
+    }
+    const center = vec3.scale(axis, vec3.dot(offset, axis));
+    const reach = vec3.distance(offset, center);
     take(vec3.addScaled(center, level, reach));
     take(vec3.addScaled(center, level, -reach));
-  });
+  }
   if (left > farRight) return vec3.ZERO;
   if (axis) return vec3.scale(axis, (vec3.dot(up, axis) * (bottom + top)) / 2);
   return vec3.addScaled(vec3.scale(right, (left + farRight) / 2), up, (bottom + top) / 2);

@@ -4,7 +4,7 @@ import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { CORNERS } from "../mesh/mesh.js";
-import { type Batch, forEachVertex, strideFor } from "./vertices.js";
+import { type Batch, sampleOf } from "./vertices.js";
 
 /** Strays are at most this fraction of the primitives, or this many if that is more, but never over a quarter. */
 const FEW = { fraction: 0.005, count: 8 };
@@ -57,8 +57,8 @@ export function withoutStrays(batches: readonly Batch[], moments: number): reado
 
 /** The sphere about the median vertex that holds all but a fraction of a sample of them. */
 function bulkOf(batches: readonly Batch[], leftOut: number): { center: Vec3; radius: number } {
-  const points: Vec3[] = [];
-  forEachVertex(batches, (x, y, z) => points.push([x, y, z]), strideFor(batches, SAMPLES));
+  const sample = sampleOf(batches, SAMPLES);
+  const points = Array.from({ length: sample.length / 3 }, (_, index) => vec3.at(sample, index));
   const ranked = (measure: (point: Vec3) => number, fraction: number): number =>
     Float64Array.from(points.map(measure)).sort()[Math.floor(fraction * (points.length - 1))] ?? 0;
   const center: Vec3 = [ranked(([x]) => x, 0.5), ranked(([, y]) => y, 0.5), ranked(([, , z]) => z, 0.5)];

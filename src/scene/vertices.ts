@@ -86,33 +86,55 @@ function splitBatch(whole: Batch): Batch[] {
   return lists.map((list) => ({ ...whole, indices: list }));
 }
 
-/** Calls `visit` with the world position of every `stride`th vertex of the batches. It may meet a vertex more than once. */
-export function forEachVertex(
-  batches: readonly Batch[],
-  visit: (x: number, y: number, z: number) => void,
-  stride = 1,
-): void {
+const RUN_VERTICES = 1024;
+
+/**
+ * Calls `visit` with x, y and z in the world of every `stride`th vertex, some hundreds at a time, in an array that it must
+ * not keep. It may meet a vertex more than once.
+ */
+export function forEachRun(batches: readonly Batch[], visit: (points: Float64Array) => void, stride = 1): void {
+  const run = new Float64Array(3 * RUN_VERTICES);
   let at = 0;
-  for (const { mesh, matrix, indices } of batches) {
-    const { positions, used } = mesh;
-    const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = matrix;
-    const isWhole = indices === mesh.indices;
-    const count = isWhole ? used.length : indices.length;
-    for (; at < count; at += stride) {
-      const vertex = isWhole ? at : indices[at];
-      if (used[vertex] === 0) continue;
-      const x = positions[3 * vertex];
-      const y = positions[3 * vertex + 1];
-      const z = positions[3 * vertex + 2];
-      visit(xx * x + yx * y + zx * z + tx, xy * x + yy * y + zy * z + ty, xz * x + yz * y + zz * z + tz);
+  for (const batch of batches) {
+    const count = countOf(batch);
+    for (; at < count; at += stride * Math.min(RUN_VERTICES, Math.ceil((count - at) / stride))) {
+      visit(run.subarray(0, fillRun(run, batch, at, Math.min(count, at + stride * RUN_VERTICES), stride)));
     }
     at -= count;
   }
 }
 
-/** The stride at which `forEachVertex` meets about this many. */
-export function strideFor(batches: readonly Batch[], wanted: number): number {
-  const count = ({ mesh, indices }: Batch): number => (indices === mesh.indices ? mesh.vertexCount : indices.length);
-  // It is odd, so that it does not keep to one corner of every quad.
-  return Math.floor(batches.reduce((sum, batch) => sum + count(batch), 0) / wanted) | 1;
+const countOf = ({ mesh, indices }: Batch): number => (indices === mesh.indices ? mesh.vertexCount : indices.length);
+
+function fillRun(
+  run: Float64Array,
+  { mesh, matrix, indices }: Batch,
+  first: number,
+  end: number,
+  stride: number,
+): number {
+  const { positions, used } = mesh;
+  const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = Float64Array.from(matrix);
+  const isWhole = indices === mesh.indices;
+  let length = 0;
+  for (let at = first; at < end; at += stride) {
+    const vertex = isWhole ? at : indices[at];
+    if (used[vertex] === 0) continue;
+    const x = positions[3 * vertex];
+    const y = positions[3 * vertex + 1];
+    const z = positions[3 * vertex + 2];
+    run[length++] = xx * x + yx * y + zx * z + tx;
+    run[length++] = xy * x + yy * y + zy * z + ty;
+    run[length++] = xz * x + yz * y + zz * z + tz;
+  }
+  return length;
+}
+
+/** About this many vertices, spread over the batches: x, y and z in the world of each. */
+export function sampleOf(batches: readonly Batch[], wanted: number): Float64Array {
+  // The stride is odd, so that it does not keep to one corner of every quad.
+  const stride = Math.floor(batches.reduce((sum, batch) => sum + countOf(batch), 0) / wanted) | 1;
+  const coordinates: number[] = [];
+  forEachRun(batches, (points) => coordinates.push(...points), stride);
+  return Float64Array.from(coordinates);
 }
