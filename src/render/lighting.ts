@@ -3,17 +3,33 @@ import { MAX_LIGHTS } from "../kernel/layout.js";
 import { writeFrame } from "../kernel/write.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
+import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { Light } from "../scene/light.js";
 import type { Drawing } from "./drawing.js";
 import type { Lens } from "./lens.js";
 
-/** For a scene with no lights, in the camera's space: a warm key, a cool fill, and a rim that parts the model from the background. */
-const STUDIO: readonly Light[] = [
-  new Light({ direction: [0.45, -0.73, -0.52], color: fromHex(0xfffaf2), intensity: 0.96 }),
-  new Light({ direction: [-0.62, 0.12, -0.78], color: fromHex(0xd5e2ff), intensity: 0.26, castsShadows: false }),
-  new Light({ direction: [-0.6, -0.35, 0.72], color: fromHex(0xe8efff), intensity: 0.35, castsShadows: false }),
-];
+type Rig = readonly [direction: Vec3, intensity: number][];
+
+/** In the camera's space: a warm key, a cool fill, and a rim that parts the model from the background. */
+const studio = (rig: Rig): Light[] =>
+  [0xfffaf2, 0xd5e2ff, 0xe8efff].map((hex, index) => {
+    const [direction, intensity] = rig[index];
+    return new Light({ direction, color: fromHex(hex), intensity, castsShadows: index === 0 });
+  });
+
+/** For a lone model. The key is high, so that the top, front and side of a block are three clear tones. */
+const FOR_MODELS = studio([
+  [[0.45, -0.73, -0.52], 0.96],
+  [[-0.62, 0.12, -0.78], 0.28],
+  [[-0.6, -0.35, 0.72], 0.4],
+]);
+/** For a composed scene with no lights. Scene files count on these, so they must not change. */
+const FOR_STAGES = studio([
+  [[0.55, -0.62, -0.56], 0.92],
+  [[-0.75, 0.15, -0.62], 0.24],
+  [[-0.6, -0.35, 0.72], 0.35],
+]);
 const AMBIENT = 0.1;
 
 export function writeLights({ heap, scene, resident, lens, options }: Drawing): void {
@@ -23,7 +39,7 @@ export function writeLights({ heap, scene, resident, lens, options }: Drawing): 
   if (own.length > MAX_LIGHTS) throw new RangeError(`a scene can have at most ${MAX_LIGHTS} lights`);
   const fromOwnSpace = own.length > 0 ? resident.space.inverse : lens.fromCamera;
   const toRender = mat4.multiply(swing(lens, options.lightTurn), fromOwnSpace);
-  const lights = (own.length > 0 ? own : STUDIO).map((light) => {
+  const lights = (own.length > 0 ? own : scene.staged ? FOR_STAGES : FOR_MODELS).map((light) => {
     const [x, y, z, w] = mat4.transform(toRender, light.sourceAt(resident.pose.worldOf(light)));
     return {
       source: w === 0 ? [...vec3.normalize([x, y, z]), 0] : [x, y, z, 1],

@@ -5,6 +5,7 @@ import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { DEFAULT_FOV, type Viewport } from "./camera.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
+import { ownAxis } from "./own-axis.js";
 import type { Scene } from "./scene.js";
 import { withoutStrays } from "./strays.js";
 import { type Batch, batchesOverTime, forEachRun, type Showing, sampleOf } from "./vertices.js";
@@ -27,7 +28,7 @@ const ROUNDS = 2;
  * In radii of the model. A long model would fill a wide window only from so near that it looked bent, so the camera
  * stays back and takes a longer lens.
  */
-const LEAST_DISTANCE = 3;
+const LEAST_DISTANCE = 4;
 
 /** The world's side of a view: its axes, and how far it sees to the right and upwards at distance 1. */
 interface Frustum {
@@ -51,14 +52,12 @@ export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting
   if (isEmpty(box)) return orbit;
   if (radius === 0) return { ...orbit, target: box.min };
 
-  const middle = centerOf(box);
   const sample = sampleOf(batches, SAMPLES);
   const frustumAt = (fov: number): Frustum => frustumOf({ ...orbit, fov }, viewport, fitting.turning);
+  const middle = fitting.turning ? pivotOf(batches, sample, frustumAt(DEFAULT_FOV), box) : centerOf(box);
   let fov = fitting.keepsFov ? orbit.fov : DEFAULT_FOV;
   for (let round = 0; round < ROUNDS && !fitting.keepsFov && !orbit.orthographic; round++) {
-    const trial = frustumAt(fov);
-    const needed = limitsOf((visit) => visit(sample), trial, middle);
-    const nearness = (LEAST_DISTANCE * radius) / distanceFor(needed, trial, tightestShift(needed, trial, box), radius);
+    const nearness = (LEAST_DISTANCE * radius) / roughDistance(sample, frustumAt(fov), middle, box);
     fov = Math.min(DEFAULT_FOV, 2 * Math.atan(Math.tan(fov / 2) / nearness));
   }
 
@@ -73,6 +72,19 @@ export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting
   const distance = distanceFor(limits, frustum, shift, radius);
   const halfAngle = orbit.orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2);
   return { ...orbit, target: vec3.add(middle, shift), radius, fov, zoom: radius / (distance * halfAngle) };
+}
+
+function roughDistance(sample: Float64Array, frustum: Frustum, middle: Vec3, box: Box): number {
+  const limits = limitsOf((visit) => visit(sample), frustum, middle);
+  return distanceFor(limits, frustum, tightestShift(limits, frustum, box), vec3.length(sizeOf(box)) / 2);
+}
+
+/** The model's own axis if it has one, and turning about that costs little of its size; else the middle of its box. */
+function pivotOf(batches: readonly Batch[], sample: Float64Array, frustum: Frustum, box: Box): Vec3 {
+  const middle = centerOf(box);
+  const own = ownAxis(batches, frustum.axis as Vec3, middle, vec3.length(sizeOf(box)) / 2);
+  const distanceAbout = (pivot: Vec3): number => roughDistance(sample, frustum, pivot, box);
+  return own && distanceAbout(own) < 1.1 * distanceAbout(middle) ? own : middle;
 }
 
 function boxAround(batches: readonly Batch[]): Box {

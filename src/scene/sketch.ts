@@ -30,7 +30,7 @@ const OVERLAP = 1.7;
 export function sketchOf(batches: readonly Batch[], back: Vec3): Sketch | undefined {
   const surfaces = batches.filter(({ mesh }) => mesh.primitive === "triangles");
   const count = surfaces.reduce((sum, { mesh }) => sum + mesh.count, 0);
-  if (count === 0 || facesOutwards(glanceAt(surfaces, Math.floor(count / GLANCE) | 1), back)) return undefined;
+  if (count === 0 || facesOutwards(glanceAt(surfaces, GLANCE), back)) return undefined;
   const facets = facetsByArea(surfaces, count);
   const box = boxOfPoints(facets.flatMap(cornersOf).flat());
   return { facets, center: centerOf(box), radius: vec3.length(sizeOf(box)) / 2 };
@@ -42,11 +42,9 @@ const cornersOf = ({ corner, toSecond, toThird }: Facet): Vec3[] => [
   vec3.add(corner, toThird),
 ];
 
-function facetOf({ object, mesh, matrix }: Batch, triangle: number, growth = 1): Facet {
+function facetOf({ object, mesh, matrix, indices }: Batch, triangle: number, growth = 1): Facet {
   const order = mat4.determinant(matrix) < 0 ? [0, 2, 1] : [0, 1, 2];
-  const [a, b, c] = order.map((at) =>
-    mat4.transformPoint(matrix, vec3.at(mesh.positions, mesh.indices[3 * triangle + at])),
-  );
+  const [a, b, c] = order.map((at) => mat4.transformPoint(matrix, vec3.at(mesh.positions, indices[3 * triangle + at])));
   const [toSecond, toThird] = [b, c].map((other) => vec3.scale(vec3.subtract(other, a), growth));
   const corner = vec3.addScaled(a, vec3.add(toSecond, toThird), (1 / growth - 1) / 3);
   const material = object.materials[mesh.attributes.materialIndices?.[triangle] ?? 0];
@@ -59,12 +57,15 @@ function facetOf({ object, mesh, matrix }: Batch, triangle: number, growth = 1):
   };
 }
 
-function glanceAt(surfaces: readonly Batch[], stride: number): Facet[] {
+/** About `wanted` of the batches' triangles, evenly spread. */
+export function glanceAt(batches: readonly Batch[], wanted: number): Facet[] {
+  const surfaces = batches.filter(({ mesh }) => mesh.primitive === "triangles");
+  const stride = Math.floor(surfaces.reduce((sum, { indices }) => sum + indices.length / 3, 0) / wanted) | 1;
   const facets: Facet[] = [];
   let triangle = 0;
   for (const batch of surfaces) {
-    for (; triangle < batch.mesh.count; triangle += stride) facets.push(facetOf(batch, triangle));
-    triangle -= batch.mesh.count;
+    for (; triangle < batch.indices.length / 3; triangle += stride) facets.push(facetOf(batch, triangle));
+    triangle -= batch.indices.length / 3;
   }
   return facets;
 }
@@ -82,7 +83,7 @@ function facesOutwards(facets: readonly Facet[], back: Vec3): boolean {
 
 /** Every large triangle, and of the small ones a few that are enlarged to cover for the rest. */
 function facetsByArea(surfaces: readonly Batch[], count: number): Facet[] {
-  if (count <= FACETS) return glanceAt(surfaces, 1);
+  if (count <= FACETS) return glanceAt(surfaces, count);
   const normal = new Float64Array(3);
   const areas = surfaces.map(({ mesh: { positions, indices, count }, matrix }) => {
     const [stretch, own] = [mat4.maxStretch(matrix) ** 2, new Float64Array(count)];

@@ -62,7 +62,9 @@ describe("pictures", () => {
   });
 
   it("are whole when traced in bands", async () => {
-    const { png } = await render("sphere -o a.png --size 700x700 --aa 1 --mode raytrace --background transparent");
+    const { png } = await render(
+      "sphere -o a.png --size 700x700 --zoom 1 --aa 1 --mode raytrace --background transparent",
+    );
     const picture = png("a.png");
     const middle = Array.from({ length: 680 }, (_, y) => pixelOf(picture, 350, y + 10)[3]);
     expect(new Set(middle)).toEqual(new Set([255]));
@@ -72,8 +74,8 @@ describe("pictures", () => {
 describe("numbered frames", () => {
   it("make one full turn, from 0, in folders that did not exist", async () => {
     const { folder, read } = await render(
-      "cube -o deep/er/%03d.ppm --frames 4 --size 40x40 --yaw 10",
-      "cube -o half.ppm --size 40x40 --yaw 190",
+      "cube -o deep/er/%03d.ppm --frames 4 --size 40x40 --zoom 1 --yaw 10",
+      "cube -o half.ppm --size 40x40 --zoom 1 --yaw 190",
     );
     const frames = folder("deep/er");
     expect([...frames.keys()]).toEqual(["000.ppm", "001.ppm", "002.ppm", "003.ppm"]);
@@ -170,7 +172,8 @@ describe("text", () => {
 
 it.each(["-", "a.png"])("warns when the one picture for %s is blank, and only then", async (output) => {
   const cwd = scratchFolder({ "back.obj": "v 0 0 0\nv 0 1 0\nv 1 0 0\nf 1 2 3\n" });
-  const render = (cull) => rastty(["render", "back.obj", "-o", output, "--size", "20x10", "--cull", cull], { cwd });
+  const render = (cull) =>
+    rastty(["render", "back.obj", "-o", output, "--size", "20x10", "--yaw", "30", "--cull", cull], { cwd });
   expect(await render("back")).toMatchObject({
     status: 0,
     stderr: expect.stringMatching(/^rastty: warning: back.obj: nothing shows.*\n$/),

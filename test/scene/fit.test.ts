@@ -92,6 +92,12 @@ describe("fitting", () => {
     fc.assert(property, { seed: 1, numRuns: 40 });
   });
 
+  it("turns a jug about its own axis, and a block about its middle", () => {
+    const jug = sceneOf(at(sphere(), [5, 0, 0], [1, 2, 1]), at(cube(), [6.2, 0, 0], [0.2, 0.3, 0.05]));
+    const block = sceneOf(at(cube(), [5, 0, 0], [1, 2, 3]));
+    for (const scene of [jug, block]) expect(fitted(scene, { turning: true }).target[0]).toBeCloseTo(5, 1);
+  });
+
   it("passes over a few stray points and triangles", () => {
     const far = [300, 0, 0, 300.2, 0, 0, 300, 0.2, 0, 0, -40, 9, 0, -40, 9.1, 0.1, -40, 9];
     for (const mesh of [cube(), sphere()]) {

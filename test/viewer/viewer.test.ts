@@ -31,7 +31,7 @@ describe("the picture", () => {
   });
 
   it("has a round sphere in the middle of the window, whatever its size", async () => {
-    const session = await openStill(["sphere"]);
+    const session = await openStill(["sphere", "--zoom", "1"]);
     for (const [columns, rows] of [
       [120, 41],
       [50, 45],

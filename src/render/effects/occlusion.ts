@@ -11,7 +11,7 @@ import { Pass } from "../pass.js";
 
 const MOST_TEXELS = 2 ** 17;
 /** How far a surface looks for what hides its sky, as a fraction of the picture's narrower side. */
-const RADIUS = 0.13;
+const RADIUS = 0.12;
 /** In whole texels, so that the steps to both sides lie exactly in line. */
 const DIRECTIONS: readonly Vec2[] = [
   [1, 0],
@@ -67,7 +67,8 @@ function mapSlice(slice: Slice): Slice {
 /** From the depths of the whole picture, for the rows and the canvas of the second drawing. */
 function fillMap({ heap, pool, threads, lens, slice }: Drawing, { slice: wanted, canvas }: Drawing): void {
   const { width, height, aa, pixelAspect = 1 } = slice;
-  const radius = Math.max(3, RADIUS * Math.min(width * pixelAspect, height));
+  // A step lands on average past the edge that it finds, which would weaken a small picture's occlusion.
+  const radius = 2 + RADIUS * Math.min(width * pixelAspect, height);
   const [marginX, marginY] = [Math.ceil(radius / pixelAspect) + 4, Math.ceil(radius) + 2];
   const stride = 4 * (width + 2 * marginX);
   const [depthBytes, first] = [stride * (height + 2 * marginY), stride * marginY + 4 * marginX];
@@ -107,7 +108,7 @@ function fillMap({ heap, pool, threads, lens, slice }: Drawing, { slice: wanted,
 
 /** Whole numbers from 1 to below `reach`, closer together at first. Each line's are staggered, or they would show as rings. */
 function stepsAlong(reach: number, stagger: number): number[] {
-  const count = Math.min(HORIZON_STEPS, Math.round(Math.sqrt(1.5 * reach)));
+  const count = Math.min(HORIZON_STEPS, Math.max(1, Math.round(Math.sqrt(1.5 * reach))));
   const further = Array.from({ length: count - 1 }, (_, step) => reach * ((step + 1 + stagger) / (count + 0.5)) ** 1.4);
   return [...new Set([1, ...further.map(Math.round)])].filter((steps) => steps > 0);
 }

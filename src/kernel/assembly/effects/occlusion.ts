@@ -11,9 +11,9 @@ export const MAP = Frame.occlusionMap;
 /** A surface that lets less than half of the light through hides the sky. */
 const LEAST_OPACITY: f32 = 0.5;
 /** A rise smaller than this is the rounding of a curve into facets. */
-const LEAST_RISE: f32 = 0.06;
+const LEAST_RISE: f32 = 0.1;
 /** From the mean rise to the fraction of light that is lost, and the most that can be. */
-const STRENGTH: f32 = 3.2;
+const STRENGTH: f32 = 3.9;
 const DARKEST: f32 = 0.85;
 /** What stands this many radii in front of a surface counts for half, and nothing for less than `LEAST_WEIGHT`. */
 const HALF_HEIGHT: f32 = 3;

@@ -21,9 +21,9 @@ import { packPixel, unpackPixel } from "../srgb";
 import { dot3 } from "../vector";
 
 const OUTLINE = Frame.outline;
-/** 27 and 42 degrees: a bend of less is a curve, and one of more a crease. */
-const CURVE: f32 = 0.47;
-const CREASE: f32 = 0.72;
+/** 33 and 45 degrees: a bend of less is a curve, and one of more a crease. */
+const CURVE: f32 = 0.57;
+const CREASE: f32 = 0.76;
 /** A jump in depth of this many reaches, beyond the surface's own slope, is one surface in front of another. */
 const JUMP: f32 = 4;
 /** Creases are darkened by this factor, except on a surface darker than `DARK`, where they are light. */
