@@ -14,7 +14,7 @@ export const LIMITS = {
   triangles: 50_000_000,
   lines: 50_000_000,
   points: 50_000_000,
-  splats: 25_000_000,
+  splats: 20_000_000,
   vertices: 150_000_000,
   /** Objects and the groups that hold them, after instancing. */
   nodes: 1_000_000,

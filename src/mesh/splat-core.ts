@@ -41,7 +41,7 @@ function findCore(splats: Splats): Mesh | undefined {
 }
 
 /** Spread by the golden ratio, since a fixed stride could keep to one row of a grid. */
-function sampleOf(indices: Uint32Array, most: number): number[] {
+function sampleOf(indices: ArrayLike<number>, most: number): number[] {
   if (indices.length <= most) return Array.from(indices);
   return Array.from({ length: most }, (_, step) => indices[Math.floor(((step * 0.6180339887) % 1) * indices.length)]);
 }
@@ -72,12 +72,18 @@ function neighborDistance(points: Float64Array, point: number): number {
 const ranked = (values: Float64Array, fraction: number): number =>
   values.toSorted()[Math.floor(fraction * (values.length - 1))];
 
-/** Six points for each splat: where it fades out on either side along x, y and z. */
-function outlineOf({ centers, covariances, sizes }: Splats, indices: readonly number[]): Mesh {
-  const largest = ranked(
-    Float64Array.from(indices, (index) => sizes[index]),
-    SIZE_RANK,
+/** About the size that a fraction of some splats stay under. */
+export function sizeAtRank({ sizes }: Splats, indices: ArrayLike<number>, fraction: number): number {
+  return ranked(
+    Float64Array.from(sampleOf(indices, DENSITY_SAMPLES), (index) => sizes[index]),
+    fraction,
   );
+}
+
+/** Six points for each splat: where it fades out on either side along x, y and z. */
+function outlineOf(splats: Splats, indices: readonly number[]): Mesh {
+  const { centers, covariances } = splats;
+  const largest = sizeAtRank(splats, indices, SIZE_RANK);
   const positions = new Float64Array(18 * indices.length);
   const variances = [0, 3, 5];
   indices.forEach((index, place) => {

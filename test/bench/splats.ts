@@ -24,7 +24,7 @@ const CAPTURES = {
   },
   /** Rolling ground that thins out with distance, and hides little of itself. */
   ground() {
-    const [around, far] = [2 * Math.PI * random(), Math.sqrt(1 / (1.0001 - random()) - 1)];
+    const [around, far] = [2 * Math.PI * random(), Math.sqrt(1 / (1 - 0.9999 * random()) - 1)];
     const [x, z] = [far * Math.cos(around), far * Math.sin(around)];
     return [x, 0.1 * Math.sin(4 * x) * Math.sin(4 * z), z, 0.0018 * (1 + far * far)];
   },

@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { FormatError } from "../../src/formats/reader.js";
 import { CORNERS as CORNER_COUNTS } from "../../src/mesh/mesh.js";
+import { randomSplats } from "../support/splats.js";
 import { forMutations } from "./damaging.js";
 import { binaryGcode, SLICED } from "./gcode/samples.js";
 import { read } from "./reading.js";
@@ -24,6 +25,7 @@ import {
   utf16,
   XYZ,
 } from "./samples.js";
+import { bareSpz, compressedPly, plainSplat, sog, trainedPly } from "./splat/writers.js";
 
 const MTL = lines(
   "newmtl a",
@@ -63,6 +65,7 @@ const OFF = lines(
   CORNERS.map((corner) => `${corner.join(" ")} 0 0 1 9 8 7`),
   QUADS.map((quad, at) => `4 ${quad.join(" ")}${at ? "" : " 1 0 0"}`),
 ).trim();
+const SPLATS = randomSplats(3, { degree: 1 });
 const comments = ["comment TextureFile a.png"];
 
 /** `sealed` formats say where they end, so that any cut into their data can be told. */
@@ -90,6 +93,13 @@ const SAMPLES = [
     content: binaryGcode(SLICED, { checksum: 0 }),
     sealed: true,
   },
+  { kind: "PLY of splats", name: "a.ply", content: trainedPly(SPLATS), sealed: true },
+  { kind: "compressed PLY", name: "a.ply", content: compressedPly(SPLATS), sealed: true },
+  { kind: "SPLAT", name: "a.splat", content: plainSplat(SPLATS) },
+  { kind: "SPZ 1", name: "a.spz", content: bareSpz(SPLATS, 1), sealed: true },
+  { kind: "SPZ 3", name: "a.spz", content: bareSpz(SPLATS, 3), sealed: true },
+  { kind: "SPZ 4", name: "a.spz", content: bareSpz(SPLATS, 4), sealed: true },
+  { kind: "SOG", name: "a.sog", content: sog(SPLATS, 2), sealed: true },
   { kind: "gzip", name: "a.ply.gz", content: gzipSync(boxPly("ascii")), sealed: true },
 ];
 
@@ -108,6 +118,9 @@ function isSound({ mesh, materials, world }) {
     indices.length % CORNER_COUNTS[mesh.primitive] === 0 &&
     [...numbers, ...world.matrix].every(Number.isFinite) &&
     fits({ values: positions }, 3) &&
+    (attributes.splats?.select(1e-9) ?? []).every((index) =>
+      attributes.splats.covariances.subarray(6 * index, 6 * index + 6).every(Number.isFinite),
+    ) &&
     fits(attributes.normals, 3) &&
     fits(attributes.uvs, 2) &&
     fits(attributes.colors, 4) &&

@@ -1,7 +1,7 @@
 // Gaussian splats, and the pass that blends them over a finished picture.
 //
 // A splat is in its file's own space. View space is (X, Y, Z): Z is the distance in front of the camera, and X/W and Y/W
-// count pixels to the right and downwards from the middle of the picture, where W is Z, or 1 in an orthographic view.
+// count samples to the right and downwards from the middle of the picture, where W is Z, or 1 in an orthographic view.
 import { address, array, float, floats, int, ints, record, space, vec3, vec4 } from "./declare.js";
 
 /** A splat's id is the number of its cluster among those of all instances, shifted by this, plus its own within it. */
@@ -25,7 +25,10 @@ export const Splat = record({
 /** The coefficients of four harmonics, as signed bytes. A splat of degree 1, 2 or 3 has one, two or four of these. */
 export const HarmonicGroup = record({ red: int, green: int, blue: int });
 
-/** Consecutive splats that lie near one another. All but a model's last are full. */
+/**
+ * Consecutive splats that lie near one another. Clusters form a tree, whose leaves hold the model's own splats. Each other
+ * cluster holds one splat for every four of its children's, and can be drawn in their place.
+ */
 export const SplatCluster = record({
   /** The sphere around their centres. */
   center: vec3,
@@ -33,6 +36,9 @@ export const SplatCluster = record({
   /** The greatest standard deviation among them. */
   largest: float,
   count: int,
+  /** By their numbers within the model. */
+  firstChild: int,
+  childCount: int,
 });
 
 /** One placing of a model's splats, as this frame sees it. */
@@ -51,24 +57,28 @@ export const SplatInstance = record({
   harmonics: address,
   harmonicGroups: int,
   clusters: address,
+  /** Its clusters among those of all instances. The last is the root. */
   firstCluster: int,
+  clusterCount: int,
 });
 
-/** A thread blends one region of the picture at a time, of at most this many pixels. */
+/** A thread blends one region of the picture at a time, of at most this many samples. */
 export const REGION_WIDTH = 256;
 export const REGION_HEIGHT = 128;
 
-/** Pixels are taken four at a time from any column, so the last four may run past a row's end. */
-const plane = floats(REGION_WIDTH + 4);
+/** A small splat is drawn whole, so all round a region there are this many samples that take no light. */
+export const REGION_MARGIN = 4;
+
+const plane = floats(REGION_MARGIN + REGION_WIDTH + REGION_MARGIN);
 
 /** One row of a region. */
 export const SplatRow = record({
-  /** The fraction of light from behind that still reaches the pixel. */
+  /** The fraction of light from behind that still reaches the sample. */
   transmittance: plane,
   red: plane,
   green: plane,
   blue: plane,
-  /** What the picture already has there: its sort key, the fraction of the pixel that it covers, and the transmittance in front of it. */
+  /** What the picture already has there: its sort key, the fraction of the sample that it covers, and the transmittance in front of it. */
   surfaceKey: plane,
   surfaceCoverage: plane,
   surfaceTransmittance: plane,
@@ -76,12 +86,29 @@ export const SplatRow = record({
   picked: plane,
 });
 
-/** Splats are projected, coloured and blended so many at a time. */
+/** A splat as this frame sees it. It is the same for every region, so threads that both need it may both write it. */
+export const ProjectedSplat = record({
+  /** Its centre, in samples from the centre of the picture's first; and xx and xy of its covariance on screen. */
+  shape: vec4,
+  /** yy of that covariance; its opacity; and its colour as in `SplatColors`. */
+  rest: vec4,
+});
+
+/** The colours of a cluster's splats in this frame: red and green in 16 bits each, and blue as a float. */
+export const SplatColors = record({
+  redAndGreen: ints(1 << SPLAT_BITS),
+  blue: floats(1 << SPLAT_BITS),
+  /** The harmonics in the direction of four of them: two vectors for each group. */
+  basis: array(ints(4), 8),
+});
+
+/** Splats are blended so many at a time. */
 export const SPLAT_BATCH = 64;
 const column = floats(SPLAT_BATCH);
 
 export const SplatBatch = record({
-  /** Its centre, in pixels from the centre of the picture's first. */
+  projected: array(ProjectedSplat.type, SPLAT_BATCH),
+  /** Its centre, in samples from the centre of the picture's first. */
   x: column,
   y: column,
   /** The inverse of its covariance on screen, as the factors of dx², dx dy and dy², and the value at which it is cut off. */
@@ -90,7 +117,7 @@ export const SplatBatch = record({
   conicYY: column,
   cutoff: column,
   opacity: column,
-  /** The pixels of the region that it reaches. */
+  /** The samples of the region that it reaches. */
   left: column,
   top: column,
   right: column,
@@ -98,27 +125,11 @@ export const SplatBatch = record({
   red: column,
   green: column,
   blue: column,
-  /** The addresses of its `Splat` and of its first `HarmonicGroup`. */
-  splat: column,
-  harmonics: column,
-  /** From the camera to it, in its own space, at any length; and how many groups of harmonics it has. */
-  directionX: column,
-  directionY: column,
-  directionZ: column,
-  harmonicGroups: column,
-});
-
-/** The instances of four splats, side by side: each of the numbers in `SplatInstance`, four times. */
-export const InstanceLanes = record({
-  instances: ints(4),
-  toX: array(vec4, 4),
-  toY: array(vec4, 4),
-  toZ: array(vec4, 4),
-  eye: array(vec4, 4),
-  /** Where the records of the splat with id 0 would be. */
-  splats: ints(4),
-  harmonics: ints(4),
-  harmonicGroups: ints(4),
+  /** If it fits in four by four samples and is not nearly opaque: the address of the first of those, or else 0. */
+  block: column,
+  /** From its centre to that sample. */
+  blockX: column,
+  blockY: column,
 });
 
 /** A splat or a cluster to be sorted. Its key is its distance past the near plane, which orders as its bits do. */
@@ -127,37 +138,41 @@ export const SORT_DIGIT_BITS = 11;
 
 /** The memory of one thread. Its lists of `SortEntry` records are as long as the scene needs, so they lie elsewhere. */
 export const SplatWorkspace = record({
-  /** With room for every cluster. */
+  /** With room for every leaf cluster. */
   clusters: address,
   /** Each with room for every splat: those whose turn is still to come, and those that are next. */
   waiting: address,
   ready: address,
-  lanes: InstanceLanes.type,
+  colors: SplatColors.type,
   batch: SplatBatch.type,
   digitCounts: space(4 << SORT_DIGIT_BITS),
-  rows: array(SplatRow.type, REGION_HEIGHT),
+  rows: array(SplatRow.type, REGION_MARGIN + REGION_HEIGHT + REGION_MARGIN),
 });
 
-/** The variance in pixels² that is added to each splat on screen, so that none falls between pixels. */
+/** The variance in samples² that is added to each splat on screen, so that none falls between samples. */
 export const SPLAT_FILTER = 0.3;
 
 export const SplatPass = record({
-  /** The middle of the whole picture, in pixels from the centre of its first. */
+  /** Samples along each side of a pixel. */
+  aa: int,
+  /** The middle of the whole picture, in samples from the centre of its first. */
   middleX: float,
   middleY: float,
   /** A splat further from the middle than this is shaped as if it were there, or it would be stretched without limit. */
   farthestX: float,
   farthestY: float,
+  /** A cluster whose radius is under so many samples is drawn in place of its children. 0 for full detail. */
+  coarsest: float,
   /** 1, or 0 in an orthographic view. */
   perspective: float,
-  /** The row of the picture that the canvas starts at. */
+  /** The picture's row of pixels that the canvas starts at. */
   top: int,
   /** For each cluster, the address of its `SplatInstance`. */
   owners: address,
   clusterCount: int,
-  /** The most that any instance has. */
-  harmonicGroups: int,
-  /** Left, top, right and bottom of each, in the picture's pixels. Threads count `regionsTaken` up. */
+  /** A `ProjectedSplat` for each id. */
+  projected: address,
+  /** Left, top, right and bottom of each, in the picture's samples. Threads count `regionsTaken` up. */
   regions: address,
   regionCount: int,
   regionsTaken: int,

@@ -21,8 +21,8 @@ const SPLATS_A_STEP = 2 ** 17;
 const SPREAD = new Int32Array(Code.cells);
 for (let cell = 1; cell < Code.cells; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
 
-/** Sorts the indices of some splats. `subject` is where most of them are, and the grid is finest. */
-export function* orderSplats(splats: Splats, indices: Uint32Array, subject: Sphere): Steps<Uint32Array> {
+/** For each of the splats with these indices, by its index, its place in that order. `subject` is where most of them are, and the grid is finest. */
+export function* placeSplats(splats: Splats, indices: Uint32Array, subject: Sphere): Steps<Uint32Array> {
   const { length } = indices;
   // Each entry is a code and an index.
   let [entries, spare] = [new Uint32Array(2 * length), new Uint32Array(2 * length)];
@@ -38,8 +38,16 @@ export function* orderSplats(splats: Splats, indices: Uint32Array, subject: Sphe
     }
     [entries, spare] = [spare, entries];
   }
-  for (let place = 0; place < length; place++) indices[place] = entries[2 * place + 1];
-  return indices;
+  const places = new Uint32Array(splats.count);
+  for (let first = 0; first < length; first += SPLATS_A_STEP) {
+    notePlaces(entries, first, Math.min(length, first + SPLATS_A_STEP), places);
+    yield 1;
+  }
+  return places;
+}
+
+function notePlaces(entries: Uint32Array, first: number, end: number, places: Uint32Array): void {
+  for (let place = first; place < end; place++) places[entries[2 * place + 1]] = place;
 }
 
 function writeCodes({ centers, sizes }: Splats, indices: Uint32Array, subject: Sphere, entries: Uint32Array): void {

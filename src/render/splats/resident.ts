@@ -3,7 +3,8 @@ import type { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Heap } from "../heap.js";
 import { SharedJobs, type Steps, stretch } from "../steps.js";
-import { type StoredSplats, uploadSplats } from "./stored.js";
+import type { StoredSplats } from "./stored.js";
+import { uploadSplats } from "./upload.js";
 
 /** One object's splats, where a view has them. */
 export interface PlacedSplats {
@@ -19,6 +20,7 @@ export class ResidentSplats {
   /** What the last view draws. */
   placed: readonly PlacedSplats[] = [];
   clusterCount = 0;
+  leafCount = 0;
   readonly #heap: Heap;
   readonly #stored = new Map<Mesh, StoredSplats>();
   #jobs = new SharedJobs<Mesh>();
@@ -49,11 +51,13 @@ export class ResidentSplats {
       this.#stored.delete(mesh);
     }
     this.clusterCount = 0;
+    this.leafCount = 0;
     this.placed = objects.flatMap((object) => {
       const [world, stored] = [worldOf(object), this.#stored.get(object.mesh)];
       if (!world || !stored?.count) return [];
       const firstCluster = this.clusterCount;
       this.clusterCount += stored.clusterCount;
+      this.leafCount += stored.leafCount;
       return { object, stored, world, firstCluster };
     });
   }

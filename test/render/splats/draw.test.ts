@@ -68,7 +68,7 @@ const ball = splatObject(
 describe("at a terminal's size", () => {
   it("matches a large picture shrunk", () => {
     const [width, height, factor] = [48, 36, 12];
-    const small = drawAll([ball], angled(), {}, { width, height });
+    const small = drawAll([ball], angled(), { aa: 2 }, { width, height });
     const large = drawAll([ball], angled(), {}, { width: width * factor, height: height * factor });
     const shrunk = new Float64Array(small.data.length);
     large.data.forEach((level, at) => {
@@ -78,8 +78,17 @@ describe("at a terminal's size", () => {
     const light = (data) => data.reduce((sum, level, at) => sum + (at % 4 < 3 ? level : 0), 0);
     const error = shrunk.reduce((sum, level, at) => sum + Math.abs(level - small.data[at]), 0);
     expect(light(small.data) / light(shrunk)).toBeGreaterThan(0.97);
-    expect(light(small.data) / light(shrunk)).toBeLessThan(1.2);
-    expect(error / (3 * width * height)).toBeLessThan(6);
+    expect(light(small.data) / light(shrunk)).toBeLessThan(1.08);
+    expect(error / (3 * width * height)).toBeLessThan(3);
+  });
+
+  it("looks much the same from a coarser level of detail, which only `auto` uses", () => {
+    const [full, auto] = ["full", "auto"].map((detail) =>
+      drawAll([ball], angled(), { detail }, { width: 24, height: 20 }),
+    );
+    const error = full.data.reduce((sum, level, at) => sum + Math.abs(level - auto.data[at]), 0) / (3 * 24 * 20);
+    expect(error).toBeGreaterThan(0);
+    expect(error).toBeLessThan(1.5);
   });
 
   it("gives a tiny splat the light of its area, wherever in a pixel it is", () => {
@@ -95,12 +104,19 @@ describe("at a terminal's size", () => {
 it("draws the same picture on any number of threads, and row by row", () => {
   const flat = randomSplats(9000, { sizes: [0.01, 0.08] }).map((one) => ({ ...one, center: one.center.with(2, 0) }));
   const scene = sceneOf(ball, splatObject(flat, { scale: [2, 2, 2] }), card([0, 0, 2, 2], 0.5, glowing([0, 1, 0])));
-  for (const camera of [angled(), angled({ position: [0, 0, 4] })]) {
-    const whole = draw(scene, camera, [280, 150], { aa: 2 });
-    for (const threads of [2, 5]) expect(differing(draw(scene, camera, [280, 150], { aa: 2, threads }), whole)).toBe(0);
+  const alone = sceneOf(splatObject(flat, { scale: [0.2, 0.1, 0.1] }));
+  for (const [shown, camera, options] of [
+    [scene, angled(), { aa: 2 }],
+    [scene, angled({ position: [0, 0, 4] }), { aa: 1 }],
+    [scene, angled({ position: [0, 0, 20] }), { aa: 3, detail: "auto" }],
+    [alone, angled(), { aa: 2 }],
+  ]) {
+    const whole = draw(shown, camera, [280, 150], options);
+    for (const threads of [2, 5])
+      expect(differing(draw(shown, camera, [280, 150], { ...options, threads }), whole)).toBe(0);
     const parts = new Framebuffer(280, 150);
     for (let row = 0; row < 150; row += 37) {
-      renderer.render(scene, camera, parts, { aa: 2, shadows: false, rows: [row, row + 37] });
+      renderer.render(shown, camera, parts, { ...options, shadows: false, rows: [row, row + 37] });
     }
     expect(differing(parts, whole)).toBe(0);
   }
@@ -122,6 +138,16 @@ describe("among other things", () => {
     });
     expectPixel(picture, [4, 8], [102, 153, 0, 255]);
     expectPixel(picture, [12, 8], [102, 0, 152, 254]);
+    expectPixel(picture, [8, 8], [102, 77, 76, 254]);
+  });
+
+  it("does the same on the finer grid that tiny splats call for", () => {
+    const specks = splatObject([splat({ center: [1, -1, 0], scale: [0.01, 0.01, 0.01] })]);
+    const picture = look([layers(), specks, card([0, -16, 8.5, 0], 0, glowing([0, 1, 0]))], {
+      aa: 2,
+      background: "transparent",
+    });
+    expectPixel(picture, [4, 8], [102, 153, 0, 255]);
     expectPixel(picture, [8, 8], [102, 77, 76, 254]);
   });
 

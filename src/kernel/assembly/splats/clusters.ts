@@ -1,57 +1,24 @@
-// Which clusters can show in a region, and which of their splats.
-import { firstLanes } from "../compact";
+// Which clusters can show in a region.
 import { bottomOf, intersect, isEmpty, leftOf, rightOf, topOf } from "../frame";
-import {
-  add,
-  allW,
-  allX,
-  allY,
-  allZ,
-  div,
-  dot,
-  firsts,
-  greater,
-  laneNumbers,
-  lesser,
-  mad,
-  mul,
-  seconds,
-  splat,
-  splatAt,
-  sub,
-  thirds,
-  toFloats,
-  truncate,
-} from "../lanes";
-import {
-  Frame,
-  SortEntry,
-  SPLAT_BITS,
-  SPLAT_FILTER,
-  Splat,
-  SplatCluster,
-  SplatInstance,
-  SplatPass,
-  SplatRow,
-} from "../layout";
-import { divisorOf, MOST_DEVIATIONS, ownerOf, passFloat, passInt, passLanes, pixelIn } from "./pass";
-import { appendEntries } from "./sort";
+import { add, allW, allX, allY, allZ, div, dot, greater, mad, mul, splat, splatAt, sub, truncate } from "../lanes";
+import { Frame, SortEntry, SPLAT_FILTER, SplatCluster, SplatInstance, SplatPass, SplatRow } from "../layout";
+import { divisorOf, MOST_DEVIATIONS, ownerOf, passFloat, passInt, passLanes, sampleIn } from "./pass";
 
-/** In pixels: how far the filter alone can carry a splat. */
-const FILTER_REACH: f32 = MOST_DEVIATIONS * sqrt<f32>(f32(SPLAT_FILTER));
+/** In samples: how far the filter alone can carry a splat. */
+export const FILTER_REACH: f32 = MOST_DEVIATIONS * sqrt<f32>(f32(SPLAT_FILTER));
 
-function clusterAt(number: i32, instance: usize): usize {
+export function clusterAt(number: i32, instance: usize): usize {
   const index = number - load<i32>(instance, SplatInstance.firstCluster);
   return load<usize>(instance, SplatInstance.clusters) + index * SplatCluster.size;
 }
 
 /** One row of a matrix, or a plane, applied to four points. */
-function applyRow(row: v128, x: v128, y: v128, z: v128): v128 {
+export function applyRow(row: v128, x: v128, y: v128, z: v128): v128 {
   return add(dot(allX(row), allY(row), allZ(row), x, y, z), allW(row));
 }
 
 /** How far along X and Y a cluster's largest splat can reach from its centre, before the division by W. */
-function splatReach(cluster: usize, instance: usize): v128 {
+export function splatReach(cluster: usize, instance: usize): v128 {
   const stretch = v128.load(instance + SplatInstance.stretch);
   const farthest = f32x4(passFloat(SplatPass.farthestX), passFloat(SplatPass.farthestY), 0, 0);
   const magnified = mad(mul(farthest, passLanes(SplatPass.perspective)), allZ(stretch), stretch);
@@ -61,7 +28,7 @@ function splatReach(cluster: usize, instance: usize): v128 {
 /** The key of the cluster that `clusterArea` last looked at: none of its splats has a smaller one. */
 let nearestKey: f32 = 0;
 
-/** The pixels of a region that a cluster's splats may reach. */
+/** The samples of a region that a cluster's splats may reach. */
 function clusterArea(number: i32, region: v128): v128 {
   const instance = ownerOf(number);
   const cluster = clusterAt(number, instance);
@@ -89,13 +56,36 @@ function clusterArea(number: i32, region: v128): v128 {
   return intersect(truncate(f32x4.ceil(edges)), region);
 }
 
-/** Writes a sort entry for each cluster that reaches into a region, and returns the list's end. */
+/** Whether a cluster's own splats lie so close on screen that its children's would show nothing more. */
+function isFineEnough(cluster: usize, instance: usize): bool {
+  const sphere = v128.load(cluster + SplatCluster.center);
+  const stretch = v128.load(instance + SplatInstance.stretch);
+  const radii = mul(stretch, splat(load<f32>(cluster, SplatCluster.radius) + load<f32>(cluster, SplatCluster.largest)));
+  const distance = applyRow(v128.load(instance + SplatInstance.toZ), allX(sphere), allY(sphere), allZ(sphere));
+  const allowed = mul(divisorOf(sub(distance, allZ(radii))), passLanes(SplatPass.coarsest));
+  return i32x4.all_true(f32x4.lt(greater(allX(radii), allY(radii)), allowed));
+}
+
+function listTree(number: i32, list: usize, region: v128): usize {
+  const instance = ownerOf(number);
+  const cluster = clusterAt(number, instance);
+  const childCount = load<i32>(cluster, SplatCluster.childCount);
+  if (childCount > 0 && !isFineEnough(cluster, instance)) {
+    const firstChild = load<i32>(instance, SplatInstance.firstCluster) + load<i32>(cluster, SplatCluster.firstChild);
+    for (let child = firstChild; child < firstChild + childCount; child++) list = listTree(child, list, region);
+    return list;
+  }
+  if (isEmpty(clusterArea(number, region))) return list;
+  store<f32>(list, nearestKey, SortEntry.key);
+  store<i32>(list, number, SortEntry.id);
+  return list + SortEntry.size;
+}
+
+/** Writes a sort entry for each cluster to be drawn that reaches into a region, and returns the list's end. */
 export function listClusters(list: usize, region: v128): usize {
-  for (let number = 0; number < passInt(SplatPass.clusterCount); number++) {
-    if (isEmpty(clusterArea(number, region))) continue;
-    store<f32>(list, nearestKey, SortEntry.key);
-    store<i32>(list, number, SortEntry.id);
-    list += SortEntry.size;
+  for (let end = 0; end < passInt(SplatPass.clusterCount); ) {
+    end += load<i32>(ownerOf(end), SplatInstance.clusterCount);
+    list = listTree(end - 1, list, region);
   }
   return list;
 }
@@ -104,56 +94,10 @@ export function listClusters(list: usize, region: v128): usize {
 export function isClusterHidden(number: i32, workspace: usize, region: v128): bool {
   const area = clusterArea(number, region);
   for (let y = topOf(area); y < bottomOf(area); y++) {
-    const end = pixelIn(workspace, region, rightOf(area), y);
-    for (let pixels = pixelIn(workspace, region, leftOf(area), y); pixels < end; pixels += 16) {
-      if (v128.any_true(v128.load(pixels, SplatRow.transmittance))) return false;
+    const end = sampleIn(workspace, region, rightOf(area), y);
+    for (let samples = sampleIn(workspace, region, leftOf(area), y); samples < end; samples += 16) {
+      if (v128.any_true(v128.load(samples, SplatRow.transmittance))) return false;
     }
   }
   return true;
-}
-
-/** Appends a sort entry for each of a cluster's splats that may show in a region, and returns the list's end. */
-export function listSplats(entry: usize, end: usize, region: v128): usize {
-  const number = load<i32>(entry, SortEntry.id);
-  const instance = ownerOf(number);
-  const cluster = clusterAt(number, instance);
-  const toX = v128.load(instance + SplatInstance.toX);
-  const toY = v128.load(instance + SplatInstance.toY);
-  const toZ = v128.load(instance + SplatInstance.toZ);
-  const section = v128.load(instance + SplatInstance.section);
-  const reach = splatReach(cluster, instance);
-  const sides = toFloats(region);
-  const middleX = sub(mul(add(allX(sides), allZ(sides)), splat(0.5)), add(passLanes(SplatPass.middleX), splat(0.5)));
-  const middleY = sub(mul(add(allY(sides), allW(sides)), splat(0.5)), add(passLanes(SplatPass.middleY), splat(0.5)));
-  const halfWidth = mad(sub(allZ(sides), allX(sides)), splat(0.5), splat(FILTER_REACH - 0.5));
-  const halfHeight = mad(sub(allW(sides), allY(sides)), splat(0.5), splat(FILTER_REACH - 0.5));
-  const leastKey = splatAt(entry + SortEntry.key);
-
-  const first = (number - load<i32>(instance, SplatInstance.firstCluster)) << SPLAT_BITS;
-  let splats = load<usize>(instance, SplatInstance.splats) + first * Splat.size;
-  let ids = i32x4.add(i32x4.splat(number << SPLAT_BITS), laneNumbers());
-  for (let left = load<i32>(cluster, SplatCluster.count); left > 0; left -= 4, splats += 4 * Splat.size) {
-    const d = v128.load(splats, 3 * Splat.size + Splat.center);
-    const c = v128.load(splats, 2 * Splat.size + Splat.center);
-    const b = v128.load(splats, Splat.size + Splat.center);
-    const a = v128.load(splats, Splat.center);
-    const x = firsts(a, b, c, d);
-    const y = seconds(a, b, c, d);
-    const z = thirds(a, b, c, d);
-    const distance = applyRow(toZ, x, y, z);
-    const w = divisorOf(distance);
-    const offX = f32x4.abs(sub(applyRow(toX, x, y, z), mul(middleX, w)));
-    const offY = f32x4.abs(sub(applyRow(toY, x, y, z), mul(middleY, w)));
-    const isNear = v128.and(
-      f32x4.le(offX, mad(halfWidth, w, allX(reach))),
-      f32x4.le(offY, mad(halfHeight, w, allY(reach))),
-    );
-    const key = sub(distance, splatAt(Frame.near));
-    const clearance = lesser(lesser(key, sub(splatAt(Frame.far), distance)), applyRow(section, x, y, z));
-    const mask = i32x4.bitmask(v128.and(isNear, f32x4.gt(clearance, splat(0)))) & firstLanes(left);
-    // Rounding must not put a splat ahead of its cluster.
-    end = appendEntries(end, i32x4.max_s(key, leastKey), ids, mask);
-    ids = i32x4.add(ids, i32x4.splat(4));
-  }
-  return end;
 }

@@ -1,7 +1,25 @@
 // A splat's colour from where it is seen: real spherical harmonics, in the order and with the signs that training uses.
-import { add, firsts, gather, greater, inverseLength, mad, mul, seconds, splat, sub, thirds, toFloats } from "../lanes";
-import { HarmonicGroup, SPLAT_COLOR_ONE, Splat, SplatBatch, SplatPass, SplatWorkspace } from "../layout";
-import { passInt } from "./pass";
+import {
+  add,
+  allW,
+  allX,
+  allY,
+  allZ,
+  firsts,
+  inverseLength,
+  mad,
+  mul,
+  seconds,
+  splat,
+  sub,
+  thirds,
+  toFloats,
+} from "../lanes";
+import { HarmonicGroup, Splat, SplatCluster, SplatColors, SplatInstance } from "../layout";
+import { dot3 } from "../vector";
+
+/** A cluster within this many radians of its centre is seen from one direction, which errs by a fraction of a level. */
+const ONE_DIRECTION: f32 = 1 / 64.0;
 
 // The sums are in 16 bits, eight to an instruction. With 1 at a quarter of their range, no eight terms can overflow.
 const BASIS_ONE: f32 = 8192;
@@ -21,7 +39,7 @@ function pair(low: v128, high: v128): v128 {
 
 /** Four bytes in each lane times four harmonics, of which `even` has the first and third and `odd` the others. */
 function weigh(bytes: v128, even: v128, odd: v128): v128 {
-  const oddBytes = i16x8.shl(i16x8.shr_u(bytes, 8), 8);
+  const oddBytes = v128.and(bytes, i16x8.splat(-256));
   return i16x8.add(i16x8.q15mulr_sat_s(i16x8.shl(bytes, 8), even), i16x8.q15mulr_sat_s(oddBytes, odd));
 }
 
@@ -33,74 +51,94 @@ function highHalves(words: v128): v128 {
   return toFloats(i32x4.shr_s(words, 16));
 }
 
+/** In the units of a splat's record. */
 function finish(constant: v128, sums: v128, scale: v128): v128 {
-  const varying = toFloats(i32x4.extadd_pairwise_i16x8_s(sums));
-  return greater(splat(0), mul(mad(varying, scale, constant), splat(1 / f32(SPLAT_COLOR_ONE))));
+  return i32x4.max_s(mad(toFloats(i32x4.extadd_pairwise_i16x8_s(sums)), scale, constant), i32x4.splat(0));
 }
 
-export function colorBatch(count: usize, workspace: usize): void {
-  const batch = workspace + SplatWorkspace.batch;
-  const groupCount = passInt(SplatPass.harmonicGroups);
-  for (let at = batch; at < batch + 4 * count; at += 16) {
+function toHalf(level: v128): v128 {
+  return add(i32x4.min_s(level, splat(0xffff)), splat(ROUNDER));
+}
+
+/** The harmonics at four points, as the camera sees them: `even` and `odd` for each group. */
+function storeBasis(to: usize, groups: i32, eye: v128, x: v128, y: v128, z: v128): void {
+  x = sub(mul(x, allW(eye)), allX(eye));
+  y = sub(mul(y, allW(eye)), allY(eye));
+  z = sub(mul(z, allW(eye)), allZ(eye));
+  const toUnit = inverseLength(x, y, z);
+  x = mul(x, toUnit);
+  y = mul(y, toUnit);
+  z = mul(z, toUnit);
+  v128.store(to, pair(basis(y, -0.48860251), basis(x, -0.48860251)));
+  v128.store(to, pair(basis(z, 0.48860251), basis(mul(x, y), 1.09254843)), 16);
+  if (groups === 1) return;
+  const xx = mul(x, x);
+  const yy = mul(y, y);
+  const zz = mul(z, z);
+  v128.store(to, pair(basis(mul(y, z), -1.09254843), basis(mul(x, z), -1.09254843)), 32);
+  v128.store(to, pair(basis(mad(zz, splat(3), splat(-1)), 0.31539157), basis(sub(xx, yy), 0.54627422)), 48);
+  if (groups === 2) return;
+  const zonal = mad(zz, splat(5), splat(-1));
+  const ninth = basis(mul(y, sub(mul(xx, splat(3)), yy)), -0.59004359);
+  const fifteenth = basis(mul(x, sub(xx, mul(yy, splat(3)))), -0.59004359);
+  const twelfth = basis(mul(z, sub(zonal, splat(2))), 0.37317633);
+  v128.store(to, pair(ninth, basis(mul(y, zonal), -0.4570458)), 64);
+  v128.store(to, pair(basis(mul(mul(x, y), z), 2.89061144), twelfth), 80);
+  v128.store(to, pair(basis(mul(x, zonal), -0.4570458), fifteenth), 96);
+  v128.store(to, pair(basis(mul(z, sub(xx, yy)), 1.44530572), splat(0)), 112);
+}
+
+/** Fills a `SplatColors` for a cluster, whose splats start at number `first` of the instance's. */
+export function colorSplats(instance: usize, cluster: usize, first: i32, colors: usize): void {
+  const groups = load<i32>(instance, SplatInstance.harmonicGroups);
+  const stride = usize(groups * HarmonicGroup.size);
+  const eye = v128.load(instance + SplatInstance.eye);
+  const center = v128.load(cluster + SplatCluster.center);
+  const fromEye = sub(center, eye);
+  const farEnough = load<f32>(cluster, SplatCluster.radius) / ONE_DIRECTION;
+  const isSeenAsOne = f32x4.extract_lane(eye, 3) === 0 || dot3(fromEye, fromEye) > farEnough * farEnough;
+  const bases = colors + SplatColors.basis;
+  if (groups > 0 && isSeenAsOne) storeBasis(bases, groups, eye, allX(center), allY(center), allZ(center));
+
+  let splats = load<usize>(instance, SplatInstance.splats) + first * Splat.size;
+  let harmonics = load<usize>(instance, SplatInstance.harmonics) + first * stride;
+  const end = colors + 4 * load<i32>(cluster, SplatCluster.count);
+  for (let at = colors; at < end; at += 16, splats += 4 * Splat.size, harmonics += 4 * stride) {
+    if (groups > 0 && !isSeenAsOne) {
+      const d = v128.load(splats, 3 * Splat.size + Splat.center);
+      const c = v128.load(splats, 2 * Splat.size + Splat.center);
+      const b = v128.load(splats, Splat.size + Splat.center);
+      const a = v128.load(splats, Splat.center);
+      storeBasis(bases, groups, eye, firsts(a, b, c, d), seconds(a, b, c, d), thirds(a, b, c, d));
+    }
     let red = splat(0);
     let green = splat(0);
     let blue = splat(0);
-    if (groupCount > 0) {
-      let x = v128.load(at, SplatBatch.directionX);
-      let y = v128.load(at, SplatBatch.directionY);
-      let z = v128.load(at, SplatBatch.directionZ);
-      const toUnit = inverseLength(x, y, z);
-      x = mul(x, toUnit);
-      y = mul(y, toUnit);
-      z = mul(z, toUnit);
-      const ownGroups = v128.load(at, SplatBatch.harmonicGroups);
-      const first = load<usize>(at, SplatBatch.harmonics);
-      const second = load<usize>(at, SplatBatch.harmonics + 4);
-      const third = load<usize>(at, SplatBatch.harmonics + 8);
-      const fourth = load<usize>(at, SplatBatch.harmonics + 12);
-      for (let group = 0; group < groupCount; group++) {
-        const isOwn = i32x4.gt_s(ownGroups, i32x4.splat(group));
-        const even = v128.and(evenHarmonics(group, x, y, z), isOwn);
-        const odd = v128.and(oddHarmonics(group, x, y, z), isOwn);
-        const offset = group * HarmonicGroup.size;
-        const a = v128.load(first + offset);
-        const b = v128.load(second + offset);
-        const c = v128.load(third + offset);
-        const d = v128.load(fourth + offset);
-        red = i16x8.add(red, weigh(firsts(a, b, c, d), even, odd));
-        green = i16x8.add(green, weigh(seconds(a, b, c, d), even, odd));
-        blue = i16x8.add(blue, weigh(thirds(a, b, c, d), even, odd));
-      }
+    for (let bytes = harmonics, both = bases; bytes < harmonics + stride; bytes += HarmonicGroup.size, both += 32) {
+      const odd = v128.load(both, 16);
+      const even = v128.load(both);
+      const a = v128.load(bytes);
+      const b = v128.load(bytes + stride);
+      const c = v128.load(bytes + 2 * stride);
+      const d = v128.load(bytes + 3 * stride);
+      red = i16x8.add(red, weigh(firsts(a, b, c, d), even, odd));
+      green = i16x8.add(green, weigh(seconds(a, b, c, d), even, odd));
+      blue = i16x8.add(blue, weigh(thirds(a, b, c, d), even, odd));
     }
-    const splats = v128.load(at, SplatBatch.splat);
-    const redAndGreen = gather(i32x4.add(splats, i32x4.splat(Splat.redAndGreen)));
-    const blueAndScale = gather(i32x4.add(splats, i32x4.splat(Splat.blueAndScale)));
+    const redAndGreen = wordsAt(splats + Splat.redAndGreen);
+    const blueAndScale = wordsAt(splats + Splat.blueAndScale);
     const scale = mul(highHalves(blueAndScale), splat(1 / SUM_ONE));
-    v128.store(at, finish(lowHalves(blueAndScale), blue, scale), SplatBatch.blue);
-    v128.store(at, finish(highHalves(redAndGreen), green, scale), SplatBatch.green);
-    v128.store(at, finish(lowHalves(redAndGreen), red, scale), SplatBatch.red);
+    red = toHalf(finish(lowHalves(redAndGreen), red, scale));
+    green = toHalf(finish(highHalves(redAndGreen), green, scale));
+    v128.store(at, finish(lowHalves(blueAndScale), blue, scale), SplatColors.blue);
+    v128.store(at, pair(red, green), SplatColors.redAndGreen);
   }
 }
 
-/** Harmonics 1 and 3, 5 and 7, 9 and 11, or 13 and 15, at a unit vector. The constant one is number 0. */
-function evenHarmonics(group: i32, x: v128, y: v128, z: v128): v128 {
-  if (group === 0) return pair(basis(y, -0.48860251), basis(x, -0.48860251));
-  if (group === 1) return pair(basis(mul(y, z), -1.09254843), basis(mul(x, z), -1.09254843));
-  const xx = mul(x, x);
-  const yy = mul(y, y);
-  const zonal = mad(mul(z, z), splat(5), splat(-1));
-  if (group === 2)
-    return pair(basis(mul(y, sub(mul(xx, splat(3)), yy)), -0.59004359), basis(mul(y, zonal), -0.4570458));
-  return pair(basis(mul(x, zonal), -0.4570458), basis(mul(x, sub(xx, mul(yy, splat(3)))), -0.59004359));
-}
-
-/** Harmonics 2 and 4, 6 and 8, 10 and 12, or 14 alone. */
-function oddHarmonics(group: i32, x: v128, y: v128, z: v128): v128 {
-  if (group === 0) return pair(basis(z, 0.48860251), basis(mul(x, y), 1.09254843));
-  const zz = mul(z, z);
-  const sectoral = mul(add(x, y), sub(x, y));
-  if (group === 1) return pair(basis(mad(zz, splat(3), splat(-1)), 0.31539157), basis(sectoral, 0.54627422));
-  if (group === 2)
-    return pair(basis(mul(mul(x, y), z), 2.89061144), basis(mul(z, mad(zz, splat(5), splat(-3))), 0.37317633));
-  return pair(basis(mul(z, sectoral), 1.44530572), splat(0));
+/** One field of four splats. */
+function wordsAt(field: usize): v128 {
+  let words = v128.load32_splat(field, 3 * Splat.size);
+  words = v128.load32_lane(field, words, 2, 2 * Splat.size);
+  words = v128.load32_lane(field, words, 1, Splat.size);
+  return v128.load32_lane(field, words, 0);
 }

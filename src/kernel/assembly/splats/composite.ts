@@ -29,26 +29,37 @@ import {
   sub,
   truncate,
 } from "../lanes";
-import { Effect, Frame, Material, NO_SPLAT, Node, SplatPass, SplatRow, TILE_HEIGHT, TILE_WIDTH } from "../layout";
+import {
+  Effect,
+  Frame,
+  Material,
+  NO_SPLAT,
+  Node,
+  REGION_MARGIN,
+  SplatPass,
+  SplatRow,
+  TILE_HEIGHT,
+  TILE_WIDTH,
+} from "../layout";
 import { channel } from "../srgb";
-import { passInt, pixelIn } from "./pass";
+import { passInt, sampleIn } from "./pass";
 
 const NOT_PASSED: f32 = -1;
 
 /** Notes the nearest surface or stroke at a pixel of the canvas, and how much of the pixel is covered. */
-function findSurface(pixel: usize, x: i32, y: i32): void {
+function findSurface(sample: usize, x: i32, y: i32): void {
   const aa = load<i32>(Frame.aa);
   let depth: f32 = 0;
   let covered: f32 = 0;
   for (let row = y * aa; row < (y + 1) * aa; row++) {
     for (let column = x * aa; column < (x + 1) * aa; column++) {
-      const sample = load<f32>(load<usize>(Frame.depths) + sampleOffset(column, row));
-      if (sample === 0) continue;
+      const sampleDepth = load<f32>(load<usize>(Frame.depths) + sampleOffset(column, row));
+      if (sampleDepth === 0) continue;
       const material = load<usize>(
         nodeOf(load<i32>(load<usize>(Frame.ids) + sampleOffset(column, row))),
         Node.material,
       );
-      depth = max(depth, sample);
+      depth = max(depth, sampleDepth);
       covered += isSeeThrough(material) ? load<f32>(material, Material.opacity) : 1;
     }
   }
@@ -57,16 +68,18 @@ function findSurface(pixel: usize, x: i32, y: i32): void {
   if (depth === 0) return;
   const orthographicDepth = load<f32>(Frame.orthographicDepth);
   const distance: f32 = orthographicDepth > 0 ? orthographicDepth - depth : 1 / depth;
-  store<f32>(pixel, distance - load<f32>(Frame.near), SplatRow.surfaceKey);
-  store<f32>(pixel, stroke > 0 ? 1 : covered / f32(aa * aa), SplatRow.surfaceCoverage);
+  store<f32>(sample, distance - load<f32>(Frame.near), SplatRow.surfaceKey);
+  store<f32>(sample, stroke > 0 ? 1 : covered / f32(aa * aa), SplatRow.surfaceCoverage);
 }
 
 export function beginRegion(workspace: usize, region: v128): void {
+  const aa = passInt(SplatPass.aa);
   const right = rightOf(region);
-  for (let y = topOf(region); y < bottomOf(region); y++) {
-    for (let x = leftOf(region); x < right + 3; x += 4) {
-      const pixels = pixelIn(workspace, region, x, y);
-      const isInside = i32x4.lt_s(laneNumbers(), i32x4.splat(right - x));
+  for (let y = topOf(region) - REGION_MARGIN; y < bottomOf(region) + REGION_MARGIN; y++) {
+    const isMargin = y < topOf(region) || y >= bottomOf(region);
+    for (let x = leftOf(region) - REGION_MARGIN; x < right + 3; x += 4) {
+      const pixels = sampleIn(workspace, region, x, y);
+      const isInside = i32x4.lt_s(laneNumbers(), i32x4.splat(isMargin || x < leftOf(region) ? 0 : right - x));
       v128.store(pixels, i32x4.splat(NO_SPLAT), SplatRow.picked);
       v128.store(pixels, splat(NOT_PASSED), SplatRow.surfaceTransmittance);
       v128.store(pixels, splat(0), SplatRow.surfaceCoverage);
@@ -76,9 +89,9 @@ export function beginRegion(workspace: usize, region: v128): void {
       v128.store(pixels, splat(0), SplatRow.red);
       v128.store(pixels, v128.and(splat(1), isInside), SplatRow.transmittance);
     }
-    if (!passInt(SplatPass.hasSurfaces)) continue;
+    if (isMargin || !passInt(SplatPass.hasSurfaces)) continue;
     for (let x = leftOf(region); x < right; x++)
-      findSurface(pixelIn(workspace, region, x, y), x, y - passInt(SplatPass.top));
+      findSurface(sampleIn(workspace, region, x, y), x / aa, y / aa - passInt(SplatPass.top));
   }
 }
 
@@ -111,12 +124,57 @@ function composite(sums: usize, pixels: v128): v128 {
   return v128.and(blended, i32x4.gt_s(alphaByte, i32x4.splat(0)));
 }
 
-export function endRegion(workspace: usize, region: v128): void {
+/** Averages the samples of each pixel, in place, and returns the region in pixels. */
+function shrinkRegion(workspace: usize, region: v128): v128 {
+  const aa = passInt(SplatPass.aa);
+  if (aa === 1) return region;
+  const shrunk = i32x4(leftOf(region) / aa, topOf(region) / aa, rightOf(region) / aa, bottomOf(region) / aa);
+  for (let y = topOf(shrunk); y < bottomOf(shrunk); y++) {
+    for (let x = leftOf(shrunk); x < rightOf(shrunk); x++) {
+      averageSamples(sampleIn(workspace, region, x * aa, y * aa), aa, sampleIn(workspace, shrunk, x, y));
+    }
+  }
+  return shrunk;
+}
+
+function averageSamples(first: usize, aa: i32, pixel: usize): void {
+  const coverage = load<f32>(first, SplatRow.surfaceCoverage);
+  let sums = splat(0);
+  let reaching: f32 = 0;
+  for (let row = first; row < first + aa * SplatRow.size; row += SplatRow.size) {
+    for (let sample = row; sample < row + 4 * aa; sample += 4) {
+      const passed = load<f32>(sample, SplatRow.surfaceTransmittance);
+      const left = load<f32>(sample, SplatRow.transmittance);
+      // So that all samples are alike, a surface that no splat has passed is passed now.
+      reaching += passed < 0 ? left : passed;
+      const beyond: f32 = passed < 0 ? left * (1 - coverage) : left;
+      sums = add(
+        sums,
+        f32x4(
+          load<f32>(sample, SplatRow.red),
+          load<f32>(sample, SplatRow.green),
+          load<f32>(sample, SplatRow.blue),
+          beyond,
+        ),
+      );
+    }
+  }
+  sums = div(sums, splat(f32(aa * aa)));
+  store<f32>(pixel, f32x4.extract_lane(sums, 0), SplatRow.red);
+  store<f32>(pixel, f32x4.extract_lane(sums, 1), SplatRow.green);
+  store<f32>(pixel, f32x4.extract_lane(sums, 2), SplatRow.blue);
+  store<f32>(pixel, f32x4.extract_lane(sums, 3), SplatRow.transmittance);
+  store<f32>(pixel, reaching / f32(aa * aa), SplatRow.surfaceTransmittance);
+  store<f32>(pixel, coverage, SplatRow.surfaceCoverage);
+}
+
+export function endRegion(workspace: usize, samples: v128): void {
+  const region = shrinkRegion(workspace, samples);
   const picks = usize(passInt(SplatPass.picks));
   for (let y = topOf(region); y < bottomOf(region); y++) {
     const row = y - passInt(SplatPass.top);
     for (let x = leftOf(region); x < rightOf(region); x += 4) {
-      const sums = pixelIn(workspace, region, x, y);
+      const sums = sampleIn(workspace, region, x, y);
       const isTouched = f32x4.lt(v128.load(sums, SplatRow.transmittance), splat(1));
       if (!v128.any_true(isTouched)) continue;
       const pixels = load<usize>(Frame.pixels) + pixelOffset(x, row);
@@ -124,7 +182,7 @@ export function endRegion(workspace: usize, region: v128): void {
       markTile(x / TILE_WIDTH, row / TILE_HEIGHT);
     }
     for (let x = leftOf(region); picks !== 0 && x < rightOf(region); x++) {
-      const picked = load<i32>(pixelIn(workspace, region, x, y), SplatRow.picked);
+      const picked = load<i32>(sampleIn(workspace, region, x, y), SplatRow.picked);
       store<i32>(picks + 4 * (row * load<i32>(Frame.width) + x), picked);
     }
   }

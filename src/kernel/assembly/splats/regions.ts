@@ -1,14 +1,14 @@
 // The splat pass. A region takes its clusters from front to back, a slab at a time, and passes over each one that is
 // hidden by then. The splats ahead of the next slab are sorted and blended, and the others wait for a later one. So each
-// pixel meets its splats in the order of their distance, though most of the hidden ones are never looked at.
+// sample meets its splats in the order of their distance, though most of the hidden ones are never looked at.
 import { firstLanes } from "../compact";
 import { Frame, SortEntry, SPLAT_BATCH, SplatPass, SplatWorkspace } from "../layout";
 import { blendBatch } from "./blend";
-import { isClusterHidden, listClusters, listSplats } from "./clusters";
-import { colorBatch } from "./color";
+import { isClusterHidden, listClusters } from "./clusters";
 import { beginRegion, endRegion } from "./composite";
+import { fillBatch } from "./footprint";
 import { passInt } from "./pass";
-import { forgetInstances, projectBatch } from "./project";
+import { projectCluster } from "./project";
 import { appendEntries, idsOf, keysOf, sortEntries } from "./sort";
 
 /** A slab adds at least this many splats. Thinner ones hide more clusters, but the waiting list is gone over for each. */
@@ -26,7 +26,6 @@ export function blendRegions(job: i32): void {
     if (index >= passInt(SplatPass.regionCount)) return;
     const region = v128.load(usize(passInt(SplatPass.regions)) + 16 * index);
     beginRegion(workspace, region);
-    forgetInstances(workspace);
     blendSlabs(workspace, region);
     endRegion(workspace, region);
   }
@@ -42,10 +41,10 @@ function blendSlabs(workspace: usize, region: v128): void {
   let waitingEnd = waiting;
   for (let next = clusters; next < clusters + bytes; ) {
     const least = load<u32>(next, SortEntry.key);
-    const enough = waitingEnd + max<usize>(SLAB_SPLATS * SortEntry.size, (waitingEnd - waiting) / 4);
+    const enough = waitingEnd + max<usize>(SLAB_SPLATS * SortEntry.size, (waitingEnd - waiting) / 2);
     for (; next < clusters + bytes && waitingEnd < enough; next += SortEntry.size) {
       if (isClusterHidden(load<i32>(next, SortEntry.id), workspace, region)) continue;
-      waitingEnd = listSplats(next, waitingEnd, region);
+      waitingEnd = projectCluster(next, waitingEnd, workspace, region);
     }
     const limit = next < clusters + bytes ? load<u32>(next, SortEntry.key) : BEYOND_ALL;
     if (limit > least) waitingEnd = blendAhead(least, limit, waitingEnd, workspace, region);
@@ -71,13 +70,12 @@ function blendAhead(least: u32, limit: u32, waitingEnd: usize, workspace: usize,
   if (bytes === 0) return keptEnd;
 
   const sorted = sortEntries(ready, bytes, keptEnd, workspace + SplatWorkspace.digitCounts, least, limit);
-  // The last four are made up with copies of the first entry, which are projected but not blended.
+  // The last four are made up with copies of the first entry, which are fetched but not blended.
   for (let spare: usize = 0; spare < OVERRUN; spare += SortEntry.size)
     store<u64>(sorted + bytes + spare, load<u64>(sorted));
   for (let entries = sorted; entries < sorted + bytes; entries += SPLAT_BATCH * SortEntry.size) {
     const count = min<usize>(SPLAT_BATCH, (sorted + bytes - entries) / SortEntry.size);
-    projectBatch(entries, count, workspace, region);
-    colorBatch(count, workspace);
+    fillBatch(entries, count, workspace, region);
     blendBatch(entries, count, workspace, region);
   }
   return keptEnd;
