@@ -40,15 +40,28 @@ export async function isModelFile(name: string, readStart: () => Promise<Uint8Ar
   return hasSignature(format, await headOf(name, await readStart(), Infinity));
 }
 
+/** Whether a file with this start can be given to `readScene` as its head and its `ranges`. */
+export async function isReadByRanges(name: string, start: Uint8Array, size: number): Promise<boolean> {
+  const isUtf16 = (start[0] ^ start[1]) === 1 && start[0] >= 0xfe;
+  return !isGzip(start) && !isUtf16 && chooseFormat(await headOf(name, start, size)).readsRanges === true;
+}
+
 const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const format = chooseFormat(await headOf(file.name, file.bytes, file.bytes.length));
+  const format = chooseFormat(await headOf(file.name, file.bytes, file.ranges?.size ?? file.bytes.length));
   const [read, { asUtf8 }] = await Promise.all([format.load(), import("./utf8.js")]);
-  const scene = await read(format.text ? { ...file, bytes: asUtf8(file) } : file, observer, readScene);
+  const scene = await read(format.text ? withBytes(file, asUtf8(file)) : file, observer, readScene);
   if (format.up) scene.up = format.up;
   checkScene(file, scene);
   return scene;
+}
+
+/** `bytes` are the file's own in UTF-8. With ranges, they lack at most a byte order mark, which the ranges then skip too. */
+function withBytes(file: InputFile, bytes: Uint8Array): InputFile {
+  if (!file.ranges) return { ...file, bytes };
+  const [{ size, read }, skipped] = [file.ranges, file.bytes.length - bytes.length];
+  return { ...file, bytes, ranges: { size: size - skipped, read: (start, length) => read(start + skipped, length) } };
 }
 
 function checkScene(file: InputFile, scene: Scene): void {
@@ -56,7 +69,7 @@ function checkScene(file: InputFile, scene: Scene): void {
   if (triangles + lines + points === 0) throw new FormatError(file, "the file has no geometry");
   checkLimit(file, "triangles", triangles);
   checkLimit(file, "lines", lines);
-  checkLimit(file, "points", points);
+  checkLimit(file, scene.hasClouds ? "points in a cloud" : "points", points);
   // Transforms can carry vertices that are each in range out of it.
   const stray = scene.objects.find(
     ({ worldBounds: { min, max }, mesh }) => mesh.count > 0 && !(isPlace(...min) && isPlace(...max)),

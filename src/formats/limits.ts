@@ -15,6 +15,10 @@ export const LIMITS = {
   lines: 50_000_000,
   points: 50_000_000,
   splats: 20_000_000,
+  /** Those of LAS, PCD and tables of text, which take from 8 to 14 bytes each. */
+  "points in a cloud": 1_000_000_000,
+  "chunks of LAZ": 1_000_000,
+  "bytes in one chunk of LAZ": 500_000_000,
   vertices: 150_000_000,
   /** Objects and the groups that hold them, after instancing. */
   nodes: 1_000_000,

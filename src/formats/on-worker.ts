@@ -64,9 +64,11 @@ function crashOf(file: Pick<InputFile, "name">, thrown: unknown): FormatError {
 }
 
 /** Only buffers that one array fills are moved, since a part of one may be of Node's pool or of WebAssembly's memory. */
-function buffersIn(value: unknown, found: Set<ArrayBuffer>): Set<ArrayBuffer> {
+export function buffersIn(value: unknown, found: Set<ArrayBuffer>): Set<ArrayBuffer> {
   if (ArrayBuffer.isView(value)) {
     if (value.buffer instanceof ArrayBuffer && value.byteLength === value.buffer.byteLength) found.add(value.buffer);
-  } else if (typeof value === "object" && value) for (const inner of Object.values(value)) buffersIn(inner, found);
+  } else if (typeof value === "object" && value) {
+    for (const inner of value instanceof Map ? value.values() : Object.values(value)) buffersIn(inner, found);
+  }
   return found;
 }

@@ -1,10 +1,19 @@
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 
+/** A file that is read a range at a time. */
+export interface Ranges {
+  readonly size: number;
+  /** Shorter than was asked for only at the end of the file. */
+  readonly read: (start: number, length: number) => Promise<Uint8Array>;
+}
+
 export interface InputFile {
   /** How messages name the file. */
   readonly name: string;
   readonly bytes: Uint8Array;
+  /** Given for a large file in a format that `readsRanges`. `bytes` is then only its head. */
+  readonly ranges?: Ranges;
   /** Opens a file that this one names, relative to it. Rejects with an error that gives the cause. */
   openNeighbor(path: string): Promise<InputFile>;
   /** Notes a file that this one names, though it may never be opened, so that no export overwrites it. */

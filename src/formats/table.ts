@@ -1,10 +1,12 @@
 // Every format that rastty knows. Sniffing, folders, messages and the help text all follow from these two lists.
 // Readers are imported only when a file needs them, so this module costs next to nothing.
+
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import type { Head } from "./head.js";
 import { FormatError, type InputFile, type Reader } from "./reader.js";
 import { looksLikeStl } from "./stl/layout.js";
+import { looksLikePoints } from "./xyz/outline.js";
 
 interface KnownFormat {
   /** In lower case, without the dot. */
@@ -19,6 +21,8 @@ export interface Format extends KnownFormat {
   readonly up?: "z";
   /** Its reader is given the file after `asUtf8`. */
   readonly text?: true;
+  /** Its reader needs only `ranges`, so the file may be of any size. */
+  readonly readsRanges?: true;
   /** Most files with its extension are something else, so a folder lists only those that have its signature. */
   readonly genericExtension?: true;
   /** It is run rather than read, so a folder never lists it. */
@@ -83,6 +87,25 @@ export const FORMATS: readonly Format[] = [
     text: true,
     load: async () => (await import("./ply/index.js")).readPly,
     checkHead: async (head) => (await import("./ply/header.js")).checkPlyHead(head),
+  },
+  {
+    name: "LAS",
+    extensions: ["las", "laz", "copc"],
+    signature: /^LASF/,
+    up: "z",
+    readsRanges: true,
+    load: async () => (await import("./las/index.js")).readLas,
+    checkHead: async (head) => void (await import("./las/header.js")).readLasHeader(head),
+  },
+  {
+    name: "PCD",
+    extensions: ["pcd"],
+    signature: /^(# \.PCD|FIELDS[ \t]+[xX][ \t])/m,
+    up: "z",
+    text: true,
+    readsRanges: true,
+    load: async () => (await import("./pcd/index.js")).readPcd,
+    checkHead: async (head) => void (await import("./pcd/header.js")).readPcdHeader(head),
   },
   {
     name: "STEP",
@@ -164,6 +187,25 @@ export const FORMATS: readonly Format[] = [
     text: true,
     load: async () => (await import("./obj/index.js")).readObj,
   },
+  {
+    name: "XYZ",
+    extensions: ["xyz", "pts", "xyzrgb", "xyzn"],
+    signature: looksLikePoints,
+    up: "z",
+    text: true,
+    readsRanges: true,
+    load: async () => (await import("./xyz/index.js")).readPointTable,
+  },
+  {
+    name: "CSV",
+    extensions: ["csv", "tsv"],
+    signature: looksLikePoints,
+    up: "z",
+    text: true,
+    readsRanges: true,
+    genericExtension: true,
+    load: async () => (await import("./xyz/index.js")).readPointTable,
+  },
 ];
 
 // glTF is in metres, and assimp scales to metres only from COLLADA and IFC. From other formats it copies the numbers,
@@ -201,8 +243,8 @@ export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
   },
   {
     kind: "a point cloud in another format",
-    extensions: ["las", "laz", "e57", "pcd", "xyz", "pts"],
-    signature: /^(LASF|ASTM-E57|# \.PCD)/,
+    extensions: ["e57", "ptx"],
+    signature: /^ASTM-E57/,
     advice: CLOUDCOMPARE,
   },
   {

@@ -9,6 +9,7 @@ import { type Access, Neighbors } from "./neighbors.js";
 import { namesIn, statOf } from "./paths.js";
 import { outOfReach, Reach } from "./reach.js";
 import { explainSystemError, readHead, readModel, readModelStream } from "./read-file.js";
+import { type OpenRanges, openRanges } from "./read-ranges.js";
 
 export interface Input extends SceneSource {
   /** As the user gave it, with the way down from there if that was a folder. */
@@ -54,11 +55,11 @@ export function fileInput(path: string, options: InputOptions = {}): Input {
   if (/\.scad$/i.test(path)) return programInput(path, options);
   const accessOf = (model: string): Access => accessFrom(model, options);
   return bytesInput({ path, name: basename(path) }, async (observer) => {
-    const bytes = await readModel(path, path, observer);
+    const { bytes, ranges } = await openModel(path, path, observer);
     // The name and the content must agree: a "model" that is a scene file in disguise is not what the user asked for.
     const isScene = !options.unconfined && isSceneName(path) && (await isModelFile(path, () => unpackedHead(bytes)));
     // The user answers for what a scene file names, but not for what its models name in their turn.
-    return { bytes, access: isScene ? { reach: undefined, ofNeighbor: accessOf } : accessOf(path) };
+    return { bytes, ranges, access: isScene ? { reach: undefined, ofNeighbor: accessOf } : accessOf(path) };
   });
 }
 
@@ -168,7 +169,7 @@ async function isModel(path: string, { reach, watched }: FolderSearch): Promise<
   if (!findByName(FORMATS, path)) return false;
   const isLink = statOf(path, lstatSync)?.isSymbolicLink();
   // These can become models, or stop being models, with no change to their folder.
-  if (isLink || isSceneName(path)) watched?.add(path);
+  if (isLink || findByName(FORMATS, path)?.genericExtension) watched?.add(path);
   // Listed unseen, so that opening it can say why it is refused.
   if (isLink && reach && !reach.admit(path)) return true;
   if (!statOf(path)?.isFile()) return false;
@@ -200,7 +201,7 @@ function foundInput(path: string, name: string, folder: Reach | undefined, optio
   return bytesInput({ path, name }, async (observer) => {
     const real = folder ? folder.admit(path) : path;
     if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach("the folder")}`);
-    return { bytes: await readModel(real, path, observer), access: accessFrom(path, options) };
+    return { ...(await openModel(real, path, observer)), access: accessFrom(path, options) };
   });
 }
 
@@ -213,9 +214,17 @@ function pipedInput(options: InputOptions): Input {
   });
 }
 
+async function openModel(
+  path: string,
+  name: string,
+  observer: LoadObserver,
+): Promise<{ bytes: Uint8Array; ranges?: OpenRanges }> {
+  return (await openRanges(path, name)) ?? { bytes: await readModel(path, name, observer) };
+}
+
 function bytesInput(
   { path, name }: Pick<Input, "path" | "name">,
-  read: (observer: LoadObserver) => Promise<{ bytes: Uint8Array; access: Access }>,
+  read: (observer: LoadObserver) => Promise<{ bytes: Uint8Array; ranges?: OpenRanges; access: Access }>,
 ): Input {
   const isPiped = path === "-";
   const shownAs = isPiped ? name : path;
@@ -249,8 +258,8 @@ function bytesInput(
     async open(observer) {
       const neighbors = begin();
       latest = neighbors;
-      const { bytes, access } = await read(observer);
-      return readScene(neighbors.file(shownAs, bytes, access), observer);
+      const { bytes, ranges, access } = await read(observer);
+      return readScene({ ...neighbors.file(shownAs, bytes, access), ranges }, observer).finally(() => ranges?.close());
     },
   };
 }

@@ -34,6 +34,8 @@ export enum Job {
   strokeBand,
   shadeEdgesRow,
   blendSplats,
+  drawPointRun,
+  resolvePointRow,
   copyDepthRows,
   occludeRows,
   openHolesRow,

@@ -12,5 +12,6 @@ export * from "./records/frame.js";
 export * from "./records/geometry.js";
 export * from "./records/material.js";
 export * from "./records/physical.js";
+export * from "./records/points.js";
 export * from "./records/scratch.js";
 export * from "./records/splats.js";

@@ -3,6 +3,7 @@ import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Environment } from "../scene/environment.js";
 import type { Film } from "./physical/film.js";
+import type { CloudFilm } from "./points/film.js";
 
 export { MAX_THREADS } from "../kernel/constants.js";
 
@@ -101,12 +102,14 @@ export interface RenderOptions {
   readonly bounces?: number;
   /** Gathers paths over many frames. It has the picture's size. */
   readonly film?: Film;
+  /** All the points of this view's clouds, once `Renderer.gatherPoints` has completed it. */
+  readonly cloudFilm?: CloudFilm;
   readonly guides?: readonly Guide[];
   /** Draws only these rows of pixels and leaves the others as they are, so that a slow frame can be drawn in parts. */
   readonly rows?: readonly [first: number, end: number];
   /** By default, chosen from the cores and the work in the frame. */
   readonly threads?: number;
-  /** `auto` lets a huge mesh be drawn simplified, within half a pixel. `full` by default. */
+  /** `auto` lets a huge mesh be drawn simplified, within half a pixel, and a huge cloud thinned out. `full` by default. */
   readonly detail?: "full" | "auto";
 }
 

@@ -1,9 +1,11 @@
 // The one answer to what a frame involves: which passes, whether it casts rays, and about what it costs.
+
 import { Effect, MaterialFlag, Strokes } from "../kernel/layout.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Heap } from "./heap.js";
 import { findMirrors } from "./mirrors.js";
 import type { RenderOptions } from "./options.js";
+import { POINT_BUDGET } from "./points/film.js";
 import type { ResidentScene } from "./resident/scene.js";
 import type { Style } from "./style.js";
 
@@ -14,8 +16,9 @@ export const MOST_NESTED_MIRRORS = 3;
 const PER_PRIMITIVE = 4e-6;
 /** No line is culled for being hidden, so one costs as much as this many triangles. */
 const TRIANGLES_A_LINE = 15;
+const PER_POINT = 1e-5;
 const PER_SPLAT = 4e-5;
-const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4, splatted: 2e-4 };
+const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4, splatted: 2e-4, cloud: 2e-5 };
 
 export interface FramePlan extends Style {
   /** The flat mirrors that get a pass each, in render space. */
@@ -26,6 +29,10 @@ export interface FramePlan extends Style {
   /** Whether there is any line or point to draw. */
   readonly hasStrokes: boolean;
   readonly hasSplats: boolean;
+  /** In all the clouds. */
+  readonly cloudPoints: number;
+  /** Whether it draws only some of those. */
+  readonly thinsClouds: boolean;
   /** On one core, a frame takes about `fixedMs + msPerSample * samples`. */
   readonly cost: { readonly fixedMs: number; readonly msPerSample: number };
 }
@@ -48,18 +55,25 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
     mirrors.planes.length > MOST_NESTED_MIRRORS;
   const mirrorPlanes = style.visibility === "raster" ? mirrors.planes : [];
   const rounds = style.samples / style.aa ** 2;
-  const plainCost = style.model === "physical" ? PER_SAMPLE.physical : PER_SAMPLE.rasterized;
+  const phongCost = resident.clouds.length > 0 ? PER_SAMPLE.cloud : PER_SAMPLE.rasterized;
+  const plainCost = style.model === "physical" ? PER_SAMPLE.physical : phongCost;
   const sampleCost = castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : plainCost;
   const splats = resident.splats.placed.reduce((sum, { stored }) => sum + stored.count, 0);
+  const cloudPoints = resident.clouds.reduce((sum, { cloud }) => sum + cloud.count, 0);
+  // Any more are left out, or gathered on a film beforehand.
+  const pointsMs = Math.min(cloudPoints, POINT_BUDGET) * PER_POINT;
   return {
     ...style,
     mirrorPlanes,
     castsRays,
     hasSeeThrough: (surfaceFlags & MaterialFlag.seeThrough) !== 0,
-    hasStrokes: style.strokes !== Strokes.none || hasLinesOrPoints || Boolean(options.guides?.length),
+    hasStrokes:
+      style.strokes !== Strokes.none || cloudPoints > 0 || hasLinesOrPoints || Boolean(options.guides?.length),
     hasSplats: splats > 0,
+    cloudPoints,
+    thinsClouds: options.detail === "auto" && cloudPoints > POINT_BUDGET,
     cost: {
-      fixedMs: primitives * PER_PRIMITIVE * Math.max(1, rounds) + splats * PER_SPLAT,
+      fixedMs: primitives * PER_PRIMITIVE * Math.max(1, rounds) + splats * PER_SPLAT + pointsMs,
       msPerSample:
         rounds > 0 ? rounds * PER_SAMPLE.path : sampleCost + (splats > 0 ? PER_SAMPLE.splatted / style.aa ** 2 : 0),
     },

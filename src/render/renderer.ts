@@ -22,6 +22,9 @@ import { environmentOf } from "./physical/lighting.js";
 import { Surroundings } from "./physical/surroundings.js";
 import { type Picked, pickFrom } from "./pick.js";
 import { type FramePlan, planFrame } from "./plan.js";
+import { gatherPoints } from "./points/draw.js";
+import type { CloudFilm } from "./points/film.js";
+import { pickPoint } from "./points/pick.js";
 import { WorkerPool } from "./pool.js";
 import { ResidentScene } from "./resident/scene.js";
 import { pickSplat } from "./splats/pick.js";
@@ -112,7 +115,7 @@ export class Renderer {
   ): Picked | undefined {
     const { cull, section, printCheck, time, animation, parts, pixelAspect = size.pixelAspect } = options;
     const seen = { cull, section, printCheck, time, animation, parts, pixelAspect };
-    const bare: RenderOptions = { ...seen, mode: "hidden-line", threads: 1 };
+    const bare: RenderOptions = { ...seen, mode: "hidden-line", aa: 1, threads: 1 };
     const reach = Math.ceil(snapPixels);
     const [first, end] = [
       Math.max(0, Math.floor(position[1]) - reach),
@@ -121,8 +124,19 @@ export class Renderer {
     if (first >= end) return undefined;
     const { blendsSplats } = styleOf(scene, options);
     const ready = finishSteps(this.#ready(scene, bare, { strokes: Strokes.none, blendsSplats }));
-    const drawing = this.#drawSlice(ready, camera, size, [first, end]);
-    return pickSplat(drawing, camera, position) ?? pickFrom(drawing, camera, position, snapPixels);
+    const cloudsThinned: Ready = { ...ready, plan: { ...ready.plan, thinsClouds: true } };
+    const drawing = this.#drawSlice(cloudsThinned, camera, size, [first, end]);
+    return (
+      pickSplat(drawing, camera, position) ??
+      pickFrom(drawing, camera, position, snapPixels) ??
+      pickPoint(drawing, position, snapPixels)
+    );
+  }
+
+  /** Adds some more of a view's clouds to a film, so that a frame with all of a huge cloud can be drawn in short steps. */
+  gatherPoints(scene: Scene, camera: Camera, size: Viewport, film: CloudFilm, options: RenderOptions = {}): void {
+    const ready = finishSteps(this.#ready(scene, options));
+    gatherPoints(this.#drawingOf(ready, camera, size, options.rows ?? [0, size.height]), film);
   }
 
   /** The objects that the last frame of a scene did not cull, each with the mesh that was drawn for it. */
@@ -230,7 +244,14 @@ export class Renderer {
     if (end === height) film?.judge(target);
   }
 
-  #drawSlice(ready: Ready, camera: Camera, { width, height }: Viewport, [first, end]: Vec2): Drawing {
+  #drawSlice(ready: Ready, camera: Camera, size: Viewport, rows: Vec2): Drawing {
+    const planned = this.#drawingOf(ready, camera, size, rows);
+    const drawing = { ...planned, canvas: this.#canvasFor(planned.slice) };
+    drawFrame(drawing);
+    return drawing;
+  }
+
+  #drawingOf(ready: Ready, camera: Camera, { width, height }: Viewport, [first, end]: Vec2): Omit<Drawing, "canvas"> {
     const { heap, kernel, pool, surroundings } = this.#engine;
     const { scene, resident, options, plan } = ready;
     // Strokes and outlines look at the pixels next to their own, so a slice takes in more rows on each side.
@@ -242,8 +263,7 @@ export class Renderer {
     if (options.detail === "auto" && plan.strokes === Strokes.none)
       resident.reduceDetail(lens, plan.aa, plan.castsRays);
     const threads = this.#chooseThreads(options.threads, () => this.#workload.isWorthThreads(plan, slice));
-    const canvas = this.#canvasFor(slice);
-    const drawing = {
+    return {
       heap,
       kernel,
       pool,
@@ -257,10 +277,7 @@ export class Renderer {
       slice,
       rows: [first, end] as const,
       lens,
-      canvas,
     };
-    drawFrame(drawing);
-    return drawing;
   }
 
   #chooseThreads(asked: number | undefined, isWorthThreads: () => boolean): number {

@@ -1,4 +1,5 @@
 // Lines and points, drawn over the resolved picture.
+
 import { Effect, Frame, Instance, Job, Shading, Strokes } from "../kernel/layout.js";
 import { writeFrame } from "../kernel/write.js";
 import * as mat4 from "../math/mat4.js";
@@ -6,6 +7,7 @@ import * as vec4 from "../math/vec4.js";
 import type { Drawing } from "./drawing.js";
 import type { Guide } from "./options.js";
 import type { Pass } from "./pass.js";
+import { drawClouds } from "./points/draw.js";
 import { leavesOutFlatEdges, markFlatEdges } from "./resident/flat-edges.js";
 import type { ResidentInstance } from "./resident/instance.js";
 
@@ -23,8 +25,9 @@ export function drawStrokes(drawing: Drawing, pass: Pass): void {
   if (plan.strokes !== Strokes.none || resident.instances.some(({ isSurface }) => !isSurface)) {
     pool.run(Job.strokeBand, drawing.threads, drawing.threads);
   }
-  const hasCloud = resident.instances.some(({ mesh }) => mesh.mesh.primitive === "points");
-  if (hasCloud && plan.shading !== Shading.unlit) pool.run(Job.shadeEdgesRow, canvas.tileRows, drawing.threads);
+  const hasPoints = resident.instances.some(({ mesh }) => mesh.mesh.primitive === "points");
+  if (hasPoints && plan.shading !== Shading.unlit) pool.run(Job.shadeEdgesRow, canvas.tileRows, drawing.threads);
+  if (plan.cloudPoints > 0) drawClouds(drawing);
 
   const { guides = [] } = options;
   for (const guide of guides) if (!guide.onTop) drawGuide(drawing, pass, guide);

@@ -98,7 +98,7 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     materialFlags:
       (traits.materialFlags & ~(options.textures === false ? MaterialFlag.textured : 0)) |
       (honorsSides ? MaterialFlag.singleSided : 0),
-    aa: traits.shading === undefined ? 1 : dividing(samples, aa),
+    aa: traits.shading === undefined && !scene.hasClouds ? 1 : dividing(samples, aa),
     effects,
     cullsSolids: honorsSides,
     up: options.up ?? scene.up,

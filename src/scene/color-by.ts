@@ -1,7 +1,9 @@
 // The scale by which a scene is coloured by height or by a property. The renderer does the colouring.
+
 import type { Color } from "../image/color.js";
 import { gradient } from "../image/gradient.js";
 import { AXES, dot, type SignedAxis } from "../math/vec3.js";
+import { Cloud, type PointClass } from "../mesh/cloud.js";
 import type { Mesh } from "../mesh/mesh.js";
 import type { Scene } from "./scene.js";
 
@@ -11,6 +13,8 @@ export interface Legend {
   readonly axis?: SignedAxis;
   readonly min: number;
   readonly max: number;
+  /** For a property whose values are kinds and not amounts: those that occur. */
+  readonly classes?: readonly PointClass[];
   /** The colour at a fraction of the way from `min` to `max`. */
   colorAt(fraction: number): Color;
 }
@@ -44,11 +48,21 @@ function findLegend(scene: Scene, label: string, axis: SignedAxis): Legend {
     scene.objects.map(({ mesh }) => mesh).filter(({ attributes }) => attributes.properties?.has(label)),
   );
   // A property that a file itself calls "height" wins: in a survey it is the height above ground.
-  if (meshes.size > 0) return { label, ...rangeOf(meshes, label), colorAt };
+  if (meshes.size > 0) return classLegend([...meshes], label) ?? { label, ...rangeOf(meshes, label), colorAt };
   if (label !== "height") throw new Error(noSuchProperty(label, colorChoices(scene)));
   const { min, max } = scene.extent.box;
   const ends = [min, max].map((corner) => dot(corner, AXES[axis]));
   return { label, axis, min: Math.min(...ends), max: Math.max(...ends), colorAt };
+}
+
+/** Its scale has a step for each value of a byte. */
+function classLegend(meshes: readonly Mesh[], label: string): Legend | undefined {
+  const lists = meshes.map((mesh) => (mesh instanceof Cloud ? mesh.content.classes.get(label) : undefined));
+  if (lists.includes(undefined)) return undefined;
+  const byValue = new Map((lists.flat() as PointClass[]).map((each) => [each.value, each]));
+  const classes = [...byValue.values()].sort((a, b) => a.value - b.value);
+  const colorAt = (fraction: number): Color => (byValue.get(Math.round(255 * fraction)) ?? classes[0]).color;
+  return { label, min: 0, max: 255, classes, colorAt };
 }
 
 function rangeOf(meshes: Iterable<Mesh>, property: string): { min: number; max: number } {

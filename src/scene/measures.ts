@@ -21,7 +21,7 @@ export interface Measures extends Enclosure {
 export function measureInstances(instances: readonly Instances[]): Measures {
   let [vertices, area, bounds] = [0, 0, EMPTY_BOX];
   for (const { mesh, places } of instances) {
-    vertices += places.length * mesh.used.reduce((a, b) => a + b, 0);
+    vertices += places.length * (mesh.cloudPoints ?? mesh.used.reduce((a, b) => a + b, 0));
     for (const matrix of places) {
       if (mesh.primitive === "triangles") area += surfaceArea(mesh, matrix);
       bounds = union(bounds, boundsAfter(mesh, matrix));

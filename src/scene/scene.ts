@@ -4,6 +4,7 @@ import { type ColorLike, colorFrom } from "../image/color-from.js";
 import { ItemLists } from "../list/item-lists.js";
 import { type Box, centerOf, EMPTY_BOX, type Sphere, union } from "../math/bounds.js";
 import { SIGNED_AXES, type SignedAxis } from "../math/vec3.js";
+import { Cloud } from "../mesh/cloud.js";
 import { coreOf } from "../mesh/splat-core.js";
 import { Camera } from "./camera.js";
 import type { Environment } from "./environment.js";
@@ -104,6 +105,10 @@ export class Scene extends SceneNode {
   /** The first is the view that the scene opens with. */
   get cameras(): Camera[] {
     return this.lists.items("cameras") as Camera[];
+  }
+
+  get hasClouds(): boolean {
+    return this.objects.some(({ mesh }) => mesh instanceof Cloud);
   }
 
   get hasSplats(): boolean {

@@ -7,6 +7,8 @@ export interface LoadObserver {
   warn(message: string): void;
   /** Awaited every few milliseconds of work, with the fraction done. It may let events through, or throw to cancel. */
   progress(fraction: number): void | Promise<void>;
+  /** Given by a viewer. A reader of a large file may call it with what there is to show so far, again and again. */
+  readonly preview?: (scene: Scene) => void;
   /** The scene will only be measured, never drawn. Textures are found but not decoded: each is one white pixel. */
   readonly skipsPixels?: boolean;
   /** Given where several models make up one scene. Without it, each model's textures have a budget of their own. */

@@ -20,7 +20,7 @@ it.skipIf(!hasShared)("gives every public model the counts and bounds that are e
   }
 });
 
-const READ_SAMPLES = /^(splats|step|iges|fbx|gcode|off)\//;
+const READ_SAMPLES = /^(las|pcd|splats|step|iges|fbx|gcode|off)\//;
 
 describe.skipIf(!hasShared)("samples of further formats", () => {
   const samples = hasShared ? entriesOf("samples").filter(({ file }) => READ_SAMPLES.test(file)) : [];

@@ -13,6 +13,9 @@ import { readEdges, readFaces, readStrips } from "./faces.js";
 import { readHeader, splatKindOf } from "./header.js";
 import { interleave, type Table } from "./table.js";
 
+/** A file with so many vertices and nothing else is a scan. With fewer, they are taken to be separate points. */
+const LEAST_CLOUD = 1000;
+
 export async function readPly(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const header = readHeader(file);
   for (const path of header.textures) file.mention(path);
@@ -44,7 +47,10 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   for (const data of drawn) {
     // Programs that write a texture often fill the colours with white, grey or a coarse copy of it.
     const textured = data.uvs && materials;
-    const mesh = new Mesh({ ...data, ...(textured ? { colors: undefined } : { materialIndices: undefined }) });
+    const isCloud = data.primitive === "points" && !textured && vertices.rows >= LEAST_CLOUD;
+    const mesh = isCloud
+      ? await (await import("./cloud.js")).packVertices(data, observer)
+      : new Mesh({ ...data, ...(textured ? { colors: undefined } : { materialIndices: undefined }) });
     if (mesh.count > 0) scene.add(new SceneObject(mesh, textured ? materials : undefined));
   }
   const { objects } = scene;

@@ -6,6 +6,8 @@ import { outlineTile } from "./effects/outline";
 import { openHoles } from "./effects/solid";
 import { isEmpty, isMarked, tileArea } from "./frame";
 import { Band, Frame, Job } from "./layout";
+import { drawRun } from "./points/draw";
+import { resolvePointRow } from "./points/resolve";
 import { rasterizeBand } from "./raster/band";
 import { prepareBoxTests } from "./rays/boxes";
 import { runBvhTask } from "./rays/build/tasks";
@@ -34,6 +36,8 @@ export function runJob(job: Job, index: i32): void {
   if (job === Job.rasterizeBand) rasterizeBand(band);
   else if (job === Job.buildBvh) runBvhTask(index);
   else if (job === Job.blendSplats) blendRegions(index);
+  else if (job === Job.drawPointRun) drawRun(index);
+  else if (job === Job.resolvePointRow) resolvePointRow(index);
   else if (job === Job.strokeBand) strokeBand(band);
   else if (job === Job.copyDepthRows) copyDepthRows(index);
   else if (job === Job.occludeRows) occludeRows(index);

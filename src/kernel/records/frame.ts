@@ -1,6 +1,7 @@
 import { CLIP_PLANES, HEAP_START, MAX_LIGHTS, MAX_THREADS } from "../constants.js";
 import { address, array, float, int, ints, mat4, record, space, vec3, vec4 } from "./declare.js";
 import { OcclusionMap, Outline } from "./effects.js";
+import { PointPass } from "./points.js";
 import { SplatPass } from "./splats.js";
 
 /** Look-up tables for the sixteen masks of four lanes. Every thread fills them alike. */
@@ -133,6 +134,7 @@ export const Frame = record(
     guideColor: vec4,
 
     splats: SplatPass.type,
+    points: PointPass.type,
     /** Whether any surface is glass or a cut-out. */
     hasSeeThrough: int,
     occlusionMap: OcclusionMap.type,

@@ -46,7 +46,7 @@ export class Looks {
     if (place.isScenery || (!this.#parts && !this.legend)) return { world };
     const moved = this.placeOf(object, world, within);
     if (!moved) return undefined;
-    const { tint } = this.#lookOf(object, within);
+    const { tint } = this.lookOf(object, within);
     const values = this.legend && !this.legend.axis ? mesh.valuesFor(this.legend) : 0;
     const override = tint ? tinted(tint) : values || this.legend?.axis ? RAMPED : undefined;
     return { world: moved, override, values };
@@ -54,14 +54,14 @@ export class Looks {
 
   /** Where a view moves an object, or a part within it, from `world`. Undefined if it is hidden. */
   placeOf(object: SceneObject, world: Placement, within?: number): Placement | undefined {
-    const { hidden, offset } = this.#lookOf(object, within);
+    const { hidden, offset } = this.lookOf(object, within);
     if (hidden) return undefined;
     if (!offset) return world;
     const [there, back] = [mat4.translation(offset), mat4.translation(vec3.scale(offset, -1))];
     return new Placement(mat4.multiply(there, world.matrix), mat4.multiply(world.inverse, back));
   }
 
-  #lookOf(object: SceneObject, within: number | undefined): PartLook {
+  lookOf(object: SceneObject, within?: number): PartLook {
     return this.#parts?.get(partAt(this.#scene, object, within)?.index ?? -1) ?? {};
   }
 }

@@ -4,6 +4,7 @@ import { ItemLists } from "../../list/item-lists.js";
 import type { Sphere } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
+import { Cloud } from "../../mesh/cloud.js";
 import { CLAY, type Material, texturesOf } from "../../mesh/material.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import { withoutSplats } from "../../mesh/splats.js";
@@ -19,6 +20,7 @@ import type { Heap } from "../heap.js";
 import type { Lens } from "../lens.js";
 import type { RenderOptions } from "../options.js";
 import { Emitters } from "../physical/emitters.js";
+import { type PlacedCloud, placeClouds } from "../points/placed.js";
 import { ResidentSplats } from "../splats/resident.js";
 import { finishSteps, type Steps, stretch } from "../steps.js";
 import type { Style } from "../style.js";
@@ -44,6 +46,7 @@ export class ResidentScene {
   instances: readonly ResidentInstance[] = [];
   /** Of those instances: the ones that the last pass may see, and the ones with a mirror on them. */
   lists = new ItemLists<ResidentInstance, (typeof LIST_NAMES)[number]>(LIST_NAMES);
+  clouds: readonly PlacedCloud[] = [];
   readonly meshes: ResidentMeshes;
   readonly emitters: Emitters;
   readonly splats: ResidentSplats;
@@ -155,6 +158,7 @@ export class ResidentScene {
     }
     if (isRepainted || this.#materials.count > 2 * this.#materialsKept) this.#freeUnusedMaterials();
     this.instances = instances;
+    this.clouds = placeClouds(this.#scene.objects, this.pose, looks);
     this.splats.update(this.#splatObjects(), (object) =>
       style.blendsSplats ? looks.placeOf(object, this.pose.worldOf(object)) : undefined,
     );
@@ -232,7 +236,7 @@ export class ResidentScene {
 
   #objects(): SceneObject[] {
     const isDrawn = (mesh: Mesh): boolean =>
-      (this.#hasCenters || !mesh.attributes.splats) && withoutSplats(mesh).count > 0;
+      !(mesh instanceof Cloud) && (this.#hasCenters || !mesh.attributes.splats) && withoutSplats(mesh).count > 0;
     const objects = this.#scene.objects.filter(({ mesh }) => isDrawn(mesh)).concat(this.#caps.objects);
     return this.#floor ? [...objects, this.#floor] : objects;
   }

@@ -2,6 +2,7 @@ import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
 import type { RenderOptions } from "../../render/options.js";
 import type { FramePlan } from "../../render/plan.js";
+import { CloudFilm } from "../../render/points/film.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { Memo } from "../../scene/memo.js";
@@ -29,6 +30,8 @@ interface Progress {
   /** For a path-traced picture, once its quick likeness is whole. */
   paths?: PathRefiner;
   isTraced?: boolean;
+  /** For a cloud that the sketch thinned out: all its points, which are gathered before any row is refined. */
+  cloudFilm?: CloudFilm;
 }
 
 /** Keeps a picture up to date without ever taking long: coarse if need be, and then refined strip by strip. */
@@ -112,16 +115,23 @@ export class Painter {
     const stretch = (picture.width * target.height) / (picture.height * target.width);
     governor.record(await this.#draw(shot, target, stretch, { aa: quality.aa }));
     if (target !== picture) enlarge(target, picture);
+    const { aa, thinsClouds } = await this.#planFor(shot);
     Object.assign(progress, {
       governor,
-      refinedRows: isFull && quality.aa === (await this.#planFor(shot)).aa ? picture.height : 0,
+      cloudFilm: thinsClouds ? new CloudFilm() : undefined,
+      refinedRows: isFull && quality.aa === aa && !thinsClouds ? picture.height : 0,
       isTraced: shot.view.mode === "pathtrace",
     });
   }
 
   async #refine(shot: Shot, progress: Progress, { strips }: QualityGovernor): Promise<void> {
     const { picture } = this;
-    const first = progress.refinedRows;
+    const { refinedRows: first, cloudFilm } = progress;
+    if (cloudFilm && !cloudFilm.isComplete) {
+      const options = await this.#optionsFor(shot, picture, 1);
+      this.#renderer.gatherPoints(shot.scene, orbitCamera(shot.view.orbit), picture, cloudFilm, options);
+      return;
+    }
     if (first >= picture.height && progress.isTraced) {
       const { PathRefiner } = await import("./path-refiner.js");
       progress.paths ??= new PathRefiner(picture, shot.view.samples);
@@ -129,14 +139,18 @@ export class Painter {
         await progress.paths.step((target, changes) => this.#draw(shot, target, 1, changes));
     }
     const end = Math.min(picture.height, first + Math.ceil(picture.height / strips));
-    if (first < end) await this.#draw(shot, picture, 1, { rows: [first, end] });
+    if (first < end) await this.#draw(shot, picture, 1, { rows: [first, end], cloudFilm });
     progress.refinedRows = end;
+  }
+
+  async #optionsFor(shot: Shot, { width, height }: Framebuffer, stretch: number): Promise<RenderOptions> {
+    const viewport = { width, height, pixelAspect: this.#pixelAspect * stretch };
+    return { ...(await frameOptions(shot, viewport, this.#backdrop)), ...QUICK };
   }
 
   /** Returns the milliseconds that it took. */
   async #draw(shot: Shot, target: Framebuffer, stretch: number, changes: RenderOptions): Promise<number> {
-    const viewport = { width: target.width, height: target.height, pixelAspect: this.#pixelAspect * stretch };
-    const options = { ...(await frameOptions(shot, viewport, this.#backdrop)), ...QUICK, ...changes };
+    const options = { ...(await this.#optionsFor(shot, target, stretch)), ...changes };
     const start = performance.now();
     await this.#renderer.draw(shot.scene, orbitCamera(shot.view.orbit), target, options, oneSliceOnly());
     return performance.now() - start;

@@ -2,7 +2,7 @@
 import { toHex } from "../../image/color.js";
 import * as vec3 from "../../math/vec3.js";
 import { TINTS } from "../../render/options.js";
-import { legendOf } from "../../scene/color-by.js";
+import { type Legend, legendOf } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
 import { FAULT_COLORS, faults } from "../analysis/faults.js";
 import type { LiveView } from "../state/live-view.js";
@@ -23,6 +23,7 @@ export const READINGS: readonly ((live: LiveView) => Line[])[] = [
 
 const RAMP_CELLS = 16;
 const MAX_LABEL = 20;
+const MOST_CLASSES = 12;
 
 const unitOf = ({ provenance }: Scene): string => (provenance?.unit ? ` ${provenance.unit}` : "");
 
@@ -62,6 +63,7 @@ function gridSize({ scene, shown: { grid } }: LiveView): Line[] {
 function colorScale({ scene, shown: { colorBy, orbit } }: LiveView): Line[] {
   if (colorBy === undefined) return [];
   const legend = legendOf(scene, colorBy, orbit.up);
+  if (legend.classes) return classKey(legend.classes);
   const ramp = Array.from({ length: RAMP_CELLS }, (_, cell) => ({
     text: "█",
     foreground: toHex(legend.colorAt(cell / (RAMP_CELLS - 1))),
@@ -69,6 +71,12 @@ function colorScale({ scene, shown: { colorBy, orbit } }: LiveView): Line[] {
   const [low, high] = endsOf(legend);
   const unit = colorBy === "height" ? unitOf(scene) : "";
   return [[muted(`${shortened(colorBy, MAX_LABEL)} `), plain(`${low} `), ...ramp, plain(` ${high}${unit}`)]];
+}
+
+function classKey(classes: NonNullable<Legend["classes"]>): Line[] {
+  const listed = classes.length > MOST_CLASSES ? classes.slice(0, MOST_CLASSES - 1) : classes;
+  const lines = listed.map(({ name, color }): Line => [{ text: "██ ", foreground: toHex(color) }, plain(name)]);
+  return listed === classes ? lines : [...lines, [muted(`and ${classes.length - listed.length} more`)]];
 }
 
 function check({ shot }: LiveView): Line[] {

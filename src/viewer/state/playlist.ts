@@ -45,6 +45,8 @@ export class Playlist {
   #opening: View | undefined;
   #kept: Partial<View> = {};
   #load: AbortController | undefined;
+  /** The open scene is only what has been read so far. */
+  #isPreview = false;
 
   constructor(sources: readonly SceneSource[], settings: ViewSettings, renderer: Renderer, listener: PlaylistListener) {
     this.#sources = sources;
@@ -96,7 +98,15 @@ export class Playlist {
     const observe = this.#observers(load.signal, warnings);
     let scene: Scene | undefined;
     try {
-      scene = await source.open(observe(0, READING_FRACTION));
+      const preview = (partial: Scene): void => {
+        load.signal.throwIfAborted();
+        this.#show(partial, true);
+      };
+      // On a reload, the last good version is better than a part of the next.
+      scene = await source.open({
+        ...observe(0, READING_FRACTION),
+        preview: this.live && !this.#isPreview ? undefined : preview,
+      });
       load.signal.throwIfAborted();
       await this.#renderer.prepare(scene, observe(READING_FRACTION, 1), sceneOptions(this.#viewOf(scene)));
       load.signal.throwIfAborted();
@@ -107,6 +117,7 @@ export class Playlist {
       if (scene) this.#listener.release(scene);
       if (load.signal.aborted) return;
       load.abort();
+      if (this.#isPreview) this.close();
       if (!this.live) this.failure = (error as Error).message;
       this.#listener.failed(error as Error);
     }
@@ -128,6 +139,7 @@ export class Playlist {
       this.#kept = valuesIn(live.view, kept);
     }
     this.live = undefined;
+    this.#isPreview = false;
     this.failure = undefined;
     this.warnings = [];
     if (live) this.#listener.release(live.scene);
@@ -139,13 +151,16 @@ export class Playlist {
     return { ...this.#opening, ...this.#kept };
   }
 
-  #show(scene: Scene): void {
+  #show(scene: Scene, isPreview = false): void {
     const [old, view] = [this.live?.scene, this.#viewOf(scene)];
     if (this.live) this.live.replace(scene, view);
     else this.live = new LiveView(scene, view, this.#settings, this.#listener.changed);
     this.failure = undefined;
     if (old && old !== scene) this.#listener.release(old);
-    this.#listener.opened(old !== undefined);
+    const isReload = old !== undefined && !this.#isPreview;
+    this.#isPreview = isPreview;
+    if (isPreview) this.#listener.changed();
+    else this.#listener.opened(isReload);
   }
 
   /** Makes an observer for each stretch of the progress bar. They last until `over`, when the load ends either way. */

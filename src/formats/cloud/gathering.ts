@@ -1,0 +1,42 @@
+import { type Column, columnLike, type Points } from "../../mesh/cloud-block.js";
+import { isPlace } from "../limits.js";
+
+/** Which of a row's numbers are what. */
+export interface RowLayout {
+  readonly axes: readonly number[];
+  /** Red, green and blue, and what takes them to bytes. */
+  readonly color?: { readonly columns: readonly number[]; readonly scale: number };
+  readonly properties: readonly { readonly name: string; readonly column: number; readonly like: Column }[];
+}
+
+/** Gathers rows of numbers as points. Depth cameras write NaN for each pixel that saw nothing, so those are passed over. */
+export class GatheredPoints implements Points {
+  count = 0;
+  readonly positions: Float64Array;
+  readonly colors: Uint8Array | undefined;
+  readonly properties: ReadonlyMap<string, Column>;
+  readonly #levels: Uint8ClampedArray;
+  readonly #columns: readonly Column[];
+
+  constructor(
+    private readonly layout: RowLayout,
+    readonly capacity: number,
+  ) {
+    this.positions = new Float64Array(3 * capacity);
+    this.#levels = new Uint8ClampedArray(layout.color ? 3 * capacity : 0);
+    this.colors = layout.color && new Uint8Array(this.#levels.buffer);
+    this.#columns = layout.properties.map(({ like }) => columnLike(like, capacity));
+    this.properties = new Map(layout.properties.map(({ name }, index) => [name, this.#columns[index]]));
+  }
+
+  add(row: Float64Array): void {
+    const { axes, color, properties } = this.layout;
+    if (!isPlace(row[axes[0]], row[axes[1]], row[axes[2]])) return;
+    const point = this.count++;
+    for (let axis = 0; axis < 3; axis++) {
+      this.positions[3 * point + axis] = row[axes[axis]];
+      if (color) this.#levels[3 * point + axis] = row[color.columns[axis]] * color.scale;
+    }
+    for (let index = 0; index < properties.length; index++) this.#columns[index][point] = row[properties[index].column];
+  }
+}

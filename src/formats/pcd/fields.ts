@@ -1,0 +1,79 @@
+// Which of a PCD file's fields are used, and how they become a row of numbers.
+import { CLASSIFICATION } from "../cloud/classes.js";
+import type { RowLayout } from "../cloud/gathering.js";
+import type { Field, PcdHeader } from "./header.js";
+
+const MOST_PROPERTIES = 16;
+const bits = new DataView(new ArrayBuffer(4));
+
+export interface PcdLayout extends RowLayout {
+  readonly used: readonly Field[];
+  /** Red, green and blue in one number. They are unpacked into three more columns. */
+  readonly packed: Field | undefined;
+  readonly rowLength: number;
+}
+
+export function layoutOf({ fields, columns }: PcdHeader): PcdLayout {
+  const named = (name: string) => fields.find((field) => field.name.toLowerCase() === name && field.count > 0);
+  const axes = ["x", "y", "z"].map(named) as Field[];
+  const packed = [named("rgb"), named("rgba")].find((field) => field?.type.endsWith("4"));
+  const channels = ["r g b", "red green blue"].map((set) => set.split(" ").flatMap((name) => named(name) ?? []));
+  const apart = packed ? [] : (channels.find((set) => set.length === 3) ?? []);
+  const taken = [...axes, ...apart, ...(packed ? [packed] : [])];
+  const others = fields
+    .filter((field) => field.count === 1 && !taken.includes(field) && !/^(_|normal_[xyz])$/.test(field.name))
+    .slice(0, MOST_PROPERTIES);
+  const scale = { U2: 1 / 257, F4: 255, F8: 255 }[apart[0]?.type as string] ?? 1;
+  const colorColumns = packed ? [columns, columns + 1, columns + 2] : apart.map(({ column }) => column);
+  return {
+    axes: axes.map(({ column }) => column),
+    color: colorColumns.length > 0 ? { columns: colorColumns, scale } : undefined,
+    properties: others.map(({ name, column, type }) => ({
+      name: [CLASSIFICATION, "intensity"].find((known) => known === name.toLowerCase()) ?? name,
+      column,
+      like: type === "U1" ? new Uint8Array() : type === "U2" ? new Uint16Array() : new Float32Array(),
+    })),
+    used: [...taken, ...others],
+    packed,
+    rowLength: columns + 3,
+  };
+}
+
+/**
+ * In text, a packed colour is an integer or else the float that has that integer's bits, whichever type the header
+ * states. Such a float is a tiny fraction or, with an alpha, far beyond any integer's range.
+ */
+export function unpackColor(row: Float64Array, { packed, rowLength }: PcdLayout): void {
+  if (!packed) return;
+  let color = row[packed.column];
+  if (!Number.isInteger(color) || Math.abs(color) >= 2 ** 32) {
+    bits.setFloat32(0, color);
+    color = bits.getUint32(0);
+  }
+  for (let channel = 0; channel < 3; channel++) row[rowLength - 1 - channel] = (color >>> (8 * channel)) & 255;
+}
+
+export function readNumber(view: DataView, at: number, type: Field["type"]): number {
+  switch (type) {
+    case "F4":
+      return view.getFloat32(at, true);
+    case "F8":
+      return view.getFloat64(at, true);
+    case "U1":
+      return view.getUint8(at);
+    case "U2":
+      return view.getUint16(at, true);
+    case "U4":
+      return view.getUint32(at, true);
+    case "U8":
+      return Number(view.getBigUint64(at, true));
+    case "I1":
+      return view.getInt8(at);
+    case "I2":
+      return view.getInt16(at, true);
+    case "I4":
+      return view.getInt32(at, true);
+    case "I8":
+      return Number(view.getBigInt64(at, true));
+  }
+}

@@ -1,0 +1,88 @@
+// What each column of a table of points is: by its name where there is a header, and else by its values.
+import { CLASSIFICATION } from "../cloud/classes.js";
+import type { RowLayout } from "../cloud/gathering.js";
+import { FormatError, type InputFile } from "../reader.js";
+import { quote, textOf } from "../scanner.js";
+import { isNumber, numberIn } from "./fields.js";
+import { plainName, type TableOutline } from "./outline.js";
+
+const COLOR_NAMES = ["r g b", "red green blue", "rf gf bf", "rgb0 rgb1 rgb2", "colorr colorg colorb"];
+const NORMAL_NAME = /^(n|normals?)[xyz012]$/;
+const MOST_PROPERTIES = 16;
+
+/** `rows` are numbers from as much of the file as is at hand. */
+export function layoutOf(file: Pick<InputFile, "name">, table: TableOutline, rows: readonly Float64Array[]): RowLayout {
+  const { names } = table;
+  const valuesOf = (column: number): number[] => rows.map((row) => row[column]).filter(Number.isFinite);
+  const numeric = [...table.rows[0].keys()].filter((column) => table.rows.some((row) => isNumber(row[column] ?? "")));
+  if (names && !table.axes && !/\.(xyz\w*|pts)(\.gz)?$/i.test(file.name)) {
+    const found = names.slice(0, 8).map((name) => quote(textOf(name)));
+    throw new FormatError(file, `a table of points needs columns named x, y and z, but this has ${found.join(", ")}`);
+  }
+  const unnumbered = !table.axes && numeric.length > 3 && isNumbering(table, numeric) ? numeric.slice(1) : numeric;
+  const axes = table.axes ?? unnumbered.slice(0, 3);
+  const rest = unnumbered.filter((column) => !axes.includes(column));
+  const normals = names
+    ? rest.filter((column) => NORMAL_NAME.test(plainName(names[column] ?? "")))
+    : findNormals(rest, rows);
+  const others = rest.filter((column) => !normals.includes(column));
+  const colors = names ? namedColors(names) : findColors(others, valuesOf);
+  const columns = others.filter((column) => !colors?.includes(column)).slice(0, MOST_PROPERTIES);
+  const nameOf = (column: number): string => {
+    const name = textOf(names?.[column] ?? "");
+    if (/^(scalar)?intensity$|^i$/.test(plainName(name)) || (!names && column === columns[0])) return "intensity";
+    return /^(scalar)?class(ification)?$/.test(plainName(name)) ? CLASSIFICATION : name || `column ${column + 1}`;
+  };
+  const properties = columns.map((column) => {
+    const isClass = nameOf(column) === CLASSIFICATION && valuesOf(column).every(isByte);
+    return { name: nameOf(column), column, like: isClass ? new Uint8Array() : new Float32Array() };
+  });
+  const brightest = (colors ?? []).flatMap(valuesOf).reduce((a, b) => Math.max(a, b), 0);
+  const scale = brightest > 255 ? 1 / 257 : brightest > 0 && brightest <= 1 ? 255 : 1;
+  return { axes, color: colors && { columns: colors, scale }, properties };
+}
+
+const isByte = (value: number): boolean => Number.isInteger(value) && value >= 0 && value <= 255;
+
+/** Surveyors number their points in the first column. */
+function isNumbering({ rows }: TableOutline, [first, ...others]: readonly number[]): boolean {
+  const counts = rows.every(
+    (row, at) => /^\d+$/.test(row[first] ?? "") && (at === 0 || numberIn(row[first]) > numberIn(rows[at - 1][first])),
+  );
+  return (
+    counts &&
+    rows.length > 2 &&
+    others.slice(0, 3).every((column) => rows.some((row) => /[.,]/.test(row[column] ?? "")))
+  );
+}
+
+function namedColors(names: readonly string[]): number[] | undefined {
+  const plain = names.map(plainName);
+  return COLOR_NAMES.map((set) => set.split(" ").map((name) => plain.indexOf(name))).find((set) => !set.includes(-1));
+}
+
+const triplesOf = (columns: readonly number[]): number[][] =>
+  columns.slice(2).map((_, at) => columns.slice(at, at + 3));
+
+function findNormals(columns: readonly number[], rows: readonly Float64Array[]): number[] {
+  const areNormals = (triple: number[]): boolean => {
+    const lengths = rows
+      .map((row) => Math.hypot(...triple.map((column) => row[column])))
+      .filter((length) => length > 0);
+    return lengths.length > 0 && lengths.every((length) => Math.abs(length - 1) < 0.02);
+  };
+  return triplesOf(columns).find(areNormals) ?? [];
+}
+
+/** PTS puts intensity before the colour, and others put it or an alpha after. Where either would do, it is taken as PTS has it. */
+function findColors(columns: readonly number[], valuesOf: (column: number) => number[]): number[] | undefined {
+  const areAll = (triple: number[], test: (value: number) => boolean): boolean => triple.flatMap(valuesOf).every(test);
+  const isLevel = (value: number): boolean => Number.isInteger(value) && value >= 0 && value <= 65535;
+  const triples = triplesOf(columns);
+  const kinds = [isByte, (value: number) => value >= 0 && value <= 1, isLevel];
+  const fitting = kinds
+    .map((test) => triples.filter((triple) => areAll(triple, test)))
+    .find((found) => found.length > 0);
+  const isAlpha = (column: number): boolean => valuesOf(column).every((value) => value === 255);
+  return fitting?.findLast((triple) => !isAlpha(triple[2])) ?? fitting?.at(-1);
+}

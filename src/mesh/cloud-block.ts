@@ -1,0 +1,73 @@
+// How a cloud stores its points: in blocks of neighbours, eight bytes for each point's place and size.
+import type { Box } from "../math/bounds.js";
+import type { Vec3 } from "../math/vec3.js";
+
+/** One number for each point. */
+export type Column = Uint8Array | Uint16Array | Float32Array;
+
+/** Points as a reader finds them. Only the first `count` of each array are in use, and all those have a place. */
+export interface Points {
+  readonly count: number;
+  /** x, y and z of each. */
+  readonly positions: Float64Array;
+  /** Three sRGB bytes for each. */
+  readonly colors?: Uint8Array;
+  readonly properties: ReadonlyMap<string, Column>;
+}
+
+/**
+ * Each point is two words:
+ *
+ *     | z, lower 12 bits | x, 20 bits |    | size, 4 bits | z, upper 8 bits | y, 20 bits |
+ *
+ * An enum, so that hot loops get literals.
+ */
+export enum Packing {
+  axisBits = 20,
+  axisMask = (1 << 20) - 1,
+  lowerZBits = 12,
+  sizeShift = 28,
+  largestSize = 15,
+}
+
+/** Neighbouring points, in an order in which any number from the start are spread evenly among the rest. */
+export interface Block {
+  readonly count: number;
+  /** Exact. Coordinates count steps from its `min`. */
+  readonly box: Box;
+  readonly step: number;
+  readonly words: Uint32Array;
+  /** The distance between neighbours for points of size 0. Each size is half an octave more than the last. */
+  readonly leastSpacing: number;
+  readonly greatestSpacing: number;
+  /** The root of the mean area that a point stands for. */
+  readonly meanSpacing: number;
+  readonly colors?: Uint8Array;
+  readonly properties: ReadonlyMap<string, Column>;
+}
+
+export function pointOf({ words, box: { min }, step }: Block, index: number): Vec3 {
+  const [low, high] = [words[2 * index], words[2 * index + 1]];
+  return [
+    min[0] + step * (low & Packing.axisMask),
+    min[1] + step * (high & Packing.axisMask),
+    min[2] + step * zOf(low, high),
+  ];
+}
+
+export const zOf = (low: number, high: number): number =>
+  (low >>> Packing.axisBits) | (((high >>> Packing.axisBits) << Packing.lowerZBits) & Packing.axisMask);
+
+/** Makes a column of the same kind. */
+export const columnLike = (column: Column, length: number): Column =>
+  new (column.constructor as new (length: number) => Column)(length);
+
+/** The points from one index to before another, in the same memory. */
+export function slicePoints({ positions, colors, properties }: Points, first: number, end: number): Points {
+  return {
+    count: end - first,
+    positions: positions.subarray(3 * first, 3 * end),
+    colors: colors?.subarray(3 * first, 3 * end),
+    properties: new Map([...properties].map(([name, values]) => [name, values.subarray(first, end)])),
+  };
+}

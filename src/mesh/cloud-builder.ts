@@ -1,0 +1,76 @@
+import type { Vec3 } from "../math/vec3.js";
+import { Cloud, type PointClass } from "./cloud.js";
+import { type Block, type Points, pointOf } from "./cloud-block.js";
+import { Overlaps } from "./cloud-overlap.js";
+import type { Batch } from "./cloud-pack.js";
+import type { MeshData } from "./mesh-data.js";
+
+/** About how many points a cloud's outline has. */
+const OUTLINE_POINTS = 2 ** 14;
+
+/** For properties whose values are kinds: what each value stands for. */
+export type ClassTables = ReadonlyMap<string, (value: number) => PointClass>;
+
+/** Gathers batches that have the same properties. It can make a cloud of them at any time, and copies no points to do so. */
+export class CloudBuilder {
+  count = 0;
+  readonly #batches: Batch[] = [];
+  readonly #overlaps = new Overlaps();
+
+  constructor(private readonly classTables: ClassTables = new Map()) {}
+
+  add(batch: Batch): void {
+    this.#batches.push(batch);
+    this.#overlaps.add(batch.footprints);
+    for (const { count } of batch.blocks) this.count += count;
+  }
+
+  /** `standIn` is a sample of the points that are yet to come. It is part of this cloud only. */
+  build(standIn?: Batch): Cloud {
+    const batches = standIn ? [...this.#batches, standIn] : this.#batches;
+    const overlaps = this.#overlaps.copy();
+    if (standIn) overlaps.add(standIn.footprints);
+    const classes = new Map<string, PointClass[]>();
+    for (const [name, classOf] of this.classTables) {
+      const occurs = (value: number): boolean => batches.some(({ occurring }) => occurring.get(name)?.[value]);
+      const values = Array.from({ length: 256 }, (_, value) => value).filter(occurs);
+      if (values.length > 0) classes.set(name, values.map(classOf));
+    }
+    const blocks = batches.flatMap((batch) => batch.blocks);
+    return new Cloud(outlineOf(batches, blocks), { blocks, spacingFactors: overlaps.spacingFactors(), classes });
+  }
+}
+
+function outlineOf(batches: readonly Batch[], blocks: readonly Block[]): MeshData {
+  const fraction = Math.min(1, OUTLINE_POINTS / blocks.reduce((sum, { count }) => sum + count, 0));
+  const pieces = [
+    ...batches.map(({ extremes }) => extremes),
+    ...blocks.map((block) => startOf(block, Math.ceil(fraction * block.count))),
+  ];
+  const total = pieces.reduce((sum, { count }) => sum + count, 0);
+  const positions = new Float64Array(3 * total);
+  const colors = new Uint8Array(4 * total).fill(255);
+  const properties = new Map([...(pieces[0]?.properties.keys() ?? [])].map((name) => [name, new Float32Array(total)]));
+  let first = 0;
+  for (const piece of pieces) {
+    positions.set(piece.positions, 3 * first);
+    for (const [name, values] of piece.properties) properties.get(name)?.set(values.subarray(0, piece.count), first);
+    for (let at = 0; piece.colors && at < 3 * piece.count; at++)
+      colors[4 * first + at + Math.floor(at / 3)] = piece.colors[at];
+    first += piece.count;
+  }
+  return { positions, properties, colors: batches.some(({ hasColor }) => hasColor) ? { values: colors } : undefined };
+}
+
+function startOf(block: Block, count: number): Points {
+  const positions = new Float64Array(3 * count);
+  for (let point = 0; point < count; point++) positions.set(within(block, pointOf(block, point)), 3 * point);
+  return { count, positions, colors: block.colors, properties: block.properties };
+}
+
+/** Rounding to a step can carry a point just past its block's exact box. */
+const within = ({ box: { max } }: Block, [x, y, z]: Vec3): Vec3 => [
+  Math.min(x, max[0]),
+  Math.min(y, max[1]),
+  Math.min(z, max[2]),
+];

@@ -1,0 +1,189 @@
+// Sorts points along a Morton curve, cuts them into blocks, and finds how far apart they lie.
+import type { Box } from "../math/bounds.js";
+import { sequence } from "./mesh-data.js";
+
+/** An enum, so that the hot loops get literals. */
+enum Sort {
+  cells = 1024,
+  digitBits = 10,
+  digits = 1 << 10,
+}
+
+const BLOCK_POINTS = 2 ** 15;
+/** Spacing is measured over patches of up to so many neighbours. Fewer than the least tell nothing, and may be strays. */
+const PATCH_POINTS = { least: 7, most: 40 };
+/** Over the median spacing: from where a patch is sparse. Over that of all but the sparsest tenth: the most for any point. */
+const SPARSE = 1.5;
+const SPARSEST = 2;
+/** On a surface, about so many points lie within one and a half spacings of each. */
+const NEIGHBORS = 6;
+/** Up to so many points in one cell of the grid are not worth a finer grid. */
+const CROWDED_CELL = 128;
+/** Each finer grid is a thousand times so, and doubles have no more digits than this many use up. */
+const FINER_GRIDS = 5;
+
+/** A cell's number with two zeros after each bit. */
+const SPREAD = new Int32Array(Sort.cells);
+for (let cell = 1; cell < Sort.cells; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
+
+export class PointOrder {
+  /** The points' indices, with neighbours in space next to each other. */
+  readonly order: Uint32Array;
+  /** Where in `order` each block ends. */
+  readonly blockEnds: number[] = [];
+  /** For each place in `order`, the distance between the points around there; 0 where nothing tells it. */
+  readonly spacings: Float32Array;
+  readonly #positions: Float64Array;
+  readonly #codes: Uint32Array;
+  readonly #patchEnds: number[] = [];
+
+  constructor(positions: Float64Array, count: number) {
+    this.#positions = positions;
+    this.#codes = new Uint32Array(count);
+    this.order = sequence(count);
+    this.spacings = new Float32Array(count);
+    if (count === 0) return;
+    this.#sort(0, count);
+    this.#divide(0, count, false, FINER_GRIDS);
+    fillGaps(this.spacings);
+    this.#reviseSparsePatches();
+  }
+
+  boxOf(first: number, end: number): Box {
+    const [positions, order] = [this.#positions, this.order];
+    let [minX, minY, minZ, maxX, maxY, maxZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+    for (let place = first; place < end; place++) {
+      const at = 3 * order[place];
+      minX = Math.min(minX, positions[at]);
+      maxX = Math.max(maxX, positions[at]);
+      minY = Math.min(minY, positions[at + 1]);
+      maxY = Math.max(maxY, positions[at + 1]);
+      minZ = Math.min(minZ, positions[at + 2]);
+      maxZ = Math.max(maxZ, positions[at + 2]);
+    }
+    return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
+  }
+
+  /** By a grid over these points' own box. */
+  #sort(first: number, end: number): void {
+    const [positions, spread] = [this.#positions, SPREAD];
+    const [order, codes] = [this.order.subarray(first, end), this.#codes.subarray(first, end)];
+    const { min, max } = this.boxOf(first, end);
+    const [x, y, z] = min;
+    const scale = (Sort.cells - 0.5) / (Math.max(max[0] - x, max[1] - y, max[2] - z) || 1);
+    const [spareOrder, spareCodes] = [order.slice(), new Uint32Array(order.length)];
+    for (let place = 0; place < order.length; place++) {
+      const at = 3 * order[place];
+      spareCodes[place] =
+        spread[((positions[at] - x) * scale) | 0] |
+        (spread[((positions[at + 1] - y) * scale) | 0] << 1) |
+        (spread[((positions[at + 2] - z) * scale) | 0] << 2);
+    }
+    sortByDigit(0, spareCodes, spareOrder, codes, order);
+    sortByDigit(Sort.digitBits, codes, order, spareCodes, spareOrder);
+    sortByDigit(2 * Sort.digitBits, spareCodes, spareOrder, codes, order);
+  }
+
+  /** Halves space until each part is a block, and then a patch. */
+  #divide(first: number, end: number, isInBlock: boolean, gridsLeft: number): void {
+    const codes = this.#codes;
+    if (!isInBlock && end - first <= BLOCK_POINTS) {
+      this.blockEnds.push(end);
+      isInBlock = true;
+    }
+    if (end - first <= PATCH_POINTS.most) {
+      this.#patchEnds.push(end);
+      if (end - first >= PATCH_POINTS.least) this.spacings.fill(this.#spacingOf(first, end), first, end);
+      return;
+    }
+    if (codes[first] === codes[end - 1] && end - first > CROWDED_CELL && gridsLeft > 0) {
+      this.#sort(first, end);
+      gridsLeft--;
+    }
+    const middle = codes[first] === codes[end - 1] ? (first + end) >>> 1 : firstInUpperHalf(codes, first, end - 1);
+    this.#divide(first, middle, isInBlock, gridsLeft);
+    this.#divide(middle, end, isInBlock, gridsLeft);
+  }
+
+  /**
+   * A sparse patch is often not a sparse surface but clumps with gaps between, such as twigs, or a few strays. So each
+   * of its points is held to the distance of its own neighbours, and none is let grow far beyond the rest.
+   */
+  #reviseSparsePatches(): void {
+    const [spacings, ends] = [this.spacings, this.#patchEnds];
+    const sorted = Float32Array.from(ends, (end) => spacings[end - 1]).sort();
+    const [sparse, most] = [SPARSE * sorted[sorted.length >> 1], SPARSEST * sorted[Math.floor(0.9 * sorted.length)]];
+    const nearest = new Float64Array(NEIGHBORS);
+    for (let patch = 0, first = 0; patch < ends.length; first = ends[patch++]) {
+      for (let place = first, end = spacings[first] > sparse ? ends[patch] : first; place < end; place++) {
+        this.#findNearest(place, first, end, nearest);
+        spacings[place] = Math.min(spacings[place], most, Math.sqrt(nearest[NEIGHBORS - 1]) / 1.5);
+      }
+    }
+  }
+
+  /** Fills `nearest` with the least squared distances from one point to the others of its patch, in rising order. */
+  #findNearest(place: number, first: number, end: number, nearest: Float64Array): void {
+    const [positions, order] = [this.#positions, this.order];
+    const own = 3 * order[place];
+    for (let rank = 0; rank < nearest.length; rank++) nearest[rank] = Infinity;
+    for (let other = first; other < end; other++) {
+      const at = 3 * order[other];
+      const x = positions[at] - positions[own];
+      const y = positions[at + 1] - positions[own + 1];
+      const z = positions[at + 2] - positions[own + 2];
+      const squared = x * x + y * y + z * z;
+      let rank = nearest.length - 1;
+      if (squared === 0 || squared >= nearest[rank]) continue;
+      for (; rank > 0 && nearest[rank - 1] > squared; rank--) nearest[rank] = nearest[rank - 1];
+      nearest[rank] = squared;
+    }
+  }
+
+  /** The points are taken to cover a surface as large as the two longest sides of their box, or else to lie in a row. */
+  #spacingOf(first: number, end: number): number {
+    const { min, max } = this.boxOf(first, end);
+    const [x, y, z] = [max[0] - min[0], max[1] - min[1], max[2] - min[2]];
+    const longest = Math.max(x, y, z);
+    const second = x + y + z - longest - Math.min(x, y, z);
+    // A grid with these sides has (longest / spacing + 1) * (second / spacing + 1) points.
+    const [sum, others] = [longest + second, end - first - 1];
+    return (sum + Math.sqrt(sum * sum + 4 * others * longest * second)) / (2 * others);
+  }
+}
+
+function sortByDigit(
+  shift: number,
+  codes: Uint32Array,
+  order: Uint32Array,
+  toCodes: Uint32Array,
+  toOrder: Uint32Array,
+) {
+  const places = new Uint32Array(Sort.digits + 1);
+  for (let at = 0; at < codes.length; at++) places[((codes[at] >>> shift) & (Sort.digits - 1)) + 1]++;
+  for (let digit = 1; digit < Sort.digits; digit++) places[digit] += places[digit - 1];
+  for (let at = 0; at < codes.length; at++) {
+    const place = places[(codes[at] >>> shift) & (Sort.digits - 1)]++;
+    toCodes[place] = codes[at];
+    toOrder[place] = order[at];
+  }
+}
+
+function firstInUpperHalf(codes: Uint32Array, lower: number, upper: number): number {
+  const bit = 0x80000000 >>> Math.clz32(codes[lower] ^ codes[upper]);
+  while (upper - lower > 1) {
+    const middle = (lower + upper) >>> 1;
+    if (codes[middle] & bit) upper = middle;
+    else lower = middle;
+  }
+  return upper;
+}
+
+/** Points whose spacing is not known take that of the points before them. */
+function fillGaps(spacings: Float32Array): void {
+  let known = spacings.find((spacing) => spacing > 0) ?? 0;
+  for (let place = 0; place < spacings.length; place++) {
+    if (spacings[place] > 0) known = spacings[place];
+    else spacings[place] = known;
+  }
+}

@@ -1,0 +1,151 @@
+// Packs a batch of points into blocks. The result is plain data, so this can run on any thread.
+import { sizeOf } from "../math/bounds.js";
+import { type Block, type Column, columnLike, Packing, type Points } from "./cloud-block.js";
+import { PointOrder } from "./cloud-order.js";
+import { type Footprint, footprintOf } from "./cloud-overlap.js";
+
+/** Packing so many takes about as long as a frame. */
+export const BATCH_POINTS = 2 ** 18;
+
+export interface Batch {
+  readonly blocks: readonly Block[];
+  readonly footprints: readonly Footprint[];
+  /** The points, just as they were given, that have the least and the greatest of each coordinate and property. */
+  readonly extremes: Points;
+  /** For each property that is a byte: 1 for each value that occurs. */
+  readonly occurring: ReadonlyMap<string, Uint8Array>;
+  /** False if all its colours are black, which is how files leave them unset. */
+  readonly hasColor: boolean;
+}
+
+export function packBatch(points: Points): Batch {
+  const { count, positions, colors, properties } = points;
+  const sorted = new PointOrder(positions, count);
+  const blocks = sorted.blockEnds.map((end, index) => packBlock(points, sorted, sorted.blockEnds[index - 1] ?? 0, end));
+  const bytes = [...properties].filter(([, values]) => values instanceof Uint8Array);
+  return {
+    blocks,
+    footprints: blocks.map(footprintOf),
+    extremes: extremesOf(points),
+    occurring: new Map(bytes.map(([name, values]) => [name, valuesIn(values.subarray(0, count))])),
+    hasColor: colors?.subarray(0, 3 * count).some((level) => level > 0) ?? false,
+  };
+}
+
+function packBlock({ positions, colors, properties }: Points, sorted: PointOrder, first: number, end: number): Block {
+  const count = end - first;
+  const box = sorted.boxOf(first, end);
+  const step = Math.max(...sizeOf(box)) / Packing.axisMask || 1;
+  const [order, spacings] = [sorted.order.subarray(first, end), sorted.spacings.subarray(first, end)];
+  const { leastSpacing, greatestSpacing, meanSpacing } = summarize(spacings);
+  const [places, indices, words] = [spreadOrder(count), new Uint32Array(count), new Uint32Array(2 * count)];
+  const [minX, minY, minZ] = box.min;
+  const scale = 1 / step;
+  for (let place = 0, spacing = -1, size = 0; place < count; place++) {
+    if (spacings[place] !== spacing) {
+      spacing = spacings[place];
+      size = Math.max(0, Math.min(Packing.largestSize, Math.round(2 * Math.log2(spacing / leastSpacing)) || 0));
+    }
+    const at = 3 * order[place];
+    const to = places[place];
+    const z = ((positions[at + 2] - minZ) * scale + 0.5) | 0;
+    indices[to] = order[place];
+    words[2 * to] = ((positions[at] - minX) * scale + 0.5) | (z << Packing.axisBits);
+    words[2 * to + 1] =
+      ((positions[at + 1] - minY) * scale + 0.5) |
+      ((z >>> Packing.lowerZBits) << Packing.axisBits) |
+      (size << Packing.sizeShift);
+  }
+  return {
+    count,
+    box,
+    step,
+    words,
+    leastSpacing,
+    greatestSpacing,
+    meanSpacing,
+    colors: colors && gatherColors(colors, indices),
+    properties: new Map([...properties].map(([name, values]) => [name, gather(values, indices)])),
+  };
+}
+
+function summarize(spacings: Float32Array): Pick<Block, "leastSpacing" | "greatestSpacing" | "meanSpacing"> {
+  let [least, greatest, area] = [Infinity, 0, 0];
+  for (let at = 0; at < spacings.length; at++) {
+    least = Math.min(least, spacings[at]);
+    greatest = Math.max(greatest, spacings[at]);
+    area += spacings[at] * spacings[at];
+  }
+  const meanSpacing = Math.sqrt(area / spacings.length);
+  // Sizes span a limited range, which a heap of points in one spot must not drag down.
+  return {
+    leastSpacing: Math.max(least, Math.min(greatest, 16 * meanSpacing) / 2 ** (Packing.largestSize / 2)),
+    greatestSpacing: greatest,
+    meanSpacing,
+  };
+}
+
+/** For each place along the curve, its turn when counting with the bits reversed: the middle, the quarters, and so on. */
+function spreadOrder(count: number): Uint32Array {
+  const turns = new Uint32Array(count);
+  const top = (2 ** Math.ceil(Math.log2(count))) >> 1;
+  for (let turn = 1, place = 0; turn < count; ) {
+    let bit = top;
+    for (; place & bit; bit >>= 1) place ^= bit;
+    place |= bit;
+    if (place < count) turns[place] = turn++;
+  }
+  return turns;
+}
+
+function gather(values: Column, indices: Uint32Array): Column {
+  const gathered = columnLike(values, indices.length);
+  for (let at = 0; at < indices.length; at++) gathered[at] = values[indices[at]];
+  return gathered;
+}
+
+function gatherColors(colors: Uint8Array, indices: Uint32Array): Uint8Array {
+  const gathered = new Uint8Array(3 * indices.length);
+  for (let at = 0; at < indices.length; at++) {
+    const from = 3 * indices[at];
+    gathered[3 * at] = colors[from];
+    gathered[3 * at + 1] = colors[from + 1];
+    gathered[3 * at + 2] = colors[from + 2];
+  }
+  return gathered;
+}
+
+function extremesOf({ count, positions, colors, properties }: Points): Points {
+  const ofAxes = [0, 1, 2].flatMap((axis) => leastAndGreatest(positions.subarray(axis), 3, count));
+  const ofProperties = [...properties.values()].flatMap((values) => leastAndGreatest(values, 1, count));
+  const indices = Uint32Array.from(new Set(count > 0 ? [...ofAxes, ...ofProperties] : []));
+  return {
+    count: indices.length,
+    positions: Float64Array.from([...indices].flatMap((index) => [...positions.subarray(3 * index, 3 * index + 3)])),
+    colors: colors && gatherColors(colors, indices),
+    properties: new Map([...properties].map(([name, values]) => [name, gather(values, indices)])),
+  };
+}
+
+/** The indices of the least and the greatest finite one among every `stride`th value. */
+function leastAndGreatest(values: Float64Array | Column, stride: number, count: number): number[] {
+  let [least, greatest, lowest, highest] = [Infinity, -Infinity, 0, 0];
+  for (let index = 0; index < count; index++) {
+    const value = values[stride * index];
+    if (value < least && value > -Infinity) {
+      least = value;
+      lowest = index;
+    }
+    if (value > greatest && value < Infinity) {
+      greatest = value;
+      highest = index;
+    }
+  }
+  return [lowest, highest];
+}
+
+function valuesIn(bytes: Column): Uint8Array {
+  const occurs = new Uint8Array(256);
+  for (let at = 0; at < bytes.length; at++) occurs[bytes[at]] = 1;
+  return occurs;
+}
