@@ -5,6 +5,7 @@ import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
+import { type Checkpoints, findRuns } from "./checkpoints.js";
 import { type Access, Neighbors } from "./neighbors.js";
 import { namesIn, statOf } from "./paths.js";
 import { outOfReach, Reach } from "./reach.js";
@@ -21,6 +22,8 @@ export interface Input extends SceneSource {
   /** `files`, and the paths of all that the model names without reading it. */
   namedFiles(): Promise<ReadonlySet<string>>;
   readonly demo?: Demo;
+  /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
+  readonly pattern?: string;
 }
 
 export interface InputOptions {
@@ -97,12 +100,29 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
   const models = await findModels({ top: arg, reach, watched }, "", FOLDER_DEPTH).catch((error) =>
     Promise.reject(explainSystemError(error, arg)),
   );
-  if (models.length > 0) return models.map((name) => foundInput(join(arg, name), name, reach, within));
+  const inputOf = (name: string): Input => foundInput(join(arg, name), name, reach, within);
+  const { runs, others } = watched ? await findRuns(arg, models) : { runs: [], others: models };
+  const inputs = [...(await Promise.all(runs.map((run) => runInput(run, inputOf)))), ...others.map(inputOf)];
+  if (inputs.length > 0) return inputs;
   // A folder of frames or textures often has a demo's name.
   if (demo) return [demoInput(demo)];
   const empty = new FormatError({ name: arg }, "the folder has no models");
   if (!watched) throw empty;
   return [bytesInput({ path: arg, name: basename(resolve(arg)) + sep }, () => Promise.reject(empty))];
+}
+
+async function runInput(run: Checkpoints, inputOf: (name: string) => Input): Promise<Input> {
+  const { path, name } = inputOf((await run.list())[0] ?? run.pattern);
+  return {
+    path,
+    name,
+    pattern: inputOf(run.pattern).path,
+    get files() {
+      return run.files;
+    },
+    namedFiles: async () => run.files,
+    open: (observer) => run.open(inputOf, observer),
+  };
 }
 
 /** The models in a ZIP archive. Undefined for any other file, and for formats that are themselves archives. */

@@ -42,7 +42,7 @@ export class InputWatcher {
     const { inputs } = this.#listing;
     return distinctNames(inputs).map((name, at) => {
       const input = inputs[at];
-      const key = `${input.path}\0${input.name}\0${input.demo !== undefined}`;
+      const key = input.pattern ?? `${input.path}\0${input.name}\0${input.demo !== undefined}`;
       const source = this.#sources.get(key) ?? { name, open: (observer) => this.#open(input, observer) };
       this.#sources.set(key, source);
       return Object.assign(source, { name });

@@ -1,6 +1,7 @@
 // npm run bench:splats -- [MODEL | SPLATS[:DEGREE]]...
 // How soon Gaussian splats open and how fast they turn, in a terminal of 200x50. A number stands for three made-up captures
 // of that many splats, as trainers write them. The default is a million with all harmonics, then one and ten million with none.
+// Frames take one sample a pixel, at the viewer's level of detail (auto) and with every splat (full). It needs GNU time.
 import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -56,12 +57,12 @@ function writeCapture(path, place, count, degree) {
 }
 
 /** The median of each measure, in milliseconds. */
-function turn(renderer, scene, threads) {
+function turn(renderer, scene, detail) {
   const picture = new Framebuffer(200, 100);
   const frames = Array.from({ length: FRAMES }, (_, frame) => {
     const camera = orbitCamera(openingOrbit(scene, { yaw: (2 * Math.PI * frame) / FRAMES, zoom: 1.3 }));
     const [start, before] = [performance.now(), process.cpuUsage()];
-    renderer.render(scene, camera, picture, { threads });
+    renderer.render(scene, camera, picture, { aa: 1, detail });
     const { user, system } = process.cpuUsage(before);
     return { wall: performance.now() - start, cpu: (user + system) / 1000 };
   });
@@ -77,16 +78,17 @@ async function measure(model) {
   if (status !== 0) throw new Error(`${command.join(" ")} failed: ${stderr}`);
   const [seconds, user, system, kilobytes] = String(stderr).trim().split("\n").at(-1).split(" ").map(Number);
   const [scene, renderer] = [await loadScene(model), new Renderer()];
-  const [alone, together] = [turn(renderer, scene, 1), turn(renderer, scene, 2)];
+  const [moving, full] = [turn(renderer, scene, "auto"), turn(renderer, scene, "full")];
   renderer.dispose();
   return {
     "file MB": Math.round(statSync(model).size / 2 ** 20),
     "open s": seconds,
     "open CPU s": Number((user + system).toFixed(2)),
     "peak MB": Math.round(kilobytes / 1024),
-    "CPU ms, 1 thread": Math.round(alone.cpu),
-    "CPU ms, 2 threads": Math.round(together.cpu),
-    "fps, 2 threads": Math.round(1000 / together.wall),
+    "fps, auto": Math.round(1000 / moving.wall),
+    "CPU ms, auto": Math.round(moving.cpu),
+    "fps, full": Math.round(1000 / full.wall),
+    "CPU ms, full": Math.round(full.cpu),
   };
 }
 

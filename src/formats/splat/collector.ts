@@ -1,3 +1,4 @@
+import { VERTEX_COLORED } from "../../mesh/material.js";
 import { SplatBuilder } from "../../mesh/splat-builder.js";
 import { splatMesh } from "../../mesh/splats.js";
 import { SceneObject } from "../../scene/object.js";
@@ -57,7 +58,7 @@ export class SplatCollector {
     const { splats } = this.next;
     this.omissions.report(observer, splats.count > 0);
     const scene = new Scene();
-    scene.add(new SceneObject(splatMesh(splats, properties)));
+    scene.add(new SceneObject(splatMesh(splats, properties), VERTEX_COLORED));
     scene.up = "-y";
     scene.mode = "splats";
     scene.provenance = { format };

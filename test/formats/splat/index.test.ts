@@ -106,6 +106,13 @@ it.for([
   expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(10e6);
 });
 
+it("shows their centres in their own colours in other modes", async () => {
+  const { scene } = await read({ "a.splat": plainSplat([splat({ color: [0.2, 0.6, 1] })]) });
+  const picture = new Framebuffer(9, 9);
+  renderer.render(scene, orbitCamera(openingOrbit(scene)), picture, { mode: "unlit" });
+  expect(picture.pixelAt(4, 4)).toEqual([51, 153, 255, 255]);
+});
+
 it("stands splats upright in a scene file, which then opens in their mode", async () => {
   const objects = [{ model: "a.splat", position: [10, 0, 0] }];
   const { scene } = await readFromMemory({
