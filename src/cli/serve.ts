@@ -1,20 +1,24 @@
-import { hostname } from "node:os";
+import { constants, hostname, networkInterfaces } from "node:os";
 import { type Input, listInputs } from "../hosts/inputs.js";
+import { HeldLog } from "../hosts/present/held-log.js";
+import { Presentation } from "../hosts/present/presentation.js";
+import { runPresenter } from "../hosts/present/presenter.js";
 import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
+import { Exhibit } from "../hosts/ssh/exhibit.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
-import { type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
-import { startSshServer } from "../hosts/ssh/server.js";
+import { AUDIENCE_SESSIONS, type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
+import { type SshServer, startSshServer } from "../hosts/ssh/server.js";
+import type { Outcome } from "../hosts/terminal-viewer.js";
 import { Renderer } from "../render/renderer.js";
-import { colorChoices, legendOf } from "../scene/color-by.js";
-import type { LoadObserver, SceneSource } from "../scene/source.js";
+import { printable } from "../terminal/text.js";
 import type { ViewSettings } from "../viewer/options/table.js";
-import { sceneOptions } from "../viewer/view/render-options.js";
-import type { Shot } from "../viewer/view/shot.js";
-import { openingView } from "../viewer/view/view.js";
+import type { ViewerState } from "../viewer/state/state.js";
 import { chalkFor, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
 
 export interface ServeOptions extends ViewSettings, Partial<ConnectionLimits> {
+  readonly present?: boolean;
+  readonly watch?: boolean;
   readonly root?: readonly string[];
   readonly idleTimeout?: number;
   readonly host?: string;
@@ -25,67 +29,101 @@ export interface ServeOptions extends ViewSettings, Partial<ConnectionLimits> {
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
-/** Runs the server until a signal stops it. */
-export async function serve(args: readonly string[], options: ServeOptions): Promise<void> {
+/** Runs the server until a signal stops it, or the presenter quits. Resolves to the exit status. */
+export async function serve(args: readonly string[], options: ServeOptions): Promise<number> {
   const {
+    present = false,
+    watch = false,
     host = "127.0.0.1",
     port = 2222,
     hostKey: hostKeyPath = defaultHostKeyPath(),
     authorizedKeys: keysPath,
-    maxSessions = DEFAULT_LIMITS.maxSessions,
-    maxPerAddress,
+    maxSessions = present ? AUDIENCE_SESSIONS : DEFAULT_LIMITS.maxSessions,
+    maxPerAddress = present ? maxSessions : undefined,
     idleTimeout = DEFAULT_LIMITS.idleTimeout,
     loginTimeout = DEFAULT_LIMITS.loginTimeout,
     root: roots,
     ...settings
   } = options;
+  if (present && !process.stdout.isTTY) throw new Error("--present needs a terminal, and standard output is not one");
   const hostKey = await loadHostKey(hostKeyPath);
   const authorizedKeys = keysPath === undefined ? undefined : await loadAuthorizedKeys(keysPath, reportWarning);
   const renderer = new Renderer();
-  const sources = await openAll(await listInputs(args, { roots }), renderer, settings);
-  const limits = { maxSessions, maxPerAddress, loginTimeout };
-  const log = (line: string): void => void process.stdout.write(`${new Date().toISOString()} ${line}\n`);
+  const exhibit = new Exhibit(renderer, settings);
+  await addAll(exhibit, await listInputs(args, { roots }));
+  const presentation = present ? new Presentation(exhibit) : undefined;
+  const heldLog = present ? new HeldLog() : undefined;
+  const log = (line: string): void => void (heldLog ?? process.stdout).write(`${new Date().toISOString()} ${line}\n`);
   // A log that nobody reads any more is no reason to turn visitors out.
-  process.stdout.on("error", () => {});
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
-  const transport = { host, port, hostKey: hostKey.text, authorizedKeys, limits };
-  const server = await startSshServer(transport, { renderer, sources, settings, idleTimeout, log });
+  const limits = { maxSessions, maxPerAddress, loginTimeout };
+  const transport = { host, port, hostKey: hostKey.text, authorizedKeys, limits, hasAudience: present };
+  const server = await startSshServer(transport, { exhibit, presentation, idleTimeout, log });
   // Not `once`: blessed exits at a signal if it finds no listener but its own.
   for (const signal of STOP_SIGNALS) process.on(signal, server.close);
-  const command = `ssh -p ${server.port} ${["0.0.0.0", "::"].includes(host) ? hostname() : host}`;
-  process.stdout.write(`Connect with: ${chalkFor(process.stdout).bold(command)}\nHost key: ${hostKey.fingerprint}\n`);
-  await server.stopped;
-  renderer.dispose();
+  const joinCommand = `ssh -p ${server.port} ${addressFor(host, present)}`;
+  const shownCommand = chalkFor(process.stdout).bold(joinCommand);
+  process.stdout.write(`Connect with: ${shownCommand}\nHost key: ${hostKey.fingerprint}\n`);
+
+  let presenter: ViewerState | undefined;
+  const watching = new AbortController();
+  if (watch) {
+    exhibit.watch(watching.signal, {
+      warn: (message) => log(printable(`warning: ${message}`)),
+      tried(name, error) {
+        const line = error ? `${error.message} (showing the last good version)` : `reloaded ${name}`;
+        log(printable(line));
+        if (error) presenter?.say(line, "error");
+      },
+    });
+  }
+  const started = (state: ViewerState): void => {
+    presenter = state;
+    server.stopped.finally(() => state.close()).catch(() => {});
+    if (options.host === undefined) state.say("only this machine can join; --host 0.0.0.0 lets others in", "warning");
+  };
+  const presenting = presentation && runPresenter(presentation, exhibit, { joinCommand, started });
+  const outcome = await untilStopped(server, presenting).finally(() => {
+    watching.abort();
+    heldLog?.release();
+    renderer.dispose();
+  });
+  return outcome?.signal ? endBy(outcome.signal) : 0;
 }
 
-/** Opened before anyone connects, so that visitors share each scene and never see a message about a file. */
-async function openAll(inputs: readonly Input[], renderer: Renderer, settings: ViewSettings): Promise<SceneSource[]> {
-  const sources: SceneSource[] = [];
+/** However the presenter's viewer ends, every visitor is shown out. */
+async function untilStopped(server: SshServer, presenting: Promise<Outcome> | undefined): Promise<Outcome | undefined> {
+  try {
+    return await presenting?.finally(server.close);
+  } finally {
+    await server.stopped;
+  }
+}
+
+function endBy(signal: NodeJS.Signals): number {
+  if (signal === "SIGHUP" && process.platform !== "win32") {
+    // On an ordinary exit, Node aborts when it cannot reset a terminal that has gone.
+    process.removeAllListeners(signal).kill(process.pid, signal);
+  }
+  return 128 + constants.signals[signal];
+}
+
+async function addAll(exhibit: Exhibit, inputs: readonly Input[]): Promise<void> {
   for (const input of inputs) {
     try {
-      const scene = await withProgress(input.name, (observer) => input.open(observer));
-      const view = openingView({ detail: "auto", ...settings }, scene, input.name);
-      await withProgress(`preparing ${input.name}`, (observer) =>
-        prepareForAll(renderer, { scene, view }, input, observer),
-      );
-      sources.push({ name: input.name, open: async () => scene });
+      await exhibit.add(input, withProgress);
     } catch (error) {
       if (inputs.length === 1) throw error;
       reportWarning((error as Error).message);
     }
   }
-  if (sources.length === 0) throw new Error("none of the inputs could be opened");
-  return sources;
+  if (exhibit.stateOptions.sources.length === 0) throw new Error("none of the inputs could be opened");
 }
 
-/** Does the slow work that a visitor's first keys would ask for, so that nobody waits for it. */
-async function prepareForAll(renderer: Renderer, { scene, view }: Shot, { name }: Input, observer: LoadObserver) {
-  const options = sceneOptions(view);
-  await renderer.prepare(scene, observer, options);
-  if (view.detail === "auto") await renderer.prepareDetail(scene);
-  for (const property of colorChoices(scene)) legendOf(scene, property);
-  // A scene that is too large for a BVH can still be shown without one.
-  await renderer
-    .prepare(scene, observer, { ...options, mode: "raytrace" })
-    .catch((error) => observer.warn(`${name}: no shadows or rays: ${error.message}`));
+/** A room cannot look up the name of a speaker's laptop, so it is given a number. */
+function addressFor(host: string, isForRoom: boolean): string {
+  if (!["0.0.0.0", "::"].includes(host)) return host;
+  const addresses = isForRoom ? Object.values(networkInterfaces()).flat() : [];
+  return addresses.find((each) => each?.family === "IPv4" && !each.internal)?.address ?? hostname();
 }

@@ -7,7 +7,9 @@ import { Viewer } from "../viewer/viewer.js";
 import { ENDING_SIGNALS } from "./signals.js";
 import { Tty } from "./tty.js";
 
-export interface TerminalViewerOptions extends Omit<StateOptions, "renderer">, Pick<ViewerHost, "onKey"> {
+export interface TerminalViewerOptions extends Omit<StateOptions, "renderer">, Pick<ViewerHost, "onKey" | "keys"> {
+  /** That of a server in this process, which keeps it and its scenes. Such a viewer has no key that suspends. */
+  readonly sharedRenderer?: Renderer;
   /** Gets the viewer's state as soon as there is one. */
   started?(state: ViewerState): void;
 }
@@ -26,12 +28,18 @@ const TAKE_SCREEN_AFTER_MS = 200;
  * Runs a viewer on this process's terminal, and restores the terminal however it ends. It rejects with the reason if
  * the viewer could not go on.
  */
-export async function runTerminalViewer({ started, onKey, ...options }: TerminalViewerOptions): Promise<Outcome> {
+export async function runTerminalViewer({
+  started,
+  onKey,
+  keys,
+  sharedRenderer,
+  ...options
+}: TerminalViewerOptions): Promise<Outcome> {
   let end: (ending: Error | Outcome["signal"]) => void = () => {};
   const ended = new Promise<Error | Outcome["signal"]>((resolve) => {
     end = resolve;
   });
-  const renderer = new Renderer();
+  const renderer = sharedRenderer ?? new Renderer();
   const { color } = options.settings;
   const tty = new Tty(color === "auto" ? undefined : color, () => end("SIGHUP"));
   const crash = (error: unknown): void => end(error instanceof Error ? error : new Error(String(error)));
@@ -44,18 +52,19 @@ export async function runTerminalViewer({ started, onKey, ...options }: Terminal
   const state = new ViewerState({ ...options, renderer })
     .on("close", end)
     .on("warning", (message) => warnings.add(message))
-    .on("release", (scene) => renderer.forget(scene))
+    .on("release", (scene) => sharedRenderer || renderer.forget(scene))
     .on("tried", (opened) => {
       outcomes.add(opened);
       tty.take();
     });
   new Viewer(state, tty.terminal, {
     onKey,
+    keys,
     savePicture: (picture, name) => {
       saving = save(picture, name);
       return saving;
     },
-    suspend: tty.canSuspend ? () => tty.suspend() : undefined,
+    suspend: tty.canSuspend && !sharedRenderer ? () => tty.suspend() : undefined,
   });
   started?.(state);
   const timer = setTimeout(() => tty.take(), TAKE_SCREEN_AFTER_MS);
@@ -67,7 +76,7 @@ export async function runTerminalViewer({ started, onKey, ...options }: Terminal
   for (const signal of ENDING_SIGNALS) process.off(signal, end);
   process.off("uncaughtException", crash);
   await Promise.allSettled([saving]);
-  renderer.dispose();
+  if (!sharedRenderer) renderer.dispose();
 
   for (const warning of warnings) console.warn(`rastty: warning: ${printable(warning)}`);
   if (ending instanceof Error) throw ending;

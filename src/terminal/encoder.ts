@@ -26,6 +26,15 @@ export class CellEncoder {
     return this.#shown;
   }
 
+  /** Takes the screen to show these cells. Returns its own copy of them, which `encode` keeps up to date. */
+  resumeFrom({ columns, rows, glyphs, foregrounds, backgrounds }: CellGrid): CellGrid {
+    this.#shown = new CellGrid(columns, rows);
+    this.#shown.glyphs.set(glyphs);
+    this.#shown.foregrounds.set(foregrounds);
+    this.#shown.backgrounds.set(backgrounds);
+    return this.#shown;
+  }
+
   /** Notes that something else has drawn over a cell. */
   forget(index: number): void {
     if (this.#shown) this.#shown.glyphs[index] = UNKNOWN;

@@ -1,8 +1,15 @@
 import { ASK_ATTRIBUTES } from "./capabilities.js";
 import { ASK_STATUS, Pacer } from "./pacer.js";
 
+const STATUS_QUERY = new TextEncoder().encode(ASK_STATUS);
+
 /** Milliseconds without an answer after which it may have been lost. */
 const LOST_ANSWER_WAIT = 2000;
+/**
+ * An answer costs a server more than a small frame does, so shared frames go in runs with one query after each. A run
+ * ends at this many bytes, which a link of 1 Mbit/s carries in about 20 ms once compressed, or this many frames.
+ */
+const RUN = { bytes: 8192, frames: 10 };
 
 /** The way to a terminal, and the questions on it that are still to be answered. It says when there is room for a frame. */
 export class Link {
@@ -14,6 +21,8 @@ export class Link {
   #isOpen = false;
   #isBlocked = false;
   #isFrameWaiting = false;
+  /** Sent since the last query. */
+  #run = { bytes: 0, frames: 0 };
   #timer: NodeJS.Timeout | undefined;
 
   /** `ready` is called when there is room for a frame, after `hasRoom` said no. */
@@ -76,6 +85,17 @@ export class Link {
   sendFrame(bytes: Uint8Array): void {
     this.pacer.sent(bytes.length, performance.now());
     this.#write(bytes);
+  }
+
+  /** For bytes that go to other terminals too, and hold no query. */
+  sendSharedFrame(bytes: Uint8Array): void {
+    const run = this.#run;
+    this.#write(bytes);
+    run.bytes += bytes.length;
+    if (this.pacer.hasAnswered && ++run.frames < RUN.frames && run.bytes < RUN.bytes) return;
+    this.#run = { bytes: 0, frames: 0 };
+    this.pacer.sent(run.bytes, performance.now());
+    this.#write(STATUS_QUERY);
   }
 
   /** Sends queries, and calls back once the terminal has answered all that it is going to. */

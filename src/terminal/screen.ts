@@ -25,8 +25,8 @@ export interface ScreenFrame extends TextStyleOptions {
   readonly tolerance?: number;
 }
 
-const BEGIN_UPDATE = "\x1b[?2026h";
-const END_UPDATE = "\x1b[?2026l";
+export const BEGIN_UPDATE = "\x1b[?2026h";
+export const END_UPDATE = "\x1b[?2026l";
 
 /** A terminal's whole screen, as it was last sent. */
 export class Screen {
@@ -84,7 +84,8 @@ export class Screen {
   }
 }
 
-function cover(cells: CellGrid, overlay: CellGrid, depth: ColorDepth): void {
+/** Writes an overlay's text over the cells of a picture. */
+export function cover(cells: CellGrid, overlay: CellGrid, depth: ColorDepth): void {
   if (overlay.columns !== cells.columns || overlay.rows !== cells.rows) {
     throw new RangeError(
       `an overlay of ${overlay.columns}x${overlay.rows} on a screen of ${cells.columns}x${cells.rows}`,

@@ -1,12 +1,13 @@
 import { EventEmitter } from "node:events";
 import type { Framebuffer } from "../image/framebuffer.js";
+import type { Broadcast, Reception } from "./broadcast.js";
 import { ASK_SIZES, isAttributesReply, PLAIN_QUERIES, STRING_QUERIES } from "./capabilities.js";
 import type { CellGrid } from "./cells.js";
 import type { ColorDepth } from "./color-depth.js";
 import { type GlyphSet, type PictureSize, pictureSize } from "./glyph-sets.js";
 import { InputSplitter, type MouseReport } from "./input.js";
 import { Link } from "./link.js";
-import { ASK_STATUS, STATUS_REPLY } from "./pacer.js";
+import { ASK_STATUS, LEAST_TOLERANCE, MOST_TOLERANCE, STATUS_REPLY } from "./pacer.js";
 import { Screen } from "./screen.js";
 import { Traits, type TraitsOptions } from "./traits.js";
 
@@ -57,6 +58,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     reply: (sequence) => this.#onReply(sequence),
     expectsReply: () => this.#link.expectsReply,
   });
+  /** What the screen shows, if its last frame came from a broadcast. */
+  #relayed: CellGrid | undefined;
   #detectionTimer: NodeJS.Timeout | undefined;
 
   constructor(options: TerminalOptions) {
@@ -108,7 +111,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     };
     this.#detectionTimer = setTimeout(detect, DETECTION_WAIT).unref();
     this.#link.ask(PLAIN_QUERIES, () => this.#askFurther(detect));
-    this.#screen.invalidate();
+    this.#invalidate();
     this.emit("change");
   }
 
@@ -146,7 +149,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   resize(columns: number, rows: number): void {
     this.#traits.resize(columns, rows);
-    this.#screen.invalidate();
+    this.#invalidate();
     // The window may have changed because the font did.
     if (this.#link.isOpen && this.#link.pacer.hasAnswered && !this.#link.isBlocked) this.#link.send(ASK_SIZES);
     this.emit("change");
@@ -165,6 +168,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** Sends what has changed, in one write, and returns how many bytes that took. */
   present({ glyphs, picture, overlay, moving }: Frame): number {
     if (!this.#link.isOpen) return 0;
+    if (this.#relayed) this.#invalidate();
     const { columns, rows, depth, hasVgaColors, background, cell, sixelColors } = this.#traits;
     const tolerance = moving ? this.#link.pacer.tolerance : 0;
     const traits = { columns, rows, depth, hasVgaColors, background, cell, sixelColors };
@@ -173,13 +177,31 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return bytes.length;
   }
 
+  /** Like `present`, for the latest frame of a broadcast to windows of this size. */
+  relay(broadcast: Broadcast, glyphs: Reception["glyphs"]): void {
+    if (!this.#link.isOpen) return;
+    const { depth, hasVgaColors, background } = this.#traits;
+    const isRough = this.#link.pacer.tolerance > (LEAST_TOLERANCE + MOST_TOLERANCE) / 2;
+    const update = broadcast.update({ glyphs, depth, hasVgaColors, background, isRough }, this.#relayed);
+    if (!update) return;
+    if (!this.#relayed && this.#screen.removal) this.#link.send(this.#screen.removal);
+    this.#relayed = update.shown;
+    if (update.bytes.length > 0) this.#link.sendSharedFrame(update.bytes);
+  }
+
+  /** Makes the next frame a whole one. */
+  #invalidate(): void {
+    this.#screen.invalidate();
+    this.#relayed = undefined;
+  }
+
   /** The second round of questions, which depends on what kind of terminal the first has found. */
   #askFurther(answered: () => void): void {
     if (!this.#link.isOpen) return;
     if (!this.#traits.takesStringQueries) return void this.#traits.checkTmux().then(answered);
     this.#link.ask(STRING_QUERIES, () => {
       // Some unknown terminal may have printed them after all.
-      this.#screen.invalidate();
+      this.#invalidate();
       answered();
     });
   }

@@ -33,6 +33,7 @@ export class UserInterface implements Controls {
     const groups = Object.entries(BINDINGS).map(([title, bindings]) => {
       return { title, entries: bindings.filter(({ needs }) => needs === undefined || host[needs] !== undefined) };
     });
+    groups.at(-1)?.entries.unshift(...(host.keys ?? []));
     this.state = state;
     this.panel = new OpenPanel({ state, keys: groups });
     this.#display = display;
@@ -54,6 +55,7 @@ export class UserInterface implements Controls {
     if (isEarly && this.#early.length < MAX_EARLY_KEYS) this.#early.push(event);
     this.#controller.onKey(name, event.time);
     VIEWER_KEYS.get(name)?.(this);
+    this.#host.keys?.find((key) => key.name === name)?.press();
   }
 
   /** The text over the picture. `waitingFor` is shown in place of any notice. */

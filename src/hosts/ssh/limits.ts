@@ -8,6 +8,9 @@ export interface ConnectionLimits {
 
 export const DEFAULT_LIMITS = { maxSessions: 128, idleTimeout: 600, loginTimeout: 120 };
 export const SESSIONS_PER_ADDRESS = 8;
+/** For a presentation, in all and from one address: a lecture hall is often behind one. */
+export const AUDIENCE_SESSIONS = 1000;
+export const DEFAULT_FPS = 30;
 
 /** Connections that have not opened a viewer yet, over and above the limits on sessions. */
 export const SPARE_ARRIVALS = 8;

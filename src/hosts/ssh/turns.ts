@@ -10,6 +10,8 @@ interface Account {
   /** The most that the next job can be charged. */
   ceiling: number;
   readonly jobs: (() => void)[];
+  /** How many visitors the work is for. They divide its cost. */
+  readonly headCount: () => number;
 }
 
 /**
@@ -22,9 +24,9 @@ export class Turns {
   #clock = 0;
   #isScheduled = false;
 
-  /** A function through which one visitor queues all their work. The work must not throw. */
-  join(): (job: () => void) => void {
-    const account: Account = { spent: 0, ceiling: LEAST_CHARGE, jobs: [] };
+  /** A function through which one visitor, or a group, queues all their work. The work must not throw. */
+  join(headCount = () => 1): (job: () => void) => void {
+    const account: Account = { spent: 0, ceiling: LEAST_CHARGE, jobs: [], headCount };
     return (job) => {
       account.spent = Math.max(account.spent, this.#clock);
       account.jobs.push(job);
@@ -57,7 +59,7 @@ export class Turns {
     await promisesSettled();
     // One slow job is likely a garbage collection or a busy machine, which its owner should not sit out in a crowd.
     const charge = Math.max(LEAST_CHARGE, Math.min(performance.now() - start, next.ceiling));
-    next.spent += charge;
+    next.spent += charge / Math.max(1, next.headCount());
     next.ceiling = Math.max(2 * charge, CEILING_DECAY * next.ceiling);
   }
 }

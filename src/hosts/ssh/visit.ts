@@ -1,23 +1,20 @@
-import type { Renderer } from "../../render/renderer.js";
-import type { SceneSource } from "../../scene/source.js";
 import { Terminal } from "../../terminal/terminal.js";
-import type { ViewSettings } from "../../viewer/options/table.js";
 import { ViewerState } from "../../viewer/state/state.js";
 import { Viewer } from "../../viewer/viewer.js";
+import { Follower } from "../present/follower.js";
+import type { Presentation } from "../present/presentation.js";
+import type { Exhibit } from "./exhibit.js";
 import { MAX_PIXELS, MAX_WINDOW } from "./limits.js";
 import type { VisitEvent, VisitOrder, Window } from "./messages.js";
+import type { Turns } from "./turns.js";
 
-/** What all visitors are shown. */
-export interface Exhibit {
-  readonly renderer: Renderer;
-  /** Already open, as all visitors share them. */
-  readonly sources: readonly SceneSource[];
-  readonly settings: ViewSettings;
-  /** Seconds without a key or a click; 0 for no limit. */
+export interface VisitOptions {
+  readonly exhibit: Exhibit;
+  /** With one, visitors follow its presenter. */
+  readonly presentation?: Presentation;
+  /** Seconds without a key or a click; 0 for no limit. In a presentation, an idle visitor follows rather than leaves. */
   readonly idleTimeout: number;
 }
-
-const DEFAULT_FPS = 30;
 
 /** A client with no terminal of its own gives its size as 0. */
 const bounded = ({ columns, rows }: Window): Window => ({
@@ -35,11 +32,14 @@ export class Visit {
   #isOver = false;
 
   constructor(
-    { renderer, sources, settings, idleTimeout }: Exhibit,
+    { exhibit, presentation, idleTimeout }: VisitOptions,
     { window, environment }: Extract<VisitEvent, { type: "arrive" }>,
-    takeTurn: (job: () => void) => void,
+    turns: Turns,
     send: (order: VisitOrder) => void,
   ) {
+    const { stateOptions } = exhibit;
+    const { settings } = stateOptions;
+    const takeTurn = turns.join();
     this.#takeTurn = takeTurn;
     this.#send = send;
     this.#terminal = new Terminal({
@@ -51,14 +51,17 @@ export class Visit {
     });
     this.#terminal.enter();
     // The host grants no saving and no suspending, and keeps the scenes.
-    this.#state = new ViewerState({ renderer, sources, settings: { ...settings, fps: settings.fps ?? DEFAULT_FPS } });
+    this.#state = new ViewerState(stateOptions);
+    exhibit.keepUpToDate(this.#state);
     this.#state.on("close", (error) => void this.#onViewerClosed(error));
-    new Viewer(this.#state, this.#terminal, { takeTurn });
+    const follower = presentation && new Follower(presentation, this.#state, this.#terminal, turns, takeTurn);
+    if (!follower) new Viewer(this.#state, this.#terminal, { takeTurn });
     this.#mentionSize(window);
 
     if (idleTimeout > 0) {
       const reason = `closed after ${idleTimeout} s without a key`;
-      this.#idleTimer = setTimeout(() => this.handle({ type: "dismiss", reason }), 1000 * idleTimeout);
+      const onIdle = (): void => (follower ? follower.follow() : this.handle({ type: "dismiss", reason }));
+      this.#idleTimer = setTimeout(onIdle, 1000 * idleTimeout);
       const stir = (): void => void this.#idleTimer?.refresh();
       this.#terminal.on("key", stir).on("mouse", stir);
     }

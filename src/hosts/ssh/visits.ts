@@ -2,9 +2,9 @@ import { EventEmitter } from "node:events";
 import type { MessagePort, Worker } from "node:worker_threads";
 import { correspond, type FromTransport, type ToTransport } from "./messages.js";
 import { Turns } from "./turns.js";
-import { type Exhibit, Visit } from "./visit.js";
+import { Visit, type VisitOptions } from "./visit.js";
 
-export interface VisitsOptions extends Exhibit {
+export interface VisitsOptions extends VisitOptions {
   /** Gets one line at a time, which is safe to print. */
   readonly log: (line: string) => void;
 }
@@ -39,10 +39,7 @@ export class Visits extends EventEmitter<{ listening: [port: number] }> {
       this.#options.log(message.line);
     } else if (message.type === "arrive") {
       const { id } = message;
-      this.#visits.set(
-        id,
-        new Visit(this.#options, message, this.#turns.join(), (order) => this.#send({ ...order, id })),
-      );
+      this.#visits.set(id, new Visit(this.#options, message, this.#turns, (order) => this.#send({ ...order, id })));
     } else {
       this.#visits.get(message.id)?.handle(message);
       if (message.type === "drop") this.#visits.delete(message.id);

@@ -28,7 +28,7 @@ export class Animator {
   #isStale = true;
   #shownAt = 0;
 
-  /** It runs until the state is closed. A fault closes that state alone, not others in the same process. */
+  /** It runs until it is stopped or the state is closed. A fault closes that state alone, not others in the same process. */
   constructor(state: ViewerState, target: FrameTarget, fps: number, takeTurn: TakeTurn = (work) => work()) {
     this.#state = state;
     this.#target = target;
@@ -41,10 +41,7 @@ export class Animator {
           return "nothing";
         }),
     });
-    state.on("change", this.request).once("close", () => {
-      this.#loop.stop();
-      this.#painter.forget();
-    });
+    state.on("change", this.request).once("close", this.stop);
   }
 
   get pending(): Pending {
@@ -65,6 +62,12 @@ export class Animator {
   readonly request = (): void => {
     this.#isStale = true;
     this.#loop.request();
+  };
+
+  readonly stop = (): void => {
+    this.#state.off("change", this.request).off("close", this.stop);
+    this.#loop.stop();
+    this.#painter.forget();
   };
 
   async #drawFrame(seconds: number): Promise<Pending> {

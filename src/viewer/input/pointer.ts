@@ -59,11 +59,10 @@ export class Pointer {
   /** Towards the surface under the pointer, which the camera therefore never passes through. */
   #zoom(live: LiveView, viewport: CellViewport, at: Vec2, time: number, factor: number): void {
     const last = this.#wheel;
-    const camera = orbitCamera(live.shown.orbit);
     const anchor =
       last && time - last.time < WHEEL_GESTURE_MS && vec2.distance(last.at, at) === 0
         ? last.anchor
-        : (this.#pick(live, viewport, at)?.point ?? camera.unproject([...at, camera.distance], viewport));
+        : this.#place(live, viewport, at);
     this.#wheel = { at, time, anchor };
     live.steer(zoomed(live.view.orbit, factor, anchor));
   }
@@ -75,7 +74,13 @@ export class Pointer {
       last !== undefined && time - last.time < DOUBLE_CLICK_MS && vec2.distance(last.at, at) <= rowPixels;
     this.#lastClick = isDouble ? undefined : { at, time };
     const pick = (snapRows = 0): Picked | undefined => this.#pick(live, viewport, at, snapRows * rowPixels);
-    return TOOLS.find(({ isActive, onClick }) => onClick && isActive(live))?.onClick?.(live, { isDouble, pick });
+    const place = (): Vec3 => this.#place(live, viewport, at);
+    return TOOLS.find(({ isActive, onClick }) => onClick && isActive(live))?.onClick?.(live, { isDouble, pick, place });
+  }
+
+  #place(live: LiveView, viewport: CellViewport, at: Vec2): Vec3 {
+    const camera = orbitCamera(live.shown.orbit);
+    return this.#pick(live, viewport, at)?.point ?? camera.unproject([...at, camera.distance], viewport);
   }
 
   #pick({ scene, shown }: LiveView, viewport: CellViewport, at: Vec2, snapPixels = 0): Picked | undefined {

@@ -1,3 +1,4 @@
+import type { Vec3 } from "../../math/vec3.js";
 import type { Picked } from "../../render/pick.js";
 import type { LiveView } from "../state/live-view.js";
 
@@ -5,6 +6,8 @@ export interface Click {
   readonly isDouble: boolean;
   /** What is under the pointer or, with `snapRows`, a vertex within that many rows of it. */
   pick(snapRows?: number): Picked | undefined;
+  /** The point under the pointer: on a surface, or else as far away as the camera's target. */
+  place(): Vec3;
 }
 
 /** A way of working that gives clicks or keys another meaning until the user leaves it. */
@@ -44,5 +47,18 @@ const recentering: Tool = {
   },
 };
 
+/** It is never left, so that one Esc too many does not end a presentation. */
+const pointing: Tool = {
+  isActive: ({ canPoint }) => canPoint,
+  onClick(live, click) {
+    live.pointedAt = click.isDouble ? undefined : click.place();
+    return recentering.onClick?.(live, click);
+  },
+  leave(live) {
+    live.pointedAt = undefined;
+    live.set({});
+  },
+};
+
 /** A click, or Esc, goes to the first that is active and takes it. */
-export const TOOLS: readonly Tool[] = [measuring, steeringLight, recentering];
+export const TOOLS: readonly Tool[] = [measuring, steeringLight, pointing, recentering];

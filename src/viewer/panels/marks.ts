@@ -16,7 +16,14 @@ export interface Mark {
   readonly isCentered?: boolean;
 }
 
-export const MARKS: readonly ((shot: Shot, viewport: Viewport) => Mark[])[] = [labels, axisLetters, measuredEnds];
+const POINTER_COLOR = 0xff3b30;
+
+export const MARKS: readonly ((shot: Shot, viewport: Viewport) => Mark[])[] = [
+  labels,
+  axisLetters,
+  measuredEnds,
+  pointer,
+];
 
 /** Farthest first, so that a near label is written over a far one. */
 function labels({ scene, view: { orbit, time, animation } }: Shot, viewport: Viewport): Mark[] {
@@ -47,4 +54,11 @@ function measuredEnds({ view: { measured = [], orbit } }: Shot, viewport: Viewpo
     const [x, y, depth] = orbitCamera(orbit).project(point, viewport);
     return depth > 0 || orbit.orthographic ? [{ at: [x, y], text: String(index + 1), style }] : [];
   });
+}
+
+function pointer({ pointedAt, view: { orbit } }: Shot, viewport: Viewport): Mark[] {
+  if (!pointedAt) return [];
+  const [x, y, depth] = orbitCamera(orbit).project(pointedAt, viewport);
+  const style = { foreground: POINTER_COLOR, background: 0xffffff, bold: true, inverse: true };
+  return depth > 0 || orbit.orthographic ? [{ at: [x, y], text: "(+)", isCentered: true, style }] : [];
 }

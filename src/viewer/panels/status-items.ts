@@ -28,7 +28,7 @@ const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | 
 ];
 
 export function statusItems(state: ViewerState, fps: number): StatusItem[] {
-  return STATUS_ITEMS.flatMap((itemOf) => itemOf(state, fps) ?? []);
+  return STATUS_ITEMS.flatMap((itemOf) => itemOf(state, fps) ?? []).concat(state.hostStatus);
 }
 
 const sizes = new WeakMap<Scene, Memo<StatusItem>>();

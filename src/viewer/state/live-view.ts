@@ -1,4 +1,5 @@
 import { toRadians } from "../../math/angle.js";
+import type { Vec3 } from "../../math/vec3.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Fitting } from "../../scene/fit.js";
 import { Memo } from "../../scene/memo.js";
@@ -20,6 +21,11 @@ export class LiveView {
   /** A drag is under way. */
   grabbed = false;
   steersLight = false;
+  /** Whether a click marks a place for others to see, and the place that is marked. */
+  canPoint = false;
+  pointedAt: Vec3 | undefined;
+  /** Someone else's view, which this one copies. Meanwhile it moves only as that one does. */
+  leader: LiveView | undefined;
   /** A program that changes the scene as time passes. */
   onFrame: ((seconds: number, elapsed: number) => unknown) | undefined;
   #scene: Scene;
@@ -61,11 +67,24 @@ export class LiveView {
     });
   }
 
+  /** What is shown, but with no room made for a panel. */
+  get centered(): View {
+    const { aside, ...view } = this.#glide.shown(this.#wanted);
+    return view;
+  }
+
+  /** The picture that it was last shown in. */
+  get viewport(): Viewport | undefined {
+    return this.#viewport;
+  }
+
   get shot(): Shot {
-    return { scene: this.#scene, view: this.shown, revision: this.#revision, onAnalysis: this.refresh };
+    const revision = this.#revision + (this.leader ? this.leader.#revision : 0);
+    return { scene: this.#scene, view: this.shown, revision, pointedAt: this.pointedAt, onAnalysis: this.refresh };
   }
 
   get moving(): boolean {
+    if (this.leader) return this.leader.moving;
     const { paused, spin } = this.#view;
     return this.#glide.moving || (!paused && (this.#isAnimated || (spin !== 0 && !this.grabbed)));
   }
@@ -145,7 +164,7 @@ export class LiveView {
 
   /** Slides the model this far to the left of the middle, in the picture's narrower sides, without moving its pivot. */
   standAside(aside: number): void {
-    if (aside === this.#aside) return;
+    if (aside === this.#aside || this.leader) return;
     this.#glide.add(this.#wanted, { ...this.#view, aside });
     this.#aside = aside;
     this.#onChange();
@@ -190,6 +209,7 @@ export class LiveView {
 
   /** Lets time pass. Whoever draws the frames calls this once for each. */
   advance(seconds: number): void {
+    if (this.leader) return;
     const { orbit, time, spin, paused } = this.#view;
     const wasMoving = this.moving;
     this.#glide.advance(seconds, this.#view);

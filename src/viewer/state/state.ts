@@ -3,6 +3,7 @@ import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { SceneSource } from "../../scene/source.js";
 import type { ViewSettings } from "../options/table.js";
+import type { StatusItem } from "../panels/status.js";
 import type { LiveView } from "./live-view.js";
 import { type Notice, Notices } from "./notices.js";
 import { Playlist } from "./playlist.js";
@@ -33,6 +34,8 @@ interface StateEvents {
 export class ViewerState extends EventEmitter<StateEvents> {
   /** While a path-traced picture is being refined: the paths a pixel that it has. */
   tracing: number | undefined;
+  /** What the host adds to the status line. */
+  hostStatus: readonly StatusItem[] = [];
   readonly renderer: Renderer;
   readonly settings: ViewSettings;
   readonly playlist: Playlist;

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { queryObjects } from "node:v8";
 import ssh2 from "ssh2";
 import { listInputs } from "../../../src/hosts/inputs.js";
+import { Exhibit } from "../../../src/hosts/ssh/exhibit.js";
 import { DEFAULT_LIMITS } from "../../../src/hosts/ssh/limits.js";
 import { Connection } from "../../../src/hosts/ssh/transport/connection.js";
 import { runTransport } from "../../../src/hosts/ssh/transport/transport.js";
@@ -16,10 +17,10 @@ import { logIn, visit } from "./clients.js";
 /** A server that shows the cube, with both its halves on this thread, where what they hold can be counted. */
 export async function serveHere() {
   const [cube] = await listInputs(["cube"]);
-  const scene = await cube.open({ warn() {}, progress() {} });
+  const exhibit = new Exhibit(new Renderer(), {});
+  await exhibit.add(cube, (_, step) => step({ warn() {}, progress() {} }));
   const { port1, port2 } = new MessageChannel();
-  const sources = [{ name: "cube", open: async () => scene }];
-  const visits = new Visits(port1, { renderer: new Renderer(), sources, settings: {}, idleTimeout: 600, log() {} });
+  const visits = new Visits(port1, { exhibit, idleTimeout: 600, log() {} });
   const hostKey = ssh2.utils.generateKeyPairSync("ed25519").private;
   const stopped = runTransport(port2, { host: "127.0.0.1", port: 0, hostKey, limits: DEFAULT_LIMITS });
   const [port] = await once(visits, "listening");

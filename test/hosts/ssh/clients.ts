@@ -62,7 +62,7 @@ export async function visit(port, { cols = 80, rows = 24, term = "xterm-256color
     carried = text.slice(-3);
     visitor.bytes += data.length;
     const queries = text.split("\x1b[5n").length - 1;
-    visitor.frames += queries;
+    if (data.includes("\x1b[?2026l")) visitor.frames++;
     const replies =
       "\x1b[0n".repeat(queries) + (text.includes("\x1b[c", text.length - data.length - 2) ? "\x1b[?62c" : "");
     if (answers && replies && channel.writable) channel.write(replies);

@@ -11,6 +11,7 @@ import { environment, rastty, run } from "../../support/run.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { churn, holdings, remains, serveHere } from "./churn.js";
 import { logIn, sshArguments, startServer, visit } from "./clients.js";
+import { expectRestored, picture } from "./screens.js";
 
 const withSsh = itWith("ssh");
 const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
@@ -27,21 +28,6 @@ async function serve(args = ["cube"], files = {}) {
     return session;
   };
   return Object.assign(server, { folder, ssh, enter });
-}
-
-/** The cells above the status line. A space's foreground is whatever came before it, so it is left out. */
-function picture(session) {
-  const { cols, rows } = session.terminal;
-  const cells = Array.from({ length: cols * (rows - 1) }, (_, at) => session.cell(at % cols, Math.floor(at / cols)));
-  const halves = ({ character, foreground, background }) =>
-    [..."▀▄"].map((half) => (character === half ? foreground : background));
-  return JSON.stringify(cells.map(halves));
-}
-
-function expectRestored({ terminal, bytes }) {
-  expect(terminal.buffer.active.type).toBe("normal");
-  expect(terminal.modes).toMatchObject({ mouseTrackingMode: "none", wraparoundMode: true, bracketedPasteMode: false });
-  expect(bytes.lastIndexOf("\x1b[?25h")).toBeGreaterThan(bytes.lastIndexOf("\x1b[?25l"));
 }
 
 describe("a visitor", () => {

@@ -12,6 +12,7 @@ import { type ConnectionLimits, MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "../limit
 import type { VisitEvent, VisitOrder, Window } from "../messages.js";
 import type { Census } from "./census.js";
 import { Relay } from "./relay.js";
+import type { SharedCompression } from "./shared-compression.js";
 import { SOFTWARE, Wire, ZLIB } from "./wire.js";
 
 /** What all connections share. */
@@ -22,6 +23,7 @@ export interface ServerContext {
   readonly sessions: Census;
   /** Connections that have no viewer yet. */
   readonly arrivals: Census;
+  readonly compression: SharedCompression | undefined;
   readonly log: (line: string) => void;
 }
 
@@ -100,6 +102,7 @@ export class Connection {
         .on("handshake", () => (this.#client = client))
         .on("error", () => this.#wire.end())
         .on("authentication", (context) => this.#authenticate(context))
+        .on("ready", () => hasZlib && this.#server.compression?.serve(client))
         .on("session", (accept, reject) => (++this.#channels <= MAX_CHANNELS ? this.#serve(accept()) : reject()));
     });
     protocol.injectSocket(this.#wire as unknown as Socket);

@@ -7,6 +7,7 @@ import { type ConnectionLimits, SPARE_ARRIVALS } from "../limits.js";
 import { correspond, type FromTransport, type ToTransport } from "../messages.js";
 import { Census } from "./census.js";
 import { Connection, type ServerContext } from "./connection.js";
+import { SharedCompression } from "./shared-compression.js";
 
 export interface TransportOptions {
   readonly host: string;
@@ -16,11 +17,13 @@ export interface TransportOptions {
   /** Public keys, as `ssh-ed25519 AAAA...`. Without them, anyone may come in. */
   readonly authorizedKeys?: readonly string[];
   readonly limits: ConnectionLimits;
+  /** Many clients will be sent the same frames. */
+  readonly hasAudience?: boolean;
 }
 
 /** Speaks SSH to clients, and to the viewers at the other end of `viewers`, until they say to close. */
 export async function runTransport(viewers: MessagePort, options: TransportOptions): Promise<void> {
-  const { host, port, hostKey, authorizedKeys, limits } = options;
+  const { host, port, hostKey, authorizedKeys, limits, hasAudience } = options;
   const connections = new Map<number, Connection>();
   const send = correspond<ToTransport, FromTransport>(viewers, (message) => {
     if (message.type !== "close") return connections.get(message.id)?.obey(message);
@@ -33,6 +36,7 @@ export async function runTransport(viewers: MessagePort, options: TransportOptio
     limits,
     sessions: new Census(limits),
     arrivals: new Census(limits, SPARE_ARRIVALS),
+    compression: hasAudience ? new SharedCompression() : undefined,
     log: (line) => send({ type: "log", line }),
   };
   let nextId = 0;

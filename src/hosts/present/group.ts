@@ -1,0 +1,105 @@
+import type { Color } from "../../image/color.js";
+import { Framebuffer } from "../../image/framebuffer.js";
+import { Memo } from "../../scene/memo.js";
+import type { Orbit } from "../../scene/orbit.js";
+import { Broadcast } from "../../terminal/broadcast.js";
+import { Animator } from "../../viewer/frames/animator.js";
+import type { CellViewport } from "../../viewer/frames/cell-viewport.js";
+import { Offscreen } from "../../viewer/panels/offscreen.js";
+import { OpenPanel } from "../../viewer/panels/open-panel.js";
+import { Overlay } from "../../viewer/panels/overlay.js";
+import type { StatusItem } from "../../viewer/panels/status.js";
+import { type StateOptions, ViewerState } from "../../viewer/state/state.js";
+import { DEFAULT_FPS } from "../ssh/limits.js";
+import type { Turns } from "../ssh/turns.js";
+import { framedFor } from "./framing.js";
+
+/** All that a picture and its text depend on, beyond what the presenter shows. */
+export interface Format {
+  readonly viewport: CellViewport;
+  readonly hasStatusRow: boolean;
+  readonly backdrop: Color | undefined;
+}
+
+export interface Member {
+  /** After a no, the member calls `request` once the answer is yes. */
+  mayDraw(): boolean;
+  /** The group's broadcast has a new frame. */
+  onFrame(): void;
+  onFault(error: Error): void;
+}
+
+export const FOLLOWING: readonly StatusItem[] = [{ text: "following", tone: "accent", priority: 95 }];
+
+/** The followers whose windows have one format. What the presenter shows is drawn once for all of them. */
+export class Group {
+  readonly members = new Set<Member>();
+  readonly broadcast = new Broadcast();
+  readonly state: ViewerState;
+  readonly animator: Animator;
+  readonly #format: Format;
+  readonly #overlay: Overlay;
+  readonly #noPanel: OpenPanel;
+  /** So that a still view keeps its orbit, and its picture goes on being refined. */
+  readonly #orbit = new Memo<Orbit>();
+  /** A frame is due, but no member had room for it. */
+  #isHeldUp = false;
+
+  constructor(format: Format, options: StateOptions, turns: Turns) {
+    const blessed = Offscreen.acquire();
+    const state = new ViewerState(options).once("close", (error) => {
+      blessed.release();
+      if (error) for (const member of [...this.members]) member.onFault(error);
+    });
+    // It opens nothing itself.
+    state.playlist.close();
+    state.hostStatus = FOLLOWING;
+    this.state = state;
+    this.#format = format;
+    this.#overlay = new Overlay(blessed);
+    this.#noPanel = new OpenPanel({ state, keys: [] });
+    const target = {
+      mayDraw: () => this.#mayDraw(),
+      measure: () => format,
+      show: (picture: Framebuffer) => this.#show(picture),
+    };
+    const takeTurn = turns.join(() => this.members.size);
+    this.animator = new Animator(state, target, options.settings.fps ?? DEFAULT_FPS, takeTurn);
+  }
+
+  /** Copies what the presenter shows now. While they have nothing open, the last picture stays. */
+  copy({ live, playlist }: ViewerState): void {
+    if (!live?.viewport) return;
+    const { scene, centered, viewport } = live;
+    const { width, height, pixelAspect } = viewport;
+    const orbit = this.#orbit.of([centered.orbit, scene, width, height, pixelAspect], () =>
+      framedFor(this.#format.viewport, centered.orbit, viewport, scene),
+    );
+    this.state.playlist.follow(playlist, live, { ...centered, orbit, fills: false });
+  }
+
+  /** A member has room for a frame. */
+  request(): void {
+    if (this.#isHeldUp) this.animator.request();
+  }
+
+  #mayDraw(): boolean {
+    this.#isHeldUp = true;
+    for (const member of this.members) {
+      this.#isHeldUp = !member.mayDraw();
+      if (!this.#isHeldUp) break;
+    }
+    return !this.#isHeldUp;
+  }
+
+  #show(painted: Framebuffer): void {
+    const { state, animator } = this;
+    const notice = animator.notice === undefined ? undefined : { text: animator.notice };
+    const overlay = this.#overlay.draw({ ...this.#format, state, panel: this.#noPanel, fps: animator.rate, notice });
+    // A slow member takes this frame later, when the painter may be part of the way through the next.
+    const picture = new Framebuffer(painted.width, painted.height);
+    picture.data.set(painted.data);
+    this.broadcast.frame = { picture, overlay, moving: animator.pending !== "nothing" };
+    for (const member of this.members) member.onFrame();
+  }
+}

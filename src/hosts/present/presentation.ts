@@ -1,0 +1,59 @@
+import { EventEmitter } from "node:events";
+import type { ViewerState } from "../../viewer/state/state.js";
+import type { Exhibit } from "../ssh/exhibit.js";
+import type { Turns } from "../ssh/turns.js";
+import { type Format, Group, type Member } from "./group.js";
+
+export interface Attendee {
+  readonly isFollowing: boolean;
+  /** The presenter wants everyone back. */
+  recall(): void;
+}
+
+/** A presenter's viewer and those who watch it. Nothing passes from a visitor to the presenter's view, or to another's. */
+export class Presentation extends EventEmitter<{ attendance: [] }> {
+  readonly attendees = new Set<Attendee>();
+  readonly #exhibit: Exhibit;
+  /** By format. */
+  readonly #groups = new Map<string, Group>();
+  #presenter: ViewerState | undefined;
+
+  constructor(exhibit: Exhibit) {
+    super();
+    this.#exhibit = exhibit;
+  }
+
+  /** From now on, followers see what this viewer shows. */
+  lead(presenter: ViewerState): void {
+    this.#presenter = presenter.on("change", () => {
+      for (const group of this.#groups.values()) group.copy(presenter);
+    });
+  }
+
+  get wandering(): number {
+    return [...this.attendees].filter(({ isFollowing }) => !isFollowing).length;
+  }
+
+  recall(): void {
+    for (const attendee of this.attendees) if (!attendee.isFollowing) attendee.recall();
+  }
+
+  /** Puts a member in the group for its format, which is made if need be. */
+  join(member: Member, format: Format, turns: Turns): Group {
+    const key = JSON.stringify(format);
+    let group = this.#groups.get(key);
+    if (!group) {
+      group = new Group(format, this.#exhibit.stateOptions, turns);
+      group.state.on("release", this.#exhibit.release).prependOnceListener("close", () => this.#groups.delete(key));
+      this.#groups.set(key, group);
+      if (this.#presenter) group.copy(this.#presenter);
+    }
+    group.members.add(member);
+    return group;
+  }
+
+  leave(member: Member, group: Group): void {
+    group.members.delete(member);
+    if (group.members.size === 0) group.state.close();
+  }
+}

@@ -1,0 +1,125 @@
+import { setImmediate } from "node:timers/promises";
+import type { Renderer } from "../../render/renderer.js";
+import { colorChoices, legendOf } from "../../scene/color-by.js";
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver, SceneSource } from "../../scene/source.js";
+import type { ViewSettings } from "../../viewer/options/table.js";
+import type { StateOptions, ViewerState } from "../../viewer/state/state.js";
+import { sceneOptions } from "../../viewer/view/render-options.js";
+import { openingView } from "../../viewer/view/view.js";
+import type { Input } from "../inputs.js";
+import { untilChanged } from "../until-changed.js";
+import { DEFAULT_FPS } from "./limits.js";
+
+/** Runs a slow step, and shows how far it has got. */
+export type Observe = <Result>(label: string, step: (observer: LoadObserver) => Promise<Result>) => Promise<Result>;
+
+export interface ReloadListener {
+  /** An error leaves the last good version on show. */
+  tried(name: string, error?: Error): void;
+  warn(message: string): void;
+}
+
+interface Item {
+  readonly input: Input;
+  readonly source: SceneSource;
+  scene: Scene;
+  readAt: number;
+}
+
+/** A reload stops for keys and frames this often, in milliseconds. */
+const SLICE_MS = 10;
+
+/** What a server shows. Each input is opened before anyone asks, so that all share its scene and none sees a message about a file. */
+export class Exhibit {
+  readonly #renderer: Renderer;
+  readonly #settings: ViewSettings;
+  readonly #items: Item[] = [];
+  readonly #viewers = new Set<ViewerState>();
+  /** Scenes whose place a newer version has taken. */
+  readonly #replaced = new WeakSet<Scene>();
+
+  constructor(renderer: Renderer, settings: ViewSettings) {
+    this.#renderer = renderer;
+    this.#settings = { ...settings, fps: settings.fps ?? DEFAULT_FPS };
+  }
+
+  /** For a viewer of it. */
+  get stateOptions(): StateOptions {
+    return { renderer: this.#renderer, sources: this.#items.map(({ source }) => source), settings: this.#settings };
+  }
+
+  async add(input: Input, observe: Observe): Promise<void> {
+    const readAt = Date.now();
+    const source = { name: input.name, open: async () => item.scene };
+    const item: Item = { input, source, scene: await this.#open(input, observe), readAt };
+    this.#items.push(item);
+  }
+
+  /** Has a viewer reload when its input does, until it is closed. */
+  keepUpToDate(state: ViewerState): void {
+    this.#viewers.add(state.on("release", this.release).once("close", () => this.#viewers.delete(state)));
+  }
+
+  /** A viewer is finished with a scene. */
+  readonly release = (scene: Scene): void => {
+    if (this.#replaced.has(scene)) this.#renderer.forget(scene);
+  };
+
+  /** Opens each input again whenever its files change, until the signal aborts. */
+  watch(signal: AbortSignal, listener: ReloadListener): void {
+    let sliceEnd = 0;
+    const progress = async (): Promise<void> => {
+      if (performance.now() < sliceEnd) return;
+      await setImmediate(undefined, { signal });
+      sliceEnd = performance.now() + SLICE_MS;
+    };
+    const observe: Observe = (_, step) => step({ progress, warn: listener.warn });
+    const follow = async (item: Item): Promise<void> => {
+      for (;;) {
+        await untilChanged(item.input.files, item.readAt, signal);
+        const error = await this.#reload(item, observe).catch((error: Error) => error);
+        signal.throwIfAborted();
+        listener.tried(item.input.name, error);
+      }
+    };
+    // Each ends only by the signal.
+    for (const item of this.#items) if (item.input.files.size > 0) follow(item).catch(() => {});
+  }
+
+  async #reload(item: Item, observe: Observe): Promise<undefined> {
+    const old = item.scene;
+    item.readAt = Date.now();
+    item.scene = await this.#open(item.input, observe);
+    this.#replaced.add(old);
+    for (const state of this.#viewers) {
+      // A follower gets the new scene from the presenter.
+      if (state.live?.leader) state.playlist.close();
+      else if (state.live?.scene === old) state.reload();
+    }
+    await setImmediate();
+    this.release(old);
+  }
+
+  /** It also does the slow work that a visitor's first keys would ask for, so that nobody waits for it. */
+  async #open(input: Input, observe: Observe): Promise<Scene> {
+    const [renderer, { name }] = [this.#renderer, input];
+    const scene = await observe(name, (observer) => input.open(observer));
+    const view = openingView({ detail: "auto", ...this.#settings }, scene, name);
+    const prepare = async (observer: LoadObserver): Promise<void> => {
+      const options = sceneOptions(view);
+      await renderer.prepare(scene, observer, options);
+      if (view.detail === "auto") await renderer.prepareDetail(scene);
+      for (const property of colorChoices(scene)) legendOf(scene, property);
+      // A scene that is too large for a BVH can still be shown without one.
+      await renderer
+        .prepare(scene, observer, { ...options, mode: "raytrace" })
+        .catch((error) => observer.warn(`${name}: no shadows or rays: ${error.message}`));
+    };
+    await observe(`preparing ${name}`, prepare).catch((error) => {
+      renderer.forget(scene);
+      throw error;
+    });
+    return scene;
+  }
+}

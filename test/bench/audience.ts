@@ -1,0 +1,87 @@
+// A presentation to a crowd: npm run bench:audience -- [FOLLOWERS] [SECONDS]
+// The targets: 500 followers of the cube each get 20 frames a second from two cores within 500 MB, and the presenter's
+// key shows over a 1 Mbit/s, 100 ms link within 300 ms. The clients run on the same machine. Linux only; build first.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { spawn } from "@lydell/node-pty";
+import { sshArguments, visit } from "../hosts/ssh/clients.js";
+import { RASTTY } from "../support/paths.js";
+import { onEmulator, slowLinkTo } from "./slow-link.js";
+
+const [count = 500, seconds = 10] = process.argv.slice(2).map(Number);
+const WARM_UP_MS = 3000;
+const JOINING_AT_ONCE = 25;
+const MS_PER_TICK = 10;
+/** In OpenSSH's order, so that the server does the work that it would for a real audience. */
+const algorithms = {
+  cipher: ["chacha20-poly1305@openssh.com", "aes128-ctr", "aes128-gcm@openssh.com"],
+  compress: ["none", "zlib@openssh.com"],
+};
+
+const folder = mkdtempSync(path.join(tmpdir(), "rastty-bench-"));
+const window = { name: "xterm-256color", cols: 80, rows: 24, encoding: null };
+const args = [
+  "serve",
+  "cube",
+  "--present",
+  "--port",
+  "0",
+  "--color",
+  "truecolor",
+  "--host-key",
+  path.join(folder, "key"),
+];
+const presenter = onEmulator(spawn(process.execPath, [RASTTY, ...args], window));
+const port = Number((await presenter.shows(/ssh -p (\d+)/))[1]);
+
+const about = (file) => readFileSync(`/proc/${presenter.pty.pid}/${file}`, "utf8");
+function cpuMs() {
+  const [user, system] = about("stat").split(") ")[1].split(" ").slice(11).map(Number);
+  const own = process.cpuUsage();
+  return { server: MS_PER_TICK * (user + system), clients: (own.user + own.system) / 1000 };
+}
+
+const crowd = [];
+while (crowd.length < count) {
+  const length = Math.min(JOINING_AT_ONCE, count - crowd.length);
+  crowd.push(...(await Promise.all(Array.from({ length }, () => visit(port, { algorithms })))));
+}
+const link = await slowLinkTo(port, { kilobits: 1000, roundTrip: 100 });
+const far = onEmulator(spawn("ssh", sshArguments(link.port), window));
+await far.shows(/following/);
+await sleep(WARM_UP_MS);
+
+const before = { frames: crowd.map(({ frames }) => frames), cpu: cpuMs(), time: performance.now() };
+[far.frames, link.bytes] = [0, 0];
+const lags = [];
+while (performance.now() - before.time < 1000 * seconds) {
+  // An uneven pause, so that keys fall at every point between two frames.
+  await sleep(400 + ((lags.length * 37) % 200));
+  const [key, mode] = lags.length % 2 ? ["M", /phong/] : ["m", /gouraud/];
+  const pressedAt = performance.now();
+  presenter.pty.write(key);
+  await far.shows(mode);
+  lags.push(Math.round(performance.now() - pressedAt));
+}
+const elapsed = (performance.now() - before.time) / 1000;
+const rates = crowd.map(({ frames }, at) => (frames - before.frames[at]) / elapsed).sort((a, b) => a - b);
+const [cpu, frames] = [cpuMs(), elapsed * rates.reduce((sum, rate) => sum + rate)];
+console.log(`${count} followers of the cube at 80x24 in truecolor, and one on a slow link, for ${seconds} s`);
+console.table({
+  "frames a second, median": +rates[count >> 1].toFixed(1),
+  "frames a second, slowest": +rates[0].toFixed(1),
+  "server's CPU µs for each frame sent": Math.round((1000 * (cpu.server - before.cpu.server)) / frames),
+  "clients' CPU µs for each frame": Math.round((1000 * (cpu.clients - before.cpu.clients)) / frames),
+  "server's peak MB": Math.round(Number(/VmHWM:\s*(\d+)/.exec(about("status"))[1]) / 1024),
+  "slow link: frames a second": +(far.frames / elapsed).toFixed(1),
+  "slow link: kbit/s": Math.round((8 * link.bytes) / 1000 / elapsed),
+  "slow link: median key ms": lags.toSorted((a, b) => a - b)[lags.length >> 1],
+  "slow link: worst key ms": Math.max(...lags),
+});
+for (const { client } of crowd) client.destroy();
+far.pty.kill();
+link.close();
+presenter.pty.write("q");
+rmSync(folder, { recursive: true });
