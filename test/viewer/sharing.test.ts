@@ -14,7 +14,7 @@ it("leaves no listener behind, and the shared scene in the renderer", async () =
   for (const { seen, type } of viewers) {
     await until(() => seen.text.includes("help"));
     type("v\t?");
-    await until(() => seen.text.includes("orbit about a point"));
+    await until(() => seen.text.includes("more keys"));
     expect(seen.text).not.toMatch(/PNG|suspend/);
     type("pq");
     await until(() => seen.closed.length > 0);
