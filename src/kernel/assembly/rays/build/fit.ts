@@ -7,7 +7,7 @@ import { fillLeaf } from "./leaves";
 import { orientNode } from "./orient";
 
 /** Leaves whose boxes have this many times their triangles' area hold long thin ones. Ordinary leaves have 2 to 5. */
-const THIN: f32 = 12;
+const THIN: f32 = 24;
 
 /** Describes the tree at `root` in `tree`. Its leaves are the task's triangles, or with no task single items. */
 export function fitTree(root: usize, task: usize, tree: usize): void {
