@@ -4,17 +4,18 @@ import * as vec3 from "../math/vec3.js";
 import { glanceAt } from "./sketch.js";
 import type { Batch } from "./vertices.js";
 
-const FACETS = 300;
+const FACETS = { least: 24, tried: 300 };
 const ROUNDS = 12;
 /** In radii of the model. A facet is part of a turned shape if its normal passes this near to the axis. */
 const NEAR = 0.01;
 
 /** A point on the line along `up` that most of the model's walls face away from, if there is one. */
 export function ownAxis(batches: readonly Batch[], up: Vec3, middle: Vec3, radius: number): Vec3 | undefined {
+  if (batches.reduce((sum, { indices }) => sum + indices.length / 3, 0) < FACETS.least) return undefined;
   const first = vec3.perpendicular(up);
   const second = vec3.cross(up, first);
   // Seen from above, each wall's normal is a line: the points p with `a * p.x + b * p.y = c`.
-  const lines = glanceAt(batches, FACETS).flatMap(({ corner, toSecond, toThird, normal }) => {
+  const lines = glanceAt(batches, FACETS.tried).flatMap(({ corner, toSecond, toThird, normal }) => {
     const sideways = vec3.cross(up, normal);
     const [area, way] = [vec3.length(sideways), vec3.normalize(sideways)];
     const center = vec3.subtract(vec3.addScaled(corner, vec3.add(toSecond, toThird), 1 / 3), middle);

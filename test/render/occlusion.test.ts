@@ -115,6 +115,11 @@ describe("the outline", () => {
     expect(inkedColumns(sceneOf(ball), 30)).toEqual([]);
   });
 
+  it("is the same over a path-traced picture", () => {
+    const [traced, plain] = [{ mode: "pathtrace", samples: 16 }, {}].map((options) => inked(sceneOf(plate()), options));
+    expect([level(traced, 5, 30), level(traced, 74, 30)]).toEqual([level(plain, 5, 30), level(plain, 74, 30)]);
+  });
+
   it("follows a cut-out's shape, and not its card", () => {
     const image = { width: 2, height: 1, data: Uint8Array.of(255, 255, 255, 255, 0, 0, 0, 0) };
     const material = matte([1, 1, 1], { texture: { image, nearest: true }, alpha: "mask" });

@@ -48,12 +48,13 @@ export function tracePaths(drawing: Drawing, pass: Pass, findSurfaces: (drawing:
   if (film) canvas.exchangeFilm(film, slice.top, first, end, "save");
   film?.samples.fill(before + plan.samples, first, end);
   writeRecord(heap, Physical, 0, { filmScale: 1 / (before + plan.samples) });
-  if (plan.hasStrokes) {
+  const needsDepths = plan.hasStrokes || plan.hasOutline;
+  if (needsDepths) {
     kernel.clearMarkedTiles();
     findSurfaces(drawing, pass);
   } else pass.write(heap);
   // Earlier rounds may have touched tiles that the last did not.
-  if (before + plan.samples > perRound || plan.hasStrokes) canvas.markAll();
+  if (before + plan.samples > perRound || needsDepths) canvas.markAll();
 }
 
 /** Past the first hit, light meets both sides of every surface, and the floor is as solid as the rest. */
