@@ -1,4 +1,4 @@
-import { demos } from "../formats/demos/index.js";
+import { demos } from "../hosts/demos.js";
 import { type Command, flagName, type NamedCommand } from "./command.js";
 import { command as viewer } from "./commands/view.js";
 

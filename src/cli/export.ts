@@ -50,7 +50,7 @@ function planExport({ demo }: Input, options: ExportOptions): ExportJob {
     output,
     format,
     style,
-    settings: { ...settings, aa: settings.aa ?? preset?.render.aa },
+    settings: { ...settings, aa: settings.aa ?? preset?.render?.aa },
     viewport: format.isText ? textViewport(options, style) : pixelViewport(size ?? preset?.size ?? DEFAULT_PIXELS),
     fps: settings.fps ?? preset?.fps ?? DEFAULT_FPS,
     frames: frames ?? (isSequence || format.isAnimation ? undefined : 1),

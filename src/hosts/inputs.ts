@@ -1,11 +1,12 @@
 import { lstatSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
-import { type Demo, demos } from "../formats/demos/index.js";
+import type { Demo } from "../formats/demos/index.js";
 import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
+import { demos } from "./demos.js";
 import { type Access, Neighbors } from "./neighbors.js";
 import { namesIn, statOf } from "./paths.js";
 import { outOfReach, Reach } from "./reach.js";

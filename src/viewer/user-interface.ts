@@ -9,10 +9,17 @@ import type { UserEvent } from "./input/event-queue.js";
 import { Offscreen } from "./panels/offscreen.js";
 import { OpenPanel } from "./panels/open-panel.js";
 import { Overlay } from "./panels/overlay.js";
+import type { Notice } from "./state/notices.js";
 import type { ViewerState } from "./state/state.js";
 
 const ALL_BINDINGS = Object.values(BINDINGS).flat();
 const VIEWER_KEYS = viewerKeysOf(ALL_BINDINGS);
+
+/** The first that fits the window. */
+const HINTS = [
+  "arrows turn · m changes the mode · Tab next demo · Shift+Tab the tour",
+  "arrows · m mode · Tab · Shift+Tab tour",
+];
 
 /** Keys for a scene that is still loading are kept for it, up to this many. */
 const MAX_EARLY_KEYS = 256;
@@ -28,6 +35,7 @@ export class UserInterface implements Controls {
   readonly #controller: Controller;
   #early: UserEvent[] = [];
   #isSaving = false;
+  #hasHadKey = false;
 
   constructor(state: ViewerState, display: Display, host: ViewerHost) {
     const groups = Object.entries(BINDINGS).map(([title, bindings]) => {
@@ -48,6 +56,7 @@ export class UserInterface implements Controls {
       return;
     }
     const name = this.#blessed.nameKey(event.key) ?? "";
+    this.#hasHadKey = true;
     if (name !== "" && this.#host.onKey?.(name) && name !== "C-c") return;
     if (this.panel.takesKey(name, event.key)) return;
     const { live, failure } = this.state.playlist;
@@ -62,10 +71,17 @@ export class UserInterface implements Controls {
   draw(fps: number, waitingFor: string | undefined): CellGrid {
     const { state, panel } = this;
     const { viewport, hasStatusRow } = this.#display;
-    const notice = waitingFor ? { text: waitingFor } : state.notices.current;
+    const notice = waitingFor ? { text: waitingFor } : (state.notices.current ?? this.#hint(viewport));
     const cells = this.#overlay.draw({ state, panel, viewport, hasStatusRow, fps, notice });
     state.live?.standAside(roomFor(this.#overlay.coveredColumns, viewport));
     return cells;
+  }
+
+  /** Shown over the first demo until the first key. */
+  #hint({ columns }: CellViewport): Notice | undefined {
+    const { hasDemos, index } = this.state.playlist;
+    const text = hasDemos && index === 0 && !this.#hasHadKey && HINTS.find(({ length }) => length + 2 <= columns);
+    return text ? { text } : undefined;
   }
 
   /** The keys that came while there was no scene to act on. */

@@ -18,7 +18,8 @@ const MAY_IMPORT = {
   render: ["kernel", "threads", ...SCENE_AND_BELOW],
   terminal: ["image"],
   viewer: ["render", "threads", "mesh", "terminal", "scene", "math", "image"],
-  hosts: ["threads", "viewer", "terminal", "render", "kernel", "formats", ...SCENE_AND_BELOW],
+  tour: ["viewer", "render", "formats", ...SCENE_AND_BELOW],
+  hosts: ["tour", "threads", "viewer", "terminal", "render", "kernel", "formats", ...SCENE_AND_BELOW],
   cli: ["hosts", "threads", "viewer", "terminal", "render", "formats", "scene", "math", "image"],
 };
 

@@ -40,7 +40,7 @@ export async function settle(session: PtySession, keys = ""): Promise<void> {
   await session.waitFor("Keys");
   session.type("\x1b");
   await session.waitFor(() => !session.text.includes("Keys"));
-  for (let before = -1; before !== session.bytes.length || !/\b0 fps/.test(session.text); await sleep(300)) {
+  for (let before = -1; before !== session.bytes.length || /\d fps/.test(session.text); await sleep(300)) {
     before = session.bytes.length;
   }
 }

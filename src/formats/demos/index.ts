@@ -4,10 +4,9 @@ import { cubeScene, knotScene, sphereScene, torusScene } from "./solids.js";
 /** What `rastty render` does with a demo unless told otherwise. */
 export interface Preset {
   readonly size: readonly [width: number, height: number];
-  readonly frames: number;
   readonly fps: number;
   /** Options for the renderer. */
-  readonly render: { readonly aa: number };
+  readonly render?: { readonly aa: number };
 }
 
 export interface Demo extends SceneSource {
@@ -24,7 +23,7 @@ export const demos: readonly Demo[] = [
   {
     name: "pinhole",
     open: async () => (await import("./pinhole.js")).pinholeScene(),
-    preset: { size: [512, 512], frames: 360, fps: 30, render: { aa: 1 } },
+    preset: { size: [512, 512], fps: 30, render: { aa: 1 } },
   },
 ];
 

@@ -1,3 +1,4 @@
+import { CellGrid } from "../../terminal/cells.js";
 import { pixelsPerCell } from "../../terminal/glyph-sets.js";
 import { Screen } from "../../terminal/screen.js";
 import type { Clip } from "./clip.js";
@@ -7,7 +8,10 @@ const HIDE_CURSOR = "\x1b[?25l";
 const SHOW_CURSOR = "\x1b[?25h";
 
 /** An asciicast v2: a line of JSON for the header, then one for each frame, which holds only the cells that changed. */
-export async function* encodeCast({ frames, fps, draw }: Clip, { glyphs, depth }: TextStyle): AsyncIterable<string> {
+export async function* encodeCast(
+  { frames, fps, draw, writeText }: Clip,
+  { glyphs, depth }: TextStyle,
+): AsyncIterable<string> {
   const screen = new Screen();
   const decoder = new TextDecoder();
   const cell = pixelsPerCell(glyphs);
@@ -20,7 +24,9 @@ export async function* encodeCast({ frames, fps, draw }: Clip, { glyphs, depth }
     if (frame === 0) {
       yield `${JSON.stringify({ version: 2, width: columns, height: rows, env: { TERM: "xterm-256color" } })}\n`;
     }
-    const changes = decoder.decode(screen.update({ columns, rows, glyphs, depth, picture }));
+    const overlay = new CellGrid(columns, rows);
+    writeText?.(frame, overlay);
+    const changes = decoder.decode(screen.update({ columns, rows, glyphs, depth, picture, overlay }));
     yield event(frame, frame === 0 ? HIDE_CURSOR + changes : changes);
     // The last frame gets its time on screen too, so that the recording loops evenly.
     if (frame === frames - 1) yield event(frames, `\x1b[${rows}H${SHOW_CURSOR}`);

@@ -5,12 +5,17 @@ import { drawInSteps } from "../../render/in-steps.js";
 import { DEFAULT_SAMPLES } from "../../render/options.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
-import { orbitCamera } from "../../scene/orbit.js";
+import { type Orbit, orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
+import type { CellGrid } from "../../terminal/cells.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
+import { writeLettering } from "../../viewer/panels/lettering.js";
 import { fittedOrbit } from "../../viewer/view/fit.js";
+import { drawPanes } from "../../viewer/view/panes.js";
 import { frameOptions } from "../../viewer/view/render-options.js";
+import { Script, stageOf } from "../../viewer/view/script.js";
 import type { Shot } from "../../viewer/view/shot.js";
+import { scriptedView } from "../../viewer/view/view.js";
 import { MAX_FRAMES } from "./numbering.js";
 
 /** A run of frames, each a function of its number alone, so that any of them can be drawn in any order. */
@@ -22,6 +27,8 @@ export interface Clip {
   draw(frame: number): Promise<Framebuffer>;
   /** The same, for a look ahead that does not count as progress. */
   preview(frame: number): Promise<Framebuffer>;
+  /** Writes a frame's captions and labels into a grid that covers its picture. */
+  writeText?(frame: number, cells: CellGrid): void;
 }
 
 export interface ClipPlan {
@@ -60,30 +67,58 @@ export function filmScene(
   }
   const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
   const fitting = frames === 1 ? { animation, time: 0 } : { animation, turning: turnPerFrame !== 0 };
-  const start = view.fills ? fittedOrbit({ scene, view }, viewport, settings, fitting) : view.orbit;
+  const starts = new Map<Scene, Orbit>();
   const samples = view.samples ?? samplesFor(frames * width * height);
   const picture = new Framebuffer(width, height);
   let done = 0;
+  /** A stage on which nothing moves is drawn only once. */
+  let still: { scene: Scene; pixels: Uint32Array } | undefined;
+
+  function shotAt(frame: number): Shot {
+    const time = frame / fps;
+    const stage = stageOf(scene, time);
+    const now =
+      scene instanceof Script
+        ? scriptedView({ ...settings, background: view.background }, scene, time)
+        : { ...view, animation, time };
+    const start =
+      starts.get(stage) ??
+      (now.fills ? fittedOrbit({ scene: stage, view: now }, viewport, settings, fitting) : now.orbit);
+    starts.set(stage, start);
+    return { scene: stage, view: { ...now, orbit: { ...start, yaw: start.yaw + frame * turnPerFrame } } };
+  }
 
   async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
-    const orbit = { ...start, yaw: start.yaw + frame * turnPerFrame };
-    const options = await frameOptions({ scene, view: { ...view, orbit, animation, time: frame / fps } }, viewport);
+    const shot = shotAt(frame);
+    const isStill = turnPerFrame === 0 && shot.scene.animations.length === 0;
+    const options = { ...(await frameOptions(shot, viewport)), samples };
     const report = async (fraction: number): Promise<void> => {
       if (counts) done = (frame + fraction) / frames;
       await progress(done);
       // Lets a signal be handled.
       await nextTurn();
     };
-    await drawInSteps(
-      renderer,
-      [scene, orbitCamera(orbit), picture],
-      { ...options, samples },
-      { stepMs: STEP_MS, progress: report },
-    );
+    if (isStill && still?.scene === shot.scene) picture.pixels.set(still.pixels);
+    else {
+      const [camera, pacing] = [orbitCamera(shot.view.orbit), { stepMs: STEP_MS, progress: report }];
+      await drawPanes(shot.view, picture, options, (pane, own) =>
+        drawInSteps(renderer, [shot.scene, camera, pane], own, pacing),
+      );
+    }
+    if (isStill) still = { scene: shot.scene, pixels: picture.pixels.slice() };
     return picture;
   }
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
-  return { frames, fps, isTransparent, draw: (frame) => draw(frame, true), preview: (frame) => draw(frame, false) };
+  const writeText: Clip["writeText"] =
+    view.caption && ((frame, cells) => void writeLettering(cells, cells.rows, shotAt(frame), viewport));
+  return {
+    frames,
+    fps,
+    isTransparent,
+    writeText,
+    draw: (frame) => draw(frame, true),
+    preview: (frame) => draw(frame, false),
+  };
 }
 
 /** A small picture can afford more paths a pixel. */

@@ -237,7 +237,9 @@ export class ResidentScene {
   #objects(): SceneObject[] {
     const isDrawn = (mesh: Mesh): boolean =>
       !(mesh instanceof Cloud) && (this.#hasCenters || !mesh.attributes.splats) && withoutSplats(mesh).count > 0;
-    const objects = this.#scene.objects.filter(({ mesh }) => isDrawn(mesh)).concat(this.#caps.objects);
+    const objects = this.#scene.objects
+      .filter((object) => isDrawn(this.pose.meshOf(object)))
+      .concat(this.#caps.objects);
     return this.#floor ? [...objects, this.#floor] : objects;
   }
 

@@ -76,8 +76,8 @@ export class Animator {
     const { viewport, backdrop } = this.#target.measure();
     painter.fit(viewport, backdrop);
     if (live) {
-      live.showIn(viewport);
       live.advance(seconds);
+      live.showIn(viewport);
       // The program that has just been called may have ended the viewer.
       if (state.isClosed) return "nothing";
       try {

@@ -8,6 +8,7 @@ import type { Viewport } from "../../scene/camera.js";
 import { Memo } from "../../scene/memo.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { TakeTurn } from "../host.js";
+import { drawPanes } from "../view/panes.js";
 import { frameOptions, sceneOptions } from "../view/render-options.js";
 import type { Shot } from "../view/shot.js";
 import type { View } from "../view/view.js";
@@ -152,7 +153,9 @@ export class Painter {
   async #draw(shot: Shot, target: Framebuffer, stretch: number, changes: RenderOptions): Promise<number> {
     const options = { ...(await this.#optionsFor(shot, target, stretch)), ...changes };
     const start = performance.now();
-    await this.#renderer.draw(shot.scene, orbitCamera(shot.view.orbit), target, options, oneSliceOnly());
+    await drawPanes(shot.view, target, options, (pane, own) =>
+      this.#renderer.draw(shot.scene, orbitCamera(shot.view.orbit), pane, own, oneSliceOnly()),
+    );
     return performance.now() - start;
   }
 

@@ -5,6 +5,7 @@ import { drawInSteps } from "../../render/in-steps.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
+import { drawPanes } from "../view/panes.js";
 import { frameOptions } from "../view/render-options.js";
 import type { Shot } from "../view/shot.js";
 
@@ -27,6 +28,8 @@ export async function takeSnapshot(
   const background = view.background ?? scene.background ?? backdrop;
   const options = { ...(await frameOptions(shot, picture, backdrop)), background, detail: "full" } as const;
   const pacing = { stepMs: STEP_MS, progress: () => letEventsThrough() };
-  await drawInSteps(renderer, [scene, orbitCamera(view.orbit), picture], options, pacing);
+  await drawPanes(view, picture, options, (pane, own) =>
+    drawInSteps(renderer, [scene, orbitCamera(view.orbit), pane], own, pacing),
+  );
   return picture;
 }

@@ -6,6 +6,7 @@ import { neighbor } from "../options/option.js";
 import type { LiveView } from "../state/live-view.js";
 import { AXIS_NAMES } from "../view/guides.js";
 import { panned, turned, zoomed } from "../view/moves.js";
+import { Script } from "../view/script.js";
 
 /** `strength` is 1 for a tap, and less for each repeat of a held key. It may return a line to tell the user. */
 export type Action = (live: LiveView, strength: number) => string | undefined;
@@ -77,13 +78,21 @@ export const toggleLightSteering: Action = (live) => {
   live.steersLight = !live.steersLight;
 };
 
-export const nextAnimation: Action = (live) => {
-  const { animations } = live.scene;
-  if (animations.length === 0) return "no animations";
-  const animation = (live.view.animation + 1) % animations.length;
-  live.set({ animation, time: 0, paused: false });
-  return `animation ${animation + 1}/${animations.length} ${animations[animation].name}`;
-};
+/** Goes to the next or the previous of a script's steps, or else of the scene's animations. */
+export const skip =
+  (way: 1 | -1): Action =>
+  (live) => {
+    const { input, view } = live;
+    if (input instanceof Script) {
+      live.set({ time: neighbor(input.steps, input.stepAt(view.time), way).start, paused: false });
+      return undefined;
+    }
+    const { animations } = input;
+    if (animations.length === 0) return "no animations";
+    const animation = neighbor([...animations.keys()], view.animation, way);
+    live.set({ animation, time: 0, paused: false });
+    return `animation ${animation + 1}/${animations.length} ${animations[animation].name}`;
+  };
 
 /** Pauses too: nobody can click on a corner that moves. */
 export const toggleMeasuring: Action = (live) => {

@@ -29,6 +29,7 @@ export interface Binding extends HelpEntry {
 
 const { face, pan, turn, zoom } = actions;
 const [left, down, up, right] = [turn(-1, 0), turn(0, -1), turn(0, 1), turn(1, 0)];
+const [next, back] = [actions.skip(1), actions.skip(-1)];
 const quit: ViewerAction = ({ state }) => state.close();
 
 /** Drives the keys, the help panel and the table in the manual. Entries with no action describe the mouse. */
@@ -53,7 +54,7 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
     { label: "g", help: "next glyph set", onViewer: { g: (viewer) => viewer.nextGlyphs() } },
     { label: "o", help: "orthographic", onView: { o: actions.toggleOrthographic } },
     { label: "L", help: "arrows move the light", onView: { "S-l": actions.toggleLightSteering } },
-    { label: "n", help: "next animation", onView: { n: actions.nextAnimation } },
+    { label: "n N", help: "next, previous clip", onView: { n: next, "S-n": back, pagedown: next, pageup: back } },
   ],
   Mouse: [
     { label: "drag", help: "turn" },

@@ -13,12 +13,34 @@ import { flipSection, moveSection, nextSection, type Section, sectionFacing } fr
 import { neighbor, type Option, offUnlessGiven, onOrOff, option, toggle, valued } from "./option.js";
 import * as parse from "./parsers.js";
 
+/** A line or two under the picture. */
+export interface Caption {
+  readonly title: string;
+  readonly text: string;
+}
+
 /** Degrees a second. */
 export const DEFAULT_SPIN = 45;
 
 const degrees = parse.number(-36_000, 36_000);
 const ifNoSection = (section: Section | undefined): string | undefined =>
   section ? undefined : "no section: c makes one";
+
+const MODE_MEANINGS: Readonly<Record<Mode, string>> = {
+  phong: "lit at every pixel",
+  gouraud: "lit at the vertices, and blended",
+  flat: "lit once for each triangle",
+  wireframe: "every edge",
+  "hidden-line": "the edges that are in sight",
+  points: "the vertices",
+  unlit: "colours without light",
+  normals: "which way each surface faces",
+  depth: "nearer is brighter",
+  raytrace: "rays, for glass and mirrors",
+  pbr: "real materials, lit from all around",
+  pathtrace: "light that bounces",
+  splats: "Gaussian splats",
+};
 
 function defaultMode({ mode, objects }: Scene): Mode {
   return mode ?? (objects.length > 0 && objects.every(({ mesh }) => mesh.primitive === "points") ? "points" : "phong");
@@ -35,6 +57,7 @@ export const VIEW_OPTIONS = {
         group: "Look",
         help: "next, previous mode",
         changes: { m: (mode) => neighbor(MODES, mode), "S-m": (mode) => neighbor(MODES, mode, -1) },
+        says: (mode) => `${mode}: ${MODE_MEANINGS[mode]}`,
       },
     ],
     status: (mode) => mode,
@@ -72,6 +95,9 @@ export const VIEW_OPTIONS = {
     initial: (): number => 0,
     reloaded: (index, { animations }) => (index < animations.length ? index : 0),
   }),
+  // A script sets these two.
+  caption: option({ initial: (): Caption | undefined => undefined }),
+  sideBySide: option({ initial: (): readonly Mode[] | undefined => undefined }),
   lightTurn: option({ initial: (): readonly [yaw: number, pitch: number] => [0, 0] }),
 
   aa: option({

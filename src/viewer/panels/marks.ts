@@ -20,6 +20,7 @@ const POINTER_COLOR = 0xff3b30;
 
 export const MARKS: readonly ((shot: Shot, viewport: Viewport) => Mark[])[] = [
   labels,
+  paneNames,
   axisLetters,
   measuredEnds,
   pointer,
@@ -38,6 +39,17 @@ function labels({ scene, view: { orbit, time, animation } }: Shot, viewport: Vie
     .map(({ label: { text, color }, seen: [x, y] }) => {
       return { at: [x, y], text: String(text), isCentered: true, style: { foreground: color && toHex(color) } };
     });
+}
+
+function paneNames({ view: { sideBySide = [] } }: Shot, { width, height }: Viewport): Mark[] {
+  return sideBySide.map((text, index) => {
+    return {
+      at: [((index + 0.5) * width) / sideBySide.length, 0.05 * height],
+      text,
+      isCentered: true,
+      style: { bold: true },
+    };
+  });
 }
 
 function axisLetters({ view: { axes, orbit } }: Shot, viewport: Viewport): Mark[] {

@@ -1,13 +1,12 @@
 import type { Vec2 } from "../../math/vec2.js";
 import { Memo } from "../../scene/memo.js";
 import { CellGrid } from "../../terminal/cells.js";
-import { textWidth } from "../../terminal/text.js";
 import type { CellViewport } from "../frames/cell-viewport.js";
 import type { LiveView } from "../state/live-view.js";
 import type { Notice } from "../state/notices.js";
 import type { Playlist } from "../state/playlist.js";
 import type { ViewerState } from "../state/state.js";
-import { MARKS } from "./marks.js";
+import { writeLettering } from "./lettering.js";
 import { FRAME, type Offscreen, type PanelLayout, type PanelSpec } from "./offscreen.js";
 import type { OpenPanel } from "./open-panel.js";
 import { READINGS } from "./readings.js";
@@ -54,25 +53,13 @@ export class Overlay {
     if (this.#cells.columns === columns && this.#cells.rows === rows) this.#cells.clear();
     else this.#cells = new CellGrid(columns, rows);
     const { live } = state;
-    if (live) this.#drawMarks(live, viewport);
+    const freeRows = live ? writeLettering(this.#cells, viewport.rows, live.shot, viewport) : viewport.rows;
     if (live) this.#drawReadings(live, viewport);
     else this.#drawDialog(state.playlist, viewport);
-    if (notice) this.#drawNotice(notice, viewport);
+    if (notice) this.#drawNotice(notice, { ...viewport, rows: freeRows });
     this.#drawPanel(panel, viewport);
     if (hasStatusRow) this.#drawStatus(state, fps);
     return this.#cells;
-  }
-
-  #drawMarks({ shot }: LiveView, viewport: CellViewport): void {
-    for (const { at, text, style, isCentered } of MARKS.flatMap((marksOf) => marksOf(shot, viewport))) {
-      const [column, row] = [(at[0] * viewport.columns) / viewport.width, (at[1] * viewport.rows) / viewport.height];
-      this.#cells.write(
-        Math.floor(column) - (isCentered ? Math.floor(textWidth(text) / 2) : 0),
-        Math.floor(row),
-        text,
-        style,
-      );
-    }
   }
 
   #drawReadings(live: LiveView, { rows }: CellViewport): void {

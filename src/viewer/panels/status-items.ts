@@ -1,10 +1,14 @@
 // What the status line says after the input's name.
+
+import { isEmpty, sizeOf as sidesOf } from "../../math/bounds.js";
 import { countPrimitives } from "../../scene/count.js";
 import { Memo } from "../../scene/memo.js";
 import type { Scene } from "../../scene/scene.js";
 import { FIELD_ROWS } from "../options/table.js";
+import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
-import { counted } from "./numbers.js";
+import { Script } from "../view/script.js";
+import { counted, rounded } from "./numbers.js";
 import type { StatusItem } from "./status.js";
 
 const ROWS_WITH_STATUS = FIELD_ROWS.filter(([, { status }]) => status);
@@ -15,9 +19,9 @@ const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | 
     const text = live && status?.(live.view[name]);
     return text ? { text, tone: "accent", priority: 80 } : undefined;
   }),
-  ({ live }) => live && sizeOf(live.scene),
-  // Padded, so that what follows holds still as the rate changes.
-  ({ live }, fps) => live && { text: `${fps} fps`.padStart(6), priority: 20 },
+  ({ live }) => live && (stepOf(live) ?? countOf(live.scene)),
+  // The rate is padded, so that what follows holds still as it changes.
+  ({ live }, fps) => live && { ...(fps > 0 ? { text: `${fps} fps`.padStart(6) } : sizeOf(live)), priority: 20 },
   ({ live, tracing }) => {
     const text = live?.moving ? "refines when still" : tracing && counted(tracing, "path");
     return live?.view.mode === "pathtrace" && text ? { text, tone: "muted", priority: 60 } : undefined;
@@ -31,11 +35,24 @@ export function statusItems(state: ViewerState, fps: number): StatusItem[] {
   return STATUS_ITEMS.flatMap((itemOf) => itemOf(state, fps) ?? []).concat(state.hostStatus);
 }
 
-const sizes = new WeakMap<Scene, Memo<StatusItem>>();
+function stepOf({ input, view }: LiveView): StatusItem | undefined {
+  if (!(input instanceof Script)) return undefined;
+  const short = `step ${input.steps.indexOf(input.stepAt(view.time)) + 1}/${input.steps.length}`;
+  return { text: `${short}  n next  N back  space pause`, short, priority: 75 };
+}
 
-function sizeOf(scene: Scene): StatusItem {
-  const memo = sizes.get(scene) ?? new Memo();
-  sizes.set(scene, memo);
+function sizeOf({ scene }: LiveView): { text: string } {
+  const { box, sphere } = scene.extent;
+  const sides = isEmpty(box) ? [0, 0, 0] : sidesOf(box);
+  const unit = scene.provenance?.unit ? ` ${scene.provenance.unit}` : "";
+  return { text: sides.map((side) => rounded(side, sphere.radius, 3)).join(" × ") + unit };
+}
+
+const counts = new WeakMap<Scene, Memo<StatusItem>>();
+
+function countOf(scene: Scene): StatusItem {
+  const memo = counts.get(scene) ?? new Memo();
+  counts.set(scene, memo);
   return memo.of([scene.revision], () => {
     const { triangles, lines, points } = countPrimitives(scene);
     const [count, noun] =

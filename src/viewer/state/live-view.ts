@@ -9,8 +9,9 @@ import { DEFAULT_SPIN, type ViewSettings } from "../options/table.js";
 import { fittedOrbit } from "../view/fit.js";
 import { Glide, type GlidingView } from "../view/glide.js";
 import { facing, nearestTurn, panned } from "../view/moves.js";
+import { Script, stageOf } from "../view/script.js";
 import type { Shot } from "../view/shot.js";
-import { cameraFor, type View } from "../view/view.js";
+import { cameraFor, scriptedView, type View } from "../view/view.js";
 
 /** Longer than a keyboard waits before it repeats a held key. */
 const HOLD_SECONDS = 0.8;
@@ -28,7 +29,7 @@ export class LiveView {
   leader: LiveView | undefined;
   /** A program that changes the scene as time passes. */
   onFrame: ((seconds: number, elapsed: number) => unknown) | undefined;
-  #scene: Scene;
+  #input: Scene;
   #view: View;
   #aside = 0;
   #revision = 0;
@@ -45,14 +46,20 @@ export class LiveView {
 
   /** `onChange` gets an error if the change is that an analysis has failed. */
   constructor(scene: Scene, view: View, settings: ViewSettings, onChange: (error?: Error) => void) {
-    this.#scene = scene;
+    this.#input = scene;
     this.#view = view;
     this.#settings = settings;
     this.#onChange = onChange;
   }
 
+  /** The scene that was opened. */
+  get input(): Scene {
+    return this.#input;
+  }
+
+  /** The scene on show, which is another only for a script. */
   get scene(): Scene {
-    return this.#scene;
+    return stageOf(this.#input, this.#view.time);
   }
 
   /** The view that is wanted, towards which `shown` glides. */
@@ -80,7 +87,7 @@ export class LiveView {
 
   get shot(): Shot {
     const revision = this.#revision + (this.leader ? this.leader.#revision : 0);
-    return { scene: this.#scene, view: this.shown, revision, pointedAt: this.pointedAt, onAnalysis: this.refresh };
+    return { scene: this.scene, view: this.shown, revision, pointedAt: this.pointedAt, onAnalysis: this.refresh };
   }
 
   get moving(): boolean {
@@ -94,7 +101,7 @@ export class LiveView {
   }
 
   get #isAnimated(): boolean {
-    return this.onFrame !== undefined || (this.#scene.animations[this.#view.animation]?.duration ?? 0) > 0;
+    return this.onFrame !== undefined || (this.scene.animations[this.#view.animation]?.duration ?? 0) > 0;
   }
 
   get #hasMotion(): boolean {
@@ -109,14 +116,28 @@ export class LiveView {
 
   /** For a new version of the scene. */
   replace(scene: Scene, view: View): void {
-    this.#scene = scene;
+    this.#input = scene;
     this.set(view);
   }
 
   /** Changes the view at once. */
   set(changes: Partial<View>): void {
-    this.#view = { ...this.#view, ...changes };
+    this.#view = { ...this.#viewAt(changes.time), ...changes };
     this.#onChange();
+  }
+
+  /** Each step of a script brings its own view. */
+  #viewAt(time: number | undefined): View {
+    const [script, view] = [this.#input, this.#view];
+    if (!(script instanceof Script) || time === undefined) return view;
+    const [from, to] = [script.stepAt(view.time), script.stepAt(time)];
+    if (from === to) return view;
+    const { paused, orbit, fills } = view;
+    const next = { ...scriptedView(this.#settings, script, time), paused };
+    if (from.stage === to.stage) return { ...next, orbit, fills };
+    this.#glide.finish();
+    this.#fitted = undefined;
+    return next;
   }
 
   /** Zooming or panning ends the fitting, unless the changes say otherwise. */
@@ -154,7 +175,7 @@ export class LiveView {
     if (!this.#viewport) return view.orbit;
     const fitting = { only, turning: view.spin !== 0 && !view.paused };
     this.#fitted = { inputs: this.#fitInputs, fitting };
-    return fittedOrbit({ scene: this.#scene, view }, this.#viewport, this.#settings, fitting);
+    return fittedOrbit({ scene: this.scene, view }, this.#viewport, this.#settings, fitting);
   }
 
   /** For when the side or the spin has changed. */
@@ -185,7 +206,7 @@ export class LiveView {
 
   reset(): void {
     const { orbit, lightTurn } = this.#view;
-    const camera = cameraFor({ ...this.#settings, up: orbit.up }, this.#scene);
+    const camera = cameraFor({ ...this.#settings, up: orbit.up }, this.scene);
     const opening = camera.fills ? this.#fit({ ...this.#view, ...camera, paused: false }, {}) : camera.orbit;
     this.steer({
       ...opening,
@@ -218,9 +239,7 @@ export class LiveView {
     if (!wasMoving) return;
     if (played > 0) this.onFrame?.(time + played, played);
     const turn = toRadians(spin) * Math.max(0, 1 - this.#held / SPIN_UP_SECONDS) * played;
-    this.set({
-      orbit: turn === 0 ? orbit : { ...orbit, yaw: orbit.yaw + turn },
-      time: this.#isAnimated ? time + played : time,
-    });
+    if (turn !== 0) this.#view = { ...this.#view, orbit: { ...orbit, yaw: orbit.yaw + turn } };
+    this.set({ time: this.#isAnimated ? time + played : time });
   }
 }

@@ -4,6 +4,7 @@ import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../../scene/source.js";
 import type { ViewSettings } from "../options/table.js";
 import { sceneOptions } from "../view/render-options.js";
+import { Script } from "../view/script.js";
 import { differences, openingView, reloadedView, type View, valuesIn } from "../view/view.js";
 import { LiveView } from "./live-view.js";
 
@@ -65,6 +66,11 @@ export class Playlist {
 
   get length(): number {
     return this.#sources.length;
+  }
+
+  /** Whether the inputs are the demos, which end with the tour. */
+  get hasDemos(): boolean {
+    return this.length > 1 && this.#sources.at(-1)?.name === "tour";
   }
 
   step(by: number): void {
@@ -148,7 +154,7 @@ export class Playlist {
   close(): void {
     this.#load?.abort();
     const { live } = this;
-    if (live && this.#opening) {
+    if (live && this.#opening && !(live.input instanceof Script)) {
       const kept = differences(live.view, this.#opening).filter(([, { keptOnTab }]) => keptOnTab);
       this.#kept = valuesIn(live.view, kept);
     }
@@ -156,17 +162,17 @@ export class Playlist {
     this.#isPreview = false;
     this.failure = undefined;
     this.warnings = [];
-    if (live) this.#listener.release(live.scene);
+    if (live) this.#listener.release(live.input);
   }
 
   #viewOf(scene: Scene): View {
     if (this.live) return reloadedView(this.live.view, scene);
     this.#opening = openingView(this.#settings, scene, this.name);
-    return { ...this.#opening, ...this.#kept };
+    return scene instanceof Script ? this.#opening : { ...this.#opening, ...this.#kept };
   }
 
   #show(scene: Scene, isPreview = false): void {
-    const [old, view] = [this.live?.scene, this.#viewOf(scene)];
+    const [old, view] = [this.live?.input, this.#viewOf(scene)];
     if (this.live) this.live.replace(scene, view);
     else this.live = new LiveView(scene, view, this.#settings, this.#listener.changed);
     this.failure = undefined;

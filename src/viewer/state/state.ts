@@ -4,6 +4,7 @@ import type { Scene } from "../../scene/scene.js";
 import type { SceneSource } from "../../scene/source.js";
 import type { ViewSettings } from "../options/table.js";
 import type { StatusItem } from "../panels/status.js";
+import { scenesIn } from "../view/script.js";
 import type { LiveView } from "./live-view.js";
 import { type Notice, Notices } from "./notices.js";
 import { Playlist } from "./playlist.js";
@@ -54,7 +55,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
       changed: (error) => (error ? this.say(error.message, "warning") : this.emit("change")),
       opened: (isReload) => this.#onOpened(isReload),
       failed: (error) => this.#onFailed(error),
-      release: (scene) => void Promise.allSettled(this.#unfinished).then(() => this.emit("release", scene)),
+      release: (scene) => void this.#release(scene),
     });
     this.playlist.waits = waits;
     void this.playlist.open();
@@ -121,6 +122,11 @@ export class ViewerState extends EventEmitter<StateEvents> {
     this.playlist.close();
     for (const failure of this.#failures.values()) this.emit("warning", failure);
     this.emit("close", error);
+  }
+
+  async #release(input: Scene): Promise<void> {
+    await Promise.allSettled(this.#unfinished);
+    for (const scene of scenesIn(input)) this.emit("release", scene);
   }
 
   #onOpened(isReload: boolean): void {

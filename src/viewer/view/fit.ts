@@ -2,8 +2,12 @@ import type { Viewport } from "../../scene/camera.js";
 import { type Fitting, fitOrbit } from "../../scene/fit.js";
 import type { Orbit } from "../../scene/orbit.js";
 import type { ViewSettings } from "../options/table.js";
+import { panned, zoomed } from "./moves.js";
 import { sceneOptions } from "./render-options.js";
 import type { Shot } from "./shot.js";
+
+/** Leaves room for a caption below, and for labels above. */
+const CAPTIONED = { zoom: 0.82, paneZoom: 0.9, lift: 0.03 };
 
 /** The shot's orbit, made to fill a picture with the parts that it shows, all through its animation. */
 export function fittedOrbit(
@@ -15,5 +19,8 @@ export function fittedOrbit(
   const { parts, animation } = sceneOptions(view);
   // A scene's own camera has a lens that its author chose.
   const keepsFov = settings.fov !== undefined || scene.cameras.length > 0;
-  return fitOrbit(scene, view.orbit, viewport, { parts, animation, keepsFov, ...fitting });
+  const pane = { ...viewport, width: viewport.width / (view.sideBySide?.length ?? 1) };
+  const orbit = fitOrbit(scene, view.orbit, pane, { parts, animation, keepsFov, ...fitting });
+  if (!view.caption) return orbit;
+  return view.sideBySide ? zoomed(orbit, CAPTIONED.paneZoom) : panned(zoomed(orbit, CAPTIONED.zoom), 0, CAPTIONED.lift);
 }

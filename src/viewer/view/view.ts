@@ -3,6 +3,7 @@ import { bestSide } from "../../scene/best-side.js";
 import { type Orbit, openingOrbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { FIELD_ROWS, type OptionValues, type ViewSettings } from "../options/table.js";
+import { Script } from "./script.js";
 
 /**
  * All that differs between two people who look at one scene. It is plain data that is never changed in place, so it can
@@ -28,6 +29,7 @@ export function cameraFor(settings: ViewSettings, scene: Scene): Pick<View, "orb
 
 /** Throws if a setting does not suit the scene, with `inputName` before the cause. */
 export function openingView(settings: ViewSettings, scene: Scene, inputName?: string): View {
+  if (scene instanceof Script) return scriptedView(settings, scene, 0);
   // Paths are traced only while the view is still.
   if ((settings.mode ?? scene.mode) === "pathtrace") settings = { spin: 0, ...settings };
   const camera = cameraFor(settings, scene);
@@ -41,6 +43,12 @@ export function openingView(settings: ViewSettings, scene: Scene, inputName?: st
   } catch (cause) {
     throw inputName === undefined ? cause : new Error(`${inputName}: ${(cause as Error).message}`, { cause });
   }
+}
+
+/** The view that a script has at a moment, if nobody steers. */
+export function scriptedView(settings: ViewSettings, script: Script, time: number): View {
+  const { stage, settings: own, caption, sideBySide } = script.stepAt(time);
+  return { ...openingView({ ...settings, ...own }, stage), time, caption, sideBySide };
 }
 
 /** The same view, of a new version of its scene. */

@@ -1,0 +1,44 @@
+import { CHARACTER, DotCanvas } from "../../image/font.js";
+import type { Framebuffer } from "../../image/framebuffer.js";
+import { type CellColor, CellGrid, CODE_POINT, DEFAULT_COLOR, EMPTY, PALETTE } from "../../terminal/cells.js";
+import { PALETTE_RGB } from "../../terminal/palette.js";
+import type { Clip } from "./clip.js";
+
+/** Letters are as large as leaves room for this many on a line. */
+const LEAST_COLUMNS = 80;
+/** What stands for the terminal's own colours. */
+export const THEME = { foreground: 0xe6e6ee, background: 0x16161e } as const;
+
+/** The same clip with its text drawn into the pictures, for formats that hold only pixels. */
+export function withLettersDrawn(clip: Clip): Clip {
+  const { writeText } = clip;
+  if (!writeText) return clip;
+  const lettered = (draw: Clip["draw"]) => async (frame: number) => {
+    const picture = await draw(frame);
+    const scale = Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
+    const [columns, rows] = [picture.width / CHARACTER.width, picture.height / CHARACTER.height];
+    const cells = new CellGrid(Math.floor(columns / scale), Math.floor(rows / scale));
+    writeText(frame, cells);
+    drawCells(cells, picture, scale);
+    return picture;
+  };
+  return { ...clip, writeText: undefined, draw: lettered(clip.draw), preview: lettered(clip.preview) };
+}
+
+/** The grid stands on the bottom edge, and its last column is stretched to the right one. */
+function drawCells({ columns, rows, glyphs, foregrounds, backgrounds }: CellGrid, picture: Framebuffer, scale: number) {
+  const canvas = new DotCanvas(picture, scale);
+  for (const [index, glyph] of glyphs.entries()) {
+    if (glyph === EMPTY) continue;
+    const [column, row] = [index % columns, Math.floor(index / columns)];
+    const [left, top] = [column * CHARACTER.width, picture.height / scale - (rows - row) * CHARACTER.height];
+    const width = CHARACTER.width * (column === columns - 1 ? 2 : 1);
+    canvas.fill(left, top, width, CHARACTER.height, rgbOf(backgrounds[index], THEME.background));
+    canvas.write(left, top, String.fromCodePoint(glyph & CODE_POINT), rgbOf(foregrounds[index], THEME.foreground));
+  }
+}
+
+function rgbOf(color: CellColor, byDefault: number): number {
+  if (color === DEFAULT_COLOR) return byDefault;
+  return color & PALETTE ? PALETTE_RGB[color & 255] : color;
+}
