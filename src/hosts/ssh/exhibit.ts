@@ -95,7 +95,7 @@ export class Exhibit {
     for (const state of this.#viewers) {
       // A follower gets the new scene from the presenter.
       if (state.live?.leader) state.playlist.close();
-      else if (state.live?.scene === old) state.reload();
+      else if (state.live?.input === old) state.reload();
     }
     await setImmediate();
     this.release(old);

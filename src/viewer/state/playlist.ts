@@ -132,15 +132,15 @@ export class Playlist {
   /** Shows the input that another playlist has open, in a view that is led by that one's. The two share the scene. */
   follow(other: Playlist, leader: LiveView, view: View): void {
     this.#load?.abort();
-    const old = this.live?.scene;
+    const old = this.live?.input;
     [this.#sources, this.index, this.#opening] = [other.#sources, other.index, other.#opening];
     this.failure = undefined;
     if (this.live?.leader !== leader)
-      this.live = new LiveView(leader.scene, view, this.#settings, this.#listener.changed);
+      this.live = new LiveView(leader.input, view, this.#settings, this.#listener.changed);
     this.live.leader = leader;
     this.live.pointedAt = leader.pointedAt;
-    this.live.replace(leader.scene, view);
-    if (old && old !== leader.scene) this.#listener.release(old);
+    this.live.replace(leader.input, view);
+    if (old && old !== leader.input) this.#listener.release(old);
   }
 
   /** Gives up on a scene that opened but cannot be drawn. */
