@@ -1,9 +1,10 @@
 // A shadow is a ray from the surface to the light.
 import { isPhysical } from "../frame";
 import { add, dot, greater, lesser, mad, mul, saturate, splat, sub } from "../lanes";
-import { COLUMN, Frame, Hit, Instance, Light, NORMAL_SCALE } from "../layout";
+import { COLUMN, Frame, Hit, Instance, Light, NORMAL_SCALE, RAY_BATCH, Ray } from "../layout";
 import { isBeamClear } from "../rays/beam";
-import { lightAlong } from "../rays/trace";
+import { aimShadowRay, lightOf, rayAt } from "../rays/ray";
+import { traceRays } from "../rays/trace";
 import { dot3, scaled } from "../vector";
 import { dotAt, fillVectors, hits, put, transformVectors, vectorAt, xAt, yAt, zAt } from "./columns";
 import { cornerColumns, packedNormalsAt, unpackAxis } from "./corners";
@@ -15,6 +16,9 @@ export const CLEARANCE: f32 = 4e-6;
 /** Neighbouring samples whose rays are first tried as one beam. */
 const BUNDLE = 32;
 
+/** How many rays of the batch have been aimed. */
+let aimed = 0;
+
 export function litColumn(light: usize): usize {
   return hits(Hit.lit + (i32(light - Frame.lights) / Light.size) * COLUMN);
 }
@@ -25,11 +29,21 @@ export function castShadows(instance: usize, count: usize): void {
   const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
   for (let light = Frame.lights; light < end; light += Light.size) {
     if (!load<bool>(light, Light.castsShadows)) continue;
-    for (let at: usize = 0; at < 4 * count; at += 4 * BUNDLE) castBundle(light, at, min(4 * count, at + 4 * BUNDLE));
+    for (let at: usize = 0; at < 4 * count; at += 4 * BUNDLE) {
+      aimBundle(light, at, min(4 * count, at + 4 * BUNDLE));
+      if (aimed > RAY_BATCH - BUNDLE) traceAimed();
+    }
   }
+  if (aimed > 0) traceAimed();
 }
 
-function castBundle(light: usize, start: usize, end: usize): void {
+function traceAimed(): void {
+  traceRays(aimed);
+  for (let ray = rayAt(0); ray < rayAt(aimed); ray += Ray.size) store<f32>(load<usize>(ray, Ray.owner), lightOf(ray));
+  aimed = 0;
+}
+
+function aimBundle(light: usize, start: usize, end: usize): void {
   const source = v128.load(light, Light.source);
   const isPoint = f32x4.extract_lane(source, 3);
   const length: f32 = isPoint ? 1 : Infinity;
@@ -51,7 +65,10 @@ function castBundle(light: usize, start: usize, end: usize): void {
     const toLight = sub(source, scaled(origin, isPoint));
     const facesLight = dot3(vectorAt(hits(Hit.normal) + at), toLight) > 0;
     const reach = radius > 0 ? length - radius / sqrt(dot3(toLight, toLight)) : length;
-    store<f32>(lit + at, facesLight ? lightAlong(origin, toLight, 0, reach) : 0);
+    store<f32>(lit + at, 0);
+    if (!facesLight) continue;
+    store<usize>(rayAt(aimed), lit + at, Ray.owner);
+    aimShadowRay(rayAt(aimed++), origin, toLight, 0, reach);
   }
 }
 
