@@ -34,6 +34,8 @@ export class Lens {
   readonly orthographicDepth: number;
   /** The middle of the picture, in subpixels from the slice's first sample. */
   readonly middle: Vec2;
+  /** The row of the whole picture's samples at which the slice begins. */
+  readonly firstRow: number;
   /** Subpixels for each unit across and up, at distance 1. */
   readonly focal: Vec2;
   /** The near and far planes and the four of the guard band, in clip space. */
@@ -50,6 +52,7 @@ export class Lens {
     this.fromCamera = mat4.multiply(space.inverse, camera.world.matrix, mat4.scaling([radius, radius, radius]));
     const perPixel = slice.aa * SUBPIXELS;
     const half: Vec2 = [(slice.width * perPixel) / 2, (slice.height * perPixel) / 2];
+    this.firstRow = slice.top * slice.aa;
     this.middle = [half[0] - SUBPIXELS / 2, half[1] - SUBPIXELS / 2 - slice.top * perPixel];
 
     const { matrix } = camera.projection(slice);
@@ -98,7 +101,9 @@ export class Lens {
   /** Unprojects samples: where the first lies in the camera's x and y, and the steps to the next along each side. */
   get sampleGrid(): [first: Vec3, right: Vec3, down: Vec3] {
     const sideways = (x: number, y: number): Vec3 => mat4.transformDirection(this.fromClip, [x, y, 0]);
-    return [sideways(-this.middle[0], -this.middle[1]), sideways(SUBPIXELS, 0), sideways(0, SUBPIXELS)];
+    // From the picture's top and not the slice's, so that a ray is rounded alike in any slice.
+    const top = -this.middle[1] - this.firstRow * SUBPIXELS;
+    return [sideways(-this.middle[0], top), sideways(SUBPIXELS, 0), sideways(0, SUBPIXELS)];
   }
 
   /** How far in front of the camera a depth is, in scene radii. */

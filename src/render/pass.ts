@@ -65,6 +65,7 @@ export class Pass {
     writeFrame(heap, {
       area: [area.left, area.top, area.right, area.bottom],
       middle: lens.middle,
+      firstRow: lens.firstRow,
       passKey: this.reflection?.key ?? 0,
       bounces: this.bounces,
       toCamera,

@@ -142,8 +142,7 @@ it.each([
   expect(differing(whole, draw(scene, around(scene), [width, height], { ...options, ao: false }), 8)).toBeGreaterThan(
     50,
   );
-  // A strip rounds its rays differently, so one that grazes an edge may land on its other side.
-  expect(differing(whole, strips, 2)).toBeLessThanOrEqual(mode === "raytrace" ? 4 : 0);
+  expect(differing(whole, strips, mode === "raytrace" ? 0 : 2)).toBe(0);
   expect(differing(whole, draw(scene, around(scene), [width, height], { ...options, threads: 3 }))).toBe(0);
 });
 

@@ -38,7 +38,7 @@ export const Light = record({
   isOfEnvironment: int,
 });
 
-/** A vector that varies linearly across the picture: its value at sample (0, 0), and its steps along x and y. */
+/** A vector that varies linearly across the picture: its value at the picture's first sample, and its steps along x and y. */
 export const Gradient = record({ first: vec4, perX: vec4, perY: vec4 });
 
 /** Four planes side by side: the factor that each gives to X, Y, D and W of clip space. */
@@ -110,6 +110,8 @@ export const Frame = record(
     bounces: int,
     /** Left, top, right and bottom of the pass, in samples. */
     area: ints(4),
+    /** The row of the whole picture's samples at which this slice begins. */
+    firstRow: int,
     rayOrigin: Gradient.type,
     /** One unit deep, rather than one unit long. */
     rayDirection: Gradient.type,

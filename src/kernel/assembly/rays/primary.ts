@@ -19,7 +19,7 @@ let aimed = 0;
 export function unproject(ray: usize, x: i32, y: i32): v128 {
   return mad(
     v128.load(ray, Gradient.perY),
-    splat(f32(y)),
+    splat(f32(y + load<i32>(Frame.firstRow))),
     mad(v128.load(ray, Gradient.perX), splat(f32(x)), v128.load(ray, Gradient.first)),
   );
 }
@@ -33,7 +33,8 @@ function extreme(ray: usize, area: v128, sign: f32): v128 {
   const perY = v128.load(ray, Gradient.perY);
   const reachX = mul(f32x4.abs(perX), add(sub(middleX, allX(sides)), splat(MARGIN)));
   const reach = mad(f32x4.abs(perY), add(sub(middleY, allY(sides)), splat(MARGIN)), reachX);
-  return mad(reach, splat(sign), mad(perY, middleY, mad(perX, middleX, v128.load(ray, Gradient.first))));
+  const row = add(middleY, splat(f32(load<i32>(Frame.firstRow))));
+  return mad(reach, splat(sign), mad(perY, row, mad(perX, middleX, v128.load(ray, Gradient.first))));
 }
 
 function seesNothing(area: v128): bool {

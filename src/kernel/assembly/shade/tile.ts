@@ -105,14 +105,14 @@ function castFromEye(count: usize, column: i32, row: i32): void {
   const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
   const toPixels = splat(1 / f32(load<i32>(Frame.aa)));
   const fromLeft = splat(0.5 - f32(column * tileSampleWidth()));
-  const fromTop = splat(0.5 - f32(row * tileSampleHeight()));
+  const fromTop = splat(0.5 - f32(row * tileSampleHeight() + load<i32>(Frame.firstRow)));
   const sums = i32x4.splat(i32(filmTile(column, row)));
 
   const end = queueAt(0) + 4 * count;
   for (let rays = queueAt(0); rays < end; rays += 16) {
     const place = v128.load(rays, Queue.place);
     const x = toFloats(v128.and(place, i32x4.splat(0xffff)));
-    const y = toFloats(i32x4.shr_u(place, 16));
+    const y = toFloats(i32x4.add(i32x4.shr_u(place, 16), splatAt(Frame.firstRow)));
     const pixel = mad(
       f32x4.floor(mul(add(y, fromTop), toPixels)),
       splat(f32(TILE_WIDTH)),
