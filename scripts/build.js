@@ -3,7 +3,7 @@ import { execSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-/** A source whose name ends in -worker.ts is the start of a thread. */
+/** A source whose name ends in -worker.ts is the start of a thread or of a process. */
 const workers = readdirSync("src", { recursive: true }).filter((path) => path.endsWith("-worker.ts"));
 
 /** Each becomes dist/NAME.js. */
@@ -17,8 +17,10 @@ const ENTRY_POINTS = {
 // What start-up needs is built into dist/. The package carries those dependencies whole as well, with their licences.
 // A dev dependency that the source imports is built in too, and only its licence goes with it: that is for packages
 // that are many times the size of the code that we use.
-const { dependencies, bundleDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const EXTERNAL = Object.keys(dependencies).filter((name) => !bundleDependencies.includes(name));
+const { dependencies, peerDependencies, bundleDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const EXTERNAL = Object.keys({ ...dependencies, ...peerDependencies }).filter(
+  (name) => !bundleDependencies.includes(name),
+);
 
 /** The licence of each package that some of these files are from. */
 function licensesOf(files) {
@@ -36,6 +38,10 @@ const steps = {
   async kernel() {
     const { buildKernel } = await import("./build-kernel.js");
     await buildKernel("src/kernel/assembly/index.ts", "dist/kernel.wasm");
+  },
+  async shaders() {
+    const { buildShaders } = await import("./build-shaders.js");
+    await buildShaders();
   },
   // Bundled because Node takes longer to load many small modules than the first frame takes to draw.
   async code() {

@@ -2,9 +2,14 @@
 import { writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-export async function writeKernelLayout(declarations, output) {
+/** The exports of a TypeScript file. */
+export async function runDeclarations(declarations) {
   const { outputFiles } = await build({ entryPoints: [declarations], bundle: true, format: "esm", write: false });
-  const layout = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+}
+
+export async function writeKernelLayout(declarations, output) {
+  const layout = await runDeclarations(declarations);
   const lines = Object.entries(layout).map(([name, value]) => {
     if (typeof value === "number") return `export const ${name} = ${value};`;
     const members = Object.entries(value).filter(([, offset]) => typeof offset === "number");

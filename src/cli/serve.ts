@@ -49,6 +49,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const hostKey = await loadHostKey(hostKeyPath);
   const authorizedKeys = keysPath === undefined ? undefined : await loadAuthorizedKeys(keysPath, reportWarning);
   const renderer = new Renderer();
+  if (settings.device === "gpu") await renderer.openGpu();
   const exhibit = new Exhibit(renderer, settings);
   await addAll(exhibit, await listInputs(args, { roots }));
   const presentation = present ? new Presentation(exhibit) : undefined;

@@ -25,6 +25,8 @@ export interface Timing {
   readonly width: number;
   readonly height: number;
   readonly mode: Mode;
+  /** What drew the timed frames: `cpu`, or the name of the GPU's adapter. */
+  readonly device: string;
   readonly frames: number;
   /** The pixels of the last frame that show anything. */
   readonly covered: number;
@@ -55,6 +57,7 @@ export async function timeRenderer(
   given: ViewSettings,
   size: Viewport,
   frames: number,
+  warn: (message: string) => void,
 ): Promise<Timing> {
   const isLone = !scene.staged && scene.cameras.length === 0;
   const isMatte = isLone && given.mode === "pathtrace";
@@ -78,11 +81,17 @@ export async function timeRenderer(
     const fromEye = vec3.scale(STANDARD.light, view.orbit.radius);
     light?.transform.set({ position: mat4.transformPoint(camera.world.matrix, fromEye) });
     const options = await frameOptions({ scene, view: { ...view, orbit, time } }, size);
-    await renderer.draw(scene, camera, picture, {
-      ...options,
-      bounces: isMatte ? STANDARD.paths.bounces : undefined,
-      ...changes,
-    });
+    await renderer.draw(
+      scene,
+      camera,
+      picture,
+      {
+        ...options,
+        bounces: isMatte ? STANDARD.paths.bounces : undefined,
+        ...changes,
+      },
+      { progress() {}, warn },
+    );
   };
   try {
     await renderer.prepare(scene, undefined, sceneOptions(view));
@@ -91,9 +100,13 @@ export async function timeRenderer(
       await draw(frame);
       await nextTurn();
     }
+    // `auto` leaves frames to the CPU while a GPU starts, and those would spoil the timing.
+    await renderer.settleDevice();
+    await draw(-1);
     const [startTime, startUsage] = [performance.now(), process.cpuUsage()];
     for (let frame = 0; frame < frames; frame++) await draw(frame);
     const [wall, { user, system }] = [performance.now() - startTime, process.cpuUsage(startUsage)];
+    const device = renderer.lastDevice;
     const film = view.mode === "pathtrace" ? new Film(size.width, size.height) : undefined;
     // On a background, every pixel is opaque.
     if (film ?? view.background ?? scene.background) await draw(frames - 1, { background: "transparent", film });
@@ -101,6 +114,7 @@ export async function timeRenderer(
       triangles: countPrimitives(scene).triangles,
       ...size,
       mode: view.mode,
+      device,
       frames,
       covered: picture.pixels.reduce((count, pixel) => count + (pixel >>> 24 === 0 ? 0 : 1), 0),
       mean: film && Number(film.mean.toFixed(4)),

@@ -40,6 +40,7 @@ export async function runTerminalViewer({
     end = resolve;
   });
   const renderer = sharedRenderer ?? new Renderer();
+  if (options.settings.device === "gpu") await renderer.openGpu();
   const { color } = options.settings;
   const tty = new Tty(color === "auto" ? undefined : color, () => end("SIGHUP"));
   const crash = (error: unknown): void => end(error instanceof Error ? error : new Error(String(error)));

@@ -126,6 +126,10 @@ export class Canvas {
     this.#heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
   }
 
+  get occlusionMap(): number {
+    return this.#occlusionMap.address;
+  }
+
   /** The address of zeroed room for ambient occlusion, which is kept for the next frame. */
   emptyOcclusionMap(bytes: number): number {
     if (bytes > this.#occlusionMap.bytes) this.#occlusionMap = { address: this.#allocate(bytes), bytes };
@@ -195,6 +199,17 @@ export class Canvas {
       const from = this.#pixels + (y - top) * this.#pixelStride;
       destination.fill(bytes.subarray(from, from + rowsAtOnce * rowBytes), y * rowBytes, (y + rowsAtOnce) * rowBytes);
     }
+  }
+
+  /** The reverse of `copyTo`. */
+  copyFrom({ data, width }: Framebuffer, top: number, first: number, end: number): void {
+    for (let y = first; y < end; y++) {
+      this.#heap.bytes.set(
+        data.subarray(4 * y * width, 4 * (y + 1) * width),
+        this.#pixels + (y - top) * this.#pixelStride,
+      );
+    }
+    this.markAll();
   }
 
   free(): void {

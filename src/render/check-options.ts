@@ -2,7 +2,7 @@
 import { choiceFrom, isList, numberFrom, numbersFrom, wholeNumberFrom } from "../arguments/check.js";
 import { BRIGHTEST_LIGHT, colorFrom } from "../image/color-from.js";
 import { builtInEnvironment, ENVIRONMENT_NAMES } from "../scene/environment.js";
-import { CULLING, MAX_SAMPLES, type RenderOptions, TONES } from "./options.js";
+import { CULLING, DEVICES, MAX_SAMPLES, type RenderOptions, TONES } from "./options.js";
 
 type Checks = {
   readonly [Name in keyof RenderOptions]?: (
@@ -30,6 +30,7 @@ const CHECKS: Checks = {
   bounces: wholeNumberFrom,
   guides: (guides) => guides.map((guide) => ({ ...guide, color: colorFrom(guide.color, "a guide's color") })),
   rows: (value, name) => numbersFrom(value, name, 2),
+  device: (value, name) => choiceFrom(value, name, DEVICES),
   threads: (value, name) => numberFrom(value, name),
   detail: (value, name) => choiceFrom(value, name, ["full", "auto"] as const),
 };

@@ -1,6 +1,7 @@
 import type { Kernel } from "../kernel/kernel.js";
 import type { Camera } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
+import type { LoadObserver } from "../scene/source.js";
 import type { Canvas } from "./canvas.js";
 import type { Heap } from "./heap.js";
 import type { Lens, Slice } from "./lens.js";
@@ -9,6 +10,12 @@ import type { Surroundings } from "./physical/surroundings.js";
 import type { FramePlan } from "./plan.js";
 import type { WorkerPool } from "./pool.js";
 import type { ResidentScene } from "./resident/scene.js";
+
+/** How a frame talks to whoever waits for it. `progress` is for preparing it, and `warn` for a GPU that has failed. */
+export interface DrawObserver extends Pick<LoadObserver, "progress">, Partial<Pick<LoadObserver, "warn">> {
+  /** Gets the fraction of the picture that the GPU has drawn, and may throw to cancel. */
+  drawn?(fraction: number): void | Promise<void>;
+}
 
 /** All that the stages of one frame work with. */
 export interface Drawing {

@@ -1,33 +1,25 @@
 // The pipeline, from a resident scene to pixels on the canvas.
+import type { Framebuffer } from "../image/framebuffer.js";
 import { Effect, Frame, Job } from "../kernel/layout.js";
 import { assignBands } from "./bands.js";
 import { refitBvhs } from "./bvh/build.js";
 import { cull } from "./cull.js";
 import type { Drawing } from "./drawing.js";
-import { findOccludedSurfaces } from "./effects/occlusion.js";
+import { findOccludedSurfaces, findOcclusion } from "./effects/occlusion.js";
 import { drawOutline } from "./effects/outline.js";
 import { writeLights } from "./lighting.js";
 import { MAX_MIRRORS } from "./mirrors.js";
 import { Pass } from "./pass.js";
 import { writePhysicalLights } from "./physical/lighting.js";
 import { tracePaths } from "./physical/paths.js";
-import { MOST_NESTED_MIRRORS } from "./plan.js";
+import { type FramePlan, MOST_NESTED_MIRRORS } from "./plan.js";
 import { drawSplats } from "./splats/draw.js";
 import { drawGuidesOnTop, drawStrokes } from "./strokes.js";
 import { sectionOf, writeStyle } from "./write-style.js";
 
 export function drawFrame(drawing: Drawing): void {
-  const { heap, kernel, resident, plan, lens, canvas } = drawing;
-  canvas.clear(kernel, plan.background);
-  resident.attach();
-  writeStyle(drawing);
-  if (plan.model === "physical") writePhysicalLights(drawing);
-  else writeLights(drawing);
-  const pass = new Pass(lens, canvas.area, sectionOf(drawing));
-  if (plan.castsRays) {
-    refitBvhs(drawing, resident.instances);
-    resident.bvh.attach(kernel, resident.instances);
-  }
+  const { heap, plan } = drawing;
+  const pass = beginFrame(drawing);
   if (plan.samples > 0) tracePaths(drawing, pass, findSurfaces);
   else if (plan.effects & Effect.occlusion) findOccludedSurfaces(drawing, pass, findSurfaces);
   else findSurfaces(drawing, pass);
@@ -40,6 +32,49 @@ export function drawFrame(drawing: Drawing): void {
     heap.setInt(Frame.mirrors, 0);
     runRows(drawing, Job.shadeRow);
   }
+  finishFrame(drawing, pass);
+}
+
+/** Writes all the records that the GPU's shaders read. Ambient occlusion is found on a small map, which is the kernel's work. */
+export function describeFrame(drawing: Drawing): void {
+  const pass = beginFrame(drawing);
+  if (drawing.plan.effects & Effect.occlusion) findOcclusion(drawing, pass, findSurfaces);
+  pass.write(drawing.heap);
+}
+
+/** Adds what goes over the surfaces to a picture whose surfaces the GPU has shaded. */
+export function drawOver(drawing: Drawing, picture: Framebuffer): void {
+  const { plan, canvas, slice, rows } = drawing;
+  const pass = beginFrame(drawing);
+  findSurfaces({ ...drawing, plan: { ...plan, visibility: "raster" } }, pass);
+  canvas.copyFrom(picture, slice.top, ...rows);
+  finishFrame(drawing, pass);
+  canvas.copyTo(picture, slice.top, ...rows);
+}
+
+/** Empties the canvas, and writes the records that say what is to be drawn on it. */
+function beginFrame(drawing: Drawing): Pass {
+  const { kernel, resident, plan, lens, canvas } = drawing;
+  canvas.clear(kernel, plan.background);
+  resident.attach();
+  writeStyle(drawing);
+  if (plan.model === "physical") writePhysicalLights(drawing);
+  else writeLights(drawing);
+  const pass = new Pass(lens, canvas.area, sectionOf(drawing));
+  if (plan.castsRays) {
+    refitBvhs(drawing, resident.instances);
+    resident.bvh.attach(kernel, resident.instances);
+  }
+  return pass;
+}
+
+/** Whether `finishFrame` adds anything to the surfaces. */
+export function hasOverlay({ hasOutline, hasStrokes }: FramePlan): boolean {
+  return hasOutline || hasStrokes;
+}
+
+function finishFrame(drawing: Drawing, pass: Pass): void {
+  const { plan } = drawing;
   if (plan.hasOutline) drawOutline(drawing);
   if (plan.hasStrokes) drawStrokes(drawing, pass);
   if (plan.hasSplats) drawSplats(drawing);

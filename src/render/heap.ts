@@ -23,8 +23,16 @@ export class Heap {
   /** Memory from here on is still zero, and takes no real memory until it is written. */
   #untouched = HEAP_START;
 
+  /** Told the address of each block that is freed. */
+  onFree: ((address: number) => void) | undefined;
+
   get bytesInUse(): number {
     return this.#bytesInUse;
+  }
+
+  /** The bytes in the block that starts at an address, or 0 if none does. */
+  sizeOf(address: number): number {
+    return ALIGNMENT * (this.#lengths.get(address / ALIGNMENT) ?? 0);
   }
 
   /** The address of zeroed memory. */
@@ -60,6 +68,7 @@ export class Heap {
       this.#lengths.delete(start);
       this.#free.release(start, start + length);
       this.#bytesInUse -= length * ALIGNMENT;
+      this.onFree?.(address);
     }
   }
 

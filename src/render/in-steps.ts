@@ -20,6 +20,8 @@ export interface Pacing {
   readonly stepMs: number;
   /** Awaited after each step, with the fraction of the picture that is done. */
   progress(fraction: number): void | Promise<void>;
+  /** Told if the GPU fails. */
+  warn?(message: string): void;
 }
 
 /** The steps follow from the plan alone, so the picture does not depend on the machine or on the number of threads. */
@@ -27,12 +29,14 @@ export async function drawInSteps(
   renderer: Renderer,
   [scene, camera, picture]: readonly [Scene, Camera, Framebuffer],
   options: RenderOptions,
-  { stepMs, progress }: Pacing,
+  { stepMs, progress, warn }: Pacing,
 ): Promise<void> {
   const { width, height } = picture;
   let done = 0;
   const observer = { progress: () => progress(done) };
-  await renderer.prepare(scene, observer, options);
+  // The GPU divides its own work, and holds nothing up.
+  if (await renderer.drawOnGpu(scene, camera, picture, options, { ...observer, warn, drawn: progress }))
+    return progress(1);
   const { cost, aa, samples, cloudPoints } = renderer.plan(scene, options);
   const rounds = Math.max(1, samples / aa ** 2);
   // Each step repeats the frame's fixed cost, which is kept to a tenth of it.
@@ -52,7 +56,7 @@ export async function drawInSteps(
     for (let round = 0; round < rounds; round += roundsAStep) {
       const taken = Math.min(roundsAStep, rounds - round);
       const paths = film && { film, aa, samples: taken * aa ** 2 };
-      await renderer.draw(scene, camera, picture, { ...options, rows, cloudFilm, ...paths }, observer);
+      await renderer.draw(scene, camera, picture, { ...options, rows, cloudFilm, ...paths, device: "cpu" }, observer);
       done = (first + ((rows[1] - first) * (round + taken)) / rounds) / height;
       await progress(done);
     }

@@ -27,6 +27,8 @@ export type Mode = (typeof MODES)[number];
 export const CULLING = ["auto", "back", "none"] as const;
 export type Culling = (typeof CULLING)[number];
 
+export const DEVICES = ["auto", "cpu", "gpu"] as const;
+
 export const TONES = ["neutral", "none"] as const;
 
 /** Paths a pixel, where no number is given. */
@@ -109,6 +111,8 @@ export interface RenderOptions {
   readonly rows?: readonly [first: number, end: number];
   /** By default, chosen from the cores and the work in the frame. */
   readonly threads?: number;
+  /** For `draw`. `auto`, the default, takes a real GPU for heavy frames if `webgpu` is installed; `gpu` insists on one. */
+  readonly device?: (typeof DEVICES)[number];
   /** `auto` lets a huge mesh be drawn simplified, within half a pixel, and a huge cloud thinned out. `full` by default. */
   readonly detail?: "full" | "auto";
 }

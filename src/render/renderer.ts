@@ -8,13 +8,14 @@ import type { Camera, Viewport } from "../scene/camera.js";
 import type { SceneObject } from "../scene/object.js";
 import type { Scene } from "../scene/scene.js";
 import { Cap } from "../scene/section/caps.js";
-import type { LoadObserver } from "../scene/source.js";
 import { buildBvhs, isWorthThreads, lackingBvh } from "./bvh/build.js";
 import { Canvas } from "./canvas.js";
 import { checkedOptions } from "./check-options.js";
-import type { Drawing } from "./drawing.js";
+import type { Drawing, DrawObserver } from "./drawing.js";
 import { outlineReach } from "./effects/outline.js";
 import { drawFrame } from "./frame.js";
+import { kernelMs, mayUseGpu, programFor } from "./gpu/choice.js";
+import type { Gpu, GpuFrame } from "./gpu/gpu.js";
 import { Heap } from "./heap.js";
 import { Lens, type Slice } from "./lens.js";
 import { MAX_SIDE, MAX_THREADS, type RenderOptions } from "./options.js";
@@ -42,9 +43,8 @@ interface Engine {
   readonly surroundings: Surroundings;
   readonly scenes: Map<Scene, ResidentScene>;
   canvas?: Canvas;
+  gpu?: Gpu;
 }
-
-type Observer = Pick<LoadObserver, "progress">;
 
 /** A scene whose records are in step with a view of it, and the plan for drawing that view. */
 type Ready = Pick<Drawing, "scene" | "resident" | "options" | "plan">;
@@ -53,6 +53,12 @@ type Ready = Pick<Drawing, "scene" | "resident" | "options" | "plan">;
 export class Renderer {
   #running: Engine | undefined;
   readonly #workload = new Workload();
+  #lastDevice = "cpu";
+
+  /** What drew the last frame: `cpu`, or the name of the GPU's adapter. */
+  get lastDevice(): string {
+    return this.#lastDevice;
+  }
 
   /** The bytes that scenes and buffers take in the kernel's memory. */
   get memoryInUse(): number {
@@ -63,7 +69,7 @@ export class Renderer {
    * Does the slow part of a frame ahead of it, in steps: uploading the scene, and whatever else these options need, such
    * as a BVH for rays. Optional.
    */
-  async prepare(scene: Scene, observer?: Observer, options: RenderOptions = {}): Promise<void> {
+  async prepare(scene: Scene, observer?: DrawObserver, options: RenderOptions = {}): Promise<void> {
     await this.#whenReady(scene, options, observer, () => {});
   }
 
@@ -93,15 +99,42 @@ export class Renderer {
     this.#drawSlices(finishSteps(this.#ready(scene, options)), camera, target);
   }
 
-  /** The same as `render`, but slow preparation is done in steps, between which `observer` may let events through. */
-  draw(
+  /** As `render`, but it may use the GPU, and slow preparation is done in steps, between which `observer` may let events through. */
+  async draw(
     scene: Scene,
     camera: Camera,
     target: Framebuffer,
     options: RenderOptions = {},
-    observer?: Observer,
+    observer?: DrawObserver,
   ): Promise<void> {
-    return this.#whenReady(scene, options, observer, (ready) => this.#drawSlices(ready, camera, target));
+    const onKernel = (ready: Ready): void => this.#drawSlices(ready, camera, target);
+    await this.#whenReady(scene, options, observer, async (ready) => {
+      if (!mayUseGpu(ready, target)) return onKernel(ready);
+      if (!(await this.#drawOnGpu(ready, camera, target, observer)))
+        await this.#whenReady(scene, options, observer, onKernel);
+    });
+  }
+
+  /** As `draw`, but returns false instead of drawing on the CPU: for a caller that would divide such a frame into steps. */
+  async drawOnGpu(
+    scene: Scene,
+    camera: Camera,
+    target: Framebuffer,
+    options: RenderOptions = {},
+    observer?: DrawObserver,
+  ): Promise<boolean> {
+    const attempt = (ready: Ready) => mayUseGpu(ready, target) && this.#drawOnGpu(ready, camera, target, observer);
+    return (await this.#whenReady(scene, options, observer, attempt)) ?? true;
+  }
+
+  /** Starts the GPU that `device: "gpu"` would, and returns its name; or fails with a line that says what to install. */
+  async openGpu(): Promise<string> {
+    return (await (await this.#gpu()).open()).name;
+  }
+
+  /** Waits for any GPU that `device: "auto"` has begun to start. */
+  async settleDevice(): Promise<void> {
+    await this.#running?.gpu?.starting;
   }
 
   /** The point of the scene at a position in the picture, or with `snapPixels` any visible vertex that near to it. */
@@ -155,6 +188,7 @@ export class Renderer {
   dispose(): void {
     for (const scene of this.#running?.scenes.keys() ?? []) this.forget(scene);
     this.#running?.pool.dispose();
+    this.#running?.gpu?.close();
     this.#running = undefined;
   }
 
@@ -217,7 +251,12 @@ export class Renderer {
   }
 
   /** `use` runs straight after the last step, before any other view can. It does not run if the scene is forgotten first. */
-  async #whenReady(scene: Scene, options: RenderOptions, observer: Observer | undefined, use: (ready: Ready) => void) {
+  async #whenReady<Result>(
+    scene: Scene,
+    options: RenderOptions,
+    observer: DrawObserver | undefined,
+    use: (ready: Ready) => Result | Promise<Result>,
+  ): Promise<Result | undefined> {
     const resident = this.#resident(scene);
     const steps = this.#ready(scene, options);
     for (let done = 0; this.#running?.scenes.get(scene) === resident; ) {
@@ -228,27 +267,55 @@ export class Renderer {
     }
   }
 
+  async #gpu(): Promise<Gpu> {
+    const engine = this.#engine;
+    const { Gpu } = await import("./gpu/gpu.js");
+    engine.gpu ??= new Gpu(engine.heap);
+    return engine.gpu;
+  }
+
+  /** It counts as drawn if the scene is forgotten meanwhile. */
+  async #drawOnGpu(ready: Ready, camera: Camera, target: Framebuffer, observer?: DrawObserver): Promise<boolean> {
+    const { scene, resident, options } = ready;
+    const [program, slices] = [programFor(ready), slicesOf(ready, target)];
+    const isForgotten = (): boolean => this.#running?.scenes.get(scene) !== resident;
+    const withSlice: GpuFrame["withSlice"] = async (rows, use) =>
+      isForgotten()
+        ? undefined
+        : this.#whenReady(scene, options, observer, (again) => use(this.#onCanvas(again, camera, target, rows)));
+    const pixels = slices.reduce((sum, [first, end]) => sum + (end - first) * target.width, 0);
+    const gpu = await this.#gpu();
+    if (isForgotten()) return true;
+    if (options.device === "gpu") await gpu.open();
+    const isTaken =
+      program && (options.device === "gpu" || (await gpu.isWorthwhile(program, kernelMs(ready, pixels), observer)));
+    if (!isTaken || !(await gpu.draw({ program, target, slices, observer, withSlice }))) return isForgotten();
+    this.#finishPicture(ready, target, gpu.adapter?.name);
+    return true;
+  }
+
   #drawSlices(ready: Ready, camera: Camera, target: Framebuffer): void {
-    const { width, height } = target;
-    if (Math.max(width, height) > MAX_SIDE) throw new RangeError(`a picture can be at most ${MAX_SIDE} pixels a side`);
-    const { rows, film } = ready.options;
-    if (film && (film.width !== width || film.height !== height))
-      throw new RangeError("film must have the picture's size");
-    const [first, end] = [Math.max(0, rows?.[0] ?? 0), Math.min(height, rows?.[1] ?? height)];
-    const rowsAtOnce = Math.floor(SLICE_SAMPLES / (width * ready.plan.aa ** 2));
-    for (let from = first; from < end && width > 0; from += rowsAtOnce) {
-      const to = Math.min(end, from + rowsAtOnce);
-      const { canvas, slice } = this.#drawSlice(ready, camera, { width, height }, [from, to]);
-      canvas.copyTo(target, slice.top, from, to);
+    for (const rows of slicesOf(ready, target)) {
+      const { canvas, slice } = this.#drawSlice(ready, camera, target, rows);
+      canvas.copyTo(target, slice.top, ...rows);
     }
-    if (end === height) film?.judge(target);
+    this.#finishPicture(ready, target);
+  }
+
+  #finishPicture({ options: { rows, film } }: Ready, target: Framebuffer, device = "cpu"): void {
+    this.#lastDevice = device;
+    if ((rows?.[1] ?? Infinity) >= target.height) film?.judge(target);
   }
 
   #drawSlice(ready: Ready, camera: Camera, size: Viewport, rows: Vec2): Drawing {
-    const planned = this.#drawingOf(ready, camera, size, rows);
-    const drawing = { ...planned, canvas: this.#canvasFor(planned.slice) };
+    const drawing = this.#onCanvas(ready, camera, size, rows);
     drawFrame(drawing);
     return drawing;
+  }
+
+  #onCanvas(ready: Ready, camera: Camera, size: Viewport, rows: Vec2): Drawing {
+    const planned = this.#drawingOf(ready, camera, size, rows);
+    return { ...planned, canvas: this.#canvasFor(planned.slice) };
   }
 
   #drawingOf(ready: Ready, camera: Camera, { width, height }: Viewport, [first, end]: Vec2): Omit<Drawing, "canvas"> {
@@ -300,4 +367,17 @@ export class Renderer {
     engine.canvas = new Canvas(engine.heap, slice);
     return engine.canvas;
   }
+}
+
+/** The first and the end row of each part of a picture that is drawn in one go. */
+function slicesOf({ options: { rows, film }, plan }: Ready, { width, height }: Viewport): Vec2[] {
+  if (Math.max(width, height) > MAX_SIDE) throw new RangeError(`a picture can be at most ${MAX_SIDE} pixels a side`);
+  if (film && (film.width !== width || film.height !== height))
+    throw new RangeError("film must have the picture's size");
+  const [first, end] = [Math.max(0, rows?.[0] ?? 0), Math.min(height, rows?.[1] ?? height)];
+  const rowsAtOnce = Math.floor(SLICE_SAMPLES / (width * plan.aa ** 2));
+  const slices: Vec2[] = [];
+  for (let from = first; from < end && width > 0; from += rowsAtOnce)
+    slices.push([from, Math.min(end, from + rowsAtOnce)]);
+  return slices;
 }

@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { RASTTY } from "../support/paths.js";
+import { gpuRows } from "./gpu.js";
 
 const SIZES = ["400x200", "1280x720"];
 const ROUNDS = 3;
@@ -113,3 +114,9 @@ if (values.embree) {
 const threadRow = table("Two threads, in wall-clock milliseconds a frame", "model", "size", "one", "two", "speed-up");
 for (const [name, size, one, two] of scaling)
   threadRow(name, size, ms(one.wall), ms(two.wall), times(one.wall, two.wall));
+
+const gpuRow = table(
+  "The GPU against one core at 1920x1080, in wall-clock milliseconds a frame with the picture read back",
+  ...["frame", "one core", "GPU", "speed-up", "target", "adapter"],
+);
+for await (const cells of gpuRows(models)) gpuRow(...cells);

@@ -15,7 +15,8 @@ const MAY_IMPORT = {
   formats: ["threads", "scene", "mesh", "image", "math"],
   kernel: [],
   threads: [],
-  render: ["kernel", "threads", ...SCENE_AND_BELOW],
+  gpu: ["kernel"],
+  render: ["gpu", "kernel", "threads", ...SCENE_AND_BELOW],
   terminal: ["image"],
   viewer: ["render", "threads", "mesh", "terminal", "scene", "math", "image"],
   tour: ["viewer", "render", "formats", ...SCENE_AND_BELOW],
@@ -77,8 +78,8 @@ it("has no circle of imports, even of types or of what is loaded on demand", () 
   expect(circlesIn(sources.map(importingMain))).toEqual([expect.stringContaining("parser.ts > src/cli/main.ts")]);
 });
 
-it("leaves files, sockets and the process to hosts and cli", () => {
-  const inner = sources.filter(({ folder }) => folder !== "hosts" && folder !== "cli");
+it("leaves files, sockets and the process to hosts and cli, and to the process that drives the GPU", () => {
+  const inner = sources.filter(({ folder }) => !["hosts", "cli", "gpu"].includes(folder));
   // Reading what ships in a package, such as WebAssembly, or the process's own limits is no use of the user's files.
   const readsPackage = (code) => code.includes("import.meta") || code.includes('"/proc/self/');
   const isWrong = (target, { code }) =>
@@ -92,7 +93,8 @@ it("leaves files, sockets and the process to hosts and cli", () => {
 const BUILT_IN = { "@lunapaint/tga-codec": true, zod: true };
 
 it("imports only packages that are installed with it or built in, and uses all of those", () => {
-  const dependencies = { ...JSON.parse(readProjectFile("package.json")).dependencies, ...BUILT_IN };
+  const manifest = JSON.parse(readProjectFile("package.json"));
+  const dependencies = { ...manifest.dependencies, ...manifest.peerDependencies, ...BUILT_IN };
   const packageOf = (target) => /^(@[^/]+\/)?[^/]+/.exec(target)[0];
   const isWrong = (target) => !/^(\.|#|node:)/.test(target) && !(packageOf(target) in dependencies);
   expect(offences(sources, isWrong)).toEqual([]);

@@ -1,15 +1,17 @@
 import type { Timing } from "../../hosts/bench.js";
 import { defineCommand, requireInputs } from "../command.js";
+import { reportWarning } from "../messages.js";
 import { flag, root, size, viewOptions, wholeNumber } from "../options.js";
 
 const DEFAULT_SIZE = [400, 200] as const;
 const DEFAULT_FRAMES = 180;
 
 function timingRows(timing: Timing): [string, string][] {
-  const { triangles, width, height, mode, frames, covered, wallMsPerFrame, cpuMsPerFrame } = timing;
+  const { triangles, width, height, mode, device, frames, covered, wallMsPerFrame, cpuMsPerFrame } = timing;
   return [
     ["triangles", triangles.toLocaleString("en")],
     ["frames", `${frames} of ${width}x${height}, ${mode}`],
+    ["device", device],
     ["covered", `${covered.toLocaleString("en")} pixels in the last frame`],
     ["wall", `${wallMsPerFrame.toFixed(3)} ms a frame (${Math.round(1000 / wallMsPerFrame)} a second)`],
     ["CPU", `${cpuMsPerFrame.toFixed(3)} ms a frame`],
@@ -48,7 +50,7 @@ export const command = defineCommand({
       inputs,
       { roots },
       {
-        examine: (scene, name) => timeRenderer({ scene, name }, settings, { width, height }, frames),
+        examine: (scene, name) => timeRenderer({ scene, name }, settings, { width, height }, frames, reportWarning),
         rows: json ? undefined : timingRows,
       },
     );

@@ -54,6 +54,7 @@ export function filmScene(
   { scene, view }: Shot,
   plan: ClipPlan,
   progress: (fraction: number) => unknown,
+  warn?: (message: string) => void,
 ): Clip {
   const { settings, viewport, fps } = plan;
   const { width, height } = viewport;
@@ -100,7 +101,7 @@ export function filmScene(
     };
     if (isStill && still?.scene === shot.scene) picture.pixels.set(still.pixels);
     else {
-      const [camera, pacing] = [orbitCamera(shot.view.orbit), { stepMs: STEP_MS, progress: report }];
+      const [camera, pacing] = [orbitCamera(shot.view.orbit), { stepMs: STEP_MS, progress: report, warn }];
       await drawPanes(shot.view, picture, options, (pane, own) =>
         drawInSteps(renderer, [shot.scene, camera, pane], own, pacing),
       );

@@ -46,7 +46,7 @@ export async function exportScene(scene: Scene, input: Input, job: ExportJob, ob
       isBesideText ? undefined : observer.progress(fraction);
     await renderer.prepare(scene, { progress: () => progress(0) }, sceneOptions(view));
     if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
-    const shot = filmScene(renderer, { scene, view }, job, progress);
+    const shot = filmScene(renderer, { scene, view }, job, progress, observer.warn);
     const film = shot.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(shot) : shot;
     const checked =
       film.frames === 1 ? warningIfBlank(film, background, () => observer.warn(`${input.name}: ${BLANK}`)) : film;

@@ -131,7 +131,7 @@ export const RAY_BATCH = 128;
  * Three entries a level, for the instances' tree, the tree over a mesh's chunks, and a chunk's own. The rest makes a
  * `Ray` an odd number of cache lines long, which keeps the rays of a batch out of each other's cache sets.
  */
-const STACK_LENGTH = 3 * 3 * DEEPEST_TREE + 14;
+export const STACK_LENGTH = 3 * 3 * DEEPEST_TREE + 14;
 
 /** A ray on its way through the trees. Distances count in lengths of `direction`. */
 export const Ray = record({

@@ -93,6 +93,11 @@ export class MeshBvh {
     }
   }
 
+  /** The addresses of the blocks that it is in. */
+  get blocks(): number[] {
+    return [this.#at.leaves, this.#joined];
+  }
+
   get isBuilt(): boolean {
     return this.#firstArea !== undefined;
   }
@@ -151,7 +156,7 @@ export class MeshBvh {
   }
 
   free(): void {
-    this.#heap.free(this.#at.leaves, this.#joined);
+    this.#heap.free(...this.blocks);
   }
 
   #add(task: Task): void {

@@ -28,13 +28,21 @@ type FindSurfaces = (drawing: Drawing, pass: Pass) => void;
 
 /** Finds the frame's surfaces, and their occlusion. */
 export function findOccludedSurfaces(drawing: Drawing, pass: Pass, findSurfaces: FindSurfaces): void {
-  const { heap, plan, slice, camera, resident } = drawing;
+  const { plan, slice } = drawing;
   const whole = mapSlice(slice);
   if (plan.visibility === "raster" && whole.width === slice.width && whole.rows === slice.rows) {
     findSurfaces(drawing, pass);
     fillMap(drawing, drawing);
     return;
   }
+  findOcclusion(drawing, pass, findSurfaces);
+  findSurfaces(drawing, pass);
+}
+
+/** Fills the map from a small picture of its own. */
+export function findOcclusion(drawing: Drawing, pass: Pass, findSurfaces: FindSurfaces): void {
+  const { heap, plan, slice, camera, resident } = drawing;
+  const whole = mapSlice(slice);
   const [lens, canvas] = [new Lens(camera, resident, whole), new Canvas(heap, whole)];
   try {
     const small: Drawing = {
@@ -52,7 +60,6 @@ export function findOccludedSurfaces(drawing: Drawing, pass: Pass, findSurfaces:
     drawing.canvas.attach();
     drawing.canvas.useMainLayer();
   }
-  findSurfaces(drawing, pass);
 }
 
 /** The whole picture, with a pixel for each texel. */

@@ -6,7 +6,7 @@ import type { Drawing } from "../drawing.js";
 import { Pass } from "../pass.js";
 
 /** Roulette ends almost every path long before this. */
-const MOST_BOUNCES = 256;
+export const MOST_BOUNCES = 256;
 /** With 1, it generates a lattice that spreads the rounds evenly over a sample's subpixels. */
 const JITTER_GENERATOR = 75;
 

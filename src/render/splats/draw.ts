@@ -27,39 +27,19 @@ const SPARE_ENTRIES = 8;
 
 /** If `picks` is not 0, it gets the id of the splat that shows at each pixel of the canvas. */
 export function drawSplats(drawing: Drawing, picks = 0): void {
-  const { heap, pool, resident, plan, slice, lens } = drawing;
-  const { placed, clusterCount, leafCount } = resident.splats;
-  const aa = samplesPerSide(drawing);
-  const listBytes = (leafCount * CLUSTER_SPLATS + SPARE_ENTRIES) * SortEntry.size;
+  const { heap, pool, resident, plan, slice } = drawing;
+  const listBytes = (resident.splats.leafCount * CLUSTER_SPLATS + SPARE_ENTRIES) * SortEntry.size;
   const threads = Math.max(1, Math.min(drawing.threads, Math.floor(MOST_LIST_BYTES / (2 * listBytes))));
-  const regions = regionsOf(slice, aa, threads, threads > 1 ? samplePlaces(drawing) : []);
+  const regions = regionsOf(slice, samplesPerSide(drawing), threads, threads > 1 ? samplePlaces(drawing) : []);
   const { workspaces, projected } = reserveMemory(drawing, threads, listBytes);
 
-  const instances = heap.allocate(
-    placed.length * SplatInstance.size + regions.length * REGION_BYTES + 4 * clusterCount,
-  );
-  const regionRecords = instances + placed.length * SplatInstance.size;
-  const owners = regionRecords + regions.length * REGION_BYTES;
+  const regionRecords = heap.allocate(regions.length * REGION_BYTES);
+  let instances = 0;
   try {
+    instances = writeSplatView(drawing);
     heap.ints.set(regions.flat(), regionRecords >>> 2);
-    for (const [index, one] of placed.entries()) {
-      const [record, first] = [instances + index * SplatInstance.size, (owners >>> 2) + one.firstCluster];
-      writeInstance(drawing, one, aa, record);
-      heap.ints.fill(record, first, first + one.stored.clusterCount);
-    }
-    const { background } = plan;
     writeFrame(heap, {
       splats: {
-        aa,
-        coarsest: drawing.options.detail === "auto" ? COARSEST_CLUSTER : 0,
-        middleX: (aa * slice.width - 1) / 2,
-        middleY: (aa * slice.height - 1) / 2,
-        farthestX: (FARTHEST_SHAPED * aa * slice.width) / 2,
-        farthestY: (FARTHEST_SHAPED * aa * slice.height) / 2,
-        perspective: lens.eye[3],
-        top: slice.top,
-        owners,
-        clusterCount,
         projected,
         regions: regionRecords,
         regionCount: regions.length,
@@ -67,20 +47,50 @@ export function drawSplats(drawing: Drawing, picks = 0): void {
         workspaces,
         hasSurfaces: resident.instances.length > 0 || plan.hasStrokes,
         picks,
-        background: background ? [...background.map((level) => linearToByte(level) / 255), 1] : [0, 0, 0, 0],
       },
     });
     pool.run(Job.blendSplats, threads, threads);
   } finally {
-    heap.free(instances);
+    heap.free(instances, regionRecords);
   }
+}
+
+/** Writes how the splats are seen, which is the same for any device. Returns a block for the caller to free. */
+export function writeSplatView(drawing: Drawing): number {
+  const { heap, resident, plan, slice, lens } = drawing;
+  const { placed, clusterCount } = resident.splats;
+  const aa = samplesPerSide(drawing);
+  const instances = heap.allocate(placed.length * SplatInstance.size + 4 * clusterCount);
+  const owners = instances + placed.length * SplatInstance.size;
+  for (const [index, one] of placed.entries()) {
+    const [record, first] = [instances + index * SplatInstance.size, (owners >>> 2) + one.firstCluster];
+    writeInstance(drawing, one, aa, record);
+    heap.ints.fill(record, first, first + one.stored.clusterCount);
+  }
+  const { background } = plan;
+  writeFrame(heap, {
+    splats: {
+      aa,
+      coarsest: drawing.options.detail === "auto" ? COARSEST_CLUSTER : 0,
+      middleX: (aa * slice.width - 1) / 2,
+      middleY: (aa * slice.height - 1) / 2,
+      farthestX: (FARTHEST_SHAPED * aa * slice.width) / 2,
+      farthestY: (FARTHEST_SHAPED * aa * slice.height) / 2,
+      perspective: lens.eye[3],
+      top: slice.top,
+      owners,
+      clusterCount,
+      background: background ? [...background.map((level) => linearToByte(level) / 255), 1] : [0, 0, 0, 0],
+    },
+  });
+  return instances;
 }
 
 /**
  * Splats that are smaller than a pixel are all about as wide as the filter, which blurs a model and thickens its edges.
  * They are then blended on a finer grid, as far as the frame's `aa` allows. Larger ones are smooth as they are.
  */
-function samplesPerSide(drawing: Drawing): number {
+export function samplesPerSide(drawing: Drawing): number {
   const { resident, plan, lens } = drawing;
   const widths = resident.splats.placed.map((placed) => {
     const toView = toViewOf(drawing, placed);

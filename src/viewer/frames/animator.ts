@@ -32,7 +32,7 @@ export class Animator {
   constructor(state: ViewerState, target: FrameTarget, fps: number, takeTurn: TakeTurn = (work) => work()) {
     this.#state = state;
     this.#target = target;
-    this.#painter = new Painter(state.renderer, takeTurn, this.request);
+    this.#painter = new Painter(state.renderer, takeTurn, this.request, (message) => state.warn(message));
     this.#loop = new FrameLoop(fps, takeTurn, {
       mayDraw: () => target.mayDraw(),
       draw: (seconds) =>
@@ -91,6 +91,7 @@ export class Animator {
       // The last scene's picture stays up through a quick load, which would otherwise be a flash of nothing.
       if (failure || progress !== undefined) painter.picture.pixels.fill(0);
     }
+    state.device = painter.device;
     state.tracing = painter.finished ? undefined : painter.samples;
     const now = performance.now();
     const isDue = this.#isStale || this.pending === "nothing" || now - this.#shownAt >= REFINEMENT_SHOWN_MS;

@@ -38,7 +38,10 @@ interface Progress {
 /** Keeps a picture up to date without ever taking long: coarse if need be, and then refined strip by strip. */
 export class Painter {
   picture = new Framebuffer(0, 0);
+  /** What drew the picture last. */
+  device = "cpu";
   readonly #renderer: Renderer;
+  readonly #warn: (message: string) => void;
   readonly #preparation: Preparation;
   readonly #progressOf = new Memo<Progress>();
   readonly #planOf = new Memo<{ plan?: FramePlan }>();
@@ -50,8 +53,9 @@ export class Painter {
   #drawn: View | undefined;
 
   /** `onChange` is called when a preparation has got further, or has ended. */
-  constructor(renderer: Renderer, takeTurn: TakeTurn, onChange: () => void) {
+  constructor(renderer: Renderer, takeTurn: TakeTurn, onChange: () => void, warn: (message: string) => void) {
     this.#renderer = renderer;
+    this.#warn = warn;
     this.#preparation = new Preparation(renderer, takeTurn, onChange);
   }
 
@@ -154,8 +158,9 @@ export class Painter {
     const options = { ...(await this.#optionsFor(shot, target, stretch)), ...changes };
     const start = performance.now();
     await drawPanes(shot.view, target, options, (pane, own) =>
-      this.#renderer.draw(shot.scene, orbitCamera(shot.view.orbit), pane, own, oneSliceOnly()),
+      this.#renderer.draw(shot.scene, orbitCamera(shot.view.orbit), pane, own, { ...oneSliceOnly(), warn: this.#warn }),
     );
+    this.device = this.#renderer.lastDevice;
     return performance.now() - start;
   }
 

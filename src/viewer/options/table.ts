@@ -2,7 +2,7 @@
 
 import type { Vec3 } from "../../math/vec3.js";
 import { SIGNED_AXES } from "../../math/vec3.js";
-import { CULLING, MAX_AA, MAX_SAMPLES, MAX_THREADS, MODES, type Mode, TONES } from "../../render/options.js";
+import { CULLING, DEVICES, MAX_AA, MAX_SAMPLES, MAX_THREADS, MODES, type Mode, TONES } from "../../render/options.js";
 import { colorChoices, noSuchProperty } from "../../scene/color-by.js";
 import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
@@ -217,6 +217,10 @@ export const VIEW_OPTIONS = {
 
   detail: option({
     flag: valued("Whether a huge mesh may be simplified, within half a pixel", parse.oneOf(["full", "auto"])),
+    initial: (given) => given,
+  }),
+  device: option({
+    flag: valued("What draws rays, paths and splats; auto takes a GPU for heavy frames", parse.oneOf(DEVICES)),
     initial: (given) => given,
   }),
   threads: option({

@@ -26,6 +26,10 @@ const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | 
     const text = live?.moving ? "refines when still" : tracing && counted(tracing, "path");
     return live?.view.mode === "pathtrace" && text ? { text, tone: "muted", priority: 60 } : undefined;
   },
+  ({ live, device }) => {
+    const isWorthSaying = live && (device !== "cpu" || live.view.device !== undefined);
+    return isWorthSaying ? { text: device, short: device === "cpu" ? device : "gpu", priority: 40 } : undefined;
+  },
   ({ live }) => (live?.view.paused ? { text: "paused", tone: "muted", priority: 70 } : undefined),
   ({ playlist: { warnings } }) =>
     warnings.length > 0 ? { text: counted(warnings.length, "warning"), tone: "warning", priority: 50 } : undefined,

@@ -37,6 +37,8 @@ export class ViewerState extends EventEmitter<StateEvents> {
   tracing: number | undefined;
   /** What the host adds to the status line. */
   hostStatus: readonly StatusItem[] = [];
+  /** What drew the picture last: `cpu`, or the name of a GPU. */
+  device = "cpu";
   readonly renderer: Renderer;
   readonly settings: ViewSettings;
   readonly playlist: Playlist;

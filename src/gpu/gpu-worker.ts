@@ -1,0 +1,53 @@
+// The start of the GPU's process.
+import { GpuContext } from "./context.js";
+import { type Calls, GpuError, type Job, type Reply, type Request } from "./messages.js";
+import { blendSplats } from "./splats.js";
+import { Tracer } from "./tracer.js";
+
+const send = (reply: Reply): void => void process.send?.(reply, () => {});
+
+const tracer = new Tracer();
+const cancelled = new Set<number>();
+let context: GpuContext;
+let queue: Promise<unknown> = Promise.resolve();
+
+function fail(id: number, error: Error): void {
+  send({ id, error: error.message.split("\n")[0], isFatal: !(error instanceof GpuError) || error.isFatal });
+}
+
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const result = queue.then(() => context.checked(work));
+  queue = result.catch(() => {});
+  return result;
+}
+
+function callsFor(id: number): Calls {
+  const report = (progress: number): void => {
+    if (cancelled.has(id)) throw new GpuError("cancelled", false);
+    send({ id, progress });
+  };
+  const draw = (job: Job) =>
+    job.program === "splats" ? blendSplats(context, job) : tracer.trace(context, job, report);
+  return {
+    async open() {
+      context = await GpuContext.open((loss) => fail(id, loss));
+      return context.adapter;
+    },
+    compile: (program) => context.compile(program),
+    upload: (upload) => inTurn(() => context.upload(upload)),
+    draw: (job) => inTurn(() => draw(job)),
+  };
+}
+
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+process.on("message", (request: Request) => {
+  const { id } = request;
+  if (request.call === "cancel") return void cancelled.add(id);
+  callsFor(id)
+    [request.call](request.argument as never)
+    .then(
+      (result) => send({ id, result }),
+      (error) => fail(id, error),
+    )
+    .finally(() => cancelled.delete(id));
+});

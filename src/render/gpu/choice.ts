@@ -1,0 +1,41 @@
+// Which frames the GPU can draw, and which it would draw sooner than the kernel. Every frame asks, so it loads nothing.
+import { availableParallelism } from "node:os";
+import type { Program } from "../../gpu/messages.js";
+import { Effect } from "../../kernel/layout.js";
+import type { Viewport } from "../../scene/camera.js";
+import type { Drawing } from "../drawing.js";
+import { MAX_THREADS } from "../options.js";
+import { POINT_BUDGET } from "../points/film.js";
+
+/** Those that the shaders have. A frame with any other is the kernel's. */
+const SHADED_EFFECTS = Effect.shadows | Effect.refraction | Effect.hiding | Effect.cullBack | Effect.occlusion;
+
+/** In milliseconds: what a round trip to the GPU's process costs, and each pixel that comes back. */
+const ROUND_TRIP = { fixedMs: 8, msPerPixel: 1e-5 };
+
+export type Planned = Pick<Drawing, "resident" | "options" | "plan">;
+
+/** The shaders that can draw a frame, if any can. The kernel adds lines and points over surfaces, but not among splats. */
+export function programFor({ resident, options, plan }: Planned): Program | undefined {
+  if (plan.hasSplats) return resident.instances.length === 0 && !plan.hasStrokes ? "splats" : undefined;
+  if (plan.effects & ~SHADED_EFFECTS || options.colorBy !== undefined) return undefined;
+  if (plan.cloudPoints > POINT_BUDGET || !resident.instances.some(({ isSurface }) => isSurface)) return undefined;
+  if (plan.samples > 0) return "pathtrace";
+  return plan.visibility === "rays" ? "raytrace" : undefined;
+}
+
+/** About how long the kernel would take over so many pixels, with all its threads. */
+export function kernelMs({ options, plan: { cost, aa } }: Planned, pixels: number): number {
+  const threads = Math.max(1, Math.min(MAX_THREADS, options.threads ?? availableParallelism()));
+  return (cost.fixedMs + pixels * aa * aa * cost.msPerSample) / threads;
+}
+
+/** It goes by the whole picture, so that one drawn in strips has one device for all of them. */
+export function mayUseGpu(planned: Planned, { width, height }: Viewport): boolean {
+  const { device = "auto" } = planned.options;
+  if (device !== "auto") return device === "gpu";
+  const pixels = width * height;
+  return (
+    programFor(planned) !== undefined && kernelMs(planned, pixels) > ROUND_TRIP.fixedMs + pixels * ROUND_TRIP.msPerPixel
+  );
+}

@@ -1,0 +1,177 @@
+// The renderer's GPU: starts it when it is wanted, sends it frames, and hands back those that it cannot draw.
+
+import { GpuDriver } from "../../gpu/driver.js";
+import { type Adapter, type Drawn, GpuError, type Job, type Program, tooLarge } from "../../gpu/messages.js";
+import type { Framebuffer } from "../../image/framebuffer.js";
+import type { Vec2 } from "../../math/vec2.js";
+import type { Drawing, DrawObserver } from "../drawing.js";
+import { describeFrame, drawOver, hasOverlay } from "../frame.js";
+import type { Heap } from "../heap.js";
+import { MOST_BOUNCES } from "../physical/paths.js";
+import { samplesPerSide, writeSplatView } from "../splats/draw.js";
+import { CLUSTER_SPLATS } from "../splats/stored.js";
+import { MemoryCopy } from "./memory-copy.js";
+import { regionsOf } from "./regions.js";
+
+/** About how long starting the GPU and compiling its shaders takes, in milliseconds. */
+const START_UP_MS = 2000;
+/** `auto` starts it once the kernel has spent this long on heavy frames. */
+const WORTH_STARTING_MS = 300;
+
+/** A frame, as the renderer offers it. */
+export interface GpuFrame {
+  readonly program: Program;
+  readonly target: Framebuffer;
+  /** The first and the end row of each. */
+  readonly slices: readonly Vec2[];
+  readonly observer: DrawObserver | undefined;
+  /** Runs `use` on a slice at a moment when the scene's records are this view's; or never, if the scene is forgotten. */
+  withSlice<Result>(rows: Vec2, use: (drawing: Drawing) => Result | Promise<Result>): Promise<Result | undefined>;
+}
+
+export class Gpu {
+  /** Once it is open. */
+  adapter: Adapter | undefined;
+  /** The last start that `auto` has asked for. It never rejects. */
+  starting: Promise<void> | undefined;
+  readonly #copy: MemoryCopy;
+  readonly #compiling = new Map<Program, Promise<void>>();
+  readonly #compiled = new Set<Program>();
+  readonly #warnings = new Set<string>();
+  #driver: GpuDriver | undefined;
+  #opening: Promise<Adapter> | undefined;
+  /** Whether `auto` has found no hardware, and whether a GPU that was found has since failed. */
+  #isAbsent = false;
+  #isBroken = false;
+  #heavyMs = 0;
+
+  constructor(heap: Heap) {
+    this.#copy = new MemoryCopy(heap);
+  }
+
+  /** Takes any adapter, or fails with a line that says what to install. */
+  open(): Promise<Adapter> {
+    const start = async (): Promise<Adapter> => {
+      this.#driver = new GpuDriver();
+      this.adapter = await this.#driver.call("open");
+      return this.adapter;
+    };
+    this.#opening ??= start();
+    return this.#opening;
+  }
+
+  /** For `auto`: whether to take a heavy frame. While the GPU starts, frames that would not repay the wait are left. */
+  async isWorthwhile(program: Program, kernelMs: number, observer?: DrawObserver): Promise<boolean> {
+    this.#heavyMs += kernelMs;
+    if (this.#isAbsent || this.#isBroken || this.#heavyMs < WORTH_STARTING_MS) return false;
+    this.starting = this.#startIfHardware(program).catch((error) => this.#giveUp(error, observer));
+    if (kernelMs > START_UP_MS) await this.starting;
+    return this.#compiled.has(program) && !this.adapter?.isSoftware;
+  }
+
+  /** Returns false if the frame is left to the kernel, and any film is then as it was. */
+  async draw(frame: GpuFrame): Promise<boolean> {
+    if (this.#isBroken) return false;
+    const additions: (() => void)[] = [];
+    try {
+      await this.#compile(frame.program);
+      for (const rows of frame.slices) await this.#drawSlice(frame, rows, additions);
+    } catch (error) {
+      if (!(error instanceof GpuError)) throw error;
+      this.#giveUp(error, frame.observer);
+      return false;
+    }
+    for (const addToFilm of additions) addToFilm();
+    return true;
+  }
+
+  close(): void {
+    this.#isBroken = true;
+    this.#driver?.end("the renderer was disposed of");
+  }
+
+  async #startIfHardware(program: Program): Promise<void> {
+    const adapter = await this.open().catch(() => undefined);
+    if (adapter && !adapter.isSoftware) return this.#compile(program);
+    if (this.#isAbsent) return;
+    this.#isAbsent = true;
+    if (this.#compiling.size > 0) return;
+    // It is started again if a frame asks for any adapter.
+    this.#driver?.end("the adapter is software");
+    this.#opening = undefined;
+  }
+
+  #compile(program: Program): Promise<void> {
+    const compile = async (): Promise<void> => {
+      await this.open();
+      await this.#driver?.call("compile", program);
+      this.#compiled.add(program);
+    };
+    const compiling = this.#compiling.get(program) ?? compile();
+    this.#compiling.set(program, compiling);
+    return compiling;
+  }
+
+  #giveUp({ message, isFatal }: GpuError, observer: DrawObserver | undefined): void {
+    if (!this.#isBroken && !this.#warnings.has(message)) observer?.warn?.(`${message}; drawing on the CPU`);
+    this.#warnings.add(message);
+    this.#isBroken ||= isFatal;
+  }
+
+  async #drawSlice(frame: GpuFrame, rows: Vec2, additions: (() => void)[]): Promise<void> {
+    const { target, slices, observer, withSlice } = frame;
+    const report = (fraction: number) => observer?.drawn?.((slices.indexOf(rows) + fraction) / slices.length);
+    const drawOrUpload = async (drawing: Drawing): Promise<boolean> => {
+      const drawn = await this.#send(drawing, frame.program, report);
+      if (!drawn) return false;
+      const { plan, options } = drawing;
+      const { film } = options;
+      const [first, end] = rows;
+      if (film && drawn.sums) {
+        additions.push(() => {
+          new Uint8Array(film.sums.buffer).set(drawn.sums as Uint8Array, 16 * first * film.width);
+          film.samples.fill(film.samples[first] + plan.samples, first, end);
+        });
+      }
+      target.data.set(drawn.pixels, 4 * first * target.width);
+      if (hasOverlay(plan)) await withSlice(rows, (again) => drawOver(again, target));
+      return true;
+    };
+    while ((await withSlice(rows, drawOrUpload)) === false);
+  }
+
+  /** Sends a slice to be drawn; or, while much of its scene is yet to go, only some of that. It reads the heap at once. */
+  async #send(drawing: Drawing, program: Program, report: (fraction: number) => void): Promise<Drawn | undefined> {
+    const [gpu, adapter, { heap }] = [this.#driver as GpuDriver, this.adapter as Adapter, drawing];
+    describeFrame(drawing);
+    const splatRecords = program === "splats" ? writeSplatView(drawing) : 0;
+    let replies: Promise<[unknown, Drawn | undefined]>;
+    try {
+      const regions = regionsOf(drawing);
+      regions.versioned.set(splatRecords, undefined);
+      if (this.#copy.endOf(regions) > adapter.mostBytes) throw tooLarge("the scene and the picture need", adapter);
+      const { isComplete, ...upload } = this.#copy.takeChanges(regions);
+      const uploaded = gpu.call("upload", upload);
+      replies = Promise.all([uploaded, isComplete ? gpu.call("draw", jobOf(drawing, program), report) : undefined]);
+    } finally {
+      heap.free(splatRecords);
+    }
+    return (await replies)[1];
+  }
+}
+
+function jobOf(drawing: Drawing, program: Program): Job {
+  const { plan, options, resident, slice } = drawing;
+  const [first, end] = drawing.rows;
+  const { width, top } = slice;
+  const film = program === "pathtrace" ? options.film : undefined;
+  const samples = film?.samples[first] ?? 0;
+  return {
+    program,
+    area: { width, rows: end - first, firstRow: first - top, top },
+    samples: program === "splats" ? samplesPerSide(drawing) ** 2 : plan.samples || plan.aa ** 2,
+    mostBounces: options.bounces ?? MOST_BOUNCES,
+    film: film && { samples, sums: samples > 0 ? film.sums.subarray(4 * first * width, 4 * end * width) : undefined },
+    splatCount: resident.splats.clusterCount * CLUSTER_SPLATS,
+  };
+}
