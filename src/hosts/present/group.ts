@@ -1,5 +1,6 @@
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
+import type { Viewport } from "../../scene/camera.js";
 import { Memo } from "../../scene/memo.js";
 import type { Orbit } from "../../scene/orbit.js";
 import { Broadcast } from "../../terminal/broadcast.js";
@@ -72,8 +73,10 @@ export class Group {
     if (!live?.viewport) return;
     const { scene, centered, viewport } = live;
     const { width, height, pixelAspect } = viewport;
-    const orbit = this.#orbit.of([centered.orbit, scene, width, height, pixelAspect], () =>
-      framedFor(this.#format.viewport, centered.orbit, viewport, scene),
+    const panes = centered.sideBySide?.length ?? 1;
+    const paneOf = (whole: Viewport): Viewport => ({ ...whole, width: whole.width / panes });
+    const orbit = this.#orbit.of([centered.orbit, scene, width, height, pixelAspect, panes], () =>
+      framedFor(paneOf(this.#format.viewport), centered.orbit, paneOf(viewport), scene),
     );
     this.state.playlist.follow(playlist, live, { ...centered, orbit, fills: false });
   }

@@ -145,6 +145,29 @@ withSsh("goes quiet once a path-traced still is finished, and drops nobody as id
   await ana.waitFor(() => !ana.text.includes("pathtrace"));
 });
 
+withSsh("follows to an input that is neither moving nor fitted", async () => {
+  const { presenter, join } = await present(["cube", "part.obj", "--zoom", "1"], { "part.obj": TRIANGLE });
+  const follower = await join();
+  presenter.type("\t");
+  await follower.waitFor("part.obj");
+});
+
+withSsh("shows the tour's captions, step by step", async () => {
+  const { presenter, join } = await present(["tour"]);
+  const follower = await join();
+  const caption = ({ lines }) =>
+    lines
+      .slice(-3, -1)
+      .map((line) => line.replace(/[^\w]/g, ""))
+      .join("");
+  for (let step = 0; step < 3; step++) {
+    const before = caption(follower);
+    presenter.type("n");
+    await follower.waitFor(() => caption(follower) !== before && caption(follower) === caption(presenter));
+    expect(caption(follower).length).toBeGreaterThan(20);
+  }
+});
+
 withSsh("keeps the stream whole while a client renews its keys", async () => {
   const { presenter, join } = await present(["cube"]);
   const follower = await join({}, ["-o", "RekeyLimit=4K"]);
