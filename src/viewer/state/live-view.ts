@@ -137,6 +137,7 @@ export class LiveView {
     if (from.stage === to.stage) return { ...next, orbit, fills };
     this.#glide.finish();
     this.#fitted = undefined;
+    this.pointedAt = undefined;
     return next;
   }
 
@@ -155,7 +156,10 @@ export class LiveView {
 
   /** Whoever draws the frames calls this before each. A view that fills its picture goes on doing so. */
   showIn(viewport: Viewport): void {
+    const isResized = viewport.width !== this.#viewport?.width || viewport.height !== this.#viewport.height;
     this.#viewport = viewport;
+    // Those who copy this view frame it by its picture.
+    if (isResized) this.#onChange();
     if (!this.#view.fills || this.#fitted?.inputs === this.#fitInputs) return;
     this.set({ orbit: this.#fit(this.#view, this.#fitted?.fitting ?? {}) });
   }
