@@ -54,7 +54,7 @@ export const CHAPTERS: readonly Chapter[] = [
   },
   {
     stage: frustum,
-    settings: { yaw: 0, pitch: 42 },
+    settings: { yaw: 0, pitch: 55 },
     steps: [
       [5, "The frustum.", "A camera sees only what is inside this pyramid, from its near plane to its far one."],
       [5, "Culling.", "An object wholly outside is dropped at once, before any work is spent on its triangles."],

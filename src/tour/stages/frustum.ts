@@ -13,9 +13,9 @@ import { Scene } from "../../scene/scene.js";
 import { COLORS, cameraModel, NOTHING, paint, type Stage } from "./props.js";
 
 /** It stands at the origin, and looks along x. */
-const SEEN = new Camera({ position: [0, 0, 0], target: [1, 0, 0], fov: toRadians(20), near: 0.9, far: 8.6 });
-const PICTURE = { width: 3, height: 2 };
-const CAROUSEL = { center: [5.2, 0, 0], radius: 2.45 } as const;
+const SEEN = new Camera({ position: [0, 0, 0], target: [1, 0, 0], fov: toRadians(29), near: 0.9, far: 9 });
+const PICTURE = { width: 1, height: 1 };
+const CAROUSEL = { center: [5.6, 0, 0], radius: 2.6 } as const;
 const CUBE = cube();
 const BOX_RADIUS = 0.72;
 const BOX_COLORS = [COLORS.red, COLORS.green, COLORS.blue, COLORS.purple];
