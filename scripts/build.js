@@ -1,16 +1,15 @@
 // Builds dist/. Name steps to run only those: node scripts/build.js kernel code
 import { execSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 
 /** A source whose name ends in -worker.ts is the start of a thread or of a process. */
 const workers = readdirSync("src", { recursive: true }).filter((path) => path.endsWith("-worker.ts"));
 
-/** Each becomes dist/NAME.js. */
+/** Each becomes dist/NAME.js, as does the command line. */
 const ENTRY_POINTS = {
   index: "src/index.ts",
   widget: "src/widget.ts",
-  cli: "src/cli/main.ts",
   ...Object.fromEntries(workers.map((path) => [basename(path, ".ts"), join("src", path)])),
 };
 
@@ -34,6 +33,50 @@ function licensesOf(files) {
   return `The files in this folder hold code from these packages.\n\n${notices.sort().join("\n")}`;
 }
 
+/** What the viewer needs before its first frame. */
+const START_UP = ["src/cli/launch.ts", "src/hosts/local.ts"];
+
+/**
+ * esbuild makes a chunk for each set of lazily loaded parts that share some code, which cuts start-up into eighty, and
+ * Node takes a third of a millisecond to load each. If every such part imports all of start-up, that stays in one.
+ */
+const startUpInOneChunk = {
+  name: "start-up in one chunk",
+  setup(build) {
+    build.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path, resolveDir }) => {
+      const source = relative(".", join(resolveDir, path)).replace(/js$/, "ts");
+      return kind === "dynamic-import" && source.startsWith("src") ? { path: source, namespace: "lazy" } : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
+      const quoted = (source) => JSON.stringify(resolve(source));
+      const lines = [...START_UP.map((source) => `import ${quoted(source)};`), `export * from ${quoted(path)};`];
+      return { contents: lines.join("\n"), resolveDir: "." };
+    });
+  },
+};
+
+/** Resolves to the files that went in. */
+async function bundle(entryPoints, plugins = []) {
+  const { build } = await import("esbuild");
+  const { metafile } = await build({
+    entryPoints,
+    plugins,
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    minifyWhitespace: true,
+    lineLimit: 120,
+    external: EXTERNAL,
+    alias: { "string-width": "./scripts/ascii-width.js" },
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs);
+}
+
 const steps = {
   async kernel() {
     const { buildKernel } = await import("./build-kernel.js");
@@ -45,22 +88,10 @@ const steps = {
   },
   // Bundled because Node takes longer to load many small modules than the first frame takes to draw.
   async code() {
-    const { build } = await import("esbuild");
     rmSync("dist/chunks", { recursive: true, force: true });
-    const { metafile } = await build({
-      entryPoints: ENTRY_POINTS,
-      outdir: "dist",
-      chunkNames: "chunks/[name]-[hash]",
-      bundle: true,
-      splitting: true,
-      external: EXTERNAL,
-      alias: { "string-width": "./scripts/ascii-width.js" },
-      platform: "node",
-      format: "esm",
-      target: "node20",
-      metafile: true,
-    });
-    writeFileSync("dist/LICENSES.txt", licensesOf(Object.keys(metafile.inputs)));
+    const command = bundle({ cli: "src/cli/main.ts" }, [startUpInOneChunk]);
+    const inputs = (await Promise.all([command, bundle(ENTRY_POINTS)])).flat();
+    writeFileSync("dist/LICENSES.txt", licensesOf(inputs));
   },
   types() {
     execSync("npx tsc --noCheck", { stdio: "inherit" });
