@@ -37,7 +37,10 @@ export interface Block {
   readonly box: Box;
   readonly step: number;
   readonly words: Uint32Array;
-  /** The distance between neighbours for points of size 0. Each size is half an octave more than the last. */
+  /**
+   * The distance between neighbours for points of size 0. Each size is half an octave more than the last. It is infinite
+   * for points that are too few to have neighbours.
+   */
   readonly leastSpacing: number;
   readonly greatestSpacing: number;
   /** The root of the mean area that a point stands for. */

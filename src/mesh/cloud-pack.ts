@@ -77,6 +77,7 @@ function summarize(spacings: Float32Array): Pick<Block, "leastSpacing" | "greate
     area += spacings[at] * spacings[at];
   }
   const meanSpacing = Math.sqrt(area / spacings.length);
+  if (meanSpacing === 0) return { leastSpacing: Infinity, greatestSpacing: Infinity, meanSpacing: Infinity };
   // Sizes span a limited range, which a heap of points in one spot must not drag down.
   return {
     leastSpacing: Math.max(least, Math.min(greatest, 16 * meanSpacing) / 2 ** (Packing.largestSize / 2)),

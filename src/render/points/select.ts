@@ -51,7 +51,12 @@ export function visibleRuns({ resident, lens, options }: CloudDrawing, grid: Sam
     const toSamples = mat4.multiply(worldToSamples, toWorld);
     const samplesPerUnit = (lens.focal[0] * scale * mat4.maxStretch(toWorld)) / resident.space.matrix[0];
     const section = options.section && mat4.pullBackPlane(toWorld, options.section);
-    const view = { ...placed, toSamples, section, largestRadius: LARGEST_RADIUS * cloud.radius * samplesPerUnit };
+    const view = {
+      ...placed,
+      toSamples,
+      section,
+      largestRadius: LARGEST_RADIUS * (cloud.radius || 1) * samplesPerUnit,
+    };
     const [across, down] = [radiusLimit + 1, radiusLimit * aspect + 1];
     const inSamples: Vec4[] = [
       [1, 0, 0, across],

@@ -54,7 +54,7 @@ export function drawRuns(drawing: CloudDrawing, runs: readonly Run[], legend: Le
     const record = stage + staged++ * PointRun.size;
     const [coloring, values] = paint.sourceOf(block);
     for (const [field, factors] of paint.planes) writeInSteps(heap.floats, (record + field) >>> 2, factors, block);
-    heap.floats[(record + PointRun.radius) >>> 2] = block.leastSpacing * radiusScale;
+    heap.floats[(record + PointRun.radius) >>> 2] = Math.min(view.largestRadius, block.leastSpacing * radiusScale);
     heap.floats[(record + PointRun.largestRadius) >>> 2] = Math.min(
       view.largestRadius,
       block.greatestSpacing * radiusScale,

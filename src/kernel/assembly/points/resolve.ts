@@ -1,7 +1,7 @@
 // From a cloud's samples to pixels. Points have no normals to light, so eye-dome lighting shows their shape instead:
 // each sample is darkened by how far it lies behind the samples around it.
 import { hasEffect, markTile, pixelOffset } from "../frame";
-import { add, greater, lesser, mad, mul, splat, sub } from "../lanes";
+import { add, choose, greater, lesser, mad, mul, splat, sub } from "../lanes";
 import { Effect, Frame, PointPass, PointSample, TILE_HEIGHT, TILE_WIDTH } from "../layout";
 import { encodeColor, packPixel, toLinear, unpackPixel } from "../srgb";
 import { isHidden } from "../strokes/hidden";
@@ -80,12 +80,20 @@ function lightAt(column: i32, row: i32, depth: f32, radius: i32): f32 {
   );
   const unit =
     f32(max(reach, 2 * radius)) * (depth * passFloat(PointPass.depthSpread) + passFloat(PointPass.depthStep));
-  const straightSlopes = scaled(sub(straight, splat(depth)), 1 / unit);
-  const diagonalSlopes = scaled(sub(diagonal, splat(depth)), 1 / (1.41 * unit));
+  const straightSlopes = slopesTo(straight, depth, unit);
+  const diagonalSlopes = slopesTo(diagonal, depth, 1.41 * unit);
   const sums = add(obscurance(straightSlopes), obscurance(diagonalSlopes));
   const hidden = (dot3(sums, splat(1)) + f32x4.extract_lane(sums, 3)) / 8;
   const lit = max<f32>(0, dot3(normalOf(straightSlopes, diagonalSlopes), f32x4(-0.45, 0.7, 0.55, 0)));
-  return (1.1 - shading * 0.75 * (1 - lit)) / (1 + shading * 24 * hidden * hidden);
+  return (1.15 - shading * 0.85 * (1 - lit)) / (1 + shading * 24 * hidden * hidden);
+}
+
+/** For two pairs of opposite neighbours. Where one is empty, the surface is taken to go on as it came from the other. */
+function slopesTo(neighbors: v128, depth: f32, unit: f32): v128 {
+  const isThere = f32x4.gt(neighbors, splat(0));
+  const slopes = v128.and(isThere, scaled(sub(neighbors, splat(depth)), 1 / unit));
+  const opposite = v128.shuffle<f32>(slopes, slopes, 1, 0, 3, 2);
+  return choose(isThere, slopes, greater(splat(-1), lesser(splat(1), f32x4.neg(opposite))));
 }
 
 /** For four neighbours: from 0 for one that is no nearer, towards 1 for one that towers over the sample. */
