@@ -1,5 +1,6 @@
 // Sorts points along a Morton curve, cuts them into blocks, and finds how far apart they lie.
-import type { Box } from "../math/bounds.js";
+import { type Box, sizeOf } from "../math/bounds.js";
+import * as vec3 from "../math/vec3.js";
 import { sequence } from "./mesh-data.js";
 
 /** An enum, so that the hot loops get literals. */
@@ -9,14 +10,16 @@ enum Sort {
   digits = 1 << 10,
 }
 
-const BLOCK_POINTS = 2 ** 15;
+export const BLOCK_POINTS = 2 ** 15;
 /** Spacing is measured over patches of up to so many neighbours. Fewer than the least tell nothing, and may be strays. */
 const PATCH_POINTS = { least: 7, most: 40 };
 /** Over the median spacing: from where a patch is sparse. Over that of all but the sparsest tenth: the most for any point. */
-const SPARSE = 1.5;
+const SPARSE = 2;
 const SPARSEST = 2;
 /** On a surface, about so many points lie within one and a half spacings of each. */
 const NEIGHBORS = 6;
+/** How far along the curve they are looked for, each way. */
+const SEARCHED = 10;
 /** Up to so many points in one cell of the grid are not worth a finer grid. */
 const CROWDED_CELL = 128;
 /** Each finer grid is a thousand times so, and doubles have no more digits than this many use up. */
@@ -35,6 +38,7 @@ export class PointOrder {
   readonly spacings: Float32Array;
   readonly #positions: Float64Array;
   readonly #codes: Uint32Array;
+  readonly #range = new Float64Array(6);
   readonly #patchEnds: number[] = [];
 
   constructor(positions: Float64Array, count: number) {
@@ -50,35 +54,36 @@ export class PointOrder {
   }
 
   boxOf(first: number, end: number): Box {
-    const [positions, order] = [this.#positions, this.order];
-    let [minX, minY, minZ, maxX, maxY, maxZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-    for (let place = first; place < end; place++) {
-      const at = 3 * order[place];
-      minX = Math.min(minX, positions[at]);
-      maxX = Math.max(maxX, positions[at]);
-      minY = Math.min(minY, positions[at + 1]);
-      maxY = Math.max(maxY, positions[at + 1]);
-      minZ = Math.min(minZ, positions[at + 2]);
-      maxZ = Math.max(maxZ, positions[at + 2]);
+    const range = this.#rangeOf(first, end);
+    return { min: vec3.at(range, 0), max: vec3.at(range, 1) };
+  }
+
+  /** The least and then the greatest x, y and z, in an array that the next call overwrites. */
+  #rangeOf(first: number, end: number): Float64Array {
+    const positions = this.#positions;
+    const order = this.order;
+    const range = this.#range;
+    for (let axis = 0; axis < 3; axis++) {
+      let least = positions[3 * order[first] + axis];
+      let greatest = least;
+      for (let place = first + 1; place < end; place++) {
+        const value = positions[3 * order[place] + axis];
+        least = Math.min(least, value);
+        greatest = Math.max(greatest, value);
+      }
+      range[axis] = least;
+      range[3 + axis] = greatest;
     }
-    return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
+    return range;
   }
 
   /** By a grid over these points' own box. */
   #sort(first: number, end: number): void {
-    const [positions, spread] = [this.#positions, SPREAD];
     const [order, codes] = [this.order.subarray(first, end), this.#codes.subarray(first, end)];
     const { min, max } = this.boxOf(first, end);
-    const [x, y, z] = min;
-    const scale = (Sort.cells - 0.5) / (Math.max(max[0] - x, max[1] - y, max[2] - z) || 1);
+    const grid = Float64Array.of(...min, (Sort.cells - 0.5) / (Math.max(...sizeOf({ min, max })) || 1));
     const [spareOrder, spareCodes] = [order.slice(), new Uint32Array(order.length)];
-    for (let place = 0; place < order.length; place++) {
-      const at = 3 * order[place];
-      spareCodes[place] =
-        spread[((positions[at] - x) * scale) | 0] |
-        (spread[((positions[at + 1] - y) * scale) | 0] << 1) |
-        (spread[((positions[at + 2] - z) * scale) | 0] << 2);
-    }
+    writeCodes(this.#positions, order, grid, spareCodes);
     sortByDigit(0, spareCodes, spareOrder, codes, order);
     sortByDigit(Sort.digitBits, codes, order, spareCodes, spareOrder);
     sortByDigit(2 * Sort.digitBits, spareCodes, spareOrder, codes, order);
@@ -110,21 +115,23 @@ export class PointOrder {
    * of its points is held to the distance of its own neighbours, and none is let grow far beyond the rest.
    */
   #reviseSparsePatches(): void {
-    const [spacings, ends] = [this.spacings, this.#patchEnds];
+    const spacings = this.spacings;
+    const ends = this.#patchEnds;
     const sorted = Float32Array.from(ends, (end) => spacings[end - 1]).sort();
     const [sparse, most] = [SPARSE * sorted[sorted.length >> 1], SPARSEST * sorted[Math.floor(0.9 * sorted.length)]];
     const nearest = new Float64Array(NEIGHBORS);
     for (let patch = 0, first = 0; patch < ends.length; first = ends[patch++]) {
       for (let place = first, end = spacings[first] > sparse ? ends[patch] : first; place < end; place++) {
-        this.#findNearest(place, first, end, nearest);
+        this.#findNearest(place, Math.max(first, place - SEARCHED), Math.min(end, place + SEARCHED + 1), nearest);
         spacings[place] = Math.min(spacings[place], most, Math.sqrt(nearest[NEIGHBORS - 1]) / 1.5);
       }
     }
   }
 
-  /** Fills `nearest` with the least squared distances from one point to the others of its patch, in rising order. */
+  /** Fills `nearest` with the least squared distances from one point to those in a range of places, in rising order. */
   #findNearest(place: number, first: number, end: number, nearest: Float64Array): void {
-    const [positions, order] = [this.#positions, this.order];
+    const positions = this.#positions;
+    const order = this.order;
     const own = 3 * order[place];
     for (let rank = 0; rank < nearest.length; rank++) nearest[rank] = Infinity;
     for (let other = first; other < end; other++) {
@@ -142,13 +149,28 @@ export class PointOrder {
 
   /** The points are taken to cover a surface as large as the two longest sides of their box, or else to lie in a row. */
   #spacingOf(first: number, end: number): number {
-    const { min, max } = this.boxOf(first, end);
-    const [x, y, z] = [max[0] - min[0], max[1] - min[1], max[2] - min[2]];
+    const range = this.#rangeOf(first, end);
+    const x = range[3] - range[0];
+    const y = range[4] - range[1];
+    const z = range[5] - range[2];
     const longest = Math.max(x, y, z);
     const second = x + y + z - longest - Math.min(x, y, z);
     // A grid with these sides has (longest / spacing + 1) * (second / spacing + 1) points.
-    const [sum, others] = [longest + second, end - first - 1];
+    const sum = longest + second;
+    const others = end - first - 1;
     return (sum + Math.sqrt(sum * sum + 4 * others * longest * second)) / (2 * others);
+  }
+}
+
+/** `grid` is its least corner, and its cells for each unit. */
+function writeCodes(positions: Float64Array, order: Uint32Array, grid: Float64Array, codes: Uint32Array): void {
+  const spread = SPREAD;
+  for (let place = 0; place < order.length; place++) {
+    const at = 3 * order[place];
+    codes[place] =
+      spread[((positions[at] - grid[0]) * grid[3]) | 0] |
+      (spread[((positions[at + 1] - grid[1]) * grid[3]) | 0] << 1) |
+      (spread[((positions[at + 2] - grid[2]) * grid[3]) | 0] << 2);
   }
 }
 

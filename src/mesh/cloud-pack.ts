@@ -1,11 +1,11 @@
 // Packs a batch of points into blocks. The result is plain data, so this can run on any thread.
 import { sizeOf } from "../math/bounds.js";
 import { type Block, type Column, columnLike, Packing, type Points } from "./cloud-block.js";
-import { PointOrder } from "./cloud-order.js";
+import { BLOCK_POINTS, PointOrder } from "./cloud-order.js";
 import { type Footprint, footprintOf } from "./cloud-overlap.js";
 
 /** Packing so many takes about as long as a frame. */
-export const BATCH_POINTS = 2 ** 18;
+export const BATCH_POINTS = 2 ** 17;
 
 export interface Batch {
   readonly blocks: readonly Block[];
@@ -38,24 +38,12 @@ function packBlock({ positions, colors, properties }: Points, sorted: PointOrder
   const step = Math.max(...sizeOf(box)) / Packing.axisMask || 1;
   const [order, spacings] = [sorted.order.subarray(first, end), sorted.spacings.subarray(first, end)];
   const { leastSpacing, greatestSpacing, meanSpacing } = summarize(spacings);
-  const [places, indices, words] = [spreadOrder(count), new Uint32Array(count), new Uint32Array(2 * count)];
-  const [minX, minY, minZ] = box.min;
-  const scale = 1 / step;
-  for (let place = 0, spacing = -1, size = 0; place < count; place++) {
-    if (spacings[place] !== spacing) {
-      spacing = spacings[place];
-      size = Math.max(0, Math.min(Packing.largestSize, Math.round(2 * Math.log2(spacing / leastSpacing)) || 0));
-    }
-    const at = 3 * order[place];
-    const to = places[place];
-    const z = ((positions[at + 2] - minZ) * scale + 0.5) | 0;
-    indices[to] = order[place];
-    words[2 * to] = ((positions[at] - minX) * scale + 0.5) | (z << Packing.axisBits);
-    words[2 * to + 1] =
-      ((positions[at + 1] - minY) * scale + 0.5) |
-      ((z >>> Packing.lowerZBits) << Packing.axisBits) |
-      (size << Packing.sizeShift);
-  }
+  const turns = spreadOrder(count);
+  const indices = new Uint32Array(count);
+  const words = new Uint32Array(2 * count);
+  writePlaces(positions, order, Float64Array.of(...box.min, 1 / step), turns, words);
+  writeSizes(spacings, leastSpacing, turns, words);
+  for (let place = 0; place < count; place++) indices[turns[place]] = order[place];
   return {
     count,
     box,
@@ -69,8 +57,37 @@ function packBlock({ positions, colors, properties }: Points, sorted: PointOrder
   };
 }
 
+/** `grid` is the block's least corner, and its steps for each unit. */
+function writePlaces(
+  positions: Float64Array,
+  order: Uint32Array,
+  grid: Float64Array,
+  turns: Uint16Array,
+  words: Uint32Array,
+): void {
+  for (let place = 0; place < order.length; place++) {
+    const at = 3 * order[place];
+    const x = ((positions[at] - grid[0]) * grid[3] + 0.5) | 0;
+    const y = ((positions[at + 1] - grid[1]) * grid[3] + 0.5) | 0;
+    const z = ((positions[at + 2] - grid[2]) * grid[3] + 0.5) | 0;
+    words[2 * turns[place]] = x | (z << Packing.axisBits);
+    words[2 * turns[place] + 1] = y | ((z >>> Packing.lowerZBits) << Packing.axisBits);
+  }
+}
+
+function writeSizes(spacings: Float32Array, leastSpacing: number, turns: Uint16Array, words: Uint32Array): void {
+  for (let place = 0, size = 0; place < spacings.length; place++) {
+    if (place === 0 || spacings[place] !== spacings[place - 1]) {
+      size = Math.max(0, Math.min(Packing.largestSize, (2 * Math.log2(spacings[place] / leastSpacing) + 0.5) | 0));
+    }
+    words[2 * turns[place] + 1] |= size << Packing.sizeShift;
+  }
+}
+
 function summarize(spacings: Float32Array): Pick<Block, "leastSpacing" | "greatestSpacing" | "meanSpacing"> {
-  let [least, greatest, area] = [Infinity, 0, 0];
+  let least = Infinity;
+  let greatest = 0;
+  let area = 0;
   for (let at = 0; at < spacings.length; at++) {
     least = Math.min(least, spacings[at]);
     greatest = Math.max(greatest, spacings[at]);
@@ -86,15 +103,23 @@ function summarize(spacings: Float32Array): Pick<Block, "leastSpacing" | "greate
   };
 }
 
+/** Each number's bits in reverse, for as many bits as a block's count has. */
+const REVERSED = new Uint16Array(BLOCK_POINTS);
+for (let number = 1; number < BLOCK_POINTS; number++) {
+  REVERSED[number] = (REVERSED[number >> 1] >> 1) | (number & 1 ? BLOCK_POINTS / 2 : 0);
+}
+
 /** For each place along the curve, its turn when counting with the bits reversed: the middle, the quarters, and so on. */
-function spreadOrder(count: number): Uint32Array {
-  const turns = new Uint32Array(count);
-  const top = (2 ** Math.ceil(Math.log2(count))) >> 1;
-  for (let turn = 1, place = 0; turn < count; ) {
-    let bit = top;
-    for (; place & bit; bit >>= 1) place ^= bit;
-    place |= bit;
-    if (place < count) turns[place] = turn++;
+function spreadOrder(count: number): Uint16Array {
+  const length = 1 << (32 - Math.clz32(count - 1));
+  const shift = Math.clz32(length) - Math.clz32(BLOCK_POINTS);
+  const turns = new Uint16Array(length);
+  const reversed = REVERSED;
+  for (let number = 0, turn = 0; number < length; number++) {
+    const place = reversed[number] >> shift;
+    turns[place] = turn;
+    // Places past the end take no turn. A branch here would be mispredicted half the time.
+    turn += (place - count) >>> 31;
   }
   return turns;
 }
@@ -130,7 +155,10 @@ function extremesOf({ count, positions, colors, properties }: Points): Points {
 
 /** The indices of the least and the greatest finite one among every `stride`th value. */
 function leastAndGreatest(values: Float64Array | Column, stride: number, count: number): number[] {
-  let [least, greatest, lowest, highest] = [Infinity, -Infinity, 0, 0];
+  let least = Infinity;
+  let greatest = -Infinity;
+  let lowest = 0;
+  let highest = 0;
   for (let index = 0; index < count; index++) {
     const value = values[stride * index];
     if (value < least && value > -Infinity) {

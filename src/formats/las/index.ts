@@ -18,7 +18,7 @@ import { type LasTask, packRecords } from "./task.js";
 
 const MOST_THREADS = 8;
 /** Uncompressed points are worth a thread only in so many batches. */
-const BATCHES_A_THREAD = 3;
+const BATCHES_A_THREAD = 4;
 /** How many points from all through a file are looked at to tell the depth of its colours. */
 const COLOR_PROBES = 64;
 /** Only a file with a great many extra bytes to each point has so much in a batch. */

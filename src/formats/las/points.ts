@@ -23,7 +23,8 @@ export function hasDeepColors({ colorAt, pointBytes }: LasHeader, records: Uint8
 /** `areColorsDeep` is what other records of the file have shown. */
 export function decodePoints(header: LasHeader, records: Uint8Array, areColorsDeep: boolean): Points {
   const { pointBytes, pointFormat, colorAt = 0 } = header;
-  const [[scaleX, scaleY, scaleZ], [offsetX, offsetY, offsetZ]] = [header.scale, header.offset];
+  const scale = Float64Array.from(header.scale);
+  const offset = Float64Array.from(header.offset);
   const count = Math.floor(records.length / pointBytes);
   const view = new DataView(records.buffer, records.byteOffset, records.length);
   const positions = new Float64Array(3 * count);
@@ -33,9 +34,9 @@ export function decodePoints(header: LasHeader, records: Uint8Array, areColorsDe
     pointFormat < FIRST_EXTENDED_FORMAT ? [At.legacyClass, LEGACY_CLASS_BITS] : [At.class, 255];
   const redAt = colorAt + (areColorsDeep || hasDeepColors(header, records) ? 1 : 0);
   for (let point = 0, at = 0; point < count; point++, at += pointBytes) {
-    positions[3 * point] = view.getInt32(at, true) * scaleX + offsetX;
-    positions[3 * point + 1] = view.getInt32(at + 4, true) * scaleY + offsetY;
-    positions[3 * point + 2] = view.getInt32(at + 8, true) * scaleZ + offsetZ;
+    positions[3 * point] = view.getInt32(at, true) * scale[0] + offset[0];
+    positions[3 * point + 1] = view.getInt32(at + 4, true) * scale[1] + offset[1];
+    positions[3 * point + 2] = view.getInt32(at + 8, true) * scale[2] + offset[2];
     intensities[point] = view.getUint16(at + At.intensity, true);
     classes[point] = view.getUint8(at + classAt) & classBits;
     if (!colors) continue;

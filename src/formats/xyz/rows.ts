@@ -60,7 +60,9 @@ export class RowReader {
 
   /** False at the end of the piece. */
   next(): boolean {
-    const [bytes, separator, row] = [this.#bytes, this.#separator, this.row];
+    const bytes = this.#bytes;
+    const separator = this.#separator;
+    const row = this.row;
     const { length } = bytes;
     if (this.#at >= length) return false;
     this.#lineStart = this.#at;
@@ -90,13 +92,16 @@ export class RowReader {
 
   /** Stores its result, because returning a fraction from a function that is not inlined allocates. */
   #readField(column: number): void {
-    const [bytes, separator] = [this.#bytes, this.#separator];
+    const bytes = this.#bytes;
+    const separator = this.#separator;
     const last = bytes.length - 1;
     let at = this.#at;
     let byte = bytes[at];
     const sign = byte === Byte.minus ? -1 : 1;
     if (byte === Byte.minus && at < last) byte = bytes[++at];
-    let [digits, count, power] = [0, 0, 0];
+    let digits = 0;
+    let count = 0;
+    let power = 0;
     for (; (byte - Byte.zero) >>> 0 < 10 && at < last; byte = bytes[++at], count++)
       digits = 10 * digits + (byte - Byte.zero);
     if ((byte === Byte.dot || (byte === Byte.comma && separator !== Byte.comma)) && at < last) {
@@ -124,7 +129,9 @@ export class RowReader {
   }
 
   #readUnusualField(column: number): void {
-    const [bytes, separator, start] = [this.#bytes, this.#separator, this.#at];
+    const bytes = this.#bytes;
+    const separator = this.#separator;
+    const start = this.#at;
     let at = start;
     for (let isQuoted = false; at < bytes.length && !isLineEnd(bytes[at]); at++) {
       if (bytes[at] === QUOTE) isQuoted = !isQuoted;

@@ -4,7 +4,6 @@ import type { Box } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec4 } from "../../math/vec4.js";
-import * as vec4 from "../../math/vec4.js";
 import type { Block } from "../../mesh/cloud-block.js";
 import type { CloudDrawing, SampleGrid } from "./grid.js";
 import type { PlacedCloud } from "./placed.js";
@@ -35,12 +34,10 @@ export interface Run {
   radiusScale: number;
   /** The mean spacing in samples, on the block's nearer side. */
   readonly spacing: number;
-  /** The least w in the block. */
-  readonly nearest: number;
 }
 
 export function visibleRuns({ resident, lens, options }: CloudDrawing, grid: SampleGrid): Run[] {
-  const { columns, rows, radiusLimit, aspect } = grid;
+  const { columns, rows } = grid;
   const scale = 1 / SUBPIXELS;
   const clipToSamples = mat4.fromRows([scale, 0, 0, columns / 2], [0, scale, 0, rows / 2], [0, 0, 1, 0], [0, 0, 0, 1]);
   const worldToSamples = mat4.multiply(clipToSamples, lens.toClip, lens.toCamera, resident.space.inverse);
@@ -57,27 +54,44 @@ export function visibleRuns({ resident, lens, options }: CloudDrawing, grid: Sam
       section,
       largestRadius: LARGEST_RADIUS * (cloud.radius || 1) * samplesPerUnit,
     };
-    const [across, down] = [radiusLimit + 1, radiusLimit * aspect + 1];
-    const inSamples: Vec4[] = [
-      [1, 0, 0, across],
-      [-1, 0, 0, columns + across],
-      [0, 1, 0, down],
-      [0, -1, 0, rows + down],
-      [0, 0, -1, grid.nearestDepth],
-    ];
-    const planes = inSamples.map((plane) => mat4.pullBackPlane(toSamples, plane)).concat(section ? [section] : []);
-    const toW = mat4.row(toSamples, 3);
+    const [toW, planes] = [mat4.row(toSamples, 3), planesOf(toSamples, grid)];
     const { blocks, spacingFactors } = cloud.content;
     for (let index = 0; index < blocks.length; index++) {
       const block = blocks[index];
-      if (isOutside(block.box, planes)) continue;
-      const [farthest, nearest] = [highest(block.box, toW, 1), -highest(block.box, toW, -1)];
+      const { box } = block;
       const unit = spacingFactors[index] * samplesPerUnit;
-      const spacing = (block.meanSpacing * unit) / Math.max(nearest, farthest / 4);
-      runs.push({ view, block, count: block.count, radiusScale: CLOSING * unit, spacing, nearest });
+      const spacing = (block.meanSpacing * unit) / Math.max(-highest(box, toW, -1), highest(box, toW, 1) / 4);
+      const run = { view, block, count: block.count, radiusScale: CLOSING * unit, spacing };
+      const isCut = highest(box, planes.near, 1) < 0 || (section && highest(box, section, 1) < 0);
+      if (!isCut && mayReach(run, planes.sides, grid)) runs.push(run);
     }
   }
   return runs;
+}
+
+/** In a cloud's own coordinates. The sides are a sample outside the picture. */
+function planesOf(toSamples: Mat4, { columns, rows, nearestDepth }: SampleGrid) {
+  const sides: Vec4[] = [[1, 0, 0, 1], [-1, 0, 0, columns + 1], ...planesAround(0, rows)];
+  return {
+    near: mat4.pullBackPlane(toSamples, [0, 0, -1, nearestDepth]),
+    sides: sides.map((side) => mat4.pullBackPlane(toSamples, side)),
+  };
+}
+
+const planesAround = (firstRow: number, endRow: number): Vec4[] => [
+  [0, 1, 0, 1 - firstRow],
+  [0, -1, 0, endRow + 1],
+];
+
+/** In samples, where w is 1. */
+export const largestRadiusOf = ({ view, block, radiusScale }: Run): number =>
+  Math.min(view.largestRadius, block.greatestSpacing * radiusScale);
+
+/** Whether any of a run's discs can be within some sides of the picture. */
+function mayReach(run: Run, sides: readonly Vec4[], { aspect }: SampleGrid): boolean {
+  const reach = largestRadiusOf(run) * Math.max(1, aspect);
+  for (let index = 0; index < sides.length; index++) if (highest(run.block.box, sides[index], 1) < -reach) return false;
+  return true;
 }
 
 /** Leaves about `budget` points at most, spread evenly over the picture, and grows those to close the gaps. */
@@ -97,23 +111,13 @@ export function thinOut(runs: readonly Run[], budget: number): void {
 }
 
 /** Leaves out the runs that cannot reach the rows being drawn. */
-export function inRows(
-  runs: readonly Run[],
-  { firstRow, endRow, rows, radiusLimit, aspect }: SampleGrid,
-): readonly Run[] {
+export function inRows(runs: readonly Run[], grid: SampleGrid): readonly Run[] {
+  const { firstRow, endRow, rows } = grid;
   if (firstRow === 0 && endRow === rows) return runs;
-  return runs.filter(({ view, block, radiusScale, nearest }) => {
-    const largest = Math.min(view.largestRadius, block.greatestSpacing * radiusScale);
-    const margin = (nearest > 0 ? Math.min(radiusLimit, largest / nearest) : radiusLimit) * aspect + 1;
-    const [toRow, toW] = [mat4.row(view.toSamples, 1), mat4.row(view.toSamples, 3)];
-    const below = (row: number): Vec4 => vec4.add(toRow, vec4.scale(toW, -row));
-    return highest(block.box, below(firstRow - margin), 1) >= 0 && highest(block.box, below(endRow + margin), -1) >= 0;
-  });
-}
-
-function isOutside(box: Box, planes: readonly Vec4[]): boolean {
-  for (let index = 0; index < planes.length; index++) if (highest(box, planes[index], 1) < 0) return true;
-  return false;
+  const sidesOf = (view: CloudView) =>
+    planesAround(firstRow, endRow).map((side) => mat4.pullBackPlane(view.toSamples, side));
+  const sides = new Map(Array.from(new Set(runs.map(({ view }) => view)), (view) => [view, sidesOf(view)]));
+  return runs.filter((run) => mayReach(run, sides.get(run.view) as Vec4[], grid));
 }
 
 /** The greatest that `sign` times a linear function is within a box. */

@@ -9,7 +9,7 @@ import type { Vec4 } from "../../math/vec4.js";
 import type { Block, Column } from "../../mesh/cloud-block.js";
 import type { Legend } from "../../scene/color-by.js";
 import type { CloudDrawing } from "./grid.js";
-import type { CloudView, Run } from "./select.js";
+import { type CloudView, largestRadiusOf, type Run } from "./select.js";
 
 /** Small enough to stay in the processor's cache until it is drawn. */
 const POINT_ROOM = 2 ** 22;
@@ -47,7 +47,8 @@ export function drawRuns(drawing: CloudDrawing, runs: readonly Run[], legend: Le
     [staged, used] = [0, MOST_RUNS * PointRun.size];
   };
   writeFrame(heap, { points: { runs: stage } });
-  for (const { view, block, count, radiusScale } of runs) {
+  for (const run of runs) {
+    const { view, block, count, radiusScale } = run;
     if (staged === MOST_RUNS || used + count * (POINT_BYTES + 4) + 2 * ALIGNMENT > STAGE_BYTES) flush();
     const paint = paints.get(view) ?? paintOf(view, legend);
     paints.set(view, paint);
@@ -55,10 +56,7 @@ export function drawRuns(drawing: CloudDrawing, runs: readonly Run[], legend: Le
     const [coloring, values] = paint.sourceOf(block);
     for (const [field, factors] of paint.planes) writeInSteps(heap.floats, (record + field) >>> 2, factors, block);
     heap.floats[(record + PointRun.radius) >>> 2] = Math.min(view.largestRadius, block.leastSpacing * radiusScale);
-    heap.floats[(record + PointRun.largestRadius) >>> 2] = Math.min(
-      view.largestRadius,
-      block.greatestSpacing * radiusScale,
-    );
+    heap.floats[(record + PointRun.largestRadius) >>> 2] = largestRadiusOf(run);
     heap.setInt(record + PointRun.words, bringIn(block.words, count * POINT_BYTES));
     heap.setInt(record + PointRun.count, count);
     heap.setInt(record + PointRun.coloring, coloring);

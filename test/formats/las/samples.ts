@@ -54,3 +54,33 @@ export function lasPoints(points, { format = 3, extra = 0 } = {}) {
 
 export const las = (points, settings = {}) =>
   Buffer.concat([lasHeader(points.length, settings), lasPoints(points, settings)]);
+
+/**
+ * A chunk begins with one point as it is, so chunks of one point need no compressor. Only their table is coded, and
+ * since all are as long, it is one number and then corrections of zero.
+ */
+export function laz(points, { format = 3, count = points.length } = {}) {
+  const settings = Buffer.alloc(34);
+  settings.writeUInt16LE(2);
+  settings.writeUInt32LE(1, 12);
+  const header = lasHeader(count, { format: 128 + format, records: [lasRecord("laszip encoded", 22204, settings)] });
+  const chunks = Buffer.concat(points.flatMap((point) => [lasPoints([point], { format }), Buffer.alloc(4)]));
+  const [place, table] = [Buffer.alloc(8), Buffer.alloc(8)];
+  place.writeBigInt64LE(BigInt(header.length + 8 + chunks.length));
+  table.writeUInt32LE(points.length, 4);
+  return Buffer.concat([header, place, chunks, table, equalLengths(chunks.length / points.length)]);
+}
+
+/**
+ * Arithmetic coding picks an interval for each symbol within that of the last, and any number in the final one will do.
+ * A correction of zero is always the lowest symbol, so the start of the first length's interval stands for all the rest.
+ */
+function equalLengths(length) {
+  const width = 32 - Math.clz32(length - 1);
+  const startOf = (symbol, symbols) => (Math.floor(2 ** 31 / symbols) * symbol) >>> 16;
+  const unit = (2 ** 32 - 1) >>> 15;
+  const inner = ((startOf(width + 1, 33) - startOf(width, 33)) * unit) >>> 15;
+  const bytes = Buffer.alloc(8);
+  bytes.writeUInt32BE(startOf(width, 33) * unit + startOf(length - 1, 2 ** width) * inner);
+  return bytes;
+}
