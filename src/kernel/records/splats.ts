@@ -78,7 +78,10 @@ export const SplatRow = record({
   red: plane,
   green: plane,
   blue: plane,
-  /** What the picture already has there: its sort key, the fraction of the sample that it covers, and the transmittance in front of it. */
+  /**
+   * What the picture already has there: its sort key, the fraction of the pixel that it covers, and once a splat has been
+   * drawn behind it, the transmittance in front of it.
+   */
   surfaceKey: plane,
   surfaceCoverage: plane,
   surfaceTransmittance: plane,

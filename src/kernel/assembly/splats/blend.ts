@@ -128,10 +128,11 @@ function blendOne(at: usize, entry: usize, origin: usize): void {
     for (let samples = origin + top * SplatRow.size + 4 * x; samples < end; samples += SplatRow.size) {
       const dy = sub(y, centerY);
       y = add(y, splat(1));
+      let before = v128.load(samples, SplatRow.transmittance);
+      if (!v128.any_true(before)) continue;
       const shifted = mad(mad(conicYY, dy, linear), dy, constant);
       const isDrawn = f32x4.lt(shifted, cutoff);
       const alpha = v128.and(i32x4.min_s(mul(falloff(shifted), opacity), splat(MOST_ALPHA)), isDrawn);
-      let before = v128.load(samples, SplatRow.transmittance);
       if (hasSurfaces) before = passSurface(samples, before, splatAt(entry + SortEntry.key), isDrawn);
       const after = addColor(samples, before, alpha, red, green, blue);
       if (isPicking) notePicked(samples, before, after, splatAt(entry + SortEntry.id));
