@@ -1,6 +1,7 @@
 // Splats as plain objects: { center, scale, rotation: [w, x, y, z], color, opacity, harmonics: [[r, g, b], ...] }.
 import { SplatBuilder } from "../../src/mesh/splat-builder.js";
-import { COLOR_ONE, HARMONIC_COUNTS, splatMesh } from "../../src/mesh/splats.js";
+import { splatMesh } from "../../src/mesh/splat-mesh.js";
+import { COLOR_ONE, HARMONIC_COUNTS } from "../../src/mesh/splats.js";
 import { SceneObject } from "../../src/scene/object.js";
 import { seededRandom } from "./random.js";
 

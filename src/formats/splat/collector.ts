@@ -1,6 +1,6 @@
 import { VERTEX_COLORED } from "../../mesh/material.js";
 import { SplatBuilder } from "../../mesh/splat-builder.js";
-import { splatMesh } from "../../mesh/splats.js";
+import { splatMesh } from "../../mesh/splat-mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";

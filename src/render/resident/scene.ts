@@ -7,7 +7,7 @@ import * as vec3 from "../../math/vec3.js";
 import { Cloud } from "../../mesh/cloud.js";
 import { CLAY, type Material, texturesOf } from "../../mesh/material.js";
 import type { Mesh } from "../../mesh/mesh.js";
-import { withoutSplats } from "../../mesh/splats.js";
+import { withoutSplats } from "../../mesh/splat-mesh.js";
 import type { Legend } from "../../scene/color-by.js";
 import { AT_ORIGIN, Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
