@@ -47,7 +47,8 @@ export function listed(names: readonly string[], conjunction: "and" | "or"): str
   return names.join(", ").replace(/, (?=[^,]*$)/, ` ${conjunction} `);
 }
 
-function fromFlag({ help, parser, helpWhenOff }: Flag<unknown>): CommandOption {
+function fromFlag({ help, parser, repeats, helpWhenOff }: Flag<unknown>): CommandOption {
+  if (parser && repeats) return repeated(valued(help, parser));
   return parser ? valued(help, parser) : { ...flag(help), helpWhenOff };
 }
 

@@ -94,7 +94,7 @@ export async function timeRenderer(
     );
   };
   try {
-    await renderer.prepare(scene, undefined, sceneOptions(view));
+    await renderer.prepare(scene, undefined, sceneOptions(view, scene));
     if (settings.detail === "auto") await renderer.prepareDetail(scene);
     for (let frame = -WARM_UP_FRAMES; frame < 0; frame++) {
       await draw(frame);

@@ -6,6 +6,8 @@ import * as vec3 from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import * as vec4 from "../math/vec4.js";
 import type { Placement } from "../scene/node.js";
+import type { Scene } from "../scene/scene.js";
+import { shownExtent } from "../scene/shown-extent.js";
 import { withAlpha } from "./canvas.js";
 import type { Drawing } from "./drawing.js";
 import { footOf } from "./floor.js";
@@ -35,10 +37,11 @@ export function writeStyle(drawing: Drawing): void {
     backdrop: withAlpha(plan.background ?? options.backdrop),
   });
   if (!section && !printCheck) return;
+  const shown = { extent: shownExtent(scene, options.parts) } as Scene;
   writeFrame(heap, {
     backFaceTint: fromHex(section ? TINTS.section : TINTS.backFace),
     overhangTint: fromHex(TINTS.overhang),
-    floor: toRenderPlane(vec4.plane(vec3.AXES[up], footOf(scene, up)), space),
+    floor: toRenderPlane(vec4.plane(vec3.AXES[up], footOf(shown, up)), space),
     section: sectionOf(drawing),
   });
 }

@@ -5,7 +5,7 @@ import * as vec3 from "../math/vec3.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
 import type { Scene } from "./scene.js";
 import { type Facet, firstFacet, sketchOf } from "./sketch.js";
-import { batchesOverTime } from "./vertices.js";
+import { batchesOverTime, type Showing } from "./vertices.js";
 
 /** Yaw and pitch in degrees, the more pleasing first: the other three corners, straight at each side, and from below. */
 const SIDES = [
@@ -43,9 +43,9 @@ export interface Side {
 }
 
 /** The given view, unless another side shows far more of the fronts of faces, or all that matters is within. */
-export function bestSide(scene: Scene, orbit: Orbit): Side {
+export function bestSide(scene: Scene, orbit: Orbit, parts?: Showing["parts"]): Side {
   const usual = { orbit, isInside: false };
-  const sketch = sketchOf(batchesOverTime(scene, { time: 0 })[0], orbitAxes(orbit).back);
+  const sketch = sketchOf(batchesOverTime(scene, { time: 0, parts })[0], orbitAxes(orbit).back);
   if (!sketch) return usual;
   const { facets, center, radius } = sketch;
   const seenFrom = (view: Orbit) => frontsSeen(facets, view, center, radius);

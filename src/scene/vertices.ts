@@ -27,6 +27,8 @@ export interface Batch {
   /** From the mesh's `positions` to the world. */
   readonly matrix: Mat4;
   readonly indices: Uint32Array;
+  /** The index of its part, where parts were told apart. */
+  readonly part?: number;
 }
 
 /** An animation is looked at as often as takes about this many vertices and objects in all, within limits. */
@@ -53,7 +55,7 @@ export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
   });
 }
 
-function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): Batch[] {
+export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): Batch[] {
   return scene.objects.flatMap((object) => {
     const mesh = coreOf(pose.meshOf(object));
     const matrix = mat4.multiply(pose.worldOf(object).matrix, mat4.translation(mesh.origin));
@@ -66,7 +68,7 @@ function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): Batch[] 
       const index = partAt(scene, object, within)?.index ?? -1;
       const { hidden, offset } = parts?.get(index) ?? {};
       if (hidden || batch.indices.length === 0 || (only && !only.has(index))) return [];
-      return [offset ? { ...batch, matrix: mat4.multiply(mat4.translation(offset), matrix) } : batch];
+      return [{ ...batch, part: index, matrix: offset ? mat4.multiply(mat4.translation(offset), matrix) : matrix }];
     });
   });
 }
@@ -92,13 +94,17 @@ const RUN_VERTICES = 1024;
  * Calls `visit` with x, y and z in the world of every `stride`th vertex, some hundreds at a time, in an array that it must
  * not keep. It may meet a vertex more than once.
  */
-export function forEachRun(batches: readonly Batch[], visit: (points: Float64Array) => void, stride = 1): void {
+export function forEachRun(
+  batches: readonly Batch[],
+  visit: (points: Float64Array, batch: Batch) => void,
+  stride = 1,
+): void {
   const run = new Float64Array(3 * RUN_VERTICES);
   let at = 0;
   for (const batch of batches) {
     const count = countOf(batch);
     for (; at < count; at += stride * Math.min(RUN_VERTICES, Math.ceil((count - at) / stride))) {
-      visit(run.subarray(0, fillRun(run, batch, at, Math.min(count, at + stride * RUN_VERTICES), stride)));
+      visit(run.subarray(0, fillRun(run, batch, at, Math.min(count, at + stride * RUN_VERTICES), stride)), batch);
     }
     at -= count;
   }

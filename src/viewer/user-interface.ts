@@ -52,6 +52,7 @@ export class UserInterface implements Controls {
   /** An open panel is offered each key first. Nothing is drawn here; the next frame shows what has changed. */
   handle(event: UserEvent): void {
     if ("mouse" in event) {
+      if (this.panel.current?.panel.onMouse?.(event.mouse)) return;
       this.#controller.onMouse(event.mouse, this.#display.viewport, event.time);
       return;
     }

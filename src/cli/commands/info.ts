@@ -1,9 +1,11 @@
+import type { Scene } from "../../scene/scene.js";
 import { defineCommand, requireInputs } from "../command.js";
 import { flag, root } from "../options.js";
+import type { Row } from "../part-rows.js";
 
 export const command = defineCommand({
   usage: "INPUT... [--json]",
-  summary: "Describe a model: counts, size, area and volume",
+  summary: "Describe a model: counts, size, area, volume and parts",
   options: { json: flag("Print one line of JSON for each model"), root },
   examples: [
     ["$0 info part.stl", "Is it watertight, and how big?"],
@@ -13,10 +15,12 @@ export const command = defineCommand({
     requireInputs(inputs, "info");
     const { describeRows, describeScene } = await import("../../scene/describe.js");
     const { reportOnEach } = await import("../report.js");
-    await reportOnEach(
-      inputs,
-      { roots },
-      { examine: (scene) => describeScene(scene), skipsPixels: true, rows: json ? undefined : describeRows },
-    );
+    const { partRows } = await import("../part-rows.js");
+    const rowsOf = (scene: Scene): Row[] => [
+      ...describeRows(describeScene(scene)).filter(([label]) => label !== "parts"),
+      ...partRows(scene),
+    ];
+    if (json) await reportOnEach(inputs, { roots }, { examine: describeScene, skipsPixels: true, rows: undefined });
+    else await reportOnEach(inputs, { roots }, { examine: rowsOf, skipsPixels: true, rows: (rows) => rows });
   },
 });

@@ -44,7 +44,7 @@ export async function exportScene(scene: Scene, input: Input, job: ExportJob, ob
     const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
     const progress = async (fraction: number): Promise<void> =>
       isBesideText ? undefined : observer.progress(fraction);
-    await renderer.prepare(scene, { progress: () => progress(0) }, sceneOptions(view));
+    await renderer.prepare(scene, { progress: () => progress(0) }, sceneOptions(view, scene));
     if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
     const shot = filmScene(renderer, { scene, view }, job, progress, observer.warn);
     const film = shot.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(shot) : shot;

@@ -11,6 +11,7 @@ import { Animator } from "../../viewer/frames/animator.js";
 import type { CellViewport } from "../../viewer/frames/cell-viewport.js";
 import { BINDINGS } from "../../viewer/input/bindings.js";
 import { Controller } from "../../viewer/input/controller.js";
+import { recentering } from "../../viewer/input/tools.js";
 import { type ProgramSettings, settingsFrom } from "../../viewer/options/program-settings.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import { ViewerState } from "../../viewer/state/state.js";
@@ -133,7 +134,7 @@ export class BoxView {
       },
     };
     const animator = new Animator(state, target, settings.fps ?? DEFAULT_FPS);
-    return { scene, state, animator, controller: new Controller(state, KEYS) };
+    return { scene, state, animator, controller: new Controller(state, KEYS, [recentering]) };
   }
 
   #mayDraw(): boolean {

@@ -14,6 +14,7 @@ import type { SceneObject } from "../../scene/object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { Cap } from "../../scene/section/caps.js";
+import { shownExtent } from "../../scene/shown-extent.js";
 import { InstanceBvh } from "../bvh/instance-bvh.js";
 import { createFloor, placeFloor } from "../floor.js";
 import type { Heap } from "../heap.js";
@@ -134,7 +135,9 @@ export class ResidentScene {
     this.#legend = looks.legend;
     this.#materials = this.#models[style.model];
     this.#fitSpace(this.#scene.extent.sphere);
-    if (this.#floor && style.hasFloor) placeFloor(this.#floor, this.#scene, style.up);
+    if (this.#floor && style.hasFloor) {
+      placeFloor(this.#floor, { extent: shownExtent(this.#scene, options.parts) } as Scene, style.up);
+    }
     const section = style.visibility && options.section;
     if (section) {
       this.#caps.cut(this.pose, section, options.parts);

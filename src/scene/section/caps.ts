@@ -12,6 +12,7 @@ import { SceneObject } from "../object.js";
 import { type Part, partAt } from "../parts.js";
 import type { Pose } from "../pose.js";
 import type { Scene } from "../scene.js";
+import { shownExtent } from "../shown-extent.js";
 import { type Body, bodiesOf } from "./bodies.js";
 import { capMaterial, type Spot } from "./cap-material.js";
 import { cutShell } from "./loops.js";
@@ -50,7 +51,7 @@ export const restMeshes = (group: readonly SceneObject[], pose: Pose): Mesh[] =>
 
 /** What lies behind `plane`, whose normal is 1 long, is cut away. */
 export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): Cap[] {
-  const { center, radius } = scene.extent.sphere;
+  const { center, radius } = shownExtent(scene, looks).sphere;
   const normal = vec3.at(plane, 0);
   const x = vec3.perpendicular(normal);
   const axes = mat4.fromColumns(x, vec3.cross(normal, x), normal);

@@ -9,9 +9,11 @@ import type { Shot } from "../view/shot.js";
 /** With fewer triangles, lines and points than this, an analysis takes no longer than a few frames. */
 const LARGE_SCENE = 20_000;
 
-export interface Method<Result> {
-  here(scene: Scene): Result;
-  onThread(scene: Scene): Promise<Result>;
+export interface Method<Result, Subject> {
+  here(scene: Scene, subject: Subject): Result;
+  onThread(scene: Scene, subject: Subject): Promise<Result>;
+  /** For an analysis of a subject within the scene, such as one part: how much there is to look at. */
+  primitivesIn?(scene: Scene, subject: Subject): number;
   /** It is of the scene where the view's animation has put it, rather than at rest. */
   readonly followsPose?: boolean;
 }
@@ -23,27 +25,28 @@ interface Entry<Result> {
 }
 
 /** Something that is learnt by looking at every triangle of a scene, and is therefore kept for all who view it. */
-export class Analysis<Result> {
-  readonly #method: Method<Result>;
+export class Analysis<Result, Subject = void> {
+  readonly #method: Method<Result, Subject>;
   readonly #entries = new WeakMap<object, Entry<Result>>();
 
-  constructor(method: Method<Result>) {
+  constructor(method: Method<Result, Subject>) {
     this.#method = method;
   }
 
   /** Starts it if need be. Undefined while another thread works on it, and while it `awaitsPause`. */
-  of(shot: Shot): Result | undefined {
+  of(shot: Shot, subject: Subject): Result | undefined {
     const { scene, view, onAnalysis } = shot;
     const isPosed = this.#isPosed(shot);
-    // Each viewer of an animation is at a moment of their own.
-    const owner = (isPosed && onAnalysis) || scene;
+    // Each viewer of an animation is at a moment of their own, and each chooses their own subject.
+    const owner = ((isPosed || subject) && onAnalysis) || scene;
     const entry = this.#entries.get(owner) ?? { memo: new Memo() };
     this.#entries.set(owner, entry);
     if (entry.waiting?.add(onAnalysis) || this.awaitsPause(shot)) return undefined;
 
     const placed = this.#method.followsPose ? scene.objects.flatMap(({ mesh, world }) => [mesh, world]) : [];
-    const inputs = [scene, scene.revision, ...(isPosed ? [view.time, view.animation] : []), ...placed];
-    return entry.memo.of(inputs, () => this.#start(isPosed ? posedCopy(shot) : scene, entry, onAnalysis)).result;
+    const inputs = [scene, scene.revision, subject, ...(isPosed ? [view.time, view.animation] : []), ...placed];
+    const start = () => this.#start(isPosed ? posedCopy(shot) : scene, subject, entry, onAnalysis);
+    return entry.memo.of(inputs, start).result;
   }
 
   /** The result for a large scene that is playing would be out of date by the time it came. */
@@ -56,8 +59,10 @@ export class Analysis<Result> {
     return this.#method.followsPose === true && scene.animations[view.animation] !== undefined;
   }
 
-  #start(scene: Scene, entry: Entry<Result>, onAnalysis: Shot["onAnalysis"]): { result?: Result } {
-    if (!onAnalysis || !isLarge(scene)) return { result: this.#method.here(scene) };
+  #start(scene: Scene, subject: Subject, entry: Entry<Result>, onAnalysis: Shot["onAnalysis"]): { result?: Result } {
+    const primitives = this.#method.primitivesIn?.(scene, subject);
+    const isSlow = primitives === undefined ? isLarge(scene) : primitives >= LARGE_SCENE;
+    if (!onAnalysis || !isSlow) return { result: this.#method.here(scene, subject) };
     const outcome: { result?: Result } = {};
     const waiting = new Set([onAnalysis]);
     const finish = (error?: Error): void => {
@@ -65,7 +70,7 @@ export class Analysis<Result> {
       for (const tell of waiting) tell?.(error);
     };
     entry.waiting = waiting;
-    this.#method.onThread(scene).then((result) => {
+    this.#method.onThread(scene, subject).then((result) => {
       outcome.result = result;
       finish();
     }, finish);

@@ -7,8 +7,9 @@ import { measureInstances } from "../../scene/measures.js";
 import type { Scene } from "../../scene/scene.js";
 import { type FaultyEdges, faultyEdgesOf } from "../../scene/surface.js";
 import { startWorker } from "../../threads/start-worker.js";
+import { measureParts } from "../parts/geometry.js";
 
-export const QUESTIONS = { description: measureInstances, faults: faultyEdgesOf };
+export const QUESTIONS = { description: measureInstances, faults: faultyEdgesOf, parts: measureParts };
 
 /** About two milliseconds of copying. */
 const STEP_BYTES = 2 ** 21;
@@ -26,7 +27,10 @@ export async function examine(scene: Scene, question: Examination["question"]): 
   return "open" in answer ? answer : descriptionOf(scene, answer);
 }
 
-async function ask({ question, instances }: Examination): Promise<ReturnType<(typeof QUESTIONS)[typeof question]>> {
+export async function ask({
+  question,
+  instances,
+}: Examination): Promise<ReturnType<(typeof QUESTIONS)[typeof question]>> {
   const worker = startWorker("examine-worker", {});
   if (!worker) return QUESTIONS[question](instances);
   const answer = once(worker, "message");

@@ -180,8 +180,8 @@ export class Painter {
     const { orbit, time, lightTurn, ...options } = view;
     const known = this.#planOf.of([scene, revision, ...Object.values(options)], () => ({}));
     if (known.plan) return known.plan;
-    await this.#renderer.prepare(scene, oneSliceOnly(), sceneOptions(view));
-    known.plan = this.#renderer.plan(scene, { ...sceneOptions(view), ...QUICK });
+    await this.#renderer.prepare(scene, oneSliceOnly(), sceneOptions(view, scene));
+    known.plan = this.#renderer.plan(scene, { ...sceneOptions(view, scene), ...QUICK });
     return known.plan;
   }
 

@@ -69,7 +69,7 @@ export class Preparation {
       this.#onChange();
     };
     this.#job = job;
-    this.#renderer.prepare(scene, { progress }, sceneOptions(view)).then(() => finish(), finish);
+    this.#renderer.prepare(scene, { progress }, sceneOptions(view, scene)).then(() => finish(), finish);
   }
 
   /** The renderer keeps what has been done, and takes it up if it is needed again. */
@@ -84,7 +84,7 @@ export class Preparation {
   drawable(wanted: Shot, drawn: View | undefined): Shot | undefined {
     const [job, failure] = [this.#job, this.#failure];
     if (!job && !failure) return wanted;
-    const isReady = (view: View): boolean => this.#renderer.isPrepared(wanted.scene, sceneOptions(view));
+    const isReady = (view: View): boolean => this.#renderer.isPrepared(wanted.scene, sceneOptions(view, wanted.scene));
     if (job?.scene !== wanted.scene || isReady(wanted.view)) {
       this.cancel();
       if (failure) throw failure;

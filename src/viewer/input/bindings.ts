@@ -2,6 +2,8 @@ import type { OptionKeys } from "../options/option.js";
 import { FIELD_ROWS, type OptionValues } from "../options/table.js";
 import type { OpenPanel } from "../panels/open-panel.js";
 import type { HelpEntry } from "../panels/panel.js";
+import * as parts from "../parts/actions.js";
+import { extentIn } from "../parts/looks.js";
 import type { ViewerState } from "../state/state.js";
 import * as actions from "./actions.js";
 
@@ -32,6 +34,12 @@ const [left, down, up, right] = [turn(-1, 0), turn(0, -1), turn(0, 1), turn(1, 0
 const [next, back] = [actions.skip(1), actions.skip(-1)];
 const quit: ViewerAction = ({ state }) => state.close();
 
+/** Once the panel is open, it takes this key itself. */
+const findPart: ViewerAction = ({ panel }) => {
+  if (panel.current?.name !== "parts") panel.toggle("parts");
+  panel.takesKey("/", "/");
+};
+
 /** Drives the keys, the help panel and the table in the manual. Entries with no action describe the mouse. */
 export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
   Move: [
@@ -56,7 +64,21 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
     { label: "L", help: "arrows move the light", onView: { "S-l": actions.toggleLightSteering } },
     { label: "n N", help: "next, previous clip", onView: { n: next, "S-n": back, pagedown: next, pageup: back } },
   ],
+  Parts: [
+    {
+      label: "B /",
+      help: "list, find parts",
+      onViewer: { "S-b": ({ panel }) => panel.toggle("parts"), "/": findPart },
+    },
+    { label: "; :", help: "next, previous part", onView: { ";": parts.selectNext(1), ":": parts.selectNext(-1) } },
+    { label: "H I", help: "hide it, isolate it", onView: { "S-h": parts.toggleHidden, "S-i": parts.toggleIsolated } },
+    { label: "V", help: "fit the view to it", onView: { "S-v": parts.fitToSelected } },
+    { label: "R", help: "show all parts", onView: { "S-r": parts.showAll } },
+    { label: "X", help: "explode", onView: { "S-x": parts.explodeFurther } },
+    ...optionBindings("Parts"),
+  ],
   Mouse: [
+    { label: "click", help: "select a part" },
     { label: "drag", help: "turn" },
     { label: "right drag", help: "pan" },
     { label: "wheel", help: "zoom to the pointer" },
@@ -101,7 +123,8 @@ function optionBinding(name: keyof OptionValues, { help, changes, glides, says }
   const onView = Object.entries(changes).map(([key, change]): [string, actions.Action] => [
     key,
     (live, strength) => {
-      const value = change(live.view[name], { scene: live.scene, orbit: live.view.orbit }, strength);
+      const { scene, view } = live;
+      const value = change(view[name], { scene, orbit: view.orbit, extent: extentIn(scene, view) }, strength);
       live[glides ? "glideTo" : "set"]({ [name]: value });
       return says?.(value);
     },

@@ -13,10 +13,10 @@ export class Controller {
   readonly #pointer: Pointer;
   readonly #strength = new KeyStrength();
 
-  constructor(state: ViewerState, bindings: readonly Binding[]) {
+  constructor(state: ViewerState, bindings: readonly Binding[], tools = TOOLS) {
     this.#state = state;
     this.#actions = viewKeysOf(bindings);
-    this.#pointer = new Pointer(state.renderer);
+    this.#pointer = new Pointer(state.renderer, tools);
   }
 
   binds(key: string): boolean {

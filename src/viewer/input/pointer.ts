@@ -9,7 +9,7 @@ import type { CellViewport } from "../frames/cell-viewport.js";
 import type { LiveView } from "../state/live-view.js";
 import { panned, turned, zoomed } from "../view/moves.js";
 import { sceneOptions } from "../view/render-options.js";
-import { TOOLS } from "./tools.js";
+import type { Tool } from "./tools.js";
 
 export type PointerReport = Pick<MouseReport, "action" | "button" | "column" | "row">;
 
@@ -23,11 +23,13 @@ const WHEEL_GESTURE_MS = 600;
 /** Turns mouse events into drags, zooms, and clicks for the active tool. */
 export class Pointer {
   readonly #renderer: Renderer;
+  readonly #tools: readonly Tool[];
   #held: { at: Vec2; pans: boolean; dragged: boolean } | undefined;
   #lastClick: { at: Vec2; time: number } | undefined;
   #wheel: { at: Vec2; time: number; anchor: Vec3 } | undefined;
 
-  constructor(renderer: Renderer) {
+  constructor(renderer: Renderer, tools: readonly Tool[]) {
+    this.#tools = tools;
     this.#renderer = renderer;
   }
 
@@ -75,7 +77,9 @@ export class Pointer {
     this.#lastClick = isDouble ? undefined : { at, time };
     const pick = (snapRows = 0): Picked | undefined => this.#pick(live, viewport, at, snapRows * rowPixels);
     const place = (): Vec3 => this.#place(live, viewport, at);
-    return TOOLS.find(({ isActive, onClick }) => onClick && isActive(live))?.onClick?.(live, { isDouble, pick, place });
+    return this.#tools
+      .find(({ isActive, onClick }) => onClick && isActive(live))
+      ?.onClick?.(live, { isDouble, pick, place });
   }
 
   #place(live: LiveView, viewport: CellViewport, at: Vec2): Vec3 {
@@ -84,6 +88,6 @@ export class Pointer {
   }
 
   #pick({ scene, shown }: LiveView, viewport: CellViewport, at: Vec2, snapPixels = 0): Picked | undefined {
-    return this.#renderer.pick(scene, orbitCamera(shown.orbit), viewport, at, sceneOptions(shown), snapPixels);
+    return this.#renderer.pick(scene, orbitCamera(shown.orbit), viewport, at, sceneOptions(shown, scene), snapPixels);
   }
 }

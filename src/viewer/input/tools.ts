@@ -1,5 +1,7 @@
 import type { Vec3 } from "../../math/vec3.js";
 import type { Picked } from "../../render/pick.js";
+import { partsOf } from "../../scene/parts.js";
+import { selectPart } from "../parts/actions.js";
 import type { LiveView } from "../state/live-view.js";
 
 export interface Click {
@@ -39,7 +41,7 @@ const steeringLight: Tool = {
   },
 };
 
-const recentering: Tool = {
+export const recentering: Tool = {
   isActive: () => true,
   onClick(live, click) {
     const target = click.isDouble && click.pick()?.point;
@@ -60,5 +62,20 @@ const pointing: Tool = {
   },
 };
 
+/** A click on the background selects nothing. */
+const selecting: Tool = {
+  isActive: ({ scene }) => partsOf(scene).length > 1,
+  onClick(live, click) {
+    if (click.isDouble) return recentering.onClick?.(live, click);
+    const part = click.pick()?.part;
+    if (part || live.view.selected !== undefined) selectPart(live, part);
+  },
+};
+
+const selection: Tool = {
+  isActive: ({ view }) => view.selected !== undefined,
+  leave: (live) => live.set({ selected: undefined }),
+};
+
 /** A click, or Esc, goes to the first that is active and takes it. */
-export const TOOLS: readonly Tool[] = [measuring, steeringLight, pointing, recentering];
+export const TOOLS: readonly Tool[] = [measuring, steeringLight, selection, pointing, selecting, recentering];

@@ -1,6 +1,6 @@
 // What a row of the table of options can hold.
 import type { Orbit } from "../../scene/orbit.js";
-import type { Scene } from "../../scene/scene.js";
+import type { Extent, Scene } from "../../scene/scene.js";
 import type { Parser } from "./parsers.js";
 
 /** `Given` is what the user may give as a setting, and `Value` what a `View` holds. A row may have either or both. */
@@ -24,6 +24,8 @@ export interface Flag<Given> {
   readonly help: string;
   /** A switch has none. */
   readonly parser?: Parser<Given>;
+  /** It may be given several times, for a list of values. */
+  readonly repeats?: boolean;
   /** For a switch that may be on by default: the help for `--no-NAME`. */
   readonly helpWhenOff?: string;
 }
@@ -31,11 +33,13 @@ export interface Flag<Given> {
 export interface OptionContext {
   readonly scene: Scene;
   readonly orbit: Orbit;
+  /** Of the parts that are shown. */
+  readonly extent: Extent;
 }
 
 /** Keys that change an option, and their entry in the help. */
 export interface OptionKeys<Value> {
-  readonly group: "Inspect" | "Look";
+  readonly group: "Inspect" | "Look" | "Parts";
   readonly help: string;
   /** It shares a line of the help with the entry before it. */
   readonly sharesLine?: boolean;

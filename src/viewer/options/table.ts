@@ -8,6 +8,7 @@ import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
+import { ifStillThere, listOf, type PartChoices, type PartNames } from "../parts/choices.js";
 import { layerAt, openingLayer, stepLayer } from "../view/layer.js";
 import { flipSection, moveSection, nextSection, type Section, sectionFacing } from "../view/section.js";
 import { neighbor, type Option, offUnlessGiven, onOrOff, option, toggle, valued } from "./option.js";
@@ -166,8 +167,8 @@ export const VIEW_OPTIONS = {
   }),
   section: option({
     flag: valued("Cut across an axis: z, or z:0.25 for a quarter of the way", parse.section),
-    initial: (given, { scene, orbit }): Section | undefined =>
-      given && sectionFacing(orbit, scene.extent.box, given.axis, given.fraction),
+    initial: (given, { extent, orbit }): Section | undefined =>
+      given && sectionFacing(orbit, extent.box, given.axis, given.fraction),
     keys: [
       { group: "Inspect", help: "section", changes: { c: nextSection } },
       { group: "Inspect", help: "other side", sharesLine: true, changes: { "S-c": flipSection }, says: ifNoSection },
@@ -214,6 +215,32 @@ export const VIEW_OPTIONS = {
   }),
   /** While measuring: the none, one or two points that have been clicked. */
   measured: option({ initial: (): readonly Vec3[] | undefined => undefined, reloaded: (points) => points && [] }),
+
+  hide: option<PartNames, PartChoices["hide"]>({
+    flag: { ...valued("Hide the parts with this name, glob or number; may be repeated", parse.name), repeats: true },
+    initial: listOf,
+  }),
+  only: option<PartNames, PartChoices["only"]>({
+    flag: {
+      ...valued("Show only the parts with this name, glob or number; may be repeated", parse.name),
+      repeats: true,
+    },
+    initial: listOf,
+  }),
+  switched: option({ initial: (): PartChoices["switched"] => undefined }),
+  isolated: option({ initial: (): PartChoices["isolated"] => undefined, reloaded: ifStillThere }),
+  selected: option({ initial: (): PartChoices["selected"] => undefined, reloaded: ifStillThere }),
+  explode: option({
+    flag: valued("Move parts apart; 1 doubles their distances from the middle (0)", parse.number(0, 100)),
+    initial: (given): number => given ?? 0,
+    status: (amount) => (amount > 0 ? "exploded" : undefined),
+  }),
+  partColors: option({
+    flag: onOrOff("Give each part a colour of its own"),
+    initial: offUnlessGiven,
+    keptOnTab: true,
+    keys: [toggle("Parts", "S-d", "part colours")],
+  }),
 
   detail: option({
     flag: valued("Whether a huge mesh may be simplified, within half a pixel", parse.oneOf(["full", "auto"])),

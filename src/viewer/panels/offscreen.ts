@@ -3,7 +3,7 @@ import { PassThrough } from "node:stream";
 import { CellGrid, DEFAULT_COLOR, paletteColor } from "../../terminal/cells.js";
 import { cellCharacters, characterWidth } from "../../terminal/text.js";
 import { blessed, withProto } from "./blessed.js";
-import { type Line, muted, type Span, strong, TONES } from "./spans.js";
+import { type Line, muted, type Span, strong, TONES, widthOf } from "./spans.js";
 
 export interface PanelSpec {
   readonly lines: readonly Line[];
@@ -78,6 +78,8 @@ export class Offscreen {
     const box = blessed.box({
       parent: this.#screen,
       width,
+      // blessed would also break a line that fits exactly, if it ends in a colour.
+      wrap: lines.some((line) => widthOf(line) > width - (framed ? FRAME.columns : 0)),
       content: lines.map(encode).join("\n"),
       ...(framed && frame),
     });

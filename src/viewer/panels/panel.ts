@@ -1,3 +1,4 @@
+import type { MouseReport } from "../../terminal/input.js";
 import type { ViewerState } from "../state/state.js";
 import type { PanelSpec } from "./offscreen.js";
 
@@ -28,4 +29,6 @@ export interface Panel {
   content(columns: number, rows: number): PanelSpec | undefined;
   /** Gets each key before the viewer does, by its name and as it was typed. Returns true to keep it. */
   onKey?(name: string, typed: string): boolean;
+  /** The same for the mouse, wherever in the window it is. */
+  onMouse?(report: MouseReport): boolean;
 }

@@ -1,18 +1,22 @@
 // The lines at the top left: what each inspection that is switched on reads, or what its colours mean.
+
 import { toHex } from "../../image/color.js";
 import * as vec3 from "../../math/vec3.js";
 import { TINTS } from "../../render/options.js";
 import { type Legend, legendOf } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
 import { FAULT_COLORS, faults } from "../analysis/faults.js";
+import { extentIn } from "../parts/looks.js";
 import type { LiveView } from "../state/live-view.js";
 import { AXIS_COLORS, AXIS_NAMES, gridStep, MEASURE_COLOR } from "../view/guides.js";
 import { counted, endsOf, rounded } from "./numbers.js";
+import { partsReading } from "./parts-reading.js";
 import { keyName, type Line, muted, plain, shortened, strong } from "./spans.js";
 
 /** From the top down. Each gives no line unless it is switched on. */
 export const READINGS: readonly ((live: LiveView) => Line[])[] = [
   measurement,
+  partsReading,
   cut,
   layers,
   gridSize,
@@ -56,8 +60,10 @@ function layers({ scene, shown: { layer, section } }: LiveView): Line[] {
   return [[...place, plain("  "), keyName("< >"), muted(" step")]];
 }
 
-function gridSize({ scene, shown: { grid } }: LiveView): Line[] {
-  return grid ? [[muted("grid "), plain(`${Number(gridStep(scene.extent).toPrecision(1))}${unitOf(scene)}`)]] : [];
+function gridSize({ scene, shown }: LiveView): Line[] {
+  return shown.grid
+    ? [[muted("grid "), plain(`${Number(gridStep(extentIn(scene, shown)).toPrecision(1))}${unitOf(scene)}`)]]
+    : [];
 }
 
 function colorScale({ scene, shown: { colorBy, orbit } }: LiveView): Line[] {

@@ -114,7 +114,7 @@ export class Playlist {
         preview: this.live && !this.#isPreview ? undefined : preview,
       });
       load.signal.throwIfAborted();
-      await this.#renderer.prepare(scene, observe(READING_FRACTION, 1), sceneOptions(this.#viewOf(scene)));
+      await this.#renderer.prepare(scene, observe(READING_FRACTION, 1), sceneOptions(this.#viewOf(scene), scene));
       load.signal.throwIfAborted();
       load.abort();
       this.warnings = [...warnings];

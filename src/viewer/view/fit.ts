@@ -16,7 +16,7 @@ export function fittedOrbit(
   settings: ViewSettings,
   fitting: Fitting,
 ): Orbit {
-  const { parts, animation } = sceneOptions(view);
+  const { parts, animation } = sceneOptions(view, scene);
   // A scene's own camera has a lens that its author chose.
   const keepsFov = settings.fov !== undefined || scene.cameras.length > 0;
   const pane = { ...viewport, width: viewport.width / (view.sideBySide?.length ?? 1) };

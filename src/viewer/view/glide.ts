@@ -15,13 +15,13 @@ export interface GlidingView extends View {
  * The parts of a view that change smoothly. Zoom is inverted, so that the camera travels in a straight line with its
  * target, and a point that is zoomed towards stays under the pointer all the way.
  */
-function channelsOf({ orbit, lightTurn, section, aside = 0 }: GlidingView): number[] {
+function channelsOf({ orbit, lightTurn, section, explode, aside = 0 }: GlidingView): number[] {
   const { yaw, pitch, zoom, target, radius } = orbit;
   const cut = (section?.position ?? 0) / radius;
-  return [yaw, pitch, ...lightTurn, cut, aside, 1 / zoom, ...vec3.scale(target, 1 / radius)];
+  return [yaw, pitch, ...lightTurn, cut, explode, aside, 1 / zoom, ...vec3.scale(target, 1 / radius)];
 }
 
-const FIRST_LENGTH_CHANNEL = 6;
+const FIRST_LENGTH_CHANNEL = 7;
 
 /** Lets the view that is shown trail the view that is wanted, on a critically damped spring. */
 export class Glide {
@@ -63,12 +63,13 @@ export class Glide {
   shown(wanted: GlidingView): GlidingView {
     if (!this.moving) return wanted;
     const { orbit, section } = wanted;
-    const [yaw, pitch, lightYaw, lightPitch, cut, aside, span, ...target] = channelsOf(wanted).map(
+    const [yaw, pitch, lightYaw, lightPitch, cut, explode, aside, span, ...target] = channelsOf(wanted).map(
       (value, channel) => value + this.#lags[channel],
     );
     return {
       ...wanted,
       orbit: { ...orbit, yaw, pitch, zoom: 1 / span, target: vec3.scale(vec3.at(target, 0), orbit.radius) },
+      explode,
       aside,
       lightTurn: [lightYaw, lightPitch],
       section: section && { ...section, position: cut * orbit.radius },

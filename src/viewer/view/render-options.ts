@@ -1,20 +1,32 @@
 // From a view to the renderer's options.
+
 import { type Color, fromHex } from "../../image/color.js";
 import type { Guide, RenderOptions } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
+import type { Scene } from "../../scene/scene.js";
+import { extentIn, partLooks } from "../parts/looks.js";
 import { axisMarker, groundGrid, MEASURE_COLOR } from "./guides.js";
 import { cutAbove } from "./layer.js";
 import { sectionPlane } from "./section.js";
 import type { Shot } from "./shot.js";
 import type { View } from "./view.js";
 
-/** What decides how the scene itself is drawn, in any window. It is enough to prepare, plan and pick with. */
-export function sceneOptions(view: View): RenderOptions {
+/**
+ * What decides how the scene itself is drawn, in any window. It is enough to prepare, plan and pick with. A view names
+ * parts, so without `scene` they are all drawn as the file has them.
+ */
+export function sceneOptions(view: View, scene?: Scene): RenderOptions {
   const { orbit, layer } = view;
   // The renderer cuts with one plane. A simpler level of detail would merge the layers.
   const section = view.section ?? (layer && cutAbove(layer));
   const detail = layer ? "full" : view.detail;
-  return { ...view, up: orbit.up, detail, section: section && sectionPlane(section) };
+  return {
+    ...view,
+    parts: scene && partLooks(scene, view),
+    up: orbit.up,
+    detail,
+    section: section && sectionPlane(section),
+  };
 }
 
 /** The same with the guides, for one window. `backdrop` is the colour behind the picture, where that is known. */
@@ -23,10 +35,10 @@ export async function frameOptions(shot: Shot, viewport: Viewport, backdrop?: Co
   const { orbit, background, measured } = view;
   const behind = background === "transparent" ? backdrop : (background ?? scene.background ?? backdrop);
   const guides: Guide[] = [
-    ...(view.grid ? groundGrid(scene.extent, orbit.up, behind) : []),
+    ...(view.grid ? groundGrid(extentIn(scene, view), orbit.up, behind) : []),
     ...(view.printCheck ? (await import("../analysis/faults.js")).faultGuides(shot) : []),
     ...(view.axes ? axisMarker(orbit, viewport) : []),
     ...(measured?.length === 2 ? [{ points: measured, color: fromHex(MEASURE_COLOR), onTop: true }] : []),
   ];
-  return { ...sceneOptions(view), pixelAspect: viewport.pixelAspect, backdrop, guides };
+  return { ...sceneOptions(view, scene), pixelAspect: viewport.pixelAspect, backdrop, guides };
 }

@@ -27,9 +27,9 @@ export function sectionFacing(orbit: Orbit, box: Box, axis: Axis, fraction = 0.5
 }
 
 /** Across x, then y, then z, and then not at all. */
-export function nextSection(section: Section | undefined, { scene, orbit }: OptionContext): Section | undefined {
+export function nextSection(section: Section | undefined, { extent, orbit }: OptionContext): Section | undefined {
   const axis = AXIS_NAMES.at(section ? AXIS_NAMES.indexOf(section.axis) + 1 : 0);
-  return axis && sectionFacing(orbit, scene.extent.box, axis);
+  return axis && sectionFacing(orbit, extent.box, axis);
 }
 
 export function flipSection(section: Section | undefined): Section | undefined {
@@ -39,9 +39,9 @@ export function flipSection(section: Section | undefined): Section | undefined {
 /** By a step along its axis, but not out of the model. */
 export const moveSection =
   (way: 1 | -1) =>
-  (section: Section | undefined, { scene }: OptionContext, strength: number): Section | undefined => {
+  (section: Section | undefined, { extent }: OptionContext, strength: number): Section | undefined => {
     if (!section) return undefined;
-    const { min, max } = scene.extent.box;
+    const { min, max } = extent.box;
     const [least, greatest] = [min, max].map((corner) => vec3.dot(vec3.AXES[section.axis], corner));
     const position = section.position + way * strength * STEP * (greatest - least);
     return { ...section, position: Math.min(greatest, Math.max(least, position)) };

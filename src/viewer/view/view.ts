@@ -2,7 +2,10 @@ import { toRadians } from "../../math/angle.js";
 import { bestSide } from "../../scene/best-side.js";
 import { type Orbit, openingOrbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
+import { shownExtent } from "../../scene/shown-extent.js";
 import { FIELD_ROWS, type OptionValues, type ViewSettings } from "../options/table.js";
+import { checkNames, listOf, type PartChoices } from "../parts/choices.js";
+import { extentIn, partLooks } from "../parts/looks.js";
 import { Script } from "./script.js";
 
 /**
@@ -15,14 +18,21 @@ export interface View extends OptionValues {
   readonly fills: boolean;
 }
 
+function choicesIn({ hide, only, explode }: ViewSettings): PartChoices {
+  return { hide: listOf(hide), only: listOf(only), explode };
+}
+
 /** The camera that a scene opens with, before it is fitted to any picture. */
 export function cameraFor(settings: ViewSettings, scene: Scene): Pick<View, "orbit" | "fills"> {
   const [yaw, pitch, fov] = [settings.yaw, settings.pitch, settings.fov].map((angle) => angle && toRadians(angle));
   const { up, zoom, ortho: orthographic } = settings;
-  const orbit = openingOrbit(scene, { up, yaw, pitch, fov, zoom, orthographic });
+  const parts = partLooks(scene, choicesIn(settings));
+  const { center: target, radius } = shownExtent(scene, parts).sphere;
+  const whole = openingOrbit(scene, { up, yaw, pitch, fov, zoom, orthographic });
+  const orbit = parts && scene.cameras.length === 0 ? { ...whole, target, radius } : whole;
   const fills = zoom === undefined && scene.cameras.length === 0;
   if (scene.cameras.length > 0 || scene.staged || yaw !== undefined || pitch !== undefined) return { orbit, fills };
-  const side = bestSide(scene, orbit);
+  const side = bestSide(scene, orbit, parts);
   if (!side.isInside) return { orbit: side.orbit, fills };
   return fills && fov === undefined ? { orbit: side.orbit, fills: false } : { orbit, fills };
 }
@@ -33,8 +43,10 @@ export function openingView(settings: ViewSettings, scene: Scene, inputName?: st
   // Paths are traced only while the view is still.
   if ((settings.mode ?? scene.mode) === "pathtrace") settings = { spin: 0, ...settings };
   const camera = cameraFor(settings, scene);
-  const context = { scene, orbit: camera.orbit };
+  const choices = choicesIn(settings);
+  const context = { scene, orbit: camera.orbit, extent: extentIn(scene, choices) };
   try {
+    checkNames(scene, choices);
     const fields = FIELD_ROWS.map(([name, row]) => [
       name,
       row.initial?.(settings[name as keyof ViewSettings], context),
