@@ -84,7 +84,7 @@ it.for([50, 10, 2, 0.5])("closes a surface at survey coordinates, seen from %f a
   const at = (index) => [(index % 200) + 0.5 * random() - 100, Math.floor(index / 200) + 0.5 * random() - 100, 0];
   const scene = sceneOf(cloudOf(batchOf(40_000, (index) => at(index).map((value, axis) => middle[axis] + value / 4))));
   const camera = new Camera({ position: [middle[0], middle[1], middle[2] + distance], target: middle, near: 0.01 });
-  expect(covered(draw(scene, camera, [60, 60])) / 60 ** 2).toBeGreaterThan(0.99);
+  expect(covered(draw(scene, camera, [60, 60])) / 60 ** 2).toBeGreaterThan(0.995);
 });
 
 it("makes points smaller where batches cover the same ground, but not where they lie side by side", () => {

@@ -8,12 +8,24 @@ const NUMBER = /^[-+]?((\d+(\.\d*|,\d+)?|[.,]\d+)(e[-+]?\d+)?|nan(\(\w*\))?|inf(
 /** Far more than any point needs. Longer lines are not looked at for their layout. */
 const LONGEST_LINE = 8192;
 
-export const isNumber = (field: string): boolean => NUMBER.test(field);
+/** Thousands as spreadsheets group them, where the decimal mark leaves no doubt. Text has a character for each byte. */
+const GROUPED = /^([-+]?\d{1,3})((?:([.,' ]|\xc2?\xa0|\xe2\x80\xaf)\d{3})+)(?!\3)([.,]\d+)$/;
+const MINUS_SIGN = "\xe2\x88\x92";
+
+function plainNumber(field: string): string {
+  const signed = field.replace(MINUS_SIGN, "-");
+  const [, first, groups, , fraction] = GROUPED.exec(signed) ?? [];
+  return first ? first + groups.replace(/\D/g, "") + fraction : signed;
+}
+
+export const isNumber = (field: string): boolean => NUMBER.test(plainNumber(field));
 
 /** NaN for a field that is no number. */
-export const numberIn = (field = ""): number => (isNumber(field) ? Number(field.replace(",", ".")) : Number.NaN);
+export const numberIn = (field = ""): number =>
+  isNumber(field) ? Number(plainNumber(field).replace(",", ".")) : Number.NaN;
 
-export const isComment = (line: string): boolean => /^\s*(#|\/\/|%)/.test(line);
+/** A spreadsheet's errors, such as #N/A, are no comments. */
+export const isComment = (line: string): boolean => /^\s*(#(?!N\/A|[A-Z/0]+[!?])|\/\/|%)/.test(line);
 
 /** Trimmed, and with their quotes taken off. */
 export function fieldsOf(line: string, separator: Separator): string[] {

@@ -9,7 +9,7 @@ import type { CloudDrawing, SampleGrid } from "./grid.js";
 import type { PlacedCloud } from "./placed.js";
 
 /** A disc's radius over the spacing of the points. A square grid would close at 0.71, but scans are uneven. */
-const CLOSING = 0.9;
+const CLOSING = 1;
 /** In radii of the cloud. Points farther apart than this are taken to be separate things, not samples of a surface. */
 const LARGEST_RADIUS = 0.03;
 /** In samples. A level of detail leaves out points that are closer than this, even if it could afford them. */
