@@ -6,12 +6,16 @@ import { printable } from "../terminal/text.js";
 import { chalkFor, reportFailure } from "./messages.js";
 import { withProgress } from "./progress.js";
 
+const TONE_COLORS = { fault: "red", advice: "yellow", good: "green" } as const;
+
+type Row = [label: string, text: string, tone?: keyof typeof TONE_COLORS];
+
 export interface Report<Facts> {
   examine(scene: Scene, name: string): Facts | Promise<Facts>;
   /** The report draws nothing, so textures are not decoded. */
   readonly skipsPixels?: boolean;
   /** Undefined to print the facts themselves, as one line of JSON. */
-  readonly rows: ((facts: Facts) => [label: string, text: string][]) | undefined;
+  readonly rows: ((facts: Facts) => Row[]) | undefined;
 }
 
 /** Prints a report on each input. One that fails gets its line, and the others go on. */
@@ -42,14 +46,17 @@ export async function reportOnEach<Facts>(
   }
 }
 
-function table(name: string, rows: [string, string][]): string {
+export function table(name: string, rows: Row[]): string {
   const chalk = chalkFor(process.stdout);
   const width = Math.max(...rows.map(([label]) => label.length));
-  const lines = rows.map(([label, text]) => `  ${chalk.cyan(label.padEnd(width))}  ${printable(text)}`);
+  const lines = rows.map(([label, text, tone]) => {
+    const paint = tone ? chalk[TONE_COLORS[tone]] : String;
+    return `  ${chalk.cyan(label.padEnd(width))}  ${paint(printable(text))}`;
+  });
   return [chalk.bold(printable(name)), ...lines].join("\n");
 }
 
 /** JSON leaves some controls as they are, so all but ASCII is escaped: a parser reads the same, and a terminal is safe. */
-function json(value: unknown): string {
+export function json(value: unknown): string {
   return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -14,13 +14,17 @@ export async function runLocalViewer(
   const watcher =
     watch && args.some((arg) => arg !== "-") ? await (await import("./watch.js")).InputWatcher.of(args) : undefined;
   const sources = watcher?.sources ?? (await listSources(args));
-  const { signal, hasFailed } = await runTerminalViewer({
+  return runSources({
     sources,
     settings,
     waits: watcher !== undefined,
     started: (state) => watcher?.start({ changed: () => state.reload(), listed: (latest) => state.setSources(latest) }),
-  }).finally(() => {
-    watcher?.close();
+  }).finally(() => watcher?.close());
+}
+
+/** The same, for sources that are already listed. */
+export async function runSources(options: Parameters<typeof runTerminalViewer>[0]): Promise<number> {
+  const { signal, hasFailed } = await runTerminalViewer(options).finally(() => {
     // A model that is still being piped in would keep the process alive.
     process.stdin.destroy();
   });

@@ -14,7 +14,8 @@ const SHAPES = String.raw`
   m00qllll n00mphhh o00ehhhe p00uhhhugg q00fhhhf11 r00mpggg s00fge1u t88s8896 u00hhhjd v00hhha4 w00hhlla x00ha4ah
   y00hhhhf1e z00v248v !4444404 "aaa #aavavaa $4fke5u4 %op248j3 &cik8lid '448 (2488842 )8422248 *04lel4 +044v44
   ,00000cc48 -000v .00000cc /01248g :00cc0cc ;00cc0cc48 <248g842 =00v0v >8421248 ?eh12404 @ehnlnge [e88888e \0g8421
-  ]e22222e ^4ah _0000000v {2448442 |4444444 }8442448 ~008l2 ·0004 °ciic ×0ha4ah …000000l ←048v84 →042v24`;
+  ]e22222e ^4ah _0000000v {2448442 |4444444 }8442448 ~008l2 ·0004 °ciic ×0ha4ah …000000l ←048v84 →042v24
+  ²c248e ³c242c µ00hhhjtgg`;
 
 const ROWS_OF = new Map(
   SHAPES.trim()

@@ -86,3 +86,11 @@ export function transformPoints(points: Float64Array, matrix: Mat4): Float64Arra
   }
   return result;
 }
+
+/** Writes a triangle's normal, of length 1, and returns its area. With no area, the normal is zero. */
+export function unitNormal(triangles: Triangles, triangle: number, out: Float64Array): number {
+  areaVector(triangles, triangle, out);
+  const area = Math.sqrt(out[0] * out[0] + out[1] * out[1] + out[2] * out[2]);
+  for (let axis = 0; axis < 3; axis++) out[axis] /= area || 1;
+  return area;
+}

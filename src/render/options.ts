@@ -118,4 +118,4 @@ export interface RenderOptions {
 }
 
 /** The tints of `printCheck` and `section`, as sRGB, for legends. */
-export const TINTS = { backFace: 0xd946ef, overhang: 0xef4444, section: 0x2bb5a8 } as const;
+export const TINTS = { backFace: 0xd946ef, overhang: 0x4f8cff, section: 0x2bb5a8 } as const;

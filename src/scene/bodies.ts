@@ -14,30 +14,34 @@ import type { Instances } from "./instances.js";
 /** How a mesh's triangles join, and the matrices that take its points into the world. */
 export interface Body extends MeshTopology {
   readonly places: readonly Mat4[];
+  /** Those of further copies, each of which is on one of the same spots. */
+  readonly repeatedPlaces: readonly Mat4[];
   /** How many it was made from. */
   readonly triangles: number;
 }
 
 /** Meshes that are alike make one body, and two copies on one spot are one. */
 export function bodiesOf(instances: readonly Instances[]): Body[] {
-  const distinct: { mesh: MeshGeometry; places: Map<string, Mat4> }[] = [];
+  const distinct: { mesh: MeshGeometry; places: Map<string, Mat4>; repeatedPlaces: Mat4[] }[] = [];
   const lastAlike = new Map<string, (typeof distinct)[number]>();
   for (const { mesh, places } of instances) {
     if (mesh.primitive !== "triangles" || mesh.indices.length === 0) continue;
     const key = `${mesh.indices.length} ${mesh.radius}`;
     let entry = lastAlike.get(key);
     if (!entry || !areEqual(entry.mesh.indices, mesh.indices) || !areEqual(entry.mesh.positions, mesh.positions)) {
-      entry = { mesh, places: new Map() };
+      entry = { mesh, places: new Map(), repeatedPlaces: [] };
       distinct.push(entry);
       lastAlike.set(key, entry);
     }
     for (const place of places) {
       const matrix = mat4.multiply(place, mat4.translation(mesh.origin));
-      entry.places.set(matrix.join(), matrix);
+      if (entry.places.has(matrix.join())) entry.repeatedPlaces.push(matrix);
+      else entry.places.set(matrix.join(), matrix);
     }
   }
-  return distinct.map(({ mesh, places }) => {
-    return { ...findTopology(facesOf(mesh)), places: [...places.values()], triangles: mesh.indices.length / 3 };
+  return distinct.map(({ mesh, places, repeatedPlaces }) => {
+    const triangles = mesh.indices.length / 3;
+    return { ...findTopology(facesOf(mesh)), places: [...places.values()], repeatedPlaces, triangles };
   });
 }
 
@@ -74,7 +78,7 @@ export function joinBodies(bodies: readonly Body[]): readonly Body[] | undefined
     rounding = Math.max(rounding, faces.rounding * mat4.maxStretch(matrix));
   }
   const topology = findTopology({ points, corners, weights, origin, rounding });
-  return [{ ...topology, places: [mat4.translation(origin)], triangles }];
+  return [{ ...topology, places: [mat4.translation(origin)], repeatedPlaces: [], triangles }];
 }
 
 /** How many rims are tried. One is usually enough. */

@@ -13,6 +13,7 @@ import { Light } from "./light.js";
 import { SceneNode } from "./node.js";
 import { SceneObject } from "./object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
+import type { Version } from "./version.js";
 
 /** Movement as a function of time alone, so that any moment can be drawn in any order. */
 export interface Animation {
@@ -58,6 +59,8 @@ export class Scene extends SceneNode {
   provenance: Provenance | undefined;
   /** For a sliced print: the height of the top of each layer along z, from the lowest up. */
   layers: readonly number[] = [];
+  /** For a diff: the changes, the old model and the new, of which the viewer shows one at a time. */
+  versions: readonly Version[] = [];
   /** Alternatives, of which one plays at a time. */
   readonly animations: Animation[] = [];
   /** Grows whenever nodes are added or removed, so that caches can tell when they are stale. */

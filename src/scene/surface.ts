@@ -1,12 +1,10 @@
-// What a scene's triangles enclose, and where they leak.
+// What a scene's triangles enclose.
 import * as mat4 from "../math/mat4.js";
-import type { Vec3 } from "../math/vec3.js";
 import { mayBeCrushed, volumeInDoubt } from "../mesh/topology/narrowing.js";
 import { UnknownVolume } from "../mesh/topology/shells.js";
 import { enclosedVolume } from "../mesh/volume/index.js";
-import { type Body, bodiesOf, endsOf, hasLoneRim, joinBodies } from "./bodies.js";
-import { type Instances, instancesOf } from "./instances.js";
-import type { Scene } from "./scene.js";
+import { type Body, bodiesOf, hasLoneRim, joinBodies } from "./bodies.js";
+import type { Instances } from "./instances.js";
 
 export interface Enclosure {
   /** Whether the surface has no hole, whatever faces are repeated. Left out in the rare case that it cannot be told. */
@@ -15,14 +13,6 @@ export interface Enclosure {
   readonly volume?: number;
   /** Given where there are triangles but no `volume`. */
   readonly whyNoVolume?: string;
-}
-
-/** Edges that would trouble a slicer, in world space. Each two points are the ends of one. */
-export interface FaultyEdges {
-  /** The rims of holes. */
-  readonly open: Vec3[];
-  /** Where three or more different faces meet. */
-  readonly nonManifold: Vec3[];
 }
 
 const OPEN: Enclosure = { watertight: false, whyNoVolume: "it is not watertight" };
@@ -55,33 +45,4 @@ export function measureEnclosure(instances: readonly Instances[]): Enclosure {
     if (!(error instanceof UnknownVolume)) throw error;
     return { watertight: true, whyNoVolume: error.message };
   }
-}
-
-/** Past this many edges of a kind, the rest are left out. */
-const MOST_SHOWN = 200_000;
-
-/** As the scene is posed now. */
-export const findFaultyEdges = (scene: Scene): FaultyEdges => faultyEdgesOf(instancesOf(scene));
-
-export function faultyEdgesOf(instances: readonly Instances[]): FaultyEdges {
-  const apart = bodiesOf(instances);
-  const open = apart.filter(({ rims }) => rims.length > 0);
-  const bodies = [...apart.filter(({ rims }) => rims.length === 0), ...(joinBodies(open) ?? open)];
-  return {
-    open: placeEdges(bodies, ({ rims }) => rims),
-    nonManifold: placeEdges(bodies, ({ patches }) => patches.faces.junctions),
-  };
-}
-
-function placeEdges(bodies: readonly Body[], edgesOf: (body: Body) => readonly number[]): Vec3[] {
-  const ends: Vec3[] = [];
-  for (const body of bodies) {
-    for (const matrix of body.places) {
-      for (const edge of edgesOf(body)) {
-        if (ends.length === 2 * MOST_SHOWN) return ends;
-        ends.push(...endsOf(body, edge, matrix));
-      }
-    }
-  }
-  return ends;
 }

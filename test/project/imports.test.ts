@@ -12,16 +12,17 @@ const MAY_IMPORT = {
   image: ["threads"],
   mesh: ["math", "image"],
   scene: ["mesh", "list", "math", "image"],
+  inspect: SCENE_AND_BELOW,
   formats: ["threads", "scene", "mesh", "image", "math"],
   kernel: [],
   threads: [],
   gpu: ["kernel"],
   render: ["gpu", "kernel", "threads", ...SCENE_AND_BELOW],
   terminal: ["image"],
-  viewer: ["render", "threads", "mesh", "terminal", "scene", "math", "image"],
+  viewer: ["inspect", "render", "threads", "mesh", "terminal", "scene", "math", "image"],
   tour: ["viewer", "render", "formats", ...SCENE_AND_BELOW],
-  hosts: ["tour", "threads", "viewer", "terminal", "render", "kernel", "formats", ...SCENE_AND_BELOW],
-  cli: ["hosts", "threads", "viewer", "terminal", "render", "formats", "scene", "math", "image"],
+  hosts: ["inspect", "tour", "threads", "viewer", "terminal", "render", "kernel", "formats", ...SCENE_AND_BELOW],
+  cli: ["inspect", "hosts", "threads", "viewer", "terminal", "render", "formats", "scene", "math", "image"],
 };
 
 const sources = sourcesIn("src").map(({ name, text }) => {

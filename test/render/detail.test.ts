@@ -4,7 +4,7 @@ import { Camera, Mesh, SceneObject, sphere, vec3 } from "../../src/index.js";
 import { simplify } from "../../src/render/detail/simplify.js";
 import { Heap } from "../../src/render/heap.js";
 import { uploadMesh } from "../../src/render/resident/mesh.js";
-import { findFaultyEdges } from "../../src/scene/surface.js";
+import { findFaultyEdges } from "../support/faults.js";
 import { differing, draw, glowing, matte, renderer, sceneOf } from "./stage.js";
 
 const ball = sphere(240);

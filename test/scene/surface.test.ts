@@ -12,7 +12,7 @@ import { volumeOfOverlapping } from "../../src/mesh/volume/overlap.js";
 import { describeRows, describeScene } from "../../src/scene/describe.js";
 import { SceneNode } from "../../src/scene/node.js";
 import { SceneObject } from "../../src/scene/object.js";
-import { findFaultyEdges } from "../../src/scene/surface.js";
+import { findFaultyEdges } from "../support/faults.js";
 import { sceneOf } from "../support/scene.js";
 
 const RUNS = 100;

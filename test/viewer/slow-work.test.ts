@@ -4,41 +4,43 @@ import { loadScene } from "../../src/hosts/load-scene.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { plane, sphere } from "../../src/mesh/shapes.js";
 import { Renderer } from "../../src/render/renderer.js";
-import { describeRows, describeScene } from "../../src/scene/describe.js";
-import { findFaultyEdges } from "../../src/scene/surface.js";
+import { describeRows, describeScene, descriptionOf } from "../../src/scene/describe.js";
+import { instancesOf } from "../../src/scene/instances.js";
 import { startWorker } from "../../src/threads/start-worker.js";
-import { examine } from "../../src/viewer/analysis/examine.js";
+import { ask, QUESTIONS } from "../../src/viewer/analysis/examine.js";
 import { sceneOf } from "../support/scene.js";
 import { open, until } from "./in-process.js";
 
 vi.mock("../../src/threads/start-worker.js", { spy: true });
 
+const describeThere = async (scene) => descriptionOf(scene, await ask("measures", [instancesOf(scene)]));
+
 describe("another thread", () => {
   it.each(["cube", "knot", "textures", "lights", "topologies"])("finds the same in %s as this one", async (name) => {
     const scene = await loadScene(name);
-    expect(describeRows(await examine(scene, "description"))).toEqual(describeRows(describeScene(scene)));
-    const [there, here] = [await examine(scene, "faults"), findFaultyEdges(scene)];
-    expect(there.open.flat()).toEqual(here.open.flat().map((value) => expect.closeTo(value, 5)));
+    expect(describeRows(await describeThere(scene))).toEqual(describeRows(describeScene(scene)));
+    const given = [[instancesOf(scene)], { up: "y" }];
+    expect(await ask("faults", ...given)).toEqual(QUESTIONS.faults(...given));
   });
 
   it("gets a mesh that is too large to send in one piece, and leaves it whole", async () => {
     const positions = Float32Array.from({ length: 3e6 }, (_, at) => at);
     const scene = sceneOf(new Mesh({ primitive: "points", positions }));
-    expect(await examine(scene, "description")).toMatchObject({ vertices: 1e6, max: [3e6 - 3, 3e6 - 2, 3e6 - 1] });
+    expect(await describeThere(scene)).toMatchObject({ vertices: 1e6, max: [3e6 - 3, 3e6 - 2, 3e6 - 1] });
     expect(scene.objects[0].mesh.positions.length).toBe(3e6);
   });
 
   it("is done without where there is no room for one", async () => {
     const scene = await loadScene("knot");
     vi.mocked(startWorker).mockReturnValueOnce(undefined);
-    expect(await examine(scene, "description")).toEqual(describeScene(scene));
+    expect(await describeThere(scene)).toEqual(describeScene(scene));
   });
 
   it("keeps the place and the properties of a survey", async () => {
     const positions = [5e6, 4e6, 0, 5e6 + 0.25, 4e6 + 1, 2];
     const scene = sceneOf(new Mesh({ primitive: "points", positions, properties: new Map([["intensity", [1, 2]]]) }));
     const expected = { min: [5e6, 4e6, 0], size: [0.25, 1, 2], points: 2, materials: 0, properties: ["intensity"] };
-    expect(await examine(scene, "description")).toMatchObject(expected);
+    expect(await describeThere(scene)).toMatchObject(expected);
   });
 });
 
@@ -56,7 +58,7 @@ describe("a large scene", () => {
 
   it.each([
     ["i", "examining…", /watertight +no/],
-    ["P", "looking for open edges…", /4 open edges/],
+    ["P", "checking…", /4 open edges/],
   ])("answers %s with a frame that says %j, and then with the result", async (key, meanwhile, result) => {
     const { seen, type } = await openLarge();
     type(key);
@@ -68,7 +70,7 @@ describe("a large scene", () => {
     const { renderer, type } = await openLarge();
     const draw = vi.spyOn(renderer, "draw");
     type("P");
-    await until(() => draw.mock.lastCall?.[3].guides[0]?.points.length === 8);
+    await until(() => draw.mock.lastCall?.[3].guides.some(({ points }) => points.length === 8));
   });
 
   it("looks for the open edges of an animation only while it is paused", async () => {
@@ -76,7 +78,7 @@ describe("a large scene", () => {
     scene.animations.push({ name: "idle", duration: 1, apply() {} });
     const { seen, type } = await openLarge({}, scene);
     type("P");
-    await until(() => seen.text.includes("pause to find open edges"));
+    await until(() => seen.text.includes("pause to check"));
     type(" ");
     await until(() => seen.text.includes("4 open edges"));
   });

@@ -4,6 +4,8 @@ import type { Command, NamedCommand } from "../command.js";
 export const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
   render: () => import("./render.js"),
   info: () => import("./info.js"),
+  check: () => import("./check.js"),
+  diff: () => import("./diff.js"),
   serve: () => import("./serve.js"),
   bench: () => import("./bench.js"),
   completion: () => import("./completion.js"),

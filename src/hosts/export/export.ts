@@ -1,6 +1,5 @@
 import { fromHex, toHex } from "../../image/color.js";
 import { Renderer } from "../../render/renderer.js";
-import { legendOf } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { pack } from "../../terminal/rgb.js";
@@ -35,7 +34,7 @@ export async function exportScene(scene: Scene, input: Input, job: ExportJob, ob
   const { output, format, style, part } = job;
   const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
   const view = openingView({ ...job.settings, background }, scene, input.name);
-  const legend = view.colorBy === undefined ? undefined : legendOf(scene, view.colorBy, view.orbit.up);
+  const hasLegend = !format.isText && (view.colorBy !== undefined || view.version || view.printCheck);
   const kept = new KeptFiles(output === STANDARD_OUTPUT ? [] : await input.namedFiles());
   const encode = await format.load();
   const renderer = new Renderer();
@@ -50,7 +49,7 @@ export async function exportScene(scene: Scene, input: Input, job: ExportJob, ob
     const film = shot.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(shot) : shot;
     const checked =
       film.frames === 1 ? warningIfBlank(film, background, () => observer.warn(`${input.name}: ${BLANK}`)) : film;
-    const clip = legend && !format.isText ? (await import("./legend.js")).withLegend(checked, legend) : checked;
+    const clip = hasLegend ? (await import("./legend.js")).withLegend(checked, { scene, view }) : checked;
     if (output === STANDARD_OUTPUT) {
       for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
     } else if (isNumbered(output)) {

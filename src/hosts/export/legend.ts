@@ -1,72 +1,75 @@
-import { type Color, fromHex, linearToByte } from "../../image/color.js";
+import { toHex } from "../../image/color.js";
+import { CHARACTER, DotCanvas } from "../../image/font.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
-import type { Legend } from "../../scene/color-by.js";
+import { type Legend, legendOf } from "../../scene/color-by.js";
+import type { KeyLine } from "../../scene/color-key.js";
+import { faultKey } from "../../viewer/analysis/faults.js";
 import { endsOf } from "../../viewer/panels/numbers.js";
+import type { Shot } from "../../viewer/view/shot.js";
 import type { Clip } from "./clip.js";
 
-/** What a number can hold, in seven rows of five dots. Each character is a row, in base 32, with the left dot highest. */
-const FONT: Readonly<Record<string, string>> = {
-  0: "ehjlphe",
-  1: "4c4444e",
-  2: "eh1248v",
-  3: "v2421he",
-  4: "26aiv22",
-  5: "vgu11he",
-  6: "68guhhe",
-  7: "v124888",
-  8: "ehhehhe",
-  9: "ehhf12c",
-  ".": "00000cc",
-  "-": "000v000",
-  "+": "044v440",
-  e: "00ehvge",
-};
-
 // In dots.
-const GLYPH = { width: 5, height: 7, advance: 6 };
-const BAR = 64;
-const MARGIN = 4;
+const [BAR, SWATCH, MARGIN] = [64, 7, 4];
+const PADDING = MARGIN - CHARACTER.top;
 
 /** A dot is one more pixel wide for each this many in the picture's shorter side. */
 const PIXELS_PER_SCALE = 300;
-const PLATE = fromHex(0x16161e);
-const INK = fromHex(0xdcdce4);
+const [PLATE, INK, WARNING_INK] = [0x16161e, 0xdcdce4, 0xffa23e];
 
-export function withLegend(clip: Clip, legend: Legend): Clip {
+/** Text, or a strip with a colour for each dot of its width. */
+type Item = { readonly text: string; readonly ink: number } | { readonly strip: readonly number[] };
+
+/** Adds what the colours mean, for a colour scale, a diff and the print check. */
+export function withLegend(clip: Clip, shot: Shot): Clip {
+  const { scene, view } = shot;
+  const lines = [
+    ...(view.colorBy === undefined ? [] : [scaleLine(legendOf(scene, view.colorBy, view.orbit.up))]),
+    ...(view.version ? scene.versions[view.version.index].key.map(keyLine) : []),
+    ...(view.printCheck ? faultKey(shot).map(keyLine) : []),
+  ];
   const add = (picture: Framebuffer): Framebuffer => {
-    drawLegend(picture, legend);
+    drawLegend(picture, lines);
     return picture;
   };
   return { ...clip, draw: (frame) => clip.draw(frame).then(add), preview: (frame) => clip.preview(frame).then(add) };
 }
 
-/** Draws a colour scale between its two values at the top left, unless the picture is too small to spare the room. */
-function drawLegend({ data, width, height }: Framebuffer, legend: Legend): void {
-  const [low, high] = endsOf(legend).map(String);
-  const scale = Math.max(1, Math.floor(Math.min(width, height) / PIXELS_PER_SCALE));
-  const barLeft = 2 * MARGIN + low.length * GLYPH.advance;
-  const highLeft = barLeft + BAR + MARGIN;
-  const [plateWidth, plateHeight] = [highLeft + high.length * GLYPH.advance + MARGIN, GLYPH.height + 2 * MARGIN];
-  if (scale * plateWidth > width || 8 * scale * plateHeight > height) return;
+function scaleLine(scale: Legend): Item[] {
+  const [low, high] = endsOf(scale).map((end) => ({ text: String(end), ink: INK }));
+  return [low, { strip: Array.from({ length: BAR }, (_, dot) => toHex(scale.colorAt(dot / (BAR - 1)))) }, high];
+}
 
-  const fill = (left: number, top: number, across: number, down: number, color: Color): void => {
-    const pixel = [...color.map(linearToByte), 255];
-    for (let y = scale * top; y < scale * (top + down); y++) {
-      for (let x = scale * left; x < scale * (left + across); x++) data.set(pixel, 4 * (y * width + x));
+function keyLine({ color, text, isFault }: KeyLine): Item[] {
+  const words = { text, ink: isFault ? WARNING_INK : INK };
+  return color === undefined ? [words] : [{ strip: Array(SWATCH).fill(color) }, words];
+}
+
+/** With the margin after it. */
+const widthOf = (item: Item): number =>
+  MARGIN + ("text" in item ? item.text.length * CHARACTER.width : item.strip.length);
+
+/** Draws on a plate at the top left, unless the picture is too small to spare the room. */
+function drawLegend(picture: Framebuffer, lines: readonly Item[][]): void {
+  const { width, height } = picture;
+  const widths = lines.map((items) => items.reduce((sum, item) => sum + widthOf(item), MARGIN));
+  const plateWidth = Math.max(...widths);
+  const plateHeight = 2 * PADDING - 1 + lines.length * CHARACTER.height;
+  const wanted = Math.max(1, Math.min(width, height) / PIXELS_PER_SCALE);
+  const scale = Math.floor(Math.min(wanted, width / plateWidth, height / Math.max(2 * plateHeight, 120)));
+  if (scale === 0) return;
+
+  const canvas = new DotCanvas(picture, scale);
+  for (const [line, across] of widths.entries()) {
+    canvas.fill(0, line * CHARACTER.height, across, 2 * PADDING - 1 + CHARACTER.height, PLATE);
+  }
+  for (const [line, items] of lines.entries()) {
+    const top = PADDING + line * CHARACTER.height;
+    let left = MARGIN;
+    for (const item of items) {
+      if ("text" in item) canvas.write(left, top, item.text, item.ink);
+      else
+        for (const [dot, color] of item.strip.entries()) canvas.fill(left + dot, top + CHARACTER.top, 1, SWATCH, color);
+      left += widthOf(item);
     }
-  };
-  const write = (left: number, text: string): void => {
-    for (const [at, character] of [...text].entries()) {
-      for (const [row, digit] of [...FONT[character]].entries()) {
-        for (let dot = 0; dot < GLYPH.width; dot++) {
-          const isSet = (Number.parseInt(digit, 32) >> (GLYPH.width - 1 - dot)) & 1;
-          if (isSet) fill(left + at * GLYPH.advance + dot, MARGIN + row, 1, 1, INK);
-        }
-      }
-    }
-  };
-  fill(0, 0, plateWidth, plateHeight, PLATE);
-  write(MARGIN, low);
-  for (let dot = 0; dot < BAR; dot++) fill(barLeft + dot, MARGIN, 1, GLYPH.height, legend.colorAt(dot / (BAR - 1)));
-  write(highLeft, high);
+  }
 }

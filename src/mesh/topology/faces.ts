@@ -11,6 +11,8 @@ export interface WeightedFaces extends Triangles {
   readonly origin: Vec3;
   /** How far apart narrowing to float32 may have put two points that were as good as one. */
   readonly rounding: number;
+  /** The three vertices of each copy that has been dropped. */
+  readonly repeats?: readonly number[];
 }
 
 /** Faces of which none is repeated and none has two corners in one place, and their edges. */
@@ -75,7 +77,17 @@ function withoutRepeats(faces: WeightedFaces): WeightedFaces {
     }
     if (!isRepeat[face]) table[slot] = face;
   }
-  return isRepeat.includes(1) ? keepFaces({ ...faces, weights }, (face) => !isRepeat[face]) : faces;
+  return isRepeat.includes(1) ? dropRepeats({ ...faces, weights }, (face) => isRepeat[face] === 1) : faces;
+}
+
+/** Moves faces to `repeats`. Their weights must have been added to those of the faces that stay. */
+export function dropRepeats(faces: WeightedFaces, isRepeat: (face: number) => boolean): WeightedFaces {
+  const { corners } = faces;
+  const repeats = faces.repeats?.slice() ?? [];
+  for (let at = 0; at < corners.length; at += 3) {
+    if (isRepeat(at / 3)) repeats.push(corners[at], corners[at + 1], corners[at + 2]);
+  }
+  return keepFaces({ ...faces, repeats }, (face) => !isRepeat(face));
 }
 
 /** 1 if a face has these vertices in this order, -1 if in the reverse order, and 0 if it has others. */

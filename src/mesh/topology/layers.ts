@@ -5,7 +5,7 @@ import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, ringOf, triangleOf } from "../edges.js";
 import { areaVector, longestEdge, measureClosed, type Triangles } from "../measure.js";
 import { hash } from "../weld.js";
-import { keepFaces, type WeightedFaces } from "./faces.js";
+import { dropRepeats, type WeightedFaces } from "./faces.js";
 import { frontOf, type Patches, patchOf, reverseOf, type Side, signOf } from "./patches.js";
 import { slackAt } from "./seams.js";
 
@@ -30,7 +30,9 @@ export function withoutSecondLayers(patches: Patches): WeightedFaces {
       } else kept = side;
     }
   }
-  return isDropped.includes(1) ? keepFaces({ ...faces, weights }, (face) => !isDropped[patchOf(sides[face])]) : faces;
+  return isDropped.includes(1)
+    ? dropRepeats({ ...faces, weights }, (face) => isDropped[patchOf(sides[face])] === 1)
+    : faces;
 }
 
 /** Where one layer turns into the other with no third face to meet them. Such a fold is the rim of a hole. */

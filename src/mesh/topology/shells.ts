@@ -52,7 +52,7 @@ export function reverseWinding(corners: Uint32Array): void {
   }
 }
 
-function findComplexes(patches: Patches): Complex[] {
+export function findComplexes(patches: Patches): Complex[] {
   const { around, junctions } = patches.faces;
   const patchAt = (edge: number): number => patchOf(patches.sides[triangleOf(edge)]);
   const rings = junctions

@@ -1,5 +1,5 @@
 import { type Color, parseColor } from "../../image/color.js";
-import type { Axis } from "../../math/vec3.js";
+import type { Axis, Vec3 } from "../../math/vec3.js";
 import { builtInEnvironment, ENVIRONMENT_NAMES, type Environment } from "../../scene/environment.js";
 
 /** Reads an option's value from the command line. */
@@ -28,6 +28,19 @@ export function wholeNumber(min: number, max: number): Parser<number> {
   const read = (text: string): number | undefined => (/^\d+$/.test(text) ? number(min, max).read(text) : undefined);
   return { expected: `a whole number from ${min} to ${max}`, read };
 }
+
+export const length: Parser<number> = {
+  expected: "a length above 0",
+  read: number(Number.MIN_VALUE, Number.MAX_VALUE).read,
+};
+
+export const boxSize: Parser<Vec3> = {
+  expected: "three lengths, as in 250x210x220",
+  read(text) {
+    const [x, y, z, ...more] = text.split(/x/i).map(length.read);
+    return x && y && z && more.length === 0 ? [x, y, z] : undefined;
+  },
+};
 
 export const name: Parser<string> = { expected: "a name", read: (text) => text || undefined };
 

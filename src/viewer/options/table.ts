@@ -11,6 +11,7 @@ import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
 import { ifStillThere, listOf, type PartChoices, type PartNames } from "../parts/choices.js";
 import { layerAt, openingLayer, stepLayer } from "../view/layer.js";
 import { flipSection, moveSection, nextSection, type Section, sectionFacing } from "../view/section.js";
+import { flipVersion, versionAt } from "../view/version.js";
 import { neighbor, type Option, offUnlessGiven, onOrOff, option, toggle, valued } from "./option.js";
 import * as parse from "./parsers.js";
 
@@ -192,10 +193,33 @@ export const VIEW_OPTIONS = {
     ],
   }),
   printCheck: option({
-    flag: onOrOff("Highlight open edges, flipped faces and overhangs"),
+    flag: onOrOff("Show what rastty check finds"),
     initial: offUnlessGiven,
     keptOnTab: true,
     keys: [{ ...toggle("Inspect", "S-p", "print check"), says: undefined }],
+  }),
+  minWall: option({
+    flag: valued("For the check: the thinnest wall allowed, in the file's units", parse.length),
+    initial: (given) => given,
+  }),
+  bed: option({
+    flag: valued("For the check: the printer's width, depth and height, as XxYxZ", parse.boxSize),
+    initial: (given) => given,
+  }),
+  version: option({
+    initial: (_, { scene }) => versionAt(scene, 0),
+    reloaded: (version, scene) => versionAt(scene, version?.index ?? 0),
+    keys: [
+      {
+        group: "Inspect",
+        help: "diff: old or new, both",
+        changes: {
+          "S-d": (version, { scene }) => flipVersion(version, scene),
+          "S-v": (_, { scene }) => versionAt(scene, 0),
+        },
+        says: (version) => (version ? undefined : "no versions: rastty diff OLD NEW shows two"),
+      },
+    ],
   }),
   colorBy: option({
     flag: valued("Colour by height, or by a property of a PLY file", parse.name),

@@ -1,6 +1,7 @@
-import { describeRows, describeScene } from "../../scene/describe.js";
+import { describeRows, describeScene, descriptionOf } from "../../scene/describe.js";
+import { instancesOf } from "../../scene/instances.js";
 import { Analysis } from "../analysis/analysis.js";
-import { examine } from "../analysis/examine.js";
+import { ask } from "../analysis/examine.js";
 import type { Playlist } from "../state/playlist.js";
 import { FRAME, type PanelSpec } from "./offscreen.js";
 import type { Panel, PanelContext } from "./panel.js";
@@ -11,7 +12,10 @@ const MAX_WIDTH = 52;
 /** A list of animations or properties is cut off after this many characters. */
 const MAX_TEXT = 400;
 
-const descriptions = new Analysis({ here: describeScene, onThread: (scene) => examine(scene, "description") });
+const descriptions = new Analysis({
+  here: describeScene,
+  onThread: async (scene) => descriptionOf(scene, await ask("measures", [instancesOf(scene)])),
+});
 
 export function infoPanel({ state }: PanelContext): Panel {
   return { place: "right", content: (columns, rows) => infoContent(state.playlist, columns, rows) };

@@ -20,8 +20,7 @@ const partsIn = (scene: Scene, branch: Branch): Part[] => partTreeOf(scene).part
 
 const measures = new Analysis<Measures, Branch>({
   here: (scene, branch) => measureParts(instancesOfParts(partsIn(scene, branch))),
-  onThread: (scene, branch) =>
-    ask({ question: "parts", instances: instancesOfParts(partsIn(scene, branch)) }) as Promise<Measures>,
+  onThread: (scene, branch) => ask("parts", [instancesOfParts(partsIn(scene, branch))]),
   primitivesIn: (scene, branch) =>
     partsIn(scene, branch).reduce((sum, { triangles, pieces }) => sum + (triangles || pieces[0].object.mesh.count), 0),
 });

@@ -2,19 +2,20 @@
 
 import { toHex } from "../../image/color.js";
 import * as vec3 from "../../math/vec3.js";
-import { TINTS } from "../../render/options.js";
 import { type Legend, legendOf } from "../../scene/color-by.js";
+import type { KeyLine } from "../../scene/color-key.js";
 import type { Scene } from "../../scene/scene.js";
-import { FAULT_COLORS, faults } from "../analysis/faults.js";
+import { faultKey } from "../analysis/faults.js";
 import { extentIn } from "../parts/looks.js";
 import type { LiveView } from "../state/live-view.js";
 import { AXIS_COLORS, AXIS_NAMES, gridStep, MEASURE_COLOR } from "../view/guides.js";
 import { counted, endsOf, rounded } from "./numbers.js";
 import { partsReading } from "./parts-reading.js";
-import { keyName, type Line, muted, plain, shortened, strong } from "./spans.js";
+import { keyName, type Line, muted, plain, shortened, strong, toned } from "./spans.js";
 
 /** From the top down. Each gives no line unless it is switched on. */
 export const READINGS: readonly ((live: LiveView) => Line[])[] = [
+  versions,
   measurement,
   partsReading,
   cut,
@@ -85,22 +86,20 @@ function classKey(classes: NonNullable<Legend["classes"]>): Line[] {
   return listed === classes ? lines : [...lines, [muted(`and ${classes.length - listed.length} more`)]];
 }
 
+function keyLine({ color, text, isFault }: KeyLine): Line {
+  const words = isFault ? { ...toned("warning", text), bold: true } : plain(text);
+  return color === undefined ? [words] : [{ text: "██ ", foreground: color }, words];
+}
+
+function versions({ scene, shown: { version } }: LiveView): Line[] {
+  if (!version) return [];
+  const names = scene.versions.map(({ name }, at) => (at === version.index ? strong : muted)(`${name} `));
+  const [changes, ...sides] = names;
+  return [[keyName("V "), changes, keyName(" D "), ...sides], ...scene.versions[version.index].key.map(keyLine)];
+}
+
 function check({ shot }: LiveView): Line[] {
-  if (!shot.view.printCheck) return [];
-  const { open, nonManifold = [] } = faults.of(shot) ?? {};
-  const holes = open && (open.length > 0 ? counted(open.length / 2, "open edge") : "no open edges");
-  const entry = (foreground: number, text: string): Line => [{ text: "██ ", foreground }, plain(text)];
-  return [
-    entry(TINTS.overhang, "overhang over 45°"),
-    entry(TINTS.backFace, "flipped face, or the inside"),
-    entry(
-      FAULT_COLORS.open,
-      holes ?? (faults.awaitsPause(shot) ? "pause to find open edges" : "looking for open edges…"),
-    ),
-    ...(nonManifold.length > 0
-      ? [entry(FAULT_COLORS.nonManifold, counted(nonManifold.length / 2, "non-manifold edge"))]
-      : []),
-  ];
+  return shot.view.printCheck ? faultKey(shot).map(keyLine) : [];
 }
 
 function light({ steersLight }: LiveView): Line[] {

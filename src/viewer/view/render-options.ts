@@ -22,7 +22,7 @@ export function sceneOptions(view: View, scene?: Scene): RenderOptions {
   const detail = layer ? "full" : view.detail;
   return {
     ...view,
-    parts: scene && partLooks(scene, view),
+    parts: view.version?.parts ?? (scene && partLooks(scene, view)),
     up: orbit.up,
     detail,
     section: section && sectionPlane(section),

@@ -1,0 +1,73 @@
+import { compareInputs, isMissing } from "../hosts/compare.js";
+import { type Input, type InputOptions, listInputs } from "../hosts/inputs.js";
+import { writeOutput } from "../hosts/standard-output.js";
+import { type Diff, diffRows } from "../inspect/diff/index.js";
+import { sceneOfDiff } from "../inspect/diff/picture.js";
+import type { LoadObserver } from "../scene/source.js";
+import { UsageError } from "./command.js";
+import type { ExportOptions } from "./export.js";
+import { withProgress } from "./progress.js";
+import { json, table } from "./report.js";
+
+interface DiffOptions extends Partial<ExportOptions> {
+  readonly json?: boolean;
+  readonly tolerance?: number;
+  readonly root?: readonly string[];
+}
+
+/** Opens the viewer, unless a picture or JSON is asked for. Without a screen, it prints the measures. */
+export async function showDiff(args: readonly string[], options: DiffOptions): Promise<void> {
+  const { json: wantsJson, tolerance, root: roots, output, size, ...settings } = options;
+  if (args.every(isMissing)) throw new UsageError("diff needs a model on at least one side");
+  if (wantsJson && output === "-") throw new UsageError("--json and -o - would both write to standard output");
+  if (size && !output) throw new UsageError("--size is for a picture, as in -o changes.png");
+  const opensViewer = !wantsJson && !output && process.stdout.isTTY && process.env.TERM !== "dumb";
+  const versions = await Promise.all(args.map((arg) => versionOf(arg, { roots, unconfined: opensViewer })));
+  const given = versions.filter((input) => input !== undefined);
+  const name = nameOf(versions);
+
+  let diff: Diff | undefined;
+  const open = async (observer: LoadObserver) => {
+    const found = await compareInputs(versions, tolerance, observer);
+    diff = found;
+    return sceneOfDiff(found, found.up, observer);
+  };
+  if (opensViewer) {
+    const { runSources } = await import("../hosts/local.js");
+    process.exitCode = await runSources({
+      sources: [{ name, open }],
+      settings: { ...settings, spin: settings.spin ?? 0 },
+    });
+    return;
+  }
+
+  // The threads that compare do not keep the process alive.
+  const keepAlive = setInterval(() => {}, 60_000);
+  try {
+    if (output) {
+      const files = new Set(given.flatMap((input) => [...input.files]));
+      const namedFiles = async () =>
+        new Set((await Promise.all(given.map((input) => input.namedFiles()))).flatMap((set) => [...set]));
+      const { exportInput } = await import("./export.js");
+      await exportInput({ name, path: name, files, namedFiles, open }, { ...settings, output, size });
+    }
+    diff ??= await withProgress(`comparing ${name}`, (observer) => compareInputs(versions, tolerance, observer));
+  } finally {
+    clearInterval(keepAlive);
+  }
+  if (wantsJson) await writeOutput(`${json({ old: args[0], new: args[1], ...diff.facts })}\n`);
+  else if (!output || output === "-") await writeOutput(`${table(name, diffRows(diff))}\n`);
+}
+
+async function versionOf(arg: string, options: InputOptions): Promise<Input | undefined> {
+  if (isMissing(arg)) return undefined;
+  const inputs = await listInputs([arg], options);
+  if (inputs.length > 1) throw new UsageError(`diff takes one model for each version, and ${arg} has ${inputs.length}`);
+  return inputs[0];
+}
+
+/** Git gives both versions the file's own name, in folders that mean nothing. */
+function nameOf([old, current]: readonly (Input | undefined)[]): string {
+  if (!old || !current) return old ? `${old.name} (deleted)` : `${current?.name} (added)`;
+  return old.name === current.name ? old.name : `${old.name} → ${current.name}`;
+}

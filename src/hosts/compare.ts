@@ -1,0 +1,55 @@
+import { devNull } from "node:os";
+import { type Diff, joinSides } from "../inspect/diff/index.js";
+import { whyUnfit } from "../inspect/limits.js";
+import * as mat4 from "../math/mat4.js";
+import type { SignedAxis } from "../math/vec3.js";
+import { type Instances, instancesOf } from "../scene/instances.js";
+import type { LoadObserver } from "../scene/source.js";
+import { ask } from "../viewer/analysis/examine.js";
+import type { Input } from "./inputs.js";
+
+/** Git names the missing side of an added or deleted file so, on Windows too. */
+export const isMissing = (path: string): boolean => path === "/dev/null" || path === devNull;
+
+const MILLIMETRES: Readonly<Record<string, number>> = { µm: 1e-3, mm: 1, cm: 10, m: 1e3, in: 25.4, ft: 304.8 };
+/** The fraction of the progress bar that reading each version takes. */
+const READING = 0.2;
+
+interface Opened {
+  readonly instances: Instances[];
+  readonly unit?: string;
+  readonly up?: SignedAxis;
+}
+
+/** Each version is compared with the other on a thread of its own. One of them may be undefined. */
+export async function compareInputs(
+  inputs: readonly (Input | undefined)[],
+  tolerance: number | undefined,
+  observer: LoadObserver,
+): Promise<Diff & { up: SignedAxis }> {
+  const old = await openVersion(inputs[0], observer, 0);
+  const current = await openVersion(inputs[1], observer, READING);
+  const unit = current.unit ?? old.unit;
+  const scale = MILLIMETRES[old.unit ?? ""] / MILLIMETRES[unit ?? ""] || 1;
+  const before = old.instances.map(({ mesh, places }) => ({
+    mesh,
+    places: places.map((place) => mat4.multiply(mat4.scaling([scale, scale, scale]), place)),
+  }));
+  await observer.progress(2 * READING);
+  const sides = await Promise.all([
+    ask("changes", [before, current.instances], tolerance),
+    ask("changes", [current.instances, before], tolerance),
+  ]);
+  await observer.progress(1);
+  return { ...joinSides(...sides, unit), up: current.up ?? old.up ?? "y" };
+}
+
+async function openVersion(input: Input | undefined, observer: LoadObserver, done: number): Promise<Opened> {
+  if (!input) return { instances: [] };
+  const progress = (fraction: number) => observer.progress(done + READING * fraction);
+  const scene = await input.open({ warn: observer.warn, progress, skipsPixels: true });
+  const instances = instancesOf(scene);
+  const why = whyUnfit(instances);
+  if (why) throw new Error(`${input.path}: ${why}`);
+  return { instances, unit: scene.provenance?.unit, up: scene.up };
+}

@@ -1,0 +1,74 @@
+import { toRadians } from "../../math/angle.js";
+import { sizeOf } from "../../math/bounds.js";
+import type { Vec2 } from "../../math/vec2.js";
+import type { SignedAxis, Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { orbitAxes } from "../../scene/orbit.js";
+import type { BedFit } from "./findings.js";
+import type { Model } from "./model.js";
+
+/** Degrees between the turns that are tried first. The best is then tried more finely. */
+const STEP = 0.5;
+
+/** The bed's width runs across the model's front. A model that fits only when turned about the vertical fits. */
+export function fitOnBed(model: Model, bed: Vec3, up: SignedAxis): BedFit {
+  const { right, back, up: vertical } = orbitAxes({ up, yaw: 0, pitch: 0 });
+  const axes = [right, vec3.scale(back, -1), vertical];
+  const [width, depth, height] = axes.map((axis) => Math.abs(vec3.dot(axis, sizeOf(model.box))));
+  const excessOf = (size: Vec3): number => Math.max(...size.map((side, axis) => side - bed[axis]));
+  const fitOf = (turn: number, size: Vec3): BedFit => ({ fits: excessOf(size) <= model.gap, turn, size });
+  const [asIs, across] = [fitOf(0, [width, depth, height]), fitOf(90, [depth, width, height])];
+  if (asIs.fits || height > bed[2] + model.gap) return asIs;
+  if (across.fits) return across;
+
+  const hull = convexHull(footprint(model, axes));
+  const turned = (turn: number): BedFit => fitOf(turn, [reachOf(hull, turn), reachOf(hull, turn - 90), height]);
+  const overlapOf = ({ size }: BedFit): number => Math.max(size[0] - bed[0], size[1] - bed[1]);
+  const bestOf = (from: number, step: number, count: number): BedFit =>
+    Array.from({ length: count }, (_, at) => turned(from + at * step)).reduce((best, fit) =>
+      overlapOf(fit) < overlapOf(best) - model.gap / 100 ? fit : best,
+    );
+  let best = bestOf(0, STEP, 180 / STEP);
+  for (let step = STEP; !best.fits && step > 1e-5; step /= 10) best = bestOf(best.turn - step, step / 10, 21);
+  return best.fits ? best : asIs;
+}
+
+/** The width of a polygon after it is turned by so many degrees. */
+function reachOf(polygon: readonly Vec2[], turn: number): number {
+  const [cosine, sine] = [Math.cos(toRadians(turn)), Math.sin(toRadians(turn))];
+  let [low, high] = [Infinity, -Infinity];
+  for (const point of polygon) {
+    const x = point[0] * cosine - point[1] * sine;
+    if (x < low) low = x;
+    if (x > high) high = x;
+  }
+  return high - low;
+}
+
+/** The vertices in use, as seen from above. */
+function footprint({ points, corners }: Model, [right, away]: Vec3[]): Vec2[] {
+  const isSeen = new Uint8Array(points.length / 3);
+  const flat: Vec2[] = [];
+  for (const vertex of corners) {
+    if (isSeen[vertex]) continue;
+    isSeen[vertex] = 1;
+    const point = vec3.at(points, vertex);
+    flat.push([vec3.dot(point, right), vec3.dot(point, away)]);
+  }
+  return flat;
+}
+
+/** Andrew's monotone chain. */
+function convexHull(points: Vec2[]): Vec2[] {
+  points.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  const turnsLeft = (a: Vec2, b: Vec2, c: Vec2): boolean =>
+    (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
+  return [points, points.toReversed()].flatMap((sorted) => {
+    const chain: Vec2[] = [];
+    for (const point of sorted) {
+      while (chain.length > 1 && !turnsLeft(chain[chain.length - 2], chain[chain.length - 1], point)) chain.pop();
+      chain.push(point);
+    }
+    return chain;
+  });
+}

@@ -1,0 +1,83 @@
+import type { Box } from "../../math/bounds.js";
+import type { SignedAxis, Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+
+export interface CheckSettings {
+  readonly up: SignedAxis;
+  readonly minWall?: number;
+  /** The printer's width, depth and height. */
+  readonly bed?: Vec3;
+}
+
+/** Past this many lines of a kind, the rest are counted but not drawn. */
+const MOST_LINES = 100_000;
+
+/** All the faults of one kind. It is plain data, so it can be sent to another thread. */
+export interface Finding {
+  count: number;
+  /** A point of one of them, in the world. */
+  place?: Vec3;
+  /** Marks them in a picture. Each two points are the ends of a line. */
+  readonly lines: Vec3[];
+}
+
+export const nothingFound = (): Finding => ({ count: 0, lines: [] });
+
+/** Counts an edge or a triangle. Its corners are worked out only if it will be drawn. */
+export function addOutline(finding: Finding, cornersOf: () => Vec3[]): void {
+  finding.count++;
+  if (finding.lines.length >= 2 * MOST_LINES) return;
+  const corners = cornersOf();
+  const [a, b, c] = corners;
+  finding.place ??= vec3.scale(corners.reduce(vec3.add), 1 / corners.length);
+  finding.lines.push(...(c ? [a, b, b, c, c, a] : [a, b]));
+}
+
+/** Counts a shell, and marks it by its box. */
+export function addBox(finding: Finding, { min, max }: Box, place: Vec3): void {
+  finding.count++;
+  finding.place ??= place;
+  const cornerAt = (bits: number): Vec3 => [
+    (bits & 1 ? max : min)[0],
+    (bits & 2 ? max : min)[1],
+    (bits & 4 ? max : min)[2],
+  ];
+  for (let bits = 0; bits < 8 && finding.lines.length < 2 * MOST_LINES; bits++) {
+    for (const bit of [1, 2, 4]) if (!(bits & bit)) finding.lines.push(cornerAt(bits), cornerAt(bits | bit));
+  }
+}
+
+export interface Overhang {
+  readonly area: number;
+  /** On the largest triangle that overhangs. */
+  readonly place?: Vec3;
+}
+
+/** Each wall that is counted is a connected stretch of thin material. The place is where the thinnest is. */
+export interface ThinWalls extends Finding {
+  readonly thinnest?: number;
+}
+
+export interface BedFit {
+  readonly fits: boolean;
+  /** Degrees about the vertical that make it fit, counter-clockwise from above. */
+  readonly turn: number;
+  /** The width, depth and height that it takes, so turned. */
+  readonly size: Vec3;
+}
+
+export interface Findings {
+  readonly openEdges: Finding;
+  readonly nonManifoldEdges: Finding;
+  readonly flippedTriangles: Finding;
+  readonly duplicateTriangles: Finding;
+  readonly insideOutShells: Finding;
+  readonly floatingShells: Finding;
+  readonly shells: number;
+  readonly cavities: number;
+  readonly overhang: Overhang;
+  readonly thinWalls?: ThinWalls;
+  readonly bed?: BedFit;
+  /** The diagonal of the model's box. */
+  readonly span: number;
+}

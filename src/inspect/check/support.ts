@@ -1,0 +1,89 @@
+// What holds a print up: the bed is at the model's lowest point, and bodies rest on it or on each other.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { measureClosed, unitNormal } from "../../mesh/measure.js";
+import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
+import { forEachClosePair, trianglesMeet } from "../../mesh/tree/pairs.js";
+import { addBox, type Finding, nothingFound, type Overhang } from "./findings.js";
+import type { Model, ModelShell } from "./model.js";
+import { farthestPoint, type Nest } from "./nesting.js";
+import { samplePoint } from "./sampling.js";
+
+/** A little more than 45 degrees, so that a chamfer drawn at exactly that passes. The kernel tints by the same. */
+const OVERHANG_COSINE = 0.7125;
+/** What is within this fraction of the model's size of the bed rests on it, since the first layer is thicker. */
+const RESTING = 5e-4;
+/** Where bodies meet, this many points over the whole surface show how much of each face another covers. */
+const SAMPLES = 100_000;
+
+const footOf = ({ box }: Pick<ModelShell, "box">, up: Vec3): number =>
+  Math.min(vec3.dot(box.min, up), vec3.dot(box.max, up));
+
+const restingHeight = (model: Model, up: Vec3): number => footOf(model, up) + RESTING * model.span;
+
+/** Shells that do not reach the bed, either themselves or through others that they touch. Each place is a lowest point. */
+export function findFloating(model: Model, nests: readonly Nest[], up: Vec3): Finding {
+  const { shells, shellOf, origin, gap } = model;
+  const [bed, resting] = [shells.length, restingHeight(model, up)];
+  const joined = new DisjointSets(shells.length + 1);
+  for (const [at, shell] of shells.entries()) {
+    if (footOf(shell, up) <= resting) joined.unite(bed, at);
+    joined.unite(nests[at].holder ?? at, at);
+  }
+  const areApart = (one: number, other: number): boolean => joined.find(one) !== joined.find(other);
+  if (nests.some(({ hasNeighbors }, at) => hasNeighbors && areApart(at, bed))) {
+    const visit = (one: number, other: number): void => {
+      if (trianglesMeet(model, one, other, gap)) joined.unite(shellOf[one], shellOf[other]);
+    };
+    forEachClosePair(model.rays.tree, { groups: shellOf, gap, matters: areApart, visit });
+  }
+  const floating = nothingFound();
+  for (const [at, shell] of shells.entries()) {
+    if (!areApart(at, bed) || nests[at].isCavity) continue;
+    const box = { min: vec3.add(origin, shell.box.min), max: vec3.add(origin, shell.box.max) };
+    addBox(floating, box, vec3.add(origin, farthestPoint(model, shell, vec3.scale(up, -1))));
+  }
+  return floating;
+}
+
+/** Faces that look down, less those that are on the bed, on another body or within one. */
+export function findOverhang(model: Model, nests: readonly Nest[], up: Vec3): Overhang {
+  const { points, corners, shellOf } = model;
+  const resting = restingHeight(model, up);
+  const [x, y, z] = up;
+  const heightAt = (corner: number): number =>
+    points[3 * corners[corner]] * x + points[3 * corners[corner] + 1] * y + points[3 * corners[corner] + 2] * z;
+  const density = nests.some(({ hasNeighbors }) => hasNeighbors) ? SAMPLES / measureClosed(model).area : 0;
+  const [normal, point] = [new Float64Array(3), new Float64Array(3)];
+  let [total, most] = [0, 0];
+  let place: Vec3 | undefined;
+  for (let triangle = 0; triangle < shellOf.length; triangle++) {
+    const area = unitNormal(model, triangle, normal);
+    if (!(normal[0] * x + normal[1] * y + normal[2] * z < -OVERHANG_COSINE)) continue;
+    if (Math.max(heightAt(3 * triangle), heightAt(3 * triangle + 1), heightAt(3 * triangle + 2)) <= resting) continue;
+    const { hasNeighbors } = nests[shellOf[triangle]];
+    const samples = hasNeighbors ? Math.ceil(area * density) : 1;
+    let bare = 0;
+    for (let sample = 0; sample < samples; sample++) {
+      samplePoint(model, triangle, sample, point);
+      if (hasNeighbors && isCovered(model, point, normal)) continue;
+      bare += area / samples;
+      if (bare <= most) continue;
+      most = bare;
+      place = vec3.add(model.origin, vec3.at(point, 0));
+    }
+    total += bare;
+  }
+  return { area: total, place };
+}
+
+const outside = new Float64Array(3);
+
+/** Whether there is solid just in front of a point of the surface. */
+export function isCovered({ rays, shells, shellOf, gap }: Model, point: Float64Array, normal: Float64Array): boolean {
+  for (let axis = 0; axis < 3; axis++) outside[axis] = point[axis] + gap * normal[axis];
+  rays.castAway(outside);
+  let winding = 0;
+  for (let at = 0; at < rays.count; at++) if (shells[shellOf[rays.triangles[at]]].isClosed) winding -= rays.steps[at];
+  return winding > 0;
+}

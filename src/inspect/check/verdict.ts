@@ -1,0 +1,80 @@
+// The findings in words, and which of them fail a model.
+import type { Vec3 } from "../../math/vec3.js";
+import { measured, placeText, toDigits } from "../wording.js";
+import type { BedFit, CheckSettings, Finding, Findings } from "./findings.js";
+
+/** What is counted, and its name in the singular. All but floating shells fail a model. */
+export const COUNTED = {
+  openEdges: "open edge",
+  nonManifoldEdges: "non-manifold edge",
+  flippedTriangles: "flipped triangle",
+  duplicateTriangles: "repeated triangle",
+  insideOutShells: "inside-out shell",
+  thinWalls: "thin wall",
+  floatingShells: "floating shell",
+} as const;
+export type Counted = keyof typeof COUNTED;
+
+export const isDefect = (kind: Counted): boolean => kind !== "floatingShells";
+
+/** Each kind that was looked for. */
+export function countedIn(findings: Findings): [Counted, Finding][] {
+  return (Object.keys(COUNTED) as Counted[]).flatMap((kind): [Counted, Finding][] => {
+    const finding = findings[kind];
+    return finding ? [[kind, finding]] : [];
+  });
+}
+
+export function hasPassed(findings: Findings): boolean {
+  return findings.bed?.fits !== false && countedIn(findings).every(([kind, { count }]) => !(count && isDefect(kind)));
+}
+
+export function bedText({ fits, turn, size }: BedFit): string {
+  if (!fits) return `does not fit the bed: it is ${size.map((side) => toDigits(side, 5)).join(" x ")}`;
+  return turn === 0 ? "fits the bed" : `fits the bed when turned ${toDigits(turn, 5)}°`;
+}
+
+/** What `check --json` prints. */
+export function summaryOf(findings: Findings, { up }: CheckSettings, unit: string | undefined) {
+  const { shells, cavities, overhang, thinWalls, bed } = findings;
+  const counted = countedIn(findings);
+  return {
+    passed: hasPassed(findings),
+    ...Object.fromEntries(counted.map(([kind, { count }]) => [kind, count])),
+    shells,
+    cavities,
+    overhangArea: overhang.area,
+    thinnestWall: thinWalls?.thinnest,
+    bed,
+    places: { ...Object.fromEntries(counted.map(([kind, { place }]) => [kind, place])), overhangArea: overhang.place },
+    up,
+    unit,
+  };
+}
+
+export type Tone = "fault" | "advice" | "good";
+type Row = [label: string, text: string, tone?: Tone];
+
+/** What `check` prints. */
+export function rowsOf(findings: Findings, unit: string | undefined): Row[] {
+  const { shells, cavities, overhang, thinWalls, bed, span } = findings;
+  const at = (place: Vec3 = [0, 0, 0]): string => `at ${placeText(place, span)}`;
+  const rowOf = ([kind, { count, place }]: [Counted, Finding]): Row => {
+    const label = `${COUNTED[kind]}s`;
+    if (count === 0) return [label, "0"];
+    const thinnest = kind === "thinWalls" && thinWalls?.thinnest;
+    const which = thinnest ? `down to ${measured(thinnest, unit)} ` : count > 1 ? "one " : "";
+    const text = `${count.toLocaleString("en")}, ${which}${at(place)}`;
+    return isDefect(kind) ? [label, text, "fault"] : [label, `${text} (advice)`, "advice"];
+  };
+  const hollow = cavities > 0 ? `, of which ${cavities} ${cavities > 1 ? "are cavities" : "is a cavity"}` : "";
+  return [
+    ["shells", shells.toLocaleString("en") + hollow],
+    ...countedIn(findings).map(rowOf),
+    overhang.area > 0
+      ? ["overhang area", `${measured(overhang.area, unit, "²")}, as ${at(overhang.place)} (advice)`, "advice"]
+      : ["overhang area", "0"],
+    ...(bed ? [["size", bedText(bed), bed.fits ? undefined : "fault"] satisfies Row] : []),
+    hasPassed(findings) ? ["result", "passed", "good"] : ["result", "failed", "fault"],
+  ];
+}

@@ -1,0 +1,104 @@
+// Measures thickness with rays that go straight in from the surface.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { measureClosed, unitNormal } from "../../mesh/measure.js";
+import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
+import type { ThinWalls } from "./findings.js";
+import type { Model } from "./model.js";
+import type { Nest } from "./nesting.js";
+import { samplePoint } from "./sampling.js";
+import { isCovered } from "./support.js";
+
+/** Each triangle has a ray, and large ones share out this many more by their area. */
+const SAMPLES = 40_000;
+/** Faces that spread by less than this sine to each side, about 14 degrees in all, make a wall and not a corner. */
+const LEAST_SPREAD = 0.12;
+const MOST_TURNS = 8;
+/** How many rays are drawn, at most. */
+const MOST_DRAWN = 20_000;
+
+export function findThinWalls(model: Model, nests: readonly Nest[], minWall: number): ThinWalls {
+  const { corners, shellOf, origin, gap, rays } = model;
+  const density = SAMPLES / measureClosed(model).area;
+  const [normal, point] = [new Float64Array(3), new Float64Array(3)];
+  const walls = new DisjointSets(model.points.length / 3);
+  const isThin = new Uint8Array(shellOf.length);
+  const exit = { triangle: 0, distance: 0 };
+  let lines: Vec3[] = [];
+  let [found, stride, thinnest] = [0, 1, Infinity];
+  let place: Vec3 | undefined;
+  const inward = (depth: number): Vec3 => vec3.addScaled(vec3.at(point, 0), vec3.at(normal, 0), -depth);
+
+  for (const triangle of rays.tree.order) {
+    const samples = Math.ceil(density * unitNormal(model, triangle, normal));
+    for (let sample = 0; sample < samples; sample++) {
+      samplePoint(model, triangle, sample, point);
+      for (let axis = 0; axis < 3; axis++) {
+        rays.from[axis] = point[axis] + gap * normal[axis];
+        rays.direction[axis] = -normal[axis];
+      }
+      // The ray starts outside, so it stops just short of `minWall`, and a wall of exactly that passes.
+      if (!findExit(model, minWall, exit)) continue;
+      const [thickness, opposite] = [exit.distance - gap, exit.triangle];
+      if (thickness <= gap || (nests[shellOf[triangle]].hasNeighbors && isCovered(model, point, normal))) continue;
+      if (isCorner(model, inward(thickness / 2), triangle, opposite, (minWall - thickness) / 2)) continue;
+
+      isThin[triangle] = 1;
+      for (let corner = 0; corner < 3; corner++) {
+        walls.unite(corners[3 * triangle], corners[3 * triangle + corner]);
+        walls.unite(corners[3 * triangle], corners[3 * opposite + corner]);
+      }
+      if (thickness < thinnest - gap) [thinnest, place] = [thickness, vec3.add(origin, inward(thickness / 2))];
+      if (found++ % stride === 0) lines.push(vec3.add(origin, inward(0)), vec3.add(origin, inward(thickness)));
+      // Keeps every second line, so that those drawn stay spread over all the walls.
+      if (lines.length > 2 * MOST_DRAWN) [lines, stride] = [lines.filter((_, at) => at % 4 < 2), 2 * stride];
+    }
+  }
+  const distinct = new Set<number>();
+  for (let at = 0; at < isThin.length; at++) if (isThin[at]) distinct.add(walls.find(corners[3 * at]));
+  return { count: distinct.size, place, lines, thinnest: place && thinnest };
+}
+
+/** Where the model's ray first comes out into the air. `depth` is how many bodies it starts in. */
+function findExit({ rays, gap }: Model, length: number, exit: { triangle: number; distance: number }, depth = 0) {
+  rays.cast(length);
+  const { count, distances, steps, triangles } = rays;
+  exit.distance = Infinity;
+  for (let at = 0; at < count; at++) {
+    if (steps[at] > 0 || distances[at] >= exit.distance) continue;
+    // A body that starts just where this one ends carries the wall on.
+    let within = depth;
+    for (let other = 0; other < count; other++) if (distances[other] <= distances[at] + gap) within += steps[other];
+    if (within > 0) continue;
+    exit.distance = distances[at];
+    exit.triangle = triangles[at];
+  }
+  return exit.distance < Infinity;
+}
+
+const scratch = new Float64Array(3);
+
+function normalOf(model: Model, triangle: number): Vec3 {
+  unitNormal(model, triangle, scratch);
+  return vec3.at(scratch, 0);
+}
+
+/**
+ * A corner is thin too, but there is a way out of it along which all its faces fall away, until `room` more is clear
+ * on each side. `tip` points the opposite way, and its length is how fast they do. It is the shortest blend of the
+ * normals of the faces that have been in the way.
+ */
+function isCorner(model: Model, middle: Vec3, face: number, opposite: number, room: number): boolean {
+  let tip = normalOf(model, face);
+  const exit = { triangle: opposite, distance: 0 };
+  for (let turn = 0; turn < MOST_TURNS; turn++) {
+    const step = vec3.subtract(normalOf(model, exit.triangle), tip);
+    tip = vec3.addScaled(tip, step, Math.min(1, -vec3.dot(tip, step) / vec3.dot(step, step)));
+    const spread = vec3.length(tip);
+    if (!(spread >= LEAST_SPREAD)) return false;
+    model.rays.from.set(middle);
+    model.rays.direction.set(vec3.scale(tip, -1 / spread));
+    if (!findExit(model, room / spread, exit, 1)) return true;
+  }
+  return false;
+}

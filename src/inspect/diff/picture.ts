@@ -1,0 +1,73 @@
+// A scene that shows a diff.
+import type { SignedAxis } from "../../math/vec3.js";
+import { createMaterial } from "../../mesh/material.js";
+import { Mesh } from "../../mesh/mesh.js";
+import type { KeyLine } from "../../scene/color-key.js";
+import { SceneObject } from "../../scene/object.js";
+import { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { measured } from "../wording.js";
+import { type Diff, type MarkedSurface, Shows, volumeText } from "./index.js";
+
+/** By what a triangle `Shows`. The green is bluish and the red is dark, so that colour blindness can tell them apart. */
+const COLORS = [0xb4b8c0, 0x2fd69a, 0xf0402e, 0x4f8cff];
+const GHOST_OPACITY = 0.4;
+
+/** Its versions are the changes, the old model and the new. The changes are the new one, with a ghost of what has gone. */
+export async function sceneOfDiff(
+  diff: Diff,
+  up: SignedAxis,
+  observer: Pick<LoadObserver, "progress">,
+): Promise<Scene> {
+  const { before, after, facts } = diff;
+  const solid = COLORS.map((color) => createMaterial({ color, specular: 0.08 }));
+  const faint = COLORS.map((color) => createMaterial({ color, specular: 0, opacity: GHOST_OPACITY }));
+  const hasNew = after.shows.length > 0;
+  const layers = [
+    { name: "new", surface: after, materials: solid },
+    { name: "old", surface: before, materials: solid },
+    { name: "gone", surface: goneFrom(before), materials: hasNew ? faint : solid },
+  ].filter(({ surface }) => surface.shows.length > 0);
+
+  const scene = new Scene();
+  scene.up = up;
+  scene.provenance = { format: "diff", unit: facts.unit };
+  for (const { name, surface, materials } of layers) {
+    await observer.progress(1);
+    const { points: positions, corners: indices, shows: materialIndices } = surface;
+    scene.add(new SceneObject(new Mesh({ positions, indices, materialIndices, creaseAngle: 0 }), materials, { name }));
+  }
+  const key = keyOf(diff);
+  const version = (name: string, ...shown: string[]) => ({
+    name,
+    key,
+    hiddenParts: layers.flatMap((layer, part) => (shown.includes(layer.name) ? [] : part)),
+  });
+  scene.versions = [version("changes", "new", "gone"), version("old", "old"), version("new", "new")];
+  return scene;
+}
+
+function goneFrom({ points, corners, shows }: MarkedSurface): MarkedSurface {
+  const isGone = (kind: Shows): boolean => kind === Shows.removed || kind === Shows.moved;
+  const kept = shows.filter(isGone);
+  const keptCorners = new Uint32Array(3 * kept.length);
+  for (let corner = 0, end = 0; end < keptCorners.length; corner++) {
+    if (isGone(shows[(corner / 3) | 0])) keptCorners[end++] = corners[corner];
+  }
+  return { points, corners: keptCorners, shows: kept };
+}
+
+function keyOf({ facts, after }: Diff): KeyLine[] {
+  const { changed, addedArea, removedArea, movedParts, maxDistance, volumeChange, tolerance, unit } = facts;
+  const lines: (KeyLine | false)[] = [
+    addedArea > 0 && { color: COLORS[Shows.added], text: "added" },
+    removedArea > 0 && { color: COLORS[Shows.removed], text: "removed" },
+    movedParts > 0 && { color: COLORS[Shows.moved], text: "moved" },
+    changed && after.shows.includes(Shows.same) && { color: COLORS[Shows.same], text: "unchanged" },
+    !changed && { text: (maxDistance ?? 0) > tolerance ? "only the facets differ" : "no change" },
+    !changed && maxDistance !== null && maxDistance <= tolerance && { text: `within ${measured(tolerance, unit)}` },
+    maxDistance !== null && maxDistance > tolerance && { text: `distance ${measured(maxDistance, unit)}` },
+    volumeChange !== null && volumeChange !== 0 && { text: `volume ${volumeText(facts)}` },
+  ];
+  return lines.filter((line) => line !== false);
+}

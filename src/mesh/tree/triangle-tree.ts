@@ -1,0 +1,139 @@
+import type { Triangles } from "../measure.js";
+import { sequence } from "../mesh.js";
+
+const LEAF_SIZE = 4;
+/** Triangles that share a cell of the grid get a grid of their own if there are more than this. */
+const CROWDED = 64;
+const CELLS = 1024;
+
+/** A cell's number with two zeros after each bit. */
+const SPREAD = new Int32Array(CELLS);
+for (let cell = 1; cell < CELLS; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
+
+/**
+ * A binary BVH in doubles, for measuring. It is built from a Morton order, in linear time. Node 0 is the root, and a
+ * node's first child follows it. There must be at least one triangle.
+ */
+export class TriangleTree {
+  /** The triangles, leaf by leaf. */
+  readonly order: Uint32Array;
+  /** Six numbers for each node: the lowest x, y and z, then the highest. */
+  readonly boxes: Float64Array;
+  /** Each node's second child; or for a leaf, where its triangles begin in `order`. */
+  readonly links: Uint32Array;
+  /** How many triangles each leaf has; 0 for other nodes. */
+  readonly sizes: Uint8Array;
+
+  constructor(readonly triangles: Triangles) {
+    const count = triangles.corners.length / 3;
+    const [order, codes] = [sequence(count), new Uint32Array(count)];
+    const [links, sizes] = [new Uint32Array(2 * count), new Uint8Array(2 * count)];
+    let nodes = 0;
+    const build = (first: number, end: number, mayRefine: boolean): void => {
+      const node = nodes++;
+      if (end - first <= LEAF_SIZE) {
+        links[node] = first;
+        sizes[node] = end - first;
+        return;
+      }
+      if (mayRefine && end - first > CROWDED && codes[first] === codes[end - 1]) {
+        sortByPlace(triangles, order.subarray(first, end), codes.subarray(first, end));
+      }
+      const isSpread = codes[first] !== codes[end - 1];
+      const middle = isSpread ? findSplit(codes, first, end) : (first + end) >> 1;
+      build(first, middle, isSpread);
+      links[node] = nodes;
+      build(middle, end, isSpread);
+    };
+    sortByPlace(triangles, order, codes);
+    build(0, count, false);
+    this.order = order;
+    this.links = links.slice(0, nodes);
+    this.sizes = sizes.slice(0, nodes);
+    this.boxes = fitBoxes(this);
+  }
+}
+
+/** Where the highest bit in which the sorted codes differ turns to 1. */
+function findSplit(codes: Uint32Array, first: number, end: number): number {
+  const bit = 1 << (31 - Math.clz32(codes[first] ^ codes[end - 1]));
+  let low = first;
+  let high = end - 1;
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (codes[middle] & bit) high = middle;
+    else low = middle;
+  }
+  return high;
+}
+
+/** Sorts triangles by the Morton codes of their centres, within the cube round those. */
+function sortByPlace({ points, corners }: Triangles, order: Uint32Array, codes: Uint32Array): void {
+  const centers = new Float64Array(3 * order.length);
+  const [low, high] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
+  for (let at = 0; at < order.length; at++) {
+    const corner = 3 * order[at];
+    for (let axis = 0; axis < 3; axis++) {
+      const sum =
+        points[3 * corners[corner] + axis] +
+        points[3 * corners[corner + 1] + axis] +
+        points[3 * corners[corner + 2] + axis];
+      centers[3 * at + axis] = sum;
+      if (sum < low[axis]) low[axis] = sum;
+      if (sum > high[axis]) high[axis] = sum;
+    }
+  }
+  const scale = (CELLS - 1) / (Math.max(high[0] - low[0], high[1] - low[1], high[2] - low[2]) || 1);
+  const [otherOrder, otherCodes] = [order.slice(), new Uint32Array(order.length)];
+  for (let at = 0; at < order.length; at++) {
+    for (let axis = 0; axis < 3; axis++) {
+      otherCodes[at] |= SPREAD[((centers[3 * at + axis] - low[axis]) * scale) | 0] << axis;
+    }
+  }
+  sortByDigit(0, otherOrder, otherCodes, order, codes);
+  sortByDigit(10, order, codes, otherOrder, otherCodes);
+  sortByDigit(20, otherOrder, otherCodes, order, codes);
+}
+
+/** One pass of a radix sort, on ten bits. */
+function sortByDigit(
+  shift: number,
+  order: Uint32Array,
+  codes: Uint32Array,
+  toOrder: Uint32Array,
+  toCodes: Uint32Array,
+) {
+  const places = new Uint32Array(1025);
+  for (let at = 0; at < codes.length; at++) places[((codes[at] >> shift) & 1023) + 1]++;
+  for (let digit = 0; digit < 1024; digit++) places[digit + 1] += places[digit];
+  for (let at = 0; at < codes.length; at++) {
+    const place = places[(codes[at] >> shift) & 1023]++;
+    toOrder[place] = order[at];
+    toCodes[place] = codes[at];
+  }
+}
+
+function fitBoxes({ triangles: { points, corners }, order, links, sizes }: TriangleTree): Float64Array {
+  const boxes = new Float64Array(6 * links.length);
+  for (let node = links.length - 1; node >= 0; node--) {
+    const link = links[node];
+    for (let axis = 0; axis < 3; axis++) {
+      let low = Infinity;
+      let high = -Infinity;
+      if (sizes[node] === 0) {
+        low = Math.min(boxes[6 * node + 6 + axis], boxes[6 * link + axis]);
+        high = Math.max(boxes[6 * node + 9 + axis], boxes[6 * link + 3 + axis]);
+      }
+      for (let at = link; at < link + sizes[node]; at++) {
+        for (let corner = 3 * order[at]; corner < 3 * order[at] + 3; corner++) {
+          const value = points[3 * corners[corner] + axis];
+          if (value < low) low = value;
+          if (value > high) high = value;
+        }
+      }
+      boxes[6 * node + axis] = low;
+      boxes[6 * node + 3 + axis] = high;
+    }
+  }
+  return boxes;
+}
