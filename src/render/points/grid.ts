@@ -6,7 +6,7 @@ import type { Drawing } from "../drawing.js";
 export type CloudDrawing = Omit<Drawing, "canvas">;
 
 /** As fractions of the picture's shorter side: the largest radius of a point, and how far lighting looks. */
-const LARGEST_RADIUS = 1 / 2;
+const LARGEST_RADIUS = 1;
 const REACH = { least: 1 / 400, most: 1 / 40 };
 
 /** The fields of `PointPass` that follow from the view, and the number of `rows` in the whole picture. */

@@ -60,7 +60,7 @@ it.for([
   ],
 ])("reads a table with %s", async ([, name, content, expected = PLACES]) => {
   const { mesh, warnings } = await read({ [name]: content });
-  expect(pointsIn(mesh)).toEqual(expected);
+  expect(pointsIn(mesh, 3)).toEqual(expected);
   expect(warnings).toEqual([]);
 });
 
