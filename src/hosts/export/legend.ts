@@ -2,7 +2,7 @@ import { toHex } from "../../image/color.js";
 import { CHARACTER, DotCanvas } from "../../image/font.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import { type Legend, legendOf } from "../../scene/color-by.js";
-import type { KeyLine } from "../../scene/color-key.js";
+import { classKey, type KeyLine } from "../../scene/color-key.js";
 import { faultKey } from "../../viewer/analysis/faults.js";
 import { endsOf } from "../../viewer/panels/numbers.js";
 import type { Shot } from "../../viewer/view/shot.js";
@@ -23,7 +23,7 @@ type Item = { readonly text: string; readonly ink: number } | { readonly strip: 
 export function withLegend(clip: Clip, shot: Shot): Clip {
   const { scene, view } = shot;
   const lines = [
-    ...(view.colorBy === undefined ? [] : [scaleLine(legendOf(scene, view.colorBy, view.orbit.up))]),
+    ...(view.colorBy === undefined ? [] : scaleLines(legendOf(scene, view.colorBy, view.orbit.up))),
     ...(view.version ? scene.versions[view.version.index].key.map(keyLine) : []),
     ...(view.printCheck ? faultKey(shot).map(keyLine) : []),
   ];
@@ -34,9 +34,10 @@ export function withLegend(clip: Clip, shot: Shot): Clip {
   return { ...clip, draw: (frame) => clip.draw(frame).then(add), preview: (frame) => clip.preview(frame).then(add) };
 }
 
-function scaleLine(scale: Legend): Item[] {
+function scaleLines(scale: Legend): Item[][] {
+  if (scale.classes) return classKey(scale.classes).map(keyLine);
   const [low, high] = endsOf(scale).map((end) => ({ text: String(end), ink: INK }));
-  return [low, { strip: Array.from({ length: BAR }, (_, dot) => toHex(scale.colorAt(dot / (BAR - 1)))) }, high];
+  return [[low, { strip: Array.from({ length: BAR }, (_, dot) => toHex(scale.colorAt(dot / (BAR - 1)))) }, high]];
 }
 
 function keyLine({ color, text, isFault }: KeyLine): Item[] {

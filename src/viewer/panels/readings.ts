@@ -2,8 +2,8 @@
 
 import { toHex } from "../../image/color.js";
 import * as vec3 from "../../math/vec3.js";
-import { type Legend, legendOf } from "../../scene/color-by.js";
-import type { KeyLine } from "../../scene/color-key.js";
+import { legendOf } from "../../scene/color-by.js";
+import { classKey, type KeyLine } from "../../scene/color-key.js";
 import type { Scene } from "../../scene/scene.js";
 import { faultKey } from "../analysis/faults.js";
 import { extentIn } from "../parts/looks.js";
@@ -28,7 +28,6 @@ export const READINGS: readonly ((live: LiveView) => Line[])[] = [
 
 const RAMP_CELLS = 16;
 const MAX_LABEL = 20;
-const MOST_CLASSES = 12;
 
 const unitOf = ({ provenance }: Scene): string => (provenance?.unit ? ` ${provenance.unit}` : "");
 
@@ -70,7 +69,7 @@ function gridSize({ scene, shown }: LiveView): Line[] {
 function colorScale({ scene, shown: { colorBy, orbit } }: LiveView): Line[] {
   if (colorBy === undefined) return [];
   const legend = legendOf(scene, colorBy, orbit.up);
-  if (legend.classes) return classKey(legend.classes);
+  if (legend.classes) return classKey(legend.classes).map(keyLine);
   const ramp = Array.from({ length: RAMP_CELLS }, (_, cell) => ({
     text: "█",
     foreground: toHex(legend.colorAt(cell / (RAMP_CELLS - 1))),
@@ -78,12 +77,6 @@ function colorScale({ scene, shown: { colorBy, orbit } }: LiveView): Line[] {
   const [low, high] = endsOf(legend);
   const unit = colorBy === "height" ? unitOf(scene) : "";
   return [[muted(`${shortened(colorBy, MAX_LABEL)} `), plain(`${low} `), ...ramp, plain(` ${high}${unit}`)]];
-}
-
-function classKey(classes: NonNullable<Legend["classes"]>): Line[] {
-  const listed = classes.length > MOST_CLASSES ? classes.slice(0, MOST_CLASSES - 1) : classes;
-  const lines = listed.map(({ name, color }): Line => [{ text: "██ ", foreground: toHex(color) }, plain(name)]);
-  return listed === classes ? lines : [...lines, [muted(`and ${classes.length - listed.length} more`)]];
 }
 
 function keyLine({ color, text, isFault }: KeyLine): Line {

@@ -20,6 +20,10 @@ const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | 
     return text ? { text, tone: "accent", priority: 80 } : undefined;
   }),
   ({ live }) => live && (stepOf(live) ?? countOf(live.scene)),
+  ({ live, playlist: { progress } }) =>
+    live && progress !== undefined
+      ? { text: `reading ${Math.floor(100 * progress)}%`, tone: "muted", priority: 75 }
+      : undefined,
   // The rate is padded, so that what follows holds still as it changes.
   ({ live }, fps) => live && { ...(fps > 0 ? { text: `${fps} fps`.padStart(6) } : sizeOf(live)), priority: 20 },
   ({ live, tracing }) => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { pointsIn } from "../clouds.js";
 import { atCorners, outlineEdges, read } from "../reading.js";
 import { BOX, boxPly, CORNERS, INDICES, ply, png, QUADS, TRIANGLES, XYZ } from "../samples.js";
 
@@ -182,4 +183,12 @@ it.for([
   const rows = CORNERS.map((corner, at) => [...corner, at === 1 ? value : 5]);
   const cloud = ply("ascii", [["vertex", [...XYZ, "float intensity"], rows]]);
   expect(await readPly(cloud)).toMatchObject({ facts: { points: 8, max: BOX.max }, warnings: [warning] });
+});
+
+it("packs a scan's vertices as a cloud, with their colours and numbers", async () => {
+  const rows = Array.from({ length: 1200 }, (_, at) => [at % 40, Math.floor(at / 40), 0, at % 256, 2, 3, at]);
+  const vertices = ["vertex", [...XYZ, "uchar red", "uchar green", "uchar blue", "float quality"], rows];
+  const { mesh, facts } = await read({ "a.ply": ply("binary_little_endian", [vertices]) });
+  expect(facts).toMatchObject({ points: 1200, vertices: 1200, max: [39, 29, 0], up: "y" });
+  expect(pointsIn(mesh).at(-1)).toMatchObject({ at: [39, 29, 0], color: [1199 % 256, 2, 3], quality: 1199 });
 });
