@@ -17,9 +17,12 @@ export class ItemLists<Item, Slot extends string> {
   }
 
   link(slot: Slot, item: Item): void {
-    const node = this.#nodes.get(item) ?? this.#list.create();
-    this.#nodes.set(item, node);
-    this.#items[node] = item;
+    let node = this.#nodes.get(item);
+    if (node === undefined) {
+      node = this.#list.create();
+      this.#nodes.set(item, node);
+      this.#items[node] = item;
+    }
     this.#slot(slot).append(node);
   }
 

@@ -1,22 +1,47 @@
 import type { Mat4 } from "./mat4.js";
 import * as mat4 from "./mat4.js";
-import type { Axis, Vec3 } from "./vec3.js";
+import type { Vec3 } from "./vec3.js";
 
 export const ROTATION_ORDERS = ["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"] as const;
 
 /** The axes in the order in which their rotations are applied. */
 export type RotationOrder = (typeof ROTATION_ORDERS)[number];
 
-const indexOf = (axis: string): number => "xyz".indexOf(axis);
+/** The indices of an order's axes, and 1 if they run the way that x, y, z do. */
+const AXES_OF = new Map(
+  ROTATION_ORDERS.map((order) => {
+    const [i, j, k] = [...order].map((axis) => "xyz".indexOf(axis));
+    return [order, { i, j, k, sign: (i + 1) % 3 === j ? 1 : -1 }];
+  }),
+);
+const axesOf = (order: RotationOrder) => AXES_OF.get(order) as Record<"i" | "j" | "k" | "sign", number>;
 
+/** The product of the three rotations, written out. */
 export function eulerToMatrix(radians: Vec3, order: RotationOrder): Mat4 {
-  const turn = (axis: string): Mat4 => mat4.rotation(axis as Axis, radians[indexOf(axis)]);
-  return mat4.multiply(turn(order[2]), turn(order[1]), turn(order[0]));
+  if (radians[0] === 0 && radians[1] === 0 && radians[2] === 0) return mat4.IDENTITY;
+  const { i, j, k, sign } = axesOf(order);
+  const sinI = sign * Math.sin(radians[i]);
+  const sinJ = sign * Math.sin(radians[j]);
+  const sinK = sign * Math.sin(radians[k]);
+  const cosI = Math.cos(radians[i]);
+  const cosJ = Math.cos(radians[j]);
+  const cosK = Math.cos(radians[k]);
+  const turn = mat4.blank();
+  turn[4 * i + i] = cosJ * cosK;
+  turn[4 * i + j] = cosJ * sinK;
+  turn[4 * i + k] = -sinJ;
+  turn[4 * j + i] = sinI * sinJ * cosK - cosI * sinK;
+  turn[4 * j + j] = sinI * sinJ * sinK + cosI * cosK;
+  turn[4 * j + k] = sinI * cosJ;
+  turn[4 * k + i] = cosI * sinJ * cosK + sinI * sinK;
+  turn[4 * k + j] = cosI * sinJ * sinK - sinI * cosK;
+  turn[4 * k + k] = cosI * cosJ;
+  turn[15] = 1;
+  return turn;
 }
 
 export function matrixToEuler(rotation: Mat4, order: RotationOrder): Vec3 {
-  const [i, j, k] = [indexOf(order[0]), indexOf(order[1]), indexOf(order[2])];
-  const sign = (i + 1) % 3 === j ? 1 : -1;
+  const { i, j, k, sign } = axesOf(order);
   const at = (row: number, column: number): number => rotation[4 * column + row];
   const radians: [number, number, number] = [0, 0, 0];
   radians[i] = Math.atan2(sign * at(k, j), at(k, k));

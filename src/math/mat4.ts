@@ -59,6 +59,39 @@ export function reflection([x, y, z, offset]: Vec4): Mat4 {
   return fromColumns(mirror(vec3.AXES.x, x), mirror(vec3.AXES.y, y), mirror(vec3.AXES.z, z), mirror(vec3.ZERO, offset));
 }
 
+/** `translation(offset) * m * scaling(factors)`, for a linear `m`. */
+export function scaledAndMoved(m: Mat4, factors: Vec3, offset: Vec3): Mat4 {
+  const x = factors[0];
+  const y = factors[1];
+  const z = factors[2];
+  // biome-ignore format: a line for each column
+  return [
+    m[0] * x, m[1] * x, m[2] * x, 0,
+    m[4] * y, m[5] * y, m[6] * y, 0,
+    m[8] * z, m[9] * z, m[10] * z, 0,
+    offset[0], offset[1], offset[2], 1,
+  ];
+}
+
+/** `scaling(factors) * transpose(m) * translation(-offset)`: for a rotation and inverted factors, the inverse of that. */
+export function movedBackAndScaled(m: Mat4, factors: Vec3, offset: Vec3): Mat4 {
+  const x = factors[0];
+  const y = factors[1];
+  const z = factors[2];
+  // biome-ignore format: a line for each column
+  return [
+    m[0] * x, m[4] * y, m[8] * z, 0,
+    m[1] * x, m[5] * y, m[9] * z, 0,
+    m[2] * x, m[6] * y, m[10] * z, 0,
+    0 - x * columnDot(m, 0, offset), 0 - y * columnDot(m, 4, offset), 0 - z * columnDot(m, 8, offset), 1,
+  ];
+}
+
+/** The dot product of the three numbers from `m[at]` and those from `v[from]`. */
+function columnDot(m: Mat4, at: number, v: readonly number[], from = 0): number {
+  return m[at] * v[from] + m[at + 1] * v[from + 1] + m[at + 2] * v[from + 2];
+}
+
 export function multiply(...factors: readonly Mat4[]): Mat4 {
   let product = IDENTITY;
   for (let index = 0; index < factors.length; index++) product = multiplyPair(product, factors[index]);
@@ -68,7 +101,14 @@ export function multiply(...factors: readonly Mat4[]): Mat4 {
 function multiplyPair(a: Mat4, b: Mat4): Mat4 {
   if (a === IDENTITY) return b;
   if (b === IDENTITY) return a;
-  const product = a.slice();
+  return multiplyInto(blank(), a, b);
+}
+
+/** A matrix to be overwritten. Its numbers are not whole, so that the engine stores it as doubles from the start. */
+export const blank = (): number[] => [0.5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+
+/** For what is worked out for thousands of objects in every frame, where new arrays would cost more than the sums. */
+export function multiplyInto(product: number[], a: Mat4, b: Mat4): Mat4 {
   for (let at = 0; at < 16; at += 4) {
     const x = b[at];
     const y = b[at + 1];
@@ -118,12 +158,15 @@ export function pullBackPlane(m: Mat4, plane: Vec4): Vec4 {
 
 /** Of the linear part. Negative where the matrix mirrors, and so flips winding. */
 export function determinant(m: Mat4): number {
-  return vec3.dot(column(m, 0), vec3.cross(column(m, 1), column(m, 2)));
+  return m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
 }
 
 /** No length grows by more than this (Gershgorin's bound, exact without shear). */
 export function maxStretch(m: Mat4): number {
-  const [x, y, z] = [column(m, 0), column(m, 1), column(m, 2)];
-  const [xy, xz, yz] = [Math.abs(vec3.dot(x, y)), Math.abs(vec3.dot(x, z)), Math.abs(vec3.dot(y, z))];
-  return Math.sqrt(Math.max(vec3.dot(x, x) + xy + xz, vec3.dot(y, y) + xy + yz, vec3.dot(z, z) + xz + yz));
+  const xy = Math.abs(columnDot(m, 0, m, 4));
+  const xz = Math.abs(columnDot(m, 0, m, 8));
+  const yz = Math.abs(columnDot(m, 4, m, 8));
+  return Math.sqrt(
+    Math.max(columnDot(m, 0, m) + xy + xz, columnDot(m, 4, m, 4) + xy + yz, columnDot(m, 8, m, 8) + xz + yz),
+  );
 }

@@ -112,12 +112,7 @@ export class Transform {
 
   get matrix(): Mat4 {
     const { position, scale, shear } = this.#parts;
-    this.#matrix ??= mat4.multiply(
-      mat4.translation(position),
-      this.#rotationMatrix,
-      shearing(shear),
-      mat4.scaling(scale),
-    );
+    this.#matrix ??= mat4.scaledAndMoved(this.#turnAfter(shear), scale, position);
     return this.#matrix;
   }
 
@@ -125,22 +120,27 @@ export class Transform {
     if (this.#inverse) return this.#inverse;
     const { position, scale, shear } = this.#parts;
     const thinnest = THINNEST * (vec3.length(scale) || 1);
-    this.#inverse = mat4.multiply(
-      mat4.scaling([1 / (scale[0] || thinnest), 1 / (scale[1] || thinnest), 1 / (scale[2] || thinnest)]),
-      shearing([-shear[0], shear[0] * shear[2] - shear[1], -shear[2]]),
-      mat4.transpose(this.#rotationMatrix),
-      mat4.translation(vec3.scale(position, -1)),
-    );
+    const shrink: Vec3 = [1 / (scale[0] || thinnest), 1 / (scale[1] || thinnest), 1 / (scale[2] || thinnest)];
+    const turn = vec3.equals(shear, vec3.ZERO)
+      ? this.#rotationMatrix
+      : mat4.multiply(
+          this.#rotationMatrix,
+          mat4.transpose(shearing([-shear[0], shear[0] * shear[2] - shear[1], -shear[2]])),
+        );
+    this.#inverse = mat4.movedBackAndScaled(turn, shrink, position);
     return this.#inverse;
+  }
+
+  #turnAfter(shear: Vec3): Mat4 {
+    return vec3.equals(shear, vec3.ZERO) ? this.#rotationMatrix : mat4.multiply(this.#rotationMatrix, shearing(shear));
   }
 }
 
 function scaleFrom(scale: Vec3 | number): Vec3 {
-  return typeof scale === "number" ? vec3.scale([1, 1, 1], numberFrom(scale, "scale")) : vectorFrom(scale, "scale");
+  return typeof scale === "number" ? [numberFrom(scale, "scale"), scale, scale] : vectorFrom(scale, "scale");
 }
 
 function shearing([xy, xz, yz]: Vec3): Mat4 {
-  if (xy === 0 && xz === 0 && yz === 0) return mat4.IDENTITY;
   return mat4.fromColumns([1, 0, 0], [xy, 1, 0], [xz, yz, 1]);
 }
 

@@ -12,6 +12,7 @@ import type { ResidentInstance } from "./resident/instance.js";
 import { MAX_POINT_SIZE } from "./strokes.js";
 
 const ANY_FLAG = -1;
+const NO_PLANES: readonly Vec4[] = [];
 
 /** Fills the lists of visible instances and clusters, and returns the former. */
 export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
@@ -23,15 +24,28 @@ export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
   const worldPlanes = planes.map((plane) => mat4.pullBackPlane(worldToClip, plane));
 
   const cutPlanes = sectionPlane ? [...planes, sectionPlane] : planes;
+  const renderPlanes = cutPlanes.map((plane) => inObjectSpace(pass.toClip, plane));
+  const passHandedness = mat4.determinant(pass.toCamera);
 
   resident.lists.clear("visible");
   resident.clusters.visible.clear();
   for (const instance of resident.instances) {
-    if (isOutside(instance.worldBounds, worldPlanes)) continue;
+    const isCut = !isWhollyInside(instance, renderPlanes);
+    if (isCut && isOutside(instance.worldBounds, worldPlanes)) continue;
     resident.lists.link("visible", instance);
-    cullClusters(drawing, pass, instance, instance.place.isScenery ? planes : cutPlanes);
+    drawing.heap.setInt(instance.place.record + Instance.mirrored, passHandedness * instance.handedness < 0);
+    cullClusters(drawing, pass, instance, !isCut ? NO_PLANES : instance.place.isScenery ? planes : cutPlanes);
   }
   return resident.lists.items("visible");
+}
+
+function isWhollyInside({ toRender, radius }: ResidentInstance, planes: readonly Vec4[]): boolean {
+  for (let index = 0; index < planes.length; index++) {
+    const plane = planes[index];
+    if (!(plane[0] * toRender[12] + plane[1] * toRender[13] + plane[2] * toRender[14] + plane[3] > radius))
+      return false;
+  }
+  return true;
 }
 
 /** In samples: how far outside an area something can lie and still be drawn in it. */
@@ -53,15 +67,13 @@ export function inObjectSpace(toClip: Mat4, plane: Vec4): Vec4 {
 function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, clipPlanes: readonly Vec4[]): void {
   const { heap, plan, resident } = drawing;
   const { record, firstNode } = instance.place;
-  const toClip = mat4.multiply(pass.toClip, instance.toRender);
-  instance.toClip = toClip;
+  const toClip = mat4.multiplyInto(instance.toClip, pass.toClip, instance.toRender);
   // Object space is the unit sphere, so a plane's offset alone tells whether it cuts the instance.
-  const planes = clipPlanes.map((plane) => inObjectSpace(toClip, plane));
-  const cutting = planes.filter((plane) => plane[3] < 1);
-  const isSolid = plan.cullsSolids && hidesItsBackFaces(instance, pass, planes[0]);
+  const planes = clipPlanes === NO_PLANES ? NO_PLANES : clipPlanes.map((plane) => inObjectSpace(toClip, plane));
+  const cutting = planes === NO_PLANES ? NO_PLANES : planes.filter((plane) => plane[3] < 1);
+  const isSolid = plan.cullsSolids && hidesItsBackFaces(instance, pass, planes.at(0));
   const cullsBack = isSolid || instance.place.isScenery;
   heap.setFloats(record + Instance.toClip, toClip);
-  heap.setInt(record + Instance.mirrored, mat4.determinant(pass.toCamera) * mat4.determinant(instance.toRender) < 0);
   heap.setInt(record + Instance.cullsBack, cullsBack);
 
   const cullsAll = cullsBack || (plan.effects & Effect.cullBack) !== 0;
@@ -76,9 +88,9 @@ function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, 
   }
 }
 
-function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4): boolean {
+function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4 | undefined): boolean {
   const isOpaque = (instance.flags & MaterialFlag.seeThrough) === 0;
-  return Boolean(instance.mesh.mesh.attributes.solid) && isOpaque && !pass.reflection && near[3] > 1;
+  return Boolean(instance.mesh.mesh.attributes.solid) && isOpaque && !pass.reflection && (!near || near[3] > 1);
 }
 
 /** Clusters whose flags have a bit of `culledFlags` are left out if all their triangles face away from the eye. */
@@ -92,7 +104,7 @@ function linkVisible(
   const { mesh, clusterFlags, place } = instance;
   const { spheres } = mesh.bounds;
   const cones = culledFlags ? mesh.bounds.cones : spheres;
-  const [eyeX, eyeY, eyeZ, eyeW] = eye;
+  const { 0: eyeX, 1: eyeY, 2: eyeZ, 3: eyeW } = eye;
   for (let cluster = 0, at = 0; at < spheres.length; cluster++, at += 4) {
     const x = spheres[at];
     const y = spheres[at + 1];

@@ -81,7 +81,9 @@ export class Heap {
   }
 
   setFloats(address: number, values: readonly number[]): void {
-    this.floats.set(values, address >>> 2);
+    // For a few numbers, a loop is quicker than `set`.
+    const { floats } = this;
+    for (let index = 0; index < values.length; index++) floats[(address >>> 2) + index] = values[index];
   }
 
   #reach(end: number): void {

@@ -27,6 +27,7 @@ export class Pass {
   /** In clip space. */
   readonly mirrorPlane: Vec4 | undefined;
   readonly sectionPlane: Vec4 | undefined;
+  #eye: Vec4 | undefined;
 
   constructor(
     readonly lens: Lens,
@@ -46,7 +47,8 @@ export class Pass {
 
   /** In render space. */
   get eye(): Vec4 {
-    return mat4.transform(this.fromCamera, this.lens.eye);
+    this.#eye ??= mat4.transform(this.fromCamera, this.lens.eye);
+    return this.#eye;
   }
 
   /** The view in a mirror: from the camera's image behind it, with all that is behind it clipped away. */

@@ -1,4 +1,5 @@
 import { checkSettings, wrongArgument } from "../arguments/check.js";
+import type { Sphere } from "../math/bounds.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import { TRANSFORM_PARTS, Transform, type TransformChanges } from "../math/transform.js";
@@ -32,6 +33,14 @@ export class Placement {
 
 export const AT_ORIGIN = new Placement(mat4.IDENTITY, mat4.IDENTITY);
 
+/** Takes the unit sphere to this one. */
+export function placementOfSphere({ center, radius }: Sphere): Placement {
+  return new Placement(
+    mat4.scaledAndMoved(mat4.IDENTITY, [radius, radius, radius], center),
+    mat4.movedBackAndScaled(mat4.IDENTITY, [1 / radius, 1 / radius, 1 / radius], center),
+  );
+}
+
 /** Remembers where a transform puts a node, until the transform changes or the node's parent moves. */
 export class PlacementCache {
   #version = 0;
@@ -41,8 +50,11 @@ export class PlacementCache {
   of(transform: Transform, above: Placement): Placement {
     if (transform.version === 0) return above;
     if (this.#version !== transform.version || this.#above !== above) {
-      const matrix = mat4.multiply(above.matrix, transform.matrix);
-      this.#placement = new Placement(matrix, mat4.multiply(transform.inverse, above.inverse));
+      const { matrix, inverse } = transform;
+      this.#placement =
+        above === AT_ORIGIN
+          ? new Placement(matrix, inverse)
+          : new Placement(mat4.multiply(above.matrix, matrix), mat4.multiply(inverse, above.inverse));
       this.#version = transform.version;
       this.#above = above;
     }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { Framebuffer } from "../../src/image/framebuffer.js";
 import {
   Camera,
   cube,
@@ -209,7 +210,7 @@ describe("culling", () => {
   it("keeps the scene's list of visible objects", () => {
     const [ahead, behind] = [new SceneObject(cube()), new SceneObject(cube(), undefined, { position: [0, 0, 20] })];
     const scene = sceneOf(ahead, behind);
-    drawOnce(scene, new Camera(), [8, 8]);
+    renderer.render(scene, new Camera(), new Framebuffer(8, 8));
     expect(renderer.lastDrawn(scene).map(({ object }) => object)).toEqual([ahead]);
   });
 });

@@ -141,7 +141,7 @@ describe("keys", () => {
 
   it("goes round the modes both ways", () => {
     const live = still();
-    const modes = (key: string) => MODES.map(() => press(live, key) ?? live.view.mode);
+    const modes = (key: string) => MODES.map(() => press(live, key).split(":")[0]);
     expect(modes("m")).toEqual([...MODES.slice(1), MODES[0]]);
     expect(modes("S-m")).toEqual(MODES.toReversed());
   });

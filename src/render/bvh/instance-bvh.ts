@@ -1,7 +1,6 @@
 import type { Kernel } from "../../kernel/kernel.js";
 import { BvhItem, BvhNode, Instance } from "../../kernel/layout.js";
 import { writeFrame } from "../../kernel/write.js";
-import type { Mat4 } from "../../math/mat4.js";
 import type { Heap } from "../heap.js";
 import type { ResidentInstance } from "../resident/instance.js";
 import { type MeshBvh, mostNodes } from "./mesh-bvh.js";
@@ -11,7 +10,7 @@ export class InstanceBvh {
   readonly #heap: Heap;
   #nodes = 0;
   /** What it was built from. An instance gets a new matrix whenever it moves or deforms. */
-  #built: readonly { instance: ResidentInstance; toRender: Mat4; bvh: MeshBvh }[] | undefined;
+  #built: readonly { instance: ResidentInstance; moves: number; bvh: MeshBvh }[] | undefined;
 
   constructor(heap: Heap) {
     this.#heap = heap;
@@ -23,8 +22,8 @@ export class InstanceBvh {
     const isCurrent =
       this.#built?.length === surfaces.length &&
       this.#built.every(
-        ({ instance, toRender, bvh }, index) =>
-          instance === surfaces[index] && toRender === instance.toRender && bvh === instance.mesh.bvh,
+        ({ instance, moves, bvh }, index) =>
+          instance === surfaces[index] && moves === instance.moves && bvh === instance.mesh.bvh,
       );
     if (!isCurrent) this.#build(kernel, surfaces);
     writeFrame(this.#heap, { bvh: this.#nodes });
@@ -46,7 +45,7 @@ export class InstanceBvh {
       const bvh = instance.mesh.bvh as MeshBvh;
       heap.setInt(instance.place.record + Instance.bvh, bvh.tree);
       heap.setInt(items + index * BvhItem.size + BvhItem.value, instance.place.record);
-      return { instance, toRender: instance.toRender, bvh };
+      return { instance, moves: instance.moves, bvh };
     });
     kernel.buildInstanceBvh(items, surfaces.length, this.#nodes);
   }

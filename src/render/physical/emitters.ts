@@ -37,11 +37,7 @@ export class Emitters {
   /** The frame record must point at the instances' nodes. */
   update(kernel: Kernel, instances: readonly ResidentInstance[]): void {
     const glowing = instances.filter(({ flags, isSurface }) => isSurface && flags & MaterialFlag.glows);
-    const inputs = glowing.flatMap(({ toRender, materials, appearance }) => [
-      toRender,
-      materials,
-      appearance?.override,
-    ]);
+    const inputs = glowing.flatMap((one) => [one, one.moves, one.materials, one.appearance?.override]);
     if (inputs.length === this.#inputs.length && inputs.every((input, at) => input === this.#inputs[at])) return;
     const heap = this.#heap;
     const most = glowing.reduce((sum, { mesh }) => sum + mesh.mesh.count, 1);

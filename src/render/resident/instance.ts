@@ -29,18 +29,37 @@ export interface Appearance {
   readonly values?: number;
 }
 
+/** Holds a result for a moment. */
+const PRODUCT = mat4.blank();
+
+const isAsInIdentity = (value: number, index: number): boolean => Math.abs(value - mat4.IDENTITY[index]) < 1e-8;
+
+/** The inverse's transpose, scaled so that a normal fits float32 however large or small the object is. */
+function normalMatrixOf(inverse: Mat4): Mat4 {
+  PRODUCT.fill(0);
+  for (let column = 0; column < 3; column++) {
+    for (let row = 0; row < 3; row++) PRODUCT[4 * column + row] = inverse[4 * row + column];
+  }
+  const shrink = 1 / (mat4.maxStretch(PRODUCT) || 1);
+  for (let at = 0; at < 12; at++) PRODUCT[at] *= shrink;
+  return PRODUCT;
+}
+
 /**
  * An object, or one part of it, or a simpler version of it, as the kernel sees it. Each record is rewritten only when
  * what it depends on has changed.
  */
 export class ResidentInstance {
   /** From the kernel's object space to render space, and back; and to clip space, in the last pass that saw it. */
-  toRender: Mat4 = mat4.IDENTITY;
-  toObject: Mat4 = mat4.IDENTITY;
-  toClip: Mat4 = mat4.IDENTITY;
-  /** The world's box around the mesh's own box: quick, but loose when the object is turned. */
-  worldBounds: Box = EMPTY_BOX;
-  hasSize = false;
+  readonly toRender = mat4.blank();
+  readonly toObject = mat4.blank();
+  readonly toClip = mat4.blank();
+  /** Those are overwritten in place, and this grows when the first two are. */
+  moves = 0;
+  /** Of its bounding sphere in render space, whose centre is where `toRender` puts the origin. */
+  radius = 0;
+  /** Negative if `toRender` mirrors it. */
+  handedness = 1;
   /** The `MaterialFlag` bits of all its materials together, and of each cluster's. */
   flags = 0;
   readonly clusterFlags: Uint16Array;
@@ -74,6 +93,11 @@ export class ResidentInstance {
       heap.setInt(node + Node.triangles, triangles + 4 * firstPrimitives[cluster]);
       heap.setInt(node + Node.triangleCount, firstPrimitives[cluster + 1] - firstPrimitives[cluster]);
     }
+  }
+
+  /** The world's box around the mesh's own box: quick, but loose when the object is turned. */
+  get worldBounds(): Box {
+    return this.appearance ? transformBox(this.appearance.world.matrix, this.mesh.mesh.bounds) : EMPTY_BOX;
   }
 
   get isSurface(): boolean {
@@ -114,22 +138,21 @@ export class ResidentInstance {
   }
 
   #writeMatrices(world: Placement, space: Placement): void {
-    const toRender = mat4.multiply(space.inverse, world.matrix, this.mesh.toMesh);
-    const toObject = mat4.multiply(this.mesh.fromMesh, world.inverse, space.matrix);
-    const normalMatrix = world.normalMatrix.map((value, index) => (index % 4 === 3 ? 0 : value));
-    const size = mat4.maxStretch(normalMatrix) || 1;
-    this.toRender = toRender;
-    this.toObject = toObject;
-    this.hasSize = mat4.maxStretch(toRender) > 0;
-    this.worldBounds = transformBox(world.matrix, this.mesh.mesh.bounds);
-    writeRecord(this.#heap, Instance, this.place.record, {
-      toRender,
-      toObject,
-      normalToRender: normalMatrix.map((value) => value / size),
-      unmoved: toRender.every((value, index) => Math.abs(value - mat4.IDENTITY[index]) < 1e-8),
-      meshUnit: mat4.maxStretch(world.matrix) / space.matrix[0],
-      handedness: mat4.determinant(toRender) < 0 ? -1 : 1,
-    });
+    const { toRender, toObject } = this;
+    const { unitSphere } = this.mesh;
+    const { record } = this.place;
+    const heap = this.#heap;
+    mat4.multiplyInto(toRender, mat4.multiplyInto(PRODUCT, space.inverse, world.matrix), unitSphere.matrix);
+    mat4.multiplyInto(toObject, mat4.multiplyInto(PRODUCT, unitSphere.inverse, world.inverse), space.matrix);
+    this.moves++;
+    this.radius = mat4.maxStretch(toRender);
+    this.handedness = mat4.determinant(toRender) < 0 ? -1 : 1;
+    heap.setFloats(record + Instance.toRender, toRender);
+    heap.setFloats(record + Instance.toObject, toObject);
+    heap.setFloats(record + Instance.normalToRender, normalMatrixOf(world.inverse));
+    heap.setInt(record + Instance.unmoved, toRender.every(isAsInIdentity));
+    heap.floats[(record + Instance.meshUnit) >>> 2] = mat4.maxStretch(world.matrix) / space.matrix[0];
+    heap.floats[(record + Instance.handedness) >>> 2] = this.handedness;
   }
 
   #writeMaterials(resident: ResidentMaterials, override: Material | undefined): void {

@@ -43,7 +43,10 @@ export class Looks {
   /** Undefined if it is hidden. `world` is where its object is. */
   appearanceOf(instance: ResidentInstance, world: Placement): Appearance | undefined {
     const { object, within, mesh, place } = instance;
-    if (place.isScenery || (!this.#parts && !this.legend)) return { world };
+    if (place.isScenery || (!this.#parts && !this.legend)) {
+      const last = instance.appearance;
+      return last?.world === world && !last.override && !last.values ? last : { world };
+    }
     const moved = this.placeOf(object, world, within);
     if (!moved) return undefined;
     const { tint } = this.lookOf(object, within);

@@ -79,9 +79,12 @@ export class ResidentMaterials {
     return entry;
   }
 
+  has(materials: readonly Material[]): boolean {
+    return this.#uploaded.has(materials);
+  }
+
   /** Uploads their pictures, which takes time. */
   *upload(materials: readonly Material[]): Steps<void> {
-    if (this.#uploaded.has(materials)) return;
     for (const material of materials) {
       for (const [slot, { image }] of this.#entries.has(material) ? [] : this.#texturesOf(material)) {
         if (this.#pictures.has(image, pictureUseOf(material, slot))) continue;

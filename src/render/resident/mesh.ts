@@ -1,13 +1,11 @@
 import { VERTEX_BYTES } from "../../kernel/layout.js";
-import type { Mat4 } from "../../math/mat4.js";
-import * as mat4 from "../../math/mat4.js";
-import * as vec3 from "../../math/vec3.js";
 import { buildClusters, type Clusters } from "../../mesh/clusters.js";
 import type { Attribute, Mesh } from "../../mesh/mesh.js";
 import { type Normals, normalsOf } from "../../mesh/normals.js";
 import { packNormal } from "../../mesh/packed-normal.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
 import type { Legend } from "../../scene/color-by.js";
+import { type Placement, placementOfSphere } from "../../scene/node.js";
 import type { MeshBvh } from "../bvh/mesh-bvh.js";
 import type { Heap } from "../heap.js";
 import type { Steps } from "../steps.js";
@@ -42,6 +40,8 @@ export class ResidentMesh {
   readonly #corners: Uint32Array | undefined;
   readonly #heap: Heap;
 
+  #unitSphere: { mesh: Mesh; placement: Placement } | undefined;
+
   constructor(heap: Heap, mesh: Mesh, clusters: Clusters, normals: Normals) {
     const { corners, primitives, ...ranges } = clusters;
     const { uvs, secondUvs, tangents, colors } = mesh.attributes;
@@ -64,18 +64,15 @@ export class ResidentMesh {
     return this.stored.materials.length;
   }
 
-  /** From the kernel's object space to the mesh's own. */
-  get toMesh(): Mat4 {
-    const { origin, radius } = this.mesh;
-    return mat4.multiply(mat4.translation(origin), mat4.scaling(vec3.scale([1, 1, 1], radius || 1)));
-  }
-
-  get fromMesh(): Mat4 {
-    const { origin, radius } = this.mesh;
-    return mat4.multiply(
-      mat4.scaling(vec3.scale([1, 1, 1], 1 / (radius || 1))),
-      mat4.translation(vec3.scale(origin, -1)),
-    );
+  /** Places the kernel's object space in the mesh's own. */
+  get unitSphere(): Placement {
+    if (this.#unitSphere?.mesh !== this.mesh) {
+      this.#unitSphere = {
+        mesh: this.mesh,
+        placement: placementOfSphere({ center: this.mesh.origin, radius: this.mesh.radius || 1 }),
+      };
+    }
+    return this.#unitSphere.placement;
   }
 
   /** Moves the vertices to another pose of the same mesh. */

@@ -9,7 +9,7 @@ import { CLAY, type Material, texturesOf } from "../../mesh/material.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import { withoutSplats } from "../../mesh/splat-mesh.js";
 import type { Legend } from "../../scene/color-by.js";
-import { AT_ORIGIN, Placement } from "../../scene/node.js";
+import { AT_ORIGIN, type Placement, placementOfSphere } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
@@ -36,7 +36,7 @@ import { canHold, ResidentMeshes } from "./meshes.js";
 import { ResidentPictures } from "./pictures.js";
 import { ResidentRamp } from "./ramp.js";
 
-const LIST_NAMES = ["drawn", "visible", "reflective"] as const;
+const LIST_NAMES = ["all", "visible", "reflective"] as const;
 
 /** A scene's copy in the kernel's memory. It serves every view of the scene, and never changes the scene itself. */
 export class ResidentScene {
@@ -92,8 +92,7 @@ export class ResidentScene {
 
   /** How far from the middle of render space anything may be. Objects can move out of the sphere it was fitted to. */
   get reach(): number {
-    const reachOf = ({ toRender }: ResidentInstance): number =>
-      vec3.length(mat4.column(toRender, 3)) + mat4.maxStretch(toRender);
+    const reachOf = ({ toRender, radius }: ResidentInstance): number => vec3.length(mat4.column(toRender, 3)) + radius;
     return this.instances.reduce((most, instance) => Math.max(most, reachOf(instance)), 1);
   }
 
@@ -107,11 +106,16 @@ export class ResidentScene {
     const objects = this.#objects().filter((object) => !(object instanceof Cap));
     const meshes = objects.map((object) => this.#meshOf(object));
     const total = meshes.reduce((sum, { count }) => sum + count, 1);
+    const materials = this.#models[style.model];
     let done = 0;
     for (let index = 0; index < objects.length; index++) {
-      const [object, mesh] = [objects[index], meshes[index]];
-      const [from, to] = [done / total, (done + mesh.count) / total];
+      const object = objects[index];
+      const mesh = meshes[index];
+      const from = done / total;
       done += mesh.count;
+      const to = done / total;
+      // Instances of one model tend to come in runs.
+      if (index > 0 && mesh === meshes[index - 1] && !mesh.rest && materials.has(object.materials)) continue;
       if (!this.meshes.find(object, mesh)) yield* stretch(this.meshes.upload(object, mesh), from, to);
       const whole = this.meshes.find(object, mesh) as ResidentMesh;
       if (tellsPartsApart) yield* stretch(this.meshes.split(whole), from, to);
@@ -123,7 +127,7 @@ export class ResidentScene {
         const pieces = tellsPartsApart ? this.meshes.piecesOf(whole) : [];
         for (const stored of pieces.length > 0 ? pieces : [whole]) yield* stretch(stored.storeValues(legend), from, to);
       }
-      yield* stretch(this.#models[style.model].upload(object.materials), to, to);
+      if (!materials.has(object.materials)) yield* stretch(materials.upload(object.materials), to, to);
     }
     if (options.section && style.visibility) yield* this.#caps.prepare(this.pose);
   }
@@ -146,18 +150,20 @@ export class ResidentScene {
     }
     const instances: ResidentInstance[] = [];
     let isRepainted = false;
+    const show = (instance: ResidentInstance, world: Placement): void => {
+      const appearance = looks.appearanceOf(instance, world);
+      if (!appearance || instance.mesh.clusterCount === 0) return;
+      isRepainted ||= instance.materials !== instance.object.materials;
+      instance.update(appearance, this.space, this.#materials);
+      if (instance.radius > 0) instances.push(instance);
+    };
     for (const { object, whole, pieces } of this.#currentTable().objects) {
       if ((whole.place.isScenery && !style.hasFloor) || (object instanceof Cap && !section)) continue;
       if (object.mesh.attributes.splats && style.blendsSplats) continue;
       const world = this.pose.worldOf(object);
       whole.mesh.pose(this.#meshOf(object));
-      for (const instance of looks.tellsPartsApart && pieces.length > 0 ? pieces : [whole]) {
-        const appearance = looks.appearanceOf(instance, world);
-        if (!appearance || instance.mesh.clusterCount === 0) continue;
-        isRepainted ||= instance.materials !== object.materials;
-        instance.update(appearance, this.space, this.#materials);
-        if (instance.hasSize) instances.push(instance);
-      }
+      if (looks.tellsPartsApart && pieces.length > 0) for (const piece of pieces) show(piece, world);
+      else show(whole, world);
     }
     if (isRepainted || this.#materials.count > 2 * this.#materialsKept) this.#freeUnusedMaterials();
     this.instances = instances;
@@ -167,7 +173,6 @@ export class ResidentScene {
     );
     this.lists.clear("reflective");
     for (const instance of instances) {
-      this.lists.link("drawn", instance);
       if (instance.flags & MaterialFlag.reflective && instance.isSurface) this.lists.link("reflective", instance);
     }
   }
@@ -270,6 +275,7 @@ export class ResidentScene {
     });
     this.#table = new InstanceTable(this.#heap, versions, this.#floor);
     this.lists = new ItemLists(LIST_NAMES);
+    for (const { whole } of this.#table.objects) this.lists.link("all", whole);
     return this.#table;
   }
 
@@ -294,11 +300,7 @@ export class ResidentScene {
 
   #fitSpace(sphere: Sphere): void {
     if (sphere === this.#sphere) return;
-    const { center, radius } = sphere;
     this.#sphere = sphere;
-    this.space = new Placement(
-      mat4.multiply(mat4.translation(center), mat4.scaling([radius, radius, radius])),
-      mat4.multiply(mat4.scaling([1 / radius, 1 / radius, 1 / radius]), mat4.translation(vec3.scale(center, -1))),
-    );
+    this.space = placementOfSphere(sphere);
   }
 }
