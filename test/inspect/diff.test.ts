@@ -96,7 +96,7 @@ describe("tolerance", () => {
 
   it("holds to one that is given", () => {
     expect([2.4, 2.6].map((tolerance) => diff(BOX, TALLER, tolerance).changed)).toEqual([true, false]);
-    expect(diff(sphere(32), sphere(50), 1e-4).changed).toBe(true);
+    expect(diff(tube(20, 5, 1, 24), tube(20, 5, 1, 48), 0.1).changed).toBe(true);
   });
 });
 

@@ -32,8 +32,9 @@ export function findFloating(model: Model, nests: readonly Nest[], up: Vec3): Fi
   }
   const areApart = (one: number, other: number): boolean => joined.find(one) !== joined.find(other);
   if (nests.some(({ hasNeighbors }, at) => hasNeighbors && areApart(at, bed))) {
-    const visit = (one: number, other: number): void => {
+    const visit = (one: number, other: number): boolean => {
       if (trianglesMeet(model, one, other, gap)) joined.unite(shellOf[one], shellOf[other]);
+      return true;
     };
     forEachClosePair(model.rays.tree, { groups: shellOf, gap, matters: areApart, visit });
   }

@@ -46,7 +46,7 @@ export interface Changes {
 /** As fractions of the span: the smallest radius of a piece, and what is lost in float32. */
 const [FINEST, PRECISION] = [1e-3, 1e-7];
 /** Pieces are larger where there would otherwise be many more than this, besides one for each triangle. */
-const MOST_PIECES = 200_000;
+const MOST_PIECES = 100_000;
 /** Vertices are first tried at this stride, so that most of the rest are soon ruled out. */
 const STRIDE = 97;
 

@@ -11,7 +11,8 @@ export interface PairSearch {
   readonly gap: number;
   /** Whether the triangles of two different groups need comparing. */
   matters(group: number, other: number): boolean;
-  visit(triangle: number, other: number): void;
+  /** Returns whether to go on. */
+  visit(triangle: number, other: number): boolean;
 }
 
 /** Visits each two triangles, of different groups, that are in leaves whose boxes meet. */
@@ -22,7 +23,9 @@ export function forEachClosePair(tree: TriangleTree, { groups, gap, matters, vis
     boxes[at + 3] - boxes[at] + boxes[at + 4] - boxes[at + 1] + boxes[at + 5] - boxes[at + 2];
   const differ = (group: number, other: number): boolean => group !== other && matters(group, other);
 
+  let goesOn = true;
   const compare = (node: number, other: number): void => {
+    if (!goesOn) return;
     for (let axis = 0; axis < 3; axis++) {
       if (boxes[6 * node + axis] > boxes[6 * other + 3 + axis] + gap) return;
       if (boxes[6 * other + axis] > boxes[6 * node + 3 + axis] + gap) return;
@@ -31,7 +34,7 @@ export function forEachClosePair(tree: TriangleTree, { groups, gap, matters, vis
     if (sizes[node] > 0 && sizes[other] > 0) {
       for (let at = links[node]; at < links[node] + sizes[node]; at++) {
         for (let next = node === other ? at + 1 : links[other]; next < links[other] + sizes[other]; next++) {
-          if (differ(groups[order[at]], groups[order[next]])) visit(order[at], order[next]);
+          if (differ(groups[order[at]], groups[order[next]])) goesOn &&= visit(order[at], order[next]);
         }
       }
     } else if (sizes[other] > 0 || (sizes[node] === 0 && widthOf(6 * node) > widthOf(6 * other))) {

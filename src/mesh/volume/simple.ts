@@ -1,7 +1,10 @@
-// Two quick ways to see that a shell does not pass through itself, which spare it the search for crossing triangles.
+// Quick ways to see that a shell does not pass through itself, which spare it the search for crossing triangles.
 import * as mat4 from "../../math/mat4.js";
 import { areaVector, type Triangles, transformPoints } from "../measure.js";
+import { sequence } from "../mesh.js";
 import type { Shell } from "../topology/shells.js";
+import { forEachClosePair, trianglesMeet } from "../tree/pairs.js";
+import { TriangleTree } from "../tree/triangle-tree.js";
 import { hash } from "../weld.js";
 
 /** With fewer triangles than this, the search costs no more than probing does. */
@@ -10,7 +13,36 @@ const LARGE = 4096;
 /** True if the shell winds once round the space inside it. False leaves the question open. */
 export function isSimple(shell: Shell): boolean {
   if (shell.weights) return false;
-  return isStarShaped(shell) || (shell.corners.length / 3 >= LARGE && passesProbing(shell));
+  return (
+    isStarShaped(shell) || (shell.corners.length / 3 >= LARGE && passesProbing(shell) && !isSeenToTouchItself(shell))
+  );
+}
+
+/** Past either of these, comparing triangles would take seconds, and the rays alone decide. */
+const [MOST_COMPARED, MOST_PAIRS] = [250_000, 10_000_000];
+
+/** Whether two triangles that share no vertex meet. This finds an overlap that falls between the rays. */
+function isSeenToTouchItself(shell: Triangles): boolean {
+  const { corners } = shell;
+  if (corners.length / 3 > MOST_COMPARED) return false;
+  let [pairs, touches] = [0, false];
+  const visit = (one: number, other: number): boolean => {
+    for (let corner = 3 * one; corner < 3 * one + 3; corner++) {
+      const vertex = corners[corner];
+      if (vertex === corners[3 * other] || vertex === corners[3 * other + 1] || vertex === corners[3 * other + 2]) {
+        return ++pairs < MOST_PAIRS;
+      }
+    }
+    touches = trianglesMeet(shell, one, other, 0);
+    return !touches && ++pairs < MOST_PAIRS;
+  };
+  forEachClosePair(new TriangleTree(shell), {
+    groups: sequence(corners.length / 3),
+    gap: 0,
+    matters: () => true,
+    visit,
+  });
+  return touches;
 }
 
 /** Every triangle faces away from the shell's middle, and between them they cover the view from there just once. */
