@@ -13,7 +13,7 @@ export const command = defineCommand({
     ...viewOptions,
   },
   examples: [
-    ["$0 diff old.stl new.stl", "What changed? D flips between the versions"],
+    ["$0 diff old.stl new.stl", "What changed? z flips between the versions"],
     ["$0 diff old.stl new.stl -o changes.png --json", "A picture for a review, and the measures"],
     ["git difftool -y -x 'rastty diff' part.stl", "What changed since the last commit?"],
   ],

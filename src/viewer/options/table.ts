@@ -214,8 +214,8 @@ export const VIEW_OPTIONS = {
         group: "Inspect",
         help: "diff: old or new, both",
         changes: {
-          "S-d": (version, { scene }) => flipVersion(version, scene),
-          "S-v": (_, { scene }) => versionAt(scene, 0),
+          z: (version, { scene }) => flipVersion(version, scene),
+          "S-z": (_, { scene }) => versionAt(scene, 0),
         },
         says: (version) => (version ? undefined : "no versions: rastty diff OLD NEW shows two"),
       },

@@ -88,7 +88,7 @@ function versions({ scene, shown: { version } }: LiveView): Line[] {
   if (!version) return [];
   const names = scene.versions.map(({ name }, at) => (at === version.index ? strong : muted)(`${name} `));
   const [changes, ...sides] = names;
-  return [[keyName("V "), changes, keyName(" D "), ...sides], ...scene.versions[version.index].key.map(keyLine)];
+  return [[keyName("Z "), changes, keyName(" z "), ...sides], ...scene.versions[version.index].key.map(keyLine)];
 }
 
 function check({ shot }: LiveView): Line[] {

@@ -1,0 +1,39 @@
+import { expect, it, vi } from "vitest";
+import { joinSides } from "../../src/inspect/diff/index.js";
+import { sceneOfDiff } from "../../src/inspect/diff/picture.js";
+import { findSide } from "../../src/inspect/diff/side.js";
+import { Renderer } from "../../src/render/renderer.js";
+import { instancesOf } from "../../src/scene/instances.js";
+import { BINDINGS } from "../../src/viewer/input/bindings.js";
+import { sceneOf } from "../support/scene.js";
+import { box, soup } from "../support/solids.js";
+import { open, until } from "./in-process.js";
+
+it("shows a diff with its legend, and flips between the versions", async () => {
+  const [old, current] = [7.5, 5].map((height) => instancesOf(sceneOf(soup(box([0, 0, 0], [20, 10, height])))));
+  const diff = joinSides(findSide(old, current), findSide(current, old), "mm");
+  const scene = await sceneOfDiff(diff, "z", { progress() {} });
+  const renderer = new Renderer();
+  const draw = vi.spyOn(renderer, "draw");
+  const drawn = () =>
+    scene.objects.filter((_, at) => !draw.mock.lastCall[3].parts.get(at)?.hidden).map(({ name }) => name);
+  const { seen, type } = open(renderer, [{ name: "a", open: async () => scene }], {}, { spin: 0 });
+  await until(() => /removed.*distance 2.5 mm.*volume -500 mm³/s.test(seen.text));
+  expect(seen.text).not.toContain("added");
+  for (const [key, shown] of [
+    ["z", "old"],
+    ["z", "new"],
+    ["z", "old"],
+    ["Z", "new,gone"],
+  ]) {
+    type(key);
+    await until(() => drawn().join() === shown);
+  }
+});
+
+it("has keys that nothing else is bound to", () => {
+  const keys = Object.values(BINDINGS)
+    .flat()
+    .flatMap(({ onView, onViewer }) => Object.keys({ ...onView, ...onViewer }));
+  expect(keys.filter((key, at) => keys.indexOf(key) !== at)).toEqual([]);
+});
