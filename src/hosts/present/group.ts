@@ -11,6 +11,7 @@ import { OpenPanel } from "../../viewer/panels/open-panel.js";
 import { Overlay } from "../../viewer/panels/overlay.js";
 import type { StatusItem } from "../../viewer/panels/status.js";
 import { type StateOptions, ViewerState } from "../../viewer/state/state.js";
+import type { Backlog } from "../ssh/backlog.js";
 import { DEFAULT_FPS } from "../ssh/limits.js";
 import type { Turns } from "../ssh/turns.js";
 import { framedFor } from "./framing.js";
@@ -43,10 +44,10 @@ export class Group {
   readonly #noPanel: OpenPanel;
   /** So that a still view keeps its orbit, and its picture goes on being refined. */
   readonly #orbit = new Memo<Orbit>();
-  /** A frame is due, but no member had room for it. */
+  /** A frame is due, but the transport, or every member, had no room for it. */
   #isHeldUp = false;
 
-  constructor(format: Format, options: StateOptions, turns: Turns) {
+  constructor(format: Format, options: StateOptions, turns: Turns, backlog: Backlog) {
     const blessed = Offscreen.acquire();
     const state = new ViewerState(options).once("close", (error) => {
       blessed.release();
@@ -60,7 +61,7 @@ export class Group {
     this.#overlay = new Overlay(blessed);
     this.#noPanel = new OpenPanel({ state, keys: [] });
     const target = {
-      mayDraw: () => this.#mayDraw(),
+      mayDraw: () => this.#mayDraw(backlog),
       measure: () => format,
       show: (picture: Framebuffer) => this.#show(picture),
     };
@@ -81,13 +82,14 @@ export class Group {
     this.state.playlist.follow(playlist, live, { ...centered, orbit, fills: false });
   }
 
-  /** A member has room for a frame. */
+  /** There may be room for a frame again. */
   request(): void {
     if (this.#isHeldUp) this.animator.request();
   }
 
-  #mayDraw(): boolean {
+  #mayDraw(backlog: Backlog): boolean {
     this.#isHeldUp = true;
+    if (backlog.isLong) return false;
     for (const member of this.members) {
       this.#isHeldUp = !member.mayDraw();
       if (!this.#isHeldUp) break;

@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { ViewerState } from "../../viewer/state/state.js";
+import { Backlog } from "../ssh/backlog.js";
 import type { Exhibit } from "../ssh/exhibit.js";
 import type { Turns } from "../ssh/turns.js";
 import { type Format, Group, type Member } from "./group.js";
@@ -13,6 +14,7 @@ export interface Attendee {
 /** A presenter's viewer and those who watch it. Nothing passes from a visitor to the presenter's view, or to another's. */
 export class Presentation extends EventEmitter<{ attendance: [] }> {
   readonly attendees = new Set<Attendee>();
+  readonly backlog = new Backlog();
   readonly #exhibit: Exhibit;
   /** By format. */
   readonly #groups = new Map<string, Group>();
@@ -21,6 +23,9 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
   constructor(exhibit: Exhibit) {
     super();
     this.#exhibit = exhibit;
+    this.backlog.on("cleared", () => {
+      for (const group of this.#groups.values()) group.request();
+    });
   }
 
   /** From now on, followers see what this viewer shows. */
@@ -43,7 +48,7 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
     const key = JSON.stringify(format);
     let group = this.#groups.get(key);
     if (!group) {
-      group = new Group(format, this.#exhibit.stateOptions, turns);
+      group = new Group(format, this.#exhibit.stateOptions, turns, this.backlog);
       group.state.on("release", this.#exhibit.release).prependOnceListener("close", () => this.#groups.delete(key));
       this.#groups.set(key, group);
       if (this.#presenter) group.copy(this.#presenter);

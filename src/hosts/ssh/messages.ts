@@ -27,10 +27,15 @@ export type VisitOrder =
 export type FromTransport =
   | (VisitEvent & { readonly id: number })
   | { readonly type: "listening"; readonly port: number }
+  | { readonly type: "receipt" }
   /** The line is safe to print. */
   | { readonly type: "log"; readonly line: string };
 
-export type ToTransport = (VisitOrder & { readonly id: number }) | { readonly type: "close" };
+export type ToTransport =
+  | (VisitOrder & { readonly id: number })
+  /** It is sent back once all that came before it has been dealt with. */
+  | { readonly type: "receipt" }
+  | { readonly type: "close" };
 
 /** Joins one end of a port, and returns a function that sends. Messages travel in batches, which costs less. */
 export function correspond<Received, Sent>(

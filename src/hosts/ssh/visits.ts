@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { MessagePort, Worker } from "node:worker_threads";
-import { correspond, type FromTransport, type ToTransport } from "./messages.js";
+import { correspond, type FromTransport, type ToTransport, type VisitOrder } from "./messages.js";
 import { Turns } from "./turns.js";
 import { Visit, type VisitOptions } from "./visit.js";
 
@@ -20,6 +20,7 @@ export class Visits extends EventEmitter<{ listening: [port: number] }> {
     super();
     this.#options = options;
     this.#send = correspond(port, (message: FromTransport) => this.#receive(message));
+    options.presentation?.backlog.on("ask", () => this.#send({ type: "receipt" }));
   }
 
   /** Has the transport show everyone out and stop. */
@@ -37,9 +38,15 @@ export class Visits extends EventEmitter<{ listening: [port: number] }> {
       this.emit("listening", message.port);
     } else if (message.type === "log") {
       this.#options.log(message.line);
+    } else if (message.type === "receipt") {
+      this.#options.presentation?.backlog.onReceipt();
     } else if (message.type === "arrive") {
       const { id } = message;
-      this.#visits.set(id, new Visit(this.#options, message, this.#turns, (order) => this.#send({ ...order, id })));
+      const send = (order: VisitOrder): void => {
+        this.#send({ ...order, id });
+        this.#options.presentation?.backlog.onOutput();
+      };
+      this.#visits.set(id, new Visit(this.#options, message, this.#turns, send));
     } else {
       this.#visits.get(message.id)?.handle(message);
       if (message.type === "drop") this.#visits.delete(message.id);

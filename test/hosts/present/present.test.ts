@@ -105,7 +105,7 @@ withSsh("keeps each follower's window, glyphs and panels, with the presenter's m
   await other.waitFor(/F +follow the presenter.*following/s);
   presenter.type("m");
   await other.waitFor(/follow the presenter.*gouraud.*following/s);
-  other.type("?");
+  other.type("\x1b");
   await other.waitFor(() => !other.text.includes("Keys"));
 
   presenter.type(click([40, 12]));

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import ssh2 from "ssh2";
 import { expect, it, onTestFinished, vi } from "vitest";
@@ -20,7 +21,7 @@ import { logIn } from "../ssh/clients.js";
 
 const UNSEEN = { warn() {}, progress() {} };
 
-it("draws once for one window, shares the bytes where colours agree, and waits for no blocked follower", async () => {
+it("draws once for one window, shares the bytes where colours agree, and waits for the transport but for no follower", async () => {
   const renderer = new Renderer();
   const exhibit = new Exhibit(renderer, { spin: 0 });
   await exhibit.add((await listInputs(["cube"]))[0], (_, step) => step(UNSEEN));
@@ -50,6 +51,14 @@ it("draws once for one window, shares the bytes where colours agree, and waits f
   expect(shows(stuck, "depth")).toBe(false);
   stuck.visit.handle({ type: "flow", isBlocked: false });
   await until(() => shows(stuck, "depth"));
+
+  presentation.backlog.onOutput();
+  await until(() => presentation.backlog.isLong);
+  state.live.set({ mode: "normals" });
+  await sleep(300);
+  expect(shows(ana, "normals")).toBe(false);
+  presentation.backlog.onReceipt();
+  await until(() => shows(ana, "normals"));
 });
 
 it("brings a terminal that skips any frames to the very screen of one that takes them all", async () => {

@@ -25,10 +25,14 @@ export interface TransportOptions {
 export async function runTransport(viewers: MessagePort, options: TransportOptions): Promise<void> {
   const { host, port, hostKey, authorizedKeys, limits, hasAudience } = options;
   const connections = new Map<number, Connection>();
-  const send = correspond<ToTransport, FromTransport>(viewers, (message) => {
-    if (message.type !== "close") return connections.get(message.id)?.obey(message);
+  const close = (): void => {
     listener.close();
     for (const connection of connections.values()) connection.close("the server is shutting down");
+  };
+  const send = correspond<ToTransport, FromTransport>(viewers, (message): void => {
+    if (message.type === "receipt") send(message);
+    else if (message.type === "close") close();
+    else connections.get(message.id)?.obey(message);
   });
   const server: ServerContext = {
     hostKey,
