@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Framebuffer } from "../../src/image/framebuffer.js";
 import {
   Camera,
   cube,
