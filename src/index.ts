@@ -34,6 +34,7 @@ export type { PartLook } from "./render/options.js";
 export { type Guide, MODES, type Mode, type RenderOptions } from "./render/options.js";
 export { Film } from "./render/physical/film.js";
 export type { Picked } from "./render/pick.js";
+export { CloudFilm } from "./render/points/film.js";
 export { Renderer } from "./render/renderer.js";
 export { Camera, type CameraSettings, type Viewport } from "./scene/camera.js";
 export { type Description, describeScene } from "./scene/describe.js";

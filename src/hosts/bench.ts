@@ -132,6 +132,7 @@ function makeMatte({ objects }: Scene): void {
   for (const object of objects) {
     const { mesh } = object;
     const { primitive, indices } = mesh;
+    if (primitive === "points") continue;
     const flat =
       flatMeshes.get(mesh) ?? new Mesh({ primitive, indices, positions: absolutePositions(mesh), creaseAngle: 0 });
     flatMeshes.set(mesh, flat);
