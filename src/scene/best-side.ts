@@ -60,7 +60,13 @@ export function bestSide(scene: Scene, orbit: Orbit, parts?: Showing["parts"]): 
     if (score > most * GAIN.overEarlier) [best, most] = [view, score];
   }
   if (best !== orbit) return { orbit: best, isInside: false };
-  return (!orbit.orthographic && hasContents(facets, radius) && fromInside(facets, orbit, center)) || usual;
+  const isRoom = !orbit.orthographic && facesInwards(facets, center) && hasContents(facets, radius);
+  return (isRoom && fromInside(facets, orbit, center)) || usual;
+}
+
+/** The signed volume of a room is negative. That of an assembly is not, however many of its parts are shut in. */
+function facesInwards(facets: readonly Facet[], center: Vec3): boolean {
+  return facets.reduce((sum, { corner, normal }) => sum + vec3.dot(normal, vec3.subtract(corner, center)), 0) < 0;
 }
 
 function frontsSeen(facets: readonly Facet[], view: Orbit, center: Vec3, radius: number) {

@@ -30,7 +30,7 @@ function extentOf(batches: readonly Batch[]): Extent | undefined {
   return { box, sphere: { center, radius: radius || 1 } };
 }
 
-function boxOfVertices(batches: readonly Batch[]): Box {
+export function boxOfVertices(batches: readonly Batch[]): Box {
   let box = EMPTY_BOX;
   forEachRun(batches, (points) => {
     box = union(box, boxOfPoints(points));

@@ -1,9 +1,11 @@
 // A rough copy of a model's surface in a few triangles, through which some rays can be cast with no preparation.
-import { boxOfPoints, centerOf, sizeOf } from "../math/bounds.js";
+
+import { centerOf, sizeOf } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { faceNormal } from "../mesh/face-normal.js";
+import { boxOfVertices } from "./shown-extent.js";
 import type { Batch } from "./vertices.js";
 
 export interface Facet {
@@ -32,15 +34,10 @@ export function sketchOf(batches: readonly Batch[], back: Vec3): Sketch | undefi
   const count = surfaces.reduce((sum, { mesh }) => sum + mesh.count, 0);
   if (count === 0 || facesOutwards(glanceAt(surfaces, GLANCE), back)) return undefined;
   const facets = facetsByArea(surfaces, count);
-  const box = boxOfPoints(facets.flatMap(cornersOf).flat());
+  // Not the box of the facets: a sliver that is enlarged reaches far outside the model.
+  const box = boxOfVertices(surfaces);
   return { facets, center: centerOf(box), radius: vec3.length(sizeOf(box)) / 2 };
 }
-
-const cornersOf = ({ corner, toSecond, toThird }: Facet): Vec3[] => [
-  corner,
-  vec3.add(corner, toSecond),
-  vec3.add(corner, toThird),
-];
 
 function facetOf({ object, mesh, matrix, indices }: Batch, triangle: number, growth = 1): Facet {
   const order = mat4.determinant(matrix) < 0 ? [0, 2, 1] : [0, 1, 2];

@@ -15,6 +15,8 @@ import {
   vec3,
 } from "../../src/index.js";
 import { bestSide } from "../../src/scene/best-side.js";
+import { sketchOf } from "../../src/scene/sketch.js";
+import { batchesOverTime } from "../../src/scene/vertices.js";
 import { sceneOf } from "../support/scene.js";
 
 const WINDOW = { width: 200, height: 98 };
@@ -152,6 +154,16 @@ describe("the best side", () => {
       expect(sideOf(new SceneObject(mesh))).toMatchObject({ yaw: 30, isInside: false });
       expect(sideOf(soup(inwards(mesh)))).toMatchObject({ yaw: 30, isInside: false });
     }
+  });
+
+  it("is judged within the model's own bounds, however thin its triangles", () => {
+    const slivers = Array.from({ length: 6000 }, (_, at) => [
+      [at / 6000, 0, 0],
+      [at / 6000, 1, 0],
+      [(at + 1) / 6000, 0, 0],
+    ]);
+    const [batches] = batchesOverTime(sceneOf(soup(slivers.flat())), {});
+    expect(sketchOf(batches, [0, 0, 1]).radius).toBeCloseTo(Math.SQRT1_2);
   });
 
   it("is the front of a card that faces away", () => {
