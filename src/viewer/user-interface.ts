@@ -2,6 +2,7 @@ import type { CellGrid } from "../terminal/cells.js";
 import type { CellViewport } from "./frames/cell-viewport.js";
 import type { Display } from "./frames/display.js";
 import { takeSnapshot } from "./frames/snapshot.js";
+import { uncovered } from "./frames/uncovered.js";
 import type { ViewerHost } from "./host.js";
 import { BINDINGS, type Controls, viewerKeysOf } from "./input/bindings.js";
 import { Controller } from "./input/controller.js";
@@ -74,7 +75,8 @@ export class UserInterface implements Controls {
     const { viewport, hasStatusRow } = this.#display;
     const notice = waitingFor ? { text: waitingFor } : (state.notices.current ?? this.#hint(viewport));
     const cells = this.#overlay.draw({ state, panel, viewport, hasStatusRow, fps, notice });
-    state.live?.standAside(roomFor(this.#overlay.coveredColumns, viewport));
+    state.coveredFraction = this.#overlay.coveredColumns / viewport.columns;
+    state.live?.standAside(roomFor(state.coveredFraction, viewport));
     return cells;
   }
 
@@ -131,9 +133,8 @@ export class UserInterface implements Controls {
   }
 }
 
-/** How far left a fitted model must go to clear a panel on the right, short of leaving the window. */
-function roomFor(panelColumns: number, { width, height, pixelAspect = 1, columns }: CellViewport): number {
-  const sides = Math.max(1, (width * pixelAspect) / height);
-  const margin = (sides - 1) / 2;
-  return Math.max(0, Math.min(margin, (sides * panelColumns) / columns - margin));
+/** How far left the middle of what a panel leaves of the picture is, in the picture's heights. */
+function roomFor(coveredFraction: number, viewport: CellViewport): number {
+  const { width, height, pixelAspect = 1 } = viewport;
+  return ((width - uncovered(viewport, coveredFraction).width) * pixelAspect) / (2 * height);
 }

@@ -5,6 +5,7 @@ import type { TakeTurn } from "../host.js";
 import type { ViewerState } from "../state/state.js";
 import { FrameLoop, type Pending } from "./frame-loop.js";
 import { Painter } from "./painter.js";
+import { uncovered } from "./uncovered.js";
 
 /** Where the frames go: a terminal, or a box on a blessed screen. */
 export interface FrameTarget {
@@ -77,7 +78,7 @@ export class Animator {
     painter.fit(viewport, backdrop);
     if (live) {
       live.advance(seconds);
-      live.showIn(viewport);
+      live.showIn(uncovered(viewport, state.coveredFraction));
       // The program that has just been called may have ended the viewer.
       if (state.isClosed) return "nothing";
       try {

@@ -44,6 +44,8 @@ const MODE_MEANINGS: Readonly<Record<Mode, string>> = {
   splats: "Gaussian splats",
 };
 
+const separatingParts = (): string => "separating parts";
+
 function defaultMode({ mode, objects }: Scene): Mode {
   return mode ?? (objects.length > 0 && objects.every(({ mesh }) => mesh.primitive === "points") ? "points" : "phong");
 }
@@ -253,10 +255,15 @@ export const VIEW_OPTIONS = {
   }),
   switched: option({ initial: (): PartChoices["switched"] => undefined }),
   isolated: option({ initial: (): PartChoices["isolated"] => undefined, reloaded: ifStillThere }),
-  selected: option({ initial: (): PartChoices["selected"] => undefined, reloaded: ifStillThere }),
+  selected: option({
+    initial: (): PartChoices["selected"] => undefined,
+    reloaded: ifStillThere,
+    preparing: separatingParts,
+  }),
   explode: option({
     flag: valued("Move parts apart; 1 doubles their distances from the middle (0)", parse.number(0, 100)),
     initial: (given): number => given ?? 0,
+    preparing: separatingParts,
     status: (amount) => (amount > 0 ? "exploded" : undefined),
   }),
   partColors: option({
@@ -264,6 +271,7 @@ export const VIEW_OPTIONS = {
     initial: offUnlessGiven,
     keptOnTab: true,
     keys: [toggle("Parts", "S-d", "part colours")],
+    preparing: separatingParts,
   }),
 
   detail: option({

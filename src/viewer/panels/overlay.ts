@@ -28,6 +28,8 @@ export interface OverlayInputs {
 const DIALOG_WIDTH = 64;
 const PROGRESS_WIDTH = 44;
 const NOTICE_ROWS = 3;
+/** A notice keeps clear of a panel on the right if that leaves it this many. */
+const NOTICE_COLUMNS = 20;
 const MAX_MESSAGE = 1000;
 
 /** Draws all the text over the picture: marks, readings, notices, panels and the status line. */

@@ -35,6 +35,8 @@ interface StateEvents {
 export class ViewerState extends EventEmitter<StateEvents> {
   /** While a path-traced picture is being refined: the paths a pixel that it has. */
   tracing: number | undefined;
+  /** How much of the picture's width a panel on the right covers. */
+  coveredFraction = 0;
   /** What the host adds to the status line. */
   hostStatus: readonly StatusItem[] = [];
   /** What drew the picture last: `cpu`, or the name of a GPU. */

@@ -61,6 +61,13 @@ it("selects by a click on the picture or the list, and hides by a click on a mar
   await press(click(51, 1), />○ left/);
 });
 
+it("fits the model into what the panel leaves of the window", async () => {
+  const { press, seen, state } = await viewing(assembly("a", "b", "c", "d", "e"));
+  await press("B", /Parts 5/);
+  // The panel starts at column 48, and the row through the model passes under it.
+  await until(() => !state.live.moving && /^ {0,2}\S.{42,46} {32,}$/.test(seen.text.split("\n")[11]));
+});
+
 it("shows names as text, with a straight border", async () => {
   const { press, listed } = await viewing(assembly("{red-fg}a{/}", "\x1b[2Jb", "歯車".repeat(20)));
   await press("B", /Parts 3/);
