@@ -1,11 +1,13 @@
 import { extname } from "node:path";
-import { type ExportJob, exportScene, STANDARD_OUTPUT } from "../hosts/export/export.js";
+import { type ExportJob, type ExportRun, exportScene, STANDARD_OUTPUT } from "../hosts/export/export.js";
 import { EXPORT_FORMATS, type ExportFormat } from "../hosts/export/formats.js";
 import { KeptFiles } from "../hosts/export/kept-files.js";
-import { isNumbered, numbered } from "../hosts/export/numbering.js";
+import { outputPath } from "../hosts/export/naming.js";
+import { isNumbered } from "../hosts/export/numbering.js";
 import { checkWritable } from "../hosts/export/output-file.js";
 import type { Input } from "../hosts/inputs.js";
 import { MAX_SIDE } from "../render/options.js";
+import { Renderer } from "../render/renderer.js";
 import { colorDepthOf, demandedColorDepth } from "../terminal/color-depth.js";
 import { defaultGlyphs, isPixelProtocol, pictureSize, pixelsPerCell } from "../terminal/glyph-sets.js";
 import type { ViewSettings } from "../viewer/options/table.js";
@@ -24,16 +26,31 @@ const DEFAULT_FPS = 30;
 const DEFAULT_PIXELS = [800, 600] as const;
 const DEFAULT_CELLS = [80, 24] as const;
 
-export async function exportInput(input: Input, options: ExportOptions): Promise<void> {
+export function exportInput(input: Input, options: ExportOptions): Promise<void> {
   const job = planExport(input, options);
-  const { output } = job;
-  if (output !== STANDARD_OUTPUT) checkWritable(numbered(output, 0), new KeptFiles(input.files));
+  return withExportRun([input], (run) => exportOne(run, input, job));
+}
+
+export async function withExportRun(inputs: readonly Input[], work: (run: ExportRun) => Promise<void>): Promise<void> {
+  const renderer = new Renderer();
+  try {
+    await work({ renderer, kept: new KeptFiles(inputs.flatMap(({ files }) => [...files])) });
+  } finally {
+    renderer.dispose();
+  }
+}
+
+export async function exportOne(run: ExportRun, input: Input, job: ExportJob): Promise<void> {
+  const { output, name } = job;
+  const path = outputPath(job, 0);
+  if (output !== STANDARD_OUTPUT) checkWritable(path, run.kept);
   const scene = await withProgress(`reading ${input.name}`, (observer) => input.open(observer));
-  await withProgress(`writing ${output}`, (observer) => exportScene(scene, input, job, observer));
+  const label = `writing ${name === undefined ? output : path}`;
+  await withProgress(label, (observer) => exportScene(run, [scene, input], job, observer));
 }
 
 /** Fills in the defaults, and refuses options that do not go together. */
-function planExport({ demo }: Input, options: ExportOptions): ExportJob {
+export function planExport({ demo }: Pick<Input, "demo">, options: ExportOptions): ExportJob {
   const { output, size, frames, animation, part, ...settings } = options;
   const format = formatOf(output);
   const isSequence = isNumbered(output);

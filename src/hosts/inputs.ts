@@ -39,7 +39,8 @@ export interface InputOptions {
 /** How many levels of subfolders are searched for models. */
 const FOLDER_DEPTH = 3;
 const STANDARD_INPUT = "stdin";
-const UNSEEN: LoadObserver = { warn() {}, progress() {}, skipsPixels: true };
+/** For a reading that only finds out which files a model names. */
+export const UNSEEN: LoadObserver = { warn() {}, progress() {}, skipsPixels: true };
 
 let piped: Promise<Uint8Array> | undefined;
 

@@ -32,3 +32,10 @@ export class Framebuffer implements Bitmap {
     return [this.data[at], this.data[at + 1], this.data[at + 2], this.data[at + 3]];
   }
 }
+
+/** Copies a picture into a larger one, within which it must lie. */
+export function paste({ pixels, width, height }: Framebuffer, into: Framebuffer, left: number, top: number): void {
+  for (let y = 0; y < height; y++) {
+    into.pixels.set(pixels.subarray(y * width, (y + 1) * width), (top + y) * into.width + left);
+  }
+}

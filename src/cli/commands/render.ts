@@ -8,11 +8,13 @@ function readPart(given: string): [index: number, of: number] | undefined {
 }
 
 export const command = defineCommand({
-  usage: "INPUT -o OUTPUT [OPTIONS]",
+  usage: "INPUT... -o OUTPUT [OPTIONS]",
   summary: "Write a picture, an animation or numbered frames",
   options: {
     output: {
-      ...text("A .png, .ppm, .gif, .cast, .ans or .txt file, or - for standard output; %03d numbers the frames"),
+      ...text(
+        "A .png, .ppm, .gif, .cast, .ans or .txt file, or - for standard output; %03d numbers the frames, and {name} is each model's name",
+      ),
       alias: "o",
     },
     size: size("WIDTHxHEIGHT: pixels for pictures (800x600), cells for text (80x24)"),
@@ -29,17 +31,25 @@ export const command = defineCommand({
     ["$0 render part.stl -o part.png --background transparent", "A picture for a web page"],
     ["$0 render duck.glb -o duck.gif --size 400x300 --frames 90", "One turn in three seconds"],
     ["$0 render teapot.obj -o - --size 80x24", "One frame, here in the terminal"],
+    ["$0 render parts/ -o 'thumbs/{name}.png'", "A picture of each model in a folder"],
+    ["$0 render parts/ -o sheet.png", "All of them on one sheet, with their names"],
     ["$0 render glass -o frames/%03d.png --part 2/3", "The frames for the second of three machines"],
   ],
   async run(args, { output, root: roots, ...options }) {
     requireInputs(args, "render");
     if (!output) throw new UsageError("render needs an output, as in -o picture.png, or -o - for the terminal");
-    const [{ listInputs }, { exportInput }] = await Promise.all([
+    const [{ listInputs }, { exportInput }, { NAME }] = await Promise.all([
       import("../../hosts/inputs.js"),
       import("../export.js"),
+      import("../../hosts/export/naming.js"),
     ]);
     const inputs = await listInputs(args, { roots });
-    if (inputs.length > 1) throw new UsageError(`render takes one model, and ${args.join(" ")} makes ${inputs.length}`);
-    await exportInput(inputs[0], { ...options, output });
+    const given = { ...options, output };
+    if (output.includes(NAME)) return (await import("../export-many.js")).exportEach(inputs, given);
+    if (inputs.length === 1) return exportInput(inputs[0], given);
+    if (args.length === 1) return (await import("../export-many.js")).exportSheet(inputs, given);
+    throw new UsageError(
+      `render takes one model or one folder; for a picture of each input, put ${NAME} in the output`,
+    );
   },
 });

@@ -1,22 +1,26 @@
 import { fromHex, toHex } from "../../image/color.js";
-import { Renderer } from "../../render/renderer.js";
+import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { pack } from "../../terminal/rgb.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
+import { scenesIn } from "../../viewer/view/script.js";
 import { openingView } from "../../viewer/view/view.js";
 import type { Input } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
 import { type Clip, type ClipPlan, filmScene, singleFrame } from "./clip.js";
 import type { TextStyle } from "./encoder.js";
 import type { ExportFormat } from "./formats.js";
-import { KeptFiles } from "./kept-files.js";
-import { isNumbered, numbered } from "./numbering.js";
+import type { KeptFiles } from "./kept-files.js";
+import { outputPath } from "./naming.js";
+import { isNumbered } from "./numbering.js";
 import { checkReplaceable, writeOutputFile } from "./output-file.js";
 
 export interface ExportJob extends ClipPlan {
   /** A path, which may hold a frame number, or `STANDARD_OUTPUT`. */
   readonly output: string;
+  /** What `{name}` in the path stands for. */
+  readonly name?: string;
   readonly format: ExportFormat;
   readonly style: TextStyle;
   /** Of numbered frames, only every `of`th is written, starting with the `index`th. */
@@ -26,18 +30,53 @@ export interface ExportJob extends ClipPlan {
 export const STANDARD_OUTPUT = "-";
 
 /** For a picture of a scene that has none of its own. Text keeps the terminal's. */
-const PICTURE_BACKGROUND = fromHex(0x16161e);
+export const PICTURE_BACKGROUND = fromHex(0x16161e);
 
 const BLANK = "nothing shows from here; its faces may point away, so try --cull none or --yaw 180";
 
-export async function exportScene(scene: Scene, input: Input, job: ExportJob, observer: LoadObserver): Promise<void> {
+/** What all the exports of one command have in common. */
+export interface ExportRun {
+  readonly renderer: Renderer;
+  readonly kept: KeptFiles;
+}
+
+export async function exportScene(
+  { renderer, kept }: ExportRun,
+  [scene, input]: readonly [Scene, Input],
+  job: ExportJob,
+  observer: LoadObserver,
+): Promise<void> {
   const { output, format, style, part } = job;
+  if (output !== STANDARD_OUTPUT) kept.addInputs(await input.namedFiles());
+  const encode = await format.load();
+  await withClip(renderer, [scene, input], job, observer, async (clip) => {
+    if (output === STANDARD_OUTPUT) {
+      for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
+      return;
+    }
+    const isSequence = isNumbered(output);
+    const frames = isSequence ? [...framesOf(part, clip.frames)] : [0];
+    for (const frame of frames) checkReplaceable(outputPath(job, frame), kept);
+    for (const frame of frames) {
+      const path = outputPath(job, frame);
+      await writeOutputFile(path, encode(isSequence ? singleFrame(clip, frame) : clip, style, observer.warn));
+      if (job.name !== undefined) kept.addOutput(path, input.name);
+    }
+  });
+}
+
+/** Films a scene for as long as `use` takes, and then has the renderer forget it. */
+export async function withClip<Result>(
+  renderer: Renderer,
+  [scene, input]: readonly [Scene, Input],
+  job: ExportJob,
+  observer: LoadObserver,
+  use: (clip: Clip) => Promise<Result>,
+): Promise<Result> {
+  const { output, format } = job;
   const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
   const view = openingView({ ...job.settings, background }, scene, input.name);
   const hasLegend = !format.isText && (view.colorBy !== undefined || view.version || view.printCheck);
-  const kept = new KeptFiles(output === STANDARD_OUTPUT ? [] : await input.namedFiles());
-  const encode = await format.load();
-  const renderer = new Renderer();
   try {
     // A bar would be drawn into the middle of text that goes to the same terminal.
     const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
@@ -50,19 +89,9 @@ export async function exportScene(scene: Scene, input: Input, job: ExportJob, ob
     const checked =
       film.frames === 1 ? warningIfBlank(film, background, () => observer.warn(`${input.name}: ${BLANK}`)) : film;
     const clip = hasLegend ? (await import("./legend.js")).withLegend(checked, { scene, view }) : checked;
-    if (output === STANDARD_OUTPUT) {
-      for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
-    } else if (isNumbered(output)) {
-      for (const frame of framesOf(part, clip.frames)) checkReplaceable(numbered(output, frame), kept);
-      for (const frame of framesOf(part, clip.frames)) {
-        await writeOutputFile(numbered(output, frame), encode(singleFrame(clip, frame), style, observer.warn));
-      }
-    } else {
-      checkReplaceable(output, kept);
-      await writeOutputFile(output, encode(clip, style, observer.warn));
-    }
+    return await use(clip);
   } finally {
-    renderer.dispose();
+    for (const each of scenesIn(scene)) renderer.forget(each);
   }
 }
 

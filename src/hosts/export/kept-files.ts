@@ -1,26 +1,34 @@
 import type { BigIntStats } from "node:fs";
 import { followLinks, statOf } from "../paths.js";
 
-/** The files of a model, which no export may replace. */
+/** The files that no export may replace: those of the models, and what the same command has written already. */
 export class KeptFiles {
-  /** Told as files, not by name, to see through links and file systems that ignore case. */
-  readonly #present = new Set<string>();
+  /** Why each is kept. They are told as files, not by name, to see through links and file systems that ignore case. */
+  readonly #present = new Map<string, string>();
   /** A picture that was written to one of these would become the model's texture. */
   readonly #absent = new Set<string | undefined>();
 
-  constructor(paths: Iterable<string>) {
+  constructor(paths: Iterable<string> = []) {
+    this.addInputs(paths);
+  }
+
+  addInputs(paths: Iterable<string>): void {
     for (const path of paths) {
       const stats = statOf(path);
-      if (stats) this.#present.add(identityOf(stats));
+      if (stats) this.#present.set(identityOf(stats), "it is an input");
       else this.#absent.add(followLinks(path));
     }
   }
 
+  addOutput(path: string, inputName: string): void {
+    const stats = statOf(path);
+    if (stats?.isFile()) this.#present.set(identityOf(stats), `it is the picture of ${inputName}`);
+  }
+
   /** Throws one line if `path` is one of them. `existing` is what is there. */
   check(path: string, existing: BigIntStats | undefined): void {
-    if (existing && this.#present.has(identityOf(existing))) {
-      throw new Error(`will not overwrite ${path}: it is an input`);
-    }
+    const reason = existing && this.#present.get(identityOf(existing));
+    if (reason) throw new Error(`will not overwrite ${path}: ${reason}`);
     if (!existing && this.#absent.size > 0 && this.#absent.has(followLinks(path))) {
       throw new Error(`will not write ${path}: the model names a file that would be looked for there`);
     }
