@@ -9,7 +9,7 @@ import { checkReplaceable, checkWritable, writeOutputFile } from "../hosts/expor
 import { type Input, UNSEEN } from "../hosts/inputs.js";
 import { statOf } from "../hosts/paths.js";
 import { writeOutput } from "../hosts/standard-output.js";
-import type { Framebuffer } from "../image/framebuffer.js";
+import { isOutOfMemory, outOfMemory } from "../threads/address-space.js";
 import { UsageError } from "./command.js";
 import { type ExportOptions, exportOne, planExport, withExportRun } from "./export.js";
 import { reportFailure, reportWarning } from "./messages.js";
@@ -25,9 +25,15 @@ export async function exportEach(listed: readonly Input[], options: ExportOption
       const [job, plain] = [jobs[at], plainName(input)];
       if (job.name !== plain)
         reportWarning(`${input.path}: another model is also named ${plain}, so this is ${job.name}`);
-      await exportOne(run, input, job).catch(reportFailure);
+      await exportOne(run, input, job).catch((error) => reportFailureOf(input, error));
     }
   });
+}
+
+/** Among many models, a line that does not say which it is about would be of no use. */
+function reportFailureOf(input: Input, error: Error): undefined {
+  const cause = isOutOfMemory(error) ? outOfMemory("the input is too large") : error.message;
+  reportFailure(cause.includes(input.name) ? cause : `${input.path}: ${cause}`);
 }
 
 /** A file may be named on its own and be in a folder too. */
@@ -65,13 +71,10 @@ export async function exportSheet(inputs: readonly Input[], options: ExportOptio
     if (isFile) checkWritable(output, kept);
     let drawn = 0;
     for (const [at, input] of inputs.entries()) {
-      const picture: Framebuffer | undefined = await withProgress(
-        `${at + 1}/${inputs.length} ${input.name}`,
-        async (observer) => {
-          const model = [await input.open(observer), input] as const;
-          return withClip(renderer, model, { ...job, viewport: sheet.tile }, observer, (clip) => clip.draw(0));
-        },
-      ).catch((error) => void reportFailure(error));
+      const picture = await withProgress(`${at + 1}/${inputs.length} ${input.name}`, async (observer) => {
+        const model = [await input.open(observer), input] as const;
+        return withClip(renderer, model, { ...job, viewport: sheet.tile }, observer, (clip) => clip.draw(0));
+      }).catch((error) => reportFailureOf(input, error));
       sheet.place(at, picture);
       if (picture) drawn++;
       if (isFile) kept.addInputs(await input.namedFiles().catch(() => []));

@@ -4,7 +4,7 @@ import type { Demo } from "../formats/demos/index.js";
 import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
-import type { LoadObserver, SceneSource } from "../scene/source.js";
+import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
 import { demos } from "./demos.js";
 import { type Access, Neighbors } from "./neighbors.js";
@@ -58,6 +58,19 @@ export async function listInputs(args: readonly string[], options: InputOptions 
 /** One model or scene file that the user names. Messages name it by `path`, as given. */
 export function fileInput(path: string, options: InputOptions = {}): Input {
   if (/\.scad$/i.test(path)) return programInput(path, options);
+  return modelInput(path, options);
+}
+
+/** The input at a location, for the user's eyes only. It never runs a program. */
+export async function inputAt({ path, isDemo, entry }: SourceLocation): Promise<Pick<Input, "open">> {
+  const demo = isDemo ? demos.find(({ name }) => name === path) : undefined;
+  if (entry === undefined) return demo ?? modelInput(path, { unconfined: true });
+  const { openArchive, readFromArchive } = await import("./zip-models.js");
+  await openArchive(path);
+  return { open: (observer) => readFromArchive(path, entry, observer) };
+}
+
+function modelInput(path: string, options: InputOptions): Input {
   const accessOf = (model: string): Access => accessFrom(model, options);
   return bytesInput({ path, name: basename(path) }, async (observer) => {
     const { bytes, ranges } = await openModel(path, path, observer);
@@ -114,10 +127,11 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
 }
 
 async function runInput(run: Checkpoints, inputOf: (name: string) => Input): Promise<Input> {
-  const { path, name } = inputOf((await run.list())[0] ?? run.pattern);
+  const { path, name, location } = inputOf((await run.list())[0] ?? run.pattern);
   return {
     path,
     name,
+    location,
     pattern: inputOf(run.pattern).path,
     get files() {
       return run.files;
@@ -138,9 +152,10 @@ async function archiveInputs(archive: string): Promise<Input[] | undefined> {
     return { path, name, files, namedFiles: async () => files, open };
   };
   try {
-    return (await modelsInArchive(archive))?.map((model) =>
-      inputOf(join(archive, model), join(model), (observer) => readFromArchive(archive, model, observer)),
-    );
+    return (await modelsInArchive(archive))?.map((model) => ({
+      ...inputOf(join(archive, model), join(model), (observer) => readFromArchive(archive, model, observer)),
+      location: { path: archive, entry: model },
+    }));
   } catch (error) {
     return [inputOf(archive, basename(archive), () => Promise.reject(error))];
   }
@@ -215,7 +230,16 @@ async function unpackedHead(bytes: Uint8Array): Promise<Buffer> {
 function demoInput(demo: Demo): Input {
   const files = new Set<string>();
   const { name } = demo;
-  return { name, path: name, demo, files, namedFiles: async () => files, open: (observer) => demo.open(observer) };
+  const location = { path: name, isDemo: true };
+  return {
+    name,
+    path: name,
+    location,
+    demo,
+    files,
+    namedFiles: async () => files,
+    open: (observer) => demo.open(observer),
+  };
 }
 
 /** A model that was found in a folder, and so may be a link to a file that the user did not mean to show. */
@@ -259,6 +283,7 @@ function bytesInput(
   return {
     name,
     path,
+    location: isPiped ? undefined : { path },
     get files() {
       return (latest ?? begin()).touched;
     },

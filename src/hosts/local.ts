@@ -35,5 +35,5 @@ export async function runSources(options: Parameters<typeof runTerminalViewer>[0
 
 async function listSources(args: readonly string[]): Promise<SceneSource[]> {
   const inputs = await listInputs(args, { unconfined: true });
-  return distinctNames(inputs).map((name, at) => ({ name, open: inputs[at].open }));
+  return distinctNames(inputs).map((name, at) => ({ name, open: inputs[at].open, location: inputs[at].location }));
 }

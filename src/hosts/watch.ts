@@ -45,7 +45,7 @@ export class InputWatcher {
       const key = input.pattern ?? `${input.path}\0${input.name}\0${input.demo !== undefined}`;
       const source = this.#sources.get(key) ?? { name, open: (observer) => this.#open(input, observer) };
       this.#sources.set(key, source);
-      return Object.assign(source, { name });
+      return Object.assign(source, { name, location: input.location });
     });
   }
 
@@ -71,6 +71,7 @@ export class InputWatcher {
   }
 
   #open(input: Input, observer: LoadObserver): Promise<Scene> {
+    if (observer.isForThumbnail) return input.open(observer);
     this.#opening?.abort();
     const [opening, readAt] = [new AbortController(), Date.now()];
     this.#opening = opening;

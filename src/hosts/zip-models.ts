@@ -19,7 +19,7 @@ const UNPACKING = 0.3;
 /** The archive that was used last, so that stepping through its models does not read it again for each. */
 let latest: { version: string; folder: Promise<ZipFolder> } | undefined;
 
-function openArchive(path: string): Promise<ZipFolder> {
+export function openArchive(path: string): Promise<ZipFolder> {
   const stats = statOf(path);
   const version = `${path} ${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
   if (latest?.version !== version) {

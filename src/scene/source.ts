@@ -13,12 +13,25 @@ export interface LoadObserver {
   readonly skipsPixels?: boolean;
   /** Given where several models make up one scene. Without it, each model's textures have a budget of their own. */
   readonly textureBudget?: TextureBudget;
+  /** The scene will not be the one on show, so its files need not be watched. */
+  readonly isForThumbnail?: boolean;
+}
+
+/** Plain data, from which another thread can open an input. */
+export interface SourceLocation {
+  /** A file, or a demo's name. */
+  readonly path: string;
+  readonly isDemo?: boolean;
+  /** The model's path within the file, if that is an archive. */
+  readonly entry?: string;
 }
 
 /** An input that has not been opened yet: a file, standard input or a demo. */
 export interface SceneSource {
   /** For display: it holds no folder, but may hold any character. */
   readonly name: string;
+  /** Only for an input that may be read freely: not standard input, a program to run, or what a server shows. */
+  readonly location?: SourceLocation;
   /** Rejects with an error whose message is one line that names the file, the place and the cause. */
   open(observer: LoadObserver): Promise<Scene>;
 }

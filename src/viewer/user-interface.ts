@@ -3,6 +3,8 @@ import type { CellViewport } from "./frames/cell-viewport.js";
 import type { Display } from "./frames/display.js";
 import { takeSnapshot } from "./frames/snapshot.js";
 import { uncovered } from "./frames/uncovered.js";
+import { Gallery } from "./gallery/gallery.js";
+import { Thumbnails } from "./gallery/thumbnails.js";
 import type { ViewerHost } from "./host.js";
 import { BINDINGS, type Controls, viewerKeysOf } from "./input/bindings.js";
 import { Controller } from "./input/controller.js";
@@ -34,6 +36,7 @@ export class UserInterface implements Controls {
   readonly #blessed = Offscreen.acquire();
   readonly #overlay = new Overlay(this.#blessed);
   readonly #controller: Controller;
+  readonly #thumbnails: Thumbnails;
   #early: UserEvent[] = [];
   #isSaving = false;
   #hasHadKey = false;
@@ -47,11 +50,17 @@ export class UserInterface implements Controls {
     this.panel = new OpenPanel({ state, keys: groups });
     this.#display = display;
     this.#host = host;
+    this.#thumbnails = new Thumbnails(state, host.takeTurn ?? ((work) => work()));
     this.#controller = new Controller(state, ALL_BINDINGS);
   }
 
   /** An open panel is offered each key first. Nothing is drawn here; the next frame shows what has changed. */
   handle(event: UserEvent): void {
+    const { cover } = this.state;
+    if (cover && "mouse" in event) {
+      cover.onMouse(event.mouse);
+      return;
+    }
     if ("mouse" in event) {
       if (this.panel.current?.panel.onMouse?.(event.mouse)) return;
       this.#controller.onMouse(event.mouse, this.#display.viewport, event.time);
@@ -60,7 +69,7 @@ export class UserInterface implements Controls {
     const name = this.#blessed.nameKey(event.key) ?? "";
     this.#hasHadKey = true;
     if (name !== "" && this.#host.onKey?.(name) && name !== "C-c") return;
-    if (this.panel.takesKey(name, event.key)) return;
+    if ((cover ?? this.panel).takesKey(name, event.key)) return;
     const { live, failure } = this.state.playlist;
     const isEarly = !live && !failure && this.#controller.binds(name);
     if (isEarly && this.#early.length < MAX_EARLY_KEYS) this.#early.push(event);
@@ -72,6 +81,7 @@ export class UserInterface implements Controls {
   /** The text over the picture. `waitingFor` is shown in place of any notice. */
   draw(fps: number, waitingFor: string | undefined): CellGrid {
     const { state, panel } = this;
+    if (state.cover) return state.cover.text();
     const { viewport, hasStatusRow } = this.#display;
     const notice = waitingFor ? { text: waitingFor } : (state.notices.current ?? this.#hint(viewport));
     const cells = this.#overlay.draw({ state, panel, viewport, hasStatusRow, fps, notice });
@@ -99,6 +109,13 @@ export class UserInterface implements Controls {
   step(by: 1 | -1): void {
     if (this.state.playlist.length > 1) this.#early = [];
     this.state.step(by);
+  }
+
+  openGallery(): void {
+    const { state } = this;
+    this.#early = [];
+    if (state.playlist.length === 1) state.say("there is only one input");
+    else state.cover = new Gallery(state, this.#display, this.#thumbnails);
   }
 
   nextGlyphs(): void {

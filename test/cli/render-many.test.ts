@@ -53,13 +53,13 @@ describe("{name}", () => {
   it("does not write two models to one file by any other way", async () => {
     const { cwd, render } = folderOf({ "in/a.obj": boxObj(), "in/b.obj": PYRAMID_OBJ });
     symlinkSync("a.png", path.join(cwd, "b.png"));
-    const stderr = "rastty: will not overwrite b.png: it is the picture of a.obj\n";
+    const stderr = "rastty: in/b.obj: will not overwrite b.png: it is the picture of a.obj\n";
     expect(await render("in -o {name}.png --size 16x16")).toMatchObject({ status: 1, stderr });
   });
 
   it("keeps the texture of a later model", async () => {
     const { render, read, list } = folderOf(TEXTURED);
-    const stderr = "rastty: will not overwrite in/a.png: it is an input\n";
+    const stderr = "rastty: in/a.obj: will not overwrite in/a.png: it is an input\n";
     expect(await render("in -o in/{name}.png --size 16x16")).toMatchObject({ status: 1, stderr });
     expect([read("in/a.png"), list("in")]).toEqual([Buffer.from(TEXTURED["in/a.png"]), ["a.png", "z.png"]]);
   });

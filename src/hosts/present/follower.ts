@@ -50,7 +50,7 @@ export class Follower implements Attendee, Member {
     this.#turns = turns;
     this.#takeTurn = (work) => takeTurn(() => this.#guard(work));
     this.#display = new Display(terminal, state.settings.glyphs);
-    this.#interface = new UserInterface(state, this.#display, { keys: [follow] });
+    this.#interface = new UserInterface(state, this.#display, { keys: [follow], takeTurn: this.#takeTurn });
 
     const events = new EventQueue(this.#takeTurn);
     const onKey = (key: string): void => events.push({ key, time: performance.now() });
@@ -78,6 +78,7 @@ export class Follower implements Attendee, Member {
     if (this.#seat) return;
     this.#animator?.stop();
     this.#animator = undefined;
+    this.#state.cover?.close();
     this.#state.playlist.close();
     this.#state.hostStatus = FOLLOWING;
     this.#takeSeat();
@@ -138,7 +139,8 @@ export class Follower implements Attendee, Member {
     const [live, view] = [state.live, state.live?.view];
     this.#interface.handle(event);
     if (state.isClosed) return;
-    if (wasFollowing && (state.live !== live || live?.view !== view || live?.steersLight)) this.#wander();
+    if (wasFollowing && (state.live !== live || live?.view !== view || live?.steersLight || state.cover))
+      this.#wander();
     this.#onChange();
   }
 

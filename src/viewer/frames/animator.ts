@@ -46,6 +46,7 @@ export class Animator {
   }
 
   get pending(): Pending {
+    if (this.#state.cover) return "nothing";
     return this.#state.live?.moving ? "motion" : this.#painter.finished ? "nothing" : "refinement";
   }
 
@@ -73,6 +74,13 @@ export class Animator {
 
   async #drawFrame(seconds: number): Promise<Pending> {
     const [state, painter] = [this.#state, this.#painter];
+    if (state.cover) {
+      // Another input may be opened from the cover, and this one's picture must not show while that loads.
+      painter.forget();
+      painter.picture.pixels.fill(0);
+      this.#target.show(state.cover.paint());
+      return "nothing";
+    }
     const { live, failure, progress } = state.playlist;
     const { viewport, backdrop } = this.#target.measure();
     painter.fit(viewport, backdrop);
@@ -98,7 +106,7 @@ export class Animator {
     const isDue = this.#isStale || this.pending === "nothing" || now - this.#shownAt >= REFINEMENT_SHOWN_MS;
     if (isDue && !state.isClosed) {
       [this.#isStale, this.#shownAt] = [false, now];
-      this.#target.show(painter.picture);
+      this.#target.show(this.#state.cover?.paint() ?? painter.picture);
     }
     return this.pending;
   }

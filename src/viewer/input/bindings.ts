@@ -12,6 +12,7 @@ export interface Controls {
   readonly state: ViewerState;
   readonly panel: OpenPanel;
   step(by: 1 | -1): void;
+  openGallery(): void;
   nextGlyphs(): void;
   savePicture(): void;
   suspend(): void;
@@ -90,6 +91,8 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
       help: "next, previous input",
       onViewer: { tab: (viewer) => viewer.step(1), "S-tab": (viewer) => viewer.step(-1) },
     },
+    { label: "T", help: "thumbnails, search", onViewer: { "S-t": (viewer) => viewer.openGallery() } },
+    { label: "K", help: "keep the view on Tab", onViewer: { "S-k": ({ state }) => state.toggleKeepingView() } },
     { label: "p", help: "save a PNG", onViewer: { p: (viewer) => viewer.savePicture() }, needs: "savePicture" },
     { label: "?", help: "help", onViewer: { "?": ({ panel }) => panel.toggle("help") } },
     { label: "Esc", help: "close, or else quit", onViewer: { escape: (viewer) => viewer.escape() } },

@@ -34,6 +34,7 @@ const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | 
     const isWorthSaying = live && (device !== "cpu" || live.view.device !== undefined);
     return isWorthSaying ? { text: device, short: device === "cpu" ? device : "gpu", priority: 40 } : undefined;
   },
+  ({ playlist }) => (playlist.keepsView ? { text: "view kept", tone: "accent", priority: 82 } : undefined),
   ({ live }) => (live?.view.paused ? { text: "paused", tone: "muted", priority: 70 } : undefined),
   ({ playlist: { warnings } }) =>
     warnings.length > 0 ? { text: counted(warnings.length, "warning"), tone: "warning", priority: 50 } : undefined,

@@ -36,6 +36,8 @@ export class Playlist {
   warnings: readonly string[] = [];
   /** An input that fails will be tried again when it changes. */
   waits = false;
+  /** The next input is seen by the same camera, in the same coordinates, and with the same section and switches. */
+  keepsView = false;
   #sources: readonly SceneSource[];
   /** The current input is no longer listed, and stays only until the user steps away from it. */
   #isUnlisted = false;
@@ -45,6 +47,8 @@ export class Playlist {
   /** The open scene's own defaults, and what the user changed from the last one's and expects to find again. */
   #opening: View | undefined;
   #kept: Partial<View> = {};
+  /** The view of the last scene that was open. */
+  #last: View | undefined;
   #load: AbortController | undefined;
   /** The open scene is only what has been read so far. */
   #isPreview = false;
@@ -54,6 +58,10 @@ export class Playlist {
     this.#settings = settings;
     this.#renderer = renderer;
     this.#listener = listener;
+  }
+
+  get sources(): readonly SceneSource[] {
+    return this.#sources;
   }
 
   get source(): SceneSource {
@@ -157,6 +165,7 @@ export class Playlist {
     if (live && this.#opening && !(live.input instanceof Script)) {
       const kept = differences(live.view, this.#opening).filter(([, { keptOnTab }]) => keptOnTab);
       this.#kept = valuesIn(live.view, kept);
+      this.#last = live.view;
     }
     this.live = undefined;
     this.#isPreview = false;
@@ -168,7 +177,10 @@ export class Playlist {
   #viewOf(scene: Scene): View {
     if (this.live) return reloadedView(this.live.view, scene);
     this.#opening = openingView(this.#settings, scene, this.name);
-    return scene instanceof Script ? this.#opening : { ...this.#opening, ...this.#kept };
+    if (scene instanceof Script) return this.#opening;
+    const own = { ...this.#opening, ...this.#kept };
+    // A mode that the user did not choose suits only the kind of model that it came with.
+    return this.keepsView && this.#last ? { ...reloadedView(this.#last, scene), fills: false, mode: own.mode } : own;
   }
 
   #show(scene: Scene, isPreview = false): void {

@@ -1,7 +1,10 @@
 import { EventEmitter } from "node:events";
+import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { SceneSource } from "../../scene/source.js";
+import type { CellGrid } from "../../terminal/cells.js";
+import type { MouseReport } from "../../terminal/input.js";
 import type { ViewSettings } from "../options/table.js";
 import type { StatusItem } from "../panels/status.js";
 import { scenesIn } from "../view/script.js";
@@ -16,6 +19,16 @@ export interface StateOptions {
   readonly settings: ViewSettings;
   /** The host reloads inputs as they change, so one that fails is waited for. */
   readonly waits?: boolean;
+}
+
+/** What takes the whole window in place of the open scene, which stands still meanwhile. */
+export interface Cover {
+  paint(): Framebuffer;
+  text(): CellGrid;
+  /** Returns true to keep a key from the viewer. */
+  takesKey(name: string, typed: string): boolean;
+  onMouse(report: MouseReport): void;
+  close(): void;
 }
 
 interface StateEvents {
@@ -41,6 +54,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
   hostStatus: readonly StatusItem[] = [];
   /** What drew the picture last: `cpu`, or the name of a GPU. */
   device = "cpu";
+  cover: Cover | undefined;
   readonly renderer: Renderer;
   readonly settings: ViewSettings;
   readonly playlist: Playlist;
@@ -74,8 +88,8 @@ export class ViewerState extends EventEmitter<StateEvents> {
     return this.#isClosed;
   }
 
-  /** Goes to the next input, or the previous. */
-  step(by: 1 | -1): void {
+  /** Goes this many inputs on, or back. */
+  step(by: number): void {
     if (this.playlist.length === 1) {
       this.say("there is only one input");
       return;
@@ -83,6 +97,12 @@ export class ViewerState extends EventEmitter<StateEvents> {
     this.notices.clear();
     this.playlist.step(by);
     this.emit("change");
+  }
+
+  toggleKeepingView(): void {
+    const { playlist } = this;
+    playlist.keepsView = !playlist.keepsView;
+    this.say(playlist.keepsView ? "Tab keeps this view" : "Tab fits the view to each input");
   }
 
   /** Opens the current input again, keeping the view. */
@@ -123,6 +143,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
   close(error?: Error): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
+    this.cover?.close();
     this.playlist.close();
     for (const failure of this.#failures.values()) this.emit("warning", failure);
     this.emit("close", error);
