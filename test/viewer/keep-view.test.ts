@@ -30,7 +30,7 @@ it("keeps the camera, section and switches across Tab after K, even past a broke
   await press("", /triangles/);
   const { orbit, section } = await press("5c]EK", /view kept/);
   await press("\t", /no good/);
-  expect(await press("\t", /new .*view kept · 24 tri/)).toMatchObject({ orbit, section, edges: true });
+  expect(await press("\t", /new .*24 tri.*view kept/)).toMatchObject({ orbit, section, edges: true });
   expect((await press("\t", /old .*12 tri/)).orbit).toEqual(orbit);
   const own = await press("K\x1b[Z", /new .*24 tri/);
   expect([own.orbit.up, own.section, seen.text.includes("view kept")]).toEqual(["z", undefined, false]);
