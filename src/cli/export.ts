@@ -18,7 +18,6 @@ export interface ExportOptions extends ViewSettings {
   readonly output: string;
   readonly size?: readonly [width: number, height: number];
   readonly frames?: number;
-  readonly animation?: string;
   readonly part?: readonly [index: number, of: number];
 }
 
@@ -51,7 +50,7 @@ export async function exportOne(run: ExportRun, input: Input, job: ExportJob): P
 
 /** Fills in the defaults, and refuses options that do not go together. */
 export function planExport({ demo }: Pick<Input, "demo">, options: ExportOptions): ExportJob {
-  const { output, size, frames, animation, part, ...settings } = options;
+  const { output, size, frames, part, ...settings } = options;
   const format = formatOf(output);
   const isSequence = isNumbered(output);
   if (part && !isSequence) throw new UsageError("--part needs numbered frames, as in -o frames/%03d.png");
@@ -71,7 +70,6 @@ export function planExport({ demo }: Pick<Input, "demo">, options: ExportOptions
     viewport: format.isText ? textViewport(options, style) : pixelViewport(size ?? preset?.size ?? DEFAULT_PIXELS),
     fps: settings.fps ?? preset?.fps ?? DEFAULT_FPS,
     frames: frames ?? (isSequence || format.isAnimation ? undefined : 1),
-    animation,
     part: part ?? [1, 1],
   };
 }

@@ -1,4 +1,5 @@
 import { listInputs } from "../hosts/inputs.js";
+import { withSequences } from "../hosts/sequences.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import { UsageError } from "./command.js";
 
@@ -15,8 +16,12 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
   if (hasScreen && size) {
     throw new UsageError("the viewer fills the window; for one frame of that --size, use: rastty render INPUT -o -");
   }
+  if (watch && settings.sequence)
+    throw new UsageError("--watch shows one model at a time, so it cannot go with --sequence");
   if (!hasScreen) {
-    const inputs = await listInputs(args, { roots });
+    const listed = await listInputs(args, { roots });
+    const inputs =
+      settings.sequence || settings.time !== undefined ? await withSequences(listed, args, settings) : listed;
     const { exportInput } = await import("./export.js");
     return exportInput(inputs[0], { ...settings, output: "-", size });
   }

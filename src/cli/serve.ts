@@ -3,6 +3,7 @@ import { type Input, listInputs } from "../hosts/inputs.js";
 import { HeldLog } from "../hosts/present/held-log.js";
 import { Presentation } from "../hosts/present/presentation.js";
 import { runPresenter } from "../hosts/present/presenter.js";
+import { withSequences } from "../hosts/sequences.js";
 import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
 import { Exhibit } from "../hosts/ssh/exhibit.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
@@ -51,7 +52,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const renderer = new Renderer();
   if (settings.device === "gpu") await renderer.openGpu();
   const exhibit = new Exhibit(renderer, settings);
-  await addAll(exhibit, await listInputs(args, { roots }));
+  await addAll(exhibit, await withSequences(await listInputs(args, { roots }), args, settings));
   const presentation = present ? new Presentation(exhibit) : undefined;
   const heldLog = present ? new HeldLog() : undefined;
   const log = (line: string): void => void (heldLog ?? process.stdout).write(`${new Date().toISOString()} ${line}\n`);

@@ -59,7 +59,7 @@ export async function timeRenderer(
   frames: number,
   warn: (message: string) => void,
 ): Promise<Timing> {
-  const isLone = !scene.staged && scene.cameras.length === 0;
+  const isLone = !scene.staged && scene.cameras.length === 0 && given.camera === undefined;
   const isMatte = isLone && given.mode === "pathtrace";
   if (isMatte) makeMatte(scene);
   const standard = isLone && { ...STANDARD.settings, ...(isMatte && STANDARD.paths.settings) };
@@ -75,7 +75,7 @@ export async function timeRenderer(
   const renderer = new Renderer();
   const picture = new Framebuffer(size.width, size.height);
   const draw = async (frame: number, changes: RenderOptions = {}): Promise<void> => {
-    const time = (WARM_UP_FRAMES + frame) / fps;
+    const time = view.time + (WARM_UP_FRAMES + frame) / fps;
     const orbit = { ...start, yaw: start.yaw + frame * yawPerFrame };
     const camera = orbitCamera(orbit);
     const fromEye = vec3.scale(STANDARD.light, view.orbit.radius);

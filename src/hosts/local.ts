@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import type { SceneSource } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import { distinctNames, listInputs } from "./inputs.js";
+import { withSequences } from "./sequences.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 
 /** Runs the viewer on what a command line names. Resolves to the exit status, or rejects if it could not go on. */
@@ -13,7 +14,7 @@ export async function runLocalViewer(
   // Standard input alone can never change.
   const watcher =
     watch && args.some((arg) => arg !== "-") ? await (await import("./watch.js")).InputWatcher.of(args) : undefined;
-  const sources = watcher?.sources ?? (await listSources(args));
+  const sources = watcher?.sources ?? (await listSources(args, settings));
   return runSources({
     sources,
     settings,
@@ -33,7 +34,7 @@ export async function runSources(options: Parameters<typeof runTerminalViewer>[0
   return signal ? 128 + constants.signals[signal] : Number(hasFailed);
 }
 
-async function listSources(args: readonly string[]): Promise<SceneSource[]> {
-  const inputs = await listInputs(args, { unconfined: true });
+async function listSources(args: readonly string[], settings: ViewSettings): Promise<SceneSource[]> {
+  const inputs = await withSequences(await listInputs(args, { unconfined: true }), args, settings);
   return distinctNames(inputs).map((name, at) => ({ name, open: inputs[at].open, location: inputs[at].location }));
 }

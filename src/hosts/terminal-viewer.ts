@@ -48,11 +48,13 @@ export async function runTerminalViewer({
   process.on("uncaughtException", crash);
 
   const warnings = new Set<string>();
+  const printed = new Set<string>();
   const outcomes = new Set<boolean>();
   let saving: Promise<string> | undefined;
   const state = new ViewerState({ ...options, renderer })
     .on("close", end)
     .on("warning", (message) => warnings.add(message))
+    .on("output", (line) => printed.add(line))
     .on("release", (scene) => sharedRenderer || renderer.forget(scene))
     .on("tried", (opened) => {
       outcomes.add(opened);
@@ -80,6 +82,7 @@ export async function runTerminalViewer({
   if (!sharedRenderer) renderer.dispose();
 
   for (const warning of warnings) console.warn(`rastty: warning: ${printable(warning)}`);
+  for (const line of printed) console.log(printable(line));
   if (ending instanceof Error) throw ending;
   return { signal: ending, hasFailed: outcomes.has(false) && !outcomes.has(true) };
 }

@@ -2,6 +2,8 @@
 
 /** Linear red, green and blue of each pixel, all finite and none negative. Row 0 is the top. */
 export interface HdrImage {
+  /** As the user gave it, if they named the file. */
+  readonly path?: string;
   readonly width: number;
   readonly height: number;
   readonly rgb: Float32Array;

@@ -13,11 +13,15 @@ export interface Orbit {
   readonly yaw: number;
   /** More looks down from above. */
   readonly pitch: number;
+  /** About the line of sight. More leans the camera to its left. */
+  readonly roll?: number;
   /** At zoom 1, a sphere of this radius about the target just fills the picture's narrower side. */
   readonly radius: number;
   readonly zoom: number;
   readonly fov: number;
   readonly orthographic: boolean;
+  /** Only while walking: the length of a step. The camera then turns about itself. */
+  readonly stride?: number;
 }
 
 /** The side from which a model is seen at yaw 0, for each up axis. */
@@ -52,7 +56,7 @@ function fittedOrbit(scene: Scene, up: SignedAxis): Orbit {
   };
 }
 
-function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: SignedAxis): Orbit {
+export function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: SignedAxis): Orbit {
   const back = vec3.normalize(vec3.subtract(world.position, target));
   const level = vec3.length(vec3.cross(vec3.AXES[up], back));
   // Straight above or below the target, only the camera's right shows which way it has turned.
@@ -64,21 +68,39 @@ function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: Sig
 }
 
 /** The camera's own axes in the world. */
-export function orbitAxes({ up, yaw, pitch }: Pick<Orbit, "up" | "yaw" | "pitch">): {
+export function orbitAxes({ up, yaw, pitch, roll }: Pick<Orbit, "up" | "yaw" | "pitch" | "roll">): {
   right: Vec3;
   up: Vec3;
   back: Vec3;
 } {
   const level = vec3.rotate(FRONT[up], vec3.AXES[up], yaw);
-  const right = vec3.cross(vec3.AXES[up], level);
-  const back = vec3.rotate(level, right, -pitch);
+  const side = vec3.cross(vec3.AXES[up], level);
+  const back = vec3.rotate(level, side, -pitch);
+  const right = roll ? vec3.rotate(side, back, roll) : side;
   return { right, up: vec3.cross(back, right), back };
 }
 
+/** From the camera to the target. */
+export function distanceOf({ radius, zoom, fov, orthographic }: Orbit): number {
+  return radius / zoom / (orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2));
+}
+
+export const atDistance = (orbit: Orbit, distance: number): Orbit => ({
+  ...orbit,
+  zoom: (orbit.zoom * distanceOf(orbit)) / distance,
+});
+
+export const eyeOf = (orbit: Orbit): Vec3 => vec3.addScaled(orbit.target, orbitAxes(orbit).back, distanceOf(orbit));
+
+/** Faces the same way from another place, with the target `distance` ahead. */
+export function seenFrom(orbit: Orbit, eye: Vec3, distance = distanceOf(orbit)): Orbit {
+  return { ...atDistance(orbit, distance), target: vec3.addScaled(eye, orbitAxes(orbit).back, -distance) };
+}
+
 export function orbitCamera(orbit: Orbit): Camera {
-  const { target, radius, zoom, fov, orthographic } = orbit;
+  const { target, radius, fov, orthographic } = orbit;
   const { up, back } = orbitAxes(orbit);
-  const distance = radius / zoom / (orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2));
+  const distance = distanceOf(orbit);
   // Zooming an orthographic view only magnifies, so its near plane stays behind the whole model.
   const clip = orthographic ? { near: -4 * radius, far: distance + 1e3 * radius } : {};
   return new Camera({ position: vec3.addScaled(target, back, distance), target, up, fov, orthographic, ...clip });

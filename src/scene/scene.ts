@@ -14,6 +14,7 @@ import { SceneNode } from "./node.js";
 import { SceneObject } from "./object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
 import type { Version } from "./version.js";
+import type { Viewpoint } from "./viewpoint.js";
 
 /** Movement as a function of time alone, so that any moment can be drawn in any order. */
 export interface Animation {
@@ -61,6 +62,8 @@ export class Scene extends SceneNode {
   layers: readonly number[] = [];
   /** For a diff: the changes, the old model and the new, of which the viewer shows one at a time. */
   versions: readonly Version[] = [];
+  /** The cameras that a model's file holds. */
+  viewpoints: readonly Viewpoint[] = [];
   /** Alternatives, of which one plays at a time. */
   readonly animations: Animation[] = [];
   /** Grows whenever nodes are added or removed, so that caches can tell when they are stale. */
@@ -155,6 +158,11 @@ export class Scene extends SceneNode {
       );
     this.#extent = { box, sphere: { center, radius: Math.max(...this.overTime(reach)) || 1 } };
     return this.#extent;
+  }
+
+  /** Gives it another extent than its own, as when it is one frame of many. */
+  holdExtent(extent: Extent): void {
+    this.#extent = extent;
   }
 
   /** Measures the scene at moments spread over its first animation, or once if it has none. */

@@ -1,4 +1,4 @@
-import { MAX_FRAMES } from "../../hosts/export/numbering.js";
+import { isNumbered, MAX_FRAMES } from "../../hosts/export/numbering.js";
 import { defineCommand, requireInputs, UsageError } from "../command.js";
 import { root, size, text, valued, viewOptions, wholeNumber } from "../options.js";
 
@@ -19,7 +19,6 @@ export const command = defineCommand({
     },
     size: size("WIDTHxHEIGHT: pixels for pictures (800x600), cells for text (80x24)"),
     frames: wholeNumber("How many frames make one turn of a model, or how many of an animation", 1, MAX_FRAMES),
-    animation: text("Which animation to play, by its name or its number from 1 (the first)"),
     part: valued("K/N writes only every Nth frame, starting with the Kth", {
       expected: "K/N with K from 1 to N, as in 2/3",
       read: readPart,
@@ -43,7 +42,13 @@ export const command = defineCommand({
       import("../export.js"),
       import("../../hosts/export/naming.js"),
     ]);
-    const inputs = await listInputs(args, { roots });
+    const listed = await listInputs(args, { roots });
+    // A still picture of a folder shows its files apart, unless a moment is asked for.
+    const moves = /\.(gif|cast)$/i.test(output) || isNumbered(output) || (options.frames ?? options.time) !== undefined;
+    const plays = options.sequence || (moves && !output.includes(NAME));
+    const inputs = plays
+      ? await (await import("../../hosts/sequences.js")).withSequences(listed, args, options)
+      : listed;
     const given = { ...options, output };
     if (output.includes(NAME)) return (await import("../export-many.js")).exportEach(inputs, given);
     if (inputs.length === 1) return exportInput(inputs[0], given);

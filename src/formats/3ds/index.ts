@@ -4,11 +4,13 @@ import { CLAY, type Material } from "../../mesh/material.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import type { Viewpoint } from "../../scene/viewpoint.js";
 import { checkLimit, isPlace } from "../limits.js";
 import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
 import { Textures } from "../textures.js";
+import { readViewpoint } from "./cameras.js";
 import { Chunk } from "./chunks.js";
 import { type KeyframerNode, placeMesh, readNodes, worldMatrices } from "./keyframer.js";
 import { type PendingMaterial, readMaterial } from "./materials.js";
@@ -23,6 +25,7 @@ const ID = {
   light: 0x4600,
   spotlight: 0x4610,
   projectedPicture: 0x4653,
+  camera: 0x4700,
   material: 0xafff,
   keyframer: 0xb000,
 };
@@ -33,6 +36,7 @@ interface Contents {
   /** Names are cut to ten letters, so several meshes may have the same one. */
   readonly meshes: Map<string, StoredMesh[]>;
   readonly materials: Map<string, PendingMaterial>;
+  readonly viewpoints: Viewpoint[];
   nodes: readonly KeyframerNode[];
 }
 
@@ -48,6 +52,7 @@ export async function read3ds(file: InputFile, observer: LoadObserver): Promise<
     object.transform.setMatrix(matrix);
     scene.add(object);
   }
+  scene.viewpoints = contents.viewpoints;
   scene.provenance = { format: "3DS" };
   return scene;
 }
@@ -55,7 +60,7 @@ export async function read3ds(file: InputFile, observer: LoadObserver): Promise<
 async function readContents(file: InputFile, observer: LoadObserver, omissions: Omissions): Promise<Contents> {
   if (file.bytes[0] + 256 * file.bytes[1] !== ID.main)
     throw new FormatError(file, "not a 3DS model: it has no main chunk");
-  const contents: Contents = { meshes: new Map(), materials: new Map(), nodes: [] };
+  const contents: Contents = { meshes: new Map(), materials: new Map(), viewpoints: [], nodes: [] };
   let [meshCount, triangles] = [0, 0];
   for (const section of Chunk.root(file).child().children()) {
     if (section.id === ID.keyframer) contents.nodes = readNodes(section, omissions);
@@ -73,6 +78,9 @@ async function readContents(file: InputFile, observer: LoadObserver, omissions: 
         const parts = chunk.childrenById();
         const [meshChunk, light] = [parts.get(ID.mesh), parts.get(ID.light)];
         if (light) omissions.attempt("values", () => mention(file, findProjectedPicture(light)));
+        const camera = parts.get(ID.camera);
+        const viewpoint = camera && omissions.attempt("values", () => readViewpoint(camera, textOf(name)));
+        if (viewpoint) checkLimit(file, "nodes", contents.viewpoints.push(viewpoint));
         const stored = meshChunk && readMesh(meshChunk, omissions);
         if (!stored?.mesh.count) continue;
         triangles += stored.mesh.count;

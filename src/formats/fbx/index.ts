@@ -22,6 +22,12 @@ export async function readFbx(file: InputFile, observer: LoadObserver): Promise<
   const warn = (message: string): void => observer.warn(message.replace(/: images\[\d+\]: /, ": texture "));
   const scene = await readGltf({ ...file, bytes: glb }, { ...rest, warn });
   scene.up = outline.up;
+  const nodes = new Map(scene.subtree().map((node) => [node.name, node]));
+  scene.viewpoints = outline.cameras.flatMap(({ name, fov }) => {
+    // An FBX camera looks along its node's +x.
+    const node = nodes.get(name)?.add(new SceneNode({ rotation: [0, -Math.PI / 2, 0] }));
+    return node ? { name, node, fov } : [];
+  });
   if (outline.isUpsideDown) {
     const turned = new SceneNode({ rotation: outline.up === "x" ? [0, Math.PI, 0] : [Math.PI, 0, 0] });
     for (const child of [...scene.children]) turned.add(child);

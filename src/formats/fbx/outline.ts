@@ -1,4 +1,5 @@
 import type { Axis } from "../../math/vec3.js";
+import { camerasIn, type FbxCamera } from "./cameras.js";
 import type { FbxRecord } from "./records.js";
 
 /** What an FBX file says about itself. */
@@ -11,6 +12,7 @@ export interface Outline {
   readonly files: readonly string[];
   /** The names of the materials whose transparency comes from a texture. */
   readonly cutOuts: readonly string[];
+  readonly cameras: readonly FbxCamera[];
 }
 
 const CENTIMETRES = { mm: 0.1, cm: 1, in: 2.54, dm: 10, ft: 30.48, yd: 91.44, m: 100, km: 100_000 };
@@ -24,6 +26,7 @@ export function outlineOf(records: readonly FbxRecord[]): Outline {
   const clear = new Set(named(/^C$/).flatMap(([, , target, slot = ""]) => (/^Transparen/.test(slot) ? target : [])));
   return {
     up: (["x", "y", "z"] as const)[setting("UpAxis")] ?? "y",
+    cameras: camerasIn(records),
     isUpsideDown: setting("UpAxisSign") < 0,
     unit: Object.entries(CENTIMETRES).find(([, length]) => Math.abs(scale / length - 1) < 1e-4)?.[0],
     files: [...new Set(named(/^(Relative)?Filename$/i).flatMap(([path]) => path || []))],

@@ -12,7 +12,7 @@ export interface FbxRecord {
 
 type File = Pick<InputFile, "name" | "bytes">;
 
-const WANTED = /^(P|C|Material|RelativeFilename|FileName|Filename)$/;
+const WANTED = /^(P|C|Material|Model|NodeAttribute|PropertyTemplate|RelativeFilename|FileName|Filename)$/;
 const MAGIC = "Kaydara FBX Binary";
 const VERSION_AT = 23;
 const FIRST_RECORD = 27;

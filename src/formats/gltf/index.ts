@@ -8,6 +8,7 @@ import { stage } from "../steps.js";
 import { Accessors } from "./accessors.js";
 import { readClips } from "./animations.js";
 import { BufferViews } from "./buffers.js";
+import { readViewpoints } from "./cameras.js";
 import { mentionUris, unpack } from "./container.js";
 import { GltfDocument } from "./document.js";
 import { addLights } from "./lights.js";
@@ -63,6 +64,7 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   scene.provenance = { format: "glTF", unit: "m", objects };
   if (scene.objects.some(({ mesh }) => mesh.primitive === "triangles")) scene.mode = "pbr";
   addLights(document, built);
+  scene.viewpoints = readViewpoints(document, built);
   const deformers = [...built.values()].flatMap((node) => node.deformers);
   for (const deformer of deformers) deformer.update(IN_PLACE);
   for (const animation of animationsOf(readClips(document, accessors, built), deformers)) {

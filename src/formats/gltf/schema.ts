@@ -77,6 +77,7 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
       extensions: extensionsOf({ EXT_mesh_gpu_instancing: instancing, KHR_lights_punctual: unchecked }),
       children: unchecked,
       skin: unchecked,
+      camera: unchecked,
       weights: unchecked,
       matrix: unchecked,
       translation: unchecked,

@@ -10,6 +10,10 @@ import type { Scene } from "../../scene/scene.js";
 import type { CellGrid } from "../../terminal/cells.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
 import { writeLettering } from "../../viewer/panels/lettering.js";
+import { durationOf } from "../../viewer/timeline/clips.js";
+import { Playhead } from "../../viewer/timeline/playhead.js";
+import { sequenceOf } from "../../viewer/timeline/sequence.js";
+import { orbitThrough } from "../../viewer/view/cameras.js";
 import { fittedOrbit } from "../../viewer/view/fit.js";
 import { drawPanes } from "../../viewer/view/panes.js";
 import { frameOptions } from "../../viewer/view/render-options.js";
@@ -35,8 +39,6 @@ export interface ClipPlan {
   readonly settings: ViewSettings;
   readonly viewport: Viewport;
   readonly fps: number;
-  /** Which of the scene's animations plays: its name, or its number from 1. The first by default. */
-  readonly animation?: string;
   /** By default, one loop of the animation or one turn at the rate of spin. */
   readonly frames: number | undefined;
 }
@@ -58,40 +60,44 @@ export function filmScene(
 ): Clip {
   const { settings, viewport, fps } = plan;
   const { width, height } = viewport;
-  const animation = indexOfAnimation(scene, plan.animation);
-  const duration = scene.animations[animation]?.duration ?? 0;
+  const { animation, time: from } = view;
+  const duration = durationOf(scene, animation);
   const spin = toRadians(duration > 0 ? (settings.spin ?? 0) : settings.spin || DEFAULT_SPIN);
-  const seconds = duration > 0 ? duration : (2 * Math.PI) / Math.abs(spin);
+  // A script does not repeat, so only the rest of it is filmed.
+  const seconds = duration > 0 ? duration - (scene instanceof Script ? from : 0) : (2 * Math.PI) / Math.abs(spin);
   const frames = plan.frames ?? Math.max(1, Math.round(fps * (Number.isFinite(seconds) ? seconds : ENDLESS_SECONDS)));
   if (frames > MAX_FRAMES) {
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
   }
   const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
-  const fitting = frames === 1 ? { animation, time: 0 } : { animation, turning: turnPerFrame !== 0 };
+  const fitting = frames === 1 ? { animation, time: from } : { animation, turning: turnPerFrame !== 0 };
   const starts = new Map<Scene, Orbit>();
   const samples = view.samples ?? samplesFor(frames * width * height);
   const picture = new Framebuffer(width, height);
+  const playhead = new Playhead(renderer);
   let done = 0;
   /** A stage on which nothing moves is drawn only once. */
   let still: { scene: Scene; pixels: Uint32Array } | undefined;
 
   function shotAt(frame: number): Shot {
-    const time = frame / fps;
+    const time = from + frame / fps;
     const stage = stageOf(scene, time);
     const now =
       scene instanceof Script
         ? scriptedView({ ...settings, background: view.background }, scene, time)
-        : { ...view, animation, time };
+        : { ...view, time };
     const start =
-      starts.get(stage) ??
+      (now.camera === undefined ? starts.get(stage) : orbitThrough(stage, now.camera, now.orbit.up, now)) ??
       (now.fills ? fittedOrbit({ scene: stage, view: now }, viewport, settings, fitting) : now.orbit);
     starts.set(stage, start);
     return { scene: stage, view: { ...now, orbit: { ...start, yaw: start.yaw + frame * turnPerFrame } } };
   }
 
   async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
-    const shot = shotAt(frame);
-    const isStill = turnPerFrame === 0 && shot.scene.animations.length === 0;
+    const planned = shotAt(frame);
+    const observer = { warn: warn ?? (() => {}), progress() {} };
+    const shot = { ...planned, scene: await playhead.seek(planned.scene, planned.view.time, observer) };
+    const isStill = turnPerFrame === 0 && shot.scene.animations.length === 0 && !sequenceOf(scene);
     const options = { ...(await frameOptions(shot, viewport)), samples };
     const report = async (fraction: number): Promise<void> => {
       if (counts) done = (frame + fraction) / frames;
@@ -128,15 +134,6 @@ function samplesFor(pixels: number): number {
     16 * DEFAULT_SAMPLES,
     Math.max(DEFAULT_SAMPLES, 2 ** Math.floor(Math.log2(AFFORDABLE_PATHS / pixels))),
   );
-}
-
-function indexOfAnimation({ animations }: Scene, wanted: string | undefined): number {
-  if (wanted === undefined) return 0;
-  const named = animations.findIndex(({ name }) => name === wanted);
-  const index = named >= 0 ? named : Number(wanted) - 1;
-  if (animations[index]) return index;
-  const choices = animations.map(({ name }, at) => name || at + 1).join(", ");
-  throw new Error(`no animation "${wanted}"; ${choices ? `choose from: ${choices}` : "the model has none"}`);
 }
 
 export function singleFrame(clip: Clip, frame: number): Clip {

@@ -1,8 +1,13 @@
+import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Color } from "../../image/color.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { TakeTurn } from "../host.js";
+import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
+import { Playhead } from "../timeline/playhead.js";
+import { sequenceOf } from "../timeline/sequence.js";
+import { sceneOptions } from "../view/render-options.js";
 import { FrameLoop, type Pending } from "./frame-loop.js";
 import { Painter } from "./painter.js";
 import { uncovered } from "./uncovered.js";
@@ -25,6 +30,7 @@ export class Animator {
   readonly #target: FrameTarget;
   readonly #painter: Painter;
   readonly #loop: FrameLoop;
+  readonly #playhead: Playhead;
   /** Something has changed since a frame was last shown. */
   #isStale = true;
   #shownAt = 0;
@@ -33,6 +39,7 @@ export class Animator {
   constructor(state: ViewerState, target: FrameTarget, fps: number, takeTurn: TakeTurn = (work) => work()) {
     this.#state = state;
     this.#target = target;
+    this.#playhead = new Playhead(state.renderer);
     this.#painter = new Painter(state.renderer, takeTurn, this.request, (message) => state.warn(message));
     this.#loop = new FrameLoop(fps, takeTurn, {
       mayDraw: () => target.mayDraw(),
@@ -69,8 +76,19 @@ export class Animator {
   readonly stop = (): void => {
     this.#state.off("change", this.request).off("close", this.stop);
     this.#loop.stop();
+    this.#playhead.leave();
     this.#painter.forget();
   };
+
+  /** Reads the frame of a sequence that is due, and prepares it here, since the painter would show nothing meanwhile. */
+  async #seek(live: LiveView): Promise<void> {
+    const { input, view } = live;
+    const observer = { warn: (message: string) => this.#state.warn(message), progress: () => letEventsThrough() };
+    const frame = await this.#playhead.seek(input, view.time, observer);
+    if (frame === live.frame || input !== live.input || this.#state.live !== live) return;
+    await this.#state.renderer.prepare(frame, observer, sceneOptions(view, frame));
+    live.frame = frame;
+  }
 
   async #drawFrame(seconds: number): Promise<Pending> {
     const [state, painter] = [this.#state, this.#painter];
@@ -90,6 +108,9 @@ export class Animator {
       // The program that has just been called may have ended the viewer.
       if (state.isClosed) return "nothing";
       try {
+        if (sequenceOf(live.input) && !live.leader) await state.keepScenesFor(this.#seek(live));
+        else this.#playhead.leave();
+        if (state.live !== live) return "nothing";
         if (await state.keepScenesFor(painter.paint(live.shot))) this.#isStale = true;
       } catch (error) {
         if (state.live === live) state.playlist.abandon(error as Error);

@@ -4,6 +4,7 @@ import { toRadians } from "../../math/angle.js";
 import type { SignedAxis } from "../../math/vec3.js";
 import { neighbor } from "../options/option.js";
 import type { LiveView } from "../state/live-view.js";
+import { clipsOf } from "../timeline/clips.js";
 import { AXIS_NAMES } from "../view/guides.js";
 import { panned, turned, zoomed } from "../view/moves.js";
 import { Script } from "../view/script.js";
@@ -87,7 +88,7 @@ export const skip =
       live.set({ time: neighbor(input.steps, input.stepAt(view.time), way).start, paused: false });
       return undefined;
     }
-    const { animations } = input;
+    const animations = clipsOf(input);
     if (animations.length === 0) return "no animations";
     const animation = neighbor([...animations.keys()], view.animation, way);
     live.set({ animation, time: 0, paused: false });

@@ -5,6 +5,9 @@ import type { HelpEntry } from "../panels/panel.js";
 import * as parts from "../parts/actions.js";
 import { extentIn } from "../parts/looks.js";
 import type { ViewerState } from "../state/state.js";
+import * as timeline from "../timeline/actions.js";
+import { argumentsFor, quoted } from "../view/command-line.js";
+import * as walk from "../walk/actions.js";
 import * as actions from "./actions.js";
 
 /** What keys can do beyond changing the view. */
@@ -25,6 +28,8 @@ type ViewerAction = (viewer: Controls) => void;
 /** Keys are named as blessed names them: `S-` is Shift, and `C-` is Ctrl. */
 export interface Binding extends HelpEntry {
   readonly onView?: Readonly<Record<string, actions.Action>>;
+  /** While walking, these take the place of what the same keys otherwise do. */
+  readonly onWalk?: Readonly<Record<string, actions.Action>>;
   readonly onViewer?: Readonly<Record<string, ViewerAction>>;
   /** It is there only where the host has this ability. */
   readonly needs?: "savePicture" | "suspend";
@@ -40,6 +45,16 @@ const findPart: ViewerAction = ({ panel }) => {
   if (panel.current?.name !== "parts") panel.toggle("parts");
   panel.takesKey("/", "/");
 };
+
+/** Pauses too, so that the picture stays the one that the options draw. */
+const printOptions: ViewerAction = ({ state }) => {
+  const { live, settings } = state;
+  if (!live) return;
+  live.pause();
+  state.print(argumentsFor(live.input, live.view, settings).map(quoted).join(" "));
+};
+
+const [faster, slower] = [walk.changeStride(1), walk.changeStride(-1)];
 
 /** Drives the keys, the help panel and the table in the manual. Entries with no action describe the mouse. */
 export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
@@ -77,6 +92,22 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
     { label: "R", help: "show all parts", onView: { "S-r": parts.showAll } },
     { label: "X", help: "explode", onView: { "S-x": parts.explodeFurther } },
     ...optionBindings("Parts"),
+  ],
+  Walk: [
+    { label: "W", help: "walk, or stop", onView: { "S-w": walk.toggleWalking } },
+    {
+      label: "wasd",
+      help: "step; arrows look",
+      onWalk: { w: walk.step(0, 1), a: walk.step(-1, 0), s: walk.step(0, -1), d: walk.step(1, 0) },
+    },
+    { label: "Z z", help: "up, down", onWalk: { "S-z": walk.step(0, 0, 1), z: walk.step(0, 0, -1) } },
+    { label: "+ -", help: "longer, shorter steps", onWalk: { "+": faster, "=": faster, "-": slower, _: slower } },
+  ],
+  Shot: [
+    { label: ", .", help: "previous, next frame", onView: { ",": timeline.stepFrame(-1), ".": timeline.stepFrame(1) } },
+    { label: "( )", help: "slower, faster", onView: { "(": timeline.changeSpeed(-1), ")": timeline.changeSpeed(1) } },
+    { label: "9 0", help: "previous, next camera", onView: { 9: timeline.stepCamera(-1), 0: timeline.stepCamera(1) } },
+    { label: "Y", help: "print the view's options", onViewer: { "S-y": printOptions } },
   ],
   Mouse: [
     { label: "click", help: "select a part" },

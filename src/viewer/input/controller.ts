@@ -1,5 +1,6 @@
 import type { CellViewport } from "../frames/cell-viewport.js";
 import type { ViewerState } from "../state/state.js";
+import { isWalking } from "../walk/actions.js";
 import type { Action } from "./actions.js";
 import { type Binding, viewKeysOf } from "./bindings.js";
 import { KeyStrength } from "./key-strength.js";
@@ -10,12 +11,14 @@ import { TOOLS } from "./tools.js";
 export class Controller {
   readonly #state: ViewerState;
   readonly #actions: ReadonlyMap<string, Action>;
+  readonly #walkActions: ReadonlyMap<string, Action>;
   readonly #pointer: Pointer;
   readonly #strength = new KeyStrength();
 
   constructor(state: ViewerState, bindings: readonly Binding[], tools = TOOLS) {
     this.#state = state;
     this.#actions = viewKeysOf(bindings);
+    this.#walkActions = new Map(bindings.flatMap(({ onWalk = {} }) => Object.entries(onWalk)));
     this.#pointer = new Pointer(state.renderer, tools);
   }
 
@@ -27,7 +30,8 @@ export class Controller {
     const { live, notices } = this.#state;
     if (!live) return;
     notices.dismiss();
-    this.#report(this.#actions.get(key)?.(live, this.#strength.of(key, time)));
+    const action = (isWalking(live) ? this.#walkActions.get(key) : undefined) ?? this.#actions.get(key);
+    this.#report(action?.(live, this.#strength.of(key, time)));
   }
 
   onMouse(report: PointerReport, viewport: CellViewport, time: number): void {

@@ -3,6 +3,7 @@ import type { Picked } from "../../render/pick.js";
 import { partsOf } from "../../scene/parts.js";
 import { selectPart } from "../parts/actions.js";
 import type { LiveView } from "../state/live-view.js";
+import { isWalking, stopWalking } from "../walk/actions.js";
 
 export interface Click {
   readonly isDouble: boolean;
@@ -77,5 +78,7 @@ const selection: Tool = {
   leave: (live) => live.set({ selected: undefined }),
 };
 
+const walking: Tool = { isActive: isWalking, leave: stopWalking };
+
 /** A click, or Esc, goes to the first that is active and takes it. */
-export const TOOLS: readonly Tool[] = [measuring, steeringLight, selection, pointing, selecting, recentering];
+export const TOOLS: readonly Tool[] = [measuring, steeringLight, selection, walking, pointing, selecting, recentering];

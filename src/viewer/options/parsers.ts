@@ -42,6 +42,24 @@ export const boxSize: Parser<Vec3> = {
   },
 };
 
+const finite = number(-1e30, 1e30);
+
+export const point: Parser<Vec3> = {
+  expected: "three coordinates, as in 0,1.5,-2",
+  read(text) {
+    const [x, y, z, ...more] = text.split(",").map(finite.read);
+    return x !== undefined && y !== undefined && z !== undefined && more.length === 0 ? [x, y, z] : undefined;
+  },
+};
+
+export const twoAngles: Parser<readonly [number, number]> = {
+  expected: "two angles, as in 30,-15",
+  read(text) {
+    const [first, second, ...more] = text.split(",").map(finite.read);
+    return first !== undefined && second !== undefined && more.length === 0 ? [first, second] : undefined;
+  },
+};
+
 export const name: Parser<string> = { expected: "a name", read: (text) => text || undefined };
 
 export const background: Parser<Color | "transparent"> = {

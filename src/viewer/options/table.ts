@@ -1,5 +1,6 @@
 // One row for each view option. The command line, completion, keys, help and status line all follow from it.
 
+import { toRadians } from "../../math/angle.js";
 import type { Vec3 } from "../../math/vec3.js";
 import { SIGNED_AXES } from "../../math/vec3.js";
 import { CULLING, DEVICES, MAX_AA, MAX_SAMPLES, MAX_THREADS, MODES, type Mode, TONES } from "../../render/options.js";
@@ -9,9 +10,12 @@ import type { Scene } from "../../scene/scene.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
 import { ifStillThere, listOf, type PartChoices, type PartNames } from "../parts/choices.js";
+import { clipsOf } from "../timeline/clips.js";
+import { viewpointsOf } from "../view/cameras.js";
 import { layerAt, openingLayer, stepLayer } from "../view/layer.js";
 import { flipSection, moveSection, nextSection, type Section, sectionFacing } from "../view/section.js";
 import { flipVersion, versionAt } from "../view/version.js";
+import { indexNamed } from "./named.js";
 import { neighbor, type Option, offUnlessGiven, onOrOff, option, toggle, valued } from "./option.js";
 import * as parse from "./parsers.js";
 
@@ -76,6 +80,9 @@ export const VIEW_OPTIONS = {
   // Together these make the view's `orbit`.
   yaw: option({ flag: valued("Degrees that the camera orbits to its right, from the front (30)", degrees) }),
   pitch: option({ flag: valued("Degrees that the camera looks down from above (20)", degrees) }),
+  roll: option({ flag: valued("Degrees that the camera leans to its left (0)", degrees) }),
+  target: option({ flag: valued("X,Y,Z of the point that the camera looks at", parse.point) }),
+  distance: option({ flag: valued("From the camera to that point, in place of --zoom", parse.length) }),
   zoom: option({
     flag: valued(
       "Magnification; at 1 the bounding sphere just fits. Left out, the model fills the picture",
@@ -86,6 +93,14 @@ export const VIEW_OPTIONS = {
   ortho: option({ flag: onOrOff("Orthographic projection") }),
   up: option({ flag: valued("The axis that is up", parse.oneOf(SIGNED_AXES)) }),
 
+  /** Which of the file's cameras the view follows, until the user steers. */
+  camera: option({
+    flag: valued("Look through one of the file's cameras, by its name or its number from 1", parse.name),
+    initial: (given, { scene }): number | undefined =>
+      given === undefined ? undefined : indexNamed(viewpointsOf(scene), given, "camera"),
+    reloaded: (index, scene) => (index !== undefined && index < viewpointsOf(scene).length ? index : undefined),
+  }),
+
   spin: option({
     flag: valued(`Degrees a second; 0 starts still (${DEFAULT_SPIN})`, degrees),
     // A scene with its own camera holds still unless a spin is asked for.
@@ -94,15 +109,27 @@ export const VIEW_OPTIONS = {
   /** Stops both the spin and the animation. */
   paused: option({ initial: (): boolean => false, keptOnTab: true }),
   /** Seconds into the animation. */
-  time: option({ initial: (): number => 0 }),
+  time: option({
+    flag: valued("Seconds into the animation; the viewer opens paused there (0)", parse.number(0, 1e9)),
+    initial: (given): number => given ?? 0,
+  }),
   animation: option({
-    initial: (): number => 0,
-    reloaded: (index, { animations }) => (index < animations.length ? index : 0),
+    flag: valued("Which animation to play, by its name or its number from 1 (the first)", parse.name),
+    initial: (given, { scene }): number => (given === undefined ? 0 : indexNamed(clipsOf(scene), given, "animation")),
+    reloaded: (index, scene) => (index < clipsOf(scene).length ? index : 0),
+  }),
+  /** Seconds of the animation to each of the clock's. */
+  speed: option({ initial: (): number => 1, keptOnTab: true }),
+  sequence: option({
+    flag: onOrOff("Play all the models as the frames of one animation", "Keep numbered models apart"),
   }),
   // A script sets these two.
   caption: option({ initial: (): Caption | undefined => undefined }),
   sideBySide: option({ initial: (): readonly Mode[] | undefined => undefined }),
-  lightTurn: option({ initial: (): readonly [yaw: number, pitch: number] => [0, 0] }),
+  lightTurn: option({
+    flag: valued("RIGHT,UP: degrees by which the light is moved (0,0)", parse.twoAngles),
+    initial: (given): readonly [yaw: number, pitch: number] => [toRadians(given?.[0] ?? 0), toRadians(given?.[1] ?? 0)],
+  }),
 
   aa: option({
     flag: valued("N by N samples a pixel; 1 is off (2; 3 in pbr)", parse.wholeNumber(1, MAX_AA)),
@@ -110,7 +137,12 @@ export const VIEW_OPTIONS = {
   }),
   background: option({ flag: valued("'#rrggbb' or transparent", parse.background), initial: (given) => given }),
   cull: option({ flag: valued("Which back faces to skip", parse.oneOf(CULLING)), initial: (given) => given }),
-  textures: option({ initial: (): boolean => true, keptOnTab: true, keys: [toggle("Look", "t", "textures")] }),
+  textures: option({
+    flag: onOrOff("Draw textures, as is usual", "Draw no textures"),
+    initial: (given): boolean => given ?? true,
+    keptOnTab: true,
+    keys: [toggle("Look", "t", "textures")],
+  }),
   shadows: option({
     flag: onOrOff("Cast shadows, as scene files do unless given --no-shadows", "Cast no shadows"),
     initial: (given, { scene }): boolean => given ?? scene.staged,
@@ -185,6 +217,7 @@ export const VIEW_OPTIONS = {
     ],
     preparing: () => "finding closed bodies",
   }),
+  flipSection: option({ flag: onOrOff("Take away the far side of the section instead") }),
   layer: option({
     flag: valued("Show G-code up to this layer, counted from 1", parse.wholeNumber(1, 1_000_000)),
     initial: openingLayer,

@@ -8,7 +8,9 @@ import type { Scene } from "../../scene/scene.js";
 import { faultKey } from "../analysis/faults.js";
 import { extentIn } from "../parts/looks.js";
 import type { LiveView } from "../state/live-view.js";
+import { timelineReading } from "../timeline/reading.js";
 import { AXIS_COLORS, AXIS_NAMES, gridStep, MEASURE_COLOR } from "../view/guides.js";
+import { walkReading } from "../walk/actions.js";
 import { counted, endsOf, rounded } from "./numbers.js";
 import { partsReading } from "./parts-reading.js";
 import { keyName, type Line, muted, plain, shortened, strong, toned } from "./spans.js";
@@ -24,6 +26,8 @@ export const READINGS: readonly ((live: LiveView) => Line[])[] = [
   colorScale,
   check,
   light,
+  timelineReading,
+  walkReading,
 ];
 
 const RAMP_CELLS = 16;

@@ -6,6 +6,9 @@ import { Memo } from "../../scene/memo.js";
 import type { Orbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../options/table.js";
+import { durationOf } from "../timeline/clips.js";
+import { sequenceOf } from "../timeline/sequence.js";
+import { orbitThrough } from "../view/cameras.js";
 import { fittedOrbit } from "../view/fit.js";
 import { Glide, type GlidingView } from "../view/glide.js";
 import { facing, nearestTurn, panned } from "../view/moves.js";
@@ -29,6 +32,8 @@ export class LiveView {
   leader: LiveView | undefined;
   /** A program that changes the scene as time passes. */
   onFrame: ((seconds: number, elapsed: number) => unknown) | undefined;
+  /** Of a sequence: the frame that was read last. Whoever draws the frames sets it. */
+  frame: Scene | undefined;
   #input: Scene;
   #view: View;
   #aside = 0;
@@ -57,9 +62,10 @@ export class LiveView {
     return this.#input;
   }
 
-  /** The scene on show, which is another only for a script. */
+  /** The scene on show, which is another only for a script or a sequence. */
   get scene(): Scene {
-    return stageOf(this.#input, this.#view.time);
+    const frame = sequenceOf(this.#input) && (this.leader?.scene ?? this.frame);
+    return frame ?? stageOf(this.#input, this.#view.time);
   }
 
   /** The view that is wanted, towards which `shown` glides. */
@@ -70,7 +76,7 @@ export class LiveView {
   get shown(): View {
     return this.#shown.of([this.#view, this.#aside], () => {
       const { aside, ...view } = this.#glide.shown(this.#wanted);
-      return aside ? { ...view, orbit: panned(view.orbit, -aside, 0) } : view;
+      return aside && !view.orbit.stride ? { ...view, orbit: panned(view.orbit, -aside, 0) } : view;
     });
   }
 
@@ -101,7 +107,7 @@ export class LiveView {
   }
 
   get #isAnimated(): boolean {
-    return this.onFrame !== undefined || (this.scene.animations[this.#view.animation]?.duration ?? 0) > 0;
+    return this.onFrame !== undefined || durationOf(this.scene, this.#view.animation) > 0;
   }
 
   get #hasMotion(): boolean {
@@ -116,14 +122,29 @@ export class LiveView {
 
   /** For a new version of the scene. */
   replace(scene: Scene, view: View): void {
+    if (scene !== this.#input) this.frame = undefined;
     this.#input = scene;
     this.set(view);
   }
 
   /** Changes the view at once. */
   set(changes: Partial<View>): void {
-    this.#view = { ...this.#viewAt(changes.time), ...changes };
+    const before = this.#view;
+    const view = { ...this.#viewAt(changes.time), ...(changes.orbit && { camera: undefined }), ...changes };
+    const { camera, orbit, time, animation } = view;
+    const isCarried =
+      camera !== undefined &&
+      !changes.orbit &&
+      view.spin === 0 &&
+      (time !== before.time || animation !== before.animation);
+    this.#view = isCarried ? { ...view, orbit: orbitThrough(this.scene, camera, orbit.up, view) } : view;
     this.#onChange();
+  }
+
+  /** The same, and it ends any glide. */
+  cutTo(changes: Partial<View>): void {
+    this.#glide.finish();
+    this.set(changes);
   }
 
   /** Each step of a script brings its own view. */
@@ -132,8 +153,8 @@ export class LiveView {
     if (!(script instanceof Script) || time === undefined) return view;
     const [from, to] = [script.stepAt(view.time), script.stepAt(time)];
     if (from === to) return view;
-    const { paused, orbit, fills } = view;
-    const next = { ...scriptedView(this.#settings, script, time), paused };
+    const { paused, speed, orbit, fills } = view;
+    const next = { ...scriptedView(this.#settings, script, time), paused, speed };
     if (from.stage === to.stage) return { ...next, orbit, fills };
     this.#glide.finish();
     this.#fitted = undefined;
@@ -210,7 +231,7 @@ export class LiveView {
 
   reset(): void {
     const { orbit, lightTurn } = this.#view;
-    const camera = cameraFor({ ...this.#settings, up: orbit.up }, this.scene);
+    const camera = cameraFor({ ...this.#settings, up: orbit.up }, sequenceOf(this.#input) ? this.#input : this.scene);
     const opening = camera.fills ? this.#fit({ ...this.#view, ...camera, paused: false }, {}) : camera.orbit;
     this.steer({
       ...opening,
@@ -235,15 +256,17 @@ export class LiveView {
   /** Lets time pass. Whoever draws the frames calls this once for each. */
   advance(seconds: number): void {
     if (this.leader) return;
-    const { orbit, time, spin, paused } = this.#view;
+    const { orbit, time, spin, paused, speed } = this.#view;
     const wasMoving = this.moving;
     this.#glide.advance(seconds, this.#view);
     const played = paused ? 0 : seconds;
     this.#held = this.grabbed && !paused ? HOLD_SECONDS + SPIN_UP_SECONDS : Math.max(0, this.#held - played);
     if (!wasMoving) return;
-    if (played > 0) this.onFrame?.(time + played, played);
+    // A sequence whose files are slow to read plays slowly, rather than leave frames out.
+    const passed = Math.min(played * speed, Math.max(1, speed) / (sequenceOf(this.#input)?.rate ?? 0));
+    if (passed > 0) this.onFrame?.(time + passed, passed);
     const turn = toRadians(spin) * Math.max(0, 1 - this.#held / SPIN_UP_SECONDS) * played;
     if (turn !== 0) this.#view = { ...this.#view, orbit: { ...orbit, yaw: orbit.yaw + turn } };
-    this.set({ time: this.#isAnimated ? time + played : time });
+    this.set({ time: this.#isAnimated ? time + passed : time });
   }
 }

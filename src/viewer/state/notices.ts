@@ -22,6 +22,11 @@ export class Notices {
     else this.#passing = { notice: { text, tone }, until: performance.now() + SHOWN_MS[tone ?? "plain"] };
   }
 
+  /** It stays until the next key, so that it can be copied. */
+  hold(text: string): void {
+    this.#passing = { notice: { text }, until: Infinity };
+  }
+
   dismiss(): void {
     this.#passing = undefined;
   }

@@ -38,6 +38,8 @@ interface StateEvents {
   tried: [opened: boolean];
   /** A line that is worth keeping after the viewer closes. It may hold any character. */
   warning: [message: string];
+  /** A line that the user has asked for, to be printed again after the viewer closes. */
+  output: [line: string];
   /** A scene is finished with. A host that does not share its scenes has the renderer forget it. */
   release: [scene: Scene];
   /** The user has quit or, with an error, the viewer cannot go on. A `warning` or a `release` may still follow. */
@@ -121,6 +123,12 @@ export class ViewerState extends EventEmitter<StateEvents> {
 
   say(text: string, tone?: Notice["tone"]): void {
     this.notices.show(text, tone);
+    this.emit("change");
+  }
+
+  print(line: string): void {
+    this.notices.hold(line);
+    this.emit("output", line);
     this.emit("change");
   }
 

@@ -2,6 +2,7 @@ import type { Viewport } from "../../scene/camera.js";
 import { type Fitting, fitOrbit } from "../../scene/fit.js";
 import type { Orbit } from "../../scene/orbit.js";
 import type { ViewSettings } from "../options/table.js";
+import { sequenceOf } from "../timeline/sequence.js";
 import { panned, zoomed } from "./moves.js";
 import { sceneOptions } from "./render-options.js";
 import type { Shot } from "./shot.js";
@@ -20,7 +21,15 @@ export function fittedOrbit(
   // A scene's own camera has a lens that its author chose.
   const keepsFov = settings.fov !== undefined || scene.cameras.length > 0;
   const pane = { ...viewport, width: viewport.width / (view.sideBySide?.length ?? 1) };
-  const orbit = fitOrbit(scene, view.orbit, pane, { parts, animation, keepsFov, ...fitting });
+  // Fitting ends a walk.
+  const { stride, ...from } = view.orbit;
+  const hull = fitting.only ? undefined : sequenceOf(scene)?.hull;
+  const orbit = fitOrbit(hull ?? scene, from, pane, {
+    parts: hull ? undefined : parts,
+    animation,
+    keepsFov,
+    ...fitting,
+  });
   if (!view.caption) return orbit;
   return view.sideBySide ? zoomed(orbit, CAPTIONED.paneZoom) : panned(zoomed(orbit, CAPTIONED.zoom), 0, CAPTIONED.lift);
 }

@@ -1,12 +1,20 @@
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { type Orbit, orbitAxes } from "../../scene/orbit.js";
+import { eyeOf, type Orbit, orbitAxes, seenFrom } from "../../scene/orbit.js";
 
 const MIN_ZOOM = 1e-2;
 const MAX_ZOOM = 1e4;
+/** A walker cannot look quite straight up or down. */
+const MAX_WALKING_PITCH = 1.55;
+/** For a walker: the steps in a drag across the picture, and in a zoom by a factor of e. */
+const STRIDES = { pan: 8, zoom: 7 };
 
-/** Turns the side of the model that faces the camera rightwards and upwards, in radians. */
+/** Turns the side of the model that faces the camera rightwards and upwards, in radians. A walker looks that way. */
 export function turned(orbit: Orbit, right: number, up: number): Orbit {
+  if (orbit.stride) {
+    const pitch = Math.max(-MAX_WALKING_PITCH, Math.min(MAX_WALKING_PITCH, orbit.pitch - up));
+    return seenFrom({ ...orbit, yaw: orbit.yaw - right, pitch }, eyeOf(orbit));
+  }
   const upsideDown = Math.cos(orbit.pitch) < -1e-9;
   return { ...orbit, yaw: orbit.yaw + (upsideDown ? right : -right), pitch: orbit.pitch - up };
 }
@@ -16,11 +24,15 @@ export function panned(orbit: Orbit, right: number, up: number): Orbit {
   const side = (2 * orbit.radius) / orbit.zoom / (orbit.orthographic ? 1 : Math.cos(orbit.fov / 2));
   const axes = orbitAxes(orbit);
   const slide = vec3.addScaled(vec3.scale(axes.right, right), axes.up, up);
-  return { ...orbit, target: vec3.addScaled(orbit.target, slide, -side) };
+  return { ...orbit, target: vec3.addScaled(orbit.target, slide, orbit.stride ? -STRIDES.pan * orbit.stride : -side) };
 }
 
-/** Scales the camera's place about `anchor`, which therefore stays where it is in the picture. */
+/** Scales the camera's place about `anchor`, which therefore stays where it is in the picture. A walker goes towards it. */
 export function zoomed(orbit: Orbit, factor: number, anchor: Vec3 = orbit.target): Orbit {
+  if (orbit.stride) {
+    const way = vec3.normalize(vec3.subtract(anchor, eyeOf(orbit)));
+    return { ...orbit, target: vec3.addScaled(orbit.target, way, STRIDES.zoom * orbit.stride * Math.log(factor)) };
+  }
   const [least, most] = [Math.min(MIN_ZOOM, orbit.zoom), Math.max(MAX_ZOOM, orbit.zoom)];
   const zoom = Math.min(most, Math.max(least, orbit.zoom * factor));
   return { ...orbit, zoom, target: vec3.lerp(anchor, orbit.target, orbit.zoom / zoom) };
@@ -32,5 +44,7 @@ export function nearestTurn(from: number, wanted: number): number {
 }
 
 export function facing(orbit: Orbit, yaw: number, pitch: number): Orbit {
-  return { ...orbit, yaw: nearestTurn(orbit.yaw, yaw), pitch: nearestTurn(orbit.pitch, pitch) };
+  const { roll, ...level } = orbit;
+  const faced = { ...level, yaw: nearestTurn(orbit.yaw, yaw), pitch: nearestTurn(orbit.pitch, pitch) };
+  return orbit.stride ? seenFrom(faced, eyeOf(orbit)) : faced;
 }

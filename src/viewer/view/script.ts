@@ -1,6 +1,7 @@
 import type { Mode } from "../../render/options.js";
 import { Scene } from "../../scene/scene.js";
 import type { Caption, ViewSettings } from "../options/table.js";
+import { sequenceOf } from "../timeline/sequence.js";
 
 /** One stretch of a script: what is on show, how it is drawn, and what is said about it. */
 export interface Step {
@@ -35,4 +36,6 @@ export const stageOf = (scene: Scene, time: number): Scene =>
 
 /** Every scene that an input may have had drawn. */
 export const scenesIn = (scene: Scene): Scene[] =>
-  scene instanceof Script ? [scene, ...new Set(scene.steps.map(({ stage }) => stage))] : [scene];
+  scene instanceof Script
+    ? [scene, ...new Set(scene.steps.map(({ stage }) => stage))]
+    : (sequenceOf(scene)?.scenes ?? [scene]);

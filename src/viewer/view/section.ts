@@ -10,6 +10,9 @@ import { AXIS_NAMES } from "./guides.js";
 /** As a fraction of the model's length. */
 const STEP = 0.05;
 
+/** A cut that is seen edge on must not change sides with a rounding error. */
+export const EDGE_ON = 1e-4;
+
 /** A cut across one of the world's axes. */
 export interface Section {
   readonly axis: Axis;
@@ -23,7 +26,7 @@ export interface Section {
 export function sectionFacing(orbit: Orbit, box: Box, axis: Axis, fraction = 0.5): Section {
   const along = vec3.AXES[axis];
   const position = vec3.dot(along, vec3.lerp(box.min, box.max, fraction));
-  return { axis, position, removes: vec3.dot(orbitAxes(orbit).back, along) < 0 ? -1 : 1 };
+  return { axis, position, removes: vec3.dot(orbitAxes(orbit).back, along) < -EDGE_ON ? -1 : 1 };
 }
 
 /** Across x, then y, then z, and then not at all. */

@@ -1,0 +1,12 @@
+import type { SceneNode } from "./node.js";
+
+/** A camera that a model's file holds. Unlike a scene's `cameras`, it is looked through only when someone asks. */
+export interface Viewpoint {
+  readonly name: string;
+  /** It looks down this node's -z with +y up, and moves with it. */
+  readonly node: SceneNode;
+  /** Radians across the picture's narrower side. */
+  readonly fov: number;
+  /** For an orthographic camera: half of what it shows across that side. */
+  readonly halfSide?: number;
+}
