@@ -32,6 +32,12 @@ const NO_ADAPTER =
     ? "no GPU was found; install its Vulkan driver and the Vulkan loader (libvulkan1 on Debian)"
     : "no GPU was found; install its driver";
 
+/** So many bytes at the start of a buffer. */
+export interface Output {
+  readonly buffer: GPUBuffer;
+  readonly length: number;
+}
+
 export class GpuContext {
   readonly adapter: Adapter;
   readonly #device: GPUDevice;
@@ -164,15 +170,18 @@ export class GpuContext {
     await this.#device.queue.onSubmittedWorkDone();
   }
 
-  /** Runs the commands so far, and returns the start of a buffer. */
-  async read(source: GPUBuffer, bytes: number): Promise<Uint8Array> {
-    const staging = this.buffer("staging", bytes, USAGE.mapRead);
-    this.#encoder.copyBufferToBuffer(source, 0, staging, 0, bytes);
+  /** Runs the commands so far, and lends `use` the bytes. */
+  async read<Result>(
+    { buffer, length }: Output,
+    use: (bytes: Uint8Array) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const staging = this.buffer("staging", length, USAGE.mapRead);
+    this.#encoder.copyBufferToBuffer(buffer, 0, staging, 0, length);
     this.#submit();
-    await staging.mapAsync(USAGE.mapRead, 0, bytes);
-    const copy = new Uint8Array(staging.getMappedRange(0, bytes)).slice();
+    await staging.mapAsync(USAGE.mapRead, 0, length);
+    const result = await use(new Uint8Array(staging.getMappedRange(0, length)));
     staging.unmap();
-    return copy;
+    return result;
   }
 
   get #encoder(): GPUCommandEncoder {

@@ -1,11 +1,14 @@
 // The start of the GPU's process.
+import { Socket } from "node:net";
 import { GpuContext } from "./context.js";
 import { type Calls, GpuError, type Job, type Reply, type Request } from "./messages.js";
+import { READ_BACK_FD, sendBytes } from "./read-back.js";
 import { blendSplats } from "./splats.js";
 import { Tracer } from "./tracer.js";
 
 const send = (reply: Reply): void => void process.send?.(reply, () => {});
 
+const pipe = new Socket({ fd: READ_BACK_FD, readable: false });
 const tracer = new Tracer();
 const cancelled = new Set<number>();
 let context: GpuContext;
@@ -26,8 +29,10 @@ function callsFor(id: number): Calls {
     if (cancelled.has(id)) throw new GpuError("cancelled", false);
     send({ id, progress });
   };
-  const draw = (job: Job) =>
-    job.program === "splats" ? blendSplats(context, job) : tracer.trace(context, job, report);
+  async function draw(job: Job): Promise<void> {
+    const results = await (job.program === "splats" ? blendSplats(context, job) : tracer.trace(context, job, report));
+    for (const result of results) await context.read(result, (bytes) => sendBytes(pipe, id, bytes));
+  }
   return {
     async open() {
       context = await GpuContext.open((loss) => fail(id, loss));

@@ -35,18 +35,13 @@ export interface Job {
   readonly splatCount: number;
 }
 
-export interface Drawn {
-  readonly pixels: Uint8Array;
-  /** The film's new sums, as bytes. */
-  readonly sums?: Uint8Array;
-}
-
 /** `upload` and `draw` are done in the order in which they are asked for. */
 export interface Calls {
   open(): Promise<Adapter>;
   compile(program: Program): Promise<void>;
   upload(upload: Upload): Promise<void>;
-  draw(job: Job): Promise<Drawn>;
+  /** It reads back the pixels, and then any film's new sums. */
+  draw(job: Job): Promise<void>;
 }
 
 export type Request =

@@ -1,7 +1,7 @@
 // A frame of splats. They are projected and sorted by depth, and then listed once for each tile that they reach. A stable
 // sort of that list by tile leaves each tile's splats together and in order, ready to be blended.
-import type { GpuContext } from "./context.js";
-import type { Drawn, Job } from "./messages.js";
+import type { GpuContext, Output } from "./context.js";
+import type { Job } from "./messages.js";
 import { DIGIT_BITS, DIGITS, FOOTPRINT_BYTES, GROUP_SIDE, SPLAT_TILE } from "./records.js";
 
 const ENTRY_BYTES = 8;
@@ -21,7 +21,7 @@ function blocksOf(count: number): Record<"count" | "blocks" | "blockLength", num
   return { count, blocks: Math.ceil(count / blockLength), blockLength };
 }
 
-export async function blendSplats(context: GpuContext, { area, samples, splatCount }: Job): Promise<Drawn> {
+export async function blendSplats(context: GpuContext, { area, samples, splatCount }: Job): Promise<Output[]> {
   const pixelBytes = 4 * area.width * area.rows;
   const footprints = context.buffer("footprints", FOOTPRINT_BYTES * splatCount);
   const counts = context.buffer("counts", 4 * DIGITS * (MOST_BLOCKS + 1));
@@ -49,7 +49,7 @@ export async function blendSplats(context: GpuContext, { area, samples, splatCou
   const byDepth = sort(projected, splatCount, 32);
   context.dispatch("countTiles", all, bound(byDepth), all.blocks);
   context.dispatch("sumRows", all, bound(byDepth), 1);
-  const [count] = new Uint32Array((await context.read(counts, 4)).buffer);
+  const count = await context.read({ buffer: counts, length: 4 }, ({ buffer }) => new Uint32Array(buffer)[0]);
 
   const [columns, rows] = [area.width, area.rows].map((side) => Math.ceil((side * Math.sqrt(samples)) / SPLAT_TILE));
   const tiles = columns * rows;
@@ -64,5 +64,5 @@ export async function blendSplats(context: GpuContext, { area, samples, splatCou
   }
   const [across, down] = [area.width, area.rows].map((side) => Math.ceil(side / GROUP_SIDE));
   context.dispatch("composite", area, bound(byTile), across, down);
-  return { pixels: await context.read(pixels, pixelBytes) };
+  return [{ buffer: pixels, length: pixelBytes }];
 }

@@ -1,6 +1,6 @@
 // A ray-traced or path-traced frame, in dispatches that are each far too short to trip a driver's watchdog.
-import type { GpuContext } from "./context.js";
-import type { Drawn, Job } from "./messages.js";
+import type { GpuContext, Output } from "./context.js";
+import type { Job } from "./messages.js";
 import { GROUP_SIDE } from "./records.js";
 
 /** About how many threads keep the largest GPU busy. */
@@ -19,7 +19,7 @@ export class Tracer {
   #samplesAtOnce = FIRST_SAMPLES;
 
   /** `report` gets the fraction that is done, and may throw to give up. */
-  async trace(context: GpuContext, job: Job, report: (fraction: number) => void): Promise<Drawn> {
+  async trace(context: GpuContext, job: Job, report: (fraction: number) => void): Promise<Output[]> {
     const { area, samples, mostBounces, film } = job;
     const pixelCount = area.width * area.rows;
     const lanes = Math.min(samples, 2 ** Math.max(0, Math.floor(Math.log2(BUSY_THREADS / pixelCount))));
@@ -53,10 +53,8 @@ export class Tracer {
       firstSample = endSample;
     }
     context.dispatch("resolve", { ...values, endSample: samples }, buffers, columns, rows);
-    return {
-      pixels: await context.read(pixels, 4 * pixelCount),
-      sums: film && (await context.read(totals, SUM_BYTES * pixelCount)),
-    };
+    const picture = { buffer: pixels, length: 4 * pixelCount };
+    return film ? [picture, { buffer: totals, length: SUM_BYTES * pixelCount }] : [picture];
   }
 
   /** A dispatch that was quick only because little was left says nothing against a larger one. */

@@ -1,7 +1,7 @@
 // The renderer's GPU: starts it when it is wanted, sends it frames, and hands back those that it cannot draw.
 
 import { GpuDriver } from "../../gpu/driver.js";
-import { type Adapter, type Drawn, GpuError, type Job, type Program, tooLarge } from "../../gpu/messages.js";
+import { type Adapter, GpuError, type Job, type Program, tooLarge } from "../../gpu/messages.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Drawing, DrawObserver } from "../drawing.js";
@@ -119,44 +119,43 @@ export class Gpu {
   }
 
   async #drawSlice(frame: GpuFrame, rows: Vec2, additions: (() => void)[]): Promise<void> {
-    const { target, slices, observer, withSlice } = frame;
-    const report = (fraction: number) => observer?.drawn?.((slices.indexOf(rows) + fraction) / slices.length);
+    const { program, target, slices, observer, withSlice } = frame;
+    const [first, end] = rows.map((row) => 4 * row * target.width);
+    const onProgress = (fraction: number) => observer?.drawn?.((slices.indexOf(rows) + fraction) / slices.length);
     const drawOrUpload = async (drawing: Drawing): Promise<boolean> => {
-      const drawn = await this.#send(drawing, frame.program, report);
-      if (!drawn) return false;
-      const { plan, options } = drawing;
-      const { film } = options;
-      const [first, end] = rows;
-      if (film && drawn.sums) {
+      const { isComplete, sent } = this.#upload(drawing, program);
+      if (!isComplete) return sent.then(() => false);
+      const job = jobOf(drawing, program);
+      const sums = job.film && new Float32Array(end - first);
+      const into = [target.data.subarray(first, end), ...(sums ? [new Uint8Array(sums.buffer)] : [])];
+      await Promise.all([sent, this.#driver?.call("draw", job, { onProgress, into })]);
+      const { film } = drawing.options;
+      if (film && sums) {
         additions.push(() => {
-          new Uint8Array(film.sums.buffer).set(drawn.sums as Uint8Array, 16 * first * film.width);
-          film.samples.fill(film.samples[first] + plan.samples, first, end);
+          film.sums.set(sums, first);
+          film.samples.fill(film.samples[rows[0]] + job.samples, ...rows);
         });
       }
-      target.data.set(drawn.pixels, 4 * first * target.width);
-      if (hasOverlay(plan)) await withSlice(rows, (again) => drawOver(again, target));
+      if (hasOverlay(drawing.plan)) await withSlice(rows, (again) => drawOver(again, target));
       return true;
     };
     while ((await withSlice(rows, drawOrUpload)) === false);
   }
 
-  /** Sends a slice to be drawn; or, while much of its scene is yet to go, only some of that. It reads the heap at once. */
-  async #send(drawing: Drawing, program: Program, report: (fraction: number) => void): Promise<Drawn | undefined> {
-    const [gpu, adapter, { heap }] = [this.#driver as GpuDriver, this.adapter as Adapter, drawing];
+  /** Sends what the GPU lacks for a frame; or, if that is much, only some of it. */
+  #upload(drawing: Drawing, program: Program): { isComplete: boolean; sent: Promise<void> } {
+    const [driver, adapter] = [this.#driver as GpuDriver, this.adapter as Adapter];
     describeFrame(drawing);
     const splatRecords = program === "splats" ? writeSplatView(drawing) : 0;
-    let replies: Promise<[unknown, Drawn | undefined]>;
     try {
       const regions = regionsOf(drawing);
       regions.versioned.set(splatRecords, undefined);
       if (this.#copy.endOf(regions) > adapter.mostBytes) throw tooLarge("the scene and the picture need", adapter);
       const { isComplete, ...upload } = this.#copy.takeChanges(regions);
-      const uploaded = gpu.call("upload", upload);
-      replies = Promise.all([uploaded, isComplete ? gpu.call("draw", jobOf(drawing, program), report) : undefined]);
+      return { isComplete, sent: driver.call("upload", upload) };
     } finally {
-      heap.free(splatRecords);
+      drawing.heap.free(splatRecords);
     }
-    return (await replies)[1];
   }
 }
 
