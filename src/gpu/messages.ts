@@ -25,7 +25,7 @@ export interface Upload {
 export interface Job {
   readonly program: Program;
   /** As in the `Dispatch` record. */
-  readonly area: Readonly<Record<"width" | "rows" | "firstRow" | "top", number>>;
+  readonly area: Readonly<Record<"width" | "rows" | "firstRow", number>>;
   /** For each pixel. */
   readonly samples: number;
   readonly mostBounces: number;

@@ -14,11 +14,10 @@ export const DIGITS = 1 << DIGIT_BITS;
 
 /** The parameters of one run of a shader. */
 export const Dispatch = record({
-  /** The pixels to draw. `firstRow` counts from the slice's first, which is row `top` of the picture. */
+  /** The pixels to draw: so many rows of the picture, from `firstRow` on. */
   width: int,
   rows: int,
   firstRow: int,
-  top: int,
   /** It takes every `parts`th group of pixels, from number `part`, so that each part is a fair sample of the picture. */
   part: int,
   parts: int,

@@ -1,5 +1,5 @@
 // All that needs the shaders for rays and paths is in this one file, so that they are compiled once.
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { GpuDriver } from "../../src/gpu/driver.js";
 import { linearToByte, srgbToLinear } from "../../src/image/color.js";
 import {
@@ -19,7 +19,7 @@ import {
 } from "../../src/index.js";
 import { card, differing, glowing, matte, pixelCamera, sceneOf } from "../render/stage.js";
 import { hasShared, sharedPath } from "../support/paths.js";
-import { drawOn, expectAgreement, itWithGpu, meanDifference, renderer, SMALL } from "./adapter.js";
+import { adapterName, drawOn, expectAgreement, itWithGpu, meanDifference, renderer, SMALL } from "./adapter.js";
 import { bendingRing, front, lambert, noise, physical, ringOf, room, sticks } from "./scenes.js";
 
 const RAYS = { mode: "raytrace" };
@@ -28,6 +28,11 @@ const [BLACK, GRAY, WHITE] = [0, 0.5, 1].map((level) => [level, level, level]);
 const SQUARE = [0, -4, 4, 0];
 const near = (levels, digits = 1.7) => levels.map((level) => expect.closeTo(level, digits));
 const viewOf = (scene) => orbitCamera(openingOrbit(scene));
+
+// On a busy machine, compiling can take longer than one test may.
+beforeAll(async () => {
+  for (const options of adapterName ? [RAYS, PATHS] : []) await drawOn("gpu", ringOf(matte()), front, [1, 1], options);
+}, 300_000);
 
 describe.for(["cpu", "gpu"])("known answers on the %s", (device) => {
   const test = device === "gpu" ? itWithGpu : it;
@@ -181,6 +186,7 @@ describe("agrees with the kernel", () => {
     ["a near plane that bares the inside", { doubleSided: false }, {}, new Camera({ position: [0, 0, 3], near: 2.5 })],
     ["tall pixels over a backdrop", { reflect: 0.5 }, { pixelAspect: 0.5, backdrop: [0, 0, 1], aa: 3 }],
     ["ambient occlusion", {}, { ao: true }],
+    ["some rows only", {}, { ao: true, outline: true, rows: [13, 27] }],
     [
       "outlines, edges and guides",
       {},

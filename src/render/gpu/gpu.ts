@@ -162,12 +162,12 @@ export class Gpu {
 function jobOf(drawing: Drawing, program: Program): Job {
   const { plan, options, resident, slice } = drawing;
   const [first, end] = drawing.rows;
-  const { width, top } = slice;
+  const { width } = slice;
   const film = program === "pathtrace" ? options.film : undefined;
   const samples = film?.samples[first] ?? 0;
   return {
     program,
-    area: { width, rows: end - first, firstRow: first - top, top },
+    area: { width, rows: end - first, firstRow: first },
     samples: program === "splats" ? samplesPerSide(drawing) ** 2 : plan.samples || plan.aa ** 2,
     mostBounces: options.bounces ?? MOST_BOUNCES,
     film: film && { samples, sums: samples > 0 ? film.sums.subarray(4 * first * width, 4 * end * width) : undefined },

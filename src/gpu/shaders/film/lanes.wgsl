@@ -6,7 +6,7 @@
 
 struct Lane {
   isInPicture: bool,
-  /// Its column, and its row in the slice.
+  /// Its column and row in the whole picture.
   pixel: vec2u,
   slot: u32,
   firstSample: u32,

@@ -52,7 +52,7 @@ fn pathtrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) 
 fn startPath(pixel: vec2u, number: u32) {
   let before = parameter(Dispatch_samplesBefore);
   let jitter = jitterOf(before / samplesInGrid() + number / samplesInGrid());
-  let seed = hash(((pixel.y + parameter(Dispatch_top)) << 16) + pixel.x);
+  let seed = hash((pixel.y << 16) + pixel.x);
   let ray = rayFromEye(placeOf(pixel, number) + jitter);
   path = Path(ray, vec3f(1), true, 0, 0, NO_CHOICE, 0, seed, reverseBits(before + number));
 }

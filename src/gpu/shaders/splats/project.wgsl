@@ -69,7 +69,7 @@ fn projectSplat(id: u32) -> u32 {
   let covariance = mat3x3f(first.xyz, vec3f(first.yw, rest.x), vec3f(first.z, rest.xy));
   let onScreen = vec3f(dot(covariance * across, across), dot(covariance * across, down), dot(covariance * down, down));
 
-  let top = f32((parameter(Dispatch_top) + parameter(Dispatch_firstRow)) * wordAt(PASS + SplatPass_aa));
+  let top = f32(parameter(Dispatch_firstRow) * wordAt(PASS + SplatPass_aa));
   let middle = vec2f(floatAt(PASS + SplatPass_middleX), floatAt(PASS + SplatPass_middleY) - top);
   var footprint = footprintOf(middle + offset, onScreen, floatAt(splat + Splat_opacity));
   if footprint.span == 0 {
