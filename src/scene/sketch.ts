@@ -31,7 +31,7 @@ const OVERLAP = 1.7;
 /** Undefined where a glance shows that faces point outwards and towards `back`, as nearly every model's do. */
 export function sketchOf(batches: readonly Batch[], back: Vec3): Sketch | undefined {
   const surfaces = batches.filter(({ mesh }) => mesh.primitive === "triangles");
-  const count = surfaces.reduce((sum, { mesh }) => sum + mesh.count, 0);
+  const count = surfaces.reduce((sum, { indices }) => sum + indices.length / 3, 0);
   if (count === 0 || facesOutwards(glanceAt(surfaces, GLANCE), back)) return undefined;
   const facets = facetsByArea(surfaces, count);
   // Not the box of the facets: a sliver that is enlarged reaches far outside the model.
@@ -82,7 +82,8 @@ function facesOutwards(facets: readonly Facet[], back: Vec3): boolean {
 function facetsByArea(surfaces: readonly Batch[], count: number): Facet[] {
   if (count <= FACETS) return glanceAt(surfaces, count);
   const normal = new Float64Array(3);
-  const areas = surfaces.map(({ mesh: { positions, indices, count }, matrix }) => {
+  const areas = surfaces.map(({ mesh: { positions }, indices, matrix }) => {
+    const count = indices.length / 3;
     const [stretch, own] = [mat4.maxStretch(matrix) ** 2, new Float64Array(count)];
     for (let at = 0; at < count; at++) {
       own[at] =

@@ -166,6 +166,15 @@ describe("the best side", () => {
     expect(sketchOf(batches, [0, 0, 1]).radius).toBeCloseTo(Math.SQRT1_2);
   });
 
+  it("is judged from each shown triangle once, where one mesh holds many parts", () => {
+    const positions = Array.from({ length: 2000 }, (_, at) => [at, 0, 0, at, 1, 0, at + 1, 0, 0]).flat();
+    const indices = Uint32Array.from({ length: 2000 }, (_, at) => at % 4);
+    const scene = sceneOf(new SceneObject(new Mesh({ positions, parts: { names: [..."abcd"], indices } })));
+    const [batches] = batchesOverTime(scene, { parts: new Map([0, 1].map((part) => [part, { hidden: true }])) });
+    const { facets } = sketchOf(batches, [0, 0, 1]);
+    expect(facets.map(({ corner: [x] }) => x % 4 >= 2)).toEqual(Array(1000).fill(true));
+  });
+
   it("is the front of a card that faces away", () => {
     const card = [
       [0, 0, 0],
