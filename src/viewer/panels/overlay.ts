@@ -58,7 +58,9 @@ export class Overlay {
     const freeRows = live ? writeLettering(this.#cells, viewport.rows, live.shot, viewport) : viewport.rows;
     if (live) this.#drawReadings(live, viewport);
     else this.#drawDialog(state.playlist, viewport);
-    if (notice) this.#drawNotice(notice, { ...viewport, rows: freeRows });
+    const beside = columns - this.coveredColumns;
+    const freeColumns = beside >= NOTICE_COLUMNS ? beside : columns;
+    if (notice) this.#drawNotice(notice, { ...viewport, columns: freeColumns, rows: freeRows });
     this.#drawPanel(panel, viewport);
     if (hasStatusRow) this.#drawStatus(state, fps);
     return this.#cells;
