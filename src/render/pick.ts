@@ -19,6 +19,8 @@ export interface Picked {
   /** Whether it is a vertex. */
   readonly snapped: boolean;
   readonly part: Part | undefined;
+  /** It is on the face that closes a section. */
+  readonly isOnCap?: boolean;
   /** The corners of the triangle there, in the world; none on a line or a point. */
   readonly triangle: readonly Vec3[] | undefined;
 }
@@ -65,7 +67,13 @@ function picked({ scene, options }: Drawing, { point, instance, corners }: Candi
     const plane = vec4.normalizePlane(options.section);
     const onPlane = (near: Vec3): Vec3 =>
       vec3.addScaled(near, vec3.at(plane, 0), -vec4.dot(plane, vec4.fromPoint(near)));
-    return { point: onPlane(point), snapped, part: instance.object.part, triangle: corners.map(onPlane) };
+    return {
+      point: onPlane(point),
+      snapped,
+      part: instance.object.part,
+      isOnCap: true,
+      triangle: corners.map(onPlane),
+    };
   }
   const { parts } = instance.mesh.mesh.attributes;
   const within = instance.within ?? parts?.indices[primitiveWith(instance, corners)];

@@ -73,7 +73,7 @@ export class UserInterface implements Controls {
     const { live, failure } = this.state.playlist;
     const isEarly = !live && !failure && this.#controller.binds(name);
     if (isEarly && this.#early.length < MAX_EARLY_KEYS) this.#early.push(event);
-    this.#controller.onKey(name, event.time);
+    this.#controller.onKey(name, event.time, this.#display.viewport);
     VIEWER_KEYS.get(name)?.(this);
     this.#host.keys?.find((key) => key.name === name)?.press();
   }

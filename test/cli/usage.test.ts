@@ -21,7 +21,7 @@ it.each([
   ["--yaw=", "--yaw"],
   ["--aa 1.5", '--aa must be a whole number from 1 to 4, not "1.5"'],
   ["--background blue", "--background must be a colour such as '#101018', or transparent"],
-  ["--section z:2", '--section must be an axis, as in z or z:0.25, not "z:2"'],
+  ["--section z:2", '--section must be an axis, as in z, z=12.5 or z:0.25, not "z:2"'],
   ["--shadows=yes", "--shadows takes no value"],
   ["--fov", "the option --fov needs a value"],
   ["--colour 256", "unknown option: --colour (see --help)"],

@@ -7,6 +7,7 @@ import { findSide } from "../../inspect/diff/side.js";
 import type { Instances } from "../../scene/instances.js";
 import { measureInstances } from "../../scene/measures.js";
 import { startWorker } from "../../threads/start-worker.js";
+import { findingsOf, type Survey } from "../measure/survey.js";
 import { measureParts } from "../parts/geometry.js";
 
 type Models = readonly (readonly Instances[])[];
@@ -16,6 +17,7 @@ export const QUESTIONS = {
   measures: ([model]: Models) => measureInstances(model),
   faults: ([model]: Models, settings: CheckSettings) => checkInstances(model, settings),
   parts: ([model]: Models) => measureParts(model),
+  findings: ([model]: Models, survey: Survey) => findingsOf(model, survey),
   changes: ([own, other]: Models, tolerance: number | undefined) => findSide(own, other, tolerance),
 };
 type Questions = typeof QUESTIONS;

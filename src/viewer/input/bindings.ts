@@ -70,8 +70,9 @@ export const BINDINGS: Readonly<Record<string, readonly Binding[]>> = {
   ],
   Inspect: [
     { label: "i", help: "information", onViewer: { i: ({ panel }) => panel.toggle("info") } },
-    { label: "e", help: "measure by two clicks", onView: { e: actions.toggleMeasuring } },
+    { label: "e", help: "measure", onView: { e: actions.toggleMeasuring } },
     ...optionBindings("Inspect"),
+    { label: "y", help: "type a section's place", onViewer: { y: ({ panel }) => panel.toggle("sectionPlace") } },
   ],
   Look: [
     ...optionBindings("Look"),

@@ -26,10 +26,12 @@ export class Controller {
     return this.#actions.has(key);
   }
 
-  onKey(key: string, time: number): void {
+  /** With the `viewport`, keys can stand in for the mouse. */
+  onKey(key: string, time: number, viewport?: CellViewport): void {
     const { live, notices } = this.#state;
     if (!live) return;
     notices.dismiss();
+    if (viewport && this.#pointer.takesKey(key, live, viewport)) return;
     const action = (isWalking(live) ? this.#walkActions.get(key) : undefined) ?? this.#actions.get(key);
     this.#report(action?.(live, this.#strength.of(key, time)));
   }

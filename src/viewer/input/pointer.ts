@@ -1,14 +1,13 @@
 import type { Vec2 } from "../../math/vec2.js";
 import * as vec2 from "../../math/vec2.js";
 import type { Vec3 } from "../../math/vec3.js";
-import type { Picked } from "../../render/pick.js";
 import type { Renderer } from "../../render/renderer.js";
-import { orbitCamera } from "../../scene/orbit.js";
 import type { MouseReport } from "../../terminal/input.js";
 import type { CellViewport } from "../frames/cell-viewport.js";
+import { CURSOR_STEPS, movedCursor } from "../measure/cursor.js";
 import type { LiveView } from "../state/live-view.js";
 import { panned, turned, zoomed } from "../view/moves.js";
-import { sceneOptions } from "../view/render-options.js";
+import { Click } from "./click.js";
 import type { Tool } from "./tools.js";
 
 export type PointerReport = Pick<MouseReport, "action" | "button" | "column" | "row">;
@@ -48,6 +47,18 @@ export class Pointer {
     return clicked ? this.#click(live, viewport, at, time) : undefined;
   }
 
+  /** Returns whether the key was one of those that stand in for the mouse. */
+  takesKey(key: string, live: LiveView, viewport: CellViewport): boolean {
+    const tool = this.#toolOf(live);
+    const step = key === "return" || key === "enter" ? ([0, 0] as const) : CURSOR_STEPS.get(key);
+    if (!tool?.hasCursor || !step || (live.steersLight && CURSOR_STEPS.has(key))) return false;
+    const cursor = movedCursor(live.view.cursor, step, viewport);
+    const at: Vec2 = [cursor[0] * viewport.width, cursor[1] * viewport.height];
+    live.set({ cursor });
+    if (!CURSOR_STEPS.has(key)) tool.onClick?.(live, new Click(this.#renderer, live, viewport, at));
+    return true;
+  }
+
   #drag(live: LiveView, { width, height, pixelAspect = 1 }: CellViewport, at: Vec2): void {
     const held = this.#held;
     if (!held || vec2.distance(held.at, at) === 0) return;
@@ -64,7 +75,7 @@ export class Pointer {
     const anchor =
       last && time - last.time < WHEEL_GESTURE_MS && vec2.distance(last.at, at) === 0
         ? last.anchor
-        : this.#place(live, viewport, at);
+        : new Click(this.#renderer, live, viewport, at).place();
     this.#wheel = { at, time, anchor };
     live.steer(zoomed(live.view.orbit, factor, anchor));
   }
@@ -75,19 +86,10 @@ export class Pointer {
     const isDouble =
       last !== undefined && time - last.time < DOUBLE_CLICK_MS && vec2.distance(last.at, at) <= rowPixels;
     this.#lastClick = isDouble ? undefined : { at, time };
-    const pick = (snapRows = 0): Picked | undefined => this.#pick(live, viewport, at, snapRows * rowPixels);
-    const place = (): Vec3 => this.#place(live, viewport, at);
-    return this.#tools
-      .find(({ isActive, onClick }) => onClick && isActive(live))
-      ?.onClick?.(live, { isDouble, pick, place });
+    return this.#toolOf(live)?.onClick?.(live, new Click(this.#renderer, live, viewport, at, isDouble));
   }
 
-  #place(live: LiveView, viewport: CellViewport, at: Vec2): Vec3 {
-    const camera = orbitCamera(live.shown.orbit);
-    return this.#pick(live, viewport, at)?.point ?? camera.unproject([...at, camera.distance], viewport);
-  }
-
-  #pick({ scene, shown }: LiveView, viewport: CellViewport, at: Vec2, snapPixels = 0): Picked | undefined {
-    return this.#renderer.pick(scene, orbitCamera(shown.orbit), viewport, at, sceneOptions(shown, scene), snapPixels);
+  #toolOf(live: LiveView): Tool | undefined {
+    return this.#tools.find(({ isActive, onClick }) => onClick && isActive(live));
   }
 }

@@ -1,36 +1,26 @@
-import type { Vec3 } from "../../math/vec3.js";
-import type { Picked } from "../../render/pick.js";
 import { partsOf } from "../../scene/parts.js";
+import { measureAt } from "../measure/clicks.js";
 import { selectPart } from "../parts/actions.js";
 import type { LiveView } from "../state/live-view.js";
 import { isWalking, stopWalking } from "../walk/actions.js";
-
-export interface Click {
-  readonly isDouble: boolean;
-  /** What is under the pointer or, with `snapRows`, a vertex within that many rows of it. */
-  pick(snapRows?: number): Picked | undefined;
-  /** The point under the pointer: on a surface, or else as far away as the camera's target. */
-  place(): Vec3;
-}
+import type { Click } from "./click.js";
 
 /** A way of working that gives clicks or keys another meaning until the user leaves it. */
 export interface Tool {
   isActive(live: LiveView): boolean;
   /** May return a line to tell the user. */
   onClick?(live: LiveView, click: Click): string | undefined;
+  /** The arrows move a cursor, and Enter clicks there. */
+  readonly hasCursor?: boolean;
   /** What Esc does. */
   leave?(live: LiveView): void;
 }
 
-const SNAP_ROWS = 1.5;
-
 const measuring: Tool = {
   isActive: ({ view }) => view.measured !== undefined,
+  hasCursor: true,
   onClick(live, click) {
-    const point = click.pick(SNAP_ROWS)?.point;
-    if (!point) return "nothing there to measure";
-    const { measured } = live.view;
-    live.set({ measured: measured?.length === 1 ? [...measured, point] : [point] });
+    measureAt(live, click);
   },
   leave: (live) => live.set({ measured: undefined }),
 };

@@ -74,12 +74,19 @@ export const environment: Parser<Environment> = {
   read: (text) => builtInEnvironment(text) ?? parseColor(`#${text}`),
 };
 
-/** A cut across an axis, at a fraction of the model's extent along it: half by default. */
-export const section: Parser<{ readonly axis: Axis; readonly fraction?: number }> = {
-  expected: "an axis, as in z or z:0.25",
+/** A cut across an axis: at a coordinate, or at a fraction of the model's extent along it, half by default. */
+export interface SectionSetting {
+  readonly axis: Axis;
+  readonly fraction?: number;
+  readonly position?: number;
+}
+
+export const section: Parser<SectionSetting> = {
+  expected: "an axis, as in z, z=12.5 or z:0.25",
   read(text) {
-    const [, axis, amount = "0.5"] = /^([xyz])(?::(.+))?$/.exec(text) ?? [];
-    const fraction = number(0, 1).read(amount);
-    return axis && fraction !== undefined ? { axis: axis as Axis, fraction } : undefined;
+    const [, axis, sign, amount = "0.5"] = /^([xyz])(?:([:=])(.+))?$/.exec(text) ?? [];
+    const value = (sign === "=" ? number(-1e30, 1e30) : number(0, 1)).read(amount);
+    if (!axis || value === undefined) return undefined;
+    return sign === "=" ? { axis: axis as Axis, position: value } : { axis: axis as Axis, fraction: value };
   },
 };

@@ -1,7 +1,7 @@
 // One row for each view option. The command line, completion, keys, help and status line all follow from it.
 
 import { toRadians } from "../../math/angle.js";
-import type { Vec3 } from "../../math/vec3.js";
+import type { Vec2 } from "../../math/vec2.js";
 import { SIGNED_AXES } from "../../math/vec3.js";
 import { CULLING, DEVICES, MAX_AA, MAX_SAMPLES, MAX_THREADS, MODES, type Mode, TONES } from "../../render/options.js";
 import { colorChoices, noSuchProperty } from "../../scene/color-by.js";
@@ -9,11 +9,12 @@ import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
+import type { Probe } from "../measure/probe.js";
 import { ifStillThere, listOf, type PartChoices, type PartNames } from "../parts/choices.js";
 import { clipsOf } from "../timeline/clips.js";
 import { viewpointsOf } from "../view/cameras.js";
 import { layerAt, openingLayer, stepLayer } from "../view/layer.js";
-import { flipSection, moveSection, nextSection, type Section, sectionFacing } from "../view/section.js";
+import { flipSection, moveSection, nextSection, type Section, sectionAt } from "../view/section.js";
 import { flipVersion, versionAt } from "../view/version.js";
 import { indexNamed } from "./named.js";
 import { neighbor, type Option, offUnlessGiven, onOrOff, option, toggle, valued } from "./option.js";
@@ -201,9 +202,8 @@ export const VIEW_OPTIONS = {
     preparing: () => "finding edges",
   }),
   section: option({
-    flag: valued("Cut across an axis: z, or z:0.25 for a quarter of the way", parse.section),
-    initial: (given, { extent, orbit }): Section | undefined =>
-      given && sectionFacing(orbit, extent.box, given.axis, given.fraction),
+    flag: valued("Cut across an axis: z, z=12.5, or z:0.25 for a quarter of the way", parse.section),
+    initial: (given, { extent, orbit }): Section | undefined => given && sectionAt(orbit, extent.box, given),
     keys: [
       { group: "Inspect", help: "section", changes: { c: nextSection } },
       { group: "Inspect", help: "other side", sharesLine: true, changes: { "S-c": flipSection }, says: ifNoSection },
@@ -272,8 +272,10 @@ export const VIEW_OPTIONS = {
     ],
     preparing: () => "colouring",
   }),
-  /** While measuring: the none, one or two points that have been clicked. */
-  measured: option({ initial: (): readonly Vec3[] | undefined => undefined, reloaded: (points) => points && [] }),
+  /** While measuring: the none, one or two clicks so far. */
+  measured: option({ initial: (): readonly Probe[] | undefined => undefined, reloaded: (probes) => probes && [] }),
+  /** Where Enter clicks while measuring, in fractions of the picture's width and height. */
+  cursor: option({ initial: (): Vec2 => [0.5, 0.5] }),
 
   hide: option<PartNames, PartChoices["hide"]>({
     flag: { ...valued("Hide the parts with this name, glob or number; may be repeated", parse.name), repeats: true },

@@ -4,6 +4,7 @@ import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import { SeparatePose } from "../../scene/pose.js";
 import type { TextStyle } from "../../terminal/cells.js";
+import { endsOf, findingsIn } from "../measure/measurement.js";
 import { AXIS_COLORS, AXIS_NAMES, MEASURE_COLOR, markerPoint } from "../view/guides.js";
 import type { Shot } from "../view/shot.js";
 
@@ -23,6 +24,7 @@ export const MARKS: readonly ((shot: Shot, viewport: Viewport) => Mark[])[] = [
   paneNames,
   axisLetters,
   measuredEnds,
+  cursor,
   pointer,
 ];
 
@@ -60,9 +62,23 @@ function axisLetters({ view: { axes, orbit } }: Shot, viewport: Viewport): Mark[
   }));
 }
 
-function measuredEnds({ view: { measured = [], orbit } }: Shot, viewport: Viewport): Mark[] {
+function cursor(
+  {
+    view: {
+      measured,
+      cursor: [x, y],
+    },
+  }: Shot,
+  { width, height }: Viewport,
+): Mark[] {
+  const style = { foreground: 0x000000, background: 0xffffff, bold: true };
+  return measured ? [{ at: [x * width, y * height], text: "+", style }] : [];
+}
+
+function measuredEnds(shot: Shot, viewport: Viewport): Mark[] {
+  const { orbit } = shot.view;
   const style = { foreground: MEASURE_COLOR, bold: true, inverse: true };
-  return measured.flatMap((point, index): Mark[] => {
+  return endsOf(findingsIn(shot) ?? []).flatMap((point, index): Mark[] => {
     const [x, y, depth] = orbitCamera(orbit).project(point, viewport);
     return depth > 0 || orbit.orthographic ? [{ at: [x, y], text: String(index + 1), style }] : [];
   });

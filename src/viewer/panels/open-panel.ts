@@ -14,7 +14,9 @@ export class OpenPanel {
   /** Opens a panel, turns its page, or closes it after the last. */
   toggle(name: PanelName): void {
     const { current } = this;
-    if (current?.name !== name) this.current = { name, panel: PANELS[name](this.#context), page: 0, pages: 1 };
+    const open: (context: PanelContext, close: () => void) => Panel = PANELS[name];
+    if (current?.name !== name)
+      this.current = { name, panel: open(this.#context, () => this.close()), page: 0, pages: 1 };
     else if (++current.page >= current.pages) this.close();
   }
 

@@ -1,15 +1,15 @@
 // The lines at the top left: what each inspection that is switched on reads, or what its colours mean.
 
 import { toHex } from "../../image/color.js";
-import * as vec3 from "../../math/vec3.js";
 import { legendOf } from "../../scene/color-by.js";
 import { classKey, type KeyLine } from "../../scene/color-key.js";
 import type { Scene } from "../../scene/scene.js";
 import { faultKey } from "../analysis/faults.js";
+import { measurementLines } from "../measure/reading.js";
 import { extentIn } from "../parts/looks.js";
 import type { LiveView } from "../state/live-view.js";
 import { timelineReading } from "../timeline/reading.js";
-import { AXIS_COLORS, AXIS_NAMES, gridStep, MEASURE_COLOR } from "../view/guides.js";
+import { gridStep } from "../view/guides.js";
 import { walkReading } from "../walk/actions.js";
 import { counted, endsOf, rounded } from "./numbers.js";
 import { partsReading } from "./parts-reading.js";
@@ -35,24 +35,14 @@ const MAX_LABEL = 20;
 
 const unitOf = ({ provenance }: Scene): string => (provenance?.unit ? ` ${provenance.unit}` : "");
 
-function measurement({ scene, shown: { measured: points } }: LiveView): Line[] {
-  if (!points) return [];
-  if (points.length < 2) return [[muted("measure "), plain(`click the ${points.length ? "second" : "first"} point`)]];
-  const length = vec3.distance(points[0], points[1]);
-  const offsets = vec3.subtract(points[1], points[0]).map((offset) => rounded(Math.abs(offset), length, 5));
-  return [
-    [muted("measure "), { ...strong(`${rounded(length, length, 5)}${unitOf(scene)}`), foreground: MEASURE_COLOR }],
-    AXIS_NAMES.flatMap((axis, at) => [
-      { text: `${at > 0 ? "  " : ""}Δ${axis} `, foreground: AXIS_COLORS[axis] },
-      plain(String(offsets[at])),
-    ]),
-  ];
+function measurement({ scene, shot }: LiveView): Line[] {
+  return measurementLines(shot, unitOf(scene));
 }
 
 function cut({ scene, shown: { section } }: LiveView): Line[] {
   if (!section) return [];
-  const place = `${section.axis} = ${rounded(section.position, scene.extent.sphere.radius, 4)}${unitOf(scene)}  `;
-  return [[muted("section "), plain(place), keyName("[ ]"), muted(" move")]];
+  const place = `${section.axis} = ${rounded(section.position, scene.extent.sphere.radius, 5)}${unitOf(scene)}  `;
+  return [[muted("section "), plain(place), keyName("[ ]"), muted(" move  "), keyName("y"), muted(" type")]];
 }
 
 function layers({ scene, shown: { layer, section } }: LiveView): Line[] {

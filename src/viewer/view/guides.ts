@@ -10,9 +10,11 @@ export const AXIS_NAMES: readonly Axis[] = ["x", "y", "z"];
 export const AXIS_COLORS: Readonly<Record<Axis, number>> = { x: 0xe5484d, y: 0x30a46c, z: 0x3e8bff };
 export const MEASURE_COLOR = 0x00a8e8;
 
-/** The side of a grid square: 1, 2 or 5 times a power of ten, and few enough to tell apart in a small window. */
-export function gridStep({ sphere }: Extent): number {
-  const most = 0.75 * sphere.radius;
+/** The side of a grid square. They are few enough to tell apart in a small window. */
+export const gridStep = ({ sphere }: Extent): number => roundStep(0.75 * sphere.radius);
+
+/** The greatest of 1, 2 or 5 times a power of ten that is no more than `most`. */
+export function roundStep(most: number): number {
   const power = 10 ** Math.floor(Math.log10(most));
   return power * ([5, 2].find((multiple) => multiple * power <= most) ?? 1);
 }

@@ -1,11 +1,11 @@
 // From a view to the renderer's options.
 
-import { type Color, fromHex } from "../../image/color.js";
+import type { Color } from "../../image/color.js";
 import type { Guide, RenderOptions } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Scene } from "../../scene/scene.js";
 import { extentIn, partLooks } from "../parts/looks.js";
-import { axisMarker, groundGrid, MEASURE_COLOR } from "./guides.js";
+import { axisMarker, groundGrid } from "./guides.js";
 import { cutAbove } from "./layer.js";
 import { sectionPlane } from "./section.js";
 import type { Shot } from "./shot.js";
@@ -38,7 +38,7 @@ export async function frameOptions(shot: Shot, viewport: Viewport, backdrop?: Co
     ...(view.grid ? groundGrid(extentIn(scene, view), orbit.up, behind) : []),
     ...(view.printCheck ? (await import("../analysis/faults.js")).faultGuides(shot) : []),
     ...(view.axes ? axisMarker(orbit, viewport) : []),
-    ...(measured?.length === 2 ? [{ points: measured, color: fromHex(MEASURE_COLOR), onTop: true }] : []),
+    ...(measured?.length ? (await import("../measure/measurement.js")).measureGuides(shot) : []),
   ];
   return { ...sceneOptions(view, scene), pixelAspect: viewport.pixelAspect, backdrop, guides };
 }

@@ -5,9 +5,10 @@ import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import { type Orbit, orbitAxes } from "../../scene/orbit.js";
 import type { OptionContext } from "../options/option.js";
-import { AXIS_NAMES } from "./guides.js";
+import type { SectionSetting } from "../options/parsers.js";
+import { AXIS_NAMES, roundStep } from "./guides.js";
 
-/** As a fraction of the model's length. */
+/** The longest step, as a fraction of the model's length. */
 const STEP = 0.05;
 
 /** A cut that is seen edge on must not change sides with a rounding error. */
@@ -29,6 +30,11 @@ export function sectionFacing(orbit: Orbit, box: Box, axis: Axis, fraction = 0.5
   return { axis, position, removes: vec3.dot(orbitAxes(orbit).back, along) < -EDGE_ON ? -1 : 1 };
 }
 
+export function sectionAt(orbit: Orbit, box: Box, { axis, fraction, position }: SectionSetting): Section {
+  const section = sectionFacing(orbit, box, axis, fraction);
+  return { ...section, position: position ?? section.position };
+}
+
 /** Across x, then y, then z, and then not at all. */
 export function nextSection(section: Section | undefined, { extent, orbit }: OptionContext): Section | undefined {
   const axis = AXIS_NAMES.at(section ? AXIS_NAMES.indexOf(section.axis) + 1 : 0);
@@ -39,14 +45,18 @@ export function flipSection(section: Section | undefined): Section | undefined {
   return section && { ...section, removes: section.removes > 0 ? -1 : 1 };
 }
 
-/** By a step along its axis, but not out of the model. */
+/** To the next round coordinate on its axis, but not out of the model. */
 export const moveSection =
   (way: 1 | -1) =>
   (section: Section | undefined, { extent }: OptionContext, strength: number): Section | undefined => {
     if (!section) return undefined;
     const { min, max } = extent.box;
     const [least, greatest] = [min, max].map((corner) => vec3.dot(vec3.AXES[section.axis], corner));
-    const position = section.position + way * strength * STEP * (greatest - least);
+    if (!(greatest > least)) return section;
+    // A model a rounding error short of a round length takes that length's steps.
+    const step = roundStep(1.001 * strength * STEP * (greatest - least));
+    const steps = way * (Math.floor((way * section.position) / step + 0.01) + 1);
+    const position = Number((steps * step).toPrecision(15));
     return { ...section, position: Math.min(greatest, Math.max(least, position)) };
   };
 

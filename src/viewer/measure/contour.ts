@@ -1,0 +1,100 @@
+// The line along which a plane cuts a surface, followed from one triangle to the next.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Face } from "./sheet.js";
+
+/** A straight stretch of a contour. */
+export interface Side {
+  readonly from: Vec3;
+  readonly to: Vec3;
+  /** Of the surface there. */
+  readonly normal: Vec3;
+  readonly triangles: readonly number[];
+}
+
+export interface Contour {
+  readonly sides: readonly Side[];
+  /** The side on the face that it was started from. */
+  readonly start: number;
+  readonly isClosed: boolean;
+}
+
+/** Radians. Less of a bend than this is put down to rounded coordinates. */
+export const FLAT = 0.005;
+/** Triangles that are followed each way. */
+const MAX_STEPS = 4096;
+
+export const spanOf = ({ from, to }: Side): Vec3 => vec3.subtract(to, from);
+export const lengthOf = (side: Side): number => vec3.length(spanOf(side));
+export const turnBetween = (a: Side, b: Side): number =>
+  Math.acos(Math.max(-1, Math.min(1, vec3.cosine(spanOf(a), spanOf(b)))));
+
+/** The side that is so many steps on from the starting one, if the contour goes that far. */
+export function sideAt({ sides, start, isClosed }: Contour, steps: number): Side | undefined {
+  return isClosed ? sides.at((start + steps) % sides.length) : sides[start + steps];
+}
+
+export function contourFrom({ sheet, triangle: first }: Face, through: Vec3, planeNormal: Vec3): Contour | undefined {
+  /** Where a triangle's edges go down through the plane, and up. */
+  const cut = (triangle: number) => {
+    const corners = sheet.corners(triangle);
+    const heights = corners.map((corner) => vec3.dot(vec3.subtract(corner, through), planeNormal));
+    const edges = [true, false].map((isAbove) =>
+      heights.findIndex((height, at) => height > 0 === isAbove && heights[(at + 1) % 3] > 0 !== isAbove),
+    );
+    if (edges[0] < 0) return undefined;
+    const [from, to] = edges.map((at) =>
+      vec3.lerp(corners[at], corners[(at + 1) % 3], heights[at] / (heights[at] - heights[(at + 1) % 3])),
+    );
+    return { triangle, edges, side: { from, to, normal: sheet.normal(triangle), triangles: [triangle] } };
+  };
+  const origin = cut(first);
+  if (!origin) return undefined;
+  const follow = (way: 0 | 1): { sides: Side[]; isClosed: boolean } => {
+    const sides: Side[] = [];
+    for (let last = origin; sides.length < MAX_STEPS; ) {
+      const edge = sheet.opposite(3 * last.triangle + last.edges[way]);
+      const next = edge === undefined ? undefined : cut(Math.floor(edge / 3));
+      if (!next || next.triangle === first) return { sides, isClosed: next !== undefined };
+      sides.push(next.side);
+      last = next;
+    }
+    return { sides, isClosed: false };
+  };
+  const ahead = follow(1);
+  const behind = ahead.isClosed ? [] : follow(0).sides.reverse();
+  const sides = [...behind, origin.side, ...ahead.sides];
+  // The seam of a turned shape may be open by a rounding error.
+  const gap = vec3.distance(sides[0].from, sides[sides.length - 1].to);
+  const isClosed = ahead.isClosed || gap < 1e-5 * sides.reduce((sum, side) => sum + lengthOf(side), 0);
+  return straightened({ sides, start: behind.length, isClosed });
+}
+
+function areOneSide(a: Side, b: Side): boolean {
+  const lengths = [lengthOf(a), lengthOf(b)];
+  const isSpeck = Math.min(...lengths) <= 0.003 * Math.max(...lengths);
+  return isSpeck || vec3.distance(a.normal, b.normal) < FLAT || turnBetween(a, b) < FLAT;
+}
+
+const joined = (a: Side, b: Side): Side => ({
+  from: a.from,
+  to: b.to,
+  normal: lengthOf(a) >= lengthOf(b) ? a.normal : b.normal,
+  triangles: a.triangles.concat(b.triangles),
+});
+
+/** With one side for each flat facet, however many triangles make it up. */
+function straightened({ sides: pieces, start: startPiece, isClosed }: Contour): Contour {
+  const sides: Side[] = [];
+  let start = 0;
+  for (const [at, piece] of pieces.entries()) {
+    let side = piece;
+    while (sides.length > 0 && areOneSide(sides[sides.length - 1], side)) side = joined(sides.pop() as Side, side);
+    start = at <= startPiece ? sides.length : Math.min(start, sides.length);
+    sides.push(side);
+  }
+  while (isClosed && sides.length > 2 && areOneSide(sides[sides.length - 1], sides[0])) {
+    sides[0] = joined(sides.pop() as Side, sides[0]);
+  }
+  return { sides, start: start % sides.length, isClosed };
+}

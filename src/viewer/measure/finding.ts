@@ -1,0 +1,167 @@
+// What a click was aimed at. The picture only says where to look; every length comes from the mesh's vertices.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import * as vec4 from "../../math/vec4.js";
+import { TOLERANCE } from "./arc.js";
+import { FLAT } from "./contour.js";
+import type { Probe } from "./probe.js";
+import { type Contact, clippedEdges, crossings, nearMisses, type Outline, pointAlong } from "./ray.js";
+import { distanceFromAxis, heightAlong, type Rim, type Round, roundAt } from "./round.js";
+import type { Sheet } from "./sheet.js";
+
+export interface Finding {
+  /** The corner or the point of a surface that was clicked. */
+  readonly point?: Vec3;
+  readonly round?: Round;
+  /** The end of `round` that is in view. */
+  readonly rim?: Rim;
+  /** A distance is taken from the rim's centre rather than from `point`. */
+  readonly snapsToCenter?: boolean;
+  /** Where a line square to the wall enters it and leaves it. */
+  readonly wall?: readonly [Vec3, Vec3];
+}
+
+/** How many of the faces nearest to a click are tried. */
+const CANDIDATES = 12;
+/** Within this many rows of a circle's axis, a click means the whole circle. */
+const SMALL_ROWS = 3;
+/** Rounding errors, as a fraction of a click's reach. */
+const SLACK = 1e-4;
+/** The cosine of 6°. */
+const SQUARE = 0.9945;
+
+export function findingOf(sheets: readonly Sheet[], probe: Probe): Finding {
+  const { ray, reach, point: picked, corner, section, isOnCap } = probe;
+  const depth = picked ? heightAlong(ray.direction, ray.origin, picked) : Infinity;
+  const [hit] = (picked && !isOnCap ? crossings(sheets, ray, SLACK * reach) : [])
+    .filter(({ distance }) => Math.abs(distance - depth) < reach)
+    .sort((a, b) => Math.abs(a.distance - depth) - Math.abs(b.distance - depth));
+  // A line or a point.
+  if (picked && !hit && !isOnCap) return { point: corner ?? picked };
+  const point = hit?.point ?? picked;
+  const normal = hit?.sheet.normal(hit.triangle) ?? (isOnCap && section ? vec3.at(section, 0) : undefined);
+
+  const own = hit && roundAt(hit);
+  // The point that a drill leaves is the floor of its hole.
+  const isPointed = own?.isHollow && own.rims.some(({ radius }) => radius < 0.01 * reach);
+  const upright = own?.axis ?? normal;
+  const outline: Outline = (face) => {
+    const { kept, made } = clippedEdges(face, section);
+    if (isOnCap) return made;
+    // The surface that was hit, and those level with it, would crowd out the walls.
+    const facing = face.sheet.normal(face.triangle);
+    const isLevel = upright && vec3.length(vec3.cross(upright, facing)) < FLAT;
+    const isSameCone = own && normal && Math.abs(heightAlong(own.axis, normal, facing)) < FLAT;
+    return isLevel || isSameCone ? [] : [...kept, ...made];
+  };
+  const near = own && !isPointed ? [] : nearMisses(sheets, ray, depth, outline, CANDIDATES);
+  const aimed = roundNear(near, probe, point, upright);
+  const round = aimed?.round ?? own;
+  const wall = hit
+    ? wallAt(sheets, hit, ray.direction, own, reach)
+    : isOnCap
+      ? wallOfCap(sheets, near, probe)
+      : undefined;
+  if (!round) return { point: corner ?? point, wall };
+
+  const rim = rimInView(round, probe, point ?? aimed?.contact.point ?? ray.origin);
+  const fromAxis = (place: Vec3): number => distanceFromAxis(round.axis, rim.center, place);
+  const isSmall = !point || fromAxis(point) < SMALL_ROWS * reach;
+  const gap = aimed?.isThrough ? 0 : (aimed?.contact.distance ?? 0);
+  const isCornerNearer =
+    corner !== undefined &&
+    fromAxis(corner) > (1 + 10 * TOLERANCE) * Math.max(...round.rims.map(({ radius }) => radius)) &&
+    distanceFromAxis(ray.direction, ray.origin, corner) < gap;
+  const isOnWall = !aimed || aimed.contact.distance < reach;
+  const snapsToCenter = round.sweep > 2.4 && !isCornerNearer && (isSmall || (round.isHollow && isOnWall));
+  return { point: corner ?? point, round, rim, snapsToCenter, wall };
+}
+
+/** A hole that the ray goes into, or else a round wall that it comes close to, or whose flat end it lands on. */
+function roundNear(near: readonly Contact[], { ray, reach }: Probe, point?: Vec3, normal?: Vec3) {
+  let beside: { round: Round; contact: Contact; isThrough: boolean } | undefined;
+  const tried: Vec3[] = [];
+  for (const contact of near) {
+    // One triangle speaks for its whole facet.
+    const facing = contact.sheet.normal(contact.triangle);
+    if (tried.some((other) => vec3.distance(other, facing) < FLAT)) continue;
+    tried.push(facing);
+    const round = roundAt(contact);
+    if (!round) continue;
+    const { axis, rims, isHollow, sweep } = round;
+    const isSquare = !normal || vec3.length(vec3.cross(normal, axis)) < 10 * FLAT;
+    const meetsRim = ({ center, radius }: Rim): boolean => {
+      const distance = heightAlong(axis, ray.origin, center) / vec3.dot(axis, ray.direction);
+      const isReached = !point || distance < vec3.distance(ray.origin, point) + reach;
+      return distance > 0 && isReached && vec3.distance(pointAlong(ray, distance), center) < radius;
+    };
+    const isWithin = sweep > 2.4 && rims.some(meetsRim) && (isSquare || rims[0].radius < SMALL_ROWS * reach);
+    // A ray that goes through a countersink may go on through its bore.
+    if (isWithin && isHollow && rims[0].radius === rims[1].radius) return { round, contact, isThrough: true };
+    if (isWithin && isHollow && !beside?.isThrough) beside = { round, contact, isThrough: true };
+    const isOnEnd =
+      isWithin && round.sides && point && rims.some(({ center }) => Math.abs(heightAlong(axis, center, point)) < reach);
+    if (contact.distance < reach || (isOnEnd && contact === near[0])) beside ??= { round, contact, isThrough: false };
+  }
+  return beside;
+}
+
+/** The end that faces the camera or, from the side, the one nearer the click. A section may have made a new one. */
+function rimInView({ axis, rims }: Round, { ray, section }: Probe, clicked: Vec3): Rim {
+  const isFromSide = Math.abs(vec3.dot(axis, ray.direction)) < 0.2;
+  const [first, second] = rims.map(({ center }) =>
+    isFromSide ? vec3.distance(center, clicked) : heightAlong(ray.direction, ray.origin, center),
+  );
+  const [near, far] = first <= second ? rims : [rims[1], rims[0]];
+  if (!section || Math.abs(vec3.dot(axis, vec3.at(section, 0))) < FLAT) return near;
+  const [before, after] = [near, far].map(({ center }) => vec4.dot(section, vec4.fromPoint(center)));
+  if (before >= 0 || after <= 0) return near;
+  const fraction = before / (before - after);
+  return {
+    center: vec3.lerp(near.center, far.center, fraction),
+    radius: near.radius + fraction * (far.radius - near.radius),
+  };
+}
+
+/** The thinnest of the walls whose cut edges are next to a point on a cap. */
+function wallOfCap(sheets: readonly Sheet[], near: readonly Contact[], { point, reach }: Probe): Finding["wall"] {
+  const walls = near.slice(0, 4).flatMap((contact) => {
+    if (!point || contact.distance > near[0].distance + reach) return [];
+    // A little way in from the edges, where the line could graze the next face.
+    const inside = vec3.lerp(contact.point, contact.sheet.middle(contact.triangle), 1e-3);
+    const inwards = vec3.subtract(point, contact.point);
+    const wall = wallAt(sheets, { ...contact, point: inside }, inwards, roundAt(contact), reach);
+    return wall ? [wall] : [];
+  });
+  return walls.sort((a, b) => vec3.distance(...a) - vec3.distance(...b))[0];
+}
+
+/** `inwards` tells which side of the face is solid, since a mesh may be inside out. `round` is what the face is part of. */
+function wallAt(sheets: readonly Sheet[], at: Contact, inwards: Vec3, round: Round | undefined, reach: number) {
+  const normal = at.sheet.normal(at.triangle);
+  const winding = vec3.dot(normal, inwards) > 0 ? -1 : 1;
+  const direction = vec3.scale(normal, -winding);
+  const exits = crossings(sheets, { origin: at.point, direction }, SLACK * reach).filter(
+    ({ sheet, triangle, distance }) =>
+      distance > SLACK * reach && winding * vec3.dot(sheet.normal(triangle), direction) > 0,
+  );
+  const exit = exits.find(({ sheet }) => sheet === at.sheet) ?? exits.at(0);
+  if (!exit) return undefined;
+  const across = [at.point, exit.point] as const;
+  // From a round face the line could set off any way, so it counts only if it meets the far side squarely.
+  const ifSquare = Math.abs(vec3.dot(exit.sheet.normal(exit.triangle), normal)) > SQUARE ? across : undefined;
+  const other = round && roundAt(exit);
+  if (!round) return across;
+  if (!other || [round, other].some(({ rims }) => rims[0].radius !== rims[1].radius)) return ifSquare;
+
+  // A tube's facets are closer together than the circles that they stand for.
+  const { axis, rims } = round;
+  const { center, radius } = rims[0];
+  if (other.rims.some((rim) => distanceFromAxis(axis, center, rim.center) > TOLERANCE * radius)) return ifSquare;
+  // Right through a rod is no wall.
+  if (other.isHollow === round.isHollow) return undefined;
+  if (round.sides === 6 || other.sides === 6) return across;
+  const foot = vec3.addScaled(center, axis, heightAlong(axis, center, at.point));
+  const outwards = vec3.normalize(vec3.subtract(at.point, foot));
+  return [vec3.addScaled(foot, outwards, radius), vec3.addScaled(foot, outwards, other.rims[0].radius)] as const;
+}

@@ -1,0 +1,19 @@
+import type { Vec3 } from "../../math/vec3.js";
+import type { Vec4 } from "../../math/vec4.js";
+import type { Ray } from "./ray.js";
+
+/** A click while measuring, with all that is needed to tell later what it was aimed at. */
+export interface Probe {
+  readonly ray: Ray;
+  /** The height of a row of text in the world, at the depth of the click. */
+  readonly reach: number;
+  /** What is under the pointer, if anything. */
+  readonly point?: Vec3;
+  readonly isOnCap?: boolean;
+  /** A vertex near the pointer. */
+  readonly corner?: Vec3;
+  /** What was behind this plane was cut away. Its normal is 1 long. */
+  readonly section?: Vec4;
+  /** The parts, by index, that were hidden or moved. */
+  readonly parts?: ReadonlyMap<number, { readonly hidden?: boolean; readonly offset?: Vec3 }>;
+}

@@ -1,0 +1,162 @@
+// The cylinder or cone that a triangle belongs to: a cut across its axis is a circle, and a cut along it is straight.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { type Arc, arcOf, isNear, TOLERANCE } from "./arc.js";
+import { type Contour, contourFrom, FLAT, lengthOf, sideAt, turnBetween } from "./contour.js";
+import { cylinderUnder, MAX_LEAN } from "./cylinder.js";
+import type { Face } from "./sheet.js";
+
+export interface Rim {
+  readonly center: Vec3;
+  readonly radius: number;
+}
+
+export interface Round {
+  readonly axis: Vec3;
+  /** Their radii are equal unless it is a cone. */
+  readonly rims: readonly [Rim, Rim];
+  /** Its surface faces the axis. */
+  readonly isHollow: boolean;
+  /** Radians. */
+  readonly sweep: number;
+  /** Only for a whole circle. */
+  readonly sides: number | undefined;
+}
+
+/** In radii. No other axis could fit better than this. */
+const EXACT = 2e-5;
+/** Radians. A pentagon's corners are the sharpest that a round thing has. */
+const SHARPEST_BEND = 1.3;
+const MAX_FACET_TRIANGLES = 48;
+const MAX_NEIGHBORS = 6;
+/** With fewer, it is a pyramid. */
+const FEWEST_CONE_SIDES = 7;
+/** Of the way from a triangle's lowest corner to its highest. Near a corner, the cut goes through a rim's own vertices. */
+const CUT_HEIGHTS = [0.5, 0.001, 0.999];
+
+export const heightAlong = (axis: Vec3, origin: Vec3, point: Vec3): number =>
+  vec3.dot(vec3.subtract(point, origin), axis);
+
+export const distanceFromAxis = (axis: Vec3, origin: Vec3, point: Vec3): number =>
+  vec3.length(vec3.cross(vec3.subtract(point, origin), axis));
+
+export function roundAt(face: Face): Round | undefined {
+  const { sheet, triangle } = face;
+  const [normal, middle] = [sheet.normal(triangle), sheet.middle(triangle)];
+  let best: { arc: Arc; axis: Vec3 } | undefined;
+  for (const axis of possibleAxes(face)) {
+    if (best?.arc.isClosed && best.arc.error < EXACT) break;
+    const heights = sheet.corners(triangle).map((corner) => heightAlong(axis, middle, corner));
+    const [low, high] = [Math.min(...heights), Math.max(...heights)];
+    const isSteep = Math.abs(vec3.dot(axis, normal)) < MAX_LEAN;
+    for (const fraction of isSteep ? CUT_HEIGHTS : CUT_HEIGHTS.slice(0, 1)) {
+      const contour = contourFrom(face, vec3.addScaled(middle, axis, low + fraction * (high - low)), axis);
+      const arc = contour && arcOf(contour, axis);
+      const leansAlike = arc?.sides.every((side) => Math.abs(heightAlong(axis, normal, side.normal)) < 0.1);
+      if (arc && leansAlike && (!best || isBetter(arc, best.arc))) best = { arc, axis };
+      if (arc?.isClosed && arc.error < EXACT) break;
+    }
+  }
+  if (!best) return undefined;
+  const { arc, axis } = best;
+  const isHollow = vec3.dot(vec3.subtract(arc.sides[0].from, arc.center), arc.sides[0].normal) < 0;
+  const cylinder = cylinderUnder(sheet, arc, axis);
+  if (cylinder) {
+    const { center, radius, heights, sweep } = cylinder;
+    const [low, high] = heights.map((height) => ({ center: vec3.addScaled(center, cylinder.axis, height), radius }));
+    const sides = sweep === 2 * Math.PI ? Math.round((arc.sides.length * sweep) / arc.sweep) : undefined;
+    return { axis: cylinder.axis, rims: [low, high], isHollow, sweep, sides };
+  }
+  const rims = rimsOf(face, arc, axis);
+  if (!rims || (rims[0].radius !== rims[1].radius && arc.sides.length < FEWEST_CONE_SIDES)) return undefined;
+  return { axis, rims, isHollow, sweep: arc.sweep, sides: arc.isClosed ? arc.sides.length : undefined };
+}
+
+const isBetter = (arc: Arc, other: Arc): boolean =>
+  isNear(arc.sweep, other.sweep, 1.1) && arc.isClosed === other.isClosed
+    ? arc.error < other.error / 2
+    : arc.sweep > other.sweep;
+
+/** An axis lies along the creases of a cylinder, is square to the face that a hole is in, and leans equally to a cone's facets. */
+function possibleAxes(face: Face): Vec3[] {
+  const normal = face.sheet.normal(face.triangle);
+  const { normals, creases } = facetsAround(face);
+  const bends = normals.map((other) => vec3.subtract(other, normal));
+  if (normals.every((other) => vec3.dot(other, normal) < Math.cos(SHARPEST_BEND))) return [];
+  const ofCones = bends.flatMap((a, at) =>
+    bends.slice(0, at).flatMap((b) => (isNear(vec3.length(a), vec3.length(b), 1.1) ? [vec3.cross(a, b)] : [])),
+  );
+  return [...creases, ...normals, ...ofCones]
+    .map(vec3.normalize)
+    .filter((axis) => vec3.length(axis) > 0 && Math.abs(vec3.dot(axis, normal)) < 0.97)
+    .filter((axis, at, all) => all.slice(0, at).every((other) => vec3.length(vec3.cross(axis, other)) > 1e-5));
+}
+
+/** The facets next to the flat one that a triangle is part of, and the edges at which they meet it. */
+function facetsAround({ sheet, triangle: first }: Face): { normals: Vec3[]; creases: Vec3[] } {
+  const [normals, creases]: Vec3[][] = [[], []];
+  const normal = sheet.normal(first);
+  const facet = new Set([first]);
+  for (const triangle of facet) {
+    const corners = sheet.corners(triangle);
+    for (let corner = 0; corner < 3 && normals.length < MAX_NEIGHBORS; corner++) {
+      const edge = sheet.opposite(3 * triangle + corner);
+      if (edge === undefined) continue;
+      const next = Math.floor(edge / 3);
+      const other = sheet.normal(next);
+      if (vec3.distance(other, normal) < FLAT) {
+        if (facet.size < MAX_FACET_TRIANGLES) facet.add(next);
+      } else if (normals.every((known) => vec3.distance(known, other) >= FLAT)) {
+        normals.push(other);
+        creases.push(vec3.subtract(corners[(corner + 1) % 3], corners[corner]));
+      }
+    }
+  }
+  return { normals, creases };
+}
+
+/** Where the wall ends, each way along the axis. Undefined if it curves that way too, as on a ball. */
+function rimsOf(face: Face, { center, radius, sweep, sides }: Arc, axis: Vec3): [Rim, Rim] | undefined {
+  const { sheet, triangle } = face;
+  const [normal, middle] = [sheet.normal(triangle), sheet.middle(triangle)];
+  const rimAt = (height: number, size = radius): Rim => ({
+    center: vec3.addScaled(center, axis, height),
+    radius: size,
+  });
+
+  const lean = vec3.dot(normal, axis);
+  const profile = contourFrom(face, middle, vec3.normalize(vec3.cross(axis, vec3.subtract(middle, center))));
+  // The profile runs down a facet, which is nearer to the axis than the corners are.
+  const shrinkage = Math.cos(sweep / sides.length / 2);
+  if (!profile || curvesOn(profile, axis, radius / Math.sqrt(1 - lean * lean), 1.03 / shrinkage)) return undefined;
+  const { from, to } = profile.sides[profile.start];
+  const [first, second] = [from, to].map((end) => heightAlong(axis, center, end));
+  const [near, far] = [from, to].map((end) => distanceFromAxis(axis, center, end));
+  if (Math.abs(far - near) < TOLERANCE * radius) return [rimAt(first), rimAt(second)];
+  const toCorners = radius / (near + ((far - near) * first) / (first - second));
+  return [rimAt(first, near * toCorners), rimAt(second, far * toCorners)];
+}
+
+/**
+ * Whether the starting side is one step of a curve. `ballRadius` is that of the ball which would touch it all round, and
+ * steps whose lengths are within `ratio` of each other count as equal.
+ */
+function curvesOn(profile: Contour, axis: Vec3, ballRadius: number, ratio: number): boolean {
+  const side = profile.sides[profile.start];
+  const length = lengthOf(side);
+  return [1, -1].some((way) => {
+    const [next, after = next] = [sideAt(profile, way), sideAt(profile, 2 * way)];
+    if (!next || !after) return false;
+    // Past its tip, a cone's profile runs up the same cone.
+    if (Math.abs(heightAlong(axis, side.normal, next.normal)) < FLAT / 5) return false;
+    const turn = turnBetween(side, next);
+    if (turn > SHARPEST_BEND) return false;
+    const isEvenStep = isNear(length, lengthOf(next), ratio);
+    const isCutStep =
+      length < lengthOf(next) &&
+      isNear(lengthOf(next), lengthOf(after), ratio) &&
+      isNear(turn, turnBetween(next, after), 1.1);
+    const isGentle = turn < 0.35 && length < 0.4 * ballRadius && 3 * Math.max(lengthOf(next), lengthOf(after)) > length;
+    return isEvenStep || isCutStep || isGentle;
+  });
+}

@@ -1,0 +1,203 @@
+import { describe, expect, it } from "vitest";
+import * as mat4 from "../../../src/math/mat4.js";
+import * as vec3 from "../../../src/math/vec3.js";
+import { Renderer } from "../../../src/render/renderer.js";
+import * as parse from "../../../src/viewer/options/parsers.js";
+import { moveSection } from "../../../src/viewer/view/section.js";
+import { open, until } from "../in-process.js";
+import { measuring, sceneOf } from "./measuring.js";
+import { ball, circle, drilled, loft, plate, square, tube } from "./shapes.js";
+
+const FROM_ABOVE = { yaw: 0, pitch: 90, ortho: true };
+const OBLIQUE = { yaw: 20, pitch: 40 };
+const holed = (sides = 64) => sceneOf(loft(drilled(2.6), sides));
+const cutAt = (axis: string, position: number) => ({ section: { axis, position } });
+const ROUND = /Ø|radius/;
+
+describe("a 5.2 hole of 64 sides", () => {
+  it.each([
+    ["straight through it", FROM_ABOVE, [0, 0, 6], 6],
+    ["on its rim", FROM_ABOVE, [3.2, 0, 6], 6],
+    ["on its wall", OBLIQUE, [0, 0, 6], 6],
+    ["from below", { yaw: 0, pitch: -60 }, [0, 0, 0], 0],
+    ["on the edge of a cap across it", { ...FROM_ABOVE, ...cutAt("z", 2.5) }, [3.2, 0, 2.5], 2.5],
+    ["on the edge of a cap along it", { yaw: 0, pitch: 0, ortho: true, ...cutAt("y", 0) }, [3.3, 0, 5], 6],
+  ])("is measured by a click %s", async (_, settings, point, height) => {
+    const { click } = await measuring(holed(), settings);
+    expect(click(point)).toContain(`hole Ø 5.2\ncentre x 0  y 0  z ${height}\n`);
+  });
+
+  it.each([
+    ["flat", 2],
+    ["drilled", 0.5],
+  ])("is measured by a click on its %s floor", async (_, tip) => {
+    const blind = plate([circle(2.6, 6), circle(2.6, 2), circle(0, tip)], circle(0, 0));
+    const { click } = await measuring(sceneOf(loft(blind, 64)), { ...FROM_ABOVE, zoom: 4 });
+    expect(click([0.3, 0.3, 2])).toContain("hole Ø 5.2\ncentre x 0  y 0  z 6\n");
+  });
+
+  it("is measured with another part behind it, and is not once it is hidden", async () => {
+    const under = loft([circle(0, -9), square(20, -9), square(20, -5), circle(0, -5)], 8);
+    const { click, live } = await measuring(sceneOf(loft(drilled(2.6), 64), under), FROM_ABOVE);
+    expect(click([0, 0, 6])).toContain("hole Ø 5.2");
+    live.set({ hide: ["1"] });
+    expect(click([0, 0, 6])).toMatch(/^wall 4\n/);
+  });
+
+  it("is measured when it is tilted, scaled, mirrored and far from the origin", async () => {
+    const scene = sceneOf(loft(drilled(1.3), 64, ([x, y, z]) => [x + 3e6, y, z]));
+    const turn = mat4.multiply(mat4.rotation("x", 0.4), mat4.rotation("y", 0.3), mat4.scaling([-2, 2, 2]));
+    const top = [5e6, -2e6, 1e3] as const;
+    scene.objects[0].transform.setMatrix(mat4.multiply(mat4.translation(top), turn, mat4.translation([-3e6, 0, -6])));
+    const { click } = await measuring(scene, FROM_ABOVE);
+    expect(click([...top])).toContain("hole Ø 5.2\ncentre x 5000000  y -2000000  z 1000\n");
+  });
+
+  it("is measured from the six digits of a text STL", async () => {
+    const place = (point) =>
+      vec3.add(vec3.rotate(point, [1, 0, 0], 0.3), [150, 120, 0]).map((value) => Number(value.toPrecision(6)));
+    const { click } = await measuring(sceneOf(loft(drilled(2.6), 64, place)), FROM_ABOVE);
+    expect(Number(/hole Ø (\S+)/.exec(click(place([0, 0, 6])))[1])).toBeCloseTo(5.2, 2);
+  });
+});
+
+it.each([
+  [5, "hole Ø 5.2  5 sides, fits Ø 4.207"],
+  [9, "hole Ø 5.2  9 sides, fits Ø 4.886"],
+  [6, "hexagon 4.503 across flats, 5.2 across corners"],
+  [360, "hole Ø 5.2\n"],
+])("measures a hole of %d sides", async (sides, reading) => {
+  expect((await measuring(holed(sides), FROM_ABOVE)).click([0, 0, 6])).toContain(reading);
+});
+
+it("measures a hole whose rims have their vertices at different angles", async () => {
+  const twisted = plate([circle(2.6, 6), circle(2.6, 0, Math.PI / 24)]);
+  const { click } = await measuring(sceneOf(loft(twisted, 24)), OBLIQUE);
+  expect(click([0, 0, 6])).toContain("hole Ø 5.2\ncentre x 0  y 0  z 6\n");
+});
+
+it("does not take a long rod for a cone because its triangles lean", async () => {
+  const rod = [circle(0, 0), circle(5, 0), circle(5, 90, Math.PI / 14), circle(0, 90)];
+  const { click } = await measuring(sceneOf(loft(rod, 14)), { yaw: 10, pitch: 30 });
+  for (const height of [20, 50, 70])
+    expect(click([0, -5, height])).toMatch(/^boss Ø 10 .*\ncentre x 0 {2}y 0 {2}z 90\n/);
+});
+
+it("gives a countersink both its diameters and its angle, and its bore its own", async () => {
+  const sunk = plate([circle(5, 6), circle(2, 3), circle(2, 0)]);
+  const { click } = await measuring(sceneOf(loft(sunk, 32)), { ...FROM_ABOVE, zoom: 3 });
+  expect(click([3.5, 0, 4.5])).toContain("countersink Ø 10 to 4  90°\ncentre x 0  y 0  z 6\n");
+  expect(click([0, 0, 3])).toContain("hole Ø 4\n");
+});
+
+it("measures a boss from its side and from its top", async () => {
+  const bossed = plate([circle(4, 6), circle(4, 14), circle(0, 14)], circle(0, 0));
+  const { click } = await measuring(sceneOf(loft(bossed, 32)), { yaw: 0, pitch: 35 });
+  for (const point of [
+    [0, -4, 10],
+    [0, 0, 14],
+  ])
+    expect(click(point)).toContain("boss Ø 8\ncentre x 0  y 0  z 14\n");
+});
+
+it("gives the radius of a slot's end and of a fillet", async () => {
+  const spread = (radius, z, x, y) => (angle) => {
+    const [u, v] = circle(radius, z, Math.PI / 32)(angle);
+    return [u + x * Math.sign(u), v + y * Math.sign(v), z];
+  };
+  const rings = [
+    spread(3, 0, 8, 0),
+    spread(5, 0, 15, 10),
+    spread(5, 6, 15, 10),
+    spread(3, 6, 8, 0),
+    spread(3, 0, 8, 0),
+  ];
+  const { click } = await measuring(sceneOf(loft(rings, 32)), FROM_ABOVE);
+  expect(click([10, 0, 6])).toContain("radius 3\ncentre x 8  y 0  z 6\n");
+  expect(click([18.2, 13.2, 6])).toContain("radius 5\ncentre x 15  y 10  z 6\n");
+  expect(click([0, 9, 6])).toMatch(/^wall 6\n/);
+});
+
+it.each([
+  ["a box", () => loft([circle(0, 0), square(9, 0), square(9, 9), circle(0, 9)], 32)],
+  ["a hexagonal bar", () => loft([circle(0, 0), circle(9, 0), circle(9, 9), circle(0, 9)], 6)],
+  ["a ball of 8 sides", () => loft(ball(9, 4), 8)],
+  ["a ball of 32 sides", () => loft(ball(9, 16), 32)],
+  ["a ball of 50 sides", () => loft(ball(9, 25), 50)],
+  ["an oval tube", () => loft(tube(9, 6, 9), 64, ([x, y, z]) => [1.3 * x, y, z])],
+  ["a coarse oval tube", () => loft(tube(9, 6, 9), 18, ([x, y, z]) => [1.3 * x, y, z])],
+])("gives %s no diameter anywhere", async (_, make) => {
+  for (const view of [OBLIQUE, FROM_ABOVE]) {
+    const readings = (await measuring(sceneOf(make()), view)).everyReading();
+    expect(readings.join()).toMatch(/wall|hexagon/);
+    expect(readings.filter((reading) => ROUND.test(reading))).toEqual([]);
+  }
+});
+
+describe("a 2.4 wall", () => {
+  const box = [square(7.6, 0), square(10, 0), square(10, 20), square(7.6, 20), square(7.6, 0)];
+  it.each([
+    ["flat", () => loft(box, 8)],
+    ["of a tube", () => loft(tube(10, 7.6, 20), 24)],
+    ["of a tube that is inside out", () => loft(tube(10, 7.6, 20).reverse(), 24)],
+  ])("%s reads 2.4 on its face and on a cap", async (_, make) => {
+    expect((await measuring(sceneOf(make()), OBLIQUE)).click([1, -10, 10])).toMatch(/^wall 2\.4$/m);
+    const cut = await measuring(sceneOf(make()), { ...OBLIQUE, ...cutAt("z", 12.5) });
+    expect(cut.click([1, -8.8, 12.5])).toMatch(/^wall 2\.4$/m);
+  });
+});
+
+describe("two clicks", () => {
+  it("on a cap have no distance across it", async () => {
+    const { click } = await measuring(holed(8), { ...OBLIQUE, ...cutAt("z", 2.5) });
+    expect(click([-12, -6, 2.5], [11, 5, 2.5])).toMatch(/^measure 2\d\.\d+\n.*Δz 0$/);
+  });
+
+  it("snap to the centres of holes, and to corners", async () => {
+    const beside = loft(drilled(4), 32, ([x, y, z]) => [x + 40, y, z]);
+    const { click } = await measuring(sceneOf(loft(drilled(2.6), 8), beside), FROM_ABOVE);
+    expect(click([1, 1, 6], [42, 0, 6])).toBe("measure 40\nΔx 40  Δy 0  Δz 0");
+    expect(click([-19, -19, 6], [0, 0, 6])).toBe("measure 28.284\nΔx 20  Δy 20  Δz 0");
+  });
+
+  it("do not count one that found nothing", async () => {
+    const { clickCells } = await measuring(holed(), FROM_ABOVE);
+    expect(clickCells([0, 0])).toContain("nothing there");
+    expect(clickCells([0, 0], [40, 11])).toContain("hole Ø 5.2");
+  });
+});
+
+it("measures from the keyboard, and cuts where a typed coordinate says", async () => {
+  const sources = [{ name: "plate", open: async () => holed() }];
+  const { seen, type, state } = open(new Renderer(), sources, {}, { up: "z", spin: 0, ...FROM_ABOVE });
+  await until(() => seen.text.includes("plate") && state.live);
+  type("e");
+  await until(() => seen.text.includes("arrows and Enter"));
+  const { yaw } = state.live.view.orbit;
+  type("\r");
+  await until(() => seen.text.includes("hole Ø 5.2"));
+  type("ee\x1b[1;2C\x1b[C\r");
+  await until(() => seen.text.includes("wall 6") && !seen.text.includes("hole"));
+  expect(state.live.view.orbit.yaw).toBe(yaw);
+  type("y1.2.\r");
+  await until(() => seen.text.includes("type 12.5"));
+  type("\x7f5\r");
+  await until(() => seen.text.includes("section z = 1.25") && !seen.text.includes("Section at"));
+  type("yx-3\r");
+  await until(() => seen.text.includes("section x = -3"));
+});
+
+it("reads a section's coordinate, and steps it to round ones", () => {
+  expect(["z=-12.5", "z:0.25", "z", "z=", "z=a"].map(parse.section.read)).toEqual([
+    { axis: "z", position: -12.5 },
+    { axis: "z", fraction: 0.25 },
+    { axis: "z", fraction: 0.5 },
+    undefined,
+    undefined,
+  ]);
+  const context = { extent: { box: { min: [0, 0, -0.33], max: [1, 1, 2.71] } } };
+  const stepped = (position, way, strength = 1) =>
+    moveSection(way)({ axis: "z", position }, context, strength).position;
+  expect([stepped(1.19, 1), stepped(1.19, -1), stepped(0.2, 1), stepped(0.3, -1)]).toEqual([1.2, 1.1, 0.3, 0.2]);
+  expect([stepped(2.7, 1), stepped(2.71, -1), stepped(0.3, 1, 0.27)]).toEqual([2.71, 2.7, 0.32]);
+});
