@@ -4,6 +4,8 @@ import { SceneObject } from "../../scene/object.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { replicate } from "../../scene/replica.js";
 import { Scene } from "../../scene/scene.js";
+import { partLayout } from "../parts/looks.js";
+import { shownCopy } from "../parts/shown-copy.js";
 import type { Shot } from "../view/shot.js";
 
 /** With fewer triangles, lines and points than this, an analysis takes no longer than a few frames. */
@@ -14,7 +16,7 @@ export interface Method<Result, Subject> {
   onThread(scene: Scene, subject: Subject): Promise<Result>;
   /** For an analysis of a subject within the scene, such as one part: how much there is to look at. */
   primitivesIn?(scene: Scene, subject: Subject): number;
-  /** It is of the scene where the view's animation has put it, rather than at rest. */
+  /** It is of the scene as the view has it: at the animation's moment, less hidden parts, and exploded. */
   readonly followsPose?: boolean;
 }
 
@@ -37,16 +39,17 @@ export class Analysis<Result, Subject = void> {
   of(shot: Shot, subject: Subject): Result | undefined {
     const { scene, view, onAnalysis } = shot;
     const isPosed = this.#isPosed(shot);
-    // Each viewer of an animation is at a moment of their own, and each chooses their own subject.
-    const owner = ((isPosed || subject) && onAnalysis) || scene;
+    const layout = this.#method.followsPose ? partLayout(scene, view) : undefined;
+    // Each viewer of an animation is at a moment of their own, and each chooses their own parts and subject.
+    const owner = ((isPosed || layout || subject) && onAnalysis) || scene;
     const entry = this.#entries.get(owner) ?? { memo: new Memo() };
     this.#entries.set(owner, entry);
     if (entry.waiting?.add(onAnalysis) || this.awaitsPause(shot)) return undefined;
 
     const placed = this.#method.followsPose ? scene.objects.flatMap(({ mesh, world }) => [mesh, world]) : [];
-    const inputs = [scene, scene.revision, subject, ...(isPosed ? [view.time, view.animation] : []), ...placed];
-    const start = () => this.#start(isPosed ? posedCopy(shot) : scene, subject, entry, onAnalysis);
-    return entry.memo.of(inputs, start).result;
+    const inputs = [scene, scene.revision, layout, subject, ...(isPosed ? [view.time, view.animation] : []), ...placed];
+    const examined = (): Scene => (layout ? shownCopy(shot, layout) : isPosed ? posedCopy(shot) : scene);
+    return entry.memo.of(inputs, () => this.#start(examined(), subject, entry, onAnalysis)).result;
   }
 
   /** The result for a large scene that is playing would be out of date by the time it came. */

@@ -48,11 +48,12 @@ export function partLooks(scene: Scene, choices: PartChoices): PartLooks | undef
   return entry.looks.size > 0 ? entry.looks : undefined;
 }
 
+/** Only what is hidden or moved, which stays the same object while the selection and the colours change. */
+export const partLayout = (scene: Scene, choices: PartChoices): PartLooks | undefined =>
+  partLooks(scene, { ...choices, selected: undefined, partColors: false });
+
 /** Of the parts that the choices show, where they put them. */
-export function extentIn(scene: Scene, choices: PartChoices): Extent {
-  // The selection changes often and moves nothing.
-  return shownExtent(scene, partLooks(scene, { ...choices, selected: undefined, partColors: false }));
-}
+export const extentIn = (scene: Scene, choices: PartChoices): Extent => shownExtent(scene, partLayout(scene, choices));
 
 function looksFor(scene: Scene, tree: PartTree, choices: PartChoices): PartLooks {
   const { explode, partColors } = choices;
