@@ -19,6 +19,7 @@ import {
 } from "../../src/index.js";
 import { card, differing, glowing, matte, pixelCamera, sceneOf } from "../render/stage.js";
 import { hasShared, sharedPath } from "../support/paths.js";
+import { scratchFolder } from "../support/scratch.js";
 import { adapterName, drawOn, expectAgreement, itWithGpu, meanDifference, renderer, SMALL } from "./adapter.js";
 import { bendingRing, front, lambert, noise, physical, ringOf, room, sticks } from "./scenes.js";
 
@@ -221,6 +222,14 @@ describe("agrees with the kernel", () => {
       { size: [24, 16], within: 3 },
     ),
   );
+
+  itWithGpu("on a point cloud among surfaces", async () => {
+    const rows = Array.from({ length: 400 }, (_, at) => [1, 2, 3].map((axis) => Math.sin(axis * at * at)).join(" "));
+    const scene = await loadScene(`${scratchFolder({ "cloud.xyz": rows.join("\n") })}/cloud.xyz`);
+    scene.add(new SceneObject(torus(), matte([1, 0, 0])));
+    expect(renderer.plan(scene, RAYS).cloudPoints).toBe(400);
+    await expectAgreement(scene, front, RAYS);
+  });
 
   itWithGpu("on lines and points among the surfaces", async () => {
     const positions = Array.from({ length: 180 }, (_, at) => Math.sin(at * at));
