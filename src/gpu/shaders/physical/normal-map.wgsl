@@ -1,4 +1,4 @@
-// Normal maps. A texel gives a direction in the frame of the tangent (along u), the bitangent (up the picture) and the normal.
+// Normal maps. A texel is a direction in the frame of the tangent (along u), the bitangent (up the picture) and the normal.
 
 /// How far, as a cosine, a normal is kept turned towards the ray that sees it.
 const LEAST_FACING = 0.005;
