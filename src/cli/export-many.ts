@@ -1,5 +1,5 @@
 // `render` for many models: a file for each, or one contact sheet. A bad model gets its line, and the rest go on.
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { ContactSheet } from "../hosts/export/contact-sheet.js";
 import { type ExportJob, STANDARD_OUTPUT, withClip } from "../hosts/export/export.js";
 import type { KeptFiles } from "../hosts/export/kept-files.js";
@@ -18,9 +18,11 @@ import { withProgress } from "./progress.js";
 export async function exportEach(listed: readonly Input[], options: ExportOptions): Promise<void> {
   const inputs = withoutRepeats(listed);
   const jobs = outputNames(inputs).map((name, at): ExportJob => ({ ...planExport(inputs[at], options), name }));
-  const mayReplace = isNumbered(options.output) || jobs.some((job) => statOf(outputPath(job, 0)));
+  const folders = new Set(inputs.map(({ path }) => dirname(resolve(path))));
+  const mayBeTexture = (path: string): boolean => statOf(path) !== undefined || folders.has(dirname(resolve(path)));
+  const mayClash = isNumbered(options.output) || jobs.some((job) => mayBeTexture(outputPath(job, 0)));
   await withExportRun(inputs, async (run) => {
-    if (mayReplace && inputs.length > 1) await keepNamedFiles(inputs, run.kept);
+    if (mayClash && inputs.length > 1) await keepNamedFiles(inputs, run.kept);
     for (const [at, input] of inputs.entries()) {
       const [job, plain] = [jobs[at], plainName(input)];
       if (job.name !== plain)

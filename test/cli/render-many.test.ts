@@ -64,6 +64,13 @@ describe("{name}", () => {
     expect([read("in/a.png"), list("in")]).toEqual([Buffer.from(TEXTURED["in/a.png"]), ["a.png", "z.png"]]);
   });
 
+  it("does not become the texture that a later model lacks", async () => {
+    const { "in/a.png": _, ...files } = TEXTURED;
+    const { render, list } = folderOf(files);
+    const { status, stderr } = await render("in -o in/{name}.png --size 16x16");
+    expect([status, stderr, list("in")]).toEqual([1, expect.stringContaining("will not write in/a.png"), ["z.png"]]);
+  });
+
   it("stays below the output folder, whatever an archive calls its models", async () => {
     const names = ["../../up.obj", "/root.obj", "..\\..\\back.obj"];
     const zip = zipSync(Object.fromEntries(names.map((name) => [name, strToU8(boxObj())])));

@@ -1,10 +1,14 @@
 // The thread that opens and draws a folder's models for the viewer's thumbnails, so that no file can hold up a key.
 import { parentPort } from "node:worker_threads";
 import { Renderer } from "../../render/renderer.js";
+import { MEGABYTE } from "../../threads/address-space.js";
 import { drawThumbnail, type ThumbnailOrder, type ThumbnailReply } from "../../viewer/gallery/thumbnail.js";
 import { scenesIn } from "../../viewer/view/script.js";
 import { inputAt } from "../inputs.js";
 import { statOf } from "../paths.js";
+
+/** A scene that takes more of the renderer's memory than this is large. */
+const LARGE_BYTES = 64 * MEGABYTE;
 
 const renderer = new Renderer();
 const reply = (message: ThumbnailReply): void => parentPort?.postMessage(message);
@@ -14,18 +18,20 @@ async function fill({ location, style, knownVersion }: ThumbnailOrder): Promise<
   const version = `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
   if (version === knownVersion) return "unchanged";
   if (stats && !stats.isFile()) return { failure: `${location.path}: a pipe is read only when it is opened`, version };
+  let wasLarge = false;
   try {
     const input = await inputAt(location);
     reply("begun");
     const scene = await input.open({ warn() {}, progress() {} });
     const settings = { ...style.settings, threads: 1 };
     const pixels = await drawThumbnail(renderer, scene, { ...style, settings }, () => {}).finally(() => {
+      wasLarge = renderer.memoryInUse > LARGE_BYTES;
       for (const each of scenesIn(scene)) renderer.forget(each);
     });
-    return { pixels, version };
+    return { pixels, version, wasLarge };
   } catch (error) {
     // With no version it is tried again, in case the fault was in a file that it names.
-    return { failure: (error as Error).message };
+    return { failure: (error as Error).message, wasLarge };
   }
 }
 

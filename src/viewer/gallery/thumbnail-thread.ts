@@ -6,6 +6,9 @@ import type { Thumbnail, ThumbnailOrder, ThumbnailReply } from "./thumbnail.js";
 
 /** A thread that opens files and draws them, one at a time. Ending it frees all that they took. */
 export class ThumbnailThread {
+  /** The milliseconds that it took to start, which tell how slow or busy the machine is. */
+  startUpMs = 0;
+  readonly #madeAt = performance.now();
   readonly #worker: Worker;
   readonly #ending = new AbortController();
 
@@ -31,8 +34,14 @@ export class ThumbnailThread {
     this.#worker.postMessage(order);
     try {
       for await (const [reply] of on(this.#worker, "message", { signal }) as AsyncIterable<[ThumbnailReply]>) {
-        if (reply === "begun") onBegun();
-        else return reply === "unchanged" ? undefined : reply;
+        if (reply === "unchanged") return undefined;
+        if (reply !== "begun") {
+          // The renderer's memory never shrinks, but it goes with the thread.
+          if (reply.wasLarge) this.end();
+          return reply;
+        }
+        this.startUpMs ||= performance.now() - this.#madeAt;
+        onBegun();
       }
     } catch {
       const cause = isOutOfMemory(signal.reason) ? outOfMemory("the input is too large") : signal.reason.message;

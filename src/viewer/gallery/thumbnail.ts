@@ -35,7 +35,7 @@ export interface ThumbnailOrder {
 }
 
 /** `begun` comes first, once the thread has started and has read any archive: the time from there on is the model's own. */
-export type ThumbnailReply = "begun" | "unchanged" | Thumbnail;
+export type ThumbnailReply = "begun" | "unchanged" | (Thumbnail & { readonly wasLarge?: boolean });
 
 const STEP_MS = 5;
 /** A picture of fewer pixels than this gets more samples in each, or thin parts would fall between them. */

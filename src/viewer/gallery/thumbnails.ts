@@ -14,6 +14,8 @@ interface Job {
 
 /** A model that takes longer than this, in milliseconds, lets the others pass. */
 const SLOW_MS = 1000;
+/** Stopping a model costs a new thread, so it may take as long as this many take to start. */
+const SLOW_START_UPS = 8;
 /** Of pictures that are not wanted just now, this many pixels are kept: 8 MB. */
 const SPARE_PIXELS = 2 ** 21;
 /** New pictures are shown this often, in milliseconds, since some terminals are sent the whole screen for each change. */
@@ -33,7 +35,7 @@ export class Thumbnails {
   #checked = new WeakSet<SceneSource>();
   readonly #knownSlow = new WeakSet<SceneSource>();
   readonly #lanes: { quick?: Job; slow?: Job } = {};
-  #idleThread: ThumbnailThread | undefined;
+  readonly #idleThreads: ThumbnailThread[] = [];
   #style: ThumbnailStyle | undefined;
   #onScreen: readonly SceneSource[] = [];
   #wanted: readonly SceneSource[] = [];
@@ -69,8 +71,7 @@ export class Thumbnails {
     [this.#onScreen, this.#wanted, this.#checked] = [[], [], new WeakSet()];
     this.#stop("quick");
     this.#stop("slow");
-    this.#idleThread?.end();
-    this.#idleThread = undefined;
+    for (const thread of this.#idleThreads.splice(0)) thread.end();
   }
 
   #stop(lane: "quick" | "slow"): void {
@@ -121,7 +122,8 @@ export class Thumbnails {
     stop.signal.addEventListener("abort", endThread);
     let timer: NodeJS.Timeout | undefined;
     const startTimer = (): void => {
-      timer = setTimeout(() => this.#letOthersPass(job), SLOW_MS).unref();
+      const patience = Math.max(SLOW_MS, SLOW_START_UPS * (thread?.startUpMs ?? 0));
+      timer = setTimeout(() => this.#letOthersPass(job), patience).unref();
     };
     if (!thread) startTimer();
     const thumbnail = await (thread && location
@@ -129,15 +131,12 @@ export class Thumbnails {
       : this.#drawHere(job, style, open));
     clearTimeout(timer);
     stop.signal.removeEventListener("abort", endThread);
-    // A thread keeps the memory that its largest model took.
-    if (thread && this.#lanes.quick === job) this.#idleThread = thread;
-    else endThread();
+    if (thread && !thread.hasEnded) this.#idleThreads.push(thread);
     return thumbnail;
   }
 
   #takeThread(): ThumbnailThread | undefined {
-    const idle = this.#idleThread;
-    this.#idleThread = undefined;
+    const idle = this.#idleThreads.pop();
     return idle && !idle.hasEnded ? idle : ThumbnailThread.start();
   }
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { strToU8, zipSync } from "fflate";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { Renderer } from "../../../src/render/renderer.js";
 import { gridFor } from "../../../src/viewer/gallery/grid.js";
 import { PYRAMID_OBJ } from "../../support/models.js";
@@ -96,6 +96,20 @@ describe("the gallery", () => {
     expect([...loading]).toEqual(["huge 1"]);
     type("\x1b");
     await until(() => loading.size === 0);
+  });
+
+  it.each([
+    ["kitty", "\x1b_Gi=31;OK\x1b\\"],
+    ["sixel", "\x1b[6;20;10t\x1b[?62;4c"],
+  ])("is drawn in real pixels with %s", async (glyphs, answer) => {
+    const { type, terminal, seen } = open(new Renderer(), sourcesNamed(numbered(9)), {}, { glyphs, spin: 0 });
+    await until(() => seen.text.includes("triangles"));
+    const present = vi.spyOn(terminal, "present");
+    type(`${answer}T`);
+    await until(() => seen.text.includes("type to search") && !seen.text.includes(WAITING));
+    const { picture, glyphs: used } = present.mock.lastCall[0];
+    const middles = [10, 29, 48, 67].map((column) => picture.pixelAt(10 * column, 20 * 16)[3]);
+    expect([used, picture.width, middles, seen.closed]).toEqual([glyphs, 800, [255, 255, 255, 255], []]);
   });
 
   it("does its work in the viewer's turns", async () => {
