@@ -51,6 +51,7 @@ function sequenceInput(frames: readonly Input[], rate: number): Input {
   return {
     name,
     path: first.path.slice(0, first.path.length - first.name.length) + name,
+    location: first.location,
     get files() {
       return new Set(frames.flatMap(({ files }) => [...files]));
     },

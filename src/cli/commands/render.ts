@@ -47,7 +47,7 @@ export const command = defineCommand({
     const moves = /\.(gif|cast)$/i.test(output) || isNumbered(output) || (options.frames ?? options.time) !== undefined;
     const plays = options.sequence || (moves && !output.includes(NAME));
     const inputs = plays
-      ? await (await import("../../hosts/sequences.js")).withSequences(listed, args, options)
+      ? await (await import("../../hosts/sequences.js")).withSequences(listed, [], options)
       : listed;
     const given = { ...options, output };
     if (output.includes(NAME)) return (await import("../export-many.js")).exportEach(inputs, given);

@@ -69,9 +69,11 @@ export class Survey {
       headrooms.filter((length) => Math.abs(length - headroom) < 0.003 * headroom).length > gaps.length / 2;
     const isRoofed = gaps.length > covered.length / 3;
     const isSolid = isRoofed && !isLevel && gaps.filter(({ isFilled }) => isFilled).length > gaps.length / 2;
-    const isTall = height > 0.5 * Math.max(width, depth);
-    this.isRoom = isRoofed && !isSolid;
-    this.isObject = !this.isRoom && isTall && (isSolid || covered.length < 0.6 * CELLS ** 2);
+    const slenderness = height / Math.max(width, depth);
+    // A square room that stands askew covers half of the cells.
+    const isSparse = covered.length < 0.45 * CELLS ** 2;
+    this.isObject = slenderness > 1.6 || (slenderness > 0.5 && (isSolid || isSparse));
+    this.isRoom = isRoofed && !isSolid && !this.isObject;
     this.#ground = smoothed(
       this.#cells.map((cell) => cell.at(isSolid ? -1 : 0)?.place[2]),
       this.#min[2],
