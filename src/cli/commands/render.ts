@@ -46,9 +46,7 @@ export const command = defineCommand({
     // A still picture of a folder shows its files apart, unless a moment is asked for.
     const moves = /\.(gif|cast)$/i.test(output) || isNumbered(output) || (options.frames ?? options.time) !== undefined;
     const plays = options.sequence || (moves && !output.includes(NAME));
-    const inputs = plays
-      ? await (await import("../../hosts/sequences.js")).withSequences(listed, [], options)
-      : listed;
+    const inputs = plays ? await (await import("../../hosts/sequences.js")).withSequences(listed, [], options) : listed;
     const given = { ...options, output };
     if (output.includes(NAME)) return (await import("../export-many.js")).exportEach(inputs, given);
     if (inputs.length === 1) return exportInput(inputs[0], given);

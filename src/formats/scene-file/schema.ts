@@ -107,6 +107,7 @@ function contradictionIn(given: ObjectDefinition): [message: string, ...path: Pr
 
 const camera = z
   .strictObject({
+    name: z.string().optional().describe("For --camera."),
     position: vector,
     target: vector.default([0, 0, 0]),
     fov: between(1, 179).default(40).describe("Degrees across the picture's narrower side."),
