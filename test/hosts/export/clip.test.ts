@@ -8,8 +8,8 @@ function film(animation?: string) {
   const scene = cubeScene("walk");
   const apply = vi.fn();
   scene.animations.push({ name: "run", duration: 3, apply });
-  const plan = { settings: {}, viewport: { width: 4, height: 4 }, fps: 10, frames: undefined, animation };
-  return { apply, clip: filmScene(new Renderer(), { scene, view: openingView({}, scene) }, plan, () => {}) };
+  const plan = { settings: {}, viewport: { width: 4, height: 4 }, fps: 10, frames: undefined };
+  return { apply, clip: filmScene(new Renderer(), { scene, view: openingView({ animation }, scene) }, plan, () => {}) };
 }
 
 it.each(["run", "2"])("plays one loop of the animation called %j", async (name) => {
