@@ -1,5 +1,5 @@
 // The thread that looks at every triangle of a large scene for the viewer, so that keys and frames go on meanwhile.
-import { parentPort } from "node:worker_threads";
-import { answerTo, type Examination } from "../viewer/analysis/examine.js";
+import { serveErrands } from "../threads/errands.js";
+import { answerTo } from "../viewer/analysis/examine.js";
 
-parentPort?.once("message", (examination: Examination) => parentPort?.postMessage(answerTo(examination)));
+serveErrands(answerTo);

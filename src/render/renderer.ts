@@ -31,6 +31,7 @@ import { ResidentScene } from "./resident/scene.js";
 import { pickSplat } from "./splats/pick.js";
 import { finishSteps, type Steps } from "./steps.js";
 import { type Style, styleOf } from "./style.js";
+import { Waiter } from "./waiter.js";
 import { Workload } from "./workload.js";
 
 /** A larger picture is drawn in slices, so that its buffers take no more memory than this many samples do. */
@@ -214,13 +215,13 @@ export class Renderer {
   }
 
   /** Other views may use the scene between steps, so it is ready only when one pass finds nothing left to do. */
-  *#ready(scene: Scene, given: RenderOptions, changes?: Partial<Style>): Steps<Ready> {
+  *#ready(scene: Scene, given: RenderOptions, changes?: Partial<Style>, waiter?: Waiter): Steps<Ready> {
     const options = checkedOptions(given);
     const style = { ...styleOf(scene, options), ...changes };
     const { heap, kernel, pool } = this.#engine;
     const resident = this.#resident(scene);
     for (;;) {
-      const uploads = this.#uploads(scene, options, style);
+      const uploads = this.#uploads(scene, options, style, waiter);
       if (!uploads.next().done) {
         yield 0;
         yield* uploads;
@@ -245,8 +246,8 @@ export class Renderer {
     }
   }
 
-  *#uploads(scene: Scene, options: RenderOptions, style: Style): Steps<void> {
-    yield* this.#resident(scene).upload(options, style);
+  *#uploads(scene: Scene, options: RenderOptions, style: Style, waiter?: Waiter): Steps<void> {
+    yield* this.#resident(scene).upload(options, style, waiter);
     if (style.model === "physical") yield* this.#engine.surroundings.upload(environmentOf(scene, options));
   }
 
@@ -258,11 +259,13 @@ export class Renderer {
     use: (ready: Ready) => Result | Promise<Result>,
   ): Promise<Result | undefined> {
     const resident = this.#resident(scene);
-    const steps = this.#ready(scene, options);
+    const waiter = new Waiter();
+    const steps = this.#ready(scene, options, {}, waiter);
     for (let done = 0; this.#running?.scenes.get(scene) === resident; ) {
       const step = steps.next();
       if (step.done) return use(step.value);
       done = Math.max(done, step.value);
+      if (waiter.awaited) await waiter.pause();
       await observer?.progress(done);
     }
   }

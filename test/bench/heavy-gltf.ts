@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { encodePng } from "../../src/image/png.js";
 import { GltfBuilder } from "../formats/gltf/builder.js";
 import { RASTTY } from "../support/paths.js";
+import { crowdedGlb } from "./large-models.js";
 
 const SIDE = 8192;
 const MESHES = 50_000;
@@ -38,28 +39,7 @@ function texturedModels() {
   });
 }
 
-function crowdedModel() {
-  const corners = Float32Array.from({ length: 24 }, (_, at) => (Math.floor(at / 3) >> (at % 3)) & 1);
-  const faces = Uint16Array.from("021123456576015054267236046062137175", Number);
-  const cube = Buffer.concat([Buffer.from(corners.buffer), Buffer.from(faces.buffer)]);
-  const model = new GltfBuilder();
-  const each = (make) => Array.from({ length: MESHES }, (_, at) => make(at)).flat();
-  model.binary = Buffer.concat(Array(MESHES).fill(cube));
-  Object.assign(model.json, {
-    bufferViews: each((at) => [
-      { buffer: 0, byteOffset: at * cube.length, byteLength: corners.byteLength },
-      { buffer: 0, byteOffset: at * cube.length + corners.byteLength, byteLength: faces.byteLength },
-    ]),
-    accessors: each((at) => [
-      { bufferView: 2 * at, componentType: 5126, count: 8, type: "VEC3", min: [0, 0, 0], max: [1, 1, 1] },
-      { bufferView: 2 * at + 1, componentType: 5123, count: 36, type: "SCALAR" },
-    ]),
-    meshes: each((at) => ({ primitives: [{ attributes: { POSITION: 2 * at }, indices: 2 * at + 1 }] })),
-    nodes: each((mesh) => ({ mesh, translation: [1, 37, 37 ** 2].map((step) => 2 * (Math.floor(mesh / step) % 37)) })),
-    scenes: [{ nodes: each((at) => at) }],
-  });
-  return write("many-meshes.glb", model.glb());
-}
+const crowdedModel = () => write("many-meshes.glb", crowdedGlb(MESHES));
 
 function measure(args) {
   const command = ["-f", "%U %S %M", process.execPath, RASTTY, ...args];

@@ -1,4 +1,5 @@
 // Binary PLY files of any size, each with a property to colour by.
+import { GltfBuilder } from "../formats/gltf/builder.js";
 
 const PROPERTIES = ["x", "y", "z", "intensity"].map((name) => `property float ${name}\n`).join("");
 
@@ -31,4 +32,28 @@ export function meshPly(triangles) {
     }
   }
   return ply(side, `element face ${squares ** 2}\nproperty list uchar uint vertex_indices\n`, faces);
+}
+
+/** Cubes on a grid, each with a mesh of its own. */
+export function crowdedGlb(meshes: number) {
+  const corners = Float32Array.from({ length: 24 }, (_, at) => (Math.floor(at / 3) >> (at % 3)) & 1);
+  const faces = Uint16Array.from("021123456576015054267236046062137175", Number);
+  const cube = Buffer.concat([Buffer.from(corners.buffer), Buffer.from(faces.buffer)]);
+  const model = new GltfBuilder();
+  const each = (make) => Array.from({ length: meshes }, (_, at) => make(at)).flat();
+  model.binary = Buffer.concat(Array(meshes).fill(cube));
+  Object.assign(model.json, {
+    bufferViews: each((at) => [
+      { buffer: 0, byteOffset: at * cube.length, byteLength: corners.byteLength },
+      { buffer: 0, byteOffset: at * cube.length + corners.byteLength, byteLength: faces.byteLength },
+    ]),
+    accessors: each((at) => [
+      { bufferView: 2 * at, componentType: 5126, count: 8, type: "VEC3", min: [0, 0, 0], max: [1, 1, 1] },
+      { bufferView: 2 * at + 1, componentType: 5123, count: 36, type: "SCALAR" },
+    ]),
+    meshes: each((at) => ({ primitives: [{ attributes: { POSITION: 2 * at }, indices: 2 * at + 1 }] })),
+    nodes: each((mesh) => ({ mesh, translation: [1, 37, 37 ** 2].map((step) => 2 * (Math.floor(mesh / step) % 37)) })),
+    scenes: [{ nodes: each((at) => at) }],
+  });
+  return model.glb();
 }

@@ -66,6 +66,14 @@ it("caps a body that a file has split by its materials, and a mirrored one", () 
   expect(areas(sceneOf(body(block(), matte(), { scale: [-2, 1, 1] })))).toEqual([800]);
 });
 
+it("draws a section of two bodies that begin with the same mesh", () => {
+  const [first, second] = [body(block().slice(0, 12)), body(block().slice(12))];
+  second.partOf = first;
+  const scene = sceneOf(first, second, new SceneObject(first.mesh, matte()));
+  draw(scene, CAMERA, SIZE, { section: SECTION });
+  expect(areas(scene)).toEqual([400]);
+});
+
 it("follows hidden and moved parts", () => {
   const scene = sceneOf(body(block()), body(boxOf([20, -20, 0], [4, 4, 40])));
   expect(areas(scene)).toEqual([384, 16]);

@@ -6,12 +6,12 @@ import { plane, sphere } from "../../src/mesh/shapes.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { describeRows, describeScene, descriptionOf } from "../../src/scene/describe.js";
 import { instancesOf } from "../../src/scene/instances.js";
-import { startWorker } from "../../src/threads/start-worker.js";
+import { runErrand } from "../../src/threads/errands.js";
 import { ask, QUESTIONS } from "../../src/viewer/analysis/examine.js";
 import { sceneOf } from "../support/scene.js";
 import { open, until } from "./in-process.js";
 
-vi.mock("../../src/threads/start-worker.js", { spy: true });
+vi.mock("../../src/threads/errands.js", { spy: true });
 
 const describeThere = async (scene) => descriptionOf(scene, await ask("measures", [instancesOf(scene)]));
 
@@ -32,7 +32,7 @@ describe("another thread", () => {
 
   it("is done without where there is no room for one", async () => {
     const scene = await loadScene("knot");
-    vi.mocked(startWorker).mockReturnValueOnce(undefined);
+    vi.mocked(runErrand).mockReturnValueOnce(undefined);
     expect(await describeThere(scene)).toEqual(describeScene(scene));
   });
 
@@ -83,6 +83,25 @@ describe("a large scene", () => {
     await until(() => seen.text.includes("4 open edges"));
   });
 
+  it("is not the only kind that is examined on another thread", async () => {
+    const { seen, type } = await openLarge({}, sceneOf(sphere(24)));
+    type("i");
+    await until(() => /watertight +yes/.test(seen.text));
+    expect(seen.screens.some((screen) => screen.includes("examining…"))).toBe(true);
+  });
+
+  it("keeps showing what was found in a small animation while it plays", async () => {
+    const scene = sceneOf(sphere(24), plane());
+    scene.animations.push({ name: "idle", duration: 1, apply() {} });
+    const { seen, type } = await openLarge({}, scene);
+    type("P");
+    await until(() => seen.text.includes("4 open edges"));
+    const asked = vi.mocked(runErrand).mock.calls.length;
+    seen.screens.length = 0;
+    await until(() => vi.mocked(runErrand).mock.calls.length > asked + 2);
+    expect(seen.screens.filter((screen) => !screen.includes("4 open edges"))).toEqual([]);
+  });
+
   /** Makes the preparation for shadows last until `finish` is called. */
   function holdUpShadows(renderer) {
     let isHeld = true;
@@ -104,7 +123,10 @@ describe("a large scene", () => {
     type("x");
     await until(() => seen.text.includes("preparing rays… 25%"));
     type("1G");
-    await until(() => draw.mock.lastCall?.[1].world.position[0] === 0 && draw.mock.lastCall[3].guides.length > 0);
+    const facesFront = (camera) => camera.world.matrix[10] > 1 - 1e-9;
+    await until(
+      () => draw.mock.lastCall && facesFront(draw.mock.lastCall[1]) && draw.mock.lastCall[3].guides.length > 0,
+    );
     expect(draw.mock.calls.filter((call) => call[3].shadows)).toEqual([]);
     finish();
     await until(() => draw.mock.lastCall[3].shadows && !seen.text.includes("preparing"));

@@ -1,11 +1,14 @@
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
+import type { Mesh } from "../../mesh/mesh.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
-import { bodiesOf, knownBodies } from "../../scene/section/bodies.js";
-import { type Cap, capsOf, restMeshes, surfaceGroups } from "../../scene/section/caps.js";
+import { type Body, bodiesOf, keepBodies, knownBodies, partedGeometryOf } from "../../scene/section/bodies.js";
+import { type Cap, capsOf, cutGroups, restMeshes } from "../../scene/section/caps.js";
+import { runErrand } from "../../threads/errands.js";
 import type { RenderOptions } from "../options.js";
 import type { Steps } from "../steps.js";
+import { type Chore, doChore, type Waiter } from "../waiter.js";
 
 /**
  * In scene radii. The cut is made this far beyond the plane, so that a face which lies in the plane goes cleanly, and the
@@ -19,6 +22,15 @@ const inset = (scene: Scene, plane: Vec4, steps: number): Vec4 =>
 /** The world plane at which surfaces are clipped. */
 export const cuttingPlane = (scene: Scene, section: Vec4): Vec4 => inset(scene, section, 1);
 
+const findingOfBodies = (meshes: readonly Mesh[]): Chore => ({
+  key: meshes[0],
+  triangles: meshes.reduce((sum, { count }) => sum + count, 0),
+  isDone: () => knownBodies(meshes) !== undefined,
+  here: () => bodiesOf(meshes),
+  onThread: () =>
+    runErrand<Body[]>("bodies-worker", meshes.map(partedGeometryOf))?.then((bodies) => keepBodies(meshes, bodies)),
+});
+
 /** The caps of the last section that was drawn. They are made anew only when the plane or something that it cuts changes. */
 export class SectionCaps {
   objects: readonly Cap[] = [];
@@ -26,13 +38,10 @@ export class SectionCaps {
 
   constructor(readonly scene: Scene) {}
 
-  /** Finds which surfaces are closed. It yields before any work, and not at all if there is none. */
-  *prepare(pose: Pose): Steps<void> {
-    for (const group of surfaceGroups(this.scene)) {
-      const meshes = restMeshes(group, pose);
-      if (knownBodies(meshes)) continue;
-      yield 1;
-      bodiesOf(meshes);
+  /** Finds which of the surfaces that may be cut are closed. It yields before any work, and not at all if there is none. */
+  *prepare(pose: Pose, section: Vec4, parts: RenderOptions["parts"], waiter: Waiter | undefined): Steps<void> {
+    for (const group of cutGroups(this.scene, pose, inset(this.scene, section, 2), parts)) {
+      yield* doChore(findingOfBodies(restMeshes(group, pose)), waiter);
     }
   }
 

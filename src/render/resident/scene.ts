@@ -25,8 +25,9 @@ import { type PlacedCloud, placeClouds } from "../points/placed.js";
 import { ResidentSplats } from "../splats/resident.js";
 import { finishSteps, type Steps, stretch } from "../steps.js";
 import type { Style } from "../style.js";
+import { doChore, type Waiter } from "../waiter.js";
 import { SectionCaps } from "./caps.js";
-import { lacksFlatEdges, leavesOutFlatEdges, markFlatEdges } from "./flat-edges.js";
+import { lacksFlatEdges, leavesOutFlatEdges, markingOf } from "./flat-edges.js";
 import type { ResidentInstance } from "./instance.js";
 import { type ClusterLists, InstanceTable } from "./instances.js";
 import { Looks } from "./looks.js";
@@ -97,7 +98,7 @@ export class ResidentScene {
   }
 
   /** Uploads whatever a view needs that is not here yet. It yields before any work, and not at all if there is none. */
-  *upload(options: RenderOptions, style: Style): Steps<void> {
+  *upload(options: RenderOptions, style: Style, waiter?: Waiter): Steps<void> {
     this.#seek(options);
     if (style.hasFloor) this.#floor ??= createFloor();
     if (style.blendsSplats) yield* this.splats.upload(this.#splatObjects());
@@ -107,6 +108,8 @@ export class ResidentScene {
     const meshes = objects.map((object) => this.#meshOf(object));
     const total = meshes.reduce((sum, { count }) => sum + count, 1);
     const materials = this.#models[style.model];
+    const marksEdges = leavesOutFlatEdges(style);
+    const storesValues = legend && !legend.axis;
     let done = 0;
     for (let index = 0; index < objects.length; index++) {
       const object = objects[index];
@@ -119,17 +122,18 @@ export class ResidentScene {
       if (!this.meshes.find(object, mesh)) yield* stretch(this.meshes.upload(object, mesh), from, to);
       const whole = this.meshes.find(object, mesh) as ResidentMesh;
       if (tellsPartsApart) yield* stretch(this.meshes.split(whole), from, to);
-      if (leavesOutFlatEdges(style) && !tellsPartsApart && !mesh.rest && lacksFlatEdges(whole)) {
-        yield from;
-        markFlatEdges(this.#heap, whole);
-      }
-      if (legend && !legend.axis) {
+      if (marksEdges || storesValues) {
         const pieces = tellsPartsApart ? this.meshes.piecesOf(whole) : [];
-        for (const stored of pieces.length > 0 ? pieces : [whole]) yield* stretch(stored.storeValues(legend), from, to);
+        for (const stored of pieces.length > 0 ? pieces : [whole]) {
+          if (marksEdges && !mesh.rest && lacksFlatEdges(stored))
+            yield* stretch(doChore(markingOf(this.#heap, stored), waiter), from, to);
+          if (storesValues) yield* stretch(stored.storeValues(legend), from, to);
+        }
       }
       if (!materials.has(object.materials)) yield* stretch(materials.upload(object.materials), to, to);
     }
-    if (options.section && style.visibility) yield* this.#caps.prepare(this.pose);
+    if (options.section && style.visibility)
+      yield* this.#caps.prepare(this.pose, options.section, options.parts, waiter);
   }
 
   /** Brings the records in step with the scene and a view of it, for which all has been uploaded. */

@@ -35,9 +35,11 @@ interface Rim extends Ring {
 
 /** In a radius of the scene. */
 const STRIPES = 7;
+/** Rounding can put a vertex just outside its mesh's box. */
+const BOX_MARGIN = 1.001;
 
 /** The surfaces of a scene, in groups that are one part or one file's worth of parts. */
-export function surfaceGroups(scene: Scene): SceneObject[][] {
+function surfaceGroups(scene: Scene): SceneObject[][] {
   const groups = new Map<unknown, SceneObject[]>();
   for (const object of scene.objects) {
     if (object.mesh.primitive !== "triangles" || object.mesh.count === 0) continue;
@@ -49,6 +51,29 @@ export function surfaceGroups(scene: Scene): SceneObject[][] {
 export const restMeshes = (group: readonly SceneObject[], pose: Pose): Mesh[] =>
   group.map((object) => pose.meshOf(object).rest ?? pose.meshOf(object));
 
+/** The groups that a plane may cut, going by their boxes. Its normal is 1 long. */
+export function cutGroups(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): SceneObject[][] {
+  const liftOf = (part: Part | undefined): number =>
+    vec3.dot(vec3.at(plane, 0), looks.get(part?.index ?? -1)?.offset ?? vec3.ZERO);
+  return surfaceGroups(scene).filter((group) => {
+    let [lowest, highest] = [Infinity, -Infinity];
+    for (const object of group) {
+      const { origin, bounds, attributes } = pose.meshOf(object);
+      // Each of its parts may have been moved elsewhere.
+      if (looks.size > 0 && attributes.parts) return true;
+      const own = mat4.pullBackPlane(pose.worldOf(object).matrix, plane);
+      let [height, reach] = [own[3] + (looks.size > 0 ? liftOf(partAt(scene, object)) : 0), 0];
+      for (let axis = 0; axis < 3; axis++) {
+        height += own[axis] * origin[axis];
+        reach += Math.abs(own[axis]) * (bounds.max[axis] - origin[axis]) * BOX_MARGIN;
+      }
+      lowest = Math.min(lowest, height - reach);
+      highest = Math.max(highest, height + reach);
+    }
+    return lowest <= 0 && highest >= 0;
+  });
+}
+
 /** What lies behind `plane`, whose normal is 1 long, is cut away. */
 export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): Cap[] {
   const { center, radius } = shownExtent(scene, looks).sphere;
@@ -57,7 +82,7 @@ export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks =
   const axes = mat4.fromColumns(x, vec3.cross(normal, x), normal);
   const origin = vec3.addScaled(center, normal, -vec4.dot(plane, vec4.fromPoint(center)));
   const toPlane = mat4.multiply(mat4.transpose(axes), mat4.translation(vec3.scale(origin, -1)));
-  const regions = surfaceGroups(scene).flatMap((group) =>
+  const regions = cutGroups(scene, pose, plane, looks).flatMap((group) =>
     bodiesOf(restMeshes(group, pose)).flatMap((body) => regionsOf(rimsOf(scene, pose, group, body, toPlane, looks))),
   );
 
@@ -97,48 +122,53 @@ function rimsOf(
 ): Rim[] {
   const spotOf = (vertex: number): Spot => ({ object: group[body.meshes[vertex]], corner: body.corners[vertex] });
   const lookOf = (spot: Spot) => looks.get(partOf(scene, spot)?.index ?? -1);
+  const meshes = group.map((object) => pose.meshOf(object));
+  const toPlaneWhenMovedBy = (offset: Vec3): Mat4[] =>
+    group.map((object, at) =>
+      mat4.multiply(
+        mat4.multiply(toPlane, mat4.translation(offset)),
+        pose.worldOf(object).matrix,
+        mat4.translation(meshes[at].origin),
+      ),
+    );
   return body.shells.flatMap((shell, index) => {
     const { offset = vec3.ZERO } = lookOf(spotOf(shell[0])) ?? {};
-    const points = placed(pose, group, body, shell, mat4.multiply(toPlane, mat4.translation(offset)));
+    const matrices = toPlaneWhenMovedBy(offset);
+    const along = (axis: number, vertex: number): number => coordinateOf(meshes, matrices, body, vertex, axis);
     const staysWithShell = (spot: Spot): boolean =>
       !lookOf(spot)?.hidden && vec3.equals(lookOf(spot)?.offset ?? vec3.ZERO, offset);
-    return cutShell(shell, points)
+    return cutShell(shell, heightsOf(meshes, matrices, body, shell), (vertex) => [along(0, vertex), along(1, vertex)])
       .map(({ points, vertices }) => ({ points, spots: vertices.map(spotOf), shell: body.shells[index] }))
       .filter(({ spots }) => looks.size === 0 || spots.every(staysWithShell));
   });
 }
 
-const placedPoints = new WeakMap<Body, Float64Array>();
-
-/** The vertices of one shell in the plane's space, in an array that all of a body's shells take turns at. */
-function placed(
-  pose: Pose,
-  group: readonly SceneObject[],
-  body: Body,
-  shell: Uint32Array,
-  toPlane: Mat4,
-): Float64Array {
-  const points = placedPoints.get(body) ?? new Float64Array(3 * body.corners.length);
-  placedPoints.set(body, points);
-  const meshes = group.map((object) => pose.meshOf(object));
-  const matrices = group.map((object, at) =>
-    mat4.multiply(toPlane, pose.worldOf(object).matrix, mat4.translation(meshes[at].origin)),
+/** In the plane's space, to which `matrices` take each of the meshes. */
+function coordinateOf(meshes: readonly Mesh[], matrices: readonly Mat4[], body: Body, vertex: number, axis: number) {
+  const { positions, indices } = meshes[body.meshes[vertex]];
+  const matrix = matrices[body.meshes[vertex]];
+  const at = 3 * indices[body.corners[vertex]];
+  return (
+    matrix[axis] * positions[at] +
+    matrix[4 + axis] * positions[at + 1] +
+    matrix[8 + axis] * positions[at + 2] +
+    matrix[12 + axis]
   );
+}
+
+const knownHeights = new WeakMap<Body, Float64Array>();
+
+/** Of one shell's vertices above the plane, in an array that all of a body's shells take turns at. */
+function heightsOf(meshes: readonly Mesh[], matrices: readonly Mat4[], body: Body, shell: Uint32Array): Float64Array {
+  const heights = knownHeights.get(body) ?? new Float64Array(body.corners.length);
+  knownHeights.set(body, heights);
   const isOnlyShell = body.shells.length === 1;
-  for (let step = 0; step < (isOnlyShell ? body.corners.length : shell.length); step++) {
+  const count = isOnlyShell ? heights.length : shell.length;
+  for (let step = 0; step < count; step++) {
     const vertex = isOnlyShell ? step : shell[step];
-    const { positions, indices } = meshes[body.meshes[vertex]];
-    const matrix = matrices[body.meshes[vertex]];
-    const at = 3 * indices[body.corners[vertex]];
-    for (let axis = 0; axis < 3; axis++) {
-      points[3 * vertex + axis] =
-        matrix[axis] * positions[at] +
-        matrix[4 + axis] * positions[at + 1] +
-        matrix[8 + axis] * positions[at + 2] +
-        matrix[12 + axis];
-    }
+    heights[vertex] = coordinateOf(meshes, matrices, body, vertex, 2);
   }
-  return points;
+  return heights;
 }
 
 /** It faces what was cut away, so the corners are taken in reverse. */

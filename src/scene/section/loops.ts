@@ -9,14 +9,16 @@ export interface Loop {
   readonly vertices: readonly number[];
 }
 
-/** `points` has each vertex's x and y, and its height above the plane. What is below is cut away. */
-export function cutShell(corners: Uint32Array, points: Float64Array): Loop[] {
-  const vertexCount = points.length / 3;
-  const isKept = (corner: number): boolean => points[3 * corners[corner] + 2] > 0;
+/**
+ * `heights` has each vertex's height above the plane, and `placeOf` gives its x and y, which few are asked for. What is
+ * below is cut away.
+ */
+export function cutShell(corners: Uint32Array, heights: Float64Array, placeOf: (vertex: number) => Vec2): Loop[] {
+  const vertexCount = heights.length;
+  const isKept = (corner: number): boolean => heights[corners[corner]] > 0;
   // A crossing is named by its edge: the vertex that is kept, and the one that is not.
   const onward = new Map<number, number[]>();
-  for (let first = 0; first < corners.length; first += 3) {
-    if (isKept(first) === isKept(first + 1) && isKept(first) === isKept(first + 2)) continue;
+  for (const first of crossedFaces(corners, heights)) {
     let [from, to] = [0, 0];
     for (let corner = first; corner < first + 3; corner++) {
       const next = nextCorner(corner);
@@ -27,10 +29,10 @@ export function cutShell(corners: Uint32Array, points: Float64Array): Loop[] {
   }
 
   const pointAt = (crossing: number): Vec2 => {
-    const [kept, lost] = [3 * Math.floor(crossing / vertexCount), 3 * (crossing % vertexCount)];
-    const along = points[kept + 2] / (points[kept + 2] - points[lost + 2]);
-    const between = (axis: number): number => points[kept + axis] + (points[lost + axis] - points[kept + axis]) * along;
-    return [between(0), between(1)];
+    const [kept, lost] = [Math.floor(crossing / vertexCount), crossing % vertexCount];
+    const along = heights[kept] / (heights[kept] - heights[lost]);
+    const [from, to] = [placeOf(kept), placeOf(lost)];
+    return [from[0] + (to[0] - from[0]) * along, from[1] + (to[1] - from[1]) * along];
   };
   const loops: Loop[] = [];
   for (const [start, ways] of onward) {
@@ -44,4 +46,14 @@ export function cutShell(corners: Uint32Array, points: Float64Array): Loop[] {
     }
   }
   return loops;
+}
+
+/** The first corner of each face that has vertices on both sides. */
+function crossedFaces(corners: Uint32Array, heights: Float64Array): number[] {
+  const crossed: number[] = [];
+  for (let first = 0; first < corners.length; first += 3) {
+    const isKept = heights[corners[first]] > 0;
+    if (isKept !== heights[corners[first + 1]] > 0 || isKept !== heights[corners[first + 2]] > 0) crossed.push(first);
+  }
+  return crossed;
 }

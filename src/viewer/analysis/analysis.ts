@@ -8,7 +8,12 @@ import { partLayout } from "../parts/looks.js";
 import { shownCopy } from "../parts/shown-copy.js";
 import type { Shot } from "../view/shot.js";
 
-/** With fewer triangles, lines and points than this, an analysis takes no longer than a few frames. */
+/**
+ * An analysis of fewer triangles, lines and points than this is quick even if they all cross each other. One of a few
+ * thousand can take seconds.
+ */
+const WORTH_A_THREAD = 200;
+/** An analysis of more than this cannot keep up with an animation. */
 const LARGE_SCENE = 20_000;
 
 export interface Method<Result, Subject> {
@@ -24,6 +29,8 @@ interface Entry<Result> {
   readonly memo: Memo<{ result?: Result }>;
   /** Those to tell, while a thread is at work. */
   waiting?: Set<Shot["onAnalysis"]>;
+  /** What a thread last found, and in which scene. */
+  latest?: { readonly scene: Scene; readonly result: Result };
 }
 
 /** Something that is learnt by looking at every triangle of a scene, and is therefore kept for all who view it. */
@@ -35,7 +42,10 @@ export class Analysis<Result, Subject = void> {
     this.#method = method;
   }
 
-  /** Starts it if need be. Undefined while another thread works on it, and while it `awaitsPause`. */
+  /**
+   * Starts it if need be. Undefined while it `awaitsPause`, and while another thread works on it, except that an
+   * animation that is playing gets the result for a moment ago.
+   */
   of(shot: Shot, subject: Subject): Result | undefined {
     const { scene, view, onAnalysis } = shot;
     const isPosed = this.#isPosed(shot);
@@ -44,28 +54,30 @@ export class Analysis<Result, Subject = void> {
     const owner = ((isPosed || layout || subject) && onAnalysis) || scene;
     const entry = this.#entries.get(owner) ?? { memo: new Memo() };
     this.#entries.set(owner, entry);
-    if (entry.waiting?.add(onAnalysis) || this.awaitsPause(shot)) return undefined;
+    const meanwhile = isPosed && !view.paused && entry.latest?.scene === scene ? entry.latest.result : undefined;
+    if (this.awaitsPause(shot)) return undefined;
+    if (entry.waiting?.add(onAnalysis)) return meanwhile;
 
     const placed = this.#method.followsPose ? scene.objects.flatMap(({ mesh, world }) => [mesh, world]) : [];
     const inputs = [scene, scene.revision, layout, subject, ...(isPosed ? [view.time, view.animation] : []), ...placed];
     const examined = (): Scene => (layout ? shownCopy(shot, layout) : isPosed ? posedCopy(shot) : scene);
-    return entry.memo.of(inputs, () => this.#start(examined(), subject, entry, onAnalysis)).result;
+    return entry.memo.of(inputs, () => this.#start(shot, examined(), subject, entry)).result ?? meanwhile;
   }
 
   /** The result for a large scene that is playing would be out of date by the time it came. */
   awaitsPause(shot: Shot): boolean {
     const { scene, view, onAnalysis } = shot;
-    return onAnalysis !== undefined && this.#isPosed(shot) && !view.paused && isLarge(scene);
+    return onAnalysis !== undefined && this.#isPosed(shot) && !view.paused && primitivesIn(scene) >= LARGE_SCENE;
   }
 
   #isPosed({ scene, view }: Shot): boolean {
     return this.#method.followsPose === true && scene.animations[view.animation] !== undefined;
   }
 
-  #start(scene: Scene, subject: Subject, entry: Entry<Result>, onAnalysis: Shot["onAnalysis"]): { result?: Result } {
-    const primitives = this.#method.primitivesIn?.(scene, subject);
-    const isSlow = primitives === undefined ? isLarge(scene) : primitives >= LARGE_SCENE;
-    if (!onAnalysis || !isSlow) return { result: this.#method.here(scene, subject) };
+  #start(shot: Shot, scene: Scene, subject: Subject, entry: Entry<Result>): { result?: Result } {
+    const { onAnalysis } = shot;
+    const primitives = this.#method.primitivesIn?.(scene, subject) ?? primitivesIn(scene);
+    if (!onAnalysis || primitives < WORTH_A_THREAD) return { result: this.#method.here(scene, subject) };
     const outcome: { result?: Result } = {};
     const waiting = new Set([onAnalysis]);
     const finish = (error?: Error): void => {
@@ -75,15 +87,16 @@ export class Analysis<Result, Subject = void> {
     entry.waiting = waiting;
     this.#method.onThread(scene, subject).then((result) => {
       outcome.result = result;
+      if (this.#isPosed(shot)) entry.latest = { scene: shot.scene, result };
       finish();
     }, finish);
     return outcome;
   }
 }
 
-function isLarge(scene: Scene): boolean {
+function primitivesIn(scene: Scene): number {
   const { triangles, lines, points } = countPrimitives(scene);
-  return triangles + lines + points >= LARGE_SCENE;
+  return triangles + lines + points;
 }
 
 /** Objects of its own, at the view's moment. It shares every mesh that the animation does not bend. */

@@ -1,0 +1,52 @@
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Camera, Framebuffer, Renderer, sphere } from "../../src/index.js";
+import { runErrand } from "../../src/threads/errands.js";
+import { sceneOf } from "../support/scene.js";
+
+vi.mock("../../src/threads/errands.js", { spy: true });
+
+const CAMERA = new Camera({ position: [0, 0, 1.2] });
+
+function stage() {
+  const renderer = new Renderer();
+  onTestFinished(() => renderer.dispose());
+  vi.mocked(runErrand).mockClear();
+  return { renderer, scene: sceneOf(sphere(180)), picture: new Framebuffer(96, 96) };
+}
+
+describe.each([
+  ["a section", { section: [0, 0, -1, 0] }],
+  ["hidden lines", { mode: "hidden-line" }],
+])("the preparation of %s of a large mesh", (_, options) => {
+  function rendered() {
+    const { renderer, scene, picture } = stage();
+    renderer.render(scene, CAMERA, picture, options);
+    expect(runErrand).not.toHaveBeenCalled();
+    return picture.pixels;
+  }
+
+  it("takes one thread for two views, and gives the picture that `render` does", async () => {
+    const { renderer, scene, picture } = stage();
+    await Promise.all([renderer.prepare(scene, undefined, options), renderer.draw(scene, CAMERA, picture, options)]);
+    expect(runErrand).toHaveBeenCalledOnce();
+    expect(picture.pixels).toEqual(rendered());
+  });
+
+  it("is done on this thread where there is no room for another", async () => {
+    const { renderer, scene, picture } = stage();
+    vi.mocked(runErrand).mockReturnValueOnce(undefined);
+    await renderer.draw(scene, CAMERA, picture, options);
+    expect(picture.pixels).toEqual(rendered());
+  });
+
+  it("can be cancelled, and overtaken by `render`, while the thread works", async () => {
+    const { renderer, scene, picture } = stage();
+    vi.mocked(runErrand).mockReturnValueOnce(new Promise(() => {}));
+    const progress = () => {
+      if (vi.mocked(runErrand).mock.calls.length > 0) throw new Error("cancelled");
+    };
+    await expect(renderer.prepare(scene, { progress }, options)).rejects.toThrow("cancelled");
+    renderer.render(scene, CAMERA, picture, options);
+    expect(picture.pixels).toEqual(rendered());
+  });
+});
