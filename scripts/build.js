@@ -65,8 +65,6 @@ async function bundle(entryPoints, plugins = []) {
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,
     splitting: true,
-    minifyWhitespace: true,
-    lineLimit: 120,
     external: EXTERNAL,
     alias: { "string-width": "./scripts/ascii-width.js" },
     platform: "node",
