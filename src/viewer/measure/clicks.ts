@@ -17,7 +17,7 @@ export function measureAt(live: LiveView, click: Click): void {
 
 function probeOf(click: Click): Probe {
   const [under, near] = [click.pick(), click.pick(SNAP_ROWS)];
-  const { section, parts } = click.options;
+  const { section } = click.options;
   const corner = near?.snapped ? near.point : undefined;
   return {
     ray: click.ray,
@@ -26,6 +26,5 @@ function probeOf(click: Click): Probe {
     isOnCap: under?.isOnCap,
     corner,
     section: section && vec4.normalizePlane(section),
-    parts,
   };
 }

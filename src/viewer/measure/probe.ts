@@ -14,6 +14,4 @@ export interface Probe {
   readonly corner?: Vec3;
   /** What was behind this plane was cut away. Its normal is 1 long. */
   readonly section?: Vec4;
-  /** The parts, by index, that were hidden or moved. */
-  readonly parts?: ReadonlyMap<number, { readonly hidden?: boolean; readonly offset?: Vec3 }>;
 }

@@ -1,28 +1,19 @@
 // From a scene and some clicks to findings, by way of plain data that can be sent to another thread.
 import * as mat4 from "../../math/mat4.js";
-import * as vec3 from "../../math/vec3.js";
 import { geometryOf } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import type { Instances } from "../../scene/instances.js";
 import type { SceneObject } from "../../scene/object.js";
-import { partAt } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
 import { type Finding, findingOf } from "./finding.js";
 import type { Probe } from "./probe.js";
 import { distanceFromAxis } from "./round.js";
 import { Sheet } from "./sheet.js";
 
-/** How one of the `Instances` is divided into parts. */
-interface Division {
-  /** For each triangle, which of its mesh's pieces it is in. Without this the mesh is one piece. */
-  readonly pieces: ArrayLike<number> | undefined;
-  /** For each place and piece, the index of the part. */
-  readonly parts: readonly (readonly number[])[];
-}
-
 export interface Survey {
   readonly probes: readonly Probe[];
-  readonly divisions: readonly Division[];
+  /** For each of the instances whose mesh has several parts, the part that each triangle is in. */
+  readonly divisions: readonly (ArrayLike<number> | undefined)[];
 }
 
 /** Only the surfaces that lie near a click's ray. */
@@ -34,25 +25,14 @@ export function surveyOf(scene: Scene, probes: readonly Probe[]): { instances: I
   const instances = [...byMesh].map(([mesh, objects]) => {
     return { mesh: geometryOf(mesh), places: objects.map(({ world }) => world.matrix) };
   });
-  const divisions = [...byMesh].map(([{ attributes }, objects]) => ({
-    pieces: attributes.parts?.indices,
-    parts: objects.map((object) =>
-      (attributes.parts?.names ?? [""]).map((_, piece) => partAt(scene, object, piece)?.index ?? -1),
-    ),
-  }));
+  const divisions = [...byMesh.keys()].map(({ attributes }) => attributes.parts?.indices);
   return { instances, survey: { probes, divisions } };
 }
 
 export function objectsNear(scene: Scene, probes: readonly Probe[]): SceneObject[] {
-  const margins = probes.map(({ reach, parts }) =>
-    [...(parts?.values() ?? [])].reduce(
-      (most, { offset = vec3.ZERO }) => Math.max(most, reach + vec3.length(offset)),
-      reach,
-    ),
-  );
   const isNear = ({ mesh, world: { matrix } }: SceneObject): boolean => {
     const [center, radius] = [mat4.transformPoint(matrix, mesh.origin), mesh.radius * mat4.maxStretch(matrix)];
-    return probes.some(({ ray }, at) => distanceFromAxis(ray.direction, ray.origin, center) < radius + margins[at]);
+    return probes.some(({ ray, reach }) => distanceFromAxis(ray.direction, ray.origin, center) < radius + reach);
   };
   // The far side of a wall may be in another of its part's objects.
   const surfaces = scene.objects.filter(({ mesh }) => mesh.primitive === "triangles");
@@ -61,21 +41,15 @@ export function objectsNear(scene: Scene, probes: readonly Probe[]): SceneObject
 }
 
 export function findingsOf(instances: readonly Instances[], { probes, divisions }: Survey): Finding[] {
-  const split = instances.map(({ mesh }, at) => splitIndices(mesh.indices, divisions[at].pieces));
-  return probes.map((probe) => {
-    const sheets = instances.flatMap(({ mesh, places }, at) =>
-      places.flatMap((place, placeIndex) =>
-        split[at].flatMap((indices, piece) => {
-          const { hidden, offset = vec3.ZERO } = probe.parts?.get(divisions[at].parts[placeIndex][piece]) ?? {};
-          const toWorld = mat4.multiply(mat4.translation(offset), place, mat4.translation(mesh.origin));
-          return hidden ? [] : [new Sheet(mesh.positions, indices, toWorld)];
-        }),
-      ),
-    );
-    return findingOf(sheets, probe);
-  });
+  const sheets = instances.flatMap(({ mesh, places }, at) =>
+    splitIndices(mesh.indices, divisions[at]).flatMap((indices) =>
+      places.map((place) => new Sheet(mesh.positions, indices, mat4.multiply(place, mat4.translation(mesh.origin)))),
+    ),
+  );
+  return probes.map((probe) => findingOf(sheets, probe));
 }
 
+/** Parts that touch must not be followed from one into the other. */
 function splitIndices(indices: Uint32Array, pieces: ArrayLike<number> | undefined): Uint32Array[] {
   if (!pieces) return [indices];
   const lengths: number[] = [];
