@@ -1,14 +1,9 @@
 // Sorts points along a Morton curve, cuts them into blocks, and finds how far apart they lie.
+
 import { type Box, sizeOf } from "../math/bounds.js";
 import * as vec3 from "../math/vec3.js";
 import { sequence } from "./mesh-data.js";
-
-/** An enum, so that the hot loops get literals. */
-enum Sort {
-  cells = 1024,
-  digitBits = 10,
-  digits = 1 << 10,
-}
+import { firstInUpperHalf, MORTON_CELLS, SPREAD, sortByCodes } from "./morton.js";
 
 export const BLOCK_POINTS = 2 ** 15;
 /** Spacing is measured over patches of up to so many neighbours. Fewer than the least tell nothing, and may be strays. */
@@ -24,10 +19,6 @@ const SEARCHED = 10;
 const CROWDED_CELL = 128;
 /** Each finer grid is a thousand times so, and doubles have no more digits than this many use up. */
 const FINER_GRIDS = 5;
-
-/** A cell's number with two zeros after each bit. */
-const SPREAD = new Int32Array(Sort.cells);
-for (let cell = 1; cell < Sort.cells; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
 
 export class PointOrder {
   /** The points' indices, with neighbours in space next to each other. */
@@ -81,12 +72,10 @@ export class PointOrder {
   #sort(first: number, end: number): void {
     const [order, codes] = [this.order.subarray(first, end), this.#codes.subarray(first, end)];
     const { min, max } = this.boxOf(first, end);
-    const grid = Float64Array.of(...min, (Sort.cells - 0.5) / (Math.max(...sizeOf({ min, max })) || 1));
-    const [spareOrder, spareCodes] = [order.slice(), new Uint32Array(order.length)];
-    writeCodes(this.#positions, order, grid, spareCodes);
-    sortByDigit(0, spareCodes, spareOrder, codes, order);
-    sortByDigit(Sort.digitBits, codes, order, spareCodes, spareOrder);
-    sortByDigit(2 * Sort.digitBits, spareCodes, spareOrder, codes, order);
+    const grid = Float64Array.of(...min, (MORTON_CELLS - 0.5) / (Math.max(...sizeOf({ min, max })) || 1));
+    const unsorted = new Uint32Array(order.length);
+    writeCodes(this.#positions, order, grid, unsorted);
+    sortByCodes(order, unsorted, codes);
   }
 
   /** Halves space until each part is a block, and then a patch. */
@@ -172,33 +161,6 @@ function writeCodes(positions: Float64Array, order: Uint32Array, grid: Float64Ar
       (spread[((positions[at + 1] - grid[1]) * grid[3]) | 0] << 1) |
       (spread[((positions[at + 2] - grid[2]) * grid[3]) | 0] << 2);
   }
-}
-
-function sortByDigit(
-  shift: number,
-  codes: Uint32Array,
-  order: Uint32Array,
-  toCodes: Uint32Array,
-  toOrder: Uint32Array,
-) {
-  const places = new Uint32Array(Sort.digits + 1);
-  for (let at = 0; at < codes.length; at++) places[((codes[at] >>> shift) & (Sort.digits - 1)) + 1]++;
-  for (let digit = 1; digit < Sort.digits; digit++) places[digit] += places[digit - 1];
-  for (let at = 0; at < codes.length; at++) {
-    const place = places[(codes[at] >>> shift) & (Sort.digits - 1)]++;
-    toCodes[place] = codes[at];
-    toOrder[place] = order[at];
-  }
-}
-
-function firstInUpperHalf(codes: Uint32Array, lower: number, upper: number): number {
-  const bit = 0x80000000 >>> Math.clz32(codes[lower] ^ codes[upper]);
-  while (upper - lower > 1) {
-    const middle = (lower + upper) >>> 1;
-    if (codes[middle] & bit) upper = middle;
-    else lower = middle;
-  }
-  return upper;
 }
 
 /** Points whose spacing is not known take that of the points before them. */

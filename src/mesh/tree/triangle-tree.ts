@@ -1,14 +1,10 @@
 import type { Triangles } from "../measure.js";
 import { sequence } from "../mesh.js";
+import { firstInUpperHalf, MORTON_CELLS, SPREAD, sortByCodes } from "../morton.js";
 
 const LEAF_SIZE = 4;
 /** Triangles that share a cell of the grid get a grid of their own if there are more than this. */
 const CROWDED = 64;
-const CELLS = 1024;
-
-/** A cell's number with two zeros after each bit. */
-const SPREAD = new Int32Array(CELLS);
-for (let cell = 1; cell < CELLS; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
 
 /**
  * A binary BVH in doubles, for measuring. It is built from a Morton order, in linear time. Node 0 is the root, and a
@@ -40,7 +36,7 @@ export class TriangleTree {
         sortByPlace(triangles, order.subarray(first, end), codes.subarray(first, end));
       }
       const isSpread = codes[first] !== codes[end - 1];
-      const middle = isSpread ? findSplit(codes, first, end) : (first + end) >> 1;
+      const middle = isSpread ? firstInUpperHalf(codes, first, end - 1) : (first + end) >> 1;
       build(first, middle, isSpread);
       links[node] = nodes;
       build(middle, end, isSpread);
@@ -52,19 +48,6 @@ export class TriangleTree {
     this.sizes = sizes.slice(0, nodes);
     this.boxes = fitBoxes(this);
   }
-}
-
-/** Where the highest bit in which the sorted codes differ turns to 1. */
-function findSplit(codes: Uint32Array, first: number, end: number): number {
-  const bit = 1 << (31 - Math.clz32(codes[first] ^ codes[end - 1]));
-  let low = first;
-  let high = end - 1;
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (codes[middle] & bit) high = middle;
-    else low = middle;
-  }
-  return high;
 }
 
 /** Sorts triangles by the Morton codes of their centres, within the cube round those. */
@@ -83,34 +66,14 @@ function sortByPlace({ points, corners }: Triangles, order: Uint32Array, codes: 
       if (sum > high[axis]) high[axis] = sum;
     }
   }
-  const scale = (CELLS - 1) / (Math.max(high[0] - low[0], high[1] - low[1], high[2] - low[2]) || 1);
-  const [otherOrder, otherCodes] = [order.slice(), new Uint32Array(order.length)];
+  const scale = (MORTON_CELLS - 1) / (Math.max(high[0] - low[0], high[1] - low[1], high[2] - low[2]) || 1);
+  const unsorted = new Uint32Array(order.length);
   for (let at = 0; at < order.length; at++) {
     for (let axis = 0; axis < 3; axis++) {
-      otherCodes[at] |= SPREAD[((centers[3 * at + axis] - low[axis]) * scale) | 0] << axis;
+      unsorted[at] |= SPREAD[((centers[3 * at + axis] - low[axis]) * scale) | 0] << axis;
     }
   }
-  sortByDigit(0, otherOrder, otherCodes, order, codes);
-  sortByDigit(10, order, codes, otherOrder, otherCodes);
-  sortByDigit(20, otherOrder, otherCodes, order, codes);
-}
-
-/** One pass of a radix sort, on ten bits. */
-function sortByDigit(
-  shift: number,
-  order: Uint32Array,
-  codes: Uint32Array,
-  toOrder: Uint32Array,
-  toCodes: Uint32Array,
-) {
-  const places = new Uint32Array(1025);
-  for (let at = 0; at < codes.length; at++) places[((codes[at] >> shift) & 1023) + 1]++;
-  for (let digit = 0; digit < 1024; digit++) places[digit + 1] += places[digit];
-  for (let at = 0; at < codes.length; at++) {
-    const place = places[(codes[at] >> shift) & 1023]++;
-    toOrder[place] = order[at];
-    toCodes[place] = codes[at];
-  }
+  sortByCodes(order, unsorted, codes);
 }
 
 function fitBoxes({ triangles: { points, corners }, order, links, sizes }: TriangleTree): Float64Array {

@@ -1,5 +1,7 @@
 // Puts splats in an order in which each run of them is small on screen: by size, and then along a Morton curve.
+
 import type { Sphere } from "../../math/bounds.js";
+import { SPREAD } from "../../mesh/morton.js";
 import type { Splats } from "../../mesh/splats.js";
 import type { Steps } from "../steps.js";
 
@@ -16,10 +18,6 @@ enum Code {
 /** Splats up to this fraction of the subject's radius are of the first class of size, and each class is four times the last. */
 const SMALL = 1 / 100;
 const SPLATS_A_STEP = 2 ** 17;
-
-/** A cell's number with two zeros after each bit. */
-const SPREAD = new Int32Array(Code.cells);
-for (let cell = 1; cell < Code.cells; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
 
 /** For each of the splats with these indices, by its index, its place in that order. `subject` is where most of them are, and the grid is finest. */
 export function* placeSplats(splats: Splats, indices: Uint32Array, subject: Sphere): Steps<Uint32Array> {
