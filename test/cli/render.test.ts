@@ -176,7 +176,13 @@ it.each(["-", "a.png"])("warns when the one picture for %s is blank, and only th
     rastty(["render", "back.obj", "-o", output, "--size", "20x10", "--yaw", "30", "--cull", cull], { cwd });
   expect(await render("back")).toMatchObject({
     status: 0,
-    stderr: expect.stringMatching(/^rastty: warning: back.obj: nothing shows.*\n$/),
+    stderr: expect.stringMatching(/^rastty: warning: back.obj: nothing shows.*--cull none.*\n$/),
   });
   expect(await render("none")).toMatchObject({ status: 0, stderr: "" });
+});
+
+it("does not blame culling for a blank picture of points", async () => {
+  const cwd = scratchFolder({ "dots.xyz": "0 0 0\n1 0 0\n0 1 1\n" });
+  const { stderr } = await rastty(["render", "dots.xyz", "-o", "a.png", "--size", "20x10", "--zoom", "100"], { cwd });
+  expect(stderr).toBe("rastty: warning: dots.xyz: nothing shows from here\n");
 });

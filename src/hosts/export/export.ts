@@ -1,11 +1,12 @@
 import { fromHex, toHex } from "../../image/color.js";
 import type { Renderer } from "../../render/renderer.js";
+import { countPrimitives } from "../../scene/count.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { pack } from "../../terminal/rgb.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
 import { scenesIn } from "../../viewer/view/script.js";
-import { openingView } from "../../viewer/view/view.js";
+import { openingView, type View } from "../../viewer/view/view.js";
 import type { Input } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
 import { type Clip, type ClipPlan, filmScene, singleFrame } from "./clip.js";
@@ -31,8 +32,6 @@ export const STANDARD_OUTPUT = "-";
 
 /** For a picture of a scene that has none of its own. Text keeps the terminal's. */
 export const PICTURE_BACKGROUND = fromHex(0x16161e);
-
-const BLANK = "nothing shows from here; its faces may point away, so try --cull none or --yaw 180";
 
 /** What all the exports of one command have in common. */
 export interface ExportRun {
@@ -86,13 +85,19 @@ export async function withClip<Result>(
     if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
     const shot = filmScene(renderer, { scene, view }, job, progress, observer.warn);
     const film = shot.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(shot) : shot;
-    const checked =
-      film.frames === 1 ? warningIfBlank(film, background, () => observer.warn(`${input.name}: ${BLANK}`)) : film;
+    const warn = () => observer.warn(`${input.name}: ${blankWarning(scene, view)}`);
+    const checked = film.frames === 1 ? warningIfBlank(film, background, warn) : film;
     const clip = hasLegend ? (await import("./legend.js")).withLegend(checked, { scene, view }) : checked;
     return await use(clip);
   } finally {
     for (const each of scenesIn(scene)) renderer.forget(each);
   }
+}
+
+/** Only triangles have a back that can be culled. */
+function blankWarning(scene: Scene, { cull }: View): string {
+  const mayBeCulled = cull !== "none" && countPrimitives(scene).triangles > 0;
+  return `nothing shows from here${mayBeCulled ? "; its faces may point away, so try --cull none or --yaw 180" : ""}`;
 }
 
 function warningIfBlank(clip: Clip, background: ClipPlan["settings"]["background"], warn: () => void): Clip {
