@@ -39,7 +39,7 @@ for (const input of await listInputs(process.argv.slice(2))) {
     let [history, compressed] = [Buffer.alloc(1), 0];
     for (let frame = 0; frame < FRAMES; frame++) {
       const camera = orbitCamera({ ...orbit, yaw: orbit.yaw + toRadians((360 * frame) / FRAMES) });
-      renderer.render(scene, camera, picture, { ...sceneOptions(view), pixelAspect });
+      renderer.render(scene, camera, picture, { ...sceneOptions(view, scene), pixelAspect });
       const start = performance.now();
       const bytes = screen.update({ columns, rows, glyphs, depth, picture, background: 0, tolerance }, ASK_STATUS);
       frames.push({ ms: performance.now() - start, bytes: bytes.length });

@@ -107,7 +107,7 @@ export class Exhibit {
     const scene = await observe(name, (observer) => input.open(observer));
     const view = openingView({ detail: "auto", ...this.#settings }, scene, name);
     const prepare = async (observer: LoadObserver): Promise<void> => {
-      const options = sceneOptions(view);
+      const options = sceneOptions(view, scene);
       await renderer.prepare(scene, observer, options);
       if (view.detail === "auto") await renderer.prepareDetail(scene);
       for (const property of colorChoices(scene)) legendOf(scene, property);

@@ -11,18 +11,15 @@ import { sectionPlane } from "./section.js";
 import type { Shot } from "./shot.js";
 import type { View } from "./view.js";
 
-/**
- * What decides how the scene itself is drawn, in any window. It is enough to prepare, plan and pick with. A view names
- * parts, so without `scene` they are all drawn as the file has them.
- */
-export function sceneOptions(view: View, scene?: Scene): RenderOptions {
+/** What decides how the scene itself is drawn, in any window. It is enough to prepare, plan and pick with. */
+export function sceneOptions(view: View, scene: Scene): RenderOptions {
   const { orbit, layer } = view;
   // The renderer cuts with one plane. A simpler level of detail would merge the layers.
   const section = view.section ?? (layer && cutAbove(layer));
   const detail = layer ? "full" : view.detail;
   return {
     ...view,
-    parts: view.version?.parts ?? (scene && partLooks(scene, view)),
+    parts: view.version?.parts ?? partLooks(scene, view),
     up: orbit.up,
     detail,
     section: section && sectionPlane(section),
