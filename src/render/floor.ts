@@ -6,7 +6,7 @@ import * as vec3 from "../math/vec3.js";
 import { createMaterial } from "../mesh/material.js";
 import { Mesh } from "../mesh/mesh.js";
 import { SceneObject } from "../scene/object.js";
-import type { Scene } from "../scene/scene.js";
+import type { Extent } from "../scene/scene.js";
 
 const SIDES = 96;
 /** In radii of the model. The gap keeps the floor from showing through a flat model. */
@@ -22,16 +22,16 @@ export function createFloor(): SceneObject {
 }
 
 /** The point below the middle of the model that is level with its lowest point. */
-export function footOf({ extent: { box, sphere } }: Scene, up: SignedAxis): Vec3 {
+export function footOf({ box, sphere }: Extent, up: SignedAxis): Vec3 {
   const axis = vec3.AXES[up];
   const lowest = up.startsWith("-") ? box.max : box.min;
   return vec3.addScaled(sphere.center, axis, vec3.dot(axis, vec3.subtract(lowest, sphere.center)));
 }
 
-export function placeFloor(floor: SceneObject, scene: Scene, up: SignedAxis): void {
-  const { radius } = scene.extent.sphere;
+export function placeFloor(floor: SceneObject, extent: Extent, up: SignedAxis): void {
+  const { radius } = extent.sphere;
   const y = vec3.scale(vec3.AXES[up], RADIUS * radius);
   const x = vec3.perpendicular(y);
-  const center = vec3.addScaled(footOf(scene, up), vec3.AXES[up], -GAP * radius);
+  const center = vec3.addScaled(footOf(extent, up), vec3.AXES[up], -GAP * radius);
   floor.transform.setMatrix(mat4.fromColumns(vec3.scale(x, RADIUS * radius), y, vec3.cross(x, y), center));
 }

@@ -6,7 +6,6 @@ import * as vec3 from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import * as vec4 from "../math/vec4.js";
 import type { Placement } from "../scene/node.js";
-import type { Scene } from "../scene/scene.js";
 import { shownExtent } from "../scene/shown-extent.js";
 import { withAlpha } from "./canvas.js";
 import type { Drawing } from "./drawing.js";
@@ -14,7 +13,7 @@ import { footOf } from "./floor.js";
 import { TINTS } from "./options.js";
 import { cuttingPlane } from "./resident/caps.js";
 
-export function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
+function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
   return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
 }
 
@@ -37,7 +36,7 @@ export function writeStyle(drawing: Drawing): void {
     backdrop: withAlpha(plan.background ?? options.backdrop),
   });
   if (!section && !printCheck) return;
-  const shown = { extent: shownExtent(scene, options.parts) } as Scene;
+  const shown = shownExtent(scene, options.parts);
   writeFrame(heap, {
     backFaceTint: fromHex(section ? TINTS.section : TINTS.backFace),
     overhangTint: fromHex(TINTS.overhang),

@@ -144,7 +144,7 @@ export class ResidentScene {
     this.#materials = this.#models[style.model];
     this.#fitSpace(this.#scene.extent.sphere);
     if (this.#floor && style.hasFloor) {
-      placeFloor(this.#floor, { extent: shownExtent(this.#scene, options.parts) } as Scene, style.up);
+      placeFloor(this.#floor, shownExtent(this.#scene, options.parts), style.up);
     }
     const section = style.visibility && options.section;
     if (section) {
