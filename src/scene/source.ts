@@ -28,7 +28,7 @@ export interface SourceLocation {
 
 /** An input that has not been opened yet: a file, standard input or a demo. */
 export interface SceneSource {
-  /** For display: it holds no folder, but may hold any character. */
+  /** For display. It may begin with folders, to tell it from other inputs, and may hold any character. */
   readonly name: string;
   /** Only for an input that may be read freely: not standard input, a program to run, or what a server shows. */
   readonly location?: SourceLocation;

@@ -1,4 +1,5 @@
 import { unescape as unescapeUri } from "node:querystring";
+import { bufferOf } from "../byte.js";
 import { parseJson } from "../json.js";
 import { FormatError, type InputFile } from "../reader.js";
 
@@ -8,7 +9,7 @@ const BINARY_CHUNK = 0x004e4942;
 
 /** A GLB file is a 12-byte header and then chunks, each a length, a type and that many bytes. */
 export async function unpack(file: InputFile): Promise<{ json: unknown; binary?: Uint8Array }> {
-  const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+  const bytes = bufferOf(file.bytes);
   if (bytes.length < 4 || bytes.readUInt32LE(0) !== GLB) return { json: await parseJson(file, bytes, nonFiniteAsNull) };
   const need = (end: number, what: string): void => {
     if (end > bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}: ${what} ends at ${end}`);

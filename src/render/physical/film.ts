@@ -7,7 +7,7 @@ const RESTLESS = 1e-3;
 const FEWEST_SAMPLES = 16;
 /** The typical error of a byte after one path, until it has been measured. */
 const FIRST_GRAIN = 60;
-export const MOST_SAMPLES = 8192;
+const MOST_SAMPLES = 8192;
 
 /**
  * The light that a path-traced picture has gathered so far. Each frame that is drawn with it adds `samples` more paths a

@@ -1,4 +1,4 @@
-import { type Color, fromHex, gray, linearToSrgb, srgbToLinear } from "../../image/color.js";
+import { type Color, fromHex, gray, linearToSrgb, luminance, srgbToLinear } from "../../image/color.js";
 import type { Axis, SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Guide } from "../../render/options.js";
@@ -40,7 +40,7 @@ export function groundGrid(extent: Extent, up: SignedAxis, behind: Color | undef
 
 function faintAgainst(behind: Color | undefined): Color {
   if (!behind) return fromHex(0x707070);
-  const level = linearToSrgb(vec3.dot(behind, [0.2126, 0.7152, 0.0722]));
+  const level = linearToSrgb(luminance(behind));
   return gray(srgbToLinear(level < 0.5 ? level + 0.2 : level - 0.2));
 }
 

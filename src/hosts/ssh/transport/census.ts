@@ -2,7 +2,7 @@ import { isIPv6 } from "node:net";
 import { type ConnectionLimits, SESSIONS_PER_ADDRESS } from "../limits.js";
 
 /** One IPv6 subscriber has a whole /64 to choose addresses from. */
-export function networkOf(address: string): string {
+function networkOf(address: string): string {
   const plain = address.replace(/^::ffff:(?=\d+\.)/, "");
   if (!isIPv6(plain) || plain === "::1") return plain;
   const [head, tail = []] = plain.split("::").map((part) => part.split(":").filter(Boolean));
