@@ -1,9 +1,11 @@
 // A ZIP download as a folder of models, which find their materials and textures inside it and nowhere else.
+
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError, type InputFile } from "../formats/reader.js";
 import { stage } from "../formats/steps.js";
 import { ZipFolder } from "../formats/zip/folder.js";
+import { Memos } from "../scene/memo.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { FolderNames } from "./folder-names.js";
@@ -18,6 +20,7 @@ const UNPACKING = 0.3;
 
 /** The archive that was used last, so that stepping through its models does not read it again for each. */
 let latest: { version: string; folder: Promise<ZipFolder> } | undefined;
+const searches = new Memos<ZipFolder, Search>();
 
 export function openArchive(path: string): Promise<ZipFolder> {
   const stats = statOf(path);
@@ -49,7 +52,7 @@ export async function modelsInArchive(archive: string): Promise<string[] | undef
 
 export async function readFromArchive(archive: string, model: string, observer: LoadObserver): Promise<Scene> {
   const folder = await openArchive(archive);
-  const search = searchIn(folder);
+  const search = searches.of(folder, [], () => searchIn(folder));
   const unpacked = new Map<string, Promise<Uint8Array>>();
   const open = async (path: string, progress?: LoadObserver["progress"]): Promise<InputFile> => {
     const name = join(archive, path);
@@ -68,11 +71,7 @@ export async function readFromArchive(archive: string, model: string, observer: 
 
 const insidePath = (absolute: string): string => relative(TOP, absolute).split(sep).join("/");
 
-const searches = new WeakMap<ZipFolder, Search>();
-
 function searchIn(folder: ZipFolder): Search {
-  const known = searches.get(folder);
-  if (known) return known;
   const contents = new Map<string, Set<string>>();
   for (let path of folder.files.keys()) {
     for (let isNew = true; isNew && path; ) {
@@ -83,7 +82,5 @@ function searchIn(folder: ZipFolder): Search {
       path = parent;
     }
   }
-  const search = new Search(async (path) => new FolderNames([...(contents.get(insidePath(path)) ?? [])]));
-  searches.set(folder, search);
-  return search;
+  return new Search(async (path) => new FolderNames([...(contents.get(insidePath(path)) ?? [])]));
 }

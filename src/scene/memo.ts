@@ -16,3 +16,17 @@ export class Memo<Result> {
     this.#last = undefined;
   }
 }
+
+/** A `Memo` for each object that it is asked about, which goes when that object does. */
+export class Memos<Owner extends object, Result> {
+  readonly #memos = new WeakMap<Owner, Memo<Result>>();
+
+  of(owner: Owner, inputs: readonly unknown[], make: () => Result): Result {
+    let memo = this.#memos.get(owner);
+    if (!memo) {
+      memo = new Memo();
+      this.#memos.set(owner, memo);
+    }
+    return memo.of(inputs, make);
+  }
+}

@@ -1,4 +1,5 @@
 // A scene's parts, in the assemblies that hold them.
+import { Memos } from "./memo.js";
 import type { SceneNode } from "./node.js";
 import { type Part, partsOf } from "./parts.js";
 import type { Scene } from "./scene.js";
@@ -25,14 +26,12 @@ interface Draft {
   readonly children: Draft[];
 }
 
-const trees = new WeakMap<readonly Part[], PartTree>();
+const trees = new Memos<Scene, PartTree>();
 
 /** Kept until nodes are added or removed. */
 export function partTreeOf(scene: Scene): PartTree {
   const parts = partsOf(scene);
-  const tree = trees.get(parts) ?? new PartTree(parts);
-  trees.set(parts, tree);
-  return tree;
+  return trees.of(scene, [parts], () => new PartTree(parts));
 }
 
 export class PartTree {

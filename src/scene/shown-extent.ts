@@ -1,21 +1,19 @@
 import { type Box, boxOfPoints, centerOf, EMPTY_BOX, isEmpty, reachOfPoints, union } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import * as vec3 from "../math/vec3.js";
-import { Memo } from "./memo.js";
+import { Memos } from "./memo.js";
 import type { Extent, Scene } from "./scene.js";
 import { type Batch, batchesOverTime, forEachRun, type Showing } from "./vertices.js";
 
-const known = new WeakMap<object, Memo<Extent>>();
+const known = new Memos<object, Extent>();
 
 /** The extent of the parts that are shown, where they have been moved to. With none shown, it is the scene's. */
 export function shownExtent(scene: Scene, parts: Showing["parts"]): Extent {
   const changes: unknown[] = [];
   for (const [index, { hidden, offset }] of parts ?? []) if (hidden || offset) changes.push(index, hidden, offset);
   if (!parts || changes.length === 0) return scene.extent;
-  const memo = known.get(parts) ?? new Memo();
-  known.set(parts, memo);
   changes.push(scene.extent);
-  return memo.of(changes, () => extentOf(batchesOverTime(scene, { parts }).flat()) ?? scene.extent);
+  return known.of(parts, changes, () => extentOf(batchesOverTime(scene, { parts }).flat()) ?? scene.extent);
 }
 
 function extentOf(batches: readonly Batch[]): Extent | undefined {

@@ -3,6 +3,7 @@ import { type Color, gray, parseColor, WHITE } from "../../image/color.js";
 import { type Bitmap, hasTransparency } from "../../image/framebuffer.js";
 import { CLAY, createMaterial, type Material, TEXTURE_SLOT_NAMES, type Texture } from "../../mesh/material.js";
 import { asPhong } from "../../mesh/phong-terms.js";
+import { Memos } from "../../scene/memo.js";
 import type { MaterialDefinition } from "./schema.js";
 
 export const colorOf = (text: string | undefined): Color | undefined => (text ? parseColor(text) : undefined);
@@ -72,10 +73,8 @@ function repeated(texture: Texture, repeat: number | readonly [number, number]):
   return { ...texture, transform: [across, 0, 0, 0, down, 0] };
 }
 
-const holes = new WeakMap<Bitmap, boolean>();
+const holes = new Memos<Bitmap, boolean>();
 
 function hasHoles(image: Bitmap): boolean {
-  const found = holes.get(image) ?? hasTransparency(image);
-  holes.set(image, found);
-  return found;
+  return holes.of(image, [], () => hasTransparency(image));
 }

@@ -1,5 +1,5 @@
 import type { Mesh } from "../../mesh/mesh.js";
-import { Memo } from "../memo.js";
+import { Memos } from "../memo.js";
 import type { SceneObject } from "../object.js";
 import type { Pose } from "../pose.js";
 import { type MorphTarget, morph, type Shape } from "./morph.js";
@@ -17,7 +17,7 @@ export interface Deformable {
 export class Deformer {
   /** For each pose: its weights, and its mesh, which is not made again unless they or the joints have changed. */
   readonly #weights = new WeakMap<Pose, readonly number[]>();
-  readonly #meshes = new WeakMap<Pose, Memo<Mesh>>();
+  readonly #meshes = new Memos<Pose, Mesh>();
 
   constructor(
     private readonly source: Deformable,
@@ -34,9 +34,7 @@ export class Deformer {
   update(pose: Pose): void {
     const { source, objects, joints } = this;
     const weights = this.#weights.get(pose) ?? this.restWeights;
-    const memo = this.#meshes.get(pose) ?? new Memo();
-    this.#meshes.set(pose, memo);
-    const mesh = memo.of([...weights, ...joints.map(({ node }) => pose.worldOf(node))], () => {
+    const mesh = this.#meshes.of(pose, [...weights, ...joints.map(({ node }) => pose.worldOf(node))], () => {
       const morphed = morph(source.shape, source.targets, weights);
       const shape = joints.length > 0 ? skin(morphed, source.influences, joints, objects[0], pose) : morphed;
       return shape === source.shape ? source.mesh : meshWith(shape, source.mesh);

@@ -1,7 +1,7 @@
 // The lines at the top left about the selected part, and about those that are out of sight.
 
 import type { Measures } from "../../scene/measures.js";
-import { Memo } from "../../scene/memo.js";
+import { Memos } from "../../scene/memo.js";
 import { type Branch, labelOf, partTreeOf } from "../../scene/part-tree.js";
 import type { Part } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
@@ -26,15 +26,13 @@ const measures = new Analysis<Measures, Branch>({
 });
 
 /** Counting takes time for each part, so the lines are kept from frame to frame. */
-const kept = new WeakMap<LiveView, Memo<Line[]>>();
+const kept = new Memos<LiveView, Line[]>();
 
 export function partsReading(live: LiveView): Line[] {
   const { scene, view, shot } = live;
   const [branch, looks] = [selectedIn(live), partLooks(scene, view)];
   const measured = branch && measures.of(shot, branch);
-  const memo = kept.get(live) ?? new Memo();
-  kept.set(live, memo);
-  return memo.of([branch, looks, measured], () => {
+  return kept.of(live, [branch, looks, measured], () => {
     let hiddenCount = 0;
     for (const { hidden } of looks?.values() ?? []) if (hidden) hiddenCount++;
     const hint = [keyName("R"), muted(" show")];

@@ -2,7 +2,7 @@
 
 import { isEmpty, sizeOf as sidesOf } from "../../math/bounds.js";
 import { countPrimitives } from "../../scene/count.js";
-import { Memo } from "../../scene/memo.js";
+import { Memos } from "../../scene/memo.js";
 import type { Scene } from "../../scene/scene.js";
 import { FIELD_ROWS } from "../options/table.js";
 import type { LiveView } from "../state/live-view.js";
@@ -57,12 +57,10 @@ function sizeOf({ scene }: LiveView): { text: string } {
   return { text: sides.map((side) => rounded(side, sphere.radius, 3)).join(" × ") + unit };
 }
 
-const counts = new WeakMap<Scene, Memo<StatusItem>>();
+const counts = new Memos<Scene, StatusItem>();
 
 function countOf(scene: Scene): StatusItem {
-  const memo = counts.get(scene) ?? new Memo();
-  counts.set(scene, memo);
-  return memo.of([scene.revision], () => {
+  return counts.of(scene, [scene.revision], () => {
     const { triangles, lines, points } = countPrimitives(scene);
     const [count, noun] =
       triangles > 0 || lines + points === 0 ? [triangles, "triangle"] : lines > 0 ? [lines, "line"] : [points, "point"];

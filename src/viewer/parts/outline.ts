@@ -1,8 +1,8 @@
-import { Memo } from "../../scene/memo.js";
+import { Memo, Memos } from "../../scene/memo.js";
 import { type Branch, labelOf, type PartTree } from "../../scene/part-tree.js";
 import { folded } from "./names.js";
 
-const labels = new WeakMap<PartTree, string[]>();
+const labels = new Memos<PartTree, string[]>();
 
 /** Which branches of a tree a list shows: those that a search finds, or else all but the insides of closed assemblies. */
 export class Outline {
@@ -43,8 +43,7 @@ export class Outline {
 
 /** A name matches if it has every word of the search, in any case. */
 function searched(tree: PartTree, search: string): { rows: Branch[]; found: Branch[] } {
-  const names = labels.get(tree) ?? tree.branches.map((branch) => folded(labelOf(branch)));
-  labels.set(tree, names);
+  const names = labels.of(tree, [], () => tree.branches.map((branch) => folded(labelOf(branch))));
   const words = folded(search).split(" ");
   const found = tree.branches.filter((_, at) => words.every((word) => names[at].includes(word)));
   const isListed = new Uint8Array(names.length);
