@@ -19,7 +19,11 @@ export interface Command<Given extends Table = Table> {
   readonly options: Given;
   readonly examples: readonly [line: string, effect: string][];
   /** `inputs` are the arguments that are not options. To fail, throw an error whose message is one line. */
-  run(inputs: string[], options: InferredOptionTypes<Given>, commands: readonly NamedCommand[]): Promise<void>;
+  run(
+    inputs: string[],
+    options: InferredOptionTypes<Given>,
+    loadCommands: () => Promise<NamedCommand[]>,
+  ): Promise<void>;
 }
 
 /** Gives `run` the types of the options. */

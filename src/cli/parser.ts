@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
 import { writeOutput } from "../hosts/standard-output.js";
 import { type Command, flagName, UsageError } from "./command.js";
-import { loadCommands } from "./commands/index.js";
+import { COMMANDS, loadCommands } from "./commands/index.js";
 import { command as viewer } from "./commands/view.js";
 
 declare module "yargs" {
@@ -17,14 +17,18 @@ const HELP_WIDTH = { least: 60, most: 120 };
 
 export async function parseAndRun(args: string[]): Promise<void> {
   const parser = createParser();
-  const commands = await loadCommands();
   let chosen: (() => Promise<void>) | undefined;
   // Inputs are not declared as positionals, because yargs would parse those again as options and lose `-`.
   const choose = (command: Command, skipped: number) => (parsed: ArgumentsCamelCase) => {
-    chosen = async () => command.run(parsed._.slice(skipped).map(String), await optionsOf(command, parsed), commands);
+    chosen = async () =>
+      command.run(parsed._.slice(skipped).map(String), await optionsOf(command, parsed), loadCommands);
   };
-  parser.usage(usageOf("$0", viewer)).command("$0", false, (own) => declare(own, viewer), choose(viewer, 0));
-  for (const [name, command] of commands) {
+  // A command that comes first is made the default: for any other, yargs lays out its whole help, in case that is needed.
+  const isNamed = Object.hasOwn(COMMANDS, args[0]);
+  const usual = isNamed ? (await COMMANDS[args[0]]()).command : viewer;
+  parser.usage(usageOf(isNamed ? `$0 ${args[0]}` : "$0", usual));
+  parser.command("$0", false, (own) => declare(own, usual), choose(usual, isNamed ? 1 : 0));
+  for (const [name, command] of isNamed ? [] : await loadCommands()) {
     const build = (own: Argv): Argv => declare(own.usage(usageOf(`$0 ${name}`, command)), command);
     parser.command(name, command.summary, build, choose(command, 1));
   }

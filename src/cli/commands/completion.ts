@@ -10,11 +10,11 @@ export const command = defineCommand({
     ["source <($0 completion bash)", "In ~/.bashrc; likewise for zsh, after compinit"],
     ["$0 completion fish > ~/.config/fish/completions/rastty.fish", "Once, for fish"],
   ],
-  async run(args, _, commands) {
+  async run(args, _, loadCommands) {
     const { completionScript, SHELLS } = await import("../completion.js");
     const own = SHELLS.find((name) => name === basename(process.env.SHELL ?? "")) ?? "bash";
     const shell = args.length === 0 ? own : SHELLS.find((name) => name === args.join(" "));
     if (!shell) throw new UsageError(`completion is for ${SHELLS.join(", ")}, not "${args.join(" ")}"`);
-    await writeOutput(completionScript(shell, commands));
+    await writeOutput(completionScript(shell, await loadCommands()));
   },
 });
