@@ -144,55 +144,37 @@ function limitsOf(runs: (visit: (points: Float64Array) => void) => void, frustum
   const sides = Float64Array.from(sidesOf(frustum).flatMap((side) => (axis ? inCircles(side) : side)));
   const limits = new Float64Array(sides.length / 3).fill(-Infinity);
   const pivot = Float64Array.of(...middle, ...(axis ?? vec3.ZERO));
-  runs((points) => raiseLimits(limits, sides, points, pivot, axis !== undefined));
-  return limits;
+  runs((points) => {
+    const measured = axis ? toCircles(points, pivot) : points;
+    for (let side = 0; side < limits.length; side++) raiseLimit(limits, sides, side, measured);
+  });
+  return axis ? limits : limits.map((limit, side) => limit - vec3.dot(vec3.at(sides, side), middle));
 }
 
-/** `pivot` is the middle and then the axis. This runs for every vertex, so it keeps all in plain numbers. */
-function raiseLimits(
-  limits: Float64Array,
-  sides: Float64Array,
-  points: Float64Array,
-  pivot: Float64Array,
-  turns: boolean,
-): void {
-  const [middleX, middleY, middleZ, axisX, axisY, axisZ] = pivot;
-  const [
-    rightX,
-    rightY,
-    rightZ,
-    leftX,
-    leftY,
-    leftZ,
-    topX,
-    topY,
-    topZ,
-    bottomX,
-    bottomY,
-    bottomZ,
-    frontX,
-    frontY,
-    frontZ,
-  ] = sides;
+/** For each point: its distance from the axis, its height along it, and 0. `pivot` is the middle and then the axis. */
+function toCircles(points: Float64Array, pivot: Float64Array): Float64Array {
+  const circles = new Float64Array(points.length);
   for (let at = 0; at < points.length; at += 3) {
-    let x = points[at] - middleX;
-    let y = points[at + 1] - middleY;
-    const z = points[at + 2] - middleZ;
-    if (turns) {
-      const height = x * axisX + y * axisY + z * axisZ;
-      x = Math.sqrt(Math.abs(x * x + y * y + z * z - height * height));
-      y = height;
-    }
-    raise(limits, 0, rightX * x + rightY * y + rightZ * z);
-    raise(limits, 1, leftX * x + leftY * y + leftZ * z);
-    raise(limits, 2, topX * x + topY * y + topZ * z);
-    raise(limits, 3, bottomX * x + bottomY * y + bottomZ * z);
-    raise(limits, 4, frontX * x + frontY * y + frontZ * z);
+    const x = points[at] - pivot[0];
+    const y = points[at + 1] - pivot[1];
+    const z = points[at + 2] - pivot[2];
+    const height = x * pivot[3] + y * pivot[4] + z * pivot[5];
+    circles[at] = Math.sqrt(Math.abs(x * x + y * y + z * z - height * height));
+    circles[at + 1] = height;
   }
+  return circles;
 }
 
-function raise(limits: Float64Array, side: number, distance: number): void {
-  if (distance > limits[side]) limits[side] = distance;
+function raiseLimit(limits: Float64Array, sides: Float64Array, side: number, points: Float64Array): void {
+  const x = sides[3 * side];
+  const y = sides[3 * side + 1];
+  const z = sides[3 * side + 2];
+  let limit = limits[side];
+  for (let at = 0; at < points.length; at += 3) {
+    const distance = x * points[at] + y * points[at + 1] + z * points[at + 2];
+    if (distance > limit) limit = distance;
+  }
+  limits[side] = limit;
 }
 
 function distanceFor(limits: Float64Array, frustum: Frustum, shift: Vec3, radius: number): number {
