@@ -1,20 +1,27 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 import { writeKernelLayout } from "./kernel-layout.js";
 
 const FLAGS =
-  "-O3 --runtime stub --enable simd,threads --importMemory --sharedMemory --initialMemory 1 --maximumMemory 65536 " +
+  "-O3 --runtime stub --importMemory --initialMemory 1 --maximumMemory 65536 " +
   "--noAssert --use abort= --disableWarning 112 --disableWarning 201 --debug --outFile kernel.wasm";
+const SHARED_BY_THREADS = "--enable simd,threads --sharedMemory";
 
 /** In expression nodes. A call costs every vector register, so all but the stages' own loops are inlined. */
 const LARGEST_INLINED = 260;
 
+/** The loader has a memory of its own, and so is a second module, beside the kernel. */
 export async function buildKernel(entry, output) {
   await writeKernelLayout("src/kernel/layout.ts", "src/kernel/assembly/layout.ts");
+  await buildModule(entry, output, `${FLAGS} ${SHARED_BY_THREADS}`);
+  await buildModule(join(dirname(entry), "loader/index.ts"), join(dirname(output), "loader.wasm"), FLAGS);
+}
+
+async function buildModule(entry, output, flags) {
   let compiled;
-  const { error } = await asc.main([entry, ...FLAGS.split(" ")], {
+  const { error } = await asc.main([entry, ...flags.split(" ")], {
     stderr: process.stderr,
     writeFile: (_name, bytes) => {
       compiled = bytes;

@@ -24,6 +24,11 @@ export class Growing<Values extends Numbers> {
     this.reserve(this.length + 1)[this.length++] = value;
   }
 
+  append(values: ArrayLike<number>): void {
+    this.reserve(this.length + values.length).set(values, this.length);
+    this.length += values.length;
+  }
+
   finish(length = this.length): Values {
     return this.reserve(length).subarray(0, length) as Values;
   }

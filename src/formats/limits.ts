@@ -54,7 +54,7 @@ export function checkUnpacked(file: Named, packed: number, unpacked: number, har
 }
 
 /** Further out than this, the renderer's float32 would overflow. */
-const FARTHEST = 1e30;
+export const FARTHEST = 1e30;
 
 export const isPlace = (x: number, y: number, z: number): boolean =>
   Math.abs(x) <= FARTHEST && Math.abs(y) <= FARTHEST && Math.abs(z) <= FARTHEST;

@@ -121,7 +121,7 @@ function attributeOf<Values>(
   return { values: convert(values, fits, `the ${needed} that ${name}.indices refers to`), indices: corners };
 }
 
-function countIndexed(indices: Uint32Array): number {
+export function countIndexed(indices: Uint32Array): number {
   let last = 0;
   for (let at = 0; at < indices.length; at++) if (indices[at] > last) last = indices[at];
   return indices.length > 0 ? last + 1 : 0;

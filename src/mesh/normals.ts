@@ -1,3 +1,5 @@
+import { inRanges } from "../kernel/loader.js";
+import { Workspace } from "../kernel/workspace.js";
 import { toRadians } from "../math/angle.js";
 import { blendCreasedCorners, type Faces } from "./creases.js";
 import type { Attribute, Mesh } from "./mesh.js";
@@ -48,8 +50,8 @@ function computeNormals(mesh: Mesh): Normals {
     return { values: new Int32Array(mesh.vertexCount), perCorner: false };
   }
   const faces: Faces = { positions: mesh.positions, scale: 1 / (mesh.radius || 1), indices: weldSeams(mesh) };
-  const creased = new Uint8Array(mesh.vertexCount).fill(smoothingGroups ? 1 : 0);
-  const smooth = packAll(sumAroundVertices(faces, Math.cos(Math.min(creaseAngle, Math.PI) / 2) ** 2, creased));
+  const { smooth, creased } = blendAroundVertices(mesh, faces, Math.cos(Math.min(creaseAngle, Math.PI) / 2) ** 2);
+  if (smoothingGroups) creased.fill(1);
   if (faces.indices === mesh.indices && !creased.includes(1)) return { values: smooth, perCorner: false };
 
   const values = new Int32Array(faces.indices.length);
@@ -66,54 +68,19 @@ function weldSeams({ positions, indices, count, vertexCount, radius }: Mesh): Ui
   return twins.every((twin, vertex) => twin === vertex) ? indices : indices.map((vertex) => twins[vertex]);
 }
 
-/**
- * Each triangle counts by its area times roughly its angle, so that how a face was cut up makes little difference.
- * A vertex is marked as creased if the squared cosine between a triangle and those before it is under `least`.
- */
-function sumAroundVertices({ positions, indices, scale }: Faces, least: number, creased: Uint8Array): Float32Array {
-  const sums = new Float32Array(positions.length);
-  for (let corner = 0; corner < indices.length; corner += 3) {
-    const a = 3 * indices[corner];
-    const b = 3 * indices[corner + 1];
-    const c = 3 * indices[corner + 2];
-    const ux = (positions[b] - positions[a]) * scale;
-    const uy = (positions[b + 1] - positions[a + 1]) * scale;
-    const uz = (positions[b + 2] - positions[a + 2]) * scale;
-    const vx = (positions[c] - positions[a]) * scale;
-    const vy = (positions[c + 1] - positions[a + 1]) * scale;
-    const vz = (positions[c + 2] - positions[a + 2]) * scale;
-    const x = uy * vz - uz * vy;
-    const y = uz * vx - ux * vz;
-    const z = ux * vy - uy * vx;
-    // The square of the side that faces a corner stands in for its angle: exactly so, summed over a cut rectangle.
-    const facingC = ux * ux + uy * uy + uz * uz;
-    const facingB = vx * vx + vy * vy + vz * vz;
-    const facingA = facingB + facingC - 2 * (ux * vx + uy * vy + uz * vz);
-    const share = 1 / (facingA + facingB + facingC + 1e-300);
-    const limit = least * (x * x + y * y + z * z);
-    if (addStrays(sums, a, x, y, z, facingA * share, limit)) creased[a / 3] = 1;
-    if (addStrays(sums, b, x, y, z, facingB * share, limit)) creased[b / 3] = 1;
-    if (addStrays(sums, c, x, y, z, facingC * share, limit)) creased[c / 3] = 1;
-  }
-  return sums;
-}
-
-/** Adds a normal to a sum, and tells whether it strays from what was there. */
-function addStrays(
-  sums: Float32Array,
-  at: number,
-  x: number,
-  y: number,
-  z: number,
-  weight: number,
-  limit: number,
-): boolean {
-  const sumX = sums[at];
-  const sumY = sums[at + 1];
-  const sumZ = sums[at + 2];
-  sums[at] = sumX + x * weight;
-  sums[at + 1] = sumY + y * weight;
-  sums[at + 2] = sumZ + z * weight;
-  const along = sumX * x + sumY * y + sumZ * z;
-  return along * Math.abs(along) < limit * (sumX * sumX + sumY * sumY + sumZ * sumZ);
+/** A normal for each vertex, and 1 for each at which the squared cosine between triangles falls under `least`. */
+function blendAroundVertices(mesh: Mesh, { positions, indices, scale }: Faces, least: number) {
+  const { count, vertexCount } = mesh;
+  const { space, at } = Workspace.layOut(mesh, {
+    indices,
+    positions,
+    sums: positions.byteLength,
+    creased: vertexCount,
+  });
+  const sums = space.floats(at.sums, positions.length).fill(0);
+  const creased = space.bytes.subarray(at.creased, at.creased + vertexCount).fill(0);
+  inRanges(count, (first, end) =>
+    space.loader.sumNormals(at.positions, at.indices, scale, least, at.sums, at.creased, first, end),
+  );
+  return { smooth: packAll(sums), creased: creased.slice() };
 }

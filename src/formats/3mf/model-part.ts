@@ -76,7 +76,7 @@ export class ModelPart implements XmlListener {
     else if (this.#isForeign(element, parent)) this.#foreign.add(element);
     else if (name === "vertex" && object) {
       this.#addVertex(object.triangles, attributes, fault);
-      return (bytes, cursor, end) => readVertices(object.triangles, bytes, cursor, end);
+      return (bytes, cursor) => readVertices(object.triangles, bytes, cursor);
     } else if (name === "triangle" && object) {
       this.#addTriangle(object, attributes, fault);
       return (bytes, cursor, end) => readTriangles(object.triangles, bytes, cursor, end);

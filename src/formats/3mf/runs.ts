@@ -1,20 +1,15 @@
 // Reads `<vertex/>` and `<triangle/>` elements straight from the bytes, since nearly all of a large model is those.
 // At anything out of the ordinary it stops, and the XML parser takes over and says what is wrong.
+import { Workspace } from "../../kernel/workspace.js";
 import { Byte } from "../byte.js";
+import { FARTHEST } from "../limits.js";
 import { mainFilament, PAINT_KEYS } from "./paint.js";
 import { NONE, type TriangleListBuilder } from "./triangle-list.js";
 import type { Cursor } from "./xml.js";
 
 /** Four bytes as one little-endian number. */
 enum Word {
-  /** `<ver` and `tex ` */
-  vertexStart = 0x7265763c,
-  vertexEnd = 0x20786574,
-  /** `<tri` and `angl` */
-  triangleStart = 0x6972743c,
-  triangleMiddle = 0x6c676e61,
-  /** `v1="` and `p1="`; the digit is the second byte. */
-  v1 = 0x223d3176,
+  /** `p1="`; the digit is the second byte. */
   p1 = 0x223d3170,
   /** `pid=` */
   pid = 0x3d646970,
@@ -28,119 +23,40 @@ enum Mark {
   x = 120,
 }
 
-/** The shortest element is longer than this, and no test of a word reads further past where it starts. */
-const LOOK_AHEAD = 12;
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+/** Elements in one call of the loader. */
+const MOST_ELEMENTS = 2 ** 11;
 
-export function readVertices({ positions }: TriangleListBuilder, chunk: Buffer, cursor: Cursor, end: number): void {
-  const bytes = new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
-  const words = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
-  while (readVertex(bytes, words, cursor, end, positions.reserve(positions.length + 3), positions.length)) {
-    positions.length += 3;
-  }
-}
+const layOut = (chunk: Buffer) => Workspace.layOut(chunk, { text: chunk, numbers: 3 * 8 * MOST_ELEMENTS });
 
-function readVertex(
-  bytes: Uint8Array,
-  words: DataView,
-  cursor: Cursor,
-  end: number,
-  out: Float64Array,
-  offset: number,
-): boolean {
-  let { at, lines } = cursor;
-  for (; bytes[at] <= Byte.space; at++) if (bytes[at] === Byte.lineFeed) lines++;
-  if (at + LOOK_AHEAD > end) return false;
-  if (words.getInt32(at, true) !== Word.vertexStart || words.getInt32(at + 4, true) !== Word.vertexEnd) return false;
-  at += 8;
-  for (let axis = 0; axis < 3; axis++) {
-    if (bytes[at] !== Mark.x + axis || bytes[at + 1] !== Mark.equals || bytes[at + 2] !== Mark.quote) return false;
-    at += 3;
-    const sign = bytes[at] === Byte.minus ? -1 : 1;
-    if (sign < 0) at++;
-    const first = at;
-    // Nine digits at a time, in 32-bit integers, since doubles cost an allocation each until this has been compiled.
-    let high = 0;
-    let low = 0;
-    let lowDigits = 0;
-    let point = -1;
-    let byte = bytes[at];
-    for (; ; byte = bytes[++at]) {
-      if ((byte - Byte.zero) >>> 0 < 10) {
-        if (lowDigits === 9) {
-          high = 1e9 * high + low;
-          low = lowDigits = 0;
-        }
-        low = (Math.imul(10, low) + byte - Byte.zero) | 0;
-        lowDigits++;
-      } else if (byte === Byte.dot && point < 0) point = at + 1;
-      else break;
-    }
-    if (lowDigits === 0) return false;
-    let digits = high * POWERS_OF_TEN[lowDigits] + low;
-    let power = point < 0 ? 0 : point - at;
-    if ((byte | 0x20) === Byte.e) {
-      const direction = bytes[++at] === Byte.minus ? -1 : 1;
-      if (direction < 0 || bytes[at] === Byte.plus) at++;
-      const exponentStart = at;
-      let exponent = 0;
-      for (byte = bytes[at]; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at])
-        exponent = 10 * exponent + byte - Byte.zero;
-      if (at === exponentStart) return false;
-      power += direction * exponent;
-    }
-    if (byte !== Mark.quote || at - first > 40 || power > 22 || power < -44) return false;
-    if (power < -22) digits /= POWERS_OF_TEN[-22 - power];
-    const size = power > 0 ? digits * POWERS_OF_TEN[power] : digits / POWERS_OF_TEN[Math.min(22, 0 - power)];
-    if (size > 1e30) return false;
-    out[offset + axis] = sign * size;
-    for (at++; bytes[at] === Byte.space; ) at++;
+export function readVertices({ positions }: TriangleListBuilder, chunk: Buffer, cursor: Cursor): void {
+  const { space, at } = layOut(chunk);
+  const { loader } = space;
+  for (let count = MOST_ELEMENTS; count === MOST_ELEMENTS; ) {
+    count = loader.readVertexElements(at.text + cursor.at, FARTHEST, at.numbers, MOST_ELEMENTS);
+    if (count === 0) return;
+    positions.append(space.doubles(at.numbers, 3 * count));
+    cursor.at = loader.runEnd() - at.text;
+    cursor.lines += loader.runLines();
   }
-  if (bytes[at] !== Byte.slash || bytes[at + 1] !== Mark.greater) return false;
-  cursor.at = at + 2;
-  cursor.lines = lines;
-  return true;
 }
 
 export function readTriangles(list: TriangleListBuilder, chunk: Buffer, cursor: Cursor, end: number): void {
+  const { space, at } = layOut(chunk);
+  const { loader } = space;
+  const corners = space.ints(at.numbers, 3 * MOST_ELEMENTS);
   const bytes = new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
   const words = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
-  while (readTriangle(bytes, words, cursor, end, list)) list.indices.length += 3;
-}
-
-function readTriangle(
-  bytes: Uint8Array,
-  words: DataView,
-  cursor: Cursor,
-  end: number,
-  list: TriangleListBuilder,
-): boolean {
-  let { at, lines } = cursor;
-  for (; bytes[at] <= Byte.space; at++) if (bytes[at] === Byte.lineFeed) lines++;
-  if (at + LOOK_AHEAD > end) return false;
-  if (words.getInt32(at, true) !== Word.triangleStart || words.getInt32(at + 4, true) !== Word.triangleMiddle)
-    return false;
-  if (bytes[at + 8] !== Byte.e || bytes[at + 9] !== Byte.space) return false;
-  at += 10;
-  const { vertexCount } = list;
-  const offset = list.indices.length;
-  const out = list.indices.reserve(offset + 3);
-  for (let corner = 0; corner < 3; corner++) {
-    if (at + 4 > end || words.getInt32(at, true) !== Word.v1 + (corner << 8)) return false;
-    at += 4;
-    const first = at;
-    let vertex = 0;
-    let byte = bytes[at];
-    for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at]) vertex = (Math.imul(10, vertex) + byte - Byte.zero) | 0;
-    if (byte !== Mark.quote || at === first || at - first > 9 || vertex >= vertexCount) return false;
-    out[offset + corner] = vertex;
-    for (at++; bytes[at] === Byte.space; ) at++;
+  for (;;) {
+    const count = loader.readTriangleElements(at.text + cursor.at, list.vertexCount, at.numbers, MOST_ELEMENTS);
+    if (count > 0) list.indices.append(corners.subarray(0, 3 * count));
+    const more = loader.moreAttributes();
+    const slash = more === 0 ? -1 : readMore(bytes, words, more - at.text, end, list);
+    const hasMore = slash >= 0 && bytes[slash + 1] === Mark.greater;
+    if (count === 0 && !hasMore) return;
+    if (hasMore) for (let corner = 0; corner < 3; corner++) list.indices.push(corners[3 * count + corner]);
+    cursor.at = hasMore ? slash + 2 : loader.runEnd() - at.text;
+    cursor.lines += loader.runLines();
   }
-  if (bytes[at] !== Byte.slash) at = readMore(bytes, words, at, end, list);
-  if (at < 0 || bytes[at + 1] !== Mark.greater) return false;
-  cursor.at = at + 2;
-  cursor.lines = lines;
-  return true;
 }
 
 /** pid, p1, p2 and p3. */

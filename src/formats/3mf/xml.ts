@@ -22,7 +22,7 @@ export interface Cursor {
   lines: number;
 }
 
-/** Reads as many elements as it can straight from the bytes. It leaves the cursor between two, before `end`, a `<`. */
+/** Reads as many elements as it can straight from the bytes. It leaves the cursor between two. `end` is the last `<`. */
 export type RunReader = (bytes: Buffer, cursor: Cursor, end: number) => void;
 
 export interface XmlListener {

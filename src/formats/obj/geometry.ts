@@ -1,4 +1,3 @@
-import { Byte } from "../byte.js";
 import { omitVertex } from "../finite.js";
 import { Growing } from "../growing.js";
 import { isPlace, LIMITS, overLimit } from "../limits.js";
@@ -98,39 +97,6 @@ export class Geometry {
       this.fans.push(count);
     }
     this.triangles = triangles + count - 2;
-  }
-
-  /**
-   * From the start of a line, reads a run of lines that are just `f 1 2 3`, of which scans have millions, in half the time
-   * that `readFace` takes. It stops at the start of the first line that is anything else, faults included.
-   */
-  readBareTriangles(end: number): void {
-    const { scanner } = this;
-    const { bytes } = scanner;
-    const vertexCount = this.vertices.count;
-    let { at } = scanner;
-    let { triangles } = this;
-    const most = Math.min(LIMITS.triangles, triangles + Math.ceil((end - at) / "f 1 2 3\n".length));
-    const corners = this.vertices.corners.reserve(3 * most);
-    for (; triangles < most && at < end && bytes[at] === Byte.f; triangles++) {
-      let next = at + 1;
-      let byte = bytes[next] | 0;
-      let corner = 0;
-      for (; corner < 3 && byte === Byte.space; corner++) {
-        let index = 0;
-        const first = ++next;
-        for (byte = bytes[next] | 0; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++next] | 0) {
-          index = (Math.imul(10, index) + byte - Byte.zero) | 0;
-        }
-        if (next - first > 9 || (index - 1) >>> 0 >= vertexCount) break;
-        corners[3 * triangles + corner] = index - 1;
-      }
-      if (byte === Byte.carriageReturn) byte = bytes[++next] | 0;
-      if (corner < 3 || byte !== Byte.lineFeed) break;
-      at = next + 1;
-    }
-    scanner.at = at;
-    this.triangles = triangles;
   }
 
   readLine(): void {

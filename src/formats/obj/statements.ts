@@ -5,6 +5,7 @@ import { Changes } from "./changes.js";
 import { Geometry } from "./geometry.js";
 import { Names } from "./parts.js";
 import { Polypaint } from "./polypaint.js";
+import { Runs } from "./runs.js";
 
 /** Part of the format, but with no bearing on the picture, or on only that of curves and surfaces. */
 const IGNORED = new Set(
@@ -34,29 +35,38 @@ export class Statements {
     this.geometry = new Geometry(scanner);
   }
 
-  /** The four statements that fill large files are told apart by their bytes, with no string made. */
   readUntil(end: number): void {
+    const { scanner } = this;
+    const { bytes } = scanner;
+    const runs = new Runs(this.geometry, end);
+    while (scanner.at < end) {
+      const first = bytes[scanner.at];
+      const mayBeRun = bytes[scanner.at + 1] === Byte.space;
+      if (mayBeRun && (first === Byte.v ? runs.readVertices() : first === Byte.f && runs.readFaces())) continue;
+      this.#readStatement();
+      scanner.nextLine();
+    }
+  }
+
+  /** The four statements that fill large files are told apart by their bytes, with no string made. */
+  #readStatement(): void {
     const { scanner, geometry } = this;
     const { bytes } = scanner;
-    // Tried once a step, so that files of other faces do not pay for it on every line.
-    geometry.readBareTriangles(end);
-    for (; scanner.at < end; scanner.nextLine()) {
-      const first = scanner.peek();
-      if (first === 0) {
-        if (bytes[scanner.at] === Byte.hash) this.polypaint.readComment(scanner, geometry.vertices.count);
-        continue;
-      }
-      const second = bytes[scanner.at + 1];
-      if (second <= Byte.space && (first === Byte.f || first === Byte.v)) {
-        scanner.at++;
-        if (first === Byte.f) geometry.readFace();
-        else geometry.readVertex();
-      } else if (first === Byte.v && (second === Byte.t || second === Byte.n) && bytes[scanner.at + 2] <= Byte.space) {
-        scanner.at += 2;
-        if (second === Byte.t) geometry.readUv();
-        else geometry.readNormal();
-      } else this.#readOther(scanner.word());
+    const first = scanner.peek();
+    if (first === 0) {
+      if (bytes[scanner.at] === Byte.hash) this.polypaint.readComment(scanner, geometry.vertices.count);
+      return;
     }
+    const second = bytes[scanner.at + 1];
+    if (second <= Byte.space && (first === Byte.f || first === Byte.v)) {
+      scanner.at++;
+      if (first === Byte.f) geometry.readFace();
+      else geometry.readVertex();
+    } else if (first === Byte.v && (second === Byte.t || second === Byte.n) && bytes[scanner.at + 2] <= Byte.space) {
+      scanner.at += 2;
+      if (second === Byte.t) geometry.readUv();
+      else geometry.readNormal();
+    } else this.#readOther(scanner.word());
   }
 
   #readOther(word: string): void {
