@@ -93,7 +93,7 @@ describe("numbered frames", () => {
 
   it.each([
     ["cube --spin 0.001", "one loop would take 10800000 frames, and the limit is 1000000; give --frames"],
-    ["cube --animation 1", 'no animation "1"; the model has none'],
+    ["cube --animation 1", 'cube: no animation "1"; the model has none'],
   ])("are refused for %s", async (line, message) => {
     const cwd = scratchFolder();
     const { status, stderr } = await rastty(["render", ...line.split(" "), "-o", "%d.ppm"], { cwd });

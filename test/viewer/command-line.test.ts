@@ -34,7 +34,7 @@ it.each([
   ["parts.obj", "; ; S-i"],
   ["sim", ". . left"],
   ["mirror-ball", ". . . . . . . + right"],
-  ["tour", "n n n n n n n n n n . . . left +"],
+  ["tour", "n n n n n n n . . . left +"],
 ])("prints options with which render draws %s as it is after: %s", async (name, keys) => {
   const cwd = scratchFolder(FILES);
   const input = /\.obj|sim/.test(name) ? path.join(cwd, name) : name;

@@ -82,10 +82,7 @@ export function filmScene(
   function shotAt(frame: number): Shot {
     const time = from + frame / fps;
     const stage = stageOf(scene, time);
-    const now =
-      scene instanceof Script
-        ? scriptedView({ ...settings, background: view.background }, scene, time)
-        : { ...view, time };
+    const now = scene instanceof Script ? scriptedView(settings, scene, time) : { ...view, time };
     const start =
       (now.camera === undefined ? starts.get(stage) : orbitThrough(stage, now.camera, now.orbit.up, now)) ??
       (now.fills ? fittedOrbit({ scene: stage, view: now }, viewport, settings, fitting) : now.orbit);
