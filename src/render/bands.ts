@@ -3,14 +3,14 @@ import { Band, Frame, SUBPIXELS } from "../kernel/layout.js";
 import { writeRecord } from "../kernel/write.js";
 import type { SlotList } from "../list/multi-link-list.js";
 import * as mat4 from "../math/mat4.js";
-import { inObjectSpace, strokeMargin } from "./cull.js";
+import { clearanceOf, inObjectSpace, strokeMargin } from "./cull.js";
 import type { Drawing } from "./drawing.js";
 import type { Heap } from "./heap.js";
 import type { Pass } from "./pass.js";
 import type { ResidentInstance } from "./resident/instance.js";
 
 const STRIPS = 256;
-/** How many clusters of an instance are looked at, at most, to judge where its work lies. */
+/** How many clusters of an instance, or instances of one cluster, are looked at, at most, to judge where its work lies. */
 const SAMPLED = 512;
 
 /** Writes a band record for each thread. */
@@ -26,9 +26,13 @@ export function assignBands(drawing: Drawing, pass: Pass, instances: readonly Re
     const [top, bottom] = [borders[band], borders[band + 1]];
     const [, , above, below] = pass.lens.planesAround({ ...pass.area, top, bottom }, strokeMargin(drawing));
     bands[band].clear();
+    const walls = [inObjectSpace(pass.toClip, above), inObjectSpace(pass.toClip, below)];
     for (const instance of instances) {
-      const { toClip } = instance;
-      linkBetween(bands[band], visible, instance, inObjectSpace(toClip, above), inObjectSpace(toClip, below));
+      const { toClip, radius, place, clusterFlags } = instance;
+      if (clearanceOf(instance, walls) < -radius) continue;
+      if (clusterFlags.length > 1) {
+        linkBetween(bands[band], visible, instance, inObjectSpace(toClip, above), inObjectSpace(toClip, below));
+      } else if (visible.has(place.firstNode)) bands[band].append(place.firstNode);
     }
     writeBand(heap, band, top, bottom, bands[band]);
   }
@@ -60,7 +64,11 @@ function findBorders(
 ): number[] {
   const { top, bottom } = pass.area;
   const work = new Float64Array(STRIPS).fill(1e-6);
-  for (const { mesh, place, toClip } of instances) {
+  const stride = Math.ceil(instances.length / SAMPLED);
+  for (let index = 0; index < instances.length; index++) {
+    const weight = instances[index].clusterFlags.length > 1 ? 1 : stride;
+    if (index % weight !== 0) continue;
+    const { mesh, place, toClip } = instances[index];
     const { spheres } = mesh.bounds;
     const { firstPrimitives } = mesh.stored;
     const step = Math.ceil(mesh.clusterCount / SAMPLED);
@@ -74,7 +82,7 @@ function findBorders(
       ]);
       const strip = (((y / w + pass.lens.middle[1]) / SUBPIXELS - top) / (bottom - top)) * STRIPS;
       work[Math.max(0, Math.min(STRIPS - 1, strip)) | 0] +=
-        step * (firstPrimitives[cluster + 1] - firstPrimitives[cluster]);
+        weight * step * (firstPrimitives[cluster + 1] - firstPrimitives[cluster]);
     }
   }
   const total = work.reduce((sum, amount) => sum + amount);

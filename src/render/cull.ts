@@ -25,12 +25,14 @@ export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
 
   const cutPlanes = sectionPlane ? [...planes, sectionPlane] : planes;
   const renderPlanes = cutPlanes.map((plane) => inObjectSpace(pass.toClip, plane));
+  const viewPlanes = renderPlanes.slice(0, planes.length);
   const passHandedness = mat4.determinant(pass.toCamera);
 
   resident.lists.clear("visible");
   resident.clusters.visible.clear();
   for (const instance of resident.instances) {
-    const isCut = !isWhollyInside(instance, renderPlanes);
+    const isCut = !(clearanceOf(instance, renderPlanes) > instance.radius);
+    if (isCut && clearanceOf(instance, viewPlanes) < -instance.radius) continue;
     if (isCut && isOutside(instance.worldBounds, worldPlanes)) continue;
     resident.lists.link("visible", instance);
     drawing.heap.setInt(instance.place.record + Instance.mirrored, passHandedness * instance.handedness < 0);
@@ -39,13 +41,14 @@ export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
   return resident.lists.items("visible");
 }
 
-function isWhollyInside({ toRender, radius }: ResidentInstance, planes: readonly Vec4[]): boolean {
+/** How far an instance's centre is in front of the nearest of some planes of render space. */
+export function clearanceOf({ toRender }: ResidentInstance, planes: readonly Vec4[]): number {
+  let least = Infinity;
   for (let index = 0; index < planes.length; index++) {
     const plane = planes[index];
-    if (!(plane[0] * toRender[12] + plane[1] * toRender[13] + plane[2] * toRender[14] + plane[3] > radius))
-      return false;
+    least = Math.min(least, plane[0] * toRender[12] + plane[1] * toRender[13] + plane[2] * toRender[14] + plane[3]);
   }
-  return true;
+  return least;
 }
 
 /** In samples: how far outside an area something can lie and still be drawn in it. */

@@ -20,6 +20,8 @@ const COSTS = { triangles: 1, lines: 5, points: 0 };
 const TOLERANCE = 0.125;
 
 export class DetailLevels {
+  /** Grows with each level that is uploaded. */
+  revision = 0;
   readonly #heap: Heap;
   #worker: Worker | undefined;
   /** Where the process has no room for the thread, scenes are drawn in full. */
@@ -73,6 +75,7 @@ export class DetailLevels {
     for (const { original, data, error, clusters, normals } of this.#arrived.splice(0)) {
       const level = new ResidentMesh(this.#heap, new Mesh(data), clusters, normals);
       this.#errors.set(level, error);
+      this.revision++;
       this.#levels.set(this.#ordered[original], [...this.levelsOf(this.#ordered[original]), level]);
     }
   }

@@ -9,6 +9,7 @@ import { runErrand } from "../../threads/errands.js";
 import type { RenderOptions } from "../options.js";
 import type { Steps } from "../steps.js";
 import { type Chore, doChore, type Waiter } from "../waiter.js";
+import type { SceneChanges } from "./changes.js";
 
 /**
  * In scene radii. The cut is made this far beyond the plane, so that a face which lies in the plane goes cleanly, and the
@@ -34,12 +35,16 @@ const findingOfBodies = (meshes: readonly Mesh[]): Chore => ({
 /** The caps of the last section that was drawn. They are made anew only when the plane or something that it cuts changes. */
 export class SectionCaps {
   objects: readonly Cap[] = [];
-  #inputs: readonly unknown[] = [];
+  #inputs: string | undefined;
 
-  constructor(readonly scene: Scene) {}
+  constructor(
+    readonly scene: Scene,
+    readonly changes: SceneChanges,
+  ) {}
 
   /** Finds which of the surfaces that may be cut are closed. It yields before any work, and not at all if there is none. */
   *prepare(pose: Pose, section: Vec4, parts: RenderOptions["parts"], waiter: Waiter | undefined): Steps<void> {
+    if (this.#inputsFor(section) === this.#inputs) return;
     for (const group of cutGroups(this.scene, pose, inset(this.scene, section, 2), parts)) {
       yield* doChore(findingOfBodies(restMeshes(group, pose)), waiter);
     }
@@ -47,10 +52,14 @@ export class SectionCaps {
 
   cut(pose: Pose, section: Vec4, parts: RenderOptions["parts"]): void {
     const { scene } = this;
-    const shapes = scene.objects.flatMap((object) => [pose.meshOf(object), pose.worldOf(object), object.materials]);
-    const inputs = [JSON.stringify([section, [...(parts ?? [])]]), scene.revision, ...shapes];
-    if (inputs.every((input, at) => input === this.#inputs[at])) return;
+    const inputs = this.#inputsFor(section);
+    if (inputs === this.#inputs) return;
     this.objects = capsOf(scene, pose, inset(scene, section, 2), parts);
     this.#inputs = inputs;
+  }
+
+  #inputsFor(section: Vec4): string {
+    const { shapes, places, parts } = this.changes;
+    return [...section, shapes, places, parts].join();
   }
 }

@@ -7,6 +7,8 @@ import type { ResidentMesh } from "./mesh.js";
 
 const SLOTS = 2 + MAX_THREADS;
 const MOST_NODES = 2 ** (31 - TRIANGLE_BITS);
+/** How much room is left for more instances, as a fraction of those that there are. */
+const SPARE = 1 / 8;
 
 /** Every cluster of every instance is a node of one multi-link list, whose links the kernel walks. */
 export interface ClusterLists {
@@ -26,28 +28,68 @@ export interface Versions<Version> {
   readonly levels: readonly Version[];
 }
 
-/** The records of all the instances of a scene, side by side. It is made anew whenever there are more or fewer. */
+interface Amount {
+  nodes: number;
+  instances: number;
+}
+
+function amountIn<Version>(objects: readonly Versions<Version>[], clustersOf: (version: Version) => number): Amount {
+  const amount = { nodes: 0, instances: 0 };
+  const add = (version: Version): void => {
+    amount.nodes += clustersOf(version);
+    amount.instances++;
+  };
+  for (const { whole, pieces, levels } of objects) {
+    add(whole);
+    pieces.forEach(add);
+    levels.forEach(add);
+  }
+  return amount;
+}
+
+/** The records of all the instances of a scene, side by side. Those at the end can be replaced, as a section's caps are. */
 export class InstanceTable {
-  readonly objects: readonly Versions<ResidentInstance>[];
+  objects: readonly Versions<ResidentInstance>[] = [];
   readonly clusters: ClusterLists;
   /** The address of the `Node` records. */
   readonly nodes: number;
   readonly #heap: Heap;
-  readonly #block: number;
+  readonly #records: number;
+  readonly #room: Amount;
 
   constructor(heap: Heap, meshes: readonly Versions<ResidentMesh>[], scenery?: SceneObject) {
-    const all = meshes.flatMap(({ whole, pieces, levels }) => [whole, ...pieces, ...levels]);
-    const nodeCount = all.reduce((sum, { clusterCount }) => sum + clusterCount, 0);
-    if (nodeCount > MOST_NODES) throw new Error("the scene has more triangles than the renderer can number");
-    const linkCount = 2 * SLOTS * nodeCount;
+    const { nodes, instances } = amountIn(meshes, ({ clusterCount }) => clusterCount);
+    if (nodes > MOST_NODES) throw new Error("the scene has more triangles than the renderer can number");
+    const spare = Math.floor(SPARE * instances);
+    const room = { nodes: Math.min(MOST_NODES, nodes + spare), instances: instances + spare };
+    const linkCount = 2 * SLOTS * room.nodes;
     this.#heap = heap;
-    this.#block = heap.allocate(nodeCount * Node.size + all.length * Instance.size + 4 * linkCount);
-    this.nodes = this.#block;
-    let record = this.nodes + nodeCount * Node.size;
-    this.clusters = createLists(new Int32Array(heap.memory.buffer, record + all.length * Instance.size, linkCount));
+    this.#room = room;
+    this.nodes = heap.allocate(room.nodes * Node.size + room.instances * Instance.size + 4 * linkCount);
+    this.#records = this.nodes + room.nodes * Node.size;
+    const links = this.#records + room.instances * Instance.size;
+    this.clusters = createLists(new Int32Array(heap.memory.buffer, links, linkCount));
+    this.objects = this.#instancesOf(meshes, { nodes: 0, instances: 0 }, scenery);
+  }
 
-    let firstNode = 0;
-    this.objects = meshes.map(({ object, whole, pieces, levels }) => {
+  /** Keeps the objects before `first`, and puts these after them. It does nothing and returns false if they do not fit. */
+  replaceFrom(first: number, meshes: readonly Versions<ResidentMesh>[], scenery?: SceneObject): boolean {
+    const kept = this.objects.slice(0, first);
+    const before = amountIn(kept, ({ clusterFlags }) => clusterFlags.length);
+    const added = amountIn(meshes, ({ clusterCount }) => clusterCount);
+    const room = this.#room;
+    if (before.nodes + added.nodes > room.nodes || before.instances + added.instances > room.instances) return false;
+    const { bytes } = this.#heap;
+    bytes.fill(0, this.nodes + before.nodes * Node.size, this.#records);
+    bytes.fill(0, this.#records + before.instances * Instance.size, this.#records + room.instances * Instance.size);
+    this.objects = kept.concat(this.#instancesOf(meshes, before, scenery));
+    return true;
+  }
+
+  #instancesOf(meshes: readonly Versions<ResidentMesh>[], before: Amount, scenery: SceneObject | undefined) {
+    const heap = this.#heap;
+    let [firstNode, record] = [before.nodes, this.#records + before.instances * Instance.size];
+    return meshes.map(({ object, whole, pieces, levels }): Versions<ResidentInstance> => {
       const instanceOf = (mesh: ResidentMesh, within?: number): ResidentInstance => {
         const place = { record, firstNode, nodes: this.nodes + firstNode * Node.size, isScenery: object === scenery };
         record += Instance.size;
@@ -64,7 +106,7 @@ export class InstanceTable {
   }
 
   free(): void {
-    this.#heap.free(this.#block);
+    this.#heap.free(this.nodes);
   }
 }
 

@@ -22,10 +22,16 @@ export class ResidentMeshes {
   readonly #wholes = new Map<Mesh | SceneObject, ResidentMesh>();
   readonly #pieces = new Map<ResidentMesh, ResidentMesh[]>();
   readonly #jobs = new SharedJobs<Mesh | ResidentMesh>();
+  #revision = 0;
 
   constructor(heap: Heap) {
     this.#heap = heap;
     this.detail = new DetailLevels(heap);
+  }
+
+  /** Grows whenever a mesh is dropped, or gains pieces or levels. */
+  get revision(): number {
+    return this.#revision + this.detail.revision;
   }
 
   find(object: SceneObject, mesh: Mesh): ResidentMesh | undefined {
@@ -70,12 +76,14 @@ export class ResidentMeshes {
     for (const piece of splitByPart(whole.mesh)) {
       pieces.push(yield* stretch(uploadMesh(this.#heap, piece), done / count, (done + piece.count) / count));
       done += piece.count;
+      this.#revision++;
     }
   }
 
   #drop(owner: Mesh | SceneObject): void {
     const whole = this.#wholes.get(owner);
     if (!whole) return;
+    this.#revision++;
     this.detail.abandon(whole);
     for (const stored of [whole, ...(this.#pieces.get(whole) ?? [])]) stored.free();
     this.#wholes.delete(owner);

@@ -9,6 +9,7 @@ import { CLAY, type Material, texturesOf } from "../../mesh/material.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import { withoutSplats } from "../../mesh/splat-mesh.js";
 import type { Legend } from "../../scene/color-by.js";
+import { Memo } from "../../scene/memo.js";
 import { AT_ORIGIN, type Placement, placementOfSphere } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
@@ -27,6 +28,7 @@ import { finishSteps, type Steps, stretch } from "../steps.js";
 import type { Style } from "../style.js";
 import { doChore, type Waiter } from "../waiter.js";
 import { SectionCaps } from "./caps.js";
+import { SceneChanges } from "./changes.js";
 import { lacksFlatEdges, leavesOutFlatEdges, markingOf } from "./flat-edges.js";
 import type { ResidentInstance } from "./instance.js";
 import { type ClusterLists, InstanceTable } from "./instances.js";
@@ -62,6 +64,14 @@ export class ResidentScene {
   readonly #caps: SectionCaps;
   readonly #ramp: ResidentRamp;
   readonly #played = { pose: new SeparatePose(), time: Number.NaN, animation: 0 };
+  readonly #changes = new SceneChanges();
+  /** Each of these passes over all objects is repeated only when something that it depends on has changed. */
+  readonly #sorted = new Memo<Record<"drawn" | "splats" | "clouds", SceneObject[]>>();
+  readonly #uploaded = new Memo<Set<string>>();
+  readonly #checkedTable = new Memo<InstanceTable>();
+  readonly #ownInstances = new Memo<readonly ResidentInstance[]>();
+  readonly #allInstances = new Memo<readonly ResidentInstance[]>();
+  readonly #mayReduce = new Memo<boolean>();
   /** Counts this scene's frames, for the kernel to tell which clusters showed in the last. */
   #stamp = 2;
   #sphere: Sphere | undefined;
@@ -72,6 +82,7 @@ export class ResidentScene {
   #table: InstanceTable | undefined;
   /** How many materials were left when those that nothing uses were last freed. */
   #materialsKept = 0;
+  #isRepainted = false;
 
   constructor(heap: Heap, scene: Scene) {
     this.#heap = heap;
@@ -83,7 +94,7 @@ export class ResidentScene {
     this.#pictures = new ResidentPictures(heap);
     this.#materials = new ResidentMaterials(heap, this.#pictures, "phong");
     this.#models = { phong: this.#materials, physical: new ResidentMaterials(heap, this.#pictures, "physical") };
-    this.#caps = new SectionCaps(scene);
+    this.#caps = new SectionCaps(scene, this.#changes);
     this.#ramp = new ResidentRamp(heap);
   }
 
@@ -100,11 +111,28 @@ export class ResidentScene {
   /** Uploads whatever a view needs that is not here yet. It yields before any work, and not at all if there is none. */
   *upload(options: RenderOptions, style: Style, waiter?: Waiter): Steps<void> {
     this.#seek(options);
+    this.#changes.notice(this.#scene, this.pose, options.parts);
     if (style.hasFloor) this.#floor ??= createFloor();
-    if (style.blendsSplats) yield* this.splats.upload(this.#splatObjects());
+    if (style.blendsSplats) yield* this.splats.upload(this.#kinds.splats);
     else this.#hasCenters = true;
-    const { legend, tellsPartsApart } = new Looks(this.#scene, options);
-    const objects = this.#objects().filter((object) => !(object instanceof Cap));
+    const looks = new Looks(this.#scene, options);
+    const uploaded = this.#uploaded.of([this.#kinds, this.#floor, this.#scene.extent], () => new Set());
+    const needs = [style.model, leavesOutFlatEdges(style), looks.tellsPartsApart, options.colorBy].join();
+    if (!uploaded.has(needs)) {
+      const steps = this.#uploadObjects(looks, style, waiter);
+      // Another view may change things between two steps, so only a pass that finds nothing to do is proof.
+      if (steps.next().done) uploaded.add(needs);
+      else {
+        yield 0;
+        yield* steps;
+      }
+    }
+    if (options.section && style.visibility)
+      yield* this.#caps.prepare(this.pose, options.section, options.parts, waiter);
+  }
+
+  *#uploadObjects({ legend, tellsPartsApart }: Looks, style: Style, waiter: Waiter | undefined): Steps<void> {
+    const objects = this.#kinds.drawn.concat(this.#floor ?? []);
     const meshes = objects.map((object) => this.#meshOf(object));
     const total = meshes.reduce((sum, { count }) => sum + count, 1);
     const materials = this.#models[style.model];
@@ -132,61 +160,77 @@ export class ResidentScene {
       }
       if (!materials.has(object.materials)) yield* stretch(materials.upload(object.materials), to, to);
     }
-    if (options.section && style.visibility)
-      yield* this.#caps.prepare(this.pose, options.section, options.parts, waiter);
   }
 
-  /** Brings the records in step with the scene and a view of it, for which all has been uploaded. */
+  /** Brings the records in step with the scene and a view of it, straight after `upload` has ended for that view. */
   update(options: RenderOptions, style: Style): void {
     const looks = new Looks(this.#scene, options);
-    this.#seek(options);
     this.#legend = looks.legend;
     this.#materials = this.#models[style.model];
     this.#fitSpace(this.#scene.extent.sphere);
-    if (this.#floor && style.hasFloor) {
-      placeFloor(this.#floor, shownExtent(this.#scene, options.parts), style.up);
-    }
     const section = style.visibility && options.section;
     if (section) {
       this.#caps.cut(this.pose, section, options.parts);
       // Not in steps, since another view could put the plane elsewhere in between.
       for (const cap of this.#caps.objects) finishSteps(this.meshes.upload(cap, cap.mesh));
     }
+    const { objects } = this.#currentTable();
+    const { drawn, clouds, splats } = this.#kinds;
+    const { shapes, places, parts } = this.#changes;
+    const { model, hasFloor, up, blendsSplats } = style;
+    // The table is only ever replaced from some object on, so the last of the scene's own stands for them all.
+    const inputs = [objects[drawn.length - 1], shapes, places, parts, this.space, looks.legend, model, blendsSplats];
+    const own = this.#ownInstances.of(inputs, () => {
+      // Should this fail halfway, the records suit no view.
+      this.#ownInstances.clear();
+      this.clouds = placeClouds(clouds, this.pose, looks);
+      this.splats.update(splats, (object) =>
+        blendsSplats ? looks.placeOf(object, this.pose.worldOf(object)) : undefined,
+      );
+      const shown = objects.slice(0, drawn.length);
+      return this.#show(blendsSplats ? shown.filter(({ object }) => !object.mesh.attributes.splats) : shown, looks);
+    });
+    this.instances = this.#allInstances.of([own, objects, hasFloor, up, Boolean(section)], () => {
+      if (this.#floor && hasFloor) placeFloor(this.#floor, shownExtent(this.#scene, options.parts), up);
+      const added = objects.slice(drawn.length).filter(({ object }) => (object instanceof Cap ? section : hasFloor));
+      const instances = own.concat(this.#show(added, looks));
+      if (this.#isRepainted || this.#materials.count > 2 * this.#materialsKept) this.#freeUnusedMaterials();
+      this.lists.clear("reflective");
+      for (const instance of instances) {
+        if (instance.flags & MaterialFlag.reflective && instance.isSurface) this.lists.link("reflective", instance);
+      }
+      return instances;
+    });
+  }
+
+  /** Brings some objects' records up to date, and returns the instances that are to be drawn for them. */
+  #show(objects: InstanceTable["objects"], looks: Looks): ResidentInstance[] {
     const instances: ResidentInstance[] = [];
-    let isRepainted = false;
     const show = (instance: ResidentInstance, world: Placement): void => {
       const appearance = looks.appearanceOf(instance, world);
       if (!appearance || instance.mesh.clusterCount === 0) return;
-      isRepainted ||= instance.materials !== instance.object.materials;
+      this.#isRepainted ||= instance.materials !== instance.object.materials;
       instance.update(appearance, this.space, this.#materials);
       if (instance.radius > 0) instances.push(instance);
     };
-    for (const { object, whole, pieces } of this.#currentTable().objects) {
-      if ((whole.place.isScenery && !style.hasFloor) || (object instanceof Cap && !section)) continue;
-      if (object.mesh.attributes.splats && style.blendsSplats) continue;
+    for (const { object, whole, pieces } of objects) {
       const world = this.pose.worldOf(object);
       whole.mesh.pose(this.#meshOf(object));
       if (looks.tellsPartsApart && pieces.length > 0) for (const piece of pieces) show(piece, world);
       else show(whole, world);
     }
-    if (isRepainted || this.#materials.count > 2 * this.#materialsKept) this.#freeUnusedMaterials();
-    this.instances = instances;
-    this.clouds = placeClouds(this.#scene.objects, this.pose, looks);
-    this.splats.update(this.#splatObjects(), (object) =>
-      style.blendsSplats ? looks.placeOf(object, this.pose.worldOf(object)) : undefined,
-    );
-    this.lists.clear("reflective");
-    for (const instance of instances) {
-      if (instance.flags & MaterialFlag.reflective && instance.isSurface) this.lists.link("reflective", instance);
-    }
+    return instances;
   }
 
   /** Swaps this frame's instances for simpler ones where that cannot be seen. A mirror could magnify the difference. */
   reduceDetail(lens: Lens, aa: number, needsBvh: boolean): void {
     const { detail } = this.meshes;
-    if (this.instances.some(({ flags }) => flags & MaterialFlag.reflective)) return;
-    detail.order(this.instances);
-    if (!detail.hasLevels) return;
+    const mayReduce = this.#mayReduce.of([this.instances], () => {
+      if (this.instances.some(({ flags }) => flags & MaterialFlag.reflective)) return false;
+      detail.order(this.instances);
+      return true;
+    });
+    if (!mayReduce || !detail.hasLevels) return;
     const levelsOf = new Map(this.#table?.objects.map(({ whole, levels }) => [whole, levels]));
     this.instances = this.instances.map((instance) => {
       const { appearance } = instance;
@@ -242,42 +286,62 @@ export class ResidentScene {
     return withoutSplats(this.pose.meshOf(object));
   }
 
-  #splatObjects(): SceneObject[] {
-    return this.#scene.objects.filter(({ mesh }) => mesh.attributes.splats);
-  }
-
-  #objects(): SceneObject[] {
+  get #kinds(): Record<"drawn" | "splats" | "clouds", SceneObject[]> {
+    const { objects, shapes } = this.#changes;
     const isDrawn = (mesh: Mesh): boolean =>
       !(mesh instanceof Cloud) && (this.#hasCenters || !mesh.attributes.splats) && withoutSplats(mesh).count > 0;
-    const objects = this.#scene.objects
-      .filter((object) => isDrawn(this.pose.meshOf(object)))
-      .concat(this.#caps.objects);
-    return this.#floor ? [...objects, this.#floor] : objects;
+    return this.#sorted.of([shapes, this.#hasCenters], () => ({
+      drawn: objects.filter((object) => isDrawn(this.pose.meshOf(object))),
+      splats: objects.filter(({ mesh }) => mesh.attributes.splats),
+      clouds: objects.filter(({ mesh }) => mesh instanceof Cloud),
+    }));
   }
 
   #currentTable(): InstanceTable {
-    const { meshes } = this;
-    const objects = this.#objects();
-    meshes.detail.uploadArrived();
-    const isCurrent = this.#table?.objects.every(
-      ({ object, whole, pieces, levels }, index) =>
-        object === objects[index] &&
-        !whole.mesh.isFreed &&
-        canHold(whole.mesh, this.#meshOf(object)) &&
-        pieces.length === meshes.piecesOf(whole.mesh).length &&
-        levels.length === meshes.detail.levelsOf(whole.mesh).length,
-    );
-    if (isCurrent && this.#table?.objects.length === objects.length) return this.#table;
+    this.meshes.detail.uploadArrived();
+    const inputs = [this.#kinds, this.#caps.objects, this.#floor, this.meshes.revision];
+    return this.#checkedTable.of(inputs, () => this.#renewTable());
+  }
 
-    const wholes = objects.map((object) => meshes.find(object, this.#meshOf(object)) as ResidentMesh);
+  #renewTable(): InstanceTable {
+    const { meshes } = this;
+    const objects = this.#kinds.drawn.concat(this.#caps.objects, this.#floor ?? []);
+    const old = this.#table?.objects ?? [];
+    const firstStale = old.findIndex(
+      ({ object, whole, pieces, levels }, index) =>
+        object !== objects[index] ||
+        whole.mesh.isFreed ||
+        !canHold(whole.mesh, this.#meshOf(object)) ||
+        pieces.length !== meshes.piecesOf(whole.mesh).length ||
+        levels.length !== meshes.detail.levelsOf(whole.mesh).length,
+    );
+    if (this.#table && firstStale < 0 && old.length === objects.length) return this.#table;
+
+    const kept = firstStale < 0 ? old.length : firstStale;
+    const wholes = objects.map((object, index) =>
+      index < kept ? old[index].whole.mesh : (meshes.find(object, this.#meshOf(object)) as ResidentMesh),
+    );
+    const hadLevels = meshes.detail.hasLevels;
     meshes.keepOnly(new Set(wholes));
+    const versionsFrom = (first: number) =>
+      wholes.slice(first).map((whole, index) => {
+        const object = objects[first + index];
+        return { object, whole, pieces: meshes.piecesOf(whole), levels: meshes.detail.levelsOf(whole) };
+      });
+    // Dropping one mesh can take the levels of all with it.
+    const mayKeep = kept > 0 && hadLevels === meshes.detail.hasLevels;
+    if (mayKeep && this.#table?.replaceFrom(kept, versionsFrom(kept), this.#floor)) {
+      for (const { whole, pieces, levels } of old.slice(kept)) {
+        for (const instance of [whole, ...pieces, ...levels]) this.lists.release(instance);
+      }
+      for (const { whole } of this.#table.objects.slice(kept)) this.lists.link("all", whole);
+      return this.#table;
+    }
     this.#table?.free();
     // Cleared first, in case there is no room for the new one.
     this.#table = undefined;
-    const versions = wholes.map((whole, index) => {
-      return { object: objects[index], whole, pieces: meshes.piecesOf(whole), levels: meshes.detail.levelsOf(whole) };
-    });
-    this.#table = new InstanceTable(this.#heap, versions, this.#floor);
+    this.#checkedTable.clear();
+    this.#table = new InstanceTable(this.#heap, versionsFrom(0), this.#floor);
     this.lists = new ItemLists(LIST_NAMES);
     for (const { whole } of this.#table.objects) this.lists.link("all", whole);
     return this.#table;
@@ -300,6 +364,7 @@ export class ResidentScene {
     for (const materials of Object.values(this.#models)) materials.keepOnly(used);
     this.#pictures.keepOnly(new Set([...used].flatMap(texturesOf).map(({ image }) => image)));
     this.#materialsKept = used.size;
+    this.#isRepainted = false;
   }
 
   #fitSpace(sphere: Sphere): void {
