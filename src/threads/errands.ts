@@ -9,21 +9,32 @@ const LINGER_MS = 1000;
 /** About two milliseconds of copying. */
 const STEP_BYTES = 2 ** 21;
 
+/** Each takes some microseconds to send, however small it is. */
+const ITEMS_A_STEP = 500;
+
+type Parcel<Message, Item> = { readonly items: readonly Item[] } | { readonly message: Message };
+
 const idle = new Map<string, { worker: Worker; timer: NodeJS.Timeout }>();
 
 /**
  * The answer of `dist/NAME.js`, which calls `serveErrands`, to a message of plain data. Undefined if there is no room for
- * a thread. The thread does not keep the process alive.
+ * a thread. The thread does not keep the process alive. `items` is for a list that is too long to send at once.
  */
-export function runErrand<Answer>(name: string, message: unknown): Promise<Answer> | undefined {
+export function runErrand<Answer>(
+  name: string,
+  message: unknown,
+  items: readonly unknown[] = [],
+): Promise<Answer> | undefined {
   const worker = takeIdle(name) ?? startWorker(name, {});
-  return worker && answerOf(worker, name, message);
+  return worker && answerOf(worker, name, () => sendAll(worker, message, items));
 }
 
 /** For the other thread. Large arrays in an answer are handed over rather than copied, so it must not keep them. */
-export function serveErrands<Message>(answerTo: (message: Message) => unknown): void {
-  parentPort?.on("message", (message: Message) => {
-    const answer = answerTo(message);
+export function serveErrands<Message, Item>(answerTo: (message: Message, items: Item[]) => unknown): void {
+  const items: Item[] = [];
+  parentPort?.on("message", (parcel: Parcel<Message, Item>) => {
+    if ("items" in parcel) return void items.push(...parcel.items);
+    const answer = answerTo(parcel.message, items.splice(0));
     const buffers = new Set(largeArraysIn(answer).map(({ buffer }) => buffer as ArrayBuffer));
     parentPort?.postMessage(answer, [...buffers]);
   });
@@ -36,12 +47,12 @@ function takeIdle(name: string): Worker | undefined {
   return waiting?.worker;
 }
 
-async function answerOf<Answer>(worker: Worker, name: string, message: unknown): Promise<Answer> {
+async function answerOf<Answer>(worker: Worker, name: string, ask: () => Promise<void>): Promise<Answer> {
   const reply = once(worker, "message");
   // Only now, because listening for messages holds the process again.
   worker.unref();
   try {
-    const [[answer]] = await Promise.all([reply, send(worker, message)]);
+    const [[answer]] = await Promise.all([reply, ask()]);
     takeIdle(name)?.terminate();
     idle.set(name, { worker, timer: setTimeout(() => takeIdle(name)?.terminate(), LINGER_MS).unref() });
     return answer;
@@ -51,14 +62,22 @@ async function answerOf<Answer>(worker: Worker, name: string, message: unknown):
   }
 }
 
+async function sendAll(worker: Worker, message: unknown, items: readonly unknown[]): Promise<void> {
+  for (let first = 0; first < items.length; first += ITEMS_A_STEP) {
+    if (first > 0) await letEventsThrough();
+    await send(worker, { items: items.slice(first, first + ITEMS_A_STEP) });
+  }
+  await send(worker, { message });
+}
+
 /** `postMessage` would copy huge arrays in one piece, so they are copied in steps and then handed over. */
-async function send(worker: Worker, message: unknown): Promise<void> {
+async function send(worker: Worker, parcel: Parcel<unknown, unknown>): Promise<void> {
   const copies = new Map<ArrayBufferView, ArrayBufferView>();
-  for (const array of largeArraysIn(message)) {
+  for (const array of largeArraysIn(parcel)) {
     copies.set(array, Reflect.construct(array.constructor, [await copyInSteps(array)]));
   }
   const buffers = [...copies.values()].map(({ buffer }) => buffer as ArrayBuffer);
-  worker.postMessage(copies.size > 0 ? withCopies(message, copies) : message, buffers);
+  worker.postMessage(copies.size > 0 ? withCopies(parcel, copies) : parcel, buffers);
 }
 
 function largeArraysIn(value: unknown): ArrayBufferView[] {

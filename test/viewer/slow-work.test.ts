@@ -30,6 +30,13 @@ describe("another thread", () => {
     expect(scene.objects[0].mesh.positions.length).toBe(3e6);
   });
 
+  it("gets more meshes than are sent at once", async () => {
+    const scene = sceneOf(
+      ...Array.from({ length: 1234 }, (_, at) => new Mesh({ primitive: "points", positions: [at, 0, 0] })),
+    );
+    expect(await describeThere(scene)).toMatchObject({ vertices: 1234, max: [1233, 0, 0] });
+  });
+
   it("is done without where there is no room for one", async () => {
     const scene = await loadScene("knot");
     vi.mocked(runErrand).mockReturnValueOnce(undefined);

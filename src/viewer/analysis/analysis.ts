@@ -58,8 +58,8 @@ export class Analysis<Result, Subject = void> {
     if (this.awaitsPause(shot)) return undefined;
     if (entry.waiting?.add(onAnalysis)) return meanwhile;
 
-    const placed = this.#method.followsPose ? scene.objects.flatMap(({ mesh, world }) => [mesh, world]) : [];
-    const inputs = [scene, scene.revision, layout, subject, ...(isPosed ? [view.time, view.animation] : []), ...placed];
+    const inputs: unknown[] = [scene, scene.revision, layout, subject, ...(isPosed ? [view.time, view.animation] : [])];
+    if (this.#method.followsPose) for (const { mesh, world } of scene.objects) inputs.push(mesh, world);
     const examined = (): Scene => (layout ? shownCopy(shot, layout) : isPosed ? posedCopy(shot) : scene);
     return entry.memo.of(inputs, () => this.#start(shot, examined(), subject, entry)).result ?? meanwhile;
   }

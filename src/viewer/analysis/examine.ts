@@ -21,12 +21,15 @@ type Questions = typeof QUESTIONS;
 
 export interface Examination {
   readonly question: keyof Questions;
-  readonly models: Models;
+  /** How many of the meshes belong to each model. */
+  readonly meshCounts: readonly number[];
   readonly setting: unknown;
 }
 
-export const answerTo = ({ question, models, setting }: Examination): unknown =>
-  QUESTIONS[question](models, setting as never);
+export function answerTo({ question, meshCounts, setting }: Examination, meshes: Instances[]): unknown {
+  const models = meshCounts.map((count) => meshes.splice(0, count));
+  return QUESTIONS[question](models, setting as never);
+}
 
 /** Answers on another thread, which does not keep the process alive; or on this one if there is no room for it. */
 export function ask<Question extends keyof Questions>(
@@ -35,6 +38,6 @@ export function ask<Question extends keyof Questions>(
 ): Promise<ReturnType<Questions[Question]>>;
 export async function ask(question: keyof Questions, ...given: unknown[]): Promise<unknown> {
   const [models, setting] = given as [Models, unknown];
-  const examination: Examination = { question, models, setting };
-  return runErrand("examine-worker", examination) ?? answerTo(examination);
+  const examination: Examination = { question, meshCounts: models.map(({ length }) => length), setting };
+  return runErrand("examine-worker", examination, models.flat()) ?? answerTo(examination, models.flat());
 }
