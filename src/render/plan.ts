@@ -26,6 +26,8 @@ export interface FramePlan extends Style {
   /** A frame with no shadow, glass or curved mirror builds no BVH and casts no ray. */
   readonly castsRays: boolean;
   readonly hasSeeThrough: boolean;
+  /** Whether any pixel is the sum of several rays, or is toned. */
+  readonly needsFilm: boolean;
   /** Whether there is any line or point to draw. */
   readonly hasStrokes: boolean;
   readonly hasSplats: boolean;
@@ -67,6 +69,10 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
     mirrorPlanes,
     castsRays,
     hasSeeThrough: (surfaceFlags & MaterialFlag.seeThrough) !== 0,
+    needsFilm:
+      style.aa > 1 ||
+      style.model === "physical" ||
+      (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.reflective)) !== 0,
     hasStrokes:
       style.strokes !== Strokes.none || cloudPoints > 0 || hasLinesOrPoints || Boolean(options.guides?.length),
     hasSplats: splats > 0,

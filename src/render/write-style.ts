@@ -33,6 +33,7 @@ export function writeStyle(drawing: Drawing): void {
     effects,
     materialFlags,
     hasSeeThrough: plan.hasSeeThrough,
+    needsFilm: plan.needsFilm,
     backdrop: withAlpha(plan.background ?? options.backdrop),
   });
   if (!section && !printCheck) return;

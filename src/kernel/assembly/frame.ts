@@ -20,6 +20,10 @@ export function isPhysical(): bool {
   return load<i32>(Frame.shading) === Shading.pbr || load<i32>(Frame.shading) === Shading.paths;
 }
 
+export function needsFilm(): bool {
+  return load<bool>(Frame.needsFilm);
+}
+
 export function flagsOf(material: usize): i32 {
   return load<i32>(material, Material.flags) & load<i32>(Frame.materialFlags);
 }

@@ -1,10 +1,9 @@
 // What the host can call. The kernel allocates nothing: all memory is the host's, described by the frame record.
-
 import { prepareSwizzles } from "./compact";
 import { copyDepthRows, occludeRows } from "./effects/occlusion";
 import { outlineTile } from "./effects/outline";
 import { openHoles } from "./effects/solid";
-import { isEmpty, isMarked, tileArea } from "./frame";
+import { isEmpty, isMarked, needsFilm, tileArea } from "./frame";
 import { Band, Frame, Job } from "./layout";
 import { drawRun } from "./points/draw";
 import { resolvePointRow } from "./points/resolve";
@@ -55,6 +54,6 @@ function runOnTile(job: Job, column: i32, row: i32): void {
   else if (job === Job.resolveRow) resolveTile(column, row);
   else {
     shadeTile(column, row);
-    if (load<usize>(Frame.film) === 0) resolveTile(column, row);
+    if (needsFilm() && load<usize>(Frame.film) === 0) resolveTile(column, row);
   }
 }

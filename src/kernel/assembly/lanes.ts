@@ -87,9 +87,14 @@ export function crossTerm(a: v128, b: v128, c: v128, d: v128): v128 {
   return sub(mul(a, b), mul(c, d));
 }
 
+/** It is finite even for zero. */
+export function inverseRoot(value: v128): v128 {
+  return div(splat(1), f32x4.sqrt(add(value, splat(1e-36))));
+}
+
 /** The factor that makes a vector 1 long. It leaves the zero vector zero. */
 export function inverseLength(x: v128, y: v128, z: v128): v128 {
-  return div(splat(1), f32x4.sqrt(add(dot(x, y, z, x, y, z), splat(1e-36))));
+  return inverseRoot(dot(x, y, z, x, y, z));
 }
 
 function zipLow(a: v128, b: v128): v128 {
@@ -142,6 +147,14 @@ export function gather(addresses: v128): v128 {
   values = v128.load32_lane(i32x4.extract_lane(addresses, 1), values, 1);
   values = v128.load32_lane(i32x4.extract_lane(addresses, 2), values, 2);
   return v128.load32_lane(i32x4.extract_lane(addresses, 3), values, 3);
+}
+
+/** The reverse of `gather`. */
+export function storeEach(addresses: v128, values: v128): void {
+  v128.store32_lane(i32x4.extract_lane(addresses, 0), values, 0);
+  v128.store32_lane(i32x4.extract_lane(addresses, 1), values, 1);
+  v128.store32_lane(i32x4.extract_lane(addresses, 2), values, 2);
+  v128.store32_lane(i32x4.extract_lane(addresses, 3), values, 3);
 }
 
 /** To within 2e-5, for positive numbers: the exponent's bits, plus a polynomial in the mantissa. */

@@ -9,11 +9,17 @@ function toByte(value: v128): v128 {
   return truncate(choose(f32x4.le(value, splat(0.0031308)), mad(value, splat(255 * 12.92), splat(0.5)), curve));
 }
 
+function encodeChannels(red: v128, green: v128, blue: v128): v128 {
+  return v128.or(v128.or(toByte(red), i32x4.shl(toByte(green), 8)), i32x4.shl(toByte(blue), 16));
+}
+
 /** Linear colours within 0 to 1 to pixels: red in the lowest byte. */
 export function encodePixels(red: v128, green: v128, blue: v128, alpha: v128): v128 {
-  const coverage = truncate(mad(alpha, splat(255), splat(0.5)));
-  const low = v128.or(toByte(red), i32x4.shl(toByte(green), 8));
-  return v128.or(low, v128.or(i32x4.shl(toByte(blue), 16), i32x4.shl(coverage, 24)));
+  return v128.or(encodeChannels(red, green, blue), i32x4.shl(truncate(mad(alpha, splat(255), splat(0.5))), 24));
+}
+
+export function encodeOpaque(red: v128, green: v128, blue: v128): v128 {
+  return v128.or(encodeChannels(red, green, blue), i32x4.splat(255 << 24));
 }
 
 /** One linear colour to its four bytes, each in a lane. Alpha is opaque. */

@@ -68,8 +68,6 @@ export const Hit = record({
   isShrunk: scalar,
   /** Set where a mask's alpha is the fraction of a shrunk texture that is not cut out. */
   isCoverage: scalar,
-  diffuse: vector,
-  specular: vector,
   shaded: vector,
   /** For lighting a fixed point of the triangle instead: its weights, and the way the eye looks at it. */
   cornerWeights: vector,

@@ -139,6 +139,8 @@ export const Frame = record(
     points: PointPass.type,
     /** Whether any surface is glass or a cut-out. */
     hasSeeThrough: int,
+    /** Whether pixels are sums of several rays. If not, each colour goes straight to its pixel. */
+    needsFilm: int,
     occlusionMap: OcclusionMap.type,
     outline: Outline.type,
 

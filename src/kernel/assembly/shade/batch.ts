@@ -1,11 +1,12 @@
 // The one shading function, for rasterized samples and for rays alike.
 import { occludeColors } from "../effects/occlude";
-import { flagsOf, hasEffect, isPhysical, nodeOf } from "../frame";
-import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, thirds } from "../lanes";
+import { flagsOf, hasEffect, isPhysical, needsFilm, nodeOf } from "../frame";
+import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, storeEach, thirds } from "../lanes";
 import { BATCH, Effect, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Queue, Scratch, Shading } from "../layout";
 import { shadePbr, showSky } from "../physical/pbr";
 import { traceQueue } from "../rays/queue";
 import { scratch } from "../scratch";
+import { encodeOpaque } from "../srgb";
 import { copyColumns, hits, isUsed, queueAt, xAt, yAt, zAt } from "./columns";
 import { findRun } from "./corners";
 import { showDepths, showNormals } from "./diagrams";
@@ -73,8 +74,36 @@ function shadeRun(rays: usize, count: usize): void {
   else if (shading === Shading.unlit || flagsOf(material) & MaterialFlag.unlit) colors = hits(Hit.color);
   else shadePhong(rays, instance, material, count);
 
+  if (!needsFilm()) {
+    paintPixels(rays, colors, count);
+    return;
+  }
   sendOnward(rays, instance, material, count);
-  addToPixels(rays, colors, count);
+  addToFilm(rays, colors, count);
+}
+
+/** Where one sample is all that a pixel shows, its colour is encoded at once. */
+function paintPixels(rays: usize, colors: usize, count: usize): void {
+  const pixels = load<usize>(Frame.pixels);
+  const stride = load<usize>(Frame.pixelStride);
+  const places = rays + Queue.place;
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const first = load<u32>(places + at);
+    const last = load<u32>(places + at + 12);
+    const encoded = encodeOpaque(saturate(xAt(colors + at)), saturate(yAt(colors + at)), saturate(zAt(colors + at)));
+    // Samples are queued in order, so four that span four places lie side by side.
+    if (last - first === 3 && at + 16 <= 4 * count) {
+      v128.store(pixels + (first >>> 16) * stride + 4 * (first & 0xffff), encoded);
+      continue;
+    }
+    const place = v128.load(places + at);
+    const offsets = i32x4.add(
+      i32x4.mul(i32x4.shr_u(place, 16), i32x4.splat(i32(stride))),
+      i32x4.shl(v128.and(place, i32x4.splat(0xffff)), 2),
+    );
+    const spare = i32x4.splat(i32(scratch + Scratch.discard));
+    storeEach(choose(isUsed(at, count), i32x4.add(offsets, i32x4.splat(i32(pixels))), spare), encoded);
+  }
 }
 
 function addBackdrop(sum: usize, weight: usize): void {
@@ -86,7 +115,7 @@ function addTo(sum: usize, color: v128): void {
 }
 
 /** A sum's fourth lane adds up the weights, and so becomes alpha. */
-function addToPixels(rays: usize, colors: usize, count: usize): void {
+function addToFilm(rays: usize, colors: usize, count: usize): void {
   const spare = i32x4.splat(i32(scratch + Scratch.discard));
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const sums = choose(isUsed(at, count), v128.load(rays + at, Queue.pixel), spare);

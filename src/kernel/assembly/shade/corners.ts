@@ -1,70 +1,92 @@
 // From triangles' ids to their vertices, as columns.
-import { nodeOf, triangleOf } from "../frame";
-import { firsts, fourths, seconds, thirds, toFloats } from "../lanes";
+import { nodeOf } from "../frame";
+import { firsts, fourths, seconds, splatAt, thirds, toFloats } from "../lanes";
 import { Corner, Frame, Hit, NO_TRIANGLE, Node, Queue, TRIANGLE_BITS, VERTEX_BYTES } from "../layout";
-import { hits, put } from "./columns";
+import { hits } from "./columns";
 
-function cornerAddresses(vertices: v128, triangles: v128, corner: i32): v128 {
-  return i32x4.add(
-    vertices,
-    i32x4.shl(v128.and(i32x4.shr_u(triangles, 8 * corner), i32x4.splat(255)), ctz(VERTEX_BYTES)),
-  );
-}
+const NUMBER_IN_CLUSTER = (1 << TRIANGLE_BITS) - 1;
 
 /**
  * Looks up the triangles of the rays, from the first, for as long as they share its instance and material.
  * Returns the length of that run.
  */
 export function findRun(rays: usize, most: usize): usize {
-  const first = nodeOf(load<i32>(rays, Queue.id));
+  const ids = rays + Queue.id;
+  const first = nodeOf(load<i32>(ids));
   const instance = load<usize>(first, Node.instance);
   const material = load<usize>(first, Node.material);
   const nodes = load<usize>(Frame.nodes);
   const stamp = load<i32>(Frame.stamp);
-  const run = hits(0);
-  let vertices: usize = 0;
-  let triangle: u32 = 0;
+  const triangleColumn = hits(Hit.triangle);
+  const verticesColumn = hits(Hit.clusterVertices);
   let at: usize = 0;
-  for (; at < 4 * most; at += 4) {
-    const id = load<i32>(rays + at, Queue.id);
-    if (id === NO_TRIANGLE) break;
-    const node = nodes + (id >>> TRIANGLE_BITS) * Node.size;
+  while (at < 4 * most) {
+    let id = load<u32>(ids + at);
+    if (i32(id) === NO_TRIANGLE) break;
+    const cluster = id >>> TRIANGLE_BITS;
+    const node = nodes + cluster * Node.size;
     if ((load<usize>(node, Node.material) ^ material) | (load<usize>(node, Node.instance) ^ instance)) break;
-    vertices = load<usize>(node, Node.vertices);
-    triangle = triangleOf(node, id);
-    store<u32>(run + at, triangle, Hit.triangle);
-    store<usize>(run + at, vertices, Hit.clusterVertices);
     store<i32>(node, stamp, Node.seen);
+    const vertices = load<usize>(node, Node.vertices);
+    const triangles = load<usize>(node, Node.triangles);
+    // Neighbouring samples are mostly of one cluster.
+    do {
+      store<u32>(triangleColumn + at, load<u32>(triangles + 4 * (id & NUMBER_IN_CLUSTER)));
+      store<usize>(verticesColumn + at, vertices);
+      at += 4;
+      id = load<u32>(ids + at);
+    } while (id >>> TRIANGLE_BITS === cluster && at < 4 * most);
   }
   // The lanes after the last sample repeat it.
-  v128.store(run + at, i32x4.splat(triangle), Hit.triangle);
-  v128.store(run + at, i32x4.splat(i32(vertices)), Hit.clusterVertices);
+  v128.store(triangleColumn + at, splatAt(triangleColumn + at - 4));
+  v128.store(verticesColumn + at, splatAt(verticesColumn + at - 4));
   return at / 4;
 }
 
-function gatherCorner(addresses: v128, to: usize): void {
-  const a = v128.load(i32x4.extract_lane(addresses, 0));
-  const b = v128.load(i32x4.extract_lane(addresses, 1));
-  const c = v128.load(i32x4.extract_lane(addresses, 2));
-  const d = v128.load(i32x4.extract_lane(addresses, 3));
-  v128.store(to, fourths(a, b, c, d), Corner.packedNormal);
-  put(to + Corner.position, firsts(a, b, c, d), seconds(a, b, c, d), thirds(a, b, c, d));
+/** The addresses of one corner of four triangles, given those of their clusters' first vertices. */
+export function cornerAddresses(vertices: v128, triangles: v128, corner: i32): v128 {
+  return i32x4.add(
+    vertices,
+    i32x4.shl(v128.and(i32x4.shr_u(triangles, 8 * corner), i32x4.splat(255)), ctz(VERTEX_BYTES)),
+  );
 }
 
-/** Turns the run's vertices into columns: x, y, z and the packed normal of each corner. */
-export function gatherCorners(count: usize): void {
-  const first = hits(0);
-  for (let at = first; at < first + 4 * count; at += 16) {
-    const vertices = v128.load(at, Hit.clusterVertices);
-    const triangles = v128.load(at, Hit.triangle);
-    const a = cornerAddresses(vertices, triangles, 0);
-    const b = cornerAddresses(vertices, triangles, 1);
-    const c = cornerAddresses(vertices, triangles, 2);
-    put(at + Hit.vertices, a, b, c);
-    gatherCorner(a, at + Hit.corners);
-    gatherCorner(b, at + Hit.corners + Corner.size);
-    gatherCorner(c, at + Hit.corners + 2 * Corner.size);
-  }
+// One part of the vertices at four addresses. The compiler shares the loads and shuffles of the four parts.
+
+export function gatherX(addresses: v128): v128 {
+  return firsts(
+    v128.load(i32x4.extract_lane(addresses, 0)),
+    v128.load(i32x4.extract_lane(addresses, 1)),
+    v128.load(i32x4.extract_lane(addresses, 2)),
+    v128.load(i32x4.extract_lane(addresses, 3)),
+  );
+}
+
+export function gatherY(addresses: v128): v128 {
+  return seconds(
+    v128.load(i32x4.extract_lane(addresses, 0)),
+    v128.load(i32x4.extract_lane(addresses, 1)),
+    v128.load(i32x4.extract_lane(addresses, 2)),
+    v128.load(i32x4.extract_lane(addresses, 3)),
+  );
+}
+
+export function gatherZ(addresses: v128): v128 {
+  return thirds(
+    v128.load(i32x4.extract_lane(addresses, 0)),
+    v128.load(i32x4.extract_lane(addresses, 1)),
+    v128.load(i32x4.extract_lane(addresses, 2)),
+    v128.load(i32x4.extract_lane(addresses, 3)),
+  );
+}
+
+export function gatherPackedNormals(addresses: v128): v128 {
+  return fourths(
+    v128.load(i32x4.extract_lane(addresses, 0)),
+    v128.load(i32x4.extract_lane(addresses, 1)),
+    v128.load(i32x4.extract_lane(addresses, 2)),
+    v128.load(i32x4.extract_lane(addresses, 3)),
+  );
 }
 
 export function cornerColumns(corner: i32): usize {

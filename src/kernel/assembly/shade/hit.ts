@@ -1,9 +1,31 @@
 // From a ray and a triangle's id to a point and its normals. Weights come from where the ray meets the triangle
 // in space, so they are perspective-correct and know nothing of clipping.
-import { add, choose, clampTo, crossTerm, div, dot, mul, negateWhere, saturate, splat, sub } from "../lanes";
+import {
+  add,
+  choose,
+  clampTo,
+  crossTerm,
+  div,
+  dot,
+  inverseRoot,
+  mul,
+  negateWhere,
+  saturate,
+  splat,
+  sub,
+} from "../lanes";
 import { Corner, Hit, Instance, Queue } from "../layout";
 import { dotAt, hits, normalizeVectors, put, putScaled, transformVectors, xAt, yAt, zAt } from "./columns";
-import { cornerColumns, packedNormalsAt, unpackAxis } from "./corners";
+import {
+  cornerAddresses,
+  cornerColumns,
+  gatherPackedNormals,
+  gatherX,
+  gatherY,
+  gatherZ,
+  packedNormalsAt,
+  unpackAxis,
+} from "./corners";
 
 /** Within the rounding of a packed normal of each other, a smooth normal gives way to the triangle's exact one. */
 const SAME_DIRECTION: f32 = 0.999997;
@@ -14,8 +36,11 @@ export function directionsInObject(rays: usize, instance: usize): usize {
   return load<bool>(instance, Instance.unmoved) ? rays + Queue.direction : hits(Hit.objectDirection);
 }
 
-/** Finds the weights. Snapping may give a triangle a sample just outside it, so they are held within it. */
-export function weighCorners(rays: usize, instance: usize, count: usize): void {
+/**
+ * Finds where each ray meets its triangle: the weights, and the position in object space. Snapping may give a triangle a
+ * sample just outside it, so the weights are held within it.
+ */
+export function meetTriangles(rays: usize, instance: usize, keepsCorners: bool, count: usize): void {
   const isUnmoved = load<bool>(instance, Instance.unmoved);
   const origin = isUnmoved ? rays + Queue.origin : hits(Hit.objectOrigin);
   const direction = directionsInObject(rays, instance);
@@ -23,18 +48,39 @@ export function weighCorners(rays: usize, instance: usize, count: usize): void {
     transformVectors(instance + Instance.toObject, 1, rays + Queue.origin, origin, count);
     transformVectors(instance + Instance.toObject, 0, rays + Queue.direction, direction, count);
   }
-  const first = cornerColumns(0);
+  const run = hits(0);
   for (let at: usize = 0; at < 4 * count; at += 16) {
-    const a = first + at;
-    const aX = xAt(a);
-    const aY = yAt(a);
-    const aZ = zAt(a);
-    const firstX = sub(xAt(a + Corner.size), aX);
-    const firstY = sub(yAt(a + Corner.size), aY);
-    const firstZ = sub(zAt(a + Corner.size), aZ);
-    const secondX = sub(xAt(a + 2 * Corner.size), aX);
-    const secondY = sub(yAt(a + 2 * Corner.size), aY);
-    const secondZ = sub(zAt(a + 2 * Corner.size), aZ);
+    const hit = run + at;
+    const vertices = v128.load(hit + Hit.clusterVertices);
+    const triangles = v128.load(hit + Hit.triangle);
+    const a = cornerAddresses(vertices, triangles, 0);
+    const b = cornerAddresses(vertices, triangles, 1);
+    const c = cornerAddresses(vertices, triangles, 2);
+    const aX = gatherX(a);
+    const aY = gatherY(a);
+    const aZ = gatherZ(a);
+    v128.store(hit + Hit.corners + Corner.packedNormal, gatherPackedNormals(a));
+    const bX = gatherX(b);
+    const bY = gatherY(b);
+    const bZ = gatherZ(b);
+    v128.store(hit + Hit.corners + Corner.size + Corner.packedNormal, gatherPackedNormals(b));
+    const cX = gatherX(c);
+    const cY = gatherY(c);
+    const cZ = gatherZ(c);
+    v128.store(hit + Hit.corners + 2 * Corner.size + Corner.packedNormal, gatherPackedNormals(c));
+    if (keepsCorners) {
+      put(hit + Hit.vertices, a, b, c);
+      put(hit + Hit.corners + Corner.position, aX, aY, aZ);
+      put(hit + Hit.corners + Corner.size + Corner.position, bX, bY, bZ);
+      put(hit + Hit.corners + 2 * Corner.size + Corner.position, cX, cY, cZ);
+    }
+
+    const firstX = sub(bX, aX);
+    const firstY = sub(bY, aY);
+    const firstZ = sub(bZ, aZ);
+    const secondX = sub(cX, aX);
+    const secondY = sub(cY, aY);
+    const secondZ = sub(cZ, aZ);
     const facetX = crossTerm(firstY, secondZ, firstZ, secondY);
     const facetY = crossTerm(firstZ, secondX, firstX, secondZ);
     const facetZ = crossTerm(firstX, secondY, firstY, secondX);
@@ -55,70 +101,80 @@ export function weighCorners(rays: usize, instance: usize, count: usize): void {
       mul(dot(firstX, firstY, firstZ, swingX, swingY, swingZ), f32x4.neg(scale)),
       sub(splat(1), weightB),
     );
+    const weightA = sub(splat(1), add(weightB, weightC));
 
     const isBack = f32x4.gt(approach, splat(0));
-    put(hits(Hit.weights) + at, sub(splat(1), add(weightB, weightC)), weightB, weightC);
-    v128.store(hits(Hit.isBack) + at, isBack);
-    putScaled(hits(Hit.objectFacet) + at, facetX, facetY, facetZ, negateWhere(isBack, splat(FACET_SCALE)));
+    v128.store(hit + Hit.isBack, isBack);
+    putScaled(hit + Hit.objectFacet, facetX, facetY, facetZ, negateWhere(isBack, splat(FACET_SCALE)));
+    put(hit + Hit.weights, weightA, weightB, weightC);
+    put(
+      hit + Hit.position,
+      dot(weightA, weightB, weightC, aX, bX, cX),
+      dot(weightA, weightB, weightC, aY, bY, cY),
+      dot(weightA, weightB, weightC, aZ, bZ, cZ),
+    );
   }
 }
 
-/** Fills in the position and the normals, in render space, at the given weights. */
+/** Moves the position and the normal to another point of each triangle, at the given weights. */
 export function locate(instance: usize, weights: usize, count: usize): void {
-  const position = hits(Hit.position);
-  const normal = hits(Hit.normal);
-  const facets = hits(Hit.objectFacet);
-  const first = cornerColumns(0);
   for (let at: usize = 0; at < 4 * count; at += 16) {
-    const a = first + at;
-    const b = a + Corner.size;
-    const c = b + Corner.size;
+    const a = cornerColumns(0) + at;
+    const b = cornerColumns(1) + at;
+    const c = cornerColumns(2) + at;
+    put(
+      hits(Hit.position) + at,
+      dotAt(weights + at, xAt(a), xAt(b), xAt(c)),
+      dotAt(weights + at, yAt(a), yAt(b), yAt(c)),
+      dotAt(weights + at, zAt(a), zAt(b), zAt(c)),
+    );
+  }
+  finishLocating(instance, weights, count);
+}
+
+/** Fills in the normal at the given weights, and takes it and the position from object space to render space. */
+export function finishLocating(instance: usize, weights: usize, count: usize): void {
+  const isUnmoved = load<bool>(instance, Instance.unmoved);
+  blendNormals(weights, isUnmoved, count);
+  if (isUnmoved) return;
+  transformVectors(instance + Instance.toRender, 1, hits(Hit.position), hits(Hit.position), count);
+  transformVectors(instance + Instance.normalToRender, 0, hits(Hit.normal), hits(Hit.normal), count);
+  normalizeVectors(hits(Hit.normal), count);
+}
+
+/** Smooth normals are turned to their facet's side. Where one is zero or all but the same, the facet takes its place. */
+function blendNormals(weights: usize, normalizes: bool, count: usize): void {
+  const run = hits(0);
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const hit = run + at;
+    const atA = packedNormalsAt(hit + Hit.corners);
+    const atB = packedNormalsAt(hit + Hit.corners + Corner.size);
+    const atC = packedNormalsAt(hit + Hit.corners + 2 * Corner.size);
     const ofA = xAt(weights + at);
     const ofB = yAt(weights + at);
     const ofC = zAt(weights + at);
-    const atA = packedNormalsAt(a);
-    const atB = packedNormalsAt(b);
-    const atC = packedNormalsAt(c);
-    put(
-      position + at,
-      dot(ofA, ofB, ofC, xAt(a), xAt(b), xAt(c)),
-      dot(ofA, ofB, ofC, yAt(a), yAt(b), yAt(c)),
-      dot(ofA, ofB, ofC, zAt(a), zAt(b), zAt(c)),
-    );
-    settleNormals(
-      normal + at,
-      facets + at,
-      dot(ofA, ofB, ofC, unpackAxis(atA, 0), unpackAxis(atB, 0), unpackAxis(atC, 0)),
-      dot(ofA, ofB, ofC, unpackAxis(atA, 1), unpackAxis(atB, 1), unpackAxis(atC, 1)),
-      dot(ofA, ofB, ofC, unpackAxis(atA, 2), unpackAxis(atB, 2), unpackAxis(atC, 2)),
-    );
-  }
-  if (!load<bool>(instance, Instance.unmoved)) {
-    transformVectors(instance + Instance.toRender, 1, position, position, count);
-    transformVectors(instance + Instance.normalToRender, 0, normal, normal, count);
-  }
-  normalizeVectors(normal, count);
-}
+    const facetX = xAt(hit + Hit.objectFacet);
+    const facetY = yAt(hit + Hit.objectFacet);
+    const facetZ = zAt(hit + Hit.objectFacet);
+    const x = dot(ofA, ofB, ofC, unpackAxis(atA, 0), unpackAxis(atB, 0), unpackAxis(atC, 0));
+    const y = dot(ofA, ofB, ofC, unpackAxis(atA, 1), unpackAxis(atB, 1), unpackAxis(atC, 1));
+    const z = dot(ofA, ofB, ofC, unpackAxis(atA, 2), unpackAxis(atB, 2), unpackAxis(atC, 2));
 
-/** Turns smooth normals to their facet's side. Where one is zero or all but the same, the facet takes its place. */
-function settleNormals(normal: usize, facet: usize, x: v128, y: v128, z: v128): void {
-  const facetX = xAt(facet);
-  const facetY = yAt(facet);
-  const facetZ = zAt(facet);
-  const agreement = dot(x, y, z, facetX, facetY, facetZ);
-  const size = dot(x, y, z, x, y, z);
-  const whenSame = mul(
-    mul(size, dot(facetX, facetY, facetZ, facetX, facetY, facetZ)),
-    splat(SAME_DIRECTION * SAME_DIRECTION),
-  );
-  const isFlat = v128.or(f32x4.gt(mul(agreement, agreement), whenSame), f32x4.eq(size, splat(0)));
-  const side = v128.and(agreement, i32x4.splat(1 << 31));
-  put(
-    normal,
-    choose(isFlat, facetX, v128.xor(x, side)),
-    choose(isFlat, facetY, v128.xor(y, side)),
-    choose(isFlat, facetZ, v128.xor(z, side)),
-  );
+    const agreement = dot(x, y, z, facetX, facetY, facetZ);
+    const size = dot(x, y, z, x, y, z);
+    const facetSize = dot(facetX, facetY, facetZ, facetX, facetY, facetZ);
+    const whenSame = mul(mul(size, facetSize), splat(SAME_DIRECTION * SAME_DIRECTION));
+    const isFlat = v128.or(f32x4.gt(mul(agreement, agreement), whenSame), f32x4.eq(size, splat(0)));
+    const scale = normalizes ? inverseRoot(choose(isFlat, facetSize, size)) : splat(1);
+    const side = v128.andnot(v128.and(agreement, i32x4.splat(1 << 31)), isFlat);
+    putScaled(
+      hit + Hit.normal,
+      choose(isFlat, facetX, x),
+      choose(isFlat, facetY, y),
+      choose(isFlat, facetZ, z),
+      v128.xor(scale, side),
+    );
+  }
 }
 
 /** Fills in the triangles' own normals, which only some stages need. */

@@ -1,21 +1,6 @@
 // I = Ke + Ka*Ia + the sum over lights of Kd*Id*max(N.L, 0) + Ks*Is*max(R.V, 0)^shininess
 import { flagsOf, hasEffect } from "../frame";
-import {
-  add,
-  allX,
-  allY,
-  allZ,
-  dot,
-  exp2,
-  inverseLength,
-  laneNumbers,
-  log2,
-  mad,
-  mul,
-  splat,
-  splatAt,
-  sub,
-} from "../lanes";
+import { allX, allY, allZ, dot, exp2, inverseLength, laneNumbers, log2, mad, mul, splat, splatAt, sub } from "../lanes";
 import { COLUMN, Effect, Frame, Hit, Instance, Light, Material, MaterialFlag, Queue, Shading } from "../layout";
 import { dotAt, fillVectors, hits, put, putNormalized, xAt, yAt, zAt } from "./columns";
 import { findFacets, locate } from "./hit";
@@ -25,22 +10,20 @@ import { sampleTexture } from "./texture";
 /** Fills the `shaded` columns. */
 export function shadePhong(rays: usize, instance: usize, material: usize, count: usize): void {
   if (hasEffect(Effect.shadows)) castShadows(instance, count);
-  fillVectors(hits(Hit.diffuse), splat(0), count);
-  fillVectors(hits(Hit.specular), splat(0), count);
   if (load<i32>(Frame.shading) === Shading.phong) {
-    addLights(material, hits(Hit.normal), rays + Queue.direction, 0, count);
+    illuminate(material, hits(Hit.normal), rays + Queue.direction, 0, count);
   } else {
     if (load<i32>(Frame.shading) === Shading.gouraud) lightCorners(rays, instance, material, count);
     else lightCenters(instance, material, count);
     locate(instance, hits(Hit.weights), count);
   }
-  combine(material, count);
   addEmission(rays, instance, material, count);
 }
 
 /** Gouraud shading: lights the three corners, and blends what they get. */
 function lightCorners(rays: usize, instance: usize, material: usize, count: usize): void {
   const view = load<f32>(Frame.orthographicDepth) > 0 ? rays + Queue.direction : hits(Hit.cornerView);
+  fillVectors(hits(Hit.shaded), splat(0), count);
   for (let corner = 0; corner < 3; corner++) {
     fillVectors(hits(Hit.cornerWeights), v128.and(splat(1), i32x4.eq(laneNumbers(), i32x4.splat(corner))), count);
     locate(instance, hits(Hit.cornerWeights), count);
@@ -49,7 +32,7 @@ function lightCorners(rays: usize, instance: usize, material: usize, count: usiz
       const eye = rays + Queue.origin + at;
       putNormalized(hits(Hit.cornerView) + at, sub(xAt(to), xAt(eye)), sub(yAt(to), yAt(eye)), sub(zAt(to), zAt(eye)));
     }
-    addLights(material, hits(Hit.normal), view, hits(Hit.weights + corner * COLUMN), count);
+    illuminate(material, hits(Hit.normal), view, hits(Hit.weights + corner * COLUMN), count);
   }
 }
 
@@ -59,87 +42,84 @@ function lightCenters(instance: usize, material: usize, count: usize): void {
   fillVectors(hits(Hit.cornerWeights), splat(1 / 3.0), count);
   locate(instance, hits(Hit.cornerWeights), count);
   findFacets(instance, count);
-  addLights(material, hits(Hit.facet), hits(Hit.cornerView), 0, count);
+  illuminate(material, hits(Hit.facet), hits(Hit.cornerView), 0, count);
 }
 
-function addLights(material: usize, normals: usize, views: usize, weights: usize, count: usize): void {
-  const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
-  for (let light = Frame.lights; light < end; light += Light.size)
-    addLight(light, material, normals, views, weights, count);
-}
-
-/** `views` run from the eye to the surface, so they are -V. `weights`, unless 0, is a column that scales the light. */
-function addLight(light: usize, material: usize, normals: usize, views: usize, weights: usize, count: usize): void {
-  const source = v128.load(light, Light.source);
-  const color = v128.load(light, Light.color);
-  const isPoint = f32x4.extract_lane(source, 3) !== 0;
-  const lit = hasEffect(Effect.shadows) && load<bool>(light, Light.castsShadows) ? litColumn(light) : 0;
+/**
+ * Puts Ka*Ia + Kd*Id + Ks*Is in the `shaded` columns or, given a column of `weights`, adds that much of it to them.
+ * `views` run from the eye to the surface, so they are -V.
+ */
+function illuminate(material: usize, normals: usize, views: usize, weights: usize, count: usize): void {
+  const ambient = mul(v128.load(material, Material.ambient), splatAt(Frame.ambient));
+  const diffuse = splatAt(material + Material.diffuse);
+  const specular = v128.load(material, Material.specular);
   const shininess = splatAt(material + Material.shininess);
   const faintest = splatAt(material + Material.highlightEdge);
-  const sums = hits(Hit.diffuse);
-  const positions = hits(Hit.position);
+  const lightsEnd = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
+  const hasShadows = hasEffect(Effect.shadows);
+  const run = hits(0);
   for (let at: usize = 0; at < 4 * count; at += 16) {
-    let x = allX(source);
-    let y = allY(source);
-    let z = allZ(source);
-    if (isPoint) {
-      const position = positions + at;
-      x = sub(x, xAt(position));
-      y = sub(y, yAt(position));
-      z = sub(z, zAt(position));
-      const scale = inverseLength(x, y, z);
-      x = mul(x, scale);
-      y = mul(y, scale);
-      z = mul(z, scale);
-    }
+    const hit = run + at;
     const normalX = xAt(normals + at);
     const normalY = yAt(normals + at);
     const normalZ = zAt(normals + at);
-    const facing = dot(normalX, normalY, normalZ, x, y, z);
-    let strength = v128.and(f32x4.gt(facing, splat(0)), weights ? v128.load(weights + at) : splat(1));
-    if (lit) strength = mul(strength, v128.load(lit + at));
-    addColor(sums + at, color, mul(facing, strength));
+    // R.V is the same as L dotted with the view's own mirror image, which serves for all the lights.
+    const twice = mul(dotAt(views + at, normalX, normalY, normalZ), splat(-2));
+    const mirroredX = mad(normalX, twice, xAt(views + at));
+    const mirroredY = mad(normalY, twice, yAt(views + at));
+    const mirroredZ = mad(normalZ, twice, zAt(views + at));
+    let diffuseRed = splat(0);
+    let diffuseGreen = splat(0);
+    let diffuseBlue = splat(0);
+    let specularRed = splat(0);
+    let specularGreen = splat(0);
+    let specularBlue = splat(0);
 
-    const twice = add(facing, facing);
-    const alignment = dotAt(
-      views + at,
-      sub(x, mul(twice, normalX)),
-      sub(y, mul(twice, normalY)),
-      sub(z, mul(twice, normalZ)),
+    for (let light = Frame.lights; light < lightsEnd; light += Light.size) {
+      const source = v128.load(light, Light.source);
+      const color = v128.load(light, Light.color);
+      let x = allX(source);
+      let y = allY(source);
+      let z = allZ(source);
+      let scale = splat(1);
+      if (f32x4.extract_lane(source, 3) !== 0) {
+        x = sub(x, xAt(hit + Hit.position));
+        y = sub(y, yAt(hit + Hit.position));
+        z = sub(z, zAt(hit + Hit.position));
+        scale = inverseLength(x, y, z);
+      }
+      const facing = dot(normalX, normalY, normalZ, x, y, z);
+      const isFacing = f32x4.gt(facing, splat(0));
+      const arriving =
+        hasShadows && load<bool>(light, Light.castsShadows) ? v128.load(litColumn(light) + at) : splat(1);
+      const strength = v128.and(isFacing, mul(mul(facing, arriving), scale));
+      diffuseRed = mad(allX(color), strength, diffuseRed);
+      diffuseGreen = mad(allY(color), strength, diffuseGreen);
+      diffuseBlue = mad(allZ(color), strength, diffuseBlue);
+
+      const alignment = mul(dot(mirroredX, mirroredY, mirroredZ, x, y, z), scale);
+      const shines = v128.and(isFacing, f32x4.gt(alignment, faintest));
+      if (!v128.any_true(shines)) continue;
+      const highlight = v128.and(shines, mul(exp2(mul(log2(alignment), shininess)), arriving));
+      specularRed = mad(allX(color), highlight, specularRed);
+      specularGreen = mad(allY(color), highlight, specularGreen);
+      specularBlue = mad(allZ(color), highlight, specularBlue);
+    }
+
+    const red = mad(specularRed, allX(specular), mul(xAt(hit + Hit.color), mad(diffuseRed, diffuse, allX(ambient))));
+    const green = mad(
+      specularGreen,
+      allY(specular),
+      mul(yAt(hit + Hit.color), mad(diffuseGreen, diffuse, allY(ambient))),
     );
-    const shines = f32x4.gt(alignment, faintest);
-    if (!v128.any_true(shines)) continue;
-    addColor(hits(Hit.specular) + at, color, v128.and(shines, mul(exp2(mul(log2(alignment), shininess)), strength)));
+    const blue = mad(specularBlue, allZ(specular), mul(zAt(hit + Hit.color), mad(diffuseBlue, diffuse, allZ(ambient))));
+    if (weights) addScaled(hit + Hit.shaded, red, green, blue, v128.load(weights + at));
+    else put(hit + Hit.shaded, red, green, blue);
   }
 }
 
-function addColor(sum: usize, color: v128, amount: v128): void {
-  put(sum, mad(allX(color), amount, xAt(sum)), mad(allY(color), amount, yAt(sum)), mad(allZ(color), amount, zAt(sum)));
-}
-
-/** One channel of Ka*Ia + Kd*Id + Ks*Is, given the sums of the lights. */
-function combined(at: usize, ambient: v128, diffuse: v128, specular: v128): v128 {
-  return mad(
-    v128.load(at, Hit.specular),
-    specular,
-    mul(v128.load(at, Hit.color), mad(v128.load(at, Hit.diffuse), diffuse, ambient)),
-  );
-}
-
-function combine(material: usize, count: usize): void {
-  const ambient = v128.load(material, Material.ambient);
-  const specular = v128.load(material, Material.specular);
-  const level = splatAt(Frame.ambient);
-  const diffuse = splatAt(material + Material.diffuse);
-  const first = hits(0);
-  for (let at = first; at < first + 4 * count; at += 16) {
-    put(
-      at + Hit.shaded,
-      combined(at, mul(allX(ambient), level), diffuse, allX(specular)),
-      combined(at + COLUMN, mul(allY(ambient), level), diffuse, allY(specular)),
-      combined(at + 2 * COLUMN, mul(allZ(ambient), level), diffuse, allZ(specular)),
-    );
-  }
+function addScaled(sum: usize, red: v128, green: v128, blue: v128, amount: v128): void {
+  put(sum, mad(red, amount, xAt(sum)), mad(green, amount, yAt(sum)), mad(blue, amount, zAt(sum)));
 }
 
 function addEmission(rays: usize, instance: usize, material: usize, count: usize): void {

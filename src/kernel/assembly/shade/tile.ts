@@ -2,7 +2,9 @@
 import { firstLanes, laneCount, packLanes } from "../compact";
 import {
   bottomOf,
+  hasEffect,
   leftOf,
+  needsFilm,
   rightOf,
   sampleOffset,
   tileArea,
@@ -13,6 +15,7 @@ import {
 } from "../frame";
 import { add, allX, allY, allZ, choose, laneNumbers, mad, mul, splat, splatAt, toFloats, truncate } from "../lanes";
 import {
+  Effect,
   FILM_TILE_BYTES,
   Frame,
   Gradient,
@@ -26,8 +29,9 @@ import {
 import { tracePaths } from "../paths/path";
 import { startThroughputs } from "../physical/pbr";
 import { scratch } from "../scratch";
+import { normalized } from "../vector";
 import { shadeQueue } from "./batch";
-import { put, putNormalized, queueAt } from "./columns";
+import { fillColumn, fillVectors, put, putNormalized, queueAt } from "./columns";
 import { takeMirrorsSeen } from "./onward";
 
 export function filmTile(column: i32, row: i32): usize {
@@ -82,7 +86,8 @@ export function shadeTile(column: i32, row: i32): void {
     }
     // Another row may not fit.
     if (i32(queued) + tileSampleWidth() > QUEUE_LENGTH || y === bottomOf(area) - 1) {
-      castFromEye(queued, column, row);
+      castFromEye(queued);
+      if (needsFilm() || hasEffect(Effect.occlusion)) aimAtFilm(queued, column, row);
       shadeFromEye(queued);
       queued = 0;
     }
@@ -95,53 +100,55 @@ function across(first: v128, perX: v128, perY: v128, x: v128, y: v128): v128 {
   return mad(perY, y, mad(perX, x, first));
 }
 
-function castFromEye(count: usize, column: i32, row: i32): void {
-  const origin = v128.load(Frame.rayOrigin + Gradient.first);
-  const originPerX = v128.load(Frame.rayOrigin + Gradient.perX);
-  const originPerY = v128.load(Frame.rayOrigin + Gradient.perY);
-  const direction = v128.load(Frame.rayDirection + Gradient.first);
-  const directionPerX = v128.load(Frame.rayDirection + Gradient.perX);
-  const directionPerY = v128.load(Frame.rayDirection + Gradient.perY);
+function castFromEye(count: usize): void {
+  const queue = queueAt(0);
   const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
+  // Across the picture, a perspective view varies its rays' direction and an orthographic one their origin.
+  const varying = isPerspective ? Frame.rayDirection : Frame.rayOrigin;
+  const firstX = splatAt(varying + Gradient.first);
+  const firstY = splatAt(varying + Gradient.first + 4);
+  const firstZ = splatAt(varying + Gradient.first + 8);
+  const perX = v128.load(varying + Gradient.perX);
+  const perY = v128.load(varying + Gradient.perY);
+  const firstRow = splatAt(Frame.firstRow);
+  for (let rays = queue; rays < queue + 4 * count; rays += 16) {
+    const place = v128.load(rays + Queue.place);
+    const column = toFloats(v128.and(place, i32x4.splat(0xffff)));
+    const row = toFloats(i32x4.add(i32x4.shr_u(place, 16), firstRow));
+    const x = across(firstX, allX(perX), allX(perY), column, row);
+    const y = across(firstY, allY(perX), allY(perY), column, row);
+    const z = across(firstZ, allZ(perX), allZ(perY), column, row);
+    if (isPerspective) putNormalized(rays + Queue.direction, x, y, z);
+    else put(rays + Queue.origin, x, y, z);
+  }
+  if (isPerspective) fillVectors(queue + Queue.origin, v128.load(Frame.rayOrigin + Gradient.first), count);
+  else fillVectors(queue + Queue.direction, normalized(v128.load(Frame.rayDirection + Gradient.first)), count);
+  fillColumn(queue + Queue.travelled, splat(0), count);
+}
+
+/** Gives each ray from the eye its pixel on the film, its weight there, and the turns that it has taken so far. */
+function aimAtFilm(count: usize, column: i32, row: i32): void {
   const toPixels = splat(1 / f32(load<i32>(Frame.aa)));
   const fromLeft = splat(0.5 - f32(column * tileSampleWidth()));
-  const fromTop = splat(0.5 - f32(row * tileSampleHeight() + load<i32>(Frame.firstRow)));
+  const fromTop = splat(0.5 - f32(row * tileSampleHeight()));
   const sums = i32x4.splat(i32(filmTile(column, row)));
-
   const end = queueAt(0) + 4 * count;
   for (let rays = queueAt(0); rays < end; rays += 16) {
     const place = v128.load(rays, Queue.place);
     const x = toFloats(v128.and(place, i32x4.splat(0xffff)));
-    const y = toFloats(i32x4.add(i32x4.shr_u(place, 16), splatAt(Frame.firstRow)));
+    const y = toFloats(i32x4.shr_u(place, 16));
     const pixel = mad(
       f32x4.floor(mul(add(y, fromTop), toPixels)),
       splat(f32(TILE_WIDTH)),
       f32x4.floor(mul(add(x, fromLeft), toPixels)),
     );
-    v128.store(rays, splatAt(Frame.bounces), Queue.bounces);
-    v128.store(rays, splat(0), Queue.bends);
-    v128.store(rays, splat(0), Queue.travelled);
-    v128.store(rays, i32x4.add(sums, i32x4.shl(truncate(pixel), 4)), Queue.pixel);
-    v128.store(rays, mul(toPixels, toPixels), Queue.weight);
-    putNormalized(
-      rays + Queue.direction,
-      across(allX(direction), allX(directionPerX), allX(directionPerY), x, y),
-      across(allY(direction), allY(directionPerX), allY(directionPerY), x, y),
-      across(allZ(direction), allZ(directionPerX), allZ(directionPerY), x, y),
-    );
-    if (isPerspective) {
-      put(rays + Queue.origin, allX(origin), allY(origin), allZ(origin));
-      continue;
-    }
-    put(
-      rays + Queue.origin,
-      across(allX(origin), allX(originPerX), allX(originPerY), x, y),
-      across(allY(origin), allY(originPerX), allY(originPerY), x, y),
-      across(allZ(origin), allZ(originPerX), allZ(originPerY), x, y),
-    );
+    v128.store(rays + Queue.bounces, splatAt(Frame.bounces));
+    v128.store(rays + Queue.bends, splat(0));
+    v128.store(rays + Queue.pixel, i32x4.add(sums, i32x4.shl(truncate(pixel), 4)));
+    v128.store(rays + Queue.weight, mul(toPixels, toPixels));
   }
   if (load<i32>(Frame.passKey) === 0) return;
-  for (let ray = queueAt(0); ray < queueAt(0) + 4 * count; ray += 4) {
+  for (let ray = queueAt(0); ray < end; ray += 4) {
     const offset = sampleOffset(load<u16>(ray, Queue.place), load<u16>(ray, Queue.place + 2));
     store<f32>(ray, load<f32>(load<usize>(Frame.mirrorWeights) + offset), Queue.weight);
   }
