@@ -24,6 +24,16 @@ export const Setup = record({
   offset: ints(4),
   width: ints(4),
   height: ints(4),
+  /** Which of the four need filling from this record, and which are too large for it. */
+  isWanted: ints(4),
+  isLarge: ints(4),
+});
+
+/** The samples of a cluster's triangles that cover only one. */
+export const Specks = record({
+  offsets: space(4 * CLUSTER_TRIANGLES),
+  depths: space(4 * CLUSTER_TRIANGLES),
+  ids: space(4 * CLUSTER_TRIANGLES),
 });
 
 export const POLYGON_BYTES = 512;
@@ -44,6 +54,7 @@ export const Scratch = record(
     candidates: space(4 * CLUSTER_TRIANGLES),
     fillList: space(4 * CLUSTER_TRIANGLES),
     setups: array(Setup.type, CLUSTER_TRIANGLES / 4),
+    specks: Specks.type,
     /** A triangle being clipped, before and after one plane. */
     polygons: space(2 * POLYGON_BYTES),
     bvh: BvhScratch.type,

@@ -25,6 +25,9 @@ import { firstSample, projectVertices } from "./project";
 import { CELL_RANGE, findCandidates } from "./reject";
 import { fillCandidates } from "./small";
 
+/** With fewer samples than this in its box for each triangle, most of a cluster's triangles are specks. */
+const DENSE_SAMPLES: f32 = 6;
+
 export function bandArea(band: usize): v128 {
   return intersect(
     i32x4(0, load<i32>(band, Band.top), i32.MAX_VALUE, load<i32>(band, Band.bottom)),
@@ -86,8 +89,11 @@ function rasterizeCluster(index: i32, isUncut: bool, band: v128): void {
   fetchAhead(node);
   markTiles(area);
   projectVertices(node);
-  const isTiny = max(rightOf(whole) - leftOf(whole), bottomOf(whole) - topOf(whole)) <= CELL_RANGE;
-  fillCandidates(findCandidates(node, isTiny), index << TRIANGLE_BITS, culledSignOf(node), band);
+  const width = rightOf(whole) - leftOf(whole);
+  const height = bottomOf(whole) - topOf(whole);
+  const candidates = findCandidates(node, max(width, height) <= CELL_RANGE);
+  const isDense = f32(width) * f32(height) < DENSE_SAMPLES * f32(load<i32>(node, Node.triangleCount));
+  fillCandidates(candidates, index << TRIANGLE_BITS, culledSignOf(node), isDense, band);
 }
 
 /** Reads a word from each cache line of a cluster, so that all of them are on their way from memory at once. */
@@ -160,5 +166,5 @@ function rasterizeCutCluster(node: usize, firstId: i32, area: v128): void {
     else if ((a & b & c) === 0) fillClippedTriangle(triangle, a | b | c, firstId + number, culledSign, area);
   }
   v128.store(candidates + 4 * count, i32x4.splat(0));
-  fillCandidates(count, firstId, culledSign, area);
+  fillCandidates(count, firstId, culledSign, false, area);
 }

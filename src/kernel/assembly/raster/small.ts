@@ -1,26 +1,13 @@
 // Small triangles: set up four at a time in 32 bits, then filled four samples at a time.
 import { laneCount, laneOffsets, packLanes } from "../compact";
 import { cornerOf } from "../frame";
-import {
-  allW,
-  allX,
-  allY,
-  allZ,
-  div,
-  firsts,
-  laneNumbers,
-  mad,
-  seconds,
-  splatAt,
-  sub,
-  thirds,
-  toFloats,
-} from "../lanes";
+import { allW, allX, allY, allZ, div, firsts, laneNumbers, seconds, splatAt, sub, thirds, toFloats } from "../lanes";
 import { Edge, Frame, Scratch, Setup, SUBPIXEL_BITS } from "../layout";
 import { scratch } from "../scratch";
-import { isInside, testDepths } from "./depth-test";
+import { depthWithin, isInside, testDepths } from "./depth-test";
 import { fillLargeTriangle } from "./large";
 import { firstSample, screenVertex } from "./project";
+import { plotSpecks } from "./specks";
 
 /** Samples across, beyond which filling by blocks is quicker. */
 const LARGEST = 40;
@@ -51,50 +38,51 @@ function setUpEdge(edge: usize, x: v128, y: v128, runX: v128, runY: v128, flip: 
 }
 
 /** One corner of one of the four candidates at `four`. */
-function cornerAt(four: usize, lane: i32, corner: i32): v128 {
-  return screenVertex(load<u8>(four + 4 * lane + corner));
+function cornerAt(vertices: usize, four: usize, lane: i32, corner: i32): v128 {
+  return v128.load(vertices + 16 * cornerOf(load<u32>(four + 4 * lane), corner));
 }
 
 // One coordinate of the same corner of four candidates. The compiler shares the loads and shuffles of the three.
 
-function xsOf(four: usize, corner: i32): v128 {
+function xsOf(vertices: usize, four: usize, corner: i32): v128 {
   return firsts(
-    cornerAt(four, 0, corner),
-    cornerAt(four, 1, corner),
-    cornerAt(four, 2, corner),
-    cornerAt(four, 3, corner),
+    cornerAt(vertices, four, 0, corner),
+    cornerAt(vertices, four, 1, corner),
+    cornerAt(vertices, four, 2, corner),
+    cornerAt(vertices, four, 3, corner),
   );
 }
 
-function ysOf(four: usize, corner: i32): v128 {
+function ysOf(vertices: usize, four: usize, corner: i32): v128 {
   return seconds(
-    cornerAt(four, 0, corner),
-    cornerAt(four, 1, corner),
-    cornerAt(four, 2, corner),
-    cornerAt(four, 3, corner),
+    cornerAt(vertices, four, 0, corner),
+    cornerAt(vertices, four, 1, corner),
+    cornerAt(vertices, four, 2, corner),
+    cornerAt(vertices, four, 3, corner),
   );
 }
 
-function depthsOf(four: usize, corner: i32): v128 {
+function depthsOf(vertices: usize, four: usize, corner: i32): v128 {
   return thirds(
-    cornerAt(four, 0, corner),
-    cornerAt(four, 1, corner),
-    cornerAt(four, 2, corner),
-    cornerAt(four, 3, corner),
+    cornerAt(vertices, four, 0, corner),
+    cornerAt(vertices, four, 1, corner),
+    cornerAt(vertices, four, 2, corner),
+    cornerAt(vertices, four, 3, corner),
   );
 }
 
-/** Sets up four candidates, and returns a bit for each that needs filling. Large ones it hands on instead. */
-function setUp(setup: usize, four: usize, firstId: i32, culledSign: i32, area: v128): i32 {
-  const ax = xsOf(four, 0);
-  const ay = ysOf(four, 0);
-  const aDepth = depthsOf(four, 0);
-  const bx = xsOf(four, 1);
-  const by = ysOf(four, 1);
-  const bDepth = depthsOf(four, 1);
-  const cx = xsOf(four, 2);
-  const cy = ysOf(four, 2);
-  const cDepth = depthsOf(four, 2);
+/** Sets up four candidates, and marks those that need filling. */
+function setUp(setup: usize, four: usize, firstId: i32, culledSign: i32, area: v128): void {
+  const vertices = scratch + Scratch.screenVertices;
+  const ax = xsOf(vertices, four, 0);
+  const ay = ysOf(vertices, four, 0);
+  const aDepth = depthsOf(vertices, four, 0);
+  const bx = xsOf(vertices, four, 1);
+  const by = ysOf(vertices, four, 1);
+  const bDepth = depthsOf(vertices, four, 1);
+  const cx = xsOf(vertices, four, 2);
+  const cy = ysOf(vertices, four, 2);
+  const cDepth = depthsOf(vertices, four, 2);
 
   const zero = i32x4.splat(0);
   const span = i32x4.max_s(minus(most(ax, bx, cx), least(ax, bx, cx)), minus(most(ay, by, cy), least(ay, by, cy)));
@@ -125,9 +113,8 @@ function setUp(setup: usize, four: usize, firstId: i32, culledSign: i32, area: v
   const hasMoreSamples = i32x4.gt_s(i32x4.max_s(width, height), i32x4.splat(1));
   const mayCover = v128.and(i32x4.gt_s(i32x4.min_s(width, height), zero), v128.or(coversFirstSample, hasMoreSamples));
   const isDrawn = i32x4.gt_s(i32x4.abs(doubleArea), i32x4.max_s(i32x4.mul(doubleArea, i32x4.splat(culledSign)), zero));
-  const toFill = i32x4.bitmask(v128.andnot(v128.and(mayCover, isDrawn), isLarge));
-  if (v128.any_true(isLarge)) handOnLarge(four, i32x4.bitmask(isLarge), firstId, culledSign, area);
-  return toFill;
+  v128.store(setup, v128.andnot(v128.and(mayCover, isDrawn), isLarge), Setup.isWanted);
+  v128.store(setup, isLarge, Setup.isLarge);
 }
 
 function alongRow(edge: usize): v128 {
@@ -158,7 +145,7 @@ function fill(lane: usize): void {
     let offset = top;
     let rows = height;
     do {
-      const depth = mad(toFloats(edgeC), towardsC, mad(toFloats(edgeB), towardsB, depthAtA));
+      const depth = depthWithin(edgeB, edgeC, depthAtA, towardsB, towardsC);
       testDepths(offset, isInside(edgeA, edgeB, edgeC), depth, id);
       edgeA = i32x4.add(edgeA, downA);
       edgeB = i32x4.add(edgeB, downB);
@@ -183,14 +170,24 @@ function handOnLarge(four: usize, lanes: i32, firstId: i32, culledSign: i32, are
   }
 }
 
-/** Fills the first `count` triangles of the candidate list, which is followed by zeros. */
-export function fillCandidates(count: i32, firstId: i32, culledSign: i32, area: v128): void {
+/**
+ * Fills the first `count` triangles of the candidate list, which is followed by zeros. Specks are worth looking for only
+ * among triangles that are `dense`.
+ */
+export function fillCandidates(count: i32, firstId: i32, culledSign: i32, dense: bool, area: v128): void {
+  const firstSetup = scratch + Scratch.setups;
+  let endSetup = firstSetup;
+  for (let index = 0; index < count; index += 4, endSetup += Setup.size)
+    setUp(endSetup, scratch + Scratch.candidates + 4 * index, firstId, culledSign, area);
+  if (dense) plotSpecks(firstSetup, endSetup);
+
   const list = scratch + Scratch.fillList;
   let end = list;
-  let setup = scratch + Scratch.setups;
-  for (let index = 0; index < count; index += 4, setup += Setup.size) {
-    const four = scratch + Scratch.candidates + 4 * index;
-    const lanes = setUp(setup, four, firstId, culledSign, area);
+  let four = scratch + Scratch.candidates;
+  for (let setup = firstSetup; setup < endSetup; setup += Setup.size, four += 16) {
+    const isLarge = v128.load(setup, Setup.isLarge);
+    if (v128.any_true(isLarge)) handOnLarge(four, i32x4.bitmask(isLarge), firstId, culledSign, area);
+    const lanes = i32x4.bitmask(v128.load(setup, Setup.isWanted));
     v128.store(end, packLanes(i32x4.add(i32x4.splat(i32(setup)), laneOffsets()), lanes));
     end += 4 * laneCount(lanes);
   }

@@ -68,9 +68,9 @@ function illuminate(material: usize, normals: usize, views: usize, weights: usiz
     const mirroredX = mad(normalX, twice, xAt(views + at));
     const mirroredY = mad(normalY, twice, yAt(views + at));
     const mirroredZ = mad(normalZ, twice, zAt(views + at));
-    let diffuseRed = splat(0);
-    let diffuseGreen = splat(0);
-    let diffuseBlue = splat(0);
+    let diffuseRed = allX(ambient);
+    let diffuseGreen = allY(ambient);
+    let diffuseBlue = allZ(ambient);
     let specularRed = splat(0);
     let specularGreen = splat(0);
     let specularBlue = splat(0);
@@ -93,26 +93,24 @@ function illuminate(material: usize, normals: usize, views: usize, weights: usiz
       const arriving =
         hasShadows && load<bool>(light, Light.castsShadows) ? v128.load(litColumn(light) + at) : splat(1);
       const strength = v128.and(isFacing, mul(mul(facing, arriving), scale));
-      diffuseRed = mad(allX(color), strength, diffuseRed);
-      diffuseGreen = mad(allY(color), strength, diffuseGreen);
-      diffuseBlue = mad(allZ(color), strength, diffuseBlue);
+      const scattered = mul(color, diffuse);
+      diffuseRed = mad(allX(scattered), strength, diffuseRed);
+      diffuseGreen = mad(allY(scattered), strength, diffuseGreen);
+      diffuseBlue = mad(allZ(scattered), strength, diffuseBlue);
 
       const alignment = mul(dot(mirroredX, mirroredY, mirroredZ, x, y, z), scale);
       const shines = v128.and(isFacing, f32x4.gt(alignment, faintest));
       if (!v128.any_true(shines)) continue;
       const highlight = v128.and(shines, mul(exp2(mul(log2(alignment), shininess)), arriving));
-      specularRed = mad(allX(color), highlight, specularRed);
-      specularGreen = mad(allY(color), highlight, specularGreen);
-      specularBlue = mad(allZ(color), highlight, specularBlue);
+      const reflected = mul(color, specular);
+      specularRed = mad(allX(reflected), highlight, specularRed);
+      specularGreen = mad(allY(reflected), highlight, specularGreen);
+      specularBlue = mad(allZ(reflected), highlight, specularBlue);
     }
 
-    const red = mad(specularRed, allX(specular), mul(xAt(hit + Hit.color), mad(diffuseRed, diffuse, allX(ambient))));
-    const green = mad(
-      specularGreen,
-      allY(specular),
-      mul(yAt(hit + Hit.color), mad(diffuseGreen, diffuse, allY(ambient))),
-    );
-    const blue = mad(specularBlue, allZ(specular), mul(zAt(hit + Hit.color), mad(diffuseBlue, diffuse, allZ(ambient))));
+    const red = mad(xAt(hit + Hit.color), diffuseRed, specularRed);
+    const green = mad(yAt(hit + Hit.color), diffuseGreen, specularGreen);
+    const blue = mad(zAt(hit + Hit.color), diffuseBlue, specularBlue);
     if (weights) addScaled(hit + Hit.shaded, red, green, blue, v128.load(weights + at));
     else put(hit + Hit.shaded, red, green, blue);
   }
