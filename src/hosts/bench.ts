@@ -81,17 +81,8 @@ export async function timeRenderer(
     const fromEye = vec3.scale(STANDARD.light, view.orbit.radius);
     light?.transform.set({ position: mat4.transformPoint(camera.world.matrix, fromEye) });
     const options = await frameOptions({ scene, view: { ...view, orbit, time } }, size);
-    await renderer.draw(
-      scene,
-      camera,
-      picture,
-      {
-        ...options,
-        bounces: isMatte ? STANDARD.paths.bounces : undefined,
-        ...changes,
-      },
-      { progress() {}, warn },
-    );
+    Object.assign(options, { bounces: isMatte ? STANDARD.paths.bounces : undefined }, changes);
+    await renderer.draw(scene, camera, picture, options, { progress() {}, warn });
   };
   try {
     await renderer.prepare(scene, undefined, sceneOptions(view, scene));

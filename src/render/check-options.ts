@@ -36,10 +36,14 @@ const CHECKS: Checks = {
 };
 
 export function checkedOptions(options: RenderOptions): RenderOptions {
-  const checked: Record<string, unknown> = {};
-  for (const name in options) {
-    const [value, check] = [options[name as keyof RenderOptions], CHECKS[name as keyof RenderOptions]];
-    if (value !== undefined && value !== null) checked[name] = check ? check(value as never, name) : value;
+  // A whole copy keeps its shape, where one built key by key becomes a dictionary that is slow to read.
+  const checked: Record<string, unknown> = { ...options };
+  for (const name in checked) {
+    const value = checked[name];
+    if (value === undefined) continue;
+    const check = CHECKS[name as keyof RenderOptions];
+    if (value === null) checked[name] = undefined;
+    else if (check) checked[name] = check(value as never, name);
   }
   return checked;
 }

@@ -65,7 +65,6 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
   // Any more are left out, or gathered on a film beforehand.
   const pointsMs = Math.min(cloudPoints, POINT_BUDGET) * PER_POINT;
   return {
-    ...style,
     mirrorPlanes,
     castsRays,
     hasSeeThrough: (surfaceFlags & MaterialFlag.seeThrough) !== 0,
@@ -83,5 +82,7 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
       msPerSample:
         rounds > 0 ? rounds * PER_SAMPLE.path : sampleCost + (splats > 0 ? PER_SAMPLE.splatted / style.aa ** 2 : 0),
     },
+    // Last, since Node 20 makes a new hidden class for each object that adds keys after a leading spread.
+    ...style,
   };
 }

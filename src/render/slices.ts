@@ -29,7 +29,7 @@ export function drawSlice(engine: Engine, ready: Ready, camera: Camera, size: Vi
 
 export function onCanvas(engine: Engine, ready: Ready, camera: Camera, size: Viewport, rows: Vec2): Drawing {
   const planned = drawingOf(engine, ready, camera, size, rows);
-  return { ...planned, canvas: engine.canvasFor(planned.slice) };
+  return { canvas: engine.canvasFor(planned.slice), ...planned };
 }
 
 export function drawingOf(

@@ -17,13 +17,13 @@ export function sceneOptions(view: View, scene: Scene): RenderOptions {
   // The renderer cuts with one plane. A simpler level of detail would merge the layers.
   const section = view.section ?? (layer && cutAbove(layer));
   const detail = layer ? "full" : view.detail;
-  return {
-    ...view,
+  // Keys added after a leading spread would give each frame's options a new hidden class, and slow all their readers.
+  return Object.assign({}, view, {
     parts: view.version?.parts ?? partLooks(scene, view),
     up: orbit.up,
     detail,
     section: section && sectionPlane(section),
-  };
+  });
 }
 
 /** The same with the guides, for one window. `backdrop` is the colour behind the picture, where that is known. */
@@ -37,5 +37,5 @@ export async function frameOptions(shot: Shot, viewport: Viewport, backdrop?: Co
     ...(view.axes ? axisMarker(orbit, viewport) : []),
     ...(measured?.length ? (await import("../measure/measurement.js")).measureGuides(shot) : []),
   ];
-  return { ...sceneOptions(view, scene), pixelAspect: viewport.pixelAspect, backdrop, guides };
+  return Object.assign(sceneOptions(view, scene), { pixelAspect: viewport.pixelAspect, backdrop, guides });
 }
