@@ -38,7 +38,7 @@ export class ByteWriter {
 
   /** Adds text of any length, making room for it. */
   append(text: string): void {
-    this.reserve(text.length);
+    this.reserve(Buffer.byteLength(text));
     this.length += new TextEncoder().encodeInto(text, this.#bytes.subarray(this.length)).written;
   }
 

@@ -139,3 +139,8 @@ describe("Screen", () => {
     expect(() => printPicture(paint(4, 3, () => 0))).toThrow("4x3 pixels do not fit 4x2 half cells of 1x2 pixels each");
   });
 });
+
+it("sends all of a suffix whose characters take several bytes each", () => {
+  const suffix = "模型".repeat(5000);
+  expect(new TextDecoder().decode(new Screen().update(base, suffix)).endsWith(suffix)).toBe(true);
+});
