@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { distinctNames, type InputOptions, listInputs } from "../hosts/inputs.js";
+import { distinctNames } from "../hosts/distinct-names.js";
+import { type InputOptions, listInputs } from "../hosts/inputs.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import type { Scene } from "../scene/scene.js";
 import { printable } from "../terminal/text.js";

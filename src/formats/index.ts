@@ -46,7 +46,7 @@ export async function isReadByRanges(name: string, start: Uint8Array, size: numb
   return !isGzip(start) && !isUtf16 && chooseFormat(await headOf(name, start, size)).readsRanges === true;
 }
 
-const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const format = chooseFormat(await headOf(file.name, file.bytes, file.ranges?.size ?? file.bytes.length));

@@ -1,16 +1,16 @@
-import { lstatSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import type { Demo } from "../formats/demos/index.js";
-import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
+import { isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
 import { demos } from "./demos.js";
+import { findModels } from "./find-models.js";
 import { type Access, Neighbors } from "./neighbors.js";
-import { namesIn, statOf } from "./paths.js";
+import { statOf } from "./paths.js";
 import { outOfReach, Reach } from "./reach.js";
-import { explainSystemError, readHead, readModel, readModelStream } from "./read-file.js";
+import { explainSystemError, readHead, readModel, readModelStream, unpackedHead } from "./read-file.js";
 import { type OpenRanges, openRanges } from "./read-ranges.js";
 
 export interface Input extends SceneSource {
@@ -36,8 +36,6 @@ export interface InputOptions {
   readonly watched?: Set<string>;
 }
 
-/** How many levels of subfolders are searched for models. */
-const FOLDER_DEPTH = 3;
 const STANDARD_INPUT = "stdin";
 /** For a reading that only finds out which files a model names. */
 export const UNSEEN: LoadObserver = { warn() {}, progress() {}, skipsPixels: true };
@@ -81,24 +79,6 @@ function modelInput(path: string, options: InputOptions): Input {
   });
 }
 
-/** Each input's name, led by as many of the folders above it as tell it from the others. For the user's eyes only. */
-export function distinctNames(inputs: readonly Input[]): string[] {
-  const names = inputs.map(({ name }) => name);
-  const paths = inputs.map(({ path, name, demo }) => (demo || path === "-" ? name : resolve(path)));
-  for (let isGrowing = true; isGrowing; ) {
-    const owners = new Map(names.map((name, at) => [name, paths[at]]));
-    const shared = new Set(names.filter((name, at) => owners.get(name) !== paths[at]));
-    isGrowing = false;
-    for (const [at, name] of names.entries()) {
-      if (!shared.has(name)) continue;
-      const longer = paths[at].split(sep).slice(-name.split(sep).length - 1);
-      names[at] = longer.join(sep);
-      isGrowing ||= names[at] !== name;
-    }
-  }
-  return names;
-}
-
 function accessFrom(model: string, { roots = [], unconfined }: InputOptions): Access {
   return { reach: unconfined ? undefined : new Reach(roots, model) };
 }
@@ -112,7 +92,7 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
   if (!stats?.isDirectory()) return (stats?.isFile() && (await archiveInputs(arg))) || [fileInput(arg, options)];
   const within = { ...options, roots: [...roots, arg] };
   const reach = unconfined ? undefined : new Reach(within.roots);
-  const models = await findModels({ top: arg, reach, watched }, "", FOLDER_DEPTH).catch((error) =>
+  const models = await findModels({ top: arg, reach, watched }).catch((error) =>
     Promise.reject(explainSystemError(error, arg)),
   );
   const inputOf = (name: string): Input => foundInput(join(arg, name), name, reach, within);
@@ -180,52 +160,7 @@ function programInput(path: string, { roots = [], unconfined }: InputOptions): I
   };
 }
 
-interface FolderSearch {
-  readonly top: string;
-  readonly reach: Reach | undefined;
-  readonly watched: Set<string> | undefined;
-}
-
-/** A folder's own models in natural order, then those of each subfolder, by their paths below the top one. */
-async function findModels(search: FolderSearch, folder: string, depth: number): Promise<string[]> {
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  search.watched?.add(join(search.top, folder));
-  const names = await namesIn(join(search.top, folder));
-  const own: string[] = [];
-  const below: string[][] = [];
-  for (const name of names.filter((name) => !name.startsWith(".") && name !== "node_modules").sort(compare)) {
-    const path = join(search.top, folder, name);
-    if (depth > 0 && statOf(path, lstatSync)?.isDirectory()) {
-      below.push(await findModels(search, join(folder, name), depth - 1).catch(() => []));
-    } else if (await isModel(path, search)) own.push(join(folder, name));
-  }
-  return [own, ...below].flat();
-}
-
-async function isModel(path: string, { reach, watched }: FolderSearch): Promise<boolean> {
-  if (!findByName(FORMATS, path)) return false;
-  const isLink = statOf(path, lstatSync)?.isSymbolicLink();
-  // These can become models, or stop being models, with no change to their folder.
-  if (isLink || findByName(FORMATS, path)?.genericExtension) watched?.add(path);
-  // Listed unseen, so that opening it can say why it is refused.
-  if (isLink && reach && !reach.admit(path)) return true;
-  if (!statOf(path)?.isFile()) return false;
-  return isModelFile(path, () => readHead(path).then(unpackedHead)).catch(() => false);
-}
-
 const isSceneName = (path: string): boolean => findByName(FORMATS, path)?.name === "scene";
-
-/** The start of what the readers will see. */
-async function unpackedHead(bytes: Uint8Array): Promise<Buffer> {
-  const head = Buffer.from(bytes.subarray(0, HEAD_BYTES));
-  if (head[0] !== 0x1f || head[1] !== 0x8b) return head;
-  const { constants, gunzip } = await import("node:zlib");
-  return new Promise((done) =>
-    gunzip(head, { finishFlush: constants.Z_SYNC_FLUSH }, (error, unpacked) =>
-      done(error ? head : unpacked.subarray(0, HEAD_BYTES)),
-    ),
-  );
-}
 
 function demoInput(demo: Demo): Input {
   const files = new Set<string>();

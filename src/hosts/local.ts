@@ -1,7 +1,8 @@
 import { constants } from "node:os";
 import type { SceneSource } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/options/table.js";
-import { distinctNames, listInputs } from "./inputs.js";
+import { distinctNames } from "./distinct-names.js";
+import { listInputs } from "./inputs.js";
 import { withSequences } from "./sequences.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 

@@ -1,7 +1,7 @@
 import { constants, openSync } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
-import { checkHead, HEAD_BYTES } from "../formats/index.js";
+import { checkHead, HEAD_BYTES, isGzip } from "../formats/index.js";
 import { checkLimit } from "../formats/limits.js";
 import { FormatError } from "../formats/reader.js";
 import type { LoadObserver } from "../scene/source.js";
@@ -71,6 +71,18 @@ export async function readHead(path: string): Promise<Buffer> {
   const handle = await open(onDisk(path));
   const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES)).finally(() => handle.close());
   return buffer.subarray(0, bytesRead);
+}
+
+/** The start of what the readers will see. */
+export async function unpackedHead(bytes: Uint8Array): Promise<Buffer> {
+  const head = Buffer.from(bytes.subarray(0, HEAD_BYTES));
+  if (!isGzip(head)) return head;
+  const { constants, gunzip } = await import("node:zlib");
+  return new Promise((done) =>
+    gunzip(head, { finishFlush: constants.Z_SYNC_FLUSH }, (error, unpacked) =>
+      done(error ? head : unpacked.subarray(0, HEAD_BYTES)),
+    ),
+  );
 }
 
 export async function readModelStream(stream: AsyncIterable<Buffer>, name: string): Promise<Uint8Array> {

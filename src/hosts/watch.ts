@@ -1,6 +1,7 @@
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
-import { distinctNames, type Input, listInputs } from "./inputs.js";
+import { distinctNames } from "./distinct-names.js";
+import { type Input, listInputs } from "./inputs.js";
 import { untilChanged } from "./until-changed.js";
 
 export interface WatchListener {

@@ -1,7 +1,8 @@
 // What `{name}` stands for in the name of an output.
 import { extname, sep } from "node:path";
 import { printable } from "../../terminal/text.js";
-import { distinctNames, type Input } from "../inputs.js";
+import { distinctNames } from "../distinct-names.js";
+import type { Input } from "../inputs.js";
 import { numbered } from "./numbering.js";
 
 export const NAME = "{name}";
