@@ -59,3 +59,9 @@ export function followLinks(path: string, linksLeft = MAX_LINKS): string | undef
   }
   return reached;
 }
+
+/** The same for every name and link that leads to one file. */
+export const identityOf = ({ dev, ino }: BigIntStats): string => `${dev} ${ino}`;
+
+/** It changes whenever a file is saved, removed or replaced. */
+export const versionOf = (stats: BigIntStats | undefined): string => `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;

@@ -1,5 +1,5 @@
 import { setImmediate as letEventsThrough, setTimeout as wait } from "node:timers/promises";
-import { statOf } from "./paths.js";
+import { statOf, versionOf } from "./paths.js";
 
 // In milliseconds.
 const POLL = 200;
@@ -54,7 +54,7 @@ async function look(paths: readonly string[], readAt: number, signal: AbortSigna
     const stats = statOf(path);
     // A pipe's times change as it is read, and it cannot be read again.
     if (stats && !stats.isFIFO()) {
-      marks.push(`${at} ${stats.ino} ${stats.size} ${stats.ctimeNs}`);
+      marks.push(`${at} ${versionOf(stats)}`);
       // A time in the future comes from another machine's clock, and would never stop being news.
       isNewer ||= stats.ctimeMs > readAt - CLOCK_TICK && stats.ctimeMs < Date.now() + CLOCK_TICK;
     }

@@ -9,7 +9,7 @@ import { Memos } from "../scene/memo.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { FolderNames } from "./folder-names.js";
-import { statOf } from "./paths.js";
+import { statOf, versionOf } from "./paths.js";
 import { readFile } from "./read-file.js";
 import { Search } from "./search.js";
 
@@ -23,8 +23,7 @@ let latest: { version: string; folder: Promise<ZipFolder> } | undefined;
 const searches = new Memos<ZipFolder, Search>();
 
 export function openArchive(path: string): Promise<ZipFolder> {
-  const stats = statOf(path);
-  const version = `${path} ${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+  const version = `${path} ${versionOf(statOf(path))}`;
   if (latest?.version !== version) {
     latest = { version, folder: readFile(path, path).then((bytes) => ZipFolder.open({ name: path, bytes })) };
   }

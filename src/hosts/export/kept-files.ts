@@ -1,5 +1,5 @@
 import type { BigIntStats } from "node:fs";
-import { followLinks, statOf } from "../paths.js";
+import { followLinks, identityOf, statOf } from "../paths.js";
 
 /** The files that no export may replace: those of the models, and what the same command has written already. */
 export class KeptFiles {
@@ -34,5 +34,3 @@ export class KeptFiles {
     }
   }
 }
-
-const identityOf = ({ dev, ino }: BigIntStats): string => `${dev} ${ino}`;

@@ -1,6 +1,6 @@
 import { delimiter, dirname, resolve } from "node:path";
 import { bufferOf } from "../../formats/byte.js";
-import { statOf } from "../paths.js";
+import { identityOf, statOf } from "../paths.js";
 import { readFile } from "../read-file.js";
 
 /** Comments and other strings are matched to pass over them. */
@@ -24,9 +24,8 @@ export async function namedSources(program: string): Promise<Set<string>> {
   const seen = new Set<string>();
   for (const path of programs) {
     const stats = statOf(path);
-    const identity = `${stats?.dev} ${stats?.ino}`;
-    if (!stats?.isFile() || seen.has(identity)) continue;
-    seen.add(identity);
+    if (!stats?.isFile() || seen.has(identityOf(stats))) continue;
+    seen.add(identityOf(stats));
     const bytes = await readFile(path, path).catch(() => new Uint8Array());
     for (const [, source, imported] of bufferOf(bytes).toString().matchAll(REFERENCE)) {
       if (imported) data.add(resolve(dirname(path), imported));

@@ -5,7 +5,7 @@ import { MEGABYTE } from "../../threads/address-space.js";
 import { drawThumbnail, type ThumbnailOrder, type ThumbnailReply } from "../../viewer/gallery/thumbnail.js";
 import { scenesIn } from "../../viewer/view/script.js";
 import { inputAt } from "../inputs.js";
-import { statOf } from "../paths.js";
+import { statOf, versionOf } from "../paths.js";
 
 /** A scene that takes more of the renderer's memory than this is large. */
 const LARGE_BYTES = 64 * MEGABYTE;
@@ -15,7 +15,7 @@ const reply = (message: ThumbnailReply): void => parentPort?.postMessage(message
 
 async function fill({ location, style, knownVersion }: ThumbnailOrder): Promise<ThumbnailReply> {
   const stats = location.isDemo ? undefined : statOf(location.path);
-  const version = `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+  const version = versionOf(stats);
   if (version === knownVersion) return "unchanged";
   if (stats && !stats.isFile()) return { failure: `${location.path}: a pipe is read only when it is opened`, version };
   let wasLarge = false;
