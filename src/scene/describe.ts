@@ -1,6 +1,7 @@
 import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import { CLAY, texturesOf, VERTEX_COLORED } from "../mesh/material.js";
 import { countPrimitives } from "./count.js";
+import { rounded, toDigits } from "./digits.js";
 import { instancesOf } from "./instances.js";
 import { type Measures, measureInstances } from "./measures.js";
 import { partsOf } from "./parts.js";
@@ -60,10 +61,8 @@ export function describeRows(description: Description): [label: string, text: st
   const { format, triangles, lines, points, size, min, max, unit, animations, area, properties } = description;
   const { watertight, volume, whyNoVolume } = description;
   const count = (amount: number): string => amount.toLocaleString("en");
-  const withUnit = (text: string, power = ""): string => (unit ? `${text} ${unit}${power}` : text);
-  // To the precision of the model's size, which keeps the digits that matter in a survey coordinate.
-  const decimals = Math.max(0, Math.min(100, 5 - Math.floor(Math.log10(Math.max(...size) || 1))));
-  const lengths = (values: Vec3): number[] => values.map((value) => Number(value.toFixed(decimals)));
+  const withUnit = (text: string | number, power = ""): string => (unit ? `${text} ${unit}${power}` : String(text));
+  const lengths = (values: Vec3): number[] => values.map((value) => rounded(value, Math.max(...size), 6));
   const playing = animations.map(({ name, seconds }, index) => {
     return `${name || index + 1}${seconds === undefined ? "" : ` (${Number(seconds.toFixed(2))} s)`}`;
   });
@@ -80,20 +79,18 @@ export function describeRows(description: Description): [label: string, text: st
     ["materials", count(description.materials)],
     ["textures", count(description.textures)],
     ["animations", playing.join(", ") || "0"],
-    ["area", triangles > 0 && withUnit(sixDigits(area), "²")],
+    ["area", triangles > 0 && withUnit(toDigits(area, 6), "²")],
     ["watertight", triangles > 0 && (watertight === undefined ? "unknown" : watertight ? "yes" : "no")],
     // The row above says why an open surface has none.
     [
       "volume",
-      volume === undefined ? watertight !== false && `unknown: ${whyNoVolume}` : withUnit(sixDigits(volume), "³"),
+      volume === undefined ? watertight !== false && `unknown: ${whyNoVolume}` : withUnit(toDigits(volume, 6), "³"),
     ],
     ["properties", properties.join(", ")],
     ["parts", listParts(description.parts)],
   ];
   return rows.filter((row): row is [string, string] => Boolean(row[1]));
 }
-
-const sixDigits = (value: number): string => String(Number(value.toPrecision(6)));
 
 const MOST_PARTS_LISTED = 12;
 

@@ -1,6 +1,7 @@
 // The findings in words, and which of them fail a model.
 import type { Vec3 } from "../../math/vec3.js";
-import { measured, placeText, toDigits } from "../wording.js";
+import { toDigits } from "../../scene/digits.js";
+import { measured, placeText } from "../wording.js";
 import type { BedFit, CheckSettings, Finding, Findings } from "./findings.js";
 
 /** What is counted, and its name in the singular. All but floating shells fail a model. */

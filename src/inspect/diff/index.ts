@@ -1,7 +1,8 @@
 // What changed between two versions of a model.
 import type { Vec3 } from "../../math/vec3.js";
 import { type Triangles, unitNormal } from "../../mesh/measure.js";
-import { measured, placeText, toDigits } from "../wording.js";
+import { toDigits } from "../../scene/digits.js";
+import { measured, placeText } from "../wording.js";
 import { Lies } from "./changes.js";
 import { findMoved } from "./moved.js";
 import type { DiffSide } from "./side.js";

@@ -2,7 +2,7 @@
 import { toDegrees } from "../../math/angle.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { rounded } from "../panels/numbers.js";
+import { rounded } from "../../scene/digits.js";
 import { keyName, type Line, muted, plain, type Span, strong } from "../panels/spans.js";
 import { AXIS_COLORS, AXIS_NAMES, MEASURE_COLOR } from "../view/guides.js";
 import type { Shot } from "../view/shot.js";

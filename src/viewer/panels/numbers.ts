@@ -1,15 +1,11 @@
 // Numbers as the viewer's text and exported legends show them.
+
 import type { Legend } from "../../scene/color-by.js";
+import { rounded } from "../../scene/digits.js";
 
 /** Grouped by hand: the first `toLocaleString` loads locale data, which takes longer than a frame. */
 export function counted(count: number, noun: string): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** To as many decimals as give `scale` that many digits. */
-export function rounded(value: number, scale: number, digits: number): number {
-  const decimals = digits - 1 - Math.floor(Math.log10(Math.abs(scale) || 1));
-  return Number(value.toFixed(Math.max(0, Math.min(100, decimals))));
 }
 
 /** The least and the greatest value, to the digits that are worth showing. */

@@ -1,5 +1,6 @@
 // The lines at the top left about the selected part, and about those that are out of sight.
 
+import { rounded } from "../../scene/digits.js";
 import type { Measures } from "../../scene/measures.js";
 import { Memos } from "../../scene/memo.js";
 import { type Branch, labelOf, partTreeOf } from "../../scene/part-tree.js";
@@ -11,7 +12,7 @@ import { selectedIn } from "../parts/actions.js";
 import { instancesOfParts, measureParts } from "../parts/geometry.js";
 import { partLooks, SELECTED_COLOR } from "../parts/looks.js";
 import type { LiveView } from "../state/live-view.js";
-import { counted, rounded } from "./numbers.js";
+import { counted } from "./numbers.js";
 import { keyName, type Line, muted, plain, shortened, strong } from "./spans.js";
 
 const MAX_NAME = 42;

@@ -3,6 +3,7 @@
 import { toHex } from "../../image/color.js";
 import { legendOf } from "../../scene/color-by.js";
 import { classKey, type KeyLine } from "../../scene/color-key.js";
+import { rounded } from "../../scene/digits.js";
 import type { Scene } from "../../scene/scene.js";
 import { faultKey } from "../analysis/faults.js";
 import { measurementLines } from "../measure/reading.js";
@@ -11,7 +12,7 @@ import type { LiveView } from "../state/live-view.js";
 import { timelineReading } from "../timeline/reading.js";
 import { gridStep } from "../view/guides.js";
 import { walkReading } from "../walk/actions.js";
-import { counted, endsOf, rounded } from "./numbers.js";
+import { counted, endsOf } from "./numbers.js";
 import { partsReading } from "./parts-reading.js";
 import { keyName, type Line, muted, plain, shortened, strong, toned } from "./spans.js";
 

@@ -2,13 +2,14 @@
 
 import { isEmpty, sizeOf as sidesOf } from "../../math/bounds.js";
 import { countPrimitives } from "../../scene/count.js";
+import { rounded } from "../../scene/digits.js";
 import { Memos } from "../../scene/memo.js";
 import type { Scene } from "../../scene/scene.js";
 import { FIELD_ROWS } from "../options/table.js";
 import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
 import { Script } from "../view/script.js";
-import { counted, rounded } from "./numbers.js";
+import { counted } from "./numbers.js";
 import type { StatusItem } from "./status.js";
 
 const ROWS_WITH_STATUS = FIELD_ROWS.filter(([, { status }]) => status);

@@ -1,0 +1,10 @@
+// Rounding for numbers that people read.
+
+/** To so many significant digits. */
+export const toDigits = (value: number, digits = 4): number => Number(value.toPrecision(digits));
+
+/** To as many decimals as give `scale` that many digits. So a place far from zero keeps the digits that matter. */
+export function rounded(value: number, scale: number, digits: number): number {
+  const decimals = digits - 1 - Math.floor(Math.log10(Math.abs(scale) || 1));
+  return Number(value.toFixed(Math.max(0, Math.min(100, decimals))));
+}
