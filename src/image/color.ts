@@ -54,3 +54,6 @@ export function scaleColor(color: Color, factor: number): Color {
 }
 
 export const luminance = (color: Color): number => 0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2];
+
+/** Whether it is lighter than mid-grey, so that dark marks show best on it. */
+export const isLight = (color: Color): boolean => luminance(color) > 0.2;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { THEME } from "../../src/hosts/export/lettering.js";
+import { THEME } from "../../src/hosts/export/theme.js";
 import { decodeImage } from "../../src/image/decode.js";
 import { Framebuffer } from "../../src/image/framebuffer.js";
 import { Renderer } from "../../src/render/renderer.js";

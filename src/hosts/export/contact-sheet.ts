@@ -1,4 +1,4 @@
-import { luminance, toHex } from "../../image/color.js";
+import { isLight, toHex } from "../../image/color.js";
 import { CHARACTER, DotCanvas } from "../../image/font.js";
 import { Framebuffer, paste } from "../../image/framebuffer.js";
 import { MAX_SIDE } from "../../render/options.js";
@@ -9,6 +9,7 @@ import { BROKEN, labelsAmong, withoutAccents } from "../../viewer/gallery/labels
 import { shortened } from "../../viewer/panels/spans.js";
 import type { Clip } from "./clip.js";
 import { type ExportJob, PICTURE_BACKGROUND } from "./export.js";
+import { THEME } from "./theme.js";
 
 /** One model's place, with its name. A picture is measured in pixels and text in cells. */
 const MEASURES = {
@@ -18,8 +19,7 @@ const MEASURES = {
 
 /** Letters are as large as leaves room for this many in a name. */
 const LEAST_LETTERS = 24;
-const INK = { onDark: 0xe6e6ee, onLight: 0x202028, onAnything: 0x808088, broken: 0xd75f5f };
-const MID_GRAY = 0.2;
+const INK = { onDark: THEME.foreground, onLight: 0x202028, onAnything: 0x808088, broken: 0xd75f5f };
 
 /** Pictures of many models in a grid, each over its name. */
 export class ContactSheet {
@@ -119,7 +119,7 @@ export class ContactSheet {
 
   get #ink(): number {
     const background = this.#background;
-    return !background ? INK.onAnything : luminance(background) > MID_GRAY ? INK.onLight : INK.onDark;
+    return !background ? INK.onAnything : isLight(background) ? INK.onLight : INK.onDark;
   }
 }
 

@@ -16,6 +16,7 @@ import type { KeptFiles } from "./kept-files.js";
 import { outputPath } from "./naming.js";
 import { isNumbered } from "./numbering.js";
 import { checkReplaceable, writeOutputFile } from "./output-file.js";
+import { THEME } from "./theme.js";
 
 export interface ExportJob extends ClipPlan {
   /** A path, which may hold a frame number, or `STANDARD_OUTPUT`. */
@@ -31,7 +32,7 @@ export interface ExportJob extends ClipPlan {
 export const STANDARD_OUTPUT = "-";
 
 /** For a picture of a scene that has none of its own. Text keeps the terminal's. */
-export const PICTURE_BACKGROUND = fromHex(0x16161e);
+export const PICTURE_BACKGROUND = fromHex(THEME.background);
 
 /** What all the exports of one command have in common. */
 export interface ExportRun {

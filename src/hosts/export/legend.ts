@@ -7,6 +7,7 @@ import { faultKey } from "../../viewer/analysis/faults.js";
 import { endsOf } from "../../viewer/panels/numbers.js";
 import type { Shot } from "../../viewer/view/shot.js";
 import type { Clip } from "./clip.js";
+import { THEME } from "./theme.js";
 
 // In dots.
 const [BAR, SWATCH, MARGIN] = [64, 7, 4];
@@ -14,7 +15,7 @@ const PADDING = MARGIN - CHARACTER.top;
 
 /** A dot is one more pixel wide for each this many in the picture's shorter side. */
 const PIXELS_PER_SCALE = 300;
-const [PLATE, INK, WARNING_INK] = [0x16161e, 0xdcdce4, 0xffa23e];
+const [PLATE, INK, WARNING_INK] = [THEME.background, 0xdcdce4, 0xffa23e];
 
 /** Text, or a strip with a colour for each dot of its width. */
 type Item = { readonly text: string; readonly ink: number } | { readonly strip: readonly number[] };

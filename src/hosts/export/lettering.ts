@@ -3,11 +3,10 @@ import type { Framebuffer } from "../../image/framebuffer.js";
 import { type CellColor, CellGrid, CODE_POINT, DEFAULT_COLOR, EMPTY, PALETTE } from "../../terminal/cells.js";
 import { PALETTE_RGB } from "../../terminal/palette.js";
 import type { Clip } from "./clip.js";
+import { THEME } from "./theme.js";
 
 /** Letters are as large as leaves room for this many on a line. */
 const LEAST_COLUMNS = 80;
-/** What stands for the terminal's own colours. */
-export const THEME = { foreground: 0xe6e6ee, background: 0x16161e } as const;
 
 /** The same clip with its text drawn into the pictures, for formats that hold only pixels. */
 export function withLettersDrawn(clip: Clip): Clip {

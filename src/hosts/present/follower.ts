@@ -1,4 +1,4 @@
-import { luminance, WHITE } from "../../image/color.js";
+import { isLight, WHITE } from "../../image/color.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import { isPixelProtocol } from "../../terminal/glyph-sets.js";
 import type { MouseReport } from "../../terminal/input.js";
@@ -14,8 +14,6 @@ import { DEFAULT_FPS } from "../ssh/limits.js";
 import type { Turns } from "../ssh/turns.js";
 import { FOLLOWING, type Format, type Group, type Member } from "./group.js";
 import type { Attendee, Presentation } from "./presentation.js";
-
-const MID_GRAY = 0.2;
 
 const WANDERING: readonly StatusItem[] = [
   { text: "on your own: F to follow", short: "F to follow", tone: "warning", priority: 95 },
@@ -206,6 +204,5 @@ export class Follower implements Attendee, Member {
 
 /** Terminals have countless backgrounds. Pictures are drawn for a light one or a dark one, so that they can be shared. */
 function formatOf({ viewport, hasStatusRow, backdrop }: Display): Format {
-  const isLight = backdrop !== undefined && luminance(backdrop) > MID_GRAY;
-  return { viewport, hasStatusRow, backdrop: isLight ? WHITE : undefined };
+  return { viewport, hasStatusRow, backdrop: backdrop && isLight(backdrop) ? WHITE : undefined };
 }

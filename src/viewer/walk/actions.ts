@@ -1,7 +1,7 @@
 // Keys for walking. Looking round is in `view/moves.ts`, since arrows and drags turn any orbit.
 import type { SignedAxis } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { Memo } from "../../scene/memo.js";
+import { Memos } from "../../scene/memo.js";
 import { eyeOf, orbitAxes, seenFrom } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import type { Action } from "../input/actions.js";
@@ -15,12 +15,10 @@ const CLIMB = 0.5;
 /** In the scene's radii. */
 const STRIDE = { least: 1e-5, most: 0.5 };
 
-const surveys = new WeakMap<Scene, Memo<Survey>>();
+const surveys = new Memos<Scene, Survey>();
 
 function surveyOf(scene: Scene, up: SignedAxis): Survey {
-  const memo = surveys.get(scene) ?? new Memo();
-  surveys.set(scene, memo);
-  return memo.of([scene.revision, up], () => new Survey(scene, up));
+  return surveys.of(scene, [scene.revision, up], () => new Survey(scene, up));
 }
 
 export const isWalking = ({ view }: LiveView): boolean => view.orbit.stride !== undefined;
