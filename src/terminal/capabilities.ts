@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: these match escape sequences
-import type { Environment } from "./color-depth.js";
+import type { EnvironmentVariables } from "./color-depth.js";
 import type { CellSize } from "./glyph-sets.js";
 import { pack } from "./rgb.js";
 
@@ -51,7 +51,7 @@ const VT102 = 6;
  * outer terminal as text, and tmux takes some for a title. None of them would answer. SSH passes on no variable but
  * TERM, which may be anything, so the replies to `PLAIN_QUERIES` count too.
  */
-export function takesStringQueries(environment: Environment, { program, model }: Capabilities): boolean {
+export function takesStringQueries(environment: EnvironmentVariables, { program, model }: Capabilities): boolean {
   const { TERM = "", TERM_PROGRAM, ConEmuPID } = environment;
   if (/^(screen|tmux|linux)/.test(TERM) || TERM_PROGRAM === "Apple_Terminal" || ConEmuPID) return false;
   // The Linux console says that it is a VT102, and gives no version.

@@ -1,11 +1,11 @@
 import { type Capabilities, cellSizeOf, readCapabilities, takesStringQueries } from "./capabilities.js";
-import { type ColorDepth, colorDepthOf, type Environment } from "./color-depth.js";
+import { type ColorDepth, colorDepthOf, type EnvironmentVariables } from "./color-depth.js";
 import { type CellSize, GLYPH_SETS, type GlyphSet, isPixelProtocol, USUAL_CELL } from "./glyph-sets.js";
 
 export interface TraitsOptions {
   readonly columns: number;
   readonly rows: number;
-  readonly environment: Environment;
+  readonly environment: EnvironmentVariables;
   /** By default it comes from the environment, and rises to truecolor if the terminal says that it has it. */
   readonly depth?: ColorDepth;
   /** The most pixels that kitty or sixel may be asked to show. */

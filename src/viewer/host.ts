@@ -5,7 +5,7 @@ import type { HelpEntry } from "./panels/panel.js";
 export type TakeTurn = (work: () => void) => void;
 
 /** A key that only one host has. */
-export interface HostKey extends HelpEntry {
+export interface HostBinding extends HelpEntry {
   /** As in `BINDINGS`. */
   readonly name: string;
   press(): void;
@@ -18,7 +18,7 @@ export interface ViewerHost {
   /** The picture is still being drawn. Resolves to where it went. */
   savePicture?(picture: Promise<Bitmap>, inputName: string): Promise<string>;
   suspend?(): void;
-  readonly keys?: readonly HostKey[];
+  readonly keys?: readonly HostBinding[];
   /** Gets each key's name before the viewer does, and returns true to keep it. */
   onKey?(name: string): boolean;
 }

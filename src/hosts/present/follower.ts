@@ -12,7 +12,7 @@ import type { ViewerState } from "../../viewer/state/state.js";
 import { UserInterface } from "../../viewer/user-interface.js";
 import { DEFAULT_FPS } from "../ssh/limits.js";
 import type { Turns } from "../ssh/turns.js";
-import { FOLLOWING, type Format, type Group, type Member } from "./group.js";
+import { FOLLOWING, type Group, type Member, type WindowFormat } from "./group.js";
 import type { Attendee, Presentation } from "./presentation.js";
 
 const WANDERING: readonly StatusItem[] = [
@@ -203,6 +203,6 @@ export class Follower implements Attendee, Member {
 }
 
 /** Terminals have countless backgrounds. Pictures are drawn for a light one or a dark one, so that they can be shared. */
-function formatOf({ viewport, hasStatusRow, backdrop }: Display): Format {
+function formatOf({ viewport, hasStatusRow, backdrop }: Display): WindowFormat {
   return { viewport, hasStatusRow, backdrop: backdrop && isLight(backdrop) ? WHITE : undefined };
 }

@@ -17,7 +17,7 @@ import type { Turns } from "../ssh/turns.js";
 import { framedFor } from "./framing.js";
 
 /** All that a picture and its text depend on, beyond what the presenter shows. */
-export interface Format {
+export interface WindowFormat {
   readonly viewport: CellViewport;
   readonly hasStatusRow: boolean;
   readonly backdrop: Color | undefined;
@@ -39,7 +39,7 @@ export class Group {
   readonly broadcast = new Broadcast();
   readonly state: ViewerState;
   readonly animator: Animator;
-  readonly #format: Format;
+  readonly #format: WindowFormat;
   readonly #overlay: Overlay;
   readonly #noPanel: OpenPanel;
   /** So that a still view keeps its orbit, and its picture goes on being refined. */
@@ -47,7 +47,7 @@ export class Group {
   /** A frame is due, but the transport, or every member, had no room for it. */
   #isHeldUp = false;
 
-  constructor(format: Format, options: StateOptions, turns: Turns, backlog: Backlog) {
+  constructor(format: WindowFormat, options: StateOptions, turns: Turns, backlog: Backlog) {
     const blessed = Offscreen.acquire();
     const state = new ViewerState(options).once("close", (error) => {
       blessed.release();

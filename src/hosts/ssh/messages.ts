@@ -1,5 +1,5 @@
 import type { MessagePort, Worker } from "node:worker_threads";
-import type { Environment } from "../../terminal/color-depth.js";
+import type { EnvironmentVariables } from "../../terminal/color-depth.js";
 
 export interface Window {
   readonly columns: number;
@@ -8,7 +8,7 @@ export interface Window {
 
 /** From a visitor's channel to their viewer. */
 export type VisitEvent =
-  | { readonly type: "arrive"; readonly window: Window; readonly environment: Environment }
+  | { readonly type: "arrive"; readonly window: Window; readonly environment: EnvironmentVariables }
   /** With `awaitsMore`, no further input comes until it is asked for. */
   | { readonly type: "input"; readonly bytes: Uint8Array; readonly awaitsMore: boolean }
   | { readonly type: "resize"; readonly window: Window }

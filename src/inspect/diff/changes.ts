@@ -10,7 +10,7 @@ import { divide, encircle, type Polygon, polygonOf } from "./polygon.js";
 import { findSag, type Sag } from "./sag.js";
 
 /** Where a piece of one version lies, against the other. */
-export enum Lies {
+export enum Containment {
   on,
   outside,
   inside,
@@ -30,12 +30,12 @@ export interface Tolerance {
 export interface Piece {
   readonly triangle: number;
   readonly polygon: Polygon;
-  readonly lies: Lies;
+  readonly containment: Containment;
 }
 
 export interface Changes {
   /** For each triangle. */
-  readonly lies: Uint8Array;
+  readonly containment: Uint8Array;
   /** Of the triangles that are `mixed`. */
   readonly pieces: readonly Piece[];
   /** How far from the other version the farthest point is, and where. */
@@ -52,20 +52,21 @@ const STRIDE = 97;
 
 export function findChanges(own: Triangles, other: Triangles, tolerance: Tolerance): Changes {
   const count = own.corners.length / 3;
-  const lies = new Uint8Array(count);
-  if (count === 0 || other.corners.length === 0) return { lies: lies.fill(Lies.outside), pieces: [], distance: 0 };
-  const sorter = new Sorter(own, other, tolerance);
-  const { farthest, pieces } = sorter;
+  const containment = new Uint8Array(count);
+  if (count === 0 || other.corners.length === 0)
+    return { containment: containment.fill(Containment.outside), pieces: [], distance: 0 };
+  const classifier = new Classifier(own, other, tolerance);
+  const { farthest, pieces } = classifier;
   for (const step of [3 * STRIDE, 3]) {
     for (let at = 0; at < own.points.length; at += step) farthest.tryPoint(own.points, at);
   }
-  for (let triangle = 0; triangle < count; triangle++) lies[triangle] = sorter.sortTriangle(triangle);
+  for (let triangle = 0; triangle < count; triangle++) containment[triangle] = classifier.classifyTriangle(triangle);
   farthest.finish();
   const { distance, place } = farthest;
-  return { lies, pieces, distance, place: distance > 0 ? vec3.at(place, 0) : undefined };
+  return { containment, pieces, distance, place: distance > 0 ? vec3.at(place, 0) : undefined };
 }
 
-class Sorter {
+class Classifier {
   readonly pieces: Piece[] = [];
   readonly farthest: Farthest;
   readonly #own: Triangles;
@@ -100,13 +101,13 @@ class Sorter {
     this.#finest = Math.max(FINEST * tolerance.span, byArea, length / (MOST_PIECES + count));
   }
 
-  sortTriangle(triangle: number): Lies {
+  classifyTriangle(triangle: number): Containment {
     this.#triangle = triangle;
-    return this.#sort(polygonOf(this.#own, triangle));
+    return this.#classify(polygonOf(this.#own, triangle));
   }
 
   /** If it is mixed, its pieces have been added to `pieces`. */
-  #sort(polygon: Polygon): Lies {
+  #classify(polygon: Polygon): Containment {
     const { farthest } = this;
     const nearest = this.#nearest;
     const center = this.#center;
@@ -122,20 +123,21 @@ class Sorter {
     if (radius <= finest || (isPlain && bound <= farthest.distance + finest)) {
       if (distance > farthest.distance + finest) farthest.tryPoint(center, 0);
       farthest.keep(polygon, bound, guide);
-      return distance <= tolerance + sag ? Lies.on : this.#placeCenter(guide, distance, sag);
+      return distance <= tolerance + sag ? Containment.on : this.#placeCenter(guide, distance, sag);
     }
 
     const halves = divide(polygon, polygonOf(this.#other, guide), finest / 8);
-    const found = halves.map((half) => this.#sort(half));
-    if (found.every((lies) => lies === found[0])) return found[0] ?? Lies.on;
-    for (const [at, lies] of found.entries()) {
-      if (lies !== Lies.mixed) this.pieces.push({ triangle: this.#triangle, polygon: halves[at], lies });
+    const found = halves.map((half) => this.#classify(half));
+    if (found.every((containment) => containment === found[0])) return found[0] ?? Containment.on;
+    for (const [at, containment] of found.entries()) {
+      if (containment !== Containment.mixed)
+        this.pieces.push({ triangle: this.#triangle, polygon: halves[at], containment });
     }
-    return Lies.mixed;
+    return Containment.mixed;
   }
 
   /** For a centre that is farther from the other version than `sag` explains. */
-  #placeCenter(guide: number, distance: number, sag: number): Lies {
+  #placeCenter(guide: number, distance: number, sag: number): Containment {
     const tolerance = this.#tolerance.distance;
     this.#nearest.squaredDistanceTo(guide, this.#center, 0);
     const outlineSag = Math.max(
@@ -146,12 +148,12 @@ class Sorter {
       distance <= tolerance + outlineSag &&
       Math.abs(this.#offsetAlong(this.#own, this.#triangle)) <= tolerance + sag
     ) {
-      return Lies.on;
+      return Containment.on;
     }
     // Squarely off a face, its normal tells the side. Off an edge or a corner, that takes a ray.
     const cosine = (this.#facing * this.#offsetAlong(this.#other, guide)) / distance;
-    if (Math.abs(cosine) > 0.95) return cosine > 0 ? Lies.inside : Lies.outside;
-    return this.#facing * this.#rays.windingAt(this.#center) > 0 ? Lies.inside : Lies.outside;
+    if (Math.abs(cosine) > 0.95) return cosine > 0 ? Containment.inside : Containment.outside;
+    return this.#facing * this.#rays.windingAt(this.#center) > 0 ? Containment.inside : Containment.outside;
   }
 
   /** How much of the way to the nearest point is along a triangle's normal. */

@@ -3,12 +3,12 @@ import type { Vec3 } from "../../math/vec3.js";
 import { type Triangles, unitNormal } from "../../mesh/measure.js";
 import { toDigits } from "../../scene/digits.js";
 import { measured, placeText } from "../wording.js";
-import { Lies } from "./changes.js";
+import { Containment } from "./changes.js";
 import { findMoved } from "./moved.js";
 import type { DiffSide } from "./side.js";
 
 /** What a triangle of either version shows. */
-export enum Shows {
+export enum Change {
   same,
   /** Of the new version, the surface that is outside the old; of the old, that which the new has buried. */
   added,
@@ -19,7 +19,7 @@ export enum Shows {
 
 /** A version's surface, divided where what it shows changes. */
 export interface MarkedSurface extends Triangles {
-  readonly shows: Uint32Array;
+  readonly marks: Uint32Array;
 }
 
 /** Plain data, fit for JSON. Lengths are in `unit`. */
@@ -53,9 +53,9 @@ export interface Diff {
 export function joinSides(old: DiffSide, current: DiffSide, unit: string | undefined): Diff {
   const { distance: tolerance, mostSag, span } = current.tolerance;
   const moved = findMoved(old, current, tolerance);
-  const before = mark(old, new Set(moved.map(([{ id }]) => id)), Shows.removed, Shows.added);
-  const after = mark(current, new Set(moved.map(([, { id }]) => id)), Shows.added, Shows.removed);
-  const [addedArea, removedArea] = [Shows.added, Shows.removed].map(
+  const before = mark(old, new Set(moved.map(([{ id }]) => id)), Change.removed, Change.added);
+  const after = mark(current, new Set(moved.map(([, { id }]) => id)), Change.added, Change.removed);
+  const [addedArea, removedArea] = [Change.added, Change.removed].map(
     (kind) => areaOf(before, kind) + areaOf(after, kind),
   );
   const farther = old.distance > current.distance ? old : current;
@@ -83,47 +83,55 @@ export function joinSides(old: DiffSide, current: DiffSide, unit: string | undef
 const volumeChange = (old: number, current: number): number =>
   Math.abs(current - old) < 2e-7 * old ? 0 : toDigits(current - old, 7);
 
-function mark(side: DiffSide, moved: ReadonlySet<number>, outside: Shows, inside: Shows): MarkedSurface {
-  const { lies, pieces, bodyOf } = side;
-  const meanings = { [Lies.on]: Shows.same, [Lies.outside]: outside, [Lies.inside]: inside, [Lies.mixed]: Shows.same };
+function mark(side: DiffSide, moved: ReadonlySet<number>, outside: Change, inside: Change): MarkedSurface {
+  const { containment, pieces, bodyOf } = side;
+  const meanings = {
+    [Containment.on]: Change.same,
+    [Containment.outside]: outside,
+    [Containment.inside]: inside,
+    [Containment.mixed]: Change.same,
+  };
   const hasMoved = (triangle: number): boolean => moved.size > 0 && moved.has(bodyOf[side.corners[3 * triangle]]);
   const kept = pieces.filter(({ triangle }) => !hasMoved(triangle));
   const numbers = kept.reduce((sum, { polygon }) => sum + polygon.length, 0);
   const points = new Float64Array(side.points.length + numbers);
-  const [corners, shows] = [new Uint32Array(side.corners.length + numbers), new Uint32Array(lies.length + numbers / 3)];
+  const [corners, marks] = [
+    new Uint32Array(side.corners.length + numbers),
+    new Uint32Array(containment.length + numbers / 3),
+  ];
   let count = 0;
-  const add = (a: number, b: number, c: number, kind: Shows): void => {
+  const add = (a: number, b: number, c: number, kind: Change): void => {
     corners[3 * count] = a;
     corners[3 * count + 1] = b;
     corners[3 * count + 2] = c;
-    shows[count++] = kind;
+    marks[count++] = kind;
   };
   points.set(side.points);
-  for (let triangle = 0, at = 0; triangle < lies.length; triangle++, at += 3) {
+  for (let triangle = 0, at = 0; triangle < containment.length; triangle++, at += 3) {
     const isMoved = hasMoved(triangle);
-    if (!isMoved && lies[triangle] === Lies.mixed) continue;
+    if (!isMoved && containment[triangle] === Containment.mixed) continue;
     add(
       side.corners[at],
       side.corners[at + 1],
       side.corners[at + 2],
-      isMoved ? Shows.moved : meanings[lies[triangle] as Lies],
+      isMoved ? Change.moved : meanings[containment[triangle] as Containment],
     );
   }
   let first = side.points.length / 3;
   for (const piece of kept) {
     const end = first + piece.polygon.length / 3;
     points.set(piece.polygon, 3 * first);
-    for (let last = first + 2; last < end; last++) add(first, last - 1, last, meanings[piece.lies]);
+    for (let last = first + 2; last < end; last++) add(first, last - 1, last, meanings[piece.containment]);
     first = end;
   }
-  return { points, corners: corners.subarray(0, 3 * count), shows: shows.subarray(0, count) };
+  return { points, corners: corners.subarray(0, 3 * count), marks: marks.subarray(0, count) };
 }
 
-function areaOf(surface: MarkedSurface, kind: Shows): number {
-  const { shows } = surface;
+function areaOf(surface: MarkedSurface, kind: Change): number {
+  const { marks } = surface;
   const normal = new Float64Array(3);
   let area = 0;
-  for (let at = 0; at < shows.length; at++) if (shows[at] === kind) area += unitNormal(surface, at, normal);
+  for (let at = 0; at < marks.length; at++) if (marks[at] === kind) area += unitNormal(surface, at, normal);
   return area;
 }
 

@@ -4,7 +4,7 @@ import * as vec3 from "../../math/vec3.js";
 import type { Triangles } from "../../mesh/measure.js";
 import { sequence } from "../../mesh/mesh.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
-import { Lies } from "./changes.js";
+import { Containment } from "./changes.js";
 
 /** Triangles that are joined by their vertices, of which some have changed. */
 export interface ChangedBody {
@@ -21,7 +21,7 @@ export interface Bodies {
   readonly changed: readonly ChangedBody[];
 }
 
-export function findBodies({ points, corners }: Triangles, lies: Uint8Array): Bodies {
+export function findBodies({ points, corners }: Triangles, containment: Uint8Array): Bodies {
   const joined = new DisjointSets(points.length / 3);
   for (let at = 0; at < corners.length; at += 3) {
     joined.unite(corners[at], corners[at + 1]);
@@ -29,7 +29,8 @@ export function findBodies({ points, corners }: Triangles, lies: Uint8Array): Bo
   }
   const bodyOf = sequence(points.length / 3).map((vertex) => joined.find(vertex));
   const isChanged = new Uint8Array(bodyOf.length);
-  for (let at = 0; at < lies.length; at++) if (lies[at] !== Lies.on) isChanged[bodyOf[corners[3 * at]]] = 1;
+  for (let at = 0; at < containment.length; at++)
+    if (containment[at] !== Containment.on) isChanged[bodyOf[corners[3 * at]]] = 1;
   const changed = joined
     .group(sequence(bodyOf.length).filter((vertex) => isChanged[bodyOf[vertex]]))
     .map((vertices) => {

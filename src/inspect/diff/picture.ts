@@ -7,9 +7,9 @@ import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { measured } from "../wording.js";
-import { type Diff, type MarkedSurface, Shows, volumeText } from "./index.js";
+import { Change, type Diff, type MarkedSurface, volumeText } from "./index.js";
 
-/** By what a triangle `Shows`. The green is bluish and the red is dark, so that colour blindness can tell them apart. */
+/** One for each `Change`. The green is bluish and the red is dark, so that colour blindness can tell them apart. */
 const COLORS = [0xb4b8c0, 0x2fd69a, 0xf0402e, 0x4f8cff];
 const GHOST_OPACITY = 0.4;
 
@@ -22,19 +22,19 @@ export async function sceneOfDiff(
   const { before, after, facts } = diff;
   const solid = COLORS.map((color) => createMaterial({ color, specular: 0.08 }));
   const faint = COLORS.map((color) => createMaterial({ color, specular: 0, opacity: GHOST_OPACITY }));
-  const hasNew = after.shows.length > 0;
+  const hasNew = after.marks.length > 0;
   const layers = [
     { name: "new", surface: after, materials: solid },
     { name: "old", surface: before, materials: solid },
     { name: "gone", surface: goneFrom(before), materials: hasNew ? faint : solid },
-  ].filter(({ surface }) => surface.shows.length > 0);
+  ].filter(({ surface }) => surface.marks.length > 0);
 
   const scene = new Scene();
   scene.up = up;
   scene.provenance = { format: "diff", unit: facts.unit };
   for (const { name, surface, materials } of layers) {
     await observer.progress(1);
-    const { points: positions, corners: indices, shows: materialIndices } = surface;
+    const { points: positions, corners: indices, marks: materialIndices } = surface;
     scene.add(new SceneObject(new Mesh({ positions, indices, materialIndices, creaseAngle: 0 }), materials, { name }));
   }
   const key = keyOf(diff);
@@ -47,23 +47,23 @@ export async function sceneOfDiff(
   return scene;
 }
 
-function goneFrom({ points, corners, shows }: MarkedSurface): MarkedSurface {
-  const isGone = (kind: Shows): boolean => kind === Shows.removed || kind === Shows.moved;
-  const kept = shows.filter(isGone);
+function goneFrom({ points, corners, marks }: MarkedSurface): MarkedSurface {
+  const isGone = (kind: Change): boolean => kind === Change.removed || kind === Change.moved;
+  const kept = marks.filter(isGone);
   const keptCorners = new Uint32Array(3 * kept.length);
   for (let corner = 0, end = 0; end < keptCorners.length; corner++) {
-    if (isGone(shows[(corner / 3) | 0])) keptCorners[end++] = corners[corner];
+    if (isGone(marks[(corner / 3) | 0])) keptCorners[end++] = corners[corner];
   }
-  return { points, corners: keptCorners, shows: kept };
+  return { points, corners: keptCorners, marks: kept };
 }
 
 function keyOf({ facts, after }: Diff): KeyLine[] {
   const { changed, addedArea, removedArea, movedParts, maxDistance, volumeChange, tolerance, unit } = facts;
   const lines: (KeyLine | false)[] = [
-    addedArea > 0 && { color: COLORS[Shows.added], text: "added" },
-    removedArea > 0 && { color: COLORS[Shows.removed], text: "removed" },
-    movedParts > 0 && { color: COLORS[Shows.moved], text: "moved" },
-    changed && after.shows.includes(Shows.same) && { color: COLORS[Shows.same], text: "unchanged" },
+    addedArea > 0 && { color: COLORS[Change.added], text: "added" },
+    removedArea > 0 && { color: COLORS[Change.removed], text: "removed" },
+    movedParts > 0 && { color: COLORS[Change.moved], text: "moved" },
+    changed && after.marks.includes(Change.same) && { color: COLORS[Change.same], text: "unchanged" },
     !changed && { text: (maxDistance ?? 0) > tolerance ? "only the facets differ" : "no change" },
     !changed && maxDistance !== null && maxDistance <= tolerance && { text: `within ${measured(tolerance, unit)}` },
     maxDistance !== null && maxDistance > tolerance && { text: `distance ${measured(maxDistance, unit)}` },

@@ -24,5 +24,5 @@ export function findSide(own: readonly Instances[], other: readonly Instances[],
   const span = vec3.length(sizeOf(union(boxOfPoints(surface.points), boxOfPoints(otherSurface.points))));
   const tolerance = { span, distance: given ?? TOLERANCE * span, mostSag: given === undefined ? MOST_SAG * span : 0 };
   const changes = findChanges(surface, otherSurface, tolerance);
-  return { ...surface, ...changes, ...findBodies(surface, changes.lies), tolerance, volume, whyNoVolume };
+  return { ...surface, ...changes, ...findBodies(surface, changes.containment), tolerance, volume, whyNoVolume };
 }

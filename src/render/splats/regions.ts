@@ -26,15 +26,17 @@ function divide(region: Region, parts: number, places: readonly Vec2[]): Region[
   const axis = rank(0, 0.75) - rank(0, 0.25) > rank(1, 0.75) - rank(1, 0.25) ? 0 : 1;
   const before = parts >> 1;
   const border = Math.min(region[2 + axis], STEPS[axis] * Math.round(rank(axis, before / parts) / STEPS[axis]));
-  const withSide = (side: number): Region => region.with(side, border) as unknown as Region;
+  const [left, top, right, bottom] = region;
+  const lower: Region = axis === 0 ? [left, top, border, bottom] : [left, top, right, border];
+  const upper: Region = axis === 0 ? [border, top, right, bottom] : [left, border, right, bottom];
   return [
     ...divide(
-      withSide(2 + axis),
+      lower,
       before,
       places.filter((place) => place[axis] < border),
     ),
     ...divide(
-      withSide(axis),
+      upper,
       parts - before,
       places.filter((place) => place[axis] >= border),
     ),
