@@ -22,7 +22,7 @@ export function valued<Value>(help: string, { expected, choices, read }: parse.P
 type ValuedOption<Value> = { type: "string"; describe: string; coerce(all: unknown): Value };
 
 /** Lets an option be given several times, and makes a list of its values. */
-export function repeated<Value>(option: ValuedOption<Value>): ValuedOption<Value[]> {
+function repeated<Value>(option: ValuedOption<Value>): ValuedOption<Value[]> {
   return { ...option, coerce: (all) => [all].flat().map(option.coerce) };
 }
 

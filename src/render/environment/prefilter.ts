@@ -28,7 +28,7 @@ const BLURRED_SIDES = [64, 40, 24, 16, 16];
 const SHARP_LEVEL = 6;
 const KEY_RADIUS = toRadians(28);
 
-export const roughnessOfLevel = (level: number): number =>
+const roughnessOfLevel = (level: number): number =>
   MIRROR_ROUGHNESS + (1 - MIRROR_ROUGHNESS) * (level / (ENVIRONMENT_LEVELS - 1)) ** 2;
 
 export function* prefilter(source: EnvironmentName | HdrImage): Steps<Prefiltered> {

@@ -24,7 +24,7 @@ export const FLAT = 0.005;
 /** Triangles that are followed each way. */
 const MAX_STEPS = 4096;
 
-export const spanOf = ({ from, to }: Side): Vec3 => vec3.subtract(to, from);
+const spanOf = ({ from, to }: Side): Vec3 => vec3.subtract(to, from);
 export const lengthOf = (side: Side): number => vec3.length(spanOf(side));
 export const turnBetween = (a: Side, b: Side): number =>
   Math.acos(Math.max(-1, Math.min(1, vec3.cosine(spanOf(a), spanOf(b)))));

@@ -24,7 +24,7 @@ export interface Section {
 }
 
 /** Cuts `fraction` of the way along a box, and takes away the side nearer the camera, so that the cut is in view. */
-export function sectionFacing(orbit: Orbit, box: Box, axis: Axis, fraction = 0.5): Section {
+function sectionFacing(orbit: Orbit, box: Box, axis: Axis, fraction = 0.5): Section {
   const along = vec3.AXES[axis];
   const position = vec3.dot(along, vec3.lerp(box.min, box.max, fraction));
   return { axis, position, removes: vec3.dot(orbitAxes(orbit).back, along) < -EDGE_ON ? -1 : 1 };
