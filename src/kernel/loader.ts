@@ -17,27 +17,19 @@ export interface Loader {
   moreAttributes(): Address;
 
   sumNormals(
-    positions: Address,
     indices: Address,
+    count: number,
+    positions: Address,
     scale: number,
     least: number,
     sums: Address,
     creased: Address,
-    first: number,
-    end: number,
   ): void;
 
-  findCodes(positions: Address, side: number, codes: Address, first: number, end: number): void;
+  findCodes(positions: Address, count: number, side: number, codes: Address): void;
+  findFirstVertices(indices: Address, count: number, cornersEach: number, vertices: Address): void;
   writeSequence(items: Address, first: number, end: number): void;
-  countKeys(
-    keys: Address,
-    step: number,
-    shift: number,
-    mask: number,
-    counts: Address,
-    first: number,
-    end: number,
-  ): void;
+  countKeys(keys: Address, shift: number, mask: number, counts: Address, first: number, end: number): void;
   toPlaces(counts: Address, keys: Address, keyCount: number): void;
   moveByDigit(
     codes: Address,
@@ -50,37 +42,8 @@ export interface Loader {
     first: number,
     end: number,
   ): void;
-  placeByKey(
-    keys: Address,
-    step: number,
-    items: Address,
-    places: Address,
-    placed: Address,
-    first: number,
-    end: number,
-  ): void;
-  cutPatches(
-    indices: Address,
-    cornersEach: number,
-    order: Address,
-    codes: Address,
-    ends: Address,
-    start: number,
-    end: number,
-  ): number;
-
-  beginClusters(
-    indices: Address,
-    cornersEach: number,
-    diagonals: Address,
-    order: Address,
-    perCorner: Address,
-    latestCopy: Address,
-    corners: Address,
-    firstPrimitives: Address,
-    firstVertices: Address,
-  ): void;
-  addPatches(patchEnds: Address, first: number, end: number): number;
+  placeByKey(keys: Address, items: Address, places: Address, placed: Address, first: number, end: number): void;
+  cutPatches(firstVertices: Address, order: Address, codes: Address, ends: Address, start: number, end: number): number;
 }
 
 let compiled: WebAssembly.Module | undefined;
@@ -91,6 +54,8 @@ export function startLoader(memory: WebAssembly.Memory): Loader {
 }
 
 /** V8 optimizes a function once it has been busy, but a call that is under way goes on in the slow code. */
-export function inRanges(count: number, call: (first: number, end: number) => void, itemsACall = 2 ** 13): void {
-  for (let first = 0; first < count; first += itemsACall) call(first, Math.min(count, first + itemsACall));
+export const ITEMS_A_CALL = 2 ** 12;
+
+export function inRanges(count: number, call: (first: number, end: number) => void): void {
+  for (let first = 0; first < count; first += ITEMS_A_CALL) call(first, Math.min(count, first + ITEMS_A_CALL));
 }

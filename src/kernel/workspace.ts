@@ -1,16 +1,17 @@
 // The loader's memory. It is apart from the renderer's, which can never shrink, so that it can be given back.
-import { type Loader, startLoader } from "./loader.js";
+import { ITEMS_A_CALL, inRanges, type Loader, startLoader } from "./loader.js";
 import { MAX_PAGES, PAGE_BYTES } from "./memory.js";
 
 /** An array to copy in, or how many bytes to set aside, which may hold anything. One that is left out has address 0. */
 type Block = ArrayBufferView | number | undefined;
 
-/** The loader's own tables lie below this. */
-const FIRST_ADDRESS = 4096;
+/** The loader's own tables lie below this. The window that `stream` fills starts here, and holds three numbers an item. */
+const WINDOW = 4096;
+const FIRST_BLOCK = WINDOW + 3 * 4 * ITEMS_A_CALL;
 /** It is also the least gap after a block, which covers how far the loader reads past the end of a text. */
 const ALIGNMENT = 16;
 /** A memory is made larger than its first job needs, so that the next fits. Pages that are never written cost nothing. */
-const HEADROOM = { factor: 2, pages: 16 };
+const HEADROOM = { factor: 1.5, pages: 16 };
 
 /** Only the garbage collector can free a WebAssembly memory, so it is used again until then. */
 let latest: WeakRef<Workspace> | undefined;
@@ -26,7 +27,7 @@ export class Workspace {
     const needed = Math.ceil(bytes / PAGE_BYTES);
     if (needed >= MAX_PAGES)
       throw new Error("out of memory: a mesh needs more than the 4 GB that the renderer can address");
-    const pages = Math.min(MAX_PAGES - 1, HEADROOM.factor * needed + HEADROOM.pages);
+    const pages = Math.min(MAX_PAGES - 1, Math.ceil(HEADROOM.factor * needed) + HEADROOM.pages);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.loader = startLoader(memory);
     this.bytes = new Uint8Array(memory.buffer);
@@ -42,7 +43,7 @@ export class Workspace {
   ): { space: Workspace; at: Record<Name, number> } {
     const at = {} as Record<Name, number>;
     const copies = new Map<number, ArrayBufferView>();
-    let end = FIRST_ADDRESS;
+    let end = FIRST_BLOCK;
     for (const name in blocks) {
       const block: Block = blocks[name];
       at[name] = block === undefined ? 0 : end;
@@ -56,6 +57,21 @@ export class Workspace {
     }
     space.#copyIn(owner, copies);
     return { space, at };
+  }
+
+  /** Copies in a few items of `width` numbers at a time, for an array that is read once and in order. */
+  stream(
+    array: Uint32Array | Float32Array,
+    width: number,
+    call: (address: number, count: number, first: number) => void,
+  ): void {
+    inRanges(array.length / width, (first, end) => {
+      this.bytes.set(
+        new Uint8Array(array.buffer, array.byteOffset + 4 * width * first, 4 * width * (end - first)),
+        WINDOW,
+      );
+      call(WINDOW, end - first, first);
+    });
   }
 
   ints(address: number, length: number): Uint32Array {

@@ -1,15 +1,12 @@
 // Cuts a mesh into clusters: patches of neighbouring primitives with their own small list of vertices.
 import { TRIANGLE_BITS } from "../kernel/constants.js";
-import { inRanges } from "../kernel/loader.js";
-import { Workspace } from "../kernel/workspace.js";
 import { CORNERS, type Mesh } from "./mesh.js";
 import type { Normals } from "./normals.js";
 import type { SpatialOrder } from "./spatial-order.js";
 
 export const CLUSTER_SIZE = 2 ** TRIANGLE_BITS;
-/** A patch's corners are too many for one cluster at worst, and never for two. */
-const CLUSTERS_A_PATCH = 2;
-const PATCHES_A_CALL = 64;
+/** A byte numbers them. */
+const CLUSTER_VERTICES = 256;
 
 export interface Clusters {
   /** Where each cluster begins in `primitives` and in `corners`, and one entry more for the end. */
@@ -24,56 +21,99 @@ export interface Clusters {
 
 /** Uses up `order`, whose memory it takes over. */
 export function buildClusters(mesh: Mesh, { order, patchEnds }: SpatialOrder, normals: Normals): Clusters {
-  const { indices, vertexCount } = mesh;
-  const { diagonals, materialIndices, uvs, secondUvs, tangents, colors } = mesh.attributes;
-  const startBytes = 4 * (CLUSTERS_A_PATCH * patchEnds.length + 1);
-  const perCorner = {
-    normals: normals.perCorner ? normals.values : undefined,
-    uvs: uvs?.indices,
-    secondUvs: secondUvs?.indices,
-    tangents: tangents?.indices,
-    colors: colors?.indices,
-  };
-  const names = Object.keys(perCorner) as (keyof typeof perCorner)[];
-  const { space, at } = Workspace.layOut(mesh, {
-    indices,
-    diagonals,
-    patchEnds,
-    ...perCorner,
-    perCorner: 4 * (names.length + 1),
-    primitives: order.byteLength,
-    latestCopy: 4 * vertexCount,
-    firstPrimitives: startBytes,
-    firstVertices: startBytes,
-    corners: indices.byteLength,
-  });
-  const primitives = space.ints(at.primitives, order.length);
-  primitives.set(order);
-  space.ints(at.perCorner, names.length + 1).set([...names.map((name) => at[name]).filter(Boolean), 0]);
-  space.ints(at.latestCopy, vertexCount).fill(-1);
+  const builder = new ClusterBuilder(mesh, order, normals);
+  const { materialIndices } = mesh.attributes;
+  for (let patch = 0, start = 0; patch < patchEnds.length; start = patchEnds[patch++]) {
+    builder.addPatch(start, patchEnds[patch], materialIndices?.[order[start]] ?? 0);
+  }
+  return builder.finish();
+}
 
-  const { loader } = space;
-  loader.beginClusters(
-    at.indices,
-    CORNERS[mesh.primitive],
-    at.diagonals,
-    at.primitives,
-    at.perCorner,
-    at.latestCopy,
-    at.corners,
-    at.firstPrimitives,
-    at.firstVertices,
-  );
-  let count = 0;
-  const addPatches = (first: number, end: number): void => {
-    count = loader.addPatches(at.patchEnds, first, end);
-  };
-  inRanges(patchEnds.length, addPatches, PATCHES_A_CALL);
+class ClusterBuilder {
+  readonly #firstPrimitives: number[] = [0];
+  readonly #firstVertices: number[] = [0];
+  readonly #materials: number[] = [];
+  readonly #mesh: Mesh;
+  /** Each entry is overwritten, once read, with the primitive that it names. */
+  readonly #order: Uint32Array;
+  readonly #corners: Uint32Array;
+  /** The attributes that can differ between corners at one position. */
+  readonly #perCorner: (Uint32Array | Int32Array)[];
+  /** For each of the mesh's vertices, its latest copy; and for each copy in this cluster, the one before it. */
+  readonly #latestCopy: Int32Array;
+  readonly #earlierCopy = new Int32Array(CLUSTER_VERTICES);
 
-  const firstPrimitives = Array.from(space.ints(at.firstPrimitives, count + 1));
-  const firstVertices = Array.from(space.ints(at.firstVertices, count + 1));
-  const materials = firstPrimitives.slice(0, -1).map((first) => materialIndices?.[order[first]] ?? 0);
-  order.set(primitives);
-  const corners = space.ints(at.corners, firstVertices[count]).slice();
-  return { firstPrimitives, firstVertices, materials, primitives: order, corners };
+  constructor(mesh: Mesh, order: Uint32Array, normals: Normals) {
+    const { uvs, secondUvs, tangents, colors } = mesh.attributes;
+    this.#mesh = mesh;
+    this.#order = order;
+    this.#corners = new Uint32Array(mesh.indices.length);
+    this.#latestCopy = new Int32Array(mesh.vertexCount).fill(-1);
+    this.#perCorner = [
+      normals.perCorner ? normals.values : undefined,
+      uvs?.indices,
+      secondUvs?.indices,
+      tangents?.indices,
+      colors?.indices,
+    ].filter((values) => values !== undefined);
+  }
+
+  addPatch(start: number, end: number, material: number): void {
+    while (start < end) {
+      start = this.#addCluster(start, end);
+      this.#firstPrimitives.push(start);
+      this.#materials.push(material);
+    }
+  }
+
+  /** Takes primitives for as long as their vertices fit, and returns where it stopped. */
+  #addCluster(start: number, end: number): number {
+    const { indices, attributes, primitive: kind } = this.#mesh;
+    const { diagonals } = attributes;
+    const cornerCount = CORNERS[kind];
+    const order = this.#order;
+    const corners = this.#corners;
+    const latestCopy = this.#latestCopy;
+    const earlierCopy = this.#earlierCopy;
+    const mayDiffer = this.#perCorner.length > 0;
+    const first = this.#firstVertices[this.#materials.length];
+    let next = first;
+    let index = start;
+    for (; index < end && next - first <= CLUSTER_VERTICES - cornerCount; index++) {
+      const primitive = order[index];
+      let packed = diagonals ? diagonals[primitive] << 24 : 0;
+      for (let place = 0; place < cornerCount; place++) {
+        const corner = primitive * cornerCount + place;
+        const vertex = indices[corner];
+        let copy = latestCopy[vertex];
+        while (mayDiffer && copy >= first && this.#differ(corners[copy], corner)) copy = earlierCopy[copy - first];
+        if (copy < first) {
+          copy = next++;
+          earlierCopy[copy - first] = latestCopy[vertex];
+          latestCopy[vertex] = copy;
+          corners[copy] = corner;
+        }
+        packed |= (copy - first) << (8 * place);
+      }
+      order[index] = packed;
+    }
+    this.#firstVertices.push(next);
+    return index;
+  }
+
+  #differ(a: number, b: number): boolean {
+    const perCorner = this.#perCorner;
+    for (let index = 0; index < perCorner.length; index++) if (perCorner[index][a] !== perCorner[index][b]) return true;
+    return false;
+  }
+
+  finish(): Clusters {
+    return {
+      firstPrimitives: this.#firstPrimitives,
+      firstVertices: this.#firstVertices,
+      materials: this.#materials,
+      primitives: this.#order,
+      corners: this.#corners.subarray(0, this.#firstVertices[this.#materials.length]),
+    };
+  }
 }

@@ -1,4 +1,3 @@
-import { inRanges } from "../kernel/loader.js";
 import { Workspace } from "../kernel/workspace.js";
 import { toRadians } from "../math/angle.js";
 import { blendCreasedCorners, type Faces } from "./creases.js";
@@ -70,17 +69,12 @@ function weldSeams({ positions, indices, count, vertexCount, radius }: Mesh): Ui
 
 /** A normal for each vertex, and 1 for each at which the squared cosine between triangles falls under `least`. */
 function blendAroundVertices(mesh: Mesh, { positions, indices, scale }: Faces, least: number) {
-  const { count, vertexCount } = mesh;
-  const { space, at } = Workspace.layOut(mesh, {
-    indices,
-    positions,
-    sums: positions.byteLength,
-    creased: vertexCount,
-  });
+  const { vertexCount } = mesh;
+  const { space, at } = Workspace.layOut(mesh, { positions, sums: positions.byteLength, creased: vertexCount });
   const sums = space.floats(at.sums, positions.length).fill(0);
   const creased = space.bytes.subarray(at.creased, at.creased + vertexCount).fill(0);
-  inRanges(count, (first, end) =>
-    space.loader.sumNormals(at.positions, at.indices, scale, least, at.sums, at.creased, first, end),
+  space.stream(indices, 3, (some, count) =>
+    space.loader.sumNormals(some, count, at.positions, scale, least, at.sums, at.creased),
   );
   return { smooth: packAll(sums), creased: creased.slice() };
 }

@@ -22,73 +22,74 @@ const WHOLE_KEY = -1;
  * that are sorted, of which there are half as many, and the primitives then follow in one pass.
  */
 export function spatialOrder(mesh: Mesh): SpatialOrder {
-  const { count, vertexCount } = mesh;
-  const corners = CORNERS[mesh.primitive];
-  const materialCount = mesh.attributes.materialIndices ? countIndexed(mesh.attributes.materialIndices) : 0;
+  const { positions, indices, attributes, count, vertexCount } = mesh;
+  const materialCount = attributes.materialIndices ? countIndexed(attributes.materialIndices) : 0;
   const { space, at } = layOutSort(mesh, materialCount);
   const { loader } = space;
   const side = Math.max(...sizeOf(mesh.bounds)) || 1;
-  inRanges(vertexCount, (first, end) => loader.findCodes(at.positions, side, at.codes, first, end));
+  space.stream(positions, 3, (some, length, first) => loader.findCodes(some, length, side, at.codes + 4 * first));
   sortVertices(space, at, vertexCount);
 
-  const places = at.spareCodes;
-  space.ints(places, vertexCount).fill(0);
-  inRanges(count, (first, end) => loader.countKeys(at.indices, corners, 0, WHOLE_KEY, places, first, end));
-  loader.toPlaces(places, at.vertices, vertexCount);
+  const corners = CORNERS[mesh.primitive];
+  space.stream(indices, corners, (some, length, first) =>
+    loader.findFirstVertices(some, length, corners, at.keys + 4 * first),
+  );
+  space.ints(at.places, vertexCount).fill(0);
+  inRanges(count, (first, end) => loader.countKeys(at.keys, 0, WHOLE_KEY, at.places, first, end));
+  loader.toPlaces(at.places, at.vertices, vertexCount);
   const alongCurve = at.materials ? at.spare : at.order;
-  inRanges(count, (first, end) => loader.placeByKey(at.indices, corners, 0, places, alongCurve, first, end));
+  inRanges(count, (first, end) => loader.placeByKey(at.keys, 0, at.places, alongCurve, first, end));
 
   let [patchCount, start] = [0, 0];
   for (const end of at.materials ? groupByMaterial(space, at, count, materialCount) : [count]) {
     if (end > start)
-      patchCount += loader.cutPatches(at.indices, corners, at.order, at.codes, at.spare + 4 * patchCount, start, end);
+      patchCount += loader.cutPatches(at.keys, at.order, at.codes, at.spare + 4 * patchCount, start, end);
     start = end;
   }
   return { order: space.ints(at.order, count).slice(), patchEnds: space.ints(at.spare, patchCount).slice() };
 }
 
 function layOutSort(mesh: Mesh, materialCount: number) {
-  const { indices, positions, attributes, count, vertexCount } = mesh;
+  const { attributes, count, vertexCount } = mesh;
   return Workspace.layOut(mesh, {
-    indices,
-    positions,
     codes: 4 * vertexCount,
     vertices: 4 * vertexCount,
-    spareCodes: 4 * vertexCount,
-    spareVertices: 4 * vertexCount,
-    order: 4 * count,
-    spare: 4 * Math.max(count, vertexCount),
-    places: 4 * Math.max(DIGITS, materialCount),
+    places: 4 * Math.max(vertexCount, materialCount),
+    keys: 4 * Math.max(count, vertexCount),
+    order: 4 * Math.max(count, vertexCount),
+    digitPlaces: 4 * DIGITS,
     materials: attributes.materialIndices,
+    spare: 4 * count,
   });
 }
 
 type Addresses = ReturnType<typeof layOutSort>["at"];
 
-/** Fills `vertices` in the order of their codes. */
+/** Fills `vertices` in the order of their codes. It works in three blocks that nothing else needs yet. */
 function sortVertices(space: Workspace, at: Addresses, count: number): void {
   const { loader } = space;
+  const { digitPlaces, places: spareCodes, keys: otherCodes, order: spareVertices } = at;
   const sortByDigit = (digit: number, codes: number, items: number, toCodes: number, toItems: number): void => {
     const [shift, mask] = [digit * DIGIT_BITS, DIGITS - 1];
-    space.ints(at.places, DIGITS).fill(0);
-    inRanges(count, (first, end) => loader.countKeys(codes, 1, shift, mask, at.places, first, end));
-    loader.toPlaces(at.places, 0, DIGITS);
+    space.ints(digitPlaces, DIGITS).fill(0);
+    inRanges(count, (first, end) => loader.countKeys(codes, shift, mask, digitPlaces, first, end));
+    loader.toPlaces(digitPlaces, 0, DIGITS);
     inRanges(count, (first, end) =>
-      loader.moveByDigit(codes, items, shift, mask, at.places, toCodes, toItems, first, end),
+      loader.moveByDigit(codes, items, shift, mask, digitPlaces, toCodes, toItems, first, end),
     );
   };
-  inRanges(count, (first, end) => loader.writeSequence(at.spareVertices, first, end));
-  sortByDigit(0, at.codes, at.spareVertices, at.spareCodes, at.vertices);
-  sortByDigit(1, at.spareCodes, at.vertices, at.spare, at.spareVertices);
-  sortByDigit(2, at.spare, at.spareVertices, at.spareCodes, at.vertices);
+  inRanges(count, (first, end) => loader.writeSequence(spareVertices, first, end));
+  sortByDigit(0, at.codes, spareVertices, spareCodes, at.vertices);
+  sortByDigit(1, spareCodes, at.vertices, otherCodes, spareVertices);
+  sortByDigit(2, otherCodes, spareVertices, spareCodes, at.vertices);
 }
 
 /** Moves the primitives from `spare` to `order`, and returns where each material's end. */
 function groupByMaterial(space: Workspace, at: Addresses, count: number, materialCount: number): Uint32Array {
   const { loader } = space;
   const places = space.ints(at.places, materialCount).fill(0);
-  inRanges(count, (first, end) => loader.countKeys(at.materials, 1, 0, WHOLE_KEY, at.places, first, end));
+  inRanges(count, (first, end) => loader.countKeys(at.materials, 0, WHOLE_KEY, at.places, first, end));
   loader.toPlaces(at.places, 0, places.length);
-  inRanges(count, (first, end) => loader.placeByKey(at.materials, 1, at.spare, at.places, at.order, first, end));
+  inRanges(count, (first, end) => loader.placeByKey(at.materials, at.spare, at.places, at.order, first, end));
   return places;
 }

@@ -48,3 +48,20 @@ it("gathers neighbours, so that most vertices are shared within a cluster", () =
   const mesh = knot(1000);
   expect(clustersOf(mesh).corners.length).toBeLessThan(mesh.count);
 });
+
+it.for(["points", "lines"])(
+  "sorts shuffled %s along a line back into order, in patches over half full",
+  (primitive) => {
+    const [count, corners] = [10_000, primitive === "lines" ? 2 : 1];
+    // 7919 is prime, so this visits every place once.
+    const placeOf = (index) => (7919 * index) % count;
+    const positions = Array.from({ length: corners * count }, (_, at) => [placeOf(Math.floor(at / corners)), 0, 0]);
+    const { order, patchEnds } = spatialOrder(new Mesh({ primitive, positions }));
+    expect(new Set(order).size).toBe(count);
+    // A cell holds ten places, which stay in the order that they came in.
+    expect(Math.max(...order.map((index, at) => Math.abs(placeOf(index) - at)))).toBeLessThan(10);
+    const sizes = patchEnds.map((end, patch) => end - (patchEnds[patch - 1] ?? 0));
+    expect(patchEnds.at(-1)).toBe(count);
+    expect(sizes.every((size) => size > CLUSTER_SIZE / 2 && size <= CLUSTER_SIZE)).toBe(true);
+  },
+);

@@ -1,8 +1,7 @@
 // The loops that open a model, built as a module of their own. src/kernel/loader.ts starts it.
-export { addPatches, beginClusters } from "./clusters";
 export { sumNormals } from "./normals";
 export { readFaceLines, readVertexLines } from "./obj";
 export { cutPatches } from "./patches";
 export { moreAttributes, runEnd, runLines } from "./run";
-export { countKeys, findCodes, moveByDigit, placeByKey, toPlaces, writeSequence } from "./sort";
+export { countKeys, findCodes, findFirstVertices, moveByDigit, placeByKey, toPlaces, writeSequence } from "./sort";
 export { readTriangleElements, readVertexElements } from "./xml";

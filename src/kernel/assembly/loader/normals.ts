@@ -6,16 +6,15 @@ import { coordinate, intAt } from "./arrays";
  * and those before it is under `least`.
  */
 export function sumNormals(
-  positions: usize,
   indices: usize,
+  count: u32,
+  positions: usize,
   scale: f64,
   least: f64,
   sums: usize,
   creased: usize,
-  first: u32,
-  end: u32,
 ): void {
-  for (let corner = 3 * first; corner < 3 * end; corner += 3) {
+  for (let corner: u32 = 0; corner < 3 * count; corner += 3) {
     const a = intAt(indices, corner);
     const b = intAt(indices, corner + 1);
     const c = intAt(indices, corner + 2);

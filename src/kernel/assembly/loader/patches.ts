@@ -6,8 +6,7 @@ const CLUSTER_SIZE = 1 << TRIANGLE_BITS;
 /** A cell of space with up to so many clusters' worth is cut by count instead, which fills them better. */
 const PATCHES_A_CELL = 3;
 
-let indices: usize = 0;
-let cornerCount: u32 = 0;
+let firstVertices: usize = 0;
 let order: usize = 0;
 let codes: usize = 0;
 /** Where the end of the next patch is to be written. */
@@ -15,16 +14,14 @@ let nextEnd: usize = 0;
 
 /** Writes where in the order each patch from `start` to `end` ends, and returns how many there are. */
 export function cutPatches(
-  meshIndices: usize,
-  corners: u32,
+  vertices: usize,
   sorted: usize,
   vertexCodes: usize,
   ends: usize,
   start: u32,
   end: u32,
 ): usize {
-  indices = meshIndices;
-  cornerCount = corners;
+  firstVertices = vertices;
   order = sorted;
   codes = vertexCodes;
   nextEnd = ends;
@@ -50,7 +47,7 @@ function divideUp(count: u32, by: u32): u32 {
 
 /** Two codes have as many leading bits in common as halvings of the mesh's cube. */
 function codeAt(index: u32): u32 {
-  return intAt(codes, intAt(indices, cornerCount * intAt(order, index)));
+  return intAt(codes, intAt(firstVertices, intAt(order, index)));
 }
 
 function firstInUpperHalf(lower: u32, upper: u32): u32 {

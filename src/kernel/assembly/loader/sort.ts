@@ -5,13 +5,19 @@ import { coordinate, increment, intAt, setIntAt } from "./arrays";
 const CELLS = 1024;
 
 /** `side` is that of a cube about the origin that holds the vertices in use. */
-export function findCodes(positions: usize, side: f64, codes: usize, first: u32, end: u32): void {
+export function findCodes(positions: usize, count: u32, side: f64, codes: usize): void {
   const scale = f64(CELLS - 1) / side;
-  for (let vertex = first; vertex < end; vertex++) {
+  for (let vertex: u32 = 0; vertex < count; vertex++) {
     const x = spreadCell(coordinate(positions, vertex, 0) * scale);
     const y = spreadCell(coordinate(positions, vertex, 1) * scale);
     const z = spreadCell(coordinate(positions, vertex, 2) * scale);
     setIntAt(codes, vertex, x | (y << 1) | (z << 2));
+  }
+}
+
+export function findFirstVertices(indices: usize, count: u32, cornersEach: u32, vertices: usize): void {
+  for (let primitive: u32 = 0; primitive < count; primitive++) {
+    setIntAt(vertices, primitive, intAt(indices, primitive * cornersEach));
   }
 }
 
@@ -28,9 +34,9 @@ export function writeSequence(items: usize, first: u32, end: u32): void {
   for (let item = first; item < end; item++) setIntAt(items, item, item);
 }
 
-/** Counts every `step`th of `keys` by the bits that `mask` leaves after `shift`. */
-export function countKeys(keys: usize, step: u32, shift: u32, mask: u32, counts: usize, first: u32, end: u32): void {
-  for (let item = first; item < end; item++) increment(counts, (intAt(keys, item * step) >> shift) & mask);
+/** Counts keys by the bits that `mask` leaves after `shift`. */
+export function countKeys(keys: usize, shift: u32, mask: u32, counts: usize, first: u32, end: u32): void {
+  for (let item = first; item < end; item++) increment(counts, (intAt(keys, item) >> shift) & mask);
 }
 
 /** Turns each key's count into where its items begin, with the keys in the order of a list, or of their values if that is 0. */
@@ -63,18 +69,10 @@ export function moveByDigit(
   }
 }
 
-/** Places items by every `step`th of `keys`, taking them in the order of a list, or of their numbers if that is 0. */
-export function placeByKey(
-  keys: usize,
-  step: u32,
-  items: usize,
-  places: usize,
-  placed: usize,
-  first: u32,
-  end: u32,
-): void {
+/** Places items by their keys, taking them in the order of a list, or of their numbers if that is 0. */
+export function placeByKey(keys: usize, items: usize, places: usize, placed: usize, first: u32, end: u32): void {
   for (let index = first; index < end; index++) {
     const item = items ? intAt(items, index) : index;
-    setIntAt(placed, increment(places, intAt(keys, item * step)), item);
+    setIntAt(placed, increment(places, intAt(keys, item)), item);
   }
 }
