@@ -30,15 +30,21 @@ export function union(a: Box, b: Box): Box {
 export function transformBox(matrix: Mat4, box: Box): Box {
   if (isEmpty(box)) return box;
   const center = mat4.transformPoint(matrix, centerOf(box));
-  const reach = mat4.transformDirection(matrix.map(Math.abs), vec3.scale(sizeOf(box), 0.5));
+  const { 0: x, 1: y, 2: z } = sizeOf(box);
+  const reachAlong = (axis: number): number =>
+    (Math.abs(matrix[axis]) * x + Math.abs(matrix[4 + axis]) * y + Math.abs(matrix[8 + axis]) * z) / 2;
+  const reach: Vec3 = [reachAlong(0), reachAlong(1), reachAlong(2)];
   return { min: vec3.subtract(center, reach), max: vec3.add(center, reach) };
 }
 
+/** The least x, y and z so far, and the greatest. A new array for each of many small meshes would cost more than they do. */
+const RANGE = new Float64Array(6);
+
 /** The exact box of a flat array of points after `m`. Points whose entry in `used` is 0 are left out. */
 export function boxOfPoints(points: ArrayLike<number>, used?: Uint8Array, m: Mat4 = mat4.IDENTITY): Box {
-  const [xx, yx, zx, , xy, yy, zy, , xz, yz, zz] = m;
+  const { 0: xx, 1: yx, 2: zx, 4: xy, 5: yy, 6: zy, 8: xz, 9: yz, 10: zz } = m;
   const isMoved = m !== mat4.IDENTITY;
-  const range = Float64Array.of(...EMPTY_BOX.min, ...EMPTY_BOX.max);
+  const range = RANGE.fill(Infinity, 0, 3).fill(-Infinity, 3);
   for (let point = 0, at = 0; at < points.length; point++, at += 3) {
     if (used && used[point] === 0) continue;
     const x = points[at];
@@ -58,7 +64,7 @@ function widen(range: Float64Array, axis: number, value: number): void {
 
 /** How far from the origin the farthest of the points lies after `m`. */
 export function reachOfPoints(points: ArrayLike<number>, used?: Uint8Array, m: Mat4 = mat4.IDENTITY): number {
-  const [xx, yx, zx, , xy, yy, zy, , xz, yz, zz, , xw, yw, zw] = m;
+  const { 0: xx, 1: yx, 2: zx, 4: xy, 5: yy, 6: zy, 8: xz, 9: yz, 10: zz, 12: xw, 13: yw, 14: zw } = m;
   let farthest = 0;
   for (let point = 0, at = 0; at < points.length; point++, at += 3) {
     if (used && used[point] === 0) continue;

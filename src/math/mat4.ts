@@ -109,15 +109,17 @@ export const blank = (): number[] => [0.5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 
 /** For what is worked out for thousands of objects in every frame, where new arrays would cost more than the sums. */
 export function multiplyInto(product: number[], a: Mat4, b: Mat4): Mat4 {
+  const { 0: xx, 1: xy, 2: xz, 3: xw, 4: yx, 5: yy, 6: yz, 7: yw } = a;
+  const { 8: zx, 9: zy, 10: zz, 11: zw, 12: wx, 13: wy, 14: wz, 15: ww } = a;
   for (let at = 0; at < 16; at += 4) {
     const x = b[at];
     const y = b[at + 1];
     const z = b[at + 2];
     const w = b[at + 3];
-    product[at] = a[0] * x + a[4] * y + a[8] * z + a[12] * w;
-    product[at + 1] = a[1] * x + a[5] * y + a[9] * z + a[13] * w;
-    product[at + 2] = a[2] * x + a[6] * y + a[10] * z + a[14] * w;
-    product[at + 3] = a[3] * x + a[7] * y + a[11] * z + a[15] * w;
+    product[at] = xx * x + yx * y + zx * z + wx * w;
+    product[at + 1] = xy * x + yy * y + zy * z + wy * w;
+    product[at + 2] = xz * x + yz * y + zz * z + wz * w;
+    product[at + 3] = xw * x + yw * y + zw * z + ww * w;
   }
   return product;
 }
