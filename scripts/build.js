@@ -52,6 +52,13 @@ const startUpInOneChunk = {
       const lines = [...START_UP.map((source) => `import ${quoted(source)};`), `export * from ${quoted(path)};`];
       return { contents: lines.join("\n"), resolveDir: "." };
     });
+    // Minified, it takes 7 ms less to parse. The other chunks stay readable.
+    build.onEnd(async ({ metafile }) => {
+      const [chunk] = Object.entries(metafile?.outputs ?? {}).find(([, { inputs }]) => START_UP[1] in inputs) ?? [];
+      if (!chunk) return;
+      const { code } = await build.esbuild.transform(readFileSync(chunk), { minify: true, lineLimit: 200 });
+      writeFileSync(chunk, code);
+    });
   },
 };
 
