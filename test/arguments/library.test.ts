@@ -194,7 +194,10 @@ const MISTAKES = [
   [() => new Camera({ near: 2, far: 1 }), "far must be a number over 2, not 1"],
   [() => new Camera({ target: 0 }), "target must be three finite numbers"],
   [() => new Camera({ lookAt: [0, 0, 0] }), 'a camera has no setting "lookAt"'],
-  [() => Object.assign(new Scene(), { up: [0, 0, 1] }), 'up must be one of "x", "y", "z", not [0, 0, 1]'],
+  [
+    () => Object.assign(new Scene(), { up: [0, 0, 1] }),
+    'up must be one of "x", "y", "z", "-x", "-y", "-z", not [0, 0, 1]',
+  ],
   [() => Object.assign(new Scene(), { ambient: [1, 1, 1] }), "ambient must be a number, 0 or more"],
   [() => new Scene().pose(1, "Walk"), 'animation must be a whole number, 0 or more, not "Walk"'],
   [() => rastty.pictureSize("blocks", 80, 24), 'glyphs must be one of "half"'],

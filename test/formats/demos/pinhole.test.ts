@@ -41,7 +41,7 @@ it("draws all 360 frames as the plain reference does", async () => {
   const { open, preset } = demos.find(({ name }) => name === "pinhole");
   const [scene, renderer, picture] = [await open(), new Renderer(), new Framebuffer(...preset.size)];
   const camera = orbitCamera(openingOrbit(scene));
-  const hashes = Array.from({ length: preset.frames }, (_, frame) => {
+  const hashes = expected.map((_, frame) => {
     scene.pose(frame / preset.fps);
     renderer.render(scene, camera, picture, preset.render);
     return sha256(encodePpm(picture));
