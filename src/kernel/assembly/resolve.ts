@@ -10,8 +10,9 @@ import {
   tileSampleWidth,
 } from "./frame";
 import { allW, allX, allY, allZ, div, firsts, fourths, greater, mad, mul, seconds, splat, sub, thirds } from "./lanes";
-import { Effect, Frame, TILE_HEIGHT, TILE_WIDTH } from "./layout";
+import { Effect, Frame, Scratch, TILE_HEIGHT, TILE_WIDTH } from "./layout";
 import { developTile } from "./physical/film";
+import { scratch } from "./scratch";
 import { filmTile } from "./shade/tile";
 import { encodePixels } from "./srgb";
 
@@ -64,7 +65,8 @@ function fillRows(start: usize, stride: usize, width: i32, height: i32, value: v
 
 /** Empties the tiles that the last frame touched, while the frame record still describes it. */
 export function clearMarkedTiles(): void {
-  const background = finishPixels(splat(0), splat(0), splat(0), splat(0));
+  // By way of memory, since V8 would encode it again for each row.
+  v128.store(scratch, finishPixels(splat(0), splat(0), splat(0), splat(0)), Scratch.lanes);
   const width = tileSampleWidth();
   const height = tileSampleHeight();
   for (let row = 0; row < load<i32>(Frame.tileRows); row++) {
@@ -75,7 +77,7 @@ export function clearMarkedTiles(): void {
       fillRows(depths, load<usize>(Frame.sampleStride), width, height, splat(0));
       const offset = pixelOffset(column * TILE_WIDTH, row * TILE_HEIGHT);
       const stride = load<usize>(Frame.pixelStride);
-      fillRows(load<usize>(Frame.pixels) + offset, stride, TILE_WIDTH, TILE_HEIGHT, background);
+      fillRows(load<usize>(Frame.pixels) + offset, stride, TILE_WIDTH, TILE_HEIGHT, v128.load(scratch, Scratch.lanes));
       if (hasEffect(Effect.strokes))
         fillRows(load<usize>(Frame.strokeDepths) + offset, stride, TILE_WIDTH, TILE_HEIGHT, splat(0));
     }

@@ -1,5 +1,5 @@
 // From triangles' ids to their vertices, as columns.
-import { nodeOf } from "../frame";
+import { cornerOf, nodeOf } from "../frame";
 import { firsts, fourths, seconds, splatAt, thirds, toFloats } from "../lanes";
 import { Corner, Frame, Hit, NO_TRIANGLE, Node, Queue, TRIANGLE_BITS, VERTEX_BYTES } from "../layout";
 import { hits } from "./columns";
@@ -43,49 +43,46 @@ export function findRun(rays: usize, most: usize): usize {
   return at / 4;
 }
 
-/** The addresses of one corner of four triangles, given those of their clusters' first vertices. */
-export function cornerAddresses(vertices: v128, triangles: v128, corner: i32): v128 {
+/** The addresses of one corner of the triangles of the four samples at `hit`. */
+export function cornerAddresses(hit: usize, corner: i32): v128 {
+  const triangles = v128.load(hit, Hit.triangle);
   return i32x4.add(
-    vertices,
+    v128.load(hit, Hit.clusterVertices),
     i32x4.shl(v128.and(i32x4.shr_u(triangles, 8 * corner), i32x4.splat(255)), ctz(VERTEX_BYTES)),
   );
 }
 
-// One part of the vertices at four addresses. The compiler shares the loads and shuffles of the four parts.
-
-export function gatherX(addresses: v128): v128 {
-  return firsts(
-    v128.load(i32x4.extract_lane(addresses, 0)),
-    v128.load(i32x4.extract_lane(addresses, 1)),
-    v128.load(i32x4.extract_lane(addresses, 2)),
-    v128.load(i32x4.extract_lane(addresses, 3)),
-  );
+/** One corner of the triangle of one of the four samples at `hit`. */
+function vertexAt(hit: usize, lane: i32, corner: i32): v128 {
+  const triangle = load<u32>(hit + 4 * lane, Hit.triangle);
+  return v128.load(load<usize>(hit + 4 * lane, Hit.clusterVertices) + VERTEX_BYTES * cornerOf(triangle, corner));
 }
 
-export function gatherY(addresses: v128): v128 {
+// One part of the same corner of four samples' triangles. The compiler shares the loads and shuffles of the four parts.
+
+export function gatherX(hit: usize, corner: i32): v128 {
+  return firsts(vertexAt(hit, 0, corner), vertexAt(hit, 1, corner), vertexAt(hit, 2, corner), vertexAt(hit, 3, corner));
+}
+
+export function gatherY(hit: usize, corner: i32): v128 {
   return seconds(
-    v128.load(i32x4.extract_lane(addresses, 0)),
-    v128.load(i32x4.extract_lane(addresses, 1)),
-    v128.load(i32x4.extract_lane(addresses, 2)),
-    v128.load(i32x4.extract_lane(addresses, 3)),
+    vertexAt(hit, 0, corner),
+    vertexAt(hit, 1, corner),
+    vertexAt(hit, 2, corner),
+    vertexAt(hit, 3, corner),
   );
 }
 
-export function gatherZ(addresses: v128): v128 {
-  return thirds(
-    v128.load(i32x4.extract_lane(addresses, 0)),
-    v128.load(i32x4.extract_lane(addresses, 1)),
-    v128.load(i32x4.extract_lane(addresses, 2)),
-    v128.load(i32x4.extract_lane(addresses, 3)),
-  );
+export function gatherZ(hit: usize, corner: i32): v128 {
+  return thirds(vertexAt(hit, 0, corner), vertexAt(hit, 1, corner), vertexAt(hit, 2, corner), vertexAt(hit, 3, corner));
 }
 
-export function gatherPackedNormals(addresses: v128): v128 {
+export function gatherPackedNormals(hit: usize, corner: i32): v128 {
   return fourths(
-    v128.load(i32x4.extract_lane(addresses, 0)),
-    v128.load(i32x4.extract_lane(addresses, 1)),
-    v128.load(i32x4.extract_lane(addresses, 2)),
-    v128.load(i32x4.extract_lane(addresses, 3)),
+    vertexAt(hit, 0, corner),
+    vertexAt(hit, 1, corner),
+    vertexAt(hit, 2, corner),
+    vertexAt(hit, 3, corner),
   );
 }
 

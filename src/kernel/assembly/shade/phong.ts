@@ -82,7 +82,7 @@ function illuminate(material: usize, normals: usize, views: usize, weights: usiz
       let y = allY(source);
       let z = allZ(source);
       let scale = splat(1);
-      if (f32x4.extract_lane(source, 3) !== 0) {
+      if (load<f32>(light, Light.source + 12) !== 0) {
         x = sub(x, xAt(hit + Hit.position));
         y = sub(y, yAt(hit + Hit.position));
         z = sub(z, zAt(hit + Hit.position));
