@@ -40,7 +40,7 @@ export function drawingOf(
   [first, end]: Vec2,
 ): Omit<Drawing, "canvas"> {
   const { heap, kernel, pool, surroundings } = engine;
-  const { scene, resident, options, plan } = ready;
+  const { resident, options, plan } = ready;
   // Strokes and outlines look at the pixels next to their own, so a slice takes in more rows on each side.
   const margin = plan.hasOutline ? outlineReach({ width, height }) : 1;
   const top = Math.max(0, first - margin);
@@ -49,21 +49,7 @@ export function drawingOf(
   const lens = new Lens(camera, resident, slice);
   if (options.detail === "auto" && plan.strokes === Strokes.none) resident.reduceDetail(lens, plan.aa, plan.castsRays);
   const threads = engine.chooseThreads(options.threads, () => engine.workload.isWorthThreads(plan, slice));
-  return {
-    heap,
-    kernel,
-    pool,
-    threads,
-    camera,
-    surroundings,
-    slice,
-    rows: [first, end],
-    lens,
-    scene,
-    resident,
-    options,
-    plan,
-  };
+  return { heap, kernel, pool, threads, camera, surroundings, slice, rows: [first, end], lens, ...ready };
 }
 
 /** The first and the end row of each part of a picture that is drawn in one go. */

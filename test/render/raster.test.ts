@@ -66,6 +66,31 @@ describe("coverage", () => {
     fc.assert(fc.property(triangle(point(low, high)), matches), { seed: 1, numRuns: 200 });
   });
 
+  it("gives each sample the nearest of a crowd of specks", () => {
+    const speck = fc.record({ at: point(1, 7), corners: triangle(point(-1, 1)), z: fc.integer({ min: 0, max: 2 }) });
+    const matches = (specks) => {
+      const placed = specks.map(({ at, corners, z }) => ({
+        z,
+        corners: corners.map(([x, y]) => [x + at[0], y + at[1]]),
+      }));
+      const layer = (z) => placed.filter((one) => one.z === z);
+      const objects = [2, 0, 1].map((z) =>
+        triangles(
+          layer(z).flatMap(({ corners }) => corners.map(([x, y]) => [x / 16, -y / 16, z])),
+          glowing([0, 1, 2].map((channel) => Number(channel === z))),
+        ),
+      );
+      const expected = new Uint32Array(9 * 9);
+      for (const { corners, z } of [0, 1, 2].flatMap(layer)) {
+        exactCoverage(corners, 9, 9).forEach((isCovered, index) => {
+          if (isCovered) expected[index] = 0xff000000 | (0xff << (8 * z));
+        });
+      }
+      expect([...drawOnce(sceneOf(...objects), pixelCamera(9, 9), [9, 9]).pixels]).toEqual([...expected]);
+    };
+    fc.assert(fc.property(fc.array(speck, { minLength: 120, maxLength: 120 }), matches), { seed: 1, numRuns: 20 });
+  });
+
   it("is exact where edge functions pass 32 bits", () => {
     const corners = [
       [8, 8],
@@ -189,6 +214,21 @@ describe("culling", () => {
       false,
       true,
     ]);
+  });
+
+  it("paints the same pixels whether or not glass out of sight calls for a film", () => {
+    const [ball, glass] = [
+      new SceneObject(sphere(), matte()),
+      card([0, 0, 0.1, 0.1], 0, glowing([1, 1, 1], { opacity: 0.5 })),
+    ];
+    const camera = new Camera({ position: [0, 0, 4], target: [0, 0, 0] });
+    const [direct, summed] = [[ball], [new SceneObject(sphere(), matte()), glass]].map((objects) =>
+      drawOnce(sceneOf(...objects, new Light({ direction: [1, -1, -1] })), camera, [75, 43], {
+        background: [0.2, 0.1, 0],
+      }),
+    );
+    expect(new Set(direct.pixels).size).toBeGreaterThan(50);
+    expect(differing(direct, summed)).toBe(0);
   });
 
   it("draws the same whatever the last frame showed", () => {

@@ -63,7 +63,7 @@ function illuminate(material: usize, normals: usize, views: usize, weights: usiz
     const normalX = xAt(normals + at);
     const normalY = yAt(normals + at);
     const normalZ = zAt(normals + at);
-    // R.V is the same as L dotted with the view's own mirror image, which serves for all the lights.
+    // R.V is the same as L dotted with the view's own mirror image.
     const twice = mul(dotAt(views + at, normalX, normalY, normalZ), splat(-2));
     const mirroredX = mad(normalX, twice, xAt(views + at));
     const mirroredY = mad(normalY, twice, yAt(views + at));
@@ -82,7 +82,7 @@ function illuminate(material: usize, normals: usize, views: usize, weights: usiz
       let y = allY(source);
       let z = allZ(source);
       let scale = splat(1);
-      if (load<f32>(light, Light.source + 12) !== 0) {
+      if (f32x4.extract_lane(source, 3) !== 0) {
         x = sub(x, xAt(hit + Hit.position));
         y = sub(y, yAt(hit + Hit.position));
         z = sub(z, zAt(hit + Hit.position));

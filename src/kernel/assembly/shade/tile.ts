@@ -29,9 +29,8 @@ import {
 import { tracePaths } from "../paths/path";
 import { startThroughputs } from "../physical/pbr";
 import { scratch } from "../scratch";
-import { normalized } from "../vector";
 import { shadeQueue } from "./batch";
-import { fillColumn, fillVectors, put, putNormalized, queueAt } from "./columns";
+import { put, putNormalized, queueAt } from "./columns";
 import { takeMirrorsSeen } from "./onward";
 
 export function filmTile(column: i32, row: i32): usize {
@@ -57,33 +56,40 @@ export function maskTile(column: i32, row: i32): void {
   }
 }
 
-export function shadeTile(column: i32, row: i32): void {
-  const area = tileArea(column, row);
+/** Appends the samples of a row that are to be shaded to the first queue, and returns its new length. */
+function queueRow(y: i32, left: i32, right: i32, queued: usize): usize {
   const isMirrorPass = load<i32>(Frame.passKey) !== 0;
-  const queue = queueAt(0);
   const depths = load<usize>(Frame.depths);
   const idBuffer = load<usize>(Frame.ids);
-  const right = rightOf(area);
+  let end = queueAt(0) + 4 * queued;
+  let offset = sampleOffset(left, y);
+  let places = i32x4.add(i32x4.splat((y << 16) | left), laneNumbers());
+  for (let rest = right - left; rest > 0; rest -= 4, offset += 16, places = i32x4.add(places, i32x4.splat(4))) {
+    let wanted = f32x4.gt(v128.load(depths + offset), splat(0));
+    let ids = v128.load(idBuffer + offset);
+    if (isMirrorPass) {
+      ids = choose(wanted, ids, i32x4.splat(NO_TRIANGLE));
+      wanted = awaitsThisMirror(offset);
+    }
+    if (i32x4.all_true(wanted) && rest >= 4) {
+      v128.store(end + Queue.place, places);
+      v128.store(end + Queue.id, ids);
+      end += 16;
+    } else if (v128.any_true(wanted)) {
+      const lanes = i32x4.bitmask(wanted) & firstLanes(rest);
+      v128.store(end + Queue.place, packLanes(places, lanes));
+      v128.store(end + Queue.id, packLanes(ids, lanes));
+      end += 4 * laneCount(lanes);
+    }
+  }
+  return (end - queueAt(0)) / 4;
+}
+
+export function shadeTile(column: i32, row: i32): void {
+  const area = tileArea(column, row);
   let queued: usize = 0;
   for (let y = topOf(area); y < bottomOf(area); y++) {
-    let offset = sampleOffset(leftOf(area), y);
-    for (let x = leftOf(area); x < right; x += 4, offset += 16) {
-      const isCovered = f32x4.gt(v128.load(depths + offset), splat(0));
-      const wanted = isMirrorPass ? awaitsThisMirror(offset) : isCovered;
-      if (!v128.any_true(wanted)) continue;
-      let ids = choose(isCovered, v128.load(idBuffer + offset), i32x4.splat(NO_TRIANGLE));
-      let places = i32x4.add(i32x4.splat((y << 16) | x), laneNumbers());
-      let count: usize = 4;
-      if (!i32x4.all_true(wanted) || x + 4 > right) {
-        const lanes = i32x4.bitmask(wanted) & firstLanes(right - x);
-        ids = packLanes(ids, lanes);
-        places = packLanes(places, lanes);
-        count = laneCount(lanes);
-      }
-      v128.store(queue + 4 * queued, places, Queue.place);
-      v128.store(queue + 4 * queued, ids, Queue.id);
-      queued += count;
-    }
+    queued = queueRow(y, leftOf(area), rightOf(area), queued);
     // Another row may not fit.
     if (i32(queued) + tileSampleWidth() > QUEUE_LENGTH || y === bottomOf(area) - 1) {
       castFromEye(queued);
@@ -105,6 +111,10 @@ function castFromEye(count: usize): void {
   const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
   // Across the picture, a perspective view varies its rays' direction and an orthographic one their origin.
   const varying = isPerspective ? Frame.rayDirection : Frame.rayOrigin;
+  const fixed = isPerspective ? Frame.rayOrigin : Frame.rayDirection;
+  const fixedX = splatAt(fixed + Gradient.first);
+  const fixedY = splatAt(fixed + Gradient.first + 4);
+  const fixedZ = splatAt(fixed + Gradient.first + 8);
   const firstX = splatAt(varying + Gradient.first);
   const firstY = splatAt(varying + Gradient.first + 4);
   const firstZ = splatAt(varying + Gradient.first + 8);
@@ -118,12 +128,15 @@ function castFromEye(count: usize): void {
     const x = across(firstX, allX(perX), allX(perY), column, row);
     const y = across(firstY, allY(perX), allY(perY), column, row);
     const z = across(firstZ, allZ(perX), allZ(perY), column, row);
-    if (isPerspective) putNormalized(rays + Queue.direction, x, y, z);
-    else put(rays + Queue.origin, x, y, z);
+    v128.store(rays + Queue.travelled, splat(0));
+    if (isPerspective) {
+      put(rays + Queue.origin, fixedX, fixedY, fixedZ);
+      putNormalized(rays + Queue.direction, x, y, z);
+    } else {
+      put(rays + Queue.origin, x, y, z);
+      putNormalized(rays + Queue.direction, fixedX, fixedY, fixedZ);
+    }
   }
-  if (isPerspective) fillVectors(queue + Queue.origin, v128.load(Frame.rayOrigin + Gradient.first), count);
-  else fillVectors(queue + Queue.direction, normalized(v128.load(Frame.rayDirection + Gradient.first)), count);
-  fillColumn(queue + Queue.travelled, splat(0), count);
 }
 
 /** Gives each ray from the eye its pixel on the film, its weight there, and the turns that it has taken so far. */
