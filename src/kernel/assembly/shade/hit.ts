@@ -40,7 +40,7 @@ export function directionsInObject(rays: usize, instance: usize): usize {
  * Finds where each ray meets its triangle: the weights, and the position in object space. Snapping may give a triangle a
  * sample just outside it, so the weights are held within it.
  */
-export function meetTriangles(rays: usize, instance: usize, keepsCorners: bool, count: usize): void {
+export function weighCorners(rays: usize, instance: usize, keepsCorners: bool, count: usize): void {
   const isUnmoved = load<bool>(instance, Instance.unmoved);
   const origin = isUnmoved ? rays + Queue.origin : hits(Hit.objectOrigin);
   const direction = directionsInObject(rays, instance);
