@@ -1,5 +1,5 @@
 // The largest view in which a model stays whole.
-import { type Box, boxOfPoints, centerOf, EMPTY_BOX, isEmpty, sizeOf, transformBox, union } from "../math/bounds.js";
+import { type Box, centerOf, EMPTY_BOX, isEmpty, sizeOf, transformBox } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
@@ -7,6 +7,7 @@ import { DEFAULT_FOV, type Viewport } from "./camera.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
 import { ownAxis } from "./own-axis.js";
 import type { Scene } from "./scene.js";
+import { boxOfVertices } from "./shown-extent.js";
 import { withoutStrays } from "./strays.js";
 import { type Batch, batchesOverTime, forEachRun, type Showing, sampleOf } from "./vertices.js";
 
@@ -47,7 +48,7 @@ interface Frustum {
 export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting: Fitting = {}): Orbit {
   const moments = batchesOverTime(scene, fitting);
   const batches = withoutStrays(moments.flat(), moments.length);
-  const box = boxAround(batches);
+  const box = batches.length > 0 ? boxAround(batches) : EMPTY_BOX;
   const radius = vec3.length(sizeOf(box)) / 2;
   if (isEmpty(box)) return orbit;
   if (radius === 0) return { ...orbit, target: box.min };
@@ -87,22 +88,12 @@ function pivotOf(batches: readonly Batch[], sample: Float64Array, frustum: Frust
   return own && distanceAbout(own) < 1.1 * distanceAbout(middle) ? own : middle;
 }
 
+/** One large mesh that has not been turned has its box already. */
 function boxAround(batches: readonly Batch[]): Box {
-  return batches.reduce((box, batch) => union(box, boxOf(batch)), EMPTY_BOX);
-}
-
-function boxOf(batch: Batch): Box {
-  const { mesh, matrix, indices } = batch;
-  if (indices === mesh.indices) {
-    const isSquare = [0, 1, 2].every((axis) => mat4.column(matrix, axis).filter(Boolean).length <= 1);
-    const fromOrigin = mat4.multiply(matrix, mat4.translation(vec3.scale(mesh.origin, -1)));
-    return isSquare ? transformBox(fromOrigin, mesh.bounds) : boxOfPoints(mesh.positions, mesh.used, matrix);
-  }
-  let box = EMPTY_BOX;
-  forEachRun([batch], (points) => {
-    box = union(box, boxOfPoints(points));
-  });
-  return box;
+  const [{ mesh, matrix, indices }] = batches;
+  const isSquare = [0, 1, 2].every((axis) => mat4.column(matrix, axis).filter(Boolean).length <= 1);
+  if (batches.length > 1 || indices !== mesh.indices || !isSquare) return boxOfVertices(batches);
+  return transformBox(mat4.multiply(matrix, mat4.translation(vec3.scale(mesh.origin, -1))), mesh.bounds);
 }
 
 function frustumOf(orbit: Orbit, { width, height, pixelAspect = 1 }: Viewport, turning = false): Frustum {

@@ -1,5 +1,4 @@
 // Tells the body of a model from a few stray points or triangles far away from it.
-import { transformBox } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
@@ -66,8 +65,7 @@ function bulkOf(batches: readonly Batch[], leftOut: number): { center: Vec3; rad
 }
 
 function reachOf({ mesh, matrix }: Batch, center: Vec3): number {
-  const { min, max } = transformBox(mat4.multiply(matrix, mat4.translation(vec3.scale(mesh.origin, -1))), mesh.bounds);
-  return Math.hypot(...center.map((middle, axis) => Math.max(middle - min[axis], max[axis] - middle)));
+  return vec3.distance(mat4.column(matrix, 3), center) + mesh.radius * mat4.maxStretch(matrix);
 }
 
 /** A byte for each primitive, from how near to `center` and how far its corners are. Its area is 0 within `radius`. */

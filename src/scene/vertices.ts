@@ -56,21 +56,30 @@ export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
 }
 
 export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): Batch[] {
-  return scene.objects.flatMap((object) => {
+  const batches: Batch[] = [];
+  for (const object of scene.objects) {
     const mesh = coreOf(pose.meshOf(object));
     const matrix = mat4.multiply(pose.worldOf(object).matrix, mat4.translation(mesh.origin));
     const whole: Batch = { object, mesh, matrix, indices: mesh.indices };
-    if (mesh.count === 0) return [];
-    if (!parts?.size && !only) return [whole];
-
-    const batches = mesh.attributes.parts ? splitBatch(whole) : [whole];
-    return batches.flatMap((batch, within) => {
+    if (mesh.count === 0) continue;
+    if (!parts?.size && !only) {
+      batches.push(whole);
+      continue;
+    }
+    (mesh.attributes.parts ? splitBatch(whole) : [whole]).forEach(({ indices }, within) => {
       const index = partAt(scene, object, within)?.index ?? -1;
       const { hidden, offset } = parts?.get(index) ?? {};
-      if (hidden || batch.indices.length === 0 || (only && !only.has(index))) return [];
-      return [{ ...batch, part: index, matrix: offset ? mat4.multiply(mat4.translation(offset), matrix) : matrix }];
+      if (hidden || indices.length === 0 || (only && !only.has(index))) return;
+      batches.push({
+        object,
+        mesh,
+        indices,
+        part: index,
+        matrix: offset ? mat4.multiply(mat4.translation(offset), matrix) : matrix,
+      });
     });
-  });
+  }
+  return batches;
 }
 
 /** One for each part of a mesh. */
@@ -89,49 +98,47 @@ function splitBatch(whole: Batch): Batch[] {
 }
 
 const RUN_VERTICES = 1024;
+/** Small meshes share a run, which is handed on once it is half full. */
+const RUN = new Float64Array(6 * RUN_VERTICES);
+/** A matrix may be stored as whole numbers, and the loop over vertices is quick only if it always gets doubles. */
+const MATRIX = new Float64Array(16);
 
 /**
  * Calls `visit` with x, y and z in the world of every `stride`th vertex, some hundreds at a time, in an array that it must
  * not keep. It may meet a vertex more than once.
  */
-export function forEachRun(
-  batches: readonly Batch[],
-  visit: (points: Float64Array, batch: Batch) => void,
-  stride = 1,
-): void {
-  const run = new Float64Array(3 * RUN_VERTICES);
-  let at = 0;
+export function forEachRun(batches: readonly Batch[], visit: (points: Float64Array) => void, stride = 1): void {
+  let [at, length] = [0, 0];
   for (const batch of batches) {
     const count = countOf(batch);
     for (; at < count; at += stride * Math.min(RUN_VERTICES, Math.ceil((count - at) / stride))) {
-      visit(run.subarray(0, fillRun(run, batch, at, Math.min(count, at + stride * RUN_VERTICES), stride)), batch);
+      length = fillRun(length, batch, at, Math.min(count, at + stride * RUN_VERTICES), stride);
+      if (length < 3 * RUN_VERTICES) continue;
+      visit(RUN.subarray(0, length));
+      length = 0;
     }
     at -= count;
   }
+  if (length > 0) visit(RUN.subarray(0, length));
 }
 
 const countOf = ({ mesh, indices }: Batch): number => (indices === mesh.indices ? mesh.vertexCount : indices.length);
 
-function fillRun(
-  run: Float64Array,
-  { mesh, matrix, indices }: Batch,
-  first: number,
-  end: number,
-  stride: number,
-): number {
+/** Adds to the run, which has `length` numbers, and returns its new length. */
+function fillRun(length: number, { mesh, matrix, indices }: Batch, first: number, end: number, stride: number): number {
   const { positions, used } = mesh;
-  const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = Float64Array.from(matrix);
+  MATRIX.set(matrix);
+  const { 0: xx, 1: xy, 2: xz, 4: yx, 5: yy, 6: yz, 8: zx, 9: zy, 10: zz, 12: tx, 13: ty, 14: tz } = MATRIX;
   const isWhole = indices === mesh.indices;
-  let length = 0;
   for (let at = first; at < end; at += stride) {
     const vertex = isWhole ? at : indices[at];
     if (used[vertex] === 0) continue;
     const x = positions[3 * vertex];
     const y = positions[3 * vertex + 1];
     const z = positions[3 * vertex + 2];
-    run[length++] = xx * x + yx * y + zx * z + tx;
-    run[length++] = xy * x + yy * y + zy * z + ty;
-    run[length++] = xz * x + yz * y + zz * z + tz;
+    RUN[length++] = xx * x + yx * y + zx * z + tx;
+    RUN[length++] = xy * x + yy * y + zy * z + ty;
+    RUN[length++] = xz * x + yz * y + zz * z + tz;
   }
   return length;
 }

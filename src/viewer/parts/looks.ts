@@ -1,14 +1,14 @@
 // From a person's choices to how the renderer draws each part.
 import { fromHex } from "../../image/color.js";
-import { type Box, boxOfPoints, centerOf, EMPTY_BOX, union } from "../../math/bounds.js";
+import { type Box, centerOf, EMPTY_BOX, union } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { PartLook } from "../../render/options.js";
 import { type PartTree, partTreeOf } from "../../scene/part-tree.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import type { Extent, Scene } from "../../scene/scene.js";
-import { shownExtent } from "../../scene/shown-extent.js";
-import { batchesAt, forEachRun } from "../../scene/vertices.js";
+import { boxOfVertices, shownExtent } from "../../scene/shown-extent.js";
+import { batchesAt } from "../../scene/vertices.js";
 import { hiddenParts, holds, type PartChoices } from "./choices.js";
 
 export type PartLooks = ReadonlyMap<number, PartLook>;
@@ -80,9 +80,10 @@ function directionsOf(scene: Scene, tree: PartTree): Vec3[] {
   const known = knownDirections.get(tree);
   if (known) return known;
   const boxes = tree.leaves.map((): Box => EMPTY_BOX);
-  forEachRun(batchesAt(scene, IN_PLACE, { only: new Set(boxes.keys()) }), (points, { part = 0 }) => {
-    boxes[part] = union(boxes[part], boxOfPoints(points));
-  });
+  for (const batch of batchesAt(scene, IN_PLACE, { only: new Set(boxes.keys()) })) {
+    const { part = 0 } = batch;
+    boxes[part] = union(boxes[part], boxOfVertices([batch]));
+  }
   const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
   const directions = boxes.map((box) => vec3.subtract(centerOf(box), middle));
   knownDirections.set(tree, directions);
