@@ -38,6 +38,7 @@ const material = z
       .union([color, between(0, 1e6)], { error: 'must be a colour such as "#ff8800", or a number' })
       .describe("The light that the surface gives off: a colour, or a multiple of its own colour."),
     unlit: z.boolean().describe("Shows the colour as it is, like a lamp."),
+    doubleSided: z.boolean().describe("False hides the surface from behind, so that a wall never blocks the view."),
   })
   .partial();
 

@@ -35,6 +35,15 @@ it.each(["mirror", "mirror-ball", "glass", "lights", "textures"])("moves %s in a
   expect(changed(scene.animations[0].duration - 1e-6)).toBeLessThan(30);
 });
 
+it.each(["phong", "pathtrace"])("keeps the showroom's knot in sight from behind the wall in %s", async (mode) => {
+  const scene = await open("showroom");
+  const camera = orbitCamera(openingOrbit(scene, { yaw: Math.PI }));
+  const picture = new Framebuffer(40, 24);
+  renderer.render(scene, camera, picture, { mode, samples: 4 });
+  const pixels = Array.from({ length: 20 * 12 }, (_, at) => picture.pixelAt(10 + (at % 20), 6 + Math.floor(at / 20)));
+  expect(pixels.filter(([red, , blue]) => red > blue + 20).length).toBeGreaterThan(20);
+});
+
 it("has a mirror ball of 2,000 triangles or more, at least a third of the picture high", async () => {
   const scene = await open("mirror-ball");
   const { mesh, world, worldBounds } = scene.objects.find(({ materials }) => materials[0].reflect > 0);
