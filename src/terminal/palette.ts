@@ -78,10 +78,22 @@ export function colorsAround(color: number, name: PaletteName): number[] {
 export const nearestBackground = (color: number, palette: Int32Array): CellColor =>
   paletteColor(nearestOfFirst(8, color, palette));
 
+/** Channels that differ by less than this make a grey. */
+const MIN_CHROMA = 64;
+
+/** Text is told apart by its hue, and a muted red is nearer to grey than to any red of the 16, so hues are matched at full strength. */
+function nearestOf16(color: number): number {
+  const channels = [redOf(color), greenOf(color), blueOf(color)];
+  const [least, most] = [Math.min(...channels), Math.max(...channels)];
+  if (most - least < MIN_CHROMA) return nearestOfFirst(16, color);
+  const [red, green, blue] = channels.map((value) => Math.round((most * (value - least)) / (most - least)));
+  return nearestOfFirst(16, pack(red, green, blue));
+}
+
 /** The closest colour that the depth has, for text. */
 export function nearestColor(color: CellColor, depth: ColorDepth): CellColor {
   if (depth === "none" || color === DEFAULT_COLOR) return DEFAULT_COLOR;
   if (depth === "truecolor") return color;
-  if (color < PALETTE) return paletteColor(depth === "16" ? nearestOfFirst(16, color) : nearestOf256(color));
+  if (color < PALETTE) return paletteColor(depth === "16" ? nearestOf16(color) : nearestOf256(color));
   return (color & 255) < Number(depth) ? color : nearestColor(PALETTE_RGB[color & 255], depth);
 }
