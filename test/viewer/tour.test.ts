@@ -23,6 +23,11 @@ const stepTitled = (title: string) => tour.steps.find(({ caption }) => caption.t
 const liveTour = () => new LiveView(tour, openingView({}, tour), {}, () => {});
 
 describe("the tour", () => {
+  it("opens on a model whose faces all face outwards", async () => {
+    const { stdout } = await rastty(["check", "tour", "--json"]);
+    expect(JSON.parse(stdout)).toMatchObject({ passed: true, flippedTriangles: 0, insideOutShells: 0 });
+  });
+
   it("plays each step by itself in about two minutes, and rests on the last", () => {
     const [live, seen] = [liveTour(), new Set()];
     let seconds = 0;

@@ -27,7 +27,11 @@ export function gem(): Stage {
   const isEdge = (a: number, b: number): boolean => a < b && vec3.distance(corners[a], corners[b]) < 2.1;
   const all = [...corners.keys()];
   const edges = all.flatMap((a) => all.filter((b) => isEdge(a, b)).map((b) => [a, b]));
-  const faces = edges.flatMap(([a, b]) => all.filter((c) => isEdge(a, c) && isEdge(b, c)).map((c) => [a, b, c]));
+  const outwards = (a: number, b: number, c: number): number[] =>
+    vec3.dot(corners[a], vec3.cross(corners[b], corners[c])) > 0 ? [a, b, c] : [a, c, b];
+  const faces = edges.flatMap(([a, b]) =>
+    all.filter((c) => isEdge(a, c) && isEdge(b, c)).map((c) => outwards(a, b, c)),
+  );
 
   const scene = new Scene();
   const model = scene.add(new SceneNode());
