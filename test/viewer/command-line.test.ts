@@ -64,6 +64,13 @@ it.each([
   expect(pixels.filter(differs).length).toBeLessThan(8);
 });
 
+it("keeps each option on one row with its value", async () => {
+  const session = rasttyInPty(["box.obj", "--spin", "0"], { cwd: scratchFolder(FILES), columns: 32, rows: 12 });
+  await session.waitFor("box.obj");
+  session.type("4Y");
+  await session.waitFor(/^ *--yaw 90 --pitch 0 *\n *--target[ =]\S+/m);
+});
+
 it("shows the line in the viewer, and prints it again at the end", async () => {
   const session = rasttyInPty(["box.obj", "--spin", "0"], { cwd: scratchFolder(FILES) });
   await session.waitFor("12 triangles");

@@ -10,7 +10,7 @@ import { writeLettering } from "./lettering.js";
 import { FRAME, type Offscreen, type PanelLayout, type PanelSpec } from "./offscreen.js";
 import type { OpenPanel } from "./open-panel.js";
 import { READINGS } from "./readings.js";
-import { keyName, type Line, muted, plain, shortened, toned, widthOf } from "./spans.js";
+import { brokenBeforeOptions, keyName, type Line, muted, plain, shortened, toned, widthOf } from "./spans.js";
 import { statusLine } from "./status.js";
 import { statusItems } from "./status-items.js";
 
@@ -92,15 +92,10 @@ export class Overlay {
   }
 
   #drawNotice({ text, tone }: Notice, viewport: CellViewport): void {
-    const words = ` ${shortened(text, MAX_MESSAGE)} `;
-    const line = [tone ? toned(tone, words) : plain(words)];
-    const width = Math.min(viewport.columns, widthOf(line));
-    this.#place(
-      "notice",
-      { lines: [line], width, maxHeight: Math.min(viewport.rows, NOTICE_ROWS) },
-      viewport,
-      [0.5, 1],
-    );
+    const rows = brokenBeforeOptions(shortened(text, MAX_MESSAGE), viewport.columns - 2);
+    const lines = rows.map((row) => [tone ? toned(tone, ` ${row} `) : plain(` ${row} `)]);
+    const width = Math.min(viewport.columns, Math.max(...lines.map(widthOf)));
+    this.#place("notice", { lines, width, maxHeight: Math.min(viewport.rows, NOTICE_ROWS) }, viewport, [0.5, 1]);
   }
 
   #drawPanel({ current }: OpenPanel, viewport: CellViewport): void {

@@ -39,3 +39,15 @@ export function shortened(text: string, width: number): string {
   while (count > 0 && textWidth(keeping(count)) > width) count--;
   return width > 0 ? keeping(count) : "";
 }
+
+/** Rows of a command line that keep each option with its value. Other text stays one row, however long. */
+export function brokenBeforeOptions(text: string, width: number): string[] {
+  const [first, ...options] = text.startsWith("--") ? text.split(/ (?=--)/) : [text];
+  const rows = [first];
+  for (const option of options) {
+    const joined = `${rows.at(-1)} ${option}`;
+    if (textWidth(joined) <= width) rows[rows.length - 1] = joined;
+    else rows.push(option);
+  }
+  return rows;
+}
