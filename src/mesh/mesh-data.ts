@@ -39,6 +39,8 @@ export interface MeshData {
   readonly creaseAngle?: number;
   /** Known to be closed and to face outwards, so that no back face shows from outside. */
   readonly solid?: boolean;
+  /** The colours stand in for lighting, which lines lack, and so stay under a tint or a colour scale. */
+  readonly colorsAreShades?: boolean;
   /** For points: the Gaussian splat that each is the centre of. */
   readonly splats?: Splats;
   /** Further numbers, one a vertex, that a model can be coloured by. */

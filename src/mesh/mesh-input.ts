@@ -32,6 +32,7 @@ const SETTINGS = Object.keys({
   smoothingGroups: 0,
   creaseAngle: 0,
   solid: 0,
+  colorsAreShades: 0,
   splats: 0,
   properties: 0,
 } satisfies Record<keyof MeshData, number>);
@@ -68,7 +69,7 @@ export function meshDataFrom(input: MeshInput): IndexedData {
     if (numbers.length === count) return numbers;
     throw wrongArgument(name, `one number for each of the ${count} ${primitive}`, numbers);
   };
-  const { materialIndices, smoothingGroups, diagonals, creaseAngle, solid, properties } = input;
+  const { materialIndices, smoothingGroups, diagonals, creaseAngle, solid, colorsAreShades, properties } = input;
   if (materialIndices) {
     data.materialIndices = checkRange(oneEach(materialIndices, "materialIndices"), "materialIndices", MOST_MATERIALS);
   }
@@ -80,6 +81,7 @@ export function meshDataFrom(input: MeshInput): IndexedData {
     throw wrongArgument("creaseAngle", "in radians (see toRadians)", creaseAngle);
   }
   if (solid !== undefined) booleanFrom(solid, "solid");
+  if (colorsAreShades !== undefined) booleanFrom(colorsAreShades, "colorsAreShades");
   if (properties && !(properties instanceof Map)) data.properties = new Map(Object.entries(properties));
   return data as unknown as IndexedData;
 }

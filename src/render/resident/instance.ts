@@ -160,7 +160,8 @@ export class ResidentInstance {
     const { stored } = this.mesh;
     this.materials = materials;
     this.flags = 0;
-    this.#heap.setInt(this.place.record + Instance.colors, override ? 0 : stored.colors);
+    const keepsColors = !override || this.object.mesh.attributes.colorsAreShades;
+    this.#heap.setInt(this.place.record + Instance.colors, keepsColors ? stored.colors : 0);
     let [address, flags] = [0, 0];
     stored.materials.forEach((index, cluster) => {
       if (index !== stored.materials[cluster - 1]) {
