@@ -5,8 +5,10 @@ import { findSide } from "../../src/inspect/diff/side.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { instancesOf } from "../../src/scene/instances.js";
 import { BINDINGS } from "../../src/viewer/input/bindings.js";
+import { rasttyInPty } from "../support/pty.js";
 import { sceneOf } from "../support/scene.js";
-import { box, soup } from "../support/solids.js";
+import { scratchFolder } from "../support/scratch.js";
+import { box, soup, stlOf } from "../support/solids.js";
 import { open, until } from "./in-process.js";
 
 it("shows a diff with its legend, and flips between the versions", async () => {
@@ -36,4 +38,14 @@ it("has keys that nothing else is bound to", () => {
     .flat()
     .flatMap(({ onView, onViewer }) => Object.keys({ ...onView, ...onViewer }));
   expect(keys.filter((key, at) => keys.indexOf(key) !== at)).toEqual([]);
+});
+
+it("does not take the overlap of two sound versions for faults of a print", async () => {
+  const cwd = scratchFolder({
+    "a.stl": stlOf(box([0, 0, 0], [20, 10, 7])),
+    "b.stl": stlOf(box([0, 0, 0], [20, 10, 5])),
+  });
+  const session = rasttyInPty(["diff", "a.stl", "b.stl", "--print-check"], { cwd });
+  await session.waitFor("not checked: run rastty check");
+  expect(session.lines.join("\n")).not.toMatch(/open edge|repeated|non-manifold/);
 });

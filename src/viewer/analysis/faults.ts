@@ -39,8 +39,12 @@ function analysisFor({ view: { orbit, minWall, bed } }: Shot): Analysis<Findings
   return analysis;
 }
 
+/** A diff lays two models over each other and cuts their faces up, so it has faults that neither of them has. */
+const isDiff = ({ scene }: Shot): boolean => scene.versions.length > 0;
+
 /** Drawn on top, since a hole that is out of sight spoils a print as surely as one in view. */
 export function faultGuides(shot: Shot): Guide[] {
+  if (isDiff(shot)) return [];
   const found = analysisFor(shot).of(shot);
   if (typeof found !== "object") return [];
   const present = countedIn(found).filter(([, { count }]) => count > 0);
@@ -49,6 +53,7 @@ export function faultGuides(shot: Shot): Guide[] {
 
 /** Only what the model has. */
 export function faultKey(shot: Shot): KeyLine[] {
+  if (isDiff(shot)) return [{ text: "not checked: run rastty check on a version" }];
   const analysis = analysisFor(shot);
   const found = analysis.of(shot);
   if (found === undefined) return [{ text: analysis.awaitsPause(shot) ? "pause to check" : "checking…" }];
