@@ -35,7 +35,7 @@ export async function serveHere() {
 async function watch(port) {
   const sock = connect(port, "127.0.0.1");
   const visitor = await visit(port, { sock });
-  visitor.channel.write("?");
+  visitor.channel.write("i");
   while (visitor.frames < 4) await once(visitor.channel, "data");
   return { ...visitor, sock };
 }
