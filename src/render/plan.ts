@@ -2,6 +2,7 @@
 
 import { Effect, MaterialFlag, Strokes } from "../kernel/layout.js";
 import type { Vec4 } from "../math/vec4.js";
+import { isPlainlyConvex } from "../mesh/convex.js";
 import type { Heap } from "./heap.js";
 import { findMirrors } from "./mirrors.js";
 import type { RenderOptions } from "./options.js";
@@ -64,6 +65,8 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
   const cloudPoints = resident.clouds.reduce((sum, { cloud }) => sum + cloud.count, 0);
   // Any more are left out, or gathered on a film beforehand.
   const pointsMs = Math.min(cloudPoints, POINT_BUDGET) * PER_POINT;
+  const { instances } = resident;
+  const isBare = instances.length === 1 && !options.section && isPlainlyConvex(instances[0].mesh.mesh);
   return {
     mirrorPlanes,
     castsRays,
@@ -82,7 +85,8 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
       msPerSample:
         rounds > 0 ? rounds * PER_SAMPLE.path : sampleCost + (splats > 0 ? PER_SAMPLE.splatted / style.aa ** 2 : 0),
     },
-    // Last, since Node 20 makes a new hidden class for each object that adds keys after a leading spread.
+    // Not first, since Node 20 makes a new hidden class for each object that adds keys after a leading spread.
     ...style,
+    effects: isBare ? style.effects & ~Effect.occlusion : style.effects,
   };
 }

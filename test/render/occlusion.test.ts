@@ -9,6 +9,7 @@ import {
   orbitCamera,
   SceneObject,
   sphere,
+  vec3,
 } from "../../src/index.js";
 import { card, differing, draw, glowing, matte, pixelCamera, renderer, sceneOf, triangles } from "./stage.js";
 
@@ -22,6 +23,20 @@ const level = (picture, x, y) => picture.pixelAt(x, y)[1];
 const around = (scene, changes = {}) => orbitCamera(openingOrbit(scene, changes));
 
 describe("ambient occlusion", () => {
+  it("is not worked out for a lone convex solid, but is for a dented one", () => {
+    const { positions, indices, attributes } = cube();
+    const dented = positions.map((value, at) =>
+      vec3.at(positions, Math.floor(at / 3)).every((part) => part > 0) ? -0.2 : value,
+    );
+    const paysForIt = (...meshes) => {
+      const scene = sceneOf(...meshes.map((mesh) => new SceneObject(mesh)));
+      return renderer.plan(scene, { ao: true }).effects !== renderer.plan(scene, {}).effects;
+    };
+    expect(paysForIt(cube())).toBe(false);
+    expect(paysForIt(cube(), cube())).toBe(true);
+    expect(paysForIt(new Mesh({ ...attributes, positions: dented, indices }))).toBe(true);
+  });
+
   it.each(["phong", "gouraud", "flat", "raytrace", "pbr"])("shows a boss from straight above in %s", (mode) => {
     const scene = sceneOf(plate(), boss());
     const [plain, occluded] = [false, true].map((ao) => fromAbove(scene, { mode, ao }));
