@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { spawn } from "@lydell/node-pty";
 import xterm from "@xterm/headless";
 import { encodeGif } from "../src/hosts/export/gif.js";
-import { THEME } from "../src/hosts/export/lettering.js";
+import { THEME } from "../src/hosts/export/theme.js";
 import { CHARACTER, DotCanvas } from "../src/image/font.js";
 import { Framebuffer } from "../src/image/framebuffer.js";
 import { PALETTE_RGB } from "../src/terminal/palette.js";
@@ -25,10 +25,15 @@ const emulator = new xterm.Terminal({ cols: COLUMNS, rows: ROWS, allowProposedAp
 const env = { TERM: "xterm-256color", COLORTERM: "truecolor", LANG: "C.UTF-8" };
 const viewer = spawn(process.execPath, ["bin/rastty.js", "--fps", "24"], { cols: COLUMNS, rows: ROWS, env });
 viewer.onData((data) => emulator.write(data));
+// A terminal that tells its background colour gets smooth edges.
+emulator.parser.registerOscHandler(11, () => {
+  viewer.write(`\x1b]11;rgb:${THEME.background.toString(16).padStart(6, "0").match(/../g)?.join("/")}\x1b\\`);
+  return true;
+});
 emulator.onData((reply) => viewer.write(reply));
 
 const screens: Cell[][] = [];
-await sleep(1000);
+await sleep(400);
 for (const [key, seconds] of KEYS) {
   viewer.write(key);
   for (let frame = 0; frame < seconds * FPS; frame++) screens.push(await sleep(1000 / FPS).then(readScreen));
