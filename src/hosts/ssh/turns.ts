@@ -3,12 +3,18 @@ const BATCH = 4;
 /** Every job counts as at least this many milliseconds, so that visitors with cheap frames simply go in turn. */
 const LEAST_CHARGE = 2;
 const CEILING_DECAY = 0.9;
+/**
+ * After a job this long, the others' frames are overdue but not yet asked for: each first needs its client's answer
+ * to the last. So its owner rests meanwhile, if anyone else has had a turn of late. All are in milliseconds.
+ */
+const REST = { after: 50, lasts: 30, companyWithin: 1000 };
 
 interface Account {
   /** Milliseconds of work done, on the scheduler's clock. */
   spent: number;
   /** The most that the next job can be charged. */
   ceiling: number;
+  restsUntil: number;
   readonly jobs: (() => void)[];
   /** How many visitors the work is for. They divide its cost. */
   readonly headCount: () => number;
@@ -23,16 +29,24 @@ export class Turns {
   /** What the last to be served had spent. Nobody starts further behind, so that resting saves up no credit. */
   #clock = 0;
   #isScheduled = false;
+  /** Who was served last, and when that last changed. */
+  #latest: { account?: Account; since: number } = { since: -Infinity };
 
   /** A function through which one visitor, or a group, queues all their work. The work must not throw. */
   join(headCount = () => 1): (job: () => void) => void {
-    const account: Account = { spent: 0, ceiling: LEAST_CHARGE, jobs: [], headCount };
+    const account: Account = { spent: 0, ceiling: LEAST_CHARGE, restsUntil: 0, jobs: [], headCount };
     return (job) => {
       account.spent = Math.max(account.spent, this.#clock);
       account.jobs.push(job);
-      this.#waiting.add(account);
-      this.#schedule();
+      if (account.jobs.length === 1) this.#enter(account);
     };
+  }
+
+  #enter(account: Account): void {
+    const rest = account.restsUntil - performance.now();
+    if (rest > 0) return void setTimeout(() => this.#enter(account), rest);
+    this.#waiting.add(account);
+    this.#schedule();
   }
 
   #schedule(): void {
@@ -51,16 +65,21 @@ export class Turns {
     let next: Account | undefined;
     for (const account of this.#waiting) if (!next || account.spent < next.spent) next = account;
     if (!next) return;
-    const job = next.jobs.shift();
-    if (next.jobs.length === 0) this.#waiting.delete(next);
+    this.#waiting.delete(next);
     this.#clock = next.spent;
     const start = performance.now();
-    job?.();
+    if (this.#latest.account !== next)
+      this.#latest = { account: next, since: this.#latest.account ? start : -Infinity };
+    next.jobs[0]();
     await promisesSettled();
+    const end = performance.now();
     // One slow job is likely a garbage collection or a busy machine, which its owner should not sit out in a crowd.
-    const charge = Math.max(LEAST_CHARGE, Math.min(performance.now() - start, next.ceiling));
+    const charge = Math.max(LEAST_CHARGE, Math.min(end - start, next.ceiling));
     next.spent += charge / Math.max(1, next.headCount());
     next.ceiling = Math.max(2 * charge, CEILING_DECAY * next.ceiling);
+    if (end - start > REST.after && start - this.#latest.since < REST.companyWithin) next.restsUntil = end + REST.lasts;
+    next.jobs.shift();
+    if (next.jobs.length > 0) this.#enter(next);
   }
 }
 
