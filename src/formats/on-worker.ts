@@ -1,6 +1,7 @@
 // Runs a reader that would block, or whose library cannot be trusted with the main thread, on a thread of its own.
 import { parentPort, type TransferListItem, workerData } from "node:worker_threads";
 import type { LoadObserver } from "../scene/source.js";
+import { isOutOfMemory, outOfMemory } from "../threads/address-space.js";
 import { startWorker } from "../threads/start-worker.js";
 import { FormatError, type InputFile } from "./reader.js";
 import { whileWaiting } from "./waiting.js";
@@ -59,6 +60,7 @@ export async function serveReader<Result>(read: WorkerReader<Result>): Promise<v
 
 /** WebAssembly libraries throw numbers and strings as well as errors. */
 function crashOf(file: Pick<InputFile, "name">, thrown: unknown): FormatError {
+  if (isOutOfMemory(thrown)) return new FormatError(file, outOfMemory("its reader needs more"));
   const detail = thrown instanceof Error ? ` (${thrown.message.split("\n")[0].slice(0, 100)})` : "";
   return new FormatError(file, `the reader gave up: the file is damaged, or too large for it${detail}`);
 }

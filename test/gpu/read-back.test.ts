@@ -1,4 +1,5 @@
 import { PassThrough } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { receiveBytes, sendBytes } from "../../src/gpu/read-back.js";
@@ -8,7 +9,7 @@ it("gives each call its own bytes, wherever the pipe cuts them", async () => {
   const arrivesWhole = async (sent, step) => {
     const [writing, reading] = [new PassThrough(), new PassThrough()];
     for (const [id, bytes] of sent.entries()) await sendBytes(writing, id, bytes);
-    const [all, received] = [writing.read(), sent.map(() => [])];
+    const [all, received] = [await buffer(writing.end()), sent.map(() => [])];
     receiveBytes(reading, (id, piece) => received[id].push(...piece));
     for (let at = 0; at < all.length; at += step) reading.emit("data", all.subarray(at, at + step));
     expect(received).toEqual(sent.map((bytes) => [...bytes]));

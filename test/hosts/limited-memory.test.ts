@@ -15,6 +15,10 @@ const inPty = (kilobytes, args) => new PtySession("bash", limited(kilobytes, 'ex
 const childOf = ({ pty: { pid } }) => Number(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
 const until = (condition) => vi.waitFor(condition, { timeout: 20_000 });
 
+/** What Node reserves before it runs anything: 0.5 GB in version 20, and 1.1 in version 26. */
+const nodeKilobytes = () =>
+  Number(execFileSync(process.execPath, ["-p", '/VmSize:\\s+(\\d+)/.exec(fs.readFileSync("/proc/self/status"))[1]']));
+
 const FRAME = ["--threads", "8", "--size", "40x12", "-o", "-"];
 const LIBRARY = JSON.stringify(new URL("../../dist/index.js", import.meta.url));
 
@@ -40,8 +44,10 @@ describe.runIf(process.platform === "linux")("with little address space", () => 
       new Renderer().render(await loadScene("cube"), new Camera(), new Framebuffer(64, 64), { threads: 8 });
       await loadScene("empty.step").catch(({ message }) => console.log(message));`;
     const cwd = scratchFolder({ "empty.step": "ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n" });
-    const node = '"$0" --disable-wasm-trap-handler --input-type=module -e "$1"';
-    const [tight, ample] = [3_000_000, "unlimited"].map((limit) => run("bash", limited(limit, node, program), { cwd }));
+    const node = '"$0" --disable-wasm-trap-handler --wasm-max-mem-pages=8000 --input-type=module -e "$1"';
+    const [tight, ample] = [nodeKilobytes() + 2_500_000, "unlimited"].map((limit) =>
+      run("bash", limited(limit, node, program), { cwd }),
+    );
     expect((await ample).stdout).toMatch(/^empty.step: /);
     expect(await tight).toMatchObject({ status: 0, stdout: (await ample).stdout });
   });
@@ -85,10 +91,16 @@ describe.runIf(process.platform === "linux")("with little address space", () => 
   });
 
   // The lower limit leaves no room for the transport's thread.
-  withBash.for([1_100_000, 4_000_000])(
-    "%i kB serves a visitor, and stops with its first process",
+  withBash.for([630_000, 3_500_000])(
+    "%i kB to spare serves a visitor, and stops with its first process",
     async (kilobytes) => {
-      const server = inPty(kilobytes, ["serve", "--port", "0", "--host-key", `${scratchFolder()}/key`]);
+      const server = inPty(nodeKilobytes() + kilobytes, [
+        "serve",
+        "--port",
+        "0",
+        "--host-key",
+        `${scratchFolder()}/key`,
+      ]);
       await server.waitFor("Host key");
       const visitor = await visit(Number(/ssh -p (\d+)/.exec(server.text)[1]));
       await until(() => expect(visitor.frames).toBeGreaterThan(3));
