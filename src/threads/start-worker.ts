@@ -4,8 +4,8 @@ import { addressLimit, addressRoom, MEGABYTE } from "./address-space.js";
 
 /** Room for the machine code that a thread compiles. V8 would reserve four times this or more. */
 const CODE_MEGABYTES = 32;
-/** What a thread reserves as it starts: that, a stack and a heap. */
-const THREAD_BYTES = 64 * MEGABYTE;
+/** What a thread reserves as it starts: that, a stack and a heap. Measured: 48 MB up to Node 24, and 330 in 26. */
+const THREAD_BYTES = (Number.parseInt(process.versions.node, 10) > 24 ? 352 : 64) * MEGABYTE;
 /** Room for the heaps to grow, and for the arena that glibc's malloc may give the thread. */
 const MARGIN_BYTES = 192 * MEGABYTE;
 /** Most threads load a WebAssembly module, whose memory would take the margin too if nothing else were free. */

@@ -44,7 +44,9 @@ describe.runIf(process.platform === "linux")("with little address space", () => 
       new Renderer().render(await loadScene("cube"), new Camera(), new Framebuffer(64, 64), { threads: 8 });
       await loadScene("empty.step").catch(({ message }) => console.log(message));`;
     const cwd = scratchFolder({ "empty.step": "ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n" });
-    const node = '"$0" --disable-wasm-trap-handler --wasm-max-mem-pages=8000 --input-type=module -e "$1"';
+    // As the command runs itself. glibc would else reserve 64 MB for each thread that happens to allocate.
+    const node =
+      'MALLOC_ARENA_MAX=1 "$0" --disable-wasm-trap-handler --wasm-max-mem-pages=8000 --input-type=module -e "$1"';
     const [tight, ample] = [nodeKilobytes() + 2_500_000, "unlimited"].map((limit) =>
       run("bash", limited(limit, node, program), { cwd }),
     );
