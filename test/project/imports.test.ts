@@ -87,7 +87,10 @@ it("leaves files, sockets and the process to hosts and cli, and to the process t
     /^(ssh2|node:(net|tls|https?|dgram|tty|child_process|process))$/.test(target) ||
     (target.startsWith("node:fs") && !readsPackage(code));
   expect(offences(inner, isWrong)).toEqual([]);
-  expect(inner.filter(({ code }) => /\b(process|console)\.\w/.test(code)).map(({ name }) => name)).toEqual([]);
+  // Nor is asking which version of Node this is.
+  expect(
+    inner.filter(({ code }) => /\b(process|console)\.(?!versions\b)\w/.test(code)).map(({ name }) => name),
+  ).toEqual([]);
 });
 
 /** Dev dependencies whose code is built into dist/, since to install them would take many times the room. */
