@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
 import { type Box, transformBox } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
@@ -8,6 +7,7 @@ import { Transform } from "../../math/transform.js";
 import { geometryOf } from "../../mesh/geometry.js";
 import type { LoadObserver } from "../../scene/source.js";
 import type { InputFile } from "../reader.js";
+import { whileWaiting } from "../waiting.js";
 import type { Shape } from "./shapes.js";
 import type { Difference, Subtraction } from "./subtract.js";
 
@@ -15,9 +15,6 @@ export interface PlacedShape {
   readonly shape: Shape;
   readonly matrix: Mat4;
 }
-
-/** How often the observer gets a turn, and with it a chance to cancel, while the other thread works. */
-const TURN_MS = 50;
 
 /** Cuts a slicer's negative parts out of the others, on a thread of its own if there is room for one. */
 export class Negatives {
@@ -63,12 +60,8 @@ export class Negatives {
     this.#worker ??= (await import("../../threads/start-worker.js")).startWorker("subtract-worker", {});
     if (!this.#worker) return (await import("./subtract.js")).subtract(job);
     this.#worker.postMessage(job);
-    const answer = once(this.#worker, "message");
-    for (;;) {
-      const message = await Promise.race([answer, sleep(TURN_MS, undefined, { ref: false })]);
-      if (message) return message[0];
-      await this.observer.progress(1);
-    }
+    const [difference] = await whileWaiting(once(this.#worker, "message"), () => this.observer.progress(1), Infinity);
+    return difference;
   }
 }
 
