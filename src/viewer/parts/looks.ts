@@ -1,9 +1,11 @@
 // From a person's choices to how the renderer draws each part.
+
 import { fromHex } from "../../image/color.js";
 import { type Box, centerOf, EMPTY_BOX, union } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { PartLook } from "../../render/options.js";
+import { Memos } from "../../scene/memo.js";
 import { type PartTree, partTreeOf } from "../../scene/part-tree.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import type { Extent, Scene } from "../../scene/scene.js";
@@ -73,19 +75,17 @@ function looksFor(scene: Scene, tree: PartTree, choices: PartChoices): PartLooks
   return looks;
 }
 
-const knownDirections = new WeakMap<PartTree, Vec3[]>();
+const knownDirections = new Memos<PartTree, Vec3[]>();
 
 /** For each part, from the middle of the model to its own middle. */
 function directionsOf(scene: Scene, tree: PartTree): Vec3[] {
-  const known = knownDirections.get(tree);
-  if (known) return known;
-  const boxes = tree.leaves.map((): Box => EMPTY_BOX);
-  for (const batch of batchesAt(scene, IN_PLACE, { only: new Set(boxes.keys()) })) {
-    const { part = 0 } = batch;
-    boxes[part] = union(boxes[part], boxOfVertices([batch]));
-  }
-  const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
-  const directions = boxes.map((box) => vec3.subtract(centerOf(box), middle));
-  knownDirections.set(tree, directions);
-  return directions;
+  return knownDirections.of(tree, [], () => {
+    const boxes = tree.leaves.map((): Box => EMPTY_BOX);
+    for (const batch of batchesAt(scene, IN_PLACE, { only: new Set(boxes.keys()) })) {
+      const { part = 0 } = batch;
+      boxes[part] = union(boxes[part], boxOfVertices([batch]));
+    }
+    const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
+    return boxes.map((box) => vec3.subtract(centerOf(box), middle));
+  });
 }
