@@ -2,14 +2,14 @@ import type { Kernel } from "../kernel/kernel.js";
 import type { Camera } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
-import type { Canvas } from "./canvas.js";
+import type { Surroundings } from "./environment/surroundings.js";
 import type { Heap } from "./heap.js";
-import type { Lens, Slice } from "./lens.js";
 import type { RenderOptions } from "./options.js";
-import type { Surroundings } from "./physical/surroundings.js";
 import type { FramePlan } from "./plan.js";
 import type { WorkerPool } from "./pool.js";
 import type { ResidentScene } from "./resident/scene.js";
+import type { Canvas } from "./view/canvas.js";
+import type { Lens, Slice } from "./view/lens.js";
 
 /** How a frame talks to whoever waits for it. `progress` is for preparing it, and `warn` for a GPU that has failed. */
 export interface DrawObserver extends Pick<LoadObserver, "progress">, Partial<Pick<LoadObserver, "warn">> {

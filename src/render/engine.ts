@@ -2,14 +2,14 @@ import { availableParallelism } from "node:os";
 import { kernelModule, startKernel } from "../kernel/kernel.js";
 import { SCRATCH_BYTES } from "../kernel/layout.js";
 import type { Scene } from "../scene/scene.js";
-import { Canvas } from "./canvas.js";
+import { Surroundings } from "./environment/surroundings.js";
 import type { Gpu } from "./gpu/gpu.js";
 import { Heap } from "./heap.js";
-import type { Slice } from "./lens.js";
 import { MAX_THREADS } from "./options.js";
-import { Surroundings } from "./physical/surroundings.js";
 import { WorkerPool } from "./pool.js";
 import { ResidentScene } from "./resident/scene.js";
+import { Canvas } from "./view/canvas.js";
+import type { Slice } from "./view/lens.js";
 import { Workload } from "./workload.js";
 
 /** What a renderer keeps from frame to frame: the kernel with its memory and threads, the scenes in there, and any GPU. */

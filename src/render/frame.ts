@@ -1,21 +1,21 @@
 // The pipeline, from a resident scene to pixels on the canvas.
 import type { Framebuffer } from "../image/framebuffer.js";
 import { Effect, Frame, Job } from "../kernel/layout.js";
-import { assignBands } from "./bands.js";
-import { refitBvhs } from "./bvh/build.js";
-import { cull } from "./cull.js";
+import { assignBands } from "./clusters/bands.js";
+import { cull } from "./clusters/cull.js";
 import type { Drawing } from "./drawing.js";
-import { findOccludedSurfaces, findOcclusion } from "./effects/occlusion.js";
-import { drawOutline } from "./effects/outline.js";
-import { writeLights } from "./lighting.js";
-import { MAX_MIRRORS } from "./mirrors.js";
-import { Pass } from "./pass.js";
-import { writePhysicalLights } from "./physical/lighting.js";
-import { tracePaths } from "./physical/paths.js";
+import { drawGuidesOnTop, drawStrokes } from "./kinds/lines/draw.js";
+import { drawSplats } from "./kinds/splats/draw.js";
 import { type FramePlan, MOST_NESTED_MIRRORS } from "./plan.js";
-import { drawSplats } from "./splats/draw.js";
-import { drawGuidesOnTop, drawStrokes } from "./strokes.js";
-import { sectionOf, writeStyle } from "./write-style.js";
+import { refitBvhs } from "./resident/bvh/build.js";
+import { MAX_MIRRORS } from "./resident/mirrors.js";
+import { writeLights } from "./shading/lighting.js";
+import { findOccludedSurfaces, findOcclusion } from "./shading/occlusion.js";
+import { drawOutline } from "./shading/outline.js";
+import { tracePaths } from "./shading/paths.js";
+import { writePhysicalLights } from "./shading/physical-lighting.js";
+import { sectionOf, writeStyle } from "./shading/write-style.js";
+import { Pass } from "./view/pass.js";
 
 export function drawFrame(drawing: Drawing): void {
   const { heap, plan } = drawing;

@@ -4,9 +4,9 @@ import type { Framebuffer } from "../image/framebuffer.js";
 import { TILE_HEIGHT } from "../kernel/layout.js";
 import type { Camera } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
+import { CloudFilm, POINT_BUDGET } from "./films/cloud-film.js";
+import { Film } from "./films/film.js";
 import type { RenderOptions } from "./options.js";
-import { Film } from "./physical/film.js";
-import { CloudFilm, POINT_BUDGET } from "./points/film.js";
 import type { Renderer } from "./renderer.js";
 
 /** Threads take rows of tiles, so a band of paths has several of those, and as few paths as it takes to be quick. */

@@ -2,8 +2,8 @@ import type { Color } from "../image/color.js";
 import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Environment } from "../scene/environment.js";
-import type { Film } from "./physical/film.js";
-import type { CloudFilm } from "./points/film.js";
+import type { CloudFilm } from "./films/cloud-film.js";
+import type { Film } from "./films/film.js";
 
 export { MAX_THREADS } from "../kernel/constants.js";
 

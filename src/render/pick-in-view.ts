@@ -3,12 +3,12 @@ import type { Vec2 } from "../math/vec2.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
 import type { Engine } from "./engine.js";
+import { pickPoint } from "./kinds/points/pick.js";
+import { pickSplat } from "./kinds/splats/pick.js";
 import type { RenderOptions } from "./options.js";
 import { type Picked, pickFrom } from "./pick.js";
-import { pickPoint } from "./points/pick.js";
 import { getReady, type Ready } from "./ready.js";
 import { drawSlice } from "./slices.js";
-import { pickSplat } from "./splats/pick.js";
 import { finishSteps } from "./steps.js";
 import { styleOf } from "./style.js";
 

@@ -3,10 +3,10 @@
 import { Effect, MaterialFlag, Strokes } from "../kernel/layout.js";
 import type { Vec4 } from "../math/vec4.js";
 import { isPlainlyConvex } from "../mesh/convex.js";
+import { POINT_BUDGET } from "./films/cloud-film.js";
 import type { Heap } from "./heap.js";
-import { findMirrors } from "./mirrors.js";
 import type { RenderOptions } from "./options.js";
-import { POINT_BUDGET } from "./points/film.js";
+import { findMirrors } from "./resident/mirrors.js";
 import type { ResidentScene } from "./resident/scene.js";
 import type { Style } from "./style.js";
 

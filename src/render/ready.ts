@@ -1,13 +1,13 @@
 // The slow work ahead of a frame, in steps: uploading a scene, and building the BVHs that its rays need.
 import type { Scene } from "../scene/scene.js";
 import { Cap } from "../scene/section/caps.js";
-import { buildBvhs, isWorthThreads, lackingBvh } from "./bvh/build.js";
 import { checkedOptions } from "./check-options.js";
 import type { Drawing, DrawObserver } from "./drawing.js";
 import type { Engine } from "./engine.js";
 import type { RenderOptions } from "./options.js";
-import { environmentOf } from "./physical/lighting.js";
 import { planFrame } from "./plan.js";
+import { buildBvhs, isWorthThreads, lackingBvh } from "./resident/bvh/build.js";
+import { environmentOf } from "./shading/physical-lighting.js";
 import { finishSteps, type Steps } from "./steps.js";
 import { type Style, styleOf } from "./style.js";
 import { Waiter } from "./waiter.js";

@@ -4,12 +4,12 @@ import { Strokes } from "../kernel/layout.js";
 import type { Vec2 } from "../math/vec2.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { Drawing } from "./drawing.js";
-import { outlineReach } from "./effects/outline.js";
 import type { Engine } from "./engine.js";
 import { drawFrame } from "./frame.js";
-import { Lens, type Slice } from "./lens.js";
 import { MAX_SIDE } from "./options.js";
 import type { Ready } from "./ready.js";
+import { outlineReach } from "./shading/outline.js";
+import { Lens, type Slice } from "./view/lens.js";
 
 /** A larger picture is drawn in slices, so that its buffers take no more memory than this many samples do. */
 const SLICE_SAMPLES = 2 ** 23;

@@ -1,5 +1,5 @@
-import type { Slice } from "./lens.js";
 import type { FramePlan } from "./plan.js";
+import type { Slice } from "./view/lens.js";
 
 /** In milliseconds. A shorter frame gains too little from threads to pay for waking them. */
 const LEAST_FRAME = 4;

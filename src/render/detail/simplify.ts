@@ -3,7 +3,7 @@ import { VERTEX_BYTES } from "../../kernel/layout.js";
 import type { Vec3 } from "../../math/vec3.js";
 import type { MeshData, Primitive } from "../../mesh/mesh.js";
 import { unpackAxis } from "../../mesh/packed-normal.js";
-import type { StoredClusters } from "../resident/stored-clusters.js";
+import type { StoredClusters } from "../stored-clusters.js";
 import { joinPatches, type Patch, simplifyPatch, VERTEX } from "./patch.js";
 
 /** A mesh as it lies in the kernel's memory, where another thread can read it with no copy. */

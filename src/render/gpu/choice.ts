@@ -4,8 +4,8 @@ import type { Program } from "../../gpu/messages.js";
 import { Effect } from "../../kernel/layout.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Drawing } from "../drawing.js";
+import { POINT_BUDGET } from "../films/cloud-film.js";
 import { MAX_THREADS } from "../options.js";
-import { POINT_BUDGET } from "../points/film.js";
 
 /** Those that the shaders have. A frame with any other is the kernel's. */
 const SHADED_EFFECTS = Effect.shadows | Effect.refraction | Effect.hiding | Effect.cullBack | Effect.occlusion;

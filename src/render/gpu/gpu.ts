@@ -7,9 +7,9 @@ import type { Vec2 } from "../../math/vec2.js";
 import type { Drawing, DrawObserver } from "../drawing.js";
 import { describeFrame, drawOver, hasOverlay } from "../frame.js";
 import type { Heap } from "../heap.js";
-import { MOST_BOUNCES } from "../physical/paths.js";
-import { samplesPerSide, writeSplatView } from "../splats/draw.js";
-import { CLUSTER_SPLATS } from "../splats/stored.js";
+import { samplesPerSide, writeSplatView } from "../kinds/splats/draw.js";
+import { CLUSTER_SPLATS } from "../kinds/splats/stored.js";
+import { MOST_BOUNCES } from "../shading/paths.js";
 import { MemoryCopy } from "./memory-copy.js";
 import { regionsOf } from "./regions.js";
 

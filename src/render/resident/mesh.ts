@@ -6,11 +6,11 @@ import { packNormal } from "../../mesh/packed-normal.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
 import type { Legend } from "../../scene/color-by.js";
 import { type Placement, placementOfSphere } from "../../scene/node.js";
-import type { MeshBvh } from "../bvh/mesh-bvh.js";
 import type { Heap } from "../heap.js";
 import type { Steps } from "../steps.js";
+import type { StoredClusters } from "../stored-clusters.js";
+import type { MeshBvh } from "./bvh/mesh-bvh.js";
 import { ClusterBounds } from "./cluster-bounds.js";
-import type { StoredClusters } from "./stored-clusters.js";
 
 const VALUES_A_STEP = 2 ** 18;
 

@@ -1,9 +1,9 @@
 import type { Mesh } from "../../mesh/mesh.js";
 import { splitByPart } from "../../mesh/split.js";
 import type { SceneObject } from "../../scene/object.js";
-import { DetailLevels } from "../detail/levels.js";
 import type { Heap } from "../heap.js";
 import { SharedJobs, type Steps, stretch } from "../steps.js";
+import { DetailLevels } from "./levels.js";
 import { type ResidentMesh, uploadMesh } from "./mesh.js";
 
 /** A mesh is stored once for all its objects, unless it is a pose, which is its object's own. */

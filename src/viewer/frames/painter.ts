@@ -1,8 +1,8 @@
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
+import { CloudFilm } from "../../render/films/cloud-film.js";
 import type { RenderOptions } from "../../render/options.js";
 import type { FramePlan } from "../../render/plan.js";
-import { CloudFilm } from "../../render/points/film.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { Memo } from "../../scene/memo.js";

@@ -1,7 +1,7 @@
 import { denoise } from "../../image/denoise.js";
 import { Framebuffer } from "../../image/framebuffer.js";
+import { Film } from "../../render/films/film.js";
 import type { RenderOptions } from "../../render/options.js";
-import { Film } from "../../render/physical/film.js";
 
 /** In milliseconds: about how long a step takes, and how often the picture is brought up to date. */
 const STEP_MS = 20;

@@ -1,0 +1,131 @@
+// Finds the objects and clusters that a pass may see. The kernel then drops those that nearer ones hide.
+import { Effect, Instance, MaterialFlag, Node } from "../../kernel/layout.js";
+import type { SlotList } from "../../list/multi-link-list.js";
+import type { Box } from "../../math/bounds.js";
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
+import type { Vec4 } from "../../math/vec4.js";
+import * as vec4 from "../../math/vec4.js";
+import type { Drawing } from "../drawing.js";
+import { MAX_POINT_SIZE } from "../kinds/lines/draw.js";
+import type { ResidentInstance } from "../resident/instance.js";
+import type { Pass } from "../view/pass.js";
+
+const ANY_FLAG = -1;
+const NO_PLANES: readonly Vec4[] = [];
+
+/** Fills the lists of visible instances and clusters, and returns the former. */
+export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
+  const { resident } = drawing;
+  const { lens, mirrorPlane, sectionPlane } = pass;
+  const planes = [lens.planes[0], lens.planes[1]].concat(lens.planesAround(pass.area, strokeMargin(drawing)));
+  if (mirrorPlane) planes.push(mirrorPlane);
+  const worldToClip = mat4.multiply(pass.toClip, resident.space.inverse);
+  const worldPlanes = planes.map((plane) => mat4.pullBackPlane(worldToClip, plane));
+
+  const cutPlanes = sectionPlane ? [...planes, sectionPlane] : planes;
+  const renderPlanes = cutPlanes.map((plane) => inObjectSpace(pass.toClip, plane));
+  const viewPlanes = renderPlanes.slice(0, planes.length);
+  const passHandedness = mat4.determinant(pass.toCamera);
+
+  resident.lists.clear("visible");
+  resident.clusters.visible.clear();
+  for (const instance of resident.instances) {
+    const isCut = !(clearanceOf(instance, renderPlanes) > instance.radius);
+    if (isCut && clearanceOf(instance, viewPlanes) < -instance.radius) continue;
+    if (isCut && isOutside(instance.worldBounds, worldPlanes)) continue;
+    resident.lists.link("visible", instance);
+    drawing.heap.setInt(instance.place.record + Instance.mirrored, passHandedness * instance.handedness < 0);
+    cullClusters(drawing, pass, instance, !isCut ? NO_PLANES : instance.place.isScenery ? planes : cutPlanes);
+  }
+  return resident.lists.items("visible");
+}
+
+/** How far an instance's centre is in front of the nearest of some planes of render space. */
+export function clearanceOf({ toRender }: ResidentInstance, planes: readonly Vec4[]): number {
+  let least = Infinity;
+  for (let index = 0; index < planes.length; index++) {
+    const plane = planes[index];
+    least = Math.min(least, plane[0] * toRender[12] + plane[1] * toRender[13] + plane[2] * toRender[14] + plane[3]);
+  }
+  return least;
+}
+
+/** In samples: how far outside an area something can lie and still be drawn in it. */
+export function strokeMargin({ plan }: Drawing): number {
+  return plan.hasStrokes ? (MAX_POINT_SIZE / 2 + 1) * plan.aa : 1;
+}
+
+/** Whether, for some plane, even the corner farthest in front of it is behind it. */
+function isOutside({ min, max }: Box, planes: readonly Vec4[]): boolean {
+  const most = (plane: Vec4, axis: number): number => plane[axis] * (plane[axis] > 0 ? max[axis] : min[axis]);
+  return planes.some((plane) => most(plane, 0) + most(plane, 1) + most(plane, 2) + plane[3] < 0);
+}
+
+/** Planes of clip space in an instance's own, where its clusters' spheres stay spheres however it is stretched. */
+export function inObjectSpace(toClip: Mat4, plane: Vec4): Vec4 {
+  return vec4.normalizePlane(mat4.pullBackPlane(toClip, plane));
+}
+
+function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, clipPlanes: readonly Vec4[]): void {
+  const { heap, plan, resident } = drawing;
+  const { record, firstNode } = instance.place;
+  const toClip = mat4.multiplyInto(instance.toClip, pass.toClip, instance.toRender);
+  // Object space is the unit sphere, so a plane's offset alone tells whether it cuts the instance.
+  const planes = clipPlanes === NO_PLANES ? NO_PLANES : clipPlanes.map((plane) => inObjectSpace(toClip, plane));
+  const cutting = planes === NO_PLANES ? NO_PLANES : planes.filter((plane) => plane[3] < 1);
+  const isSolid = plan.cullsSolids && hidesItsBackFaces(instance, pass, planes.at(0));
+  const cullsBack = isSolid || instance.place.isScenery;
+  heap.setFloats(record + Instance.toClip, toClip);
+  heap.setInt(record + Instance.cullsBack, cullsBack);
+
+  const cullsAll = cullsBack || (plan.effects & Effect.cullBack) !== 0;
+  const culledFlags = cullsAll ? ANY_FLAG : plan.materialFlags & instance.flags & MaterialFlag.singleSided;
+  const eye = mat4.transform(instance.toObject, pass.eye);
+  linkVisible(resident.clusters.visible, instance, cutting, instance.isSurface ? culledFlags : 0, eye);
+
+  if (!pass.reflection || !(instance.flags & MaterialFlag.reflective)) return;
+  for (const cluster of instance.mesh.bounds.planes.keys()) {
+    const isThisMirror = heap.getInt(instance.nodeAddress(cluster) + Node.mirror) === pass.reflection.mirror;
+    if (isThisMirror) resident.clusters.visible.remove(firstNode + cluster);
+  }
+}
+
+function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4 | undefined): boolean {
+  const isOpaque = (instance.flags & MaterialFlag.seeThrough) === 0;
+  return Boolean(instance.mesh.mesh.attributes.solid) && isOpaque && !pass.reflection && (!near || near[3] > 1);
+}
+
+/** Clusters whose flags have a bit of `culledFlags` are left out if all their triangles face away from the eye. */
+function linkVisible(
+  visible: SlotList,
+  instance: ResidentInstance,
+  planes: readonly Vec4[],
+  culledFlags: number,
+  eye: Vec4,
+): void {
+  const { mesh, clusterFlags, place } = instance;
+  const { spheres } = mesh.bounds;
+  const cones = culledFlags ? mesh.bounds.cones : spheres;
+  const { 0: eyeX, 1: eyeY, 2: eyeZ, 3: eyeW } = eye;
+  for (let cluster = 0, at = 0; at < spheres.length; cluster++, at += 4) {
+    const x = spheres[at];
+    const y = spheres[at + 1];
+    const z = spheres[at + 2];
+    const radius = spheres[at + 3];
+    if (clusterFlags[cluster] & culledFlags) {
+      const awayX = x * eyeW - eyeX;
+      const awayY = y * eyeW - eyeY;
+      const awayZ = z * eyeW - eyeZ;
+      const along = awayX * cones[at] + awayY * cones[at + 1] + awayZ * cones[at + 2] - radius * eyeW;
+      const sine = cones[at + 3];
+      if (along > 0 && along * along > sine * sine * (awayX * awayX + awayY * awayY + awayZ * awayZ)) continue;
+    }
+    let isInside = true;
+    for (let index = 0; isInside && index < planes.length; index++) {
+      const plane = planes[index];
+      isInside = plane[0] * x + plane[1] * y + plane[2] * z + plane[3] >= -radius;
+    }
+    if (isInside) visible.append(place.firstNode + cluster);
+  }
+}

@@ -1,0 +1,73 @@
+// Point clouds, drawn on samples of their own and then laid over the picture.
+import { Frame, Job, PointPass, PointSample, Shading } from "../../../kernel/layout.js";
+import { writeFrame } from "../../../kernel/write.js";
+import { type Legend, legendOf } from "../../../scene/color-by.js";
+import type { Drawing } from "../../drawing.js";
+import { type CloudFilm, POINT_BUDGET } from "../../films/cloud-film.js";
+import { type CloudDrawing, gridOf, type SampleGrid } from "./grid.js";
+import { inRows, thinOut, visibleRuns } from "./select.js";
+import { drawRuns, packColor, STAGE_BYTES } from "./stage.js";
+
+/** How strongly eye-dome lighting darkens. Colours show much of a shape by themselves. */
+const SHADING = { plain: 1, colored: 0.45 };
+const RAMP_COLORS = 256;
+
+export function drawClouds(drawing: Drawing): void {
+  const { heap, pool, canvas, threads, options } = drawing;
+  const grid = gridOf(drawing);
+  withSamples(drawing, grid, (samples, stage, legend) => {
+    const gathered = options.cloudFilm?.samplesFor(grid);
+    if (gathered) {
+      heap.bytes.set(gathered, samples);
+    } else {
+      const runs = visibleRuns(drawing, grid);
+      if (drawing.plan.thinsClouds) thinOut(runs, POINT_BUDGET);
+      drawRuns(drawing, inRows(runs, grid), legend, stage);
+    }
+    pool.run(Job.resolvePointRow, canvas.tileRows, threads);
+  });
+}
+
+/** Adds the next blocks to a film, for about as long as a frame takes. */
+export function gatherPoints(drawing: CloudDrawing, film: CloudFilm): void {
+  const { heap, threads } = drawing;
+  const grid = gridOf(drawing);
+  withSamples(drawing, grid, (samples, stage, legend) => {
+    const runs = inRows(visibleRuns(drawing, grid), grid);
+    const first = film.blocksDrawn;
+    let end = first;
+    for (let points = 0; points < threads * POINT_BUDGET && end < runs.length; ) points += runs[end++].count;
+    heap.bytes.set(film.samples, samples);
+    drawRuns(drawing, runs.slice(first, end), legend, stage);
+    film.keep(grid, heap.bytes.subarray(samples, samples + bytesOf(grid)), end, runs.length);
+  });
+}
+
+const bytesOf = ({ columns, firstRow, endRow }: SampleGrid): number => columns * (endRow - firstRow) * PointSample.size;
+
+/** Sets the pass up with empty samples, for as long as `use` runs. */
+function withSamples(
+  { heap, scene, plan, options, resident }: CloudDrawing,
+  grid: SampleGrid,
+  use: (samples: number, stage: number, legend: Legend | undefined) => void,
+): void {
+  const legend = options.colorBy === undefined ? undefined : legendOf(scene, options.colorBy, options.up);
+  const isColored = legend !== undefined || resident.clouds.some(({ cloud }) => cloud.attributes.colors);
+  const shading = plan.shading === Shading.unlit ? 0 : isColored ? SHADING.colored : SHADING.plain;
+  const stage = heap.allocate(STAGE_BYTES + bytesOf(grid));
+  const samples = stage + STAGE_BYTES;
+  try {
+    writeFrame(heap, { points: { ...grid, samples, shading } });
+    if (legend) {
+      const { min, max, axis, colorAt } = legend;
+      const valueScale = max > min ? (RAMP_COLORS - 1) / (max - min) : 0;
+      writeFrame(heap, { points: { valueScale, valueOffset: axis ? 0 : -min * valueScale } });
+      for (let step = 0; step < RAMP_COLORS; step++) {
+        heap.setInt(Frame.points + PointPass.ramp + 4 * step, packColor(colorAt(step / (RAMP_COLORS - 1))));
+      }
+    }
+    use(samples, stage, legend);
+  } finally {
+    heap.free(stage);
+  }
+}

@@ -1,0 +1,129 @@
+// Finds the blocks that a view may see, and how many of each one's points to draw.
+import { SUBPIXELS } from "../../../kernel/layout.js";
+import type { Box } from "../../../math/bounds.js";
+import type { Mat4 } from "../../../math/mat4.js";
+import * as mat4 from "../../../math/mat4.js";
+import type { Vec4 } from "../../../math/vec4.js";
+import type { Block } from "../../../mesh/cloud-block.js";
+import type { CloudDrawing, SampleGrid } from "./grid.js";
+import type { PlacedCloud } from "./placed.js";
+
+/** A disc's radius over the spacing of the points. A square grid would close at 0.71, but scans are uneven. */
+const CLOSING = 1;
+/** In radii of the cloud. Points farther apart than this are taken to be separate things, not samples of a surface. */
+const LARGEST_RADIUS = 0.03;
+/** In samples. A level of detail leaves out points that are closer than this, even if it could afford them. */
+const FINEST_SPACING = 0.4;
+const FEWEST_POINTS = 16;
+
+/** A cloud's view of the picture. */
+export interface CloudView extends PlacedCloud {
+  /** From the cloud's own coordinates to column, row, depth and w. */
+  readonly toSamples: Mat4;
+  readonly section: Vec4 | undefined;
+  /** In samples, where w is 1. */
+  readonly largestRadius: number;
+}
+
+/** The first `count` points of a block. */
+export interface Run {
+  readonly view: CloudView;
+  readonly block: Block;
+  count: number;
+  /** Where w is 1: a disc's radius in samples, for each unit of the block's spacing. */
+  radiusScale: number;
+  /** The mean spacing in samples, on the block's nearer side. */
+  readonly spacing: number;
+}
+
+export function visibleRuns({ resident, lens, options }: CloudDrawing, grid: SampleGrid): Run[] {
+  const { columns, rows } = grid;
+  const scale = 1 / SUBPIXELS;
+  const clipToSamples = mat4.fromRows([scale, 0, 0, columns / 2], [0, scale, 0, rows / 2], [0, 0, 1, 0], [0, 0, 0, 1]);
+  const worldToSamples = mat4.multiply(clipToSamples, lens.toClip, lens.toCamera, resident.space.inverse);
+  const runs: Run[] = [];
+  for (const placed of resident.clouds) {
+    const { cloud } = placed;
+    const toWorld = placed.world.matrix;
+    const toSamples = mat4.multiply(worldToSamples, toWorld);
+    const samplesPerUnit = (lens.focal[0] * scale * mat4.maxStretch(toWorld)) / resident.space.matrix[0];
+    const section = options.section && mat4.pullBackPlane(toWorld, options.section);
+    const view = {
+      ...placed,
+      toSamples,
+      section,
+      largestRadius: LARGEST_RADIUS * (cloud.radius || 1) * samplesPerUnit,
+    };
+    const [toW, planes] = [mat4.row(toSamples, 3), planesOf(toSamples, grid)];
+    const { blocks, spacingFactors } = cloud.content;
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index];
+      const { box } = block;
+      const unit = spacingFactors[index] * samplesPerUnit;
+      const spacing = (block.meanSpacing * unit) / Math.max(-highest(box, toW, -1), highest(box, toW, 1) / 4);
+      const run = { view, block, count: block.count, radiusScale: CLOSING * unit, spacing };
+      const isCut = highest(box, planes.near, 1) < 0 || (section && highest(box, section, 1) < 0);
+      if (!isCut && mayReach(run, planes.sides, grid)) runs.push(run);
+    }
+  }
+  return runs;
+}
+
+/** In a cloud's own coordinates. The sides are a sample outside the picture. */
+function planesOf(toSamples: Mat4, { columns, rows, nearestDepth }: SampleGrid) {
+  const sides: Vec4[] = [[1, 0, 0, 1], [-1, 0, 0, columns + 1], ...planesAround(0, rows)];
+  return {
+    near: mat4.pullBackPlane(toSamples, [0, 0, -1, nearestDepth]),
+    sides: sides.map((side) => mat4.pullBackPlane(toSamples, side)),
+  };
+}
+
+const planesAround = (firstRow: number, endRow: number): Vec4[] => [
+  [0, 1, 0, 1 - firstRow],
+  [0, -1, 0, endRow + 1],
+];
+
+/** In samples, where w is 1. */
+export const largestRadiusOf = ({ view, block, radiusScale }: Run): number =>
+  Math.min(view.largestRadius, block.greatestSpacing * radiusScale);
+
+/** Whether any of a run's discs can be within some sides of the picture. */
+function mayReach(run: Run, sides: readonly Vec4[], { aspect }: SampleGrid): boolean {
+  const reach = largestRadiusOf(run) * Math.max(1, aspect);
+  for (let index = 0; index < sides.length; index++) if (highest(run.block.box, sides[index], 1) < -reach) return false;
+  return true;
+}
+
+/** Leaves about `budget` points at most, spread evenly over the picture, and grows those to close the gaps. */
+export function thinOut(runs: readonly Run[], budget: number): void {
+  const countAt = ({ block, spacing }: Run, wanted: number): number =>
+    Math.min(block.count, Math.max(FEWEST_POINTS, Math.ceil(block.count * (spacing / wanted) ** 2)));
+  const totalAt = (wanted: number): number => runs.reduce((sum, run) => sum + countAt(run, wanted), 0);
+  if (runs.reduce((sum, { count }) => sum + count, 0) <= budget) return;
+  let wanted = FINEST_SPACING;
+  for (let total = totalAt(wanted), tries = 0; total > budget && tries < 16; total = totalAt(wanted), tries++) {
+    wanted *= Math.max(1.05, Math.sqrt(total / budget));
+  }
+  for (const run of runs) {
+    run.count = countAt(run, wanted);
+    run.radiusScale *= Math.sqrt(run.block.count / run.count);
+  }
+}
+
+/** Leaves out the runs that cannot reach the rows being drawn. */
+export function inRows(runs: readonly Run[], grid: SampleGrid): readonly Run[] {
+  const { firstRow, endRow, rows } = grid;
+  if (firstRow === 0 && endRow === rows) return runs;
+  const sidesOf = (view: CloudView) =>
+    planesAround(firstRow, endRow).map((side) => mat4.pullBackPlane(view.toSamples, side));
+  const sides = new Map(Array.from(new Set(runs.map(({ view }) => view)), (view) => [view, sidesOf(view)]));
+  return runs.filter((run) => mayReach(run, sides.get(run.view) as Vec4[], grid));
+}
+
+/** The greatest that `sign` times a linear function is within a box. */
+function highest({ min, max }: Box, factors: Vec4, sign: number): number {
+  let sum = sign * factors[3];
+  for (let axis = 0; axis < 3; axis++)
+    sum += Math.max(sign * factors[axis] * min[axis], sign * factors[axis] * max[axis]);
+  return sum;
+}

@@ -1,0 +1,164 @@
+// Sets the kernel's splat pass up, and runs it over a picture whose surfaces and strokes are finished.
+
+import { linearToByte } from "../../../image/color.js";
+import { Job, ProjectedSplat, SortEntry, SplatInstance, SplatWorkspace, SUBPIXELS } from "../../../kernel/layout.js";
+import { writeFrame, writeRecord } from "../../../kernel/write.js";
+import type { Mat4 } from "../../../math/mat4.js";
+import * as mat4 from "../../../math/mat4.js";
+import type { Vec2 } from "../../../math/vec2.js";
+import type { Vec3 } from "../../../math/vec3.js";
+import * as vec3 from "../../../math/vec3.js";
+import type { Drawing } from "../../drawing.js";
+import { regionsOf } from "./regions.js";
+import type { PlacedSplats } from "./resident.js";
+import { CLUSTER_SPLATS } from "./stored.js";
+
+/** The Jacobian of the projection is taken no further out than this many times the picture's half size, as in training. */
+const FARTHEST_SHAPED = 1.3;
+/** How many clusters are looked at to divide the picture evenly among threads. */
+const BALANCE_SAMPLES = 200;
+/** With tens of millions of splats, fewer threads are used than would need more room than this for their lists. */
+const MOST_LIST_BYTES = 2 ** 30;
+/** In samples. The 128 splats of a cluster with this radius are still about four to a sample. */
+const COARSEST_CLUSTER = 6;
+const REGION_BYTES = 16;
+/** The kernel appends and pads four entries at a time. */
+const SPARE_ENTRIES = 8;
+
+/** If `picks` is not 0, it gets the id of the splat that shows at each pixel of the canvas. */
+export function drawSplats(drawing: Drawing, picks = 0): void {
+  const { heap, pool, resident, plan, slice } = drawing;
+  const listBytes = (resident.splats.leafCount * CLUSTER_SPLATS + SPARE_ENTRIES) * SortEntry.size;
+  const threads = Math.max(1, Math.min(drawing.threads, Math.floor(MOST_LIST_BYTES / (2 * listBytes))));
+  const regions = regionsOf(slice, samplesPerSide(drawing), threads, threads > 1 ? samplePlaces(drawing) : []);
+  const { workspaces, projected } = reserveMemory(drawing, threads, listBytes);
+
+  const regionRecords = heap.allocate(regions.length * REGION_BYTES);
+  let instances = 0;
+  try {
+    instances = writeSplatView(drawing);
+    heap.ints.set(regions.flat(), regionRecords >>> 2);
+    writeFrame(heap, {
+      splats: {
+        projected,
+        regions: regionRecords,
+        regionCount: regions.length,
+        regionsTaken: 0,
+        workspaces,
+        hasSurfaces: resident.instances.length > 0 || plan.hasStrokes,
+        picks,
+      },
+    });
+    pool.run(Job.blendSplats, threads, threads);
+  } finally {
+    heap.free(instances, regionRecords);
+  }
+}
+
+/** Writes how the splats are seen, which is the same for any device. Returns a block for the caller to free. */
+export function writeSplatView(drawing: Drawing): number {
+  const { heap, resident, plan, slice, lens } = drawing;
+  const { placed, clusterCount } = resident.splats;
+  const aa = samplesPerSide(drawing);
+  const instances = heap.allocate(placed.length * SplatInstance.size + 4 * clusterCount);
+  const owners = instances + placed.length * SplatInstance.size;
+  for (const [index, one] of placed.entries()) {
+    const [record, first] = [instances + index * SplatInstance.size, (owners >>> 2) + one.firstCluster];
+    writeInstance(drawing, one, aa, record);
+    heap.ints.fill(record, first, first + one.stored.clusterCount);
+  }
+  const { background } = plan;
+  writeFrame(heap, {
+    splats: {
+      aa,
+      coarsest: drawing.options.detail === "auto" ? COARSEST_CLUSTER : 0,
+      middleX: (aa * slice.width - 1) / 2,
+      middleY: (aa * slice.height - 1) / 2,
+      farthestX: (FARTHEST_SHAPED * aa * slice.width) / 2,
+      farthestY: (FARTHEST_SHAPED * aa * slice.height) / 2,
+      perspective: lens.eye[3],
+      top: slice.top,
+      owners,
+      clusterCount,
+      background: background ? [...background.map((level) => linearToByte(level) / 255), 1] : [0, 0, 0, 0],
+    },
+  });
+  return instances;
+}
+
+/**
+ * Splats that are smaller than a pixel are all about as wide as the filter, which blurs a model and thickens its edges.
+ * They are then blended on a finer grid, as far as the frame's `aa` allows. Larger ones are smooth as they are.
+ */
+export function samplesPerSide(drawing: Drawing): number {
+  const { resident, plan, lens } = drawing;
+  const widths = resident.splats.placed.map((placed) => {
+    const toView = toViewOf(drawing, placed);
+    const { typicalSize, middle } = placed.stored.summary;
+    const w = lens.eye[3] ? Math.max(lens.near, mat4.transformPoint(toView, middle)[2]) : 1;
+    return (typicalSize * Math.hypot(...mat4.row(toView, 1).slice(0, 3))) / w;
+  });
+  const narrowest = widths.reduce((least, width) => Math.min(least, width));
+  return Math.max(1, Math.min(plan.aa, Math.floor(1 / narrowest) || 1));
+}
+
+/** Lays out the projected splats, and each thread's workspace and lists. */
+function reserveMemory({ heap, resident: { splats } }: Drawing, threads: number, listBytes: number) {
+  const projectedBytes = splats.clusterCount * CLUSTER_SPLATS * ProjectedSplat.size;
+  const clusterBytes = splats.leafCount * SortEntry.size;
+  const projected = splats.reserve(projectedBytes + threads * (SplatWorkspace.size + clusterBytes + 2 * listBytes));
+  const workspaces = projected + projectedBytes;
+  for (let thread = 0; thread < threads; thread++) {
+    const clusters = workspaces + threads * SplatWorkspace.size + thread * (clusterBytes + 2 * listBytes);
+    const waiting = clusters + clusterBytes;
+    const lists = { clusters, waiting, ready: waiting + listBytes };
+    writeRecord(heap, SplatWorkspace, workspaces + thread * SplatWorkspace.size, lists);
+  }
+  return { projected, workspaces };
+}
+
+/** To view space, in pixels. */
+function toViewOf({ lens, slice, resident }: Drawing, { world }: PlacedSplats): Mat4 {
+  const [x, y] = lens.focal.map((subpixels) => subpixels / (SUBPIXELS * slice.aa));
+  return mat4.multiply(mat4.scaling([x, -y, -1]), lens.toCamera, resident.space.inverse, world.matrix);
+}
+
+function writeInstance(drawing: Drawing, placed: PlacedSplats, aa: number, record: number): void {
+  const { heap, lens, resident, options } = drawing;
+  const { stored, world, firstCluster } = placed;
+  const { splats, harmonics, harmonicGroups, clusters, clusterCount } = stored;
+  const toView = mat4.multiply(mat4.scaling([aa, aa, 1]), toViewOf(drawing, placed));
+  const [toX, toY, toZ] = [0, 1, 2].map((row) => mat4.row(toView, row));
+  writeRecord(heap, SplatInstance, record, {
+    toX,
+    toY,
+    toZ,
+    eye: mat4.transform(mat4.multiply(world.inverse, resident.space.matrix, lens.fromCamera), lens.eye),
+    section: options.section ? mat4.pullBackPlane(world.matrix, options.section) : [0, 0, 0, 1],
+    stretch: [toX, toY, toZ].map(([x, y, z]) => vec3.length([x, y, z])),
+    splats,
+    harmonics,
+    harmonicGroups,
+    clusters,
+    firstCluster,
+    clusterCount,
+  });
+}
+
+/** The pixels that some of the clusters in this slice fall on. */
+function samplePlaces(drawing: Drawing): Vec2[] {
+  const { lens, slice, resident } = drawing;
+  const stride = Math.ceil(resident.splats.leafCount / BALANCE_SAMPLES);
+  return resident.splats.placed.flatMap((placed) => {
+    const toView = toViewOf(drawing, placed);
+    const placeOf = (center: Vec3): Vec2[] => {
+      const [x, y, distance] = mat4.transformPoint(toView, center);
+      const w = lens.eye[3] ? distance : 1;
+      const row = y / w + slice.height / 2;
+      const isInside = Math.abs(x / w) < slice.width / 2 && row > slice.top && row < slice.top + slice.rows;
+      return distance > lens.near && isInside ? [[x / w + slice.width / 2, row]] : [];
+    };
+    const count = Math.ceil(placed.stored.leafCount / stride);
+    return Array.from({ length: count }, (_, step) => placed.stored.centerOfCluster(step * stride)).flatMap(placeOf);
+  });
+}

@@ -1,0 +1,117 @@
+// Simpler stand-ins for the meshes of a huge scene. They are built on another thread, and used as they arrive.
+import type { Worker } from "node:worker_threads";
+import * as mat4 from "../../math/mat4.js";
+import { Mesh } from "../../mesh/mesh.js";
+import { isOutOfMemory } from "../../threads/address-space.js";
+import { startWorker } from "../../threads/start-worker.js";
+import type { BuiltLevel, DetailOrder } from "../detail/messages.js";
+import type { Original } from "../detail/simplify.js";
+import type { Heap } from "../heap.js";
+import type { Lens } from "../view/lens.js";
+import type { ResidentInstance } from "./instance.js";
+import { ResidentMesh } from "./mesh.js";
+
+/** Below these, culling alone is fast enough: triangles in the scene, and in one mesh. */
+const HUGE_SCENE = 2_000_000;
+const LARGE_MESH = 40_000;
+/** Against a triangle. No line is culled for being hidden, and points have no levels. */
+const COSTS = { triangles: 1, lines: 5, points: 0 };
+/** In pixels: a quarter of half a pixel, since the simplifier's error is a mean, and the worst is over twice that. */
+const TOLERANCE = 0.125;
+
+export class DetailLevels {
+  /** Grows with each level that is uploaded. */
+  revision = 0;
+  readonly #heap: Heap;
+  #worker: Worker | undefined;
+  /** Where the process has no room for the thread, scenes are drawn in full. */
+  #hasNoRoom = false;
+  #ordered: readonly ResidentMesh[] = [];
+  #arrived: BuiltLevel[] = [];
+  #failure: Error | undefined;
+  #finished: Promise<unknown> = Promise.resolve();
+  /** From fine to coarse. */
+  readonly #levels = new Map<ResidentMesh, readonly ResidentMesh[]>();
+  /** In mesh radii. */
+  readonly #errors = new WeakMap<ResidentMesh, number>();
+
+  constructor(heap: Heap) {
+    this.#heap = heap;
+  }
+
+  /** Starts building, if the scene is huge and that has not been done. */
+  order(instances: readonly ResidentInstance[]): void {
+    if (this.#worker) return;
+    const meshes = instances.map(({ mesh }) => mesh).filter(({ mesh }) => COSTS[mesh.primitive] > 0);
+    if (meshes.reduce((sum, { mesh }) => sum + COSTS[mesh.primitive] * mesh.count, 0) < HUGE_SCENE) return;
+    const large = [...new Set(meshes)].filter(({ mesh }) => mesh.count >= LARGE_MESH && !mesh.rest);
+    if (large.length === 0 || this.#hasNoRoom) return;
+    const workerData: DetailOrder = { originals: large.map(describe), memory: this.#heap.memory };
+    const worker = startWorker("detail-worker", { workerData });
+    this.#hasNoRoom = !worker;
+    if (!worker) return;
+    worker.on("message", (level: BuiltLevel) => this.#arrived.push(level));
+    worker.on("error", (error) => {
+      // Levels only add speed, so want of memory for them is no failure.
+      if (!isOutOfMemory(error)) this.#failure = new Error(`could not simplify the model: ${error.message}`);
+    });
+    worker.unref();
+    this.#finished = new Promise((resolve) => worker.once("exit", resolve));
+    this.#ordered = large;
+    this.#worker = worker;
+  }
+
+  /** Keeps the process alive until all levels are built. */
+  async finish(): Promise<void> {
+    this.#worker?.ref();
+    await this.#finished;
+  }
+
+  /** Uploads the levels that have come since the last call. */
+  uploadArrived(): void {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    if (failure) throw failure;
+    for (const { original, data, error, clusters, normals } of this.#arrived.splice(0)) {
+      const level = new ResidentMesh(this.#heap, new Mesh(data), clusters, normals);
+      this.#errors.set(level, error);
+      this.revision++;
+      this.#levels.set(this.#ordered[original], [...this.levelsOf(this.#ordered[original]), level]);
+    }
+  }
+
+  get hasLevels(): boolean {
+    return this.#levels.size > 0;
+  }
+
+  levelsOf(mesh: ResidentMesh): readonly ResidentMesh[] {
+    return this.#levels.get(mesh) ?? [];
+  }
+
+  /** Whether a level's error, at an instance's nearest point, is too small to see. */
+  passesFor(level: ResidentMesh, { toRender }: ResidentInstance, lens: Lens, aa: number): boolean {
+    const radius = mat4.maxStretch(toRender);
+    const nearest = -mat4.transformPoint(lens.toCamera, mat4.column(toRender, 3))[2] - radius;
+    const pixel = lens.sampleWidth * aa * (lens.orthographicDepth > 0 ? 1 : nearest);
+    return (this.#errors.get(level) ?? Infinity) * radius < TOLERANCE * pixel;
+  }
+
+  /** To be called before the memory of a mesh is freed, since the worker may be reading it. */
+  abandon(mesh: ResidentMesh): void {
+    if (!this.#ordered.includes(mesh)) return;
+    this.#worker
+      ?.removeAllListeners("message")
+      .removeAllListeners("error")
+      .on("error", () => {})
+      .terminate();
+    this.#worker = undefined;
+    this.#ordered = [];
+    this.#arrived = [];
+    for (const level of [...this.#levels.values()].flat()) level.free();
+    this.#levels.clear();
+  }
+}
+
+function describe({ stored, mesh: { primitive, origin, radius, attributes } }: ResidentMesh): Original {
+  return { ...stored, primitive, origin, radius, creaseAngle: attributes.creaseAngle };
+}

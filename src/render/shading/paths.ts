@@ -1,0 +1,69 @@
+// A path-traced frame: rounds of rasterizing and following paths, each from slightly different points of the pixels.
+import { Effect, Instance, Job, MaterialFlag, Physical, SUBPIXEL_BITS, SUBPIXELS } from "../../kernel/layout.js";
+import { writeFrame, writeRecord } from "../../kernel/write.js";
+import type { Vec2 } from "../../math/vec2.js";
+import type { Drawing } from "../drawing.js";
+import { Pass } from "../view/pass.js";
+
+/** Roulette ends almost every path long before this. */
+export const MOST_BOUNCES = 256;
+/** With 1, it generates a lattice that spreads the rounds evenly over a sample's subpixels. */
+const JITTER_GENERATOR = 75;
+
+function reverseBits(value: number): number {
+  let reversed = 0;
+  for (let bit = 0; bit < 32; bit++) reversed = (reversed << 1) | ((value >>> bit) & 1);
+  return reversed;
+}
+
+/** In subpixels from the middle of a sample, which is where the first round looks. */
+function jitterOf(round: number): Vec2 {
+  const fraction = reverseBits(round);
+  const subpixels = (bits: number): number => bits >> (32 - SUBPIXEL_BITS);
+  // A subpixel's own middle is half of one further on, so the lowest offset is used in turn with its mirror image.
+  const centered = (offset: number): number =>
+    offset === -SUBPIXELS / 2 && round & (SUBPIXELS ** 2) ? -offset : offset;
+  return [centered(subpixels(fraction)), centered(subpixels(Math.imul(fraction, JITTER_GENERATOR)))];
+}
+
+/** `findSurfaces` is the rasterizer's part of a frame. The film's sums are left to be resolved. */
+export function tracePaths(drawing: Drawing, pass: Pass, findSurfaces: (drawing: Drawing, pass: Pass) => void): void {
+  const { heap, kernel, canvas, plan, options, slice } = drawing;
+  const { film, bounces = MOST_BOUNCES } = options;
+  const perRound = plan.aa ** 2;
+  const [first, end] = drawing.rows;
+  const before = film?.samples[first] ?? 0;
+  canvas.keepFilm();
+  if (film) canvas.exchangeFilm(film, slice.top, first, end, "load");
+  writeRecord(heap, Physical, 0, { mostBounces: bounces, topRow: slice.top, eyeFlags: plan.materialFlags });
+  // The rows beside those asked for are there only for strokes to look at.
+  const area = { ...pass.area, top: (first - slice.top) * plan.aa, bottom: (end - slice.top) * plan.aa };
+  for (let done = before; done < before + plan.samples; done += perRound) {
+    if (done > before) kernel.clearMarkedTiles();
+    const sequence = Array.from({ length: perRound }, (_, sample) => reverseBits(done + sample));
+    writeRecord(heap, Physical, 0, { sequence });
+    findSurfaces(drawing, new Pass(pass.lens.shifted(jitterOf(Math.floor(done / perRound))), area, pass.section));
+    followPaths(drawing);
+  }
+  if (film) canvas.exchangeFilm(film, slice.top, first, end, "save");
+  film?.samples.fill(before + plan.samples, first, end);
+  writeRecord(heap, Physical, 0, { filmScale: 1 / (before + plan.samples) });
+  const needsDepths = plan.hasStrokes || plan.hasOutline;
+  if (needsDepths) {
+    kernel.clearMarkedTiles();
+    findSurfaces(drawing, pass);
+  } else pass.write(heap);
+  // Earlier rounds may have touched tiles that the last did not.
+  if (before + plan.samples > perRound || needsDepths) canvas.markAll();
+}
+
+/** Past the first hit, light meets both sides of every surface, and the floor is as solid as the rest. */
+function followPaths({ heap, pool, canvas, threads, plan, resident }: Drawing): void {
+  const { materialFlags, effects } = plan;
+  const floor = resident.instances.at(-1)?.place;
+  writeFrame(heap, { materialFlags: materialFlags & ~MaterialFlag.singleSided, effects: effects & ~Effect.cullBack });
+  if (floor?.isScenery) heap.setInt(floor.record + Instance.scenery, false);
+  pool.run(Job.shadeRow, canvas.tileRows, threads);
+  if (floor?.isScenery) heap.setInt(floor.record + Instance.scenery, true);
+  writeFrame(heap, { materialFlags, effects });
+}

@@ -1,0 +1,47 @@
+import { fromHex } from "../../image/color.js";
+import { Shading } from "../../kernel/layout.js";
+import { writeFrame } from "../../kernel/write.js";
+import * as mat4 from "../../math/mat4.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Vec4 } from "../../math/vec4.js";
+import * as vec4 from "../../math/vec4.js";
+import type { Placement } from "../../scene/node.js";
+import { shownExtent } from "../../scene/shown-extent.js";
+import type { Drawing } from "../drawing.js";
+import { TINTS } from "../options.js";
+import { cuttingPlane } from "../resident/caps.js";
+import { footOf } from "../resident/floor.js";
+import { withAlpha } from "../view/canvas.js";
+
+function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
+  return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
+}
+
+/** The plane that cuts the scene, in render space. */
+export function sectionOf({ options: { section }, scene, resident }: Drawing): Vec4 | undefined {
+  return section && toRenderPlane(cuttingPlane(scene, section), resident.space);
+}
+
+export function writeStyle(drawing: Drawing): void {
+  const { heap, plan, options, scene, resident } = drawing;
+  const { shading = Shading.unlit, strokes, effects, materialFlags, up } = plan;
+  const { section, printCheck } = options;
+  const { space } = resident;
+  writeFrame(heap, {
+    shading,
+    strokes,
+    effects,
+    materialFlags,
+    hasSeeThrough: plan.hasSeeThrough,
+    needsFilm: plan.needsFilm,
+    backdrop: withAlpha(plan.background ?? options.backdrop),
+  });
+  if (!section && !printCheck) return;
+  const shown = shownExtent(scene, options.parts);
+  writeFrame(heap, {
+    backFaceTint: fromHex(section ? TINTS.section : TINTS.backFace),
+    overhangTint: fromHex(TINTS.overhang),
+    floor: toRenderPlane(vec4.plane(vec3.AXES[up], footOf(shown, up)), space),
+    section: sectionOf(drawing),
+  });
+}

@@ -1,0 +1,235 @@
+import { type Color, scaleColor } from "../../image/color.js";
+import type { Framebuffer } from "../../image/framebuffer.js";
+import type { Kernel } from "../../kernel/kernel.js";
+import { FILM_TILE_BYTES, TILE_HEIGHT, TILE_WIDTH } from "../../kernel/layout.js";
+import { writeFrame } from "../../kernel/write.js";
+import type { Rectangle } from "../../math/vec2.js";
+import type { Vec4 } from "../../math/vec4.js";
+import * as vec4 from "../../math/vec4.js";
+import type { Film } from "../films/film.js";
+import type { Heap } from "../heap.js";
+import type { Slice } from "./lens.js";
+
+/** Bytes after each row. Fills run a few samples past a row's end, and must not touch another thread's row. */
+const ROW_PADDING = 64;
+
+/** A depth and a triangle's id for each sample. */
+interface Layer {
+  readonly depths: number;
+  readonly ids: number;
+}
+
+/** The buffers that frames of one size are drawn in. Between frames only the touched tiles are cleared. */
+export class Canvas {
+  readonly tileColumns: number;
+  readonly tileRows: number;
+  /** All samples. */
+  readonly area: Rectangle;
+  readonly #heap: Heap;
+  readonly #slice: Slice;
+  readonly #sampleStride: number;
+  readonly #pixelStride: number;
+  readonly #blocks: number[] = [];
+  readonly #main: Layer;
+  readonly #pixels: number;
+  readonly #strokeDepths: number;
+  readonly #marks: number;
+  readonly #tileMirrors: number;
+  /** Made when a mirror is first drawn. Mirrors never share a sample, so one layer serves all their passes. */
+  #mirrored: Layer | undefined;
+  #film = 0;
+  #occlusionMap = { address: 0, bytes: 0 };
+  #background: string | undefined;
+
+  constructor(heap: Heap, slice: Slice) {
+    const { width, rows, aa } = slice;
+    this.#heap = heap;
+    this.#slice = slice;
+    this.area = { left: 0, top: 0, right: width * aa, bottom: rows * aa };
+    this.tileColumns = Math.ceil(width / TILE_WIDTH);
+    this.tileRows = Math.ceil(rows / TILE_HEIGHT);
+    this.#sampleStride = 4 * this.tileColumns * TILE_WIDTH * aa + ROW_PADDING;
+    this.#pixelStride = 4 * this.tileColumns * TILE_WIDTH;
+    this.#main = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
+    this.#pixels = this.#allocate(this.#pixelBytes);
+    this.#strokeDepths = this.#allocate(this.#pixelBytes);
+    this.#marks = this.#allocate(this.#tileCount);
+    this.#tileMirrors = this.#allocate(4 * this.#tileCount);
+    this.attach();
+  }
+
+  /** Points the frame record at this canvas. */
+  attach(): void {
+    const { width, rows, aa } = this.#slice;
+    writeFrame(this.#heap, {
+      width,
+      height: rows,
+      aa,
+      sampleStride: this.#sampleStride,
+      pixelStride: this.#pixelStride,
+      tileColumns: this.tileColumns,
+      tileRows: this.tileRows,
+      pixels: this.#pixels,
+      strokeDepths: this.#strokeDepths,
+      marks: this.#marks,
+      tileMirrors: this.#tileMirrors,
+    });
+  }
+
+  get #tileCount(): number {
+    return this.tileColumns * this.tileRows;
+  }
+
+  get #pixelBytes(): number {
+    return this.#pixelStride * this.tileRows * TILE_HEIGHT;
+  }
+
+  fits({ width, rows, aa }: Slice): boolean {
+    return width === this.#slice.width && rows === this.#slice.rows && aa === this.#slice.aa;
+  }
+
+  clear(kernel: Kernel, background: Color | undefined): void {
+    const heap = this.#heap;
+    if (this.#background !== String(background)) this.markAll();
+    this.#background = String(background);
+    writeFrame(heap, { background: withAlpha(background), film: 0 });
+    this.useMainLayer();
+    kernel.clearMarkedTiles();
+  }
+
+  useMainLayer(): void {
+    this.#use(this.#main);
+  }
+
+  /** Keeps every tile's sums until they are resolved, so that later passes can add to them or change them. */
+  keepFilm(): void {
+    this.#film ||= this.#allocate(this.#tileCount * FILM_TILE_BYTES);
+    writeFrame(this.#heap, { film: this.#film });
+  }
+
+  /** Copies the picture's rows from `first` to before `end` between a film and the kept sums. `top` is the canvas's first. */
+  exchangeFilm({ sums, width }: Film, top: number, first: number, end: number, way: "load" | "save"): void {
+    const { floats } = this.#heap;
+    for (let y = first - top; y < end - top; y++) {
+      for (let x = 0; x < width; x += TILE_WIDTH) {
+        const tile = Math.floor(y / TILE_HEIGHT) * this.tileColumns + x / TILE_WIDTH;
+        const kept = (this.#film + tile * FILM_TILE_BYTES) / 4 + 4 * TILE_WIDTH * (y % TILE_HEIGHT);
+        const [own, length] = [4 * ((y + top) * width + x), 4 * Math.min(TILE_WIDTH, width - x)];
+        if (way === "load") floats.set(sums.subarray(own, own + length), kept);
+        else sums.set(floats.subarray(kept, kept + length), own);
+      }
+    }
+  }
+
+  /** Has every tile resolved, and cleared afterwards. */
+  markAll(): void {
+    this.#heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
+  }
+
+  get occlusionMap(): number {
+    return this.#occlusionMap.address;
+  }
+
+  /** The address of zeroed room for ambient occlusion, which is kept for the next frame. */
+  emptyOcclusionMap(bytes: number): number {
+    if (bytes > this.#occlusionMap.bytes) this.#occlusionMap = { address: this.#allocate(bytes), bytes };
+    const { address } = this.#occlusionMap;
+    this.#heap.bytes.fill(0, address, address + bytes);
+    return address;
+  }
+
+  awaitMirrors(): void {
+    this.keepFilm();
+    if (this.#mirrored) return;
+    this.#mirrored = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
+    writeFrame(this.#heap, { mirrorKeys: this.#allocateSamples(), mirrorWeights: this.#allocateSamples() });
+  }
+
+  useMirrorLayer(): void {
+    this.#use(this.#mirrored as Layer);
+  }
+
+  /** For each mirror that the last pass saw, the samples of the tiles that it was seen in. */
+  takeMirrorAreas(): Map<number, Rectangle> {
+    const tiles = this.#heap.ints.subarray(this.#tileMirrors / 4, this.#tileMirrors / 4 + this.#tileCount);
+    const [width, height] = [TILE_WIDTH * this.#slice.aa, TILE_HEIGHT * this.#slice.aa];
+    const areas = new Map<number, Rectangle>();
+    for (let tile = 0; tile < tiles.length; tile++) {
+      for (let mirrors = tiles[tile]; mirrors !== 0; mirrors &= mirrors - 1) {
+        const mirror = 31 - Math.clz32(mirrors & -mirrors);
+        const left = (tile % this.tileColumns) * width;
+        const top = Math.floor(tile / this.tileColumns) * height;
+        const area = areas.get(mirror);
+        areas.set(mirror, {
+          left: Math.min(left, area?.left ?? left),
+          top: area?.top ?? top,
+          right: Math.min(this.area.right, Math.max(left + width, area?.right ?? 0)),
+          bottom: Math.min(this.area.bottom, top + height),
+        });
+      }
+    }
+    tiles.fill(0);
+    return areas;
+  }
+
+  /** So that the strokes that follow are drawn over all before them. */
+  clearStrokeDepths(): void {
+    this.#heap.bytes.fill(0, this.#strokeDepths, this.#strokeDepths + this.#pixelBytes);
+  }
+
+  /** What is at a pixel of a canvas with one sample a pixel. A depth of 0 means nothing. */
+  probe(x: number, y: number): { depth: number; id: number; strokeDepth: number } {
+    const { floats, ints } = this.#heap;
+    const sample = y * this.#sampleStride + 4 * x;
+    return {
+      depth: floats[(this.#main.depths + sample) / 4],
+      id: ints[(this.#main.ids + sample) / 4],
+      strokeDepth: floats[(this.#strokeDepths + y * this.#pixelStride + 4 * x) / 4],
+    };
+  }
+
+  /** Copies the target's rows from `first` to before `end`, given which of them is this canvas's first. */
+  copyTo(target: Framebuffer, top: number, first: number, end: number): void {
+    const { bytes } = this.#heap;
+    // Filling is a plain memcpy, where `set` copies out of shared memory a word at a time.
+    const destination = Buffer.from(target.data.buffer, target.data.byteOffset, target.data.length);
+    const rowBytes = 4 * target.width;
+    const rowsAtOnce = rowBytes === this.#pixelStride ? end - first : 1;
+    for (let y = first; y < end; y += rowsAtOnce) {
+      const from = this.#pixels + (y - top) * this.#pixelStride;
+      destination.fill(bytes.subarray(from, from + rowsAtOnce * rowBytes), y * rowBytes, (y + rowsAtOnce) * rowBytes);
+    }
+  }
+
+  /** The reverse of `copyTo`. */
+  copyFrom({ data, width }: Framebuffer, top: number, first: number, end: number): void {
+    for (let y = first; y < end; y++) {
+      this.#heap.bytes.set(
+        data.subarray(4 * y * width, 4 * (y + 1) * width),
+        this.#pixels + (y - top) * this.#pixelStride,
+      );
+    }
+    this.markAll();
+  }
+
+  free(): void {
+    this.#heap.free(...this.#blocks);
+  }
+
+  #use(layer: Layer): void {
+    writeFrame(this.#heap, layer);
+  }
+
+  #allocateSamples(): number {
+    return this.#allocate(this.#sampleStride * this.tileRows * TILE_HEIGHT * this.#slice.aa);
+  }
+
+  #allocate(bytes: number): number {
+    const address = this.#heap.allocate(bytes);
+    this.#blocks.push(address);
+    return address;
+  }
+}
+
+export const withAlpha = (color: Color | undefined): Vec4 =>
+  color ? vec4.fromPoint(scaleColor(color, 1)) : [0, 0, 0, 0];

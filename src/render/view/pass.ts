@@ -1,0 +1,104 @@
+import { writeFrame } from "../../kernel/write.js";
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
+import type { Rectangle } from "../../math/vec2.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Vec4 } from "../../math/vec4.js";
+import * as vec4 from "../../math/vec4.js";
+import type { Heap } from "../heap.js";
+import type { Lens } from "./lens.js";
+
+/** In scene radii. Clipping just in front of a mirror drops whatever lies flat against it. */
+const MIRROR_CLEARANCE = 2e-6;
+
+/** A flat mirror as a pass sees it. */
+export interface Reflection {
+  readonly mirror: number;
+  /** In render space. */
+  readonly plane: Vec4;
+  /** What the samples that wait for this pass are marked with. */
+  readonly key: number;
+}
+
+/** One look at the scene: from the camera, or from its image in a chain of flat mirrors. */
+export class Pass {
+  readonly toClip: Mat4;
+  /** In clip space. */
+  readonly mirrorPlane: Vec4 | undefined;
+  readonly sectionPlane: Vec4 | undefined;
+  #eye: Vec4 | undefined;
+
+  constructor(
+    readonly lens: Lens,
+    /** In samples. */
+    readonly area: Rectangle,
+    readonly section: Vec4 | undefined,
+    readonly toCamera: Mat4 = lens.toCamera,
+    readonly fromCamera: Mat4 = lens.fromCamera,
+    readonly bounces = 0,
+    readonly reflection?: Reflection,
+  ) {
+    const inClipSpace = (plane: Vec4): Vec4 => mat4.pullBackPlane(lens.fromClip, mat4.pullBackPlane(fromCamera, plane));
+    this.toClip = mat4.multiply(lens.toClip, toCamera);
+    this.mirrorPlane = reflection && inClipSpace(vec4.add(reflection.plane, [0, 0, 0, -MIRROR_CLEARANCE]));
+    this.sectionPlane = section && inClipSpace(section);
+  }
+
+  /** In render space. */
+  get eye(): Vec4 {
+    this.#eye ??= mat4.transform(this.fromCamera, this.lens.eye);
+    return this.#eye;
+  }
+
+  /** The view in a mirror: from the camera's image behind it, with all that is behind it clipped away. */
+  reflectedIn(reflection: Reflection, area: Rectangle): Pass {
+    const plane = vec4.scale(reflection.plane, vec4.dot(reflection.plane, this.eye) < 0 ? -1 : 1);
+    const flip = mat4.reflection(plane);
+    const [toCamera, fromCamera] = [mat4.multiply(this.toCamera, flip), mat4.multiply(flip, this.fromCamera)];
+    return new Pass(this.lens, area, this.section, toCamera, fromCamera, this.bounces + 1, { ...reflection, plane });
+  }
+
+  write(heap: Heap): void {
+    const { lens, area, toCamera } = this;
+    const { planes, near, far, orthographicDepth, sceneDistance } = lens;
+    const isOrthographic = orthographicDepth > 0;
+    const still: Vec3[] = [vec3.ZERO, vec3.ZERO, vec3.ZERO];
+    writeFrame(heap, {
+      area: [area.left, area.top, area.right, area.bottom],
+      middle: lens.middle,
+      firstRow: lens.firstRow,
+      passKey: this.reflection?.key ?? 0,
+      bounces: this.bounces,
+      toCamera,
+      forward: [-toCamera[2], -toCamera[6], -toCamera[10]],
+      near,
+      far,
+      orthographicDepth,
+      sampleSize: isOrthographic ? lens.sampleWidth : 0,
+      sampleSpread: isOrthographic ? 0 : lens.sampleWidth,
+      sceneDistance,
+      // The kernel always has eight planes, so the near one stands in for any that is missing.
+      clipPlanes: [
+        sideBySide(planes[0], planes[1], planes[2], planes[3]),
+        sideBySide(planes[4], planes[5], this.mirrorPlane ?? planes[0], this.sectionPlane ?? planes[0]),
+      ],
+      // Across the picture, a perspective view varies its rays' direction and an orthographic one their origin.
+      rayOrigin: this.#gradient(isOrthographic ? lens.sampleGrid : still, [0, 0, 0, 1]),
+      rayDirection: this.#gradient(isOrthographic ? still : lens.sampleGrid, [0, 0, -1, 0]),
+    });
+  }
+
+  #gradient(grid: readonly Vec3[], base: Vec4): { first: Vec4; perX: Vec3; perY: Vec3 } {
+    return {
+      first: mat4.transform(this.fromCamera, vec4.add(base, vec4.fromDirection(grid[0]))),
+      perX: mat4.transformDirection(this.fromCamera, grid[1]),
+      perY: mat4.transformDirection(this.fromCamera, grid[2]),
+    };
+  }
+}
+
+function sideBySide(a: Vec4, b: Vec4, c: Vec4, d: Vec4): Record<"x" | "y" | "depth" | "w", Vec4> {
+  const factors = (index: number): Vec4 => [a[index], b[index], c[index], d[index]];
+  return { x: factors(0), y: factors(1), depth: factors(2), w: factors(3) };
+}
