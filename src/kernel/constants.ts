@@ -18,7 +18,10 @@ export const FILM_TILE_BYTES = TILE_WIDTH * TILE_HEIGHT * 16;
 export const MAX_BOUNCES = 4;
 export const MAX_LIGHTS = 32;
 export const MAX_THREADS = 8;
-export const CLIP_PLANES = 8;
+/** How many planes may cut a scene at once. */
+export const MAX_CLIP_PLANES = 8;
+/** Before those, a pass clips at the near and far planes, the four sides of the guard band, and a mirror. */
+export const VIEW_PLANES = 7;
 
 /** Below this lie the one `Frame` record and a few tables of the kernel's. */
 export const HEAP_START = 1 << 16;

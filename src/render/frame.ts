@@ -14,7 +14,7 @@ import { findOccludedSurfaces, findOcclusion } from "./shading/occlusion.js";
 import { drawOutline } from "./shading/outline.js";
 import { tracePaths } from "./shading/paths.js";
 import { writePhysicalLights } from "./shading/physical-lighting.js";
-import { sectionOf, writeStyle } from "./shading/write-style.js";
+import { cutsOf, writeStyle } from "./shading/write-style.js";
 import { Pass } from "./view/pass.js";
 
 export function drawFrame(drawing: Drawing): void {
@@ -60,7 +60,7 @@ function beginFrame(drawing: Drawing): Pass {
   writeStyle(drawing);
   if (plan.model === "physical") writePhysicalLights(drawing);
   else writeLights(drawing);
-  const pass = new Pass(lens, canvas.area, sectionOf(drawing));
+  const pass = new Pass(lens, canvas.area, cutsOf(drawing));
   if (plan.castsRays) {
     refitBvhs(drawing, resident.instances);
     resident.bvh.attach(kernel, resident.instances);

@@ -90,7 +90,12 @@ export interface RenderOptions {
   readonly outline?: boolean;
   /** Draws edges over the shading, except those within a flat face. */
   readonly edges?: boolean;
-  /** A world plane. What lies behind it is cut away, closed bodies are capped, and the inside of an open surface is tinted. */
+  /**
+   * Up to eight world planes. What lies behind any of them is cut away, closed bodies are capped, and the inside of an open
+   * surface is tinted.
+   */
+  readonly clipPlanes?: readonly Vec4[];
+  /** One more clip plane. */
   readonly section?: Vec4;
   /** Tints faces seen from behind, and faces that overhang by more than 45 degrees. */
   readonly printCheck?: boolean;

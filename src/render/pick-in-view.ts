@@ -22,8 +22,8 @@ export function pickInView(
   options: RenderOptions,
   snapPixels: number,
 ): Picked | undefined {
-  const { cull, section, printCheck, time, animation, parts, pixelAspect = size.pixelAspect } = options;
-  const seen = { cull, section, printCheck, time, animation, parts, pixelAspect };
+  const { cull, section, clipPlanes, printCheck, time, animation, parts, pixelAspect = size.pixelAspect } = options;
+  const seen = { cull, section, clipPlanes, printCheck, time, animation, parts, pixelAspect };
   const bare: RenderOptions = { ...seen, mode: "hidden-line", aa: 1, threads: 1 };
   const reach = Math.ceil(snapPixels);
   const [first, end] = [

@@ -5,6 +5,7 @@ import type { Vec2 } from "../math/vec2.js";
 import * as vec2 from "../math/vec2.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
+import type { Vec4 } from "../math/vec4.js";
 import * as vec4 from "../math/vec4.js";
 import { CORNERS } from "../mesh/mesh.js";
 import type { Camera } from "../scene/camera.js";
@@ -62,9 +63,9 @@ function least<Item>(items: readonly Item[], measure: (item: Item) => number): I
   return items[measures.indexOf(measures.reduce((a, b) => Math.min(a, b), Infinity))];
 }
 
-function picked({ scene, options }: Drawing, { point, instance, corners }: Candidate, snapped: boolean): Picked {
-  if (instance.object instanceof Cap && options.section) {
-    const plane = vec4.normalizePlane(options.section);
+function picked({ scene, resident }: Drawing, { point, instance, corners }: Candidate, snapped: boolean): Picked {
+  if (instance.object instanceof Cap) {
+    const plane = vec4.normalizePlane(resident.caps.planes.get(instance.object) as Vec4);
     const onPlane = (near: Vec3): Vec3 =>
       vec3.addScaled(near, vec3.at(plane, 0), -vec4.dot(plane, vec4.fromPoint(near)));
     return {

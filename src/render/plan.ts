@@ -66,7 +66,7 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
   // Any more are left out, or gathered on a film beforehand.
   const pointsMs = Math.min(cloudPoints, POINT_BUDGET) * PER_POINT;
   const { instances } = resident;
-  const isBare = instances.length === 1 && !options.section && isPlainlyConvex(instances[0].mesh.mesh);
+  const isBare = instances.length === 1 && !options.clipPlanes?.length && isPlainlyConvex(instances[0].mesh.mesh);
   return {
     mirrorPlanes,
     castsRays,

@@ -64,7 +64,7 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     mode = scene.hasSplats ? "splats" : "phong",
     aa = mode === "pbr" ? PBR_AA : 2,
     cull = "auto",
-    section,
+    clipPlanes = [],
     printCheck,
     background = scene.background,
   } = options;
@@ -76,13 +76,13 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
   const shadows = isLit && (options.shadows ?? scene.staged);
   const isPathTraced = mode === "pathtrace";
   const samples = isPathTraced ? (options.samples ?? DEFAULT_SAMPLES) : 0;
-  const showsInside = Boolean(section || printCheck);
+  const showsInside = Boolean(clipPlanes.length > 0 || printCheck);
   const honorsSides = cull === "auto" && !showsInside && traits.visibility !== undefined;
   const effects =
     ((isPathTraced ? samples === 0 : shadows) ? Effect.shadows : 0) |
     (mode === "raytrace" ? Effect.refraction : 0) |
     (isLit && !isPathTraced && options.ao ? Effect.occlusion : 0) |
-    (section ? Effect.section : 0) |
+    (clipPlanes.length > 0 ? Effect.section : 0) |
     (printCheck ? Effect.overhangs : 0) |
     (showsInside ? Effect.backFaces : 0) |
     (traits.visibility ? Effect.hiding : 0) |

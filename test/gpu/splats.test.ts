@@ -23,6 +23,15 @@ itWithGpu.for([
   { name: "harmonics of degree 2, over a background", degree: 2, options: { background: [0.1, 0.2, 0.6] } },
   { name: "harmonics of degree 3, in an orthographic view", degree: 3, camera: angled({ orthographic: true }) },
   { name: "a section, and tall pixels", options: { section: [1, 0, 0, 0], pixelAspect: 0.5, aa: 1 } },
+  {
+    name: "two clip planes",
+    options: {
+      clipPlanes: [
+        [1, 0, 0, 0.3],
+        [0, -1, 0, 0.2],
+      ],
+    },
+  },
   { name: "a camera among them", camera: angled({ position: [0.3, 0.2, 0.5] }) },
   { name: "a list of several blocks", count: 3000 },
   {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { cube, Light, Mesh, SceneObject, vec3 } from "../../src/index.js";
+import { Camera, cube, Light, Mesh, SceneObject, vec3 } from "../../src/index.js";
 import { IN_PLACE } from "../../src/scene/pose.js";
 import { capsOf } from "../../src/scene/section/caps.js";
 import { differing, draw, glowing, matte, pixelCamera, renderer, sceneOf } from "./stage.js";
@@ -117,4 +117,51 @@ it("picks points on the plane, and the part, on a cap", () => {
     expect(picked.part.name).toBe("block");
     expect(picked.point[2]).toBeCloseTo(3, 12);
   }
+});
+
+/** Planes that keep the part of a cube from -1 to 1 that is below these three coordinates. */
+const below = (x, y, z) => [
+  [-1, 0, 0, x],
+  [0, -1, 0, y],
+  [0, 0, -1, z],
+];
+const FROM_CORNER = new Camera({ position: [3, 2.5, 4], target: [0, 0, 0] });
+
+it.each([
+  ["phong", below(0.2, 0.5, 1.5).slice(0, 2)],
+  ["phong", below(0.2, 0.5, -0.1)],
+  ["raytrace", below(0.2, 0.5, -0.1)],
+  ["raytrace", [...below(0.9, 0.9, 0.9), ...below(0.2, 0.5, -0.1), ...below(3, 3, 3).slice(1)]],
+])("caps each of several planes in %s, as far as the others leave the body", (mode, clipPlanes) => {
+  const ends = [0, 1, 2].map((axis) =>
+    Math.min(1, ...clipPlanes.filter((plane) => plane[axis]).map((plane) => plane[3])),
+  );
+  const [center, size] = [ends.map((end) => (end - 1) / 2), ends.map((end) => end + 1)];
+  const [whole, left] = [boxOf([0, 0, 0], [2, 2, 2]), boxOf(center, size)].map((box) =>
+    sceneOf(body(box, glowing([1, 0, 0]))),
+  );
+  const [cut, expected] = [
+    draw(whole, FROM_CORNER, SIZE, { mode, clipPlanes }),
+    draw(left, FROM_CORNER, SIZE, { mode }),
+  ];
+  // Caps are hatched, but a hole in one would show the inside's teal.
+  const isRed = ({ data }) => Array.from({ length: 1600 }, (_, at) => data[4 * at] > data[4 * at + 1]);
+  expect(isRed(cut).filter((red, at) => red !== isRed(expected)[at]).length).toBeLessThan(3);
+
+  for (const axis of [0, 1]) {
+    const middle = center.with(axis, ends[axis]);
+    const [x, y] = FROM_CORNER.project(middle, cut);
+    const { point, isOnCap } = renderer.pick(whole, FROM_CORNER, cut, [x, y], { clipPlanes });
+    expect([isOnCap, point[axis]]).toEqual([true, expect.closeTo(ends[axis], 9)]);
+  }
+});
+
+it("takes `section` as one more clip plane, and refuses a ninth", () => {
+  const scene = sceneOf(body(boxOf([0, 0, 0], [2, 2, 2]), glowing()));
+  const [section, ...rest] = below(0.2, 0.5, -0.1);
+  const drawn = (options) => draw(scene, FROM_CORNER, SIZE, options);
+  expect(differing(drawn({ section, clipPlanes: rest }), drawn({ clipPlanes: [section, ...rest] }))).toBe(0);
+  expect(differing(drawn({ section }), drawn({ clipPlanes: rest }))).toBeGreaterThan(50);
+  expect(() => drawn({ section, clipPlanes: Array(8).fill(section) })).toThrow("at most 8 clip planes");
+  expect(() => drawn({ clipPlanes: section })).toThrow("clipPlanes[0]");
 });

@@ -1,6 +1,7 @@
-import { CLIP_PLANES, HEAP_START, MAX_LIGHTS, MAX_THREADS } from "../constants.js";
+import { HEAP_START, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_THREADS, VIEW_PLANES } from "../constants.js";
 import { address, array, float, int, ints, mat4, record, space, vec3, vec4 } from "./declare.js";
 import { OcclusionMap, Outline } from "./effects.js";
+import { Cuts } from "./geometry.js";
 import { PointPass } from "./points.js";
 import { SplatPass } from "./splats.js";
 
@@ -96,7 +97,7 @@ export const Frame = record(
     backFaceTint: vec3,
     overhangTint: vec3,
     /** Planes in render space. `floor` is level with the model's lowest point. */
-    section: vec4,
+    cuts: Cuts.type,
     floor: vec4,
     /** For colouring by a value: a point's height above this plane, from 0 to 1, picks one of the ramp's linear colours. */
     rampPlane: vec4,
@@ -128,7 +129,9 @@ export const Frame = record(
     sampleSpread: float,
     /** How far in front of the camera the middle of the scene is. */
     sceneDistance: float,
-    clipPlanes: array(PlaneGroup.type, CLIP_PLANES / 4),
+    /** The view's planes and then those of `cuts`, in clip space. At least two groups are in use. */
+    planeGroupCount: int,
+    planeGroups: array(PlaneGroup.type, Math.ceil((VIEW_PLANES + MAX_CLIP_PLANES) / 4)),
 
     /** The line that `drawGuide` draws: its ends in clip space, and its linear colour. */
     guideFrom: vec4,

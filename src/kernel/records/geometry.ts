@@ -1,4 +1,8 @@
-import { address, float, int, mat4, record, vec3 } from "./declare.js";
+import { MAX_CLIP_PLANES } from "../constants.js";
+import { address, array, float, int, mat4, record, vec3, vec4 } from "./declare.js";
+
+/** Planes that cut away all that is behind any of them. There is room for a mirror's as well. */
+export const Cuts = record({ count: int, planes: array(vec4, MAX_CLIP_PLANES + 1) });
 
 /** The normal is three signed 10-bit numbers, x lowest, of which 1 is `NORMAL_SCALE`. */
 export const Vertex = record({ position: vec3, normal: int });

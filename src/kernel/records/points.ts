@@ -1,4 +1,5 @@
 import { address, float, int, record, space, vec4 } from "./declare.js";
+import { Cuts } from "./geometry.js";
 
 /** The layout of a point's two words; see `mesh/cloud-block.ts`. */
 export const POINT_BYTES = 8;
@@ -28,8 +29,6 @@ export const PointRun = record({
   toRow: vec4,
   toDepth: vec4,
   toW: vec4,
-  /** Negative where the section cuts it away. */
-  toSection: vec4,
   /** Its place along the ramp. */
   toHeight: vec4,
   words: address,
@@ -41,6 +40,8 @@ export const PointRun = record({
   coloring: int,
   colors: address,
   plainColor: int,
+  /** In steps, as those vectors are. */
+  cuts: Cuts.type,
 });
 
 /** The pass that draws clouds. Its samples are its own, and cover the slice and a margin. */

@@ -3,6 +3,7 @@
 // A splat is in its file's own space. View space is (X, Y, Z): Z is the distance in front of the camera, and X/W and Y/W
 // count samples to the right and downwards from the middle of the picture, where W is Z, or 1 in an orthographic view.
 import { address, array, float, floats, int, ints, record, space, vec3, vec4 } from "./declare.js";
+import { Cuts } from "./geometry.js";
 
 /** A splat's id is the number of its cluster among those of all instances, shifted by this, plus its own within it. */
 export const SPLAT_BITS = 7;
@@ -47,9 +48,9 @@ export const SplatInstance = record({
   toX: vec4,
   toY: vec4,
   toZ: vec4,
-  /** In the splats' space: where the camera is, or with w = 0 the direction to it; and the plane of any section. */
+  /** In the splats' space: where the camera is, or with w = 0 the direction to it; and the planes that cut them. */
   eye: vec4,
-  section: vec4,
+  cuts: Cuts.type,
   /** The most that X, Y and Z change over a distance of 1. */
   stretch: vec3,
   splats: address,

@@ -17,13 +17,13 @@ const NO_PLANES: readonly Vec4[] = [];
 /** Fills the lists of visible instances and clusters, and returns the former. */
 export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
   const { resident } = drawing;
-  const { lens, mirrorPlane, sectionPlane } = pass;
+  const { lens, mirrorPlane } = pass;
   const planes = [lens.planes[0], lens.planes[1]].concat(lens.planesAround(pass.area, strokeMargin(drawing)));
   if (mirrorPlane) planes.push(mirrorPlane);
   const worldToClip = mat4.multiply(pass.toClip, resident.space.inverse);
   const worldPlanes = planes.map((plane) => mat4.pullBackPlane(worldToClip, plane));
 
-  const cutPlanes = sectionPlane ? [...planes, sectionPlane] : planes;
+  const cutPlanes = planes.concat(pass.cutPlanes);
   const renderPlanes = cutPlanes.map((plane) => inObjectSpace(pass.toClip, plane));
   const viewPlanes = renderPlanes.slice(0, planes.length);
   const passHandedness = mat4.determinant(pass.toCamera);

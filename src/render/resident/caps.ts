@@ -1,6 +1,7 @@
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import type { Mesh } from "../../mesh/mesh.js";
+import type { SceneObject } from "../../scene/object.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { type Body, bodiesOf, keepBodies, knownBodies, partedGeometryOf } from "../../scene/section/bodies.js";
@@ -21,7 +22,7 @@ const inset = (scene: Scene, plane: Vec4, steps: number): Vec4 =>
   vec4.add(vec4.normalizePlane(plane), [0, 0, 0, -steps * INSET * scene.extent.sphere.radius]);
 
 /** The world plane at which surfaces are clipped. */
-export const cuttingPlane = (scene: Scene, section: Vec4): Vec4 => inset(scene, section, 1);
+export const cuttingPlane = (scene: Scene, plane: Vec4): Vec4 => inset(scene, plane, 1);
 
 const findingOfBodies = (meshes: readonly Mesh[]): Chore => ({
   key: meshes[0],
@@ -32,9 +33,11 @@ const findingOfBodies = (meshes: readonly Mesh[]): Chore => ({
     runErrand<Body[]>("bodies-worker", meshes.map(partedGeometryOf))?.then((bodies) => keepBodies(meshes, bodies)),
 });
 
-/** The caps of the last section that was drawn. They are made anew only when the plane or something that it cuts changes. */
+/** The caps of the last planes that were drawn. They are made anew only when a plane or something that it cuts changes. */
 export class SectionCaps {
   objects: readonly Cap[] = [];
+  /** The plane that each lies in. */
+  readonly planes = new Map<SceneObject, Vec4>();
   #inputs: string | undefined;
 
   constructor(
@@ -43,23 +46,29 @@ export class SectionCaps {
   ) {}
 
   /** Finds which of the surfaces that may be cut are closed. It yields before any work, and not at all if there is none. */
-  *prepare(pose: Pose, section: Vec4, parts: RenderOptions["parts"], waiter: Waiter | undefined): Steps<void> {
-    if (this.#inputsFor(section) === this.#inputs) return;
-    for (const group of cutGroups(this.scene, pose, inset(this.scene, section, 2), parts)) {
+  *prepare(pose: Pose, { clipPlanes = [], parts }: RenderOptions, waiter: Waiter | undefined): Steps<void> {
+    if (this.#inputsFor(clipPlanes) === this.#inputs) return;
+    for (const group of clipPlanes.flatMap((plane) =>
+      cutGroups(this.scene, pose, inset(this.scene, plane, 2), parts),
+    )) {
       yield* doChore(findingOfBodies(restMeshes(group, pose)), waiter);
     }
   }
 
-  cut(pose: Pose, section: Vec4, parts: RenderOptions["parts"]): void {
-    const { scene } = this;
-    const inputs = this.#inputsFor(section);
+  /** Each plane is capped as if it were alone. The other planes then cut those caps, as they cut any mesh. */
+  cut(pose: Pose, { clipPlanes = [], parts }: RenderOptions): void {
+    const { scene, planes } = this;
+    const inputs = this.#inputsFor(clipPlanes);
     if (inputs === this.#inputs) return;
-    this.objects = capsOf(scene, pose, inset(scene, section, 2), parts);
+    const caps = clipPlanes.map((plane) => capsOf(scene, pose, inset(scene, plane, 2), parts));
+    planes.clear();
+    for (const [index, plane] of clipPlanes.entries()) for (const cap of caps[index]) planes.set(cap, plane);
+    this.objects = caps.flat();
     this.#inputs = inputs;
   }
 
-  #inputsFor(section: Vec4): string {
+  #inputsFor(clipPlanes: readonly Vec4[]): string {
     const { shapes, places, parts } = this.changes;
-    return [...section, shapes, places, parts].join();
+    return [clipPlanes, shapes, places, parts].join();
   }
 }

@@ -55,13 +55,13 @@ export class ResidentScene {
   readonly emitters: Emitters;
   readonly splats: ResidentSplats;
   readonly bvh: InstanceBvh;
+  readonly caps: SectionCaps;
   readonly #scene: Scene;
   readonly #heap: Heap;
   readonly #pictures: ResidentPictures;
   readonly #models: Readonly<Record<Style["model"], ResidentMaterials>>;
   /** Those of the last view's lighting model. */
   #materials: ResidentMaterials;
-  readonly #caps: SectionCaps;
   readonly #ramp: ResidentRamp;
   readonly #played = { pose: new SeparatePose(), time: Number.NaN, animation: 0 };
   readonly #changes = new SceneChanges();
@@ -94,7 +94,7 @@ export class ResidentScene {
     this.#pictures = new ResidentPictures(heap);
     this.#materials = new ResidentMaterials(heap, this.#pictures, "phong");
     this.#models = { phong: this.#materials, physical: new ResidentMaterials(heap, this.#pictures, "physical") };
-    this.#caps = new SectionCaps(scene, this.#changes);
+    this.caps = new SectionCaps(scene, this.#changes);
     this.#ramp = new ResidentRamp(heap);
   }
 
@@ -127,8 +127,7 @@ export class ResidentScene {
         yield* steps;
       }
     }
-    if (options.section && style.visibility)
-      yield* this.#caps.prepare(this.pose, options.section, options.parts, waiter);
+    if (options.clipPlanes?.length && style.visibility) yield* this.caps.prepare(this.pose, options, waiter);
   }
 
   *#uploadObjects({ legend, tellsPartsApart }: Looks, style: Style, waiter: Waiter | undefined): Steps<void> {
@@ -168,11 +167,11 @@ export class ResidentScene {
     this.#legend = looks.legend;
     this.#materials = this.#models[style.model];
     this.#fitSpace(this.#scene.extent.sphere);
-    const section = style.visibility && options.section;
+    const section = style.visibility && options.clipPlanes?.length;
     if (section) {
-      this.#caps.cut(this.pose, section, options.parts);
+      this.caps.cut(this.pose, options);
       // Not in steps, since another view could put the plane elsewhere in between.
-      for (const cap of this.#caps.objects) finishSteps(this.meshes.upload(cap, cap.mesh));
+      for (const cap of this.caps.objects) finishSteps(this.meshes.upload(cap, cap.mesh));
     }
     const { objects } = this.#currentTable();
     const { drawn, clouds, splats } = this.#kinds;
@@ -299,13 +298,13 @@ export class ResidentScene {
 
   #currentTable(): InstanceTable {
     this.meshes.detail.uploadArrived();
-    const inputs = [this.#kinds, this.#caps.objects, this.#floor, this.meshes.revision];
+    const inputs = [this.#kinds, this.caps.objects, this.#floor, this.meshes.revision];
     return this.#checkedTable.of(inputs, () => this.#renewTable());
   }
 
   #renewTable(): InstanceTable {
     const { meshes } = this;
-    const objects = this.#kinds.drawn.concat(this.#caps.objects, this.#floor ?? []);
+    const objects = this.#kinds.drawn.concat(this.caps.objects, this.#floor ?? []);
     const old = this.#table?.objects ?? [];
     const firstStale = old.findIndex(
       ({ object, whole, pieces, levels }, index) =>

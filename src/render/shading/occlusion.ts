@@ -53,7 +53,7 @@ export function findOcclusion(drawing: Drawing, pass: Pass, findSurfaces: FindSu
       canvas,
     };
     canvas.useMainLayer();
-    findSurfaces(small, new Pass(lens, canvas.area, pass.section));
+    findSurfaces(small, new Pass(lens, canvas.area, pass.cuts));
     fillMap(small, drawing);
   } finally {
     canvas.free();

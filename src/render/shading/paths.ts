@@ -42,7 +42,7 @@ export function tracePaths(drawing: Drawing, pass: Pass, findSurfaces: (drawing:
     if (done > before) kernel.clearMarkedTiles();
     const sequence = Array.from({ length: perRound }, (_, sample) => reverseBits(done + sample));
     writeRecord(heap, Physical, 0, { sequence });
-    findSurfaces(drawing, new Pass(pass.lens.shifted(jitterOf(Math.floor(done / perRound))), area, pass.section));
+    findSurfaces(drawing, new Pass(pass.lens.shifted(jitterOf(Math.floor(done / perRound))), area, pass.cuts));
     followPaths(drawing);
   }
   if (film) canvas.exchangeFilm(film, slice.top, first, end, "save");

@@ -17,15 +17,15 @@ function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
   return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
 }
 
-/** The plane that cuts the scene, in render space. */
-export function sectionOf({ options: { section }, scene, resident }: Drawing): Vec4 | undefined {
-  return section && toRenderPlane(cuttingPlane(scene, section), resident.space);
+/** The planes that cut the scene, in render space. */
+export function cutsOf({ options: { clipPlanes = [] }, scene, resident }: Drawing): Vec4[] {
+  return clipPlanes.map((plane) => toRenderPlane(cuttingPlane(scene, plane), resident.space));
 }
 
 export function writeStyle(drawing: Drawing): void {
   const { heap, plan, options, scene, resident } = drawing;
   const { shading = Shading.unlit, strokes, effects, materialFlags, up } = plan;
-  const { section, printCheck } = options;
+  const planes = cutsOf(drawing);
   const { space } = resident;
   writeFrame(heap, {
     shading,
@@ -35,13 +35,13 @@ export function writeStyle(drawing: Drawing): void {
     hasSeeThrough: plan.hasSeeThrough,
     needsFilm: plan.needsFilm,
     backdrop: withAlpha(plan.background ?? options.backdrop),
+    cuts: { count: planes.length, planes },
   });
-  if (!section && !printCheck) return;
+  if (planes.length === 0 && !options.printCheck) return;
   const shown = shownExtent(scene, options.parts);
   writeFrame(heap, {
-    backFaceTint: fromHex(section ? TINTS.section : TINTS.backFace),
+    backFaceTint: fromHex(planes.length > 0 ? TINTS.section : TINTS.backFace),
     overhangTint: fromHex(TINTS.overhang),
     floor: toRenderPlane(vec4.plane(vec3.AXES[up], footOf(shown, up)), space),
-    section: sectionOf(drawing),
   });
 }

@@ -26,14 +26,15 @@ export class Pass {
   readonly toClip: Mat4;
   /** In clip space. */
   readonly mirrorPlane: Vec4 | undefined;
-  readonly sectionPlane: Vec4 | undefined;
+  readonly cutPlanes: readonly Vec4[];
   #eye: Vec4 | undefined;
 
   constructor(
     readonly lens: Lens,
     /** In samples. */
     readonly area: Rectangle,
-    readonly section: Vec4 | undefined,
+    /** The frame's clip planes, in render space. */
+    readonly cuts: readonly Vec4[],
     readonly toCamera: Mat4 = lens.toCamera,
     readonly fromCamera: Mat4 = lens.fromCamera,
     readonly bounces = 0,
@@ -42,7 +43,7 @@ export class Pass {
     const inClipSpace = (plane: Vec4): Vec4 => mat4.pullBackPlane(lens.fromClip, mat4.pullBackPlane(fromCamera, plane));
     this.toClip = mat4.multiply(lens.toClip, toCamera);
     this.mirrorPlane = reflection && inClipSpace(vec4.add(reflection.plane, [0, 0, 0, -MIRROR_CLEARANCE]));
-    this.sectionPlane = section && inClipSpace(section);
+    this.cutPlanes = cuts.map(inClipSpace);
   }
 
   /** In render space. */
@@ -56,13 +57,14 @@ export class Pass {
     const plane = vec4.scale(reflection.plane, vec4.dot(reflection.plane, this.eye) < 0 ? -1 : 1);
     const flip = mat4.reflection(plane);
     const [toCamera, fromCamera] = [mat4.multiply(this.toCamera, flip), mat4.multiply(flip, this.fromCamera)];
-    return new Pass(this.lens, area, this.section, toCamera, fromCamera, this.bounces + 1, { ...reflection, plane });
+    return new Pass(this.lens, area, this.cuts, toCamera, fromCamera, this.bounces + 1, { ...reflection, plane });
   }
 
   write(heap: Heap): void {
     const { lens, area, toCamera } = this;
     const { planes, near, far, orthographicDepth, sceneDistance } = lens;
     const isOrthographic = orthographicDepth > 0;
+    const planeGroups = inGroups([...planes, this.mirrorPlane ?? planes[0], ...this.cutPlanes]);
     const still: Vec3[] = [vec3.ZERO, vec3.ZERO, vec3.ZERO];
     writeFrame(heap, {
       area: [area.left, area.top, area.right, area.bottom],
@@ -78,11 +80,8 @@ export class Pass {
       sampleSize: isOrthographic ? lens.sampleWidth : 0,
       sampleSpread: isOrthographic ? 0 : lens.sampleWidth,
       sceneDistance,
-      // The kernel always has eight planes, so the near one stands in for any that is missing.
-      clipPlanes: [
-        sideBySide(planes[0], planes[1], planes[2], planes[3]),
-        sideBySide(planes[4], planes[5], this.mirrorPlane ?? planes[0], this.sectionPlane ?? planes[0]),
-      ],
+      planeGroupCount: planeGroups.length,
+      planeGroups,
       // Across the picture, a perspective view varies its rays' direction and an orthographic one their origin.
       rayOrigin: this.#gradient(isOrthographic ? lens.sampleGrid : still, [0, 0, 0, 1]),
       rayDirection: this.#gradient(isOrthographic ? still : lens.sampleGrid, [0, 0, -1, 0]),
@@ -98,7 +97,13 @@ export class Pass {
   }
 }
 
-function sideBySide(a: Vec4, b: Vec4, c: Vec4, d: Vec4): Record<"x" | "y" | "depth" | "w", Vec4> {
-  const factors = (index: number): Vec4 => [a[index], b[index], c[index], d[index]];
-  return { x: factors(0), y: factors(1), depth: factors(2), w: factors(3) };
+/** Four planes side by side in each. The first plane is repeated to fill the last group. */
+function inGroups(planes: readonly Vec4[]): Record<"x" | "y" | "depth" | "w", Vec4>[] {
+  const groups = [];
+  for (let first = 0; first < planes.length; first += 4) {
+    const [a, b = planes[0], c = planes[0], d = planes[0]] = planes.slice(first, first + 4);
+    const factors = (index: number): Vec4 => [a[index], b[index], c[index], d[index]];
+    groups.push({ x: factors(0), y: factors(1), depth: factors(2), w: factors(3) });
+  }
+  return groups;
 }

@@ -35,6 +35,15 @@ fn project(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index)
   }
 }
 
+fn isCut(cuts: u32, point: vec4f) -> bool {
+  for (var index = 0u; index < wordAt(cuts + Cuts_count); index++) {
+    if dot(vec4At(cuts + Cuts_planes + 16 * index), point) < 0 {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// Returns its key: its distance past the near plane, which orders as its bits do.
 fn projectSplat(id: u32) -> u32 {
   let instance = wordAt(wordAt(PASS + SplatPass_owners) + 4 * (id >> SPLAT_BITS));
@@ -48,9 +57,8 @@ fn projectSplat(id: u32) -> u32 {
   let center = vec4f(vec3At(splat + Splat_center), 1);
   let toZ = vec4At(instance + SplatInstance_toZ);
   let distance = dot(toZ, center);
-  let isKept = dot(vec4At(instance + SplatInstance_section), center) > 0;
   let isInRange = distance > floatAt(Frame_near) && distance < floatAt(Frame_far);
-  if !isKept || !isInRange {
+  if !isInRange || isCut(instance + SplatInstance_cuts, center) {
     return UNSEEN;
   }
 

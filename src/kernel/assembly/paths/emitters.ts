@@ -1,19 +1,8 @@
 // Glowing triangles as lights. One is chosen in proportion to its area times its material's `glow`.
-import { flagsOf, hasEffect, nodeAt, nodeOf, triangleOf, vertexOf } from "../frame";
-import { add, crossTerm, div, gather, mad, mul, splat, sub } from "../lanes";
-import {
-  Bsdf,
-  Effect,
-  Frame,
-  Hit,
-  Instance,
-  Material,
-  MaterialFlag,
-  Node,
-  Physical,
-  Queue,
-  TRIANGLE_BITS,
-} from "../layout";
+import { areUncut } from "../cuts";
+import { flagsOf, nodeAt, nodeOf, triangleOf, vertexOf } from "../frame";
+import { add, allX, allY, allZ, crossTerm, div, gather, mad, mul, splat, sub } from "../lanes";
+import { Bsdf, Frame, Hit, Instance, Material, MaterialFlag, Node, Physical, Queue, TRIANGLE_BITS } from "../layout";
 import { exposeRun } from "../physical/film";
 import { bsdfs, dotColumns, scaleAt, squared } from "../physical/lanes";
 import { hits, storeVector, vectorAt } from "../shade/columns";
@@ -21,7 +10,7 @@ import { distanceAlong } from "../shade/hit";
 import { opacityAt, texelAt, uvAt } from "../shade/opacity";
 import { uvsFor } from "../shade/texture";
 import { toLinear, unpackPixel } from "../srgb";
-import { dot3, heightAbove, normalized, scaled, transformPoint } from "../vector";
+import { dot3, normalized, scaled, transformPoint } from "../vector";
 import { powerHeuristic } from "./connect";
 import { Decision, drawRandoms, entryAddresses, findEntries } from "./random";
 
@@ -97,7 +86,7 @@ function aimAtTriangle(point: usize, origin: v128, id: i32): void {
   const cosine =
     -dot3(normalized(areaVector(a, b, c)), toLight) * load<f32>(load<usize>(node, Node.instance), Instance.handedness);
   const density = (areaDensity(material) * distance * distance) / abs(cosine);
-  const isCutAway = hasEffect(Effect.section) && heightAbove(v128.load(Frame.section), target) < 0;
+  const isCutAway = !v128.any_true(areUncut(Frame.cuts, allX(target), allY(target), allZ(target)));
   const shines = (cosine > 0 || glowsOnBothSides(material)) && !isCutAway;
   const amount: f32 = shines ? opacityAt(id, weightB, weightC) / density : 0;
   storeVector(point + Bsdf.toLight, toLight);

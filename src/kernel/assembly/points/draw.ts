@@ -1,4 +1,5 @@
 // Projects a run of a cloud's points, four at a time, and keeps the nearest at each sample.
+import { applyRow, areUncut, cutCount } from "../cuts";
 import { add, div, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
 import {
   Frame,
@@ -56,7 +57,7 @@ export function drawRun(index: i32): void {
   const wY = splatAt(run + PointRun.toW + 4);
   const wZ = splatAt(run + PointRun.toW + 8);
   const w0 = splatAt(run + PointRun.toW + 12);
-  const isCut = v128.any_true(v128.load(run, PointRun.toSection));
+  const isCut = cutCount(run + PointRun.cuts) > 0;
   const nearest = splat(passFloat(PointPass.nearestDepth));
   const farthest = splat(passFloat(PointPass.farthestDepth));
   const leastRadius = splatAt(run + PointRun.radius);
@@ -84,7 +85,7 @@ export function drawRun(index: i32): void {
     const radius = mul(lesser(sized, largestRadius), inverseW);
 
     let isKept = v128.and(f32x4.le(depth, nearest), f32x4.gt(depth, farthest));
-    if (isCut) isKept = v128.and(isKept, f32x4.ge(evaluate(run + PointRun.toSection, x, y, z), splat(0)));
+    if (isCut) isKept = v128.and(isKept, areUncut(run + PointRun.cuts, x, y, z));
     if (first + 4 > count) isKept = v128.and(isKept, i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - first)));
     const isDisc = v128.and(isKept, f32x4.ge(radius, leastDisc));
     if (v128.any_true(isDisc)) drawDiscs(run, first, isDisc, column, row, depth, radius);
@@ -109,10 +110,6 @@ class Dot {
   @inline static draw(run: usize, point: i32, sample: usize, depthBits: i32): void {
     if (depthBits >= load<i32>(sample, PointSample.depth)) keepNearer(sample, depthBits, colorOf(run, point));
   }
-}
-
-function evaluate(factors: usize, x: v128, y: v128, z: v128): v128 {
-  return mad(x, splatAt(factors), mad(y, splatAt(factors + 4), mad(z, splatAt(factors + 8), splatAt(factors + 12))));
 }
 
 function keepNearer(sample: usize, depthBits: i32, color: u32): void {
@@ -200,5 +197,5 @@ function heightOf(run: usize, point: i32): f32 {
   const high = load<u32>(words, 4);
   const z = (low >>> POINT_AXIS_BITS) | (((high >>> POINT_AXIS_BITS) << LOWER_Z_BITS) & AXIS_MASK);
   const steps = splat(f32(low & AXIS_MASK));
-  return firstOf(evaluate(run + PointRun.toHeight, steps, splat(f32(high & AXIS_MASK)), splat(f32(z))));
+  return firstOf(applyRow(v128.load(run, PointRun.toHeight), steps, splat(f32(high & AXIS_MASK)), splat(f32(z))));
 }

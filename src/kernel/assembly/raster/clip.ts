@@ -1,18 +1,15 @@
-// Cuts triangles and lines at the near and far planes, a guard band around the picture, a mirror and the section.
+// Cuts triangles and lines at the near and far planes, a guard band around the picture, a mirror and the clip planes.
 import { cornerOf } from "../frame";
 import { allW, allX, allY, allZ, dot, mad, mix, splat, sub } from "../lanes";
-import { CLIP_PLANES, Frame, Instance, Node, PlaneGroup, POLYGON_BYTES, Scratch, VERTEX_BYTES } from "../layout";
+import { Frame, Instance, Node, PlaneGroup, POLYGON_BYTES, Scratch, VERTEX_BYTES, VIEW_PLANES } from "../layout";
 import { scratch } from "../scratch";
 import { transformPoint } from "../vector";
 import { fillLargeTriangle } from "./large";
 import { toScreen } from "./project";
 
-/** The host puts the section last, so that scenery can ignore it. */
-const SECTION_PLANE = CLIP_PLANES - 1;
-
 /** A point's heights above a group of four planes. */
 function heights(group: i32, point: v128): v128 {
-  const planes = Frame.clipPlanes + group * PlaneGroup.size;
+  const planes = Frame.planeGroups + group * PlaneGroup.size;
   const partial = dot(
     v128.load(planes, PlaneGroup.x),
     v128.load(planes, PlaneGroup.y),
@@ -26,7 +23,7 @@ function heights(group: i32, point: v128): v128 {
 
 /** How far a box of clip space can reach from its centre towards each plane of a group. */
 function reaches(group: i32, reach: v128): v128 {
-  const planes = Frame.clipPlanes + group * PlaneGroup.size;
+  const planes = Frame.planeGroups + group * PlaneGroup.size;
   const x = f32x4.abs(v128.load(planes, PlaneGroup.x));
   const y = f32x4.abs(v128.load(planes, PlaneGroup.y));
   const depth = f32x4.abs(v128.load(planes, PlaneGroup.depth));
@@ -38,19 +35,26 @@ function reaches(group: i32, reach: v128): v128 {
 }
 
 export function isBoxUncut(center: v128, reach: v128): bool {
-  const clearOfFirst = f32x4.gt(heights(0, center), reaches(0, reach));
-  return i32x4.all_true(v128.and(clearOfFirst, f32x4.gt(heights(1, center), reaches(1, reach))));
+  for (let group = 0; group < load<i32>(Frame.planeGroupCount); group++) {
+    if (!i32x4.all_true(f32x4.gt(heights(group, center), reaches(group, reach)))) return false;
+  }
+  return true;
+}
+
+function outcodeIn(group: i32, point: v128): i32 {
+  return (i32x4.bitmask(f32x4.ge(heights(group, point), splat(0))) ^ 15) << (4 * group);
 }
 
 /** A bit for each plane that the point is behind. */
 export function outcodeOf(point: v128): i32 {
-  const inFront =
-    i32x4.bitmask(f32x4.ge(heights(0, point), splat(0))) | (i32x4.bitmask(f32x4.ge(heights(1, point), splat(0))) << 4);
-  return inFront ^ ((1 << CLIP_PLANES) - 1);
+  let outcode = outcodeIn(0, point) | outcodeIn(1, point);
+  for (let group = 2; group < load<i32>(Frame.planeGroupCount); group++) outcode |= outcodeIn(group, point);
+  return outcode;
 }
 
-export function withoutSection(outcode: i32): i32 {
-  return outcode & ~(1 << SECTION_PLANE);
+/** For the floor and for guides, which only the view's own planes cut. */
+export function withoutCuts(outcode: i32): i32 {
+  return outcode & ((1 << VIEW_PLANES) - 1);
 }
 
 function heightAbovePlane(plane: i32, point: v128): f32 {
@@ -68,7 +72,7 @@ export function classifyVertices(node: usize): void {
     const point = transformPoint(instance + Instance.toClip, v128.load(vertices + VERTEX_BYTES * index));
     const outcode = outcodeOf(point);
     v128.store(scratch + 16 * index, point, Scratch.clipVertices);
-    store<i32>(scratch + 4 * index, isScenery ? withoutSection(outcode) : outcode, Scratch.outcodes);
+    store<i32>(scratch + 4 * index, isScenery ? withoutCuts(outcode) : outcode, Scratch.outcodes);
   }
 }
 
@@ -109,7 +113,7 @@ export function fillClippedTriangle(triangle: u32, planes: i32, id: i32, culledS
   let other = polygon + POLYGON_BYTES;
   let count = 3;
   for (let corner = 0; corner < 3; corner++) v128.store(polygon + 16 * corner, clipVertex(cornerOf(triangle, corner)));
-  for (let plane = 0; plane < CLIP_PLANES && count >= 3; plane++) {
+  for (let plane = 0; planes >> plane !== 0 && count >= 3; plane++) {
     if ((planes & (1 << plane)) === 0) continue;
     count = cutPolygon(polygon, count, plane, other);
     const cut = other;
@@ -127,7 +131,7 @@ export function fillClippedTriangle(triangle: u32, planes: i32, id: i32, culledS
 export function clipLine(from: v128, to: v128, planes: i32): v128 {
   let start: f32 = 0;
   let end: f32 = 1;
-  for (let plane = 0; plane < CLIP_PLANES; plane++) {
+  for (let plane = 0; planes >> plane !== 0; plane++) {
     if ((planes & (1 << plane)) === 0) continue;
     const height = heightAbovePlane(plane, from);
     const fall = heightAbovePlane(plane, sub(from, to));

@@ -1,7 +1,7 @@
 // One ray's record: how it is aimed, how it passes into an instance and out again, and what it has found.
-import { hasEffect } from "../frame";
+import { cutAt, cutCount } from "../cuts";
 import { div, mad, splat } from "../lanes";
-import { BvhScratch, BvhTree, Effect, Frame, Instance, Link, NO_TRIANGLE, Ray } from "../layout";
+import { BvhScratch, BvhTree, Frame, Instance, Link, NO_TRIANGLE, Ray } from "../layout";
 import { dot3, heightAbove, transformDirection, transformPoint } from "../vector";
 import { awayFromZero } from "./beam";
 import { bvhScratch } from "./links";
@@ -54,11 +54,11 @@ export function lightOf(ray: usize): f32 {
 function aim(ray: usize, origin: v128, direction: v128, from: f32, to: f32): void {
   let keptFrom = from;
   let keptTo = to;
-  if (hasEffect(Effect.section)) {
-    const height = heightAbove(v128.load(Frame.section), origin);
-    const climb = dot3(v128.load(Frame.section), direction);
-    if (climb > 0) keptFrom = max(from, -height / climb);
-    else if (climb < 0) keptTo = min(to, -height / climb);
+  for (let index = 0; index < cutCount(Frame.cuts); index++) {
+    const height = heightAbove(cutAt(Frame.cuts, index), origin);
+    const climb = dot3(cutAt(Frame.cuts, index), direction);
+    if (climb > 0) keptFrom = max(keptFrom, -height / climb);
+    else if (climb < 0) keptTo = min(keptTo, -height / climb);
     else if (height < 0) keptTo = -Infinity;
   }
   v128.store(ray, origin, Ray.origin);

@@ -1,6 +1,7 @@
 // Which clusters can show in a region.
+import { applyRow } from "../cuts";
 import { bottomOf, intersect, isEmpty, leftOf, rightOf, topOf } from "../frame";
-import { add, allW, allX, allY, allZ, div, dot, greater, mad, mul, splat, splatAt, sub, truncate } from "../lanes";
+import { add, allX, allY, allZ, div, greater, mad, mul, splat, splatAt, sub, truncate } from "../lanes";
 import { Frame, SortEntry, SPLAT_FILTER, SplatCluster, SplatInstance, SplatPass, SplatRow } from "../layout";
 import { divisorOf, MOST_DEVIATIONS, ownerOf, passFloat, passInt, passLanes, sampleIn } from "./pass";
 
@@ -10,11 +11,6 @@ export const FILTER_REACH: f32 = MOST_DEVIATIONS * sqrt<f32>(f32(SPLAT_FILTER));
 export function clusterAt(number: i32, instance: usize): usize {
   const index = number - load<i32>(instance, SplatInstance.firstCluster);
   return load<usize>(instance, SplatInstance.clusters) + index * SplatCluster.size;
-}
-
-/** One row of a matrix, or a plane, applied to four points. */
-export function applyRow(row: v128, x: v128, y: v128, z: v128): v128 {
-  return add(dot(allX(row), allY(row), allZ(row), x, y, z), allW(row));
 }
 
 /** How far along X and Y a cluster's largest splat can reach from its centre, before the division by W. */

@@ -1,5 +1,6 @@
 // From a Gaussian in space to one on screen, four at a time: J W Σ W^T J^T, where W is the view and J its Jacobian.
 import { firstLanes } from "../compact";
+import { applyRow, areUncut, cutCount } from "../cuts";
 import {
   add,
   allW,
@@ -32,7 +33,7 @@ import {
   SplatPass,
   SplatWorkspace,
 } from "../layout";
-import { applyRow, clusterAt, FILTER_REACH, splatReach } from "./clusters";
+import { clusterAt, FILTER_REACH, splatReach } from "./clusters";
 import { colorSplats } from "./color";
 import { divisorOf, ownerOf, passLanes, projectedAt } from "./pass";
 import { appendEntries } from "./sort";
@@ -63,7 +64,7 @@ export function projectCluster(entry: usize, end: usize, workspace: usize, regio
   const toX = v128.load(instance + SplatInstance.toX);
   const toY = v128.load(instance + SplatInstance.toY);
   const toZ = v128.load(instance + SplatInstance.toZ);
-  const section = v128.load(instance + SplatInstance.section);
+  const isCut = cutCount(instance + SplatInstance.cuts) > 0;
   const reach = splatReach(cluster, instance);
   const sides = toFloats(region);
   const middleX = mul(add(allX(sides), sub(allZ(sides), splat(1))), splat(0.5));
@@ -102,8 +103,9 @@ export function projectCluster(entry: usize, end: usize, workspace: usize, regio
       f32x4.le(f32x4.abs(sub(row, middleY)), mad(allY(reach), shrink, halfHeight)),
     );
     const key = sub(distance, splatAt(Frame.near));
-    const clearance = f32x4.min(f32x4.min(key, sub(splatAt(Frame.far), distance)), applyRow(section, x, y, z));
-    const mask = i32x4.bitmask(v128.and(isNear, f32x4.gt(clearance, splat(0)))) & firstLanes(left);
+    let isKept = v128.and(isNear, f32x4.gt(f32x4.min(key, sub(splatAt(Frame.far), distance)), splat(0)));
+    if (isCut) isKept = v128.and(isKept, areUncut(instance + SplatInstance.cuts, x, y, z));
+    const mask = i32x4.bitmask(isKept) & firstLanes(left);
     // Rounding must not put a splat ahead of its cluster.
     end = appendEntries(end, i32x4.max_s(key, leastKey), ids, mask);
 

@@ -17,7 +17,7 @@ import {
   Vertex,
 } from "../layout";
 import { bandArea, culledSignOf, nextInBand } from "../raster/band";
-import { classifyVertices, clipVertex, outcodeAt, outcodeOf, withoutSection } from "../raster/clip";
+import { classifyVertices, clipVertex, outcodeAt, outcodeOf, withoutCuts } from "../raster/clip";
 import { scratch } from "../scratch";
 import { texelAt, textureOf } from "../shade/opacity";
 import { rampColor, valueAtVertex } from "../shade/ramp";
@@ -158,12 +158,12 @@ function cueShape(color: v128, instance: usize, vertex: usize): v128 {
   return mul(root, root);
 }
 
-/** A line of the host's own, which the section does not cut. */
+/** A line of the host's own, which the clip planes do not cut. */
 export function drawGuide(): void {
   const from = v128.load(Frame.guideFrom);
   const to = v128.load(Frame.guideTo);
-  const fromCode = withoutSection(outcodeOf(from));
-  const toCode = withoutSection(outcodeOf(to));
+  const fromCode = withoutCuts(outcodeOf(from));
+  const toCode = withoutCuts(outcodeOf(to));
   if (fromCode & toCode) return;
   const color = toFloats(encodeColor(v128.load(Frame.guideColor)));
   drawClippedLine(from, to, fromCode | toCode, color, color, inPixels(v128.load(Frame.area)));

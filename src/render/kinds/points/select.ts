@@ -20,7 +20,7 @@ const FEWEST_POINTS = 16;
 export interface CloudView extends PlacedCloud {
   /** From the cloud's own coordinates to column, row, depth and w. */
   readonly toSamples: Mat4;
-  readonly section: Vec4 | undefined;
+  readonly cuts: readonly Vec4[];
   /** In samples, where w is 1. */
   readonly largestRadius: number;
 }
@@ -47,11 +47,11 @@ export function visibleRuns({ resident, lens, options }: CloudDrawing, grid: Sam
     const toWorld = placed.world.matrix;
     const toSamples = mat4.multiply(worldToSamples, toWorld);
     const samplesPerUnit = (lens.focal[0] * scale * mat4.maxStretch(toWorld)) / resident.space.matrix[0];
-    const section = options.section && mat4.pullBackPlane(toWorld, options.section);
+    const cuts = (options.clipPlanes ?? []).map((plane) => mat4.pullBackPlane(toWorld, plane));
     const view = {
       ...placed,
       toSamples,
-      section,
+      cuts,
       largestRadius: LARGEST_RADIUS * (cloud.radius || 1) * samplesPerUnit,
     };
     const [toW, planes] = [mat4.row(toSamples, 3), planesOf(toSamples, grid)];
@@ -62,7 +62,7 @@ export function visibleRuns({ resident, lens, options }: CloudDrawing, grid: Sam
       const unit = spacingFactors[index] * samplesPerUnit;
       const spacing = (block.meanSpacing * unit) / Math.max(-highest(box, toW, -1), highest(box, toW, 1) / 4);
       const run = { view, block, count: block.count, radiusScale: CLOSING * unit, spacing };
-      const isCut = highest(box, planes.near, 1) < 0 || (section && highest(box, section, 1) < 0);
+      const isCut = highest(box, planes.near, 1) < 0 || cuts.some((plane) => highest(box, plane, 1) < 0);
       if (!isCut && mayReach(run, planes.sides, grid)) runs.push(run);
     }
   }

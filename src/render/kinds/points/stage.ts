@@ -1,7 +1,7 @@
 // A cloud has no copy in the kernel's memory, or a large one would need room twice. Each frame brings in the points that
 // it draws, a few megabytes at a time, which costs little beside drawing them.
 import { type Color, linearToByte } from "../../../image/color.js";
-import { Job, POINT_BYTES, PointColors, PointRun } from "../../../kernel/layout.js";
+import { Cuts, Job, POINT_BYTES, PointColors, PointRun } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
 import * as mat4 from "../../../math/mat4.js";
 import * as vec3 from "../../../math/vec3.js";
@@ -13,11 +13,11 @@ import { type CloudView, largestRadiusOf, type Run } from "./select.js";
 
 /** Small enough to stay in the processor's cache until it is drawn. */
 const POINT_ROOM = 2 ** 22;
-const MOST_RUNS = 4096;
+const MOST_RUNS = 2048;
 export const STAGE_BYTES = MOST_RUNS * PointRun.size + POINT_ROOM;
 /** The kernel reads four points at a time. */
 const ALIGNMENT = 32;
-const UNCUT: Vec4 = [0, 0, 0, 0];
+const NO_HEIGHT: Vec4 = [0, 0, 0, 0];
 
 /** What all the runs of one cloud have in common. */
 interface Paint {
@@ -58,6 +58,7 @@ export function drawRuns(drawing: CloudDrawing, runs: readonly Run[], legend: Le
     heap.floats[(record + PointRun.radius) >>> 2] = Math.min(view.largestRadius, block.leastSpacing * radiusScale);
     heap.floats[(record + PointRun.largestRadius) >>> 2] = largestRadiusOf(run);
     heap.setInt(record + PointRun.words, bringIn(block.words, count * POINT_BYTES));
+    heap.setInt(record + PointRun.cuts + Cuts.count, view.cuts.length);
     heap.setInt(record + PointRun.count, count);
     heap.setInt(record + PointRun.coloring, coloring);
     heap.setInt(record + PointRun.colors, values ? bringIn(values, (count * values.byteLength) / block.count) : 0);
@@ -74,15 +75,17 @@ function writeInSteps(floats: Float32Array, at: number, factors: Vec4, { box: { 
   floats[at + 3] = factors[0] * min[0] + factors[1] * min[1] + factors[2] * min[2] + factors[3];
 }
 
-function paintOf({ object, cloud, tint, world, toSamples, section }: CloudView, legend: Legend | undefined): Paint {
-  const toHeight = legend?.axis ? mat4.pullBackPlane(world.matrix, [...vec3.AXES[legend.axis], -legend.min]) : UNCUT;
+function paintOf({ object, cloud, tint, world, toSamples, cuts }: CloudView, legend: Legend | undefined): Paint {
+  const toHeight = legend?.axis
+    ? mat4.pullBackPlane(world.matrix, [...vec3.AXES[legend.axis], -legend.min])
+    : NO_HEIGHT;
   return {
     planes: [
       [PointRun.toColumn, mat4.row(toSamples, 0)],
       [PointRun.toRow, mat4.row(toSamples, 1)],
       [PointRun.toDepth, mat4.row(toSamples, 2)],
       [PointRun.toW, mat4.row(toSamples, 3)],
-      [PointRun.toSection, section ?? UNCUT],
+      ...cuts.map((plane, index) => [PointRun.cuts + Cuts.planes + 16 * index, plane] as const),
       [PointRun.toHeight, toHeight],
     ],
     plainColor: packColor(tint ?? object.materials[0].color),

@@ -128,13 +128,14 @@ function writeInstance(drawing: Drawing, placed: PlacedSplats, aa: number, recor
   const { stored, world, firstCluster } = placed;
   const { splats, harmonics, harmonicGroups, clusters, clusterCount } = stored;
   const toView = mat4.multiply(mat4.scaling([aa, aa, 1]), toViewOf(drawing, placed));
+  const planes = (options.clipPlanes ?? []).map((plane) => mat4.pullBackPlane(world.matrix, plane));
   const [toX, toY, toZ] = [0, 1, 2].map((row) => mat4.row(toView, row));
   writeRecord(heap, SplatInstance, record, {
     toX,
     toY,
     toZ,
     eye: mat4.transform(mat4.multiply(world.inverse, resident.space.matrix, lens.fromCamera), lens.eye),
-    section: options.section ? mat4.pullBackPlane(world.matrix, options.section) : [0, 0, 0, 1],
+    cuts: { count: planes.length, planes },
     stretch: [toX, toY, toZ].map(([x, y, z]) => vec3.length([x, y, z])),
     splats,
     harmonics,
