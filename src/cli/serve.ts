@@ -1,6 +1,5 @@
 import { constants, hostname, networkInterfaces } from "node:os";
 import { type Input, listInputs } from "../hosts/inputs.js";
-import { HeldLog } from "../hosts/present/held-log.js";
 import { Presentation } from "../hosts/present/presentation.js";
 import { runPresenter } from "../hosts/present/presenter.js";
 import { withSequences } from "../hosts/sequences.js";
@@ -51,11 +50,17 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const authorizedKeys = keysPath === undefined ? undefined : await loadAuthorizedKeys(keysPath, reportWarning);
   const renderer = new Renderer();
   if (settings.device === "gpu") await renderer.openGpu();
-  const exhibit = new Exhibit(renderer, settings);
+  // A presenter's terminal is on the projector, and the log holds the audience's addresses and login names.
+  const logStream = present ? (process.stderr.isTTY ? undefined : process.stderr) : process.stdout;
+  const log = (line: string): void => void logStream?.write(`${new Date().toISOString()} ${line}\n`);
+  let presenter: ViewerState | undefined;
+  const warn = (message: string): void => {
+    if (logStream) log(printable(`warning: ${message}`));
+    else presenter?.emit("warning", message);
+  };
+  const exhibit = new Exhibit(renderer, settings, warn);
   await addAll(exhibit, await withSequences(await listInputs(args, { roots }), args, settings));
   const presentation = present ? new Presentation(exhibit) : undefined;
-  const heldLog = present ? new HeldLog() : undefined;
-  const log = (line: string): void => void (heldLog ?? process.stdout).write(`${new Date().toISOString()} ${line}\n`);
   // A log that nobody reads any more is no reason to turn visitors out.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
@@ -68,11 +73,10 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const shownCommand = chalkFor(process.stdout).bold(joinCommand);
   process.stdout.write(`Connect with: ${shownCommand}\nHost key: ${hostKey.fingerprint}\n`);
 
-  let presenter: ViewerState | undefined;
   const watching = new AbortController();
   if (watch) {
     exhibit.watch(watching.signal, {
-      warn: (message) => log(printable(`warning: ${message}`)),
+      warn,
       tried(name, error) {
         const line = error ? `${error.message} (showing the last good version)` : `reloaded ${name}`;
         log(printable(line));
@@ -88,7 +92,8 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const presenting = presentation && runPresenter(presentation, exhibit, { joinCommand, started });
   const outcome = await untilStopped(server, presenting).finally(() => {
     watching.abort();
-    heldLog?.release();
+    if (!logStream)
+      process.stderr.write(`Visits: ${presentation?.arrivals}. For a log of them, add 2>FILE next time.\n`);
     renderer.dispose();
   });
   return outcome?.signal ? endBy(outcome.signal) : 0;

@@ -1,5 +1,4 @@
 // Numbered models as one input that plays.
-import { basename, dirname, resolve } from "node:path";
 import { FormatError } from "../formats/reader.js";
 import { Hull } from "../scene/hull.js";
 import { Scene } from "../scene/scene.js";
@@ -91,9 +90,8 @@ async function openSequence(frames: readonly Input[], rate: number, observer: Lo
   // The first frame stands for the input, so even an empty one must say how the others are to be shown.
   const { up, mode, provenance } = example;
   const first = await read(0, { warn: observer.warn, progress: () => observer.progress(1) });
-  const name = basename(dirname(resolve(frames[0].path)));
   new Sequence(Object.assign(first, { up, mode, provenance }), {
-    name,
+    name: "frames",
     length: frames.length,
     rate,
     ...hull.finish(),

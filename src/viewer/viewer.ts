@@ -82,7 +82,10 @@ export class Viewer {
     const { lacking, glyphs } = this.#display;
     if (!lacking || this.#hasNamedLackingGlyphs) return;
     this.#hasNamedLackingGlyphs = true;
-    this.#state.warn(`this terminal cannot show ${lacking} graphics, so ${glyphs} glyphs are used`);
+    // Not `warn`, which a server keeps from its visitors.
+    const message = `this terminal cannot show ${lacking} graphics, so ${glyphs} glyphs are used`;
+    this.#state.say(message, "warning");
+    this.#state.emit("warning", message);
   }
 
   /** A fault ends this viewer alone, not others in the same process. */

@@ -65,6 +65,7 @@ export class Follower implements Attendee, Member {
       presentation.emit("attendance");
     });
     presentation.attendees.add(this);
+    presentation.arrivals++;
     this.follow();
   }
 

@@ -15,6 +15,8 @@ export interface Attendee {
 export class Presentation extends EventEmitter<{ attendance: [] }> {
   readonly attendees = new Set<Attendee>();
   readonly backlog = new Backlog();
+  /** How many have joined so far, including those who have left. */
+  arrivals = 0;
   readonly #exhibit: Exhibit;
   /** By format. */
   readonly #groups = new Map<string, Group>();

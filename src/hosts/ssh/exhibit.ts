@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Renderer } from "../../render/renderer.js";
 import { colorChoices, legendOf } from "../../scene/color-by.js";
@@ -38,15 +39,27 @@ export class Exhibit {
   readonly #viewers = new Set<ViewerState>();
   /** Scenes whose place a newer version has taken. */
   readonly #replaced = new WeakSet<Scene>();
+  readonly #log: (message: string) => void;
 
-  constructor(renderer: Renderer, settings: ViewSettings) {
+  /** `warn` gets each different warning or error that is kept from visitors, once. */
+  constructor(renderer: Renderer, settings: ViewSettings, warn: (message: string) => void = () => {}) {
+    const logged = new Set<string>();
     this.#renderer = renderer;
-    this.#settings = { ...settings, fps: settings.fps ?? DEFAULT_FPS };
+    this.#settings = {
+      ...settings,
+      fps: settings.fps ?? DEFAULT_FPS,
+      environment: withoutFolder(settings.environment),
+    };
+    this.#log = (message) => {
+      if (!logged.has(message)) warn(message);
+      logged.add(message);
+    };
   }
 
   /** For a viewer of it. */
   get stateOptions(): StateOptions {
-    return { renderer: this.#renderer, sources: this.#items.map(({ source }) => source), settings: this.#settings };
+    const sources = this.#items.map(({ source }) => source);
+    return { renderer: this.#renderer, sources, settings: this.#settings, log: this.#log };
   }
 
   async add(input: Input, observe: Observe): Promise<void> {
@@ -122,4 +135,10 @@ export class Exhibit {
     });
     return scene;
   }
+}
+
+/** A viewer prints its options on request, and a panorama's path is among them. */
+function withoutFolder(environment: ViewSettings["environment"]): ViewSettings["environment"] {
+  if (typeof environment !== "object" || !("width" in environment) || !environment.path) return environment;
+  return { ...environment, path: basename(environment.path) };
 }

@@ -11,6 +11,8 @@ import { LiveView } from "./live-view.js";
 export interface PlaylistListener {
   /** The view has changed, or a load has got further. An error is worth showing, but changes nothing else. */
   changed(error?: Error): void;
+  /** The words to show for an error. */
+  explain(error: Error): string;
   opened(isReload: boolean): void;
   /** After a reload fails, the scene on show is still the last good one. */
   failed(error: Error): void;
@@ -132,7 +134,7 @@ export class Playlist {
       if (load.signal.aborted) return;
       load.abort();
       if (this.#isPreview) this.close();
-      if (!this.live) this.failure = (error as Error).message;
+      if (!this.live) this.failure = this.#listener.explain(error as Error);
       this.#listener.failed(error as Error);
     }
   }
@@ -154,8 +156,9 @@ export class Playlist {
   /** Gives up on a scene that opened but cannot be drawn. */
   abandon(error: Error): void {
     this.close();
-    this.failure = `${this.name}: ${error.message}`;
-    this.#listener.failed(new Error(this.failure, { cause: error }));
+    const named = new Error(`${this.name}: ${error.message}`, { cause: error });
+    this.failure = this.#listener.explain(named);
+    this.#listener.failed(named);
   }
 
   /** Lets go of the open scene, and stops any load. */

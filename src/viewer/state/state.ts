@@ -19,6 +19,8 @@ export interface StateOptions {
   readonly settings: ViewSettings;
   /** The host reloads inputs as they change, so one that fails is waited for. */
   readonly waits?: boolean;
+  /** Given by a server. Warnings and errors may hold its paths, so they go here and are not shown to the visitor. */
+  readonly log?: (message: string) => void;
 }
 
 /** What takes the whole window in place of the open scene, which stands still meanwhile. */
@@ -64,15 +66,18 @@ export class ViewerState extends EventEmitter<StateEvents> {
   /** Why inputs that are waited for could not be shown. Only what is still so at the end is worth keeping. */
   readonly #failures = new Map<SceneSource, string>();
   readonly #unfinished = new Set<Promise<unknown>>();
+  readonly #log: StateOptions["log"];
   #isClosed = false;
 
   /** Starts to open the first input. */
-  constructor({ renderer, sources, settings, waits = false }: StateOptions) {
+  constructor({ renderer, sources, settings, waits = false, log }: StateOptions) {
     super();
+    this.#log = log;
     this.renderer = renderer;
     this.settings = { ...settings, detail: settings.detail ?? "auto" };
     this.playlist = new Playlist(sources, this.settings, renderer, {
-      changed: (error) => (error ? this.say(error.message, "warning") : this.emit("change")),
+      changed: (error) => (error ? this.say(this.explain(error), "warning") : this.emit("change")),
+      explain: (error) => this.explain(error),
       opened: (isReload) => this.#onOpened(isReload),
       failed: (error) => this.#onFailed(error),
       release: (scene) => void this.#release(scene),
@@ -134,8 +139,16 @@ export class ViewerState extends EventEmitter<StateEvents> {
 
   /** Shows a warning, and passes it to the host to keep. */
   warn(message: string): void {
-    this.say(message, "warning");
+    if (this.#log) this.#log(message);
+    else this.say(message, "warning");
     this.emit("warning", message);
+  }
+
+  /** The words that this viewer may show for an error. */
+  explain({ message }: Error): string {
+    if (!this.#log) return message;
+    this.#log(message);
+    return "something failed on the server, whose log says why";
   }
 
   /** No scene is released until this work has ended, since drawing a scene would bring it back into the renderer. */
@@ -179,7 +192,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
       this.close(error);
       return;
     }
-    if (live) this.notices.show(`${error.message} (showing the last good version)`, "error");
+    if (live) this.notices.show(`${this.explain(error)} (showing the last good version)`, "error");
     else if (waits) this.#failures.set(source, error.message);
     else this.emit("warning", error.message);
     this.emit("tried", false);

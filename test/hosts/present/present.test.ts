@@ -8,7 +8,7 @@ import { PtySession, rasttyInPty } from "../../support/pty.js";
 import { rastty } from "../../support/run.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { click } from "../../viewer/screen.js";
-import { sshArguments, visit } from "../ssh/clients.js";
+import { SKY, sshArguments, visit } from "../ssh/clients.js";
 import { expectRestored, picture } from "../ssh/screens.js";
 
 const withSsh = itWith("ssh");
@@ -81,13 +81,13 @@ withSsh(
     const late = await join();
     expect(await agreed([ana, late])).toBe(seen);
 
-    expect(presenter.bytes.toString()).not.toContain("arrived");
     presenter.type("q");
     for (const session of [presenter, ana, bo, late]) {
       expect((await session.exited).exitCode).toBe(0);
       expectRestored(session);
     }
-    expect(presenter.bytes.toString().match(/arrived as|left after/g)).toHaveLength(6);
+    expect(presenter.bytes.toString()).not.toMatch(/arrived|left after/);
+    expect(presenter.text).toContain("Visits: 3.");
   },
 );
 
@@ -129,6 +129,17 @@ withSsh("reloads for followers and wanderers, and tells only the presenter of a 
   await follower.waitFor(/2 triangles.*following/);
   await wanderer.waitFor(/2 triangles.*F to follow/);
   for (const { bytes } of [follower, wanderer]) expect(bytes.toString()).not.toMatch(/secret|good/);
+});
+
+withSsh("shows no folder of the server to a follower or a wanderer who prints the options", async () => {
+  const args = ["secret/models", "--environment", "secret/sky.hdr", "--root", "secret", "--watch"];
+  const { join } = await present(args, { "secret/models/part.obj": TRIANGLE, "secret/sky.hdr": SKY });
+  for (const keys of ["Y", `${LEFT}Y`]) {
+    const visitor = await join({ columns: 200 });
+    visitor.type(keys);
+    await visitor.waitFor("--environment sky.hdr");
+    expect(visitor.bytes.toString()).not.toMatch(/secret|models/);
+  }
 });
 
 withSsh("goes quiet once a path-traced still is finished, and drops nobody as idle", async () => {

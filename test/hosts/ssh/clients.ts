@@ -3,6 +3,12 @@ import { once } from "node:events";
 import ssh2 from "ssh2";
 import { RASTTY } from "../../support/paths.js";
 
+/** A Radiance picture of two by one pixels. */
+export const SKY = Buffer.from(
+  `#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n${"\x80\x80\x80\x81".repeat(2)}`,
+  "latin1",
+);
+
 /** Starts the built `rastty serve` on a free loopback port. */
 export async function startServer(args, options = {}) {
   const child = spawn(process.execPath, [RASTTY, "serve", "--port", "0", ...args], options);

@@ -10,7 +10,7 @@ import { PtySession } from "../../support/pty.js";
 import { environment, rastty, run } from "../../support/run.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { churn, holdings, remains, serveHere } from "./churn.js";
-import { logIn, sshArguments, startServer, visit } from "./clients.js";
+import { logIn, SKY, sshArguments, startServer, visit } from "./clients.js";
 import { expectRestored, picture } from "./screens.js";
 
 const withSsh = itWith("ssh");
@@ -48,6 +48,27 @@ describe("a visitor", () => {
         /arrived as "ana" on "xterm-256color" 80x24; 1 here\n.*left after \d+ s \(quit\); 0 here\n$/,
       ),
     );
+  });
+
+  withSsh("sees no folder in a panorama's name, a sequence's name, or what its frames warn of", async () => {
+    const frames = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map((at) => [
+      `secret/frame_${String(at).padStart(4, "0")}.obj`,
+      at === 3 ? `mtllib lost.mtl\n${TRIANGLE}` : TRIANGLE,
+    ]);
+    const args = ["secret", "--sequence", "--environment", "secret/sky.hdr", "--root", "secret"];
+    const server = await serve(args, { ...Object.fromEntries(frames), "secret/sky.hdr": SKY });
+    writeFileSync(path.join(server.folder, "secret/frame_0005.obj"), "f 1 2 3\n");
+    const session = await server.enter([], { columns: 200 });
+    await until(() => expect(server.output).toMatch(/warning: secret.*lost\.mtl.*warning: secret.frame_0005/s));
+    for (const [key, shown] of [
+      ["Y", "--environment sky.hdr"],
+      ["i", "textures"],
+    ]) {
+      session.type(key);
+      await session.waitFor(shown);
+      expect(session.text).not.toContain("secret");
+    }
+    expect(session.bytes.toString()).not.toMatch(/secret|lost/);
   });
 
   withSsh("sees only paths below the served folders, even where two are then the same", async () => {
