@@ -19,14 +19,23 @@ export async function runProgramViewer(scene: Scene, { onFrame, onKey, signal, .
   let state: ViewerState | undefined;
   const close = (): void => state?.close();
   signal?.addEventListener("abort", close);
+  /** The viewer carries on after a fault of its own, but the program is told of one in its code. */
+  const callProgram = (call: () => unknown): unknown => {
+    try {
+      return call();
+    } catch (error) {
+      state?.close(error instanceof Error ? error : new Error(String(error)));
+    }
+  };
+  const beforeFrame = onFrame && ((seconds: number, elapsed: number) => callProgram(() => onFrame(seconds, elapsed)));
   const outcome = await runTerminalViewer({
     sources: [{ name: scene.name || basename(process.argv[1] ?? "scene"), open: async () => scene }],
     settings,
     started(own) {
-      state = own.on("tried", () => Object.assign(own.live ?? {}, { onFrame }));
+      state = own.on("tried", () => Object.assign(own.live ?? {}, { onFrame: beforeFrame }));
     },
     onKey(name) {
-      const isKept = onKey?.(name) === true;
+      const isKept = callProgram(() => onKey?.(name)) === true;
       // The program may have changed the scene.
       if (onKey) state?.live?.refresh();
       return isKept;

@@ -23,7 +23,7 @@ export class Viewer {
 
   /** The host enters and leaves the terminal. */
   constructor(state: ViewerState, terminal: Terminal, host: ViewerHost = {}) {
-    const takeTurn: TakeTurn = (work) => (host.takeTurn ?? ((now) => now()))(() => this.#guard(work));
+    const takeTurn: TakeTurn = (work) => (host.takeTurn ?? ((now) => now()))(() => state.attempt(work));
     const display = new Display(terminal, state.settings.glyphs);
     const target = {
       mayDraw: () => display.mayDraw(),
@@ -71,7 +71,7 @@ export class Viewer {
       this.#interface = loaded;
       this.#animator.request();
       this.#events.deliverTo((event) => {
-        loaded.handle(event);
+        this.#state.attempt(() => loaded.handle(event));
         this.#animator.request();
       });
     };
@@ -86,14 +86,5 @@ export class Viewer {
     const message = `this terminal cannot show ${lacking} graphics, so ${glyphs} glyphs are used`;
     this.#state.say(message, "warning");
     this.#state.emit("warning", message);
-  }
-
-  /** A fault ends this viewer alone, not others in the same process. */
-  #guard(work: () => void): void {
-    try {
-      if (!this.#state.isClosed) work();
-    } catch (error) {
-      this.#state.close(error as Error);
-    }
   }
 }

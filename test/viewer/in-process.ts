@@ -13,6 +13,7 @@ export function open(
   sources,
   { release = () => {}, warn = () => {}, ...host } = {},
   settings = {},
+  options = {},
 ) {
   const emulator = new xterm.Terminal({ cols: 80, rows: 24, allowProposedApi: true, logLevel: "off" });
   const seen = {
@@ -27,7 +28,7 @@ export function open(
   const write = (bytes: Uint8Array) => emulator.write(bytes.slice(), () => seen.screens.push(seen.text));
   emulator.onData(type);
   const terminal = new Terminal({ write, columns: 80, rows: 24, environment: {} });
-  const state = new ViewerState({ renderer, sources, settings });
+  const state = new ViewerState({ renderer, sources, settings, ...options });
   state
     .on("close", (error) => seen.closed.push(error))
     .on("release", release)

@@ -46,14 +46,14 @@ export class Follower implements Attendee, Member {
     this.#state = state;
     this.#terminal = terminal;
     this.#turns = turns;
-    this.#takeTurn = (work) => takeTurn(() => this.#guard(work));
+    this.#takeTurn = (work) => takeTurn(() => state.attempt(work));
     this.#display = new Display(terminal, state.settings.glyphs);
     this.#interface = new UserInterface(state, this.#display, { keys: [follow], takeTurn: this.#takeTurn });
 
     const events = new EventQueue(this.#takeTurn);
     const onKey = (key: string): void => events.push({ key, time: performance.now() });
     const onMouse = (mouse: MouseReport): void => events.push({ mouse, time: performance.now() });
-    events.deliverTo((event) => this.#handle(event));
+    events.deliverTo((event) => state.attempt(() => this.#handle(event)));
     terminal.on("key", onKey).on("mouse", onMouse).on("change", this.#onChange).on("ready", this.#onReady);
     state.on("tried", (opened) => opened && events.putBack(this.#interface.takeEarlyKeys()));
     state.prependOnceListener("close", () => {
@@ -191,15 +191,6 @@ export class Follower implements Attendee, Member {
 
   #show(picture: Framebuffer, { rate, notice, pending }: Animator): void {
     this.#display.present({ picture, overlay: this.#interface.draw(rate, notice), moving: pending !== "nothing" });
-  }
-
-  /** A fault ends this visit alone. */
-  #guard(work: () => void): void {
-    try {
-      if (!this.#state.isClosed) work();
-    } catch (error) {
-      this.#state.close(error as Error);
-    }
   }
 }
 

@@ -99,7 +99,7 @@ export class Group {
 
   #show(painted: Framebuffer): void {
     const { state, animator } = this;
-    const notice = animator.notice === undefined ? undefined : { text: animator.notice };
+    const notice = animator.notice === undefined ? state.notices.current : { text: animator.notice };
     const overlay = this.#overlay.draw({ ...this.#format, state, panel: this.#noPanel, fps: animator.rate, notice });
     // A slow member takes this frame later, when the painter may be part of the way through the next.
     const picture = new Framebuffer(painted.width, painted.height);

@@ -122,6 +122,8 @@ export class BoxView {
     state.on("close", (error) => {
       if (error) throw error;
     });
+    // A box has nowhere to show a line.
+    state.on("warning", (message) => process.emitWarning(message));
     const target = {
       mayDraw: () => this.#mayDraw(),
       measure: () => {

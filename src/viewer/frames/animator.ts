@@ -8,6 +8,7 @@ import type { ViewerState } from "../state/state.js";
 import { Playhead } from "../timeline/playhead.js";
 import { sequenceOf } from "../timeline/sequence.js";
 import { sceneOptions } from "../view/render-options.js";
+import type { View } from "../view/view.js";
 import { FrameLoop, type Pending } from "./frame-loop.js";
 import { Painter } from "./painter.js";
 import { uncovered } from "./uncovered.js";
@@ -34,8 +35,10 @@ export class Animator {
   /** Something has changed since a frame was last shown. */
   #isStale = true;
   #shownAt = 0;
+  /** The last view that could be drawn, until it has been gone back to. */
+  #lastGood: { readonly live: LiveView; view?: View } | undefined;
 
-  /** It runs until it is stopped or the state is closed. A fault closes that state alone, not others in the same process. */
+  /** It runs until it is stopped or the state is closed. */
   constructor(state: ViewerState, target: FrameTarget, fps: number, takeTurn: TakeTurn = (work) => work()) {
     this.#state = state;
     this.#target = target;
@@ -45,7 +48,7 @@ export class Animator {
       mayDraw: () => target.mayDraw(),
       draw: (seconds) =>
         this.#drawFrame(seconds).catch((error) => {
-          state.close(error);
+          state.reportFault(error);
           return "nothing";
         }),
     });
@@ -78,6 +81,7 @@ export class Animator {
     this.#loop.stop();
     this.#playhead.leave();
     this.#painter.forget();
+    this.#lastGood = undefined;
   };
 
   /** Reads the frame of a sequence that is due, and prepares it here, since the painter would show nothing meanwhile. */
@@ -88,6 +92,20 @@ export class Animator {
     if (frame === live.frame || input !== live.input || this.#state.live !== live) return;
     await this.#state.renderer.prepare(frame, observer, sceneOptions(view, frame));
     live.frame = frame;
+  }
+
+  /** Goes back to the last view that could be drawn, and holds it still. A scene that has had none is a bad input. */
+  #recover(live: LiveView, error: Error): void {
+    const [state, lastGood] = [this.#state, this.#lastGood];
+    if (lastGood?.live !== live) {
+      state.playlist.abandon(error);
+      return;
+    }
+    this.#painter.forget();
+    if (lastGood.view) live.cutTo(lastGood.view);
+    if (live.moving) live.pause();
+    lastGood.view = undefined;
+    state.reportFault(error);
   }
 
   async #drawFrame(seconds: number): Promise<Pending> {
@@ -103,20 +121,24 @@ export class Animator {
     const { viewport, backdrop } = this.#target.measure();
     painter.fit(viewport, backdrop);
     if (live) {
-      live.advance(seconds);
-      live.showIn(uncovered(viewport, state.coveredFraction));
-      // The program that has just been called may have ended the viewer.
-      if (state.isClosed) return "nothing";
       try {
+        live.advance(seconds);
+        live.showIn(uncovered(viewport, state.coveredFraction));
+        // The program that has just been called may have ended the viewer.
+        if (state.isClosed) return "nothing";
         if (sequenceOf(live.input) && !live.leader) await state.keepScenesFor(this.#seek(live));
         else this.#playhead.leave();
         if (state.live !== live) return "nothing";
-        if (await state.keepScenesFor(painter.paint(live.shot))) this.#isStale = true;
+        const { view, shot } = live;
+        if (await state.keepScenesFor(painter.paint(shot))) this.#isStale = true;
+        // While a slow preparation runs, it is not yet known whether this view can be drawn.
+        if (painter.notice === undefined) this.#lastGood = { live, view };
       } catch (error) {
-        if (state.live === live) state.playlist.abandon(error as Error);
-        return "nothing";
+        if (state.live === live) this.#recover(live, error as Error);
+        if (state.live !== live) return "nothing";
       }
     } else {
+      this.#lastGood = undefined;
       painter.forget();
       // The last scene's picture stays up through a quick load, which would otherwise be a flash of nothing.
       if (failure || progress !== undefined) painter.picture.pixels.fill(0);

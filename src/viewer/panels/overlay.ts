@@ -55,14 +55,15 @@ export class Overlay {
     if (this.#cells.columns === columns && this.#cells.rows === rows) this.#cells.clear();
     else this.#cells = new CellGrid(columns, rows);
     const { live } = state;
-    const freeRows = live ? writeLettering(this.#cells, viewport.rows, live.shot, viewport) : viewport.rows;
-    if (live) this.#drawReadings(live, viewport);
+    const lettered = live && state.attempt(() => writeLettering(this.#cells, viewport.rows, live.shot, viewport));
+    const freeRows = lettered ?? viewport.rows;
+    if (live) state.attempt(() => this.#drawReadings(live, viewport));
     else this.#drawDialog(state.playlist, viewport);
     const beside = columns - this.coveredColumns;
     const freeColumns = beside >= NOTICE_COLUMNS ? beside : columns;
     if (notice) this.#drawNotice(notice, { ...viewport, columns: freeColumns, rows: freeRows });
-    this.#drawPanel(panel, viewport);
-    if (hasStatusRow) this.#drawStatus(state, fps);
+    state.attempt(() => this.#drawPanel(panel, viewport));
+    if (hasStatusRow) state.attempt(() => this.#drawStatus(state, fps));
     return this.#cells;
   }
 

@@ -76,7 +76,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
     this.renderer = renderer;
     this.settings = { ...settings, detail: settings.detail ?? "auto" };
     this.playlist = new Playlist(sources, this.settings, renderer, {
-      changed: (error) => (error ? this.say(this.explain(error), "warning") : this.emit("change")),
+      changed: (error) => (error ? this.reportFault(error) : this.emit("change")),
       explain: (error) => this.explain(error),
       opened: (isReload) => this.#onOpened(isReload),
       failed: (error) => this.#onFailed(error),
@@ -149,6 +149,23 @@ export class ViewerState extends EventEmitter<StateEvents> {
     if (!this.#log) return message;
     this.#log(message);
     return "something failed on the server, whose log says why";
+  }
+
+  /** Shows an unexpected error as one line. One that recurs in every frame asks for no further frame. */
+  reportFault(error: Error): void {
+    const text = this.explain(error);
+    if (this.notices.current?.text === text) return;
+    this.say(text, "warning");
+    this.emit("warning", error.message);
+  }
+
+  /** Does a piece of the viewer's work. If that throws, the viewer says so and carries on. */
+  attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return this.#isClosed ? undefined : work();
+    } catch (error) {
+      this.reportFault(error as Error);
+    }
   }
 
   /** No scene is released until this work has ended, since drawing a scene would bring it back into the renderer. */
