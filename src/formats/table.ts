@@ -48,7 +48,7 @@ export const FORMATS: readonly Format[] = [
     signature: ({ name, text }) =>
       text.startsWith("PK\x03\x04")
         ? /\.sog$/i.test(name) || /^.{30}(means_[lu]\.webp|meta\.json)/s.test(text)
-        : /^\s*\{.*"means_l\.webp"/s.test(text),
+        : /^\s*\{(?=.*"means"\s*:\s*\{).*"sh0"\s*:\s*\{/s.test(text),
     load: async () => (await import("./splat/sog.js")).readSog,
   },
   {

@@ -22,6 +22,8 @@ export class Splats {
   /** For each splat, `harmonicGroups` times: four coefficients for red, the same four for green, and for blue. */
   readonly harmonics: Int8Array;
   readonly harmonicGroups: number;
+  /** Whether training made each splat fainter by as much as the screen's filter spread it, as Mip-Splatting does. */
+  isAntialiased = false;
 
   constructor(
     /** How many are in use, from the start of each array. */

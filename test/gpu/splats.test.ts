@@ -41,6 +41,11 @@ itWithGpu("agrees on models that are turned, mirrored and run through each other
   return expectAgreement(sceneOf(turned, splatObject(randomSplats(60, { degree: 1, seed: 2 }))), angled(), {});
 });
 
+itWithGpu("agrees on thin splats that were trained without anti-aliasing", () => {
+  const needles = randomSplats(300).map((one) => ({ ...one, scale: [0.3, 0.0005, 0.0005] }));
+  return expectAgreement(sceneOf(splatObject(needles, { isAntialiased: false })), angled(), { aa: 3 });
+});
+
 itWithGpu.skipIf(!hasShared)("agrees on the angel", async () => {
   const scene = await loadScene(sharedPath("samples/splats/angel.sog"));
   await expectAgreement(scene, orbitCamera(openingOrbit(scene)), {}, { within: 3 });

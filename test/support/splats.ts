@@ -31,8 +31,9 @@ export function randomSplats(count, { seed = 1, degree = 0, sizes = [0.03, 0.15]
   }));
 }
 
-export function splatObject(splats, settings?) {
+export function splatObject(splats, { isAntialiased = true, ...settings } = {}) {
   const builder = new SplatBuilder(splats.length, degreeOf(splats));
+  builder.splats.isAntialiased = isAntialiased;
   for (const { opacity, harmonics, ...vectors } of splats) {
     for (const [name, values] of Object.entries(vectors)) builder[name].set(values);
     builder.harmonics.set(harmonics.flat());

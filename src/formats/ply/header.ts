@@ -25,6 +25,8 @@ const NEW_NAMES = ["int8", "uint8", "int16", "uint16", "int32", "uint32", "float
 
 const ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"] as const;
 const LONGEST_HEADER = 2 ** 20;
+/** As Brush and Postshot write it. */
+const ANTIALIASED = /^(splatrendermode:\s*mip|postshot\.anti_aliasing=1)$/;
 
 export interface Property {
   readonly name: string;
@@ -46,6 +48,8 @@ export interface Header {
   readonly textures: readonly string[];
   /** From `comment Vertical axis: ...`, which some trainers of splats write. */
   readonly verticalAxis: string | undefined;
+  /** For splats: whether a comment says that they were trained with anti-aliasing. */
+  readonly isAntialiased: boolean;
   readonly dataStart: number;
 }
 
@@ -61,7 +65,7 @@ export function readHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): 
   scanner.nextLine();
   const endsInCr = scanner.bytes[scanner.at - 1] === Byte.carriageReturn;
   let encoding: Header["encoding"] | undefined;
-  let verticalAxis: string | undefined;
+  const comments: string[] = [];
   const elements: Element[] = [];
   const textures: string[] = [];
   // Any other line is a comment, since some programs leave that keyword out.
@@ -71,7 +75,7 @@ export function readHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): 
     if (keyword === "format") encoding = readEncoding(scanner);
     else if (keyword === "element") elements.push(readElement(scanner));
     else if (keyword === "comment" && scanner.accept("texturefile")) textures.push(scanner.rest());
-    else if (keyword === "comment") verticalAxis ??= /^vertical axis:\s*(.+)/.exec(scanner.rest().toLowerCase())?.[1];
+    else if (keyword === "comment") comments.push(scanner.rest().toLowerCase());
     else if (keyword === "property") {
       if (elements.length === 0) throw scanner.fault("property comes before any element");
       elements[elements.length - 1].properties.push(readProperty(scanner));
@@ -86,7 +90,9 @@ export function readHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): 
     scanner.bytes[scanner.at - 1] === Byte.lineFeed
   )
     scanner.at--;
-  return { encoding, elements, textures, verticalAxis, dataStart: scanner.at };
+  const verticalAxis = comments.map((comment) => /^vertical axis:\s*(.+)/.exec(comment)?.[1]).find(Boolean);
+  const isAntialiased = comments.some((comment) => ANTIALIASED.test(comment));
+  return { encoding, elements, textures, verticalAxis, isAntialiased, dataStart: scanner.at };
 }
 
 function checkCounts(file: Pick<InputFile, "name">, elements: readonly Element[]): void {
@@ -106,8 +112,10 @@ const isCloud = (elements: readonly Element[]): boolean =>
 
 /** The properties that make vertices Gaussian splats: as trainers write them, and as SuperSplat compresses them. */
 const SPLAT_PROPERTIES = {
-  trained: "x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 rot_0 rot_1 rot_2 rot_3",
-  packed: "packed_position packed_rotation packed_scale packed_color",
+  trained: ["f_dc_0 f_dc_1 f_dc_2", "red green blue"].map(
+    (color) => `x y z ${color} opacity scale_0 scale_1 rot_0 rot_1 rot_2 rot_3`,
+  ),
+  packed: ["packed_position packed_rotation packed_scale packed_color"],
 };
 
 export function splatKindOf(elements: readonly Element[]): keyof typeof SPLAT_PROPERTIES | undefined {
@@ -116,7 +124,7 @@ export function splatKindOf(elements: readonly Element[]): keyof typeof SPLAT_PR
   const scalars = vertices.properties.filter(({ lengthType }) => lengthType === undefined);
   const names = new Set(scalars.map(({ name }) => name.toLowerCase()));
   return (["trained", "packed"] as const).find((kind) =>
-    SPLAT_PROPERTIES[kind].split(" ").every((name) => names.has(name)),
+    SPLAT_PROPERTIES[kind].some((set) => set.split(" ").every((name) => names.has(name))),
   );
 }
 

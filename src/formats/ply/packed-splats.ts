@@ -50,6 +50,7 @@ export async function readPackedSplats(file: InputFile, header: Header, observer
 
   const collector = new SplatCollector(file, rows, degree, omissions);
   const { next } = collector;
+  next.splats.isAntialiased = header.isAntialiased;
   await countInSteps(rows, stage(observer, READING, 1).progress, (first, end) => {
     for (let row = first; row < end; row++) {
       const chunk = Math.floor(row / SPLATS_A_CHUNK);

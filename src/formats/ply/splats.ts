@@ -5,13 +5,13 @@ import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { Omissions } from "../omissions.js";
 import type { InputFile } from "../reader.js";
-import { levelOf, SplatCollector } from "../splat/collector.js";
+import { levelOf, SplatCollector, sigmoid } from "../splat/collector.js";
 import { readTables } from "./body.js";
-import type { Header } from "./header.js";
+import { type Header, isInteger, Type } from "./header.js";
 import type { Column, Table } from "./table.js";
 
 /** The properties that make up a splat. Any others can be coloured by. */
-const PARTS_OF_A_SPLAT = /^(n?[xyz]|opacity|(f_dc|f_rest|scale|rot)_\d+)$/;
+const PARTS_OF_A_SPLAT = /^(n?[xyz]|red|green|blue|opacity|(f_dc|f_rest|scale|rot)_\d+)$/;
 
 type Values = Column["values"];
 
@@ -19,7 +19,7 @@ export async function readTrainedSplats(file: InputFile, header: Header, observe
   const omissions = new Omissions();
   let splats!: TrainedSplats;
   await readTables(file, header, observer, omissions, (table) => {
-    splats = new TrainedSplats(file, table, omissions);
+    splats = new TrainedSplats(file, header, table, omissions);
     return (rows) => splats.take(rows);
   });
   const scene = splats.finish(observer, "PLY (splats)");
@@ -56,6 +56,8 @@ class TrainedSplats {
   readonly #collector: SplatCollector;
   readonly #center: Values[];
   readonly #color: Values[];
+  /** The value of white, if the colours are plain levels and not coefficients of a harmonic. */
+  readonly #white: number | undefined;
   /** Flat splats have only two. */
   readonly #scale: Values[];
   readonly #rotation: Values[];
@@ -63,13 +65,17 @@ class TrainedSplats {
   readonly #harmonics: Values[];
   readonly #others: { name: string; held: Values; all: Float32Array }[];
 
-  constructor(file: InputFile, table: Table, omissions: Omissions) {
+  constructor(file: InputFile, header: Header, table: Table, omissions: Omissions) {
     const valuesOf = (...choices: string[]): Values[] =>
       (table.find(...choices) as Column[]).map(({ values }) => values);
     const { degree, coefficients } = findHarmonics(table);
     this.#collector = new SplatCollector(file, table.rows, degree, omissions);
+    this.#collector.next.splats.isAntialiased = header.isAntialiased;
     this.#center = valuesOf("x y z");
-    this.#color = valuesOf("f_dc_0 f_dc_1 f_dc_2");
+    const color = table.find("f_dc_0 f_dc_1 f_dc_2", "red green blue") as Column[];
+    const [{ key, type }] = color;
+    this.#color = color.map(({ values }) => values);
+    if (key === "red") this.#white = type === Type.uint16 ? 65_535 : isInteger(type) ? 255 : 1;
     this.#scale = valuesOf("scale_0 scale_1 scale_2", "scale_0 scale_1");
     this.#rotation = valuesOf("rot_0 rot_1 rot_2 rot_3");
     [this.#opacity] = valuesOf("opacity");
@@ -92,12 +98,12 @@ class TrainedSplats {
     for (let row = 0; row < rows; row++) {
       for (let axis = 0; axis < 3; axis++) {
         next.center[axis] = center[axis][row];
-        next.color[axis] = levelOf(color[axis][row]);
+        next.color[axis] = this.#white ? color[axis][row] / this.#white : levelOf(color[axis][row]);
       }
       for (let axis = 0; axis < scale.length; axis++) next.scale[axis] = Math.exp(scale[axis][row]);
       for (let part = 0; part < 4; part++) next.rotation[part] = rotation[part][row];
       for (let at = 0; at < harmonics.length; at++) next.harmonics[at] = harmonics[at][row];
-      next.opacity = 1 / (1 + Math.exp(-this.#opacity[row]));
+      next.opacity = sigmoid(this.#opacity[row]);
       if (!this.#collector.add()) continue;
       for (const { held, all } of this.#others) all[next.splats.count - 1] = held[row];
     }

@@ -14,6 +14,9 @@ const CONSTANT_HARMONIC = 0.5 / Math.sqrt(Math.PI);
 /** A colour's red, green or blue, from its coefficient for the constant harmonic. */
 export const levelOf = (coefficient: number): number => 0.5 + CONSTANT_HARMONIC * coefficient;
 
+/** An opacity, from the number that training adjusts. */
+export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
 /** A table of what each byte stands for. */
 export const byByte = (meaning: (byte: number) => number) =>
   Float64Array.from({ length: 256 }, (_, byte) => meaning(byte));

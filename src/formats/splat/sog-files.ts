@@ -14,17 +14,35 @@ const twoFiles = z.array(z.string()).min(2);
 /** JSON has no way to write the logarithm of 0 but null. */
 const codebook = z.array(z.number().nullable()).min(1).max(256);
 
-const schema = z.object({
+const means = z.object({ mins: point, maxs: point, files: twoFiles });
+const quats = z.object({ files: oneFile });
+
+/** Version 1 states no version, and has a range for each channel where the others have a codebook. */
+const firstSchema = z
+  .object({
+    means: means.extend({ shape: z.array(z.int().min(0)).min(1) }),
+    scales: z.object({ mins: point, maxs: point, files: oneFile }),
+    quats,
+    sh0: z.object({ mins: z.array(z.number()).length(4), maxs: z.array(z.number()).length(4), files: oneFile }),
+    shN: z.object({ mins: z.number(), maxs: z.number(), files: twoFiles }).optional(),
+  })
+  .transform((meta) => ({ ...meta, version: 1 as const, count: meta.means.shape[0], antialias: false }));
+
+const laterSchema = z.object({
   version: z.literal([2, 3]),
   count: z.int().min(0),
-  means: z.object({ mins: point, maxs: point, files: twoFiles }),
+  antialias: z.boolean().default(false),
+  means,
   scales: z.object({ codebook, files: oneFile }),
-  quats: z.object({ files: oneFile }).optional(),
+  quats: quats.optional(),
   sh0: z.object({ codebook, files: oneFile }),
   shN: z.object({ bands: z.int().min(1).max(3).optional(), codebook, files: twoFiles }).optional(),
 });
 
-export type SogMeta = z.output<typeof schema>;
+export type SogMeta = z.output<typeof firstSchema | typeof laterSchema>;
+
+/** Writers round a picture's sides up, at most to powers of two, and may give a few splats a palette of the usual size. */
+const mostPixelsFor = (needed: number): number => 4 * needed + 2 ** 20;
 
 /** A picture whose size has been checked. */
 export interface SogPicture {
@@ -34,20 +52,15 @@ export interface SogPicture {
 
 export interface SogFiles {
   readonly meta: SogMeta;
-  openPicture(path: string, leastPixels: number): Promise<SogPicture>;
+  openPicture(path: string, leastPixels: number, usablePixels?: number): Promise<SogPicture>;
 }
 
 export async function openSog(file: InputFile): Promise<SogFiles> {
   const archive = file.bytes[0] === "P".charCodeAt(0) ? await Archive.open(file) : undefined;
   const read = async (path: string) => (archive ? archive.readWhole(path) : (await file.openNeighbor(path)).bytes);
   const json = await parseJson(file, archive ? await read("meta.json") : file.bytes);
-  if (Object(json).means && Object(json).version === undefined) {
-    throw new FormatError(
-      file,
-      "this is SOG version 1, which rastty does not read; convert it with: splat-transform FILE model.sog",
-    );
-  }
-  const meta = validate(file, schema, json);
+  const meta =
+    (Object(json).version ?? 1) === 1 ? validate(file, firstSchema, json) : validate(file, laterSchema, json);
   checkLimit(file, "splats", meta.count);
   // The pictures hold numbers, so none may be shrunk. Large ones are still decoded on another thread.
   const decoder = new TextureBudget(Infinity);
@@ -56,15 +69,15 @@ export async function openSog(file: InputFile): Promise<SogFiles> {
   };
   return {
     meta,
-    async openPicture(path, leastPixels) {
+    async openPicture(path, leastPixels, usablePixels = leastPixels) {
       const image = await openImage(await read(path), path).catch(fail);
-      if (image.width * image.height < leastPixels) {
-        throw new FormatError(
-          file,
-          `${path} has ${image.width}x${image.height} pixels, too few for ${leastPixels} splats`,
-        );
+      const { width, height } = image;
+      const isTooSmall = width * height < leastPixels;
+      if (isTooSmall || width * height > mostPixelsFor(usablePixels)) {
+        const fault = isTooSmall ? "too few" : "far too many";
+        throw new FormatError(file, `${path} has ${width}x${height} pixels, ${fault} for ${meta.count} splats`);
       }
-      return { width: image.width, decode: () => decoder.decode(image, "data").catch(fail) };
+      return { width, decode: () => decoder.decode(image, "data").catch(fail) };
     },
   };
 }

@@ -4,8 +4,8 @@ import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { countInSteps, stage } from "../steps.js";
-import { byByte, levelOf, SplatCollector } from "./collector.js";
-import { openSog, type SogFiles, type SogPicture } from "./sog-files.js";
+import { byByte, levelOf, SplatCollector, sigmoid } from "./collector.js";
+import { openSog, type SogFiles, type SogMeta, type SogPicture } from "./sog-files.js";
 
 /** The fraction of the progress bar that decoding the pictures takes. */
 const DECODING = 0.5;
@@ -16,28 +16,26 @@ const OPAQUE = 224;
 
 export async function readSog(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const files = await openSog(file);
-  const { version, count, means, scales, quats, sh0, shN } = files.meta;
-  if (version === 2 && !quats) throw new FormatError(file, "quats is missing");
-  const palette = shN && (await files.openPicture(shN.files[0], 0));
+  const { version, count, means, scales, quats, sh0, shN, antialias } = files.meta;
+  if (version < 3 && !quats) throw new FormatError(file, "quats is missing");
+  const palette = shN && (await files.openPicture(shN.files[0], 0, count * Math.max(...HARMONIC_COUNTS)));
   const degree = palette ? degreeOf(file, palette) : 0;
   const paths = [
     ...means.files.slice(0, 2),
     scales.files[0],
     sh0.files[0],
-    version === 2 && quats?.files[0],
+    version < 3 && quats?.files[0],
     shN?.files[1],
   ];
   const [low, high, sizes, colors, rotations, labels] = await decodeAll(files, paths, stage(observer, 0, DECODING));
   const entries = (await palette?.decode())?.data ?? new Uint8Array();
 
-  const scaleOf = byByte((byte) => Math.exp(scales.codebook[byte] ?? -Infinity));
-  const colorOf = byByte((byte) => levelOf(sh0.codebook[byte] ?? 0));
-  const coefficientOf = byByte((byte) => shN?.codebook[byte] ?? 0);
-  const opacityOf = byByte((byte) => (version === 2 ? byte / 255 : (byte / OPAQUE) ** 2));
+  const { scaleOf, colorOf, coefficientOf, opacityOf } = meaningsOf(files.meta);
   const collector = new SplatCollector(file, count, degree);
   const { next } = collector;
+  next.splats.isAntialiased = antialias;
   const readHarmonics = (pixel: number): void => {
-    const label = labels[pixel] | (labels[pixel + 1] << 8) | (version === 2 ? 0 : labels[pixel + 2] << 16);
+    const label = labels[pixel] | (labels[pixel + 1] << 8) | (version < 3 ? 0 : labels[pixel + 2] << 16);
     let from = 4 * label * HARMONIC_COUNTS[degree];
     if (from >= entries.length) next.harmonics.fill(0);
     for (let at = 0; at < next.harmonics.length && from < entries.length; from++) {
@@ -50,17 +48,40 @@ export async function readSog(file: InputFile, observer: LoadObserver): Promise<
         const fraction = (low[pixel + axis] | (high[pixel + axis] << 8)) / 65_535;
         const logarithm = means.mins[axis] + fraction * (means.maxs[axis] - means.mins[axis]);
         next.center[axis] = Math.sign(logarithm) * Math.expm1(Math.abs(logarithm));
-        next.scale[axis] = scaleOf[sizes[pixel + axis]];
-        next.color[axis] = colorOf[colors[pixel + axis]];
+        next.scale[axis] = scaleOf[axis][sizes[pixel + axis]];
+        next.color[axis] = colorOf[axis][colors[pixel + axis]];
       }
       next.opacity = opacityOf[colors[pixel + 3]];
-      if (version === 2) readSmallestThree(rotations, pixel, collector);
+      if (version < 3) readSmallestThree(rotations, pixel, collector);
       else readExponentialMap(low[pixel + 3], high[pixel + 3], sizes[pixel + 3], next.rotation);
       if (degree > 0) readHarmonics(pixel);
       collector.add();
     }
   });
   return collector.finish(observer, `SOG ${version}`);
+}
+
+/** Tables of what each byte stands for. Scales and colours have one for each channel. */
+function meaningsOf(meta: SogMeta) {
+  const byChannel = (meaning: (byte: number, channel: number) => number) =>
+    [0, 1, 2].map((channel) => byByte((byte) => meaning(byte, channel)));
+  if (meta.version === 1) {
+    const { scales, sh0, shN } = meta;
+    const within = (byte: number, min = 0, max = 0): number => min + ((max - min) * byte) / 255;
+    return {
+      scaleOf: byChannel((byte, axis) => Math.exp(within(byte, scales.mins[axis], scales.maxs[axis]))),
+      colorOf: byChannel((byte, channel) => levelOf(within(byte, sh0.mins[channel], sh0.maxs[channel]))),
+      coefficientOf: byByte((byte) => within(byte, shN?.mins, shN?.maxs)),
+      opacityOf: byByte((byte) => sigmoid(within(byte, sh0.mins[3], sh0.maxs[3]))),
+    };
+  }
+  const { version, scales, sh0, shN } = meta;
+  return {
+    scaleOf: byChannel((byte) => Math.exp(scales.codebook[byte] ?? -Infinity)),
+    colorOf: byChannel((byte) => levelOf(sh0.codebook[byte] ?? 0)),
+    coefficientOf: byByte((byte) => shN?.codebook[byte] ?? 0),
+    opacityOf: byByte((byte) => (version === 2 ? byte / 255 : (byte / OPAQUE) ** 2)),
+  };
 }
 
 /** By the palette's width, since not every file states it. */
@@ -70,7 +91,7 @@ function degreeOf(file: InputFile, { width }: SogPicture): number {
   return degree;
 }
 
-/** The pixels of each picture that is named. None is decoded until all are known to be large enough. */
+/** The pixels of each picture that is named. None is decoded until all are known to be of a fitting size. */
 async function decodeAll(files: SogFiles, paths: readonly (string | false | undefined)[], observer: LoadObserver) {
   const pictures: (SogPicture | undefined)[] = [];
   for (const path of paths)

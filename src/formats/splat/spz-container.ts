@@ -11,10 +11,16 @@ enum Field {
   count = 8,
   degree = 12,
   fractionBits = 13,
+  flags = 14,
   /** These are from version 4. */
   arrayCount = 15,
   contents = 16,
   end = 32,
+}
+
+enum Flag {
+  antialiased = 1,
+  hasExtensions = 2,
 }
 
 const OLD_HEADER_BYTES = 16;
@@ -35,6 +41,7 @@ export interface SpzHeader {
   readonly degree: number;
   /** Of each coordinate's 24. */
   readonly fractionBits: number;
+  readonly isAntialiased: boolean;
 }
 
 type Source = Pick<InputFile, "name" | "bytes">;
@@ -55,13 +62,35 @@ export function readSpzHeader(file: Source): SpzHeader {
   if (degree > HIGHEST_DEGREE)
     throw new FormatError(file, `its harmonics are of degree ${degree}, which SPZ does not have`);
   checkLimit(file, "splats", count);
-  return { version, count, degree, fractionBits: bytes[Field.fractionBits] };
+  const isAntialiased = (bytes[Field.flags] & Flag.antialiased) !== 0;
+  return { version, count, degree, fractionBits: bytes[Field.fractionBits], isAntialiased };
+}
+
+/** In bytes, in the order of `ARRAYS`. */
+function arraySizes({ version, count, degree }: SpzHeader): number[] {
+  const widths = [version === 1 ? 6 : 9, 1, 3, 3, version < 3 ? 3 : 4, 3 * ((degree + 1) ** 2 - 1)];
+  return widths.map((width) => width * count);
+}
+
+/** The content of one extension. Each is a type, a length and its content. They follow the arrays or, from version 4, the header. */
+export function findSpzExtension(file: Source, header: SpzHeader, type: number): Buffer | undefined {
+  const bytes = bufferOf(file.bytes);
+  if ((bytes[Field.flags] & Flag.hasExtensions) === 0) return undefined;
+  const records =
+    header.version < 4
+      ? bytes.subarray(arraySizes(header).reduce((sum, size) => sum + size, OLD_HEADER_BYTES))
+      : bytes.subarray(Field.end, bytes.readUInt32LE(Field.contents));
+  for (let at = 0; at + 8 <= records.length; ) {
+    const end = at + 8 + records.readUInt32LE(at + 4);
+    if (records.readUInt32LE(at) === type) return records.subarray(at + 8, end);
+    at = end;
+  }
+  return undefined;
 }
 
 export async function readSpzArrays(file: Source, header: SpzHeader, observer: LoadObserver): Promise<SpzArrays> {
-  const { version, count, degree } = header;
-  const widths = [version === 1 ? 6 : 9, 1, 3, 3, version < 3 ? 3 : 4, 3 * ((degree + 1) ** 2 - 1)];
-  const sizes = widths.map((width) => width * count);
+  const { version, count } = header;
+  const sizes = arraySizes(header);
   const arrays = version < 4 ? sliceArrays(file, sizes, count) : await unpackArrays(file, sizes, count, observer);
   return Object.fromEntries(ARRAYS.map((name, index) => [name, arrays[index] ?? new Uint8Array()])) as SpzArrays;
 }

@@ -1,14 +1,19 @@
 // Niantic's SPZ, in which every number is in fixed point.
 import { HARMONIC_COUNTS } from "../../mesh/splats.js";
+import type { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import type { InputFile } from "../reader.js";
 import { countInSteps, stage } from "../steps.js";
 import { byByte, levelOf, SplatCollector } from "./collector.js";
-import { readSpzArrays, readSpzHeader, type SpzArrays } from "./spz-container.js";
+import { findSpzExtension, readSpzArrays, readSpzHeader, type SpzArrays } from "./spz-container.js";
 
 /** The fraction of the progress bar that zstd takes. */
 const UNPACKING = 0.5;
+
+/** SPZ_ADOBE_coordinate_system, and its values from 1: whether x, y and z point left or right, up or down, back or forward. */
+const AXES_EXTENSION = 0xadbe0003;
+const AXES = "LDB RDB LUB RUB LDF RDF LUF RUF LFD RFD LFU RFU LBD RBD LBU RBU".split(" ");
 
 const SCALES = byByte((byte) => Math.exp(byte / 16 - 10));
 const LEVELS = byByte((byte) => levelOf((byte / 255 - 0.5) / 0.15));
@@ -20,6 +25,7 @@ export async function readSpz(file: InputFile, observer: LoadObserver): Promise<
   const { centers, opacities, colors, scales, harmonics } = arrays;
   const collector = new SplatCollector(file, count, Math.min(degree, HARMONIC_COUNTS.length - 1));
   const { next } = collector;
+  next.splats.isAntialiased = header.isAntialiased;
   const [unit, harmonicsEach] = [2 ** -fractionBits, harmonics.length / count];
   const readRotation = version < 3 ? readFirstThree : readSmallestThree;
   await countInSteps(count, stage(observer, version < 4 ? 0 : UNPACKING, 1).progress, (first, end) => {
@@ -36,7 +42,19 @@ export async function readSpz(file: InputFile, observer: LoadObserver): Promise<
       collector.add();
     }
   });
-  return Object.assign(collector.finish(observer, `SPZ ${version}`), { up: "y" });
+  const scene = collector.finish(observer, `SPZ ${version}`);
+  scene.up = "y";
+  const stated = findSpzExtension(file, header, AXES_EXTENSION);
+  const axes = stated?.length === 4 ? AXES[stated.readUInt32LE() - 1] : undefined;
+  if (axes) turnToUsualAxes(scene.objects[0], axes);
+  return scene;
+}
+
+/** Those are RUB. Where z is the vertical, the axes are first flipped to RFU, which is a quarter turn away. */
+function turnToUsualAxes({ transform }: SceneObject, axes: string): void {
+  const isZVertical = /[UD]$/.test(axes);
+  const signOf = (axis: number): number => (axes[axis] === (isZVertical ? "RFU" : "RUB")[axis] ? 1 : -1);
+  transform.set({ scale: [signOf(0), signOf(1), signOf(2)], rotation: [isZVertical ? -Math.PI / 2 : 0, 0, 0] });
 }
 
 const signed24At = (bytes: Uint8Array, at: number): number =>

@@ -52,6 +52,8 @@ export const SplatInstance = record({
   section: vec4,
   /** The most that X, Y and Z change over a distance of 1. */
   stretch: vec3,
+  /** The part of `SPLAT_FILTER` that widens a splat without making it fainter, because it was trained that way. */
+  dilation: float,
   splats: address,
   /** The `HarmonicGroup` records, and how many each splat has. */
   harmonics: address,
@@ -93,7 +95,7 @@ export const SplatRow = record({
 export const ProjectedSplat = record({
   /** Its centre, in samples from the centre of the picture's first; and xx and xy of its covariance on screen. */
   shape: vec4,
-  /** yy of that covariance; its opacity; and its colour as in `SplatColors`. */
+  /** yy of that covariance; its alpha at the centre, once filtered; and its colour as in `SplatColors`. */
   rest: vec4,
 });
 

@@ -1,7 +1,15 @@
 // Sets the kernel's splat pass up, and runs it over a picture whose surfaces and strokes are finished.
 
 import { linearToByte } from "../../image/color.js";
-import { Job, ProjectedSplat, SortEntry, SplatInstance, SplatWorkspace, SUBPIXELS } from "../../kernel/layout.js";
+import {
+  Job,
+  ProjectedSplat,
+  SortEntry,
+  SPLAT_FILTER,
+  SplatInstance,
+  SplatWorkspace,
+  SUBPIXELS,
+} from "../../kernel/layout.js";
 import { writeFrame, writeRecord } from "../../kernel/write.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
@@ -21,6 +29,8 @@ const BALANCE_SAMPLES = 200;
 const MOST_LIST_BYTES = 2 ** 30;
 /** In samples. The 128 splats of a cluster with this radius are still about four to a sample. */
 const COARSEST_CLUSTER = 6;
+/** In pixels along a side: about the smallest photographs that splats are trained on. */
+const TRAINED_SIDE = 600;
 const REGION_BYTES = 16;
 /** The kernel appends and pads four entries at a time. */
 const SPARE_ENTRIES = 8;
@@ -99,7 +109,23 @@ export function samplesPerSide(drawing: Drawing): number {
     return (typicalSize * Math.hypot(...mat4.row(toView, 1).slice(0, 3))) / w;
   });
   const narrowest = widths.reduce((least, width) => Math.min(least, width));
-  return Math.max(1, Math.min(plan.aa, Math.floor(1 / narrowest) || 1));
+  // A grid finer than the trainer's would draw thin splats thinner than they were trained.
+  const finest = resident.splats.placed.reduce(
+    (most, placed) => Math.min(most, 1 / trainedPixel(drawing, placed)),
+    plan.aa,
+  );
+  return Math.max(1, Math.floor(Math.min(finest, 1 / narrowest || 1)));
+}
+
+/**
+ * Most trainers widen each splat by the filter and keep its opacity, so a splat may be far thinner than it is meant to look.
+ * A large picture does the same, and a small one shows that picture shrunk. Returns the width in pixels that a pixel
+ * of the large picture has here, or 0 for splats that were trained to fade.
+ */
+function trainedPixel({ slice }: Drawing, { object }: PlacedSplats): number {
+  return object.mesh.attributes.splats?.isAntialiased
+    ? 0
+    : Math.min(1, Math.sqrt(slice.width * slice.height) / TRAINED_SIDE);
 }
 
 /** Lays out the projected splats, and each thread's workspace and lists. */
@@ -136,6 +162,7 @@ function writeInstance(drawing: Drawing, placed: PlacedSplats, aa: number, recor
     eye: mat4.transform(mat4.multiply(world.inverse, resident.space.matrix, lens.fromCamera), lens.eye),
     section: options.section ? mat4.pullBackPlane(world.matrix, options.section) : [0, 0, 0, 1],
     stretch: [toX, toY, toZ].map(([x, y, z]) => vec3.length([x, y, z])),
+    dilation: SPLAT_FILTER * (aa * trainedPixel(drawing, placed)) ** 2,
     splats,
     harmonics,
     harmonicGroups,

@@ -1,4 +1,6 @@
+import { zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
+import { encodePng } from "../../../src/image/png.js";
 import { Framebuffer, loadScene, openingOrbit, orbitCamera } from "../../../src/index.js";
 import { differing, renderer } from "../../render/stage.js";
 import { expectClose } from "../../support/geometry.js";
@@ -6,6 +8,7 @@ import { readFromMemory } from "../../support/memory-files.js";
 import { hasShared, sharedPath } from "../../support/paths.js";
 import { covarianceOf, randomSplats, splat, storedSplat } from "../../support/splats.js";
 import { read } from "../reading.js";
+import { ply } from "../samples.js";
 import { bareSpz, compressedPly, plainSplat, sog, sogFiles, spz, trainedPly } from "./writers.js";
 
 /** `shape` is how far a covariance may be out, as a fraction of its trace. */
@@ -20,6 +23,7 @@ const FORMATS = [
   { kind: "SPZ 2", name: "a.spz", write: (splats) => spz(splats, 2), shape: 0.25, up: "y" },
   { kind: "SPZ 3", name: "a.spz", write: (splats) => spz(splats, 3), shape: 0.07, up: "y" },
   { kind: "SPZ 4", name: "a.spz", write: (splats) => spz(splats, 4), shape: 0.07, up: "y" },
+  { kind: "SOG 1", name: "a.sog", write: (splats) => sog(splats, 1) },
   { kind: "SOG 2", name: "a.sog", write: (splats) => sog(splats, 2) },
   { kind: "SOG 3", name: "a.sog", write: (splats) => sog(splats, 3) },
 ];
@@ -57,6 +61,15 @@ describe("PLY", () => {
     expect((await read({ "a.ply": trainedPly(two, { comments: [`comment ${comment}`] }) })).facts.up).toBe(up);
   });
 
+  it("reads colours that are bytes", async () => {
+    const floats = "x y z opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3"
+      .split(" ")
+      .map((name) => `float ${name}`);
+    const row = [0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 255, 51, 0];
+    const file = ply("ascii", [["vertex", [...floats, "uchar red", "uchar green", "uchar blue"], [row]]]);
+    expectClose(storedSplat((await read({ "a.ply": file })).mesh, 0).color, [1, 0.2, 0], 1e-3);
+  });
+
   it("reads flat splats, which have two scales", async () => {
     const { mesh } = await read({ "a.ply": trainedPly([splat({ scale: [2, 3], opacity: 0.5 })]) });
     expectClose(storedSplat(mesh, 0).covariance, [4, 0, 0, 9, 0, 0], 1e-5);
@@ -82,11 +95,40 @@ it("keeps three degrees of an SPZ file's four", async () => {
   expectClose(storedSplat(mesh, 1).harmonics.flat(), harmonicsOf(-1).slice(0, 15).flat(), 0.003);
 });
 
-it("reads a SOG model that is a folder of files", async () => {
-  expect((await read(sogFiles(randomSplats(9, { degree: 1 }), 2))).facts).toMatchObject({ format: "SOG 2", points: 9 });
+it.for([1, 2])("reads SOG %i as a folder of files, whatever the pictures are called", async (version) => {
+  const rename = (text) => text.replaceAll("means_", "place_");
+  const files = Object.entries(sogFiles(randomSplats(9, { degree: 1 }), version)).map(([name, bytes]) => [
+    rename(name),
+    name === "meta.json" ? rename(bytes.toString()) : bytes,
+  ]);
+  expect((await read(Object.fromEntries(files))).facts).toMatchObject({ format: `SOG ${version}`, points: 9 });
+});
+
+it.for([
+  ["a.spz", (splats, is) => bareSpz(splats, 3, { flags: Number(is) })],
+  ["a.sog", (splats, antialias) => sog(splats, 2, { antialias })],
+  ["a.ply", (splats, is) => trainedPly(splats, { comments: [`comment SplatRenderMode: ${is ? "mip" : "default"}`] })],
+])("knows whether %s was trained with anti-aliasing", async ([name, write]) => {
+  for (const is of [true, false])
+    expect((await read({ [name]: write(randomSplats(2), is) })).mesh.attributes.splats.isAntialiased).toBe(is);
+});
+
+it.for([3, 4])("turns SPZ %i from the axes that it states", async (version) => {
+  // One unit to the right, two up and three back.
+  const along = { R: 1, L: -1, U: 2, D: -2, B: 3, F: -3 };
+  for (const [axes, code] of Object.entries({ LDB: 1, RUB: 4, RDF: 6, RUF: 8, LFD: 9, RFU: 12, LBU: 15 })) {
+    const stored = [splat({ center: [...axes].map((direction) => along[direction]) })];
+    const extensions = [0x12340001, 8, 0, 0, 0xadbe0003, 4, code];
+    const { facts } = await read({ "a.spz": bareSpz(stored, version, { flags: 2, extensions }) });
+    expectClose(facts.min, [1, 2, 3], 1e-6);
+  }
 });
 
 const few = randomSplats(3);
+function withHugePicture(name) {
+  const huge = encodePng({ width: 960, height: 12_000, data: new Uint8Array(4 * 960 * 12_000) });
+  return zipSync({ ...sogFiles(randomSplats(3, { degree: 3 }), 2), [name]: huge });
+}
 const claiming = (count) =>
   Buffer.from(trainedPly(few).toString("latin1").replace("vertex 3", `vertex ${count}`), "latin1");
 
@@ -99,7 +141,8 @@ it.for([
   ["a.spz", bareSpz(few, 4, { count: 19_000_000 }), "does not hold the centers of the 19000000 splats"],
   ["a.spz", bareSpz(few, 5), "this is SPZ version 5, and rastty reads 1 to 4"],
   ["a.sog", sog(few, 2, { count: 19_000_000 }), "means_l.webp has 4x1 pixels, too few for 19000000 splats"],
-  ["a.sog", sog(few, 2, { version: undefined }), "this is SOG version 1"],
+  ["a.sog", withHugePicture("sh0.webp"), "sh0.webp has 960x12000 pixels, far too many for 3 splats"],
+  ["a.sog", withHugePicture("palette.webp"), "palette.webp has 960x12000 pixels, far too many for 3 splats"],
 ])("refuses %s before taking memory: %#", async ([name, bytes, cause]) => {
   const before = process.memoryUsage().arrayBuffers;
   await expect(read({ [name]: bytes })).rejects.toThrow(cause);

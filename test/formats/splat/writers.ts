@@ -91,7 +91,7 @@ const zstd = (bytes) =>
   ]);
 
 /** Versions before 4 are returned without their gzip. */
-export function bareSpz(splats, version, { count = splats.length } = {}) {
+export function bareSpz(splats, version, { count = splats.length, flags = 0, extensions = [] } = {}) {
   const each = (bytesOf) => Buffer.concat(splats.map((one) => Buffer.from(bytesOf(one))));
   const fixed = (value) => [...pack("int", [Math.round(4096 * value)]).subarray(0, 3)];
   const rotationOf = ({ rotation: [w, ...xyz] }) => {
@@ -113,7 +113,8 @@ export function bareSpz(splats, version, { count = splats.length } = {}) {
   ].filter(({ length }) => length > 0);
   const degree = Math.sqrt(splats[0].harmonics.length + 1) - 1;
   const start = [Buffer.from("NGSP"), pack("uint", [version, count])];
-  if (version < 4) return Buffer.concat([...start, Buffer.from([degree, 12, 0, 0]), ...arrays]);
+  const records = pack("uint", extensions);
+  if (version < 4) return Buffer.concat([...start, Buffer.from([degree, 12, flags, 0]), ...arrays, records]);
   const frames = arrays.map(zstd);
   const contents = pack(
     "uint",
@@ -121,8 +122,9 @@ export function bareSpz(splats, version, { count = splats.length } = {}) {
   );
   return Buffer.concat([
     ...start,
-    Buffer.from([degree, 12, 0, arrays.length]),
-    pack("uint", [32, 0, 0, 0]),
+    Buffer.from([degree, 12, flags, arrays.length]),
+    pack("uint", [32 + records.length, 0, 0, 0]),
+    records,
     contents,
     ...frames,
   ]);
@@ -145,13 +147,16 @@ export function sogFiles(splats, version, changes = {}) {
     center.map((value) => Math.round(65_535 * (0.5 + Math.sign(value) * Math.log1p(Math.abs(value)) * 0.5)));
   const turnOf = ({ rotation }, axis) => {
     const [w, ...xyz] = unit(rotation).map((part) => part * Math.sign(rotation[0]));
-    return version === 2 ? 255 : byte(128 + (127 * unit(xyz)[axis] * Math.acos(w)) / (Math.PI / 2));
+    return version < 3 ? 255 : byte(128 + (127 * unit(xyz)[axis] * Math.acos(w)) / (Math.PI / 2));
   };
   const quaternionOf = ({ rotation }) => {
     const [largest, others] = smallestThree(rotation);
     return [...codesOf(others, -Math.SQRT1_2, Math.SQRT1_2), 252 + largest];
   };
-  const opacityOf = ({ opacity }) => byte(version === 2 ? 255 * opacity : 224 * Math.sqrt(opacity));
+  const opacityOf = ({ opacity }) =>
+    version === 1
+      ? codesOf([Math.log(opacity / (1 - opacity))], -3, 6)[0]
+      : byte(version === 2 ? 255 * opacity : 224 * Math.sqrt(opacity));
   const bands = degreeOf(splats);
   const meta = {
     version,
@@ -162,10 +167,17 @@ export function sogFiles(splats, version, changes = {}) {
     sh0: { codebook: codebook(-2, 2), files: ["sh0.webp"] },
     shN: bands > 0 ? { bands, codebook: codebook(-1, 1), files: ["palette.webp", "labels.webp"] } : undefined,
   };
+  const firstMeta = {
+    means: { ...meta.means, shape: [splats.length, 3] },
+    scales: { mins: [-4, -4, -4], maxs: [-1, -1, -1], files: ["scales.webp"] },
+    quats: { files: ["quats.webp"] },
+    sh0: { mins: [-2, -2, -2, -3], maxs: [2, 2, 2, 6], files: ["sh0.webp"] },
+    shN: meta.shN && { mins: -1, maxs: 1, files: meta.shN.files },
+  };
   const palette = splats.toReversed().flatMap(({ harmonics }) => harmonics.map((rgb) => [...codesOf(rgb, -1, 1), 255]));
   const labelOf = (_, index) => [...pack("ushort", [splats.length - 1 - index]), 0, 255];
   return {
-    "meta.json": Buffer.from(JSON.stringify({ ...meta, ...changes })),
+    "meta.json": Buffer.from(JSON.stringify({ ...(version === 1 ? firstMeta : meta), ...changes })),
     "means_l.webp": picture(splats.map((one) => [...placeOf(one).map((word) => word & 255), turnOf(one, 0)])),
     "means_u.webp": picture(splats.map((one) => [...placeOf(one).map((word) => word >> 8), turnOf(one, 1)])),
     "scales.webp": picture(splats.map((one) => [...codesOf(one.scale.map(Math.log), -4, -1), turnOf(one, 2)])),

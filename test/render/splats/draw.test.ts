@@ -101,6 +101,26 @@ describe("at a terminal's size", () => {
   });
 });
 
+describe("a splat much thinner than a pixel", () => {
+  const needle = splat({ center: [300.5, -300.5, 0], scale: [60, 0.1, 0.1] });
+  /** The red of the middle column of a view that is 600 units wide. */
+  function across(side, isAntialiased, aa) {
+    const object = splatObject([needle], { isAntialiased });
+    const picture = drawAll([object], pixelCamera(600, 600), { aa }, { width: side, height: side });
+    return Array.from({ length: side }, (_, row) => picture.pixelAt(side / 2, row)[0]);
+  }
+
+  it.for([1, 2])("peaks in a large picture as it did in training, with aa %i", (aa) => {
+    expect(Math.max(...across(600, false, aa))).toBeGreaterThan(250);
+    expect(Math.max(...across(600, true, aa))).toBeLessThan(65);
+  });
+
+  it.for([1, 2])("gives a small picture the light of the large one, with aa %i", (aa) => {
+    const light = (side) => across(side, false, aa).reduce((sum, level) => sum + level) / side;
+    for (const side of [60, 200, 400]) expect(light(side) / light(600)).toBeCloseTo(1, 1);
+  });
+});
+
 it("draws the same picture on any number of threads, and row by row", () => {
   const flat = randomSplats(9000, { sizes: [0.01, 0.08] }).map((one) => ({ ...one, center: one.center.with(2, 0) }));
   const scene = sceneOf(ball, splatObject(flat, { scale: [2, 2, 2] }), card([0, 0, 2, 2], 0.5, glowing([0, 1, 0])));

@@ -71,7 +71,8 @@ fn projectSplat(id: u32) -> u32 {
 
   let top = f32(parameter(Dispatch_firstRow) * wordAt(PASS + SplatPass_aa));
   let middle = vec2f(floatAt(PASS + SplatPass_middleX), floatAt(PASS + SplatPass_middleY) - top);
-  var footprint = footprintOf(middle + offset, onScreen, floatAt(splat + Splat_opacity));
+  let dilation = floatAt(instance + SplatInstance_dilation);
+  var footprint = footprintOf(middle + offset, onScreen, floatAt(splat + Splat_opacity), dilation);
   if footprint.span == 0 {
     return UNSEEN;
   }
@@ -80,11 +81,11 @@ fn projectSplat(id: u32) -> u32 {
   return bitcast<u32>(distance - floatAt(Frame_near));
 }
 
-/// Filters a covariance on screen: xx, xy and yy. The splat gets fainter by as much as the filter spreads it.
-fn footprintOf(center: vec2f, covariance: vec3f, opacity: f32) -> Footprint {
+/// Filters a covariance on screen: xx, xy and yy. The splat gets fainter by as much as the filter spreads it beyond `dilation`.
+fn footprintOf(center: vec2f, covariance: vec3f, opacity: f32, dilation: f32) -> Footprint {
   let determinant = max(0, covariance.x * covariance.z - squared(covariance.y));
   let inverse = 1 / ((covariance.x + covariance.z + SPLAT_FILTER) * SPLAT_FILTER + determinant);
-  let peak = opacity * sqrt(determinant * inverse);
+  let peak = opacity * sqrt(((covariance.x + covariance.z + dilation) * dilation + determinant) * inverse);
   let cutoff = max(LEAST_DEVIATIONS * LEAST_DEVIATIONS, 2 * log(peak / LEAST_ALPHA));
   let variance = covariance.xz + SPLAT_FILTER;
   let reach = sqrt(cutoff * variance);

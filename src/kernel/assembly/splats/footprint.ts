@@ -67,14 +67,14 @@ function copyProjected(from: usize, to: usize): void {
   v128.store(to, v128.load(from, ProjectedSplat.shape), ProjectedSplat.shape);
 }
 
-/** Filters the covariances. As in Mip-Splatting, a splat gets fainter by as much as the filter spreads it. */
+/** Filters the covariances. */
 function filterFour(from: usize, at: usize, region: v128, origin: usize): void {
   let d = v128.load(from, 3 * ProjectedSplat.size + ProjectedSplat.rest);
   let c = v128.load(from, 2 * ProjectedSplat.size + ProjectedSplat.rest);
   let b = v128.load(from, ProjectedSplat.size + ProjectedSplat.rest);
   let a = v128.load(from, ProjectedSplat.rest);
   const yy = firsts(a, b, c, d);
-  const opacity = seconds(a, b, c, d);
+  const peak = seconds(a, b, c, d);
   const redAndGreen = thirds(a, b, c, d);
   const perLevel = splat(1 / f32(SPLAT_COLOR_ONE));
   v128.store(at, mul(fourths(a, b, c, d), perLevel), SplatBatch.blue);
@@ -92,7 +92,6 @@ function filterFour(from: usize, at: usize, region: v128, origin: usize): void {
   const filter = splat(f32(SPLAT_FILTER));
   const determinant = greater(splat(0), crossTerm(xx, yy, xy, xy));
   const inverse = div(splat(1), mad(add(add(xx, yy), filter), filter, determinant));
-  const peak = mul(opacity, f32x4.sqrt(mul(determinant, inverse)));
   let cutoff = splat(LEAST_DEVIATIONS * LEAST_DEVIATIONS);
   if (v128.any_true(f32x4.gt(peak, splat(FAINT)))) {
     const fadesAt = mul(log2(mul(peak, splat(1 / LEAST_ALPHA))), splat(2 * Mathf.LN2));

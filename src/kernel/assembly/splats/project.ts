@@ -6,10 +6,12 @@ import {
   allX,
   allY,
   allZ,
+  crossTerm,
   div,
   dot,
   firsts,
   fourths,
+  greater,
   laneNumbers,
   mad,
   mul,
@@ -25,6 +27,7 @@ import {
   ProjectedSplat,
   SortEntry,
   SPLAT_BITS,
+  SPLAT_FILTER,
   Splat,
   SplatCluster,
   SplatColors,
@@ -40,6 +43,14 @@ import { appendEntries } from "./sort";
 /** The slope of the line of sight, in samples, which is what the Jacobian adds to a plain scaling. */
 function slopeAt(offset: v128, farthest: v128): v128 {
   return mul(f32x4.min(f32x4.max(offset, f32x4.neg(farthest)), farthest), passLanes(SplatPass.perspective));
+}
+
+/** As in Mip-Splatting, a splat gets fainter by as much as the filter spreads it, beyond the `dilation` that it was trained with. */
+function fadingOf(xx: v128, xy: v128, yy: v128, dilation: v128): v128 {
+  const filter = splat(f32(SPLAT_FILTER));
+  const determinant = greater(splat(0), crossTerm(xx, yy, xy, xy));
+  const trained = mad(add(add(xx, yy), dilation), dilation, determinant);
+  return f32x4.sqrt(div(trained, mad(add(add(xx, yy), filter), filter, determinant)));
 }
 
 /** Writes four columns as one vector in each of four records. */
@@ -137,8 +148,9 @@ export function projectCluster(entry: usize, end: usize, workspace: usize, regio
       vy,
       vz,
     );
+    const peak = mul(opacity, fadingOf(screenXX, screenXY, screenYY, splatAt(instance + SplatInstance.dilation)));
     const blue = v128.load(colors, SplatColors.blue);
-    storeAcross(projected + ProjectedSplat.rest, screenYY, opacity, v128.load(colors, SplatColors.redAndGreen), blue);
+    storeAcross(projected + ProjectedSplat.rest, screenYY, peak, v128.load(colors, SplatColors.redAndGreen), blue);
     storeAcross(projected + ProjectedSplat.shape, column, row, screenXX, screenXY);
 
     splats += 4 * Splat.size;
