@@ -69,7 +69,7 @@ function checkScene(file: InputFile, scene: Scene): void {
   if (triangles + lines + points === 0) throw new FormatError(file, "the file has no geometry");
   checkLimit(file, "triangles", triangles);
   checkLimit(file, "lines", lines);
-  checkLimit(file, scene.hasClouds ? "points in a cloud" : "points", points);
+  checkLimit(file, scene.holds("cloud") ? "points in a cloud" : "points", points);
   // Transforms can carry vertices that are each in range out of it.
   const stray = scene.objects.find(
     ({ worldBounds: { min, max }, mesh }) => mesh.count > 0 && !(isPlace(...min) && isPlace(...max)),

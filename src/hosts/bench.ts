@@ -117,15 +117,13 @@ export async function timeRenderer(
   }
 }
 
-function makeMatte({ objects }: Scene): void {
+function makeMatte({ surfaces }: Scene): void {
   const materials = [createMaterial({ color: gray(STANDARD.paths.albedo), specular: BLACK })];
   const flatMeshes = new Map<Mesh, Mesh>();
-  for (const object of objects) {
+  for (const object of surfaces) {
     const { mesh } = object;
-    const { primitive, indices } = mesh;
-    if (primitive === "points") continue;
-    const flat =
-      flatMeshes.get(mesh) ?? new Mesh({ primitive, indices, positions: absolutePositions(mesh), creaseAngle: 0 });
+    const { indices } = mesh;
+    const flat = flatMeshes.get(mesh) ?? new Mesh({ indices, positions: absolutePositions(mesh), creaseAngle: 0 });
     flatMeshes.set(mesh, flat);
     Object.assign(object, { mesh: flat, materials });
   }

@@ -1,12 +1,11 @@
+import { surfacesOf } from "../mesh/geometry.js";
 import type { Instances } from "../scene/instances.js";
 
 /** `check` and `diff` write each instance out, which takes about 300 bytes for a triangle. */
 const MOST_TRIANGLES = 20_000_000;
 
 export function countTriangles(instances: readonly Instances[]): number {
-  const countOf = ({ mesh, places }: Instances): number =>
-    mesh.primitive === "triangles" ? (places.length * mesh.indices.length) / 3 : 0;
-  return instances.reduce((sum, each) => sum + countOf(each), 0);
+  return surfacesOf(instances).reduce((sum, { mesh, places }) => sum + (places.length * mesh.indices.length) / 3, 0);
 }
 
 /** Why a model cannot be inspected, if it cannot. */

@@ -32,6 +32,7 @@ export enum Job {
   buildBvh,
   traceRow,
   maskRow,
+  reflectUnderlayRow,
   shadeRow,
   resolveRow,
   strokeBand,
@@ -70,10 +71,10 @@ export enum Effect {
   section = 4,
   overhangs = 8,
   backFaces = 16,
-  /** Surfaces hide strokes, and there are depths to tell by. */
+  /** Surfaces hide lines and points, and there are depths to tell by. */
   hiding = 32,
-  /** There are stroke depths to clear. */
-  strokes = 64,
+  /** Lines, points and splats are drawn only where the nearest surface hides them. */
+  hiddenOnly = 64,
   cullBack = 128,
   occlusion = 256,
 }

@@ -49,13 +49,21 @@ export interface Block {
   readonly properties: ReadonlyMap<string, Column>;
 }
 
-export function pointOf({ words, box: { min }, step }: Block, index: number): Vec3 {
+/** Rounding to a step can carry a point just past its block's exact box, so it is held within that. */
+export function pointOf({ words, box: { min, max }, step }: Block, index: number): Vec3 {
   const [low, high] = [words[2 * index], words[2 * index + 1]];
   return [
-    min[0] + step * (low & Packing.axisMask),
-    min[1] + step * (high & Packing.axisMask),
-    min[2] + step * zOf(low, high),
+    Math.min(max[0], min[0] + step * (low & Packing.axisMask)),
+    Math.min(max[1], min[1] + step * (high & Packing.axisMask)),
+    Math.min(max[2], min[2] + step * zOf(low, high)),
   ];
+}
+
+/** The first points of a block. Their colours and properties are the block's own arrays. */
+export function unpackPoints(block: Block, count = block.count): Points {
+  const positions = new Float64Array(3 * count);
+  for (let point = 0; point < count; point++) positions.set(pointOf(block, point), 3 * point);
+  return { count, positions, colors: block.colors, properties: block.properties };
 }
 
 export const zOf = (low: number, high: number): number =>

@@ -1,12 +1,12 @@
-import type { Vec3 } from "../math/vec3.js";
-import { Cloud, type PointClass } from "./cloud.js";
-import { type Block, type Points, pointOf } from "./cloud-block.js";
+import { Cloud } from "./cloud.js";
+import { type Block, unpackPoints } from "./cloud-block.js";
 import { Overlaps } from "./cloud-overlap.js";
 import type { Batch } from "./cloud-pack.js";
-import type { MeshData } from "./mesh-data.js";
+import { Mesh } from "./mesh.js";
+import type { MeshData, PointClass } from "./mesh-data.js";
 
-/** About how many points a cloud's outline has. */
-const OUTLINE_POINTS = 2 ** 14;
+/** About how many points a cloud's proxy has. */
+const PROXY_POINTS = 2 ** 14;
 
 /** For properties whose values are kinds: what each value stands for. */
 export type ClassTables = ReadonlyMap<string, (value: number) => PointClass>;
@@ -37,15 +37,19 @@ export class CloudBuilder {
       if (values.length > 0) classes.set(name, values.map(classOf));
     }
     const blocks = batches.flatMap((batch) => batch.blocks);
-    return new Cloud(outlineOf(batches, blocks), { blocks, spacingFactors: overlaps.spacingFactors(), classes });
+    return new Cloud(
+      blocks,
+      overlaps.spacingFactors(),
+      new Mesh({ ...sampleOf(batches, blocks), primitive: "points", classes }),
+    );
   }
 }
 
-function outlineOf(batches: readonly Batch[], blocks: readonly Block[]): MeshData {
-  const fraction = Math.min(1, OUTLINE_POINTS / blocks.reduce((sum, { count }) => sum + count, 0));
+function sampleOf(batches: readonly Batch[], blocks: readonly Block[]): MeshData {
+  const fraction = Math.min(1, PROXY_POINTS / blocks.reduce((sum, { count }) => sum + count, 0));
   const pieces = [
     ...batches.map(({ extremes }) => extremes),
-    ...blocks.map((block) => startOf(block, Math.ceil(fraction * block.count))),
+    ...blocks.map((block) => unpackPoints(block, Math.ceil(fraction * block.count))),
   ];
   const total = pieces.reduce((sum, { count }) => sum + count, 0);
   const positions = new Float64Array(3 * total);
@@ -61,16 +65,3 @@ function outlineOf(batches: readonly Batch[], blocks: readonly Block[]): MeshDat
   }
   return { positions, properties, colors: batches.some(({ hasColor }) => hasColor) ? { values: colors } : undefined };
 }
-
-function startOf(block: Block, count: number): Points {
-  const positions = new Float64Array(3 * count);
-  for (let point = 0; point < count; point++) positions.set(within(block, pointOf(block, point)), 3 * point);
-  return { count, positions, colors: block.colors, properties: block.properties };
-}
-
-/** Rounding to a step can carry a point just past its block's exact box. */
-const within = ({ box: { max } }: Block, [x, y, z]: Vec3): Vec3 => [
-  Math.min(x, max[0]),
-  Math.min(y, max[1]),
-  Math.min(z, max[2]),
-];

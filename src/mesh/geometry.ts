@@ -1,25 +1,32 @@
-import { Cloud } from "./cloud.js";
-import type { Mesh } from "./mesh.js";
+import type { Cloud } from "./cloud.js";
+import type { Mesh, Primitive } from "./mesh.js";
+import type { SplatSet } from "./splat-set.js";
+
+/**
+ * What an object draws. Every kind has these, so most code need not ask which it has:
+ *
+ * - `count`, `vertexCount` and `bounds`, and the `primitive` that it is counted as;
+ * - `proxy`, a mesh with the same bounds, parts and ranges of properties, which may have fewer vertices;
+ * - `subject`, a mesh of what a view should be fitted to.
+ */
+export type Geometry = Mesh | Cloud | SplatSet;
+export type GeometryKind = Geometry["kind"];
+
+/** Those of some objects, instances or batches that are made of triangles. */
+export const surfacesOf = <Item extends { readonly mesh: { readonly primitive: Primitive } }>(
+  items: readonly Item[],
+): Item[] => items.filter(({ mesh }) => mesh.primitive === "triangles");
 
 /** As much of a mesh as measuring needs. It is plain data, so it can be sent to another thread. */
 export interface MeshGeometry extends Pick<Mesh, "primitive" | "origin" | "indices" | "used" | "bounds" | "radius"> {
   /** Relative to `origin`, and in doubles where the mesh kept them. */
   readonly positions: Float32Array | Float64Array;
-  /** For a cloud, of which the rest is only the outline. */
-  readonly cloudPoints?: number;
+  /** How many more vertices the whole has, where this is a cloud's proxy. */
+  readonly moreVertices?: number;
 }
 
-export function geometryOf(mesh: Mesh): MeshGeometry {
-  const { primitive, origin, indices, used, bounds, radius } = mesh;
-  const cloudPoints = mesh instanceof Cloud ? mesh.count : undefined;
-  return {
-    primitive,
-    positions: mesh.exactPositions ?? mesh.positions,
-    origin,
-    indices,
-    used,
-    bounds,
-    radius,
-    cloudPoints,
-  };
+export function geometryOf({ proxy, vertexCount }: Geometry): MeshGeometry {
+  const { primitive, origin, indices, used, bounds, radius } = proxy;
+  const positions = proxy.exactPositions ?? proxy.positions;
+  return { primitive, positions, origin, indices, used, bounds, radius, moreVertices: vertexCount - proxy.vertexCount };
 }

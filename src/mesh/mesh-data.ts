@@ -1,4 +1,4 @@
-import type { Splats } from "./splats.js";
+import type { Color } from "../image/color.js";
 
 export type Primitive = "triangles" | "lines" | "points";
 
@@ -8,6 +8,13 @@ export const CORNERS: Readonly<Record<Primitive, number>> = { triangles: 3, line
 export interface Attribute<Values> {
   readonly values: Values;
   readonly indices?: Uint32Array;
+}
+
+/** What one value of a property stands for. */
+export interface PointClass {
+  readonly value: number;
+  readonly name: string;
+  readonly color: Color;
 }
 
 /** What a mesh is made from. The mesh keeps these arrays, so they must not change afterwards. */
@@ -41,10 +48,10 @@ export interface MeshData {
   readonly solid?: boolean;
   /** The colours stand in for lighting, which lines lack, and so stay under a tint or a colour scale. */
   readonly colorsAreShades?: boolean;
-  /** For points: the Gaussian splat that each is the centre of. */
-  readonly splats?: Splats;
   /** Further numbers, one a vertex, that a model can be coloured by. */
   readonly properties?: ReadonlyMap<string, ArrayLike<number>>;
+  /** For each property whose values are classes from 0 to 255 and not amounts, the classes that occur. */
+  readonly classes?: ReadonlyMap<string, readonly PointClass[]>;
 }
 
 /** Mesh data with its defaults filled in. */

@@ -33,8 +33,8 @@ const SETTINGS = Object.keys({
   creaseAngle: 0,
   solid: 0,
   colorsAreShades: 0,
-  splats: 0,
   properties: 0,
+  classes: 0,
 } satisfies Record<keyof MeshData, number>);
 const PRIMITIVES = Object.keys(CORNERS) as Primitive[];
 /** Far more than any model has. The renderer keeps a table this long. */

@@ -10,7 +10,7 @@ import { type MeshInput, meshDataFrom, type Numbers, posedData, wrongIndex } fro
 
 export { type Attribute, CORNERS, type MeshData, type Primitive, sequence } from "./mesh-data.js";
 
-/** Immutable indexed geometry. */
+/** Immutable indexed triangles, lines or points. */
 export class Mesh {
   readonly primitive: Primitive;
   /** Relative to `origin`, so that float32 keeps the detail of a model far from zero. */
@@ -61,6 +61,23 @@ export class Mesh {
         shape.used[Math.floor(at / 3)] ? value - shape.origin[at % 3] : 0,
       );
     }
+  }
+
+  get kind(): Primitive {
+    return this.primitive;
+  }
+
+  /** A mesh stands in for itself: see `Geometry`. */
+  get proxy(): Mesh {
+    return this;
+  }
+
+  get subject(): Mesh {
+    return this;
+  }
+
+  get asMesh(): Mesh {
+    return this;
   }
 
   get vertexCount(): number {

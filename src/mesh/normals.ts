@@ -14,9 +14,12 @@ export interface Normals {
 /** Under 45 degrees, so that a chamfer stays sharp; over 36, so that a ten-sided rod is round. */
 const CREASE_ANGLE = toRadians(40);
 
+const noNormals = ({ vertexCount }: Mesh): Normals => ({ values: new Int32Array(vertexCount), perCorner: false });
+
 /** A mesh's own normals, with computed ones wherever it has none. */
 export function normalsOf(mesh: Mesh): Normals {
-  const given = mesh.primitive === "triangles" && mesh.attributes.normals && packGiven(mesh.attributes.normals, mesh);
+  if (mesh.primitive !== "triangles") return noNormals(mesh);
+  const given = mesh.attributes.normals && packGiven(mesh.attributes.normals, mesh);
   if (!given) return computeNormals(mesh);
   if (!given.values.includes(0)) return given;
   const computed = computeNormals(mesh);
@@ -45,9 +48,7 @@ function packAll(vectors: Float32Array): Int32Array {
 /** Most vertices lie on no crease and get one normal, in one quick pass. Only the others are looked at closely. */
 function computeNormals(mesh: Mesh): Normals {
   const { creaseAngle = CREASE_ANGLE, smoothingGroups } = mesh.attributes;
-  if (mesh.primitive !== "triangles" || (creaseAngle === 0 && !smoothingGroups)) {
-    return { values: new Int32Array(mesh.vertexCount), perCorner: false };
-  }
+  if (creaseAngle === 0 && !smoothingGroups) return noNormals(mesh);
   const faces: Faces = { positions: mesh.positions, scale: 1 / (mesh.radius || 1), indices: weldSeams(mesh) };
   const { smooth, creased } = blendAroundVertices(mesh, faces, Math.cos(Math.min(creaseAngle, Math.PI) / 2) ** 2);
   if (smoothingGroups) creased.fill(1);

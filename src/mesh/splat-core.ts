@@ -16,18 +16,8 @@ const VISIBLE_REACH = 2;
 /** No splat counts as larger than this fraction of them are, so that a few huge ones do not widen the view. */
 const SIZE_RANK = 0.9;
 
-const cores = new WeakMap<Splats, Mesh>();
-
-/** What a view is fitted to: for splats, points around those that are dense and visible; else the mesh itself. */
-export function coreOf(mesh: Mesh): Mesh {
-  const { splats } = mesh.attributes;
-  if (!splats) return mesh;
-  const core = cores.get(splats) ?? findCore(splats) ?? mesh;
-  cores.set(splats, core);
-  return core;
-}
-
-function findCore(splats: Splats): Mesh | undefined {
+/** Points around the splats that are dense and visible, if there are any. */
+export function findCore(splats: Splats): Mesh | undefined {
   const clear = splats.selectClear();
   if (clear.length === 0) return undefined;
   const centerAt = (index: number): Float32Array => splats.centers.subarray(3 * index, 3 * index + 3);

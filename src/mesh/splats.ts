@@ -8,7 +8,7 @@ export const COLOR_ONE = 4096;
 /** By degree: how many spherical harmonics follow the constant one. */
 export const HARMONIC_COUNTS = [0, 3, 8, 15] as const;
 
-/** Anisotropic Gaussians, as 3D Gaussian splatting trains them. They must not change once a mesh has them. */
+/** Anisotropic Gaussians, as 3D Gaussian splatting trains them. They must not change once a `SplatSet` has them. */
 export class Splats {
   /** x, y and z of each. */
   readonly centers: Float32Array;

@@ -1,12 +1,14 @@
 // The pipeline, from a resident scene to pixels on the canvas.
+//
+// Triangles are shaded. Every other kind of geometry brings its own colours: what the camera sees of it directly is the
+// overlay, which goes on the pixels as it is, and what lies behind glass or in a mirror is the underlay, which rays meet.
 import type { Framebuffer } from "../image/framebuffer.js";
 import { Effect, Frame, Job } from "../kernel/layout.js";
-import { assignBands } from "./clusters/bands.js";
-import { cull } from "./clusters/cull.js";
+import { selectClusters } from "./clusters/bands.js";
 import type { Drawing } from "./drawing.js";
-import { drawGuidesOnTop, drawStrokes } from "./kinds/lines/draw.js";
-import { drawSplats } from "./kinds/splats/draw.js";
-import { type FramePlan, MOST_NESTED_MIRRORS } from "./plan.js";
+import { drawGuidesOnTop } from "./kinds/lines/draw.js";
+import { KINDS, kindsIn } from "./kinds/table.js";
+import { MOST_NESTED_MIRRORS } from "./plan.js";
 import { refitBvhs } from "./resident/bvh/build.js";
 import { MAX_MIRRORS } from "./resident/mirrors.js";
 import { writeLights } from "./shading/lighting.js";
@@ -14,20 +16,23 @@ import { findOccludedSurfaces, findOcclusion } from "./shading/occlusion.js";
 import { drawOutline } from "./shading/outline.js";
 import { tracePaths } from "./shading/paths.js";
 import { writePhysicalLights } from "./shading/physical-lighting.js";
-import { cutsOf, writeStyle } from "./shading/write-style.js";
-import { Pass } from "./view/pass.js";
+import { mainPass, writeStyle } from "./shading/write-style.js";
+import type { Pass } from "./view/pass.js";
+
+/** Leaves the depth and the id of the nearest triangle at each sample. */
+const findSurfaces = KINDS.triangles.draw;
 
 export function drawFrame(drawing: Drawing): void {
   const { heap, plan } = drawing;
   const pass = beginFrame(drawing);
-  if (plan.samples > 0) tracePaths(drawing, pass, findSurfaces);
-  else if (plan.effects & Effect.occlusion) findOccludedSurfaces(drawing, pass, findSurfaces);
-  else findSurfaces(drawing, pass);
+  if (plan.effects & Effect.occlusion) findOccludedSurfaces(drawing, pass, findSurfaces);
+  else if (plan.samples === 0 || plan.hasUnderlay) findSurfaces(drawing, pass);
+  drawBehindGlass(drawing, pass);
   if (plan.samples > 0) {
+    tracePaths(drawing, pass, findSurfaces);
     runRows(drawing, Job.resolveRow);
   } else if (plan.mirrorPlanes.length > 0) {
     shadeWithMirrors(drawing, pass);
-    if (plan.hasStrokes) selectClusters(drawing, pass);
   } else if (plan.shading !== undefined) {
     heap.setInt(Frame.mirrors, 0);
     runRows(drawing, Job.shadeRow);
@@ -36,10 +41,11 @@ export function drawFrame(drawing: Drawing): void {
 }
 
 /** Writes all the records that the GPU's shaders read. Ambient occlusion is found on a small map, which is the kernel's work. */
-export function describeFrame(drawing: Drawing): void {
+export function describeFrame(drawing: Drawing): Pass {
   const pass = beginFrame(drawing);
   if (drawing.plan.effects & Effect.occlusion) findOcclusion(drawing, pass, findSurfaces);
   pass.write(drawing.heap);
+  return pass;
 }
 
 /** Adds what goes over the surfaces to a picture whose surfaces the GPU has shaded. */
@@ -53,63 +59,58 @@ export function drawOver(drawing: Drawing, picture: Framebuffer): void {
 }
 
 /** Empties the canvas, and writes the records that say what is to be drawn on it. */
-function beginFrame(drawing: Drawing): Pass {
-  const { kernel, resident, plan, lens, canvas } = drawing;
+export function beginFrame(drawing: Drawing): Pass {
+  const { kernel, resident, plan, canvas } = drawing;
+  const pass = mainPass(drawing);
   canvas.clear(kernel, plan.background);
   resident.attach();
-  writeStyle(drawing);
+  writeStyle(drawing, pass);
   if (plan.model === "physical") writePhysicalLights(drawing);
   else writeLights(drawing);
-  const pass = new Pass(lens, canvas.area, cutsOf(drawing));
   if (plan.castsRays) {
     refitBvhs(drawing, resident.instances);
-    resident.bvh.attach(kernel, resident.instances);
+    resident.bvh.attach(kernel, resident.sorted.surfaces);
   }
   return pass;
 }
 
-/** Whether `finishFrame` adds anything to the surfaces. */
-export function hasOverlay({ hasOutline, hasStrokes }: FramePlan): boolean {
-  return hasOutline || hasStrokes;
+function finishFrame(drawing: Drawing, pass: Pass): void {
+  if (drawing.plan.hasOutline) drawOutline(drawing);
+  drawOtherKinds(drawing, pass);
+  drawGuidesOnTop(drawing, pass);
 }
 
-function finishFrame(drawing: Drawing, pass: Pass): void {
-  const { plan } = drawing;
-  if (plan.hasOutline) drawOutline(drawing);
-  if (plan.hasStrokes) drawStrokes(drawing, pass);
-  if (plan.hasSplats) drawSplats(drawing);
-  if (plan.hasStrokes) drawGuidesOnTop(drawing, pass);
+/** After the pass's surfaces have been found. */
+function drawOtherKinds(drawing: Drawing, pass: Pass): void {
+  for (const kind of kindsIn(drawing.plan)) if (kind !== KINDS.triangles) kind.draw(drawing, pass);
+}
+
+/** Fills the underlay with just what the nearest surfaces hide, for the rays that get through those. */
+function drawBehindGlass(drawing: Drawing, pass: Pass): void {
+  const { heap, plan, canvas } = drawing;
+  if (!plan.hasUnderlay) return;
+  heap.setInt(Frame.effects, plan.effects | Effect.hiddenOnly);
+  canvas.drawOnUnderlay(() => drawOtherKinds(drawing, pass));
+  heap.setInt(Frame.effects, plan.effects);
 }
 
 function runRows({ pool, canvas, threads }: Drawing, job: Job): void {
   pool.run(job, canvas.tileRows, threads);
 }
 
-function selectClusters(drawing: Drawing, pass: Pass): void {
-  pass.write(drawing.heap);
-  assignBands(drawing, pass, cull(drawing, pass));
-}
-
-/** Leaves the depth and the id of the nearest triangle at each sample. */
-function findSurfaces(drawing: Drawing, pass: Pass): void {
-  selectClusters(drawing, pass);
-  if (pass.reflection) runRows(drawing, Job.maskRow);
-  if (drawing.plan.visibility === "raster") drawing.pool.run(Job.rasterizeBand, drawing.threads, drawing.threads);
-  if (drawing.plan.visibility === "rays") runRows(drawing, Job.traceRow);
-}
-
 function shadeWithMirrors(drawing: Drawing, pass: Pass): void {
   drawing.canvas.awaitMirrors();
   shadeAndReflect(drawing, pass);
   drawing.canvas.useMainLayer();
-  pass.write(drawing.heap);
+  if (drawing.plan.hasOverlay) selectClusters(drawing, pass);
+  else pass.write(drawing.heap);
   runRows(drawing, Job.resolveRow);
 }
 
 /** Shading marks the samples that show a flat mirror, and a pass from the reflected camera then adds its image to them. */
 function shadeAndReflect(drawing: Drawing, pass: Pass): void {
   const { heap, canvas } = drawing;
-  const { mirrorPlanes } = drawing.plan;
+  const { mirrorPlanes, hasOverlay } = drawing.plan;
   // Keys are not reused, so the marks never need clearing.
   const firstKey = (heap.getInt(Frame.childKey) + MAX_MIRRORS + 1) | 1;
   heap.setInt(Frame.childKey, firstKey);
@@ -119,6 +120,12 @@ function shadeAndReflect(drawing: Drawing, pass: Pass): void {
     const reflected = pass.reflectedIn({ mirror, plane: mirrorPlanes[mirror], key: firstKey + mirror }, area);
     canvas.useMirrorLayer();
     findSurfaces(drawing, reflected);
+    if (hasOverlay) {
+      canvas.drawOnUnderlay(() => drawOtherKinds(drawing, reflected));
+      runRows(drawing, Job.reflectUnderlayRow);
+      heap.setInt(Frame.underlay, 0);
+    }
+    drawBehindGlass(drawing, reflected);
     shadeAndReflect(drawing, reflected);
   }
 }

@@ -37,11 +37,11 @@ export async function drawInSteps(
   // The GPU divides its own work, and holds nothing up.
   if (await renderer.drawOnGpu(scene, camera, picture, options, { ...observer, warn, drawn: progress }))
     return progress(1);
-  const { cost, aa, samples, cloudPoints } = renderer.plan(scene, options);
+  const { cost, aa, samples, kinds } = renderer.plan(scene, options);
   const rounds = Math.max(1, samples / aa ** 2);
   // Each step repeats the frame's fixed cost, which is kept to a tenth of it.
   const rowsAStep = Math.max(stepMs * rounds, 10 * cost.fixedMs) / (cost.msPerSample * width * aa ** 2);
-  const isHuge = cloudPoints > POINT_BUDGET;
+  const isHuge = kinds.points.count > POINT_BUDGET;
   const mostRows = isHuge ? Math.ceil(MOST_FILM_SAMPLES / (width * aa ** 2)) : height;
   const bandRows = Math.min(height, mostRows, Math.max(Math.ceil(rowsAStep), samples > 0 ? LEAST_TRACED_ROWS : 1));
   const roundsAStep = Math.max(1, Math.floor(rowsAStep / bandRows));

@@ -1,10 +1,9 @@
 // The one answer to what a frame involves: which passes, whether it casts rays, and about what it costs.
 
-import { Effect, MaterialFlag, Strokes } from "../kernel/layout.js";
+import { Effect, MaterialFlag } from "../kernel/layout.js";
 import type { Vec4 } from "../math/vec4.js";
 import { isPlainlyConvex } from "../mesh/convex.js";
 import { POINT_BUDGET } from "./films/cloud-film.js";
-import type { Heap } from "./heap.js";
 import type { RenderOptions } from "./options.js";
 import { findMirrors } from "./resident/mirrors.js";
 import type { ResidentScene } from "./resident/scene.js";
@@ -13,15 +12,32 @@ import type { Style } from "./style.js";
 /** With more planes than this the passes would multiply, so mirrors within mirrors are left to rays. */
 export const MOST_NESTED_MIRRORS = 3;
 
-/** Rough costs on one core, in milliseconds. A sample's is averaged over a picture that the model part fills. */
-const PER_PRIMITIVE = 4e-6;
-/** No line is culled for being hidden, so one costs as much as this many triangles. */
-const TRIANGLES_A_LINE = 15;
-const PER_POINT = 1e-5;
-const PER_SPLAT = 4e-5;
-const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4, splatted: 2e-4, cloud: 2e-5 };
+/** The rough cost of shading a sample on one core, in milliseconds, averaged over a picture that the model part fills. */
+const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4 };
+
+/** The rows of `kinds/table.ts`. */
+export type KindName = "triangles" | "lines" | "points" | "splats";
+
+/** A scene, and how one view wants it drawn. */
+export interface Viewing {
+  readonly resident: ResidentScene;
+  readonly options: RenderOptions;
+  readonly style: Style;
+}
+
+/** On one core, drawing takes about `fixedMs + msPerSample * samples`. */
+export interface Cost {
+  readonly fixedMs: number;
+  readonly msPerSample: number;
+}
+
+/** What one kind of geometry adds to a frame. With a `count` of 0, its pass is not run. */
+export interface KindCost extends Cost {
+  readonly count: number;
+}
 
 export interface FramePlan extends Style {
+  readonly kinds: Readonly<Record<KindName, KindCost>>;
   /** The flat mirrors that get a pass each, in render space. */
   readonly mirrorPlanes: readonly Vec4[];
   /** A frame with no shadow, glass or curved mirror builds no BVH and casts no ray. */
@@ -29,45 +45,38 @@ export interface FramePlan extends Style {
   readonly hasSeeThrough: boolean;
   /** Whether any pixel is the sum of several rays, or is toned. */
   readonly needsFilm: boolean;
-  /** Whether there is any line or point to draw. */
-  readonly hasStrokes: boolean;
-  readonly hasSplats: boolean;
-  /** In all the clouds. */
-  readonly cloudPoints: number;
-  /** Whether it draws only some of those. */
+  /** Whether there is anything but triangles to draw. */
+  readonly hasOverlay: boolean;
+  /** Whether some of that may lie behind glass. */
+  readonly hasUnderlay: boolean;
+  /** Whether it draws only some of the clouds' points. */
   readonly thinsClouds: boolean;
-  /** On one core, a frame takes about `fixedMs + msPerSample * samples`. */
-  readonly cost: { readonly fixedMs: number; readonly msPerSample: number };
+  readonly cost: Cost;
 }
 
 /** For a resident scene that is up to date. */
-export function planFrame(heap: Heap, resident: ResidentScene, style: Style, options: RenderOptions): FramePlan {
-  let [primitives, surfaceFlags, hasLinesOrPoints] = [0, 0, false];
-  for (const { mesh, flags, isSurface } of resident.instances) {
-    primitives += mesh.mesh.count * (mesh.mesh.primitive === "lines" ? TRIANGLES_A_LINE : 1);
-    if (isSurface) surfaceFlags |= flags & style.materialFlags;
-    else hasLinesOrPoints = true;
-  }
-  const mirrors = findMirrors(heap, surfaceFlags & MaterialFlag.reflective ? resident.lists.items("reflective") : []);
+export function planFrame({ resident, options, style }: Viewing, kinds: FramePlan["kinds"]): FramePlan {
+  const { heap, instances, lists } = resident;
+  const surfaceFlags = resident.sorted.surfaces.reduce((all, { flags }) => all | flags, 0) & style.materialFlags;
+  const mirrors = findMirrors(heap, surfaceFlags & MaterialFlag.reflective ? lists.items("reflective") : []);
+  const hasGlass = (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.transmissive)) !== 0;
   const castsRays =
     style.visibility === "rays" ||
     (style.effects & Effect.shadows) !== 0 ||
     style.samples > 0 ||
-    (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.transmissive)) !== 0 ||
+    hasGlass ||
     mirrors.hasCurved ||
     mirrors.planes.length > MOST_NESTED_MIRRORS;
-  const mirrorPlanes = style.visibility === "raster" ? mirrors.planes : [];
-  const rounds = style.samples / style.aa ** 2;
-  const phongCost = resident.clouds.length > 0 ? PER_SAMPLE.cloud : PER_SAMPLE.rasterized;
-  const plainCost = style.model === "physical" ? PER_SAMPLE.physical : phongCost;
+  const total = (field: keyof KindCost): number => Object.values(kinds).reduce((sum, kind) => sum + kind[field], 0);
+  const hasOverlay = total("count") > kinds.triangles.count;
+  // Rays meet only triangles, so even `raytrace` needs a mirror's pass to show anything else in it.
+  const mirrorPlanes = style.visibility === "raster" || hasOverlay ? mirrors.planes : [];
+  const plainCost = style.model === "physical" ? PER_SAMPLE.physical : PER_SAMPLE.rasterized;
   const sampleCost = castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : plainCost;
-  const splats = resident.splats.placed.reduce((sum, { stored }) => sum + stored.count, 0);
-  const cloudPoints = resident.clouds.reduce((sum, { cloud }) => sum + cloud.count, 0);
-  // Any more are left out, or gathered on a film beforehand.
-  const pointsMs = Math.min(cloudPoints, POINT_BUDGET) * PER_POINT;
-  const { instances } = resident;
+  const shadingCost = style.samples > 0 ? (style.samples / style.aa ** 2) * PER_SAMPLE.path : sampleCost;
   const isBare = instances.length === 1 && !options.clipPlanes?.length && isPlainlyConvex(instances[0].mesh.mesh);
   return {
+    kinds,
     mirrorPlanes,
     castsRays,
     hasSeeThrough: (surfaceFlags & MaterialFlag.seeThrough) !== 0,
@@ -75,16 +84,10 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
       style.aa > 1 ||
       style.model === "physical" ||
       (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.reflective)) !== 0,
-    hasStrokes:
-      style.strokes !== Strokes.none || cloudPoints > 0 || hasLinesOrPoints || Boolean(options.guides?.length),
-    hasSplats: splats > 0,
-    cloudPoints,
-    thinsClouds: options.detail === "auto" && cloudPoints > POINT_BUDGET,
-    cost: {
-      fixedMs: primitives * PER_PRIMITIVE * Math.max(1, rounds) + splats * PER_SPLAT + pointsMs,
-      msPerSample:
-        rounds > 0 ? rounds * PER_SAMPLE.path : sampleCost + (splats > 0 ? PER_SAMPLE.splatted / style.aa ** 2 : 0),
-    },
+    hasOverlay,
+    hasUnderlay: hasOverlay && hasGlass,
+    thinsClouds: (options.detail === "auto" || style.isPick) && kinds.points.count > POINT_BUDGET,
+    cost: { fixedMs: total("fixedMs"), msPerSample: shadingCost + total("msPerSample") },
     // Not first, since Node 20 makes a new hidden class for each object that adds keys after a leading spread.
     ...style,
     effects: isBare ? style.effects & ~Effect.occlusion : style.effects,

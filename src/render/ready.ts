@@ -4,8 +4,8 @@ import { Cap } from "../scene/section/caps.js";
 import { checkedOptions } from "./check-options.js";
 import type { Drawing, DrawObserver } from "./drawing.js";
 import type { Engine } from "./engine.js";
+import { planView, uploadKinds } from "./kinds/table.js";
 import type { RenderOptions } from "./options.js";
-import { planFrame } from "./plan.js";
 import { buildBvhs, isWorthThreads, lackingBvh } from "./resident/bvh/build.js";
 import { environmentOf } from "./shading/physical-lighting.js";
 import { finishSteps, type Steps } from "./steps.js";
@@ -34,8 +34,7 @@ export function* getReady(
       yield* uploads;
       continue;
     }
-    resident.update(options, style);
-    const plan = planFrame(heap, resident, style, options);
+    const plan = planView({ resident, options, style });
     const unbuilt = plan.castsRays
       ? lackingBvh(options.detail === "auto" ? resident.withLevels() : resident.instances)
       : [];
@@ -54,7 +53,7 @@ export function* getReady(
 }
 
 function* upload(engine: Engine, scene: Scene, options: RenderOptions, style: Style, waiter?: Waiter): Steps<void> {
-  yield* engine.residentOf(scene).upload(options, style, waiter);
+  yield* uploadKinds({ resident: engine.residentOf(scene), options, style }, waiter);
   if (style.model === "physical") yield* engine.surroundings.upload(environmentOf(scene, options));
 }
 

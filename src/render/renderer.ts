@@ -10,12 +10,13 @@ import { Engine } from "./engine.js";
 import type { CloudFilm } from "./films/cloud-film.js";
 import { mayUseGpu } from "./gpu/choice.js";
 import { gatherPoints } from "./kinds/points/draw.js";
+import { planView, uploadKinds } from "./kinds/table.js";
 import { offerToGpu } from "./offer-to-gpu.js";
 import type { RenderOptions } from "./options.js";
-import type { Picked } from "./pick.js";
-import { pickInView } from "./pick-in-view.js";
-import { type FramePlan, planFrame } from "./plan.js";
+import { type Picked, pickInView } from "./pick.js";
+import type { FramePlan } from "./plan.js";
 import { getReady, type Ready, whenReady } from "./ready.js";
+import { mainPass } from "./shading/write-style.js";
 import { drawingOf, drawSlices } from "./slices.js";
 import { finishSteps } from "./steps.js";
 import { styleOf } from "./style.js";
@@ -58,11 +59,9 @@ export class Renderer {
   /** What a frame with these options involves. It is quick once the scene has been prepared. */
   plan(scene: Scene, given: RenderOptions = {}): FramePlan {
     const options = checkedOptions(given);
-    const style = styleOf(scene, options);
-    const resident = this.#engine.residentOf(scene);
-    finishSteps(resident.upload(options, style));
-    resident.update(options, style);
-    return planFrame(this.#engine.heap, resident, style, options);
+    const view = { resident: this.#engine.residentOf(scene), options, style: styleOf(scene, options) };
+    finishSteps(uploadKinds(view));
+    return planView(view);
   }
 
   render(scene: Scene, camera: Camera, target: Framebuffer, options: RenderOptions = {}): void {
@@ -122,7 +121,8 @@ export class Renderer {
   /** Adds some more of a view's clouds to a film, so that a frame with all of a huge cloud can be drawn in short steps. */
   gatherPoints(scene: Scene, camera: Camera, size: Viewport, film: CloudFilm, options: RenderOptions = {}): void {
     const ready = finishSteps(getReady(this.#engine, scene, options));
-    gatherPoints(drawingOf(this.#engine, ready, camera, size, options.rows ?? [0, size.height]), film);
+    const drawing = drawingOf(this.#engine, ready, camera, size, options.rows ?? [0, size.height]);
+    gatherPoints(drawing, mainPass(drawing), film);
   }
 
   /** The objects that the last frame of a scene did not cull, each with the mesh that was drawn for it. */

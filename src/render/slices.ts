@@ -16,15 +16,10 @@ const SLICE_SAMPLES = 2 ** 23;
 
 export function drawSlices(engine: Engine, ready: Ready, camera: Camera, target: Framebuffer): void {
   for (const rows of slicesOf(ready, target)) {
-    const { canvas, slice } = drawSlice(engine, ready, camera, target, rows);
-    canvas.copyTo(target, slice.top, ...rows);
+    const drawing = onCanvas(engine, ready, camera, target, rows);
+    drawFrame(drawing);
+    drawing.canvas.copyTo(target, drawing.slice.top, ...rows);
   }
-}
-
-export function drawSlice(engine: Engine, ready: Ready, camera: Camera, size: Viewport, rows: Vec2): Drawing {
-  const drawing = onCanvas(engine, ready, camera, size, rows);
-  drawFrame(drawing);
-  return drawing;
 }
 
 export function onCanvas(engine: Engine, ready: Ready, camera: Camera, size: Viewport, rows: Vec2): Drawing {

@@ -2,6 +2,7 @@
 import type { Color } from "../image/color.js";
 import { Effect, MaterialFlag, Shading, Strokes } from "../kernel/layout.js";
 import type { SignedAxis } from "../math/vec3.js";
+import type { GeometryKind } from "../mesh/geometry.js";
 import type { Material } from "../mesh/material.js";
 import type { Scene } from "../scene/scene.js";
 import { DEFAULT_SAMPLES, MAX_AA, type Mode, type RenderOptions } from "./options.js";
@@ -48,8 +49,10 @@ export interface Style extends ModeTraits {
   readonly samples: number;
   /** Whether glowing surfaces light others. */
   readonly lightsByEmitters: boolean;
-  /** Whether Gaussian splats are drawn as such, and not as the points at their centres. */
-  readonly blendsSplats: boolean;
+  /** The kinds of geometry that are drawn as meshes. Most modes draw splats as the points at their centres. */
+  readonly meshKinds: readonly GeometryKind[];
+  /** Whether the frame is drawn only to find what is under a click. */
+  readonly isPick: boolean;
   readonly effects: number;
   /** Whether back faces may be culled where that cannot change the picture. */
   readonly cullsSolids: boolean;
@@ -59,9 +62,15 @@ export interface Style extends ModeTraits {
   readonly background: Color | undefined;
 }
 
+const MESHES: readonly GeometryKind[] = ["triangles", "lines", "points"];
+const MESHES_AND_SPLATS: readonly GeometryKind[] = [...MESHES, "splats"];
+
+/** The mode in which a scene is drawn if none is asked for. */
+export const usualMode = (scene: Scene): Mode => (scene.holds("splats") ? "splats" : "phong");
+
 export function styleOf(scene: Scene, options: RenderOptions): Style {
   const {
-    mode = scene.hasSplats ? "splats" : "phong",
+    mode = usualMode(scene),
     aa = mode === "pbr" ? PBR_AA : 2,
     cull = "auto",
     clipPlanes = [],
@@ -93,12 +102,13 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     model: traits.materialFlags === PHYSICAL ? "physical" : "phong",
     samples,
     lightsByEmitters: isPathTraced,
-    blendsSplats: mode === "splats" && options.colorBy === undefined,
+    meshKinds: mode === "splats" && options.colorBy === undefined ? MESHES : MESHES_AND_SPLATS,
+    isPick: false,
     strokes: traits.strokes ?? (options.edges ? Strokes.overlay : Strokes.none),
     materialFlags:
       (traits.materialFlags & ~(options.textures === false ? MaterialFlag.textured : 0)) |
       (honorsSides ? MaterialFlag.singleSided : 0),
-    aa: traits.shading === undefined && !scene.hasClouds ? 1 : dividing(samples, aa),
+    aa: traits.shading === undefined && !scene.holds("cloud") ? 1 : dividing(samples, aa),
     effects,
     cullsSolids: honorsSides,
     up: options.up ?? scene.up,

@@ -4,7 +4,7 @@ import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { nextCorner, triangleOf } from "../mesh/edges.js";
-import type { MeshGeometry } from "../mesh/geometry.js";
+import { type MeshGeometry, surfacesOf } from "../mesh/geometry.js";
 import { longestEdge, transformPoints } from "../mesh/measure.js";
 import { facesOf, findTopology, type MeshTopology } from "../mesh/topology/index.js";
 import { NEVER_SHUT } from "../mesh/topology/seams.js";
@@ -24,8 +24,8 @@ export interface Body extends MeshTopology {
 export function bodiesOf(instances: readonly Instances[]): Body[] {
   const distinct: { mesh: MeshGeometry; places: Map<string, Mat4>; repeatedPlaces: Mat4[] }[] = [];
   const lastAlike = new Map<string, (typeof distinct)[number]>();
-  for (const { mesh, places } of instances) {
-    if (mesh.primitive !== "triangles" || mesh.indices.length === 0) continue;
+  for (const { mesh, places } of surfacesOf(instances)) {
+    if (mesh.indices.length === 0) continue;
     const key = `${mesh.indices.length} ${mesh.radius}`;
     let entry = lastAlike.get(key);
     if (!entry || !areEqual(entry.mesh.indices, mesh.indices) || !areEqual(entry.mesh.positions, mesh.positions)) {

@@ -3,8 +3,8 @@
 import type { Color } from "../image/color.js";
 import { gradient } from "../image/gradient.js";
 import { AXES, dot, type SignedAxis } from "../math/vec3.js";
-import { Cloud, type PointClass } from "../mesh/cloud.js";
 import type { Mesh } from "../mesh/mesh.js";
+import type { PointClass } from "../mesh/mesh-data.js";
 import type { Scene } from "./scene.js";
 
 export interface Legend {
@@ -24,7 +24,9 @@ const colorAt = gradient(0x5a3fb8, 0x2f7fc8, 0x1fb2a6, 0x86d156, 0xfde335);
 
 /** What a scene can be coloured by. */
 export function colorChoices({ objects }: Scene): string[] {
-  return [...new Set(["height", ...objects.flatMap(({ mesh }) => [...(mesh.attributes.properties?.keys() ?? [])])])];
+  return [
+    ...new Set(["height", ...objects.flatMap(({ mesh }) => [...(mesh.proxy.attributes.properties?.keys() ?? [])])]),
+  ];
 }
 
 export function noSuchProperty(property: string, choices: readonly string[]): string {
@@ -45,7 +47,7 @@ export function legendOf(scene: Scene, property: string, up: SignedAxis = scene.
 
 function findLegend(scene: Scene, label: string, axis: SignedAxis): Legend {
   const meshes = new Set(
-    scene.objects.map(({ mesh }) => mesh).filter(({ attributes }) => attributes.properties?.has(label)),
+    scene.objects.map(({ mesh }) => mesh.proxy).filter(({ attributes }) => attributes.properties?.has(label)),
   );
   // A property that a file itself calls "height" wins: in a survey it is the height above ground.
   if (meshes.size > 0) return classLegend([...meshes], label) ?? { label, ...rangeOf(meshes, label), colorAt };
@@ -57,7 +59,7 @@ function findLegend(scene: Scene, label: string, axis: SignedAxis): Legend {
 
 /** Its scale has a step for each value of a byte. */
 function classLegend(meshes: readonly Mesh[], label: string): Legend | undefined {
-  const lists = meshes.map((mesh) => (mesh instanceof Cloud ? mesh.content.classes.get(label) : undefined));
+  const lists = meshes.map(({ attributes }) => attributes.classes?.get(label));
   if (lists.includes(undefined)) return undefined;
   const byValue = new Map((lists.flat() as PointClass[]).map((each) => [each.value, each]));
   const classes = [...byValue.values()].sort((a, b) => a.value - b.value);

@@ -1,5 +1,5 @@
 import { toHex } from "../image/color.js";
-import type { PointClass } from "../mesh/cloud.js";
+import type { PointClass } from "../mesh/mesh-data.js";
 
 /** One line of the legend that says what a picture's colours mean. */
 export interface KeyLine {

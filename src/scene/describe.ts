@@ -33,7 +33,7 @@ export const describeScene = (scene: Scene): Description => descriptionOf(scene,
 /** The quick remainder of a description, given the measures. */
 export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surface }: Measures): Description {
   const { objects, provenance } = scene;
-  const meshes = [...new Set(objects.map(({ mesh }) => mesh))];
+  const meshes = [...new Set(objects.map(({ mesh }) => mesh.proxy))];
   const materials = [...new Set([...new Set(objects.map((object) => object.materials))].flat())];
   return {
     format: provenance?.format,

@@ -1,6 +1,5 @@
 import type { Mat4 } from "../math/mat4.js";
-import { geometryOf, type MeshGeometry } from "../mesh/geometry.js";
-import type { Mesh } from "../mesh/mesh.js";
+import { type Geometry, geometryOf, type MeshGeometry } from "../mesh/geometry.js";
 import type { Scene } from "./scene.js";
 
 /** A mesh, and the world matrix of each object that has it. */
@@ -11,7 +10,7 @@ export interface Instances {
 
 /** As the scene is posed now. The result is plain data, so it can be sent to another thread. */
 export function instancesOf(scene: Scene): Instances[] {
-  const placesOf = new Map<Mesh, Mat4[]>();
+  const placesOf = new Map<Geometry, Mat4[]>();
   for (const { mesh, world } of scene.objects) {
     if (!placesOf.get(mesh)?.push(world.matrix)) placesOf.set(mesh, [world.matrix]);
   }

@@ -3,7 +3,7 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
-import type { MeshGeometry } from "../mesh/geometry.js";
+import { type MeshGeometry, surfacesOf } from "../mesh/geometry.js";
 import { surfaceArea } from "../mesh/measure.js";
 import type { Instances } from "./instances.js";
 import { type Enclosure, measureEnclosure } from "./surface.js";
@@ -21,12 +21,10 @@ export interface Measures extends Enclosure {
 export function measureInstances(instances: readonly Instances[]): Measures {
   let [vertices, area, bounds] = [0, 0, EMPTY_BOX];
   for (const { mesh, places } of instances) {
-    vertices += places.length * (mesh.cloudPoints ?? mesh.used.reduce((a, b) => a + b, 0));
-    for (const matrix of places) {
-      if (mesh.primitive === "triangles") area += surfaceArea(mesh, matrix);
-      bounds = union(bounds, boundsAfter(mesh, matrix));
-    }
+    vertices += places.length * mesh.used.reduce((a, b) => a + b, mesh.moreVertices ?? 0);
+    for (const matrix of places) bounds = union(bounds, boundsAfter(mesh, matrix));
   }
+  for (const { mesh, places } of surfacesOf(instances)) for (const matrix of places) area += surfaceArea(mesh, matrix);
   const [min, max] = isEmpty(bounds) ? [vec3.ZERO, vec3.ZERO] : [bounds.min, bounds.max];
   return { vertices, min, max, size: sizeOf(bounds), area, ...measureEnclosure(instances) };
 }

@@ -1,30 +1,31 @@
 import { wrongArgument } from "../arguments/check.js";
 import { type Box, transformBox } from "../math/bounds.js";
+import type { Geometry } from "../mesh/geometry.js";
 import { CLAY, type Material, VERTEX_COLORED } from "../mesh/material.js";
 import { type Materials, materialsFrom } from "../mesh/material-list.js";
 import { Mesh } from "../mesh/mesh.js";
 import { type NodeSettings, type Placement, SceneNode } from "./node.js";
 
-/** One instance of a mesh. Many objects may share a mesh, which is then stored once. */
-export class SceneObject extends SceneNode {
+/** One instance of a mesh, a cloud or a set of splats. Many objects may share that, and it is then stored once. */
+export class SceneObject<Shape extends Geometry = Geometry> extends SceneNode {
   /** Objects that name the same node here are one part, as when a file splits a part by its materials. */
   partOf: SceneNode = this;
-  #mesh!: Mesh;
+  #mesh!: Shape;
   #materials!: readonly Material[];
-  #cache: { mesh: Mesh; world: Placement; bounds: Box } | undefined;
+  #cache: { mesh: Shape; world: Placement; bounds: Box } | undefined;
 
-  constructor(mesh: Mesh, materials?: Materials, settings?: NodeSettings) {
+  constructor(mesh: Shape, materials?: Materials, settings?: NodeSettings) {
     super(settings);
     this.mesh = mesh;
-    this.materials = materials ?? (mesh.attributes.colors ? VERTEX_COLORED : CLAY);
+    this.materials = materials ?? (mesh.proxy.attributes.colors ? VERTEX_COLORED : CLAY);
   }
 
-  get mesh(): Mesh {
+  get mesh(): Shape {
     return this.#mesh;
   }
 
-  set mesh(mesh: Mesh) {
-    if (!(mesh instanceof Mesh)) throw wrongArgument("mesh", "a Mesh", mesh);
+  set mesh(mesh: Shape) {
+    if (!(mesh?.proxy instanceof Mesh)) throw wrongArgument("mesh", "a Mesh", mesh);
     this.#mesh = mesh;
   }
 

@@ -62,6 +62,7 @@ interface Draft extends Omit<Part, "index"> {
 
 function findParts(scene: Scene): Part[] {
   const drafts: Draft[] = [];
+  const surfaces = new Set<SceneObject>(scene.surfaces);
   const byNode = new Map<SceneNode, Draft>();
   // A file's faces, lines and points are separate meshes, side by side, that have one list of names.
   let shared: { names?: readonly string[]; primitives: Primitive[]; drafts: Draft[] } = { primitives: [], drafts: [] };
@@ -71,10 +72,10 @@ function findParts(scene: Scene): Part[] {
   };
   for (const object of scene.objects) {
     const { mesh, partOf } = object;
-    const { parts } = mesh.attributes;
+    const { parts } = mesh.proxy.attributes;
     const add = (draft: Draft, count: number, within?: number): void => {
       draft.pieces.push({ object, within });
-      if (mesh.primitive === "triangles") draft.triangles += count;
+      if (surfaces.has(object)) draft.triangles += count;
     };
     if (!parts) {
       const draft = byNode.get(partOf) ?? start(partOf.name || object.name, namedFrom(partOf.parent));

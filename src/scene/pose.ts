@@ -1,5 +1,5 @@
 import type { Transform } from "../math/transform.js";
-import type { Mesh } from "../mesh/mesh.js";
+import type { Geometry } from "../mesh/geometry.js";
 import { AT_ORIGIN, type Placement, PlacementCache, type SceneNode } from "./node.js";
 import type { SceneObject } from "./object.js";
 
@@ -8,8 +8,8 @@ export interface Pose {
   /** The transform to change in order to move the node. */
   transformOf(node: SceneNode): Transform;
   worldOf(node: SceneNode): Placement;
-  meshOf(object: SceneObject): Mesh;
-  setMesh(object: SceneObject, mesh: Mesh): void;
+  meshOf<Shape extends Geometry>(object: SceneObject<Shape>): Shape;
+  setMesh(object: SceneObject, mesh: Geometry): void;
 }
 
 /** The nodes' own transforms and meshes: posing changes the scene itself. */
@@ -26,7 +26,7 @@ export const IN_PLACE: Pose = {
 export class SeparatePose implements Pose {
   readonly #moved = new WeakMap<SceneNode, { copiedAt: number; transform: Transform }>();
   readonly #placements = new WeakMap<Transform, PlacementCache>();
-  readonly #meshes = new WeakMap<SceneObject, Mesh>();
+  readonly #meshes = new WeakMap<SceneObject, Geometry>();
 
   transformOf(node: SceneNode): Transform {
     const transform = this.#ownTransform(node) ?? node.transform.clone();
@@ -44,11 +44,11 @@ export class SeparatePose implements Pose {
     return cache.of(transform, above);
   }
 
-  meshOf(object: SceneObject): Mesh {
-    return this.#meshes.get(object) ?? object.mesh;
+  meshOf<Shape extends Geometry>(object: SceneObject<Shape>): Shape {
+    return (this.#meshes.get(object) as Shape | undefined) ?? object.mesh;
   }
 
-  setMesh(object: SceneObject, mesh: Mesh): void {
+  setMesh(object: SceneObject, mesh: Geometry): void {
     this.#meshes.set(object, mesh);
   }
 

@@ -4,8 +4,8 @@ import { type ColorLike, colorFrom } from "../image/color-from.js";
 import { ItemLists } from "../list/item-lists.js";
 import { type Box, centerOf, EMPTY_BOX, type Sphere, union } from "../math/bounds.js";
 import { SIGNED_AXES, type SignedAxis } from "../math/vec3.js";
-import { Cloud } from "../mesh/cloud.js";
-import { coreOf } from "../mesh/splat-core.js";
+import { type GeometryKind, surfacesOf } from "../mesh/geometry.js";
+import type { Mesh } from "../mesh/mesh.js";
 import { Camera } from "./camera.js";
 import type { Environment } from "./environment.js";
 import { Label } from "./label.js";
@@ -113,12 +113,13 @@ export class Scene extends SceneNode {
     return this.lists.items("cameras") as Camera[];
   }
 
-  get hasClouds(): boolean {
-    return this.objects.some(({ mesh }) => mesh instanceof Cloud);
+  /** The objects that are made of triangles. */
+  get surfaces(): SceneObject<Mesh>[] {
+    return surfacesOf(this.objects) as SceneObject<Mesh>[];
   }
 
-  get hasSplats(): boolean {
-    return this.objects.some(({ mesh }) => mesh.attributes.splats);
+  holds(kind: GeometryKind): boolean {
+    return this.objects.some(({ mesh }) => mesh.kind === kind);
   }
 
   get labels(): Label[] {
@@ -135,7 +136,7 @@ export class Scene extends SceneNode {
 
   /** The exact box of every vertex. */
   bounds(pose: Pose = IN_PLACE): Box {
-    const boxOf = (object: SceneObject): Box => pose.meshOf(object).boundsAfter(pose.worldOf(object).matrix);
+    const boxOf = (object: SceneObject): Box => pose.meshOf(object).proxy.boundsAfter(pose.worldOf(object).matrix);
     return this.objects.reduce((box, object) => union(box, boxOf(object)), EMPTY_BOX);
   }
 
@@ -146,14 +147,14 @@ export class Scene extends SceneNode {
   get extent(): Extent {
     if (this.#extent) return this.#extent;
     const boxOf = (object: SceneObject, pose: Pose): Box =>
-      coreOf(pose.meshOf(object)).boundsAfter(pose.worldOf(object).matrix);
+      pose.meshOf(object).subject.boundsAfter(pose.worldOf(object).matrix);
     const box = this.overTime((pose) =>
       this.objects.map((object) => boxOf(object, pose)).reduce(union, EMPTY_BOX),
     ).reduce(union);
     const center = centerOf(box);
     const reach = (pose: Pose): number =>
       this.objects.reduce(
-        (most, object) => Math.max(most, coreOf(pose.meshOf(object)).reachAfter(pose.worldOf(object).matrix, center)),
+        (most, object) => Math.max(most, pose.meshOf(object).subject.reachAfter(pose.worldOf(object).matrix, center)),
         0,
       );
     this.#extent = { box, sphere: { center, radius: Math.max(...this.overTime(reach)) || 1 } };

@@ -5,6 +5,7 @@ import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { faceNormal } from "../mesh/face-normal.js";
+import { surfacesOf } from "../mesh/geometry.js";
 import { boxOfVertices } from "./shown-extent.js";
 import type { Batch } from "./vertices.js";
 
@@ -30,7 +31,7 @@ const OVERLAP = 1.7;
 
 /** Undefined where a glance shows that faces point outwards and towards `back`, as nearly every model's do. */
 export function sketchOf(batches: readonly Batch[], back: Vec3): Sketch | undefined {
-  const surfaces = batches.filter(({ mesh }) => mesh.primitive === "triangles");
+  const surfaces = surfacesOf(batches);
   const count = surfaces.reduce((sum, { indices }) => sum + indices.length / 3, 0);
   if (count === 0 || facesOutwards(glanceAt(surfaces, GLANCE), back)) return undefined;
   const facets = facetsByArea(surfaces, count);
@@ -56,7 +57,7 @@ function facetOf({ object, mesh, matrix, indices }: Batch, triangle: number, gro
 
 /** About `wanted` of the batches' triangles, evenly spread. */
 export function glanceAt(batches: readonly Batch[], wanted: number): Facet[] {
-  const surfaces = batches.filter(({ mesh }) => mesh.primitive === "triangles");
+  const surfaces = surfacesOf(batches);
   const stride = Math.floor(surfaces.reduce((sum, { indices }) => sum + indices.length / 3, 0) / wanted) | 1;
   const facets: Facet[] = [];
   let triangle = 0;

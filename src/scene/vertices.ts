@@ -3,7 +3,6 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import { CORNERS, type Mesh } from "../mesh/mesh.js";
-import { coreOf } from "../mesh/splat-core.js";
 import type { SceneObject } from "./object.js";
 import { partAt } from "./parts.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
@@ -43,7 +42,7 @@ export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
   const { animation = 0, time } = showing;
   const playing = scene.animations[animation];
   if (!playing) return [batchesAt(scene, IN_PLACE, showing)];
-  const work = scene.objects.reduce((sum, { mesh }) => sum + mesh.vertexCount + VERTICES_PER_OBJECT, 0);
+  const work = scene.objects.reduce((sum, { mesh }) => sum + mesh.subject.vertexCount + VERTICES_PER_OBJECT, 0);
   const count = Math.max(MOMENTS.least, Math.min(MOMENTS.most, Math.floor(VERTEX_BUDGET / work)));
   // The last moment is just short of the end, where the animation starts again.
   const span = Number.isFinite(playing.duration) ? playing.duration * (1 - 1e-9) : ENDLESS_SECONDS;
@@ -58,7 +57,7 @@ export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
 export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): Batch[] {
   const batches: Batch[] = [];
   for (const object of scene.objects) {
-    const mesh = coreOf(pose.meshOf(object));
+    const mesh = pose.meshOf(object).subject;
     const matrix = mat4.multiply(pose.worldOf(object).matrix, mat4.translation(mesh.origin));
     const whole: Batch = { object, mesh, matrix, indices: mesh.indices };
     if (mesh.count === 0) continue;

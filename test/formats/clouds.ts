@@ -1,11 +1,12 @@
-import { pointOf } from "../../src/mesh/cloud-block.js";
-
 /** Every point of a cloud, with its colour and its properties, in order along x, y and z. */
 export function pointsIn(cloud, decimals = 4) {
-  const points = cloud.content.blocks.flatMap((block) =>
+  const points = [...cloud.points()].flatMap((block) =>
     Array.from({ length: block.count }, (_, index) => ({
-      at: pointOf(block, index).map((value) => Number(value.toFixed(decimals)) + 0),
-      ...(cloud.attributes.colors && { color: [...block.colors.subarray(3 * index, 3 * index + 3)] }),
+      at: Array.from(
+        block.positions.subarray(3 * index, 3 * index + 3),
+        (value) => Number(value.toFixed(decimals)) + 0,
+      ),
+      ...(block.colors && { color: [...block.colors.subarray(3 * index, 3 * index + 3)] }),
       ...Object.fromEntries([...block.properties].map(([name, values]) => [name, values[index]])),
     })),
   );

@@ -32,6 +32,7 @@ itWithGpu.for([
       ],
     },
   },
+  { name: "a tint", degree: 1, options: { parts: new Map([[0, { tint: [1, 0.4, 0] }]]) } },
   { name: "a camera among them", camera: angled({ position: [0.3, 0.2, 0.5] }) },
   { name: "a list of several blocks", count: 3000 },
   {

@@ -93,7 +93,7 @@ it("makes points smaller where batches cover the same ground, but not where they
     const batches = Array.from({ length: 24 }, (_, batch) =>
       batchOf(8000, () => [shift * batch + random(), random(), 0]),
     );
-    return [...cloudOf(...batches).mesh.content.spacingFactors];
+    return [...cloudOf(...batches).mesh.spacingFactors];
   };
   for (const factor of factorsOf(0)) expect(factor).toBeCloseTo(0.25, 1);
   expect(Math.min(...factorsOf(1))).toBe(1);

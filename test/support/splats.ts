@@ -1,6 +1,6 @@
 // Splats as plain objects: { center, scale, rotation: [w, x, y, z], color, opacity, harmonics: [[r, g, b], ...] }.
 import { SplatBuilder } from "../../src/mesh/splat-builder.js";
-import { splatMesh } from "../../src/mesh/splat-mesh.js";
+import { SplatSet } from "../../src/mesh/splat-set.js";
 import { COLOR_ONE, HARMONIC_COUNTS } from "../../src/mesh/splats.js";
 import { SceneObject } from "../../src/scene/object.js";
 import { seededRandom } from "./random.js";
@@ -40,7 +40,7 @@ export function splatObject(splats, { isAntialiased = true, ...settings } = {}) 
     builder.opacity = opacity;
     builder.add();
   }
-  return new SceneObject(splatMesh(builder.splats), undefined, settings);
+  return new SceneObject(new SplatSet(builder.splats), undefined, settings);
 }
 
 export const unit = (vector) => vector.map((part) => part / Math.hypot(...vector));
@@ -60,8 +60,8 @@ export function axesOf({ scale, rotation }) {
 export const covarianceOf = (one) =>
   ["00", "01", "02", "11", "12", "22"].map(([i, j]) => axesOf(one).reduce((sum, axis) => sum + axis[i] * axis[j], 0));
 
-/** What a mesh keeps of one splat. */
-export function storedSplat({ attributes: { splats } }, index) {
+/** What a set keeps of one splat. */
+export function storedSplat({ splats }, index) {
   const slice = (values, width) => Array.from(values.subarray(width * index, width * (index + 1)));
   const [red, green, blue, scale] = slice(splats.colors, 4).map((value) => value / COLOR_ONE);
   const bytes = slice(splats.harmonics, 12 * splats.harmonicGroups);

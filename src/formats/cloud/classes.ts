@@ -1,7 +1,7 @@
 // The classes of the ASPRS LAS specification, in the colours that maps usually give them.
 import { fromHex } from "../../image/color.js";
-import type { PointClass } from "../../mesh/cloud.js";
 import type { ClassTables } from "../../mesh/cloud-builder.js";
+import type { PointClass } from "../../mesh/mesh-data.js";
 
 const STANDARD: Readonly<Record<number, readonly [name: string, color: number]>> = {
   0: ["never classified", 0x8c929c],

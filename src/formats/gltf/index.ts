@@ -62,7 +62,7 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
     scene,
   );
   scene.provenance = { format: "glTF", unit: "m", objects };
-  if (scene.objects.some(({ mesh }) => mesh.primitive === "triangles")) scene.mode = "pbr";
+  if (scene.surfaces.length > 0) scene.mode = "pbr";
   addLights(document, built);
   scene.viewpoints = readViewpoints(document, built);
   const deformers = [...built.values()].flatMap((node) => node.deformers);

@@ -40,14 +40,15 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   if (strips) stated.push({ ...shared, indices: readStrips(file, strips, vertices.rows) });
   if (edges) stated.push({ ...shared, primitive: "lines", indices: readEdges(edges, vertices.rows) });
   const drawn = stated.filter(({ indices }) => indices?.length);
-  if (drawn.length === 0 && !omissions.has("faces")) drawn.push({ ...shared, primitive: "points" });
+  const hasOnlyVertices = drawn.length === 0 && !omissions.has("faces");
+  if (hasOnlyVertices) drawn.push({ ...shared, primitive: "points" });
 
   const scene = new Scene();
   const materials = drawn[0]?.uvs && (await loadTextures(file, header.textures, observer));
   for (const data of drawn) {
     // Programs that write a texture often fill the colours with white, grey or a coarse copy of it.
     const textured = data.uvs && materials;
-    const isCloud = data.primitive === "points" && !textured && vertices.rows >= LEAST_CLOUD;
+    const isCloud = hasOnlyVertices && !textured && vertices.rows >= LEAST_CLOUD;
     const mesh = isCloud
       ? await (await import("./cloud.js")).packVertices(data, observer)
       : new Mesh({ ...data, ...(textured ? { colors: undefined } : { materialIndices: undefined }) });

@@ -30,7 +30,6 @@ export async function readSceneFile(file: InputFile, observer: LoadObserver, rea
   for (const object of objects) builder.add(scene, object);
   // An empty list asks for no light, whereas a scene that holds none is lent the viewer's.
   if (lights && scene.lights.length === 0) scene.add(new Light({ intensity: 0, castsShadows: false }));
-  if (scene.hasSplats) scene.mode ??= "splats";
   if (builder.motions.length > 0) scene.animations.push(playTogether(builder.motions));
   return scene;
 }

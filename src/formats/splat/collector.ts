@@ -1,6 +1,6 @@
 import { VERTEX_COLORED } from "../../mesh/material.js";
 import { SplatBuilder } from "../../mesh/splat-builder.js";
-import { splatMesh } from "../../mesh/splat-mesh.js";
+import { SplatSet } from "../../mesh/splat-set.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -61,7 +61,7 @@ export class SplatCollector {
     const { splats } = this.next;
     this.omissions.report(observer, splats.count > 0);
     const scene = new Scene();
-    scene.add(new SceneObject(splatMesh(splats, properties), VERTEX_COLORED));
+    scene.add(new SceneObject(new SplatSet(splats, properties), VERTEX_COLORED));
     scene.up = "-y";
     scene.mode = "splats";
     scene.provenance = { format };

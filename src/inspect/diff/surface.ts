@@ -1,4 +1,5 @@
 import * as mat4 from "../../math/mat4.js";
+import { surfacesOf } from "../../mesh/geometry.js";
 import { type Triangles, transformPoints } from "../../mesh/measure.js";
 import { isCollapsed } from "../../mesh/topology/faces.js";
 import { findEqualPoints } from "../../mesh/weld.js";
@@ -7,7 +8,7 @@ import { countTriangles } from "../limits.js";
 
 /** Every instance's triangles in one list, in the world. Corners that are in one place are one vertex. */
 export function weldedSurface(instances: readonly Instances[]): Triangles {
-  const solid = instances.filter(({ mesh }) => mesh.primitive === "triangles");
+  const solid = surfacesOf(instances);
   const all = new Float64Array(solid.reduce((sum, { mesh, places }) => sum + places.length * mesh.positions.length, 0));
   const corners = new Uint32Array(3 * countTriangles(solid));
   let [firstVertex, end] = [0, 0];

@@ -57,6 +57,12 @@ export function vertexNumber(instance: usize, vertex: usize): usize {
   return (vertex - load<usize>(instance, Instance.vertices)) / VERTEX_BYTES;
 }
 
+/** How far in front of the camera a depth is. The same function gives the depth of a distance. */
+export function distanceAt(depth: f32): f32 {
+  const orthographicDepth = load<f32>(Frame.orthographicDepth);
+  return orthographicDepth > 0 ? orthographicDepth - depth : 1 / depth;
+}
+
 /** The byte offset of a sample within any of the sample buffers. */
 export function sampleOffset(x: i32, y: i32): usize {
   return y * load<i32>(Frame.sampleStride) + 4 * x;

@@ -13,7 +13,7 @@ import { runBvhTask } from "./rays/build/tasks";
 import { traceTile } from "./rays/primary";
 import { resolveTile } from "./resolve";
 import { useScratch } from "./scratch";
-import { maskTile, shadeTile } from "./shade/tile";
+import { maskTile, reflectUnderlay, shadeTile } from "./shade/tile";
 import { blendRegions } from "./splats/regions";
 import { strokeBand } from "./strokes/clusters";
 import { shadeDepthEdges } from "./strokes/depth-edges";
@@ -48,6 +48,7 @@ function runOnTile(job: Job, column: i32, row: i32): void {
   if (job === Job.traceRow) traceTile(column, row);
   else if (job === Job.maskRow) maskTile(column, row);
   else if (!isMarked(column, row)) return;
+  else if (job === Job.reflectUnderlayRow) reflectUnderlay(column, row);
   else if (job === Job.shadeEdgesRow) shadeDepthEdges(column, row);
   else if (job === Job.openHolesRow) openHoles(column, row);
   else if (job === Job.outlineRow) outlineTile(column, row);

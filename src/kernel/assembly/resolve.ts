@@ -1,16 +1,7 @@
 // From a tile of the film to its pixels, and back to empty for the next frame.
-import {
-  hasEffect,
-  isMarked,
-  isPhysical,
-  pixelOffset,
-  sampleOffset,
-  tileIndex,
-  tileSampleHeight,
-  tileSampleWidth,
-} from "./frame";
+import { isMarked, isPhysical, pixelOffset, sampleOffset, tileIndex, tileSampleHeight, tileSampleWidth } from "./frame";
 import { allW, allX, allY, allZ, div, firsts, fourths, greater, mad, mul, seconds, splat, sub, thirds } from "./lanes";
-import { Effect, Frame, Scratch, TILE_HEIGHT, TILE_WIDTH } from "./layout";
+import { Frame, Scratch, TILE_HEIGHT, TILE_WIDTH } from "./layout";
 import { developTile } from "./physical/film";
 import { scratch } from "./scratch";
 import { filmTile } from "./shade/tile";
@@ -78,8 +69,8 @@ export function clearMarkedTiles(): void {
       const offset = pixelOffset(column * TILE_WIDTH, row * TILE_HEIGHT);
       const stride = load<usize>(Frame.pixelStride);
       fillRows(load<usize>(Frame.pixels) + offset, stride, TILE_WIDTH, TILE_HEIGHT, v128.load(scratch, Scratch.lanes));
-      if (hasEffect(Effect.strokes))
-        fillRows(load<usize>(Frame.strokeDepths) + offset, stride, TILE_WIDTH, TILE_HEIGHT, splat(0));
+      if (load<bool>(Frame.hasPixelDepths))
+        fillRows(load<usize>(Frame.pixelDepths) + offset, stride, TILE_WIDTH, TILE_HEIGHT, splat(0));
     }
   }
 }

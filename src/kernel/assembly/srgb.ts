@@ -48,6 +48,11 @@ export function unpackPixel(pixel: u32): v128 {
   return toFloats(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(i32x4.splat(pixel))));
 }
 
+/** The linear colour of one pixel. */
+export function decodePixel(pixel: u32): v128 {
+  return toLinear(mul(unpackPixel(pixel), splat(1 / 255.0)));
+}
+
 export function packPixel(channels: v128): u32 {
   const halves = i16x8.narrow_i32x4_s(channels, channels);
   return i32x4.extract_lane(i8x16.narrow_i16x8_u(halves, halves), 0);

@@ -7,6 +7,8 @@ export { COLUMN, QUEUE_LENGTH } from "./column-types.js";
 /** A batch is at most half a queue, since each of its rays may give rise to two. */
 export const BATCH = QUEUE_LENGTH / 2;
 
+export const NO_PLACE = -1;
+
 /** Rays that wait to be shaded. A rasterized sample is one too: the ray through it, and the triangle that won it. */
 export const Queue = record({
   id: scalar,
@@ -22,9 +24,9 @@ export const Queue = record({
   /** How often it has been mirrored, and how often refracted. */
   bounces: scalar,
   bends: scalar,
-  /** For the rays from the eye: the sample's x, and y in the high half. */
+  /** Its sample's x, and y in the high half; or `NO_PLACE` once it has been reflected or has met the underlay. */
   place: scalar,
-  /** For the others: how far behind its origin the ray still meets an opaque surface. */
+  /** For those that are not from the eye: how far behind its origin the ray still meets an opaque surface. */
   lookBack: scalar,
 
   // The rest are for the physically based modes, in which `weight` counts only towards the pixel's coverage.

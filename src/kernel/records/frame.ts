@@ -62,9 +62,14 @@ export const Frame = record(
     /** A float and an id for each sample, of the pass being drawn. */
     depths: address,
     ids: address,
-    /** sRGB bytes, and the depth of the nearest stroke, for each pixel. */
+    /** For each pixel: sRGB bytes, and the depth of the nearest line, point or splat that has been drawn on it. */
     pixels: address,
-    strokeDepths: address,
+    pixelDepths: address,
+    /** Whether any of those depths need clearing. */
+    hasPixelDepths: int,
+    /** The same two, for what rays meet behind glass or in a mirror; or 0 if there is nothing. */
+    underlay: address,
+    underlayDepths: address,
     /** A byte for each tile: has anything touched it? */
     marks: address,
     /** The sums of all tiles, for later passes to add to. With 0, each tile has a film of its own and is resolved at once. */

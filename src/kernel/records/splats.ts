@@ -1,4 +1,4 @@
-// Gaussian splats, and the pass that blends them over a finished picture.
+// Gaussian splats, and the pass that blends them.
 //
 // A splat is in its file's own space. View space is (X, Y, Z): Z is the distance in front of the camera, and X/W and Y/W
 // count samples to the right and downwards from the middle of the picture, where W is Z, or 1 in an orthographic view.
@@ -7,7 +7,6 @@ import { Cuts } from "./geometry.js";
 
 /** A splat's id is the number of its cluster among those of all instances, shifted by this, plus its own within it. */
 export const SPLAT_BITS = 7;
-export const NO_SPLAT = -1;
 
 /** The 16-bit number that stands for 1 in a splat's colour. */
 export const SPLAT_COLOR_ONE = 4096;
@@ -51,6 +50,9 @@ export const SplatInstance = record({
   /** In the splats' space: where the camera is, or with w = 0 the direction to it; and the planes that cut them. */
   eye: vec4,
   cuts: Cuts.type,
+  /** sRGB from 0 to 1. It takes the place of their hues. */
+  tint: vec3,
+  isTinted: int,
   /** The most that X, Y and Z change over a distance of 1. */
   stretch: vec3,
   /** The part of `SPLAT_FILTER` that widens a splat without making it fainter, because it was trained that way. */
@@ -88,8 +90,10 @@ export const SplatRow = record({
   surfaceKey: plane,
   surfaceCoverage: plane,
   surfaceTransmittance: plane,
-  /** The id of the splat that brought the transmittance down to a half. */
-  picked: plane,
+  /** Only splats with a greater key than this are drawn. */
+  leastKey: plane,
+  /** That of the last splat to be drawn while the transmittance was over a half. It stands for the depth of them all. */
+  middleKey: plane,
 });
 
 /** A splat as this frame sees it. It is the same for every region, so threads that both need it may both write it. */
@@ -183,10 +187,10 @@ export const SplatPass = record({
   regionCount: int,
   regionsTaken: int,
   workspaces: address,
-  /** Whether the picture has surfaces, lines or points that splats may be behind. */
-  hasSurfaces: int,
-  /** If not 0: gets `SplatRow.picked` for each pixel of the canvas, row after row. */
-  picks: address,
+  /** Whether there is nothing else in the picture, and no depth is wanted. */
+  isAlone: int,
+  /** A pixel gets their depth where they let less light than this through. It is negative if no depth is wanted. */
+  solidTransmittance: float,
   /** sRGB from 0 to 1, times alpha. */
   background: vec4,
 });

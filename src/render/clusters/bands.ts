@@ -7,15 +7,17 @@ import type { Drawing } from "../drawing.js";
 import type { Heap } from "../heap.js";
 import type { ResidentInstance } from "../resident/instance.js";
 import type { Pass } from "../view/pass.js";
-import { clearanceOf, inObjectSpace, strokeMargin } from "./cull.js";
+import { clearanceOf, cull, inObjectSpace, strokeMargin } from "./cull.js";
 
 const STRIPS = 256;
 /** How many clusters of an instance, or instances of one cluster, are looked at, at most, to judge where its work lies. */
 const SAMPLED = 512;
 
-/** Writes a band record for each thread. */
-export function assignBands(drawing: Drawing, pass: Pass, instances: readonly ResidentInstance[]): void {
+/** Writes the pass's record, and for each thread a band with the clusters that may show in it. */
+export function selectClusters(drawing: Drawing, pass: Pass): void {
   const { heap, threads, resident } = drawing;
+  pass.write(heap);
+  const instances = cull(drawing, pass);
   const { visible, bands } = resident.clusters;
   if (threads === 1) {
     writeBand(heap, 0, pass.area.top, pass.area.bottom, visible);

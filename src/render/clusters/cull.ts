@@ -7,10 +7,11 @@ import * as mat4 from "../../math/mat4.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import type { Drawing } from "../drawing.js";
-import { MAX_POINT_SIZE } from "../kinds/lines/draw.js";
 import type { ResidentInstance } from "../resident/instance.js";
 import type { Pass } from "../view/pass.js";
 
+/** In pixels: the widest that a mesh's points are drawn. */
+export const MAX_POINT_SIZE = 8;
 const ANY_FLAG = -1;
 const NO_PLANES: readonly Vec4[] = [];
 
@@ -30,14 +31,16 @@ export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
 
   resident.lists.clear("visible");
   resident.clusters.visible.clear();
-  for (const instance of resident.instances) {
+  const consider = (instance: ResidentInstance, hasFaces: boolean): void => {
     const isCut = !(clearanceOf(instance, renderPlanes) > instance.radius);
-    if (isCut && clearanceOf(instance, viewPlanes) < -instance.radius) continue;
-    if (isCut && isOutside(instance.worldBounds, worldPlanes)) continue;
+    if (isCut && clearanceOf(instance, viewPlanes) < -instance.radius) return;
+    if (isCut && isOutside(instance.worldBounds, worldPlanes)) return;
     resident.lists.link("visible", instance);
     drawing.heap.setInt(instance.place.record + Instance.mirrored, passHandedness * instance.handedness < 0);
-    cullClusters(drawing, pass, instance, !isCut ? NO_PLANES : instance.place.isScenery ? planes : cutPlanes);
-  }
+    cullClusters(drawing, pass, instance, !isCut ? NO_PLANES : instance.place.isScenery ? planes : cutPlanes, hasFaces);
+  };
+  for (const instance of resident.sorted.surfaces) consider(instance, true);
+  for (const instance of resident.sorted.strokes) consider(instance, false);
   return resident.lists.items("visible");
 }
 
@@ -53,7 +56,7 @@ export function clearanceOf({ toRender }: ResidentInstance, planes: readonly Vec
 
 /** In samples: how far outside an area something can lie and still be drawn in it. */
 export function strokeMargin({ plan }: Drawing): number {
-  return plan.hasStrokes ? (MAX_POINT_SIZE / 2 + 1) * plan.aa : 1;
+  return plan.kinds.lines.count > 0 ? (MAX_POINT_SIZE / 2 + 1) * plan.aa : 1;
 }
 
 /** Whether, for some plane, even the corner farthest in front of it is behind it. */
@@ -67,7 +70,13 @@ export function inObjectSpace(toClip: Mat4, plane: Vec4): Vec4 {
   return vec4.normalizePlane(mat4.pullBackPlane(toClip, plane));
 }
 
-function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, clipPlanes: readonly Vec4[]): void {
+function cullClusters(
+  drawing: Drawing,
+  pass: Pass,
+  instance: ResidentInstance,
+  clipPlanes: readonly Vec4[],
+  hasFaces: boolean,
+): void {
   const { heap, plan, resident } = drawing;
   const { record, firstNode } = instance.place;
   const toClip = mat4.multiplyInto(instance.toClip, pass.toClip, instance.toRender);
@@ -82,7 +91,7 @@ function cullClusters(drawing: Drawing, pass: Pass, instance: ResidentInstance, 
   const cullsAll = cullsBack || (plan.effects & Effect.cullBack) !== 0;
   const culledFlags = cullsAll ? ANY_FLAG : plan.materialFlags & instance.flags & MaterialFlag.singleSided;
   const eye = mat4.transform(instance.toObject, pass.eye);
-  linkVisible(resident.clusters.visible, instance, cutting, instance.isSurface ? culledFlags : 0, eye);
+  linkVisible(resident.clusters.visible, instance, cutting, hasFaces ? culledFlags : 0, eye);
 
   if (!pass.reflection || !(instance.flags & MaterialFlag.reflective)) return;
   for (const cluster of instance.mesh.bounds.planes.keys()) {

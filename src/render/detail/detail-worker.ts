@@ -10,14 +10,14 @@ import type { BuiltLevel, DetailOrder } from "./messages.js";
 import { simplify } from "./simplify.js";
 import { simplifyLines } from "./simplify-lines.js";
 
+const SIMPLIFIERS = { triangles: simplify, lines: simplifyLines, points: () => [] };
 const { originals, memory } = workerData as DetailOrder;
 
 // Frames come first. Only on Linux is a priority the thread's own rather than the whole process's.
 if (platform() === "linux") setPriority(constants.priority.PRIORITY_LOW);
 await MeshoptSimplifier.ready;
 originals.forEach((original, index) => {
-  const levelsOf = original.primitive === "lines" ? simplifyLines : simplify;
-  for (const { data, error } of levelsOf(original, memory.buffer)) {
+  for (const { data, error } of SIMPLIFIERS[original.primitive](original, memory.buffer)) {
     const mesh = new Mesh(data);
     const normals = normalsOf(mesh);
     const clusters = buildClusters(mesh, spatialOrder(mesh), normals);

@@ -13,13 +13,16 @@ const SHADED_EFFECTS = Effect.shadows | Effect.refraction | Effect.hiding | Effe
 /** In milliseconds: what a round trip to the GPU's process costs, and each pixel that comes back. */
 const ROUND_TRIP = { fixedMs: 8, msPerPixel: 1e-5 };
 
-export type Planned = Pick<Drawing, "resident" | "options" | "plan">;
+export type Planned = Pick<Drawing, "options" | "plan">;
 
-/** The shaders that can draw a frame, if any can. The kernel adds lines and points over surfaces, but not among splats. */
-export function programFor({ resident, options, plan }: Planned): Program | undefined {
-  if (plan.hasSplats) return resident.instances.length === 0 && !plan.hasStrokes ? "splats" : undefined;
+/** The shaders that can draw a frame, if any can. The kernel adds an overlay to their surfaces, but they have no underlay. */
+export function programFor({ options, plan }: Planned): Program | undefined {
+  const { triangles, lines, points, splats } = plan.kinds;
+  const hasOthers = triangles.count + lines.count + points.count > 0 || options.guides?.length;
+  if (splats.count > 0) return hasOthers ? undefined : "splats";
   if (plan.effects & ~SHADED_EFFECTS || options.colorBy !== undefined) return undefined;
-  if (plan.cloudPoints > POINT_BUDGET || !resident.instances.some(({ isSurface }) => isSurface)) return undefined;
+  if (plan.hasUnderlay || (plan.hasOverlay && plan.mirrorPlanes.length > 0)) return undefined;
+  if (points.count > POINT_BUDGET || triangles.count === 0) return undefined;
   if (plan.samples > 0) return "pathtrace";
   return plan.visibility === "rays" ? "raytrace" : undefined;
 }

@@ -5,11 +5,13 @@ import { type Adapter, GpuError, type Job, type Program, tooLarge } from "../../
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Drawing, DrawObserver } from "../drawing.js";
-import { describeFrame, drawOver, hasOverlay } from "../frame.js";
+import { describeFrame, drawOver } from "../frame.js";
 import type { Heap } from "../heap.js";
 import { samplesPerSide, writeSplatView } from "../kinds/splats/draw.js";
+import { splatsIn } from "../kinds/splats/resident.js";
 import { CLUSTER_SPLATS } from "../kinds/splats/stored.js";
 import { MOST_BOUNCES } from "../shading/paths.js";
+import { mainPass } from "../shading/write-style.js";
 import { MemoryCopy } from "./memory-copy.js";
 import { regionsOf } from "./regions.js";
 
@@ -129,14 +131,16 @@ export class Gpu {
       const sums = job.film && new Float32Array(end - first);
       const into = [target.data.subarray(first, end), ...(sums ? [new Uint8Array(sums.buffer)] : [])];
       await Promise.all([sent, this.#driver?.call("draw", job, { onProgress, into })]);
-      const { film } = drawing.options;
+      const { film, guides } = drawing.options;
       if (film && sums) {
         additions.push(() => {
           film.sums.set(sums, first);
           film.samples.fill(film.samples[rows[0]] + job.samples, ...rows);
         });
       }
-      if (hasOverlay(drawing.plan)) await withSlice(rows, (again) => drawOver(again, target));
+      const { hasOutline, kinds } = drawing.plan;
+      if (hasOutline || kinds.lines.count + kinds.points.count > 0 || guides?.length)
+        await withSlice(rows, (again) => drawOver(again, target));
       return true;
     };
     while ((await withSlice(rows, drawOrUpload)) === false);
@@ -145,8 +149,8 @@ export class Gpu {
   /** Sends what the GPU lacks for a frame; or, if that is much, only some of it. */
   #upload(drawing: Drawing, program: Program): { isComplete: boolean; sent: Promise<void> } {
     const [driver, adapter] = [this.#driver as GpuDriver, this.adapter as Adapter];
-    describeFrame(drawing);
-    const splatRecords = program === "splats" ? writeSplatView(drawing) : 0;
+    const pass = describeFrame(drawing);
+    const splatRecords = program === "splats" ? writeSplatView(drawing, pass) : 0;
     try {
       const regions = regionsOf(drawing);
       regions.versioned.set(splatRecords, undefined);
@@ -168,9 +172,9 @@ function jobOf(drawing: Drawing, program: Program): Job {
   return {
     program,
     area: { width, rows: end - first, firstRow: first },
-    samples: program === "splats" ? samplesPerSide(drawing) ** 2 : plan.samples || plan.aa ** 2,
+    samples: program === "splats" ? samplesPerSide(drawing, mainPass(drawing)) ** 2 : plan.samples || plan.aa ** 2,
     mostBounces: options.bounces ?? MOST_BOUNCES,
     film: film && { samples, sums: samples > 0 ? film.sums.subarray(4 * first * width, 4 * end * width) : undefined },
-    splatCount: resident.splats.clusterCount * CLUSTER_SPLATS,
+    splatCount: splatsIn(resident).clusterCount * CLUSTER_SPLATS,
   };
 }

@@ -14,6 +14,7 @@ import {
 import { TEXTURE_SLOT_NAMES } from "../../mesh/material.js";
 import type { Drawing } from "../drawing.js";
 import type { Heap } from "../heap.js";
+import { splatsIn } from "../kinds/splats/resident.js";
 import type { ResidentInstance } from "../resident/instance.js";
 import type { ResidentMesh } from "../resident/mesh.js";
 
@@ -32,8 +33,8 @@ export function regionsOf({ heap, resident, plan, canvas }: Drawing): Regions {
   const regions: Regions = { fixed: new Set(), versioned: new Map(), watched: new Map() };
   const pointee = (field: number): number => heap.getInt(field) >>> 0;
   regions.watched.set(Frame.width, Physical.environment + Physical.size);
-  for (const { stored } of resident.splats.placed) regions.fixed.add(stored.splats);
-  if (plan.hasSplats) return regions;
+  for (const { stored } of splatsIn(resident).placed) regions.fixed.add(stored.splats);
+  if (plan.kinds.splats.count > 0) return regions;
 
   if (plan.effects & Effect.occlusion) regions.versioned.set(canvas.occlusionMap, Symbol("new in each frame"));
   // These two are made anew whenever they change.
@@ -42,7 +43,7 @@ export function regionsOf({ heap, resident, plan, canvas }: Drawing): Regions {
     regions.versioned.set(resident.emitters.ids, undefined);
     for (const block of surroundingsOf(pointee)) regions.fixed.add(block);
   }
-  const surfaces = resident.instances.filter(({ isSurface }) => isSurface);
+  const { surfaces } = resident.sorted;
   const tableEnd = surfaces.reduce((end, { place }) => Math.max(end, place.record + Instance.size), 0);
   regions.watched.set(pointee(Frame.nodes), tableEnd);
   for (const mesh of new Set(surfaces.map(({ mesh }) => mesh))) addMesh(regions, mesh);

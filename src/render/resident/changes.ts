@@ -1,4 +1,4 @@
-import type { Mesh } from "../../mesh/mesh.js";
+import type { Geometry } from "../../mesh/geometry.js";
 import type { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Pose } from "../../scene/pose.js";
@@ -15,7 +15,7 @@ export class SceneChanges {
   parts = 0;
   objects: readonly SceneObject[] = [];
   #revision = -1;
-  #meshes: Mesh[] = [];
+  #meshes: Geometry[] = [];
   #materials: SceneObject["materials"][] = [];
   #worlds: Placement[] = [];
   readonly #partValues: unknown[] = [];

@@ -35,8 +35,8 @@ export class Emitters {
   }
 
   /** The frame record must point at the instances' nodes. */
-  update(kernel: Kernel, instances: readonly ResidentInstance[]): void {
-    const glowing = instances.filter(({ flags, isSurface }) => isSurface && flags & MaterialFlag.glows);
+  update(kernel: Kernel, surfaces: readonly ResidentInstance[]): void {
+    const glowing = surfaces.filter(({ flags }) => flags & MaterialFlag.glows);
     const inputs = glowing.flatMap((one) => [one, one.moves, one.materials, one.appearance?.override]);
     if (inputs.length === this.#inputs.length && inputs.every((input, at) => input === this.#inputs[at])) return;
     const heap = this.#heap;

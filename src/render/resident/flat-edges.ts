@@ -14,8 +14,7 @@ const marked = new WeakSet<ClusterBounds>();
 export const leavesOutFlatEdges = ({ strokes, visibility }: Style): boolean =>
   strokes !== Strokes.none && visibility !== undefined;
 
-export const lacksFlatEdges = ({ mesh, bounds, isFreed }: ResidentMesh): boolean =>
-  mesh.primitive === "triangles" && !isFreed && !marked.has(bounds);
+export const lacksFlatEdges = ({ bounds, isFreed }: ResidentMesh): boolean => !isFreed && !marked.has(bounds);
 
 export function markFlatEdges(heap: Heap, resident: ResidentMesh): void {
   if (lacksFlatEdges(resident)) mark(heap, resident, flatEdgesOf(whereStored(heap, resident)));

@@ -100,10 +100,6 @@ export class ResidentInstance {
     return this.appearance ? transformBox(this.appearance.world.matrix, this.mesh.mesh.bounds) : EMPTY_BOX;
   }
 
-  get isSurface(): boolean {
-    return this.mesh.mesh.primitive === "triangles";
-  }
-
   nodeAddress(cluster: number): number {
     return this.place.nodes + cluster * Node.size;
   }
@@ -160,7 +156,7 @@ export class ResidentInstance {
     const { stored } = this.mesh;
     this.materials = materials;
     this.flags = 0;
-    const keepsColors = !override || this.object.mesh.attributes.colorsAreShades;
+    const keepsColors = !override || this.object.mesh.proxy.attributes.colorsAreShades;
     this.#heap.setInt(this.place.record + Instance.colors, keepsColors ? stored.colors : 0);
     let [address, flags] = [0, 0];
     stored.materials.forEach((index, cluster) => {

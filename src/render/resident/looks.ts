@@ -9,7 +9,7 @@ import { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import { partAt } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
-import type { PartLook, RenderOptions } from "../options.js";
+import type { RenderOptions } from "../options.js";
 import type { Appearance, ResidentInstance } from "./instance.js";
 import { RAMPED } from "./materials.js";
 
@@ -22,6 +22,17 @@ function tinted(color: Color): Material {
   const material = tints.get(toHex(color)) ?? createMaterial({ ...CLAY, color });
   tints.set(toHex(color), material);
   return material;
+}
+
+/** Where a view has moved something, and the colour that it gives it. */
+interface Look {
+  readonly world: Placement;
+  readonly tint: Color | undefined;
+}
+
+export interface Placed<Shape> extends Look {
+  readonly object: SceneObject;
+  readonly geometry: Shape;
 }
 
 export class Looks {
@@ -47,24 +58,19 @@ export class Looks {
       const last = instance.appearance;
       return last?.world === world && !last.override && !last.values ? last : { world };
     }
-    const moved = this.placeOf(object, world, within);
-    if (!moved) return undefined;
-    const { tint } = this.lookOf(object, within);
+    const look = this.lookOf(object, world, within);
+    if (!look) return undefined;
     const values = this.legend && !this.legend.axis ? mesh.valuesFor(this.legend) : 0;
-    const override = tint ? tinted(tint) : values || this.legend?.axis ? RAMPED : undefined;
-    return { world: moved, override, values };
+    const override = look.tint ? tinted(look.tint) : values || this.legend?.axis ? RAMPED : undefined;
+    return { world: look.world, override, values };
   }
 
-  /** Where a view moves an object, or a part within it, from `world`. Undefined if it is hidden. */
-  placeOf(object: SceneObject, world: Placement, within?: number): Placement | undefined {
-    const { hidden, offset } = this.lookOf(object, within);
+  /** Of an object of any kind that is at `world`, or of a part within it. Undefined if it is hidden. */
+  lookOf(object: SceneObject, world: Placement, within?: number): Look | undefined {
+    const { hidden, offset, tint } = this.#parts?.get(partAt(this.#scene, object, within)?.index ?? -1) ?? {};
     if (hidden) return undefined;
-    if (!offset) return world;
+    if (!offset) return { world, tint };
     const [there, back] = [mat4.translation(offset), mat4.translation(vec3.scale(offset, -1))];
-    return new Placement(mat4.multiply(there, world.matrix), mat4.multiply(world.inverse, back));
-  }
-
-  lookOf(object: SceneObject, within?: number): PartLook {
-    return this.#parts?.get(partAt(this.#scene, object, within)?.index ?? -1) ?? {};
+    return { world: new Placement(mat4.multiply(there, world.matrix), mat4.multiply(world.inverse, back)), tint };
   }
 }

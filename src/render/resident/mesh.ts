@@ -1,6 +1,6 @@
 import { VERTEX_BYTES } from "../../kernel/layout.js";
 import { buildClusters, type Clusters } from "../../mesh/clusters.js";
-import type { Attribute, Mesh } from "../../mesh/mesh.js";
+import type { Attribute, Mesh, Primitive } from "../../mesh/mesh.js";
 import { type Normals, normalsOf } from "../../mesh/normals.js";
 import { packNormal } from "../../mesh/packed-normal.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
@@ -58,6 +58,10 @@ export class ResidentMesh {
       colors: colors ? this.#storeAttribute(colors, 4, corners) : 0,
     };
     this.bounds = this.#storeVertices(corners, normals);
+  }
+
+  get primitive(): Primitive {
+    return this.mesh.primitive;
   }
 
   get clusterCount(): number {

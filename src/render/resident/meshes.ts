@@ -53,6 +53,11 @@ export class ResidentMeshes {
     return pieces.length === whole.mesh.attributes.parts?.names.length ? pieces : [];
   }
 
+  /** Its pieces, if it has any and a view tells parts apart; or else itself. */
+  shownFor(whole: ResidentMesh, tellsPartsApart: boolean): readonly ResidentMesh[] {
+    return tellsPartsApart && this.piecesOf(whole).length > 0 ? this.piecesOf(whole) : [whole];
+  }
+
   split(whole: ResidentMesh): Steps<void> {
     const isDone = (): boolean => whole.isFreed || !whole.mesh.attributes.parts || this.piecesOf(whole).length > 0;
     return this.#jobs.join(whole, isDone, () => this.#split(whole));

@@ -40,7 +40,7 @@ export function writeLights({ heap, scene, resident, lens, options }: Drawing): 
   const fromOwnSpace = own.length > 0 ? resident.space.inverse : lens.fromCamera;
   const toRender = mat4.multiply(swing(lens, options.lightTurn), fromOwnSpace);
   const lights = (own.length > 0 ? own : scene.staged ? FOR_STAGES : FOR_MODELS).map((light) => {
-    const [x, y, z, w] = mat4.transform(toRender, light.sourceAt(resident.pose.worldOf(light)));
+    const [x, y, z, w] = mat4.transform(toRender, light.sourceAt(resident.posed.pose.worldOf(light)));
     return {
       source: w === 0 ? [...vec3.normalize([x, y, z]), 0] : [x, y, z, 1],
       color: vec3.scale(light.color, light.intensity),

@@ -39,7 +39,7 @@ export function tracePaths(drawing: Drawing, pass: Pass, findSurfaces: (drawing:
   // The rows beside those asked for are there only for strokes to look at.
   const area = { ...pass.area, top: (first - slice.top) * plan.aa, bottom: (end - slice.top) * plan.aa };
   for (let done = before; done < before + plan.samples; done += perRound) {
-    if (done > before) kernel.clearMarkedTiles();
+    if (done > before || plan.hasUnderlay) kernel.clearMarkedTiles();
     const sequence = Array.from({ length: perRound }, (_, sample) => reverseBits(done + sample));
     writeRecord(heap, Physical, 0, { sequence });
     findSurfaces(drawing, new Pass(pass.lens.shifted(jitterOf(Math.floor(done / perRound))), area, pass.cuts));
@@ -48,7 +48,7 @@ export function tracePaths(drawing: Drawing, pass: Pass, findSurfaces: (drawing:
   if (film) canvas.exchangeFilm(film, slice.top, first, end, "save");
   film?.samples.fill(before + plan.samples, first, end);
   writeRecord(heap, Physical, 0, { filmScale: 1 / (before + plan.samples) });
-  const needsDepths = plan.hasStrokes || plan.hasOutline;
+  const needsDepths = plan.hasOverlay || plan.hasOutline;
   if (needsDepths) {
     kernel.clearMarkedTiles();
     findSurfaces(drawing, pass);

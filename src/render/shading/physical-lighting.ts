@@ -38,7 +38,7 @@ export function writePhysicalLights(drawing: Drawing): void {
   const fromEnvironment = mat4.multiply(turn, orientationOf(environment, drawing));
   const lights = sceneLights(drawing, turn);
   const { emitters } = resident;
-  if (plan.lightsByEmitters) emitters.update(kernel, resident.instances);
+  if (plan.lightsByEmitters) emitters.update(kernel, resident.sorted.surfaces);
   const lamps = plan.lightsByEmitters && plan.shading === Shading.pbr ? emitters.lamps : [];
   lights.push(...standIns(lamps));
   if (key && plan.effects & Effect.shadows) {
@@ -84,7 +84,7 @@ function sceneLights({ scene, resident, options }: Drawing, turn: Mat4): LightVa
   const unit = resident.space.matrix[0];
   const valuesOf = (light: Light): LightValues => {
     const { physical, color, intensity, castsShadows } = light;
-    const world = resident.pose.worldOf(light);
+    const world = resident.posed.pose.worldOf(light);
     const [x, y, z, w] = mat4.transform(toRender, light.sourceAt(world));
     const source = w === 0 ? [...vec3.normalize([x, y, z]), 0] : [x, y, z, 1];
     // At an intensity of 1, Phong's light makes a white surface white.

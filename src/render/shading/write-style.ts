@@ -12,20 +12,26 @@ import { TINTS } from "../options.js";
 import { cuttingPlane } from "../resident/caps.js";
 import { footOf } from "../resident/floor.js";
 import { withAlpha } from "../view/canvas.js";
+import { Pass } from "../view/pass.js";
 
 function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
   return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
 }
 
-/** The planes that cut the scene, in render space. */
-export function cutsOf({ options: { clipPlanes = [] }, scene, resident }: Drawing): Vec4[] {
-  return clipPlanes.map((plane) => toRenderPlane(cuttingPlane(scene, plane), resident.space));
+/** The camera's own look at the scene. */
+export function mainPass({
+  options: { clipPlanes = [] },
+  scene,
+  resident,
+  lens,
+  slice,
+}: Omit<Drawing, "canvas">): Pass {
+  const cuts = clipPlanes.map((plane) => toRenderPlane(cuttingPlane(scene, plane), resident.space));
+  return new Pass(lens, { left: 0, top: 0, right: slice.width * slice.aa, bottom: slice.rows * slice.aa }, cuts);
 }
 
-export function writeStyle(drawing: Drawing): void {
-  const { heap, plan, options, scene, resident } = drawing;
+export function writeStyle({ heap, plan, options, scene, resident }: Drawing, { cuts: planes }: Pass): void {
   const { shading = Shading.unlit, strokes, effects, materialFlags, up } = plan;
-  const planes = cutsOf(drawing);
   const { space } = resident;
   writeFrame(heap, {
     shading,
@@ -33,6 +39,7 @@ export function writeStyle(drawing: Drawing): void {
     effects,
     materialFlags,
     hasSeeThrough: plan.hasSeeThrough,
+    hasPixelDepths: plan.hasOverlay,
     needsFilm: plan.needsFilm,
     backdrop: withAlpha(plan.background ?? options.backdrop),
     cuts: { count: planes.length, planes },

@@ -32,11 +32,15 @@ export class Canvas {
   readonly #blocks: number[] = [];
   readonly #main: Layer;
   readonly #pixels: number;
-  readonly #strokeDepths: number;
+  readonly #pixelDepths: number;
   readonly #marks: number;
   readonly #tileMirrors: number;
   /** Made when a mirror is first drawn. Mirrors never share a sample, so one layer serves all their passes. */
   #mirrored: Layer | undefined;
+  /** Colours and then depths for each pixel, made when something is first drawn behind glass or in a mirror. */
+  #underlay = 0;
+  /** Whether the passes that draw pixels are drawing on it. */
+  isOnUnderlay = false;
   #film = 0;
   #occlusionMap = { address: 0, bytes: 0 };
   #background: string | undefined;
@@ -52,7 +56,7 @@ export class Canvas {
     this.#pixelStride = 4 * this.tileColumns * TILE_WIDTH;
     this.#main = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
     this.#pixels = this.#allocate(this.#pixelBytes);
-    this.#strokeDepths = this.#allocate(this.#pixelBytes);
+    this.#pixelDepths = this.#allocate(this.#pixelBytes);
     this.#marks = this.#allocate(this.#tileCount);
     this.#tileMirrors = this.#allocate(4 * this.#tileCount);
     this.attach();
@@ -69,11 +73,10 @@ export class Canvas {
       pixelStride: this.#pixelStride,
       tileColumns: this.tileColumns,
       tileRows: this.tileRows,
-      pixels: this.#pixels,
-      strokeDepths: this.#strokeDepths,
       marks: this.#marks,
       tileMirrors: this.#tileMirrors,
     });
+    this.#usePixels(false);
   }
 
   get #tileCount(): number {
@@ -92,7 +95,8 @@ export class Canvas {
     const heap = this.#heap;
     if (this.#background !== String(background)) this.markAll();
     this.#background = String(background);
-    writeFrame(heap, { background: withAlpha(background), film: 0 });
+    writeFrame(heap, { background: withAlpha(background), film: 0, underlay: 0 });
+    this.#usePixels(false);
     this.useMainLayer();
     kernel.clearMarkedTiles();
   }
@@ -149,6 +153,16 @@ export class Canvas {
     this.#use(this.#mirrored as Layer);
   }
 
+  /** Empties the underlay, and has `draw` draw on it in place of the picture. Rays meet it from then on. */
+  drawOnUnderlay(draw: () => void): void {
+    this.#underlay ||= this.#allocate(2 * this.#pixelBytes);
+    this.#heap.bytes.fill(0, this.#underlay, this.#underlay + 2 * this.#pixelBytes);
+    this.#usePixels(true);
+    draw();
+    this.#usePixels(false);
+    writeFrame(this.#heap, { underlay: this.#underlay, underlayDepths: this.#underlay + this.#pixelBytes });
+  }
+
   /** For each mirror that the last pass saw, the samples of the tiles that it was seen in. */
   takeMirrorAreas(): Map<number, Rectangle> {
     const tiles = this.#heap.ints.subarray(this.#tileMirrors / 4, this.#tileMirrors / 4 + this.#tileCount);
@@ -173,19 +187,17 @@ export class Canvas {
   }
 
   /** So that the strokes that follow are drawn over all before them. */
-  clearStrokeDepths(): void {
-    this.#heap.bytes.fill(0, this.#strokeDepths, this.#strokeDepths + this.#pixelBytes);
+  clearPixelDepths(): void {
+    this.#heap.bytes.fill(0, this.#pixelDepths, this.#pixelDepths + this.#pixelBytes);
   }
 
-  /** What is at a pixel of a canvas with one sample a pixel. A depth of 0 means nothing. */
-  probe(x: number, y: number): { depth: number; id: number; strokeDepth: number } {
+  /** The nearest thing at a pixel of a canvas with one sample a pixel. A depth of 0 means nothing; only a triangle has an id. */
+  probe(x: number, y: number): { depth: number; id: number | undefined } {
     const { floats, ints } = this.#heap;
     const sample = y * this.#sampleStride + 4 * x;
-    return {
-      depth: floats[(this.#main.depths + sample) / 4],
-      id: ints[(this.#main.ids + sample) / 4],
-      strokeDepth: floats[(this.#strokeDepths + y * this.#pixelStride + 4 * x) / 4],
-    };
+    const inFront = floats[(this.#pixelDepths + y * this.#pixelStride + 4 * x) / 4];
+    if (inFront) return { depth: inFront, id: undefined };
+    return { depth: floats[(this.#main.depths + sample) / 4], id: ints[(this.#main.ids + sample) / 4] };
   }
 
   /** Copies the target's rows from `first` to before `end`, given which of them is this canvas's first. */
@@ -214,6 +226,12 @@ export class Canvas {
 
   free(): void {
     this.#heap.free(...this.#blocks);
+  }
+
+  #usePixels(isOnUnderlay: boolean): void {
+    const pixels = isOnUnderlay ? this.#underlay : this.#pixels;
+    this.isOnUnderlay = isOnUnderlay;
+    writeFrame(this.#heap, { pixels, pixelDepths: isOnUnderlay ? pixels + this.#pixelBytes : this.#pixelDepths });
   }
 
   #use(layer: Layer): void {

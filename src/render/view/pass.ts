@@ -27,6 +27,8 @@ export class Pass {
   /** In clip space. */
   readonly mirrorPlane: Vec4 | undefined;
   readonly cutPlanes: readonly Vec4[];
+  /** In render space: all that cuts what this pass sees, its mirror included. */
+  readonly #allCuts: readonly Vec4[];
   #eye: Vec4 | undefined;
 
   constructor(
@@ -42,7 +44,9 @@ export class Pass {
   ) {
     const inClipSpace = (plane: Vec4): Vec4 => mat4.pullBackPlane(lens.fromClip, mat4.pullBackPlane(fromCamera, plane));
     this.toClip = mat4.multiply(lens.toClip, toCamera);
-    this.mirrorPlane = reflection && inClipSpace(vec4.add(reflection.plane, [0, 0, 0, -MIRROR_CLEARANCE]));
+    const mirror = reflection && vec4.add(reflection.plane, [0, 0, 0, -MIRROR_CLEARANCE]);
+    this.mirrorPlane = mirror && inClipSpace(mirror);
+    this.#allCuts = mirror ? [...cuts, mirror] : cuts;
     this.cutPlanes = cuts.map(inClipSpace);
   }
 
@@ -50,6 +54,11 @@ export class Pass {
   get eye(): Vec4 {
     this.#eye ??= mat4.transform(this.fromCamera, this.lens.eye);
     return this.#eye;
+  }
+
+  /** The clip planes and any mirror's, in the space of something that a matrix places in render space. */
+  cutsIn(toRender: Mat4): Vec4[] {
+    return this.#allCuts.map((plane) => mat4.pullBackPlane(toRender, plane));
   }
 
   /** The view in a mirror: from the camera's image behind it, with all that is behind it clipped away. */

@@ -4,7 +4,7 @@ import type { Bitmap } from "../../image/framebuffer.js";
 import * as vec3 from "../../math/vec3.js";
 import { triangleOf } from "../../mesh/edges.js";
 import { CLAY, createMaterial, type Material, TEXTURE_SLOTS } from "../../mesh/material.js";
-import type { Attribute } from "../../mesh/mesh.js";
+import type { Attribute, Mesh } from "../../mesh/mesh.js";
 import type { SceneObject } from "../object.js";
 
 /** sRGB levels across one stripe and its gap. As a texture they fade, rather than crawl, when they get too fine. */
@@ -18,7 +18,7 @@ const COLOR_SAMPLES = 64;
 
 /** A corner of an object's mesh. */
 export interface Spot {
-  readonly object: SceneObject;
+  readonly object: SceneObject<Mesh>;
   readonly corner: number;
 }
 

@@ -25,7 +25,7 @@ export type PartLooks = ReadonlyMap<
 >;
 
 /** It is in no scene. */
-export class Cap extends SceneObject {
+export class Cap extends SceneObject<Mesh> {
   part: Part | undefined;
 }
 
@@ -39,20 +39,20 @@ const STRIPES = 7;
 const BOX_MARGIN = 1.001;
 
 /** The surfaces of a scene, in groups that are one part or one file's worth of parts. */
-function surfaceGroups(scene: Scene): SceneObject[][] {
-  const groups = new Map<unknown, SceneObject[]>();
-  for (const object of scene.objects) {
-    if (object.mesh.primitive !== "triangles" || object.mesh.count === 0) continue;
+function surfaceGroups(scene: Scene): SceneObject<Mesh>[][] {
+  const groups = new Map<unknown, SceneObject<Mesh>[]>();
+  for (const object of scene.surfaces) {
+    if (object.mesh.count === 0) continue;
     if (!groups.get(object.partOf)?.push(object)) groups.set(object.partOf, [object]);
   }
   return [...groups.values()];
 }
 
-export const restMeshes = (group: readonly SceneObject[], pose: Pose): Mesh[] =>
+export const restMeshes = (group: readonly SceneObject<Mesh>[], pose: Pose): Mesh[] =>
   group.map((object) => pose.meshOf(object).rest ?? pose.meshOf(object));
 
 /** The groups that a plane may cut, going by their boxes. Its normal is 1 long. */
-export function cutGroups(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): SceneObject[][] {
+export function cutGroups(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): SceneObject<Mesh>[][] {
   const liftOf = (part: Part | undefined): number =>
     vec3.dot(vec3.at(plane, 0), looks.get(part?.index ?? -1)?.offset ?? vec3.ZERO);
   return surfaceGroups(scene).filter((group) => {
@@ -115,7 +115,7 @@ function partOf(scene: Scene, { object, corner }: Spot): Part | undefined {
 function rimsOf(
   scene: Scene,
   pose: Pose,
-  group: readonly SceneObject[],
+  group: readonly SceneObject<Mesh>[],
   body: Body,
   toPlane: Mat4,
   looks: PartLooks,

@@ -29,13 +29,13 @@ export function surveyOf(scene: Scene, probes: readonly Probe[]): { instances: I
   return { instances, survey: { probes, divisions } };
 }
 
-export function objectsNear(scene: Scene, probes: readonly Probe[]): SceneObject[] {
-  const isNear = ({ mesh, world: { matrix } }: SceneObject): boolean => {
+export function objectsNear(scene: Scene, probes: readonly Probe[]): SceneObject<Mesh>[] {
+  const isNear = ({ mesh, world: { matrix } }: SceneObject<Mesh>): boolean => {
     const [center, radius] = [mat4.transformPoint(matrix, mesh.origin), mesh.radius * mat4.maxStretch(matrix)];
     return probes.some(({ ray, reach }) => distanceFromAxis(ray.direction, ray.origin, center) < radius + reach);
   };
   // The far side of a wall may be in another of its part's objects.
-  const surfaces = scene.objects.filter(({ mesh }) => mesh.primitive === "triangles");
+  const { surfaces } = scene;
   const parts = new Set(surfaces.filter(isNear).map(({ partOf }) => partOf));
   return surfaces.filter(({ partOf }) => parts.has(partOf));
 }

@@ -4,7 +4,9 @@ import { toRadians } from "../../math/angle.js";
 import type { Vec2 } from "../../math/vec2.js";
 import { SIGNED_AXES } from "../../math/vec3.js";
 import { CULLING, DEVICES, MAX_AA, MAX_SAMPLES, MAX_THREADS, MODES, type Mode, TONES } from "../../render/options.js";
+import { usualMode } from "../../render/style.js";
 import { colorChoices, noSuchProperty } from "../../scene/color-by.js";
+import { countPrimitives } from "../../scene/count.js";
 import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
@@ -51,8 +53,10 @@ const MODE_MEANINGS: Readonly<Record<Mode, string>> = {
 
 const separatingParts = (): string => "separating parts";
 
-function defaultMode({ mode, objects }: Scene): Mode {
-  return mode ?? (objects.length > 0 && objects.every(({ mesh }) => mesh.primitive === "points") ? "points" : "phong");
+function defaultMode(scene: Scene): Mode {
+  if (scene.mode) return scene.mode;
+  const [usual, { triangles, lines, points }] = [usualMode(scene), countPrimitives(scene)];
+  return usual === "phong" && points > 0 && triangles + lines === 0 ? "points" : usual;
 }
 
 /** In the order of `--help` and of the help panel. A field of `View` reaches the renderer under its own name. */

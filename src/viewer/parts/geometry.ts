@@ -2,8 +2,8 @@
 import { boxOfPoints, reachOfPoints } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
-import { geometryOf, type MeshGeometry } from "../../mesh/geometry.js";
-import { CORNERS, type Mesh } from "../../mesh/mesh.js";
+import { type Geometry, geometryOf, type MeshGeometry } from "../../mesh/geometry.js";
+import { CORNERS } from "../../mesh/mesh.js";
 import type { Instances } from "../../scene/instances.js";
 import { type Measures, measureInstances } from "../../scene/measures.js";
 import type { SceneObject } from "../../scene/object.js";
@@ -17,7 +17,7 @@ interface PartlyChosen extends MeshGeometry {
 }
 
 export function instancesOfParts(parts: readonly Part[]): Instances[] {
-  const placesOf = new Map<Mesh, Mat4[]>();
+  const placesOf = new Map<Geometry, Mat4[]>();
   const chosenIn = new Map<SceneObject, Set<number>>();
   for (const { object, within } of parts.flatMap(({ pieces }) => pieces)) {
     const { mesh, world } = object;
@@ -25,7 +25,7 @@ export function instancesOfParts(parts: readonly Part[]): Instances[] {
     else if (!placesOf.get(mesh)?.push(world.matrix)) placesOf.set(mesh, [world.matrix]);
   }
   const partly = [...chosenIn].map(([{ mesh, world }, chosen]) => ({
-    mesh: { ...geometryOf(mesh), partIndices: mesh.attributes.parts?.indices, chosen },
+    mesh: { ...geometryOf(mesh), partIndices: mesh.proxy.attributes.parts?.indices, chosen },
     places: [world.matrix],
   }));
   return [...[...placesOf].map(([mesh, places]) => ({ mesh: geometryOf(mesh), places })), ...partly];

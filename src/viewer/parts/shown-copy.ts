@@ -1,7 +1,7 @@
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import type { Mesh } from "../../mesh/mesh.js";
+import type { Geometry } from "../../mesh/geometry.js";
 import { Selector } from "../../mesh/split.js";
 import type { PartLook } from "../../render/options.js";
 import { SceneObject } from "../../scene/object.js";
@@ -28,8 +28,8 @@ export function shownCopy({ scene, view }: Shot, looks: PartLooks): Scene {
 }
 
 /** Parts that have not moved stay one mesh. */
-function shownPieces(mesh: Mesh, lookOf: (within: number) => PartLook): [Mesh, offset: Vec3][] {
-  const { parts } = mesh.attributes;
+function shownPieces(mesh: Geometry, lookOf: (within: number) => PartLook): [Geometry, offset: Vec3][] {
+  const { parts } = mesh.proxy.attributes;
   if (!parts) return lookOf(0).hidden ? [] : [[mesh, lookOf(0).offset ?? vec3.ZERO]];
   const looks = parts.names.map((_, within) => lookOf(within));
   const byOffset = new Map<Vec3, number[]>();
@@ -37,6 +37,6 @@ function shownPieces(mesh: Mesh, lookOf: (within: number) => PartLook): [Mesh, o
     const { hidden, offset = vec3.ZERO } = looks[within];
     if (!hidden && !byOffset.get(offset)?.push(primitive)) byOffset.set(offset, [primitive]);
   });
-  const selector = new Selector(mesh);
+  const selector = new Selector(mesh.proxy);
   return [...byOffset].map(([offset, primitives]) => [selector.select(Uint32Array.from(primitives)), offset]);
 }

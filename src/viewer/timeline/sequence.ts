@@ -105,7 +105,7 @@ const BYTES_PER_TEXTURE = 16e6;
 function bytesOf({ objects }: Scene): number {
   const textured = new Set(objects.flatMap(({ materials }) => materials).filter(({ texture }) => texture));
   return objects.reduce(
-    (sum, { mesh }) => sum + mesh.vertexCount * BYTES_PER_VERTEX,
+    (sum, { mesh }) => sum + mesh.proxy.vertexCount * BYTES_PER_VERTEX,
     textured.size * BYTES_PER_TEXTURE,
   );
 }

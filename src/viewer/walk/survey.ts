@@ -2,6 +2,7 @@
 import * as mat4 from "../../math/mat4.js";
 import type { SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { surfacesOf } from "../../mesh/geometry.js";
 import { orbitAxes } from "../../scene/orbit.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
@@ -139,8 +140,9 @@ function samplesOf(batches: readonly Batch[], fromWorld: mat4.Mat4, up: Vec3): S
       add(vec3.addScaled(vec3.addScaled(corner, toSecond, u), toThird, v), Math.sign(vec3.dot(normal, up)));
     }
   }
+  const surfaces = new Set(surfacesOf(batches));
   const points = sampleOf(
-    batches.filter(({ mesh }) => mesh.primitive !== "triangles"),
+    batches.filter((batch) => !surfaces.has(batch)),
     SAMPLES,
   );
   for (let at = 0; at < points.length / 3; at++) add(vec3.at(points, at), 0);

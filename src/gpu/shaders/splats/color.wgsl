@@ -43,5 +43,8 @@ fn colorOf(instance: u32, index: u32, splat: u32) -> vec3f {
     );
   }
   let blueAndScale = halvesAt(splat + Splat_blueAndScale);
-  return max(vec3f(), vec3f(halvesAt(splat + Splat_redAndGreen), blueAndScale.x) + sum * blueAndScale.y) / SPLAT_COLOR_ONE;
+  let own = max(vec3f(), vec3f(halvesAt(splat + Splat_redAndGreen), blueAndScale.x) + sum * blueAndScale.y) / SPLAT_COLOR_ONE;
+  // Under a tint their own brightness stays in part, since it is all that shows their shape.
+  let shade = 0.5 + 0.5 * min(1, max(own.r, max(own.g, own.b)));
+  return select(own, vec3At(instance + SplatInstance_tint) * shade, isSetAt(instance + SplatInstance_isTinted));
 }

@@ -1,6 +1,7 @@
 // The depth buffer holds the nearest triangle, even where that is clear glass or a hole in a cut-out.
 import {
   bottomOf,
+  distanceAt,
   isSeeThrough,
   leftOf,
   nodeOf,
@@ -56,17 +57,16 @@ export function solidDepth(x: i32, y: i32, leastOpacity: f32): f32 {
 }
 
 function depthBehind(x: i32, y: i32, id: i32, depth: f32, leastOpacity: f32): f32 {
-  const orthographicDepth = load<f32>(Frame.orthographicDepth);
   const origin = unproject(Frame.rayOrigin, x, y);
   const direction = unproject(Frame.rayDirection, x, y);
-  let distance: f32 = orthographicDepth > 0 ? orthographicDepth - depth : 1 / depth;
+  let distance = distanceAt(depth);
   for (let layer = 0; layer < MOST_LAYERS; layer++) {
     if (opacityAtPoint(id, mad(direction, splat(distance), origin)) >= leastOpacity) break;
     const gap = PAST * (1 + abs(distance));
     id = firstHit(origin, direction, distance + gap, load<f32>(Frame.far), 2 * gap);
     if (id === NO_TRIANGLE) return 0;
     distance = hitDistance();
-    depth = orthographicDepth > 0 ? orthographicDepth - distance : 1 / distance;
+    depth = distanceAt(distance);
   }
   return depth;
 }

@@ -3,7 +3,7 @@
 import { laneCount, packLanes } from "../compact";
 import { flagsOf, isSeeThrough, nodeOf } from "../frame";
 import { add, choose, div, gather, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
-import { Bsdf, COLUMN, Frame, Hit, Light, Material, MaterialFlag, Node, Physical, Queue } from "../layout";
+import { Bsdf, COLUMN, Frame, Hit, Light, Material, MaterialFlag, NO_PLACE, Node, Physical, Queue } from "../layout";
 import { isSkyUniform } from "../physical/environment";
 import { exposeRun } from "../physical/film";
 import { transmittance } from "../physical/glass";
@@ -17,6 +17,7 @@ import { findHits } from "../shade/find-hits";
 import { distanceAlong, findFacets } from "../shade/hit";
 import { leaveSurface, opacityOf } from "../shade/onward";
 import { CLEARANCE, liftOrigins } from "../shade/shadows";
+import { hasUnderlay } from "../shade/underlay";
 import { connectToLight } from "./connect";
 import { gatherEmission, sampleEmitters } from "./emitters";
 import { Decision, drawRandoms, entryAddresses, hash } from "./random";
@@ -200,6 +201,7 @@ function queueSurvivors(rays: usize, count: usize): void {
     keepVectors(Queue.throughput, throughput, lanes);
     keep(Queue.pdf, v128.load(point, Bsdf.pdf), lanes);
     keep(Queue.pixel, v128.load(ray, Queue.pixel), lanes);
+    if (hasUnderlay()) keep(Queue.place, choose(isThrough, v128.load(ray, Queue.place), i32x4.splat(NO_PLACE)), lanes);
     keep(Queue.sequence, v128.load(ray, Queue.sequence), lanes);
     keep(Queue.seed, hash(i32x4.add(v128.load(ray, Queue.seed), i32x4.splat(1))), lanes);
     keep(Queue.bounces, i32x4.add(bounces, i32x4.splat(1)), lanes);

@@ -1,10 +1,10 @@
 // From a cloud's samples to pixels. Points have no normals to light, so eye-dome lighting shows their shape instead:
 // each sample is darkened by how far it lies behind the samples around it.
-import { hasEffect, markTile, pixelOffset } from "../frame";
+import { markTile, pixelOffset } from "../frame";
 import { add, choose, greater, lesser, mad, mul, splat, sub } from "../lanes";
-import { Effect, Frame, PointPass, PointSample, TILE_HEIGHT, TILE_WIDTH } from "../layout";
-import { encodeColor, packPixel, toLinear, unpackPixel } from "../srgb";
-import { isHidden } from "../strokes/hidden";
+import { Frame, PointPass, PointSample, TILE_HEIGHT, TILE_WIDTH } from "../layout";
+import { decodePixel, encodeColor, packPixel } from "../srgb";
+import { isLeftOut } from "../strokes/hidden";
 import { dot3, normalized, scaled } from "../vector";
 import { passFloat, passInt, sampleAt } from "./draw";
 
@@ -17,8 +17,8 @@ export function resolvePointRow(tileRow: i32): void {
 function resolvePixel(x: i32, y: i32): void {
   const aa = passInt(PointPass.aa);
   const top = passInt(PointPass.sliceRow) + y * aa;
-  const strokeDepth = load<usize>(Frame.strokeDepths) + pixelOffset(x, y);
-  const hiddenBelow = load<f32>(strokeDepth);
+  const pixelDepth = load<usize>(Frame.pixelDepths) + pixelOffset(x, y);
+  const hiddenBelow = load<f32>(pixelDepth);
   let sum = splat(0);
   let covered = 0;
   let nearest: f32 = 0;
@@ -28,25 +28,21 @@ function resolvePixel(x: i32, y: i32): void {
       const depth = load<f32>(sample, PointSample.depth);
       if (depth <= hiddenBelow) continue;
       const color = load<u32>(sample, PointSample.color);
-      sum = mad(decode(color), splat(lightAt(column, row, depth, color >>> 24)), sum);
+      sum = mad(decodePixel(color), splat(lightAt(column, row, depth, color >>> 24)), sum);
       nearest = max(nearest, depth);
       covered++;
     }
   }
-  if (covered === 0 || (hasEffect(Effect.hiding) && isHidden(x, y, nearest))) return;
-  store<f32>(strokeDepth, nearest);
+  if (covered === 0 || isLeftOut(x, y, nearest)) return;
+  store<f32>(pixelDepth, nearest);
   blend(load<usize>(Frame.pixels) + pixelOffset(x, y), scaled(sum, 1 / f32(covered)), f32(covered) / f32(aa * aa));
   markTile(x / TILE_WIDTH, y / TILE_HEIGHT);
-}
-
-function decode(pixel: u32): v128 {
-  return toLinear(scaled(unpackPixel(pixel), 1 / 255.0));
 }
 
 function blend(pixel: usize, color: v128, coverage: f32): void {
   const behind = (f32(load<u8>(pixel, 3)) / 255) * (1 - coverage);
   const alpha = coverage + behind;
-  if (behind > 0) color = add(scaled(color, coverage / alpha), scaled(decode(load<u32>(pixel)), behind / alpha));
+  if (behind > 0) color = add(scaled(color, coverage / alpha), scaled(decodePixel(load<u32>(pixel)), behind / alpha));
   store<u32>(pixel, packPixel(i32x4.replace_lane(encodeColor(color), 3, i32(alpha * 255 + 0.5))));
 }
 

@@ -1,5 +1,5 @@
 // Ray tracing's answer to the rasterizer: the same depths and ids, found by a ray through each sample.
-import { bottomOf, intersect, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
+import { bottomOf, distanceAt, intersect, leftOf, markTile, rightOf, sampleOffset, tileArea, topOf } from "../frame";
 import { add, allW, allX, allY, allZ, mad, mul, splat, sub, toFloats } from "../lanes";
 import { Frame, Gradient, NO_TRIANGLE, RAY_BATCH, Ray } from "../layout";
 import { scaled } from "../vector";
@@ -78,13 +78,11 @@ function aimPacket(packet: v128): void {
 
 function traceAimed(column: i32, row: i32): void {
   traceRays(aimed);
-  const orthographicDepth = load<f32>(Frame.orthographicDepth);
   for (let index = 0; index < aimed; index++) {
     const ray = rayAt(index);
     if (hitOf(ray) === NO_TRIANGLE) continue;
     const sample = load<usize>(ray, Ray.owner);
-    const depth = orthographicDepth > 0 ? orthographicDepth - hitDistanceOf(ray) : 1 / hitDistanceOf(ray);
-    store<f32>(load<usize>(Frame.depths) + sample, depth);
+    store<f32>(load<usize>(Frame.depths) + sample, distanceAt(hitDistanceOf(ray)));
     store<i32>(load<usize>(Frame.ids) + sample, hitOf(ray));
     markTile(column, row);
   }

@@ -1,7 +1,8 @@
 // Traces the rays that wait in a queue.
 import { Queue, RAY_BATCH } from "../layout";
 import { vectorAt } from "../shade/columns";
-import { aimRay, hitOf, rayAt } from "./ray";
+import { hasUnderlay, meetUnderlay } from "../shade/underlay";
+import { aimRay, hitDistanceOf, hitOf, rayAt } from "./ray";
 import { traceRays } from "./trace";
 
 /** Fills in `Queue.id` for the first `count` rays, from their `origin`, `direction` and `lookBack`. */
@@ -15,5 +16,8 @@ export function traceQueue(queue: usize, count: usize): void {
     }
     traceRays(length);
     for (let index = 0; index < length; index++) store<i32>(queue + 4 * (first + index), hitOf(rayAt(index)), Queue.id);
+    for (let index = 0; hasUnderlay() && index < length; index++) {
+      meetUnderlay(queue + 4 * (first + index), hitDistanceOf(rayAt(index)));
+    }
   }
 }

@@ -7,17 +7,7 @@ import { BvhLeaf, BvhNode, BvhScratch, Frame, Link, Ray, Scratch, VISIT_BYTES } 
 import { scratch } from "../scratch";
 import { stackChildren, stackOrientedChildren } from "./boxes";
 import { bvhScratch, kindOf, targetOf } from "./links";
-import {
-  aimRay,
-  aimShadowRay,
-  dropUnreached,
-  enterInstance,
-  enterScene,
-  hitDistanceOf,
-  hitOf,
-  lightOf,
-  rayAt,
-} from "./ray";
+import { aimRay, dropUnreached, enterInstance, enterScene, hitDistanceOf, hitOf, rayAt } from "./ray";
 import { crossLeaf } from "./triangles";
 
 const CACHE_LINE = 64;
@@ -42,13 +32,6 @@ export function firstHit(origin: v128, direction: v128, from: f32, to: f32, look
 /** Of the last `firstHit`. */
 export function hitDistance(): f32 {
   return hitDistanceOf(rayAt(0));
-}
-
-/** The fraction of light that gets along one ray. */
-export function lightAlong(origin: v128, direction: v128, from: f32, to: f32): f32 {
-  aimShadowRay(rayAt(0), origin, direction, from, to);
-  traceRays(1);
-  return lightOf(rayAt(0));
 }
 
 function visitOf(ray: usize, top: usize): u64 {

@@ -2,7 +2,19 @@
 // blend(mirror image, blend(own colour, what lies behind, opacity), reflect).
 import { flagsOf, hasEffect, isSeeThrough, nodeOf, sampleOffset } from "../frame";
 import { mad, splat, sub } from "../lanes";
-import { COLUMN, Effect, Frame, Hit, MAX_BOUNCES, Material, MaterialFlag, Node, QUEUE_COUNT, Queue } from "../layout";
+import {
+  COLUMN,
+  Effect,
+  Frame,
+  Hit,
+  MAX_BOUNCES,
+  Material,
+  MaterialFlag,
+  NO_PLACE,
+  Node,
+  QUEUE_COUNT,
+  Queue,
+} from "../layout";
 import { dot3, normalized, scaled } from "../vector";
 import { hits, queueAt, storeVector, vectorAt } from "./columns";
 import { findFacets } from "./hit";
@@ -145,6 +157,7 @@ export function queueRay(parent: usize, at: usize, direction: v128, weight: f32,
   leaveSurface(entry, parent, at, direction);
   store<f32>(entry, weight, Queue.weight);
   store<usize>(entry, load<usize>(parent, Queue.pixel), Queue.pixel);
+  store<i32>(entry, bounces ? NO_PLACE : load<i32>(parent, Queue.place), Queue.place);
   store<i32>(entry, load<i32>(parent, Queue.bounces) + bounces, Queue.bounces);
   store<i32>(entry, load<i32>(parent, Queue.bends) + bends, Queue.bends);
   return entry;

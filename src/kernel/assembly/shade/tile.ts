@@ -24,6 +24,7 @@ import {
   Queue,
   Scratch,
   Shading,
+  TILE_HEIGHT,
   TILE_WIDTH,
 } from "../layout";
 import { tracePaths } from "../paths/path";
@@ -32,6 +33,7 @@ import { scratch } from "../scratch";
 import { shadeQueue } from "./batch";
 import { put, putNormalized, queueAt } from "./columns";
 import { takeMirrorsSeen } from "./onward";
+import { addUnderlay, pixelAt } from "./underlay";
 
 export function filmTile(column: i32, row: i32): usize {
   const film = load<usize>(Frame.film);
@@ -52,6 +54,20 @@ export function maskTile(column: i32, row: i32): void {
         load<usize>(Frame.depths) + sampleOffset(x, y),
         v128.andnot(splat(Infinity), awaitsThisMirror(sampleOffset(x, y))),
       );
+    }
+  }
+}
+
+/** Adds the underlay to the samples that wait for this mirror, and leaves them the weight that gets past it. */
+export function reflectUnderlay(column: i32, row: i32): void {
+  const area = tileArea(column, row);
+  const aa = load<i32>(Frame.aa);
+  for (let y = topOf(area); y < bottomOf(area); y++) {
+    for (let x = leftOf(area); x < rightOf(area); x++) {
+      if (load<i32>(load<usize>(Frame.mirrorKeys) + sampleOffset(x, y)) !== load<i32>(Frame.passKey)) continue;
+      const weight = load<usize>(Frame.mirrorWeights) + sampleOffset(x, y);
+      const sum = filmTile(column, row) + 16 * (((y / aa) % TILE_HEIGHT) * TILE_WIDTH + ((x / aa) % TILE_WIDTH));
+      store<f32>(weight, load<f32>(weight) * addUnderlay(pixelAt(x, y), sum, splatAt(weight)));
     }
   }
 }

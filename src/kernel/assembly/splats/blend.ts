@@ -1,7 +1,7 @@
 // Adds splats to a region from front to back: each gives a sample its colour times alpha times the light still let through.
 import { add, choose, laneNumbers, mad, mul, splat, splatAt, sub, toFloats } from "../lanes";
 import { SortEntry, SplatBatch, SplatPass, SplatRow, SplatWorkspace } from "../layout";
-import { passInt, sampleIn } from "./pass";
+import { passFloat, passInt, sampleIn } from "./pass";
 
 // exp(-m / 2) is within 0.003 of ((FALLOFF_SCALE m - FALLOFF_OFFSET)² + FALLOFF_FLOOR)^8, as far as any splat is drawn.
 export const FALLOFF_SCALE: f32 = 0.03897448;
@@ -30,20 +30,19 @@ function passSurface(samples: usize, transmittance: v128, key: v128, isDrawn: v1
   return sub(transmittance, v128.and(isBehind, mul(transmittance, v128.load(samples, SplatRow.surfaceCoverage))));
 }
 
-function notePicked(samples: usize, before: v128, after: v128, id: v128): void {
-  const isHalved = v128.and(f32x4.gt(before, splat(0.5)), f32x4.le(after, splat(0.5)));
-  v128.store(samples, choose(isHalved, id, v128.load(samples, SplatRow.picked)), SplatRow.picked);
+function noteMiddle(samples: usize, before: v128, key: v128, isDrawn: v128): void {
+  const isInFront = v128.and(f32x4.gt(before, splat(0.5)), isDrawn);
+  v128.store(samples, choose(isInFront, key, v128.load(samples, SplatRow.middleKey)), SplatRow.middleKey);
 }
 
-/** Adds a colour to four samples, of which `before` is the transmittance, and returns what is left of that. */
-function addColor(samples: usize, before: v128, alpha: v128, red: v128, green: v128, blue: v128): v128 {
+/** Adds a colour to four samples, of which `before` is the transmittance. */
+function addColor(samples: usize, before: v128, alpha: v128, red: v128, green: v128, blue: v128): void {
   const weight = mul(alpha, before);
   const after = sub(before, weight);
   v128.store(samples, mad(blue, weight, v128.load(samples, SplatRow.blue)), SplatRow.blue);
   v128.store(samples, mad(green, weight, v128.load(samples, SplatRow.green)), SplatRow.green);
   v128.store(samples, mad(red, weight, v128.load(samples, SplatRow.red)), SplatRow.red);
   v128.store(samples, v128.and(after, f32x4.ge(after, splat(LEAST_TRANSMITTANCE))), SplatRow.transmittance);
-  return after;
 }
 
 function addToBlock(
@@ -95,7 +94,7 @@ function blendBlocks(at: usize, end: usize): usize {
 export function blendBatch(entries: usize, count: usize, workspace: usize, region: v128): void {
   const batch = workspace + SplatWorkspace.batch;
   const origin = sampleIn(workspace, region, 0, 0);
-  const isPlain = passInt(SplatPass.hasSurfaces) === 0 && passInt(SplatPass.picks) === 0;
+  const isPlain = passInt(SplatPass.isAlone) !== 0;
   const end = batch + 4 * count;
   for (let at = batch; at < end; at += 4) {
     if (isPlain && load<usize>(at, SplatBatch.block) !== 0) at = blendBlocks(at, end);
@@ -105,8 +104,8 @@ export function blendBatch(entries: usize, count: usize, workspace: usize, regio
 
 /** `origin` is where the picture's first sample would be among the region's. */
 function blendOne(at: usize, entry: usize, origin: usize): void {
-  const hasSurfaces = passInt(SplatPass.hasSurfaces) !== 0;
-  const isPicking = passInt(SplatPass.picks) !== 0;
+  const isAlone = passInt(SplatPass.isAlone) !== 0;
+  const needsDepths = passFloat(SplatPass.solidTransmittance) > 0;
   const laneColumns = toFloats(laneNumbers());
   const top = load<i32>(at, SplatBatch.top);
   const bottom = load<i32>(at, SplatBatch.bottom);
@@ -131,11 +130,15 @@ function blendOne(at: usize, entry: usize, origin: usize): void {
       let before = v128.load(samples, SplatRow.transmittance);
       if (!v128.any_true(before)) continue;
       const shifted = mad(mad(conicYY, dy, linear), dy, constant);
-      const isDrawn = f32x4.lt(shifted, cutoff);
+      let isDrawn = f32x4.lt(shifted, cutoff);
+      if (!isAlone) {
+        const key = splatAt(entry + SortEntry.key);
+        if (needsDepths) isDrawn = v128.and(isDrawn, f32x4.gt(key, v128.load(samples, SplatRow.leastKey)));
+        before = passSurface(samples, before, key, isDrawn);
+        if (needsDepths) noteMiddle(samples, before, key, isDrawn);
+      }
       const alpha = v128.and(i32x4.min_s(mul(falloff(shifted), opacity), splat(MOST_ALPHA)), isDrawn);
-      if (hasSurfaces) before = passSurface(samples, before, splatAt(entry + SortEntry.key), isDrawn);
-      const after = addColor(samples, before, alpha, red, green, blue);
-      if (isPicking) notePicked(samples, before, after, splatAt(entry + SortEntry.id));
+      addColor(samples, before, alpha, red, green, blue);
     }
   }
 }

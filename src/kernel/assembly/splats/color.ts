@@ -6,7 +6,9 @@ import {
   allY,
   allZ,
   firsts,
+  greater,
   inverseLength,
+  lesser,
   mad,
   mul,
   seconds,
@@ -15,8 +17,10 @@ import {
   thirds,
   toFloats,
 } from "../lanes";
-import { HarmonicGroup, Splat, SplatCluster, SplatColors, SplatInstance } from "../layout";
+import { HarmonicGroup, SPLAT_COLOR_ONE, Splat, SplatCluster, SplatColors, SplatInstance } from "../layout";
 import { dot3 } from "../vector";
+
+const ONE: f32 = f32(SPLAT_COLOR_ONE);
 
 /** A cluster within this many radians of its centre is seen from one direction, which errs by a fraction of a level. */
 const ONE_DIRECTION: f32 = 1 / 64.0;
@@ -97,6 +101,7 @@ export function colorSplats(instance: usize, cluster: usize, first: i32, colors:
   const fromEye = sub(center, eye);
   const farEnough = load<f32>(cluster, SplatCluster.radius) / ONE_DIRECTION;
   const isSeenAsOne = f32x4.extract_lane(eye, 3) === 0 || dot3(fromEye, fromEye) > farEnough * farEnough;
+  const isTinted = load<bool>(instance, SplatInstance.isTinted);
   const bases = colors + SplatColors.basis;
   if (groups > 0 && isSeenAsOne) storeBasis(bases, groups, eye, allX(center), allY(center), allZ(center));
 
@@ -128,10 +133,19 @@ export function colorSplats(instance: usize, cluster: usize, first: i32, colors:
     const redAndGreen = wordsAt(splats + Splat.redAndGreen);
     const blueAndScale = wordsAt(splats + Splat.blueAndScale);
     const scale = mul(highHalves(blueAndScale), splat(1 / SUM_ONE));
-    red = toHalf(finish(lowHalves(redAndGreen), red, scale));
-    green = toHalf(finish(highHalves(redAndGreen), green, scale));
-    v128.store(at, finish(lowHalves(blueAndScale), blue, scale), SplatColors.blue);
-    v128.store(at, pair(red, green), SplatColors.redAndGreen);
+    red = finish(lowHalves(redAndGreen), red, scale);
+    green = finish(highHalves(redAndGreen), green, scale);
+    blue = finish(lowHalves(blueAndScale), blue, scale);
+    if (isTinted) {
+      // Their own brightness stays in part, since it is all that shows their shape.
+      const shade = mad(lesser(greater(red, greater(green, blue)), splat(ONE)), splat(0.5), splat(ONE / 2));
+      const tint = v128.load(instance, SplatInstance.tint);
+      red = mul(allX(tint), shade);
+      green = mul(allY(tint), shade);
+      blue = mul(allZ(tint), shade);
+    }
+    v128.store(at, blue, SplatColors.blue);
+    v128.store(at, pair(toHalf(red), toHalf(green)), SplatColors.redAndGreen);
   }
 }
 

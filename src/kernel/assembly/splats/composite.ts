@@ -1,17 +1,6 @@
 // A region begins with what the picture has there, and ends by going over it. Splats are trained on sRGB values, so
 // unlike light they are blended as those.
-import {
-  bottomOf,
-  hasEffect,
-  isSeeThrough,
-  leftOf,
-  markTile,
-  nodeOf,
-  pixelOffset,
-  rightOf,
-  sampleOffset,
-  topOf,
-} from "../frame";
+import { bottomOf, distanceAt, hasEffect, leftOf, markTile, pixelOffset, rightOf, sampleOffset, topOf } from "../frame";
 import {
   add,
   allW,
@@ -29,24 +18,17 @@ import {
   sub,
   truncate,
 } from "../lanes";
-import {
-  Effect,
-  Frame,
-  Material,
-  NO_SPLAT,
-  Node,
-  REGION_MARGIN,
-  SplatPass,
-  SplatRow,
-  TILE_HEIGHT,
-  TILE_WIDTH,
-} from "../layout";
+import { Effect, Frame, REGION_MARGIN, SplatPass, SplatRow, TILE_HEIGHT, TILE_WIDTH } from "../layout";
 import { channel } from "../srgb";
-import { passInt, sampleIn } from "./pass";
+import { passFloat, passInt, sampleIn } from "./pass";
 
 const NOT_PASSED: f32 = -1;
 
-/** Notes the nearest surface or stroke at a pixel of the canvas, and how much of the pixel is covered. */
+function keyOf(depth: f32): f32 {
+  return depth > 0 ? distanceAt(depth) - load<f32>(Frame.near) : Infinity;
+}
+
+/** Notes the nearest surface, line or point at a pixel of the canvas, and how much of the pixel is covered. */
 function findSurface(sample: usize, x: i32, y: i32): void {
   const aa = load<i32>(Frame.aa);
   let depth: f32 = 0;
@@ -54,22 +36,18 @@ function findSurface(sample: usize, x: i32, y: i32): void {
   for (let row = y * aa; row < (y + 1) * aa; row++) {
     for (let column = x * aa; column < (x + 1) * aa; column++) {
       const sampleDepth = load<f32>(load<usize>(Frame.depths) + sampleOffset(column, row));
-      if (sampleDepth === 0) continue;
-      const material = load<usize>(
-        nodeOf(load<i32>(load<usize>(Frame.ids) + sampleOffset(column, row))),
-        Node.material,
-      );
+      // Outside a mirror, its pass has infinite depths.
+      if (sampleDepth === 0 || sampleDepth === Infinity) continue;
       depth = max(depth, sampleDepth);
-      covered += isSeeThrough(material) ? load<f32>(material, Material.opacity) : 1;
+      covered++;
     }
   }
-  const stroke: f32 = hasEffect(Effect.strokes) ? load<f32>(load<usize>(Frame.strokeDepths) + pixelOffset(x, y)) : 0;
-  depth = max(depth, stroke);
-  if (depth === 0) return;
-  const orthographicDepth = load<f32>(Frame.orthographicDepth);
-  const distance: f32 = orthographicDepth > 0 ? orthographicDepth - depth : 1 / depth;
-  store<f32>(sample, distance - load<f32>(Frame.near), SplatRow.surfaceKey);
-  store<f32>(sample, stroke > 0 ? 1 : covered / f32(aa * aa), SplatRow.surfaceCoverage);
+  const isBehind = hasEffect(Effect.hiddenOnly);
+  const drawn = load<f32>(load<usize>(Frame.pixelDepths) + pixelOffset(x, y));
+  store<f32>(sample, isBehind ? keyOf(depth) : -1, SplatRow.leastKey);
+  store<f32>(sample, Infinity, SplatRow.middleKey);
+  store<f32>(sample, keyOf(isBehind ? drawn : max(depth, drawn)), SplatRow.surfaceKey);
+  store<f32>(sample, drawn > 0 ? 1 : isBehind ? 0 : covered / f32(aa * aa), SplatRow.surfaceCoverage);
 }
 
 export function beginRegion(workspace: usize, region: v128): void {
@@ -80,7 +58,6 @@ export function beginRegion(workspace: usize, region: v128): void {
     for (let x = leftOf(region) - REGION_MARGIN; x < right + 3; x += 4) {
       const pixels = sampleIn(workspace, region, x, y);
       const isInside = i32x4.lt_s(laneNumbers(), i32x4.splat(isMargin || x < leftOf(region) ? 0 : right - x));
-      v128.store(pixels, i32x4.splat(NO_SPLAT), SplatRow.picked);
       v128.store(pixels, splat(NOT_PASSED), SplatRow.surfaceTransmittance);
       v128.store(pixels, splat(0), SplatRow.surfaceCoverage);
       v128.store(pixels, splat(Infinity), SplatRow.surfaceKey);
@@ -89,7 +66,7 @@ export function beginRegion(workspace: usize, region: v128): void {
       v128.store(pixels, splat(0), SplatRow.red);
       v128.store(pixels, v128.and(splat(1), isInside), SplatRow.transmittance);
     }
-    if (isMargin || !passInt(SplatPass.hasSurfaces)) continue;
+    if (isMargin || passInt(SplatPass.isAlone)) continue;
     for (let x = leftOf(region); x < right; x++)
       findSurface(sampleIn(workspace, region, x, y), x / aa, y / aa - passInt(SplatPass.top));
   }
@@ -141,10 +118,12 @@ function averageSamples(first: usize, aa: i32, pixel: usize): void {
   const coverage = load<f32>(first, SplatRow.surfaceCoverage);
   let sums = splat(0);
   let reaching: f32 = 0;
+  let middleKey: f32 = Infinity;
   for (let row = first; row < first + aa * SplatRow.size; row += SplatRow.size) {
     for (let sample = row; sample < row + 4 * aa; sample += 4) {
       const passed = load<f32>(sample, SplatRow.surfaceTransmittance);
       const left = load<f32>(sample, SplatRow.transmittance);
+      middleKey = min(middleKey, load<f32>(sample, SplatRow.middleKey));
       // So that all samples are alike, a surface that no splat has passed is passed now.
       reaching += passed < 0 ? left : passed;
       const beyond: f32 = passed < 0 ? left * (1 - coverage) : left;
@@ -165,12 +144,13 @@ function averageSamples(first: usize, aa: i32, pixel: usize): void {
   store<f32>(pixel, f32x4.extract_lane(sums, 2), SplatRow.blue);
   store<f32>(pixel, f32x4.extract_lane(sums, 3), SplatRow.transmittance);
   store<f32>(pixel, reaching / f32(aa * aa), SplatRow.surfaceTransmittance);
+  store<f32>(pixel, middleKey, SplatRow.middleKey);
   store<f32>(pixel, coverage, SplatRow.surfaceCoverage);
 }
 
 export function endRegion(workspace: usize, samples: v128): void {
   const region = shrinkRegion(workspace, samples);
-  const picks = usize(passInt(SplatPass.picks));
+  const solid = passFloat(SplatPass.solidTransmittance);
   for (let y = topOf(region); y < bottomOf(region); y++) {
     const row = y - passInt(SplatPass.top);
     for (let x = leftOf(region); x < rightOf(region); x += 4) {
@@ -181,9 +161,12 @@ export function endRegion(workspace: usize, samples: v128): void {
       v128.store(pixels, choose(isTouched, composite(sums, v128.load(pixels)), v128.load(pixels)));
       markTile(x / TILE_WIDTH, row / TILE_HEIGHT);
     }
-    for (let x = leftOf(region); picks !== 0 && x < rightOf(region); x++) {
-      const picked = load<i32>(sampleIn(workspace, region, x, y), SplatRow.picked);
-      store<i32>(picks + 4 * (row * load<i32>(Frame.width) + x), picked);
+    for (let x = leftOf(region); solid > 0 && x < rightOf(region); x++) {
+      const sums = sampleIn(workspace, region, x, y);
+      const passed = load<f32>(sums, SplatRow.surfaceTransmittance);
+      if ((passed < 0 ? load<f32>(sums, SplatRow.transmittance) : passed) >= solid) continue;
+      const depth = load<usize>(Frame.pixelDepths) + pixelOffset(x, row);
+      store<f32>(depth, max(load<f32>(depth), distanceAt(load<f32>(sums, SplatRow.middleKey) + load<f32>(Frame.near))));
     }
   }
 }

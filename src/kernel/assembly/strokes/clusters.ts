@@ -21,7 +21,7 @@ import { classifyVertices, clipVertex, outcodeAt, outcodeOf, withoutCuts } from 
 import { scratch } from "../scratch";
 import { texelAt, textureOf } from "../shade/opacity";
 import { rampColor, valueAtVertex } from "../shade/ramp";
-import { encodeColor, toLinear, unpackPixel } from "../srgb";
+import { decodePixel, encodeColor } from "../srgb";
 import { dot3, normalized, scaled, transformDirection, transformPoint } from "../vector";
 import { drawClippedLine, drawLine, drawPoint, toPixel } from "./line";
 
@@ -117,10 +117,6 @@ function colorOf(vertex: u32): v128 {
   return v128.load(scratch + 16 * vertex, Scratch.strokeColors);
 }
 
-function decode(pixel: u32): v128 {
-  return toLinear(scaled(unpackPixel(pixel), 1 / 255.0));
-}
-
 function prepareVertices(node: usize, isSurface: bool): void {
   const instance = load<usize>(node, Node.instance);
   const material = load<usize>(node, Node.material);
@@ -133,9 +129,12 @@ function prepareVertices(node: usize, isSurface: bool): void {
     const number = vertexNumber(instance, vertex);
     let color = v128.load(material, Material.color);
     if (flagsOf(material) & MaterialFlag.ramped) color = rampColor(valueAtVertex(instance, vertex));
-    if (colors) color = mul(color, decode(load<u32>(colors + 4 * number)));
+    if (colors) color = mul(color, decodePixel(load<u32>(colors + 4 * number)));
     if (texture)
-      color = mul(color, decode(texelAt(texture, v128.load64_zero(load<usize>(instance, Instance.uvs) + 8 * number))));
+      color = mul(
+        color,
+        decodePixel(texelAt(texture, v128.load64_zero(load<usize>(instance, Instance.uvs) + 8 * number))),
+      );
     if (isSurface) color = isOverlay ? scaled(color, 0.03) : cueShape(color, instance, vertex);
     v128.store(scratch + 16 * index, f32x4.replace_lane(toFloats(encodeColor(color)), 3, alpha), Scratch.strokeColors);
     v128.store(scratch + 16 * index, toPixel(clipVertex(index)), Scratch.screenVertices);

@@ -11,7 +11,7 @@ const DEEPEST_STEP: f32 = 12;
 
 function depthAt(x: i32, y: i32): f32 {
   if (x < 0 || y < 0 || x >= load<i32>(Frame.width) || y >= load<i32>(Frame.height)) return 0;
-  return load<f32>(load<usize>(Frame.strokeDepths) + pixelOffset(x, y));
+  return load<f32>(load<usize>(Frame.pixelDepths) + pixelOffset(x, y));
 }
 
 export function shadeDepthEdges(column: i32, row: i32): void {

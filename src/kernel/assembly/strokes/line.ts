@@ -1,18 +1,18 @@
-// Lines and points are drawn on whole pixels after the surfaces are resolved, so they stay crisp.
-import { bottomOf, hasEffect, leftOf, markTile, pixelOffset, rightOf, topOf } from "../frame";
+// Lines and points are drawn on whole pixels, so they stay crisp.
+import { bottomOf, leftOf, markTile, pixelOffset, rightOf, topOf } from "../frame";
 import { add, allW, allX, allY, div, mad, mix, splat, sub, toFloats, truncate } from "../lanes";
-import { Effect, Frame, SUBPIXELS, TILE_HEIGHT, TILE_WIDTH } from "../layout";
+import { Frame, SUBPIXELS, TILE_HEIGHT, TILE_WIDTH } from "../layout";
 import { clipLine } from "../raster/clip";
 import { packPixel, unpackPixel } from "../srgb";
-import { isHidden } from "./hidden";
+import { isLeftOut } from "./hidden";
 
 /** `color` is three sRGB levels and an alpha, and `area` is in pixels. */
 function plot(x: i32, y: i32, depth: f32, color: v128, area: v128): void {
   if (x < leftOf(area) || x >= rightOf(area) || y < topOf(area) || y >= bottomOf(area)) return;
   const offset = pixelOffset(x, y);
-  if (depth <= load<f32>(load<usize>(Frame.strokeDepths) + offset)) return;
-  if (hasEffect(Effect.hiding) && isHidden(x, y, depth)) return;
-  store<f32>(load<usize>(Frame.strokeDepths) + offset, depth);
+  if (depth <= load<f32>(load<usize>(Frame.pixelDepths) + offset)) return;
+  if (isLeftOut(x, y, depth)) return;
+  store<f32>(load<usize>(Frame.pixelDepths) + offset, depth);
   const pixel = load<usize>(Frame.pixels) + offset;
   const alpha = f32x4.extract_lane(color, 3);
   if (alpha < 254) color = mix(unpackPixel(load<u32>(pixel)), f32x4.replace_lane(color, 3, 255), splat(alpha / 255));

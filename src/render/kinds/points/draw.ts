@@ -1,9 +1,10 @@
-// Point clouds, drawn on samples of their own and then laid over the picture.
+// Clouds are drawn on samples of their own, which are then lit and averaged into pixels.
 import { Frame, Job, PointPass, PointSample, Shading } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
 import { type Legend, legendOf } from "../../../scene/color-by.js";
 import type { Drawing } from "../../drawing.js";
 import { type CloudFilm, POINT_BUDGET } from "../../films/cloud-film.js";
+import type { Pass } from "../../view/pass.js";
 import { type CloudDrawing, gridOf, type SampleGrid } from "./grid.js";
 import { inRows, thinOut, visibleRuns } from "./select.js";
 import { drawRuns, packColor, STAGE_BYTES } from "./stage.js";
@@ -12,15 +13,15 @@ import { drawRuns, packColor, STAGE_BYTES } from "./stage.js";
 const SHADING = { plain: 1, colored: 0.45 };
 const RAMP_COLORS = 256;
 
-export function drawClouds(drawing: Drawing): void {
+export function drawClouds(drawing: Drawing, pass: Pass): void {
   const { heap, pool, canvas, threads, options } = drawing;
   const grid = gridOf(drawing);
   withSamples(drawing, grid, (samples, stage, legend) => {
-    const gathered = options.cloudFilm?.samplesFor(grid);
+    const gathered = !pass.reflection && options.cloudFilm?.samplesFor(grid);
     if (gathered) {
       heap.bytes.set(gathered, samples);
     } else {
-      const runs = visibleRuns(drawing, grid);
+      const runs = visibleRuns(drawing, pass, grid);
       if (drawing.plan.thinsClouds) thinOut(runs, POINT_BUDGET);
       drawRuns(drawing, inRows(runs, grid), legend, stage);
     }
@@ -29,11 +30,11 @@ export function drawClouds(drawing: Drawing): void {
 }
 
 /** Adds the next blocks to a film, for about as long as a frame takes. */
-export function gatherPoints(drawing: CloudDrawing, film: CloudFilm): void {
+export function gatherPoints(drawing: CloudDrawing, pass: Pass, film: CloudFilm): void {
   const { heap, threads } = drawing;
   const grid = gridOf(drawing);
   withSamples(drawing, grid, (samples, stage, legend) => {
-    const runs = inRows(visibleRuns(drawing, grid), grid);
+    const runs = inRows(visibleRuns(drawing, pass, grid), grid);
     const first = film.blocksDrawn;
     let end = first;
     for (let points = 0; points < threads * POINT_BUDGET && end < runs.length; ) points += runs[end++].count;
@@ -52,7 +53,8 @@ function withSamples(
   use: (samples: number, stage: number, legend: Legend | undefined) => void,
 ): void {
   const legend = options.colorBy === undefined ? undefined : legendOf(scene, options.colorBy, options.up);
-  const isColored = legend !== undefined || resident.clouds.some(({ cloud }) => cloud.attributes.colors);
+  const isColored =
+    legend !== undefined || resident.placed("cloud").some(({ geometry }) => geometry.proxy.attributes.colors);
   const shading = plan.shading === Shading.unlit ? 0 : isColored ? SHADING.colored : SHADING.plain;
   const stage = heap.allocate(STAGE_BYTES + bytesOf(grid));
   const samples = stage + STAGE_BYTES;

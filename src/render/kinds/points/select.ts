@@ -4,9 +4,11 @@ import type { Box } from "../../../math/bounds.js";
 import type { Mat4 } from "../../../math/mat4.js";
 import * as mat4 from "../../../math/mat4.js";
 import type { Vec4 } from "../../../math/vec4.js";
+import type { Cloud } from "../../../mesh/cloud.js";
 import type { Block } from "../../../mesh/cloud-block.js";
+import type { Placed } from "../../resident/looks.js";
+import type { Pass } from "../../view/pass.js";
 import type { CloudDrawing, SampleGrid } from "./grid.js";
-import type { PlacedCloud } from "./placed.js";
 
 /** A disc's radius over the spacing of the points. A square grid would close at 0.71, but scans are uneven. */
 const CLOSING = 1;
@@ -17,7 +19,7 @@ const FINEST_SPACING = 0.4;
 const FEWEST_POINTS = 16;
 
 /** A cloud's view of the picture. */
-export interface CloudView extends PlacedCloud {
+export interface CloudView extends Placed<Cloud> {
   /** From the cloud's own coordinates to column, row, depth and w. */
   readonly toSamples: Mat4;
   readonly cuts: readonly Vec4[];
@@ -36,26 +38,26 @@ export interface Run {
   readonly spacing: number;
 }
 
-export function visibleRuns({ resident, lens, options }: CloudDrawing, grid: SampleGrid): Run[] {
+export function visibleRuns({ resident, lens }: CloudDrawing, pass: Pass, grid: SampleGrid): Run[] {
   const { columns, rows } = grid;
   const scale = 1 / SUBPIXELS;
   const clipToSamples = mat4.fromRows([scale, 0, 0, columns / 2], [0, scale, 0, rows / 2], [0, 0, 1, 0], [0, 0, 0, 1]);
-  const worldToSamples = mat4.multiply(clipToSamples, lens.toClip, lens.toCamera, resident.space.inverse);
+  const worldToSamples = mat4.multiply(clipToSamples, pass.toClip, resident.space.inverse);
   const runs: Run[] = [];
-  for (const placed of resident.clouds) {
-    const { cloud } = placed;
+  for (const placed of resident.placed("cloud")) {
+    const cloud = placed.geometry;
     const toWorld = placed.world.matrix;
     const toSamples = mat4.multiply(worldToSamples, toWorld);
     const samplesPerUnit = (lens.focal[0] * scale * mat4.maxStretch(toWorld)) / resident.space.matrix[0];
-    const cuts = (options.clipPlanes ?? []).map((plane) => mat4.pullBackPlane(toWorld, plane));
+    const cuts = pass.cutsIn(mat4.multiply(resident.space.inverse, toWorld));
     const view = {
       ...placed,
       toSamples,
       cuts,
-      largestRadius: LARGEST_RADIUS * (cloud.radius || 1) * samplesPerUnit,
+      largestRadius: LARGEST_RADIUS * (cloud.proxy.radius || 1) * samplesPerUnit,
     };
     const [toW, planes] = [mat4.row(toSamples, 3), planesOf(toSamples, grid)];
-    const { blocks, spacingFactors } = cloud.content;
+    const { blocks, spacingFactors } = cloud;
     for (let index = 0; index < blocks.length; index++) {
       const block = blocks[index];
       const { box } = block;

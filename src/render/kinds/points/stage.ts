@@ -75,7 +75,7 @@ function writeInSteps(floats: Float32Array, at: number, factors: Vec4, { box: { 
   floats[at + 3] = factors[0] * min[0] + factors[1] * min[1] + factors[2] * min[2] + factors[3];
 }
 
-function paintOf({ object, cloud, tint, world, toSamples, cuts }: CloudView, legend: Legend | undefined): Paint {
+function paintOf({ object, geometry, tint, world, toSamples, cuts }: CloudView, legend: Legend | undefined): Paint {
   const toHeight = legend?.axis
     ? mat4.pullBackPlane(world.matrix, [...vec3.AXES[legend.axis], -legend.min])
     : NO_HEIGHT;
@@ -95,7 +95,7 @@ function paintOf({ object, cloud, tint, world, toSamples, cuts }: CloudView, leg
       const values = legend && properties.get(legend.label);
       if (values instanceof Float32Array) return [PointColors.floats, values];
       if (values) return [values instanceof Uint8Array ? PointColors.bytes : PointColors.shorts, values];
-      return colors && cloud.attributes.colors ? [PointColors.own, colors] : [PointColors.plain];
+      return colors && geometry.proxy.attributes.colors ? [PointColors.own, colors] : [PointColors.plain];
     },
   };
 }

@@ -1,4 +1,4 @@
-// Sets the kernel's splat pass up, and runs it over a picture whose surfaces and strokes are finished.
+// Sets the kernel's splat pass up, and runs it.
 
 import { linearToByte } from "../../../image/color.js";
 import {
@@ -17,8 +17,9 @@ import type { Vec2 } from "../../../math/vec2.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import type { Drawing } from "../../drawing.js";
-import { regionsOf } from "./regions.js";
-import type { PlacedSplats } from "./resident.js";
+import type { Pass } from "../../view/pass.js";
+import { type Region, regionsOf } from "./regions.js";
+import { type PlacedSplats, ResidentSplats, splatsIn } from "./resident.js";
 import { CLUSTER_SPLATS } from "./stored.js";
 
 /** The Jacobian of the projection is taken no further out than this many times the picture's half size, as in training. */
@@ -35,18 +36,26 @@ const REGION_BYTES = 16;
 /** The kernel appends and pads four entries at a time. */
 const SPARE_ENTRIES = 8;
 
-/** If `picks` is not 0, it gets the id of the splat that shows at each pixel of the canvas. */
-export function drawSplats(drawing: Drawing, picks = 0): void {
-  const { heap, pool, resident, plan, slice } = drawing;
-  const listBytes = (resident.splats.leafCount * CLUSTER_SPLATS + SPARE_ENTRIES) * SortEntry.size;
+export function drawSplats(drawing: Drawing, pass: Pass): void {
+  const { heap, pool, resident, plan, slice, canvas } = drawing;
+  const { clusterCount, leafCount } = splatsIn(resident);
+  if (clusterCount === 0) return;
+  const listBytes = (leafCount * CLUSTER_SPLATS + SPARE_ENTRIES) * SortEntry.size;
   const threads = Math.max(1, Math.min(drawing.threads, Math.floor(MOST_LIST_BYTES / (2 * listBytes))));
-  const regions = regionsOf(slice, samplesPerSide(drawing), threads, threads > 1 ? samplePlaces(drawing) : []);
+  const { left, top, right, bottom } = pass.area;
+  const area: Region = [left / slice.aa, slice.top + top / slice.aa, right / slice.aa, slice.top + bottom / slice.aa];
+  const regions = regionsOf(
+    area,
+    samplesPerSide(drawing, pass),
+    threads,
+    threads > 1 ? samplePlaces(drawing, pass) : [],
+  );
   const { workspaces, projected } = reserveMemory(drawing, threads, listBytes);
 
   const regionRecords = heap.allocate(regions.length * REGION_BYTES);
   let instances = 0;
   try {
-    instances = writeSplatView(drawing);
+    instances = writeSplatView(drawing, pass);
     heap.ints.set(regions.flat(), regionRecords >>> 2);
     writeFrame(heap, {
       splats: {
@@ -55,8 +64,9 @@ export function drawSplats(drawing: Drawing, picks = 0): void {
         regionCount: regions.length,
         regionsTaken: 0,
         workspaces,
-        hasSurfaces: resident.instances.length > 0 || plan.hasStrokes,
-        picks,
+        isAlone: !plan.isPick && Object.values(plan.kinds).filter(({ count }) => count > 0).length === 1,
+        // A click goes through haze, but what lies behind glass needs a depth however faint it is.
+        solidTransmittance: plan.isPick ? 0.5 : canvas.isOnUnderlay ? 1 : -1,
       },
     });
     pool.run(Job.blendSplats, threads, threads);
@@ -66,18 +76,18 @@ export function drawSplats(drawing: Drawing, picks = 0): void {
 }
 
 /** Writes how the splats are seen, which is the same for any device. Returns a block for the caller to free. */
-export function writeSplatView(drawing: Drawing): number {
-  const { heap, resident, plan, slice, lens } = drawing;
-  const { placed, clusterCount } = resident.splats;
-  const aa = samplesPerSide(drawing);
+export function writeSplatView(drawing: Drawing, pass: Pass): number {
+  const { heap, resident, plan, slice, lens, canvas } = drawing;
+  const { placed, clusterCount } = splatsIn(resident);
+  const aa = samplesPerSide(drawing, pass);
   const instances = heap.allocate(placed.length * SplatInstance.size + 4 * clusterCount);
   const owners = instances + placed.length * SplatInstance.size;
   for (const [index, one] of placed.entries()) {
     const [record, first] = [instances + index * SplatInstance.size, (owners >>> 2) + one.firstCluster];
-    writeInstance(drawing, one, aa, record);
+    writeInstance(drawing, pass, one, aa, record);
     heap.ints.fill(record, first, first + one.stored.clusterCount);
   }
-  const { background } = plan;
+  const background = canvas.isOnUnderlay ? undefined : plan.background;
   writeFrame(heap, {
     splats: {
       aa,
@@ -100,20 +110,18 @@ export function writeSplatView(drawing: Drawing): number {
  * Splats that are smaller than a pixel are all about as wide as the filter, which blurs a model and thickens its edges.
  * They are then blended on a finer grid, as far as the frame's `aa` allows. Larger ones are smooth as they are.
  */
-export function samplesPerSide(drawing: Drawing): number {
+export function samplesPerSide(drawing: Drawing, pass: Pass): number {
   const { resident, plan, lens } = drawing;
-  const widths = resident.splats.placed.map((placed) => {
-    const toView = toViewOf(drawing, placed);
+  const all = splatsIn(resident).placed;
+  const widths = all.map((placed) => {
+    const toView = toViewOf(drawing, pass, placed);
     const { typicalSize, middle } = placed.stored.summary;
     const w = lens.eye[3] ? Math.max(lens.near, mat4.transformPoint(toView, middle)[2]) : 1;
     return (typicalSize * Math.hypot(...mat4.row(toView, 1).slice(0, 3))) / w;
   });
   const narrowest = widths.reduce((least, width) => Math.min(least, width));
   // A grid finer than the trainer's would draw thin splats thinner than they were trained.
-  const finest = resident.splats.placed.reduce(
-    (most, placed) => Math.min(most, 1 / trainedPixel(drawing, placed)),
-    plan.aa,
-  );
+  const finest = all.reduce((most, placed) => Math.min(most, 1 / trainedPixel(drawing, placed)), plan.aa);
   return Math.max(1, Math.floor(Math.min(finest, 1 / narrowest || 1)));
 }
 
@@ -122,17 +130,16 @@ export function samplesPerSide(drawing: Drawing): number {
  * A large picture does the same, and a small one shows that picture shrunk. Returns the width in pixels that a pixel
  * of the large picture has here, or 0 for splats that were trained to fade.
  */
-function trainedPixel({ slice }: Drawing, { object }: PlacedSplats): number {
-  return object.mesh.attributes.splats?.isAntialiased
-    ? 0
-    : Math.min(1, Math.sqrt(slice.width * slice.height) / TRAINED_SIDE);
+function trainedPixel({ slice }: Drawing, { geometry }: PlacedSplats): number {
+  return geometry.splats.isAntialiased ? 0 : Math.min(1, Math.sqrt(slice.width * slice.height) / TRAINED_SIDE);
 }
 
 /** Lays out the projected splats, and each thread's workspace and lists. */
-function reserveMemory({ heap, resident: { splats } }: Drawing, threads: number, listBytes: number) {
+function reserveMemory({ heap, resident }: Drawing, threads: number, listBytes: number) {
+  const [splats, store] = [splatsIn(resident), resident.storeOf(ResidentSplats)];
   const projectedBytes = splats.clusterCount * CLUSTER_SPLATS * ProjectedSplat.size;
   const clusterBytes = splats.leafCount * SortEntry.size;
-  const projected = splats.reserve(projectedBytes + threads * (SplatWorkspace.size + clusterBytes + 2 * listBytes));
+  const projected = store.reserve(projectedBytes + threads * (SplatWorkspace.size + clusterBytes + 2 * listBytes));
   const workspaces = projected + projectedBytes;
   for (let thread = 0; thread < threads; thread++) {
     const clusters = workspaces + threads * SplatWorkspace.size + thread * (clusterBytes + 2 * listBytes);
@@ -144,24 +151,26 @@ function reserveMemory({ heap, resident: { splats } }: Drawing, threads: number,
 }
 
 /** To view space, in pixels. */
-function toViewOf({ lens, slice, resident }: Drawing, { world }: PlacedSplats): Mat4 {
+function toViewOf({ lens, slice, resident }: Drawing, pass: Pass, { world }: PlacedSplats): Mat4 {
   const [x, y] = lens.focal.map((subpixels) => subpixels / (SUBPIXELS * slice.aa));
-  return mat4.multiply(mat4.scaling([x, -y, -1]), lens.toCamera, resident.space.inverse, world.matrix);
+  return mat4.multiply(mat4.scaling([x, -y, -1]), pass.toCamera, resident.space.inverse, world.matrix);
 }
 
-function writeInstance(drawing: Drawing, placed: PlacedSplats, aa: number, record: number): void {
-  const { heap, lens, resident, options } = drawing;
-  const { stored, world, firstCluster } = placed;
+function writeInstance(drawing: Drawing, pass: Pass, placed: PlacedSplats, aa: number, record: number): void {
+  const { heap, resident } = drawing;
+  const { stored, world, tint, firstCluster } = placed;
   const { splats, harmonics, harmonicGroups, clusters, clusterCount } = stored;
-  const toView = mat4.multiply(mat4.scaling([aa, aa, 1]), toViewOf(drawing, placed));
-  const planes = (options.clipPlanes ?? []).map((plane) => mat4.pullBackPlane(world.matrix, plane));
+  const toView = mat4.multiply(mat4.scaling([aa, aa, 1]), toViewOf(drawing, pass, placed));
+  const planes = pass.cutsIn(mat4.multiply(resident.space.inverse, world.matrix));
   const [toX, toY, toZ] = [0, 1, 2].map((row) => mat4.row(toView, row));
   writeRecord(heap, SplatInstance, record, {
     toX,
     toY,
     toZ,
-    eye: mat4.transform(mat4.multiply(world.inverse, resident.space.matrix, lens.fromCamera), lens.eye),
+    eye: mat4.transform(mat4.multiply(world.inverse, resident.space.matrix), pass.eye),
     cuts: { count: planes.length, planes },
+    tint: tint?.map((level) => linearToByte(level) / 255),
+    isTinted: tint !== undefined,
     stretch: [toX, toY, toZ].map(([x, y, z]) => vec3.length([x, y, z])),
     dilation: SPLAT_FILTER * (aa * trainedPixel(drawing, placed)) ** 2,
     splats,
@@ -174,11 +183,12 @@ function writeInstance(drawing: Drawing, placed: PlacedSplats, aa: number, recor
 }
 
 /** The pixels that some of the clusters in this slice fall on. */
-function samplePlaces(drawing: Drawing): Vec2[] {
+function samplePlaces(drawing: Drawing, pass: Pass): Vec2[] {
   const { lens, slice, resident } = drawing;
-  const stride = Math.ceil(resident.splats.leafCount / BALANCE_SAMPLES);
-  return resident.splats.placed.flatMap((placed) => {
-    const toView = toViewOf(drawing, placed);
+  const splats = splatsIn(resident);
+  const stride = Math.ceil(splats.leafCount / BALANCE_SAMPLES);
+  return splats.placed.flatMap((placed) => {
+    const toView = toViewOf(drawing, pass, placed);
     const placeOf = (center: Vec3): Vec2[] => {
       const [x, y, distance] = mat4.transformPoint(toView, center);
       const w = lens.eye[3] ? distance : 1;

@@ -1,16 +1,15 @@
 // Cuts a picture into the regions that threads blend. Splats near a border are projected for both sides, so there are few.
 import { REGION_HEIGHT, REGION_WIDTH } from "../../../kernel/layout.js";
 import type { Vec2 } from "../../../math/vec2.js";
-import type { Slice } from "../../view/lens.js";
 
 export type Region = readonly [left: number, top: number, right: number, bottom: number];
 
 /** Pixels are written four at a time, so columns part only at multiples of that. */
 const STEPS: Vec2 = [4, 1];
 
-/** In samples, of which a pixel has `aa` along each side. `places` are the pixels that a fair few of the splats fall on. */
-export function regionsOf({ width, top, rows }: Slice, aa: number, threads: number, places: readonly Vec2[]): Region[] {
-  return divide([0, top, width, top + rows], threads, places).flatMap(([left, first, right, end]) => {
+/** Cuts an area of pixels into regions of samples, `aa` to a pixel's side. `places` are the pixels of some of the splats. */
+export function regionsOf(area: Region, aa: number, threads: number, places: readonly Vec2[]): Region[] {
+  return divide(area, threads, places).flatMap(([left, first, right, end]) => {
     const columns = cut(left, right, REGION_WIDTH / aa, STEPS[0]);
     return cut(first, end, REGION_HEIGHT / aa, STEPS[1]).flatMap(([above, below]) =>
       columns.map(([from, to]): Region => [from * aa, above * aa, to * aa, below * aa]),
@@ -25,7 +24,8 @@ function divide(region: Region, parts: number, places: readonly Vec2[]): Region[
   const rank = (axis: number, fraction: number): number => sorted[axis][Math.floor(fraction * places.length)][axis];
   const axis = rank(0, 0.75) - rank(0, 0.25) > rank(1, 0.75) - rank(1, 0.25) ? 0 : 1;
   const before = parts >> 1;
-  const border = Math.min(region[2 + axis], STEPS[axis] * Math.round(rank(axis, before / parts) / STEPS[axis]));
+  const even = STEPS[axis] * Math.round(rank(axis, before / parts) / STEPS[axis]);
+  const border = Math.max(region[axis], Math.min(region[2 + axis], even));
   const [left, top, right, bottom] = region;
   const lower: Region = axis === 0 ? [left, top, border, bottom] : [left, top, right, border];
   const upper: Region = axis === 0 ? [border, top, right, bottom] : [left, border, right, bottom];

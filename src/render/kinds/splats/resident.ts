@@ -1,29 +1,36 @@
-import type { Mesh } from "../../../mesh/mesh.js";
-import type { Placement } from "../../../scene/node.js";
-import type { SceneObject } from "../../../scene/object.js";
+import type { SplatSet } from "../../../mesh/splat-set.js";
 import type { Heap } from "../../heap.js";
+import type { Placed } from "../../resident/looks.js";
+import type { ResidentScene } from "../../resident/scene.js";
 import { SharedJobs, type Steps, stretch } from "../../steps.js";
 import type { StoredSplats } from "./stored.js";
 import { uploadSplats } from "./upload.js";
 
 /** One object's splats, where a view has them. */
-export interface PlacedSplats {
-  readonly object: SceneObject;
+export interface PlacedSplats extends Placed<SplatSet> {
   readonly stored: StoredSplats;
-  readonly world: Placement;
   /** The number of its first cluster among those of all the placed splats. */
   readonly firstCluster: number;
 }
 
-/** The splats of one scene in the kernel's memory, each model's once however many objects have it. */
+/** The splats that the last view draws, with their clusters numbered in one series. */
+export function splatsIn(resident: ResidentScene): { placed: PlacedSplats[]; clusterCount: number; leafCount: number } {
+  const all = { placed: [] as PlacedSplats[], clusterCount: 0, leafCount: 0 };
+  for (const placed of resident.placed("splats")) {
+    const stored = resident.storeOf(ResidentSplats).stored.get(placed.geometry);
+    if (!stored?.count) continue;
+    all.placed.push({ stored, firstCluster: all.clusterCount, ...placed });
+    all.clusterCount += stored.clusterCount;
+    all.leafCount += stored.leafCount;
+  }
+  return all;
+}
+
+/** The splats of one scene in the kernel's memory, each set once however many objects have it. */
 export class ResidentSplats {
-  /** What the last view draws. */
-  placed: readonly PlacedSplats[] = [];
-  clusterCount = 0;
-  leafCount = 0;
+  readonly stored = new Map<SplatSet, StoredSplats>();
   readonly #heap: Heap;
-  readonly #stored = new Map<Mesh, StoredSplats>();
-  #jobs = new SharedJobs<Mesh>();
+  #jobs = new SharedJobs<SplatSet>();
   #workingMemory = { address: 0, bytes: 0 };
 
   constructor(heap: Heap) {
@@ -31,35 +38,23 @@ export class ResidentSplats {
   }
 
   /** It yields before any work, and not at all if there is none. */
-  *upload(objects: readonly SceneObject[]): Steps<void> {
-    for (const [index, { mesh }] of objects.entries()) {
+  *upload(sets: readonly SplatSet[]): Steps<void> {
+    for (const [index, set] of sets.entries()) {
       const steps = this.#jobs.join(
-        mesh,
-        () => this.#stored.get(mesh)?.isComplete === true,
-        () => uploadSplats(this.#heap, mesh, (stored) => this.#stored.set(mesh, stored)),
+        set,
+        () => this.stored.get(set)?.isComplete === true,
+        () => uploadSplats(this.#heap, set, (stored) => this.stored.set(set, stored)),
       );
-      yield* stretch(steps, index / objects.length, (index + 1) / objects.length);
+      yield* stretch(steps, index / sets.length, (index + 1) / sets.length);
     }
   }
 
-  /** `worldOf` says where each of the scene's objects with splats is, if they are to be drawn. */
-  update(objects: readonly SceneObject[], worldOf: (object: SceneObject) => Placement | undefined): void {
-    const used = new Set(objects.map(({ mesh }) => mesh));
-    for (const [mesh, stored] of this.#stored) {
-      if (used.has(mesh) || !stored.isComplete) continue;
+  keepOnly(used: ReadonlySet<SplatSet>): void {
+    for (const [set, stored] of this.stored) {
+      if (used.has(set) || !stored.isComplete) continue;
       stored.free();
-      this.#stored.delete(mesh);
+      this.stored.delete(set);
     }
-    this.clusterCount = 0;
-    this.leafCount = 0;
-    this.placed = objects.flatMap((object) => {
-      const [world, stored] = [worldOf(object), this.#stored.get(object.mesh)];
-      if (!world || !stored?.count) return [];
-      const firstCluster = this.clusterCount;
-      this.clusterCount += stored.clusterCount;
-      this.leafCount += stored.leafCount;
-      return { object, stored, world, firstCluster };
-    });
   }
 
   /** The address of memory for a frame to work in. It is kept for the next, since clearing it would take longer than a frame. */
@@ -72,8 +67,8 @@ export class ResidentSplats {
   }
 
   free(): void {
-    for (const stored of this.#stored.values()) stored.free();
-    this.#stored.clear();
+    for (const stored of this.stored.values()) stored.free();
+    this.stored.clear();
     this.#jobs = new SharedJobs();
     this.#freeWorkingMemory();
   }

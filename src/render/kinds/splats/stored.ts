@@ -54,20 +54,12 @@ export class StoredSplats {
     return this.clusters + cluster * SplatCluster.size;
   }
 
-  centerOfSplat(index: number): Vec3 {
-    return this.#vectorAt(this.splats + index * Splat.size + Splat.center);
-  }
-
   centerOfCluster(cluster: number): Vec3 {
-    return this.#vectorAt(this.clusterAt(cluster) + SplatCluster.center);
+    return vec3.at(this.#heap.floats.subarray((this.clusterAt(cluster) + SplatCluster.center) >>> 2), 0);
   }
 
   free(): void {
     this.#heap.free(this.splats);
-  }
-
-  #vectorAt(address: number): Vec3 {
-    return vec3.at(this.#heap.floats.subarray(address >>> 2), 0);
   }
 }
 

@@ -3,8 +3,8 @@ import { writeRecord } from "../../../kernel/write.js";
 import { boxOfPoints, centerOf, reachOfPoints } from "../../../math/bounds.js";
 import * as mat4 from "../../../math/mat4.js";
 import * as vec3 from "../../../math/vec3.js";
-import type { Mesh } from "../../../mesh/mesh.js";
-import { coreOf, sizeAtRank } from "../../../mesh/splat-core.js";
+import { sizeAtRank } from "../../../mesh/splat-core.js";
+import type { SplatSet } from "../../../mesh/splat-set.js";
 import { LEAST_OPACITY, type Splats } from "../../../mesh/splats.js";
 import type { Heap } from "../../heap.js";
 import { type Steps, stretch } from "../../steps.js";
@@ -18,9 +18,12 @@ const CLUSTERS_A_STEP = SPLATS_A_STEP / CLUSTER_SPLATS;
 const DONE = { sorting: 0.3, copying: 0.7 };
 
 /** `begin` is given the records before they are filled, so that they can be freed if the upload is never finished. */
-export function* uploadSplats(heap: Heap, mesh: Mesh, begin: (stored: StoredSplats) => void): Steps<void> {
-  const splats = mesh.attributes.splats as Splats;
-  const { origin: middle, radius } = coreOf(mesh);
+export function* uploadSplats(
+  heap: Heap,
+  { splats, subject }: SplatSet,
+  begin: (stored: StoredSplats) => void,
+): Steps<void> {
+  const { origin: middle, radius } = subject;
   const visible = splats.select(LEAST_OPACITY);
   const places = yield* stretch(placeSplats(splats, visible, { center: middle, radius: radius || 1 }), 0, DONE.sorting);
   const summary = { middle, typicalSize: sizeAtRank(splats, visible, 0.5) };

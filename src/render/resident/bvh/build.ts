@@ -2,6 +2,7 @@
 import type { Kernel } from "../../../kernel/kernel.js";
 import { BvhTask, Job } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
+import { surfacesOf } from "../../../mesh/geometry.js";
 import type { Heap } from "../../heap.js";
 import type { WorkerPool } from "../../pool.js";
 import { finishSteps, type Steps } from "../../steps.js";
@@ -29,7 +30,7 @@ const triangleCount = (meshes: readonly ResidentMesh[]): number =>
 export const isWorthThreads = (meshes: readonly ResidentMesh[]): boolean => triangleCount(meshes) >= WORTH_THREADS;
 
 export function lackingBvh(instances: readonly ResidentInstance[]): ResidentMesh[] {
-  const lacking = instances.filter(({ isSurface, mesh }) => isSurface && !mesh.bvh?.isBuilt);
+  const lacking = surfacesOf(instances).filter(({ mesh }) => !mesh.bvh?.isBuilt);
   return [...new Set(lacking.map(({ mesh }) => mesh))];
 }
 

@@ -17,8 +17,7 @@ export class InstanceBvh {
   }
 
   /** Points the frame record at a tree over these instances, whose meshes' own BVHs are ready. */
-  attach(kernel: Kernel, instances: readonly ResidentInstance[]): void {
-    const surfaces = instances.filter(({ isSurface }) => isSurface);
+  attach(kernel: Kernel, surfaces: readonly ResidentInstance[]): void {
     const isCurrent =
       this.#built?.length === surfaces.length &&
       this.#built.every(

@@ -1,0 +1,46 @@
+import * as mat4 from "../../../math/mat4.js";
+import type { Vec3 } from "../../../math/vec3.js";
+import * as vec3 from "../../../math/vec3.js";
+import { CORNERS, type Mesh } from "../../../mesh/mesh.js";
+import { partAt } from "../../../scene/parts.js";
+import type { Drawing } from "../../drawing.js";
+import type { Appearance } from "../../resident/instance.js";
+import { type Found, least, type Spot } from "../kind.js";
+
+/** Strokes leave no ids, so each mesh is searched for the line or point that is nearest to the first spot. */
+export function pickStroke({ scene, resident }: Drawing, [spot]: readonly Spot[]): Found[] {
+  const candidates = resident.sorted.strokes.map(({ object, mesh: { mesh }, appearance, within }) => {
+    const { world } = appearance as Appearance;
+    const target = vec3.subtract(mat4.transformPoint(world.inverse, spot.point), mesh.origin);
+    const { index, along } = nearestStroke(mesh, target);
+    const corners = CORNERS[mesh.primitive];
+    const [from, to] = [0, corners - 1].map((corner) =>
+      mat4.transformPoint(world.matrix, mesh.vertex(mesh.indices[corners * index + corner])),
+    );
+    const gap = vec3.distance(vec3.addScaled(from, vec3.subtract(to, from), along), spot.point);
+    const part = partAt(scene, object, within ?? mesh.attributes.parts?.indices[index]);
+    return { gap, vertex: along < 0.5 ? from : to, describe: (point: Vec3) => ({ point, part }) };
+  });
+  return [least(candidates, ({ gap }) => gap)];
+}
+
+/** Its number, and the fraction of the way along it that is nearest. A point is a line of no length. */
+function nearestStroke({ positions, indices, primitive }: Mesh, [x, y, z]: Vec3): { index: number; along: number } {
+  const corners = CORNERS[primitive];
+  let [nearest, leastSquared] = [{ index: 0, along: 0 }, Infinity];
+  for (let first = 0; first < indices.length; first += corners) {
+    const from = 3 * indices[first];
+    const to = 3 * indices[first + corners - 1];
+    const spanX = positions[to] - positions[from];
+    const spanY = positions[to + 1] - positions[from + 1];
+    const spanZ = positions[to + 2] - positions[from + 2];
+    const awayX = x - positions[from];
+    const awayY = y - positions[from + 1];
+    const awayZ = z - positions[from + 2];
+    const projected = (awayX * spanX + awayY * spanY + awayZ * spanZ) / (spanX ** 2 + spanY ** 2 + spanZ ** 2);
+    const along = projected > 0 ? Math.min(1, projected) : 0;
+    const squared = (awayX - along * spanX) ** 2 + (awayY - along * spanY) ** 2 + (awayZ - along * spanZ) ** 2;
+    if (squared < leastSquared) [nearest, leastSquared] = [{ index: first / corners, along }, squared];
+  }
+  return nearest;
+}

@@ -1,0 +1,29 @@
+import { type FramePlan, type KindName, planFrame, type Viewing } from "../plan.js";
+import type { Steps } from "../steps.js";
+import type { Waiter } from "../waiter.js";
+import type { Kind } from "./kind.js";
+import { lines } from "./lines/index.js";
+import { points } from "./points/index.js";
+import { splats } from "./splats/index.js";
+import { triangles } from "./triangles/index.js";
+
+/** In the order of drawing. Triangles come first, since they hide the rest, and splats last, since they blend with it. */
+export const KINDS: Readonly<Record<KindName, Kind>> = { triangles, lines, points, splats };
+const NAMES = Object.keys(KINDS) as KindName[];
+
+/** Those that have something to draw in a frame. */
+export const kindsIn = ({ kinds }: FramePlan): Kind[] =>
+  NAMES.filter((name) => kinds[name].count > 0).map((name) => KINDS[name]);
+
+/** It yields before any work, and not at all if there is none. */
+export function* uploadKinds(view: Viewing, waiter?: Waiter): Steps<void> {
+  view.resident.posed.follow(view.options, view.style);
+  for (const name of NAMES) yield* KINDS[name].upload?.(view, waiter) ?? [];
+}
+
+/** Straight after `uploadKinds` has ended for the view. */
+export function planView(view: Viewing): FramePlan {
+  view.resident.update(view.options, view.style);
+  const costs = Object.fromEntries(NAMES.map((name) => [name, KINDS[name].cost(view)]));
+  return planFrame(view, costs as FramePlan["kinds"]);
+}

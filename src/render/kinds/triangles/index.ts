@@ -1,0 +1,34 @@
+// Triangles leave a depth and an id at each sample, which the shader then colours.
+import { Job } from "../../../kernel/layout.js";
+import { selectClusters } from "../../clusters/bands.js";
+import { uploadMeshes } from "../../clusters/upload.js";
+import type { Kind } from "../kind.js";
+import { pickTriangles } from "./pick.js";
+
+const MS_PER_TRIANGLE = 4e-6;
+
+export const triangles: Kind = {
+  *upload(view, waiter) {
+    const { resident, options, style } = view;
+    yield* uploadMeshes(view);
+    if (options.clipPlanes?.length && style.visibility)
+      yield* resident.caps.prepare(resident.posed.pose, options, waiter);
+  },
+
+  cost({ resident, style }) {
+    const count = resident.sorted.surfaces.reduce((sum, { mesh }) => sum + mesh.mesh.count, 0);
+    const rounds = Math.max(1, style.samples / style.aa ** 2);
+    return { count, fixedMs: count * MS_PER_TRIANGLE * rounds, msPerSample: 0 };
+  },
+
+  draw(drawing, pass) {
+    const { pool, plan, threads, canvas } = drawing;
+    selectClusters(drawing, pass);
+    if (pass.reflection) pool.run(Job.maskRow, canvas.tileRows, threads);
+    // Only the rasterizer clips at a mirror.
+    if (plan.visibility === "rays" && !pass.reflection) pool.run(Job.traceRow, canvas.tileRows, threads);
+    else if (plan.visibility) pool.run(Job.rasterizeBand, threads, threads);
+  },
+
+  pick: pickTriangles,
+};
