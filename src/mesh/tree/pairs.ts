@@ -1,5 +1,6 @@
 // Finds triangles that touch, without comparing those that are known to belong together.
 import { areaVector, type Triangles } from "../measure.js";
+import { OrientedBoxes } from "./oriented-boxes.js";
 import type { TriangleTree } from "./triangle-tree.js";
 
 const MIXED = -1;
@@ -23,6 +24,7 @@ export function forEachClosePair(tree: TriangleTree, { groups, gap, matters, vis
     boxes[at + 3] - boxes[at] + boxes[at + 4] - boxes[at + 1] + boxes[at + 5] - boxes[at + 2];
   const differ = (group: number, other: number): boolean => group !== other && matters(group, other);
 
+  const oriented = new OrientedBoxes(tree);
   let goesOn = true;
   const compare = (node: number, other: number): void => {
     if (!goesOn) return;
@@ -31,6 +33,7 @@ export function forEachClosePair(tree: TriangleTree, { groups, gap, matters, vis
       if (boxes[6 * other + axis] > boxes[6 * node + 3 + axis] + gap) return;
     }
     if (groupOf[node] !== MIXED && groupOf[other] !== MIXED && !differ(groupOf[node], groupOf[other])) return;
+    if (oriented.areApart(node, other, gap)) return;
     if (sizes[node] > 0 && sizes[other] > 0) {
       for (let at = links[node]; at < links[node] + sizes[node]; at++) {
         for (let next = node === other ? at + 1 : links[other]; next < links[other] + sizes[other]; next++) {
