@@ -83,7 +83,7 @@ function asWritten(patches: Patches, { members, rings }: Complex, compact: (give
 }
 
 /** Makes a function that gives triangles just the vertices that they use. */
-function compactor(vertexCount: number): (given: Triangles) => Triangles {
+export function compactor(vertexCount: number): (given: Triangles) => Triangles {
   const numbers = new Int32Array(vertexCount).fill(-1);
   const used = new Uint32Array(vertexCount);
   return ({ points: all, corners: given }) => {

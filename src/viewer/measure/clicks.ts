@@ -1,8 +1,11 @@
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
 import * as vec4 from "../../math/vec4.js";
+import type { Picked } from "../../render/pick.js";
 import type { Click } from "../input/click.js";
 import type { LiveView } from "../state/live-view.js";
 import { endsOf, findingsIn } from "./measurement.js";
-import type { Probe } from "./probe.js";
+import type { PartPoint, Probe } from "./probe.js";
 
 const SNAP_ROWS = 1.5;
 
@@ -12,19 +15,24 @@ export function measureAt(live: LiveView, click: Click): void {
   const findings = findingsIn(live.shot);
   // A click that found nothing is forgotten.
   const kept = measured.filter((_, at) => !findings || endsOf([findings[at]]).length > 0);
-  live.set({ measured: [...(kept.length === 1 ? kept : []), probeOf(click)] });
+  live.set({ measured: [...(kept.length === 1 ? kept : []), probeOf(click, live.shown.explode)] });
 }
 
-function probeOf(click: Click): Probe {
+function probeOf(click: Click, explode: number): Probe {
   const [under, near] = [click.pick(), click.pick(SNAP_ROWS)];
-  const { section } = click.options;
-  const corner = near?.snapped ? near.point : undefined;
+  const { section, parts } = click.options;
+  const corner = near?.snapped ? near : undefined;
+  const offsetOf = (picked: Picked | undefined): Vec3 => parts?.get(picked?.part?.index ?? -1)?.offset ?? vec3.ZERO;
+  const assembled = (picked: Picked | undefined): PartPoint | undefined =>
+    picked && { position: vec3.subtract(picked.point, offsetOf(picked)), part: picked.part?.index };
   return {
     ray: click.ray,
-    reach: click.rowHeightAt(under?.point ?? corner ?? click.place()),
-    point: under?.point,
+    reach: click.rowHeightAt((under ?? corner)?.point ?? click.place()),
+    point: assembled(under),
+    offset: offsetOf(under),
+    explode,
     isOnCap: under?.isOnCap,
-    corner,
+    corner: assembled(corner),
     section: section && vec4.normalizePlane(section),
   };
 }

@@ -4,25 +4,26 @@ import * as vec3 from "../../math/vec3.js";
 import * as vec4 from "../../math/vec4.js";
 import { TOLERANCE } from "./arc.js";
 import { FLAT } from "./contour.js";
-import type { Probe } from "./probe.js";
+import type { PartPoint, Probe } from "./probe.js";
 import { type Contact, clippedEdges, crossings, nearMisses, type Outline, pointAlong } from "./ray.js";
 import { distanceFromAxis, heightAlong, type Rim, type Round, roundAt } from "./round.js";
-import type { Sheet } from "./sheet.js";
+import { Sheet } from "./sheet.js";
 
+/** In the assembled model, wherever the view has moved its parts. */
 export interface Finding {
   /** The corner or the point of a surface that was clicked. */
-  readonly point?: Vec3;
+  readonly point?: PartPoint;
   readonly round?: Round;
+  /** The index of the part that `round` is on. */
+  readonly part?: number;
   /** The end of `round` that is in view. */
   readonly rim?: Rim;
   /** A distance is taken from the rim's centre rather than from `point`. */
   readonly snapsToCenter?: boolean;
   /** Where a line square to the wall enters it and leaves it. */
-  readonly wall?: readonly [Vec3, Vec3];
+  readonly wall?: readonly PartPoint[];
 }
 
-/** How many of the faces nearest to a click are tried. */
-const CANDIDATES = 12;
 /** Within this many rows of a circle's axis, a click means the whole circle. */
 const SMALL_ROWS = 3;
 /** Rounding errors, as a fraction of a click's reach. */
@@ -31,17 +32,19 @@ const SLACK = 1e-4;
 const SQUARE = 0.9945;
 
 export function findingOf(sheets: readonly Sheet[], probe: Probe): Finding {
-  const { ray, reach, point: picked, corner, section, isOnCap } = probe;
+  const { ray, reach, corner, section, isOnCap } = probe;
+  const picked = probe.point && vec3.add(probe.point.position, probe.offset);
   const depth = picked ? heightAlong(ray.direction, ray.origin, picked) : Infinity;
   const [hit] = (picked && !isOnCap ? crossings(sheets, ray, SLACK * reach) : [])
     .filter(({ distance }) => Math.abs(distance - depth) < reach)
     .sort((a, b) => Math.abs(a.distance - depth) - Math.abs(b.distance - depth));
   // A line or a point.
-  if (picked && !hit && !isOnCap) return { point: corner ?? picked };
+  if (picked && !hit && !isOnCap) return { point: corner ?? probe.point };
   const point = hit?.point ?? picked;
+  const clicked = corner ?? (hit ? assembled(hit.sheet, hit.point) : probe.point);
   const normal = hit?.sheet.normal(hit.triangle) ?? (isOnCap && section ? vec3.at(section, 0) : undefined);
 
-  const own = hit && roundAt(hit);
+  const own = hit && roundSeen(sheets, hit, probe);
   // The point that a drill leaves is the floor of its hole.
   const isPointed = own?.isHollow && own.rims.some(({ radius }) => radius < 0.01 * reach);
   const upright = own?.axis ?? normal;
@@ -54,39 +57,91 @@ export function findingOf(sheets: readonly Sheet[], probe: Probe): Finding {
     const isSameCone = own && normal && Math.abs(heightAlong(own.axis, normal, facing)) < FLAT;
     return isLevel || isSameCone ? [] : [...kept, ...made];
   };
-  const near = own && !isPointed ? [] : nearMisses(sheets, ray, depth, outline, CANDIDATES);
-  const aimed = roundNear(near, probe, point, upright);
+  const near = own && !isPointed ? [] : nearMisses(sheets, ray, depth, outline);
+  const nearest = roundNear(sheets, near, probe, point, upright);
+  const aimed = (hit && !own && recessOf(sheets, hit, outline, probe, nearest)) || nearest;
   const round = aimed?.round ?? own;
   const wall = hit
     ? wallAt(sheets, hit, ray.direction, own, reach)
     : isOnCap
-      ? wallOfCap(sheets, near, probe)
+      ? wallOfCap(sheets, near, point, reach)
       : undefined;
-  if (!round) return { point: corner ?? point, wall };
+  const sheet = (aimed?.contact ?? hit)?.sheet;
+  if (!round || !sheet) return { point: clicked, wall };
 
   const rim = rimInView(round, probe, point ?? aimed?.contact.point ?? ray.origin);
   const fromAxis = (place: Vec3): number => distanceFromAxis(round.axis, rim.center, place);
   const isSmall = !point || fromAxis(point) < SMALL_ROWS * reach;
   const gap = aimed?.isThrough ? 0 : (aimed?.contact.distance ?? 0);
+  const cornerSheet = sheets.find(({ part }) => part.index === corner?.part) ?? sheet;
+  const seenCorner = corner && vec3.add(corner.position, cornerSheet.offset);
   const isCornerNearer =
-    corner !== undefined &&
-    fromAxis(corner) > (1 + 10 * TOLERANCE) * Math.max(...round.rims.map(({ radius }) => radius)) &&
-    distanceFromAxis(ray.direction, ray.origin, corner) < gap;
+    seenCorner !== undefined &&
+    fromAxis(seenCorner) > (1 + 10 * TOLERANCE) * Math.max(...round.rims.map(({ radius }) => radius)) &&
+    distanceFromAxis(ray.direction, ray.origin, seenCorner) < gap;
   const isOnWall = !aimed || aimed.contact.distance < reach;
   const snapsToCenter = round.sweep > 2.4 && !isCornerNearer && (isSmall || (round.isHollow && isOnWall));
-  return { point: corner ?? point, round, rim, snapsToCenter, wall };
+  const inPlace = ({ center, radius }: Rim): Rim => ({ center: assembled(sheet, center).position, radius });
+  const rims = [inPlace(round.rims[0]), inPlace(round.rims[1])] as const;
+  return { point: clicked, round: { ...round, rims }, part: sheet.part.index, rim: inPlace(rim), snapsToCenter, wall };
+}
+
+function assembled({ part, offset }: Sheet, point: Vec3): PartPoint {
+  return { position: vec3.subtract(point, offset), part: part.index };
+}
+
+/** All the parts, as they lie round one of them when the model is assembled. */
+const assembledTo = (sheets: readonly Sheet[], { offset }: Sheet): Sheet[] =>
+  sheets.map(({ part }) => new Sheet(part, offset));
+
+/** An open shell has no certain inside. It is taken for inside out if it both curves inwards and shows its back. */
+function roundSeen(sheets: readonly Sheet[], face: Contact, { ray, reach }: Probe): Round | undefined {
+  const { sheet, triangle } = face;
+  const { shells, shellOf } = sheet.part.model;
+  const [round, { isClosed, volume }] = [roundAt(face), shells[shellOf[triangle]]];
+  if (!round || isClosed || volume >= 0) return round;
+  const direction = vec3.normalize(vec3.subtract(sheet.middle(triangle), ray.origin));
+  const sight = crossings(assembledTo(sheets, sheet), { origin: ray.origin, direction }, SLACK * reach);
+  const first = sight.find(({ distance }) => distance > 0);
+  const showsBack = first?.sheet.part === sheet.part && vec3.dot(first.sheet.normal(first.triangle), direction) > 0;
+  return showsBack ? { ...round, isHollow: !round.isHollow } : round;
+}
+
+/** A round wall, and the place where it is nearest to a click. */
+interface RoundContact {
+  readonly round: Round;
+  readonly contact: Contact;
+  /** It is a hole, and the click's ray goes into it. */
+  readonly isThrough: boolean;
+}
+
+/** The hole whose floor was hit. It wins over a `nearest` hole in that floor only if it is that one's narrow counterbore. */
+function recessOf(sheets: readonly Sheet[], hit: Contact, outline: Outline, probe: Probe, nearest?: RoundContact) {
+  const { ray, reach } = probe;
+  if (nearest && !nearest.round.isHollow) return undefined;
+  const normal = hit.sheet.normal(hit.triangle);
+  const up = vec3.dot(normal, ray.direction) < 0 ? normal : vec3.scale(normal, -1);
+  const floor = vec4.plane(up, vec3.addScaled(hit.point, up, FLAT * reach));
+  const found = roundNear(sheets, nearMisses(sheets, ray, hit.distance, outline, floor), probe, hit.point, normal);
+  if (!found?.isThrough) return undefined;
+  const { axis, rims } = found.round;
+  if (rims.every(({ center }) => Math.abs(heightAlong(axis, center, hit.point)) > reach)) return undefined;
+  if (!nearest) return found;
+  const isCoaxial = distanceFromAxis(axis, rims[0].center, nearest.round.rims[0].center) < TOLERANCE * rims[0].radius;
+  return isCoaxial && found.contact.distance < SMALL_ROWS * reach ? found : undefined;
 }
 
 /** A hole that the ray goes into, or else a round wall that it comes close to, or whose flat end it lands on. */
-function roundNear(near: readonly Contact[], { ray, reach }: Probe, point?: Vec3, normal?: Vec3) {
-  let beside: { round: Round; contact: Contact; isThrough: boolean } | undefined;
+function roundNear(sheets: readonly Sheet[], near: readonly Contact[], probe: Probe, point?: Vec3, normal?: Vec3) {
+  const { ray, reach } = probe;
+  let beside: RoundContact | undefined;
   const tried: Vec3[] = [];
   for (const contact of near) {
     // One triangle speaks for its whole facet.
     const facing = contact.sheet.normal(contact.triangle);
     if (tried.some((other) => vec3.distance(other, facing) < FLAT)) continue;
     tried.push(facing);
-    const round = roundAt(contact);
+    const round = roundSeen(sheets, contact, probe);
     if (!round) continue;
     const { axis, rims, isHollow, sweep } = round;
     const isSquare = !normal || vec3.length(vec3.cross(normal, axis)) < 10 * FLAT;
@@ -123,8 +178,15 @@ function rimInView({ axis, rims }: Round, { ray, section }: Probe, clicked: Vec3
   };
 }
 
+export const distanceBetween = ([from, to]: readonly PartPoint[]): number => vec3.distance(from.position, to.position);
+
 /** The thinnest of the walls whose cut edges are next to a point on a cap. */
-function wallOfCap(sheets: readonly Sheet[], near: readonly Contact[], { point, reach }: Probe): Finding["wall"] {
+function wallOfCap(
+  sheets: readonly Sheet[],
+  near: readonly Contact[],
+  point: Vec3 | undefined,
+  reach: number,
+): Finding["wall"] {
   const walls = near.slice(0, 4).flatMap((contact) => {
     if (!point || contact.distance > near[0].distance + reach) return [];
     // A little way in from the edges, where the line could graze the next face.
@@ -133,7 +195,7 @@ function wallOfCap(sheets: readonly Sheet[], near: readonly Contact[], { point, 
     const wall = wallAt(sheets, { ...contact, point: inside }, inwards, roundAt(contact), reach);
     return wall ? [wall] : [];
   });
-  return walls.sort((a, b) => vec3.distance(...a) - vec3.distance(...b))[0];
+  return walls.sort((a, b) => distanceBetween(a) - distanceBetween(b))[0];
 }
 
 /** `inwards` tells which side of the face is solid, since a mesh may be inside out. `round` is what the face is part of. */
@@ -141,13 +203,13 @@ function wallAt(sheets: readonly Sheet[], at: Contact, inwards: Vec3, round: Rou
   const normal = at.sheet.normal(at.triangle);
   const winding = vec3.dot(normal, inwards) > 0 ? -1 : 1;
   const direction = vec3.scale(normal, -winding);
-  const exits = crossings(sheets, { origin: at.point, direction }, SLACK * reach).filter(
+  const exits = crossings(assembledTo(sheets, at.sheet), { origin: at.point, direction }, SLACK * reach).filter(
     ({ sheet, triangle, distance }) =>
       distance > SLACK * reach && winding * vec3.dot(sheet.normal(triangle), direction) > 0,
   );
-  const exit = exits.find(({ sheet }) => sheet === at.sheet) ?? exits.at(0);
+  const exit = exits.find(({ sheet }) => sheet.part === at.sheet.part) ?? exits.at(0);
   if (!exit) return undefined;
-  const across = [at.point, exit.point] as const;
+  const across = [at.point, exit.point].map((end) => assembled(at.sheet, end));
   // From a round face the line could set off any way, so it counts only if it meets the far side squarely.
   const ifSquare = Math.abs(vec3.dot(exit.sheet.normal(exit.triangle), normal)) > SQUARE ? across : undefined;
   const other = round && roundAt(exit);
@@ -163,5 +225,5 @@ function wallAt(sheets: readonly Sheet[], at: Contact, inwards: Vec3, round: Rou
   if (round.sides === 6 || other.sides === 6) return across;
   const foot = vec3.addScaled(center, axis, heightAlong(axis, center, at.point));
   const outwards = vec3.normalize(vec3.subtract(at.point, foot));
-  return [vec3.addScaled(foot, outwards, radius), vec3.addScaled(foot, outwards, other.rims[0].radius)] as const;
+  return [radius, other.rims[0].radius].map((each) => assembled(at.sheet, vec3.addScaled(foot, outwards, each)));
 }

@@ -3,41 +3,58 @@ import { fromHex } from "../../image/color.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Guide } from "../../render/options.js";
+import { Memos } from "../../scene/memo.js";
 import { Analysis } from "../analysis/analysis.js";
 import { ask } from "../analysis/examine.js";
+import { partLayout } from "../parts/looks.js";
 import { MEASURE_COLOR } from "../view/guides.js";
 import type { Shot } from "../view/shot.js";
 import { TOLERANCE } from "./arc.js";
 import type { Finding } from "./finding.js";
-import type { Probe } from "./probe.js";
+import type { PartPoint, Probe } from "./probe.js";
 import { distanceFromAxis, type Rim } from "./round.js";
-import { findingsOf, objectsNear, surveyOf } from "./survey.js";
+import { type Aim, findingsOf, partsNear, surveyOf } from "./survey.js";
 
 const CIRCLE_SEGMENTS = 48;
 /** On a curved surface many contours are tried, which is about this many times the work of one look at each triangle. */
 const EFFORT = 10;
 
-const analysis = new Analysis<Finding[], readonly Probe[]>({
-  here(scene, probes) {
-    const { instances, survey } = surveyOf(scene, probes);
+const analysis = new Analysis<Finding[], readonly Aim[]>({
+  here(scene, aims) {
+    const { instances, survey } = surveyOf(scene, aims);
     return findingsOf(instances, survey);
   },
-  onThread(scene, probes) {
-    const { instances, survey } = surveyOf(scene, probes);
+  onThread(scene, aims) {
+    const { instances, survey } = surveyOf(scene, aims);
     return ask("findings", [instances], survey);
   },
-  primitivesIn: (scene, probes) => objectsNear(scene, probes).reduce((sum, { mesh }) => sum + EFFORT * mesh.count, 0),
+  primitivesIn: (scene, aims) => partsNear(scene, aims).reduce((sum, { triangles }) => sum + EFFORT * triangles, 0),
   followsPose: true,
 });
 
+/** The analysis is given every part in its own place, since each click has a layout of its own. */
+const ALL_IN_PLACE = { hide: undefined, only: undefined, switched: undefined, isolated: undefined, explode: 0 };
+const knownAims = new Memos<readonly Probe[], Aim[]>();
+
 /** One for each click. Undefined while they are being worked out. */
 export function findingsIn(shot: Shot): Finding[] | undefined {
-  const { measured } = shot.view;
-  return measured?.length ? analysis.of(shot, measured) : [];
+  const { scene, view } = shot;
+  const { measured } = view;
+  if (!measured?.length) return [];
+  const layoutAt = (explode: number) => partLayout(scene, { ...view, explode });
+  const aims = knownAims.of(measured, [layoutAt(0)], () =>
+    measured.map((probe) => ({ probe, layout: layoutAt(probe.explode) })),
+  );
+  return analysis.of({ ...shot, view: { ...view, ...ALL_IN_PLACE } }, aims);
+}
+
+/** Where a point of the assembled model is in the picture. */
+export function drawnAt({ scene, view }: Shot, { position, part }: PartPoint): Vec3 {
+  return vec3.add(position, partLayout(scene, view)?.get(part ?? -1)?.offset ?? vec3.ZERO);
 }
 
 /** The places between which a distance is taken. */
-export function endsOf(findings: readonly Finding[]): Vec3[] {
+export function endsOf(findings: readonly Finding[]): PartPoint[] {
   const [first, second] = findings;
   // Two clicks about one centre, as across a tube's wall, are not asking for the distance from it to itself.
   const haveOneCenter =
@@ -45,20 +62,24 @@ export function endsOf(findings: readonly Finding[]): Vec3[] {
     second?.rim &&
     vec3.distance(first.rim.center, second.rim.center) < TOLERANCE * first.rim.radius &&
     findings.every(({ snapsToCenter }) => snapsToCenter);
-  return findings.flatMap(({ point, round, rim, snapsToCenter }) => {
+  return findings.flatMap(({ point, round, part, rim, snapsToCenter }) => {
     if (!round || !rim || !snapsToCenter) return point ? [point] : [];
-    if (!haveOneCenter || !point || distanceFromAxis(round.axis, rim.center, point) === 0) return [rim.center];
-    const offset = vec3.subtract(point, rim.center);
+    if (!haveOneCenter || !point || distanceFromAxis(round.axis, rim.center, point.position) === 0) {
+      return [{ position: rim.center, part }];
+    }
+    const offset = vec3.subtract(point.position, rim.center);
     const outwards = vec3.normalize(vec3.addScaled(offset, round.axis, -vec3.dot(offset, round.axis)));
-    return [vec3.addScaled(rim.center, outwards, rim.radius)];
+    return [{ position: vec3.addScaled(rim.center, outwards, rim.radius), part }];
   });
 }
 
 export function measureGuides(shot: Shot): Guide[] {
   const findings = findingsIn(shot) ?? [];
   const ends = endsOf(findings);
-  const circles = findings.flatMap(({ round, rim }) => (round?.sides && rim ? circle(rim, round.axis) : []));
-  const line = ends.length === 2 ? ends : (findings[0]?.wall ?? []);
+  const circles = findings.flatMap(({ round, part, rim }) =>
+    round?.sides && rim ? circle({ ...rim, center: drawnAt(shot, { position: rim.center, part }) }, round.axis) : [],
+  );
+  const line = (ends.length === 2 ? ends : (findings[0]?.wall ?? [])).map((end) => drawnAt(shot, end));
   return [{ points: [...circles, ...line], color: fromHex(MEASURE_COLOR), onTop: true }];
 }
 

@@ -1,4 +1,5 @@
 // What a ray meets, and what it passes close to. Each is one pass over the triangles.
+import { centerOf, sizeOf } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -21,16 +22,29 @@ export interface Contact extends Face {
 export const pointAlong = ({ origin, direction }: Ray, distance: number): Vec3 =>
   vec3.addScaled(origin, direction, distance);
 
-/** Visits each triangle whose box, seen along the ray, comes within `reach()` of it. */
-function scan(sheets: readonly Sheet[], ray: Ray, reach: () => number, visit: (face: Face) => void): void {
+/** Visits each triangle whose box, seen along the ray, comes within `reach()` of it, unless it is wholly behind `floor`. */
+function scan(
+  sheets: readonly Sheet[],
+  ray: Ray,
+  reach: () => number,
+  visit: (face: Face) => void,
+  floor?: Vec4,
+): void {
   const across = vec3.perpendicular(ray.direction);
   const planes = [across, vec3.cross(ray.direction, across)].map((normal) => vec4.plane(normal, ray.origin));
-  for (const sheet of sheets) {
-    const { positions, indices, toWorld } = sheet;
-    const [first, second] = planes.map((plane) => Float64Array.from(mat4.pullBackPlane(toWorld, plane)));
+  const gapOf = ({ part: { box }, offset }: Sheet): number =>
+    vec3.length(vec3.cross(vec3.subtract(vec3.add(centerOf(box), offset), ray.origin), ray.direction)) -
+    vec3.length(sizeOf(box)) / 2;
+  for (const { sheet, gap } of sheets.map((sheet) => ({ sheet, gap: gapOf(sheet) })).sort((a, b) => a.gap - b.gap)) {
+    if (gap > reach()) return;
+    const { points, corners, origin } = sheet.part.model;
+    const toWorld = mat4.translation(vec3.add(origin, sheet.offset));
+    const [first, second, below] = [...planes, floor ?? ([0, 0, 0, 1] as const)].map((plane) =>
+      Float64Array.from(mat4.pullBackPlane(toWorld, plane)),
+    );
     const offset = (plane: Float64Array, corner: number): number => {
-      const at = 3 * indices[corner];
-      return plane[0] * positions[at] + plane[1] * positions[at + 1] + plane[2] * positions[at + 2] + plane[3];
+      const at = 3 * corners[corner];
+      return plane[0] * points[at] + plane[1] * points[at + 1] + plane[2] * points[at + 2] + plane[3];
     };
     const isAside = (plane: Float64Array, corner: number, margin: number): boolean => {
       const a = offset(plane, corner);
@@ -39,8 +53,9 @@ function scan(sheets: readonly Sheet[], ray: Ray, reach: () => number, visit: (f
       return side * offset(plane, corner + 1) > margin && side * offset(plane, corner + 2) > margin;
     };
     let margin = reach();
-    for (let corner = 0; corner < indices.length; corner += 3) {
+    for (let corner = 0; corner < corners.length; corner += 3) {
       if (isAside(first, corner, margin) || isAside(second, corner, margin)) continue;
+      if (offset(below, corner) < 0 && isAside(below, corner, 0)) continue;
       visit({ sheet, triangle: corner / 3 });
       margin = reach();
     }
@@ -68,10 +83,13 @@ export function crossings(sheets: readonly Sheet[], ray: Ray, slack: number): Co
 /** The edges of a face that may be measured to. */
 export type Outline = (face: Face) => (readonly [Vec3, Vec3])[];
 
-/** The faces whose outlines come closest to the ray's first `length`, closest first. */
-export function nearMisses(sheets: readonly Sheet[], ray: Ray, length: number, outline: Outline, count: number) {
+/** How many of the faces nearest to a ray are kept. */
+const CANDIDATES = 12;
+
+/** The faces whose outlines come closest to the ray's first `length`, closest first. None is wholly behind `floor`. */
+export function nearMisses(sheets: readonly Sheet[], ray: Ray, length: number, outline: Outline, floor?: Vec4) {
   const found: Contact[] = [];
-  const reach = (): number => found[count - 1]?.distance ?? Infinity;
+  const reach = (): number => found[CANDIDATES - 1]?.distance ?? Infinity;
   const along = (point: Vec3): number => vec3.dot(vec3.subtract(point, ray.origin), ray.direction);
   const end = pointAlong(ray, length);
   const visit = (face: Face): void => {
@@ -88,9 +106,9 @@ export function nearMisses(sheets: readonly Sheet[], ray: Ray, length: number, o
     }
     if (!best) return;
     found.push(best);
-    found.sort((a, b) => a.distance - b.distance).splice(count);
+    found.sort((a, b) => a.distance - b.distance).splice(CANDIDATES);
   };
-  scan(sheets, ray, reach, visit);
+  scan(sheets, ray, reach, visit, floor);
   return found;
 }
 

@@ -6,7 +6,7 @@ import { rounded } from "../../scene/digits.js";
 import { keyName, type Line, muted, plain, type Span, strong } from "../panels/spans.js";
 import { AXIS_COLORS, AXIS_NAMES, MEASURE_COLOR } from "../view/guides.js";
 import type { Shot } from "../view/shot.js";
-import type { Finding } from "./finding.js";
+import { distanceBetween, type Finding } from "./finding.js";
 import { endsOf, findingsIn } from "./measurement.js";
 import type { Round } from "./round.js";
 
@@ -25,7 +25,11 @@ export function measurementLines(shot: Shot, unit: string): Line[] {
   const findings = findingsIn(shot);
   if (!findings) return [[muted("measuring…")]];
   const ends = endsOf(findings);
-  if (ends.length === 2) return distanceLines(ends, unit);
+  if (ends.length === 2)
+    return distanceLines(
+      ends.map(({ position }) => position),
+      unit,
+    );
   const found = findings.find((finding) => endsOf([finding]).length > 0);
   if (!found) {
     const prompt = findings.length > 0 ? "nothing there: click, or " : "click, or ";
@@ -55,7 +59,7 @@ function findingLines({ round, rim, wall }: Finding, unit: string): Line[] {
     const center = rim.center.map((coordinate) => rounded(coordinate, 2 * rim.radius, DIGITS));
     lines.push(roundLine(round, unit), [muted("centre "), ...byAxis(center, "")]);
   }
-  if (wall) lines.push([muted("wall "), value(`${size(vec3.distance(...wall))}${unit}`)]);
+  if (wall) lines.push([muted("wall "), value(`${size(distanceBetween(wall))}${unit}`)]);
   return lines;
 }
 

@@ -4,7 +4,7 @@ import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import { SeparatePose } from "../../scene/pose.js";
 import type { TextStyle } from "../../terminal/cells.js";
-import { endsOf, findingsIn } from "../measure/measurement.js";
+import { drawnAt, endsOf, findingsIn } from "../measure/measurement.js";
 import { AXIS_COLORS, AXIS_NAMES, MEASURE_COLOR, markerPoint } from "../view/guides.js";
 import type { Shot } from "../view/shot.js";
 
@@ -78,8 +78,8 @@ function cursor(
 function measuredEnds(shot: Shot, viewport: Viewport): Mark[] {
   const { orbit } = shot.view;
   const style = { foreground: MEASURE_COLOR, bold: true, inverse: true };
-  return endsOf(findingsIn(shot) ?? []).flatMap((point, index): Mark[] => {
-    const [x, y, depth] = orbitCamera(orbit).project(point, viewport);
+  return endsOf(findingsIn(shot) ?? []).flatMap((end, index): Mark[] => {
+    const [x, y, depth] = orbitCamera(orbit).project(drawnAt(shot, end), viewport);
     return depth > 0 || orbit.orthographic ? [{ at: [x, y], text: String(index + 1), style }] : [];
   });
 }

@@ -1,7 +1,10 @@
 import { describe, expect, it } from "vitest";
 import * as mat4 from "../../../src/math/mat4.js";
 import * as vec3 from "../../../src/math/vec3.js";
+import { Mesh } from "../../../src/mesh/mesh.js";
 import { Renderer } from "../../../src/render/renderer.js";
+import { absolutePositions } from "../../../src/scene/replica.js";
+import { measureGuides } from "../../../src/viewer/measure/measurement.js";
 import * as parse from "../../../src/viewer/options/parsers.js";
 import { moveSection } from "../../../src/viewer/view/section.js";
 import { open, until } from "../in-process.js";
@@ -88,6 +91,116 @@ it("gives a countersink both its diameters and its angle, and its bore its own",
   const { click } = await measuring(sceneOf(loft(sunk, 32)), { ...FROM_ABOVE, zoom: 3 });
   expect(click([3.5, 0, 4.5])).toContain("countersink Ø 10 to 4  90°\ncentre x 0  y 0  z 6\n");
   expect(click([0, 0, 3])).toContain("hole Ø 4\n");
+});
+
+describe("a counterbore of 8 round a hole of 4.5", () => {
+  const bored = (depth) =>
+    sceneOf(loft(plate([circle(4, 6), circle(4, depth), circle(2.25, depth), circle(2.25, 0)]), 64));
+
+  it.each([
+    ["from above", { ...FROM_ABOVE, zoom: 2 }, 3],
+    ["from close by", { ...FROM_ABOVE, zoom: 4 }, 3],
+    ["at a slant", { yaw: 0, pitch: 70, zoom: 3 }, 3],
+    ["at a slant, over a thin floor", { yaw: 0, pitch: 75, zoom: 3 }, 0.5],
+  ])("reads 8 on its floor %s, and 4.5 through its hole", async (_, settings, depth) => {
+    const { click } = await measuring(bored(depth), settings);
+    for (const x of [-3.3, -2.8, 2.8, 3.3]) expect(click([x, 0, depth])).toContain("hole Ø 8\ncentre x 0  y 0  z 6\n");
+    expect(click([0, 0, depth])).toContain("hole Ø 4.5\n");
+  });
+
+  it("is not taken for a small hole whose rim is clicked in the floor of a wide cup", async () => {
+    const cup = plate([circle(18, 6), circle(18, 3), circle(2.25, 3), circle(2.25, 0)]);
+    const { click } = await measuring(sceneOf(loft(cup, 64)), FROM_ABOVE);
+    expect(click([3.2, 0, 3])).toContain("hole Ø 4.5\n");
+    expect(click([9, 0, 3])).toContain("hole Ø 36\n");
+  });
+});
+
+describe("a hole and a boss keep their names", () => {
+  const rings = plate([circle(8, 6), circle(8, 14), circle(3, 14), circle(3, 0)]);
+  const triangles = (): number[][] => {
+    const positions = absolutePositions(loft(rings, 32));
+    return Array.from({ length: positions.length / 9 }, (_, at) => [...positions.subarray(9 * at, 9 * at + 9)]);
+  };
+  const flipped = (triangle: number[]) => [...triangle.slice(0, 3), ...triangle.slice(6), ...triangle.slice(3, 6)];
+  const meshOf = (some: number[][]) => new Mesh({ positions: Float64Array.from(some.flat()) });
+  const mirrored = (scene) => {
+    scene.objects[0].transform.setMatrix(mat4.scaling([-1, 1, 1]));
+    return scene;
+  };
+  const split = (all: number[][]) => {
+    const scene = sceneOf(meshOf(all.slice(0, -64)), meshOf(all.slice(-64)));
+    scene.objects[1].partOf = scene.objects[0];
+    return scene;
+  };
+
+  it.each([
+    ["inside out", () => sceneOf(meshOf(triangles().map(flipped)))],
+    ["mirrored", () => mirrored(sceneOf(meshOf(triangles())))],
+    ["inside out and mirrored", () => mirrored(sceneOf(meshOf(triangles().map(flipped))))],
+    ["wound both ways", () => sceneOf(meshOf(triangles().map((each, at) => (at % 3 ? flipped(each) : each))))],
+    ["two-sided", () => sceneOf(meshOf([...triangles().map(flipped), ...triangles()]))],
+    ["inside out and split by material", () => split(triangles().map(flipped))],
+    ["open", () => sceneOf(meshOf(triangles().slice(1)))],
+    ["inside out and open", () => sceneOf(meshOf(triangles().slice(1).map(flipped)))],
+  ])("in a mesh that is %s", async (_, make) => {
+    const { click } = await measuring(make(), { yaw: 0, pitch: 35 });
+    expect(click([0, -8, 10])).toContain("boss Ø 16\n");
+    expect(click([0, 0, 14])).toContain("hole Ø 6\n");
+  });
+
+  it.each([false, true])("in a cavity, with the whole inside out: %s", async (isInsideOut) => {
+    const block = [circle(0, 0), square(20, 0), square(20, 6), circle(0, 6)];
+    const cavity = [circle(0, 5), circle(6, 5), circle(6, 1), circle(0, 1)];
+    const meshes = [block, cavity].map((each) => loft(isInsideOut ? each.toReversed() : each, 32));
+    const scene = sceneOf(meshOf(meshes.map((mesh) => [...absolutePositions(mesh)])));
+    const { click } = await measuring(scene, { ...FROM_ABOVE, ...cutAt("z", 3) });
+    expect(click([1, 1, 1])).toContain("hole Ø 12\n");
+  });
+});
+
+describe("an exploded view", () => {
+  const beside = () => loft(drilled(4), 32, ([x, y, z]) => [x + 40, y, z]);
+  const asObjects = () => sceneOf(loft(drilled(2.6), 32), beside());
+  const asOneMesh = () => {
+    const [first, second] = [loft(drilled(2.6), 32), beside()].map(absolutePositions);
+    const indices = Uint32Array.from({ length: (2 * first.length) / 9 }, (_, at) => Number(9 * at >= first.length));
+    return sceneOf(new Mesh({ positions: [...first, ...second], parts: { names: ["a", "b"], indices } }));
+  };
+  const lineOf = (live) =>
+    measureGuides({ ...live.shot, onAnalysis: undefined })[0]
+      .points.slice(-2)
+      .map((point) => point.map((value) => Math.round(value) + 0));
+
+  it.each([asObjects, asOneMesh])("reads as the assembled model, and keeps its marks on the parts", async (make) => {
+    const { click, read, live } = await measuring(make(), { ...FROM_ABOVE, explode: 1 });
+    expect(click([60, 0, 6])).toContain("hole Ø 8\ncentre x 40  y 0  z 6\n");
+    expect(click([-39, -19, 6], [79, 19, 6])).toBe("measure 89.443\nΔx 80  Δy 40  Δz 0");
+    expect(click([-20, 0, 6], [60, 0, 6])).toBe("measure 40\nΔx 40  Δy 0  Δz 0");
+    for (const [explode, left, right] of [
+      [1, -20, 60],
+      [2, -40, 80],
+      [0, 0, 40],
+    ]) {
+      live.set({ explode });
+      expect(read()).toBe("measure 40\nΔx 40  Δy 0  Δz 0");
+      expect(lineOf(live)).toEqual([
+        [left, 0, 6],
+        [right, 0, 6],
+      ]);
+    }
+  });
+
+  it("measures a hole in a cap, and a wall whose faces are different parts", async () => {
+    const cut = await measuring(asObjects(), { ...FROM_ABOVE, explode: 1, ...cutAt("z", 2.5) });
+    expect(cut.click([60, 0, 2.5])).toContain("hole Ø 8\ncentre x 40  y 0  z 2.5\n");
+    const faces = [
+      [circle(0, 0), square(20, 0)],
+      [square(20, 6), circle(0, 6)],
+    ].map((rings) => loft(rings, 8));
+    const { click } = await measuring(sceneOf(...faces), { ...OBLIQUE, explode: 2 });
+    expect(click([3, 5, 12])).toMatch(/^wall 6\n/);
+  });
 });
 
 it("measures a boss from its side and from its top", async () => {

@@ -44,6 +44,7 @@ export async function measuring(scene: Scene, settings = {}) {
   };
   return {
     live,
+    read,
     clickCells,
     click: (...points: number[][]) => clickCells(...points.map(cellOf)),
     /** The first line of each different reading, over a grid of cells. */
