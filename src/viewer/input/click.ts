@@ -1,3 +1,4 @@
+import type { Ray } from "../../inspect/measure/ray.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -8,7 +9,6 @@ import type { Camera } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import type { CellViewport } from "../frames/cell-viewport.js";
-import type { Ray } from "../measure/ray.js";
 import type { LiveView } from "../state/live-view.js";
 import { sceneOptions } from "../view/render-options.js";
 

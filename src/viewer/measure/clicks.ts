@@ -1,3 +1,4 @@
+import type { PartPoint, Probe } from "../../inspect/measure/probe.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import * as vec4 from "../../math/vec4.js";
@@ -5,7 +6,6 @@ import type { Picked } from "../../render/pick.js";
 import type { Click } from "../input/click.js";
 import type { LiveView } from "../state/live-view.js";
 import { endsOf, findingsIn } from "./measurement.js";
-import type { PartPoint, Probe } from "./probe.js";
 
 const SNAP_ROWS = 1.5;
 

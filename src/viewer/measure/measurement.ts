@@ -1,5 +1,10 @@
 // What the clicks in a view have measured, and how that is drawn in the picture.
 import { fromHex } from "../../image/color.js";
+import { TOLERANCE } from "../../inspect/measure/arc.js";
+import type { Finding } from "../../inspect/measure/finding.js";
+import type { PartPoint, Probe } from "../../inspect/measure/probe.js";
+import { distanceFromAxis, type Rim } from "../../inspect/measure/round.js";
+import { type Aim, findingsOf, partsNear, surveyOf } from "../../inspect/measure/survey.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Guide } from "../../render/options.js";
@@ -9,11 +14,6 @@ import { ask } from "../analysis/examine.js";
 import { partLayout } from "../parts/looks.js";
 import { MEASURE_COLOR } from "../view/guides.js";
 import type { Shot } from "../view/shot.js";
-import { TOLERANCE } from "./arc.js";
-import type { Finding } from "./finding.js";
-import type { PartPoint, Probe } from "./probe.js";
-import { distanceFromAxis, type Rim } from "./round.js";
-import { type Aim, findingsOf, partsNear, surveyOf } from "./survey.js";
 
 const CIRCLE_SEGMENTS = 48;
 /** On a curved surface many contours are tried, which is about this many times the work of one look at each triangle. */

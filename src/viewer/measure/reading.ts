@@ -1,4 +1,7 @@
 // A measurement in words.
+
+import { distanceBetween, type Finding } from "../../inspect/measure/finding.js";
+import type { Round } from "../../inspect/measure/round.js";
 import { toDegrees } from "../../math/angle.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -6,9 +9,7 @@ import { rounded } from "../../scene/digits.js";
 import { keyName, type Line, muted, plain, type Span, strong } from "../panels/spans.js";
 import { AXIS_COLORS, AXIS_NAMES, MEASURE_COLOR } from "../view/guides.js";
 import type { Shot } from "../view/shot.js";
-import { distanceBetween, type Finding } from "./finding.js";
 import { endsOf, findingsIn } from "./measurement.js";
-import type { Round } from "./round.js";
 
 /** With fewer sides, a pin that fits a hole is noticeably thinner than the hole's diameter. */
 const SMOOTH_SIDES = 20;

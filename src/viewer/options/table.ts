@@ -1,5 +1,6 @@
 // One row for each view option. The command line, completion, keys, help and status line all follow from it.
 
+import type { Probe } from "../../inspect/measure/probe.js";
 import { toRadians } from "../../math/angle.js";
 import type { Vec2 } from "../../math/vec2.js";
 import { SIGNED_AXES } from "../../math/vec3.js";
@@ -9,7 +10,6 @@ import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
-import type { Probe } from "../measure/probe.js";
 import { ifStillThere, listOf, type PartChoices, type PartNames } from "../parts/choices.js";
 import { clipsOf } from "../timeline/clips.js";
 import { viewpointsOf } from "../view/cameras.js";

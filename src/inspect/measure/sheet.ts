@@ -1,10 +1,10 @@
-import { Model } from "../../inspect/check/model.js";
-import { findNests } from "../../inspect/check/nesting.js";
 import type { Box } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { findEdges, ringOf } from "../../mesh/edges.js";
 import { type Body, joinBodies } from "../../scene/bodies.js";
+import { Model } from "../check/model.js";
+import { findNests } from "../check/nesting.js";
 
 /** One triangle of a sheet. */
 export interface Face {
