@@ -10,27 +10,41 @@ export interface Feature {
 
 /**
  * From the outside in. What shows on a finished print has one family of colours, so that it reads as one shape even where
- * a pixel covers several paths. `words` covers PrusaSlicer, SuperSlicer, Orca, Bambu Studio, Cura and Simplify3D.
+ * a pixel covers several paths. `words` covers PrusaSlicer, SuperSlicer, Orca, Bambu Studio, Cura, Simplify3D
+ * and FlashPrint.
  */
 const KINDS: readonly (Feature & { readonly words: RegExp })[] = [
-  { name: "outer wall", color: 0xff9a45, words: /^(external perimeter|outer (wall|perimeter)|wall-outer|thin wall)/ },
+  {
+    name: "outer wall",
+    color: 0xff9a45,
+    words: /^(external perimeter|outer (wall|perimeter)|wall-outer|shell-outer|thin wall)/,
+  },
   { name: "top surface", color: 0xff8f70, isFlat: true, words: /^(top (solid|surface)|ironing|skin)/ },
   { name: "overhang", color: 0x5f8dff, words: /^overhang/ },
-  { name: "inner wall", color: 0xffa84a, words: /^(perimeter|(inner|internal) (wall|perimeter)|wall-inner)/ },
+  {
+    name: "inner wall",
+    color: 0xffa84a,
+    words: /^(perimeter|(inner|internal) (wall|perimeter)|wall-inner|shell-inner)/,
+  },
   { name: "gap fill", color: 0xffd08a, isFlat: true, words: /^(gap|internal single extrusion)/ },
   { name: "bridge", color: 0x6fa3d8, isFlat: true, words: /bridge/ },
-  { name: "solid infill", color: 0xf0708a, isFlat: true, words: /^(solid|internal solid|bottom surface|floating)/ },
+  {
+    name: "solid infill",
+    color: 0xf0708a,
+    isFlat: true,
+    words: /^(solid|(internal |infill-)solid|bottom surface|floating)/,
+  },
   { name: "infill", color: 0xd9534a, words: /^((internal |sparse )?infill|fill)/ },
   {
     name: "support interface",
     color: 0x3fa862,
     isFlat: true,
-    words: /^(support.*(interface|transition)|dense support)/,
+    words: /^(support.*(interface|transition)|dense support|line-support-solid)/,
   },
-  { name: "support", color: 0x74cf70, words: /^support/ },
+  { name: "support", color: 0x74cf70, words: /^(line-)?support/ },
   { name: "skirt", color: 0x2fb5a0, isFlat: true, words: /^(skirt|brim|raft)/ },
   { name: "prime tower", color: 0xb3d9b0, words: /^(wipe tower|prime[ -](tower|pillar)|ooze shield)/ },
-  { name: "custom", color: 0x9aa5b1, words: /^custom/ },
+  { name: "custom", color: 0x9aa5b1, words: /^(custom|pre-extrude)/ },
 ];
 /** For paths that no comment describes. */
 const TOOL_COLORS = [0xff9a45, 0x4fb0f0, 0x74cf70, 0xe86fb0, 0xf2dc55, 0xa98cf5, 0x3fd0c0, 0xd0d4da];
@@ -38,7 +52,11 @@ const TOOL_COLORS = [0xff9a45, 0x4fb0f0, 0x74cf70, 0xe86fb0, 0xf2dc55, 0xa98cf5,
 export const FEATURES: readonly Feature[] = [
   ...KINDS,
   ...TOOL_COLORS.map((color, tool) => ({ name: `tool ${tool}`, color })),
+  { name: "cut", color: 0xff9a45 },
+  { name: "hole", color: 0x4fb0f0 },
 ];
+/** What a laser or a mill does. */
+export const [CUT, HOLE] = [FEATURES.length - 2, FEATURES.length - 1];
 export const UNDESCRIBED = -1;
 /** The user's own G-code, such as that which starts a print. */
 export const CUSTOM = KINDS.length - 1;
@@ -47,7 +65,7 @@ export const featureOfTool = (tool: number): number => KINDS.length + (tool % TO
 
 /** The place in `FEATURES` of what a comment announces; undefined for a comment about something else. */
 export function featureIn(comment: string): number | undefined {
-  const [, stated, simplify3d] = /^\s*(?:(?:TYPE|FEATURE):\s*(.*)|feature (.*))/.exec(comment) ?? [];
+  const [, stated, simplify3d] = /^\s*(?:(?:TYPE|FEATURE|structure):\s*(.*)|feature (.*))/.exec(comment) ?? [];
   const words = (stated ?? simplify3d)?.toLowerCase();
   if (words === undefined) return undefined;
   const found = KINDS.findIndex((kind) => kind.words.test(words));
@@ -55,4 +73,4 @@ export function featureIn(comment: string): number | undefined {
 }
 
 export const startsLayer = (comment: string): boolean =>
-  /^\s*(LAYER_CHANGE|CHANGE_LAYER|LAYER:\s*-?\d|layer \d+, Z)/.test(comment);
+  /^\s*(LAYER_CHANGE|CHANGE_LAYER|(LAYER|layer):\s*-?\d|layer \d+, Z)/.test(comment);

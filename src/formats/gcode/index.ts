@@ -9,46 +9,112 @@ import { FormatError, type InputFile } from "../reader.js";
 import { scanInSteps, stage } from "../steps.js";
 import { FEATURES } from "./features.js";
 import { layerHeights } from "./layers.js";
+import type { Motion } from "./motion.js";
 import type { Paths } from "./paths.js";
 import { Printer } from "./printer.js";
 import { firstPrintedVertex } from "./purge.js";
-import { Words } from "./words.js";
+import { Letter, Words } from "./words.js";
 
 /** The fraction of the progress bar that unpacking takes. */
 const UNPACKING = 0.4;
 /** How much of the text's start and end is searched for the marks of a slicer. */
 const EDGE_BYTES = 4096;
+/** And for its settings. */
+const SETTINGS_BYTES = 2 ** 17;
 
 export async function readGcode(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const bytes = bufferOf(file.bytes);
-  if (bytes.toString("latin1", 0, 4) !== "GCDE") return readText(file, observer, namesSlicer(bytes));
+  const magic = bufferOf(file.bytes).toString("latin1", 0, 6);
+  if (magic === "xgcode") return readText({ ...file, bytes: textOfGx(file) }, observer, true);
+  if (!magic.startsWith("GCDE")) return readText(file, observer, namesSlicer(bufferOf(file.bytes)));
   const { unpackGcode } = await import("./binary.js");
   const text = await unpackGcode(file, stage(observer, 0, UNPACKING));
   return readText({ ...file, bytes: text }, stage(observer, UNPACKING, 1), true);
+}
+
+/** FlashPrint's header says where its thumbnails start, and then where the text does. */
+function textOfGx(file: InputFile): Uint8Array {
+  const bytes = bufferOf(file.bytes);
+  const start = bytes.length < 28 ? Infinity : Math.max(bytes.readUInt32LE(20), bytes.readUInt32LE(24));
+  if (start >= bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}, before the G-code`);
+  return bytes.subarray(start);
 }
 
 async function readText(file: InputFile, observer: LoadObserver, isSliced: boolean): Promise<Scene> {
   const words = new Words(file);
   const text = bufferOf(words.bytes);
   if (text.includes(0)) throw words.fault("found binary data where text should be", text.indexOf(0));
-  const printer = new Printer(words);
-  await scanInSteps(words, stage(observer, 0, 0.8), (end) => printer.runUntil(end));
-  const { paths, layerStarts, printStart, lastExtrusionAt } = printer;
-  if (paths.lineCount === 0) throw new FormatError(file, "the G-code has no extruding moves");
-  if (isSliced && endsInMidPrint(text.subarray(lastExtrusionAt))) {
-    throw words.fault("cut short: it ends in the middle of the print");
-  }
-  words.omissions.report(observer, true);
+  const print = (extruder: Letter, isRelative: boolean | undefined): Promise<Printer> =>
+    follow(new Printer(new Words(file), { extruder, isRelative, isSliced }), observer);
+  const printWith = async (extruder: Letter): Promise<Printer> => {
+    const printer = await print(extruder, statesRelativeExtruder(text));
+    return printer.hasMisreadExtruder ? print(extruder, true) : printer;
+  };
 
+  let printer = await printWith(Letter.e);
+  const isForPrinter = isSliced || printer.printStart !== undefined || heatsNozzle(text);
+  // On a mill, A is a rotary axis.
+  if (isBlank(printer) && isForPrinter) printer = await printWith(Letter.a);
+  if (isBlank(printer)) {
+    if (isSliced) throw new FormatError(file, "the G-code has no extruding moves");
+    return readCuts(file, observer);
+  }
+  if (isSliced && endsInMidPrint(text.subarray(printer.lastExtrusionAt))) {
+    throw words.fault("cut short: it ends in the middle of the print", text.length);
+  }
+  printer.words.omissions.report(observer, true);
+  const { paths } = printer.motion;
   const positions = paths.positions.finish(3 * paths.vertexCount);
-  const first = firstPrintedVertex(positions, paths.columns.first.finish(), printStart);
+  const first = firstPrintedVertex(positions, paths.columns.first.finish(), printer.printStart);
+  return sceneOf(paths, first, printer.layerStarts, observer);
+}
+
+async function readCuts(file: InputFile, observer: LoadObserver): Promise<Scene> {
+  const { Cutter } = await import("./cutter.js");
+  let cutter = await follow(new Cutter(new Words(file), true), observer);
+  // Pens, knives and routers that are started by hand work without being switched on.
+  if (isBlank(cutter)) cutter = await follow(new Cutter(new Words(file), false), observer);
+  cutter.words.omissions.report(observer, !isBlank(cutter));
+  if (isBlank(cutter)) throw new FormatError(file, "the G-code has no moves that print or cut");
+  for (const doubt of cutter.doubts) observer.warn(`${file.name}: ${doubt}`);
+  return sceneOf(cutter.motion.paths, 0, [], observer);
+}
+
+interface Machine {
+  readonly words: Words;
+  readonly motion: Motion;
+  runUntil(end: number): void;
+}
+
+async function follow<Kind extends Machine>(machine: Kind, observer: LoadObserver): Promise<Kind> {
+  await scanInSteps(machine.words, stage(observer, 0, 0.8), (end) => {
+    machine.runUntil(end);
+    machine.motion.checkLimit();
+  });
+  return machine;
+}
+
+const isBlank = ({ motion }: Machine): boolean => motion.paths.lineCount === 0;
+
+/** The paths from vertex `first` on. `layerStarts` has the first vertex of each layer that a comment announces. */
+async function sceneOf(paths: Paths, first: number, layerStarts: number[], observer: LoadObserver): Promise<Scene> {
   const scene = new Scene();
-  scene.layers = layerHeights(positions.subarray(3 * first), [0, ...layerStarts.map((at) => Math.max(0, at - first))]);
+  const positions = paths.positions.finish(3 * paths.vertexCount);
+  const starts = [first, ...layerStarts.map((at) => Math.max(first, at))];
+  scene.layers = layerHeights(positions, starts, paths.columns.first.finish());
   await observer.progress(0.9);
   scene.add(objectOf(paths, first));
   scene.provenance = { format: "G-code", unit: "mm" };
   return scene;
 }
+
+/** Slicers list their settings at one end of the file or the other. */
+function statesRelativeExtruder(text: Buffer): boolean | undefined {
+  const ends = text.toString("latin1", 0, SETTINGS_BYTES) + text.subarray(-SETTINGS_BYTES).toString("latin1");
+  const value = /^;[ \t]*(?:use_relative_e_distances = |relativeEdistances,)([01])/m.exec(ends)?.[1];
+  return value === undefined ? undefined : value === "1";
+}
+
+const heatsNozzle = (text: Buffer): boolean => /^M10[49] +[ST]\d/m.test(text.toString("latin1", 0, SETTINGS_BYTES));
 
 const namesSlicer = (text: Buffer): boolean =>
   /^;\s*(G-Code )?(generated (by|with) \w*(Slic|Cura|Simplify3D)|BambuStudio)/im.test(

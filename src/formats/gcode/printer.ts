@@ -1,52 +1,68 @@
-import { LIMITS, overLimit } from "../limits.js";
-import { centerFromRadius, type Plane, traceArc } from "./arcs.js";
 import { CUSTOM, featureIn, featureOfTool, startsLayer, UNDESCRIBED } from "./features.js";
-import { Paths } from "./paths.js";
-import { Letter, type Words } from "./words.js";
+import { Motion } from "./motion.js";
+import { Letter, type Words, XYZ } from "./words.js";
 
-const MILLIMETRES_AN_INCH = 25.4;
-/** By G17, G18 and G19. */
-const PLANES: readonly Plane[] = [
-  [0, 1, 2],
-  [2, 0, 1],
-  [1, 2, 0],
-];
 /** Bambu's printers use T255 and T1000 as commands. */
 const MOST_TOOLS = 64;
-const BYTES_A_MOVE = 16;
-const XYZ = 7 << Letter.x;
+/** G codes that wait, set offsets, clean the nozzle, park, probe or level. Their X, Y and Z are no part of a print. */
+const UPKEEP = new Set([4, 10, 11, 12, 26, 27, 28, 29, 30, 31, 32, 34, 35, 39, 80]);
+/** From here up, makers number their own routines of that kind, which slicers put round a print. */
+const FIRST_MAKERS_CODE = 100;
+
+export interface Dialect {
+  /** The letter of the extruder's axis. */
+  readonly extruder: Letter;
+  /** Whether its numbers are relative before any M82 or M83. Undefined if the file does not say. */
+  readonly isRelative: boolean | undefined;
+  readonly isSliced: boolean;
+}
 
 /** Follows G-code as a printer would, and keeps the moves that lay down filament. */
 export class Printer {
-  readonly paths: Paths;
+  readonly motion: Motion;
   /** The first vertex after each comment that starts a layer. */
   readonly layerStarts: number[] = [];
   /** The first vertex that a slicer's comment gives to the print itself, if any does. */
   printStart: number | undefined;
   /** Where in the text the last extruding move ends. */
   lastExtrusionAt = 0;
-  readonly #words: Words;
-  /** In millimetres, on the machine's own axes. */
-  #position = new Float64Array(3);
-  #target = new Float64Array(3);
-  /** Where G92 has put the origin. */
-  readonly #origin = new Float64Array(3);
+  readonly #extruder: number;
+  readonly #isSliced: boolean;
   #extruded = 0;
-  #scale = 1;
-  #isRelative = false;
-  #isExtruderRelative = false;
-  #plane = PLANES[0];
+  #isExtruderRelative: boolean;
+  #isExtruderStated: boolean;
+  /** How often a move that draws filament back has been followed at once by one that prints. */
+  #reversals = 0;
+  #isWiping = false;
+  /** The G code that a line with only coordinates repeats. */
+  #lastMove = 1;
+  /** By G60's slot. */
+  readonly #saved = new Map<number, { position: Float64Array; extruded: number }>();
   #feature = UNDESCRIBED;
   #tool = 0;
 
-  constructor(words: Words) {
-    this.#words = words;
-    this.paths = new Paths(Math.ceil(words.bytes.length / BYTES_A_MOVE));
+  constructor(
+    readonly words: Words,
+    { extruder, isRelative, isSliced }: Dialect,
+  ) {
+    this.motion = new Motion(words);
+    this.#extruder = extruder;
+    this.#isSliced = isSliced;
+    this.#isExtruderRelative = isRelative === true;
+    this.#isExtruderStated = isRelative !== undefined;
     this.#describe();
   }
 
+  /**
+   * Whether E was taken as absolute though a macro has made it relative. It then seems to go back and forth all along a
+   * path, while a real wipe is followed by travel and priming.
+   */
+  get hasMisreadExtruder(): boolean {
+    return !this.#isExtruderStated && this.#reversals > 2 + this.motion.paths.lineCount / 100;
+  }
+
   runUntil(end: number): void {
-    const words = this.#words;
+    const { words } = this;
     while (words.at < end) {
       for (let letter = words.command(); letter >= 0; letter = words.command()) {
         const code = words.values[letter];
@@ -57,26 +73,41 @@ export class Printer {
       if (comment) this.#heed(comment);
       words.nextLine();
     }
-    if (this.paths.lineCount > LIMITS.lines) throw words.fault(`it has ${overLimit("lines")}`);
   }
 
   /** Whether the command is known. */
   #runG(code: number): boolean {
-    const words = this.#words;
-    if (code <= 3 || code === 92 || code === 28) words.parameters();
-    if (code <= 3) this.#move(code);
-    else if (code === 92) this.#setPosition();
+    if (code === 1 || code === 0 || code === 2 || code === 3 || code === 5) {
+      this.words.parameters();
+      this.#move(code);
+      return true;
+    }
+    return this.motion.setMode(code) || this.#runRareG(code);
+  }
+
+  #runRareG(code: number): boolean {
+    const { words } = this;
+    if (code !== 28 && (UPKEEP.has(Math.floor(code)) || (this.#isSliced && code >= FIRST_MAKERS_CODE))) return false;
+    words.parameters();
+    if (code === 92) this.#setPosition();
     else if (code === 28) this.#home();
-    else if (code === 90 || code === 91) this.#isRelative = code === 91;
-    else if (code === 20 || code === 21) this.#scale = code === 20 ? MILLIMETRES_AN_INCH : 1;
-    else if (PLANES[code - 17]) this.#plane = PLANES[code - 17];
-    else return false;
+    else if (code === 60) this.#save();
+    else if (code === 61) this.#restore();
+    else if (words.given & XYZ) {
+      words.omitMove(`G${code}`);
+      this.motion.aim();
+      this.#feed();
+      this.motion.jump();
+    }
     return true;
   }
 
   #runOther(letter: number, code: number): boolean {
-    if (letter === Letter.m && (code === 82 || code === 83)) this.#isExtruderRelative = code === 83;
-    else if (letter === Letter.t && code < MOST_TOOLS) {
+    if (letter === Letter.x) return this.#runG(this.#lastMove);
+    if (letter === Letter.m && (code === 82 || code === 83)) {
+      this.#isExtruderRelative = code === 83;
+      this.#isExtruderStated = true;
+    } else if (letter === Letter.t && code < MOST_TOOLS) {
       this.#tool = Math.floor(code);
       this.#describe();
     } else return false;
@@ -84,78 +115,89 @@ export class Printer {
   }
 
   #heed(comment: string): void {
+    const { paths } = this.motion;
     const feature = featureIn(comment);
     const isLayer = startsLayer(comment);
     if (isLayer) {
-      this.layerStarts.push(this.paths.vertexCount);
-      this.paths.lift();
+      this.layerStarts.push(paths.vertexCount);
+      paths.lift();
     }
-    if (isLayer || (feature !== undefined && feature !== CUSTOM)) this.printStart ??= this.paths.vertexCount;
+    if (isLayer || (feature !== undefined && feature !== CUSTOM)) this.printStart ??= paths.vertexCount;
     if (feature === undefined) return;
     this.#feature = feature;
     this.#describe();
   }
 
   #describe(): void {
-    this.paths.describe(this.#feature === UNDESCRIBED ? featureOfTool(this.#tool) : this.#feature, this.#tool);
+    this.motion.paths.describe(this.#feature === UNDESCRIBED ? featureOfTool(this.#tool) : this.#feature, this.#tool);
   }
 
   #move(code: number): void {
-    const { given, values, at } = this.#words;
-    const from = this.#position;
-    const to = this.#target;
-    for (let axis = 0; axis < 3; axis++) {
-      const base = this.#isRelative ? from[axis] : this.#origin[axis];
-      to[axis] = given & (1 << (Letter.x + axis)) ? base + this.#scale * values[Letter.x + axis] : from[axis];
-    }
-    let fed = 0;
-    if (given & (1 << Letter.e)) {
-      const amount = this.#scale * values[Letter.e];
-      const isRelative = this.#isRelative || this.#isExtruderRelative;
-      fed = isRelative ? amount : amount - this.#extruded;
-      this.#extruded = isRelative ? this.#extruded + amount : amount;
-    }
-    const center = code >= 2 ? this.#arcCenter(code === 2) : undefined;
+    const { motion, words } = this;
+    const { position: from, target: to, paths } = motion;
+    this.#lastMove = code;
+    // In RepRapFirmware, a straight move with R counts from the position that G60 has saved in that slot.
+    motion.aim(words.has(Letter.r) && code <= 1 ? this.#saved.get(words.values[Letter.r])?.position : undefined);
+    const direction = this.#feed();
+    const center = code === 2 || code === 3 ? motion.arcCenter(code === 2) : undefined;
     // Feeding filament while only rising or sinking is priming, or undoing a retraction.
-    const travels = center !== undefined || to[0] !== from[0] || to[1] !== from[1];
-    if (fed > 0 && travels) {
-      if (center) traceArc(from, to, this.#plane, center, code === 2, (start, end) => this.paths.line(start, end));
-      else this.paths.line(from, to);
-      this.lastExtrusionAt = at;
-    } else if (travels || to[2] !== from[2]) this.paths.lift();
-    this.#position = to;
-    this.#target = from;
+    const travels = to[0] !== from[0] || to[1] !== from[1] || center !== undefined || code === 5;
+    if (direction > 0 && travels) {
+      if (center) motion.drawArc(center, code === 2);
+      else if (code === 5) motion.drawCubic();
+      else paths.line(from, to);
+      this.lastExtrusionAt = words.at;
+      if (this.#isWiping) this.#reversals++;
+    } else if (travels || to[2] !== from[2]) paths.lift();
+    this.#isWiping = direction < 0 && travels;
+    motion.arrive();
   }
 
-  /** As offsets from the start. Undefined if the words give no arc, and the move is then straight. */
-  #arcCenter(isClockwise: boolean): [number, number] | undefined {
-    const { given, values } = this.#words;
-    const [u, v] = this.#plane;
-    const lengthOf = (letter: number): number => (given & (1 << letter) ? this.#scale * values[letter] : 0);
-    const [du, dv] = [this.#target[u] - this.#position[u], this.#target[v] - this.#position[v]];
-    const radius = lengthOf(Letter.r);
-    if (radius !== 0) return du === 0 && dv === 0 ? undefined : centerFromRadius(du, dv, radius, isClockwise);
-    const center: [number, number] = [lengthOf(Letter.i + u), lengthOf(Letter.i + v)];
-    return center[0] === 0 && center[1] === 0 ? undefined : center;
+  /** Turns the extruder. Returns 1 if it feeds filament, -1 if it draws some back, and otherwise 0. */
+  #feed(): number {
+    if (!this.words.has(this.#extruder)) return 0;
+    const amount = this.motion.scale * this.words.values[this.#extruder];
+    const isRelative = this.motion.isRelative || this.#isExtruderRelative;
+    const fed = isRelative ? amount : amount - this.#extruded;
+    this.#extruded = isRelative ? this.#extruded + amount : amount;
+    return fed > 0 ? 1 : fed < 0 ? -1 : 0;
   }
 
   #setPosition(): void {
-    const { given, values } = this.#words;
+    const { motion, words } = this;
     // With no words, every axis is set to zero.
-    const stated = (letter: number): number | undefined =>
-      given & (1 << letter) ? this.#scale * values[letter] : given === 0 ? 0 : undefined;
+    const isSet = (letter: number): boolean => words.given === 0 || words.has(letter);
     for (let axis = 0; axis < 3; axis++) {
-      const value = stated(Letter.x + axis);
-      if (value !== undefined) this.#origin[axis] = this.#position[axis] - value;
+      if (isSet(Letter.x + axis)) motion.origin[axis] = motion.position[axis] - motion.lengthOf(Letter.x + axis);
     }
-    this.#extruded = stated(Letter.e) ?? this.#extruded;
+    if (isSet(this.#extruder)) this.#extruded = motion.lengthOf(this.#extruder);
   }
 
   #home(): void {
-    const axes = (this.#words.given | this.#words.bare) & XYZ || XYZ;
-    for (let axis = 0; axis < 3; axis++) {
-      if (axes & (1 << (Letter.x + axis))) this.#position[axis] = this.#origin[axis] = 0;
+    const { motion } = this;
+    for (const axis of motion.namedAxes()) motion.position[axis] = motion.origin[axis] = 0;
+    motion.paths.lift();
+  }
+
+  #save(): void {
+    this.#saved.set(this.#slot(), { position: this.motion.position.slice(), extruded: this.#extruded });
+  }
+
+  /** Returns on the axes that are named, or else on all. Their numbers are offsets, and the extruder does not turn. */
+  #restore(): void {
+    const { motion, words } = this;
+    const saved = this.#saved.get(this.#slot());
+    if (!saved) return;
+    const [named, extruder] = [words.given | words.bare, 1 << this.#extruder];
+    const isAll = (named & (XYZ | extruder)) === 0;
+    if (isAll || named & extruder) this.#extruded = saved.extruded + motion.lengthOf(this.#extruder);
+    for (const axis of isAll || named & XYZ ? motion.namedAxes() : []) {
+      motion.position[axis] = saved.position[axis] + motion.lengthOf(Letter.x + axis);
     }
-    this.paths.lift();
+    motion.paths.lift();
+  }
+
+  #slot(): number {
+    return this.words.has(Letter.s) ? this.words.values[Letter.s] & 0xff : 0;
   }
 }

@@ -3,20 +3,35 @@ import { quote, Scanner } from "../scanner.js";
 
 /** A word's letter, as its place in the alphabet. */
 export enum Letter {
+  a = 0,
   e = 4,
   g = 6,
   i = 8,
+  j = 9,
+  k = 10,
+  l = 11,
   m = 12,
   n = 13,
+  o = 14,
+  p = 15,
+  q = 16,
   r = 17,
+  s = 18,
   t = 19,
   x = 23,
 }
+
+/** A bit for each of some small letters, as in `Words.given`. */
+export const bitsOf = (letters: string): number =>
+  [...letters].reduce((bits, letter) => bits | (1 << (letter.charCodeAt(0) - Byte.a)), 0);
+
+export const XYZ = bitsOf("xyz");
 
 enum Mark {
   open = 40,
   close = 41,
   star = 42,
+  slash = 47,
   semicolon = 59,
 }
 
@@ -24,6 +39,13 @@ const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => 10 ** powe
 /** No machine is a thousand kilometres long. */
 const LARGEST = 1e9;
 const LONGEST_COMMENT = 64;
+/** The first letters of the comments that name a feature or a layer, as bits. */
+const COMMENT_INITIALS = bitsOf("cflst");
+/** M codes that are followed by a message. */
+const MESSAGES = [0, 1, 117, 118];
+
+const startsNumber = (byte: number): boolean =>
+  (byte >= Byte.zero && byte < Byte.zero + 10) || byte === Byte.minus || byte === Byte.plus || byte === Byte.dot;
 
 /**
  * Reads G-code's words: a letter and a number, with or without spaces between words. There are no exponents, since in
@@ -36,11 +58,23 @@ export class Words extends Scanner {
   given = 0;
   /** A bit for each letter that stands alone, as in `G28 X`. */
   bare = 0;
+  /** The G codes and the M codes that `block` has read. */
+  readonly gCodes: number[] = [];
+  readonly mCodes: number[] = [];
   readonly #text = bufferOf(this.bytes);
+
+  has(letter: number): boolean {
+    return (this.given & (1 << letter)) !== 0;
+  }
+
+  /** Notes a command that is not followed. However many there are, they make one warning. */
+  omitMove(what: string): void {
+    this.omit("lines", `rastty does not understand ${what}`);
+  }
 
   /**
    * Passes spaces and any line number, and reads the command into `values`. Returns its letter, or -1 if there is none: at
-   * a comment, at the end of the line, or at a macro's name.
+   * a comment, at the end of the line, or at a macro's name. At a coordinate it reads nothing, and returns `Letter.x`.
    */
   command(): number {
     const { bytes } = this;
@@ -51,7 +85,9 @@ export class Words extends Scanner {
         continue;
       }
       const letter = lowerCase(bytes[this.at]) - Byte.a;
-      if (letter >>> 0 >= 26 || (bytes[this.at + 1] - Byte.zero) >>> 0 >= 10 || this.at + 1 >= bytes.length) return -1;
+      if (letter >>> 0 >= 26 || this.at + 1 >= bytes.length) return -1;
+      if (letter >= Letter.x) return startsNumber(bytes[this.at + 1]) ? Letter.x : -1;
+      if ((bytes[this.at + 1] - Byte.zero) >>> 0 >= 10) return -1;
       this.at++;
       if (!this.#number(letter)) return -1;
       if (letter !== Letter.n) return letter;
@@ -79,16 +115,65 @@ export class Words extends Scanner {
     }
   }
 
+  /**
+   * Reads a line as a cutter does: all of its words at once, in any order. If it starts with something other than a word,
+   * that text is returned and no word is read.
+   */
+  block(): string | undefined {
+    const { bytes, gCodes, mCodes } = this;
+    gCodes.length = mCodes.length = 0;
+    for (;;) {
+      const byte = bytes[this.at];
+      // A slash marks a line that the operator may choose to skip.
+      if (byte === Byte.space || byte === Byte.tab || byte === Mark.slash) this.at++;
+      else if (byte === Mark.open) this.#skipParentheses();
+      else if (this.#letter() === Letter.n && startsNumber(bytes[this.at + 1])) this.#code();
+      else break;
+    }
+    const second = bytes[this.at + (bytes[this.at + 1] === Byte.space ? 2 : 1)];
+    const isWord = this.#letter() >= Letter.x || (this.#letter() >= 0 && startsNumber(second));
+    if (!isWord || this.#letter() === Letter.o) return this.#textFrom(this.at);
+    let [given, bare] = [0, 0];
+    for (;;) {
+      this.parameters();
+      given |= this.given;
+      bare |= this.bare;
+      const letter = this.#letter();
+      if (letter < 0 || !this.#code()) break;
+      (letter === Letter.g ? gCodes : mCodes).push(this.values[letter]);
+      if (letter === Letter.m && gCodes.length === 0 && MESSAGES.includes(this.values[letter])) break;
+    }
+    [this.given, this.bare] = [given, bare];
+    return undefined;
+  }
+
   /** At a semicolon, the start of what follows it. */
   comment(): string | undefined {
     const { bytes, at } = this;
     if (bytes[at] !== Mark.semicolon) return undefined;
     // Most comments are of no interest, and making a string of each would take a third of the time.
     const first = lowerCase(bytes[bytes[at + 1] === Byte.space ? at + 2 : at + 1]);
-    if (first !== Byte.t && first !== Byte.f && first !== Byte.l && first !== Byte.a + 2) return "";
-    let end = at + 1;
-    while (end < at + LONGEST_COMMENT && bytes[end] >= Byte.space) end++;
-    return this.#text.toString("latin1", at + 1, end);
+    return (COMMENT_INITIALS >> (first - Byte.a)) & 1 ? this.#textFrom(at + 1) : "";
+  }
+
+  #textFrom(start: number): string {
+    let end = start;
+    while (end < start + LONGEST_COMMENT && this.bytes[end] >= Byte.space) end++;
+    return this.#text.toString("latin1", start, end);
+  }
+
+  /** The letter that is next, or -1. */
+  #letter(): number {
+    const letter = lowerCase(this.bytes[this.at]) - Byte.a;
+    return letter >>> 0 < 26 ? letter : -1;
+  }
+
+  /** At a letter, reads its number. Returns whether it has one. */
+  #code(): boolean {
+    const letter = this.#letter();
+    do this.at++;
+    while (this.bytes[this.at] === Byte.space);
+    return this.#number(letter);
   }
 
   /** Whether there was one. A comma is taken for a decimal point, which slicers have written in some locales. */
@@ -118,7 +203,13 @@ export class Words extends Scanner {
 
   #skipParentheses(): void {
     const { bytes } = this;
-    while ((bytes[this.at] >= Byte.space || bytes[this.at] === Byte.tab) && bytes[this.at++] !== Mark.close);
+    // Tools' names bring their own parentheses into comments, as in `(T1 end mill (6 mm) Z-3)`.
+    let depth = 0;
+    while (bytes[this.at] >= Byte.space || bytes[this.at] === Byte.tab) {
+      const byte = bytes[this.at++];
+      if (byte === Mark.open) depth++;
+      else if (byte === Mark.close && --depth === 0) return;
+    }
   }
 
   #skipDamaged(start: number): void {

@@ -8,8 +8,8 @@ export interface Layer {
   readonly height: number;
 }
 
-/** In millimetres: under any layer's thickness, and over the rounding of a height. */
-const CLEARANCE = 0.005;
+/** In millimetres: under the step from a layer of support to one of the object, and over a height's rounding. */
+const CLEARANCE = 0.0005;
 
 /** The nearest layer that the scene has; undefined if it has none. */
 export function layerAt({ layers }: Scene, wanted: number): Layer | undefined {

@@ -8,15 +8,10 @@ import { run } from "../../support/run.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { read } from "../reading.js";
 import { BOX, textStl } from "../samples.js";
+import { linesIn, open, pointsOf } from "./lines.js";
 import { binaryGcode, SLICED } from "./samples.js";
 
-const open = (text) => read({ "a.gcode": text.replaceAll(" / ", "\n") });
-const pointsOf = (mesh) =>
-  Array.from(mesh.indices, (index) => mesh.vertex(index).map((value) => Number(value.toFixed(3)) + 0));
-const linesOf = async (text) =>
-  pointsOf((await open(text)).mesh)
-    .flatMap((point, at, all) => (at % 2 ? `${all[at - 1]}>${point}` : []))
-    .join(" ");
+const linesOf = async (text) => linesIn((await open(text)).mesh);
 
 it.for([
   ["travel", "G1 X1 E1 / G0 X5 / G1 X6 E2", "0,0,0>1,0,0 5,0,0>6,0,0"],
@@ -36,6 +31,12 @@ it.for([
   ["line numbers, checksums, case and comments", "N1 g01 x1 (X7) e1*33 / G1 X2 E2 ; X9", "0,0,0>1,0,0 1,0,0>2,0,0"],
   ["messages and macros", "M117 G1 X9 E9 / PRINT_START X=5 / G29 X4 / G1 X1 E1", "0,0,0>1,0,0"],
   ["several commands on a line", "G21 G91 G1 X1 E1 / G1 X1 E1", "0,0,0>1,0,0 1,0,0>2,0,0"],
+  ["moves that repeat the last G code", "G1 X1 E1 / X-2 E2", "0,0,0>1,0,0 1,0,0>-2,0,0"],
+  ["G60 and G61", "G1 X1 Y1 / G60 S1 / G1 X9 Y9 E-5 / G61 S1 / G1 X2 E1", "1,1,0>2,1,0"],
+  ["G61 on some axes", "G1 X1 Y1 / G60 / G1 X9 Y9 Z9 / G61 X Y2 / G61 S4 / G1 X2 E1", "1,3,9>2,3,9"],
+  ["RepRapFirmware's return to a saved position", "G1 X1 / G60 S2 / G1 X9 / G1 R2 X0 / G1 X2 E1", "1,0,0>2,0,0"],
+  ["relative E in the settings", "G1 X1 E1 / G1 X2 E1 / ; use_relative_e_distances = 1", "0,0,0>1,0,0 1,0,0>2,0,0"],
+  ["an extruder named A", "M104 S200 / G1 X1 A1 / G1 X2 / G92 A0 / G1 X3 A1", "0,0,0>1,0,0 2,0,0>3,0,0"],
 ])("follows %s", async ([, text, lines]) => {
   expect(await linesOf(text)).toBe(lines);
 });
@@ -62,6 +63,7 @@ it.for([
   [";TYPE:External perimeter", ";TYPE:Perimeter", ";TYPE:Internal infill", ";TYPE:Support material"],
   [";TYPE:Outer wall", ";TYPE:Inner wall", ";TYPE:Sparse infill", ";TYPE:Support"],
   ["; FEATURE: Outer wall", "; FEATURE: Inner wall", "; FEATURE: Sparse infill", "; FEATURE: Support"],
+  [";structure:shell-outer", ";structure:shell-inner", ";structure:infill-sparse", ";structure:line-support-sparse"],
   [";TYPE:WALL-OUTER", ";TYPE:WALL-INNER", ";TYPE:FILL", ";TYPE:SUPPORT"],
   ["; feature outer perimeter", "; feature inner perimeter", "; feature infill", "; feature support"],
 ])("colours and names the features after %s", async (comments) => {
@@ -70,6 +72,35 @@ it.for([
   );
   expect(partsOf(scene).map(({ name }) => name)).toEqual(["outer wall", "inner wall", "infill", "support"]);
   expect(new Set(Array.from(mesh.attributes.materialIndices, (at) => String(materials[at].color))).size).toBe(4);
+});
+
+it("sees that a macro has made E relative, and does not take wipes for that", async () => {
+  const relative = " / G1 X9 E.8 / G1 Y5 E.6 / G1 X0 E.8 / G1 Y0 E.6".repeat(5);
+  expect((await open(`PRINT_START${relative}`)).facts.lines).toBe(20);
+  const wiped = " / G92 E0 / G1 X9 E5 / G1 X8 E4 / G1 X0 / G1 E5 / G1 X1 E6".repeat(9);
+  expect((await open(`PRINT_START${wiped}`)).facts.lines).toBe(18);
+});
+
+it("draws G5, and goes on smoothly where I and J are left out", async () => {
+  const { facts, mesh } = await open("M83 / G5 I0 J10 P0 Q10 X10 Y0 E1 / G5 P0 Q-10 X20 E1");
+  expect(facts).toMatchObject({ min: [0, -7.5, 0], max: [20, 7.5, 0] });
+  expect(pointsOf(mesh).at(-1)).toEqual([20, 0, 0]);
+});
+
+it("warns once of moves that it does not know, and goes on from where they end", async () => {
+  const { mesh, warnings } = await open("G29 X9 / G80 / G1 X1 E1 / G6 X5 E2 / G7 Y5 E3 / G1 X6 E4");
+  expect(linesIn(mesh)).toBe("0,0,0>1,0,0 5,5,0>6,5,0");
+  expect(warnings).toEqual(["a.gcode:4: rastty does not understand G6; such lines are left out (2 in all)"]);
+  expect((await open(SLICED.replace("G90", "G161 X Y F3300 / G380 S2 Z30"))).warnings).toEqual([]);
+});
+
+it("reads FlashPrint's text from where its header says", async () => {
+  const header = Buffer.alloc(300);
+  header.write("xgcode 1.0\n");
+  for (const at of [20, 24]) header.writeUInt32LE(header.length, at);
+  const { mesh } = await read({ stdin: Buffer.concat([header, Buffer.from(SLICED)]) });
+  expect(linesIn(mesh)).toBe(await linesOf(SLICED));
+  await expect(read({ "a.gx": header.subarray(0, 99) })).rejects.toThrow("a.gx: cut short at byte 99");
 });
 
 it("tells tools apart", async () => {
@@ -123,7 +154,8 @@ it("warns of a placeholder that a slicer left, and refuses what prints nothing o
   expect((await open("G1 X1 E1 / G1 X0 Y{depth}")).warnings).toEqual([
     expect.stringMatching(/^a.gcode:2: "Y\{depth\}" is not/),
   ]);
-  await expect(open("G0 X1 / G1 Z-1 F100")).rejects.toThrow("a.gcode: the G-code has no extruding moves");
+  await expect(open("G0 X1 / G0 Z-1 F100")).rejects.toThrow("a.gcode: the G-code has no moves that print or cut");
+  await expect(open(SLICED.replace(/ E[.\d]+/g, ""))).rejects.toThrow("a.gcode: the G-code has no extruding moves");
   await expect(open(SLICED.slice(0, -40))).rejects.toThrow(/^a.gcode:\d+: cut short/);
 });
 
@@ -161,4 +193,19 @@ itWith("prusa-slicer")("gives a box that PrusaSlicer has sliced its size", async
   // The outer wall's path runs half of its width inside the surface.
   for (const inset of [width - facts.size[0], depth - facts.size[1]]) expect(inset).toBeCloseTo(0.45, 1);
   expect([facts.max[2], scene.layers.length, warnings]).toEqual([height, 4 * height, []]);
+});
+
+itWith("prusa-slicer", "openscad")("counts layers of support as PrusaSlicer does", async () => {
+  const cwd = scratchFolder({ "a.scad": "cube([4, 4, 5]); translate([-6, -6, 5]) cube([16, 16, 1.5]);" });
+  await run("openscad", ["-o", "a.stl", "a.scad"], { cwd });
+  const settings = "--support-material --raft-layers 2 --layer-height 0.15";
+  await run("prusa-slicer", ["-g", "a.stl", "-o", "a.gcode", "--datadir", "settings", ...settings.split(" ")], {
+    cwd,
+  });
+  const text = readFileSync(join(cwd, "a.gcode"), "utf8");
+  const heights = Array.from(text.matchAll(/^;Z:(.*)/gm), ([, height]) => Number(height));
+  expect(heights.some((height, at) => height - heights[at - 1] < 0.01)).toBe(true);
+  for (const variant of [text, text.replace(/;.*/g, "")]) {
+    expect((await open(variant)).scene.layers).toEqual(heights.map((height) => expect.closeTo(height, 2.9)));
+  }
 });
