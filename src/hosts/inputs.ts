@@ -1,4 +1,4 @@
-import { basename, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Demo } from "../formats/demos/index.js";
 import { isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
@@ -89,7 +89,10 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
   const stats = statOf(arg);
   const demo = demos.find(({ name }) => name === arg);
   if (demo && !stats) return [demoInput(demo)];
-  if (!stats?.isDirectory()) return (stats?.isFile() && (await archiveInputs(arg))) || [fileInput(arg, options)];
+  if (!stats?.isDirectory()) {
+    const inputs = stats ? stats.isFile() && (await inputsInFile(arg, options)) : await entryInputs(arg, options);
+    return inputs || [fileInput(arg, options)];
+  }
   const within = { ...options, roots: [...roots, arg] };
   const reach = unconfined ? undefined : new Reach(within.roots);
   const models = await findModels({ top: arg, reach, watched }).catch((error) =>
@@ -97,7 +100,8 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
   );
   const inputOf = (name: string): Input => foundInput(join(arg, name), name, reach, within);
   const { runs, others } = watched ? await findRuns(arg, models) : { runs: [], others: models };
-  const inputs = [...(await Promise.all(runs.map((run) => runInput(run, inputOf)))), ...others.map(inputOf)];
+  const inputs = await Promise.all(runs.map((run) => runInput(run, inputOf)));
+  for (const name of others) inputs.push(...(await byPlates(inputOf(name), reach, watched)));
   if (inputs.length > 0) return inputs;
   // A folder of frames or textures often has a demo's name.
   if (demo) return [demoInput(demo)];
@@ -121,6 +125,19 @@ async function runInput(run: Checkpoints, inputOf: (name: string) => Input): Pro
   };
 }
 
+async function inputsInFile(path: string, options: InputOptions): Promise<Input[]> {
+  return (await archiveInputs(path)) ?? byPlates(fileInput(path, options));
+}
+
+/** The model or plate that a path such as `kit.zip/a.stl` names inside a file, if there is one. */
+async function entryInputs(path: string, options: InputOptions): Promise<Input[] | undefined> {
+  let archive = path;
+  while (!statOf(archive) && archive !== dirname(archive)) archive = dirname(archive);
+  if (!statOf(archive)?.isFile()) return undefined;
+  const entry = (await inputsInFile(archive, options)).find((input) => input.path === join(path));
+  return entry && [entry];
+}
+
 /** The models in a ZIP archive. Undefined for any other file, and for formats that are themselves archives. */
 async function archiveInputs(archive: string): Promise<Input[] | undefined> {
   if (findByName(FORMATS, archive) ?? findByName(FOREIGN_FORMATS, archive)) return undefined;
@@ -139,6 +156,27 @@ async function archiveInputs(archive: string): Promise<Input[] | undefined> {
   } catch (error) {
     return [inputOf(archive, basename(archive), () => Promise.reject(error))];
   }
+}
+
+/** An input for each plate of a sliced 3MF file that has several, and otherwise the input itself. */
+async function byPlates(input: Input, folder?: Reach, watched?: Set<string>): Promise<Input[]> {
+  const { path, name } = input;
+  if (!/\.3mf$/i.test(path) || (folder && !folder.admit(path))) return [input];
+  watched?.add(path);
+  const { platesInArchive, readFromArchive } = await import("./zip-models.js");
+  // Opening the file itself will say what is wrong with it.
+  const plates = await platesInArchive(path).catch(() => undefined);
+  if (!plates) return [input];
+  const files = new Set([resolve(path)]);
+  return plates.map((entry) => ({
+    path: join(path, basename(entry)),
+    name: join(name, basename(entry)),
+    location: { path, entry },
+    files,
+    namedFiles: async () => files,
+    // The file may since have become a link out of its folder.
+    open: (observer) => (folder && !folder.admit(path) ? input.open(observer) : readFromArchive(path, entry, observer)),
+  }));
 }
 
 /** Only a program that the user names comes here: the table of formats refuses any that is reached in another way. */

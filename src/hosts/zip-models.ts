@@ -1,5 +1,6 @@
 // A ZIP download as a folder of models, which find their materials and textures inside it and nowhere else.
 
+import { open as openFile } from "node:fs/promises";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError, type InputFile } from "../formats/reader.js";
@@ -9,7 +10,7 @@ import { Memos } from "../scene/memo.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { FolderNames } from "./folder-names.js";
-import { statOf, versionOf } from "./paths.js";
+import { onDisk, statOf, versionOf } from "./paths.js";
 import { readFile } from "./read-file.js";
 import { Search } from "./search.js";
 
@@ -17,6 +18,8 @@ import { Search } from "./search.js";
 const TOP = resolve("/");
 /** The fraction of the progress bar that unpacking takes. */
 const UNPACKING = 0.3;
+/** An archive lists its files at its end, and a sliced one's list is far shorter than this. */
+const LIST_BYTES = 2 ** 17;
 
 /** The archive that was used last, so that stepping through its models does not read it again for each. */
 let latest: { version: string; folder: Promise<ZipFolder> } | undefined;
@@ -47,6 +50,17 @@ export async function modelsInArchive(archive: string): Promise<string[] | undef
   const { compare } = new Intl.Collator("en", { numeric: true });
   const folderOf = (path: string): string => posix.dirname(`/${path}`);
   return models.sort((a, b) => compare(folderOf(a), folderOf(b)) || compare(a, b));
+}
+
+/** The paths of a 3MF file's sliced plates, if it has several. Most have none, which is told without reading them whole. */
+export async function platesInArchive(archive: string): Promise<string[] | undefined> {
+  const start = Math.max(0, Number(statOf(archive)?.size) - LIST_BYTES);
+  const handle = await openFile(onDisk(archive));
+  const { buffer } = await handle.read(Buffer.alloc(LIST_BYTES), 0, LIST_BYTES, start).finally(() => handle.close());
+  if (new Set(buffer.toString("latin1").match(/plate_\d+\.gcode/gi)).size < 2) return undefined;
+  const { platesIn } = await import("../formats/3mf/plates.js");
+  const plates = await platesIn(await openArchive(archive), archive);
+  return plates.length > 1 ? plates : undefined;
 }
 
 export async function readFromArchive(archive: string, model: string, observer: LoadObserver): Promise<Scene> {

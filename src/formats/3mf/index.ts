@@ -18,6 +18,10 @@ const HONORED = /\/3dmanufacturing\/(core|material|production)\//;
 
 export async function read3mf(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const archive = await Archive.open(file);
+  if ([...archive.entries.keys()].some((path) => path.endsWith(".gcode"))) {
+    const plate = await (await import("./plates.js")).readFirstPlate(file, observer);
+    if (plate) return plate;
+  }
   const omissions = new Omissions();
   const model = new Model(archive, omissions, observer);
   const root = await model.readRoot();
