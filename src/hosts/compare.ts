@@ -14,6 +14,9 @@ export const isMissing = (path: string): boolean => path === "/dev/null" || path
 const MILLIMETRES: Readonly<Record<string, number>> = { µm: 1e-3, mm: 1, cm: 10, m: 1e3, in: 25.4, ft: 304.8 };
 /** The fraction of the progress bar that reading each version takes. */
 const READING = 0.2;
+/** OpenSCAD builds what it can without a file that a program needs, and comparing that would mislead. */
+const MISSING_SOURCE = /: (Can't (open|find)|Could not read) [\w ]*(file|library) '|' couldn't be opened/;
+const WHOLE_CHECKOUT = "each version needs its own files, so from Git use git worktree and not git difftool";
 
 interface Opened {
   readonly instances: Instances[];
@@ -47,7 +50,13 @@ export async function compareInputs(
 async function openVersion(input: Input | undefined, observer: LoadObserver, done: number): Promise<Opened> {
   if (!input) return { instances: [] };
   const progress = (fraction: number) => observer.progress(done + READING * fraction);
-  const scene = await input.open({ warn: observer.warn, progress, skipsPixels: true });
+  const warn = (message: string): void => {
+    if (MISSING_SOURCE.test(message)) throw new Error(message);
+    observer.warn(message);
+  };
+  const scene = await input.open({ warn, progress, skipsPixels: true }).catch((error) => {
+    throw MISSING_SOURCE.test(error.message) ? new Error(`${error.message}; ${WHOLE_CHECKOUT}`) : error;
+  });
   const instances = instancesOf(scene);
   const why = whyUnfit(instances);
   if (why) throw new Error(`${input.path}: ${why}`);

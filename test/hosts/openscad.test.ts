@@ -3,11 +3,12 @@ import { once } from "node:events";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { boxObj } from "../formats/samples.js";
-import { RASTTY } from "../support/paths.js";
+import { findOpenscad } from "../../src/hosts/openscad/find.js";
+import { boxObj, textStl } from "../formats/samples.js";
+import { PROJECT, RASTTY } from "../support/paths.js";
 import { itWith } from "../support/programs.js";
 import { PtySession } from "../support/pty.js";
-import { environment, rastty } from "../support/run.js";
+import { environment, rastty, run } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const PATIENCE = { timeout: 30_000 };
@@ -69,6 +70,81 @@ itWith("openscad")("protects the files that a program reads, and keeps it to its
     /^rastty: in\/b.scad: .*c.dat leads outside.*--root DIR\n$/,
   );
   expect((await rastty(["info", "in/b.scad", "--root", "."], { cwd })).status).toBe(0);
+});
+
+itWith("openscad").for([
+  ["only a preview", "if ($preview) cube(2);", { volume: 8 }],
+  ["a final shape too", "cube($preview ? 1 : 2);", { volume: 8 }],
+  ["two dimensions", "difference() { square([4, 3]); translate([1, 1]) square(1); }", { max: [4, 3, 0], area: 11 }],
+  ["a flat preview", "if ($preview) mirror([1, 0]) square(2);", { min: [-2, 0, 0], area: 4 }],
+])("shows a program with %s", async ([, program, facts]) => {
+  const { stdout, stderr } = await rastty(["info", "--json", "a.scad"], { cwd: scratchFolder({ "a.scad": program }) });
+  expect([JSON.parse(stdout), stderr]).toMatchObject([facts, ""]);
+});
+
+itWith("openscad").for([
+  ["cube(;", "w/a.scad:1: Parser error"],
+  ["include <lib/bad.scad>", "w/lib/bad.scad:1: Parser error"],
+  ["assert(false);", "w/a.scad:1: Assertion"],
+  ["", "w/a.scad: the result is empty"],
+])("names the file at fault in %j", async ([program, start]) => {
+  const cwd = scratchFolder({ "w/a.scad": program, "w/lib/bad.scad": "cube(;" });
+  expect((await rastty(["info", "w/a.scad"], { cwd })).stderr).toMatch(new RegExp(`^rastty: ${start}.*\n$`));
+});
+
+itWith("openscad")(
+  "imports from the main file's folder in included text, and from its own in a used file",
+  async () => {
+    const cwd = scratchFolder({
+      "in/a.scad": "include <lib/b.scad>\nuse <lib/c.scad>",
+      "in/lib/b.scad": 'import("b.stl"); if (false) surface("b.png");',
+      "in/lib/c.scad": 'module c() surface("c.png");',
+      "in/b.stl": textStl(),
+      "in/b.png": "",
+      "in/lib/c.png": "",
+    });
+    for (const picture of ["in/b.png", "in/lib/c.png"]) {
+      expect((await rastty(["render", "in/a.scad", "-o", picture], { cwd })).stderr).toContain("will not overwrite");
+    }
+  },
+);
+
+itWith("openscad", "git")(
+  "compares with a version in Git by the manual's recipe, and refuses half of one",
+  async () => {
+    const top = scratchFolder({ "new/part.scad": "include <size.scad>\ncube(size);", "new/size.scad": "size = 1;" });
+    const [cwd, env] = [join(top, "new"), { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" }];
+    const program = `"${process.execPath}" "${RASTTY}" diff --json`;
+    const commit = "git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a";
+    await run("sh", ["-ec", `git init -q; ${commit}; echo 'size = 2;' > size.scad; ${commit}`], { cwd, env });
+    const recipe = /^git worktree add[^`]*/m.exec(readFileSync(join(PROJECT, "docs/inspecting.md"), "utf8"))[0];
+    const { stdout } = await run("sh", ["-ec", recipe.replace("rastty diff", program)], { cwd, env });
+    expect(JSON.parse(/^\{.*/m.exec(stdout)[0]).volumeChange).toBeCloseTo(7);
+    expect(readdirSync(top)).toEqual(["new"]);
+
+    const difftool = `echo >> part.scad; git difftool -y -x '${program}' HEAD~1 -- part.scad || true`;
+    expect(await run("sh", ["-c", difftool], { cwd, env })).toMatchObject({
+      stdout: "",
+      stderr: expect.stringMatching(/^rastty: .*size.scad.*use git worktree.*\n$/),
+    });
+  },
+);
+
+it.for([
+  ["darwin", "HOME", "Applications/OpenSCAD-2021.01.app/Contents/MacOS/OpenSCAD"],
+  ["win32", "ProgramFiles", "OpenSCAD (Nightly)/openscad.exe"],
+  ["linux", "PATH", "openscad-nightly"],
+])("finds OpenSCAD where %s installs it", async ([platform, variable, program]) => {
+  const folder = scratchFolder({ [program]: "" });
+  expect(await findOpenscad(platform, { [variable]: folder })).not.toBe(join(folder, program));
+  chmodSync(join(folder, program), 0o755);
+  expect(await findOpenscad(platform, { [variable]: folder })).toBe(join(folder, program));
+});
+
+it("says in one line that the temporary folder is missing", async () => {
+  const { cwd, env } = withEndlessOpenscad({ "a.scad": "" });
+  const { status, stderr } = await rastty(["info", "a.scad"], { cwd, env: { ...env, TMPDIR: join(cwd, "none") } });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^rastty: a.scad: .*none \(TMPDIR\): no such file.*\n$/)]);
 });
 
 it("says in one line that openscad is missing", async () => {

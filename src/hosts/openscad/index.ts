@@ -8,11 +8,14 @@ import type { Neighbors } from "../neighbors.js";
 import { followLinks } from "../paths.js";
 import { outOfReach, Reach } from "../reach.js";
 import { readFile } from "../read-file.js";
-import { runOpenscad } from "./run.js";
+import { sheetOf } from "./flat.js";
+import { type Request, type Run, runOpenscad } from "./run.js";
 import { isInstalledLibrary, libraryFolders, namedSources } from "./sources.js";
 
 const BUILDING = 0.9;
 const MOST_WARNINGS = 5;
+const EMPTY = "is empty.";
+const FLAT = "is not a 3D object.";
 const PLACE = /,? in file "?([^"]+?)"?, line (\d+)/;
 
 /**
@@ -30,14 +33,17 @@ export async function buildProgram(
   const admit = (files: Iterable<string>): void => {
     for (const file of files) neighbors.touched.add(file);
     const isRefused = (file: string): boolean =>
-      file !== resolve(path) && !reach?.admit(file) && !isInstalledLibrary(followLinks(file) ?? "");
+      followLinks(file) !== followLinks(path) && !reach?.admit(file) && !isInstalledLibrary(followLinks(file) ?? "");
     const refused = reach && [...files].find(isRefused);
     if (refused) throw new FormatError({ name: path }, `${refused} ${outOfReach("the program's folder")}`);
   };
   admit(await namedSources(path));
-  const { model, complaints, dependencies } = await runOpenscad(path, stage(observer, 0, BUILDING));
-  // Names that the program computes are known only afterwards, but before anything of its result is shown.
-  admit(dependencies);
+  const { model, complaints } = await buildAnyShape(async (request) => {
+    const run = await runOpenscad(path, request, stage(observer, 0, BUILDING));
+    // Names that the program computes are known only afterwards, but before anything of its result is shown.
+    admit(run.dependencies);
+    return run;
+  });
 
   const warnings = complaints.filter((line) => line.startsWith("WARNING"));
   const [error] = complaints.filter((line) => !line.startsWith("WARNING"));
@@ -45,7 +51,7 @@ export async function buildProgram(
     const broken = PLACE.exec(error)?.[1];
     if (broken) neighbors.touched.add(resolve(dirname(path), broken));
     // When nothing comes of a program, a warning usually says why.
-    const isEmpty = error.endsWith("is empty.") && warnings.length > 0;
+    const isEmpty = error.endsWith(EMPTY) && warnings.length > 0;
     throw faultOf(path, isEmpty ? `${warnings[0].replace(/\.$/, "")}, so the result is empty` : error);
   }
   for (const line of [...new Set(complaints)].slice(0, MOST_WARNINGS)) observer.warn(faultOf(path, line).message);
@@ -53,6 +59,21 @@ export async function buildProgram(
   scene.up = "z";
   scene.provenance = { format: "OpenSCAD" };
   return scene;
+}
+
+/**
+ * The final shape, as OFF, since that is what is printed and measured. A program that has none is built as a preview, and
+ * one in two dimensions becomes a sheet.
+ */
+async function buildAnyShape(build: (request: Request) => Promise<Run>): Promise<Run> {
+  const failsAs = ({ model, complaints }: Run, ending: string): boolean =>
+    !model && complaints.find((line) => !line.startsWith("WARNING"))?.endsWith(ending) === true;
+  const final = await build({ format: "off", isPreview: false });
+  const isPreview = failsAs(final, EMPTY);
+  const solid = isPreview ? await build({ format: "off", isPreview }) : final;
+  if (!failsAs(solid, FLAT)) return solid;
+  const flat = await build({ format: "svg", isPreview });
+  return { ...flat, model: flat.model && sheetOf(flat.model) };
 }
 
 /** From `ERROR: Parser error: syntax error in file lib/a.scad, line 3` to `lib/a.scad:3: Parser error: syntax error`. */

@@ -3,15 +3,24 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { FormatError } from "../../formats/reader.js";
 import { whileWaiting } from "../../formats/waiting.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { followLinks } from "../paths.js";
 import { explainSystemError, readModelStream } from "../read-file.js";
 import { ENDING_SIGNALS } from "../signals.js";
+import { findOpenscad } from "./find.js";
+import { libraryFolders } from "./sources.js";
+
+export interface Request {
+  /** OFF is the one form of a solid that every version writes, and in which newer ones keep colours. */
+  readonly format: "off" | "svg";
+  /** Sets `$preview`, as OpenSCAD's own window does. */
+  readonly isPreview: boolean;
+}
 
 export interface Run {
-  /** The model as OFF, the one form that every version writes and in which newer ones keep colours. */
   readonly model: Uint8Array | undefined;
   /** Its errors and warnings, without what the program echoes. */
   readonly complaints: readonly string[];
@@ -25,16 +34,24 @@ const MOST_COMPLAINTS = 1000;
 const NOT_INSTALLED = "rastty builds .scad files with openscad, which is not on the PATH; install it from openscad.org";
 
 /** Builds a program with the user's `openscad`, which is ended if the observer throws or this process ends. */
-export async function runOpenscad(path: string, observer: LoadObserver): Promise<Run> {
+export async function runOpenscad(path: string, { format, isPreview }: Request, observer: LoadObserver): Promise<Run> {
+  const openscad = await findOpenscad();
+  if (!openscad) throw new FormatError({ name: path }, NOT_INSTALLED);
   // OpenSCAD lists dependencies only into a file. One that has lost its name cannot be left behind, but Windows has no
   // path for a descriptor.
-  const listPath = join(tmpdir(), `rastty-${randomUUID()}.d`);
-  const list = openSync(listPath, "wx+", 0o600);
+  const listPath = resolve(tmpdir(), `rastty-${randomUUID()}.d`);
+  const list = createFile(listPath, path);
   const isNamed = process.platform === "win32";
   if (!isNamed) rmSync(listPath);
+  // OpenSCAD gives some paths from the program's folder and some from the current one, where it also looks for files that
+  // it misses. So the two are made the same.
+  const cwd = followLinks(dirname(path)) ?? resolve(dirname(path));
+  const env = { ...process.env, OPENSCADPATH: libraryFolders().join(delimiter) || undefined };
+  const args = ["-d", isNamed ? listPath : "/dev/fd/3", "--export-format", format, "-o", "-"];
+  if (isPreview) args.push("-D", "$preview=true");
   // An absolute path cannot be taken for an option.
-  const args = ["-d", isNamed ? listPath : "/dev/fd/3", "--export-format", "off", "-o", "-", resolve(path)];
-  const child = spawn("openscad", args, { stdio: ["ignore", "pipe", "pipe", list] });
+  args.push(join(cwd, basename(path)));
+  const child = spawn(openscad, args, { cwd, env, stdio: ["ignore", "pipe", "pipe", list] });
   const stop = (): void => {
     child.kill("SIGKILL");
     if (isNamed) rmSync(listPath, { force: true, maxRetries: 3 });
@@ -49,15 +66,21 @@ export async function runOpenscad(path: string, observer: LoadObserver): Promise
     ]);
     const [model, complaints, [status, signal]] = await whileWaiting(outcome, observer.progress, TYPICAL_SECONDS);
     if (status !== 0) complaints.push(`openscad ended with ${signal ?? `status ${status}`}`);
-    return { model: status === 0 ? model : undefined, complaints, dependencies: dependenciesIn(list) };
+    return { model: status === 0 ? model : undefined, complaints, dependencies: dependenciesIn(list, cwd) };
   } catch (error) {
-    const { code, syscall } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT" && syscall?.startsWith("spawn")) throw new FormatError({ name: path }, NOT_INSTALLED);
     throw explainSystemError(error, `${path}: cannot run openscad`);
   } finally {
     stop();
     forget();
     closeSync(list);
+  }
+}
+
+function createFile(temporary: string, program: string): number {
+  try {
+    return openSync(temporary, "wx+", 0o600);
+  } catch (error) {
+    throw explainSystemError(error, `${program}: cannot write in the temporary folder ${dirname(temporary)} (TMPDIR)`);
   }
 }
 
@@ -94,9 +117,9 @@ async function complaintsIn(stream: NodeJS.ReadableStream): Promise<string[]> {
 }
 
 /** The list is a rule for make: a target, and then a path on each line, with a backslash before each space. */
-function dependenciesIn(list: number): string[] {
+function dependenciesIn(list: number, folder: string): string[] {
   const bytes = Buffer.alloc(fstatSync(list).size);
   readSync(list, bytes, 0, bytes.length, 0);
   const lines = Array.from(bytes.toString().matchAll(/^\t(.+?)( \\)?\r?$/gm), ([, line]) => line);
-  return lines.map((line) => resolve(line.replaceAll("\\ ", " ")));
+  return lines.map((line) => resolve(folder, line.replaceAll("\\ ", " ")));
 }

@@ -94,7 +94,7 @@ function contoursOf({ outline, holes }: Region<Ring>, winding: number): (readonl
 }
 
 /** Covers all that the contours wind round counter-clockwise. The library is loaded with the first cut. */
-function triangulate(contours: readonly (readonly Vec2[])[]): number[] {
+export function triangulate(contours: readonly (readonly Vec2[])[]): number[] {
   const { GluTesselator, gluEnum, windingRule } = createRequire(import.meta.url)("libtess");
   const corners: number[] = [];
   const tessellator = new GluTesselator();
