@@ -111,7 +111,10 @@ export const FORMATS: readonly Format[] = [
     name: "STEP",
     extensions: ["step", "stp", "stpz"],
     // IFC files are written in the same syntax.
-    signature: /^\s*ISO-10303-21\s*;(?!.*FILE_SCHEMA\s*\(\s*\(\s*'IFC)/s,
+    signature: ({ name, text }) =>
+      text.startsWith("PK\x03\x04")
+        ? /\.(stpz?|step)$/i.test(name)
+        : /^\s*ISO-10303-21\s*;(?!.*FILE_SCHEMA\s*\(\s*\(\s*'IFC)/s.test(text),
     up: "z",
     text: true,
     load: async () => (await import("./step/index.js")).readStep,

@@ -41,6 +41,7 @@ export function withoutGaps(data: IndexedData, gaps: Uint32Array): IndexedData {
     diagonals: diagonals && kept(diagonals),
     smoothingGroups: smoothingGroups && kept(smoothingGroups),
     parts: parts && { ...parts, indices: kept(parts.indices) },
+    bulges: undefined,
     // The inside shows through the holes.
     solid: false,
   };

@@ -5,6 +5,8 @@ import type { Mesh } from "./mesh.js";
 export interface MeshGeometry extends Pick<Mesh, "primitive" | "origin" | "indices" | "used" | "bounds" | "radius"> {
   /** Relative to `origin`, and in doubles where the mesh kept them. */
   readonly positions: Float32Array | Float64Array;
+  /** As in `MeshData`. */
+  readonly bulges?: Float32Array;
   /** For a cloud, of which the rest is only the outline. */
   readonly cloudPoints?: number;
 }
@@ -20,6 +22,7 @@ export function geometryOf(mesh: Mesh): MeshGeometry {
     used,
     bounds,
     radius,
+    bulges: mesh.attributes.bulges,
     cloudPoints,
   };
 }

@@ -33,6 +33,8 @@ export interface MeshData {
   readonly parts?: { readonly names: readonly string[]; readonly indices: Uint32Array };
   /** For each triangle, bit n is set if the edge from corner n to the next lies inside a polygon. */
   readonly diagonals?: Uint8Array;
+  /** For facets of a curved surface: x, y, z from the middle of the edge that each corner starts, to that surface. */
+  readonly bulges?: Float32Array;
   /** For each triangle, a bit mask. Computed normals blend between triangles that share a bit, at any angle. */
   readonly smoothingGroups?: Uint32Array;
   /** Without smoothing groups, computed normals blend across edges that bend less than this, in radians. 0 is flat. */

@@ -29,6 +29,7 @@ const SETTINGS = Object.keys({
   materialIndices: 0,
   parts: 0,
   diagonals: 0,
+  bulges: 0,
   smoothingGroups: 0,
   creaseAngle: 0,
   solid: 0,
@@ -79,6 +80,9 @@ export function meshDataFrom(input: MeshInput): IndexedData {
   }
   if (creaseAngle !== undefined && numberFrom(creaseAngle, "creaseAngle", 0) > 2 * Math.PI) {
     throw wrongArgument("creaseAngle", "in radians (see toRadians)", creaseAngle);
+  }
+  if (input.bulges && input.bulges.length !== 9 * count) {
+    throw wrongArgument("bulges", `9 numbers for each of the ${count} ${primitive}`, input.bulges);
   }
   if (solid !== undefined) booleanFrom(solid, "solid");
   if (colorsAreShades !== undefined) booleanFrom(colorsAreShades, "colorsAreShades");

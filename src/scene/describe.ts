@@ -60,6 +60,7 @@ export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surfa
 export function describeRows(description: Description): [label: string, text: string][] {
   const { format, triangles, lines, points, size, min, max, unit, animations, area, properties } = description;
   const { watertight, volume, whyNoVolume } = description;
+  const digits = description.accuracy ? 4 : 6;
   const count = (amount: number): string => amount.toLocaleString("en");
   const withUnit = (text: string | number, power = ""): string => (unit ? `${text} ${unit}${power}` : String(text));
   const lengths = (values: Vec3): number[] => values.map((value) => rounded(value, Math.max(...size), 6));
@@ -79,12 +80,14 @@ export function describeRows(description: Description): [label: string, text: st
     ["materials", count(description.materials)],
     ["textures", count(description.textures)],
     ["animations", playing.join(", ") || "0"],
-    ["area", triangles > 0 && withUnit(toDigits(area, 6), "²")],
+    ["area", triangles > 0 && withUnit(toDigits(area, digits), "²")],
     ["watertight", triangles > 0 && (watertight === undefined ? "unknown" : watertight ? "yes" : "no")],
     // The row above says why an open surface has none.
     [
       "volume",
-      volume === undefined ? watertight !== false && `unknown: ${whyNoVolume}` : withUnit(toDigits(volume, 6), "³"),
+      volume === undefined
+        ? watertight !== false && `unknown: ${whyNoVolume}`
+        : withUnit(toDigits(volume, digits), "³"),
     ],
     ["properties", properties.join(", ")],
     ["parts", listParts(description.parts)],

@@ -3,8 +3,10 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
+import { CURVED_ACCURACY, curvedArea, curvedBounds, withEqualVolume } from "../mesh/curved.js";
 import type { MeshGeometry } from "../mesh/geometry.js";
 import { surfaceArea } from "../mesh/measure.js";
+import { rounded, toDigits } from "./digits.js";
 import type { Instances } from "./instances.js";
 import { type Enclosure, measureEnclosure } from "./surface.js";
 
@@ -16,19 +18,38 @@ export interface Measures extends Enclosure {
   readonly max: Vec3;
   readonly size: Vec3;
   readonly area: number;
+  /** Given for curved surfaces, whose measures are right to this fraction. */
+  readonly accuracy?: number;
 }
 
 export function measureInstances(instances: readonly Instances[]): Measures {
-  let [vertices, area, bounds] = [0, 0, EMPTY_BOX];
+  let [vertices, area] = [0, 0];
   for (const { mesh, places } of instances) {
     vertices += places.length * (mesh.cloudPoints ?? mesh.used.reduce((a, b) => a + b, 0));
-    for (const matrix of places) {
-      if (mesh.primitive === "triangles") area += surfaceArea(mesh, matrix);
-      bounds = union(bounds, boundsAfter(mesh, matrix));
-    }
+    if (mesh.primitive !== "triangles") continue;
+    for (const matrix of places) area += (mesh.bulges ? curvedArea : surfaceArea)(mesh, matrix);
   }
+  const bounds = boundsOf(instances);
   const [min, max] = isEmpty(bounds) ? [vec3.ZERO, vec3.ZERO] : [bounds.min, bounds.max];
-  return { vertices, min, max, size: sizeOf(bounds), area, ...measureEnclosure(instances) };
+  const enclosure = measureEnclosure(instances.map(({ mesh, places }) => ({ mesh: withEqualVolume(mesh), places })));
+  const measures = { vertices, min, max, size: sizeOf(bounds), area, ...enclosure };
+  if (!instances.some(({ mesh }) => mesh.bulges)) return measures;
+  const volume = enclosure.volume && toDigits(enclosure.volume, 5);
+  return { ...measures, area: toDigits(area, 5), volume, accuracy: CURVED_ACCURACY };
+}
+
+/** The box of the true surfaces. A side that no vertex reaches is known to five digits of the box's width. */
+export function boundsOf(instances: readonly Instances[]): Box {
+  const placed = instances.flatMap(({ mesh, places }) => places.map((matrix) => ({ mesh, matrix })));
+  const flat = placed.reduce((box, { mesh, matrix }) => union(box, boundsAfter(mesh, matrix)), EMPTY_BOX);
+  const curved = placed.reduce((box, { mesh, matrix }) => curvedBounds(mesh, matrix, box), flat);
+  const size = sizeOf(curved);
+  const known = (side: keyof Box): Vec3 =>
+    vec3.at(
+      curved[side].map((value, axis) => (value === flat[side][axis] ? value : rounded(value, size[axis], 5))),
+      0,
+    );
+  return { min: known("min"), max: known("max") };
 }
 
 /** The mesh's own box is in doubles, so it is kept where the matrix does nothing. */

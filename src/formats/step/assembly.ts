@@ -12,18 +12,24 @@ export interface Branch {
 /** What OpenCascade and exporters call a shape that has no name. */
 const PLACEHOLDER = /^(SOLID|SHELL|FACE|COMPOUND|COMPSOLID|NONE|Open CASCADE STEP translator.*)$/;
 
-const realName = (name: string): string => (PLACEHOLDER.test(name) ? "" : name);
+export const realName = (name: string): string => (PLACEHOLDER.test(name) ? "" : name);
 const hasMeshes = ({ meshes, children }: OcctNode): boolean => meshes.length > 0 || children.some(hasMeshes);
-const hasBodies = ({ solids, shells, components }: Product): boolean =>
+export const hasBodies = ({ solids, shells, components }: Product): boolean =>
   solids.length + shells.length > 0 || components.some(hasBodies);
 
 /** `product` is what the file states for `node`. It is followed only as far as it agrees with what OpenCascade made. */
-export function arrange(node: OcctNode, meshes: readonly OcctMesh[], product?: Product): Branch {
-  if (node.meshes.length > 0) return (product && unflatten(node, meshes, product)) ?? flat(node, meshes);
+export function arrange(
+  node: OcctNode,
+  meshes: readonly OcctMesh[],
+  product?: Product,
+  outer: readonly number[] = [],
+): Branch {
+  const uses = [...outer, product?.use ?? -1];
+  if (node.meshes.length > 0) return (product && unflatten(node, meshes, product, outer)) ?? flat(node, meshes);
   const nodes = node.children.filter(hasMeshes);
   const components = product?.components.filter(hasBodies) ?? [];
   const children = nodes.map((child, at) =>
-    arrange(child, meshes, components.length === nodes.length ? components[at] : undefined),
+    arrange(child, meshes, components.length === nodes.length ? components[at] : undefined, uses),
   );
   // IGES files often hold one part as hundreds of loose faces.
   const isLoose = (at: number): boolean => nodes[at].name === "FACE" && children[at].meshes.length > 0;
@@ -45,7 +51,7 @@ function flat(node: OcctNode, meshes: readonly OcctMesh[]): Branch {
 }
 
 /** A product of one body is that body. Of several, those without a name take the product's. */
-function group(name: string, bodies: Branch[], components: Branch[] = []): Branch {
+export function group(name: string, bodies: Branch[], components: Branch[] = []): Branch {
   if (bodies.length === 1 && components.length === 0) return { ...bodies[0], name: name || bodies[0].name };
   return {
     name,
@@ -55,36 +61,47 @@ function group(name: string, bodies: Branch[], components: Branch[] = []): Branc
 }
 
 /** OpenCascade lists a node's solids depth first, and then its open shells likewise. */
-function unflatten(node: OcctNode, meshes: readonly OcctMesh[], top: Product): Branch | undefined {
-  type Slot = { readonly body: Branch; readonly owner: Product; readonly shape: Shape };
+function unflatten(
+  node: OcctNode,
+  meshes: readonly OcctMesh[],
+  top: Product,
+  outer: readonly number[],
+): Branch | undefined {
+  type Slot = { readonly body: Branch; readonly owner: Product; readonly shape: Shape; readonly uses: number[] };
   const slots = { solids: [] as Slot[], shells: [] as Slot[] };
   const productNames = new Set<string>();
-  const build = (owner: Product): Branch => {
+  const build = (owner: Product, above: readonly number[]): Branch => {
+    const uses = [...above, owner.use ?? -1];
     productNames.add(owner.name);
-    const components = owner.components.filter(hasBodies).map(build);
+    const components = owner.components.filter(hasBodies).map((component) => build(component, uses));
     const bodies = (["solids", "shells"] as const).flatMap((kind) =>
       owner[kind].map((shape) => {
         const body = { name: realName(shape.name), meshes: [], children: [] };
-        slots[kind].push({ body, owner, shape });
+        slots[kind].push({ body, owner, shape, uses });
         return body;
       }),
     );
     return group(realName(owner.name), bodies, components);
   };
-  const branch = build(top);
+  const branch = build(top, outer);
   const inOrder = [...slots.solids, ...slots.shells];
   const fits = ({ body, owner }: Slot, at: number): boolean => {
     const { name } = meshes[node.meshes[at]];
     return name === owner.name || name === body.name || !realName(name) || !productNames.has(name);
   };
   if (inOrder.length !== node.meshes.length || !inOrder.every(fits)) return undefined;
-  for (const [at, { body, shape }] of inOrder.entries()) body.meshes.push(painted(meshes[node.meshes[at]], shape));
+  for (const [at, { body, shape, uses }] of inOrder.entries())
+    body.meshes.push(painted(meshes[node.meshes[at]], shape, uses));
   return branch;
 }
 
 /** Faces keep the file's order, unless mending the shape has changed their number. */
-function painted(mesh: OcctMesh, { color, faceColors }: Shape): OcctMesh {
+export function painted(mesh: OcctMesh, shape: Shape, uses: readonly number[]): OcctMesh {
+  const { color, faceColors, vary } = shape.colorsIn(uses);
   const stated = faceColors.length === mesh.brep_faces.length ? faceColors : [];
-  const brep_faces = mesh.brep_faces.map((face, at) => ({ ...face, color: face.color ?? stated[at] ?? null }));
-  return { ...mesh, color: mesh.color ?? color, brep_faces };
+  const brep_faces = mesh.brep_faces.map((face, at) => ({
+    ...face,
+    color: (vary ? null : face.color) ?? stated[at] ?? null,
+  }));
+  return { ...mesh, color: vary ? color : (mesh.color ?? color), brep_faces };
 }

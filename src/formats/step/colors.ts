@@ -1,5 +1,5 @@
 import { type Color, fromSrgb } from "../../image/color.js";
-import type { Entities } from "./entities.js";
+import { type Entities, fieldsOf } from "./entities.js";
 
 const NAMED = new Map<string, Color>([
   ["black", [0, 0, 0]],
@@ -12,8 +12,14 @@ const NAMED = new Map<string, Color>([
   ["white", [1, 1, 1]],
 ]);
 
-/** The surface colour of each body, shell and face that has one, by its entity's number. */
-export function readColors(entities: Entities): Map<number, Color> {
+/** A colour that an item has only in some instances. `context` has the relationships that place those. */
+export interface Override {
+  readonly color: Color;
+  readonly context: readonly number[];
+}
+
+/** The surface colours of each body, shell and face that has any, by its entity's number. */
+export function readColors(entities: Entities): { colors: Map<number, Color>; overrides: Map<number, Override[]> } {
   const known = new Map<number, Color | undefined>();
   const firstAmong = (styles: readonly number[], depth: number): Color | undefined =>
     styles.map((style) => colorOf(style, depth + 1)).find(Boolean);
@@ -39,5 +45,14 @@ export function readColors(entities: Entities): Map<number, Color> {
       if (color) colors.set(references.at(itemAt) as number, color);
     }
   }
-  return colors;
+  const overrides = new Map<number, Override[]>();
+  for (const entity of entities.values()) {
+    if (entity.type !== "CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM") continue;
+    const [, styles = [], [item] = [], , context = []] = fieldsOf(entity).map((field) =>
+      field.match(/\d+/g)?.map(Number),
+    );
+    const color = firstAmong(styles, 0);
+    if (color && !overrides.get(item)?.push({ color, context })) overrides.set(item, [{ color, context }]);
+  }
+  return { colors, overrides };
 }

@@ -11,6 +11,7 @@ import { checkLimit } from "../limits.js";
 import { readOnWorker } from "../on-worker.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { stage } from "../steps.js";
+import { asUtf8 } from "../utf8.js";
 import type { Body, Tessellated, Tessellation } from "./tessellate.js";
 
 /** About OpenCascade's speed, for the progress bar. */
@@ -19,12 +20,31 @@ const STARTING_SECONDS = 0.5;
 /** The last record of an IGES file counts those of each section. */
 const IGES_END = /S[ \d]{7}G[ \d]{7}D[ \d]{7}P[ \d]{7} *T *\d/;
 
-export async function readStep(file: InputFile, observer: LoadObserver): Promise<Scene> {
+export async function readStep(given: InputFile, observer: LoadObserver): Promise<Scene> {
+  const file = bufferOf(given.bytes).toString("latin1", 0, 2) === "PK" ? await unzipped(given) : given;
   const bytes = bufferOf(file.bytes);
   if (!bytes.includes("ISO-10303-21")) throw new FormatError(file, 'a STEP file must start with "ISO-10303-21;"');
   if (bytes.lastIndexOf("END-ISO-10303-21") < 0)
     throw new FormatError(file, 'cut short: it has no "END-ISO-10303-21;"');
   return read("STEP", file, observer);
+}
+
+/** Most programs pack a .stpZ with gzip, but Inventor makes it a ZIP archive. */
+async function unzipped(file: InputFile): Promise<InputFile> {
+  const { ZipFolder } = await import("../zip/folder.js");
+  const folder = await ZipFolder.open(file);
+  const paths = [...folder.files.keys()];
+  // Where an assembly has several files, ISO 10303-21 gives the top one this name.
+  const top = paths.filter((path) => path === "ISO-10303.p21");
+  const named = paths.filter((path) => /\.(stp|step|p21)$/i.test(path));
+  const [path] = [top, named, paths].find(({ length }) => length === 1) ?? [];
+  if (!path)
+    throw new FormatError(
+      file,
+      `the archive has ${named.length > 0 ? "several STEP files; unpack it first" : "no STEP file"}`,
+    );
+  checkLimit(file, "bytes of STEP or IGES", folder.files.get(path)?.uncompressedSize ?? 0);
+  return { ...file, bytes: asUtf8({ name: file.name, bytes: await folder.read(path, file.name) }) };
 }
 
 export async function readIges(file: InputFile, observer: LoadObserver): Promise<Scene> {
@@ -64,7 +84,7 @@ async function read(format: "STEP" | "IGES", file: InputFile, observer: LoadObse
   return scene;
 }
 
-function meshOf({ positions, normals, indices, colors, colorIndices }: Body): Mesh {
+function meshOf({ positions, normals, indices, bulges, colors, colorIndices }: Body): Mesh {
   const materialIndices = colors.length > 1 ? colorIndices : undefined;
-  return new Mesh({ positions, indices, normals: zeroNonFinite(normals), materialIndices });
+  return new Mesh({ positions, indices, bulges, normals: zeroNonFinite(normals), materialIndices });
 }

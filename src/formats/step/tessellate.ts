@@ -6,13 +6,16 @@ import { bufferOf } from "../byte.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
-import { arrange, type Branch } from "./assembly.js";
-import { type Product, readStructure } from "./products.js";
+import { arrange, type Branch, hasBodies } from "./assembly.js";
+import { findBulges } from "./bulges.js";
+import { type Product, productOf, readStructure } from "./products.js";
+import { triangulatedIn, triangulatedParts } from "./triangulated.js";
 
 export interface Body {
   readonly positions: Float64Array;
   readonly normals: Float32Array;
   readonly indices: Uint32Array;
+  readonly bulges?: Float32Array;
   /** Null stands for faces that have no colour. */
   readonly colors: (Color | null)[];
   /** For each triangle, its place in `colors`. */
@@ -45,14 +48,27 @@ export async function tessellate(
   file: Pick<InputFile, "name" | "bytes">,
   observer: Pick<LoadObserver, "warn">,
 ): Promise<Tessellation> {
-  const { roots = [], otherFiles = [] } =
-    format === "step" ? readStructure(bufferOf(file.bytes).toString("latin1")) : {};
+  const {
+    entities = new Map(),
+    roots = [],
+    otherFiles = [],
+  } = format === "step" ? readStructure(bufferOf(file.bytes).toString("latin1")) : {};
   checkTree<Product>(file, {
     roots,
     childrenOf: ({ components }) => components,
-    contentOf: ({ solids, shells }) => ({ nodes: solids.length + shells.length }),
+    contentOf: (product) => ({
+      nodes: product.solids.length + product.shells.length + product.triangulated.length,
+      // An estimate, at three numbers for each.
+      triangles: triangulatedIn(product)
+        .flatMap(({ faces }) => faces)
+        .reduce((sum, id) => sum + Math.floor((entities.get(id)?.numbers.length ?? 0) / 3), 0),
+    }),
     nameOf: ({ name }) => name || "an assembly",
   });
+  const given = roots
+    .flatMap((product) => triangulatedParts(file, entities, product))
+    .map((part) => withBodies(part, false));
+  if (given.length > 0 && !roots.some(hasBodies)) return { root: { name: "", children: given }, otherFiles };
 
   const result = await runLibrary(format, file.bytes);
   const complaint = complaintIn(file, printed);
@@ -68,15 +84,14 @@ export async function tessellate(
   const lost = meshes.flatMap(({ brep_faces }) => brep_faces.filter(({ first, last }) => last < first)).length;
   if (complaint) observer.warn(`${complaint.message}; some of the model may be missing`);
   else if (lost > 0) observer.warn(`${file.name}: faces that could not be tessellated are left out (${lost} in all)`);
-  const withBodies = ({ name, meshes: own, children }: Branch): Tessellated => ({
-    name,
-    body: own.length > 0 ? joinMeshes(own) : undefined,
-    children: children.map(withBodies),
-  });
-  return {
-    root: withBodies(arrange(root, meshes, { name: "", components: roots, solids: [], shells: [] })),
-    otherFiles,
-  };
+  const exact = withBodies(arrange(root, meshes, productOf("", roots)), true);
+  return { root: given.length > 0 ? { name: "", children: [exact, ...given] } : exact, otherFiles };
+}
+
+/** `isExact` says that the meshes were made from exact surfaces. */
+function withBodies({ name, meshes, children }: Branch, isExact: boolean): Tessellated {
+  const body = meshes.length > 0 ? joinMeshes(meshes, isExact) : undefined;
+  return { name, body, children: children.map((child) => withBodies(child, isExact)) };
 }
 
 /** Undefined if the library crashes, as it does on many kinds of damage. It is then of no further use. */
@@ -100,12 +115,13 @@ function complaintIn(file: Pick<InputFile, "name">, [first]: readonly string[]):
   return new FormatError(file, "the syntax is wrong");
 }
 
-function joinMeshes(meshes: readonly OcctMesh[]): Body {
+function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): Body {
   const coordinates = meshes.reduce((sum, { attributes }) => sum + attributes.position.array.length, 0);
   const corners = meshes.reduce((sum, { index }) => sum + index.array.length, 0);
   const [positions, normals] = [new Float64Array(coordinates), new Float32Array(coordinates)];
   const [indices, colorIndices] = [new Uint32Array(corners), new Uint32Array(corners / 3)];
   const palette = new Map<string, { color: Color | null; place: number }>();
+  const faceEnds: number[] = [];
   let [vertex, triangle] = [0, 0];
   for (const { attributes, index, brep_faces, color: bodyColor = null } of meshes) {
     positions.set(attributes.position.array, 3 * vertex);
@@ -116,9 +132,18 @@ function joinMeshes(meshes: readonly OcctMesh[]): Body {
       const { place } = palette.get(String(color)) ?? { place: palette.size };
       palette.set(String(color), { color, place });
       colorIndices.fill(place, triangle + face.first, triangle + face.last + 1);
+      if (face.last >= face.first) faceEnds.push(triangle + face.last + 1);
     }
     vertex += attributes.position.array.length / 3;
     triangle += index.array.length / 3;
   }
-  return { positions, normals, indices, colorIndices, colors: Array.from(palette.values(), ({ color }) => color) };
+  const bulges = isExact ? findBulges(positions, normals, indices, faceEnds) : undefined;
+  return {
+    positions,
+    normals,
+    indices,
+    bulges,
+    colorIndices,
+    colors: Array.from(palette.values(), ({ color }) => color),
+  };
 }

@@ -1,9 +1,10 @@
 import { toRadians } from "../../math/angle.js";
-import { sizeOf } from "../../math/bounds.js";
+import { type Box, sizeOf } from "../../math/bounds.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { orbitAxes } from "../../scene/orbit.js";
+import type { Curves } from "./curves.js";
 import type { BedFit } from "./findings.js";
 import type { Model } from "./model.js";
 
@@ -11,17 +12,17 @@ import type { Model } from "./model.js";
 const STEP = 0.5;
 
 /** The bed's width runs across the model's front. A model that fits only when turned about the vertical fits. */
-export function fitOnBed(model: Model, bed: Vec3, up: SignedAxis): BedFit {
+export function fitOnBed(model: Model, curves: Curves, box: Box, bed: Vec3, up: SignedAxis): BedFit {
   const { right, back, up: vertical } = orbitAxes({ up, yaw: 0, pitch: 0 });
   const axes = [right, vec3.scale(back, -1), vertical];
-  const [width, depth, height] = axes.map((axis) => Math.abs(vec3.dot(axis, sizeOf(model.box))));
+  const [width, depth, height] = axes.map((axis) => Math.abs(vec3.dot(axis, sizeOf(box))));
   const excessOf = (size: Vec3): number => Math.max(...size.map((side, axis) => side - bed[axis]));
   const fitOf = (turn: number, size: Vec3): BedFit => ({ fits: excessOf(size) <= model.gap, turn, size });
   const [asIs, across] = [fitOf(0, [width, depth, height]), fitOf(90, [depth, width, height])];
   if (asIs.fits || height > bed[2] + model.gap) return asIs;
   if (across.fits) return across;
 
-  const hull = convexHull(footprint(model, axes));
+  const hull = convexHull(footprint(model, curves, axes));
   const turned = (turn: number): BedFit => fitOf(turn, [reachOf(hull, turn), reachOf(hull, turn - 90), height]);
   const overlapOf = ({ size }: BedFit): number => Math.max(size[0] - bed[0], size[1] - bed[1]);
   const bestOf = (from: number, step: number, count: number): BedFit =>
@@ -45,15 +46,15 @@ function reachOf(polygon: readonly Vec2[], turn: number): number {
   return high - low;
 }
 
-/** The vertices in use, as seen from above. */
-function footprint({ points, corners }: Model, [right, away]: Vec3[]): Vec2[] {
+/** The vertices in use, and the curves between them, as seen from above. */
+function footprint({ points, corners }: Model, curves: Curves, [right, away]: Vec3[]): Vec2[] {
   const isSeen = new Uint8Array(points.length / 3);
-  const flat: Vec2[] = [];
+  const fromAbove = (point: Vec3): Vec2 => [vec3.dot(point, right), vec3.dot(point, away)];
+  const flat = Array.from(curves.betweenVertices(), fromAbove);
   for (const vertex of corners) {
     if (isSeen[vertex]) continue;
     isSeen[vertex] = 1;
-    const point = vec3.at(points, vertex);
-    flat.push([vec3.dot(point, right), vec3.dot(point, away)]);
+    flat.push(fromAbove(vec3.at(points, vertex)));
   }
   return flat;
 }

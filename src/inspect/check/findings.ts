@@ -80,4 +80,6 @@ export interface Findings {
   readonly bed?: BedFit;
   /** The diagonal of the model's box. */
   readonly span: number;
+  /** Given for curved surfaces, whose lengths are right to this fraction. */
+  readonly accuracy?: number;
 }

@@ -2,10 +2,13 @@
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
+import { CURVED_ACCURACY } from "../../mesh/curved.js";
 import { type Body, bodiesOf, endsOf, joinBodies } from "../../scene/bodies.js";
 import type { Instances } from "../../scene/instances.js";
+import { boundsOf } from "../../scene/measures.js";
 import { whyUnfit } from "../limits.js";
 import { fitOnBed } from "./bed.js";
+import { Curves } from "./curves.js";
 import { addBox, addOutline, type CheckSettings, type Finding, type Findings, nothingFound } from "./findings.js";
 import { Model } from "./model.js";
 import { findNests, type Nest } from "./nesting.js";
@@ -23,6 +26,7 @@ export function checkInstances(instances: readonly Instances[], settings: CheckS
   const model = new Model(bodies);
   if (model.shells.length === 0) return "none of its triangles has any area";
   const nests = findNests(model);
+  const curves = new Curves(model, instances);
   return {
     openEdges: findEdges(bodies, ({ rims }) => rims),
     nonManifoldEdges: findEdges(bodies, ({ patches }) => patches.faces.junctions),
@@ -32,10 +36,19 @@ export function checkInstances(instances: readonly Instances[], settings: CheckS
     shells: model.shells.length,
     cavities: nests.filter(({ isCavity }) => isCavity).length,
     floatingShells: findFloating(model, nests, vec3.AXES[up]),
-    overhang: findOverhang(model, nests, vec3.AXES[up]),
-    thinWalls: minWall === undefined ? undefined : findThinWalls(model, nests, minWall),
-    bed: bed && fitOnBed(model, bed, up),
+    overhang: findOverhang(model, curves, nests, vec3.AXES[up]),
+    thinWalls: minWall === undefined ? undefined : findThinWalls(model, curves, nests, minWall),
+    bed:
+      bed &&
+      fitOnBed(
+        model,
+        curves,
+        curves.isFlat ? model.box : boundsOf(instances.filter(({ mesh }) => mesh.primitive === "triangles")),
+        bed,
+        up,
+      ),
     span: model.span,
+    accuracy: curves.isFlat ? undefined : CURVED_ACCURACY,
   };
 }
 

@@ -4,6 +4,7 @@ import * as vec3 from "../../math/vec3.js";
 import { measureClosed, unitNormal } from "../../mesh/measure.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { forEachClosePair, trianglesMeet } from "../../mesh/tree/pairs.js";
+import type { Curves } from "./curves.js";
 import { addBox, type Finding, nothingFound, type Overhang } from "./findings.js";
 import type { Model, ModelShell } from "./model.js";
 import { farthestPoint, type Nest } from "./nesting.js";
@@ -13,7 +14,7 @@ import { samplePoint } from "./sampling.js";
 const OVERHANG_COSINE = 0.7125;
 /** What is within this fraction of the model's size of the bed rests on it, since the first layer is thicker. */
 const RESTING = 5e-4;
-/** Where bodies meet, this many points over the whole surface show how much of each face another covers. */
+/** This many points over the whole surface show how much of each face another covers, or of a curved one looks down. */
 const SAMPLES = 100_000;
 
 const footOf = ({ box }: Pick<ModelShell, "box">, up: Vec3): number =>
@@ -48,27 +49,34 @@ export function findFloating(model: Model, nests: readonly Nest[], up: Vec3): Fi
 }
 
 /** Faces that look down, less those that are on the bed, on another body or within one. */
-export function findOverhang(model: Model, nests: readonly Nest[], up: Vec3): Overhang {
+export function findOverhang(model: Model, curves: Curves, nests: readonly Nest[], up: Vec3): Overhang {
   const { points, corners, shellOf } = model;
   const resting = restingHeight(model, up);
   const [x, y, z] = up;
   const heightAt = (corner: number): number =>
     points[3 * corners[corner]] * x + points[3 * corners[corner] + 1] * y + points[3 * corners[corner] + 2] * z;
-  const density = nests.some(({ hasNeighbors }) => hasNeighbors) ? SAMPLES / measureClosed(model).area : 0;
+  const density =
+    !curves.isFlat || nests.some(({ hasNeighbors }) => hasNeighbors) ? SAMPLES / measureClosed(model).area : 0;
   const [normal, point] = [new Float64Array(3), new Float64Array(3)];
+  const [trueNormal, truePoint] = [new Float64Array(3), new Float64Array(3)];
+  const looksDown = (way: Float64Array): boolean => way[0] * x + way[1] * y + way[2] * z < -OVERHANG_COSINE;
   let [total, most] = [0, 0];
   let place: Vec3 | undefined;
   for (let triangle = 0; triangle < shellOf.length; triangle++) {
     const area = unitNormal(model, triangle, normal);
-    if (!(normal[0] * x + normal[1] * y + normal[2] * z < -OVERHANG_COSINE)) continue;
+    const isCurved = curves.bulgeOf(triangle) > 0;
+    if (!isCurved && !looksDown(normal)) continue;
     if (Math.max(heightAt(3 * triangle), heightAt(3 * triangle + 1), heightAt(3 * triangle + 2)) <= resting) continue;
     const { hasNeighbors } = nests[shellOf[triangle]];
-    const samples = hasNeighbors ? Math.ceil(area * density) : 1;
+    const samples = hasNeighbors || isCurved ? Math.ceil(area * density) : 1;
     let bare = 0;
     for (let sample = 0; sample < samples; sample++) {
       samplePoint(model, triangle, sample, point);
+      truePoint.set(point);
+      const growth = curves.lift(triangle, truePoint, trueNormal);
+      if (isCurved && !looksDown(trueNormal)) continue;
       if (hasNeighbors && isCovered(model, point, normal)) continue;
-      bare += area / samples;
+      bare += (growth * area) / samples;
       if (bare <= most) continue;
       most = bare;
       place = vec3.add(model.origin, vec3.at(point, 0));

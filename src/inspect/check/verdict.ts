@@ -35,17 +35,24 @@ export function bedText({ fits, turn, size }: BedFit): string {
   return turn === 0 ? "fits the bed" : `fits the bed when turned ${toDigits(turn, 5)}°`;
 }
 
+/** To the digits that are known, which on curved surfaces are few. */
+const overhangOf = ({ overhang, accuracy }: Findings): number =>
+  accuracy ? toDigits(overhang.area, 3) : overhang.area;
+const thinnestOf = ({ thinWalls, accuracy }: Findings): number | undefined =>
+  thinWalls?.thinnest && (accuracy ? toDigits(thinWalls.thinnest, 4) : thinWalls.thinnest);
+
 /** What `check --json` prints. */
 export function summaryOf(findings: Findings, { up }: CheckSettings, unit: string | undefined) {
-  const { shells, cavities, overhang, thinWalls, bed } = findings;
+  const { shells, cavities, overhang, bed, accuracy } = findings;
   const counted = countedIn(findings);
   return {
     passed: hasPassed(findings),
     ...Object.fromEntries(counted.map(([kind, { count }]) => [kind, count])),
     shells,
     cavities,
-    overhangArea: overhang.area,
-    thinnestWall: thinWalls?.thinnest,
+    overhangArea: overhangOf(findings),
+    thinnestWall: thinnestOf(findings),
+    accuracy,
     bed,
     places: { ...Object.fromEntries(counted.map(([kind, { place }]) => [kind, place])), overhangArea: overhang.place },
     up,
@@ -58,12 +65,12 @@ type Row = [label: string, text: string, tone?: Tone];
 
 /** What `check` prints. */
 export function rowsOf(findings: Findings, unit: string | undefined): Row[] {
-  const { shells, cavities, overhang, thinWalls, bed, span } = findings;
+  const { shells, cavities, overhang, bed, span } = findings;
   const at = (place: Vec3 = [0, 0, 0]): string => `at ${placeText(place, span)}`;
   const rowOf = ([kind, { count, place }]: [Counted, Finding]): Row => {
     const label = `${COUNTED[kind]}s`;
     if (count === 0) return [label, "0"];
-    const thinnest = kind === "thinWalls" && thinWalls?.thinnest;
+    const thinnest = kind === "thinWalls" && thinnestOf(findings);
     const which = thinnest ? `down to ${measured(thinnest, unit)} ` : count > 1 ? "one " : "";
     const text = `${count.toLocaleString("en")}, ${which}${at(place)}`;
     return isDefect(kind) ? [label, text, "fault"] : [label, `${text} (advice)`, "advice"];
@@ -73,7 +80,7 @@ export function rowsOf(findings: Findings, unit: string | undefined): Row[] {
     ["shells", shells.toLocaleString("en") + hollow],
     ...countedIn(findings).map(rowOf),
     overhang.area > 0
-      ? ["overhang area", `${measured(overhang.area, unit, "²")}, as ${at(overhang.place)} (advice)`, "advice"]
+      ? ["overhang area", `${measured(overhangOf(findings), unit, "²")}, as ${at(overhang.place)} (advice)`, "advice"]
       : ["overhang area", "0"],
     ...(bed ? [["size", bedText(bed), bed.fits ? undefined : "fault"] satisfies Row] : []),
     hasPassed(findings) ? ["result", "passed", "good"] : ["result", "failed", "fault"],

@@ -1,8 +1,10 @@
 // Measures thickness with rays that go straight in from the surface.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { CURVED_ACCURACY } from "../../mesh/curved.js";
 import { measureClosed, unitNormal } from "../../mesh/measure.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
+import type { Curves } from "./curves.js";
 import type { ThinWalls } from "./findings.js";
 import type { Model } from "./model.js";
 import type { Nest } from "./nesting.js";
@@ -13,14 +15,21 @@ import { isCovered } from "./support.js";
 const SAMPLES = 40_000;
 /** Faces that spread by less than this sine to each side, about 14 degrees in all, make a wall and not a corner. */
 const LEAST_SPREAD = 0.12;
+/** The true surface is known to this fraction of its distance from the facets. */
+const BULGE_DOUBT = 0.05;
+/** The thinnest triangles of a curved model get more rays, if they are within `NEARLY` times the limit. */
+const [SECOND_LOOK, NEARLY] = [{ triangles: 200, samples: 64 }, 1.1];
 const MOST_TURNS = 8;
 /** How many rays are drawn, at most. */
 const MOST_DRAWN = 20_000;
 
-export function findThinWalls(model: Model, nests: readonly Nest[], minWall: number): ThinWalls {
-  const { corners, shellOf, origin, gap, rays } = model;
+export function findThinWalls(model: Model, curves: Curves, nests: readonly Nest[], minWall: number): ThinWalls {
+  const { corners, shellOf, origin, rays } = model;
   const density = SAMPLES / measureClosed(model).area;
   const [normal, point] = [new Float64Array(3), new Float64Array(3)];
+  const [facetNormal, onFacet] = [new Float64Array(3), new Float64Array(3)];
+  // A wall of exactly `minWall` passes.
+  const least = minWall - (curves.isFlat ? model.gap : (minWall * CURVED_ACCURACY) / 2);
   const walls = new DisjointSets(model.points.length / 3);
   const isThin = new Uint8Array(shellOf.length);
   const exit = { triangle: 0, distance: 0 };
@@ -29,30 +38,48 @@ export function findThinWalls(model: Model, nests: readonly Nest[], minWall: num
   let place: Vec3 | undefined;
   const inward = (depth: number): Vec3 => vec3.addScaled(vec3.at(point, 0), vec3.at(normal, 0), -depth);
 
-  for (const triangle of rays.tree.order) {
-    const samples = Math.ceil(density * unitNormal(model, triangle, normal));
+  /** On curved surfaces, the least thickness seen from each triangle that is thin or nearly so. */
+  const candidates = new Map<number, number>();
+  const reach = curves.isFlat ? least : NEARLY * minWall;
+
+  const probe = (triangle: number, samples: number): void => {
+    const gap = model.gap + BULGE_DOUBT * curves.bulgeOf(triangle);
     for (let sample = 0; sample < samples; sample++) {
-      samplePoint(model, triangle, sample, point);
+      samplePoint(model, triangle, sample, onFacet);
+      point.set(onFacet);
+      normal.set(facetNormal);
+      curves.lift(triangle, point, normal);
       for (let axis = 0; axis < 3; axis++) {
         rays.from[axis] = point[axis] + gap * normal[axis];
         rays.direction[axis] = -normal[axis];
       }
-      // The ray starts outside, so it stops just short of `minWall`, and a wall of exactly that passes.
-      if (!findExit(model, minWall, exit)) continue;
+      if (!findExit(model, curves, gap, gap + reach, exit)) continue;
       const [thickness, opposite] = [exit.distance - gap, exit.triangle];
-      if (thickness <= gap || (nests[shellOf[triangle]].hasNeighbors && isCovered(model, point, normal))) continue;
-      if (isCorner(model, inward(thickness / 2), triangle, opposite, (minWall - thickness) / 2)) continue;
+      if (thickness <= gap || (nests[shellOf[triangle]].hasNeighbors && isCovered(model, onFacet, facetNormal)))
+        continue;
+      if (isCorner(model, curves, inward(thickness / 2), triangle, opposite, Math.max(0, minWall - thickness) / 2))
+        continue;
+      if (!curves.isFlat) candidates.set(triangle, Math.min(thickness, candidates.get(triangle) ?? Infinity));
+      if (thickness > least) continue;
 
       isThin[triangle] = 1;
       for (let corner = 0; corner < 3; corner++) {
         walls.unite(corners[3 * triangle], corners[3 * triangle + corner]);
         walls.unite(corners[3 * triangle], corners[3 * opposite + corner]);
       }
-      if (thickness < thinnest - gap) [thinnest, place] = [thickness, vec3.add(origin, inward(thickness / 2))];
+      if (thickness < thinnest - Math.min(model.gap, minWall - least))
+        [thinnest, place] = [thickness, vec3.add(origin, inward(thickness / 2))];
       if (found++ % stride === 0) lines.push(vec3.add(origin, inward(0)), vec3.add(origin, inward(thickness)));
       // Keeps every second line, so that those drawn stay spread over all the walls.
       if (lines.length > 2 * MOST_DRAWN) [lines, stride] = [lines.filter((_, at) => at % 4 < 2), 2 * stride];
     }
+  };
+  for (const triangle of rays.tree.order)
+    probe(triangle, Math.ceil(density * unitNormal(model, triangle, facetNormal)));
+  // Beside a hole, the thinnest place lies somewhere within a facet.
+  for (const [triangle] of [...candidates].sort((a, b) => a[1] - b[1]).slice(0, SECOND_LOOK.triangles)) {
+    unitNormal(model, triangle, facetNormal);
+    probe(triangle, SECOND_LOOK.samples);
   }
   const distinct = new Set<number>();
   for (let at = 0; at < isThin.length; at++) if (isThin[at]) distinct.add(walls.find(corners[3 * at]));
@@ -60,8 +87,15 @@ export function findThinWalls(model: Model, nests: readonly Nest[], minWall: num
 }
 
 /** Where the model's ray first comes out into the air. `depth` is how many bodies it starts in. */
-function findExit({ rays, gap }: Model, length: number, exit: { triangle: number; distance: number }, depth = 0) {
-  rays.cast(length);
+function findExit(
+  { rays }: Model,
+  curves: Curves,
+  gap: number,
+  length: number,
+  exit: { triangle: number; distance: number },
+  depth = 0,
+) {
+  curves.cast(length);
   const { count, distances, steps, triangles } = rays;
   exit.distance = Infinity;
   for (let at = 0; at < count; at++) {
@@ -88,7 +122,7 @@ function normalOf(model: Model, triangle: number): Vec3 {
  * on each side. `tip` points the opposite way, and its length is how fast they do. It is the shortest blend of the
  * normals of the faces that have been in the way.
  */
-function isCorner(model: Model, middle: Vec3, face: number, opposite: number, room: number): boolean {
+function isCorner(model: Model, curves: Curves, middle: Vec3, face: number, opposite: number, room: number): boolean {
   let tip = normalOf(model, face);
   const exit = { triangle: opposite, distance: 0 };
   for (let turn = 0; turn < MOST_TURNS; turn++) {
@@ -98,7 +132,7 @@ function isCorner(model: Model, middle: Vec3, face: number, opposite: number, ro
     if (!(spread >= LEAST_SPREAD)) return false;
     model.rays.from.set(middle);
     model.rays.direction.set(vec3.scale(tip, -1 / spread));
-    if (!findExit(model, room / spread, exit, 1)) return true;
+    if (!findExit(model, curves, model.gap, room / spread, exit, 1)) return true;
   }
   return false;
 }

@@ -1,6 +1,6 @@
 // The lines at the top left about the selected part, and about those that are out of sight.
 
-import { rounded } from "../../scene/digits.js";
+import { rounded, toDigits } from "../../scene/digits.js";
 import type { Measures } from "../../scene/measures.js";
 import { Memos } from "../../scene/memo.js";
 import { type Branch, labelOf, partTreeOf } from "../../scene/part-tree.js";
@@ -52,11 +52,14 @@ function aboutBranch(scene: Scene, branch: Branch, measured: Measures | undefine
     : counted(partsIn(scene, branch).length, "part");
   const heading = [{ ...strong(shortened(labelOf(branch), MAX_NAME)), foreground: SELECTED_COLOR }];
   if (!measured) return [heading, [muted(place)], [muted("measuring…")]];
-  const { size, area, volume, watertight } = measured;
+  const { size, area, volume, watertight, accuracy } = measured;
   const unit = scene.provenance?.unit;
   const withUnit = (text: string, power = ""): string => (unit ? `${text} ${unit}${power}` : text);
   const noVolume = watertight === false ? "none: open" : "unknown";
-  const enclosed = volume === undefined ? noVolume : withUnit(String(rounded(volume, volume, 5)), "³");
+  const enclosed =
+    volume === undefined
+      ? noVolume
+      : withUnit(String(accuracy ? toDigits(volume, 4) : rounded(volume, volume, 5)), "³");
   return [
     heading,
     [muted(place)],

@@ -1,8 +1,10 @@
 // What the status line says after the input's name.
 
-import { isEmpty, sizeOf as sidesOf } from "../../math/bounds.js";
+import { type Box, isEmpty, sizeOf as sidesOf, union } from "../../math/bounds.js";
 import { countPrimitives } from "../../scene/count.js";
 import { rounded } from "../../scene/digits.js";
+import { instancesOf } from "../../scene/instances.js";
+import { boundsOf } from "../../scene/measures.js";
 import { Memos } from "../../scene/memo.js";
 import type { Scene } from "../../scene/scene.js";
 import { FIELD_ROWS } from "../options/table.js";
@@ -51,8 +53,13 @@ function stepOf({ input, view }: LiveView): StatusItem | undefined {
   return { text: `${short}  n next  N back  space pause`, short, priority: 75 };
 }
 
+const trueBoxes = new Memos<Scene, Box>();
+
 function sizeOf({ scene }: LiveView): { text: string } {
-  const { box, sphere } = scene.extent;
+  const { box: flat, sphere } = scene.extent;
+  const box = trueBoxes.of(scene, [scene.extent], () =>
+    scene.objects.some(({ mesh }) => mesh.attributes.bulges) ? union(flat, boundsOf(instancesOf(scene))) : flat,
+  );
   const sides = isEmpty(box) ? [0, 0, 0] : sidesOf(box);
   const unit = scene.provenance?.unit ? ` ${scene.provenance.unit}` : "";
   return { text: sides.map((side) => rounded(side, sphere.radius, 3)).join(" × ") + unit };

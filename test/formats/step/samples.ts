@@ -27,8 +27,8 @@ export class StepFile {
   point = (x, z) => this.add(`CARTESIAN_POINT('',(${x.toFixed(3)},0.,${z.toFixed(3)}))`);
   axes = (x, z) => this.add(`AXIS2_PLACEMENT_3D('',${this.point(x, z)},${this.z},${this.x})`);
 
-  /** A ring 20 across and 4 high, with a hole of 5.2. */
-  washer() {
+  /** A ring 4 high: by default 20 across, with a hole of 5.2. */
+  washer(outer = 10, inner = 2.6) {
     const circle = (radius, z) => {
       const vertex = this.add(`VERTEX_POINT('',${this.point(radius, z)})`);
       const curve = this.add(`CIRCLE('',${this.axes(0, z)},${radius.toFixed(1)})`);
@@ -40,17 +40,49 @@ export class StepFile {
     };
     const face = (surface, sense, ...edges) =>
       this.add(`ADVANCED_FACE('',(${edges.map(bound)}),${this.add(surface)},.${sense}.)`);
-    const [rimLow, rimHigh, holeLow, holeHigh] = [circle(10, 0), circle(10, 4), circle(2.6, 0), circle(2.6, 4)];
+    const [rimLow, rimHigh, holeLow, holeHigh] = [
+      circle(outer, 0),
+      circle(outer, 4),
+      circle(inner, 0),
+      circle(inner, 4),
+    ];
     const faces = [
       face(`PLANE('',${this.axes(0, 4)})`, "T", [rimHigh, "T"], [holeHigh, "F"]),
       face(`PLANE('',${this.origin})`, "F", [rimLow, "F"], [holeLow, "T"]),
-      face(`CYLINDRICAL_SURFACE('',${this.origin},10.)`, "T", [rimLow, "T"], [rimHigh, "F"]),
-      face(`CYLINDRICAL_SURFACE('',${this.origin},2.6)`, "F", [holeLow, "F"], [holeHigh, "T"]),
+      face(`CYLINDRICAL_SURFACE('',${this.origin},${outer.toFixed(1)})`, "T", [rimLow, "T"], [rimHigh, "F"]),
+      face(`CYLINDRICAL_SURFACE('',${this.origin},${inner.toFixed(1)})`, "F", [holeLow, "F"], [holeHigh, "T"]),
     ];
     return { top: faces[0], solid: this.add(`MANIFOLD_SOLID_BREP('',${this.add(`CLOSED_SHELL('',(${faces}))`)})`) };
   }
 
-  paint(item, rgb) {
+  /** A whole sphere or torus about a slanting axis, such as `ball("SPHERICAL", 10)`. */
+  ball(kind, ...radii) {
+    const [axis, reference] = ["0.6,0.,0.8", "0.8,0.,-0.6"].map((parts) => this.add(`DIRECTION('',(${parts}))`));
+    const axes = this.add(`AXIS2_PLACEMENT_3D('',${this.point(0, 0)},${axis},${reference})`);
+    const surface = this.add(`${kind}_SURFACE('',${axes},${radii.map((radius) => radius.toFixed(1))})`);
+    const [major, minor] = radii;
+    const point = minor
+      ? this.point(0.8 * (major + minor), -0.6 * (major + minor))
+      : this.point(0.6 * major, 0.8 * major);
+    const loop = this.add(`VERTEX_LOOP('',${this.add(`VERTEX_POINT('',${point})`)})`);
+    const face = this.add(`ADVANCED_FACE('',(${this.add(`FACE_BOUND('',${loop},.T.)`)}),${surface},.T.)`);
+    return this.add(`MANIFOLD_SOLID_BREP('',${this.add(`CLOSED_SHELL('',(${face}))`)})`);
+  }
+
+  /** A unit cube in AP242's triangles: its sides are a strip, its top is a fan, and its bottom is two triangles. */
+  triangulatedCube() {
+    const corners = [0, 1].flatMap((z) => ["0.,0.", "1.,0.", "1.,1.", "0.,1."].map((xy) => `(${xy},${z}.)`));
+    const points = this.add(`COORDINATES_LIST('',8,(${corners}))`);
+    const faces = [
+      `COMPLEX_TRIANGULATED_FACE('',${points},4,((0.,0.,1.)),$,(5,6,7,8),(),((1,2,3,4)))`,
+      `COMPLEX_TRIANGULATED_FACE('a, (b',${points},8,(),$,(),((5,1,6,2,7,3,8,4,5,1)),())`,
+      `TRIANGULATED_FACE('',${points},8,(),$,(),((1,3,2),\n(1,4,3)))`,
+    ].map((face) => this.add(face));
+    return { top: faces[0], solid: this.add(`TESSELLATED_SOLID('',(${faces}),$)`) };
+  }
+
+  /** With `context`, the relationships that `place` returns, only the instance that they lead to is painted. */
+  paint(item, rgb, overridden, ...context) {
     const steps = [
       (color) => `FILL_AREA_STYLE_COLOUR('',${color})`,
       (inner) => `FILL_AREA_STYLE('',(${inner}))`,
@@ -58,10 +90,14 @@ export class StepFile {
       (inner) => `SURFACE_SIDE_STYLE('',(${inner}))`,
       (inner) => `SURFACE_STYLE_USAGE(.BOTH.,${inner})`,
       (inner) => `PRESENTATION_STYLE_ASSIGNMENT((${inner}))`,
-      (inner) => `STYLED_ITEM('',(${inner}),${item})`,
-      (inner) => `MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(${inner}),${this.space})`,
+      (inner) =>
+        overridden
+          ? `CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM('',(${inner}),${item},${overridden},(${context}))`
+          : `STYLED_ITEM('',(${inner}),${item})`,
     ];
-    steps.reduce((inner, step) => this.add(step(inner)), this.add(`COLOUR_RGB('',${rgb})`));
+    const styled = steps.reduce((inner, step) => this.add(step(inner)), this.add(`COLOUR_RGB('',${rgb})`));
+    this.add(`MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(${styled}),${this.space})`);
+    return styled;
   }
 
   product(name, ...solids) {
@@ -83,6 +119,7 @@ export class StepFile {
     this.add(
       `CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(${relation},${this.add(`PRODUCT_DEFINITION_SHAPE('','',${use})`)})`,
     );
+    return relation;
   }
 
   toString() {

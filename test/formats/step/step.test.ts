@@ -1,5 +1,8 @@
+import { zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { tessellate } from "../../../src/formats/step/tessellate.js";
+import { checkInstances } from "../../../src/inspect/check/index.js";
+import { instancesOf } from "../../../src/scene/instances.js";
 import { partsOf } from "../../../src/scene/parts.js";
 import { readFromMemory } from "../../support/memory-files.js";
 import { forMutations, unlessRefused } from "../damaging.js";
@@ -52,6 +55,61 @@ it.for([1, 25.4])("puts at least 36 sides exactly on a hole, in units of %d mm",
   const onHole = points.filter((point) => Math.hypot(...point) < 5 * unit);
   for (const point of onHole) expect(2 * Math.hypot(...point)).toBeCloseTo(5.2 * unit, 6);
   expect(new Set(onHole.map(([x, y]) => Math.atan2(y, x).toFixed(3))).size).toBeGreaterThanOrEqual(36);
+});
+
+const colorsOf = (scene) =>
+  scene.objects.map(({ materials }) => materials.map(({ color }) => color.join("")).join(" "));
+
+it.for(["washer", "triangulatedCube"])("gives instances of one %s their own colours", async (kind) => {
+  const file = new StepFile();
+  const { solid } = file[kind]();
+  const [top, pair, part] = [file.product("top"), file.product("pair"), file.product("part", solid)];
+  const [, right] = [0, 50].map((x) => file.place(top, pair, x, 0));
+  const [, upper] = [0, 10].map((z) => file.place(pair, part, 0, z));
+  const red = file.paint(solid, "1.,0.,0.");
+  file.paint(solid, "0.,0.,1.", red, right, upper);
+  file.paint(solid, "0.,1.,0.", red, upper);
+  expect(colorsOf((await read({ "a.step": String(file) })).scene)).toEqual(["100", "010", "100", "001"]);
+});
+
+it("reads triangles, strips and fans, with their units, places and colours", async () => {
+  const file = new StepFile({ inches: true });
+  const { top, solid } = file.triangulatedCube();
+  file.paint(solid, "1.,0.,0.");
+  file.paint(top, "0.,0.,1.");
+  const [pair, cube] = [file.product("pair"), file.product("cube", solid)];
+  for (const x of [0, 2]) file.place(pair, cube, x, x / 2);
+  const { facts, scene, warnings } = await read({ "a.step": String(file) });
+  expect(facts).toMatchObject({ triangles: 24, watertight: true, parts: [{ name: "cube" }, { name: "cube" }] });
+  expect(facts.max.map((value) => value.toFixed(3))).toEqual(["76.200", "25.400", "50.800"]);
+  expect(facts.volume).toBeCloseTo(2 * 25.4 ** 3, 1);
+  expect(colorsOf(scene)).toEqual(["001 100", "001 100"]);
+  expect(checkInstances(instancesOf(scene), { up: "z" }).flippedTriangles.count).toBe(0);
+  expect(warnings).toEqual([]);
+});
+
+it("reads triangles that are in no product, and names a face whose points are missing", async () => {
+  const file = new StepFile();
+  const { top } = file.triangulatedCube();
+  expect((await read({ "a.step": String(file) })).facts.volume).toBeCloseTo(1, 6);
+  await expect(tessellated("step", String(file).replace("(5,6,7,8)", "(5,6,7,9)"))).rejects.toThrow(
+    `a: ${top} uses a point that the file does not have`,
+  );
+});
+
+it("reads parts that are triangles beside parts that are exact", async () => {
+  const file = new StepFile();
+  const top = file.product("top");
+  file.place(top, file.product("washer", file.washer().solid), 0, 0);
+  file.place(top, file.product("cube", file.triangulatedCube().solid), 0, 9);
+  const { facts } = await read({ "a.step": String(file) });
+  expect(facts).toMatchObject({ max: [10, 10, 10], parts: [{ name: "washer" }, { name: "cube" }] });
+});
+
+it("opens a .stpZ that is a ZIP archive", async () => {
+  const { facts } = await read({ "a.stpZ": zipSync({ "a.stp": Buffer.from(washerStep()) }) });
+  expect(facts).toMatchObject({ format: "STEP", size: [20, 20, 4] });
+  await expect(read({ "a.stpZ": zipSync({}) })).rejects.toThrow(/^a.stpZ: /);
 });
 
 it("reads IGES in millimetres, known by its content", async () => {

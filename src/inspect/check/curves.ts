@@ -1,0 +1,130 @@
+// The true surface over a model's facets, where its file has curved faces.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { forEachCurved, type Patch, patchOf, pointOn, tangentsOn } from "../../mesh/curved.js";
+import type { Instances } from "../../scene/instances.js";
+import type { Model } from "./model.js";
+
+const NEWTON_STEPS = 6;
+
+export class Curves {
+  /** By the place of an edge's middle, since welding has renumbered the vertices. */
+  readonly #bulges = new Map<string, Vec3>();
+  /** Null for a triangle that stays in its plane. */
+  readonly #patches = new Map<number, { patch: Patch; bulge: number } | null>();
+  /** The largest bulge. */
+  #most = 0;
+
+  constructor(
+    private readonly model: Model,
+    instances: readonly Instances[],
+  ) {
+    const add = (corners: Vec3[], bulges: Vec3[]): void => {
+      for (const [edge, bulge] of bulges.entries()) {
+        if (vec3.equals(bulge, vec3.ZERO)) continue;
+        this.#bulges.set(this.#keyOf(corners, edge), bulge);
+        this.#most = Math.max(this.#most, vec3.length(bulge));
+      }
+    };
+    for (const { mesh, places } of instances) for (const place of places) forEachCurved(mesh, place, add);
+  }
+
+  get isFlat(): boolean {
+    return this.#most === 0;
+  }
+
+  /** How far a triangle's edges are from the true surface. */
+  bulgeOf(triangle: number): number {
+    return this.#curveOf(triangle)?.bulge ?? 0;
+  }
+
+  /** Points of the true surface that split each curved edge in four, relative to the model's origin. */
+  *betweenVertices(): Generator<Vec3> {
+    for (let triangle = 0; !this.isFlat && triangle < this.model.shellOf.length; triangle++) {
+      const patch = this.#curveOf(triangle)?.patch;
+      if (!patch) continue;
+      for (const at of [0.25, 0.5, 0.75])
+        yield* [pointOn(patch, at, 0), pointOn(patch, 0, at), pointOn(patch, at, 1 - at)];
+    }
+  }
+
+  /** Moves a point of a facet to the true surface, and writes the normal there. Returns how much area grows by. */
+  lift(triangle: number, point: Float64Array, normal: Float64Array): number {
+    const patch = this.#curveOf(triangle)?.patch;
+    if (!patch) return 1;
+    const { s, t, area } = locate(patch, vec3.at(point, 0));
+    const across = vec3.cross(...tangentsOn(patch, s, t));
+    point.set(pointOn(patch, s, t));
+    normal.set(vec3.normalize(across));
+    return vec3.length(across) / area;
+  }
+
+  /** Casts the model's ray, and moves each crossing from its facet to the true surface. */
+  cast(length: number): void {
+    const { rays } = this.model;
+    if (this.isFlat) return void rays.cast(length);
+    const [from, direction, slack] = [vec3.at(rays.from, 0), vec3.at(rays.direction, 0), 3 * this.#most];
+    rays.from.set(vec3.addScaled(from, direction, -slack));
+    rays.cast(length + 2 * slack);
+    let kept = 0;
+    for (let at = 0; at < rays.count; at++) {
+      const [patch, flat] = [this.#curveOf(rays.triangles[at])?.patch, rays.distances[at] - slack];
+      const distance = patch ? flat + stepOnto(patch, vec3.addScaled(from, direction, flat), direction) : flat;
+      if (!(distance >= 0 && distance <= length)) continue;
+      rays.triangles[kept] = rays.triangles[at];
+      rays.steps[kept] = rays.steps[at];
+      rays.distances[kept++] = distance;
+    }
+    rays.count = kept;
+  }
+
+  #keyOf(corners: Vec3[], edge: number): string {
+    const sum = vec3.add(corners[edge], corners[(edge + 1) % 3]);
+    // The odd offset keeps round numbers away from the cells' borders.
+    return sum.map((value) => Math.floor(value / (4 * this.model.gap) + 0.382)).join();
+  }
+
+  #curveOf(triangle: number) {
+    if (this.isFlat) return null;
+    const known = this.#patches.get(triangle);
+    if (known !== undefined) return known;
+    const outline = this.model.outlineOf(triangle);
+    const bulges = outline.map((_, edge) => this.#bulges.get(this.#keyOf(outline, edge)) ?? vec3.ZERO);
+    const [a, b, c] = outline.map((corner) => vec3.subtract(corner, this.model.origin));
+    const normal = vec3.normalize(vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a)));
+    const bulge = Math.max(...bulges.map(vec3.length));
+    const isCurved = bulges.some((each) => Math.abs(vec3.dot(each, normal)) > 1e-3 * bulge);
+    const curve = isCurved ? { patch: patchOf([a, b, c], bulges), bulge } : null;
+    this.#patches.set(triangle, curve);
+    return curve;
+  }
+}
+
+/** The coordinates of a point in a patch's flat triangle, and twice that triangle's area. */
+function locate([start, S, T, SS, , TT]: Patch, point: Vec3) {
+  const [u, v] = [vec3.add(S, SS), vec3.add(T, TT)];
+  const normal = vec3.cross(u, v);
+  const [s, t] = resolve(vec3.subtract(point, start), u, v, normal);
+  return { s, t, area: vec3.length(normal) };
+}
+
+/** How much of `u`, `v` and `w` make up a vector, by Cramer's rule. */
+function resolve(vector: Vec3, u: Vec3, v: Vec3, w: Vec3): Vec3 {
+  const volume = (a: Vec3, b: Vec3, c: Vec3): number => vec3.dot(a, vec3.cross(b, c));
+  return vec3.scale([volume(vector, v, w), volume(u, vector, w), volume(u, v, vector)], 1 / volume(u, v, w));
+}
+
+/** How far the patch is along a direction from a point of its flat triangle, by Newton's method. NaN if it is missed. */
+function stepOnto(patch: Patch, point: Vec3, direction: Vec3): number {
+  let { s, t } = locate(patch, point);
+  for (let step = 0; step < NEWTON_STEPS; step++) {
+    const [byS, byT, distance] = resolve(
+      vec3.subtract(pointOn(patch, s, t), point),
+      ...tangentsOn(patch, s, t),
+      direction,
+    );
+    if (Math.abs(byS) + Math.abs(byT) < 1e-4) return distance;
+    [s, t] = [s - byS, t - byT];
+  }
+  return Number.NaN;
+}
