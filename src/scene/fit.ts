@@ -1,9 +1,11 @@
 // The largest view in which a model stays whole.
-import { type Box, centerOf, EMPTY_BOX, isEmpty, sizeOf, transformBox } from "../math/bounds.js";
+import { checkSettings } from "../arguments/check.js";
+import { type Box, boxOfPoints, centerOf, EMPTY_BOX, isEmpty, sizeOf, transformBox } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { DEFAULT_FOV, type Viewport } from "./camera.js";
+import { Hull } from "./hull.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
 import { ownAxis } from "./own-axis.js";
 import type { Scene } from "./scene.js";
@@ -18,12 +20,16 @@ export interface Fitting extends Showing {
   readonly keepsFov?: boolean;
 }
 
+const SETTINGS = ["turning", "keepsFov", "parts", "only", "animation", "time"] satisfies (keyof Fitting)[];
+
 /** The margin on each side: this fraction of the picture, and at least a pixel. */
 const MARGIN = 0.02;
 /** How far the camera stays in front of the nearest point, as a fraction of the model's radius. */
 const CLEARANCE = 0.1;
 /** The lens and the centring are judged from about this many vertices, and the distance from all of them. */
 const SAMPLES = 1000;
+/** A sample whose box falls short of the model's by more than this fraction of its radius has missed a part. */
+const SAMPLE_SHORTFALL = 0.25;
 const ROUNDS = 2;
 /**
  * In radii of the model. A long model would fill a wide window only from so near that it looked bent, so the camera
@@ -46,6 +52,7 @@ interface Frustum {
 
 /** The same view from the same side, with the target, the zoom and the lens that fill the picture. */
 export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting: Fitting = {}): Orbit {
+  checkSettings(fitting, "fitOrbit", SETTINGS);
   const moments = batchesOverTime(scene, fitting);
   const batches = withoutStrays(moments.flat(), moments.length);
   const box = batches.length > 0 ? boxAround(batches) : EMPTY_BOX;
@@ -53,7 +60,7 @@ export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting
   if (isEmpty(box)) return orbit;
   if (radius === 0) return { ...orbit, target: box.min };
 
-  const sample = sampleOf(batches, SAMPLES);
+  const sample = spanningSample(batches, box, radius);
   const frustumAt = (fov: number): Frustum => frustumOf({ ...orbit, fov }, viewport, fitting.turning);
   const middle = fitting.turning ? pivotOf(batches, sample, frustumAt(DEFAULT_FOV), box) : centerOf(box);
   let fov = fitting.keepsFov ? orbit.fov : DEFAULT_FOV;
@@ -73,6 +80,16 @@ export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting
   const distance = distanceFor(limits, frustum, shift, radius);
   const halfAngle = orbit.orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2);
   return { ...orbit, target: vec3.add(middle, shift), radius, fov, zoom: radius / (distance * halfAngle) };
+}
+
+/** An even sample can miss a large part that has few vertices, such as a scan's base. The outermost are then added. */
+function spanningSample(batches: readonly Batch[], box: Box, radius: number): Float64Array {
+  const sample = sampleOf(batches, SAMPLES);
+  const { min, max } = boxOfPoints(sample);
+  if (Math.max(vec3.distance(min, box.min), vec3.distance(max, box.max)) < SAMPLE_SHORTFALL * radius) return sample;
+  const hull = new Hull(1);
+  hull.addBatches(batches);
+  return Float64Array.of(...sample, ...hull.farthest);
 }
 
 function roughDistance(sample: Float64Array, frustum: Frustum, middle: Vec3, box: Box): number {
@@ -170,7 +187,8 @@ function raiseLimit(limits: Float64Array, sides: Float64Array, side: number, poi
 
 function distanceFor(limits: Float64Array, frustum: Frustum, shift: Vec3, radius: number): number {
   const distances = sidesOf(frustum).map((side, index) => limits[index] - vec3.dot(side, shift));
-  return Math.max(...distances, distances[4] + CLEARANCE * radius);
+  // The whole model may lie beyond the target, but the camera must still be on this side of it.
+  return Math.max(...distances, Math.max(0, distances[4]) + CLEARANCE * radius);
 }
 
 /** The move of the target at which opposite sides ask for the same distance. A turning model's stays on its axis. */

@@ -16,7 +16,9 @@ import {
 } from "../../src/index.js";
 import { bestSide } from "../../src/scene/best-side.js";
 import { sketchOf } from "../../src/scene/sketch.js";
-import { batchesOverTime } from "../../src/scene/vertices.js";
+import { withoutStrays } from "../../src/scene/strays.js";
+import { batchesOverTime, forEachRun } from "../../src/scene/vertices.js";
+import { angle, between, SEEDED, triple } from "../support/geometry.js";
 import { sceneOf } from "../support/scene.js";
 
 const WINDOW = { width: 200, height: 98 };
@@ -52,6 +54,62 @@ function expectToFill([left, right, top, bottom], least = 0.9) {
   expect(Math.min(left, top, 1 - right, 1 - bottom)).toBeGreaterThan(0);
   expect(Math.max(right - left, bottom - top)).toBeGreaterThan(least);
 }
+
+describe("any finite scene", () => {
+  const cloud = (points) => new SceneObject(new Mesh({ primitive: "points", positions: points.flat() }));
+  const ball = sphere(64);
+  /** A dense body, if any, with sparse parts that a sample of the vertices can miss. */
+  const scenes = fc.record({
+    scale: fc.constantFrom(1e-9, 1e-3, 1, 1e4, 1e12),
+    ballSize: fc.option(between(0.001, 1)),
+    boxes: fc.array(fc.tuple(triple(between(-40, 40)), triple(fc.constantFrom(1e-4, 0.1, 1, 50))), { maxLength: 2 }),
+    points: fc.array(triple(between(-40, 40)), { maxLength: 4 }),
+  });
+  const sides = fc.record({
+    yaw: angle,
+    pitch: fc.oneof(between(-Math.PI / 2, Math.PI / 2), fc.constantFrom(0, Math.PI / 2)),
+    fov: between(0.02, 3),
+    orthographic: fc.boolean(),
+    up: fc.constantFrom("x", "y", "-z"),
+  });
+  const side = fc.oneof(fc.integer({ min: 1, max: 400 }), fc.constantFrom(1, 8192));
+  const windows = fc.record({ width: side, height: side, pixelAspect: between(0.25, 2) });
+  const fittings = fc.record({ turning: fc.boolean(), keepsFov: fc.boolean() });
+
+  it("gets a valid camera that shows all but its strays, from any side and in any window", () => {
+    const showsAll = ({ scale, ballSize, boxes, points }, choices, size, fitting) => {
+      const scene = sceneOf(
+        ...(ballSize ? [at(ball, [0, 0, 0], vec3.scale([1, 1, 1], ballSize * scale))] : []),
+        ...boxes.map(([place, sizes]) => at(cube(), vec3.scale(place, scale), vec3.scale(sizes, scale))),
+        ...(points.length > 0 ? [cloud(points.map((point) => vec3.scale(point, scale)))] : []),
+      );
+      const orbit = fitOrbit(scene, openingOrbit(scene, choices), size, fitting);
+      expect([orbit.fov, orbit.zoom, orbit.radius].every((value) => value > 0 && value < Infinity)).toBe(true);
+      const camera = orbitCamera(orbit);
+      const outside = [];
+      forEachRun(withoutStrays(batchesOverTime(scene, {}).flat(), 1), (run) => {
+        for (let index = 0; index < run.length / 3; index++) {
+          const [x, y, depth] = camera.project(vec3.at(run, index), size);
+          const isInside = x >= 0 && x <= size.width && y >= 0 && y <= size.height;
+          if (!(isInside && depth >= camera.near && depth <= camera.far)) outside.push([x, y, depth]);
+        }
+      });
+      expect(outside.slice(0, 1)).toEqual([]);
+    };
+    fc.assert(fc.property(scenes, sides, windows, fittings, showsAll), {
+      ...SEEDED,
+      numRuns: 300,
+    });
+  });
+
+  it("fills the picture with a dense ball on a long plank", () => {
+    const objects = [at(sphere(256), [0, 1, 40]), at(cube(), [0, 0, 0], [2, 0.1, 50])];
+    for (const yaw of [0.5, 2, 3.5, 5]) {
+      const scene = sceneOf(...objects);
+      expectToFill(spanOf([objects[1]], [fitOrbit(scene, openingOrbit(scene, { yaw }), WINDOW)]), 0.8);
+    }
+  });
+});
 
 describe("fitting", () => {
   const number = (min, max) => fc.double({ min, max, noNaN: true });
