@@ -9,10 +9,9 @@ import { checkReplaceable, checkWritable, writeOutputFile } from "../hosts/expor
 import { type Input, UNSEEN } from "../hosts/inputs.js";
 import { statOf } from "../hosts/paths.js";
 import { writeOutput } from "../hosts/standard-output.js";
-import { isOutOfMemory, outOfMemory } from "../threads/address-space.js";
 import { UsageError } from "./command.js";
 import { type ExportOptions, exportOne, planExport, withExportRun } from "./export.js";
-import { reportFailure, reportWarning } from "./messages.js";
+import { causeOf, reportFailure, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
 
 export async function exportEach(listed: readonly Input[], options: ExportOptions): Promise<void> {
@@ -21,7 +20,7 @@ export async function exportEach(listed: readonly Input[], options: ExportOption
   const folders = new Set(inputs.map(({ path }) => dirname(resolve(path))));
   const mayBeTexture = (path: string): boolean => statOf(path) !== undefined || folders.has(dirname(resolve(path)));
   const mayClash = isNumbered(options.output) || jobs.some((job) => mayBeTexture(outputPath(job, 0)));
-  await withExportRun(inputs, async (run) => {
+  await withExportRun(inputs, options, async (run) => {
     if (mayClash && inputs.length > 1) await keepNamedFiles(inputs, run.kept);
     for (const [at, input] of inputs.entries()) {
       const [job, plain] = [jobs[at], plainName(input)];
@@ -34,7 +33,7 @@ export async function exportEach(listed: readonly Input[], options: ExportOption
 
 /** Among many models, a line that does not say which it is about would be of no use. */
 function reportFailureOf(input: Input, error: Error): undefined {
-  const cause = isOutOfMemory(error) ? outOfMemory("the input is too large") : error.message;
+  const cause = causeOf(error);
   reportFailure(cause.includes(input.name) ? cause : `${input.path}: ${cause}`);
 }
 
@@ -69,7 +68,7 @@ export async function exportSheet(inputs: readonly Input[], options: ExportOptio
     throw new UsageError(`${inputs.length} models do not fit on one sheet; ${remedy}put ${NAME} in the output`);
   }
   const isFile = output !== STANDARD_OUTPUT;
-  await withExportRun(inputs, async ({ renderer, kept }) => {
+  await withExportRun(inputs, options, async ({ renderer, kept }) => {
     if (isFile) checkWritable(output, kept);
     let drawn = 0;
     for (const [at, input] of inputs.entries()) {

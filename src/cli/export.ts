@@ -27,13 +27,19 @@ const DEFAULT_CELLS = [80, 24] as const;
 
 export function exportInput(input: Input, options: ExportOptions): Promise<void> {
   const job = planExport(input, options);
-  return withExportRun([input], (run) => exportOne(run, input, job));
+  return withExportRun([input], options, (run) => exportOne(run, input, job));
 }
 
-export async function withExportRun(inputs: readonly Input[], work: (run: ExportRun) => Promise<void>): Promise<void> {
+export async function withExportRun(
+  inputs: readonly Input[],
+  { environment }: ViewSettings,
+  work: (run: ExportRun) => Promise<void>,
+): Promise<void> {
   const renderer = new Renderer();
+  const kept = new KeptFiles(inputs.flatMap(({ files }) => [...files]));
+  if (typeof environment === "object" && "width" in environment && environment.path) kept.addInputs([environment.path]);
   try {
-    await work({ renderer, kept: new KeptFiles(inputs.flatMap(({ files }) => [...files])) });
+    await work({ renderer, kept });
   } finally {
     renderer.dispose();
   }

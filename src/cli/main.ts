@@ -1,4 +1,5 @@
 import { followSupervisor, needsRelaunch } from "../hosts/supervision.js";
+import { isOutOfDescriptors, tooManyFiles } from "../threads/descriptors.js";
 import { COMMANDS } from "./commands/index.js";
 
 /** Importing yargs takes longer than drawing the first frame, so a line of nothing but inputs goes without it. */
@@ -16,5 +17,13 @@ async function run(args: string[]): Promise<void> {
 try {
   await run(process.argv.slice(2));
 } catch (error) {
-  (await import("./messages.js")).reportFailure(error);
+  // Loading the code that words a failure takes file descriptors too.
+  await import("./messages.js").then(
+    ({ reportFailure }) => reportFailure(error),
+    (second) => {
+      if (!isOutOfDescriptors(second)) throw error;
+      console.error(`rastty: ${tooManyFiles()}`);
+      process.exitCode = 1;
+    },
+  );
 }

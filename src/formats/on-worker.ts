@@ -2,7 +2,8 @@
 import { parentPort, type TransferListItem, workerData } from "node:worker_threads";
 import type { LoadObserver } from "../scene/source.js";
 import { isOutOfMemory, outOfMemory } from "../threads/address-space.js";
-import { startWorker } from "../threads/start-worker.js";
+import { isOutOfDescriptors, tooManyFiles } from "../threads/descriptors.js";
+import { startWorker, whyNoThread } from "../threads/start-worker.js";
 import { FormatError, type InputFile } from "./reader.js";
 import { whileWaiting } from "./waiting.js";
 
@@ -28,7 +29,7 @@ export async function readOnWorker<Result>(
   // Libraries print as they please, which would land in the middle of the picture.
   const options = { workerData: { name: file.name, bytes }, transferList: [bytes.buffer], stdout: true, stderr: true };
   const worker = startWorker(workerName, options);
-  if (!worker) throw new FormatError(file, "reading it needs another thread, and the process has no room for one");
+  if (!worker) throw new FormatError(file, `reading it ${whyNoThread()}`);
   let reported = 0;
   const outcome = new Promise<Result>((resolve, reject) => {
     worker.on("message", (message: Message<Result>) => {
@@ -61,6 +62,7 @@ export async function serveReader<Result>(read: WorkerReader<Result>): Promise<v
 /** WebAssembly libraries throw numbers and strings as well as errors. */
 function crashOf(file: Pick<InputFile, "name">, thrown: unknown): FormatError {
   if (isOutOfMemory(thrown)) return new FormatError(file, outOfMemory("its reader needs more"));
+  if (isOutOfDescriptors(thrown)) return new FormatError(file, tooManyFiles());
   const detail = thrown instanceof Error ? ` (${thrown.message.split("\n")[0].slice(0, 100)})` : "";
   return new FormatError(file, `the reader gave up: the file is damaged, or too large for it${detail}`);
 }

@@ -30,7 +30,7 @@ export function isOutOfMemory(error: unknown): boolean {
   return error instanceof Error && wording.test(error.message);
 }
 
-function readNumber(path: string, pattern: RegExp): number | undefined {
+export function readNumber(path: string, pattern: RegExp): number | undefined {
   try {
     const digits = pattern.exec(readFileSync(path, "latin1"))?.[1];
     return digits === undefined ? undefined : Number(digits);

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { Worker, type WorkerOptions } from "node:worker_threads";
 import { addressLimit, addressRoom, MEGABYTE } from "./address-space.js";
+import { descriptorRoom, tooManyFiles } from "./descriptors.js";
 
 /** Room for the machine code that a thread compiles. V8 would reserve four times this or more. */
 const CODE_MEGABYTES = 32;
@@ -13,8 +14,17 @@ const ROOM_FOR_A_DECODER = { fractionLeft: 0.15 };
 /** For threads that stay and only add speed. They leave room for models, and for the threads that read those. */
 export const SPARE_ROOM_ONLY = { fractionLeft: 0.35 };
 
+/** File descriptors: a thread keeps up to five, and loads several files at once. */
+const THREAD_DESCRIPTORS = 16;
+
 /** Threads that have yet to make their reservations. */
 const starting = new Set<Worker>();
+
+const lacksDescriptors = (): boolean => descriptorRoom() < (starting.size + 1) * THREAD_DESCRIPTORS;
+
+/** For a message about work that cannot be done without a thread, after `startWorker` has refused one. */
+export const whyNoThread = (): string =>
+  `needs another thread, and the process has ${lacksDescriptors() ? tooManyFiles() : "no room for one"}`;
 
 /**
  * Runs `dist/NAME.js` on a thread of its own. Undefined if the process has no room for another.
@@ -29,6 +39,7 @@ export function startWorker(
   // This must be known beforehand: V8 aborts the whole process when a new thread cannot have its memory.
   const needed = (starting.size + 1) * THREAD_BYTES + MARGIN_BYTES;
   if (isLimited && addressRoom() - needed < fractionLeft * addressLimit()) return undefined;
+  if (lacksDescriptors()) return undefined;
   const script = createRequire(import.meta.url).resolve(`#dist/${name}.js`);
   const resourceLimits = { ...(isLimited && { codeRangeSizeMb: CODE_MEGABYTES }), ...options.resourceLimits };
   try {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
@@ -21,6 +21,34 @@ async function middleOf(cwd, args) {
   });
   return [...readFileSync(path.join(cwd, "out.ppm")).subarray(-3 * 41, -3 * 40)];
 }
+
+it.each([
+  ["render", "cube", "-o", "cube.png"],
+  ["render", "cube", "-o", "{name}.png"],
+  ["render", "cube", "--frames", "2", "-o", "%d.png"],
+  ["render", "models", "-o", "cube.png"],
+  ["diff", "cube", "cube", "-o", "cube.png"],
+])("never writes through a link into the panorama: %s %s %s %s", async (...args) => {
+  const models = { "models/a.json": JSON.stringify(MATTE_BALL), "models/b.json": JSON.stringify(MATTE_BALL) };
+  const cwd = scratchFolder({ "sky.hdr": HDR, ...models });
+  for (const link of ["cube.png", "1.png"]) symlinkSync("sky.hdr", path.join(cwd, link));
+  const { status, stderr } = await rastty([...args, "--environment", "sky.hdr"], { cwd });
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^rastty: .*will not overwrite \w+\.png: it is an input\n$/),
+  ]);
+  expect(readFileSync(path.join(cwd, "sky.hdr"))).toEqual(HDR);
+});
+
+it("saves the viewer's picture beside a link to the panorama, not through it", async () => {
+  const cwd = scratchFolder({ "sky.hdr": HDR });
+  symlinkSync("sky.hdr", path.join(cwd, "cube-001.png"));
+  const viewer = rasttyInPty(["cube", "--environment", "sky.hdr", "--aa", "1"], { cwd });
+  await viewer.waitFor("? help");
+  viewer.type("p");
+  await viewer.waitFor("saved cube-002.png");
+  expect(readFileSync(path.join(cwd, "sky.hdr"))).toEqual(HDR);
+});
 
 it("lights by a panorama or a colour, from the command line or a scene file", async () => {
   const lit = JSON.stringify({ ...MATTE_BALL, mode: "pbr", environment: "sky.hdr" });

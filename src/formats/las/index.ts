@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { BATCH_POINTS, type Batch } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { whyNoThread } from "../../threads/start-worker.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
 import { LoadingCloud } from "../cloud/loading.js";
 import { readSample } from "../cloud/sample.js";
@@ -105,8 +106,7 @@ async function* packSpans(
   const pack = async ({ start, length, chunks }: Span): Promise<Batch[]> => {
     const bytes = await readExactly(file, start, length);
     if (threads.count === 0 && !chunks) return packRecords({ ...shared, bytes }, bytes);
-    if (threads.count === 0)
-      throw new FormatError(file, "reading it needs another thread, and the process has no room for one");
+    if (threads.count === 0) throw new FormatError(file, `reading it ${whyNoThread()}`);
     const batches = await threads.run({ ...shared, chunks, bytes: file.ranges ? bytes : new Uint8Array(bytes) });
     if (!batches)
       throw new FormatError(file, `the points from byte ${start.toLocaleString("en")} on cannot be decoded`);

@@ -1,7 +1,7 @@
 import type { BigIntStats } from "node:fs";
 import { followLinks, identityOf, statOf } from "../paths.js";
 
-/** The files that no export may replace: those of the models, and what the same command has written already. */
+/** The files that no export may replace: those that the command reads, and what it has written already. */
 export class KeptFiles {
   /** Why each is kept. They are told as files, not by name, to see through links and file systems that ignore case. */
   readonly #present = new Map<string, string>();
