@@ -7,6 +7,7 @@ export function wrongArgument(name: string, expected: string, value: unknown): T
 
 function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}...` : value);
+  if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function (call it)";
   if (value instanceof Promise) return "a promise (await it)";
   if (isList(value)) {

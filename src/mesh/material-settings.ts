@@ -72,6 +72,7 @@ const WRAPS = ["repeat", "clamp", "mirror"];
 function textureFrom(value: unknown, name: string): unknown {
   const texture = Object(value) as Record<string, unknown>;
   if (!("image" in texture)) return { image: checkPicture(value, name) };
+  checkSettings(texture, name, ["image", "wrap", "transform", "nearest", "uvSet", "strength"]);
   const { image, wrap, transform } = texture;
   checkPicture(image, `${name}.image`);
   if (transform !== undefined) numbersFrom(transform, `${name}.transform`, 6);

@@ -5,7 +5,7 @@ import { type Attribute, CORNERS, type IndexedData, type MeshData, type Primitiv
 import { vertexColorsFrom } from "./vertex-colors.js";
 
 /** A plain or typed array, either flat or with one row for each vertex or primitive. */
-export type Numbers = ArrayLike<number> | readonly ArrayLike<number>[];
+export type Numbers = ArrayLike<number | bigint> | readonly ArrayLike<number | bigint>[];
 type AttributeInput<Values> = Values | { readonly values: Values; readonly indices?: Numbers };
 
 type Loosened = Record<"normals" | "uvs" | "secondUvs" | "tangents", AttributeInput<Numbers>> &
@@ -142,9 +142,15 @@ function checkRange(indices: Uint32Array, name: string, count: number): Uint32Ar
 /** A flat list, in groups of `width` where that is given. A missing number, which JSON writes as null, becomes NaN. */
 function numbersOf(given: unknown, name: string, width: number | undefined): ArrayLike<number> {
   if (!isList(given)) throw wrongArgument(name, "an array of numbers", given);
-  const list = Array.isArray(given) ? plainNumbers(given, name, width) : (given as ArrayLike<number>);
+  const list = Array.isArray(given) ? plainNumbers(given, name, width) : typedNumbers(given);
   if (width && list.length % width !== 0) throw wrongArgument(name, `numbers in groups of ${width}`, list);
   return list;
+}
+
+/** NumPy and Arrow keep indices in 64 bits, which JavaScript does not mix with its numbers. */
+function typedNumbers(list: ArrayLike<unknown>): ArrayLike<number> {
+  const isWide = list instanceof BigInt64Array || list instanceof BigUint64Array;
+  return isWide ? Float64Array.from(list, Number) : (list as ArrayLike<number>);
 }
 
 function plainNumbers(list: readonly unknown[], name: string, width: number | undefined): number[] {
@@ -153,8 +159,8 @@ function plainNumbers(list: readonly unknown[], name: string, width: number | un
   return Array.from(list).flatMap((entry, at) => {
     const row = hasRows ? (isList(entry) ? Array.from(entry) : []) : [entry];
     const isWhole = !hasRows || row.length === (width ?? row.length);
-    if (isWhole && row.every((value) => typeof value === "number" || isAbsent(value))) {
-      return row.map((value) => (value ?? Number.NaN) as number);
+    if (isWhole && row.every((value) => typeof value === "number" || typeof value === "bigint" || isAbsent(value))) {
+      return row.map((value) => Number(value ?? Number.NaN));
     }
     throw wrongArgument(`${name}[${at}]`, hasRows ? `${width ?? "a row of"} numbers` : "a number", entry);
   });

@@ -1,17 +1,34 @@
 // Programs call the renderer from plain JavaScript. An option whose meaning is clear is accepted, and any other is named.
-import { choiceFrom, isList, numberFrom, numbersFrom, wholeNumberFrom } from "../arguments/check.js";
+import {
+  checkSettings,
+  choiceFrom,
+  isList,
+  numberFrom,
+  numbersFrom,
+  wholeNumberFrom,
+  wrongArgument,
+} from "../arguments/check.js";
 import { BRIGHTEST_LIGHT, colorFrom } from "../image/color-from.js";
 import { builtInEnvironment, ENVIRONMENT_NAMES } from "../scene/environment.js";
-import { CULLING, DEVICES, MAX_SAMPLES, type RenderOptions, TONES } from "./options.js";
+import { CULLING, DEVICES, MAX_SAMPLES, type PartLook, type RenderOptions, TONES } from "./options.js";
 
-type Checks = {
-  readonly [Name in keyof RenderOptions]?: (
-    value: NonNullable<RenderOptions[Name]>,
-    name: string,
-  ) => RenderOptions[Name];
-};
+type Check<Value> = (value: NonNullable<Value>, name: string) => Value;
 
-const CHECKS: Checks = {
+/** A row for every option. Those with null are taken as they are, or checked where they are used. */
+const CHECKS: { readonly [Name in keyof Required<RenderOptions>]: Check<RenderOptions[Name]> | null } = {
+  mode: null,
+  aa: null,
+  colorBy: null,
+  shadows: null,
+  textures: null,
+  up: null,
+  ao: null,
+  outline: null,
+  edges: null,
+  printCheck: null,
+  film: null,
+  cloudFilm: null,
+  parts: checkLooks,
   time: numberFrom,
   animation: wholeNumberFrom,
   pixelAspect: (value, name) => numberFrom(value, name, 1e-3, 1e3),
@@ -28,14 +45,40 @@ const CHECKS: Checks = {
   exposure: (value, name) => numberFrom(value, name, -30, 30),
   samples: (value, name) => wholeNumberFrom(value, name, 0, MAX_SAMPLES),
   bounces: wholeNumberFrom,
-  guides: (guides) => guides.map((guide) => ({ ...guide, color: colorFrom(guide.color, "a guide's color") })),
+  guides: (guides) =>
+    guides.map((guide) => {
+      checkSettings(guide, "a guide", ["points", "color", "onTop"]);
+      return { ...guide, color: colorFrom(guide.color, "a guide's color") };
+    }),
   rows: (value, name) => numbersFrom(value, name, 2),
   device: (value, name) => choiceFrom(value, name, DEVICES),
   threads: (value, name) => numberFrom(value, name),
   detail: (value, name) => choiceFrom(value, name, ["full", "auto"] as const),
 };
 
+const NAMES = Object.keys(CHECKS) as (keyof RenderOptions)[];
+const NO_OPTIONS = { ...Object.fromEntries(NAMES.map((name) => [name, undefined])) };
+
+/** A scene may have a hundred thousand parts, whose looks are the same in frame after frame. */
+const checkedLooks = new WeakSet<object>();
+
+function checkLooks(looks: ReadonlyMap<number, PartLook>): ReadonlyMap<number, PartLook> {
+  if (checkedLooks.has(looks)) return looks;
+  if (!(looks instanceof Map)) throw wrongArgument("parts", "a Map from the index of a part to its look", looks);
+  for (const look of looks.values()) checkSettings(look, "a part's look", ["hidden", "tint", "offset"]);
+  checkedLooks.add(looks);
+  return looks;
+}
+
+/** The options among the fields of a larger object. Every result has the same keys, and so the same hidden class. */
+export function optionsAmong(fields: { readonly [Name in keyof RenderOptions]: unknown }): RenderOptions {
+  const options: Record<string, unknown> = { ...NO_OPTIONS };
+  for (const name of NAMES) options[name] = fields[name];
+  return options;
+}
+
 export function checkedOptions(options: RenderOptions): RenderOptions {
+  checkSettings(options, "the renderer", NAMES);
   // A whole copy keeps its shape, where one built key by key becomes a dictionary that is slow to read.
   const checked: Record<string, unknown> = { ...options };
   for (const name in checked) {

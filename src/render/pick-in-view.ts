@@ -2,6 +2,7 @@ import { Strokes } from "../kernel/layout.js";
 import type { Vec2 } from "../math/vec2.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
+import { checkedOptions } from "./check-options.js";
 import type { Engine } from "./engine.js";
 import type { RenderOptions } from "./options.js";
 import { type Picked, pickFrom } from "./pick.js";
@@ -22,7 +23,7 @@ export function pickInView(
   options: RenderOptions,
   snapPixels: number,
 ): Picked | undefined {
-  const { cull, section, printCheck, time, animation, parts, pixelAspect = size.pixelAspect } = options;
+  const { cull, section, printCheck, time, animation, parts, pixelAspect = size.pixelAspect } = checkedOptions(options);
   const seen = { cull, section, printCheck, time, animation, parts, pixelAspect };
   const bare: RenderOptions = { ...seen, mode: "hidden-line", aa: 1, threads: 1 };
   const reach = Math.ceil(snapPixels);

@@ -1,3 +1,4 @@
+import { checkSettings } from "../arguments/check.js";
 import { toRadians } from "../math/angle.js";
 import * as mat4 from "../math/mat4.js";
 import type { SignedAxis, Vec3 } from "../math/vec3.js";
@@ -34,8 +35,22 @@ const FRONT: Readonly<Record<SignedAxis, Vec3>> = {
   "-z": [0, 1, 0],
 };
 
+const FIELDS = [
+  "yaw",
+  "pitch",
+  "roll",
+  "zoom",
+  "fov",
+  "orthographic",
+  "target",
+  "up",
+  "radius",
+  "stride",
+] satisfies (keyof Orbit)[];
+
 /** The view that a scene opens with, from its camera or else fitted to it, with any `choices` in force. */
 export function openingOrbit(scene: Scene, choices: Partial<Orbit> = {}): Orbit {
+  checkSettings(choices, "an orbit", FIELDS);
   const up = choices.up ?? scene.up;
   const [camera] = scene.cameras;
   const given = Object.entries(choices).filter(([, value]) => value !== undefined);
@@ -98,6 +113,7 @@ export function seenFrom(orbit: Orbit, eye: Vec3, distance = distanceOf(orbit)):
 }
 
 export function orbitCamera(orbit: Orbit): Camera {
+  checkSettings(orbit, "an orbit", FIELDS);
   const { target, radius, fov, orthographic } = orbit;
   const { up, back } = orbitAxes(orbit);
   const distance = distanceOf(orbit);

@@ -1,3 +1,4 @@
+import { checkSettings } from "../arguments/check.js";
 import { cellCharacters, characterWidth } from "./text.js";
 
 /** sRGB as 0xrrggbb, or `paletteColor(n)`, or `DEFAULT_COLOR`. */
@@ -40,6 +41,8 @@ export interface TextStyle {
   readonly inverse?: boolean;
 }
 
+const STYLES = ["foreground", "background", "bold", "inverse"] satisfies (keyof TextStyle)[];
+
 /** Rows of terminal cells, from the top left. It starts out empty. */
 export class CellGrid {
   readonly glyphs: Int32Array;
@@ -71,6 +74,8 @@ export class CellGrid {
 
   /** Writes any text safely along one row, cut off at the grid's edges. Returns the column after it. */
   write(column: number, row: number, text: string, style: TextStyle = {}): number {
+    // The viewer's spans are styles that also hold their text.
+    if (!Object.hasOwn(style, "text")) checkSettings(style, "a text style", STYLES);
     const { foreground = DEFAULT_COLOR, background = DEFAULT_COLOR, bold, inverse } = style;
     const attributes = (bold ? BOLD : 0) | (inverse ? INVERSE : 0);
     let next = column;

@@ -1,4 +1,4 @@
-import { wholeNumberFrom } from "../arguments/check.js";
+import { checkSettings, wholeNumberFrom } from "../arguments/check.js";
 import type { Framebuffer } from "../image/framebuffer.js";
 import { CellGrid, EMPTY } from "./cells.js";
 import type { ColorDepth } from "./color-depth.js";
@@ -25,6 +25,20 @@ export interface ScreenFrame extends TextStyleOptions {
   readonly tolerance?: number;
 }
 
+const SETTINGS = [
+  "picture",
+  "overlay",
+  "columns",
+  "rows",
+  "glyphs",
+  "depth",
+  "background",
+  "hasVgaColors",
+  "cell",
+  "sixelColors",
+  "tolerance",
+] satisfies (keyof ScreenFrame)[];
+
 export const BEGIN_UPDATE = "\x1b[?2026h";
 export const END_UPDATE = "\x1b[?2026l";
 
@@ -38,6 +52,7 @@ export class Screen {
 
   /** The bytes that turn the last frame into this one, followed by `suffix`; none if nothing changes. */
   update(frame: ScreenFrame, suffix = ""): Uint8Array {
+    checkSettings(frame, "a screen's frame", SETTINGS);
     const { glyphs, depth, background } = styleFrom(frame);
     const { picture, overlay, cell = USUAL_CELL, sixelColors, tolerance = 0 } = frame;
     const { out } = this.#encoder;

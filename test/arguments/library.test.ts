@@ -52,6 +52,10 @@ describe("a mesh", () => {
     expectAlike(square(typed, { texture: image }), documented);
   });
 
+  it.each([BigInt64Array, BigUint64Array, Array])("takes 64-bit indices in a %o", (List) => {
+    expectAlike(square({ indices: List.from(indices, BigInt) }), square({}));
+  });
+
   it("copies no array that is in its own form", () => {
     const [uvs, colors] = [new Float32Array(8), Uint8Array.from(rgba)];
     const mesh = new Mesh({ positions, indices, uvs: { values: uvs }, colors: { values: colors } });
@@ -161,6 +165,17 @@ it("keeps a material, and a list of them, that needs no change", () => {
   expect(Object.assign(new SceneObject(cube()), { materials: materials[1] }).materials[0]).toBe(materials[1]);
 });
 
+const SIZE = { width: 4, height: 4 };
+const render = (options) =>
+  new rastty.Renderer().render(new Scene(), new Camera(), new rastty.Framebuffer(4, 4), options);
+
+it("rejects a misspelt option in a call that returns a promise", async () => {
+  const [renderer, scene, target] = [new rastty.Renderer(), new Scene(), new rastty.Framebuffer(4, 4)];
+  await expect(rastty.loadScene("cube", { roots: "." })).rejects.toThrow('loadScene has no setting "roots"');
+  await expect(renderer.draw(scene, new Camera(), target, { sample: 1 })).rejects.toThrow('no setting "sample"');
+  await expect(renderer.prepare(scene, undefined, { Mode: "pbr" })).rejects.toThrow('no setting "Mode"');
+});
+
 const MISTAKES = [
   [() => new Mesh([0, 0, 0]), "the settings of a mesh must be an object such as { positions: ... }"],
   [() => new Mesh({ positions: [] }, createMaterial()), "a Mesh's second argument must be left out"],
@@ -205,6 +220,22 @@ const MISTAKES = [
   [() => rastty.printPicture(picture(), { color: "256" }), 'printPicture has no setting "color"'],
   [() => rastty.printPicture(picture(), { depth: 24 }), 'depth must be one of "truecolor"'],
   [() => new rastty.Screen().update({ picture: picture() }), "columns must be a whole number"],
+  [() => render({ shadow: true }), 'the renderer has no setting "shadow"; it has mode'],
+  [() => render({ parts: new Map([[0, { hide: true }]]) }), 'a part\'s look has no setting "hide"'],
+  [() => render({ guides: [{ points: [], color: 0, ontop: true }] }), 'a guide has no setting "ontop"'],
+  [() => new rastty.Renderer().plan(new Scene(), { AA: 1 }), 'no setting "AA"'],
+  [() => new rastty.Renderer().pick(new Scene(), new Camera(), SIZE, [1, 1], { cul: "none" }), 'no setting "cul"'],
+  [() => rastty.openingOrbit(new Scene(), { jaw: 1 }), 'an orbit has no setting "jaw"'],
+  [() => rastty.orbitCamera({ ...rastty.openingOrbit(new Scene()), ortho: true }), 'an orbit has no setting "ortho"'],
+  [() => rastty.fitOrbit(new Scene(), {}, SIZE, { turn: true }), 'fitOrbit has no setting "turn"'],
+  [() => new rastty.Screen().update({ columns: 1, rows: 1, glyph: "half" }), 'no setting "glyph"'],
+  [() => new rastty.CellGrid(1, 1).write(0, 0, "a", { color: 0 }), 'a text style has no setting "color"'],
+  [() => createMaterial({ texture: { image: picture(), warp: "clamp" } }), 'texture has no setting "warp"'],
+  [
+    () => new Mesh({ positions: [0, 0, 0], indices: BigInt64Array.of(0n, 0n, -1n) }),
+    "indices[2] must be a whole number",
+  ],
+  [() => new Mesh({ positions: [0, 0, 0], indices: BigUint64Array.of(0n, 0n, 2n ** 32n) }), "not 4294967296"],
   [() => rastty.sphere(0.5), "segments must be a whole number, 3 or more, not 0.5"],
   [() => rastty.topologyIndices("fan", 4), 'topology must be one of "triangles", "strip", "loop"'],
 ];

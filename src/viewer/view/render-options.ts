@@ -1,6 +1,7 @@
 // From a view to the renderer's options.
 
 import type { Color } from "../../image/color.js";
+import { optionsAmong } from "../../render/check-options.js";
 import type { Guide, RenderOptions } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Scene } from "../../scene/scene.js";
@@ -18,7 +19,7 @@ export function sceneOptions(view: View, scene: Scene): RenderOptions {
   const section = view.section ?? (layer && cutAbove(layer));
   const detail = layer ? "full" : view.detail;
   // Keys added after a leading spread would give each frame's options a new hidden class, and slow all their readers.
-  return Object.assign({}, view, {
+  return Object.assign(optionsAmong(view), {
     parts: view.version?.parts ?? partLooks(scene, view),
     up: orbit.up,
     detail,
