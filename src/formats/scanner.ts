@@ -7,6 +7,10 @@ const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e
 /** As C libraries print them: `nan`, `-inf`, `-nan(ind)`, `1.#QNAN`. */
 const NOT_FINITE = /^[-+]?(nan|inf|1[.,]#)/i;
 const LONGEST_TEXT = 4096;
+/** A disk loses whole sectors, and fills them with NULs. A shorter run was written on purpose. */
+const SECTOR_BYTES = 512;
+/** In binary data, other control bytes follow a NUL within about so many. */
+const BINARY_WITHIN = 32;
 
 const decoder = new TextDecoder();
 
@@ -18,7 +22,7 @@ export const quote = (word: string): string => JSON.stringify(word.length > 40 ?
 
 /**
  * Reads lines of words and numbers straight from bytes. Lines end in LF, CR LF or CR; `#` starts a comment where a
- * word could start; and a backslash at the end of a line joins it to the next. NULs after the text are padding.
+ * word could start; and a backslash at the end of a line joins it to the next. NULs after the text, or at either end of a line, are padding.
  */
 export class Scanner {
   readonly bytes: Uint8Array;
@@ -45,7 +49,7 @@ export class Scanner {
       const byte = bytes[this.at];
       if (byte === Byte.lineFeed || byte === Byte.carriageReturn || byte === Byte.hash) return 0;
       if (byte > Byte.space && byte !== Byte.backslash) return byte;
-      if (byte === 0) throw this.fault("found binary data where text should be, or UTF-16 with no byte order mark");
+      if (byte === 0) this.#passNuls();
       if (byte === Byte.backslash && !this.#joinLines()) return byte;
     }
     return 0;
@@ -230,6 +234,22 @@ export class Scanner {
     }
     this.at = start + whole.length;
     return Number(number.replace(",", "."));
+  }
+
+  /** Programs in C write the NUL that ends a string, before or after a line's end. Moves to the last of a run. */
+  #passNuls(): void {
+    const { bytes, at } = this;
+    const isBreak = (byte: number | undefined): boolean =>
+      byte === undefined || byte === Byte.lineFeed || byte === Byte.carriageReturn;
+    let end = at;
+    while (bytes[end] <= Byte.space && !isBreak(bytes[end])) end++;
+    // In UTF-16, every other byte is a NUL.
+    const isBetweenLines = isBreak(bytes[end]) || (isBreak(bytes[at - 1]) && bytes[end + 1] !== 0);
+    const isBinary = bytes.subarray(end, end + BINARY_WITHIN).some((byte) => byte > 0 && byte < Byte.tab);
+    if (!isBetweenLines || isBinary || end - at >= SECTOR_BYTES) {
+      throw this.fault("found binary data where text should be, or UTF-16 with no byte order mark");
+    }
+    this.at = end - 1;
   }
 
   /** At a backslash: if only spaces follow it on its line, moves to the last byte of the line's end. */

@@ -65,6 +65,27 @@ export const zOf = (low: number, high: number): number =>
 export const columnLike = (column: Column, length: number): Column =>
   new (column.constructor as new (length: number) => Column)(length);
 
+/** A copy of the points that pass a test. */
+export function selectPoints(points: Points, isKept: (point: number) => boolean): Points {
+  const kept = new Uint32Array(points.count);
+  let count = 0;
+  for (let point = 0; point < points.count; point++) if (isKept(point)) kept[count++] = point;
+  const copy = <Values extends Column | Float64Array>(from: Values, to: Values, width: number): Values => {
+    for (let point = 0; point < count; point++) {
+      for (let part = 0; part < width; part++) to[width * point + part] = from[width * kept[point] + part];
+    }
+    return to;
+  };
+  return {
+    count,
+    positions: copy(points.positions, new Float64Array(3 * count), 3),
+    colors: points.colors && copy(points.colors, new Uint8Array(3 * count), 3),
+    properties: new Map(
+      [...points.properties].map(([name, values]) => [name, copy(values, columnLike(values, count), 1)]),
+    ),
+  };
+}
+
 /** The points from one index to before another, in the same memory. */
 export function slicePoints({ positions, colors, properties }: Points, first: number, end: number): Points {
   return {

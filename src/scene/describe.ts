@@ -5,7 +5,7 @@ import { rounded, toDigits } from "./digits.js";
 import { instancesOf } from "./instances.js";
 import { type Measures, measureInstances } from "./measures.js";
 import { partsOf } from "./parts.js";
-import type { Scene } from "./scene.js";
+import type { Place, Scene } from "./scene.js";
 
 /** Plain data, fit for JSON. Each instance counts, and lengths are in the file's own axes and units. */
 export interface Description extends Measures {
@@ -15,6 +15,8 @@ export interface Description extends Measures {
   readonly lines: number;
   readonly points: number;
   readonly unit?: string;
+  /** For a file in longitude and latitude: x and y are metres east and north of this place. */
+  readonly origin?: Place;
   readonly up: SignedAxis;
   readonly materials: number;
   /** Distinct images, in any slot of a material. */
@@ -44,6 +46,7 @@ export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surfa
     max,
     size,
     unit: provenance?.unit,
+    origin: provenance?.origin,
     up: scene.up,
     materials: materials.filter((material) => material !== CLAY && material !== VERTEX_COLORED).length,
     textures: new Set(materials.flatMap(texturesOf).map(({ image }) => image)).size,
@@ -77,6 +80,7 @@ export function describeRows(description: Description): [label: string, text: st
     ["size", withUnit(lengths(size).join(" x "))],
     ["min", lengths(min).join(", ")],
     ["max", lengths(max).join(", ")],
+    ["origin", description.origin && describeOrigin(description.origin)],
     ["materials", count(description.materials)],
     ["textures", count(description.textures)],
     ["animations", playing.join(", ") || "0"],
@@ -94,6 +98,9 @@ export function describeRows(description: Description): [label: string, text: st
   ];
   return rows.filter((row): row is [string, string] => Boolean(row[1]));
 }
+
+const describeOrigin = ({ longitude, latitude }: Place): string =>
+  `${Math.abs(latitude)}° ${latitude < 0 ? "S" : "N"}, ${Math.abs(longitude)}° ${longitude < 0 ? "W" : "E"} (x is east, y is north)`;
 
 const MOST_PARTS_LISTED = 12;
 

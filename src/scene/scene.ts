@@ -32,6 +32,14 @@ export interface Provenance {
   readonly unit?: string;
   /** How many objects the file names, where it was read into fewer meshes. */
   readonly objects?: number;
+  /** For a file in longitude and latitude: x and y are metres east and north of this place. */
+  readonly origin?: Place;
+}
+
+/** On the Earth, in degrees. */
+export interface Place {
+  readonly longitude: number;
+  readonly latitude: number;
 }
 
 /** A view is fitted to a scene's extent. */

@@ -22,9 +22,16 @@ it.skipIf(!hasShared)("gives every public model the counts and bounds that are e
 
 const READ_SAMPLES = /^(las|pcd|splats|step|iges|fbx|gcode|off)\//;
 
+/** Its listed bounds are the numbers that it stores. It states metres for x and y, and US survey feet for z. */
+const HEIGHTS_IN_FEET = "las/simple.copc.laz";
+function inOneUnit(entry) {
+  const inMetres = ([x, y, z]) => [x, y, (z * 1200) / 3937];
+  return entry.file === HEIGHTS_IN_FEET ? { ...entry, min: inMetres(entry.min), max: inMetres(entry.max) } : entry;
+}
+
 describe.skipIf(!hasShared)("samples of further formats", () => {
   const samples = hasShared ? entriesOf("samples").filter(({ file }) => READ_SAMPLES.test(file)) : [];
-  it.for(samples)(
+  it.for(samples.map(inOneUnit))(
     "reads $file",
     async ({ file, refused, min = [], max = [], top, names = [], animations, ...rest }) => {
       const { status, stdout, stderr } = await rastty(["info", "--json", sharedPath("samples", file)]);
@@ -42,34 +49,66 @@ describe.skipIf(!hasShared)("samples of further formats", () => {
   );
 });
 
-/** The colours of a model's pixels with no lighting: that of the middle one, and all that occur. */
-async function colorsOf(path) {
+/** The middle pixel of a model's picture, all of its pixels, and what was said while it was drawn. */
+async function draw(path, options) {
   const cwd = scratchFolder();
-  await rastty(["render", path, "-o", "a.png", "--size", "65x65", "--mode", "unlit", "--zoom", "1"], { cwd });
+  const { status, stderr } = await rastty(["render", path, "-o", "a.png", "--size", "65x65", ...options], { cwd });
+  expect(status, stderr).toBe(0);
   const { data } = PNG.sync.read(readFileSync(join(cwd, "a.png")));
   const all = Array.from({ length: data.length / 4 }, (_, pixel) => [...data.subarray(4 * pixel, 4 * pixel + 3)]);
-  return { middle: all[all.length >> 1], all };
+  return { middle: all[all.length >> 1], all, stderr };
 }
 
-describe.skipIf(!hasShared)("files that are easily misread", () => {
-  it.for(hasShared ? entriesOf("faults") : [])("reads $file", async (entry) => {
-    const { file, note, triangles, watertight, volume, min = [], max = [], color, colors = [] } = entry;
-    const path = sharedPath("faults", file);
-    const { status, stdout, stderr } = await rastty(["info", "--json", path]);
-    expect(status, stderr).toBe(0);
-    const found = JSON.parse(stdout);
-    if (triangles !== undefined) expect(found.triangles).toBe(triangles);
-    if (watertight !== undefined) expect(found.watertight).toBe(watertight);
-    if (volume !== undefined) expect(found.volume / volume).toBeCloseTo(1, 3);
-    for (const [at, value] of [...min, ...max].entries())
-      expect([...found.min, ...found.max][at]).toBeCloseTo(value, 4);
-    if (/\bwarn/.test(note)) expect(stderr).toMatch(/^[^\n]*warning[^\n]*\n$/);
-    if (!color && colors.length === 0) return;
+const distance = (a, b) => Math.max(...a.map((value, channel) => Math.abs(value - b[channel])));
+const sameInInfo =
+  (key) =>
+  (wanted, { found }) =>
+    expect(found[key], key).toBe(wanted);
+const corner =
+  (key) =>
+  (wanted, { found }) =>
+    expect(found[key], key).toEqual(wanted.map((value) => expect.closeTo(value, 4)));
 
-    const { middle, all } = await colorsOf(path);
-    const distance = (a, b) => Math.max(...a.map((value, channel) => Math.abs(value - b[channel])));
-    if (color) expect(distance(middle, color), `the middle is ${middle}`).toBeLessThan(3);
+/** How each key of an entry is checked. `found` is what `info` says. */
+const CHECKS = {
+  ...Object.fromEntries(["triangles", "lines", "points", "unit", "watertight"].map((key) => [key, sameInInfo(key)])),
+  min: corner("min"),
+  max: corner("max"),
+  top: (wanted, { found }) => expect(found.max[2]).toBeCloseTo(wanted, 2),
+  volume: (wanted, { found }) => expect(found.volume / wanted).toBeCloseTo(1, 3),
+  animations: (wanted, { found }) => expect(found.animations).toHaveLength(wanted),
+  note: (note, { stderr }) => /\bwarn/.test(note) && expect(stderr).toMatch(/^[^\n]*warning[^\n]*\n$/),
+  async color(wanted, { unlit }) {
+    const { middle } = await unlit();
+    expect(distance(middle, wanted), `the middle is ${middle}`).toBeLessThan(3);
+  },
+  async colors(colors, { unlit }) {
+    const { all } = await unlit();
     for (const wanted of colors)
       expect(Math.min(...all.map((pixel) => distance(pixel, wanted))), `${wanted}`).toBeLessThan(3);
+  },
+  async shownColor(wanted, { shown }) {
+    const { middle } = await shown();
+    expect(distance(middle, wanted), `the middle is ${middle}`).toBeLessThan(3);
+  },
+  // It only excuses a picture with nothing in it.
+  blank() {},
+  quiet: async (wanted, { shown }) => expect((await shown()).stderr === "").toBe(wanted),
+};
+
+describe.skipIf(!hasShared).for(["faults", "reported"])("files that are easily misread, in %s", (name) => {
+  it.for(hasShared ? entriesOf(name) : [])("reads $file", async ({ folder, file, ...expected }) => {
+    const path = sharedPath(folder, file);
+    const { status, stdout, stderr } = await rastty(["info", "--json", path]);
+    expect(status, stderr).toBe(0);
+    const pictures = {};
+    const unlit = () => (pictures.unlit ??= draw(path, ["--mode", "unlit", "--zoom", "1"]));
+    const shown = () => (pictures.shown ??= draw(path, []));
+    for (const [key, wanted] of Object.entries(expected)) {
+      expect(CHECKS, `the check of ${key}`).toHaveProperty(key);
+      await CHECKS[key](wanted, { found: JSON.parse(stdout), stderr, unlit, shown });
+    }
+    // Some were read rightly, and failed only when they were drawn.
+    if (folder === "reported") await shown();
   });
 });

@@ -4,10 +4,16 @@ import { isPlace } from "../limits.js";
 /** Which of a row's numbers are what. */
 export interface RowLayout {
   readonly axes: readonly number[];
+  /** What takes z to the unit of x and y. */
+  readonly heightScale?: number;
   /** Red, green and blue, and what takes them to bytes. */
   readonly color?: { readonly columns: readonly number[]; readonly scale: number };
   readonly properties: readonly { readonly name: string; readonly column: number; readonly like: Column }[];
 }
+
+/** What takes colours to bytes, given the brightest level in a sample. They may run to 1, to 255 or to 65,535. */
+export const colorScaleFor = (brightest: number): number =>
+  brightest > 255 ? 1 / 257 : brightest > 0 && brightest < 2 ? 255 : 1;
 
 /** Gathers rows of numbers as points. Depth cameras write NaN for each pixel that saw nothing, so those are passed over. */
 export class GatheredPoints implements Points {
@@ -30,13 +36,14 @@ export class GatheredPoints implements Points {
   }
 
   add(row: Float64Array): void {
-    const { axes, color, properties } = this.layout;
+    const { axes, heightScale = 1, color, properties } = this.layout;
     if (!isPlace(row[axes[0]], row[axes[1]], row[axes[2]])) return;
     const point = this.count++;
     for (let axis = 0; axis < 3; axis++) {
       this.positions[3 * point + axis] = row[axes[axis]];
       if (color) this.#levels[3 * point + axis] = row[color.columns[axis]] * color.scale;
     }
+    this.positions[3 * point + 2] *= heightScale;
     for (let index = 0; index < properties.length; index++) this.#columns[index][point] = row[properties[index].column];
   }
 }

@@ -1,11 +1,13 @@
+import { type Box, EMPTY_BOX, union } from "../../math/bounds.js";
 import { type Points, slicePoints } from "../../mesh/cloud-block.js";
 import { type ClassTables, CloudBuilder } from "../../mesh/cloud-builder.js";
-import { type Batch, packBatch } from "../../mesh/cloud-pack.js";
+import type { Batch } from "../../mesh/cloud-pack.js";
 import { SceneObject } from "../../scene/object.js";
 import { type Provenance, Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
+import { areUnmeasured, type PackedPoints, packPoints } from "./unmeasured.js";
 
 /** A smaller file is read before a preview of it would be worth having. */
 const PREVIEWED_BYTES = 2 ** 24;
@@ -17,6 +19,11 @@ export class LoadingCloud {
   /** Spread evenly through the file, and in its order. */
   #sample: Points | undefined;
   #nextPreview = 0;
+  #box: Box = EMPTY_BOX;
+  /** The least distance between neighbours so far. */
+  #spacing = Infinity;
+  readonly #doubtful: Batch[] = [];
+  #doubtfulCount = 0;
 
   constructor(
     private readonly file: InputFile,
@@ -41,14 +48,30 @@ export class LoadingCloud {
   }
 
   /** `fraction` is how much of the file has been read with it. */
-  async add(batch: Batch, fraction: number): Promise<void> {
-    this.#builder.add(batch);
-    checkLimit(this.file, "points in a cloud", this.count);
+  async add({ measured, doubtful }: PackedPoints, fraction: number): Promise<void> {
+    this.#builder.add(measured);
+    for (const { box, meanSpacing } of measured.blocks) {
+      this.#box = union(this.#box, box);
+      this.#spacing = Math.min(this.#spacing, meanSpacing);
+    }
+    if (doubtful) this.#doubtful.push(doubtful);
+    for (const { count } of doubtful?.blocks ?? []) this.#doubtfulCount += count;
+    checkLimit(this.file, "points in a cloud", this.count + this.#doubtfulCount);
     await this.observer.progress(fraction);
     if (this.#sample && fraction < 1 && performance.now() > this.#nextPreview) await this.#preview(fraction);
   }
 
-  finish(standIn?: Batch): Scene {
+  finish(): Scene {
+    if (areUnmeasured(this.#doubtfulCount, this.count, this.#box)) return this.#sceneWith();
+    // They were packed with no neighbours, and would be drawn as large as a point can be.
+    const spacings = { leastSpacing: this.#spacing, greatestSpacing: this.#spacing, meanSpacing: this.#spacing };
+    for (const batch of this.#doubtful) {
+      this.#builder.add({ ...batch, blocks: batch.blocks.map((block) => ({ ...block, ...spacings })) });
+    }
+    return this.#sceneWith();
+  }
+
+  #sceneWith(standIn?: Batch): Scene {
     const scene = new Scene();
     if (this.count > 0 || standIn?.blocks.length) scene.add(new SceneObject(this.#builder.build(standIn)));
     scene.provenance = this.provenance;
@@ -58,9 +81,9 @@ export class LoadingCloud {
 
   async #preview(fraction: number): Promise<void> {
     const sample = this.#sample as Points;
-    const standIn = packBatch(slicePoints(sample, Math.floor(fraction * sample.count), sample.count));
+    const standIn = packPoints(slicePoints(sample, Math.floor(fraction * sample.count), sample.count)).measured;
     await this.observer.progress(fraction);
-    const scene = this.finish(standIn);
+    const scene = this.#sceneWith(standIn);
     if (scene.objects.length > 0) this.observer.preview?.(scene);
     this.#nextPreview = performance.now() + PREVIEW_EVERY_MS;
   }

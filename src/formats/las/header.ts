@@ -6,6 +6,7 @@ import { checkLimit, isPlace } from "../limits.js";
 import { FormatError } from "../reader.js";
 
 enum At {
+  globalEncoding = 6,
   major = 24,
   minor = 25,
   headerBytes = 94,
@@ -16,7 +17,11 @@ enum At {
   legacyCount = 107,
   scale = 131,
   offset = 155,
+  /** The greatest and the least x, and then the same for y. */
+  bounds = 179,
   end = 227,
+  extendedStart = 235,
+  extendedCount = 243,
   count = 247,
   endOfVersion14 = 375,
 }
@@ -37,6 +42,8 @@ const POINT_FORMATS: readonly (readonly [bytes: number, colorAt?: number])[] = [
 ];
 /** LASzip sets one of these in the point format. */
 const COMPRESSED_BITS = 0xc0;
+/** In the global encoding. */
+const WKT_BIT = 16;
 
 /** Plain data, so that it can be sent to another thread. */
 export interface LasHeader {
@@ -44,6 +51,9 @@ export interface LasHeader {
   readonly headerBytes: number;
   /** How many variable-length records follow the header. */
   readonly recordCount: number;
+  /** The extended records of version 1.4, which follow the points. */
+  readonly extended: { readonly start: number; readonly count: number };
+  readonly prefersWkt: boolean;
   readonly pointsStart: number;
   readonly pointFormat: number;
   readonly pointBytes: number;
@@ -52,6 +62,8 @@ export interface LasHeader {
   readonly isCompressed: boolean;
   readonly scale: Vec3;
   readonly offset: Vec3;
+  /** Of the stated bounds, the x and the y that are farthest from 0. */
+  readonly farCorner: readonly number[];
 }
 
 /** Refuses a header that claims more than a file of this size holds. */
@@ -74,8 +86,8 @@ export function readLasHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8
   if (pointBytes < leastBytes)
     throw fault(`points of format ${pointFormat} take ${leastBytes} bytes, not ${pointBytes}`);
 
-  const hasLongCount = bytes[At.minor] >= 4 && Math.min(headerBytes, bytes.length) >= At.endOfVersion14;
-  const count = (hasLongCount && Number(bytes.readBigUInt64LE(At.count))) || bytes.readUInt32LE(At.legacyCount);
+  const isVersion14 = bytes[At.minor] >= 4 && Math.min(headerBytes, bytes.length) >= At.endOfVersion14;
+  const count = (isVersion14 && Number(bytes.readBigUInt64LE(At.count))) || bytes.readUInt32LE(At.legacyCount);
   const isCompressed = (bytes[At.pointFormat] & COMPRESSED_BITS) !== 0;
   const room = Math.floor((head.size - pointsStart) / pointBytes);
   if (!isCompressed && count > room) {
@@ -93,11 +105,19 @@ export function readLasHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8
   const [scale, offset] = [vectorAt(At.scale), vectorAt(At.offset)];
   const [x, y, z] = scale.map((step, axis) => Math.abs(step) * 2 ** 31 + Math.abs(offset[axis]));
   if (!isPlace(x, y, z) || scale.includes(0)) throw fault("the header's scales or offsets are damaged");
+  const farCorner = [At.bounds, At.bounds + 16].map((at) => {
+    const [max, min] = [bytes.readDoubleLE(at), bytes.readDoubleLE(at + 8)];
+    return max > -min ? max : min;
+  });
   const recordCount = bytes.readUInt32LE(At.recordCount);
   return {
     version,
     headerBytes,
     recordCount,
+    extended: isVersion14
+      ? { start: Number(bytes.readBigUInt64LE(At.extendedStart)), count: bytes.readUInt32LE(At.extendedCount) }
+      : { start: 0, count: 0 },
+    prefersWkt: (bytes[At.globalEncoding] & WKT_BIT) !== 0,
     pointsStart,
     pointFormat,
     pointBytes,
@@ -106,5 +126,6 @@ export function readLasHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8
     isCompressed,
     scale,
     offset,
+    farCorner,
   };
 }

@@ -1,27 +1,32 @@
 // LAS, and its compressed forms LAZ and COPC.
 import { availableParallelism } from "node:os";
-import { BATCH_POINTS, type Batch } from "../../mesh/cloud-pack.js";
+import type { Vec3 } from "../../math/vec3.js";
+import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { whyNoThread } from "../../threads/start-worker.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
+import { findOrigin } from "../cloud/geographic.js";
 import { LoadingCloud } from "../cloud/loading.js";
 import { readSample } from "../cloud/sample.js";
+import type { PackedPoints } from "../cloud/unmeasured.js";
 import { rangesOf, readExactly } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { TaskThreads } from "../task-threads.js";
 import { whileWaiting } from "../waiting.js";
 import { type Chunk, readChunks } from "./chunks.js";
 import { type LasHeader, readLasHeader } from "./header.js";
-import { decodePoints, hasDeepColors } from "./points.js";
-import { readRecords, unitOf } from "./records.js";
+import { type Decoding, decodePoints, hasDeepColors } from "./points.js";
+import { readRecords } from "./records.js";
 import { type LasTask, packRecords } from "./task.js";
+import { nameOfLength, unitsOf } from "./units.js";
+import type { Units } from "./wkt.js";
 
 const MOST_THREADS = 8;
 /** Uncompressed points are worth a thread only in so many batches. */
 const BATCHES_A_THREAD = 4;
-/** How many points from all through a file are looked at to tell the depth of its colours. */
-const COLOR_PROBES = 64;
+/** How many points from all through a file are looked at to tell the depth of its colours, and where it lies. */
+const PROBES = 64;
 /** Only a file with a great many extra bytes to each point has so much in a batch. */
 const MOST_SPAN_BYTES = 2 ** 25;
 
@@ -37,29 +42,50 @@ export async function readLas(file: InputFile, observer: LoadObserver): Promise<
   const chunks =
     isCompressed && count > 0 ? await readChunks(file, header, records.get("laszip encoded 22204")) : undefined;
   const format = `${records.has("copc 1") ? "COPC, " : ""}${isCompressed ? "LAZ" : "LAS"} ${version}`;
-  const cloud = new LoadingCloud(file, observer, { format, unit: unitOf(records) }, SURVEY_CLASSES);
 
   // A chunk begins with one point that is not compressed.
   const places = chunks?.length ?? count;
   const startOf = (place: number): number => chunks?.[place].start ?? pointsStart + place * pointBytes;
-  const probes = Array.from(
-    { length: Math.min(places, COLOR_PROBES) },
-    (_, probe) => probe / Math.min(places, COLOR_PROBES),
+  const probeCount = Math.min(places, PROBES);
+  const probes = await Promise.all(
+    Array.from({ length: probeCount }, (_, probe) =>
+      readExactly(file, startOf(Math.floor((probe * places) / probeCount)), pointBytes),
+    ),
   );
-  const sample = Buffer.concat(
-    cloud.wantsSample && places * pointBytes > 0
-      ? await readSample(file, observer, places, startOf, pointBytes)
-      : await Promise.all(probes.map((at) => readExactly(file, startOf(Math.floor(at * places)), pointBytes))),
-  );
-  const areColorsDeep = hasDeepColors(header, sample);
-  if (cloud.wantsSample) await cloud.showSample(decodePoints(header, sample, areColorsDeep));
+  const { unit, ...decoding } = chooseDecoding(header, unitsOf(records, header), Buffer.concat(probes));
+  const cloud = new LoadingCloud(file, observer, { format, unit, origin: decoding.origin }, SURVEY_CLASSES);
+  if (cloud.wantsSample && places > 0) {
+    const sample = Buffer.concat(await readSample(file, observer, places, startOf, pointBytes));
+    decoding.areColorsDeep ||= hasDeepColors(header, sample);
+    await cloud.showSample(decodePoints(decoding, sample));
+  }
 
   const spans = chunks ? joinChunks(header, chunks) : cutRecords(header);
-  for await (const batch of packSpans(file, observer, { header, areColorsDeep }, spans)) {
-    const added = batch.blocks.reduce((sum, block) => sum + block.count, cloud.count);
-    await cloud.add(batch, added / count);
+  for await (const [points, fraction] of packSpans(file, observer, decoding, spans)) await cloud.add(points, fraction);
+  const scene = cloud.finish();
+  if (count > 0 && cloud.count === 0) throw new FormatError(file, "all of its points are marked as withheld");
+  return scene;
+}
+
+/** Heights are given the unit of x and y or, where those are degrees, all three become metres. */
+function chooseDecoding(header: LasHeader, { length, degrees, height }: Units, probes: Uint8Array) {
+  const areColorsDeep = hasDeepColors(header, probes);
+  const scaled = (across: number, up: number): LasHeader => {
+    const times = ([x, y, z]: Vec3): Vec3 => [across * x, across * y, up * z];
+    return { ...header, scale: times(header.scale), offset: times(header.offset) };
+  };
+  if (degrees) {
+    const inDegrees = { header: scaled(degrees, height ?? 1), areColorsDeep };
+    const origin =
+      findOrigin(decodePoints(inDegrees, probes)) ??
+      // A small LAZ file has one probe, which may be withheld or unmeasured.
+      findOrigin({ count: 1, positions: Float64Array.from(header.farCorner, (value) => degrees * value) });
+    if (origin) return { ...inDegrees, origin, unit: "m" };
   }
-  return cloud.finish();
+  // The two kinds of foot differ by less than any height is known to.
+  const unit = nameOfLength(length);
+  const up = length && height && (!unit || unit !== nameOfLength(height)) ? height / length : 1;
+  return { header: scaled(1, up), areColorsDeep, origin: undefined, unit };
 }
 
 const pointsASpan = ({ pointBytes }: LasHeader): number =>
@@ -90,29 +116,29 @@ function joinChunks(header: LasHeader, all: readonly Chunk[]): Span[] {
   return spans;
 }
 
-/** In the file's order, with each thread kept busy and no more than that in memory. */
+/** In the file's order, and with the fraction that has been read. Each thread is kept busy, and no more than that is in memory. */
 async function* packSpans(
   file: InputFile,
   observer: LoadObserver,
-  shared: Pick<LasTask, "header" | "areColorsDeep">,
+  shared: Decoding,
   spans: readonly Span[],
-): AsyncGenerator<Batch> {
+): AsyncGenerator<[points: PackedPoints, fraction: number]> {
   const { isCompressed } = shared.header;
   const wanted = isCompressed ? spans.length : Math.floor(spans.length / BATCHES_A_THREAD);
-  const threads = new TaskThreads<LasTask, Batch[]>(
+  const threads = new TaskThreads<LasTask, PackedPoints[]>(
     "las-worker",
     Math.min(wanted, MOST_THREADS, availableParallelism()),
   );
-  const pack = async ({ start, length, chunks }: Span): Promise<Batch[]> => {
+  const pack = async ({ start, length, chunks }: Span): Promise<PackedPoints[]> => {
     const bytes = await readExactly(file, start, length);
-    if (threads.count === 0 && !chunks) return packRecords({ ...shared, bytes }, bytes);
+    if (threads.count === 0 && !chunks) return packRecords(shared, bytes);
     if (threads.count === 0) throw new FormatError(file, `reading it ${whyNoThread()}`);
     const batches = await threads.run({ ...shared, chunks, bytes: file.ranges ? bytes : new Uint8Array(bytes) });
     if (!batches)
       throw new FormatError(file, `the points from byte ${start.toLocaleString("en")} on cannot be decoded`);
     return batches;
   };
-  const underWay: Promise<Batch[]>[] = [];
+  const underWay: Promise<PackedPoints[]>[] = [];
   try {
     for (let done = 0, begun = 0; done < spans.length; done++) {
       while (begun < Math.min(spans.length, done + Math.max(1, 2 * threads.count))) {
@@ -121,11 +147,13 @@ async function* packSpans(
         batches.catch(() => {});
         underWay.push(batches);
       }
-      yield* await whileWaiting(
-        underWay.shift() as Promise<Batch[]>,
+      const batches = await whileWaiting(
+        underWay.shift() as Promise<PackedPoints[]>,
         () => observer.progress(done / spans.length),
         Infinity,
       );
+      for (const [index, points] of batches.entries())
+        yield [points, (done + (index + 1) / batches.length) / spans.length];
     }
   } finally {
     threads.stop();

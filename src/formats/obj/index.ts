@@ -29,6 +29,7 @@ export async function readObj(file: InputFile, observer: LoadObserver): Promise<
   const parts = findParts(statements.objects, statements.groups, geometry);
   const paint = statements.polypaint.finish(geometry.vertices.count);
   const shared = vertexData(geometry, paint);
+  if (!geometry.hasElements) (await import("../cloud/unmeasured.js")).omitUnmeasured(shared.positions);
   const drawn: MeshData[] = geometry.hasElements
     ? await gatherElements(statements, shared, parts)
     : [{ ...shared, primitive: "points" }];
@@ -116,7 +117,10 @@ function whyIncomplete(geometry: Geometry, meshes: readonly Mesh[]): string | un
   return suspect ? `it ends within a line and no face uses ${unused} of its vertices` : undefined;
 }
 
-function vertexData({ vertices, colors }: Geometry, paint: Uint8Array | undefined): MeshData {
+function vertexData(
+  { vertices, colors }: Geometry,
+  paint: Uint8Array | undefined,
+): MeshData & { positions: Float64Array } {
   const positions = vertices.data.finish(3 * vertices.count);
   if (colors.values.length === 0) return { positions, colors: paint && { values: paint } };
   const stated = colors.finish(4 * vertices.count);

@@ -23,6 +23,7 @@ export async function readOff(file: InputFile, observer: LoadObserver): Promise<
   const { indices, fans, colors } = await readFaces(scanner, header, stage(observer, 0.5, 1));
   if (scanner.omissions.has("vertices")) omitWholeFans(vertices.positions, indices, fans);
   const diagonals = fans.length > 0 ? triangulateFans(vertices.positions, indices, fans, []) : undefined;
+  if (header.faces === 0) (await import("../cloud/unmeasured.js")).omitUnmeasured(vertices.positions);
   const mesh = new Mesh(
     header.faces === 0
       ? { ...vertices, primitive: "points" }
@@ -63,11 +64,18 @@ async function readVertices(scanner: Scanner, header: Header, observer: LoadObse
           scanner.fault(`vertex ${vertex} ${cause}`),
         );
       }
-      if (hasColors) colors.set(vertex, numbers, colorAt, given - colorAt - (hasUvs ? 2 : 0));
+      const further = given - colorAt - (hasUvs ? 2 : 0);
+      // Some programs leave the N or the C out of the keyword. Where they write both, the normal comes first.
+      const skipped = further >= 6 && !hasNormals ? 3 : 0;
+      colors.set(vertex, numbers, colorAt + skipped, further - skipped);
       scanner.nextLine();
     }
   });
-  return { positions, normals: normals && zeroNonFinite(normals), colors: colors.finish(count) };
+  return {
+    positions,
+    normals: normals && zeroNonFinite(normals),
+    colors: hasColors || !colors.mayBeNormals ? colors.finish(count) : undefined,
+  };
 }
 
 async function readFaces(scanner: Scanner, { faces: count, vertices }: Header, observer: LoadObserver) {

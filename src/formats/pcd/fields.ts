@@ -1,6 +1,6 @@
 // Which of a PCD file's fields are used, and how they become a row of numbers.
 import { CLASSIFICATION } from "../cloud/classes.js";
-import type { RowLayout } from "../cloud/gathering.js";
+import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
 import type { Field, PcdHeader } from "./header.js";
 
 const MOST_PROPERTIES = 16;
@@ -10,6 +10,8 @@ export interface PcdLayout extends RowLayout {
   readonly used: readonly Field[];
   /** Red, green and blue in one number. They are unpacked into three more columns. */
   readonly packed: Field | undefined;
+  /** Red, green and blue as fields of their own, if they are wider than bytes. Only their values tell their range. */
+  readonly wideChannels: readonly Field[];
   readonly rowLength: number;
 }
 
@@ -23,11 +25,10 @@ export function layoutOf({ fields, columns }: PcdHeader): PcdLayout {
   const others = fields
     .filter((field) => field.count === 1 && !taken.includes(field) && !/^(_|normal_[xyz])$/.test(field.name))
     .slice(0, MOST_PROPERTIES);
-  const scale = { U2: 1 / 257, F4: 255, F8: 255 }[apart[0]?.type as string] ?? 1;
   const colorColumns = packed ? [columns, columns + 1, columns + 2] : apart.map(({ column }) => column);
   return {
     axes: axes.map(({ column }) => column),
-    color: colorColumns.length > 0 ? { columns: colorColumns, scale } : undefined,
+    color: colorColumns.length > 0 ? { columns: colorColumns, scale: 1 } : undefined,
     properties: others.map(({ name, column, type }) => ({
       name: [CLASSIFICATION, "intensity"].find((known) => known === name.toLowerCase()) ?? name,
       column,
@@ -35,8 +36,15 @@ export function layoutOf({ fields, columns }: PcdHeader): PcdLayout {
     })),
     used: [...taken, ...others],
     packed,
+    wideChannels: apart.filter(({ type }) => !type.endsWith("1")),
     rowLength: columns + 3,
   };
+}
+
+/** `levels` are values of its wide channels from all through the file. */
+export function withColorRange(layout: PcdLayout, levels: readonly number[]): PcdLayout {
+  const brightest = levels.filter(Number.isFinite).reduce((a, b) => Math.max(a, b), 0);
+  return { ...layout, color: layout.color && { ...layout.color, scale: colorScaleFor(brightest) } };
 }
 
 /**

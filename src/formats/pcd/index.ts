@@ -1,5 +1,6 @@
 // The Point Cloud Library's format, as text, binary or compressed.
-import { BATCH_POINTS, packBatch } from "../../mesh/cloud-pack.js";
+
+import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { bufferOf } from "../byte.js";
@@ -7,12 +8,13 @@ import { SURVEY_CLASSES } from "../cloud/classes.js";
 import { GatheredPoints } from "../cloud/gathering.js";
 import { LoadingCloud } from "../cloud/loading.js";
 import { readSample } from "../cloud/sample.js";
+import { packPoints } from "../cloud/unmeasured.js";
 import { checkLimit } from "../limits.js";
 import { rangesOf, readExactly } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { RowReader } from "../xyz/rows.js";
-import { pointsOf, readRows, sampleRows } from "../xyz/table-reader.js";
-import { layoutOf, type PcdLayout, readNumber, unpackColor } from "./fields.js";
+import { pointsOf, readRows, sampleRows, spreadRows } from "../xyz/table-reader.js";
+import { layoutOf, type PcdLayout, readNumber, unpackColor, withColorRange } from "./fields.js";
 import { bytesOf, type Field, type PcdHeader, readPcdHeader } from "./header.js";
 import { LZF_MOST_RATIO, unpackLzf } from "./lzf.js";
 
@@ -20,6 +22,8 @@ import { LZF_MOST_RATIO, unpackLzf } from "./lzf.js";
 const MOST_BATCH_BYTES = 2 ** 25;
 /** The fraction of the progress bar that unpacking takes. */
 const UNPACKING = 0.3;
+/** How many points from all through a file are looked at to tell the range of its colours. */
+const COLOR_PROBES = 256;
 
 interface Reading {
   readonly file: InputFile;
@@ -43,9 +47,14 @@ export async function readPcd(file: InputFile, observer: LoadObserver): Promise<
   return cloud.finish();
 }
 
-async function readText({ file, observer, header, layout, cloud }: Reading): Promise<void> {
+async function readText({ file, observer, header, layout: stated, cloud }: Reading): Promise<void> {
   const { dataStart: start, count, columns } = header;
-  const reader = new RowReader(" ", layout.rowLength);
+  const reader = new RowReader(" ", stated.rowLength);
+  const probes = stated.wideChannels.length > 0 ? await spreadRows(file, start, reader) : [];
+  const layout = withColorRange(
+    stated,
+    probes.flatMap((row) => stated.wideChannels.map(({ column }) => row[column])),
+  );
   if (cloud.wantsSample) {
     const rows = await sampleRows(file, observer, start, reader);
     for (const row of rows) unpackColor(row, layout);
@@ -63,14 +72,17 @@ async function readText({ file, observer, header, layout, cloud }: Reading): Pro
     return true;
   };
   await readRows(file, observer, { start, reader, layout, accept }, cloud);
-  const [stated, had] = [count, found].map((amount) => amount.toLocaleString("en"));
-  if (found < count) throw new FormatError(file, `cut short: the header states ${stated} points, but there are ${had}`);
-  if (found > count) observer.warn(`${file.name}: the header states ${stated} points, but there are ${had}`);
+  const [wanted, had] = [count, found].map((amount) => amount.toLocaleString("en"));
+  if (found < count) throw new FormatError(file, `cut short: the header states ${wanted} points, but there are ${had}`);
+  if (found > count) observer.warn(`${file.name}: the header states ${wanted} points, but there are ${had}`);
 }
 
-async function readBinary({ file, observer, header, layout, cloud }: Reading): Promise<void> {
+async function readBinary({ file, observer, header, layout: stated, cloud }: Reading): Promise<void> {
   const { dataStart, pointBytes, count } = header;
   const startOf = (point: number): number => dataStart + point * pointBytes;
+  const layout = await probeColors(stated, count, (point, field) =>
+    readExactly(file, startOf(point) + field.offset, bytesOf(field)),
+  );
   const decode = (bytes: Uint8Array): GatheredPoints =>
     gather(layout, bytes, Math.floor(bytes.length / pointBytes), ({ offset }) => [offset, pointBytes]);
   if (cloud.wantsSample) {
@@ -81,12 +93,12 @@ async function readBinary({ file, observer, header, layout, cloud }: Reading): P
     const end = Math.min(count, first + batchPoints);
     const points = decode(await readExactly(file, startOf(first), (end - first) * pointBytes));
     await observer.progress(first / count);
-    await cloud.add(packBatch(points), end / count);
+    await cloud.add(packPoints(points), end / count);
   }
 }
 
 /** Once unpacked, it has all the values of one field, and then all those of the next. */
-async function readCompressed({ file, observer, header, layout, cloud }: Reading): Promise<void> {
+async function readCompressed({ file, observer, header, layout: stated, cloud }: Reading): Promise<void> {
   const { dataStart, count, fields } = header;
   const sizes = bufferOf(await readExactly(file, dataStart, 8));
   const [packedBytes, unpackedBytes] = [sizes.readUInt32LE(0), sizes.readUInt32LE(4)];
@@ -107,15 +119,33 @@ async function readCompressed({ file, observer, header, layout, cloud }: Reading
   let step = steps.next();
   for (; !step.done; step = steps.next()) await observer.progress(UNPACKING * step.value);
   if (!step.value) throw damaged;
+  const startOf = (point: number, field: Field): number => bytesBefore(stored.indexOf(field)) + point * bytesOf(field);
+  const layout = await probeColors(stated, count, async (point, field) => bytes.subarray(startOf(point, field)));
   for (let first = 0; first < count; first += BATCH_POINTS) {
     const end = Math.min(count, first + BATCH_POINTS);
-    const placeOf = (field: Field) =>
-      [bytesBefore(stored.indexOf(field)) + first * bytesOf(field), bytesOf(field)] as const;
+    const placeOf = (field: Field) => [startOf(first, field), bytesOf(field)] as const;
     await cloud.add(
-      packBatch(gather(layout, bytes, end - first, placeOf)),
+      packPoints(gather(layout, bytes, end - first, placeOf)),
       UNPACKING + ((1 - UNPACKING) * end) / count,
     );
   }
+}
+
+/** `read` gives the bytes from the start of one point's field. */
+async function probeColors(
+  layout: PcdLayout,
+  count: number,
+  read: (point: number, field: Field) => Promise<Uint8Array>,
+): Promise<PcdLayout> {
+  const probes = Math.min(count, COLOR_PROBES);
+  const levels = layout.wideChannels.flatMap((field) =>
+    Array.from({ length: probes }, async (_, probe) => {
+      // Evenly spaced points could all fall in one column of a camera's frame.
+      const bytes = await read(Math.floor(((probe + ((probe * 0.618034) % 1)) * count) / probes), field);
+      return readNumber(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, field.type);
+    }),
+  );
+  return withColorRange(layout, await Promise.all(levels));
 }
 
 function gather(

@@ -40,7 +40,10 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   if (strips) stated.push({ ...shared, indices: readStrips(file, strips, vertices.rows) });
   if (edges) stated.push({ ...shared, primitive: "lines", indices: readEdges(edges, vertices.rows) });
   const drawn = stated.filter(({ indices }) => indices?.length);
-  if (drawn.length === 0 && !omissions.has("faces")) drawn.push({ ...shared, primitive: "points" });
+  if (drawn.length === 0 && !omissions.has("faces")) {
+    (await import("../cloud/unmeasured.js")).omitUnmeasured(positions);
+    drawn.push({ ...shared, primitive: "points" });
+  }
 
   const scene = new Scene();
   const materials = drawn[0]?.uvs && (await loadTextures(file, header.textures, observer));

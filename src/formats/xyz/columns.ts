@@ -1,6 +1,7 @@
 // What each column of a table of points is: by its name where there is a header, and else by its values.
 import { CLASSIFICATION } from "../cloud/classes.js";
-import type { RowLayout } from "../cloud/gathering.js";
+import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
+import { METRES_A_FOOT } from "../cloud/geographic.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
 import { isNumber, numberIn } from "./fields.js";
@@ -38,8 +39,14 @@ export function layoutOf(file: Pick<InputFile, "name">, table: TableOutline, row
     return { name: nameOf(column), column, like: isClass ? new Uint8Array() : new Float32Array() };
   });
   const brightest = (colors ?? []).flatMap(valuesOf).reduce((a, b) => Math.max(a, b), 0);
-  const scale = brightest > 255 ? 1 / 257 : brightest > 0 && brightest <= 1 ? 255 : 1;
-  return { axes, color: colors && { columns: colors, scale }, properties };
+  return { axes, color: colors && { columns: colors, scale: colorScaleFor(brightest) }, properties };
+}
+
+/** The unit that an axis's name ends in, as in "Elevation (ft)", with its length in metres. */
+export function unitOfAxis({ names, axes }: TableOutline, axis: number): { name: string; metres: number } | undefined {
+  const [, feet, metres] =
+    /[_ ([](?:((?:us ?)?(?:ft|feet))|(m|met(?:er|re)s))[)\]]?$/i.exec(names?.[axes?.[axis] ?? -1] ?? "") ?? [];
+  return feet ? { name: "ft", metres: METRES_A_FOOT } : metres ? { name: "m", metres: 1 } : undefined;
 }
 
 const isByte = (value: number): boolean => Number.isInteger(value) && value >= 0 && value <= 255;

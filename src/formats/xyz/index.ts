@@ -1,18 +1,21 @@
 // Points as a table of text: XYZ, PTS and CSV.
+
+import type { Points } from "../../mesh/cloud-block.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { bufferOf } from "../byte.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
+import { findOrigin, projectPoints } from "../cloud/geographic.js";
 import { LoadingCloud } from "../cloud/loading.js";
 import { Omissions } from "../omissions.js";
 import { rangesOf } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
-import { layoutOf } from "./columns.js";
+import { layoutOf, unitOfAxis } from "./columns.js";
 import { fieldsOf, isComment, isNumber, numberIn } from "./fields.js";
-import { outlineTable, type TableOutline } from "./outline.js";
+import { isInDegrees, outlineTable, type TableOutline } from "./outline.js";
 import { RowReader } from "./rows.js";
-import { pointsOf, readRows, sampleRows } from "./table-reader.js";
+import { pointsOf, readRows, sampleRows, spreadRows } from "./table-reader.js";
 
 const OUTLINED_BYTES = 2 ** 16;
 
@@ -22,36 +25,29 @@ export async function readPointTable(file: InputFile, observer: LoadObserver): P
   const table = outlineTable(head, head.length >= size);
   if (!table) throw new FormatError(file, "no line near the start has the three numbers of a point");
   const format = /\.pts(\.gz)?$/i.test(file.name) ? "PTS" : /\.[ct]sv(\.gz)?$/i.test(file.name) ? "CSV" : "XYZ";
-  const cloud = new LoadingCloud(file, observer, { format }, SURVEY_CLASSES);
 
   const columns = Math.max(table.rows[0].length, ...(table.axes ?? []).map((column) => column + 1));
   const reader = new RowReader(table.separator, columns);
   const first = table.rows.map((fields) => Float64Array.from(reader.row, (_, column) => numberIn(fields[column])));
-  const layout = layoutOf(file, table, [...first, ...(await spreadRows(file, reader))]);
-  if (cloud.wantsSample) await cloud.showSample(pointsOf(layout, await sampleRows(file, observer, 0, reader)));
+  const probes = [...first, ...(await spreadRows(file, lengthOfLines(head, table.skipped + first.length), reader))];
+  const stated = layoutOf(file, table, probes);
+  const origin = isInDegrees(table) ? findOrigin(pointsOf(stated, probes)) : undefined;
+  const [across, up] = [origin ? { name: "m", metres: 1 } : unitOfAxis(table, 0), unitOfAxis(table, 2)];
+  const layout = { ...stated, heightScale: across && up ? up.metres / across.metres : 1 };
+  const place = (points: Points): Points => (origin ? projectPoints(points, origin) : points);
+  const cloud = new LoadingCloud(file, observer, { format, unit: across?.name, origin }, SURVEY_CLASSES);
+  if (cloud.wantsSample) await cloud.showSample(place(pointsOf(layout, await sampleRows(file, observer, 0, reader))));
 
   const rows = new RowJudge(file, table, reader, layout.axes);
-  await readRows(file, observer, { start: 0, reader, layout, accept: () => rows.isPoint() }, cloud);
+  await readRows(file, observer, { start: 0, reader, layout, place, accept: () => rows.isPoint() }, cloud);
   rows.checkCount();
+  const scene = cloud.finish();
   rows.omissions.report(observer, cloud.count > 0);
-  return cloud.finish();
+  return scene;
 }
 
-const SPREAD = { places: 64, bytes: 1024 };
-
-/** A few rows from all through the file, since a scan may well begin with a patch of black or of one class. */
-async function spreadRows(file: InputFile, reader: RowReader): Promise<Float64Array[]> {
-  const { size, read } = rangesOf(file);
-  const rows: Float64Array[] = [];
-  for (let place = 1; size > OUTLINED_BYTES / 16 && place < SPREAD.places; place++) {
-    reader.begin(await read(Math.floor((place * size) / SPREAD.places), SPREAD.bytes));
-    const found: Float64Array[] = [];
-    while (reader.next()) found.push(reader.row.slice());
-    rows.push(...found.slice(1, -1));
-  }
-  reader.line = 0;
-  return rows;
-}
+const lengthOfLines = (text: string, count: number): number =>
+  text.split(/(?<=\n|\r(?!\n))/, count).reduce((length, line) => length + line.length, 0);
 
 /** Tells points from the other lines of a table. */
 class RowJudge {

@@ -11,7 +11,8 @@ const AXIS_NAMES = [
   /^((pos|position|point|coord|coordinate)s?)?(y|northing|north)(coord|coordinate|pos|position)?$|^points1$/,
   /^((pos|position|point|coord|coordinate)s?)?z(coord|coordinate|pos|position)?$|^points2$/,
 ];
-const HEIGHT_NAME = /^(elevation|elev|height|altitude|alt|h)$/;
+const DEGREE_NAMES = [/^(gps)?(longitude|long?|lng)(deg|degrees|dd)?$/, /^(gps)?(latitude|lat)(deg|degrees|dd)?$/];
+const HEIGHT_NAME = /^(gps|ellipsoid(al)?|ortho(metric)?)?(elevation|elev?|height|altitude|alt|h)(msl)?$/;
 
 export interface TableOutline {
   readonly separator: Separator;
@@ -25,16 +26,22 @@ export interface TableOutline {
 
 /** In lower case, and with no unit or punctuation: "X [m]" is "x". */
 export const plainName = (name: string): string =>
-  name.toLowerCase().replace(/\(.*?\)|\[.*?\]|[_ ](m|mm|cm|ft)$|[^a-z0-9]/g, "");
+  name.toLowerCase().replace(/\(.*?\)|\[.*?\]|[_ ](m|mm|cm|ft|feet|met(er|re)s)$|[^a-z0-9]/g, "");
 
 const countNumbers = (fields: readonly string[]): number => fields.filter(isNumber).length;
 
 function axesIn(names: readonly string[]): number[] | undefined {
   const plain = names.map(plainName);
   const axes = AXIS_NAMES.map((pattern) => plain.findIndex((name) => pattern.test(name)));
+  if (axes[0] < 0 || axes[1] < 0)
+    axes.splice(0, 2, ...DEGREE_NAMES.map((pattern) => plain.findIndex((name) => pattern.test(name))));
   if (axes[2] < 0) axes[2] = plain.findIndex((name) => HEIGHT_NAME.test(name));
   return axes.includes(-1) ? undefined : axes;
 }
+
+/** Whether the columns for x and y are longitude and latitude. */
+export const isInDegrees = ({ names, axes }: TableOutline): boolean =>
+  Boolean(names && axes && DEGREE_NAMES[0].test(plainName(names[axes[0]])));
 
 /** `isWhole` is false if the text may end within a line. Undefined if no line has three numbers. */
 export function outlineTable(text: string, isWhole: boolean): TableOutline | undefined {

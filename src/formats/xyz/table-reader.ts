@@ -1,10 +1,12 @@
 // Turns the rows of a text file into a cloud, for XYZ, PTS, CSV and text PCD alike.
-import { BATCH_POINTS, packBatch } from "../../mesh/cloud-pack.js";
+import type { Points } from "../../mesh/cloud-block.js";
+import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { Byte } from "../byte.js";
 import { GatheredPoints, type RowLayout } from "../cloud/gathering.js";
 import type { LoadingCloud } from "../cloud/loading.js";
 import { readSample } from "../cloud/sample.js";
+import { packPoints } from "../cloud/unmeasured.js";
 import { rangesOf } from "../ranges.js";
 import type { InputFile } from "../reader.js";
 import { piecesOf, type RowReader } from "./rows.js";
@@ -14,7 +16,26 @@ const SHORTEST_ROW_BYTES = 6;
 /** For each column, enough to hold the end of one line and the whole of the next. */
 const SAMPLED_BYTES_A_COLUMN = 56;
 
-/** Rows from all through a file. */
+const SPREAD = { places: 64, bytes: 1024 };
+
+/** A few rows from all through a file, since a scan may well begin with a patch of black or of one class. */
+export async function spreadRows(file: InputFile, start: number, reader: RowReader): Promise<Float64Array[]> {
+  const { size, read } = rangesOf(file);
+  const places = Math.min(SPREAD.places, Math.ceil((size - start) / SPREAD.bytes));
+  const rows: Float64Array[] = [];
+  for (let place = 0; place < places; place++) {
+    const from = start + Math.floor((place * (size - start)) / places);
+    reader.begin(await read(from, SPREAD.bytes));
+    const found: Float64Array[] = [];
+    while (reader.next()) found.push(reader.row.slice());
+    // A piece may begin and end within a line.
+    rows.push(...found.slice(place > 0 ? 1 : 0, from + SPREAD.bytes < size ? -1 : undefined));
+  }
+  reader.line = 0;
+  return rows;
+}
+
+/** As many rows from all through a file as can be read in a moment. */
 export async function sampleRows(file: InputFile, observer: LoadObserver, start: number, reader: RowReader) {
   const length = SAMPLED_BYTES_A_COLUMN * reader.row.length;
   const places = Math.floor((rangesOf(file).size - start) / length);
@@ -41,6 +62,8 @@ export interface TextTable {
   readonly layout: RowLayout;
   /** Whether the reader's last row is a point. It may change the row first. */
   accept(): boolean;
+  /** Takes points from the coordinates of the file to those of the scene. */
+  place?(points: Points): Points;
 }
 
 export async function readRows(
@@ -49,7 +72,7 @@ export async function readRows(
   table: TextTable,
   cloud: LoadingCloud,
 ): Promise<void> {
-  const { start, reader, layout, accept } = table;
+  const { start, reader, layout, accept, place = (points) => points } = table;
   const { size } = rangesOf(file);
   const points = new GatheredPoints(layout, Math.min(BATCH_POINTS, Math.ceil(size / SHORTEST_ROW_BYTES)));
   const fill = (): boolean => {
@@ -60,10 +83,10 @@ export async function readRows(
     reader.begin(bytes);
     while (fill()) {
       await observer.progress(end / size);
-      await cloud.add(packBatch(points), end / size);
+      await cloud.add(packPoints(place(points)), end / size);
       points.count = 0;
     }
     await observer.progress(end / size);
   }
-  if (points.count > 0) await cloud.add(packBatch(points), 1);
+  if (points.count > 0) await cloud.add(packPoints(place(points)), 1);
 }

@@ -50,6 +50,84 @@ it("names the classes that occur, and gives the unit", async () => {
   expect(facts.unit).toBe("ft");
 });
 
+it.for([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10])("leaves out withheld points of format %i", async (format) => {
+  const { facts } = await read({ "a.las": las([[9e6, 9e6, 9e6, 0, -1], ...POINTS], { format, minor: 4 }) });
+  expect(facts).toMatchObject({ points: 2, max: [1, 0, 3] });
+});
+
+it("leaves out withheld points of LAZ, and says if that is all of them", async () => {
+  const withheld = [9e6, 9e6, 9e6, 0, -1];
+  expect((await read({ "a.laz": laz([...POINTS, withheld]) })).facts).toMatchObject({ points: 2, max: [1, 0, 3] });
+  await expect(read({ "a.las": las([withheld]) })).rejects.toThrow("all of its points are marked as withheld");
+});
+
+describe("a coordinate system", () => {
+  const keys = (values) => {
+    const entries = Object.entries(values).flatMap(([key, value]) => [Number(key), 0, 1, value]);
+    return lasRecord(
+      "LASF_Projection",
+      34735,
+      Buffer.from(Uint16Array.of(1, 1, 0, entries.length / 4, ...entries).buffer),
+    );
+  };
+  const wkt = (text) => lasRecord("LASF_Projection", 2112, Buffer.from(`${text}\0`));
+  const GEOGCS = 'GEOGCS["a [b]",DATUM["d",SPHEROID["s",6378137,298.25]],UNIT["degree",0.0174532925199433]]';
+  const PROJCS = `PROJCS["p",${GEOGCS},PROJECTION["t"],UNIT["Meter",1.0]]`;
+  const FEET = 'LENGTHUNIT["foot",0.3048]';
+  const PROJCRS = `PROJCRS["p",BASEGEOGCRS["g",DATUM["d",ELLIPSOID["e",1,1,LENGTHUNIT["metre",1]]]],CS[Cartesian,2]`;
+
+  it.for([
+    ["keys with heights in feet", keys({ 1024: 1, 3076: 9001, 4099: 9002 }), "m", 0.9144],
+    ["keys with heights in metres", keys({ 3076: 9002, 4099: 9001 }), "ft", 3 / 0.3048],
+    ["keys that only name systems", keys({ 3072: 26910, 4096: 8228 }), "m", 0.9144],
+    ["keys with two kinds of foot", keys({ 3076: 9003, 4099: 9002 }), "ft", 3],
+    ["WKT1", wkt(`COMPD_CS["c",${PROJCS},VERT_CS["v",VERT_DATUM["d",2005],UNIT["foot",0.3048]]]`), "m", 0.9144],
+    ["WKT2", wkt(`${PROJCRS},AXIS["x",east,${FEET}],AXIS["y",north,${FEET}]]`), "ft", 3],
+    [
+      "compound WKT2",
+      wkt(`COMPOUNDCRS["c",${PROJCRS},LENGTHUNIT["metre",1]],VERTCRS["v",AXIS["h",up,${FEET}]]]`),
+      "m",
+      0.9144,
+    ],
+  ])("gives one unit from %s", async ([, record, unit, top]) => {
+    const { facts } = await read({ "a.las": las(POINTS, { records: [record] }) });
+    expect([facts.unit, facts.max]).toEqual([unit, [1, 0, expect.closeTo(top, 4)]]);
+  });
+
+  it("is found in an extended record", async () => {
+    const [start, record] = [las(POINTS, { minor: 4, format: 6 }), wkt(PROJCS)];
+    start.writeBigUInt64LE(BigInt(start.length), 235);
+    start.writeUInt32LE(1, 243);
+    const file = Buffer.concat([start, record.subarray(0, 54), Buffer.alloc(6), record.subarray(54)]);
+    expect((await read({ "a.las": file })).facts.unit).toBe("m");
+    expect((await read({ "a.las": file.subarray(0, -9) })).facts).toMatchObject({ points: 2, unit: undefined });
+  });
+
+  it.for([
+    ["keys", keys({ 1024: 2, 2048: 4326 })],
+    ["WKT1", wkt(GEOGCS)],
+    [
+      "WKT2",
+      wkt('GEODCRS["g",CS[ellipsoidal,2],AXIS["lat",north],AXIS["lon",east],ANGLEUNIT["degree",0.01745329252]]'),
+    ],
+  ])("in degrees, from %s, becomes metres", async ([, record]) => {
+    const corners = [
+      [0, 0, 0],
+      [1000, 0, 0],
+      [0, 1000, 2e7],
+    ];
+    const { facts } = await read({ "a.las": las(corners, { scale: 1e-6, offset: [-70, 60, 0], records: [record] }) });
+    // At 60 degrees north, a degree of longitude is 55,800 m and one of latitude is 111,412 m.
+    expect(facts.max).toEqual([55.8, 111.412, 20].map((metres) => expect.closeTo(metres, 2)));
+    expect(facts).toMatchObject({ unit: "m", origin: { longitude: -70, latitude: 60 } });
+  });
+
+  it("is not believed if it calls a survey's metres degrees", async () => {
+    const { facts } = await read({ "a.las": las(POINTS, { offset: [5e5, 4e6, 0], records: [wkt(GEOGCS)] }) });
+    expect(facts).toMatchObject({ unit: undefined, origin: undefined, size: [1, 2, 3] });
+  });
+});
+
 it.for([
   [
     Buffer.concat([lasHeader(4e9), lasPoints(POINTS)]),

@@ -37,13 +37,14 @@ export function lasRecord(user, id, content) {
 /** Each point is x, y and z in steps of the scale, and perhaps an intensity, a class, and red, green and blue. */
 export function lasPoints(points, { format = 3, extra = 0 } = {}) {
   const stride = POINT_BYTES[format] + extra;
-  const bytes = Buffer.alloc(points.length * stride, 0xe0);
+  const bytes = Buffer.alloc(points.length * stride, 0x60);
   points.forEach(([x, y, z, intensity = 0, kind = 0, ...color], point) => {
     const at = point * stride;
     for (const [axis, value] of [x, y, z].entries()) bytes.writeInt32LE(value, at + 4 * axis);
     bytes.writeUInt16LE(intensity, at + 12);
-    // In the older formats, three flags share the class's byte.
-    if (format < 6) bytes[at + 15] |= kind;
+    // In the older formats, three flags share the class's byte. A class of -1 stands for a withheld point.
+    if (kind < 0) bytes[at + 15] |= format < 6 ? 128 : 4;
+    else if (format < 6) bytes[at + 15] |= kind;
     else bytes[at + 16] = kind;
     for (let channel = 0; COLOR_AT[format] && channel < 3; channel++) {
       bytes.writeUInt16LE(color[channel] ?? 0, at + COLOR_AT[format] + 2 * channel);

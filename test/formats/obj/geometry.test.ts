@@ -158,12 +158,21 @@ it.for(
     ["v 1 2", "a.obj:4: vertex needs 3 numbers, but has 2"],
     ["v 1 x 3", 'a.obj:4: "x" is not a number'],
     ["v 1 1e39 3", "a.obj:4: vertex has a coordinate that is over the limit of 1e30"],
-    ["f 1 2 3\n\0\0\0\0f 1 2 3", "a.obj:5: found binary data where text should be"],
+    [`f 1 2 3\n${"\0".repeat(4096)}\nf 1 2 3`, "a.obj:5: found binary data where text should be"],
+    ["f 1 2\0\0 3\nf 1 2 3", "a.obj:4: found binary data where text should be"],
     [`f${" 1".repeat(100_001)}`, "a.obj:4: more than the limit of 100,000 corners in one face"],
   ].map(([text, message]) => ({ text, message })),
 )("refuses with $message", async ({ text, message }) => {
   await expect(read({ "a.obj": lines(THREE) + text })).rejects.toThrow(message);
 });
+
+it.for(["\n\0\n", "\r\n\0\0 \r\n", "\0\n", " \0\r\n", "\n\0"])(
+  "passes over the NULs in line ends like %j",
+  async (end) => {
+    const { facts, warnings } = await read({ "a.obj": [...THREE, "g one", "f 1 2 3", "f 3 2 1", ""].join(end) });
+    expect([facts.triangles, facts.vertices, facts.parts[0].name, warnings]).toEqual([2, 3, "one", []]);
+  },
+);
 
 it("refuses prose", async () => {
   await expect(readObj("Dear diary,", "nothing today.")).rejects.toThrow("a.obj: not an OBJ model: it has no vertices");

@@ -15,6 +15,8 @@ it.for([
   ["with no keyword", `8 6 0\n${body()}`],
   ["with comments and blank lines", `# box\n\nOFF # a\n\n8 6 0\n# b\n${body(" # c\n", "\n# d")}`],
   ["with normals", `NOFF\n8 6 0\n${body(" 0 0 1")}`],
+  ["with normals but no N", `OFF\n8 6 0\n${body(" 0.6 0 0.8")}`],
+  ["with normals along an axis but no N", `OFF\n8 6 0\n${body(" 0 -1 0")}`],
   ["with a dimension", `nOFF\n3\n8 6 0\n${body()}`],
   ["with weights", `4OFF\n8 6 0\n${body(" 1")}`],
   ["with an index of a colour", `OFF\n8 6 0\n${body("", " 7")}`],
@@ -27,6 +29,9 @@ it.for([
 it.for([
   `COFF\n8 6 0\n${body(" 255 51 0 255")}`,
   `COFF\n8 6 0\n${body(" 1 0.2 0")}`,
+  `OFF\n8 6 0\n${body(" 255 51 0 255")}`,
+  `NOFF\n8 6 0\n${body(" 0 0 1 1 0.2 0")}`,
+  `OFF\n8 6 0\n${body(" 0 0 -1 255 51 0")}`,
   `STCNOFF\n8 6 0\n${body(" 0 0 1 1 0.2 0 1 0.5 0.5")}`,
   `OFF\n8 6 0\n${body("", " 255 51 0")}`,
   `OFF\n8 6 0\n${body("", " 1.0 0.2 0.0 0.75")}`,

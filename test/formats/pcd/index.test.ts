@@ -83,3 +83,25 @@ it("unpacks LZF's short and long copies, and refuses one from before the start",
   expect(Buffer.from(output).toString()).toBe("ababaaaaaaaaaaaa");
   expect(finishSteps(unpackLzf(Uint8Array.of(0, 97, 0x20, 1), new Uint8Array(4)))).toBe(false);
 });
+
+it.for(ENCODINGS)("scales colours that are doubles by their range, in %s", async (encoding) => {
+  for (const white of [1, 255, 65_535]) {
+    const row = [1, 2, 3, white, white / 5, 0];
+    const bytes = pack("double", row);
+    const runs = Buffer.concat([0, 24].flatMap((at) => [Buffer.of(23), bytes.subarray(at, at + 24)]));
+    const bodies = {
+      ascii: Buffer.from(row.join(" ")),
+      binary: bytes,
+      binary_compressed: Buffer.concat([pack("uint", [50, 48]), runs]),
+    };
+    const start = lines(
+      "FIELDS x y z red green blue",
+      "SIZE 8 8 8 8 8 8",
+      "TYPE F F F F F F",
+      "POINTS 1",
+      `DATA ${encoding}`,
+    );
+    const { mesh } = await read({ "a.pcd": Buffer.concat([Buffer.from(start), bodies[encoding]]) });
+    expect(pointsIn(mesh)[0].color).toEqual([255, 51, 0]);
+  }
+});

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { fileInput, listInputs } from "../../../src/hosts/inputs.js";
+import { describeRows, describeScene } from "../../../src/scene/describe.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { pointsIn } from "../clouds.js";
 import { forMutations, unlessRefused } from "../damaging.js";
@@ -135,4 +136,18 @@ it.for([
   };
   for (let length = 0; length < text.length; length++) await attempt(text.slice(0, length));
   await forMutations(text, 400, attempt);
+});
+
+it("draws longitude and latitude as metres, across the date line, and leaves out rows with no fix", async () => {
+  const rows = "0,179.9995,0\n0.001,179.9995,100\n0,0,7\n0,-179.9995,0\n";
+  const { facts, scene } = await read({ "a.csv": `Lat,Lon,Altitude (ft)\n${rows}` });
+  // At the equator, a degree of longitude is 111,319 m and one of latitude is 110,574 m.
+  expect(facts.size).toEqual([111.319, 110.574, 30.48].map((metres) => expect.closeTo(metres, 2)));
+  expect(facts).toMatchObject({ points: 3, unit: "m" });
+  expect(describeRows(describeScene(scene))).toContainEqual(["origin", "0° N, 179.9995° E (x is east, y is north)"]);
+});
+
+it("prefers x and y to degrees, and gives heights their unit", async () => {
+  const { facts } = await read({ "a.csv": "lat,lon,x [m],y [m],z_ft\n50,8,1,2,10\n" });
+  expect(facts).toMatchObject({ max: [1, 2, 3.048], unit: "m", origin: undefined });
 });
