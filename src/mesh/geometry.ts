@@ -21,6 +21,8 @@ export const surfacesOf = <Item extends { readonly mesh: { readonly primitive: P
 export interface MeshGeometry extends Pick<Mesh, "primitive" | "origin" | "indices" | "used" | "bounds" | "radius"> {
   /** Relative to `origin`, and in doubles where the mesh kept them. */
   readonly positions: Float32Array | Float64Array;
+  /** As in `MeshData`. */
+  readonly bulges?: Float32Array;
   /** How many more vertices the whole has, where this is a cloud's proxy. */
   readonly moreVertices?: number;
 }
@@ -28,5 +30,6 @@ export interface MeshGeometry extends Pick<Mesh, "primitive" | "origin" | "indic
 export function geometryOf({ proxy, vertexCount }: Geometry): MeshGeometry {
   const { primitive, origin, indices, used, bounds, radius } = proxy;
   const positions = proxy.exactPositions ?? proxy.positions;
-  return { primitive, positions, origin, indices, used, bounds, radius, moreVertices: vertexCount - proxy.vertexCount };
+  const [{ bulges }, moreVertices] = [proxy.attributes, vertexCount - proxy.vertexCount];
+  return { primitive, positions, origin, indices, used, bounds, radius, bulges, moreVertices };
 }

@@ -4,6 +4,7 @@ import type { Vec2 } from "../math/vec2.js";
 import * as vec2 from "../math/vec2.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
+import { checkedOptions } from "./check-options.js";
 import type { Drawing } from "./drawing.js";
 import type { Engine } from "./engine.js";
 import { beginFrame } from "./frame.js";
@@ -26,8 +27,16 @@ export function pickInView(
   options: RenderOptions,
   snapPixels: number,
 ): Picked | undefined {
-  const { cull, section, clipPlanes, printCheck, time, animation, parts, pixelAspect = size.pixelAspect } = options;
-  const seen = { cull, section, clipPlanes, printCheck, time, animation, parts, pixelAspect };
+  const {
+    cull,
+    clipPlanes,
+    printCheck,
+    time,
+    animation,
+    parts,
+    pixelAspect = size.pixelAspect,
+  } = checkedOptions(options);
+  const seen = { cull, clipPlanes, printCheck, time, animation, parts, pixelAspect };
   const bare: RenderOptions = { ...seen, mode: "hidden-line", aa: 1, threads: 1 };
   const [row, reach] = [Math.floor(position[1]), Math.ceil(snapPixels)];
   const rows: Vec2 = [Math.max(0, row - reach), Math.min(size.height, row + reach + 1)];

@@ -41,7 +41,10 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   if (edges) stated.push({ ...shared, primitive: "lines", indices: readEdges(edges, vertices.rows) });
   const drawn = stated.filter(({ indices }) => indices?.length);
   const hasOnlyVertices = drawn.length === 0 && !omissions.has("faces");
-  if (hasOnlyVertices) drawn.push({ ...shared, primitive: "points" });
+  if (hasOnlyVertices) {
+    (await import("../cloud/unmeasured.js")).omitUnmeasured(positions);
+    drawn.push({ ...shared, primitive: "points" });
+  }
 
   const scene = new Scene();
   const materials = drawn[0]?.uvs && (await loadTextures(file, header.textures, observer));

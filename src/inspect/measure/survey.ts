@@ -4,7 +4,7 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { geometryOf, type MeshGeometry } from "../../mesh/geometry.js";
+import { geometryOf, type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import type { WeightedFaces } from "../../mesh/topology/faces.js";
 import { facesOf, findTopology, type MeshTopology } from "../../mesh/topology/index.js";
@@ -36,14 +36,16 @@ export interface Survey {
 }
 
 const offsetOf = ({ layout }: Aim, part = -1): Vec3 => layout?.get(part)?.offset ?? vec3.ZERO;
-const hasTriangles = ({ object }: Piece): boolean => object.mesh.primitive === "triangles";
+/** Those that are made of triangles, each with its mesh. */
+const surfacesAmong = (pieces: readonly Piece[]) =>
+  surfacesOf(pieces.map((piece) => ({ mesh: piece.object.mesh.proxy, ...piece })));
 
 /** Only the parts that lie near a click's ray. */
 export function surveyOf(scene: Scene, aims: readonly Aim[]): { instances: Instances[]; survey: Survey } {
   const numbers = new Map<Mesh, number>();
   const parts = partsNear(scene, aims).map(({ index, pieces }) => ({
     index,
-    pieces: pieces.filter(hasTriangles).map(({ object: { mesh, world }, within = 0 }) => {
+    pieces: surfacesAmong(pieces).map(({ mesh, object: { world }, within = 0 }) => {
       if (!numbers.has(mesh)) numbers.set(mesh, numbers.size);
       return { mesh: numbers.get(mesh) ?? 0, within, place: world.matrix };
     }),
@@ -60,15 +62,17 @@ export function surveyOf(scene: Scene, aims: readonly Aim[]): { instances: Insta
 
 export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
   const isNear = ({ object: { mesh, world } }: Piece, { ray, reach }: Probe, offset: Vec3): boolean => {
-    const center = vec3.add(mat4.transformPoint(world.matrix, mesh.origin), offset);
-    return distanceFromAxis(ray.direction, ray.origin, center) < mesh.radius * mat4.maxStretch(world.matrix) + reach;
+    const center = vec3.add(mat4.transformPoint(world.matrix, mesh.proxy.origin), offset);
+    return (
+      distanceFromAxis(ray.direction, ray.origin, center) < mesh.proxy.radius * mat4.maxStretch(world.matrix) + reach
+    );
   };
   return partsOf(scene).filter(({ index, pieces }) =>
     aims.some((aim) => {
       // The far side of a wall may be in another part, which then counts where it is assembled to the clicked one.
       const offsets = [offsetOf(aim, index), offsetOf(aim, aim.probe.point?.part)];
       const isClicked = (piece: Piece): boolean => offsets.some((offset) => isNear(piece, aim.probe, offset));
-      return !aim.layout?.get(index)?.hidden && pieces.filter(hasTriangles).some(isClicked);
+      return !aim.layout?.get(index)?.hidden && surfacesAmong(pieces).some(isClicked);
     }),
   );
 }
