@@ -105,7 +105,7 @@ const SAMPLES = [
 
 /** All that the renderer takes on trust. */
 function isSound({ mesh, materials, world }) {
-  const { positions, indices, attributes, count } = mesh;
+  const { positions, indices, attributes, count } = mesh.proxy;
   const fits = (attribute, size) =>
     !attribute ||
     (attribute.values.every(Number.isFinite) &&
@@ -118,8 +118,8 @@ function isSound({ mesh, materials, world }) {
     indices.length % CORNER_COUNTS[mesh.primitive] === 0 &&
     [...numbers, ...world.matrix].every(Number.isFinite) &&
     fits({ values: positions }, 3) &&
-    (attributes.splats?.select(1e-9) ?? []).every((index) =>
-      attributes.splats.covariances.subarray(6 * index, 6 * index + 6).every(Number.isFinite),
+    (mesh.splats?.select(1e-9) ?? []).every((index) =>
+      mesh.splats.covariances.subarray(6 * index, 6 * index + 6).every(Number.isFinite),
     ) &&
     fits(attributes.normals, 3) &&
     fits(attributes.uvs, 2) &&

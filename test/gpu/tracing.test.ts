@@ -227,7 +227,7 @@ describe("agrees with the kernel", () => {
     const rows = Array.from({ length: 400 }, (_, at) => [1, 2, 3].map((axis) => Math.sin(axis * at * at)).join(" "));
     const scene = await loadScene(`${scratchFolder({ "cloud.xyz": rows.join("\n") })}/cloud.xyz`);
     scene.add(new SceneObject(torus(), matte([1, 0, 0])));
-    expect(renderer.plan(scene, RAYS).cloudPoints).toBe(400);
+    expect(renderer.plan(scene, RAYS).kinds.points.count).toBe(400);
     await expectAgreement(scene, front, RAYS);
   });
 

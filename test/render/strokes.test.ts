@@ -39,7 +39,8 @@ describe("lines", () => {
       ]),
     );
     const reds = drawOnce(scene, pixelCamera(8, 3), [8, 3]).pixels.subarray(8, 16);
-    expect(Array.from(reds, (pixel) => pixel & 1).join("")).toBe("11110000");
+    // Seven tenths of white, in sRGB.
+    expect(Array.from(reds, (pixel) => pixel & 255)).toEqual([218, 218, 218, 218, 0, 0, 0, 0]);
   });
 
   it("are hidden by surfaces, unless they are guides on top", () => {

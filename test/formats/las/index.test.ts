@@ -26,7 +26,7 @@ it.for([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10])("reads point format %i, with extra by
 it("takes colours that stay under 256 as bytes, and black throughout as no colour", async () => {
   const { mesh } = await read({ "a.las": las([[0, 0, 0, 0, 0, 255, 128, 3]]) });
   expect(pointsIn(mesh)[0].color).toEqual([255, 128, 3]);
-  expect((await read({ "a.las": las([[0, 0, 0]]) })).mesh.attributes.colors).toBeUndefined();
+  expect((await read({ "a.las": las([[0, 0, 0]]) })).mesh.proxy.attributes.colors).toBeUndefined();
 });
 
 it("keeps the millimetres of survey coordinates", async () => {

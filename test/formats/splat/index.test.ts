@@ -79,8 +79,8 @@ describe("PLY", () => {
     const splats = [splat({ center: [Number.NaN, 0, 0] }), splat({ scale: [Number.NaN, 1, 1] }), ...two];
     const { mesh, warnings } = await read({ "a.ply": trainedPly(splats, { more: { label: [5, 6, 7, 8] } }) });
     expect(warnings).toEqual([expect.stringMatching(/^a.ply: splat 0 has a coordinate .* \(2 in all\)$/)]);
-    expect([...mesh.attributes.properties.get("label")]).toEqual([6, 7, 8]);
-    expect([...mesh.attributes.properties.get("opacity")]).toEqual([0, 0.5, 0.5]);
+    expect([...mesh.proxy.attributes.properties.get("label")]).toEqual([6, 7, 8]);
+    expect([...mesh.proxy.attributes.properties.get("opacity")]).toEqual([0, 0.5, 0.5]);
   });
 });
 
@@ -110,7 +110,7 @@ it.for([
   ["a.ply", (splats, is) => trainedPly(splats, { comments: [`comment SplatRenderMode: ${is ? "mip" : "default"}`] })],
 ])("knows whether %s was trained with anti-aliasing", async ([name, write]) => {
   for (const is of [true, false])
-    expect((await read({ [name]: write(randomSplats(2), is) })).mesh.attributes.splats.isAntialiased).toBe(is);
+    expect((await read({ [name]: write(randomSplats(2), is) })).mesh.splats.isAntialiased).toBe(is);
 });
 
 it.for([3, 4])("turns SPZ %i from the axes that it states", async (version) => {
@@ -162,7 +162,7 @@ it("stands splats upright in a scene file, which then opens in their mode", asyn
     "a.json": { objects },
     "a.splat": plainSplat([splat({ center: [1, -2, -3] })]),
   });
-  expect(scene.mode).toBe("splats");
+  expect(initialView(scene, {}).mode).toBe("splats");
   expectClose(scene.bounds().max, [11, 2, 3], 1e-6);
 });
 

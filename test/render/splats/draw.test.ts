@@ -171,9 +171,12 @@ describe("among other things", () => {
     expectPixel(picture, [8, 8], [102, 77, 76, 254]);
   });
 
-  it("shows through glass", () => {
+  it("is dimmed by glass as light is, and only where it lies behind that", () => {
     const glass = card([0, -16, 16, 0], 5, glowing(BLACK, { opacity: 0.5 }));
-    expectPixel(look([layers(), glass]), [8, 8], [51, 0, 76, 255]);
+    // Half the light of BOTH.
+    expectPixel(look([layers(), glass]), [8, 8], [73, 0, 109, 255]);
+    const between = card([0, -16, 16, 0], 0, glowing(BLACK, { opacity: 0.5 }));
+    expectPixel(look([layers(), between]), [8, 8], [102, 0, 0.6 * 187, 255]);
   });
 
   it("leaves its own colour and alpha where there is no background", () => {
