@@ -4,6 +4,7 @@ import { writeOutput } from "../hosts/standard-output.js";
 import { type Diff, diffRows } from "../inspect/diff/index.js";
 import { sceneOfDiff } from "../inspect/diff/picture.js";
 import type { LoadObserver } from "../scene/source.js";
+import { PlayedInput } from "../viewer/view/input.js";
 import { UsageError } from "./command.js";
 import type { ExportOptions } from "./export.js";
 import { withProgress } from "./progress.js";
@@ -35,7 +36,7 @@ export async function showDiff(args: readonly string[], options: DiffOptions): P
   if (opensViewer) {
     const { runSources } = await import("../hosts/local.js");
     process.exitCode = await runSources({
-      sources: [{ name, open }],
+      sources: [{ name, open: async (observer) => PlayedInput.of(await open(observer)) }],
       settings: { ...settings, spin: settings.spin ?? 0 },
     });
     return;

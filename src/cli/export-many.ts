@@ -1,4 +1,5 @@
 // `render` for many models: a file for each, or one contact sheet. A bad model gets its line, and the rest go on.
+
 import { dirname, resolve } from "node:path";
 import { ContactSheet } from "../hosts/export/contact-sheet.js";
 import { type ExportJob, STANDARD_OUTPUT, withClip } from "../hosts/export/export.js";
@@ -6,7 +7,7 @@ import type { KeptFiles } from "../hosts/export/kept-files.js";
 import { NAME, outputNames, outputPath, plainName } from "../hosts/export/naming.js";
 import { isNumbered } from "../hosts/export/numbering.js";
 import { checkReplaceable, checkWritable, writeOutputFile } from "../hosts/export/output-file.js";
-import { type Input, UNSEEN } from "../hosts/inputs.js";
+import { type Input, playInput, UNSEEN } from "../hosts/inputs.js";
 import { statOf } from "../hosts/paths.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import { isOutOfMemory, outOfMemory } from "../threads/address-space.js";
@@ -74,7 +75,7 @@ export async function exportSheet(inputs: readonly Input[], options: ExportOptio
     let drawn = 0;
     for (const [at, input] of inputs.entries()) {
       const picture = await withProgress(`${at + 1}/${inputs.length} ${input.name}`, async (observer) => {
-        const model = [await input.open(observer), input] as const;
+        const model = [await playInput(input, observer), input] as const;
         return withClip(renderer, model, { ...job, viewport: sheet.tile }, observer, (clip) => clip.draw(0));
       }).catch((error) => reportFailureOf(input, error));
       sheet.place(at, picture);

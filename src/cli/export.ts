@@ -6,6 +6,7 @@ import { outputPath } from "../hosts/export/naming.js";
 import { isNumbered } from "../hosts/export/numbering.js";
 import { checkWritable } from "../hosts/export/output-file.js";
 import type { Input } from "../hosts/inputs.js";
+import { playInput } from "../hosts/inputs.js";
 import { MAX_SIDE } from "../render/options.js";
 import { Renderer } from "../render/renderer.js";
 import { colorDepthOf, demandedColorDepth } from "../terminal/color-depth.js";
@@ -43,9 +44,9 @@ export async function exportOne(run: ExportRun, input: Input, job: ExportJob): P
   const { output, name } = job;
   const path = outputPath(job, 0);
   if (output !== STANDARD_OUTPUT) checkWritable(path, run.kept);
-  const scene = await withProgress(`reading ${input.name}`, (observer) => input.open(observer));
+  const opened = await withProgress(`reading ${input.name}`, (observer) => playInput(input, observer));
   const label = `writing ${name === undefined ? output : path}`;
-  await withProgress(label, (observer) => exportScene(run, [scene, input], job, observer));
+  await withProgress(label, (observer) => exportScene(run, [opened, input], job, observer));
 }
 
 /** Fills in the defaults, and refuses options that do not go together. */

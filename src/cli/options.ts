@@ -1,9 +1,11 @@
 // Options as yargs takes them.
+
 import { Z_UP_FORMAT_NAMES } from "../formats/table.js";
 import { MAX_SIDE } from "../render/options.js";
+import { FEATURES } from "../viewer/features.js";
 import type { Flag } from "../viewer/options/option.js";
 import * as parse from "../viewer/options/parsers.js";
-import { SETTING_ROWS, VIEW_OPTIONS, type ViewSettings } from "../viewer/options/table.js";
+import { VIEW_OPTIONS, type ViewSettings } from "../viewer/options/table.js";
 import { type CommandOption, UsageError } from "./command.js";
 
 /** An option that takes a value. */
@@ -69,7 +71,7 @@ const environmentOrPath: CommandOption = {
 
 /** The table's settings. Parsed, these are a `ViewSettings`; what is not given stays undefined. */
 export const viewOptions = {
-  ...Object.fromEntries(SETTING_ROWS.map(([name, row]) => [name, fromFlag(row.flag as Flag<unknown>)])),
+  ...Object.fromEntries(FEATURES.settings.map(([name, row]) => [name, fromFlag(row.flag as Flag<unknown>)])),
   up: fromFlag({ ...up, help: `${up.help}, by default z for ${listed(Z_UP_FORMAT_NAMES, "and")}` }),
   environment: environmentOrPath,
 } as { [Name in keyof ViewSettings]-?: ValuedOption<NonNullable<ViewSettings[Name]>> };

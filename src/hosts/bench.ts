@@ -16,9 +16,11 @@ import { Light } from "../scene/light.js";
 import { type Orbit, orbitCamera } from "../scene/orbit.js";
 import { absolutePositions } from "../scene/replica.js";
 import type { Scene } from "../scene/scene.js";
+import { FEATURES } from "../viewer/features.js";
 import type { ViewSettings } from "../viewer/options/table.js";
+import { PlayedInput } from "../viewer/view/input.js";
+import { openingShot } from "../viewer/view/opening.js";
 import { frameOptions, sceneOptions } from "../viewer/view/render-options.js";
-import { openingView } from "../viewer/view/view.js";
 
 export interface Timing {
   readonly triangles: number;
@@ -68,7 +70,8 @@ export async function timeRenderer(
   const isPhysical = ["pbr", "pathtrace"].includes(settings.mode ?? scene.mode ?? "");
   const light = isLone && !isPhysical && scene.lights.length === 0 ? scene.add(new Light()) : undefined;
   if (light) scene.ambient = STANDARD.ambient;
-  const view = openingView(settings, scene, name);
+  const shot = openingShot(FEATURES, PlayedInput.of(scene), settings, name);
+  const { view } = shot;
   const start = isLone ? fittedToHeight(view.orbit, size) : view.orbit;
   const yawPerFrame = isLone && given.spin === undefined ? STANDARD.yawPerFrame : toRadians(view.spin) / fps;
 
@@ -80,12 +83,12 @@ export async function timeRenderer(
     const camera = orbitCamera(orbit);
     const fromEye = vec3.scale(STANDARD.light, view.orbit.radius);
     light?.transform.set({ position: mat4.transformPoint(camera.world.matrix, fromEye) });
-    const options = await frameOptions({ scene, view: { ...view, orbit, time } }, size);
+    const options = await frameOptions({ ...shot, view: { ...view, orbit, time } }, size);
     Object.assign(options, { bounces: isMatte ? STANDARD.paths.bounces : undefined }, changes);
     await renderer.draw(scene, camera, picture, options, { progress() {}, warn });
   };
   try {
-    await renderer.prepare(scene, undefined, sceneOptions(view, scene));
+    await renderer.prepare(scene, undefined, sceneOptions(shot));
     if (settings.detail === "auto") await renderer.prepareDetail(scene);
     for (let frame = -WARM_UP_FRAMES; frame < 0; frame++) {
       await draw(frame);

@@ -1,10 +1,25 @@
 import { type Demo, demos as scenes } from "../formats/demos/index.js";
+import type { LoadObserver } from "../scene/source.js";
+import type { InputSource, PlayedInput } from "../viewer/view/input.js";
 
-const tour: Demo = {
-  name: "tour",
-  open: async (observer) => (await import("../tour/index.js")).openTour(observer),
-  preset: { size: [480, 288], fps: 15 },
-};
+export type PlayedDemo = Demo & { readonly play?: InputSource["open"] };
+
+/** Shown over the first demo. */
+export const DEMO_HINTS = [
+  "arrows turn · m changes the mode · Tab next demo · Shift+Tab the tour",
+  "arrows · m mode · Tab · Shift+Tab tour",
+];
+
+const playTour = async (observer: LoadObserver): Promise<PlayedInput> =>
+  (await import("../tour/index.js")).openTour(observer);
 
 /** In the order of Tab. The tour is last, so that Shift+Tab reaches it at once. */
-export const demos: readonly Demo[] = [...scenes, tour];
+export const demos: readonly PlayedDemo[] = [
+  ...scenes,
+  {
+    name: "tour",
+    open: async (observer) => (await playTour(observer)).steps[0].scene,
+    play: playTour,
+    preset: { size: [480, 288], fps: 15 },
+  },
+];

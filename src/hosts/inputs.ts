@@ -4,8 +4,11 @@ import { isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
+import type { InputSource } from "../viewer/view/input.js";
+import { PlayedInput } from "../viewer/view/input.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
-import { demos } from "./demos.js";
+import type { PlayedDemo } from "./demos.js";
+import { DEMO_HINTS, demos } from "./demos.js";
 import { findModels } from "./find-models.js";
 import { type Access, Neighbors } from "./neighbors.js";
 import { statOf } from "./paths.js";
@@ -23,6 +26,9 @@ export interface Input extends SceneSource {
   /** `files`, and the paths of all that the model names without reading it. */
   namedFiles(): Promise<ReadonlySet<string>>;
   readonly demo?: Demo;
+  readonly hints?: InputSource["hints"];
+  /** For an input of several scenes, such as a sequence of files. `open` then gives only the first. */
+  readonly play?: InputSource["open"];
   /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
   readonly pattern?: string;
 }
@@ -49,8 +55,14 @@ let piped: Promise<Uint8Array> | undefined;
 export async function listInputs(args: readonly string[], options: InputOptions = {}): Promise<Input[]> {
   const stray = options.roots?.find((root) => !statOf(root)?.isDirectory());
   if (stray !== undefined) throw new Error(`--root ${stray}: no such folder`);
-  if (args.length === 0) return demos.map(demoInput);
+  if (args.length === 0)
+    return demos.map((demo, at) => ({ ...demoInput(demo), hints: at === 0 ? DEMO_HINTS : undefined }));
   return (await Promise.all(args.map((arg) => (arg === "-" ? [pipedInput(options)] : expand(arg, options))))).flat();
+}
+
+/** Opens an input to be shown or filmed, with all of its scenes. */
+export async function playInput(input: Input, observer: LoadObserver): Promise<PlayedInput> {
+  return input.play ? input.play(observer) : PlayedInput.of(await input.open(observer));
 }
 
 /** One model or scene file that the user names. Messages name it by `path`, as given. */
@@ -162,7 +174,7 @@ function programInput(path: string, { roots = [], unconfined }: InputOptions): I
 
 const isSceneName = (path: string): boolean => findByName(FORMATS, path)?.name === "scene";
 
-function demoInput(demo: Demo): Input {
+function demoInput(demo: PlayedDemo): Input {
   const files = new Set<string>();
   const { name } = demo;
   const location = { path: name, isDemo: true };
@@ -174,6 +186,7 @@ function demoInput(demo: Demo): Input {
     files,
     namedFiles: async () => files,
     open: (observer) => demo.open(observer),
+    play: demo.play,
   };
 }
 

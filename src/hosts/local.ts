@@ -1,8 +1,8 @@
 import { constants } from "node:os";
-import type { SceneSource } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/options/table.js";
+import type { InputSource } from "../viewer/view/input.js";
 import { distinctNames } from "./distinct-names.js";
-import { listInputs } from "./inputs.js";
+import { listInputs, playInput } from "./inputs.js";
 import { withSequences } from "./sequences.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 
@@ -35,7 +35,10 @@ export async function runSources(options: Parameters<typeof runTerminalViewer>[0
   return signal ? 128 + constants.signals[signal] : Number(hasFailed);
 }
 
-async function listSources(args: readonly string[], settings: ViewSettings): Promise<SceneSource[]> {
+async function listSources(args: readonly string[], settings: ViewSettings): Promise<InputSource[]> {
   const inputs = await withSequences(await listInputs(args, { unconfined: true }), args, settings);
-  return distinctNames(inputs).map((name, at) => ({ name, open: inputs[at].open, location: inputs[at].location }));
+  return distinctNames(inputs).map((name, at) => {
+    const { location, hints } = inputs[at];
+    return { name, location, hints, open: (observer) => playInput(inputs[at], observer) };
+  });
 }

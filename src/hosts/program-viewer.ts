@@ -1,9 +1,11 @@
 // The viewer, for a program's own scene.
+
 import { basename } from "node:path";
 import { wrongArgument } from "../arguments/check.js";
 import { Scene } from "../scene/scene.js";
-import { settingsFrom } from "../viewer/options/program-settings.js";
+import { settingsFrom } from "../viewer/program-settings.js";
 import type { ViewerState } from "../viewer/state/state.js";
+import { PlayedInput } from "../viewer/view/input.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 import type { ViewOptions } from "./view-options.js";
 
@@ -29,15 +31,16 @@ export async function runProgramViewer(scene: Scene, { onFrame, onKey, signal, .
   };
   const beforeFrame = onFrame && ((seconds: number, elapsed: number) => callProgram(() => onFrame(seconds, elapsed)));
   const outcome = await runTerminalViewer({
-    sources: [{ name: scene.name || basename(process.argv[1] ?? "scene"), open: async () => scene }],
+    sources: [{ name: scene.name || basename(process.argv[1] ?? "scene"), open: async () => PlayedInput.of(scene) }],
     settings,
     started(own) {
       state = own.on("tried", () => Object.assign(own.live ?? {}, { onFrame: beforeFrame }));
     },
-    onKey(name) {
-      const isKept = callProgram(() => onKey?.(name)) === true;
+    onInput(name) {
+      if (name === undefined || !onKey) return false;
+      const isKept = callProgram(() => onKey(name)) === true;
       // The program may have changed the scene.
-      if (onKey) state?.live?.refresh();
+      state?.live?.refresh();
       return isKept;
     },
   }).finally(() => signal?.removeEventListener("abort", close));

@@ -3,7 +3,7 @@ import { FormatError } from "../formats/reader.js";
 import { Hull } from "../scene/hull.js";
 import { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
-import { Sequence } from "../viewer/timeline/sequence.js";
+import { Sequence } from "../viewer/view/sequence.js";
 import { findRuns } from "./checkpoints.js";
 import type { Input } from "./inputs.js";
 import { isAnimation, seriesIn } from "./sequence-rule.js";
@@ -59,12 +59,13 @@ function sequenceInput(frames: readonly Input[], rate: number): Input {
       for (const frame of frames) for (const file of await frame.namedFiles()) named.add(file);
       return named;
     },
-    open: (observer) => openSequence(frames, rate, observer),
+    open: first.open,
+    play: (observer) => openSequence(frames, rate, observer),
   };
 }
 
 /** A frame that cannot be read is shown empty, as a fluid's first ones often are, so that the rest keep their times. */
-async function openSequence(frames: readonly Input[], rate: number, observer: LoadObserver): Promise<Scene> {
+async function openSequence(frames: readonly Input[], rate: number, observer: LoadObserver): Promise<Sequence> {
   const [hull, faults] = [new Hull(), new Map<number, FormatError>()];
   const read = (index: number, own: LoadObserver): Promise<Scene> =>
     frames[index].open(own).catch((error) => {
@@ -87,17 +88,15 @@ async function openSequence(frames: readonly Input[], rate: number, observer: Lo
   if (!example) throw fault;
   const more = faults.size > 1 ? `that frame and ${faults.size - 1} more are` : "the frame is";
   if (fault) observer.warn(`${fault.message}; ${more} left empty`);
-  // The first frame stands for the input, so even an empty one must say how the others are to be shown.
+  // The view is set up from the first frame, so even an empty one must say how the others are to be shown.
   const { up, mode, provenance } = example;
   const first = await read(0, { warn: observer.warn, progress: () => observer.progress(1) });
-  new Sequence(Object.assign(first, { up, mode, provenance }), {
-    name: "frames",
+  return new Sequence(Object.assign(first, { up, mode, provenance }), {
     length: frames.length,
     rate,
     ...hull.finish(),
     read,
   });
-  return first;
 }
 
 /** The ends, the middle, the quarters and so on. */

@@ -1,5 +1,5 @@
 import type { ViewSettings } from "../viewer/options/table.js";
-import { DEFAULT_RATE } from "../viewer/timeline/clips.js";
+import { DEFAULT_RATE } from "../viewer/view/input.js";
 import type { Input } from "./inputs.js";
 
 /** The inputs, with frames joined into animations: all as one, none, or by default those that look it and are not `named`. */

@@ -1,13 +1,16 @@
 import type { Bitmap } from "../image/framebuffer.js";
 import { Renderer } from "../render/renderer.js";
 import { printable } from "../terminal/text.js";
-import type { ViewerHost } from "../viewer/host.js";
+import type { ViewerHost } from "../viewer/commands/command.js";
+import { FEATURES } from "../viewer/features.js";
 import { type StateOptions, ViewerState } from "../viewer/state/state.js";
 import { Viewer } from "../viewer/viewer.js";
 import { ENDING_SIGNALS } from "./signals.js";
 import { Tty } from "./tty.js";
 
-export interface TerminalViewerOptions extends Omit<StateOptions, "renderer">, Pick<ViewerHost, "onKey" | "keys"> {
+export interface TerminalViewerOptions
+  extends Omit<StateOptions, "renderer" | "features">,
+    Pick<ViewerHost, "onInput" | "controls" | "presents"> {
   /** That of a server in this process, which keeps it and its scenes. Such a viewer has no key that suspends. */
   readonly sharedRenderer?: Renderer;
   /** Gets the viewer's state as soon as there is one. */
@@ -30,8 +33,9 @@ const TAKE_SCREEN_AFTER_MS = 200;
  */
 export async function runTerminalViewer({
   started,
-  onKey,
-  keys,
+  onInput,
+  controls,
+  presents,
   sharedRenderer,
   ...options
 }: TerminalViewerOptions): Promise<Outcome> {
@@ -51,7 +55,7 @@ export async function runTerminalViewer({
   const printed = new Set<string>();
   const outcomes = new Set<boolean>();
   let saving: Promise<string> | undefined;
-  const state = new ViewerState({ ...options, renderer })
+  const state = new ViewerState({ ...options, renderer, features: FEATURES })
     .on("close", end)
     .on("warning", (message) => warnings.add(message))
     .on("output", (line) => printed.add(line))
@@ -61,8 +65,9 @@ export async function runTerminalViewer({
       tty.take();
     });
   new Viewer(state, tty.terminal, {
-    onKey,
-    keys,
+    onInput,
+    controls,
+    presents,
     savePicture: (picture, name) => {
       saving = save(picture, name);
       return saving;

@@ -1,4 +1,4 @@
-import type { ProgramSettings } from "../viewer/options/program-settings.js";
+import type { ProgramSettings } from "../viewer/program-settings.js";
 
 export interface ViewOptions extends ProgramSettings {
   /**

@@ -1,14 +1,14 @@
-import type { Scene } from "../scene/scene.js";
-import type { LoadObserver, SceneSource } from "../scene/source.js";
+import type { LoadObserver } from "../scene/source.js";
+import type { InputSource, PlayedInput } from "../viewer/view/input.js";
 import { distinctNames } from "./distinct-names.js";
-import { type Input, listInputs } from "./inputs.js";
+import { type Input, listInputs, playInput } from "./inputs.js";
 import { untilChanged } from "./until-changed.js";
 
 export interface WatchListener {
   /** A file that the latest input read, or looked for, has changed. */
   changed(): void;
   /** The arguments may stand for other inputs than before. One that was listed before is the same object. */
-  listed(sources: readonly SceneSource[]): void;
+  listed(sources: readonly InputSource[]): void;
 }
 
 interface Listing {
@@ -25,7 +25,7 @@ export class InputWatcher {
   readonly #args: readonly string[];
   readonly #closing = new AbortController();
   /** By path and name. */
-  readonly #sources = new Map<string, { name: string; open: SceneSource["open"] }>();
+  readonly #sources = new Map<string, { name: string; open: InputSource["open"] }>();
   #listing: Listing;
   #listener: WatchListener | undefined;
   #opening: AbortController | undefined;
@@ -39,7 +39,7 @@ export class InputWatcher {
     this.#listing = listing;
   }
 
-  get sources(): SceneSource[] {
+  get sources(): InputSource[] {
     const { inputs } = this.#listing;
     return distinctNames(inputs).map((name, at) => {
       const input = inputs[at];
@@ -71,12 +71,12 @@ export class InputWatcher {
     }
   }
 
-  #open(input: Input, observer: LoadObserver): Promise<Scene> {
-    if (observer.isForThumbnail) return input.open(observer);
+  #open(input: Input, observer: LoadObserver): Promise<PlayedInput> {
+    if (observer.isForThumbnail) return playInput(input, observer);
     this.#opening?.abort();
     const [opening, readAt] = [new AbortController(), Date.now()];
     this.#opening = opening;
-    return input.open(observer).finally(() => {
+    return playInput(input, observer).finally(() => {
       untilChanged(input.files, readAt, opening.signal).then(
         () => opening.signal.aborted || this.#listener?.changed(),
         () => {},

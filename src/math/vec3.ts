@@ -12,6 +12,7 @@ export const AXES: Readonly<Record<SignedAxis, Vec3>> = {
   "-y": [0, -1, 0],
   "-z": [0, 0, -1],
 };
+export const AXIS_NAMES: readonly Axis[] = ["x", "y", "z"];
 export const SIGNED_AXES = Object.keys(AXES) as readonly SignedAxis[];
 
 export const add = (a: Vec3, b: Vec3): Vec3 => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];

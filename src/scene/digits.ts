@@ -8,3 +8,9 @@ export function rounded(value: number, scale: number, digits: number): number {
   const decimals = digits - 1 - Math.floor(Math.log10(Math.abs(scale) || 1));
   return Number(value.toFixed(Math.max(0, Math.min(100, decimals))));
 }
+
+/** The greatest of 1, 2 or 5 times a power of ten that is no more than `most`. */
+export function roundStep(most: number): number {
+  const power = 10 ** Math.floor(Math.log10(most));
+  return power * ([5, 2].find((multiple) => multiple * power <= most) ?? 1);
+}

@@ -1,7 +1,9 @@
 import { toRadians } from "../math/angle.js";
 import * as mat4 from "../math/mat4.js";
+import type { Vec2 } from "../math/vec2.js";
 import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
+import type { Viewport } from "./camera.js";
 import { Camera, DEFAULT_FOV } from "./camera.js";
 import type { Scene } from "./scene.js";
 
@@ -104,4 +106,10 @@ export function orbitCamera(orbit: Orbit): Camera {
   // Zooming an orthographic view only magnifies, so its near plane stays behind the whole model.
   const clip = orthographic ? { near: -4 * radius, far: distance + 1e3 * radius } : {};
   return new Camera({ position: vec3.addScaled(target, back, distance), target, up, fov, orthographic, ...clip });
+}
+
+/** Where a point is in the picture. Undefined if it is behind the camera. */
+export function pixelOf(point: Vec3, orbit: Orbit, viewport: Viewport): Vec2 | undefined {
+  const [x, y, depth] = orbitCamera(orbit).project(point, viewport);
+  return depth > 0 || orbit.orthographic ? [x, y] : undefined;
 }

@@ -1,9 +1,10 @@
 // The tour: how a renderer works, shown by this one.
-import { SceneObject } from "../scene/object.js";
+
 import type { Animation } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/options/table.js";
-import { Script, type Step } from "../viewer/view/script.js";
+import type { Step } from "../viewer/view/input.js";
+import { PlayedInput } from "../viewer/view/input.js";
 import { CHAPTERS } from "./chapters.js";
 import type { Stage } from "./stages/props.js";
 
@@ -11,12 +12,13 @@ const BACKGROUND = "#14122b";
 /** No effect is on until its step has come. */
 const PLAIN: ViewSettings = { mode: "phong", spin: 0, shadows: false, ao: false };
 
-export async function openTour(observer: LoadObserver): Promise<Script> {
+export async function openTour(observer: LoadObserver): Promise<PlayedInput> {
   const steps: Step[] = [];
   let clock = 0;
   for (const { stage: build, settings, sideBySide, steps: texts } of CHAPTERS) {
     const { scene: stage, play } = await build(observer);
     stage.background ??= BACKGROUND;
+    stage.provenance = { format: "demo" };
     if (play)
       stage.animations.push(
         animationOf(
@@ -26,17 +28,17 @@ export async function openTour(observer: LoadObserver): Promise<Script> {
         ),
       );
     for (const [seconds, title, text] of texts) {
-      steps.push({ start: clock, stage, settings: { ...PLAIN, ...settings }, sideBySide, caption: { title, text } });
+      steps.push({
+        start: clock,
+        scene: stage,
+        settings: { ...PLAIN, ...settings },
+        sideBySide,
+        caption: { title, text },
+      });
       clock += seconds;
     }
   }
-  const tour = new Script(steps, clock);
-  tour.provenance = { format: "demo" };
-  // For commands that know nothing of steps, such as `info`.
-  for (const { mesh, materials, transform } of steps[0].stage.objects) {
-    tour.add(new SceneObject(mesh, materials, transform.parts));
-  }
-  return tour;
+  return new PlayedInput(steps, [{ name: "", duration: clock, playsOnce: true }]);
 }
 
 /** A scene gives its animation the clock's remainder after whole loops, from which this takes the stage's own start. */

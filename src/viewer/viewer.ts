@@ -1,85 +1,122 @@
 import type { Framebuffer } from "../image/framebuffer.js";
 import type { MouseReport } from "../terminal/input.js";
 import type { Terminal } from "../terminal/terminal.js";
+import type { ViewerHost } from "./commands/command.js";
+import type { UserEvent } from "./commands/event-queue.js";
+import { EventQueue } from "./commands/event-queue.js";
 import { Animator } from "./frames/animator.js";
 import { Display } from "./frames/display.js";
-import type { TakeTurn, ViewerHost } from "./host.js";
-import { EventQueue } from "./input/event-queue.js";
+import type { TakeTurn } from "./frames/frame-loop.js";
 import type { ViewerState } from "./state/state.js";
 import type { UserInterface } from "./user-interface.js";
 
 const DEFAULT_FPS = 60;
 
+/** What makes a viewer's frames: its own `Animator`, or a group that it follows. */
+export interface FrameSource {
+  /** Something that is shown may have changed. */
+  request(): void;
+  /** The terminal has room for a frame again. */
+  resume?(): void;
+  stop(): void;
+}
+
 /** Shows a viewer's state on a terminal, whose keys and mouse change it, until the state is closed. */
 export class Viewer {
+  readonly display: Display;
+  /** All of the viewer's work goes through this. A fault in it is shown as one line. */
+  readonly takeTurn: TakeTurn;
   readonly #state: ViewerState;
   readonly #host: ViewerHost;
-  readonly #display: Display;
-  readonly #animator: Animator;
   readonly #events: EventQueue;
+  #frames: FrameSource;
   #interface: UserInterface | undefined;
   #interfaceLoad: Promise<void> | undefined;
   #hasNamedLackingGlyphs = false;
 
   /** The host enters and leaves the terminal. */
   constructor(state: ViewerState, terminal: Terminal, host: ViewerHost = {}) {
-    const takeTurn: TakeTurn = (work) => (host.takeTurn ?? ((now) => now()))(() => state.attempt(work));
-    const display = new Display(terminal, state.settings.glyphs);
-    const target = {
-      mayDraw: () => display.mayDraw(),
-      measure: () => display,
-      show: (picture: Framebuffer) => this.#show(picture),
-    };
+    this.display = new Display(terminal, state.settings.glyphs);
+    this.takeTurn = (work) => (host.takeTurn ?? ((now) => now()))(() => state.attempt(work));
     this.#state = state;
     this.#host = host;
-    this.#display = display;
-    this.#events = new EventQueue(takeTurn);
-    this.#animator = new Animator(state, target, state.settings.fps ?? DEFAULT_FPS, takeTurn);
+    this.#events = new EventQueue(this.takeTurn);
+    this.#frames = this.#ownFrames();
 
-    const redraw = this.#animator.request;
-    terminal.on("key", this.#onKey).on("mouse", this.#onMouse).on("change", redraw).on("ready", redraw);
+    const redraw = (): void => this.#frames.request();
+    const resume = (): void => (this.#frames.resume ? this.#frames.resume() : redraw());
+    const onKey = (key: string): void => this.#receive({ key, time: performance.now() });
+    const onMouse = (mouse: MouseReport): void => this.#receive({ mouse, time: performance.now() });
+    terminal.on("key", onKey).on("mouse", onMouse).on("change", redraw).on("ready", resume);
     state.on("tried", (opened) => opened && this.#events.putBack(this.#interface?.takeEarlyKeys() ?? []));
     state.prependOnceListener("close", () => {
-      terminal.off("key", this.#onKey).off("mouse", this.#onMouse).off("change", redraw).off("ready", redraw);
+      terminal.off("key", onKey).off("mouse", onMouse).off("change", redraw).off("ready", resume);
       this.#events.deliverTo(undefined);
+      this.#frames.stop();
       this.#interface?.dispose();
     });
   }
 
-  readonly #onKey = (key: string): void => {
-    this.#loadInterface();
-    this.#events.push({ key, time: performance.now() });
-  };
+  /** Whether a panel or a notice makes its screen differ from that of others with the same view. */
+  get hasOwnText(): boolean {
+    return Boolean(this.#interface?.controller.panel.current ?? this.#state.notices.current);
+  }
 
-  readonly #onMouse = (mouse: MouseReport): void => this.#events.push({ mouse, time: performance.now() });
+  /** Without a source, it draws its own frames again. */
+  takeFramesFrom(source?: FrameSource): void {
+    this.#frames.stop();
+    this.#frames = source ?? this.#ownFrames();
+    this.#frames.request();
+  }
 
-  #show(picture: Framebuffer): void {
+  /** Shows a picture under this viewer's text. `animator` is what drew it. */
+  show(picture: Framebuffer, { rate, notice, pending }: Animator): void {
     const { live, failure, progress } = this.#state.playlist;
     if (live || failure || progress !== undefined) this.#loadInterface();
     this.#nameLackingGlyphs();
-    const animator = this.#animator;
-    const overlay = this.#interface?.draw(animator.rate, animator.notice);
-    this.#display.present({ picture, overlay, moving: animator.pending !== "nothing" });
+    this.display.present({ picture, overlay: this.#interface?.draw(rate, notice), moving: pending !== "nothing" });
+  }
+
+  #ownFrames(): Animator {
+    const { display } = this;
+    const target = {
+      mayDraw: () => display.mayDraw(),
+      measure: () => display,
+      show: (picture: Framebuffer) => this.#frames === animator && this.show(picture, animator),
+    };
+    const animator: Animator = new Animator(
+      this.#state,
+      target,
+      this.#state.settings.fps ?? DEFAULT_FPS,
+      this.takeTurn,
+    );
+    return animator;
+  }
+
+  #receive(event: UserEvent): void {
+    this.#loadInterface();
+    this.#events.push(event);
   }
 
   /** Text and keys need blessed, which takes longer to load than the first frame takes to draw. */
   #loadInterface(): void {
+    const state = this.#state;
     const load = async (): Promise<void> => {
       const { UserInterface } = await import("./user-interface.js");
-      if (this.#state.isClosed) return;
-      const loaded = new UserInterface(this.#state, this.#display, this.#host);
+      if (state.isClosed) return;
+      const loaded = new UserInterface(state, this.display, this.#host);
       this.#interface = loaded;
-      this.#animator.request();
+      this.#frames.request();
       this.#events.deliverTo((event) => {
-        this.#state.attempt(() => loaded.handle(event));
-        this.#animator.request();
+        state.attempt(() => loaded.handle(event));
+        if (!state.isClosed) this.#frames.request();
       });
     };
-    this.#interfaceLoad ??= load().catch((error) => this.#state.close(error));
+    this.#interfaceLoad ??= load().catch((error) => state.close(error));
   }
 
   #nameLackingGlyphs(): void {
-    const { lacking, glyphs } = this.#display;
+    const { lacking, glyphs } = this.display;
     if (!lacking || this.#hasNamedLackingGlyphs) return;
     this.#hasNamedLackingGlyphs = true;
     // Not `warn`, which a server keeps from its visitors.

@@ -9,8 +9,8 @@ import { pictureSize } from "../../src/terminal/glyph-sets.js";
 import { ASK_STATUS, LEAST_TOLERANCE, MOST_TOLERANCE } from "../../src/terminal/pacer.js";
 import { Screen } from "../../src/terminal/screen.js";
 import { fittedOrbit } from "../../src/viewer/view/fit.js";
+import { openingView } from "../../src/viewer/view/opening.js";
 import { sceneOptions } from "../../src/viewer/view/render-options.js";
-import { openingView } from "../../src/viewer/view/view.js";
 
 const [columns, rows] = [200, 50];
 /** One turn at 45 degrees a second and 30 frames a second. */

@@ -2,7 +2,7 @@
 // npm run build && npm run bench:measure
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findingsIn } from "../../src/viewer/measure/measurement.js";
+import { findingsIn } from "../../src/viewer/features/measure/measurement.js";
 import { measuring, sceneOf } from "../viewer/measure/measuring.js";
 import { circle, loft, plate } from "../viewer/measure/shapes.js";
 

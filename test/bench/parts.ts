@@ -1,11 +1,12 @@
 // What a key in the panel of parts costs in a model of 50,000, up to the laid-out text and without the picture.
 // npm run bench:parts
-import { Offscreen } from "../../src/viewer/panels/offscreen.js";
-import { partsPanel } from "../../src/viewer/panels/parts.js";
-import { partsReading } from "../../src/viewer/panels/parts-reading.js";
-import { explodeFurther, toggleHidden, toggleIsolated } from "../../src/viewer/parts/actions.js";
+
+import { explodeFurther, toggleHidden, toggleIsolated } from "../../src/viewer/features/parts/actions.js";
+import { partsPanel } from "../../src/viewer/features/parts/panel.js";
+import { partsReading } from "../../src/viewer/features/parts/reading.js";
 import { LiveView } from "../../src/viewer/state/live-view.js";
-import { openingView } from "../../src/viewer/view/view.js";
+import { Offscreen } from "../../src/viewer/text/offscreen.js";
+import { openingView } from "../../src/viewer/view/opening.js";
 import { assembly } from "../viewer/parts/models.js";
 
 const bolts = (row: number) => Array.from({ length: 500 }, (_, at) => `bolt ${500 * row + at}`);

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { paletteColor } from "../../src/terminal/cells.js";
 import { nearestColor } from "../../src/terminal/palette.js";
-import { TONES } from "../../src/viewer/panels/spans.js";
+import { TONES } from "../../src/viewer/text/spans.js";
 
 const [RED, CYAN, GRAY] = [1, 6, 8];
 

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { fileInput } from "../../src/hosts/inputs.js";
 import { toDegrees } from "../../src/math/angle.js";
 import { eyeOf, orbitAxes } from "../../src/scene/orbit.js";
-import { openingView } from "../../src/viewer/view/view.js";
+import { openingView } from "../../src/viewer/view/opening.js";
 import { scratchFolder } from "../support/scratch.js";
 import { steered } from "./steered.js";
 

@@ -3,11 +3,11 @@ import { describe, expect, it } from "vitest";
 import { toDegrees } from "../../src/math/angle.js";
 import { MODES } from "../../src/render/options.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
+import { KeyStrength } from "../../src/viewer/commands/key-strength.js";
 import { BINDINGS, viewKeysOf } from "../../src/viewer/input/bindings.js";
-import { KeyStrength } from "../../src/viewer/input/key-strength.js";
 import { LiveView } from "../../src/viewer/state/live-view.js";
 import { zoomed } from "../../src/viewer/view/moves.js";
-import { openingView } from "../../src/viewer/view/view.js";
+import { openingView } from "../../src/viewer/view/opening.js";
 import { cubeScene } from "./scenes.js";
 
 const viewport = { width: 200, height: 100 };

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { onTestFinished } from "vitest";
 import { Renderer } from "../../src/render/renderer.js";
+import { Controller } from "../../src/viewer/commands/controller.js";
 import { BINDINGS } from "../../src/viewer/input/bindings.js";
-import { Controller } from "../../src/viewer/input/controller.js";
 import { ViewerState } from "../../src/viewer/state/state.js";
 
 /** A viewer of one scene with no terminal, and a way to press keys that are named with spaces between. */

@@ -3,9 +3,9 @@ import * as vec4 from "../../src/math/vec4.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { Camera } from "../../src/scene/camera.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
-import { gridStep } from "../../src/viewer/view/guides.js";
+import { gridStep } from "../../src/viewer/features/guides/options.js";
+import { openingView } from "../../src/viewer/view/opening.js";
 import { frameOptions } from "../../src/viewer/view/render-options.js";
-import { openingView } from "../../src/viewer/view/view.js";
 import { sceneOf } from "../support/scene.js";
 import { cubeScene } from "./scenes.js";
 

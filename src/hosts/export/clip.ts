@@ -7,19 +7,17 @@ import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { type Orbit, orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
+import { orbitThrough } from "../../scene/viewpoints.js";
 import type { CellGrid } from "../../terminal/cells.js";
+import { CONTROLS } from "../../viewer/controls.js";
+import { Playhead } from "../../viewer/frames/playhead.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
-import { writeLettering } from "../../viewer/panels/lettering.js";
-import { durationOf } from "../../viewer/timeline/clips.js";
-import { Playhead } from "../../viewer/timeline/playhead.js";
-import { sequenceOf } from "../../viewer/timeline/sequence.js";
-import { orbitThrough } from "../../viewer/view/cameras.js";
+import { writeLettering } from "../../viewer/overlay/lettering.js";
+import type { Shot } from "../../viewer/view/feature.js";
 import { fittedOrbit } from "../../viewer/view/fit.js";
+import { openingShot } from "../../viewer/view/opening.js";
 import { drawPanes } from "../../viewer/view/panes.js";
 import { frameOptions } from "../../viewer/view/render-options.js";
-import { Script, stageOf } from "../../viewer/view/script.js";
-import type { Shot } from "../../viewer/view/shot.js";
-import { scriptedView } from "../../viewer/view/view.js";
 import { MAX_FRAMES } from "./numbering.js";
 
 /** A run of frames, each a function of its number alone, so that any of them can be drawn in any order. */
@@ -53,18 +51,19 @@ const AFFORDABLE_PATHS = 2 ** 22;
 /** An animated scene plays, while the camera holds still unless a spin is asked for. Any other makes one full turn. */
 export function filmScene(
   renderer: Renderer,
-  { scene, view }: Shot,
+  opening: Shot,
   plan: ClipPlan,
   progress: (fraction: number) => unknown,
   warn?: (message: string) => void,
 ): Clip {
+  const { input, scene, view, features } = opening;
   const { settings, viewport, fps } = plan;
   const { width, height } = viewport;
   const { animation, time: from } = view;
-  const duration = durationOf(scene, animation);
+  const { duration = 0, playsOnce } = input.clips[animation] ?? {};
   const spin = toRadians(duration > 0 ? (settings.spin ?? 0) : settings.spin || DEFAULT_SPIN);
-  // A script does not repeat, so only the rest of it is filmed.
-  const seconds = duration > 0 ? duration - (scene instanceof Script ? from : 0) : (2 * Math.PI) / Math.abs(spin);
+  // Of a clip that does not repeat, only the rest is filmed.
+  const seconds = duration > 0 ? duration - (playsOnce ? from : 0) : (2 * Math.PI) / Math.abs(spin);
   const frames = plan.frames ?? Math.max(1, Math.round(fps * (Number.isFinite(seconds) ? seconds : ENDLESS_SECONDS)));
   if (frames > MAX_FRAMES) {
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
@@ -81,20 +80,23 @@ export function filmScene(
 
   function shotAt(frame: number): Shot {
     const time = from + frame / fps;
-    const stage = stageOf(scene, time);
-    const now = scene instanceof Script ? scriptedView(settings, scene, time) : { ...view, time };
+    const isFirstStep = input.stepAt(time) === input.stepAt(from);
+    const shot = isFirstStep
+      ? { ...opening, view: { ...view, time } }
+      : openingShot(features, input, { ...settings, time });
+    const { scene: stage, view: now } = shot;
     const start =
       (now.camera === undefined ? starts.get(stage) : orbitThrough(stage, now.camera, now.orbit.up, now)) ??
-      (now.fills ? fittedOrbit({ scene: stage, view: now }, viewport, settings, fitting) : now.orbit);
+      (now.fills ? fittedOrbit(shot, viewport, settings, fitting) : now.orbit);
     starts.set(stage, start);
-    return { scene: stage, view: { ...now, orbit: { ...start, yaw: start.yaw + frame * turnPerFrame } } };
+    return { ...shot, view: { ...now, orbit: { ...start, yaw: start.yaw + frame * turnPerFrame } } };
   }
 
   async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
     const planned = shotAt(frame);
     const observer = { warn: warn ?? (() => {}), progress() {} };
-    const shot = { ...planned, scene: await playhead.seek(planned.scene, planned.view.time, observer) };
-    const isStill = turnPerFrame === 0 && shot.scene.animations.length === 0 && !sequenceOf(scene);
+    const shot = { ...planned, scene: await playhead.seek(input, planned.view.time, observer) };
+    const isStill = turnPerFrame === 0 && shot.scene.animations.length === 0;
     const options = { ...(await frameOptions(shot, viewport)), samples };
     const report = async (fraction: number): Promise<void> => {
       if (counts) done = (frame + fraction) / frames;
@@ -114,7 +116,7 @@ export function filmScene(
   }
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
   const writeText: Clip["writeText"] =
-    view.caption && ((frame, cells) => void writeLettering(cells, cells.rows, shotAt(frame), viewport));
+    view.caption && ((frame, cells) => void writeLettering(cells, cells.rows, shotAt(frame), viewport, CONTROLS));
   return {
     frames,
     fps,

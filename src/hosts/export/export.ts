@@ -4,9 +4,12 @@ import { countPrimitives } from "../../scene/count.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { pack } from "../../terminal/rgb.js";
+import { CONTROLS } from "../../viewer/controls.js";
+import { FEATURES } from "../../viewer/features.js";
+import type { PlayedInput } from "../../viewer/view/input.js";
+import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
-import { scenesIn } from "../../viewer/view/script.js";
-import { openingView, type View } from "../../viewer/view/view.js";
+import type { View } from "../../viewer/view/view.js";
 import type { Input } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
 import { type Clip, type ClipPlan, filmScene, singleFrame } from "./clip.js";
@@ -42,14 +45,14 @@ export interface ExportRun {
 
 export async function exportScene(
   { renderer, kept }: ExportRun,
-  [scene, input]: readonly [Scene, Input],
+  [opened, input]: readonly [PlayedInput, Input],
   job: ExportJob,
   observer: LoadObserver,
 ): Promise<void> {
   const { output, format, style, part } = job;
   if (output !== STANDARD_OUTPUT) kept.addInputs(await input.namedFiles());
   const encode = await format.load();
-  await withClip(renderer, [scene, input], job, observer, async (clip) => {
+  await withClip(renderer, [opened, input], job, observer, async (clip) => {
     if (output === STANDARD_OUTPUT) {
       for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
       return;
@@ -68,30 +71,30 @@ export async function exportScene(
 /** Films a scene for as long as `use` takes, and then has the renderer forget it. */
 export async function withClip<Result>(
   renderer: Renderer,
-  [scene, input]: readonly [Scene, Input],
+  [opened, input]: readonly [PlayedInput, Input],
   job: ExportJob,
   observer: LoadObserver,
   use: (clip: Clip) => Promise<Result>,
 ): Promise<Result> {
   const { output, format } = job;
+  const { scene } = opened.stepAt(job.settings.time ?? 0);
   const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
-  const view = openingView({ ...job.settings, background }, scene, input.name);
-  const hasLegend = !format.isText && (view.colorBy !== undefined || view.version || view.printCheck);
+  const shot = openingShot(FEATURES, opened, { ...job.settings, background }, input.name);
   try {
     // A bar would be drawn into the middle of text that goes to the same terminal.
     const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
     const progress = async (fraction: number): Promise<void> =>
       isBesideText ? undefined : observer.progress(fraction);
-    await renderer.prepare(scene, { progress: () => progress(0) }, sceneOptions(view, scene));
+    await renderer.prepare(scene, { progress: () => progress(0) }, sceneOptions(shot));
     if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
-    const shot = filmScene(renderer, { scene, view }, job, progress, observer.warn);
-    const film = shot.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(shot) : shot;
-    const warn = () => observer.warn(`${input.name}: ${blankWarning(scene, view)}`);
+    const bare = filmScene(renderer, shot, job, progress, observer.warn);
+    const film = bare.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(bare) : bare;
+    const warn = () => observer.warn(`${input.name}: ${blankWarning(scene, shot.view)}`);
     const checked = film.frames === 1 ? warningIfBlank(film, background, warn) : film;
-    const clip = hasLegend ? (await import("./legend.js")).withLegend(checked, { scene, view }) : checked;
-    return await use(clip);
+    const legend = format.isText ? [] : CONTROLS.flatMap((controls) => controls.legend?.(shot) ?? []);
+    return await use(legend.length > 0 ? (await import("./legend.js")).withLegend(checked, legend) : checked);
   } finally {
-    for (const each of scenesIn(scene)) renderer.forget(each);
+    for (const each of opened.scenes) renderer.forget(each);
   }
 }
 

@@ -1,11 +1,8 @@
-import { toHex } from "../../image/color.js";
 import { CHARACTER, DotCanvas } from "../../image/font.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
-import { type Legend, legendOf } from "../../scene/color-by.js";
-import { classKey, type KeyLine } from "../../scene/color-key.js";
-import { faultKey } from "../../viewer/analysis/faults.js";
-import { endsOf } from "../../viewer/panels/numbers.js";
-import type { Shot } from "../../viewer/view/shot.js";
+import type { KeyLine } from "../../scene/color-key.js";
+import type { ColorScale, LegendLine } from "../../viewer/text/legend.js";
+import { rampOf } from "../../viewer/text/legend.js";
 import type { Clip } from "./clip.js";
 import { THEME } from "./theme.js";
 
@@ -20,14 +17,9 @@ const [PLATE, INK, WARNING_INK] = [THEME.background, 0xdcdce4, 0xffa23e];
 /** Text, or a strip with a colour for each dot of its width. */
 type Item = { readonly text: string; readonly ink: number } | { readonly strip: readonly number[] };
 
-/** Adds what the colours mean, for a colour scale, a diff and the print check. */
-export function withLegend(clip: Clip, shot: Shot): Clip {
-  const { scene, view } = shot;
-  const lines = [
-    ...(view.colorBy === undefined ? [] : scaleLines(legendOf(scene, view.colorBy, view.orbit.up))),
-    ...(view.version ? scene.versions[view.version.index].key.map(keyLine) : []),
-    ...(view.printCheck ? faultKey(shot).map(keyLine) : []),
-  ];
+/** Adds what the colours mean to each picture. */
+export function withLegend(clip: Clip, legend: readonly LegendLine[]): Clip {
+  const lines = legend.map((line) => ("colorAt" in line ? scaleLine(line) : keyLine(line)));
   const add = (picture: Framebuffer): Framebuffer => {
     drawLegend(picture, lines);
     return picture;
@@ -35,10 +27,8 @@ export function withLegend(clip: Clip, shot: Shot): Clip {
   return { ...clip, draw: (frame) => clip.draw(frame).then(add), preview: (frame) => clip.preview(frame).then(add) };
 }
 
-function scaleLines(scale: Legend): Item[][] {
-  if (scale.classes) return classKey(scale.classes).map(keyLine);
-  const [low, high] = endsOf(scale).map((end) => ({ text: String(end), ink: INK }));
-  return [[low, { strip: Array.from({ length: BAR }, (_, dot) => toHex(scale.colorAt(dot / (BAR - 1)))) }, high]];
+function scaleLine(scale: ColorScale): Item[] {
+  return [{ text: scale.low, ink: INK }, { strip: rampOf(scale, BAR) }, { text: scale.high, ink: INK }];
 }
 
 function keyLine({ color, text, isFault }: KeyLine): Item[] {

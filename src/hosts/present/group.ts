@@ -1,27 +1,19 @@
-import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { Memo } from "../../scene/memo.js";
 import type { Orbit } from "../../scene/orbit.js";
 import { Broadcast } from "../../terminal/broadcast.js";
+import { CONTROLS } from "../../viewer/controls.js";
 import { Animator } from "../../viewer/frames/animator.js";
-import type { CellViewport } from "../../viewer/frames/cell-viewport.js";
-import { Offscreen } from "../../viewer/panels/offscreen.js";
-import { OpenPanel } from "../../viewer/panels/open-panel.js";
-import { Overlay } from "../../viewer/panels/overlay.js";
-import type { StatusItem } from "../../viewer/panels/status.js";
+import type { ScreenFormat } from "../../viewer/frames/cell-viewport.js";
+import { Overlay } from "../../viewer/overlay/overlay.js";
 import { type StateOptions, ViewerState } from "../../viewer/state/state.js";
+import { Offscreen } from "../../viewer/text/offscreen.js";
+import type { StatusItem } from "../../viewer/text/status.js";
 import type { Backlog } from "../ssh/backlog.js";
 import { DEFAULT_FPS } from "../ssh/limits.js";
 import type { Turns } from "../ssh/turns.js";
 import { framedFor } from "./framing.js";
-
-/** All that a picture and its text depend on, beyond what the presenter shows. */
-export interface WindowFormat {
-  readonly viewport: CellViewport;
-  readonly hasStatusRow: boolean;
-  readonly backdrop: Color | undefined;
-}
 
 export interface Member {
   /** After a no, the member calls `request` once the answer is yes. */
@@ -39,15 +31,14 @@ export class Group {
   readonly broadcast = new Broadcast();
   readonly state: ViewerState;
   readonly animator: Animator;
-  readonly #format: WindowFormat;
+  readonly #format: ScreenFormat;
   readonly #overlay: Overlay;
-  readonly #noPanel: OpenPanel;
   /** So that a still view keeps its orbit, and its picture goes on being refined. */
   readonly #orbit = new Memo<Orbit>();
   /** A frame is due, but the transport, or every member, had no room for it. */
   #isHeldUp = false;
 
-  constructor(format: WindowFormat, options: StateOptions, turns: Turns, backlog: Backlog) {
+  constructor(format: ScreenFormat, options: StateOptions, turns: Turns, backlog: Backlog) {
     const blessed = Offscreen.acquire();
     const state = new ViewerState(options).once("close", (error) => {
       blessed.release();
@@ -59,7 +50,6 @@ export class Group {
     this.state = state;
     this.#format = format;
     this.#overlay = new Overlay(blessed);
-    this.#noPanel = new OpenPanel({ state, keys: [] });
     const target = {
       mayDraw: () => this.#mayDraw(backlog),
       measure: () => format,
@@ -100,7 +90,7 @@ export class Group {
   #show(painted: Framebuffer): void {
     const { state, animator } = this;
     const notice = animator.notice === undefined ? state.notices.current : { text: animator.notice };
-    const overlay = this.#overlay.draw({ ...this.#format, state, panel: this.#noPanel, fps: animator.rate, notice });
+    const overlay = this.#overlay.draw({ state, screen: this.#format, controls: CONTROLS, fps: animator.rate, notice });
     // A slow member takes this frame later, when the painter may be part of the way through the next.
     const picture = new Framebuffer(painted.width, painted.height);
     picture.data.set(painted.data);

@@ -1,9 +1,10 @@
 import { EventEmitter } from "node:events";
+import type { ScreenFormat } from "../../viewer/frames/cell-viewport.js";
 import type { ViewerState } from "../../viewer/state/state.js";
 import { Backlog } from "../ssh/backlog.js";
 import type { Exhibit } from "../ssh/exhibit.js";
 import type { Turns } from "../ssh/turns.js";
-import { Group, type Member, type WindowFormat } from "./group.js";
+import { Group, type Member } from "./group.js";
 
 export interface Attendee {
   readonly isFollowing: boolean;
@@ -46,7 +47,7 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
   }
 
   /** Puts a member in the group for its format, which is made if need be. */
-  join(member: Member, format: WindowFormat, turns: Turns): Group {
+  join(member: Member, format: ScreenFormat, turns: Turns): Group {
     const key = JSON.stringify(format);
     let group = this.#groups.get(key);
     if (!group) {

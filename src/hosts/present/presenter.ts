@@ -1,5 +1,5 @@
-import type { StatusItem } from "../../viewer/panels/status.js";
 import type { ViewerState } from "../../viewer/state/state.js";
+import type { StatusItem } from "../../viewer/text/status.js";
 import type { Exhibit } from "../ssh/exhibit.js";
 import { type Outcome, runTerminalViewer } from "../terminal-viewer.js";
 import type { Presentation } from "./presentation.js";
@@ -17,24 +17,25 @@ export function runPresenter(
   { joinCommand, started }: PresenterOptions,
 ): Promise<Outcome> {
   const { renderer, sources, settings } = exhibit.stateOptions;
-  let presenter: ViewerState | undefined;
-  const recall = (): void => {
+  const recall = (): string => {
     const { wandering } = presentation;
     presentation.recall();
-    presenter?.say(wandering > 0 ? `called ${wandering} back` : "everyone is following");
+    return wandering > 0 ? `called ${wandering} back` : "everyone is following";
   };
   return runTerminalViewer({
     sharedRenderer: renderer,
     sources,
     settings,
-    keys: [{ name: "S-f", label: "F, click", help: "call all back, point", press: recall }],
+    presents: true,
+    controls: {
+      title: "Present",
+      commands: [{ name: "recall", help: "call everyone back", keys: ["S-f"], needsNoModel: true, run: recall }],
+    },
     started(state) {
-      presenter = state;
       const showAttendance = (): void => {
         state.hostStatus = [{ text: joinCommand, priority: 92 }, ...attendanceOf(presentation)];
         state.emit("change");
       };
-      state.on("tried", () => state.live && Object.assign(state.live, { canPoint: true }));
       exhibit.keepUpToDate(state);
       presentation.on("attendance", showAttendance).lead(state);
       showAttendance();

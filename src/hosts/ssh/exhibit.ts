@@ -3,12 +3,15 @@ import { setImmediate } from "node:timers/promises";
 import type { Renderer } from "../../render/renderer.js";
 import { colorChoices, legendOf } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
-import type { LoadObserver, SceneSource } from "../../scene/source.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { FEATURES } from "../../viewer/features.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import type { StateOptions, ViewerState } from "../../viewer/state/state.js";
+import type { InputSource, PlayedInput } from "../../viewer/view/input.js";
+import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
-import { openingView } from "../../viewer/view/view.js";
 import type { Input } from "../inputs.js";
+import { playInput } from "../inputs.js";
 import { untilChanged } from "../until-changed.js";
 import { DEFAULT_FPS } from "./limits.js";
 
@@ -23,8 +26,8 @@ export interface ReloadListener {
 
 interface Item {
   readonly input: Input;
-  readonly source: SceneSource;
-  scene: Scene;
+  readonly source: InputSource;
+  opened: PlayedInput;
   readAt: number;
 }
 
@@ -59,13 +62,13 @@ export class Exhibit {
   /** For a viewer of it. */
   get stateOptions(): StateOptions {
     const sources = this.#items.map(({ source }) => source);
-    return { renderer: this.#renderer, sources, settings: this.#settings, log: this.#log };
+    return { renderer: this.#renderer, features: FEATURES, sources, settings: this.#settings, log: this.#log };
   }
 
   async add(input: Input, observe: Observe): Promise<void> {
     const readAt = Date.now();
-    const source = { name: input.name, open: async () => item.scene };
-    const item: Item = { input, source, scene: await this.#open(input, observe), readAt };
+    const source = { name: input.name, hints: input.hints, open: async () => item.opened };
+    const item: Item = { input, source, opened: await this.#open(input, observe), readAt };
     this.#items.push(item);
   }
 
@@ -101,26 +104,27 @@ export class Exhibit {
   }
 
   async #reload(item: Item, observe: Observe): Promise<undefined> {
-    const old = item.scene;
+    const old = item.opened;
     item.readAt = Date.now();
-    item.scene = await this.#open(item.input, observe);
-    this.#replaced.add(old);
+    item.opened = await this.#open(item.input, observe);
+    for (const scene of old.scenes) this.#replaced.add(scene);
     for (const state of this.#viewers) {
       // A follower gets the new scene from the presenter.
       if (state.live?.leader) state.playlist.close();
       else if (state.live?.input === old) state.reload();
     }
     await setImmediate();
-    this.release(old);
+    old.scenes.forEach(this.release);
   }
 
   /** It also does the slow work that a visitor's first keys would ask for, so that nobody waits for it. */
-  async #open(input: Input, observe: Observe): Promise<Scene> {
+  async #open(input: Input, observe: Observe): Promise<PlayedInput> {
     const [renderer, { name }] = [this.#renderer, input];
-    const scene = await observe(name, (observer) => input.open(observer));
-    const view = openingView({ detail: "auto", ...this.#settings }, scene, name);
+    const opened = await observe(name, (observer) => playInput(input, observer));
+    const shot = openingShot(FEATURES, opened, { detail: "auto", ...this.#settings }, name);
+    const { scene, view } = shot;
     const prepare = async (observer: LoadObserver): Promise<void> => {
-      const options = sceneOptions(view, scene);
+      const options = sceneOptions(shot);
       await renderer.prepare(scene, observer, options);
       if (view.detail === "auto") await renderer.prepareDetail(scene);
       for (const property of colorChoices(scene)) legendOf(scene, property);
@@ -133,7 +137,7 @@ export class Exhibit {
       renderer.forget(scene);
       throw error;
     });
-    return scene;
+    return opened;
   }
 }
 

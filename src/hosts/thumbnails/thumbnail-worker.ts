@@ -1,9 +1,10 @@
 // The thread that opens and draws a folder's models for the viewer's thumbnails, so that no file can hold up a key.
+
 import { parentPort } from "node:worker_threads";
 import { Renderer } from "../../render/renderer.js";
 import { MEGABYTE } from "../../threads/address-space.js";
-import { drawThumbnail, type ThumbnailOrder, type ThumbnailReply } from "../../viewer/gallery/thumbnail.js";
-import { scenesIn } from "../../viewer/view/script.js";
+import { drawThumbnail, type ThumbnailOrder, type ThumbnailReply } from "../../viewer/features/gallery/thumbnail.js";
+import { FEATURES } from "../../viewer/features.js";
 import { inputAt } from "../inputs.js";
 import { statOf, versionOf } from "../paths.js";
 
@@ -24,9 +25,14 @@ async function fill({ location, style, knownVersion }: ThumbnailOrder): Promise<
     reply("begun");
     const scene = await input.open({ warn() {}, progress() {} });
     const settings = { ...style.settings, threads: 1 };
-    const pixels = await drawThumbnail(renderer, scene, { ...style, settings }, () => {}).finally(() => {
+    const pixels = await drawThumbnail(
+      { renderer, features: FEATURES },
+      scene,
+      { ...style, settings },
+      () => {},
+    ).finally(() => {
       wasLarge = renderer.memoryInUse > LARGE_BYTES;
-      for (const each of scenesIn(scene)) renderer.forget(each);
+      renderer.forget(scene);
     });
     return { pixels, version, wasLarge };
   } catch (error) {

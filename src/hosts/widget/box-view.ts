@@ -7,15 +7,16 @@ import { CellGrid } from "../../terminal/cells.js";
 import { type ColorDepth, colorDepthOf } from "../../terminal/color-depth.js";
 import { defaultGlyphs, pictureSize, type TextGlyphSet } from "../../terminal/glyph-sets.js";
 import { pictureToCells } from "../../terminal/glyphs/index.js";
+import { Controller } from "../../viewer/commands/controller.js";
+import { CONTROLS } from "../../viewer/controls.js";
+import { FEATURES } from "../../viewer/features.js";
 import { Animator } from "../../viewer/frames/animator.js";
 import type { CellViewport } from "../../viewer/frames/cell-viewport.js";
-import { BINDINGS } from "../../viewer/input/bindings.js";
-import { Controller } from "../../viewer/input/controller.js";
-import { recentering } from "../../viewer/input/tools.js";
-import { type ProgramSettings, settingsFrom } from "../../viewer/options/program-settings.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
+import { type ProgramSettings, settingsFrom } from "../../viewer/program-settings.js";
 import { ViewerState } from "../../viewer/state/state.js";
-import { openingView } from "../../viewer/view/view.js";
+import { PlayedInput } from "../../viewer/view/input.js";
+import { openingShot } from "../../viewer/view/opening.js";
 import { backgroundAt, copyToScreen } from "./cells.js";
 
 /** Real pixels are left out, since blessed knows only cells. */
@@ -25,7 +26,7 @@ export interface BoxSettings extends ProgramSettings {
 
 const DEFAULT_FPS = 30;
 /** The inspections are left out, since a box has nowhere to show their readings. */
-const KEYS = [...BINDINGS.Move, ...BINDINGS.Look];
+const BOX_CONTROLS = CONTROLS.filter(({ title }) => ["Move", "Look", "Play"].includes(title));
 
 /** Where the picture goes on the screen, and the colour that blessed has filled the box with. */
 interface Area extends CellViewport {
@@ -44,6 +45,12 @@ export class BoxView {
   readonly #ownsRenderer: boolean;
   #showing: { scene: Scene; state: ViewerState; animator: Animator; controller: Controller };
   #area: Area | undefined;
+  /** As `#area` last was. */
+  readonly #screen = {
+    viewport: { width: 1, height: 1, columns: 1, rows: 1 },
+    hasStatusRow: false,
+    backdrop: undefined,
+  };
   #picture: Framebuffer | undefined;
   #cells = new CellGrid(0, 0);
   /** A frame could not be drawn, or the box has changed since the last. */
@@ -81,7 +88,7 @@ export class BoxView {
   }
 
   onKey(key: string): void {
-    this.#showing.controller.onKey(key, performance.now());
+    this.#showing.controller.press(key, performance.now());
   }
 
   onMouse({
@@ -103,7 +110,7 @@ export class BoxView {
     const named = actions[action as keyof typeof actions];
     if (!area || !named) return;
     const report = { action: named, button: button ?? "none", column: x - area.left, row: y - area.top } as const;
-    this.#showing.controller.onMouse(report, area, performance.now());
+    this.#showing.controller.onMouse(report, performance.now());
   }
 
   /** The button may be released anywhere on the screen. */
@@ -116,27 +123,26 @@ export class BoxView {
   #open(scene: Scene) {
     const [box, renderer, settings] = [this.#box, this.#renderer, this.#settings];
     // A setting that does not suit the scene is thrown to the caller here, rather than from a timer later.
-    openingView(settings, scene);
-    const state = new ViewerState({ renderer, settings, sources: [{ name: "sceneBox", open: async () => scene }] });
+    const { input } = openingShot(FEATURES, PlayedInput.of(scene), settings);
+    const sources = [{ name: "sceneBox", open: async () => input }];
+    const state = new ViewerState({ renderer, features: FEATURES, settings, sources });
     state.on("release", () => this.#ownsRenderer && this.#showing.scene !== scene && renderer.forget(scene));
     state.on("close", (error) => {
       if (error) throw error;
     });
     // A box has nowhere to show a line.
     state.on("warning", (message) => process.emitWarning(message));
+    const screen = this.#screen;
     const target = {
       mayDraw: () => this.#mayDraw(),
-      measure: () => {
-        const area = this.#area as Area;
-        return { viewport: area, backdrop: area.background === undefined ? undefined : fromHex(area.background) };
-      },
+      measure: () => screen,
       show: (picture: Framebuffer) => {
         this.#picture = picture;
         box.screen.render();
       },
     };
     const animator = new Animator(state, target, settings.fps ?? DEFAULT_FPS);
-    return { scene, state, animator, controller: new Controller(state, KEYS, [recentering]) };
+    return { scene, state, animator, controller: new Controller(state, screen, BOX_CONTROLS) };
   }
 
   #mayDraw(): boolean {
@@ -157,6 +163,10 @@ export class BoxView {
     this.#area = area;
     if (!area) return;
     const { columns, rows, left, top, background } = area;
+    Object.assign(this.#screen, {
+      viewport: area,
+      backdrop: background === undefined ? undefined : fromHex(background),
+    });
     if (before?.columns !== columns || before.rows !== rows || before.background !== background)
       this.#isFrameDue = true;
     this.#resume();

@@ -4,9 +4,9 @@ import { SceneObject } from "../../scene/object.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { replicate } from "../../scene/replica.js";
 import { Scene } from "../../scene/scene.js";
-import { partLayout } from "../parts/looks.js";
-import { shownCopy } from "../parts/shown-copy.js";
-import type { Shot } from "../view/shot.js";
+import type { Shot } from "../view/feature.js";
+import { layoutOf } from "../view/looks.js";
+import { shownCopy } from "./shown-copy.js";
 
 /**
  * An analysis of fewer triangles, lines and points than this is quick even if they all cross each other. One of a few
@@ -49,7 +49,7 @@ export class Analysis<Result, Subject = void> {
   of(shot: Shot, subject: Subject): Result | undefined {
     const { scene, view, onAnalysis } = shot;
     const isPosed = this.#isPosed(shot);
-    const layout = this.#method.followsPose ? partLayout(scene, view) : undefined;
+    const layout = this.#method.followsPose ? layoutOf(shot) : undefined;
     // Each viewer of an animation is at a moment of their own, and each chooses their own parts and subject.
     const owner = ((isPosed || layout || subject) && onAnalysis) || scene;
     const entry = this.#entries.get(owner) ?? { memo: new Memo() };

@@ -1,11 +1,11 @@
 import type { CheckSettings } from "../../inspect/check/findings.js";
 import { checkInstances } from "../../inspect/check/index.js";
 import { findSide } from "../../inspect/diff/side.js";
+import { measureParts } from "../../inspect/parts.js";
 import type { Instances } from "../../scene/instances.js";
 import { measureInstances } from "../../scene/measures.js";
 import { runErrand } from "../../threads/errands.js";
 import { findingsOf, type Survey } from "../measure/survey.js";
-import { measureParts } from "../parts/geometry.js";
 
 type Models = readonly (readonly Instances[])[];
 

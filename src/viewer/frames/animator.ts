@@ -1,24 +1,22 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
-import type { Color } from "../../image/color.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
-import type { Viewport } from "../../scene/camera.js";
-import type { TakeTurn } from "../host.js";
 import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
-import { Playhead } from "../timeline/playhead.js";
-import { sequenceOf } from "../timeline/sequence.js";
 import { sceneOptions } from "../view/render-options.js";
 import type { View } from "../view/view.js";
+import type { ScreenFormat } from "./cell-viewport.js";
+import type { TakeTurn } from "./frame-loop.js";
 import { FrameLoop, type Pending } from "./frame-loop.js";
 import { Painter } from "./painter.js";
+import { Playhead } from "./playhead.js";
 import { uncovered } from "./uncovered.js";
 
 /** Where the frames go: a terminal, or a box on a blessed screen. */
 export interface FrameTarget {
   /** After a no, nothing happens until the next `request`. */
   mayDraw(): boolean;
-  /** The size that the next picture must have, and the colour behind it where that is known. */
-  measure(): { viewport: Viewport; backdrop: Color | undefined };
+  /** What the next picture is for. */
+  measure(): ScreenFormat;
   show(picture: Framebuffer): void;
 }
 
@@ -84,14 +82,14 @@ export class Animator {
     this.#lastGood = undefined;
   };
 
-  /** Reads the frame of a sequence that is due, and prepares it here, since the painter would show nothing meanwhile. */
+  /** Reads the scene that is due, and prepares it here, since the painter would show nothing meanwhile. */
   async #seek(live: LiveView): Promise<void> {
-    const { input, view } = live;
+    const { shot } = live;
     const observer = { warn: (message: string) => this.#state.warn(message), progress: () => letEventsThrough() };
-    const frame = await this.#playhead.seek(input, view.time, observer);
-    if (frame === live.frame || input !== live.input || this.#state.live !== live) return;
-    await this.#state.renderer.prepare(frame, observer, sceneOptions(view, frame));
-    live.frame = frame;
+    const scene = await this.#playhead.seek(shot.input, shot.view.time, observer);
+    if (scene === shot.scene || shot.input !== live.input || this.#state.live !== live) return;
+    await this.#state.renderer.prepare(scene, observer, sceneOptions({ ...shot, scene }));
+    live.frame = scene;
   }
 
   /** Goes back to the last view that could be drawn, and holds it still. A scene that has had none is a bad input. */
@@ -126,8 +124,8 @@ export class Animator {
         live.showIn(uncovered(viewport, state.coveredFraction));
         // The program that has just been called may have ended the viewer.
         if (state.isClosed) return "nothing";
-        if (sequenceOf(live.input) && !live.leader) await state.keepScenesFor(this.#seek(live));
-        else this.#playhead.leave();
+        if (live.leader) this.#playhead.leave();
+        else await state.keepScenesFor(this.#seek(live));
         if (state.live !== live) return "nothing";
         const { view, shot } = live;
         if (await state.keepScenesFor(painter.paint(shot))) this.#isStale = true;
@@ -139,6 +137,7 @@ export class Animator {
       }
     } else {
       this.#lastGood = undefined;
+      this.#playhead.leave();
       painter.forget();
       // The last scene's picture stays up through a quick load, which would otherwise be a flash of nothing.
       if (failure || progress !== undefined) painter.picture.pixels.fill(0);

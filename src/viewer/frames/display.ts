@@ -1,10 +1,10 @@
 import { type Color, fromHex } from "../../image/color.js";
 import { defaultGlyphs, type GlyphSet } from "../../terminal/glyph-sets.js";
 import type { Frame, Terminal } from "../../terminal/terminal.js";
-import type { CellViewport } from "./cell-viewport.js";
+import type { CellViewport, ScreenFormat } from "./cell-viewport.js";
 
 /** Puts a picture and the text over it on a terminal, in the glyphs that the user chose or else in those it has. */
-export class Display {
+export class Display implements ScreenFormat {
   readonly #terminal: Terminal;
   #wanted: GlyphSet | undefined;
 
@@ -38,10 +38,13 @@ export class Display {
     return background === undefined ? undefined : fromHex(background);
   }
 
-  nextGlyphs(): GlyphSet {
-    const { glyphSets } = this.#terminal;
-    this.#wanted = glyphSets[(glyphSets.indexOf(this.glyphs) + 1) % glyphSets.length];
-    return this.#wanted;
+  set glyphs(wanted: GlyphSet) {
+    this.#wanted = wanted;
+  }
+
+  /** Those that the terminal has. */
+  get glyphSets(): readonly GlyphSet[] {
+    return this.#terminal.glyphSets;
   }
 
   /** Real pixels are not preceded by a flash of half-blocks while the terminal is asked whether it has them. */

@@ -1,4 +1,5 @@
-import type { TakeTurn } from "../host.js";
+/** Runs a piece of work now, or when others have had their turn. */
+export type TakeTurn = (work: () => void) => void;
 
 /** What is left to do after a frame: nothing, another on time, or more of this one straight away. */
 export type Pending = "nothing" | "motion" | "refinement";

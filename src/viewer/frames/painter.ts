@@ -7,11 +7,11 @@ import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { Memo } from "../../scene/memo.js";
 import { orbitCamera } from "../../scene/orbit.js";
-import type { TakeTurn } from "../host.js";
+import type { Shot } from "../view/feature.js";
 import { drawPanes } from "../view/panes.js";
 import { frameOptions, sceneOptions } from "../view/render-options.js";
-import type { Shot } from "../view/shot.js";
 import type { View } from "../view/view.js";
+import type { TakeTurn } from "./frame-loop.js";
 import type { PathRefiner } from "./path-refiner.js";
 import { oneSliceOnly, Preparation, SlowPreparation } from "./preparation.js";
 import { QualityGovernor } from "./quality.js";
@@ -96,7 +96,14 @@ export class Painter {
     this.#progress = undefined;
     if (!shot) return false;
     const { scene, view, revision } = shot;
-    const inputs = [scene, revision, ...Object.values(view), this.picture, this.#pixelAspect, this.#backdrop?.join()];
+    const inputs = [
+      scene,
+      revision,
+      ...shot.features.drawnValues(view),
+      this.picture,
+      this.#pixelAspect,
+      this.#backdrop?.join(),
+    ];
     const progress = this.#progressOf.of(inputs, () => ({ refinedRows: 0 }));
     const { governor } = progress;
     try {
@@ -176,12 +183,13 @@ export class Painter {
   }
 
   /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */
-  async #planFor({ scene, view, revision }: Shot): Promise<FramePlan> {
+  async #planFor(shot: Shot): Promise<FramePlan> {
+    const { scene, view, revision } = shot;
     const { orbit, time, lightTurn, ...options } = view;
     const known = this.#planOf.of([scene, revision, ...Object.values(options)], () => ({}));
     if (known.plan) return known.plan;
-    await this.#renderer.prepare(scene, oneSliceOnly(), sceneOptions(view, scene));
-    known.plan = this.#renderer.plan(scene, { ...sceneOptions(view, scene), ...QUICK });
+    await this.#renderer.prepare(scene, oneSliceOnly(), sceneOptions(shot));
+    known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
     return known.plan;
   }
 

@@ -1,10 +1,11 @@
 import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import type { TakeTurn } from "../host.js";
+import type { Shot } from "../view/feature.js";
+import { valuesIn } from "../view/feature.js";
 import { sceneOptions } from "../view/render-options.js";
-import type { Shot } from "../view/shot.js";
-import { differences, type View, valuesIn } from "../view/view.js";
+import type { View } from "../view/view.js";
+import type { TakeTurn } from "./frame-loop.js";
 
 /** Preparation stops for keys and frames after this many milliseconds. */
 const SLICE_MS = 15;
@@ -51,8 +52,9 @@ export class Preparation {
   }
 
   /** `drawn` is the last view that could be drawn. */
-  start({ scene, view }: Shot, drawn: View | undefined): void {
-    const labels = differences(view, drawn ?? view).map(([name, row]) => row.preparing?.(view[name]));
+  start(shot: Shot, drawn: View | undefined): void {
+    const { scene, view, features } = shot;
+    const labels = features.differences(view, drawn ?? view).map(([name, row]) => row.preparing?.(view[name]));
     const job: Job = { scene, label: labels.findLast(Boolean) ?? "preparing", percent: 0, heldBack: {} };
     let sliceEnd = 0;
     const progress = async (fraction: number): Promise<void> => {
@@ -69,7 +71,7 @@ export class Preparation {
       this.#onChange();
     };
     this.#job = job;
-    this.#renderer.prepare(scene, { progress }, sceneOptions(view, scene)).then(() => finish(), finish);
+    this.#renderer.prepare(scene, { progress }, sceneOptions(shot)).then(() => finish(), finish);
   }
 
   /** The renderer keeps what has been done, and takes it up if it is needed again. */
@@ -84,7 +86,7 @@ export class Preparation {
   drawable(wanted: Shot, drawn: View | undefined): Shot | undefined {
     const [job, failure] = [this.#job, this.#failure];
     if (!job && !failure) return wanted;
-    const isReady = (view: View): boolean => this.#renderer.isPrepared(wanted.scene, sceneOptions(view, wanted.scene));
+    const isReady = (view: View): boolean => this.#renderer.isPrepared(wanted.scene, sceneOptions({ ...wanted, view }));
     if (job?.scene !== wanted.scene || isReady(wanted.view)) {
       this.cancel();
       if (failure) throw failure;
@@ -93,7 +95,9 @@ export class Preparation {
     const stopgap = (): View => ({ ...wanted.view, ...job.heldBack });
     if (isReady(stopgap())) return { ...wanted, view: stopgap() };
     if (!drawn) return undefined;
-    const changed = differences(stopgap(), drawn).filter(([name]) => name !== "time" && name !== "lightTurn");
+    const changed = wanted.features
+      .differences(stopgap(), drawn)
+      .filter(([name]) => name !== "time" && name !== "lightTurn");
     Object.assign(job.heldBack, valuesIn(drawn, changed));
     return isReady(stopgap()) ? { ...wanted, view: stopgap() } : undefined;
   }

@@ -1,11 +1,13 @@
 // Choosing one of a file's animations or cameras, by its name or its number from 1.
 
-type Named = readonly { readonly name: string }[];
+export interface Named {
+  readonly name: string;
+}
 
 const MOST_LISTED = 30;
 
 /** It throws an error that lists the choices. */
-export function indexNamed(items: Named, wanted: string, noun: string): number {
+export function indexNamed(items: readonly Named[], wanted: string, noun: string): number {
   const named = items.findIndex(({ name }) => name === wanted);
   const index = named >= 0 ? named : Number(wanted) - 1;
   if (items[index]) return index;
@@ -16,7 +18,7 @@ export function indexNamed(items: Named, wanted: string, noun: string): number {
 }
 
 /** What to give `indexNamed` to get this one: its name, if that can be typed and no earlier one has it. */
-export function nameFor(items: Named, index: number): string {
+export function nameFor(items: readonly Named[], index: number): string {
   const { name } = items[index];
   const isUsable = /^\P{C}+$/u.test(name) && items.findIndex((item) => item.name === name) === index;
   return isUsable ? name : String(index + 1);

@@ -1,5 +1,5 @@
 import { type Color, parseColor } from "../../image/color.js";
-import type { Axis, Vec3 } from "../../math/vec3.js";
+import type { Vec3 } from "../../math/vec3.js";
 import { builtInEnvironment, ENVIRONMENT_NAMES, type Environment } from "../../scene/environment.js";
 
 /** Reads an option's value from the command line. */
@@ -72,21 +72,4 @@ export const background: Parser<Color | "transparent"> = {
 export const environment: Parser<Environment> = {
   expected: `${ENVIRONMENT_NAMES.join(", ")}, or a colour such as '#808080'`,
   read: (text) => builtInEnvironment(text) ?? parseColor(`#${text}`),
-};
-
-/** A cut across an axis: at a coordinate, or at a fraction of the model's extent along it, half by default. */
-export interface SectionSetting {
-  readonly axis: Axis;
-  readonly fraction?: number;
-  readonly position?: number;
-}
-
-export const section: Parser<SectionSetting> = {
-  expected: "an axis, as in z, z=12.5 or z:0.25",
-  read(text) {
-    const [, axis, sign, amount = "0.5"] = /^([xyz])(?:([:=])(.+))?$/.exec(text) ?? [];
-    const value = (sign === "=" ? number(-1e30, 1e30) : number(0, 1)).read(amount);
-    if (!axis || value === undefined) return undefined;
-    return sign === "=" ? { axis: axis as Axis, position: value } : { axis: axis as Axis, fraction: value };
-  },
 };

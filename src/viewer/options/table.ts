@@ -1,23 +1,15 @@
-// One row for each view option. The command line, completion, keys, help and status line all follow from it.
+// One row for each of the core's view options; features add their own. Flags, completion and commands follow from a row.
 
 import { toRadians } from "../../math/angle.js";
-import type { Vec2 } from "../../math/vec2.js";
 import { SIGNED_AXES } from "../../math/vec3.js";
 import { CULLING, DEVICES, MAX_AA, MAX_SAMPLES, MAX_THREADS, MODES, type Mode, TONES } from "../../render/options.js";
-import { colorChoices, noSuchProperty } from "../../scene/color-by.js";
 import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
+import { viewpointsOf } from "../../scene/viewpoints.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
-import type { Probe } from "../measure/probe.js";
-import { ifStillThere, listOf, type PartChoices, type PartNames } from "../parts/choices.js";
-import { clipsOf } from "../timeline/clips.js";
-import { viewpointsOf } from "../view/cameras.js";
-import { layerAt, openingLayer, stepLayer } from "../view/layer.js";
-import { flipSection, moveSection, nextSection, type Section, sectionAt } from "../view/section.js";
-import { flipVersion, versionAt } from "../view/version.js";
 import { indexNamed } from "./named.js";
-import { neighbor, type Option, offUnlessGiven, onOrOff, option, toggle, valued } from "./option.js";
+import { type Option, offUnlessGiven, onOrOff, option, valued } from "./option.js";
 import * as parse from "./parsers.js";
 
 /** A line or two under the picture. */
@@ -30,46 +22,17 @@ export interface Caption {
 export const DEFAULT_SPIN = 45;
 
 const degrees = parse.number(-36_000, 36_000);
-const ifNoSection = (section: Section | undefined): string | undefined =>
-  section ? undefined : "no section: c makes one";
-
-const MODE_MEANINGS: Readonly<Record<Mode, string>> = {
-  phong: "lit at every pixel",
-  gouraud: "lit at the vertices, and blended",
-  flat: "lit once for each triangle",
-  wireframe: "every edge",
-  "hidden-line": "the edges that are in sight",
-  points: "the vertices",
-  unlit: "colours without light",
-  normals: "which way each surface faces",
-  depth: "nearer is brighter",
-  raytrace: "rays, for glass and mirrors",
-  pbr: "real materials, lit from all around",
-  pathtrace: "light that bounces",
-  splats: "Gaussian splats",
-};
-
-const separatingParts = (): string => "separating parts";
 
 function defaultMode({ mode, objects }: Scene): Mode {
   return mode ?? (objects.length > 0 && objects.every(({ mesh }) => mesh.primitive === "points") ? "points" : "phong");
 }
 
-/** In the order of `--help` and of the help panel. A field of `View` reaches the renderer under its own name. */
+/** In the order of `--help`. A field of `View` reaches the renderer under its own name. */
 export const VIEW_OPTIONS = {
   mode: option({
     flag: valued("How to draw", parse.oneOf(MODES)),
     initial: (given, { scene }): Mode => given ?? defaultMode(scene),
     keptOnTab: true,
-    keys: [
-      {
-        group: "Look",
-        help: "next, previous mode",
-        changes: { m: (mode) => neighbor(MODES, mode), "S-m": (mode) => neighbor(MODES, mode, -1) },
-        says: (mode) => `${mode}: ${MODE_MEANINGS[mode]}`,
-      },
-    ],
-    status: (mode) => mode,
     preparing: (mode) => `preparing ${mode}`,
   }),
 
@@ -99,7 +62,7 @@ export const VIEW_OPTIONS = {
     flag: valued("Look through one of the file's cameras, by its name or its number from 1", parse.name),
     initial: (given, { scene }): number | undefined =>
       given === undefined ? undefined : indexNamed(viewpointsOf(scene), given, "camera"),
-    reloaded: (index, scene) => (index !== undefined && index < viewpointsOf(scene).length ? index : undefined),
+    reloaded: (index, { scene }) => (index !== undefined && index < viewpointsOf(scene).length ? index : undefined),
   }),
 
   spin: option({
@@ -116,16 +79,16 @@ export const VIEW_OPTIONS = {
   }),
   animation: option({
     flag: valued("Which animation to play, by its name or its number from 1 (the first)", parse.name),
-    initial: (given, { scene }): number => (given === undefined ? 0 : indexNamed(clipsOf(scene), given, "animation")),
-    reloaded: (index, scene) => (index < clipsOf(scene).length ? index : 0),
+    initial: (given, { clips }): number => (given === undefined ? 0 : indexNamed(clips, given, "animation")),
+    reloaded: (index, { clips }) => (index < clips.length ? index : 0),
   }),
   /** Seconds of the animation to each of the clock's. */
-  speed: option({ initial: (): number => 1, keptOnTab: true }),
+  speed: option({ initial: (): number => 1, keptOnTab: true, isNotDrawn: true }),
   sequence: option({
     flag: onOrOff("Play all the models as the frames of one animation", "Keep numbered models apart"),
   }),
   // A script sets these two.
-  caption: option({ initial: (): Caption | undefined => undefined }),
+  caption: option({ initial: (): Caption | undefined => undefined, isNotDrawn: true }),
   sideBySide: option({ initial: (): readonly Mode[] | undefined => undefined }),
   lightTurn: option({
     flag: valued("RIGHT,UP: degrees by which the light is moved (0,0)", parse.twoAngles),
@@ -142,26 +105,22 @@ export const VIEW_OPTIONS = {
     flag: onOrOff("Draw textures, as is usual", "Draw no textures"),
     initial: (given): boolean => given ?? true,
     keptOnTab: true,
-    keys: [toggle("Look", "t", "textures")],
   }),
   shadows: option({
     flag: onOrOff("Cast shadows, as scene files do unless given --no-shadows", "Cast no shadows"),
     initial: (given, { scene }): boolean => given ?? scene.staged,
     keptOnTab: true,
-    keys: [{ ...toggle("Look", "x", "shadows"), sharesLine: true }],
     preparing: () => "preparing rays",
   }),
   ao: option({
     flag: onOrOff("Ambient occlusion, as a lone model has unless given --no-ao", "No ambient occlusion"),
     initial: (given, { scene }): boolean => given ?? !scene.staged,
     keptOnTab: true,
-    keys: [toggle("Inspect", "b", "occlusion")],
   }),
   outline: option({
     flag: onOrOff("Draw silhouettes and creases"),
     initial: offUnlessGiven,
     keptOnTab: true,
-    keys: [{ ...toggle("Inspect", "S-o", "outline"), sharesLine: true }],
   }),
 
   environment: option({
@@ -182,131 +141,11 @@ export const VIEW_OPTIONS = {
     initial: (given) => given,
   }),
 
-  grid: option({
-    flag: onOrOff("Draw a ground grid"),
-    initial: offUnlessGiven,
-    keptOnTab: true,
-    keys: [toggle("Inspect", "S-g", "grid")],
-  }),
-  axes: option({
-    flag: onOrOff("Draw an axis marker"),
-    initial: offUnlessGiven,
-    keptOnTab: true,
-    keys: [{ ...toggle("Inspect", "S-a", "axes"), sharesLine: true }],
-  }),
   edges: option({
     flag: onOrOff("Draw edges over the shading"),
     initial: offUnlessGiven,
     keptOnTab: true,
-    keys: [{ ...toggle("Inspect", "S-e", "edges"), sharesLine: true }],
     preparing: () => "finding edges",
-  }),
-  section: option({
-    flag: valued("Cut across an axis: z, z=12.5, or z:0.25 for a quarter of the way", parse.section),
-    initial: (given, { extent, orbit }): Section | undefined => given && sectionAt(orbit, extent.box, given),
-    keys: [
-      { group: "Inspect", help: "section", changes: { c: nextSection } },
-      { group: "Inspect", help: "other side", sharesLine: true, changes: { "S-c": flipSection }, says: ifNoSection },
-      {
-        group: "Inspect",
-        help: "move the section",
-        changes: { "[": moveSection(-1), "]": moveSection(1) },
-        glides: true,
-        says: ifNoSection,
-      },
-    ],
-    preparing: () => "finding closed bodies",
-  }),
-  flipSection: option({ flag: onOrOff("Take away the far side of the section instead") }),
-  layer: option({
-    flag: valued("Show G-code up to this layer, counted from 1", parse.wholeNumber(1, 1_000_000)),
-    initial: openingLayer,
-    reloaded: (layer, scene) => layer && layerAt(scene, layer.number),
-    keys: [
-      { group: "Inspect", help: "layer", changes: { "<": stepLayer(-1), ">": stepLayer(1) } },
-      { group: "Inspect", help: "by ten", sharesLine: true, changes: { "{": stepLayer(-10), "}": stepLayer(10) } },
-    ],
-  }),
-  printCheck: option({
-    flag: onOrOff("Show what rastty check finds"),
-    initial: offUnlessGiven,
-    keptOnTab: true,
-    keys: [{ ...toggle("Inspect", "S-p", "print check"), says: undefined }],
-  }),
-  minWall: option({
-    flag: valued("For the check: the thinnest wall allowed, in the file's units", parse.length),
-    initial: (given) => given,
-  }),
-  bed: option({
-    flag: valued("For the check: the printer's width, depth and height, as XxYxZ", parse.boxSize),
-    initial: (given) => given,
-  }),
-  version: option({
-    initial: (_, { scene }) => versionAt(scene, 0),
-    reloaded: (version, scene) => versionAt(scene, version?.index ?? 0),
-    keys: [
-      {
-        group: "Inspect",
-        help: "diff: old or new, both",
-        changes: {
-          z: (version, { scene }) => flipVersion(version, scene),
-          "S-z": (_, { scene }) => versionAt(scene, 0),
-        },
-        says: (version) => (version ? undefined : "no versions: rastty diff OLD NEW shows two"),
-      },
-    ],
-  }),
-  colorBy: option({
-    flag: valued("Colour by height, or by a property of a PLY file", parse.name),
-    initial(given, { scene }): string | undefined {
-      if (given === undefined || colorChoices(scene).includes(given)) return given;
-      throw new Error(noSuchProperty(given, colorChoices(scene)));
-    },
-    reloaded: (property, scene) => colorChoices(scene).find((choice) => choice === property),
-    keys: [
-      {
-        group: "Inspect",
-        help: "colour by a value",
-        changes: { v: (property, { scene }) => neighbor([undefined, ...colorChoices(scene)], property) },
-      },
-    ],
-    preparing: () => "colouring",
-  }),
-  /** While measuring: the none, one or two clicks so far. */
-  measured: option({ initial: (): readonly Probe[] | undefined => undefined, reloaded: (probes) => probes && [] }),
-  /** Where Enter clicks while measuring, in fractions of the picture's width and height. */
-  cursor: option({ initial: (): Vec2 => [0.5, 0.5] }),
-
-  hide: option<PartNames, PartChoices["hide"]>({
-    flag: { ...valued("Hide the parts with this name, glob or number; may be repeated", parse.name), repeats: true },
-    initial: listOf,
-  }),
-  only: option<PartNames, PartChoices["only"]>({
-    flag: {
-      ...valued("Show only the parts with this name, glob or number; may be repeated", parse.name),
-      repeats: true,
-    },
-    initial: listOf,
-  }),
-  switched: option({ initial: (): PartChoices["switched"] => undefined }),
-  isolated: option({ initial: (): PartChoices["isolated"] => undefined, reloaded: ifStillThere }),
-  selected: option({
-    initial: (): PartChoices["selected"] => undefined,
-    reloaded: ifStillThere,
-    preparing: separatingParts,
-  }),
-  explode: option({
-    flag: valued("Move parts apart; 1 doubles their distances from the middle (0)", parse.number(0, 100)),
-    initial: (given): number => given ?? 0,
-    preparing: separatingParts,
-    status: (amount) => (amount > 0 ? "exploded" : undefined),
-  }),
-  partColors: option({
-    flag: onOrOff("Give each part a colour of its own"),
-    initial: offUnlessGiven,
-    keptOnTab: true,
-    keys: [toggle("Parts", "S-d", "part colours")],
-    preparing: separatingParts,
   }),
 
   detail: option({
@@ -326,21 +165,17 @@ export const VIEW_OPTIONS = {
   }),
 };
 
-type Table = typeof VIEW_OPTIONS;
+type CoreRows = typeof VIEW_OPTIONS;
+/** Every row. Each feature declares its own into this, so that they are typed without the core knowing of them. */
+export interface OptionTable extends CoreRows {}
+
 type TypesOf<Row> = Row extends Option<infer Given, infer Value> ? { given: Given; value: Value } : never;
 type Column<Which extends "given" | "value"> = {
-  readonly [Name in keyof Table as [TypesOf<Table[Name]>[Which]] extends [never] ? never : Name]: TypesOf<
-    Table[Name]
+  readonly [Name in keyof OptionTable as [TypesOf<OptionTable[Name]>[Which]] extends [never] ? never : Name]: TypesOf<
+    OptionTable[Name]
   >[Which];
 };
 
 /** The command line's view options, parsed. Whatever is left out takes its default. Angles are in degrees. */
 export type ViewSettings = Partial<Column<"given">>;
 export type OptionValues = Column<"value">;
-
-type AnyOption = Option<unknown, unknown>;
-const rows = Object.entries(VIEW_OPTIONS) as [string, AnyOption][];
-
-/** The rows that are settings, and those that are fields of `View`, for code that treats all alike. */
-export const SETTING_ROWS = rows.filter(([, { flag }]) => flag) as [keyof ViewSettings, AnyOption][];
-export const FIELD_ROWS = rows.filter(([, { initial }]) => initial) as [keyof OptionValues, AnyOption][];

@@ -1,40 +1,42 @@
 import { toRadians } from "../../math/angle.js";
-import type { Vec3 } from "../../math/vec3.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Fitting } from "../../scene/fit.js";
 import { Memo } from "../../scene/memo.js";
 import type { Orbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
+import { orbitThrough } from "../../scene/viewpoints.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../options/table.js";
-import { durationOf } from "../timeline/clips.js";
-import { sequenceOf } from "../timeline/sequence.js";
-import { orbitThrough } from "../view/cameras.js";
+import type { Features, Shot } from "../view/feature.js";
 import { fittedOrbit } from "../view/fit.js";
 import { Glide, type GlidingView } from "../view/glide.js";
+import type { PlayedInput } from "../view/input.js";
 import { facing, nearestTurn, panned } from "../view/moves.js";
-import { Script, stageOf } from "../view/script.js";
-import type { Shot } from "../view/shot.js";
-import { cameraFor, scriptedView, type View } from "../view/view.js";
+import { cameraFor, openingShot } from "../view/opening.js";
+import type { View } from "../view/view.js";
 
 /** Longer than a keyboard waits before it repeats a held key. */
 const HOLD_SECONDS = 0.8;
 const SPIN_UP_SECONDS = 0.5;
 
+export interface ViewListener {
+  /** It gets an error if the change is that an analysis has failed. */
+  changed(error?: Error): void;
+  /** The user has changed a view that was copying another's. */
+  steered(): void;
+}
+
 /** A view of an open scene as it changes: it spins, plays, and glides to where the user steers it. */
 export class LiveView {
   /** A drag is under way. */
   grabbed = false;
-  steersLight = false;
-  /** Whether a click marks a place for others to see, and the place that is marked. */
-  canPoint = false;
-  pointedAt: Vec3 | undefined;
-  /** Someone else's view, which this one copies. Meanwhile it moves only as that one does. */
+  /** Someone else's view, which this one copies. It moves only as that one does, until the user changes it. */
   leader: LiveView | undefined;
   /** A program that changes the scene as time passes. */
   onFrame: ((seconds: number, elapsed: number) => unknown) | undefined;
-  /** Of a sequence: the frame that was read last. Whoever draws the frames sets it. */
+  /** The scene that was read last, if that is not the step's own. Whoever draws the frames sets it. */
   frame: Scene | undefined;
-  #input: Scene;
+  readonly features: Features;
+  #input: PlayedInput;
   #view: View;
   #aside = 0;
   #revision = 0;
@@ -44,28 +46,26 @@ export class LiveView {
   /** What the view was last fitted for. */
   #fitted: { inputs: string; fitting: Fitting } | undefined;
   readonly #settings: ViewSettings;
-  readonly #onChange: (error?: Error) => void;
-  readonly #glide = new Glide();
+  readonly #listener: ViewListener;
+  readonly #glide: Glide;
   /** So that a view which has not changed is the same object, and is not drawn again. */
   readonly #shown = new Memo<View>();
 
-  /** `onChange` gets an error if the change is that an analysis has failed. */
-  constructor(scene: Scene, view: View, settings: ViewSettings, onChange: (error?: Error) => void) {
-    this.#input = scene;
+  constructor({ input, view, features }: Shot, settings: ViewSettings, listener: ViewListener) {
+    this.features = features;
+    this.#input = input;
     this.#view = view;
     this.#settings = settings;
-    this.#onChange = onChange;
+    this.#listener = listener;
+    this.#glide = new Glide(features);
   }
 
-  /** The scene that was opened. */
-  get input(): Scene {
+  get input(): PlayedInput {
     return this.#input;
   }
 
-  /** The scene on show, which is another only for a script or a sequence. */
   get scene(): Scene {
-    const frame = sequenceOf(this.#input) && (this.leader?.scene ?? this.frame);
-    return frame ?? stageOf(this.#input, this.#view.time);
+    return (this.leader ?? this).frame ?? this.#input.stepAt(this.#view.time).scene;
   }
 
   /** The view that is wanted, towards which `shown` glides. */
@@ -93,7 +93,13 @@ export class LiveView {
 
   get shot(): Shot {
     const revision = this.#revision + (this.leader ? this.leader.#revision : 0);
-    return { scene: this.scene, view: this.shown, revision, pointedAt: this.pointedAt, onAnalysis: this.refresh };
+    const { input, scene, shown: view, features, refresh: onAnalysis } = this;
+    return { input, scene, view, features, revision, onAnalysis };
+  }
+
+  /** The shot as it will be when the glide has ended. */
+  get wantedShot(): Shot {
+    return { ...this.shot, view: this.#view };
   }
 
   get moving(): boolean {
@@ -107,7 +113,7 @@ export class LiveView {
   }
 
   get #isAnimated(): boolean {
-    return this.onFrame !== undefined || durationOf(this.scene, this.#view.animation) > 0;
+    return this.onFrame !== undefined || this.#input.movesAt(this.#view);
   }
 
   get #hasMotion(): boolean {
@@ -117,14 +123,14 @@ export class LiveView {
   /** Has the picture drawn afresh, as when a program has changed the scene. */
   readonly refresh = (error?: Error): void => {
     this.#revision++;
-    this.#onChange(error);
+    this.#listener.changed(error);
   };
 
-  /** For a new version of the scene. */
-  replace(scene: Scene, view: View): void {
-    if (scene !== this.#input) this.frame = undefined;
-    this.#input = scene;
-    this.set(view);
+  /** For a new version of the input, or the leader's latest view. */
+  replace({ input, view }: Shot): void {
+    if (input !== this.#input) this.frame = undefined;
+    [this.#input, this.#view] = [input, view];
+    this.#listener.changed();
   }
 
   /** Changes the view at once. */
@@ -138,7 +144,11 @@ export class LiveView {
       view.spin === 0 &&
       (time !== before.time || animation !== before.animation);
     this.#view = isCarried ? { ...view, orbit: orbitThrough(this.scene, camera, orbit.up, view) } : view;
-    this.#onChange();
+    if (this.leader) {
+      [this.frame, this.leader] = [this.leader.frame, undefined];
+      this.#listener.steered();
+    }
+    this.#listener.changed();
   }
 
   /** The same, and it ends any glide. */
@@ -149,16 +159,14 @@ export class LiveView {
 
   /** Each step of a script brings its own view. */
   #viewAt(time: number | undefined): View {
-    const [script, view] = [this.#input, this.#view];
-    if (!(script instanceof Script) || time === undefined) return view;
-    const [from, to] = [script.stepAt(view.time), script.stepAt(time)];
+    const [input, view] = [this.#input, this.#view];
+    const [from, to] = [input.stepAt(view.time), input.stepAt(time ?? view.time)];
     if (from === to) return view;
     const { paused, speed, orbit, fills } = view;
-    const next = { ...scriptedView(this.#settings, script, time), paused, speed };
-    if (from.stage === to.stage) return { ...next, orbit, fills };
+    const next = { ...openingShot(this.features, input, { ...this.#settings, time }).view, paused, speed };
+    if (from.scene === to.scene) return { ...next, orbit, fills };
     this.#glide.finish();
     this.#fitted = undefined;
-    this.pointedAt = undefined;
     return next;
   }
 
@@ -180,7 +188,7 @@ export class LiveView {
     const isResized = viewport.width !== this.#viewport?.width || viewport.height !== this.#viewport.height;
     this.#viewport = viewport;
     // Those who copy this view frame it by its picture.
-    if (isResized) this.#onChange();
+    if (isResized) this.#listener.changed();
     if (!this.#view.fills || this.#fitted?.inputs === this.#fitInputs) return;
     this.set({ orbit: this.#fit(this.#view, this.#fitted?.fitting ?? {}) });
   }
@@ -200,7 +208,7 @@ export class LiveView {
     if (!this.#viewport) return view.orbit;
     const fitting = { only, turning: view.spin !== 0 && !view.paused };
     this.#fitted = { inputs: this.#fitInputs, fitting };
-    return fittedOrbit({ scene: this.scene, view }, this.#viewport, this.#settings, fitting);
+    return fittedOrbit({ ...this.shot, view }, this.#viewport, this.#settings, fitting);
   }
 
   /** For when the side or the spin has changed. */
@@ -213,7 +221,7 @@ export class LiveView {
     if (aside === this.#aside || this.leader) return;
     this.#glide.add(this.#wanted, { ...this.#view, aside });
     this.#aside = aside;
-    this.#onChange();
+    this.#listener.changed();
   }
 
   /** Moves the camera for the user. The spin waits meanwhile, rather than pull against them. */
@@ -231,7 +239,8 @@ export class LiveView {
 
   reset(): void {
     const { orbit, lightTurn } = this.#view;
-    const camera = cameraFor({ ...this.#settings, up: orbit.up }, sequenceOf(this.#input) ? this.#input : this.scene);
+    const { scene } = this.#input.stepAt(this.#view.time);
+    const camera = cameraFor({ ...this.#settings, up: orbit.up }, { ...this.wantedShot, scene });
     const opening = camera.fills ? this.#fit({ ...this.#view, ...camera, paused: false }, {}) : camera.orbit;
     this.steer({
       ...opening,
@@ -256,14 +265,15 @@ export class LiveView {
   /** Lets time pass. Whoever draws the frames calls this once for each. */
   advance(seconds: number): void {
     if (this.leader) return;
-    const { orbit, time, spin, paused, speed } = this.#view;
+    const { orbit, time, animation, spin, paused, speed } = this.#view;
     const wasMoving = this.moving;
     this.#glide.advance(seconds, this.#view);
     const played = paused ? 0 : seconds;
     this.#held = this.grabbed && !paused ? HOLD_SECONDS + SPIN_UP_SECONDS : Math.max(0, this.#held - played);
     if (!wasMoving) return;
     // A sequence whose files are slow to read plays slowly, rather than leave frames out.
-    const passed = Math.min(played * speed, Math.max(1, speed) / (sequenceOf(this.#input)?.rate ?? 0));
+    const { clips, rate } = this.#input;
+    const passed = Math.min(played * speed, clips[animation]?.frames ? Math.max(1, speed) / rate : Infinity);
     if (passed > 0) this.onFrame?.(time + passed, passed);
     const turn = toRadians(spin) * Math.max(0, 1 - this.#held / SPIN_UP_SECONDS) * played;
     if (turn !== 0) this.#view = { ...this.#view, orbit: { ...orbit, yaw: orbit.yaw + turn } };

@@ -1,23 +1,35 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
-import type { LoadObserver, SceneSource } from "../../scene/source.js";
+import type { LoadObserver } from "../../scene/source.js";
 import type { ViewSettings } from "../options/table.js";
+import type { Features, Shot } from "../view/feature.js";
+import { valuesIn } from "../view/feature.js";
+import type { InputSource } from "../view/input.js";
+import { PlayedInput } from "../view/input.js";
+import { openingShot, reloadedShot } from "../view/opening.js";
 import { sceneOptions } from "../view/render-options.js";
-import { Script } from "../view/script.js";
-import { differences, openingView, reloadedView, type View, valuesIn } from "../view/view.js";
+import type { View } from "../view/view.js";
+import type { ViewListener } from "./live-view.js";
 import { LiveView } from "./live-view.js";
 
-export interface PlaylistListener {
-  /** The view has changed, or a load has got further. An error is worth showing, but changes nothing else. */
-  changed(error?: Error): void;
+/** `changed` is also called when a load has got further. */
+export interface PlaylistListener extends ViewListener {
   /** The words to show for an error. */
   explain(error: Error): string;
   opened(isReload: boolean): void;
   /** After a reload fails, the scene on show is still the last good one. */
   failed(error: Error): void;
-  /** A scene that was opened is no longer in use. */
-  release(scene: Scene): void;
+  /** An input that was opened is no longer in use. */
+  release(input: PlayedInput): void;
+}
+
+export interface PlaylistOptions {
+  readonly renderer: Renderer;
+  readonly features: Features;
+  /** At least one. */
+  readonly sources: readonly InputSource[];
+  readonly settings: ViewSettings;
 }
 
 const PROGRESS_AFTER_MS = 500;
@@ -40,33 +52,35 @@ export class Playlist {
   waits = false;
   /** The next input is seen by the same camera, in the same coordinates, and with the same section and switches. */
   keepsView = false;
-  #sources: readonly SceneSource[];
+  #sources: readonly InputSource[];
   /** The current input is no longer listed, and stays only until the user steps away from it. */
   #isUnlisted = false;
   readonly #settings: ViewSettings;
   readonly #renderer: Renderer;
+  readonly #features: Features;
   readonly #listener: PlaylistListener;
   /** The open scene's own defaults, and what the user changed from the last one's and expects to find again. */
   #opening: View | undefined;
   #kept: Partial<View> = {};
-  /** The view of the last scene that was open. */
+  /** The view of the last input that was open. */
   #last: View | undefined;
   #load: AbortController | undefined;
   /** The open scene is only what has been read so far. */
   #isPreview = false;
 
-  constructor(sources: readonly SceneSource[], settings: ViewSettings, renderer: Renderer, listener: PlaylistListener) {
+  constructor({ renderer, features, sources, settings }: PlaylistOptions, listener: PlaylistListener) {
+    this.#features = features;
     this.#sources = sources;
     this.#settings = settings;
     this.#renderer = renderer;
     this.#listener = listener;
   }
 
-  get sources(): readonly SceneSource[] {
+  get sources(): readonly InputSource[] {
     return this.#sources;
   }
 
-  get source(): SceneSource {
+  get source(): InputSource {
     return this.#sources[this.index];
   }
 
@@ -76,11 +90,6 @@ export class Playlist {
 
   get length(): number {
     return this.#sources.length;
-  }
-
-  /** Whether the inputs are the demos, which end with the tour. */
-  get hasDemos(): boolean {
-    return this.length > 1 && this.#sources.at(-1)?.name === "tour";
   }
 
   step(by: number): void {
@@ -95,7 +104,7 @@ export class Playlist {
   }
 
   /** A scene that is on show stays even if it is not among them, since a build may remove a file before it writes it. */
-  setSources(sources: readonly SceneSource[]): void {
+  setSources(sources: readonly InputSource[]): void {
     const { source, index } = this;
     const kept = sources[index] === source ? index : sources.indexOf(source);
     this.#isUnlisted = kept < 0 && this.live !== undefined;
@@ -112,25 +121,26 @@ export class Playlist {
     const { source } = this;
     const warnings = new Set<string>();
     const observe = this.#observers(load.signal, warnings);
-    let scene: Scene | undefined;
+    let input: PlayedInput | undefined;
     try {
       const preview = (partial: Scene): void => {
         load.signal.throwIfAborted();
-        this.#show(partial, true);
+        this.#show(PlayedInput.of(partial), true);
       };
       // On a reload, the last good version is better than a part of the next.
-      scene = await source.open({
+      input = await source.open({
         ...observe(0, READING_FRACTION),
         preview: this.live && !this.#isPreview ? undefined : preview,
       });
       load.signal.throwIfAborted();
-      await this.#renderer.prepare(scene, observe(READING_FRACTION, 1), sceneOptions(this.#viewOf(scene), scene));
+      const shot = this.#shotOf(input);
+      await this.#renderer.prepare(shot.scene, observe(READING_FRACTION, 1), sceneOptions(shot));
       load.signal.throwIfAborted();
       load.abort();
       this.warnings = [...warnings];
-      this.#show(scene);
+      this.#show(input);
     } catch (error) {
-      if (scene) this.#listener.release(scene);
+      if (input) this.#listener.release(input);
       if (load.signal.aborted) return;
       load.abort();
       if (this.#isPreview) this.close();
@@ -145,11 +155,10 @@ export class Playlist {
     const old = this.live?.input;
     [this.#sources, this.index, this.#opening] = [other.#sources, other.index, other.#opening];
     this.failure = undefined;
-    if (this.live?.leader !== leader)
-      this.live = new LiveView(leader.input, view, this.#settings, this.#listener.changed);
+    const shot = { ...leader.shot, view };
+    if (this.live?.leader !== leader) this.live = new LiveView(shot, this.#settings, this.#listener);
     this.live.leader = leader;
-    this.live.pointedAt = leader.pointedAt;
-    this.live.replace(leader.input, view);
+    this.live.replace(shot);
     if (old && old !== leader.input) this.#listener.release(old);
   }
 
@@ -165,8 +174,8 @@ export class Playlist {
   close(): void {
     this.#load?.abort();
     const { live } = this;
-    if (live && this.#opening && !(live.input instanceof Script)) {
-      const kept = differences(live.view, this.#opening).filter(([, { keptOnTab }]) => keptOnTab);
+    if (live && this.#opening && !live.input.stepAt(live.view.time).settings) {
+      const kept = this.#features.differences(live.view, this.#opening).filter(([, { keptOnTab }]) => keptOnTab);
       this.#kept = valuesIn(live.view, kept);
       this.#last = live.view;
     }
@@ -177,21 +186,25 @@ export class Playlist {
     if (live) this.#listener.release(live.input);
   }
 
-  #viewOf(scene: Scene): View {
-    if (this.live) return reloadedView(this.live.view, scene);
-    this.#opening = openingView(this.#settings, scene, this.name);
-    if (scene instanceof Script) return this.#opening;
-    const own = { ...this.#opening, ...this.#kept };
+  /** What a step of a script sets comes before what the user has kept. */
+  #shotOf(input: PlayedInput): Shot {
+    const features = this.#features;
+    if (this.live) return reloadedShot({ features, view: this.live.view }, input);
+    const shot = openingShot(features, input, this.#settings, this.name);
+    this.#opening = shot.view;
+    if (input.stepAt(shot.view.time).settings) return shot;
+    const own = { ...shot.view, ...this.#kept };
+    if (!this.keepsView || !this.#last) return { ...shot, view: own };
     // A mode that the user did not choose suits only the kind of model that it came with.
-    return this.keepsView && this.#last ? { ...reloadedView(this.#last, scene), fills: false, mode: own.mode } : own;
+    return reloadedShot({ features, view: { ...this.#last, fills: false, mode: own.mode } }, input);
   }
 
-  #show(scene: Scene, isPreview = false): void {
-    const [old, view] = [this.live?.input, this.#viewOf(scene)];
-    if (this.live) this.live.replace(scene, view);
-    else this.live = new LiveView(scene, view, this.#settings, this.#listener.changed);
+  #show(input: PlayedInput, isPreview = false): void {
+    const [old, shot] = [this.live?.input, this.#shotOf(input)];
+    if (this.live) this.live.replace(shot);
+    else this.live = new LiveView(shot, this.#settings, this.#listener);
     this.failure = undefined;
-    if (old && old !== scene) this.#listener.release(old);
+    if (old && old !== input) this.#listener.release(old);
     const isReload = old !== undefined && !this.#isPreview;
     this.#isPreview = isPreview;
     if (isPreview) this.#listener.changed();

@@ -2,21 +2,18 @@ import { EventEmitter } from "node:events";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
-import type { SceneSource } from "../../scene/source.js";
 import type { CellGrid } from "../../terminal/cells.js";
 import type { MouseReport } from "../../terminal/input.js";
 import type { ViewSettings } from "../options/table.js";
-import type { StatusItem } from "../panels/status.js";
-import { scenesIn } from "../view/script.js";
+import type { StatusItem } from "../text/status.js";
+import type { Features } from "../view/feature.js";
+import type { InputSource, PlayedInput } from "../view/input.js";
 import type { LiveView } from "./live-view.js";
 import { type Notice, Notices } from "./notices.js";
+import type { PlaylistOptions } from "./playlist.js";
 import { Playlist } from "./playlist.js";
 
-export interface StateOptions {
-  readonly renderer: Renderer;
-  /** At least one. */
-  readonly sources: readonly SceneSource[];
-  readonly settings: ViewSettings;
+export interface StateOptions extends PlaylistOptions {
   /** The host reloads inputs as they change, so one that fails is waited for. */
   readonly waits?: boolean;
   /** Given by a server. Warnings and errors may hold its paths, so they go here and are not shown to the visitor. */
@@ -27,15 +24,17 @@ export interface StateOptions {
 export interface Cover {
   paint(): Framebuffer;
   text(): CellGrid;
-  /** Returns true to keep a key from the viewer. */
-  takesKey(name: string, typed: string): boolean;
-  onMouse(report: MouseReport): void;
+  /** Returns true to keep an event from the viewer. */
+  onKey(name: string, typed: string): boolean;
+  onMouse(report: MouseReport): boolean;
   close(): void;
 }
 
 interface StateEvents {
   /** Something that is shown may have changed. */
   change: [];
+  /** The user has taken the view, or the choice of input, into their own hands. */
+  steered: [];
   /** An attempt to open an input has ended, well or not. */
   tried: [opened: boolean];
   /** A line that is worth keeping after the viewer closes. It may hold any character. */
@@ -60,28 +59,34 @@ export class ViewerState extends EventEmitter<StateEvents> {
   device = "cpu";
   cover: Cover | undefined;
   readonly renderer: Renderer;
+  readonly features: Features;
   readonly settings: ViewSettings;
   readonly playlist: Playlist;
   readonly notices = new Notices();
   /** Why inputs that are waited for could not be shown. Only what is still so at the end is worth keeping. */
-  readonly #failures = new Map<SceneSource, string>();
+  readonly #failures = new Map<InputSource, string>();
   readonly #unfinished = new Set<Promise<unknown>>();
   readonly #log: StateOptions["log"];
   #isClosed = false;
 
   /** Starts to open the first input. */
-  constructor({ renderer, sources, settings, waits = false, log }: StateOptions) {
+  constructor({ renderer, features, sources, settings, waits = false, log }: StateOptions) {
     super();
     this.#log = log;
     this.renderer = renderer;
+    this.features = features;
     this.settings = { ...settings, detail: settings.detail ?? "auto" };
-    this.playlist = new Playlist(sources, this.settings, renderer, {
-      changed: (error) => (error ? this.reportFault(error) : this.emit("change")),
-      explain: (error) => this.explain(error),
-      opened: (isReload) => this.#onOpened(isReload),
-      failed: (error) => this.#onFailed(error),
-      release: (scene) => void this.#release(scene),
-    });
+    this.playlist = new Playlist(
+      { renderer, features, sources, settings: this.settings },
+      {
+        steered: () => this.emit("steered"),
+        changed: (error) => (error ? this.reportFault(error) : this.emit("change")),
+        explain: (error) => this.explain(error),
+        opened: (isReload) => this.#onOpened(isReload),
+        failed: (error) => this.#onFailed(error),
+        release: (input) => void this.release(input),
+      },
+    );
     this.playlist.waits = waits;
     void this.playlist.open();
   }
@@ -97,19 +102,15 @@ export class ViewerState extends EventEmitter<StateEvents> {
 
   /** Goes this many inputs on, or back. */
   step(by: number): void {
-    if (this.playlist.length === 1) {
-      this.say("there is only one input");
-      return;
-    }
     this.notices.clear();
     this.playlist.step(by);
+    this.emit("steered");
     this.emit("change");
   }
 
-  toggleKeepingView(): void {
-    const { playlist } = this;
-    playlist.keepsView = !playlist.keepsView;
-    this.say(playlist.keepsView ? "Tab keeps this view" : "Tab fits the view to each input");
+  coverWith(cover: Cover): void {
+    this.cover = cover;
+    this.emit("steered");
   }
 
   /** Opens the current input again, keeping the view. */
@@ -118,7 +119,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
   }
 
   /** Changes the inputs that Tab steps through, of which there is at least one. */
-  setSources(sources: readonly SceneSource[]): void {
+  setSources(sources: readonly InputSource[]): void {
     if (this.#isClosed) return;
     const listed = new Set(sources);
     for (const source of this.#failures.keys()) if (!listed.has(source)) this.#failures.delete(source);
@@ -187,9 +188,10 @@ export class ViewerState extends EventEmitter<StateEvents> {
     this.emit("close", error);
   }
 
-  async #release(input: Scene): Promise<void> {
+  /** Has the host let go of an input's scenes, unless they are on show. */
+  async release(input: PlayedInput): Promise<void> {
     await Promise.allSettled(this.#unfinished);
-    for (const scene of scenesIn(input)) this.emit("release", scene);
+    for (const scene of input.scenes) if (!this.live?.input.scenes.includes(scene)) this.emit("release", scene);
   }
 
   #onOpened(isReload: boolean): void {

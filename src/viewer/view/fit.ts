@@ -2,31 +2,25 @@ import type { Viewport } from "../../scene/camera.js";
 import { type Fitting, fitOrbit } from "../../scene/fit.js";
 import type { Orbit } from "../../scene/orbit.js";
 import type { ViewSettings } from "../options/table.js";
-import { sequenceOf } from "../timeline/sequence.js";
+import type { Shot } from "./feature.js";
+import { looksOf } from "./looks.js";
 import { panned, zoomed } from "./moves.js";
-import { sceneOptions } from "./render-options.js";
-import type { Shot } from "./shot.js";
 
 /** Leaves room for a caption below, and for labels above. */
 const CAPTIONED = { zoom: 0.82, paneZoom: 0.9, lift: 0.03 };
 
 /** The shot's orbit, made to fill a picture with the parts that it shows, all through its animation. */
-export function fittedOrbit(
-  { scene, view }: Shot,
-  viewport: Viewport,
-  settings: ViewSettings,
-  fitting: Fitting,
-): Orbit {
-  const { parts, animation } = sceneOptions(view, scene);
+export function fittedOrbit(shot: Shot, viewport: Viewport, settings: ViewSettings, fitting: Fitting): Orbit {
+  const { input, scene, view } = shot;
   // A scene's own camera has a lens that its author chose.
   const keepsFov = settings.fov !== undefined || scene.cameras.length > 0;
   const pane = { ...viewport, width: viewport.width / (view.sideBySide?.length ?? 1) };
   // Fitting ends a walk.
   const { stride, ...from } = view.orbit;
-  const hull = fitting.only ? undefined : sequenceOf(scene)?.hull;
+  const hull = fitting.only ? undefined : input.hull;
   const orbit = fitOrbit(hull ?? scene, from, pane, {
-    parts: hull ? undefined : parts,
-    animation,
+    parts: hull ? undefined : looksOf(shot),
+    animation: view.animation,
     keepsFov,
     ...fitting,
   });

@@ -1,4 +1,5 @@
 import * as vec3 from "../../math/vec3.js";
+import type { Features, FieldRow } from "./feature.js";
 import type { View } from "./view.js";
 
 /** A second, inverted. The view is 95% of the way there after a quarter of a second. */
@@ -11,22 +12,18 @@ export interface GlidingView extends View {
   readonly aside?: number;
 }
 
-/**
- * The parts of a view that change smoothly. Zoom is inverted, so that the camera travels in a straight line with its
- * target, and a point that is zoomed towards stays under the pointer all the way.
- */
-function channelsOf({ orbit, lightTurn, section, explode, aside = 0 }: GlidingView): number[] {
-  const { yaw, pitch, zoom, target, radius } = orbit;
-  const cut = (section?.position ?? 0) / radius;
-  return [yaw, pitch, ...lightTurn, cut, explode, aside, 1 / zoom, ...vec3.scale(target, 1 / radius)];
-}
-
-const FIRST_LENGTH_CHANNEL = 7;
+/** The channels before this one are lengths, which zooming magnifies. */
+const FIRST_ANGLE_CHANNEL = 4;
 
 /** Lets the view that is shown trail the view that is wanted, on a critically damped spring. */
 export class Glide {
+  readonly #rows: readonly FieldRow[];
   #lags: number[] = [];
   #speeds: number[] = [];
+
+  constructor({ fields }: Features) {
+    this.#rows = fields.filter(([, { glides }]) => glides);
+  }
 
   get moving(): boolean {
     return this.#lags.length > 0;
@@ -34,8 +31,8 @@ export class Glide {
 
   /** The wanted view has changed; what is shown stays where it is for now. */
   add(before: GlidingView, after: GlidingView): void {
-    const wanted = channelsOf(after);
-    const lags = channelsOf(before).map((was, channel) => was - wanted[channel] + (this.#lags[channel] ?? 0));
+    const wanted = this.#channelsOf(after);
+    const lags = this.#channelsOf(before).map((was, channel) => was - wanted[channel] + (this.#lags[channel] ?? 0));
     if (lags.some((lag) => lag !== 0)) this.#lags = lags;
   }
 
@@ -48,7 +45,7 @@ export class Glide {
       const pull = (speed + STIFFNESS * lag) * seconds;
       this.#lags[channel] = (lag + pull) * decay;
       this.#speeds[channel] = (speed - STIFFNESS * pull) * decay;
-      const magnified = channel < FIRST_LENGTH_CHANNEL ? 1 : wanted.orbit.zoom;
+      const magnified = channel < FIRST_ANGLE_CHANNEL ? wanted.orbit.zoom : 1;
       const away = Math.abs(this.#lags[channel]) + Math.abs(this.#speeds[channel]) / STIFFNESS;
       farthest = Math.max(farthest, away * magnified);
     }
@@ -62,17 +59,29 @@ export class Glide {
 
   shown(wanted: GlidingView): GlidingView {
     if (!this.moving) return wanted;
-    const { orbit, section } = wanted;
-    const [yaw, pitch, lightYaw, lightPitch, cut, explode, aside, span, ...target] = channelsOf(wanted).map(
-      (value, channel) => value + this.#lags[channel],
-    );
+    const { orbit } = wanted;
+    const lagging = this.#channelsOf(wanted).map((value, channel) => value + this.#lags[channel]);
+    const [x, y, z, span, yaw, pitch, lightYaw, lightPitch, aside, ...others] = lagging;
+    const fields = this.#rows.map(([name, { glides }], at) => [
+      name,
+      glides?.write(wanted[name], others[at], orbit.radius),
+    ]);
     return {
       ...wanted,
-      orbit: { ...orbit, yaw, pitch, zoom: 1 / span, target: vec3.scale(vec3.at(target, 0), orbit.radius) },
-      explode,
+      ...Object.fromEntries(fields),
+      orbit: { ...orbit, yaw, pitch, zoom: 1 / span, target: vec3.scale([x, y, z], orbit.radius) },
       aside,
       lightTurn: [lightYaw, lightPitch],
-      section: section && { ...section, position: cut * orbit.radius },
     };
+  }
+
+  /**
+   * The parts of a view that change smoothly. Zoom is inverted, so that the camera travels in a straight line with its
+   * target, and a point that is zoomed towards stays under the pointer all the way.
+   */
+  #channelsOf(view: GlidingView): number[] {
+    const { yaw, pitch, zoom, target, radius } = view.orbit;
+    const others = this.#rows.map(([name, { glides }]) => glides?.read(view[name], radius) ?? 0);
+    return [...vec3.scale(target, 1 / radius), 1 / zoom, yaw, pitch, ...view.lightTurn, view.aside ?? 0, ...others];
   }
 }

@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { filmScene } from "../../../src/hosts/export/clip.js";
 import { Renderer } from "../../../src/render/renderer.js";
-import { openingView } from "../../../src/viewer/view/view.js";
+import { openingView } from "../../../src/viewer/view/opening.js";
 import { cubeScene } from "../../viewer/scenes.js";
 
 function film(animation?: string) {

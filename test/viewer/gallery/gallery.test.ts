@@ -3,7 +3,7 @@ import path from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it, vi } from "vitest";
 import { Renderer } from "../../../src/render/renderer.js";
-import { gridFor } from "../../../src/viewer/gallery/grid.js";
+import { gridFor } from "../../../src/viewer/features/gallery/grid.js";
 import { PYRAMID_OBJ } from "../../support/models.js";
 import { rasttyInPty } from "../../support/pty.js";
 import { scratchFolder } from "../../support/scratch.js";

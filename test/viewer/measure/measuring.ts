@@ -3,9 +3,9 @@ import { Renderer } from "../../../src/render/renderer.js";
 import { SceneObject } from "../../../src/scene/object.js";
 import { orbitCamera } from "../../../src/scene/orbit.js";
 import { Scene } from "../../../src/scene/scene.js";
+import { Controller } from "../../../src/viewer/commands/controller.js";
+import { measurementLines } from "../../../src/viewer/features/measure/reading.js";
 import { BINDINGS } from "../../../src/viewer/input/bindings.js";
-import { Controller } from "../../../src/viewer/input/controller.js";
-import { measurementLines } from "../../../src/viewer/measure/reading.js";
 import { ViewerState } from "../../../src/viewer/state/state.js";
 
 const VIEWPORT = { columns: 80, rows: 23, width: 80, height: 46 };

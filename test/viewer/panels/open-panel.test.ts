@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { Renderer } from "../../../src/render/renderer.js";
-import { plain } from "../../../src/viewer/panels/spans.js";
 import { PANELS } from "../../../src/viewer/panels/table.js";
+import { plain } from "../../../src/viewer/text/spans.js";
 import { open, until } from "../in-process.js";
 import { cubeScene } from "../scenes.js";
 

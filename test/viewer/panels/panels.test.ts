@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, it } from "vitest";
 import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../src/terminal/cells.js";
+import { helpPanel } from "../../../src/viewer/features/help/panel.js";
 import { BINDINGS } from "../../../src/viewer/input/bindings.js";
-import { helpPanel } from "../../../src/viewer/panels/help.js";
-import { Offscreen } from "../../../src/viewer/panels/offscreen.js";
-import { plain, widthOf } from "../../../src/viewer/panels/spans.js";
-import { statusLine } from "../../../src/viewer/panels/status.js";
+import { Offscreen } from "../../../src/viewer/text/offscreen.js";
+import { plain, widthOf } from "../../../src/viewer/text/spans.js";
+import { statusLine } from "../../../src/viewer/text/status.js";
 
 const offscreen = Offscreen.acquire();
 afterAll(() => offscreen.release());

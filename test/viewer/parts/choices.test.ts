@@ -5,12 +5,12 @@ import { Renderer } from "../../../src/render/renderer.js";
 import { SceneObject } from "../../../src/scene/object.js";
 import { partTreeOf } from "../../../src/scene/part-tree.js";
 import { shownExtent } from "../../../src/scene/shown-extent.js";
+import { Controller } from "../../../src/viewer/commands/controller.js";
+import { selectedIn } from "../../../src/viewer/features/parts/actions.js";
 import { BINDINGS } from "../../../src/viewer/input/bindings.js";
-import { Controller } from "../../../src/viewer/input/controller.js";
-import { selectedIn } from "../../../src/viewer/parts/actions.js";
 import { ViewerState } from "../../../src/viewer/state/state.js";
+import { openingView } from "../../../src/viewer/view/opening.js";
 import { sceneOptions } from "../../../src/viewer/view/render-options.js";
-import { openingView } from "../../../src/viewer/view/view.js";
 import { assembly, cart } from "./models.js";
 
 const looksOf = (view, scene) => [...(sceneOptions(view, scene).parts ?? [])];

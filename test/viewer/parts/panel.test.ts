@@ -1,9 +1,9 @@
 import { afterAll, expect, it } from "vitest";
 import { Renderer } from "../../../src/render/renderer.js";
-import { Offscreen } from "../../../src/viewer/panels/offscreen.js";
-import { partsPanel } from "../../../src/viewer/panels/parts.js";
+import { partsPanel } from "../../../src/viewer/features/parts/panel.js";
 import { LiveView } from "../../../src/viewer/state/live-view.js";
-import { openingView } from "../../../src/viewer/view/view.js";
+import { Offscreen } from "../../../src/viewer/text/offscreen.js";
+import { openingView } from "../../../src/viewer/view/opening.js";
 import { open, until } from "../in-process.js";
 import { assembly, cart } from "./models.js";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { demos } from "../../../src/hosts/demos.js";
-import { timelineReading } from "../../../src/viewer/timeline/reading.js";
-import { openingView } from "../../../src/viewer/view/view.js";
+import { timelineReading } from "../../../src/viewer/features/timeline/reading.js";
+import { openingView } from "../../../src/viewer/view/opening.js";
 import { cubeScene } from "../scenes.js";
 import { steered } from "../steered.js";
 

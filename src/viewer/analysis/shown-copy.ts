@@ -1,0 +1,41 @@
+import * as mat4 from "../../math/mat4.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Mesh } from "../../mesh/mesh.js";
+import { Selector } from "../../mesh/split.js";
+import type { PartLook } from "../../render/options.js";
+import { SceneObject } from "../../scene/object.js";
+import { partAt } from "../../scene/parts.js";
+import { IN_PLACE, SeparatePose } from "../../scene/pose.js";
+import { Scene } from "../../scene/scene.js";
+import type { PartLooks, Shot } from "../view/feature.js";
+
+/** A scene of only the parts that are shown, each where the view has it at its moment. */
+export function shownCopy({ scene, view }: Shot, looks: PartLooks): Scene {
+  const played = scene.animations[view.animation] && new SeparatePose();
+  if (played) scene.pose(view.time, view.animation, played);
+  const [copy, pose] = [new Scene(), played ?? IN_PLACE];
+  for (const object of scene.objects) {
+    const lookOf = (within: number): PartLook => looks.get(partAt(scene, object, within)?.index ?? -1) ?? {};
+    for (const [mesh, offset] of shownPieces(pose.meshOf(object), lookOf)) {
+      const piece = new SceneObject(mesh, object.materials);
+      piece.transform.setMatrix(mat4.multiply(mat4.translation(offset), pose.worldOf(object).matrix));
+      copy.add(piece);
+    }
+  }
+  return copy;
+}
+
+/** Parts that have not moved stay one mesh. */
+function shownPieces(mesh: Mesh, lookOf: (within: number) => PartLook): [Mesh, offset: Vec3][] {
+  const { parts } = mesh.attributes;
+  if (!parts) return lookOf(0).hidden ? [] : [[mesh, lookOf(0).offset ?? vec3.ZERO]];
+  const looks = parts.names.map((_, within) => lookOf(within));
+  const byOffset = new Map<Vec3, number[]>();
+  parts.indices.forEach((within, primitive) => {
+    const { hidden, offset = vec3.ZERO } = looks[within];
+    if (!hidden && !byOffset.get(offset)?.push(primitive)) byOffset.set(offset, [primitive]);
+  });
+  const selector = new Selector(mesh);
+  return [...byOffset].map(([offset, primitives]) => [selector.select(Uint32Array.from(primitives)), offset]);
+}

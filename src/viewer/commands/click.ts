@@ -1,0 +1,71 @@
+import type { Vec2 } from "../../math/vec2.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { RenderOptions } from "../../render/options.js";
+import type { Picked } from "../../render/pick.js";
+import type { Renderer } from "../../render/renderer.js";
+import type { Camera } from "../../scene/camera.js";
+import { orbitCamera } from "../../scene/orbit.js";
+import type { CellViewport } from "../frames/cell-viewport.js";
+import type { Ray } from "../measure/ray.js";
+import type { LiveView } from "../state/live-view.js";
+import { sceneOptions } from "../view/render-options.js";
+
+/** A pixel of the picture as it is shown, and what lies under it. */
+export class Click {
+  readonly options: RenderOptions;
+  readonly #live: LiveView;
+  readonly #camera: Camera;
+
+  constructor(
+    readonly renderer: Renderer,
+    live: LiveView,
+    readonly viewport: CellViewport,
+    readonly at: Vec2,
+    readonly isDouble = false,
+  ) {
+    this.options = sceneOptions(live.shot);
+    this.#live = live;
+    this.#camera = orbitCamera(live.shown.orbit);
+  }
+
+  /** Through the middle of the pixel, where `pick` looks. */
+  get ray(): Ray {
+    const [camera, [x, y]] = [this.#camera, this.at.map((place) => Math.floor(place) + 0.5)];
+    const [origin, ahead] = [camera.near, camera.distance].map((depth) =>
+      camera.unproject([x, y, depth], this.viewport),
+    );
+    return { origin, direction: vec3.normalize(vec3.subtract(ahead, origin)) };
+  }
+
+  /** What is under the pointer or, with `snapRows`, a vertex within that many rows of it. */
+  pick(snapRows = 0): Picked | undefined {
+    const { renderer, viewport, at, options } = this;
+    return renderer.pick(
+      this.#live.scene,
+      this.#camera,
+      viewport,
+      at,
+      options,
+      (snapRows * viewport.height) / viewport.rows,
+    );
+  }
+
+  /** The point under the pointer: on a surface, or else as far away as the camera's target. */
+  place(): Vec3 {
+    return this.pick()?.point ?? this.#camera.unproject([...this.at, this.#camera.distance], this.viewport);
+  }
+
+  /** Makes the camera circle the surface under the pointer, if there is one. */
+  orbitHere(): void {
+    const target = this.pick()?.point;
+    if (target) this.#live.steer({ ...this.#live.view.orbit, target });
+  }
+
+  /** How much of the world one row of text covers at a point. */
+  rowHeightAt(point: Vec3): number {
+    const { viewport } = this;
+    const [x, y, depth] = this.#camera.project(point, viewport);
+    return vec3.distance(point, this.#camera.unproject([x, y + viewport.height / viewport.rows, depth], viewport));
+  }
+}

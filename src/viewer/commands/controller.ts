@@ -1,0 +1,90 @@
+import type { ScreenFormat } from "../frames/cell-viewport.js";
+import type { LiveView } from "../state/live-view.js";
+import type { ViewerState } from "../state/state.js";
+import { Click } from "./click.js";
+import type { Command, Context, Controls, ViewerContext, ViewerHost } from "./command.js";
+import { KeyStrength } from "./key-strength.js";
+import { OpenPanel } from "./open-panel.js";
+import { optionCommands } from "./option-commands.js";
+import type { PointerReport } from "./pointer.js";
+import { Pointer } from "./pointer.js";
+
+/** Runs a viewer's commands: from named keys, from the mouse, and from lines of text. It knows no terminal. */
+export class Controller implements ViewerContext {
+  readonly panel = new OpenPanel();
+  readonly commands: readonly Command[];
+  readonly #pointer: Pointer;
+  readonly #strength = new KeyStrength();
+
+  /** Where two commands that apply have one key, the one in the earlier of the `controls` gets it. */
+  constructor(
+    readonly state: ViewerState,
+    readonly screen: ScreenFormat,
+    readonly controls: readonly Controls[],
+    readonly host: ViewerHost = {},
+  ) {
+    const own = controls.flatMap(({ commands }) => commands);
+    this.commands = [...own, ...optionCommands(state.features, new Set(own.map(({ name }) => name)))];
+    this.#pointer = new Pointer(state.renderer);
+  }
+
+  /** Returns false if the key has to wait for a model to open. */
+  press(key: string, time: number, click?: Click): boolean {
+    const { state } = this;
+    const bound = this.commands.filter(({ keys }) => keys?.includes(key));
+    const context = this.#context(this.#strength.of(key, time), click);
+    const verdicts = bound.map((command) => verdictOn(command, context));
+    const command = bound[verdicts.indexOf(true)];
+    if (!state.live && !command) return bound.length === 0;
+    state.notices.dismiss();
+    this.#tell(command ? command.run(context, undefined as never) : verdicts.find(Boolean));
+    return true;
+  }
+
+  readonly run = (line: string): void => {
+    const [, name, text] = /^\s*(\S*)\s*(.*?)\s*$/s.exec(line) ?? [];
+    const command = this.commands.find((each) => each.name === name);
+    if (!command) throw new Error(`no command "${name}"`);
+    const { argument } = command;
+    const value = argument?.read(text);
+    if (argument ? value === undefined : text !== "") {
+      throw new Error(argument ? `${name} must be ${argument.expected}, not "${text}"` : `${name} takes no value`);
+    }
+    const context = this.#context(1);
+    const verdict = verdictOn(command, context);
+    if (verdict !== true) throw new Error(verdict || `${name} does not apply now`);
+    this.#tell(command.run(context, value as never));
+  };
+
+  onMouse(report: PointerReport, time: number): void {
+    const { live, notices } = this.state;
+    if (report.action === "press") notices.dismiss();
+    const click = live && this.#pointer.handle(report, live, this.screen.viewport, time);
+    if (click) this.press(click.isDouble ? "double-click" : "click", time, click);
+    else this.#tell(undefined);
+  }
+
+  /** `live` is missing while no model is open, when only the commands that need none are run. */
+  #context(strength: number, click?: Click): Context {
+    const { state, screen, host, panel, controls, run } = this;
+    const live = state.live as LiveView;
+    return {
+      ...{ state, screen, host, panel, controls, run, live, strength },
+      get click() {
+        const { viewport } = screen;
+        return click ?? new Click(state.renderer, live, viewport, [viewport.width / 2, viewport.height / 2]);
+      },
+    };
+  }
+
+  #tell(said: unknown): void {
+    if (typeof said === "string") this.state.say(said);
+    else this.state.emit("change");
+  }
+}
+
+/** True if a command applies; else the reason, or false. */
+export function verdictOn(command: Command, context: ViewerContext): boolean | string {
+  if (command.needsNoModel) return command.when?.(context) ?? true;
+  return context.state.live ? (command.when?.(context as Context) ?? true) : "no model is open";
+}

@@ -1,0 +1,59 @@
+// Each option is a command too: `--mode pbr` is `mode pbr`, and `no-NAME` switches it off or back to its default.
+
+import { flagName } from "../options/option.js";
+import type { ViewSettings } from "../options/table.js";
+import type { LiveView } from "../state/live-view.js";
+import type { Features } from "../view/feature.js";
+import { valuesIn } from "../view/feature.js";
+import { viewWith } from "../view/opening.js";
+import type { View } from "../view/view.js";
+import type { Command } from "./command.js";
+
+type Switch = { [Name in keyof View]: View[Name] extends boolean ? Name : never }[keyof View] & keyof ViewSettings;
+
+/** Changes a view as a setting would have changed it at the start. It throws if the setting does not suit the scene. */
+export function applySettings(live: LiveView, settings: ViewSettings): void {
+  const { view } = live;
+  const changed = viewWith(settings, live.wantedShot);
+  live.set(valuesIn(changed, live.features.differences(view, changed)));
+}
+
+/** For the options that no feature has given a command of its own. */
+export function optionCommands({ settings }: Features, taken: ReadonlySet<string>): Command[] {
+  const commands = settings.flatMap(([name, { flag, initial }]): Command[] => {
+    if (!flag || !initial) return [];
+    const { help, parser, helpWhenOff = `${parser ? "Reset" : "Switch off"} ${flagName(name)}` } = flag;
+    const set = (live: LiveView, value: unknown): void => applySettings(live, { [name]: value });
+    return [
+      { name: flagName(name), help, argument: parser, run: ({ live }, value) => set(live, value ?? true) },
+      { name: `no-${flagName(name)}`, help: helpWhenOff, run: ({ live }) => set(live, parser ? undefined : false) },
+    ];
+  });
+  return commands.filter(({ name }) => !taken.has(name));
+}
+
+/** A key that turns a switch on and off, and says which. */
+export function toggle(name: Switch, key: string, words: string): Command {
+  return {
+    name: `toggle-${flagName(name)}`,
+    help: `${words} on or off`,
+    keys: [key],
+    run({ live }) {
+      live.set({ [name]: !live.view[name] });
+      return `${words} ${live.view[name] ? "on" : "off"}`;
+    },
+  };
+}
+
+/** The next or the previous of some values, going round. */
+export function neighbor<Value>(values: readonly Value[], value: Value, way: 1 | -1 = 1): Value {
+  return values.at((values.indexOf(value) + way) % values.length) as Value;
+}
+
+/** For commands that come in fours, with the arrow of the same name as the direction. */
+export const DIRECTIONS = [
+  { name: "left", right: -1, up: 0 },
+  { name: "right", right: 1, up: 0 },
+  { name: "up", right: 0, up: 1 },
+  { name: "down", right: 0, up: -1 },
+] as const;

@@ -1,0 +1,43 @@
+import type { Controls } from "./commands/command.js";
+import { cameraControls } from "./features/camera/controls.js";
+import { checkControls } from "./features/check/controls.js";
+import { colorByControls } from "./features/color-by/controls.js";
+import { galleryControls } from "./features/gallery/controls.js";
+import { guideControls } from "./features/guides/controls.js";
+import { helpControls } from "./features/help/controls.js";
+import { infoControls } from "./features/info/controls.js";
+import { inputControls } from "./features/inputs/controls.js";
+import { layerControls } from "./features/layers/controls.js";
+import { lightControls } from "./features/light/controls.js";
+import { lookControls } from "./features/look/controls.js";
+import { measureControls } from "./features/measure/controls.js";
+import { partControls } from "./features/parts/controls.js";
+import { pointerControls } from "./features/pointer/controls.js";
+import { sectionControls } from "./features/section/controls.js";
+import { shareControls } from "./features/share/controls.js";
+import { timelineControls } from "./features/timeline/controls.js";
+import { versionControls } from "./features/versions/controls.js";
+import { walkControls } from "./features/walk/controls.js";
+
+/** Every feature's commands and text. Tools come first, since a key goes to the first of its commands that applies. */
+export const CONTROLS: readonly Controls[] = [
+  helpControls,
+  lightControls,
+  measureControls,
+  pointerControls,
+  partControls,
+  walkControls,
+  cameraControls,
+  lookControls,
+  timelineControls,
+  versionControls,
+  infoControls,
+  sectionControls,
+  layerControls,
+  guideControls,
+  colorByControls,
+  checkControls,
+  shareControls,
+  galleryControls,
+  inputControls,
+];

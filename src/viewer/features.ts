@@ -1,0 +1,29 @@
+// The features that add to a view. Their commands and text are listed in controls.ts.
+
+import { check } from "./features/check/options.js";
+import { colorBy } from "./features/color-by/options.js";
+import { guides } from "./features/guides/options.js";
+import { layers } from "./features/layers/options.js";
+import { light } from "./features/light/options.js";
+import { measure } from "./features/measure/options.js";
+import { parts } from "./features/parts/options.js";
+import { pointer } from "./features/pointer/options.js";
+import { section } from "./features/section/options.js";
+import { versions } from "./features/versions/options.js";
+import { Features } from "./view/feature.js";
+
+export const FEATURES = new Features([
+  guides,
+  section,
+  layers,
+  check,
+  versions,
+  colorBy,
+  measure,
+  parts,
+  light,
+  pointer,
+]);
+
+// Exported so that the library's type declarations include the options that they declare.
+export { check, colorBy, guides, layers, light, measure, parts, pointer, section, versions };

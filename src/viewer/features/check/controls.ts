@@ -1,0 +1,16 @@
+import type { Controls } from "../../commands/command.js";
+import { faultKey } from "./faults.js";
+
+export const checkControls: Controls = {
+  title: "Inspect",
+  commands: [
+    {
+      name: "toggle-print-check",
+      help: "show what would spoil a print",
+      keys: ["S-p"],
+      run: ({ live }) => live.set({ printCheck: !live.view.printCheck }),
+    },
+  ],
+  legend: (shot) => (shot.view.printCheck ? faultKey(shot) : []),
+  printed: ({ view }) => ({ bed: view.bed?.join("x") }),
+};

@@ -1,0 +1,23 @@
+import { colorChoices, noSuchProperty } from "../../../scene/color-by.js";
+import { option, valued } from "../../options/option.js";
+import * as parse from "../../options/parsers.js";
+import type { Feature } from "../../view/feature.js";
+
+const options = {
+  colorBy: option({
+    flag: valued("Colour by height, or by a property of a PLY file", parse.name),
+    initial(given, { scene }): string | undefined {
+      if (given === undefined || colorChoices(scene).includes(given)) return given;
+      throw new Error(noSuchProperty(given, colorChoices(scene)));
+    },
+    reloaded: (property, { scene }) => colorChoices(scene).find((choice) => choice === property),
+    preparing: () => "colouring",
+  }),
+};
+
+type Rows = typeof options;
+declare module "../../options/table.js" {
+  interface OptionTable extends Rows {}
+}
+
+export const colorBy: Feature = { options };

@@ -1,0 +1,68 @@
+// One small picture of a scene, drawn in the same way on any thread.
+
+import type { Color } from "../../../image/color.js";
+import { Framebuffer } from "../../../image/framebuffer.js";
+import { drawInSteps } from "../../../render/in-steps.js";
+import type { Viewport } from "../../../scene/camera.js";
+import { orbitCamera } from "../../../scene/orbit.js";
+import type { Scene } from "../../../scene/scene.js";
+import type { SourceLocation } from "../../../scene/source.js";
+import type { ViewSettings } from "../../options/table.js";
+import type { ViewerState } from "../../state/state.js";
+import type { Shot } from "../../view/feature.js";
+import { fittedOrbit } from "../../view/fit.js";
+import { PlayedInput } from "../../view/input.js";
+import { openingShot } from "../../view/opening.js";
+import { frameOptions } from "../../view/render-options.js";
+
+/** How thumbnails are to look. It is plain data. */
+export interface ThumbnailStyle {
+  readonly viewport: Viewport;
+  readonly backdrop: Color | undefined;
+  readonly settings: ViewSettings;
+}
+
+/** A picture, or why there is none. `version` tells the file that it was made from from a later one. */
+export interface Thumbnail {
+  readonly pixels?: Uint32Array;
+  readonly failure?: string;
+  readonly version?: string;
+}
+
+/** What a thread is asked for. */
+export interface ThumbnailOrder {
+  readonly location: SourceLocation;
+  readonly style: ThumbnailStyle;
+  readonly knownVersion: string | undefined;
+}
+
+/** `begun` comes first, once the thread has started and has read any archive: the time from there on is the model's own. */
+export type ThumbnailReply = "begun" | "unchanged" | (Thumbnail & { readonly wasLarge?: boolean });
+
+const STEP_MS = 5;
+/** A picture of fewer pixels than this gets more samples in each, or thin parts would fall between them. */
+const TINY_PIXELS = 4096;
+
+/** The settings that suit every model, and leave all of it in sight. */
+export function thumbnailSettings(settings: ViewSettings): ViewSettings {
+  const { mode, yaw, pitch, fov, ortho, up, background, cull, ao, outline } = settings;
+  return { mode, yaw, pitch, fov, ortho, up, background, cull, ao, outline };
+}
+
+/** `pause` is awaited between short steps, and may throw to cancel. */
+export async function drawThumbnail(
+  { renderer, features }: Pick<ViewerState, "renderer" | "features">,
+  scene: Scene,
+  { viewport, backdrop, settings }: ThumbnailStyle,
+  pause: () => void | Promise<void>,
+): Promise<Uint32Array> {
+  const picture = new Framebuffer(viewport.width, viewport.height);
+  const aa = picture.pixels.length < TINY_PIXELS ? 4 : 2;
+  const opening = openingShot(features, PlayedInput.of(scene), { ...settings, aa, device: "cpu" });
+  const { view } = opening;
+  const shot: Shot = { ...opening, view: { ...view, mode: view.mode === "pathtrace" ? "pbr" : view.mode } };
+  const orbit = view.fills ? fittedOrbit(shot, viewport, settings, { time: 0 }) : view.orbit;
+  const options = await frameOptions(shot, viewport, backdrop);
+  await drawInSteps(renderer, [scene, orbitCamera(orbit), picture], options, { stepMs: STEP_MS, progress: pause });
+  return picture.pixels;
+}

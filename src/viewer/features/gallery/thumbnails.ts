@@ -1,0 +1,177 @@
+import { setImmediate as letEventsThrough } from "node:timers/promises";
+import type { TakeTurn } from "../../frames/frame-loop.js";
+import type { ViewerState } from "../../state/state.js";
+import type { InputSource, PlayedInput } from "../../view/input.js";
+import { drawThumbnail, type Thumbnail, type ThumbnailStyle } from "./thumbnail.js";
+import { ThumbnailThread } from "./thumbnail-thread.js";
+
+interface Job {
+  readonly source: InputSource;
+  readonly stop: AbortController;
+}
+
+/** A model that takes longer than this, in milliseconds, lets the others pass. */
+const SLOW_MS = 1000;
+/** Stopping a model costs a new thread, so it may take as long as this many take to start. */
+const SLOW_START_UPS = 8;
+/** Of pictures that are not wanted just now, this many pixels are kept: 8 MB. */
+const SPARE_PIXELS = 2 ** 21;
+/** New pictures are shown this often, in milliseconds, since some terminals are sent the whole screen for each change. */
+const SHOWN_MS = 60;
+
+/**
+ * Draws the thumbnails that are wanted, and remembers them. There are two lanes, each for one model at a time: every
+ * model starts in the quick one, and moves to the slow one if it takes long. So a huge model holds up only other huge
+ * ones, and only one of them is in memory.
+ */
+export class Thumbnails {
+  readonly #state: ViewerState;
+  readonly #takeTurn: TakeTurn;
+  /** From the least to the most recently wanted. */
+  readonly #drawn = new Map<InputSource, Thumbnail>();
+  /** Those that have been compared with their files since the last `rest`. */
+  #checked = new WeakSet<InputSource>();
+  readonly #knownSlow = new WeakSet<InputSource>();
+  readonly #lanes: { quick?: Job; slow?: Job } = {};
+  readonly #idleThreads: ThumbnailThread[] = [];
+  #style: ThumbnailStyle | undefined;
+  #onScreen: readonly InputSource[] = [];
+  #wanted: readonly InputSource[] = [];
+  #announcement: NodeJS.Timeout | undefined;
+
+  constructor(state: ViewerState, takeTurn: TakeTurn) {
+    this.#state = state;
+    this.#takeTurn = takeTurn;
+  }
+
+  of(source: InputSource): Thumbnail | undefined {
+    return this.#drawn.get(source);
+  }
+
+  /** Has these drawn, in order. Those that are `near` the screen follow, unless they are slow. */
+  want(style: ThumbnailStyle, onScreen: readonly InputSource[], near: readonly InputSource[]): void {
+    if (JSON.stringify(style) !== JSON.stringify(this.#style)) {
+      this.rest();
+      this.#drawn.clear();
+      this.#style = style;
+    }
+    [this.#onScreen, this.#wanted] = [onScreen, [...onScreen, ...near]];
+    for (const source of this.#wanted) {
+      const thumbnail = this.#drawn.get(source);
+      if (thumbnail && this.#drawn.delete(source)) this.#drawn.set(source, thumbnail);
+    }
+    if (this.#lanes.slow && !onScreen.includes(this.#lanes.slow.source)) this.#stop("slow");
+    this.#fillLanes();
+  }
+
+  /** Stops all work, and ends the threads. */
+  rest(): void {
+    [this.#onScreen, this.#wanted, this.#checked] = [[], [], new WeakSet()];
+    this.#stop("quick");
+    this.#stop("slow");
+    for (const thread of this.#idleThreads.splice(0)) thread.end();
+  }
+
+  #stop(lane: "quick" | "slow"): void {
+    this.#lanes[lane]?.stop.abort();
+    this.#lanes[lane] = undefined;
+  }
+
+  #fillLanes(): void {
+    const lanes = this.#lanes;
+    const isWaiting = (source: InputSource): boolean => !this.#checked.has(source) && source !== lanes.slow?.source;
+    // One that has a picture may well need only a look at its file, which is quick.
+    const isSlow = (source: InputSource): boolean => this.#knownSlow.has(source) && !this.#drawn.get(source)?.version;
+    lanes.quick ??= this.#start(this.#wanted.find((source) => isWaiting(source) && !isSlow(source)));
+    lanes.slow ??= this.#start(this.#onScreen.find((source) => isWaiting(source) && isSlow(source)));
+  }
+
+  #start(source: InputSource | undefined): Job | undefined {
+    if (!source || !this.#style) return undefined;
+    const job = { source, stop: new AbortController() };
+    void this.#draw(job, this.#style).then((thumbnail) => {
+      if (job.stop.signal.aborted) return;
+      this.#lanes[this.#lanes.quick === job ? "quick" : "slow"] = undefined;
+      this.#checked.add(source);
+      if (thumbnail) this.#keep(source, thumbnail);
+      this.#fillLanes();
+    });
+    return job;
+  }
+
+  /** Takes a job out of the quick lane: into the slow one if that is free, or else back to wait for it. */
+  #letOthersPass(job: Job): void {
+    const lanes = this.#lanes;
+    if (lanes.quick !== job) return;
+    this.#knownSlow.add(job.source);
+    this.#drawn.delete(job.source);
+    if (lanes.slow || !this.#onScreen.includes(job.source)) this.#stop("quick");
+    else [lanes.slow, lanes.quick] = [job, undefined];
+    this.#fillLanes();
+  }
+
+  async #draw(job: Job, style: ThumbnailStyle): Promise<Thumbnail | undefined> {
+    const { source, stop } = job;
+    const { location } = source;
+    const { live, source: openSource } = this.#state.playlist;
+    const open = source === openSource ? live?.input : undefined;
+    const thread = location && !open ? this.#takeThread() : undefined;
+    const endThread = (): void => thread?.end();
+    stop.signal.addEventListener("abort", endThread);
+    let timer: NodeJS.Timeout | undefined;
+    const startTimer = (): void => {
+      const patience = Math.max(SLOW_MS, SLOW_START_UPS * (thread?.startUpMs ?? 0));
+      timer = setTimeout(() => this.#letOthersPass(job), patience).unref();
+    };
+    if (!thread) startTimer();
+    const thumbnail = await (thread && location
+      ? thread.draw({ location, style, knownVersion: this.#drawn.get(source)?.version }, startTimer)
+      : this.#drawHere(job, style, open));
+    clearTimeout(timer);
+    stop.signal.removeEventListener("abort", endThread);
+    if (thread && !thread.hasEnded) this.#idleThreads.push(thread);
+    return thumbnail;
+  }
+
+  #takeThread(): ThumbnailThread | undefined {
+    const idle = this.#idleThreads.pop();
+    return idle && !idle.hasEnded ? idle : ThumbnailThread.start();
+  }
+
+  /** For a scene that is open already, as all of a server's are, or that no other thread can open. */
+  async #drawHere({ source, stop }: Job, style: ThumbnailStyle, open: PlayedInput | undefined): Promise<Thumbnail> {
+    const state = this.#state;
+    const pause = async (): Promise<void> => {
+      await letEventsThrough();
+      await new Promise<void>((resolve) => this.#takeTurn(resolve));
+      stop.signal.throwIfAborted();
+    };
+    let input: PlayedInput | undefined;
+    try {
+      await pause();
+      input = open ?? (await source.open({ warn() {}, progress: pause, isForThumbnail: true }));
+      const settings = { ...style.settings, detail: state.settings.detail };
+      return { pixels: await drawThumbnail(state, input.steps[0].scene, { ...style, settings }, pause) };
+    } catch (error) {
+      return { failure: (error as Error).message };
+    } finally {
+      if (input) void state.release(input);
+    }
+  }
+
+  #keep(source: InputSource, thumbnail: Thumbnail): void {
+    this.#drawn.set(source, thumbnail);
+    const { width = 1, height = 1 } = this.#style?.viewport ?? {};
+    for (const oldest of this.#drawn.keys()) {
+      if (this.#drawn.size <= this.#wanted.length + SPARE_PIXELS / (width * height)) break;
+      if (this.#wanted.includes(oldest)) continue;
+      this.#drawn.delete(oldest);
+      this.#checked.delete(oldest);
+    }
+    if (!this.#onScreen.includes(source)) return;
+    this.#announcement ??= setTimeout(() => {
+      this.#announcement = undefined;
+      this.#state.emit("change");
+    }, SHOWN_MS);
+  }
+}

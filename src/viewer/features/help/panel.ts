@@ -1,0 +1,95 @@
+import type { ViewerContext } from "../../commands/command.js";
+import { verdictOn } from "../../commands/controller.js";
+import type { Panel } from "../../commands/panel.js";
+import type { PanelSpec } from "../../text/box.js";
+import { FRAME } from "../../text/box.js";
+import { keyName, type Line, muted, padded, plain, strong, widthOf } from "../../text/spans.js";
+
+const GUTTER = 3;
+/** How to move and how to quit come first, so that they are on the first page however many other keys there are. */
+const COMMONEST = ["Move", "Viewer"];
+const MORE: Line = [keyName("?"), muted(" more keys")];
+
+interface HelpGroup {
+  readonly title: string;
+  readonly entries: readonly { readonly label: string; readonly help: string }[];
+}
+
+const GESTURES = [
+  { label: "drag", help: "turn" },
+  { label: "right drag", help: "pan" },
+  { label: "wheel", help: "zoom to the pointer" },
+];
+
+/** It lists the keys of the commands that apply, or that can say why they do not. */
+export function helpPanel(context: ViewerContext): Panel {
+  const titles = new Set([...COMMONEST, ...context.controls.map(({ title }) => title)]);
+  const entriesOf = (title: string): HelpGroup["entries"] =>
+    context.controls
+      .flatMap((controls) => (controls.title === title ? controls.commands : []))
+      .filter((command) => command.keys && verdictOn(command, context) !== false)
+      .map(({ keys = [], help }) => ({ label: keyLabel(keys[0]), help }));
+  const groups = [
+    ...[...titles].map((title) => ({ title, entries: entriesOf(title) })),
+    { title: "Mouse", entries: GESTURES },
+  ];
+  const listed = groups.filter(({ entries }) => entries.length > 0);
+  return { place: "middle", content: (columns, rows) => helpContent(listed, columns, rows) };
+}
+
+const KEY_LABELS: Readonly<Record<string, string>> = {
+  escape: "Esc",
+  return: "Enter",
+  tab: "Tab",
+  pagedown: "PageDown",
+  pageup: "PageUp",
+};
+
+/** A key as the help and the manual write it. */
+export function keyLabel(key: string): string {
+  const [, modifier, name] = /^(?:([CS])-)?(.+)$/.exec(key) ?? [];
+  if (modifier && name.length === 1) return (modifier === "C" ? "Ctrl+" : "") + name.toUpperCase();
+  return (modifier ? "Shift+" : "") + (KEY_LABELS[name] ?? name);
+}
+
+/** In one column or two, whichever the window has room for. */
+function helpContent(groups: readonly HelpGroup[], columns: number, rows: number): PanelSpec {
+  const beside = inTwoColumns(groups, rows - FRAME.rows);
+  const lines = beside && widest(beside) + FRAME.columns <= columns ? beside : columnOf(groups);
+  return { title: "Keys", lines, width: Math.min(columns, widest(lines) + FRAME.columns), maxHeight: rows };
+}
+
+/** Pages of `height` lines, on which no group is split. Undefined if a group is too tall for that. */
+function inTwoColumns(groups: readonly HelpGroup[], height: number): Line[] | undefined {
+  const room = height - 1;
+  if (groups.some((group) => columnOf([group]).length > room)) return undefined;
+  const stacks: HelpGroup[][] = [];
+  for (const group of groups) {
+    const stack = stacks.find((above) => columnOf([...above, group]).length <= room);
+    if (!stack?.push(group)) stacks.push([group]);
+  }
+  const columns = stacks.map(columnOf);
+  const lines: Line[] = [];
+  for (let at = 0; at < columns.length; at += 2) {
+    const [left, right = []] = columns.slice(at);
+    const isLast = at + 2 >= columns.length;
+    const [indent, rows] = [widest(left) + GUTTER, isLast ? Math.max(left.length, right.length) : room];
+    for (let row = 0; row < rows; row++) {
+      lines.push(right[row] ? [...padded(left[row] ?? [], indent), ...right[row]] : (left[row] ?? []));
+    }
+    if (!isLast) lines.push(MORE);
+  }
+  return lines;
+}
+
+function columnOf(groups: readonly HelpGroup[]): Line[] {
+  const labelWidth = Math.max(...groups.flatMap(({ entries }) => entries.map(({ label }) => label.length)));
+  const lines = groups.flatMap(({ title, entries }) => [
+    [],
+    [strong(title)],
+    ...entries.map(({ label, help }) => [keyName(label.padEnd(labelWidth + 2)), plain(help)]),
+  ]);
+  return lines.slice(1);
+}
+
+const widest = (lines: readonly Line[]): number => Math.max(...lines.map(widthOf));

@@ -1,0 +1,60 @@
+import { describeRows, describeScene, descriptionOf } from "../../../scene/describe.js";
+import { instancesOf } from "../../../scene/instances.js";
+import { Analysis } from "../../analysis/analysis.js";
+import { ask } from "../../analysis/examine.js";
+import type { Controls } from "../../commands/command.js";
+import type { Playlist } from "../../state/playlist.js";
+import type { PanelSpec } from "../../text/box.js";
+import { FRAME } from "../../text/box.js";
+import { type Line, muted, plain, shortened, toned, widthOf } from "../../text/spans.js";
+
+const LABEL_WIDTH = 12;
+const MAX_WIDTH = 52;
+/** A list of animations or properties is cut off after this many characters. */
+const MAX_TEXT = 400;
+
+const descriptions = new Analysis({
+  here: describeScene,
+  onThread: async (scene) => descriptionOf(scene, await ask("measures", [instancesOf(scene)])),
+});
+
+export const infoControls: Controls = {
+  title: "Inspect",
+  commands: [
+    {
+      name: "info",
+      help: "sizes, counts and warnings",
+      keys: ["i"],
+      needsNoModel: true,
+      run: ({ panel, state }) =>
+        panel.toggle("info", () => ({ place: "right", content: (...size) => infoContent(state.playlist, ...size) })),
+    },
+  ],
+};
+
+function infoContent({ name, live, warnings }: Playlist, columns: number, rows: number): PanelSpec | undefined {
+  if (!live) return undefined;
+  const description = descriptions.of(live.shot);
+  const facts = description ? describeRows(description) : [["", "examining…"]];
+  const most = Math.min(columns, MAX_WIDTH);
+  const table = facts.flatMap(([label, text]) =>
+    listed(shortened(text, MAX_TEXT), most - FRAME.columns - LABEL_WIDTH).map((part, row) => [
+      muted((row === 0 ? label : "").padEnd(LABEL_WIDTH)),
+      plain(part),
+    ]),
+  );
+  const lines: Line[] = [...table, ...warnings.flatMap((warning) => [[], [toned("warning", warning)]])];
+  const width = Math.min(most, Math.max(...lines.map(widthOf)) + FRAME.columns);
+  return { title: shortened(name, width - 2 * FRAME.columns), lines, width, maxHeight: rows };
+}
+
+/** Breaks a list after its commas, so that it stays in its column. */
+function listed(text: string, width: number): string[] {
+  const rows: string[] = [];
+  for (const item of text.split(/(?<=,) /)) {
+    const last = rows.length - 1;
+    if (last >= 0 && rows[last].length + 1 + item.length <= width) rows[last] += ` ${item}`;
+    else rows.push(item);
+  }
+  return rows;
+}

@@ -1,0 +1,54 @@
+import type { Controls, ViewerContext } from "../../commands/command.js";
+import { hasOtherInputs } from "../../commands/command.js";
+
+const quit = ({ state }: ViewerContext): void => state.close();
+
+export const inputControls: Controls = {
+  title: "Viewer",
+  commands: [
+    {
+      name: "next",
+      help: "next input",
+      keys: ["tab"],
+      needsNoModel: true,
+      when: hasOtherInputs,
+      run: ({ state }) => state.step(1),
+    },
+    {
+      name: "previous",
+      help: "previous input",
+      keys: ["S-tab"],
+      needsNoModel: true,
+      when: hasOtherInputs,
+      run: ({ state }) => state.step(-1),
+    },
+    {
+      name: "keep-view",
+      help: "keep this view for the next input, or not",
+      keys: ["S-k"],
+      needsNoModel: true,
+      run({ state: { playlist } }) {
+        playlist.keepsView = !playlist.keepsView;
+        return playlist.keepsView ? "Tab keeps this view" : "Tab fits the view to each input";
+      },
+    },
+    {
+      name: "suspend",
+      help: "go to the shell, until fg",
+      keys: ["C-z"],
+      needsNoModel: true,
+      when: ({ host }) => host.suspend !== undefined,
+      run: ({ host }) => host.suspend?.(),
+    },
+    { name: "quit", help: "quit", keys: ["q", "C-c"], needsNoModel: true, run: quit },
+    {
+      name: "leave",
+      help: "quit, if nothing else is open",
+      keys: ["escape"],
+      needsNoModel: true,
+      // One Esc too many must not end a presentation.
+      when: ({ host }) => !host.presents,
+      run: quit,
+    },
+  ],
+};

@@ -1,0 +1,14 @@
+import { option } from "../../options/option.js";
+import type { Feature } from "../../view/feature.js";
+
+const options = {
+  /** The arrows move the light, and not the model. */
+  steersLight: option({ initial: (): boolean => false, isNotDrawn: true }),
+};
+
+type Rows = typeof options;
+declare module "../../options/table.js" {
+  interface OptionTable extends Rows {}
+}
+
+export const light: Feature = { options };

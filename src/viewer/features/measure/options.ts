@@ -1,0 +1,21 @@
+import type { Vec2 } from "../../../math/vec2.js";
+import type { Probe } from "../../measure/probe.js";
+import { option } from "../../options/option.js";
+import type { Feature } from "../../view/feature.js";
+
+const options = {
+  /** While measuring: the none, one or two clicks so far. */
+  measured: option({ initial: (): readonly Probe[] | undefined => undefined, reloaded: (probes) => probes && [] }),
+  /** Where Enter clicks while measuring, in fractions of the picture's width and height. */
+  cursor: option({ initial: (): Vec2 => [0.5, 0.5], isNotDrawn: true }),
+};
+
+type Rows = typeof options;
+declare module "../../options/table.js" {
+  interface OptionTable extends Rows {}
+}
+
+export const measure: Feature = {
+  options,
+  guides: async (shot) => (shot.view.measured?.length ? (await import("./measurement.js")).measureGuides(shot) : []),
+};

@@ -1,0 +1,87 @@
+// From a person's choices to how the renderer draws each part.
+
+import { fromHex } from "../../../image/color.js";
+import { type Box, centerOf, EMPTY_BOX, union } from "../../../math/bounds.js";
+import type { Vec3 } from "../../../math/vec3.js";
+import * as vec3 from "../../../math/vec3.js";
+import type { PartLook } from "../../../render/options.js";
+import { Memos } from "../../../scene/memo.js";
+import { type PartTree, partTreeOf } from "../../../scene/part-tree.js";
+import { IN_PLACE } from "../../../scene/pose.js";
+import type { Scene } from "../../../scene/scene.js";
+import { boxOfVertices } from "../../../scene/shown-extent.js";
+import { batchesAt } from "../../../scene/vertices.js";
+import type { PartLooks } from "../../view/feature.js";
+import { hiddenParts, holds, type PartChoices } from "./choices.js";
+
+export const SELECTED_COLOR = 0xff8a1f;
+
+/**
+ * Neighbours in the list are far apart in hue, and none is near the selection's orange. There is a prime number of
+ * them, so that a repeated assembly is not coloured alike each time.
+ */
+const PALETTE = [
+  0x4f8fe0, 0x62bd5c, 0xd9597c, 0xe0d25a, 0x9470db, 0x45c4c0, 0xa8785a, 0xe79ad6, 0x2f7d62, 0xa9c8f0, 0x8f3f8f,
+  0xb7dd8f, 0x4a4fb0,
+];
+const TINTS = PALETTE.map(fromHex);
+const SELECTED_TINT = fromHex(SELECTED_COLOR);
+const HIDDEN: PartLook = { hidden: true };
+
+export const colorOfPart = (index: number): number => PALETTE[index % PALETTE.length];
+
+/** Looks are asked for several times a frame, by everyone who views the scene, so the last few are kept. */
+const MOST_KEPT = 16;
+const kept = new WeakMap<PartTree, { inputs: readonly unknown[]; looks: PartLooks }[]>();
+
+/** Undefined where every part is drawn as the file has it. */
+export function partLooks(scene: Scene, choices: PartChoices): PartLooks | undefined {
+  const { hide, only, switched, isolated, selected, explode, partColors } = choices;
+  const inputs = [hide, only, switched, isolated, selected, explode, partColors];
+  if (!inputs.some(Boolean)) return undefined;
+  const tree = partTreeOf(scene);
+  const recent = kept.get(tree) ?? [];
+  const entry = recent.find((each) => each.inputs.every((input, at) => input === inputs[at])) ?? {
+    inputs,
+    looks: looksFor(scene, tree, choices),
+  };
+  kept.set(tree, [entry, ...recent.filter((each) => each !== entry)].slice(0, MOST_KEPT));
+  return entry.looks.size > 0 ? entry.looks : undefined;
+}
+
+/** Only what is hidden or moved, which stays the same object while the selection and the colours change. */
+export const partLayout = (scene: Scene, choices: PartChoices): PartLooks | undefined =>
+  partLooks(scene, { ...choices, selected: undefined, partColors: false });
+
+function looksFor(scene: Scene, tree: PartTree, choices: PartChoices): PartLooks {
+  const { explode, partColors } = choices;
+  const hidden = hiddenParts(tree, choices);
+  const selected = tree.at(choices.selected);
+  // What is shown alone needs no pointing out, and keeps its own colours.
+  const standsOut = selected && tree.leaves.some((leaf, index) => !hidden[index] && !holds(selected, leaf));
+  const directions = explode ? directionsOf(scene, tree) : undefined;
+  const looks = new Map<number, PartLook>();
+  tree.leaves.forEach((leaf, index) => {
+    const ownTint = partColors ? TINTS[index % TINTS.length] : undefined;
+    const tint = standsOut && holds(selected, leaf) ? SELECTED_TINT : ownTint;
+    const offset = directions && vec3.scale(directions[index], explode ?? 0);
+    if (hidden[index]) looks.set(index, HIDDEN);
+    else if (tint || offset) looks.set(index, { tint, offset });
+  });
+  return looks;
+}
+
+const knownDirections = new Memos<PartTree, Vec3[]>();
+
+/** For each part, from the middle of the model to its own middle. */
+function directionsOf(scene: Scene, tree: PartTree): Vec3[] {
+  return knownDirections.of(tree, [], () => {
+    const boxes = tree.leaves.map((): Box => EMPTY_BOX);
+    for (const batch of batchesAt(scene, IN_PLACE, { only: new Set(boxes.keys()) })) {
+      const { part = 0 } = batch;
+      boxes[part] = union(boxes[part], boxOfVertices([batch]));
+    }
+    const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
+    return boxes.map((box) => vec3.subtract(centerOf(box), middle));
+  });
+}

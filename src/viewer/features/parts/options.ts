@@ -1,0 +1,56 @@
+import { offUnlessGiven, onOrOff, option, valued } from "../../options/option.js";
+import * as parse from "../../options/parsers.js";
+import type { Feature } from "../../view/feature.js";
+import type { PartChoices, PartNames } from "./choices.js";
+import { checkNames, ifStillThere, listOf } from "./choices.js";
+import { partLayout, partLooks } from "./looks.js";
+
+const separatingParts = (): string => "separating parts";
+
+const options = {
+  hide: option<PartNames, PartChoices["hide"]>({
+    flag: { ...valued("Hide the parts with this name, glob or number; may be repeated", parse.name), repeats: true },
+    initial: listOf,
+  }),
+  only: option<PartNames, PartChoices["only"]>({
+    flag: {
+      ...valued("Show only the parts with this name, glob or number; may be repeated", parse.name),
+      repeats: true,
+    },
+    initial: listOf,
+  }),
+  switched: option({ initial: (): PartChoices["switched"] => undefined }),
+  isolated: option({ initial: (): PartChoices["isolated"] => undefined, reloaded: ifStillThere }),
+  selected: option({
+    initial: (): PartChoices["selected"] => undefined,
+    reloaded: ifStillThere,
+    preparing: separatingParts,
+  }),
+  explode: option({
+    flag: valued("Move parts apart; 1 doubles their distances from the middle (0)", parse.number(0, 100)),
+    initial: (given): number => given ?? 0,
+    glides: { read: (amount) => amount, write: (_, amount) => amount },
+    preparing: separatingParts,
+  }),
+  partColors: option({
+    flag: onOrOff("Give each part a colour of its own"),
+    initial: offUnlessGiven,
+    keptOnTab: true,
+    preparing: separatingParts,
+  }),
+};
+
+type Rows = typeof options;
+declare module "../../options/table.js" {
+  interface OptionTable extends Rows {}
+}
+
+export const parts: Feature = {
+  options,
+  applied({ hide, only }, { scene, view }) {
+    if (hide || only) checkNames(scene, view);
+    return {};
+  },
+  layout: ({ scene, view }) => partLayout(scene, view),
+  looks: ({ scene, view }) => partLooks(scene, view),
+};

@@ -1,0 +1,26 @@
+import type { Renderer } from "../../render/renderer.js";
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import type { PlayedInput } from "../view/input.js";
+
+/** One viewer's or export's place in an input. It holds that scene in memory, and lets go of those that it leaves. */
+export class Playhead {
+  readonly #renderer: Renderer;
+  #held: { input: PlayedInput; time: number } | undefined;
+
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+  }
+
+  seek(input: PlayedInput, time: number, observer: LoadObserver): Promise<Scene> {
+    const scene = input.sceneAt(time, observer);
+    this.leave();
+    this.#held = { input, time };
+    return scene;
+  }
+
+  leave(): void {
+    for (const scene of this.#held?.input.release(this.#held.time) ?? []) this.#renderer.forget(scene);
+    this.#held = undefined;
+  }
+}

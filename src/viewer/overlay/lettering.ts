@@ -1,0 +1,83 @@
+// The text that belongs to a shot rather than to the viewer, so that an export can show it too.
+
+import { toHex } from "../../image/color.js";
+import type { Vec2 } from "../../math/vec2.js";
+import type { Viewport } from "../../scene/camera.js";
+import { orbitCamera } from "../../scene/orbit.js";
+import { SeparatePose } from "../../scene/pose.js";
+import type { CellGrid } from "../../terminal/cells.js";
+import { textWidth } from "../../terminal/text.js";
+import type { Controls, Mark } from "../commands/command.js";
+import type { Caption } from "../options/table.js";
+import { keyName, type Line, plain, widthOf } from "../text/spans.js";
+import type { Shot } from "../view/feature.js";
+
+/** Longer lines are hard to read. */
+const LONGEST_LINE = 100;
+
+/** Writes marks and the caption over a picture that covers `rows` of the grid. Returns the rows above the caption. */
+export function writeLettering(
+  cells: CellGrid,
+  rows: number,
+  shot: Shot,
+  viewport: Viewport,
+  controls: readonly Controls[],
+): number {
+  const { columns } = cells;
+  const marks = [labels, paneNames, ...controls.map((each) => each.marks)].flatMap((of) => of?.(shot, viewport) ?? []);
+  for (const { at, text, style, isCentered } of marks) {
+    const [column, row] = [(at[0] * columns) / viewport.width, (at[1] * rows) / viewport.height].map(Math.floor);
+    cells.write(column - (isCentered ? Math.floor(textWidth(text) / 2) : 0), row, text, style);
+  }
+  const { caption } = shot.view;
+  const lines = caption ? wrapEvenly(caption, Math.min(LONGEST_LINE, columns - 2)) : [];
+  const top = Math.max(0, rows - lines.length);
+  for (const [index, line] of lines.slice(0, rows).entries()) {
+    cells.write(0, top + index, " ".repeat(columns));
+    let column = Math.floor((columns - widthOf(line)) / 2);
+    for (const span of line) column = cells.write(column, top + index, span.text, span);
+  }
+  return top;
+}
+
+/** Farthest first, so that a near label is written over a far one. */
+function labels({ scene, view: { orbit, time, animation } }: Shot, viewport: Viewport): Mark[] {
+  const { labels: all } = scene;
+  if (all.length === 0) return [];
+  const [camera, pose] = [orbitCamera(orbit), new SeparatePose()];
+  scene.pose(time, animation, pose);
+  return all
+    .map((label) => ({ label, seen: camera.project(pose.worldOf(label).position, viewport) }))
+    .filter(({ seen }) => seen[2] > camera.near)
+    .sort((a, b) => b.seen[2] - a.seen[2])
+    .map(({ label: { text, color }, seen: [x, y] }) => {
+      return { at: [x, y], text: String(text), isCentered: true, style: { foreground: color && toHex(color) } };
+    });
+}
+
+function paneNames({ view: { sideBySide = [] } }: Shot, { width, height }: Viewport): Mark[] {
+  const middleOf = (pane: number): Vec2 => [((pane + 0.5) * width) / sideBySide.length, 0.05 * height];
+  return sideBySide.map((text, pane) => ({ at: middleOf(pane), text, isCentered: true, style: { bold: true } }));
+}
+
+/** In as few lines as fit, and those as narrow as they can be, so that the last is not one stray word. */
+function wrapEvenly({ title, text }: Caption, width: number): Line[] {
+  const words = [...title.split(" ").map(keyName), ...text.split(" ").map(plain)];
+  let lines = wrap(words, width);
+  for (let narrower = width - 1; narrower > 0; narrower--) {
+    const tried = wrap(words, narrower);
+    if (tried.length > lines.length) break;
+    lines = tried;
+  }
+  return lines;
+}
+
+function wrap(words: Line, width: number): Line[] {
+  const lines: Line[] = [];
+  for (const word of words) {
+    const longer = [...(lines.at(-1) ?? []), plain(" "), word];
+    if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push([word]);
+  }
+  return lines;
+}

@@ -1,0 +1,61 @@
+// What the status line says after the input's name.
+
+import { isEmpty, sizeOf as sidesOf } from "../../math/bounds.js";
+import { countPrimitives } from "../../scene/count.js";
+import { rounded } from "../../scene/digits.js";
+import { Memos } from "../../scene/memo.js";
+import type { Scene } from "../../scene/scene.js";
+import type { Controls } from "../commands/command.js";
+import type { LiveView } from "../state/live-view.js";
+import type { ViewerState } from "../state/state.js";
+import { counted, unitOf } from "../text/numbers.js";
+import type { StatusItem } from "../text/status.js";
+
+/** From left to right. Each is asked in every frame, and gives nothing if it has nothing to say. */
+const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | undefined)[] = [
+  ({ live }) => (live?.input.steps.length === 1 ? countOf(live.scene) : undefined),
+  ({ live, playlist: { progress } }) =>
+    live && progress !== undefined
+      ? { text: `reading ${Math.floor(100 * progress)}%`, tone: "muted", priority: 75 }
+      : undefined,
+  // The rate is padded, so that what follows holds still as it changes.
+  ({ live }, fps) => live && { ...(fps > 0 ? { text: `${fps} fps`.padStart(6) } : sizeOf(live)), priority: 20 },
+  ({ live, tracing }) => {
+    const text = live?.moving ? "refines when still" : tracing && counted(tracing, "path");
+    return live?.view.mode === "pathtrace" && text ? { text, tone: "muted", priority: 60 } : undefined;
+  },
+  ({ live, device }) => {
+    const isWorthSaying = live && (device !== "cpu" || live.view.device !== undefined);
+    return isWorthSaying ? { text: device, short: device === "cpu" ? device : "gpu", priority: 40 } : undefined;
+  },
+  ({ playlist }) => (playlist.keepsView ? { text: "view kept", tone: "accent", priority: 82 } : undefined),
+  ({ live }) => (live?.view.paused ? { text: "paused", tone: "muted", priority: 70 } : undefined),
+  ({ playlist: { warnings } }) =>
+    warnings.length > 0 ? { text: counted(warnings.length, "warning"), tone: "warning", priority: 50 } : undefined,
+];
+
+export function statusItems(state: ViewerState, controls: readonly Controls[], fps: number): StatusItem[] {
+  const { live, hostStatus } = state;
+  const ofFeatures = live ? controls.flatMap(({ status }) => status?.(live) ?? []) : [];
+  ofFeatures.sort((a, b) => b.priority - a.priority);
+  return [...ofFeatures, ...STATUS_ITEMS.flatMap((itemOf) => itemOf(state, fps) ?? []), ...hostStatus];
+}
+
+function sizeOf({ scene }: LiveView): { text: string } {
+  const { box, sphere } = scene.extent;
+  const sides = isEmpty(box) ? [0, 0, 0] : sidesOf(box);
+  return { text: sides.map((side) => rounded(side, sphere.radius, 3)).join(" × ") + unitOf(scene) };
+}
+
+const counts = new Memos<Scene, StatusItem>();
+
+function countOf(scene: Scene): StatusItem {
+  return counts.of(scene, [scene.revision], () => {
+    const { triangles, lines, points } = countPrimitives(scene);
+    const [count, noun] =
+      triangles > 0 || lines + points === 0 ? [triangles, "triangle"] : lines > 0 ? [lines, "line"] : [points, "point"];
+    const [unit, suffix] = count >= 999_500 ? [1e6, "M"] : count >= 1000 ? [1e3, "k"] : [1, ""];
+    const short = `${Number((count / unit).toPrecision(3))}${suffix} ${noun === "triangle" ? "tri" : noun}s`;
+    return { text: counted(count, noun), short, priority: 30 };
+  });
+}

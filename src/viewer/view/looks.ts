@@ -1,0 +1,36 @@
+// How each part is drawn, once every feature has had its say.
+
+import * as vec3 from "../../math/vec3.js";
+import type { PartLook } from "../../render/options.js";
+import { Memos } from "../../scene/memo.js";
+import type { Extent } from "../../scene/scene.js";
+import { shownExtent } from "../../scene/shown-extent.js";
+import type { PartLooks, Shot } from "./feature.js";
+
+const merged = new Memos<PartLooks, PartLooks>();
+
+/** Undefined where every part is drawn as the file has it. */
+export const looksOf = (shot: Shot): PartLooks | undefined =>
+  merge(shot.features.all.map(({ layout, looks = layout }) => looks?.(shot)));
+
+/** Only what is hidden or moved, which stays the same object while the selection and the colours change. */
+export const layoutOf = (shot: Shot): PartLooks | undefined =>
+  merge(shot.features.all.map(({ layout }) => layout?.(shot)));
+
+/** Of the parts that are shown, where they have been moved to. */
+export const extentOf = (shot: Shot): Extent => shownExtent(shot.scene, layoutOf(shot));
+
+/** A part is hidden if any feature hides it, its moves add up, and the first tint counts. */
+function merge(all: readonly (PartLooks | undefined)[]): PartLooks | undefined {
+  const given = all.filter((looks) => looks !== undefined);
+  if (given.length < 2) return given[0];
+  return merged.of(given[0], given, () => {
+    const sum = new Map<number, PartLook>();
+    for (const [index, look] of given.flatMap((looks) => [...looks])) {
+      const { hidden, tint, offset } = sum.get(index) ?? {};
+      const moved = offset && look.offset ? vec3.add(offset, look.offset) : (offset ?? look.offset);
+      sum.set(index, { hidden: hidden || look.hidden, tint: tint ?? look.tint, offset: moved });
+    }
+    return sum;
+  });
+}
