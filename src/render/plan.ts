@@ -3,10 +3,10 @@
 import { Effect, MaterialFlag, Strokes } from "../kernel/layout.js";
 import type { Vec4 } from "../math/vec4.js";
 import { isPlainlyConvex } from "../mesh/convex.js";
+import { POINT_BUDGET } from "./films/cloud-film.js";
 import type { Heap } from "./heap.js";
-import { findMirrors } from "./mirrors.js";
 import type { RenderOptions } from "./options.js";
-import { POINT_BUDGET } from "./points/film.js";
+import { findMirrors } from "./resident/mirrors.js";
 import type { ResidentScene } from "./resident/scene.js";
 import type { Style } from "./style.js";
 
@@ -66,7 +66,7 @@ export function planFrame(heap: Heap, resident: ResidentScene, style: Style, opt
   // Any more are left out, or gathered on a film beforehand.
   const pointsMs = Math.min(cloudPoints, POINT_BUDGET) * PER_POINT;
   const { instances } = resident;
-  const isBare = instances.length === 1 && !options.section && isPlainlyConvex(instances[0].mesh.mesh);
+  const isBare = instances.length === 1 && !options.clipPlanes?.length && isPlainlyConvex(instances[0].mesh.mesh);
   return {
     mirrorPlanes,
     castsRays,

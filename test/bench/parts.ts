@@ -1,19 +1,18 @@
 // What a key in the panel of parts costs in a model of 50,000, up to the laid-out text and without the picture.
 // npm run bench:parts
 
-import { explodeFurther, toggleHidden, toggleIsolated } from "../../src/viewer/features/parts/actions.js";
+import { toggleHidden, toggleIsolated } from "../../src/viewer/features/parts/actions.js";
 import { partsPanel } from "../../src/viewer/features/parts/panel.js";
 import { partsReading } from "../../src/viewer/features/parts/reading.js";
-import { LiveView } from "../../src/viewer/state/live-view.js";
 import { Offscreen } from "../../src/viewer/text/offscreen.js";
-import { openingView } from "../../src/viewer/view/opening.js";
 import { assembly } from "../viewer/parts/models.js";
+import { keyboardOf, liveOf } from "../viewer/views.js";
 
 const bolts = (row: number) => Array.from({ length: 500 }, (_, at) => `bolt ${500 * row + at}`);
 const scene = assembly(...Array.from({ length: 100 }, (_, row) => [`row ${row}`, ...bolts(row)]));
-const live = new LiveView(scene, openingView({}, scene), {}, () => {});
+const live = liveOf(scene, {});
 live.showIn({ width: 80, height: 46 });
-const [panel, offscreen] = [partsPanel({ state: { live, emit() {} } }), Offscreen.acquire()];
+const [panel, offscreen] = [partsPanel({ live, emit() {} }), Offscreen.acquire()];
 
 function cpuMs(runs: number, act: (run: number) => unknown): number {
   const start = process.cpuUsage();
@@ -32,6 +31,6 @@ console.table({
   hide: cpuMs(20, () => toggleHidden(live)),
   search: cpuMs(11, (run) => panel.onKey("", "/bolt 4321\r"[run])),
   isolate: cpuMs(2, () => toggleIsolated(live)),
-  explode: cpuMs(4, () => explodeFurther(live)),
+  explode: cpuMs(4, () => keyboardOf(live)(["S-x"])),
 });
 offscreen.release();

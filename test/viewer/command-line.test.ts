@@ -2,10 +2,11 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { PNG } from "pngjs";
 import { expect, it } from "vitest";
-import { listInputs } from "../../src/hosts/inputs.js";
+import { listInputs, playInput } from "../../src/hosts/inputs.js";
 import { withSequences } from "../../src/hosts/sequences.js";
 import { Framebuffer } from "../../src/image/framebuffer.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
+import { CONTROLS } from "../../src/viewer/controls.js";
 import { argumentsFor, quoted } from "../../src/viewer/features/share/command-line.js";
 import { Playhead } from "../../src/viewer/frames/playhead.js";
 import { frameOptions } from "../../src/viewer/view/render-options.js";
@@ -39,18 +40,18 @@ it.each([
   const cwd = scratchFolder(FILES);
   const input = /\.obj|sim/.test(name) ? path.join(cwd, name) : name;
   const [source] = await withSequences(await listInputs([input]), [], {});
-  const { live, press, renderer, state } = await steered(await source.open(QUIET), {
+  const { live, press, renderer, state } = await steered(await playInput(source, QUIET), {
     background: "transparent",
     aa: 2,
   });
   press(keys);
   const { view } = live;
-  const scene = await new Playhead(renderer).seek(live.scene, view.time, QUIET);
+  const scene = await new Playhead(renderer).seek(live.input, view.time, QUIET);
   const [width, height] = view.caption ? [400, 300] : [96, 72];
   const seen = new Framebuffer(width, height);
-  await renderer.draw(scene, orbitCamera(view.orbit), seen, await frameOptions({ scene, view }, seen));
+  await renderer.draw(scene, orbitCamera(view.orbit), seen, await frameOptions({ ...live.wantedShot, scene }, seen));
 
-  const line = argumentsFor(live.input, view, state.settings).map(quoted).join(" ");
+  const line = argumentsFor(live.wantedShot, state.settings, CONTROLS).map(quoted).join(" ");
   const command = `"${process.execPath}" "${RASTTY}" render ${name} ${line} --size ${width}x${height} -o out.png`;
   expect(await run("sh", ["-c", command], { cwd })).toMatchObject({ status: 0, stderr: "" });
   const { data } = PNG.sync.read(readFileSync(path.join(cwd, "out.png")));

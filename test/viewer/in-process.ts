@@ -2,8 +2,8 @@ import xterm from "@xterm/headless";
 import { onTestFinished, vi } from "vitest";
 import type { Renderer } from "../../src/render/renderer.js";
 import { Terminal } from "../../src/terminal/terminal.js";
-import { ViewerState } from "../../src/viewer/state/state.js";
 import { Viewer } from "../../src/viewer/viewer.js";
+import { stateOf } from "./views.js";
 
 export const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
 
@@ -28,7 +28,7 @@ export function open(
   const write = (bytes: Uint8Array) => emulator.write(bytes.slice(), () => seen.screens.push(seen.text));
   emulator.onData(type);
   const terminal = new Terminal({ write, columns: 80, rows: 24, environment: {} });
-  const state = new ViewerState({ renderer, sources, settings, ...options });
+  const state = stateOf({ renderer, sources, settings, ...options });
   state
     .on("close", (error) => seen.closed.push(error))
     .on("release", release)

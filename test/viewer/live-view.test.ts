@@ -3,18 +3,18 @@ import { describe, expect, it } from "vitest";
 import { toDegrees } from "../../src/math/angle.js";
 import { MODES } from "../../src/render/options.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
-import { KeyStrength } from "../../src/viewer/commands/key-strength.js";
-import { BINDINGS, viewKeysOf } from "../../src/viewer/input/bindings.js";
-import { LiveView } from "../../src/viewer/state/live-view.js";
+import { CONTROLS } from "../../src/viewer/controls.js";
+import type { LiveView } from "../../src/viewer/state/live-view.js";
 import { zoomed } from "../../src/viewer/view/moves.js";
-import { openingView } from "../../src/viewer/view/opening.js";
 import { cubeScene } from "./scenes.js";
+import { keyboardOf, liveOf } from "./views.js";
 
 const viewport = { width: 200, height: 100 };
-const KEYS = viewKeysOf(Object.values(BINDINGS).flat());
-const liveView = (scene, settings) => new LiveView(scene, openingView(settings, scene), settings, () => {});
-const still = (settings = {}) => liveView(cubeScene(), { spin: 0, ...settings });
-const press = (live: LiveView, ...keys: string[]) => keys.map((key) => KEYS.get(key)(live, 1)).at(-1);
+const KEYS = CONTROLS.flatMap(({ commands }) => commands)
+  .flatMap(({ keys = [], needsNoModel }) => (needsNoModel ? [] : keys))
+  .filter((key) => !/click|return|enter|escape|S-y/.test(key));
+const still = (settings = {}) => liveOf(cubeScene(), { spin: 0, ...settings });
+const press = (live: LiveView, ...keys: string[]) => keyboardOf(live)(keys);
 const seen = (live: LiveView, point) => orbitCamera(live.shown.orbit).project(point, viewport);
 const degrees = ({ shown: { orbit } }: LiveView) =>
   [orbit.yaw, orbit.pitch].map((angle) => Math.round(toDegrees(angle)));
@@ -27,7 +27,7 @@ function run(live: LiveView, seconds: number, fps = 60): LiveView {
 describe("motion", () => {
   it("follows the clock, not the frame count", () => {
     const at = (fps: number) => {
-      const live = liveView(cubeScene(), {});
+      const live = liveOf(cubeScene(), {});
       run(live, 2, fps);
       press(live, "up");
       return run(live, 0.1, fps).shown.orbit;
@@ -48,9 +48,10 @@ describe("motion", () => {
   });
 
   it("turns at an even speed while an arrow repeats", () => {
-    const [live, strength] = [still(), new KeyStrength()];
+    const live = still();
+    const keyboard = keyboardOf(live);
     const yaws = Array.from({ length: 120 }, (_, frame) => {
-      if (frame % 2 === 0) KEYS.get("left")(live, strength.of("left", (1000 * frame) / 60));
+      if (frame % 2 === 0) keyboard(["left"], (1000 * frame) / 60);
       return run(live, 1 / 60).shown.orbit.yaw;
     }).slice(60);
     const steps = yaws.slice(1).map((yaw, frame) => yaw - yaws[frame]);
@@ -58,7 +59,7 @@ describe("motion", () => {
   });
 
   it("pauses spin and animation together, and resumes them", () => {
-    const live = liveView(cubeScene("walk"), {});
+    const live = liveOf(cubeScene("walk"), {});
     press(run(live, 1), "space");
     const { shot } = live;
     expect([run(live, 1).moving, live.shot]).toEqual([false, shot]);
@@ -119,7 +120,7 @@ describe("keys", () => {
     [0, -1, 0],
   ];
   it.each(sides.map((side, at) => [at + 1, side] as const))("%d looks from %j, and stays there", (key, side) => {
-    const live = run(liveView(cubeScene(), {}), 20);
+    const live = run(liveOf(cubeScene(), {}), 20);
     press(live, String(key));
     const camera = orbitCamera(run(live, 3).shown.orbit);
     expect(camera.world.position.map((value) => Math.round((1e6 * value) / camera.distance) / 1e6 + 0)).toEqual(side);
@@ -147,7 +148,7 @@ describe("keys", () => {
   });
 
   it("goes round the animations, each from its start", () => {
-    const live = run(liveView(cubeScene("walk", "run"), {}), 0.5);
+    const live = run(liveOf(cubeScene("walk", "run"), {}), 0.5);
     expect([press(live, "n"), live.view.time, press(live, "n")]).toEqual([
       "animation 2/2 run",
       0,
@@ -164,7 +165,7 @@ describe("keys", () => {
   });
 
   it("leaves a finite camera after any run of keys", () => {
-    const keys = fc.array(fc.tuple(fc.constantFrom(...KEYS.keys()), fc.integer({ min: 1, max: 99 })), {
+    const keys = fc.array(fc.tuple(fc.constantFrom(...KEYS), fc.integer({ min: 1, max: 99 })), {
       maxLength: 12,
     });
     const property = fc.property(keys, (runs) => {

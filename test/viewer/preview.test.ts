@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { expect, it } from "vitest";
 import { Renderer } from "../../src/render/renderer.js";
-import { ViewerState } from "../../src/viewer/state/state.js";
 import { las } from "../formats/las/samples.js";
 import { read } from "../formats/reading.js";
 import { open, until } from "./in-process.js";
 import { cubeScene } from "./scenes.js";
+import { stateOf } from "./views.js";
 
 /** A state whose one input shows a preview, and then waits to be told how its reading ends. */
 function previewing() {
@@ -17,7 +17,7 @@ function previewing() {
       return new Promise((resolve, reject) => Object.assign(reading, { resolve, reject }));
     });
   };
-  const state = new ViewerState({ renderer: new Renderer(), sources: [{ name: "a", open: openSource }], settings: {} });
+  const state = stateOf({ renderer: new Renderer(), sources: [{ name: "a", open: openSource }], settings: {} });
   return { state, partial, reading };
 }
 

@@ -10,17 +10,16 @@ import { SeparatePose } from "../../src/scene/pose.js";
 import { CellGrid } from "../../src/terminal/cells.js";
 import { openTour } from "../../src/tour/index.js";
 import { writeLettering } from "../../src/viewer/overlay/lettering.js";
-import { LiveView } from "../../src/viewer/state/live-view.js";
-import { openingView, scriptedView } from "../../src/viewer/view/opening.js";
 import { drawPanes } from "../../src/viewer/view/panes.js";
 import { rasttyInPty } from "../support/pty.js";
 import { rastty } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
 import { isRestored, KEYS, pixels, settle } from "./screen.js";
+import { liveOf, openingView, shotOf } from "./views.js";
 
 const tour = await openTour({ warn() {}, progress() {} });
 const stepTitled = (title: string) => tour.steps.find(({ caption }) => caption.title.startsWith(title));
-const liveTour = () => new LiveView(tour, openingView({}, tour), {}, () => {});
+const liveTour = () => liveOf(tour, {});
 
 describe("the tour", () => {
   it("opens on a model whose faces all face outwards", async () => {
@@ -59,14 +58,14 @@ describe("the tour", () => {
   });
 
   it("has captions that fit two lines of 80 columns", () => {
-    for (const { start, stage } of tour.steps) {
-      const shot = { scene: stage, view: scriptedView({}, tour, start) };
-      expect(writeLettering(new CellGrid(80, 23), 23, shot, { width: 80, height: 46 })).toBeGreaterThanOrEqual(21);
+    for (const { start } of tour.steps) {
+      const shot = shotOf({ time: start }, tour);
+      expect(writeLettering(new CellGrid(80, 23), 23, shot, { width: 80, height: 46 }, [])).toBeGreaterThanOrEqual(21);
     }
   });
 
   it("ends the two orders of a turn and a move where the matrices say", () => {
-    const [{ start, stage }, pose] = [stepTitled("Order"), new SeparatePose()];
+    const [{ start, scene: stage }, pose] = [stepTitled("Order"), new SeparatePose()];
     stage.pose(start + 5.9, 0, pose);
     const arrows = [...stage.children].map((board) => [...board.children].at(-1));
     const ends = arrows.map((arrow) => pose.transformOf(arrow).parts.position.map((value) => Math.round(value) + 0));
@@ -77,15 +76,15 @@ describe("the tour", () => {
   });
 
   it("draws a mesh that only its animation fills", () => {
-    const { start, stage } = stepTitled("Topologies");
-    const [view, picture] = [scriptedView({}, tour, start + 7), new Framebuffer(40, 20)];
+    const { start, scene: stage } = stepTitled("Topologies");
+    const [view, picture] = [openingView({ time: start + 7 }, tour), new Framebuffer(40, 20)];
     new Renderer().render(stage, orbitCamera(view.orbit), picture, { time: view.time, background: "transparent" });
     expect(picture.pixels.filter(Boolean).length).toBeGreaterThan(40);
   });
 
   it("draws each pane in its own mode", async () => {
-    const { start, stage } = stepTitled("Shading");
-    const [view, renderer, picture] = [scriptedView({}, tour, start), new Renderer(), new Framebuffer(90, 30)];
+    const { start, scene: stage } = stepTitled("Shading");
+    const [view, renderer, picture] = [openingView({ time: start }, tour), new Renderer(), new Framebuffer(90, 30)];
     const draw = async (pane, options) => renderer.render(stage, orbitCamera(view.orbit), pane, options);
     await drawPanes(view, picture, {}, draw);
     for (const [index, mode] of ["flat", "gouraud", "phong"].entries()) {

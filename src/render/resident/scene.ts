@@ -16,20 +16,20 @@ import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { Cap } from "../../scene/section/caps.js";
 import { shownExtent } from "../../scene/shown-extent.js";
-import { InstanceBvh } from "../bvh/instance-bvh.js";
-import { createFloor, placeFloor } from "../floor.js";
 import type { Heap } from "../heap.js";
-import type { Lens } from "../lens.js";
+import { type PlacedCloud, placeClouds } from "../kinds/points/placed.js";
+import { ResidentSplats } from "../kinds/splats/resident.js";
 import type { RenderOptions } from "../options.js";
-import { Emitters } from "../physical/emitters.js";
-import { type PlacedCloud, placeClouds } from "../points/placed.js";
-import { ResidentSplats } from "../splats/resident.js";
 import { finishSteps, type Steps, stretch } from "../steps.js";
 import type { Style } from "../style.js";
+import type { Lens } from "../view/lens.js";
 import { doChore, type Waiter } from "../waiter.js";
+import { InstanceBvh } from "./bvh/instance-bvh.js";
 import { SectionCaps } from "./caps.js";
 import { SceneChanges } from "./changes.js";
+import { Emitters } from "./emitters.js";
 import { lacksFlatEdges, leavesOutFlatEdges, markingOf } from "./flat-edges.js";
+import { createFloor, placeFloor } from "./floor.js";
 import type { ResidentInstance } from "./instance.js";
 import { type ClusterLists, InstanceTable } from "./instances.js";
 import { Looks } from "./looks.js";
@@ -55,13 +55,13 @@ export class ResidentScene {
   readonly emitters: Emitters;
   readonly splats: ResidentSplats;
   readonly bvh: InstanceBvh;
+  readonly caps: SectionCaps;
   readonly #scene: Scene;
   readonly #heap: Heap;
   readonly #pictures: ResidentPictures;
   readonly #models: Readonly<Record<Style["model"], ResidentMaterials>>;
   /** Those of the last view's lighting model. */
   #materials: ResidentMaterials;
-  readonly #caps: SectionCaps;
   readonly #ramp: ResidentRamp;
   readonly #played = { pose: new SeparatePose(), time: Number.NaN, animation: 0 };
   readonly #changes = new SceneChanges();
@@ -94,7 +94,7 @@ export class ResidentScene {
     this.#pictures = new ResidentPictures(heap);
     this.#materials = new ResidentMaterials(heap, this.#pictures, "phong");
     this.#models = { phong: this.#materials, physical: new ResidentMaterials(heap, this.#pictures, "physical") };
-    this.#caps = new SectionCaps(scene, this.#changes);
+    this.caps = new SectionCaps(scene, this.#changes);
     this.#ramp = new ResidentRamp(heap);
   }
 
@@ -127,8 +127,7 @@ export class ResidentScene {
         yield* steps;
       }
     }
-    if (options.section && style.visibility)
-      yield* this.#caps.prepare(this.pose, options.section, options.parts, waiter);
+    if (options.clipPlanes?.length && style.visibility) yield* this.caps.prepare(this.pose, options, waiter);
   }
 
   *#uploadObjects({ legend, tellsPartsApart }: Looks, style: Style, waiter: Waiter | undefined): Steps<void> {
@@ -168,11 +167,11 @@ export class ResidentScene {
     this.#legend = looks.legend;
     this.#materials = this.#models[style.model];
     this.#fitSpace(this.#scene.extent.sphere);
-    const section = style.visibility && options.section;
+    const section = style.visibility && options.clipPlanes?.length;
     if (section) {
-      this.#caps.cut(this.pose, section, options.parts);
+      this.caps.cut(this.pose, options);
       // Not in steps, since another view could put the plane elsewhere in between.
-      for (const cap of this.#caps.objects) finishSteps(this.meshes.upload(cap, cap.mesh));
+      for (const cap of this.caps.objects) finishSteps(this.meshes.upload(cap, cap.mesh));
     }
     const { objects } = this.#currentTable();
     const { drawn, clouds, splats } = this.#kinds;
@@ -299,13 +298,13 @@ export class ResidentScene {
 
   #currentTable(): InstanceTable {
     this.meshes.detail.uploadArrived();
-    const inputs = [this.#kinds, this.#caps.objects, this.#floor, this.meshes.revision];
+    const inputs = [this.#kinds, this.caps.objects, this.#floor, this.meshes.revision];
     return this.#checkedTable.of(inputs, () => this.#renewTable());
   }
 
   #renewTable(): InstanceTable {
     const { meshes } = this;
-    const objects = this.#kinds.drawn.concat(this.#caps.objects, this.#floor ?? []);
+    const objects = this.#kinds.drawn.concat(this.caps.objects, this.#floor ?? []);
     const old = this.#table?.objects ?? [];
     const firstStale = old.findIndex(
       ({ object, whole, pieces, levels }, index) =>

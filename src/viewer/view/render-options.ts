@@ -13,7 +13,8 @@ export function sceneOptions(shot: Shot): RenderOptions {
     parts: looksOf(shot),
     up: view.orbit.up,
     detail: features.all.some(({ needsFullDetail }) => needsFullDetail?.(view)) ? ("full" as const) : view.detail,
-    section: features.all.map(({ clipPlane }) => clipPlane?.(view)).filter((plane) => plane !== undefined)[0],
+    section: undefined,
+    clipPlanes: features.all.map(({ clipPlane }) => clipPlane?.(view)).filter((plane) => plane !== undefined),
   });
 }
 

@@ -1,15 +1,15 @@
 import { expect, it, vi } from "vitest";
 import { filmScene } from "../../../src/hosts/export/clip.js";
 import { Renderer } from "../../../src/render/renderer.js";
-import { openingView } from "../../../src/viewer/view/opening.js";
 import { cubeScene } from "../../viewer/scenes.js";
+import { shotOf } from "../../viewer/views.js";
 
 function film(animation?: string) {
   const scene = cubeScene("walk");
   const apply = vi.fn();
   scene.animations.push({ name: "run", duration: 3, apply });
   const plan = { settings: {}, viewport: { width: 4, height: 4 }, fps: 10, frames: undefined };
-  return { apply, clip: filmScene(new Renderer(), { scene, view: openingView({ animation }, scene) }, plan, () => {}) };
+  return { apply, clip: filmScene(new Renderer(), shotOf({ animation }, scene), plan, () => {}) };
 }
 
 it.each(["run", "2"])("plays one loop of the animation called %j", async (name) => {

@@ -3,10 +3,8 @@ import { Renderer } from "../../../src/render/renderer.js";
 import { SceneObject } from "../../../src/scene/object.js";
 import { orbitCamera } from "../../../src/scene/orbit.js";
 import { Scene } from "../../../src/scene/scene.js";
-import { Controller } from "../../../src/viewer/commands/controller.js";
 import { measurementLines } from "../../../src/viewer/features/measure/reading.js";
-import { BINDINGS } from "../../../src/viewer/input/bindings.js";
-import { ViewerState } from "../../../src/viewer/state/state.js";
+import { controllerOf, stateOf } from "../views.js";
 
 const VIEWPORT = { columns: 80, rows: 23, width: 80, height: 46 };
 const renderer = new Renderer();
@@ -20,8 +18,8 @@ export function sceneOf(...meshes): Scene {
 /** A viewer of 80 by 24 cells with no terminal, measuring. Each click gives the reading as text. */
 export async function measuring(scene: Scene, settings = {}) {
   const sources = [{ name: "part", open: async () => scene }];
-  const state = new ViewerState({ renderer, sources, settings: { up: "z", spin: 0, ...settings } });
-  const controller = new Controller(state, Object.values(BINDINGS).flat());
+  const state = stateOf({ renderer, sources, settings: { up: "z", spin: 0, ...settings } });
+  const controller = controllerOf(state);
   await once(state, "tried");
   const { live } = state;
   live.showIn(VIEWPORT);
@@ -33,7 +31,7 @@ export async function measuring(scene: Scene, settings = {}) {
     live.set({ measured: [] });
     for (const [column, row] of cells) {
       for (const action of ["press", "release"] as const) {
-        controller.onMouse({ action, button: "left", column, row }, VIEWPORT, Number.NaN);
+        controller.onMouse({ action, button: "left", column, row }, Number.NaN);
       }
     }
     return read();
@@ -44,6 +42,7 @@ export async function measuring(scene: Scene, settings = {}) {
   };
   return {
     live,
+    read,
     clickCells,
     click: (...points: number[][]) => clickCells(...points.map(cellOf)),
     /** The first line of each different reading, over a grid of cells. */

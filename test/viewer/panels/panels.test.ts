@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, it } from "vitest";
 import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../src/terminal/cells.js";
-import { helpPanel } from "../../../src/viewer/features/help/panel.js";
-import { BINDINGS } from "../../../src/viewer/input/bindings.js";
+import { CONTROLS } from "../../../src/viewer/controls.js";
+import { helpPanel, keyLabel } from "../../../src/viewer/features/help/panel.js";
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
 import { plain, widthOf } from "../../../src/viewer/text/spans.js";
 import { statusLine } from "../../../src/viewer/text/status.js";
@@ -9,7 +9,7 @@ import { statusLine } from "../../../src/viewer/text/status.js";
 const offscreen = Offscreen.acquire();
 afterAll(() => offscreen.release());
 
-const help = helpPanel({ keys: Object.entries(BINDINGS).map(([title, entries]) => ({ title, entries })) });
+const help = helpPanel({ controls: CONTROLS, host: {}, panel: {}, state: { playlist: {} } });
 
 const rowsOf = ({ glyphs, columns, rows }: CellGrid): string[] =>
   Array.from({ length: rows }, (_, row) => {
@@ -88,16 +88,17 @@ describe("the help", () => {
     [44, 12],
     [120, 8],
     [120, 50],
-  ])("in %d by %d cells has every binding", (columns, rows) => {
+  ])("in %d by %d cells has the keys of every command that always applies", (columns, rows) => {
     const text = pagesOf(columns, rows).join();
-    for (const { label, help } of Object.values(BINDINGS).flat()) expect(text).toContain(`${label} ${help}`);
+    for (const { keys, help, when } of CONTROLS.flatMap(({ commands }) => commands)) {
+      if (keys && !when) expect(text).toContain(`${keyLabel(keys[0])} ${help}`);
+    }
   });
 
-  it("takes two pages of a standard terminal, and says on the first how to move, to quit and to read on", () => {
+  it("says on the first page of a standard terminal how to move, to quit and to read on", () => {
     const pages = pagesOf(80, 23);
-    expect(pages).toHaveLength(2);
-    for (const words of ["wasd pan", "Ctrl+C quit", "i information", "? more keys"]) expect(pages[0]).toContain(words);
-    expect(pages[1]).not.toContain("more keys");
+    for (const words of ["left turn left", "q quit", "? more keys"]) expect(pages[0]).toContain(words);
+    expect(pages.at(-1)).not.toContain("more keys");
   });
 });
 

@@ -1,10 +1,9 @@
 import { afterAll, expect, it } from "vitest";
 import { Renderer } from "../../../src/render/renderer.js";
 import { partsPanel } from "../../../src/viewer/features/parts/panel.js";
-import { LiveView } from "../../../src/viewer/state/live-view.js";
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
-import { openingView } from "../../../src/viewer/view/opening.js";
 import { open, until } from "../in-process.js";
+import { liveOf } from "../views.js";
 import { assembly, cart } from "./models.js";
 
 const renderer = new Renderer();
@@ -76,8 +75,8 @@ it("shows names as text, with a straight border", async () => {
 
 it("takes one page of any window, wherever the cursor is", () => {
   const scene = assembly(["outer", ["inner", ...Array.from({ length: 30 }, (_, at) => "歯x".repeat(at))]]);
-  const live = new LiveView(scene, openingView({}, scene), {}, () => {});
-  const [panel, offscreen] = [partsPanel({ state: { live, emit() {} } }), Offscreen.acquire()];
+  const live = liveOf(scene, {});
+  const [panel, offscreen] = [partsPanel({ live, emit() {} }), Offscreen.acquire()];
 
   for (const [columns, rows] of [
     [80, 23],

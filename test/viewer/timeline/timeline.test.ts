@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { demos } from "../../../src/hosts/demos.js";
 import { timelineReading } from "../../../src/viewer/features/timeline/reading.js";
-import { openingView } from "../../../src/viewer/view/opening.js";
 import { cubeScene } from "../scenes.js";
 import { steered } from "../steered.js";
+import { openingView } from "../views.js";
 
 const barOf = (live) =>
   timelineReading(live)
@@ -35,7 +35,7 @@ it("lists the choices for a wrong name", () => {
 });
 
 it("opens the tour at a time, with no bar", async () => {
-  const tour = await demos.find(({ name }) => name === "tour").open({ warn() {}, progress() {} });
+  const tour = await demos.find(({ name }) => name === "tour").play({ warn() {}, progress() {} });
   const { live, press } = await steered(tour, { time: tour.steps[3].start });
   expect(live.view.caption).toBe(tour.steps[3].caption);
   press(",");

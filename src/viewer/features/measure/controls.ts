@@ -5,7 +5,7 @@ import type { Command, Context, Controls, Mark } from "../../commands/command.js
 import { DIRECTIONS } from "../../commands/option-commands.js";
 import { unitOf } from "../../text/numbers.js";
 import { measureAt } from "./clicks.js";
-import { endsOf, findingsIn, MEASURE_COLOR } from "./measurement.js";
+import { drawnAt, endsOf, findingsIn, MEASURE_COLOR } from "./measurement.js";
 import { measurementLines } from "./reading.js";
 
 /** With Shift, the cursor moves by this many columns or rows. */
@@ -82,8 +82,8 @@ export const measureControls: Controls = {
   marks(shot, viewport) {
     const { measured, cursor, orbit } = shot.view;
     if (!measured) return [];
-    const ends = endsOf(findingsIn(shot) ?? []).flatMap((point, index): Mark[] => {
-      const at = pixelOf(point, orbit, viewport);
+    const ends = endsOf(findingsIn(shot) ?? []).flatMap((end, index): Mark[] => {
+      const at = pixelOf(drawnAt(shot, end), orbit, viewport);
       return at
         ? [{ at, text: String(index + 1), style: { foreground: MEASURE_COLOR, bold: true, inverse: true } }]
         : [];

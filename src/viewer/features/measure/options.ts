@@ -1,5 +1,5 @@
+import type { Probe } from "../../../inspect/measure/probe.js";
 import type { Vec2 } from "../../../math/vec2.js";
-import type { Probe } from "../../measure/probe.js";
 import { option } from "../../options/option.js";
 import type { Feature } from "../../view/feature.js";
 

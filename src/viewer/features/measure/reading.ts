@@ -1,12 +1,13 @@
 // A measurement in words.
+import type { Finding } from "../../../inspect/measure/finding.js";
+import { distanceBetween } from "../../../inspect/measure/finding.js";
+import type { Round } from "../../../inspect/measure/round.js";
 
 import { toDegrees } from "../../../math/angle.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { AXIS_NAMES } from "../../../math/vec3.js";
 import { rounded } from "../../../scene/digits.js";
-import type { Finding } from "../../measure/finding.js";
-import type { Round } from "../../measure/round.js";
 import { AXIS_COLORS } from "../../text/legend.js";
 import { keyName, type Line, muted, plain, type Span, strong } from "../../text/spans.js";
 import type { Shot } from "../../view/feature.js";
@@ -27,7 +28,11 @@ export function measurementLines(shot: Shot, unit: string): Line[] {
   const findings = findingsIn(shot);
   if (!findings) return [[muted("measuring…")]];
   const ends = endsOf(findings);
-  if (ends.length === 2) return distanceLines(ends, unit);
+  if (ends.length === 2)
+    return distanceLines(
+      ends.map(({ position }) => position),
+      unit,
+    );
   const found = findings.find((finding) => endsOf([finding]).length > 0);
   if (!found) {
     const prompt = findings.length > 0 ? "nothing there: click, or " : "click, or ";
@@ -57,7 +62,7 @@ function findingLines({ round, rim, wall }: Finding, unit: string): Line[] {
     const center = rim.center.map((coordinate) => rounded(coordinate, 2 * rim.radius, DIGITS));
     lines.push(roundLine(round, unit), [muted("centre "), ...byAxis(center, "")]);
   }
-  if (wall) lines.push([muted("wall "), value(`${size(vec3.distance(...wall))}${unit}`)]);
+  if (wall) lines.push([muted("wall "), value(`${size(distanceBetween(wall))}${unit}`)]);
   return lines;
 }
 
