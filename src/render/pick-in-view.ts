@@ -2,6 +2,7 @@ import { Strokes } from "../kernel/layout.js";
 import type { Vec2 } from "../math/vec2.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
+import { checkedOptions } from "./check-options.js";
 import type { Engine } from "./engine.js";
 import { pickPoint } from "./kinds/points/pick.js";
 import { pickSplat } from "./kinds/splats/pick.js";
@@ -22,7 +23,16 @@ export function pickInView(
   options: RenderOptions,
   snapPixels: number,
 ): Picked | undefined {
-  const { cull, section, clipPlanes, printCheck, time, animation, parts, pixelAspect = size.pixelAspect } = options;
+  const {
+    cull,
+    section,
+    clipPlanes,
+    printCheck,
+    time,
+    animation,
+    parts,
+    pixelAspect = size.pixelAspect,
+  } = checkedOptions(options);
   const seen = { cull, section, clipPlanes, printCheck, time, animation, parts, pixelAspect };
   const bare: RenderOptions = { ...seen, mode: "hidden-line", aa: 1, threads: 1 };
   const reach = Math.ceil(snapPixels);

@@ -5,7 +5,7 @@ import { rounded, toDigits } from "./digits.js";
 import { instancesOf } from "./instances.js";
 import { type Measures, measureInstances } from "./measures.js";
 import { partsOf } from "./parts.js";
-import type { Scene } from "./scene.js";
+import type { Place, Scene } from "./scene.js";
 
 /** Plain data, fit for JSON. Each instance counts, and lengths are in the file's own axes and units. */
 export interface Description extends Measures {
@@ -15,6 +15,8 @@ export interface Description extends Measures {
   readonly lines: number;
   readonly points: number;
   readonly unit?: string;
+  /** For a file in longitude and latitude: x and y are metres east and north of this place. */
+  readonly origin?: Place;
   readonly up: SignedAxis;
   readonly materials: number;
   /** Distinct images, in any slot of a material. */
@@ -44,6 +46,7 @@ export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surfa
     max,
     size,
     unit: provenance?.unit,
+    origin: provenance?.origin,
     up: scene.up,
     materials: materials.filter((material) => material !== CLAY && material !== VERTEX_COLORED).length,
     textures: new Set(materials.flatMap(texturesOf).map(({ image }) => image)).size,
@@ -60,6 +63,7 @@ export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surfa
 export function describeRows(description: Description): [label: string, text: string][] {
   const { format, triangles, lines, points, size, min, max, unit, animations, area, properties } = description;
   const { watertight, volume, whyNoVolume } = description;
+  const digits = description.accuracy ? 4 : 6;
   const count = (amount: number): string => amount.toLocaleString("en");
   const withUnit = (text: string | number, power = ""): string => (unit ? `${text} ${unit}${power}` : String(text));
   const lengths = (values: Vec3): number[] => values.map((value) => rounded(value, Math.max(...size), 6));
@@ -76,21 +80,27 @@ export function describeRows(description: Description): [label: string, text: st
     ["size", withUnit(lengths(size).join(" x "))],
     ["min", lengths(min).join(", ")],
     ["max", lengths(max).join(", ")],
+    ["origin", description.origin && describeOrigin(description.origin)],
     ["materials", count(description.materials)],
     ["textures", count(description.textures)],
     ["animations", playing.join(", ") || "0"],
-    ["area", triangles > 0 && withUnit(toDigits(area, 6), "²")],
+    ["area", triangles > 0 && withUnit(toDigits(area, digits), "²")],
     ["watertight", triangles > 0 && (watertight === undefined ? "unknown" : watertight ? "yes" : "no")],
     // The row above says why an open surface has none.
     [
       "volume",
-      volume === undefined ? watertight !== false && `unknown: ${whyNoVolume}` : withUnit(toDigits(volume, 6), "³"),
+      volume === undefined
+        ? watertight !== false && `unknown: ${whyNoVolume}`
+        : withUnit(toDigits(volume, digits), "³"),
     ],
     ["properties", properties.join(", ")],
     ["parts", listParts(description.parts)],
   ];
   return rows.filter((row): row is [string, string] => Boolean(row[1]));
 }
+
+const describeOrigin = ({ longitude, latitude }: Place): string =>
+  `${Math.abs(latitude)}° ${latitude < 0 ? "S" : "N"}, ${Math.abs(longitude)}° ${longitude < 0 ? "W" : "E"} (x is east, y is north)`;
 
 const MOST_PARTS_LISTED = 12;
 

@@ -1,5 +1,6 @@
 // From a view to the renderer's options.
 import type { Color } from "../../image/color.js";
+import { optionsAmong } from "../../render/check-options.js";
 import type { Guide, RenderOptions } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Shot } from "./feature.js";
@@ -9,7 +10,7 @@ import { looksOf } from "./looks.js";
 export function sceneOptions(shot: Shot): RenderOptions {
   const { view, features } = shot;
   // Keys added after a leading spread would give each frame's options a new hidden class, and slow all their readers.
-  return Object.assign({}, view, {
+  return Object.assign(optionsAmong(view), {
     parts: looksOf(shot),
     up: view.orbit.up,
     detail: features.all.some(({ needsFullDetail }) => needsFullDetail?.(view)) ? ("full" as const) : view.detail,
