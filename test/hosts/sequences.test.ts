@@ -5,8 +5,7 @@ import { expect, it } from "vitest";
 import { listInputs } from "../../src/hosts/inputs.js";
 import { withSequences } from "../../src/hosts/sequences.js";
 import { Renderer } from "../../src/render/renderer.js";
-import { Playhead } from "../../src/viewer/timeline/playhead.js";
-import { sequenceOf } from "../../src/viewer/timeline/sequence.js";
+import { Playhead } from "../../src/viewer/frames/playhead.js";
 import { rasttyInPty } from "../support/pty.js";
 import { rastty } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -70,13 +69,13 @@ it("does either when asked", async () => {
 
 it("holds only so many frames, here and in the renderer, however many it has played", async () => {
   const [input] = await list(files(300, (at) => `frame${at}.obj`));
-  const [first, forgotten] = [await input.open(QUIET), []];
+  const [first, forgotten] = [await input.play(QUIET), []];
   const playhead = new Playhead(Object.assign(new Renderer(), { forget: (scene) => forgotten.push(scene) }));
   for (let frame = 0; frame < 300; frame++) {
     const scene = await playhead.seek(first, frame / 30, QUIET);
     expect(scene.bounds().max[0]).toBeCloseTo(20 + (frame + 1) / 10, 4);
   }
-  expect([sequenceOf(first).scenes.length, forgotten.length]).toEqual([242, 58]);
+  expect([first.scenes.length, forgotten.length]).toEqual([242, 58]);
 });
 
 it("exports each file as a frame from one camera that frames them all, and a still of each by name", async () => {

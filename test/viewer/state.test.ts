@@ -1,24 +1,22 @@
 import { once } from "node:events";
 import { expect, it, vi } from "vitest";
 import { Renderer } from "../../src/render/renderer.js";
-import { BINDINGS } from "../../src/viewer/input/bindings.js";
-import { Controller } from "../../src/viewer/input/controller.js";
-import { ViewerState } from "../../src/viewer/state/state.js";
 import { cubeScene } from "./scenes.js";
+import { controllerOf, stateOf } from "./views.js";
 
-async function stateOf(scenes, settings = {}) {
+async function viewerOf(scenes, settings = {}) {
   const sources = scenes.map((scene, at) => ({ name: `input ${at}`, open: async () => scene }));
-  const state = new ViewerState({ renderer: new Renderer(), sources, settings });
-  const controller = new Controller(state, Object.values(BINDINGS).flat());
+  const state = stateOf({ renderer: new Renderer(), sources, settings });
+  const controller = controllerOf(state);
   const press = (keys: string) => {
-    for (const key of keys.split(" ")) controller.onKey(key, Number.NaN);
+    for (const key of keys.split(" ")) controller.press(key, Number.NaN);
   };
   await once(state, "tried");
   return { state, press };
 }
 
 it("keeps on Tab what the user switched, but not the camera, the inspections or a scene's own defaults", async () => {
-  const { state, press } = await stateOf([Object.assign(cubeScene(), { staged: true }), cubeScene()]);
+  const { state, press } = await viewerOf([Object.assign(cubeScene(), { staged: true }), cubeScene()]);
   press("m t S-g S-a S-e S-p space + c v e");
   state.step(1);
   await once(state, "tried");
@@ -37,7 +35,7 @@ it("keeps on Tab what the user switched, but not the camera, the inspections or 
 
 it("has a view that survives being sent to a thread, and that puts another viewer of the scene in step", async () => {
   const scene = cubeScene("walk", "run");
-  const [leader, follower] = [await stateOf([scene]), await stateOf([scene])];
+  const [leader, follower] = [await viewerOf([scene]), await viewerOf([scene])];
   leader.press("n m c v S-p left + e space");
   leader.state.live.advance(5);
   const sent = structuredClone(leader.state.live.view);
@@ -49,7 +47,7 @@ it("has a view that survives being sent to a thread, and that puts another viewe
 });
 
 it("announces each change, and none at rest", async () => {
-  const { state, press } = await stateOf([cubeScene()], { spin: 0 });
+  const { state, press } = await viewerOf([cubeScene()], { spin: 0 });
   const changed = vi.fn();
   state.on("change", changed);
   state.live.advance(1);
@@ -61,6 +59,6 @@ it("announces each change, and none at rest", async () => {
 });
 
 it("names the input that a setting does not suit", async () => {
-  const { state } = await stateOf([cubeScene(), cubeScene()], { colorBy: "heat" });
+  const { state } = await viewerOf([cubeScene(), cubeScene()], { colorBy: "heat" });
   expect(state.playlist.failure).toBe('input 0: no property "heat" to colour by; choose from: height');
 });

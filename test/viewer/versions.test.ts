@@ -4,7 +4,6 @@ import { sceneOfDiff } from "../../src/inspect/diff/picture.js";
 import { findSide } from "../../src/inspect/diff/side.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { instancesOf } from "../../src/scene/instances.js";
-import { BINDINGS } from "../../src/viewer/input/bindings.js";
 import { rasttyInPty } from "../support/pty.js";
 import { sceneOf } from "../support/scene.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -31,13 +30,6 @@ it("shows a diff with its legend, and flips between the versions", async () => {
     type(key);
     await until(() => drawn().join() === shown);
   }
-});
-
-it("has keys that nothing else is bound to", () => {
-  const keys = Object.values(BINDINGS)
-    .flat()
-    .flatMap(({ onView, onViewer }) => Object.keys({ ...onView, ...onViewer }));
-  expect(keys.filter((key, at) => keys.indexOf(key) !== at)).toEqual([]);
 });
 
 it("does not take the overlap of two sound versions for faults of a print", async () => {

@@ -3,15 +3,14 @@ import * as vec4 from "../../src/math/vec4.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { Camera } from "../../src/scene/camera.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
-import { gridStep } from "../../src/viewer/view/guides.js";
+import { gridStep } from "../../src/viewer/features/guides/options.js";
 import { frameOptions } from "../../src/viewer/view/render-options.js";
-import { openingView } from "../../src/viewer/view/view.js";
 import { sceneOf } from "../support/scene.js";
 import { cubeScene } from "./scenes.js";
+import { openingView, shotOf } from "./views.js";
 
 const viewport = { width: 160, height: 90 };
-const optionsFor = (settings, scene = cubeScene()) =>
-  frameOptions({ scene, view: openingView(settings, scene) }, viewport);
+const optionsFor = (settings, scene = cubeScene()) => frameOptions(shotOf(settings, scene), viewport);
 
 describe("the opening view", () => {
   it("takes angles in degrees, and zero as an angle", () => {
@@ -96,8 +95,7 @@ it("outlines a hole where the view's animation has put it, and leaves the scene 
   const apply = (seconds, pose) => pose.transformOf(object).set({ position: [0, 0, seconds] });
   scene.animations.push({ name: "rise", duration: 10, apply });
   for (const time of [3, 5]) {
-    const view = { ...openingView({ printCheck: true }, scene), time };
-    const { guides } = await frameOptions({ scene, view }, viewport);
+    const { guides } = await frameOptions(shotOf({ printCheck: true, time }, scene), viewport);
     expect(guides[0].points.map(([, , z]) => z)).toEqual(Array(6).fill(time));
   }
   expect(object.world.position).toEqual([0, 0, 0]);

@@ -4,9 +4,9 @@ import * as vec3 from "../../../src/math/vec3.js";
 import { Mesh } from "../../../src/mesh/mesh.js";
 import { Renderer } from "../../../src/render/renderer.js";
 import { absolutePositions } from "../../../src/scene/replica.js";
-import { measureGuides } from "../../../src/viewer/measure/measurement.js";
-import * as parse from "../../../src/viewer/options/parsers.js";
-import { moveSection } from "../../../src/viewer/view/section.js";
+import { measureGuides } from "../../../src/viewer/features/measure/measurement.js";
+import { movedSection } from "../../../src/viewer/features/section/controls.js";
+import { sectionParser } from "../../../src/viewer/features/section/options.js";
 import { open, until } from "../in-process.js";
 import { measuring, sceneOf } from "./measuring.js";
 import { ball, circle, drilled, loft, plate, square, tube } from "./shapes.js";
@@ -301,16 +301,15 @@ it("measures from the keyboard, and cuts where a typed coordinate says", async (
 });
 
 it("reads a section's coordinate, and steps it to round ones", () => {
-  expect(["z=-12.5", "z:0.25", "z", "z=", "z=a"].map(parse.section.read)).toEqual([
+  expect(["z=-12.5", "z:0.25", "z", "z=", "z=a"].map(sectionParser.read)).toEqual([
     { axis: "z", position: -12.5 },
     { axis: "z", fraction: 0.25 },
     { axis: "z", fraction: 0.5 },
     undefined,
     undefined,
   ]);
-  const context = { extent: { box: { min: [0, 0, -0.33], max: [1, 1, 2.71] } } };
-  const stepped = (position, way, strength = 1) =>
-    moveSection(way)({ axis: "z", position }, context, strength).position;
+  const box = { min: [0, 0, -0.33], max: [1, 1, 2.71] };
+  const stepped = (position, way, strength = 1) => movedSection({ axis: "z", position }, box, way, strength).position;
   expect([stepped(1.19, 1), stepped(1.19, -1), stepped(0.2, 1), stepped(0.3, -1)]).toEqual([1.2, 1.1, 0.3, 0.2]);
   expect([stepped(2.7, 1), stepped(2.71, -1), stepped(0.3, 1, 0.27)]).toEqual([2.71, 2.7, 0.32]);
 });

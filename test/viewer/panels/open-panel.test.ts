@@ -1,7 +1,6 @@
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it } from "vitest";
 import { Renderer } from "../../../src/render/renderer.js";
-import { plain } from "../../../src/viewer/panels/spans.js";
-import { PANELS } from "../../../src/viewer/panels/table.js";
+import { plain } from "../../../src/viewer/text/spans.js";
 import { open, until } from "../in-process.js";
 import { cubeScene } from "../scenes.js";
 
@@ -15,9 +14,9 @@ it("gives an open panel the keys that it wants before the viewer, except Ctrl+C"
       return name !== "S-g";
     },
   };
-  const info = vi.spyOn(PANELS, "info").mockReturnValue(panel);
-  onTestFinished(() => info.mockRestore());
-  const { seen, type, state } = open(new Renderer(), [{ name: "a", open: async () => cubeScene() }]);
+  const find = { name: "find", help: "", keys: ["i"], run: (context) => context.panel.toggle("find", () => panel) };
+  const controls = { title: "", commands: [find] };
+  const { seen, type, state } = open(new Renderer(), [{ name: "a", open: async () => cubeScene() }], { controls });
   await until(() => seen.text.includes("help"));
   type("imGq");
   await until(() => seen.text.includes("find mq."));

@@ -5,23 +5,20 @@ import { Renderer } from "../../../src/render/renderer.js";
 import { SceneObject } from "../../../src/scene/object.js";
 import { partTreeOf } from "../../../src/scene/part-tree.js";
 import { shownExtent } from "../../../src/scene/shown-extent.js";
-import { BINDINGS } from "../../../src/viewer/input/bindings.js";
-import { Controller } from "../../../src/viewer/input/controller.js";
-import { selectedIn } from "../../../src/viewer/parts/actions.js";
-import { ViewerState } from "../../../src/viewer/state/state.js";
+import { selectedIn } from "../../../src/viewer/features/parts/actions.js";
 import { sceneOptions } from "../../../src/viewer/view/render-options.js";
-import { openingView } from "../../../src/viewer/view/view.js";
+import { controllerOf, openingView, shotOf, stateOf } from "../views.js";
 import { assembly, cart } from "./models.js";
 
-const looksOf = (view, scene) => [...(sceneOptions(view, scene).parts ?? [])];
+const looksOf = (view, scene) => [...(sceneOptions({ ...shotOf({}, scene), view }).parts ?? [])];
 const hiddenIn = ({ view, scene }) => looksOf(view, scene).flatMap(([index, { hidden }]) => (hidden ? [index] : []));
 
 async function viewerOf(source, settings = {}) {
-  const state = new ViewerState({ renderer: new Renderer(), sources: [{ name: "cart", ...source }], settings });
-  const controller = new Controller(state, Object.values(BINDINGS).flat());
+  const state = stateOf({ renderer: new Renderer(), sources: [{ name: "cart", ...source }], settings });
+  const controller = controllerOf(state);
   await once(state, "tried");
   const press = (keys: string) => {
-    for (const key of keys.split(" ")) controller.onKey(key, Number.NaN);
+    for (const key of keys.split(" ")) controller.press(key, Number.NaN);
     return hiddenIn(state.live);
   };
   return { state, press };
@@ -63,7 +60,7 @@ describe("a name", () => {
 
 it("explodes about the middle, and measures what is shown where it is shown", () => {
   const scene = assembly("a", "b", "c");
-  const { parts } = sceneOptions(openingView({ explode: 2, hide: "a" }, scene), scene);
+  const { parts } = sceneOptions(shotOf({ explode: 2, hide: "a" }, scene));
   expect([1, 2].map((index) => parts.get(index).offset)).toEqual([
     [0, 0, 0],
     [6, 0, 0],

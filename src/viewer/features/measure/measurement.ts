@@ -1,0 +1,95 @@
+// What the clicks in a view have measured, and how that is drawn in the picture.
+
+import { fromHex } from "../../../image/color.js";
+import { TOLERANCE } from "../../../inspect/measure/arc.js";
+import type { Finding } from "../../../inspect/measure/finding.js";
+import type { PartPoint, Probe } from "../../../inspect/measure/probe.js";
+import type { Rim } from "../../../inspect/measure/round.js";
+import { distanceFromAxis } from "../../../inspect/measure/round.js";
+import type { Aim } from "../../../inspect/measure/survey.js";
+import { findingsOf, partsNear, surveyOf } from "../../../inspect/measure/survey.js";
+import type { Vec3 } from "../../../math/vec3.js";
+import * as vec3 from "../../../math/vec3.js";
+import type { Guide } from "../../../render/options.js";
+import { Memos } from "../../../scene/memo.js";
+import { Analysis } from "../../analysis/analysis.js";
+import { ask } from "../../analysis/examine.js";
+import type { Shot } from "../../view/feature.js";
+import { layoutOf } from "../../view/looks.js";
+import { partLayout } from "../parts/looks.js";
+
+export const MEASURE_COLOR = 0x00a8e8;
+const CIRCLE_SEGMENTS = 48;
+/** On a curved surface many contours are tried, which is about this many times the work of one look at each triangle. */
+const EFFORT = 10;
+
+const analysis = new Analysis<Finding[], readonly Aim[]>({
+  here(scene, aims) {
+    const { instances, survey } = surveyOf(scene, aims);
+    return findingsOf(instances, survey);
+  },
+  onThread(scene, aims) {
+    const { instances, survey } = surveyOf(scene, aims);
+    return ask("findings", [instances], survey);
+  },
+  primitivesIn: (scene, aims) => partsNear(scene, aims).reduce((sum, { triangles }) => sum + EFFORT * triangles, 0),
+  followsPose: true,
+});
+
+/** The analysis is given every part in its own place, since each click has a layout of its own. */
+const ALL_IN_PLACE = { hide: undefined, only: undefined, switched: undefined, isolated: undefined, explode: 0 };
+const knownAims = new Memos<readonly Probe[], Aim[]>();
+
+/** One for each click. Undefined while they are being worked out. */
+export function findingsIn(shot: Shot): Finding[] | undefined {
+  const { scene, view } = shot;
+  const { measured } = view;
+  if (!measured?.length) return [];
+  const layoutAt = (explode: number) => partLayout(scene, { ...view, explode });
+  const aims = knownAims.of(measured, [layoutAt(0)], () =>
+    measured.map((probe) => ({ probe, layout: layoutAt(probe.explode) })),
+  );
+  return analysis.of({ ...shot, view: { ...view, ...ALL_IN_PLACE } }, aims);
+}
+
+/** Where a point of the assembled model is in the picture. */
+export function drawnAt(shot: Shot, { position, part }: PartPoint): Vec3 {
+  return vec3.add(position, layoutOf(shot)?.get(part ?? -1)?.offset ?? vec3.ZERO);
+}
+
+/** The places between which a distance is taken. */
+export function endsOf(findings: readonly Finding[]): PartPoint[] {
+  const [first, second] = findings;
+  // Two clicks about one centre, as across a tube's wall, are not asking for the distance from it to itself.
+  const haveOneCenter =
+    first?.rim &&
+    second?.rim &&
+    vec3.distance(first.rim.center, second.rim.center) < TOLERANCE * first.rim.radius &&
+    findings.every(({ snapsToCenter }) => snapsToCenter);
+  return findings.flatMap(({ point, round, part, rim, snapsToCenter }) => {
+    if (!round || !rim || !snapsToCenter) return point ? [point] : [];
+    if (!haveOneCenter || !point || distanceFromAxis(round.axis, rim.center, point.position) === 0) {
+      return [{ position: rim.center, part }];
+    }
+    const offset = vec3.subtract(point.position, rim.center);
+    const outwards = vec3.normalize(vec3.addScaled(offset, round.axis, -vec3.dot(offset, round.axis)));
+    return [{ position: vec3.addScaled(rim.center, outwards, rim.radius), part }];
+  });
+}
+
+export function measureGuides(shot: Shot): Guide[] {
+  const findings = findingsIn(shot) ?? [];
+  const ends = endsOf(findings);
+  const circles = findings.flatMap(({ round, part, rim }) =>
+    round?.sides && rim ? circle({ ...rim, center: drawnAt(shot, { position: rim.center, part }) }, round.axis) : [],
+  );
+  const line = (ends.length === 2 ? ends : (findings[0]?.wall ?? [])).map((end) => drawnAt(shot, end));
+  return [{ points: [...circles, ...line], color: fromHex(MEASURE_COLOR), onTop: true }];
+}
+
+function circle({ center, radius }: Rim, axis: Vec3): Vec3[] {
+  const start = vec3.addScaled(center, vec3.perpendicular(axis), radius);
+  return Array.from({ length: 2 * CIRCLE_SEGMENTS }, (_, end) =>
+    vec3.rotate(start, axis, (2 * Math.PI * Math.ceil(end / 2)) / CIRCLE_SEGMENTS, center),
+  );
+}
