@@ -6,9 +6,11 @@ export const LIMITS = {
   bytes: 2 ** 31 - 1,
   /** It has to fit in one string. */
   "bytes of UTF-16 text": 1_000_000_000,
-  /** The libraries that read these have 2 GB in all, and need several times the size of the file. */
+  /** The library that reads these has 2 GB in all, and needs several times the size of the file. */
   "bytes of STEP or IGES": 500_000_000,
   "bytes of FBX": 500_000_000,
+  /** An array is one value. Each takes up to 90 bytes of JavaScript's heap. */
+  "FBX records and values": 10_000_000,
   "files in an archive": 100_000,
   /** Triangles, lines and points are each counted after instancing. */
   triangles: 50_000_000,

@@ -4,6 +4,7 @@ import { FormatError } from "../../src/formats/reader.js";
 import { CORNERS as CORNER_COUNTS } from "../../src/mesh/mesh.js";
 import { randomSplats } from "../support/splats.js";
 import { forMutations } from "./damaging.js";
+import { binaryFbx, richRecords, textFbx } from "./fbx/samples.js";
 import { binaryGcode, SLICED } from "./gcode/samples.js";
 import { read } from "./reading.js";
 import {
@@ -84,6 +85,9 @@ const SAMPLES = [
     content: file3ds([MATERIAL, MESH], [nodeChunk("box", 0, { parent: 1 }), nodeChunk("b", 1)]),
     sealed: true,
   },
+  { kind: "text FBX", name: "a.fbx", content: textFbx(richRecords()).trim(), sealed: true },
+  { kind: "binary FBX", name: "a.fbx", content: binaryFbx(richRecords()), sealed: true },
+  { kind: "packed FBX", name: "a.fbx", content: binaryFbx(richRecords(), true), sealed: true },
   { kind: "OFF", name: "a.off", content: OFF, sealed: true },
   { kind: "G-code", name: "a.gcode", content: SLICED },
   { kind: "binary G-code", name: "a.bgcode", content: binaryGcode(SLICED), sealed: true },

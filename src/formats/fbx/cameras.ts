@@ -1,45 +1,50 @@
-// assimp's glTF keeps the node of each camera, but not its lens.
 import { toRadians } from "../../math/angle.js";
+import * as mat4 from "../../math/mat4.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
 import { DEFAULT_FOV } from "../../scene/camera.js";
-import type { FbxRecord } from "./records.js";
+import { SceneNode } from "../../scene/node.js";
+import type { Pose } from "../../scene/pose.js";
+import type { Viewpoint } from "../../scene/viewpoint.js";
+import type { FbxObject, Properties } from "./document.js";
+import { type Model, setMatrix } from "./nodes.js";
 
 export interface FbxCamera {
-  /** Of its node. */
-  readonly name: string;
-  readonly fov: number;
+  readonly viewpoint: Viewpoint;
+  /** Turns it towards its target, if it has one. */
+  aim(pose: Pose): void;
 }
 
 const MM_PER_INCH = 25.4;
 
-export function camerasIn(records: readonly FbxRecord[]): FbxCamera[] {
-  const names = new Map<string, string>();
-  const lenses = new Map<string, Map<string, number>>();
-  // An object's properties follow it. Those that it leaves out are in the template for all cameras.
-  const template = new Map<string, number>();
-  let properties: Map<string, number> | undefined;
-  for (const { name, values } of records) {
-    const [id, label = "", kind] = values;
-    if (name === "P") {
-      properties?.set(id, Number(values[4]));
-      continue;
-    }
-    properties = name === "PropertyTemplate" && id === "FbxCamera" ? template : undefined;
-    if (kind !== "Camera") continue;
-    if (name === "Model") names.set(id, label.split("\0")[0].replace(/^Model::/, ""));
-    if (name !== "NodeAttribute") continue;
-    properties = new Map(template);
-    lenses.set(id, properties);
-  }
-  return records.flatMap(({ name: record, values: [, source, target] }) => {
-    const [lens, name] = [lenses.get(source), names.get(target)];
-    return record === "C" && lens && name !== undefined ? { name, fov: fovOf(lens) } : [];
+export function readCameras(models: ReadonlyMap<FbxObject, Model>, up: Vec3): FbxCamera[] {
+  return [...models.values()].flatMap(({ object, node: holder }) => {
+    const [lens] = object.sources("NodeAttribute", "Camera");
+    if (!lens) return [];
+    // An FBX camera looks along its node's +x.
+    const node = holder.add(new SceneNode({ rotation: [0, -Math.PI / 2, 0] }));
+    const [target, upTarget] = ["LookAtProperty", "UpVectorProperty"].map((name) => {
+      const source = object.incoming.find(({ property }) => property === name)?.source;
+      return source && models.get(source)?.node;
+    });
+    const aim = (pose: Pose): void => {
+      if (!target) return;
+      const { position, inverse } = pose.worldOf(holder);
+      const towards = (other: SceneNode): Vec3 => vec3.subtract(pose.worldOf(other).position, position);
+      const back = vec3.normalize(vec3.scale(towards(target), -1));
+      const right = vec3.normalize(vec3.cross(upTarget ? towards(upTarget) : up, back));
+      if (vec3.length(right) === 0) return;
+      const world = mat4.fromColumns(right, vec3.cross(back, right), back, position);
+      setMatrix(pose.transformOf(node), mat4.multiply(inverse, world));
+    };
+    return { viewpoint: { name: object.name, node, fov: fovOf(lens.properties) }, aim };
   });
 }
 
 /** Programs disagree on which way `FieldOfView` is measured, but all give the film's size and the focal length. */
-function fovOf(lens: ReadonlyMap<string, number>): number {
-  const [width, height, focalLength, degrees] = ["FilmWidth", "FilmHeight", "FocalLength", "FieldOfView"].map(
-    (name) => lens.get(name) ?? Number.NaN,
+function fovOf(lens: Properties): number {
+  const [width, height, focalLength, degrees] = ["FilmWidth", "FilmHeight", "FocalLength", "FieldOfView"].map((name) =>
+    lens.number(name, Number.NaN),
   );
   const fromFilm = 2 * Math.atan((Math.min(width, height) * MM_PER_INCH) / (2 * focalLength));
   return [fromFilm, toRadians(degrees)].find((fov) => fov > 1e-4 && fov < 3.14) ?? DEFAULT_FOV;

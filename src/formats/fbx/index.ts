@@ -1,38 +1,104 @@
+import { AXES } from "../../math/vec3.js";
 import { SceneNode } from "../../scene/node.js";
-import type { Scene } from "../../scene/scene.js";
+import { IN_PLACE, type Pose } from "../../scene/pose.js";
+import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { readGltf } from "../gltf/index.js";
 import { checkLimit } from "../limits.js";
-import { readOnWorker } from "../on-worker.js";
-import type { InputFile } from "../reader.js";
+import { FormatError, type InputFile } from "../reader.js";
+import { quote } from "../scanner.js";
 import { stage } from "../steps.js";
-import type { Converted } from "./convert.js";
+import { type Amounts, checkTree } from "../tree.js";
+import { isBinary, readBinary } from "./binary.js";
+import { readCameras } from "./cameras.js";
+import { readClips } from "./clips.js";
+import { FbxDocument, type FbxObject } from "./document.js";
+import { amountsIn } from "./geometry.js";
+import { addMeshes, geometriesOf } from "./meshes.js";
+import { AT_REST, type Model, modelsUnder, type Sampler } from "./nodes.js";
+import { readText } from "./text.js";
 
-/** About assimp's speed, for the progress bar. */
-const BYTES_A_SECOND = 5e6;
-const STARTING_SECONDS = 0.3;
+const CENTIMETRES = { mm: 0.1, cm: 1, in: 2.54, dm: 10, ft: 30.48, yd: 91.44, m: 100, km: 100_000 };
 
 export async function readFbx(file: InputFile, observer: LoadObserver): Promise<Scene> {
   checkLimit(file, "bytes of FBX", file.bytes.length);
-  const seconds = STARTING_SECONDS + file.bytes.length / BYTES_A_SECOND;
-  const { glb, outline } = await readOnWorker<Converted>("fbx-worker", file, stage(observer, 0, 0.7), seconds);
-  for (const path of outline.files) file.mention(path);
-  const rest = stage(observer, 0.7, 1);
-  // The glTF reader numbers pictures by a list that the user's file does not have.
-  const warn = (message: string): void => observer.warn(message.replace(/: images\[\d+\]: /, ": texture "));
-  const scene = await readGltf({ ...file, bytes: glb }, { ...rest, warn });
-  scene.up = outline.up;
-  const nodes = new Map(scene.subtree().map((node) => [node.name, node]));
-  scene.viewpoints = outline.cameras.flatMap(({ name, fov }) => {
-    // An FBX camera looks along its node's +x.
-    const node = nodes.get(name)?.add(new SceneNode({ rotation: [0, -Math.PI / 2, 0] }));
-    return node ? { name, node, fov } : [];
-  });
-  if (outline.isUpsideDown) {
-    const turned = new SceneNode({ rotation: outline.up === "x" ? [0, Math.PI, 0] : [Math.PI, 0, 0] });
-    for (const child of [...scene.children]) turned.add(child);
-    scene.add(turned);
+  const records = await (isBinary(file) ? readBinary : readText)(file, stage(observer, 0, 0.4));
+  const document = await FbxDocument.from(file, records, stage(observer, 0.4, 0.4));
+  checkSize(document);
+
+  const scene = new Scene();
+  const { settings } = document;
+  const up = (["x", "y", "z"] as const)[settings.number("UpAxis", 1)] ?? "y";
+  const isUpsideDown = settings.number("UpAxisSign") < 0;
+  const top = isUpsideDown
+    ? scene.add(new SceneNode({ rotation: up === "x" ? [0, Math.PI, 0] : [Math.PI, 0, 0] }))
+    : scene;
+  const models = new Map<FbxObject, Model>();
+  for (const model of modelsUnder(document.root)) {
+    await observer.progress(0.4);
+    (model.parent?.node ?? top).add(model.node);
+    model.place(AT_REST, IN_PLACE);
+    models.set(model.object, model);
   }
-  scene.provenance = { ...scene.provenance, format: "FBX", unit: outline.unit };
+  const deformed = await addMeshes(document, models, stage(observer, 0.4, 0.9));
+  const cameras = readCameras(models, AXES[up]);
+
+  const channels = deformed.flatMap((one) => one.channels.map(({ object }) => object));
+  const clips = await readClips(document, new Set([...models.keys(), ...channels]), stage(observer, 0.9, 1));
+  const moving = movingModels(models, new Set(clips.flatMap(({ driven }) => driven)));
+  const apply = (sample: Sampler, pose: Pose): void => {
+    for (const model of moving) model.place(sample, pose);
+    for (const camera of cameras) camera.aim(pose);
+    for (const { deformer, channels } of deformed) {
+      deformer.setWeights(
+        channels.flatMap((channel) => channel.weights(sample)),
+        pose,
+      );
+      deformer.update(pose);
+    }
+  };
+  apply(AT_REST, IN_PLACE);
+  for (const { name, duration, at } of clips) {
+    scene.animations.push({ name, duration, apply: (seconds, pose) => apply(at(seconds), pose) });
+  }
+
+  const scale = settings.number("UnitScaleFactor");
+  const unit = Object.entries(CENTIMETRES).find(([, length]) => Math.abs(scale / length - 1) < 1e-4)?.[0];
+  scene.provenance = { format: "FBX", unit, objects: new Set(scene.objects.map(({ partOf }) => partOf)).size };
+  scene.up = up;
+  scene.viewpoints = cameras.map(({ viewpoint }) => viewpoint);
+  if (scene.objects.some(({ mesh }) => mesh.primitive === "triangles")) scene.mode = "pbr";
+  report(document, scene, observer);
   return scene;
+}
+
+function checkSize({ file, root }: FbxDocument): void {
+  checkTree<FbxObject>(file, {
+    roots: root.children("Model"),
+    childrenOf: (object) => (object.type === "Model" ? [...object.children("Model"), ...geometriesOf(object)] : []),
+    contentOf: (object): Partial<Amounts> => (object.type === "Model" ? {} : amountsIn(object)),
+    nameOf: ({ name }) => quote(name),
+  });
+}
+
+/** The Models whose matrices any clip changes. Parents come first. */
+function movingModels(models: ReadonlyMap<FbxObject, Model>, driven: ReadonlySet<FbxObject>): Model[] {
+  const moving = new Set<Model | undefined>();
+  for (const model of models.values()) {
+    if (driven.has(model.object) || (model.followsParentScale && moving.has(model.parent))) moving.add(model);
+  }
+  return [...moving] as Model[];
+}
+
+function report(document: FbxDocument, scene: Scene, observer: LoadObserver): void {
+  const { file, omissions } = document;
+  const anythingLeft = scene.objects.some(({ mesh }) => mesh.count > 0);
+  omissions.report(observer, anythingLeft);
+  if (document.all("Geometry").some(({ subtype }) => /NurbsSurface|^Nurbs$|^Patch$/.test(subtype))) {
+    const cause = "NURBS surfaces are not read; export them as polygons";
+    if (!anythingLeft) throw new FormatError(file, cause);
+    observer.warn(`${file.name}: ${cause}`);
+  }
+  if (document.all("Deformer").some(({ subtype }) => subtype === "VertexCacheDeformer")) {
+    observer.warn(`${file.name}: shown without the motion in its geometry cache, which is not read`);
+  }
 }

@@ -1,103 +1,107 @@
-// Goes through an FBX file's records, in its binary or text form, for the few that assimp's glTF leaves out. This also
-// finds where a file is cut or claims more than it holds, which assimp does not say.
-import { bufferOf } from "../byte.js";
-import { checkUnpacked } from "../limits.js";
+// An FBX file is a tree of records, each a name and a list of values. It has a binary form and a text form.
+import { LIMITS, overLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
+
+export type NumberArray = Float64Array | Float32Array | Int32Array | Uint8Array;
+/** A whole number is a bigint only where a double would round it. */
+export type Value = number | bigint | string | Buffer | NumberArray;
 
 export interface FbxRecord {
   readonly name: string;
-  /** Strings and numbers, as text. */
-  readonly values: readonly string[];
+  readonly values: readonly Value[];
+  readonly children: readonly FbxRecord[];
 }
 
-type File = Pick<InputFile, "name" | "bytes">;
+export type FbxFile = Pick<InputFile, "name" | "bytes">;
 
-const WANTED = /^(P|C|Material|Model|NodeAttribute|PropertyTemplate|RelativeFilename|FileName|Filename)$/;
-const MAGIC = "Kaydara FBX Binary";
-const VERSION_AT = 23;
-const FIRST_RECORD = 27;
 const OLDEST_VERSION = 7100;
-/** From this version, a record's three counts have 64 bits. */
-const WIDE_VERSION = 7500;
-/** By a value's type. An array of them has the same letter in lower case. */
-const SIZES: Readonly<Record<string, number>> = { B: 1, C: 1, Y: 2, I: 4, F: 4, L: 8, D: 8 };
+/** Names and paths are cut to this many bytes. */
+export const LONGEST_STRING = 4096;
+/** A few milliseconds of reading. */
+export const BYTES_A_STEP = 2 ** 17;
+/** Large arrays that nothing is drawn from. */
+export const UNUSED_ARRAYS = /^(Edges|Smoothing|(Tangents|Binormals)(W|Index)?|NormalsW|ImageData)$/;
 
-export function readRecords(file: File): FbxRecord[] {
-  const bytes = bufferOf(file.bytes);
-  return bytes.toString("latin1", 0, MAGIC.length) === MAGIC ? binaryRecords(file, bytes) : textRecords(file, bytes);
+const NONE: readonly never[] = [];
+
+/** Builds the tree as a parser finds its records, and holds it to the limits. */
+export class RecordTree {
+  /** The root, and the records within it whose children are being read. */
+  readonly #open: { name: string; values: readonly Value[]; children: FbxRecord[] }[] = [
+    { name: "", values: NONE, children: [] },
+  ];
+  readonly #values: Value[] = [];
+  #count = 0;
+
+  constructor(private readonly file: FbxFile) {}
+
+  get depth(): number {
+    return this.#open.length - 1;
+  }
+
+  get root(): FbxRecord {
+    return this.#open[0];
+  }
+
+  /** For the record that is added next. */
+  addValue(value: Value): void {
+    this.#countOne();
+    this.#values.push(value);
+  }
+
+  /** With `hasChildren`, the records that follow go into this one until `close` is called. */
+  add(name: string, hasChildren: boolean): void {
+    this.#countOne();
+    const values = this.#values.length > 0 ? this.#values.splice(0) : NONE;
+    if (!hasChildren) this.#open[this.depth].children.push({ name, values, children: NONE });
+    else if (this.#open.push({ name, values, children: [] }) > LIMITS["levels of nesting"]) {
+      throw new FormatError(this.file, overLimit("levels of nesting"));
+    }
+  }
+
+  close(): void {
+    const { name, values, children } = this.#open.pop() as FbxRecord;
+    // A copy has no spare room, which in a short list is most of its memory.
+    this.#open[this.depth].children.push({ name, values, children: children.slice() });
+  }
+
+  #countOne(): void {
+    if (++this.#count > LIMITS["FBX records and values"]) {
+      throw new FormatError(this.file, overLimit("FBX records and values"));
+    }
+  }
 }
 
-function checkVersion(file: File, version: number): void {
+export function checkVersion(file: FbxFile, version: number): void {
   if (version >= OLDEST_VERSION) return;
   const advice = "convert it with Autodesk's FBX Converter, or export it again as FBX 2011 or later";
   throw new FormatError(file, `this is FBX ${(version / 1000).toFixed(1)}, but rastty reads 7.1 and later; ${advice}`);
 }
 
-function textRecords(file: File, bytes: Buffer): FbxRecord[] {
-  const version = /FBXVersion:\s*(\d+)/.exec(bytes.toString("latin1", 0, 65_536))?.[1];
-  if (!version) throw new FormatError(file, "the FBX header is missing or damaged");
-  checkVersion(file, Number(version));
-  const text = bytes.toString();
-  let depth = 0;
-  for (const [token] of text.matchAll(/"[^"\r\n]*"?|;.*|[{}]/g)) depth += token === "{" ? 1 : token === "}" ? -1 : 0;
-  if (depth > 0) throw new FormatError(file, "cut short: a block is not closed");
-  return [...text.matchAll(/^[ \t]*(\w{1,16}):(.{0,4096})/gm)]
-    .filter(([, name]) => WANTED.test(name))
-    .map(([, name, rest]) => ({
-      name,
-      values: Array.from(rest.matchAll(/"([^"]*)"|[^\s,{]+/g), ([word, quoted]) => quoted ?? word),
-    }));
-}
+/** A property's second, third and fourth values name its type and flags, which its other values make plain enough. */
+export const isPropertyType = (name: string, index: number): boolean => name === "P" && index >= 1 && index <= 3;
 
-/** A record is: where it ends, its number of values, their length in bytes, its name, the values, and its children. */
-function binaryRecords(file: File, bytes: Buffer): FbxRecord[] {
-  const need = (end: number): void => {
-    if (end > bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}: a record ends at ${end}`);
-  };
-  need(FIRST_RECORD);
-  const version = bytes.readUInt32LE(VERSION_AT);
-  checkVersion(file, version);
-  const width = version >= WIDE_VERSION ? 8 : 4;
-  const records: FbxRecord[] = [];
-  let unpacked = 0;
-  let topEnd = FIRST_RECORD;
-  for (let at = FIRST_RECORD; ; ) {
-    const [start, nameAt] = [at, at + 3 * width + 1];
-    need(nameAt);
-    const [end, count] = [bytes.readUInt32LE(start), bytes.readUInt32LE(start + width)];
-    at = nameAt + bytes[nameAt - 1];
-    // An empty record closes each list of children, and the file.
-    if (end === 0 && start >= topEnd) return records;
-    if (end === 0) continue;
-    need(end);
-    topEnd = Math.max(topEnd, end);
-    const name = bytes.toString("latin1", nameAt, at);
-    const values: string[] = [];
-    const pass = (length: number): number => {
-      at += length;
-      if (at > end) throw new FormatError(file, `the record at byte ${start} is damaged`);
-      return at - length;
-    };
-    for (let index = 0; index < count; index++) {
-      const type = String.fromCharCode(bytes[pass(1)]);
-      const size = SIZES[type.toUpperCase()];
-      if (type === "S" || type === "R") {
-        const from = pass(bytes.readUInt32LE(pass(4)));
-        values.push(type === "S" && WANTED.test(name) ? bytes.toString("utf8", from, Math.min(at, from + 4096)) : "");
-      } else if (type in SIZES) values.push(numberAt(bytes, pass(size), type));
-      else {
-        const header = pass(size ? 12 : Infinity);
-        pass(bytes.readUInt32LE(header + 8));
-        unpacked += size * bytes.readUInt32LE(header);
-        checkUnpacked(file, bytes.length, unpacked);
-      }
-    }
-    if (WANTED.test(name)) records.push({ name, values });
-  }
-}
+export const wholeNumber = (value: bigint): number | bigint =>
+  Number.isSafeInteger(Number(value)) ? Number(value) : value;
 
-function numberAt(bytes: Buffer, at: number, type: string): string {
-  if (type === "L") return String(bytes.readBigInt64LE(at));
-  if (type === "D" || type === "F") return String(type === "D" ? bytes.readDoubleLE(at) : bytes.readFloatLE(at));
-  return String(bytes.readIntLE(at, SIZES[type]));
+export const childOf = (record: FbxRecord | undefined, name: string): FbxRecord | undefined =>
+  record?.children.find((child) => child.name === name);
+
+export const childrenOf = (record: FbxRecord | undefined, name: string): FbxRecord[] =>
+  record?.children.filter((child) => child.name === name) ?? [];
+
+export const asText = (value: Value | undefined): string => (typeof value === "string" ? value : "");
+
+export const asNumber = (value: Value | undefined): number =>
+  typeof value === "number" || typeof value === "bigint" ? Number(value) : Number.NaN;
+
+/** The first value of the child with this name. So are `numberIn` and `arrayIn`. */
+export const textIn = (record: FbxRecord | undefined, name: string): string => asText(childOf(record, name)?.values[0]);
+
+export const numberIn = (record: FbxRecord | undefined, name: string): number =>
+  asNumber(childOf(record, name)?.values[0]);
+
+export function arrayIn(record: FbxRecord | undefined, name: string): NumberArray {
+  const values = childOf(record, name)?.values ?? NONE;
+  return typeof values[0] === "object" ? values[0] : Float64Array.from(values, asNumber);
 }

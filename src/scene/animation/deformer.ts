@@ -1,16 +1,16 @@
 import type { Mesh } from "../../mesh/mesh.js";
 import { Memos } from "../memo.js";
+import type { SceneNode } from "../node.js";
 import type { SceneObject } from "../object.js";
 import type { Pose } from "../pose.js";
 import { type MorphTarget, morph, type Shape } from "./morph.js";
-import { type Influences, type Joint, skin } from "./skin.js";
+import { type Joint, type Skinning, skin } from "./skin.js";
 
 /** A mesh with what it takes to bend it. */
-export interface Deformable {
+export interface Deformable extends Skinning {
   readonly mesh: Mesh;
   readonly shape: Shape;
   readonly targets: readonly MorphTarget[];
-  readonly influences: readonly Influences[];
 }
 
 /** Gives objects that share a mesh its pose: morphed first, then skinned. */
@@ -25,6 +25,8 @@ export class Deformer {
     /** One for each morph target. */
     readonly restWeights: readonly number[],
     private readonly joints: readonly Joint[] = [],
+    /** The skin is worked out in this node's space, and each object then places the result as its own mesh. */
+    private readonly frame: SceneNode = objects[0],
   ) {}
 
   setWeights(weights: readonly number[], pose: Pose): void {
@@ -32,11 +34,12 @@ export class Deformer {
   }
 
   update(pose: Pose): void {
-    const { source, objects, joints } = this;
+    const { source, objects, joints, frame } = this;
     const weights = this.#weights.get(pose) ?? this.restWeights;
-    const mesh = this.#meshes.of(pose, [...weights, ...joints.map(({ node }) => pose.worldOf(node))], () => {
+    const places = joints.length > 0 ? [pose.worldOf(frame), ...joints.map(({ node }) => pose.worldOf(node))] : [];
+    const mesh = this.#meshes.of(pose, [...weights, ...places], () => {
       const morphed = morph(source.shape, source.targets, weights);
-      const shape = joints.length > 0 ? skin(morphed, source.influences, joints, objects[0], pose) : morphed;
+      const shape = joints.length > 0 ? skin(morphed, source, joints, frame, pose) : morphed;
       return shape === source.shape ? source.mesh : meshWith(shape, source.mesh);
     });
     for (const object of objects) pose.setMesh(object, mesh);

@@ -32,7 +32,11 @@ export function sampleRotation(keyframes: Keyframes, seconds: number): Vec4 {
   const quaternion = ([x, y, z, w]: number[]): Vec4 => [x, y, z, w];
   const { key, fraction } = locate(keyframes, seconds);
   if (fraction === 0 || keyframes.interpolation === "cubic") return quaternion(sample(keyframes, seconds));
-  const [from, to] = [quaternion(partOf(keyframes, key)), quaternion(partOf(keyframes, key + 1))];
+  return slerp(quaternion(partOf(keyframes, key)), quaternion(partOf(keyframes, key + 1)), fraction);
+}
+
+/** Part of the way from one unit quaternion to another, the short way round. */
+export function slerp(from: Vec4, to: Vec4, fraction: number): Vec4 {
   const cosine = vec4.dot(from, to);
   const angle = Math.acos(Math.min(1, Math.abs(cosine)));
   const weight = (part: number): number => (angle < 1e-6 ? part : Math.sin(part * angle) / Math.sin(angle));

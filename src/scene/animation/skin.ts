@@ -2,6 +2,7 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { SceneNode } from "../node.js";
 import type { Pose } from "../pose.js";
+import { addDual, DUAL_SIZE, dualOf, mixDual } from "./dual-quaternion.js";
 import type { Shape } from "./morph.js";
 
 export interface Joint {
@@ -16,33 +17,59 @@ export interface Influences {
   readonly weights: ArrayLike<number>;
 }
 
+export interface Skinning {
+  readonly influences: readonly Influences[];
+  /** For each vertex, from 0 to 1: how far its joints are blended as dual quaternions rather than as matrices. */
+  readonly dualQuaternion?: ArrayLike<number>;
+}
+
 /** Moves each vertex by the weighted mean of its joints' matrices. The result is in the space of `frame`. */
 export function skin(
   shape: Shape,
-  influences: readonly Influences[],
+  { influences, dualQuaternion }: Skinning,
   joints: readonly Joint[],
   frame: SceneNode,
   pose: Pose,
 ): Shape {
   const toFrame = pose.worldOf(frame).inverse;
   const matrices = new Float64Array(16 * joints.length);
+  const duals = new Float64Array(dualQuaternion ? DUAL_SIZE * joints.length : 0);
   for (const [index, { node, inverseBind }] of joints.entries()) {
-    matrices.set(mat4.multiply(toFrame, pose.worldOf(node).matrix, inverseBind), 16 * index);
+    const matrix = mat4.multiply(toFrame, pose.worldOf(node).matrix, inverseBind);
+    matrices.set(matrix, 16 * index);
+    if (dualQuaternion) duals.set(dualOf(matrix), DUAL_SIZE * index);
   }
 
-  const [positions, normals, tangents] = [shape.positions.slice(), shape.normals?.slice(), shape.tangents?.slice()];
-  const blended = new Float64Array(16);
-  for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
+  const [blended, dual] = [new Float64Array(16), new Float64Array(DUAL_SIZE)];
+  /** Leaves the vertex's matrix in `blended`, and returns whether any joint pulls it. */
+  const blendAt = (vertex: number): boolean => {
     blend(blended, matrices, influences, vertex);
     // The last element is the sum of the weights, which files do not always make 1.
-    if (blended[15] === 0) continue;
+    if (blended[15] === 0) return false;
+    if (!dualQuaternion?.[vertex]) return true;
+    dual.fill(0);
+    for (const { joints, weights } of influences) {
+      for (let at = 4 * vertex; at < 4 * vertex + 4; at++)
+        if (weights[at]) addDual(dual, duals, joints[at], weights[at]);
+    }
+    mixDual(blended, dual, dualQuaternion[vertex]);
+    return true;
+  };
+
+  const [positions, normals, tangents] = [shape.positions.slice(), shape.normals?.slice(), shape.tangents?.slice()];
+  const { splitNormals = [], splitVertices = [] } = shape;
+  const count = positions.length / 3;
+  for (let vertex = 0; vertex < count; vertex++) {
+    if (!blendAt(vertex)) continue;
     transform(positions, 3 * vertex, blended, 1);
     if (normals) transform(normals, 3 * vertex, blended, 0);
     if (tangents) transformTangent(tangents, vertex, blended);
   }
-  for (const [at, vertex] of shape.splitVertices?.entries() ?? []) {
-    blend(blended, matrices, influences, vertex);
-    if (tangents && blended[15] !== 0) transformTangent(tangents, positions.length / 3 + at, blended);
+  for (let at = 0; normals && at < splitNormals.length; at++) {
+    if (blendAt(splitNormals[at])) transform(normals, 3 * (count + at), blended, 0);
+  }
+  for (let at = 0; tangents && at < splitVertices.length; at++) {
+    if (blendAt(splitVertices[at])) transformTangent(tangents, count + at, blended);
   }
   return { ...shape, positions, normals, tangents };
 }

@@ -1,19 +1,17 @@
 import { describe, expect, it } from "vitest";
-import { convertFbx } from "../../../src/formats/fbx/convert.js";
-import { readGltf } from "../../../src/formats/gltf/index.js";
-import { forMutations, unlessRefused } from "../damaging.js";
+import { readFromMemory } from "../../support/memory-files.js";
 import { partList, read } from "../reading.js";
 import { BOX, png } from "../samples.js";
-import { binaryFbx, boxRecords, textFbx } from "./samples.js";
+import { binaryFbx, boxRecords, object, recordsOf, textFbx } from "./samples.js";
 
 const GREEN = png([0, 200, 0, 255]);
 
-/** On this thread, so that assimp starts only once. */
-const convert = (content) => convertFbx({ name: "a.fbx", bytes: Buffer.from(content) });
+const open = (content) => read({ "a.fbx": content });
 
 describe.for([
   { form: "text", write: textFbx },
   { form: "binary", write: binaryFbx },
+  { form: "packed", write: (records) => binaryFbx(records, true) },
 ])("$form FBX", ({ write }) => {
   it("has its unit, up axis, names, colour, skin and clip", async () => {
     const { scene, facts, materials, warnings } = await read({
@@ -21,7 +19,7 @@ describe.for([
     });
     expect(facts).toMatchObject({
       ...BOX,
-      vertices: 36,
+      vertices: 8,
       format: "FBX",
       unit: "in",
       up: "z",
@@ -34,33 +32,20 @@ describe.for([
 
   it("has a texture that is embedded, in place of the colour", async () => {
     const { materials, warnings } = await read({
-      "a.fbx": write(boxRecords({ texture: "C:\\maps\\wood.png", content: GREEN, isCutOut: true })),
+      "a.fbx": write(boxRecords({ texture: "C:\\maps\\wood.png", content: png([0, 200, 0, 0]), isCutOut: true })),
     });
     expect(warnings).toEqual([]);
     expect([[...materials[0].texture.image.data], materials[0].color, materials[0].alpha]).toEqual([
-      [0, 200, 0, 255],
+      [0, 200, 0, 0],
       [1, 1, 1],
       "mask",
     ]);
   });
 
   it("names a version that is too old", async () => {
-    await expect(convert(write(boxRecords({ version: 6100 })))).rejects.toThrow(
+    await expect(open(write(boxRecords({ version: 6100 })))).rejects.toThrow(
       /^a.fbx: this is FBX 6.1, .*FBX Converter/,
     );
-  });
-
-  it("is refused when cut", async () => {
-    const whole = Buffer.from(write(boxRecords()));
-    for (let length = 0; length < whole.length - 2; length += 7) {
-      expect(await unlessRefused("a.fbx", convert(whole.subarray(0, length))), `${length}`).toBeUndefined();
-    }
-  });
-
-  it("is refused or read when bytes are changed, added or removed", async () => {
-    const open = async (bytes) =>
-      readGltf({ name: "a.fbx", bytes: (await convert(bytes)).glb, mention() {} }, { warn() {}, progress() {} });
-    await forMutations(write(boxRecords()), 200, (bytes) => unlessRefused("a.fbx", open(bytes)));
   });
 });
 
@@ -79,5 +64,54 @@ it("turns a model over whose up is negative", async () => {
 it("refuses an array that claims gigabytes", async () => {
   const bytes = binaryFbx(boxRecords());
   bytes.writeUInt32LE(2 ** 30, bytes.indexOf("Verticesd") + 9);
-  await expect(convert(bytes)).rejects.toThrow("a.fbx: unpacks to more than the limit");
+  await expect(open(bytes)).rejects.toThrow("a.fbx: unpacks to more than the limit");
+});
+
+it.for([
+  ["CR LF", (text) => text.replaceAll("\n", "\r\n")],
+  ["a byte order mark", (text) => `\ufeff${text}`],
+  ["arrays over several lines, with comments", (text) => text.replace(/(\d),(-?\d)/g, "$1\n; a note {\n,$2")],
+])("reads text with %s", async ([, change]) => {
+  const { facts, warnings } = await open(change(textFbx(boxRecords())));
+  expect([facts, warnings]).toMatchObject([BOX, []]);
+});
+
+it("names the line of a number that is damaged", async () => {
+  const text = textFbx(boxRecords()).replace("a: ", "a: x");
+  const line = text.slice(0, text.indexOf("a: x")).split("\n").length;
+  await expect(open(text)).rejects.toThrow(new RegExp(`^a.fbx:${line}: "x.*" is not a number$`));
+});
+
+it("refuses records that are nested without end", async () => {
+  await expect(open(`; FBX\nFBXVersion: 7400\n${"a: {".repeat(1e5)}`)).rejects.toThrow("levels of nesting");
+});
+
+it.for([textFbx, (records) => binaryFbx(records, true)])(
+  "reports progress within one large mesh, and can be cancelled",
+  async (write) => {
+    const count = 60_000;
+    const Vertices = Float64Array.from({ length: 3 * count }, (_, at) => at % 1001);
+    const PolygonVertexIndex = Int32Array.from({ length: count }, (_, at) => (at % 3 === 2 ? ~at : at));
+    const mesh = object("Geometry", 2, { subtype: "Mesh", to: [1], Vertices, PolygonVertexIndex });
+    const files = { "a.fbx": write(recordsOf([object("Model", 1, { to: [0] }), mesh])) };
+    const fractions = [];
+    await readFromMemory(files, { progress: (fraction) => void fractions.push(fraction) });
+    expect(fractions.length).toBeGreaterThan(8);
+    expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
+    await expect(readFromMemory(files, { progress: () => Promise.reject(new Error("stop")) })).rejects.toThrow(
+      /^stop$/,
+    );
+  },
+);
+
+it.for([textFbx, binaryFbx])("keeps ids apart that a double would not", async (write) => {
+  const [first, second] = [2n ** 60n, 2n ** 60n + 1n];
+  const geometry = {
+    subtype: "Mesh",
+    to: [first],
+    Vertices: [0, 0, 0, 1, 0, 0, 0, 1, 0],
+    PolygonVertexIndex: [0, 1, -3],
+  };
+  const objects = [object("Model", first, { to: [0] }), object("Geometry", second, geometry)];
+  expect((await open(write(recordsOf(objects)))).facts.triangles).toBe(1);
 });
