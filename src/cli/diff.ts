@@ -42,20 +42,14 @@ export async function showDiff(args: readonly string[], options: DiffOptions): P
     return;
   }
 
-  // The threads that compare do not keep the process alive.
-  const keepAlive = setInterval(() => {}, 60_000);
-  try {
-    if (output) {
-      const files = new Set(given.flatMap((input) => [...input.files]));
-      const namedFiles = async () =>
-        new Set((await Promise.all(given.map((input) => input.namedFiles()))).flatMap((set) => [...set]));
-      const { exportInput } = await import("./export.js");
-      await exportInput({ name, path: name, files, namedFiles, open }, { ...settings, output, size });
-    }
-    diff ??= await withProgress(`comparing ${name}`, (observer) => compareInputs(versions, tolerance, observer));
-  } finally {
-    clearInterval(keepAlive);
+  if (output) {
+    const files = new Set(given.flatMap((input) => [...input.files]));
+    const namedFiles = async () =>
+      new Set((await Promise.all(given.map((input) => input.namedFiles()))).flatMap((set) => [...set]));
+    const { exportInput } = await import("./export.js");
+    await exportInput({ name, path: name, files, namedFiles, open }, { ...settings, output, size });
   }
+  diff ??= await withProgress(`comparing ${name}`, (observer) => compareInputs(versions, tolerance, observer));
   if (wantsJson) await writeOutput(`${json({ old: args[0], new: args[1], ...diff.facts })}\n`);
   else if (!output || output === "-") await writeOutput(`${table(name, diffRows(diff))}\n`);
 }

@@ -1,11 +1,11 @@
 import { countPrimitives } from "../scene/count.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
+import { stage } from "../threads/steps.js";
 import { bufferOf } from "./byte.js";
 import type { Head } from "./head.js";
 import { checkLimit, isPlace } from "./limits.js";
 import { FormatError, type InputFile } from "./reader.js";
-import { stage } from "./steps.js";
 import { FOREIGN_FORMATS, FORMATS, type Format, findByName, hasSignature } from "./table.js";
 
 /** How much of a file's start is looked at to tell its format. */

@@ -1,5 +1,8 @@
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
+import { isOutOfMemory, outOfMemory } from "../threads/address-space.js";
+import { isOutOfDescriptors, tooManyFiles } from "../threads/descriptors.js";
+import { JobError, NoThreadError } from "../threads/job.js";
 
 /** A file that is read a range at a time. */
 export interface Ranges {
@@ -29,4 +32,15 @@ export class FormatError extends Error {
   constructor(file: Pick<InputFile, "name">, cause: string, line?: number) {
     super(`${file.name}${line === undefined ? "" : `:${line}`}: ${cause}`);
   }
+}
+
+/** What a reader throws when a job has rejected. `cause` blames the file, so it is used only if the process lacked nothing. */
+export function faultOfJob(file: Pick<InputFile, "name">, error: unknown, cause: string): unknown {
+  if (!(error instanceof JobError)) return error;
+  if (error instanceof NoThreadError) return new FormatError(file, `reading it ${error.message}`);
+  if (isOutOfMemory(error)) return new FormatError(file, outOfMemory("its reader needs more"));
+  if (isOutOfDescriptors(error)) return new FormatError(file, tooManyFiles());
+  // A `FormatError` loses its class on the way from the thread.
+  const isWorded = error.message.startsWith(`${file.name}:`);
+  return Object.assign(new FormatError(file, cause), isWorded && { message: error.message });
 }

@@ -1,7 +1,10 @@
+import type { LoadObserver } from "../scene/source.js";
 import { Byte, bufferOf, lowerCase } from "./byte.js";
 import { type Damaged, Omissions } from "./omissions.js";
 import { FormatError, type InputFile } from "./reader.js";
 
+/** A few milliseconds of work. */
+const BYTES_A_STEP = 2 ** 19;
 const INT32_DIGITS = 9;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 /** As C libraries print them: `nan`, `-inf`, `-nan(ind)`, `1.#QNAN`. */
@@ -40,6 +43,15 @@ export class Scanner {
 
   get done(): boolean {
     return this.at >= this.bytes.length;
+  }
+
+  /** Calls `readUntil` with places further and further into the text, and reports progress in between. */
+  async readInSteps(observer: LoadObserver, readUntil: (end: number) => void): Promise<void> {
+    const { length } = this.bytes;
+    while (!this.done) {
+      await observer.progress(this.at / length);
+      readUntil(Math.min(length, this.at + BYTES_A_STEP));
+    }
   }
 
   /** Moves to the next word of the line and returns its first byte, or 0 if the line has no more. */

@@ -1,12 +1,15 @@
 import { devNull } from "node:os";
 import { type Diff, joinSides } from "../inspect/diff/index.js";
+import { findSide } from "../inspect/diff/side.js";
 import { whyUnfit } from "../inspect/limits.js";
 import * as mat4 from "../math/mat4.js";
 import type { SignedAxis } from "../math/vec3.js";
 import { type Instances, instancesOf } from "../scene/instances.js";
 import type { LoadObserver } from "../scene/source.js";
-import { ask } from "../viewer/analysis/examine.js";
+import { Job } from "../threads/job.js";
 import type { Input } from "./inputs.js";
+
+const comparing = new Job("findSide", { here: findSide });
 
 /** Git names the missing side of an added or deleted file so, on Windows too. */
 export const isMissing = (path: string): boolean => path === "/dev/null" || path === devNull;
@@ -38,10 +41,10 @@ export async function compareInputs(
     mesh,
     places: places.map((place) => mat4.multiply(mat4.scaling([scale, scale, scale]), place)),
   }));
-  await observer.progress(2 * READING);
+  const waiting = { progress: () => observer.progress(2 * READING) };
   const sides = await Promise.all([
-    ask("changes", [before, current.instances], tolerance),
-    ask("changes", [current.instances, before], tolerance),
+    comparing.run([before, current.instances, tolerance], waiting),
+    comparing.run([current.instances, before, tolerance], waiting),
   ]);
   await observer.progress(1);
   return { ...joinSides(...sides, unit), up: current.up ?? old.up ?? "y" };

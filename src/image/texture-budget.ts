@@ -1,8 +1,6 @@
-import { once } from "node:events";
 import { MessageChannel } from "node:worker_threads";
-import { startWorker } from "../threads/start-worker.js";
-import type { OpenedImage } from "./decode.js";
-import type { DecodeJob } from "./decode-worker.js";
+import { Job } from "../threads/job.js";
+import { decodeImage, type OpenedImage } from "./decode.js";
 import type { Bitmap } from "./framebuffer.js";
 import { type Averaging, halfOf, shrinkTo } from "./mipmaps.js";
 
@@ -36,7 +34,10 @@ export class TextureBudget {
   decode(image: OpenedImage, averaging: Averaging): Promise<Bitmap> {
     const decoding = this.#queue.then(async () => {
       this.#makeRoom(image);
-      const bitmap = await decodeShrunk(image, this.#cap, averaging);
+      const bitmap =
+        image.width * image.height > LARGE
+          ? await decodingJob.run([image.bytes, image.name, this.#cap, averaging], { progress() {} })
+          : shrinkTo(await image.decode(), this.#cap, averaging);
       this.#decoded.push({ bitmap, averaging });
       return bitmap;
     });
@@ -60,22 +61,17 @@ export class TextureBudget {
   }
 }
 
-async function decodeShrunk(image: OpenedImage, mostPixels: number, averaging: Averaging): Promise<Bitmap> {
-  const worker = image.width * image.height > LARGE && startDecoding({ ...image, mostPixels, averaging });
-  if (!worker) return shrinkTo(await image.decode(), mostPixels, averaging);
-  try {
-    return (await once(worker, "message"))[0];
-  } finally {
-    await worker.terminate();
-  }
+export async function decodeShrunk(
+  bytes: Uint8Array,
+  name: string | undefined,
+  mostPixels: number,
+  averaging: Averaging,
+) {
+  return shrinkTo(await decodeImage(bytes, name), mostPixels, averaging);
 }
 
-function startDecoding({ bytes, name, mostPixels, averaging }: DecodeJob) {
-  // A copy, since the bytes may be a small part of a large file, all of which would be sent.
-  const own = new Uint8Array(bytes);
-  const workerData: DecodeJob = { bytes: own, name, mostPixels, averaging };
-  return startWorker("decode-worker", { workerData, transferList: [own.buffer] });
-}
+/** The thread ends at once, which gives back all the memory that the codec took. */
+const decodingJob = new Job("decodeShrunk", { here: decodeShrunk, lingerMs: 0 });
 
 function shrinkInPlace(bitmap: Bitmap, mostPixels: number, averaging: Averaging): void {
   const { data, width, height } = bitmap;

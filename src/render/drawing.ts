@@ -13,6 +13,8 @@ import type { Lens, Slice } from "./view/lens.js";
 
 /** How a frame talks to whoever waits for it. `progress` is for preparing it, and `warn` for a GPU that has failed. */
 export interface DrawObserver extends Pick<LoadObserver, "progress">, Partial<Pick<LoadObserver, "warn">> {
+  /** Once it aborts, preparation stops and nothing is drawn. What has been prepared is kept. */
+  readonly signal?: AbortSignal;
   /** Gets the fraction of the picture that the GPU has drawn, and may throw to cancel. */
   drawn?(fraction: number): void | Promise<void>;
 }

@@ -7,7 +7,7 @@ import type { GpuFrame } from "./gpu/gpu.js";
 import { type Ready, whenReady } from "./ready.js";
 import { onCanvas, slicesOf } from "./slices.js";
 
-/** Offers a frame to the GPU. One that it declines is the kernel's, unless the scene has been forgotten meanwhile. */
+/** Offers a frame to the GPU. One that it declines is the kernel's, unless it is no longer wanted. */
 export async function offerToGpu(
   engine: Engine,
   ready: Ready,
@@ -17,7 +17,7 @@ export async function offerToGpu(
 ): Promise<"drawn" | "declined" | "forgotten"> {
   const { scene, resident, options } = ready;
   const [program, slices] = [programFor(ready), slicesOf(ready, target)];
-  const isForgotten = (): boolean => engine.scenes.get(scene) !== resident;
+  const isForgotten = (): boolean => engine.scenes.get(scene) !== resident || observer?.signal?.aborted === true;
   const withSlice: GpuFrame["withSlice"] = async (rows, use) =>
     isForgotten()
       ? undefined

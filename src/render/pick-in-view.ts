@@ -2,6 +2,7 @@ import { Strokes } from "../kernel/layout.js";
 import type { Vec2 } from "../math/vec2.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
+import { finishSteps } from "../threads/steps.js";
 import { checkedOptions } from "./check-options.js";
 import type { Engine } from "./engine.js";
 import { pickPoint } from "./kinds/points/pick.js";
@@ -10,7 +11,6 @@ import type { RenderOptions } from "./options.js";
 import { type Picked, pickFrom } from "./pick.js";
 import { getReady, type Ready } from "./ready.js";
 import { drawSlice } from "./slices.js";
-import { finishSteps } from "./steps.js";
 import { styleOf } from "./style.js";
 
 /** Draws only the rows round a position, with no shading, and asks each kind of geometry what it has there. */

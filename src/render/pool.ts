@@ -3,8 +3,8 @@ import { type Kernel, kernelModule } from "../kernel/kernel.js";
 import { type Job, SCRATCH_BYTES } from "../kernel/layout.js";
 import { PAGE_BYTES } from "../kernel/memory.js";
 import { SPARE_ROOM_ONLY, startWorker } from "../threads/start-worker.js";
+import { awaitChange, Board, takeJobs, type WorkerSetup } from "./board.js";
 import type { Heap } from "./heap.js";
-import { awaitChange, Board, takeJobs, type WorkerSetup } from "./jobs.js";
 
 /** Waits of a second each with no job finished, after which a worker is given up on. Time spent suspended is one wait. */
 const PATIENCE = 120;

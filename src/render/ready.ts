@@ -1,6 +1,7 @@
 // The slow work ahead of a frame, in steps: uploading a scene, and building the BVHs that its rays need.
 import type { Scene } from "../scene/scene.js";
 import { Cap } from "../scene/section/caps.js";
+import { finishSteps, runSteps, type Steps } from "../threads/steps.js";
 import { checkedOptions } from "./check-options.js";
 import type { Drawing, DrawObserver } from "./drawing.js";
 import type { Engine } from "./engine.js";
@@ -8,27 +9,19 @@ import type { RenderOptions } from "./options.js";
 import { planFrame } from "./plan.js";
 import { buildBvhs, isWorthThreads, lackingBvh } from "./resident/bvh/build.js";
 import { environmentOf } from "./shading/physical-lighting.js";
-import { finishSteps, type Steps } from "./steps.js";
 import { type Style, styleOf } from "./style.js";
-import { Waiter } from "./waiter.js";
 
 /** A scene whose records are in step with a view of it, and the plan for drawing that view. */
 export type Ready = Pick<Drawing, "scene" | "resident" | "options" | "plan">;
 
 /** Other views may use the scene between steps, so it is ready only when one pass finds nothing left to do. */
-export function* getReady(
-  engine: Engine,
-  scene: Scene,
-  given: RenderOptions,
-  changes?: Partial<Style>,
-  waiter?: Waiter,
-): Steps<Ready> {
+export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, changes?: Partial<Style>): Steps<Ready> {
   const options = checkedOptions(given);
   const style = { ...styleOf(scene, options), ...changes };
   const { heap, kernel, pool } = engine;
   const resident = engine.residentOf(scene);
   for (;;) {
-    const uploads = upload(engine, scene, options, style, waiter);
+    const uploads = upload(engine, scene, options, style);
     if (!uploads.next().done) {
       yield 0;
       yield* uploads;
@@ -53,12 +46,12 @@ export function* getReady(
   }
 }
 
-function* upload(engine: Engine, scene: Scene, options: RenderOptions, style: Style, waiter?: Waiter): Steps<void> {
-  yield* engine.residentOf(scene).upload(options, style, waiter);
+function* upload(engine: Engine, scene: Scene, options: RenderOptions, style: Style): Steps<void> {
+  yield* engine.residentOf(scene).upload(options, style);
   if (style.model === "physical") yield* engine.surroundings.upload(environmentOf(scene, options));
 }
 
-/** `use` runs straight after the last step, before any other view can. It does not run if the scene is forgotten first. */
+/** `use` runs straight after the last step, before any other view can. It does not run if the scene is forgotten, or the signal aborts, first. */
 export async function whenReady<Result>(
   engine: Engine,
   scene: Scene,
@@ -67,13 +60,9 @@ export async function whenReady<Result>(
   use: (ready: Ready) => Result | Promise<Result>,
 ): Promise<Result | undefined> {
   const resident = engine.residentOf(scene);
-  const waiter = new Waiter();
-  const steps = getReady(engine, scene, options, {}, waiter);
-  for (let done = 0; engine.scenes.get(scene) === resident; ) {
-    const step = steps.next();
-    if (step.done) return use(step.value);
-    done = Math.max(done, step.value);
-    if (waiter.awaited) await waiter.pause();
-    await observer?.progress(done);
+  function* steps(): Steps<Result | Promise<Result>> {
+    return use(yield* getReady(engine, scene, options));
   }
+  const isWanted = (): boolean => engine.scenes.get(scene) === resident && !observer?.signal?.aborted;
+  return runSteps(steps(), (fraction) => observer?.progress(fraction), isWanted);
 }

@@ -2,7 +2,7 @@
 import { workerData } from "node:worker_threads";
 import { startKernel } from "../kernel/kernel.js";
 import type { Job } from "../kernel/layout.js";
-import { awaitChange, Board, takeJobs, type WorkerSetup } from "./jobs.js";
+import { awaitChange, Board, takeJobs, type WorkerSetup } from "./board.js";
 
 const { index, module, memory, scratch, board, failures } = workerData as WorkerSetup;
 const kernel = startKernel(module, memory, scratch);

@@ -4,6 +4,7 @@ import type { Mesh } from "../mesh/mesh.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { SceneObject } from "../scene/object.js";
 import type { Scene } from "../scene/scene.js";
+import { finishSteps } from "../threads/steps.js";
 import { checkedOptions } from "./check-options.js";
 import type { DrawObserver } from "./drawing.js";
 import { Engine } from "./engine.js";
@@ -17,7 +18,6 @@ import { pickInView } from "./pick-in-view.js";
 import { type FramePlan, planFrame } from "./plan.js";
 import { getReady, type Ready, whenReady } from "./ready.js";
 import { drawingOf, drawSlices } from "./slices.js";
-import { finishSteps } from "./steps.js";
 import { styleOf } from "./style.js";
 
 /** Draws scenes into framebuffers. One serves any number of scenes, cameras and sizes. */

@@ -1,26 +1,30 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
 import { loadScene } from "../../src/hosts/load-scene.js";
+import { checkInstances } from "../../src/inspect/check/index.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { plane, sphere } from "../../src/mesh/shapes.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { describeRows, describeScene, descriptionOf } from "../../src/scene/describe.js";
 import { instancesOf } from "../../src/scene/instances.js";
-import { runErrand } from "../../src/threads/errands.js";
-import { ask, QUESTIONS } from "../../src/viewer/analysis/examine.js";
+import { measureInstances } from "../../src/scene/measures.js";
+import { endIdleThreads, Job } from "../../src/threads/job.js";
+import { startWorker } from "../../src/threads/start-worker.js";
 import { sceneOf } from "../support/scene.js";
 import { open, until } from "./in-process.js";
 
-vi.mock("../../src/threads/errands.js", { spy: true });
+vi.mock("../../src/threads/start-worker.js", { spy: true });
+const run = vi.spyOn(Job.prototype, "run");
+const measuring = new Job("measureInstances", { here: measureInstances });
 
-const describeThere = async (scene) => descriptionOf(scene, await ask("measures", [instancesOf(scene)]));
+const describeThere = async (scene) => descriptionOf(scene, await measuring.run([instancesOf(scene)]));
 
 describe("another thread", () => {
   it.each(["cube", "knot", "textures", "lights", "topologies"])("finds the same in %s as this one", async (name) => {
     const scene = await loadScene(name);
     expect(describeRows(await describeThere(scene))).toEqual(describeRows(describeScene(scene)));
-    const given = [[instancesOf(scene)], { up: "y" }];
-    expect(await ask("faults", ...given)).toEqual(QUESTIONS.faults(...given));
+    const given = [instancesOf(scene), { up: "y" }];
+    expect(await new Job("checkInstances").run(given)).toEqual(checkInstances(...given));
   });
 
   it("gets a mesh that is too large to send in one piece, and leaves it whole", async () => {
@@ -39,7 +43,8 @@ describe("another thread", () => {
 
   it("is done without where there is no room for one", async () => {
     const scene = await loadScene("knot");
-    vi.mocked(runErrand).mockReturnValueOnce(undefined);
+    endIdleThreads();
+    vi.mocked(startWorker).mockReturnValueOnce(undefined);
     expect(await describeThere(scene)).toEqual(describeScene(scene));
   });
 
@@ -103,9 +108,9 @@ describe("a large scene", () => {
     const { seen, type } = await openLarge({}, scene);
     type("P");
     await until(() => seen.text.includes("4 open edges"));
-    const asked = vi.mocked(runErrand).mock.calls.length;
+    const asked = run.mock.calls.length;
     seen.screens.length = 0;
-    await until(() => vi.mocked(runErrand).mock.calls.length > asked + 2);
+    await until(() => run.mock.calls.length > asked + 2);
     expect(seen.screens.filter((screen) => !screen.includes("4 open edges"))).toEqual([]);
   });
 

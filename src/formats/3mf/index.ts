@@ -35,13 +35,9 @@ export async function read3mf(file: InputFile, observer: LoadObserver): Promise<
   const scene = new Scene();
   const negatives = new Negatives(file, observer);
   const assembler = new Assembler(uses, new Shapes(archive, model, project, observer), negatives, omissions);
-  try {
-    for (const item of uses.items) {
-      const member = await assembler.memberOf(item, 1);
-      if (member) await place(member, scene, observer);
-    }
-  } finally {
-    negatives.close();
+  for (const item of uses.items) {
+    const member = await assembler.memberOf(item, 1);
+    if (member) await place(member, scene, observer);
   }
   omissions.report(observer, scene.objects.length > 0);
   scene.provenance = { format: "3MF", unit: UNITS.get(root.unit) };

@@ -1,24 +1,26 @@
-import { once } from "node:events";
-import type { Worker } from "node:worker_threads";
 import { type Box, transformBox } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import { Transform } from "../../math/transform.js";
 import { geometryOf } from "../../mesh/geometry.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { Job } from "../../threads/job.js";
 import type { InputFile } from "../reader.js";
-import { whileWaiting } from "../waiting.js";
 import type { Shape } from "./shapes.js";
-import type { Difference, Subtraction } from "./subtract.js";
+import type { Subtraction } from "./subtract.js";
 
 export interface PlacedShape {
   readonly shape: Shape;
   readonly matrix: Mat4;
 }
 
-/** Cuts a slicer's negative parts out of the others, on a thread of its own if there is room for one. */
+/** Manifold takes seconds over a large mesh, and cannot be interrupted. */
+const subtraction = new Job("subtract", {
+  here: async (shapes: Subtraction) => (await import("./subtract.js")).subtract(shapes),
+});
+
+/** Cuts a slicer's negative parts out of the others. */
 export class Negatives {
-  #worker: Worker | undefined;
   #warned = false;
 
   constructor(
@@ -37,10 +39,15 @@ export class Negatives {
       .filter((cutter) => overlap(transformBox(cutter.matrix, cutter.mesh.bounds), mesh.bounds));
     if (near.length === 0) return shape;
 
-    const { remainder, isWhole } = await this.#subtract({
-      solid: geometryOf(mesh),
-      cutters: near.map((cutter) => ({ ...cutter, mesh: geometryOf(cutter.mesh) })),
-    });
+    const { remainder, isWhole } = await subtraction.run(
+      [
+        {
+          solid: geometryOf(mesh),
+          cutters: near.map((cutter) => ({ ...cutter, mesh: geometryOf(cutter.mesh) })),
+        },
+      ],
+      { progress: () => this.observer.progress(1) },
+    );
     if (!isWhole && !this.#warned) {
       const cause = "one of the two is not a closed solid";
       this.observer.warn(
@@ -50,18 +57,6 @@ export class Negatives {
     }
     if (!remainder) return shape;
     return remainder.indices.length > 0 ? (await import("./repaint.js")).repaint(shape, remainder) : undefined;
-  }
-
-  close(): void {
-    this.#worker?.terminate();
-  }
-
-  async #subtract(job: Subtraction): Promise<Difference> {
-    this.#worker ??= (await import("../../threads/start-worker.js")).startWorker("subtract-worker", {});
-    if (!this.#worker) return (await import("./subtract.js")).subtract(job);
-    this.#worker.postMessage(job);
-    const [difference] = await whileWaiting(once(this.#worker, "message"), () => this.observer.progress(1), Infinity);
-    return difference;
   }
 }
 

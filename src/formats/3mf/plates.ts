@@ -1,10 +1,10 @@
 // Bambu Studio and OrcaSlicer export sliced plates as a 3MF archive that holds G-code for each plate.
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { readGcode } from "../gcode/index.js";
 import type { InputFile } from "../reader.js";
-import { stage } from "../steps.js";
 import { ZipFolder } from "../zip/folder.js";
 
 const PLATE = /^Metadata\/plate_(\d+)\.gcode$/i;

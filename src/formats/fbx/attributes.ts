@@ -1,7 +1,7 @@
 // A layer element gives a mesh normals, texture coordinates, colours or materials: for each corner, vertex or polygon.
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps } from "../../threads/steps.js";
 import { Growing } from "../growing.js";
-import { countInSteps } from "../steps.js";
 import { arrayIn, type FbxRecord, type NumberArray, textIn } from "./records.js";
 
 /** Where the corners of a mesh's triangles come from. */

@@ -2,10 +2,10 @@
 import { promisify } from "node:util";
 import { inflate, inflateSync } from "node:zlib";
 import type { LoadObserver } from "../../scene/source.js";
+import { whileWaiting } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { checkUnpacked } from "../limits.js";
 import { FormatError } from "../reader.js";
-import { whileWaiting } from "../waiting.js";
 import {
   BYTES_A_STEP,
   checkVersion,

@@ -2,11 +2,11 @@
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps } from "../../threads/steps.js";
 import { FARTHEST } from "../limits.js";
 import { type Damaged, Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
-import { countInSteps } from "../steps.js";
 import { asNumber, asText, childOf, childrenOf, type FbxRecord, textIn, type Value } from "./records.js";
 
 /** Named settings. Those that an object leaves out are in the template for its class. */

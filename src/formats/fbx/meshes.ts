@@ -4,7 +4,7 @@ import { Deformer } from "../../scene/animation/deformer.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { stage } from "../steps.js";
+import { stage } from "../../threads/steps.js";
 import { type BlendChannel, readBlendChannels } from "./blend-shapes.js";
 import type { FbxDocument, FbxObject } from "./document.js";
 import { type Geometry, isDrawn, readGeometry } from "./geometry.js";

@@ -1,12 +1,12 @@
 // A mesh lists the vertex at each corner of each polygon, and marks a polygon's last corner by inverting its bits.
 import { triangulateFans } from "../../mesh/polygon.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps } from "../../threads/steps.js";
 import { omitWholeFans } from "../finite.js";
 import { Growing } from "../growing.js";
 import { LIMITS, overLimit } from "../limits.js";
 import type { Omissions } from "../omissions.js";
 import type { FormatError } from "../reader.js";
-import { countInSteps } from "../steps.js";
 import type { Corners } from "./attributes.js";
 import type { NumberArray } from "./records.js";
 

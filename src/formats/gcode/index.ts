@@ -4,9 +4,9 @@ import { Mesh } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { scanInSteps, stage } from "../steps.js";
 import { FEATURES } from "./features.js";
 import { layerHeights } from "./layers.js";
 import type { Motion } from "./motion.js";
@@ -86,7 +86,7 @@ interface Machine {
 }
 
 async function follow<Kind extends Machine>(machine: Kind, observer: LoadObserver): Promise<Kind> {
-  await scanInSteps(machine.words, stage(observer, 0, 0.8), (end) => {
+  await machine.words.readInSteps(stage(observer, 0, 0.8), (end) => {
     machine.runUntil(end);
     machine.motion.checkLimit();
   });

@@ -1,15 +1,16 @@
 import { createLazPerf } from "laz-perf";
 import type { Chunk } from "./chunks.js";
 import type { LasHeader } from "./header.js";
+import { packRecords } from "./pack.js";
+import type { Decoding } from "./points.js";
 
 const library = await createLazPerf({ print() {}, printErr() {} });
 
-/** The point records of chunks that lie one after another. It must run on a worker: the library takes over exceptions. */
-export function decompress(
-  { pointFormat, pointBytes }: LasHeader,
-  bytes: Uint8Array,
-  chunks: readonly Chunk[],
-): Uint8Array {
+/** For chunks that lie one after another. It must not run on the main thread, since the library takes over exceptions. */
+export const packChunks = (decoding: Decoding, bytes: Uint8Array, chunks: readonly Chunk[]) =>
+  packRecords(decoding, decompress(decoding.header, bytes, chunks));
+
+function decompress({ pointFormat, pointBytes }: LasHeader, bytes: Uint8Array, chunks: readonly Chunk[]): Uint8Array {
   const length = chunks.reduce((sum, { count }) => sum + count * pointBytes, 0);
   const output = library._malloc(length + bytes.length);
   if (output === 0) throw new RangeError("out of memory");

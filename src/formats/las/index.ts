@@ -1,24 +1,25 @@
 // LAS, and its compressed forms LAZ and COPC.
+
 import { availableParallelism } from "node:os";
 import type { Vec3 } from "../../math/vec3.js";
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { whyNoThread } from "../../threads/start-worker.js";
+import { Job } from "../../threads/job.js";
+import { moved } from "../../threads/messages.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
 import { findOrigin } from "../cloud/geographic.js";
 import { LoadingCloud } from "../cloud/loading.js";
 import { readSample } from "../cloud/sample.js";
 import type { PackedPoints } from "../cloud/unmeasured.js";
 import { rangesOf, readExactly } from "../ranges.js";
-import { FormatError, type InputFile } from "../reader.js";
-import { TaskThreads } from "../task-threads.js";
-import { whileWaiting } from "../waiting.js";
+import { FormatError, faultOfJob, type InputFile } from "../reader.js";
 import { type Chunk, readChunks } from "./chunks.js";
+import type { packChunks } from "./decompress.js";
 import { type LasHeader, readLasHeader } from "./header.js";
+import { packRecords } from "./pack.js";
 import { type Decoding, decodePoints, hasDeepColors } from "./points.js";
 import { readRecords } from "./records.js";
-import { type LasTask, packRecords } from "./task.js";
 import { nameOfLength, unitsOf } from "./units.js";
 import type { Units } from "./wkt.js";
 
@@ -30,10 +31,14 @@ const PROBES = 64;
 /** Only a file with a great many extra bytes to each point has so much in a batch. */
 const MOST_SPAN_BYTES = 2 ** 25;
 
-/** A run of the file that is one task. */
+/** A run of the file that is read in one piece. */
 interface Span extends Chunk {
-  readonly chunks?: readonly Chunk[];
+  /** Empty unless it is compressed. */
+  readonly chunks: readonly Chunk[];
 }
+
+const plainPacking = new Job<typeof packChunks>("packRecords", { here: packRecords });
+const compressedPacking = new Job<typeof packChunks>("packChunks");
 
 export async function readLas(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const header = readLasHeader({ ...file, size: rangesOf(file).size });
@@ -96,7 +101,12 @@ function cutRecords(header: LasHeader): Span[] {
   const spanCount = Math.ceil(total / pointsASpan(header));
   return Array.from({ length: spanCount }, (_, span) => {
     const [first, end] = [span, span + 1].map((border) => Math.floor((border * total) / spanCount));
-    return { start: pointsStart + first * pointBytes, length: (end - first) * pointBytes, count: end - first };
+    return {
+      start: pointsStart + first * pointBytes,
+      length: (end - first) * pointBytes,
+      count: end - first,
+      chunks: [],
+    };
   });
 }
 
@@ -116,7 +126,7 @@ function joinChunks(header: LasHeader, all: readonly Chunk[]): Span[] {
   return spans;
 }
 
-/** In the file's order, and with the fraction that has been read. Each thread is kept busy, and no more than that is in memory. */
+/** In the file's order, and with the fraction that has been read. */
 async function* packSpans(
   file: InputFile,
   observer: LoadObserver,
@@ -125,37 +135,24 @@ async function* packSpans(
 ): AsyncGenerator<[points: PackedPoints, fraction: number]> {
   const { isCompressed } = shared.header;
   const wanted = isCompressed ? spans.length : Math.floor(spans.length / BATCHES_A_THREAD);
-  const threads = new TaskThreads<LasTask, PackedPoints[]>(
-    "las-worker",
-    Math.min(wanted, MOST_THREADS, availableParallelism()),
-  );
-  const pack = async ({ start, length, chunks }: Span): Promise<PackedPoints[]> => {
+  const threads = Math.min(wanted, MOST_THREADS, availableParallelism());
+  const pieces = spans.map(({ start, length, chunks }) => async (): Promise<Parameters<typeof packChunks>> => {
     const bytes = await readExactly(file, start, length);
-    if (threads.count === 0 && !chunks) return packRecords(shared, bytes);
-    if (threads.count === 0) throw new FormatError(file, `reading it ${whyNoThread()}`);
-    const batches = await threads.run({ ...shared, chunks, bytes: file.ranges ? bytes : new Uint8Array(bytes) });
-    if (!batches)
-      throw new FormatError(file, `the points from byte ${start.toLocaleString("en")} on cannot be decoded`);
-    return batches;
-  };
-  const underWay: Promise<PackedPoints[]>[] = [];
+    return [shared, moved(file.ranges ? bytes : new Uint8Array(bytes)), chunks];
+  });
+  const job = isCompressed ? compressedPacking : plainPacking;
+  let done = 0;
   try {
-    for (let done = 0, begun = 0; done < spans.length; done++) {
-      while (begun < Math.min(spans.length, done + Math.max(1, 2 * threads.count))) {
-        const batches = pack(spans[begun++]);
-        // Its failure is reported in its turn, if that comes.
-        batches.catch(() => {});
-        underWay.push(batches);
-      }
-      const batches = await whileWaiting(
-        underWay.shift() as Promise<PackedPoints[]>,
-        () => observer.progress(done / spans.length),
-        Infinity,
-      );
+    for await (const batches of job.runEach(pieces, threads, (fraction) => observer.progress(fraction))) {
       for (const [index, points] of batches.entries())
         yield [points, (done + (index + 1) / batches.length) / spans.length];
+      done++;
     }
-  } finally {
-    threads.stop();
+  } catch (error) {
+    throw faultOfJob(
+      file,
+      error,
+      `the points from byte ${spans[done].start.toLocaleString("en")} on cannot be decoded`,
+    );
   }
 }

@@ -7,7 +7,6 @@ import { Byte } from "../byte.js";
 import { omitWholeFans } from "../finite.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
-import { scanInSteps } from "../steps.js";
 import type { Geometry } from "./geometry.js";
 import type { Indexed } from "./indexed.js";
 import { findParts, type Parts } from "./parts.js";
@@ -20,7 +19,7 @@ const STRAY_VERTICES = { count: 100, fraction: 0.05 };
 export async function readObj(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const scanner = new Scanner(file);
   const statements = new Statements(scanner);
-  await scanInSteps(scanner, observer, (end) => statements.readUntil(end));
+  await scanner.readInSteps(observer, (end) => statements.readUntil(end));
   for (const reference of statements.otherFiles) file.mention(reference);
   const { geometry } = statements;
   for (const indexed of [geometry.vertices, geometry.uvs, geometry.normals]) indexed.checkIndices();

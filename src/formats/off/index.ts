@@ -4,12 +4,12 @@ import { triangulateFans } from "../../mesh/polygon.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps, stage } from "../../threads/steps.js";
 import { omitVertex, omitWholeFans, zeroNonFinite } from "../finite.js";
 import { Growing } from "../growing.js";
 import { checkLimit, isPlace, LIMITS, overLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
-import { countInSteps, stage } from "../steps.js";
 import { Colors } from "./colors.js";
 import { type Header, readHeader, skipBlankLines } from "./header.js";
 

@@ -3,6 +3,7 @@
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { runSteps } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
 import { GatheredPoints } from "../cloud/gathering.js";
@@ -116,9 +117,7 @@ async function readCompressed({ file, observer, header, layout: stated, cloud }:
   checkLimit(file, "bytes", Math.max(packedBytes, unpackedBytes));
   const bytes = new Uint8Array(unpackedBytes);
   const steps = unpackLzf(await readExactly(file, dataStart + 8, packedBytes), bytes);
-  let step = steps.next();
-  for (; !step.done; step = steps.next()) await observer.progress(UNPACKING * step.value);
-  if (!step.value) throw damaged;
+  if (!(await runSteps(steps, (fraction) => observer.progress(UNPACKING * fraction)))) throw damaged;
   const startOf = (point: number, field: Field): number => bytesBefore(stored.indexOf(field)) + point * bytesOf(field);
   const layout = await probeColors(stated, count, async (point, field) => bytes.subarray(startOf(point, field)));
   for (let first = 0; first < count; first += BATCH_POINTS) {

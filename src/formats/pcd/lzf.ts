@@ -1,4 +1,5 @@
 // LZF, as PCD has it: runs of literal bytes, and copies of earlier output.
+import type { Steps } from "../../threads/steps.js";
 
 /** A copy of 264 bytes takes three. */
 export const LZF_MOST_RATIO = 88;
@@ -6,7 +7,7 @@ const LONG_COPY = 7;
 const BYTES_A_STEP = 2 ** 22;
 
 /** Fills `output`, yielding the fraction done now and then. Returns false unless the input comes to just that many bytes. */
-export function* unpackLzf(input: Uint8Array, output: Uint8Array): Generator<number, boolean> {
+export function* unpackLzf(input: Uint8Array, output: Uint8Array): Steps<boolean> {
   const place = { from: 0, to: 0 };
   while (place.from < input.length) {
     if (!unpackSome(input, output, place)) return false;

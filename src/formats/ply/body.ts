@@ -1,8 +1,8 @@
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps } from "../../threads/steps.js";
 import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
-import { countInSteps } from "../steps.js";
 import { BinaryBody } from "./binary.js";
 import { type Header, hasData } from "./header.js";
 import type { Table } from "./table.js";

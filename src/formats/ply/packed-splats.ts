@@ -2,10 +2,10 @@
 
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps, stage } from "../../threads/steps.js";
 import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { SplatCollector } from "../splat/collector.js";
-import { countInSteps, stage } from "../steps.js";
 import { readTables } from "./body.js";
 import type { Header } from "./header.js";
 import { findHarmonics, statedUp } from "./splats.js";

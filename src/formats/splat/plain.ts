@@ -1,8 +1,8 @@
 // The .splat format: no header, and 32 bytes for each splat.
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps } from "../../threads/steps.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { countInSteps } from "../steps.js";
 import { SplatCollector } from "./collector.js";
 
 enum Row {

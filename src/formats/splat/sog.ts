@@ -2,8 +2,8 @@
 import { HARMONIC_COUNTS } from "../../mesh/splats.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps, stage } from "../../threads/steps.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { countInSteps, stage } from "../steps.js";
 import { byByte, levelOf, SplatCollector, sigmoid } from "./collector.js";
 import { openSog, type SogFiles, type SogMeta, type SogPicture } from "./sog-files.js";
 

@@ -3,8 +3,8 @@ import { HARMONIC_COUNTS } from "../../mesh/splats.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps, stage } from "../../threads/steps.js";
 import type { InputFile } from "../reader.js";
-import { countInSteps, stage } from "../steps.js";
 import { byByte, levelOf, SplatCollector } from "./collector.js";
 import { findSpzExtension, readSpzArrays, readSpzHeader, type SpzArrays } from "./spz-container.js";
 

@@ -5,20 +5,23 @@ import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { Job } from "../../threads/job.js";
+import { stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
-import { readOnWorker } from "../on-worker.js";
-import { FormatError, type InputFile } from "../reader.js";
-import { stage } from "../steps.js";
+import { FormatError, faultOfJob, type InputFile } from "../reader.js";
 import { asUtf8 } from "../utf8.js";
-import type { Body, Tessellated, Tessellation } from "./tessellate.js";
+import type { Body, Tessellated, tessellate } from "./tessellate.js";
 
 /** About OpenCascade's speed, for the progress bar. */
 const BYTES_A_SECOND = 1e6;
 const STARTING_SECONDS = 0.5;
 /** The last record of an IGES file counts those of each section. */
 const IGES_END = /S[ \d]{7}G[ \d]{7}D[ \d]{7}P[ \d]{7} *T *\d/;
+
+/** OpenCascade cannot be interrupted, and its memory never shrinks. */
+const tessellation = new Job<typeof tessellate>("tessellate", { lingerMs: 0 });
 
 export async function readStep(given: InputFile, observer: LoadObserver): Promise<Scene> {
   const file = bufferOf(given.bytes).toString("latin1", 0, 2) === "PK" ? await unzipped(given) : given;
@@ -56,8 +59,16 @@ export async function readIges(file: InputFile, observer: LoadObserver): Promise
 async function read(format: "STEP" | "IGES", file: InputFile, observer: LoadObserver): Promise<Scene> {
   checkLimit(file, "bytes of STEP or IGES", file.bytes.length);
   const seconds = STARTING_SECONDS + file.bytes.length / BYTES_A_SECOND;
-  const worker = `${format.toLowerCase()}-worker`;
-  const { root, otherFiles } = await readOnWorker<Tessellation>(worker, file, stage(observer, 0, 0.95), seconds);
+  const { progress, warn } = stage(observer, 0, 0.95);
+  const { root, otherFiles } = await tessellation
+    .run([format === "STEP" ? "step" : "iges", { name: file.name, bytes: file.bytes }, warn], {
+      progress,
+      expectedSeconds: seconds,
+    })
+    .catch((error) => {
+      const detail = error.message && ` (${error.message.split("\n")[0].slice(0, 100)})`;
+      throw faultOfJob(file, error, `the reader gave up: the file is damaged, or too large for it${detail}`);
+    });
   for (const path of otherFiles) file.mention(path);
   const partFiles = otherFiles.filter((path) => /\.(stp|step)$/i.test(path));
   const examples = partFiles.slice(0, 3).join(", ") + (partFiles.length > 3 ? ", …" : "");

@@ -1,7 +1,6 @@
 // From a STEP or IGES file's exact surfaces to triangles, by OpenCascade.
 import start, { type Occt, type OcctMesh } from "occt-import-js";
 import type { Color } from "../../image/color.js";
-import type { LoadObserver } from "../../scene/source.js";
 import { bufferOf } from "../byte.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
@@ -46,7 +45,7 @@ let library: Promise<Occt> | undefined;
 export async function tessellate(
   format: "step" | "iges",
   file: Pick<InputFile, "name" | "bytes">,
-  observer: Pick<LoadObserver, "warn">,
+  warn: (message: string) => void,
 ): Promise<Tessellation> {
   const {
     entities = new Map(),
@@ -82,8 +81,8 @@ export async function tessellate(
   if (triangles === 0) return { otherFiles };
 
   const lost = meshes.flatMap(({ brep_faces }) => brep_faces.filter(({ first, last }) => last < first)).length;
-  if (complaint) observer.warn(`${complaint.message}; some of the model may be missing`);
-  else if (lost > 0) observer.warn(`${file.name}: faces that could not be tessellated are left out (${lost} in all)`);
+  if (complaint) warn(`${complaint.message}; some of the model may be missing`);
+  else if (lost > 0) warn(`${file.name}: faces that could not be tessellated are left out (${lost} in all)`);
   const exact = withBodies(arrange(root, meshes, productOf("", roots)), true);
   return { root: given.length > 0 ? { name: "", children: [exact, ...given] } : exact, otherFiles };
 }

@@ -1,10 +1,10 @@
 import type { Attribute, MeshData } from "../../mesh/mesh.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { countInSteps } from "../../threads/steps.js";
 import { omitVertex } from "../finite.js";
 import { checkLimit, isPlace } from "../limits.js";
 import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { countInSteps } from "../steps.js";
 import { COLOR_AT, COUNT_AT, HEADER_BYTES, TRIANGLE_BYTES, VERTICES_AT } from "./layout.js";
 import { VertexSet } from "./vertex-set.js";
 

@@ -5,7 +5,6 @@ import { omitVertex, omitWholeFans } from "../finite.js";
 import { Growing } from "../growing.js";
 import { isPlace, LIMITS, overLimit } from "../limits.js";
 import { quote, type Scanner, textOf } from "../scanner.js";
-import { scanInSteps } from "../steps.js";
 import { VertexSet } from "./vertex-set.js";
 
 /** Typical, for guessing how much to allocate. */
@@ -15,7 +14,7 @@ const LONGEST_NAME = 1024;
 /** `solids` are the names of those that have a facet. */
 export async function readTextStl(scanner: Scanner, observer: LoadObserver): Promise<MeshData & { solids: string[] }> {
   const facets = new Facets(scanner);
-  await scanInSteps(scanner, observer, (end) => facets.readUntil(end));
+  await scanner.readInSteps(observer, (end) => facets.readUntil(end));
   if (facets.inSolid || facets.inFacet) {
     throw scanner.fault(`cut short: the file ends with no "${facets.inFacet ? "endfacet" : "endsolid"}"`);
   }

@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from "node:path";
 import { readScene } from "../../formats/index.js";
 import { FormatError } from "../../formats/reader.js";
-import { stage } from "../../formats/steps.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { stage } from "../../threads/steps.js";
 import type { Neighbors } from "../neighbors.js";
 import { followLinks } from "../paths.js";
 import { outOfReach, Reach } from "../reach.js";

@@ -1,5 +1,5 @@
 import type { HdrImage } from "../../image/hdr.js";
-import type { Steps } from "../steps.js";
+import type { Steps } from "../../threads/steps.js";
 import { directionAt, FloatImage } from "./octahedral.js";
 
 const LARGEST_SIDE = 512;

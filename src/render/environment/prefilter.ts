@@ -6,7 +6,7 @@ import { toRadians } from "../../math/angle.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { EnvironmentName } from "../../scene/environment.js";
-import { type Steps, stretch } from "../steps.js";
+import { type Steps, stretch } from "../../threads/steps.js";
 import { paintDome } from "./built-in.js";
 import type { FloatImage } from "./octahedral.js";
 import { unwrapPanorama } from "./panorama.js";

@@ -3,8 +3,8 @@ import type { HdrImage } from "../../image/hdr.js";
 import { Physical } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import type { Environment, EnvironmentName } from "../../scene/environment.js";
+import { SharedSteps, type Steps } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
-import { SharedJobs, type Steps } from "../steps.js";
 import { tabulateAlbedos } from "./albedos.js";
 import type { FloatImage } from "./octahedral.js";
 import { type Prefiltered, prefilter } from "./prefilter.js";
@@ -23,7 +23,7 @@ const isUniform = (environment: Environment): environment is Color => Array.isAr
 export class Surroundings {
   readonly #heap: Heap;
   readonly #stored = new Map<EnvironmentName | HdrImage, Stored>();
-  readonly #jobs = new SharedJobs<EnvironmentName | HdrImage>();
+  readonly #underWay = new SharedSteps<EnvironmentName | HdrImage>();
   #hasAlbedos = false;
 
   constructor(heap: Heap) {
@@ -32,7 +32,7 @@ export class Surroundings {
 
   *upload(environment: Environment): Steps<void> {
     if (isUniform(environment)) return;
-    yield* this.#jobs.join(
+    yield* this.#underWay.join(
       environment,
       () => this.#stored.has(environment),
       () => this.#store(environment),

@@ -4,12 +4,11 @@ import type { Mesh } from "../../mesh/mesh.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
-import { type Body, bodiesOf, keepBodies, knownBodies, partedGeometryOf } from "../../scene/section/bodies.js";
+import { findBodies, keepBodies, knownBodies, partedGeometryOf } from "../../scene/section/bodies.js";
 import { type Cap, capsOf, cutGroups, restMeshes } from "../../scene/section/caps.js";
-import { runErrand } from "../../threads/errands.js";
+import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
+import { SharedSteps, type Steps } from "../../threads/steps.js";
 import type { RenderOptions } from "../options.js";
-import type { Steps } from "../steps.js";
-import { type Chore, doChore, type Waiter } from "../waiter.js";
 import type { SceneChanges } from "./changes.js";
 
 /**
@@ -24,20 +23,19 @@ const inset = (scene: Scene, plane: Vec4, steps: number): Vec4 =>
 /** The world plane at which surfaces are clipped. */
 export const cuttingPlane = (scene: Scene, plane: Vec4): Vec4 => inset(scene, plane, 1);
 
-const findingOfBodies = (meshes: readonly Mesh[]): Chore => ({
-  key: meshes[0],
-  triangles: meshes.reduce((sum, { count }) => sum + count, 0),
-  isDone: () => knownBodies(meshes) !== undefined,
-  here: () => bodiesOf(meshes),
-  onThread: () =>
-    runErrand<Body[]>("bodies-worker", meshes.map(partedGeometryOf))?.then((bodies) => keepBodies(meshes, bodies)),
-});
+const finding = new Job("findBodies", { here: findBodies });
+
+function* findBodiesInSteps(meshes: readonly Mesh[]): Steps<void> {
+  const isLarge = meshes.reduce((sum, { count }) => sum + count, 0) >= TRIANGLES_WORTH_A_THREAD;
+  keepBodies(meshes, yield* finding.inSteps([meshes.map(partedGeometryOf)], isLarge));
+}
 
 /** The caps of the last planes that were drawn. They are made anew only when a plane or something that it cuts changes. */
 export class SectionCaps {
   objects: readonly Cap[] = [];
   /** The plane that each lies in. */
   readonly planes = new Map<SceneObject, Vec4>();
+  readonly #underWay = new SharedSteps<Mesh>();
   #inputs: string | undefined;
 
   constructor(
@@ -46,12 +44,17 @@ export class SectionCaps {
   ) {}
 
   /** Finds which of the surfaces that may be cut are closed. It yields before any work, and not at all if there is none. */
-  *prepare(pose: Pose, { clipPlanes = [], parts }: RenderOptions, waiter: Waiter | undefined): Steps<void> {
+  *prepare(pose: Pose, { clipPlanes = [], parts }: RenderOptions): Steps<void> {
     if (this.#inputsFor(clipPlanes) === this.#inputs) return;
     for (const group of clipPlanes.flatMap((plane) =>
       cutGroups(this.scene, pose, inset(this.scene, plane, 2), parts),
     )) {
-      yield* doChore(findingOfBodies(restMeshes(group, pose)), waiter);
+      const meshes = restMeshes(group, pose);
+      yield* this.#underWay.join(
+        meshes[0],
+        () => knownBodies(meshes) !== undefined,
+        () => findBodiesInSteps(meshes),
+      );
     }
   }
 

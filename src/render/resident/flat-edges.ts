@@ -1,10 +1,11 @@
 // Marks the edges within flat faces, in the kernel's copy of a mesh. Only a frame that leaves them out pays for this.
+
 import { FLAT_EDGE_BITS, Strokes, VERTEX_BYTES } from "../../kernel/layout.js";
 import { findFlatEdges } from "../../mesh/flat-edges.js";
-import { runErrand } from "../../threads/errands.js";
+import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
+import type { Steps } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
 import type { Style } from "../style.js";
-import type { Chore } from "../waiter.js";
 import type { ClusterBounds } from "./cluster-bounds.js";
 import type { ResidentMesh } from "./mesh.js";
 
@@ -21,17 +22,13 @@ export function markFlatEdges(heap: Heap, resident: ResidentMesh): void {
   if (lacksFlatEdges(resident)) mark(heap, resident, flatEdgesOf(whereStored(heap, resident)));
 }
 
-/** For a mesh that does not deform. The other thread reads the kernel's memory; if the mesh is freed, it is ignored. */
-export const markingOf = (heap: Heap, resident: ResidentMesh): Chore => ({
-  key: resident,
-  triangles: resident.mesh.count,
-  isDone: () => !lacksFlatEdges(resident),
-  here: () => markFlatEdges(heap, resident),
-  onThread: () =>
-    runErrand<Uint8Array>("flat-edges-worker", whereStored(heap, resident))?.then((flat) => {
-      if (lacksFlatEdges(resident)) mark(heap, resident, flat);
-    }),
-});
+const finding = new Job("flatEdgesOf", { here: flatEdgesOf });
+
+/** For a mesh that does not deform. Another thread may read the kernel's memory; if the mesh is freed, it is ignored. */
+export function* markFlatEdgesInSteps(heap: Heap, resident: ResidentMesh): Steps<void> {
+  const flat = yield* finding.inSteps([whereStored(heap, resident)], resident.mesh.count >= TRIANGLES_WORTH_A_THREAD);
+  if (lacksFlatEdges(resident)) mark(heap, resident, flat);
+}
 
 const whereStored = ({ memory }: Heap, { stored, clusterCount }: ResidentMesh) => ({ memory, stored, clusterCount });
 

@@ -1,10 +1,11 @@
 // Simpler stand-ins for the meshes of a huge scene. They are built on another thread, and used as they arrive.
-import type { Worker } from "node:worker_threads";
+
 import * as mat4 from "../../math/mat4.js";
 import { Mesh } from "../../mesh/mesh.js";
 import { isOutOfMemory } from "../../threads/address-space.js";
-import { startWorker } from "../../threads/start-worker.js";
-import type { BuiltLevel, DetailOrder } from "../detail/messages.js";
+import { Job, NoThreadError } from "../../threads/job.js";
+import { whileWaiting } from "../../threads/steps.js";
+import type { BuiltLevel, buildLevels } from "../detail/build.js";
 import type { Original } from "../detail/simplify.js";
 import type { Heap } from "../heap.js";
 import type { Lens } from "../view/lens.js";
@@ -19,13 +20,13 @@ const COSTS = { triangles: 1, lines: 5, points: 0 };
 /** In pixels: a quarter of half a pixel, since the simplifier's error is a mean, and the worst is over twice that. */
 const TOLERANCE = 0.125;
 
+const building = new Job<typeof buildLevels>("buildLevels", { lingerMs: 0 });
+
 export class DetailLevels {
   /** Grows with each level that is uploaded. */
   revision = 0;
   readonly #heap: Heap;
-  #worker: Worker | undefined;
-  /** Where the process has no room for the thread, scenes are drawn in full. */
-  #hasNoRoom = false;
+  #building: AbortController | undefined;
   #ordered: readonly ResidentMesh[] = [];
   #arrived: BuiltLevel[] = [];
   #failure: Error | undefined;
@@ -41,30 +42,26 @@ export class DetailLevels {
 
   /** Starts building, if the scene is huge and that has not been done. */
   order(instances: readonly ResidentInstance[]): void {
-    if (this.#worker) return;
+    if (this.#building) return;
     const meshes = instances.map(({ mesh }) => mesh).filter(({ mesh }) => COSTS[mesh.primitive] > 0);
     if (meshes.reduce((sum, { mesh }) => sum + COSTS[mesh.primitive] * mesh.count, 0) < HUGE_SCENE) return;
     const large = [...new Set(meshes)].filter(({ mesh }) => mesh.count >= LARGE_MESH && !mesh.rest);
-    if (large.length === 0 || this.#hasNoRoom) return;
-    const workerData: DetailOrder = { originals: large.map(describe), memory: this.#heap.memory };
-    const worker = startWorker("detail-worker", { workerData });
-    this.#hasNoRoom = !worker;
-    if (!worker) return;
-    worker.on("message", (level: BuiltLevel) => this.#arrived.push(level));
-    worker.on("error", (error) => {
-      // Levels only add speed, so want of memory for them is no failure.
-      if (!isOutOfMemory(error)) this.#failure = new Error(`could not simplify the model: ${error.message}`);
-    });
-    worker.unref();
-    this.#finished = new Promise((resolve) => worker.once("exit", resolve));
+    if (large.length === 0) return;
     this.#ordered = large;
-    this.#worker = worker;
+    this.#building = new AbortController();
+    const { signal } = this.#building;
+    this.#finished = building
+      .run([large.map(describe), this.#heap.memory, (level) => this.#arrived.push(level)], { signal })
+      .catch((error) => {
+        // Levels only add speed, so want of memory or of a thread for them is no failure.
+        if (signal.aborted || isOutOfMemory(error) || error instanceof NoThreadError) return;
+        this.#failure = new Error(`could not simplify the model: ${error.message}`);
+      });
   }
 
   /** Keeps the process alive until all levels are built. */
   async finish(): Promise<void> {
-    this.#worker?.ref();
-    await this.#finished;
+    await whileWaiting(this.#finished, () => {});
   }
 
   /** Uploads the levels that have come since the last call. */
@@ -96,15 +93,11 @@ export class DetailLevels {
     return (this.#errors.get(level) ?? Infinity) * radius < TOLERANCE * pixel;
   }
 
-  /** To be called before the memory of a mesh is freed, since the worker may be reading it. */
+  /** To be called before the memory of a mesh is freed, since the job may be reading it. */
   abandon(mesh: ResidentMesh): void {
     if (!this.#ordered.includes(mesh)) return;
-    this.#worker
-      ?.removeAllListeners("message")
-      .removeAllListeners("error")
-      .on("error", () => {})
-      .terminate();
-    this.#worker = undefined;
+    this.#building?.abort();
+    this.#building = undefined;
     this.#ordered = [];
     this.#arrived = [];
     for (const level of [...this.#levels.values()].flat()) level.free();

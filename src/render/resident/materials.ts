@@ -19,8 +19,8 @@ import {
 } from "../../mesh/material.js";
 import { asPhong } from "../../mesh/phong-terms.js";
 import { asPhysical } from "../../mesh/physical-terms.js";
+import type { Steps } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
-import type { Steps } from "../steps.js";
 import type { PictureUse, ResidentPictures } from "./pictures.js";
 
 const FAINTEST_HIGHLIGHT = 2 ** -14;

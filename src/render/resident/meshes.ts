@@ -1,8 +1,9 @@
 import type { Mesh } from "../../mesh/mesh.js";
 import { splitByPart } from "../../mesh/split.js";
 import type { SceneObject } from "../../scene/object.js";
+import { SharedSteps, type Steps, stretch } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
-import { SharedJobs, type Steps, stretch } from "../steps.js";
+import { lacksFlatEdges, markFlatEdgesInSteps } from "./flat-edges.js";
 import { DetailLevels } from "./levels.js";
 import { type ResidentMesh, uploadMesh } from "./mesh.js";
 
@@ -21,7 +22,8 @@ export class ResidentMeshes {
   readonly #heap: Heap;
   readonly #wholes = new Map<Mesh | SceneObject, ResidentMesh>();
   readonly #pieces = new Map<ResidentMesh, ResidentMesh[]>();
-  readonly #jobs = new SharedJobs<Mesh | ResidentMesh>();
+  readonly #underWay = new SharedSteps<Mesh | ResidentMesh>();
+  readonly #marking = new SharedSteps<ResidentMesh>();
   #revision = 0;
 
   constructor(heap: Heap) {
@@ -40,7 +42,7 @@ export class ResidentMeshes {
   }
 
   upload(object: SceneObject, mesh: Mesh): Steps<void> {
-    return this.#jobs.join(
+    return this.#underWay.join(
       mesh,
       () => this.find(object, mesh) !== undefined,
       () => this.#upload(object, mesh),
@@ -55,7 +57,15 @@ export class ResidentMeshes {
 
   split(whole: ResidentMesh): Steps<void> {
     const isDone = (): boolean => whole.isFreed || !whole.mesh.attributes.parts || this.piecesOf(whole).length > 0;
-    return this.#jobs.join(whole, isDone, () => this.#split(whole));
+    return this.#underWay.join(whole, isDone, () => this.#split(whole));
+  }
+
+  markFlatEdges(stored: ResidentMesh): Steps<void> {
+    return this.#marking.join(
+      stored,
+      () => !lacksFlatEdges(stored),
+      () => markFlatEdgesInSteps(this.#heap, stored),
+    );
   }
 
   keepOnly(used: ReadonlySet<ResidentMesh>): void {

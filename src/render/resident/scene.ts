@@ -16,19 +16,18 @@ import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { Cap } from "../../scene/section/caps.js";
 import { shownExtent } from "../../scene/shown-extent.js";
+import { finishSteps, type Steps, stretch } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
 import { type PlacedCloud, placeClouds } from "../kinds/points/placed.js";
 import { ResidentSplats } from "../kinds/splats/resident.js";
 import type { RenderOptions } from "../options.js";
-import { finishSteps, type Steps, stretch } from "../steps.js";
 import type { Style } from "../style.js";
 import type { Lens } from "../view/lens.js";
-import { doChore, type Waiter } from "../waiter.js";
 import { InstanceBvh } from "./bvh/instance-bvh.js";
 import { SectionCaps } from "./caps.js";
 import { SceneChanges } from "./changes.js";
 import { Emitters } from "./emitters.js";
-import { lacksFlatEdges, leavesOutFlatEdges, markingOf } from "./flat-edges.js";
+import { lacksFlatEdges, leavesOutFlatEdges } from "./flat-edges.js";
 import { createFloor, placeFloor } from "./floor.js";
 import type { ResidentInstance } from "./instance.js";
 import { type ClusterLists, InstanceTable } from "./instances.js";
@@ -109,7 +108,7 @@ export class ResidentScene {
   }
 
   /** Uploads whatever a view needs that is not here yet. It yields before any work, and not at all if there is none. */
-  *upload(options: RenderOptions, style: Style, waiter?: Waiter): Steps<void> {
+  *upload(options: RenderOptions, style: Style): Steps<void> {
     this.#seek(options);
     this.#changes.notice(this.#scene, this.pose, options.parts);
     if (style.hasFloor) this.#floor ??= createFloor();
@@ -119,7 +118,7 @@ export class ResidentScene {
     const uploaded = this.#uploaded.of([this.#kinds, this.#floor, this.#scene.extent], () => new Set());
     const needs = [style.model, leavesOutFlatEdges(style), looks.tellsPartsApart, options.colorBy].join();
     if (!uploaded.has(needs)) {
-      const steps = this.#uploadObjects(looks, style, waiter);
+      const steps = this.#uploadObjects(looks, style);
       // Another view may change things between two steps, so only a pass that finds nothing to do is proof.
       if (steps.next().done) uploaded.add(needs);
       else {
@@ -127,10 +126,10 @@ export class ResidentScene {
         yield* steps;
       }
     }
-    if (options.clipPlanes?.length && style.visibility) yield* this.caps.prepare(this.pose, options, waiter);
+    if (options.clipPlanes?.length && style.visibility) yield* this.caps.prepare(this.pose, options);
   }
 
-  *#uploadObjects({ legend, tellsPartsApart }: Looks, style: Style, waiter: Waiter | undefined): Steps<void> {
+  *#uploadObjects({ legend, tellsPartsApart }: Looks, style: Style): Steps<void> {
     const objects = this.#kinds.drawn.concat(this.#floor ?? []);
     const meshes = objects.map((object) => this.#meshOf(object));
     const total = meshes.reduce((sum, { count }) => sum + count, 1);
@@ -153,7 +152,7 @@ export class ResidentScene {
         const pieces = tellsPartsApart ? this.meshes.piecesOf(whole) : [];
         for (const stored of pieces.length > 0 ? pieces : [whole]) {
           if (marksEdges && !mesh.rest && lacksFlatEdges(stored))
-            yield* stretch(doChore(markingOf(this.#heap, stored), waiter), from, to);
+            yield* stretch(this.meshes.markFlatEdges(stored), from, to);
           if (storesValues) yield* stretch(stored.storeValues(legend), from, to);
         }
       }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { unpackLzf } from "../../../src/formats/pcd/lzf.js";
-import { finishSteps } from "../../../src/render/steps.js";
+import { finishSteps } from "../../../src/threads/steps.js";
 import { pointsIn } from "../clouds.js";
 import { forMutations, unlessRefused } from "../damaging.js";
 import { read } from "../reading.js";

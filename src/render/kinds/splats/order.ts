@@ -3,7 +3,7 @@
 import type { Sphere } from "../../../math/bounds.js";
 import { SPREAD } from "../../../mesh/morton.js";
 import type { Splats } from "../../../mesh/splats.js";
-import type { Steps } from "../../steps.js";
+import type { Steps } from "../../../threads/steps.js";
 
 /** An enum, so that the hot loops get literals. */
 enum Code {

@@ -1,8 +1,8 @@
 import type { Mesh } from "../../../mesh/mesh.js";
 import type { Placement } from "../../../scene/node.js";
 import type { SceneObject } from "../../../scene/object.js";
+import { SharedSteps, type Steps, stretch } from "../../../threads/steps.js";
 import type { Heap } from "../../heap.js";
-import { SharedJobs, type Steps, stretch } from "../../steps.js";
 import type { StoredSplats } from "./stored.js";
 import { uploadSplats } from "./upload.js";
 
@@ -23,7 +23,7 @@ export class ResidentSplats {
   leafCount = 0;
   readonly #heap: Heap;
   readonly #stored = new Map<Mesh, StoredSplats>();
-  #jobs = new SharedJobs<Mesh>();
+  #underWay = new SharedSteps<Mesh>();
   #workingMemory = { address: 0, bytes: 0 };
 
   constructor(heap: Heap) {
@@ -33,7 +33,7 @@ export class ResidentSplats {
   /** It yields before any work, and not at all if there is none. */
   *upload(objects: readonly SceneObject[]): Steps<void> {
     for (const [index, { mesh }] of objects.entries()) {
-      const steps = this.#jobs.join(
+      const steps = this.#underWay.join(
         mesh,
         () => this.#stored.get(mesh)?.isComplete === true,
         () => uploadSplats(this.#heap, mesh, (stored) => this.#stored.set(mesh, stored)),
@@ -74,7 +74,7 @@ export class ResidentSplats {
   free(): void {
     for (const stored of this.#stored.values()) stored.free();
     this.#stored.clear();
-    this.#jobs = new SharedJobs();
+    this.#underWay = new SharedSteps();
     this.#freeWorkingMemory();
   }
 

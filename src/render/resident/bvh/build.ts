@@ -2,9 +2,9 @@
 import type { Kernel } from "../../../kernel/kernel.js";
 import { BvhTask, Job } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
+import { finishSteps, type Steps } from "../../../threads/steps.js";
 import type { Heap } from "../../heap.js";
 import type { WorkerPool } from "../../pool.js";
-import { finishSteps, type Steps } from "../../steps.js";
 import type { ResidentInstance } from "../instance.js";
 import type { ResidentMesh } from "../mesh.js";
 import { MeshBvh, type Task } from "./mesh-bvh.js";

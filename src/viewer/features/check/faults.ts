@@ -2,15 +2,18 @@
 
 import { fromHex } from "../../../image/color.js";
 import type { CheckSettings, Findings } from "../../../inspect/check/findings.js";
+import { checkInstances } from "../../../inspect/check/index.js";
 import { bedText, COUNTED, type Counted, countedIn, hasPassed, isDefect } from "../../../inspect/check/verdict.js";
 import { measured } from "../../../inspect/wording.js";
 import { type Guide, TINTS } from "../../../render/options.js";
 import type { KeyLine } from "../../../scene/color-key.js";
 import { instancesOf } from "../../../scene/instances.js";
+import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
-import { ask, QUESTIONS } from "../../analysis/examine.js";
 import { counted } from "../../text/numbers.js";
 import type { Shot } from "../../view/feature.js";
+
+const checking = new Job("checkInstances", { here: checkInstances });
 
 /** Defects are warm and advice is cool. What faces the wrong way has the colour in which the renderer tints back faces. */
 const COLORS: Readonly<Record<Counted, number>> = {
@@ -32,8 +35,8 @@ function analysisFor({ view: { orbit, minWall, bed } }: Shot): Analysis<Findings
   const analysis =
     analyses.get(key) ??
     new Analysis({
-      here: (scene) => QUESTIONS.faults([instancesOf(scene)], settings),
-      onThread: (scene) => ask("faults", [instancesOf(scene)], settings),
+      here: (scene) => checkInstances(instancesOf(scene), settings),
+      onThread: (scene) => checking.run([instancesOf(scene), settings]),
       followsPose: true,
     });
   analyses.set(key, analysis);

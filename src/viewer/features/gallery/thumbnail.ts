@@ -29,15 +29,16 @@ export interface Thumbnail {
   readonly version?: string;
 }
 
-/** What a thread is asked for. */
-export interface ThumbnailOrder {
-  readonly location: SourceLocation;
-  readonly style: ThumbnailStyle;
-  readonly knownVersion: string | undefined;
-}
-
-/** `begun` comes first, once the thread has started and has read any archive: the time from there on is the model's own. */
-export type ThumbnailReply = "begun" | "unchanged" | (Thumbnail & { readonly wasLarge?: boolean });
+/**
+ * Opens a file and draws it, unless `knownVersion` is still the latest. It calls `onBegun` once it has read any archive:
+ * the time from there on is the model's own. After a model that `wasLarge`, the thread holds much memory.
+ */
+export type ThumbnailOf = (
+  location: SourceLocation,
+  style: ThumbnailStyle,
+  knownVersion: string | undefined,
+  onBegun: () => void,
+) => Promise<(Thumbnail & { readonly wasLarge?: boolean }) | undefined>;
 
 const STEP_MS = 5;
 /** A picture of fewer pixels than this gets more samples in each, or thin parts would fall between them. */

@@ -1,11 +1,12 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
+import { isOutOfMemory, outOfMemory } from "../../../threads/address-space.js";
+import { endIdleThreads, Job, NoThreadError } from "../../../threads/job.js";
 import type { TakeTurn } from "../../frames/frame-loop.js";
 import type { ViewerState } from "../../state/state.js";
 import type { InputSource, PlayedInput } from "../../view/input.js";
-import { drawThumbnail, type Thumbnail, type ThumbnailStyle } from "./thumbnail.js";
-import { ThumbnailThread } from "./thumbnail-thread.js";
+import { drawThumbnail, type Thumbnail, type ThumbnailOf, type ThumbnailStyle } from "./thumbnail.js";
 
-interface Job {
+interface Attempt {
   readonly source: InputSource;
   readonly stop: AbortController;
 }
@@ -18,6 +19,9 @@ const SLOW_START_UPS = 8;
 const SPARE_PIXELS = 2 ** 21;
 /** New pictures are shown this often, in milliseconds, since some terminals are sent the whole screen for each change. */
 const SHOWN_MS = 60;
+
+/** The thread waits long for the next model, since the user may scroll at any time. */
+const drawing = new Job<ThumbnailOf>("thumbnailOf", { lingerMs: 60_000 });
 
 /**
  * Draws the thumbnails that are wanted, and remembers them. There are two lanes, each for one model at a time: every
@@ -32,8 +36,9 @@ export class Thumbnails {
   /** Those that have been compared with their files since the last `rest`. */
   #checked = new WeakSet<InputSource>();
   readonly #knownSlow = new WeakSet<InputSource>();
-  readonly #lanes: { quick?: Job; slow?: Job } = {};
-  readonly #idleThreads: ThumbnailThread[] = [];
+  readonly #lanes: { quick?: Attempt; slow?: Attempt } = {};
+  /** The longest that a thread has taken to start, in milliseconds, which tells how slow or busy the machine is. */
+  #startUpMs = 0;
   #style: ThumbnailStyle | undefined;
   #onScreen: readonly InputSource[] = [];
   #wanted: readonly InputSource[] = [];
@@ -69,7 +74,7 @@ export class Thumbnails {
     [this.#onScreen, this.#wanted, this.#checked] = [[], [], new WeakSet()];
     this.#stop("quick");
     this.#stop("slow");
-    for (const thread of this.#idleThreads.splice(0)) thread.end();
+    endIdleThreads();
   }
 
   #stop(lane: "quick" | "slow"): void {
@@ -86,60 +91,63 @@ export class Thumbnails {
     lanes.slow ??= this.#start(this.#onScreen.find((source) => isWaiting(source) && isSlow(source)));
   }
 
-  #start(source: InputSource | undefined): Job | undefined {
+  #start(source: InputSource | undefined): Attempt | undefined {
     if (!source || !this.#style) return undefined;
-    const job = { source, stop: new AbortController() };
-    void this.#draw(job, this.#style).then((thumbnail) => {
-      if (job.stop.signal.aborted) return;
-      this.#lanes[this.#lanes.quick === job ? "quick" : "slow"] = undefined;
+    const attempt = { source, stop: new AbortController() };
+    void this.#draw(attempt, this.#style).then((thumbnail) => {
+      if (attempt.stop.signal.aborted) return;
+      this.#lanes[this.#lanes.quick === attempt ? "quick" : "slow"] = undefined;
       this.#checked.add(source);
       if (thumbnail) this.#keep(source, thumbnail);
       this.#fillLanes();
     });
-    return job;
+    return attempt;
   }
 
-  /** Takes a job out of the quick lane: into the slow one if that is free, or else back to wait for it. */
-  #letOthersPass(job: Job): void {
+  /** Takes an attempt out of the quick lane: into the slow one if that is free, or else back to wait for it. */
+  #letOthersPass(attempt: Attempt): void {
     const lanes = this.#lanes;
-    if (lanes.quick !== job) return;
-    this.#knownSlow.add(job.source);
-    this.#drawn.delete(job.source);
-    if (lanes.slow || !this.#onScreen.includes(job.source)) this.#stop("quick");
-    else [lanes.slow, lanes.quick] = [job, undefined];
+    if (lanes.quick !== attempt) return;
+    this.#knownSlow.add(attempt.source);
+    this.#drawn.delete(attempt.source);
+    if (lanes.slow || !this.#onScreen.includes(attempt.source)) this.#stop("quick");
+    else [lanes.slow, lanes.quick] = [attempt, undefined];
     this.#fillLanes();
   }
 
-  async #draw(job: Job, style: ThumbnailStyle): Promise<Thumbnail | undefined> {
-    const { source, stop } = job;
+  async #draw(attempt: Attempt, style: ThumbnailStyle): Promise<Thumbnail | undefined> {
+    const { source, stop } = attempt;
     const { location } = source;
     const { live, source: openSource } = this.#state.playlist;
     const open = source === openSource ? live?.input : undefined;
-    const thread = location && !open ? this.#takeThread() : undefined;
-    const endThread = (): void => thread?.end();
-    stop.signal.addEventListener("abort", endThread);
+    const askedAt = performance.now();
     let timer: NodeJS.Timeout | undefined;
-    const startTimer = (): void => {
-      const patience = Math.max(SLOW_MS, SLOW_START_UPS * (thread?.startUpMs ?? 0));
-      timer = setTimeout(() => this.#letOthersPass(job), patience).unref();
+    const onBegun = (): void => {
+      this.#startUpMs = Math.max(this.#startUpMs, performance.now() - askedAt);
+      const patience = Math.max(SLOW_MS, SLOW_START_UPS * this.#startUpMs);
+      timer = setTimeout(() => this.#letOthersPass(attempt), patience).unref();
     };
-    if (!thread) startTimer();
-    const thumbnail = await (thread && location
-      ? thread.draw({ location, style, knownVersion: this.#drawn.get(source)?.version }, startTimer)
-      : this.#drawHere(job, style, open));
-    clearTimeout(timer);
-    stop.signal.removeEventListener("abort", endThread);
-    if (thread && !thread.hasEnded) this.#idleThreads.push(thread);
-    return thumbnail;
-  }
-
-  #takeThread(): ThumbnailThread | undefined {
-    const idle = this.#idleThreads.pop();
-    return idle && !idle.hasEnded ? idle : ThumbnailThread.start();
+    const drawHere = (): Promise<Thumbnail> => {
+      onBegun();
+      return this.#drawHere(attempt, style, open);
+    };
+    try {
+      if (!location || open) return await drawHere();
+      const thumbnail = await drawing.run([location, style, this.#drawn.get(source)?.version, onBegun], stop);
+      // The renderer's memory never shrinks, but it goes with the thread.
+      if (thumbnail?.wasLarge) endIdleThreads();
+      return thumbnail;
+    } catch (error) {
+      if (error instanceof NoThreadError) return await drawHere();
+      const cause = isOutOfMemory(error) ? outOfMemory("the input is too large") : (error as Error).message;
+      return { failure: `${location?.path}: ${cause}` };
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** For a scene that is open already, as all of a server's are, or that no other thread can open. */
-  async #drawHere({ source, stop }: Job, style: ThumbnailStyle, open: PlayedInput | undefined): Promise<Thumbnail> {
+  async #drawHere({ source, stop }: Attempt, style: ThumbnailStyle, open: PlayedInput | undefined): Promise<Thumbnail> {
     const state = this.#state;
     const pause = async (): Promise<void> => {
       await letEventsThrough();

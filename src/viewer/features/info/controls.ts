@@ -1,12 +1,15 @@
 import { describeRows, describeScene, descriptionOf } from "../../../scene/describe.js";
 import { instancesOf } from "../../../scene/instances.js";
+import { measureInstances } from "../../../scene/measures.js";
+import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
-import { ask } from "../../analysis/examine.js";
 import type { Controls } from "../../commands/command.js";
 import type { Playlist } from "../../state/playlist.js";
 import type { PanelSpec } from "../../text/box.js";
 import { FRAME } from "../../text/box.js";
 import { type Line, muted, plain, shortened, toned, widthOf } from "../../text/spans.js";
+
+const measuring = new Job("measureInstances", { here: measureInstances });
 
 const LABEL_WIDTH = 12;
 const MAX_WIDTH = 52;
@@ -15,7 +18,7 @@ const MAX_TEXT = 400;
 
 const descriptions = new Analysis({
   here: describeScene,
-  onThread: async (scene) => descriptionOf(scene, await ask("measures", [instancesOf(scene)])),
+  onThread: async (scene) => descriptionOf(scene, await measuring.run([instancesOf(scene)])),
 });
 
 export const infoControls: Controls = {

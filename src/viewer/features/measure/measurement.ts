@@ -12,11 +12,13 @@ import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import type { Guide } from "../../../render/options.js";
 import { Memos } from "../../../scene/memo.js";
+import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
-import { ask } from "../../analysis/examine.js";
 import type { Shot } from "../../view/feature.js";
 import { layoutOf } from "../../view/looks.js";
 import { partLayout } from "../parts/looks.js";
+
+const surveying = new Job("findingsOf", { here: findingsOf });
 
 export const MEASURE_COLOR = 0x00a8e8;
 const CIRCLE_SEGMENTS = 48;
@@ -30,7 +32,7 @@ const analysis = new Analysis<Finding[], readonly Aim[]>({
   },
   onThread(scene, aims) {
     const { instances, survey } = surveyOf(scene, aims);
-    return ask("findings", [instances], survey);
+    return surveying.run([instances, survey]);
   },
   primitivesIn: (scene, aims) => partsNear(scene, aims).reduce((sum, { triangles }) => sum + EFFORT * triangles, 0),
   followsPose: true,

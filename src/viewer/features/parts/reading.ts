@@ -7,13 +7,15 @@ import { Memos } from "../../../scene/memo.js";
 import { type Branch, labelOf, partTreeOf } from "../../../scene/part-tree.js";
 import type { Part } from "../../../scene/parts.js";
 import type { Scene } from "../../../scene/scene.js";
+import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
-import { ask } from "../../analysis/examine.js";
 import type { LiveView } from "../../state/live-view.js";
 import { counted } from "../../text/numbers.js";
 import { keyName, type Line, muted, plain, shortened, strong } from "../../text/spans.js";
 import { selectedIn } from "./actions.js";
 import { partLooks, SELECTED_COLOR } from "./looks.js";
+
+const measuring = new Job("measureParts", { here: measureParts });
 
 const MAX_NAME = 42;
 
@@ -21,7 +23,7 @@ const partsIn = (scene: Scene, branch: Branch): Part[] => partTreeOf(scene).part
 
 const measures = new Analysis<Measures, Branch>({
   here: (scene, branch) => measureParts(instancesOfParts(partsIn(scene, branch))),
-  onThread: (scene, branch) => ask("parts", [instancesOfParts(partsIn(scene, branch))]),
+  onThread: (scene, branch) => measuring.run([instancesOfParts(partsIn(scene, branch))]),
   primitivesIn: (scene, branch) =>
     partsIn(scene, branch).reduce((sum, { triangles, pieces }) => sum + (triangles || pieces[0].object.mesh.count), 0),
 });

@@ -1,28 +1,26 @@
-// The thread that opens and draws a folder's models for the viewer's thumbnails, so that no file can hold up a key.
+// The job that opens and draws a model for the viewer's thumbnails, so that no file can hold up a key.
 
-import { parentPort } from "node:worker_threads";
-import { Renderer } from "../../render/renderer.js";
-import { MEGABYTE } from "../../threads/address-space.js";
-import { drawThumbnail, type ThumbnailOrder, type ThumbnailReply } from "../../viewer/features/gallery/thumbnail.js";
-import { FEATURES } from "../../viewer/features.js";
-import { inputAt } from "../inputs.js";
-import { statOf, versionOf } from "../paths.js";
+import { Renderer } from "../render/renderer.js";
+import { MEGABYTE } from "../threads/address-space.js";
+import { drawThumbnail, type ThumbnailOf } from "../viewer/features/gallery/thumbnail.js";
+import { FEATURES } from "../viewer/features.js";
+import { inputAt } from "./inputs.js";
+import { statOf, versionOf } from "./paths.js";
 
 /** A scene that takes more of the renderer's memory than this is large. */
 const LARGE_BYTES = 64 * MEGABYTE;
 
 const renderer = new Renderer();
-const reply = (message: ThumbnailReply): void => parentPort?.postMessage(message);
 
-async function fill({ location, style, knownVersion }: ThumbnailOrder): Promise<ThumbnailReply> {
+export const thumbnailOf: ThumbnailOf = async (location, style, knownVersion, onBegun) => {
   const stats = location.isDemo ? undefined : statOf(location.path);
   const version = versionOf(stats);
-  if (version === knownVersion) return "unchanged";
+  if (version === knownVersion) return undefined;
   if (stats && !stats.isFile()) return { failure: `${location.path}: a pipe is read only when it is opened`, version };
   let wasLarge = false;
   try {
     const input = await inputAt(location);
-    reply("begun");
+    onBegun();
     const scene = await input.open({ warn() {}, progress() {} });
     const settings = { ...style.settings, threads: 1 };
     const pixels = await drawThumbnail(
@@ -39,6 +37,4 @@ async function fill({ location, style, knownVersion }: ThumbnailOrder): Promise<
     // With no version it is tried again, in case the fault was in a file that it names.
     return { failure: (error as Error).message, wasLarge };
   }
-}
-
-parentPort?.on("message", async (order: ThumbnailOrder) => reply(await fill(order)));
+};

@@ -1,16 +1,18 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Camera, Framebuffer, Renderer, sphere } from "../../src/index.js";
-import { runErrand } from "../../src/threads/errands.js";
+import { endIdleThreads, Job } from "../../src/threads/job.js";
+import { startWorker } from "../../src/threads/start-worker.js";
 import { sceneOf } from "../support/scene.js";
 
-vi.mock("../../src/threads/errands.js", { spy: true });
+vi.mock("../../src/threads/start-worker.js", { spy: true });
+const run = vi.spyOn(Job.prototype, "run");
 
 const CAMERA = new Camera({ position: [0, 0, 1.2] });
 
 function stage() {
   const renderer = new Renderer();
   onTestFinished(() => renderer.dispose());
-  vi.mocked(runErrand).mockClear();
+  run.mockClear();
   return { renderer, scene: sceneOf(sphere(180)), picture: new Framebuffer(96, 96) };
 }
 
@@ -21,29 +23,30 @@ describe.each([
   function rendered() {
     const { renderer, scene, picture } = stage();
     renderer.render(scene, CAMERA, picture, options);
-    expect(runErrand).not.toHaveBeenCalled();
+    expect(run).not.toHaveBeenCalled();
     return picture.pixels;
   }
 
   it("takes one thread for two views, and gives the picture that `render` does", async () => {
     const { renderer, scene, picture } = stage();
     await Promise.all([renderer.prepare(scene, undefined, options), renderer.draw(scene, CAMERA, picture, options)]);
-    expect(runErrand).toHaveBeenCalledOnce();
+    expect(run).toHaveBeenCalledOnce();
     expect(picture.pixels).toEqual(rendered());
   });
 
   it("is done on this thread where there is no room for another", async () => {
     const { renderer, scene, picture } = stage();
-    vi.mocked(runErrand).mockReturnValueOnce(undefined);
+    endIdleThreads();
+    vi.mocked(startWorker).mockReturnValueOnce(undefined);
     await renderer.draw(scene, CAMERA, picture, options);
     expect(picture.pixels).toEqual(rendered());
   });
 
   it("can be cancelled, and overtaken by `render`, while the thread works", async () => {
     const { renderer, scene, picture } = stage();
-    vi.mocked(runErrand).mockReturnValueOnce(new Promise(() => {}));
+    run.mockReturnValueOnce(new Promise(() => {}));
     const progress = () => {
-      if (vi.mocked(runErrand).mock.calls.length > 0) throw new Error("cancelled");
+      if (run.mock.calls.length > 0) throw new Error("cancelled");
     };
     await expect(renderer.prepare(scene, { progress }, options)).rejects.toThrow("cancelled");
     renderer.render(scene, CAMERA, picture, options);

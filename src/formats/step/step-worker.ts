@@ -1,4 +1,0 @@
-import { serveReader } from "../on-worker.js";
-import { tessellate } from "./tessellate.js";
-
-await serveReader((file, observer) => tessellate("step", file, observer));

@@ -1,0 +1,20 @@
+// A thread that runs jobs. Each row is the name of a job, and the module that exports a function of that name.
+import { type MessagePort, parentPort } from "node:worker_threads";
+import { serveJobs } from "../threads/messages.js";
+
+serveJobs(parentPort as MessagePort, {
+  decodeShrunk: () => import("../image/texture-budget.js"),
+  packRecords: () => import("../formats/las/pack.js"),
+  packChunks: () => import("../formats/las/decompress.js"),
+  subtract: () => import("../formats/3mf/subtract.js"),
+  tessellate: () => import("../formats/step/tessellate.js"),
+  measureInstances: () => import("../scene/measures.js"),
+  findBodies: () => import("../scene/section/bodies.js"),
+  measureParts: () => import("../inspect/parts.js"),
+  checkInstances: () => import("../inspect/check/index.js"),
+  findSide: () => import("../inspect/diff/side.js"),
+  findingsOf: () => import("../inspect/measure/survey.js"),
+  flatEdgesOf: () => import("../render/resident/flat-edges.js"),
+  buildLevels: () => import("../render/detail/build.js"),
+  thumbnailOf: () => import("./thumbnail.js"),
+});
