@@ -24,6 +24,8 @@ const MOST_TURNS = 1000;
 /** Follows G-code as a mill, a laser or a plotter would, and keeps the moves that it makes at its feed rate. */
 export class Cutter {
   readonly motion: Motion;
+  /** Whether a feed move has come while the laser or the spindle was on. */
+  hasFedWhileOn = false;
   readonly #offsets: WorkOffsets;
   /** The G code that a line with only coordinates repeats. */
   #move = 0;
@@ -128,11 +130,14 @@ export class Cutter {
     const { words, motion } = this;
     const code = this.#move;
     const isArc = code === 2 || code === 3;
-    const isCutting = code !== 0 && (!this.needsSwitch || (this.#isOn && this.#hasPower));
+    const isOn = this.#isOn && this.#hasPower;
+    if (isOn && code !== 0 && words.given & (XYZ | ARC_WORDS)) this.hasFedWhileOn = true;
+    // A tapping cycle starts the spindle itself.
+    const isCutting = code !== 0 && (!this.needsSwitch || isOn || isCannedCycle(code));
     if (isCutting && words.given & OTHER_AXES) words.omitMove("a move on an axis other than X, Y and Z");
     if (!(words.given & (isArc || this.#drilling ? XYZ | ARC_WORDS : XYZ))) return;
     if (isCutting) this.#offsets.use();
-    if (isCutting && this.#drilling) {
+    if (this.#drilling) {
       if (!this.#drilling.drill(this.#returnsToInitial)) words.omitMove(`G${code} without R and a depth`);
       return;
     }

@@ -72,7 +72,7 @@ async function readCuts(file: InputFile, observer: LoadObserver): Promise<Scene>
   const { Cutter } = await import("./cutter.js");
   let cutter = await follow(new Cutter(new Words(file), true), observer);
   // Pens, knives and routers that are started by hand work without being switched on.
-  if (isBlank(cutter)) cutter = await follow(new Cutter(new Words(file), false), observer);
+  if (!cutter.hasFedWhileOn) cutter = await follow(new Cutter(new Words(file), false), observer);
   cutter.words.omissions.report(observer, !isBlank(cutter));
   if (isBlank(cutter)) throw new FormatError(file, "the G-code has no moves that print or cut");
   for (const doubt of cutter.doubts) observer.warn(`${file.name}: ${doubt}`);

@@ -22,7 +22,7 @@ function statedTops(positions: Float32Array, starts: readonly number[]): number[
   return starts.flatMap((start, layer) => {
     const end = Math.min(positions.length, 3 * (starts[layer + 1] ?? Infinity));
     let top = -Infinity;
-    for (let at = 3 * start + 2; at < end; at += 3) top = Math.max(top, positions[at]);
+    for (let at = 3 * start + 2; at < end; at += 3) if (positions[at] > top) top = positions[at];
     return top > -Infinity ? top : [];
   });
 }

@@ -58,9 +58,9 @@ export class Motion {
   aim(zero: Float64Array = this.isRelative ? this.position : this.origin): void {
     const { given, values } = this.#words;
     const { position, target, scale } = this;
-    for (let axis = 0; axis < 3; axis++) {
-      target[axis] = given & (1 << (Letter.x + axis)) ? zero[axis] + scale * values[Letter.x + axis] : position[axis];
-    }
+    target[0] = given & (1 << Letter.x) ? zero[0] + scale * values[Letter.x] : position[0];
+    target[1] = given & (1 << Letter.y) ? zero[1] + scale * values[Letter.y] : position[1];
+    target[2] = given & (1 << Letter.z) ? zero[2] + scale * values[Letter.z] : position[2];
   }
 
   /** Ends the move. */

@@ -64,6 +64,11 @@ export class Printer {
   runUntil(end: number): void {
     const { words } = this;
     while (words.at < end) {
+      // Nearly every line of a print is one straight move.
+      if (words.acceptG1()) {
+        this.#runG(1);
+        if (words.acceptLineFeed()) continue;
+      }
       for (let letter = words.command(); letter >= 0; letter = words.command()) {
         const code = words.values[letter];
         // What follows an unknown command may be free text.
@@ -87,7 +92,7 @@ export class Printer {
 
   #runRareG(code: number): boolean {
     const { words } = this;
-    if (code !== 28 && (UPKEEP.has(Math.floor(code)) || (this.#isSliced && code >= FIRST_MAKERS_CODE))) return false;
+    if (code !== 28 && this.#isUpkeep(code)) return false;
     words.parameters();
     if (code === 92) this.#setPosition();
     else if (code === 28) this.#home();
@@ -100,6 +105,13 @@ export class Printer {
       this.motion.jump();
     }
     return true;
+  }
+
+  #isUpkeep(code: number): boolean {
+    if (code < FIRST_MAKERS_CODE) return UPKEEP.has(Math.floor(code));
+    return (
+      (this.#isSliced || this.motion.paths.lineCount === 0) && !/^[^;]*[\s\d]E[-.\d]/i.test(this.words.lineAhead())
+    );
   }
 
   #runOther(letter: number, code: number): boolean {

@@ -19,6 +19,8 @@ export enum Letter {
   s = 18,
   t = 19,
   x = 23,
+  y = 24,
+  z = 25,
 }
 
 /** A bit for each of some small letters, as in `Words.given`. */
@@ -33,6 +35,7 @@ enum Mark {
   star = 42,
   slash = 47,
   semicolon = 59,
+  capitalG = 71,
 }
 
 const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => 10 ** power);
@@ -94,6 +97,20 @@ export class Words extends Scanner {
     }
   }
 
+  /** Passes `G1 `, if it is next. */
+  acceptG1(): boolean {
+    const { bytes, at } = this;
+    const isNext = bytes[at] === Mark.capitalG && bytes[at + 1] === Byte.zero + 1 && bytes[at + 2] === Byte.space;
+    if (isNext) this.at = at + 3;
+    return isNext;
+  }
+
+  acceptLineFeed(): boolean {
+    const isNext = this.bytes[this.at] === Byte.lineFeed;
+    if (isNext) this.at++;
+    return isNext;
+  }
+
   /** Reads the words after a command, up to a comment, a checksum or another G or M command. */
   parameters(): void {
     const { bytes } = this;
@@ -132,7 +149,7 @@ export class Words extends Scanner {
     }
     const second = bytes[this.at + (bytes[this.at + 1] === Byte.space ? 2 : 1)];
     const isWord = this.#letter() >= Letter.x || (this.#letter() >= 0 && startsNumber(second));
-    if (!isWord || this.#letter() === Letter.o) return this.#textFrom(this.at);
+    if (!isWord || this.#letter() === Letter.o) return this.lineAhead();
     let [given, bare] = [0, 0];
     for (;;) {
       this.parameters();
@@ -154,6 +171,11 @@ export class Words extends Scanner {
     // Most comments are of no interest, and making a string of each would take a third of the time.
     const first = lowerCase(bytes[bytes[at + 1] === Byte.space ? at + 2 : at + 1]);
     return (COMMENT_INITIALS >> (first - Byte.a)) & 1 ? this.#textFrom(at + 1) : "";
+  }
+
+  /** The start of what is left of the line. */
+  lineAhead(): string {
+    return this.#textFrom(this.at);
   }
 
   #textFrom(start: number): string {

@@ -92,6 +92,7 @@ it("warns once of moves that it does not know, and goes on from where they end",
   expect(linesIn(mesh)).toBe("0,0,0>1,0,0 5,5,0>6,5,0");
   expect(warnings).toEqual(["a.gcode:4: rastty does not understand G6; such lines are left out (2 in all)"]);
   expect((await open(SLICED.replace("G90", "G161 X Y F3300 / G380 S2 Z30"))).warnings).toEqual([]);
+  expect((await open(SLICED.replace("G2 X", "G200 X"))).warnings).toEqual([expect.stringContaining("G200")]);
 });
 
 it("reads FlashPrint's text from where its header says", async () => {
