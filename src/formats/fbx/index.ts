@@ -56,7 +56,8 @@ export async function readFbx(file: InputFile, observer: LoadObserver): Promise<
       deformer.update(pose);
     }
   };
-  apply(AT_REST, IN_PLACE);
+  // A file's own values are those of whichever frame was on show when it was saved, so it opens at its first frame.
+  apply(clips[0]?.at(0) ?? AT_REST, IN_PLACE);
   for (const { name, duration, at } of clips) {
     scene.animations.push({ name, duration, apply: (seconds, pose) => apply(at(seconds), pose) });
   }

@@ -169,9 +169,9 @@ describe("a clip", () => {
     return moments.map((seconds) => rounded(cornerAt(scene, seconds)[0] - 1));
   };
 
-  it("runs from its own start to its last key", async () => {
+  it("opens at its own start, and runs to its last key", async () => {
     const { scene, facts } = await open([triangle(1), clip(2), track(3, SLIDE, ramp)]);
-    expect([facts.animations, cornerAt(scene, 0)]).toEqual([[{ name: "take", seconds: 1 }], [5, 0, 0]]);
+    expect([facts.animations, corner(scene)]).toEqual([[{ name: "take", seconds: 1 }], [5, 0, 0]]);
   });
 
   it.for([
