@@ -4,6 +4,7 @@ import type { Vec2 } from "../math/vec2.js";
 import * as vec2 from "../math/vec2.js";
 import type { Camera, Viewport } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
+import { finishSteps } from "../threads/steps.js";
 import { checkedOptions } from "./check-options.js";
 import type { Drawing } from "./drawing.js";
 import type { Engine } from "./engine.js";
@@ -13,7 +14,6 @@ import { KINDS, kindsIn } from "./kinds/table.js";
 import type { RenderOptions } from "./options.js";
 import { getReady } from "./ready.js";
 import { onCanvas } from "./slices.js";
-import { finishSteps } from "./steps.js";
 import { styleOf } from "./style.js";
 
 export type { Picked };

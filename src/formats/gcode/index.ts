@@ -4,9 +4,9 @@ import { Mesh } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { scanInSteps, stage } from "../steps.js";
 import { FEATURES } from "./features.js";
 import { layerHeights } from "./layers.js";
 import type { Motion } from "./motion.js";
@@ -72,7 +72,7 @@ async function readCuts(file: InputFile, observer: LoadObserver): Promise<Scene>
   const { Cutter } = await import("./cutter.js");
   let cutter = await follow(new Cutter(new Words(file), true), observer);
   // Pens, knives and routers that are started by hand work without being switched on.
-  if (isBlank(cutter)) cutter = await follow(new Cutter(new Words(file), false), observer);
+  if (!cutter.hasFedWhileOn) cutter = await follow(new Cutter(new Words(file), false), observer);
   cutter.words.omissions.report(observer, !isBlank(cutter));
   if (isBlank(cutter)) throw new FormatError(file, "the G-code has no moves that print or cut");
   for (const doubt of cutter.doubts) observer.warn(`${file.name}: ${doubt}`);
@@ -86,7 +86,7 @@ interface Machine {
 }
 
 async function follow<Kind extends Machine>(machine: Kind, observer: LoadObserver): Promise<Kind> {
-  await scanInSteps(machine.words, stage(observer, 0, 0.8), (end) => {
+  await machine.words.readInSteps(stage(observer, 0, 0.8), (end) => {
     machine.runUntil(end);
     machine.motion.checkLimit();
   });

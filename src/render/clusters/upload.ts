@@ -1,11 +1,11 @@
 // Meshes of triangles, of lines and of points are all stored as clusters, so their kinds share one upload.
 import { Memos } from "../../scene/memo.js";
+import { type Steps, stretch } from "../../threads/steps.js";
 import type { Viewing } from "../plan.js";
 import { createFloor } from "../resident/floor.js";
 import { Looks } from "../resident/looks.js";
 import type { ResidentMesh } from "../resident/mesh.js";
 import type { ResidentScene } from "../resident/scene.js";
-import { type Steps, stretch } from "../steps.js";
 
 const finished = new Memos<ResidentScene, Set<string>>();
 

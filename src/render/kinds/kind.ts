@@ -1,15 +1,14 @@
 import type { Vec3 } from "../../math/vec3.js";
 import type { Part } from "../../scene/parts.js";
+import type { Steps } from "../../threads/steps.js";
 import type { Drawing } from "../drawing.js";
 import type { KindCost, Viewing } from "../plan.js";
-import type { Steps } from "../steps.js";
 import type { Pass } from "../view/pass.js";
-import type { Waiter } from "../waiter.js";
 
 /** All that the renderer does with one kind of geometry. */
 export interface Kind {
   /** Uploads whatever a view needs that is not there yet. It yields before any work, and not at all if there is none. */
-  upload?(view: Viewing, waiter: Waiter | undefined): Steps<void>;
+  upload?(view: Viewing): Steps<void>;
   /** For a resident scene that is up to date. */
   cost(view: Viewing): KindCost;
   /** Draws what the pass's camera sees and its planes leave, tested against the depths that are on the canvas. */

@@ -1,6 +1,5 @@
+import type { Steps } from "../../threads/steps.js";
 import { type FramePlan, type KindName, planFrame, type Viewing } from "../plan.js";
-import type { Steps } from "../steps.js";
-import type { Waiter } from "../waiter.js";
 import type { Kind } from "./kind.js";
 import { lines } from "./lines/index.js";
 import { points } from "./points/index.js";
@@ -16,9 +15,9 @@ export const kindsIn = ({ kinds }: FramePlan): Kind[] =>
   NAMES.filter((name) => kinds[name].count > 0).map((name) => KINDS[name]);
 
 /** It yields before any work, and not at all if there is none. */
-export function* uploadKinds(view: Viewing, waiter?: Waiter): Steps<void> {
+export function* uploadKinds(view: Viewing): Steps<void> {
   view.resident.posed.follow(view.options, view.style);
-  for (const name of NAMES) yield* KINDS[name].upload?.(view, waiter) ?? [];
+  for (const name of NAMES) yield* KINDS[name].upload?.(view) ?? [];
 }
 
 /** Straight after `uploadKinds` has ended for the view. */

@@ -7,6 +7,7 @@ import { expectClose } from "../../support/geometry.js";
 import { readFromMemory } from "../../support/memory-files.js";
 import { hasShared, sharedPath } from "../../support/paths.js";
 import { covarianceOf, randomSplats, splat, storedSplat } from "../../support/splats.js";
+import { shotOf } from "../../viewer/views.js";
 import { read } from "../reading.js";
 import { ply } from "../samples.js";
 import { bareSpz, compressedPly, plainSplat, sog, sogFiles, spz, trainedPly } from "./writers.js";
@@ -162,7 +163,7 @@ it("stands splats upright in a scene file, which then opens in their mode", asyn
     "a.json": { objects },
     "a.splat": plainSplat([splat({ center: [1, -2, -3] })]),
   });
-  expect(initialView(scene, {}).mode).toBe("splats");
+  expect(shotOf({}, scene).view.mode).toBe("splats");
   expectClose(scene.bounds().max, [11, 2, 3], 1e-6);
 });
 

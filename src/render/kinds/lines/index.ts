@@ -1,10 +1,9 @@
 // Strokes, which are drawn in whole pixels: meshes of lines and of points, the edges and vertices of triangles, and guides.
 import { Strokes } from "../../../kernel/layout.js";
+import type { Steps } from "../../../threads/steps.js";
 import { unlessDone, uploadMeshes } from "../../clusters/upload.js";
 import type { Viewing } from "../../plan.js";
-import { lacksFlatEdges, leavesOutFlatEdges, markingOf } from "../../resident/flat-edges.js";
-import type { Steps } from "../../steps.js";
-import { doChore, type Waiter } from "../../waiter.js";
+import { lacksFlatEdges, leavesOutFlatEdges } from "../../resident/flat-edges.js";
 import type { Kind } from "../kind.js";
 import { drawStrokes } from "./draw.js";
 import { pickStroke } from "./pick.js";
@@ -13,11 +12,11 @@ import { pickStroke } from "./pick.js";
 const MS_PER = { triangles: 0, lines: 6e-5, points: 4e-6 };
 
 export const lines: Kind = {
-  *upload(view, waiter) {
+  *upload(view) {
     const tellsPartsApart = Boolean(view.options.parts?.size);
     yield* uploadMeshes(view);
     if (leavesOutFlatEdges(view.style))
-      yield* unlessDone(view.resident, ["edges", tellsPartsApart], markEdges(view, tellsPartsApart, waiter));
+      yield* unlessDone(view.resident, ["edges", tellsPartsApart], markEdges(view, tellsPartsApart));
   },
 
   cost({ resident, options, style }) {
@@ -34,12 +33,12 @@ export const lines: Kind = {
 };
 
 /** A mesh that deforms has its flat edges marked as each pose is drawn. */
-function* markEdges({ resident }: Viewing, tellsPartsApart: boolean, waiter: Waiter | undefined): Steps<void> {
-  const { heap, posed, meshes } = resident;
+function* markEdges({ resident }: Viewing, tellsPartsApart: boolean): Steps<void> {
+  const { posed, meshes } = resident;
   for (const object of posed.objectsOf("triangles")) {
     const whole = meshes.find(object, posed.meshOf(object));
     for (const stored of whole && !whole.mesh.rest ? meshes.shownFor(whole, tellsPartsApart) : []) {
-      if (lacksFlatEdges(stored)) yield* doChore(markingOf(heap, stored), waiter);
+      if (lacksFlatEdges(stored)) yield* meshes.markFlatEdges(stored);
     }
   }
 }

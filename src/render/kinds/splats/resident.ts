@@ -1,8 +1,8 @@
 import type { SplatSet } from "../../../mesh/splat-set.js";
+import { SharedSteps, type Steps, stretch } from "../../../threads/steps.js";
 import type { Heap } from "../../heap.js";
 import type { Placed } from "../../resident/looks.js";
 import type { ResidentScene } from "../../resident/scene.js";
-import { SharedJobs, type Steps, stretch } from "../../steps.js";
 import type { StoredSplats } from "./stored.js";
 import { uploadSplats } from "./upload.js";
 
@@ -30,7 +30,7 @@ export function splatsIn(resident: ResidentScene): { placed: PlacedSplats[]; clu
 export class ResidentSplats {
   readonly stored = new Map<SplatSet, StoredSplats>();
   readonly #heap: Heap;
-  #jobs = new SharedJobs<SplatSet>();
+  #underWay = new SharedSteps<SplatSet>();
   #workingMemory = { address: 0, bytes: 0 };
 
   constructor(heap: Heap) {
@@ -40,7 +40,7 @@ export class ResidentSplats {
   /** It yields before any work, and not at all if there is none. */
   *upload(sets: readonly SplatSet[]): Steps<void> {
     for (const [index, set] of sets.entries()) {
-      const steps = this.#jobs.join(
+      const steps = this.#underWay.join(
         set,
         () => this.stored.get(set)?.isComplete === true,
         () => uploadSplats(this.#heap, set, (stored) => this.stored.set(set, stored)),
@@ -69,7 +69,7 @@ export class ResidentSplats {
   free(): void {
     for (const stored of this.stored.values()) stored.free();
     this.stored.clear();
-    this.#jobs = new SharedJobs();
+    this.#underWay = new SharedSteps();
     this.#freeWorkingMemory();
   }
 

@@ -8,11 +8,10 @@ import { pickTriangles } from "./pick.js";
 const MS_PER_TRIANGLE = 4e-6;
 
 export const triangles: Kind = {
-  *upload(view, waiter) {
+  *upload(view) {
     const { resident, options, style } = view;
     yield* uploadMeshes(view);
-    if (options.clipPlanes?.length && style.visibility)
-      yield* resident.caps.prepare(resident.posed.pose, options, waiter);
+    if (options.clipPlanes?.length && style.visibility) yield* resident.caps.prepare(resident.posed.pose, options);
   },
 
   cost({ resident, style }) {
