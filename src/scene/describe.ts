@@ -1,7 +1,7 @@
 import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import { CLAY, texturesOf, VERTEX_COLORED } from "../mesh/material.js";
 import { countPrimitives } from "./count.js";
-import { rounded, toDigits } from "./digits.js";
+import { digitsFor, rounded, toDigits } from "./digits.js";
 import { instancesOf } from "./instances.js";
 import { type Measures, measureInstances } from "./measures.js";
 import { partsOf } from "./parts.js";
@@ -63,7 +63,7 @@ export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surfa
 export function describeRows(description: Description): [label: string, text: string][] {
   const { format, triangles, lines, points, size, min, max, unit, animations, area, properties } = description;
   const { watertight, volume, whyNoVolume } = description;
-  const digits = description.accuracy ? 4 : 6;
+  const digits = description.accuracy ? digitsFor(description.accuracy) : 6;
   const count = (amount: number): string => amount.toLocaleString("en");
   const withUnit = (text: string | number, power = ""): string => (unit ? `${text} ${unit}${power}` : String(text));
   const lengths = (values: Vec3): number[] => values.map((value) => rounded(value, Math.max(...size), 6));

@@ -8,3 +8,6 @@ export function rounded(value: number, scale: number, digits: number): number {
   const decimals = digits - 1 - Math.floor(Math.log10(Math.abs(scale) || 1));
   return Number(value.toFixed(Math.max(0, Math.min(100, decimals))));
 }
+
+/** How many digits to show of a value that is right to this fraction. The last of them may be off. */
+export const digitsFor = (accuracy: number): number => 1 - Math.round(Math.log10(accuracy));

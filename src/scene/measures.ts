@@ -5,8 +5,8 @@ import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { CURVED_ACCURACY, curvedArea, curvedBounds, withEqualVolume } from "../mesh/curved.js";
 import type { MeshGeometry } from "../mesh/geometry.js";
-import { surfaceArea } from "../mesh/measure.js";
-import { rounded, toDigits } from "./digits.js";
+import { measureClosed, surfaceArea } from "../mesh/measure.js";
+import { digitsFor, rounded, toDigits } from "./digits.js";
 import type { Instances } from "./instances.js";
 import { type Enclosure, measureEnclosure } from "./surface.js";
 
@@ -22,6 +22,9 @@ export interface Measures extends Enclosure {
   readonly accuracy?: number;
 }
 
+/** Facets alone leave out up to this much of a curved solid. */
+const FACETED_ACCURACY = 0.01;
+
 export function measureInstances(instances: readonly Instances[]): Measures {
   let [vertices, area] = [0, 0];
   for (const { mesh, places } of instances) {
@@ -31,11 +34,36 @@ export function measureInstances(instances: readonly Instances[]): Measures {
   }
   const bounds = boundsOf(instances);
   const [min, max] = isEmpty(bounds) ? [vec3.ZERO, vec3.ZERO] : [bounds.min, bounds.max];
-  const enclosure = measureEnclosure(instances.map(({ mesh, places }) => ({ mesh: withEqualVolume(mesh), places })));
-  const measures = { vertices, min, max, size: sizeOf(bounds), area, ...enclosure };
-  if (!instances.some(({ mesh }) => mesh.bulges)) return measures;
-  const volume = enclosure.volume && toDigits(enclosure.volume, 5);
-  return { ...measures, area: toDigits(area, 5), volume, accuracy: CURVED_ACCURACY };
+  const measures = { vertices, min, max, size: sizeOf(bounds), area };
+  if (!instances.some(({ mesh }) => mesh.bulges)) return { ...measures, ...measureEnclosure(instances) };
+
+  const curved = curvedEnclosure(instances);
+  // The curved rims of separate meshes may part where their facets meet.
+  const [enclosure, accuracy] = curved.watertight
+    ? [curved, CURVED_ACCURACY]
+    : [measureEnclosure(instances), FACETED_ACCURACY];
+  const known = { ...measures, ...enclosure, area: toDigits(area, 5) };
+  if (enclosure.volume === undefined) return { ...known, accuracy: CURVED_ACCURACY };
+  return { ...known, volume: toDigits(enclosure.volume, digitsFor(accuracy) + 1), accuracy };
+}
+
+/** Where a wall is thinner than its bulge, its facets cross. The space between them is then no part of the solid. */
+function curvedEnclosure(instances: readonly Instances[]): Enclosure {
+  const flat = instances.map(({ mesh, places }) => ({ mesh: withEqualVolume(mesh), places }));
+  const whole = measureEnclosure(flat);
+  let { volume } = whole;
+  if (volume === undefined) return whole;
+  for (const [at, { mesh, places }] of flat.entries()) {
+    if (!instances[at].mesh.bulges) continue;
+    const scale = places.reduce((sum, matrix) => sum + Math.abs(mat4.determinant(matrix)), 0);
+    const isAlone = flat.length === 1 && places.length === 1;
+    const own = isAlone ? volume : scale * (measureEnclosure([{ mesh, places: [mat4.IDENTITY] }]).volume ?? 0);
+    const signed = scale * measureClosed({ points: Float64Array.from(mesh.positions), corners: mesh.indices }).volume;
+    // A greater difference has another cause, such as faces that are wound both ways.
+    const excess: number = own - Math.abs(signed);
+    if (Math.abs(excess) < FACETED_ACCURACY * own) volume -= excess;
+  }
+  return { ...whole, volume };
 }
 
 /** The box of the true surfaces. A side that no vertex reaches is known to five digits of the box's width. */

@@ -22,13 +22,22 @@ const MOST_TURN = 0.33;
 /** A bulge below this fraction of an edge's length is rounding. */
 const LEAST_BULGE = 1e-6;
 
-/** As `MeshData.bulges`, or undefined if all is flat. `faceEnds` has the triangle after each face's last. */
-export function findBulges(
-  positions: Float64Array,
-  normals: Float32Array,
-  indices: Uint32Array,
-  faceEnds: readonly number[],
-): Float32Array | undefined {
+export interface Facets {
+  readonly positions: Float64Array;
+  readonly normals: Float32Array;
+  readonly indices: Uint32Array;
+  /** For each triangle, its face. Those of one face are together, and share no vertex with another's. */
+  readonly faces: Uint32Array;
+}
+
+export interface Bulges {
+  /** As in `MeshData`. */
+  readonly bulges: Float32Array;
+  /** The corners that start an edge which only one triangle has. */
+  readonly loose: number[];
+}
+
+export function findBulges({ positions, normals, indices, faces }: Facets): Bulges {
   const bulges = new Float32Array(3 * indices.length);
   const cell = 1e-6 * vec3.length(sizeOf(boxOfPoints(positions)));
   /** Edges on the rim of a face, by their place, until the face on the other side comes. */
@@ -43,7 +52,8 @@ export function findBulges(
     for (const corner of corners) bulges.set(ratio > LEAST_BULGE && ratio < MOST_BULGE ? bulge : vec3.ZERO, 3 * corner);
   };
 
-  for (const [at, end] of faceEnds.entries()) {
+  for (let first = 0, end = 0; first < faces.length; first = end) {
+    while (faces[end] === faces[first]) end++;
     const face: Face = new Map();
     /** The corners that start each edge: two within the face, and one on its rim. */
     const edges = new Map<number, number[]>();
@@ -57,7 +67,7 @@ export function findBulges(
       firstAt.set(key, welded[vertex]);
       return welded[vertex];
     };
-    for (let corner = 3 * (faceEnds[at - 1] ?? 0); corner < 3 * end; corner++) {
+    for (let corner = 3 * first; corner < 3 * end; corner++) {
       const [from, to] = [vertexAt(corner), vertexAt(nextCorner(corner))];
       if (from === to) continue;
       const key = Math.min(from, to) * positions.length + Math.max(from, to);
@@ -100,7 +110,7 @@ export function findBulges(
       if (!rims.delete(key)) rims.set(key, { corner, rise });
     }
   }
-  return bulges.some((value) => value !== 0) ? bulges : undefined;
+  return { bulges, loose: Array.from(rims.values(), ({ corner }) => corner) };
 }
 
 /**
@@ -140,7 +150,7 @@ function surfaceOf(face: Face): (from: number, to: number) => Rise {
   );
   const seed = all[bends.indexOf(bends.reduce((least, bend) => Math.min(least, bend)))] ?? all[0];
   const points = all.map(({ point }) => point);
-  const quadric = fitSurface(QUADRIC, seed.point, vec3.normalize(seed.normal), points);
+  const quadric = fitSurface(QUADRIC, seed.point, vec3.normalize(seed.normal), points, true);
   const isOnQuadric = ({ point, normal, neighbors }: (typeof all)[number]): boolean => {
     const reach =
       neighbors.reduce((sum, other) => sum + vec3.distance(point, vertexAt(other).point), 0) / neighbors.length;
@@ -157,14 +167,15 @@ function surfaceOf(face: Face): (from: number, to: number) => Rise {
   const fitAround = (vertex: number): Field => {
     const weights = new Map([[vertex, 1]]);
     // Ring by ring, each counting for less, until there are more points than terms.
-    for (let weight = 1; weight > 1e-5 && weights.size < QUARTIC.length + 3; weight /= 30) {
+    let rings = 0;
+    for (; rings < 4 && weights.size < QUARTIC.ridges.length + 2; rings++) {
       for (const inner of [...weights.keys()]) {
-        for (const outer of vertexAt(inner).neighbors) if (!weights.has(outer)) weights.set(outer, weight);
+        for (const outer of vertexAt(inner).neighbors) if (!weights.has(outer)) weights.set(outer, 30 ** -rings);
       }
     }
     const { point, normal } = vertexAt(vertex);
     const near = Array.from(weights.keys(), (other) => vertexAt(other).point);
-    const field = fitSurface(QUARTIC, point, vec3.normalize(normal), near, [...weights.values()]);
+    const field = fitSurface(QUARTIC, point, vec3.normalize(normal), near, rings > 2, [...weights.values()]);
     fields.set(vertex, field);
     return field;
   };

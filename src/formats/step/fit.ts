@@ -2,23 +2,46 @@
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 
-/** The powers of x, y and z in each term of a polynomial. z runs along the normal. */
-export type Terms = readonly (readonly number[])[];
+export interface Polynomial {
+  /** The powers of x, y and z in each term, by rising degree. z runs along the normal. */
+  readonly powers: Uint8Array;
+  /** How much each term is held back, so that where the points leave a choice, the lowest degree is taken. */
+  readonly ridges: number[];
+}
 
-const termsOf = (text: string): Terms => text.split(" ").map((term) => [...term].map(Number));
+function polynomialOf(text: string, ridgeByDegree: number[]): Polynomial {
+  const terms = text.split(" ").map((term) => [...term].map(Number));
+  return { powers: Uint8Array.from(terms.flat()), ridges: terms.map(([x, y, z]) => ridgeByDegree[x + y + z - 1]) };
+}
+
 /** Exact for the whole of any cylinder, cone or sphere. */
-export const QUADRIC = termsOf("100 010 200 110 020 002 101 011");
+export const QUADRIC = polynomialOf("100 010 200 110 020 002 101 011", [1e-14, 1e-13]);
 /** Close to any surface near one point. */
-export const QUARTIC = termsOf("100 010 200 110 020 002 300 210 120 030 400 310 220 130 040");
+export const QUARTIC = polynomialOf(
+  "100 010 200 110 020 002 300 210 120 030 400 310 220 130 040",
+  [1e-12, 1e-10, 1e-5, 1e-4],
+);
 
-/** Where the points leave a choice, these weights make it: first the lowest degree, and then a ruled surface. */
-const [RIDGE_BY_DEGREE, RULED] = [[0, 1e-12, 1e-9, 1e-5, 1e-4], 1e-7];
+/** The weight of the wish for a ruled surface, which is too small to tell against the points. */
+const RULED = 1e-7;
+/** A ruling is sought this many times. */
+const PASSES = 4;
 
 /** A function that is zero on the surface, and grows along its normal. */
 export type Field = (point: Vec3) => number;
 
-/** The surface z = polynomial(x, y, z) through `origin`, where `normal` is roughly right, and near `points`. */
-export function fitSurface(terms: Terms, origin: Vec3, normal: Vec3, points: Vec3[], weights?: number[]): Field {
+/**
+ * The surface z = polynomial(x, y, z) through `origin`, where `normal` is roughly right, and near `points`.
+ * `isNarrow` says that those may be in only two rows.
+ */
+export function fitSurface(
+  { powers, ridges }: Polynomial,
+  origin: Vec3,
+  normal: Vec3,
+  points: Vec3[],
+  isNarrow: boolean,
+  weights?: number[],
+): Field {
   const offsets = points.map((point) => vec3.subtract(point, origin));
   const [first, second] = tangentsOf(normal, (u, v) => sumOf(offsets, (at) => vec3.dot(at, u) * vec3.dot(at, v)));
   const spreadAlong = (axis: Vec3): number =>
@@ -30,27 +53,31 @@ export function fitSurface(terms: Terms, origin: Vec3, normal: Vec3, points: Vec
     vec3.scale(second, 1 / width),
     vec3.scale(normal, 1 / Math.max(width, height)),
   ];
-  const count = terms.length;
-  const [row, powers] = [new Float64Array(count + 1), new Float64Array(15).fill(1)];
-  const rowAt = (offset: Vec3): Float64Array => {
+  const count = ridges.length;
+  const [row, table, frame] = [
+    new Float64Array(count + 1),
+    new Float64Array(15).fill(1),
+    Float64Array.from(axes.flat()),
+  ];
+  /** Each term at a place, and then its height. With `onlyDegree`, the other terms are zero. */
+  const rowAt = (x: number, y: number, z: number, onlyDegree = 0): Float64Array => {
     for (let axis = 0; axis < 3; axis++) {
-      const value = vec3.dot(offset, axes[axis]);
-      for (let at = 5 * axis + 1; at < 5 * axis + 5; at++) powers[at] = powers[at - 1] * value;
+      const value = x * frame[3 * axis] + y * frame[3 * axis + 1] + z * frame[3 * axis + 2];
+      for (let at = 5 * axis + 1; at < 5 * axis + 5; at++) table[at] = table[at - 1] * value;
     }
-    for (let at = 0; at < count; at++)
-      row[at] = powers[terms[at][0]] * powers[5 + terms[at][1]] * powers[10 + terms[at][2]];
-    row[count] = vec3.dot(offset, normal);
+    for (let at = 0, k = 0; at < count; at++, k += 3) {
+      const isLeftOut = onlyDegree > 0 && powers[k] + powers[k + 1] + powers[k + 2] !== onlyDegree;
+      row[at] = isLeftOut ? 0 : table[powers[k]] * table[5 + powers[k + 1]] * table[10 + powers[k + 2]];
+    }
+    row[count] = onlyDegree > 0 ? 0 : x * normal[0] + y * normal[1] + z * normal[2];
     return row;
   };
 
   const system = new Float64Array(count * (count + 1));
-  for (const [at, offset] of offsets.entries()) addEquation(system, rowAt(offset), weights?.[at] ?? 1 / points.length);
-  for (const [at, [x, y, z]] of terms.entries()) system[at * (count + 2)] += RIDGE_BY_DEGREE[x + y + z];
-  /** The terms of the second degree, which alone bend the surface at the origin. */
-  const bendAlong = (direction: Vec3): Float64Array =>
-    rowAt(direction).map((value, at) => (at < count && terms[at][0] + terms[at][1] + terms[at][2] === 2 ? value : 0));
+  for (let at = 0; at < offsets.length; at++)
+    addEquation(system, rowAt(...offsets[at]), weights?.[at] ?? 1 / points.length);
+  for (let at = 0; at < count; at++) system[at * (count + 2)] += ridges[at];
 
-  // Two rings of points lie on a barrel as well as on a cone. The mesher would have given a barrel more rings.
   let guided = system.slice();
   for (const slope of [0, 1]) guided[slope * (count + 2)] += RULED;
   let factors = solve(guided, count);
@@ -59,21 +86,19 @@ export function fitSurface(terms: Terms, origin: Vec3, normal: Vec3, points: Vec
     for (let at = 0; at < count; at++) sum += factors[at] * values[at];
     return sum;
   };
-  for (let pass = 0; pass < 2; pass++) {
+  const bend = (direction: Vec3): number => evaluate(rowAt(...direction, 2));
+  // Two rings of points lie on a barrel as well as on a cone. The mesher would have given a barrel more rings.
+  for (let pass = 0; isNarrow && pass < PASSES; pass++) {
     const fitted = vec3.normalize(vec3.addScaled(vec3.addScaled(normal, axes[0], -factors[0]), axes[1], -factors[1]));
-    const bend = (direction: Vec3): number => evaluate(bendAlong(direction));
     const [one, other] = tangentsOf(fitted, (u, v) => (bend(vec3.add(u, v)) - bend(vec3.subtract(u, v))) / 4);
     const ruling = Math.abs(bend(one)) < Math.abs(bend(other)) ? one : other;
+    const scaled = vec3.scale(ruling, 1 / Math.hypot(...axes.map((axis) => vec3.dot(axis, ruling))));
     guided = system.slice();
-    addEquation(
-      guided,
-      bendAlong(vec3.scale(ruling, 1 / Math.hypot(...axes.map((axis) => vec3.dot(axis, ruling))))),
-      RULED,
-    );
+    addEquation(guided, rowAt(...scaled, 2), RULED);
     factors = solve(guided, count);
   }
   return (point) => {
-    const values = rowAt(vec3.subtract(point, origin));
+    const values = rowAt(point[0] - origin[0], point[1] - origin[1], point[2] - origin[2]);
     return values[count] - evaluate(values);
   };
 }
@@ -93,7 +118,8 @@ function tangentsOf(normal: Vec3, form: (u: Vec3, v: Vec3) => number): [Vec3, Ve
 function addEquation(system: Float64Array, row: Float64Array, weight: number): void {
   const width = row.length;
   for (let i = 0; i < width - 1; i++) {
-    for (let j = i; j < width; j++) system[i * width + j] += weight * row[i] * row[j];
+    const factor = weight * row[i];
+    for (let j = i; j < width; j++) system[i * width + j] += factor * row[j];
   }
 }
 

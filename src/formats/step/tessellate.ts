@@ -7,8 +7,9 @@ import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
 import { arrange, type Branch, hasBodies } from "./assembly.js";
-import { findBulges } from "./bulges.js";
+import { type Facets, findBulges } from "./bulges.js";
 import { type Product, productOf, readStructure } from "./products.js";
+import { sew } from "./sew.js";
 import { triangulatedIn, triangulatedParts } from "./triangulated.js";
 
 export interface Body {
@@ -119,31 +120,32 @@ function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): Body {
   const coordinates = meshes.reduce((sum, { attributes }) => sum + attributes.position.array.length, 0);
   const corners = meshes.reduce((sum, { index }) => sum + index.array.length, 0);
   const [positions, normals] = [new Float64Array(coordinates), new Float32Array(coordinates)];
-  const [indices, colorIndices] = [new Uint32Array(corners), new Uint32Array(corners / 3)];
+  const [indices, faces] = [new Uint32Array(corners), new Uint32Array(corners / 3)];
   const palette = new Map<string, { color: Color | null; place: number }>();
-  const faceEnds: number[] = [];
+  const faceColors: number[] = [];
   let [vertex, triangle] = [0, 0];
   for (const { attributes, index, brep_faces, color: bodyColor = null } of meshes) {
     positions.set(attributes.position.array, 3 * vertex);
     normals.set(attributes.normal?.array ?? [], 3 * vertex);
     for (const [corner, own] of index.array.entries()) indices[3 * triangle + corner] = vertex + own;
-    for (const face of brep_faces) {
+    for (const face of brep_faces.filter(({ first, last }) => last >= first)) {
       const color = face.color ?? bodyColor;
       const { place } = palette.get(String(color)) ?? { place: palette.size };
       palette.set(String(color), { color, place });
-      colorIndices.fill(place, triangle + face.first, triangle + face.last + 1);
-      if (face.last >= face.first) faceEnds.push(triangle + face.last + 1);
+      faces.fill(faceColors.push(place) - 1, triangle + face.first, triangle + face.last + 1);
     }
     vertex += attributes.position.array.length / 3;
     triangle += index.array.length / 3;
   }
-  const bulges = isExact ? findBulges(positions, normals, indices, faceEnds) : undefined;
-  return {
-    positions,
-    normals,
-    indices,
-    bulges,
-    colorIndices,
-    colors: Array.from(palette.values(), ({ color }) => color),
-  };
+  const facets = { positions, normals, indices, faces };
+  const { faces: owners, ...body } = isExact ? withBulges(facets) : facets;
+  const colors = Array.from(palette.values(), ({ color }) => color);
+  return { ...body, colorIndices: owners.map((face) => faceColors[face]), colors };
+}
+
+function withBulges(facets: Facets): Facets & Pick<Body, "bulges"> {
+  const found = findBulges(facets);
+  const sewn = found.loose.length > 0 ? sew(facets, found) : undefined;
+  const { bulges } = sewn ? findBulges(sewn) : found;
+  return { ...(sewn ?? facets), bulges: bulges.some((value) => value !== 0) ? bulges : undefined };
 }

@@ -11,7 +11,7 @@ export class Curves {
   /** By the place of an edge's middle, since welding has renumbered the vertices. */
   readonly #bulges = new Map<string, Vec3>();
   /** Null for a triangle that stays in its plane. */
-  readonly #patches = new Map<number, { patch: Patch; bulge: number } | null>();
+  readonly #patches = new Map<number, { patch: Patch; bulge: number; isSliver: boolean } | null>();
   /** The largest bulge. */
   #most = 0;
 
@@ -36,6 +36,11 @@ export class Curves {
   /** How far a triangle's edges are from the true surface. */
   bulgeOf(triangle: number): number {
     return this.#curveOf(triangle)?.bulge ?? 0;
+  }
+
+  /** Whether a triangle is a sliver that stands up from the true surface, so that rays from it or to it mislead. */
+  isSliver(triangle: number): boolean {
+    return this.#curveOf(triangle)?.isSliver ?? false;
   }
 
   /** Points of the true surface that split each curved edge in four, relative to the model's origin. */
@@ -70,7 +75,7 @@ export class Curves {
     for (let at = 0; at < rays.count; at++) {
       const [patch, flat] = [this.#curveOf(rays.triangles[at])?.patch, rays.distances[at] - slack];
       const distance = patch ? flat + stepOnto(patch, vec3.addScaled(from, direction, flat), direction) : flat;
-      if (!(distance >= 0 && distance <= length)) continue;
+      if (!(distance >= 0 && distance <= length) || this.isSliver(rays.triangles[at])) continue;
       rays.triangles[kept] = rays.triangles[at];
       rays.steps[kept] = rays.steps[at];
       rays.distances[kept++] = distance;
@@ -91,10 +96,14 @@ export class Curves {
     const outline = this.model.outlineOf(triangle);
     const bulges = outline.map((_, edge) => this.#bulges.get(this.#keyOf(outline, edge)) ?? vec3.ZERO);
     const [a, b, c] = outline.map((corner) => vec3.subtract(corner, this.model.origin));
-    const normal = vec3.normalize(vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a)));
+    const across = vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a));
+    const [patch, normal] = [patchOf([a, b, c], bulges), vec3.normalize(across)];
+    const strays = (s: number, t: number): boolean =>
+      vec3.distance(vec3.cross(...tangentsOn(patch, s, t)), across) > 0.7 * vec3.length(across);
+    const isSliver = !bulges.includes(vec3.ZERO) && (strays(0, 0) || strays(1, 0) || strays(0, 1));
     const bulge = Math.max(...bulges.map(vec3.length));
     const isCurved = bulges.some((each) => Math.abs(vec3.dot(each, normal)) > 1e-3 * bulge);
-    const curve = isCurved ? { patch: patchOf([a, b, c], bulges), bulge } : null;
+    const curve = isCurved || isSliver ? { patch, bulge, isSliver } : null;
     this.#patches.set(triangle, curve);
     return curve;
   }

@@ -1,6 +1,6 @@
 // The findings in words, and which of them fail a model.
 import type { Vec3 } from "../../math/vec3.js";
-import { toDigits } from "../../scene/digits.js";
+import { rounded, toDigits } from "../../scene/digits.js";
 import { measured, placeText } from "../wording.js";
 import type { BedFit, CheckSettings, Finding, Findings } from "./findings.js";
 
@@ -39,7 +39,7 @@ export function bedText({ fits, turn, size }: BedFit): string {
 const overhangOf = ({ overhang, accuracy }: Findings): number =>
   accuracy ? toDigits(overhang.area, 3) : overhang.area;
 const thinnestOf = ({ thinWalls, accuracy }: Findings): number | undefined =>
-  thinWalls?.thinnest && (accuracy ? toDigits(thinWalls.thinnest, 4) : thinWalls.thinnest);
+  thinWalls?.thinnest && (accuracy ? rounded(thinWalls.thinnest, 2 * thinWalls.thinnest, 4) : thinWalls.thinnest);
 
 /** What `check --json` prints. */
 export function summaryOf(findings: Findings, { up }: CheckSettings, unit: string | undefined) {

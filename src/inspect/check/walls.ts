@@ -43,6 +43,7 @@ export function findThinWalls(model: Model, curves: Curves, nests: readonly Nest
   const reach = curves.isFlat ? least : NEARLY * minWall;
 
   const probe = (triangle: number, samples: number): void => {
+    if (curves.isSliver(triangle)) return;
     const gap = model.gap + BULGE_DOUBT * curves.bulgeOf(triangle);
     for (let sample = 0; sample < samples; sample++) {
       samplePoint(model, triangle, sample, onFacet);

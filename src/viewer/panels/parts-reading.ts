@@ -1,6 +1,6 @@
 // The lines at the top left about the selected part, and about those that are out of sight.
 
-import { rounded, toDigits } from "../../scene/digits.js";
+import { digitsFor, rounded, toDigits } from "../../scene/digits.js";
 import type { Measures } from "../../scene/measures.js";
 import { Memos } from "../../scene/memo.js";
 import { type Branch, labelOf, partTreeOf } from "../../scene/part-tree.js";
@@ -59,7 +59,7 @@ function aboutBranch(scene: Scene, branch: Branch, measured: Measures | undefine
   const enclosed =
     volume === undefined
       ? noVolume
-      : withUnit(String(accuracy ? toDigits(volume, 4) : rounded(volume, volume, 5)), "³");
+      : withUnit(String(accuracy ? toDigits(volume, digitsFor(accuracy)) : rounded(volume, volume, 5)), "³");
   return [
     heading,
     [muted(place)],
