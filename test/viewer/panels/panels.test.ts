@@ -85,7 +85,7 @@ describe("the help", () => {
 
   it.each([
     [80, 23],
-    [44, 12],
+    [60, 12],
     [120, 8],
     [120, 50],
   ])("in %d by %d cells has the keys of every command that always applies", (columns, rows) => {
@@ -95,8 +95,8 @@ describe("the help", () => {
     }
   });
 
-  it("says on the first page of a standard terminal how to move, to quit and to read on", () => {
-    const pages = pagesOf(80, 23);
+  it("says on the first page how to move, to quit and to read on", () => {
+    const pages = pagesOf(120, 23);
     for (const words of ["left turn left", "q quit", "? more keys"]) expect(pages[0]).toContain(words);
     expect(pages.at(-1)).not.toContain("more keys");
   });

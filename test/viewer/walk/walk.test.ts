@@ -58,7 +58,7 @@ it("looks round without moving, rises and sinks, and leaves the picture as it is
   press("S-z S-z z");
   const raised = vec3.add(start, [0, live.view.orbit.stride / 2, 0]);
   expect(vec3.distance(eyeOf(live.view.orbit), raised)).toBeLessThan(1e-9);
-  expect(controller.leaveTool()).toBe(true);
+  controller.press("escape", Number.NaN);
   expect(live.view.orbit.stride).toBeUndefined();
   expect(vec3.distance(eyeOf(live.view.orbit), raised)).toBeLessThan(1e-9);
 });

@@ -36,6 +36,7 @@ declare module "../../options/table.js" {
 
 export const layers: Feature = {
   options,
+  unused: ({ view }) => ({ layer: !view.layer && "only a sliced print has layers" }),
   clipPlane: ({ layer }) => layer && vec4.plane([0, 0, -1], [0, 0, layer.height + CLEARANCE]),
   // A simpler level of detail would merge the layers.
   needsFullDetail: ({ layer }) => layer !== undefined,
