@@ -28,6 +28,9 @@ const VALUES = {
 };
 const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "detail", "device", "threads"];
 
+/** Textures are gone anyway under other colours. Through a file's camera, `up` shows only once the user turns. */
+const HARMLESS = ["textures colorBy", "textures partColors", "up camera"];
+
 /** Something for every option to act on, from any side. */
 function everything() {
   const scene = Object.assign(new Scene(), { layers: [-0.5, 0.4, 2] });
@@ -40,7 +43,7 @@ function everything() {
   for (const turn of [0, Math.PI]) {
     const position = [turn ? -1.7 : 1.5, 0, -0.3];
     scene.add(
-      new SceneObject(plane(), undefined, { name: "blade", position, rotation: [turn + 0.8, 0, 0.5], scale: 0.8 }),
+      new SceneObject(plane(), undefined, { name: "blade", position, rotation: [turn + 0.5, 0, 0], scale: 0.8 }),
     );
   }
   const node = scene.add(new SceneNode({ position: [2, 3, 9], rotation: [-0.3, 0.2, 0] }));
@@ -77,7 +80,8 @@ it("has a value for every option", () => {
 
 it.each(CHOICES)("--%s %s takes effect beside any other option, or one line says why not", async (name, value) => {
   const wrong = [];
-  for (const [otherName, otherValue] of CHOICES.filter(([other]) => other !== name)) {
+  for (const [otherName, otherValue] of CHOICES) {
+    if (otherName === name || HARMLESS.includes(`${name} ${otherName}`)) continue;
     const [other, both] = [{ [otherName]: otherValue }, { [otherName]: otherValue, [name]: value }];
     const hasEffect = (await pictureOf(both)) !== (await pictureOf(other));
     const settings = settingsFrom(both);

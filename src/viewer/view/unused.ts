@@ -10,6 +10,7 @@ export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
   const reasons: Reasons = Object.assign(
     {
       zoom: settings.distance !== undefined && "--distance takes its place",
+      fov: view.orbit.orthographic && "the view is orthographic",
       time: shot.input.clips.length === 0 && "nothing is animated",
     },
     ...features.all.map(({ unused }) => unused?.(shot)),

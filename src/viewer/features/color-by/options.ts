@@ -1,7 +1,10 @@
 import { colorChoices, noSuchProperty } from "../../../scene/color-by.js";
+import type { Part } from "../../../scene/parts.js";
+import { partsOf } from "../../../scene/parts.js";
 import { inModes, MODES_WITH, option, valued } from "../../options/option.js";
 import * as parse from "../../options/parsers.js";
 import type { Feature } from "../../view/feature.js";
+import { looksOf } from "../../view/looks.js";
 
 const options = {
   colorBy: option({
@@ -20,4 +23,13 @@ declare module "../../options/table.js" {
   interface OptionTable extends Rows {}
 }
 
-export const colorBy: Feature = { options };
+export const colorBy: Feature = {
+  options,
+  unused(shot) {
+    const looks = shot.view.colorBy === undefined ? undefined : looksOf(shot);
+    const isTinted = ({ index }: Part): boolean => Boolean(looks?.get(index)?.hidden || looks?.get(index)?.tint);
+    return {
+      colorBy: looks !== undefined && partsOf(shot.scene).every(isTinted) && "each part has a colour of its own",
+    };
+  },
+};
