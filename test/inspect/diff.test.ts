@@ -1,16 +1,21 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { joinSides } from "../../src/inspect/diff/index.js";
+import { loadScene } from "../../src/index.js";
+import { diffRows, joinSides } from "../../src/inspect/diff/index.js";
 import { findSide } from "../../src/inspect/diff/side.js";
 import { weldedSurface } from "../../src/inspect/diff/surface.js";
 import * as vec3 from "../../src/math/vec3.js";
+import { findEdges } from "../../src/mesh/edges.js";
+import { measureClosed } from "../../src/mesh/measure.js";
 import { knot, sphere } from "../../src/mesh/shapes.js";
 import { Nearest } from "../../src/mesh/tree/nearest.js";
 import { TriangleTree } from "../../src/mesh/tree/triangle-tree.js";
 import { instancesOf } from "../../src/scene/instances.js";
 import { between, SEEDED, triple } from "../support/geometry.js";
+import { hasShared, sharedPath } from "../support/paths.js";
 import { sceneOf } from "../support/scene.js";
-import { box, circle, mapped, prism, reversed, shifted, soup, tube } from "../support/solids.js";
+import { box, circle, lathe, mapped, prism, reversed, shifted, soup, tube } from "../support/solids.js";
 
 const modelOf = (shape) => instancesOf(sceneOf(Array.isArray(shape) ? soup(shape) : shape));
 
@@ -35,7 +40,7 @@ const split = (triangles) =>
 
 it("finds the nearest triangle that a look at every one finds", () => {
   const surface = weldedSurface(modelOf(knot()));
-  const nearest = new Nearest(new TriangleTree(surface));
+  const nearest = new Nearest(new TriangleTree(surface), findEdges(surface.corners, surface.points.length / 3).around);
   const all = Array.from({ length: surface.corners.length / 3 }, (_, at) => at);
   const property = fc.property(triple(between(-2, 2)), (point) => {
     const least = all.reduce((most, at) => Math.min(most, nearest.squaredDistanceTo(at, point, 0)), Infinity);
@@ -107,4 +112,160 @@ it("tells a body that was moved and turned from one that was replaced", () => {
   expect(diff(withPeg(peg, 2), withPeg(turned, 12))).toMatchObject({ movedParts: 1, addedArea: 0, removedArea: 0 });
   const replaced = diff(withPeg(peg, 2), withPeg(box([0, 0, 0], [2, 2, 2]), 12));
   expect(replaced).toMatchObject({ movedParts: 0, addedArea: near(24), removedArea: near(22) });
+});
+
+describe("a change that is smaller than the facets' sag", () => {
+  const turned = (shape, angle) => mapped(shape, (point) => vec3.rotate(point, [0, 0, 1], angle));
+  const arc = (radius, steps) =>
+    Array.from({ length: steps + 1 }, (_, at) =>
+      [Math.cos, Math.sin].map((of) => radius * of((Math.PI * at) / 2 / steps)),
+    );
+  const chamfered = (by, sides) =>
+    lathe(
+      [
+        [0, 0],
+        [10, 0],
+        [10, 9 - by],
+        [10 - by, 9],
+        [0, 9],
+      ],
+      sides,
+    );
+  const SHAPES = {
+    shaft: (by, sides) => prism(circle(10 + by, sides), 0, 30),
+    bore: (by, sides) => tube(60, 50 + by, 10, sides),
+    "thin tube": (by, sides) => tube(50 + by, 49.6, 10, sides),
+    cone: (by, sides) =>
+      lathe(
+        [
+          [0, 0],
+          [10 + by, 0],
+          [0, 15],
+        ],
+        sides,
+      ),
+    torus: (by, sides) =>
+      lathe(
+        circle(5 + by, sides).map(([x, z]) => [20 + x, z]),
+        sides,
+      ),
+    fillet: (by, sides) =>
+      lathe([[0, 0], [10, 0], ...arc(3 + by, sides >> 2).map(([x, z]) => [7 - by + x, 6 - by + z]), [0, 9]], sides),
+  };
+
+  describe.each(Object.entries(SHAPES))("in a %s", (_, shape) => {
+    it("is not made up by other facets", () => {
+      expect(diff(shape(0, 16), turned(shape(0, 37), 0.1)).changed).toBe(false);
+      expect(diff(shape(0, 24), turned(shape(0, 24), Math.PI / 24)).changed).toBe(false);
+    });
+
+    it.each([
+      [0.01, 24],
+      [-0.025, 36],
+    ])("is seen: %d, from 24 sides to %d", (by, sides) => {
+      expect(diff(shape(0, 24), shape(by, sides))).toMatchObject({ changed: true, movedParts: 0 });
+    });
+  });
+
+  it("marks the whole wall of a bore that has grown, in both versions", () => {
+    const walls = near(2 * 2 * Math.PI * 50 * 10, -2.5);
+    expect(diff(SHAPES.bore(0, 30), SHAPES.bore(0.2, 30))).toMatchObject({ addedArea: 0, removedArea: walls });
+    expect(diff(SHAPES.bore(0.2, 30), SHAPES.bore(0, 30))).toMatchObject({ addedArea: walls, removedArea: 0 });
+  });
+
+  it.each([
+    ["a hexagon made round", prism(circle(10, 6), 0, 5), prism(circle(10, 60), 0, 5)],
+    [
+      "a chamfer",
+      SHAPES.shaft(0, 16).map((each) => each.map(([x, y, z]) => [x, y, Math.min(z, 9)])),
+      chamfered(0.05, 16),
+    ],
+    ["a tiny hole in a huge plate", tube(1000, 1, 5, 24), tube(1000, 1.01, 5, 24)],
+  ])("sees %s", (_, before, after) => {
+    expect([diff(before, after).changed, diff(after, before).changed]).toEqual([true, true]);
+  });
+
+  it.each([0, 700, 7000])("allows for six digits, and no more than that, %d from the origin", (offset) => {
+    const placed = (by) =>
+      shifted(
+        mapped(SHAPES.shaft(by, 30), (point) => vec3.rotate(point, [0.6, 0.8, 0], 1)),
+        [offset, 3, offset],
+      );
+    const asText = mapped(placed(0), (point) => point.map((value) => Number(value.toPrecision(6))));
+    expect(diff(placed(0), asText).changed).toBe(false);
+    expect(diff(placed(0.025), asText).changed).toBe(true);
+  });
+
+  it.skipIf(!hasShared)(
+    "is seen in the reported files, both ways round",
+    async () => {
+      const open = async (name) => instancesOf(await loadScene(sharedPath("reported/diff", name)));
+      for (const entry of JSON.parse(readFileSync(sharedPath("reported/diff/expected.json"), "utf8"))) {
+        const [one, other] = [await open(entry.old), await open(entry.new)];
+        const sides = [findSide(one, other), findSide(other, one)];
+        for (const [old, current] of [sides, sides.toReversed()]) {
+          const { changed, movedParts } = entry;
+          expect(joinSides(old, current, "mm").facts, entry.note).toMatchObject({ changed, movedParts });
+        }
+      }
+    },
+    60_000,
+  );
+});
+
+describe("a body in a new place", () => {
+  const mirrored = (shape) => reversed(mapped(shape, ([x, y, z]) => [-x, y, z]));
+  const away = (shape, angle = 1) =>
+    shifted(
+      mapped(shape, (point) => vec3.rotate(point, [0.6, 0, 0.8], angle)),
+      [90, 0, 0],
+    );
+  const wedge = prism(
+    [
+      [0, 0],
+      [7, 0],
+      [1, 3],
+    ],
+    0,
+    2,
+  );
+  const hand = mapped(wedge, ([x, y, z]) => [x, y, z * (1 + x / 5 + y / 2)]);
+
+  it("is mirrored if no turn gives it", () => {
+    const [old, current] = [modelOf(hand), modelOf(away(mirrored(hand)))];
+    const found = joinSides(findSide(old, current), findSide(current, old), undefined);
+    expect(found.facts).toMatchObject({ changed: true, movedParts: 0, mirroredParts: 1, addedArea: 0 });
+    expect(diffRows(found)).toContainEqual(["mirrored parts", "1"]);
+  });
+
+  it.each([
+    ["a box", BOX],
+    ["a wedge", wedge],
+    ["a tube", tube(9, 4, 3, 90)],
+  ])("has only moved if it is the mirror image of %s", (_, shape) => {
+    expect(diff(shape, away(mirrored(shape)))).toMatchObject({ movedParts: 1, mirroredParts: 0 });
+  });
+
+  it("keeps its hand in a pair of hands", () => {
+    const pair = [...hand, ...shifted(mirrored(hand), [-5, 0, 0])];
+    expect(diff(pair, away(pair))).toMatchObject({ movedParts: 2, mirroredParts: 0 });
+  });
+
+  it("has moved only if it has the same volume and area", () => {
+    // Every corner of these prisms is equally far from the middle.
+    const inscribed = (angle) =>
+      prism(
+        [angle, Math.PI - angle, Math.PI + angle, -angle].map((at) => [9 * Math.cos(at), 9 * Math.sin(at)]),
+        0,
+        4,
+      );
+    const angles = fc.constantFrom(0.4, 0.401, 0.7, Math.PI / 2 - 0.4);
+    const property = fc.property(angles, angles, between(0, 6), (one, other, turn) => {
+      const shapes = [inscribed(one), away(inscribed(other), turn)];
+      const [old, current] = shapes.map((shape) => measureClosed(weldedSurface(modelOf(shape))));
+      const isAlike = Math.abs(old.volume - current.volume) + Math.abs(old.area - current.area) < 0.01;
+      expect(diff(shapes[0], shapes[1])).toMatchObject({ movedParts: Number(isAlike), mirroredParts: 0 });
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 12 });
+  });
 });

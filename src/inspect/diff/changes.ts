@@ -1,13 +1,14 @@
 // Divides one version's surface into what the other version has too, what lies outside that and what lies inside.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { longestEdge, measureClosed, type Triangles, unitNormal } from "../../mesh/measure.js";
+import { longestEdge, measureClosed, type Triangles } from "../../mesh/measure.js";
 import { Crossings } from "../../mesh/tree/crossings.js";
 import { Nearest } from "../../mesh/tree/nearest.js";
 import { TriangleTree } from "../../mesh/tree/triangle-tree.js";
+import { ALIKE, cosineBetween, ExactCorners } from "./exact-corners.js";
 import { Farthest } from "./farthest.js";
 import { divide, encircle, type Polygon, polygonOf } from "./polygon.js";
-import { findSag, type Sag } from "./sag.js";
+import { Sag } from "./sag.js";
 
 /** Where a piece of one version lies, against the other. */
 export enum Containment {
@@ -23,8 +24,10 @@ export interface Tolerance {
   readonly span: number;
   /** Surfaces that are this close are the same. */
   readonly distance: number;
-  /** Curved ones may be farther apart by the sag of their facets, up to this. */
-  readonly mostSag: number;
+  /** How far apart the files' numbers alone may put one vertex. */
+  readonly rounding: number;
+  /** Whether curved surfaces may be farther apart by what their facets explain. */
+  readonly allowsSag: boolean;
 }
 
 export interface Piece {
@@ -41,6 +44,8 @@ export interface Changes {
   /** How far from the other version the farthest point is, and where. */
   readonly distance: number;
   readonly place?: Vec3;
+  /** The most that facets may explain, in either version. */
+  readonly mostSag: number;
 }
 
 /** As fractions of the span: the smallest radius of a piece, and what is lost in float32. */
@@ -49,26 +54,34 @@ const [FINEST, PRECISION] = [1e-3, 1e-7];
 const MOST_PIECES = 100_000;
 /** Vertices are first tried at this stride, so that most of the rest are soon ruled out. */
 const STRIDE = 97;
+/** A sag of up to this many tolerances hides too little to be worth a closer look. */
+const SLIGHT_SAG = 4;
+/** Directions with a greater cosine than this are taken for one. */
+const PARALLEL = 0.95;
+/** Where a curved face meets another at a slant, their edge is off by up to this many times the sag. */
+const SLANT = 2;
 
 export function findChanges(own: Triangles, other: Triangles, tolerance: Tolerance): Changes {
   const count = own.corners.length / 3;
   const containment = new Uint8Array(count);
   if (count === 0 || other.corners.length === 0)
-    return { containment: containment.fill(Containment.outside), pieces: [], distance: 0 };
+    return { containment: containment.fill(Containment.outside), pieces: [], distance: 0, mostSag: 0 };
   const classifier = new Classifier(own, other, tolerance);
-  const { farthest, pieces } = classifier;
+  const { farthest, pieces, mostSag } = classifier;
   for (const step of [3 * STRIDE, 3]) {
     for (let at = 0; at < own.points.length; at += step) farthest.tryPoint(own.points, at);
   }
   for (let triangle = 0; triangle < count; triangle++) containment[triangle] = classifier.classifyTriangle(triangle);
   farthest.finish();
   const { distance, place } = farthest;
-  return { containment, pieces, distance, place: distance > 0 ? vec3.at(place, 0) : undefined };
+  return { containment, pieces, mostSag, distance, place: distance > 0 ? vec3.at(place, 0) : undefined };
 }
 
 class Classifier {
   readonly pieces: Piece[] = [];
   readonly farthest: Farthest;
+  readonly mostSag: number;
+  readonly #corners: ExactCorners;
   readonly #own: Triangles;
   readonly #other: Triangles;
   readonly #tolerance: Tolerance;
@@ -80,50 +93,63 @@ class Classifier {
   readonly #facing: number;
   readonly #finest: number;
   readonly #center = new Float64Array(3);
-  readonly #normal = new Float64Array(3);
   #triangle = 0;
+  /** The most sag that has been allowed for in this triangle. */
+  #allowed = 0;
 
   constructor(own: Triangles, other: Triangles, tolerance: Tolerance) {
     const tree = new TriangleTree(other);
     this.#own = own;
     this.#other = other;
     this.#tolerance = tolerance;
-    this.#ownSag = findSag(own, tolerance.mostSag);
-    this.#otherSag = findSag(other, tolerance.mostSag);
-    this.#nearest = new Nearest(tree);
+    const flatWithin = tolerance.allowsSag ? tolerance.rounding : Infinity;
+    this.#ownSag = new Sag(own, flatWithin);
+    this.#otherSag = new Sag(other, flatWithin);
+    this.mostSag = Math.max(this.#ownSag.most, this.#otherSag.most);
+    this.#nearest = new Nearest(tree, this.#otherSag.facets.around);
     this.#rays = new Crossings(tree);
-    this.#facing = !this.#otherSag.hasRims && measureClosed(other).volume < 0 ? -1 : 1;
+    this.#facing = !this.#otherSag.facets.hasRims && measureClosed(other).volume < 0 ? -1 : 1;
+    const { area, volume } = measureClosed(own);
+    const ownFacing = !this.#ownSag.facets.hasRims && volume < 0 ? -1 : 1;
+    this.#corners = new ExactCorners(this.#ownSag, this.#otherSag, tree, tolerance.distance, ownFacing * this.#facing);
     this.farthest = new Farthest(this.#nearest, PRECISION * tolerance.span);
     const count = own.corners.length / 3;
     let length = 0;
     for (let triangle = 0; triangle < count; triangle++) length += longestEdge(own, triangle);
-    const byArea = Math.sqrt(measureClosed(own).area / MOST_PIECES);
+    const byArea = Math.sqrt(area / MOST_PIECES);
     this.#finest = Math.max(FINEST * tolerance.span, byArea, length / (MOST_PIECES + count));
   }
 
   classifyTriangle(triangle: number): Containment {
     this.#triangle = triangle;
-    return this.#classify(polygonOf(this.#own, triangle));
+    this.#allowed = 0;
+    const containment = this.#classify(polygonOf(this.#own, triangle));
+    if (containment !== Containment.on || this.#allowed <= SLIGHT_SAG * this.#tolerance.distance) return containment;
+    const gap = this.#facing * this.#corners.gapOf(triangle, this.#allowed);
+    return gap === 0 ? Containment.on : gap > 0 ? Containment.outside : Containment.inside;
   }
 
   /** If it is mixed, its pieces have been added to `pieces`. */
   #classify(polygon: Polygon): Containment {
-    const { farthest } = this;
+    const { farthest, mostSag } = this;
     const nearest = this.#nearest;
     const center = this.#center;
     const finest = this.#finest;
-    const { distance: tolerance, mostSag } = this.#tolerance;
+    const tolerance = this.#tolerance.distance;
     const radius = encircle(polygon, center);
-    const enough = Math.min(tolerance, farthest.distance) + farthest.precision;
+    const slight = Math.min(SLIGHT_SAG * tolerance, this.#ownSag.of(this.#triangle));
+    const enough = Math.min(tolerance + slight, farthest.distance) + farthest.precision;
     const distance = nearest.search(center, 0, radius > finest ? 0 : enough, tolerance + mostSag, finest);
     const guide = nearest.triangle;
-    const bound = Math.min(distance + radius, farthest.boundBy(guide, polygon));
-    const sag = Math.max(this.#ownSag.ofTriangle[this.#triangle], this.#otherSag.ofTriangle[guide]);
-    const isPlain = bound <= tolerance + sag || distance - radius > tolerance + mostSag;
+    const needsBound = radius > finest || distance + radius > farthest.distance;
+    const bound = Math.min(distance + radius, needsBound ? farthest.boundBy(guide, polygon) : Infinity);
+    const sag = Math.max(this.#ownSag.of(this.#triangle), this.#otherSag.of(guide));
+    const isPlain = bound <= Math.max(tolerance, finest / 8) + sag || distance - radius > tolerance + mostSag;
     if (radius <= finest || (isPlain && bound <= farthest.distance + finest)) {
       if (distance > farthest.distance + finest) farthest.tryPoint(center, 0);
       farthest.keep(polygon, bound, guide);
-      return distance <= tolerance + sag ? Containment.on : this.#placeCenter(guide, distance, sag);
+      this.#allowed = Math.max(this.#allowed, sag);
+      return distance <= tolerance + slight + farthest.precision ? Containment.on : this.#placeCenter(guide, distance);
     }
 
     const halves = divide(polygon, polygonOf(this.#other, guide), finest / 8);
@@ -136,36 +162,48 @@ class Classifier {
     return Containment.mixed;
   }
 
-  /** For a centre that is farther from the other version than `sag` explains. */
-  #placeCenter(guide: number, distance: number, sag: number): Containment {
-    const tolerance = this.#tolerance.distance;
+  /** For a centre that is farther from the other version than the tolerance. */
+  #placeCenter(guide: number, distance: number): Containment {
     this.#nearest.squaredDistanceTo(guide, this.#center, 0);
-    const outlineSag = Math.max(
-      sagAround(this.#own, this.#ownSag, this.#triangle),
-      sagAround(this.#other, this.#otherSag, guide),
-    );
-    if (
-      distance <= tolerance + outlineSag &&
-      Math.abs(this.#offsetAlong(this.#own, this.#triangle)) <= tolerance + sag
-    ) {
-      return Containment.on;
-    }
+    const depth = this.#offsetAlong(this.#otherSag, guide);
+    if (this.#isExplained(guide, distance, depth)) return Containment.on;
     // Squarely off a face, its normal tells the side. Off an edge or a corner, that takes a ray.
-    const cosine = (this.#facing * this.#offsetAlong(this.#other, guide)) / distance;
-    if (Math.abs(cosine) > 0.95) return cosine > 0 ? Containment.inside : Containment.outside;
+    const cosine = (this.#facing * depth) / distance;
+    if (Math.abs(cosine) > PARALLEL) return cosine > 0 ? Containment.inside : Containment.outside;
     return this.#facing * this.#rays.windingAt(this.#center) > 0 ? Containment.inside : Containment.outside;
   }
 
-  /** How much of the way to the nearest point is along a triangle's normal. */
-  #offsetAlong(surface: Triangles, triangle: number): number {
-    const { offset } = this.#nearest;
-    const normal = this.#normal;
-    unitNormal(surface, triangle, normal);
-    return offset[0] * normal[0] + offset[1] * normal[1] + offset[2] * normal[2];
+  /** Whether facets explain the gap at the centre, which is `depth` behind the other version's triangle `guide`. */
+  #isExplained(guide: number, distance: number, depth: number): boolean {
+    const own = this.#ownSag;
+    const other = this.#otherSag;
+    const triangle = this.#triangle;
+    const tolerance = this.#tolerance.distance;
+    const ahead = this.#offsetAlong(own, triangle);
+    // Face to face, each true surface must bulge from its facet towards the other's.
+    const isFaceToFace = this.#corners.facing * cosineBetween(own, triangle, other, guide) > PARALLEL;
+    if (isFaceToFace && Math.abs(depth) > PARALLEL * distance) {
+      // A step on a plane is no sag, though fillets may lead into that plane.
+      if (own.isPlane(triangle) && other.isPlane(guide) && own.of(triangle) * other.of(guide) === 0) return false;
+      const aside = Math.sqrt(Math.max(0, distance * distance - depth * depth));
+      const sag = own.towards(triangle, ahead) + other.towards(guide, -depth);
+      return Math.abs(depth) <= tolerance + sag + aside * other.slopeOf(guide);
+    }
+    const reach = tolerance + SLANT * Math.max(own.around(triangle), other.around(guide));
+    if (distance > reach) return false;
+    // Facets move the outline of a flat face, but only within its plane.
+    if (own.of(triangle) + other.of(guide) === 0 && Math.abs(ahead) > tolerance) return false;
+    // Facets may leave a ledge where a curve only touches a face.
+    if (own.of(triangle) === 0 && distance <= own.around(triangle)) return true;
+    // Otherwise a face that the other version lacks, such as a chamfer, is new however small it is.
+    const isAlike = (each: number): boolean => Math.abs(cosineBetween(own, triangle, other, each)) > ALIKE;
+    return this.#nearest.searchAmong(isAlike, this.#center, 0, reach, SLANT * reach) !== undefined;
   }
-}
 
-function sagAround({ corners }: Triangles, { ofVertex }: Sag, triangle: number): number {
-  const at = 3 * triangle;
-  return Math.max(ofVertex[corners[at]], ofVertex[corners[at + 1]], ofVertex[corners[at + 2]]);
+  /** How much of the way to the nearest point is along a triangle's normal. */
+  #offsetAlong({ normals }: Sag, triangle: number): number {
+    const { offset } = this.#nearest;
+    const at = 3 * triangle;
+    return offset[0] * normals[at] + offset[1] * normals[at + 1] + offset[2] * normals[at + 2];
+  }
 }

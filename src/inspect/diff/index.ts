@@ -4,7 +4,7 @@ import { type Triangles, unitNormal } from "../../mesh/measure.js";
 import { toDigits } from "../../scene/digits.js";
 import { measured, placeText } from "../wording.js";
 import { Containment } from "./changes.js";
-import { findMoved } from "./moved.js";
+import { findPairs } from "./moved.js";
 import type { DiffSide } from "./side.js";
 
 /** What a triangle of either version shows. */
@@ -15,6 +15,7 @@ export enum Change {
   /** Of the old version, the surface that is outside the new; of the new, that which has been cut into the old. */
   removed,
   moved,
+  mirrored,
 }
 
 /** A version's surface, divided where what it shows changes. */
@@ -37,6 +38,8 @@ export interface DiffFacts {
   readonly addedArea: number;
   readonly removedArea: number;
   readonly movedParts: number;
+  /** Bodies that have become their mirror image, which no turn gives. They are not among `movedParts`. */
+  readonly mirroredParts: number;
   readonly tolerance: number;
   /** What it may rise to on curved faces, where their facets are coarse. */
   readonly curveTolerance: number;
@@ -51,10 +54,12 @@ export interface Diff {
 }
 
 export function joinSides(old: DiffSide, current: DiffSide, unit: string | undefined): Diff {
-  const { distance: tolerance, mostSag, span } = current.tolerance;
-  const moved = findMoved(old, current, tolerance);
-  const before = mark(old, new Set(moved.map(([{ id }]) => id)), Change.removed, Change.added);
-  const after = mark(current, new Set(moved.map(([, { id }]) => id)), Change.added, Change.removed);
+  const { distance: tolerance, rounding, span } = current.tolerance;
+  const pairs = findPairs(old, current, rounding);
+  const movedParts = pairs.filter(({ likeness }) => likeness === "moved").length;
+  const kindsIn = (side: "old" | "current") => new Map(pairs.map((pair) => [pair[side], Change[pair.likeness]]));
+  const before = mark(old, kindsIn("old"), Change.removed, Change.added);
+  const after = mark(current, kindsIn("current"), Change.added, Change.removed);
   const [addedArea, removedArea] = [Change.added, Change.removed].map(
     (kind) => areaOf(before, kind) + areaOf(after, kind),
   );
@@ -62,7 +67,7 @@ export function joinSides(old: DiffSide, current: DiffSide, unit: string | undef
   const hasBoth = old.corners.length > 0 && current.corners.length > 0;
   const lacking = old.volume === undefined ? "old" : current.volume === undefined ? "new" : undefined;
   const facts: DiffFacts = {
-    changed: addedArea + removedArea + moved.length > 0,
+    changed: addedArea + removedArea + pairs.length > 0,
     maxDistance: hasBoth ? toDigits(farther.distance, 7) : null,
     farthestPoint: farther.place,
     volumeChange: lacking ? null : volumeChange(old.volume ?? 0, current.volume ?? 0),
@@ -71,9 +76,10 @@ export function joinSides(old: DiffSide, current: DiffSide, unit: string | undef
     whyNoVolume: lacking && `in the ${lacking} version, ${old.whyNoVolume ?? current.whyNoVolume}`,
     addedArea,
     removedArea,
-    movedParts: moved.length,
+    movedParts,
+    mirroredParts: pairs.length - movedParts,
     tolerance,
-    curveTolerance: tolerance + mostSag,
+    curveTolerance: tolerance + current.mostSag,
     unit,
   };
   return { facts, before, after, span };
@@ -83,7 +89,8 @@ export function joinSides(old: DiffSide, current: DiffSide, unit: string | undef
 const volumeChange = (old: number, current: number): number =>
   Math.abs(current - old) < 2e-7 * old ? 0 : toDigits(current - old, 7);
 
-function mark(side: DiffSide, moved: ReadonlySet<number>, outside: Change, inside: Change): MarkedSurface {
+/** The bodies in `paired` are marked as a whole. */
+function mark(side: DiffSide, paired: ReadonlyMap<number, Change>, outside: Change, inside: Change): MarkedSurface {
   const { containment, pieces, bodyOf } = side;
   const meanings = {
     [Containment.on]: Change.same,
@@ -91,8 +98,9 @@ function mark(side: DiffSide, moved: ReadonlySet<number>, outside: Change, insid
     [Containment.inside]: inside,
     [Containment.mixed]: Change.same,
   };
-  const hasMoved = (triangle: number): boolean => moved.size > 0 && moved.has(bodyOf[side.corners[3 * triangle]]);
-  const kept = pieces.filter(({ triangle }) => !hasMoved(triangle));
+  const markOfBody = (triangle: number): Change | undefined =>
+    paired.size > 0 ? paired.get(bodyOf[side.corners[3 * triangle]]) : undefined;
+  const kept = pieces.filter(({ triangle }) => markOfBody(triangle) === undefined);
   const numbers = kept.reduce((sum, { polygon }) => sum + polygon.length, 0);
   const points = new Float64Array(side.points.length + numbers);
   const [corners, marks] = [
@@ -108,13 +116,13 @@ function mark(side: DiffSide, moved: ReadonlySet<number>, outside: Change, insid
   };
   points.set(side.points);
   for (let triangle = 0, at = 0; triangle < containment.length; triangle++, at += 3) {
-    const isMoved = hasMoved(triangle);
-    if (!isMoved && containment[triangle] === Containment.mixed) continue;
+    const whole = markOfBody(triangle);
+    if (whole === undefined && containment[triangle] === Containment.mixed) continue;
     add(
       side.corners[at],
       side.corners[at + 1],
       side.corners[at + 2],
-      isMoved ? Change.moved : meanings[containment[triangle] as Containment],
+      whole ?? meanings[containment[triangle] as Containment],
     );
   }
   let first = side.points.length / 3;
@@ -154,6 +162,7 @@ export function diffRows({ facts, span }: Diff): [label: string, text: string][]
     ["added area", measured(addedArea, unit, "²")],
     ["removed area", measured(removedArea, unit, "²")],
     ["moved parts", String(facts.movedParts)],
+    ["mirrored parts", String(facts.mirroredParts)],
     ["tolerance", measured(tolerance, unit) + onCurves],
   ];
 }

@@ -1,18 +1,15 @@
-// Finds the bodies that are in both versions, but in different places.
-import type { Vec3 } from "../../math/vec3.js";
-import * as vec3 from "../../math/vec3.js";
+// Finds the bodies that are in both versions, but in different places or as mirror images.
 import type { Triangles } from "../../mesh/measure.js";
 import { sequence } from "../../mesh/mesh.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { Containment } from "./changes.js";
+import { findLikeness, type Likeness, type Shape } from "./congruence.js";
 
 /** Triangles that are joined by their vertices, of which some have changed. */
 export interface ChangedBody {
   /** The number that its vertices have in `bodyOf`. */
   readonly id: number;
-  readonly center: Vec3;
-  /** Its vertices' distances from its centre, sorted. No move, turn or order of the triangles changes them. */
-  readonly radii: Float64Array;
+  readonly vertexCount: number;
 }
 
 export interface Bodies {
@@ -28,43 +25,87 @@ export function findBodies({ points, corners }: Triangles, containment: Uint8Arr
     joined.unite(corners[at], corners[at + 2]);
   }
   const bodyOf = sequence(points.length / 3).map((vertex) => joined.find(vertex));
-  const isChanged = new Uint8Array(bodyOf.length);
+  const sizes = new Uint32Array(bodyOf.length);
+  for (let vertex = 0; vertex < bodyOf.length; vertex++) sizes[bodyOf[vertex]]++;
+  const ids = new Set<number>();
   for (let at = 0; at < containment.length; at++)
-    if (containment[at] !== Containment.on) isChanged[bodyOf[corners[3 * at]]] = 1;
-  const changed = joined
-    .group(sequence(bodyOf.length).filter((vertex) => isChanged[bodyOf[vertex]]))
-    .map((vertices) => {
-      const mean = (axis: number): number =>
-        vertices.reduce((sum, vertex) => sum + points[3 * vertex + axis], 0) / vertices.length;
-      const center: Vec3 = [mean(0), mean(1), mean(2)];
-      const radii = Float64Array.from(vertices).map((vertex) => vec3.distance(vec3.at(points, vertex), center));
-      return { id: bodyOf[vertices[0]], center, radii: radii.sort() };
-    });
-  return { bodyOf, changed };
+    if (containment[at] !== Containment.on) ids.add(bodyOf[corners[3 * at]]);
+  return { bodyOf, changed: Array.from(ids, (id) => ({ id, vertexCount: sizes[id] })) };
+}
+
+/** An old body and a new one that have the same shape, by their ids. */
+export interface Pair {
+  readonly old: number;
+  readonly current: number;
+  readonly likeness: Likeness;
 }
 
 /** A body is compared with at most this many others of its size, so that time stays linear. */
 const MOST_TRIED = 64;
+/** A turn that is found from rounded vertices puts the others off by a few times their rounding. */
+const SLACK = 3;
 
-/** Pairs of an old body and a new one that have the same shape. */
-export function findMoved(before: Bodies, after: Bodies, tolerance: number): [ChangedBody, ChangedBody][] {
-  const keyOf = ({ radii }: ChangedBody, step = 0): string =>
-    `${radii.length} ${Math.round(radii[radii.length - 1] / (tolerance || 1)) + step}`;
-  const waiting = new Map<string, ChangedBody[]>();
-  for (const body of before.changed) if (!waiting.get(keyOf(body))?.push(body)) waiting.set(keyOf(body), [body]);
-  const pairs: [ChangedBody, ChangedBody][] = [];
-  for (const body of after.changed) {
-    const isSame = ({ center, radii }: ChangedBody): boolean =>
-      vec3.distance(center, body.center) > tolerance &&
-      radii.every((radius, at) => Math.abs(radius - body.radii[at]) <= tolerance);
-    for (const step of [0, -1, 1]) {
-      const alike = waiting.get(keyOf(body, step)) ?? [];
-      const old = alike.slice(-MOST_TRIED).findLast(isSame);
-      if (!old) continue;
-      alike.splice(alike.lastIndexOf(old), 1);
-      pairs.push([old, body]);
-      break;
-    }
+export function findPairs(before: Triangles & Bodies, after: Triangles & Bodies, rounding: number): Pair[] {
+  const tolerance = SLACK * rounding;
+  const keyOf = ({ sortedRadii }: Shape, step = 0): string =>
+    `${sortedRadii.length} ${Math.round(sortedRadii[sortedRadii.length - 1] / (tolerance || 1)) + step}`;
+  const waiting = new Map<string, Body[]>();
+  for (const body of shapesOf(before, after))
+    if (!waiting.get(keyOf(body))?.push(body)) waiting.set(keyOf(body), [body]);
+  const pairs: Pair[] = [];
+  let left = shapesOf(after, before);
+  // Moves come first, so that a left and a right hand that have both moved are not taken for each other's images.
+  for (const likeness of ["moved", "mirrored"] as const) {
+    left = left.filter((body) => {
+      const isPair = (old: Body): boolean =>
+        !isInPlace(old, body, tolerance) && findLikeness(old, body, tolerance) === likeness;
+      for (const step of [0, -1, 1]) {
+        const alike = waiting.get(keyOf(body, step)) ?? [];
+        const old = alike.slice(-MOST_TRIED).findLast(isPair);
+        if (!old) continue;
+        alike.splice(alike.lastIndexOf(old), 1);
+        pairs.push({ old: old.id, current: body.id, likeness });
+        return false;
+      }
+      return true;
+    });
   }
   return pairs;
+}
+
+interface Body extends Shape {
+  readonly id: number;
+  readonly center: readonly number[];
+}
+
+/** Such a body was changed by less than the slack, and has not moved. */
+const isInPlace = (old: Body, current: Body, tolerance: number): boolean =>
+  old.center.every((value, axis) => Math.abs(value - current.center[axis]) <= tolerance) &&
+  old.points.every((value, at) => Math.abs(value - current.points[at]) <= tolerance);
+
+/** Of the changed bodies that have as many vertices as one of the other version's. */
+function shapesOf({ points, corners, bodyOf, changed }: Triangles & Bodies, other: Bodies): Body[] {
+  const sizes = new Set(other.changed.map(({ vertexCount }) => vertexCount));
+  const wanted = changed.filter(({ vertexCount }) => sizes.has(vertexCount));
+  if (wanted.length === 0) return [];
+  const lists = new Map(wanted.map(({ id }) => [id, { coordinates: [] as number[], indices: [] as number[] }]));
+  const numbers = bodyOf.map((id, vertex) => {
+    const length = lists.get(id)?.coordinates.push(points[3 * vertex], points[3 * vertex + 1], points[3 * vertex + 2]);
+    return length ? length / 3 - 1 : 0;
+  });
+  for (let at = 0; at < corners.length; at += 3) {
+    lists
+      .get(bodyOf[corners[at]])
+      ?.indices.push(numbers[corners[at]], numbers[corners[at + 1]], numbers[corners[at + 2]]);
+  }
+  return Array.from(lists, ([id, { coordinates, indices }]) => {
+    const own = new Float64Array(coordinates);
+    const center = [0, 0, 0];
+    for (let at = 0; at < own.length; at++) center[at % 3] += (3 * own[at]) / own.length;
+    for (let at = 0; at < own.length; at++) own[at] -= center[at % 3];
+    const radii = new Float64Array(own.length / 3).map((_, at) =>
+      Math.sqrt(own[3 * at] ** 2 + own[3 * at + 1] ** 2 + own[3 * at + 2] ** 2),
+    );
+    return { id, center, points: own, corners: new Uint32Array(indices), radii, sortedRadii: radii.toSorted() };
+  });
 }

@@ -10,7 +10,7 @@ import { measured } from "../wording.js";
 import { Change, type Diff, type MarkedSurface, volumeText } from "./index.js";
 
 /** One for each `Change`. The green is bluish and the red is dark, so that colour blindness can tell them apart. */
-const COLORS = [0xb4b8c0, 0x2fd69a, 0xf0402e, 0x4f8cff];
+const COLORS = [0xb4b8c0, 0x2fd69a, 0xf0402e, 0x4f8cff, 0xf2c230];
 const GHOST_OPACITY = 0.4;
 
 /** Its versions are the changes, the old model and the new. The changes are the new one, with a ghost of what has gone. */
@@ -48,7 +48,7 @@ export async function sceneOfDiff(
 }
 
 function goneFrom({ points, corners, marks }: MarkedSurface): MarkedSurface {
-  const isGone = (kind: Change): boolean => kind === Change.removed || kind === Change.moved;
+  const isGone = (kind: Change): boolean => kind !== Change.same && kind !== Change.added;
   const kept = marks.filter(isGone);
   const keptCorners = new Uint32Array(3 * kept.length);
   for (let corner = 0, end = 0; end < keptCorners.length; corner++) {
@@ -63,6 +63,7 @@ function keyOf({ facts, after }: Diff): KeyLine[] {
     addedArea > 0 && { color: COLORS[Change.added], text: "added" },
     removedArea > 0 && { color: COLORS[Change.removed], text: "removed" },
     movedParts > 0 && { color: COLORS[Change.moved], text: "moved" },
+    facts.mirroredParts > 0 && { color: COLORS[Change.mirrored], text: "mirrored" },
     changed && after.marks.includes(Change.same) && { color: COLORS[Change.same], text: "unchanged" },
     !changed && { text: (maxDistance ?? 0) > tolerance ? "only the facets differ" : "no change" },
     !changed && maxDistance !== null && maxDistance <= tolerance && { text: `within ${measured(tolerance, unit)}` },

@@ -1,62 +1,125 @@
 // Flat facets stand for a curved surface, and lie off it by a little: their sag. A facet of width w, at an angle θ to
-// the next, sags by about wθ / 8. Two tessellations of one shape differ by up to the sag of the coarser.
-import { findEdges, mateOf, NO_MATE, nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
-import { distanceBetween, type Triangles, unitNormal } from "../../mesh/measure.js";
+// the next, sags by about wθ / 8. The true surface passes through the facets' corners, and is in front of them where
+// they make ridges, and behind them where they make valleys.
+import { triangleOf } from "../../mesh/edges.js";
+import type { Triangles } from "../../mesh/measure.js";
+import { type Curves, findCurves } from "./curves.js";
+import { Facets, Joint } from "./facets.js";
 
-/** In radians. Faces at less than the first are flat; past the second, which a 12-sided cylinder has, they make an edge. */
-const [FLAT, SHARP] = [1e-3, 0.54];
-/** Facets are seldom even, so the formula gets this much to spare. */
-const MARGIN = 1.25;
-
-export interface Sag {
-  readonly ofTriangle: Float32Array;
+export class Sag {
+  /** For each facet: how far in front of it the true surface may be, and how far behind. */
+  readonly #front: Float32Array;
+  readonly #behind: Float32Array;
+  readonly #slope: Float32Array;
+  readonly #isNarrow: Uint8Array;
+  readonly #facetOf: Int32Array;
   /** The most of any triangle at each vertex. A flat face's outline is that far off where a curved face bounds it. */
-  readonly ofVertex: Float32Array;
-  readonly hasRims: boolean;
+  readonly #ofVertex: Float32Array;
+  readonly isExact: Uint8Array;
+  readonly facets: Facets;
+  readonly normals: Float32Array;
+  readonly most: number;
+
+  /** With a `rounding` of Infinity, every facet is taken as it is. */
+  constructor(
+    readonly surface: Triangles,
+    rounding: number,
+  ) {
+    const { points, corners } = surface;
+    const facets = new Facets(surface, rounding);
+    const { facetOf } = facets;
+    const curves = findCurves(facets);
+    const [front, behind] = [sagOfFacets(facets, curves, 1), sagOfFacets(facets, curves, -1)];
+    const ofVertex = new Float32Array(points.length / 3);
+    let most = 0;
+    for (let triangle = 0; triangle < facetOf.length; triangle++) {
+      const sag = Math.max(front[facetOf[triangle]], behind[facetOf[triangle]]);
+      if (sag > most) most = sag;
+      for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+        if (sag > ofVertex[corners[corner]]) ofVertex[corners[corner]] = sag;
+      }
+    }
+    this.#front = front;
+    this.#behind = behind;
+    this.#slope = curves.slopes;
+    this.#isNarrow = curves.isNarrow;
+    this.#facetOf = facetOf;
+    this.#ofVertex = ofVertex;
+    this.isExact = curves.isExact;
+    this.normals = facets.normals;
+    this.facets = facets;
+    this.most = most;
+  }
+
+  /** How far from a triangle the true surface may be: in front if `side` is positive, and else behind. */
+  towards(triangle: number, side: number): number {
+    return (side > 0 ? this.#front : this.#behind)[this.#facetOf[triangle]];
+  }
+
+  of(triangle: number): number {
+    return Math.max(this.towards(triangle, 1), this.towards(triangle, -1));
+  }
+
+  /** Whether it is most likely part of a true plane, though curves may lead into it. */
+  isPlane(triangle: number): boolean {
+    return !this.#isNarrow[this.#facetOf[triangle]];
+  }
+
+  slopeOf(triangle: number): number {
+    return this.#slope[this.#facetOf[triangle]];
+  }
+
+  /** The most of any triangle that touches this one. */
+  around(triangle: number): number {
+    const { corners } = this.surface;
+    const ofVertex = this.#ofVertex;
+    const at = 3 * triangle;
+    return Math.max(ofVertex[corners[at]], ofVertex[corners[at + 1]], ofVertex[corners[at + 2]]);
+  }
+
+  /** As `towards`, at one point of the triangle. It rises as a parabola from nothing at an exact corner. */
+  at(triangle: number, side: number, point: Float64Array): number {
+    const { points, corners } = this.surface;
+    const sag = this.towards(triangle, side);
+    let rise = Infinity;
+    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+      if (!this.isExact[corner]) continue;
+      let squared = 0;
+      for (let axis = 0; axis < 3; axis++) squared += (points[3 * corners[corner] + axis] - point[axis]) ** 2;
+      rise = Math.min(rise, this.slopeOf(triangle) * Math.sqrt(squared));
+    }
+    return rise < 2 * sag ? rise - (rise * rise) / (4 * sag) : sag;
+  }
 }
 
-/** None is taken to be over `most`. */
-export function findSag(surface: Triangles, most: number): Sag {
-  const { points, corners } = surface;
-  const [count, vertexCount] = [corners.length / 3, points.length / 3];
-  const { around, open } = findEdges(corners, vertexCount);
-  const [normals, areas, normal] = [new Float32Array(3 * count), new Float32Array(count), new Float64Array(3)];
-  for (let triangle = 0; triangle < count; triangle++) {
-    areas[triangle] = unitNormal(surface, triangle, normal);
-    for (let axis = 0; axis < 3; axis++) normals[3 * triangle + axis] = normal[axis];
+/** For each facet, in front of it if `side` is 1 and behind it if -1. Curves in different directions add up. */
+function sagOfFacets(facets: Facets, { sags, curvesTwice }: Curves, side: number): Float32Array {
+  const { around, joints, facetOf, count } = facets;
+  const [found, strongest] = [new Float32Array(count), new Int32Array(count).fill(-1)];
+  for (let triangle = 0; triangle < facetOf.length; triangle++) {
+    const facet = facetOf[triangle];
+    let sum = 0;
+    for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+      if (side * sags[edge] <= 0) continue;
+      sum += side * sags[edge];
+      if (strongest[facet] < 0 || side * sags[edge] > side * sags[strongest[facet]]) strongest[facet] = edge;
+    }
+    if (sum > found[facet]) found[facet] = sum;
   }
 
-  const bends = new Float32Array(corners.length);
-  const isBent = new Uint8Array(vertexCount);
-  for (let edge = 0; edge < corners.length; edge++) {
-    const mate = mateOf(around, edge);
-    if (mate === NO_MATE || mate < edge) continue;
-    const one = 3 * triangleOf(edge);
-    const other = 3 * triangleOf(mate);
-    const sign = corners[edge] === corners[mate] ? -1 : 1;
-    // The chord between two unit normals is nearly their angle.
-    let squared = 0;
-    for (let axis = 0; axis < 3; axis++) squared += (normals[one + axis] - sign * normals[other + axis]) ** 2;
-    if (squared < FLAT * FLAT || squared > SHARP * SHARP) continue;
-    bends[edge] = Math.sqrt(squared);
-    isBent[corners[edge]] = isBent[corners[nextCorner(edge)]] = 1;
+  const spread = found.slice();
+  for (let edge = 0; edge < joints.length; edge++) {
+    if (joints[edge] !== Joint.bent) continue;
+    const facet = facetOf[triangleOf(edge)];
+    if (!curvesTwice[facet]) continue;
+    // The curvature at an edge is between those of the facets on its two sides.
+    let sag = (found[facet] + found[facetOf[triangleOf(around[edge])]]) / 2;
+    // In a facet of many triangles, none may have an edge of each direction.
+    if (facets.sizeOf(facet) > 2 && side * sags[edge] > 0) {
+      const across = 1 - facets.cosineOf(edge, strongest[facet]) ** 2;
+      sag = Math.max(sag, side * (sags[strongest[facet]] + across * sags[edge]));
+    }
+    if (sag > spread[facet]) spread[facet] = sag;
   }
-
-  const [ofTriangle, ofVertex] = [new Float32Array(count), new Float32Array(vertexCount)];
-  for (let edge = 0; edge < corners.length; edge++) {
-    const mate = around[edge];
-    // A lone shallow bend, such as the ridge of a roof, is no curve.
-    if (bends[edge] === 0 || !(isBent[corners[previousCorner(edge)]] || isBent[corners[previousCorner(mate)]]))
-      continue;
-    const length = distanceBetween(points, corners[edge], corners[nextCorner(edge)]);
-    const width = (2 * Math.min(areas[triangleOf(edge)], areas[triangleOf(mate)])) / length;
-    ofTriangle[triangleOf(edge)] += (MARGIN * width * bends[edge]) / 8;
-    ofTriangle[triangleOf(mate)] += (MARGIN * width * bends[edge]) / 8;
-  }
-  for (let corner = 0; corner < corners.length; corner++) {
-    const sag = Math.min(most, ofTriangle[triangleOf(corner)]);
-    ofTriangle[triangleOf(corner)] = sag;
-    if (sag > ofVertex[corners[corner]]) ofVertex[corners[corner]] = sag;
-  }
-  return { ofTriangle, ofVertex, hasRims: open.length > 0 };
+  return spread;
 }

@@ -5,6 +5,7 @@ import type { Instances } from "../../scene/instances.js";
 import { measureEnclosure } from "../../scene/surface.js";
 import { type Changes, findChanges, type Tolerance } from "./changes.js";
 import { type Bodies, findBodies } from "./moved.js";
+import { findRounding } from "./rounding.js";
 import { weldedSurface } from "./surface.js";
 
 /** One version, as seen against the other. The two sides are found apart, so each can have a thread. */
@@ -14,15 +15,16 @@ export interface DiffSide extends Triangles, Changes, Bodies {
   readonly whyNoVolume?: string;
 }
 
-/** As fractions of the span: the tolerance, which is 0.01 mm in 100 mm, and the most that facets add to it. */
-const [TOLERANCE, MOST_SAG] = [1e-4, 5e-3];
+/** As a fraction of the span, what a few steps of arithmetic in float32 lose. */
+const LEAST_ROUNDING = 1e-6;
 
 /** A tolerance that is `given` holds on curved faces too. */
 export function findSide(own: readonly Instances[], other: readonly Instances[], given?: number): DiffSide {
   const { volume, whyNoVolume } = own.length > 0 ? measureEnclosure(own) : { volume: 0, whyNoVolume: undefined };
   const [surface, otherSurface] = [weldedSurface(own), weldedSurface(other)];
   const span = vec3.length(sizeOf(union(boxOfPoints(surface.points), boxOfPoints(otherSurface.points))));
-  const tolerance = { span, distance: given ?? TOLERANCE * span, mostSag: given === undefined ? MOST_SAG * span : 0 };
+  const rounding = LEAST_ROUNDING * span + (findRounding(own) + findRounding(other));
+  const tolerance = { span, rounding, distance: given ?? rounding, allowsSag: given === undefined };
   const changes = findChanges(surface, otherSurface, tolerance);
   return { ...surface, ...changes, ...findBodies(surface, changes.containment), tolerance, volume, whyNoVolume };
 }

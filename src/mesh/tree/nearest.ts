@@ -1,4 +1,9 @@
+import { triangleOf } from "../edges.js";
 import type { TriangleTree } from "./triangle-tree.js";
+
+const MOST_STEPS = 6;
+
+type Filter = (triangle: number) => boolean;
 
 /** Finds the nearest point of a surface. Each search starts from the last one's answer, so neighbours are quick. */
 export class Nearest {
@@ -9,20 +14,57 @@ export class Nearest {
   readonly #waiting: number[] = [];
   readonly #gaps: number[] = [];
 
-  constructor(readonly tree: TriangleTree) {}
+  /** The half-edge beyond which that point lies, or -1 if it is over the triangle. */
+  #exit = -1;
+
+  /** With `around`, as in `Edges`, a search first walks over the surface, which often spares it the tree. */
+  constructor(
+    readonly tree: TriangleTree,
+    readonly around?: Uint32Array,
+  ) {}
 
   /**
    * The distance from the point at `at` in a flat list. The search ends at any triangle within `enough`. A distance that
    * is past `exactWithin` may be too large by up to `slack`, which spares most of the work for a point that is far away.
    */
   search(list: ArrayLike<number>, at: number, enough = 0, exactWithin = Infinity, slack = 0): number {
+    const { around } = this;
+    let least = this.squaredDistanceTo(this.triangle, list, at);
+    for (let step = 0; around && step < MOST_STEPS && this.#exit >= 0 && least > enough * enough; step++) {
+      const next = triangleOf(around[this.#exit]);
+      const squared = this.squaredDistanceTo(next, list, at);
+      if (squared > least) break;
+      least = squared;
+      this.triangle = next;
+    }
+    if (least <= enough * enough) return Math.sqrt(least);
+    return Math.sqrt(this.#descend(list, at, least, enough, exactWithin, slack, undefined));
+  }
+
+  /** As `search`, among the triangles that are `wanted` and nearer than `limit`. Undefined if there is none. */
+  searchAmong(wanted: Filter, list: ArrayLike<number>, at: number, enough: number, limit: number): number | undefined {
+    const last = wanted(this.triangle) ? this.squaredDistanceTo(this.triangle, list, at) : Infinity;
+    const least = this.#descend(list, at, Math.min(last, limit * limit), enough, Infinity, 0, wanted);
+    return least < limit * limit ? Math.sqrt(least) : undefined;
+  }
+
+  /** Looks for a squared distance that is less than `known`, and returns the least. */
+  #descend(
+    list: ArrayLike<number>,
+    at: number,
+    known: number,
+    enough: number,
+    exactWithin: number,
+    slack: number,
+    wanted: Filter | undefined,
+  ): number {
     const { links, sizes, order } = this.tree;
     const waiting = this.#waiting;
     const gaps = this.#gaps;
     const x = list[at];
     const y = list[at + 1];
     const z = list[at + 2];
-    let least = this.squaredDistanceTo(this.triangle, list, at);
+    let least = known;
     let reach = reachFor(least, enough, exactWithin, slack);
     waiting[0] = gaps[0] = 0;
     for (let depth = 1; depth > 0 && reach > 0; ) {
@@ -40,13 +82,13 @@ export class Nearest {
       }
       for (let place = link; place < link + sizes[node]; place++) {
         const squared = this.squaredDistanceTo(order[place], list, at);
-        if (!(squared < least)) continue;
+        if (!(squared < least) || (wanted && !wanted(order[place]))) continue;
         least = squared;
         reach = reachFor(least, enough, exactWithin, slack);
         this.triangle = order[place];
       }
     }
-    return Math.sqrt(least);
+    return least;
   }
 
   #squaredGap(node: number, x: number, y: number, z: number): number {
@@ -82,7 +124,9 @@ export class Nearest {
     const determinant = uu * vv - uv * uv;
     let s = (vv * alongU - uv * alongV) / determinant;
     let t = (uu * alongV - uv * alongU) / determinant;
+    this.#exit = -1;
     if (!(s >= 0 && t >= 0 && s + t <= 1)) {
+      this.#exit = 3 * triangle + (t < 0 ? 0 : s < 0 ? 2 : 1);
       // It is on one of the three edges. Each cost is the squared distance, less that to the corner a.
       const ww = uu - 2 * uv + vv;
       const alongW = alongV - alongU + uu - uv;

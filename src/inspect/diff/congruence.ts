@@ -1,0 +1,103 @@
+// Whether one body is another in a new place, or its mirror image.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Triangles } from "../../mesh/measure.js";
+import { Nearest } from "../../mesh/tree/nearest.js";
+import { TriangleTree } from "../../mesh/tree/triangle-tree.js";
+import { encircle, polygonOf } from "./polygon.js";
+
+export type Likeness = "moved" | "mirrored";
+
+/** A body of its own, with its vertices' mean at the origin. */
+export interface Shape extends Triangles {
+  /** Its vertices' distances from the origin, and the same sorted. No move, turn or mirror changes the latter. */
+  readonly radii: Float64Array;
+  readonly sortedRadii: Float64Array;
+}
+
+type Frame = readonly [Vec3, Vec3, Vec3];
+
+/** The search gives up after this many steps for each triangle, so that time stays linear. */
+const MOST_STEPS = 200;
+/** Triangles are first tried at this stride, so that a wrong turn soon fails. */
+const STRIDE = 61;
+
+/**
+ * Two vertices of `old` fix a frame. Each pair of `current` with the same distances gives a turn, which is right if it
+ * lays each surface on the other. A turn is preferred to a mirror, which a symmetric body has too.
+ */
+export function findLikeness(old: Shape, current: Shape, tolerance: number): Likeness | undefined {
+  if (!old.sortedRadii.every((radius, at) => Math.abs(radius - current.sortedRadii[at]) <= tolerance)) return undefined;
+  const first = vec3.at(old.points, old.radii.indexOf(rarestRadius(old.sortedRadii, tolerance)));
+  const second = farthestFromAxis(old.points, first);
+  const from = frameOf(first, second, 1);
+  const withRadiusOf = (point: Vec3): Vec3[] => {
+    const radius = vec3.length(point);
+    const found: Vec3[] = [];
+    current.radii.forEach((each, at) => {
+      if (Math.abs(each - radius) <= tolerance) found.push(vec3.at(current.points, at));
+    });
+    return found;
+  };
+  const [firsts, seconds, apart] = [withRadiusOf(first), withRadiusOf(second), vec3.distance(first, second)];
+  const [onOld, onCurrent] = [old, current].map((shape) => new Nearest(new TriangleTree(shape)));
+  let steps = 0;
+  const fits = (shape: Shape, own: Frame, onto: Frame, nearest: Nearest): boolean => {
+    const center = new Float64Array(3);
+    const isOn = (point: Vec3): boolean => {
+      let placed = vec3.ZERO;
+      for (let axis = 0; axis < 3; axis++) placed = vec3.addScaled(placed, onto[axis], vec3.dot(point, own[axis]));
+      steps++;
+      return nearest.search(placed, 0, tolerance) <= tolerance;
+    };
+    for (const stride of [STRIDE, 1]) {
+      for (let at = 0; at < shape.radii.length; at += stride) if (!isOn(vec3.at(shape.points, at))) return false;
+    }
+    for (let triangle = 0; 3 * triangle < shape.corners.length; triangle++) {
+      encircle(polygonOf(shape, triangle), center);
+      if (!isOn(vec3.at(center, 0))) return false;
+    }
+    return true;
+  };
+  for (const hand of [1, -1]) {
+    steps = 0;
+    for (const one of firsts) {
+      for (const other of seconds) {
+        if (++steps > (MOST_STEPS * old.corners.length) / 3) break;
+        if (Math.abs(vec3.distance(one, other) - apart) > tolerance) continue;
+        const to = frameOf(one, other, hand);
+        if (fits(old, from, to, onCurrent) && fits(current, to, from, onOld)) return hand > 0 ? "moved" : "mirrored";
+      }
+      if (steps > (MOST_STEPS * old.corners.length) / 3) break;
+    }
+  }
+  return undefined;
+}
+
+/** The one that the fewest vertices share, of those that are long enough to fix a direction well. */
+function rarestRadius(sorted: Float64Array, tolerance: number): number {
+  const longest = sorted[sorted.length - 1];
+  let [best, fewest] = [longest, Infinity];
+  for (let at = 0, low = 0, high = 0; at < sorted.length; at++) {
+    while (sorted[low] < sorted[at] - tolerance) low++;
+    while (high < sorted.length && sorted[high] <= sorted[at] + tolerance) high++;
+    if (sorted[at] >= longest / 2 && high - low <= fewest) [best, fewest] = [sorted[at], high - low];
+  }
+  return best;
+}
+
+function farthestFromAxis(points: Float64Array, axis: Vec3): Vec3 {
+  let [best, most] = [axis, 0];
+  for (let vertex = 0; 3 * vertex < points.length; vertex++) {
+    const point = vec3.at(points, vertex);
+    const distance = vec3.length(vec3.cross(point, axis));
+    if (distance > most) [best, most] = [point, distance];
+  }
+  return best;
+}
+
+/** A `hand` of -1 makes it left-handed. */
+function frameOf(first: Vec3, second: Vec3, hand: number): Frame {
+  const [x, z] = [vec3.normalize(first), vec3.normalize(vec3.cross(first, second))];
+  return [x, vec3.cross(z, x), vec3.scale(z, hand)];
+}
