@@ -54,8 +54,8 @@ const [FINEST, PRECISION] = [1e-3, 1e-7];
 const MOST_PIECES = 100_000;
 /** Vertices are first tried at this stride, so that most of the rest are soon ruled out. */
 const STRIDE = 97;
-/** A sag of up to this many tolerances hides too little to be worth a closer look. */
-const SLIGHT_SAG = 4;
+/** On facets as fine as this slope, a sag of up to this many tolerances hides too little to be worth a closer look. */
+const [FINE_SLOPE, SLIGHT_SAG] = [0.04, 4];
 /** Directions with a greater cosine than this are taken for one. */
 const PARALLEL = 0.95;
 /** Where a curved face meets another at a slant, their edge is off by up to this many times the sag. */
@@ -96,6 +96,8 @@ class Classifier {
   #triangle = 0;
   /** The most sag that has been allowed for in this triangle. */
   #allowed = 0;
+  /** The sag that is too slight to matter in it. */
+  #slight = 0;
 
   constructor(own: Triangles, other: Triangles, tolerance: Tolerance) {
     const tree = new TriangleTree(other);
@@ -123,8 +125,9 @@ class Classifier {
   classifyTriangle(triangle: number): Containment {
     this.#triangle = triangle;
     this.#allowed = 0;
+    this.#slight = this.#ownSag.slopeOf(triangle) < FINE_SLOPE ? SLIGHT_SAG * this.#tolerance.distance : 0;
     const containment = this.#classify(polygonOf(this.#own, triangle));
-    if (containment !== Containment.on || this.#allowed <= SLIGHT_SAG * this.#tolerance.distance) return containment;
+    if (containment !== Containment.on || this.#allowed <= this.#slight) return containment;
     const gap = this.#facing * this.#corners.gapOf(triangle, this.#allowed);
     return gap === 0 ? Containment.on : gap > 0 ? Containment.outside : Containment.inside;
   }
@@ -137,7 +140,7 @@ class Classifier {
     const finest = this.#finest;
     const tolerance = this.#tolerance.distance;
     const radius = encircle(polygon, center);
-    const slight = Math.min(SLIGHT_SAG * tolerance, this.#ownSag.of(this.#triangle));
+    const slight = Math.min(this.#slight, this.#ownSag.of(this.#triangle));
     const enough = Math.min(tolerance + slight, farthest.distance) + farthest.precision;
     const distance = nearest.search(center, 0, radius > finest ? 0 : enough, tolerance + mostSag, finest);
     const guide = nearest.triangle;
