@@ -14,3 +14,6 @@ export function roundStep(most: number): number {
   const power = 10 ** Math.floor(Math.log10(most));
   return power * ([5, 2].find((multiple) => multiple * power <= most) ?? 1);
 }
+
+/** How many digits to show of a value that is right to this fraction. The last of them may be off. */
+export const digitsFor = (accuracy: number): number => 1 - Math.round(Math.log10(accuracy));

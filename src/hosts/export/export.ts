@@ -9,6 +9,7 @@ import { FEATURES } from "../../viewer/features.js";
 import type { PlayedInput } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
+import { unusedSettings } from "../../viewer/view/unused.js";
 import type { View } from "../../viewer/view/view.js";
 import type { Input } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
@@ -80,6 +81,7 @@ export async function withClip<Result>(
   const { scene } = opened.stepAt(job.settings.time ?? 0);
   const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
   const shot = openingShot(FEATURES, opened, { ...job.settings, background }, input.name);
+  for (const line of unusedSettings(shot, job.settings)) observer.warn(`${input.name}: ${line}`);
   try {
     // A bar would be drawn into the middle of text that goes to the same terminal.
     const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;

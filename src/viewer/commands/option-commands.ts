@@ -6,16 +6,21 @@ import type { LiveView } from "../state/live-view.js";
 import type { Features } from "../view/feature.js";
 import { valuesIn } from "../view/feature.js";
 import { viewWith } from "../view/opening.js";
+import { unusedSettings } from "../view/unused.js";
 import type { View } from "../view/view.js";
 import type { Command } from "./command.js";
 
 type Switch = { [Name in keyof View]: View[Name] extends boolean ? Name : never }[keyof View] & keyof ViewSettings;
 
-/** Changes a view as a setting would have changed it at the start. It throws if the setting does not suit the scene. */
-export function applySettings(live: LiveView, settings: ViewSettings): void {
+/**
+ * Changes a view as a setting would have changed it at the start. It throws if the setting does not suit the scene,
+ * and returns the reason if it has no effect.
+ */
+export function applySettings(live: LiveView, settings: ViewSettings): string | undefined {
   const { view } = live;
   const changed = viewWith(settings, live.wantedShot);
   live.set(valuesIn(changed, live.features.differences(view, changed)));
+  return unusedSettings(live.wantedShot, settings)[0];
 }
 
 /** For the options that no feature has given a command of its own. */
@@ -23,7 +28,7 @@ export function optionCommands({ settings }: Features, taken: ReadonlySet<string
   const commands = settings.flatMap(([name, { flag, initial }]): Command[] => {
     if (!flag || !initial) return [];
     const { help, parser, helpWhenOff = `${parser ? "Reset" : "Switch off"} ${flagName(name)}` } = flag;
-    const set = (live: LiveView, value: unknown): void => applySettings(live, { [name]: value });
+    const set = (live: LiveView, value: unknown): unknown => applySettings(live, { [name]: value });
     return [
       { name: flagName(name), help, argument: parser, run: ({ live }, value) => set(live, value ?? true) },
       { name: `no-${flagName(name)}`, help: helpWhenOff, run: ({ live }) => set(live, parser ? undefined : false) },
@@ -39,8 +44,8 @@ export function toggle(name: Switch, key: string, words: string): Command {
     help: `${words} on or off`,
     keys: [key],
     run({ live }) {
-      live.set({ [name]: !live.view[name] });
-      return `${words} ${live.view[name] ? "on" : "off"}`;
+      const on = !live.view[name];
+      return applySettings(live, { [name]: on }) ?? `${words} ${on ? "on" : "off"}`;
     },
   };
 }

@@ -9,6 +9,7 @@ import type { InputSource } from "../view/input.js";
 import { PlayedInput } from "../view/input.js";
 import { openingShot, reloadedShot } from "../view/opening.js";
 import { sceneOptions } from "../view/render-options.js";
+import { unusedSettings } from "../view/unused.js";
 import type { View } from "../view/view.js";
 import type { ViewListener } from "./live-view.js";
 import { LiveView } from "./live-view.js";
@@ -137,7 +138,9 @@ export class Playlist {
       await this.#renderer.prepare(shot.scene, observe(READING_FRACTION, 1), sceneOptions(shot));
       load.signal.throwIfAborted();
       load.abort();
-      this.warnings = [...warnings];
+      // Among several inputs, an option may well be meant for only one.
+      const unused = this.length === 1 && !this.live ? unusedSettings(shot, this.#settings) : [];
+      this.warnings = [...warnings, ...unused];
       this.#show(input);
     } catch (error) {
       if (input) this.#listener.release(input);

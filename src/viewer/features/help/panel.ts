@@ -7,7 +7,7 @@ import { keyName, type Line, muted, padded, plain, strong, widthOf } from "../..
 
 const GUTTER = 3;
 /** How to move and how to quit come first, so that they are on the first page however many other keys there are. */
-const COMMONEST = ["Move", "Viewer"];
+const COMMONEST = ["Viewer", "Move"];
 const MORE: Line = [keyName("?"), muted(" more keys")];
 
 interface HelpGroup {
@@ -54,32 +54,19 @@ export function keyLabel(key: string): string {
 
 /** In one column or two, whichever the window has room for. */
 function helpContent(groups: readonly HelpGroup[], columns: number, rows: number): PanelSpec {
-  const beside = inTwoColumns(groups, rows - FRAME.rows);
-  const lines = beside && widest(beside) + FRAME.columns <= columns ? beside : columnOf(groups);
-  return { title: "Keys", lines, width: Math.min(columns, widest(lines) + FRAME.columns), maxHeight: rows };
-}
-
-/** Pages of `height` lines, on which no group is split. Undefined if a group is too tall for that. */
-function inTwoColumns(groups: readonly HelpGroup[], height: number): Line[] | undefined {
-  const room = height - 1;
-  if (groups.some((group) => columnOf([group]).length > room)) return undefined;
-  const stacks: HelpGroup[][] = [];
-  for (const group of groups) {
-    const stack = stacks.find((above) => columnOf([...above, group]).length <= room);
-    if (!stack?.push(group)) stacks.push([group]);
-  }
-  const columns = stacks.map(columnOf);
-  const lines: Line[] = [];
-  for (let at = 0; at < columns.length; at += 2) {
-    const [left, right = []] = columns.slice(at);
-    const isLast = at + 2 >= columns.length;
-    const [indent, rows] = [widest(left) + GUTTER, isLast ? Math.max(left.length, right.length) : room];
-    for (let row = 0; row < rows; row++) {
-      lines.push(right[row] ? [...padded(left[row] ?? [], indent), ...right[row]] : (left[row] ?? []));
+  const all = groups.flatMap((group) => [[], ...columnOf([group])]).slice(1);
+  const [indent, room] = [widest(all) + GUTTER, rows - FRAME.rows - 1];
+  let lines = all;
+  if (room > 0 && indent + widest(all) + FRAME.columns <= columns) {
+    lines = [];
+    for (let top = 0; top < all.length; top += 2 * room) {
+      lines.push(
+        ...all.slice(top, top + room).map((left, row) => [...padded(left, indent), ...(all[top + room + row] ?? [])]),
+      );
+      if (top + 2 * room < all.length) lines.push(MORE);
     }
-    if (!isLast) lines.push(MORE);
   }
-  return lines;
+  return { title: "Keys", lines, width: Math.min(columns, widest(lines) + FRAME.columns), maxHeight: rows };
 }
 
 function columnOf(groups: readonly HelpGroup[]): Line[] {

@@ -1,4 +1,5 @@
-import { offUnlessGiven, onOrOff, option, valued } from "../../options/option.js";
+import { partsOf } from "../../../scene/parts.js";
+import { inModes, MODES_WITH, offUnlessGiven, onOrOff, option, valued } from "../../options/option.js";
 import * as parse from "../../options/parsers.js";
 import type { Feature } from "../../view/feature.js";
 import type { PartChoices, PartNames } from "./choices.js";
@@ -33,7 +34,7 @@ const options = {
     preparing: separatingParts,
   }),
   partColors: option({
-    flag: onOrOff("Give each part a colour of its own"),
+    flag: inModes(MODES_WITH.colors, onOrOff("Give each part a colour of its own")),
     initial: offUnlessGiven,
     keptOnTab: true,
     preparing: separatingParts,
@@ -51,6 +52,9 @@ export const parts: Feature = {
     if (hide || only) checkNames(scene, view);
     return {};
   },
+  unused: ({ scene, view }) => ({
+    explode: view.explode > 0 && partsOf(scene).length < 2 && "the model is all one part",
+  }),
   layout: ({ scene, view }) => partLayout(scene, view),
   looks: ({ scene, view }) => partLooks(scene, view),
 };
