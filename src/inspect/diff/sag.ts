@@ -108,18 +108,21 @@ function sagOfFacets(facets: Facets, { sags, curvesTwice }: Curves, side: number
   }
 
   const spread = found.slice();
-  for (let edge = 0; edge < joints.length; edge++) {
-    if (joints[edge] !== Joint.bent) continue;
-    const facet = facetOf[triangleOf(edge)];
+  for (let triangle = 0; triangle < facetOf.length; triangle++) {
+    const facet = facetOf[triangle];
     if (!curvesTwice[facet]) continue;
-    // The curvature at an edge is between those of the facets on its two sides.
-    let sag = (found[facet] + found[facetOf[triangleOf(around[edge])]]) / 2;
-    // In a facet of many triangles, none may have an edge of each direction.
-    if (facets.sizeOf(facet) > 2 && side * sags[edge] > 0) {
-      const across = 1 - facets.cosineOf(edge, strongest[facet]) ** 2;
-      sag = Math.max(sag, side * (sags[strongest[facet]] + across * sags[edge]));
+    const isLarge = facets.sizeOf(facet) > 2;
+    for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+      if (joints[edge] !== Joint.bent) continue;
+      // The curvature at an edge is between those of the facets on its two sides.
+      let sag = (found[facet] + found[facetOf[triangleOf(around[edge])]]) / 2;
+      // In a facet of many triangles, none may have an edge of each direction.
+      if (isLarge && side * sags[edge] > 0) {
+        const across = 1 - facets.cosineOf(edge, strongest[facet]) ** 2;
+        sag = Math.max(sag, side * (sags[strongest[facet]] + across * sags[edge]));
+      }
+      if (sag > spread[facet]) spread[facet] = sag;
     }
-    if (sag > spread[facet]) spread[facet] = sag;
   }
   return spread;
 }

@@ -80,22 +80,27 @@ function fitBoxes({ triangles: { points, corners }, order, links, sizes }: Trian
   const boxes = new Float64Array(6 * links.length);
   for (let node = links.length - 1; node >= 0; node--) {
     const link = links[node];
+    const box = 6 * node;
+    if (sizes[node] === 0) {
+      for (let axis = 0; axis < 3; axis++) {
+        boxes[box + axis] = Math.min(boxes[box + 6 + axis], boxes[6 * link + axis]);
+        boxes[box + 3 + axis] = Math.max(boxes[box + 9 + axis], boxes[6 * link + 3 + axis]);
+      }
+      continue;
+    }
     for (let axis = 0; axis < 3; axis++) {
-      let low = Infinity;
-      let high = -Infinity;
-      if (sizes[node] === 0) {
-        low = Math.min(boxes[6 * node + 6 + axis], boxes[6 * link + axis]);
-        high = Math.max(boxes[6 * node + 9 + axis], boxes[6 * link + 3 + axis]);
+      boxes[box + axis] = Infinity;
+      boxes[box + 3 + axis] = -Infinity;
+    }
+    for (let at = link; at < link + sizes[node]; at++) {
+      const first = 3 * order[at];
+      const a = 3 * corners[first];
+      const b = 3 * corners[first + 1];
+      const c = 3 * corners[first + 2];
+      for (let axis = 0; axis < 3; axis++) {
+        boxes[box + axis] = Math.min(boxes[box + axis], points[a + axis], points[b + axis], points[c + axis]);
+        boxes[box + 3 + axis] = Math.max(boxes[box + 3 + axis], points[a + axis], points[b + axis], points[c + axis]);
       }
-      for (let at = link; at < link + sizes[node]; at++) {
-        for (let corner = 3 * order[at]; corner < 3 * order[at] + 3; corner++) {
-          const value = points[3 * corners[corner] + axis];
-          if (value < low) low = value;
-          if (value > high) high = value;
-        }
-      }
-      boxes[6 * node + axis] = low;
-      boxes[6 * node + 3 + axis] = high;
     }
   }
   return boxes;
