@@ -1,10 +1,10 @@
 import { compareInputs, isMissing } from "../hosts/compare.js";
-import { type Input, type InputOptions, listInputs } from "../hosts/inputs.js";
+import { type InputOptions, type ListedInput, listInputs } from "../hosts/inputs.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import { type Diff, diffRows } from "../inspect/diff/index.js";
 import { sceneOfDiff } from "../inspect/diff/picture.js";
 import type { LoadObserver } from "../scene/source.js";
-import { PlayedInput } from "../viewer/view/input.js";
+import { Input } from "../viewer/view/input.js";
 import { UsageError } from "./command.js";
 import type { ExportOptions } from "./export.js";
 import { withProgress } from "./progress.js";
@@ -36,7 +36,7 @@ export async function showDiff(args: readonly string[], options: DiffOptions): P
   if (opensViewer) {
     const { runSources } = await import("../hosts/local.js");
     process.exitCode = await runSources({
-      sources: [{ name, open: async (observer) => PlayedInput.of(await open(observer)) }],
+      sources: [{ name, open: async (observer) => Input.of(await open(observer)) }],
       settings: { ...settings, spin: settings.spin ?? 0 },
     });
     return;
@@ -54,7 +54,7 @@ export async function showDiff(args: readonly string[], options: DiffOptions): P
   else if (!output || output === "-") await writeOutput(`${table(name, diffRows(diff))}\n`);
 }
 
-async function versionOf(arg: string, options: InputOptions): Promise<Input | undefined> {
+async function versionOf(arg: string, options: InputOptions): Promise<ListedInput | undefined> {
   if (isMissing(arg)) return undefined;
   const inputs = await listInputs([arg], options);
   if (inputs.length > 1) throw new UsageError(`diff takes one model for each version, and ${arg} has ${inputs.length}`);
@@ -62,7 +62,7 @@ async function versionOf(arg: string, options: InputOptions): Promise<Input | un
 }
 
 /** Git gives both versions the file's own name, in folders that mean nothing. */
-function nameOf([old, current]: readonly (Input | undefined)[]): string {
+function nameOf([old, current]: readonly (ListedInput | undefined)[]): string {
   if (!old || !current) return old ? `${old.name} (deleted)` : `${current?.name} (added)`;
   return old.name === current.name ? old.name : `${old.name} → ${current.name}`;
 }

@@ -7,7 +7,7 @@ import type { KeptFiles } from "../hosts/export/kept-files.js";
 import { NAME, outputNames, outputPath, plainName } from "../hosts/export/naming.js";
 import { isNumbered } from "../hosts/export/numbering.js";
 import { checkReplaceable, checkWritable, writeOutputFile } from "../hosts/export/output-file.js";
-import { type Input, playInput, UNSEEN } from "../hosts/inputs.js";
+import { type ListedInput, playInput, UNSEEN } from "../hosts/inputs.js";
 import { statOf } from "../hosts/paths.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import { UsageError } from "./command.js";
@@ -15,7 +15,7 @@ import { type ExportOptions, exportOne, planExport, withExportRun } from "./expo
 import { causeOf, reportFailure, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
 
-export async function exportEach(listed: readonly Input[], options: ExportOptions): Promise<void> {
+export async function exportEach(listed: readonly ListedInput[], options: ExportOptions): Promise<void> {
   const inputs = withoutRepeats(listed);
   const jobs = outputNames(inputs).map((name, at): ExportJob => ({ ...planExport(inputs[at], options), name }));
   const folders = new Set(inputs.map(({ path }) => dirname(resolve(path))));
@@ -33,18 +33,18 @@ export async function exportEach(listed: readonly Input[], options: ExportOption
 }
 
 /** Among many models, a line that does not say which it is about would be of no use. */
-function reportFailureOf(input: Input, error: Error): undefined {
+function reportFailureOf(input: ListedInput, error: Error): undefined {
   const cause = causeOf(error);
   reportFailure(cause.includes(input.name) ? cause : `${input.path}: ${cause}`);
 }
 
 /** A file may be named on its own and be in a folder too. */
-function withoutRepeats(inputs: readonly Input[]): Input[] {
+function withoutRepeats(inputs: readonly ListedInput[]): ListedInput[] {
   return [...new Map(inputs.map((input) => [resolve(input.path), input])).values()];
 }
 
 /** One model's picture might replace the texture of a later one, and only reading a model tells what it names. */
-function keepNamedFiles(inputs: readonly Input[], kept: KeptFiles): Promise<void> {
+function keepNamedFiles(inputs: readonly ListedInput[], kept: KeptFiles): Promise<void> {
   return withProgress("looking for textures", async ({ progress }) => {
     for (const [at, input] of inputs.entries()) {
       await progress(at / inputs.length);
@@ -56,7 +56,7 @@ function keepNamedFiles(inputs: readonly Input[], kept: KeptFiles): Promise<void
   });
 }
 
-export async function exportSheet(inputs: readonly Input[], options: ExportOptions): Promise<void> {
+export async function exportSheet(inputs: readonly ListedInput[], options: ExportOptions): Promise<void> {
   const job = planExport({}, options);
   const { output, format } = job;
   if (isNumbered(output) || format.isAnimation || job.frames !== 1) {

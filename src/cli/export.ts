@@ -5,7 +5,7 @@ import { KeptFiles } from "../hosts/export/kept-files.js";
 import { outputPath } from "../hosts/export/naming.js";
 import { isNumbered } from "../hosts/export/numbering.js";
 import { checkWritable } from "../hosts/export/output-file.js";
-import type { Input } from "../hosts/inputs.js";
+import type { ListedInput } from "../hosts/inputs.js";
 import { playInput } from "../hosts/inputs.js";
 import { MAX_SIDE } from "../render/options.js";
 import { Renderer } from "../render/renderer.js";
@@ -26,13 +26,13 @@ const DEFAULT_FPS = 30;
 const DEFAULT_PIXELS = [800, 600] as const;
 const DEFAULT_CELLS = [80, 24] as const;
 
-export function exportInput(input: Input, options: ExportOptions): Promise<void> {
+export function exportInput(input: ListedInput, options: ExportOptions): Promise<void> {
   const job = planExport(input, options);
   return withExportRun([input], options, (run) => exportOne(run, input, job));
 }
 
 export async function withExportRun(
-  inputs: readonly Input[],
+  inputs: readonly ListedInput[],
   { environment }: ViewSettings,
   work: (run: ExportRun) => Promise<void>,
 ): Promise<void> {
@@ -46,7 +46,7 @@ export async function withExportRun(
   }
 }
 
-export async function exportOne(run: ExportRun, input: Input, job: ExportJob): Promise<void> {
+export async function exportOne(run: ExportRun, input: ListedInput, job: ExportJob): Promise<void> {
   const { output, name } = job;
   const path = outputPath(job, 0);
   if (output !== STANDARD_OUTPUT) checkWritable(path, run.kept);
@@ -56,7 +56,7 @@ export async function exportOne(run: ExportRun, input: Input, job: ExportJob): P
 }
 
 /** Fills in the defaults, and refuses options that do not go together. */
-export function planExport({ demo }: Pick<Input, "demo">, options: ExportOptions): ExportJob {
+export function planExport({ demo }: Pick<ListedInput, "demo">, options: ExportOptions): ExportJob {
   const { output, size, frames, part, ...settings } = options;
   const format = formatOf(output);
   const isSequence = isNumbered(output);

@@ -1,5 +1,5 @@
 import { constants, hostname, networkInterfaces } from "node:os";
-import { type Input, listInputs } from "../hosts/inputs.js";
+import { type ListedInput, listInputs } from "../hosts/inputs.js";
 import { Presentation } from "../hosts/present/presentation.js";
 import { runPresenter } from "../hosts/present/presenter.js";
 import { withSequences } from "../hosts/sequences.js";
@@ -116,7 +116,7 @@ function endBy(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
 }
 
-async function addAll(exhibit: Exhibit, inputs: readonly Input[]): Promise<void> {
+async function addAll(exhibit: Exhibit, inputs: readonly ListedInput[]): Promise<void> {
   for (const input of inputs) {
     try {
       await exhibit.add(input, withProgress);

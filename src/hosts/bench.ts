@@ -18,7 +18,7 @@ import { absolutePositions } from "../scene/replica.js";
 import type { Scene } from "../scene/scene.js";
 import { FEATURES } from "../viewer/features.js";
 import type { ViewSettings } from "../viewer/options/table.js";
-import { PlayedInput } from "../viewer/view/input.js";
+import { Input } from "../viewer/view/input.js";
 import { openingShot } from "../viewer/view/opening.js";
 import { frameOptions, sceneOptions } from "../viewer/view/render-options.js";
 
@@ -70,7 +70,7 @@ export async function timeRenderer(
   const isPhysical = ["pbr", "pathtrace"].includes(settings.mode ?? scene.mode ?? "");
   const light = isLone && !isPhysical && scene.lights.length === 0 ? scene.add(new Light()) : undefined;
   if (light) scene.ambient = STANDARD.ambient;
-  const shot = openingShot(FEATURES, PlayedInput.of(scene), settings, name);
+  const shot = openingShot(FEATURES, Input.of(scene), settings, name);
   const { view } = shot;
   const start = isLone ? fittedToHeight(view.orbit, size) : view.orbit;
   const yawPerFrame = isLone && given.spin === undefined ? STANDARD.yawPerFrame : toRadians(view.spin) / fps;

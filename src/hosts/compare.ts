@@ -7,7 +7,7 @@ import type { SignedAxis } from "../math/vec3.js";
 import { type Instances, instancesOf } from "../scene/instances.js";
 import type { LoadObserver } from "../scene/source.js";
 import { Job } from "../threads/job.js";
-import type { Input } from "./inputs.js";
+import type { ListedInput } from "./inputs.js";
 
 const comparing = new Job("findSide", { here: findSide });
 
@@ -29,7 +29,7 @@ interface Opened {
 
 /** Each version is compared with the other on a thread of its own. One of them may be undefined. */
 export async function compareInputs(
-  inputs: readonly (Input | undefined)[],
+  inputs: readonly (ListedInput | undefined)[],
   tolerance: number | undefined,
   observer: LoadObserver,
 ): Promise<Diff & { up: SignedAxis }> {
@@ -50,7 +50,7 @@ export async function compareInputs(
   return { ...joinSides(...sides, unit), up: current.up ?? old.up ?? "y" };
 }
 
-async function openVersion(input: Input | undefined, observer: LoadObserver, done: number): Promise<Opened> {
+async function openVersion(input: ListedInput | undefined, observer: LoadObserver, done: number): Promise<Opened> {
   if (!input) return { instances: [] };
   const progress = (fraction: number) => observer.progress(done + READING * fraction);
   const warn = (message: string): void => {

@@ -1,8 +1,8 @@
 import { type Demo, demos as scenes } from "../formats/demos/index.js";
 import type { LoadObserver } from "../scene/source.js";
-import type { InputSource, PlayedInput } from "../viewer/view/input.js";
+import type { Input, InputSource } from "../viewer/view/input.js";
 
-export type PlayedDemo = Demo & { readonly play?: InputSource["open"] };
+export type ListedDemo = Demo & { readonly play?: InputSource["open"] };
 
 /** Shown over the first demo. */
 export const DEMO_HINTS = [
@@ -10,11 +10,11 @@ export const DEMO_HINTS = [
   "arrows · m mode · Tab · Shift+Tab tour",
 ];
 
-const playTour = async (observer: LoadObserver): Promise<PlayedInput> =>
+const playTour = async (observer: LoadObserver): Promise<Input> =>
   (await import("../tour/index.js")).openTour(observer);
 
 /** In the order of Tab. The tour is last, so that Shift+Tab reaches it at once. */
-export const demos: readonly PlayedDemo[] = [
+export const demos: readonly ListedDemo[] = [
   ...scenes,
   {
     name: "tour",

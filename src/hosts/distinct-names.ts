@@ -1,8 +1,8 @@
 import { resolve, sep } from "node:path";
-import type { Input } from "./inputs.js";
+import type { ListedInput } from "./inputs.js";
 
 /** Each input's name, led by as many of the folders above it as tell it from the others. For the user's eyes only. */
-export function distinctNames(inputs: readonly Input[]): string[] {
+export function distinctNames(inputs: readonly ListedInput[]): string[] {
   const names = inputs.map(({ name }) => name);
   const paths = inputs.map(({ path, name, demo }) => (demo || path === "-" ? name : resolve(path)));
   for (let isGrowing = true; isGrowing; ) {

@@ -5,9 +5,9 @@ import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
 import type { InputSource } from "../viewer/view/input.js";
-import { PlayedInput } from "../viewer/view/input.js";
+import { Input } from "../viewer/view/input.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
-import type { PlayedDemo } from "./demos.js";
+import type { ListedDemo } from "./demos.js";
 import { DEMO_HINTS, demos } from "./demos.js";
 import { findModels } from "./find-models.js";
 import { type Access, Neighbors } from "./neighbors.js";
@@ -16,7 +16,7 @@ import { outOfReach, Reach } from "./reach.js";
 import { explainSystemError, readHead, readModel, readModelStream, unpackedHead } from "./read-file.js";
 import { type OpenRanges, openRanges } from "./read-ranges.js";
 
-export interface Input extends SceneSource {
+export interface ListedInput extends SceneSource {
   /** As the user gave it, with the way down from there if that was a folder. */
   readonly path: string;
   /** The path below the folder that was given, or else the file's own name. It tells nothing about the machine. */
@@ -52,7 +52,7 @@ let piped: Promise<Uint8Array> | undefined;
  * What a command's arguments stand for: files, folders and ZIP archives of them, `-` and demos; with none, every demo.
  * Nothing is opened yet, and a missing file fails only when it is, so that it does not take the others with it.
  */
-export async function listInputs(args: readonly string[], options: InputOptions = {}): Promise<Input[]> {
+export async function listInputs(args: readonly string[], options: InputOptions = {}): Promise<ListedInput[]> {
   const stray = options.roots?.find((root) => !statOf(root)?.isDirectory());
   if (stray !== undefined) throw new Error(`--root ${stray}: no such folder`);
   if (args.length === 0)
@@ -61,18 +61,18 @@ export async function listInputs(args: readonly string[], options: InputOptions 
 }
 
 /** Opens an input to be shown or filmed, with all of its scenes. */
-export async function playInput(input: Input, observer: LoadObserver): Promise<PlayedInput> {
-  return input.play ? input.play(observer) : PlayedInput.of(await input.open(observer));
+export async function playInput(input: ListedInput, observer: LoadObserver): Promise<Input> {
+  return input.play ? input.play(observer) : Input.of(await input.open(observer));
 }
 
 /** One model or scene file that the user names. Messages name it by `path`, as given. */
-export function fileInput(path: string, options: InputOptions = {}): Input {
+export function fileInput(path: string, options: InputOptions = {}): ListedInput {
   if (/\.scad$/i.test(path)) return programInput(path, options);
   return modelInput(path, options);
 }
 
 /** The input at a location, for the user's eyes only. It never runs a program. */
-export async function inputAt({ path, isDemo, entry }: SourceLocation): Promise<Pick<Input, "open">> {
+export async function inputAt({ path, isDemo, entry }: SourceLocation): Promise<Pick<ListedInput, "open">> {
   const demo = isDemo ? demos.find(({ name }) => name === path) : undefined;
   if (entry === undefined) return demo ?? modelInput(path, { unconfined: true });
   const { openArchive, readFromArchive } = await import("./zip-models.js");
@@ -80,7 +80,7 @@ export async function inputAt({ path, isDemo, entry }: SourceLocation): Promise<
   return { open: (observer) => readFromArchive(path, entry, observer) };
 }
 
-function modelInput(path: string, options: InputOptions): Input {
+function modelInput(path: string, options: InputOptions): ListedInput {
   const accessOf = (model: string): Access => accessFrom(model, options);
   return bytesInput({ path, name: basename(path) }, async (observer) => {
     const { bytes, ranges } = await openModel(path, path, observer);
@@ -95,7 +95,7 @@ function accessFrom(model: string, { roots = [], unconfined }: InputOptions): Ac
   return { reach: unconfined ? undefined : new Reach(roots, model) };
 }
 
-async function expand(arg: string, options: InputOptions): Promise<Input[]> {
+async function expand(arg: string, options: InputOptions): Promise<ListedInput[]> {
   const { roots = [], unconfined, watched } = options;
   watched?.add(arg);
   const stats = statOf(arg);
@@ -110,7 +110,7 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
   const models = await findModels({ top: arg, reach, watched }).catch((error) =>
     Promise.reject(explainSystemError(error, arg)),
   );
-  const inputOf = (name: string): Input => foundInput(join(arg, name), name, reach, within);
+  const inputOf = (name: string): ListedInput => foundInput(join(arg, name), name, reach, within);
   const { runs, others } = watched ? await findRuns(arg, models) : { runs: [], others: models };
   const inputs = await Promise.all(runs.map((run) => runInput(run, inputOf)));
   for (const name of others) inputs.push(...(await byPlates(inputOf(name), reach, watched)));
@@ -122,7 +122,7 @@ async function expand(arg: string, options: InputOptions): Promise<Input[]> {
   return [bytesInput({ path: arg, name: basename(resolve(arg)) + sep }, () => Promise.reject(empty))];
 }
 
-async function runInput(run: Checkpoints, inputOf: (name: string) => Input): Promise<Input> {
+async function runInput(run: Checkpoints, inputOf: (name: string) => ListedInput): Promise<ListedInput> {
   const { path, name, location } = inputOf((await run.list())[0] ?? run.pattern);
   return {
     path,
@@ -137,12 +137,12 @@ async function runInput(run: Checkpoints, inputOf: (name: string) => Input): Pro
   };
 }
 
-async function inputsInFile(path: string, options: InputOptions): Promise<Input[]> {
+async function inputsInFile(path: string, options: InputOptions): Promise<ListedInput[]> {
   return (await archiveInputs(path)) ?? byPlates(fileInput(path, options));
 }
 
 /** The model or plate that a path such as `kit.zip/a.stl` names inside a file, if there is one. */
-async function entryInputs(path: string, options: InputOptions): Promise<Input[] | undefined> {
+async function entryInputs(path: string, options: InputOptions): Promise<ListedInput[] | undefined> {
   let archive = path;
   while (!statOf(archive) && archive !== dirname(archive)) archive = dirname(archive);
   if (!statOf(archive)?.isFile()) return undefined;
@@ -151,13 +151,13 @@ async function entryInputs(path: string, options: InputOptions): Promise<Input[]
 }
 
 /** The models in a ZIP archive. Undefined for any other file, and for formats that are themselves archives. */
-async function archiveInputs(archive: string): Promise<Input[] | undefined> {
+async function archiveInputs(archive: string): Promise<ListedInput[] | undefined> {
   if (findByName(FORMATS, archive) ?? findByName(FOREIGN_FORMATS, archive)) return undefined;
   const head = await readHead(archive).catch(() => undefined);
   if (head?.toString("latin1", 0, 2) !== "PK") return undefined;
   const { modelsInArchive, readFromArchive } = await import("./zip-models.js");
   const files = new Set([resolve(archive)]);
-  const inputOf = (path: string, name: string, open: Input["open"]): Input => {
+  const inputOf = (path: string, name: string, open: ListedInput["open"]): ListedInput => {
     return { path, name, files, namedFiles: async () => files, open };
   };
   try {
@@ -171,7 +171,7 @@ async function archiveInputs(archive: string): Promise<Input[] | undefined> {
 }
 
 /** An input for each plate of a sliced 3MF file that has several, and otherwise the input itself. */
-async function byPlates(input: Input, folder?: Reach, watched?: Set<string>): Promise<Input[]> {
+async function byPlates(input: ListedInput, folder?: Reach, watched?: Set<string>): Promise<ListedInput[]> {
   const { path, name } = input;
   if (!/\.3mf$/i.test(path) || (folder && !folder.admit(path))) return [input];
   watched?.add(path);
@@ -192,7 +192,7 @@ async function byPlates(input: Input, folder?: Reach, watched?: Set<string>): Pr
 }
 
 /** Only a program that the user names comes here: the table of formats refuses any that is reached in another way. */
-function programInput(path: string, { roots = [], unconfined }: InputOptions): Input {
+function programInput(path: string, { roots = [], unconfined }: InputOptions): ListedInput {
   let files = new Set([resolve(path)]);
   return {
     path,
@@ -212,7 +212,7 @@ function programInput(path: string, { roots = [], unconfined }: InputOptions): I
 
 const isSceneName = (path: string): boolean => findByName(FORMATS, path)?.name === "scene";
 
-function demoInput(demo: PlayedDemo): Input {
+function demoInput(demo: ListedDemo): ListedInput {
   const files = new Set<string>();
   const { name } = demo;
   const location = { path: name, isDemo: true };
@@ -229,7 +229,7 @@ function demoInput(demo: PlayedDemo): Input {
 }
 
 /** A model that was found in a folder, and so may be a link to a file that the user did not mean to show. */
-function foundInput(path: string, name: string, folder: Reach | undefined, options: InputOptions): Input {
+function foundInput(path: string, name: string, folder: Reach | undefined, options: InputOptions): ListedInput {
   return bytesInput({ path, name }, async (observer) => {
     const real = folder ? folder.admit(path) : path;
     if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach("the folder")}`);
@@ -238,7 +238,7 @@ function foundInput(path: string, name: string, folder: Reach | undefined, optio
 }
 
 /** Its name has no folder, so its neighbours are looked for in the current one. */
-function pipedInput(options: InputOptions): Input {
+function pipedInput(options: InputOptions): ListedInput {
   return bytesInput({ path: "-", name: STANDARD_INPUT }, async () => {
     if (process.stdin.isTTY) throw new FormatError({ name: STANDARD_INPUT }, "pipe a model in, or name a file");
     piped ??= readModelStream(process.stdin, STANDARD_INPUT);
@@ -255,9 +255,9 @@ async function openModel(
 }
 
 function bytesInput(
-  { path, name }: Pick<Input, "path" | "name">,
+  { path, name }: Pick<ListedInput, "path" | "name">,
   read: (observer: LoadObserver) => Promise<{ bytes: Uint8Array; ranges?: OpenRanges; access: Access }>,
-): Input {
+): ListedInput {
   const isPiped = path === "-";
   const shownAs = isPiped ? name : path;
   const begin = (): Neighbors => {

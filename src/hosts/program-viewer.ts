@@ -5,7 +5,7 @@ import { wrongArgument } from "../arguments/check.js";
 import { Scene } from "../scene/scene.js";
 import { settingsFrom } from "../viewer/program-settings.js";
 import type { ViewerState } from "../viewer/state/state.js";
-import { PlayedInput } from "../viewer/view/input.js";
+import { Input } from "../viewer/view/input.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 import type { ViewOptions } from "./view-options.js";
 
@@ -31,7 +31,7 @@ export async function runProgramViewer(scene: Scene, { onFrame, onKey, signal, .
   };
   const beforeFrame = onFrame && ((seconds: number, elapsed: number) => callProgram(() => onFrame(seconds, elapsed)));
   const outcome = await runTerminalViewer({
-    sources: [{ name: scene.name || basename(process.argv[1] ?? "scene"), open: async () => PlayedInput.of(scene) }],
+    sources: [{ name: scene.name || basename(process.argv[1] ?? "scene"), open: async () => Input.of(scene) }],
     settings,
     started(own) {
       state = own.on("tried", () => Object.assign(own.live ?? {}, { onFrame: beforeFrame }));

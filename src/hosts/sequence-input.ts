@@ -5,18 +5,22 @@ import { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { Sequence } from "../viewer/view/sequence.js";
 import { findRuns } from "./checkpoints.js";
-import type { Input } from "./inputs.js";
+import type { ListedInput } from "./inputs.js";
 import { isAnimation, seriesIn } from "./sequence-rule.js";
 
 /** A viewer measures frames for this long at most, spread over the whole run. An export measures them all. */
 const SURVEY_MS = 5000;
 
 /** The same inputs, with one in place of each run of frames that was found in a folder. */
-export async function joinFrames(inputs: readonly Input[], args: readonly string[], rate: number): Promise<Input[]> {
+export async function joinFrames(
+  inputs: readonly ListedInput[],
+  args: readonly string[],
+  rate: number,
+): Promise<ListedInput[]> {
   const named = new Set(args);
   const found = new Map(inputs.flatMap((input) => (named.has(input.path) ? [] : [[input.path, input] as const])));
   const { others } = await findRuns("", [...found.keys()]);
-  const replaced = new Map<Input, Input[]>();
+  const replaced = new Map<ListedInput, ListedInput[]>();
   for (const series of seriesIn(
     others.flatMap((path) => found.get(path) ?? []),
     ({ path }) => path,
@@ -30,7 +34,7 @@ export async function joinFrames(inputs: readonly Input[], args: readonly string
 }
 
 /** A shell puts `10.obj` before `2.obj`. */
-export function joinAll(inputs: readonly Input[], rate: number): Input[] {
+export function joinAll(inputs: readonly ListedInput[], rate: number): ListedInput[] {
   const { compare } = new Intl.Collator("en", { numeric: true });
   return [
     sequenceInput(
@@ -40,7 +44,7 @@ export function joinAll(inputs: readonly Input[], rate: number): Input[] {
   ];
 }
 
-function sequenceInput(frames: readonly Input[], rate: number): Input {
+function sequenceInput(frames: readonly ListedInput[], rate: number): ListedInput {
   const [first, second] = frames;
   const others = second.name.split(/(\d+)/);
   const name = first.name
@@ -65,7 +69,7 @@ function sequenceInput(frames: readonly Input[], rate: number): Input {
 }
 
 /** A frame that cannot be read is shown empty, as a fluid's first ones often are, so that the rest keep their times. */
-async function openSequence(frames: readonly Input[], rate: number, observer: LoadObserver): Promise<Sequence> {
+async function openSequence(frames: readonly ListedInput[], rate: number, observer: LoadObserver): Promise<Sequence> {
   const [hull, faults] = [new Hull(), new Map<number, FormatError>()];
   const read = (index: number, own: LoadObserver): Promise<Scene> =>
     frames[index].open(own).catch((error) => {

@@ -1,7 +1,7 @@
 import type { LoadObserver } from "../scene/source.js";
-import type { InputSource, PlayedInput } from "../viewer/view/input.js";
+import type { Input, InputSource } from "../viewer/view/input.js";
 import { distinctNames } from "./distinct-names.js";
-import { type Input, listInputs, playInput } from "./inputs.js";
+import { type ListedInput, listInputs, playInput } from "./inputs.js";
 import { untilChanged } from "./until-changed.js";
 
 export interface WatchListener {
@@ -12,7 +12,7 @@ export interface WatchListener {
 }
 
 interface Listing {
-  readonly inputs: readonly Input[];
+  readonly inputs: readonly ListedInput[];
   readonly dependsOn: ReadonlySet<string>;
   readonly readAt: number;
 }
@@ -71,7 +71,7 @@ export class InputWatcher {
     }
   }
 
-  #open(input: Input, observer: LoadObserver): Promise<PlayedInput> {
+  #open(input: ListedInput, observer: LoadObserver): Promise<Input> {
     if (observer.isForThumbnail) return playInput(input, observer);
     this.#opening?.abort();
     const [opening, readAt] = [new AbortController(), Date.now()];

@@ -4,7 +4,7 @@ import type { Animation } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import type { Step } from "../viewer/view/input.js";
-import { PlayedInput } from "../viewer/view/input.js";
+import { Input } from "../viewer/view/input.js";
 import { CHAPTERS } from "./chapters.js";
 import type { Stage } from "./stages/props.js";
 
@@ -12,7 +12,7 @@ const BACKGROUND = "#14122b";
 /** No effect is on until its step has come. */
 const PLAIN: ViewSettings = { mode: "phong", spin: 0, shadows: false, ao: false };
 
-export async function openTour(observer: LoadObserver): Promise<PlayedInput> {
+export async function openTour(observer: LoadObserver): Promise<Input> {
   const steps: Step[] = [];
   let clock = 0;
   for (const { stage: build, settings, sideBySide, steps: texts } of CHAPTERS) {
@@ -38,7 +38,7 @@ export async function openTour(observer: LoadObserver): Promise<PlayedInput> {
       clock += seconds;
     }
   }
-  return new PlayedInput(steps, [{ name: "", duration: clock, playsOnce: true }]);
+  return new Input(steps, [{ name: "", duration: clock, playsOnce: true }]);
 }
 
 /** A scene gives its animation the clock's remainder after whole loops, from which this takes the stage's own start. */

@@ -6,10 +6,10 @@ import { FEATURES } from "../../src/viewer/features.js";
 import { LiveView } from "../../src/viewer/state/live-view.js";
 import { Notices } from "../../src/viewer/state/notices.js";
 import { ViewerState } from "../../src/viewer/state/state.js";
-import { PlayedInput } from "../../src/viewer/view/input.js";
+import { Input } from "../../src/viewer/view/input.js";
 import { openingShot } from "../../src/viewer/view/opening.js";
 
-const inputOf = (opened) => (opened instanceof Scene ? PlayedInput.of(opened) : opened);
+const inputOf = (opened) => (opened instanceof Scene ? Input.of(opened) : opened);
 
 export const shotOf = (settings, scene, name?: string) => openingShot(FEATURES, inputOf(scene), settings, name);
 export const openingView = (settings, scene, name?: string) => shotOf(settings, scene, name).view;

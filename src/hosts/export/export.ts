@@ -6,12 +6,12 @@ import type { LoadObserver } from "../../scene/source.js";
 import { pack } from "../../terminal/rgb.js";
 import { CONTROLS } from "../../viewer/controls.js";
 import { FEATURES } from "../../viewer/features.js";
-import type { PlayedInput } from "../../viewer/view/input.js";
+import type { Input } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
 import { unusedSettings } from "../../viewer/view/unused.js";
 import type { View } from "../../viewer/view/view.js";
-import type { Input } from "../inputs.js";
+import type { ListedInput } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
 import { type Clip, type ClipPlan, filmScene, singleFrame } from "./clip.js";
 import type { TextStyle } from "./encoder.js";
@@ -46,7 +46,7 @@ export interface ExportRun {
 
 export async function exportScene(
   { renderer, kept }: ExportRun,
-  [opened, input]: readonly [PlayedInput, Input],
+  [opened, input]: readonly [Input, ListedInput],
   job: ExportJob,
   observer: LoadObserver,
 ): Promise<void> {
@@ -72,7 +72,7 @@ export async function exportScene(
 /** Films a scene for as long as `use` takes, and then has the renderer forget it. */
 export async function withClip<Result>(
   renderer: Renderer,
-  [opened, input]: readonly [PlayedInput, Input],
+  [opened, input]: readonly [Input, ListedInput],
   job: ExportJob,
   observer: LoadObserver,
   use: (clip: Clip) => Promise<Result>,

@@ -2,7 +2,7 @@
 import { extname, sep } from "node:path";
 import { printable } from "../../terminal/text.js";
 import { distinctNames } from "../distinct-names.js";
-import type { Input } from "../inputs.js";
+import type { ListedInput } from "../inputs.js";
 import { numbered } from "./numbering.js";
 
 export const NAME = "{name}";
@@ -14,13 +14,13 @@ export function outputPath({ output, name }: { output: string; name?: string }, 
 }
 
 /** An input's path below the folder that was given, less the extension. */
-export function plainName({ name }: Input): string {
+export function plainName({ name }: ListedInput): string {
   const unpacked = name.replace(/(?<=[^/\\])\.gz$/i, "");
   return confined(unpacked.slice(0, unpacked.length - extname(unpacked).length));
 }
 
 /** Each input's plain name. Where two are the same they keep their extensions or, failing that, the folders above. */
-export function outputNames(inputs: readonly Input[]): string[] {
+export function outputNames(inputs: readonly ListedInput[]): string[] {
   const names = inputs.map(plainName);
   for (const longer of [inputs.map(({ name }) => name), distinctNames(inputs)]) {
     const counts = new Map<string, number>();

@@ -7,10 +7,10 @@ import type { LoadObserver } from "../../scene/source.js";
 import { FEATURES } from "../../viewer/features.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import type { StateOptions, ViewerState } from "../../viewer/state/state.js";
-import type { InputSource, PlayedInput } from "../../viewer/view/input.js";
+import type { Input, InputSource } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
-import type { Input } from "../inputs.js";
+import type { ListedInput } from "../inputs.js";
 import { playInput } from "../inputs.js";
 import { untilChanged } from "../until-changed.js";
 import { DEFAULT_FPS } from "./limits.js";
@@ -25,9 +25,9 @@ export interface ReloadListener {
 }
 
 interface Item {
-  readonly input: Input;
+  readonly input: ListedInput;
   readonly source: InputSource;
-  opened: PlayedInput;
+  opened: Input;
   readAt: number;
 }
 
@@ -65,7 +65,7 @@ export class Exhibit {
     return { renderer: this.#renderer, features: FEATURES, sources, settings: this.#settings, log: this.#log };
   }
 
-  async add(input: Input, observe: Observe): Promise<void> {
+  async add(input: ListedInput, observe: Observe): Promise<void> {
     const readAt = Date.now();
     const source = { name: input.name, hints: input.hints, open: async () => item.opened };
     const item: Item = { input, source, opened: await this.#open(input, observe), readAt };
@@ -118,7 +118,7 @@ export class Exhibit {
   }
 
   /** It also does the slow work that a visitor's first keys would ask for, so that nobody waits for it. */
-  async #open(input: Input, observe: Observe): Promise<PlayedInput> {
+  async #open(input: ListedInput, observe: Observe): Promise<Input> {
     const [renderer, { name }] = [this.#renderer, input];
     const opened = await observe(name, (observer) => playInput(input, observer));
     const shot = openingShot(FEATURES, opened, { detail: "auto", ...this.#settings }, name);

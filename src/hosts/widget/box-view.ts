@@ -15,7 +15,7 @@ import type { CellViewport } from "../../viewer/frames/cell-viewport.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import { type ProgramSettings, settingsFrom } from "../../viewer/program-settings.js";
 import { ViewerState } from "../../viewer/state/state.js";
-import { PlayedInput } from "../../viewer/view/input.js";
+import { Input } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import { backgroundAt, copyToScreen } from "./cells.js";
 
@@ -123,7 +123,7 @@ export class BoxView {
   #open(scene: Scene) {
     const [box, renderer, settings] = [this.#box, this.#renderer, this.#settings];
     // A setting that does not suit the scene is thrown to the caller here, rather than from a timer later.
-    const { input } = openingShot(FEATURES, PlayedInput.of(scene), settings);
+    const { input } = openingShot(FEATURES, Input.of(scene), settings);
     const sources = [{ name: "sceneBox", open: async () => input }];
     const state = new ViewerState({ renderer, features: FEATURES, settings, sources });
     state.on("release", () => this.#ownsRenderer && this.#showing.scene !== scene && renderer.forget(scene));

@@ -1,18 +1,18 @@
 import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import type { PlayedInput } from "../view/input.js";
+import type { Input } from "../view/input.js";
 
 /** One viewer's or export's place in an input. It holds that scene in memory, and lets go of those that it leaves. */
 export class Playhead {
   readonly #renderer: Renderer;
-  #held: { input: PlayedInput; time: number } | undefined;
+  #held: { input: Input; time: number } | undefined;
 
   constructor(renderer: Renderer) {
     this.#renderer = renderer;
   }
 
-  seek(input: PlayedInput, time: number, observer: LoadObserver): Promise<Scene> {
+  seek(input: Input, time: number, observer: LoadObserver): Promise<Scene> {
     const scene = input.sceneAt(time, observer);
     this.leave();
     this.#held = { input, time };

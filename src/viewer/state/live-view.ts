@@ -9,7 +9,7 @@ import { DEFAULT_SPIN, type ViewSettings } from "../options/table.js";
 import type { Features, Shot } from "../view/feature.js";
 import { fittedOrbit } from "../view/fit.js";
 import { Glide, type GlidingView } from "../view/glide.js";
-import type { PlayedInput } from "../view/input.js";
+import type { Input } from "../view/input.js";
 import { facing, nearestTurn, panned } from "../view/moves.js";
 import { cameraFor, openingShot } from "../view/opening.js";
 import type { View } from "../view/view.js";
@@ -36,7 +36,7 @@ export class LiveView {
   /** The scene that was read last, if that is not the step's own. Whoever draws the frames sets it. */
   frame: Scene | undefined;
   readonly features: Features;
-  #input: PlayedInput;
+  #input: Input;
   #view: View;
   #aside = 0;
   #revision = 0;
@@ -60,7 +60,7 @@ export class LiveView {
     this.#glide = new Glide(features);
   }
 
-  get input(): PlayedInput {
+  get input(): Input {
     return this.#input;
   }
 

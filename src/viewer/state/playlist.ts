@@ -6,7 +6,7 @@ import type { ViewSettings } from "../options/table.js";
 import type { Features, Shot } from "../view/feature.js";
 import { valuesIn } from "../view/feature.js";
 import type { InputSource } from "../view/input.js";
-import { PlayedInput } from "../view/input.js";
+import { Input } from "../view/input.js";
 import { openingShot, reloadedShot } from "../view/opening.js";
 import { sceneOptions } from "../view/render-options.js";
 import { unusedSettings } from "../view/unused.js";
@@ -22,7 +22,7 @@ export interface PlaylistListener extends ViewListener {
   /** After a reload fails, the scene on show is still the last good one. */
   failed(error: Error): void;
   /** An input that was opened is no longer in use. */
-  release(input: PlayedInput): void;
+  release(input: Input): void;
 }
 
 export interface PlaylistOptions {
@@ -122,11 +122,11 @@ export class Playlist {
     const { source } = this;
     const warnings = new Set<string>();
     const observe = this.#observers(load.signal, warnings);
-    let input: PlayedInput | undefined;
+    let input: Input | undefined;
     try {
       const preview = (partial: Scene): void => {
         load.signal.throwIfAborted();
-        this.#show(PlayedInput.of(partial), true);
+        this.#show(Input.of(partial), true);
       };
       // On a reload, the last good version is better than a part of the next.
       input = await source.open({
@@ -190,7 +190,7 @@ export class Playlist {
   }
 
   /** What a step of a script sets comes before what the user has kept. */
-  #shotOf(input: PlayedInput): Shot {
+  #shotOf(input: Input): Shot {
     const features = this.#features;
     if (this.live) return reloadedShot({ features, view: this.live.view }, input);
     const shot = openingShot(features, input, this.#settings, this.name);
@@ -202,7 +202,7 @@ export class Playlist {
     return reloadedShot({ features, view: { ...this.#last, fills: false, mode: own.mode } }, input);
   }
 
-  #show(input: PlayedInput, isPreview = false): void {
+  #show(input: Input, isPreview = false): void {
     const [old, shot] = [this.live?.input, this.#shotOf(input)];
     if (this.live) this.live.replace(shot);
     else this.live = new LiveView(shot, this.#settings, this.#listener);

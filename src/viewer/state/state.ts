@@ -7,7 +7,7 @@ import type { MouseReport } from "../../terminal/input.js";
 import type { ViewSettings } from "../options/table.js";
 import type { StatusItem } from "../text/status.js";
 import type { Features } from "../view/feature.js";
-import type { InputSource, PlayedInput } from "../view/input.js";
+import type { Input, InputSource } from "../view/input.js";
 import type { LiveView } from "./live-view.js";
 import { type Notice, Notices } from "./notices.js";
 import type { PlaylistOptions } from "./playlist.js";
@@ -189,7 +189,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
   }
 
   /** Has the host let go of an input's scenes, unless they are on show. */
-  async release(input: PlayedInput): Promise<void> {
+  async release(input: Input): Promise<void> {
     await Promise.allSettled(this.#unfinished);
     for (const scene of input.scenes) if (!this.live?.input.scenes.includes(scene)) this.emit("release", scene);
   }

@@ -8,12 +8,12 @@ import type { Scene } from "../../scene/scene.js";
 import type { AnyOption } from "../options/option.js";
 import type { OptionValues, ViewSettings } from "../options/table.js";
 import { VIEW_OPTIONS } from "../options/table.js";
-import type { PlayedInput } from "./input.js";
+import type { Input } from "./input.js";
 import type { View } from "./view.js";
 
 /** A scene and a view of it: all that a picture is drawn from. It can be drawn at any later time, whole or in parts. */
 export interface Shot {
-  readonly input: PlayedInput;
+  readonly input: Input;
   /** The input's scene at the view's time. */
   readonly scene: Scene;
   readonly view: View;

@@ -31,7 +31,7 @@ export interface Playable {
 }
 
 /** What a viewer or an export has open: a scene for each moment. A lone model is one step that lasts for ever. */
-export class PlayedInput {
+export class Input {
   readonly rate: number = DEFAULT_RATE;
   /** Degrees a second unless the user gives a spin. Without it, that depends on the scene. */
   readonly spin: number | undefined;
@@ -44,8 +44,8 @@ export class PlayedInput {
     private readonly ownClips?: readonly Playable[],
   ) {}
 
-  static of(scene: Scene): PlayedInput {
-    return new PlayedInput([{ start: 0, scene }]);
+  static of(scene: Scene): Input {
+    return new Input([{ start: 0, scene }]);
   }
 
   get clips(): readonly Playable[] {
@@ -90,5 +90,5 @@ export interface InputSource extends Omit<SceneSource, "open"> {
   /** Advice for a newcomer until their first key. The first line that fits the window is shown. */
   readonly hints?: readonly string[];
   /** Rejects with an error whose message is one line that names the file, the place and the cause. */
-  open(observer: LoadObserver): Promise<PlayedInput>;
+  open(observer: LoadObserver): Promise<Input>;
 }

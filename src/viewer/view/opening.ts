@@ -6,7 +6,7 @@ import { orbitThrough, viewpointsOf } from "../../scene/viewpoints.js";
 import { indexNamed } from "../options/named.js";
 import type { ViewSettings } from "../options/table.js";
 import type { Features, FieldRow, Shot } from "./feature.js";
-import type { PlayedInput } from "./input.js";
+import type { Input } from "./input.js";
 import { layoutOf } from "./looks.js";
 import type { View } from "./view.js";
 
@@ -51,7 +51,7 @@ function framingCamera(settings: ViewSettings, shot: Shot): Pick<View, "orbit" |
 const ORBIT_SETTINGS = ["yaw", "pitch", "roll", "zoom", "fov", "ortho", "target", "distance"] as const;
 
 /** The shot at the settings' time, if nobody steers. It throws if a setting does not suit, with `inputName` before the cause. */
-export function openingShot(features: Features, input: PlayedInput, given: ViewSettings, inputName?: string): Shot {
+export function openingShot(features: Features, input: Input, given: ViewSettings, inputName?: string): Shot {
   const { scene, settings: scripted, caption, sideBySide } = input.stepAt(given.time ?? 0);
   // Options that place the camera by hand describe a whole view, and so overrule the step's own.
   const settings = given.target ? { ...scripted, ...given } : { ...given, ...scripted };
@@ -91,7 +91,7 @@ function applied(settings: ViewSettings, shot: Shot): View {
 }
 
 /** The same view, of a new version of its input. */
-export function reloadedShot({ features, view }: Pick<Shot, "features" | "view">, input: PlayedInput): Shot {
+export function reloadedShot({ features, view }: Pick<Shot, "features" | "view">, input: Input): Shot {
   const context = { scene: input.stepAt(view.time).scene, clips: input.clips };
   const fields = features.fields.flatMap(([name, { reloaded }]) =>
     reloaded ? [[name, reloaded(view[name], context)]] : [],

@@ -1,6 +1,6 @@
 import type { Extent, Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { PlayedInput } from "./input.js";
+import { Input } from "./input.js";
 import type { Moment } from "./view.js";
 
 /** Frames that nobody is looking at are kept up to these totals, so that a short loop is read only once. */
@@ -27,7 +27,7 @@ interface Frame {
 }
 
 /** Models that are shown one after another. The view is set up from the first, and the rest are read when due. */
-export class Sequence extends PlayedInput {
+export class Sequence extends Input {
   override readonly rate: number;
   override readonly hull: Scene;
   override readonly spin = 0;

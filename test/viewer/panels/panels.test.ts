@@ -1,15 +1,23 @@
 import { afterAll, describe, expect, it } from "vitest";
+import { cubeScene } from "../../../src/formats/demos/solids.js";
 import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../src/terminal/cells.js";
 import { CONTROLS } from "../../../src/viewer/controls.js";
 import { helpPanel, keyLabel } from "../../../src/viewer/features/help/panel.js";
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
 import { plain, widthOf } from "../../../src/viewer/text/spans.js";
 import { statusLine } from "../../../src/viewer/text/status.js";
+import { liveOf } from "../views.js";
 
 const offscreen = Offscreen.acquire();
 afterAll(() => offscreen.release());
 
-const help = helpPanel({ controls: CONTROLS, host: {}, panel: {}, state: { playlist: {} } });
+const help = helpPanel({
+  controls: CONTROLS,
+  host: {},
+  panel: {},
+  state: { playlist: {}, live: liveOf(cubeScene()) },
+  live: liveOf(cubeScene()),
+});
 
 const rowsOf = ({ glyphs, columns, rows }: CellGrid): string[] =>
   Array.from({ length: rows }, (_, row) => {

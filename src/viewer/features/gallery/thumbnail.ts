@@ -11,7 +11,7 @@ import type { ViewSettings } from "../../options/table.js";
 import type { ViewerState } from "../../state/state.js";
 import type { Shot } from "../../view/feature.js";
 import { fittedOrbit } from "../../view/fit.js";
-import { PlayedInput } from "../../view/input.js";
+import { Input } from "../../view/input.js";
 import { openingShot } from "../../view/opening.js";
 import { frameOptions } from "../../view/render-options.js";
 
@@ -59,7 +59,7 @@ export async function drawThumbnail(
 ): Promise<Uint32Array> {
   const picture = new Framebuffer(viewport.width, viewport.height);
   const aa = picture.pixels.length < TINY_PIXELS ? 4 : 2;
-  const opening = openingShot(features, PlayedInput.of(scene), { ...settings, aa, device: "cpu" });
+  const opening = openingShot(features, Input.of(scene), { ...settings, aa, device: "cpu" });
   const { view } = opening;
   const shot: Shot = { ...opening, view: { ...view, mode: view.mode === "pathtrace" ? "pbr" : view.mode } };
   const orbit = view.fills ? fittedOrbit(shot, viewport, settings, { time: 0 }) : view.orbit;

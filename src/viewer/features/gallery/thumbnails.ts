@@ -3,7 +3,7 @@ import { isOutOfMemory, outOfMemory } from "../../../threads/address-space.js";
 import { endIdleThreads, Job, NoThreadError } from "../../../threads/job.js";
 import type { TakeTurn } from "../../frames/frame-loop.js";
 import type { ViewerState } from "../../state/state.js";
-import type { InputSource, PlayedInput } from "../../view/input.js";
+import type { Input, InputSource } from "../../view/input.js";
 import { drawThumbnail, type Thumbnail, type ThumbnailOf, type ThumbnailStyle } from "./thumbnail.js";
 
 interface Attempt {
@@ -147,14 +147,14 @@ export class Thumbnails {
   }
 
   /** For a scene that is open already, as all of a server's are, or that no other thread can open. */
-  async #drawHere({ source, stop }: Attempt, style: ThumbnailStyle, open: PlayedInput | undefined): Promise<Thumbnail> {
+  async #drawHere({ source, stop }: Attempt, style: ThumbnailStyle, open: Input | undefined): Promise<Thumbnail> {
     const state = this.#state;
     const pause = async (): Promise<void> => {
       await letEventsThrough();
       await new Promise<void>((resolve) => this.#takeTurn(resolve));
       stop.signal.throwIfAborted();
     };
-    let input: PlayedInput | undefined;
+    let input: Input | undefined;
     try {
       await pause();
       input = open ?? (await source.open({ warn() {}, progress: pause, isForThumbnail: true }));

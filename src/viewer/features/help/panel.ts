@@ -27,7 +27,10 @@ export function helpPanel(context: ViewerContext): Panel {
   const entriesOf = (title: string): HelpGroup["entries"] =>
     context.controls
       .flatMap((controls) => (controls.title === title ? controls.commands : []))
-      .filter((command) => command.keys && verdictOn(command, context) !== false)
+      .filter(
+        (command) =>
+          command.keys && verdictOn(command, context) !== false && (command.needsNoModel || context.state.live),
+      )
       .map(({ keys = [], help }) => ({ label: keyLabel(keys[0]), help }));
   const groups = [
     ...[...titles].map((title) => ({ title, entries: entriesOf(title) })),

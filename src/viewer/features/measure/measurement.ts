@@ -16,7 +16,6 @@ import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
 import type { Shot } from "../../view/feature.js";
 import { layoutOf } from "../../view/looks.js";
-import { partLayout } from "../parts/looks.js";
 
 const surveying = new Job("findingsOf", { here: findingsOf });
 
@@ -44,10 +43,10 @@ const knownAims = new Memos<readonly Probe[], Aim[]>();
 
 /** One for each click. Undefined while they are being worked out. */
 export function findingsIn(shot: Shot): Finding[] | undefined {
-  const { scene, view } = shot;
+  const { view } = shot;
   const { measured } = view;
   if (!measured?.length) return [];
-  const layoutAt = (explode: number) => partLayout(scene, { ...view, explode });
+  const layoutAt = (explode: number) => layoutOf({ ...shot, view: { ...view, explode } });
   const aims = knownAims.of(measured, [layoutAt(0)], () =>
     measured.map((probe) => ({ probe, layout: layoutAt(probe.explode) })),
   );
