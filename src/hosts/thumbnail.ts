@@ -27,7 +27,7 @@ export const thumbnailOf: ThumbnailOf = async (location, style, knownVersion, on
       { renderer, features: FEATURES },
       scene,
       { ...style, settings },
-      () => {},
+      { progress() {} },
     ).finally(() => {
       wasLarge = renderer.memoryInUse > LARGE_BYTES;
       renderer.forget(scene);

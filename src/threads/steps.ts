@@ -36,6 +36,16 @@ export async function runSteps<Result>(
   }
 }
 
+/** Passes progress on to `pause` only after each `ms` of work, so that letting events through costs little. */
+export function inSlices(ms: number, pause: Progress): Progress {
+  let end = 0;
+  return async (fraction) => {
+    if (performance.now() < end) return;
+    await pause(fraction);
+    end = performance.now() + ms;
+  };
+}
+
 /** Calls `read` with one range of items after another. */
 export async function countInSteps(
   count: number,

@@ -5,7 +5,7 @@ import { Camera, Framebuffer, SceneObject } from "../../src/index.js";
 import { CloudBuilder } from "../../src/mesh/cloud-builder.js";
 import { packBatch } from "../../src/mesh/cloud-pack.js";
 import { CloudFilm } from "../../src/render/films/cloud-film.js";
-import { drawInSteps } from "../../src/render/in-steps.js";
+import { drawInSteps } from "../../src/render/refinement.js";
 import { legendOf } from "../../src/scene/color-by.js";
 import { seededRandom } from "../support/random.js";
 import { card, covered, differing, draw, glowing, pixelCamera, renderer, sceneOf } from "./stage.js";

@@ -53,3 +53,12 @@ describe.each([
     expect(picture.pixels).toEqual(rendered());
   });
 });
+
+it("draws nothing once the signal has aborted, and keeps what was prepared", async () => {
+  const [{ renderer, scene, picture }, stop] = [stage(), new AbortController()];
+  const progress = (fraction) => void (fraction > 0 && stop.abort());
+  await renderer.draw(scene, CAMERA, picture, { shadows: true }, { progress, signal: stop.signal });
+  expect([stop.signal.aborted, picture.pixels.some(Boolean), renderer.memoryInUse > 0]).toEqual([true, false, true]);
+  await renderer.draw(scene, CAMERA, picture, { shadows: true });
+  expect(picture.pixels.some(Boolean)).toBe(true);
+});

@@ -120,7 +120,7 @@ describe("a large scene", () => {
     const [prepare, isPrepared] = [renderer.prepare.bind(renderer), renderer.isPrepared.bind(renderer)];
     renderer.isPrepared = (scene, options) => !(isHeld && options.shadows) && isPrepared(scene, options);
     renderer.prepare = async (scene, observer, options) => {
-      while (isHeld && options.shadows) await observer.progress(0.25);
+      while (isHeld && options.shadows && !observer.signal.aborted) await observer.progress(0.25);
       return prepare(scene, observer, options);
     };
     return () => {

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Framebuffer } from "../../image/framebuffer.js";
 import { toRadians } from "../../math/angle.js";
-import { drawInSteps } from "../../render/in-steps.js";
 import { DEFAULT_SAMPLES } from "../../render/options.js";
+import { drawInSteps } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { type Orbit, orbitCamera } from "../../scene/orbit.js";

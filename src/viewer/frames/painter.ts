@@ -1,8 +1,8 @@
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
-import { CloudFilm } from "../../render/films/cloud-film.js";
 import type { RenderOptions } from "../../render/options.js";
 import type { FramePlan } from "../../render/plan.js";
+import { drawStep, sweep } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import { Memo } from "../../scene/memo.js";
@@ -12,8 +12,8 @@ import { drawPanes } from "../view/panes.js";
 import { frameOptions, sceneOptions } from "../view/render-options.js";
 import type { View } from "../view/view.js";
 import type { TakeTurn } from "./frame-loop.js";
-import type { PathRefiner } from "./path-refiner.js";
-import { oneSliceOnly, Preparation, SlowPreparation } from "./preparation.js";
+import type { Refinement } from "./paths.js";
+import { oneSlice, Preparation } from "./preparation.js";
 import { QualityGovernor } from "./quality.js";
 
 /** Until frames have been timed, a sample is taken to cost this many times what is planned, as new code is slow. */
@@ -24,15 +24,10 @@ const MOVING_AA = 2;
 /** A path-traced picture starts as its quick likeness. */
 const QUICK = { samples: 0 };
 
-/** How far one picture has got. */
-interface Progress {
-  governor?: QualityGovernor;
-  refinedRows: number;
-  /** For a path-traced picture, once its quick likeness is whole. */
-  paths?: PathRefiner;
-  isTraced?: boolean;
-  /** For a cloud that the sketch thinned out: all its points, which are gathered before any row is refined. */
-  cloudFilm?: CloudFilm;
+/** What is left to do for a picture that has been sketched. */
+interface Remainder {
+  readonly steps: Refinement;
+  next: ReturnType<Refinement["next"]>;
 }
 
 /** Keeps a picture up to date without ever taking long: coarse if need be, and then refined strip by strip. */
@@ -43,13 +38,13 @@ export class Painter {
   readonly #renderer: Renderer;
   readonly #warn: (message: string) => void;
   readonly #preparation: Preparation;
-  readonly #progressOf = new Memo<Progress>();
+  readonly #remainderOf = new Memo<{ remainder?: Remainder }>();
   readonly #planOf = new Memo<{ plan?: FramePlan }>();
   readonly #governorOf = new Memo<QualityGovernor>();
   #coarse = this.picture;
   #pixelAspect = 1;
   #backdrop: Color | undefined;
-  #progress: Progress | undefined;
+  #remainder: Remainder | undefined;
   #drawn: View | undefined;
 
   /** `onChange` is called when a preparation has got further, or has ended. */
@@ -61,13 +56,12 @@ export class Painter {
 
   /** Whether more painting would leave the picture as it is. */
   get finished(): boolean {
-    const { refinedRows = Infinity, isTraced, paths } = this.#progress ?? {};
-    return refinedRows >= this.picture.height && (!isTraced || Boolean(paths?.finished));
+    return this.#remainder?.next.done ?? true;
   }
 
   /** The paths a pixel that the picture has so far, if it is being path-traced. */
   get samples(): number | undefined {
-    return this.#progress?.paths?.samples;
+    return this.#remainder?.next.value?.[0]?.film?.leastSamples;
   }
 
   /** What the picture waits for, to tell the user. */
@@ -84,16 +78,16 @@ export class Painter {
 
   /** Lets go of the last shot and its scene, but leaves the picture. */
   forget(): void {
-    for (const memo of [this.#progressOf, this.#planOf, this.#governorOf]) memo.clear();
+    for (const memo of [this.#remainderOf, this.#planOf, this.#governorOf]) memo.clear();
     this.#preparation.cancel();
-    this.#progress = undefined;
+    this.#remainder = undefined;
     this.#drawn = undefined;
   }
 
   /** Draws a shot that differs from the last, or else refines the picture a little further. Says whether there is news. */
   async paint(wanted: Shot): Promise<boolean> {
     const shot = this.#preparation.drawable(wanted, this.#drawn);
-    this.#progress = undefined;
+    this.#remainder = undefined;
     if (!shot) return false;
     const { scene, view, revision } = shot;
     const inputs = [
@@ -104,76 +98,66 @@ export class Painter {
       this.#pixelAspect,
       this.#backdrop?.join(),
     ];
-    const progress = this.#progressOf.of(inputs, () => ({ refinedRows: 0 }));
-    const { governor } = progress;
-    try {
-      if (governor) await this.#refine(shot, progress, governor);
-      else await this.#sketch(shot, progress);
-    } catch (error) {
-      if (!(error instanceof SlowPreparation)) throw error;
-      this.#preparation.start(wanted, this.#drawn);
-      return true;
-    }
-    this.#progress = progress;
-    this.#drawn = view;
-    return !governor;
+    const known = this.#remainderOf.of(inputs, () => ({}));
+    const isNew = !known.remainder;
+    // It aborts if the renderer has more than a slice of preparing to do. The same step is then tried again after that.
+    const tooSlow = new AbortController();
+    if (known.remainder) await this.#refine(shot, known.remainder, tooSlow);
+    else known.remainder = await this.#sketch(shot, tooSlow);
+    if (tooSlow.signal.aborted) this.#preparation.start(wanted, this.#drawn);
+    else [this.#remainder, this.#drawn] = [known.remainder, view];
+    return isNew || tooSlow.signal.aborted;
   }
 
-  async #sketch(shot: Shot, progress: Progress): Promise<void> {
+  async #sketch(shot: Shot, tooSlow: AbortController): Promise<Remainder | undefined> {
     const { picture } = this;
-    const governor = await this.#governorFor(shot);
+    const plan = await this.#planFor(shot, tooSlow);
+    if (!plan) return undefined;
+    const governor = this.#governorFor(shot, plan);
     const { quality, isFull } = governor;
     const target = quality.block === 1 ? picture : this.#coarseBuffer(quality.block);
-    const stretch = (picture.width * target.height) / (picture.height * target.width);
-    governor.record(await this.#draw(shot, target, stretch, { aa: quality.aa }));
+    const ms = await this.#draw(shot, target, { aa: quality.aa }, tooSlow);
+    if (tooSlow.signal.aborted) return undefined;
+    governor.record(ms);
     if (target !== picture) enlarge(target, picture);
-    const { aa, thinsClouds } = await this.#planFor(shot);
-    Object.assign(progress, {
-      governor,
-      cloudFilm: thinsClouds ? new CloudFilm() : undefined,
-      refinedRows: isFull && quality.aa === aa && !thinsClouds ? picture.height : 0,
-      isTraced: shot.view.mode === "pathtrace",
-    });
+    const { height } = picture;
+    const isWhole = isFull && quality.aa === plan.aa && !plan.thinsClouds;
+    const strips = isWhole
+      ? []
+      : sweep(height, Math.ceil(height / governor.strips), plan.thinsClouds ? height : undefined);
+    const paths = shot.view.mode === "pathtrace" && (await import("./paths.js")).tracePaths(picture, shot.view.samples);
+    const steps = (function* (): Refinement {
+      for (const strip of strips) yield [strip];
+      if (paths) yield* paths;
+    })();
+    return { steps, next: steps.next() };
   }
 
-  async #refine(shot: Shot, progress: Progress, { strips }: QualityGovernor): Promise<void> {
-    const { picture } = this;
-    const { refinedRows: first, cloudFilm } = progress;
-    if (cloudFilm && !cloudFilm.isComplete) {
-      const options = await this.#optionsFor(shot, picture, 1);
-      this.#renderer.gatherPoints(shot.scene, orbitCamera(shot.view.orbit), picture, cloudFilm, options);
-      return;
-    }
-    if (first >= picture.height && progress.isTraced) {
-      const { PathRefiner } = await import("./path-refiner.js");
-      progress.paths ??= new PathRefiner(picture, shot.view.samples);
-      if (!progress.paths.finished)
-        await progress.paths.step((target, changes) => this.#draw(shot, target, 1, changes));
-    }
-    const end = Math.min(picture.height, first + Math.ceil(picture.height / strips));
-    if (first < end) await this.#draw(shot, picture, 1, { rows: [first, end], cloudFilm });
-    progress.refinedRows = end;
+  async #refine(shot: Shot, remainder: Remainder, tooSlow: AbortController): Promise<void> {
+    const [step, target = this.picture] = remainder.next.value ?? [];
+    const ms = step ? await this.#draw(shot, target, step, tooSlow) : 0;
+    if (!tooSlow.signal.aborted) remainder.next = remainder.steps.next(ms);
   }
 
-  async #optionsFor(shot: Shot, { width, height }: Framebuffer, stretch: number): Promise<RenderOptions> {
-    const viewport = { width, height, pixelAspect: this.#pixelAspect * stretch };
-    return { ...(await frameOptions(shot, viewport, this.#backdrop)), ...QUICK };
-  }
-
-  /** Returns the milliseconds that it took. */
-  async #draw(shot: Shot, target: Framebuffer, stretch: number, changes: RenderOptions): Promise<number> {
-    const options = { ...(await this.#optionsFor(shot, target, stretch)), ...changes };
+  /** Returns the milliseconds that it took. A coarse target has the picture's shape, though its sides were rounded. */
+  async #draw(shot: Shot, target: Framebuffer, step: RenderOptions, tooSlow: AbortController): Promise<number> {
+    const { width, height } = target;
+    const pixelAspect = this.#pixelAspect * ((this.picture.width * height) / (this.picture.height * width));
+    const options = Object.assign(
+      await frameOptions(shot, { width, height, pixelAspect }, this.#backdrop),
+      QUICK,
+      step,
+    );
     const start = performance.now();
     await drawPanes(shot.view, target, options, (pane, own) =>
-      this.#renderer.draw(shot.scene, orbitCamera(shot.view.orbit), pane, own, { ...oneSliceOnly(), warn: this.#warn }),
+      drawStep(this.#renderer, [shot.scene, orbitCamera(shot.view.orbit), pane], own, oneSlice(tooSlow, this.#warn)),
     );
     this.device = this.#renderer.lastDevice;
     return performance.now() - start;
   }
 
   /** What was learnt about the time a frame takes holds until the plan is for a different kind of frame. */
-  async #governorFor(shot: Shot): Promise<QualityGovernor> {
-    const { visibility, shading, castsRays, aa, cost } = await this.#planFor(shot);
+  #governorFor(shot: Shot, { visibility, shading, castsRays, aa, cost }: FramePlan): QualityGovernor {
     const pixels = this.picture.pixels.length;
     const kind = [shot.scene, pixels, visibility, shading, castsRays, aa, cost.msPerSample];
     return this.#governorOf.of(
@@ -183,13 +167,13 @@ export class Painter {
   }
 
   /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */
-  async #planFor(shot: Shot): Promise<FramePlan> {
+  async #planFor(shot: Shot, tooSlow: AbortController): Promise<FramePlan | undefined> {
     const { scene, view, revision } = shot;
     const { orbit, time, lightTurn, ...options } = view;
     const known = this.#planOf.of([scene, revision, ...Object.values(options)], () => ({}));
     if (known.plan) return known.plan;
-    await this.#renderer.prepare(scene, oneSliceOnly(), sceneOptions(shot));
-    known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
+    await this.#renderer.prepare(scene, oneSlice(tooSlow, this.#warn), sceneOptions(shot));
+    if (!tooSlow.signal.aborted) known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
     return known.plan;
   }
 

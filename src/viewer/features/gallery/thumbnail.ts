@@ -2,7 +2,8 @@
 
 import type { Color } from "../../../image/color.js";
 import { Framebuffer } from "../../../image/framebuffer.js";
-import { drawInSteps } from "../../../render/in-steps.js";
+import type { DrawObserver } from "../../../render/drawing.js";
+import { drawInSteps } from "../../../render/refinement.js";
 import type { Viewport } from "../../../scene/camera.js";
 import { orbitCamera } from "../../../scene/orbit.js";
 import type { Scene } from "../../../scene/scene.js";
@@ -50,12 +51,11 @@ export function thumbnailSettings(settings: ViewSettings): ViewSettings {
   return { mode, yaw, pitch, fov, ortho, up, background, cull, ao, outline };
 }
 
-/** `pause` is awaited between short steps, and may throw to cancel. */
 export async function drawThumbnail(
   { renderer, features }: Pick<ViewerState, "renderer" | "features">,
   scene: Scene,
   { viewport, backdrop, settings }: ThumbnailStyle,
-  pause: () => void | Promise<void>,
+  observer: DrawObserver,
 ): Promise<Uint32Array> {
   const picture = new Framebuffer(viewport.width, viewport.height);
   const aa = picture.pixels.length < TINY_PIXELS ? 4 : 2;
@@ -64,6 +64,6 @@ export async function drawThumbnail(
   const shot: Shot = { ...opening, view: { ...view, mode: view.mode === "pathtrace" ? "pbr" : view.mode } };
   const orbit = view.fills ? fittedOrbit(shot, viewport, settings, { time: 0 }) : view.orbit;
   const options = await frameOptions(shot, viewport, backdrop);
-  await drawInSteps(renderer, [scene, orbitCamera(orbit), picture], options, { stepMs: STEP_MS, progress: pause });
+  await drawInSteps(renderer, [scene, orbitCamera(orbit), picture], options, { stepMs: STEP_MS, ...observer });
   return picture.pixels;
 }

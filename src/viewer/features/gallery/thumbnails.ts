@@ -152,14 +152,27 @@ export class Thumbnails {
     const pause = async (): Promise<void> => {
       await letEventsThrough();
       await new Promise<void>((resolve) => this.#takeTurn(resolve));
-      stop.signal.throwIfAborted();
     };
     let input: PlayedInput | undefined;
     try {
       await pause();
-      input = open ?? (await source.open({ warn() {}, progress: pause, isForThumbnail: true }));
+      stop.signal.throwIfAborted();
+      input =
+        open ??
+        (await source.open({
+          warn() {},
+          progress: () => pause().then(() => stop.signal.throwIfAborted()),
+          isForThumbnail: true,
+        }));
       const settings = { ...style.settings, detail: state.settings.detail };
-      return { pixels: await drawThumbnail(state, input.steps[0].scene, { ...style, settings }, pause) };
+      return {
+        pixels: await drawThumbnail(
+          state,
+          input.steps[0].scene,
+          { ...style, settings },
+          { progress: pause, signal: stop.signal },
+        ),
+      };
     } catch (error) {
       return { failure: (error as Error).message };
     } finally {

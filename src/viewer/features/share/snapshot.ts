@@ -1,7 +1,7 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Color } from "../../../image/color.js";
 import { Framebuffer } from "../../../image/framebuffer.js";
-import { drawInSteps } from "../../../render/in-steps.js";
+import { drawInSteps } from "../../../render/refinement.js";
 import type { Renderer } from "../../../render/renderer.js";
 import type { Viewport } from "../../../scene/camera.js";
 import { orbitCamera } from "../../../scene/orbit.js";
