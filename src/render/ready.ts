@@ -5,8 +5,8 @@ import { finishSteps, runSteps, type Steps } from "../threads/steps.js";
 import { checkedOptions } from "./check-options.js";
 import type { Drawing, DrawObserver } from "./drawing.js";
 import type { Engine } from "./engine.js";
+import { planView, uploadKinds } from "./kinds/table.js";
 import type { RenderOptions } from "./options.js";
-import { planFrame } from "./plan.js";
 import { buildBvhs, isWorthThreads, lackingBvh } from "./resident/bvh/build.js";
 import { environmentOf } from "./shading/physical-lighting.js";
 import { type Style, styleOf } from "./style.js";
@@ -27,8 +27,7 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
       yield* uploads;
       continue;
     }
-    resident.update(options, style);
-    const plan = planFrame(heap, resident, style, options);
+    const plan = planView({ resident, options, style });
     const unbuilt = plan.castsRays
       ? lackingBvh(options.detail === "auto" ? resident.withLevels() : resident.instances)
       : [];
@@ -47,7 +46,7 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
 }
 
 function* upload(engine: Engine, scene: Scene, options: RenderOptions, style: Style): Steps<void> {
-  yield* engine.residentOf(scene).upload(options, style);
+  yield* uploadKinds({ resident: engine.residentOf(scene), options, style });
   if (style.model === "physical") yield* engine.surroundings.upload(environmentOf(scene, options));
 }
 

@@ -56,27 +56,60 @@ it("has each folder import only those below it", () => {
   expect(offences(sources, isWrong)).toEqual([]);
 });
 
-/** Each circle of imports among some files, as the way round it. */
-function circlesIn(files) {
-  const importsOf = new Map(files.map(({ name, imports }) => [name, imports.filter((to) => to.startsWith("."))]));
+/** What each file imports of the others. */
+const graphOf = (files) =>
+  new Map(
+    files.map(({ name, imports }) => {
+      const named = (target) => path.posix.join(path.posix.dirname(name), target).replace(/(\.js)?$/, ".ts");
+      return [name, imports.filter((to) => to.startsWith(".")).map(named)];
+    }),
+  );
+
+/** The same among the children of one folder. Each subfolder is one of those, and so is each file at its top. */
+function graphWithin(folder, files) {
+  const childOf = (name) => new RegExp(`^src/${folder}/[^/]+`).exec(name)?.[0];
+  const graph = new Map();
+  for (const [name, targets] of graphOf(files.filter((file) => file.folder === folder))) {
+    const others = targets.map(childOf).filter((child) => child && child !== childOf(name));
+    graph.set(childOf(name), [...new Set([...(graph.get(childOf(name)) ?? []), ...others])]);
+  }
+  return graph;
+}
+
+/** Each circle in a graph, as the way round it. */
+function circlesIn(graph) {
   const [circles, cleared] = [[], new Set()];
   const follow = (name, way) => {
     if (way.includes(name)) circles.push([...way.slice(way.indexOf(name)), name].join(" > "));
     if (way.includes(name) || cleared.has(name)) return;
-    for (const target of importsOf.get(name) ?? []) {
-      follow(path.posix.join(path.posix.dirname(name), target).replace(/(\.js)?$/, ".ts"), [...way, name]);
-    }
+    for (const target of graph.get(name) ?? []) follow(target, [...way, name]);
     cleared.add(name);
   };
-  for (const { name } of files) follow(name, []);
+  for (const name of graph.keys()) follow(name, []);
   return circles;
 }
 
 it("has no circle of imports, even of types or of what is loaded on demand", () => {
-  expect(circlesIn(sources)).toEqual([]);
+  expect(circlesIn(graphOf(sources))).toEqual([]);
   const importingMain = (file) =>
     file.name === "src/cli/parser.ts" ? { ...file, imports: [...file.imports, "./main.js"] } : file;
-  expect(circlesIn(sources.map(importingMain))).toEqual([expect.stringContaining("parser.ts > src/cli/main.ts")]);
+  expect(circlesIn(graphOf(sources.map(importingMain)))).toEqual([
+    expect.stringContaining("parser.ts > src/cli/main.ts"),
+  ]);
+});
+
+/** The folders whose subfolders are in an order too. */
+const LAYERED = ["render"];
+
+it.each(LAYERED)("has no circle among the subfolders and the top files of %s", (folder) => {
+  expect(circlesIn(graphWithin(folder, sources))).toEqual([]);
+});
+
+it("finds a circle between two subfolders even where no file is in one", () => {
+  const file = (name, ...imports) => ({ name: `src/top/${name}.ts`, folder: "top", imports });
+  const files = [file("a/one", "../b/one.js"), file("b/two", "../a/two.js")];
+  expect(circlesIn(graphOf(files))).toEqual([]);
+  expect(circlesIn(graphWithin("top", files))).toEqual(["src/top/a > src/top/b > src/top/a"]);
 });
 
 it("leaves files, sockets and the process to hosts and cli, and to the process that drives the GPU", () => {

@@ -84,7 +84,7 @@ it.each([
   [90, 1],
   [-90, -1],
 ])("cuts a section from yaw %d so that the near side goes", async (yaw, near) => {
-  const { section } = await optionsFor({ yaw, section: { axis: "x", fraction: 0.75 } });
+  const [section] = (await optionsFor({ yaw, section: { axis: "x", fraction: 0.75 } })).clipPlanes;
   expect(vec4.dot(section, [0.5, 3, 7, 1])).toBeCloseTo(0);
   expect(vec4.dot(section, [near, 0, 0, 1])).toBeLessThan(0);
 });

@@ -67,7 +67,7 @@ export async function readFbx(file: InputFile, observer: LoadObserver): Promise<
   scene.provenance = { format: "FBX", unit, objects: new Set(scene.objects.map(({ partOf }) => partOf)).size };
   scene.up = up;
   scene.viewpoints = cameras.map(({ viewpoint }) => viewpoint);
-  if (scene.objects.some(({ mesh }) => mesh.primitive === "triangles")) scene.mode = "pbr";
+  if (scene.surfaces.length > 0) scene.mode = "pbr";
   report(document, scene, observer);
   return scene;
 }

@@ -1,4 +1,6 @@
 // Gives each Model its meshes, with their materials, skins and blend shapes.
+
+import { surfacesOf } from "../../mesh/geometry.js";
 import type { Material } from "../../mesh/material.js";
 import { Deformer } from "../../scene/animation/deformer.js";
 import { SceneNode } from "../../scene/node.js";
@@ -47,7 +49,7 @@ export async function addMeshes(
         object.partOf = node;
         setMatrix(object.transform, geometricMatrix(model));
         node.add(object);
-        if (mesh.primitive === "triangles") objects.push(object);
+        objects.push(...surfacesOf([object]));
       }
     }
   }

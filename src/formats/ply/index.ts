@@ -40,7 +40,8 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   if (strips) stated.push({ ...shared, indices: readStrips(file, strips, vertices.rows) });
   if (edges) stated.push({ ...shared, primitive: "lines", indices: readEdges(edges, vertices.rows) });
   const drawn = stated.filter(({ indices }) => indices?.length);
-  if (drawn.length === 0 && !omissions.has("faces")) {
+  const hasOnlyVertices = drawn.length === 0 && !omissions.has("faces");
+  if (hasOnlyVertices) {
     (await import("../cloud/unmeasured.js")).omitUnmeasured(positions);
     drawn.push({ ...shared, primitive: "points" });
   }
@@ -50,7 +51,7 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   for (const data of drawn) {
     // Programs that write a texture often fill the colours with white, grey or a coarse copy of it.
     const textured = data.uvs && materials;
-    const isCloud = data.primitive === "points" && !textured && vertices.rows >= LEAST_CLOUD;
+    const isCloud = hasOnlyVertices && !textured && vertices.rows >= LEAST_CLOUD;
     const mesh = isCloud
       ? await (await import("./cloud.js")).packVertices(data, observer)
       : new Mesh({ ...data, ...(textured ? { colors: undefined } : { materialIndices: undefined }) });

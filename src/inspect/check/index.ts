@@ -3,6 +3,7 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { CURVED_ACCURACY } from "../../mesh/curved.js";
+import { surfacesOf } from "../../mesh/geometry.js";
 import { type Body, bodiesOf, endsOf, joinBodies } from "../../scene/bodies.js";
 import type { Instances } from "../../scene/instances.js";
 import { boundsOf } from "../../scene/measures.js";
@@ -38,15 +39,7 @@ export function checkInstances(instances: readonly Instances[], settings: CheckS
     floatingShells: findFloating(model, nests, vec3.AXES[up]),
     overhang: findOverhang(model, curves, nests, vec3.AXES[up]),
     thinWalls: minWall === undefined ? undefined : findThinWalls(model, curves, nests, minWall),
-    bed:
-      bed &&
-      fitOnBed(
-        model,
-        curves,
-        curves.isFlat ? model.box : boundsOf(instances.filter(({ mesh }) => mesh.primitive === "triangles")),
-        bed,
-        up,
-      ),
+    bed: bed && fitOnBed(model, curves, curves.isFlat ? model.box : boundsOf(surfacesOf(instances)), bed, up),
     span: model.span,
     accuracy: curves.isFlat ? undefined : CURVED_ACCURACY,
   };

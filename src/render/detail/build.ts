@@ -14,6 +14,8 @@ export interface BuiltLevel extends Simplified {
   readonly clusters: Clusters;
 }
 
+const SIMPLIFIERS = { triangles: simplify, lines: simplifyLines, points: () => [] };
+
 /** Builds levels of detail, clusters and all. It lowers its thread's priority for good, so that thread must then end. */
 export async function buildLevels(
   originals: readonly Original[],
@@ -24,8 +26,7 @@ export async function buildLevels(
   if (platform() === "linux") setPriority(constants.priority.PRIORITY_LOW);
   await MeshoptSimplifier.ready;
   originals.forEach((original, index) => {
-    const levelsOf = original.primitive === "lines" ? simplifyLines : simplify;
-    for (const { data, error } of levelsOf(original, memory.buffer)) {
+    for (const { data, error } of SIMPLIFIERS[original.primitive](original, memory.buffer)) {
       const mesh = new Mesh(data);
       const normals = normalsOf(mesh);
       const clusters = buildClusters(mesh, spatialOrder(mesh), normals);

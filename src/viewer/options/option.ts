@@ -1,4 +1,5 @@
 // What a row of the table of options can hold.
+import { MODES, type Mode } from "../../render/options.js";
 
 import type { Scene } from "../../scene/scene.js";
 import type { Named } from "./named.js";
@@ -31,6 +32,8 @@ export interface Flag<Given> {
   readonly parser?: Parser<Given>;
   /** It may be given several times, for a list of values. */
   readonly repeats?: boolean;
+  /** The modes in which it has an effect, if not all. */
+  readonly modes?: readonly Mode[];
   /** For a switch that may be on by default: the help for `--no-NAME`. */
   readonly helpWhenOff?: string;
 }
@@ -47,6 +50,17 @@ export const option = <Given = never, Value = never>(row: Option<Given, Value>):
 
 export const valued = <Given>(help: string, parser: Parser<Given>): Flag<Given> => ({ help, parser });
 export const onOrOff = (help: string, helpWhenOff?: string): Flag<boolean> => ({ help, helpWhenOff });
+
+export const inModes = <Given>(modes: readonly Mode[], flag: Flag<Given>): Flag<Given> => ({ ...flag, modes });
+
+const modesBut = (...others: Mode[]): Mode[] => MODES.filter((mode) => !others.includes(mode));
+export const MODES_WITH = {
+  surfaces: modesBut("wireframe", "points"),
+  shading: modesBut("wireframe", "points", "hidden-line"),
+  colors: modesBut("normals", "depth"),
+  light: modesBut("wireframe", "points", "hidden-line", "normals", "depth", "unlit"),
+  environment: ["pbr", "pathtrace"],
+} as const;
 
 export const offUnlessGiven = (given: boolean | undefined): boolean => given ?? false;
 

@@ -3,13 +3,15 @@
 import { toRadians } from "../../math/angle.js";
 import { SIGNED_AXES } from "../../math/vec3.js";
 import { CULLING, DEVICES, MAX_AA, MAX_SAMPLES, MAX_THREADS, MODES, type Mode, TONES } from "../../render/options.js";
+import { usualMode } from "../../render/style.js";
+import { countPrimitives } from "../../scene/count.js";
 import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
 import { viewpointsOf } from "../../scene/viewpoints.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
 import { indexNamed } from "./named.js";
-import { type Option, offUnlessGiven, onOrOff, option, valued } from "./option.js";
+import { inModes, MODES_WITH, type Option, offUnlessGiven, onOrOff, option, valued } from "./option.js";
 import * as parse from "./parsers.js";
 
 /** A line or two under the picture. */
@@ -23,8 +25,10 @@ export const DEFAULT_SPIN = 45;
 
 const degrees = parse.number(-36_000, 36_000);
 
-function defaultMode({ mode, objects }: Scene): Mode {
-  return mode ?? (objects.length > 0 && objects.every(({ mesh }) => mesh.primitive === "points") ? "points" : "phong");
+function defaultMode(scene: Scene): Mode {
+  if (scene.mode) return scene.mode;
+  const [usual, { triangles, lines, points }] = [usualMode(scene), countPrimitives(scene)];
+  return usual === "phong" && points > 0 && triangles + lines === 0 ? "points" : usual;
 }
 
 /** In the order of `--help`. A field of `View` reaches the renderer under its own name. */
@@ -91,58 +95,70 @@ export const VIEW_OPTIONS = {
   caption: option({ initial: (): Caption | undefined => undefined, isNotDrawn: true }),
   sideBySide: option({ initial: (): readonly Mode[] | undefined => undefined }),
   lightTurn: option({
-    flag: valued("RIGHT,UP: degrees by which the light is moved (0,0)", parse.twoAngles),
+    flag: inModes(MODES_WITH.light, valued("RIGHT,UP: degrees by which the light is moved (0,0)", parse.twoAngles)),
     initial: (given): readonly [yaw: number, pitch: number] => [toRadians(given?.[0] ?? 0), toRadians(given?.[1] ?? 0)],
   }),
 
   aa: option({
-    flag: valued("N by N samples a pixel; 1 is off (2; 3 in pbr)", parse.wholeNumber(1, MAX_AA)),
+    flag: inModes(
+      MODES_WITH.shading,
+      valued("N by N samples a pixel; 1 is off (2; 3 in pbr)", parse.wholeNumber(1, MAX_AA)),
+    ),
     initial: (given) => given,
   }),
   background: option({ flag: valued("'#rrggbb' or transparent", parse.background), initial: (given) => given }),
   cull: option({ flag: valued("Which back faces to skip", parse.oneOf(CULLING)), initial: (given) => given }),
   textures: option({
-    flag: onOrOff("Draw textures, as is usual", "Draw no textures"),
+    flag: inModes(MODES_WITH.colors, onOrOff("Draw textures, as is usual", "Draw no textures")),
     initial: (given): boolean => given ?? true,
     keptOnTab: true,
   }),
   shadows: option({
-    flag: onOrOff("Cast shadows, as scene files do unless given --no-shadows", "Cast no shadows"),
+    flag: inModes(
+      MODES_WITH.light,
+      onOrOff("Cast shadows, as scene files do unless given --no-shadows", "Cast no shadows"),
+    ),
     initial: (given, { scene }): boolean => given ?? scene.staged,
     keptOnTab: true,
     preparing: () => "preparing rays",
   }),
   ao: option({
-    flag: onOrOff("Ambient occlusion, as a lone model has unless given --no-ao", "No ambient occlusion"),
+    flag: inModes(
+      MODES_WITH.light.filter((mode) => mode !== "pathtrace"),
+      onOrOff("Ambient occlusion, as a lone model has unless given --no-ao", "No ambient occlusion"),
+    ),
     initial: (given, { scene }): boolean => given ?? !scene.staged,
     keptOnTab: true,
   }),
   outline: option({
-    flag: onOrOff("Draw silhouettes and creases"),
+    flag: inModes(MODES_WITH.surfaces, onOrOff("Draw silhouettes and creases")),
     initial: offUnlessGiven,
     keptOnTab: true,
   }),
 
   environment: option({
-    flag: valued(`For pbr and pathtrace: ${ENVIRONMENT_NAMES.join(", ")}, '#rrggbb' or a .hdr file`, parse.environment),
+    flag: inModes(
+      MODES_WITH.environment,
+      valued(`For pbr and pathtrace: ${ENVIRONMENT_NAMES.join(", ")}, '#rrggbb' or a .hdr file`, parse.environment),
+    ),
     initial: (given) => given,
     preparing: () => "preparing the light",
   }),
   tone: option({
-    flag: valued("How pbr and pathtrace show bright light", parse.oneOf(TONES)),
+    flag: inModes(MODES_WITH.environment, valued("How pbr and pathtrace show bright light", parse.oneOf(TONES))),
     initial: (given) => given,
   }),
   exposure: option({
-    flag: valued("Stops brighter, for pbr and pathtrace (0)", parse.number(-30, 30)),
+    flag: inModes(MODES_WITH.environment, valued("Stops brighter, for pbr and pathtrace (0)", parse.number(-30, 30))),
     initial: (given) => given,
   }),
   samples: option({
-    flag: valued("Paths a pixel, for pathtrace", parse.wholeNumber(1, MAX_SAMPLES)),
+    flag: inModes(["pathtrace"], valued("Paths a pixel, for pathtrace", parse.wholeNumber(1, MAX_SAMPLES))),
     initial: (given) => given,
   }),
 
   edges: option({
-    flag: onOrOff("Draw edges over the shading"),
+    flag: inModes(MODES_WITH.shading, onOrOff("Draw edges over the shading")),
     initial: offUnlessGiven,
     keptOnTab: true,
     preparing: () => "finding edges",

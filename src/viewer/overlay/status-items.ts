@@ -48,7 +48,7 @@ const trueBoxes = new Memos<Scene, Box>();
 function sizeOf({ scene }: LiveView): { text: string } {
   const { box: flat, sphere } = scene.extent;
   const box = trueBoxes.of(scene, [scene.extent], () =>
-    scene.objects.some(({ mesh }) => mesh.attributes.bulges) ? union(flat, boundsOf(instancesOf(scene))) : flat,
+    scene.objects.some(({ mesh }) => mesh.proxy.attributes.bulges) ? union(flat, boundsOf(instancesOf(scene))) : flat,
   );
   const sides = isEmpty(box) ? [0, 0, 0] : sidesOf(box);
   return { text: sides.map((side) => rounded(side, sphere.radius, 3)).join(" × ") + unitOf(scene) };

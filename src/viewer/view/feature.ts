@@ -24,6 +24,8 @@ export interface Shot {
   readonly onAnalysis?: (error?: Error) => void;
 }
 
+export type Reasons = { readonly [Name in keyof ViewSettings]?: string | false };
+
 /** By the index of a part. */
 export type PartLooks = ReadonlyMap<number, PartLook>;
 
@@ -32,6 +34,8 @@ export interface Feature {
   readonly options: Readonly<Record<string, AnyOption>>;
   /** The effect of settings that depend on the camera or on other options. It throws if they do not suit the scene. */
   applied?(settings: ViewSettings, shot: Shot): Partial<View>;
+  /** Why its settings would have no effect on a shot, for those that would not. */
+  unused?(shot: Shot): Reasons;
   /** Which parts it hides or moves. The same choices must give the same object. */
   layout?(shot: Shot): PartLooks | undefined;
   /** The same with its tints, if it has any. */

@@ -21,5 +21,6 @@ declare module "../../options/table.js" {
 
 export const check: Feature = {
   options,
+  unused: ({ view }) => (view.printCheck ? {} : { minWall: "it is for --print-check", bed: "it is for --print-check" }),
   guides: async (shot) => (shot.view.printCheck ? (await import("./faults.js")).faultGuides(shot) : []),
 };

@@ -1,11 +1,14 @@
 import { colorChoices, noSuchProperty } from "../../../scene/color-by.js";
-import { option, valued } from "../../options/option.js";
+import type { Part } from "../../../scene/parts.js";
+import { partsOf } from "../../../scene/parts.js";
+import { inModes, MODES_WITH, option, valued } from "../../options/option.js";
 import * as parse from "../../options/parsers.js";
 import type { Feature } from "../../view/feature.js";
+import { looksOf } from "../../view/looks.js";
 
 const options = {
   colorBy: option({
-    flag: valued("Colour by height, or by a property of a PLY file", parse.name),
+    flag: inModes(MODES_WITH.colors, valued("Colour by height, or by a property of a PLY file", parse.name)),
     initial(given, { scene }): string | undefined {
       if (given === undefined || colorChoices(scene).includes(given)) return given;
       throw new Error(noSuchProperty(given, colorChoices(scene)));
@@ -20,4 +23,13 @@ declare module "../../options/table.js" {
   interface OptionTable extends Rows {}
 }
 
-export const colorBy: Feature = { options };
+export const colorBy: Feature = {
+  options,
+  unused(shot) {
+    const looks = shot.view.colorBy === undefined ? undefined : looksOf(shot);
+    const isTinted = ({ index }: Part): boolean => Boolean(looks?.get(index)?.hidden || looks?.get(index)?.tint);
+    return {
+      colorBy: looks !== undefined && partsOf(shot.scene).every(isTinted) && "each part has a colour of its own",
+    };
+  },
+};

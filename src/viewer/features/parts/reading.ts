@@ -1,17 +1,19 @@
 // The lines at the top left about the selected part, and about those that are out of sight.
 
 import { instancesOfParts, measureParts } from "../../../inspect/parts.js";
-import { rounded, toDigits } from "../../../scene/digits.js";
+import { digitsFor, rounded, toDigits } from "../../../scene/digits.js";
 import type { Measures } from "../../../scene/measures.js";
 import { Memos } from "../../../scene/memo.js";
-import { type Branch, labelOf, partTreeOf } from "../../../scene/part-tree.js";
+import type { Branch } from "../../../scene/part-tree.js";
+import { labelOf, partTreeOf } from "../../../scene/part-tree.js";
 import type { Part } from "../../../scene/parts.js";
 import type { Scene } from "../../../scene/scene.js";
 import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
 import type { LiveView } from "../../state/live-view.js";
 import { counted } from "../../text/numbers.js";
-import { keyName, type Line, muted, plain, shortened, strong } from "../../text/spans.js";
+import type { Line } from "../../text/spans.js";
+import { keyName, muted, plain, shortened, strong } from "../../text/spans.js";
 import { selectedIn } from "./actions.js";
 import { partLooks, SELECTED_COLOR } from "./looks.js";
 
@@ -61,7 +63,7 @@ function aboutBranch(scene: Scene, branch: Branch, measured: Measures | undefine
   const enclosed =
     volume === undefined
       ? noVolume
-      : withUnit(String(accuracy ? toDigits(volume, 4) : rounded(volume, volume, 5)), "³");
+      : withUnit(String(accuracy ? toDigits(volume, digitsFor(accuracy)) : rounded(volume, volume, 5)), "³");
   return [
     heading,
     [muted(place)],

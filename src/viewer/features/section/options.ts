@@ -68,6 +68,7 @@ export const section: Feature = {
     const cut = { axis, position, removes: nearSide(shot.view.orbit, axis) };
     return { section: flipSection ? flipped(cut) : cut };
   },
+  unused: ({ view }) => ({ flipSection: !view.section && "there is no --section" }),
   clipPlane({ section: cut }) {
     return (
       cut && vec4.plane(vec3.scale(vec3.AXES[cut.axis], -cut.removes), vec3.scale(vec3.AXES[cut.axis], cut.position))

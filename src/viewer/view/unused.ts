@@ -1,0 +1,30 @@
+// An option that has no effect on a picture must not be passed over in silence.
+import type { Mode } from "../../render/options.js";
+import { flagName } from "../options/option.js";
+import type { ViewSettings } from "../options/table.js";
+import type { Reasons, Shot } from "./feature.js";
+
+/** Why some of the settings that were given have no effect on a shot, a line for each. */
+export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
+  const { features, view } = shot;
+  const reasons: Reasons = Object.assign(
+    {
+      zoom: settings.distance !== undefined && "--distance takes its place",
+      fov: view.orbit.orthographic && "the view is orthographic",
+      time: shot.input.clips.length === 0 && "nothing is animated",
+    },
+    ...features.all.map(({ unused }) => unused?.(shot)),
+  );
+  return features.settings.flatMap(([name, { flag }]) => {
+    // To switch off what is not there does no harm.
+    if (settings[name] === undefined || settings[name] === false) return [];
+    const { modes } = flag ?? {};
+    const isForOtherModes = modes && !(view.sideBySide ?? [view.mode]).some((mode) => modes.includes(mode));
+    const reason = isForOtherModes ? modesText(view.mode, modes) : reasons[name];
+    return reason ? `--${flagName(name)} has no effect: ${reason}` : [];
+  });
+}
+
+function modesText(mode: Mode, modes: readonly Mode[]): string {
+  return modes.length > 2 ? `the mode is ${mode}` : `it is for --mode ${modes.join(" or ")}`;
+}
