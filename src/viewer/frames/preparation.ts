@@ -58,7 +58,8 @@ export class Preparation {
       label: labels.findLast(Boolean) ?? "preparing",
       stop: new AbortController(),
       percent: 0,
-      heldBack: {},
+      // What was held back before still waits, and what the user has changed since need not.
+      heldBack: this.#work?.scene === scene ? this.#work.heldBack : {},
     };
     const progress = inSlices(SLICE_MS, async (fraction) => {
       if (Math.floor(100 * fraction) > work.percent) this.#onChange();
