@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { cubeScene } from "../../../src/formats/demos/solids.js";
+import { cubeScene } from "../scenes.js";
 import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../src/terminal/cells.js";
 import { CONTROLS } from "../../../src/viewer/controls.js";
 import { helpPanel, keyLabel } from "../../../src/viewer/features/help/panel.js";
