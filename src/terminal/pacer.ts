@@ -48,6 +48,11 @@ export class Pacer {
     return Math.round(this.#tolerance);
   }
 
+  /** The link's measured speed. It is undefined until a frame has been answered, and may be infinite. */
+  get bytesPerSecond(): number | undefined {
+    return this.#bytesCarried > 0 ? (1000 * this.#bytesCarried) / Math.max(0, this.#carryTime) : undefined;
+  }
+
   get hasAnswered(): boolean {
     return this.#idleRoundTrip < Number.POSITIVE_INFINITY;
   }

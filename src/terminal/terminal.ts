@@ -85,6 +85,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#traits.background;
   }
 
+  /** How fast the link and the terminal take frames, before any compression. Undefined until one has been answered. */
+  get bytesPerSecond(): number | undefined {
+    return this.#link.pacer.bytesPerSecond;
+  }
+
   /** Those that this terminal can show, as far as it has said. */
   get glyphSets(): GlyphSet[] {
     return this.#traits.glyphSets;
