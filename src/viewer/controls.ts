@@ -3,6 +3,7 @@ import { cameraControls } from "./features/camera/controls.js";
 import { checkControls } from "./features/check/controls.js";
 import { colorByControls } from "./features/color-by/controls.js";
 import { galleryControls } from "./features/gallery/controls.js";
+import { glyphControls } from "./features/glyphs/controls.js";
 import { guideControls } from "./features/guides/controls.js";
 import { helpControls } from "./features/help/controls.js";
 import { infoControls } from "./features/info/controls.js";
@@ -29,6 +30,7 @@ export const CONTROLS: readonly Controls[] = [
   walkControls,
   cameraControls,
   lookControls,
+  glyphControls,
   timelineControls,
   versionControls,
   infoControls,

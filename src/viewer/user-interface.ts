@@ -1,14 +1,11 @@
 import type { CellGrid } from "../terminal/cells.js";
-import type { GlyphSet } from "../terminal/glyph-sets.js";
-import type { Controls, ViewerHost } from "./commands/command.js";
+import type { ViewerHost } from "./commands/command.js";
 import { Controller } from "./commands/controller.js";
 import type { UserEvent } from "./commands/event-queue.js";
-import { neighbor } from "./commands/option-commands.js";
 import { CONTROLS } from "./controls.js";
 import type { CellViewport } from "./frames/cell-viewport.js";
 import type { Display } from "./frames/display.js";
 import { uncovered } from "./frames/uncovered.js";
-import { VIEW_OPTIONS } from "./options/table.js";
 import { Overlay } from "./overlay/overlay.js";
 import type { ViewerState } from "./state/state.js";
 import { Offscreen } from "./text/offscreen.js";
@@ -25,7 +22,7 @@ export class UserInterface {
   #hasHadKey = false;
 
   constructor(state: ViewerState, display: Display, host: ViewerHost) {
-    const controls = [...(host.controls ? [host.controls] : []), ...CONTROLS, glyphControls(display)];
+    const controls = [...(host.controls ? [host.controls] : []), ...CONTROLS];
     this.controller = new Controller(state, display, controls, host);
     state.on("steered", () => this.takeEarlyKeys());
   }
@@ -72,24 +69,6 @@ export class UserInterface {
   dispose(): void {
     this.#blessed.release();
   }
-}
-
-/** The glyphs belong to the terminal, and are no part of a view. */
-export function glyphControls(display: Display): Controls {
-  const choose = (glyphs: GlyphSet): string => {
-    if (!display.glyphSets.includes(glyphs)) throw new Error(`this terminal cannot show ${glyphs} graphics`);
-    display.glyphs = glyphs;
-    return `${glyphs} glyphs`;
-  };
-  const { help = "", parser: argument } = VIEW_OPTIONS.glyphs.flag ?? {};
-  const next = (): string => choose(neighbor(display.glyphSets, display.glyphs));
-  return {
-    title: "Look",
-    commands: [
-      { name: "next-glyphs", help: "next set of glyphs", keys: ["g"], needsNoModel: true, run: next },
-      { name: "glyphs", help, argument, needsNoModel: true, run: (_, glyphs: GlyphSet) => choose(glyphs) },
-    ],
-  };
 }
 
 /** How far left the middle of what a panel leaves of the picture is, in the picture's heights. */

@@ -4,14 +4,13 @@ import { CONTROLS } from "../../src/viewer/controls.js";
 import { keyLabel } from "../../src/viewer/features/help/panel.js";
 import { FEATURES } from "../../src/viewer/features.js";
 import { flagName } from "../../src/viewer/options/option.js";
-import { glyphControls } from "../../src/viewer/user-interface.js";
 import { readProjectFile } from "../support/sources.js";
 import { cart } from "./parts/models.js";
 import { cubeScene } from "./scenes.js";
 import { steered } from "./steered.js";
 import { openingView } from "./views.js";
 
-const own = [...CONTROLS, glyphControls({})].flatMap(({ commands }) => commands);
+const own = CONTROLS.flatMap(({ commands }) => commands);
 
 it("gives each command a name of its own", () => {
   const names = own.map(({ name }) => name);
