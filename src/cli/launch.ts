@@ -5,13 +5,14 @@ import { UsageError } from "./command.js";
 
 export interface LaunchOptions extends ViewSettings {
   readonly watch?: boolean;
+  readonly listen?: string;
   readonly root?: readonly string[];
   readonly size?: readonly [columns: number, rows: number];
 }
 
 /** Opens the viewer or, where standard output is not a terminal that can move its cursor, prints one frame of the first input. */
 export async function launchViewer(args: readonly string[], options: LaunchOptions): Promise<void> {
-  const { watch, size, root: roots, ...settings } = options;
+  const { watch, listen, size, root: roots, ...settings } = options;
   const hasScreen = process.stdout.isTTY && process.env.TERM !== "dumb";
   if (hasScreen && size) {
     throw new UsageError("the viewer fills the window; for one frame of that --size, use: rastty render INPUT -o -");
@@ -19,6 +20,7 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
   if (watch && settings.sequence)
     throw new UsageError("--watch shows one model at a time, so it cannot go with --sequence");
   if (!hasScreen) {
+    if (listen !== undefined) throw new UsageError("--listen drives the viewer, and standard output is not a terminal");
     const listed = await listInputs(args, { roots });
     const inputs =
       settings.sequence || settings.time !== undefined ? await withSequences(listed, args, settings) : listed;
@@ -26,5 +28,5 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
     return exportInput(inputs[0], { ...settings, output: "-", size });
   }
   const { runLocalViewer } = await import("../hosts/local.js");
-  process.exitCode = await runLocalViewer(args, settings, { watch });
+  process.exitCode = await runLocalViewer(args, settings, { watch, listen });
 }

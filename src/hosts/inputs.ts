@@ -65,6 +65,18 @@ export async function playInput(input: ListedInput, observer: LoadObserver): Pro
   return input.play ? input.play(observer) : Input.of(await input.open(observer));
 }
 
+/** What a viewer on the user's own terminal needs of an input. */
+export function sourceOf(input: ListedInput, name = input.name): InputSource {
+  const { location, hints } = input;
+  return {
+    name,
+    location,
+    hints,
+    namedFiles: () => input.namedFiles(),
+    open: (observer) => playInput(input, observer),
+  };
+}
+
 /** One model or scene file that the user names. Messages name it by `path`, as given. */
 export function fileInput(path: string, options: InputOptions = {}): ListedInput {
   if (/\.scad$/i.test(path)) return programInput(path, options);

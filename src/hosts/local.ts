@@ -2,7 +2,7 @@ import { constants } from "node:os";
 import type { ViewSettings } from "../viewer/options/table.js";
 import type { InputSource } from "../viewer/view/input.js";
 import { distinctNames } from "./distinct-names.js";
-import { listInputs, playInput } from "./inputs.js";
+import { listInputs, sourceOf } from "./inputs.js";
 import { withSequences } from "./sequences.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 
@@ -10,7 +10,7 @@ import { runTerminalViewer } from "./terminal-viewer.js";
 export async function runLocalViewer(
   args: readonly string[],
   settings: ViewSettings,
-  { watch = false }: { watch?: boolean } = {},
+  { watch = false, listen }: { watch?: boolean; listen?: string } = {},
 ): Promise<number> {
   // Standard input alone can never change.
   const watcher =
@@ -19,6 +19,7 @@ export async function runLocalViewer(
   return runSources({
     sources,
     settings,
+    listen,
     waits: watcher !== undefined,
     started: (state) => watcher?.start({ changed: () => state.reload(), listed: (latest) => state.setSources(latest) }),
   }).finally(() => watcher?.close());
@@ -37,8 +38,5 @@ export async function runSources(options: Parameters<typeof runTerminalViewer>[0
 
 async function listSources(args: readonly string[], settings: ViewSettings): Promise<InputSource[]> {
   const inputs = await withSequences(await listInputs(args, { unconfined: true }), args, settings);
-  return distinctNames(inputs).map((name, at) => {
-    const { location, hints } = inputs[at];
-    return { name, location, hints, open: (observer) => playInput(inputs[at], observer) };
-  });
+  return distinctNames(inputs).map((name, at) => sourceOf(inputs[at], name));
 }

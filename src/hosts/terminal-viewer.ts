@@ -1,4 +1,3 @@
-import type { Bitmap } from "../image/framebuffer.js";
 import { Renderer } from "../render/renderer.js";
 import { printable } from "../terminal/text.js";
 import type { ViewerHost } from "../viewer/commands/command.js";
@@ -13,6 +12,8 @@ export interface TerminalViewerOptions
     Pick<ViewerHost, "onInput" | "controls" | "presents"> {
   /** That of a server in this process, which keeps it and its scenes. Such a viewer has no key that suspends. */
   readonly sharedRenderer?: Renderer;
+  /** The path of a socket on which to take commands. */
+  readonly listen?: string;
   /** Gets the viewer's state as soon as there is one. */
   started?(state: ViewerState): void;
 }
@@ -36,6 +37,7 @@ export async function runTerminalViewer({
   onInput,
   controls,
   presents,
+  listen,
   sharedRenderer,
   ...options
 }: TerminalViewerOptions): Promise<Outcome> {
@@ -45,6 +47,7 @@ export async function runTerminalViewer({
   });
   const renderer = sharedRenderer ?? new Renderer();
   if (options.settings.device === "gpu") await renderer.openGpu();
+  const socket = listen === undefined ? undefined : await (await import("./listen.js")).CommandSocket.open(listen);
   const { color } = options.settings;
   const tty = new Tty(color === "auto" ? undefined : color, () => end("SIGHUP"));
   const crash = (error: unknown): void => end(error instanceof Error ? error : new Error(String(error)));
@@ -54,7 +57,6 @@ export async function runTerminalViewer({
   const warnings = new Set<string>();
   const printed = new Set<string>();
   const outcomes = new Set<boolean>();
-  let saving: Promise<string> | undefined;
   const state = new ViewerState({ ...options, renderer, features: FEATURES })
     .on("close", end)
     .on("warning", (message) => warnings.add(message))
@@ -64,16 +66,14 @@ export async function runTerminalViewer({
       outcomes.add(opened);
       tty.take();
     });
-  new Viewer(state, tty.terminal, {
+  const viewer = new Viewer(state, tty.terminal, {
     onInput,
     controls,
     presents,
-    savePicture: (picture, name) => {
-      saving = save(picture, name);
-      return saving;
-    },
+    loadFileControls: async () => (await import("./files/controls.js")).fileControls(),
     suspend: tty.canSuspend && !sharedRenderer ? () => tty.suspend() : undefined,
   });
+  socket?.sendTo((line) => viewer.run(line));
   started?.(state);
   const timer = setTimeout(() => tty.take(), TAKE_SCREEN_AFTER_MS);
 
@@ -83,16 +83,12 @@ export async function runTerminalViewer({
   await tty.close();
   for (const signal of ENDING_SIGNALS) process.off(signal, end);
   process.off("uncaughtException", crash);
-  await Promise.allSettled([saving]);
+  await socket?.close();
+  await state.settled();
   if (!sharedRenderer) renderer.dispose();
 
   for (const warning of warnings) console.warn(`rastty: warning: ${printable(warning)}`);
   for (const line of printed) console.log(printable(line));
   if (ending instanceof Error) throw ending;
   return { signal: ending, hasFailed: outcomes.has(false) && !outcomes.has(true) };
-}
-
-async function save(picture: Promise<Bitmap>, inputName: string): Promise<string> {
-  const [bitmap, { savePicture }] = await Promise.all([picture, import("./save-picture.js")]);
-  return savePicture(bitmap, inputName);
 }

@@ -1,7 +1,7 @@
 import type { LoadObserver } from "../scene/source.js";
 import type { Input, InputSource } from "../viewer/view/input.js";
 import { distinctNames } from "./distinct-names.js";
-import { type ListedInput, listInputs, playInput } from "./inputs.js";
+import { type ListedInput, listInputs, playInput, sourceOf } from "./inputs.js";
 import { untilChanged } from "./until-changed.js";
 
 export interface WatchListener {
@@ -25,7 +25,7 @@ export class InputWatcher {
   readonly #args: readonly string[];
   readonly #closing = new AbortController();
   /** By path and name. */
-  readonly #sources = new Map<string, { name: string; open: InputSource["open"] }>();
+  readonly #sources = new Map<string, InputSource>();
   #listing: Listing;
   #listener: WatchListener | undefined;
   #opening: AbortController | undefined;
@@ -44,7 +44,7 @@ export class InputWatcher {
     return distinctNames(inputs).map((name, at) => {
       const input = inputs[at];
       const key = input.pattern ?? `${input.path}\0${input.name}\0${input.demo !== undefined}`;
-      const source = this.#sources.get(key) ?? { name, open: (observer) => this.#open(input, observer) };
+      const source = this.#sources.get(key) ?? { ...sourceOf(input), open: (observer) => this.#open(input, observer) };
       this.#sources.set(key, source);
       return Object.assign(source, { name, location: input.location });
     });

@@ -39,3 +39,14 @@ export function paste({ pixels, width, height }: Framebuffer, into: Framebuffer,
     into.pixels.set(pixels.subarray(y * width, (y + 1) * width), (top + y) * into.width + left);
   }
 }
+
+/** The picture at another size, by the nearest pixel. At the same size it is the picture itself. */
+export function resized(picture: Framebuffer, width: number, height: number): Framebuffer {
+  if (width === picture.width && height === picture.height) return picture;
+  const [other, across] = [new Framebuffer(width, height), picture.width / width];
+  for (let y = 0; y < height; y++) {
+    const from = Math.floor(((y + 0.5) * picture.height) / height) * picture.width;
+    for (let x = 0; x < width; x++) other.pixels[y * width + x] = picture.pixels[from + Math.floor((x + 0.5) * across)];
+  }
+  return other;
+}

@@ -1,5 +1,5 @@
 import type { CellGrid } from "../terminal/cells.js";
-import type { ViewerHost } from "./commands/command.js";
+import type { Controls, ViewerHost } from "./commands/command.js";
 import { Controller } from "./commands/controller.js";
 import type { UserEvent } from "./commands/event-queue.js";
 import { CONTROLS } from "./controls.js";
@@ -21,8 +21,8 @@ export class UserInterface {
   #early: UserEvent[] = [];
   #hasHadKey = false;
 
-  constructor(state: ViewerState, display: Display, host: ViewerHost) {
-    const controls = [...(host.controls ? [host.controls] : []), ...CONTROLS];
+  constructor(state: ViewerState, display: Display, host: ViewerHost, fileControls: readonly Controls[]) {
+    const controls = [...(host.controls ? [host.controls] : []), ...CONTROLS, ...fileControls];
     this.controller = new Controller(state, display, controls, host);
     state.on("steered", () => this.takeEarlyKeys());
   }

@@ -74,7 +74,17 @@ export class Viewer {
     const { live, failure, progress } = this.#state.playlist;
     if (live || failure || progress !== undefined) this.#loadInterface();
     this.#nameLackingGlyphs();
-    this.display.present({ picture, overlay: this.#interface?.draw(rate, notice), moving: pending !== "nothing" });
+    const overlay = this.#interface?.draw(rate, notice);
+    this.display.present({ picture, overlay, moving: pending !== "nothing" });
+    this.#state.emit("shown", picture, overlay);
+  }
+
+  /** Runs a command for a program, and resolves once its effect is on the screen. It rejects with one line. */
+  async run(line: string): Promise<void> {
+    this.#loadInterface();
+    const [{ runToCompletion }] = await Promise.all([import("./commands/remote.js"), this.#interfaceLoad]);
+    if (!this.#interface) throw new Error("the viewer has closed");
+    await runToCompletion(this.#interface.controller, line);
   }
 
   #ownFrames(): Animator {
@@ -102,9 +112,12 @@ export class Viewer {
   #loadInterface(): void {
     const state = this.#state;
     const load = async (): Promise<void> => {
-      const { UserInterface } = await import("./user-interface.js");
+      const [{ UserInterface }, fileControls = []] = await Promise.all([
+        import("./user-interface.js"),
+        this.#host.loadFileControls?.(),
+      ]);
       if (state.isClosed) return;
-      const loaded = new UserInterface(state, this.display, this.#host);
+      const loaded = new UserInterface(state, this.display, this.#host, fileControls);
       this.#interface = loaded;
       this.#frames.request();
       this.#events.deliverTo((event) => {

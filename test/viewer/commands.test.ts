@@ -1,16 +1,17 @@
 import { describe, expect, it } from "vitest";
+import { fileControls } from "../../src/hosts/files/controls.js";
 import { toDegrees } from "../../src/math/angle.js";
 import { CONTROLS } from "../../src/viewer/controls.js";
-import { keyLabel } from "../../src/viewer/features/help/panel.js";
 import { FEATURES } from "../../src/viewer/features.js";
 import { flagName } from "../../src/viewer/options/option.js";
+import { keyLabel } from "../../src/viewer/text/keys.js";
 import { readProjectFile } from "../support/sources.js";
 import { cart } from "./parts/models.js";
 import { cubeScene } from "./scenes.js";
 import { steered } from "./steered.js";
 import { openingView } from "./views.js";
 
-const own = CONTROLS.flatMap(({ commands }) => commands);
+const own = [...fileControls(), ...CONTROLS].flatMap(({ commands }) => commands);
 
 it("gives each command a name of its own", () => {
   const names = own.map(({ name }) => name);

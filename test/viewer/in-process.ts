@@ -33,11 +33,11 @@ export function open(
     .on("close", (error) => seen.closed.push(error))
     .on("release", release)
     .on("warning", warn);
-  new Viewer(state, terminal, host);
+  const viewer = new Viewer(state, terminal, host);
   terminal.enter();
   onTestFinished(() => {
     state.close();
     terminal.abandon();
   });
-  return { seen, type, terminal, state };
+  return { seen, type, terminal, state, viewer };
 }

@@ -15,8 +15,8 @@ it("leaves no listener behind, and the shared scene in the renderer", async () =
     await until(() => seen.text.includes("help"));
     type("v\t?");
     await until(() => seen.text.includes("Keys"));
-    expect(seen.text).not.toMatch(/PNG|suspend/);
-    type("pq");
+    expect(seen.text).not.toMatch(/PNG|suspend|record/);
+    type("?pq");
     await until(() => seen.closed.length > 0);
   }
   expect(viewers.map(({ seen, terminal }) => [seen.closed, terminal.eventNames()])).toEqual(
@@ -80,14 +80,4 @@ it("takes a scene that cannot be drawn for a bad input, and goes on to the next"
   type("\t");
   await until(() => seen.text.includes("12 triangles"));
   expect(seen.closed).toEqual([]);
-});
-
-it("saves one picture for a held p, and passes on a failure that comes after quitting", async () => {
-  const savePicture = vi.fn((picture) => picture.then(() => Promise.reject(new Error("the disk is full"))));
-  const warn = vi.fn();
-  const { seen, type } = open(new Renderer(), [shared("a")], { savePicture, warn });
-  await until(() => seen.text.includes("help"));
-  type("pppppq");
-  await until(() => warn.mock.calls.length > 0);
-  expect([savePicture.mock.calls.length, warn.mock.calls]).toEqual([1, [["the disk is full"]]]);
 });

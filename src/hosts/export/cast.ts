@@ -9,14 +9,14 @@ const SHOW_CURSOR = "\x1b[?25h";
 
 /** An asciicast v2: a line of JSON for the header, then one for each frame, which holds only the cells that changed. */
 export async function* encodeCast(
-  { frames, fps, draw, writeText }: Clip,
+  { frames, fps, draw, writeText, startOf = (frame) => frame / fps }: Clip,
   { glyphs, depth }: TextStyle,
 ): AsyncIterable<string> {
   const screen = new Screen();
   const decoder = new TextDecoder();
   const cell = pixelsPerCell(glyphs);
   const event = (frame: number, text: string): string =>
-    `${JSON.stringify([Number((frame / fps).toFixed(6)), "o", text])}\n`;
+    `${JSON.stringify([Number(startOf(frame).toFixed(6)), "o", text])}\n`;
 
   for (let frame = 0; frame < frames; frame++) {
     const picture = await draw(frame);

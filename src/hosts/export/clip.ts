@@ -29,6 +29,8 @@ export interface Clip {
   draw(frame: number): Promise<Framebuffer>;
   /** The same, for a look ahead that does not count as progress. */
   preview(frame: number): Promise<Framebuffer>;
+  /** For frames that are not evenly spaced: the second at which one starts, or past the last, at which that ends. */
+  startOf?(frame: number): number;
   /** Writes a frame's captions and labels into a grid that covers its picture. */
   writeText?(frame: number, cells: CellGrid): void;
 }

@@ -17,7 +17,8 @@ export async function* encodeGif(clip: Clip, _: TextStyle, warn: (message: strin
   if (count < clip.frames)
     warn(`a GIF shows at most ${MAX_FPS} frames a second, so this one has ${count} in the same time`);
   // Each frame's start is rounded, not its length, so the errors do not add up.
-  const startOf = (index: number): number => 10 * Math.round((100 * index * clip.frames) / (count * clip.fps));
+  const startOf = (index: number): number =>
+    10 * Math.round(100 * (clip.startOf?.(index) ?? (index * clip.frames) / (count * clip.fps)));
 
   const palette = new GifPalette(await samplePixels(clip));
   const gif = gifenc.GIFEncoder();

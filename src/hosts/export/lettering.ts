@@ -1,6 +1,17 @@
+import { isLight } from "../../image/color.js";
+import { fromHex } from "../../image/color-from.js";
 import { CHARACTER, DotCanvas } from "../../image/font.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
-import { type CellColor, CellGrid, CODE_POINT, DEFAULT_COLOR, EMPTY, PALETTE } from "../../terminal/cells.js";
+import {
+  type CellColor,
+  CellGrid,
+  CODE_POINT,
+  DEFAULT_COLOR,
+  EMPTY,
+  INVERSE,
+  PALETTE,
+  WIDE_TAIL,
+} from "../../terminal/cells.js";
 import { PALETTE_RGB } from "../../terminal/palette.js";
 import type { Clip } from "./clip.js";
 import { THEME } from "./theme.js";
@@ -9,31 +20,39 @@ import { THEME } from "./theme.js";
 const LEAST_COLUMNS = 80;
 
 /** The same clip with its text drawn into the pictures, for formats that hold only pixels. */
-export function withLettersDrawn(clip: Clip): Clip {
+export function withLettersDrawn(clip: Clip, style: { scale?: number; background?: number } = {}): Clip {
   const { writeText } = clip;
   if (!writeText) return clip;
   const lettered = (draw: Clip["draw"]) => async (frame: number) => {
     const picture = await draw(frame);
-    const scale = Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
+    const scale = style.scale ?? Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
     const [columns, rows] = [picture.width / CHARACTER.width, picture.height / CHARACTER.height];
     const cells = new CellGrid(Math.floor(columns / scale), Math.floor(rows / scale));
     writeText(frame, cells);
-    drawCells(cells, picture, scale);
+    drawCells(cells, picture, scale, style.background);
     return picture;
   };
   return { ...clip, writeText: undefined, draw: lettered(clip.draw), preview: lettered(clip.preview) };
 }
 
 /** The grid stands on the bottom edge, and its last column is stretched to the right one. */
-function drawCells({ columns, rows, glyphs, foregrounds, backgrounds }: CellGrid, picture: Framebuffer, scale: number) {
+function drawCells(
+  { columns, rows, glyphs, foregrounds, backgrounds }: CellGrid,
+  picture: Framebuffer,
+  scale: number,
+  paper: number = THEME.background,
+) {
+  const ink = isLight(fromHex(paper)) ? THEME.background : THEME.foreground;
   const canvas = new DotCanvas(picture, scale);
   for (const [index, glyph] of glyphs.entries()) {
     if (glyph === EMPTY) continue;
     const [column, row] = [index % columns, Math.floor(index / columns)];
     const [left, top] = [column * CHARACTER.width, picture.height / scale - (rows - row) * CHARACTER.height];
     const width = CHARACTER.width * (column === columns - 1 ? 2 : 1);
-    canvas.fill(left, top, width, CHARACTER.height, rgbOf(backgrounds[index], THEME.background));
-    canvas.write(left, top, String.fromCodePoint(glyph & CODE_POINT), rgbOf(foregrounds[index], THEME.foreground));
+    const colors = [rgbOf(backgrounds[index], paper), rgbOf(foregrounds[index], ink)];
+    const [behind, before] = glyph & INVERSE ? colors.reverse() : colors;
+    canvas.fill(left, top, width, CHARACTER.height, behind);
+    if (glyph !== WIDE_TAIL) canvas.write(left, top, String.fromCodePoint(glyph & CODE_POINT), before);
   }
 }
 

@@ -33,7 +33,13 @@ export class Follower implements Attendee, Member {
 
   /** It runs until the state is closed. The host enters and leaves the terminal. */
   constructor(presentation: Presentation, state: ViewerState, terminal: Terminal, turns: Turns, takeTurn: TakeTurn) {
-    const follow = { name: "follow", help: "follow the presenter", keys: ["S-f"], run: () => this.follow() };
+    const follow = {
+      name: "follow",
+      help: "follow the presenter",
+      keys: ["S-f"],
+      isSuggested: true,
+      run: () => this.follow(),
+    };
     this.#presentation = presentation;
     this.#state = state;
     this.#terminal = terminal;

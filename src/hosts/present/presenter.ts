@@ -29,7 +29,16 @@ export function runPresenter(
     presents: true,
     controls: {
       title: "Present",
-      commands: [{ name: "recall", help: "call everyone back", keys: ["S-f"], needsNoModel: true, run: recall }],
+      commands: [
+        {
+          name: "recall",
+          help: "call everyone back",
+          keys: ["S-f"],
+          isSuggested: true,
+          needsNoModel: true,
+          run: recall,
+        },
+      ],
     },
     started(state) {
       const showAttendance = (): void => {

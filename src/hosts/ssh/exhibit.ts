@@ -67,7 +67,12 @@ export class Exhibit {
 
   async add(input: ListedInput, observe: Observe): Promise<void> {
     const readAt = Date.now();
-    const source = { name: input.name, hints: input.hints, open: async () => item.opened };
+    const source = {
+      name: input.name,
+      hints: input.hints,
+      namedFiles: () => input.namedFiles(),
+      open: async () => item.opened,
+    };
     const item: Item = { input, source, opened: await this.#open(input, observe), readAt };
     this.#items.push(item);
   }

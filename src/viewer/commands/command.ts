@@ -1,6 +1,5 @@
 // What the user can do, and what a feature offers them. None of this is loaded until the first frame has been shown.
 
-import type { Bitmap } from "../../image/framebuffer.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { TextStyle } from "../../terminal/cells.js";
@@ -24,8 +23,9 @@ export interface ViewerContext {
   readonly panel: OpenPanel;
   /** All that this viewer has. */
   readonly controls: readonly Controls[];
-  /** Runs a command that is given as text. It throws if the line is wrong, or does not apply. */
-  run(line: string): void;
+  readonly commands: readonly Command[];
+  /** Runs a command that is given as text. It throws if the line is wrong or does not apply, and slow work may reject. */
+  run(line: string): Promise<unknown> | undefined;
 }
 
 export interface Context extends ViewerContext {
@@ -44,9 +44,13 @@ interface CommandOn<Where> {
   /** As blessed names them, where `S-` is Shift and `C-` is Ctrl; or `click` and `double-click`. */
   readonly keys?: readonly string[];
   readonly argument?: Parser<unknown>;
+  /** Values to offer for the argument, where its parser does not list them. */
+  completions?(context: Where, typed: string): readonly string[];
+  /** Whether it is among the few that the help shows first, when it applies. */
+  readonly isSuggested?: boolean | ((context: Context) => boolean);
   /** True if it applies now. If not, it may give the reason, for the user. A key runs the first of its commands that applies. */
   when?(context: Where): boolean | string;
-  /** If it returns text, the user is told that. */
+  /** If it returns text, at once or as a promise, the user is told that. */
   run(context: Where, argument: never): unknown;
 }
 
@@ -86,8 +90,8 @@ export interface Controls {
 export interface ViewerHost {
   /** All of a viewer's work goes through this, so that viewers can share a thread fairly. */
   readonly takeTurn?: TakeTurn;
-  /** The picture is still being drawn. Returns the path of the saved file. */
-  savePicture?(picture: Promise<Bitmap>, inputName: string): Promise<string>;
+  /** The commands that read and write the user's files. */
+  loadFileControls?(): Promise<Controls[]>;
   suspend?(): void;
   /** Others follow this viewer. */
   readonly presents?: boolean;

@@ -24,7 +24,7 @@ export class Controller implements ViewerContext {
     readonly host: ViewerHost = {},
   ) {
     const own = controls.flatMap(({ commands }) => commands);
-    this.commands = [...own, ...optionCommands(state.features, new Set(own.map(({ name }) => name)))];
+    this.commands = [...own, ...optionCommands(state, new Set(own.map(({ name }) => name)))];
     this.#pointer = new Pointer(state.renderer);
   }
 
@@ -41,7 +41,7 @@ export class Controller implements ViewerContext {
     return true;
   }
 
-  readonly run = (line: string): void => {
+  readonly run = (line: string): Promise<unknown> | undefined => {
     const [, name, text] = /^\s*(\S*)\s*(.*?)\s*$/s.exec(line) ?? [];
     const command = this.commands.find((each) => each.name === name);
     if (!command) throw new Error(`no command "${name}"`);
@@ -50,10 +50,10 @@ export class Controller implements ViewerContext {
     if (argument ? value === undefined : text !== "") {
       throw new Error(argument ? `${name} must be ${argument.expected}, not "${text}"` : `${name} takes no value`);
     }
-    const context = this.#context(1);
+    const context = this.context;
     const verdict = verdictOn(command, context);
     if (verdict !== true) throw new Error(verdict || `${name} does not apply now`);
-    this.#tell(command.run(context, value as never));
+    return this.#tell(command.run(context, value as never));
   };
 
   onMouse(report: PointerReport, time: number): void {
@@ -64,12 +64,17 @@ export class Controller implements ViewerContext {
     else this.#tell(undefined);
   }
 
+  /** For a command that no key or click has caused. */
+  get context(): Context {
+    return this.#context(1);
+  }
+
   /** `live` is missing while no model is open, when only the commands that need none are run. */
   #context(strength: number, click?: Click): Context {
-    const { state, screen, host, panel, controls, run } = this;
+    const { state, screen, host, panel, controls, commands, run } = this;
     const live = state.live as LiveView;
     return {
-      ...{ state, screen, host, panel, controls, run, live, strength },
+      ...{ state, screen, host, panel, controls, commands, run, live, strength },
       get click() {
         const { viewport } = screen;
         return click ?? new Click(state.renderer, live, viewport, [viewport.width / 2, viewport.height / 2]);
@@ -77,7 +82,15 @@ export class Controller implements ViewerContext {
     };
   }
 
-  #tell(said: unknown): void {
+  /** Returns the work that is still under way, if any. The user is told how that ends. */
+  #tell(said: unknown): Promise<unknown> | undefined {
+    if (said instanceof Promise) {
+      said.then(
+        (later) => this.#tell(later),
+        (error) => this.state.warn(error.message),
+      );
+      return said;
+    }
     if (typeof said === "string") this.state.say(said);
     else this.state.emit("change");
   }

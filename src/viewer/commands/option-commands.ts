@@ -3,7 +3,7 @@
 import { flagName } from "../options/option.js";
 import type { ViewSettings } from "../options/table.js";
 import type { LiveView } from "../state/live-view.js";
-import type { Features } from "../view/feature.js";
+import type { ViewerState } from "../state/state.js";
 import { valuesIn } from "../view/feature.js";
 import { viewWith } from "../view/opening.js";
 import { unusedSettings } from "../view/unused.js";
@@ -24,18 +24,34 @@ export function applySettings(live: LiveView, settings: ViewSettings): string | 
 }
 
 /** For the options that no feature has given a command of its own. */
-export function optionCommands({ settings }: Features, taken: ReadonlySet<string>): Command[] {
-  const commands = settings.flatMap(([name, { flag, initial }]): Command[] => {
-    if (!flag || !initial) return [];
-    const { help, parser, helpWhenOff = `${parser ? "Reset" : "Switch off"} ${flagName(name)}` } = flag;
+export function optionCommands({ features, isVisitor }: ViewerState, taken: ReadonlySet<string>): Command[] {
+  const commands = features.settings.flatMap(([name, { flag, initial }]): Command[] => {
+    if (!flag || !initial || (flag.isForOwner && isVisitor)) return [];
+    const { parser, complete } = flag;
+    const [help, helpWhenOff] = [
+      flag.help,
+      flag.helpWhenOff ?? `${parser ? "Reset" : "Switch off"} ${flagName(name)}`,
+    ].map(asAction);
     const set = (live: LiveView, value: unknown): unknown => applySettings(live, { [name]: value });
     return [
-      { name: flagName(name), help, argument: parser, run: ({ live }, value) => set(live, value ?? true) },
+      {
+        name: flagName(name),
+        help,
+        argument: parser,
+        completions: complete && (({ live }) => complete(live.scene, live.input.clips)),
+        run: ({ live }, value) => set(live, value ?? true),
+      },
       { name: `no-${flagName(name)}`, help: helpWhenOff, run: ({ live }) => set(live, parser ? undefined : false) },
     ];
   });
   return commands.filter(({ name }) => !taken.has(name));
 }
+
+/** An option's help, without its notes on defaults and in the manner of a command's. */
+export const asAction = (help: string): string =>
+  help
+    .replace(/ \(.*\)$|[;,] (as|by default|may be) .*/g, "")
+    .replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
 
 /** A key that turns a switch on and off, and says which. */
 export function toggle(name: Switch, key: string, words: string): Command {

@@ -23,3 +23,5 @@ export function nameFor(items: readonly Named[], index: number): string {
   const isUsable = /^\P{C}+$/u.test(name) && items.findIndex((item) => item.name === name) === index;
   return isUsable ? name : String(index + 1);
 }
+
+export const namesOf = (items: readonly Named[]): string[] => items.map((_, index) => nameFor(items, index));

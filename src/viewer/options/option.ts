@@ -32,6 +32,10 @@ export interface Flag<Given> {
   readonly parser?: Parser<Given>;
   /** It may be given several times, for a list of values. */
   readonly repeats?: boolean;
+  /** Values to offer for a command, where they depend on the model. */
+  complete?(scene: Scene, clips: readonly Named[]): string[];
+  /** It decides how much of the machine is used, so a visitor cannot change it. */
+  readonly isForOwner?: boolean;
   /** The modes in which it has an effect, if not all. */
   readonly modes?: readonly Mode[];
   /** For a switch that may be on by default: the help for `--no-NAME`. */

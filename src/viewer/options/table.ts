@@ -10,7 +10,7 @@ import type { Scene } from "../../scene/scene.js";
 import { viewpointsOf } from "../../scene/viewpoints.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
-import { indexNamed } from "./named.js";
+import { indexNamed, namesOf } from "./named.js";
 import { inModes, MODES_WITH, type Option, offUnlessGiven, onOrOff, option, valued } from "./option.js";
 import * as parse from "./parsers.js";
 
@@ -82,7 +82,10 @@ export const VIEW_OPTIONS = {
     initial: (given): number => given ?? 0,
   }),
   animation: option({
-    flag: valued("Which animation to play, by its name or its number from 1 (the first)", parse.name),
+    flag: {
+      ...valued("Which animation to play, by its name or its number from 1 (the first)", parse.name),
+      complete: (_, clips) => namesOf(clips),
+    },
     initial: (given, { clips }): number => (given === undefined ? 0 : indexNamed(clips, given, "animation")),
     reloaded: (index, { clips }) => (index < clips.length ? index : 0),
   }),
@@ -165,18 +168,27 @@ export const VIEW_OPTIONS = {
   }),
 
   detail: option({
-    flag: valued("Whether a huge mesh may be simplified, within half a pixel", parse.oneOf(["full", "auto"])),
+    flag: {
+      ...valued("Whether a huge mesh may be simplified, within half a pixel", parse.oneOf(["full", "auto"])),
+      isForOwner: true,
+    },
     initial: (given) => given,
   }),
   device: option({
-    flag: valued("What draws rays, paths and splats; auto takes a GPU for heavy frames", parse.oneOf(DEVICES)),
+    flag: {
+      ...valued("What draws rays, paths and splats; auto takes a GPU for heavy frames", parse.oneOf(DEVICES)),
+      isForOwner: true,
+    },
     initial: (given) => given,
   }),
   threads: option({
-    flag: valued(
-      `Threads to draw with, of which ${MAX_THREADS} at most are used; by default chosen for each frame`,
-      parse.wholeNumber(1, 4096),
-    ),
+    flag: {
+      ...valued(
+        `Threads to draw with, of which ${MAX_THREADS} at most are used; by default chosen for each frame`,
+        parse.wholeNumber(1, 4096),
+      ),
+      isForOwner: true,
+    },
     initial: (given) => given,
   }),
 };

@@ -93,6 +93,18 @@ export class Playlist {
     return this.#sources.length;
   }
 
+  get isLoading(): boolean {
+    return this.#load?.signal.aborted === false;
+  }
+
+  /** Adds those sources that are new, and shows the first of them as `read` gives it. */
+  goTo(sources: readonly InputSource[], read: InputSource["open"]): Promise<void> {
+    if (sources[0] !== this.source) this.close();
+    this.#sources = [...new Set([...this.#sources, ...sources])];
+    this.index = this.#sources.indexOf(sources[0]);
+    return this.open(read);
+  }
+
   step(by: number): void {
     this.close();
     if (this.#isUnlisted) {
@@ -115,11 +127,10 @@ export class Playlist {
   }
 
   /** Opens the current input. If it is open already, the new scene takes the old one's place under the same view. */
-  async open(): Promise<void> {
+  async open(read: InputSource["open"] = (observer) => this.source.open(observer)): Promise<void> {
     this.#load?.abort();
     const load = new AbortController();
     this.#load = load;
-    const { source } = this;
     const warnings = new Set<string>();
     const observe = this.#observers(load.signal, warnings);
     let input: Input | undefined;
@@ -129,7 +140,7 @@ export class Playlist {
         this.#show(Input.of(partial), true);
       };
       // On a reload, the last good version is better than a part of the next.
-      input = await source.open({
+      input = await read({
         ...observe(0, READING_FRACTION),
         preview: this.live && !this.#isPreview ? undefined : preview,
       });

@@ -35,6 +35,8 @@ interface StateEvents {
   change: [];
   /** The user has taken the view, or the choice of input, into their own hands. */
   steered: [];
+  /** A frame has gone to the terminal. Neither argument stays as it is. */
+  shown: [picture: Framebuffer, text: CellGrid | undefined];
   /** An attempt to open an input has ended, well or not. */
   tried: [opened: boolean];
   /** A line that is worth keeping after the viewer closes. It may hold any character. */
@@ -94,6 +96,10 @@ export class ViewerState extends EventEmitter<StateEvents> {
   /** The open scene and the view of it, unless it is still loading or has failed. */
   get live(): LiveView | undefined {
     return this.playlist.live;
+  }
+
+  get isVisitor(): boolean {
+    return this.#log !== undefined;
   }
 
   get isClosed(): boolean {
@@ -179,6 +185,11 @@ export class ViewerState extends EventEmitter<StateEvents> {
     }
   }
 
+  /** Resolves when the work that is under way, such as saving a file, has ended. */
+  settled(): Promise<unknown> {
+    return Promise.allSettled(this.#unfinished);
+  }
+
   close(error?: Error): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
@@ -190,7 +201,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
 
   /** Has the host let go of an input's scenes, unless they are on show. */
   async release(input: Input): Promise<void> {
-    await Promise.allSettled(this.#unfinished);
+    await this.settled();
     for (const scene of input.scenes) if (!this.live?.input.scenes.includes(scene)) this.emit("release", scene);
   }
 

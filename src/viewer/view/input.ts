@@ -89,6 +89,8 @@ export class Input {
 export interface InputSource extends Omit<SceneSource, "open"> {
   /** Advice for a newcomer until their first key. The first line that fits the window is shown. */
   readonly hints?: readonly string[];
+  /** The paths of the files that it reads or names, which nothing may overwrite. */
+  namedFiles?(): Promise<Iterable<string>>;
   /** Rejects with an error whose message is one line that names the file, the place and the cause. */
   open(observer: LoadObserver): Promise<Input>;
 }

@@ -1,23 +1,17 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { cubeScene } from "../scenes.js";
 import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../src/terminal/cells.js";
-import { CONTROLS } from "../../../src/viewer/controls.js";
-import { helpPanel, keyLabel } from "../../../src/viewer/features/help/panel.js";
+import { CommandList } from "../../../src/viewer/features/help/panel.js";
+import { FEATURES } from "../../../src/viewer/features.js";
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
 import { plain, widthOf } from "../../../src/viewer/text/spans.js";
 import { statusLine } from "../../../src/viewer/text/status.js";
-import { liveOf } from "../views.js";
+import { cubeScene } from "../scenes.js";
+import { controllerOf, liveOf } from "../views.js";
 
 const offscreen = Offscreen.acquire();
 afterAll(() => offscreen.release());
 
-const help = helpPanel({
-  controls: CONTROLS,
-  host: {},
-  panel: {},
-  state: { playlist: {}, live: liveOf(cubeScene()) },
-  live: liveOf(cubeScene()),
-});
+const help = new CommandList(controllerOf({ features: FEATURES, playlist: {}, live: liveOf(cubeScene()) }).context);
 
 const rowsOf = ({ glyphs, columns, rows }: CellGrid): string[] =>
   Array.from({ length: rows }, (_, row) => {
@@ -78,35 +72,6 @@ describe("a panel", () => {
         expect([cells.columns, cells.rows]).toEqual([columns, rows]);
       }
     }
-  });
-});
-
-describe("the help", () => {
-  const pagesOf = (columns: number, rows: number): string[] => {
-    const spec = help.content(columns, rows);
-    return Array.from({ length: offscreen.layOut(spec).pages }, (_, page) =>
-      rowsOf(offscreen.layOut({ ...spec, page }).cells)
-        .join()
-        .replace(/ +/g, " "),
-    );
-  };
-
-  it.each([
-    [80, 23],
-    [60, 12],
-    [120, 8],
-    [120, 50],
-  ])("in %d by %d cells has the keys of every command that always applies", (columns, rows) => {
-    const text = pagesOf(columns, rows).join();
-    for (const { keys, help, when } of CONTROLS.flatMap(({ commands }) => commands)) {
-      if (keys && !when) expect(text).toContain(`${keyLabel(keys[0])} ${help}`);
-    }
-  });
-
-  it("says on the first page how to move, to quit and to read on", () => {
-    const pages = pagesOf(120, 23);
-    for (const words of ["left turn left", "q quit", "? more keys"]) expect(pages[0]).toContain(words);
-    expect(pages.at(-1)).not.toContain("more keys");
   });
 });
 

@@ -4,9 +4,9 @@ import { AXIS_NAMES } from "../../../math/vec3.js";
 import type { Orbit } from "../../../scene/orbit.js";
 import { atDistance } from "../../../scene/orbit.js";
 import { orbitThrough, viewpointsOf } from "../../../scene/viewpoints.js";
-import type { Command, Context, Controls } from "../../commands/command.js";
-import { DIRECTIONS, neighbor } from "../../commands/option-commands.js";
-import { indexNamed } from "../../options/named.js";
+import type { Command, Context, Controls, ViewerContext } from "../../commands/command.js";
+import { asAction, DIRECTIONS, neighbor } from "../../commands/option-commands.js";
+import { indexNamed, namesOf } from "../../options/named.js";
 import type { ViewSettings } from "../../options/table.js";
 import { VIEW_OPTIONS } from "../../options/table.js";
 import type { LiveView } from "../../state/live-view.js";
@@ -46,6 +46,7 @@ const stepCamera = (which: string, key: string, way: 1 | -1): Command => ({
   name: `${which}-camera`,
   help: `look through the file's ${which} camera`,
   keys: [key],
+  isSuggested: way > 0,
   when: ({ live }) => viewpointsOf(live.scene).length > 0 || "the file has no cameras",
   run: ({ live }) =>
     lookThrough(live, neighbor([...viewpointsOf(live.scene).keys()], live.view.camera ?? Math.min(0, -way), way)),
@@ -57,7 +58,7 @@ function setting<Name extends keyof typeof VIEW_OPTIONS & keyof ViewSettings>(
   run: (live: LiveView, value: NonNullable<ViewSettings[Name]>, orbit: Orbit) => unknown,
 ): Command {
   const { help = "", parser } = VIEW_OPTIONS[name].flag ?? {};
-  return { name, help, argument: parser, run: ({ live }, value) => run(live, value, live.view.orbit) };
+  return { name, help: asAction(help), argument: parser, run: ({ live }, value) => run(live, value, live.view.orbit) };
 }
 
 export const cameraControls: Controls = {
@@ -91,9 +92,21 @@ export const cameraControls: Controls = {
         run: ({ live }) => live.face(toRadians(yaw), toRadians(pitch)),
       }),
     ),
-    { name: "fit", help: "fit the model to the window", keys: ["f"], run: ({ live }) => live.fit() },
-    { name: "reset", help: "go back to the opening view", keys: ["r"], run: ({ live }) => live.reset() },
-    { name: "toggle-pause", help: "pause or resume", keys: ["space"], run: ({ live }) => live.togglePause() },
+    { name: "fit", help: "fit the model to the window", isSuggested: true, keys: ["f"], run: ({ live }) => live.fit() },
+    {
+      name: "reset",
+      help: "go back to the opening view",
+      isSuggested: true,
+      keys: ["r"],
+      run: ({ live }) => live.reset(),
+    },
+    {
+      name: "toggle-pause",
+      help: "pause or resume",
+      isSuggested: true,
+      keys: ["space"],
+      run: ({ live }) => live.togglePause(),
+    },
     {
       name: "orbit-here",
       help: "orbit about this point",
@@ -123,7 +136,10 @@ export const cameraControls: Controls = {
     },
     stepCamera("next", "0", 1),
     stepCamera("previous", "9", -1),
-    setting("camera", (live, name) => lookThrough(live, indexNamed(viewpointsOf(live.scene), name, "camera"))),
+    {
+      ...setting("camera", (live, name) => lookThrough(live, indexNamed(viewpointsOf(live.scene), name, "camera"))),
+      completions: ({ state }: ViewerContext) => (state.live ? namesOf(viewpointsOf(state.live.scene)) : []),
+    },
     setting("yaw", (live, yaw, { pitch }) => live.face(toRadians(yaw), pitch)),
     setting("pitch", (live, pitch, { yaw }) => live.face(yaw, toRadians(pitch))),
     setting("roll", (live, roll, orbit) => live.set({ orbit: { ...orbit, roll: toRadians(roll) } })),
@@ -138,6 +154,6 @@ export const cameraControls: Controls = {
     setting("fov", (live, fov, orbit) => live.set({ orbit: { ...orbit, fov: toRadians(fov) }, fills: false })),
     setting("up", changeUp),
     setting("ortho", (live) => project(live, true)),
-    { name: "no-ortho", help: "Perspective projection", run: ({ live }) => project(live, false) },
+    { name: "no-ortho", help: "perspective projection", run: ({ live }) => project(live, false) },
   ],
 };

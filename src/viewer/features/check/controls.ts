@@ -1,3 +1,4 @@
+import { countPrimitives } from "../../../scene/count.js";
 import type { Controls } from "../../commands/command.js";
 import { faultKey } from "./faults.js";
 
@@ -7,6 +8,7 @@ export const checkControls: Controls = {
     {
       name: "toggle-print-check",
       help: "show what would spoil a print",
+      isSuggested: ({ live }) => live.scene.up === "z" && countPrimitives(live.scene).triangles > 0,
       keys: ["S-p"],
       run: ({ live }) => live.set({ printCheck: !live.view.printCheck }),
     },

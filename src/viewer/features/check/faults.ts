@@ -26,6 +26,8 @@ const COLORS: Readonly<Record<Counted, number>> = {
   floatingShells: 0x22d3ee,
 };
 
+/** Commands can give any number of different settings. */
+const MOST_KEPT = 16;
 /** By their settings. The result is the findings, or why there are none. */
 const analyses = new Map<string, Analysis<Findings | string>>();
 
@@ -40,6 +42,7 @@ function analysisFor({ view: { orbit, minWall, bed } }: Shot): Analysis<Findings
       followsPose: true,
     });
   analyses.set(key, analysis);
+  if (analyses.size > MOST_KEPT) analyses.delete([...analyses.keys()][0]);
   return analysis;
 }
 

@@ -1,5 +1,6 @@
 import { colorChoices, legendOf } from "../../../scene/color-by.js";
 import { classKey } from "../../../scene/color-key.js";
+import { countPrimitives } from "../../../scene/count.js";
 import { rounded } from "../../../scene/digits.js";
 import type { Controls } from "../../commands/command.js";
 import { neighbor } from "../../commands/option-commands.js";
@@ -11,6 +12,7 @@ export const colorByControls: Controls = {
     {
       name: "next-color-by",
       help: "colour by height, or by the next value",
+      isSuggested: ({ live }) => colorChoices(live.scene).length > 1 || countPrimitives(live.scene).points > 0,
       keys: ["v"],
       run: ({ live }) => live.set({ colorBy: neighbor([undefined, ...colorChoices(live.scene)], live.view.colorBy) }),
     },

@@ -8,7 +8,10 @@ import { looksOf } from "../../view/looks.js";
 
 const options = {
   colorBy: option({
-    flag: inModes(MODES_WITH.colors, valued("Colour by height, or by a property of a PLY file", parse.name)),
+    flag: {
+      ...inModes(MODES_WITH.colors, valued("Colour by height, or by a property of a PLY file", parse.name)),
+      complete: colorChoices,
+    },
     initial(given, { scene }): string | undefined {
       if (given === undefined || colorChoices(scene).includes(given)) return given;
       throw new Error(noSuchProperty(given, colorChoices(scene)));

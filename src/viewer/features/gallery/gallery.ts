@@ -6,6 +6,7 @@ import { CellGrid } from "../../../terminal/cells.js";
 import type { MouseReport } from "../../../terminal/input.js";
 import type { ScreenFormat } from "../../frames/cell-viewport.js";
 import type { Cover, ViewerState } from "../../state/state.js";
+import { edited } from "../../text/keys.js";
 import { labelsAmong } from "../../text/labels.js";
 import type { InputSource } from "../../view/input.js";
 import { cornerOf, type Grid, gridFor, placeAt } from "./grid.js";
@@ -54,10 +55,10 @@ export class Gallery implements Cover {
     if (name in steps) this.#move(steps[name]);
     else if (typed === "\r" || typed === "\n") this.#open();
     else if (name === "escape" && !this.#search) this.close();
-    else if (name === "escape" || name === "C-u") this.#searchFor("");
-    else if (name === "backspace") this.#searchFor([...this.#search].slice(0, -1).join(""));
+    else if (name === "escape") this.#search = "";
     // Out of habit, people start a search with a slash.
-    else if (/^\P{C}$/u.test(typed) && (this.#search || typed !== "/")) this.#searchFor(this.#search + typed);
+    else if (this.#search || typed !== "/")
+      this.#search = edited(this.#search, name, typed, LONGEST_SEARCH) ?? this.#search;
     return true;
   }
 
@@ -165,10 +166,6 @@ export class Gallery implements Cover {
   #scroll(rows: number): void {
     this.#scrolled += rows;
     this.#move(rows * this.#grid.across);
-  }
-
-  #searchFor(text: string): void {
-    if (text.length <= LONGEST_SEARCH) this.#search = text;
   }
 
   #open(): void {

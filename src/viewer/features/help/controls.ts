@@ -1,15 +1,15 @@
 import type { Controls } from "../../commands/command.js";
-import { helpPanel } from "./panel.js";
+import { CommandList } from "./panel.js";
 
 export const helpControls: Controls = {
   title: "Viewer",
   commands: [
     {
       name: "help",
-      help: "list the keys",
+      help: "search all keys and commands",
       keys: ["?"],
       needsNoModel: true,
-      run: (context) => context.panel.toggle("help", () => helpPanel(context)),
+      run: (context) => context.panel.toggle("help", () => new CommandList(context)),
     },
     {
       name: "close",

@@ -1,85 +1,151 @@
+// The list of commands, which narrows as the user types.
+
+import { Memo } from "../../../scene/memo.js";
+import type { MouseReport } from "../../../terminal/input.js";
+import { textWidth } from "../../../terminal/text.js";
 import type { ViewerContext } from "../../commands/command.js";
-import { verdictOn } from "../../commands/controller.js";
 import type { Panel } from "../../commands/panel.js";
 import type { PanelSpec } from "../../text/box.js";
 import { FRAME } from "../../text/box.js";
-import { keyName, type Line, muted, padded, plain, strong, widthOf } from "../../text/spans.js";
+import { edited } from "../../text/keys.js";
+import type { Line } from "../../text/spans.js";
+import { keyName, muted, padded, plain, shortened, strong, toned, widthOf } from "../../text/spans.js";
+import type { Row } from "./search.js";
+import { rowsFor, SUGGESTIONS } from "./search.js";
 
-const GUTTER = 3;
-/** How to move and how to quit come first, so that they are on the first page however many other keys there are. */
-const COMMONEST = ["Viewer", "Move"];
-const MORE: Line = [keyName("?"), muted(" more keys")];
+const WIDTH = 74;
+const KEY_WIDTH = 10;
+const NAME_WIDTH = 19;
+/** With less room than this for the words, the commands' names are left out. */
+const LEAST_WORDS = 30;
+const MAX_TYPED = 1000;
+/** The prompt above the list, and the footer below it. */
+const OTHER_ROWS = 2;
 
-interface HelpGroup {
-  readonly title: string;
-  readonly entries: readonly { readonly label: string; readonly help: string }[];
-}
-
-const GESTURES = [
-  { label: "drag", help: "turn" },
-  { label: "right drag", help: "pan" },
-  { label: "wheel", help: "zoom to the pointer" },
+const MOVING: Line = [
+  ...[keyName("arrows"), muted(" or drag turn  "), keyName("wasd"), muted(" slide  ")],
+  ...[keyName("+ -"), muted(" zoom  "), keyName("1"), muted("-"), keyName("6"), muted(" sides")],
+];
+const CHOOSING: Line = [
+  keyName("Enter"),
+  muted(" run  "),
+  keyName("Tab"),
+  muted(" complete  "),
+  keyName("Esc"),
+  muted(" close"),
 ];
 
-/** It lists the keys of the commands that apply, or that can say why they do not. */
-export function helpPanel(context: ViewerContext): Panel {
-  const titles = new Set([...COMMONEST, ...context.controls.map(({ title }) => title)]);
-  const entriesOf = (title: string): HelpGroup["entries"] =>
-    context.controls
-      .flatMap((controls) => (controls.title === title ? controls.commands : []))
-      .filter(
-        (command) =>
-          command.keys && verdictOn(command, context) !== false && (command.needsNoModel || context.state.live),
-      )
-      .map(({ keys = [], help }) => ({ label: keyLabel(keys[0]), help }));
-  const groups = [
-    ...[...titles].map((title) => ({ title, entries: entriesOf(title) })),
-    { title: "Mouse", entries: GESTURES },
-  ];
-  const listed = groups.filter(({ entries }) => entries.length > 0);
-  return { place: "middle", content: (columns, rows) => helpContent(listed, columns, rows) };
-}
+export class CommandList implements Panel {
+  readonly place = "middle";
+  readonly #context: ViewerContext;
+  readonly #found = new Memo<Row[]>();
+  #text = "";
+  #chosen = 0;
+  /** The first row in view. */
+  #top = 0;
+  #error: string | undefined;
+  /** The window's row at which the list was last drawn, and how many it had. */
+  #box = { top: 0, rows: SUGGESTIONS };
 
-const KEY_LABELS: Readonly<Record<string, string>> = {
-  escape: "Esc",
-  return: "Enter",
-  tab: "Tab",
-  pagedown: "PageDown",
-  pageup: "PageUp",
-};
+  constructor(context: ViewerContext) {
+    this.#context = context;
+  }
 
-/** A key as the help and the manual write it. */
-export function keyLabel(key: string): string {
-  const [, modifier, name] = /^(?:([CS])-)?(.+)$/.exec(key) ?? [];
-  if (modifier && name.length === 1) return (modifier === "C" ? "Ctrl+" : "") + name.toUpperCase();
-  return (modifier ? "Shift+" : "") + (KEY_LABELS[name] ?? name);
-}
+  get #rows(): Row[] {
+    return this.#found.of([this.#text, this.#context.state.live], () => rowsFor(this.#text, this.#context));
+  }
 
-/** In one column or two, whichever the window has room for. */
-function helpContent(groups: readonly HelpGroup[], columns: number, rows: number): PanelSpec {
-  const all = groups.flatMap((group) => [[], ...columnOf([group])]).slice(1);
-  const [indent, room] = [widest(all) + GUTTER, rows - FRAME.rows - 1];
-  let lines = all;
-  if (room > 0 && indent + widest(all) + FRAME.columns <= columns) {
-    lines = [];
-    for (let top = 0; top < all.length; top += 2 * room) {
-      lines.push(
-        ...all.slice(top, top + room).map((left, row) => [...padded(left, indent), ...(all[top + room + row] ?? [])]),
-      );
-      if (top + 2 * room < all.length) lines.push(MORE);
+  content(columns: number, rows: number): PanelSpec {
+    const [width, all] = [Math.min(columns, WIDTH), this.#rows];
+    const [inner, listRows] = [
+      width - FRAME.columns,
+      Math.max(1, Math.min(SUGGESTIONS, rows - FRAME.rows - OTHER_ROWS)),
+    ];
+    this.#top = Math.min(this.#chosen, Math.max(this.#top, this.#chosen + 1 - listRows));
+    this.#box = { top: ((rows - listRows - OTHER_ROWS) >> 1) + 1, rows: listRows };
+    const listed = Array.from({ length: listRows }, (_, at) => {
+      const row = all[this.#top + at];
+      return row ? rowLine(row, this.#top + at === this.#chosen, inner) : [];
+    });
+    const prompt = this.#text
+      ? [strong(shortened(this.#text, inner - 3)), toned("accent", "_")]
+      : [muted(shortened("type to search, or as in: section z=12.5", inner - 2))];
+    const lines = [[keyName("> "), ...prompt], ...listed, this.#footer(inner)];
+    return { title: shortened("Keys and commands", Math.max(1, inner - 2)), lines, width, maxHeight: rows };
+  }
+
+  onKey(key: string, typed: string): boolean {
+    const page = this.#box.rows;
+    const step = { up: -1, "C-p": -1, "S-tab": -1, down: 1, "C-n": 1, pageup: -page, pagedown: page }[key];
+    const text = edited(this.#text, key, typed, MAX_TYPED);
+    if (step) this.#move(step);
+    else if (key === "return" || key === "enter") this.#run();
+    else if (key === "tab") this.#type(this.#rows[this.#chosen]?.line ?? this.#text);
+    else if (text === undefined || text === "?") return false;
+    else this.#type(text);
+    return true;
+  }
+
+  /** A click on a row runs it, and one outside the list goes to the model. */
+  onMouse({ action, row }: MouseReport): boolean {
+    const place = row - this.#box.top;
+    if (action === "wheel-up" || action === "wheel-down") this.#move(action === "wheel-up" ? -1 : 1);
+    else if (action !== "press" || place < 0 || place >= this.#box.rows || !this.#rows[this.#top + place]) return false;
+    else {
+      this.#chosen = this.#top + place;
+      this.#run();
+    }
+    return true;
+  }
+
+  #move(by: number): void {
+    this.#chosen = Math.max(0, Math.min(this.#rows.length - 1, this.#chosen + by));
+    this.#error = undefined;
+  }
+
+  #type(text: string): void {
+    [this.#text, this.#chosen, this.#error] = [text, 0, undefined];
+  }
+
+  /** A line that is refused stays, to be corrected. */
+  #run(): void {
+    const { panel, run } = this.#context;
+    const line = this.#rows[this.#chosen]?.line ?? this.#text.trimEnd();
+    if (line.endsWith(" ") || line.endsWith("/")) {
+      this.#type(line);
+      return;
+    }
+    // It is closed first, since the command may open a panel of its own.
+    const open = panel.current;
+    panel.close();
+    try {
+      run(line);
+    } catch (error) {
+      [panel.current, this.#error] = [open, (error as Error).message];
     }
   }
-  return { title: "Keys", lines, width: Math.min(columns, widest(lines) + FRAME.columns), maxHeight: rows };
+
+  #footer(width: number): Line {
+    const [name] = this.#text.split(" ");
+    const expected = this.#context.commands.find((each) => each.name === name)?.argument?.expected;
+    const remark = this.#error ?? this.#rows[this.#chosen]?.obstacle;
+    if (remark) return [toned(this.#error ? "error" : "warning", shortened(remark, width))];
+    if (this.#rows.length === 0) return [muted(shortened(expected ? `give ${expected}` : "nothing matches", width))];
+    return [this.#text ? CHOOSING : MOVING].find((line) => widthOf(line) <= width) ?? [];
+  }
 }
 
-function columnOf(groups: readonly HelpGroup[]): Line[] {
-  const labelWidth = Math.max(...groups.flatMap(({ entries }) => entries.map(({ label }) => label.length)));
-  const lines = groups.flatMap(({ title, entries }) => [
-    [],
-    [strong(title)],
-    ...entries.map(({ label, help }) => [keyName(label.padEnd(labelWidth + 2)), plain(help)]),
-  ]);
-  return lines.slice(1);
+function rowLine({ line, words, key = "", obstacle }: Row, isChosen: boolean, width: number): Line {
+  const name = line.endsWith(` ${words}`) ? "" : line.replace(/ $/, " …");
+  const nameWidth = name && width - KEY_WIDTH - NAME_WIDTH - 2 >= LEAST_WORDS ? NAME_WIDTH : 0;
+  const room = width - KEY_WIDTH - nameWidth - 2;
+  if (room < 2) return [];
+  const cut = textWidth(words) < room ? words : `${shortened(words.slice(0, room - 2), room - 2)}…`;
+  const text = isChosen ? { ...toned("warning", cut), bold: true } : obstacle ? muted(cut) : plain(cut);
+  return [
+    toned("warning", isChosen ? "> " : "  "),
+    ...padded([text], room),
+    ...padded([keyName(key)], KEY_WIDTH),
+    muted(shortened(name, nameWidth)),
+  ];
 }
-
-const widest = (lines: readonly Line[]): number => Math.max(...lines.map(widthOf));

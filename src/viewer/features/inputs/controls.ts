@@ -1,7 +1,17 @@
-import type { Controls, ViewerContext } from "../../commands/command.js";
+import type { Command, Controls, ViewerContext } from "../../commands/command.js";
 import { hasOtherInputs } from "../../commands/command.js";
 
 const quit = ({ state }: ViewerContext): void => state.close();
+
+const keepView = (name: string, help: string, keeps?: boolean): Command => ({
+  name,
+  help,
+  needsNoModel: true,
+  run({ state: { playlist } }) {
+    playlist.keepsView = keeps ?? !playlist.keepsView;
+    return playlist.keepsView ? "Tab keeps this view" : "Tab fits the view to each input";
+  },
+});
 
 export const inputControls: Controls = {
   title: "Viewer",
@@ -9,6 +19,7 @@ export const inputControls: Controls = {
     {
       name: "next",
       help: "next input",
+      isSuggested: true,
       keys: ["tab"],
       needsNoModel: true,
       when: hasOtherInputs,
@@ -22,16 +33,9 @@ export const inputControls: Controls = {
       when: hasOtherInputs,
       run: ({ state }) => state.step(-1),
     },
-    {
-      name: "keep-view",
-      help: "keep this view for the next input, or not",
-      keys: ["S-k"],
-      needsNoModel: true,
-      run({ state: { playlist } }) {
-        playlist.keepsView = !playlist.keepsView;
-        return playlist.keepsView ? "Tab keeps this view" : "Tab fits the view to each input";
-      },
-    },
+    { ...keepView("toggle-keep-view", "keep this view for the next input, or not"), keys: ["S-k"] },
+    keepView("keep-view", "keep this view for each input", true),
+    keepView("no-keep-view", "fit the view to each input", false),
     {
       name: "suspend",
       help: "go to the shell, until fg",
@@ -40,7 +44,7 @@ export const inputControls: Controls = {
       when: ({ host }) => host.suspend !== undefined,
       run: ({ host }) => host.suspend?.(),
     },
-    { name: "quit", help: "quit", keys: ["q", "C-c"], needsNoModel: true, run: quit },
+    { name: "quit", help: "quit", isSuggested: true, keys: ["q", "C-c"], needsNoModel: true, run: quit },
     {
       name: "leave",
       help: "quit, if nothing else is open",

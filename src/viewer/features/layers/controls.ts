@@ -8,6 +8,7 @@ const step = (name: string, help: string, key: string, steps: number): Command =
   name,
   help,
   keys: [key],
+  isSuggested: Math.abs(steps) === 1,
   when: ({ live }) => live.scene.layers.length > 0,
   run({ live }) {
     const [count, number] = [live.scene.layers.length, live.view.layer?.number];

@@ -21,6 +21,7 @@ export const lightControls: Controls = {
     {
       name: "leave-light",
       help: "stop moving the light",
+      isSuggested: true,
       keys: ["S-l", "escape"],
       when: isSteering,
       run: ({ live }) => live.set({ steersLight: false }),

@@ -29,7 +29,13 @@ function stepMode(live: LiveView, way: 1 | -1): string {
 export const lookControls: Controls = {
   title: "Look",
   commands: [
-    { name: "next-mode", help: "next way of drawing", keys: ["m"], run: ({ live }) => stepMode(live, 1) },
+    {
+      name: "next-mode",
+      help: "next way of drawing",
+      isSuggested: true,
+      keys: ["m"],
+      run: ({ live }) => stepMode(live, 1),
+    },
     { name: "previous-mode", help: "previous way of drawing", keys: ["S-m"], run: ({ live }) => stepMode(live, -1) },
     toggle("textures", "t", "textures"),
     toggle("shadows", "x", "shadows"),

@@ -29,6 +29,7 @@ export const measureControls: Controls = {
     {
       name: "measure",
       help: "measure holes, walls and distances",
+      isSuggested: true,
       keys: ["e"],
       when: (context) => !isMeasuring(context),
       run({ live }) {
@@ -40,6 +41,7 @@ export const measureControls: Controls = {
     {
       name: "stop-measuring",
       help: "stop measuring",
+      isSuggested: true,
       keys: ["e", "escape"],
       when: isMeasuring,
       run: ({ live }) => live.set({ measured: undefined }),
@@ -54,6 +56,7 @@ export const measureControls: Controls = {
     {
       name: "measure-at-cursor",
       help: "measure at the cursor",
+      isSuggested: true,
       keys: ["return", "enter"],
       when: isMeasuring,
       run(context) {

@@ -1,4 +1,4 @@
-import { partTreeOf } from "../../../scene/part-tree.js";
+import { labelOf, partTreeOf } from "../../../scene/part-tree.js";
 import { partsOf } from "../../../scene/parts.js";
 import type { Command, Context, Controls, PrintedSettings, ViewerContext } from "../../commands/command.js";
 import { applySettings, toggle } from "../../commands/option-commands.js";
@@ -23,6 +23,7 @@ const addName = (option: "hide" | "only", help: string): Command => ({
   name: option,
   help,
   argument: parse.name,
+  completions: ({ live }) => [...new Set(partTreeOf(live.scene).branches.map(labelOf))],
   run({ live }, name: string) {
     applySettings(live, { [option]: [...(live.view[option] ?? []), name] });
     refit(live);
@@ -41,7 +42,14 @@ function explode(live: LiveView, amount: number): void {
 export const partControls: Controls = {
   title: "Parts",
   commands: [
-    { name: "parts", help: "list the parts", keys: ["S-b"], needsNoModel: true, run: openList },
+    {
+      name: "parts",
+      help: "list the parts",
+      isSuggested: ({ live }) => partsOf(live.scene).length > 1 && !live.scene.staged,
+      keys: ["S-b"],
+      needsNoModel: true,
+      run: openList,
+    },
     {
       name: "find-part",
       help: "find a part by name",
@@ -76,6 +84,7 @@ export const partControls: Controls = {
     {
       name: "hide-selected",
       help: "hide or show the selected part",
+      isSuggested: true,
       keys: ["S-h"],
       when: hasSelection,
       run: ({ live }) => toggleHidden(live),
@@ -83,6 +92,7 @@ export const partControls: Controls = {
     {
       name: "isolate",
       help: "show only the selected part, or all",
+      isSuggested: true,
       keys: ["S-i"],
       when: (context) => context.live.view.isolated !== undefined || hasSelection(context),
       run: ({ live }) => toggleIsolated(live),
@@ -109,6 +119,7 @@ export const partControls: Controls = {
     {
       name: "explode-further",
       help: "move the parts apart, or back",
+      isSuggested: ({ live }) => !live.scene.staged && live.input.steps.length === 1,
       keys: ["S-x"],
       when: ({ live }) => partsOf(live.scene).length > 1 || "the model is all one part",
       run: ({ live }) => explode(live, EXPLOSIONS.find((amount) => amount > live.view.explode) ?? 0),

@@ -21,7 +21,11 @@ export function branchesNamed({ branches, leaves }: PartTree, pattern: string): 
 /** A name is no path, so `*` matches a slash too. Brackets are common in names, so they stand for themselves. */
 function globOf(pattern: string): RegExp {
   const escaped = pattern.replace(/[$()+.[\\\]^{|}]/g, "\\$&");
-  return new RegExp(`^${escaped.replaceAll("?", ".").replace(/\*+/g, ".*")}$`, "su");
+  const [first, ...rest] = escaped.replaceAll("?", ".").split(/\*+/);
+  const last = rest.length > 0 ? `.*${rest.pop()}` : "";
+  // Each piece takes its earliest match and keeps it. Otherwise a few stars, which a visitor may type, could take hours.
+  const middle = rest.map((piece, at) => `(?=(.*?${piece}))(?:\\${at + 1})`).join("");
+  return new RegExp(`^${first}${middle}${last}$`, "su");
 }
 
 export function noSuchPart({ branches, leaves }: PartTree, pattern: string): string {

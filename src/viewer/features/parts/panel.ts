@@ -8,6 +8,7 @@ import type { LiveView } from "../../state/live-view.js";
 import type { ViewerState } from "../../state/state.js";
 import type { PanelSpec } from "../../text/box.js";
 import { FRAME } from "../../text/box.js";
+import { edited } from "../../text/keys.js";
 import { fitToSelected, select, selectedIn, toggleHidden } from "./actions.js";
 import { Listing } from "./listing.js";
 import { partLooks } from "./looks.js";
@@ -130,10 +131,11 @@ class PartsPanel implements Panel {
       this.#isTyping = typed === "/";
       if (this.#isTyping) this.#searchFor(live, "");
       return this.#isTyping;
-    } else if (key === "backspace") this.#searchFor(live, [...search].slice(0, -1).join(""));
-    else if (key === "C-u") this.#searchFor(live, "");
-    else if (/\p{Cc}/u.test(typed)) return false;
-    else if (search.length < MAX_SEARCH) this.#searchFor(live, search + typed);
+    } else {
+      const changed = edited(search, key, typed, MAX_SEARCH);
+      if (changed === undefined) return false;
+      this.#searchFor(live, changed);
+    }
     return true;
   }
 

@@ -16,6 +16,7 @@ export const pointerControls: Controls = {
     {
       name: "stop-pointing",
       help: "take the mark away",
+      isSuggested: true,
       keys: ["escape", "double-click"],
       when: ({ host, live }) => host.presents === true && live.view.pointedAt !== undefined,
       run({ live, click }) {

@@ -44,6 +44,7 @@ export const sectionControls: Controls = {
     {
       name: "next-section",
       help: "cut across x, y, z, or not at all",
+      isSuggested: true,
       keys: ["c"],
       run({ live }) {
         const axis = neighbor([undefined, ...AXIS_NAMES], live.view.section?.axis);
@@ -53,6 +54,7 @@ export const sectionControls: Controls = {
     {
       name: "flip-section",
       help: "keep the section's other side",
+      isSuggested: true,
       keys: ["S-c"],
       when: hasSection,
       run: ({ live }) => live.set({ section: live.view.section && flipped(live.view.section) }),

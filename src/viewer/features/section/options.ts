@@ -1,6 +1,8 @@
 // A cut across the model.
+
 import type { Axis } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
+import { AXIS_NAMES } from "../../../math/vec3.js";
 import * as vec4 from "../../../math/vec4.js";
 import type { Orbit } from "../../../scene/orbit.js";
 import { orbitAxes } from "../../../scene/orbit.js";
@@ -41,7 +43,10 @@ export const sectionParser: Parser<SectionSetting> = {
 
 const options = {
   section: option({
-    flag: valued("Cut across an axis: z, z=12.5, or z:0.25 for a quarter of the way", sectionParser),
+    flag: {
+      ...valued("Cut across an axis: z, z=12.5, or z:0.25 for a quarter of the way", sectionParser),
+      complete: () => [...AXIS_NAMES],
+    },
     // It is placed once the camera is known.
     initial: (): Section | undefined => undefined,
     glides: {

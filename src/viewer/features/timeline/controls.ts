@@ -31,6 +31,7 @@ const commandsFor = (which: string, way: 1 | -1, keys: string[], frameKey: strin
     name: `${which}-step`,
     help: `${which} step`,
     keys,
+    isSuggested: true,
     when: ({ live }) => live.input.steps.length > 1,
     run: ({ live, live: { input, view } }) =>
       live.set({ time: neighbor(input.steps, input.stepAt(view.time), way).start, paused: false }),
@@ -39,6 +40,7 @@ const commandsFor = (which: string, way: 1 | -1, keys: string[], frameKey: strin
     name: `${which}-animation`,
     help: `${which} animation`,
     keys,
+    isSuggested: ({ live }) => way > 0 && live.input.clips.length > 1,
     when: hasClips,
     run({ live }) {
       const { clips } = live.input;

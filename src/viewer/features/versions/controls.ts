@@ -12,6 +12,7 @@ export const versionControls: Controls = {
     {
       name: "other-version",
       help: "show a diff's old model, or its new",
+      isSuggested: true,
       keys: ["z"],
       when: isDiff,
       run: ({ live }) => live.set({ version: live.view.version === OLD ? NEW : OLD }),
@@ -19,6 +20,7 @@ export const versionControls: Controls = {
     {
       name: "changes",
       help: "show a diff's changes",
+      isSuggested: true,
       keys: ["S-z"],
       when: isDiff,
       run: ({ live }) => live.set({ version: CHANGES }),

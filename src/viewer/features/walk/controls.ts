@@ -87,6 +87,7 @@ export const walkControls: Controls = {
     {
       name: "stop-walking",
       help: "stop walking",
+      isSuggested: true,
       keys: ["S-w", "escape"],
       when: isWalking,
       run: ({ live }) => stopWalking(live),

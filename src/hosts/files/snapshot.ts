@@ -1,13 +1,13 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
-import type { Color } from "../../../image/color.js";
-import { Framebuffer } from "../../../image/framebuffer.js";
-import { drawInSteps } from "../../../render/refinement.js";
-import type { Renderer } from "../../../render/renderer.js";
-import type { Viewport } from "../../../scene/camera.js";
-import { orbitCamera } from "../../../scene/orbit.js";
-import type { Shot } from "../../view/feature.js";
-import { drawPanes } from "../../view/panes.js";
-import { frameOptions } from "../../view/render-options.js";
+import type { Color } from "../../image/color.js";
+import { Framebuffer } from "../../image/framebuffer.js";
+import { drawInSteps } from "../../render/refinement.js";
+import type { Renderer } from "../../render/renderer.js";
+import type { Viewport } from "../../scene/camera.js";
+import { orbitCamera } from "../../scene/orbit.js";
+import type { Shot } from "../../viewer/view/feature.js";
+import { drawPanes } from "../../viewer/view/panes.js";
+import { frameOptions } from "../../viewer/view/render-options.js";
 
 const LONGER_SIDE = 1920;
 /** Each pixel of a path-traced picture takes about a hundred times as long. */

@@ -1,0 +1,84 @@
+// The commands that record what the user does.
+
+import { toHex } from "../../image/color.js";
+import { CHARACTER } from "../../image/font.js";
+import type { Framebuffer } from "../../image/framebuffer.js";
+import type { CellGrid } from "../../terminal/cells.js";
+import { pixelsPerCell } from "../../terminal/glyph-sets.js";
+import type { Controls, ViewerContext } from "../../viewer/commands/command.js";
+import * as parse from "../../viewer/options/parsers.js";
+import { EXPORT_FORMATS } from "../export/formats.js";
+import { THEME } from "../export/theme.js";
+import { writeNewFile } from "./new-file.js";
+import { Recording } from "./recording.js";
+
+type Kind = "gif" | "cast";
+
+const KINDS = parse.oneOf(["gif", "cast"]);
+
+export function recordControls(): Controls {
+  let finish: (() => void) | undefined;
+
+  function start({ state, screen }: ViewerContext, kind: Kind = "gif"): void {
+    const [recording, { name }] = [new Recording(), state.playlist];
+    const add = (picture: Framebuffer, text: CellGrid | undefined): void => {
+      if (text) recording.add(picture, text);
+      if (recording.isFull) stop();
+    };
+    const stop = (): void => {
+      finish = undefined;
+      state.off("shown", add).off("close", stop).say("saving the recording…");
+      const background = screen.backdrop ? toHex(screen.backdrop) : THEME.background;
+      void state.keepScenesFor(
+        write(recording, kind, name, background).then(
+          (path) => state.print(`saved ${path}`),
+          (error) => state.warn(error.message),
+        ),
+      );
+    };
+    finish = stop;
+    // Quitting ends it too, and nothing is lost.
+    state.on("shown", add).prependOnceListener("close", stop);
+  }
+
+  return {
+    title: "Files",
+    commands: [
+      {
+        name: "record",
+        help: "record a GIF, or a cast",
+        keys: ["C-r"],
+        argument: { ...KINDS, read: (text) => KINDS.read(text || "gif") },
+        needsNoModel: true,
+        isSuggested: true,
+        when: () => !finish,
+        run: start,
+      },
+      {
+        name: "stop-recording",
+        help: "stop recording, and save it",
+        keys: ["C-r"],
+        needsNoModel: true,
+        isSuggested: true,
+        when: () => finish !== undefined,
+        run: () => finish?.(),
+      },
+    ],
+    status: () => finish && { text: "recording: Ctrl+R stops", short: "recording", tone: "error", priority: 91 },
+  };
+}
+
+async function write(recording: Recording, kind: Kind, inputName: string, background: number): Promise<string> {
+  const clip = kind === "gif" ? recording.clip(CHARACTER, background) : recording.clip(pixelsPerCell("half"));
+  if (clip.frames === 0) throw new Error("nothing was recorded");
+  const [encode, { withLettersDrawn }] = await Promise.all([
+    EXPORT_FORMATS[kind].load(),
+    import("../export/lettering.js"),
+  ]);
+  const drawn = kind === "gif" ? withLettersDrawn(clip, { scale: 1, background }) : clip;
+  return writeNewFile(
+    inputName,
+    kind,
+    encode(drawn, { glyphs: "half", depth: "truecolor" }, () => {}),
+  );
+}
