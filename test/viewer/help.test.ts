@@ -34,7 +34,7 @@ it.each([
   ["Y", "print-options"],
   ["mode pa", "mode pathtrace"],
   ["section z=12.5", "section z=12.5"],
-  ["section other side", "flip-section"],
+  ["section move", "section-down"],
 ])("finds %j as %j", async (text, line) => {
   expect((await linesFor(text))[0]).toBe(line);
 });

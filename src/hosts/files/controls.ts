@@ -127,7 +127,6 @@ export function fileControls(): Controls[] {
       name: "snapshot",
       help: "save a PNG",
       keys: ["p"],
-      isSuggested: true,
       // A held key or pasted text would else fill the folder, and the viewer would crawl meanwhile.
       when: () => !isSaving || "saving…",
       run: (context) => saving(context, saveNew(context)),

@@ -50,7 +50,6 @@ export function recordControls(): Controls {
         keys: ["C-r"],
         argument: { ...KINDS, read: (text) => KINDS.read(text || "gif") },
         needsNoModel: true,
-        isSuggested: true,
         when: () => !finish,
         run: start,
       },

@@ -72,12 +72,15 @@ export class Controller implements ViewerContext {
   /** `live` is missing while no model is open, when only the commands that need none are run. */
   #context(strength: number, click?: Click): Context {
     const { state, screen, host, panel, controls, commands, run } = this;
-    const live = state.live as LiveView;
     return {
-      ...{ state, screen, host, panel, controls, commands, run, live, strength },
+      ...{ state, screen, host, panel, controls, commands, run, strength },
+      // A panel keeps its context while one input follows another.
+      get live() {
+        return state.live as LiveView;
+      },
       get click() {
         const { viewport } = screen;
-        return click ?? new Click(state.renderer, live, viewport, [viewport.width / 2, viewport.height / 2]);
+        return click ?? new Click(state.renderer, this.live, viewport, [viewport.width / 2, viewport.height / 2]);
       },
     };
   }

@@ -14,7 +14,6 @@ export const galleryControls: Controls = {
     {
       name: "thumbnails",
       help: "show all inputs as thumbnails",
-      isSuggested: true,
       keys: ["S-t"],
       needsNoModel: true,
       when: hasOtherInputs,

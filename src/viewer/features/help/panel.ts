@@ -138,14 +138,15 @@ export class CommandList implements Panel {
 function rowLine({ line, words, key = "", obstacle }: Row, isChosen: boolean, width: number): Line {
   const name = line.endsWith(` ${words}`) ? "" : line.replace(/ $/, " …");
   const nameWidth = name && width - KEY_WIDTH - NAME_WIDTH - 2 >= LEAST_WORDS ? NAME_WIDTH : 0;
-  const room = width - KEY_WIDTH - nameWidth - 2;
+  const keyWidth = key ? KEY_WIDTH : 0;
+  const room = width - keyWidth - nameWidth - 2;
   if (room < 2) return [];
   const cut = textWidth(words) < room ? words : `${shortened(words.slice(0, room - 2), room - 2)}…`;
   const text = isChosen ? { ...toned("warning", cut), bold: true } : obstacle ? muted(cut) : plain(cut);
   return [
     toned("warning", isChosen ? "> " : "  "),
     ...padded([text], room),
-    ...padded([keyName(key)], KEY_WIDTH),
+    ...padded([keyName(key)], keyWidth),
     muted(shortened(name, nameWidth)),
   ];
 }

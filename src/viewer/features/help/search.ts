@@ -15,9 +15,13 @@ export interface Row {
 /** So many are shown before anything is typed. */
 export const SUGGESTIONS = 12;
 
+const LOOSE_MATCH = 10;
+
 /** These suit any model, and so come after what suits this one, in this order. */
-const EVERYDAY =
-  "next next-mode toggle-pause fit next-section measure info snapshot record thumbnails reset print-options".split(" ");
+const EVERYDAY = [
+  ...["next", "next-mode", "toggle-pause", "fit", "next-section", "measure", "info", "snapshot", "record"],
+  ...["next-glyphs", "thumbnails", "reset", "toggle-edges", "toggle-shadows", "print-options"],
+];
 
 /** Searching for "colour" finds `color-by`, and the other way round. */
 const folded = (text: string): string => text.toLowerCase().replaceAll("colour", "color");
@@ -29,7 +33,7 @@ export function rowsFor(text: string, context: ViewerContext): Row[] {
   const [, name, value] = /^\s*(\S+) +(.*)$/s.exec(text) ?? [];
   const valued = offered.find(({ command }) => command.name === name && command.argument)?.command;
   const values = valued ? valueRows(valued, value, context) : [];
-  // "section move" is a search, and no section.
+  // "section move" is a search and no section. But a mistyped value must not run a command that it only resembles.
   if (valued && (values.length > 0 || value === "")) return values;
 
   const suggested = text.trim() === "" ? suggestions(context) : [];
@@ -43,10 +47,11 @@ export function rowsFor(text: string, context: ViewerContext): Row[] {
       obstacle: verdict === true ? undefined : String(verdict),
     };
     const place = suggested.indexOf(command);
-    const score = place >= 0 ? 1000 - place : scoreOf(command, text) * (verdict === true ? 1 : 0.1);
-    return { row, score };
+    const match = command === valued ? 0 : scoreOf(command, text);
+    const score = place >= 0 ? 1000 - place : match * (verdict === true ? 1 : 0.1);
+    return { row, match, score };
   });
-  const found = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const found = scored.filter(({ match }) => match > (valued ? LOOSE_MATCH : 0)).sort((a, b) => b.score - a.score);
   return [
     ...found.map(({ row }) => row),
     ...choiceRows(
@@ -59,7 +64,7 @@ export function rowsFor(text: string, context: ViewerContext): Row[] {
 /** First what suits this model or this moment, and then what suits any. Quitting is always there. */
 function suggestions(context: ViewerContext): Command[] {
   const isSuited = (command: Command): boolean => {
-    const { isSuggested } = command;
+    const { name, isSuggested = EVERYDAY.includes(name) } = command;
     if (!isSuggested || verdictOn(command, context) !== true) return false;
     return isSuggested === true || (context.state.live !== undefined && isSuggested(context as Context));
   };
@@ -79,7 +84,7 @@ function scoreOf({ name, help, keys = [] }: Command, text: string): number {
   const [words, own] = [wanted.split(/\s+/), about.split(/[^\p{L}\p{N}]+/u)];
   if (name.startsWith(wanted)) return 30 + hasKey;
   if (words.every((word) => own.some((each) => each.startsWith(word)))) return 20 + hasKey;
-  if (words.every((word) => about.includes(word))) return 10 + hasKey;
+  if (words.every((word) => about.includes(word))) return LOOSE_MATCH - 1 + hasKey;
   return hasLettersOf(name, wanted) ? 5 : 0;
 }
 

@@ -27,7 +27,6 @@ export const infoControls: Controls = {
     {
       name: "info",
       help: "sizes, counts and warnings",
-      isSuggested: true,
       keys: ["i"],
       needsNoModel: true,
       run: ({ panel, state }) =>

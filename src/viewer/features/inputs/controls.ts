@@ -19,7 +19,6 @@ export const inputControls: Controls = {
     {
       name: "next",
       help: "next input",
-      isSuggested: true,
       keys: ["tab"],
       needsNoModel: true,
       when: hasOtherInputs,

@@ -32,7 +32,6 @@ export const lookControls: Controls = {
     {
       name: "next-mode",
       help: "next way of drawing",
-      isSuggested: true,
       keys: ["m"],
       run: ({ live }) => stepMode(live, 1),
     },

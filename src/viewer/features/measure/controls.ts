@@ -29,7 +29,6 @@ export const measureControls: Controls = {
     {
       name: "measure",
       help: "measure holes, walls and distances",
-      isSuggested: true,
       keys: ["e"],
       when: (context) => !isMeasuring(context),
       run({ live }) {

@@ -44,7 +44,6 @@ export const sectionControls: Controls = {
     {
       name: "next-section",
       help: "cut across x, y, z, or not at all",
-      isSuggested: true,
       keys: ["c"],
       run({ live }) {
         const axis = neighbor([undefined, ...AXIS_NAMES], live.view.section?.axis);

@@ -7,7 +7,6 @@ export const shareControls: Controls = {
     {
       name: "print-options",
       help: "print the options that draw this view",
-      isSuggested: true,
       keys: ["S-y"],
       run({ state, live, controls }) {
         // So that the picture stays the one that the options draw.
