@@ -1,5 +1,6 @@
 import { BLACK, type Color, fromSrgb, gray, scaleColor, WHITE } from "../image/color.js";
 import { type Bitmap, hasTransparency } from "../image/framebuffer.js";
+import { Memos } from "../memo/memo.js";
 import { createMaterial, type Material, type Texture } from "../mesh/material.js";
 
 /** A Phong material as MTL and 3DS state it. Colours are sRGB, from 0 to 1. */
@@ -63,16 +64,14 @@ export function placeTexture(image: Bitmap, scale: readonly number[], offset: re
   return { image, transform: [scale[0], 0, offset[0], 0, scale[1], 1 - scale[1] - offset[1]] };
 }
 
-/** Materials often share a pair of maps. By opacity map, then by colour map. */
-const merged = new WeakMap<Bitmap, WeakMap<Bitmap, ReturnType<typeof mergeAlpha>>>();
+/** Materials often share a pair of maps. */
+const merged = new Memos<Bitmap, ReturnType<typeof mergeAlpha>>(Infinity);
 const BLANK: Bitmap = { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
 
 function withOpacityMap({ texture, opacityTexture }: ClassicMaterial): Partial<Material> {
   if (!opacityTexture) return { texture };
   const colors = texture?.image ?? BLANK;
-  const byColors = merged.get(opacityTexture.image) ?? new WeakMap();
-  const { image, alpha } = byColors.get(colors) ?? mergeAlpha(colors, opacityTexture.image);
-  merged.set(opacityTexture.image, byColors.set(colors, { image, alpha }));
+  const { image, alpha } = merged.of(opacityTexture.image, [colors], () => mergeAlpha(colors, opacityTexture.image));
   return { texture: { ...(texture ?? opacityTexture), image }, alpha };
 }
 

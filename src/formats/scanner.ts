@@ -1,12 +1,11 @@
 import type { LoadObserver } from "../scene/source.js";
 import { Byte, bufferOf, lowerCase } from "./byte.js";
+import { Decimal, readDecimal } from "./decimal.js";
 import { type Damaged, Omissions } from "./omissions.js";
 import { FormatError, type InputFile } from "./reader.js";
 
 /** A few milliseconds of work. */
 const BYTES_A_STEP = 2 ** 19;
-const INT32_DIGITS = 9;
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 /** As C libraries print them: `nan`, `-inf`, `-nan(ind)`, `1.#QNAN`. */
 const NOT_FINITE = /^[-+]?(nan|inf|1[.,]#)/i;
 const LONGEST_TEXT = 4096;
@@ -139,33 +138,16 @@ export class Scanner {
     const { bytes } = this;
     let { at } = this;
     let count = 0;
-    // The usual number, a short decimal after one space, is read here with no calls and in 32-bit integers.
-    for (let byte = bytes[at] | 0; count < most && byte !== Byte.lineFeed; count++) {
-      if (byte === Byte.space) byte = bytes[++at] | 0;
-      const start = at;
-      const sign = byte === Byte.minus ? -1 : 1;
-      if (byte === Byte.minus) byte = bytes[++at] | 0;
-      const first = at;
-      let whole = 0;
-      for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0)
-        whole = (Math.imul(10, whole) + byte - Byte.zero) | 0;
-      const length = at - first;
-      let fraction = 0;
-      let places = 0;
-      if (byte === Byte.dot) {
-        for (byte = bytes[++at] | 0; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0, places++) {
-          fraction = (Math.imul(10, fraction) + byte - Byte.zero) | 0;
-        }
-      }
-      if (byte <= Byte.space && length > 0 && length <= INT32_DIGITS && places <= INT32_DIGITS) {
-        target[offset + count] = (sign * (whole * POWERS_OF_TEN[places] + fraction)) / POWERS_OF_TEN[places];
-        continue;
-      }
+    for (; count < most && bytes[at] !== Byte.lineFeed; count++) {
+      const start = bytes[at] === Byte.space ? at + 1 : at;
+      at = readDecimal(bytes, start, target, offset + count, Decimal.comma | Decimal.exponent);
+      if (at > start && (bytes[at] | 0) <= Byte.space) continue;
       this.at = start;
       if (this.peek() === 0) return count;
-      this.#number(target, offset + count, count < needed);
+      // After more than one space, it is tried again from the start of the word.
+      if (this.at > start) count--;
+      else target[offset + count] = this.#unusualNumber(count < needed);
       at = this.at;
-      byte = bytes[at] | 0;
     }
     this.at = at;
     return count;
@@ -194,43 +176,6 @@ export class Scanner {
   omitIncomplete(kind: Damaged, cause: string): void {
     if (this.done) throw this.fault(`cut short: ${cause}`);
     this.omit(kind, cause);
-  }
-
-  /** Stores its result, because returning a fraction from a function that is not inlined allocates. */
-  #number(target: Float64Array, index: number, isNeeded: boolean): void {
-    const { bytes } = this;
-    let { at } = this;
-    let byte = bytes[at];
-    const sign = byte === Byte.minus ? -1 : 1;
-    if (byte === Byte.minus || byte === Byte.plus) byte = bytes[++at] | 0;
-    const first = at;
-    let digits = 0;
-    for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0) digits = 10 * digits + (byte - Byte.zero);
-    let count = at - first;
-    let power = 0;
-    // Programs that print in the user's locale write a decimal comma.
-    if (byte === Byte.dot || byte === Byte.comma) {
-      const point = ++at;
-      for (byte = bytes[at] | 0; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0)
-        digits = 10 * digits + (byte - Byte.zero);
-      power = point - at;
-      count -= power;
-    }
-    if (lowerCase(byte) === Byte.e) {
-      byte = bytes[++at] | 0;
-      const direction = byte === Byte.minus ? -1 : 1;
-      if (byte === Byte.minus || byte === Byte.plus) byte = bytes[++at] | 0;
-      if ((byte - Byte.zero) >>> 0 >= 10) count = 0;
-      let exponent = 0;
-      for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0) exponent = 10 * exponent + (byte - Byte.zero);
-      power += direction * exponent;
-    }
-    if (byte > Byte.space || count === 0 || count > 40 || power > 22 || power < -22) {
-      target[index] = this.#unusualNumber(isNeeded);
-      return;
-    }
-    target[index] = sign * (power > 0 ? digits * POWERS_OF_TEN[power] : digits / POWERS_OF_TEN[0 - power]);
-    this.at = at;
   }
 
   #unusualNumber(isNeeded: boolean): number {

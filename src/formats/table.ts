@@ -6,7 +6,7 @@ import type { LoadObserver } from "../scene/source.js";
 import type { Head } from "./head.js";
 import { FormatError, type InputFile, type Reader } from "./reader.js";
 import { looksLikeStl } from "./stl/layout.js";
-import { looksLikePoints } from "./xyz/outline.js";
+import { looksLikePoints } from "./xyz/shape.js";
 
 interface KnownFormat {
   /** In lower case, without the dot. */

@@ -5,7 +5,7 @@ import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError, type InputFile } from "../formats/reader.js";
 import { ZipFolder } from "../formats/zip/folder.js";
-import { Memos } from "../scene/memo.js";
+import { Memos } from "../memo/memo.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { stage } from "../threads/steps.js";

@@ -1,4 +1,5 @@
 import * as vec3 from "../math/vec3.js";
+import { Memos } from "../memo/memo.js";
 import type { Mesh } from "./mesh.js";
 
 /** Every face is tried against every vertex, so only small meshes are. */
@@ -6,13 +7,12 @@ const MOST_TRIANGLES = 64;
 /** In radii of the mesh. */
 const ROUNDING = 1e-6;
 
-const known = new WeakMap<Mesh, boolean>();
+const known = new Memos<Mesh, boolean>();
 
 /** Whether it is a small solid with no vertex in front of any face. No part of such a mesh can shade another. */
 export function isPlainlyConvex(mesh: Mesh): boolean {
   if (!mesh.attributes.solid || mesh.count > MOST_TRIANGLES) return false;
-  if (!known.has(mesh)) known.set(mesh, hasNothingInFront(mesh));
-  return known.get(mesh) === true;
+  return known.of(mesh, [], () => hasNothingInFront(mesh));
 }
 
 function hasNothingInFront({ indices, positions, radius }: Mesh): boolean {

@@ -3,6 +3,7 @@
 import type { Color } from "../image/color.js";
 import { gradient } from "../image/gradient.js";
 import { AXES, dot, type SignedAxis } from "../math/vec3.js";
+import { Memos } from "../memo/memo.js";
 import type { Mesh } from "../mesh/mesh.js";
 import type { PointClass } from "../mesh/mesh-data.js";
 import type { Scene } from "./scene.js";
@@ -34,15 +35,11 @@ export function noSuchProperty(property: string, choices: readonly string[]): st
 }
 
 /** By a scene's extent, which is made anew whenever its nodes change. */
-const known = new WeakMap<object, Map<string, Legend>>();
+const known = new Memos<object, Legend>(Infinity);
 
 /** For `height` along `up`, or for one of the meshes' properties. The first call for a property reads all its values. */
 export function legendOf(scene: Scene, property: string, up: SignedAxis = scene.up): Legend {
-  const legends = known.get(scene.extent) ?? new Map<string, Legend>();
-  const key = property === "height" ? `${up} height` : `any ${property}`;
-  const legend = legends.get(key) ?? findLegend(scene, property, up);
-  known.set(scene.extent, legends.set(key, legend));
-  return legend;
+  return known.of(scene.extent, [property, property === "height" && up], () => findLegend(scene, property, up));
 }
 
 function findLegend(scene: Scene, label: string, axis: SignedAxis): Legend {

@@ -1,5 +1,5 @@
 // A scene's parts, in the assemblies that hold them.
-import { Memos } from "./memo.js";
+import { Memos } from "../memo/memo.js";
 import type { SceneNode } from "./node.js";
 import { type Part, partsOf } from "./parts.js";
 import type { Scene } from "./scene.js";

@@ -1,3 +1,4 @@
+import { Memos } from "../memo/memo.js";
 import type { Primitive } from "../mesh/mesh.js";
 import type { SceneNode } from "./node.js";
 import type { SceneObject } from "./object.js";
@@ -22,13 +23,12 @@ export interface Part {
 }
 
 interface Index {
-  readonly revision: number;
   readonly parts: readonly Part[];
   /** For each object, its part, or the part for each of its mesh's names. */
   readonly byObject: Map<SceneObject, Part[]>;
 }
 
-const known = new WeakMap<Scene, Index>();
+const known = new Memos<Scene, Index>();
 
 /** In the file's order. Kept until nodes are added or removed. */
 export function partsOf(scene: Scene): readonly Part[] {
@@ -40,10 +40,10 @@ export function partAt(scene: Scene, object: SceneObject, within = 0): Part | un
   return indexOf(scene).byObject.get(object)?.[within];
 }
 
-function indexOf(scene: Scene): Index {
-  const found = known.get(scene);
-  if (found?.revision === scene.revision) return found;
-  const index: Index = { revision: scene.revision, parts: findParts(scene), byObject: new Map() };
+const indexOf = (scene: Scene): Index => known.of(scene, [scene.revision], () => makeIndex(scene));
+
+function makeIndex(scene: Scene): Index {
+  const index: Index = { parts: findParts(scene), byObject: new Map() };
   for (const part of index.parts) {
     for (const { object, within = 0 } of part.pieces) {
       const ofObject = index.byObject.get(object) ?? [];
@@ -51,7 +51,6 @@ function indexOf(scene: Scene): Index {
       index.byObject.set(object, ofObject);
     }
   }
-  known.set(scene, index);
   return index;
 }
 

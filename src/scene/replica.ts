@@ -1,3 +1,4 @@
+import { Memos } from "../memo/memo.js";
 import type { Mesh } from "../mesh/mesh.js";
 import type { Placement, SceneNode } from "./node.js";
 import type { SceneObject } from "./object.js";
@@ -22,10 +23,9 @@ export function replicate(
     if (copy.partOf === copy) firstCopies.set(original.partOf, copy);
     return copy;
   });
-  const played = new WeakMap<Pose, { ofOriginals: Pose; worlds: Placement[] }>();
+  const played = new Memos<Pose, { ofOriginals: Pose; worlds: Placement[] }>();
   return (pose, seconds, animation) => {
-    const { ofOriginals, worlds } = played.get(pose) ?? { ofOriginals: new SeparatePose(), worlds: [] };
-    played.set(pose, { ofOriginals, worlds });
+    const { ofOriginals, worlds } = played.of(pose, [], () => ({ ofOriginals: new SeparatePose(), worlds: [] }));
     model.pose(seconds, animation, ofOriginals);
     originals.forEach((original, index) => {
       const world = ofOriginals.worldOf(original);

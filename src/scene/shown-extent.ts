@@ -1,7 +1,7 @@
 import { type Box, boxOfPoints, centerOf, EMPTY_BOX, isEmpty, reachOfPoints, union } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import * as vec3 from "../math/vec3.js";
-import { Memos } from "./memo.js";
+import { Memos } from "../memo/memo.js";
 import type { Extent, Scene } from "./scene.js";
 import { type Batch, batchesOverTime, forEachRun, type Showing } from "./vertices.js";
 

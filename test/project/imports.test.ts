@@ -4,9 +4,10 @@ import { readProjectFile, sourcesIn } from "../support/sources.js";
 
 const SCENE_AND_BELOW = ["scene", "mesh", "list", "math", "image"];
 
-/** The folders of src/ that each may import, as docs/architecture.md lays them out. All may import `arguments`. */
+/** The folders of src/ that each may import, as docs/architecture.md lays them out. All may import `arguments` and `memo`. */
 const MAY_IMPORT = {
   arguments: [],
+  memo: [],
   math: [],
   list: [],
   image: ["threads"],
@@ -51,7 +52,7 @@ it("has each folder import only those below it", () => {
   const isWrong = (target, { name, folder }) => {
     const isCode = target.startsWith(".") && target.endsWith(".js");
     const reached = isCode ? folderOf(path.join(path.dirname(name), target)) : folder;
-    return folder ? ![folder, "arguments", ...MAY_IMPORT[folder]].includes(reached) : reached === "cli";
+    return folder ? ![folder, "arguments", "memo", ...MAY_IMPORT[folder]].includes(reached) : reached === "cli";
   };
   expect(offences(sources, isWrong)).toEqual([]);
 });

@@ -1,6 +1,8 @@
 // A record in text is `Name: value, value`, and may go on with `{ children }`. An array is `Name: *3 { a: 1,2,3 }`.
+
 import type { LoadObserver } from "../../scene/source.js";
 import { Byte, bufferOf } from "../byte.js";
+import { Decimal, readDecimal } from "../decimal.js";
 import { Growing } from "../growing.js";
 import { FormatError } from "../reader.js";
 import { quote, Scanner } from "../scanner.js";
@@ -30,7 +32,7 @@ enum Mark {
 const ENDS_WORD = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte <= Byte.space || ',:;{}"'.includes(String.fromCharCode(byte))),
 );
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const NUMBER = new Float64Array(1);
 const ENTITIES: Readonly<Record<string, string>> = { "&quot;": '"', "&cr;": "\r", "&lf;": "\n" };
 
 export async function readText(file: FbxFile, observer: LoadObserver): Promise<FbxRecord> {
@@ -143,19 +145,9 @@ class Tokens {
       const first = this.peek();
       if (first === Mark.close) return false;
       if (first < 0) throw this.fault("cut short: an array is not closed");
-      // The usual number, a plain decimal, is read without making a string of it.
-      const start = first === Byte.minus ? this.at + 1 : this.at;
-      let at = start;
-      let digits = 0;
-      let point = -1;
-      for (; at < bytes.length; at++) {
-        const digit = bytes[at] - Byte.zero;
-        if (digit >>> 0 < 10) digits = 10 * digits + digit;
-        else if (bytes[at] === Byte.dot && point < 0) point = at;
-        else break;
-      }
-      if (at > start && at - start < POWERS_OF_TEN.length && ENDS_WORD[bytes[at]]) {
-        numbers.push((first === Byte.minus ? -digits : digits) / POWERS_OF_TEN[point < 0 ? 0 : at - point - 1]);
+      const at = readDecimal(bytes, this.at, NUMBER, 0, Decimal.exponent);
+      if (at > this.at && ENDS_WORD[bytes[at]]) {
+        numbers.push(NUMBER[0]);
         this.at = at;
       } else numbers.push(this.#unusualNumber());
     }

@@ -1,4 +1,5 @@
 import { Byte, bufferOf, lowerCase } from "../byte.js";
+import { Decimal, readDecimal } from "../decimal.js";
 import { quote, Scanner } from "../scanner.js";
 
 /** A word's letter, as its place in the alphabet. */
@@ -38,7 +39,6 @@ enum Mark {
   capitalG = 71,
 }
 
-const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => 10 ** power);
 /** No machine is a thousand kilometres long. */
 const LARGEST = 1e9;
 const LONGEST_COMMENT = 64;
@@ -200,27 +200,9 @@ export class Words extends Scanner {
 
   /** Whether there was one. A comma is taken for a decimal point, which slicers have written in some locales. */
   #number(letter: number): boolean {
-    const { bytes } = this;
-    let { at } = this;
-    let byte = bytes[at] | 0;
-    const sign = byte === Byte.minus ? -1 : 1;
-    if (byte === Byte.minus || byte === Byte.plus) byte = bytes[++at] | 0;
-    const first = at;
-    let digits = 0;
-    for (; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0) digits = 10 * digits + (byte - Byte.zero);
-    let places = 0;
-    const hasWhole = at > first;
-    if (byte === Byte.dot || byte === Byte.comma) {
-      for (byte = bytes[++at] | 0; (byte - Byte.zero) >>> 0 < 10; byte = bytes[++at] | 0) {
-        if (places === POWERS_OF_TEN.length - 1) continue;
-        digits = 10 * digits + (byte - Byte.zero);
-        places++;
-      }
-    }
-    this.at = at;
-    const size = digits / POWERS_OF_TEN[places];
-    this.values[letter] = sign * size;
-    return (hasWhole || places > 0) && size < LARGEST && byte !== Byte.dot;
+    const { bytes, values, at: start } = this;
+    this.at = readDecimal(bytes, start, values, letter, Decimal.comma);
+    return this.at > start && Math.abs(values[letter]) < LARGEST && bytes[this.at] !== Byte.dot;
   }
 
   #skipParentheses(): void {

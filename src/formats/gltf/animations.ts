@@ -6,7 +6,6 @@ import { type Keyframes, sample, sampleRotation } from "../../scene/animation/ke
 import type { Accessors } from "./accessors.js";
 import type { GltfDocument } from "./document.js";
 import type { BuiltNode } from "./nodes.js";
-import type { Omissions } from "./omissions.js";
 import { count } from "./schema.js";
 
 const INTERPOLATION = { STEP: "step", LINEAR: "linear", CUBICSPLINE: "cubic" } as const;
@@ -30,7 +29,7 @@ export function readClips(document: GltfDocument, accessors: Accessors, built: R
   const { omissions } = document;
   const channels = new Map<string, Channel>();
   return document.list("animations").flatMap((_, index) => {
-    const animation = omissions.attempt("an animation", () => document.item("animations", index));
+    const animation = omissions.attempt("animations", () => document.item("animations", index));
     if (!animation) return [];
     const tracks = new Map<Channel, Keyframes>();
     const addTrack = (json: unknown, at: number): boolean => {
@@ -43,7 +42,7 @@ export function readClips(document: GltfDocument, accessors: Accessors, built: R
         "samplers",
         sampler,
       ]);
-      const keyframes = readKeyframes(accessors, definition, path.size, omissions);
+      const keyframes = readKeyframes(accessors, definition, path.size, document);
       if (!keyframes) return false;
       const id = `${target.node} ${target.path}`;
       const channel = channels.get(id) ?? path.channel(node);
@@ -52,7 +51,7 @@ export function readClips(document: GltfDocument, accessors: Accessors, built: R
       return true;
     };
     const isSound = animation.channels.map((json, at) =>
-      omissions.attempt("an animation track", () => addTrack(json, at)),
+      omissions.attempt("animation tracks", () => addTrack(json, at)),
     );
     return tracks.size > 0 || isSound.every(Boolean)
       ? { name: animation.name || `animation ${index + 1}`, tracks }
@@ -65,7 +64,7 @@ function readKeyframes(
   accessors: Accessors,
   { input, output, interpolation }: z.output<typeof samplerSchema>,
   size: number,
-  omissions: Omissions,
+  document: GltfDocument,
 ): Keyframes | undefined {
   const times = accessors.floats(input, 1);
   if (times.length === 0) return undefined;
@@ -79,10 +78,8 @@ function readKeyframes(
   const stride = values.length / times.length;
   const isSound = Array.from(times, (time, key) => {
     if (Number.isFinite(time) && values.subarray(stride * key, stride * (key + 1)).every(Number.isFinite)) return true;
-    omissions.add(
-      "an animation key",
-      `accessors[${Number.isFinite(time) ? output : input}] holds a number that is not finite`,
-    );
+    const cause = `accessors[${Number.isFinite(time) ? output : input}] holds a number that is not finite`;
+    document.omissions.add("animation keys", () => document.fault(cause));
     return false;
   });
   if (!isSound.includes(true)) return undefined;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { validate } from "../json.js";
+import { type Damaged, Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkVersion } from "./container.js";
-import { Omissions } from "./omissions.js";
 import { type Item, type ItemSchemas, itemSchemas, type ListName, topLevel } from "./schema.js";
 
 export type Path = readonly (string | number)[];
@@ -19,7 +19,7 @@ const LONG_LIST = 200;
 /** A glTF file's JSON. Each item is checked when it is first asked for, so damage to one that is not used goes unseen. */
 export class GltfDocument {
   readonly json: z.output<typeof topLevel>;
-  readonly omissions: Omissions;
+  readonly omissions = new Omissions();
   readonly #schemas: ItemSchemas;
   readonly #lists = new Map<ListName, List>();
 
@@ -29,7 +29,6 @@ export class GltfDocument {
   ) {
     this.json = validate(file, topLevel, json);
     checkVersion(file, this.json.asset.version);
-    this.omissions = new Omissions(file);
     this.#schemas = itemSchemas(new Map(Object.keys(this.json).map((name) => [name, this.list(name).length])));
   }
 
@@ -59,7 +58,7 @@ export class GltfDocument {
 
   /** A value that the picture can do without: undefined if it is absent or, as an omission of that kind, damaged. */
   optional<Schema extends z.ZodType>(
-    kind: string,
+    kind: Damaged,
     schema: Schema,
     value: unknown,
     path: Path,

@@ -10,12 +10,12 @@ import { readClips } from "./animations.js";
 import { BufferViews } from "./buffers.js";
 import { readViewpoints } from "./cameras.js";
 import { mentionUris, unpack } from "./container.js";
+import { type GltfContents, readContents } from "./contents.js";
 import { GltfDocument } from "./document.js";
 import { addLights } from "./lights.js";
 import { MATERIAL_EXTENSIONS } from "./material-terms.js";
 import { readMaterials } from "./materials.js";
 import { addMeshes, addNodes } from "./nodes.js";
-import { type Outline, readOutline } from "./outline.js";
 import { checkGeometry, normalMapOf, type PrimitiveSources, type ReadPrimitive, readPrimitive } from "./primitives.js";
 import { isGiven } from "./schema.js";
 import { Textures } from "./textures.js";
@@ -44,18 +44,18 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   const unknown = new Set([...extensionsRequired, ...extensionsUsed].filter((name) => name && !HONORED.has(name)));
   if (unknown.size > 0) observer.warn(`${file.name}: shown without ${[...unknown].join(", ")}`);
 
-  const outline = readOutline(document);
-  const sources = await openSources(document, outline, binary, stage(observer, 0, 0.5));
+  const contents = readContents(document);
+  const sources = await openSources(document, contents, binary, stage(observer, 0, 0.5));
   const { accessors } = sources;
   const meshes = new Map<number, ReadPrimitive[]>();
   const primitivesOf = (mesh: number): ReadPrimitive[] => {
-    const primitives = meshes.get(mesh) ?? outline.meshes.get(mesh)?.map((one) => readPrimitive(sources, one)) ?? [];
+    const primitives = meshes.get(mesh) ?? contents.meshes.get(mesh)?.map((one) => readPrimitive(sources, one)) ?? [];
     meshes.set(mesh, primitives);
     return primitives;
   };
 
   const scene = new Scene();
-  const built = addNodes(document, outline, scene);
+  const built = addNodes(document, contents, scene);
   const objects = await addMeshes(
     { document, accessors, primitivesOf, observer: stage(observer, 0.5, 1) },
     built,
@@ -71,22 +71,21 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
     scene.animations.push(animation);
   }
 
-  const { lines } = document.omissions;
-  if (lines.length > 0 && scene.objects.every(({ mesh }) => mesh.count === 0)) {
-    throw document.fault(`the file has no usable geometry; ${lines.join("; ")}`);
-  }
-  for (const line of lines) observer.warn(`${file.name}: ${line}`);
+  document.omissions.report(
+    observer,
+    scene.objects.some(({ mesh }) => mesh.count > 0),
+  );
   return scene;
 }
 
 /** Does all the waiting that the primitives in use need: for buffers, decoders and pictures. */
 async function openSources(
   document: GltfDocument,
-  outline: Outline,
+  contents: GltfContents,
   binary: Uint8Array | undefined,
   observer: LoadObserver,
 ): Promise<PrimitiveSources> {
-  const primitives = [...outline.meshes.values()].flat();
+  const primitives = [...contents.meshes.values()].flat();
   const materialIndices = new Set(primitives.map(({ material }) => material).filter(isGiven));
   checkLimit(document.file, "materials", materialIndices.size);
 
@@ -100,5 +99,5 @@ async function openSources(
   const materials = await readMaterials(document, materialIndices, new Textures(document, views, observer));
   const needsTangents = primitives.some(({ material }) => normalMapOf(materials.get(material)?.material));
   const { generateTangents } = needsTangents && !observer.skipsPixels ? await import("./tangents.js") : {};
-  return { accessors, omissions: document.omissions, materials, generateTangents };
+  return { accessors, document, materials, generateTangents };
 }

@@ -25,14 +25,14 @@ export function addLights(document: GltfDocument, built: ReadonlyMap<number, Bui
   for (const [index, { copies }] of built) {
     const use = document.item("nodes", index).extensions?.[NAME];
     const definition =
-      use === undefined ? undefined : document.omissions.attempt("a light", () => readLight(document, use, index));
+      use === undefined ? undefined : document.omissions.attempt("lights", () => readLight(document, use, index));
     if (definition) for (const parent of copies) placed.push({ parent, definition });
   }
   const rank = ({ type, intensity }: Definition): number => (type === "directional" ? Number.MAX_VALUE : intensity);
   if (placed.length > LIMITS.lights) placed.sort((a, b) => rank(b.definition) - rank(a.definition));
   for (const [at, { parent, definition }] of placed.entries()) {
     if (at < LIMITS.lights) parent.add(lightOf(definition));
-    else document.omissions.add("a light", `the file has ${overLimit("lights")}`);
+    else document.omissions.add("lights", () => document.fault(`the file has ${overLimit("lights")}`));
   }
 }
 

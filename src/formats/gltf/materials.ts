@@ -26,7 +26,7 @@ export async function readMaterials(
 ): Promise<Map<unknown, MappedMaterial>> {
   const definitions = new Map<unknown, Definition>();
   for (const index of indices) {
-    const definition = document.omissions.attempt("a material", () => readDefinition(document, index as number));
+    const definition = document.omissions.attempt("materials", () => readDefinition(document, index as number));
     if (!definition) continue;
     definitions.set(index, definition);
     for (const [slot, use] of definition.uses) textures.request(use, averagingOf(slot, definition.terms));
@@ -40,9 +40,7 @@ function readDefinition(document: GltfDocument, index: number): Definition {
   const isGlossy = valueAt(json, GLOSSY_PATH) !== undefined;
   const read = <Value>(corePath: string, schema: z.ZodType<Value>): Value | undefined => {
     const path = (isGlossy ? glossyPathFor(corePath) : corePath)?.split(".");
-    return (
-      path && document.optional("a material's property", schema, valueAt(json, path), ["materials", index, ...path])
-    );
+    return path && document.optional("material settings", schema, valueAt(json, path), ["materials", index, ...path]);
   };
   const terms: Record<string, unknown> = { ...DEFAULT_TERMS };
   for (const [name, [path, schema]] of Object.entries(TERMS)) terms[name] = read<unknown>(path, schema) ?? terms[name];
@@ -55,7 +53,10 @@ function readDefinition(document: GltfDocument, index: number): Definition {
     uses.set(slot as TextureSlot, use);
     if (uvSets.includes(use.texCoord)) continue;
     if (uvSets.length < 2) uvSets.push(use.texCoord);
-    else document.omissions.add("a texture", `materials[${index}] uses more than two sets of texture coordinates`);
+    else
+      document.omissions.add("textures", () =>
+        document.fault(`materials[${index}] uses more than two sets of texture coordinates`),
+      );
   }
   return { terms, uses, uvSets };
 }

@@ -8,8 +8,8 @@ import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import type { Accessors } from "./accessors.js";
+import type { GltfContents } from "./contents.js";
 import type { GltfDocument } from "./document.js";
-import type { Outline } from "./outline.js";
 import type { ReadPrimitive } from "./primitives.js";
 import { type GltfNode, isGiven } from "./schema.js";
 import { Skins } from "./skins.js";
@@ -32,7 +32,11 @@ const NODES_A_STEP = 256;
 const VERTICES_A_STEP = 2 ** 16;
 
 /** Adds the file's trees of nodes to the scene, without their meshes, and returns what each became, by its number. */
-export function addNodes(document: GltfDocument, { roots, children }: Outline, scene: Scene): Map<number, BuiltNode> {
+export function addNodes(
+  document: GltfDocument,
+  { roots, children }: GltfContents,
+  scene: Scene,
+): Map<number, BuiltNode> {
   const built = new Map<number, BuiltNode>();
   const add = (index: number, parent: SceneNode): void => {
     const node = parent.add(nodeOf(document, index));
@@ -48,7 +52,7 @@ export function addNodes(document: GltfDocument, { roots, children }: Outline, s
 function nodeOf(document: GltfDocument, index: number): SceneNode {
   const definition = document.item("nodes", index);
   const read = <Value>(key: keyof GltfNode, schema: z.ZodType<Value>): Value | undefined =>
-    document.optional("part of a node's transform", schema, definition[key] ?? undefined, ["nodes", index, key]);
+    document.optional("placements", schema, definition[key] ?? undefined, ["nodes", index, key]);
   const node = new SceneNode({ name: nameOf(definition) });
   const whole = read("matrix", matrix);
   if (whole) {
@@ -117,7 +121,7 @@ function addObject({ mesh, material }: ReadPrimitive, name: string, place: Scene
 function restWeights(document: GltfDocument, index: number): readonly number[] {
   const { weights, mesh } = document.item("nodes", index);
   const read = (given: unknown, list: string, at: unknown) =>
-    document.optional("the weights of morph targets", weightList, given ?? undefined, [list, at as number, "weights"]);
+    document.optional("morph weights", weightList, given ?? undefined, [list, at as number, "weights"]);
   return read(weights, "nodes", index) ?? read(document.item("meshes", mesh).weights, "meshes", mesh) ?? [];
 }
 
@@ -135,7 +139,9 @@ function instancesOf({ document, accessors }: MeshSources, { extensions }: GltfN
     const scale: Vec3 = scales ? vec3.at(scales, at) : [1, 1, 1];
     const [x, y, z, w] = rotations?.subarray(4 * at, 4 * at + 4) ?? [0, 0, 0, 1];
     if (![...position, ...scale, x, y, z, w].every(Number.isFinite)) {
-      document.omissions.add("an instance", `the transform of instance ${at} holds a number that is not finite`);
+      document.omissions.add("instances", () =>
+        document.fault(`the transform of instance ${at} holds a number that is not finite`),
+      );
       return [];
     }
     const instance = new SceneNode({ position, scale });

@@ -5,10 +5,10 @@ import type { Deformable } from "../../scene/animation/deformer.js";
 import type { Influences } from "../../scene/animation/skin.js";
 import { zeroNonFinite } from "../finite.js";
 import type { Accessors } from "./accessors.js";
+import type { GltfDocument } from "./document.js";
 import { valueAt } from "./document.js";
 import type { MappedMaterial } from "./materials.js";
 import { MODES } from "./modes.js";
-import type { Omissions } from "./omissions.js";
 import { type GltfPrimitive, isGiven } from "./schema.js";
 import type { generateTangents, Tangents } from "./tangents.js";
 
@@ -18,7 +18,7 @@ export interface ReadPrimitive extends Deformable {
 
 export interface PrimitiveSources {
   readonly accessors: Accessors;
-  readonly omissions: Omissions;
+  readonly document: GltfDocument;
   readonly materials: ReadonlyMap<unknown, MappedMaterial>;
   /** Absent if the scene will not be drawn, or has no normal map. */
   readonly generateTangents?: typeof generateTangents;
@@ -40,7 +40,7 @@ export function checkGeometry(accessors: Accessors, { attributes: { POSITION }, 
 }
 
 export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimitive): ReadPrimitive {
-  const { accessors, omissions } = sources;
+  const { accessors, document } = sources;
   const { attributes } = definition;
   const { primitive } = MODES[definition.mode];
   const { material, uvSets } = sources.materials.get(definition.material) ?? {};
@@ -51,7 +51,7 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
   // Exporters leave NaN in the normals and texture coordinates of degenerate triangles.
   const read: ReadAttribute = (index, size) =>
     isGiven(index)
-      ? omissions.attempt("a vertex attribute", () => zeroNonFinite(accessors.floats(index, size, count, rows)))
+      ? document.omissions.attempt("vertex attributes", () => zeroNonFinite(accessors.floats(index, size, count, rows)))
       : undefined;
 
   const normals = read(attributes.NORMAL, 3);
@@ -79,7 +79,7 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
   const lost = indices.length / CORNERS[primitive] - mesh.count;
   if (lost > 0) {
     const cause = `accessors[${attributes.POSITION}] holds a coordinate that is not a finite number`;
-    omissions.add(`a ${primitive.slice(0, -1)}`, cause, lost);
+    document.omissions.add(primitive, () => document.fault(cause), lost);
   }
   const targets = (Array.isArray(definition.targets) ? definition.targets : []).map((target) => ({
     positions: read(valueAt(target, ["POSITION"]), 3),
@@ -93,11 +93,13 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
 const attributeOf = <Values>(values: Values | undefined) => values && { values };
 
 function readColors(
-  { accessors, omissions }: PrimitiveSources,
+  { accessors, document }: PrimitiveSources,
   index: unknown,
   read: ReadAttribute,
 ): Uint8Array | undefined {
-  const size = isGiven(index) ? omissions.attempt("a vertex attribute", () => accessors.size(index)) : undefined;
+  const size = isGiven(index)
+    ? document.omissions.attempt("vertex attributes", () => accessors.size(index))
+    : undefined;
   const channels = size === 4 ? 4 : 3;
   const linear = size && read(index, channels);
   return linear ? toSrgbBytes(linear, channels) : undefined;

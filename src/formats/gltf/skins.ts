@@ -23,12 +23,14 @@ export class Skins {
     if (!this.#joints.has(skin))
       this.#joints.set(
         skin,
-        omissions.attempt("a skin", () => this.#read(skin)),
+        omissions.attempt("skins", () => this.#read(skin)),
       );
     const joints = this.#joints.get(skin);
     const lost = joints && lostJoint(joints, influences);
     if (lost === undefined) return joints ?? [];
-    omissions.add("a skin", `a mesh follows joint ${lost} of skins[${skin}], which is missing or damaged`);
+    omissions.add("skins", () =>
+      this.document.fault(`a mesh follows joint ${lost} of skins[${skin}], which is missing or damaged`),
+    );
     return [];
   }
 

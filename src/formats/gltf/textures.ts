@@ -66,7 +66,7 @@ export class Textures {
 
   request({ index }: TextureUse, averaging: Averaging): void {
     const find = () => this.#pictureOf(index);
-    if (!this.#byTexture.has(index)) this.#byTexture.set(index, this.document.omissions.attempt("a texture", find));
+    if (!this.#byTexture.has(index)) this.#byTexture.set(index, this.document.omissions.attempt("textures", find));
     this.#byTexture.get(index)?.averagings.add(averaging);
   }
 
@@ -82,7 +82,9 @@ export class Textures {
         const bytes = uri === undefined ? this.views.bytesOf(bufferView as number) : await openUri(document.file, uri);
         picture.bitmap = await decode(bytes, averaging, uri === undefined || isDataUri(uri) ? undefined : uri);
       } catch (error) {
-        observer.warn(`${document.file.name}: images[${picture.index}]: ${document.omissions.causeOf(error as Error)}`);
+        observer.warn(
+          `${document.file.name}: images[${picture.index}]: ${(error as Error).message.replace(`${document.file.name}: `, "")}`,
+        );
       }
     }
   }

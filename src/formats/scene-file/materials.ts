@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Color, gray, parseColor, WHITE } from "../../image/color.js";
 import { type Bitmap, hasTransparency } from "../../image/framebuffer.js";
+import { Memos } from "../../memo/memo.js";
 import { CLAY, createMaterial, type Material, TEXTURE_SLOT_NAMES, type Texture } from "../../mesh/material.js";
 import { asPhong } from "../../mesh/phong-terms.js";
-import { Memos } from "../../scene/memo.js";
 import type { MaterialDefinition } from "./schema.js";
 
 export const colorOf = (text: string | undefined): Color | undefined => (text ? parseColor(text) : undefined);

@@ -5,14 +5,14 @@ import { METRES_A_FOOT } from "../cloud/geographic.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
 import { isNumber, numberIn } from "./fields.js";
-import { plainName, type TableOutline } from "./outline.js";
+import { plainName, type TableShape } from "./shape.js";
 
 const COLOR_NAMES = ["r g b", "red green blue", "rf gf bf", "rgb0 rgb1 rgb2", "colorr colorg colorb"];
 const NORMAL_NAME = /^(n|normals?)[xyz012]$/;
 const MOST_PROPERTIES = 16;
 
 /** `rows` are numbers from as much of the file as is at hand. */
-export function layoutOf(file: Pick<InputFile, "name">, table: TableOutline, rows: readonly Float64Array[]): RowLayout {
+export function layoutOf(file: Pick<InputFile, "name">, table: TableShape, rows: readonly Float64Array[]): RowLayout {
   const { names } = table;
   const valuesOf = (column: number): number[] => rows.map((row) => row[column]).filter(Number.isFinite);
   const numeric = [...table.rows[0].keys()].filter((column) => table.rows.some((row) => isNumber(row[column] ?? "")));
@@ -43,7 +43,7 @@ export function layoutOf(file: Pick<InputFile, "name">, table: TableOutline, row
 }
 
 /** The unit that an axis's name ends in, as in "Elevation (ft)", with its length in metres. */
-export function unitOfAxis({ names, axes }: TableOutline, axis: number): { name: string; metres: number } | undefined {
+export function unitOfAxis({ names, axes }: TableShape, axis: number): { name: string; metres: number } | undefined {
   const [, feet, metres] =
     /[_ ([](?:((?:us ?)?(?:ft|feet))|(m|met(?:er|re)s))[)\]]?$/i.exec(names?.[axes?.[axis] ?? -1] ?? "") ?? [];
   return feet ? { name: "ft", metres: METRES_A_FOOT } : metres ? { name: "m", metres: 1 } : undefined;
@@ -52,7 +52,7 @@ export function unitOfAxis({ names, axes }: TableOutline, axis: number): { name:
 const isByte = (value: number): boolean => Number.isInteger(value) && value >= 0 && value <= 255;
 
 /** Surveyors number their points in the first column. */
-function isNumbering({ rows }: TableOutline, [first, ...others]: readonly number[]): boolean {
+function isNumbering({ rows }: TableShape, [first, ...others]: readonly number[]): boolean {
   const counts = rows.every(
     (row, at) => /^\d+$/.test(row[first] ?? "") && (at === 0 || numberIn(row[first]) > numberIn(rows[at - 1][first])),
   );

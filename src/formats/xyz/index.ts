@@ -13,8 +13,8 @@ import { FormatError, type InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
 import { layoutOf, unitOfAxis } from "./columns.js";
 import { fieldsOf, isComment, isNumber, numberIn } from "./fields.js";
-import { isInDegrees, outlineTable, type TableOutline } from "./outline.js";
 import { RowReader } from "./rows.js";
+import { isInDegrees, shapeOfTable, type TableShape } from "./shape.js";
 import { pointsOf, readRows, sampleRows, spreadRows } from "./table-reader.js";
 
 const OUTLINED_BYTES = 2 ** 16;
@@ -22,7 +22,7 @@ const OUTLINED_BYTES = 2 ** 16;
 export async function readPointTable(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const { size } = rangesOf(file);
   const head = bufferOf(file.bytes).toString("latin1", 0, OUTLINED_BYTES);
-  const table = outlineTable(head, head.length >= size);
+  const table = shapeOfTable(head, head.length >= size);
   if (!table) throw new FormatError(file, "no line near the start has the three numbers of a point");
   const format = /\.pts(\.gz)?$/i.test(file.name) ? "PTS" : /\.[ct]sv(\.gz)?$/i.test(file.name) ? "CSV" : "XYZ";
 
@@ -58,7 +58,7 @@ class RowJudge {
 
   constructor(
     private readonly file: InputFile,
-    private readonly table: TableOutline,
+    private readonly table: TableShape,
     private readonly reader: RowReader,
     private readonly axes: readonly number[],
   ) {

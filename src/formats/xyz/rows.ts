@@ -1,12 +1,13 @@
 // Reads rows of numbers straight from bytes, a piece of the file at a time.
-import { Byte, bufferOf, lowerCase } from "../byte.js";
+
+import { Byte, bufferOf } from "../byte.js";
+import { Decimal, readDecimal } from "../decimal.js";
 import { rangesOf } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { isNumber, numberIn, type Separator } from "./fields.js";
 
 const QUOTE = 34;
 const PIECE_BYTES = 2 ** 20;
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 /** A longer field is no number. */
 const LONGEST_NUMBER = 64;
 
@@ -63,12 +64,15 @@ export class RowReader {
     const bytes = this.#bytes;
     const separator = this.#separator;
     const row = this.row;
+    const allowed = Decimal.exponent | (separator === Byte.comma ? 0 : Decimal.comma);
     const { length } = bytes;
     if (this.#at >= length) return false;
     this.#lineStart = this.#at;
     this.numberBits = 0;
     let column = 0;
-    for (let at = this.#at; ; column++) {
+    let at = this.#at;
+    let numberBits = 0;
+    for (; ; column++) {
       while (
         at < length &&
         bytes[at] <= Byte.space &&
@@ -76,73 +80,37 @@ export class RowReader {
         (bytes[at] !== Byte.tab || separator !== Byte.tab)
       )
         at++;
-      this.#at = at;
       if (at >= length || isLineEnd(bytes[at])) break;
-      this.#readField(column);
-      at = this.#at;
+      // A number beyond the row's end is stored nowhere.
+      const end = readDecimal(bytes, at, row, column, allowed);
+      const isUsual = end > at && (bytes[end] === separator || isLineEnd(bytes[end]));
+      if (isUsual && column < row.length && column < 31) numberBits |= 1 << column;
+      at = isUsual ? end : this.#readUnusualField(at, column);
       if (at < length && bytes[at] === separator) at++;
     }
+    this.numberBits |= numberBits;
     this.fieldCount = column;
     for (; column < row.length; column++) row[column] = Number.NaN;
-    const end = this.#at;
-    this.#at += end + 1 < length && bytes[end] === Byte.carriageReturn && bytes[end + 1] === Byte.lineFeed ? 2 : 1;
+    this.#at = at + (at + 1 < length && bytes[at] === Byte.carriageReturn && bytes[at + 1] === Byte.lineFeed ? 2 : 1);
     this.line++;
     return true;
   }
 
-  /** Stores its result, because returning a fraction from a function that is not inlined allocates. */
-  #readField(column: number): void {
+  /** Returns where it ends. */
+  #readUnusualField(start: number, column: number): number {
     const bytes = this.#bytes;
     const separator = this.#separator;
-    const last = bytes.length - 1;
-    let at = this.#at;
-    let byte = bytes[at];
-    const sign = byte === Byte.minus ? -1 : 1;
-    if (byte === Byte.minus && at < last) byte = bytes[++at];
-    let digits = 0;
-    let count = 0;
-    let power = 0;
-    for (; (byte - Byte.zero) >>> 0 < 10 && at < last; byte = bytes[++at], count++)
-      digits = 10 * digits + (byte - Byte.zero);
-    if ((byte === Byte.dot || (byte === Byte.comma && separator !== Byte.comma)) && at < last) {
-      for (byte = bytes[++at]; (byte - Byte.zero) >>> 0 < 10 && at < last; byte = bytes[++at], count++, power--) {
-        digits = 10 * digits + (byte - Byte.zero);
-      }
-    }
-    if (lowerCase(byte) === Byte.e && at + 4 <= last && (bytes[at + 1] === Byte.plus || bytes[at + 1] === Byte.minus)) {
-      const [tens, ones] = [bytes[at + 2] - Byte.zero, bytes[at + 3] - Byte.zero];
-      if (tens >>> 0 < 10 && ones >>> 0 < 10) {
-        power += (bytes[at + 1] === Byte.minus ? -1 : 1) * (10 * tens + ones);
-        at += 4;
-        byte = bytes[at];
-      }
-    }
-    const isUsual = (byte === separator || isLineEnd(byte)) && count > 0 && count < 40 && power <= 22 && power >= -22;
-    if (!isUsual) {
-      this.#readUnusualField(column);
-      return;
-    }
-    this.#at = at;
-    if (column >= this.row.length) return;
-    this.row[column] = sign * (power > 0 ? digits * POWERS_OF_TEN[power] : digits / POWERS_OF_TEN[0 - power]);
-    if (column < 31) this.numberBits |= 1 << column;
-  }
-
-  #readUnusualField(column: number): void {
-    const bytes = this.#bytes;
-    const separator = this.#separator;
-    const start = this.#at;
     let at = start;
     for (let isQuoted = false; at < bytes.length && !isLineEnd(bytes[at]); at++) {
       if (bytes[at] === QUOTE) isQuoted = !isQuoted;
       else if (!isQuoted && (bytes[at] === separator || (separator === Byte.space && bytes[at] <= Byte.space))) break;
     }
-    this.#at = at;
-    if (column >= this.row.length) return;
+    if (column >= this.row.length) return at;
     const text = at - start > LONGEST_NUMBER ? "" : bufferOf(bytes).toString("latin1", start, at);
     // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS ends a file with Ctrl+Z, and some writers pad one with NULs
     const field = text.replace(/["\0\x1a]/g, "").trim();
     this.row[column] = numberIn(field);
     if (column < 31 && isNumber(field)) this.numberBits |= 1 << column;
+    return at;
   }
 }

@@ -1,6 +1,6 @@
 import { Framebuffer } from "../../image/framebuffer.js";
+import { Memo } from "../../memo/memo.js";
 import type { Viewport } from "../../scene/camera.js";
-import { Memo } from "../../scene/memo.js";
 import type { Orbit } from "../../scene/orbit.js";
 import { Broadcast } from "../../terminal/broadcast.js";
 import { CONTROLS } from "../../viewer/controls.js";

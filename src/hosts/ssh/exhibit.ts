@@ -4,6 +4,7 @@ import type { Renderer } from "../../render/renderer.js";
 import { colorChoices, legendOf } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { inSlices } from "../../threads/steps.js";
 import { FEATURES } from "../../viewer/features.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import type { StateOptions, ViewerState } from "../../viewer/state/state.js";
@@ -84,12 +85,7 @@ export class Exhibit {
 
   /** Opens each input again whenever its files change, until the signal aborts. */
   watch(signal: AbortSignal, listener: ReloadListener): void {
-    let sliceEnd = 0;
-    const progress = async (): Promise<void> => {
-      if (performance.now() < sliceEnd) return;
-      await setImmediate(undefined, { signal });
-      sliceEnd = performance.now() + SLICE_MS;
-    };
+    const progress = inSlices(SLICE_MS, () => setImmediate(undefined, { signal }));
     const observe: Observe = (_, step) => step({ progress, warn: listener.warn });
     const follow = async (item: Item): Promise<void> => {
       for (;;) {

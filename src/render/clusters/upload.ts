@@ -1,5 +1,5 @@
 // Meshes of triangles, of lines and of points are all stored as clusters, so their kinds share one upload.
-import { Memos } from "../../scene/memo.js";
+import { Memos } from "../../memo/memo.js";
 import { type Steps, stretch } from "../../threads/steps.js";
 import type { Viewing } from "../plan.js";
 import { createFloor } from "../resident/floor.js";

@@ -1,6 +1,6 @@
+import { Memo } from "../../memo/memo.js";
 import type { Geometry, GeometryKind } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
-import { Memo } from "../../scene/memo.js";
 import type { SceneObject } from "../../scene/object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";

@@ -1,5 +1,5 @@
+import { Memos } from "../../memo/memo.js";
 import type { Mesh } from "../../mesh/mesh.js";
-import { Memos } from "../memo.js";
 import type { SceneNode } from "../node.js";
 import type { SceneObject } from "../object.js";
 import type { Pose } from "../pose.js";

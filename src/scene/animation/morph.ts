@@ -1,3 +1,5 @@
+import { Memos } from "../../memo/memo.js";
+
 /** The part of a mesh that moves: x, y, z of each vertex and of its normal, and x, y, z and sign of its tangent. */
 export interface Shape {
   readonly positions: Float32Array;
@@ -18,7 +20,7 @@ export interface MorphTarget extends Partial<Pick<Shape, "positions" | "normals"
 }
 
 /** The normals that `surfaceNormals` gives for a shape before it is morphed. */
-const restNormals = new WeakMap<Shape, Float32Array>();
+const restNormals = new Memos<Shape, Float32Array>();
 
 /** Adds each target times its weight. */
 export function morph(shape: Shape, targets: readonly MorphTarget[], weights: readonly number[]): Shape {
@@ -51,8 +53,7 @@ function addScaled(
 
 /** Gives each normal the smallest turn that takes the surface at its vertex from how it lay to how it lies. */
 function turnNormals(normals: Float32Array, shape: Shape, triangles: Uint32Array, positions: Float32Array): void {
-  const from = restNormals.get(shape) ?? surfaceNormals(shape.positions, triangles);
-  restNormals.set(shape, from);
+  const from = restNormals.of(shape, [], () => surfaceNormals(shape.positions, triangles));
   const to = surfaceNormals(positions, triangles);
   for (let at = 0; at < normals.length; at += 3) {
     const place = at < positions.length ? at : 3 * (shape.splitNormals?.[(at - positions.length) / 3] ?? 0);

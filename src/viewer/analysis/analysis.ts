@@ -1,5 +1,5 @@
+import { Memo, Memos } from "../../memo/memo.js";
 import { countPrimitives } from "../../scene/count.js";
-import { Memo } from "../../scene/memo.js";
 import { SceneObject } from "../../scene/object.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { replicate } from "../../scene/replica.js";
@@ -36,7 +36,7 @@ interface Entry<Result> {
 /** Something that is learnt by looking at every triangle of a scene, and is therefore kept for all who view it. */
 export class Analysis<Result, Subject = void> {
   readonly #method: Method<Result, Subject>;
-  readonly #entries = new WeakMap<object, Entry<Result>>();
+  readonly #entries = new Memos<object, Entry<Result>>();
 
   constructor(method: Method<Result, Subject>) {
     this.#method = method;
@@ -52,8 +52,7 @@ export class Analysis<Result, Subject = void> {
     const layout = this.#method.followsPose ? layoutOf(shot) : undefined;
     // Each viewer of an animation is at a moment of their own, and each chooses their own parts and subject.
     const owner = ((isPosed || layout || subject) && onAnalysis) || scene;
-    const entry = this.#entries.get(owner) ?? { memo: new Memo() };
-    this.#entries.set(owner, entry);
+    const entry = this.#entries.of(owner, [], () => ({ memo: new Memo() }));
     const meanwhile = isPosed && !view.paused && entry.latest?.scene === scene ? entry.latest.result : undefined;
     if (this.awaitsPause(shot)) return undefined;
     if (entry.waiting?.add(onAnalysis)) return meanwhile;

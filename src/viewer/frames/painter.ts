@@ -1,11 +1,11 @@
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
+import { Memo } from "../../memo/memo.js";
 import type { RenderOptions } from "../../render/options.js";
 import type { FramePlan } from "../../render/plan.js";
 import { drawStep, sweep } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
-import { Memo } from "../../scene/memo.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { Shot } from "../view/feature.js";
 import { drawPanes } from "../view/panes.js";

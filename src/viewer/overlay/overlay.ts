@@ -1,5 +1,5 @@
 import type { Vec2 } from "../../math/vec2.js";
-import { Memo } from "../../scene/memo.js";
+import { Memo } from "../../memo/memo.js";
 import { CellGrid } from "../../terminal/cells.js";
 import type { Controls, ViewerContext } from "../commands/command.js";
 import type { OpenPanel } from "../commands/open-panel.js";

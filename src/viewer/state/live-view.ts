@@ -1,7 +1,7 @@
 import { toRadians } from "../../math/angle.js";
+import { Memo } from "../../memo/memo.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Fitting } from "../../scene/fit.js";
-import { Memo } from "../../scene/memo.js";
 import type { Orbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { orbitThrough } from "../../scene/viewpoints.js";

@@ -1,8 +1,8 @@
 // How each part is drawn, once every feature has had its say.
 
 import * as vec3 from "../../math/vec3.js";
+import { Memos } from "../../memo/memo.js";
 import type { PartLook } from "../../render/options.js";
-import { Memos } from "../../scene/memo.js";
 import type { Extent } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import type { PartLooks, Shot } from "./feature.js";

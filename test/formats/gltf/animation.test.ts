@@ -83,7 +83,7 @@ it.each([
   damage(model);
   const { scene, warnings } = await model.read();
   expect(verticesAt(scene, 1)[1]).toEqual([52, 50, 50]);
-  expect(warnings).toEqual([expect.stringMatching(/^a.gltf: left out a skin: /)]);
+  expect(warnings).toEqual([expect.stringMatching(/^a.gltf: .*; such skins are left out$/)]);
 });
 
 it("still bends a skin whose damaged joint no vertex follows", async () => {
@@ -125,7 +125,7 @@ it("plays a track without its keys that are not numbers", async () => {
   const { scene, warnings } = await model.read();
   expect(verticesAt(scene, 1)[0]).toEqual([2, 0, 0]);
   expect(warnings).toEqual([
-    "a.gltf: left out an animation key (and 1 more): accessors[1] holds a number that is not finite",
+    "a.gltf: accessors[1] holds a number that is not finite; such animation keys are left out (2 in all)",
   ]);
 });
 

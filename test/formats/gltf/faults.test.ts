@@ -32,7 +32,7 @@ it.each([
     (model) => Object.assign(model.primitive, { indices: model.accessor(Uint8Array.of(0, 1, 3), 1) }),
   ],
   [
-    "the file has no usable geometry; left out a triangle: accessors[0] holds a coordinate that is not a finite number",
+    "accessors[0] holds a coordinate that is not a finite number, and nothing is left to draw",
     ({ binary }) => binary.writeFloatLE(Number.NaN),
   ],
   [
@@ -59,38 +59,32 @@ async function readDamaged(damage) {
 }
 
 it.each([
+  ["placements: nodes[1].rotation[0] must be", (model) => addNode(model, { rotation: Array(4).fill(null) })],
+  ["placements: nodes[0].matrix must hold 16", ({ json }) => json.nodes.fill({ mesh: 0, matrix: [1] })],
+  ["nodes: nodes[0].children names 7", ({ json }) => json.nodes.fill({ mesh: 0, children: [7, null] })],
+  ["placements: nodes[1].matrix[0] must be at most", (model) => addNode(model, { matrix: Array(16).fill(1e300) })],
+  ["nodes: scenes[0].nodes names 1", (model) => addNode(model, null)],
+  ["primitives: meshes[0].primitives[1] has no positions", ({ json }) => json.meshes[0].primitives.push({})],
+  ["vertex attributes: accessors[1] has 1 elements, but needs 3", withAttribute("NORMAL", [0, 0, 1], 3)],
+  ["vertex attributes: accessors[1] must have 3 numbers", withAttribute("COLOR_0", [0, 0, 1], 1)],
   [
-    "part of a node's transform: nodes[1].rotation[0] must be",
-    (model) => addNode(model, { rotation: Array(4).fill(null) }),
-  ],
-  ["part of a node's transform: nodes[0].matrix must hold 16", ({ json }) => json.nodes.fill({ mesh: 0, matrix: [1] })],
-  ["a node (and 1 more): nodes[0].children names 7", ({ json }) => json.nodes.fill({ mesh: 0, children: [7, null] })],
-  [
-    "part of a node's transform: nodes[1].matrix[0] must be at most",
-    (model) => addNode(model, { matrix: Array(16).fill(1e300) }),
-  ],
-  ["a node: scenes[0].nodes names 1", (model) => addNode(model, null)],
-  ["a primitive: meshes[0].primitives[1] has no positions", ({ json }) => json.meshes[0].primitives.push({})],
-  ["a vertex attribute: accessors[1] has 1 elements, but needs 3", withAttribute("NORMAL", [0, 0, 1], 3)],
-  ["a vertex attribute: accessors[1] must have 3 numbers", withAttribute("COLOR_0", [0, 0, 1], 1)],
-  [
-    "a vertex attribute: accessors[9] is missing",
+    "vertex attributes: accessors[9] is missing",
     ({ primitive }) => Object.assign(primitive.attributes, { TEXCOORD_0: 9 }),
   ],
   [
-    "a vertex attribute: accessors[9] is missing",
+    "vertex attributes: accessors[9] is missing",
     ({ primitive }) => Object.assign(primitive, { targets: [{ POSITION: 9 }] }),
   ],
-  ["an animation: animations[0] must be an object", ({ json }) => Object.assign(json, { animations: [5] })],
+  ["animations: animations[0] must be an object", ({ json }) => Object.assign(json, { animations: [5] })],
   [
-    "an animation track: animations[0].samplers[0].input must be at least 0",
+    "animation tracks: animations[0].samplers[0].input must be at least 0",
     (model) => {
       model.animate(0, "scale", [0], [1, 1, 1]);
       model.json.animations[0].samplers[0] = { input: -1, output: -1 };
     },
   ],
   [
-    "an animation track: buffers[1]: lost.bin: no such file",
+    "animation tracks: buffers[1]: lost.bin: no such file",
     (model) => {
       model.animate(0, "scale", [0], [1, 1, 1]);
       model.json.bufferViews[1].buffer = 1;
@@ -100,22 +94,25 @@ it.each([
     },
   ],
   [
-    "a triangle: accessors[1] holds a coordinate that is not a finite number",
+    "triangles: accessors[1] holds a coordinate that is not a finite number",
     withAttribute("POSITION", [0, 0, 0, 1, 0, 0, 0, 1, 0, 5, 5, 5, 6, 6, 7, Number.NaN, 0, 0], 3),
   ],
   [
-    "an instance: the transform of instance 1",
+    "instances: the transform of instance 1",
     (model) => {
       const attributes = { TRANSLATION: model.accessor([0, 0, 0, Number.NaN, 0, 0], 3) };
       model.json.nodes[0].extensions = { EXT_mesh_gpu_instancing: { attributes } };
     },
   ],
   [
-    "a light: extensions.KHR_lights_punctual.lights[0] is missing",
+    "lights: extensions.KHR_lights_punctual.lights[0] is missing",
     (model) => addNode(model, { extensions: { KHR_lights_punctual: { light: 0 } } }),
   ],
 ])("shows the model with one warning: left out %s", async (warning, damage) => {
-  expect(await readDamaged(damage)).toEqual([expect.stringContaining(`a.gltf: left out ${warning}`)]);
+  const [, kind, cause] = /^(.*?): (.*)/.exec(warning);
+  const warnings = await readDamaged(damage);
+  expect(warnings).toEqual([expect.stringContaining(`a.gltf: ${cause}`)]);
+  expect(warnings[0]).toContain(`; such ${kind} are left out`);
 });
 
 it.each([

@@ -38,5 +38,7 @@ it("keeps the sun and the brightest of too many lights", async () => {
     1,
     ...Array.from({ length: 31 }, (_, at) => 139 - at),
   ]);
-  expect(warnings).toEqual(["a.gltf: left out a light (and 8 more): the file has more than the limit of 32 lights"]);
+  expect(warnings).toEqual([
+    "a.gltf: the file has more than the limit of 32 lights; such lights are left out (9 in all)",
+  ]);
 });

@@ -221,7 +221,9 @@ it("makes the base colour's coordinates the first set, and leaves out a texture 
     undefined,
   ]);
   expect([mesh.attributes.uvs.values[0], mesh.attributes.secondUvs.values[0]]).toEqual([1, 0]);
-  expect(warnings).toEqual(["a.gltf: left out a texture: materials[0] uses more than two sets of texture coordinates"]);
+  expect(warnings).toEqual([
+    "a.gltf: materials[0] uses more than two sets of texture coordinates; such textures are left out",
+  ]);
 });
 
 it("does not leave a surface as rough metal when the map that tempers its factors is lost", async () => {
@@ -233,14 +235,12 @@ it("does not leave a surface as rough metal when the map that tempers its factor
 it("keeps the rest of a material that has a damaged property", async () => {
   const { material, warnings } = await read({ ...painted(), alphaCutoff: "half", normalTexture: use(-1) });
   expect([material.alphaCutoff, picturesOf(material)]).toEqual([0.5, { texture: 255 }]);
-  expect(warnings).toEqual([
-    "a.gltf: left out a material's property (and 1 more): materials[0].alphaCutoff must be a number",
-  ]);
+  expect(warnings).toEqual(["a.gltf: materials[0].alphaCutoff must be a number; such material settings are left out"]);
 });
 
 it("shows the model without a material that is missing", async () => {
   const { material, warnings } = await read({}, (model) => Object.assign(model.primitive, { material: 3 }));
-  expect([material, warnings]).toEqual([CLAY, ["a.gltf: left out a material: materials[3] is missing"]]);
+  expect([material, warnings]).toEqual([CLAY, ["a.gltf: materials[3] is missing; such materials are left out"]]);
 });
 
 it("follows EXT_texture_webp to a texture's only picture", async () => {

@@ -1,4 +1,4 @@
-import { Memos } from "../../../scene/memo.js";
+import { Memos } from "../../../memo/memo.js";
 import type { Controls } from "../../commands/command.js";
 import { hasOtherInputs } from "../../commands/command.js";
 import type { ViewerState } from "../../state/state.js";

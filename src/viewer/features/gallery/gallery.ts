@@ -1,7 +1,7 @@
 import type { Color } from "../../../image/color.js";
 import { Framebuffer, paste } from "../../../image/framebuffer.js";
+import { Memo } from "../../../memo/memo.js";
 import type { Viewport } from "../../../scene/camera.js";
-import { Memo } from "../../../scene/memo.js";
 import { CellGrid } from "../../../terminal/cells.js";
 import type { MouseReport } from "../../../terminal/input.js";
 import type { ScreenFormat } from "../../frames/cell-viewport.js";

@@ -1,4 +1,4 @@
-import { Memo, Memos } from "../../../scene/memo.js";
+import { Memo, Memos } from "../../../memo/memo.js";
 import { type Branch, labelOf, type PartTree } from "../../../scene/part-tree.js";
 import { folded } from "./names.js";
 

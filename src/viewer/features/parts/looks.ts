@@ -4,8 +4,8 @@ import { fromHex } from "../../../image/color.js";
 import { type Box, centerOf, EMPTY_BOX, union } from "../../../math/bounds.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
+import { Memos } from "../../../memo/memo.js";
 import type { PartLook } from "../../../render/options.js";
-import { Memos } from "../../../scene/memo.js";
 import { type PartTree, partTreeOf } from "../../../scene/part-tree.js";
 import { IN_PLACE } from "../../../scene/pose.js";
 import type { Scene } from "../../../scene/scene.js";
@@ -31,8 +31,7 @@ const HIDDEN: PartLook = { hidden: true };
 export const colorOfPart = (index: number): number => PALETTE[index % PALETTE.length];
 
 /** Looks are asked for several times a frame, by everyone who views the scene, so the last few are kept. */
-const MOST_KEPT = 16;
-const kept = new WeakMap<PartTree, { inputs: readonly unknown[]; looks: PartLooks }[]>();
+const kept = new Memos<PartTree, PartLooks>(16);
 
 /** Undefined where every part is drawn as the file has it. */
 export function partLooks(scene: Scene, choices: PartChoices): PartLooks | undefined {
@@ -40,13 +39,8 @@ export function partLooks(scene: Scene, choices: PartChoices): PartLooks | undef
   const inputs = [hide, only, switched, isolated, selected, explode, partColors];
   if (!inputs.some(Boolean)) return undefined;
   const tree = partTreeOf(scene);
-  const recent = kept.get(tree) ?? [];
-  const entry = recent.find((each) => each.inputs.every((input, at) => input === inputs[at])) ?? {
-    inputs,
-    looks: looksFor(scene, tree, choices),
-  };
-  kept.set(tree, [entry, ...recent.filter((each) => each !== entry)].slice(0, MOST_KEPT));
-  return entry.looks.size > 0 ? entry.looks : undefined;
+  const looks = kept.of(tree, inputs, () => looksFor(scene, tree, choices));
+  return looks.size > 0 ? looks : undefined;
 }
 
 /** Only what is hidden or moved, which stays the same object while the selection and the colours change. */

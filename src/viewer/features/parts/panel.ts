@@ -1,6 +1,6 @@
 // The tree of parts. Its cursor is the view's selection, so the list and the picture cannot disagree.
 
-import { Memo } from "../../../scene/memo.js";
+import { Memo } from "../../../memo/memo.js";
 import { type Branch, partTreeOf } from "../../../scene/part-tree.js";
 import type { MouseReport } from "../../../terminal/input.js";
 import type { Panel } from "../../commands/panel.js";

@@ -1,6 +1,6 @@
 // The old model, the new one and their changes, of which a diff shows one at a time.
 
-import { Memos } from "../../../scene/memo.js";
+import { Memos } from "../../../memo/memo.js";
 import type { Version } from "../../../scene/version.js";
 import { option } from "../../options/option.js";
 import type { Feature, PartLooks } from "../../view/feature.js";

@@ -2,7 +2,7 @@
 
 import type { SignedAxis, Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
-import { Memos } from "../../../scene/memo.js";
+import { Memos } from "../../../memo/memo.js";
 import { eyeOf, orbitAxes, seenFrom } from "../../../scene/orbit.js";
 import type { Scene } from "../../../scene/scene.js";
 import type { Command, Context, Controls } from "../../commands/command.js";

@@ -5,7 +5,7 @@ import { type GltfDocument, type Path, valueAt } from "./document.js";
 import { MODES } from "./modes.js";
 import type { GltfPrimitive } from "./schema.js";
 
-export interface Outline {
+export interface GltfContents {
   readonly roots: readonly number[];
   /** The children of each node that is shown. */
   readonly children: ReadonlyMap<number, readonly number[]>;
@@ -15,7 +15,7 @@ export interface Outline {
 
 const NONE: readonly number[] = [];
 
-export function readOutline(document: GltfDocument): Outline {
+export function readContents(document: GltfDocument): GltfContents {
   const roots = rootsOf(document);
   const children = new Map<number, readonly number[]>();
   const meshes = new Map<number, readonly GltfPrimitive[]>();
@@ -69,7 +69,9 @@ function nodesIn(document: GltfDocument, list: unknown, path: Path): number[] {
   return [list ?? []].flat().filter((index): index is number => {
     const node = typeof index === "number" ? nodes[index] : undefined;
     if (typeof node === "object" && node !== null) return true;
-    document.omissions.add("a node", `${formatPath(path)} names ${JSON.stringify(index)}, which is not a node`);
+    document.omissions.add("nodes", () =>
+      document.fault(`${formatPath(path)} names ${JSON.stringify(index)}, which is not a node`),
+    );
     return false;
   });
 }
@@ -78,7 +80,7 @@ function nodesIn(document: GltfDocument, list: unknown, path: Path): number[] {
 function drawnPrimitives(document: GltfDocument, mesh: number): GltfPrimitive[] {
   return (document.item("meshes", mesh).primitives ?? []).filter(({ attributes }, at) => {
     if (attributes.POSITION !== undefined) return true;
-    document.omissions.add("a primitive", `meshes[${mesh}].primitives[${at}] has no positions`);
+    document.omissions.add("primitives", () => document.fault(`meshes[${mesh}].primitives[${at}] has no positions`));
     return false;
   });
 }

@@ -14,7 +14,7 @@ const AXIS_NAMES = [
 const DEGREE_NAMES = [/^(gps)?(longitude|long?|lng)(deg|degrees|dd)?$/, /^(gps)?(latitude|lat)(deg|degrees|dd)?$/];
 const HEIGHT_NAME = /^(gps|ellipsoid(al)?|ortho(metric)?)?(elevation|elev?|height|altitude|alt|h)(msl)?$/;
 
-export interface TableOutline {
+export interface TableShape {
   readonly separator: Separator;
   /** How many lines come before the first row. */
   readonly skipped: number;
@@ -40,11 +40,11 @@ function axesIn(names: readonly string[]): number[] | undefined {
 }
 
 /** Whether the columns for x and y are longitude and latitude. */
-export const isInDegrees = ({ names, axes }: TableOutline): boolean =>
+export const isInDegrees = ({ names, axes }: TableShape): boolean =>
   Boolean(names && axes && DEGREE_NAMES[0].test(plainName(names[axes[0]])));
 
 /** `isWhole` is false if the text may end within a line. Undefined if no line has three numbers. */
-export function outlineTable(text: string, isWhole: boolean): TableOutline | undefined {
+export function shapeOfTable(text: string, isWhole: boolean): TableShape | undefined {
   const lines = text.split(/\r\n?|\n/, MOST_PREAMBLE_LINES + MOST_ROWS);
   if (!isWhole && lines.length > 1) lines.pop();
   const separatorOf = (line: string): Separator => bestSeparator(line, countNumbers);
@@ -87,7 +87,7 @@ export function outlineTable(text: string, isWhole: boolean): TableOutline | und
 /** For a file whose name does not promise a cloud: its header names x, y and z, or it is nothing but rows like points. */
 export function looksLikePoints({ text, bytes, size }: Head): boolean {
   if (text.includes("\0")) return false;
-  const table = outlineTable(text, bytes.length >= size);
+  const table = shapeOfTable(text, bytes.length >= size);
   if (!table || table.names) return table?.axes !== undefined;
   const { rows, skipped } = table;
   const filled = rows.map((row) => row.filter(Boolean));
