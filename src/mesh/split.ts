@@ -1,23 +1,26 @@
 // Takes a mesh that holds several parts apart, so that each can be hidden, moved or measured by itself.
-import { type Attribute, CORNERS, Mesh } from "./mesh.js";
+import { type Attribute, CORNERS, Mesh, type MeshData } from "./mesh.js";
 
 type Values = Float32Array | Float64Array | Uint8Array | Uint32Array;
 
 const UNSEEN = -1;
 
-/** One mesh for each of the names in `mesh.attributes.parts`, in their order. Time is linear in the whole. */
+/** For each of the names in `mesh.attributes.parts`, in their order, the numbers of its primitives. */
+export function primitivesByPart({ names, indices }: NonNullable<MeshData["parts"]>): Uint32Array[] {
+  const starts = new Uint32Array(names.length + 1);
+  for (let at = 0; at < indices.length; at++) starts[indices[at]]++;
+  for (let part = 0; part < names.length; part++) starts[part + 1] += starts[part];
+  const grouped = new Uint32Array(indices.length);
+  for (let at = grouped.length - 1; at >= 0; at--) grouped[--starts[indices[at]]] = at;
+  return names.map((_, part) => grouped.subarray(starts[part], starts[part + 1]));
+}
+
+/** One mesh for each of its parts. Time is linear in the whole. */
 export function* splitByPart(mesh: Mesh): Generator<Mesh> {
   const { parts } = mesh.attributes;
   if (!parts) return yield mesh;
-  const starts = new Uint32Array(parts.names.length + 1);
-  for (let at = 0; at < parts.indices.length; at++) starts[parts.indices[at]]++;
-  for (let part = 0; part < parts.names.length; part++) starts[part + 1] += starts[part];
-  const grouped = new Uint32Array(parts.indices.length);
-  for (let at = grouped.length - 1; at >= 0; at--) grouped[--starts[parts.indices[at]]] = at;
   const selector = new Selector(mesh);
-  for (let part = 0; part < parts.names.length; part++) {
-    yield selector.select(grouped.subarray(starts[part], starts[part + 1]));
-  }
+  for (const primitives of primitivesByPart(parts)) yield selector.select(primitives);
 }
 
 /** Makes meshes of some of one mesh's primitives, each in time that depends only on how many it takes. */
@@ -82,7 +85,8 @@ export class Selector {
   }
 }
 
-function gather<Kept extends Values>(values: Kept, width: number, entries: Uint32Array): Kept {
+/** The given entries of an array in which each is `width` numbers. */
+export function gather<Kept extends Values>(values: Kept, width: number, entries: Uint32Array): Kept {
   const gathered = new (values.constructor as new (length: number) => Kept)(width * entries.length);
   for (let at = 0; at < entries.length; at++) {
     for (let part = 0; part < width; part++) gathered[width * at + part] = values[width * entries[at] + part];

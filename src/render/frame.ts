@@ -8,6 +8,7 @@ import { selectClusters } from "./clusters/bands.js";
 import type { Drawing } from "./drawing.js";
 import { drawGuidesOnTop } from "./kinds/lines/draw.js";
 import { KINDS, kindsIn } from "./kinds/table.js";
+import { findSurfaces } from "./kinds/triangles/index.js";
 import { MOST_NESTED_MIRRORS } from "./plan.js";
 import { refitBvhs } from "./resident/bvh/build.js";
 import { MAX_MIRRORS } from "./resident/mirrors.js";
@@ -19,17 +20,14 @@ import { writePhysicalLights } from "./shading/physical-lighting.js";
 import { mainPass, writeStyle } from "./shading/write-style.js";
 import type { Pass } from "./view/pass.js";
 
-/** Leaves the depth and the id of the nearest triangle at each sample. */
-const findSurfaces = KINDS.triangles.draw;
-
 export function drawFrame(drawing: Drawing): void {
   const { heap, plan } = drawing;
   const pass = beginFrame(drawing);
-  if (plan.effects & Effect.occlusion) findOccludedSurfaces(drawing, pass, findSurfaces);
+  if (plan.effects & Effect.occlusion) findOccludedSurfaces(drawing, pass);
   else if (plan.samples === 0 || plan.hasUnderlay) findSurfaces(drawing, pass);
   drawBehindGlass(drawing, pass);
   if (plan.samples > 0) {
-    tracePaths(drawing, pass, findSurfaces);
+    tracePaths(drawing, pass);
     runRows(drawing, Job.resolveRow);
   } else if (plan.mirrorPlanes.length > 0) {
     shadeWithMirrors(drawing, pass);
@@ -43,7 +41,7 @@ export function drawFrame(drawing: Drawing): void {
 /** Writes all the records that the GPU's shaders read. Ambient occlusion is found on a small map, which is the kernel's work. */
 export function describeFrame(drawing: Drawing): Pass {
   const pass = beginFrame(drawing);
-  if (drawing.plan.effects & Effect.occlusion) findOcclusion(drawing, pass, findSurfaces);
+  if (drawing.plan.effects & Effect.occlusion) findOcclusion(drawing, pass);
   pass.write(drawing.heap);
   return pass;
 }

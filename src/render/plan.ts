@@ -57,7 +57,7 @@ export interface FramePlan extends Style {
 /** For a resident scene that is up to date. */
 export function planFrame({ resident, options, style }: Viewing, kinds: FramePlan["kinds"]): FramePlan {
   const { heap, instances, lists } = resident;
-  const surfaceFlags = resident.sorted.surfaces.reduce((all, { flags }) => all | flags, 0) & style.materialFlags;
+  const surfaceFlags = resident.sorted.flags & style.materialFlags;
   const mirrors = findMirrors(heap, surfaceFlags & MaterialFlag.reflective ? lists.items("reflective") : []);
   const hasGlass = (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.transmissive)) !== 0;
   const castsRays =
@@ -67,8 +67,8 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
     hasGlass ||
     mirrors.hasCurved ||
     mirrors.planes.length > MOST_NESTED_MIRRORS;
-  const total = (field: keyof KindCost): number => Object.values(kinds).reduce((sum, kind) => sum + kind[field], 0);
-  const hasOverlay = total("count") > kinds.triangles.count;
+  const costs = Object.values(kinds);
+  const hasOverlay = costs.some((cost) => cost !== kinds.triangles && cost.count > 0);
   // Rays meet only triangles, so even `raytrace` needs a mirror's pass to show anything else in it.
   const mirrorPlanes = style.visibility === "raster" || hasOverlay ? mirrors.planes : [];
   const plainCost = style.model === "physical" ? PER_SAMPLE.physical : PER_SAMPLE.rasterized;
@@ -87,7 +87,10 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
     hasOverlay,
     hasUnderlay: hasOverlay && hasGlass,
     thinsClouds: (options.detail === "auto" || style.isPick) && kinds.points.count > POINT_BUDGET,
-    cost: { fixedMs: total("fixedMs"), msPerSample: shadingCost + total("msPerSample") },
+    cost: {
+      fixedMs: costs.reduce((sum, { fixedMs }) => sum + fixedMs, 0),
+      msPerSample: costs.reduce((sum, { msPerSample }) => sum + msPerSample, shadingCost),
+    },
     // Not first, since Node 20 makes a new hidden class for each object that adds keys after a leading spread.
     ...style,
     effects: isBare ? style.effects & ~Effect.occlusion : style.effects,

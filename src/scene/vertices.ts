@@ -3,6 +3,7 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import { CORNERS, type Mesh } from "../mesh/mesh.js";
+import { gather, primitivesByPart } from "../mesh/split.js";
 import type { SceneObject } from "./object.js";
 import { partAt } from "./parts.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
@@ -59,13 +60,12 @@ export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): B
   for (const object of scene.objects) {
     const mesh = pose.meshOf(object).subject;
     const matrix = mat4.multiply(pose.worldOf(object).matrix, mat4.translation(mesh.origin));
-    const whole: Batch = { object, mesh, matrix, indices: mesh.indices };
     if (mesh.count === 0) continue;
     if (!parts?.size && !only) {
-      batches.push(whole);
+      batches.push({ object, mesh, matrix, indices: mesh.indices });
       continue;
     }
-    (mesh.attributes.parts ? splitBatch(whole) : [whole]).forEach(({ indices }, within) => {
+    indicesByPart(mesh).forEach((indices, within) => {
       const index = partAt(scene, object, within)?.index ?? -1;
       const { hidden, offset } = parts?.get(index) ?? {};
       if (hidden || indices.length === 0 || (only && !only.has(index))) return;
@@ -81,19 +81,9 @@ export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): B
   return batches;
 }
 
-/** One for each part of a mesh. */
-function splitBatch(whole: Batch): Batch[] {
-  const { primitive, indices, attributes } = whole.mesh;
-  const { names, indices: partOf } = attributes.parts as NonNullable<typeof attributes.parts>;
-  const corners = CORNERS[primitive];
-  const counts = new Uint32Array(names.length);
-  for (let at = 0; at < partOf.length; at++) counts[partOf[at]] += corners;
-  const lists = Array.from(counts, (count) => new Uint32Array(count));
-  for (let corner = indices.length - 1; corner >= 0; corner--) {
-    const part = partOf[Math.floor(corner / corners)];
-    lists[part][--counts[part]] = indices[corner];
-  }
-  return lists.map((list) => ({ ...whole, indices: list }));
+/** The indices of each part of a mesh. */
+function indicesByPart({ primitive, indices, attributes: { parts } }: Mesh): Uint32Array[] {
+  return parts ? primitivesByPart(parts).map((numbers) => gather(indices, CORNERS[primitive], numbers)) : [indices];
 }
 
 const RUN_VERTICES = 1024;

@@ -48,6 +48,23 @@ it("draws points where they are, in their own colours or by a value", () => {
   expect(ends(flat({ colorBy: "height", up: "z" }))).toEqual([colorAt(0), colorAt(1)].map(bytesOf));
 });
 
+it("takes a tint in place of its own colours and of a scale", () => {
+  const parts = new Map([[0, { tint: [0, 0, 1] }]]);
+  for (const colorBy of [undefined, "height"]) expect(flat({ parts, colorBy }).pixelAt(9, 9)).toEqual([0, 0, 255, 255]);
+});
+
+it("gives all its points to a program, and has no `positions` that could be taken for them", () => {
+  const { mesh: cloud } = cloudOf(batchOf(50_000, (index) => [index, index % 7, 0, [index % 256, 0, 0]]));
+  const seen = new Set();
+  for (const { count, positions, colors } of cloud.points()) {
+    for (let point = 0; point < count; point++) {
+      const index = Math.round(positions[3 * point]);
+      if (colors[3 * point] === index % 256 && Math.round(positions[3 * point + 1]) === index % 7) seen.add(index);
+    }
+  }
+  expect([seen.size, cloud.count, cloud.positions]).toEqual([50_000, 50_000, undefined]);
+});
+
 it("darkens what lies just behind an edge, and nothing else", () => {
   const picture = flat({ mode: "points" });
   const reds = Array.from({ length: 31 }, (_, x) => picture.pixelAt(x, 30)[0]);

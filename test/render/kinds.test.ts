@@ -14,7 +14,8 @@ const ofMesh = (primitive, vertices) => new Mesh({ primitive, positions: vertice
 
 function cloudOf(places) {
   const builder = new CloudBuilder();
-  builder.add(packBatch({ count: places.length, positions: Float64Array.from(places.flat()), properties: new Map() }));
+  const [positions, colors] = [Float64Array.from(places.flat()), new Uint8Array(3 * places.length).fill(255)];
+  builder.add(packBatch({ count: places.length, positions, colors, properties: new Map() }));
   return builder.build();
 }
 

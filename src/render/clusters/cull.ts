@@ -31,16 +31,18 @@ export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
 
   resident.lists.clear("visible");
   resident.clusters.visible.clear();
-  const consider = (instance: ResidentInstance, hasFaces: boolean): void => {
-    const isCut = !(clearanceOf(instance, renderPlanes) > instance.radius);
-    if (isCut && clearanceOf(instance, viewPlanes) < -instance.radius) return;
-    if (isCut && isOutside(instance.worldBounds, worldPlanes)) return;
-    resident.lists.link("visible", instance);
-    drawing.heap.setInt(instance.place.record + Instance.mirrored, passHandedness * instance.handedness < 0);
-    cullClusters(drawing, pass, instance, !isCut ? NO_PLANES : instance.place.isScenery ? planes : cutPlanes, hasFaces);
-  };
-  for (const instance of resident.sorted.surfaces) consider(instance, true);
-  for (const instance of resident.sorted.strokes) consider(instance, false);
+  const { surfaces, strokes } = resident.sorted;
+  for (const instances of [surfaces, strokes]) {
+    for (const instance of instances) {
+      const isCut = !(clearanceOf(instance, renderPlanes) > instance.radius);
+      if (isCut && clearanceOf(instance, viewPlanes) < -instance.radius) continue;
+      if (isCut && isOutside(instance.worldBounds, worldPlanes)) continue;
+      resident.lists.link("visible", instance);
+      drawing.heap.setInt(instance.place.record + Instance.mirrored, passHandedness * instance.handedness < 0);
+      const cutting = !isCut ? NO_PLANES : instance.place.isScenery ? planes : cutPlanes;
+      cullClusters(drawing, pass, instance, cutting, instances === surfaces);
+    }
+  }
   return resident.lists.items("visible");
 }
 

@@ -1,4 +1,4 @@
-// Meshes of triangles, of lines and of points are all stored as clusters, so their kinds share one upload.
+// Meshes of triangles, of lines and of points are all stored as clusters, so one upload serves them all.
 import { Memos } from "../../scene/memo.js";
 import { type Steps, stretch } from "../../threads/steps.js";
 import type { Viewing } from "../plan.js";

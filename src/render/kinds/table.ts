@@ -1,5 +1,5 @@
 import type { Steps } from "../../threads/steps.js";
-import { type FramePlan, type KindName, planFrame, type Viewing } from "../plan.js";
+import { type FramePlan, type KindCost, type KindName, planFrame, type Viewing } from "../plan.js";
 import type { Kind } from "./kind.js";
 import { lines } from "./lines/index.js";
 import { points } from "./points/index.js";
@@ -23,6 +23,7 @@ export function* uploadKinds(view: Viewing): Steps<void> {
 /** Straight after `uploadKinds` has ended for the view. */
 export function planView(view: Viewing): FramePlan {
   view.resident.update(view.options, view.style);
-  const costs = Object.fromEntries(NAMES.map((name) => [name, KINDS[name].cost(view)]));
-  return planFrame(view, costs as FramePlan["kinds"]);
+  const costs = {} as Record<KindName, KindCost>;
+  for (const name of NAMES) costs[name] = KINDS[name].cost(view);
+  return planFrame(view, costs);
 }

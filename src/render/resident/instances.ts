@@ -1,5 +1,6 @@
 import { Instance, MAX_THREADS, Node, TRIANGLE_BITS } from "../../kernel/layout.js";
 import { MultiLinkList, type SlotList } from "../../list/multi-link-list.js";
+import { surfacesOf } from "../../mesh/geometry.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Heap } from "../heap.js";
 import { ResidentInstance } from "./instance.js";
@@ -26,6 +27,28 @@ export interface Versions<Version> {
   readonly pieces: readonly Version[];
   /** From fine to coarse. */
   readonly levels: readonly Version[];
+}
+
+export interface SortedInstances {
+  /** Those that are made of triangles, how many they have in all, and the `MaterialFlag` bits of all their materials. */
+  readonly surfaces: readonly ResidentInstance[];
+  readonly triangles: number;
+  readonly flags: number;
+  /** Those that are made of lines or points. */
+  readonly strokes: readonly ResidentInstance[];
+}
+
+export function sortInstances(instances: readonly ResidentInstance[]): SortedInstances {
+  const [surfaces, strokes] = [surfacesOf(instances), [] as ResidentInstance[]];
+  let [next, triangles, flags] = [0, 0, 0];
+  for (const instance of instances) {
+    if (instance === surfaces[next]) {
+      next++;
+      triangles += instance.mesh.count;
+      flags |= instance.flags;
+    } else strokes.push(instance);
+  }
+  return { surfaces, triangles, flags, strokes };
 }
 
 interface Amount {

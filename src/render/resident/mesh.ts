@@ -29,6 +29,9 @@ export function* uploadMesh(heap: Heap, mesh: Mesh): Steps<ResidentMesh> {
 /** A mesh's clusters in the kernel's memory, scaled to fit the unit sphere. */
 export class ResidentMesh {
   readonly stored: StoredClusters;
+  /** These are the same in every pose. */
+  readonly primitive: Primitive;
+  readonly count: number;
   mesh: Mesh;
   bounds: ClusterBounds;
   isFreed = false;
@@ -47,6 +50,8 @@ export class ResidentMesh {
     const { uvs, secondUvs, tangents, colors } = mesh.attributes;
     this.#heap = heap;
     this.mesh = mesh;
+    this.primitive = mesh.primitive;
+    this.count = mesh.count;
     this.#corners = mesh.rest || mesh.attributes.properties ? corners : undefined;
     this.stored = {
       ...ranges,
@@ -58,10 +63,6 @@ export class ResidentMesh {
       colors: colors ? this.#storeAttribute(colors, 4, corners) : 0,
     };
     this.bounds = this.#storeVertices(corners, normals);
-  }
-
-  get primitive(): Primitive {
-    return this.mesh.primitive;
   }
 
   get clusterCount(): number {

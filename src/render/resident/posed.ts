@@ -35,6 +35,11 @@ export class PosedScene {
     for (const kind of style.meshKinds) this.#meshKinds.add(kind);
   }
 
+  /** Whether some of `meshObjects` are there only for other views. */
+  hasSpareMeshes({ meshKinds }: Style): boolean {
+    return this.#meshKinds.size > meshKinds.length;
+  }
+
   meshOf(object: SceneObject): Mesh {
     return this.pose.meshOf(object as MeshObject).asMesh;
   }

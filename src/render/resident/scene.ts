@@ -19,7 +19,7 @@ import { SectionCaps } from "./caps.js";
 import { Emitters } from "./emitters.js";
 import { placeFloor } from "./floor.js";
 import type { ResidentInstance } from "./instance.js";
-import type { ClusterLists, InstanceTable } from "./instances.js";
+import { type ClusterLists, type InstanceTable, type SortedInstances, sortInstances } from "./instances.js";
 import { Looks, type Placed } from "./looks.js";
 import { ResidentMeshes } from "./meshes.js";
 import { type OfKind, PosedScene } from "./posed.js";
@@ -50,7 +50,7 @@ export class ResidentScene {
   readonly #table = new Memo<InstanceTable>();
   readonly #ownInstances = new Memo<readonly ResidentInstance[]>();
   readonly #allInstances = new Memo<readonly ResidentInstance[]>();
-  readonly #sorted = new Memo<Record<"surfaces" | "strokes", readonly ResidentInstance[]>>();
+  readonly #sorted = new Memo<SortedInstances>();
   readonly #mayReduce = new Memo<boolean>();
   /** Counts this scene's frames, for the kernel to tell which clusters showed in the last. */
   #stamp = 2;
@@ -88,14 +88,8 @@ export class ResidentScene {
     return (this.#keeper.table as InstanceTable).clusters;
   }
 
-  /** The instances that are made of triangles, and those that are made of lines or points. */
-  get sorted(): Record<"surfaces" | "strokes", readonly ResidentInstance[]> {
-    return this.#sorted.of([this.instances], () => {
-      const surfaces = surfacesOf(this.instances);
-      if (surfaces.length === this.instances.length) return { surfaces, strokes: [] };
-      const taken = new Set(surfaces);
-      return { surfaces, strokes: this.instances.filter((instance) => !taken.has(instance)) };
-    });
+  get sorted(): SortedInstances {
+    return this.#sorted.of([this.instances], () => sortInstances(this.instances));
   }
 
   /** The objects of a kind that the last view shows, where and how it shows them; none if it draws that kind as meshes. */
@@ -139,7 +133,10 @@ export class ResidentScene {
     const own = this.#ownInstances.of(inputs, () => {
       // Should this fail halfway, the records suit no view.
       this.#ownInstances.clear();
-      return this.#show(objects.slice(0, drawn.length).filter(({ object }) => meshKinds.includes(object.mesh.kind)));
+      const all = objects.slice(0, drawn.length);
+      return this.#show(
+        posed.hasSpareMeshes(style) ? all.filter(({ object }) => meshKinds.includes(object.mesh.kind)) : all,
+      );
     });
     this.instances = this.#allInstances.of([own, objects, hasFloor, up, isCapped], () => {
       if (floor && hasFloor) placeFloor(floor, shownExtent(scene, options.parts), up);

@@ -5,6 +5,7 @@ import { writeRecord } from "../../kernel/write.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Drawing } from "../drawing.js";
+import { findSurfaces } from "../kinds/triangles/index.js";
 import { Canvas } from "../view/canvas.js";
 import { Lens, type Slice } from "../view/lens.js";
 import { Pass } from "../view/pass.js";
@@ -24,10 +25,8 @@ const DIRECTIONS: readonly Vec2[] = [
   [1, 2],
 ];
 
-type FindSurfaces = (drawing: Drawing, pass: Pass) => void;
-
 /** Finds the frame's surfaces, and their occlusion. */
-export function findOccludedSurfaces(drawing: Drawing, pass: Pass, findSurfaces: FindSurfaces): void {
+export function findOccludedSurfaces(drawing: Drawing, pass: Pass): void {
   const { plan, slice } = drawing;
   const whole = mapSlice(slice);
   if (plan.visibility === "raster" && whole.width === slice.width && whole.rows === slice.rows) {
@@ -35,12 +34,12 @@ export function findOccludedSurfaces(drawing: Drawing, pass: Pass, findSurfaces:
     fillMap(drawing, drawing);
     return;
   }
-  findOcclusion(drawing, pass, findSurfaces);
+  findOcclusion(drawing, pass);
   findSurfaces(drawing, pass);
 }
 
 /** Fills the map from a small picture of its own. */
-export function findOcclusion(drawing: Drawing, pass: Pass, findSurfaces: FindSurfaces): void {
+export function findOcclusion(drawing: Drawing, pass: Pass): void {
   const { heap, plan, slice, camera, resident } = drawing;
   const whole = mapSlice(slice);
   const [lens, canvas] = [new Lens(camera, resident, whole), new Canvas(heap, whole)];

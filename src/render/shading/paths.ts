@@ -3,6 +3,7 @@ import { Effect, Instance, Job, MaterialFlag, Physical, SUBPIXEL_BITS, SUBPIXELS
 import { writeFrame, writeRecord } from "../../kernel/write.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Drawing } from "../drawing.js";
+import { findSurfaces } from "../kinds/triangles/index.js";
 import { Pass } from "../view/pass.js";
 
 /** Roulette ends almost every path long before this. */
@@ -26,8 +27,8 @@ function jitterOf(round: number): Vec2 {
   return [centered(subpixels(fraction)), centered(subpixels(Math.imul(fraction, JITTER_GENERATOR)))];
 }
 
-/** `findSurfaces` is the rasterizer's part of a frame. The film's sums are left to be resolved. */
-export function tracePaths(drawing: Drawing, pass: Pass, findSurfaces: (drawing: Drawing, pass: Pass) => void): void {
+/** The film's sums are left to be resolved. */
+export function tracePaths(drawing: Drawing, pass: Pass): void {
   const { heap, kernel, canvas, plan, options, slice } = drawing;
   const { film, bounces = MOST_BOUNCES } = options;
   const perRound = plan.aa ** 2;
@@ -36,7 +37,7 @@ export function tracePaths(drawing: Drawing, pass: Pass, findSurfaces: (drawing:
   canvas.keepFilm();
   if (film) canvas.exchangeFilm(film, slice.top, first, end, "load");
   writeRecord(heap, Physical, 0, { mostBounces: bounces, topRow: slice.top, eyeFlags: plan.materialFlags });
-  // The rows beside those asked for are there only for strokes to look at.
+  // The rows beside those asked for are there only for lines and points to look at.
   const area = { ...pass.area, top: (first - slice.top) * plan.aa, bottom: (end - slice.top) * plan.aa };
   for (let done = before; done < before + plan.samples; done += perRound) {
     if (done > before || plan.hasUnderlay) kernel.clearMarkedTiles();

@@ -34,11 +34,15 @@ function reaches(group: i32, reach: v128): v128 {
   );
 }
 
+function isClearOf(group: i32, center: v128, reach: v128): v128 {
+  return f32x4.gt(heights(group, center), reaches(group, reach));
+}
+
 export function isBoxUncut(center: v128, reach: v128): bool {
-  for (let group = 0; group < load<i32>(Frame.planeGroupCount); group++) {
-    if (!i32x4.all_true(f32x4.gt(heights(group, center), reaches(group, reach)))) return false;
-  }
-  return true;
+  let isClear = v128.and(isClearOf(0, center, reach), isClearOf(1, center, reach));
+  for (let group = 2; group < load<i32>(Frame.planeGroupCount); group++)
+    isClear = v128.and(isClear, isClearOf(group, center, reach));
+  return i32x4.all_true(isClear);
 }
 
 function outcodeIn(group: i32, point: v128): i32 {

@@ -1,7 +1,7 @@
 // Strokes, which are drawn in whole pixels: meshes of lines and of points, the edges and vertices of triangles, and guides.
 import { Strokes } from "../../../kernel/layout.js";
 import type { Steps } from "../../../threads/steps.js";
-import { unlessDone, uploadMeshes } from "../../clusters/upload.js";
+import { unlessDone } from "../../clusters/upload.js";
 import type { Viewing } from "../../plan.js";
 import { lacksFlatEdges, leavesOutFlatEdges } from "../../resident/flat-edges.js";
 import type { Kind } from "../kind.js";
@@ -12,9 +12,9 @@ import { pickStroke } from "./pick.js";
 const MS_PER = { triangles: 0, lines: 6e-5, points: 4e-6 };
 
 export const lines: Kind = {
+  /** Its meshes have been uploaded with those of triangles. What is left is to find the edges that it leaves out. */
   *upload(view) {
     const tellsPartsApart = Boolean(view.options.parts?.size);
-    yield* uploadMeshes(view);
     if (leavesOutFlatEdges(view.style))
       yield* unlessDone(view.resident, ["edges", tellsPartsApart], markEdges(view, tellsPartsApart));
   },
@@ -22,8 +22,8 @@ export const lines: Kind = {
   cost({ resident, options, style }) {
     let [count, fixedMs] = [options.guides?.filter(({ onTop }) => !onTop).length ?? 0, 0];
     for (const { mesh } of style.strokes === Strokes.none ? resident.sorted.strokes : resident.instances) {
-      count += mesh.mesh.count;
-      fixedMs += mesh.mesh.count * MS_PER[mesh.primitive];
+      count += mesh.count;
+      fixedMs += mesh.count * MS_PER[mesh.primitive];
     }
     return { count, fixedMs, msPerSample: 0 };
   },

@@ -1,7 +1,8 @@
-// Triangles leave a depth and an id at each sample, which the shader then colours.
 import { Job } from "../../../kernel/layout.js";
 import { selectClusters } from "../../clusters/bands.js";
 import { uploadMeshes } from "../../clusters/upload.js";
+import type { Drawing } from "../../drawing.js";
+import type { Pass } from "../../view/pass.js";
 import type { Kind } from "../kind.js";
 import { pickTriangles } from "./pick.js";
 
@@ -15,19 +16,21 @@ export const triangles: Kind = {
   },
 
   cost({ resident, style }) {
-    const count = resident.sorted.surfaces.reduce((sum, { mesh }) => sum + mesh.mesh.count, 0);
+    const count = resident.sorted.triangles;
     const rounds = Math.max(1, style.samples / style.aa ** 2);
     return { count, fixedMs: count * MS_PER_TRIANGLE * rounds, msPerSample: 0 };
   },
 
-  draw(drawing, pass) {
-    const { pool, plan, threads, canvas } = drawing;
-    selectClusters(drawing, pass);
-    if (pass.reflection) pool.run(Job.maskRow, canvas.tileRows, threads);
-    // Only the rasterizer clips at a mirror.
-    if (plan.visibility === "rays" && !pass.reflection) pool.run(Job.traceRow, canvas.tileRows, threads);
-    else if (plan.visibility) pool.run(Job.rasterizeBand, threads, threads);
-  },
-
+  draw: findSurfaces,
   pick: pickTriangles,
 };
+
+/** Leaves the depth and the id of the nearest triangle at each sample, for the shader to colour. */
+export function findSurfaces(drawing: Drawing, pass: Pass): void {
+  const { pool, plan, threads, canvas } = drawing;
+  selectClusters(drawing, pass);
+  if (pass.reflection) pool.run(Job.maskRow, canvas.tileRows, threads);
+  // Only the rasterizer clips at a mirror.
+  if (plan.visibility === "rays" && !pass.reflection) pool.run(Job.traceRow, canvas.tileRows, threads);
+  else if (plan.visibility) pool.run(Job.rasterizeBand, threads, threads);
+}
