@@ -2,7 +2,8 @@
 
 import type { Color } from "../../../image/color.js";
 import { Framebuffer } from "../../../image/framebuffer.js";
-import { drawInSteps } from "../../../render/in-steps.js";
+import type { DrawObserver } from "../../../render/drawing.js";
+import { drawInSteps } from "../../../render/refinement.js";
 import type { Viewport } from "../../../scene/camera.js";
 import { orbitCamera } from "../../../scene/orbit.js";
 import type { Scene } from "../../../scene/scene.js";
@@ -11,7 +12,7 @@ import type { ViewSettings } from "../../options/table.js";
 import type { ViewerState } from "../../state/state.js";
 import type { Shot } from "../../view/feature.js";
 import { fittedOrbit } from "../../view/fit.js";
-import { PlayedInput } from "../../view/input.js";
+import { Input } from "../../view/input.js";
 import { openingShot } from "../../view/opening.js";
 import { frameOptions } from "../../view/render-options.js";
 
@@ -50,20 +51,19 @@ export function thumbnailSettings(settings: ViewSettings): ViewSettings {
   return { mode, yaw, pitch, fov, ortho, up, background, cull, ao, outline };
 }
 
-/** `pause` is awaited between short steps, and may throw to cancel. */
 export async function drawThumbnail(
   { renderer, features }: Pick<ViewerState, "renderer" | "features">,
   scene: Scene,
   { viewport, backdrop, settings }: ThumbnailStyle,
-  pause: () => void | Promise<void>,
+  observer: DrawObserver,
 ): Promise<Uint32Array> {
   const picture = new Framebuffer(viewport.width, viewport.height);
   const aa = picture.pixels.length < TINY_PIXELS ? 4 : 2;
-  const opening = openingShot(features, PlayedInput.of(scene), { ...settings, aa, device: "cpu" });
+  const opening = openingShot(features, Input.of(scene), { ...settings, aa, device: "cpu" });
   const { view } = opening;
   const shot: Shot = { ...opening, view: { ...view, mode: view.mode === "pathtrace" ? "pbr" : view.mode } };
   const orbit = view.fills ? fittedOrbit(shot, viewport, settings, { time: 0 }) : view.orbit;
   const options = await frameOptions(shot, viewport, backdrop);
-  await drawInSteps(renderer, [scene, orbitCamera(orbit), picture], options, { stepMs: STEP_MS, progress: pause });
+  await drawInSteps(renderer, [scene, orbitCamera(orbit), picture], options, { stepMs: STEP_MS, ...observer });
   return picture.pixels;
 }
