@@ -97,7 +97,7 @@ function runRows({ pool, canvas, threads }: Drawing, job: Job): void {
 }
 
 function shadeWithMirrors(drawing: Drawing, pass: Pass): void {
-  drawing.canvas.awaitMirrors();
+  drawing.canvas.prepareForMirrors();
   shadeAndReflect(drawing, pass);
   drawing.canvas.useMainLayer();
   if (drawing.plan.hasOverlay) selectClusters(drawing, pass);

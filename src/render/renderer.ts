@@ -152,7 +152,7 @@ export class Renderer {
     this.#finishPicture(ready, target);
   }
 
-  /** It counts as drawn if the scene is forgotten meanwhile. */
+  /** Returns false if the CPU should draw the frame. If the scene is forgotten meanwhile, nothing is left to draw. */
   async #drawOnGpu(ready: Ready, camera: Camera, target: Framebuffer, observer?: DrawObserver): Promise<boolean> {
     const engine = this.#engine;
     const outcome = await offerToGpu(engine, ready, camera, target, observer);

@@ -42,6 +42,7 @@ beforeAll(async () => {
     symlinkSync(path.join(PROJECT, "node_modules", name), link);
   }
   writeFileSync(path.join(home, "model.obj"), PYRAMID_OBJ);
+  writeFileSync(path.join(home, "scan.xyz"), "0 0 0\n1 0 2\n0 1 1\n");
 });
 
 afterAll(() => rmSync(home, { recursive: true, force: true }));

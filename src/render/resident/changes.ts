@@ -5,7 +5,7 @@ import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import type { RenderOptions } from "../options.js";
 
-/** Notices what has changed in a scene by one quick pass over its objects, which spares a frame several slow ones. */
+/** Notices what has changed in a scene by one quick pass over its objects, so that a frame can skip its slower passes when nothing has. */
 export class SceneChanges {
   /** Grows when objects come or go, or get other meshes or materials. */
   shapes = 0;

@@ -29,7 +29,7 @@ export interface Appearance {
   readonly values?: number;
 }
 
-/** Holds a result for a moment. */
+/** Scratch space, so that updating an instance allocates nothing. */
 const PRODUCT = mat4.blank();
 
 const isAsInIdentity = (value: number, index: number): boolean => Math.abs(value - mat4.IDENTITY[index]) < 1e-8;
@@ -54,7 +54,7 @@ export class ResidentInstance {
   readonly toRender = mat4.blank();
   readonly toObject = mat4.blank();
   readonly toClip = mat4.blank();
-  /** Those are overwritten in place, and this grows when the first two are. */
+  /** Counts the changes to `toRender` and `toObject`, which are overwritten in place. */
   moves = 0;
   /** Of its bounding sphere in render space, whose centre is where `toRender` puts the origin. */
   radius = 0;

@@ -6,7 +6,7 @@ import * as vec4 from "../../math/vec4.js";
 import type { Heap } from "../heap.js";
 import type { ResidentInstance } from "./instance.js";
 
-/** Each has a bit in a tile's mask. Any more are drawn by rays, as curved ones are. */
+/** Each mirror has one bit in a tile's mask. Any more are drawn by rays, as curved ones are. */
 export const MAX_MIRRORS = 31;
 const SAME_PLANE = 2e-6;
 

@@ -128,10 +128,10 @@ export class ResidentScene {
     });
     const { shapes, places, parts } = posed.changes;
     const { model, hasFloor, up, meshKinds } = style;
-    // The table is only ever replaced from some object on, so the last of the scene's own stands for them all.
+    // The table is only ever replaced from some object on, so if the last of the scene's objects has the same entry, all do.
     const inputs = [objects[drawn.length - 1], shapes, places, parts, this.space, looks.legend, model, meshKinds];
     const own = this.#ownInstances.of(inputs, () => {
-      // Should this fail halfway, the records suit no view.
+      // Cleared first: if this throws halfway, the records no longer match the last result.
       this.#ownInstances.clear();
       const all = objects.slice(0, drawn.length);
       return this.#show(

@@ -125,7 +125,7 @@ export class Canvas {
     }
   }
 
-  /** Has every tile resolved, and cleared afterwards. */
+  /** Marks every tile as touched, so that each is resolved, and cleared before the next frame. */
   markAll(): void {
     this.#heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
   }
@@ -142,7 +142,8 @@ export class Canvas {
     return address;
   }
 
-  awaitMirrors(): void {
+  /** Makes the buffers that mirrors' passes need. */
+  prepareForMirrors(): void {
     this.keepFilm();
     if (this.#mirrored) return;
     this.#mirrored = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
@@ -186,7 +187,7 @@ export class Canvas {
     return areas;
   }
 
-  /** So that the strokes that follow are drawn over all before them. */
+  /** Lets the next lines be drawn over all the lines, points and splats so far. */
   clearPixelDepths(): void {
     this.#heap.bytes.fill(0, this.#pixelDepths, this.#pixelDepths + this.#pixelBytes);
   }

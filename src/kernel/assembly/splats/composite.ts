@@ -1,5 +1,5 @@
-// A region begins with what the picture has there, and ends by going over it. Splats are trained on sRGB values, so
-// unlike light they are blended as those.
+// Before a region is blended, the depths of what is already drawn are noted. Afterwards it is laid over those pixels.
+// Splats are trained on sRGB values, so unlike light they are blended as those.
 import { bottomOf, distanceAt, hasEffect, leftOf, markTile, pixelOffset, rightOf, sampleOffset, topOf } from "../frame";
 import {
   add,
@@ -124,7 +124,7 @@ function averageSamples(first: usize, aa: i32, pixel: usize): void {
       const passed = load<f32>(sample, SplatRow.surfaceTransmittance);
       const left = load<f32>(sample, SplatRow.transmittance);
       middleKey = min(middleKey, load<f32>(sample, SplatRow.middleKey));
-      // So that all samples are alike, a surface that no splat has passed is passed now.
+      // Where no splat lay behind the surface, the surface has not yet taken its part of the light.
       reaching += passed < 0 ? left : passed;
       const beyond: f32 = passed < 0 ? left * (1 - coverage) : left;
       sums = add(

@@ -1,5 +1,5 @@
 // A coarser level of detail. Splats much smaller than a sample matter only by their weight, the light that they stop, and
-// by their colour. So one of every few neighbours, drawn by lot in proportion to its weight, takes the weight of them all.
+// by their colour. So one of every few neighbours, chosen at random in proportion to its weight, takes the weight of them all.
 import { HarmonicGroup, Splat } from "../../../kernel/layout.js";
 import type { Heap } from "../../heap.js";
 import { MERGED, type StoredSplats } from "./stored.js";
