@@ -5,11 +5,19 @@ import { helpPanel, keyLabel } from "../../../src/viewer/features/help/panel.js"
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
 import { plain, widthOf } from "../../../src/viewer/text/spans.js";
 import { statusLine } from "../../../src/viewer/text/status.js";
+import { cubeScene } from "../scenes.js";
+import { liveOf } from "../views.js";
 
 const offscreen = Offscreen.acquire();
 afterAll(() => offscreen.release());
 
-const help = helpPanel({ controls: CONTROLS, host: {}, panel: {}, state: { playlist: {} } });
+const help = helpPanel({
+  controls: CONTROLS,
+  host: {},
+  panel: {},
+  state: { playlist: {}, live: liveOf(cubeScene()) },
+  live: liveOf(cubeScene()),
+});
 
 const rowsOf = ({ glyphs, columns, rows }: CellGrid): string[] =>
   Array.from({ length: rows }, (_, row) => {
