@@ -10,6 +10,7 @@ export { type Bitmap, Framebuffer } from "./image/framebuffer.js";
 export { decodeHdr, type HdrImage } from "./image/hdr.js";
 export { encodePng } from "./image/png.js";
 export { encodePpm } from "./image/ppm.js";
+export { type Description, describeScene } from "./inspect/info/describe.js";
 export { ItemLists } from "./list/item-lists.js";
 export { MultiLinkList, NO_NODE, type SlotList } from "./list/multi-link-list.js";
 export { toDegrees, toRadians } from "./math/angle.js";
@@ -41,7 +42,6 @@ export { type Guide, MODES, type Mode, type RenderOptions } from "./render/optio
 export type { Picked } from "./render/pick.js";
 export { Renderer } from "./render/renderer.js";
 export { Camera, type CameraSettings, type Viewport } from "./scene/camera.js";
-export { type Description, describeScene } from "./scene/describe.js";
 export type { Environment } from "./scene/environment.js";
 export { type Fitting, fitOrbit } from "./scene/fit.js";
 export { Label, type LabelSettings } from "./scene/label.js";

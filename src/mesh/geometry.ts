@@ -21,6 +21,8 @@ export const surfacesOf = <Item extends { readonly mesh: { readonly primitive: P
 export interface MeshGeometry extends Pick<Mesh, "primitive" | "origin" | "indices" | "used" | "bounds" | "radius"> {
   /** Relative to `origin`, and in doubles where the mesh kept them. */
   readonly positions: Float32Array | Float64Array;
+  /** The part that each primitive is in, where the mesh has several. */
+  readonly parts?: Uint32Array;
   /** As in `MeshData`. */
   readonly bulges?: Float32Array;
   /** How many more vertices the whole has, where this is a cloud's proxy. */
@@ -30,6 +32,6 @@ export interface MeshGeometry extends Pick<Mesh, "primitive" | "origin" | "indic
 export function geometryOf({ proxy, vertexCount }: Geometry): MeshGeometry {
   const { primitive, origin, indices, used, bounds, radius } = proxy;
   const positions = proxy.exactPositions ?? proxy.positions;
-  const [{ bulges }, moreVertices] = [proxy.attributes, vertexCount - proxy.vertexCount];
-  return { primitive, positions, origin, indices, used, bounds, radius, bulges, moreVertices };
+  const [{ bulges, parts }, moreVertices] = [proxy.attributes, vertexCount - proxy.vertexCount];
+  return { primitive, positions, origin, indices, used, bounds, radius, bulges, parts: parts?.indices, moreVertices };
 }

@@ -1,4 +1,7 @@
 import type { Mat4 } from "../math/mat4.js";
+import * as mat4 from "../math/mat4.js";
+import type { Vec3 } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
 import { faceNormal } from "./face-normal.js";
 import type { MeshGeometry } from "./geometry.js";
 
@@ -8,6 +11,8 @@ export interface Triangles {
   readonly points: Float64Array;
   /** The vertex at each corner. */
   readonly corners: Uint32Array;
+  /** A number for each vertex, by which a caller knows where it came from after it has been renumbered. */
+  readonly sources?: Float64Array;
 }
 
 /** The area of a mesh's triangles after a transform. */
@@ -76,15 +81,46 @@ export function longestEdge({ points, corners }: Triangles, triangle: number): n
   return Math.max(distanceBetween(points, a, b), distanceBetween(points, b, c), distanceBetween(points, c, a));
 }
 
-export function transformPoints(points: Float64Array, matrix: Mat4): Float64Array {
-  const m = Float64Array.from(matrix);
-  const result = new Float64Array(points.length);
-  for (let at = 0; at < points.length; at += 3) {
-    for (let row = 0; row < 3; row++) {
-      result[at + row] = m[row] * points[at] + m[4 + row] * points[at + 1] + m[8 + row] * points[at + 2] + m[12 + row];
+export function reverseWinding(corners: Uint32Array): void {
+  for (let at = 0; at < corners.length; at += 3) {
+    const second = corners[at + 1];
+    corners[at + 1] = corners[at + 2];
+    corners[at + 2] = second;
+  }
+}
+
+/** Copies of some triangles in one list, relative to `origin`. A mirror image keeps its outside, as in the picture. */
+export function writeOut(copies: readonly { triangles: Triangles; matrix: Mat4 }[], origin: Vec3): Triangles {
+  const total = (key: "points" | "corners"): number =>
+    copies.reduce((sum, copy) => sum + copy.triangles[key].length, 0);
+  const [points, corners] = [new Float64Array(total("points")), new Uint32Array(total("corners"))];
+  const sources = copies[0]?.triangles.sources && new Float64Array(points.length / 3);
+  const recenter = mat4.translation(vec3.scale(origin, -1));
+  let [vertices, end] = [0, 0];
+  for (const { triangles, matrix } of copies) {
+    const own = corners.subarray(end, end + triangles.corners.length);
+    for (let at = 0; at < own.length; at++) own[at] = vertices + triangles.corners[at];
+    if (mat4.determinant(matrix) < 0) reverseWinding(own);
+    transformPoints(triangles.points, mat4.multiply(recenter, matrix), points.subarray(3 * vertices));
+    sources?.set(triangles.sources ?? [], vertices);
+    vertices += triangles.points.length / 3;
+    end += own.length;
+  }
+  return { points, corners, sources };
+}
+
+export function transformPoints(
+  points: Float64Array,
+  m: Mat4,
+  out: Float64Array = new Float64Array(points.length),
+): Float64Array {
+  for (let row = 0; row < 3; row++) {
+    const [x, y, z, w] = [m[row], m[4 + row], m[8 + row], m[12 + row]];
+    for (let at = 0; at < points.length; at += 3) {
+      out[at + row] = x * points[at] + y * points[at + 1] + z * points[at + 2] + w;
     }
   }
-  return result;
+  return out;
 }
 
 /** Writes a triangle's normal, of length 1, and returns its area. With no area, the normal is zero. */

@@ -1,6 +1,7 @@
 // The slow work ahead of a frame, in steps: uploading a scene, and building the BVHs that its rays need.
+
+import { Cap } from "../inspect/section/caps.js";
 import type { Scene } from "../scene/scene.js";
-import { Cap } from "../scene/section/caps.js";
 import { finishSteps, runSteps, type Steps } from "../threads/steps.js";
 import { checkedOptions } from "./check-options.js";
 import type { Drawing, DrawObserver } from "./drawing.js";

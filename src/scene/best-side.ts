@@ -4,7 +4,7 @@ import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
 import type { Scene } from "./scene.js";
-import { type Facet, firstFacet, sketchOf } from "./sketch.js";
+import { type Facet, type Sketch, sketchOf } from "./sketch.js";
 import { batchesOverTime, type Showing } from "./vertices.js";
 
 /** Yaw and pitch in degrees, the more pleasing first: the other three corners, straight at each side, and from below. */
@@ -47,36 +47,34 @@ export function bestSide(scene: Scene, orbit: Orbit, parts?: Showing["parts"]): 
   const usual = { orbit, isInside: false };
   const sketch = sketchOf(batchesOverTime(scene, { time: 0, parts })[0], orbitAxes(orbit).back);
   if (!sketch) return usual;
-  const { facets, center, radius } = sketch;
-  const seenFrom = (view: Orbit) => frontsSeen(facets, view, center, radius);
-  const seen = seenFrom(orbit);
+  const seen = frontsSeen(sketch, orbit);
   if (seen.fronts * GAIN.overUsual > Math.max(seen.hits, RAYS_ACROSS)) return usual;
 
   let [best, most] = [orbit, Math.max(seen.fronts * GAIN.overUsual, seen.hits / 4) / GAIN.overEarlier];
   for (const [yaw, pitch] of SIDES) {
     const view = { ...orbit, yaw: toRadians(yaw), pitch: toRadians(pitch) };
-    const { fronts, hits } = seenFrom(view);
+    const { fronts, hits } = frontsSeen(sketch, view);
     const score = fronts - (hits - fronts);
     if (score > most * GAIN.overEarlier) [best, most] = [view, score];
   }
   if (best !== orbit) return { orbit: best, isInside: false };
-  const isRoom = !orbit.orthographic && facesInwards(facets, center) && hasContents(facets, radius);
-  return (isRoom && fromInside(facets, orbit, center)) || usual;
+  const isRoom = !orbit.orthographic && facesInwards(sketch) && hasContents(sketch);
+  return (isRoom && fromInside(sketch, orbit)) || usual;
 }
 
 /** The signed volume of a room is negative. That of an assembly is not, however many of its parts are shut in. */
-function facesInwards(facets: readonly Facet[], center: Vec3): boolean {
+function facesInwards({ facets, center }: Sketch): boolean {
   return facets.reduce((sum, { corner, normal }) => sum + vec3.dot(normal, vec3.subtract(corner, center)), 0) < 0;
 }
 
-function frontsSeen(facets: readonly Facet[], view: Orbit, center: Vec3, radius: number) {
+function frontsSeen({ center, radius, firstFacet }: Sketch, view: Orbit) {
   const { right, up, back } = orbitAxes(view);
   const [start, direction] = [vec3.addScaled(center, back, 2 * radius), vec3.scale(back, -1)];
   const across = (step: number): number => ((2 * step + 1) / RAYS_ACROSS - 1) * 0.8 * radius;
   let [hits, fronts] = [0, 0];
   for (let ray = 0; ray < RAYS_ACROSS ** 2; ray++) {
     const column = vec3.addScaled(start, right, across(ray % RAYS_ACROSS));
-    const hit = firstFacet(facets, vec3.addScaled(column, up, across(Math.floor(ray / RAYS_ACROSS))), direction);
+    const hit = firstFacet(vec3.addScaled(column, up, across(Math.floor(ray / RAYS_ACROSS))), direction);
     if (hit) hits++;
     if (hit?.isFront) fronts++;
   }
@@ -84,24 +82,24 @@ function frontsSeen(facets: readonly Facet[], view: Orbit, center: Vec3, radius:
 }
 
 /** A solid that is merely inside out has nothing that is shut in on every side. */
-function hasContents(facets: readonly Facet[], radius: number): boolean {
+function hasContents({ facets, radius, firstFacet }: Sketch): boolean {
   const tried = facets.filter((_, index) => index % Math.ceil(facets.length / 100) === 0);
   const isShutIn = (facet: Facet): boolean => {
     const middle = vec3.addScaled(facet.corner, vec3.add(facet.toSecond, facet.toThird), 1 / 3);
     const behind = vec3.addScaled(middle, vec3.normalize(facet.normal), -0.05 * radius);
-    return ALL_AROUND.every((way) => firstFacet(facets, behind, way));
+    return ALL_AROUND.every((way) => firstFacet(behind, way));
   };
   return tried.filter(isShutIn).length > tried.length / 10;
 }
 
 /** Circles the middle of a room, just within its nearest wall. */
-function fromInside(facets: readonly Facet[], orbit: Orbit, target: Vec3): Side | undefined {
+function fromInside({ center: target, firstFacet }: Sketch, orbit: Orbit): Side | undefined {
   const view = { ...orbit, target, pitch: INSIDE.pitch, fov: INSIDE.fov, zoom: 1 };
   let distance = Infinity;
   for (let step = 0; step < 16; step++) {
     const { back } = orbitAxes({ ...view, yaw: ((step + 0.01) * Math.PI) / 8 });
     const far = 4 * orbit.radius;
-    const wall = firstFacet(facets, vec3.addScaled(target, back, far), vec3.scale(back, -1));
+    const wall = firstFacet(vec3.addScaled(target, back, far), vec3.scale(back, -1));
     distance = Math.min(distance, wall ? far - wall.distance : 0);
   }
   if (distance <= 0) return undefined;

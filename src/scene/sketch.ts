@@ -1,11 +1,14 @@
-// A rough copy of a model's surface in a few triangles, through which some rays can be cast with no preparation.
+// A rough copy of a model's surface in a few triangles, through which some rays can be cast at once.
 
 import { centerOf, sizeOf } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
+import { Bvh } from "../mesh/bvh/bvh.js";
+import { Crossings } from "../mesh/bvh/crossings.js";
 import { faceNormal } from "../mesh/face-normal.js";
 import { surfacesOf } from "../mesh/geometry.js";
+import { sequence } from "../mesh/mesh.js";
 import { boxOfVertices } from "./shown-extent.js";
 import type { Batch } from "./vertices.js";
 
@@ -22,6 +25,8 @@ export interface Sketch {
   readonly facets: readonly Facet[];
   readonly center: Vec3;
   readonly radius: number;
+  /** What a ray sees first. It passes through the back of a single-sided facet. */
+  firstFacet(from: Vec3, direction: Vec3): { distance: number; isFront: boolean } | undefined;
 }
 
 const GLANCE = 400;
@@ -37,7 +42,7 @@ export function sketchOf(batches: readonly Batch[], back: Vec3): Sketch | undefi
   const facets = facetsByArea(surfaces, count);
   // Not the box of the facets: a sliver that is enlarged reaches far outside the model.
   const box = boxOfVertices(surfaces);
-  return { facets, center: centerOf(box), radius: vec3.length(sizeOf(box)) / 2 };
+  return { facets, center: centerOf(box), radius: vec3.length(sizeOf(box)) / 2, firstFacet: firstFacetAmong(facets) };
 }
 
 function facetOf({ object, mesh, matrix, indices }: Batch, triangle: number, growth = 1): Facet {
@@ -109,26 +114,21 @@ function facetsByArea(surfaces: readonly Batch[], count: number): Facet[] {
   return facets;
 }
 
-/** What a ray sees first. It passes through the back of a single-sided facet. */
-export function firstFacet(
-  facets: readonly Facet[],
-  [x, y, z]: Vec3,
-  [alongX, alongY, alongZ]: Vec3,
-): { distance: number; isFront: boolean } | undefined {
-  let [nearest, isFront] = [Infinity, false];
-  for (const { corner, toSecond, toThird, normal, doubleSided } of facets) {
-    const approach = normal[0] * alongX + normal[1] * alongY + normal[2] * alongZ;
-    const offsetX = corner[0] - x;
-    const offsetY = corner[1] - y;
-    const offsetZ = corner[2] - z;
-    const distance = (normal[0] * offsetX + normal[1] * offsetY + normal[2] * offsetZ) / approach;
-    if (!(distance > 0 && distance < nearest) || (approach > 0 && !doubleSided)) continue;
-    const swingX = offsetY * alongZ - offsetZ * alongY;
-    const swingY = offsetZ * alongX - offsetX * alongZ;
-    const swingZ = offsetX * alongY - offsetY * alongX;
-    const second = (toThird[0] * swingX + toThird[1] * swingY + toThird[2] * swingZ) / approach;
-    const third = -(toSecond[0] * swingX + toSecond[1] * swingY + toSecond[2] * swingZ) / approach;
-    if (second >= 0 && third >= 0 && second + third <= 1) [nearest, isFront] = [distance, approach < 0];
-  }
-  return nearest < Infinity ? { distance: nearest, isFront } : undefined;
+function firstFacetAmong(facets: readonly Facet[]): Sketch["firstFacet"] {
+  const corners = facets.flatMap(({ corner, toSecond, toThird }) => [
+    corner,
+    vec3.add(corner, toSecond),
+    vec3.add(corner, toThird),
+  ]);
+  const rays = new Crossings(new Bvh({ points: Float64Array.from(corners.flat()), corners: sequence(corners.length) }));
+  return (from, direction) => {
+    rays.castFrom(from, direction);
+    let first: ReturnType<Sketch["firstFacet"]>;
+    for (let at = 0; at < rays.count; at++) {
+      const [distance, isFront] = [rays.distances[at], rays.steps[at] > 0];
+      const isSeen = isFront || facets[rays.triangles[at]].doubleSided;
+      if (isSeen && distance < (first?.distance ?? Infinity)) first = { distance, isFront };
+    }
+    return first;
+  };
 }

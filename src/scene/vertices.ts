@@ -2,8 +2,8 @@
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
+import { gather, primitivesByPart } from "../mesh/compact.js";
 import { CORNERS, type Mesh } from "../mesh/mesh.js";
-import { gather, primitivesByPart } from "../mesh/split.js";
 import type { SceneObject } from "./object.js";
 import { partAt } from "./parts.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
@@ -83,7 +83,9 @@ export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): B
 
 /** The indices of each part of a mesh. */
 function indicesByPart({ primitive, indices, attributes: { parts } }: Mesh): Uint32Array[] {
-  return parts ? primitivesByPart(parts).map((numbers) => gather(indices, CORNERS[primitive], numbers)) : [indices];
+  return parts
+    ? primitivesByPart(parts.indices, parts.names.length).map((numbers) => gather(indices, CORNERS[primitive], numbers))
+    : [indices];
 }
 
 const RUN_VERTICES = 1024;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { PNG } from "pngjs";
 import { describe, expect, it } from "vitest";
 import { fileInput } from "../../src/hosts/inputs.js";
-import { describeScene } from "../../src/scene/describe.js";
+import { describeScene } from "../../src/inspect/info/describe.js";
 import { hasShared, sharedPath } from "../support/paths.js";
 import { rastty } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";

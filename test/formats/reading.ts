@@ -1,4 +1,4 @@
-import { describeScene } from "../../src/scene/describe.js";
+import { describeScene } from "../../src/inspect/info/describe.js";
 import { partsOf } from "../../src/scene/parts.js";
 import { readFromMemory, rounded } from "../support/memory-files.js";
 

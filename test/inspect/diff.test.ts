@@ -4,13 +4,14 @@ import { describe, expect, it } from "vitest";
 import { loadScene } from "../../src/index.js";
 import { diffRows, joinSides } from "../../src/inspect/diff/index.js";
 import { findSide } from "../../src/inspect/diff/side.js";
-import { weldedSurface } from "../../src/inspect/diff/surface.js";
+import { bodiesOf } from "../../src/inspect/surface/bodies.js";
+import { Surface } from "../../src/inspect/surface/surface.js";
 import * as vec3 from "../../src/math/vec3.js";
+import { Bvh } from "../../src/mesh/bvh/bvh.js";
+import { Nearest } from "../../src/mesh/bvh/nearest.js";
 import { findEdges } from "../../src/mesh/edges.js";
 import { measureClosed } from "../../src/mesh/measure.js";
 import { knot, sphere } from "../../src/mesh/shapes.js";
-import { Nearest } from "../../src/mesh/tree/nearest.js";
-import { TriangleTree } from "../../src/mesh/tree/triangle-tree.js";
 import { instancesOf } from "../../src/scene/instances.js";
 import { between, SEEDED, triple } from "../support/geometry.js";
 import { hasShared, sharedPath } from "../support/paths.js";
@@ -39,8 +40,8 @@ const split = (triangles) =>
   });
 
 it("finds the nearest triangle that a look at every one finds", () => {
-  const surface = weldedSurface(modelOf(knot()));
-  const nearest = new Nearest(new TriangleTree(surface), findEdges(surface.corners, surface.points.length / 3).around);
+  const surface = new Surface(bodiesOf(modelOf(knot())), vec3.ZERO);
+  const nearest = new Nearest(new Bvh(surface), findEdges(surface.corners, surface.points.length / 3).around);
   const all = Array.from({ length: surface.corners.length / 3 }, (_, at) => at);
   const property = fc.property(triple(between(-2, 2)), (point) => {
     const least = all.reduce((most, at) => Math.min(most, nearest.squaredDistanceTo(at, point, 0)), Infinity);
@@ -262,7 +263,7 @@ describe("a body in a new place", () => {
     const angles = fc.constantFrom(0.4, 0.401, 0.7, Math.PI / 2 - 0.4);
     const property = fc.property(angles, angles, between(0, 6), (one, other, turn) => {
       const shapes = [inscribed(one), away(inscribed(other), turn)];
-      const [old, current] = shapes.map((shape) => measureClosed(weldedSurface(modelOf(shape))));
+      const [old, current] = shapes.map((shape) => measureClosed(new Surface(bodiesOf(modelOf(shape)))));
       const isAlike = Math.abs(old.volume - current.volume) + Math.abs(old.area - current.area) < 0.01;
       expect(diff(shapes[0], shapes[1])).toMatchObject({ movedParts: Number(isAlike), mirroredParts: 0 });
     });

@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   kernel: [],
   threads: [],
   gpu: ["kernel"],
-  render: ["gpu", "kernel", "threads", ...SCENE_AND_BELOW],
+  render: ["inspect", "gpu", "kernel", "threads", ...SCENE_AND_BELOW],
   terminal: ["image"],
   viewer: ["inspect", "render", "threads", "mesh", "terminal", "scene", "math", "image"],
   tour: ["viewer", "render", "formats", ...SCENE_AND_BELOW],

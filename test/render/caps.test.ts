@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { Camera, cube, Light, Mesh, SceneObject, vec3 } from "../../src/index.js";
+import { capsOf } from "../../src/inspect/section/caps.js";
 import { IN_PLACE } from "../../src/scene/pose.js";
-import { capsOf } from "../../src/scene/section/caps.js";
 import { differing, draw, glowing, matte, pixelCamera, renderer, sceneOf } from "./stage.js";
 
 /** Keeps what is below z = 0. */

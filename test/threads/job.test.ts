@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { sphere } from "../../src/index.js";
+import { measureInstances } from "../../src/inspect/info/measures.js";
 import { instancesOf } from "../../src/scene/instances.js";
-import { measureInstances } from "../../src/scene/measures.js";
 import { endIdleThreads, Job, JobError, NoThreadError } from "../../src/threads/job.js";
 import { startWorker } from "../../src/threads/start-worker.js";
 import { sceneOf } from "../support/scene.js";

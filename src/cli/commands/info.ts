@@ -13,7 +13,7 @@ export const command = defineCommand({
   ],
   async run(inputs, { json, root: roots }) {
     requireInputs(inputs, "info");
-    const { describeRows, describeScene } = await import("../../scene/describe.js");
+    const { describeRows, describeScene } = await import("../../inspect/info/describe.js");
     const { reportOnEach } = await import("../report.js");
     const { partRows } = await import("../part-rows.js");
     const rowsOf = (scene: Scene): Row[] => [

@@ -3,9 +3,9 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import type { MeshGeometry } from "../../mesh/geometry.js";
-import { type Triangles, transformPoints } from "../../mesh/measure.js";
+import { reverseWinding, type Triangles, transformPoints } from "../../mesh/measure.js";
 import { facesOf, findTopology } from "../../mesh/topology/index.js";
-import { findShells, reverseWinding, type Shell, UnknownVolume } from "../../mesh/topology/shells.js";
+import { findShells, type Shell, UnknownVolume } from "../../mesh/topology/shells.js";
 import { findEqualPoints } from "../../mesh/weld.js";
 
 export interface Subtraction {

@@ -1,5 +1,5 @@
 import { bufferOf } from "../../formats/byte.js";
-import { triangulate } from "../../scene/section/regions.js";
+import { triangulate } from "../../inspect/section/regions.js";
 
 /** Fills the outlines in OpenSCAD's SVG, which are polygons with y downwards. Returns a sheet at z = 0, as OFF. */
 export function sheetOf(svg: Uint8Array): Uint8Array {

@@ -4,30 +4,30 @@ import type { Vec2 } from "../../math/vec2.js";
 import type { SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { orbitAxes } from "../../scene/orbit.js";
+import type { Surface } from "../surface/surface.js";
 import type { Curves } from "./curves.js";
 import type { BedFit } from "./findings.js";
-import type { Model } from "./model.js";
 
 /** Degrees between the turns that are tried first. The best is then tried more finely. */
 const STEP = 0.5;
 
 /** The bed's width runs across the model's front. A model that fits only when turned about the vertical fits. */
-export function fitOnBed(model: Model, curves: Curves, box: Box, bed: Vec3, up: SignedAxis): BedFit {
+export function fitOnBed(surface: Surface, curves: Curves, box: Box, bed: Vec3, up: SignedAxis): BedFit {
   const { right, back, up: vertical } = orbitAxes({ up, yaw: 0, pitch: 0 });
   const axes = [right, vec3.scale(back, -1), vertical];
   const [width, depth, height] = axes.map((axis) => Math.abs(vec3.dot(axis, sizeOf(box))));
   const excessOf = (size: Vec3): number => Math.max(...size.map((side, axis) => side - bed[axis]));
-  const fitOf = (turn: number, size: Vec3): BedFit => ({ fits: excessOf(size) <= model.gap, turn, size });
+  const fitOf = (turn: number, size: Vec3): BedFit => ({ fits: excessOf(size) <= surface.gap, turn, size });
   const [asIs, across] = [fitOf(0, [width, depth, height]), fitOf(90, [depth, width, height])];
-  if (asIs.fits || height > bed[2] + model.gap) return asIs;
+  if (asIs.fits || height > bed[2] + surface.gap) return asIs;
   if (across.fits) return across;
 
-  const hull = convexHull(footprint(model, curves, axes));
+  const hull = convexHull(footprint(surface, curves, axes));
   const turned = (turn: number): BedFit => fitOf(turn, [reachOf(hull, turn), reachOf(hull, turn - 90), height]);
   const overlapOf = ({ size }: BedFit): number => Math.max(size[0] - bed[0], size[1] - bed[1]);
   const bestOf = (from: number, step: number, count: number): BedFit =>
     Array.from({ length: count }, (_, at) => turned(from + at * step)).reduce((best, fit) =>
-      overlapOf(fit) < overlapOf(best) - model.gap / 100 ? fit : best,
+      overlapOf(fit) < overlapOf(best) - surface.gap / 100 ? fit : best,
     );
   let best = bestOf(0, STEP, 180 / STEP);
   for (let step = STEP; !best.fits && step > 1e-5; step /= 10) best = bestOf(best.turn - step, step / 10, 21);
@@ -46,17 +46,10 @@ function reachOf(polygon: readonly Vec2[], turn: number): number {
   return high - low;
 }
 
-/** The vertices in use, and the curves between them, as seen from above. */
-function footprint({ points, corners }: Model, curves: Curves, [right, away]: Vec3[]): Vec2[] {
-  const isSeen = new Uint8Array(points.length / 3);
-  const fromAbove = (point: Vec3): Vec2 => [vec3.dot(point, right), vec3.dot(point, away)];
-  const flat = Array.from(curves.betweenVertices(), fromAbove);
-  for (const vertex of corners) {
-    if (isSeen[vertex]) continue;
-    isSeen[vertex] = 1;
-    flat.push(fromAbove(vec3.at(points, vertex)));
-  }
-  return flat;
+/** The vertices, and the curves between them, as seen from above. */
+function footprint({ points }: Surface, curves: Curves, [right, away]: Vec3[]): Vec2[] {
+  const vertices = Array.from({ length: points.length / 3 }, (_, vertex) => vec3.at(points, vertex));
+  return [...curves.betweenVertices(), ...vertices].map((point) => [vec3.dot(point, right), vec3.dot(point, away)]);
 }
 
 /** Andrew's monotone chain. */

@@ -3,7 +3,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { forEachCurved, type Patch, patchOf, pointOn, tangentsOn } from "../../mesh/curved.js";
 import type { Instances } from "../../scene/instances.js";
-import type { Model } from "./model.js";
+import type { Surface } from "../surface/surface.js";
 
 const NEWTON_STEPS = 6;
 
@@ -16,7 +16,7 @@ export class Curves {
   #most = 0;
 
   constructor(
-    private readonly model: Model,
+    private readonly surface: Surface,
     instances: readonly Instances[],
   ) {
     const add = (corners: Vec3[], bulges: Vec3[]): void => {
@@ -45,7 +45,7 @@ export class Curves {
 
   /** Points of the true surface that split each curved edge in four, relative to the model's origin. */
   *betweenVertices(): Generator<Vec3> {
-    for (let triangle = 0; !this.isFlat && triangle < this.model.shellOf.length; triangle++) {
+    for (let triangle = 0; !this.isFlat && triangle < this.surface.shellOf.length; triangle++) {
       const patch = this.#curveOf(triangle)?.patch;
       if (!patch) continue;
       for (const at of [0.25, 0.5, 0.75])
@@ -66,7 +66,7 @@ export class Curves {
 
   /** Casts the model's ray, and moves each crossing from its facet to the true surface. */
   cast(length: number): void {
-    const { rays } = this.model;
+    const { rays } = this.surface;
     if (this.isFlat) return void rays.cast(length);
     const [from, direction, slack] = [vec3.at(rays.from, 0), vec3.at(rays.direction, 0), 3 * this.#most];
     rays.from.set(vec3.addScaled(from, direction, -slack));
@@ -86,16 +86,16 @@ export class Curves {
   #keyOf(corners: Vec3[], edge: number): string {
     const sum = vec3.add(corners[edge], corners[(edge + 1) % 3]);
     // The odd offset keeps round numbers away from the cells' borders.
-    return sum.map((value) => Math.floor(value / (4 * this.model.gap) + 0.382)).join();
+    return sum.map((value) => Math.floor(value / (4 * this.surface.gap) + 0.382)).join();
   }
 
   #curveOf(triangle: number) {
     if (this.isFlat) return null;
     const known = this.#patches.get(triangle);
     if (known !== undefined) return known;
-    const outline = this.model.outlineOf(triangle);
+    const outline = this.surface.cornersOf(triangle);
     const bulges = outline.map((_, edge) => this.#bulges.get(this.#keyOf(outline, edge)) ?? vec3.ZERO);
-    const [a, b, c] = outline.map((corner) => vec3.subtract(corner, this.model.origin));
+    const [a, b, c] = outline.map((corner) => vec3.subtract(corner, this.surface.origin));
     const across = vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a));
     const [patch, normal] = [patchOf([a, b, c], bulges), vec3.normalize(across)];
     const strays = (s: number, t: number): boolean =>

@@ -13,7 +13,7 @@ export interface CheckSettings {
 const MOST_LINES = 100_000;
 
 /** All the faults of one kind. It is plain data, so it can be sent to another thread. */
-export interface Finding {
+export interface Tally {
   count: number;
   /** A point of one of them, in the world. */
   place?: Vec3;
@@ -21,29 +21,29 @@ export interface Finding {
   readonly lines: Vec3[];
 }
 
-export const nothingFound = (): Finding => ({ count: 0, lines: [] });
+export const nothingFound = (): Tally => ({ count: 0, lines: [] });
 
 /** Counts an edge or a triangle. Its corners are worked out only if it will be drawn. */
-export function addOutline(finding: Finding, cornersOf: () => Vec3[]): void {
-  finding.count++;
-  if (finding.lines.length >= 2 * MOST_LINES) return;
+export function addOutline(tally: Tally, cornersOf: () => Vec3[]): void {
+  tally.count++;
+  if (tally.lines.length >= 2 * MOST_LINES) return;
   const corners = cornersOf();
   const [a, b, c] = corners;
-  finding.place ??= vec3.scale(corners.reduce(vec3.add), 1 / corners.length);
-  finding.lines.push(...(c ? [a, b, b, c, c, a] : [a, b]));
+  tally.place ??= vec3.scale(corners.reduce(vec3.add), 1 / corners.length);
+  tally.lines.push(...(c ? [a, b, b, c, c, a] : [a, b]));
 }
 
 /** Counts a shell, and marks it by its box. */
-export function addBox(finding: Finding, { min, max }: Box, place: Vec3): void {
-  finding.count++;
-  finding.place ??= place;
+export function addBox(tally: Tally, { min, max }: Box, place: Vec3): void {
+  tally.count++;
+  tally.place ??= place;
   const cornerAt = (bits: number): Vec3 => [
     (bits & 1 ? max : min)[0],
     (bits & 2 ? max : min)[1],
     (bits & 4 ? max : min)[2],
   ];
-  for (let bits = 0; bits < 8 && finding.lines.length < 2 * MOST_LINES; bits++) {
-    for (const bit of [1, 2, 4]) if (!(bits & bit)) finding.lines.push(cornerAt(bits), cornerAt(bits | bit));
+  for (let bits = 0; bits < 8 && tally.lines.length < 2 * MOST_LINES; bits++) {
+    for (const bit of [1, 2, 4]) if (!(bits & bit)) tally.lines.push(cornerAt(bits), cornerAt(bits | bit));
   }
 }
 
@@ -54,7 +54,7 @@ export interface Overhang {
 }
 
 /** Each wall that is counted is a connected stretch of thin material. The place is where the thinnest is. */
-export interface ThinWalls extends Finding {
+export interface ThinWalls extends Tally {
   readonly thinnest?: number;
 }
 
@@ -67,12 +67,12 @@ export interface BedFit {
 }
 
 export interface Findings {
-  readonly openEdges: Finding;
-  readonly nonManifoldEdges: Finding;
-  readonly flippedTriangles: Finding;
-  readonly duplicateTriangles: Finding;
-  readonly insideOutShells: Finding;
-  readonly floatingShells: Finding;
+  readonly openEdges: Tally;
+  readonly nonManifoldEdges: Tally;
+  readonly flippedTriangles: Tally;
+  readonly duplicateTriangles: Tally;
+  readonly insideOutShells: Tally;
+  readonly floatingShells: Tally;
   readonly shells: number;
   readonly cavities: number;
   readonly overhang: Overhang;

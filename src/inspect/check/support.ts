@@ -1,13 +1,13 @@
 // What holds a print up: the bed is at the model's lowest point, and bodies rest on it or on each other.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { forEachClosePair, trianglesMeet } from "../../mesh/bvh/pairs.js";
 import { measureClosed, unitNormal } from "../../mesh/measure.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
-import { forEachClosePair, trianglesMeet } from "../../mesh/tree/pairs.js";
+import { farthestPoint, type SurfaceShell } from "../surface/nesting.js";
+import type { Surface } from "../surface/surface.js";
 import type { Curves } from "./curves.js";
-import { addBox, type Finding, nothingFound, type Overhang } from "./findings.js";
-import type { Model, ModelShell } from "./model.js";
-import { farthestPoint, type Nest } from "./nesting.js";
+import { addBox, nothingFound, type Overhang, type Tally } from "./findings.js";
 import { samplePoint } from "./sampling.js";
 
 /** A little more than 45 degrees, so that a chamfer drawn at exactly that passes. The kernel tints by the same. */
@@ -17,69 +17,70 @@ const RESTING = 5e-4;
 /** This many points over the whole surface show how much of each face another covers, or of a curved one looks down. */
 const SAMPLES = 100_000;
 
-const footOf = ({ box }: Pick<ModelShell, "box">, up: Vec3): number =>
+const footOf = ({ box }: Pick<SurfaceShell, "box">, up: Vec3): number =>
   Math.min(vec3.dot(box.min, up), vec3.dot(box.max, up));
 
-const restingHeight = (model: Model, up: Vec3): number => footOf(model, up) + RESTING * model.span;
+const restingHeight = (surface: Surface, up: Vec3): number => footOf(surface, up) + RESTING * surface.span;
 
 /** Shells that do not reach the bed, either themselves or through others that they touch. Each place is a lowest point. */
-export function findFloating(model: Model, nests: readonly Nest[], up: Vec3): Finding {
-  const { shells, shellOf, origin, gap } = model;
-  const [bed, resting] = [shells.length, restingHeight(model, up)];
+export function findFloating(surface: Surface, up: Vec3): Tally {
+  const { shells, shellOf, origin, gap } = surface;
+  const [bed, resting] = [shells.length, restingHeight(surface, up)];
   const joined = new DisjointSets(shells.length + 1);
   for (const [at, shell] of shells.entries()) {
     if (footOf(shell, up) <= resting) joined.unite(bed, at);
-    joined.unite(nests[at].holder ?? at, at);
+    joined.unite(surface.nests[at].holder ?? at, at);
   }
   const areApart = (one: number, other: number): boolean => joined.find(one) !== joined.find(other);
-  if (nests.some(({ hasNeighbors }, at) => hasNeighbors && areApart(at, bed))) {
-    const visit = (one: number, other: number): boolean => {
-      if (trianglesMeet(model, one, other, gap)) joined.unite(shellOf[one], shellOf[other]);
-      return true;
+  if (surface.nests.some(({ hasNeighbors }, at) => hasNeighbors && areApart(at, bed))) {
+    const visit = (one: number, other: number): void => {
+      if (trianglesMeet(surface, one, other, gap)) joined.unite(shellOf[one], shellOf[other]);
     };
-    forEachClosePair(model.rays.tree, { groups: shellOf, gap, matters: areApart, visit });
+    forEachClosePair(surface.bvh, { groups: shellOf, gap, matters: areApart, visit });
   }
   const floating = nothingFound();
   for (const [at, shell] of shells.entries()) {
-    if (!areApart(at, bed) || nests[at].isCavity) continue;
+    if (!areApart(at, bed) || surface.nests[at].isCavity) continue;
     const box = { min: vec3.add(origin, shell.box.min), max: vec3.add(origin, shell.box.max) };
-    addBox(floating, box, vec3.add(origin, farthestPoint(model, shell, vec3.scale(up, -1))));
+    addBox(floating, box, vec3.add(origin, farthestPoint(surface, shell, vec3.scale(up, -1))));
   }
   return floating;
 }
 
 /** Faces that look down, less those that are on the bed, on another body or within one. */
-export function findOverhang(model: Model, curves: Curves, nests: readonly Nest[], up: Vec3): Overhang {
-  const { points, corners, shellOf } = model;
-  const resting = restingHeight(model, up);
+export function findOverhang(surface: Surface, curves: Curves, up: Vec3): Overhang {
+  const { points, corners, shellOf } = surface;
+  const resting = restingHeight(surface, up);
   const [x, y, z] = up;
   const heightAt = (corner: number): number =>
     points[3 * corners[corner]] * x + points[3 * corners[corner] + 1] * y + points[3 * corners[corner] + 2] * z;
   const density =
-    !curves.isFlat || nests.some(({ hasNeighbors }) => hasNeighbors) ? SAMPLES / measureClosed(model).area : 0;
+    !curves.isFlat || surface.nests.some(({ hasNeighbors }) => hasNeighbors)
+      ? SAMPLES / measureClosed(surface).area
+      : 0;
   const [normal, point] = [new Float64Array(3), new Float64Array(3)];
   const [trueNormal, truePoint] = [new Float64Array(3), new Float64Array(3)];
   const looksDown = (way: Float64Array): boolean => way[0] * x + way[1] * y + way[2] * z < -OVERHANG_COSINE;
   let [total, most] = [0, 0];
   let place: Vec3 | undefined;
   for (let triangle = 0; triangle < shellOf.length; triangle++) {
-    const area = unitNormal(model, triangle, normal);
+    const area = unitNormal(surface, triangle, normal);
     const isCurved = curves.bulgeOf(triangle) > 0;
     if (!isCurved && !looksDown(normal)) continue;
     if (Math.max(heightAt(3 * triangle), heightAt(3 * triangle + 1), heightAt(3 * triangle + 2)) <= resting) continue;
-    const { hasNeighbors } = nests[shellOf[triangle]];
+    const { hasNeighbors } = surface.nests[shellOf[triangle]];
     const samples = hasNeighbors || isCurved ? Math.ceil(area * density) : 1;
     let bare = 0;
     for (let sample = 0; sample < samples; sample++) {
-      samplePoint(model, triangle, sample, point);
+      samplePoint(surface, triangle, sample, point);
       truePoint.set(point);
       const growth = curves.lift(triangle, truePoint, trueNormal);
       if (isCurved && !looksDown(trueNormal)) continue;
-      if (hasNeighbors && isCovered(model, point, normal)) continue;
+      if (hasNeighbors && isCovered(surface, point, normal)) continue;
       bare += (growth * area) / samples;
       if (bare <= most) continue;
       most = bare;
-      place = vec3.add(model.origin, vec3.at(point, 0));
+      place = vec3.add(surface.origin, vec3.at(point, 0));
     }
     total += bare;
   }
@@ -89,9 +90,9 @@ export function findOverhang(model: Model, curves: Curves, nests: readonly Nest[
 const outside = new Float64Array(3);
 
 /** Whether there is solid just in front of a point of the surface. */
-export function isCovered({ rays, shells, shellOf, gap }: Model, point: Float64Array, normal: Float64Array): boolean {
+export function isCovered({ rays, shells, shellOf, gap }: Surface, point: Float64Array, normal: Float64Array): boolean {
   for (let axis = 0; axis < 3; axis++) outside[axis] = point[axis] + gap * normal[axis];
-  rays.castAway(outside);
+  rays.castFrom(outside);
   let winding = 0;
   for (let at = 0; at < rays.count; at++) if (shells[shellOf[rays.triangles[at]]].isClosed) winding -= rays.steps[at];
   return winding > 0;

@@ -2,7 +2,7 @@
 import type { Vec3 } from "../../math/vec3.js";
 import { rounded, toDigits } from "../../scene/digits.js";
 import { measured, placeText } from "../wording.js";
-import type { BedFit, CheckSettings, Finding, Findings } from "./findings.js";
+import type { BedFit, CheckSettings, Findings, Tally } from "./findings.js";
 
 /** What is counted, and its name in the singular. All but floating shells fail a model. */
 export const COUNTED = {
@@ -19,10 +19,10 @@ export type Counted = keyof typeof COUNTED;
 export const isDefect = (kind: Counted): boolean => kind !== "floatingShells";
 
 /** Each kind that was looked for. */
-export function countedIn(findings: Findings): [Counted, Finding][] {
-  return (Object.keys(COUNTED) as Counted[]).flatMap((kind): [Counted, Finding][] => {
-    const finding = findings[kind];
-    return finding ? [[kind, finding]] : [];
+export function countedIn(findings: Findings): [Counted, Tally][] {
+  return (Object.keys(COUNTED) as Counted[]).flatMap((kind): [Counted, Tally][] => {
+    const tally = findings[kind];
+    return tally ? [[kind, tally]] : [];
   });
 }
 
@@ -67,7 +67,7 @@ type Row = [label: string, text: string, tone?: Tone];
 export function rowsOf(findings: Findings, unit: string | undefined): Row[] {
   const { shells, cavities, overhang, bed, span } = findings;
   const at = (place: Vec3 = [0, 0, 0]): string => `at ${placeText(place, span)}`;
-  const rowOf = ([kind, { count, place }]: [Counted, Finding]): Row => {
+  const rowOf = ([kind, { count, place }]: [Counted, Tally]): Row => {
     const label = `${COUNTED[kind]}s`;
     if (count === 0) return [label, "0"];
     const thinnest = kind === "thinWalls" && thinnestOf(findings);

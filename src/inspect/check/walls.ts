@@ -4,10 +4,9 @@ import * as vec3 from "../../math/vec3.js";
 import { CURVED_ACCURACY } from "../../mesh/curved.js";
 import { measureClosed, unitNormal } from "../../mesh/measure.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
+import type { Surface } from "../surface/surface.js";
 import type { Curves } from "./curves.js";
 import type { ThinWalls } from "./findings.js";
-import type { Model } from "./model.js";
-import type { Nest } from "./nesting.js";
 import { samplePoint } from "./sampling.js";
 import { isCovered } from "./support.js";
 
@@ -23,14 +22,14 @@ const MOST_TURNS = 8;
 /** How many rays are drawn, at most. */
 const MOST_DRAWN = 20_000;
 
-export function findThinWalls(model: Model, curves: Curves, nests: readonly Nest[], minWall: number): ThinWalls {
-  const { corners, shellOf, origin, rays } = model;
-  const density = SAMPLES / measureClosed(model).area;
+export function findThinWalls(surface: Surface, curves: Curves, minWall: number): ThinWalls {
+  const { corners, shellOf, origin, rays } = surface;
+  const density = SAMPLES / measureClosed(surface).area;
   const [normal, point] = [new Float64Array(3), new Float64Array(3)];
   const [facetNormal, onFacet] = [new Float64Array(3), new Float64Array(3)];
   // A wall of exactly `minWall` passes.
-  const least = minWall - (curves.isFlat ? model.gap : (minWall * CURVED_ACCURACY) / 2);
-  const walls = new DisjointSets(model.points.length / 3);
+  const least = minWall - (curves.isFlat ? surface.gap : (minWall * CURVED_ACCURACY) / 2);
+  const walls = new DisjointSets(surface.points.length / 3);
   const isThin = new Uint8Array(shellOf.length);
   const exit = { triangle: 0, distance: 0 };
   let lines: Vec3[] = [];
@@ -44,9 +43,9 @@ export function findThinWalls(model: Model, curves: Curves, nests: readonly Nest
 
   const probe = (triangle: number, samples: number): void => {
     if (curves.isSliver(triangle)) return;
-    const gap = model.gap + BULGE_DOUBT * curves.bulgeOf(triangle);
+    const gap = surface.gap + BULGE_DOUBT * curves.bulgeOf(triangle);
     for (let sample = 0; sample < samples; sample++) {
-      samplePoint(model, triangle, sample, onFacet);
+      samplePoint(surface, triangle, sample, onFacet);
       point.set(onFacet);
       normal.set(facetNormal);
       curves.lift(triangle, point, normal);
@@ -54,11 +53,14 @@ export function findThinWalls(model: Model, curves: Curves, nests: readonly Nest
         rays.from[axis] = point[axis] + gap * normal[axis];
         rays.direction[axis] = -normal[axis];
       }
-      if (!findExit(model, curves, gap, gap + reach, exit)) continue;
+      if (!findExit(surface, curves, gap, gap + reach, exit)) continue;
       const [thickness, opposite] = [exit.distance - gap, exit.triangle];
-      if (thickness <= gap || (nests[shellOf[triangle]].hasNeighbors && isCovered(model, onFacet, facetNormal)))
+      if (
+        thickness <= gap ||
+        (surface.nests[shellOf[triangle]].hasNeighbors && isCovered(surface, onFacet, facetNormal))
+      )
         continue;
-      if (isCorner(model, curves, inward(thickness / 2), triangle, opposite, Math.max(0, minWall - thickness) / 2))
+      if (isCorner(surface, curves, inward(thickness / 2), triangle, opposite, Math.max(0, minWall - thickness) / 2))
         continue;
       if (!curves.isFlat) candidates.set(triangle, Math.min(thickness, candidates.get(triangle) ?? Infinity));
       if (thickness > least) continue;
@@ -68,18 +70,18 @@ export function findThinWalls(model: Model, curves: Curves, nests: readonly Nest
         walls.unite(corners[3 * triangle], corners[3 * triangle + corner]);
         walls.unite(corners[3 * triangle], corners[3 * opposite + corner]);
       }
-      if (thickness < thinnest - Math.min(model.gap, minWall - least))
+      if (thickness < thinnest - Math.min(surface.gap, minWall - least))
         [thinnest, place] = [thickness, vec3.add(origin, inward(thickness / 2))];
       if (found++ % stride === 0) lines.push(vec3.add(origin, inward(0)), vec3.add(origin, inward(thickness)));
       // Keeps every second line, so that those drawn stay spread over all the walls.
       if (lines.length > 2 * MOST_DRAWN) [lines, stride] = [lines.filter((_, at) => at % 4 < 2), 2 * stride];
     }
   };
-  for (const triangle of rays.tree.order)
-    probe(triangle, Math.ceil(density * unitNormal(model, triangle, facetNormal)));
+  for (const triangle of rays.bvh.order)
+    probe(triangle, Math.ceil(density * unitNormal(surface, triangle, facetNormal)));
   // Beside a hole, the thinnest place lies somewhere within a facet.
   for (const [triangle] of [...candidates].sort((a, b) => a[1] - b[1]).slice(0, SECOND_LOOK.triangles)) {
-    unitNormal(model, triangle, facetNormal);
+    unitNormal(surface, triangle, facetNormal);
     probe(triangle, SECOND_LOOK.samples);
   }
   const distinct = new Set<number>();
@@ -89,7 +91,7 @@ export function findThinWalls(model: Model, curves: Curves, nests: readonly Nest
 
 /** Where the model's ray first comes out into the air. `depth` is how many bodies it starts in. */
 function findExit(
-  { rays }: Model,
+  { rays }: Surface,
   curves: Curves,
   gap: number,
   length: number,
@@ -111,29 +113,29 @@ function findExit(
   return exit.distance < Infinity;
 }
 
-const scratch = new Float64Array(3);
-
-function normalOf(model: Model, triangle: number): Vec3 {
-  unitNormal(model, triangle, scratch);
-  return vec3.at(scratch, 0);
-}
-
 /**
  * A corner is thin too, but there is a way out of it along which all its faces fall away, until `room` more is clear
  * on each side. `tip` points the opposite way, and its length is how fast they do. It is the shortest blend of the
  * normals of the faces that have been in the way.
  */
-function isCorner(model: Model, curves: Curves, middle: Vec3, face: number, opposite: number, room: number): boolean {
-  let tip = normalOf(model, face);
+function isCorner(
+  surface: Surface,
+  curves: Curves,
+  middle: Vec3,
+  face: number,
+  opposite: number,
+  room: number,
+): boolean {
+  let tip = surface.normalOf(face);
   const exit = { triangle: opposite, distance: 0 };
   for (let turn = 0; turn < MOST_TURNS; turn++) {
-    const step = vec3.subtract(normalOf(model, exit.triangle), tip);
+    const step = vec3.subtract(surface.normalOf(exit.triangle), tip);
     tip = vec3.addScaled(tip, step, Math.min(1, -vec3.dot(tip, step) / vec3.dot(step, step)));
     const spread = vec3.length(tip);
     if (!(spread >= LEAST_SPREAD)) return false;
-    model.rays.from.set(middle);
-    model.rays.direction.set(vec3.scale(tip, -1 / spread));
-    if (!findExit(model, curves, model.gap, room / spread, exit, 1)) return true;
+    surface.rays.from.set(middle);
+    surface.rays.direction.set(vec3.scale(tip, -1 / spread));
+    if (!findExit(surface, curves, surface.gap, room / spread, exit, 1)) return true;
   }
   return false;
 }

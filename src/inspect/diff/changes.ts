@@ -1,10 +1,9 @@
 // Divides one version's surface into what the other version has too, what lies outside that and what lies inside.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { longestEdge, measureClosed, type Triangles } from "../../mesh/measure.js";
-import { Crossings } from "../../mesh/tree/crossings.js";
-import { Nearest } from "../../mesh/tree/nearest.js";
-import { TriangleTree } from "../../mesh/tree/triangle-tree.js";
+import { Nearest } from "../../mesh/bvh/nearest.js";
+import { longestEdge, measureClosed } from "../../mesh/measure.js";
+import type { Surface } from "../surface/surface.js";
 import { ALIKE, cosineBetween, ExactCorners } from "./exact-corners.js";
 import { Farthest } from "./farthest.js";
 import { divide, encircle, type Polygon, polygonOf } from "./polygon.js";
@@ -61,7 +60,7 @@ const PARALLEL = 0.95;
 /** Where a curved face meets another at a slant, their edge is off by up to this many times the sag. */
 const SLANT = 2;
 
-export function findChanges(own: Triangles, other: Triangles, tolerance: Tolerance): Changes {
+export function findChanges(own: Surface, other: Surface, tolerance: Tolerance): Changes {
   const count = own.corners.length / 3;
   const containment = new Uint8Array(count);
   if (count === 0 || other.corners.length === 0)
@@ -82,15 +81,12 @@ class Classifier {
   readonly farthest: Farthest;
   readonly mostSag: number;
   readonly #corners: ExactCorners;
-  readonly #own: Triangles;
-  readonly #other: Triangles;
+  readonly #own: Surface;
+  readonly #other: Surface;
   readonly #tolerance: Tolerance;
   readonly #ownSag: Sag;
   readonly #otherSag: Sag;
   readonly #nearest: Nearest;
-  readonly #rays: Crossings;
-  /** -1 if the other version is inside out. */
-  readonly #facing: number;
   readonly #finest: number;
   readonly #center = new Float64Array(3);
   #triangle = 0;
@@ -99,8 +95,7 @@ class Classifier {
   /** The sag that is too slight to matter in it. */
   #slight = 0;
 
-  constructor(own: Triangles, other: Triangles, tolerance: Tolerance) {
-    const tree = new TriangleTree(other);
+  constructor(own: Surface, other: Surface, tolerance: Tolerance) {
     this.#own = own;
     this.#other = other;
     this.#tolerance = tolerance;
@@ -108,12 +103,9 @@ class Classifier {
     this.#ownSag = new Sag(own, flatWithin);
     this.#otherSag = new Sag(other, flatWithin);
     this.mostSag = Math.max(this.#ownSag.most, this.#otherSag.most);
-    this.#nearest = new Nearest(tree, this.#otherSag.facets.around);
-    this.#rays = new Crossings(tree);
-    this.#facing = !this.#otherSag.facets.hasRims && measureClosed(other).volume < 0 ? -1 : 1;
-    const { area, volume } = measureClosed(own);
-    const ownFacing = !this.#ownSag.facets.hasRims && volume < 0 ? -1 : 1;
-    this.#corners = new ExactCorners(this.#ownSag, this.#otherSag, tree, tolerance.distance, ownFacing * this.#facing);
+    this.#nearest = new Nearest(other.bvh, other.around);
+    const { area } = measureClosed(own);
+    this.#corners = new ExactCorners(this.#ownSag, this.#otherSag, tolerance.distance);
     this.farthest = new Farthest(this.#nearest, PRECISION * tolerance.span);
     const count = own.corners.length / 3;
     let length = 0;
@@ -128,7 +120,7 @@ class Classifier {
     this.#slight = this.#ownSag.slopeOf(triangle) < FINE_SLOPE ? SLIGHT_SAG * this.#tolerance.distance : 0;
     const containment = this.#classify(polygonOf(this.#own, triangle));
     if (containment !== Containment.on || this.#allowed <= this.#slight) return containment;
-    const gap = this.#facing * this.#corners.gapOf(triangle, this.#allowed);
+    const gap = this.#corners.gapOf(triangle, this.#allowed);
     return gap === 0 ? Containment.on : gap > 0 ? Containment.outside : Containment.inside;
   }
 
@@ -171,9 +163,9 @@ class Classifier {
     const depth = this.#offsetAlong(this.#otherSag, guide);
     if (this.#isExplained(guide, distance, depth)) return Containment.on;
     // Squarely off a face, its normal tells the side. Off an edge or a corner, that takes a ray.
-    const cosine = (this.#facing * depth) / distance;
+    const cosine = depth / distance;
     if (Math.abs(cosine) > PARALLEL) return cosine > 0 ? Containment.inside : Containment.outside;
-    return this.#facing * this.#rays.windingAt(this.#center) > 0 ? Containment.inside : Containment.outside;
+    return this.#other.rays.windingAt(this.#center) > 0 ? Containment.inside : Containment.outside;
   }
 
   /** Whether facets explain the gap at the centre, which is `depth` behind the other version's triangle `guide`. */
@@ -184,7 +176,7 @@ class Classifier {
     const tolerance = this.#tolerance.distance;
     const ahead = this.#offsetAlong(own, triangle);
     // Face to face, each true surface must bulge from its facet towards the other's.
-    const isFaceToFace = this.#corners.facing * cosineBetween(own, triangle, other, guide) > PARALLEL;
+    const isFaceToFace = cosineBetween(own, triangle, other, guide) > PARALLEL;
     if (isFaceToFace && Math.abs(depth) > PARALLEL * distance) {
       // A step on a plane is no sag, though fillets may lead into that plane.
       if (own.isPlane(triangle) && other.isPlane(guide) && own.of(triangle) * other.of(guide) === 0) return false;

@@ -1,9 +1,9 @@
 // Whether one body is another in a new place, or its mirror image.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { Bvh } from "../../mesh/bvh/bvh.js";
+import { Nearest } from "../../mesh/bvh/nearest.js";
 import type { Triangles } from "../../mesh/measure.js";
-import { Nearest } from "../../mesh/tree/nearest.js";
-import { TriangleTree } from "../../mesh/tree/triangle-tree.js";
 import { encircle, polygonOf } from "./polygon.js";
 
 export type Likeness = "moved" | "mirrored";
@@ -40,7 +40,7 @@ export function findLikeness(old: Shape, current: Shape, tolerance: number): Lik
     return found;
   };
   const [firsts, seconds, apart] = [withRadiusOf(first), withRadiusOf(second), vec3.distance(first, second)];
-  const [onOld, onCurrent] = [old, current].map((shape) => new Nearest(new TriangleTree(shape)));
+  const [onOld, onCurrent] = [old, current].map((shape) => new Nearest(new Bvh(shape)));
   let steps = 0;
   const fits = (shape: Shape, own: Frame, onto: Frame, nearest: Nearest): boolean => {
     const center = new Float64Array(3);

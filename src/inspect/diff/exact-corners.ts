@@ -1,7 +1,6 @@
 // Finds changes that are smaller than the facets' sag. A corner that lies on the true surface has no sag of its own,
 // so it must be where the other version's true surface can be.
-import { Nearest } from "../../mesh/tree/nearest.js";
-import type { TriangleTree } from "../../mesh/tree/triangle-tree.js";
+import { Nearest } from "../../mesh/bvh/nearest.js";
 import type { Sag } from "./sag.js";
 
 /** The least cosine between two facets of one place on a surface. */
@@ -18,31 +17,28 @@ export class ExactCorners {
   readonly #gaps: Float32Array;
   readonly #foot = new Float64Array(3);
 
-  /** `facing` is -1 if just one of the two is inside out. */
   constructor(
     readonly own: Sag,
     readonly other: Sag,
-    tree: TriangleTree,
     readonly tolerance: number,
-    readonly facing: number,
   ) {
-    this.#nearest = new Nearest(tree);
+    this.#nearest = new Nearest(other.surface.bvh);
     this.#triedFor = new Uint32Array(own.surface.points.length / 3);
     this.#gaps = new Float32Array(this.#triedFor.length);
   }
 
   /** How far a corner of the triangle is in front of the other version, or behind it. Zero if `sag` explains all three. */
   gapOf(triangle: number, sag: number): number {
-    const { own, facing } = this;
+    const { own } = this;
     for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
       if (!own.isExact[corner]) continue;
       const vertex = own.surface.corners[corner];
       const last = this.#triedFor[vertex] - 1;
       if (last < 0 || cosineBetween(own, triangle, own, last) < ALIKE) {
         const reach = REACH * sag + this.tolerance;
-        const gap = this.#gapAt(vertex, triangle, facing, reach) ?? 0;
-        // The right face may be wound the wrong way.
-        this.#gaps[vertex] = gap !== 0 && this.#gapAt(vertex, triangle, -facing, Math.abs(gap) / 4) === 0 ? 0 : gap;
+        const gap = this.#gapAt(vertex, triangle, 1, reach) ?? 0;
+        // An open shell may be wound the wrong way.
+        this.#gaps[vertex] = gap !== 0 && this.#gapAt(vertex, triangle, -1, Math.abs(gap) / 4) === 0 ? 0 : gap;
         this.#triedFor[vertex] = triangle + 1;
       }
       if (this.#gaps[vertex] !== 0) return this.#gaps[vertex];

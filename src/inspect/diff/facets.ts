@@ -1,7 +1,8 @@
 // Joins triangles into flat facets, and finds how those meet.
 import * as vec3 from "../../math/vec3.js";
-import { findEdges, mateOf, NO_MATE, nextCorner, triangleOf } from "../../mesh/edges.js";
+import { mateOf, NO_MATE, nextCorner, triangleOf } from "../../mesh/edges.js";
 import { distanceBetween, type Triangles, unitNormal } from "../../mesh/measure.js";
+import type { Surface } from "../surface/surface.js";
 
 /** How the triangles at an edge meet. A rim is sharp. */
 export enum Joint {
@@ -23,7 +24,6 @@ const SLIVER = 1 / 16;
 
 export class Facets {
   readonly around: Uint32Array;
-  readonly hasRims: boolean;
   /** Three numbers for each triangle. */
   readonly normals: Float32Array;
   /** For each half-edge. */
@@ -41,12 +41,11 @@ export class Facets {
 
   /** A bend that moving a vertex by `rounding` would undo is flat. */
   constructor(
-    readonly surface: Triangles,
+    readonly surface: Surface,
     rounding: number,
   ) {
-    const { points, corners } = surface;
+    const { points, corners, around } = surface;
     const count = corners.length / 3;
-    const { around, open } = findEdges(corners, points.length / 3);
     const [normals, areas, normal] = [new Float32Array(3 * count), new Float32Array(count), new Float64Array(3)];
     for (let triangle = 0; triangle < count; triangle++) {
       areas[triangle] = unitNormal(surface, triangle, normal);
@@ -110,7 +109,6 @@ export class Facets {
       starts[++facets] = end;
     }
     this.around = around;
-    this.hasRims = open.length > 0;
     this.normals = normals;
     this.joints = joints;
     this.bends = bends;

@@ -1,6 +1,6 @@
 // The one-way Hausdorff distance: how far from a surface the farthest point of another is. It is found by branch and
 // bound, since that point need not be a vertex: think of a lid over an open box.
-import type { Nearest } from "../../mesh/tree/nearest.js";
+import type { Nearest } from "../../mesh/bvh/nearest.js";
 import { divide, encircle, type Polygon, polygonOf } from "./polygon.js";
 
 /** A piece of surface, and a distance that no point of it exceeds. */
@@ -59,7 +59,7 @@ export class Farthest {
     const { nearest, precision } = this;
     for (let round = 0; round < ROUNDS && this.#candidates.length > 0; round++) {
       const pieces = this.#mostPromising().flatMap(({ polygon, guide }) =>
-        divide(polygon, polygonOf(nearest.tree.triangles, guide), precision),
+        divide(polygon, polygonOf(nearest.bvh.triangles, guide), precision),
       );
       this.#candidates = pieces.map((polygon) => {
         for (let at = 0; at < polygon.length; at += 3) this.tryPoint(polygon, at);

@@ -12,13 +12,13 @@ export interface ChangedBody {
   readonly vertexCount: number;
 }
 
-export interface Bodies {
+export interface ChangedBodies {
   /** For each vertex. */
   readonly bodyOf: Uint32Array;
   readonly changed: readonly ChangedBody[];
 }
 
-export function findBodies({ points, corners }: Triangles, containment: Uint8Array): Bodies {
+export function findChangedBodies({ points, corners }: Triangles, containment: Uint8Array): ChangedBodies {
   const joined = new DisjointSets(points.length / 3);
   for (let at = 0; at < corners.length; at += 3) {
     joined.unite(corners[at], corners[at + 1]);
@@ -45,11 +45,15 @@ const MOST_TRIED = 64;
 /** A turn that is found from rounded vertices puts the others off by a few times their rounding. */
 const SLACK = 3;
 
-export function findPairs(before: Triangles & Bodies, after: Triangles & Bodies, rounding: number): Pair[] {
+export function findPairs(
+  before: Triangles & ChangedBodies,
+  after: Triangles & ChangedBodies,
+  rounding: number,
+): Pair[] {
   const tolerance = SLACK * rounding;
   const keyOf = ({ sortedRadii }: Shape, step = 0): string =>
     `${sortedRadii.length} ${Math.round(sortedRadii[sortedRadii.length - 1] / (tolerance || 1)) + step}`;
-  const waiting = new Map<string, Body[]>();
+  const waiting = new Map<string, BodyShape[]>();
   for (const body of shapesOf(before, after))
     if (!waiting.get(keyOf(body))?.push(body)) waiting.set(keyOf(body), [body]);
   const pairs: Pair[] = [];
@@ -57,7 +61,7 @@ export function findPairs(before: Triangles & Bodies, after: Triangles & Bodies,
   // Moves come first, so that a left and a right hand that have both moved are not taken for each other's images.
   for (const likeness of ["moved", "mirrored"] as const) {
     left = left.filter((body) => {
-      const isPair = (old: Body): boolean =>
+      const isPair = (old: BodyShape): boolean =>
         !isInPlace(old, body, tolerance) && findLikeness(old, body, tolerance) === likeness;
       for (const step of [0, -1, 1]) {
         const alike = waiting.get(keyOf(body, step)) ?? [];
@@ -73,18 +77,18 @@ export function findPairs(before: Triangles & Bodies, after: Triangles & Bodies,
   return pairs;
 }
 
-interface Body extends Shape {
+interface BodyShape extends Shape {
   readonly id: number;
   readonly center: readonly number[];
 }
 
 /** Such a body was changed by less than the slack, and has not moved. */
-const isInPlace = (old: Body, current: Body, tolerance: number): boolean =>
+const isInPlace = (old: BodyShape, current: BodyShape, tolerance: number): boolean =>
   old.center.every((value, axis) => Math.abs(value - current.center[axis]) <= tolerance) &&
   old.points.every((value, at) => Math.abs(value - current.points[at]) <= tolerance);
 
 /** Of the changed bodies that have as many vertices as one of the other version's. */
-function shapesOf({ points, corners, bodyOf, changed }: Triangles & Bodies, other: Bodies): Body[] {
+function shapesOf({ points, corners, bodyOf, changed }: Triangles & ChangedBodies, other: ChangedBodies): BodyShape[] {
   const sizes = new Set(other.changed.map(({ vertexCount }) => vertexCount));
   const wanted = changed.filter(({ vertexCount }) => sizes.has(vertexCount));
   if (wanted.length === 0) return [];

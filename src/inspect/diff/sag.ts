@@ -2,7 +2,7 @@
 // the next, sags by about wθ / 8. The true surface passes through the facets' corners, and is in front of them where
 // they make ridges, and behind them where they make valleys.
 import { triangleOf } from "../../mesh/edges.js";
-import type { Triangles } from "../../mesh/measure.js";
+import type { Surface } from "../surface/surface.js";
 import { type Curves, findCurves } from "./curves.js";
 import { Facets, Joint } from "./facets.js";
 
@@ -22,7 +22,7 @@ export class Sag {
 
   /** With a `rounding` of Infinity, every facet is taken as it is. */
   constructor(
-    readonly surface: Triangles,
+    readonly surface: Surface,
     rounding: number,
   ) {
     const { points, corners } = surface;

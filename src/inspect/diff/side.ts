@@ -1,15 +1,16 @@
-import { boxOfPoints, sizeOf, union } from "../../math/bounds.js";
+import { sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Triangles } from "../../mesh/measure.js";
 import type { Instances } from "../../scene/instances.js";
-import { measureEnclosure } from "../../scene/surface.js";
+import { bodiesOf } from "../surface/bodies.js";
+import { Surface } from "../surface/surface.js";
+import { measureEnclosure } from "../volume/enclosure.js";
 import { type Changes, findChanges, type Tolerance } from "./changes.js";
-import { type Bodies, findBodies } from "./moved.js";
+import { type ChangedBodies, findChangedBodies } from "./moved.js";
 import { findRounding } from "./rounding.js";
-import { weldedSurface } from "./surface.js";
 
 /** One version, as seen against the other. The two sides are found apart, so each can have a thread. */
-export interface DiffSide extends Triangles, Changes, Bodies {
+export interface DiffSide extends Triangles, Changes, ChangedBodies {
   readonly tolerance: Tolerance;
   readonly volume?: number;
   readonly whyNoVolume?: string;
@@ -20,11 +21,21 @@ const LEAST_ROUNDING = 1e-6;
 
 /** A tolerance that is `given` holds on curved faces too. */
 export function findSide(own: readonly Instances[], other: readonly Instances[], given?: number): DiffSide {
-  const { volume, whyNoVolume } = own.length > 0 ? measureEnclosure(own) : { volume: 0, whyNoVolume: undefined };
-  const [surface, otherSurface] = [weldedSurface(own), weldedSurface(other)];
-  const span = vec3.length(sizeOf(union(boxOfPoints(surface.points), boxOfPoints(otherSurface.points))));
+  const bodies = bodiesOf(own);
+  const { volume, whyNoVolume } = own.length > 0 ? measureEnclosure(bodies) : { volume: 0, whyNoVolume: undefined };
+  const [surface, otherSurface] = [bodies, bodiesOf(other)].map((each) => new Surface(each, vec3.ZERO));
+  const span = vec3.length(sizeOf(union(surface.box, otherSurface.box)));
   const rounding = LEAST_ROUNDING * span + (findRounding(own) + findRounding(other));
   const tolerance = { span, rounding, distance: given ?? rounding, allowsSag: given === undefined };
   const changes = findChanges(surface, otherSurface, tolerance);
-  return { ...surface, ...changes, ...findBodies(surface, changes.containment), tolerance, volume, whyNoVolume };
+  const { points, corners } = surface;
+  return {
+    points,
+    corners,
+    ...changes,
+    ...findChangedBodies(surface, changes.containment),
+    tolerance,
+    volume,
+    whyNoVolume,
+  };
 }

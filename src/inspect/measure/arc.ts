@@ -1,7 +1,7 @@
 // Whether a contour follows a circle. A modeller puts the corners on the true circle, and spaces them evenly.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { type Contour, lengthOf, type Side, sideAt, turnBetween } from "./contour.js";
+import { type Chord, type Contour, lengthOf, sideAt, turnBetween } from "./contour.js";
 
 interface Circle {
   readonly center: Vec3;
@@ -11,7 +11,7 @@ interface Circle {
 }
 
 export interface Arc extends Circle {
-  readonly sides: readonly Side[];
+  readonly sides: readonly Chord[];
   readonly isClosed: boolean;
   /** Radians. */
   readonly sweep: number;
@@ -29,15 +29,15 @@ export const isNear = (a: number, b: number, ratio: number): boolean => a <= rat
 /** The arc that the starting side is part of. `axis` is the normal of the contour's plane. */
 export function arcOf(contour: Contour, axis: Vec3): Arc | undefined {
   const { sides: all, start } = contour;
-  const isEven = (side: Side | undefined, ratio: number): side is Side =>
+  const isEven = (side: Chord | undefined, ratio: number): side is Chord =>
     side !== undefined && isNear(lengthOf(side), lengthOf(all[start]), ratio);
-  const hasEvenSides = (sides: readonly Side[]) => sides.every((side) => isEven(side, sides.length < 12 ? 1.05 : 2.2));
+  const hasEvenSides = (sides: readonly Chord[]) => sides.every((side) => isEven(side, sides.length < 12 ? 1.05 : 2.2));
 
   const whole = contour.isClosed && all.length >= FEWEST_SIDES && hasEvenSides(all) && fitCircle(all, axis);
   if (whole && whole.error < TOLERANCE) return { ...whole, sides: all, isClosed: true, sweep: 2 * Math.PI };
 
   const sides = [all[start]];
-  const beyond: (Side | undefined)[] = [];
+  const beyond: (Chord | undefined)[] = [];
   for (const way of [1, -1]) {
     let [steps, next] = [way, sideAt(contour, way)];
     for (; sides.length < all.length && isEven(next, 1.25); steps += way, next = sideAt(contour, steps)) {
@@ -50,7 +50,7 @@ export function arcOf(contour: Contour, axis: Vec3): Arc | undefined {
   }
   // A cut may have shortened the sides at the ends, whose outer corners are then off the circle.
   for (const end of [0, -1]) {
-    const side = sides.at(end) as Side;
+    const side = sides.at(end) as Chord;
     const inner = sides.at(end === 0 ? 1 : -2);
     if (inner && side !== all[start] && !isNear(lengthOf(side), lengthOf(inner), 1.02)) sides.splice(end, 1);
   }
@@ -65,7 +65,7 @@ export function arcOf(contour: Contour, axis: Vec3): Arc | undefined {
       side &&
       isNear(lengthOf(side), lengthOf(all[start]), 1.6) &&
       Math.max(...[side.from, side.to].map((point) => offCircle(point, circle))) > 4 * circle.error &&
-      isNear(turnBetween(side, sides.at(-end) as Side), step, 1.6) &&
+      isNear(turnBetween(side, sides.at(-end) as Chord), step, 1.6) &&
       sweep < 2.4,
   );
   return isArc && !curvesOn ? { ...circle, sides, isClosed: false, sweep } : undefined;
@@ -75,7 +75,7 @@ const offCircle = (point: Vec3, { center, radius }: Omit<Circle, "error">): numb
   Math.abs(vec3.distance(point, center) / radius - 1);
 
 /** Kåsa's fit: about the corners' mean, x² + y² = 2ax + 2by + c is linear in the centre (a, b). */
-function fitCircle(sides: readonly Side[], axis: Vec3): Circle {
+function fitCircle(sides: readonly Chord[], axis: Vec3): Circle {
   const corners = [sides[0].from, ...sides.map(({ to }) => to)];
   const mean = corners.reduce((sum, corner, at) => vec3.lerp(sum, corner, 1 / (at + 1)));
   const across = vec3.perpendicular(axis);

@@ -2,9 +2,9 @@
 // and out, and no cut through them is quite a circle. Such a wall is fitted by its vertices.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import type { Surface } from "../surface/surface.js";
 import { type Arc, TOLERANCE } from "./arc.js";
 import { FLAT, lengthOf } from "./contour.js";
-import type { Sheet } from "./sheet.js";
 
 export interface Cylinder {
   readonly center: Vec3;
@@ -24,15 +24,15 @@ const MAX_TRIANGLES = 8192;
 const FIT_STEPS = 3;
 
 /** Undefined if the vertices under an arc are not on one cylinder, or if they could as well be a band round a ball. */
-export function cylinderUnder(sheet: Sheet, arc: Arc, axis: Vec3): CylinderWall | undefined {
+export function cylinderUnder(surface: Surface, arc: Arc, axis: Vec3): CylinderWall | undefined {
   const triangles = new Set(arc.sides.flatMap((side) => side.triangles));
-  const cornersOf = (): Vec3[] => [...triangles].flatMap((triangle) => sheet.corners(triangle));
+  const cornersOf = (): Vec3[] => [...triangles].flatMap((triangle) => surface.cornersOf(triangle));
   const corners = cornersOf();
   let cylinder: Cylinder = { center: arc.center, axis, radius: arc.radius };
   for (let step = 0; step < FIT_STEPS; step++) cylinder = refined(cylinder, corners);
   const isOn = (point: Vec3): boolean =>
     Math.abs(polar(cylinder, point).distance / cylinder.radius - 1) < TOLERANCE / 4;
-  const leanOf = (triangle: number): number => Math.abs(vec3.dot(sheet.normal(triangle), cylinder.axis));
+  const leanOf = (triangle: number): number => Math.abs(vec3.dot(surface.normalOf(triangle), cylinder.axis));
   if (!corners.every(isOn)) return undefined;
 
   const chord = Math.max(...arc.sides.map(lengthOf));
@@ -44,8 +44,8 @@ export function cylinderUnder(sheet: Sheet, arc: Arc, axis: Vec3): CylinderWall 
 
   for (const triangle of triangles) {
     for (let edge = 3 * triangle; edge < 3 * triangle + 3 && triangles.size < MAX_TRIANGLES; edge++) {
-      const next = Math.floor((sheet.opposite(edge) ?? edge) / 3);
-      if (!triangles.has(next) && leanOf(next) < MAX_LEAN && sheet.corners(next).every(isOn)) triangles.add(next);
+      const next = surface.neighborAt(edge) ?? triangle;
+      if (!triangles.has(next) && leanOf(next) < MAX_LEAN && surface.cornersOf(next).every(isOn)) triangles.add(next);
     }
   }
   const all = cornersOf();

@@ -5,9 +5,18 @@ import * as vec4 from "../../math/vec4.js";
 import { TOLERANCE } from "./arc.js";
 import { FLAT } from "./contour.js";
 import type { PartPoint, Probe } from "./probe.js";
-import { type Contact, clippedEdges, crossings, nearMisses, type Outline, pointAlong } from "./ray.js";
+import {
+  type Contact,
+  clippedEdges,
+  crossings,
+  type EdgesOf,
+  nearMisses,
+  planeBefore,
+  pointAlong,
+  rayBefore,
+  type ShownPart,
+} from "./ray.js";
 import { distanceFromAxis, heightAlong, type Rim, type Round, roundAt } from "./round.js";
-import { Sheet } from "./sheet.js";
 
 /** In the assembled model, wherever the view has moved its parts. */
 export interface Finding {
@@ -31,79 +40,83 @@ const SLACK = 1e-4;
 /** The cosine of 6°. */
 const SQUARE = 0.9945;
 
-export function findingOf(sheets: readonly Sheet[], probe: Probe): Finding {
+/** A click's ray, with the point that it lands on and the section through it. */
+interface Sight extends Pick<Probe, "ray" | "reach" | "section"> {
+  readonly point?: Vec3;
+}
+
+/** From the picture, in which parts may have moved, to the model as one part has it. */
+const sightFor = ({ offset }: ShownPart, { ray, reach, section, point }: Sight): Sight => ({
+  ray: rayBefore(offset, ray),
+  reach,
+  section: section && planeBefore(offset, section),
+  point: point && vec3.subtract(point, offset),
+});
+
+const assembled = (parts: readonly ShownPart[]): ShownPart[] => parts.map((part) => ({ ...part, offset: vec3.ZERO }));
+
+export function findingOf(parts: readonly ShownPart[], probe: Probe): Finding {
   const { ray, reach, corner, section, isOnCap } = probe;
   const picked = probe.point && vec3.add(probe.point.position, probe.offset);
   const depth = picked ? heightAlong(ray.direction, ray.origin, picked) : Infinity;
-  const [hit] = (picked && !isOnCap ? crossings(sheets, ray, SLACK * reach) : [])
+  const [hit] = (picked && !isOnCap ? crossings(parts, ray) : [])
     .filter(({ distance }) => Math.abs(distance - depth) < reach)
     .sort((a, b) => Math.abs(a.distance - depth) - Math.abs(b.distance - depth));
+  const point = corner ?? (hit ? { position: hit.point, part: hit.part.index } : probe.point);
   // A line or a point.
-  if (picked && !hit && !isOnCap) return { point: corner ?? probe.point };
-  const point = hit?.point ?? picked;
-  const clicked = corner ?? (hit ? assembled(hit.sheet, hit.point) : probe.point);
-  const normal = hit?.sheet.normal(hit.triangle) ?? (isOnCap && section ? vec3.at(section, 0) : undefined);
+  if (picked && !hit && !isOnCap) return { point };
+  const sight = { ray, reach, section, point: hit ? pointAlong(ray, hit.distance) : picked };
+  const normal = hit?.surface.normalOf(hit.triangle) ?? (isOnCap && section ? vec3.at(section, 0) : undefined);
 
-  const own = hit && roundSeen(sheets, hit, probe);
+  const own = hit && roundSeen(parts, hit, sight);
   // The point that a drill leaves is the floor of its hole.
   const isPointed = own?.isHollow && own.rims.some(({ radius }) => radius < 0.01 * reach);
   const upright = own?.axis ?? normal;
-  const outline: Outline = (face) => {
-    const { kept, made } = clippedEdges(face, section);
+  const edgesOf: EdgesOf = (face, { offset }) => {
+    const { kept, made } = clippedEdges(face, section && planeBefore(offset, section));
     if (isOnCap) return made;
     // The surface that was hit, and those level with it, would crowd out the walls.
-    const facing = face.sheet.normal(face.triangle);
+    const facing = face.surface.normalOf(face.triangle);
     const isLevel = upright && vec3.length(vec3.cross(upright, facing)) < FLAT;
     const isSameCone = own && normal && Math.abs(heightAlong(own.axis, normal, facing)) < FLAT;
     return isLevel || isSameCone ? [] : [...kept, ...made];
   };
-  const near = own && !isPointed ? [] : nearMisses(sheets, ray, depth, outline);
-  const nearest = roundNear(sheets, near, probe, point, upright);
-  const aimed = (hit && !own && recessOf(sheets, hit, outline, probe, nearest)) || nearest;
+  const near = own && !isPointed ? [] : nearMisses(parts, ray, depth, edgesOf);
+  const nearest = roundNear(parts, near, sight, upright);
+  const aimed = (hit && !own && recessOf(parts, hit, edgesOf, sight, nearest)) || nearest;
   const round = aimed?.round ?? own;
   const wall = hit
-    ? wallAt(sheets, hit, ray.direction, own, reach)
+    ? wallAt(parts, hit, ray.direction, own, reach)
     : isOnCap
-      ? wallOfCap(sheets, near, point, reach)
+      ? wallOfCap(parts, near, sight)
       : undefined;
-  const sheet = (aimed?.contact ?? hit)?.sheet;
-  if (!round || !sheet) return { point: clicked, wall };
+  const contact = aimed?.contact ?? hit;
+  if (!round || !contact) return { point, wall };
 
-  const rim = rimInView(round, probe, point ?? aimed?.contact.point ?? ray.origin);
+  const local = sightFor(contact.part, sight);
+  const rim = rimInView(round, local, local.point ?? contact.point);
   const fromAxis = (place: Vec3): number => distanceFromAxis(round.axis, rim.center, place);
-  const isSmall = !point || fromAxis(point) < SMALL_ROWS * reach;
+  const isSmall = !local.point || fromAxis(local.point) < SMALL_ROWS * reach;
   const gap = aimed?.isThrough ? 0 : (aimed?.contact.distance ?? 0);
-  const cornerSheet = sheets.find(({ part }) => part.index === corner?.part) ?? sheet;
-  const seenCorner = corner && vec3.add(corner.position, cornerSheet.offset);
+  const cornerPart = parts.find(({ index }) => index === corner?.part) ?? contact.part;
   const isCornerNearer =
-    seenCorner !== undefined &&
-    fromAxis(seenCorner) > (1 + 10 * TOLERANCE) * Math.max(...round.rims.map(({ radius }) => radius)) &&
-    distanceFromAxis(ray.direction, ray.origin, seenCorner) < gap;
+    corner !== undefined &&
+    fromAxis(corner.position) > (1 + 10 * TOLERANCE) * Math.max(...round.rims.map(({ radius }) => radius)) &&
+    distanceFromAxis(ray.direction, ray.origin, vec3.add(corner.position, cornerPart.offset)) < gap;
   const isOnWall = !aimed || aimed.contact.distance < reach;
   const snapsToCenter = round.sweep > 2.4 && !isCornerNearer && (isSmall || (round.isHollow && isOnWall));
-  const inPlace = ({ center, radius }: Rim): Rim => ({ center: assembled(sheet, center).position, radius });
-  const rims = [inPlace(round.rims[0]), inPlace(round.rims[1])] as const;
-  return { point: clicked, round: { ...round, rims }, part: sheet.part.index, rim: inPlace(rim), snapsToCenter, wall };
+  return { point, round, part: contact.part.index, rim, snapsToCenter, wall };
 }
-
-function assembled({ part, offset }: Sheet, point: Vec3): PartPoint {
-  return { position: vec3.subtract(point, offset), part: part.index };
-}
-
-/** All the parts, as they lie round one of them when the model is assembled. */
-const assembledTo = (sheets: readonly Sheet[], { offset }: Sheet): Sheet[] =>
-  sheets.map(({ part }) => new Sheet(part, offset));
 
 /** An open shell has no certain inside. It is taken for inside out if it both curves inwards and shows its back. */
-function roundSeen(sheets: readonly Sheet[], face: Contact, { ray, reach }: Probe): Round | undefined {
-  const { sheet, triangle } = face;
-  const { shells, shellOf } = sheet.part.model;
-  const [round, { isClosed, volume }] = [roundAt(face), shells[shellOf[triangle]]];
+function roundSeen(parts: readonly ShownPart[], contact: Contact, sight: Sight): Round | undefined {
+  const { surface, triangle, part } = contact;
+  const [round, { isClosed, volume }] = [roundAt(contact), surface.shells[surface.shellOf[triangle]]];
   if (!round || isClosed || volume >= 0) return round;
-  const direction = vec3.normalize(vec3.subtract(sheet.middle(triangle), ray.origin));
-  const sight = crossings(assembledTo(sheets, sheet), { origin: ray.origin, direction }, SLACK * reach);
-  const first = sight.find(({ distance }) => distance > 0);
-  const showsBack = first?.sheet.part === sheet.part && vec3.dot(first.sheet.normal(first.triangle), direction) > 0;
+  const { origin } = sightFor(part, sight).ray;
+  const direction = vec3.normalize(vec3.subtract(surface.middleOf(triangle), origin));
+  const first = crossings(assembled(parts), { origin, direction }).at(0);
+  const showsBack = first?.surface === surface && vec3.dot(surface.normalOf(first.triangle), direction) > 0;
   return showsBack ? { ...round, isHollow: !round.isHollow } : round;
 }
 
@@ -116,13 +129,13 @@ interface RoundContact {
 }
 
 /** The hole whose floor was hit. It wins over a `nearest` hole in that floor only if it is that one's narrow counterbore. */
-function recessOf(sheets: readonly Sheet[], hit: Contact, outline: Outline, probe: Probe, nearest?: RoundContact) {
-  const { ray, reach } = probe;
+function recessOf(parts: readonly ShownPart[], hit: Contact, edgesOf: EdgesOf, sight: Sight, nearest?: RoundContact) {
+  const { ray, reach } = sight;
   if (nearest && !nearest.round.isHollow) return undefined;
-  const normal = hit.sheet.normal(hit.triangle);
+  const normal = hit.surface.normalOf(hit.triangle);
   const up = vec3.dot(normal, ray.direction) < 0 ? normal : vec3.scale(normal, -1);
-  const floor = vec4.plane(up, vec3.addScaled(hit.point, up, FLAT * reach));
-  const found = roundNear(sheets, nearMisses(sheets, ray, hit.distance, outline, floor), probe, hit.point, normal);
+  const floor = vec4.plane(up, vec3.addScaled(pointAlong(ray, hit.distance), up, FLAT * reach));
+  const found = roundNear(parts, nearMisses(parts, ray, hit.distance, edgesOf, floor), sight, normal);
   if (!found?.isThrough) return undefined;
   const { axis, rims } = found.round;
   if (rims.every(({ center }) => Math.abs(heightAlong(axis, center, hit.point)) > reach)) return undefined;
@@ -132,17 +145,17 @@ function recessOf(sheets: readonly Sheet[], hit: Contact, outline: Outline, prob
 }
 
 /** A hole that the ray goes into, or else a round wall that it comes close to, or whose flat end it lands on. */
-function roundNear(sheets: readonly Sheet[], near: readonly Contact[], probe: Probe, point?: Vec3, normal?: Vec3) {
-  const { ray, reach } = probe;
+function roundNear(parts: readonly ShownPart[], near: readonly Contact[], sight: Sight, normal?: Vec3) {
   let beside: RoundContact | undefined;
   const tried: Vec3[] = [];
   for (const contact of near) {
     // One triangle speaks for its whole facet.
-    const facing = contact.sheet.normal(contact.triangle);
+    const facing = contact.surface.normalOf(contact.triangle);
     if (tried.some((other) => vec3.distance(other, facing) < FLAT)) continue;
     tried.push(facing);
-    const round = roundSeen(sheets, contact, probe);
+    const round = roundSeen(parts, contact, sight);
     if (!round) continue;
+    const { ray, reach, point } = sightFor(contact.part, sight);
     const { axis, rims, isHollow, sweep } = round;
     const isSquare = !normal || vec3.length(vec3.cross(normal, axis)) < 10 * FLAT;
     const meetsRim = ({ center, radius }: Rim): boolean => {
@@ -162,7 +175,7 @@ function roundNear(sheets: readonly Sheet[], near: readonly Contact[], probe: Pr
 }
 
 /** The end that faces the camera or, from the side, the one nearer the click. A section may have made a new one. */
-function rimInView({ axis, rims }: Round, { ray, section }: Probe, clicked: Vec3): Rim {
+function rimInView({ axis, rims }: Round, { ray, section }: Sight, clicked: Vec3): Rim {
   const isFromSide = Math.abs(vec3.dot(axis, ray.direction)) < 0.2;
   const [first, second] = rims.map(({ center }) =>
     isFromSide ? vec3.distance(center, clicked) : heightAlong(ray.direction, ray.origin, center),
@@ -178,40 +191,36 @@ function rimInView({ axis, rims }: Round, { ray, section }: Probe, clicked: Vec3
   };
 }
 
-export const distanceBetween = ([from, to]: readonly PartPoint[]): number => vec3.distance(from.position, to.position);
+export const lengthBetween = ([from, to]: readonly PartPoint[]): number => vec3.distance(from.position, to.position);
 
 /** The thinnest of the walls whose cut edges are next to a point on a cap. */
-function wallOfCap(
-  sheets: readonly Sheet[],
-  near: readonly Contact[],
-  point: Vec3 | undefined,
-  reach: number,
-): Finding["wall"] {
+function wallOfCap(parts: readonly ShownPart[], near: readonly Contact[], sight: Sight): Finding["wall"] {
   const walls = near.slice(0, 4).flatMap((contact) => {
+    const { point, reach } = sightFor(contact.part, sight);
     if (!point || contact.distance > near[0].distance + reach) return [];
     // A little way in from the edges, where the line could graze the next face.
-    const inside = vec3.lerp(contact.point, contact.sheet.middle(contact.triangle), 1e-3);
+    const inside = vec3.lerp(contact.point, contact.surface.middleOf(contact.triangle), 1e-3);
     const inwards = vec3.subtract(point, contact.point);
-    const wall = wallAt(sheets, { ...contact, point: inside }, inwards, roundAt(contact), reach);
+    const wall = wallAt(parts, { ...contact, point: inside }, inwards, roundAt(contact), reach);
     return wall ? [wall] : [];
   });
-  return walls.sort((a, b) => distanceBetween(a) - distanceBetween(b))[0];
+  return walls.sort((a, b) => lengthBetween(a) - lengthBetween(b))[0];
 }
 
 /** `inwards` tells which side of the face is solid, since a mesh may be inside out. `round` is what the face is part of. */
-function wallAt(sheets: readonly Sheet[], at: Contact, inwards: Vec3, round: Round | undefined, reach: number) {
-  const normal = at.sheet.normal(at.triangle);
+function wallAt(parts: readonly ShownPart[], at: Contact, inwards: Vec3, round: Round | undefined, reach: number) {
+  const normal = at.surface.normalOf(at.triangle);
   const winding = vec3.dot(normal, inwards) > 0 ? -1 : 1;
   const direction = vec3.scale(normal, -winding);
-  const exits = crossings(assembledTo(sheets, at.sheet), { origin: at.point, direction }, SLACK * reach).filter(
-    ({ sheet, triangle, distance }) =>
-      distance > SLACK * reach && winding * vec3.dot(sheet.normal(triangle), direction) > 0,
+  const exits = crossings(assembled(parts), { origin: at.point, direction }).filter(
+    ({ surface, triangle, distance }) =>
+      distance > SLACK * reach && winding * vec3.dot(surface.normalOf(triangle), direction) > 0,
   );
-  const exit = exits.find(({ sheet }) => sheet.part === at.sheet.part) ?? exits.at(0);
+  const exit = exits.find(({ surface }) => surface === at.surface) ?? exits.at(0);
   if (!exit) return undefined;
-  const across = [at.point, exit.point].map((end) => assembled(at.sheet, end));
+  const across = [at.point, exit.point].map((position) => ({ position, part: at.part.index }));
   // From a round face the line could set off any way, so it counts only if it meets the far side squarely.
-  const ifSquare = Math.abs(vec3.dot(exit.sheet.normal(exit.triangle), normal)) > SQUARE ? across : undefined;
+  const ifSquare = Math.abs(vec3.dot(exit.surface.normalOf(exit.triangle), normal)) > SQUARE ? across : undefined;
   const other = round && roundAt(exit);
   if (!round) return across;
   if (!other || [round, other].some(({ rims }) => rims[0].radius !== rims[1].radius)) return ifSquare;
@@ -225,5 +234,8 @@ function wallAt(sheets: readonly Sheet[], at: Contact, inwards: Vec3, round: Rou
   if (round.sides === 6 || other.sides === 6) return across;
   const foot = vec3.addScaled(center, axis, heightAlong(axis, center, at.point));
   const outwards = vec3.normalize(vec3.subtract(at.point, foot));
-  return [radius, other.rims[0].radius].map((each) => assembled(at.sheet, vec3.addScaled(foot, outwards, each)));
+  return [radius, other.rims[0].radius].map((each) => ({
+    position: vec3.addScaled(foot, outwards, each),
+    part: at.part.index,
+  }));
 }

@@ -1,11 +1,26 @@
-// What a ray meets, and what it passes close to. Each is one pass over the triangles.
-import { centerOf, sizeOf } from "../../math/bounds.js";
+// What a ray meets, and what it passes close to. A ray is in the picture, and what it finds is in the assembled model.
+import type { Box } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
-import type { Face, Sheet } from "./sheet.js";
+import { Crossings } from "../../mesh/bvh/crossings.js";
+import type { Surface } from "../surface/surface.js";
+
+export interface ShownPart {
+  readonly index: number;
+  readonly box: Box;
+  /** How far the picture has it from its place in the model. */
+  readonly offset: Vec3;
+  /** Made when a ray first comes near the box. */
+  surface(): Surface;
+}
+
+export interface Face {
+  readonly surface: Surface;
+  readonly triangle: number;
+}
 
 export interface Ray {
   readonly origin: Vec3;
@@ -15,6 +30,7 @@ export interface Ray {
 
 /** A point on a face, and its distance: along the ray for a crossing, and from it for a near miss. */
 export interface Contact extends Face {
+  readonly part: ShownPart;
   readonly point: Vec3;
   readonly distance: number;
 }
@@ -22,93 +38,102 @@ export interface Contact extends Face {
 export const pointAlong = ({ origin, direction }: Ray, distance: number): Vec3 =>
   vec3.addScaled(origin, direction, distance);
 
-/** Visits each triangle whose box, seen along the ray, comes within `reach()` of it, unless it is wholly behind `floor`. */
-function scan(
-  sheets: readonly Sheet[],
-  ray: Ray,
-  reach: () => number,
-  visit: (face: Face) => void,
-  floor?: Vec4,
-): void {
-  const across = vec3.perpendicular(ray.direction);
-  const planes = [across, vec3.cross(ray.direction, across)].map((normal) => vec4.plane(normal, ray.origin));
-  const gapOf = ({ part: { box }, offset }: Sheet): number =>
-    vec3.length(vec3.cross(vec3.subtract(vec3.add(centerOf(box), offset), ray.origin), ray.direction)) -
-    vec3.length(sizeOf(box)) / 2;
-  for (const { sheet, gap } of sheets.map((sheet) => ({ sheet, gap: gapOf(sheet) })).sort((a, b) => a.gap - b.gap)) {
-    if (gap > reach()) return;
-    const { points, corners, origin } = sheet.part.model;
-    const toWorld = mat4.translation(vec3.add(origin, sheet.offset));
-    const [first, second, below] = [...planes, floor ?? ([0, 0, 0, 1] as const)].map((plane) =>
-      Float64Array.from(mat4.pullBackPlane(toWorld, plane)),
-    );
-    const offset = (plane: Float64Array, corner: number): number => {
-      const at = 3 * corners[corner];
-      return plane[0] * points[at] + plane[1] * points[at + 1] + plane[2] * points[at + 2] + plane[3];
-    };
-    const isAside = (plane: Float64Array, corner: number, margin: number): boolean => {
-      const a = offset(plane, corner);
-      if (Math.abs(a) <= margin) return false;
-      const side = Math.sign(a);
-      return side * offset(plane, corner + 1) > margin && side * offset(plane, corner + 2) > margin;
-    };
-    let margin = reach();
-    for (let corner = 0; corner < corners.length; corner += 3) {
-      if (isAside(first, corner, margin) || isAside(second, corner, margin)) continue;
-      if (offset(below, corner) < 0 && isAside(below, corner, 0)) continue;
-      visit({ sheet, triangle: corner / 3 });
-      margin = reach();
-    }
-  }
+/** Where a ray or a plane of the picture is in a model, if the picture has that model moved by `offset`. */
+export const rayBefore = (offset: Vec3, { origin, direction }: Ray): Ray => ({
+  origin: vec3.subtract(origin, offset),
+  direction,
+});
+export const planeBefore = (offset: Vec3, plane: Vec4): Vec4 => mat4.pullBackPlane(mat4.translation(offset), plane);
+
+/** Two planes that meet in a ray's line, and a floor, as they lie in a model that the picture has moved by `offset`. */
+function planesOf({ origin, direction }: Ray, offset: Vec3, floor: Vec4 = [0, 0, 0, 1]): Float64Array {
+  const across = vec3.perpendicular(direction);
+  const planes = [vec4.plane(across, origin), vec4.plane(vec3.cross(direction, across), origin), floor];
+  return Float64Array.from(planes.flatMap((plane) => planeBefore(offset, plane)));
 }
 
-/** Nearest first, and on both sides of the origin. A ray that is within `slack` of a triangle counts as crossing it. */
-export function crossings(sheets: readonly Sheet[], ray: Ray, slack: number): Contact[] {
-  const found: Contact[] = [];
-  const visit = (face: Face): void => {
-    const corners = face.sheet.corners(face.triangle).map((corner) => vec3.subtract(corner, ray.origin));
-    const edges = corners.map((corner, at) => vec3.subtract(corners[(at + 1) % 3], corner));
-    const normal = vec3.normalize(vec3.cross(edges[0], edges[1]));
-    const distance = vec3.dot(normal, corners[0]) / vec3.dot(normal, ray.direction);
-    const point = vec3.scale(ray.direction, distance);
-    const isInside = edges.every(
-      (edge, at) => vec3.dot(vec3.cross(normal, vec3.normalize(edge)), vec3.subtract(point, corners[at])) >= -slack,
-    );
-    if (Number.isFinite(distance) && isInside) found.push({ ...face, point: pointAlong(ray, distance), distance });
-  };
-  scan(sheets, ray, () => slack, visit);
+const gapToPart = ({ box, offset }: ShownPart, ray: Ray, floor?: Vec4): number =>
+  gapTo(planesOf(ray, offset, floor), Float64Array.of(...box.min, ...box.max), 0);
+
+/** From a box to the line in which the first two planes meet, at least. Infinity if it is wholly behind the third. */
+function gapTo(planes: Float64Array, boxes: Float64Array, box: number): number {
+  let squared = 0;
+  for (let plane = 0; plane < 12; plane += 4) {
+    let [low, high] = [planes[plane + 3], planes[plane + 3]];
+    for (let axis = 0; axis < 3; axis++) {
+      const slope = planes[plane + axis];
+      low += slope * boxes[6 * box + axis + (slope > 0 ? 0 : 3)];
+      high += slope * boxes[6 * box + axis + (slope > 0 ? 3 : 0)];
+    }
+    squared += plane < 8 ? Math.max(0, low, -high) ** 2 : high < 0 ? Infinity : 0;
+  }
+  return Math.sqrt(squared);
+}
+
+/** A ray counts as crossing a triangle that it misses by this fraction of its sides, so that none slips between two. */
+const EDGE_SLACK = 1e-6;
+
+/** Nearest first. */
+export function crossings(parts: readonly ShownPart[], seen: Ray): Contact[] {
+  const found = parts.flatMap((part) => {
+    if (gapToPart(part, seen) > 0) return [];
+    const [surface, ray] = [part.surface(), rayBefore(part.offset, seen)];
+    const rays = new Crossings(surface.bvh, EDGE_SLACK);
+    rays.castFrom(vec3.subtract(ray.origin, surface.origin), ray.direction);
+    return rays.distances.map((distance, at) => {
+      return { surface, part, triangle: rays.triangles[at], point: pointAlong(ray, distance), distance };
+    });
+  });
   return found.sort((a, b) => a.distance - b.distance);
 }
 
 /** The edges of a face that may be measured to. */
-export type Outline = (face: Face) => (readonly [Vec3, Vec3])[];
+export type EdgesOf = (face: Face, part: ShownPart) => (readonly [Vec3, Vec3])[];
 
 /** How many of the faces nearest to a ray are kept. */
 const CANDIDATES = 12;
 
-/** The faces whose outlines come closest to the ray's first `length`, closest first. None is wholly behind `floor`. */
-export function nearMisses(sheets: readonly Sheet[], ray: Ray, length: number, outline: Outline, floor?: Vec4) {
+/** The faces whose edges come closest to the ray's first `length`, closest first. None is wholly behind `floor`. */
+export function nearMisses(parts: readonly ShownPart[], seen: Ray, length: number, edgesOf: EdgesOf, floor?: Vec4) {
   const found: Contact[] = [];
   const reach = (): number => found[CANDIDATES - 1]?.distance ?? Infinity;
-  const along = (point: Vec3): number => vec3.dot(vec3.subtract(point, ray.origin), ray.direction);
-  const end = pointAlong(ray, length);
-  const visit = (face: Face): void => {
+  const visit = (face: Face, part: ShownPart, ray: Ray): void => {
+    const along = (point: Vec3): number => vec3.dot(vec3.subtract(point, ray.origin), ray.direction);
+    const end = pointAlong(ray, length);
     let best: Contact | undefined;
-    for (const [from, to] of outline(face)) {
+    for (const [from, to] of edgesOf(face, part)) {
       const [start, span] = [vec3.subtract(from, ray.origin), vec3.subtract(to, from)];
       // The closest place is either beside the ray or next to its end.
       const beside = closestFraction(vec3.cross(start, ray.direction), vec3.cross(span, ray.direction));
       for (const fraction of length < Infinity ? [beside, closestFraction(vec3.subtract(from, end), span)] : [beside]) {
         const point = vec3.lerp(from, to, fraction);
         const distance = vec3.distance(point, pointAlong(ray, Math.max(0, Math.min(length, along(point)))));
-        if (distance < (best?.distance ?? reach())) best = { ...face, point, distance };
+        if (distance < (best?.distance ?? reach())) best = { ...face, part, point, distance };
       }
     }
     if (!best) return;
     found.push(best);
     found.sort((a, b) => a.distance - b.distance).splice(CANDIDATES);
   };
-  scan(sheets, ray, reach, visit, floor);
+  // Nearer parts and boxes come first, so that the reach shrinks soon.
+  for (const { part, gap } of parts
+    .map((part) => ({ part, gap: gapToPart(part, seen, floor) }))
+    .sort((a, b) => a.gap - b.gap)) {
+    if (gap >= reach()) break;
+    const [surface, ray] = [part.surface(), rayBefore(part.offset, seen)];
+    const { boxes, links, sizes, order } = surface.bvh;
+    const planes = planesOf(seen, vec3.add(surface.origin, part.offset), floor);
+    const descend = (node: number, gap: number): void => {
+      if (!(gap < reach())) return;
+      const link = links[node];
+      for (let at = link; at < link + sizes[node]; at++) visit({ surface, triangle: order[at] }, part, ray);
+      if (sizes[node] !== 0) return;
+      const [first, second] = [gapTo(planes, boxes, node + 1), gapTo(planes, boxes, link)];
+      descend(first <= second ? node + 1 : link, Math.min(first, second));
+      descend(first <= second ? link : node + 1, Math.max(first, second));
+    };
+    descend(0, gap);
+  }
   return found;
 }
 
@@ -116,8 +141,8 @@ const closestFraction = (start: Vec3, span: Vec3): number =>
   Math.max(0, Math.min(1, -vec3.dot(start, span) / vec3.dot(span, span) || 0));
 
 /** What a section leaves of a face's edges, and the edge that it makes. */
-export function clippedEdges({ sheet, triangle }: Face, section: Vec4 | undefined) {
-  const corners = sheet.corners(triangle);
+export function clippedEdges({ surface, triangle }: Face, section: Vec4 | undefined) {
+  const corners = surface.cornersOf(triangle);
   const heights = corners.map((corner) => (section ? vec4.dot(section, vec4.fromPoint(corner)) : 1));
   const kept: [Vec3, Vec3][] = [];
   const cuts: Vec3[] = [];

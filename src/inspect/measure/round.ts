@@ -4,7 +4,7 @@ import * as vec3 from "../../math/vec3.js";
 import { type Arc, arcOf, isNear, TOLERANCE } from "./arc.js";
 import { type Contour, contourFrom, FLAT, lengthOf, sideAt, turnBetween } from "./contour.js";
 import { cylinderUnder, MAX_LEAN } from "./cylinder.js";
-import type { Face } from "./sheet.js";
+import type { Face } from "./ray.js";
 
 export interface Rim {
   readonly center: Vec3;
@@ -41,12 +41,12 @@ export const distanceFromAxis = (axis: Vec3, origin: Vec3, point: Vec3): number 
   vec3.length(vec3.cross(vec3.subtract(point, origin), axis));
 
 export function roundAt(face: Face): Round | undefined {
-  const { sheet, triangle } = face;
-  const [normal, middle] = [sheet.normal(triangle), sheet.middle(triangle)];
+  const { surface, triangle } = face;
+  const [normal, middle] = [surface.normalOf(triangle), surface.middleOf(triangle)];
   let best: { arc: Arc; axis: Vec3 } | undefined;
   for (const axis of possibleAxes(face)) {
     if (best?.arc.isClosed && best.arc.error < EXACT) break;
-    const heights = sheet.corners(triangle).map((corner) => heightAlong(axis, middle, corner));
+    const heights = surface.cornersOf(triangle).map((corner) => heightAlong(axis, middle, corner));
     const [low, high] = [Math.min(...heights), Math.max(...heights)];
     const isSteep = Math.abs(vec3.dot(axis, normal)) < MAX_LEAN;
     for (const fraction of isSteep ? CUT_HEIGHTS : CUT_HEIGHTS.slice(0, 1)) {
@@ -60,7 +60,7 @@ export function roundAt(face: Face): Round | undefined {
   if (!best) return undefined;
   const { arc, axis } = best;
   const isHollow = vec3.dot(vec3.subtract(arc.sides[0].from, arc.center), arc.sides[0].normal) < 0;
-  const cylinder = cylinderUnder(sheet, arc, axis);
+  const cylinder = cylinderUnder(surface, arc, axis);
   if (cylinder) {
     const { center, radius, heights, sweep } = cylinder;
     const [low, high] = heights.map((height) => ({ center: vec3.addScaled(center, cylinder.axis, height), radius }));
@@ -79,7 +79,7 @@ const isBetter = (arc: Arc, other: Arc): boolean =>
 
 /** An axis lies along the creases of a cylinder, is square to the face that a hole is in, and leans equally to a cone's facets. */
 function possibleAxes(face: Face): Vec3[] {
-  const normal = face.sheet.normal(face.triangle);
+  const normal = face.surface.normalOf(face.triangle);
   const { normals, creases } = facetsAround(face);
   const bends = normals.map((other) => vec3.subtract(other, normal));
   if (normals.every((other) => vec3.dot(other, normal) < Math.cos(SHARPEST_BEND))) return [];
@@ -93,17 +93,16 @@ function possibleAxes(face: Face): Vec3[] {
 }
 
 /** The facets next to the flat one that a triangle is part of, and the edges at which they meet it. */
-function facetsAround({ sheet, triangle: first }: Face): { normals: Vec3[]; creases: Vec3[] } {
+function facetsAround({ surface, triangle: first }: Face): { normals: Vec3[]; creases: Vec3[] } {
   const [normals, creases]: Vec3[][] = [[], []];
-  const normal = sheet.normal(first);
+  const normal = surface.normalOf(first);
   const facet = new Set([first]);
   for (const triangle of facet) {
-    const corners = sheet.corners(triangle);
+    const corners = surface.cornersOf(triangle);
     for (let corner = 0; corner < 3 && normals.length < MAX_NEIGHBORS; corner++) {
-      const edge = sheet.opposite(3 * triangle + corner);
-      if (edge === undefined) continue;
-      const next = Math.floor(edge / 3);
-      const other = sheet.normal(next);
+      const next = surface.neighborAt(3 * triangle + corner);
+      if (next === undefined) continue;
+      const other = surface.normalOf(next);
       if (vec3.distance(other, normal) < FLAT) {
         if (facet.size < MAX_FACET_TRIANGLES) facet.add(next);
       } else if (normals.every((known) => vec3.distance(known, other) >= FLAT)) {
@@ -117,8 +116,8 @@ function facetsAround({ sheet, triangle: first }: Face): { normals: Vec3[]; crea
 
 /** Where the wall ends, each way along the axis. Undefined if it curves that way too, as on a ball. */
 function rimsOf(face: Face, { center, radius, sweep, sides }: Arc, axis: Vec3): [Rim, Rim] | undefined {
-  const { sheet, triangle } = face;
-  const [normal, middle] = [sheet.normal(triangle), sheet.middle(triangle)];
+  const { surface, triangle } = face;
+  const [normal, middle] = [surface.normalOf(triangle), surface.middleOf(triangle)];
   const rimAt = (height: number, size = radius): Rim => ({
     center: vec3.addScaled(center, axis, height),
     radius: size,

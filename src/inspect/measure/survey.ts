@@ -6,16 +6,15 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { geometryOf, type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
-import type { WeightedFaces } from "../../mesh/topology/faces.js";
-import { facesOf, findTopology, type MeshTopology } from "../../mesh/topology/index.js";
-import { compactor } from "../../mesh/topology/shells.js";
-import type { Instances } from "../../scene/instances.js";
+import { facesOf } from "../../mesh/topology/index.js";
+import { Memo } from "../../scene/memo.js";
 import { type Part, type Piece, partsOf } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
+import { bodyOf, facesByPart } from "../surface/bodies.js";
+import { Surface } from "../surface/surface.js";
 import { type Finding, findingOf } from "./finding.js";
 import type { Probe } from "./probe.js";
 import { distanceFromAxis } from "./round.js";
-import { PartSurface, Sheet } from "./sheet.js";
 
 /** A click, and the parts that are hidden or that were moved when it was made, by their indices. */
 export interface Aim {
@@ -23,16 +22,12 @@ export interface Aim {
   readonly layout?: ReadonlyMap<number, { readonly hidden?: boolean; readonly offset?: Vec3 }>;
 }
 
-export interface Survey {
-  readonly probes: readonly Probe[];
-  /** For each of the meshes that has several parts, the part that each triangle is in. */
-  readonly divisions: readonly (ArrayLike<number> | undefined)[];
-  readonly parts: readonly {
-    readonly index: number;
-    readonly pieces: readonly { readonly mesh: number; readonly within: number; readonly place: Mat4 }[];
-    /** For each probe, how far the part was from its own place. */
-    readonly offsets: readonly Vec3[];
-  }[];
+interface NearPart {
+  readonly index: number;
+  /** Each is one of the meshes, or one part within it. */
+  readonly pieces: readonly { readonly mesh: number; readonly within: number; readonly place: Mat4 }[];
+  /** For each probe, how far the part was from its own place. */
+  readonly offsets: readonly Vec3[];
 }
 
 const offsetOf = ({ layout }: Aim, part = -1): Vec3 => layout?.get(part)?.offset ?? vec3.ZERO;
@@ -40,8 +35,8 @@ const offsetOf = ({ layout }: Aim, part = -1): Vec3 => layout?.get(part)?.offset
 const surfacesAmong = (pieces: readonly Piece[]) =>
   surfacesOf(pieces.map((piece) => ({ mesh: piece.object.mesh.proxy, ...piece })));
 
-/** Only the parts that lie near a click's ray. */
-export function surveyOf(scene: Scene, aims: readonly Aim[]): { instances: Instances[]; survey: Survey } {
+/** What `findingsOf` needs, of only the parts that lie near a click's ray. */
+export function gatherNear(scene: Scene, aims: readonly Aim[]): Parameters<typeof findingsOf> {
   const numbers = new Map<Mesh, number>();
   const parts = partsNear(scene, aims).map(({ index, pieces }) => ({
     index,
@@ -51,13 +46,7 @@ export function surveyOf(scene: Scene, aims: readonly Aim[]): { instances: Insta
     }),
     offsets: aims.map((aim) => offsetOf(aim, index)),
   }));
-  const meshes = [...numbers.keys()];
-  const divisions = meshes.map(({ attributes }) => attributes.parts?.indices);
-  const probes = aims.map(({ probe }) => probe);
-  return {
-    instances: meshes.map((mesh) => ({ mesh: geometryOf(mesh), places: [] })),
-    survey: { probes, divisions, parts },
-  };
+  return [[...numbers.keys()].map(geometryOf), parts, aims.map(({ probe }) => probe)];
 }
 
 export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
@@ -77,47 +66,31 @@ export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
   );
 }
 
-export function findingsOf(instances: readonly Instances[], { probes, divisions, parts }: Survey): Finding[] {
-  const facesByMesh = instances.map(({ mesh }, at) => splitFaces(mesh, divisions[at]));
-  const boxes = facesByMesh.map((all) => all.map(({ points }) => boxOfPoints(points)));
-  const topologies = new Map<WeightedFaces, MeshTopology>();
-  const surfaces = parts.map(({ index, pieces }) => {
-    const placed = pieces.map(({ mesh, within, place }) => {
-      const faces = facesByMesh[mesh][within];
-      const matrix = mat4.multiply(place, mat4.translation(faces.origin));
-      return { faces, matrix, box: transformBox(matrix, boxes[mesh][within]) };
-    });
-    return new PartSurface(index, placed.map(({ box }) => box).reduce(union, EMPTY_BOX), () =>
-      placed.map(({ faces, matrix }) => {
-        const topology = topologies.get(faces) ?? findTopology(faces);
-        topologies.set(faces, topology);
-        return { ...topology, places: [matrix], repeatedPlaces: [], triangles: faces.weights.length };
-      }),
-    );
-  });
-  return probes.map((probe, click) =>
-    findingOf(
-      surfaces.map((surface, at) => new Sheet(surface, parts[at].offsets[click])),
-      probe,
-    ),
+export function findingsOf(
+  meshes: readonly MeshGeometry[],
+  parts: readonly NearPart[],
+  probes: readonly Probe[],
+): Finding[] {
+  // Parts that touch must not be followed from one into the other, so each has a surface of its own.
+  const piecesByMesh = meshes.map((mesh) =>
+    facesByPart(facesOf(mesh), mesh.parts).map((faces) => {
+      return { origin: faces.origin, box: boxOfPoints(faces.points), body: once(() => bodyOf(faces, [])) };
+    }),
   );
+  const shown = parts.map(({ index, pieces }) => {
+    const placed = pieces.map(({ mesh, within, place }) => {
+      const { origin, box, body } = piecesByMesh[mesh][within];
+      const matrix = mat4.multiply(place, mat4.translation(origin));
+      return { box: transformBox(matrix, box), body: () => ({ ...body(), places: [matrix] }) };
+    });
+    const surface = once(() => new Surface(placed.map(({ body }) => body())));
+    return { index, surface, box: placed.map(({ box }) => box).reduce(union, EMPTY_BOX) };
+  });
+  const shownAt = (click: number) => shown.map((part, at) => ({ ...part, offset: parts[at].offsets[click] }));
+  return probes.map((probe, click) => findingOf(shownAt(click), probe));
 }
 
-/** Parts that touch must not be followed from one into the other. */
-function splitFaces(mesh: MeshGeometry, pieces: ArrayLike<number> | undefined): WeightedFaces[] {
-  const whole = facesOf(mesh);
-  if (!pieces) return [whole];
-  const lengths: number[] = [];
-  for (let at = 0; at < pieces.length; at++) lengths[pieces[at]] = (lengths[pieces[at]] ?? 0) + 3;
-  const split = lengths.map((length) => new Uint32Array(length));
-  for (let corner = whole.corners.length - 1; corner >= 0; corner--) {
-    const piece = pieces[Math.floor(corner / 3)];
-    split[piece][--lengths[piece]] = whole.corners[corner];
-  }
-  const compact = compactor(whole.points.length / 3);
-  return split.map((corners) => ({
-    ...whole,
-    ...compact({ points: whole.points, corners }),
-    weights: whole.weights.subarray(0, corners.length / 3),
-  }));
+function once<Result>(make: () => Result): () => Result {
+  const memo = new Memo<Result>();
+  return () => memo.of([], make);
 }

@@ -73,7 +73,7 @@ export class Patches {
 
   /** The faces of these sides' patches, wound so that those sides are their fronts. */
   trianglesOf(sides: readonly Side[]): Triangles {
-    const { points, corners: all } = this.faces;
+    const { points, corners: all, sources } = this.faces;
     const corners = new Uint32Array(3 * sides.reduce((sum, side) => sum + this.sizeOf(patchOf(side)), 0));
     let corner = 0;
     for (const side of sides) {
@@ -85,7 +85,7 @@ export class Patches {
         corners[corner++] = all[3 * face + 2 - reversed];
       }
     }
-    return { points, corners };
+    return { points, corners, sources };
   }
 
   /** How many of the file's faces look to this side, less those that look away, for each face of the patch. */

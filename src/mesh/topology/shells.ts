@@ -1,5 +1,6 @@
+import { Compactor } from "../compact.js";
 import { ringOf, triangleOf } from "../edges.js";
-import { measureClosed, type Triangles } from "../measure.js";
+import { measureClosed, reverseWinding, type Triangles } from "../measure.js";
 import { type Complex, findSolidCells } from "./cells.js";
 import { DisjointSets } from "./disjoint-sets.js";
 import { frontOf, type Patches, patchOf, signOf } from "./patches.js";
@@ -22,11 +23,11 @@ export const TANGLED = "its shells share edges in a way that leaves the inside u
 /** The surface must be watertight. */
 export function findShells(patches: Patches): Shell[] {
   if (patches.isOneSided) throw new UnknownVolume("its surface has only one side");
-  const compact = compactor(patches.faces.points.length / 3);
+  const compactor = new Compactor();
   const shells: Shell[] = [];
   for (let patch = 0; patch < patches.count; patch++) {
     if (patches.isBounded[patch]) continue;
-    const triangles = compact(patches.trianglesOf([frontOf(patch)]));
+    const triangles = compactor.compact(patches.trianglesOf([frontOf(patch)]));
     const { volume } = measureClosed(triangles);
     if (volume < 0) reverseWinding(triangles.corners);
     shells.push({ ...triangles, volume: Math.abs(volume), facesOut: volume * patches.facingOf(frontOf(patch)) >= 0 });
@@ -36,20 +37,16 @@ export function findShells(patches: Patches): Shell[] {
   const rooms = new DisjointSets(2 * patches.count);
   for (const complex of findComplexes(patches)) {
     const found = findSolidCells(patches, complex, rooms);
-    if (!found) shells.push(asWritten(patches, complex, compact));
+    if (!found) shells.push(asWritten(patches, complex, compactor));
     for (const cell of found?.cells ?? []) {
-      shells.push({ ...compact(cell), volume: measureClosed(cell).volume, facesOut: found?.facesOut === true });
+      shells.push({
+        volume: measureClosed(cell).volume,
+        ...compactor.compact(cell),
+        facesOut: found?.facesOut === true,
+      });
     }
   }
   return shells;
-}
-
-export function reverseWinding(corners: Uint32Array): void {
-  for (let at = 0; at < corners.length; at += 3) {
-    const second = corners[at + 1];
-    corners[at + 1] = corners[at + 2];
-    corners[at + 2] = second;
-  }
 }
 
 export function findComplexes(patches: Patches): Complex[] {
@@ -69,38 +66,15 @@ export function findComplexes(patches: Patches): Complex[] {
 }
 
 /** Bodies that both overlap and share edges make one shell, provided that the file's own copies and windings close it. */
-function asWritten(patches: Patches, { members, rings }: Complex, compact: (given: Triangles) => Triangles): Shell {
+function asWritten(patches: Patches, { members, rings }: Complex, compactor: Compactor): Shell {
   const weightOf = new Map(members.map((patch) => [patch, Math.round(patches.weightOf(frontOf(patch)))]));
   const runOf = (side: number): number => signOf(side) * (weightOf.get(patchOf(side)) ?? 0);
   const isClosed = (ring: readonly number[]): boolean =>
     ring.reduce((sum, edge) => sum + runOf(patches.risingSide(edge)), 0) === 0;
   if (!rings.every(isClosed)) throw new UnknownVolume(TANGLED);
-  const triangles = compact(patches.trianglesOf(members.map(frontOf)));
+  const triangles = compactor.compact(patches.trianglesOf(members.map(frontOf)));
   const weights = Int32Array.from(members.flatMap((patch) => Array(patches.sizeOf(patch)).fill(weightOf.get(patch))));
   const { volume } = measureClosed(triangles, weights);
   if (volume < 0) reverseWinding(triangles.corners);
   return { ...triangles, weights, volume: Math.abs(volume), facesOut: volume >= 0 };
-}
-
-/** Makes a function that gives triangles just the vertices that they use. */
-export function compactor(vertexCount: number): (given: Triangles) => Triangles {
-  const numbers = new Int32Array(vertexCount).fill(-1);
-  const used = new Uint32Array(vertexCount);
-  return ({ points: all, corners: given }) => {
-    const corners = new Uint32Array(given.length);
-    let count = 0;
-    for (let corner = 0; corner < corners.length; corner++) {
-      if (numbers[given[corner]] < 0) {
-        used[count] = given[corner];
-        numbers[given[corner]] = count++;
-      }
-      corners[corner] = numbers[given[corner]];
-    }
-    const points = new Float64Array(3 * count);
-    for (let vertex = 0; vertex < count; vertex++) {
-      for (let axis = 0; axis < 3; axis++) points[3 * vertex + axis] = all[3 * used[vertex] + axis];
-      numbers[used[vertex]] = -1;
-    }
-    return { points, corners };
-  };
 }

@@ -129,7 +129,7 @@ function liesOn(faces: WeightedFaces, edge: number, vertex: number): boolean {
 
 /** Each face with a split edge becomes a fan about a new vertex in its middle, so that no new edge meets an old one. */
 function splitFaces(faces: WeightedFaces, splits: Map<number, number[]>): WeightedFaces {
-  const { points, corners } = faces;
+  const { points, corners, sources } = faces;
   const split = new Set([...splits.keys()].map(triangleOf));
   const added = { points: [] as number[], corners: [] as number[], weights: [] as number[] };
   for (const face of split) {
@@ -153,6 +153,13 @@ function splitFaces(faces: WeightedFaces, splits: Map<number, number[]>): Weight
     points: extended(Float64Array, points, added.points),
     corners: extended(Uint32Array, kept.corners, added.corners),
     weights: extended(Int32Array, kept.weights, added.weights),
+    sources:
+      sources &&
+      extended(
+        Float64Array,
+        sources,
+        Array.from(split, (face) => sources[corners[3 * face]]),
+      ),
   };
 }
 

@@ -1,11 +1,12 @@
+import { type Cap, capsOf, cutGroups, restMeshes } from "../../inspect/section/caps.js";
+import { findSkins, keepSkins, knownSkins } from "../../inspect/section/skins.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
+import { geometryOf } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
-import { findBodies, keepBodies, knownBodies, partedGeometryOf } from "../../scene/section/bodies.js";
-import { type Cap, capsOf, cutGroups, restMeshes } from "../../scene/section/caps.js";
 import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
 import { SharedSteps, type Steps } from "../../threads/steps.js";
 import type { RenderOptions } from "../options.js";
@@ -23,11 +24,11 @@ const inset = (scene: Scene, plane: Vec4, steps: number): Vec4 =>
 /** The world plane at which surfaces are clipped. */
 export const cuttingPlane = (scene: Scene, plane: Vec4): Vec4 => inset(scene, plane, 1);
 
-const finding = new Job("findBodies", { here: findBodies });
+const finding = new Job("findSkins", { here: findSkins });
 
-function* findBodiesInSteps(meshes: readonly Mesh[]): Steps<void> {
+function* findSkinsInSteps(meshes: readonly Mesh[]): Steps<void> {
   const isLarge = meshes.reduce((sum, { count }) => sum + count, 0) >= TRIANGLES_WORTH_A_THREAD;
-  keepBodies(meshes, yield* finding.inSteps([meshes.map(partedGeometryOf)], isLarge));
+  keepSkins(meshes, yield* finding.inSteps([meshes.map(geometryOf)], isLarge));
 }
 
 /** The caps of the last planes that were drawn. They are made anew only when a plane or something that it cuts changes. */
@@ -52,8 +53,8 @@ export class SectionCaps {
       const meshes = restMeshes(group, pose);
       yield* this.#underWay.join(
         meshes[0],
-        () => knownBodies(meshes) !== undefined,
-        () => findBodiesInSteps(meshes),
+        () => knownSkins(meshes) !== undefined,
+        () => findSkinsInSteps(meshes),
       );
     }
   }

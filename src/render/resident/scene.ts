@@ -1,3 +1,4 @@
+import { Cap } from "../../inspect/section/caps.js";
 import { MaterialFlag } from "../../kernel/layout.js";
 import { writeFrame } from "../../kernel/write.js";
 import * as mat4 from "../../math/mat4.js";
@@ -7,7 +8,6 @@ import { Memo } from "../../scene/memo.js";
 import { AT_ORIGIN, type Placement, placementOfSphere } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
-import { Cap } from "../../scene/section/caps.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import { finishSteps } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";

@@ -1,10 +1,10 @@
 // What the status line says after the input's name.
 
+import { boundsOf } from "../../inspect/info/measures.js";
 import { type Box, isEmpty, sizeOf as sidesOf, union } from "../../math/bounds.js";
 import { countPrimitives } from "../../scene/count.js";
 import { rounded } from "../../scene/digits.js";
 import { instancesOf } from "../../scene/instances.js";
-import { boundsOf } from "../../scene/measures.js";
 import { Memos } from "../../scene/memo.js";
 import type { Scene } from "../../scene/scene.js";
 import type { Controls } from "../commands/command.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { toHex } from "../../../src/image/color.js";
-import { describeScene } from "../../../src/scene/describe.js";
+import { describeScene } from "../../../src/inspect/info/describe.js";
 import { startWorker } from "../../../src/threads/start-worker.js";
 import { assembly, boxes, model, read, solid, TRIANGLE } from "./builder.js";
 

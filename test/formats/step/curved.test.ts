@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { checkInstances } from "../../../src/inspect/check/index.js";
-import { describeRows } from "../../../src/scene/describe.js";
+import { describeRows } from "../../../src/inspect/info/describe.js";
 import { instancesOf } from "../../../src/scene/instances.js";
 import { read } from "../reading.js";
 import { StepFile } from "./samples.js";

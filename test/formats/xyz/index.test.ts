@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { fileInput, listInputs } from "../../../src/hosts/inputs.js";
-import { describeRows, describeScene } from "../../../src/scene/describe.js";
+import { describeRows, describeScene } from "../../../src/inspect/info/describe.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { pointsIn } from "../clouds.js";
 import { forMutations, unlessRefused } from "../damaging.js";

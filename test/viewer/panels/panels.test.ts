@@ -1,11 +1,11 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { cubeScene } from "../scenes.js";
 import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../src/terminal/cells.js";
 import { CONTROLS } from "../../../src/viewer/controls.js";
 import { helpPanel, keyLabel } from "../../../src/viewer/features/help/panel.js";
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
 import { plain, widthOf } from "../../../src/viewer/text/spans.js";
 import { statusLine } from "../../../src/viewer/text/status.js";
+import { cubeScene } from "../scenes.js";
 import { liveOf } from "../views.js";
 
 const offscreen = Offscreen.acquire();

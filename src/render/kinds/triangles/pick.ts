@@ -1,10 +1,10 @@
+import type { Cap } from "../../../inspect/section/caps.js";
 import { Node, TRIANGLE_BITS, VERTEX_BYTES } from "../../../kernel/layout.js";
 import * as mat4 from "../../../math/mat4.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import * as vec4 from "../../../math/vec4.js";
 import { partAt } from "../../../scene/parts.js";
-import type { Cap } from "../../../scene/section/caps.js";
 import type { Drawing } from "../../drawing.js";
 import type { ResidentInstance } from "../../resident/instance.js";
 import type { Found, Spot } from "../kind.js";
@@ -36,7 +36,8 @@ function describe({ scene, resident }: Drawing, instance: ResidentInstance, corn
     const plane = vec4.normalizePlane(capped);
     const onPlane = (near: Vec3): Vec3 =>
       vec3.addScaled(near, vec3.at(plane, 0), -vec4.dot(plane, vec4.fromPoint(near)));
-    return { point: onPlane(point), part: (object as Cap).part, isOnCap: true, triangle: corners.map(onPlane) };
+    const part = (object as Cap).parts[triangleWith(instance, corners)];
+    return { point: onPlane(point), part, isOnCap: true, triangle: corners.map(onPlane) };
   }
   const within = instance.within ?? instance.mesh.mesh.attributes.parts?.indices[triangleWith(instance, corners)];
   return { point, part: partAt(scene, object, within), triangle: corners };

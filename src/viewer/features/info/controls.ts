@@ -1,6 +1,6 @@
-import { describeRows, describeScene, descriptionOf } from "../../../scene/describe.js";
+import { describeRows, describeScene, descriptionOf } from "../../../inspect/info/describe.js";
+import { measureInstances } from "../../../inspect/info/measures.js";
 import { instancesOf } from "../../../scene/instances.js";
-import { measureInstances } from "../../../scene/measures.js";
 import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
 import type { Controls } from "../../commands/command.js";

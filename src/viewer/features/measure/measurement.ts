@@ -7,7 +7,7 @@ import type { PartPoint, Probe } from "../../../inspect/measure/probe.js";
 import type { Rim } from "../../../inspect/measure/round.js";
 import { distanceFromAxis } from "../../../inspect/measure/round.js";
 import type { Aim } from "../../../inspect/measure/survey.js";
-import { findingsOf, partsNear, surveyOf } from "../../../inspect/measure/survey.js";
+import { findingsOf, gatherNear, partsNear } from "../../../inspect/measure/survey.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import type { Guide } from "../../../render/options.js";
@@ -25,14 +25,8 @@ const CIRCLE_SEGMENTS = 48;
 const EFFORT = 10;
 
 const analysis = new Analysis<Finding[], readonly Aim[]>({
-  here(scene, aims) {
-    const { instances, survey } = surveyOf(scene, aims);
-    return findingsOf(instances, survey);
-  },
-  onThread(scene, aims) {
-    const { instances, survey } = surveyOf(scene, aims);
-    return surveying.run([instances, survey]);
-  },
+  here: (scene, aims) => findingsOf(...gatherNear(scene, aims)),
+  onThread: (scene, aims) => surveying.run(gatherNear(scene, aims)),
   primitivesIn: (scene, aims) => partsNear(scene, aims).reduce((sum, { triangles }) => sum + EFFORT * triangles, 0),
   followsPose: true,
 });

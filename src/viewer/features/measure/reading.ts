@@ -1,6 +1,6 @@
 // A measurement in words.
 import type { Finding } from "../../../inspect/measure/finding.js";
-import { distanceBetween } from "../../../inspect/measure/finding.js";
+import { lengthBetween } from "../../../inspect/measure/finding.js";
 import type { Round } from "../../../inspect/measure/round.js";
 
 import { toDegrees } from "../../../math/angle.js";
@@ -62,7 +62,7 @@ function findingLines({ round, rim, wall }: Finding, unit: string): Line[] {
     const center = rim.center.map((coordinate) => rounded(coordinate, 2 * rim.radius, DIGITS));
     lines.push(roundLine(round, unit), [muted("centre "), ...byAxis(center, "")]);
   }
-  if (wall) lines.push([muted("wall "), value(`${size(distanceBetween(wall))}${unit}`)]);
+  if (wall) lines.push([muted("wall "), value(`${size(lengthBetween(wall))}${unit}`)]);
   return lines;
 }
 

@@ -1,8 +1,8 @@
 // The lines at the top left about the selected part, and about those that are out of sight.
 
+import type { Measures } from "../../../inspect/info/measures.js";
 import { instancesOfParts, measureParts } from "../../../inspect/parts.js";
 import { digitsFor, rounded, toDigits } from "../../../scene/digits.js";
-import type { Measures } from "../../../scene/measures.js";
 import { Memos } from "../../../scene/memo.js";
 import type { Branch } from "../../../scene/part-tree.js";
 import { labelOf, partTreeOf } from "../../../scene/part-tree.js";

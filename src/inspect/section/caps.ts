@@ -1,0 +1,171 @@
+// The flat faces that close the bodies which a section cuts. They are plain meshes, so every mode, shadow and ray sees them.
+import type { Color } from "../../image/color.js";
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
+import type { Vec2 } from "../../math/vec2.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import type { Vec4 } from "../../math/vec4.js";
+import * as vec4 from "../../math/vec4.js";
+import { triangleOf } from "../../mesh/edges.js";
+import type { Material } from "../../mesh/material.js";
+import { Mesh } from "../../mesh/mesh.js";
+import { SceneObject } from "../../scene/object.js";
+import { type Part, partAt } from "../../scene/parts.js";
+import type { Pose } from "../../scene/pose.js";
+import type { Scene } from "../../scene/scene.js";
+import { shownExtent } from "../../scene/shown-extent.js";
+import { CapMaterials, type Spot } from "./cap-material.js";
+import { cutShell } from "./loops.js";
+import { fillCuts } from "./regions.js";
+import { skinsOf } from "./skins.js";
+
+/** By the index of a part. */
+type PartLooks = ReadonlyMap<number, { readonly hidden?: boolean; readonly tint?: Color; readonly offset?: Vec3 }>;
+
+/** The cut faces of all the parts that have one material. It is in no scene. */
+export class Cap extends SceneObject<Mesh> {
+  /** `parts` has the part that each triangle closes. */
+  constructor(
+    mesh: Mesh,
+    material: Material,
+    readonly parts: readonly (Part | undefined)[],
+  ) {
+    super(mesh, material);
+  }
+}
+
+/** Where the plane cuts one solid and its cavities. */
+interface SolidCut {
+  /** In the plane's own x and y. */
+  readonly contours: (readonly Vec2[])[];
+  /** Along one of them. */
+  readonly spots: readonly Spot[];
+}
+
+/** In a radius of the scene. */
+const STRIPES = 7;
+/** Rounding can put a vertex just outside its mesh's box. */
+const BOX_MARGIN = 1.001;
+
+/** The surfaces of a scene, in groups that are one part or one file's worth of parts. */
+function surfaceGroups(scene: Scene): SceneObject<Mesh>[][] {
+  const groups = new Map<unknown, SceneObject<Mesh>[]>();
+  for (const object of scene.surfaces) {
+    if (object.mesh.count === 0) continue;
+    if (!groups.get(object.partOf)?.push(object)) groups.set(object.partOf, [object]);
+  }
+  return [...groups.values()];
+}
+
+export const restMeshes = (group: readonly SceneObject<Mesh>[], pose: Pose): Mesh[] =>
+  group.map((object) => pose.meshOf(object).rest ?? pose.meshOf(object));
+
+/** The groups that a plane may cut, going by their boxes. Its normal is 1 long. */
+export function cutGroups(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): SceneObject<Mesh>[][] {
+  const liftOf = (part: Part | undefined): number =>
+    vec3.dot(vec3.at(plane, 0), looks.get(part?.index ?? -1)?.offset ?? vec3.ZERO);
+  return surfaceGroups(scene).filter((group) => {
+    let [lowest, highest] = [Infinity, -Infinity];
+    for (const object of group) {
+      const { origin, bounds, attributes } = pose.meshOf(object);
+      // Each of its parts may have been moved elsewhere.
+      if (looks.size > 0 && attributes.parts) return true;
+      const own = mat4.pullBackPlane(pose.worldOf(object).matrix, plane);
+      let [height, reach] = [own[3] + (looks.size > 0 ? liftOf(partAt(scene, object)) : 0), 0];
+      for (let axis = 0; axis < 3; axis++) {
+        height += own[axis] * origin[axis];
+        reach += Math.abs(own[axis]) * (bounds.max[axis] - origin[axis]) * BOX_MARGIN;
+      }
+      lowest = Math.min(lowest, height - reach);
+      highest = Math.max(highest, height + reach);
+    }
+    return lowest <= 0 && highest >= 0;
+  });
+}
+
+/** What lies behind `plane`, whose normal is 1 long, is cut away. */
+export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): Cap[] {
+  const { center, radius } = shownExtent(scene, looks).sphere;
+  const normal = vec3.at(plane, 0);
+  const x = vec3.perpendicular(normal);
+  const axes = mat4.fromColumns(x, vec3.cross(normal, x), normal);
+  const origin = vec3.addScaled(center, normal, -vec4.dot(plane, vec4.fromPoint(center)));
+  const toPlane = mat4.multiply(mat4.transpose(axes), mat4.translation(vec3.scale(origin, -1)));
+  const cuts = cutGroups(scene, pose, plane, looks).flatMap((group) => cutsOf(scene, pose, group, toPlane, looks));
+
+  // Thousands of small parts may be cut, and a mesh for each would take far more memory than their triangles.
+  const materials = new CapMaterials();
+  const batches = new Map<Material, { points: number[]; parts: (Part | undefined)[] }>();
+  fillCuts(cuts.map(({ contours }) => contours)).forEach((corners, index) => {
+    const part = partOf(scene, cuts[index].spots[0]);
+    const material = materials.of(cuts[index].spots, looks.get(part?.index ?? -1)?.tint);
+    const batch = batches.get(material) ?? { points: [], parts: [] };
+    if (corners.length > 0) batches.set(material, batch);
+    for (const coordinate of corners) batch.points.push(coordinate);
+    for (let at = 0; at < corners.length; at += 6) batch.parts.push(part);
+  });
+  const toWorld = mat4.multiply(mat4.translation(origin), axes);
+  return [...batches].map(
+    ([material, { points, parts }]) => new Cap(flatMesh(points, parts, toWorld, STRIPES / radius), material, parts),
+  );
+}
+
+function partOf(scene: Scene, { object, corner }: Spot): Part | undefined {
+  return partAt(scene, object, object.mesh.attributes.parts?.indices[triangleOf(corner)]);
+}
+
+function cutsOf(
+  scene: Scene,
+  pose: Pose,
+  group: readonly SceneObject<Mesh>[],
+  toPlane: Mat4,
+  looks: PartLooks,
+): SolidCut[] {
+  const { corners, shells, sourceMeshes, sourceCorners } = skinsOf(restMeshes(group, pose));
+  const spotOf = (vertex: number): Spot => ({ object: group[sourceMeshes[vertex]], corner: sourceCorners[vertex] });
+  const lookOf = (spot: Spot) => looks.get(partOf(scene, spot)?.index ?? -1);
+  const meshes = group.map((object) => pose.meshOf(object));
+  const matrices = group.map((object, at) =>
+    mat4.multiply(toPlane, pose.worldOf(object).matrix, mat4.translation(meshes[at].origin)),
+  );
+  const along = (axis: number, vertex: number): number => {
+    const { positions, indices } = meshes[sourceMeshes[vertex]];
+    const m = matrices[sourceMeshes[vertex]];
+    const at = 3 * indices[sourceCorners[vertex]];
+    return m[axis] * positions[at] + m[4 + axis] * positions[at + 1] + m[8 + axis] * positions[at + 2] + m[12 + axis];
+  };
+  const heights = new Float64Array(sourceCorners.length);
+  for (let vertex = 0; vertex < heights.length; vertex++) heights[vertex] = along(2, vertex);
+  const bySolid = new Map<number, SolidCut>();
+  for (let at = 0; at < shells.length; at += 3) {
+    const [own, solid] = [corners.subarray(3 * shells[at], 3 * shells[at + 1]), shells[at + 2]];
+    const { offset = vec3.ZERO } = lookOf(spotOf(own[0])) ?? {};
+    const [x, y, z] = mat4.transformDirection(toPlane, offset);
+    const placeOf = (vertex: number): Vec2 => [along(0, vertex) + x, along(1, vertex) + y];
+    const staysWithShell = (spot: Spot): boolean =>
+      !lookOf(spot)?.hidden && vec3.equals(lookOf(spot)?.offset ?? vec3.ZERO, offset);
+    for (const { points, vertices } of cutShell(own, heights, -z, placeOf)) {
+      const spots = vertices.map(spotOf);
+      if (looks.size > 0 && !spots.every(staysWithShell)) continue;
+      if (!bySolid.get(solid)?.contours.push(points)) bySolid.set(solid, { contours: [points], spots });
+    }
+  }
+  return [...bySolid.values()];
+}
+
+/** It faces what was cut away, so each triangle's corners are taken in reverse. */
+function flatMesh(points: readonly number[], parts: Cap["parts"], toWorld: Mat4, stripesPerUnit: number): Mesh {
+  const count = points.length / 2;
+  const [positions, uvs] = [new Float64Array(3 * count), new Float32Array(2 * count)];
+  const scale = stripesPerUnit * Math.SQRT1_2;
+  for (let corner = 0; corner < count; corner++) {
+    const given = corner + 2 - 2 * (corner % 3);
+    const [x, y] = [points[2 * given], points[2 * given + 1]];
+    // Neighbours are mostly hatched in opposite directions, so that parts of one colour can be told apart.
+    const slant = (parts[triangleOf(corner)]?.index ?? 0) % 2 === 0 ? 1 : -1;
+    positions.set(mat4.transformPoint(toWorld, [x, y, 0]), 3 * corner);
+    uvs.set([(x + slant * y) * scale, (y - slant * x) * scale], 2 * corner);
+  }
+  return new Mesh({ positions, uvs: { values: uvs }, creaseAngle: 0 });
+}

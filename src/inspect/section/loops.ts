@@ -1,0 +1,65 @@
+// Where a plane cuts a closed surface, it leaves closed loops.
+import type { Vec2 } from "../../math/vec2.js";
+import { nextCorner } from "../../mesh/edges.js";
+
+export interface Loop {
+  /** In the plane's own x and y. The inside of a body that faces outwards is on their left. */
+  readonly points: readonly Vec2[];
+  /** For each point, the vertex next to it that is not cut away. */
+  readonly vertices: readonly number[];
+}
+
+/**
+ * `heights` has each vertex's height, and `placeOf` gives its x and y, which few are asked for. What is below `level` is
+ * cut away.
+ */
+export function cutShell(
+  corners: Uint32Array,
+  heights: Float64Array,
+  level: number,
+  placeOf: (vertex: number) => Vec2,
+): Loop[] {
+  const vertexCount = heights.length;
+  const isKept = (corner: number): boolean => heights[corners[corner]] > level;
+  // A crossing is named by its edge: the vertex that is kept, and the one that is not.
+  const onward = new Map<number, number[]>();
+  for (const first of crossedFaces(corners, heights, level)) {
+    let [from, to] = [0, 0];
+    for (let corner = first; corner < first + 3; corner++) {
+      const next = nextCorner(corner);
+      if (isKept(corner) && !isKept(next)) from = corners[corner] * vertexCount + corners[next];
+      if (!isKept(corner) && isKept(next)) to = corners[next] * vertexCount + corners[corner];
+    }
+    onward.set(from, [...(onward.get(from) ?? []), to]);
+  }
+
+  const pointAt = (crossing: number): Vec2 => {
+    const [kept, lost] = [Math.floor(crossing / vertexCount), crossing % vertexCount];
+    const along = (heights[kept] - level) / (heights[kept] - heights[lost]);
+    const [from, to] = [placeOf(kept), placeOf(lost)];
+    return [from[0] + (to[0] - from[0]) * along, from[1] + (to[1] - from[1]) * along];
+  };
+  const loops: Loop[] = [];
+  for (const [start, ways] of onward) {
+    while (ways.length > 0) {
+      const crossings = [start];
+      let next = ways.pop();
+      for (; next !== undefined && next !== start; next = onward.get(next)?.pop()) crossings.push(next);
+      if (next !== start) continue;
+      const vertices = crossings.map((crossing) => Math.floor(crossing / vertexCount));
+      loops.push({ points: crossings.map(pointAt), vertices });
+    }
+  }
+  return loops;
+}
+
+/** The first corner of each face that has vertices on both sides. */
+function crossedFaces(corners: Uint32Array, heights: Float64Array, level: number): number[] {
+  const crossed: number[] = [];
+  for (let first = 0; first < corners.length; first += 3) {
+    const isKept = heights[corners[first]] > level;
+    if (isKept !== heights[corners[first + 1]] > level || isKept !== heights[corners[first + 2]] > level)
+      crossed.push(first);
+  }
+  return crossed;
+}

@@ -1,0 +1,80 @@
+// The closed shells of a model. Only they have an inside that a section can bare.
+import { boxOfPoints, sizeOf } from "../../math/bounds.js";
+import * as mat4 from "../../math/mat4.js";
+import * as vec3 from "../../math/vec3.js";
+import { geometryOf, type MeshGeometry } from "../../mesh/geometry.js";
+import type { Mesh } from "../../mesh/mesh.js";
+import { facesOf } from "../../mesh/topology/index.js";
+import { type Body, bodyOf, facesByPart, isOpen, joinOpen } from "../surface/bodies.js";
+import { Surface } from "../surface/surface.js";
+import { withCracksFilled } from "./cracks.js";
+
+/** The triangles of some meshes that part solid from air. It holds no places, so it serves however they move or bend. */
+export interface Skins {
+  /** Three vertices for each triangle, which faces the air. */
+  readonly corners: Uint32Array;
+  /** For each shell: its first triangle, the one after its last, and the solid that it bounds. Cavities come last. */
+  readonly shells: Uint32Array;
+  /** For each vertex: which of the meshes it is from, and a corner of that mesh that has it. */
+  readonly sourceMeshes: Uint32Array;
+  readonly sourceCorners: Uint32Array;
+}
+
+/** By the first of the meshes, which may be the first of several groups. */
+const known = new WeakMap<Mesh, { meshes: readonly Mesh[]; skins: Skins }[]>();
+
+export function knownSkins(meshes: readonly Mesh[]): Skins | undefined {
+  const isSame = (others: readonly Mesh[]): boolean =>
+    others.length === meshes.length && meshes.every((mesh, at) => mesh === others[at]);
+  return known.get(meshes[0])?.find((found) => isSame(found.meshes))?.skins;
+}
+
+export function keepSkins(meshes: readonly Mesh[], skins: Skins): Skins {
+  if (!known.get(meshes[0])?.push({ meshes, skins })) known.set(meshes[0], [{ meshes, skins }]);
+  return skins;
+}
+
+export const skinsOf = (meshes: readonly Mesh[]): Skins =>
+  knownSkins(meshes) ?? keepSkins(meshes, findSkins(meshes.map(geometryOf)));
+
+/**
+ * The meshes lie in one space, and may be one thing that a file has split by its materials. Each named part that is
+ * closed is a body of its own. The rest are tried together, since some files name every face.
+ */
+export function findSkins(meshes: readonly MeshGeometry[]): Skins {
+  const apart = meshes.flatMap((mesh, index) => {
+    const { indices, positions, origin, parts } = mesh;
+    const sources = new Float64Array(positions.length / 3);
+    for (let corner = indices.length - 1; corner >= 0; corner--)
+      sources[indices[corner]] = corner * meshes.length + index;
+    return facesByPart({ ...facesOf(mesh), sources }, parts).map((faces) => bodyOf(faces, [mat4.translation(origin)]));
+  });
+  const bodies = apart.map((body) => {
+    // What looks like a crack in one part may be where another joins it.
+    const whole = mended(body);
+    return isOpen(whole) && apart.length > 1 ? body : whole;
+  });
+  const surface = new Surface(apart.length > 1 ? (joinOpen(bodies) ?? bodies).map(mended) : bodies);
+  const { corners, sources = new Float64Array() } = surface;
+  const [solids, cavities]: number[][] = [[], []];
+  for (const [at, { first, skinEnd }] of surface.shells.entries()) {
+    const holder = surface.holderOfCavity(at);
+    if (first < skinEnd) (holder === undefined ? solids : cavities).push(first, skinEnd, holder ?? at);
+  }
+  return {
+    corners,
+    shells: new Uint32Array(solids.concat(cavities)),
+    sourceMeshes: new Uint32Array(sources.map((source) => source % meshes.length)),
+    sourceCorners: new Uint32Array(sources.map((source) => source / meshes.length)),
+  };
+}
+
+/** In radii of the body. */
+const WIDEST_CRACK = 0.003;
+
+function mended(body: Body): Body {
+  if (!isOpen(body)) return body;
+  const { faces } = body.patches;
+  const filled = withCracksFilled(faces, (WIDEST_CRACK * vec3.length(sizeOf(boxOfPoints(faces.points)))) / 2);
+  return filled === faces ? body : bodyOf(filled, body.places);
+}

@@ -1,0 +1,175 @@
+// A model's welded triangles in one list, shell by shell. Each shell is wound one way, and a closed one faces the air.
+import { type Box, centerOf, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import * as mat4 from "../../math/mat4.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { Bvh } from "../../mesh/bvh/bvh.js";
+import { Crossings } from "../../mesh/bvh/crossings.js";
+import { Compactor } from "../../mesh/compact.js";
+import { findEdges, ringOf, triangleOf } from "../../mesh/edges.js";
+import { measureClosed, reverseWinding, type Triangles, unitNormal, writeOut } from "../../mesh/measure.js";
+import { frontOf, patchOf, reverseOf, type Side, signOf } from "../../mesh/topology/patches.js";
+import { findComplexes } from "../../mesh/topology/shells.js";
+import { type Body, joinOpen } from "./bodies.js";
+import { nestsOf, type Shelled, type ShellNest, type SurfaceShell } from "./nesting.js";
+
+/** Surfaces that are this fraction of the model's size apart touch, as do those that only float32 has parted. */
+const [TOUCHING, FLOAT32_STEPS] = [2e-6, 2 ** -22];
+
+const normal = new Float64Array(3);
+
+export class Surface implements Shelled {
+  /** What it was written out from, with the open ones joined. */
+  readonly bodies: readonly Body[];
+  /** Relative to `origin`. Every vertex is in use. */
+  readonly points: Float64Array;
+  readonly corners: Uint32Array;
+  readonly sources: Float64Array | undefined;
+  readonly shells: SurfaceShell[] = [];
+  readonly shellOf: Uint32Array;
+  /** For each triangle: 1 if the file winds it as `corners` does, -1 if the other way, and 0 if it has both. */
+  readonly agreement: Int8Array;
+  readonly box: Box;
+  readonly span: number;
+  /** Surfaces that are closer than this touch. */
+  readonly gap: number;
+  /** Unless some shell does, there is no cavity. */
+  readonly #facesInwards: boolean;
+  #rays: Crossings | undefined;
+  #nests: ShellNest[] | undefined;
+  #around: Uint32Array | undefined;
+
+  /** Each body is sorted into shells once, however many places it has. */
+  constructor(
+    given: readonly Body[],
+    readonly origin: Vec3 = mat4.column(given[0]?.places[0] ?? mat4.IDENTITY, 3),
+  ) {
+    this.bodies = joinOpen(given) ?? given;
+    const compactor = new Compactor();
+    const copies = this.bodies.flatMap((body) => {
+      const triangles = inShells(body, compactor);
+      return body.places.map((matrix) => ({ triangles, matrix }));
+    });
+    ({ points: this.points, corners: this.corners, sources: this.sources } = writeOut(copies, origin));
+    this.shellOf = new Uint32Array(this.corners.length / 3);
+    this.agreement = new Int8Array(this.shellOf.length);
+    let first = 0;
+    for (const { triangles } of copies) {
+      this.agreement.set(triangles.agreement, first);
+      for (const { size, skinSize, isClosed } of triangles.shells) {
+        const end = first + size;
+        const own = { points: this.points, corners: this.corners.subarray(3 * first, 3 * end) };
+        const { volume } = measureClosed(own);
+        this.shellOf.fill(this.shells.length, first, end);
+        this.shells.push({ first, end, skinEnd: first + skinSize, box: boxOfShell(own), isClosed, volume });
+        first = end;
+      }
+    }
+    this.box = this.shells.reduce((whole, { box }) => union(whole, box), EMPTY_BOX);
+    this.span = vec3.length(sizeOf(this.box));
+    this.gap = Math.min(
+      1e-3 * this.span,
+      TOUCHING * this.span + FLOAT32_STEPS * vec3.distance(centerOf(this.box), vec3.scale(origin, -1)),
+    );
+    this.#facesInwards = this.shells.some(({ volume }) => volume < 0);
+    this.#turnOutwards();
+  }
+
+  /** The BVH is built when it is first needed. */
+  get rays(): Crossings {
+    this.#rays ??= new Crossings(new Bvh(this));
+    return this.#rays;
+  }
+
+  get bvh(): Bvh {
+    return this.rays.bvh;
+  }
+
+  /** For each shell. */
+  get nests(): readonly ShellNest[] {
+    this.#nests ??= nestsOf(this);
+    return this.#nests;
+  }
+
+  /** The solid that a shell is a cavity in, if it is one. */
+  holderOfCavity(shell: number): number | undefined {
+    return this.#facesInwards && this.nests[shell].isCavity ? this.nests[shell].holder : undefined;
+  }
+
+  /** As in `Edges`. */
+  get around(): Uint32Array {
+    this.#around ??= findEdges(this.corners, this.points.length / 3).around;
+    return this.#around;
+  }
+
+  /** In the world. */
+  cornersOf(triangle: number): Vec3[] {
+    return [0, 1, 2].map((corner) => vec3.add(this.origin, vec3.at(this.points, this.corners[3 * triangle + corner])));
+  }
+
+  middleOf(triangle: number): Vec3 {
+    const [a, b, c] = this.cornersOf(triangle);
+    return vec3.lerp(vec3.lerp(a, b, 1 / 2), c, 1 / 3);
+  }
+
+  normalOf(triangle: number): Vec3 {
+    unitNormal(this, triangle, normal);
+    return vec3.at(normal, 0);
+  }
+
+  /** The triangle on the other side of an edge, which is named by the corner that it starts at. */
+  neighborAt(edge: number): number | undefined {
+    const opposite = ringOf(this.around, edge).find((other) => this.corners[other] !== this.corners[edge]);
+    return opposite === undefined ? undefined : triangleOf(opposite);
+  }
+
+  /** An open shell has no certain inside, so it stays as most of its triangles are. */
+  #turnOutwards(): void {
+    for (const [at, { first, end, isClosed, volume }] of this.shells.entries()) {
+      if (!isClosed || volume < 0 === (this.holderOfCavity(at) !== undefined)) continue;
+      reverseWinding(this.corners.subarray(3 * first, 3 * end));
+      for (let triangle = first; triangle < end; triangle++) this.agreement[triangle] *= -1;
+    }
+  }
+}
+
+/** A body's faces, shell by shell. Each patch looks to the side that most of its faces look to. */
+function inShells({ patches, rims }: Body, compactor: Compactor) {
+  const open = new Set(rims.map((edge) => patchOf(patches.sides[triangleOf(edge)])));
+  const alone = [...patches.isBounded.keys()].filter((patch) => !patches.isBounded[patch]).map((patch) => [patch]);
+  const together = alone.length < patches.count ? findComplexes(patches).map(({ members }) => members) : [];
+  // Where two solids touch, the copies of their common wall face opposite ways and cancel.
+  const isSkin = (patch: number): boolean =>
+    !open.has(patch) && (!patches.isBounded[patch] || Math.round(patches.weightOf(frontOf(patch))) !== 0);
+  const sizeOf = (some: readonly number[]): number => some.reduce((sum, patch) => sum + patches.sizeOf(patch), 0);
+  const sides: Side[] = [];
+  const shells = [...alone, ...together].map((members) => {
+    const skin = members.filter(isSkin);
+    for (const patch of skin.length < members.length ? new Set([...skin, ...members]) : skin) {
+      sides.push(patches.weightOf(frontOf(patch)) < 0 ? reverseOf(frontOf(patch)) : frontOf(patch));
+    }
+    return { size: sizeOf(members), skinSize: sizeOf(skin), isClosed: !members.some((patch) => open.has(patch)) };
+  });
+  const { weights } = patches.faces;
+  const agreement = new Int8Array(weights.length);
+  let triangle = 0;
+  for (const side of sides) {
+    const faces = patches.facesOf(patchOf(side));
+    for (let at = 0; at < faces.length; at++) {
+      agreement[triangle++] = signOf(patches.sides[faces[at]] ^ side) * Math.sign(weights[faces[at]]);
+    }
+  }
+  return { ...compactor.compact(patches.trianglesOf(sides)), agreement, shells };
+}
+
+function boxOfShell({ points, corners }: Triangles): Box {
+  const range = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let at = 0; at < corners.length; at++) {
+    for (let axis = 0; axis < 3; axis++) {
+      const value = points[3 * corners[at] + axis];
+      if (value < range[axis]) range[axis] = value;
+      if (value > range[3 + axis]) range[3 + axis] = value;
+    }
+  }
+  return { min: vec3.at(range, 0), max: vec3.at(range, 1) };
+}

@@ -1,0 +1,186 @@
+// Divides shells into pieces that no cut crosses. All of one piece is inside the same shells.
+import { findEdges, mateOf, NO_MATE, triangleOf } from "../../mesh/edges.js";
+import { areaVector, type Triangles } from "../../mesh/measure.js";
+import { hash } from "../../mesh/weld.js";
+import type { Budget } from "./budget.js";
+import type { Cuts } from "./cuts.js";
+
+export interface SurfacePiece {
+  /** A point well within the piece, and the triangle that it is on. */
+  readonly point: Float64Array;
+  readonly triangle: number;
+  /** Its area vector's x, y and z; then the volume of the cone from the origin to it; then its area. */
+  readonly moments: Float64Array;
+}
+
+export const [CONE, AREA, MOMENTS] = [3, 4, 5];
+
+/** Within a triangle, as a fraction of its sides, lines closer than this are one. */
+const HAIR = 3e-8;
+
+/** The piece that `visit` is given is only good during the call. */
+export function forEachPiece(
+  triangles: Triangles,
+  cuts: Cuts,
+  budget: Budget,
+  visit: (piece: SurfacePiece) => void,
+): void {
+  const piece = { point: new Float64Array(3), triangle: 0, moments: new Float64Array(MOMENTS) };
+  const visitAt = (triangle: number, s: number, t: number): void => {
+    const { points, corners } = triangles;
+    for (let axis = 0; axis < 3; axis++) {
+      const start = points[3 * corners[3 * triangle] + axis];
+      const alongS = points[3 * corners[3 * triangle + 1] + axis] - start;
+      piece.point[axis] = start + s * alongS + t * (points[3 * corners[3 * triangle + 2] + axis] - start);
+    }
+    piece.triangle = triangle;
+    visit(piece);
+    piece.moments.fill(0);
+  };
+
+  for (const [triangle, ends] of cuts) {
+    splitPolygon([0, 0, 1, 0, 0, 1], toBarycentric(triangles, triangle, ends), budget, (fraction, s, t) => {
+      addMoments(triangles, triangle, fraction, piece.moments);
+      visitAt(triangle, s, t);
+    });
+  }
+
+  // Triangles with no cut make one piece with their neighbours that have none.
+  const { around } = findEdges(triangles.corners, triangles.points.length / 3);
+  const isDone = new Uint8Array(triangles.corners.length / 3);
+  for (const triangle of cuts.keys()) isDone[triangle] = 1;
+  for (let seed = 0; seed < isDone.length; seed++) {
+    if (isDone[seed]) continue;
+    isDone[seed] = 1;
+    let [largest, mostArea] = [seed, 0];
+    const waiting = [seed];
+    for (let triangle = waiting.pop(); triangle !== undefined; triangle = waiting.pop()) {
+      const area = addMoments(triangles, triangle, 1, piece.moments);
+      if (area > mostArea) [largest, mostArea] = [triangle, area];
+      for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+        const mate = mateOf(around, edge);
+        if (mate === NO_MATE || isDone[triangleOf(mate)]) continue;
+        // Faces with weights need not agree on their winding, and a piece has one front.
+        if (triangles.corners[mate] === triangles.corners[edge]) continue;
+        isDone[triangleOf(mate)] = 1;
+        waiting.push(triangleOf(mate));
+      }
+    }
+    visitAt(largest, 0.31, 0.37);
+  }
+}
+
+const vector = new Float64Array(3);
+
+/** Returns the area that it adds. */
+function addMoments(triangles: Triangles, triangle: number, fraction: number, moments: Float64Array): number {
+  areaVector(triangles, triangle, vector);
+  for (let axis = 0; axis < 3; axis++) {
+    moments[axis] += fraction * vector[axis];
+    moments[CONE] += (fraction * vector[axis] * triangles.points[3 * triangles.corners[3 * triangle] + axis]) / 3;
+  }
+  const area = fraction * Math.sqrt(vector[0] ** 2 + vector[1] ** 2 + vector[2] ** 2);
+  moments[AREA] += area;
+  return area;
+}
+
+export function largestAxis(vector: Float64Array): number {
+  const [x, y, z] = [Math.abs(vector[0]), Math.abs(vector[1]), Math.abs(vector[2])];
+  return x >= y && x >= z ? 0 : y >= z ? 1 : 2;
+}
+
+/** Each point as s and t: how far it is along the triangle's edges from its first corner to its second and its third. */
+function toBarycentric(triangles: Triangles, triangle: number, ends: number[]): number[] {
+  const { points, corners } = triangles;
+  areaVector(triangles, triangle, vector);
+  const axis = largestAxis(vector);
+  const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+  const [a, b, c] = [3 * corners[3 * triangle], 3 * corners[3 * triangle + 1], 3 * corners[3 * triangle + 2]];
+  const flat: number[] = [];
+  for (let at = 0; at < ends.length; at += 3) {
+    const [x, y] = [ends[at + u] - points[a + u], ends[at + v] - points[a + v]];
+    flat.push(
+      (x * (points[c + v] - points[a + v]) - y * (points[c + u] - points[a + u])) / (2 * vector[axis]),
+      (y * (points[b + u] - points[a + u]) - x * (points[b + v] - points[a + v])) / (2 * vector[axis]),
+    );
+  }
+  return flat;
+}
+
+/** What a piece costs, apart from its rays, in the budget's steps. */
+const PIECE_STEPS = 100;
+
+/**
+ * A binary space partition of a convex polygon by the lines of the cuts, each of which is four numbers. Visits each
+ * leaf with its fraction of the triangle and its centroid.
+ */
+function splitPolygon(
+  whole: number[],
+  allCuts: number[],
+  budget: Budget,
+  visit: (fraction: number, s: number, t: number) => void,
+): void {
+  const waiting = [[whole, allCuts]];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const [polygon, cuts] = next;
+    budget.spend(PIECE_STEPS + cuts.length);
+    if (cuts.length === 0) {
+      visitLeaf(polygon, visit);
+      continue;
+    }
+    // One at random, since cuts come in order along a curve, and taking them so would peel off one at a time.
+    const chosen = 4 * ((hash(cuts.length, polygon.length, 1) >>> 0) % (cuts.length / 4));
+    const [s, t, endS, endT] = cuts.splice(chosen, 4);
+    const length = Math.sqrt((endS - s) ** 2 + (endT - t) ** 2);
+    if (!(length > HAIR)) {
+      waiting.push(next);
+      continue;
+    }
+    for (const sign of [1, -1]) {
+      const [a, b] = [(sign * (t - endT)) / length, (sign * (endS - s)) / length];
+      const half = clipPolygon(polygon, a, b, a * s + b * t);
+      if (half.length >= 6) waiting.push([half, clipCuts(cuts, a, b, a * s + b * t)]);
+    }
+  }
+}
+
+/** What has `a * s + b * t` above `level`. */
+function clipPolygon(polygon: number[], a: number, b: number, level: number): number[] {
+  const kept: number[] = [];
+  for (let at = 0; at < polygon.length; at += 2) {
+    const next = (at + 2) % polygon.length;
+    const height = a * polygon[at] + b * polygon[at + 1] - level;
+    const nextHeight = a * polygon[next] + b * polygon[next + 1] - level;
+    if (height > 0) kept.push(polygon[at], polygon[at + 1]);
+    if (height > 0 !== nextHeight > 0) pushBetween(polygon, at, next, height / (height - nextHeight), kept);
+  }
+  return kept;
+}
+
+function clipCuts(cuts: number[], a: number, b: number, level: number): number[] {
+  const kept: number[] = [];
+  for (let at = 0; at < cuts.length; at += 4) {
+    const start = a * cuts[at] + b * cuts[at + 1] - level;
+    const end = a * cuts[at + 2] + b * cuts[at + 3] - level;
+    if (Math.max(start, end) <= HAIR) continue;
+    pushBetween(cuts, at, at + 2, start < 0 ? start / (start - end) : 0, kept);
+    pushBetween(cuts, at, at + 2, end < 0 ? start / (start - end) : 1, kept);
+  }
+  return kept;
+}
+
+function pushBetween(flat: number[], from: number, to: number, along: number, out: number[]): void {
+  out.push(flat[from] + along * (flat[to] - flat[from]), flat[from + 1] + along * (flat[to + 1] - flat[from + 1]));
+}
+
+function visitLeaf(polygon: number[], visit: (fraction: number, s: number, t: number) => void): void {
+  const [s, t] = polygon;
+  let [fraction, sumS, sumT] = [0, 0, 0];
+  for (let at = 2; at + 2 < polygon.length; at += 2) {
+    const part = (polygon[at] - s) * (polygon[at + 3] - t) - (polygon[at + 1] - t) * (polygon[at + 2] - s);
+    fraction += part;
+    sumS += part * (s + polygon[at] + polygon[at + 2]);
+    sumT += part * (t + polygon[at + 1] + polygon[at + 3]);
+  }
+  if (fraction > HAIR / 1000) visit(fraction, sumS / (3 * fraction), sumT / (3 * fraction));
+}

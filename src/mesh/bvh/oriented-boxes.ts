@@ -1,0 +1,139 @@
+// A long thin triangle at a slant fills little of its upright box, so that the boxes of thousands can all meet. A box that
+// is turned to lie along such triangles tells them apart.
+import { distanceBetween, unitNormal } from "../measure.js";
+import type { Bvh } from "./bvh.js";
+
+/** A box is three axes of length 1, then its lowest place along each of them, then its highest. */
+const [LOW, HIGH, SIZE] = [9, 12, 15];
+const UPRIGHT_AXES = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
+/** A node is turned if its first triangle is `THIN` times as long as it is wide, and `LONG` times the node's girth. */
+const [THIN, LONG] = [8, 1 / 6];
+/** Rounding, as a fraction of the whole tree's girth. */
+const MARGIN = 1e-12;
+
+enum State {
+  unseen,
+  upright,
+  turned,
+  /** Added to either, once the box has been worked out. */
+  fitted = 4,
+}
+
+const [axes, range] = [new Float64Array(LOW), new Float64Array(2)];
+
+/** For the nodes of a BVH, each made when it is first needed. */
+export class OrientedBoxes {
+  readonly #bvh: Bvh;
+  readonly #states: Uint8Array;
+  readonly #boxes: Float64Array;
+  readonly #margin: number;
+
+  constructor(bvh: Bvh) {
+    this.#bvh = bvh;
+    this.#states = new Uint8Array(bvh.links.length);
+    this.#boxes = new Float64Array(SIZE * bvh.links.length);
+    this.#margin = MARGIN * bvh.girthOf(0);
+  }
+
+  /** False leaves the question open. */
+  areApart(node: number, other: number, gap: number): boolean {
+    return this.#isBeyond(node, other, gap + this.#margin) || this.#isBeyond(other, node, gap + this.#margin);
+  }
+
+  #isBeyond(node: number, other: number, gap: number): boolean {
+    if (!this.#isTurned(node)) return false;
+    const boxes = this.#boxes;
+    this.#fit(node);
+    for (let axis = 2; axis >= 0; axis--) {
+      this.#project(other, SIZE * node + 3 * axis);
+      const at = SIZE * node + axis;
+      if (range[0] > boxes[at + HIGH] + gap || range[1] < boxes[at + LOW] - gap) return true;
+    }
+    return false;
+  }
+
+  #isTurned(node: number): boolean {
+    this.#states[node] ||= this.#turn(node) ? State.turned : State.upright;
+    return (this.#states[node] & State.turned) !== 0;
+  }
+
+  /** If it is worth it, takes the axes from the node's first triangle: its normal, its longest edge, and across both. */
+  #turn(node: number): boolean {
+    const { triangles, links, sizes, order } = this.#bvh;
+    const { points, corners } = triangles;
+    let leaf = node;
+    while (sizes[leaf] === 0) leaf++;
+    const triangle = order[links[leaf]];
+    let longest = 0;
+    for (let corner = 0; corner < 3; corner++) {
+      const from = corners[3 * triangle + corner];
+      const to = corners[3 * triangle + ((corner + 1) % 3)];
+      const length = distanceBetween(points, from, to);
+      if (length <= longest) continue;
+      longest = length;
+      for (let axis = 0; axis < 3; axis++) axes[3 + axis] = (points[3 * to + axis] - points[3 * from + axis]) / length;
+    }
+    if (longest <= LONG * this.#bvh.girthOf(node)) return false;
+    if (2 * THIN * unitNormal(triangles, triangle, axes) > longest * longest) return false;
+    cross(0, 3, 6);
+    // The normal of a needle is mostly rounding, and need not be square to its edge.
+    if (cross(3, 6, 0) < 0.5) return false;
+    this.#boxes.set(axes, SIZE * node);
+    return true;
+  }
+
+  #fit(node: number): void {
+    if (this.#states[node] & State.fitted) return;
+    const { triangles, links, sizes, order, boxes: upright } = this.#bvh;
+    const { points, corners } = triangles;
+    const boxes = this.#boxes;
+    const isTurned = this.#isTurned(node);
+    if (!isTurned) boxes.set(UPRIGHT_AXES, SIZE * node);
+    for (let axis = 0; axis < 3; axis++) {
+      const along = SIZE * node + 3 * axis;
+      let low = isTurned ? Infinity : upright[6 * node + axis];
+      let high = isTurned ? -Infinity : upright[6 * node + 3 + axis];
+      for (let child = 0; isTurned && sizes[node] === 0 && child < 2; child++) {
+        this.#project(child === 0 ? node + 1 : links[node], along);
+        low = Math.min(low, range[0]);
+        high = Math.max(high, range[1]);
+      }
+      for (let corner = 0; isTurned && corner < 3 * sizes[node]; corner++) {
+        const vertex = corners[3 * order[links[node] + ((corner / 3) | 0)] + (corner % 3)];
+        const place = dot(boxes, along, points, 3 * vertex);
+        low = Math.min(low, place);
+        high = Math.max(high, place);
+      }
+      boxes[SIZE * node + LOW + axis] = low;
+      boxes[SIZE * node + HIGH + axis] = high;
+    }
+    this.#states[node] |= State.fitted;
+  }
+
+  /** Writes to `range` what a node's box covers of the axis that begins at `along`. */
+  #project(node: number, along: number): void {
+    this.#fit(node);
+    const boxes = this.#boxes;
+    range[0] = range[1] = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const cosine = dot(boxes, along, boxes, SIZE * node + 3 * axis);
+      range[0] += cosine * boxes[SIZE * node + axis + (cosine > 0 ? LOW : HIGH)];
+      range[1] += cosine * boxes[SIZE * node + axis + (cosine > 0 ? HIGH : LOW)];
+    }
+  }
+}
+
+const dot = (one: Float64Array, at: number, other: Float64Array, otherAt: number): number =>
+  one[at] * other[otherAt] + one[at + 1] * other[otherAt + 1] + one[at + 2] * other[otherAt + 2];
+
+/** Writes the cross product of two of `axes` over the third, with length 1, and returns the length that it had. */
+function cross(u: number, v: number, out: number): number {
+  for (let axis = 0; axis < 3; axis++) {
+    const next = (axis + 1) % 3;
+    const last = (axis + 2) % 3;
+    axes[out + axis] = axes[u + next] * axes[v + last] - axes[u + last] * axes[v + next];
+  }
+  const length = Math.sqrt(dot(axes, out, axes, out));
+  for (let axis = 0; axis < 3; axis++) axes[out + axis] /= length || 1;
+  return length;
+}
