@@ -1,6 +1,6 @@
+import { Memo } from "../../memo/memo.js";
 import type { Geometry, GeometryKind } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
-import { Memo } from "../../scene/memo.js";
 import type { SceneObject } from "../../scene/object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
@@ -33,6 +33,11 @@ export class PosedScene {
     }
     this.changes.notice(this.scene, this.pose, parts);
     for (const kind of style.meshKinds) this.#meshKinds.add(kind);
+  }
+
+  /** Whether some of `meshObjects` are there only for other views. */
+  hasSpareMeshes({ meshKinds }: Style): boolean {
+    return this.#meshKinds.size > meshKinds.length;
   }
 
   meshOf(object: SceneObject): Mesh {
