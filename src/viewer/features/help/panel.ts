@@ -1,6 +1,6 @@
 // The list of commands, which narrows as the user types.
+import { Memo } from "../../../memo/memo.js";
 
-import { Memo } from "../../../scene/memo.js";
 import type { MouseReport } from "../../../terminal/input.js";
 import { textWidth } from "../../../terminal/text.js";
 import type { ViewerContext } from "../../commands/command.js";
