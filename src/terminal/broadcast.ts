@@ -4,7 +4,8 @@ import type { ColorDepth } from "./color-depth.js";
 import { CellEncoder } from "./encoder.js";
 import type { GlyphSet, PixelProtocol } from "./glyph-sets.js";
 import { pictureToCells } from "./glyphs/index.js";
-import { LEAST_TOLERANCE, MOST_TOLERANCE } from "./pacer.js";
+import { LEAST_TOLERANCE } from "./pacer.js";
+import { RateControl } from "./rate-control.js";
 import { BEGIN_UPDATE, cover, END_UPDATE } from "./screen.js";
 
 export interface BroadcastFrame {
@@ -21,8 +22,8 @@ export interface Reception {
   readonly depth: ColorDepth;
   readonly background: number | undefined;
   readonly hasVgaColors: boolean;
-  /** The terminal's link is narrow, so it gets moving frames in rougher colours. */
-  readonly isRough: boolean;
+  /** The bytes that a moving frame may take. It comes from a `SharedBudget`, so that many have the same. */
+  readonly budget: number;
 }
 
 /** Bytes for a terminal, and the cells that it shows after them. Both are shared, and are never changed. */
@@ -54,8 +55,8 @@ export class Broadcast {
 
   /** Brings a terminal to the latest frame. `shown` is from its last update; without one, its screen is cleared first. */
   update(reception: Reception, shown: CellGrid | undefined): Update | undefined {
-    const { glyphs, depth, background, hasVgaColors, isRough } = reception;
-    const key = `${glyphs} ${depth} ${background} ${hasVgaColors} ${isRough}`;
+    const { glyphs, depth, background, hasVgaColors, budget } = reception;
+    const key = `${glyphs} ${depth} ${background} ${hasVgaColors} ${budget}`;
     const feed = this.#feeds.get(key) ?? new Feed(reception);
     this.#feeds.set(key, feed);
     return this.#frame && feed.update(this.#frame, shown);
@@ -67,6 +68,8 @@ class Feed {
   unusedFrames = 0;
   readonly #reception: Reception;
   readonly #encoder = new CellEncoder();
+  readonly #rateControl = new RateControl(this.#encoder);
+  readonly #catchUpEncoder = new CellEncoder();
   #frame: BroadcastFrame | undefined;
   #shown: CellGrid | undefined;
   /** To the latest frame, by what a terminal shows now. */
@@ -79,10 +82,15 @@ class Feed {
   update(frame: BroadcastFrame, from: CellGrid | undefined): Update {
     this.unusedFrames = 0;
     const shown = this.#shown && frame === this.#frame ? this.#shown : this.#advance(frame);
-    // Exactly, so that this terminal then agrees with the others in every cell.
-    const update = this.#updates.get(from) ?? { bytes: this.#encode(from, shown, 0).bytes, shown };
+    const update = this.#updates.get(from) ?? this.#catchUp(from, shown);
     this.#updates.set(from, update);
     return update;
+  }
+
+  /** Exactly, so that the terminal then agrees with the others in every cell. */
+  #catchUp(from: CellGrid | undefined, shown: CellGrid): Update {
+    const encoder = this.#catchUpEncoder;
+    return { bytes: updateBy(encoder, from, shown, () => encoder.encode(shown)).bytes, shown };
   }
 
   #advance(frame: BroadcastFrame): CellGrid {
@@ -90,22 +98,25 @@ class Feed {
     const cells = new CellGrid(overlay.columns, overlay.rows);
     pictureToCells(picture, cells, this.#reception);
     cover(cells, overlay, this.#reception.depth);
-    const tolerance = this.#reception.isRough ? MOST_TOLERANCE : LEAST_TOLERANCE;
-    const update = this.#encode(this.#shown, cells, moving ? tolerance : 0);
+    const { budget, background } = this.#reception;
+    const update = updateBy(this.#encoder, this.#shown, cells, () => {
+      if (moving) this.#rateControl.encodeMoving(cells, { budget, tolerance: LEAST_TOLERANCE, background });
+      else this.#encoder.settle(cells);
+    });
     this.#updates.clear();
     this.#updates.set(this.#shown, update);
     [this.#frame, this.#shown] = [frame, update.shown];
     return update.shown;
   }
+}
 
-  #encode(from: CellGrid | undefined, to: CellGrid, tolerance: number): Update {
-    const encoder = this.#encoder;
-    const { out } = encoder;
-    out.append(BEGIN_UPDATE);
-    const shown = from ? encoder.resumeFrom(from) : encoder.clear(to.columns, to.rows);
-    encoder.encode(to, tolerance);
-    if (out.length === BEGIN_UPDATE.length) out.length = 0;
-    else out.append(END_UPDATE);
-    return { bytes: out.take(), shown };
-  }
+/** What `encode` writes for a screen that shows `from`, or else is cleared. */
+function updateBy(encoder: CellEncoder, from: CellGrid | undefined, size: CellGrid, encode: () => void): Update {
+  const { out } = encoder;
+  out.append(BEGIN_UPDATE);
+  const shown = from ? encoder.resumeFrom(from) : encoder.clear(size.columns, size.rows);
+  encode();
+  if (out.length === BEGIN_UPDATE.length) out.length = 0;
+  else out.append(END_UPDATE);
+  return { bytes: out.take(), shown };
 }

@@ -66,6 +66,13 @@ export class CellGrid {
     this.backgrounds.fill(DEFAULT_COLOR, start);
   }
 
+  /** Takes the cells of a grid of the same size. */
+  copy({ glyphs, foregrounds, backgrounds }: CellGrid): void {
+    this.glyphs.set(glyphs);
+    this.foregrounds.set(foregrounds);
+    this.backgrounds.set(backgrounds);
+  }
+
   set(index: number, glyph: number, foreground: CellColor, background: CellColor): void {
     this.glyphs[index] = glyph;
     this.foregrounds[index] = foreground;

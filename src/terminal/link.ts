@@ -87,12 +87,12 @@ export class Link {
     this.#write(bytes);
   }
 
-  /** For bytes that go to other terminals too, and hold no query. */
-  sendSharedFrame(bytes: Uint8Array): void {
+  /** For bytes that go to other terminals too, and hold no query. A frame that has a budget is timed alone. */
+  sendSharedFrame(bytes: Uint8Array, hasBudget: boolean): void {
     const run = this.#run;
     this.#write(bytes);
     run.bytes += bytes.length;
-    if (this.pacer.hasAnswered && ++run.frames < RUN.frames && run.bytes < RUN.bytes) return;
+    if (this.pacer.hasAnswered && !hasBudget && ++run.frames < RUN.frames && run.bytes < RUN.bytes) return;
     this.#run = { bytes: 0, frames: 0 };
     this.pacer.sent(run.bytes, performance.now());
     this.#write(STATUS_QUERY);

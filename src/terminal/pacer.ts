@@ -2,13 +2,15 @@
 export const ASK_STATUS = "\x1b[5n";
 export const STATUS_REPLY = "\x1b[0n";
 
-/** While the picture moves, colours may be this far off, out of 255; on a narrow link, up to the most. */
+/** While the picture moves, colours may be this far off, out of 255; real pixels on a narrow link, up to the most. */
 export const LEAST_TOLERANCE = 3;
 export const MOST_TOLERANCE = 12;
 
 // All times are in milliseconds.
-/** How long frames may wait in queues, over the idle round trip. */
+/** How long a frame may take over the idle round trip, waiting in queues and being carried. */
 const QUEUE_ALLOWANCE = 40;
+/** A frame that takes all of that to carry may still wait this long, so that the link does not stand idle. */
+const LEAST_WAIT = 8;
 /** A terminal that does not answer gets at most 10 frames and 200 kB a second. */
 const SILENT_INTERVAL = 100;
 const SILENT_BYTES_PER_MS = 200;
@@ -16,6 +18,12 @@ const MAX_UNANSWERED = 256;
 const LONGEST_PROBE_INTERVAL = 16_000;
 /** The link's speed is a moving average, in which each answer multiplies the weight of earlier ones by this. */
 const DECAY = 0.7;
+/** The time that a frame of fewer bytes takes is mostly jitter, so its answer counts for less. */
+const TELLING_LENGTH = 1024;
+/** A frame may take the link for this long, which leaves 28 a second; or, where frames are few anyway, for the most. */
+const FRAME_TIME = { usual: 1000 / 28, most: 80 };
+/** In bytes. With less, a frame would be little but its marks and the link's own headers. */
+const LEAST_BUDGET = 256;
 
 interface Query {
   readonly sentAt: number;
@@ -41,7 +49,12 @@ export class Pacer {
   #nextProbeAt = 0;
   #silentWaitEndsAt = 0;
   #wasRefused = false;
+  /** When the last frame was sent, unless the next has had to wait for the link. */
+  #unhinderedSince: number | undefined;
   #isCongested = false;
+  #lastAllowedAt = 0;
+  /** How long the last frame took to draw, once it was allowed. */
+  #drawingTime = 0;
   #tolerance = LEAST_TOLERANCE;
 
   get tolerance(): number {
@@ -53,6 +66,16 @@ export class Pacer {
     return this.#bytesCarried > 0 ? (1000 * this.#bytesCarried) / Math.max(0, this.#carryTime) : undefined;
   }
 
+  /** Whether the last frame that was answered had kept another waiting. */
+  get isCongested(): boolean {
+    return this.#isCongested;
+  }
+
+  /** Whether many have. */
+  get isNarrow(): boolean {
+    return this.#tolerance > (LEAST_TOLERANCE + MOST_TOLERANCE) / 2;
+  }
+
   get hasAnswered(): boolean {
     return this.#idleRoundTrip < Number.POSITIVE_INFINITY;
   }
@@ -61,11 +84,24 @@ export class Pacer {
     return this.#unanswered.length;
   }
 
+  /** How many bytes a frame should take if it is sent now. Infinite until the link has been measured. */
+  budget(now: number): number {
+    const interval = Math.min(FRAME_TIME.most, now - (this.#unhinderedSince ?? now));
+    return this.bytesIn(Math.max(FRAME_TIME.usual, interval));
+  }
+
+  /** What the link carries in so many milliseconds, but enough for a frame. */
+  bytesIn(ms: number): number {
+    return Math.max(LEAST_BUDGET, ((this.bytesPerSecond ?? Number.POSITIVE_INFINITY) * ms) / 1000);
+  }
+
   /** 0 if a frame may be sent now; else how long to wait, which is infinite if only an answer will do. */
   delay(now: number): number {
     if (!this.hasAnswered) return Math.max(0, this.#silentWaitEndsAt - now);
     const delay = this.#unanswered.length === 0 ? 0 : this.#timeUntilFree(now);
     this.#wasRefused ||= delay > 0;
+    if (delay > 0) this.#unhinderedSince = undefined;
+    else this.#lastAllowedAt = now;
     return delay;
   }
 
@@ -80,6 +116,8 @@ export class Pacer {
   /** Notes a status query, sent after a frame of so many bytes or, with 0, alone. */
   sent(frameLength: number, now: number): void {
     if (frameLength > 0) {
+      this.#unhinderedSince = now;
+      this.#drawingTime = Math.min(QUEUE_ALLOWANCE, now - this.#lastAllowedAt);
       this.#silentWaitEndsAt = now + Math.max(SILENT_INTERVAL, frameLength / SILENT_BYTES_PER_MS);
     } else {
       this.#nextProbeAt = now + this.#probeInterval;
@@ -98,8 +136,10 @@ export class Pacer {
       this.#lastProbeTrip = trip;
     } else {
       this.#idleRoundTrip = Math.min(this.#idleRoundTrip, trip);
-      this.#bytesCarried = DECAY * this.#bytesCarried + query.frameLength;
-      this.#carryTime = DECAY * this.#carryTime + now - this.#startOf(query, this.#lastAnswerAt);
+      const weight = Math.min(1, query.frameLength / TELLING_LENGTH) ** 2;
+      const decay = DECAY ** weight;
+      this.#bytesCarried = decay * this.#bytesCarried + weight * query.frameLength;
+      this.#carryTime = decay * this.#carryTime + weight * (now - this.#startOf(query, this.#lastAnswerAt));
       const tolerance = this.#tolerance + (this.#wasRefused ? 0.5 : -0.25);
       this.#tolerance = Math.min(MOST_TOLERANCE, Math.max(LEAST_TOLERANCE, tolerance));
       this.#isCongested = this.#wasRefused;
@@ -117,11 +157,14 @@ export class Pacer {
     if (this.#bytesCarried === 0 || this.wantsProbe(now)) return Number.POSITIVE_INFINITY;
     const timePerByte = this.#carryTime / this.#bytesCarried;
     let answerDueAt = this.#lastAnswerAt;
+    let carryTime = 0;
     for (const query of this.#unanswered) {
-      answerDueAt = this.#startOf(query, answerDueAt) + query.frameLength * timePerByte;
+      carryTime = query.frameLength * timePerByte;
+      answerDueAt = this.#startOf(query, answerDueAt) + carryTime;
       if (now > answerDueAt + QUEUE_ALLOWANCE) return Number.POSITIVE_INFINITY;
     }
-    return Math.max(0, answerDueAt - this.#idleRoundTrip - QUEUE_ALLOWANCE - now);
+    const lead = this.#drawingTime + Math.max(LEAST_WAIT, QUEUE_ALLOWANCE - carryTime);
+    return Math.max(0, answerDueAt - this.#idleRoundTrip - lead - now);
   }
 
   /** When a query would be answered if its frame took no time to carry. */

@@ -34,6 +34,20 @@ export class Pen {
 
   constructor(readonly out: ByteWriter) {}
 
+  get foreground(): CellColor {
+    return this.#foreground;
+  }
+
+  get background(): CellColor {
+    return this.#background;
+  }
+
+  /** Writes a character in just these colours. */
+  put(codePoint: number, foreground: CellColor, background: CellColor): void {
+    this.#style(0, foreground, background);
+    this.out.utf8(codePoint);
+  }
+
   /** Writes a cell, and leaves in it the colours that were used, which are within the tolerance of its own. */
   draw(cells: CellGrid, index: number, tolerance: number): void {
     const glyph = cells.glyphs[index];

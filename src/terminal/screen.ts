@@ -7,6 +7,7 @@ import { type CellSize, type GlyphSet, isPixelProtocol, USUAL_CELL } from "./gly
 import { pictureToCells } from "./glyphs/index.js";
 import { nearestColor } from "./palette.js";
 import { KittyLayer, type PixelLayer, SixelLayer } from "./pixels/layers.js";
+import { RateControl } from "./rate-control.js";
 import { styleFrom, type TextStyleOptions } from "./style-from.js";
 
 export interface ScreenFrame extends TextStyleOptions {
@@ -23,6 +24,8 @@ export interface ScreenFrame extends TextStyleOptions {
   readonly sixelColors?: number;
   /** How far off, out of 255, a colour may be left to save bytes. */
   readonly tolerance?: number;
+  /** About how many bytes the cells may take. Colour and detail are given up to keep to it: see `isExact`. */
+  readonly budget?: number;
 }
 
 const SETTINGS = [
@@ -37,6 +40,7 @@ const SETTINGS = [
   "cell",
   "sixelColors",
   "tolerance",
+  "budget",
 ] satisfies (keyof ScreenFrame)[];
 
 export const BEGIN_UPDATE = "\x1b[?2026h";
@@ -45,18 +49,33 @@ export const END_UPDATE = "\x1b[?2026l";
 /** A terminal's whole screen, as it was last sent. */
 export class Screen {
   readonly #encoder = new CellEncoder();
+  readonly #rateControl = new RateControl(this.#encoder);
   #cells = new CellGrid(0, 0);
   #layer: PixelLayer | undefined;
   /** Sums up what the screen's contents depend on: when it changes, they are drawn afresh. */
   #layout = "";
+  #isExact = true;
+
+  /** Whether the last frame is shown as it is. One with no tolerance, but over its budget, takes several updates. */
+  get isExact(): boolean {
+    return this.#isExact;
+  }
 
   /** The bytes that turn the last frame into this one, followed by `suffix`; none if nothing changes. */
   update(frame: ScreenFrame, suffix = ""): Uint8Array {
     checkSettings(frame, "a screen's frame", SETTINGS);
     const { glyphs, depth, background } = styleFrom(frame);
-    const { picture, overlay, cell = USUAL_CELL, sixelColors, tolerance = 0 } = frame;
+    const {
+      picture,
+      overlay,
+      cell = USUAL_CELL,
+      sixelColors,
+      tolerance = 0,
+      budget = Number.POSITIVE_INFINITY,
+    } = frame;
     const { out } = this.#encoder;
     const [columns, rows] = [wholeNumberFrom(frame.columns, "columns"), wholeNumberFrom(frame.rows, "rows")];
+    if (!(budget >= 1)) throw new RangeError(`budget must be at least 1 byte, not ${budget}`);
     out.append(BEGIN_UPDATE);
     this.#clearIfChanged({ columns, rows, picture }, glyphs, background);
     const cells = this.#cells;
@@ -64,13 +83,16 @@ export class Screen {
       pictureToCells(picture, cells, { glyphs, depth, background, hasVgaColors: frame.hasVgaColors });
     else cells.clear();
     if (overlay) cover(cells, overlay, depth);
+    this.#isExact = tolerance === 0;
     if (picture && this.#layer) {
       this.#layer.draw(
         { picture, text: cells, cell, background: background ?? 0, sixelColors, tolerance },
         this.#encoder,
       );
+    } else if (tolerance > 0) {
+      this.#rateControl.encodeMoving(cells, { budget, tolerance, background });
     } else {
-      this.#encoder.encode(cells, tolerance);
+      this.#isExact = this.#rateControl.encodeStill(cells, { budget, background });
     }
     if (out.length === BEGIN_UPDATE.length) out.length = 0;
     else out.append(END_UPDATE + suffix);

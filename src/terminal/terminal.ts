@@ -4,11 +4,12 @@ import type { Broadcast, Reception } from "./broadcast.js";
 import { ASK_SIZES, isAttributesReply, PLAIN_QUERIES, STRING_QUERIES } from "./capabilities.js";
 import type { CellGrid } from "./cells.js";
 import type { ColorDepth } from "./color-depth.js";
-import { type GlyphSet, type PictureSize, pictureSize } from "./glyph-sets.js";
+import { type GlyphSet, isPixelProtocol, type PictureSize, pictureSize } from "./glyph-sets.js";
 import { InputSplitter, type MouseReport } from "./input.js";
 import { Link } from "./link.js";
-import { ASK_STATUS, LEAST_TOLERANCE, MOST_TOLERANCE, STATUS_REPLY } from "./pacer.js";
+import { ASK_STATUS, LEAST_TOLERANCE, STATUS_REPLY } from "./pacer.js";
 import { Screen } from "./screen.js";
+import { SharedBudget } from "./shared-budget.js";
 import { Traits, type TraitsOptions } from "./traits.js";
 
 export interface TerminalOptions extends TraitsOptions {
@@ -29,7 +30,7 @@ interface TerminalEvents {
   /** One whole key, as its character or escape sequence. */
   key: [sequence: string];
   mouse: [report: MouseReport];
-  /** The size, the colours or what the terminal can do has changed, or the screen was lost: draw again. */
+  /** The size, the colours or what the terminal can do has changed, or the screen is lost or not yet exact: draw again. */
   change: [];
   /** A frame may be drawn, after `mayDraw` said no. */
   ready: [];
@@ -52,6 +53,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   readonly #traits: Traits;
   readonly #screen = new Screen();
   readonly #link: Link;
+  readonly #sharedBudget = new SharedBudget();
   readonly #input = new InputSplitter({
     key: (sequence) => this.#link.isOpen && this.emit("key", sequence),
     mouse: (report) => this.#link.isOpen && this.emit("mouse", report),
@@ -160,6 +162,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.emit("change");
   }
 
+  /** Has the whole screen drawn again, for when something else has written on it. */
+  repaint(): void {
+    this.#invalidate();
+    this.emit("change");
+  }
+
   /** Holds back frames while the stream behind `write` is full. */
   setBlocked(isBlocked: boolean): void {
     this.#link.isBlocked = isBlocked;
@@ -175,10 +183,13 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     if (!this.#link.isOpen) return 0;
     if (this.#relayed) this.#invalidate();
     const { columns, rows, depth, hasVgaColors, background, cell, sixelColors } = this.#traits;
-    const tolerance = moving ? this.#link.pacer.tolerance : 0;
+    const { pacer } = this.#link;
+    const tolerance = !moving ? 0 : isPixelProtocol(glyphs) ? pacer.tolerance : LEAST_TOLERANCE;
+    const budget = pacer.budget(performance.now());
     const traits = { columns, rows, depth, hasVgaColors, background, cell, sixelColors };
-    const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance }, ASK_STATUS);
+    const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance, budget }, ASK_STATUS);
     if (bytes.length > 0) this.#link.sendFrame(bytes);
+    if (!moving && !this.#screen.isExact) this.emit("change");
     return bytes.length;
   }
 
@@ -186,12 +197,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   relay(broadcast: Broadcast, glyphs: Reception["glyphs"]): void {
     if (!this.#link.isOpen) return;
     const { depth, hasVgaColors, background } = this.#traits;
-    const isRough = this.#link.pacer.tolerance > (LEAST_TOLERANCE + MOST_TOLERANCE) / 2;
-    const update = broadcast.update({ glyphs, depth, hasVgaColors, background, isRough }, this.#relayed);
+    const budget = this.#sharedBudget.next(this.#link.pacer);
+    const update = broadcast.update({ glyphs, depth, hasVgaColors, background, budget }, this.#relayed);
     if (!update) return;
     if (!this.#relayed && this.#screen.removal) this.#link.send(this.#screen.removal);
     this.#relayed = update.shown;
-    if (update.bytes.length > 0) this.#link.sendSharedFrame(update.bytes);
+    if (update.bytes.length > 0) this.#link.sendSharedFrame(update.bytes, Number.isFinite(budget));
   }
 
   /** Makes the next frame a whole one. */

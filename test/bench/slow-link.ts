@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import xterm from "@xterm/headless";
+import { Emulator } from "../terminal/emulator.js";
 
 const SEGMENT = 1448;
 
@@ -47,12 +47,15 @@ export async function slowLinkTo(port, speed) {
 /** Joins a pseudo-terminal to an emulator that counts frames. `shows` waits for a match in the status line. */
 export function onEmulator(pty) {
   const { cols, rows } = pty;
-  const terminal = new xterm.Terminal({ cols, rows, allowProposedApi: true, logLevel: "off" });
+  const emulator = new Emulator(cols, rows);
+  const { terminal } = emulator;
   pty.onData((data) => terminal.write(data));
   terminal.onData((reply) => pty.write(reply));
   const screen = {
     pty,
+    emulator,
     frames: 0,
+    onFrame() {},
     async shows(pattern) {
       for (;;) {
         const match = pattern.exec(terminal.buffer.active.getLine(rows - 1).translateToString());
@@ -62,7 +65,9 @@ export function onEmulator(pty) {
     },
   };
   terminal.parser.registerCsiHandler({ prefix: "?", final: "l" }, ([mode]) => {
-    if (mode === 2026) screen.frames++;
+    if (mode !== 2026) return false;
+    screen.frames++;
+    screen.onFrame();
     return false;
   });
   return screen;

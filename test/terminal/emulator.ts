@@ -1,5 +1,6 @@
 import xterm from "@xterm/headless";
 import { Framebuffer } from "../../src/image/framebuffer.js";
+import { PALETTE_RGB } from "../../src/terminal/palette.js";
 
 /** A terminal emulator that is fed by hand. */
 export class Emulator {
@@ -84,6 +85,10 @@ function inkAt(character, x, y) {
   if (codePoint >= 0x2800) return Boolean((codePoint >> (BRAILLE_DOTS[Math.floor(y * 4)][Math.floor(x * 2)] - 1)) & 1);
   return QUADRANT_PARTS[character].includes(part(2));
 }
+
+/** One of the emulator's colours as 0xrrggbb. */
+export const rgbOf = (color, background = 0) =>
+  typeof color === "string" ? PALETTE_RGB[Number(color.split(" ")[1])] : (color ?? background);
 
 export const channels = (color) => [color >> 16, (color >> 8) & 255, color & 255];
 

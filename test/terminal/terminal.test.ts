@@ -1,29 +1,11 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { LEAST_TOLERANCE } from "../../src/terminal/pacer.js";
-import { Terminal } from "../../src/terminal/terminal.js";
 import { paint } from "./emulator.js";
+import { connect } from "./far-terminal.js";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 const [columns, rows] = [50, 10];
-
-/** A terminal at the far end of a simulated link, which answers status and attribute queries. */
-function connect(link, options = {}) {
-  const state = { written: "", freeAt: 0, arrivesAt: 0 };
-  const write = (bytes) => {
-    const text = Buffer.from(bytes).toString();
-    state.written += text;
-    state.freeAt = Math.max(state.freeAt, performance.now()) + bytes.length / link.bytesPerMs;
-    state.arrivesAt = state.freeAt + link.roundTrip / 2;
-    const replies = (text.includes("\x1b[5n") ? "\x1b[0n" : "") + (text.endsWith("\x1b[c") ? "\x1b[?62c" : "");
-    if (link.answers === false) return;
-    setTimeout(() => terminal.feed(Buffer.from(replies)), state.freeAt + link.roundTrip - performance.now());
-  };
-  const terminal = new Terminal({ write, columns, rows, environment: { COLORTERM: "truecolor" }, ...options });
-  terminal.enter();
-  return { terminal, state };
-}
 
 const PICTURES = [0, 1].map((n) =>
   paint(columns, 2 * rows, (x, y) => ((x * 37 + n * 128) & 255) * 0x010001 + ((y * 99) & 255) * 256),
@@ -66,17 +48,6 @@ describe("pacing", () => {
     expect(lag).toBeLessThan(10 + 2 * (bytes / 100));
     Object.assign(link, { bytesPerMs: 10_000, roundTrip: 200 });
     expect(spin(session, 40).fps).toBeGreaterThan(29);
-  });
-
-  it("raises the colour tolerance on a narrow link only", () => {
-    const sendsSmallChange = (bytesPerMs) => {
-      const session = connect({ bytesPerMs, roundTrip: 100 });
-      spin(session, 4);
-      const gray = (level) => ({ glyphs: "half", picture: paint(columns, 2 * rows, () => 0x010101 * level) });
-      session.terminal.present({ ...gray(100), moving: false });
-      return session.terminal.present({ ...gray(100 + 2 * LEAST_TOLERANCE), moving: true }) > 0;
-    };
-    expect([sendsSmallChange(10_000), sendsSmallChange(100)]).toEqual([true, false]);
   });
 
   it("gives a terminal that never answers a modest fixed rate", () => {

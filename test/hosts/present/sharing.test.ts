@@ -70,7 +70,8 @@ it("brings a terminal that skips any frames to the very screen of one that takes
     const broadcast = new Broadcast();
     const [steady, fitful] = [0, 1].map(() => ({ emulator: new Emulator(columns, rows), shown: undefined }));
     const receive = async (terminal, isRough) => {
-      const { bytes, shown } = broadcast.update({ glyphs: "half", depth: "truecolor", isRough }, terminal.shown);
+      const budget = isRough ? 60 : Number.POSITIVE_INFINITY;
+      const { bytes, shown } = broadcast.update({ glyphs: "half", depth: "truecolor", budget }, terminal.shown);
       terminal.shown = shown;
       await terminal.emulator.write(bytes);
     };
