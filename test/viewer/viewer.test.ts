@@ -30,6 +30,15 @@ describe("the picture", () => {
     expect([session.bytes.length, session.lines[23]]).toEqual([written, expect.stringContaining("paused")]);
   });
 
+  it("is drawn again by Ctrl+L, over whatever else has written on the screen", async () => {
+    const session = await openStill(["cube"]);
+    const before = pixels(session).join();
+    session.terminal.write("\x1b[12;1HBroadcast message from root, which runs right across the cube");
+    await session.waitFor("Broadcast");
+    session.type("\x0c");
+    await session.waitFor(() => !session.text.includes("Broadcast") && pixels(session).join() === before);
+  });
+
   it("has a round sphere in the middle of the window, whatever its size", async () => {
     const session = await openStill(["sphere", "--zoom", "1"]);
     for (const [columns, rows] of [

@@ -52,6 +52,10 @@ export class Display implements ScreenFormat {
     return (this.#terminal.detected || !this.lacking) && this.#terminal.mayDraw();
   }
 
+  repaint(): void {
+    this.#terminal.repaint();
+  }
+
   /** A picture is dropped if the window has changed while it was being drawn, since another is then on its way. */
   present(frame: Omit<Frame, "glyphs">): void {
     const { width, height } = this.viewport;

@@ -21,10 +21,13 @@ function chooseNext(context: ViewerContext): string {
   return choose(context, neighbor(glyphSets, glyphs));
 }
 
+const repaint = ({ screen }: ViewerContext): void => (screen as Display).repaint();
+
 export const glyphControls: Controls = {
   title: "Look",
   commands: [
     { name: "next-glyphs", help: "next set of glyphs", keys: ["g"], ...onTerminal, run: chooseNext },
     { name: "glyphs", help, argument, ...onTerminal, run: choose },
+    { name: "repaint", help: "draw the whole screen again", keys: ["C-l"], ...onTerminal, run: repaint },
   ],
 };
