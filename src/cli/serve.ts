@@ -1,10 +1,11 @@
 import { constants, hostname, networkInterfaces } from "node:os";
 import { type ListedInput, listInputs } from "../hosts/inputs.js";
+import type { WayToJoin } from "../hosts/present/join-screen.js";
 import { Presentation } from "../hosts/present/presentation.js";
 import { runPresenter } from "../hosts/present/presenter.js";
 import { withSequences } from "../hosts/sequences.js";
 import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
-import { Exhibit } from "../hosts/ssh/exhibit.js";
+import { Exhibit, stretchOf } from "../hosts/ssh/exhibit.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
 import { AUDIENCE_SESSIONS, type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
 import { type SshServer, startSshServer } from "../hosts/ssh/server.js";
@@ -69,8 +70,8 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const server = await startSshServer(transport, { exhibit, presentation, idleTimeout, log });
   // Not `once`: blessed exits at a signal if it finds no listener but its own.
   for (const signal of STOP_SIGNALS) process.on(signal, server.close);
-  const joinCommand = `ssh -p ${server.port} ${addressFor(host, present)}`;
-  const shownCommand = chalkFor(process.stdout).bold(joinCommand);
+  const ways = [bySsh(addressFor(host, present), server.port)];
+  const shownCommand = chalkFor(process.stdout).bold(ways[0].text);
   process.stdout.write(`Connect with: ${shownCommand}\nHost key: ${hostKey.fingerprint}\n`);
 
   const watching = new AbortController();
@@ -87,9 +88,10 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const started = (state: ViewerState): void => {
     presenter = state;
     server.stopped.finally(() => state.close()).catch(() => {});
-    if (options.host === undefined) state.say("only this machine can join; --host 0.0.0.0 lets others in", "warning");
+    if (options.host === undefined) state.notices.hold("only this machine can join; --host 0.0.0.0 lets others in");
   };
-  const presenting = presentation && runPresenter(presentation, exhibit, { joinCommand, started });
+  const invitation = { ways, fingerprint: hostKey.fingerprint };
+  const presenting = presentation && runPresenter(presentation, exhibit, { invitation, started });
   const outcome = await untilStopped(server, presenting).finally(() => {
     watching.abort();
     if (!logStream)
@@ -116,16 +118,25 @@ function endBy(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
 }
 
+/** One bar covers them all, since many quick inputs add up to a long wait. */
 async function addAll(exhibit: Exhibit, inputs: readonly ListedInput[]): Promise<void> {
-  for (const input of inputs) {
-    try {
-      await exhibit.add(input, withProgress);
-    } catch (error) {
-      if (inputs.length === 1) throw error;
-      reportWarning((error as Error).message);
+  const { length } = inputs;
+  await withProgress(`opening ${length === 1 ? inputs[0].name : `${length} inputs`}`, async (observer) => {
+    for (const [at, input] of inputs.entries()) {
+      try {
+        await exhibit.add(input, stretchOf(observer, at / length, (at + 1) / length));
+      } catch (error) {
+        if (length === 1) throw error;
+        observer.warn((error as Error).message);
+      }
     }
-  }
+  });
   if (exhibit.stateOptions.sources.length === 0) throw new Error("none of the inputs could be opened");
+}
+
+function bySsh(address: string, port: number): WayToJoin {
+  const url = `ssh://${address.includes(":") ? `[${address}]` : address}:${port}`;
+  return { label: "In a terminal", text: `ssh -p ${port} ${address}`, url };
 }
 
 /** A room cannot look up the name of a speaker's laptop, so it is given a number. */

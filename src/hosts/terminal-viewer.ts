@@ -15,7 +15,7 @@ export interface TerminalViewerOptions
   /** The path of a socket on which to take commands. */
   readonly listen?: string;
   /** Gets the viewer's state as soon as there is one. */
-  started?(state: ViewerState): void;
+  started?(state: ViewerState, viewer: Viewer): void;
 }
 
 export interface Outcome {
@@ -74,7 +74,7 @@ export async function runTerminalViewer({
     suspend: tty.canSuspend && !sharedRenderer ? () => tty.suspend() : undefined,
   });
   socket?.sendTo((line) => viewer.run(line));
-  started?.(state);
+  started?.(state, viewer);
   const timer = setTimeout(() => tty.take(), TAKE_SCREEN_AFTER_MS);
 
   const ending = await ended;

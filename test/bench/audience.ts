@@ -36,6 +36,8 @@ const args = [
 const presenter = onEmulator(spawn(process.execPath, [RASTTY, ...args], window));
 const port = Number((await presenter.shows(/ssh -p (\d+)/))[1]);
 
+// Any key leaves the join screen.
+presenter.pty.write("\r");
 const about = (file) => readFileSync(`/proc/${presenter.pty.pid}/${file}`, "utf8");
 function cpuMs() {
   const [user, system] = about("stat").split(") ")[1].split(" ").slice(11).map(Number);
@@ -83,5 +85,5 @@ console.table({
 for (const { client } of crowd) client.destroy();
 far.pty.kill();
 link.close();
-presenter.pty.write("q");
+presenter.pty.write("\x03");
 rmSync(folder, { recursive: true });

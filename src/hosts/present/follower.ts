@@ -46,6 +46,7 @@ export class Follower implements Attendee, Member {
     this.#turns = turns;
     this.#viewer = new Viewer(state, terminal, {
       takeTurn,
+      follows: true,
       controls: { title: "Viewer", commands: [{ ...follow, needsNoModel: true }] },
       onInput: () => this.#copyGroup(),
     });

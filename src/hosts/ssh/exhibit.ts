@@ -16,8 +16,10 @@ import { playInput } from "../inputs.js";
 import { untilChanged } from "../until-changed.js";
 import { DEFAULT_FPS } from "./limits.js";
 
-/** Runs a slow step, and shows how far it has got. */
-export type Observe = <Result>(label: string, step: (observer: LoadObserver) => Promise<Result>) => Promise<Result>;
+/** An observer for the part of a job that lies between two fractions of it. */
+export function stretchOf({ warn, progress }: LoadObserver, from: number, to: number): LoadObserver {
+  return { warn, progress: (fraction) => progress(from + Math.min(1, fraction) * (to - from)) };
+}
 
 export interface ReloadListener {
   /** An error leaves the last good version on show. */
@@ -66,7 +68,7 @@ export class Exhibit {
     return { renderer: this.#renderer, features: FEATURES, sources, settings: this.#settings, log: this.#log };
   }
 
-  async add(input: ListedInput, observe: Observe): Promise<void> {
+  async add(input: ListedInput, observer: LoadObserver): Promise<void> {
     const readAt = Date.now();
     const source = {
       name: input.name,
@@ -74,7 +76,7 @@ export class Exhibit {
       namedFiles: () => input.namedFiles(),
       open: async () => item.opened,
     };
-    const item: Item = { input, source, opened: await this.#open(input, observe), readAt };
+    const item: Item = { input, source, opened: await this.#open(input, observer), readAt };
     this.#items.push(item);
   }
 
@@ -91,11 +93,11 @@ export class Exhibit {
   /** Opens each input again whenever its files change, until the signal aborts. */
   watch(signal: AbortSignal, listener: ReloadListener): void {
     const progress = inSlices(SLICE_MS, () => setImmediate(undefined, { signal }));
-    const observe: Observe = (_, step) => step({ progress, warn: listener.warn });
+    const observer = { progress, warn: listener.warn };
     const follow = async (item: Item): Promise<void> => {
       for (;;) {
         await untilChanged(item.input.files, item.readAt, signal);
-        const error = await this.#reload(item, observe).catch((error: Error) => error);
+        const error = await this.#reload(item, observer).catch((error: Error) => error);
         signal.throwIfAborted();
         listener.tried(item.input.name, error);
       }
@@ -104,10 +106,10 @@ export class Exhibit {
     for (const item of this.#items) if (item.input.files.size > 0) follow(item).catch(() => {});
   }
 
-  async #reload(item: Item, observe: Observe): Promise<undefined> {
+  async #reload(item: Item, observer: LoadObserver): Promise<undefined> {
     const old = item.opened;
     item.readAt = Date.now();
-    item.opened = await this.#open(item.input, observe);
+    item.opened = await this.#open(item.input, observer);
     for (const scene of old.scenes) this.#replaced.add(scene);
     for (const state of this.#viewers) {
       // A follower gets the new scene from the presenter.
@@ -119,26 +121,30 @@ export class Exhibit {
   }
 
   /** It also does the slow work that a visitor's first keys would ask for, so that nobody waits for it. */
-  async #open(input: ListedInput, observe: Observe): Promise<Input> {
-    const [renderer, { name }] = [this.#renderer, input];
-    const opened = await observe(name, (observer) => playInput(input, observer));
-    const shot = openingShot(FEATURES, opened, { detail: "auto", ...this.#settings }, name);
+  async #open(input: ListedInput, observer: LoadObserver): Promise<Input> {
+    const opened = await playInput(input, stretchOf(observer, 0, 0.5));
+    await this.#prepare(opened, input.name, stretchOf(observer, 0.5, 1));
+    return opened;
+  }
+
+  async #prepare(input: Input, name: string, observer: LoadObserver): Promise<void> {
+    const renderer = this.#renderer;
+    const shot = openingShot(FEATURES, input, { detail: "auto", ...this.#settings }, name);
     const { scene, view } = shot;
-    const prepare = async (observer: LoadObserver): Promise<void> => {
+    try {
       const options = sceneOptions(shot);
-      await renderer.prepare(scene, observer, options);
+      await observer.progress(0);
+      await renderer.prepare(scene, stretchOf(observer, 0, 0.3), options);
       if (view.detail === "auto") await renderer.prepareDetail(scene);
       for (const property of colorChoices(scene)) legendOf(scene, property);
       // A scene that is too large for a BVH can still be shown without one.
       await renderer
-        .prepare(scene, observer, { ...options, mode: "raytrace" })
+        .prepare(scene, stretchOf(observer, 0.4, 1), { ...options, mode: "raytrace" })
         .catch((error) => observer.warn(`${name}: no shadows or rays: ${error.message}`));
-    };
-    await observe(`preparing ${name}`, prepare).catch((error) => {
+    } catch (error) {
       renderer.forget(scene);
       throw error;
-    });
-    return opened;
+    }
   }
 }
 

@@ -95,6 +95,8 @@ export interface ViewerHost {
   suspend?(): void;
   /** Others follow this viewer. */
   readonly presents?: boolean;
+  /** This viewer is one of those that follow another. */
+  readonly follows?: boolean;
   /** Those that only this host has. */
   readonly controls?: Controls;
   /** Is called before each key or click is acted on, with the name of a key. Returns true to keep it from the viewer. */

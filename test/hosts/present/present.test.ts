@@ -9,7 +9,7 @@ import { rastty } from "../../support/run.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { click } from "../../viewer/screen.js";
 import { SKY, sshArguments, visit } from "../ssh/clients.js";
-import { expectRestored, picture } from "../ssh/screens.js";
+import { expectRestored, picture, scanned } from "../ssh/screens.js";
 
 const withSsh = itWith("ssh");
 const TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
@@ -17,7 +17,7 @@ const SERVE = ["serve", "--present", "--port", "0", "--host-key", "key", "--spin
 const LEFT = "\x1b[D";
 
 async function joinable(presenter) {
-  await presenter.waitFor(/ssh -p \d+ 127\.0\.0\.1 · 0 watching/);
+  await presenter.waitFor(/ssh -p \d+ 127\.0\.0\.1.*0 watching/s);
   const port = Number(/ssh -p (\d+)/.exec(presenter.text)[1]);
   const join = async (options = {}, args = []) => {
     const follower = new PtySession("ssh", sshArguments(port, "-o", "SendEnv=COLORTERM", ...args), options);
@@ -30,7 +30,7 @@ async function joinable(presenter) {
 async function present(args, files = {}) {
   const folder = scratchFolder(files);
   const talk = await joinable(rasttyInPty([...SERVE, ...args], { cwd: folder }));
-  // This clears the opening notice.
+  // Any key leaves the join screen.
   talk.presenter.type("\x1b");
   await talk.presenter.waitFor(() => !talk.presenter.text.includes("only this machine"));
   return { ...talk, folder };
@@ -82,6 +82,8 @@ withSsh(
     expect(await agreed([ana, late])).toBe(seen);
 
     presenter.type("q");
+    await presenter.waitFor("q again");
+    presenter.type("q");
     for (const session of [presenter, ana, bo, late]) {
       expect((await session.exited).exitCode).toBe(0);
       expectRestored(session);
@@ -90,6 +92,40 @@ withSsh(
     expect(presenter.text).toContain("Visits: 3.");
   },
 );
+
+itWith("zbarimg").for([
+  [80, 24],
+  [160, 70],
+])("opens at %ix%i on a join screen, whose QR code reads back", async ([columns, rows]) => {
+  const cwd = scratchFolder();
+  const { presenter, port } = await joinable(rasttyInPty([...SERVE, "cube"], { cwd, columns, rows }));
+  expect(presenter.text).toContain(/SHA256:\S+/.exec(presenter.bytes.toString())[0]);
+  expect(scanned(presenter)).toBe(`ssh://127.0.0.1:${port}`);
+  presenter.type("\x1b[6~");
+  await presenter.waitFor(() => !presenter.text.includes("Host key"));
+  presenter.type("J");
+  await presenter.waitFor("Host key");
+  // With nobody watching, there is nothing to ask.
+  presenter.type("q");
+  expect((await presenter.exited).exitCode).toBe(0);
+});
+
+withSsh("shows the picture to those who join early, keeps them at Esc, and asks before it ends", async () => {
+  const { presenter, join } = await joinable(rasttyInPty([...SERVE, "cube"], { cwd: scratchFolder() }));
+  const follower = await join();
+  await follower.waitFor(/[▀▄].*cube/s);
+  await presenter.waitFor(/Host key.*1 watching/s);
+  follower.type("\x1b");
+  for (const key of ["\x1b", "m"]) {
+    presenter.type("q");
+    await presenter.waitFor("q again");
+    presenter.type(key);
+    await presenter.waitFor(() => !presenter.text.includes("q again"));
+  }
+  await follower.waitFor(/gouraud.*following/);
+  presenter.type("qq");
+  expect((await follower.exited).exitCode).toBe(0);
+});
 
 withSsh("keeps each follower's window, glyphs and panels, with the presenter's marks and readings", async () => {
   const { presenter, join } = await present(["cube"]);
@@ -102,7 +138,7 @@ withSsh("keeps each follower's window, glyphs and panels, with the presenter's m
   expect([isClear(0), isClear(20), isClear(39)]).toEqual([true, false, true]);
 
   other.type("g?");
-  await other.waitFor(/F +follow the presenter.*following/s);
+  await other.waitFor(/follow the presenter +F.*following/s);
   presenter.type("m");
   await other.waitFor(/follow the presenter.*gouraud.*following/s);
   other.type("\x1b");

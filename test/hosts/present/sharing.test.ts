@@ -24,7 +24,7 @@ const UNSEEN = { warn() {}, progress() {} };
 it("draws once for one window, shares the bytes where colours agree, and waits for the transport but for no follower", async () => {
   const renderer = new Renderer();
   const exhibit = new Exhibit(renderer, { spin: 0 });
-  await exhibit.add((await listInputs(["cube"]))[0], (_, step) => step(UNSEEN));
+  await exhibit.add((await listInputs(["cube"]))[0], UNSEEN);
   const presentation = new Presentation(exhibit);
   const { state } = open(renderer, exhibit.stateOptions.sources, {}, { spin: 0 });
   presentation.lead(state);

@@ -18,7 +18,7 @@ import { logIn, visit } from "./clients.js";
 export async function serveHere() {
   const [cube] = await listInputs(["cube"]);
   const exhibit = new Exhibit(new Renderer(), {});
-  await exhibit.add(cube, (_, step) => step({ warn() {}, progress() {} }));
+  await exhibit.add(cube, { warn() {}, progress() {} });
   const { port1, port2 } = new MessageChannel();
   const visits = new Visits(port1, { exhibit, idleTimeout: 600, log() {} });
   const hostKey = ssh2.utils.generateKeyPairSync("ed25519").private;

@@ -49,8 +49,8 @@ export const inputControls: Controls = {
       help: "quit, if nothing else is open",
       keys: ["escape"],
       needsNoModel: true,
-      // One Esc too many must not end a presentation.
-      when: ({ host }) => !host.presents,
+      // One Esc too many must not end a presentation, or drop someone out of it.
+      when: ({ host }) => !host.presents && !host.follows,
       run: quit,
     },
   ],

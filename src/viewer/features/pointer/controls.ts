@@ -1,5 +1,6 @@
 import { pixelOf } from "../../../scene/orbit.js";
 import type { Controls } from "../../commands/command.js";
+import { pinAt, placeOf } from "./pin.js";
 
 const STYLE = { foreground: 0xff3b30, background: 0xffffff, bold: true, inverse: true };
 
@@ -11,7 +12,10 @@ export const pointerControls: Controls = {
       help: "mark a place for the audience",
       keys: ["click"],
       when: ({ host }) => host.presents === true,
-      run: ({ live, click }) => live.set({ pointedAt: click.place() }),
+      run({ live, click }) {
+        const picked = click.pick();
+        live.set({ pointedAt: pinAt(live.shot, picked?.point ?? click.place(), picked?.part) });
+      },
     },
     {
       name: "stop-pointing",
@@ -26,8 +30,10 @@ export const pointerControls: Controls = {
       },
     },
   ],
-  marks({ view: { pointedAt, orbit } }, viewport) {
-    const at = pointedAt && pixelOf(pointedAt, orbit, viewport);
+  marks(shot, viewport) {
+    const { pointedAt, orbit } = shot.view;
+    const place = pointedAt && placeOf(pointedAt, shot);
+    const at = place && pixelOf(place, orbit, viewport);
     return at ? [{ at, text: "(+)", isCentered: true, style: STYLE }] : [];
   },
 };
