@@ -43,10 +43,25 @@ export function paste({ pixels, width, height }: Framebuffer, into: Framebuffer,
 /** The picture at another size, by the nearest pixel. At the same size it is the picture itself. */
 export function resized(picture: Framebuffer, width: number, height: number): Framebuffer {
   if (width === picture.width && height === picture.height) return picture;
-  const [other, across] = [new Framebuffer(width, height), picture.width / width];
-  for (let y = 0; y < height; y++) {
-    const from = Math.floor(((y + 0.5) * picture.height) / height) * picture.width;
-    for (let x = 0; x < width; x++) other.pixels[y * width + x] = picture.pixels[from + Math.floor((x + 0.5) * across)];
-  }
+  const other = new Framebuffer(width, height);
+  stretch(picture, other);
   return other;
+}
+
+/** Fills a picture with one of another size, taking the nearest pixel for each. */
+export function stretch(from: Pick<Framebuffer, "width" | "height" | "pixels">, into: Framebuffer): void {
+  const across = from.width / into.width;
+  for (let y = 0; y < into.height; y++) {
+    const source = Math.floor(((y + 0.5) * from.height) / into.height) * from.width;
+    const to = y * into.width;
+    for (let x = 0; x < into.width; x++) into.pixels[to + x] = from.pixels[source + Math.floor((x + 0.5) * across)];
+  }
+}
+
+/** A picture that is at rest, drawn again in finer pixels. */
+export interface SharpPicture {
+  /** It is never changed. */
+  readonly picture: Framebuffer;
+  /** The same object for pictures that only improve on each other, as those of a path tracer do. */
+  readonly still: object;
 }

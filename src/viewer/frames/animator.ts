@@ -1,5 +1,5 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
-import type { Framebuffer } from "../../image/framebuffer.js";
+import type { Framebuffer, SharpPicture } from "../../image/framebuffer.js";
 import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
 import { sceneOptions } from "../view/render-options.js";
@@ -56,6 +56,16 @@ export class Animator {
   get pending(): Pending {
     if (this.#state.cover) return "nothing";
     return this.#state.live?.moving ? "motion" : this.#painter.finished ? "nothing" : "refinement";
+  }
+
+  /** Whether another picture is about to follow the last. Work on `sharp` does not count. */
+  get isChanging(): boolean {
+    return this.pending === "motion" || (this.pending === "refinement" && this.#painter.isRefining);
+  }
+
+  /** The last picture at the screen's `sharpSize`, once it has been at rest for long enough to be drawn. */
+  get sharp(): SharpPicture | undefined {
+    return this.#painter.sharp;
   }
 
   /** Frames a second of late; 0 at rest. */
@@ -116,7 +126,8 @@ export class Animator {
       return "nothing";
     }
     const { live, failure, progress } = state.playlist;
-    const { viewport, backdrop } = this.#target.measure();
+    const screen = this.#target.measure();
+    const { viewport, backdrop } = screen;
     painter.fit(viewport, backdrop);
     if (live) {
       try {
@@ -128,7 +139,8 @@ export class Animator {
         else await state.keepScenesFor(this.#seek(live));
         if (state.live !== live) return "nothing";
         const { view, shot } = live;
-        if (await state.keepScenesFor(painter.paint(shot))) this.#isStale = true;
+        const finer = live.moving ? undefined : screen.sharpSize;
+        if (await state.keepScenesFor(painter.paint(shot, finer))) this.#isStale = true;
         // While a slow preparation runs, it is not yet known whether this view can be drawn.
         if (painter.notice === undefined) this.#lastGood = { live, view };
       } catch (error) {

@@ -1,5 +1,6 @@
 import type { Color } from "../../image/color.js";
 import type { Viewport } from "../../scene/camera.js";
+import type { SharpSize } from "./sharpening.js";
 
 /** The picture's size, in pixels and in cells. */
 export interface CellViewport extends Viewport {
@@ -14,4 +15,6 @@ export interface ScreenFormat {
   readonly hasStatusRow: boolean;
   /** The colour behind the picture, where that is known. */
   readonly backdrop: Color | undefined;
+  /** With this, a shot that is at rest is drawn again, and the animator has it as its `sharp`. */
+  readonly sharpSize?: SharpSize;
 }

@@ -1,5 +1,5 @@
 import type { Color } from "../../image/color.js";
-import { Framebuffer } from "../../image/framebuffer.js";
+import { Framebuffer, type SharpPicture, stretch } from "../../image/framebuffer.js";
 import { Memo } from "../../memo/memo.js";
 import type { RenderOptions } from "../../render/options.js";
 import type { FramePlan } from "../../render/plan.js";
@@ -15,6 +15,7 @@ import type { TakeTurn } from "./frame-loop.js";
 import type { Refinement } from "./paths.js";
 import { oneSlice, Preparation } from "./preparation.js";
 import { QualityGovernor } from "./quality.js";
+import { Sharpening, type SharpSize } from "./sharpening.js";
 
 /** Until frames have been timed, a sample is taken to cost this many times what is planned, as new code is slow. */
 const CAUTION = 5;
@@ -23,6 +24,10 @@ const CAUTION = 5;
 const MOVING_AA = 2;
 /** A path-traced picture starts as its quick likeness. */
 const QUICK = { samples: 0 };
+/** A shot is drawn at a finer size once it has stood for this many milliseconds, which is longer than a key takes to repeat. */
+const REST_MS = 150;
+/** A path-traced shot first gets this many paths a pixel at the coarse size, where they come far sooner. */
+const COARSE_PATHS = 96;
 
 /** What is left to do for a picture that has been sketched. */
 interface Remainder {
@@ -30,38 +35,63 @@ interface Remainder {
   next: ReturnType<Refinement["next"]>;
 }
 
-/** Keeps a picture up to date without ever taking long: coarse if need be, and then refined strip by strip. */
+/** How far the painting of one shot has got. */
+interface Progress {
+  remainder?: Remainder;
+  /** Set once the shot is waiting to be drawn at a finer size. */
+  hasRested?: boolean;
+  finer?: { readonly size: string; readonly sharpening: Sharpening; readonly remainder?: Remainder };
+}
+
+const pathsIn = (remainder: Remainder | undefined): number | undefined =>
+  remainder?.next.value?.[0]?.film?.leastSamples;
+
+/**
+ * Keeps a picture up to date without ever taking long: coarse if need be, and then refined strip by strip. A shot that
+ * stays is then drawn again at a finer size, if one is given.
+ */
 export class Painter {
   picture = new Framebuffer(0, 0);
+  /** The same shot as `picture`, at the finer size. */
+  sharp: SharpPicture | undefined;
   /** What drew the picture last. */
   device = "cpu";
   readonly #renderer: Renderer;
   readonly #warn: (message: string) => void;
   readonly #preparation: Preparation;
-  readonly #remainderOf = new Memo<{ remainder?: Remainder }>();
+  readonly #onChange: () => void;
+  readonly #progressOf = new Memo<Progress>();
   readonly #planOf = new Memo<{ plan?: FramePlan }>();
   readonly #governorOf = new Memo<QualityGovernor>();
   #coarse = this.picture;
   #pixelAspect = 1;
   #backdrop: Color | undefined;
   #remainder: Remainder | undefined;
+  #finerRemainder: Remainder | undefined;
+  #restTimer: NodeJS.Timeout | undefined;
   #drawn: View | undefined;
 
-  /** `onChange` is called when a preparation has got further, or has ended. */
+  /** `onChange` is called when a preparation has got further or has ended, and when a shot has rested. */
   constructor(renderer: Renderer, takeTurn: TakeTurn, onChange: () => void, warn: (message: string) => void) {
     this.#renderer = renderer;
     this.#warn = warn;
+    this.#onChange = onChange;
     this.#preparation = new Preparation(renderer, takeTurn, onChange);
   }
 
-  /** Whether more painting would leave the picture as it is. */
+  /** Whether more painting would leave both pictures as they are. */
   get finished(): boolean {
-    return this.#remainder?.next.done ?? true;
+    return (this.#finerRemainder ?? this.#remainder)?.next.done ?? true;
+  }
+
+  /** Whether `picture` itself is still being refined. */
+  get isRefining(): boolean {
+    return !this.#finerRemainder && !this.finished;
   }
 
   /** The paths a pixel that the picture has so far, if it is being path-traced. */
   get samples(): number | undefined {
-    return this.#remainder?.next.value?.[0]?.film?.leastSamples;
+    return pathsIn(this.#finerRemainder ?? this.#remainder);
   }
 
   /** What the picture waits for, to tell the user. */
@@ -78,16 +108,17 @@ export class Painter {
 
   /** Lets go of the last shot and its scene, but leaves the picture. */
   forget(): void {
-    for (const memo of [this.#remainderOf, this.#planOf, this.#governorOf]) memo.clear();
+    for (const memo of [this.#progressOf, this.#planOf, this.#governorOf]) memo.clear();
     this.#preparation.cancel();
-    this.#remainder = undefined;
+    clearTimeout(this.#restTimer);
+    this.#remainder = this.#finerRemainder = this.sharp = undefined;
     this.#drawn = undefined;
   }
 
   /** Draws a shot that differs from the last, or else refines the picture a little further. Says whether there is news. */
-  async paint(wanted: Shot): Promise<boolean> {
+  async paint(wanted: Shot, finer?: SharpSize): Promise<boolean> {
     const shot = this.#preparation.drawable(wanted, this.#drawn);
-    this.#remainder = undefined;
+    this.#remainder = this.#finerRemainder = undefined;
     if (!shot) return false;
     const { scene, view, revision } = shot;
     const inputs = [
@@ -98,15 +129,38 @@ export class Painter {
       this.#pixelAspect,
       this.#backdrop?.join(),
     ];
-    const known = this.#remainderOf.of(inputs, () => ({}));
+    const known = this.#progressOf.of(inputs, () => ({}));
     const isNew = !known.remainder;
+    const { sharp } = this;
+    if (isNew || known.finer?.size !== JSON.stringify(finer)) known.finer = this.sharp = undefined;
     // It aborts if the renderer has more than a slice of preparing to do. The same step is then tried again after that.
     const tooSlow = new AbortController();
-    if (known.remainder) await this.#refine(shot, known.remainder, tooSlow);
+    const remainder = known.finer?.remainder ?? known.remainder;
+    if (remainder) await this.#refine(shot, remainder, tooSlow);
     else known.remainder = await this.#sketch(shot, tooSlow);
+    if (finer && !tooSlow.signal.aborted) await this.#considerSharpening(shot, known, finer, tooSlow);
+    this.sharp = known.finer?.sharpening.result;
     if (tooSlow.signal.aborted) this.#preparation.start(wanted, this.#drawn);
-    else [this.#remainder, this.#drawn] = [known.remainder, view];
-    return isNew || tooSlow.signal.aborted;
+    else [this.#remainder, this.#finerRemainder, this.#drawn] = [known.remainder, known.finer?.remainder, view];
+    return isNew || tooSlow.signal.aborted || this.sharp !== sharp;
+  }
+
+  /** Starts on the finer size once the shot has rested, and the coarse picture is good. */
+  async #considerSharpening(shot: Shot, known: Progress, size: SharpSize, tooSlow: AbortController): Promise<void> {
+    if (known.hasRested === undefined) {
+      known.hasRested = false;
+      clearTimeout(this.#restTimer);
+      this.#restTimer = setTimeout(() => {
+        known.hasRested = true;
+        this.#onChange();
+      }, REST_MS);
+    }
+    const isGood = known.remainder?.next.done || (pathsIn(known.remainder) ?? 0) >= COARSE_PATHS;
+    const plan = known.hasRested && isGood && !known.finer && (await this.#planFor(shot, tooSlow));
+    if (!plan) return;
+    const sharpening = new Sharpening(size);
+    const steps = await sharpening.steps(shot.view, plan, this.picture);
+    known.finer = { size: JSON.stringify(size), sharpening, remainder: steps && { steps, next: steps.next() } };
   }
 
   async #sketch(shot: Shot, tooSlow: AbortController): Promise<Remainder | undefined> {
@@ -119,7 +173,7 @@ export class Painter {
     const ms = await this.#draw(shot, target, { aa: quality.aa }, tooSlow);
     if (tooSlow.signal.aborted) return undefined;
     governor.record(ms);
-    if (target !== picture) enlarge(target, picture);
+    if (target !== picture) stretch(target, picture);
     const { height } = picture;
     const isWhole = isFull && quality.aa === plan.aa && !plan.thinsClouds;
     const strips = isWhole
@@ -139,7 +193,7 @@ export class Painter {
     if (!tooSlow.signal.aborted) remainder.next = remainder.steps.next(ms);
   }
 
-  /** Returns the milliseconds that it took. A coarse target has the picture's shape, though its sides were rounded. */
+  /** Returns the milliseconds that it took. A target of another size has the picture's shape, though its sides were rounded. */
   async #draw(shot: Shot, target: Framebuffer, step: RenderOptions, tooSlow: AbortController): Promise<number> {
     const { width, height } = target;
     const pixelAspect = this.#pixelAspect * ((this.picture.width * height) / (this.picture.height * width));
@@ -181,14 +235,5 @@ export class Painter {
     const [width, height] = [this.picture.width, this.picture.height].map((side) => Math.ceil(side / block));
     if (width !== this.#coarse.width || height !== this.#coarse.height) this.#coarse = new Framebuffer(width, height);
     return this.#coarse;
-  }
-}
-
-function enlarge(small: Framebuffer, large: Framebuffer): void {
-  const across = small.width / large.width;
-  for (let y = 0; y < large.height; y++) {
-    const from = Math.floor(((y + 0.5) * small.height) / large.height) * small.width;
-    const to = y * large.width;
-    for (let x = 0; x < large.width; x++) large.pixels[to + x] = small.pixels[from + Math.floor((x + 0.5) * across)];
   }
 }
