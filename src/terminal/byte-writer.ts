@@ -1,3 +1,5 @@
+const UTF8 = new TextEncoder();
+
 /** A growing buffer that escape sequences are built in, with no string made on the way. */
 export class ByteWriter {
   #bytes = new Uint8Array(1 << 12);
@@ -39,7 +41,7 @@ export class ByteWriter {
   /** Adds text of any length, making room for it. */
   append(text: string): void {
     this.reserve(Buffer.byteLength(text));
-    this.length += new TextEncoder().encodeInto(text, this.#bytes.subarray(this.length)).written;
+    this.length += UTF8.encodeInto(text, this.#bytes.subarray(this.length)).written;
   }
 
   /** A copy of what was written, which a stream may keep; the writer starts again. */

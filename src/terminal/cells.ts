@@ -66,11 +66,12 @@ export class CellGrid {
     this.backgrounds.fill(DEFAULT_COLOR, start);
   }
 
-  /** Takes the cells of a grid of the same size. */
+  /** Takes another grid's cells in reading order, as many as there is room for. */
   copy({ glyphs, foregrounds, backgrounds }: CellGrid): void {
-    this.glyphs.set(glyphs);
-    this.foregrounds.set(foregrounds);
-    this.backgrounds.set(backgrounds);
+    const count = this.glyphs.length;
+    this.glyphs.set(glyphs.subarray(0, count));
+    this.foregrounds.set(foregrounds.subarray(0, count));
+    this.backgrounds.set(backgrounds.subarray(0, count));
   }
 
   set(index: number, glyph: number, foreground: CellColor, background: CellColor): void {

@@ -113,10 +113,14 @@ export class CellEncoder {
   }
 
   #encodeRow(cells: CellGrid, shown: CellGrid, row: number, tolerance: number): void {
+    const { glyphs } = cells;
+    const shownGlyphs = shown.glyphs;
     const end = (row + 1) * cells.columns;
     for (let index = row * cells.columns; index < end; ) {
+      const isBlank = glyphs[index] === EMPTY && shownGlyphs[index] === EMPTY;
       // Compared with what was last sent, not last rendered, so skipped changes cannot add up.
-      index += looksAlike(cells, shown, index, tolerance) ? 1 : this.#send(cells, shown, index, row, tolerance);
+      if (isBlank || looksAlike(cells, shown, index, tolerance)) index++;
+      else index += this.#send(cells, shown, index, row, tolerance);
     }
   }
 

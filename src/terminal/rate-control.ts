@@ -22,6 +22,9 @@ const GAIN = 0.3;
 /** With each frame that a cell is left alone, its error counts for this much more, up to the most. */
 const AGING = { step: 0.15, most: 4 };
 
+/** What the screen showed before the frame in hand. All screens use the one grid, which so stays in the cache. */
+let before = new CellGrid(0, 0);
+
 /**
  * Keeps moving frames to a budget of bytes, as a video encoder does. It sets a price on bytes, from what the last
  * frames took, and the encoder sends only what removes more error than it costs. An error that stays grows dearer, so
@@ -30,7 +33,6 @@ const AGING = { step: 0.15, most: 4 };
 export class RateControl {
   /** 0 while frames fit with no more than the tolerance. */
   #price = 0;
-  #before = new CellGrid(0, 0);
   #weights = new Float32Array(0);
 
   constructor(readonly encoder: CellEncoder) {}
@@ -59,11 +61,9 @@ export class RateControl {
   #encodeWithin(cells: CellGrid, { budget, tolerance, background }: Allowance): number {
     const { encoder } = this;
     const shown = encoder.shownFor(cells);
-    if (this.#before.columns !== cells.columns || this.#before.rows !== cells.rows) {
-      this.#before = new CellGrid(cells.columns, cells.rows);
-      this.#weights = new Float32Array(cells.glyphs.length).fill(1);
-    }
-    this.#before.copy(shown);
+    if (before.glyphs.length < cells.glyphs.length) before = new CellGrid(cells.columns, cells.rows);
+    if (this.#weights.length !== cells.glyphs.length) this.#weights = new Float32Array(cells.glyphs.length).fill(1);
+    before.copy(shown);
     const start = encoder.out.length;
     if (budget === Number.POSITIVE_INFINITY) this.#price = 0;
     for (;;) {
@@ -72,13 +72,13 @@ export class RateControl {
       const load = (encoder.out.length - start) / budget;
       if (load <= OVERRUN || price === PRICE.most) return load;
       encoder.out.length = start;
-      shown.copy(this.#before);
+      shown.copy(before);
       this.#price = priceFor(price, load);
     }
   }
 
   #age({ foregrounds, backgrounds }: CellGrid): void {
-    const [before, weights] = [this.#before, this.#weights];
+    const weights = this.#weights;
     for (let index = 0; index < weights.length; index++) {
       const isLeft =
         foregrounds[index] === before.foregrounds[index] && backgrounds[index] === before.backgrounds[index];

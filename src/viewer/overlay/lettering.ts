@@ -24,7 +24,8 @@ export function writeLettering(
   controls: readonly Controls[],
 ): number {
   const { columns } = cells;
-  const marks = [labels, paneNames, ...controls.map((each) => each.marks)].flatMap((of) => of?.(shot, viewport) ?? []);
+  const marks = labels(shot, viewport).concat(paneNames(shot, viewport));
+  for (const each of controls) if (each.marks) marks.push(...each.marks(shot, viewport));
   for (const { at, text, style, isCentered } of marks) {
     const [column, row] = [(at[0] * columns) / viewport.width, (at[1] * rows) / viewport.height].map(Math.floor);
     cells.write(column - (isCentered ? Math.floor(textWidth(text) / 2) : 0), row, text, style);

@@ -71,10 +71,11 @@ export class Overlay {
 
   #drawReadings(live: LiveView, controls: readonly Controls[], { rows }: CellViewport): void {
     const { shot } = live;
-    const lines = controls.flatMap(({ reading, legend }) => [
-      ...(reading?.(live) ?? []),
-      ...(legend?.(shot).map(legendText) ?? []),
-    ]);
+    const lines: Line[] = [];
+    for (const { reading, legend } of controls) {
+      if (reading) lines.push(...reading(live));
+      if (legend) lines.push(...legend(shot).map(legendText));
+    }
     for (const [row, line] of lines.slice(0, rows).entries()) {
       let column = 0;
       for (const span of [plain(" "), ...line, plain(" ")]) column = this.#cells.write(column, row, span.text, span);
@@ -148,7 +149,8 @@ function progressBar(fraction: number, width: number): Line {
 function copyCells(from: CellGrid, to: CellGrid, left: number, top: number): void {
   for (let row = 0; row < from.rows; row++) {
     // Writing the two ends as text clears any wide character that they cut in half.
-    for (const column of [left, left + from.columns - 1]) to.write(column, top + row, " ");
+    if (from.columns < to.columns)
+      for (const column of [left, left + from.columns - 1]) to.write(column, top + row, " ");
     const [start, end] = [row * from.columns, (row + 1) * from.columns];
     for (const plane of ["glyphs", "foregrounds", "backgrounds"] as const) {
       to[plane].set(from[plane].subarray(start, end), (top + row) * to.columns + left);
