@@ -1,12 +1,13 @@
 // Builds dist/. Name steps to run only those: node scripts/build.js kernel code
 import { execSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
+import { asScript } from "./chunk-script.js";
 
 /** A source whose name ends in -worker.ts is the start of a thread or of a process. */
 const workers = readdirSync("src", { recursive: true }).filter((path) => path.endsWith("-worker.ts"));
 
-/** Each becomes dist/NAME.js, as does the command line. */
+/** Each becomes dist/NAME.js. */
 const ENTRY_POINTS = {
   index: "src/index.ts",
   widget: "src/widget.ts",
@@ -52,24 +53,12 @@ const startUpInOneChunk = {
       const lines = [...START_UP.map((source) => `import ${quoted(source)};`), `export * from ${quoted(path)};`];
       return { contents: lines.join("\n"), resolveDir: "." };
     });
-    // Minified, it takes 7 ms less to parse. The other chunks stay readable.
-    build.onEnd(async ({ metafile }) => {
-      const [chunk] = Object.entries(metafile?.outputs ?? {}).find(([, { inputs }]) => START_UP[1] in inputs) ?? [];
-      if (!chunk) return;
-      const { code } = await build.esbuild.transform(readFileSync(chunk), { minify: true, lineLimit: 200 });
-      writeFileSync(chunk, code);
-    });
   },
 };
 
-/** Resolves to the files that went in. */
-async function bundle(entryPoints, plugins = []) {
+async function bundle(options) {
   const { build } = await import("esbuild");
-  const { metafile } = await build({
-    entryPoints,
-    plugins,
-    outdir: "dist",
-    chunkNames: "chunks/[name]-[hash]",
+  return build({
     bundle: true,
     splitting: true,
     external: EXTERNAL,
@@ -78,8 +67,27 @@ async function bundle(entryPoints, plugins = []) {
     format: "esm",
     target: "node20",
     metafile: true,
+    ...options,
   });
-  return Object.keys(metafile.inputs);
+}
+
+/** The command is a folder of scripts, and dist/cli.cjs to run them. */
+async function bundleCommand() {
+  const { transform } = await import("esbuild");
+  await bundle({ entryPoints: ["src/cli/start.ts"], outfile: "dist/cli.cjs", format: "cjs", splitting: false });
+  const built = await bundle({
+    entryPoints: ["src/cli/main.ts"],
+    outdir: "dist/command",
+    plugins: [startUpInOneChunk],
+    write: false,
+  });
+  mkdirSync("dist/command");
+  for (const { path, text } of built.outputFiles) {
+    // Small ones keep their names, so that a stack trace can be read.
+    const shortening = { minifyWhitespace: true, minifyIdentifiers: text.length > 100_000, lineLimit: 200 };
+    writeFileSync(path, (await transform(asScript(text), shortening)).code);
+  }
+  return built;
 }
 
 const steps = {
@@ -93,9 +101,9 @@ const steps = {
   },
   // Bundled because Node takes longer to load many small modules than the first frame takes to draw.
   async code() {
-    rmSync("dist/chunks", { recursive: true, force: true });
-    const command = bundle({ cli: "src/cli/main.ts" }, [startUpInOneChunk]);
-    const inputs = (await Promise.all([command, bundle(ENTRY_POINTS)])).flat();
+    for (const folder of ["dist/chunks", "dist/command"]) rmSync(folder, { recursive: true, force: true });
+    const library = bundle({ entryPoints: ENTRY_POINTS, outdir: "dist", chunkNames: "chunks/[name]-[hash]" });
+    const inputs = (await Promise.all([bundleCommand(), library])).flatMap(({ metafile }) => Object.keys(metafile.inputs));
     writeFileSync("dist/LICENSES.txt", licensesOf(inputs));
   },
   types() {

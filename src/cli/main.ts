@@ -1,8 +1,10 @@
 import { followSupervisor, needsRelaunch } from "../hosts/supervision.js";
+import { writeOutput } from "../hosts/standard-output.js";
 import { isOutOfDescriptors, tooManyFiles } from "../threads/descriptors.js";
 import { COMMANDS } from "./commands/index.js";
+import { version } from "./version.js";
 
-/** Importing yargs takes longer than drawing the first frame, so a line of nothing but inputs goes without it. */
+/** Starting yargs takes longer than drawing the first frame, so a line of nothing but inputs goes without it. */
 function holdsOnlyInputs(args: readonly string[]): boolean {
   return args.every((arg) => !/^-./.test(arg) && arg !== "help" && !Object.hasOwn(COMMANDS, arg));
 }
@@ -10,6 +12,7 @@ function holdsOnlyInputs(args: readonly string[]): boolean {
 async function run(args: string[]): Promise<void> {
   if (needsRelaunch()) return (await import("../hosts/relaunch.js")).relaunch();
   followSupervisor();
+  if (args.length === 1 && args[0] === "--version") return writeOutput(`${version()}\n`);
   if (holdsOnlyInputs(args)) return (await import("./launch.js")).launchViewer(args, {});
   return (await import("./parser.js")).parseAndRun(args);
 }

@@ -1,9 +1,9 @@
-import { createRequire } from "node:module";
 import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
 import { writeOutput } from "../hosts/standard-output.js";
 import { type Command, flagName, UsageError } from "./command.js";
 import { COMMANDS, loadCommands } from "./commands/index.js";
 import { command as viewer } from "./commands/view.js";
+import { version } from "./version.js";
 
 declare module "yargs" {
   /** What the types, which were written for an older yargs, lack. */
@@ -78,7 +78,7 @@ function createParser(): Argv {
       "Unknown argument: %s": { one: "unknown option: %s (see --help)", other: "unknown options: %s (see --help)" },
     })
     .strictOptions()
-    .version(createRequire(import.meta.url)("rastty/package.json").version)
+    .version(version())
     .alias("help", "h")
     .wrap(Math.min(HELP_WIDTH.most, Math.max(HELP_WIDTH.least, process.stdout.columns ?? HELP_WIDTH.most)));
 }

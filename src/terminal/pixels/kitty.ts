@@ -1,10 +1,12 @@
-import { deflateSync } from "node:zlib";
+import { createRequire } from "node:module";
 
 /** The protocol's limit on the base64 text in one escape sequence. */
 const CHUNK = 4096;
 
 /** Commands of kitty's graphics protocol that show RGBA pixels at the cursor. `keys` are more of its control keys. */
 export function kittyImage(pixels: Uint32Array, width: number, keys: string): string {
+  // Not imported, because start-up would load it for every terminal.
+  const { deflateSync }: typeof import("node:zlib") = createRequire(import.meta.url)("node:zlib");
   const payload = deflateSync(pixels, { level: 1 }).toString("base64");
   let commands = "";
   for (let at = 0; at < payload.length; at += CHUNK) {
