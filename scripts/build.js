@@ -83,9 +83,11 @@ async function bundleCommand() {
   });
   mkdirSync("dist/command");
   for (const { path, text } of built.outputFiles) {
+    const { imports } = built.metafile.outputs[`dist/command/${basename(path)}`];
+    const lazy = imports.map((each) => each.path.replace("dist/command", "."));
     // Small ones keep their names, so that a stack trace can be read.
     const shortening = { minifyWhitespace: true, minifyIdentifiers: text.length > 100_000, lineLimit: 200 };
-    writeFileSync(path, (await transform(asScript(text), shortening)).code);
+    writeFileSync(path, (await transform(asScript(text, lazy), shortening)).code);
   }
   return built;
 }
@@ -103,7 +105,9 @@ const steps = {
   async code() {
     for (const folder of ["dist/chunks", "dist/command"]) rmSync(folder, { recursive: true, force: true });
     const library = bundle({ entryPoints: ENTRY_POINTS, outdir: "dist", chunkNames: "chunks/[name]-[hash]" });
-    const inputs = (await Promise.all([bundleCommand(), library])).flatMap(({ metafile }) => Object.keys(metafile.inputs));
+    const inputs = (await Promise.all([bundleCommand(), library])).flatMap(({ metafile }) =>
+      Object.keys(metafile.inputs),
+    );
     writeFileSync("dist/LICENSES.txt", licensesOf(inputs));
   },
   types() {

@@ -4,14 +4,14 @@
 const IMPORT = /^import (?:([^";]+) from )?("[^"]+");\n/gm;
 const EXPORT = /^export \{([^}]*)\};\n/m;
 
-/** `load` stands for both kinds of import, and the function's result for the exports. */
-export function asScript(chunk) {
+/** `__load` stands for both kinds of import, and the result for the exports. `lazy` is what the chunk gives `import()`. */
+export function asScript(chunk, lazy) {
   const imports = Array.from(chunk.matchAll(IMPORT), ([, names, from]) => declare(names, `await __load(${from})`));
   const exported = (EXPORT.exec(chunk)?.[1] ?? "").replace(/(\S+) as ([^\s,]+)/g, "$2: $1");
   const body = chunk
     .replace(IMPORT, "")
     .replace(EXPORT, "")
-    .replace(/(?<![.\w])import\((?=")/g, "__load(")
+    .replace(/\bimport\(\s*"([^"]+)"/g, (call, name) => (lazy.includes(name) ? `__load("${name}"` : call))
     // Looking this name up in package.json would start Node's loader of modules.
     .replace(/(?<=["`])#dist\//g, "../")
     .replaceAll("import.meta", "__meta");

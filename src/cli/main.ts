@@ -1,5 +1,5 @@
-import { followSupervisor, needsRelaunch } from "../hosts/supervision.js";
 import { writeOutput } from "../hosts/standard-output.js";
+import { followSupervisor, needsRelaunch } from "../hosts/supervision.js";
 import { isOutOfDescriptors, tooManyFiles } from "../threads/descriptors.js";
 import { COMMANDS } from "./commands/index.js";
 import { version } from "./version.js";
@@ -12,7 +12,7 @@ function holdsOnlyInputs(args: readonly string[]): boolean {
 async function run(args: string[]): Promise<void> {
   if (needsRelaunch()) return (await import("../hosts/relaunch.js")).relaunch();
   followSupervisor();
-  if (args.length === 1 && args[0] === "--version") return writeOutput(`${version()}\n`);
+  if (args.length === 1 && args[0] === "--version") return void (await writeOutput(`${version()}\n`));
   if (holdsOnlyInputs(args)) return (await import("./launch.js")).launchViewer(args, {});
   return (await import("./parser.js")).parseAndRun(args);
 }

@@ -38,7 +38,10 @@ const folder = mkdtempSync(join(tmpdir(), "rastty-bench-"));
 const commandsOf = (round) => ({
   "node -e 0": { args: ["-e", "0"], cache: folder },
   ...Object.fromEntries(
-    lines.map((line) => [["rastty", ...line].join(" ").replace(/\S*\//, ""), { args: [RASTTY, ...line], cache: folder }]),
+    lines.map((line) => [
+      ["rastty", ...line].join(" ").replace(/\S*\//, ""),
+      { args: [RASTTY, ...line], cache: folder },
+    ]),
   ),
   "rastty, filling its cache": { args: [RASTTY], cache: join(folder, String(round)) },
   "rastty, with no cache": { args: [RASTTY], cache: join(folder, "no/such/folder") },
@@ -46,7 +49,8 @@ const commandsOf = (round) => ({
 const names = Object.keys(commandsOf(0));
 const samples = names.map(() => []);
 for (let round = 0; round < ROUNDS; round++) {
-  for (const [index, command] of Object.values(commandsOf(round)).entries()) samples[index].push(await untilPicture(command));
+  for (const [index, command] of Object.values(commandsOf(round)).entries())
+    samples[index].push(await untilPicture(command));
 }
 rmSync(folder, { recursive: true });
 const medians = samples.map((each) => each.sort((a, b) => a - b)[ROUNDS >> 1]);

@@ -37,7 +37,7 @@ it.for([
   ["empty", (bytes) => bytes.subarray(0, 0)],
   ["cut short", (bytes) => bytes.subarray(0, -100)],
   ["changed in one byte", (bytes) => bytes.with(100, bytes[100] ^ 1)],
-  ["another V8's", (bytes) => bytes.fill(0, 0, -sourceOf(1).length)],
+  ["another V8's", (bytes) => bytes.fill(0, 0, bytes.length - sourceOf(1).length)],
 ])("replaces a file that is %s", ([, damage]) => {
   const { home, file } = filledCache();
   writeFileSync(file, damage(readFileSync(file)));

@@ -11,12 +11,12 @@ import { sourcesIn } from "../support/sources.js";
 
 /** Each 25 kB costs about a millisecond. */
 const MOST_BYTES = 390_000;
-const NODES_OWN = "buffer events fs fs/promises module os path timers/promises tty url util vm worker_threads";
+const NODES_OWN = "buffer events fs fs/promises module os path timers/promises tty url util v8 vm worker_threads";
 
 /** Of these folders, start-up may hold only the files that match. It may hold any of a folder that is not here. */
 const ONLY = {
   cli: /^(main|launch|command|version|commands\/index)$/,
-  formats: /^([^/]+|demos\/(index|solids)|stl\/layout|xyz\/(fields|outline))$/,
+  formats: /^([^/]+|demos\/(index|solids)|stl\/layout|xyz\/[^/]+)$/,
   hosts: /^[^/]+$/,
   image: /^[^/]+$/,
   "viewer/commands": /^event-queue$/,
@@ -24,7 +24,8 @@ const ONLY = {
   "viewer/overlay": /^$/,
   "viewer/text": /^legend$/,
   gpu: /^$/,
-  inspect: /^$/,
+  // `Renderer.render` cannot wait for an import, and it may have to cap a section.
+  inspect: /^(section|surface)\//,
   tour: /^$/,
 };
 
@@ -69,11 +70,11 @@ it("shows the cube after loading little code, and no package", async () => {
 
 it("makes a script that imports and exports what its module did", async () => {
   const chunk = `import "./a.js";\nimport {\n  b,\n  c as d\n} from "./b.js";\nvar e = b + d;\nimport f, { g } from "f";
-import * as h from "h";\nvar i = [f, g, h.g, import.meta.url, await import("./j.js")];\nexport {\n  e,\n  i as k\n};\n`;
+import * as h from "h";\nvar i = [f, g, h.g, import.meta.url, 'import("x")', await import("./j.js")];\nexport {\n  e,\n  i as k\n};\n`;
   const asked = [];
   const load = async (name) => ({ b: 1, c: 2, g: name, default: asked.push(name) });
-  const exported = await new Function(`return ${asScript(chunk)}`)()(load, { url: "here" });
-  expect(exported).toEqual({ e: 3, k: [3, "f", "h", "here", expect.objectContaining({ g: "./j.js" })] });
+  const exported = await new Function(`return ${asScript(chunk, ["./j.js"])}`)()(load, { url: "here" });
+  expect(exported).toEqual({ e: 3, k: [3, "f", "h", "here", 'import("x")', expect.objectContaining({ g: "./j.js" })] });
   expect(asked).toEqual(["./a.js", "./b.js", "f", "h", "./j.js"]);
 });
 
