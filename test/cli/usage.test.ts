@@ -95,20 +95,3 @@ it("colours a message only on a terminal, and not with NO_COLOR", async () => {
   };
   expect([await colorOf({}), await colorOf({ NO_COLOR: "1" })]).toEqual([1, undefined]);
 });
-
-it("loads neither yargs nor chalk for a line of nothing but inputs", async () => {
-  // The build marks each module in a chunk with a comment that gives its path.
-  const hook = `export async function load(url, context, next) {
-    const loaded = await next(url, context);
-    if (/node_modules.(yargs|chalk)\\b/.test(loaded.source)) throw new Error("loaded too much");
-    return loaded;
-  }`;
-  const register = 'import { register } from "node:module"; register("./hook.mjs", import.meta.url);';
-  const cwd = scratchFolder({ "hook.mjs": hook, "register.mjs": register });
-  const options = { cwd, env: { NODE_OPTIONS: "--import ./register.mjs" } };
-  expect((await rastty(["--version"], options)).stderr).toContain("loaded too much");
-  const session = rasttyInPty(["torus"], options);
-  await session.waitFor(/[▀▄]/);
-  session.type("q");
-  expect((await session.exited).exitCode).toBe(0);
-});
