@@ -6,10 +6,11 @@ const STATUS_QUERY = new TextEncoder().encode(ASK_STATUS);
 /** Milliseconds without an answer after which it may have been lost. */
 const LOST_ANSWER_WAIT = 2000;
 /**
- * An answer costs a server more than a small frame does, so shared frames go in runs with one query after each. A run
- * ends at this many bytes, which a link of 1 Mbit/s carries in about 20 ms once compressed, or this many frames.
+ * An answer costs a server more than a small frame does, so frames go in runs with one query after each. A run ends
+ * at this many bytes, which a link of 1 Mbit/s carries in about 20 ms once compressed, or this many frames. One of a
+ * terminal's own frames also ends after a gap, or once it has taken so many milliseconds of the link's time.
  */
-const RUN = { bytes: 8192, frames: 10 };
+const RUN = { bytes: 8192, frames: 10, gap: 100, ownTime: 15 };
 
 /** The way to a terminal, and the questions on it that are still to be answered. It says when there is room for a frame. */
 export class Link {
@@ -23,6 +24,7 @@ export class Link {
   #isFrameWaiting = false;
   /** Sent since the last query. */
   #run = { bytes: 0, frames: 0 };
+  #lastFrameAt = Number.NEGATIVE_INFINITY;
   #timer: NodeJS.Timeout | undefined;
 
   /** `ready` is called when there is room for a frame, after `hasRoom` said no. */
@@ -81,9 +83,21 @@ export class Link {
     this.#write(new TextEncoder().encode(text));
   }
 
-  /** The bytes must end with `ASK_STATUS`. */
+  /** The bytes must end with `ASK_STATUS`. It is left off within a run of frames that the link carries with ease. */
   sendFrame(bytes: Uint8Array): void {
-    this.pacer.sent(bytes.length, performance.now());
+    const { pacer } = this;
+    const run = this.#run;
+    const now = performance.now();
+    const isEasy = pacer.bytesPerSecond !== undefined && !pacer.isCongested && now - this.#lastFrameAt < RUN.gap;
+    this.#lastFrameAt = now;
+    run.bytes += bytes.length;
+    if (isEasy && ++run.frames < RUN.frames && run.bytes < Math.min(RUN.bytes, pacer.bytesIn(RUN.ownTime))) {
+      this.#write(bytes.subarray(0, -STATUS_QUERY.length));
+      return;
+    }
+    this.#run = { bytes: 0, frames: 0 };
+    // The frames before it have long been carried, so the answer times this one alone.
+    pacer.sent(bytes.length, now);
     this.#write(bytes);
   }
 

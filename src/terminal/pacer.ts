@@ -15,13 +15,15 @@ const LEAST_WAIT = 8;
 const SILENT_INTERVAL = 100;
 const SILENT_BYTES_PER_MS = 200;
 const MAX_UNANSWERED = 256;
+/** A probe waits until the link should have been free for this long. Waiting for every answer would make motion stall. */
+const PROBE_GAP = 15;
 const LONGEST_PROBE_INTERVAL = 16_000;
 /** The link's speed is a moving average, in which each answer multiplies the weight of earlier ones by this. */
 const DECAY = 0.7;
 /** The time that a frame of fewer bytes takes is mostly jitter, so its answer counts for less. */
 const TELLING_LENGTH = 1024;
-/** A frame may take the link for this long, which leaves 28 a second; or, where frames are few anyway, for the most. */
-const FRAME_TIME = { usual: 1000 / 28, most: 80 };
+/** A frame may take the link for this long, which leaves 29 a second; or, where frames are few anyway, for the most. */
+const FRAME_TIME = { usual: 1000 / 29, most: 80 };
 /** In bytes. With less, a frame would be little but its marks and the link's own headers. */
 const LEAST_BUDGET = 256;
 
@@ -154,7 +156,7 @@ export class Pacer {
   }
 
   #timeUntilFree(now: number): number {
-    if (this.#bytesCarried === 0 || this.wantsProbe(now)) return Number.POSITIVE_INFINITY;
+    if (this.#bytesCarried === 0) return Number.POSITIVE_INFINITY;
     const timePerByte = this.#carryTime / this.#bytesCarried;
     let answerDueAt = this.#lastAnswerAt;
     let carryTime = 0;
@@ -163,8 +165,9 @@ export class Pacer {
       answerDueAt = this.#startOf(query, answerDueAt) + carryTime;
       if (now > answerDueAt + QUEUE_ALLOWANCE) return Number.POSITIVE_INFINITY;
     }
-    const lead = this.#drawingTime + Math.max(LEAST_WAIT, QUEUE_ALLOWANCE - carryTime);
-    return Math.max(0, answerDueAt - this.#idleRoundTrip - lead - now);
+    const freeIn = answerDueAt - this.#idleRoundTrip - now;
+    if (this.wantsProbe(now)) return Math.max(0, freeIn + PROBE_GAP);
+    return Math.max(0, freeIn - this.#drawingTime - Math.max(LEAST_WAIT, QUEUE_ALLOWANCE - carryTime));
   }
 
   /** When a query would be answered if its frame took no time to carry. */

@@ -1,8 +1,9 @@
 // A crowd on one server, and how long one visitor's keys hold up another:
 //   npm run bench:visitors -- [VISITORS] [SECONDS] [TRIANGLES] [POINTS]
-// With 0 visitors, only the keys are tried. The clients run on the same machine and take part of it. Build first.
+// With 0 visitors, only the keys are tried, and with 0 triangles only the crowd.
+// The clients run on the same machine and take part of it. Build first.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -18,6 +19,14 @@ const AFTER_KEY_MS = 1500;
 const folder = mkdtempSync(path.join(tmpdir(), "rastty-bench-"));
 const serve = (...args) => startServer([...args, "--host-key", path.join(folder, "key")]);
 
+/** The milliseconds of CPU time that a process, and its main thread alone, have used. Only Linux tells. */
+function cpuTimes(pid) {
+  return [`/proc/${pid}/stat`, `/proc/${pid}/task/${pid}/stat`].map((file) => {
+    const [user, system] = existsSync(file) ? readFileSync(file, "utf8").split(") ")[1].split(" ").slice(11) : [];
+    return 10 * (Number(user) + Number(system));
+  });
+}
+
 async function timeCrowd() {
   const server = await serve("cube", "--max-sessions", `${count + 1}`);
   const megabytes = () => Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", `${server.child.pid}`])) / 1024);
@@ -30,11 +39,21 @@ async function timeCrowd() {
     const timer = extra && act(extra.channel);
     await sleep(WARM_UP_MS);
     const before = crowd.map(({ frames }) => frames);
+    const cpuBefore = cpuTimes(server.child.pid);
     await sleep(1000 * seconds);
     const rates = crowd.map(({ frames }, index) => (frames - before[index]) / seconds).sort((a, b) => a - b);
+    const frames = seconds * rates.reduce((sum, rate) => sum + rate);
+    const [all, main] = cpuTimes(server.child.pid).map((ms, at) => +((ms - cpuBefore[at]) / frames).toFixed(2));
     clearInterval(timer);
     extra?.client.destroy();
-    return { company, "median frames a second": rates[count >> 1], slowest: rates[0], "server MB": megabytes() };
+    return {
+      company,
+      "median frames a second": rates[count >> 1],
+      slowest: rates[0],
+      "CPU ms a frame": all,
+      "on the main thread": main,
+      "server MB": megabytes(),
+    };
   }
 
   const toRaytrace = "m".repeat(MODES.indexOf("raytrace"));
@@ -99,16 +118,23 @@ async function timeKeys(name, bytes) {
 }
 
 if (count > 0) await timeCrowd();
-const [onMesh, onCloud] = [
-  await timeKeys("mesh.ply", meshPly(triangles)),
-  await timeKeys("cloud.ply", cloudPly(points)),
-];
-console.log(
-  "The longest ms between a visitor's frames, normally 33, while another uses a large model. The limit is 250.",
-);
-console.table(
-  Object.fromEntries(
-    TRIALS.map(([trial], at) => [trial, { [`${triangles} triangles`]: onMesh[at], [`${points} points`]: onCloud[at] }]),
-  ),
-);
+if (triangles > 0) await timeTrials();
 rmSync(folder, { recursive: true });
+
+async function timeTrials() {
+  const [onMesh, onCloud] = [
+    await timeKeys("mesh.ply", meshPly(triangles)),
+    await timeKeys("cloud.ply", cloudPly(points)),
+  ];
+  console.log(
+    "The longest ms between a visitor's frames, normally 33, while another uses a large model. The limit is 250.",
+  );
+  console.table(
+    Object.fromEntries(
+      TRIALS.map(([trial], at) => [
+        trial,
+        { [`${triangles} triangles`]: onMesh[at], [`${points} points`]: onCloud[at] },
+      ]),
+    ),
+  );
+}

@@ -40,17 +40,21 @@ async function errorsIn(written, step) {
 /** Offers a frame every 33 ms, as a viewer or a presenter does, and reports on the last two seconds. */
 function play({ terminal, state }, seconds, send) {
   const lags = [];
-  let [step, isDue] = [0, false];
+  let [step, isDue, lastMs, gap] = [0, false, 0, 0];
   for (let ms = 0; ms < 1000 * seconds; ms++) {
     isDue ||= ms % 33 === 0;
     if (isDue && terminal.mayDraw()) {
       [step, isDue] = [Math.floor(ms / 33), false];
       send(ball(step));
-      if (ms >= 1000 * (seconds - 2)) lags.push(state.arrivesAt - performance.now());
+      if (ms >= 1000 * (seconds - 2)) {
+        lags.push(state.arrivesAt - performance.now());
+        gap = Math.max(gap, ms - lastMs);
+      }
+      lastMs = ms;
     }
     vi.advanceTimersByTime(1);
   }
-  return { step, fps: lags.length / 2, lag: Math.max(...lags) };
+  return { step, gap, fps: lags.length / 2, lag: Math.max(...lags) };
 }
 
 const WAYS = {
@@ -68,9 +72,10 @@ describe.for(Object.keys(WAYS))("%s", (way) => {
   it("keeps its frames on a thin link, with little error, no trails and no backlog", async () => {
     vi.useFakeTimers();
     const session = connect({ bytesPerMs: 50, roundTrip: 100 }, { columns, rows });
-    const { step, fps, lag } = play(session, 6, WAYS[way](session.terminal));
+    const { step, fps, lag, gap } = play(session, 5, WAYS[way](session.terminal));
     expect(fps).toBeGreaterThanOrEqual(25);
     expect(lag).toBeLessThan(130);
+    expect(gap).toBeLessThan(100);
     const { mean, trails } = await errorsIn(session.state.written, step);
     expect(mean).toBeLessThan(8);
     expect(trails).toBe(0);

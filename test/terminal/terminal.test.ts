@@ -50,6 +50,18 @@ describe("pacing", () => {
     expect(spin(session, 40).fps).toBeGreaterThan(29);
   });
 
+  it("asks a fast link for an answer only after every few small frames", () => {
+    const { terminal, state } = connect({ bytesPerMs: 10_000, roundTrip: 10 });
+    for (let frame = 0; frame < 60; frame++) {
+      terminal.present({ glyphs: "half", picture: paint(columns, 2 * rows, () => 4 * frame), moving: true });
+      vi.advanceTimersByTime(33);
+    }
+    expect(state.written.split("\x1b[?2026l")).toHaveLength(61);
+    const queries = state.written.split("\x1b[5n").length - 1;
+    expect(queries).toBeGreaterThan(5);
+    expect(queries).toBeLessThan(15);
+  });
+
   it("gives a terminal that never answers a modest fixed rate", () => {
     expect(spin(connect({ bytesPerMs: 10_000, roundTrip: 1, answers: false }), 4).fps).toBe(10);
   });
