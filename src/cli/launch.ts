@@ -1,5 +1,5 @@
-import { listInputs } from "../hosts/inputs.js";
 import { withSequences } from "../hosts/sequences.js";
+import { listWithTalks } from "../hosts/talk/with-talks.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import { UsageError } from "./command.js";
 
@@ -21,7 +21,7 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
     throw new UsageError("--watch shows one model at a time, so it cannot go with --sequence");
   if (!hasScreen) {
     if (listen !== undefined) throw new UsageError("--listen drives the viewer, and standard output is not a terminal");
-    const listed = await listInputs(args, { roots });
+    const listed = await listWithTalks(args, { roots });
     const inputs =
       settings.sequence || settings.time !== undefined ? await withSequences(listed, args, settings) : listed;
     const { exportInput } = await import("./export.js");

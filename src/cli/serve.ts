@@ -1,5 +1,5 @@
 import { constants, hostname, networkInterfaces } from "node:os";
-import { type ListedInput, listInputs } from "../hosts/inputs.js";
+import type { ListedInput } from "../hosts/inputs.js";
 import type { WayToJoin } from "../hosts/present/join-screen.js";
 import { Presentation } from "../hosts/present/presentation.js";
 import { runPresenter } from "../hosts/present/presenter.js";
@@ -9,6 +9,7 @@ import { Exhibit, stretchOf } from "../hosts/ssh/exhibit.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
 import { AUDIENCE_SESSIONS, type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
 import { type SshServer, startSshServer } from "../hosts/ssh/server.js";
+import { listWithTalks } from "../hosts/talk/with-talks.js";
 import type { Outcome } from "../hosts/terminal-viewer.js";
 import { Renderer } from "../render/renderer.js";
 import { printable } from "../terminal/text.js";
@@ -60,7 +61,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
     else presenter?.emit("warning", message);
   };
   const exhibit = new Exhibit(renderer, settings, warn);
-  await addAll(exhibit, await withSequences(await listInputs(args, { roots }), args, settings));
+  await addAll(exhibit, await withSequences(await listWithTalks(args, { roots }, true), args, settings));
   const presentation = present ? new Presentation(exhibit) : undefined;
   // A log that nobody reads any more is no reason to turn visitors out.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -1,6 +1,5 @@
 import { type Demo, demos as scenes } from "../formats/demos/index.js";
-import type { LoadObserver } from "../scene/source.js";
-import type { Input, InputSource } from "../viewer/view/input.js";
+import type { InputSource } from "../viewer/view/input.js";
 
 export type ListedDemo = Demo & { readonly play?: InputSource["open"] };
 
@@ -10,15 +9,15 @@ export const DEMO_HINTS = [
   "arrows · m mode · Tab · Shift+Tab tour",
 ];
 
-const playTour = async (observer: LoadObserver): Promise<Input> =>
-  (await import("../tour/index.js")).openTour(observer);
+const playTour: InputSource["open"] = async (observer, choose) =>
+  (await import("../tour/index.js")).openTour(observer, choose);
 
 /** In the order of Tab. The tour is last, so that Shift+Tab reaches it at once. */
 export const demos: readonly ListedDemo[] = [
   ...scenes,
   {
     name: "tour",
-    open: async (observer) => (await playTour(observer)).steps[0].scene,
+    open: async (observer) => (await playTour(observer)).scene,
     play: playTour,
     preset: { size: [480, 288], fps: 15 },
   },

@@ -4,7 +4,7 @@ import { isModelFile, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
-import type { InputSource } from "../viewer/view/input.js";
+import type { InputSource, StepChoice } from "../viewer/view/input.js";
 import { Input } from "../viewer/view/input.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
 import type { ListedDemo } from "./demos.js";
@@ -29,6 +29,8 @@ export interface ListedInput extends SceneSource {
   readonly hints?: InputSource["hints"];
   /** For an input of several scenes, such as a sequence of files. `open` then gives only the first. */
   readonly play?: InputSource["open"];
+  /** For a sequence. */
+  readonly frames?: readonly ListedInput[];
   /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
   readonly pattern?: string;
 }
@@ -38,6 +40,8 @@ export interface InputOptions {
   readonly roots?: readonly string[];
   /** Lets models read from any folder, for output that only the user sees. */
   readonly unconfined?: boolean;
+  /** For the inputs of a talk that is served: nothing outside this is read, whatever names it. */
+  readonly within?: Reach;
   /** A folder without models is then an input that fails to open. This collects each path that the list depends on. */
   readonly watched?: Set<string>;
 }
@@ -60,9 +64,20 @@ export async function listInputs(args: readonly string[], options: InputOptions 
   return (await Promise.all(args.map((arg) => (arg === "-" ? [pipedInput(options)] : expand(arg, options))))).flat();
 }
 
+/** What a path in a talk stands for. Unlike an argument, it must be there, and is never a demo, a pipe or a program. */
+export async function namedInputs(path: string, options: InputOptions): Promise<ListedInput[]> {
+  if (/\.scad$/i.test(path))
+    throw new Error(`${path}: a talk runs no program, so export this model from OpenSCAD first`);
+  const stats = statOf(path);
+  if (stats && !stats.isFile() && !stats.isDirectory()) throw new Error(`${path}: not a regular file`);
+  const inputs = stats ? await expand(path, options) : await entryInputs(path, options);
+  if (!inputs) throw new Error(`${path}: no such file or directory`);
+  return inputs;
+}
+
 /** Opens an input to be shown or filmed, with all of its scenes. */
-export async function playInput(input: ListedInput, observer: LoadObserver): Promise<Input> {
-  return input.play ? input.play(observer) : Input.of(await input.open(observer));
+export async function playInput(input: ListedInput, observer: LoadObserver, choose?: StepChoice): Promise<Input> {
+  return input.play ? input.play(observer, choose) : Input.of(await input.open(observer));
 }
 
 /** What a viewer on the user's own terminal needs of an input. */
@@ -72,8 +87,9 @@ export function sourceOf(input: ListedInput, name = input.name): InputSource {
     name,
     location,
     hints,
+    paths: (input.frames ?? [input]).map(({ path }) => path),
     namedFiles: () => input.namedFiles(),
-    open: (observer) => playInput(input, observer),
+    open: (observer, choose) => playInput(input, observer, choose),
   };
 }
 
@@ -95,16 +111,23 @@ export async function inputAt({ path, isDemo, entry }: SourceLocation): Promise<
 function modelInput(path: string, options: InputOptions): ListedInput {
   const accessOf = (model: string): Access => accessFrom(model, options);
   return bytesInput({ path, name: basename(path) }, async (observer) => {
-    const { bytes, ranges } = await openModel(path, path, observer);
+    // The file may since have become a link.
+    const real = options.within ? options.within.admit(path) : path;
+    if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach("the talk's folder")}`);
+    const { bytes, ranges } = await openModel(real, path, observer);
     // The name and the content must agree: a "model" that is a scene file in disguise is not what the user asked for.
-    const isScene = !options.unconfined && isSceneName(path) && (await isModelFile(path, () => unpackedHead(bytes)));
+    const isScene =
+      !options.unconfined &&
+      !options.within &&
+      isSceneName(path) &&
+      (await isModelFile(path, () => unpackedHead(bytes)));
     // The user answers for what a scene file names, but not for what its models name in their turn.
     return { bytes, ranges, access: isScene ? { reach: undefined, ofNeighbor: accessOf } : accessOf(path) };
   });
 }
 
-function accessFrom(model: string, { roots = [], unconfined }: InputOptions): Access {
-  return { reach: unconfined ? undefined : new Reach(roots, model) };
+function accessFrom(model: string, { roots = [], unconfined, within }: InputOptions): Access {
+  return { reach: within ?? (unconfined ? undefined : new Reach(roots, model)) };
 }
 
 async function expand(arg: string, options: InputOptions): Promise<ListedInput[]> {
@@ -117,12 +140,12 @@ async function expand(arg: string, options: InputOptions): Promise<ListedInput[]
     const inputs = stats ? stats.isFile() && (await inputsInFile(arg, options)) : await entryInputs(arg, options);
     return inputs || [fileInput(arg, options)];
   }
-  const within = { ...options, roots: [...roots, arg] };
-  const reach = unconfined ? undefined : new Reach(within.roots);
+  const inside = { ...options, roots: [...roots, arg] };
+  const reach = options.within ?? (unconfined ? undefined : new Reach(inside.roots));
   const models = await findModels({ top: arg, reach, watched }).catch((error) =>
     Promise.reject(explainSystemError(error, arg)),
   );
-  const inputOf = (name: string): ListedInput => foundInput(join(arg, name), name, reach, within);
+  const inputOf = (name: string): ListedInput => foundInput(join(arg, name), name, reach, inside);
   const { runs, others } = watched ? await findRuns(arg, models) : { runs: [], others: models };
   const inputs = await Promise.all(runs.map((run) => runInput(run, inputOf)));
   for (const name of others) inputs.push(...(await byPlates(inputOf(name), reach, watched)));

@@ -2,8 +2,9 @@ import { constants } from "node:os";
 import type { ViewSettings } from "../viewer/options/table.js";
 import type { InputSource } from "../viewer/view/input.js";
 import { distinctNames } from "./distinct-names.js";
-import { listInputs, sourceOf } from "./inputs.js";
+import { sourceOf } from "./inputs.js";
 import { withSequences } from "./sequences.js";
+import { listWithTalks } from "./talk/with-talks.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 
 /** Runs the viewer on what a command line names. Resolves to the exit status, or rejects if it could not go on. */
@@ -37,6 +38,6 @@ export async function runSources(options: Parameters<typeof runTerminalViewer>[0
 }
 
 async function listSources(args: readonly string[], settings: ViewSettings): Promise<InputSource[]> {
-  const inputs = await withSequences(await listInputs(args, { unconfined: true }), args, settings);
+  const inputs = await withSequences(await listWithTalks(args, { unconfined: true }), args, settings);
   return distinctNames(inputs).map((name, at) => sourceOf(inputs[at], name));
 }

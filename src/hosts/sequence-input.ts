@@ -55,6 +55,7 @@ function sequenceInput(frames: readonly ListedInput[], rate: number): ListedInpu
     name,
     path: first.path.slice(0, first.path.length - first.name.length) + name,
     location: first.location,
+    frames,
     get files() {
       return new Set(frames.flatMap(({ files }) => [...files]));
     },

@@ -1,7 +1,9 @@
 import type { LoadObserver } from "../scene/source.js";
-import type { Input, InputSource } from "../viewer/view/input.js";
+import type { Input, InputSource, StepChoice } from "../viewer/view/input.js";
+import { ScriptInput } from "../viewer/view/script.js";
 import { distinctNames } from "./distinct-names.js";
-import { type ListedInput, listInputs, playInput, sourceOf } from "./inputs.js";
+import { type ListedInput, playInput, sourceOf } from "./inputs.js";
+import { listWithTalks } from "./talk/with-talks.js";
 import { untilChanged } from "./until-changed.js";
 
 export interface WatchListener {
@@ -44,9 +46,9 @@ export class InputWatcher {
     return distinctNames(inputs).map((name, at) => {
       const input = inputs[at];
       const key = input.pattern ?? `${input.path}\0${input.name}\0${input.demo !== undefined}`;
-      const source = this.#sources.get(key) ?? { ...sourceOf(input), open: (observer) => this.#open(input, observer) };
+      const source = this.#sources.get(key) ?? { ...sourceOf(input), open: (...given) => this.#open(input, ...given) };
       this.#sources.set(key, source);
-      return Object.assign(source, { name, location: input.location });
+      return Object.assign(source, { name, location: input.location, paths: [input.path] });
     });
   }
 
@@ -71,21 +73,29 @@ export class InputWatcher {
     }
   }
 
-  #open(input: ListedInput, observer: LoadObserver): Promise<Input> {
+  async #open(input: ListedInput, observer: LoadObserver, choose?: StepChoice): Promise<Input> {
     if (observer.isForThumbnail) return playInput(input, observer);
     this.#opening?.abort();
     const [opening, readAt] = [new AbortController(), Date.now()];
     this.#opening = opening;
-    return playInput(input, observer).finally(() => {
-      untilChanged(input.files, readAt, opening.signal).then(
-        () => opening.signal.aborted || this.#listener?.changed(),
+    let looking: AbortController | undefined;
+    const look = (): void => {
+      looking?.abort();
+      looking = new AbortController();
+      const signal = AbortSignal.any([opening.signal, looking.signal]);
+      untilChanged(input.files, readAt, signal).then(
+        () => signal.aborted || this.#listener?.changed(),
         () => {},
       );
-    });
+    };
+    const opened = await playInput(input, observer, choose).finally(look);
+    // Which materials and textures a talk's later models have is known only when they are read.
+    if (opened instanceof ScriptInput) opened.script.onRead = look;
+    return opened;
   }
 }
 
 async function list(args: readonly string[]): Promise<Listing> {
   const [watched, readAt] = [new Set<string>(), Date.now()];
-  return { inputs: await listInputs(args, { unconfined: true, watched }), dependsOn: watched, readAt };
+  return { inputs: await listWithTalks(args, { unconfined: true, watched }), dependsOn: watched, readAt };
 }

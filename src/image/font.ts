@@ -15,7 +15,8 @@ const SHAPES = String.raw`
   y00hhhhf1e z00v248v !4444404 "aaa #aavavaa $4fke5u4 %op248j3 &cik8lid '448 (2488842 )8422248 *04lel4 +044v44
   ,00000cc48 -000v .00000cc /01248g :00cc0cc ;00cc0cc48 <248g842 =00v0v >8421248 ?eh12404 @ehnlnge [e88888e \0g8421
   ]e22222e ^4ah _0000000v {2448442 |4444444 }8442448 ~008l2 ·0004 °ciic ×0ha4ah …000000l ←048v84 →042v24
-  ²c248e ³c242c µ00hhhjtgg Ødjjlppm Δ44aahhv ●0evvve ○0ehhhe ▸08cec8 ▾00ve4 ↑4el4444 ↓4444le4`;
+  ²c248e ³c242c µ00hhhjtgg Ødjjlppm Δ44aahhv ●0evvve ○0ehhhe ▸08cec8 ▾00ve4 ↑4el4444 ↓4444le4
+  ▄0000vvvvv •00eee ±44v440v ø01ejlpeg ßcikihhm ‘248 ’448 “9ii ”99i –000v —000v`;
 
 /** Lines and blocks reach the edges of their box, so that they join. Each four numbers are a left, top, width and height. */
 const BLOCKS: Readonly<Record<string, readonly number[]>> = {
@@ -54,7 +55,7 @@ export class DotCanvas {
     }
   }
 
-  /** Writes a line whose box starts at this dot. A character that the font lacks becomes a question mark. */
+  /** Writes a line whose box starts at this dot. A letter loses its accent, and any other that the font lacks becomes a question mark. */
   write(left: number, top: number, text: string, color: number): void {
     for (const [at, character] of [...text].entries()) {
       const block = BLOCKS[character] ?? [];
@@ -63,7 +64,12 @@ export class DotCanvas {
         this.fill(left + at * CHARACTER.width + x, top + y, across, down, color);
       }
       if (block.length > 0) continue;
-      for (const [row, dots] of (ROWS_OF.get(character) ?? ROWS_OF.get("?") ?? []).entries()) {
+      for (const [row, dots] of (
+        ROWS_OF.get(character) ??
+        ROWS_OF.get(character.normalize("NFKD")[0]) ??
+        ROWS_OF.get("?") ??
+        []
+      ).entries()) {
         for (let dot = 0; dot < DOTS_ACROSS; dot++) {
           const isSet = (dots >> (DOTS_ACROSS - 1 - dot)) & 1;
           if (isSet) this.fill(left + at * CHARACTER.width + dot, top + CHARACTER.top + row, 1, 1, color);

@@ -6,23 +6,27 @@ import type { ViewSettings } from "../viewer/options/table.js";
 import { frustum } from "./stages/frustum.js";
 import { gem, topologies, transforms } from "./stages/geometry.js";
 import { coarseBall, lightTerms } from "./stages/light.js";
-import { crossing, slowFill } from "./stages/pixels.js";
+import { pinhole } from "./stages/pinhole.js";
+import { crossing, halfBlocks, slowFill } from "./stages/pixels.js";
 import type { Stage } from "./stages/props.js";
 import { stillLife } from "./stages/still-life.js";
 
 /** The steps that are played on one stage. */
 export interface Chapter {
-  stage(observer: LoadObserver): Stage | Promise<Stage>;
+  /** `step` counts from 0 within the chapter. */
+  stage(observer: LoadObserver, step: number): Stage | Promise<Stage>;
   readonly settings?: ViewSettings;
   readonly sideBySide?: readonly Mode[];
   readonly steps: readonly (readonly [seconds: number, title: string, text: string])[];
 }
 
 const FACE_ON = { yaw: 0, pitch: 0 };
+const DIAGRAM = { ...FACE_ON, mode: "unlit", ortho: true } as const;
 
 export const CHAPTERS: readonly Chapter[] = [
   {
     stage: gem,
+    settings: { cull: "back" },
     steps: [
       [5, "Points.", "A 3D model starts as a list of vertices, each just an x, a y and a z. Here are twelve."],
       [4, "Edges.", "Joining pairs of vertices gives a wireframe."],
@@ -53,6 +57,17 @@ export const CHAPTERS: readonly Chapter[] = [
     ],
   },
   {
+    stage: pinhole,
+    settings: DIAGRAM,
+    steps: [
+      [
+        8,
+        "Perspective.",
+        "Light goes straight through a pinhole to the film. Twice as far away is half as tall there, so a renderer divides by distance.",
+      ],
+    ],
+  },
+  {
     stage: frustum,
     settings: { yaw: 0, pitch: 55 },
     steps: [
@@ -73,6 +88,17 @@ export const CHAPTERS: readonly Chapter[] = [
     ],
   },
   {
+    stage: halfBlocks,
+    settings: DIAGRAM,
+    steps: [
+      [
+        7,
+        "Two pixels a cell.",
+        "A terminal prints ▄ in the lower pixel's colour, on a background of the upper one's. That is all you are seeing.",
+      ],
+    ],
+  },
+  {
     stage: crossing,
     sideBySide: ["phong", "depth"],
     steps: [
@@ -80,8 +106,8 @@ export const CHAPTERS: readonly Chapter[] = [
     ],
   },
   {
-    stage: lightTerms,
-    settings: FACE_ON,
+    stage: (_, step) => lightTerms(step),
+    settings: { ...FACE_ON, target: [0, -0.15, 0], distance: 4.2 },
     steps: [
       [4, "Ambient light", "is the same everywhere, so alone it shows only an outline."],
       [5, "Diffuse light", "is brightest where a surface faces the lamp. That is what gives it shape."],

@@ -1,57 +1,41 @@
 // The tour: how a renderer works, shown by this one.
 
-import type { Animation } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import type { ViewSettings } from "../viewer/options/table.js";
-import type { Step } from "../viewer/view/input.js";
-import { Input } from "../viewer/view/input.js";
-import { CHAPTERS } from "./chapters.js";
-import type { Stage } from "./stages/props.js";
+import { Input, type Step, type StepChoice } from "../viewer/view/input.js";
+import { Script } from "../viewer/view/script.js";
+import { CHAPTERS, type Chapter } from "./chapters.js";
 
 const BACKGROUND = "#14122b";
 /** No effect is on until its step has come. */
-const PLAIN: ViewSettings = { mode: "phong", spin: 0, shadows: false, ao: false };
+const PLAIN: ViewSettings = { mode: "phong", shadows: false, ao: false };
+/** What a step builds up is complete at this fraction of it. */
+const FINISHED = 0.99;
 
-export async function openTour(observer: LoadObserver): Promise<Input> {
-  const steps: Step[] = [];
-  let clock = 0;
-  for (const { stage: build, settings, sideBySide, steps: texts } of CHAPTERS) {
-    const { scene: stage, play } = await build(observer);
-    stage.background ??= BACKGROUND;
-    stage.provenance = { format: "demo" };
-    if (play)
-      stage.animations.push(
-        animationOf(
-          play,
-          clock,
-          texts.map(([seconds]) => seconds),
-        ),
-      );
-    for (const [seconds, title, text] of texts) {
-      steps.push({
-        start: clock,
-        scene: stage,
-        settings: { ...PLAIN, ...settings },
-        sideBySide,
-        caption: { title, text },
-      });
-      clock += seconds;
-    }
-  }
-  return new Input(steps, [{ name: "", duration: clock, playsOnce: true }]);
+export function openTour(observer: LoadObserver, choose: StepChoice = () => 0): Promise<Input> {
+  const steps = CHAPTERS.flatMap(stepsOf);
+  return new Script(steps, true).open(choose(steps), observer);
 }
 
-/** A scene gives its animation the clock's remainder after whole loops, from which this takes the stage's own start. */
-function animationOf(play: NonNullable<Stage["play"]>, start: number, stepLengths: readonly number[]): Animation {
-  const duration = stepLengths.reduce((sum, seconds) => sum + seconds);
-  return {
-    name: "",
-    duration,
-    apply(remainder, pose) {
-      const seconds = (remainder - (start % duration) + duration) % duration;
-      let [step, left] = [0, seconds];
-      while (left >= stepLengths[step]) left -= stepLengths[step++];
-      play(pose, seconds, step + left / stepLengths[step]);
-    },
-  };
+/** Each step has a copy of the stage, on its own clock. If it is waited on, what turns goes on turning. */
+function stepsOf({ stage, settings: own, sideBySide, steps }: Chapter): Step[] {
+  const settings = { ...PLAIN, ...own };
+  return steps.map(([seconds, title, text], index) => {
+    const before = steps.slice(0, index).reduce((sum, [earlier]) => sum + earlier, 0);
+    const open = async (observer: LoadObserver): Promise<Input> => {
+      const { scene, play } = await stage(observer, index);
+      scene.background ??= BACKGROUND;
+      scene.provenance = { format: "demo" };
+      if (play) {
+        scene.animations.push({
+          name: "",
+          duration: Infinity,
+          apply: (time, pose) => play(pose, before + time, index + Math.min(FINISHED, time / seconds)),
+        });
+      }
+      return Input.of(scene);
+    };
+    const caption = { title, text };
+    return { model: { name: title, open }, settings, sideBySide, caption, seconds, finishedAt: FINISHED * seconds };
+  });
 }

@@ -16,6 +16,7 @@ import { partControls } from "./features/parts/controls.js";
 import { pointerControls } from "./features/pointer/controls.js";
 import { sectionControls } from "./features/section/controls.js";
 import { shareControls } from "./features/share/controls.js";
+import { stepControls } from "./features/steps/controls.js";
 import { timelineControls } from "./features/timeline/controls.js";
 import { versionControls } from "./features/versions/controls.js";
 import { walkControls } from "./features/walk/controls.js";
@@ -31,6 +32,7 @@ export const CONTROLS: readonly Controls[] = [
   cameraControls,
   lookControls,
   glyphControls,
+  stepControls,
   timelineControls,
   versionControls,
   infoControls,

@@ -26,7 +26,7 @@ const VALUES = {
   ...{ printCheck: true, minWall: 5, bed: "1x1x1", colorBy: "height", hide: "ball", only: "b*", explode: 0.4 },
   partColors: true,
 };
-const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "detail", "device", "threads"];
+const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "step", "detail", "device", "threads"];
 
 /** Textures are gone anyway under other colours. Through a file's camera, `up` shows only once the user turns. */
 const HARMLESS = ["textures colorBy", "textures partColors", "up camera"];

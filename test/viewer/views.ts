@@ -18,7 +18,7 @@ export const liveOf = (scene, settings = {}) =>
 
 /** Its sources may open to bare scenes. */
 export function stateOf({ sources, ...options }) {
-  const wrapped = sources.map((source) => ({ ...source, open: (observer) => source.open(observer).then(inputOf) }));
+  const wrapped = sources.map((source) => ({ ...source, open: (...given) => source.open(...given).then(inputOf) }));
   return new ViewerState({ ...options, features: FEATURES, sources: wrapped });
 }
 

@@ -37,12 +37,12 @@ export const command = defineCommand({
   async run(args, { output, root: roots, ...options }) {
     requireInputs(args, "render");
     if (!output) throw new UsageError("render needs an output, as in -o picture.png, or -o - for the terminal");
-    const [{ listInputs }, { exportInput }, { NAME }] = await Promise.all([
-      import("../../hosts/inputs.js"),
+    const [{ listWithTalks }, { exportInput }, { NAME }] = await Promise.all([
+      import("../../hosts/talk/with-talks.js"),
       import("../export.js"),
       import("../../hosts/export/naming.js"),
     ]);
-    const listed = await listInputs(args, { roots });
+    const listed = await listWithTalks(args, { roots });
     // A still picture of a folder shows its files apart, unless a moment is asked for.
     const moves = /\.(gif|cast)$/i.test(output) || isNumbered(output) || (options.frames ?? options.time) !== undefined;
     const plays = options.sequence || (moves && !output.includes(NAME));

@@ -5,8 +5,8 @@ import { DEFAULT_SAMPLES } from "../../render/options.js";
 import { drawInSteps } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
-import { type Orbit, orbitCamera } from "../../scene/orbit.js";
-import type { Scene } from "../../scene/scene.js";
+import type { Fitting } from "../../scene/fit.js";
+import { orbitCamera } from "../../scene/orbit.js";
 import { orbitThrough } from "../../scene/viewpoints.js";
 import type { CellGrid } from "../../terminal/cells.js";
 import { CONTROLS } from "../../viewer/controls.js";
@@ -15,7 +15,6 @@ import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
 import { writeLettering } from "../../viewer/overlay/lettering.js";
 import type { Shot } from "../../viewer/view/feature.js";
 import { fittedOrbit } from "../../viewer/view/fit.js";
-import { openingShot } from "../../viewer/view/opening.js";
 import { drawPanes } from "../../viewer/view/panes.js";
 import { frameOptions } from "../../viewer/view/render-options.js";
 import { MAX_FRAMES } from "./numbering.js";
@@ -31,7 +30,7 @@ export interface Clip {
   preview(frame: number): Promise<Framebuffer>;
   /** For frames that are not evenly spaced: the second at which one starts, or past the last, at which that ends. */
   startOf?(frame: number): number;
-  /** Writes a frame's captions and labels into a grid that covers its picture. */
+  /** Writes a frame's captions and labels into a grid that covers its picture, once that has been drawn. */
   writeText?(frame: number, cells: CellGrid): void;
 }
 
@@ -50,80 +49,102 @@ const STEP_MS = 100;
 /** A few seconds' work. */
 const AFFORDABLE_PATHS = 2 ** 22;
 
+/** What is seen in each frame. */
+export interface ShotList {
+  readonly frames: number;
+  readonly fps: number;
+  shotAt(frame: number): Shot | Promise<Shot>;
+}
+
 /** An animated scene plays, while the camera holds still unless a spin is asked for. Any other makes one full turn. */
-export function filmScene(
+export function shotsOfScene(opening: Shot, { settings, viewport, fps, frames: count }: ClipPlan): ShotList {
+  const { animation, time } = opening.view;
+  const { duration = 0 } = opening.input.clips[animation] ?? {};
+  const spin = toRadians(duration > 0 ? (settings.spin ?? 0) : settings.spin || DEFAULT_SPIN);
+  const seconds = duration > 0 ? duration : (2 * Math.PI) / Math.abs(spin);
+  const frames = count ?? Math.max(1, Math.round(fps * (Number.isFinite(seconds) ? seconds : ENDLESS_SECONDS)));
+  const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
+  let first: Shot | undefined;
+  const shotAt = (frame: number): Shot => {
+    first ??= framed(opening, viewport, settings, frames === 1 ? { time } : { turning: turnPerFrame !== 0 });
+    return shotAfter(first, frame / fps, frame * turnPerFrame);
+  };
+  return { frames, fps, shotAt };
+}
+
+/** A shot that is to fill its picture, made to do so. */
+export function framed(shot: Shot, viewport: Viewport, settings: ViewSettings, fitting: Fitting): Shot {
+  const { view } = shot;
+  return view.fills ? { ...shot, view: { ...view, orbit: fittedOrbit(shot, viewport, settings, fitting) } } : shot;
+}
+
+/** Some seconds later, with the camera turned by an angle. */
+export function shotAfter(shot: Shot, seconds: number, turn: number): Shot {
+  const view = { ...shot.view, time: shot.view.time + seconds };
+  const orbit = view.camera === undefined ? view.orbit : orbitThrough(shot.scene, view.camera, view.orbit.up, view);
+  return { ...shot, view: { ...view, orbit: turn === 0 ? orbit : { ...orbit, yaw: orbit.yaw + turn } } };
+}
+
+export interface Film extends Clip {
+  /** That of the frame that was drawn last. */
+  lastShot(): Shot;
+}
+
+export function filmShots(
   renderer: Renderer,
   opening: Shot,
-  plan: ClipPlan,
+  { frames, fps, shotAt }: ShotList,
+  viewport: Viewport,
   progress: (fraction: number) => unknown,
   warn?: (message: string) => void,
-): Clip {
-  const { input, scene, view, features } = opening;
-  const { settings, viewport, fps } = plan;
-  const { width, height } = viewport;
-  const { animation, time: from } = view;
-  const { duration = 0, playsOnce } = input.clips[animation] ?? {};
-  const spin = toRadians(duration > 0 ? (settings.spin ?? 0) : settings.spin || DEFAULT_SPIN);
-  // Of a clip that does not repeat, only the rest is filmed.
-  const seconds = duration > 0 ? duration - (playsOnce ? from : 0) : (2 * Math.PI) / Math.abs(spin);
-  const frames = plan.frames ?? Math.max(1, Math.round(fps * (Number.isFinite(seconds) ? seconds : ENDLESS_SECONDS)));
+): Film {
   if (frames > MAX_FRAMES) {
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
   }
-  const turnPerFrame = duration > 0 ? spin / fps : (Math.sign(spin) * 2 * Math.PI) / frames;
-  const fitting = frames === 1 ? { animation, time: from } : { animation, turning: turnPerFrame !== 0 };
-  const starts = new Map<Scene, Orbit>();
-  const samples = view.samples ?? samplesFor(frames * width * height);
+  const { width, height } = viewport;
   const picture = new Framebuffer(width, height);
   const playhead = new Playhead(renderer);
-  let done = 0;
-  /** A stage on which nothing moves is drawn only once. */
-  let still: { scene: Scene; pixels: Uint32Array } | undefined;
-
-  function shotAt(frame: number): Shot {
-    const time = from + frame / fps;
-    const isFirstStep = input.stepAt(time) === input.stepAt(from);
-    const shot = isFirstStep
-      ? { ...opening, view: { ...view, time } }
-      : openingShot(features, input, { ...settings, time });
-    const { scene: stage, view: now } = shot;
-    const start =
-      (now.camera === undefined ? starts.get(stage) : orbitThrough(stage, now.camera, now.orbit.up, now)) ??
-      (now.fills ? fittedOrbit(shot, viewport, settings, fitting) : now.orbit);
-    starts.set(stage, start);
-    return { ...shot, view: { ...now, orbit: { ...start, yaw: start.yaw + frame * turnPerFrame } } };
-  }
+  let [done, last] = [0, opening];
+  /** A picture in which nothing moves is drawn only once. */
+  let still: { values: unknown[]; pixels: Uint32Array } | undefined;
 
   async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
-    const planned = shotAt(frame);
+    const planned = await shotAt(frame);
+    const { input, view, features } = planned;
     const observer = { warn: warn ?? (() => {}), progress() {} };
-    const shot = { ...planned, scene: await playhead.seek(input, planned.view.time, observer) };
-    const isStill = turnPerFrame === 0 && shot.scene.animations.length === 0;
+    const shot = { ...planned, scene: await playhead.seek(input, view.time, observer) };
+    const samples = view.samples ?? samplesFor(frames * width * height);
     const options = { ...(await frameOptions(shot, viewport)), samples };
+    const values = [shot.scene, ...features.drawnValues({ ...view, time: shot.scene.animations.length && view.time })];
+    last = shot;
     const report = async (fraction: number): Promise<void> => {
       if (counts) done = (frame + fraction) / frames;
       await progress(done);
       // Lets a signal be handled.
       await nextTurn();
     };
-    if (isStill && still?.scene === shot.scene) picture.pixels.set(still.pixels);
-    else {
+    if (still?.values.every((value, at) => value === values[at])) {
+      picture.pixels.set(still.pixels);
+      await report(1);
+    } else {
       const [camera, pacing] = [orbitCamera(shot.view.orbit), { stepMs: STEP_MS, progress: report, warn }];
       await drawPanes(shot.view, picture, options, (pane, own) =>
         drawInSteps(renderer, [shot.scene, camera, pane], own, pacing),
       );
+      still = frames > 1 ? { values, pixels: picture.pixels.slice() } : undefined;
     }
-    if (isStill) still = { scene: shot.scene, pixels: picture.pixels.slice() };
     return picture;
   }
+  const { view, scene } = opening;
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
   const writeText: Clip["writeText"] =
-    view.caption && ((frame, cells) => void writeLettering(cells, cells.rows, shotAt(frame), viewport, CONTROLS));
+    view.caption && ((_, cells) => void writeLettering(cells, cells.rows, last, viewport, CONTROLS));
   return {
     frames,
     fps,
     isTransparent,
     writeText,
+    lastShot: () => last,
     draw: (frame) => draw(frame, true),
     preview: (frame) => draw(frame, false),
   };

@@ -6,20 +6,25 @@ import type { LoadObserver } from "../../scene/source.js";
 import { pack } from "../../terminal/rgb.js";
 import { CONTROLS } from "../../viewer/controls.js";
 import { FEATURES } from "../../viewer/features.js";
+import type { ViewSettings } from "../../viewer/options/table.js";
+import type { LegendLine } from "../../viewer/text/legend.js";
+import type { Shot } from "../../viewer/view/feature.js";
 import type { Input } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
-import { unusedSettings } from "../../viewer/view/unused.js";
+import { stepAskedFor, withoutStart } from "../../viewer/view/script.js";
+import { unusedAtOpening } from "../../viewer/view/unused.js";
 import type { View } from "../../viewer/view/view.js";
 import type { ListedInput } from "../inputs.js";
 import { writeOutput } from "../standard-output.js";
-import { type Clip, type ClipPlan, filmScene, singleFrame } from "./clip.js";
+import { type Clip, type ClipPlan, type Film, filmShots, shotsOfScene, singleFrame } from "./clip.js";
 import type { TextStyle } from "./encoder.js";
 import type { ExportFormat } from "./formats.js";
 import type { KeptFiles } from "./kept-files.js";
 import { outputPath } from "./naming.js";
 import { isNumbered } from "./numbering.js";
 import { checkReplaceable, writeOutputFile } from "./output-file.js";
+import { shotsOfScript } from "./script-clip.js";
 import { THEME } from "./theme.js";
 
 export interface ExportJob extends ClipPlan {
@@ -78,25 +83,49 @@ export async function withClip<Result>(
   use: (clip: Clip) => Promise<Result>,
 ): Promise<Result> {
   const { output, format } = job;
-  const { scene } = opened.stepAt(job.settings.time ?? 0);
-  const background = job.settings.background ?? scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
-  const shot = openingShot(FEATURES, opened, { ...job.settings, background }, input.name);
-  for (const line of unusedSettings(shot, job.settings)) observer.warn(`${input.name}: ${line}`);
+  // A bar would be drawn into the middle of text that goes to the same terminal.
+  const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
+  let done = 0;
+  const progress = async (fraction = done): Promise<void> => {
+    done = fraction;
+    if (!isBesideText) await observer.progress(fraction);
+  };
+  const warned = new Set<string>();
+  const warn = (line: string): void => {
+    if (!warned.has(line)) observer.warn(line);
+    warned.add(line);
+  };
+  const loading = { warn, progress: () => progress() };
+  const opening = async (each: Input, settings: ViewSettings): Promise<Shot> => {
+    const background = settings.background ?? each.scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
+    const shot = openingShot(FEATURES, each, { ...settings, background }, input.name);
+    for (const line of unusedAtOpening(shot, settings)) warn(each.step ? line : `${input.name}: ${line}`);
+    await renderer.prepare(shot.scene, loading, sceneOptions(shot));
+    if (settings.detail === "auto") await renderer.prepareDetail(shot.scene);
+    return shot;
+  };
+  const first = opened.step ? await opened.openStep(stepAskedFor(opened.steps, job.settings), loading) : opened;
+  let bare: Film | undefined;
   try {
-    // A bar would be drawn into the middle of text that goes to the same terminal.
-    const isBesideText = output === STANDARD_OUTPUT && process.stdout.isTTY;
-    const progress = async (fraction: number): Promise<void> =>
-      isBesideText ? undefined : observer.progress(fraction);
-    await renderer.prepare(scene, { progress: () => progress(0) }, sceneOptions(shot));
-    if (job.settings.detail === "auto") await renderer.prepareDetail(scene);
-    const bare = filmScene(renderer, shot, job, progress, observer.warn);
-    const film = bare.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(bare) : bare;
-    const warn = () => observer.warn(`${input.name}: ${blankWarning(scene, shot.view)}`);
-    const checked = film.frames === 1 ? warningIfBlank(film, background, warn) : film;
-    const legend = format.isText ? [] : CONTROLS.flatMap((controls) => controls.legend?.(shot) ?? []);
-    return await use(legend.length > 0 ? (await import("./legend.js")).withLegend(checked, legend) : checked);
+    const shot = await opening(first, job.settings);
+    const plan = {
+      ...job,
+      isNumbered: isNumbered(output),
+      opening: (each: Input) => opening(each, withoutStart(job.settings)),
+    };
+    const shots = first.step ? shotsOfScript(renderer, shot, plan, loading) : shotsOfScene(shot, job);
+    bare = filmShots(renderer, shot, shots, job.viewport, progress, observer.warn);
+    const { lastShot } = bare;
+    const lettered = bare.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(bare) : bare;
+    const warnOfBlank = () => observer.warn(`${input.name}: ${blankWarning(shot.scene, shot.view)}`);
+    const checked = lettered.frames === 1 ? warningIfBlank(lettered, shot.view.background, warnOfBlank) : lettered;
+    const legendOf = (of: Shot): LegendLine[] => CONTROLS.flatMap((controls) => controls.legend?.(of) ?? []);
+    const legend = format.isText ? [] : legendOf(shot);
+    if (format.isText || (legend.length === 0 && !first.step)) return await use(checked);
+    const { withLegend } = await import("./legend.js");
+    return await use(withLegend(checked, () => (first.step ? legendOf(lastShot()) : legend)));
   } finally {
-    for (const each of opened.scenes) renderer.forget(each);
+    for (const each of [first, bare?.lastShot().input ?? first].flatMap(({ scenes }) => scenes)) renderer.forget(each);
   }
 }
 

@@ -17,11 +17,11 @@ const [PLATE, INK, WARNING_INK] = [THEME.background, 0xdcdce4, 0xffa23e];
 /** Text, or a strip with a colour for each dot of its width. */
 type Item = { readonly text: string; readonly ink: number } | { readonly strip: readonly number[] };
 
-/** Adds what the colours mean to each picture. */
-export function withLegend(clip: Clip, legend: readonly LegendLine[]): Clip {
-  const lines = legend.map((line) => ("colorAt" in line ? scaleLine(line) : keyLine(line)));
+/** Adds what the colours mean to each picture. `legend` is asked once that has been drawn. */
+export function withLegend(clip: Clip, legend: () => readonly LegendLine[]): Clip {
   const add = (picture: Framebuffer): Framebuffer => {
-    drawLegend(picture, lines);
+    const lines = legend().map((line) => ("colorAt" in line ? scaleLine(line) : keyLine(line)));
+    if (lines.length > 0) drawLegend(picture, lines);
     return picture;
   };
   return { ...clip, draw: (frame) => clip.draw(frame).then(add), preview: (frame) => clip.preview(frame).then(add) };

@@ -15,8 +15,9 @@ import type { InputSource } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import type { View } from "../../viewer/view/view.js";
 import { EXPORT_FORMATS } from "../export/formats.js";
-import { listInputs, sourceOf } from "../inputs.js";
+import { sourceOf } from "../inputs.js";
 import { withSequences } from "../sequences.js";
+import { listWithTalks } from "../talk/with-talks.js";
 import { writeNewFile } from "./new-file.js";
 import { recordControls } from "./record.js";
 import { takeSnapshot } from "./snapshot.js";
@@ -46,11 +47,11 @@ function pathsFrom(typed: string): string[] {
 async function open({ state }: ViewerContext, file: string): Promise<void> {
   const { playlist, features, settings } = state;
   if (file === "-") throw new Error("open takes a file, and not standard input");
-  const listed = (await withSequences(await listInputs([file], { unconfined: true }), [file], settings)).map((each) =>
-    sourceOf(each),
+  const listed = (await withSequences(await listWithTalks([file], { unconfined: true }), [file], settings)).map(
+    (each) => sourceOf(each),
   );
-  const placeOf = ({ location }: InputSource): string | undefined =>
-    location && join(resolve(location.path), location.entry ?? "");
+  const placeOf = ({ location, paths }: InputSource): string | undefined =>
+    location ? join(resolve(location.path), location.entry ?? "") : paths && resolve(paths[0]);
   const sources = listed.map(
     (source) => playlist.sources.find((old) => placeOf(source) && placeOf(old) === placeOf(source)) ?? source,
   );
@@ -109,6 +110,7 @@ const panoramaPath = (environment: View["environment"]): string | undefined =>
 
 export function fileControls(): Controls[] {
   let isSaving = false;
+  let adding: Promise<unknown> | undefined;
   async function saveNew(context: Context): Promise<string> {
     isSaving = true;
     try {
@@ -136,6 +138,22 @@ export function fileControls(): Controls[] {
       help: "save a picture under this name",
       argument: path,
       run: (context, file: string) => saving(context, saveAs(context, file)),
+    },
+    {
+      name: "add-step",
+      help: "add this view to a talk",
+      keys: ["S-s"],
+      argument: { ...path, read: (text) => path.read(text) ?? "" },
+      isSuggested: ({ live }) => live.input.step?.place !== undefined,
+      completions: (_, typed) => pathsFrom(typed),
+      // A held key would else add the same view many times.
+      when: () => adding === undefined,
+      run(context, file?: string) {
+        adding = import("../talk/add-step.js").then(({ addStep }) => addStep(context, file));
+        return context.state.keepScenesFor(adding).finally(() => {
+          adding = undefined;
+        });
+      },
     },
     {
       name: "open",

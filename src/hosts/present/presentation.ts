@@ -26,6 +26,7 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
   constructor(exhibit: Exhibit) {
     super();
     this.#exhibit = exhibit;
+    exhibit.waitForSpeaker();
     this.backlog.on("cleared", () => {
       for (const group of this.#groups.values()) group.request();
     });

@@ -11,8 +11,9 @@ import type { StateOptions, ViewerState } from "../../viewer/state/state.js";
 import type { Input, InputSource } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
+import { ScriptInput, stepAskedFor, withoutStart } from "../../viewer/view/script.js";
 import type { ListedInput } from "../inputs.js";
-import { playInput } from "../inputs.js";
+import { playInput, sourceOf } from "../inputs.js";
 import { untilChanged } from "../until-changed.js";
 import { DEFAULT_FPS } from "./limits.js";
 
@@ -30,7 +31,8 @@ export interface ReloadListener {
 interface Item {
   readonly input: ListedInput;
   readonly source: InputSource;
-  opened: Input;
+  /** One for each step, if it is a script. */
+  opened: readonly Input[];
   readAt: number;
 }
 
@@ -70,14 +72,17 @@ export class Exhibit {
 
   async add(input: ListedInput, observer: LoadObserver): Promise<void> {
     const readAt = Date.now();
-    const source = {
-      name: input.name,
-      hints: input.hints,
-      namedFiles: () => input.namedFiles(),
-      open: async () => item.opened,
-    };
+    // With a location, a thumbnail would read the file by itself.
+    const source = { ...sourceOf(input), location: undefined, open: async () => item.opened[0] };
     const item: Item = { input, source, opened: await this.#open(input, observer), readAt };
     this.#items.push(item);
+  }
+
+  /** From now on, no step comes by itself. */
+  waitForSpeaker(): void {
+    for (const [first] of this.#items.map(({ opened }) => opened)) {
+      if (first instanceof ScriptInput) first.script.playsByItself = false;
+    }
   }
 
   /** Has a viewer reload when its input does, until it is closed. */
@@ -110,41 +115,63 @@ export class Exhibit {
     const old = item.opened;
     item.readAt = Date.now();
     item.opened = await this.#open(item.input, observer);
-    for (const scene of old.scenes) this.#replaced.add(scene);
+    const replaced = this.#unused(old);
+    for (const scene of replaced) this.#replaced.add(scene);
     for (const state of this.#viewers) {
       // A follower gets the new scene from the presenter.
       if (state.live?.leader) state.playlist.close();
-      else if (state.live?.input === old) state.reload();
+      else if (state.live?.input.steps === old[0].steps) state.reload();
     }
     await setImmediate();
-    old.scenes.forEach(this.release);
+    replaced.forEach(this.release);
+  }
+
+  /** A talk that is saved again keeps the models that have not changed. */
+  #unused(inputs: readonly Input[]): Scene[] {
+    const used = new Set(this.#items.flatMap(({ opened }) => opened.flatMap(({ scenes }) => scenes)));
+    return inputs.flatMap(({ scenes }) => scenes).filter((scene) => !used.has(scene));
   }
 
   /** It also does the slow work that a visitor's first keys would ask for, so that nobody waits for it. */
-  async #open(input: ListedInput, observer: LoadObserver): Promise<Input> {
-    const opened = await playInput(input, stretchOf(observer, 0, 0.5));
-    await this.#prepare(opened, input.name, stretchOf(observer, 0.5, 1));
+  async #open(input: ListedInput, observer: LoadObserver): Promise<Input[]> {
+    let count = 1;
+    const half = (index: number, which: 0 | 1): LoadObserver => ({
+      warn: observer.warn,
+      progress: (fraction) => observer.progress((index + (which + Math.min(1, fraction)) / 2) / count),
+    });
+    const first = await playInput(input, half(0, 0), (steps) => {
+      count = steps.length;
+      // It throws if there is no such step.
+      stepAskedFor(steps, this.#settings);
+      return 0;
+    });
+    if (first instanceof ScriptInput) first.script.keepsAll = true;
+    const opened: Input[] = [];
+    try {
+      for (let index = 0; index < count; index++) {
+        opened.push(await first.openStep(index, half(index, 0)));
+        await this.#prepare(opened[index], input.name, half(index, 1));
+      }
+    } catch (error) {
+      for (const scene of this.#unused(opened)) this.#renderer.forget(scene);
+      throw error;
+    }
     return opened;
   }
 
   async #prepare(input: Input, name: string, observer: LoadObserver): Promise<void> {
     const renderer = this.#renderer;
-    const shot = openingShot(FEATURES, input, { detail: "auto", ...this.#settings }, name);
-    const { scene, view } = shot;
-    try {
-      const options = sceneOptions(shot);
-      await observer.progress(0);
-      await renderer.prepare(scene, stretchOf(observer, 0, 0.3), options);
-      if (view.detail === "auto") await renderer.prepareDetail(scene);
-      for (const property of colorChoices(scene)) legendOf(scene, property);
-      // A scene that is too large for a BVH can still be shown without one.
-      await renderer
-        .prepare(scene, stretchOf(observer, 0.4, 1), { ...options, mode: "raytrace" })
-        .catch((error) => observer.warn(`${name}: no shadows or rays: ${error.message}`));
-    } catch (error) {
-      renderer.forget(scene);
-      throw error;
-    }
+    const settings = input.step ? withoutStart(this.#settings) : this.#settings;
+    const shot = openingShot(FEATURES, input, { detail: "auto", ...settings }, name);
+    const [{ scene, view }, options] = [shot, sceneOptions(shot)];
+    await observer.progress(0);
+    await renderer.prepare(scene, stretchOf(observer, 0, 0.3), options);
+    if (view.detail === "auto") await renderer.prepareDetail(scene);
+    for (const property of colorChoices(scene)) legendOf(scene, property);
+    // A scene that is too large for a BVH can still be shown without one.
+    await renderer
+      .prepare(scene, stretchOf(observer, 0.4, 1), { ...options, mode: "raytrace" })
+      .catch((error) => observer.warn(`${name}: no shadows or rays: ${error.message}`));
   }
 }
 

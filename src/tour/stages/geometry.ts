@@ -13,6 +13,9 @@ import { COLORS, checkers, eased, NOTHING, paint, type Stage } from "./props.js"
 
 const { red, orange, yellow, teal, blue, purple } = COLORS;
 
+/** At a few pixels each, triangles are told apart only by strong colours. */
+const FACE_COLORS = [blue, red, 0xf2f0fa, COLORS.green];
+
 /** An icosahedron: its corners for one step, then its edges as they are drawn, then its faces as they are filled. */
 export function gem(): Stage {
   const golden = (1 + Math.sqrt(5)) / 2;
@@ -42,17 +45,21 @@ export function gem(): Stage {
   const skin = model.add(
     new SceneObject(
       NOTHING,
-      [blue, teal, purple].map((hex) => paint(hex)),
+      FACE_COLORS.map((hex) => paint(hex, { unlit: true })),
     ),
   );
   const wires = growing(edges, (indices) => new Mesh({ primitive: "lines", positions: corners, indices }));
-  const skins = growing(faces, (indices) => coloredInTurn(corners, indices, 3));
+  const shades = unlikeNeighbors(faces);
+  const skins = growing(
+    faces,
+    (indices) => new Mesh({ positions: corners, indices, materialIndices: shades.slice(0, indices.length / 3) }),
+  );
   return {
     scene,
     play(pose, seconds, step) {
       pose.transformOf(model).set({ rotation: [0, 0.5 * seconds, 0] });
-      pose.setMesh(wire, step < 2.75 ? wires(1.6 * (step - 1)) : NOTHING);
-      pose.setMesh(skin, skins(1.5 * (step - 2)));
+      pose.setMesh(wire, step < 2 ? wires(1.6 * (step - 1)) : NOTHING);
+      pose.setMesh(skin, skins(step < 2 ? 0 : 0.25 + 2 * (step - 2)));
     },
   };
 }
@@ -85,7 +92,7 @@ export function topologies(): Stage {
           colors.map((hex) => paint(hex)),
         ),
       ),
-      meshAt: growing(triangles, (some) => coloredInTurn(vertices[topology], some, 2)),
+      meshAt: growing(triangles, (some) => coloredInTurn(vertices[topology], some)),
     };
   });
   return {
@@ -134,9 +141,19 @@ function arrow(hex: number): SceneNode {
   return node;
 }
 
+/** For each face, the first colour that no earlier face across one of its three edges has. */
+function unlikeNeighbors(faces: readonly number[][]): number[] {
+  const colors: number[] = [];
+  for (const face of faces) {
+    const taken = colors.filter((_, other) => faces[other].filter((corner) => face.includes(corner)).length === 2);
+    colors.push([...FACE_COLORS.keys()].find((color) => !taken.includes(color)) ?? 0);
+  }
+  return colors;
+}
+
 /** Neighbours in the list differ in colour, so that each triangle shows. */
-function coloredInTurn(positions: readonly Vec3[], indices: number[], colors: number): Mesh {
-  const materialIndices = Array.from({ length: indices.length / 3 }, (_, triangle) => triangle % colors);
+function coloredInTurn(positions: readonly Vec3[], indices: number[]): Mesh {
+  const materialIndices = Array.from({ length: indices.length / 3 }, (_, triangle) => triangle % 2);
   return new Mesh({ positions, indices, materialIndices, creaseAngle: 0 });
 }
 

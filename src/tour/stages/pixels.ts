@@ -5,10 +5,11 @@ import { Mesh } from "../../mesh/mesh.js";
 import { cube, torus } from "../../mesh/shapes.js";
 import { Renderer } from "../../render/renderer.js";
 import { Camera } from "../../scene/camera.js";
+import { Label } from "../../scene/label.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
-import { COLORS, lines, paint, type Stage } from "./props.js";
+import { COLORS, lines, paint, rectangle, type Stage } from "./props.js";
 
 const [COLUMNS, ROWS] = [14, 8];
 /** In pixels of the small picture, from its middle. */
@@ -69,6 +70,52 @@ function drawTriangle(): Framebuffer {
   renderer.render(scene, camera, picture, { mode: "unlit", aa: 1, threads: 1 });
   renderer.dispose();
   return picture;
+}
+
+/** A tiny picture with a frame round one cell of the terminal, and beside it that cell's two pixels, enlarged. */
+export function halfBlocks(): Stage {
+  const [scene, picture] = [new Scene(), drawTriangle()];
+  const hexAt = (column: number, row: number): number => {
+    const [red, green, blue, alpha] = picture.pixelAt(column, row);
+    return alpha > 0 ? (red << 16) | (green << 8) | blue : [0x2a2a44, 0x212038][(column + (row >> 1)) % 2];
+  };
+  for (let row = 0; row < ROWS; row++) {
+    for (let column = 0; column < COLUMNS; column++) {
+      scene.add(rectangle([column, -row], [column + 1, -row - 1], hexAt(column, row)));
+    }
+  }
+  // On the triangle's edges, a cell's two pixels differ the most.
+  const onEdges = Array.from({ length: COLUMNS }, (_, column) => [0, 2, 4, 6].map((row) => [column, row]))
+    .flat()
+    .filter(([column, row]) => picture.pixelAt(column, row)[3] !== picture.pixelAt(column, row + 1)[3]);
+  const frame = scene.add(cellOutline(0.2));
+  const cell = scene.add(new SceneNode({ position: [COLUMNS + 2, 0, 0], scale: ROWS / 2 }));
+  cell.add(cellOutline(0));
+  cell.add(new Label("background", { position: [0.5, 0.25, 0] }));
+  cell.add(new Label("letter ▄", { position: [0.5, -2.25, 0] }));
+  const halves = [0, 1].map((half) => cell.add(rectangle([0, -half], [1, -half - 1], 0xffffff)));
+  return {
+    scene,
+    play(pose, seconds) {
+      const [column, row] = onEdges[(2 * Math.floor(seconds / 1.5)) % onEdges.length];
+      pose.transformOf(frame).set({ position: [column, -row, 0] });
+      for (const [half, object] of halves.entries()) {
+        const hex = hexAt(column, row + half);
+        const colors = Uint8Array.from({ length: 12 }, (_, at) => hex >> (16 - 8 * (at % 3)));
+        pose.setMesh(object, object.mesh.recolored(colors));
+      }
+    },
+  };
+}
+
+/** Round a cell of 1 by 2 whose top left corner is at the origin, and clear of it by a margin. */
+function cellOutline(margin: number): SceneObject {
+  const [xs, ys] = [
+    [-margin, 1 + margin],
+    [margin, -2 - margin],
+  ];
+  const corners = [0, 1, 1, 3, 3, 2, 2, 0].map((at): Vec3 => [xs[at % 2], ys[at >> 1], 0.01]);
+  return lines(corners, 0xffffff);
 }
 
 /** Shapes that pass through each other, which no order of drawing could get right. */

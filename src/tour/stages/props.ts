@@ -1,9 +1,12 @@
 // What several of the tour's stages are built from.
 import { fromHex, gray } from "../../image/color.js";
+import type { Vec2 } from "../../math/vec2.js";
 import type { Vec3 } from "../../math/vec3.js";
 import { createMaterial, type Material, type MaterialSettings, type Texture } from "../../mesh/material.js";
 import { Mesh } from "../../mesh/mesh.js";
-import { cone, cube } from "../../mesh/shapes.js";
+import { cone, cube, sphere } from "../../mesh/shapes.js";
+import { Label } from "../../scene/label.js";
+import type { Light } from "../../scene/light.js";
 import { type NodeSettings, SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { Pose } from "../../scene/pose.js";
@@ -35,6 +38,20 @@ export const paint = (hex: number, settings: MaterialSettings = {}): Material =>
 /** Each two points are the ends of a line. */
 export const lines = (ends: readonly Vec3[], hex: number): SceneObject =>
   new SceneObject(new Mesh({ primitive: "lines", positions: ends }), paint(hex, { unlit: true }));
+
+/** Between two opposite corners, facing +z. */
+export function rectangle([left, bottom]: Vec2, [right, top]: Vec2, hex: number): SceneObject<Mesh> {
+  const [xs, ys] = [[left, right].sort((a, b) => a - b), [bottom, top].sort((a, b) => a - b)];
+  const positions = ys.flatMap((y) => xs.map((x): Vec3 => [x, y, 0]));
+  return new SceneObject(new Mesh({ positions, indices: [0, 1, 3, 3, 2, 0] }), paint(hex, { unlit: true }));
+}
+
+/** A bulb and its name, which go where a light goes. The bulb is just above it, so that it shades nothing below. */
+export function showAsLamp(light: Light, radius: number): void {
+  const bulb = paint(0xfff3c4, { unlit: true });
+  light.add(new SceneObject(sphere(12), bulb, { position: [0, 1.6 * radius, 0], scale: radius }));
+  light.add(new Label("lamp", { position: [0, -1.2 * radius, 0] }));
+}
 
 /** A board with this many squares along a side. */
 export function checkers(pale: number, dark: number, squares: number): Texture {

@@ -6,7 +6,7 @@ import { Camera } from "../../scene/camera.js";
 import { Light } from "../../scene/light.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
-import { COLORS, checkers, paint, type Stage } from "./props.js";
+import { COLORS, checkers, paint, type Stage, showAsLamp } from "./props.js";
 
 export function stillLife(extras: { mirror?: boolean; movingLight?: boolean; glass?: boolean }): Stage {
   const scene = new Scene();
@@ -14,6 +14,7 @@ export function stillLife(extras: { mirror?: boolean; movingLight?: boolean; gla
   scene.ambient = 0.2;
   scene.add(new Camera({ position: [0, 3, 8.2], target: [0, 0.85, 0], fov: toRadians(34) }));
   const light = scene.add(new Light({ position: [-4, 5, 2.5], color: "#fff3e0" }));
+  if (extras.movingLight) showAsLamp(light, 0.16);
   const floor = paint(0xffffff, { texture: checkers(0xa0aaf0, 0x585caf, 8), specular: 0, ambient: 0.5 });
   scene.add(new SceneObject(plane(), floor, { rotation: [0, Math.PI / 4, 0], scale: 6 }));
   const bricks = paint(0xffffff, { texture: drawPattern("bricks"), specular: 0, ambient: 2 });
@@ -30,11 +31,11 @@ export function stillLife(extras: { mirror?: boolean; movingLight?: boolean; gla
   const ball = extras.glass ? scene.add(new SceneObject(sphere(), clear, { scale: 0.9 })) : undefined;
   return {
     scene,
-    play(pose, _, step) {
-      const sway = Math.sin(2 * Math.PI * step);
-      pose.transformOf(block).set({ rotation: [0, 0.5 + (Math.PI / 2) * step, 0] });
+    play(pose, seconds) {
+      const sway = Math.sin(seconds);
+      pose.transformOf(block).set({ rotation: [0, 0.5 + seconds / 4, 0] });
       pose.transformOf(ring).set({ rotation: [Math.PI / 2, 0.7 * sway, 0] });
-      if (extras.movingLight) pose.transformOf(light).set({ position: [-4 * Math.cos(2 * Math.PI * step), 5, 2.5] });
+      if (extras.movingLight) pose.transformOf(light).set({ position: [-3.3 * Math.cos(seconds), 2.8, 0.9] });
       if (ball) pose.transformOf(ball).set({ position: [1.3 * sway, 0.9, 2.15] });
     },
   };

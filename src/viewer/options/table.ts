@@ -10,15 +10,10 @@ import type { Scene } from "../../scene/scene.js";
 import { viewpointsOf } from "../../scene/viewpoints.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
 import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
+import type { Caption } from "../text/caption.js";
 import { indexNamed, namesOf } from "./named.js";
 import { inModes, MODES_WITH, type Option, offUnlessGiven, onOrOff, option, valued } from "./option.js";
 import * as parse from "./parsers.js";
-
-/** A line or two under the picture. */
-export interface Caption {
-  readonly title: string;
-  readonly text: string;
-}
 
 /** Degrees a second. */
 export const DEFAULT_SPIN = 45;
@@ -93,6 +88,9 @@ export const VIEW_OPTIONS = {
   speed: option({ initial: (): number => 1, keptOnTab: true, isNotDrawn: true }),
   sequence: option({
     flag: onOrOff("Play all the models as the frames of one animation", "Keep numbered models apart"),
+  }),
+  step: option({
+    flag: valued("Start a talk or the tour at this step, by its number from 1", parse.wholeNumber(1, 100_000)),
   }),
   // A script sets these two.
   caption: option({ initial: (): Caption | undefined => undefined, isNotDrawn: true }),

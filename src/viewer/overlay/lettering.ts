@@ -1,19 +1,16 @@
 // The text that belongs to a shot rather than to the viewer, so that an export can show it too.
 
-import { toHex } from "../../image/color.js";
+import { type Color, isLight, toHex } from "../../image/color.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import { SeparatePose } from "../../scene/pose.js";
-import type { CellGrid } from "../../terminal/cells.js";
+import type { CellGrid, TextStyle } from "../../terminal/cells.js";
 import { textWidth } from "../../terminal/text.js";
 import type { Controls, Mark } from "../commands/command.js";
-import type { Caption } from "../options/table.js";
-import { keyName, type Line, plain, widthOf } from "../text/spans.js";
+import { captionLines } from "../text/caption.js";
+import { widthOf } from "../text/spans.js";
 import type { Shot } from "../view/feature.js";
-
-/** Longer lines are hard to read. */
-const LONGEST_LINE = 100;
 
 /** Writes marks and the caption over a picture that covers `rows` of the grid. Returns the rows above the caption. */
 export function writeLettering(
@@ -31,7 +28,7 @@ export function writeLettering(
     cells.write(column - (isCentered ? Math.floor(textWidth(text) / 2) : 0), row, text, style);
   }
   const { caption } = shot.view;
-  const lines = caption ? wrapEvenly(caption, Math.min(LONGEST_LINE, columns - 2)) : [];
+  const lines = caption ? captionLines(caption, columns) : [];
   const top = Math.max(0, rows - lines.length);
   for (const [index, line] of lines.slice(0, rows).entries()) {
     cells.write(0, top + index, " ".repeat(columns));
@@ -42,7 +39,11 @@ export function writeLettering(
 }
 
 /** Farthest first, so that a near label is written over a far one. */
-function labels({ scene, view: { orbit, time, animation } }: Shot, viewport: Viewport): Mark[] {
+function labels(shot: Shot, viewport: Viewport): Mark[] {
+  const {
+    scene,
+    view: { orbit, time, animation },
+  } = shot;
   const { labels: all } = scene;
   if (all.length === 0) return [];
   const [camera, pose] = [orbitCamera(orbit), new SeparatePose()];
@@ -52,33 +53,25 @@ function labels({ scene, view: { orbit, time, animation } }: Shot, viewport: Vie
     .filter(({ seen }) => seen[2] > camera.near)
     .sort((a, b) => b.seen[2] - a.seen[2])
     .map(({ label: { text, color }, seen: [x, y] }) => {
-      return { at: [x, y], text: String(text), isCentered: true, style: { foreground: color && toHex(color) } };
+      return { at: [x, y], text: String(text), isCentered: true, style: styleOver(shot, color) };
     });
 }
 
-function paneNames({ view: { sideBySide = [] } }: Shot, { width, height }: Viewport): Mark[] {
+function paneNames(shot: Shot, { width, height }: Viewport): Mark[] {
+  const { sideBySide = [] } = shot.view;
   const middleOf = (pane: number): Vec2 => [((pane + 0.5) * width) / sideBySide.length, 0.05 * height];
-  return sideBySide.map((text, pane) => ({ at: middleOf(pane), text, isCentered: true, style: { bold: true } }));
+  return sideBySide.map((text, pane) => ({
+    at: middleOf(pane),
+    text,
+    isCentered: true,
+    style: { ...styleOver(shot), bold: true },
+  }));
 }
 
-/** In as few lines as fit, and those as narrow as they can be, so that the last is not one stray word. */
-function wrapEvenly({ title, text }: Caption, width: number): Line[] {
-  const words = [...title.split(" ").map(keyName), ...text.split(" ").map(plain)];
-  let lines = wrap(words, width);
-  for (let narrower = width - 1; narrower > 0; narrower--) {
-    const tried = wrap(words, narrower);
-    if (tried.length > lines.length) break;
-    lines = tried;
-  }
-  return lines;
-}
-
-function wrap(words: Line, width: number): Line[] {
-  const lines: Line[] = [];
-  for (const word of words) {
-    const longer = [...(lines.at(-1) ?? []), plain(" "), word];
-    if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
-    else lines.push([word]);
-  }
-  return lines;
+/** A picture that has its own background looks the same on a light terminal as on a dark one, and so must its text. */
+function styleOver({ scene, view }: Shot, color?: Color): TextStyle {
+  const behind = view.background ?? scene.background ?? "transparent";
+  const foreground = color && toHex(color);
+  if (behind === "transparent") return { foreground };
+  return { foreground: foreground ?? (isLight(behind) ? 0x000000 : 0xffffff), background: toHex(behind) };
 }

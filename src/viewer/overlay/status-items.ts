@@ -15,7 +15,7 @@ import type { StatusItem } from "../text/status.js";
 
 /** From left to right. Each is asked in every frame, and gives nothing if it has nothing to say. */
 const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | undefined)[] = [
-  ({ live }) => (live?.input.steps.length === 1 ? countOf(live.scene) : undefined),
+  ({ live }) => (live && !live.input.step ? countOf(live.scene) : undefined),
   ({ live, playlist: { progress } }) =>
     live && progress !== undefined
       ? { text: `reading ${Math.floor(100 * progress)}%`, tone: "muted", priority: 75 }

@@ -6,12 +6,13 @@ import type { Orbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import { orbitThrough } from "../../scene/viewpoints.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../options/table.js";
+import { departure, STEP_PACE } from "../view/departure.js";
 import type { Features, Shot } from "../view/feature.js";
 import { fittedOrbit } from "../view/fit.js";
 import { Glide, type GlidingView } from "../view/glide.js";
 import type { Input } from "../view/input.js";
 import { facing, nearestTurn, panned } from "../view/moves.js";
-import { cameraFor, openingShot } from "../view/opening.js";
+import { cameraFor } from "../view/opening.js";
 import type { View } from "../view/view.js";
 
 /** Longer than a keyboard waits before it repeats a held key. */
@@ -23,6 +24,8 @@ export interface ViewListener {
   changed(error?: Error): void;
   /** The user has changed a view that was copying another's. */
   steered(): void;
+  /** A step of a script that plays by itself has run its time. */
+  stepEnded?(): void;
 }
 
 /** A view of an open scene as it changes: it spins, plays, and glides to where the user steers it. */
@@ -40,6 +43,7 @@ export class LiveView {
   #view: View;
   #aside = 0;
   #revision = 0;
+  #glidePace = 1;
   /** Seconds until the spin is back at full speed after being held. */
   #held = 0;
   #viewport: Viewport | undefined;
@@ -65,7 +69,7 @@ export class LiveView {
   }
 
   get scene(): Scene {
-    return (this.leader ?? this).frame ?? this.#input.stepAt(this.#view.time).scene;
+    return (this.leader ?? this).frame ?? this.#input.scene;
   }
 
   /** The view that is wanted, towards which `shown` glides. */
@@ -128,7 +132,7 @@ export class LiveView {
 
   /** For a new version of the input, or the leader's latest view. */
   replace({ input, view }: Shot): void {
-    if (input !== this.#input) this.frame = undefined;
+    if (input.model !== this.#input.model) this.frame = undefined;
     [this.#input, this.#view] = [input, view];
     this.#listener.changed();
   }
@@ -136,7 +140,7 @@ export class LiveView {
   /** Changes the view at once. */
   set(changes: Partial<View>): void {
     const before = this.#view;
-    const view = { ...this.#viewAt(changes.time), ...(changes.orbit && { camera: undefined }), ...changes };
+    const view = { ...before, ...(changes.orbit && { camera: undefined }), ...changes };
     const { camera, orbit, time, animation } = view;
     const isCarried =
       camera !== undefined &&
@@ -157,23 +161,37 @@ export class LiveView {
     this.set(changes);
   }
 
-  /** Each step of a script brings its own view. */
-  #viewAt(time: number | undefined): View {
-    const [input, view] = [this.#input, this.#view];
-    const [from, to] = [input.stepAt(view.time), input.stepAt(time ?? view.time)];
-    if (from === to) return view;
-    const { paused, speed, orbit, fills } = view;
-    const next = { ...openingShot(this.features, input, { ...this.#settings, time }).view, paused, speed };
-    if (from.scene === to.scene) return { ...next, orbit, fills };
-    this.#glide.finish();
-    this.#fitted = undefined;
-    return next;
+  /** Goes on to another step of a script, which opens as `shot`. On the same model, the camera glides there. */
+  enterStep({ input, view: opening }: Shot): void {
+    const [left, last, shown] = [this.#input, this.#view, this.centered];
+    const isSameModel = left.step?.model.name === input.step?.model.name;
+    const sharesSettings = left.step?.settings === input.step?.settings;
+    // A pause is the user's, unless the last step asked for it.
+    const paused = opening.paused || (last.paused && left.step?.settings.time === undefined);
+    const time = (paused ? input.step?.finishedAt : undefined) ?? opening.time;
+    const camera = sharesSettings && { orbit: last.orbit, fills: last.fills };
+    const next =
+      sharesSettings && isSameModel
+        ? { ...last, caption: opening.caption }
+        : { ...opening, ...camera, paused, time, speed: last.speed };
+    if (input.model !== left.model) this.frame = undefined;
+    [this.#input, this.#view] = [input, next];
+    if (isSameModel || !sharesSettings) {
+      this.#fitted = undefined;
+      if (next.fills) this.#view = { ...next, orbit: this.#fit(next, {}) };
+      this.#glide.finish();
+    }
+    if (isSameModel)
+      this.#glide.add({ ...departure(shown, this.#view, this.features), aside: this.#aside }, this.#wanted);
+    this.#glidePace = STEP_PACE;
+    this.#listener.changed();
   }
 
   /** Zooming or panning ends the fitting, unless the changes say otherwise. */
   glideTo(changes: Partial<View>): void {
     const { orbit: from, fills } = this.#view;
     const { orbit: to = from } = changes;
+    this.#glidePace = 1;
     // The glide needs both views in terms of one radius.
     const before = { ...from, radius: to.radius, zoom: (from.zoom * to.radius) / from.radius };
     this.#glide.add(
@@ -198,10 +216,15 @@ export class LiveView {
     this.glideTo({ orbit: this.#fit(this.#view, { only }), fills: true });
   }
 
+  /** Whether the camera is only fitted to the whole model, so that its side says all that the user chose. */
+  get isFittedToWhole(): boolean {
+    return this.#view.fills && !this.#fitted?.fitting.only;
+  }
+
   get #fitInputs(): string {
-    const { orbit, animation } = this.#view;
+    const { orbit, animation, caption } = this.#view;
     const { width, height, pixelAspect } = this.#viewport ?? {};
-    return [width, height, pixelAspect, orbit.up, orbit.orthographic, animation].join();
+    return [width, height, pixelAspect, orbit.up, orbit.orthographic, animation, caption?.paragraphs].join();
   }
 
   #fit(view: View, { only }: Fitting): Orbit {
@@ -239,8 +262,11 @@ export class LiveView {
 
   reset(): void {
     const { orbit, lightTurn } = this.#view;
-    const { scene } = this.#input.stepAt(this.#view.time);
-    const camera = cameraFor({ ...this.#settings, up: orbit.up }, { ...this.wantedShot, scene });
+    const { scene } = this.#input;
+    const camera = cameraFor(
+      { ...this.#input.settingsWith(this.#settings), up: orbit.up },
+      { ...this.wantedShot, scene },
+    );
     const opening = camera.fills ? this.#fit({ ...this.#view, ...camera, paused: false }, {}) : camera.orbit;
     this.steer({
       ...opening,
@@ -267,7 +293,7 @@ export class LiveView {
     if (this.leader) return;
     const { orbit, time, animation, spin, paused, speed } = this.#view;
     const wasMoving = this.moving;
-    this.#glide.advance(seconds, this.#view);
+    this.#glide.advance(seconds * this.#glidePace, this.#view);
     const played = paused ? 0 : seconds;
     this.#held = this.grabbed && !paused ? HOLD_SECONDS + SPIN_UP_SECONDS : Math.max(0, this.#held - played);
     if (!wasMoving) return;
@@ -278,5 +304,6 @@ export class LiveView {
     const turn = toRadians(spin) * Math.max(0, 1 - this.#held / SPIN_UP_SECONDS) * played;
     if (turn !== 0) this.#view = { ...this.#view, orbit: { ...orbit, yaw: orbit.yaw + turn } };
     this.set({ time: this.#isAnimated ? time + passed : time });
+    if (passed > 0 && time + passed >= this.#input.endsAt) this.#listener.stepEnded?.();
   }
 }

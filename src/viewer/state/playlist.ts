@@ -1,15 +1,18 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { inSlices } from "../../threads/steps.js";
 import type { ViewSettings } from "../options/table.js";
 import type { Features, Shot } from "../view/feature.js";
 import { valuesIn } from "../view/feature.js";
-import type { InputSource } from "../view/input.js";
+import type { InputSource, Step } from "../view/input.js";
 import { Input } from "../view/input.js";
 import { openingShot, reloadedShot } from "../view/opening.js";
 import { sceneOptions } from "../view/render-options.js";
-import { unusedSettings } from "../view/unused.js";
+import { stepAskedFor, withoutStart } from "../view/script.js";
+import { unusedAtOpening } from "../view/unused.js";
 import type { View } from "../view/view.js";
 import type { ViewListener } from "./live-view.js";
 import { LiveView } from "./live-view.js";
@@ -21,6 +24,8 @@ export interface PlaylistListener extends ViewListener {
   opened(isReload: boolean): void;
   /** After a reload fails, the scene on show is still the last good one. */
   failed(error: Error): void;
+  /** A step of a script could not be opened, so the one before it is still on show. */
+  missedStep(): void;
   /** An input that was opened is no longer in use. */
   release(input: Input): void;
 }
@@ -36,12 +41,16 @@ export interface PlaylistOptions {
 const PROGRESS_AFTER_MS = 500;
 /** A load stops for keys and frames this often. */
 const SLICE_MS = 25;
+/** Reading ahead stops more often, since nobody is waiting for it. */
+const AHEAD_SLICE_MS = 8;
 /** Reading takes this fraction of the progress bar, and preparing to draw takes the rest. */
 const READING_FRACTION = 0.8;
 
 /** The inputs that a viewer steps through, of which one at a time is open or opening. */
 export class Playlist {
   index = 0;
+  /** Which step of a script is open, or is opening, or has just failed to. */
+  stepIndex = 0;
   /** The open scene and the view of it. */
   live: LiveView | undefined;
   /** Why no scene is open. */
@@ -66,6 +75,10 @@ export class Playlist {
   /** The view of the last input that was open. */
   #last: View | undefined;
   #load: AbortController | undefined;
+  /** The load that is under way reads the source itself, and not just another step of it. */
+  #isReadingSource = false;
+  #readingAhead: AbortController | undefined;
+  #opensAtLastStep = false;
   /** The open scene is only what has been read so far. */
   #isPreview = false;
 
@@ -74,7 +87,7 @@ export class Playlist {
     this.#sources = sources;
     this.#settings = settings;
     this.#renderer = renderer;
-    this.#listener = listener;
+    this.#listener = { ...listener, stepEnded: () => this.#onStepEnded() };
   }
 
   get sources(): readonly InputSource[] {
@@ -105,8 +118,9 @@ export class Playlist {
     return this.open(read);
   }
 
-  step(by: number): void {
+  step(by: number, atLastStep = false): void {
     this.close();
+    this.#opensAtLastStep = atLastStep;
     if (this.#isUnlisted) {
       this.#sources = this.#sources.toSpliced(this.index, 1);
       this.#isUnlisted = false;
@@ -127,10 +141,56 @@ export class Playlist {
   }
 
   /** Opens the current input. If it is open already, the new scene takes the old one's place under the same view. */
-  async open(read: InputSource["open"] = (observer) => this.source.open(observer)): Promise<void> {
+  async open(read: InputSource["open"] = (...given) => this.source.open(...given)): Promise<void> {
+    const choose = (steps: readonly Step[]): number => this.#stepToOpen(steps);
+    const readAtStep: InputSource["open"] = async (observer) => {
+      const input = await read(observer, choose);
+      return input.step ? input.openStep(choose(input.steps), observer) : input;
+    };
+    await this.#readAndShow(readAtStep, true, (error) => {
+      if (this.#isPreview) this.close();
+      if (!this.live) this.failure = this.#listener.explain(error);
+      this.#listener.failed(error);
+    });
+  }
+
+  /** Opens another step of the open script. If that rejects, the picture stays, and the next step is the one after. */
+  async goToStep(index: number): Promise<void> {
+    const { live } = this;
+    if (!live) return;
+    this.stepIndex = index;
+    // Whoever was following is now on their own.
+    live.set({});
+    if (this.isLoading && this.#isReadingSource) return this.open();
+    await this.#readAndShow(
+      (observer) => live.input.openStep(index, observer),
+      false,
+      (error) => {
+        this.#listener.missedStep();
+        throw error;
+      },
+    );
+  }
+
+  #onStepEnded(): void {
+    if (!this.isLoading) this.goToStep(this.stepIndex + 1).catch((error) => this.#listener.changed(error));
+  }
+
+  /** A script that is reloaded stays at its step, which may have moved as others were written before it. */
+  #stepToOpen(steps: readonly Step[]): number {
+    const { live, stepIndex } = this;
+    if (!live?.input.step) return this.#opensAtLastStep ? steps.length - 1 : stepAskedFor(steps, this.#settings);
+    const title = live.input.steps[stepIndex]?.caption.title;
+    const alike = [...steps.keys()].filter((index) => steps[index].caption.title === title);
+    const [nearest] = alike.sort((a, b) => Math.abs(a - stepIndex) - Math.abs(b - stepIndex));
+    return nearest ?? Math.min(stepIndex, steps.length - 1);
+  }
+
+  async #readAndShow(read: InputSource["open"], isOfSource: boolean, fail: (error: Error) => void): Promise<void> {
     this.#load?.abort();
+    this.#readingAhead?.abort();
     const load = new AbortController();
-    this.#load = load;
+    [this.#load, this.#isReadingSource] = [load, isOfSource];
     const warnings = new Set<string>();
     const observe = this.#observers(load.signal, warnings);
     let input: Input | undefined;
@@ -150,22 +210,41 @@ export class Playlist {
       load.signal.throwIfAborted();
       load.abort();
       // Among several inputs, an option may well be meant for only one.
-      const unused = this.length === 1 && !this.live ? unusedSettings(shot, this.#settings) : [];
-      this.warnings = [...warnings, ...unused];
+      const isChecked = input.step ? !this.#continues(input) : this.length === 1 && !this.live;
+      this.warnings = [...warnings, ...(isChecked ? unusedAtOpening(shot, this.#settings) : [])];
       this.#show(input);
+      if (input.step) this.#readAhead(input);
     } catch (error) {
       if (input) this.#listener.release(input);
       if (load.signal.aborted) return;
       load.abort();
-      if (this.#isPreview) this.close();
-      if (!this.live) this.failure = this.#listener.explain(error as Error);
-      this.#listener.failed(error as Error);
+      fail(error as Error);
     }
+  }
+
+  #readAhead(input: Input): void {
+    const ahead = new AbortController();
+    this.#readingAhead = ahead;
+    const pause = inSlices(AHEAD_SLICE_MS, () => letEventsThrough());
+    const progress = async (fraction: number): Promise<void> => {
+      ahead.signal.throwIfAborted();
+      await pause(fraction);
+    };
+    void input.readAhead({ warn() {}, progress });
+  }
+
+  /** Whether an input is a new version of what is on show, so that the user's view holds for it. */
+  #continues({ step, steps }: Input): boolean {
+    const open = this.live?.input;
+    if (!open?.step || !step) return open !== undefined;
+    const isAlike = open.step.model.name === step.model.name && isDeepStrictEqual(open.step.settings, step.settings);
+    return open.steps !== steps && isAlike;
   }
 
   /** Shows the input that another playlist has open, in a view that is led by that one's. The two share the scene. */
   follow(other: Playlist, leader: LiveView, view: View): void {
     this.#load?.abort();
+    this.stepIndex = leader.input.index;
     const old = this.live?.input;
     [this.#sources, this.index, this.#opening] = [other.#sources, other.index, other.#opening];
     this.failure = undefined;
@@ -187,8 +266,10 @@ export class Playlist {
   /** Lets go of the open scene, and stops any load. */
   close(): void {
     this.#load?.abort();
+    this.#readingAhead?.abort();
+    this.#opensAtLastStep = false;
     const { live } = this;
-    if (live && this.#opening && !live.input.stepAt(live.view.time).settings) {
+    if (live && this.#opening && !live.input.step) {
       const kept = this.#features.differences(live.view, this.#opening).filter(([, { keptOnTab }]) => keptOnTab);
       this.#kept = valuesIn(live.view, kept);
       this.#last = live.view;
@@ -203,10 +284,11 @@ export class Playlist {
   /** What a step of a script sets comes before what the user has kept. */
   #shotOf(input: Input): Shot {
     const features = this.#features;
-    if (this.live) return reloadedShot({ features, view: this.live.view }, input);
-    const shot = openingShot(features, input, this.#settings, this.name);
+    if (this.live && this.#continues(input)) return reloadedShot({ features, view: this.live.view }, input);
+    const settings = input.step && (this.live || this.#opensAtLastStep) ? withoutStart(this.#settings) : this.#settings;
+    const shot = openingShot(features, input, settings, this.name);
     this.#opening = shot.view;
-    if (input.stepAt(shot.view.time).settings) return shot;
+    if (input.step) return shot;
     const own = { ...shot.view, ...this.#kept };
     if (!this.keepsView || !this.#last) return { ...shot, view: own };
     // A mode that the user did not choose suits only the kind of model that it came with.
@@ -215,11 +297,13 @@ export class Playlist {
 
   #show(input: Input, isPreview = false): void {
     const [old, shot] = [this.live?.input, this.#shotOf(input)];
-    if (this.live) this.live.replace(shot);
-    else this.live = new LiveView(shot, this.#settings, this.#listener);
+    this.stepIndex = input.index;
+    if (!this.live) this.live = new LiveView(shot, this.#settings, this.#listener);
+    else if (this.#continues(input)) this.live.replace(shot);
+    else this.live.enterStep(shot);
     this.failure = undefined;
     if (old && old !== input) this.#listener.release(old);
-    const isReload = old !== undefined && !this.#isPreview;
+    const isReload = old !== undefined && !this.#isPreview && !(input.step && old.steps === input.steps);
     this.#isPreview = isPreview;
     if (isPreview) this.#listener.changed();
     else this.#listener.opened(isReload);

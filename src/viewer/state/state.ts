@@ -86,6 +86,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
         explain: (error) => this.explain(error),
         opened: (isReload) => this.#onOpened(isReload),
         failed: (error) => this.#onFailed(error),
+        missedStep: () => this.emit("tried", false),
         release: (input) => void this.release(input),
       },
     );
@@ -106,10 +107,10 @@ export class ViewerState extends EventEmitter<StateEvents> {
     return this.#isClosed;
   }
 
-  /** Goes this many inputs on, or back. */
-  step(by: number): void {
+  /** Goes this many inputs on, or back. With `atLastStep`, a script opens at its end. */
+  step(by: number, atLastStep = false): void {
     this.notices.clear();
-    this.playlist.step(by);
+    this.playlist.step(by, atLastStep);
     this.emit("steered");
     this.emit("change");
   }

@@ -61,7 +61,7 @@ export class Glide {
     if (!this.moving) return wanted;
     const { orbit } = wanted;
     const lagging = this.#channelsOf(wanted).map((value, channel) => value + this.#lags[channel]);
-    const [x, y, z, span, yaw, pitch, lightYaw, lightPitch, aside, ...others] = lagging;
+    const [x, y, z, span, yaw, pitch, fov, lightYaw, lightPitch, aside, ...others] = lagging;
     const fields = this.#rows.map(([name, { glides }], at) => [
       name,
       glides?.write(wanted[name], others[at], orbit.radius),
@@ -69,7 +69,7 @@ export class Glide {
     return {
       ...wanted,
       ...Object.fromEntries(fields),
-      orbit: { ...orbit, yaw, pitch, zoom: 1 / span, target: vec3.scale([x, y, z], orbit.radius) },
+      orbit: { ...orbit, yaw, pitch, fov, zoom: 1 / span, target: vec3.scale([x, y, z], orbit.radius) },
       aside,
       lightTurn: [lightYaw, lightPitch],
     };
@@ -80,8 +80,17 @@ export class Glide {
    * target, and a point that is zoomed towards stays under the pointer all the way.
    */
   #channelsOf(view: GlidingView): number[] {
-    const { yaw, pitch, zoom, target, radius } = view.orbit;
+    const { yaw, pitch, fov, zoom, target, radius } = view.orbit;
     const others = this.#rows.map(([name, { glides }]) => glides?.read(view[name], radius) ?? 0);
-    return [...vec3.scale(target, 1 / radius), 1 / zoom, yaw, pitch, ...view.lightTurn, view.aside ?? 0, ...others];
+    return [
+      ...vec3.scale(target, 1 / radius),
+      1 / zoom,
+      yaw,
+      pitch,
+      fov,
+      ...view.lightTurn,
+      view.aside ?? 0,
+      ...others,
+    ];
   }
 }

@@ -1,70 +1,101 @@
 import type { Mode } from "../../render/options.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../../scene/source.js";
-import type { Caption, ViewSettings } from "../options/table.js";
+import type { ViewSettings } from "../options/table.js";
+import type { Caption } from "../text/caption.js";
 import type { Moment } from "./view.js";
 
 /** Frames a second, in exports and for stepping. */
 export const DEFAULT_RATE = 30;
 
-/** One stretch of an input: what is on show and, in a script, how it is drawn and what is said about it. */
+/** One step of a talk or of the tour: what is on show, how it is drawn, and what is said about it. */
 export interface Step {
-  /** When it begins, in seconds. Its scene is animated by that same clock. */
-  readonly start: number;
-  /** The camera stays where it is between steps that share one. */
-  readonly scene: Scene;
-  /** These overrule the user's own. */
-  readonly settings?: ViewSettings;
+  /** The camera glides between steps that share one. */
+  readonly model: InputSource;
+  /** These overrule the user's own. The user's camera stays where it is between steps that share one object. */
+  readonly settings: ViewSettings;
   readonly sideBySide?: readonly Mode[];
-  readonly caption?: Caption;
+  readonly caption: Caption;
+  /** How long it lasts where no key ends it, as in an export. */
+  readonly seconds: number;
+  /** For a step that builds up its picture: the moment that is shown if it is entered while paused. */
+  readonly finishedAt?: number;
+  /** The file and the line at which it is written. */
+  readonly place?: string;
 }
+
+/** Gives the index of the step to open at, so that no other step's model is read first. */
+export type StepChoice = (steps: readonly Step[]) => number;
 
 /** Something to play. A view's `animation` chooses among an input's clips. */
 export interface Playable {
   readonly name: string;
   /** Seconds until it repeats; Infinity if it never does. */
   readonly duration: number;
-  /** It stops at its end. */
-  readonly playsOnce?: boolean;
   /** How many separate models it is made of. */
   readonly frames?: number;
 }
 
-/** What a viewer or an export has open: a scene for each moment. A lone model is one step that lasts for ever. */
+/** What a viewer or an export has open: a scene for each moment. Its subclasses play sequences and scripts. */
 export class Input {
   readonly rate: number = DEFAULT_RATE;
   /** Degrees a second unless the user gives a spin. Without it, that depends on the scene. */
   readonly spin: number | undefined;
   /** What a view is fitted to, where no one scene spans the input. */
   readonly hull: Scene | undefined;
+  /** Only a script has any. It is open at the one with `index`. */
+  readonly steps: readonly Step[] = [];
+  readonly index: number = 0;
 
-  /** There is at least one step. Without `ownClips`, the clips are the animations of its scene. */
+  /** A view is set up from `scene`. Without `ownClips`, the clips are its animations. */
   constructor(
-    readonly steps: readonly Step[],
+    readonly scene: Scene,
     private readonly ownClips?: readonly Playable[],
   ) {}
 
   static of(scene: Scene): Input {
-    return new Input([{ start: 0, scene }]);
+    return new Input(scene);
+  }
+
+  get step(): Step | undefined {
+    return this.steps[this.index];
+  }
+
+  /** The same with no script round it. */
+  get model(): Input {
+    return this;
+  }
+
+  /** The time at which the next step comes by itself. */
+  get endsAt(): number {
+    return Infinity;
   }
 
   get clips(): readonly Playable[] {
-    return this.ownClips ?? this.steps[0].scene.animations;
+    return this.ownClips ?? this.scene.animations;
   }
 
   /** Every scene that may have been drawn. */
   get scenes(): Scene[] {
-    return [...new Set(this.steps.map(({ scene }) => scene))];
+    return [this.scene];
   }
 
-  /** The last step lasts for ever. */
-  stepAt(time: number): Step {
-    return this.steps.findLast(({ start }) => start <= time) ?? this.steps[0];
+  /** The same script at another step, whose model is read if need be. */
+  async openStep(_index: number, _observer: LoadObserver): Promise<Input> {
+    return this;
+  }
+
+  /** Reads what will be wanted next. It never rejects. */
+  async readAhead(_observer: LoadObserver): Promise<void> {}
+
+  /** What it is shown with, given the user's settings. */
+  settingsWith(given: ViewSettings): ViewSettings {
+    return { ...given };
   }
 
   /** Reads it if need be. It stays in memory until `release`, which must be called even if this rejects. */
-  async sceneAt(time: number, _observer: LoadObserver): Promise<Scene> {
-    return this.stepAt(time).scene;
+  async sceneAt(_time: number, _observer: LoadObserver): Promise<Scene> {
+    return this.scene;
   }
 
   /** Returns the scenes that it has let go of, for the renderer to forget. */
@@ -73,15 +104,14 @@ export class Input {
   }
 
   /** Whether the picture changes as time passes. */
-  movesAt({ time, animation }: Moment): boolean {
-    const step = this.stepAt(time);
-    return step !== this.steps.at(-1) || step.scene.animations[animation]?.duration > 0;
+  movesAt({ animation }: Moment): boolean {
+    return this.scene.animations[animation]?.duration > 0;
   }
 
   /** How far into its clip a view is, which may have gone round it many times. */
   timeInClip({ time, animation }: Moment): number {
-    const { duration = 0, playsOnce } = this.clips[animation] ?? {};
-    return playsOnce ? time : duration > 0 ? time % duration : 0;
+    const { duration = 0 } = this.clips[animation] ?? {};
+    return duration > 0 ? time % duration : 0;
   }
 }
 
@@ -89,8 +119,10 @@ export class Input {
 export interface InputSource extends Omit<SceneSource, "open"> {
   /** Advice for a newcomer until their first key. The first line that fits the window is shown. */
   readonly hints?: readonly string[];
+  /** As a command line would give it: a file, the frames of a sequence, or a demo's name. */
+  readonly paths?: readonly string[];
   /** The paths of the files that it reads or names, which nothing may overwrite. */
   namedFiles?(): Promise<Iterable<string>>;
   /** Rejects with an error whose message is one line that names the file, the place and the cause. */
-  open(observer: LoadObserver): Promise<Input>;
+  open(observer: LoadObserver, choose?: StepChoice): Promise<Input>;
 }

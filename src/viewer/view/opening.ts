@@ -52,9 +52,8 @@ const ORBIT_SETTINGS = ["yaw", "pitch", "roll", "zoom", "fov", "ortho", "target"
 
 /** The shot at the settings' time, if nobody steers. It throws if a setting does not suit, with `inputName` before the cause. */
 export function openingShot(features: Features, input: Input, given: ViewSettings, inputName?: string): Shot {
-  const { scene, settings: scripted, caption, sideBySide } = input.stepAt(given.time ?? 0);
-  // Options that place the camera by hand describe a whole view, and so overrule the step's own.
-  const settings = given.target ? { ...scripted, ...given } : { ...given, ...scripted };
+  const { scene, step: { caption, sideBySide, place = inputName } = {} } = input;
+  const settings = { ...input.settingsWith(given) };
   // Paths are traced only while the view is still. A camera that was placed by hand holds too.
   const isHeld = settings.camera !== undefined || settings.target || (settings.mode ?? scene.mode) === "pathtrace";
   settings.spin ??= isHeld ? 0 : input.spin;
@@ -65,7 +64,7 @@ export function openingShot(features: Features, input: Input, given: ViewSetting
     if (ORBIT_SETTINGS.some((name) => settings[name] !== undefined)) Object.assign(view, { camera: undefined });
     return { ...shot, view: applied(settings, shot) };
   } catch (cause) {
-    throw inputName === undefined ? cause : new Error(`${inputName}: ${(cause as Error).message}`, { cause });
+    throw place === undefined ? cause : new Error(`${place}: ${(cause as Error).message}`, { cause });
   }
 }
 
@@ -92,9 +91,14 @@ function applied(settings: ViewSettings, shot: Shot): View {
 
 /** The same view, of a new version of its input. */
 export function reloadedShot({ features, view }: Pick<Shot, "features" | "view">, input: Input): Shot {
-  const context = { scene: input.stepAt(view.time).scene, clips: input.clips };
+  const context = { scene: input.scene, clips: input.clips };
   const fields = features.fields.flatMap(([name, { reloaded }]) =>
     reloaded ? [[name, reloaded(view[name], context)]] : [],
   );
-  return { input, scene: context.scene, features, view: { ...view, ...Object.fromEntries(fields) } };
+  return {
+    input,
+    scene: context.scene,
+    features,
+    view: { ...view, ...Object.fromEntries(fields), caption: input.step?.caption },
+  };
 }

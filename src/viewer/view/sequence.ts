@@ -37,7 +37,7 @@ export class Sequence extends Input {
 
   constructor(first: Scene, parts: SequenceParts) {
     const { length, rate } = parts;
-    super([{ start: 0, scene: first }], [{ name: "frames", duration: length / rate, frames: length }]);
+    super(first, [{ name: "frames", duration: length / rate, frames: length }]);
     [this.rate, this.hull, this.#parts] = [rate, parts.hull, parts];
     this.#frames.set(0, { loading: Promise.resolve(first), scene: this.#adopt(first), bytes: 0, users: 1 });
   }

@@ -11,6 +11,7 @@ export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
     {
       zoom: settings.distance !== undefined && "--distance takes its place",
       fov: view.orbit.orthographic && "the view is orthographic",
+      step: !shot.input.step && "it is for a talk or the tour",
       time: shot.input.clips.length === 0 && "nothing is animated",
     },
     ...features.all.map(({ unused }) => unused?.(shot)),
@@ -23,6 +24,13 @@ export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
     const reason = isForOtherModes ? modesText(view.mode, modes) : reasons[name];
     return reason ? `--${flagName(name)} has no effect: ${reason}` : [];
   });
+}
+
+/** The same as a shot opens. The user's settings may be meant for any step of a script, so there the step's own are checked. */
+export function unusedAtOpening(shot: Shot, settings: ViewSettings): string[] {
+  const { step } = shot.input;
+  if (!step) return unusedSettings(shot, settings);
+  return step.place ? unusedSettings(shot, step.settings).map((line) => `${step.place}: ${line}`) : [];
 }
 
 function modesText(mode: Mode, modes: readonly Mode[]): string {

@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { filmScene } from "../../../src/hosts/export/clip.js";
+import { filmShots, shotsOfScene } from "../../../src/hosts/export/clip.js";
 import { Renderer } from "../../../src/render/renderer.js";
 import { cubeScene } from "../../viewer/scenes.js";
 import { shotOf } from "../../viewer/views.js";
@@ -9,7 +9,8 @@ function film(animation?: string) {
   const apply = vi.fn();
   scene.animations.push({ name: "run", duration: 3, apply });
   const plan = { settings: {}, viewport: { width: 4, height: 4 }, fps: 10, frames: undefined };
-  return { apply, clip: filmScene(new Renderer(), shotOf({ animation }, scene), plan, () => {}) };
+  const shot = shotOf({ animation }, scene);
+  return { apply, clip: filmShots(new Renderer(), shot, shotsOfScene(shot, plan), plan.viewport, () => {}) };
 }
 
 it.each(["run", "2"])("plays one loop of the animation called %j", async (name) => {

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { demos } from "../../../src/hosts/demos.js";
 import { timelineReading } from "../../../src/viewer/features/timeline/reading.js";
+import { startOf } from "../../../src/viewer/view/script.js";
 import { cubeScene } from "../scenes.js";
 import { steered } from "../steered.js";
 import { openingView } from "../views.js";
@@ -36,9 +37,7 @@ it("lists the choices for a wrong name", () => {
 
 it("opens the tour at a time, with no bar", async () => {
   const tour = await demos.find(({ name }) => name === "tour").play({ warn() {}, progress() {} });
-  const { live, press } = await steered(tour, { time: tour.steps[3].start });
-  expect(live.view.caption).toBe(tour.steps[3].caption);
-  press(",");
-  expect(live.view.caption).toBe(tour.steps[2].caption);
+  const { live } = await steered(tour, { time: startOf(tour.steps, 3) + 1 });
+  expect(live.view).toMatchObject({ caption: tour.steps[3].caption, time: 1, paused: true });
   expect(barOf(live)).toBe("");
 });

@@ -168,7 +168,7 @@ export class Thumbnails {
       return {
         pixels: await drawThumbnail(
           state,
-          input.steps[0].scene,
+          input.scene,
           { ...style, settings },
           { progress: pause, signal: stop.signal },
         ),

@@ -19,7 +19,7 @@ const LOOSE_MATCH = 10;
 
 /** These suit any model, and so come after what suits this one, in this order. */
 const EVERYDAY = [
-  ...["next", "next-mode", "toggle-pause", "fit", "next-section", "measure", "info", "snapshot", "record"],
+  ...["next-input", "next-mode", "toggle-pause", "fit", "next-section", "measure", "info", "snapshot", "record"],
   ...["next-glyphs", "thumbnails", "reset", "toggle-edges", "toggle-shadows", "print-options"],
 ];
 

@@ -17,7 +17,7 @@ export const inputControls: Controls = {
   title: "Viewer",
   commands: [
     {
-      name: "next",
+      name: "next-input",
       help: "next input",
       keys: ["tab"],
       needsNoModel: true,
@@ -25,7 +25,7 @@ export const inputControls: Controls = {
       run: ({ state }) => state.step(1),
     },
     {
-      name: "previous",
+      name: "previous-input",
       help: "previous input",
       keys: ["S-tab"],
       needsNoModel: true,

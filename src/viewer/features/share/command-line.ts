@@ -19,10 +19,12 @@ const NOT_PRINTED = ["camera", "spin", "detail", "device", "threads"];
 /** The arguments with which `render` draws a shot. `settings` are those that the viewer was given. */
 export function argumentsFor(shot: Shot, settings: ViewSettings, controls: readonly Controls[]): string[] {
   const { input, scene, view, features } = shot;
-  const usual = openingShot(features, input, { time: view.time }).view;
-  const changed = features
-    .differences(view, usual)
-    .filter(([name, { flag }]) => flag && typeof view[name] !== "object" && !NOT_PRINTED.includes(name));
+  const usual = openingShot(features, input, { step: input.index + 1, time: view.time }).view;
+  // A talk's line may be pasted into a step, so it also has what the step itself sets.
+  const bare = input.step?.place ? openingShot(features, input.model, {}).view : usual;
+  const changed = [...new Set([usual, bare].flatMap((other) => features.differences(view, other)))].filter(
+    ([name, { flag }]) => flag && typeof view[name] !== "object" && !NOT_PRINTED.includes(name),
+  );
   const { background, environment, lightTurn } = view;
   const options: PrintedSettings = Object.assign(
     cameraOptions(scene, view),
@@ -31,8 +33,9 @@ export function argumentsFor(shot: Shot, settings: ViewSettings, controls: reado
     {
       lightTurn: lightTurn.some(degrees) ? lightTurn.map(degrees).join() : undefined,
       background: typeof background === "object" ? hexOf(background) : background,
-      environment: environment === usual.environment ? undefined : environmentName(environment),
-      sequence: settings.sequence || undefined,
+      environment: environment === bare.environment ? undefined : environmentName(environment),
+      step: input.step && input.index + 1,
+      sequence: (input.step?.settings ?? settings).sequence || undefined,
     },
   );
   return Object.entries(options).flatMap(([name, value]) => [value ?? []].flat().flatMap((one) => wordsFor(name, one)));

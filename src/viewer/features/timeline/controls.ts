@@ -13,10 +13,10 @@ const hasClips = ({ live }: Context): true | string => live.input.clips.length >
 /** Pauses at the next whole frame, or the one before, going round at the ends. */
 function stepFrame(live: LiveView, way: 1 | -1): void {
   const { input, view } = live;
-  const [{ duration, playsOnce }, { rate }] = [input.clips[view.animation], input];
+  const [{ duration }, { rate }] = [input.clips[view.animation], input];
   const frame = way * (Math.floor(way * input.timeInClip(view) * rate + 1e-3) + 1);
   const frames = Math.max(1, Math.ceil(duration * rate - 1e-3));
-  const loops = Number.isFinite(duration) && !playsOnce;
+  const loops = Number.isFinite(duration);
   live.set({ time: (loops ? (frame + frames) % frames : Math.max(0, frame)) / rate, paused: true });
 }
 
@@ -27,15 +27,6 @@ function changeSpeed(live: LiveView, way: 1 | -1): string {
 }
 
 const commandsFor = (which: string, way: 1 | -1, keys: string[], frameKey: string): Command[] => [
-  {
-    name: `${which}-step`,
-    help: `${which} step`,
-    keys,
-    isSuggested: true,
-    when: ({ live }) => live.input.steps.length > 1,
-    run: ({ live, live: { input, view } }) =>
-      live.set({ time: neighbor(input.steps, input.stepAt(view.time), way).start, paused: false }),
-  },
   {
     name: `${which}-animation`,
     help: `${which} animation`,
@@ -73,10 +64,6 @@ export const timelineControls: Controls = {
     },
   ],
   reading: timelineReading,
-  status({ input, view }) {
-    const short = `step ${input.steps.indexOf(input.stepAt(view.time)) + 1}/${input.steps.length}`;
-    return input.steps.length > 1 ? { text: `${short}  n next  N back  space pause`, short, priority: 75 } : undefined;
-  },
   printed({ input, view }) {
     if (input.clips.length === 0) return {};
     return {

@@ -11,7 +11,7 @@ export function timelineReading({ input, scene, view }: LiveView): Line[] {
   const { clips } = input;
   const { name = "", duration = 0, frames } = clips[view.animation] ?? {};
   const isAmbient = scene.staged || !Number.isFinite(duration);
-  if (duration === 0 || input.steps.length > 1 || (isAmbient && !view.paused && view.speed === 1)) return [];
+  if (duration === 0 || input.step || (isAmbient && !view.paused && view.speed === 1)) return [];
   const moment = input.timeInClip(view);
   const title = [
     strong(`${shortened(name || "animation", MAX_NAME)} `),

@@ -1,0 +1,153 @@
+// A script is a list of steps: a talk, or the tour.
+
+import type { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import type { ViewSettings } from "../options/table.js";
+import { Input, type InputSource, type Playable, type Step } from "./input.js";
+import type { Moment } from "./view.js";
+
+/** A model that is in memory, or on its way there. */
+interface Reading {
+  readonly input: Promise<Input>;
+  /** Whoever asked for it last is told how far it has got. */
+  observer: LoadObserver;
+  /** They wait until one of the model's steps is opened. */
+  readonly warnings: string[];
+}
+
+/** Reads the steps' models as they are wanted, and keeps those of the last step opened and of its two neighbours. */
+export class Script {
+  /** For a server, whose visitors may be at any step. */
+  keepsAll = false;
+  /** Is called when a model has been read, or has failed to be. */
+  onRead: (() => void) | undefined;
+  readonly #readings = new Map<InputSource, Reading>();
+
+  /** There is at least one step. Unless it `playsByItself`, each waits for a key. */
+  constructor(
+    readonly steps: readonly Step[],
+    public playsByItself: boolean,
+  ) {}
+
+  async open(index: number, observer: LoadObserver): Promise<ScriptInput> {
+    const near = this.steps.slice(Math.max(0, index - 1), index + 2).map(({ model }) => model);
+    for (const model of this.#readings.keys())
+      if (!this.keepsAll && !near.includes(model)) this.#readings.delete(model);
+    const { model } = this.steps[index];
+    // A reading that another began may have been cancelled by them.
+    const input = await (this.#readings.has(model) ? this.read(model, observer).catch(() => {}) : undefined);
+    const opened = input ?? (await this.read(model, observer));
+    for (const warning of this.#readings.get(model)?.warnings.splice(0) ?? []) observer.warn(warning);
+    return new ScriptInput(this, index, opened);
+  }
+
+  read(model: InputSource, observer: LoadObserver): Promise<Input> {
+    const known = this.#readings.get(model);
+    if (known) return Object.assign(known, { observer }).input;
+    const warnings: string[] = [];
+    const begin = async (): Promise<Input> => {
+      try {
+        // The reading has to be listed before its first progress.
+        await undefined;
+        return await model.open({
+          warn: (line) => warnings.push(line),
+          progress: (done) => reading.observer.progress(done),
+        });
+      } catch (error) {
+        if (this.#readings.get(model) === reading) this.#readings.delete(model);
+        throw error;
+      } finally {
+        this.onRead?.();
+      }
+    };
+    const reading: Reading = { observer, warnings, input: begin() };
+    this.#readings.set(model, reading);
+    return reading.input;
+  }
+}
+
+/** A script, open at one of its steps. It plays as that step's model does, on a clock that starts with the step. */
+export class ScriptInput extends Input {
+  override readonly steps: readonly Step[];
+  override readonly rate: number;
+  override readonly hull: Scene | undefined;
+  /** A step shows the view that was written for it. */
+  override readonly spin = 0;
+  readonly #model: Input;
+
+  constructor(
+    readonly script: Script,
+    override readonly index: number,
+    model: Input,
+  ) {
+    super(model.scene);
+    [this.steps, this.rate, this.hull, this.#model] = [script.steps, model.rate, model.hull, model];
+  }
+
+  override get model(): Input {
+    return this.#model;
+  }
+
+  override get clips(): readonly Playable[] {
+    return this.#model.clips;
+  }
+
+  override get scenes(): Scene[] {
+    return this.#model.scenes;
+  }
+
+  override get endsAt(): number {
+    return this.script.playsByItself && this.index + 1 < this.steps.length ? this.steps[this.index].seconds : Infinity;
+  }
+
+  override sceneAt(time: number, observer: LoadObserver): Promise<Scene> {
+    return this.#model.sceneAt(time, observer);
+  }
+
+  override release(time: number): Scene[] {
+    return this.#model.release(time);
+  }
+
+  override movesAt(moment: Moment): boolean {
+    return this.endsAt < Infinity || this.#model.movesAt(moment);
+  }
+
+  override timeInClip(moment: Moment): number {
+    return this.#model.timeInClip(moment);
+  }
+
+  override openStep(index: number, observer: LoadObserver): Promise<Input> {
+    return this.script.open(index, observer);
+  }
+
+  override async readAhead(observer: LoadObserver): Promise<void> {
+    const next = this.steps[this.index + 1];
+    // What is wrong with it is said when its step is opened.
+    if (next) await this.script.read(next.model, observer).catch(() => {});
+  }
+
+  override settingsWith(given: ViewSettings): ViewSettings {
+    const { settings: own } = this.steps[this.index];
+    // Options that place the camera by hand describe a whole view, and so overrule the step's own.
+    const merged = given.target ? { ...own, ...given } : { ...given, ...own };
+    if (given.time === undefined) return { ...merged, time: own.time };
+    if (given.step !== undefined) return { ...merged, time: given.time };
+    return { ...merged, time: own.time ?? Math.max(0, given.time - startOf(this.steps, this.index)) };
+  }
+}
+
+/** When a step begins, in seconds, if the script plays by itself. */
+export const startOf = (steps: readonly Step[], index: number): number =>
+  steps.slice(0, index).reduce((sum, { seconds }) => sum + seconds, 0);
+
+/** The index of the step that `--step` names, or else of that which `--time` falls in. */
+export function stepAskedFor(steps: readonly Step[], { step, time = 0 }: Pick<ViewSettings, "step" | "time">): number {
+  if (step !== undefined && step > steps.length) throw new Error(`no step ${step}; the last is ${steps.length}`);
+  if (step !== undefined) return step - 1;
+  let [index, end] = [0, steps[0].seconds];
+  while (end <= time && index + 1 < steps.length) end += steps[++index].seconds;
+  return index;
+}
+
+/** For any step but the one that the user opened. */
+export const withoutStart = ({ step, time, ...settings }: ViewSettings): ViewSettings => settings;
