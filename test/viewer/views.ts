@@ -35,6 +35,7 @@ export function keyboardOf(live) {
     live,
     features: FEATURES,
     notices: new Notices(),
+    playlist: { length: 1 },
     say,
     emit: () => say(undefined),
   });

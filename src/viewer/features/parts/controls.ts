@@ -119,7 +119,7 @@ export const partControls: Controls = {
     {
       name: "explode-further",
       help: "move the parts apart, or back",
-      isSuggested: ({ live }) => !live.scene.staged && live.input.steps.length === 1,
+      isSuggested: ({ live }) => !live.scene.staged && !live.input.step,
       keys: ["S-x"],
       when: ({ live }) => partsOf(live.scene).length > 1 || "the model is all one part",
       run: ({ live }) => explode(live, EXPLOSIONS.find((amount) => amount > live.view.explode) ?? 0),
