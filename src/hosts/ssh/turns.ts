@@ -1,3 +1,5 @@
+import { Crowding } from "./crowding.js";
+
 /** Milliseconds of work after which the event loop gets to read keys and answers. */
 const BATCH = 4;
 /** Every job counts as at least this many milliseconds, so that visitors with cheap frames simply go in turn. */
@@ -25,6 +27,7 @@ interface Account {
  * costly one, and those with costly frames divide what is left.
  */
 export class Turns {
+  readonly crowding = new Crowding();
   readonly #waiting = new Set<Account>();
   /** What the last to be served had spent. Nobody starts further behind, so that resting saves up no credit. */
   #clock = 0;
@@ -73,6 +76,7 @@ export class Turns {
     next.jobs[0]();
     await promisesSettled();
     const end = performance.now();
+    this.crowding.record(start, end, this.#waiting.size);
     // One slow job is likely a garbage collection or a busy machine, which its owner should not sit out in a crowd.
     const charge = Math.max(LEAST_CHARGE, Math.min(end - start, next.ceiling));
     next.spent += charge / Math.max(1, next.headCount());

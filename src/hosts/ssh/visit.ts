@@ -52,6 +52,7 @@ export class Visit {
     this.#terminal.enter();
     // The host grants no saving and no suspending, and keeps the scenes.
     this.#state = new ViewerState(stateOptions);
+    this.#state.isHurried = () => turns.crowding.isCrowded;
     exhibit.keepUpToDate(this.#state);
     this.#state.on("close", (error) => void this.#onViewerClosed(error));
     const follower = presentation && new Follower(presentation, this.#state, this.#terminal, turns, takeTurn);

@@ -129,6 +129,7 @@ export class Animator {
     const screen = this.#target.measure();
     const { viewport, backdrop } = screen;
     painter.fit(viewport, backdrop);
+    painter.isHurried = state.isHurried();
     if (live) {
       try {
         live.advance(seconds);

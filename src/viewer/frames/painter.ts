@@ -56,6 +56,8 @@ export class Painter {
   sharp: SharpPicture | undefined;
   /** What drew the picture last. */
   device = "cpu";
+  /** Sketches go without anti-aliasing, unless it was asked for. */
+  isHurried = false;
   readonly #renderer: Renderer;
   readonly #warn: (message: string) => void;
   readonly #preparation: Preparation;
@@ -213,18 +215,19 @@ export class Painter {
   /** What was learnt about the time a frame takes holds until the plan is for a different kind of frame. */
   #governorFor(shot: Shot, { visibility, shading, castsRays, aa, cost }: FramePlan): QualityGovernor {
     const pixels = this.picture.pixels.length;
-    const kind = [shot.scene, pixels, visibility, shading, castsRays, aa, cost.msPerSample];
-    return this.#governorOf.of(
-      kind,
-      () => new QualityGovernor(pixels, shot.view.aa ?? Math.min(aa, MOVING_AA), CAUTION * cost.msPerSample),
-    );
+    const mostAa = shot.view.aa ?? Math.min(aa, this.isHurried ? 1 : MOVING_AA);
+    const kind = [shot.scene, pixels, visibility, shading, castsRays, aa, mostAa, cost.msPerSample];
+    return this.#governorOf.of(kind, () => new QualityGovernor(pixels, mostAa, CAUTION * cost.msPerSample));
   }
 
   /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */
   async #planFor(shot: Shot, tooSlow: AbortController): Promise<FramePlan | undefined> {
     const { scene, view, revision } = shot;
-    const { orbit, time, lightTurn, ...options } = view;
-    const known = this.#planOf.of([scene, revision, ...Object.values(options)], () => ({}));
+    const inputs: unknown[] = [scene, revision];
+    for (const name in view) {
+      if (name !== "orbit" && name !== "time" && name !== "lightTurn") inputs.push(view[name as keyof View]);
+    }
+    const known = this.#planOf.of(inputs, () => ({}));
     if (known.plan) return known.plan;
     await this.#renderer.prepare(scene, oneSlice(tooSlow, this.#warn), sceneOptions(shot));
     if (!tooSlow.signal.aborted) known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });

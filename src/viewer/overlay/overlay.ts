@@ -42,7 +42,8 @@ export class Overlay {
     dialog: new Memo<PanelLayout>(),
     notice: new Memo<PanelLayout>(),
     panel: new Memo<PanelLayout>(),
-    status: new Memo<PanelLayout>(),
+    // The rate of frames wavers between a few values.
+    status: new Memo<PanelLayout>(4),
   };
   #cells = new CellGrid(0, 0);
 

@@ -79,6 +79,7 @@ export class LiveView {
 
   get shown(): View {
     return this.#shown.of([this.#view, this.#aside], () => {
+      if (!this.#glide.moving && this.#aside === 0) return this.#view;
       const { aside, ...view } = this.#glide.shown(this.#wanted);
       return aside && !view.orbit.stride ? { ...view, orbit: panned(view.orbit, -aside, 0) } : view;
     });

@@ -57,6 +57,8 @@ export class ViewerState extends EventEmitter<StateEvents> {
   coveredFraction = 0;
   /** What the host adds to the status line. */
   hostStatus: readonly StatusItem[] = [];
+  /** Whether the host has too many viewers to draw all their frames in time. */
+  isHurried = (): boolean => false;
   /** What drew the picture last: `cpu`, or the name of a GPU. */
   device = "cpu";
   cover: Cover | undefined;

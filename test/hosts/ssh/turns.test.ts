@@ -1,4 +1,5 @@
 import { afterEach, expect, it, vi } from "vitest";
+import { Crowding } from "../../../src/hosts/ssh/crowding.js";
 import { Turns } from "../../../src/hosts/ssh/turns.js";
 
 afterEach(() => vi.useRealTimers());
@@ -20,4 +21,17 @@ it("lets a visitor whose frame is about to be asked for go between another's two
     vi.advanceTimersByTime(1);
   }
   expect(order).toEqual(["light", "heavy", "light", "heavy"]);
+});
+
+it("is crowded while many wait for a busy thread, but not for one slow visitor, nor once the crowd has gone", () => {
+  const crowding = new Crowding();
+  let now = performance.now();
+  const after = (seconds, { jobMs, everyMs = jobMs, waiting }) => {
+    for (const end = now + 1000 * seconds; now < end; now += everyMs) crowding.record(now, now + jobMs, waiting);
+    return crowding.isCrowded;
+  };
+  expect(after(3, { jobMs: 28, waiting: 2 })).toBe(false);
+  expect(after(3, { jobMs: 0.5, waiting: 60 })).toBe(true);
+  expect(after(20, { jobMs: 0.3, everyMs: 0.4, waiting: 2 })).toBe(true);
+  expect(after(3, { jobMs: 0.3, everyMs: 3, waiting: 0 })).toBe(false);
 });
