@@ -10,7 +10,7 @@ import { playInput } from "../hosts/inputs.js";
 import { MAX_SIDE } from "../render/options.js";
 import { Renderer } from "../render/renderer.js";
 import { colorDepthOf, demandedColorDepth } from "../terminal/color-depth.js";
-import { defaultGlyphs, isPixelProtocol, pictureSize, pixelsPerCell } from "../terminal/glyph-sets.js";
+import { glyphsFor, isPixelProtocol, pictureSize, pixelsPerCell } from "../terminal/glyph-sets.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import { UsageError } from "./command.js";
 import { withProgress } from "./progress.js";
@@ -93,13 +93,14 @@ function formatOf(output: string): ExportFormat {
 
 function textStyle({ output, color = "auto", glyphs }: ExportOptions, format: ExportFormat): ExportJob["style"] {
   if (format === EXPORT_FORMATS.txt) {
-    if (glyphs && isPixelProtocol(glyphs)) throw new UsageError(`a .txt file cannot hold ${glyphs}; write a .ans`);
-    return { depth: "none", glyphs: glyphs ?? defaultGlyphs("none") };
+    if (isPixelProtocol(glyphsFor(glyphs, "none")))
+      throw new UsageError(`a .txt file cannot hold ${glyphs}; write a .ans`);
+    return { depth: "none", glyphs: glyphsFor(glyphs, "none") };
   }
   // A file will be shown on some other terminal, so what this one can do has no bearing on it.
   const usual = output === STANDARD_OUTPUT ? colorDepthOf(process.env) : demandedColorDepth(process.env);
   const depth = color === "auto" ? (usual ?? "truecolor") : color;
-  return { depth, glyphs: glyphs ?? defaultGlyphs(depth) };
+  return { depth, glyphs: glyphsFor(glyphs, depth) };
 }
 
 function pixelViewport([width, height]: readonly [number, number]): ExportJob["viewport"] {

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { withSequences } from "../hosts/sequences.js";
 import { listWithTalks } from "../hosts/talk/with-talks.js";
 import type { ViewSettings } from "../viewer/options/table.js";
@@ -25,8 +26,16 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
     const inputs =
       settings.sequence || settings.time !== undefined ? await withSequences(listed, args, settings) : listed;
     const { exportInput } = await import("./export.js");
-    return exportInput(inputs[0], { ...settings, output: "-", size });
+    await exportInput(inputs[0], { ...settings, output: "-", size });
+    if (isSshWithoutTerminal()) console.error("rastty: this is one frame; for the viewer, log in with ssh -t");
+    return;
   }
   const { runLocalViewer } = await import("../hosts/local.js");
   process.exitCode = await runLocalViewer(args, settings, { watch, listen });
+}
+
+/** As in `ssh host rastty`, unless the frame was sent to a file there. */
+function isSshWithoutTerminal(): boolean {
+  const { env, stdout, stderr } = process;
+  return Boolean(env.SSH_CONNECTION) && !env.SSH_TTY && !stderr.isTTY && !fstatSync(stdout.fd).isFile();
 }

@@ -2,6 +2,7 @@ import { openSync } from "node:fs";
 import { ReadStream } from "node:tty";
 import type { ColorDepth } from "../terminal/color-depth.js";
 import { LEAVE, Terminal } from "../terminal/terminal.js";
+import { ImageFiles } from "./image-files.js";
 import { ENDING_SIGNALS, hasJobControl } from "./signals.js";
 import { leaveRestoration } from "./supervision.js";
 
@@ -13,6 +14,7 @@ export class Tty {
   readonly terminal: Terminal;
   /** Where this is false, `suspend` does nothing. */
   readonly canSuspend = hasJobControl();
+  readonly #files = new ImageFiles();
   readonly #keyboard: ReadStream;
   /** Taking and giving back the terminal, which must not overlap. */
   #changing: Promise<void> = Promise.resolve();
@@ -29,7 +31,9 @@ export class Tty {
       ...size(),
       environment: process.env,
       depth,
-      askTmux: async () => (await import("./tmux.js")).tmuxShowsSixel(),
+      askTmux: async () => (await import("./tmux.js")).askTmux(),
+      isMoshOld: async () => (await import("./mosh.js")).isMoshOld(),
+      files: this.#files,
     });
     this.#keyboard.on("error", onLost).on("end", onLost);
     stdout.on("error", onLost).on("resize", this.#onResize);
@@ -79,6 +83,7 @@ export class Tty {
     this.#isTaken = false;
     leaveRestoration("");
     await this.terminal.leave();
+    this.#files.clear();
     this.#keyboard.off("data", this.#onData).pause().setRawMode(false);
   }
 
@@ -99,7 +104,10 @@ export class Tty {
   };
 
   /** Node itself puts echo and line editing back. */
-  readonly #onExit = (): void => this.terminal.abandon();
+  readonly #onExit = (): void => {
+    this.terminal.abandon();
+    this.#files.clear();
+  };
 }
 
 /**

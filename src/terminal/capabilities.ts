@@ -6,7 +6,9 @@ import { pack } from "./rgb.js";
 /** What a terminal has said about itself. */
 export interface Capabilities {
   /** Those that need special care, where they can be told by their replies. */
-  readonly program?: "tmux" | "screen" | "apple" | "other";
+  readonly program?: "tmux" | "screen" | "apple" | "mosh" | "other";
+  /** What it calls itself, with its version. */
+  readonly name?: string;
   /** The first of its device attributes. */
   readonly model?: number;
   readonly truecolor?: boolean;
@@ -16,6 +18,8 @@ export interface Capabilities {
   /** The size of all the cells together, from terminals that do not give one cell's. */
   readonly textArea?: CellSize;
   readonly kitty?: boolean;
+  /** It has read a picture from a file of ours, so it is on this machine. */
+  readonly readsFiles?: boolean;
   readonly sixel?: boolean;
   readonly sixelColors?: number;
   readonly sixelLimit?: CellSize;
@@ -41,8 +45,14 @@ const ASK_KITTY = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
 export const PLAIN_QUERIES = ASK_BACKGROUND + ASK_SIZES + ASK_SIXEL_COLORS + ASK_VERSION;
 export const STRING_QUERIES = ASK_STYLE + ASK_TERMINFO + ASK_KITTY;
 
-/** In the secondary device attributes: Apple's whole reply, and the types that are the letters S and T. */
-const APPLE_VERSION = "\x1b[>1;95;0c";
+/** The id in the query that asks a terminal to read a file. */
+export const FILE_QUERY_ID = 32;
+
+/** In the secondary device attributes: whole replies, and the types that are the letters S and T. */
+const PROGRAMS_BY_REPLY: Readonly<Record<string, Capabilities["program"]>> = {
+  "\x1b[>1;95;0c": "apple",
+  "\x1b[>1;10;0c": "mosh",
+};
 const PROGRAMS_BY_TYPE: Readonly<Record<string, Capabilities["program"]>> = { 83: "screen", 84: "tmux" };
 const VT102 = 6;
 
@@ -67,12 +77,15 @@ export function readCapabilities(reply: string, known: Capabilities = {}): Capab
     return { model, sixel: features.includes(4) };
   }
   const version = /^\x1b\[>(\d+)[\d;]*c$/.exec(reply);
-  if (version) return { program: reply === APPLE_VERSION ? "apple" : (PROGRAMS_BY_TYPE[version[1]] ?? "other") };
+  if (version) return { program: PROGRAMS_BY_REPLY[reply] ?? PROGRAMS_BY_TYPE[version[1]] ?? "other" };
   if (reply.startsWith("\x1b_Gi=31;OK")) return { kitty: true };
+  if (reply.startsWith(`\x1b_Gi=${FILE_QUERY_ID};OK`)) return { readsFiles: true };
   if (/^\x1bP[01]\$r.*48[:;]2[:;]+(\d+[:;])?1[:;]2[:;]3\D|^\x1bP1\+r(524742|5463)/.test(reply))
     return { truecolor: true };
   // tmux answers neither question, but takes 24-bit colour and reduces it itself for an outer terminal that lacks it.
   if (reply.startsWith("\x1bP>|tmux")) return { program: "tmux", truecolor: true };
+  const name = /^\x1bP>\|([ -~]{1,80})/.exec(reply)?.[1];
+  if (name) return { name };
 
   const color = /^\x1b\]11;rgba?:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})/i.exec(reply);
   if (color) {
@@ -85,6 +98,20 @@ export function readCapabilities(reply: string, known: Capabilities = {}): Capab
   if (item === 1) return { sixelColors: first };
   // The limit and the area come in the same form, and in that order.
   return item === 2 ? { sixelLimit: known.sixelArea, sixelArea: { width: first, height: second } } : undefined;
+}
+
+/** The terminals that are known to have what no query tells, by their names, and the first version that has it. */
+const KNOWN_TO_HAVE = {
+  iterm: { iterm2: 0, wezterm: 0, mintty: 0, konsole: 0, mlterm: 0 },
+  placeholders: { kitty: 0.028, ghostty: 0 },
+  octants: { kitty: 0.04, ghostty: 0, foot: 1.02, vte: 7800 },
+} satisfies Record<string, Record<string, number>>;
+
+/** `name` is a terminal's own, such as `kitty(0.41.1)`, whose version counts as 0.041. */
+export function isKnownToHave(ability: keyof typeof KNOWN_TO_HAVE, name = ""): boolean {
+  const [, program = "", major = 0, minor = 0] = /^(\w+)[ (]*(\d+)?\.?(\d+)?/.exec(name.toLowerCase()) ?? [];
+  const versions: Record<string, number> = KNOWN_TO_HAVE[ability];
+  return Number(`${major}.${String(minor).padStart(3, "0")}`) >= versions[program];
 }
 
 /** The size of a cell, where the terminal has given a believable one. */

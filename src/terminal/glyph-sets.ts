@@ -1,11 +1,15 @@
 import { choiceFrom, wholeNumberFrom } from "../arguments/check.js";
 import type { ColorDepth } from "./color-depth.js";
 
-export const GLYPH_SETS = ["half", "ascii", "braille", "quadrant", "sextant", "kitty", "sixel"] as const;
+/** The sets that send real pixels, which only some terminals take. The best is first. */
+export const PIXEL_PROTOCOLS = ["kitty", "iterm", "sixel"] as const;
+export type PixelProtocol = (typeof PIXEL_PROTOCOLS)[number];
+export const GLYPH_SETS = ["half", "ascii", "braille", "quadrant", "sextant", "octant", ...PIXEL_PROTOCOLS] as const;
 export type GlyphSet = (typeof GLYPH_SETS)[number];
-/** The sets that send real pixels, which only some terminals take. */
-export type PixelProtocol = "kitty" | "sixel";
 export type TextGlyphSet = Exclude<GlyphSet, PixelProtocol>;
+/** `auto` is the default set, and in the viewer also the screen's own pixels for a picture at rest. */
+export const GLYPH_CHOICES = ["auto", ...GLYPH_SETS] as const;
+export type GlyphChoice = (typeof GLYPH_CHOICES)[number];
 
 /** In the screen's pixels. */
 export interface CellSize {
@@ -30,11 +34,15 @@ const PIXELS_PER_CELL: Readonly<Record<TextGlyphSet, CellSize>> = {
   braille: { width: 2, height: 4 },
   quadrant: { width: 2, height: 2 },
   sextant: { width: 2, height: 3 },
+  octant: { width: 2, height: 4 },
 };
 
-export const isPixelProtocol = (glyphs: GlyphSet): glyphs is PixelProtocol => glyphs === "kitty" || glyphs === "sixel";
+export const isPixelProtocol = (glyphs: GlyphSet): glyphs is PixelProtocol => !(glyphs in PIXELS_PER_CELL);
 
-export const defaultGlyphs = (depth: ColorDepth): GlyphSet => (depth === "none" ? "ascii" : "half");
+/** The set that a choice comes to, for all but the viewer's pictures at rest. */
+export function glyphsFor(choice: GlyphChoice | undefined, depth: ColorDepth): GlyphSet {
+  return choice && choice !== "auto" ? choice : depth === "none" ? "ascii" : "half";
+}
 
 export function pixelsPerCell(glyphs: GlyphSet, cell: CellSize = USUAL_CELL): CellSize {
   return isPixelProtocol(glyphs) ? cell : PIXELS_PER_CELL[glyphs];

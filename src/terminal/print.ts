@@ -5,8 +5,9 @@ import { CellGrid, EMPTY } from "./cells.js";
 import { pixelsPerCell, USUAL_CELL } from "./glyph-sets.js";
 import { pictureToCells } from "./glyphs/index.js";
 import { MAX_CELL_BYTES, Pen } from "./pen.js";
+import { itermImage } from "./pixels/iterm.js";
 import { kittyImage } from "./pixels/kitty.js";
-import { opaquePixel, overBackground } from "./pixels/layers.js";
+import { opaquePixel, withoutAlpha } from "./pixels/protocols.js";
 import { writeSixel } from "./pixels/sixel.js";
 import { indexColors } from "./pixels/sixel-palette.js";
 import { styleFrom, type TextStyleOptions } from "./style-from.js";
@@ -18,16 +19,14 @@ export function printPicture(picture: Framebuffer, options: PrintOptions = {}): 
   checkSettings(options, "printPicture", ["glyphs", "depth", "background"]);
   const { depth, glyphs, background } = styleFrom(options);
   const out = new ByteWriter();
+  // Naming only the rows lets the terminal keep the picture's shape, whatever its cells measure.
+  const rows = Math.ceil(picture.height / USUAL_CELL.height);
   if (glyphs === "kitty") {
-    // Naming only the rows lets the terminal keep the picture's shape, whatever its cells measure.
-    out.append(`${kittyImage(picture.pixels, picture.width, `r=${Math.ceil(picture.height / USUAL_CELL.height)}`)}\n`);
+    out.append(`${kittyImage(picture, `r=${rows}`).join("")}\n`);
+  } else if (glyphs === "iterm") {
+    out.append(`${itermImage(picture, `height=${rows}`)}\n`);
   } else if (glyphs === "sixel") {
-    const backgroundPixel = opaquePixel(background ?? 0);
-    const pixels = picture.pixels.map((pixel) => {
-      if (background === undefined) return pixel >>> 31 ? pixel | 0xff000000 : 0;
-      return pixel >>> 24 ? overBackground(pixel, backgroundPixel) : 0;
-    });
-    writeSixel(out, indexColors(pixels, backgroundPixel), picture.width);
+    writeSixel(out, indexColors(withoutAlpha(picture.pixels, background), opaquePixel(background ?? 0)), picture.width);
     out.append("\n");
   } else {
     const { width, height } = pixelsPerCell(glyphs);

@@ -3,10 +3,12 @@ import type { Framebuffer } from "../image/framebuffer.js";
 import { CellGrid, EMPTY } from "./cells.js";
 import type { ColorDepth } from "./color-depth.js";
 import { CellEncoder } from "./encoder.js";
-import { type CellSize, type GlyphSet, isPixelProtocol, USUAL_CELL } from "./glyph-sets.js";
+import { type CellSize, isPixelProtocol, USUAL_CELL } from "./glyph-sets.js";
 import { pictureToCells } from "./glyphs/index.js";
 import { nearestColor } from "./palette.js";
-import { KittyLayer, type PixelLayer, SixelLayer } from "./pixels/layers.js";
+import { PixelLayer } from "./pixels/layers.js";
+import type { ImageStyle } from "./pixels/protocols.js";
+import type { SharpLayer } from "./pixels/sharp-layer.js";
 import { RateControl } from "./rate-control.js";
 import { styleFrom, type TextStyleOptions } from "./style-from.js";
 
@@ -26,6 +28,14 @@ export interface ScreenFrame extends TextStyleOptions {
   readonly tolerance?: number;
   /** About how many bytes the cells may take. Colour and detail are given up to keep to it: see `isExact`. */
   readonly budget?: number;
+}
+
+/** What only a live terminal adds to a frame. */
+interface Session {
+  /** How images reach it. */
+  readonly route?: Pick<ImageStyle, "usesPlaceholders" | "writeFile">;
+  /** It takes the place of the picture's cells. */
+  readonly sharp?: SharpLayer;
 }
 
 const SETTINGS = [
@@ -52,6 +62,7 @@ export class Screen {
   readonly #rateControl = new RateControl(this.#encoder);
   #cells = new CellGrid(0, 0);
   #layer: PixelLayer | undefined;
+  #sharp: SharpLayer | undefined;
   /** Sums up what the screen's contents depend on: when it changes, they are drawn afresh. */
   #layout = "";
   #isExact = true;
@@ -62,7 +73,7 @@ export class Screen {
   }
 
   /** The bytes that turn the last frame into this one, followed by `suffix`; none if nothing changes. */
-  update(frame: ScreenFrame, suffix = ""): Uint8Array {
+  update(frame: ScreenFrame, suffix = "", { route, sharp }: Session = {}): Uint8Array {
     checkSettings(frame, "a screen's frame", SETTINGS);
     const { glyphs, depth, background } = styleFrom(frame);
     const {
@@ -77,18 +88,19 @@ export class Screen {
     const [columns, rows] = [wholeNumberFrom(frame.columns, "columns"), wholeNumberFrom(frame.rows, "rows")];
     if (!(budget >= 1)) throw new RangeError(`budget must be at least 1 byte, not ${budget}`);
     out.append(BEGIN_UPDATE);
-    this.#clearIfChanged({ columns, rows, picture }, glyphs, background);
+    const style =
+      picture && isPixelProtocol(glyphs) ? { protocol: glyphs, cell, background, sixelColors, ...route } : undefined;
+    this.#clearIfChanged({ columns, rows, picture }, style, sharp);
     const cells = this.#cells;
     if (picture && !isPixelProtocol(glyphs))
       pictureToCells(picture, cells, { glyphs, depth, background, hasVgaColors: frame.hasVgaColors });
     else cells.clear();
     if (overlay) cover(cells, overlay, depth);
     this.#isExact = tolerance === 0;
-    if (picture && this.#layer) {
-      this.#layer.draw(
-        { picture, text: cells, cell, background: background ?? 0, sixelColors, tolerance },
-        this.#encoder,
-      );
+    if (picture && style) {
+      this.#layer?.draw({ picture, text: cells, style, tolerance, budget }, this.#encoder);
+    } else if (sharp) {
+      sharp.draw(cells, overlay ?? new CellGrid(columns, rows), this.#encoder);
     } else if (tolerance > 0) {
       this.#rateControl.encodeMoving(cells, { budget, tolerance, background });
     } else {
@@ -106,18 +118,20 @@ export class Screen {
 
   /** What takes away any image that would outlive the screen's text. */
   get removal(): string {
-    return this.#layer?.removal ?? "";
+    return (this.#layer ?? this.#sharp)?.removal ?? "";
   }
 
-  #clearIfChanged({ columns, rows, picture }: ScreenFrame, glyphs: GlyphSet, background: number | undefined): void {
-    const protocol = picture && isPixelProtocol(glyphs) ? glyphs : undefined;
-    const layout = `${columns}x${rows} ${protocol && [protocol, picture?.width, picture?.height, background]}`;
-    if (layout === this.#layout) return;
-    this.#layout = layout;
-    this.#encoder.out.append(this.removal);
-    this.#encoder.clear(columns, rows);
-    this.#cells = new CellGrid(columns, rows);
-    this.#layer = protocol && (protocol === "kitty" ? new KittyLayer() : new SixelLayer());
+  #clearIfChanged({ columns, rows, picture }: ScreenFrame, style?: ImageStyle, sharp?: SharpLayer): void {
+    const layout = `${columns}x${rows} ${style && [style.protocol, picture?.width, picture?.height, style.background]}`;
+    if (layout !== this.#layout || (sharp !== this.#sharp && this.#sharp?.isShown)) {
+      this.#layout = layout;
+      this.#encoder.out.append(this.removal);
+      this.#encoder.clear(columns, rows);
+      this.#cells = new CellGrid(columns, rows);
+      this.#layer = style && new PixelLayer(style);
+      sharp?.reset();
+    }
+    this.#sharp = sharp;
   }
 }
 

@@ -2,11 +2,11 @@ import { choiceFrom } from "../arguments/check.js";
 import { toHex } from "../image/color.js";
 import { type ColorLike, colorFrom } from "../image/color-from.js";
 import { COLOR_DEPTHS, type ColorDepth } from "./color-depth.js";
-import { defaultGlyphs, GLYPH_SETS, type GlyphSet } from "./glyph-sets.js";
+import { GLYPH_CHOICES, type GlyphChoice, type GlyphSet, glyphsFor } from "./glyph-sets.js";
 
 export interface TextStyleOptions {
   /** `half` by default, or `ascii` with no colour. */
-  readonly glyphs?: GlyphSet;
+  readonly glyphs?: GlyphChoice;
   /** `truecolor` by default. With `none`, text glyphs come with no colour sequence at all. */
   readonly depth?: ColorDepth;
   /** The terminal's background, which edges blend into. Without it they are cut hard. */
@@ -16,7 +16,7 @@ export interface TextStyleOptions {
 /** Checked, with defaults filled in, and with the background as 0xrrggbb. */
 export function styleFrom(options: TextStyleOptions): { glyphs: GlyphSet; depth: ColorDepth; background?: number } {
   const depth = choiceFrom(String(options.depth ?? "truecolor"), "depth", COLOR_DEPTHS);
-  const glyphs = choiceFrom(options.glyphs ?? defaultGlyphs(depth), "glyphs", GLYPH_SETS);
+  const glyphs = glyphsFor(choiceFrom(options.glyphs ?? "auto", "glyphs", GLYPH_CHOICES), depth);
   const background = options.background === undefined ? undefined : toHex(colorFrom(options.background, "background"));
   return { glyphs, depth, background };
 }

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import type { Framebuffer } from "../image/framebuffer.js";
+import type { Framebuffer, SharpPicture } from "../image/framebuffer.js";
 import type { Broadcast, Reception } from "./broadcast.js";
 import { ASK_SIZES, isAttributesReply, PLAIN_QUERIES, STRING_QUERIES } from "./capabilities.js";
 import type { CellGrid } from "./cells.js";
@@ -8,6 +8,7 @@ import { type GlyphSet, isPixelProtocol, type PictureSize, pictureSize } from ".
 import { InputSplitter, type MouseReport } from "./input.js";
 import { Link } from "./link.js";
 import { ASK_STATUS, LEAST_TOLERANCE, STATUS_REPLY } from "./pacer.js";
+import { SharpSender } from "./pixels/sharp-sender.js";
 import { Screen } from "./screen.js";
 import { SharedBudget } from "./shared-budget.js";
 import { Traits, type TraitsOptions } from "./traits.js";
@@ -20,6 +21,8 @@ export interface Frame {
   readonly glyphs: GlyphSet;
   /** Of `pictureSize`. It fills the window from the top. */
   readonly picture?: Framebuffer;
+  /** The same picture at `sharpSize`. Over the next few frames it takes the place of the cells. */
+  readonly sharp?: SharpPicture;
   /** Text over the picture, in a grid of the window's size. */
   readonly overlay?: CellGrid;
   /** A moving frame may be a little off in colour, so follow the last of them with a still one. */
@@ -53,6 +56,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   readonly #traits: Traits;
   readonly #screen = new Screen();
   readonly #link: Link;
+  readonly #sharpSender: SharpSender;
   readonly #sharedBudget = new SharedBudget();
   readonly #input = new InputSplitter({
     key: (sequence) => this.#link.isOpen && this.emit("key", sequence),
@@ -68,6 +72,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     super();
     this.#traits = new Traits(options);
     this.#link = new Link(options.write, () => this.emit("ready"));
+    this.#sharpSender = new SharpSender(this.#link, () => this.emit("change"));
   }
 
   get columns(): number {
@@ -97,9 +102,15 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#traits.glyphSets;
   }
 
-  /** Also true of a set that the terminal claims, though that cannot be checked: for one that the user asks for. */
-  mayShow(glyphs: GlyphSet): boolean {
-    return this.#traits.mayShow(glyphs);
+  /** Why a set cannot be shown, for the user who asks for it. What the terminal claims is trusted. */
+  obstacleTo(glyphs: GlyphSet): string | undefined {
+    return this.#traits.obstacleTo(glyphs);
+  }
+
+  /** The top rows in the screen's own pixels, if a picture at rest can be sent in those. Asking may have the link timed. */
+  sharpSize(rows: number): PictureSize | undefined {
+    const style = this.detected ? this.#traits.sharpStyle : undefined;
+    return style && this.#sharpSender.isWanted(style) ? this.pictureSize(style.protocol, rows) : undefined;
   }
 
   /** The framebuffer that fills the top rows of the window. */
@@ -145,6 +156,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     if (!this.#link.isOpen) return;
     this.#link.close();
     clearTimeout(this.#detectionTimer);
+    this.#sharpSender.stop();
     this.#input.reset();
     this.#link.send(this.#screen.removal + LEAVE);
   }
@@ -179,16 +191,18 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   /** Sends what has changed, in one write, and returns how many bytes that took. */
-  present({ glyphs, picture, overlay, moving }: Frame): number {
+  present({ glyphs, picture, sharp, overlay, moving }: Frame): number {
     if (!this.#link.isOpen) return 0;
     if (this.#relayed) this.#invalidate();
-    const { columns, rows, depth, hasVgaColors, background, cell, sixelColors } = this.#traits;
+    const { columns, rows, depth, hasVgaColors, background, cell, sixelColors, imageRoute: route } = this.#traits;
     const { pacer } = this.#link;
     const tolerance = !moving ? 0 : isPixelProtocol(glyphs) ? pacer.tolerance : LEAST_TOLERANCE;
     const budget = pacer.budget(performance.now());
     const traits = { columns, rows, depth, hasVgaColors, background, cell, sixelColors };
-    const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance, budget }, ASK_STATUS);
+    const session = { route, sharp: this.#sharpSender.layerFor(sharp, sharp && this.#traits.sharpStyle) };
+    const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance, budget }, ASK_STATUS, session);
     if (bytes.length > 0) this.#link.sendFrame(bytes);
+    this.#sharpSender.sent();
     if (!moving && !this.#screen.isExact) this.emit("change");
     return bytes.length;
   }
@@ -214,10 +228,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** The second round of questions, which depends on what kind of terminal the first has found. */
   #askFurther(answered: () => void): void {
     if (!this.#link.isOpen) return;
-    if (!this.#traits.takesStringQueries) return void this.#traits.checkTmux().then(answered);
+    if (!this.#traits.takesStringQueries) return void this.#traits.askHost().then(answered);
     this.#link.ask(STRING_QUERIES, () => {
       // Some unknown terminal may have printed them after all.
       this.#invalidate();
+      if (this.#link.isOpen) this.#traits.askAboutFiles(this.#link);
       answered();
     });
   }

@@ -11,6 +11,8 @@ import type { ViewerState } from "./state/state.js";
 import type { UserInterface } from "./user-interface.js";
 
 const DEFAULT_FPS = 60;
+/** The most that a viewer which shares its thread may spend on a sharp picture, in milliseconds as they are planned. */
+const SHARED_SHARPENING_MS = 400;
 
 /** What makes a viewer's frames: its own `Animator`, or a group that it follows. */
 export interface FrameSource {
@@ -36,7 +38,7 @@ export class Viewer {
 
   /** The host enters and leaves the terminal. */
   constructor(state: ViewerState, terminal: Terminal, host: ViewerHost = {}) {
-    this.display = new Display(terminal, state.settings.glyphs);
+    this.display = new Display(terminal, state.settings.glyphs, host.takeTurn && SHARED_SHARPENING_MS);
     this.takeTurn = (work) => (host.takeTurn ?? ((now) => now()))(() => state.attempt(work));
     this.#state = state;
     this.#host = host;
@@ -70,12 +72,12 @@ export class Viewer {
   }
 
   /** Shows a picture under this viewer's text. `animator` is what drew it. */
-  show(picture: Framebuffer, { rate, notice, pending }: Animator): void {
+  show(picture: Framebuffer, { rate, notice, isChanging, sharp }: Animator): void {
     const { live, failure, progress } = this.#state.playlist;
     if (live || failure || progress !== undefined) this.#loadInterface();
     this.#nameLackingGlyphs();
     const overlay = this.#interface?.draw(rate, notice);
-    this.display.present({ picture, overlay, moving: pending !== "nothing" });
+    this.display.present({ picture, sharp, overlay, moving: isChanging });
     this.#state.emit("shown", picture, overlay);
   }
 
@@ -129,11 +131,11 @@ export class Viewer {
   }
 
   #nameLackingGlyphs(): void {
-    const { lacking, glyphs } = this.display;
-    if (!lacking || this.#hasNamedLackingGlyphs) return;
+    const obstacle = this.display.obstacleTo(this.display.choice);
+    if (!obstacle || this.#hasNamedLackingGlyphs) return;
     this.#hasNamedLackingGlyphs = true;
     // Not `warn`, which a server keeps from its visitors.
-    const message = `this terminal cannot show ${lacking} graphics, so ${glyphs} glyphs are used`;
+    const message = `${obstacle}, so ${this.display.glyphs} glyphs are used`;
     this.#state.say(message, "warning");
     this.#state.emit("warning", message);
   }

@@ -95,3 +95,12 @@ it("colours a message only on a terminal, and not with NO_COLOR", async () => {
   };
   expect([await colorOf({}), await colorOf({ NO_COLOR: "1" })]).toEqual([1, undefined]);
 });
+
+it("says how to get the viewer when SSH gave it no terminal, and prints the frame all the same", async () => {
+  const env = { SSH_CONNECTION: "127.0.0.1 50000 127.0.0.1 22", SSH_TTY: undefined };
+  const [remote, local] = await Promise.all(
+    [env, { SSH_CONNECTION: undefined }].map((env) => rastty(["cube", "--glyphs", "auto"], { env })),
+  );
+  expect([remote.status, remote.stdout, local.stderr]).toEqual([0, local.stdout, ""]);
+  expect(remote.stderr).toMatch(/^rastty: .*ssh -t\n$/);
+});

@@ -70,6 +70,24 @@ const SEXTANT_PARTS =
   `1 2 12 3 13 23 123 4 14 24 124 34 134 234 1234 5 15 25 125 35 235 1235 45 145 245 1245 345 1345 2345
   12345 6 16 26 126 36 136 236 1236 46 146 1246 346 1346 2346 12346 56 156 256 1256 356 1356 2356 12356 456 1456 2456
   12456 3456 13456 23456`.split(/\s+/);
+// The shapes of 2x4 that have other names than "block octant", and then those that have that name.
+const EIGHTHS = {
+  118440: "1",
+  118443: "2",
+  129922: "12",
+  130022: "35",
+  130023: "46",
+  129925: "123456",
+  118435: "7",
+  118432: "8",
+  9602: "78",
+  9606: "345678",
+};
+const OCTANT_PARTS = Array.from({ length: 256 }, (_, mask) =>
+  [..."12345678"].filter((_, n) => (mask >> n) & 1).join(""),
+)
+  .filter((parts) => !Object.values(EIGHTHS).includes(parts))
+  .filter((parts) => ["13", "24", "57", "68"].some(([a, b]) => parts.includes(a) !== parts.includes(b)));
 const BRAILLE_DOTS = [
   [1, 4],
   [2, 5],
@@ -81,6 +99,8 @@ const BRAILLE_DOTS = [
 function inkAt(character, x, y) {
   const codePoint = character.codePointAt(0);
   const part = (rows) => String(2 * Math.floor(y * rows) + Math.floor(x * 2) + 1);
+  const eighths = EIGHTHS[codePoint] ?? OCTANT_PARTS[codePoint - 0x1cd00];
+  if (eighths) return eighths.includes(part(4));
   if (codePoint >= 0x1fb00) return SEXTANT_PARTS[codePoint - 0x1fb00].includes(part(3));
   if (codePoint >= 0x2800) return Boolean((codePoint >> (BRAILLE_DOTS[Math.floor(y * 4)][Math.floor(x * 2)] - 1)) & 1);
   return QUADRANT_PARTS[character].includes(part(2));

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { pictureSize, pixelsPerCell } from "../../src/terminal/glyph-sets.js";
 import { RAMP } from "../../src/terminal/glyphs/ascii.js";
+import { OCTANTS } from "../../src/terminal/glyphs/blocks.js";
 import { PALETTE_RGB } from "../../src/terminal/palette.js";
 import { printPicture } from "../../src/terminal/print.js";
 import { ballOnStripes, channels, Emulator, paint } from "./emulator.js";
@@ -15,7 +16,7 @@ async function decode(picture, options, { width, height } = pixelsPerCell(option
 }
 
 describe("block glyphs", () => {
-  it.for(["half", "quadrant", "sextant"])("%s shows every pattern of two colours exactly", async (glyphs) => {
+  it.for(["half", "quadrant", "sextant", "octant"])("%s shows every pattern of two colours exactly", async (glyphs) => {
     const { width, height } = pixelsPerCell(glyphs);
     const masks = 2 ** (width * height);
     for (const pair of [
@@ -28,6 +29,12 @@ describe("block glyphs", () => {
       );
       expect(await decode(paint(masks * width, height, colorAt), { glyphs })).toEqual(expected);
     }
+  });
+
+  it("gives octants the code points of their names in Unicode 16", () => {
+    const named = { 3: 0x1cd00, 146: 0x1cd20, 17: 0x1cd36, 1234567: 0x1cd70, 678: 0x1cdcb, 2345678: 0x1cde5 };
+    const maskOf = (parts) => [...parts].reduce((mask, part) => mask | (1 << (part - 1)), 0);
+    expect(Object.keys(named).map((parts) => OCTANTS[maskOf(parts)])).toEqual(Object.values(named));
   });
 
   it("quadrants and sextants come closer to a picture than half-blocks", async () => {

@@ -63,6 +63,37 @@ describe("kitty", () => {
   });
 });
 
+describe("iTerm2", () => {
+  it("carries the exact pixels in a PNG, for the cells that have changed", () => {
+    const picture = paint(80, 64, (x, y) => (x >= 8 && y >= 16 ? [ballOnStripes(x / 80, y / 64), 255 - x] : undefined));
+    const text = update(new Screen(), { glyphs: "iterm", picture });
+    const [, size, payload] =
+      /\x1b\[2;2H\x1b\]1337;File=inline=1;size=(\d+);width=9;height=3;[^:]*:([^\x07]*)\x07/.exec(text);
+    const file = Buffer.from(payload, "base64");
+    const { width, height, data } = PNG.sync.read(file);
+    expect([file.length, width, height]).toEqual([Number(size), 72, 48]);
+    expect([...data.subarray(4 * 72 * 20, 4 * 72 * 21)]).toEqual([
+      ...picture.data.subarray(4 * (80 * 36 + 8), 4 * 80 * 37),
+    ]);
+  });
+});
+
+it.each(["kitty", "iterm", "sixel"])(
+  "keeps moving %s pictures to their budget, and is exact again at rest",
+  (glyphs) => {
+    const [screen, size] = [new Screen(), { glyphs, columns: 30, rows: 11 }];
+    const pictureAt = (step) => paint(240, 160, (x, y) => (x * 5 + step * 9) * 0x010203 + y * y * 0x0700);
+    const frames = [0, 1, 2, 3, 4].map((step) =>
+      update(screen, { ...size, picture: pictureAt(step), tolerance: 3, budget: 6000 }),
+    );
+    expect(frames[0].length).toBeGreaterThan(10_000);
+    expect(frames[4].length).toBeLessThan(6000);
+    const imageIn = (text) => /\x1b[_P\]].*?(\x1b\\|\x07)/.exec(text)[0].replace(/i=\d+/, "");
+    const still = { ...size, picture: pictureAt(4), budget: 6000 };
+    expect(imageIn(update(screen, still))).toBe(imageIn(update(new Screen(), still)));
+  },
+);
+
 describe("sixel", () => {
   itWith("sixel2png")("is decoded by libsixel to the picture", async () => {
     // 100 rows end in the middle of a band.

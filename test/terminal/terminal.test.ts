@@ -95,11 +95,11 @@ describe("detection", () => {
   it("draws at once, and takes late answers as news, not as keys", () => {
     const { terminal } = connect(silent, { environment: { TERM: "xterm-256color" } });
     const [key, change] = [vi.fn(), vi.fn()];
-    expect([terminal.mayDraw(), terminal.depth, terminal.glyphSets.length]).toEqual([true, "256", 5]);
+    expect([terminal.mayDraw(), terminal.depth, terminal.glyphSets.length]).toEqual([true, "256", 6]);
     vi.advanceTimersByTime(10_000);
     terminal.on("key", key).on("change", change);
     terminal.feed(Buffer.from("\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1b[6;20;8t\x1bP1$r48:2::1:2:3m\x1b\\\x1b[?62;4c"));
-    expect([terminal.depth, terminal.background, terminal.glyphSets.at(-1)]).toEqual(["truecolor", 0xffffff, "sixel"]);
+    expect([terminal.depth, terminal.background, terminal.glyphSets[0]]).toEqual(["truecolor", 0xffffff, "sixel"]);
     expect(terminal.pictureSize("half").pixelAspect).toBe(0.8);
     expect(change).toHaveBeenCalled();
     expect(key).not.toHaveBeenCalled();
@@ -147,12 +147,14 @@ describe("detection", () => {
     [true, { offered: true, allowed: true }],
     [false, { offered: false, allowed: false }],
     [undefined, { offered: false, allowed: true }],
-  ])("takes tmux's claim to sixel by what is known of the outer terminal: %s", async ([outer, expected]) => {
-    const { terminal } = connect(silent, { askTmux: async () => outer });
+  ])("takes tmux's claim to sixel by what is known of the outer terminal: %s", async ([sixel, expected]) => {
+    const { terminal } = connect(silent, {
+      askTmux: async () => (sixel === undefined ? undefined : { sixel, cell: { width: 16, height: 32 } }),
+    });
     terminal.feed(Buffer.from("\x1b[6;32;16t\x1b[>84;0;0c\x1bP>|tmux 3.5a\x1b\\\x1b[?1;2;4c"));
     await vi.advanceTimersByTimeAsync(1);
     expect(terminal.detected).toBe(true);
-    expect({ offered: terminal.glyphSets.includes("sixel"), allowed: terminal.mayShow("sixel") }).toEqual(expected);
+    expect({ offered: terminal.glyphSets.includes("sixel"), allowed: !terminal.obstacleTo("sixel") }).toEqual(expected);
   });
 });
 

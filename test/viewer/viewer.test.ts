@@ -131,9 +131,9 @@ describe("keys", () => {
     expect(outline(session).area).toBeGreaterThan(1.5 * area);
   });
 
-  it("offer only the glyph sets that the terminal has", async () => {
+  it("offer only the glyph sets that the terminal has, the better ones first", async () => {
     const session = await openStill(["cube"]);
-    for (const glyphs of ["ascii", "braille", "quadrant", "sextant", "half"]) {
+    for (const glyphs of ["sextant", "quadrant", "braille", "ascii", "octant", "half"]) {
       session.type("g");
       await session.waitFor(`${glyphs} glyphs`);
     }

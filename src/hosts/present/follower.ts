@@ -136,7 +136,7 @@ export class Follower implements Attendee, Member {
     const broadcast = this.#seat?.group.broadcast;
     if (!this.#isBehind || !broadcast?.frame || !this.mayDraw()) return;
     const { glyphs } = this.#viewer.display;
-    if (isPixelProtocol(glyphs) || this.#viewer.hasOwnText) {
+    if (isPixelProtocol(glyphs) || this.#seat?.group.animator.sharp || this.#viewer.hasOwnText) {
       if (!this.#isAwaitingTurn) this.#viewer.takeTurn(() => this.#catchUpAlone());
       this.#isAwaitingTurn = true;
     } else {
@@ -157,6 +157,6 @@ export class Follower implements Attendee, Member {
 }
 
 /** Terminals have countless backgrounds. Pictures are drawn for a light one or a dark one, so that they can be shared. */
-function formatOf({ viewport, hasStatusRow, backdrop }: Display): ScreenFormat {
-  return { viewport, hasStatusRow, backdrop: backdrop && isLight(backdrop) ? WHITE : undefined };
+function formatOf({ viewport, hasStatusRow, backdrop, sharpSize }: Display): ScreenFormat {
+  return { viewport, hasStatusRow, backdrop: backdrop && isLight(backdrop) ? WHITE : undefined, sharpSize };
 }

@@ -94,7 +94,7 @@ export class Group {
     // A slow member takes this frame later, when the painter may be part of the way through the next.
     const picture = new Framebuffer(painted.width, painted.height);
     picture.data.set(painted.data);
-    this.broadcast.frame = { picture, overlay, moving: animator.pending !== "nothing" };
+    this.broadcast.frame = { picture, overlay, moving: animator.isChanging };
     for (const member of this.members) member.onFrame();
   }
 }

@@ -5,7 +5,7 @@ import { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import { CellGrid } from "../../terminal/cells.js";
 import { type ColorDepth, colorDepthOf } from "../../terminal/color-depth.js";
-import { defaultGlyphs, pictureSize, type TextGlyphSet } from "../../terminal/glyph-sets.js";
+import { glyphsFor, pictureSize, type TextGlyphSet } from "../../terminal/glyph-sets.js";
 import { pictureToCells } from "../../terminal/glyphs/index.js";
 import { Controller } from "../../viewer/commands/controller.js";
 import { CONTROLS } from "../../viewer/controls.js";
@@ -21,7 +21,7 @@ import { backgroundAt, copyToScreen } from "./cells.js";
 
 /** Real pixels are left out, since blessed knows only cells. */
 export interface BoxSettings extends ProgramSettings {
-  readonly glyphs?: TextGlyphSet;
+  readonly glyphs?: TextGlyphSet | "auto";
 }
 
 const DEFAULT_FPS = 30;
@@ -65,7 +65,7 @@ export class BoxView {
     // A screen on some other stream is some other terminal, which this process's environment does not describe.
     const environment = output === process.stdout ? process.env : { TERM: box.screen.terminal };
     this.#depth = settings.color && settings.color !== "auto" ? settings.color : colorDepthOf(environment);
-    this.#glyphs = settings.glyphs ?? (defaultGlyphs(this.#depth) as TextGlyphSet);
+    this.#glyphs = glyphsFor(settings.glyphs, this.#depth) as TextGlyphSet;
     this.#showing = this.#open(scene);
     const resume = (): void => this.#resume();
     output.on("drain", resume);

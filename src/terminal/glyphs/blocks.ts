@@ -16,10 +16,35 @@ export const SEXTANTS: readonly number[] = Array.from({ length: 64 }, (_, mask) 
   mask % 21 === 0 ? " ▌▐█".charCodeAt(mask / 21) : FIRST_SEXTANT + mask - 1 - Math.floor(mask / 21),
 );
 
-const COMPLEMENTS = new Int32Array(32);
-for (let mask = 1; mask < 15; mask++) COMPLEMENTS[QUADRANTS[mask] - UPPER_HALF] = QUADRANTS[15 - mask];
+const FIRST_OCTANT = 0x1cd00;
+/** The shapes of 2x4 that Unicode had already, or put elsewhere, besides the quadrants. */
+const OTHER_EIGHTHS: Readonly<Record<number, number>> = {
+  1: 0x1cea8,
+  2: 0x1ceab,
+  3: 0x1fb82,
+  20: 0x1fbe6,
+  40: 0x1fbe7,
+  63: 0x1fb85,
+  64: 0x1cea3,
+  128: 0x1cea0,
+  192: 0x2582,
+  252: 0x2586,
+};
+
+/** Unicode 16 lists the other octants in mask order. */
+export const OCTANTS: readonly number[] = (() => {
+  let next = FIRST_OCTANT;
+  return Array.from({ length: 256 }, (_, mask) => {
+    const isQuadrant = (mask & 0x33) === ((mask >> 2) & 0x33);
+    return isQuadrant ? QUADRANTS[(mask & 3) | ((mask >> 2) & 12)] : (OTHER_EIGHTHS[mask] ?? next++);
+  });
+})();
+
+const COMPLEMENTS = new Map(OCTANTS.map((block, mask) => [block, OCTANTS[255 - mask]]));
 
 /** The block that covers just what this one leaves bare. Not for the space or the full block. */
 export function complementOf(block: number): number {
-  return block >= FIRST_SEXTANT ? FIRST_SEXTANT + LAST_SEXTANT - block : COMPLEMENTS[block - UPPER_HALF];
+  // Nearly every cell has this one.
+  if (block === UPPER_HALF) return HALVES[2];
+  return COMPLEMENTS.get(block) ?? FIRST_SEXTANT + LAST_SEXTANT - block;
 }

@@ -4,13 +4,13 @@ import type { ColorDepth } from "../color-depth.js";
 import { ditherCells } from "../dither.js";
 import { pixelsPerCell, type TextGlyphSet } from "../glyph-sets.js";
 import { asciiCells } from "./ascii.js";
-import { HALVES, QUADRANTS, SEXTANTS } from "./blocks.js";
+import { HALVES, OCTANTS, QUADRANTS, SEXTANTS } from "./blocks.js";
 import { BRAILLE, dotCells } from "./dots.js";
 import { halfCells } from "./half.js";
 import { Paper } from "./paper.js";
 import { twoToneCells } from "./two-tone.js";
 
-const CHARACTERS = { half: HALVES, quadrant: QUADRANTS, sextant: SEXTANTS, braille: BRAILLE };
+const CHARACTERS = { half: HALVES, quadrant: QUADRANTS, sextant: SEXTANTS, octant: OCTANTS, braille: BRAILLE };
 
 export interface CellStyle {
   readonly glyphs: TextGlyphSet;

@@ -4,16 +4,16 @@ import { blueOf, greenOf, pack, redOf } from "../rgb.js";
 import { UPPER_HALF } from "./blocks.js";
 import { visibleColor } from "./visible-color.js";
 
-const colors = new Int32Array(6);
+const colors = new Int32Array(8);
 // By mask: how many pixels it has, and the sums of their channels.
-const counts = Uint8Array.from({ length: 64 }, (_, mask) => mask.toString(2).replaceAll("0", "").length);
-const reds = new Int32Array(64);
-const greens = new Int32Array(64);
-const blues = new Int32Array(64);
-/** 60 / count, a whole number for any count up to 6. */
-const weights = Int32Array.from(counts, (count) => 60 / count);
+const counts = Uint8Array.from({ length: 256 }, (_, mask) => mask.toString(2).replaceAll("0", "").length);
+const reds = new Int32Array(256);
+const greens = new Int32Array(256);
+const blues = new Int32Array(256);
+/** 840 / count, a whole number for any count up to 8. */
+const weights = Int32Array.from(counts, (count) => 840 / count);
 
-/** Cells of 2x2 or 2x3 pixels, each as the block and the two colours with the least squared error. */
+/** Cells of 2x2, 2x3 or 2x4 pixels, each as the block and the two colours with the least squared error. */
 export function twoToneCells(
   { pixels, width, height }: Framebuffer,
   cells: CellGrid,

@@ -1,132 +1,155 @@
 import type { Framebuffer } from "../../image/framebuffer.js";
-import type { ByteWriter } from "../byte-writer.js";
 import { type CellGrid, EMPTY } from "../cells.js";
 import type { CellEncoder } from "../encoder.js";
-import type { CellSize } from "../glyph-sets.js";
-import { colorOfPixel, mix } from "../rgb.js";
-import { deleteKittyImage, kittyImage } from "./kitty.js";
-import { changedRegion, crop, type Region, tiles, wholeCells } from "./region.js";
-import { writeSixel } from "./sixel.js";
-import { indexColors } from "./sixel-palette.js";
+import { clearCells, type Patch, patchOf } from "./patch.js";
+import { type ImageStyle, isRemovable, opaquePixel, removeImage, showImage, withoutAlpha } from "./protocols.js";
+import { changedRegion, wholeCells } from "./region.js";
 
 export interface PixelFrame {
   readonly picture: Framebuffer;
   /** The text that goes over the picture. */
   readonly text: CellGrid;
-  readonly cell: CellSize;
-  readonly background: number;
-  readonly sixelColors: number | undefined;
+  readonly style: ImageStyle;
+  /** With 0 the frame is exact, whatever its budget. */
   readonly tolerance: number;
+  /** In bytes. */
+  readonly budget: number;
 }
 
-/** Keeps a picture of real pixels up to date under a screen's text. */
-export interface PixelLayer {
-  draw(frame: PixelFrame, encoder: CellEncoder): void;
-  /** What takes the picture away, besides clearing the screen. */
-  readonly removal: string;
-}
+/** The sides of the squares that moving pictures may be made of. Most divide a sixel's six rows. */
+const BLOCKS = [1, 2, 3, 4, 6, 12];
+/** Smaller blocks must promise this fraction of the budget, so that the picture does not flicker between two sizes. */
+const MARGIN = 0.8;
+/** Colours take much of a sixel image, and large blocks need few. */
+const SIXEL_COLORS_BY_BLOCK = 192;
 
-const moveTo = (out: ByteWriter, { left, top }: Region, cell: CellSize): void =>
-  out.append(`\x1b[${top / cell.height + 1};${left / cell.width + 1}H`);
-
-/** Unlikely to be in use by another program. */
-const IMAGE_IDS = [0x7261_7301, 0x7261_7302];
-
-export class KittyLayer implements PixelLayer {
-  readonly removal = IMAGE_IDS.map(deleteKittyImage).join("");
+/** Keeps a picture of real pixels up to date under a screen's text. In motion it is as fine as the budget allows. */
+export class PixelLayer {
+  #style: ImageStyle;
   #shown: Uint32Array | undefined;
-  #nextId = 0;
+  #shownBlock = 1;
+  #placed: Patch | undefined;
+  #slot = 0;
+  /** Of `BLOCKS`. */
+  #step = 0;
 
-  draw({ picture, text, cell, tolerance }: PixelFrame, encoder: CellEncoder): void {
+  constructor(style: ImageStyle) {
+    this.#style = style;
+  }
+
+  /** What takes the picture away, besides clearing the screen. */
+  get removal(): string {
+    return removeImage(this.#style, 0) + removeImage(this.#style, 1);
+  }
+
+  draw(frame: PixelFrame, encoder: CellEncoder): void {
+    const { text, style, tolerance, budget } = frame;
+    this.#style = style;
+    // First, since blanking the cells of a panel that has closed wipes the pixels there.
     encoder.encode(text);
+    const isExact = tolerance === 0 || style.writeFile !== undefined;
+    const start = encoder.out.length;
+    const block = isExact ? 1 : BLOCKS[this.#step];
+    if (isRemovable(style)) this.#replace(frame, isExact ? 0 : tolerance, block, encoder);
+    else this.#paintChanges(frame, block, encoder);
+    this.#shownBlock = block;
+    if (!isExact && encoder.out.length > start) this.#chooseStep((encoder.out.length - start) / budget);
+    encoder.encode(text);
+  }
+
+  /** `load` is the last image's size over its budget. Sizes fall a little slower than the number of blocks. */
+  #chooseStep(load: number): void {
+    const loadAt = (step: number): number => load * (BLOCKS[this.#step] / BLOCKS[step]) ** 1.7;
+    const finest = BLOCKS.findIndex((_, step) => loadAt(step) <= (step < this.#step ? MARGIN : 1));
+    this.#step = finest < 0 ? BLOCKS.length - 1 : finest;
+  }
+
+  /** Shows all that the picture covers as one image, in place of the last. */
+  #replace({ picture, text, style }: PixelFrame, tolerance: number, block: number, encoder: CellEncoder): void {
     // Dropping low bits, as far as the tolerance allows, makes smooth shading compress far better.
     const kept = 0xff000000 | (0x010101 * (256 - 2 ** Math.floor(Math.log2(tolerance + 1))));
     const pixels = new Uint32Array(picture.pixels.length);
     for (let at = 0; at < pixels.length; at++) if (picture.pixels[at] >>> 24) pixels[at] = picture.pixels[at] & kept;
-    clearUnderText(pixels, picture.width, text, cell);
-    if (this.#shown && !changedRegion(pixels, picture.width, this.#shown)) return;
+    clearUnderText(pixels, text, style);
+    if (this.#shown && block >= this.#shownBlock && !changedRegion(pixels, picture.width, this.#shown)) return;
     this.#shown = pixels;
-
-    // The old image goes only once the new one is up, so that there is no moment with neither.
-    const [fresh, stale] = [IMAGE_IDS[this.#nextId], IMAGE_IDS[1 - this.#nextId]];
-    this.#nextId = 1 - this.#nextId;
     const covered = changedRegion(pixels, picture.width);
-    if (covered) {
-      const region = wholeCells(covered, cell);
-      const [width, height] = [region.right - region.left, region.bottom - region.top];
-      const keys = `i=${fresh},c=${width / cell.width},r=${height / cell.height},C=1`;
-      moveTo(encoder.out, region, cell);
-      encoder.out.append(kittyImage(crop(pixels, picture.width, region), width, keys));
+    const patch = covered && patchOf(pixels, picture.width, wholeCells(covered, style.cell), text, style.cell);
+    if (style.usesPlaceholders && this.#placed) {
+      forEachCell(this.#placed, text, (index, column, row) => holds(patch, column, row) || encoder.forget(index));
     }
-    encoder.out.append(deleteKittyImage(stale));
+    this.#placed = patch;
+    // The old image goes only once the new one is up, so that there is no moment with neither.
+    if (patch) encoder.out.append(showImage(patch, style, this.#slot, block));
+    this.#slot = 1 - this.#slot;
+    encoder.out.append(removeImage(style, this.#slot));
   }
-}
 
-/** Swapping red and blue goes either way between 0xrrggbb and a pixel. */
-export const opaquePixel = (color: number): number => (0xff000000 | colorOfPixel(color)) >>> 0;
-
-/** Sixels have no alpha, so a partly covered pixel is blended here. */
-export function overBackground(pixel: number, background: number): number {
-  const alpha = pixel >>> 24;
-  return alpha === 255 ? pixel : (0xff000000 | mix(pixel, background, alpha)) >>> 0;
-}
-
-/** As it comes, xterm drops an image that is more than 1000 pixels a side, in whole bands. */
-const MAX_SIXEL_SIDE = 996;
-
-export class SixelLayer implements PixelLayer {
-  readonly removal = "";
-  #shown: Uint32Array | undefined;
-
-  draw({ picture, text, cell, background, sixelColors }: PixelFrame, encoder: CellEncoder): void {
-    // First, since blanking the cells of a panel that has closed wipes the pixels there.
-    encoder.encode(text);
+  /** Paints over what has changed, with the background where the model has left. */
+  #paintChanges({ picture, text, style }: PixelFrame, block: number, encoder: CellEncoder): void {
     const { width } = picture;
-    const backgroundPixel = opaquePixel(background);
-    // Sixels come in bands of six rows, and a band that reaches the last row of text would scroll the screen.
+    const { protocol, cell, background = 0, sixelColors = Infinity } = style;
+    // An image that reaches the last row of text would scroll the screen.
     const height = Math.max(0, Math.min(picture.height, (text.rows - 1) * cell.height));
-    const pixels = new Uint32Array(width * height).fill(backgroundPixel);
-    this.#shown ??= pixels.slice();
-    for (let at = 0; at < pixels.length; at++) {
-      if (picture.pixels[at] >>> 24) pixels[at] = overBackground(picture.pixels[at], backgroundPixel);
+    let pixels: Uint32Array = picture.pixels.slice(0, width * height);
+    if (protocol === "sixel") {
+      // Sixels cannot be scaled, but runs of like pixels are short to write.
+      if (block > 1) makeBlocks(pixels, width, block);
+      const behind = opaquePixel(background);
+      pixels = withoutAlpha(pixels, background);
+      for (let at = 0; at < pixels.length; at++) pixels[at] ||= behind;
+      this.#shown ??= new Uint32Array(pixels.length).fill(behind);
     }
-    clearUnderText(pixels, width, text, cell);
+    clearUnderText(pixels, text, style);
     const changed = changedRegion(pixels, width, this.#shown);
     this.#shown = pixels;
-    if (!changed) return;
-
-    for (const region of tiles(wholeCells(changed, cell), cell, MAX_SIXEL_SIDE)) {
-      moveTo(encoder.out, region, cell);
-      writeSixel(
-        encoder.out,
-        indexColors(crop(pixels, width, region), backgroundPixel, sixelColors),
-        region.right - region.left,
-      );
-      // Some terminals wipe the text under an image even where it paints nothing, as far down as its last band reaches.
-      const reach = { ...region, bottom: region.top + 6 * Math.ceil((region.bottom - region.top) / 6) };
-      forEachTextCell(text, cell, reach, (index) => encoder.forget(index));
+    // Coarse images may be left anywhere, also where nothing has changed since.
+    const region = block < this.#shownBlock ? { left: 0, top: 0, right: width, bottom: height } : changed;
+    if (!region || height === 0) return;
+    const patch = patchOf(pixels, width, wholeCells(region, cell), text, cell);
+    const colors = block > 1 ? Math.min(sixelColors, SIXEL_COLORS_BY_BLOCK / block) : style.sixelColors;
+    if (protocol === "iterm") {
+      // Some terminals lay a transparent image over the old one.
+      forEachCell(patch, text, (index) => encoder.forget(index));
+      encoder.encode(text);
     }
-    encoder.encode(text);
+    encoder.out.append(showImage(patch, Object.assign({}, style, { sixelColors: colors }), 0, block));
+    forgetTextUnder(patch, style, text, encoder);
   }
 }
 
-/** Terminals differ in whether an image goes over or under text, so none is put there. */
-function clearUnderText(pixels: Uint32Array, width: number, text: CellGrid, cell: CellSize): void {
-  forEachTextCell(text, cell, { left: 0, top: 0, right: width, bottom: pixels.length / width }, (_, x, y) => {
-    for (let line = y; line < y + cell.height; line++) pixels.fill(0, line * width + x, line * width + x + cell.width);
-  });
+/** Some terminals wipe the text under an image even where it paints nothing, as far down as its last six rows reach. */
+export function forgetTextUnder(area: Area, { cell }: ImageStyle, text: CellGrid, encoder: CellEncoder): void {
+  const rows = Math.ceil((6 * Math.ceil((area.rows * cell.height) / 6)) / cell.height);
+  forEachCell({ ...area, rows }, text, (index) => text.glyphs[index] !== EMPTY && encoder.forget(index));
 }
 
-function forEachTextCell(
-  { glyphs, columns }: CellGrid,
-  cell: CellSize,
-  { left, top, right, bottom }: Region,
-  visit: (index: number, x: number, y: number) => void,
-): void {
-  for (let y = top; y < bottom; y += cell.height) {
-    for (let x = left; x < right; x += cell.width) {
-      const index = (y / cell.height) * columns + x / cell.width;
-      if (glyphs[index] !== EMPTY) visit(index, x, y);
+/** In cells. */
+type Area = Pick<Patch, "left" | "top" | "columns" | "rows">;
+
+const holds = (area: Area | undefined, column: number, row: number): boolean =>
+  !!area && column >= area.left && column < area.left + area.columns && row >= area.top && row < area.top + area.rows;
+
+function forEachCell(area: Area, grid: CellGrid, visit: (index: number, column: number, row: number) => unknown): void {
+  for (let row = area.top; row < Math.min(grid.rows, area.top + area.rows); row++) {
+    for (let column = area.left; column < area.left + area.columns; column++)
+      visit(row * grid.columns + column, column, row);
+  }
+}
+
+function clearUnderText(pixels: Uint32Array, { glyphs, columns }: CellGrid, { cell }: ImageStyle): void {
+  clearCells(pixels, columns, cell, (column, row) => glyphs[row * columns + column] !== EMPTY);
+}
+
+/** Gives each square of pixels the colour of its middle one. */
+function makeBlocks(pixels: Uint32Array, width: number, block: number): void {
+  const height = pixels.length / width;
+  for (let top = 0; top < height; top += block) {
+    const [first, middle] = [top * width, Math.min(top + (block >> 1), height - 1) * width];
+    for (let x = 0; x < width; x += block) {
+      const pixel = pixels[middle + Math.min(x + (block >> 1), width - 1)];
+      for (let at = x; at < Math.min(x + block, width); at++) pixels[first + at] = pixel;
     }
+    for (let y = top + 1; y < Math.min(top + block, height); y++) pixels.copyWithin(y * width, first, first + width);
   }
 }

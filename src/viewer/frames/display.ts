@@ -1,25 +1,34 @@
 import { type Color, fromHex } from "../../image/color.js";
-import { defaultGlyphs, type GlyphSet } from "../../terminal/glyph-sets.js";
+import { type GlyphChoice, type GlyphSet, glyphsFor, isPixelProtocol } from "../../terminal/glyph-sets.js";
 import type { Frame, Terminal } from "../../terminal/terminal.js";
 import type { CellViewport, ScreenFormat } from "./cell-viewport.js";
+import type { SharpSize } from "./sharpening.js";
 
 /** Puts a picture and the text over it on a terminal, in the glyphs that the user chose or else in those it has. */
 export class Display implements ScreenFormat {
   readonly #terminal: Terminal;
-  #wanted: GlyphSet | undefined;
+  readonly #mostSharpeningMs: number | undefined;
+  choice: GlyphChoice;
 
-  constructor(terminal: Terminal, glyphs: GlyphSet | undefined) {
+  constructor(terminal: Terminal, choice: GlyphChoice = "auto", mostSharpeningMs?: number) {
     this.#terminal = terminal;
-    this.#wanted = glyphs;
+    this.choice = choice;
+    this.#mostSharpeningMs = mostSharpeningMs;
   }
 
-  /** The set that was asked for, if the terminal has not said that it has it. */
-  get lacking(): GlyphSet | undefined {
-    return this.#wanted && !this.#terminal.mayShow(this.#wanted) ? this.#wanted : undefined;
+  /** Why a choice cannot be shown, as far as the terminal has said. */
+  obstacleTo(choice: GlyphChoice): string | undefined {
+    return choice === "auto" ? undefined : this.#terminal.obstacleTo(choice);
   }
 
   get glyphs(): GlyphSet {
-    return this.#wanted && !this.lacking ? this.#wanted : defaultGlyphs(this.#terminal.depth);
+    return glyphsFor(this.obstacleTo(this.choice) ? "auto" : this.choice, this.#terminal.depth);
+  }
+
+  /** An image on the last row would scroll the screen, so there must be a status line. */
+  get sharpSize(): SharpSize | undefined {
+    const size = this.choice === "auto" && this.hasStatusRow && this.#terminal.sharpSize(this.#terminal.rows - 1);
+    return size ? { width: size.width, height: size.height, mostMs: this.#mostSharpeningMs } : undefined;
   }
 
   /** The last row is the status line's, unless it is the only one. */
@@ -38,18 +47,18 @@ export class Display implements ScreenFormat {
     return background === undefined ? undefined : fromHex(background);
   }
 
-  set glyphs(wanted: GlyphSet) {
-    this.#wanted = wanted;
-  }
-
-  /** Those that the terminal has. */
-  get glyphSets(): readonly GlyphSet[] {
-    return this.#terminal.glyphSets;
+  /** The choice after this one, among those that the terminal has. The better ones come first. */
+  get nextChoice(): GlyphChoice {
+    const { glyphSets } = this.#terminal;
+    // Without pixels, `auto` is one of the others.
+    const choices: GlyphChoice[] = glyphSets.some(isPixelProtocol) ? ["auto", ...glyphSets] : glyphSets;
+    const at = choices.indexOf(choices.includes(this.choice) ? this.choice : this.glyphs);
+    return choices[(at + 1) % choices.length];
   }
 
   /** Real pixels are not preceded by a flash of half-blocks while the terminal is asked whether it has them. */
   mayDraw(): boolean {
-    return (this.#terminal.detected || !this.lacking) && this.#terminal.mayDraw();
+    return (this.#terminal.detected || !this.obstacleTo(this.choice)) && this.#terminal.mayDraw();
   }
 
   repaint(): void {
@@ -60,6 +69,8 @@ export class Display implements ScreenFormat {
   present(frame: Omit<Frame, "glyphs">): void {
     const { width, height } = this.viewport;
     if (frame.picture?.width !== width || frame.picture.height !== height) return;
-    this.#terminal.present({ ...frame, glyphs: this.glyphs });
+    const size = frame.sharp && this.sharpSize;
+    const fits = size?.width === frame.sharp?.picture.width && size?.height === frame.sharp?.picture.height;
+    this.#terminal.present(Object.assign({ glyphs: this.glyphs }, frame, fits ? undefined : { sharp: undefined }));
   }
 }

@@ -9,7 +9,7 @@ import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import type { Scene } from "../../scene/scene.js";
 import { viewpointsOf } from "../../scene/viewpoints.js";
 import { COLOR_DEPTHS } from "../../terminal/color-depth.js";
-import { GLYPH_SETS } from "../../terminal/glyph-sets.js";
+import { GLYPH_CHOICES } from "../../terminal/glyph-sets.js";
 import type { Caption } from "../text/caption.js";
 import { indexNamed, namesOf } from "./named.js";
 import { inModes, MODES_WITH, type Option, offUnlessGiven, onOrOff, option, valued } from "./option.js";
@@ -36,7 +36,7 @@ export const VIEW_OPTIONS = {
   }),
 
   // These belong to the terminal, so they are no part of a view.
-  glyphs: option({ flag: valued("What makes up the picture", parse.oneOf(GLYPH_SETS)) }),
+  glyphs: option({ flag: valued("What makes up the picture", parse.oneOf(GLYPH_CHOICES)) }),
   color: option({ flag: valued("The terminal's colours", parse.oneOf(["auto", ...COLOR_DEPTHS])) }),
   fps: option({ flag: valued("Frames a second at most (60 in the viewer, else 30)", parse.number(0.1, 1000)) }),
 

@@ -149,3 +149,34 @@ it("takes the place of ssh2's compressor, with packets that every client can rea
   }
   expect(served).toEqual([true, true]);
 });
+
+it("draws one sharp picture for the followers that have pixels, and takes it away when the view moves", async () => {
+  const renderer = new Renderer();
+  const exhibit = new Exhibit(renderer, { spin: 0 });
+  await exhibit.add((await listInputs(["cube"]))[0], UNSEEN);
+  const presentation = new Presentation(exhibit);
+  const { state } = open(renderer, exhibit.stateOptions.sources, {}, { spin: 0 });
+  presentation.lead(state);
+  const turns = new Turns();
+  const draw = vi.spyOn(renderer, "draw");
+  const [ana, bo, plain] = [true, true, false].map((hasKitty) => {
+    const arrival = { window: { columns: 30, rows: 10 }, environment: { COLORTERM: "truecolor" } };
+    const seen = { text: "" };
+    const answers = { "\x1b[5n": "\x1b[0n", "i=31": hasKitty ? "\x1b_Gi=31;OK\x1b\\" : "", "\x1b[c": "\x1b[?62c" };
+    const send = ({ bytes }) => {
+      const text = Buffer.from(bytes).toString();
+      const replies = Object.entries(answers).map(([query, reply]) => (text.includes(query) ? reply : ""));
+      seen.text += text;
+      setImmediate(() => visit.handle({ type: "input", bytes: Buffer.from(replies.join("")) }));
+    };
+    const visit = new Visit({ exhibit, presentation, idleTimeout: 0 }, arrival, turns, send);
+    onTestFinished(() => visit.handle({ type: "drop" }));
+    return seen;
+  });
+  const count = ({ text }, action) => text.split(`a=${action}`).length - 1;
+  await until(() => count(ana, "T") > 0 && count(bo, "T") > 0);
+  expect(new Set(draw.mock.calls.map(([, , target]) => target).filter(({ width }) => width === 300)).size).toBe(1);
+  expect(count(plain, "T")).toBe(0);
+  state.live.set({ spin: 1 });
+  await until(() => count(ana, "d") === count(ana, "T") && count(bo, "d") === count(bo, "T"));
+});

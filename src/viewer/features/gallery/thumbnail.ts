@@ -10,7 +10,6 @@ import type { Scene } from "../../../scene/scene.js";
 import type { SourceLocation } from "../../../scene/source.js";
 import type { ViewSettings } from "../../options/table.js";
 import type { ViewerState } from "../../state/state.js";
-import type { Shot } from "../../view/feature.js";
 import { fittedOrbit } from "../../view/fit.js";
 import { Input } from "../../view/input.js";
 import { openingShot } from "../../view/opening.js";
@@ -44,6 +43,8 @@ export type ThumbnailOf = (
 const STEP_MS = 5;
 /** A picture of fewer pixels than this gets more samples in each, or thin parts would fall between them. */
 const TINY_PIXELS = 4096;
+/** For a picture that is path-traced: the most paths for a pixel, and about the most for all of them. */
+const PATHS = { most: 128, inAll: 400_000 };
 
 /** The settings that suit every model, and leave all of it in sight. */
 export function thumbnailSettings(settings: ViewSettings): ViewSettings {
@@ -59,11 +60,15 @@ export async function drawThumbnail(
 ): Promise<Uint32Array> {
   const picture = new Framebuffer(viewport.width, viewport.height);
   const aa = picture.pixels.length < TINY_PIXELS ? 4 : 2;
-  const opening = openingShot(features, Input.of(scene), { ...settings, aa, device: "cpu" });
-  const { view } = opening;
-  const shot: Shot = { ...opening, view: { ...view, mode: view.mode === "pathtrace" ? "pbr" : view.mode } };
+  const shot = openingShot(features, Input.of(scene), { ...settings, aa, device: "cpu" });
+  const { view } = shot;
   const orbit = view.fills ? fittedOrbit(shot, viewport, settings, { time: 0 }) : view.orbit;
   const options = await frameOptions(shot, viewport, backdrop);
+  if (view.mode === "pathtrace") {
+    // A scene that its own surfaces light is nearly black in any other mode.
+    const rounds = Math.max(1, Math.min(PATHS.most, PATHS.inAll / picture.pixels.length) / aa ** 2);
+    Object.assign(options, { samples: Math.round(rounds) * aa ** 2 });
+  }
   await drawInSteps(renderer, [scene, orbitCamera(orbit), picture], options, { stepMs: STEP_MS, ...observer });
   return picture.pixels;
 }

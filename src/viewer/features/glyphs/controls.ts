@@ -1,26 +1,22 @@
 // The glyphs belong to the terminal, and are no part of a view.
 
-import type { GlyphSet } from "../../../terminal/glyph-sets.js";
+import type { GlyphChoice } from "../../../terminal/glyph-sets.js";
 import type { Controls, ViewerContext } from "../../commands/command.js";
-import { neighbor } from "../../commands/option-commands.js";
 import { Display } from "../../frames/display.js";
 import { VIEW_OPTIONS } from "../../options/table.js";
 
 const { help = "", parser: argument } = VIEW_OPTIONS.glyphs.flag ?? {};
 const onTerminal = { needsNoModel: true, when: ({ screen }: ViewerContext) => screen instanceof Display } as const;
 
-function choose({ screen }: ViewerContext, glyphs: GlyphSet): string {
+function choose({ screen }: ViewerContext, choice: GlyphChoice): string {
   const display = screen as Display;
-  if (!display.glyphSets.includes(glyphs)) throw new Error(`this terminal cannot show ${glyphs} graphics`);
-  display.glyphs = glyphs;
-  return `${glyphs} glyphs`;
+  const obstacle = display.obstacleTo(choice);
+  if (obstacle) throw new Error(obstacle);
+  display.choice = choice;
+  return choice === "auto" ? "auto glyphs: blocks in motion, pixels at rest" : `${choice} glyphs`;
 }
 
-function chooseNext(context: ViewerContext): string {
-  const { glyphSets, glyphs } = context.screen as Display;
-  return choose(context, neighbor(glyphSets, glyphs));
-}
-
+const chooseNext = (context: ViewerContext): string => choose(context, (context.screen as Display).nextChoice);
 const repaint = ({ screen }: ViewerContext): void => (screen as Display).repaint();
 
 export const glyphControls: Controls = {
