@@ -22,7 +22,7 @@ it("suggests what suits the model that is open", async () => {
   ]);
   expect((await suggestedFor(cart())).slice(0, 2)).toEqual(["parts", "explode-further"]);
   expect(await suggestedFor(await openTour({ warn() {}, progress() {} }))).toEqual(
-    expect.arrayContaining(["next", "previous", "step"]),
+    expect.arrayContaining(["next", "previous", "step "]),
   );
 });
 

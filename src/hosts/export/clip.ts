@@ -13,6 +13,7 @@ import { CONTROLS } from "../../viewer/controls.js";
 import { Playhead } from "../../viewer/frames/playhead.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
 import { writeLettering } from "../../viewer/overlay/lettering.js";
+import type { Caption } from "../../viewer/text/caption.js";
 import type { Shot } from "../../viewer/view/feature.js";
 import { fittedOrbit } from "../../viewer/view/fit.js";
 import { drawPanes } from "../../viewer/view/panes.js";
@@ -32,6 +33,8 @@ export interface Clip {
   startOf?(frame: number): number;
   /** Writes a frame's captions and labels into a grid that covers its picture, once that has been drawn. */
   writeText?(frame: number, cells: CellGrid): void;
+  /** For a talk: the caption of the frame that was drawn last, for text that is printed line by line. */
+  caption?(): Caption | undefined;
 }
 
 export interface ClipPlan {
@@ -144,6 +147,7 @@ export function filmShots(
     fps,
     isTransparent,
     writeText,
+    caption: opening.input.step?.place ? () => last.view.caption : undefined,
     lastShot: () => last,
     draw: (frame) => draw(frame, true),
     preview: (frame) => draw(frame, false),

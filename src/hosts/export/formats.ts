@@ -15,7 +15,7 @@ function frameByFrame(encode: (picture: Framebuffer, style: TextStyle) => Uint8A
   };
 }
 
-const loadText = async (): Promise<Encoder> => frameByFrame((await import("../../terminal/print.js")).printPicture);
+const loadText = async (): Promise<Encoder> => (await import("./text.js")).encodeText;
 
 /** By extension. */
 export const EXPORT_FORMATS: Readonly<Record<"png" | "ppm" | "gif" | "cast" | "ans" | "txt", ExportFormat>> = {

@@ -110,7 +110,8 @@ const panoramaPath = (environment: View["environment"]): string | undefined =>
 
 export function fileControls(): Controls[] {
   let isSaving = false;
-  let adding: Promise<unknown> | undefined;
+  /** Steps are appended one at a time, in the order of their keys. */
+  let adding: Promise<unknown> = Promise.resolve();
   async function saveNew(context: Context): Promise<string> {
     isSaving = true;
     try {
@@ -147,12 +148,12 @@ export function fileControls(): Controls[] {
       isSuggested: ({ live }) => live.input.step?.place !== undefined,
       completions: (_, typed) => pathsFrom(typed),
       // A held key would else add the same view many times.
-      when: () => adding === undefined,
-      run(context, file?: string) {
-        adding = import("../talk/add-step.js").then(({ addStep }) => addStep(context, file));
-        return context.state.keepScenesFor(adding).finally(() => {
-          adding = undefined;
-        });
+      when: ({ strength }) => strength === 1,
+      run({ state, live, controls }, file?: string) {
+        const seen = { source: state.playlist.source, shot: live.wantedShot, isFittedToWhole: live.isFittedToWhole };
+        const add = async () => (await import("../talk/add-step.js")).addStep(state, controls, seen, file);
+        adding = adding.then(add, add);
+        return state.keepScenesFor(adding);
       },
     },
     {

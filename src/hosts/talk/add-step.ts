@@ -2,8 +2,10 @@
 
 import { appendFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import type { Context } from "../../viewer/commands/command.js";
+import type { Controls } from "../../viewer/commands/command.js";
 import { argumentsFor, quoted } from "../../viewer/features/share/command-line.js";
+import type { ViewerState } from "../../viewer/state/state.js";
+import type { Shot } from "../../viewer/view/feature.js";
 import type { InputSource } from "../../viewer/view/input.js";
 import { demos } from "../demos.js";
 import { statOf } from "../paths.js";
@@ -15,21 +17,33 @@ import { Mistake } from "./mistake.js";
 import { matchesOf } from "./paths.js";
 import { isTalkName } from "./with-talks.js";
 
+/** What was on show when the key was pressed. */
+export interface Seen {
+  readonly source: InputSource;
+  readonly shot: Shot;
+  readonly isFittedToWhole: boolean;
+}
+
 const NEW_TALK: TalkText = { text: "", encoding: "utf-8" };
 
 /** Without a `file`, it goes to the open talk, or to the first among the inputs, or else to `talk.md`. */
-export async function addStep({ state, live, controls }: Context, file?: string): Promise<string> {
-  const { source, sources } = state.playlist;
+export async function addStep(
+  state: ViewerState,
+  controls: readonly Controls[],
+  seen: Seen,
+  file?: string,
+): Promise<string> {
+  const [{ source, shot }, { sources }] = [seen, state.playlist];
   const talkOf = ({ paths = [] }: InputSource): string[] => paths.filter(isTalkName);
   const [path = "talk.md"] = file ? [file] : [source, ...sources].flatMap(talkOf);
   if (!isTalkName(path)) throw new Error(`${path}: the name of a talk ends in .md`);
-  const { wantedShot: shot, input, view } = live;
+  const { input, view } = shot;
   const settings = { ...(input.step?.settings ?? state.settings), sequence: undefined };
   const leftOut = [
     // An animation that is playing plays in the step too.
     ...(view.paused ? [] : ["--time"]),
     // Left to itself, the step fits any window, and makes room for its caption.
-    ...(live.isFittedToWhole ? ["--target", "--distance", ...(settings.fov === undefined ? ["--fov"] : [])] : []),
+    ...(seen.isFittedToWhole ? ["--target", "--distance", ...(settings.fov === undefined ? ["--fov"] : [])] : []),
   ];
   const options = argumentsFor({ ...shot, input: input.model }, settings, controls).filter(
     (word, at, all) => !leftOut.includes(word.split("=")[0]) && !leftOut.includes(all[at - 1]),
@@ -53,7 +67,8 @@ export async function addStep({ state, live, controls }: Context, file?: string)
   if (!bytes) throw new Error(`${path}: save it as UTF-8, since its encoding lacks a letter of this step`);
   await appendFile(path, bytes).catch((error) => Promise.reject(explainSystemError(error, path)));
   // A talk that is watched reloads by itself.
-  if (!state.playlist.waits && talkOf(state.playlist.source).includes(path)) await state.playlist.open();
+  if (!state.isClosed && !state.playlist.waits && talkOf(state.playlist.source).includes(path))
+    await state.playlist.open();
   return `added step ${number} to ${path}`;
 }
 

@@ -1,6 +1,6 @@
 // Finds the steps in a talk's Markdown. docs/talks.md describes the format, which people's files depend on.
 
-import { Lexer, type MarkedToken, type Tokens } from "marked";
+import { Lexer, type MarkedToken, Tokenizer, type Tokens } from "marked";
 import { Mistake } from "./mistake.js";
 import { inlineText, linesOf, withoutComments } from "./plain-text.js";
 import { holdsCommand, secondCommand, type Word, wordsOf } from "./words.js";
@@ -24,6 +24,16 @@ const MAX_CAPTION = 2000;
 const FRONT_MATTER = /^---[ \t]*\n(?=\w[\w-]*:).*?\n(---|\.\.\.)[ \t]*(?=\n|$)/s;
 const SHELLS = /^(|sh|bash|zsh|fish|shell|console|shell-?session|terminal|powershell|ps1|cmd|bat|rastty)$/i;
 
+/** The lexer calls itself for each quote or list that is inside another. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){100}/;
+
+/** HTML is text like any other. Taken for a block, a lone `<script>` would hide all the steps after it. */
+class CommentsOnly extends Tokenizer {
+  override html(text: string): Tokens.HTML | undefined {
+    return /^ {0,3}<!--/.test(text) ? super.html(text) : undefined;
+  }
+}
+
 export function stepsIn(markdown: string): WrittenStep[] {
   const sections: Block[][] = [];
   let section: Block[] = [];
@@ -39,13 +49,16 @@ export function stepsIn(markdown: string): WrittenStep[] {
 
 function* blocksOf(markdown: string): Generator<Block> {
   const text = markdown.replace(/\r\n?/g, "\n").replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ""));
+  const tooDeep = text.split("\n").findIndex((each) => TOO_DEEP.test(each));
+  if (tooDeep >= 0) throw new Mistake(tooDeep + 1, "quotes or lists are nested too deeply");
   let [line, counted, end] = [1, 0, 0];
-  for (const token of new Lexer().blockTokens(text, []) as MarkedToken[]) {
+  for (const token of new Lexer({ gfm: true, tokenizer: new CommentsOnly() }).blockTokens(text, []) as MarkedToken[]) {
     // The lexer drops some text, such as a link's second definition, so each block is looked for by its first line.
     const start = Math.max(end, text.indexOf(token.raw.split("\n", 1)[0], end));
     for (; counted < start; counted++) if (text[counted] === "\n") line++;
     end = start + token.raw.trimEnd().length;
     if (token.type === "code") checkClosed(token, line);
+    if (token.type === "html" && !token.raw.includes("-->")) throw new Mistake(line, "this comment is never closed");
     yield { token, line };
   }
 }

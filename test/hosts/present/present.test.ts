@@ -215,6 +215,21 @@ withSsh("shows the tour's captions, step by step", async () => {
   }
 });
 
+withSsh("leads a talk that is being written, through which a visitor may go ahead alone", async () => {
+  const talk = (last) => `## One\n~~~\nrastty cube\n~~~\n## Two\n~~~\nrastty part.obj --fov 9 --ortho\n~~~\n${last}`;
+  const files = { "secret/talk.md": talk("Old"), "secret/part.obj": TRIANGLE };
+  const { presenter, join, folder } = await present(["secret/talk.md", "--watch"], files);
+  const [follower, wanderer] = [await join(), await join()];
+  wanderer.type("\x1b[6~");
+  await wanderer.waitFor(/Two.*Old.*F to follow/s);
+  await follower.waitFor(/One.*step 1\/2.*following/s);
+  presenter.type("\x1b[6~");
+  await follower.waitFor(/Two.*Old.*following/s);
+  writeFileSync(path.join(folder, "secret/talk.md"), talk("New"));
+  for (const session of [presenter, follower, wanderer]) await session.waitFor(/[▀▄].*Two.*New.*step 2\/2/s);
+  for (const { bytes } of [follower, wanderer]) expect(bytes.toString()).not.toMatch(/secret/);
+});
+
 withSsh("keeps the stream whole while a client renews its keys", async () => {
   const { presenter, join } = await present(["cube"]);
   const follower = await join({}, ["-o", "RekeyLimit=4K"]);

@@ -51,6 +51,15 @@ it("reads Windows-1252, a Windows path, an indented block and an underlined head
   expect((await openText(text, { "parts/a.obj": TRIANGLE })).step.caption.title).toBe("Café");
 });
 
+it("takes HTML for text, so that it hides no step", async () => {
+  const { steps } = await openText(`${step("rastty cube")}<script>\n## <b>Two</b>\n<div>a</div>\n## Three`);
+  expect(steps.map(({ caption }) => [caption.title, ...caption.paragraphs])).toEqual([
+    ["One", "<script>"],
+    ["<b>Two</b>", "<div>a</div>"],
+    ["Three"],
+  ]);
+});
+
 it("reads back any word as Y quotes it, and expands nothing", () => {
   const words = ["it's", "a b", '"', "#fff", "# x", "$(id)", "`id`", "a\\", "‘", "--yaw=-3", ";", "“a”"];
   expect(wordsOf(`rastty ${words.map(quoted).join(" ")}`, 1).map(({ text }) => text)).toEqual(words);
@@ -72,6 +81,8 @@ it.each([
   [step("rastty cube\nrastty knot"), /talk\.md:5: a step has one command/],
   [`## One\n\`\`\`\nrastty cube\n\n${step("rastty knot")}`, /talk\.md:2: this code block is never closed$/],
   [`[a]: b\n[a]: c\n\n## One\n${"*a ".repeat(999)}`, /talk\.md:4: the caption has \d+ characters/],
+  ["## One\n\n<!-- note\n## Two", /talk\.md:3: this comment is never closed$/],
+  [`## One\n${">".repeat(9999)}`, /talk\.md:2: quotes or lists are nested too deeply$/],
   ["## One\n", /talk\.md:1: no step names an input/],
   ["# Notes\n", /talk\.md: a talk needs steps/],
 ])("names the place of mistake %#", async (text, message) => {

@@ -192,6 +192,9 @@ it("exports a picture of each step, and a film in which the camera glides", asyn
   expect(new Set(slides.map(({ data }) => data.join())).size).toBe(3);
   expect([...slides[2].data.subarray(0, 3)]).toEqual([255, 0, 0]);
 
+  const { stdout } = await render("-o", "-", "--size", "20x8", "--step", "2");
+  expect(stdout).toMatch(/^(.*\n){7} {9}T2\n$/);
+
   await render("-o", "talk.cast", "--fps", "2", "--size", "40x12");
   const frames = readFileSync(path.join(cwd, "talk.cast"), "utf8").trim().split("\n").slice(2, -1).map(JSON.parse);
   const changes = frames.filter(([, , text]) => /[▀▄]/.test(text)).map(([time]) => time);
