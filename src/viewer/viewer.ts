@@ -1,4 +1,5 @@
 import type { Framebuffer } from "../image/framebuffer.js";
+import { isPixelProtocol } from "../terminal/glyph-sets.js";
 import type { MouseReport } from "../terminal/input.js";
 import type { Terminal } from "../terminal/terminal.js";
 import type { ViewerHost } from "./commands/command.js";
@@ -72,12 +73,14 @@ export class Viewer {
   }
 
   /** Shows a picture under this viewer's text. `animator` is what drew it. */
-  show(picture: Framebuffer, { rate, notice, isChanging, sharp }: Animator): void {
+  show(picture: Framebuffer, { rate, notice, pending, isChanging, sharp }: Animator): void {
     const { live, failure, progress } = this.#state.playlist;
     if (live || failure || progress !== undefined) this.#loadInterface();
     this.#nameLackingGlyphs();
     const overlay = this.#interface?.draw(rate, notice);
-    this.display.present({ picture, sharp, overlay, moving: isChanging });
+    // A moving image may be sent coarser, which would hide all that refining it gains.
+    const moving = isPixelProtocol(this.display.glyphs) ? pending === "motion" : isChanging;
+    this.display.present({ picture, sharp, overlay, moving });
     this.#state.emit("shown", picture, overlay);
   }
 
