@@ -1,3 +1,6 @@
+const areSame = (some: readonly unknown[], others: readonly unknown[]): boolean =>
+  some.length === others.length && some.every((input, at) => input === others[at]);
+
 /** Keeps results for as long as the inputs that they were made from stay the same, compared by identity. */
 export class Memo<Result> {
   /** The most recently used first. */
@@ -5,10 +8,12 @@ export class Memo<Result> {
 
   constructor(private readonly mostKept = 1) {}
 
+  has(inputs: readonly unknown[]): boolean {
+    return this.#kept.some((each) => areSame(each.inputs, inputs));
+  }
+
   of(inputs: readonly unknown[], make: () => Result): Result {
-    const isSame = (others: readonly unknown[]): boolean =>
-      others.length === inputs.length && others.every((input, at) => input === inputs[at]);
-    const found = this.#kept.find((each) => isSame(each.inputs)) ?? { inputs, result: make() };
+    const found = this.#kept.find((each) => areSame(each.inputs, inputs)) ?? { inputs, result: make() };
     if (found !== this.#kept[0])
       this.#kept = [found, ...this.#kept.filter((each) => each !== found)].slice(0, this.mostKept);
     return found.result;
@@ -24,6 +29,10 @@ export class Memos<Owner extends object, Result> {
   readonly #memos = new WeakMap<Owner, Memo<Result>>();
 
   constructor(private readonly mostKept = 1) {}
+
+  has(owner: Owner, inputs: readonly unknown[]): boolean {
+    return this.#memos.get(owner)?.has(inputs) ?? false;
+  }
 
   of(owner: Owner, inputs: readonly unknown[], make: () => Result): Result {
     let memo = this.#memos.get(owner);

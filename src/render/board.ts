@@ -1,4 +1,4 @@
-// How threads divide up a batch of jobs, through a few integers that they all see.
+// How the pool's threads divide up a batch of calls into the kernel, through a few integers that they all see.
 import type { MessagePort } from "node:worker_threads";
 import type { Kernel } from "../kernel/kernel.js";
 
@@ -42,7 +42,7 @@ export function takeJobs(board: Int32Array, runJob: Kernel["runJob"], onError: (
   }
 }
 
-/** Waking a thread takes longer than the gap between most of a frame's batches, so a waiter first watches for a moment. */
+/** Waking a thread takes longer than the gap between most of a frame's batches, so a thread first watches for a moment. */
 export function awaitChange(board: Int32Array, field: Board, value: number, timeout?: number): boolean {
   for (let looks = 0; looks < 4000; looks++) if (Atomics.load(board, field) !== value) return true;
   return Atomics.wait(board, field, value, timeout) !== "timed-out";

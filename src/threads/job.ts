@@ -8,7 +8,7 @@ import { type Progress, type Steps, whileWaiting } from "./steps.js";
 /** Fewer triangles than this are dealt with in about the time that it takes to start a thread. */
 export const TRIANGLES_WORTH_A_THREAD = 20_000;
 
-type AnyFunction = (...args: never[]) => unknown;
+export type AnyFunction = (...args: never[]) => unknown;
 type Result<Work extends AnyFunction> = Awaited<ReturnType<Work>>;
 
 /** The work threw, or its thread died. The message is that of the error on the thread, and may be empty. */
@@ -87,10 +87,10 @@ export class Job<Work extends AnyFunction> {
       };
     }
     if (outcome?.status === "rejected") throw outcome.reason;
-    return outcome ? outcome.value : this.#here(args);
+    return outcome ? outcome.value : this.runHere(args);
   }
 
-  #here(args: Parameters<Work>): ReturnType<Work> {
+  runHere(args: Parameters<Work>): ReturnType<Work> {
     if (!this.settings.here) throw new NoThreadError(whyNoThread());
     return this.settings.here(...args) as ReturnType<Work>;
   }
@@ -100,7 +100,7 @@ export class Job<Work extends AnyFunction> {
       signal?.throwIfAborted();
       const worker = wantsThread ? takeThread() : undefined;
       if (worker) return whileBusy(this.#runOn(worker, args, signal)) as Promise<Result<Work>>;
-      if (this.settings.here || busy.size === 0) return await this.#here(args);
+      if (this.settings.here || busy.size === 0) return await this.runHere(args);
       await Promise.race(busy);
     }
   }

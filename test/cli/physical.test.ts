@@ -32,7 +32,7 @@ it.each([
   const models = { "models/a.json": JSON.stringify(MATTE_BALL), "models/b.json": JSON.stringify(MATTE_BALL) };
   const cwd = scratchFolder({ "sky.hdr": HDR, ...models });
   for (const link of ["cube.png", "1.png"]) symlinkSync("sky.hdr", path.join(cwd, link));
-  const { status, stderr } = await rastty([...args, "--environment", "sky.hdr"], { cwd });
+  const { status, stderr } = await rastty([...args, "--mode", "pbr", "--environment", "sky.hdr"], { cwd });
   expect([status, stderr]).toEqual([
     1,
     expect.stringMatching(/^rastty: .*will not overwrite \w+\.png: it is an input\n$/),

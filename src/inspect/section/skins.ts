@@ -1,7 +1,9 @@
 // The closed shells of a model. Only they have an inside that a section can bare.
+
 import { boxOfPoints, sizeOf } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
+import { Memos } from "../../memo/memo.js";
 import { geometryOf, type MeshGeometry } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import { facesOf } from "../../mesh/topology/index.js";
@@ -21,21 +23,13 @@ export interface Skins {
 }
 
 /** By the first of the meshes, which may be the first of several groups. */
-const known = new WeakMap<Mesh, { meshes: readonly Mesh[]; skins: Skins }[]>();
+const known = new Memos<Mesh, Skins>(Infinity);
 
-export function knownSkins(meshes: readonly Mesh[]): Skins | undefined {
-  const isSame = (others: readonly Mesh[]): boolean =>
-    others.length === meshes.length && meshes.every((mesh, at) => mesh === others[at]);
-  return known.get(meshes[0])?.find((found) => isSame(found.meshes))?.skins;
-}
+export const hasSkins = (meshes: readonly Mesh[]): boolean => known.has(meshes[0], meshes);
 
-export function keepSkins(meshes: readonly Mesh[], skins: Skins): Skins {
-  if (!known.get(meshes[0])?.push({ meshes, skins })) known.set(meshes[0], [{ meshes, skins }]);
-  return skins;
-}
-
-export const skinsOf = (meshes: readonly Mesh[]): Skins =>
-  knownSkins(meshes) ?? keepSkins(meshes, findSkins(meshes.map(geometryOf)));
+/** `found` are theirs, if another thread has already found them. */
+export const skinsOf = (meshes: readonly Mesh[], found?: Skins): Skins =>
+  known.of(meshes[0], meshes, () => found ?? findSkins(meshes.map(geometryOf)));
 
 /**
  * The meshes lie in one space, and may be one thing that a file has split by its materials. Each named part that is

@@ -1,5 +1,5 @@
 import { type Cap, capsOf, cutGroups, restMeshes } from "../../inspect/section/caps.js";
-import { findSkins, keepSkins, knownSkins } from "../../inspect/section/skins.js";
+import { findSkins, hasSkins, skinsOf } from "../../inspect/section/skins.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import { geometryOf } from "../../mesh/geometry.js";
@@ -28,7 +28,7 @@ const finding = new Job("findSkins", { here: findSkins });
 
 function* findSkinsInSteps(meshes: readonly Mesh[]): Steps<void> {
   const isLarge = meshes.reduce((sum, { count }) => sum + count, 0) >= TRIANGLES_WORTH_A_THREAD;
-  keepSkins(meshes, yield* finding.inSteps([meshes.map(geometryOf)], isLarge));
+  skinsOf(meshes, yield* finding.inSteps([meshes.map(geometryOf)], isLarge));
 }
 
 /** The caps of the last planes that were drawn. They are made anew only when a plane or something that it cuts changes. */
@@ -53,7 +53,7 @@ export class SectionCaps {
       const meshes = restMeshes(group, pose);
       yield* this.#underWay.join(
         meshes[0],
-        () => knownSkins(meshes) !== undefined,
+        () => hasSkins(meshes),
         () => findSkinsInSteps(meshes),
       );
     }

@@ -4,6 +4,7 @@ import { SceneObject } from "../../scene/object.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { replicate } from "../../scene/replica.js";
 import { Scene } from "../../scene/scene.js";
+import type { AnyFunction, Job } from "../../threads/job.js";
 import type { Shot } from "../view/feature.js";
 import { layoutOf } from "../view/looks.js";
 import { shownCopy } from "./shown-copy.js";
@@ -16,9 +17,9 @@ const WORTH_A_THREAD = 200;
 /** An analysis of more than this cannot keep up with an animation. */
 const LARGE_SCENE = 20_000;
 
-export interface Method<Result, Subject> {
-  here(scene: Scene, subject: Subject): Result;
-  onThread(scene: Scene, subject: Subject): Promise<Result>;
+export interface Method<Work extends AnyFunction, Subject> {
+  readonly job: Job<Work>;
+  argumentsFor(scene: Scene, subject: Subject): Parameters<Work>;
   /** For an analysis of a subject within the scene, such as one part: how much there is to look at. */
   primitivesIn?(scene: Scene, subject: Subject): number;
   /** It is of the scene as the view has it: at the animation's moment, less hidden parts, and exploded. */
@@ -34,11 +35,11 @@ interface Entry<Result> {
 }
 
 /** Something that is learnt by looking at every triangle of a scene, and is therefore kept for all who view it. */
-export class Analysis<Result, Subject = void> {
-  readonly #method: Method<Result, Subject>;
+export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnType<Work>> {
+  readonly #method: Method<Work, Subject>;
   readonly #entries = new Memos<object, Entry<Result>>();
 
-  constructor(method: Method<Result, Subject>) {
+  constructor(method: Method<Work, Subject>) {
     this.#method = method;
   }
 
@@ -59,8 +60,8 @@ export class Analysis<Result, Subject = void> {
 
     const inputs: unknown[] = [scene, scene.revision, layout, subject, ...(isPosed ? [view.time, view.animation] : [])];
     if (this.#method.followsPose) for (const { mesh, world } of scene.objects) inputs.push(mesh, world);
-    const examined = (): Scene => (layout ? shownCopy(shot, layout) : isPosed ? posedCopy(shot) : scene);
-    return entry.memo.of(inputs, () => this.#start(shot, examined(), subject, entry)).result ?? meanwhile;
+    const shown = (): Scene => (layout ? shownCopy(shot, layout) : isPosed ? posedCopy(shot) : scene);
+    return entry.memo.of(inputs, () => this.#start(shot, shown(), subject, entry)).result ?? meanwhile;
   }
 
   /** The result for a large scene that is playing would be out of date by the time it came. */
@@ -76,7 +77,8 @@ export class Analysis<Result, Subject = void> {
   #start(shot: Shot, scene: Scene, subject: Subject, entry: Entry<Result>): { result?: Result } {
     const { onAnalysis } = shot;
     const primitives = this.#method.primitivesIn?.(scene, subject) ?? primitivesIn(scene);
-    if (!onAnalysis || primitives < WORTH_A_THREAD) return { result: this.#method.here(scene, subject) };
+    const [{ job }, args] = [this.#method, this.#method.argumentsFor(scene, subject)];
+    if (!onAnalysis || primitives < WORTH_A_THREAD) return { result: job.runHere(args) as Result };
     const outcome: { result?: Result } = {};
     const waiting = new Set([onAnalysis]);
     const finish = (error?: Error): void => {
@@ -84,7 +86,7 @@ export class Analysis<Result, Subject = void> {
       for (const tell of waiting) tell?.(error);
     };
     entry.waiting = waiting;
-    this.#method.onThread(scene, subject).then((result) => {
+    (job.run(args) as Promise<Result>).then((result) => {
       outcome.result = result;
       if (this.#isPosed(shot)) entry.latest = { scene: shot.scene, result };
       finish();

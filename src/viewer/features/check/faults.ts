@@ -1,7 +1,7 @@
 // The print check: what `rastty check` finds, as guides in the picture and a legend.
 
 import { fromHex } from "../../../image/color.js";
-import type { CheckSettings, Findings } from "../../../inspect/check/findings.js";
+import type { CheckSettings } from "../../../inspect/check/findings.js";
 import { checkInstances } from "../../../inspect/check/index.js";
 import { bedText, COUNTED, type Counted, countedIn, hasPassed, isDefect } from "../../../inspect/check/verdict.js";
 import { measured } from "../../../inspect/wording.js";
@@ -12,8 +12,6 @@ import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
 import { counted } from "../../text/numbers.js";
 import type { Shot } from "../../view/feature.js";
-
-const checking = new Job("checkInstances", { here: checkInstances });
 
 /** Defects are warm and advice is cool. What faces the wrong way has the colour in which the renderer tints back faces. */
 const COLORS: Readonly<Record<Counted, number>> = {
@@ -27,16 +25,16 @@ const COLORS: Readonly<Record<Counted, number>> = {
 };
 
 /** By their settings. The result is the findings, or why there are none. */
-const analyses = new Map<string, Analysis<Findings | string>>();
+const analyses = new Map<string, Analysis<typeof checkInstances>>();
 
-function analysisFor({ view: { orbit, minWall, bed } }: Shot): Analysis<Findings | string> {
+function analysisFor({ view: { orbit, minWall, bed } }: Shot): Analysis<typeof checkInstances> {
   const settings: CheckSettings = { up: orbit.up, minWall, bed };
   const key = JSON.stringify(settings);
   const analysis =
     analyses.get(key) ??
     new Analysis({
-      here: (scene) => checkInstances(instancesOf(scene), settings),
-      onThread: (scene) => checking.run([instancesOf(scene), settings]),
+      job: new Job("checkInstances", { here: checkInstances }),
+      argumentsFor: (scene) => [instancesOf(scene), settings],
       followsPose: true,
     });
   analyses.set(key, analysis);

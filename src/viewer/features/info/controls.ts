@@ -1,5 +1,6 @@
-import { describeRows, describeScene, descriptionOf } from "../../../inspect/info/describe.js";
-import { measureInstances } from "../../../inspect/info/measures.js";
+import { type Description, describeRows, descriptionOf } from "../../../inspect/info/describe.js";
+import { type Measures, measureInstances } from "../../../inspect/info/measures.js";
+import { Memos } from "../../../memo/memo.js";
 import { instancesOf } from "../../../scene/instances.js";
 import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
@@ -9,16 +10,15 @@ import type { PanelSpec } from "../../text/box.js";
 import { FRAME } from "../../text/box.js";
 import { type Line, muted, plain, shortened, toned, widthOf } from "../../text/spans.js";
 
-const measuring = new Job("measureInstances", { here: measureInstances });
-
 const LABEL_WIDTH = 12;
 const MAX_WIDTH = 52;
 /** A list of animations or properties is cut off after this many characters. */
 const MAX_TEXT = 400;
 
-const descriptions = new Analysis({
-  here: describeScene,
-  onThread: async (scene) => descriptionOf(scene, await measuring.run([instancesOf(scene)])),
+const descriptions = new Memos<Measures, Description>();
+const analysis = new Analysis<typeof measureInstances>({
+  job: new Job("measureInstances", { here: measureInstances }),
+  argumentsFor: (scene) => [instancesOf(scene)],
 });
 
 export const infoControls: Controls = {
@@ -37,7 +37,8 @@ export const infoControls: Controls = {
 
 function infoContent({ name, live, warnings }: Playlist, columns: number, rows: number): PanelSpec | undefined {
   if (!live) return undefined;
-  const description = descriptions.of(live.shot);
+  const measures = analysis.of(live.shot);
+  const description = measures && descriptions.of(measures, [], () => descriptionOf(live.shot.scene, measures));
   const facts = description ? describeRows(description) : [["", "examining…"]];
   const most = Math.min(columns, MAX_WIDTH);
   const table = facts.flatMap(([label, text]) =>

@@ -17,16 +17,14 @@ import { Analysis } from "../../analysis/analysis.js";
 import type { Shot } from "../../view/feature.js";
 import { layoutOf } from "../../view/looks.js";
 
-const surveying = new Job("findingsOf", { here: findingsOf });
-
 export const MEASURE_COLOR = 0x00a8e8;
 const CIRCLE_SEGMENTS = 48;
 /** On a curved surface many contours are tried, which is about this many times the work of one look at each triangle. */
 const EFFORT = 10;
 
-const analysis = new Analysis<Finding[], readonly Aim[]>({
-  here: (scene, aims) => findingsOf(...gatherNear(scene, aims)),
-  onThread: (scene, aims) => surveying.run(gatherNear(scene, aims)),
+const analysis = new Analysis({
+  job: new Job("findingsOf", { here: findingsOf }),
+  argumentsFor: gatherNear,
   primitivesIn: (scene, aims) => partsNear(scene, aims).reduce((sum, { triangles }) => sum + EFFORT * triangles, 0),
   followsPose: true,
 });

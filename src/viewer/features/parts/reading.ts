@@ -17,15 +17,13 @@ import { keyName, muted, plain, shortened, strong } from "../../text/spans.js";
 import { selectedIn } from "./actions.js";
 import { partLooks, SELECTED_COLOR } from "./looks.js";
 
-const measuring = new Job("measureParts", { here: measureParts });
-
 const MAX_NAME = 42;
 
 const partsIn = (scene: Scene, branch: Branch): Part[] => partTreeOf(scene).partsIn(branch);
 
-const measures = new Analysis<Measures, Branch>({
-  here: (scene, branch) => measureParts(instancesOfParts(partsIn(scene, branch))),
-  onThread: (scene, branch) => measuring.run([instancesOfParts(partsIn(scene, branch))]),
+const measures = new Analysis<typeof measureParts, Branch>({
+  job: new Job("measureParts", { here: measureParts }),
+  argumentsFor: (scene, branch) => [instancesOfParts(partsIn(scene, branch))],
   primitivesIn: (scene, branch) =>
     partsIn(scene, branch).reduce((sum, { triangles, pieces }) => sum + (triangles || pieces[0].object.mesh.count), 0),
 });
