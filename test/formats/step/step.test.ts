@@ -11,7 +11,7 @@ import { StepFile, sheetIges, washerStep } from "./samples.js";
 
 /** On this thread, so that OpenCascade starts only once. */
 const tessellated = (format, content, warn = () => {}) =>
-  tessellate(format, { name: "a", bytes: Buffer.from(content) }, () => {});
+  tessellate(format, { name: "a", bytes: Buffer.from(content) }, warn);
 
 it("reads an assembly with its names at every depth, its places, and the colours of bodies and faces", async () => {
   const file = new StepFile();
