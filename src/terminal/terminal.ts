@@ -198,9 +198,22 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     const { pacer } = this.#link;
     const tolerance = !moving ? 0 : isPixelProtocol(glyphs) ? pacer.tolerance : LEAST_TOLERANCE;
     const budget = pacer.budget(performance.now());
-    const traits = { columns, rows, depth, hasVgaColors, background, cell, sixelColors };
+    const frame = {
+      columns,
+      rows,
+      depth,
+      hasVgaColors,
+      background,
+      cell,
+      sixelColors,
+      glyphs,
+      picture,
+      overlay,
+      tolerance,
+      budget,
+    };
     const session = { route, sharp: this.#sharpSender.layerFor(sharp, sharp && this.#traits.sharpStyle) };
-    const bytes = this.#screen.update({ ...traits, glyphs, picture, overlay, tolerance, budget }, ASK_STATUS, session);
+    const bytes = this.#screen.update(frame, ASK_STATUS, session);
     if (bytes.length > 0) this.#link.sendFrame(bytes);
     this.#sharpSender.sent();
     if (!moving && !this.#screen.isExact) this.emit("change");

@@ -1,4 +1,4 @@
-import type { CellGrid } from "../terminal/cells.js";
+import { type CellGrid, EMPTY } from "../terminal/cells.js";
 import type { Controls, ViewerHost } from "./commands/command.js";
 import { Controller } from "./commands/controller.js";
 import type { UserEvent } from "./commands/event-queue.js";
@@ -12,6 +12,8 @@ import { Offscreen } from "./text/offscreen.js";
 
 /** Keys for a scene that is still loading are kept for it, up to this many. */
 const MAX_EARLY_KEYS = 256;
+/** In a hurry, the status line under a moving picture is made anew only this often, in milliseconds. */
+const HURRIED_TEXT_MS = 250;
 
 /** The keys, the mouse and the text of a viewer that has a whole terminal. */
 export class UserInterface {
@@ -20,6 +22,8 @@ export class UserInterface {
   readonly #overlay = new Overlay(this.#blessed);
   #early: UserEvent[] = [];
   #hasHadKey = false;
+  /** The last text, while it is only a status line and nothing has been pressed. */
+  #quiet: { readonly cells: CellGrid; readonly drawnAt: number } | undefined;
 
   constructor(state: ViewerState, display: Display, host: ViewerHost, fileControls: readonly Controls[]) {
     const controls = [...(host.controls ? [host.controls] : []), ...CONTROLS, ...fileControls];
@@ -31,6 +35,7 @@ export class UserInterface {
   handle(event: UserEvent): void {
     const { controller } = this;
     const { state, host, panel } = controller;
+    this.#quiet = undefined;
     const front = state.cover ?? panel.current?.panel;
     if ("mouse" in event) {
       host.onInput?.(undefined);
@@ -51,6 +56,10 @@ export class UserInterface {
     const { state, screen, controls, panel } = this.controller;
     if (state.cover) return state.cover.text();
     const { viewport } = screen;
+    const now = performance.now();
+    const quiet = fps > 0 && state.isHurried() ? this.#quiet : undefined;
+    const fits = quiet?.cells.columns === viewport.columns && quiet.cells.rows === viewport.rows + 1;
+    if (quiet && fits && now - quiet.drawnAt < HURRIED_TEXT_MS) return quiet.cells;
     const hint = this.#hasHadKey
       ? undefined
       : state.playlist.source.hints?.find(({ length }) => length + 2 <= viewport.columns);
@@ -58,6 +67,9 @@ export class UserInterface {
     const cells = this.#overlay.draw({ state, screen, controls, panel, fps, notice });
     state.coveredFraction = this.#overlay.coveredColumns / viewport.columns;
     state.live?.standAside(roomFor(state.coveredFraction, viewport));
+    const isQuiet =
+      state.isHurried() && cells.glyphs.findIndex((glyph) => glyph !== EMPTY) >= viewport.rows * viewport.columns;
+    this.#quiet = isQuiet ? { cells, drawnAt: now } : undefined;
     return cells;
   }
 

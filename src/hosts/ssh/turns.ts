@@ -28,7 +28,8 @@ interface Account {
  */
 export class Turns {
   readonly crowding = new Crowding();
-  readonly #waiting = new Set<Account>();
+  /** From whoever has spent the least. */
+  readonly #waiting: Account[] = [];
   /** What the last to be served had spent. Nobody starts further behind, so that resting saves up no credit. */
   #clock = 0;
   #isScheduled = false;
@@ -48,27 +49,25 @@ export class Turns {
   #enter(account: Account): void {
     const rest = account.restsUntil - performance.now();
     if (rest > 0) return void setTimeout(() => this.#enter(account), rest);
-    this.#waiting.add(account);
+    this.#waiting.splice(this.#waiting.findLastIndex(({ spent }) => spent <= account.spent) + 1, 0, account);
     this.#schedule();
   }
 
   #schedule(): void {
-    if (this.#isScheduled || this.#waiting.size === 0) return;
+    if (this.#isScheduled || this.#waiting.length === 0) return;
     this.#isScheduled = true;
     setImmediate(async () => {
       const end = performance.now() + BATCH;
       do await this.#serveNext();
-      while (this.#waiting.size > 0 && performance.now() < end);
+      while (this.#waiting.length > 0 && performance.now() < end);
       this.#isScheduled = false;
       this.#schedule();
     });
   }
 
   async #serveNext(): Promise<void> {
-    let next: Account | undefined;
-    for (const account of this.#waiting) if (!next || account.spent < next.spent) next = account;
+    const next = this.#waiting.shift();
     if (!next) return;
-    this.#waiting.delete(next);
     this.#clock = next.spent;
     const start = performance.now();
     if (this.#latest.account !== next)
@@ -76,7 +75,7 @@ export class Turns {
     next.jobs[0]();
     await promisesSettled();
     const end = performance.now();
-    this.crowding.record(start, end, this.#waiting.size);
+    this.crowding.record(start, end, this.#waiting.length);
     // One slow job is likely a garbage collection or a busy machine, which its owner should not sit out in a crowd.
     const charge = Math.max(LEAST_CHARGE, Math.min(end - start, next.ceiling));
     next.spent += charge / Math.max(1, next.headCount());

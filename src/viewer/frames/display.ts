@@ -35,7 +35,8 @@ export class Display implements ScreenFormat {
   get viewport(): CellViewport {
     const { columns } = this.#terminal;
     const rows = Math.max(1, this.#terminal.rows - 1);
-    return { ...this.#terminal.pictureSize(this.glyphs, rows), columns, rows };
+    const { width, height, pixelAspect } = this.#terminal.pictureSize(this.glyphs, rows);
+    return { width, height, pixelAspect, columns, rows };
   }
 
   get hasStatusRow(): boolean {

@@ -65,6 +65,8 @@ export class Painter {
   readonly #progressOf = new Memo<Progress>();
   readonly #planOf = new Memo<{ plan?: FramePlan }>();
   readonly #governorOf = new Memo<QualityGovernor>();
+  /** It aborts if the renderer has more than a slice of preparing to do. The same step is then tried again after that. */
+  #tooSlow = new AbortController();
   #coarse = this.picture;
   #pixelAspect = 1;
   #backdrop: Color | undefined;
@@ -135,8 +137,8 @@ export class Painter {
     const isNew = !known.remainder;
     const { sharp } = this;
     if (isNew || known.finer?.size !== JSON.stringify(finer)) known.finer = this.sharp = undefined;
-    // It aborts if the renderer has more than a slice of preparing to do. The same step is then tried again after that.
-    const tooSlow = new AbortController();
+    if (this.#tooSlow.signal.aborted) this.#tooSlow = new AbortController();
+    const tooSlow = this.#tooSlow;
     const remainder = known.finer?.remainder ?? known.remainder;
     if (remainder) await this.#refine(shot, remainder, tooSlow);
     else known.remainder = await this.#sketch(shot, tooSlow);
@@ -223,11 +225,8 @@ export class Painter {
   /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */
   async #planFor(shot: Shot, tooSlow: AbortController): Promise<FramePlan | undefined> {
     const { scene, view, revision } = shot;
-    const inputs: unknown[] = [scene, revision];
-    for (const name in view) {
-      if (name !== "orbit" && name !== "time" && name !== "lightTurn") inputs.push(view[name as keyof View]);
-    }
-    const known = this.#planOf.of(inputs, () => ({}));
+    const options = Object.values({ ...view, orbit: undefined, time: 0, lightTurn: undefined });
+    const known = this.#planOf.of([scene, revision, ...options], () => ({}));
     if (known.plan) return known.plan;
     await this.#renderer.prepare(scene, oneSlice(tooSlow, this.#warn), sceneOptions(shot));
     if (!tooSlow.signal.aborted) known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
