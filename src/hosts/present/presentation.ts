@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { ScreenFormat } from "../../viewer/frames/cell-viewport.js";
 import type { ViewerState } from "../../viewer/state/state.js";
+import { ScriptInput } from "../../viewer/view/script.js";
 import { Backlog } from "../ssh/backlog.js";
 import type { Exhibit } from "../ssh/exhibit.js";
 import type { Turns } from "../ssh/turns.js";
@@ -36,6 +37,11 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
   lead(presenter: ViewerState): void {
     this.#presenter = presenter.on("change", () => {
       for (const group of this.#groups.values()) group.copy(presenter);
+    });
+    // The presenter may open the tour though it is no part of the exhibit.
+    presenter.on("tried", () => {
+      const input = presenter.live?.input;
+      if (input instanceof ScriptInput) input.script.playsByItself = false;
     });
   }
 
