@@ -188,7 +188,7 @@ export class Traits {
     // Sixels cannot be lined up with text without the size of a cell.
     if (protocol !== "sixel" || this.#reportedCell) return undefined;
     return sixelLimit && name.startsWith("XTerm")
-      ? `the window is over xterm's maxGraphicSize of ${sixelLimit.width}x${sixelLimit.height}`
+      ? `xterm hides the cell size that sixels need in a window over its maxGraphicSize of ${sixelLimit.width}x${sixelLimit.height}`
       : "this terminal has sixel graphics but does not tell the size of its cells";
   }
 

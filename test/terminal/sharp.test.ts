@@ -150,7 +150,7 @@ it.each([
 it("names xterm's limit as the cause when a large window cannot have sixels", () => {
   const { terminal } = connect({ ...FAST, answers: false });
   terminal.feed(Buffer.from("\x1b[?2;0;1000;1000S\x1b[?2;0;1000;800S\x1bP>|XTerm(379)\x1b\\\x1b[?63;4c"));
-  expect(terminal.obstacleTo("sixel")).toBe("the window is over xterm's maxGraphicSize of 1000x1000");
+  expect(terminal.obstacleTo("sixel")).toMatch(/cell size .* maxGraphicSize of 1000x1000$/);
 });
 
 it.each([

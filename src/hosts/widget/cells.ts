@@ -5,6 +5,7 @@ import {
   CODE_POINT,
   DEFAULT_COLOR,
   EMPTY,
+  INVERSE,
   PALETTE,
   TWO_TONE,
 } from "../../terminal/cells.js";
@@ -56,7 +57,10 @@ function styledCharacter(glyph: number, foreground: CellColor, background: CellC
     if (background === DEFAULT_COLOR) return " ";
     return colorSequence(30, background) + String.fromCodePoint(complementOf(glyph & CODE_POINT));
   }
-  return colorSequence(30, foreground) + colorSequence(40, background) + String.fromCodePoint(glyph & CODE_POINT);
+  const inverse = glyph & INVERSE ? "\x1b[7m" : "";
+  return (
+    inverse + colorSequence(30, foreground) + colorSequence(40, background) + String.fromCodePoint(glyph & CODE_POINT)
+  );
 }
 
 function colorSequence(base: 30 | 40, color: CellColor): string {

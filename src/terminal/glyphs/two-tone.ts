@@ -1,5 +1,5 @@
 import type { Framebuffer } from "../../image/framebuffer.js";
-import { type CellColor, type CellGrid, DEFAULT_COLOR, EMPTY, TWO_TONE } from "../cells.js";
+import { type CellColor, type CellGrid, DEFAULT_COLOR, EMPTY, INVERSE, TWO_TONE } from "../cells.js";
 import { blueOf, greenOf, pack, redOf } from "../rgb.js";
 import { UPPER_HALF } from "./blocks.js";
 import { visibleColor } from "./visible-color.js";
@@ -43,9 +43,27 @@ export function twoToneCells(
       const hasHardEdge = uncovered !== 0 && background === DEFAULT_COLOR;
       // The first pixel is always ink, so that like cells are stored alike.
       const ink = hasHardEdge ? (uncovered & 1 ? uncovered : all ^ uncovered) : bestSplit(all);
-      cells.set(index, TWO_TONE | blocks[ink], colorOf(ink, uncovered), colorOf(all ^ ink, uncovered));
+      if (count === 8 && counts[ink] % 6 === 1) setSevenEighths(cells, index, blocks, ink, uncovered);
+      else cells.set(index, TWO_TONE | blocks[ink], colorOf(ink, uncovered), colorOf(all ^ ink, uncovered));
     }
   }
+}
+
+/**
+ * A lone corner's character is not among Unicode's octants, and kitty lacks it. So the other seven pixels are always the
+ * ink, in inverse video if they are the terminal's background.
+ */
+function setSevenEighths(
+  cells: CellGrid,
+  index: number,
+  blocks: readonly number[],
+  split: number,
+  uncovered: number,
+): void {
+  const most = counts[split] === 7 ? split : 255 ^ split;
+  const [ink, rest] = [colorOf(most, uncovered), colorOf(255 ^ most, uncovered)];
+  if (ink === DEFAULT_COLOR) cells.set(index, INVERSE | blocks[most], rest, ink);
+  else cells.set(index, blocks[most], ink, rest);
 }
 
 function sumMasks(count: number, background: CellColor): void {
