@@ -13,6 +13,7 @@ import { runBvhTask } from "./rays/build/tasks";
 import { traceTile } from "./rays/primary";
 import { resolveTile } from "./resolve";
 import { useScratch } from "./scratch";
+import { emptySlots } from "./shade/direct/slots";
 import { maskTile, reflectUnderlay, shadeTile } from "./shade/tile";
 import { blendRegions } from "./splats/regions";
 import { strokeBand } from "./strokes/clusters";
@@ -40,7 +41,12 @@ export function runJob(job: Job, index: i32): void {
   else if (job === Job.strokeBand) strokeBand(band);
   else if (job === Job.copyDepthRows) copyDepthRows(index);
   else if (job === Job.occludeRows) occludeRows(index);
-  else for (let column = 0; column < load<i32>(Frame.tileColumns); column++) runOnTile(job, column, index);
+  else runOnRow(job, index);
+}
+
+function runOnRow(job: Job, row: i32): void {
+  if (job === Job.shadeRow) emptySlots();
+  for (let column = 0; column < load<i32>(Frame.tileColumns); column++) runOnTile(job, column, row);
 }
 
 function runOnTile(job: Job, column: i32, row: i32): void {

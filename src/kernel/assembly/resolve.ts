@@ -4,7 +4,7 @@ import { allW, allX, allY, allZ, div, firsts, fourths, greater, mad, mul, second
 import { Frame, Scratch, TILE_HEIGHT, TILE_WIDTH } from "./layout";
 import { developTile } from "./physical/film";
 import { scratch } from "./scratch";
-import { filmTile } from "./shade/tile";
+import { filmTile } from "./shade/places";
 import { encodePixels } from "./srgb";
 
 /** The background takes whatever fraction of four pixels is left. */

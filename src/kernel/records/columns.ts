@@ -70,7 +70,12 @@ export const Hit = record({
   isShrunk: scalar,
   /** Set where a mask's alpha is the fraction of a shrunk texture that is not cut out. */
   isCoverage: scalar,
+  /** The light that the colour multiplies, and that which it does not, where they are kept apart. */
+  diffuse: vector,
+  specular: vector,
   shaded: vector,
+  /** Four numbers that the direct way has blended across a triangle. */
+  blended: rgba,
   /** For lighting a fixed point of the triangle instead: its weights, and the way the eye looks at it. */
   cornerWeights: vector,
   cornerView: vector,

@@ -53,6 +53,8 @@ export const Instance = record({
   mirrored: int,
   /** 1 if none of its back faces can show in this pass. */
   cullsBack: int,
+  /** In this pass: about how many samples its bounding sphere covers, divided by its number of triangles. */
+  samplesPerTriangle: float,
   /** 1 for the floor, which casts no shadow and is neither cut, tinted nor stroked. */
   scenery: int,
   pointSize: int,

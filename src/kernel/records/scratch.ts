@@ -2,6 +2,7 @@ import { FILM_TILE_BYTES, TRIANGLE_BITS } from "../constants.js";
 import { BvhScratch } from "./bvh.js";
 import { Hit, Queue } from "./columns.js";
 import { array, floats, ints, record, space } from "./declare.js";
+import { DirectScratch } from "./direct.js";
 import { Bsdf } from "./physical.js";
 
 /** With room for a last, partial group of four. */
@@ -67,6 +68,7 @@ export const Scratch = record(
     /** Where results go that nobody reads. */
     discard: space(16),
     hit: Hit.type,
+    direct: DirectScratch.type,
     bsdf: Bsdf.type,
     pathBuckets: space(256),
     queues: array(Queue.type, QUEUE_COUNT),

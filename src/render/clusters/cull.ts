@@ -1,5 +1,5 @@
 // Finds the objects and clusters that a pass may see. The kernel then drops those that nearer ones hide.
-import { Effect, Instance, MaterialFlag, Node } from "../../kernel/layout.js";
+import { Effect, Instance, MaterialFlag, Node, SUBPIXELS } from "../../kernel/layout.js";
 import type { SlotList } from "../../list/multi-link-list.js";
 import type { Box } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
@@ -89,6 +89,7 @@ function cullClusters(
   const cullsBack = isSolid || instance.place.isScenery;
   heap.setFloats(record + Instance.toClip, toClip);
   heap.setInt(record + Instance.cullsBack, cullsBack);
+  heap.floats[(record + Instance.samplesPerTriangle) / 4] = samplesCovered(toClip) / instance.mesh.mesh.count;
 
   const cullsAll = cullsBack || (plan.effects & Effect.cullBack) !== 0;
   const culledFlags = cullsAll ? ANY_FLAG : plan.materialFlags & instance.flags & MaterialFlag.singleSided;
@@ -100,6 +101,11 @@ function cullClusters(
     const isThisMirror = heap.getInt(instance.nodeAddress(cluster) + Node.mirror) === pass.reflection.mirror;
     if (isThisMirror) resident.clusters.visible.remove(firstNode + cluster);
   }
+}
+
+/** About how many samples an instance's unit sphere covers. */
+function samplesCovered(toClip: Mat4): number {
+  return (Math.PI * (toClip[0] ** 2 + toClip[4] ** 2 + toClip[8] ** 2)) / (SUBPIXELS * toClip[15]) ** 2;
 }
 
 function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4 | undefined): boolean {

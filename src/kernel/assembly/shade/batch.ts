@@ -1,4 +1,4 @@
-// The one shading function, for rasterized samples and for rays alike.
+// The rays' way through shading, which can show any surface. A rasterized sample takes it as the ray from the eye.
 import { occludeColors } from "../effects/occlude";
 import { flagsOf, hasEffect, isPhysical, needsFilm, nodeOf } from "../frame";
 import { add, choose, firsts, fourths, mad, mul, saturate, seconds, splatAt, storeEach, thirds } from "../lanes";
@@ -83,14 +83,14 @@ function shadeRun(rays: usize, count: usize): void {
 }
 
 /** Where one sample is all that a pixel shows, its colour is encoded at once. */
-function paintPixels(rays: usize, colors: usize, count: usize): void {
+export function paintPixels(rays: usize, colors: usize, count: usize): void {
   const pixels = load<usize>(Frame.pixels);
   const stride = load<usize>(Frame.pixelStride);
   const places = rays + Queue.place;
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const first = load<u32>(places + at);
     const last = load<u32>(places + at + 12);
-    const encoded = encodeOpaque(saturate(xAt(colors + at)), saturate(yAt(colors + at)), saturate(zAt(colors + at)));
+    const encoded = encodeOpaque(xAt(colors + at), yAt(colors + at), zAt(colors + at));
     // Samples are queued in order, so four that span four places lie side by side.
     if (last - first === 3 && at + 16 <= 4 * count) {
       v128.store(pixels + (first >>> 16) * stride + 4 * (first & 0xffff), encoded);
@@ -115,7 +115,7 @@ function addTo(sum: usize, color: v128): void {
 }
 
 /** A sum's fourth lane adds up the weights, and so becomes alpha. */
-function addToFilm(rays: usize, colors: usize, count: usize): void {
+export function addToFilm(rays: usize, colors: usize, count: usize): void {
   const spare = i32x4.splat(i32(scratch + Scratch.discard));
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const sums = choose(isUsed(at, count), v128.load(rays + at, Queue.pixel), spare);

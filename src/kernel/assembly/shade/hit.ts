@@ -37,7 +37,7 @@ export function directionsInObject(rays: usize, instance: usize): usize {
 }
 
 /**
- * Finds where each ray meets its triangle: the weights, and the position in object space. Snapping may give a triangle a
+ * Finds where each ray meets its triangle: the weights, and the position. Snapping may give a triangle a
  * sample just outside it, so the weights are held within it.
  */
 export function weighCorners(rays: usize, instance: usize, keepsCorners: bool, count: usize): void {
@@ -112,9 +112,10 @@ export function weighCorners(rays: usize, instance: usize, keepsCorners: bool, c
       dot(weightA, weightB, weightC, aZ, bZ, cZ),
     );
   }
+  if (!isUnmoved) positionsToRender(instance, count);
 }
 
-/** Moves the position and the normal to another point of each triangle, at the given weights. */
+/** Moves the position to another point of each triangle, at the given weights. */
 export function locate(instance: usize, weights: usize, count: usize): void {
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const a = cornerColumns(0) + at;
@@ -127,20 +128,65 @@ export function locate(instance: usize, weights: usize, count: usize): void {
       dotAt(weights + at, zAt(a), zAt(b), zAt(c)),
     );
   }
-  finishLocating(instance, weights, count);
+  if (!load<bool>(instance, Instance.unmoved)) positionsToRender(instance, count);
 }
 
-/** Fills in the normal at the given weights, and takes it and the position from object space to render space. */
-export function finishLocating(instance: usize, weights: usize, count: usize): void {
+/** Moves the position and the normal to one corner of each triangle. */
+export function locateCorner(instance: usize, corner: i32, count: usize): void {
+  const isUnmoved = load<bool>(instance, Instance.unmoved);
+  const run = hits(0);
+  for (let hit = run; hit < run + 4 * count; hit += 16) {
+    const from = hit + Hit.corners + corner * Corner.size;
+    const packed = packedNormalsAt(from);
+    put(hit + Hit.position, xAt(from), yAt(from), zAt(from));
+    putNormal(hit, unpackAxis(packed, 0), unpackAxis(packed, 1), unpackAxis(packed, 2), isUnmoved);
+  }
+  if (isUnmoved) return;
+  positionsToRender(instance, count);
+  normalsToRender(instance, count);
+}
+
+/** Fills in the normal at the given weights. */
+export function findNormals(instance: usize, weights: usize, count: usize): void {
   const isUnmoved = load<bool>(instance, Instance.unmoved);
   blendNormals(weights, isUnmoved, count);
-  if (isUnmoved) return;
+  if (!isUnmoved) normalsToRender(instance, count);
+}
+
+export function positionsToRender(instance: usize, count: usize): void {
   transformVectors(instance + Instance.toRender, 1, hits(Hit.position), hits(Hit.position), count);
+}
+
+export function normalsToRender(instance: usize, count: usize): void {
   transformVectors(instance + Instance.normalToRender, 0, hits(Hit.normal), hits(Hit.normal), count);
   normalizeVectors(hits(Hit.normal), count);
 }
 
-/** Smooth normals are turned to their facet's side. Where one is zero or all but the same, the facet takes its place. */
+/** Whether a smooth normal is zero or all but the same as its facet's, from their dot product and their squared lengths' product. */
+export function isLikeFacet(agreement: v128, sizes: v128): v128 {
+  return f32x4.ge(mul(agreement, agreement), mul(sizes, splat(SAME_DIRECTION * SAME_DIRECTION)));
+}
+
+/** A smooth normal is turned to its facet's side. Where it is zero or all but the same, the facet takes its place. */
+function putNormal(hit: usize, x: v128, y: v128, z: v128, normalizes: bool): void {
+  const facetX = xAt(hit + Hit.objectFacet);
+  const facetY = yAt(hit + Hit.objectFacet);
+  const facetZ = zAt(hit + Hit.objectFacet);
+  const agreement = dot(x, y, z, facetX, facetY, facetZ);
+  const size = dot(x, y, z, x, y, z);
+  const facetSize = dot(facetX, facetY, facetZ, facetX, facetY, facetZ);
+  const isFlat = isLikeFacet(agreement, mul(size, facetSize));
+  const scale = normalizes ? inverseRoot(choose(isFlat, facetSize, size)) : splat(1);
+  const side = v128.andnot(v128.and(agreement, i32x4.splat(1 << 31)), isFlat);
+  putScaled(
+    hit + Hit.normal,
+    choose(isFlat, facetX, x),
+    choose(isFlat, facetY, y),
+    choose(isFlat, facetZ, z),
+    v128.xor(scale, side),
+  );
+}
+
 function blendNormals(weights: usize, normalizes: bool, count: usize): void {
   const run = hits(0);
   for (let at: usize = 0; at < 4 * count; at += 16) {
@@ -148,30 +194,10 @@ function blendNormals(weights: usize, normalizes: bool, count: usize): void {
     const atA = packedNormalsAt(hit + Hit.corners);
     const atB = packedNormalsAt(hit + Hit.corners + Corner.size);
     const atC = packedNormalsAt(hit + Hit.corners + 2 * Corner.size);
-    const ofA = xAt(weights + at);
-    const ofB = yAt(weights + at);
-    const ofC = zAt(weights + at);
-    const facetX = xAt(hit + Hit.objectFacet);
-    const facetY = yAt(hit + Hit.objectFacet);
-    const facetZ = zAt(hit + Hit.objectFacet);
-    const x = dot(ofA, ofB, ofC, unpackAxis(atA, 0), unpackAxis(atB, 0), unpackAxis(atC, 0));
-    const y = dot(ofA, ofB, ofC, unpackAxis(atA, 1), unpackAxis(atB, 1), unpackAxis(atC, 1));
-    const z = dot(ofA, ofB, ofC, unpackAxis(atA, 2), unpackAxis(atB, 2), unpackAxis(atC, 2));
-
-    const agreement = dot(x, y, z, facetX, facetY, facetZ);
-    const size = dot(x, y, z, x, y, z);
-    const facetSize = dot(facetX, facetY, facetZ, facetX, facetY, facetZ);
-    const whenSame = mul(mul(size, facetSize), splat(SAME_DIRECTION * SAME_DIRECTION));
-    const isFlat = v128.or(f32x4.gt(mul(agreement, agreement), whenSame), f32x4.eq(size, splat(0)));
-    const scale = normalizes ? inverseRoot(choose(isFlat, facetSize, size)) : splat(1);
-    const side = v128.andnot(v128.and(agreement, i32x4.splat(1 << 31)), isFlat);
-    putScaled(
-      hit + Hit.normal,
-      choose(isFlat, facetX, x),
-      choose(isFlat, facetY, y),
-      choose(isFlat, facetZ, z),
-      v128.xor(scale, side),
-    );
+    const x = dotAt(weights + at, unpackAxis(atA, 0), unpackAxis(atB, 0), unpackAxis(atC, 0));
+    const y = dotAt(weights + at, unpackAxis(atA, 1), unpackAxis(atB, 1), unpackAxis(atC, 1));
+    const z = dotAt(weights + at, unpackAxis(atA, 2), unpackAxis(atB, 2), unpackAxis(atC, 2));
+    putNormal(hit, x, y, z, normalizes);
   }
 }
 
