@@ -48,8 +48,8 @@ async function timeCrowd() {
     extra?.client.destroy();
     return {
       company,
-      "median frames a second": rates[count >> 1],
-      slowest: rates[0],
+      "median frames a second": +rates[count >> 1].toFixed(1),
+      slowest: +rates[0].toFixed(1),
       "CPU ms a frame": all,
       "on the main thread": main,
       "server MB": megabytes(),
