@@ -34,6 +34,9 @@ function licensesOf(files) {
   return `The files in this folder hold code from these packages.\n\n${notices.sort().join("\n")}`;
 }
 
+/** Small packages that ordinary models need. To import one would start Node's loader of modules, which takes 10 ms. */
+const ON_THE_WAY_TO_A_PICTURE = ["earcut", "saxen"];
+
 /** What the viewer needs before its first frame. */
 const START_UP = ["src/cli/launch.ts", "src/hosts/local.ts"];
 
@@ -79,6 +82,7 @@ async function bundleCommand() {
     entryPoints: ["src/cli/main.ts"],
     outdir: "dist/command",
     plugins: [startUpInOneChunk],
+    external: EXTERNAL.filter((name) => !ON_THE_WAY_TO_A_PICTURE.includes(name)),
     write: false,
   });
   mkdirSync("dist/command");

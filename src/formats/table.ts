@@ -23,6 +23,8 @@ export interface Format extends KnownFormat {
   readonly text?: true;
   /** Its reader needs only `ranges`, so the file may be of any size. */
   readonly readsRanges?: true;
+  /** Its reader can have other threads read a large file, if that is in shared memory. */
+  readonly readsOnThreads?: true;
   /** Most files with its extension are something else, so a folder lists only those that have its signature. */
   readonly genericExtension?: true;
   /** It is run rather than read, so a folder never lists it. */
@@ -197,6 +199,7 @@ export const FORMATS: readonly Format[] = [
     name: "OBJ",
     extensions: ["obj"],
     signature: /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m,
+    readsOnThreads: true,
     text: true,
     load: async () => (await import("./obj/index.js")).readObj,
   },

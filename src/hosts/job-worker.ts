@@ -6,6 +6,7 @@ serveJobs(parentPort as MessagePort, {
   decodeShrunk: () => import("../image/texture-budget.js"),
   packRecords: () => import("../formats/las/pack.js"),
   packChunks: () => import("../formats/las/decompress.js"),
+  findRunsToKeep: () => import("../formats/obj/runs.js"),
   subtract: () => import("../formats/3mf/subtract.js"),
   tessellate: () => import("../formats/step/tessellate.js"),
   measureInstances: () => import("../inspect/info/measures.js"),

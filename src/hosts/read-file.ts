@@ -4,10 +4,13 @@ import { getSystemErrorMap } from "node:util";
 import { checkHead, HEAD_BYTES, isGzip } from "../formats/index.js";
 import { checkLimit } from "../formats/limits.js";
 import { FormatError } from "../formats/reader.js";
+import { FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver } from "../scene/source.js";
 import { onDisk } from "./paths.js";
 
 const PIECE_BYTES = 2 ** 23;
+/** One thread reads about half this much text in the time that others take to start. */
+const BYTES_WORTH_THREADS = 100e6;
 /** How often the observer gets a chance to cancel the wait for a pipe. */
 const PIPE_CHECK_MS = 100;
 
@@ -34,7 +37,7 @@ export async function readFile(path: string, name: string): Promise<Uint8Array> 
     if (!stats.isFile()) throw new FormatError({ name }, "not a regular file");
     checkLimit({ name }, "bytes", stats.size);
     const handle = await open(onDisk(path));
-    return await readWhole(handle, stats.size).finally(() => handle.close());
+    return await readWhole(handle, allocate(name, stats.size)).finally(() => handle.close());
   } catch (error) {
     throw explainSystemError(error, name);
   }
@@ -49,9 +52,14 @@ async function readPipe(path: string, name: string, observer?: LoadObserver): Pr
   return readModelStream(pipe, name).finally(() => clearInterval(timer));
 }
 
+function allocate(name: string, size: number): Buffer {
+  const isShared = size >= BYTES_WORTH_THREADS && findByName(FORMATS, name)?.readsOnThreads;
+  return isShared ? Buffer.from(new SharedArrayBuffer(size)) : Buffer.allocUnsafeSlow(size);
+}
+
 /** Straight into one buffer, by several threads at once. `handle.readFile` takes twice as long on a large model. */
-async function readWhole(handle: FileHandle, size: number): Promise<Uint8Array> {
-  const bytes = Buffer.allocUnsafeSlow(size);
+async function readWhole(handle: FileHandle, bytes: Buffer): Promise<Uint8Array> {
+  const size = bytes.length;
   let length = size;
   const readPiece = async (start: number): Promise<void> => {
     for (let at = start, end = Math.min(size, start + PIECE_BYTES); at < end; ) {

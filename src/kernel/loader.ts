@@ -8,6 +8,8 @@ type Address = number;
  * of that time waiting to be optimized. Those that end in `first` and `end` do that range of their items.
  */
 export interface Loader {
+  findLine(start: Address, end: Address, one: number, other: number): Address;
+  greatestOf(array: Address, count: number): number;
   readVertexLines(start: Address, farthest: number, positions: Address, most: number): number;
   readFaceLines(start: Address, vertexCount: number, indices: Address, most: number): number;
   readVertexElements(start: Address, farthest: number, positions: Address, most: number): number;
@@ -25,6 +27,8 @@ export interface Loader {
     sums: Address,
     creased: Address,
   ): void;
+
+  packSums(sums: Address, packed: Address, first: number, end: number): void;
 
   findCodes(positions: Address, count: number, side: number, codes: Address): void;
   findFirstVertices(indices: Address, count: number, cornersEach: number, vertices: Address): void;

@@ -1,3 +1,4 @@
+import { inRanges } from "../kernel/loader.js";
 import { Workspace } from "../kernel/workspace.js";
 import { toRadians } from "../math/angle.js";
 import { blendCreasedCorners, type Faces } from "./creases.js";
@@ -71,11 +72,13 @@ function weldSeams({ positions, indices, count, vertexCount, radius }: Mesh): Ui
 /** A normal for each vertex, and 1 for each at which the squared cosine between triangles falls under `least`. */
 function blendAroundVertices(mesh: Mesh, { positions, indices, scale }: Faces, least: number) {
   const { vertexCount } = mesh;
-  const { space, at } = Workspace.layOut(mesh, { positions, sums: positions.byteLength, creased: vertexCount });
-  const sums = space.floats(at.sums, positions.length).fill(0);
+  const inFours = 4 * Math.ceil(vertexCount / 4);
+  const { space, at } = Workspace.layOut(mesh, { positions, sums: 16 * inFours, creased: vertexCount });
+  space.bytes.fill(0, at.sums, at.sums + 16 * inFours);
   const creased = space.bytes.subarray(at.creased, at.creased + vertexCount).fill(0);
   space.stream(indices, 3, (some, count) =>
     space.loader.sumNormals(some, count, at.positions, scale, least, at.sums, at.creased),
   );
-  return { smooth: packAll(sums), creased: creased.slice() };
+  inRanges(vertexCount, (first, end) => space.loader.packSums(at.sums, at.sums, first, end));
+  return { smooth: new Int32Array(space.bytes.buffer, at.sums, vertexCount).slice(), creased: creased.slice() };
 }

@@ -10,7 +10,7 @@ import { basename, join, resolve } from "node:path";
 import { zipSync } from "fflate";
 import { RASTTY } from "../support/paths.js";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 function torusOf(triangles) {
   const sides = Math.round(Math.sqrt(triangles / 8));
@@ -98,6 +98,8 @@ function measure(command) {
   const start = performance.now();
   const { status, stderr, error } = spawnSync("time", ["-f", "%M", ...command], {
     stdio: ["ignore", "ignore", "pipe"],
+    // Node would read these at every start, whatever it runs.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
   });
   if (status !== 0) throw new Error(`${command.join(" ")} failed: ${error ?? stderr}`);
   return { ms: performance.now() - start, megabytes: Number(String(stderr).trim().split("\n").at(-1)) / 1024 };

@@ -4,6 +4,7 @@ import { isPlace, LIMITS, overLimit } from "../limits.js";
 import type { Scanner } from "../scanner.js";
 import { Corners } from "./corners.js";
 import { Indexed, type User } from "./indexed.js";
+import type { Run } from "./runs.js";
 
 /** Reads the statements of an OBJ file that hold numbers. Each method starts just after its keyword. */
 export class Geometry {
@@ -34,6 +35,22 @@ export class Geometry {
     const { omissions } = this.scanner;
     const anyLost = omissions.has("faces") || omissions.has("lines") || omissions.has("points");
     return anyLost || this.triangles + this.lines.length + this.points.length > 0;
+  }
+
+  /** False if its lines must be read one by one: they pass a limit, or use vertices that have yet to come. */
+  takeRun({ values, needs }: Run): boolean {
+    const { vertices, triangles } = this;
+    const lines = values.length / 3;
+    if (values instanceof Float64Array) {
+      if (vertices.count + lines > LIMITS.vertices) return false;
+      vertices.data.reserve(3 * (vertices.count + lines)).set(values, 3 * vertices.count);
+      vertices.count += lines;
+    } else {
+      if (needs > vertices.count || triangles + lines > LIMITS.triangles) return false;
+      vertices.corners.reserve(3 * (triangles + lines)).set(values, 3 * triangles);
+      this.triangles += lines;
+    }
+    return true;
   }
 
   /** `x y z`, then either a weight, which only curves use, or `r g b`. */

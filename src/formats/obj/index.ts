@@ -10,6 +10,7 @@ import { Scanner } from "../scanner.js";
 import type { Geometry } from "./geometry.js";
 import type { Indexed } from "./indexed.js";
 import { findParts, type Parts } from "./parts.js";
+import { readInPieces } from "./pieces.js";
 import { Statements } from "./statements.js";
 
 /** Whole files, too, have some vertices that no face uses. */
@@ -19,7 +20,7 @@ const STRAY_VERTICES = { count: 100, fraction: 0.05 };
 export async function readObj(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const scanner = new Scanner(file);
   const statements = new Statements(scanner);
-  await scanner.readInSteps(observer, (end) => statements.readUntil(end));
+  await readInPieces(statements, (fraction) => observer.progress(fraction));
   for (const reference of statements.otherFiles) file.mention(reference);
   const { geometry } = statements;
   for (const indexed of [geometry.vertices, geometry.uvs, geometry.normals]) indexed.checkIndices();

@@ -5,7 +5,7 @@ import { Changes } from "./changes.js";
 import { Geometry } from "./geometry.js";
 import { Names } from "./parts.js";
 import { Polypaint } from "./polypaint.js";
-import { Runs } from "./runs.js";
+import type { Run } from "./runs.js";
 
 /** Part of the format, but with no bearing on the picture, or on only that of curves and surfaces. */
 const IGNORED = new Set(
@@ -35,14 +35,20 @@ export class Statements {
     this.geometry = new Geometry(scanner);
   }
 
-  readUntil(end: number): void {
+  /** Reads the statements that begin in a piece of the file. `runs` are those that were found in it. */
+  readPiece(start: number, length: number, runs: readonly Run[]): void {
+    const { scanner, geometry } = this;
+    for (const run of runs) {
+      this.#readUntil(start + run.start);
+      // A statement runs past the start of a run if a backslash joins their lines.
+      if (scanner.at === start + run.start && geometry.takeRun(run)) scanner.at = start + run.end;
+    }
+    this.#readUntil(start + length);
+  }
+
+  #readUntil(end: number): void {
     const { scanner } = this;
-    const { bytes } = scanner;
-    const runs = new Runs(this.geometry, end);
     while (scanner.at < end) {
-      const first = bytes[scanner.at];
-      const mayBeRun = bytes[scanner.at + 1] === Byte.space;
-      if (mayBeRun && (first === Byte.v ? runs.readVertices() : first === Byte.f && runs.readFaces())) continue;
       this.#readStatement();
       scanner.nextLine();
     }

@@ -3,6 +3,22 @@
 import { endRun } from "./run";
 import { byteAt, Char, readCoordinate, readIndex } from "./text";
 
+/** The start of the next line whose first word is either of two letters, or 0. It looks at 16 places at a time. */
+export function findLine(start: usize, end: usize, one: u8, other: u8): usize {
+  for (let at = start; at + 2 < end; at += 16) {
+    const letters = v128.or(matches(at + 1, one), matches(at + 1, other));
+    const found = v128.and(v128.and(matches(at, u8(Char.lineFeed)), letters), matches(at + 2, u8(Char.space)));
+    if (!v128.any_true(found)) continue;
+    const line = at + ctz(i8x16.bitmask(found)) + 1;
+    return line + 1 < end ? line : 0;
+  }
+  return 0;
+}
+
+function matches(at: usize, byte: u8): v128 {
+  return i8x16.eq(v128.load(at), i8x16.splat(byte));
+}
+
 export function readVertexLines(start: usize, farthest: f64, positions: usize, most: u32): u32 {
   let count: u32 = 0;
   for (; count < most && byteAt(start) === Char.v; count++) {
