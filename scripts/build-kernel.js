@@ -16,7 +16,11 @@ const LARGEST_INLINED = 260;
 export async function buildKernel(entry, output) {
   await writeKernelLayout("src/kernel/layout.ts", "src/kernel/assembly/layout.ts");
   await buildModule(entry, output, `${FLAGS} ${SHARED_BY_THREADS}`);
-  await buildModule(join(dirname(entry), "loader/index.ts"), join(dirname(output), "loader.wasm"), `${FLAGS} --enable simd`);
+  await buildModule(
+    join(dirname(entry), "loader/index.ts"),
+    join(dirname(output), "loader.wasm"),
+    `${FLAGS} --enable simd`,
+  );
 }
 
 async function buildModule(entry, output, flags) {

@@ -143,7 +143,10 @@ export function packSums(sums: usize, packed: usize, first: u32, end: u32): void
     const z = column(a, b, c, d, 2);
     const square = squared(x, y, z);
     const scale = v128.and(f32x4.div(f32x4.splat(511), f32x4.sqrt(square)), f32x4.gt(square, f32x4.splat(0)));
-    const bits = v128.or(v128.or(tenBits(x, scale), i32x4.shl(tenBits(y, scale), 10)), i32x4.shl(tenBits(z, scale), 20));
+    const bits = v128.or(
+      v128.or(tenBits(x, scale), i32x4.shl(tenBits(y, scale), 10)),
+      i32x4.shl(tenBits(z, scale), 20),
+    );
     v128.store(packed + 4 * vertex, bits);
   }
 }

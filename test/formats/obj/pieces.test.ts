@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { readInPieces } from "../../src/formats/obj/pieces.js";
-import { Statements } from "../../src/formats/obj/statements.js";
-import { Scanner } from "../../src/formats/scanner.js";
+import { readInPieces } from "../../../src/formats/obj/pieces.js";
+import { Statements } from "../../../src/formats/obj/statements.js";
+import { Scanner } from "../../../src/formats/scanner.js";
 
 /** Over 2 MB, with something awkward after each run of plain lines. */
 function awkwardObj() {
