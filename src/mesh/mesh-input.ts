@@ -100,7 +100,7 @@ export function posedData(positions: Numbers, normals: Numbers | undefined, coun
   return { positions: moved, normals: turned };
 }
 
-export function wrongIndex(name: string, at: number, value: unknown, count: number): TypeError {
+function wrongIndex(name: string, at: number, value: unknown, count: number): TypeError {
   return wrongArgument(`${name}[${at}]`, `a whole number from 0 to ${count - 1}`, value);
 }
 
@@ -133,7 +133,7 @@ export function countIndexed(indices: Uint32Array): number {
   return indices.length > 0 ? last + 1 : 0;
 }
 
-function checkRange(indices: Uint32Array, name: string, count: number): Uint32Array {
+export function checkRange(indices: Uint32Array, name: string, count: number): Uint32Array {
   if (countIndexed(indices) <= count) return indices;
   const at = indices.findIndex((index) => index >= count);
   throw wrongIndex(name, at, indices[at], count);

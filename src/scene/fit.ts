@@ -153,8 +153,7 @@ function limitsOf(runs: (visit: (points: Float64Array) => void) => void, frustum
   const limits = new Float64Array(sides.length / 3).fill(-Infinity);
   const pivot = Float64Array.of(...middle, ...(axis ?? vec3.ZERO));
   runs((points) => {
-    const measured = axis ? toCircles(points, pivot) : points;
-    for (let side = 0; side < limits.length; side++) raiseLimit(limits, sides, side, measured);
+    raiseLimits(limits, sides, axis ? toCircles(points, pivot) : points);
   });
   return axis ? limits : limits.map((limit, side) => limit - vec3.dot(vec3.at(sides, side), middle));
 }
@@ -173,16 +172,22 @@ function toCircles(points: Float64Array, pivot: Float64Array): Float64Array {
   return circles;
 }
 
-function raiseLimit(limits: Float64Array, sides: Float64Array, side: number, points: Float64Array): void {
-  const x = sides[3 * side];
-  const y = sides[3 * side + 1];
-  const z = sides[3 * side + 2];
-  let limit = limits[side];
+/** All five sides in one pass, since it goes over every vertex. */
+function raiseLimits(limits: Float64Array, sides: Float64Array, points: Float64Array): void {
+  const { 0: ax, 1: ay, 2: az, 3: bx, 4: by, 5: bz, 6: cx, 7: cy, 8: cz } = sides;
+  const { 9: dx, 10: dy, 11: dz, 12: ex, 13: ey, 14: ez } = sides;
+  let { 0: a, 1: b, 2: c, 3: d, 4: e } = limits;
   for (let at = 0; at < points.length; at += 3) {
-    const distance = x * points[at] + y * points[at + 1] + z * points[at + 2];
-    if (distance > limit) limit = distance;
+    const x = points[at];
+    const y = points[at + 1];
+    const z = points[at + 2];
+    a = Math.max(a, ax * x + ay * y + az * z);
+    b = Math.max(b, bx * x + by * y + bz * z);
+    c = Math.max(c, cx * x + cy * y + cz * z);
+    d = Math.max(d, dx * x + dy * y + dz * z);
+    e = Math.max(e, ex * x + ey * y + ez * z);
   }
-  limits[side] = limit;
+  limits.set([a, b, c, d, e]);
 }
 
 function distanceFor(limits: Float64Array, frustum: Frustum, shift: Vec3, radius: number): number {

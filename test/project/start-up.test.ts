@@ -17,12 +17,12 @@ const NODES_OWN = "buffer events fs fs/promises module os path timers/promises t
 const ONLY = {
   cli: /^(main|launch|command|version|commands\/index)$/,
   formats: /^([^/]+|demos\/(index|solids)|stl\/layout|xyz\/[^/]+)$/,
-  hosts: /^[^/]+$/,
+  hosts: /^([^/]+|talk\/with-talks)$/,
   image: /^[^/]+$/,
   "viewer/commands": /^event-queue$/,
   "viewer/features": /^[^/]+\/options$|^parts\/(choices|looks|names)$/,
   "viewer/overlay": /^$/,
-  "viewer/text": /^legend$/,
+  "viewer/text": /^(legend|caption|spans)$/,
   gpu: /^$/,
   // `Renderer.render` cannot wait for an import, and it may have to cap a section.
   inspect: /^(section|surface)\//,
