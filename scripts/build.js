@@ -114,6 +114,14 @@ const steps = {
     );
     writeFileSync("dist/LICENSES.txt", licensesOf(inputs));
   },
+  // The web page is one file, with its script inside.
+  async page() {
+    const { build } = await import("esbuild");
+    const entryPoints = ["src/hosts/web/page/main.ts"];
+    const { outputFiles } = await build({ entryPoints, bundle: true, minify: true, target: "es2020", write: false });
+    const html = readFileSync("src/hosts/web/page/index.html", "utf8");
+    writeFileSync("dist/page.html", html.replace("<script>", () => `<script>${outputFiles[0].text}`));
+  },
   types() {
     execSync("npx tsc --noCheck", { stdio: "inherit" });
   },

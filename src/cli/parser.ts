@@ -1,4 +1,5 @@
 import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
+import { WEB_PORT } from "../hosts/ssh/limits.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import { type Command, flagName, UsageError } from "./command.js";
 import { COMMANDS, loadCommands } from "./commands/index.js";
@@ -35,7 +36,7 @@ export async function parseAndRun(args: string[]): Promise<void> {
 
   // Given a callback, yargs neither prints nor exits.
   const helpText = await new Promise<string>((resolve, reject) => {
-    parser.parse(withAxesJoined(args), {}, (error, _, text) =>
+    parser.parse(withValuesJoined(args), {}, (error, _, text) =>
       error ? reject(new UsageError(reword(error.message, args))) : resolve(text),
     );
   });
@@ -43,10 +44,13 @@ export async function parseAndRun(args: string[]): Promise<void> {
   else await chosen?.();
 }
 
-/** yargs would take the `-y` of `--up -y` for another option. */
-function withAxesJoined(args: readonly string[]): string[] {
+/** yargs would take the `-y` of `--up -y` for another option, and an input after `--web` for its port. */
+function withValuesJoined(args: readonly string[]): string[] {
   const isJoined = (at: number): boolean => args[at] === "--up" && /^-[xyz]$/.test(args[at + 1]);
-  return args.flatMap((arg, at) => (isJoined(at) ? `${arg}=${args[at + 1]}` : isJoined(at - 1) ? [] : arg));
+  return args.flatMap((arg, at) => {
+    if (arg === "--web" && !/^\d+$/.test(args[at + 1])) return `--web=${WEB_PORT}`;
+    return isJoined(at) ? `${arg}=${args[at + 1]}` : isJoined(at - 1) ? [] : arg;
+  });
 }
 
 /** yargs names an option without its dashes, which is not what the user typed. */

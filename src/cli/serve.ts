@@ -11,10 +11,12 @@ import { AUDIENCE_SESSIONS, type ConnectionLimits, DEFAULT_LIMITS } from "../hos
 import { type SshServer, startSshServer } from "../hosts/ssh/server.js";
 import { listWithTalks } from "../hosts/talk/with-talks.js";
 import type { Outcome } from "../hosts/terminal-viewer.js";
+import { newCode } from "../hosts/web/code.js";
 import { Renderer } from "../render/renderer.js";
 import { printable } from "../terminal/text.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import type { ViewerState } from "../viewer/state/state.js";
+import { UsageError } from "./command.js";
 import { chalkFor, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
 
@@ -25,6 +27,8 @@ export interface ServeOptions extends ViewSettings, Partial<ConnectionLimits> {
   readonly idleTimeout?: number;
   readonly host?: string;
   readonly port?: number;
+  readonly web?: number;
+  readonly listen?: string;
   readonly hostKey?: string;
   readonly authorizedKeys?: string;
 }
@@ -38,6 +42,8 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
     watch = false,
     host = "127.0.0.1",
     port = 2222,
+    web: webPort,
+    listen,
     hostKey: hostKeyPath = defaultHostKeyPath(),
     authorizedKeys: keysPath,
     maxSessions = present ? AUDIENCE_SESSIONS : DEFAULT_LIMITS.maxSessions,
@@ -48,6 +54,8 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
     ...settings
   } = options;
   if (present && !process.stdout.isTTY) throw new Error("--present needs a terminal, and standard output is not one");
+  if (listen !== undefined && !present)
+    throw new UsageError("--listen drives the presenter's viewer, so it needs --present");
   const hostKey = await loadHostKey(hostKeyPath);
   const authorizedKeys = keysPath === undefined ? undefined : await loadAuthorizedKeys(keysPath, reportWarning);
   const renderer = new Renderer();
@@ -67,13 +75,19 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
   const limits = { maxSessions, maxPerAddress, loginTimeout };
-  const transport = { host, port, hostKey: hostKey.text, authorizedKeys, limits, hasAudience: present };
+  const web = webPort === undefined ? undefined : { port: webPort, code: newCode() };
+  const transport = { host, port, web, hostKey: hostKey.text, authorizedKeys, limits, hasAudience: present };
   const server = await startSshServer(transport, { exhibit, presentation, idleTimeout, log });
   // Not `once`: blessed exits at a signal if it finds no listener but its own.
   for (const signal of STOP_SIGNALS) process.on(signal, server.close);
-  const ways = [bySsh(addressFor(host, present), server.port)];
+  const [address, { ports }] = [addressFor(host, present), server];
+  const ways = [bySsh(address, ports.ssh)];
   const shownCommand = chalkFor(process.stdout).bold(ways[0].text);
-  process.stdout.write(`Connect with: ${shownCommand}\nHost key: ${hostKey.fingerprint}\n`);
+  if (web) ways.push(byBrowser(addressFor(host, true), ports.web, web.code));
+  const page = web ? `Or in a browser: ${ways[1].url}\n` : "";
+  process.stdout.write(`Connect with: ${shownCommand}\n${page}Host key: ${hostKey.fingerprint}\n`);
+  const caution = web && authorizedKeys && "the web address lets in anyone who has it, even with no authorized key";
+  if (caution) reportWarning(caution);
 
   const watching = new AbortController();
   if (watch) {
@@ -89,10 +103,12 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const started = (state: ViewerState): void => {
     presenter = state;
     server.stopped.finally(() => state.close()).catch(() => {});
-    if (options.host === undefined) state.notices.hold("only this machine can join; --host 0.0.0.0 lets others in");
+    if (caution) state.notices.hold(caution);
+    else if (options.host === undefined)
+      state.notices.hold("only this machine can join; --host 0.0.0.0 lets others in");
   };
   const invitation = { ways, fingerprint: hostKey.fingerprint };
-  const presenting = presentation && runPresenter(presentation, exhibit, { invitation, started });
+  const presenting = presentation && runPresenter(presentation, exhibit, { invitation, listen, started });
   const outcome = await untilStopped(server, presenting).finally(() => {
     watching.abort();
     if (!logStream)
@@ -135,8 +151,15 @@ async function addAll(exhibit: Exhibit, inputs: readonly ListedInput[]): Promise
   if (exhibit.stateOptions.sources.length === 0) throw new Error("none of the inputs could be opened");
 }
 
+const inUrl = (address: string): string => (address.includes(":") ? `[${address}]` : address);
+
+function byBrowser(address: string, port: number | undefined, code: string): WayToJoin {
+  const url = `http://${inUrl(address)}:${port}/${code}`;
+  return { label: "In a browser", text: url, url };
+}
+
 function bySsh(address: string, port: number): WayToJoin {
-  const url = `ssh://${address.includes(":") ? `[${address}]` : address}:${port}`;
+  const url = `ssh://${inUrl(address)}:${port}`;
   return { label: "In a terminal", text: `ssh -p ${port} ${address}`, url };
 }
 

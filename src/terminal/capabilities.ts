@@ -100,9 +100,9 @@ export function readCapabilities(reply: string, known: Capabilities = {}): Capab
   return item === 2 ? { sixelLimit: known.sixelArea, sixelArea: { width: first, height: second } } : undefined;
 }
 
-/** The terminals that are known to have what no query tells, by their names, and the first version that has it. */
+/** The terminals that are known to have what no query tells, by their names, and the first version that has it. `rastty` is our web page. */
 const KNOWN_TO_HAVE = {
-  iterm: { iterm2: 0, wezterm: 0, mintty: 0, konsole: 0, mlterm: 0 },
+  iterm: { iterm2: 0, wezterm: 0, mintty: 0, konsole: 0, mlterm: 0, rastty: 0 },
   placeholders: { kitty: 0.028, ghostty: 0 },
   octants: { kitty: 0.04, ghostty: 0, foot: 1.02, vte: 7800 },
 } satisfies Record<string, Record<string, number>>;

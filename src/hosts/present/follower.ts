@@ -10,9 +10,10 @@ import { Viewer } from "../../viewer/viewer.js";
 import type { Turns } from "../ssh/turns.js";
 import { FOLLOWING, type Group, type Member } from "./group.js";
 import type { Attendee, Presentation } from "./presentation.js";
+import { HOW_TO_FOLLOW } from "./sharing.js";
 
 const WANDERING: readonly StatusItem[] = [
-  { text: "on your own: F to follow", short: "F to follow", tone: "warning", priority: 95 },
+  { text: `on your own: ${HOW_TO_FOLLOW}`, short: HOW_TO_FOLLOW, tone: "warning", priority: 95 },
 ];
 
 /**

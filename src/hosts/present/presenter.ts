@@ -8,6 +8,7 @@ import type { Presentation } from "./presentation.js";
 
 export interface PresenterOptions {
   readonly invitation: Invitation;
+  readonly listen?: string;
   readonly started: (state: ViewerState) => void;
 }
 
@@ -15,13 +16,14 @@ export interface PresenterOptions {
 export function runPresenter(
   presentation: Presentation,
   exhibit: Exhibit,
-  { invitation, started }: PresenterOptions,
+  { invitation, listen, started }: PresenterOptions,
 ): Promise<Outcome> {
   const { renderer, sources, settings } = exhibit.stateOptions;
   return runTerminalViewer({
     sharedRenderer: renderer,
     sources,
     settings,
+    listen,
     presents: true,
     controls: { title: "Present", commands: commandsFor(presentation, invitation) },
     started(state, { display }) {

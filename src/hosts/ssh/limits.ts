@@ -21,3 +21,6 @@ export const MAX_WINDOW = { columns: 400, rows: 120 };
 export const MAX_PIXELS = 1920 * 1200;
 /** A client that leaves this many bytes unread, yet goes on asking for more, is cut off. */
 export const MAX_UNSENT_BYTES = 32 * 2 ** 20;
+/** After this many bytes of input, the next wait for the visitor's turn. So a flood of keys slows only them. */
+export const INPUT_RATION = 1024;
+export const WEB_PORT = 8080;

@@ -6,6 +6,11 @@ export interface Window {
   readonly rows: number;
 }
 
+export interface Ports {
+  readonly ssh: number;
+  readonly web?: number;
+}
+
 /** From a visitor's channel to their viewer. */
 export type VisitEvent =
   | { readonly type: "arrive"; readonly window: Window; readonly environment: EnvironmentVariables }
@@ -26,7 +31,7 @@ export type VisitOrder =
 
 export type FromTransport =
   | (VisitEvent & { readonly id: number })
-  | { readonly type: "listening"; readonly port: number }
+  | { readonly type: "listening"; readonly ports: Ports }
   | { readonly type: "receipt" }
   /** The line is safe to print. */
   | { readonly type: "log"; readonly line: string };

@@ -2,12 +2,13 @@ import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { MessageChannel, type MessagePort, type Worker } from "node:worker_threads";
 import { SPARE_ROOM_ONLY, startWorker } from "../../threads/start-worker.js";
+import type { Ports } from "./messages.js";
 import type { TransportOptions } from "./transport/transport.js";
 import { Visits, type VisitsOptions } from "./visits.js";
 
 export interface SshServer {
-  /** The one that the system picked, if it was given 0. */
-  readonly port: number;
+  /** Those that the system picked, where it was given 0. */
+  readonly ports: Ports;
   /** Settles when the server has stopped: after `close`, or with an error. */
   readonly stopped: Promise<unknown>;
   /** Restores every visitor's terminal, and stops when all have gone. */
@@ -22,8 +23,8 @@ export async function startSshServer(transport: TransportOptions, options: Visit
   const { link, ended } = startTransport(transport);
   const visits = new Visits(link, options);
   const stopped = ended.finally(() => visits.dropAll());
-  const [port] = (await Promise.race([once(visits, "listening"), stopped])) as [number];
-  return { port, stopped, close: () => visits.close() };
+  const [ports] = (await Promise.race([once(visits, "listening"), stopped])) as [Ports];
+  return { ports, stopped, close: () => visits.close() };
 }
 
 function startTransport(options: TransportOptions): { link: Worker | MessagePort; ended: Promise<unknown> } {

@@ -3,6 +3,7 @@ import { ViewerState } from "../../viewer/state/state.js";
 import { Viewer } from "../../viewer/viewer.js";
 import { Follower } from "../present/follower.js";
 import type { Presentation } from "../present/presentation.js";
+import { sharedSize } from "../present/sharing.js";
 import type { Exhibit } from "./exhibit.js";
 import { MAX_PIXELS, MAX_WINDOW } from "./limits.js";
 import type { VisitEvent, VisitOrder, Window } from "./messages.js";
@@ -30,6 +31,7 @@ export class Visit {
   readonly #send: (order: VisitOrder) => void;
   #idleTimer: NodeJS.Timeout | undefined;
   #isOver = false;
+  readonly #sizeFor: (window: Window) => Window;
 
   constructor(
     { exhibit, presentation, idleTimeout }: VisitOptions,
@@ -42,8 +44,9 @@ export class Visit {
     const takeTurn = turns.join();
     this.#takeTurn = takeTurn;
     this.#send = send;
+    this.#sizeFor = (given) => (presentation ? sharedSize(bounded(given)) : bounded(given));
     this.#terminal = new Terminal({
-      ...bounded(window),
+      ...this.#sizeFor(window),
       write: (bytes) => send({ type: "output", bytes }),
       environment,
       depth: settings.color === "auto" ? undefined : settings.color,
@@ -75,7 +78,7 @@ export class Visit {
         if (event.awaitsMore) this.#takeTurn(() => this.#send({ type: "more" }));
         break;
       case "resize": {
-        const { columns, rows } = bounded(event.window);
+        const { columns, rows } = this.#sizeFor(event.window);
         this.#terminal.resize(columns, rows);
         this.#mentionSize(event.window);
         break;

@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { MessagePort, Worker } from "node:worker_threads";
+import type { Ports } from "./messages.js";
 import { correspond, type FromTransport, type ToTransport, type VisitOrder } from "./messages.js";
 import { Turns } from "./turns.js";
 import { Visit, type VisitOptions } from "./visit.js";
@@ -10,7 +11,7 @@ export interface VisitsOptions extends VisitOptions {
 }
 
 /** Runs a viewer for each visitor whom the transport, at the other end of a port, lets in. */
-export class Visits extends EventEmitter<{ listening: [port: number] }> {
+export class Visits extends EventEmitter<{ listening: [ports: Ports] }> {
   readonly #options: VisitsOptions;
   readonly #visits = new Map<number, Visit>();
   readonly #turns = new Turns();
@@ -23,7 +24,7 @@ export class Visits extends EventEmitter<{ listening: [port: number] }> {
     options.presentation?.backlog.on("ask", () => this.#send({ type: "receipt" }));
   }
 
-  /** Has the transport show everyone out and stop. */
+  /** Disconnects every visitor, and stops listening. */
   close(): void {
     this.#send({ type: "close" });
   }
@@ -35,7 +36,7 @@ export class Visits extends EventEmitter<{ listening: [port: number] }> {
 
   #receive(message: FromTransport): void {
     if (message.type === "listening") {
-      this.emit("listening", message.port);
+      this.emit("listening", message.ports);
     } else if (message.type === "log") {
       this.#options.log(message.line);
     } else if (message.type === "receipt") {

@@ -1,31 +1,13 @@
 import type { Socket } from "node:net";
-import ssh2, {
-  type AuthContext,
-  type Connection as Client,
-  type ParsedKey,
-  type ServerChannel,
-  type Session,
-} from "ssh2";
+import ssh2, { type AuthContext, type ServerChannel, type Session, type Connection as SshClient } from "ssh2";
 import { printable } from "../../../terminal/text.js";
 import { isAuthorized } from "../authorized-keys.js";
-import { type ConnectionLimits, MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "../limits.js";
+import { MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "../limits.js";
 import type { VisitEvent, VisitOrder, Window } from "../messages.js";
-import type { Census } from "./census.js";
+import type { Client, ServerContext } from "./client.js";
+import { admit, labelOfSocket } from "./client.js";
 import { Relay } from "./relay.js";
-import type { SharedCompression } from "./shared-compression.js";
 import { SOFTWARE, Wire, ZLIB } from "./wire.js";
-
-/** What all connections share. */
-export interface ServerContext {
-  readonly hostKey: string;
-  readonly authorizedKeys: readonly ParsedKey[] | undefined;
-  readonly limits: ConnectionLimits;
-  readonly sessions: Census;
-  /** Connections that have no viewer yet. */
-  readonly arrivals: Census;
-  readonly compression: SharedCompression | undefined;
-  readonly log: (line: string) => void;
-}
 
 /** All that is kept of a client's environment. */
 const VARIABLES = ["COLORTERM", "NO_COLOR", "FORCE_COLOR"];
@@ -38,7 +20,7 @@ const PARTING = 3000;
 const quoted = (text: string): string => JSON.stringify(printable(text.slice(0, MAX_TEXT_LENGTH)));
 
 /** One client, from connecting to hanging up. It can open one viewer, and nothing else: ssh2 refuses what has no listener. */
-export class Connection {
+export class Connection implements Client {
   readonly #server: ServerContext;
   readonly #socket: Socket;
   readonly #wire: Wire;
@@ -47,7 +29,7 @@ export class Connection {
   readonly #tell: (event: VisitEvent) => void;
   readonly #arrived: () => void;
   /** Only once keys are agreed: a packet sent while a person is still being asked about the host key arrives garbled. */
-  #client: Client | undefined;
+  #client: SshClient | undefined;
   #relay: Relay | undefined;
   /** Set while the visitor is counted as here. */
   #depart: ((reason: string) => void) | undefined;
@@ -63,7 +45,7 @@ export class Connection {
     this.#server = server;
     this.#socket = socket;
     this.#address = socket.remoteAddress ?? "";
-    this.#label = `${this.#address} port ${socket.remotePort}`;
+    this.#label = labelOfSocket(socket);
     this.#wire = new Wire(socket, (hasZlib) => this.#begin(hasZlib));
     const refusal = server.arrivals.refusal(this.#address);
     this.#arrived = server.arrivals.add(this.#address);
@@ -160,18 +142,13 @@ export class Connection {
   }
 
   #admit(channel: ServerChannel, window: Window, environment: Record<string, string>): void {
-    const { sessions, log } = this.#server;
     clearTimeout(this.#deadline);
     this.#arrived();
-    const uncount = sessions.add(this.#address);
-    const start = performance.now();
     const terminal = `${quoted(environment.TERM)} ${window.columns}x${window.rows}`;
-    log(`${this.#label} arrived as ${this.#user} on ${terminal}; ${sessions.total} here`);
+    const depart = admit(this.#server, this.#socket, `as ${this.#user} on ${terminal}`);
     this.#depart = (reason) => {
       this.#depart = undefined;
-      uncount();
-      const seconds = Math.round((performance.now() - start) / 1000);
-      log(`${this.#label} left after ${seconds} s (${printable(reason)}); ${sessions.total} here`);
+      depart(reason);
       this.#deadline = setTimeout(() => this.#hangUp(reason), PARTING);
     };
     this.#tell({ type: "arrive", window, environment });

@@ -1,9 +1,8 @@
 import type { Socket } from "node:net";
 import type { ServerChannel } from "ssh2";
+import { INPUT_RATION } from "../limits.js";
 import type { VisitEvent, VisitOrder } from "../messages.js";
 
-/** After this many bytes of input, the next wait for the visitor's turn. So a flood of keys slows only them. */
-const INPUT_RATION = 1024;
 const ESC = 0x1b;
 
 /** Carries bytes between a visitor's channel and their viewer, and holds back whichever is ahead. */

@@ -1,12 +1,14 @@
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, createServer, type Server } from "node:net";
 import { getSystemErrorMap } from "node:util";
 import type { MessagePort } from "node:worker_threads";
+import type { WebOptions } from "../../web/server.js";
 import { parseKeys } from "../authorized-keys.js";
 import { type ConnectionLimits, SPARE_ARRIVALS } from "../limits.js";
 import { correspond, type FromTransport, type ToTransport } from "../messages.js";
 import { Census } from "./census.js";
-import { Connection, type ServerContext } from "./connection.js";
+import type { AddClient, Client, ServerContext } from "./client.js";
+import { Connection } from "./connection.js";
 import { SharedCompression } from "./shared-compression.js";
 
 export interface TransportOptions {
@@ -17,17 +19,21 @@ export interface TransportOptions {
   /** Public keys, as `ssh-ed25519 AAAA...`. Without them, anyone may come in. */
   readonly authorizedKeys?: readonly string[];
   readonly limits: ConnectionLimits;
+  /** With this, browsers are served too. */
+  readonly web?: WebOptions;
   /** Many clients will be sent the same frames. */
   readonly hasAudience?: boolean;
 }
 
-/** Speaks SSH to clients, and to the viewers at the other end of `viewers`, until they say to close. */
+/** Speaks to SSH clients and browsers, and to the viewers at the other end of `viewers`, until they say to close. */
 export async function runTransport(viewers: MessagePort, options: TransportOptions): Promise<void> {
-  const { host, port, hostKey, authorizedKeys, limits, hasAudience } = options;
-  const connections = new Map<number, Connection>();
+  const { host, port, hostKey, authorizedKeys, limits, hasAudience, web } = options;
+  const connections = new Map<number, Client>();
   const close = (): void => {
     listener.close();
-    for (const connection of connections.values()) connection.close("the server is shutting down");
+    webListener?.close().closeAllConnections();
+    const farewell = hasAudience ? "The talk has ended." : "The server has stopped.";
+    for (const connection of connections.values()) connection.close("the server is shutting down", farewell);
   };
   const send = correspond<ToTransport, FromTransport>(viewers, (message): void => {
     if (message.type === "receipt") send(message);
@@ -44,21 +50,38 @@ export async function runTransport(viewers: MessagePort, options: TransportOptio
     log: (line) => send({ type: "log", line }),
   };
   let nextId = 0;
-  const listener = createServer((socket) => {
+  const add: AddClient = (socket, clientOf) => {
     const id = nextId++;
-    connections.set(id, new Connection(socket, server, (event) => send({ ...event, id })));
+    connections.set(
+      id,
+      clientOf((event) => send({ ...event, id })),
+    );
     socket.once("close", () => connections.delete(id));
-  });
+  };
+  const listener = createServer((socket) => add(socket, (tell) => new Connection(socket, server, tell)));
+  const webListener = web && (await import("../../web/server.js")).createWebServer(web.code, server, add);
 
+  const ssh = await listen(listener, host, port, server);
+  const page = await (webListener && listen(webListener, host, web.port, server))?.catch((error) => {
+    listener.close();
+    throw error;
+  });
+  send({ type: "listening", ports: { ssh, web: page } });
+  await Promise.all(
+    [listener, webListener].map((each) => each && new Promise((resolve) => each.once("close", resolve))),
+  );
+  // Rather than closed, so that the last messages still go.
+  viewers.unref();
+}
+
+/** Returns the port, which the system picks if it is 0. */
+async function listen(listener: Server, host: string, port: number, { log }: ServerContext): Promise<number> {
   try {
     await once(listener.listen(port, host), "listening");
   } catch (error) {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new Error(`cannot listen on ${host} port ${port}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
   }
-  listener.on("error", ({ message }) => server.log(`could not accept a connection: ${message}`));
-  send({ type: "listening", port: (listener.address() as AddressInfo).port });
-  await new Promise((resolve) => listener.once("close", resolve));
-  // Rather than closed, so that the last messages still go.
-  viewers.unref();
+  listener.on("error", ({ message }) => log(`could not accept a connection: ${message}`));
+  return (listener.address() as AddressInfo).port;
 }

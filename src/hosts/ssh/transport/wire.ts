@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { Duplex } from "node:stream";
 import { MAX_UNSENT_BYTES } from "../limits.js";
+import { corkUntilNextTick } from "./client.js";
 import { plainDisconnect } from "./disconnect.js";
 
 export const SOFTWARE = "rastty";
@@ -55,11 +56,7 @@ export class Wire extends Duplex {
 
   override _write(data: Buffer, _: unknown, done: () => void): void {
     const socket = this.#socket;
-    // ssh2 writes each packet in up to four pieces, which would each be a system call and a TCP segment.
-    if (!socket.writableCorked) {
-      socket.cork();
-      process.nextTick(() => socket.uncork());
-    }
+    corkUntilNextTick(socket);
     if (socket.writableLength > MAX_UNSENT_BYTES) setImmediate(() => this.destroy());
     else if (!this.#isIdentifying) socket.write(data);
     this.#isIdentifying = false;
