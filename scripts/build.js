@@ -120,7 +120,10 @@ const steps = {
     const entryPoints = ["src/hosts/web/page/main.ts"];
     const { outputFiles } = await build({ entryPoints, bundle: true, minify: true, target: "es2020", write: false });
     const html = readFileSync("src/hosts/web/page/index.html", "utf8");
-    writeFileSync("dist/page.html", html.replace("<script>", () => `<script>${outputFiles[0].text}`));
+    writeFileSync(
+      "dist/page.html",
+      html.replace("<script>", () => `<script>${outputFiles[0].text}`),
+    );
   },
   types() {
     execSync("npx tsc --noCheck", { stdio: "inherit" });

@@ -88,7 +88,9 @@ while (performance.now() - before.time < 1000 * seconds) {
 const elapsed = (performance.now() - before.time) / 1000;
 const rates = crowd.map(({ frames }, at) => (frames - before.frames[at]) / elapsed).sort((a, b) => a - b);
 const [cpu, frames] = [cpuMs(), elapsed * rates.reduce((sum, rate) => sum + rate)];
-console.log(`${count} followers of the cube in 20 sizes, half of them browsers, and one on a slow link, for ${seconds} s`);
+console.log(
+  `${count} followers of the cube in 20 sizes, half of them browsers, and one on a slow link, for ${seconds} s`,
+);
 console.table({
   "frames a second, median": +rates[count >> 1].toFixed(1),
   "frames a second, slowest": +rates[0].toFixed(1),

@@ -22,6 +22,7 @@ export class SharpSender {
   #isRefused = false;
   #current: { readonly still: object; readonly style: string; readonly layer: SharpLayer } | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #secondOpinion: NodeJS.Timeout | undefined;
 
   constructor(link: Link, drawAgain: () => void) {
     this.#link = link;
@@ -60,6 +61,8 @@ export class SharpSender {
 
   sent(): void {
     const layer = this.#current?.layer;
+    // The first timing may have met a terminal that was still starting, so that refusal gets a second opinion.
+    if (layer?.isRefused) this.#secondOpinion ??= setTimeout(this.#drawAgain, TRUSTED_MS.refused).unref();
     if (layer?.isRefused) this.#isRefused = true;
     const delay = layer?.delay;
     if (delay !== undefined) this.#timer = setTimeout(this.#drawAgain, delay);
