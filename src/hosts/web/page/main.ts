@@ -34,7 +34,7 @@ function send(text: string): void {
 
 const size = (): string => `${canvas.columns}x${canvas.rows}`;
 
-function fit(): void {
+function fitToWindow(): void {
   const { clientWidth: width, clientHeight: height } = document.body;
   const columns = COLUMNS.findLast((count) => width / count >= LEAST_CELL_WIDTH) ?? COLUMNS[0];
   const window = sharedSize({
@@ -100,7 +100,7 @@ function connect(): void {
   };
 }
 
-addEventListener("resize", fit);
+addEventListener("resize", fitToWindow);
 addEventListener("online", () => hasEnded || connect());
 document.addEventListener("visibilitychange", () => {
   const isLost = socket?.readyState !== WebSocket.OPEN || Date.now() - hiddenAt > ASLEEP_MS;
@@ -113,5 +113,5 @@ followButton.addEventListener("click", () => {
   followButton.blur();
 });
 forwardGestures(canvas, send);
-fit();
+fitToWindow();
 connect();
