@@ -60,9 +60,11 @@ export async function whenReady<Result>(
   use: (ready: Ready) => Result | Promise<Result>,
 ): Promise<Result | undefined> {
   const resident = engine.residentOf(scene);
-  function* steps(): Steps<Result | Promise<Result>> {
-    return use(yield* getReady(engine, scene, options));
-  }
   const isWanted = (): boolean => engine.scenes.get(scene) === resident && !observer?.signal?.aborted;
-  return runSteps(steps(), (fraction) => observer?.progress(fraction), isWanted);
+  return runSteps(andThen(getReady(engine, scene, options), use), (fraction) => observer?.progress(fraction), isWanted);
+}
+
+/** Not a closure, since each new generator function gets a hidden class of its own, which would slow every frame. */
+function* andThen<Result>(steps: Steps<Ready>, use: (ready: Ready) => Result): Steps<Result> {
+  return use(yield* steps);
 }

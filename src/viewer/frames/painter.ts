@@ -41,6 +41,8 @@ export class Painter {
   readonly #remainderOf = new Memo<{ remainder?: Remainder }>();
   readonly #planOf = new Memo<{ plan?: FramePlan }>();
   readonly #governorOf = new Memo<QualityGovernor>();
+  /** Aborts if the renderer has more than a slice of preparing to do. The same step is then tried again after that. */
+  #tooSlow = new AbortController();
   #coarse = this.picture;
   #pixelAspect = 1;
   #backdrop: Color | undefined;
@@ -100,24 +102,23 @@ export class Painter {
     ];
     const known = this.#remainderOf.of(inputs, () => ({}));
     const isNew = !known.remainder;
-    // It aborts if the renderer has more than a slice of preparing to do. The same step is then tried again after that.
-    const tooSlow = new AbortController();
-    if (known.remainder) await this.#refine(shot, known.remainder, tooSlow);
-    else known.remainder = await this.#sketch(shot, tooSlow);
-    if (tooSlow.signal.aborted) this.#preparation.start(wanted, this.#drawn);
+    if (this.#tooSlow.signal.aborted) this.#tooSlow = new AbortController();
+    if (known.remainder) await this.#refine(shot, known.remainder);
+    else known.remainder = await this.#sketch(shot);
+    if (this.#tooSlow.signal.aborted) this.#preparation.start(wanted, this.#drawn);
     else [this.#remainder, this.#drawn] = [known.remainder, view];
-    return isNew || tooSlow.signal.aborted;
+    return isNew || this.#tooSlow.signal.aborted;
   }
 
-  async #sketch(shot: Shot, tooSlow: AbortController): Promise<Remainder | undefined> {
+  async #sketch(shot: Shot): Promise<Remainder | undefined> {
     const { picture } = this;
-    const plan = await this.#planFor(shot, tooSlow);
+    const plan = await this.#planFor(shot);
     if (!plan) return undefined;
     const governor = this.#governorFor(shot, plan);
     const { quality, isFull } = governor;
     const target = quality.block === 1 ? picture : this.#coarseBuffer(quality.block);
-    const ms = await this.#draw(shot, target, { aa: quality.aa }, tooSlow);
-    if (tooSlow.signal.aborted) return undefined;
+    const ms = await this.#draw(shot, target, { aa: quality.aa });
+    if (this.#tooSlow.signal.aborted) return undefined;
     governor.record(ms);
     if (target !== picture) enlarge(target, picture);
     const { height } = picture;
@@ -126,21 +127,18 @@ export class Painter {
       ? []
       : sweep(height, Math.ceil(height / governor.strips), plan.thinsClouds ? height : undefined);
     const paths = shot.view.mode === "pathtrace" && (await import("./paths.js")).tracePaths(picture, shot.view.samples);
-    const steps = (function* (): Refinement {
-      for (const strip of strips) yield [strip];
-      if (paths) yield* paths;
-    })();
+    const steps = inTurn(strips, paths || undefined);
     return { steps, next: steps.next() };
   }
 
-  async #refine(shot: Shot, remainder: Remainder, tooSlow: AbortController): Promise<void> {
+  async #refine(shot: Shot, remainder: Remainder): Promise<void> {
     const [step, target = this.picture] = remainder.next.value ?? [];
-    const ms = step ? await this.#draw(shot, target, step, tooSlow) : 0;
-    if (!tooSlow.signal.aborted) remainder.next = remainder.steps.next(ms);
+    const ms = step ? await this.#draw(shot, target, step) : 0;
+    if (!this.#tooSlow.signal.aborted) remainder.next = remainder.steps.next(ms);
   }
 
   /** Returns the milliseconds that it took. A coarse target has the picture's shape, though its sides were rounded. */
-  async #draw(shot: Shot, target: Framebuffer, step: RenderOptions, tooSlow: AbortController): Promise<number> {
+  async #draw(shot: Shot, target: Framebuffer, step: RenderOptions): Promise<number> {
     const { width, height } = target;
     const pixelAspect = this.#pixelAspect * ((this.picture.width * height) / (this.picture.height * width));
     const options = Object.assign(
@@ -150,7 +148,12 @@ export class Painter {
     );
     const start = performance.now();
     await drawPanes(shot.view, target, options, (pane, own) =>
-      drawStep(this.#renderer, [shot.scene, orbitCamera(shot.view.orbit), pane], own, oneSlice(tooSlow, this.#warn)),
+      drawStep(
+        this.#renderer,
+        [shot.scene, orbitCamera(shot.view.orbit), pane],
+        own,
+        oneSlice(this.#tooSlow, this.#warn),
+      ),
     );
     this.device = this.#renderer.lastDevice;
     return performance.now() - start;
@@ -167,13 +170,13 @@ export class Painter {
   }
 
   /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */
-  async #planFor(shot: Shot, tooSlow: AbortController): Promise<FramePlan | undefined> {
+  async #planFor(shot: Shot): Promise<FramePlan | undefined> {
     const { scene, view, revision } = shot;
     const { orbit, time, lightTurn, ...options } = view;
     const known = this.#planOf.of([scene, revision, ...Object.values(options)], () => ({}));
     if (known.plan) return known.plan;
-    await this.#renderer.prepare(scene, oneSlice(tooSlow, this.#warn), sceneOptions(shot));
-    if (!tooSlow.signal.aborted) known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
+    await this.#renderer.prepare(scene, oneSlice(this.#tooSlow, this.#warn), sceneOptions(shot));
+    if (!this.#tooSlow.signal.aborted) known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
     return known.plan;
   }
 
@@ -182,6 +185,11 @@ export class Painter {
     if (width !== this.#coarse.width || height !== this.#coarse.height) this.#coarse = new Framebuffer(width, height);
     return this.#coarse;
   }
+}
+
+function* inTurn(strips: Iterable<RenderOptions>, paths: Refinement | undefined): Refinement {
+  for (const strip of strips) yield [strip];
+  if (paths) yield* paths;
 }
 
 function enlarge(small: Framebuffer, large: Framebuffer): void {
