@@ -8,8 +8,8 @@ import { circle, loft, plate } from "../viewer/measure/shapes.js";
 
 const bore = Array.from({ length: 1950 }, (_, ring) => circle(2.6, 6 - (6 * ring) / 1949));
 const scene = sceneOf(loft(plate(bore), 256));
-const { live, clickCells } = await measuring(scene, { yaw: 20, pitch: 40 });
-const reading = clickCells([40, 10]);
+const { live, click } = await measuring(scene, { yaw: 20, pitch: 40 });
+const reading = click([0, 0, 6]);
 
 const delay = monitorEventLoopDelay({ resolution: 1 });
 delay.enable();

@@ -7,7 +7,7 @@ import { surfacesOf } from "../../mesh/geometry.js";
 import type { Instances } from "../../scene/instances.js";
 import { boundsOf } from "../info/measures.js";
 import { whyUnfit } from "../limits.js";
-import { type Body, bodiesOf, endsOfEdge } from "../surface/bodies.js";
+import { type Body, bodiesOf, endsOfEdge, joinOpen } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
 import { fitOnBed } from "./bed.js";
 import { Curves } from "./curves.js";
@@ -22,7 +22,7 @@ export function checkInstances(instances: readonly Instances[], settings: CheckS
   const { up, minWall, bed } = settings;
   const apart = bodiesOf(instances);
   const surface = new Surface(apart);
-  const { bodies } = surface;
+  const bodies = joinOpen(apart) ?? apart;
   if (surface.shells.length === 0) return "none of its triangles has any area";
   const curves = new Curves(surface, instances);
   return {

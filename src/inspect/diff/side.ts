@@ -4,7 +4,7 @@ import type { Triangles } from "../../mesh/measure.js";
 import type { Instances } from "../../scene/instances.js";
 import { bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
-import { measureEnclosure } from "../volume/enclosure.js";
+import { type Enclosure, measureEnclosure } from "../volume/enclosure.js";
 import { type Changes, findChanges, type Tolerance } from "./changes.js";
 import { type ChangedBodies, findChangedBodies } from "./moved.js";
 import { findRounding } from "./rounding.js";
@@ -21,9 +21,8 @@ const LEAST_ROUNDING = 1e-6;
 
 /** A tolerance that is `given` holds on curved faces too. */
 export function findSide(own: readonly Instances[], other: readonly Instances[], given?: number): DiffSide {
-  const bodies = bodiesOf(own);
-  const { volume, whyNoVolume } = own.length > 0 ? measureEnclosure(bodies) : { volume: 0, whyNoVolume: undefined };
-  const [surface, otherSurface] = [bodies, bodiesOf(other)].map((each) => new Surface(each, vec3.ZERO));
+  const { surface, volume, whyNoVolume } = examine(own);
+  const otherSurface = new Surface(bodiesOf(other), vec3.ZERO);
   const span = vec3.length(sizeOf(union(surface.box, otherSurface.box)));
   const rounding = LEAST_ROUNDING * span + (findRounding(own) + findRounding(other));
   const tolerance = { span, rounding, distance: given ?? rounding, allowsSag: given === undefined };
@@ -38,4 +37,10 @@ export function findSide(own: readonly Instances[], other: readonly Instances[],
     volume,
     whyNoVolume,
   };
+}
+
+/** Apart, so that the bodies' memory is free during the comparison. */
+function examine(instances: readonly Instances[]): Enclosure & { surface: Surface } {
+  const bodies = bodiesOf(instances);
+  return { ...(instances.length > 0 ? measureEnclosure(bodies) : { volume: 0 }), surface: new Surface(bodies, vec3.ZERO) };
 }

@@ -19,8 +19,6 @@ const [TOUCHING, FLOAT32_STEPS] = [2e-6, 2 ** -22];
 const normal = new Float64Array(3);
 
 export class Surface implements Shelled {
-  /** What it was written out from, with the open ones joined. */
-  readonly bodies: readonly Body[];
   /** Relative to `origin`. Every vertex is in use. */
   readonly points: Float64Array;
   readonly corners: Uint32Array;
@@ -39,14 +37,13 @@ export class Surface implements Shelled {
   #nests: ShellNest[] | undefined;
   #around: Uint32Array | undefined;
 
-  /** Each body is sorted into shells once, however many places it has. */
+  /** Open bodies are joined. Each body is sorted into shells once, however many places it has. */
   constructor(
-    given: readonly Body[],
-    readonly origin: Vec3 = mat4.column(given[0]?.places[0] ?? mat4.IDENTITY, 3),
+    bodies: readonly Body[],
+    readonly origin: Vec3 = mat4.column(bodies[0]?.places[0] ?? mat4.IDENTITY, 3),
   ) {
-    this.bodies = joinOpen(given) ?? given;
     const compactor = new Compactor();
-    const copies = this.bodies.flatMap((body) => {
+    const copies = (joinOpen(bodies) ?? bodies).flatMap((body) => {
       const triangles = inShells(body, compactor);
       return body.places.map((matrix) => ({ triangles, matrix }));
     });

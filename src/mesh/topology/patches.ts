@@ -47,6 +47,9 @@ export class Patches {
       }
       this.#starts.push(found);
     }
+    // The file's own order keeps neighbours near each other in memory, which the order of the search does not.
+    const next = Uint32Array.from(this.#starts);
+    for (let face = 0; face < sides.length; face++) order[next[patchOf(sides[face])]++] = face;
     this.sides = sides;
     this.#order = order;
     this.isBounded = this.#findBounded();
