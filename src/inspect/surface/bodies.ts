@@ -3,6 +3,7 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { Memos } from "../../memo/memo.js";
 import { Compactor, gather, primitivesByPart } from "../../mesh/compact.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
 import { type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
@@ -11,7 +12,6 @@ import type { WeightedFaces } from "../../mesh/topology/faces.js";
 import { facesOf, findTopology, type MeshTopology } from "../../mesh/topology/index.js";
 import { NEVER_SHUT } from "../../mesh/topology/seams.js";
 import type { Instances } from "../../scene/instances.js";
-import { Memos } from "../../scene/memo.js";
 
 /** How a mesh's triangles join, and the matrices that take its points into the world. */
 export interface Body extends MeshTopology {
