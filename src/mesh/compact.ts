@@ -53,3 +53,10 @@ export function primitivesByPart(indices: Uint32Array, parts: number): Uint32Arr
   for (let at = grouped.length - 1; at >= 0; at--) grouped[--starts[indices[at]]] = at;
   return Array.from({ length: parts }, (_, part) => grouped.subarray(starts[part], starts[part + 1]));
 }
+
+export function concatenate<Kept extends Values>(values: Kept, more: readonly number[]): Kept {
+  const all = new (values.constructor as new (length: number) => Kept)(values.length + more.length);
+  all.set(values);
+  all.set(more, values.length);
+  return all;
+}

@@ -27,6 +27,30 @@ export function ringOf(around: Uint32Array, edge: number): number[] {
   return ring;
 }
 
+/**
+ * Sorts triangles into regions. `joins` says whether a region spreads over a half-edge to its mate, given the triangle that it began at.
+ * The triangles of region r are in `members` from `starts[r]` up to `starts[r + 1]`.
+ */
+export function floodFill(around: Uint32Array, joins: (edge: number, mate: number, seed: number) => boolean) {
+  const regionOf = new Int32Array(around.length / 3).fill(-1);
+  const [members, starts] = [new Uint32Array(regionOf.length), [0]];
+  for (let seed = 0, end = 0; seed < regionOf.length; seed++) {
+    if (regionOf[seed] >= 0) continue;
+    regionOf[seed] = starts.length - 1;
+    members[end] = seed;
+    for (let at = end++; at < end; at++) {
+      for (let edge = 3 * members[at]; edge < 3 * members[at] + 3; edge++) {
+        const mate = mateOf(around, edge);
+        if (mate === NO_MATE || regionOf[triangleOf(mate)] >= 0 || !joins(edge, mate, seed)) continue;
+        regionOf[triangleOf(mate)] = regionOf[seed];
+        members[end++] = triangleOf(mate);
+      }
+    }
+    starts.push(end);
+  }
+  return { regionOf, members, starts };
+}
+
 /** Takes linear time, however many triangles meet at a vertex. Each triangle must have three different vertices. */
 export function findEdges(corners: Uint32Array, vertexCount: number): Edges {
   const { starts, edges, ends } = groupByLowerVertex(corners, vertexCount);

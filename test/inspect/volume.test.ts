@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import loadManifold from "manifold-3d";
 import { describe, expect, it } from "vitest";
+import { checkInstances } from "../../src/inspect/check/index.js";
 import { describeRows, describeScene } from "../../src/inspect/info/describe.js";
 import { Budget } from "../../src/inspect/volume/budget.js";
 import { volumeOfOverlapping } from "../../src/inspect/volume/overlap.js";
@@ -10,6 +11,7 @@ import { Mesh } from "../../src/mesh/mesh.js";
 import { cone, cylinder, knot, sphere, torus } from "../../src/mesh/shapes.js";
 import { facesOf, findTopology } from "../../src/mesh/topology/index.js";
 import { findShells } from "../../src/mesh/topology/shells.js";
+import { instancesOf } from "../../src/scene/instances.js";
 import { SceneNode } from "../../src/scene/node.js";
 import { SceneObject } from "../../src/scene/object.js";
 import { findFaultyEdges } from "../support/faults.js";
@@ -399,6 +401,20 @@ describe("where there is no right number", () => {
       volume: "unknown: its surface has only one side",
     });
   });
+});
+
+it("has the same cavities as the print check", () => {
+  const [outer, inner] = [cube([0, 0, 0], 9), cube([2, 2, 2], 5)];
+  for (const [shells, cavities, volume] of [
+    [[outer, reversed(inner)], 1, 729 - 125],
+    [[reversed(outer), inner], 1, 729 - 125],
+    [[outer, inner], 0, 729],
+    [[outer, reversed(inner), cube([4, 4, 4])], 1, 729 - 124],
+    [[outer, reversed(cube([2, 2, 8], 5))], 0, 729 + 100],
+  ]) {
+    expect(checkInstances(instancesOf(sceneOf(soup(...shells))), { up: "z" }).cavities).toBe(cavities);
+    expectVolume(volume, soup(...shells));
+  }
 });
 
 it("stops at a number of steps that is linear in the triangles", () => {

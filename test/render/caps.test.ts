@@ -74,6 +74,44 @@ it("draws a section of two bodies that begin with the same mesh", () => {
   expect(areas(scene)).toEqual([400]);
 });
 
+it("caps an inside-out body that only overlaps another as a solid, as its volume counts it", () => {
+  expect(areas(sceneOf(body([...block(), ...boxOf([20, -20, 5], [10, 10, 20], true)])))).toEqual([400]);
+});
+
+it("caps a block that is closed at a T-junction", () => {
+  const [a, b, c, ...rest] = block();
+  const other = boxOf([50, -20, 0], [4, 4, 4]);
+  for (const [from, to, apex] of [
+    [a, b, c],
+    [b, c, a],
+    [c, a, b],
+  ]) {
+    const on = vec3.lerp(from, to, 0.3);
+    const turn = { rotation: [Math.PI / 2, 0, 0], position: [0, 0, 20] };
+    const corners = [from, on, apex, on, to, apex, ...rest, ...other];
+    expect(areas(sceneOf(body(corners)))).toEqual([416]);
+    expect(areas(sceneOf(body(corners, matte(), turn)))).toEqual([416]);
+  }
+});
+
+it("makes one mesh of the caps of many parts that look alike, and still picks each part", () => {
+  const material = matte();
+  const blocks = Array.from({ length: 100 }, (_, at) =>
+    body(boxOf([2 + 4 * (at % 10), -2 - 4 * Math.floor(at / 10), 0], [3, 3, 3]), material, { name: `block ${at}` }),
+  );
+  const scene = sceneOf(...blocks);
+  expect(areas(scene)).toEqual([900]);
+  const nameAt = (position) =>
+    renderer.pick(scene, CAMERA, { width: 40, height: 40 }, position, { section: SECTION }).part.name;
+  expect(
+    [
+      [2, 2],
+      [30, 14],
+      [38, 38],
+    ].map(nameAt),
+  ).toEqual(["block 0", "block 37", "block 99"]);
+});
+
 it("follows hidden and moved parts", () => {
   const scene = sceneOf(body(block()), body(boxOf([20, -20, 0], [4, 4, 40])));
   expect(areas(scene)).toEqual([384, 16]);

@@ -3,7 +3,7 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import type { MeshGeometry } from "../../mesh/geometry.js";
-import { reverseWinding, type Triangles, transformPoints } from "../../mesh/measure.js";
+import { type Triangles, writeOut } from "../../mesh/measure.js";
 import { facesOf, findTopology } from "../../mesh/topology/index.js";
 import { findShells, type Shell, UnknownVolume } from "../../mesh/topology/shells.js";
 import { findEqualPoints } from "../../mesh/weld.js";
@@ -52,8 +52,8 @@ export async function subtract({ solid, cutters }: Subtraction): Promise<Differe
         mat4.translation(mesh.origin),
       );
       const shells = shellsOf(mesh).map((shell) => {
-        if (mat4.determinant(matrix) < 0) reverseWinding(shell.corners);
-        return { ...shell, points: transformPoints(shell.points, matrix).map(snap) };
+        const { points, corners } = writeOut([{ triangles: shell, matrix }], vec3.ZERO);
+        return { ...shell, corners, points: points.map(snap) };
       });
       return solids.from(shells, (all) =>
         all.map(({ corners }) => new Uint32Array(corners.length / 3).map((_, at) => fresh + at)),

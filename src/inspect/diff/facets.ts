@@ -1,6 +1,6 @@
 // Joins triangles into flat facets, and finds how those meet.
 import * as vec3 from "../../math/vec3.js";
-import { mateOf, NO_MATE, nextCorner, triangleOf } from "../../mesh/edges.js";
+import { floodFill, mateOf, NO_MATE, nextCorner, triangleOf } from "../../mesh/edges.js";
 import { distanceBetween, type Triangles, unitNormal } from "../../mesh/measure.js";
 import type { Surface } from "../surface/surface.js";
 
@@ -37,7 +37,7 @@ export class Facets {
   readonly count: number;
   /** The triangles of facet f are in `#members` from `#starts[f]` up to `#starts[f + 1]`. */
   readonly #members: Uint32Array;
-  readonly #starts: Uint32Array;
+  readonly #starts: readonly number[];
 
   /** A bend that moving a vertex by `rounding` would undo is flat. */
   constructor(
@@ -88,32 +88,13 @@ export class Facets {
       widths[edge] = widths[mate] = (areas[one] + areas[other]) / length;
     }
 
-    const [facetOf, members, starts] = [
-      new Int32Array(count).fill(-1),
-      new Uint32Array(count),
-      new Uint32Array(count + 1),
-    ];
-    let facets = 0;
-    for (let first = 0, end = 0; first < count; first++) {
-      if (facetOf[first] >= 0) continue;
-      facetOf[first] = facets;
-      members[end++] = first;
-      for (let at = starts[facets]; at < end; at++) {
-        for (let edge = 3 * members[at]; edge < 3 * members[at] + 3; edge++) {
-          const next = triangleOf(around[edge]);
-          if (joints[edge] !== Joint.flat || facetOf[next] >= 0) continue;
-          facetOf[next] = facets;
-          members[end++] = next;
-        }
-      }
-      starts[++facets] = end;
-    }
+    const { regionOf, members, starts } = floodFill(around, (edge) => joints[edge] === Joint.flat);
     this.around = around;
     this.normals = normals;
     this.joints = joints;
     this.bends = bends;
-    this.facetOf = facetOf;
-    this.count = facets;
+    this.facetOf = regionOf;
+    this.count = starts.length - 1;
     this.#members = members;
     this.#starts = starts;
     for (let edge = 0; edge < corners.length; edge++)

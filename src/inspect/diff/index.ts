@@ -91,7 +91,7 @@ const volumeChange = (old: number, current: number): number =>
 
 /** The bodies in `paired` are marked as a whole. */
 function mark(side: DiffSide, paired: ReadonlyMap<number, Change>, outside: Change, inside: Change): MarkedSurface {
-  const { containment, pieces, bodyOf } = side;
+  const { containment, pieces, shellOf } = side;
   const meanings = {
     [Containment.on]: Change.same,
     [Containment.outside]: outside,
@@ -99,7 +99,7 @@ function mark(side: DiffSide, paired: ReadonlyMap<number, Change>, outside: Chan
     [Containment.mixed]: Change.same,
   };
   const markOfBody = (triangle: number): Change | undefined =>
-    paired.size > 0 ? paired.get(bodyOf[side.corners[3 * triangle]]) : undefined;
+    paired.size > 0 ? paired.get(shellOf[triangle]) : undefined;
   const kept = pieces.filter(({ triangle }) => markOfBody(triangle) === undefined);
   const numbers = kept.reduce((sum, { polygon }) => sum + polygon.length, 0);
   const points = new Float64Array(side.points.length + numbers);

@@ -1,16 +1,15 @@
 import { sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
-import type { Triangles } from "../../mesh/measure.js";
 import type { Instances } from "../../scene/instances.js";
 import { bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
 import { type Enclosure, measureEnclosure } from "../volume/enclosure.js";
 import { type Changes, findChanges, type Tolerance } from "./changes.js";
-import { type ChangedBodies, findChangedBodies } from "./moved.js";
+import { type ChangedShells, findChangedShells } from "./moved.js";
 import { findRounding } from "./rounding.js";
 
 /** One version, as seen against the other. The two sides are found apart, so each can have a thread. */
-export interface DiffSide extends Triangles, Changes, ChangedBodies {
+export interface DiffSide extends Changes, ChangedShells {
   readonly tolerance: Tolerance;
   readonly volume?: number;
   readonly whyNoVolume?: string;
@@ -27,12 +26,9 @@ export function findSide(own: readonly Instances[], other: readonly Instances[],
   const rounding = LEAST_ROUNDING * span + (findRounding(own) + findRounding(other));
   const tolerance = { span, rounding, distance: given ?? rounding, allowsSag: given === undefined };
   const changes = findChanges(surface, otherSurface, tolerance);
-  const { points, corners } = surface;
   return {
-    points,
-    corners,
     ...changes,
-    ...findChangedBodies(surface, changes.containment),
+    ...findChangedShells(surface, changes.containment),
     tolerance,
     volume,
     whyNoVolume,
@@ -42,5 +38,8 @@ export function findSide(own: readonly Instances[], other: readonly Instances[],
 /** Apart, so that the bodies' memory is free during the comparison. */
 function examine(instances: readonly Instances[]): Enclosure & { surface: Surface } {
   const bodies = bodiesOf(instances);
-  return { ...(instances.length > 0 ? measureEnclosure(bodies) : { volume: 0 }), surface: new Surface(bodies, vec3.ZERO) };
+  return {
+    ...(instances.length > 0 ? measureEnclosure(bodies) : { volume: 0 }),
+    surface: new Surface(bodies, vec3.ZERO),
+  };
 }

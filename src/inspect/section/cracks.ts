@@ -1,6 +1,7 @@
 // Exporters mesh each face of a solid by itself, which can leave hairline cracks along curves. It is a solid all the same.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { concatenate } from "../../mesh/compact.js";
 import { nextCorner } from "../../mesh/edges.js";
 import type { JoinedFaces, WeightedFaces } from "../../mesh/topology/faces.js";
 
@@ -14,12 +15,8 @@ export function withCracksFilled(faces: JoinedFaces, width: number): WeightedFac
     loop.length > MOST_CORNERS ? [] : fillOf(loop, pointAt, width),
   );
   if (fill.length === 0) return faces;
-  const corners = new Uint32Array(faces.corners.length + fill.length);
-  const weights = new Int32Array(corners.length / 3).fill(1);
-  corners.set(faces.corners);
-  corners.set(fill, faces.corners.length);
-  weights.set(faces.weights);
-  return { ...faces, corners, weights };
+  const weights = concatenate(faces.weights, Array(fill.length / 3).fill(1));
+  return { ...faces, corners: concatenate(faces.corners, fill), weights };
 }
 
 /** Where cracks meet at a vertex, the sharpest turn keeps to the same one. */

@@ -4,7 +4,7 @@ import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Memos } from "../../memo/memo.js";
-import { Compactor, gather, primitivesByPart } from "../../mesh/compact.js";
+import { Compactor, gather, primitivesByPart, type Values } from "../../mesh/compact.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
 import { type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
 import { longestEdge, writeOut } from "../../mesh/measure.js";
@@ -62,11 +62,8 @@ export function facesByPart(whole: WeightedFaces, parts: Uint32Array | undefined
 
 export const isOpen = ({ rims }: Body): boolean => rims.length > 0;
 
-function areEqual(one: ArrayLike<number>, other: ArrayLike<number>): boolean {
-  if (one.length !== other.length) return false;
-  for (let at = 0; at < one.length; at++) if (one[at] !== other[at]) return false;
-  return true;
-}
+const areEqual = (one: Values, other: Values): boolean =>
+  one.length === other.length && one.every((value, at) => value === other[at]);
 
 /** Joining writes each instance out, so it may add only this many triangles to those that are stored. */
 const MOST_ADDED = 2_000_000;

@@ -1,13 +1,13 @@
 // A model's welded triangles in one list, shell by shell. Each shell is wound one way, and a closed one faces the air.
-import { type Box, centerOf, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import { type Box, boxOfPoints, centerOf, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Crossings } from "../../mesh/bvh/crossings.js";
-import { Compactor } from "../../mesh/compact.js";
+import { Compactor, gather } from "../../mesh/compact.js";
 import { findEdges, ringOf, triangleOf } from "../../mesh/edges.js";
-import { measureClosed, reverseWinding, type Triangles, unitNormal, writeOut } from "../../mesh/measure.js";
+import { measureClosed, reverseWinding, unitNormal, writeOut } from "../../mesh/measure.js";
 import { frontOf, patchOf, reverseOf, type Side, signOf } from "../../mesh/topology/patches.js";
 import { findComplexes } from "../../mesh/topology/shells.js";
 import { type Body, joinOpen } from "./bodies.js";
@@ -57,8 +57,9 @@ export class Surface implements Shelled {
         const end = first + size;
         const own = { points: this.points, corners: this.corners.subarray(3 * first, 3 * end) };
         const { volume } = measureClosed(own);
+        const box = boxOfPoints(size === this.shellOf.length ? this.points : gather(this.points, 3, own.corners));
         this.shellOf.fill(this.shells.length, first, end);
-        this.shells.push({ first, end, skinEnd: first + skinSize, box: boxOfShell(own), isClosed, volume });
+        this.shells.push({ first, end, skinEnd: first + skinSize, box, isClosed, volume });
         first = end;
       }
     }
@@ -157,16 +158,4 @@ function inShells({ patches, rims }: Body, compactor: Compactor) {
     }
   }
   return { ...compactor.compact(patches.trianglesOf(sides)), agreement, shells };
-}
-
-function boxOfShell({ points, corners }: Triangles): Box {
-  const range = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-  for (let at = 0; at < corners.length; at++) {
-    for (let axis = 0; axis < 3; axis++) {
-      const value = points[3 * corners[at] + axis];
-      if (value < range[axis]) range[axis] = value;
-      if (value > range[3 + axis]) range[3 + axis] = value;
-    }
-  }
-  return { min: vec3.at(range, 0), max: vec3.at(range, 1) };
 }

@@ -1,5 +1,5 @@
 // Divides shells into pieces that no cut crosses. All of one piece is inside the same shells.
-import { findEdges, mateOf, NO_MATE, triangleOf } from "../../mesh/edges.js";
+import { findEdges, floodFill, triangleOf } from "../../mesh/edges.js";
 import { areaVector, type Triangles } from "../../mesh/measure.js";
 import { hash } from "../../mesh/weld.js";
 import type { Budget } from "./budget.js";
@@ -25,9 +25,9 @@ export function forEachPiece(
   budget: Budget,
   visit: (piece: SurfacePiece) => void,
 ): void {
+  const { points, corners } = triangles;
   const piece = { point: new Float64Array(3), triangle: 0, moments: new Float64Array(MOMENTS) };
   const visitAt = (triangle: number, s: number, t: number): void => {
-    const { points, corners } = triangles;
     for (let axis = 0; axis < 3; axis++) {
       const start = points[3 * corners[3 * triangle] + axis];
       const alongS = points[3 * corners[3 * triangle + 1] + axis] - start;
@@ -38,33 +38,27 @@ export function forEachPiece(
     piece.moments.fill(0);
   };
 
+  const isCut = new Uint8Array(corners.length / 3);
   for (const [triangle, ends] of cuts) {
+    isCut[triangle] = 1;
     splitPolygon([0, 0, 1, 0, 0, 1], toBarycentric(triangles, triangle, ends), budget, (fraction, s, t) => {
       addMoments(triangles, triangle, fraction, piece.moments);
       visitAt(triangle, s, t);
     });
   }
 
-  // Triangles with no cut make one piece with their neighbours that have none.
-  const { around } = findEdges(triangles.corners, triangles.points.length / 3);
-  const isDone = new Uint8Array(triangles.corners.length / 3);
-  for (const triangle of cuts.keys()) isDone[triangle] = 1;
-  for (let seed = 0; seed < isDone.length; seed++) {
-    if (isDone[seed]) continue;
-    isDone[seed] = 1;
-    let [largest, mostArea] = [seed, 0];
-    const waiting = [seed];
-    for (let triangle = waiting.pop(); triangle !== undefined; triangle = waiting.pop()) {
-      const area = addMoments(triangles, triangle, 1, piece.moments);
-      if (area > mostArea) [largest, mostArea] = [triangle, area];
-      for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-        const mate = mateOf(around, edge);
-        if (mate === NO_MATE || isDone[triangleOf(mate)]) continue;
-        // Faces with weights need not agree on their winding, and a piece has one front.
-        if (triangles.corners[mate] === triangles.corners[edge]) continue;
-        isDone[triangleOf(mate)] = 1;
-        waiting.push(triangleOf(mate));
-      }
+  // Triangles with no cut make one piece with their neighbours that have none. Faces with weights need not agree on their
+  // winding, and a piece has one front.
+  const { members, starts } = floodFill(
+    findEdges(corners, points.length / 3).around,
+    (edge, mate, seed) => corners[mate] !== corners[edge] && !isCut[seed] && !isCut[triangleOf(mate)],
+  );
+  for (let region = 0; region + 1 < starts.length; region++) {
+    let [largest, mostArea] = [members[starts[region]], 0];
+    if (isCut[largest]) continue;
+    for (let at = starts[region]; at < starts[region + 1]; at++) {
+      const area = addMoments(triangles, members[at], 1, piece.moments);
+      if (area > mostArea) [largest, mostArea] = [members[at], area];
     }
     visitAt(largest, 0.31, 0.37);
   }

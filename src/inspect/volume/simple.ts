@@ -3,7 +3,7 @@ import { boxOfPoints, centerOf, sizeOf } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
-import { findEdges, mateOf, NO_MATE, triangleOf } from "../../mesh/edges.js";
+import { findEdges, floodFill, triangleOf } from "../../mesh/edges.js";
 import { type Triangles, unitNormal, writeOut } from "../../mesh/measure.js";
 import type { Shell } from "../../mesh/topology/shells.js";
 import type { Budget } from "./budget.js";
@@ -29,25 +29,14 @@ const STEEPEST = 0.1;
  */
 function findSlopes(shell: Triangles): Int32Array {
   const { around } = findEdges(shell.corners, shell.points.length / 3);
-  const slopes = new Int32Array(shell.corners.length / 3).fill(-1);
   const [up, normal] = [new Float64Array(3), new Float64Array(3)];
-  for (let seed = 0; seed < slopes.length; seed++) {
-    if (slopes[seed] >= 0) continue;
-    slopes[seed] = seed;
-    unitNormal(shell, seed, up);
-    const waiting = [seed];
-    for (let triangle = waiting.pop(); triangle !== undefined; triangle = waiting.pop()) {
-      for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-        const mate = mateOf(around, edge);
-        if (mate === NO_MATE || slopes[triangleOf(mate)] >= 0) continue;
-        unitNormal(shell, triangleOf(mate), normal);
-        if (normal[0] * up[0] + normal[1] * up[1] + normal[2] * up[2] < STEEPEST) continue;
-        slopes[triangleOf(mate)] = seed;
-        waiting.push(triangleOf(mate));
-      }
-    }
-  }
-  return slopes;
+  let known = -1;
+  return floodFill(around, (_, mate, seed) => {
+    if (seed !== known) unitNormal(shell, seed, up);
+    known = seed;
+    unitNormal(shell, triangleOf(mate), normal);
+    return normal[0] * up[0] + normal[1] * up[1] + normal[2] * up[2] >= STEEPEST;
+  }).regionOf;
 }
 
 /** Every triangle faces away from the shell's middle, and between them they cover the view from there just once. */

@@ -1,6 +1,7 @@
 // A long thin triangle at a slant fills little of its upright box, so that the boxes of thousands can all meet. A box that
 // is turned to lie along such triangles tells them apart.
-import { distanceBetween, unitNormal } from "../measure.js";
+import * as vec3 from "../../math/vec3.js";
+import { longestEdge, unitNormal } from "../measure.js";
 import type { Bvh } from "./bvh.js";
 
 /** A box is three axes of length 1, then its lowest place along each of them, then its highest. */
@@ -19,7 +20,7 @@ enum State {
   fitted = 4,
 }
 
-const [axes, range] = [new Float64Array(LOW), new Float64Array(2)];
+const [normal, range] = [new Float64Array(3), new Float64Array(2)];
 
 /** For the nodes of a BVH, each made when it is first needed. */
 export class OrientedBoxes {
@@ -57,29 +58,25 @@ export class OrientedBoxes {
     return (this.#states[node] & State.turned) !== 0;
   }
 
-  /** If it is worth it, takes the axes from the node's first triangle: its normal, its longest edge, and across both. */
+  /** If it is worth it, takes the axes from the node's first triangle: its normal, its length, and across both. */
   #turn(node: number): boolean {
     const { triangles, links, sizes, order } = this.#bvh;
     const { points, corners } = triangles;
     let leaf = node;
     while (sizes[leaf] === 0) leaf++;
     const triangle = order[links[leaf]];
-    let longest = 0;
-    for (let corner = 0; corner < 3; corner++) {
-      const from = corners[3 * triangle + corner];
-      const to = corners[3 * triangle + ((corner + 1) % 3)];
-      const length = distanceBetween(points, from, to);
-      if (length <= longest) continue;
-      longest = length;
-      for (let axis = 0; axis < 3; axis++) axes[3 + axis] = (points[3 * to + axis] - points[3 * from + axis]) / length;
-    }
+    const longest = longestEdge(triangles, triangle);
     if (longest <= LONG * this.#bvh.girthOf(node)) return false;
-    if (2 * THIN * unitNormal(triangles, triangle, axes) > longest * longest) return false;
-    cross(0, 3, 6);
-    // The normal of a needle is mostly rounding, and need not be square to its edge.
-    if (cross(3, 6, 0) < 0.5) return false;
-    this.#boxes.set(axes, SIZE * node);
-    return true;
+    if (2 * THIN * unitNormal(triangles, triangle, normal) > longest * longest) return false;
+    const [a, b, c] = [0, 1, 2].map((corner) => vec3.at(points, corners[3 * triangle + corner]));
+    // In so thin a triangle, the longer of any two edges runs its way.
+    const along = vec3.normalize(vec3.subtract(vec3.distance(a, b) > vec3.distance(a, c) ? b : c, a));
+    const across = vec3.normalize(vec3.cross(vec3.at(normal, 0), along));
+    this.#boxes.set(vec3.cross(along, across), SIZE * node);
+    this.#boxes.set(along, SIZE * node + 3);
+    this.#boxes.set(across, SIZE * node + 6);
+    // The normal of a needle is only rounding.
+    return Math.abs(vec3.dot(along, across)) < MARGIN && vec3.length(across) > 0;
   }
 
   #fit(node: number): void {
@@ -125,15 +122,3 @@ export class OrientedBoxes {
 
 const dot = (one: Float64Array, at: number, other: Float64Array, otherAt: number): number =>
   one[at] * other[otherAt] + one[at + 1] * other[otherAt + 1] + one[at + 2] * other[otherAt + 2];
-
-/** Writes the cross product of two of `axes` over the third, with length 1, and returns the length that it had. */
-function cross(u: number, v: number, out: number): number {
-  for (let axis = 0; axis < 3; axis++) {
-    const next = (axis + 1) % 3;
-    const last = (axis + 2) % 3;
-    axes[out + axis] = axes[u + next] * axes[v + last] - axes[u + last] * axes[v + next];
-  }
-  const length = Math.sqrt(dot(axes, out, axes, out));
-  for (let axis = 0; axis < 3; axis++) axes[out + axis] /= length || 1;
-  return length;
-}

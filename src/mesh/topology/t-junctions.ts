@@ -1,4 +1,5 @@
 // A T-junction is a vertex that lies on another face's edge. The surface is closed there, though its edges do not pair up.
+import { concatenate } from "../compact.js";
 import { nextCorner, triangleOf } from "../edges.js";
 import { distanceBetween } from "../measure.js";
 import { type JoinedFaces, keepFaces, type WeightedFaces } from "./faces.js";
@@ -148,28 +149,12 @@ function splitFaces(faces: WeightedFaces, splits: Map<number, number[]>): Weight
     });
   }
   const kept = keepFaces(faces, (face) => !split.has(face));
+  const middles = Array.from(split, (face) => sources?.[corners[3 * face]] ?? 0);
   return {
-    ...faces,
-    points: extended(Float64Array, points, added.points),
-    corners: extended(Uint32Array, kept.corners, added.corners),
-    weights: extended(Int32Array, kept.weights, added.weights),
-    sources:
-      sources &&
-      extended(
-        Float64Array,
-        sources,
-        Array.from(split, (face) => sources[corners[3 * face]]),
-      ),
+    ...kept,
+    points: concatenate(points, added.points),
+    corners: concatenate(kept.corners, added.corners),
+    weights: concatenate(kept.weights, added.weights),
+    sources: sources && concatenate(sources, middles),
   };
-}
-
-function extended<Values extends Float64Array | Uint32Array | Int32Array>(
-  type: new (length: number) => Values,
-  values: ArrayLike<number>,
-  more: number[],
-): Values {
-  const result = new type(values.length + more.length);
-  result.set(values);
-  result.set(more, values.length);
-  return result;
 }
