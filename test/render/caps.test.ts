@@ -78,6 +78,18 @@ it("caps an inside-out body that only overlaps another as a solid, as its volume
   expect(areas(sceneOf(body([...block(), ...boxOf([20, -20, 5], [10, 10, 20], true)])))).toEqual([400]);
 });
 
+it("caps each thing in an open room as a solid of its own", () => {
+  const room = boxOf([20, -20, 0], [38, 38, 38], true).slice(3);
+  const corners = [...room, ...block(), ...boxOf([5, -5, 0], [2, 2, 2])];
+  // No triangle is in the part "b".
+  const indices = Uint32Array.from({ length: corners.length / 3 }, (_, at) => (at < 11 ? 0 : at < 23 ? 2 : 3));
+  const scene = sceneOf(
+    new SceneObject(new Mesh({ positions: corners.flat(), parts: { names: [..."abcd"], indices } })),
+  );
+  expect(areas(scene)).toEqual([404]);
+  expect(new Set(capsOf(scene, IN_PLACE, SECTION)[0].parts.map(({ name }) => name))).toEqual(new Set("cd"));
+});
+
 it("caps a block that is closed at a T-junction", () => {
   const [a, b, c, ...rest] = block();
   const other = boxOf([50, -20, 0], [4, 4, 4]);

@@ -1,4 +1,4 @@
-// The closed shells of a model. Only they have an inside that a section can bare.
+// The closed shells of a model. Only they have an inside for a section to show.
 
 import { boxOfPoints, sizeOf } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
@@ -11,7 +11,7 @@ import { type Body, bodyOf, facesByPart, isOpen, joinOpen } from "../surface/bod
 import { Surface } from "../surface/surface.js";
 import { withCracksFilled } from "./cracks.js";
 
-/** The triangles of some meshes that part solid from air. It holds no places, so it serves however they move or bend. */
+/** Those of some meshes' triangles that have solid on one side and air on the other. They serve in any pose. */
 export interface Skins {
   /** Three vertices for each triangle, which faces the air. */
   readonly corners: Uint32Array;

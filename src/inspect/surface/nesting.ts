@@ -11,7 +11,7 @@ import { findNests, type Nest } from "./cavities.js";
 export interface SurfaceShell {
   readonly first: number;
   readonly end: number;
-  /** The triangles from here on part no solid from air: they are walls between solids, or in a patch with a hole. */
+  /** The triangles from here on are walls between two solids, or are in a patch with a hole. */
   readonly skinEnd: number;
   readonly box: Box;
   readonly isClosed: boolean;
@@ -41,7 +41,9 @@ export function nestsOf(surface: Shelled): ShellNest[] {
   const neighbors = new Uint32Array(shells.length);
   const nests = findNests(shells, (inner) => {
     const { box, volume } = shells[inner];
+    // An open shell that faces inwards is a room, and full of air.
     const couldHold = (outer: number): boolean =>
+      (shells[outer].isClosed || shells[outer].volume > 0) &&
       Math.abs(shells[outer].volume) > Math.abs(volume) &&
       box.min.every((low, axis) => boxes[outer].min[axis] <= low && boxes[outer].max[axis] >= box.max[axis]);
     const candidates: number[] = [];

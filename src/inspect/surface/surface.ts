@@ -31,7 +31,7 @@ export class Surface implements Shelled {
   readonly span: number;
   /** Surfaces that are closer than this touch. */
   readonly gap: number;
-  /** Unless some shell does, there is no cavity. */
+  /** Whether the file has some shell facing inwards. If not, there is no cavity to look for. */
   readonly #facesInwards: boolean;
   #rays: Crossings | undefined;
   #nests: ShellNest[] | undefined;
@@ -65,10 +65,8 @@ export class Surface implements Shelled {
     }
     this.box = this.shells.reduce((whole, { box }) => union(whole, box), EMPTY_BOX);
     this.span = vec3.length(sizeOf(this.box));
-    this.gap = Math.min(
-      1e-3 * this.span,
-      TOUCHING * this.span + FLOAT32_STEPS * vec3.distance(centerOf(this.box), vec3.scale(origin, -1)),
-    );
+    const fromZero = vec3.length(vec3.add(origin, centerOf(this.box)));
+    this.gap = Math.min(1e-3 * this.span, TOUCHING * this.span + FLOAT32_STEPS * fromZero);
     this.#facesInwards = this.shells.some(({ volume }) => volume < 0);
     this.#turnOutwards();
   }

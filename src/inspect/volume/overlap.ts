@@ -81,7 +81,8 @@ const ASKEW = Float64Array.from(vec3.normalize([1, 0.0013, 0.0029]));
 function findRegions(shells: readonly PlacedShell[], nudged: ReturnType<typeof nudgedTogether>, budget: Budget) {
   const { points, corners, shellOf, groups, members } = nudged;
   const triangles = { points, corners };
-  const bvh = new Bvh(triangles, 1);
+  // Large shells that only cross each other have few pairs to test, which small leaves would not repay.
+  const bvh = new Bvh(triangles, shells.every(({ shell, isSimple }) => isSimple && shell.corners.length > 3e3) ? 4 : 1);
   const boxes = Bvh.ofBoxes(members.map(({ box }) => box));
   const raysThrough: Crossings[] = shells.length === 1 ? [new Crossings(bvh)] : Array(shells.length);
   const regions = shells.map(() => ({ byKey: new Map<string, SkinRegion>(), area: 0, unclearArea: 0 }));

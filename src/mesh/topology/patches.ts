@@ -47,11 +47,8 @@ export class Patches {
       }
       this.#starts.push(found);
     }
-    // The file's own order keeps neighbours near each other in memory, which the order of the search does not.
-    const next = Uint32Array.from(this.#starts);
-    for (let face = 0; face < sides.length; face++) order[next[patchOf(sides[face])]++] = face;
     this.sides = sides;
-    this.#order = order;
+    this.#order = inFileOrder(sides, this.#starts, order);
     this.isBounded = this.#findBounded();
   }
 
@@ -126,4 +123,11 @@ export class Patches {
     }
     return isBounded;
   }
+}
+
+/** The file's own order keeps neighbours near each other in memory, which the order of a search does not. */
+function inFileOrder(sides: Int32Array, starts: readonly number[], order: Uint32Array): Uint32Array {
+  const next = Uint32Array.from(starts);
+  for (let face = 0; face < sides.length; face++) order[next[patchOf(sides[face])]++] = face;
+  return order;
 }
