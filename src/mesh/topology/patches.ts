@@ -48,7 +48,7 @@ export class Patches {
       this.#starts.push(found);
     }
     this.sides = sides;
-    this.#order = order;
+    this.#order = inFileOrder(sides, this.#starts, order);
     this.isBounded = this.#findBounded();
   }
 
@@ -123,4 +123,11 @@ export class Patches {
     }
     return isBounded;
   }
+}
+
+/** The file's own order keeps neighbours near each other in memory, which the order of a search does not. */
+function inFileOrder(sides: Int32Array, starts: readonly number[], order: Uint32Array): Uint32Array {
+  const next = Uint32Array.from(starts);
+  for (let face = 0; face < sides.length; face++) order[next[patchOf(sides[face])]++] = face;
+  return order;
 }
