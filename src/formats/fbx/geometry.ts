@@ -1,12 +1,15 @@
 // From a Geometry object to meshes.
+import { gather } from "../../mesh/compact.js";
 import { Mesh, sequence } from "../../mesh/mesh.js";
 import type { Shape } from "../../scene/animation/morph.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { omitVertex } from "../finite.js";
+import { runSteps } from "../../threads/steps.js";
+import { omitVertex, zeroNonFinite } from "../finite.js";
 import { checkLimit, isPlace } from "../limits.js";
 import type { FormatError } from "../reader.js";
+import { type SharedValues, shareByVertex } from "../share-by-vertex.js";
 import type { Amounts } from "../tree.js";
-import { type Corners, mappingOf, readAttribute, type SharedValues, shareByVertex } from "./attributes.js";
+import { type Corners, mappingOf, readAttribute } from "./attributes.js";
 import type { FbxDocument, FbxObject } from "./document.js";
 import type { FbxMaterial } from "./materials.js";
 import { countTriangles, readPaths, readPolygons } from "./polygons.js";
@@ -137,28 +140,24 @@ function colorBytes({ values, indices }: SharedValues) {
     : undefined;
 }
 
-/** MikkTSpace tangents, which most programs bake normal maps with. */
 async function tangentsFor(
   corners: Corners,
   positions: Float64Array,
   normals: SharedValues,
   uvs: SharedValues,
   progress: LoadObserver["progress"],
-): Promise<SharedValues> {
-  const { generateTangents } = await import("../gltf/tangents.js");
+): Promise<SharedValues | undefined> {
+  const { generateTangents } = await import("../tangents.js");
   const { vertices } = corners;
-  const atCorners = (values: ArrayLike<number>, size: number, indices = vertices): Float32Array => {
-    const spread = new Float32Array(size * indices.length);
-    for (let corner = 0, at = 0; corner < indices.length; corner++) {
-      for (let part = 0; part < size; part++) spread[at++] = values[size * indices[corner] + part] || 0;
-    }
-    return spread;
-  };
-  const { values } = generateTangents(
+  const atCorners = (values: Float32Array, size: number, indices = vertices) => gather(values, size, indices);
+  const tangents = generateTangents(
     sequence(vertices.length),
-    atCorners(positions, 3),
+    atCorners(zeroNonFinite(new Float32Array(positions)), 3),
     atCorners(normals.values, 3, normals.indices),
     atCorners(uvs.values, 2, uvs.indices),
   );
-  return shareByVertex(values, 4, (corner) => corner, corners, progress);
+  return runSteps(
+    shareByVertex(tangents, 4, (corner) => corner, corners),
+    progress,
+  );
 }

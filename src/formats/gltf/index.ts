@@ -98,6 +98,6 @@ async function openSources(
 
   const materials = await readMaterials(document, materialIndices, new Textures(document, views, observer));
   const needsTangents = primitives.some(({ material }) => normalMapOf(materials.get(material)?.material));
-  const { generateTangents } = needsTangents && !observer.skipsPixels ? await import("./tangents.js") : {};
+  const { generateTangents } = needsTangents && !observer.skipsPixels ? await import("../tangents.js") : {};
   return { accessors, document, materials, generateTangents };
 }

@@ -3,14 +3,16 @@ import type { Material } from "../../mesh/material.js";
 import { CORNERS, Mesh, sequence } from "../../mesh/mesh.js";
 import type { Deformable } from "../../scene/animation/deformer.js";
 import type { Influences } from "../../scene/animation/skin.js";
+import { finishSteps } from "../../threads/steps.js";
 import { zeroNonFinite } from "../finite.js";
+import { shareByVertex } from "../share-by-vertex.js";
+import type { generateTangents } from "../tangents.js";
 import type { Accessors } from "./accessors.js";
 import type { GltfDocument } from "./document.js";
 import { valueAt } from "./document.js";
 import type { MappedMaterial } from "./materials.js";
 import { MODES } from "./modes.js";
 import { type GltfPrimitive, isGiven } from "./schema.js";
-import type { generateTangents, Tangents } from "./tangents.js";
 
 export interface ReadPrimitive extends Deformable {
   readonly material?: Material;
@@ -60,10 +62,11 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
   // The format has tangents ignored where there are no normals.
   const normalMap = normals && primitive === "triangles" ? normalMapOf(material) : undefined;
   const mappedBy = normalMap && (normalMap.uvSet === 1 ? secondUvs : uvs);
-  const tangents: Tangents | undefined =
-    normals &&
-    mappedBy &&
-    (attributeOf(read(attributes.TANGENT, 4)) ?? sources.generateTangents?.(indices, positions, normals, mappedBy));
+  const stated = mappedBy && attributeOf(read(attributes.TANGENT, 4));
+  const atCorners = normals && mappedBy && !stated && sources.generateTangents?.(indices, positions, normals, mappedBy);
+  const corners = { vertices: indices, vertexCount: positions.length / 3 };
+  const generated = atCorners ? finishSteps(shareByVertex(atCorners, 4, (corner) => corner, corners)) : undefined;
+  const tangents = stated ?? generated;
   const mesh = new Mesh({
     primitive,
     positions,
@@ -71,7 +74,7 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
     normals: attributeOf(normals),
     uvs: attributeOf(uvs),
     secondUvs: attributeOf(secondUvs),
-    tangents: tangents && { values: tangents.values, indices: tangents.indices },
+    tangents: tangents && { values: tangents.values, indices: generated?.indices },
     colors: attributeOf(readColors(sources, attributes.COLOR_0, read)),
     // The format asks for flat shading where there are no normals.
     creaseAngle: 0,
@@ -86,7 +89,7 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
     normals: read(valueAt(target, ["NORMAL"]), 3),
     tangents: tangents && isGiven(attributes.TANGENT) ? read(valueAt(target, ["TANGENT"]), 3) : undefined,
   }));
-  const shape = { positions, normals, tangents: tangents?.values, splitVertices: tangents?.splitVertices };
+  const shape = { positions, normals, tangents: tangents?.values, splitVertices: generated?.splitVertices };
   return { mesh, material, shape, influences: readInfluences(attributes, read), targets };
 }
 
