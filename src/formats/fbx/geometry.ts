@@ -1,6 +1,8 @@
 // From a Geometry object to meshes.
-import { gather } from "../../mesh/compact.js";
+
+import { Compactor, gather } from "../../mesh/compact.js";
 import { Mesh, sequence } from "../../mesh/mesh.js";
+import { countIndexed } from "../../mesh/mesh-input.js";
 import type { Shape } from "../../scene/animation/morph.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { runSteps } from "../../threads/steps.js";
@@ -121,14 +123,9 @@ function readSlots(
   const listed = arrayIn(element, "Materials");
   const entryOf = element && listed.length > 1 ? mappingOf(element, corners) : undefined;
   if (!entryOf) return { slots: [Math.max(0, listed[0] | 0)] };
-  const indexOfSlot = new Map<number, number>();
-  const materialIndices = new Uint32Array(corners.polygons.length);
-  for (let triangle = 0; triangle < materialIndices.length; triangle++) {
-    const slot = listed[entryOf(3 * triangle)] & 0xffff;
-    if (!indexOfSlot.has(slot)) indexOfSlot.set(slot, indexOfSlot.size);
-    materialIndices[triangle] = indexOfSlot.get(slot) as number;
-  }
-  return { slots: [...indexOfSlot.keys()], materialIndices: indexOfSlot.size > 1 ? materialIndices : undefined };
+  const materialIndices = corners.polygons.map((_, triangle) => listed[entryOf(3 * triangle)] & 0xffff);
+  const slots = [...new Compactor().renumber(materialIndices, countIndexed(materialIndices))];
+  return { slots, materialIndices: slots.length > 1 ? materialIndices : undefined };
 }
 
 /** Undefined for a set that is black throughout, which is one that was made and never painted. */

@@ -1,3 +1,4 @@
+import { Compactor } from "../../mesh/compact.js";
 import { animationsOf } from "../../scene/animation/clips.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { Scene } from "../../scene/scene.js";
@@ -99,5 +100,5 @@ async function openSources(
   const materials = await readMaterials(document, materialIndices, new Textures(document, views, observer));
   const needsTangents = primitives.some(({ material }) => normalMapOf(materials.get(material)?.material));
   const { generateTangents } = needsTangents && !observer.skipsPixels ? await import("../tangents.js") : {};
-  return { accessors, document, materials, generateTangents };
+  return { accessors, document, compactor: new Compactor(), materials, generateTangents };
 }

@@ -1,4 +1,5 @@
 import { linearToByte } from "../../image/color.js";
+import type { Compactor } from "../../mesh/compact.js";
 import type { Material } from "../../mesh/material.js";
 import { CORNERS, Mesh, sequence } from "../../mesh/mesh.js";
 import type { Deformable } from "../../scene/animation/deformer.js";
@@ -21,6 +22,7 @@ export interface ReadPrimitive extends Deformable {
 export interface PrimitiveSources {
   readonly accessors: Accessors;
   readonly document: GltfDocument;
+  readonly compactor: Compactor;
   readonly materials: ReadonlyMap<unknown, MappedMaterial>;
   /** Absent if the scene will not be drawn, or has no normal map. */
   readonly generateTangents?: typeof generateTangents;
@@ -48,7 +50,8 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
   const { material, uvSets } = sources.materials.get(definition.material) ?? {};
   const count = accessors.count(attributes.POSITION);
   const indices = readIndices(accessors, definition, count);
-  const rows = indices.length < count / 2 ? compact(indices) : undefined;
+  // Some files keep all their vertices in one array, which thousands of primitives must not each copy.
+  const rows = indices.length < count / 2 ? sources.compactor.renumber(indices, count) : undefined;
   const positions = accessors.floats(attributes.POSITION, 3, count, rows);
   // Exporters leave NaN in the normals and texture coordinates of degenerate triangles.
   const read: ReadAttribute = (index, size) =>
@@ -126,19 +129,6 @@ function readIndices(accessors: Accessors, { indices, mode }: GltfPrimitive, ver
   }
   const whole = CORNERS[primitive] * count(listed.length);
   return order?.(listed.length).map((at) => listed[at]) ?? (whole < listed.length ? listed.slice(0, whole) : listed);
-}
-
-/**
- * Renumbers the indices from 0, and returns the vertex that each new number stands for.
- * Some files keep all their vertices in one array, which thousands of primitives must not each copy.
- */
-function compact(indices: Uint32Array): Uint32Array {
-  const renumbered = new Map<number, number>();
-  for (let at = 0; at < indices.length; at++) {
-    if (!renumbered.has(indices[at])) renumbered.set(indices[at], renumbered.size);
-    indices[at] = renumbered.get(indices[at]) as number;
-  }
-  return Uint32Array.from(renumbered.keys());
 }
 
 function toSrgbBytes(linear: Float32Array, channels: number): Uint8Array {
