@@ -15,7 +15,11 @@ export function vertexColorsFrom(list: ArrayLike<unknown>, fits: (count: number)
   if (!channels) throw wrongArgument("colors", `3 or 4 numbers, or one colour, for each of ${needed}`, list);
 
   const isBytes = list instanceof Uint8Array || list instanceof Uint8ClampedArray || looksLikeBytes(list);
-  const values = list as ArrayLike<number>;
+  return toColorBytes(list as ArrayLike<number>, channels, isBytes);
+}
+
+/** From three or four numbers for each colour, which are linear from 0 to 1 unless they are bytes already. */
+export function toColorBytes(values: ArrayLike<number>, channels: number, isBytes = false): Uint8Array {
   const bytes = new Uint8ClampedArray((4 * values.length) / channels);
   for (let from = 0, to = 0; from < values.length; from += channels, to += 4) {
     for (let channel = 0; channel < 3; channel++) {

@@ -1,7 +1,7 @@
-import { linearToByte } from "../../image/color.js";
 import type { Compactor } from "../../mesh/compact.js";
 import type { Material } from "../../mesh/material.js";
 import { CORNERS, Mesh, sequence } from "../../mesh/mesh.js";
+import { toColorBytes } from "../../mesh/vertex-colors.js";
 import type { Deformable } from "../../scene/animation/deformer.js";
 import type { Influences } from "../../scene/animation/skin.js";
 import { finishSteps } from "../../threads/steps.js";
@@ -108,7 +108,7 @@ function readColors(
     : undefined;
   const channels = size === 4 ? 4 : 3;
   const linear = size && read(index, channels);
-  return linear ? toSrgbBytes(linear, channels) : undefined;
+  return linear ? toColorBytes(linear, channels) : undefined;
 }
 
 function readInfluences(attributes: GltfPrimitive["attributes"], read: ReadAttribute): Influences[] {
@@ -129,13 +129,4 @@ function readIndices(accessors: Accessors, { indices, mode }: GltfPrimitive, ver
   }
   const whole = CORNERS[primitive] * count(listed.length);
   return order?.(listed.length).map((at) => listed[at]) ?? (whole < listed.length ? listed.slice(0, whole) : listed);
-}
-
-function toSrgbBytes(linear: Float32Array, channels: number): Uint8Array {
-  const bytes = new Uint8ClampedArray((4 * linear.length) / channels);
-  for (let from = 0, to = 0; from < linear.length; from += channels, to += 4) {
-    for (let channel = 0; channel < 3; channel++) bytes[to + channel] = linearToByte(linear[from + channel]);
-    bytes[to + 3] = channels === 4 ? 255 * linear[from + 3] : 255;
-  }
-  return new Uint8Array(bytes.buffer);
 }
