@@ -1,6 +1,5 @@
 // Before a print, a printer clears its nozzle with a line at the edge of the bed, which is no part of the object.
-import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
-import * as vec3 from "../../math/vec3.js";
+import { boxOfPoints, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 
 /** More than this before the first comment is a part of the print that has none. */
 const MOST_STATED_VERTICES = 1000;
@@ -20,8 +19,8 @@ export function firstPrintedVertex(positions: Float32Array, firsts: Uint32Array,
   const candidates = Array.from(firsts.subarray(1, MOST_VERTICES)).filter((first) => first <= MOST_VERTICES);
   let [rest, restStart] = [EMPTY_BOX, count];
   for (const first of candidates.reverse()) {
-    [rest, restStart] = [union(rest, boxOf(positions, first, restStart)), first];
-    const strip = boxOf(positions, 0, first);
+    [rest, restStart] = [union(rest, boxOfPoints(positions.subarray(3 * first, 3 * restStart))), first];
+    const strip = boxOfPoints(positions.subarray(0, 3 * first));
     const [width, depth, height] = sizeOf(strip);
     const isApart = [0, 1].some(
       (axis) => strip.max[axis] + CLEARANCE < rest.min[axis] || rest.max[axis] + CLEARANCE < strip.min[axis],
@@ -30,15 +29,4 @@ export function firstPrintedVertex(positions: Float32Array, firsts: Uint32Array,
     if (isApart && isMinor && Math.min(width, depth) <= WIDEST && height <= WIDEST) return first;
   }
   return 0;
-}
-
-function boxOf(positions: Float32Array, first: number, end: number): Box {
-  const [min, max] = [Float32Array.from(vec3.at(positions, first)), Float32Array.from(vec3.at(positions, first))];
-  for (let at = 3 * first; at < 3 * end; at += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], positions[at + axis]);
-      max[axis] = Math.max(max[axis], positions[at + axis]);
-    }
-  }
-  return { min: vec3.at(min, 0), max: vec3.at(max, 0) };
 }
