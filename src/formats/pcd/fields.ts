@@ -1,4 +1,5 @@
 // Which of a PCD file's fields are used, and how they become a row of numbers.
+import { NumberType, TYPE_BYTES } from "../binary-number.js";
 import { CLASSIFICATION } from "../cloud/classes.js";
 import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
 import type { Field, PcdHeader } from "./header.js";
@@ -18,7 +19,7 @@ export interface PcdLayout extends RowLayout {
 export function layoutOf({ fields, columns }: PcdHeader): PcdLayout {
   const named = (name: string) => fields.find((field) => field.name.toLowerCase() === name && field.count > 0);
   const axes = ["x", "y", "z"].map(named) as Field[];
-  const packed = [named("rgb"), named("rgba")].find((field) => field?.type.endsWith("4"));
+  const packed = [named("rgb"), named("rgba")].find((field) => field && TYPE_BYTES[field.type] === 4);
   const channels = ["r g b", "red green blue"].map((set) => set.split(" ").flatMap((name) => named(name) ?? []));
   const apart = packed ? [] : (channels.find((set) => set.length === 3) ?? []);
   const taken = [...axes, ...apart, ...(packed ? [packed] : [])];
@@ -32,11 +33,16 @@ export function layoutOf({ fields, columns }: PcdHeader): PcdLayout {
     properties: others.map(({ name, column, type }) => ({
       name: [CLASSIFICATION, "intensity"].find((known) => known === name.toLowerCase()) ?? name,
       column,
-      like: type === "U1" ? new Uint8Array() : type === "U2" ? new Uint16Array() : new Float32Array(),
+      like:
+        type === NumberType.uint8
+          ? new Uint8Array()
+          : type === NumberType.uint16
+            ? new Uint16Array()
+            : new Float32Array(),
     })),
     used: [...taken, ...others],
     packed,
-    wideChannels: apart.filter(({ type }) => !type.endsWith("1")),
+    wideChannels: apart.filter(({ type }) => TYPE_BYTES[type] > 1),
     rowLength: columns + 3,
   };
 }
@@ -59,29 +65,4 @@ export function unpackColor(row: Float64Array, { packed, rowLength }: PcdLayout)
     color = bits.getUint32(0);
   }
   for (let channel = 0; channel < 3; channel++) row[rowLength - 1 - channel] = (color >>> (8 * channel)) & 255;
-}
-
-export function readNumber(view: DataView, at: number, type: Field["type"]): number {
-  switch (type) {
-    case "F4":
-      return view.getFloat32(at, true);
-    case "F8":
-      return view.getFloat64(at, true);
-    case "U1":
-      return view.getUint8(at);
-    case "U2":
-      return view.getUint16(at, true);
-    case "U4":
-      return view.getUint32(at, true);
-    case "U8":
-      return Number(view.getBigUint64(at, true));
-    case "I1":
-      return view.getInt8(at);
-    case "I2":
-      return view.getInt16(at, true);
-    case "I4":
-      return view.getInt32(at, true);
-    case "I8":
-      return Number(view.getBigInt64(at, true));
-  }
 }

@@ -1,4 +1,5 @@
 // The header of the Point Cloud Library's format.
+import { type NumberType, TYPE_BYTES } from "../binary-number.js";
 import { bufferOf } from "../byte.js";
 import type { Head } from "../head.js";
 import { checkLimit } from "../limits.js";
@@ -6,15 +7,15 @@ import { FormatError } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
 
 const ENCODINGS = ["ascii", "binary", "binary_compressed"] as const;
-const TYPES = ["I1", "I2", "I4", "I8", "U1", "U2", "U4", "U8", "F4", "F8"] as const;
+/** Signed, unsigned or floating, and its bytes, in the order of `NumberType`. */
+const TYPES = ["I1", "U1", "I2", "U2", "I4", "U4", "F4", "F8", "I8", "U8"];
 const HEADER_BYTES = 2 ** 16;
 /** The longest descriptors have two thousand. */
 const MOST_NUMBERS = 2 ** 14;
 
 export interface Field {
   readonly name: string;
-  /** Signed, unsigned or floating, and its bytes. */
-  readonly type: (typeof TYPES)[number];
+  readonly type: NumberType;
   readonly count: number;
   /** Where it starts within a point: in bytes, and among the numbers of a line of text. */
   readonly offset: number;
@@ -31,7 +32,7 @@ export interface PcdHeader {
   readonly lines: number;
 }
 
-export const bytesOf = ({ type, count }: Field): number => Number(type[1]) * count;
+export const bytesOf = ({ type, count }: Field): number => TYPE_BYTES[type] * count;
 
 /** Refuses a header that claims more than a file of this size holds. */
 export function readPcdHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8Array }): PcdHeader {
@@ -56,8 +57,8 @@ export function readPcdHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8
   let [pointBytes, columns] = [0, 0];
   const fields = (entries.get("FIELDS") ?? entries.get("COLUMNS") ?? []).map((name, at): Field => {
     const stated = `${entries.get("TYPE")?.[at]?.toUpperCase() ?? "F"}${whole("SIZE", at, 4)}`;
-    const type = TYPES.find((known) => known === stated);
-    if (!type) throw fault(`the field ${quote(textOf(name))} has a TYPE and SIZE that PCD lacks`);
+    const type = TYPES.indexOf(stated);
+    if (type < 0) throw fault(`the field ${quote(textOf(name))} has a TYPE and SIZE that PCD lacks`);
     const field = { name: textOf(name), type, count: whole("COUNT", at, 1), offset: pointBytes, column: columns };
     pointBytes += bytesOf(field);
     // Padding is left out of text.

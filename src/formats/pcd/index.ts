@@ -4,6 +4,7 @@ import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { runSteps } from "../../threads/steps.js";
+import { NumberType, readNumberAt } from "../binary-number.js";
 import { bufferOf } from "../byte.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
 import { GatheredPoints } from "../cloud/gathering.js";
@@ -15,7 +16,7 @@ import { rangesOf, readExactly } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { RowReader } from "../xyz/rows.js";
 import { pointsOf, readRows, sampleRows, spreadRows } from "../xyz/table-reader.js";
-import { layoutOf, type PcdLayout, readNumber, unpackColor, withColorRange } from "./fields.js";
+import { layoutOf, type PcdLayout, unpackColor, withColorRange } from "./fields.js";
 import { bytesOf, type Field, type PcdHeader, readPcdHeader } from "./header.js";
 import { LZF_MOST_RATIO, unpackLzf } from "./lzf.js";
 
@@ -141,7 +142,7 @@ async function probeColors(
     Array.from({ length: probes }, async (_, probe) => {
       // Evenly spaced points could all fall in one column of a camera's frame.
       const bytes = await read(Math.floor(((probe + ((probe * 0.618034) % 1)) * count) / probes), field);
-      return readNumber(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, field.type);
+      return readNumberAt(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, field.type, true);
     }),
   );
   return withColorRange(layout, await Promise.all(levels));
@@ -157,11 +158,12 @@ function gather(
   const sources = layout.used.map((field) => {
     const [start, stride] = placeOf(field);
     // As a float, a packed colour may be a NaN, which would lose its bits.
-    return { start, stride, column: field.column, type: field === layout.packed ? "U4" : field.type };
+    return { start, stride, column: field.column, type: field === layout.packed ? NumberType.uint32 : field.type };
   });
   const [points, row] = [new GatheredPoints(layout, count), new Float64Array(layout.rowLength)];
   for (let point = 0; point < count; point++) {
-    for (const { start, stride, column, type } of sources) row[column] = readNumber(view, start + point * stride, type);
+    for (const { start, stride, column, type } of sources)
+      row[column] = readNumberAt(view, start + point * stride, type, true);
     unpackColor(row, layout);
     points.add(row);
   }

@@ -1,6 +1,6 @@
 import type { MeshData } from "../../mesh/mesh.js";
+import { isInteger, TYPE_BYTES } from "../binary-number.js";
 import { zeroNonFinite } from "../finite.js";
-import { isInteger, TYPE_BYTES } from "./header.js";
 import { type Column, interleave, type Table } from "./table.js";
 
 const COLOR_NAMES = ["red green blue", "diffuse_red diffuse_green diffuse_blue", "r g b"];

@@ -1,5 +1,6 @@
+import { NumberType, readNumberAt, TYPE_BYTES } from "../binary-number.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { type Element, TYPE_BYTES, Type } from "./header.js";
+import type { Element } from "./header.js";
 import { type Column, Table } from "./table.js";
 
 /** The data of a binary PLY file. */
@@ -54,12 +55,12 @@ export class BinaryBody {
 
   #readColumn({ type, values }: Column, first: number, end: number, start: number, stride: number): void {
     const view = this.#view;
-    if (type === Type.float32 && this.littleEndian) {
+    if (type === NumberType.float32 && this.littleEndian) {
       for (let row = first, at = start; row < end; row++, at += stride) values[row] = view.getFloat32(at, true);
       return;
     }
     for (let row = first, at = start; row < end; row++, at += stride)
-      values[row] = read(view, at, type, this.littleEndian);
+      values[row] = readNumberAt(view, at, type, this.littleEndian);
   }
 
   #readRaggedRows(table: Table, first: number, end: number): void {
@@ -73,7 +74,7 @@ export class BinaryBody {
         const { type, lengthType, values, items } = columns[index];
         const firstType = lengthType < 0 ? type : lengthType;
         if (at + TYPE_BYTES[firstType] > size) throw this.#cutShort(table.name, table.rows);
-        const value = read(view, at, firstType, littleEndian);
+        const value = readNumberAt(view, at, firstType, littleEndian);
         values[row - table.firstRow] = value;
         at += TYPE_BYTES[firstType];
         if (lengthType < 0) continue;
@@ -82,7 +83,8 @@ export class BinaryBody {
         if (at + value * step > size) throw this.#cutShort(table.name, table.rows);
         const last = items.length + value;
         const list = items.reserve(last);
-        for (let item = items.length; item < last; item++, at += step) list[item] = read(view, at, type, littleEndian);
+        for (let item = items.length; item < last; item++, at += step)
+          list[item] = readNumberAt(view, at, type, littleEndian);
         items.length = last;
       }
     }
@@ -95,21 +97,4 @@ export class BinaryBody {
       `cut short: it ends at byte ${this.#view.byteLength}, before the last of ${count} ${name} elements`,
     );
   }
-}
-
-function read(view: DataView, at: number, type: Type, littleEndian: boolean): number {
-  if (type === Type.float32) return view.getFloat32(at, littleEndian);
-  if (type === Type.int32) return view.getInt32(at, littleEndian);
-  if (type === Type.uint8) return view.getUint8(at);
-  if (type === Type.uint32) return view.getUint32(at, littleEndian);
-  return readRare(view, at, type, littleEndian);
-}
-
-/** Apart, so that `read` is small enough to be inlined. */
-function readRare(view: DataView, at: number, type: Type, littleEndian: boolean): number {
-  if (type === Type.float64) return view.getFloat64(at, littleEndian);
-  if (type === Type.int8) return view.getInt8(at);
-  if (type === Type.int16) return view.getInt16(at, littleEndian);
-  if (type === Type.uint16) return view.getUint16(at, littleEndian);
-  return Number(type === Type.int64 ? view.getBigInt64(at, littleEndian) : view.getBigUint64(at, littleEndian));
 }

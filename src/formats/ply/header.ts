@@ -1,25 +1,11 @@
+import type { NumberType } from "../binary-number.js";
 import { Byte } from "../byte.js";
 import type { Head } from "../head.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { quote, Scanner } from "../scanner.js";
 
-/** The 64-bit integers are not in the format, but tools built on NumPy write them. */
-export enum Type {
-  int8,
-  uint8,
-  int16,
-  uint16,
-  int32,
-  uint32,
-  float32,
-  float64,
-  int64,
-  uint64,
-}
-
-/** These three are by type. */
-export const TYPE_BYTES = [1, 1, 2, 2, 4, 4, 4, 8, 8, 8];
+/** Both are by type. The 64-bit integers are not in the format, but tools built on NumPy write them. */
 const OLD_NAMES = ["char", "uchar", "short", "ushort", "int", "uint", "float", "double"];
 const NEW_NAMES = ["int8", "uint8", "int16", "uint16", "int32", "uint32", "float32", "float64", "int64", "uint64"];
 
@@ -30,9 +16,9 @@ const ANTIALIASED = /^(splatrendermode:\s*mip|postshot\.anti_aliasing=1)$/;
 
 export interface Property {
   readonly name: string;
-  readonly type: Type;
+  readonly type: NumberType;
   /** For a list, the type of the length that comes before its items. */
-  readonly lengthType: Type | undefined;
+  readonly lengthType: NumberType | undefined;
 }
 
 export interface Element {
@@ -149,11 +135,9 @@ function readProperty(scanner: Scanner): Property {
   return { name, type, lengthType };
 }
 
-function readType(scanner: Scanner): Type {
+function readType(scanner: Scanner): NumberType {
   const word = scanner.word();
   const type = Math.max(OLD_NAMES.indexOf(word.toLowerCase()), NEW_NAMES.indexOf(word.toLowerCase()));
   if (type < 0) throw scanner.fault(`unknown type ${quote(word)}`);
   return type;
 }
-
-export const isInteger = (type: Type): boolean => type !== Type.float32 && type !== Type.float64;

@@ -1,13 +1,15 @@
 // Gaussian splats as trainers write them: a vertex for each, with the numbers that training adjusts.
+
 import type { SignedAxis } from "../../math/vec3.js";
 import { HARMONIC_COUNTS } from "../../mesh/splats.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { isInteger, NumberType } from "../binary-number.js";
 import { Omissions } from "../omissions.js";
 import type { InputFile } from "../reader.js";
 import { levelOf, SplatCollector, sigmoid } from "../splat/collector.js";
 import { readTables } from "./body.js";
-import { type Header, isInteger, Type } from "./header.js";
+import type { Header } from "./header.js";
 import type { Column, Table } from "./table.js";
 
 /** The properties that make up a splat. Any others can be coloured by. */
@@ -75,7 +77,7 @@ class TrainedSplats {
     const color = table.find("f_dc_0 f_dc_1 f_dc_2", "red green blue") as Column[];
     const [{ key, type }] = color;
     this.#color = color.map(({ values }) => values);
-    if (key === "red") this.#white = type === Type.uint16 ? 65_535 : isInteger(type) ? 255 : 1;
+    if (key === "red") this.#white = type === NumberType.uint16 ? 65_535 : isInteger(type) ? 255 : 1;
     this.#scale = valuesOf("scale_0 scale_1 scale_2", "scale_0 scale_1");
     this.#rotation = valuesOf("rot_0 rot_1 rot_2 rot_3");
     [this.#opacity] = valuesOf("opacity");

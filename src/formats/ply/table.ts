@@ -1,12 +1,13 @@
+import { isInteger, NumberType, TYPE_BYTES } from "../binary-number.js";
 import { Growing } from "../growing.js";
 import type { FormatError } from "../reader.js";
-import { type Element, isInteger, type Property, TYPE_BYTES, Type } from "./header.js";
+import type { Element, Property } from "./header.js";
 
 /** One property's values for every row of an element. */
 export class Column {
   /** In lower case. */
   readonly key: string;
-  readonly type: Type;
+  readonly type: NumberType;
   /** -1 unless it is a list. */
   readonly lengthType: number;
   /** For a list, each row's length. */
@@ -28,7 +29,8 @@ export class Column {
     // Text may state a survey coordinate more exactly than the float that its header names.
     const exact = fromText && /^[xyz]$/.test(this.key);
     const narrow =
-      lengthType !== undefined || (!exact && (type === Type.float32 || (isInteger(type) && TYPE_BYTES[type] < 4)));
+      lengthType !== undefined ||
+      (!exact && (type === NumberType.float32 || (isInteger(type) && TYPE_BYTES[type] < 4)));
     this.values = new (narrow ? Float32Array : Float64Array)(rows);
     this.items = new Growing<Int32Array | Float32Array>(this.holdsIndices ? Int32Array : Float32Array, 3 * rows);
   }
