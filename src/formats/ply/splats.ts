@@ -19,12 +19,14 @@ type Values = Column["values"];
 
 export async function readTrainedSplats(file: InputFile, header: Header, observer: LoadObserver): Promise<Scene> {
   const omissions = new Omissions();
-  let splats!: TrainedSplats;
+  let packer!: ReturnType<typeof packerFor>;
   await readTables(file, header, observer, omissions, (table) => {
-    splats = new TrainedSplats(file, header, table, omissions);
-    return (rows) => splats.take(rows);
+    packer = packerFor(file, header, table, omissions);
+    return packer.take;
   });
-  const scene = splats.finish(observer, "PLY (splats)");
+  const { collector, others } = packer;
+  const properties = new Map(others.map(({ name, all }) => [name, all.subarray(0, collector.next.splats.count)]));
+  const scene = collector.finish(observer, "PLY (splats)", properties);
   scene.up = statedUp(header) ?? scene.up;
   return scene;
 }
@@ -54,66 +56,40 @@ export function findHarmonics(table: Table | undefined): { degree: number; coeff
 }
 
 /** Packs splats from a table that holds a few rows at a time, since as floats they take three times the room. */
-class TrainedSplats {
-  readonly #collector: SplatCollector;
-  readonly #center: Values[];
-  readonly #color: Values[];
-  /** The value of white, if the colours are plain levels and not coefficients of a harmonic. */
-  readonly #white: number | undefined;
-  /** Flat splats have only two. */
-  readonly #scale: Values[];
-  readonly #rotation: Values[];
-  readonly #opacity: Values;
-  readonly #harmonics: Values[];
-  readonly #others: { name: string; held: Values; all: Float32Array }[];
-
-  constructor(file: InputFile, header: Header, table: Table, omissions: Omissions) {
-    const valuesOf = (...choices: string[]): Values[] =>
-      (table.find(...choices) as Column[]).map(({ values }) => values);
-    const { degree, coefficients } = findHarmonics(table);
-    this.#collector = new SplatCollector(file, table.rows, degree, omissions);
-    this.#collector.next.splats.isAntialiased = header.isAntialiased;
-    this.#center = valuesOf("x y z");
-    const color = table.find("f_dc_0 f_dc_1 f_dc_2", "red green blue") as Column[];
-    const [{ key, type }] = color;
-    this.#color = color.map(({ values }) => values);
-    if (key === "red") this.#white = type === NumberType.uint16 ? 65_535 : isInteger(type) ? 255 : 1;
-    this.#scale = valuesOf("scale_0 scale_1 scale_2", "scale_0 scale_1");
-    this.#rotation = valuesOf("rot_0 rot_1 rot_2 rot_3");
-    [this.#opacity] = valuesOf("opacity");
-    this.#harmonics = coefficients;
-    this.#others = table.scalars
-      .filter(({ key }) => !PARTS_OF_A_SPLAT.test(key))
-      .map(({ property, values }) => ({ name: property.name, held: values, all: new Float32Array(table.rows) }));
-  }
+function packerFor(file: InputFile, header: Header, table: Table, omissions: Omissions) {
+  const valuesOf = (...choices: string[]): Values[] => (table.find(...choices) as Column[]).map(({ values }) => values);
+  const { degree, coefficients } = findHarmonics(table);
+  const collector = new SplatCollector(file, table.rows, degree, omissions);
+  const { next } = collector;
+  next.splats.isAntialiased = header.isAntialiased;
+  const center = valuesOf("x y z");
+  const channels = table.find("f_dc_0 f_dc_1 f_dc_2", "red green blue") as Column[];
+  const [{ key, type }] = channels;
+  const color = channels.map(({ values }) => values);
+  // The value of white, if the colours are plain levels and not coefficients of a harmonic.
+  const white = key === "red" && (type === NumberType.uint16 ? 65_535 : isInteger(type) ? 255 : 1);
+  // Flat splats have only two.
+  const scale = valuesOf("scale_0 scale_1 scale_2", "scale_0 scale_1");
+  const rotation = valuesOf("rot_0 rot_1 rot_2 rot_3");
+  const [opacity] = valuesOf("opacity");
+  const others = table.scalars
+    .filter(({ key }) => !PARTS_OF_A_SPLAT.test(key))
+    .map(({ property, values }) => ({ name: property.name, held: values, all: new Float32Array(table.rows) }));
 
   /** Takes so many rows from the start of the table. */
-  take(rows: number): void {
-    const { next } = this.#collector;
-    const [center, color, scale, rotation, harmonics] = [
-      this.#center,
-      this.#color,
-      this.#scale,
-      this.#rotation,
-      this.#harmonics,
-    ];
+  const take = (rows: number): void => {
     for (let row = 0; row < rows; row++) {
       for (let axis = 0; axis < 3; axis++) {
         next.center[axis] = center[axis][row];
-        next.color[axis] = this.#white ? color[axis][row] / this.#white : levelOf(color[axis][row]);
+        next.color[axis] = white ? color[axis][row] / white : levelOf(color[axis][row]);
       }
       for (let axis = 0; axis < scale.length; axis++) next.scale[axis] = Math.exp(scale[axis][row]);
       for (let part = 0; part < 4; part++) next.rotation[part] = rotation[part][row];
-      for (let at = 0; at < harmonics.length; at++) next.harmonics[at] = harmonics[at][row];
-      next.opacity = sigmoid(this.#opacity[row]);
-      if (!this.#collector.add()) continue;
-      for (const { held, all } of this.#others) all[next.splats.count - 1] = held[row];
+      for (let at = 0; at < coefficients.length; at++) next.harmonics[at] = coefficients[at][row];
+      next.opacity = sigmoid(opacity[row]);
+      if (!collector.add()) continue;
+      for (const { held, all } of others) all[next.splats.count - 1] = held[row];
     }
-  }
-
-  finish(observer: LoadObserver, format: string): Scene {
-    const { count } = this.#collector.next.splats;
-    const properties = new Map(this.#others.map(({ name, all }) => [name, all.subarray(0, count)]));
-    return this.#collector.finish(observer, format, properties);
-  }
+  };
+  return { collector, others, take };
 }
