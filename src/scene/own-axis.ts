@@ -1,4 +1,5 @@
 // A jug spins steadily about the axis that it was turned on, and wobbles about the middle of its box.
+import { leastSquares } from "../math/least-squares.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { glanceAt } from "./sketch.js";
@@ -26,17 +27,10 @@ export function ownAxis(batches: readonly Batch[], up: Vec3, middle: Vec3, radiu
 
   // Least squares, in which each round listens less to the lines that the last one left far off, such as a handle's.
   let [x, y] = [0, 0];
+  const equations = lines.map(({ a, b, c }) => [a, b, c]);
   for (let round = 0; round < ROUNDS; round++) {
-    let [aa, ab, bb, ac, bc] = [0, 0, 0, 0, 0];
-    for (const { a, b, c, area } of lines) {
-      const weight = area / (NEAR ** 2 + (a * x + b * y - c) ** 2);
-      aa += weight * a * a;
-      ab += weight * a * b;
-      bb += weight * b * b;
-      ac += weight * a * c;
-      bc += weight * b * c;
-    }
-    [x, y] = [(ac * bb - bc * ab) / (aa * bb - ab * ab), (bc * aa - ac * ab) / (aa * bb - ab * ab)];
+    const weights = lines.map(({ a, b, c, area }) => area / (NEAR ** 2 + (a * x + b * y - c) ** 2));
+    [x, y] = leastSquares(2, equations, weights);
   }
   const votes = lines.reduce(
     (sum, { a, b, c, area }) => sum + (Math.abs(a * x + b * y - c) < 2 * NEAR ? area : -area),

@@ -1,4 +1,5 @@
 // Recovers a smooth surface from points that lie on it, by least squares.
+import { addEquation, solve } from "../../math/least-squares.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 
@@ -112,31 +113,4 @@ function tangentsOf(normal: Vec3, form: (u: Vec3, v: Vec3) => number): [Vec3, Ve
   const angle = Math.atan2(2 * form(u, v), form(u, u) - form(v, v)) / 2;
   const first = vec3.addScaled(vec3.scale(u, Math.cos(angle)), v, Math.sin(angle));
   return [first, vec3.cross(normal, first)];
-}
-
-/** Adds to the upper triangle of the normal equations. The last of `row` is its right-hand side. */
-function addEquation(system: Float64Array, row: Float64Array, weight: number): void {
-  const width = row.length;
-  for (let i = 0; i < width - 1; i++) {
-    const factor = weight * row[i];
-    for (let j = i; j < width; j++) system[i * width + j] += factor * row[j];
-  }
-}
-
-/** Gaussian elimination, which needs no pivots since the matrix is positive definite. */
-function solve(system: Float64Array, count: number): Float64Array {
-  const width = count + 1;
-  for (let pivot = 0; pivot < count; pivot++) {
-    for (let i = pivot + 1; i < count; i++) {
-      const factor = system[pivot * width + i] / system[pivot * width + pivot];
-      for (let j = i; j < width; j++) system[i * width + j] -= factor * system[pivot * width + j];
-    }
-  }
-  const solution = new Float64Array(count);
-  for (let i = count - 1; i >= 0; i--) {
-    let rest = system[i * width + count];
-    for (let j = i + 1; j < count; j++) rest -= system[i * width + j] * solution[j];
-    solution[i] = rest / system[i * width + i];
-  }
-  return solution;
 }

@@ -1,4 +1,5 @@
 // Whether a contour follows a circle. A modeller puts the corners on the true circle, and spaces them evenly.
+import { leastSquares } from "../../math/least-squares.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { type Chord, type Contour, lengthOf, sideAt, turnBetween } from "./contour.js";
@@ -80,18 +81,12 @@ function fitCircle(sides: readonly Chord[], axis: Vec3): Circle {
   const mean = corners.reduce((sum, corner, at) => vec3.lerp(sum, corner, 1 / (at + 1)));
   const across = vec3.perpendicular(axis);
   const up = vec3.cross(axis, across);
-  let [xx, xy, yy, xr, yr] = [0, 0, 0, 0, 0];
-  for (const corner of corners) {
+  const equations = corners.map((corner) => {
     const offset = vec3.subtract(corner, mean);
     const [x, y] = [vec3.dot(offset, across), vec3.dot(offset, up)];
-    xx += x * x;
-    xy += x * y;
-    yy += y * y;
-    xr += (x * (x * x + y * y)) / 2;
-    yr += (y * (x * x + y * y)) / 2;
-  }
-  const determinant = xx * yy - xy * xy;
-  const [a, b] = [(xr * yy - yr * xy) / determinant, (yr * xx - xr * xy) / determinant];
+    return [x, y, (x * x + y * y) / 2];
+  });
+  const [a, b] = leastSquares(2, equations);
   const center = vec3.addScaled(vec3.addScaled(mean, across, a), up, b);
   const radius = corners.reduce((sum, corner) => sum + vec3.distance(corner, center), 0) / corners.length;
   return { center, radius, error: Math.max(...corners.map((corner) => offCircle(corner, { center, radius }))) };

@@ -1,5 +1,6 @@
 // A CAD kernel puts every vertex on the true cylinder but joins them any way it likes, so that the triangles lean in
 // and out, and no cut through them is quite a circle. Such a wall is fitted by its vertices.
+import { leastSquares } from "../../math/least-squares.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Surface } from "../surface/surface.js";
@@ -72,20 +73,12 @@ function polar({ center, axis }: Cylinder, point: Vec3) {
 /** One Gauss-Newton step. The unknowns are a shift of the axis and a tilt of it, each two ways, and a change of radius. */
 function refined(cylinder: Cylinder, points: readonly Vec3[]): Cylinder {
   const { center, axis, radius } = cylinder;
-  const rows = Array.from({ length: 5 }, () => new Float64Array(6));
-  for (const point of points) {
+  const equations = points.map((point) => {
     const { angle, distance, height } = polar(cylinder, point);
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    const terms = [cos, sin, cos * height, sin * height, 1, distance - radius];
-    for (let row = 0; row < 5; row++) for (let at = 0; at < 6; at++) rows[row][at] += terms[row] * terms[at];
-  }
-  for (const [pivot, row] of rows.entries()) {
-    for (const other of rows) {
-      const factor = other === row ? 0 : other[pivot] / row[pivot];
-      for (let at = 0; at < 6; at++) other[at] -= factor * row[at];
-    }
-  }
-  const [shiftX, shiftY, tiltX, tiltY, growth] = rows.map((row, at) => row[5] / row[at]);
+    return [cos, sin, cos * height, sin * height, 1, distance - radius];
+  });
+  const [shiftX, shiftY, tiltX, tiltY, growth] = leastSquares(5, equations);
   const across = vec3.perpendicular(axis);
   const moved = (from: Vec3, x: number, y: number): Vec3 =>
     vec3.addScaled(vec3.addScaled(from, across, x), vec3.cross(axis, across), y);
