@@ -32,20 +32,10 @@ export function placementOf(entities: Entities, relationship: number | undefined
   const frames = [frameOf(entities, from, unitOf(entities, first)), frameOf(entities, to, unitOf(entities, second))];
   // Some programs name the assembly first.
   const [own, placed] = outer.includes(first) ? frames.toReversed() : frames;
-  const { axes, origin } = own;
-  const inverse = matrixOf(
-    [0, 1, 2].map((k) => [axes[0][k], axes[1][k], axes[2][k]]),
-    vec3.at(
-      axes.map((axis) => -vec3.dot(axis, origin)),
-      0,
-    ),
-  );
-  return mat4.multiply(matrixOf(placed.axes, placed.origin), inverse);
+  return mat4.multiply(placed, mat4.movedBackAndScaled(own, [1, 1, 1], mat4.column(own, 3)));
 }
 
-const matrixOf = ([x, y, z]: Vec3[], origin: Vec3): Mat4 => [...x, 0, ...y, 0, ...z, 0, ...origin, 1];
-
-function frameOf(entities: Entities, placement: number, unit: number): { axes: Vec3[]; origin: Vec3 } {
+function frameOf(entities: Entities, placement: number, unit: number): Mat4 {
   const entity = entities.get(placement);
   const [origin = vec3.ZERO, axis = [0, 0, 1] as Vec3, reference] = (entity ? fieldsOf(entity) : [])
     .slice(1)
@@ -55,5 +45,5 @@ function frameOf(entities: Entities, placement: number, unit: number): { axes: V
     });
   const z = vec3.normalize(axis);
   const y = vec3.normalize(vec3.cross(z, reference ?? (Math.abs(z[0]) === 1 ? [0, 1, 0] : [1, 0, 0])));
-  return { axes: [vec3.cross(y, z), y, z], origin: vec3.scale(origin, unit) };
+  return mat4.fromColumns(vec3.cross(y, z), y, z, vec3.scale(origin, unit));
 }
