@@ -1,12 +1,11 @@
 // The geometry of some of a scene's parts, to be measured here or on another thread.
+import { groupBy } from "../list/group-by.js";
 import { boxOfPoints, reachOfPoints } from "../math/bounds.js";
-import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import { Compactor, gather } from "../mesh/compact.js";
-import { type Geometry, geometryOf, type MeshGeometry } from "../mesh/geometry.js";
+import { geometryOf, type MeshGeometry } from "../mesh/geometry.js";
 import { CORNERS, sequence } from "../mesh/mesh.js";
-import type { Instances } from "../scene/instances.js";
-import type { SceneObject } from "../scene/object.js";
+import { type Instances, instancesAmong } from "../scene/instances.js";
 import type { Part } from "../scene/parts.js";
 import { type Measures, measureInstances } from "./info/measures.js";
 
@@ -16,18 +15,14 @@ interface PartlyChosen extends MeshGeometry {
 }
 
 export function instancesOfParts(parts: readonly Part[]): Instances[] {
-  const placesOf = new Map<Geometry, Mat4[]>();
-  const chosenIn = new Map<SceneObject, Set<number>>();
-  for (const { object, within } of parts.flatMap(({ pieces }) => pieces)) {
-    const { mesh, world } = object;
-    if (within !== undefined) chosenIn.set(object, (chosenIn.get(object) ?? new Set<number>()).add(within));
-    else if (!placesOf.get(mesh)?.push(world.matrix)) placesOf.set(mesh, [world.matrix]);
-  }
-  const partly = [...chosenIn].map(([{ mesh, world }, chosen]) => ({
-    mesh: { ...geometryOf(mesh), chosen },
+  const pieces = parts.flatMap((part) => part.pieces);
+  const wholes = pieces.flatMap(({ object, within }) => (within === undefined ? object : []));
+  const others = pieces.filter(({ within }) => within !== undefined);
+  const partly = [...groupBy(others, ({ object }) => object)].map(([{ mesh, world }, own]) => ({
+    mesh: { ...geometryOf(mesh), chosen: new Set(own.map(({ within }) => within)) },
     places: [world.matrix],
   }));
-  return [...[...placesOf].map(([mesh, places]) => ({ mesh: geometryOf(mesh), places })), ...partly];
+  return [...instancesAmong(wholes), ...partly];
 }
 
 export const measureParts = (instances: readonly Instances[]): Measures =>

@@ -1,5 +1,7 @@
+import { groupBy } from "../list/group-by.js";
 import type { Mat4 } from "../math/mat4.js";
-import { type Geometry, geometryOf, type MeshGeometry } from "../mesh/geometry.js";
+import { geometryOf, type MeshGeometry } from "../mesh/geometry.js";
+import type { SceneObject } from "./object.js";
 import type { Scene } from "./scene.js";
 
 /** A mesh, and the world matrix of each object that has it. */
@@ -9,10 +11,9 @@ export interface Instances {
 }
 
 /** As the scene is posed now. The result is plain data, so it can be sent to another thread. */
-export function instancesOf(scene: Scene): Instances[] {
-  const placesOf = new Map<Geometry, Mat4[]>();
-  for (const { mesh, world } of scene.objects) {
-    if (!placesOf.get(mesh)?.push(world.matrix)) placesOf.set(mesh, [world.matrix]);
-  }
-  return [...placesOf].map(([mesh, places]) => ({ mesh: geometryOf(mesh), places }));
+export const instancesOf = (scene: Scene): Instances[] => instancesAmong(scene.objects);
+
+export function instancesAmong(objects: readonly SceneObject[]): Instances[] {
+  const byMesh = [...groupBy(objects, ({ mesh }) => mesh)];
+  return byMesh.map(([mesh, alike]) => ({ mesh: geometryOf(mesh), places: alike.map(({ world }) => world.matrix) }));
 }

@@ -1,6 +1,7 @@
 import { type JSONDocument, Logger, NodeIO } from "@gltf-transform/core";
 import { KHRDracoMeshCompression } from "@gltf-transform/extensions";
 import { createDecoderModule } from "draco3dgltf";
+import { groupBy } from "../../list/group-by.js";
 import type { Accessors, Numbers } from "./accessors.js";
 import type { BufferViews } from "./buffers.js";
 import type { GltfDocument } from "./document.js";
@@ -22,7 +23,7 @@ export async function unpackDraco(
     .setLogger(new Logger(Logger.Verbosity.SILENT))
     .registerExtensions([KHRDracoMeshCompression])
     .registerDependencies({ "draco3d.decoder": await createDecoderModule() });
-  for (const [view, group] of groupByView(primitives)) {
+  for (const [view, group] of groupBy(primitives, ({ extensions }) => extensions?.[NAME]?.bufferView as number)) {
     const { json, filled } = standAlone(document, group);
     const bytes = views.bytesOf(view);
     const bufferViews = [{ buffer: 0, byteLength: bytes.length }];
@@ -34,16 +35,6 @@ export async function unpackDraco(
       accessors.fill(filled[at], accessor.getArray() as Numbers);
     }
   }
-}
-
-function groupByView(primitives: readonly GltfPrimitive[]): Map<number, GltfPrimitive[]> {
-  const groups = new Map<number, GltfPrimitive[]>();
-  for (const primitive of primitives) {
-    const view = primitive.extensions?.[NAME]?.bufferView as number;
-    if (!groups.has(view)) groups.set(view, []);
-    groups.get(view)?.push(primitive);
-  }
-  return groups;
 }
 
 /** A file of just these primitives, and for each of its accessors the number that it has in the real one. */

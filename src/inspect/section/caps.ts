@@ -1,5 +1,7 @@
 // The flat faces that close the bodies which a section cuts. They are plain meshes, so every mode, shadow and ray sees them.
+
 import type { Color } from "../../image/color.js";
+import { groupBy } from "../../list/group-by.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec2 } from "../../math/vec2.js";
@@ -50,12 +52,8 @@ const BOX_MARGIN = 1.001;
 
 /** The surfaces of a scene, in groups that are one part or one file's worth of parts. */
 function surfaceGroups(scene: Scene): SceneObject<Mesh>[][] {
-  const groups = new Map<unknown, SceneObject<Mesh>[]>();
-  for (const object of scene.surfaces) {
-    if (object.mesh.count === 0) continue;
-    if (!groups.get(object.partOf)?.push(object)) groups.set(object.partOf, [object]);
-  }
-  return [...groups.values()];
+  const drawn = scene.surfaces.filter(({ mesh }) => mesh.count > 0);
+  return [...groupBy(drawn, ({ partOf }) => partOf).values()];
 }
 
 export const restMeshes = (group: readonly SceneObject<Mesh>[], pose: Pose): Mesh[] =>

@@ -1,3 +1,4 @@
+import { groupBy } from "../../list/group-by.js";
 import { sequence } from "../mesh.js";
 
 /** Union-find over the numbers from 0. */
@@ -22,10 +23,6 @@ export class DisjointSets {
 
   /** Sorts these members by their sets. */
   group(members: Iterable<number>): number[][] {
-    const groups = new Map<number, number[]>();
-    for (const member of members) {
-      if (!groups.get(this.find(member))?.push(member)) groups.set(this.find(member), [member]);
-    }
-    return [...groups.values()];
+    return [...groupBy(members, (member) => this.find(member)).values()];
   }
 }

@@ -1,5 +1,6 @@
 // A polygon that is stored twice is often cut into triangles in two ways, as when a file reverses it to show its back.
 // The two layers then pass for a closed surface, though they enclose nothing.
+import { groupBy } from "../../list/group-by.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, ringOf, triangleOf } from "../edges.js";
@@ -70,12 +71,9 @@ function groupByOutline(patches: Patches): Side[][] {
       sums[patchOf(side)] += signOf(side) * (hash(junction, 1, 1) * 2 ** 8 + (hash(junction, 2, 2) & 255));
     }
   }
-  const groups = new Map<number, Side[]>();
-  for (let patch = 0; patch < patches.count; patch++) {
-    if (!patches.isBounded[patch]) continue;
-    const side = sums[patch] > 0 ? frontOf(patch) : reverseOf(frontOf(patch));
-    if (!groups.get(Math.abs(sums[patch]))?.push(side)) groups.set(Math.abs(sums[patch]), [side]);
-  }
+  const bounded = [...sums.keys()].filter((patch) => patches.isBounded[patch]);
+  const forwards = bounded.map((patch) => (sums[patch] > 0 ? frontOf(patch) : reverseOf(frontOf(patch))));
+  const groups = groupBy(forwards, (side) => Math.abs(sums[patchOf(side)]));
   const stacked = (sides: Side[]): Side[] => {
     const [base] = sides.toSorted((a, b) => patches.sizeOf(patchOf(a)) - patches.sizeOf(patchOf(b)));
     const volumes = new Map(

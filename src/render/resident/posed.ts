@@ -1,3 +1,4 @@
+import { groupBy } from "../../list/group-by.js";
 import { Memo } from "../../memo/memo.js";
 import type { Geometry, GeometryKind } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
@@ -53,14 +54,8 @@ export class PosedScene {
   }
 
   objectsOf<Kind extends GeometryKind>(kind: Kind): readonly SceneObject<OfKind<Kind>>[] {
-    const byKind = this.#byKind.of([this.changes.shapes], () => {
-      const sorted = new Map<GeometryKind, SceneObject[]>();
-      for (const object of this.changes.objects) {
-        const { kind } = this.pose.meshOf(object);
-        if (!sorted.get(kind)?.push(object)) sorted.set(kind, [object]);
-      }
-      return sorted;
-    });
+    const { objects, shapes } = this.changes;
+    const byKind = this.#byKind.of([shapes], () => groupBy(objects, (object) => this.pose.meshOf(object).kind));
     return (byKind.get(kind) ?? []) as SceneObject<OfKind<Kind>>[];
   }
 }
