@@ -8,16 +8,16 @@ import { checkUnpacked } from "../limits.js";
 import { FormatError } from "../reader.js";
 import {
   BYTES_A_STEP,
-  checkVersion,
+  checkFbxVersion,
   type FbxFile,
   type FbxRecord,
   isPropertyType,
   LONGEST_STRING,
   type NumberArray,
+  narrowed,
   RecordTree,
   UNUSED_ARRAYS,
   type Value,
-  wholeNumber,
 } from "./records.js";
 
 const MAGIC = "Kaydara FBX Binary";
@@ -40,7 +40,7 @@ export async function readBinary(file: FbxFile, observer: LoadObserver): Promise
   };
   need(FIRST_RECORD);
   const version = bytes.readUInt32LE(VERSION_AT);
-  checkVersion(file, version);
+  checkFbxVersion(file, version);
   const width = version >= WIDE_VERSION ? 8 : 4;
   const tree = new RecordTree(file);
   /** Where each record that is open ends. */
@@ -104,7 +104,7 @@ export async function readBinary(file: FbxFile, observer: LoadObserver): Promise
 }
 
 function numberAt(bytes: Buffer, at: number, type: string): number | bigint {
-  if (type === "L") return wholeNumber(bytes.readBigInt64LE(at));
+  if (type === "L") return narrowed(bytes.readBigInt64LE(at));
   if (type === "D") return bytes.readDoubleLE(at);
   return type === "F" ? bytes.readFloatLE(at) : bytes.readIntLE(at, SIZES[type]);
 }

@@ -6,8 +6,8 @@ import { DEFAULT_FOV } from "../../scene/camera.js";
 import { SceneNode } from "../../scene/node.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Viewpoint } from "../../scene/viewpoint.js";
-import type { FbxObject, Properties } from "./document.js";
-import { type Model, setMatrix } from "./nodes.js";
+import type { FbxObject, FbxProperties } from "./document.js";
+import { type FbxModel, setMatrix } from "./nodes.js";
 
 export interface FbxCamera {
   readonly viewpoint: Viewpoint;
@@ -17,7 +17,7 @@ export interface FbxCamera {
 
 const MM_PER_INCH = 25.4;
 
-export function readCameras(models: ReadonlyMap<FbxObject, Model>, up: Vec3): FbxCamera[] {
+export function readCameras(models: ReadonlyMap<FbxObject, FbxModel>, up: Vec3): FbxCamera[] {
   return [...models.values()].flatMap(({ object, node: holder }) => {
     const [lens] = object.sources("NodeAttribute", "Camera");
     if (!lens) return [];
@@ -42,7 +42,7 @@ export function readCameras(models: ReadonlyMap<FbxObject, Model>, up: Vec3): Fb
 }
 
 /** Programs disagree on which way `FieldOfView` is measured, but all give the film's size and the focal length. */
-function fovOf(lens: Properties): number {
+function fovOf(lens: FbxProperties): number {
   const [width, height, focalLength, degrees] = ["FilmWidth", "FilmHeight", "FocalLength", "FieldOfView"].map((name) =>
     lens.number(name, Number.NaN),
   );

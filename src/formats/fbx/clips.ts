@@ -40,7 +40,7 @@ const MOVING =
   /^(Lcl (Translation|Rotation|Scaling)|(Pre|Post)Rotation|(Rotation|Scaling)(Pivot|Offset)|DeformPercent)$/;
 
 /** A clip that moves none of the `shown` objects is left out. */
-export async function readClips(
+export async function readFbxClips(
   document: FbxDocument,
   shown: ReadonlySet<FbxObject>,
   { progress }: LoadObserver,

@@ -10,13 +10,13 @@ import { quote } from "../scanner.js";
 import { asNumber, asText, childOf, childrenOf, type FbxRecord, textIn, type Value } from "./records.js";
 
 /** Named settings. Those that an object leaves out are in the template for its class. */
-export class Properties {
+export class FbxProperties {
   /** The name comes first in each list. */
   readonly own = new Map<string, readonly Value[]>();
 
   constructor(
     record: FbxRecord | undefined,
-    private readonly template?: Properties,
+    private readonly template?: FbxProperties,
   ) {
     for (const { values } of childOf(record, "Properties70")?.children ?? []) this.own.set(asText(values[0]), values);
   }
@@ -43,7 +43,7 @@ export class Properties {
 export const usable = (value: Value | undefined, otherwise: number): number =>
   Math.abs(asNumber(value)) <= FARTHEST ? asNumber(value) : otherwise;
 
-export interface Connection {
+export interface FbxConnection {
   readonly source: FbxObject;
   readonly target: FbxObject;
   /** The target's property, or "" for a connection to the object itself. */
@@ -55,15 +55,15 @@ export class FbxObject {
   /** A Deformer, for one, is a "Skin" or a "BlendShape". */
   readonly subtype: string;
   /** In the file's order. */
-  readonly incoming: Connection[] = [];
-  readonly outgoing: Connection[] = [];
-  #properties: Properties | undefined;
+  readonly incoming: FbxConnection[] = [];
+  readonly outgoing: FbxConnection[] = [];
+  #properties: FbxProperties | undefined;
   /** Of each type, the first object that it is connected to. */
   #parents: Map<string, FbxObject> | undefined;
 
   constructor(
     readonly record: FbxRecord,
-    private readonly template?: Properties,
+    private readonly template?: FbxProperties,
   ) {
     // A name is "Model::NAME" in text, and NAME, two control bytes and "Model" in binary.
     const label = asText(record.values[1]);
@@ -75,8 +75,8 @@ export class FbxObject {
     return this.record.name;
   }
 
-  get properties(): Properties {
-    this.#properties ??= new Properties(this.record, this.template);
+  get properties(): FbxProperties {
+    this.#properties ??= new FbxProperties(this.record, this.template);
     return this.#properties;
   }
 
@@ -105,7 +105,7 @@ export class FbxDocument {
   readonly omissions = new Omissions();
   /** The Model that holds all the others. It has the id 0, and no record. */
   readonly root = new FbxObject({ name: "Model", values: [], children: [] });
-  readonly settings: Properties;
+  readonly settings: FbxProperties;
   readonly header: FbxRecord | undefined;
   /** The program that wrote the file, and its library. */
   readonly creator: string;
@@ -115,9 +115,9 @@ export class FbxDocument {
     readonly file: InputFile,
     records: FbxRecord,
   ) {
-    this.settings = new Properties(childOf(records, "GlobalSettings"));
+    this.settings = new FbxProperties(childOf(records, "GlobalSettings"));
     this.header = childOf(records, "FBXHeaderExtension");
-    const about = new Properties(childOf(this.header, "SceneInfo"));
+    const about = new FbxProperties(childOf(this.header, "SceneInfo"));
     this.creator = `${about.text("LastSaved|ApplicationName")} ${textIn(this.header, "Creator")}`;
   }
 
@@ -164,13 +164,13 @@ export class FbxDocument {
 }
 
 /** By the name of a class, such as "FbxCamera", and by the type of object where that has only one class. */
-function templatesIn(records: FbxRecord): Map<string, Properties> {
-  const templates = new Map<string, Properties>();
+function templatesIn(records: FbxRecord): Map<string, FbxProperties> {
+  const templates = new Map<string, FbxProperties>();
   for (const definition of childrenOf(childOf(records, "Definitions"), "ObjectType")) {
     const type = asText(definition.values[0]);
     for (const template of childrenOf(definition, "PropertyTemplate")) {
       const name = type === "NodeAttribute" ? asText(template.values[0]).replace(/^K/, "") : type;
-      templates.set(name, new Properties(template));
+      templates.set(name, new FbxProperties(template));
     }
   }
   return templates;

@@ -11,13 +11,13 @@ import { checkLimit, isPlace } from "../limits.js";
 import type { FormatError } from "../reader.js";
 import { type SharedValues, shareByVertex } from "../share-by-vertex.js";
 import type { Amounts } from "../tree.js";
-import { type Corners, mappingOf, readAttribute } from "./attributes.js";
+import { type FbxCorners, mappingOf, readAttribute } from "./attributes.js";
 import type { FbxDocument, FbxObject } from "./document.js";
 import type { FbxMaterial } from "./materials.js";
-import { countTriangles, readPaths, readPolygons } from "./polygons.js";
+import { countFanTriangles, readPaths, readPolygons } from "./polygons.js";
 import { arrayIn, childOf, childrenOf, type FbxRecord, textIn } from "./records.js";
 
-export interface Geometry {
+export interface FbxGeometry {
   /** Its triangles, lines and points, as far as it has any. */
   readonly meshes: readonly Mesh[];
   /** For each of the triangles' `materialIndices`, its place among the materials of a Model. */
@@ -30,7 +30,7 @@ export const isDrawn = ({ subtype }: FbxObject): boolean => subtype === "Mesh" |
 
 /** At least what it will come to, for checking limits before anything is built. */
 export function amountsIn({ record }: FbxObject): Partial<Amounts> {
-  return { triangles: countTriangles(arrayIn(record, "PolygonVertexIndex")) };
+  return { triangles: countFanTriangles(arrayIn(record, "PolygonVertexIndex")) };
 }
 
 /** `name` and `materials` are those of the first Model that has the geometry. */
@@ -40,7 +40,7 @@ export async function readGeometry(
   name: string,
   materials: readonly FbxMaterial[],
   { progress, skipsPixels }: LoadObserver,
-): Promise<Geometry> {
+): Promise<FbxGeometry> {
   const { record } = geometry;
   const fault = (cause: string): FormatError => document.fault("mesh", name, cause);
   const positions = readPositions(document, record, geometry.subtype === "Line" ? "Points" : "Vertices", fault);
@@ -118,7 +118,7 @@ function readPositions(document: FbxDocument, record: FbxRecord, name: string, f
 
 function readSlots(
   element: FbxRecord | undefined,
-  corners: Corners,
+  corners: FbxCorners,
 ): { slots: number[]; materialIndices?: Uint32Array } {
   const listed = arrayIn(element, "Materials");
   const entryOf = element && listed.length > 1 ? mappingOf(element, corners) : undefined;
@@ -138,7 +138,7 @@ function colorBytes({ values, indices }: SharedValues) {
 }
 
 async function tangentsFor(
-  corners: Corners,
+  corners: FbxCorners,
   positions: Float64Array,
   normals: SharedValues,
   uvs: SharedValues,

@@ -10,11 +10,11 @@ import { quote } from "../scanner.js";
 import { type Amounts, checkTree } from "../tree.js";
 import { isBinary, readBinary } from "./binary.js";
 import { readCameras } from "./cameras.js";
-import { readClips } from "./clips.js";
+import { readFbxClips } from "./clips.js";
 import { FbxDocument, type FbxObject } from "./document.js";
 import { amountsIn } from "./geometry.js";
-import { addMeshes, geometriesOf } from "./meshes.js";
-import { AT_REST, type Model, modelsUnder, type Sampler } from "./nodes.js";
+import { addFbxMeshes, geometriesOf } from "./meshes.js";
+import { AT_REST, type FbxModel, modelsUnder, type Sampler } from "./nodes.js";
 import { readText } from "./text.js";
 
 const CENTIMETRES = { mm: 0.1, cm: 1, in: 2.54, dm: 10, ft: 30.48, yd: 91.44, m: 100, km: 100_000 };
@@ -32,18 +32,18 @@ export async function readFbx(file: InputFile, observer: LoadObserver): Promise<
   const top = isUpsideDown
     ? scene.add(new SceneNode({ rotation: up === "x" ? [0, Math.PI, 0] : [Math.PI, 0, 0] }))
     : scene;
-  const models = new Map<FbxObject, Model>();
+  const models = new Map<FbxObject, FbxModel>();
   for (const model of modelsUnder(document.root)) {
     await observer.progress(0.4);
     (model.parent?.node ?? top).add(model.node);
     model.place(AT_REST, IN_PLACE);
     models.set(model.object, model);
   }
-  const deformed = await addMeshes(document, models, stage(observer, 0.4, 0.9));
+  const deformed = await addFbxMeshes(document, models, stage(observer, 0.4, 0.9));
   const cameras = readCameras(models, AXES[up]);
 
   const channels = deformed.flatMap((one) => one.channels.map(({ object }) => object));
-  const clips = await readClips(document, new Set([...models.keys(), ...channels]), stage(observer, 0.9, 1));
+  const clips = await readFbxClips(document, new Set([...models.keys(), ...channels]), stage(observer, 0.9, 1));
   const moving = movingModels(models, new Set(clips.flatMap(({ driven }) => driven)));
   const apply = (sample: Sampler, pose: Pose): void => {
     for (const model of moving) model.place(sample, pose);
@@ -82,12 +82,12 @@ function checkSize({ file, root }: FbxDocument): void {
 }
 
 /** The Models whose matrices any clip changes. Parents come first. */
-function movingModels(models: ReadonlyMap<FbxObject, Model>, driven: ReadonlySet<FbxObject>): Model[] {
-  const moving = new Set<Model | undefined>();
+function movingModels(models: ReadonlyMap<FbxObject, FbxModel>, driven: ReadonlySet<FbxObject>): FbxModel[] {
+  const moving = new Set<FbxModel | undefined>();
   for (const model of models.values()) {
     if (driven.has(model.object) || (model.followsParentScale && moving.has(model.parent))) moving.add(model);
   }
-  return [...moving] as Model[];
+  return [...moving] as FbxModel[];
 }
 
 function report(document: FbxDocument, scene: Scene, observer: LoadObserver): void {

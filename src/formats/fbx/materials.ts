@@ -48,7 +48,7 @@ const shortName = (name: string): string => name.slice(name.lastIndexOf("|") + 1
 const fraction = (value: number): number => Math.min(1, Math.max(0, value));
 const clamped = ([red, green, blue]: Color): Color => [fraction(red), fraction(green), fraction(blue)];
 
-export async function readMaterials(
+export async function readFbxMaterials(
   document: FbxDocument,
   used: ReadonlySet<FbxObject>,
   observer: LoadObserver,

@@ -9,9 +9,9 @@ import type { LoadObserver } from "../../scene/source.js";
 import { stage } from "../../threads/steps.js";
 import { type BlendChannel, readBlendChannels } from "./blend-shapes.js";
 import type { FbxDocument, FbxObject } from "./document.js";
-import { type Geometry, isDrawn, readGeometry } from "./geometry.js";
-import { DEFAULT_MATERIAL, type FbxMaterial, readMaterials } from "./materials.js";
-import { geometricMatrix, type Model, setMatrix } from "./nodes.js";
+import { type FbxGeometry, isDrawn, readGeometry } from "./geometry.js";
+import { DEFAULT_MATERIAL, type FbxMaterial, readFbxMaterials } from "./materials.js";
+import { type FbxModel, geometricMatrix, setMatrix } from "./nodes.js";
 import { type FbxSkin, readSkin } from "./skins.js";
 
 export interface Deformed {
@@ -21,16 +21,16 @@ export interface Deformed {
 
 export const geometriesOf = (model: FbxObject): FbxObject[] => [...new Set(model.sources("Geometry"))].filter(isDrawn);
 
-export async function addMeshes(
+export async function addFbxMeshes(
   document: FbxDocument,
-  models: ReadonlyMap<FbxObject, Model>,
+  models: ReadonlyMap<FbxObject, FbxModel>,
   observer: LoadObserver,
 ): Promise<Deformed[]> {
   const owners = [...models.values()].filter(({ object }) => geometriesOf(object).length > 0);
   const used = new Set(owners.flatMap(({ object }) => object.sources("Material")));
-  const materials = await readMaterials(document, used, stage(observer, 0, 0.2));
+  const materials = await readFbxMaterials(document, used, stage(observer, 0, 0.2));
   /** For each geometry: what it became, the first Model that has it, and the object of its triangles in each. */
-  const built = new Map<FbxObject, { geometry: Geometry; owner: Model; objects: SceneObject[] }>();
+  const built = new Map<FbxObject, { geometry: FbxGeometry; owner: FbxModel; objects: SceneObject[] }>();
   for (const [done, owner] of owners.entries()) {
     const { object: model, node } = owner;
     const fraction = 0.2 + (0.8 * done) / owners.length;
@@ -81,7 +81,7 @@ export async function addMeshes(
  * Where mesh and bones are in one group, that would move it twice with the group. Riggers prevent this by a setting that
  * FBX does not keep, so there too the bones alone place it.
  */
-function mayaFrame({ bind, bones }: FbxSkin, owner: Model): SceneNode | undefined {
+function mayaFrame({ bind, bones }: FbxSkin, owner: FbxModel): SceneNode | undefined {
   if (bones.some(({ outermost }) => outermost === owner.outermost)) return undefined;
   const frame = new SceneNode();
   setMatrix(frame.transform, bind);

@@ -47,10 +47,10 @@ export function setMatrix(transform: Transform, matrix: Mat4): void {
   if (matrix.every((value) => Math.abs(value) < 1e75)) transform.setMatrix(matrix);
 }
 
-export class Model {
+export class FbxModel {
   readonly node: SceneNode;
   /** Itself, or its ancestor at the top of the tree. */
-  readonly outermost: Model;
+  readonly outermost: FbxModel;
   readonly #inherit: Inherit;
   /** Some child takes this one's scale out of its own matrix again. */
   #isScaleUndone = false;
@@ -60,7 +60,7 @@ export class Model {
 
   constructor(
     readonly object: FbxObject,
-    readonly parent: Model | undefined,
+    readonly parent: FbxModel | undefined,
   ) {
     this.node = new SceneNode({ name: object.name });
     this.outermost = parent?.outermost ?? this;
@@ -101,9 +101,9 @@ export class Model {
 }
 
 /** The tree of Models in the file's order, each before its children. */
-export function modelsUnder(object: FbxObject, parent?: Model, models: Model[] = []): Model[] {
+export function modelsUnder(object: FbxObject, parent?: FbxModel, models: FbxModel[] = []): FbxModel[] {
   for (const child of object.children("Model")) {
-    const model = new Model(child, parent);
+    const model = new FbxModel(child, parent);
     models.push(model);
     modelsUnder(child, model, models);
   }

@@ -7,10 +7,10 @@ import { Growing } from "../growing.js";
 import { LIMITS, overLimit } from "../limits.js";
 import type { Omissions } from "../omissions.js";
 import type { FormatError } from "../reader.js";
-import type { Corners } from "./attributes.js";
+import type { FbxCorners } from "./attributes.js";
 import type { NumberArray } from "./records.js";
 
-export interface Polygons extends Corners {
+export interface Polygons extends FbxCorners {
   readonly diagonals: Uint8Array;
   /** The vertices of polygons with two corners, and of those with one. */
   readonly lines: Uint32Array;
@@ -19,7 +19,7 @@ export interface Polygons extends Corners {
 
 const unmarked = (index: number): number => (index < 0 ? -1 - Math.floor(index) : index);
 
-export function countTriangles(listed: NumberArray): number {
+export function countFanTriangles(listed: NumberArray): number {
   let triangles = 0;
   for (let at = 0, first = 0; at < listed.length; at++) {
     if (at - first >= 2) triangles++;
@@ -36,7 +36,7 @@ export async function readPolygons(
   progress: LoadObserver["progress"],
 ): Promise<Polygons> {
   const vertexCount = positions.length / 3;
-  const most = countTriangles(listed);
+  const most = countFanTriangles(listed);
   const [vertices, places, polygons] = [3 * most, 3 * most, most].map((length) => new Uint32Array(length));
   const diagonals = new Uint8Array(most);
   const [lines, points, fans] = [0, 1, 2].map(() => new Growing(Uint32Array));

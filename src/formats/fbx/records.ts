@@ -72,7 +72,7 @@ export class RecordTree {
   }
 }
 
-export function checkVersion(file: FbxFile, version: number): void {
+export function checkFbxVersion(file: FbxFile, version: number): void {
   if (version >= OLDEST_VERSION) return;
   const advice = "convert it with Autodesk's FBX Converter, or export it again as FBX 2011 or later";
   throw new FormatError(file, `this is FBX ${(version / 1000).toFixed(1)}, but rastty reads 7.1 and later; ${advice}`);
@@ -81,7 +81,7 @@ export function checkVersion(file: FbxFile, version: number): void {
 /** A property's second, third and fourth values name its type and flags, which its other values make plain enough. */
 export const isPropertyType = (name: string, index: number): boolean => name === "P" && index >= 1 && index <= 3;
 
-export const wholeNumber = (value: bigint): number | bigint =>
+export const narrowed = (value: bigint): number | bigint =>
   Number.isSafeInteger(Number(value)) ? Number(value) : value;
 
 export const childOf = (record: FbxRecord | undefined, name: string): FbxRecord | undefined =>

@@ -4,7 +4,7 @@ import * as mat4 from "../../math/mat4.js";
 import type { Influences, Joint } from "../../scene/animation/skin.js";
 import { FARTHEST } from "../limits.js";
 import type { FbxDocument, FbxObject } from "./document.js";
-import { geometricMatrix, type Model } from "./nodes.js";
+import { type FbxModel, geometricMatrix } from "./nodes.js";
 import { arrayIn, type FbxRecord, textIn } from "./records.js";
 
 export interface FbxSkin {
@@ -13,7 +13,7 @@ export interface FbxSkin {
   readonly dualQuaternion?: Float32Array;
   /** Where the mesh was in the world when it was bound. */
   readonly bind: Mat4;
-  readonly bones: readonly Model[];
+  readonly bones: readonly FbxModel[];
 }
 
 /** A vertex with more bones keeps the strongest. */
@@ -25,7 +25,7 @@ export function readSkin(
   geometry: FbxObject,
   owner: FbxObject,
   vertexCount: number,
-  models: ReadonlyMap<FbxObject, Model>,
+  models: ReadonlyMap<FbxObject, FbxModel>,
 ): FbxSkin | undefined {
   const skin = geometry.children("Deformer", "Skin").find((one) => one.children("Deformer", "Cluster").length > 0);
   const geometric = geometricMatrix(owner);

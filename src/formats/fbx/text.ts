@@ -8,15 +8,15 @@ import { FormatError } from "../reader.js";
 import { quote, Scanner } from "../scanner.js";
 import {
   BYTES_A_STEP,
-  checkVersion,
+  checkFbxVersion,
   type FbxFile,
   type FbxRecord,
   isPropertyType,
   LONGEST_STRING,
+  narrowed,
   RecordTree,
   UNUSED_ARRAYS,
   type Value,
-  wholeNumber,
 } from "./records.js";
 
 enum Mark {
@@ -39,7 +39,7 @@ export async function readText(file: FbxFile, observer: LoadObserver): Promise<F
   const text = new Tokens(file);
   const version = /FBXVersion:\s*(\d+)/.exec(text.bytes.toString("latin1", 0, 65_536))?.[1];
   if (!version) throw new FormatError(file, "the FBX header is missing or damaged");
-  checkVersion(file, Number(version));
+  checkFbxVersion(file, Number(version));
   const tree = new RecordTree(file);
   /** Of the record whose values are being read. */
   let name: string | undefined;
@@ -97,7 +97,7 @@ export async function readText(file: FbxFile, observer: LoadObserver): Promise<F
 
 /** A word that is no number, such as the `T` of `Shading: T`, stays text. */
 function valueOfWord(word: string): Value {
-  if (/^-?\d{16,20}$/.test(word)) return wholeNumber(BigInt(word));
+  if (/^-?\d{16,20}$/.test(word)) return narrowed(BigInt(word));
   return Number.isNaN(Number(word)) ? word : Number(word);
 }
 

@@ -1,6 +1,6 @@
 // What a path is for, as slicers say in comments, and how each kind is drawn.
 
-export interface Feature {
+export interface PathFeature {
   readonly name: string;
   /** sRGB. */
   readonly color: number;
@@ -13,7 +13,7 @@ export interface Feature {
  * a pixel covers several paths. `words` covers PrusaSlicer, SuperSlicer, Orca, Bambu Studio, Cura, Simplify3D
  * and FlashPrint.
  */
-const KINDS: readonly (Feature & { readonly words: RegExp })[] = [
+const KINDS: readonly (PathFeature & { readonly words: RegExp })[] = [
   {
     name: "outer wall",
     color: 0xff9a45,
@@ -49,21 +49,21 @@ const KINDS: readonly (Feature & { readonly words: RegExp })[] = [
 /** For paths that no comment describes. */
 const TOOL_COLORS = [0xff9a45, 0x4fb0f0, 0x74cf70, 0xe86fb0, 0xf2dc55, 0xa98cf5, 0x3fd0c0, 0xd0d4da];
 
-export const FEATURES: readonly Feature[] = [
+export const PATH_FEATURES: readonly PathFeature[] = [
   ...KINDS,
   ...TOOL_COLORS.map((color, tool) => ({ name: `tool ${tool}`, color })),
   { name: "cut", color: 0xff9a45 },
   { name: "hole", color: 0x4fb0f0 },
 ];
 /** What a laser or a mill does. */
-export const [CUT, HOLE] = [FEATURES.length - 2, FEATURES.length - 1];
+export const [CUT, HOLE] = [PATH_FEATURES.length - 2, PATH_FEATURES.length - 1];
 export const UNDESCRIBED = -1;
 /** The user's own G-code, such as that which starts a print. */
 export const CUSTOM = KINDS.length - 1;
 
 export const featureOfTool = (tool: number): number => KINDS.length + (tool % TOOL_COLORS.length);
 
-/** The place in `FEATURES` of what a comment announces; undefined for a comment about something else. */
+/** The place in `PATH_FEATURES` of what a comment announces; undefined for a comment about something else. */
 export function featureIn(comment: string): number | undefined {
   const [, stated, simplify3d] = /^\s*(?:(?:TYPE|FEATURE|structure):\s*(.*)|feature (.*))/.exec(comment) ?? [];
   const words = (stated ?? simplify3d)?.toLowerCase();

@@ -7,7 +7,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { FEATURES } from "./features.js";
+import { PATH_FEATURES } from "./features.js";
 import { layerHeights } from "./layers.js";
 import type { Motion } from "./motion.js";
 import type { Paths } from "./paths.js";
@@ -154,9 +154,11 @@ function objectOf({ positions, shades, columns, vertexCount, lineCount }: Paths,
     colors: new Uint8Array(shades.values.buffer, 4 * first, 4 * (vertexCount - first)),
     colorsAreShades: true,
     materialIndices: kinds,
-    parts: { names: used.map((feature) => FEATURES[feature].name), indices: kinds },
+    parts: { names: used.map((feature) => PATH_FEATURES[feature].name), indices: kinds },
     properties: hasTools ? new Map([["tool", toolAtVertex]]) : undefined,
   });
-  const materials = used.map((at) => createMaterial({ name: FEATURES[at].name, color: fromHex(FEATURES[at].color) }));
+  const materials = used.map((at) =>
+    createMaterial({ name: PATH_FEATURES[at].name, color: fromHex(PATH_FEATURES[at].color) }),
+  );
   return new SceneObject(mesh, materials);
 }

@@ -1,5 +1,5 @@
 import { Growing } from "../growing.js";
-import { FEATURES } from "./features.js";
+import { PATH_FEATURES } from "./features.js";
 
 /** Vertices that are joined one to the next, from `first` to the start of the next path. */
 export interface PathColumns {
@@ -47,7 +47,7 @@ export class Paths {
 
   describe(feature: number, tool: number): void {
     [this.#feature, this.#tool] = [feature, tool];
-    this.#lighting = FEATURES[feature].isFlat ? FLAT : WALL;
+    this.#lighting = PATH_FEATURES[feature].isFlat ? FLAT : WALL;
     this.lift();
   }
 

@@ -12,7 +12,7 @@ const TYPES = {
   5125: { array: Uint32Array, unit: 2 ** 32 - 1 },
   5126: { array: Float32Array, unit: 1 },
 } as const;
-export type Numbers = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array;
+export type GltfNumbers = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array;
 
 /** Where an accessor, or the indices or values of a sparse one, lie. */
 type Layout = Pick<Item<"accessors">, "bufferView" | "byteOffset" | "componentType" | "count" | "type">;
@@ -22,7 +22,7 @@ type Layout = Pick<Item<"accessors">, "bufferView" | "byteOffset" | "componentTy
  * is first asked for. An index may be any value that the JSON held.
  */
 export class Accessors {
-  readonly #stored = new Map<unknown, Numbers>();
+  readonly #stored = new Map<unknown, GltfNumbers>();
   readonly #floats = new Map<unknown, Float32Array>();
 
   constructor(
@@ -31,7 +31,7 @@ export class Accessors {
   ) {}
 
   /** Gives an accessor the numbers that Draco held for it. */
-  fill(index: number, numbers: Numbers): void {
+  fill(index: number, numbers: GltfNumbers): void {
     this.#stored.set(index, numbers);
   }
 
@@ -52,11 +52,11 @@ export class Accessors {
   }
 
   /** The numbers as stored, once it is known that there are `count` elements of `size` each. They may be the file's own bytes. */
-  stored(index: unknown, size: number, count: number = this.count(index)): Numbers {
+  stored(index: unknown, size: number, count: number = this.count(index)): GltfNumbers {
     if (this.size(index) !== size) throw this.fault(index, `must have ${size} numbers an element`);
     if (this.count(index) < count) throw this.fault(index, `has ${this.count(index)} elements, but needs ${count}`);
     if (!this.#stored.has(index)) this.#stored.set(index, this.#read(index));
-    return this.#stored.get(index) as Numbers;
+    return this.#stored.get(index) as GltfNumbers;
   }
 
   /** The first `count` elements, or those numbered in `rows`, with normalized integers scaled to fractions. */
@@ -79,7 +79,7 @@ export class Accessors {
     return this.document.fault(`accessors[${index}] ${cause}`);
   }
 
-  #read(index: unknown): Numbers {
+  #read(index: unknown): GltfNumbers {
     const accessor = this.document.item("accessors", index);
     const dense = this.#elements(index, accessor);
     if (!accessor.sparse) return dense;
@@ -93,7 +93,7 @@ export class Accessors {
     return numbers;
   }
 
-  #elements(index: unknown, { bufferView, byteOffset, componentType, count, type }: Layout): Numbers {
+  #elements(index: unknown, { bufferView, byteOffset, componentType, count, type }: Layout): GltfNumbers {
     const ArrayType = TYPES[componentType].array;
     const length = count * COMPONENTS[type];
     const elementBytes = COMPONENTS[type] * ArrayType.BYTES_PER_ELEMENT;

@@ -2,7 +2,7 @@
 import { formatPath } from "../json.js";
 import { type Amounts, checkTree } from "../tree.js";
 import { type GltfDocument, type Path, valueAt } from "./document.js";
-import { MODES } from "./modes.js";
+import { DRAW_MODES } from "./modes.js";
 import type { GltfPrimitive } from "./schema.js";
 
 export interface GltfContents {
@@ -88,7 +88,10 @@ function drawnPrimitives(document: GltfDocument, mesh: number): GltfPrimitive[] 
 function amountsOf(document: GltfDocument, primitives: readonly GltfPrimitive[]): Amounts {
   const amounts: Amounts = { triangles: 0, lines: 0, points: 0, nodes: primitives.length };
   for (const { attributes, indices = attributes.POSITION, mode } of primitives) {
-    amounts[MODES[mode].primitive] += Math.max(0, MODES[mode].count(document.item("accessors", indices).count));
+    amounts[DRAW_MODES[mode].primitive] += Math.max(
+      0,
+      DRAW_MODES[mode].count(document.item("accessors", indices).count),
+    );
   }
   return amounts;
 }

@@ -2,7 +2,7 @@ import { type JSONDocument, Logger, NodeIO } from "@gltf-transform/core";
 import { KHRDracoMeshCompression } from "@gltf-transform/extensions";
 import { createDecoderModule } from "draco3dgltf";
 import { groupBy } from "../../list/group-by.js";
-import type { Accessors, Numbers } from "./accessors.js";
+import type { Accessors, GltfNumbers } from "./accessors.js";
 import type { BufferViews } from "./buffers.js";
 import type { GltfDocument } from "./document.js";
 import type { GltfPrimitive } from "./schema.js";
@@ -32,7 +32,7 @@ export async function unpackDraco(
       throw document.fault(`the ${NAME} data is damaged: ${error?.message ?? "it cannot be decoded"}`);
     });
     for (const [at, accessor] of decoded.getRoot().listAccessors().entries()) {
-      accessors.fill(filled[at], accessor.getArray() as Numbers);
+      accessors.fill(filled[at], accessor.getArray() as GltfNumbers);
     }
   }
 }

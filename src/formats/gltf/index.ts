@@ -19,7 +19,7 @@ import { readMaterials } from "./materials.js";
 import { addMeshes, addNodes } from "./nodes.js";
 import { checkGeometry, normalMapOf, type PrimitiveSources, type ReadPrimitive, readPrimitive } from "./primitives.js";
 import { isGiven } from "./schema.js";
-import { Textures } from "./textures.js";
+import { GltfTextures } from "./textures.js";
 
 const HONORED = new Set([
   ...MATERIAL_EXTENSIONS,
@@ -97,7 +97,7 @@ async function openSources(
   // Geometry that is missing is the one fault to report, and not worth decoding pictures for.
   for (const primitive of primitives) checkGeometry(accessors, primitive);
 
-  const materials = await readMaterials(document, materialIndices, new Textures(document, views, observer));
+  const materials = await readMaterials(document, materialIndices, new GltfTextures(document, views, observer));
   const needsTangents = primitives.some(({ material }) => normalMapOf(materials.get(material)?.material));
   const { generateTangents } = needsTangents && !observer.skipsPixels ? await import("../tangents.js") : {};
   return { accessors, document, compactor: new Compactor(), materials, generateTangents };

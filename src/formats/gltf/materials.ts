@@ -4,7 +4,7 @@ import type { Averaging } from "../../image/mipmaps.js";
 import { createMaterial, type Material, TEXTURE_SLOTS, type TextureSlot } from "../../mesh/material.js";
 import { type GltfDocument, valueAt } from "./document.js";
 import { DEFAULT_TERMS, GLOSSY_PATH, glossyPathFor, TERMS, TEXTURE_PATHS, type Terms } from "./material-terms.js";
-import { type Textures, type TextureUse, textureUse } from "./textures.js";
+import { type GltfTextures, type TextureUse, textureUse } from "./textures.js";
 
 export interface MappedMaterial {
   readonly material: Material;
@@ -22,7 +22,7 @@ interface Definition {
 export async function readMaterials(
   document: GltfDocument,
   indices: ReadonlySet<unknown>,
-  textures: Textures,
+  textures: GltfTextures,
 ): Promise<Map<unknown, MappedMaterial>> {
   const definitions = new Map<unknown, Definition>();
   for (const index of indices) {
@@ -67,7 +67,7 @@ function averagingOf(slot: TextureSlot, { alpha = "ignore" }: Partial<Terms>): A
 
 function build(
   { terms: { emissiveStrength = 1, ...terms }, uses, uvSets }: Definition,
-  textures: Textures,
+  textures: GltfTextures,
 ): MappedMaterial {
   const [red, green, blue] = (terms.emissive ?? BLACK).map((part) => part * emissiveStrength);
   const opacity = (terms.alpha ?? "ignore") === "ignore" ? 1 : terms.opacity;

@@ -13,7 +13,7 @@ const corners = (length: number, at: (corner: number) => number): Uint32Array =>
   new Uint32Array(Math.max(0, length)).map((_, corner) => at(corner));
 
 /** By glTF's number for each: points, lines, line loop, line strip, triangles, triangle strip and fan. */
-export const MODES: readonly Mode[] = [
+export const DRAW_MODES: readonly Mode[] = [
   { primitive: "points", count: (n) => n },
   { primitive: "lines", count: (n) => Math.floor(n / 2) },
   { primitive: "lines", count: (n) => n, order: (n) => corners(2 * n, (at) => ((at + 1) >> 1) % n) },

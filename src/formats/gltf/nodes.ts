@@ -12,7 +12,7 @@ import type { GltfContents } from "./contents.js";
 import type { GltfDocument } from "./document.js";
 import type { ReadPrimitive } from "./primitives.js";
 import { type GltfNode, isGiven } from "./schema.js";
-import { Skins } from "./skins.js";
+import { GltfSkins } from "./skins.js";
 
 /** What one of the file's nodes became. A node with several parents, against the format's rules, is drawn under each. */
 export interface BuiltNode {
@@ -81,7 +81,7 @@ export async function addMeshes(
   scene: Scene,
 ): Promise<number> {
   const { document, accessors, observer } = sources;
-  const skins = new Skins(document, accessors, (index) => built.get(index as number)?.copies[0]);
+  const skins = new GltfSkins(document, accessors, (index) => built.get(index as number)?.copies[0]);
   let [done, placed, vertices] = [0, 0, 0];
   for (const [index, { copies, deformers }] of built) {
     if (done++ % NODES_A_STEP === 0 || vertices > VERTICES_A_STEP) {

@@ -12,7 +12,7 @@ import type { Accessors } from "./accessors.js";
 import type { GltfDocument } from "./document.js";
 import { valueAt } from "./document.js";
 import type { MappedMaterial } from "./materials.js";
-import { MODES } from "./modes.js";
+import { DRAW_MODES } from "./modes.js";
 import { type GltfPrimitive, isGiven } from "./schema.js";
 
 export interface ReadPrimitive extends Deformable {
@@ -46,7 +46,7 @@ export function checkGeometry(accessors: Accessors, { attributes: { POSITION }, 
 export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimitive): ReadPrimitive {
   const { accessors, document } = sources;
   const { attributes } = definition;
-  const { primitive } = MODES[definition.mode];
+  const { primitive } = DRAW_MODES[definition.mode];
   const { material, uvSets } = sources.materials.get(definition.material) ?? {};
   const count = accessors.count(attributes.POSITION);
   const indices = readIndices(accessors, definition, count);
@@ -121,7 +121,7 @@ function readInfluences(attributes: GltfPrimitive["attributes"], read: ReadAttri
 }
 
 function readIndices(accessors: Accessors, { indices, mode }: GltfPrimitive, vertices: number): Uint32Array {
-  const { primitive, count, order } = MODES[mode];
+  const { primitive, count, order } = DRAW_MODES[mode];
   if (indices === undefined) return order?.(vertices) ?? sequence(CORNERS[primitive] * count(vertices));
   const listed = new Uint32Array(accessors.stored(indices, 1));
   for (let at = 0; at < listed.length; at++) {

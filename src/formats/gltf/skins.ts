@@ -8,7 +8,7 @@ import type { GltfDocument } from "./document.js";
 const BROKEN: Joint = { node: new SceneNode(), inverseBind: mat4.IDENTITY };
 
 /** Reads each skin once. `nodeAt` gives the scene's node for one of the file's, if the scene has it. */
-export class Skins {
+export class GltfSkins {
   readonly #joints = new Map<unknown, readonly Joint[] | undefined>();
 
   constructor(

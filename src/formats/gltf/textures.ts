@@ -53,7 +53,7 @@ interface Picture {
 }
 
 /** The pictures that the materials in use name. Each is decoded once, when all its uses are known. */
-export class Textures {
+export class GltfTextures {
   /** By URI or buffer view, since several images may name the same. */
   readonly #pictures = new Map<string | number | undefined, Picture>();
   readonly #byTexture = new Map<number, Picture | undefined>();

@@ -6,7 +6,7 @@ import { FormatError, type InputFile } from "../reader.js";
 import type { LasHeader } from "./header.js";
 import { IntegerDecoder } from "./range-decoder.js";
 
-export interface Chunk {
+export interface LazChunk {
   readonly start: number;
   readonly length: number;
   readonly count: number;
@@ -27,7 +27,11 @@ const ENTRY_BYTES = 16;
 /** Even a point that repeats the last takes a fraction of a bit. */
 const MOST_POINTS_A_BYTE = 1000;
 
-export async function readChunks(file: InputFile, header: LasHeader, settings: Buffer | undefined): Promise<Chunk[]> {
+export async function readChunks(
+  file: InputFile,
+  header: LasHeader,
+  settings: Buffer | undefined,
+): Promise<LazChunk[]> {
   const { pointsStart, pointFormat, pointBytes } = header;
   const fault = (cause: string): FormatError => new FormatError(file, cause);
   if (!settings || settings.length < At.end)
@@ -55,7 +59,7 @@ export async function readChunks(file: InputFile, header: LasHeader, settings: B
     await read(tableStart + 8, Math.min(size - tableStart - 8, ENTRY_BYTES * (chunkCount + 1))),
   );
   const chunkPoints = settings.readUInt32LE(At.chunkPoints);
-  const chunks: Chunk[] = [];
+  const chunks: LazChunk[] = [];
   let [start, length, count, left] = [first, 0, 0, header.count];
   for (let index = 0; index < chunkCount && left > 0; index++) {
     count = chunkPoints === VARYING_CHUNKS ? decoder.next(count, 0) : chunkPoints;

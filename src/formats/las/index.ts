@@ -14,7 +14,7 @@ import { readSample } from "../cloud/sample.js";
 import type { PackedPoints } from "../cloud/unmeasured.js";
 import { rangesOf, readExactly } from "../ranges.js";
 import { FormatError, faultOfJob, type InputFile } from "../reader.js";
-import { type Chunk, readChunks } from "./chunks.js";
+import { type LazChunk, readChunks } from "./chunks.js";
 import type { packChunks } from "./decompress.js";
 import { type LasHeader, readLasHeader } from "./header.js";
 import { packRecords } from "./pack.js";
@@ -32,9 +32,9 @@ const PROBES = 64;
 const MOST_SPAN_BYTES = 2 ** 25;
 
 /** A run of the file that is read in one piece. */
-interface Span extends Chunk {
+interface Span extends LazChunk {
   /** Empty unless it is compressed. */
-  readonly chunks: readonly Chunk[];
+  readonly chunks: readonly LazChunk[];
 }
 
 const plainPacking = new Job<typeof packChunks>("packRecords", { here: packRecords });
@@ -110,7 +110,7 @@ function cutRecords(header: LasHeader): Span[] {
   });
 }
 
-function joinChunks(header: LasHeader, all: readonly Chunk[]): Span[] {
+function joinChunks(header: LasHeader, all: readonly LazChunk[]): Span[] {
   const spans: Span[] = [];
   for (let first = 0, end = 0; first < all.length; first = end) {
     let count = all[end++].count;

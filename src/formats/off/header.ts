@@ -1,7 +1,7 @@
 import { checkLimit } from "../limits.js";
 import type { Scanner } from "../scanner.js";
 
-export interface Header {
+export interface OffHeader {
   readonly vertices: number;
   readonly faces: number;
   readonly hasNormals: boolean;
@@ -15,7 +15,7 @@ export interface Header {
 const SHORTEST_VERTEX = 6;
 
 /** Reads the keyword, which may be missing, and the counts, which may follow it on its line with no space between. */
-export function readHeader(scanner: Scanner): Header {
+export function readOffHeader(scanner: Scanner): OffHeader {
   skipBlankLines(scanner);
   const [keyword = "", prefix = ""] = /^((?:ST)?[CN]{0,2}4?n?)OFF/i.exec(scanner.ahead(12)) ?? [];
   scanner.at += keyword.length;

@@ -11,14 +11,14 @@ import { checkLimit, isPlace, LIMITS, overLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { Colors } from "./colors.js";
-import { type Header, readHeader, skipBlankLines } from "./header.js";
+import { type OffHeader, readOffHeader, skipBlankLines } from "./header.js";
 
 /** A weighted position, a normal, a colour and texture coordinates. */
 const MOST_VERTEX_NUMBERS = 13;
 
 export async function readOff(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const scanner = new Scanner(file);
-  const header = readHeader(scanner);
+  const header = readOffHeader(scanner);
   const vertices = await readVertices(scanner, header, stage(observer, 0, 0.5));
   const { indices, fans, colors } = await readFaces(scanner, header, stage(observer, 0.5, 1));
   if (scanner.omissions.has("vertices")) omitWholeFans(vertices.positions, indices, fans);
@@ -41,7 +41,7 @@ function startLine(scanner: Scanner, index: number, count: number, items: string
   if (scanner.done) throw scanner.fault(`cut short: it has ${index} of its ${count} ${items}`);
 }
 
-async function readVertices(scanner: Scanner, header: Header, observer: LoadObserver) {
+async function readVertices(scanner: Scanner, header: OffHeader, observer: LoadObserver) {
   const { vertices: count, hasNormals, hasColors, hasUvs, hasWeights } = header;
   const positions = new Float64Array(3 * count);
   const normals = hasNormals ? new Float32Array(3 * count) : undefined;
@@ -78,7 +78,7 @@ async function readVertices(scanner: Scanner, header: Header, observer: LoadObse
   };
 }
 
-async function readFaces(scanner: Scanner, { faces: count, vertices }: Header, observer: LoadObserver) {
+async function readFaces(scanner: Scanner, { faces: count, vertices }: OffHeader, observer: LoadObserver) {
   const [indices, owners, fans] = [new Growing(Uint32Array), new Growing(Uint32Array), new Growing(Uint32Array)];
   const colors = new Colors();
   const line = new Growing(Float64Array);

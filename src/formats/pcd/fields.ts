@@ -2,23 +2,23 @@
 import { NumberType, TYPE_BYTES } from "../binary-number.js";
 import { CLASSIFICATION } from "../cloud/classes.js";
 import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
-import type { Field, PcdHeader } from "./header.js";
+import type { PcdField, PcdHeader } from "./header.js";
 
 const MOST_PROPERTIES = 16;
 const bits = new DataView(new ArrayBuffer(4));
 
 export interface PcdLayout extends RowLayout {
-  readonly used: readonly Field[];
+  readonly used: readonly PcdField[];
   /** Red, green and blue in one number. They are unpacked into three more columns. */
-  readonly packed: Field | undefined;
+  readonly packed: PcdField | undefined;
   /** Red, green and blue as fields of their own, if they are wider than bytes. Only their values tell their range. */
-  readonly wideChannels: readonly Field[];
+  readonly wideChannels: readonly PcdField[];
   readonly rowLength: number;
 }
 
-export function layoutOf({ fields, columns }: PcdHeader): PcdLayout {
+export function pcdLayoutOf({ fields, columns }: PcdHeader): PcdLayout {
   const named = (name: string) => fields.find((field) => field.name.toLowerCase() === name && field.count > 0);
-  const axes = ["x", "y", "z"].map(named) as Field[];
+  const axes = ["x", "y", "z"].map(named) as PcdField[];
   const packed = [named("rgb"), named("rgba")].find((field) => field && TYPE_BYTES[field.type] === 4);
   const channels = ["r g b", "red green blue"].map((set) => set.split(" ").flatMap((name) => named(name) ?? []));
   const apart = packed ? [] : (channels.find((set) => set.length === 3) ?? []);

@@ -13,7 +13,7 @@ const HEADER_BYTES = 2 ** 16;
 /** The longest descriptors have two thousand. */
 const MOST_NUMBERS = 2 ** 14;
 
-export interface Field {
+export interface PcdField {
   readonly name: string;
   readonly type: NumberType;
   readonly count: number;
@@ -24,7 +24,7 @@ export interface Field {
 
 export interface PcdHeader {
   readonly encoding: (typeof ENCODINGS)[number];
-  readonly fields: readonly Field[];
+  readonly fields: readonly PcdField[];
   readonly pointBytes: number;
   readonly columns: number;
   readonly count: number;
@@ -32,7 +32,7 @@ export interface PcdHeader {
   readonly lines: number;
 }
 
-export const bytesOf = ({ type, count }: Field): number => TYPE_BYTES[type] * count;
+export const bytesOf = ({ type, count }: PcdField): number => TYPE_BYTES[type] * count;
 
 /** Refuses a header that claims more than a file of this size holds. */
 export function readPcdHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8Array }): PcdHeader {
@@ -55,7 +55,7 @@ export function readPcdHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8
   };
 
   let [pointBytes, columns] = [0, 0];
-  const fields = (entries.get("FIELDS") ?? entries.get("COLUMNS") ?? []).map((name, at): Field => {
+  const fields = (entries.get("FIELDS") ?? entries.get("COLUMNS") ?? []).map((name, at): PcdField => {
     const stated = `${entries.get("TYPE")?.[at]?.toUpperCase() ?? "F"}${whole("SIZE", at, 4)}`;
     const type = TYPES.indexOf(stated);
     if (type < 0) throw fault(`the field ${quote(textOf(name))} has a TYPE and SIZE that PCD lacks`);

@@ -16,8 +16,8 @@ import { rangesOf, readExactly } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { RowReader } from "../xyz/rows.js";
 import { pointsOf, readRows, sampleRows, spreadRows } from "../xyz/table-reader.js";
-import { layoutOf, type PcdLayout, unpackColor, withColorRange } from "./fields.js";
-import { bytesOf, type Field, type PcdHeader, readPcdHeader } from "./header.js";
+import { type PcdLayout, pcdLayoutOf, unpackColor, withColorRange } from "./fields.js";
+import { bytesOf, type PcdField, type PcdHeader, readPcdHeader } from "./header.js";
 import { LZF_MOST_RATIO, unpackLzf } from "./lzf.js";
 
 /** Only points with long descriptors come to so much in a batch. */
@@ -45,7 +45,7 @@ export async function readPcd(file: InputFile, observer: LoadObserver): Promise<
   const header = readPcdHeader({ ...file, size: rangesOf(file).size });
   const [kind, read] = ENCODINGS[header.encoding];
   const cloud = new LoadingCloud(file, observer, { format: `PCD (${kind})` }, SURVEY_CLASSES);
-  if (header.count > 0) await read({ file, observer, header, layout: layoutOf(header), cloud });
+  if (header.count > 0) await read({ file, observer, header, layout: pcdLayoutOf(header), cloud });
   return cloud.finish();
 }
 
@@ -119,11 +119,12 @@ async function readCompressed({ file, observer, header, layout: stated, cloud }:
   const bytes = new Uint8Array(unpackedBytes);
   const steps = unpackLzf(await readExactly(file, dataStart + 8, packedBytes), bytes);
   if (!(await runSteps(steps, (fraction) => observer.progress(UNPACKING * fraction)))) throw damaged;
-  const startOf = (point: number, field: Field): number => bytesBefore(stored.indexOf(field)) + point * bytesOf(field);
+  const startOf = (point: number, field: PcdField): number =>
+    bytesBefore(stored.indexOf(field)) + point * bytesOf(field);
   const layout = await probeColors(stated, count, async (point, field) => bytes.subarray(startOf(point, field)));
   for (let first = 0; first < count; first += BATCH_POINTS) {
     const end = Math.min(count, first + BATCH_POINTS);
-    const placeOf = (field: Field) => [startOf(first, field), bytesOf(field)] as const;
+    const placeOf = (field: PcdField) => [startOf(first, field), bytesOf(field)] as const;
     await cloud.add(
       packPoints(gather(layout, bytes, end - first, placeOf)),
       UNPACKING + ((1 - UNPACKING) * end) / count,
@@ -135,7 +136,7 @@ async function readCompressed({ file, observer, header, layout: stated, cloud }:
 async function probeColors(
   layout: PcdLayout,
   count: number,
-  read: (point: number, field: Field) => Promise<Uint8Array>,
+  read: (point: number, field: PcdField) => Promise<Uint8Array>,
 ): Promise<PcdLayout> {
   const probes = Math.min(count, COLOR_PROBES);
   const levels = layout.wideChannels.flatMap((field) =>
@@ -152,7 +153,7 @@ function gather(
   layout: PcdLayout,
   bytes: Uint8Array,
   count: number,
-  placeOf: (field: Field) => readonly [start: number, stride: number],
+  placeOf: (field: PcdField) => readonly [start: number, stride: number],
 ): GatheredPoints {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const sources = layout.used.map((field) => {

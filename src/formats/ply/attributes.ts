@@ -1,7 +1,7 @@
 import type { MeshData } from "../../mesh/mesh.js";
 import { isInteger, TYPE_BYTES } from "../binary-number.js";
 import { zeroNonFinite } from "../finite.js";
-import { type Column, interleave, type Table } from "./table.js";
+import { interleave, type PlyColumn, type Table } from "./table.js";
 
 const COLOR_NAMES = ["red green blue", "diffuse_red diffuse_green diffuse_blue", "r g b"];
 const UV_NAMES = ["s t", "u v", "texture_u texture_v", "texture_s texture_t"];
@@ -35,7 +35,7 @@ export function readColors(table: Table): Uint8Array | undefined {
 }
 
 /** The type does not settle it: floats may run to 1 or to 255, and 16-bit integers to 255 or to 65,535. */
-function brightestPossible(channels: readonly Column[]): number {
+function brightestPossible(channels: readonly PlyColumn[]): number {
   const { type } = channels[0];
   const exceeds = (level: number): boolean => channels.some(({ values }) => values.some((value) => value > level));
   if (TYPE_BYTES[type] === 1) return 255;

@@ -1,7 +1,7 @@
 import { NumberType, readNumberAt, TYPE_BYTES } from "../binary-number.js";
 import { FormatError, type InputFile } from "../reader.js";
 import type { Element } from "./header.js";
-import { type Column, Table } from "./table.js";
+import { type PlyColumn, Table } from "./table.js";
 
 /** The data of a binary PLY file. */
 export class BinaryBody {
@@ -53,7 +53,7 @@ export class BinaryBody {
     );
   }
 
-  #readColumn({ type, values }: Column, first: number, end: number, start: number, stride: number): void {
+  #readColumn({ type, values }: PlyColumn, first: number, end: number, start: number, stride: number): void {
     const view = this.#view;
     if (type === NumberType.float32 && this.littleEndian) {
       for (let row = first, at = start; row < end; row++, at += stride) values[row] = view.getFloat32(at, true);

@@ -4,7 +4,7 @@ import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { BinaryBody } from "./binary.js";
-import { type Header, hasData } from "./header.js";
+import { hasData, type PlyHeader } from "./header.js";
 import type { Table } from "./table.js";
 import { TextBody } from "./text.js";
 
@@ -17,7 +17,7 @@ export type VertexStream = (table: Table) => (rows: number) => void;
 /** Each element that has rows, by name. With `stream`, the vertices are not kept but handed on a few at a time. */
 export async function readTables(
   file: InputFile,
-  header: Header,
+  header: PlyHeader,
   observer: LoadObserver,
   omissions: Omissions,
   stream?: VertexStream,

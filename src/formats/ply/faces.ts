@@ -5,7 +5,7 @@ import { checkLimit, LIMITS, overLimit } from "../limits.js";
 import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { flipV, readColors } from "./attributes.js";
-import type { Column, Table } from "./table.js";
+import type { PlyColumn, Table } from "./table.js";
 
 type Faces = Pick<MeshData, "diagonals" | "colors" | "uvs" | "materialIndices"> & { indices: Uint32Array };
 
@@ -73,7 +73,7 @@ export function readEdges(edges: Table, vertexCount: number): Uint32Array {
   });
 }
 
-function indexList(file: InputFile, table: Table): Column {
+function indexList(file: InputFile, table: Table): PlyColumn {
   const list = table.columns.find(({ holdsIndices }) => holdsIndices);
   if (!list) throw new FormatError(file, `the ${table.name} element has no list named "vertex_indices"`);
   return list;
@@ -131,7 +131,7 @@ function fanOut(sizes: ArrayLike<number>, triangles: number) {
 }
 
 /** Two numbers for each place in the faces' list of vertices. A face with no texture may have an empty list. */
-function cornerUvs({ items, values: lengths }: Column, sizes: ArrayLike<number>, count: number): Float32Array {
+function cornerUvs({ items, values: lengths }: PlyColumn, sizes: ArrayLike<number>, count: number): Float32Array {
   const uvs = new Float32Array(2 * count);
   for (let face = 0, from = 0, to = 0; face < sizes.length; from += lengths[face], to += 2 * sizes[face++]) {
     for (let at = Math.min(lengths[face], 2 * sizes[face]) - 1; at >= 0; at--) uvs[to + at] = items.values[from + at];

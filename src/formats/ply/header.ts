@@ -14,7 +14,7 @@ const LONGEST_HEADER = 2 ** 20;
 /** As Brush and Postshot write it. */
 const ANTIALIASED = /^(splatrendermode:\s*mip|postshot\.anti_aliasing=1)$/;
 
-export interface Property {
+export interface PlyProperty {
   readonly name: string;
   readonly type: NumberType;
   /** For a list, the type of the length that comes before its items. */
@@ -24,10 +24,10 @@ export interface Property {
 export interface Element {
   readonly name: string;
   readonly count: number;
-  readonly properties: Property[];
+  readonly properties: PlyProperty[];
 }
 
-export interface Header {
+export interface PlyHeader {
   readonly encoding: (typeof ENCODINGS)[number];
   readonly elements: readonly Element[];
   /** From MeshLab's `comment TextureFile NAME`. */
@@ -41,16 +41,16 @@ export interface Header {
 
 /** A header that does not end within the head is judged once the file is read. */
 export function checkPlyHead({ name, text }: Head): void {
-  if (/^[ \t]*end_header\s/im.test(text)) readHeader({ name, bytes: Buffer.from(text, "latin1") });
+  if (/^[ \t]*end_header\s/im.test(text)) readPlyHeader({ name, bytes: Buffer.from(text, "latin1") });
 }
 
-export function readHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): Header {
+export function readPlyHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): PlyHeader {
   const scanner = new Scanner({ name, bytes: bytes.subarray(0, LONGEST_HEADER) });
   while (!scanner.done && scanner.peek() === 0) scanner.nextLine();
   if (scanner.word().toLowerCase() !== "ply") throw scanner.fault('not a PLY model: it does not start with "ply"');
   scanner.nextLine();
   const endsInCr = scanner.bytes[scanner.at - 1] === Byte.carriageReturn;
-  let encoding: Header["encoding"] | undefined;
+  let encoding: PlyHeader["encoding"] | undefined;
   const comments: string[] = [];
   const elements: Element[] = [];
   const textures: string[] = [];
@@ -114,7 +114,7 @@ export function splatKindOf(elements: readonly Element[]): keyof typeof SPLAT_PR
   );
 }
 
-function readEncoding(scanner: Scanner): Header["encoding"] {
+function readEncoding(scanner: Scanner): PlyHeader["encoding"] {
   const word = scanner.word();
   const encoding = ENCODINGS.find((name) => name === word.toLowerCase());
   if (!encoding) throw scanner.fault(`unknown format ${quote(word)}`);
@@ -127,7 +127,7 @@ function readElement(scanner: Scanner): Element {
   return { name, count: Number(count), properties: [] };
 }
 
-function readProperty(scanner: Scanner): Property {
+function readProperty(scanner: Scanner): PlyProperty {
   const lengthType = scanner.accept("list") ? readType(scanner) : undefined;
   const type = readType(scanner);
   const name = scanner.rest();

@@ -10,14 +10,14 @@ import { FormatError, type InputFile } from "../reader.js";
 import { vertexAttributes } from "./attributes.js";
 import { readTables } from "./body.js";
 import { readEdges, readFaces, readStrips } from "./faces.js";
-import { readHeader, splatKindOf } from "./header.js";
+import { readPlyHeader, splatKindOf } from "./header.js";
 import { interleave, type Table } from "./table.js";
 
 /** A file with so many vertices and nothing else is a scan. With fewer, they are taken to be separate points. */
 const LEAST_CLOUD = 1000;
 
 export async function readPly(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const header = readHeader(file);
+  const header = readPlyHeader(file);
   for (const path of header.textures) file.mention(path);
   const omissions = new Omissions();
   const splatKind = splatKindOf(header.elements);

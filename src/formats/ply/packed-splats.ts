@@ -7,9 +7,9 @@ import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { SplatCollector } from "../splat/collector.js";
 import { readTables } from "./body.js";
-import type { Header } from "./header.js";
+import type { PlyHeader } from "./header.js";
 import { findHarmonics, statedUp } from "./splats.js";
-import type { Column, Table } from "./table.js";
+import type { PlyColumn, Table } from "./table.js";
 
 /** The fraction of the progress bar that comes before unpacking. */
 const READING = 0.4;
@@ -26,7 +26,7 @@ interface Packing {
 const VECTOR: Packing = { shifts: [21, 11, 0], masks: [2047, 1023, 2047] };
 const COLOR: Packing = { shifts: [24, 16, 8], masks: [255, 255, 255] };
 
-export async function readPackedSplats(file: InputFile, header: Header, observer: LoadObserver): Promise<Scene> {
+export async function readPackedSplats(file: InputFile, header: PlyHeader, observer: LoadObserver): Promise<Scene> {
   const omissions = new Omissions();
   const tables = await readTables(file, header, stage(observer, 0, READING), omissions);
   const [vertices, chunks, harmonics] = [tables.get("vertex") as Table, tables.get("chunk"), tables.get("sh")];
@@ -44,7 +44,7 @@ export async function readPackedSplats(file: InputFile, header: Header, observer
   if (!places || !sizes) throw new FormatError(file, "its chunks lack the range of a position or of a scale");
   // Older files state none for colours, which then run from 0 to 1.
   const levels = rangesOf("r", "g", "b");
-  const words = vertices.find("packed_position packed_rotation packed_scale packed_color") as Column[];
+  const words = vertices.find("packed_position packed_rotation packed_scale packed_color") as PlyColumn[];
   const [positions, rotations, scales, colors] = words.map(({ values }) => values);
   const { degree, coefficients } = findHarmonics(harmonics);
 
@@ -73,7 +73,13 @@ export async function readPackedSplats(file: InputFile, header: Header, observer
 }
 
 /** `ranges` are the three least values and then the three greatest. */
-function unpack(word: number, packing: Packing, ranges: Column[] | undefined, chunk: number, to: Float64Array): void {
+function unpack(
+  word: number,
+  packing: Packing,
+  ranges: PlyColumn[] | undefined,
+  chunk: number,
+  to: Float64Array,
+): void {
   for (let axis = 0; axis < 3; axis++) {
     const fraction = ((word >>> packing.shifts[axis]) & packing.masks[axis]) / packing.masks[axis];
     to[axis] = ranges

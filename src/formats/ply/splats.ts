@@ -9,15 +9,15 @@ import { Omissions } from "../omissions.js";
 import type { InputFile } from "../reader.js";
 import { levelOf, SplatCollector, sigmoid } from "../splat/collector.js";
 import { readTables } from "./body.js";
-import type { Header } from "./header.js";
-import type { Column, Table } from "./table.js";
+import type { PlyHeader } from "./header.js";
+import type { PlyColumn, Table } from "./table.js";
 
 /** The properties that make up a splat. Any others can be coloured by. */
 const PARTS_OF_A_SPLAT = /^(n?[xyz]|red|green|blue|opacity|(f_dc|f_rest|scale|rot)_\d+)$/;
 
-type Values = Column["values"];
+type Values = PlyColumn["values"];
 
-export async function readTrainedSplats(file: InputFile, header: Header, observer: LoadObserver): Promise<Scene> {
+export async function readTrainedSplats(file: InputFile, header: PlyHeader, observer: LoadObserver): Promise<Scene> {
   const omissions = new Omissions();
   let packer!: ReturnType<typeof packerFor>;
   await readTables(file, header, observer, omissions, (table) => {
@@ -32,7 +32,7 @@ export async function readTrainedSplats(file: InputFile, header: Header, observe
 }
 
 /** Nerfstudio states "z". Brush states the vector that points up, or "y" for the usual axes, in which y points down. */
-export function statedUp({ verticalAxis = "" }: Header): SignedAxis | undefined {
+export function statedUp({ verticalAxis = "" }: PlyHeader): SignedAxis | undefined {
   if (verticalAxis === "x" || verticalAxis === "z") return verticalAxis;
   const vector = verticalAxis.split(/[\s,]+/).map(Number);
   const longest = Math.max(...vector.map(Math.abs));
@@ -56,14 +56,15 @@ export function findHarmonics(table: Table | undefined): { degree: number; coeff
 }
 
 /** Packs splats from a table that holds a few rows at a time, since as floats they take three times the room. */
-function packerFor(file: InputFile, header: Header, table: Table, omissions: Omissions) {
-  const valuesOf = (...choices: string[]): Values[] => (table.find(...choices) as Column[]).map(({ values }) => values);
+function packerFor(file: InputFile, header: PlyHeader, table: Table, omissions: Omissions) {
+  const valuesOf = (...choices: string[]): Values[] =>
+    (table.find(...choices) as PlyColumn[]).map(({ values }) => values);
   const { degree, coefficients } = findHarmonics(table);
   const collector = new SplatCollector(file, table.rows, degree, omissions);
   const { next } = collector;
   next.splats.isAntialiased = header.isAntialiased;
   const center = valuesOf("x y z");
-  const channels = table.find("f_dc_0 f_dc_1 f_dc_2", "red green blue") as Column[];
+  const channels = table.find("f_dc_0 f_dc_1 f_dc_2", "red green blue") as PlyColumn[];
   const [{ key, type }] = channels;
   const color = channels.map(({ values }) => values);
   // The value of white, if the colours are plain levels and not coefficients of a harmonic.

@@ -1,10 +1,10 @@
 import { isInteger, NumberType, TYPE_BYTES } from "../binary-number.js";
 import { Growing } from "../growing.js";
 import type { FormatError } from "../reader.js";
-import type { Element, Property } from "./header.js";
+import type { Element, PlyProperty } from "./header.js";
 
 /** One property's values for every row of an element. */
-export class Column {
+export class PlyColumn {
   /** In lower case. */
   readonly key: string;
   readonly type: NumberType;
@@ -17,7 +17,7 @@ export class Column {
   readonly holdsIndices: boolean;
 
   constructor(
-    readonly property: Property,
+    readonly property: PlyProperty,
     rows: number,
     fromText: boolean,
   ) {
@@ -40,7 +40,7 @@ export class Column {
 export class Table {
   readonly name: string;
   readonly rows: number;
-  readonly columns: readonly Column[];
+  readonly columns: readonly PlyColumn[];
   /** The row that the columns start at. */
   firstRow = 0;
 
@@ -53,25 +53,25 @@ export class Table {
   ) {
     this.name = name;
     this.rows = count;
-    this.columns = properties.map((property) => new Column(property, heldRows, fromText));
+    this.columns = properties.map((property) => new PlyColumn(property, heldRows, fromText));
   }
 
-  get scalars(): Column[] {
+  get scalars(): PlyColumn[] {
     return this.columns.filter(({ lengthType }) => lengthType < 0);
   }
 
   /** The columns of the first of these sets of names, such as "u v", that is complete. */
-  find(...choices: readonly string[]): Column[] | undefined {
+  find(...choices: readonly string[]): PlyColumn[] | undefined {
     const { scalars } = this;
     return choices
       .map((names) => names.split(" ").map((name) => scalars.find(({ key }) => key === name)))
-      .find((columns): columns is Column[] => !columns.includes(undefined));
+      .find((columns): columns is PlyColumn[] => !columns.includes(undefined));
   }
 }
 
 /** The values of several columns, row by row. */
 export function interleave<Values extends Float32Array | Float64Array>(
-  columns: readonly Column[],
+  columns: readonly PlyColumn[],
   type: new (length: number) => Values,
 ): Values {
   const stride = columns.length;

@@ -6,7 +6,7 @@ import { CLAY, createMaterial, type Material, TEXTURE_SLOT_NAMES, type Texture }
 import { asPhong } from "../../mesh/phong-terms.js";
 import type { MaterialDefinition } from "./schema.js";
 
-export const colorOf = (text: string | undefined): Color | undefined => (text ? parseColor(text) : undefined);
+export const colorIfGiven = (text: string | undefined): Color | undefined => (text ? parseColor(text) : undefined);
 
 const PHONG_TERMS = ["diffuse", "specular", "shininess", "opacity", "ior"] as const;
 
@@ -14,7 +14,7 @@ const PHONG_TERMS = ["diffuse", "specular", "shininess", "opacity", "ior"] as co
 export function restyle(base: Material, definition: MaterialDefinition, image: Bitmap | undefined): Material {
   const finished = withFinish(base, definition);
   // Clay is only the want of a colour, and a new texture is not to be tinted by the colour of the old.
-  const color = colorOf(definition.color) ?? (image || base === CLAY ? WHITE : base.color);
+  const color = colorIfGiven(definition.color) ?? (image || base === CLAY ? WHITE : base.color);
   const styled = withKeys(finished, color, definition, image);
   if (base.model === "phong") return styled;
   // A key replaces one term and leaves the rest. Where Phong's terms would not follow from the others, they are stated.
@@ -64,7 +64,7 @@ const SURFACE_SLOTS = TEXTURE_SLOT_NAMES.filter((slot) => slot !== "emissiveText
 
 /** A number makes the surface glow in its own colours. */
 function glowOf({ color, texture }: Material, emissive: string | number): Partial<Material> {
-  if (typeof emissive === "string") return { emissive: colorOf(emissive), emissiveTexture: undefined };
+  if (typeof emissive === "string") return { emissive: colorIfGiven(emissive), emissiveTexture: undefined };
   return { emissive: [emissive * color[0], emissive * color[1], emissive * color[2]], emissiveTexture: texture };
 }
 

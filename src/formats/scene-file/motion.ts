@@ -2,7 +2,7 @@ import type { Pose } from "../../scene/pose.js";
 import type { Animation } from "../../scene/scene.js";
 
 /** Something in a scene that moves for ever. */
-export interface Motion {
+export interface EndlessMotion {
   /** Seconds until it repeats, for each part of it that does so apart from the others. */
   readonly periods: readonly number[];
   apply(seconds: number, pose: Pose): void;
@@ -12,7 +12,7 @@ export interface Motion {
 const LONGEST_LOOP = 120;
 
 /** Plays all the motions at once. Its duration is the time after which they all repeat, so that an export loops. */
-export function playTogether(motions: readonly Motion[]): Animation {
+export function playTogether(motions: readonly EndlessMotion[]): Animation {
   return {
     name: "motion",
     duration: commonPeriod([...new Set(motions.flatMap(({ periods }) => periods))]),

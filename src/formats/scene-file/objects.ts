@@ -12,8 +12,8 @@ import type { Pose } from "../../scene/pose.js";
 import { replicate } from "../../scene/replica.js";
 import type { Scene } from "../../scene/scene.js";
 import type { Assets } from "./assets.js";
-import { colorOf, restyle } from "./materials.js";
-import type { Motion } from "./motion.js";
+import { colorIfGiven, restyle } from "./materials.js";
+import type { EndlessMotion } from "./motion.js";
 import type { LightDefinition, MaterialDefinition, ObjectDefinition } from "./schema.js";
 
 const inRadians = ([x, y, z]: Vec3): Vec3 => [toRadians(x), toRadians(y), toRadians(z)];
@@ -29,12 +29,12 @@ const UPRIGHT: Readonly<Record<SignedAxis, Vec3>> = {
 };
 
 export function lightOf({ color, intensity, shadows, ...place }: LightDefinition): Light {
-  return new Light({ ...place, color: colorOf(color), intensity, castsShadows: shadows });
+  return new Light({ ...place, color: colorIfGiven(color), intensity, castsShadows: shadows });
 }
 
 /** Turns a scene file's objects into nodes, and collects what moves. */
 export class ObjectBuilder {
-  readonly motions: Motion[] = [];
+  readonly motions: EndlessMotion[] = [];
   readonly #shapes = new Map<string, Mesh>();
   /** By a style's JSON and then by the material that it restyles, so that objects that look alike share one. */
   readonly #materials = new Map<string, Map<Material, Material>>();

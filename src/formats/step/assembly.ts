@@ -1,12 +1,12 @@
 // Arranges OpenCascade's meshes into a tree of named parts.
 import type { OcctMesh, OcctNode } from "occt-import-js";
-import type { Product, Shape } from "./products.js";
+import type { Product, StepShape } from "./products.js";
 
 /** A part has `meshes`, and an assembly has `children`. */
-export interface Branch {
+export interface OcctBranch {
   readonly name: string;
   readonly meshes: OcctMesh[];
-  readonly children: Branch[];
+  readonly children: OcctBranch[];
 }
 
 /** What OpenCascade and exporters call a shape that has no name. */
@@ -23,7 +23,7 @@ export function arrange(
   meshes: readonly OcctMesh[],
   product?: Product,
   outer: readonly number[] = [],
-): Branch {
+): OcctBranch {
   const uses = [...outer, product?.use ?? -1];
   if (node.meshes.length > 0) return (product && unflatten(node, meshes, product, outer)) ?? flat(node, meshes);
   const nodes = node.children.filter(hasMeshes);
@@ -41,7 +41,7 @@ export function arrange(
   return { name, meshes: [], children: others };
 }
 
-function flat(node: OcctNode, meshes: readonly OcctMesh[]): Branch {
+function flat(node: OcctNode, meshes: readonly OcctMesh[]): OcctBranch {
   const bodies = node.meshes.map((mesh) => ({
     name: realName(meshes[mesh].name),
     meshes: [meshes[mesh]],
@@ -51,7 +51,7 @@ function flat(node: OcctNode, meshes: readonly OcctMesh[]): Branch {
 }
 
 /** A product of one body is that body. Of several, those without a name take the product's. */
-export function group(name: string, bodies: Branch[], components: Branch[] = []): Branch {
+export function group(name: string, bodies: OcctBranch[], components: OcctBranch[] = []): OcctBranch {
   if (bodies.length === 1 && components.length === 0) return { ...bodies[0], name: name || bodies[0].name };
   return {
     name,
@@ -66,11 +66,16 @@ function unflatten(
   meshes: readonly OcctMesh[],
   top: Product,
   outer: readonly number[],
-): Branch | undefined {
-  type Slot = { readonly body: Branch; readonly owner: Product; readonly shape: Shape; readonly uses: number[] };
+): OcctBranch | undefined {
+  type Slot = {
+    readonly body: OcctBranch;
+    readonly owner: Product;
+    readonly shape: StepShape;
+    readonly uses: number[];
+  };
   const slots = { solids: [] as Slot[], shells: [] as Slot[] };
   const productNames = new Set<string>();
-  const build = (owner: Product, above: readonly number[]): Branch => {
+  const build = (owner: Product, above: readonly number[]): OcctBranch => {
     const uses = [...above, owner.use ?? -1];
     productNames.add(owner.name);
     const components = owner.components.filter(hasBodies).map((component) => build(component, uses));
@@ -96,7 +101,7 @@ function unflatten(
 }
 
 /** Faces keep the file's order, unless mending the shape has changed their number. */
-export function painted(mesh: OcctMesh, shape: Shape, uses: readonly number[]): OcctMesh {
+export function painted(mesh: OcctMesh, shape: StepShape, uses: readonly number[]): OcctMesh {
   const { color, faceColors, vary } = shape.colorsIn(uses);
   const stated = faceColors.length === mesh.brep_faces.length ? faceColors : [];
   const brep_faces = mesh.brep_faces.map((face, at) => ({

@@ -4,7 +4,7 @@ import { boxOfPoints, sizeOf } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { nextCorner } from "../../mesh/edges.js";
-import { type Field, fitSurface, QUADRIC, QUARTIC } from "./fit.js";
+import { fitSurface, QUADRIC, QUARTIC, type ScalarField } from "./fit.js";
 
 /** The true surface passes `height` above the middle of an edge, along its `normal` there. */
 interface Rise {
@@ -22,7 +22,7 @@ const MOST_TURN = 0.33;
 /** A bulge below this fraction of an edge's length is rounding. */
 const LEAST_BULGE = 1e-6;
 
-export interface Facets {
+export interface StepFacets {
   readonly positions: Float64Array;
   readonly normals: Float32Array;
   readonly indices: Uint32Array;
@@ -37,7 +37,7 @@ export interface Bulges {
   readonly loose: number[];
 }
 
-export function findBulges({ positions, normals, indices, faces }: Facets): Bulges {
+export function findBulges({ positions, normals, indices, faces }: StepFacets): Bulges {
   const bulges = new Float32Array(3 * indices.length);
   const cell = 1e-6 * vec3.length(sizeOf(boxOfPoints(positions)));
   /** Edges on the rim of a face, by their place, until the face on the other side comes. */
@@ -163,8 +163,8 @@ function surfaceOf(face: Face): (from: number, to: number) => Rise {
   };
   const isQuadric = all.every(isOnQuadric);
 
-  const fields = new Map<number, Field>();
-  const fitAround = (vertex: number): Field => {
+  const fields = new Map<number, ScalarField>();
+  const fitAround = (vertex: number): ScalarField => {
     const weights = new Map([[vertex, 1]]);
     // Ring by ring, each counting for less, until there are more points than terms.
     let rings = 0;
@@ -187,7 +187,7 @@ function surfaceOf(face: Face): (from: number, to: number) => Rise {
   };
 }
 
-function riseIn(field: Field, [from, to]: Vec3[]): Rise {
+function riseIn(field: ScalarField, [from, to]: Vec3[]): Rise {
   const middle = vec3.lerp(from, to, 0.5);
   const gradient = gradientOf(field, middle, vec3.distance(from, to));
   const normal = vec3.normalize(gradient);
@@ -197,7 +197,7 @@ function riseIn(field: Field, [from, to]: Vec3[]): Rise {
   return { normal, height: (first + level - field(vec3.addScaled(middle, normal, first / slope))) / slope };
 }
 
-function gradientOf(field: Field, point: Vec3, size: number): Vec3 {
+function gradientOf(field: ScalarField, point: Vec3, size: number): Vec3 {
   const [step, here] = [1e-6 * size, field(point)];
   const along = (axis: Vec3): number => (field(vec3.addScaled(point, axis, step)) - here) / step;
   return [along([1, 0, 0]), along([0, 1, 0]), along([0, 0, 1])];

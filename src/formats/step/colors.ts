@@ -1,5 +1,5 @@
 import { type Color, fromSrgb } from "../../image/color.js";
-import { type Entities, fieldsOf } from "./entities.js";
+import { type Entities, parametersOf } from "./entities.js";
 
 const NAMED = new Map<string, Color>([
   ["black", [0, 0, 0]],
@@ -19,7 +19,7 @@ export interface Override {
 }
 
 /** The surface colours of each body, shell and face that has any, by its entity's number. */
-export function readColors(entities: Entities): { colors: Map<number, Color>; overrides: Map<number, Override[]> } {
+export function readStyles(entities: Entities): { colors: Map<number, Color>; overrides: Map<number, Override[]> } {
   const known = new Map<number, Color | undefined>();
   const firstAmong = (styles: readonly number[], depth: number): Color | undefined =>
     styles.map((style) => colorOf(style, depth + 1)).find(Boolean);
@@ -48,7 +48,7 @@ export function readColors(entities: Entities): { colors: Map<number, Color>; ov
   const overrides = new Map<number, Override[]>();
   for (const entity of entities.values()) {
     if (entity.type !== "CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM") continue;
-    const [, styles = [], [item] = [], , context = []] = fieldsOf(entity).map((field) =>
+    const [, styles = [], [item] = [], , context = []] = parametersOf(entity).map((field) =>
       field.match(/\d+/g)?.map(Number),
     );
     const color = firstAmong(styles, 0);

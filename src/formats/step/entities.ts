@@ -46,7 +46,7 @@ export function readEntities(text: string): Entities {
 }
 
 /** The text of each parameter of a simple entity. A list is one, and a string is left empty. */
-export function fieldsOf({ parameters }: Entity): string[] {
+export function parametersOf({ parameters }: Entity): string[] {
   const text = parameters.replace(/'[^']*'|\s+/g, "");
   const fields: string[] = [];
   for (let at = 0, start = 0, depth = 0; at < text.length && depth >= 0; at++) {

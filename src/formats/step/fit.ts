@@ -29,7 +29,7 @@ const RULED = 1e-7;
 const PASSES = 4;
 
 /** A function that is zero on the surface, and grows along its normal. */
-export type Field = (point: Vec3) => number;
+export type ScalarField = (point: Vec3) => number;
 
 /**
  * The surface z = polynomial(x, y, z) through `origin`, where `normal` is roughly right, and near `points`.
@@ -42,7 +42,7 @@ export function fitSurface(
   points: Vec3[],
   isNarrow: boolean,
   weights?: number[],
-): Field {
+): ScalarField {
   const offsets = points.map((point) => vec3.subtract(point, origin));
   const [first, second] = tangentsOf(normal, (u, v) => sumOf(offsets, (at) => vec3.dot(at, u) * vec3.dot(at, v)));
   const spreadAlong = (axis: Vec3): number =>

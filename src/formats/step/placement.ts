@@ -3,7 +3,7 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { type Entities, type Entity, fieldsOf } from "./entities.js";
+import { type Entities, type Entity, parametersOf } from "./entities.js";
 
 const MILLIMETRES: Record<string, number> = { NANO: 1e-6, MICRO: 1e-3, MILLI: 1, CENTI: 10, DECI: 100, KILO: 1e6 };
 
@@ -11,7 +11,7 @@ const referredTo = (entities: Entities, entity: Entity | undefined): Entity[] =>
   entity?.references.flatMap((id) => entities.get(id) ?? []) ?? [];
 
 /** Millimetres in the unit of length of a representation, whose last reference is its context. */
-export function unitOf(entities: Entities, representation: number): number {
+export function millimetresIn(entities: Entities, representation: number): number {
   const isLength = ({ parameters }: Entity): boolean => parameters.includes("LENGTH_UNIT");
   let unit = referredTo(entities, entities.get(entities.get(representation)?.references.at(-1) ?? -1)).find(isLength);
   // A foot may be given in inches, and those in millimetres.
@@ -29,7 +29,10 @@ export function unitOf(entities: Entities, representation: number): number {
 export function placementOf(entities: Entities, relationship: number | undefined, outer: readonly number[]): Mat4 {
   const [first, second, transformation] = entities.get(relationship ?? -1)?.references ?? [];
   const [from, to] = entities.get(transformation)?.references ?? [];
-  const frames = [frameOf(entities, from, unitOf(entities, first)), frameOf(entities, to, unitOf(entities, second))];
+  const frames = [
+    frameOf(entities, from, millimetresIn(entities, first)),
+    frameOf(entities, to, millimetresIn(entities, second)),
+  ];
   // Some programs name the assembly first.
   const [own, placed] = outer.includes(first) ? frames.toReversed() : frames;
   return mat4.multiply(placed, mat4.movedBackAndScaled(own, [1, 1, 1], mat4.column(own, 3)));
@@ -37,7 +40,7 @@ export function placementOf(entities: Entities, relationship: number | undefined
 
 function frameOf(entities: Entities, placement: number, unit: number): Mat4 {
   const entity = entities.get(placement);
-  const [origin = vec3.ZERO, axis = [0, 0, 1] as Vec3, reference] = (entity ? fieldsOf(entity) : [])
+  const [origin = vec3.ZERO, axis = [0, 0, 1] as Vec3, reference] = (entity ? parametersOf(entity) : [])
     .slice(1)
     .map((field) => {
       const { numbers = [] } = entities.get(Number(field.slice(1) || Number.NaN)) ?? {};

@@ -1,11 +1,11 @@
 // A STEP file's tree of products. OpenCascade's JavaScript binding flattens all below the second level of an assembly,
 // loses some of the names there, and finds no colour for a face of a part that has been placed. So these are read here.
 import type { Color } from "../../image/color.js";
-import { readColors } from "./colors.js";
+import { readStyles } from "./colors.js";
 import { type Entities, type Entity, readEntities } from "./entities.js";
 
 /** A solid, an open shell, or a set of triangles. */
-export interface Shape {
+export interface StepShape {
   readonly name: string;
   readonly representation: number;
   readonly faces: readonly number[];
@@ -21,9 +21,9 @@ export interface Shape {
 export interface Product {
   name: string;
   readonly components: Product[];
-  readonly solids: Shape[];
-  readonly shells: Shape[];
-  readonly triangulated: Shape[];
+  readonly solids: StepShape[];
+  readonly shells: StepShape[];
+  readonly triangulated: StepShape[];
   readonly representations: number[];
   /** For a component: the entities that make it one, and that place it. */
   readonly use?: number;
@@ -69,7 +69,7 @@ export function readStructure(text: string): Structure {
     roots.delete(component);
   }
 
-  const { colors, overrides } = readColors(entities);
+  const { colors, overrides } = readStyles(entities);
   const facesOf = (shell: number): number[] => {
     const isOriented = entities.get(shell)?.type.startsWith("ORIENTED");
     return entities.get(isOriented ? firstReference(shell) : shell)?.references ?? [];
@@ -83,7 +83,7 @@ export function readStructure(text: string): Structure {
       ?.filter(({ context }) => usesIn(context).every((use) => uses.includes(use)))
       .sort((a, b) => a.context.length - b.context.length)
       .at(-1)?.color;
-  const shapeOf = (representation: number, item: number, shell: number, faces: number[]): Shape => ({
+  const shapeOf = (representation: number, item: number, shell: number, faces: number[]): StepShape => ({
     name: entities.get(item)?.strings[0] ?? "",
     representation,
     faces,

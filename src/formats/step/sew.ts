@@ -5,7 +5,7 @@ import * as vec3 from "../../math/vec3.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { NEVER_SHUT } from "../../mesh/topology/seams.js";
-import type { Bulges, Facets } from "./bulges.js";
+import type { Bulges, StepFacets } from "./bulges.js";
 
 /** Vertices are sorted along this, a direction that no rim is likely to lie across. */
 const ASLANT: Vec3 = vec3.normalize([0.53, 0.61, 0.59]);
@@ -18,7 +18,7 @@ interface Meeting {
 }
 
 /** Undefined if no rim lies along another. */
-export function sew(facets: Facets, found: Bulges): Facets | undefined {
+export function sew(facets: StepFacets, found: Bulges): StepFacets | undefined {
   const { indices, faces } = facets;
   const [positions, normals] = [Array.from(facets.positions), Array.from(facets.normals)];
   const twins = new DisjointSets(positions.length / 3);
@@ -74,7 +74,7 @@ export function sew(facets: Facets, found: Bulges): Facets | undefined {
 }
 
 /** For each vertex of a loose edge, the nearest other loose edge, if it may be the same curve. */
-function findMeetings({ positions, indices, faces }: Facets, { bulges, loose }: Bulges): Map<number, Meeting> {
+function findMeetings({ positions, indices, faces }: StepFacets, { bulges, loose }: Bulges): Map<number, Meeting> {
   const faceOf = new Map(
     loose.flatMap((corner) =>
       [corner, nextCorner(corner)].map((end) => [indices[end], faces[triangleOf(corner)]] as const),

@@ -4,10 +4,10 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { type Branch, group, painted, realName } from "./assembly.js";
-import { type Entities, fieldsOf } from "./entities.js";
-import { placementOf, unitOf } from "./placement.js";
-import type { Product, Shape } from "./products.js";
+import { group, type OcctBranch, painted, realName } from "./assembly.js";
+import { type Entities, parametersOf } from "./entities.js";
+import { millimetresIn, placementOf } from "./placement.js";
+import type { Product, StepShape } from "./products.js";
 
 /** The parts of a product that have triangles and no exact shape. */
 export function triangulatedParts(
@@ -16,7 +16,7 @@ export function triangulatedParts(
   product: Product,
   place: Mat4 = mat4.IDENTITY,
   uses: readonly number[] = [],
-): Branch[] {
+): OcctBranch[] {
   const components = product.components.flatMap((component) => {
     const inner = mat4.multiply(place, placementOf(entities, component.relationship, product.representations));
     return triangulatedParts(file, entities, component, inner, [...uses, component.use ?? -1]);
@@ -30,19 +30,19 @@ export function triangulatedParts(
 }
 
 /** Triangles beside an exact shape are only a preview of it. */
-export const triangulatedIn = ({ solids, shells, triangulated }: Product): Shape[] =>
+export const triangulatedIn = ({ solids, shells, triangulated }: Product): StepShape[] =>
   solids.length + shells.length > 0 ? [] : triangulated;
 
 const numbersIn = (list = ""): number[] => list.match(/[-+.\dE]+/gi)?.map(Number) ?? [];
 const rowsIn = (list = ""): number[][] => list.match(/\([^()]+\)/g)?.map(numbersIn) ?? [];
 
-function meshOf(file: Pick<InputFile, "name">, entities: Entities, shape: Shape, place: Mat4): OcctMesh {
-  const unit = unitOf(entities, shape.representation);
+function meshOf(file: Pick<InputFile, "name">, entities: Entities, shape: StepShape, place: Mat4): OcctMesh {
+  const unit = millimetresIn(entities, shape.representation);
   const [positions, normals, indices]: number[][] = [[], [], []];
   const brep_faces = shape.faces.map((id) => {
     const [face, first] = [entities.get(id), indices.length / 3];
     if (!face?.type.includes("TRIANGULATED")) return { first, last: first - 1, color: null };
-    const fields = fieldsOf(face);
+    const fields = parametersOf(face);
     // A face has a link to its exact surface here, and a surface set has none.
     const [pointList, ...lists] = fields.slice(face.type.endsWith("FACE") ? 5 : 4);
     const [points, given] = [numbersIn(pointList), rowsIn(fields[3])];

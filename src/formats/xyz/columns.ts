@@ -4,15 +4,19 @@ import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
 import { METRES_A_FOOT } from "../cloud/geographic.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
-import { isNumber, numberIn } from "./fields.js";
-import { plainName, type TableShape } from "./shape.js";
+import { isNumber, numberOfField } from "./fields.js";
+import { plainHeading, type TableShape } from "./shape.js";
 
 const COLOR_NAMES = ["r g b", "red green blue", "rf gf bf", "rgb0 rgb1 rgb2", "colorr colorg colorb"];
 const NORMAL_NAME = /^(n|normals?)[xyz012]$/;
 const MOST_PROPERTIES = 16;
 
 /** `rows` are numbers from as much of the file as is at hand. */
-export function layoutOf(file: Pick<InputFile, "name">, table: TableShape, rows: readonly Float64Array[]): RowLayout {
+export function tableLayoutOf(
+  file: Pick<InputFile, "name">,
+  table: TableShape,
+  rows: readonly Float64Array[],
+): RowLayout {
   const { names } = table;
   const valuesOf = (column: number): number[] => rows.map((row) => row[column]).filter(Number.isFinite);
   const numeric = [...table.rows[0].keys()].filter((column) => table.rows.some((row) => isNumber(row[column] ?? "")));
@@ -24,15 +28,15 @@ export function layoutOf(file: Pick<InputFile, "name">, table: TableShape, rows:
   const axes = table.axes ?? unnumbered.slice(0, 3);
   const rest = unnumbered.filter((column) => !axes.includes(column));
   const normals = names
-    ? rest.filter((column) => NORMAL_NAME.test(plainName(names[column] ?? "")))
+    ? rest.filter((column) => NORMAL_NAME.test(plainHeading(names[column] ?? "")))
     : findNormals(rest, rows);
   const others = rest.filter((column) => !normals.includes(column));
   const colors = names ? namedColors(names) : findColors(others, valuesOf);
   const columns = others.filter((column) => !colors?.includes(column)).slice(0, MOST_PROPERTIES);
   const nameOf = (column: number): string => {
     const name = textOf(names?.[column] ?? "");
-    if (/^(scalar)?intensity$|^i$/.test(plainName(name)) || (!names && column === columns[0])) return "intensity";
-    return /^(scalar)?class(ification)?$/.test(plainName(name)) ? CLASSIFICATION : name || `column ${column + 1}`;
+    if (/^(scalar)?intensity$|^i$/.test(plainHeading(name)) || (!names && column === columns[0])) return "intensity";
+    return /^(scalar)?class(ification)?$/.test(plainHeading(name)) ? CLASSIFICATION : name || `column ${column + 1}`;
   };
   const properties = columns.map((column) => {
     const isClass = nameOf(column) === CLASSIFICATION && valuesOf(column).every(isByte);
@@ -54,7 +58,8 @@ const isByte = (value: number): boolean => Number.isInteger(value) && value >= 0
 /** Surveyors number their points in the first column. */
 function isNumbering({ rows }: TableShape, [first, ...others]: readonly number[]): boolean {
   const counts = rows.every(
-    (row, at) => /^\d+$/.test(row[first] ?? "") && (at === 0 || numberIn(row[first]) > numberIn(rows[at - 1][first])),
+    (row, at) =>
+      /^\d+$/.test(row[first] ?? "") && (at === 0 || numberOfField(row[first]) > numberOfField(rows[at - 1][first])),
   );
   return (
     counts &&
@@ -64,7 +69,7 @@ function isNumbering({ rows }: TableShape, [first, ...others]: readonly number[]
 }
 
 function namedColors(names: readonly string[]): number[] | undefined {
-  const plain = names.map(plainName);
+  const plain = names.map(plainHeading);
   return COLOR_NAMES.map((set) => set.split(" ").map((name) => plain.indexOf(name))).find((set) => !set.includes(-1));
 }
 

@@ -21,7 +21,7 @@ function plainNumber(field: string): string {
 export const isNumber = (field: string): boolean => NUMBER.test(plainNumber(field));
 
 /** NaN for a field that is no number. */
-export const numberIn = (field = ""): number =>
+export const numberOfField = (field = ""): number =>
   isNumber(field) ? Number(plainNumber(field).replace(",", ".")) : Number.NaN;
 
 /** A spreadsheet's errors, such as #N/A, are no comments. */

@@ -11,8 +11,8 @@ import { Omissions } from "../omissions.js";
 import { rangesOf } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
-import { layoutOf, unitOfAxis } from "./columns.js";
-import { fieldsOf, isComment, isNumber, numberIn } from "./fields.js";
+import { tableLayoutOf, unitOfAxis } from "./columns.js";
+import { fieldsOf, isComment, isNumber, numberOfField } from "./fields.js";
 import { RowReader } from "./rows.js";
 import { isInDegrees, shapeOfTable, type TableShape } from "./shape.js";
 import { pointsOf, readRows, sampleRows, spreadRows } from "./table-reader.js";
@@ -28,9 +28,9 @@ export async function readPointTable(file: InputFile, observer: LoadObserver): P
 
   const columns = Math.max(table.rows[0].length, ...(table.axes ?? []).map((column) => column + 1));
   const reader = new RowReader(table.separator, columns);
-  const first = table.rows.map((fields) => Float64Array.from(reader.row, (_, column) => numberIn(fields[column])));
+  const first = table.rows.map((fields) => Float64Array.from(reader.row, (_, column) => numberOfField(fields[column])));
   const probes = [...first, ...(await spreadRows(file, lengthOfLines(head, table.skipped + first.length), reader))];
-  const stated = layoutOf(file, table, probes);
+  const stated = tableLayoutOf(file, table, probes);
   const origin = isInDegrees(table) ? findOrigin(pointsOf(stated, probes)) : undefined;
   const [across, up] = [origin ? { name: "m", metres: 1 } : unitOfAxis(table, 0), unitOfAxis(table, 2)];
   const layout = { ...stated, heightScale: across && up ? up.metres / across.metres : 1 };

@@ -4,7 +4,7 @@ import { Byte, bufferOf } from "../byte.js";
 import { Decimal, readDecimal } from "../decimal.js";
 import { rangesOf } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { isNumber, numberIn, type Separator } from "./fields.js";
+import { isNumber, numberOfField, type Separator } from "./fields.js";
 
 const QUOTE = 34;
 const PIECE_BYTES = 2 ** 20;
@@ -109,7 +109,7 @@ export class RowReader {
     const text = at - start > LONGEST_NUMBER ? "" : bufferOf(bytes).toString("latin1", start, at);
     // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS ends a file with Ctrl+Z, and some writers pad one with NULs
     const field = text.replace(/["\0\x1a]/g, "").trim();
-    this.row[column] = numberIn(field);
+    this.row[column] = numberOfField(field);
     if (column < 31 && isNumber(field)) this.numberBits |= 1 << column;
     return at;
   }

@@ -25,13 +25,13 @@ export interface TableShape {
 }
 
 /** In lower case, and with no unit or punctuation: "X [m]" is "x". */
-export const plainName = (name: string): string =>
+export const plainHeading = (name: string): string =>
   name.toLowerCase().replace(/\(.*?\)|\[.*?\]|[_ ](m|mm|cm|ft|feet|met(er|re)s)$|[^a-z0-9]/g, "");
 
 const countNumbers = (fields: readonly string[]): number => fields.filter(isNumber).length;
 
 function axesIn(names: readonly string[]): number[] | undefined {
-  const plain = names.map(plainName);
+  const plain = names.map(plainHeading);
   const axes = AXIS_NAMES.map((pattern) => plain.findIndex((name) => pattern.test(name)));
   if (axes[0] < 0 || axes[1] < 0)
     axes.splice(0, 2, ...DEGREE_NAMES.map((pattern) => plain.findIndex((name) => pattern.test(name))));
@@ -41,7 +41,7 @@ function axesIn(names: readonly string[]): number[] | undefined {
 
 /** Whether the columns for x and y are longitude and latitude. */
 export const isInDegrees = ({ names, axes }: TableShape): boolean =>
-  Boolean(names && axes && DEGREE_NAMES[0].test(plainName(names[axes[0]])));
+  Boolean(names && axes && DEGREE_NAMES[0].test(plainHeading(names[axes[0]])));
 
 /** `isWhole` is false if the text may end within a line. Undefined if no line has three numbers. */
 export function shapeOfTable(text: string, isWhole: boolean): TableShape | undefined {
