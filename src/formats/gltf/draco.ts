@@ -1,7 +1,8 @@
 import { type JSONDocument, Logger, NodeIO } from "@gltf-transform/core";
 import { KHRDracoMeshCompression } from "@gltf-transform/extensions";
 import { createDecoderModule } from "draco3dgltf";
-import type { Accessors, Numbers } from "./accessors.js";
+import { groupBy } from "../../list/group-by.js";
+import type { Accessors, GltfNumbers } from "./accessors.js";
 import type { BufferViews } from "./buffers.js";
 import type { GltfDocument } from "./document.js";
 import type { GltfPrimitive } from "./schema.js";
@@ -22,7 +23,7 @@ export async function unpackDraco(
     .setLogger(new Logger(Logger.Verbosity.SILENT))
     .registerExtensions([KHRDracoMeshCompression])
     .registerDependencies({ "draco3d.decoder": await createDecoderModule() });
-  for (const [view, group] of groupByView(primitives)) {
+  for (const [view, group] of groupBy(primitives, ({ extensions }) => extensions?.[NAME]?.bufferView as number)) {
     const { json, filled } = standAlone(document, group);
     const bytes = views.bytesOf(view);
     const bufferViews = [{ buffer: 0, byteLength: bytes.length }];
@@ -31,19 +32,9 @@ export async function unpackDraco(
       throw document.fault(`the ${NAME} data is damaged: ${error?.message ?? "it cannot be decoded"}`);
     });
     for (const [at, accessor] of decoded.getRoot().listAccessors().entries()) {
-      accessors.fill(filled[at], accessor.getArray() as Numbers);
+      accessors.fill(filled[at], accessor.getArray() as GltfNumbers);
     }
   }
-}
-
-function groupByView(primitives: readonly GltfPrimitive[]): Map<number, GltfPrimitive[]> {
-  const groups = new Map<number, GltfPrimitive[]>();
-  for (const primitive of primitives) {
-    const view = primitive.extensions?.[NAME]?.bufferView as number;
-    if (!groups.has(view)) groups.set(view, []);
-    groups.get(view)?.push(primitive);
-  }
-  return groups;
 }
 
 /** A file of just these primitives, and for each of its accessors the number that it has in the real one. */

@@ -1,13 +1,13 @@
 // A model's welded triangles in one list, shell by shell. Each shell is wound one way, and a closed one faces the air.
-import { type Box, centerOf, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import { type Box, boxOfPoints, centerOf, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Crossings } from "../../mesh/bvh/crossings.js";
-import { Compactor } from "../../mesh/compact.js";
+import { Compactor, gather } from "../../mesh/compact.js";
 import { findEdges, ringOf, triangleOf } from "../../mesh/edges.js";
-import { measureClosed, reverseWinding, type Triangles, unitNormal, writeOut } from "../../mesh/measure.js";
+import { measureClosed, reverseWinding, unitNormal, writeOut } from "../../mesh/measure.js";
 import { frontOf, patchOf, reverseOf, type Side, signOf } from "../../mesh/topology/patches.js";
 import { findComplexes } from "../../mesh/topology/shells.js";
 import { type Body, joinOpen } from "./bodies.js";
@@ -19,8 +19,6 @@ const [TOUCHING, FLOAT32_STEPS] = [2e-6, 2 ** -22];
 const normal = new Float64Array(3);
 
 export class Surface implements Shelled {
-  /** What it was written out from, with the open ones joined. */
-  readonly bodies: readonly Body[];
   /** Relative to `origin`. Every vertex is in use. */
   readonly points: Float64Array;
   readonly corners: Uint32Array;
@@ -33,20 +31,19 @@ export class Surface implements Shelled {
   readonly span: number;
   /** Surfaces that are closer than this touch. */
   readonly gap: number;
-  /** Unless some shell does, there is no cavity. */
+  /** Whether the file has some shell facing inwards. If not, there is no cavity to look for. */
   readonly #facesInwards: boolean;
   #rays: Crossings | undefined;
   #nests: ShellNest[] | undefined;
   #around: Uint32Array | undefined;
 
-  /** Each body is sorted into shells once, however many places it has. */
+  /** Open bodies are joined. Each body is sorted into shells once, however many places it has. */
   constructor(
-    given: readonly Body[],
-    readonly origin: Vec3 = mat4.column(given[0]?.places[0] ?? mat4.IDENTITY, 3),
+    bodies: readonly Body[],
+    readonly origin: Vec3 = mat4.column(bodies[0]?.places[0] ?? mat4.IDENTITY, 3),
   ) {
-    this.bodies = joinOpen(given) ?? given;
     const compactor = new Compactor();
-    const copies = this.bodies.flatMap((body) => {
+    const copies = (joinOpen(bodies) ?? bodies).flatMap((body) => {
       const triangles = inShells(body, compactor);
       return body.places.map((matrix) => ({ triangles, matrix }));
     });
@@ -60,17 +57,16 @@ export class Surface implements Shelled {
         const end = first + size;
         const own = { points: this.points, corners: this.corners.subarray(3 * first, 3 * end) };
         const { volume } = measureClosed(own);
+        const box = boxOfPoints(size === this.shellOf.length ? this.points : gather(this.points, 3, own.corners));
         this.shellOf.fill(this.shells.length, first, end);
-        this.shells.push({ first, end, skinEnd: first + skinSize, box: boxOfShell(own), isClosed, volume });
+        this.shells.push({ first, end, skinEnd: first + skinSize, box, isClosed, volume });
         first = end;
       }
     }
     this.box = this.shells.reduce((whole, { box }) => union(whole, box), EMPTY_BOX);
     this.span = vec3.length(sizeOf(this.box));
-    this.gap = Math.min(
-      1e-3 * this.span,
-      TOUCHING * this.span + FLOAT32_STEPS * vec3.distance(centerOf(this.box), vec3.scale(origin, -1)),
-    );
+    const fromZero = vec3.length(vec3.add(origin, centerOf(this.box)));
+    this.gap = Math.min(1e-3 * this.span, TOUCHING * this.span + FLOAT32_STEPS * fromZero);
     this.#facesInwards = this.shells.some(({ volume }) => volume < 0);
     this.#turnOutwards();
   }
@@ -160,16 +156,4 @@ function inShells({ patches, rims }: Body, compactor: Compactor) {
     }
   }
   return { ...compactor.compact(patches.trianglesOf(sides)), agreement, shells };
-}
-
-function boxOfShell({ points, corners }: Triangles): Box {
-  const range = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-  for (let at = 0; at < corners.length; at++) {
-    for (let axis = 0; axis < 3; axis++) {
-      const value = points[3 * corners[at] + axis];
-      if (value < range[axis]) range[axis] = value;
-      if (value > range[3 + axis]) range[3 + axis] = value;
-    }
-  }
-  return { min: vec3.at(range, 0), max: vec3.at(range, 1) };
 }

@@ -138,19 +138,18 @@ export class Painter {
     const { sharp } = this;
     if (isNew || known.finer?.size !== JSON.stringify(finer)) known.finer = this.sharp = undefined;
     if (this.#tooSlow.signal.aborted) this.#tooSlow = new AbortController();
-    const tooSlow = this.#tooSlow;
     const remainder = known.finer?.remainder ?? known.remainder;
-    if (remainder) await this.#refine(shot, remainder, tooSlow);
-    else known.remainder = await this.#sketch(shot, tooSlow);
-    if (finer && !tooSlow.signal.aborted) await this.#considerSharpening(shot, known, finer, tooSlow);
+    if (remainder) await this.#refine(shot, remainder);
+    else known.remainder = await this.#sketch(shot);
+    if (finer && !this.#tooSlow.signal.aborted) await this.#considerSharpening(shot, known, finer);
     this.sharp = known.finer?.sharpening.result;
-    if (tooSlow.signal.aborted) this.#preparation.start(wanted, this.#drawn);
+    if (this.#tooSlow.signal.aborted) this.#preparation.start(wanted, this.#drawn);
     else [this.#remainder, this.#finerRemainder, this.#drawn] = [known.remainder, known.finer?.remainder, view];
-    return isNew || tooSlow.signal.aborted || this.sharp !== sharp;
+    return isNew || this.#tooSlow.signal.aborted || this.sharp !== sharp;
   }
 
   /** Starts on the finer size once the shot has rested, and the coarse picture is good. */
-  async #considerSharpening(shot: Shot, known: Progress, size: SharpSize, tooSlow: AbortController): Promise<void> {
+  async #considerSharpening(shot: Shot, known: Progress, size: SharpSize): Promise<void> {
     if (known.hasRested === undefined) {
       known.hasRested = false;
       clearTimeout(this.#restTimer);
@@ -160,22 +159,22 @@ export class Painter {
       }, REST_MS);
     }
     const isGood = known.remainder?.next.done || (pathsIn(known.remainder) ?? 0) >= COARSE_PATHS;
-    const plan = known.hasRested && isGood && !known.finer && (await this.#planFor(shot, tooSlow));
+    const plan = known.hasRested && isGood && !known.finer && (await this.#planFor(shot));
     if (!plan) return;
     const sharpening = new Sharpening(size);
     const steps = await sharpening.steps(shot.view, plan, this.picture);
     known.finer = { size: JSON.stringify(size), sharpening, remainder: steps && { steps, next: steps.next() } };
   }
 
-  async #sketch(shot: Shot, tooSlow: AbortController): Promise<Remainder | undefined> {
+  async #sketch(shot: Shot): Promise<Remainder | undefined> {
     const { picture } = this;
-    const plan = await this.#planFor(shot, tooSlow);
+    const plan = await this.#planFor(shot);
     if (!plan) return undefined;
     const governor = this.#governorFor(shot, plan);
     const { quality, isFull } = governor;
     const target = quality.block === 1 ? picture : this.#coarseBuffer(quality.block);
-    const ms = await this.#draw(shot, target, { aa: quality.aa }, tooSlow);
-    if (tooSlow.signal.aborted) return undefined;
+    const ms = await this.#draw(shot, target, { aa: quality.aa });
+    if (this.#tooSlow.signal.aborted) return undefined;
     governor.record(ms);
     if (target !== picture) stretch(target, picture);
     const { height } = picture;
@@ -184,21 +183,18 @@ export class Painter {
       ? []
       : sweep(height, Math.ceil(height / governor.strips), plan.thinsClouds ? height : undefined);
     const paths = shot.view.mode === "pathtrace" && (await import("./paths.js")).tracePaths(picture, shot.view.samples);
-    const steps = (function* (): Refinement {
-      for (const strip of strips) yield [strip];
-      if (paths) yield* paths;
-    })();
+    const steps = inTurn(strips, paths || undefined);
     return { steps, next: steps.next() };
   }
 
-  async #refine(shot: Shot, remainder: Remainder, tooSlow: AbortController): Promise<void> {
+  async #refine(shot: Shot, remainder: Remainder): Promise<void> {
     const [step, target = this.picture] = remainder.next.value ?? [];
-    const ms = step ? await this.#draw(shot, target, step, tooSlow) : 0;
-    if (!tooSlow.signal.aborted) remainder.next = remainder.steps.next(ms);
+    const ms = step ? await this.#draw(shot, target, step) : 0;
+    if (!this.#tooSlow.signal.aborted) remainder.next = remainder.steps.next(ms);
   }
 
   /** Returns the milliseconds that it took. A target of another size has the picture's shape, though its sides were rounded. */
-  async #draw(shot: Shot, target: Framebuffer, step: RenderOptions, tooSlow: AbortController): Promise<number> {
+  async #draw(shot: Shot, target: Framebuffer, step: RenderOptions): Promise<number> {
     const { width, height } = target;
     const pixelAspect = this.#pixelAspect * ((this.picture.width * height) / (this.picture.height * width));
     const options = Object.assign(
@@ -208,7 +204,12 @@ export class Painter {
     );
     const start = performance.now();
     await drawPanes(shot.view, target, options, (pane, own) =>
-      drawStep(this.#renderer, [shot.scene, orbitCamera(shot.view.orbit), pane], own, oneSlice(tooSlow, this.#warn)),
+      drawStep(
+        this.#renderer,
+        [shot.scene, orbitCamera(shot.view.orbit), pane],
+        own,
+        oneSlice(this.#tooSlow, this.#warn),
+      ),
     );
     this.device = this.#renderer.lastDevice;
     return performance.now() - start;
@@ -223,13 +224,13 @@ export class Painter {
   }
 
   /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */
-  async #planFor(shot: Shot, tooSlow: AbortController): Promise<FramePlan | undefined> {
+  async #planFor(shot: Shot): Promise<FramePlan | undefined> {
     const { scene, view, revision } = shot;
     const options = Object.values({ ...view, orbit: undefined, time: 0, lightTurn: undefined });
     const known = this.#planOf.of([scene, revision, ...options], () => ({}));
     if (known.plan) return known.plan;
-    await this.#renderer.prepare(scene, oneSlice(tooSlow, this.#warn), sceneOptions(shot));
-    if (!tooSlow.signal.aborted) known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
+    await this.#renderer.prepare(scene, oneSlice(this.#tooSlow, this.#warn), sceneOptions(shot));
+    if (!this.#tooSlow.signal.aborted) known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
     return known.plan;
   }
 
