@@ -7,7 +7,7 @@ import { pictureToCells } from "./glyphs/index.js";
 import { MAX_CELL_BYTES, Pen } from "./pen.js";
 import { itermImage } from "./pixels/iterm.js";
 import { kittyImage } from "./pixels/kitty.js";
-import { opaquePixel, withoutAlpha } from "./pixels/protocols.js";
+import { opaquePixel, removeAlpha } from "./pixels/protocols.js";
 import { writeSixel } from "./pixels/sixel.js";
 import { indexColors } from "./pixels/sixel-palette.js";
 import { styleFrom, type TextStyleOptions } from "./style-from.js";
@@ -26,7 +26,11 @@ export function printPicture(picture: Framebuffer, options: PrintOptions = {}): 
   } else if (glyphs === "iterm") {
     out.append(`${itermImage(picture, `height=${rows}`)}\n`);
   } else if (glyphs === "sixel") {
-    writeSixel(out, indexColors(withoutAlpha(picture.pixels, background), opaquePixel(background ?? 0)), picture.width);
+    writeSixel(
+      out,
+      indexColors(removeAlpha(picture.pixels.slice(), background), opaquePixel(background ?? 0)),
+      picture.width,
+    );
     out.append("\n");
   } else {
     const { width, height } = pixelsPerCell(glyphs);

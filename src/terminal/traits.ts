@@ -50,6 +50,8 @@ export interface OuterTerminal {
 const MOST_SHARP_PIXELS = 5120 * 2880;
 /** With fewer, a sixel image would show bands of colour that the cells do not. */
 const LEAST_SHARP_COLORS = 255;
+/** At this level zlib makes a quarter fewer bytes than at its quickest, in under twice the time. */
+const SHARP_LEVEL = 4;
 
 /** What a terminal can show: first by its environment, and then by its replies as they come. */
 export class Traits {
@@ -109,7 +111,7 @@ export class Traits {
     // tmux drops a whole sixel image when text is written on any of its rows.
     const hasGoodSixels = !this.#isTmux && (sixelColors ?? Infinity) >= LEAST_SHARP_COLORS;
     const protocol = PIXEL_PROTOCOLS.find((each) => this.#isSureOf(each) && (each !== "sixel" || hasGoodSixels));
-    return protocol && { protocol, cell, background, sixelColors, usesPlaceholders: this.#isTmux };
+    return protocol && { protocol, cell, background, sixelColors, level: SHARP_LEVEL, usesPlaceholders: this.#isTmux };
   }
 
   get imageRoute(): Pick<ImageStyle, "usesPlaceholders" | "writeFile"> {

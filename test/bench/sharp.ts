@@ -55,7 +55,10 @@ async function measure(protocol) {
   const changedAt = performance.now();
   await auto.lag("m", image);
   await sleep(2000);
-  const images = auto.since(changedAt, image);
+  // A band is sent once more when the notice over it has gone.
+  const images = auto
+    .since(changedAt, image)
+    .filter(({ at }, index, all) => index === 0 || at - all[index - 1].at < 400);
   // These fall while the sharp picture is being drawn, encoded and sent.
   const lags = [];
   for (let pause = 150; pause < 1200; pause += 150) {

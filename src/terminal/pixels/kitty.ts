@@ -4,9 +4,9 @@ import { zlib } from "./zlib.js";
 /** The protocol's limit on the base64 text in one escape sequence. */
 const CHUNK = 4096;
 
-/** Commands of kitty's graphics protocol that show RGBA pixels at the cursor. `keys` are more of its control keys. */
-export function kittyImage({ pixels, width }: Pixels, keys: string): string[] {
-  const payload = zlib().deflateSync(pixels, { level: 1 }).toString("base64");
+/** Commands of kitty's graphics protocol that show RGBA pixels at the cursor. `keys` are more of its control keys, and `level` is zlib's. */
+export function kittyImage({ pixels, width }: Pixels, keys: string, level = 1): string[] {
+  const payload = zlib().deflateSync(pixels, { level }).toString("base64");
   const commands: string[] = [];
   for (let at = 0; at < payload.length; at += CHUNK) {
     const header = at === 0 ? `a=T,f=32,o=z,s=${width},v=${pixels.length / width},${keys},` : "";

@@ -2,7 +2,7 @@ import type { Framebuffer } from "../../image/framebuffer.js";
 import { type CellGrid, EMPTY } from "../cells.js";
 import type { CellEncoder } from "../encoder.js";
 import { clearCells, type Patch, patchOf } from "./patch.js";
-import { type ImageStyle, isRemovable, opaquePixel, removeImage, showImage, withoutAlpha } from "./protocols.js";
+import { type ImageStyle, isRemovable, opaquePixel, removeAlpha, removeImage, showImage } from "./protocols.js";
 import { changedRegion, wholeCells } from "./region.js";
 
 export interface PixelFrame {
@@ -91,13 +91,12 @@ export class PixelLayer {
     const { protocol, cell, background = 0, sixelColors = Infinity } = style;
     // An image that reaches the last row of text would scroll the screen.
     const height = Math.max(0, Math.min(picture.height, (text.rows - 1) * cell.height));
-    let pixels: Uint32Array = picture.pixels.slice(0, width * height);
+    const pixels = picture.pixels.slice(0, width * height);
     if (protocol === "sixel") {
       // Sixels cannot be scaled, but runs of like pixels are short to write.
       if (block > 1) makeBlocks(pixels, width, block);
       const behind = opaquePixel(background);
-      pixels = withoutAlpha(pixels, background);
-      for (let at = 0; at < pixels.length; at++) pixels[at] ||= behind;
+      removeAlpha(pixels, background, behind);
       this.#shown ??= new Uint32Array(pixels.length).fill(behind);
     }
     clearUnderText(pixels, text, style);

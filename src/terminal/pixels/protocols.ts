@@ -18,6 +18,8 @@ export interface ImageStyle {
   /** As 0xrrggbb, if it is known. */
   readonly background?: number;
   readonly sixelColors?: number;
+  /** zlib's, by default the quickest. */
+  readonly level?: number;
   /** kitty's images go through tmux. */
   readonly usesPlaceholders?: boolean;
   /** Writes a temporary file that the terminal can read, and returns its path; or nothing if it could not. */
@@ -39,17 +41,17 @@ export const isRemovable = ({ protocol }: ImageStyle): boolean => protocol === "
  * pixel is sent for each square of that side.
  */
 export function showImage(patch: Patch, style: ImageStyle, slot: number, block = 1): string {
-  const { protocol, cell, usesPlaceholders, writeFile } = style;
+  const { protocol, cell, level, usesPlaceholders, writeFile } = style;
   const { left, top, columns, rows } = patch;
   if (protocol === "sixel") return sixels(patch, style);
   const image = shrink(patch, cell, block);
   if (protocol === "iterm") {
-    return moveTo(left, top) + itermImage(image, `width=${columns};height=${rows};preserveAspectRatio=0`);
+    return moveTo(left, top) + itermImage(image, `width=${columns};height=${rows};preserveAspectRatio=0`, level);
   }
   const id = FIRST_ID + slot;
   const keys = `i=${id},c=${columns},r=${rows},${usesPlaceholders ? "U=1" : `C=1,z=${BEHIND_TEXT}`}`;
   const path = writeFile?.(new Uint8Array(image.pixels.buffer));
-  const commands = path ? [kittyFile(path, image, `a=T,${keys},q=2`)] : kittyImage(image, keys);
+  const commands = path ? [kittyFile(path, image, `a=T,${keys},q=2`)] : kittyImage(image, keys, level);
   if (!usesPlaceholders) return moveTo(left, top) + commands.join("");
   return commands.map(throughTmux).join("") + placeholders(patch, id, cell);
 }
@@ -64,22 +66,23 @@ export function removeImage(style: ImageStyle, slot: number): string {
 export const opaquePixel = (color: number): number => (0xff000000 | colorOfPixel(color)) >>> 0;
 
 /** Sixels have no alpha. A partly covered pixel is blended into the background or, where that is unknown, cut hard. */
-export function withoutAlpha(pixels: Uint32Array, background: number | undefined): Uint32Array {
+export function removeAlpha(pixels: Uint32Array, background: number | undefined, uncovered = 0): Uint32Array {
   const behind = opaquePixel(background ?? 0);
-  const flat = new Uint32Array(pixels.length);
   for (let at = 0; at < pixels.length; at++) {
     const alpha = pixels[at] >>> 24;
-    if (alpha === 255 || (background === undefined && alpha >= 128)) flat[at] = pixels[at] | 0xff000000;
-    else if (alpha > 0 && background !== undefined) flat[at] = 0xff000000 | mix(pixels[at], behind, alpha);
+    if (alpha === 255) continue;
+    if (alpha < (background === undefined ? 128 : 1)) pixels[at] = uncovered;
+    else pixels[at] = 0xff000000 | (background === undefined ? pixels[at] : mix(pixels[at], behind, alpha));
   }
-  return flat;
+  return pixels;
 }
 
 function sixels({ left, top, columns, rows, pixels }: Patch, { cell, background, sixelColors }: ImageStyle): string {
-  const [width, flat, out] = [columns * cell.width, withoutAlpha(pixels, background), new ByteWriter()];
+  const [width, out] = [columns * cell.width, new ByteWriter()];
   for (const tile of tiles({ left: 0, top: 0, right: width, bottom: rows * cell.height }, cell, MAX_SIXEL_SIDE)) {
     out.append(moveTo(left + tile.left / cell.width, top + tile.top / cell.height));
-    const indexed = indexColors(crop(flat, width, tile), opaquePixel(background ?? 0), sixelColors);
+    const flat = removeAlpha(crop(pixels, width, tile), background);
+    const indexed = indexColors(flat, opaquePixel(background ?? 0), sixelColors);
     writeSixel(out, indexed, tile.right - tile.left);
   }
   return new TextDecoder().decode(out.take());
