@@ -168,14 +168,14 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   resize(columns: number, rows: number): void {
     this.#traits.resize(columns, rows);
-    this.#invalidate();
     // The window may have changed because the font did.
     if (this.#link.isOpen && this.#link.pacer.hasAnswered && !this.#link.isBlocked) this.#link.send(ASK_SIZES);
-    this.emit("change");
+    this.repaint();
   }
 
   /** Has the whole screen drawn again, for when something else has written on it. */
   repaint(): void {
+    void this.#traits.askTmuxAgain().then((isNews) => isNews && this.emit("change"));
     this.#invalidate();
     this.emit("change");
   }

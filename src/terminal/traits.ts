@@ -60,6 +60,7 @@ export class Traits {
   readonly #options: TraitsOptions;
   #reported: Capabilities = {};
   #outer: OuterTerminal | undefined;
+  #isAskingTmux = false;
 
   constructor(options: TraitsOptions) {
     this.#options = options;
@@ -137,6 +138,16 @@ export class Traits {
       const truecolor = !(await this.#options.isMoshOld?.());
       this.#reported = { ...this.#reported, truecolor };
     }
+  }
+
+  /** A tmux may have been attached to another terminal. Resolves to whether anything has changed. */
+  async askTmuxAgain(): Promise<boolean> {
+    const before = this.#outer;
+    if (!before || this.#isAskingTmux) return false;
+    this.#isAskingTmux = true;
+    this.#outer = (await this.#options.askTmux?.()) ?? before;
+    this.#isAskingTmux = false;
+    return JSON.stringify(this.#outer) !== JSON.stringify(before);
   }
 
   /** Finds out whether the terminal can read our files, if it has kitty's protocol. */

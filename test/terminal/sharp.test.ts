@@ -111,6 +111,15 @@ describe("a sharp picture", () => {
     expect(/(\x1bPtmux;\x1b)?\x1b_Ga=T|\x1b\]1337;File=|\x1bP0;1/.exec(state.written)?.[0]).toBe(start);
   });
 
+  it("goes when tmux turns out to have been attached to a terminal with no pixels", async () => {
+    const askTmux = vi.fn(async () => ({ ...OUTER, name: "XTerm(379)" })).mockResolvedValueOnce(OUTER);
+    const { state, terminal, settle } = await rest(FAST, TMUX, { askTmux });
+    expect(state.written).toContain("\u{10eeee}");
+    terminal.resize(50, 10);
+    await settle();
+    expect(state.written.split("\x1b[2J").at(-1)).not.toContain("\u{10eeee}");
+  });
+
   it("names each cell's row, column and image with placeholders in tmux", async () => {
     const { state } = await rest(FAST, TMUX, { askTmux: async () => OUTER });
     const id = Number(/a=T[^;]*,i=(\d+),c=50,r=1,U=1/.exec(state.written)[1]);

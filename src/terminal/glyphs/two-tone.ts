@@ -6,7 +6,8 @@ import { visibleColor } from "./visible-color.js";
 
 const colors = new Int32Array(8);
 // By mask: how many pixels it has, and the sums of their channels.
-const counts = Uint8Array.from({ length: 256 }, (_, mask) => mask.toString(2).replaceAll("0", "").length);
+const counts = new Uint8Array(256);
+for (let mask = 1; mask < 256; mask++) counts[mask] = counts[mask >> 1] + (mask & 1);
 const reds = new Int32Array(256);
 const greens = new Int32Array(256);
 const blues = new Int32Array(256);

@@ -6,7 +6,7 @@ import { SharpLayer } from "./sharp-layer.js";
 /** The link is timed with this many probes. The first is small, and each other takes about so long by the one before. */
 const PROBES = { count: 3, leastBytes: 2048, mostBytes: 32_768, ms: 50 };
 /** The milliseconds after which the link is timed again, at the next rest. */
-const TRUSTED_MS = { refused: 10_000, accepted: 60_000 };
+const TRUSTED_MS = { usable: 60_000, otherwise: 10_000 };
 /** tmux answers for the terminal outside it, so that cannot be timed. It is on this machine. */
 const TMUX_BYTES_PER_SECOND = 8e6;
 
@@ -32,11 +32,15 @@ export class SharpSender {
   /** Whether a sharp picture is worth drawing. While that is not known it is found out, and `drawAgain` then called. */
   isWanted(style: ImageStyle): boolean {
     const age = performance.now() - this.#timedAt;
-    if (age > (this.#isRefused ? TRUSTED_MS.refused : TRUSTED_MS.accepted) && this.#link.isOpen) {
+    if (age > (this.#isUsable ? TRUSTED_MS.usable : TRUSTED_MS.otherwise) && this.#link.isOpen) {
       this.#timedAt = performance.now();
       if (style.usesPlaceholders) [this.#bytesPerSecond, this.#isRefused] = [TMUX_BYTES_PER_SECOND, false];
       else this.#probe(style, PROBES.leastBytes, []);
     }
+    return this.#isUsable;
+  }
+
+  get #isUsable(): boolean {
     return this.#bytesPerSecond !== undefined && !this.#isRefused;
   }
 
