@@ -50,6 +50,8 @@ export interface OuterTerminal {
 const MOST_SHARP_PIXELS = 5120 * 2880;
 /** With fewer, a sixel image would show bands of colour that the cells do not. */
 const LEAST_SHARP_COLORS = 255;
+/** At this level zlib makes a quarter fewer bytes than at its quickest, in under twice the time. */
+const SHARP_LEVEL = 4;
 
 /** What a terminal can show: first by its environment, and then by its replies as they come. */
 export class Traits {
@@ -58,6 +60,7 @@ export class Traits {
   readonly #options: TraitsOptions;
   #reported: Capabilities = {};
   #outer: OuterTerminal | undefined;
+  #isAskingTmux = false;
 
   constructor(options: TraitsOptions) {
     this.#options = options;
@@ -109,7 +112,7 @@ export class Traits {
     // tmux drops a whole sixel image when text is written on any of its rows.
     const hasGoodSixels = !this.#isTmux && (sixelColors ?? Infinity) >= LEAST_SHARP_COLORS;
     const protocol = PIXEL_PROTOCOLS.find((each) => this.#isSureOf(each) && (each !== "sixel" || hasGoodSixels));
-    return protocol && { protocol, cell, background, sixelColors, usesPlaceholders: this.#isTmux };
+    return protocol && { protocol, cell, background, sixelColors, level: SHARP_LEVEL, usesPlaceholders: this.#isTmux };
   }
 
   get imageRoute(): Pick<ImageStyle, "usesPlaceholders" | "writeFile"> {
@@ -135,6 +138,16 @@ export class Traits {
       const truecolor = !(await this.#options.isMoshOld?.());
       this.#reported = { ...this.#reported, truecolor };
     }
+  }
+
+  /** A tmux may have been attached to another terminal. Resolves to whether anything has changed. */
+  async askTmuxAgain(): Promise<boolean> {
+    const before = this.#outer;
+    if (!before || this.#isAskingTmux) return false;
+    this.#isAskingTmux = true;
+    this.#outer = (await this.#options.askTmux?.()) ?? before;
+    this.#isAskingTmux = false;
+    return JSON.stringify(this.#outer) !== JSON.stringify(before);
   }
 
   /** Finds out whether the terminal can read our files, if it has kitty's protocol. */
