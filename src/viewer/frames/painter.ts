@@ -240,3 +240,8 @@ export class Painter {
     return this.#coarse;
   }
 }
+
+function* inTurn(strips: Iterable<RenderOptions>, paths: Refinement | undefined): Refinement {
+  for (const strip of strips) yield [strip];
+  if (paths) yield* paths;
+}
