@@ -48,6 +48,9 @@ export const LEAVE = "\x1b[?2004l\x1b[?1002l\x1b[?1006l\x1b[?7h\x1b[0m\x1b[H\x1b
 const DETECTION_WAIT = 2000;
 const LEAVE_WAIT = { answering: 2000, silent: 300 };
 
+/** The budget of a moving image until the link has been measured. A whole one could block a slow link for seconds. */
+const FIRST_IMAGE_BYTES = 32_000;
+
 /** A full-screen session with a terminal, over any stream of bytes. It runs no timer while nothing is drawn. */
 export class Terminal extends EventEmitter<TerminalEvents> {
   /** Whether the terminal has said all that it can do, or has had its time to. A `change` follows. */
@@ -197,7 +200,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     const { columns, rows, depth, hasVgaColors, background, cell, sixelColors, imageRoute: route } = this.#traits;
     const { pacer } = this.#link;
     const tolerance = !moving ? 0 : isPixelProtocol(glyphs) ? pacer.tolerance : LEAST_TOLERANCE;
-    const budget = pacer.budget(performance.now());
+    const isBlind = isPixelProtocol(glyphs) && pacer.bytesPerSecond === undefined;
+    const budget = isBlind ? FIRST_IMAGE_BYTES : pacer.budget(performance.now());
     const frame = {
       columns,
       rows,

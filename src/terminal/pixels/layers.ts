@@ -20,6 +20,8 @@ export interface PixelFrame {
 const BLOCKS = [1, 2, 3, 4, 6, 12];
 /** Smaller blocks must promise this fraction of the budget, so that the picture does not flicker between two sizes. */
 const MARGIN = 0.8;
+/** For the first moving image. */
+const USUAL_BYTES_A_PIXEL = 0.2;
 /** Colours take much of a sixel image, and large blocks need few. */
 const SIXEL_COLORS_BY_BLOCK = 192;
 
@@ -30,8 +32,7 @@ export class PixelLayer {
   #shownBlock = 1;
   #placed: Patch | undefined;
   #slot = 0;
-  /** Of `BLOCKS`. */
-  #step = 0;
+  #lastMoving: { readonly block: number; readonly bytes: number } | undefined;
 
   constructor(style: ImageStyle) {
     this.#style = style;
@@ -43,25 +44,26 @@ export class PixelLayer {
   }
 
   draw(frame: PixelFrame, encoder: CellEncoder): void {
-    const { text, style, tolerance, budget } = frame;
+    const { text, style, tolerance } = frame;
     this.#style = style;
     // First, since blanking the cells of a panel that has closed wipes the pixels there.
     encoder.encode(text);
     const isExact = tolerance === 0 || style.writeFile !== undefined;
     const start = encoder.out.length;
-    const block = isExact ? 1 : BLOCKS[this.#step];
+    const block = isExact ? 1 : this.#blockFor(frame);
     if (isRemovable(style)) this.#replace(frame, isExact ? 0 : tolerance, block, encoder);
     else this.#paintChanges(frame, block, encoder);
     this.#shownBlock = block;
-    if (!isExact && encoder.out.length > start) this.#chooseStep((encoder.out.length - start) / budget);
+    if (!isExact && encoder.out.length > start) this.#lastMoving = { block, bytes: encoder.out.length - start };
     encoder.encode(text);
   }
 
-  /** `load` is the last image's size over its budget. Sizes fall a little slower than the number of blocks. */
-  #chooseStep(load: number): void {
-    const loadAt = (step: number): number => load * (BLOCKS[this.#step] / BLOCKS[step]) ** 1.7;
-    const finest = BLOCKS.findIndex((_, step) => loadAt(step) <= (step < this.#step ? MARGIN : 1));
-    this.#step = finest < 0 ? BLOCKS.length - 1 : finest;
+  /** The smallest that fits the budget, going by the last image. Sizes fall a little slower than the number of blocks. */
+  #blockFor({ picture, budget }: PixelFrame): number {
+    const last = this.#lastMoving ?? { block: 1, bytes: USUAL_BYTES_A_PIXEL * picture.pixels.length };
+    const fits = (block: number): boolean =>
+      last.bytes * (last.block / block) ** 1.7 <= budget * (block < last.block ? MARGIN : 1);
+    return BLOCKS.find(fits) ?? BLOCKS[BLOCKS.length - 1];
   }
 
   /** Shows all that the picture covers as one image, in place of the last. */
