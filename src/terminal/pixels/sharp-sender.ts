@@ -66,7 +66,7 @@ export class SharpSender {
   sent(): void {
     const layer = this.#current?.layer;
     // The first timing may have met a terminal that was still starting, so that refusal gets a second opinion.
-    if (layer?.isRefused) this.#secondOpinion ??= setTimeout(this.#drawAgain, TRUSTED_MS.refused).unref();
+    if (layer?.isRefused) this.#secondOpinion ??= setTimeout(this.#drawAgain, TRUSTED_MS.otherwise).unref();
     if (layer?.isRefused) this.#isRefused = true;
     const delay = layer?.delay;
     if (delay !== undefined) this.#timer = setTimeout(this.#drawAgain, delay);
