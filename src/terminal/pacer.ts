@@ -24,6 +24,8 @@ const DECAY = 0.7;
 const TELLING_LENGTH = 1024;
 /** A frame may take the link for this long, which leaves 29 a second; or, where frames are few anyway, for the most. */
 const FRAME_TIME = { usual: 1000 / 29, most: 80 };
+/** Where drawing is what limits the rate, a frame takes this much of the time since the last, so that queues drain. */
+const SHARE_OF_INTERVAL = 0.6;
 /** In bytes. With less, a frame would be little but its marks and the link's own headers. */
 const LEAST_BUDGET = 256;
 
@@ -88,7 +90,7 @@ export class Pacer {
 
   /** How many bytes a frame should take if it is sent now. Infinite until the link has been measured. */
   budget(now: number): number {
-    const interval = Math.min(FRAME_TIME.most, now - (this.#unhinderedSince ?? now));
+    const interval = Math.min(FRAME_TIME.most, SHARE_OF_INTERVAL * (now - (this.#unhinderedSince ?? now)));
     return this.bytesIn(Math.max(FRAME_TIME.usual, interval));
   }
 
