@@ -22,8 +22,11 @@ const LONGEST_PROBE_INTERVAL = 16_000;
 const DECAY = 0.7;
 /** The time that a frame of fewer bytes takes is mostly jitter, so its answer counts for less. */
 const TELLING_LENGTH = 1024;
-/** A frame may take the link for this long, which leaves 29 a second; or, where frames are few anyway, for the most. */
-const FRAME_TIME = { usual: 1000 / 29, most: 80 };
+/**
+ * A frame may take the link for this long, which leaves 29 a second. It gets less while frames are having to wait,
+ * and up to the most where they are few anyway.
+ */
+const FRAME_TIME = { usual: 1000 / 29, congested: 1000 / 33, most: 80 };
 /** Where drawing is what limits the rate, a frame takes this much of the time since the last, so that queues drain. */
 const SHARE_OF_INTERVAL = 0.6;
 /** In bytes. With less, a frame would be little but its marks and the link's own headers. */
@@ -57,7 +60,7 @@ export class Pacer {
   #unhinderedSince: number | undefined;
   #isCongested = false;
   #lastAllowedAt = 0;
-  /** How long the last frame took to draw, once it was allowed. */
+  /** How long a frame takes to draw, once it is allowed. It rises slowly, since one slow frame says little of the next. */
   #drawingTime = 0;
   #tolerance = LEAST_TOLERANCE;
 
@@ -91,7 +94,7 @@ export class Pacer {
   /** How many bytes a frame should take if it is sent now. Infinite until the link has been measured. */
   budget(now: number): number {
     const interval = Math.min(FRAME_TIME.most, SHARE_OF_INTERVAL * (now - (this.#unhinderedSince ?? now)));
-    return this.bytesIn(Math.max(FRAME_TIME.usual, interval));
+    return this.bytesIn(Math.max(this.#isCongested ? FRAME_TIME.congested : FRAME_TIME.usual, interval));
   }
 
   /** What the link carries in so many milliseconds, but enough for a frame. */
@@ -121,7 +124,7 @@ export class Pacer {
   sent(frameLength: number, now: number): void {
     if (frameLength > 0) {
       this.#unhinderedSince = now;
-      this.#drawingTime = Math.min(QUEUE_ALLOWANCE, now - this.#lastAllowedAt);
+      this.#drawingTime = Math.min(QUEUE_ALLOWANCE, now - this.#lastAllowedAt, this.#drawingTime + 2);
       this.#silentWaitEndsAt = now + Math.max(SILENT_INTERVAL, frameLength / SILENT_BYTES_PER_MS);
     } else {
       this.#nextProbeAt = now + this.#probeInterval;
