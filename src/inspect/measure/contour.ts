@@ -1,6 +1,7 @@
 // The line along which a plane cuts a surface, followed from one triangle to the next.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { nextCorner } from "../../mesh/edges.js";
 import type { Face } from "./ray.js";
 
 /** A straight stretch of a contour. */
@@ -21,6 +22,7 @@ export interface Contour {
 
 /** Radians. Less of a bend than this is put down to rounded coordinates. */
 export const FLAT = 0.005;
+const CLEAR_BEND = 0.1;
 /** Triangles that are followed each way. */
 const MAX_STEPS = 4096;
 
@@ -34,28 +36,51 @@ export function sideAt({ sides, start, isClosed }: Contour, steps: number): Chor
   return isClosed ? sides.at((start + steps) % sides.length) : sides[start + steps];
 }
 
-export function contourFrom({ surface, triangle: first }: Face, through: Vec3, planeNormal: Vec3): Contour | undefined {
+/** Each way, it ends after `mostBends` bends that are sharper than `CLEAR_BEND`. */
+export function contourFrom(face: Face, through: Vec3, planeNormal: Vec3, mostBends = Infinity): Contour | undefined {
+  const { surface, triangle: first } = face;
+  const { points, corners, origin: offset } = surface;
+  const level = vec3.dot(vec3.subtract(through, offset), planeNormal);
+  const [x, y, z] = planeNormal;
+  const heightAt = (corner: number): number => {
+    const at = 3 * corners[corner];
+    return points[at] * x + points[at + 1] * y + points[at + 2] * z - level;
+  };
+  const crossingOf = (edge: number): Vec3 => {
+    const next = nextCorner(edge);
+    const along = heightAt(edge) / (heightAt(edge) - heightAt(next));
+    const from = 3 * corners[edge];
+    const to = 3 * corners[next];
+    return [
+      offset[0] + points[from] + along * (points[to] - points[from]),
+      offset[1] + points[from + 1] + along * (points[to + 1] - points[from + 1]),
+      offset[2] + points[from + 2] + along * (points[to + 2] - points[from + 2]),
+    ];
+  };
   /** Where a triangle's edges go down through the plane, and up. */
   const cut = (triangle: number) => {
-    const corners = surface.cornersOf(triangle);
-    const heights = corners.map((corner) => vec3.dot(vec3.subtract(corner, through), planeNormal));
-    const edges = [true, false].map((isAbove) =>
-      heights.findIndex((height, at) => height > 0 === isAbove && heights[(at + 1) % 3] > 0 !== isAbove),
-    );
+    const edges = [-1, -1];
+    for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+      const isAbove = heightAt(edge) > 0;
+      if (isAbove !== heightAt(nextCorner(edge)) > 0) edges[isAbove ? 0 : 1] = edge;
+    }
     if (edges[0] < 0) return undefined;
-    const [from, to] = edges.map((at) =>
-      vec3.lerp(corners[at], corners[(at + 1) % 3], heights[at] / (heights[at] - heights[(at + 1) % 3])),
-    );
-    return { triangle, edges, side: { from, to, normal: surface.normalOf(triangle), triangles: [triangle] } };
+    const normal = surface.normalOf(triangle);
+    return {
+      triangle,
+      edges,
+      side: { from: crossingOf(edges[0]), to: crossingOf(edges[1]), normal, triangles: [triangle] },
+    };
   };
   const origin = cut(first);
   if (!origin) return undefined;
   const follow = (way: 0 | 1): { sides: Chord[]; isClosed: boolean } => {
     const sides: Chord[] = [];
-    for (let last = origin; sides.length < MAX_STEPS; ) {
-      const neighbor = surface.neighborAt(3 * last.triangle + last.edges[way]);
+    for (let last = origin, bends = 0; sides.length < MAX_STEPS && bends <= mostBends; ) {
+      const neighbor = surface.neighborAt(last.edges[way]);
       const next = neighbor === undefined ? undefined : cut(neighbor);
       if (!next || next.triangle === first) return { sides, isClosed: next !== undefined };
+      if (vec3.dot(last.side.normal, next.side.normal) < Math.cos(CLEAR_BEND)) bends++;
       sides.push(next.side);
       last = next;
     }
@@ -71,9 +96,11 @@ export function contourFrom({ surface, triangle: first }: Face, through: Vec3, p
 }
 
 function areOneSide(a: Chord, b: Chord): boolean {
-  const lengths = [lengthOf(a), lengthOf(b)];
-  const isSpeck = Math.min(...lengths) <= 0.003 * Math.max(...lengths);
-  return isSpeck || vec3.distance(a.normal, b.normal) < FLAT || turnBetween(a, b) < FLAT;
+  if (vec3.distance(a.normal, b.normal) < FLAT) return true;
+  const one = lengthOf(a);
+  const other = lengthOf(b);
+  const isSpeck = Math.min(one, other) <= 0.003 * Math.max(one, other);
+  return isSpeck || vec3.dot(spanOf(a), spanOf(b)) > one * other * Math.cos(FLAT);
 }
 
 const joined = (a: Chord, b: Chord): Chord => ({

@@ -23,18 +23,21 @@ export interface CylinderWall extends Cylinder {
 export const MAX_LEAN = 0.3;
 const MAX_TRIANGLES = 8192;
 const FIT_STEPS = 3;
+/** In radii. No further step could better a fit that is this close. */
+const FITTED = 1e-5;
 
 /** Undefined if the vertices under an arc are not on one cylinder, or if they could as well be a band round a ball. */
 export function cylinderUnder(surface: Surface, arc: Arc, axis: Vec3): CylinderWall | undefined {
   const triangles = new Set(arc.sides.flatMap((side) => side.triangles));
-  const cornersOf = (): Vec3[] => [...triangles].flatMap((triangle) => surface.cornersOf(triangle));
+  const cornersOf = (): Vec3[] => {
+    const vertices = new Set<number>();
+    for (const triangle of triangles) for (let at = 0; at < 3; at++) vertices.add(surface.corners[3 * triangle + at]);
+    return Array.from(vertices, (vertex) => vec3.add(surface.origin, vec3.at(surface.points, vertex)));
+  };
   const corners = cornersOf();
-  let cylinder: Cylinder = { center: arc.center, axis, radius: arc.radius };
-  for (let step = 0; step < FIT_STEPS; step++) cylinder = refined(cylinder, corners);
-  const isOn = (point: Vec3): boolean =>
-    Math.abs(polar(cylinder, point).distance / cylinder.radius - 1) < TOLERANCE / 4;
+  const cylinder = fitCylinder({ center: arc.center, axis, radius: arc.radius }, corners);
+  if (!cylinder) return undefined;
   const leanOf = (triangle: number): number => Math.abs(vec3.dot(surface.normalOf(triangle), cylinder.axis));
-  if (!corners.every(isOn)) return undefined;
 
   const chord = Math.max(...arc.sides.map(lengthOf));
   const [low, high] = heightsOf(cylinder, corners);
@@ -46,11 +49,12 @@ export function cylinderUnder(surface: Surface, arc: Arc, axis: Vec3): CylinderW
   for (const triangle of triangles) {
     for (let edge = 3 * triangle; edge < 3 * triangle + 3 && triangles.size < MAX_TRIANGLES; edge++) {
       const next = surface.neighborAt(edge) ?? triangle;
-      if (!triangles.has(next) && leanOf(next) < MAX_LEAN && surface.cornersOf(next).every(isOn)) triangles.add(next);
+      if (triangles.has(next) || leanOf(next) >= MAX_LEAN) continue;
+      if (surface.cornersOf(next).every((corner) => missOf(cylinder, corner) < TOLERANCE / 4)) triangles.add(next);
     }
   }
   const all = cornersOf();
-  const angles = all.map((corner) => polar(cylinder, corner).angle).sort((a, b) => a - b);
+  const angles = Float64Array.from(all.map(coordinatesAbout(cylinder)).map(([x, y]) => Math.atan2(y, x))).sort();
   const gap = angles.reduce(
     (most, angle, at) => Math.max(most, (angles[at + 1] ?? angles[0] + 2 * Math.PI) - angle),
     0,
@@ -59,23 +63,42 @@ export function cylinderUnder(surface: Surface, arc: Arc, axis: Vec3): CylinderW
   return { ...cylinder, heights: heightsOf(cylinder, all), sweep: 2 * Math.PI - (isWhole ? 0 : gap) };
 }
 
-function heightsOf(cylinder: Cylinder, points: readonly Vec3[]): [number, number] {
-  const heights = Float64Array.from(points, (point) => polar(cylinder, point).height).sort();
-  return [heights[0], heights[heights.length - 1]];
+/** Improves on a cylinder that is close. Undefined if the points are not all on one. */
+export function fitCylinder(start: Cylinder, points: readonly Vec3[]): Cylinder | undefined {
+  let cylinder = start;
+  const areWithin = (radii: number): boolean => points.every((point) => missOf(cylinder, point) < radii);
+  for (let step = 0; step < FIT_STEPS; step++) {
+    if (areWithin(FITTED)) return cylinder;
+    cylinder = refined(cylinder, points);
+  }
+  return areWithin(TOLERANCE / 4) ? cylinder : undefined;
 }
 
-function polar({ center, axis }: Cylinder, point: Vec3) {
-  const [offset, across] = [vec3.subtract(point, center), vec3.perpendicular(axis)];
-  const [x, y] = [vec3.dot(offset, across), vec3.dot(offset, vec3.cross(axis, across))];
-  return { angle: Math.atan2(y, x), distance: Math.hypot(x, y), height: vec3.dot(offset, axis) };
+/** In radii. */
+const missOf = ({ center, axis, radius }: Cylinder, point: Vec3): number =>
+  Math.abs(vec3.length(vec3.cross(vec3.subtract(point, center), axis)) / radius - 1);
+
+function heightsOf({ center, axis }: Cylinder, points: readonly Vec3[]): [number, number] {
+  const heights = points.map((point) => vec3.dot(vec3.subtract(point, center), axis));
+  return [heights.reduce((a, b) => Math.min(a, b)), heights.reduce((a, b) => Math.max(a, b))];
+}
+
+/** Gives a point's coordinates across an axis, and its height along it. */
+export function coordinatesAbout({ center, axis }: Omit<Cylinder, "radius">): (point: Vec3) => Vec3 {
+  const across = vec3.perpendicular(axis);
+  const up = vec3.cross(axis, across);
+  return (point) => {
+    const offset = vec3.subtract(point, center);
+    return [vec3.dot(offset, across), vec3.dot(offset, up), vec3.dot(offset, axis)];
+  };
 }
 
 /** One Gauss-Newton step. The unknowns are a shift of the axis and a tilt of it, each two ways, and a change of radius. */
 function refined(cylinder: Cylinder, points: readonly Vec3[]): Cylinder {
   const { center, axis, radius } = cylinder;
-  const equations = points.map((point) => {
-    const { angle, distance, height } = polar(cylinder, point);
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const equations = points.map(coordinatesAbout(cylinder)).map(([x, y, height]) => {
+    const distance = Math.sqrt(x * x + y * y);
+    const [cos, sin] = [x / distance, y / distance];
     return [cos, sin, cos * height, sin * height, 1, distance - radius];
   });
   const [shiftX, shiftY, tiltX, tiltY, growth] = leastSquares(5, equations);

@@ -19,6 +19,8 @@ export interface Round {
   readonly isHollow: boolean;
   /** Radians. */
   readonly sweep: number;
+  /** Radians that one facet spans. */
+  readonly step: number;
   /** Only for a whole circle. */
   readonly sides: number | undefined;
 }
@@ -26,9 +28,11 @@ export interface Round {
 /** In radii. No other axis could fit better than this. */
 const EXACT = 2e-5;
 /** Radians. A pentagon's corners are the sharpest that a round thing has. */
-const SHARPEST_BEND = 1.3;
+export const SHARPEST_BEND = 1.3;
 const MAX_FACET_TRIANGLES = 48;
 const MAX_NEIGHBORS = 6;
+/** The sides of a profile that are followed each way: enough for the two next to the wall to be whole. */
+const PROFILE_SIDES = 4;
 /** With fewer, it is a pyramid. */
 const FEWEST_CONE_SIDES = 7;
 /** Of the way from a triangle's lowest corner to its highest. Near a corner, the cut goes through a rim's own vertices. */
@@ -40,11 +44,15 @@ export const heightAlong = (axis: Vec3, origin: Vec3, point: Vec3): number =>
 export const distanceFromAxis = (axis: Vec3, origin: Vec3, point: Vec3): number =>
   vec3.length(vec3.cross(vec3.subtract(point, origin), axis));
 
-export function roundAt(face: Face): Round | undefined {
+/** Radians. With less of a circle than this, a wall is a fillet or the end of a slot. */
+export const MOST_OF_A_CIRCLE = 3.6;
+
+/** A caller that knows the likely axes saves most of the time by giving them. */
+export function roundAt(face: Face, axes: readonly Vec3[] = possibleAxes(face)): Round | undefined {
   const { surface, triangle } = face;
   const [normal, middle] = [surface.normalOf(triangle), surface.middleOf(triangle)];
   let best: { arc: Arc; axis: Vec3 } | undefined;
-  for (const axis of possibleAxes(face)) {
+  for (const axis of axes) {
     if (best?.arc.isClosed && best.arc.error < EXACT) break;
     const heights = surface.cornersOf(triangle).map((corner) => heightAlong(axis, middle, corner));
     const [low, high] = [Math.min(...heights), Math.max(...heights)];
@@ -60,16 +68,17 @@ export function roundAt(face: Face): Round | undefined {
   if (!best) return undefined;
   const { arc, axis } = best;
   const isHollow = vec3.dot(vec3.subtract(arc.sides[0].from, arc.center), arc.sides[0].normal) < 0;
+  const step = 2 * Math.asin(Math.min(1, Math.max(...arc.sides.map(lengthOf)) / (2 * arc.radius)));
   const cylinder = cylinderUnder(surface, arc, axis);
   if (cylinder) {
     const { center, radius, heights, sweep } = cylinder;
     const [low, high] = heights.map((height) => ({ center: vec3.addScaled(center, cylinder.axis, height), radius }));
     const sides = sweep === 2 * Math.PI ? Math.round((arc.sides.length * sweep) / arc.sweep) : undefined;
-    return { axis: cylinder.axis, rims: [low, high], isHollow, sweep, sides };
+    return { axis: cylinder.axis, rims: [low, high], isHollow, sweep, step, sides };
   }
   const rims = rimsOf(face, arc, axis);
   if (!rims || (rims[0].radius !== rims[1].radius && arc.sides.length < FEWEST_CONE_SIDES)) return undefined;
-  return { axis, rims, isHollow, sweep: arc.sweep, sides: arc.isClosed ? arc.sides.length : undefined };
+  return { axis, rims, isHollow, sweep: arc.sweep, step, sides: arc.isClosed ? arc.sides.length : undefined };
 }
 
 const isBetter = (arc: Arc, other: Arc): boolean =>
@@ -124,7 +133,8 @@ function rimsOf(face: Face, { center, radius, sweep, sides }: Arc, axis: Vec3): 
   });
 
   const lean = vec3.dot(normal, axis);
-  const profile = contourFrom(face, middle, vec3.normalize(vec3.cross(axis, vec3.subtract(middle, center))));
+  const across = vec3.normalize(vec3.cross(axis, vec3.subtract(middle, center)));
+  const profile = contourFrom(face, middle, across, PROFILE_SIDES);
   // The profile runs down a facet, which is nearer to the axis than the corners are.
   const shrinkage = Math.cos(sweep / sides.length / 2);
   if (!profile || curvesOn(profile, axis, radius / Math.sqrt(1 - lean * lean), 1.03 / shrinkage)) return undefined;

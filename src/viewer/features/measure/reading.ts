@@ -1,7 +1,7 @@
 // A measurement in words.
 import type { Finding } from "../../../inspect/measure/finding.js";
 import { lengthBetween } from "../../../inspect/measure/finding.js";
-import type { Round } from "../../../inspect/measure/round.js";
+import { MOST_OF_A_CIRCLE, type Round } from "../../../inspect/measure/round.js";
 
 import { toDegrees } from "../../../math/angle.js";
 import type { Vec3 } from "../../../math/vec3.js";
@@ -15,8 +15,6 @@ import { endsOf, findingsIn, MEASURE_COLOR } from "./measurement.js";
 
 /** With fewer sides, a pin that fits a hole is noticeably thinner than the hole's diameter. */
 const SMOOTH_SIDES = 20;
-/** Radians. Less of a circle than this is given by its radius. */
-const MOST_OF_A_CIRCLE = 3.6;
 const DIGITS = 4;
 
 const size = (length: number): number => rounded(length, length, DIGITS);

@@ -1,0 +1,156 @@
+// A quick look at every triangle for where round walls may be, since `roundAt` is too slow to be asked about each.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { mateOf, NO_MATE, nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
+import { unitNormal } from "../../mesh/measure.js";
+import { FLAT } from "../measure/contour.js";
+import { coordinatesAbout } from "../measure/cylinder.js";
+import { SHARPEST_BEND } from "../measure/round.js";
+import type { Surface } from "../surface/surface.js";
+
+/** A wall ends where the surface bends by more radians than this, or its triangles shrink by more than this ratio. */
+const RIM = { bend: 0.3, shrinkage: 3 };
+/** In a smooth and even mesh, which has no rims, about this many triangles are tried. */
+const SMOOTH_SEEDS = 32;
+/** How much the sines of two triangles' leans to the axis may differ. */
+const LEAN_SLACK = 0.1;
+/** A triangle joins no more bands than this, which keeps time linear where one face borders many walls. */
+const MOST_BANDS = 12;
+const FEWEST_TRIANGLES = 8;
+/** Radians. A band's normals must spread this far round the axis. */
+const LEAST_TURN = 2;
+/** How many of a band's triangles are put forward. */
+const PICKS = 5;
+
+/** Finds bands: joined triangles that lean alike to an axis, and bend gently round it, all the same way. */
+export class Bands {
+  /** Three numbers for each triangle. */
+  readonly normals: Float32Array;
+  /** 1 for a triangle that no band need start from. */
+  readonly isTried: Uint8Array;
+  readonly #areas: Float32Array;
+  readonly #uses: Uint8Array;
+  readonly #lastBand: Uint32Array;
+  readonly #members: Uint32Array;
+  #bands = 0;
+
+  constructor(readonly surface: Surface) {
+    const count = surface.shellOf.length;
+    this.normals = new Float32Array(3 * count);
+    this.#areas = new Float32Array(count);
+    this.isTried = new Uint8Array(count);
+    this.#uses = new Uint8Array(count);
+    this.#lastBand = new Uint32Array(count);
+    this.#members = new Uint32Array(count);
+    const normal = new Float64Array(3);
+    for (let triangle = 0; triangle < count; triangle++) {
+      this.#areas[triangle] = unitNormal(surface, triangle, normal);
+      for (let axis = 0; axis < 3; axis++) this.normals[3 * triangle + axis] = normal[axis];
+    }
+    this.#skipSmooth();
+  }
+
+  /** An axis lies along the creases of a cylinder, and is square to the face that a hole is in. */
+  axesAt(triangle: number): Vec3[] {
+    const { around, points, corners } = this.surface;
+    const axes: Vec3[] = [];
+    for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+      const mate = mateOf(around, edge);
+      const cosine = mate === NO_MATE ? 1 : this.cosineBetween(triangle, triangleOf(mate));
+      if (cosine > Math.cos(FLAT / 5)) continue;
+      if (Math.abs(cosine) < Math.cos(RIM.bend)) axes.unshift(this.surface.normalOf(triangleOf(mate)));
+      if (cosine < Math.cos(SHARPEST_BEND)) continue;
+      axes.push(vec3.normalize(vec3.subtract(vec3.at(points, corners[mate]), vec3.at(points, corners[edge]))));
+    }
+    return axes;
+  }
+
+  /** A few triangles from all round the band that a triangle is in. None if it does not go far enough round. */
+  picksAround(seed: number, axis: Vec3): number[] {
+    const size = this.#spread(seed, axis);
+    if (size < FEWEST_TRIANGLES) return [];
+    const coordinatesOf = coordinatesAbout({ center: vec3.ZERO, axis });
+    // The largest triangle that faces each of these directions.
+    const facing = new Int32Array(32).fill(-1);
+    const step = (2 * Math.PI) / facing.length;
+    for (let at = 0; at < size; at++) {
+      const triangle = this.#members[at];
+      const normal = coordinatesOf(vec3.at(this.normals, triangle));
+      const way = Math.floor((Math.atan2(normal[1], normal[0]) + Math.PI) / step + 0.382) % facing.length;
+      if (facing[way] < 0 || this.#areas[triangle] > this.#areas[facing[way]]) facing[way] = triangle;
+    }
+    const ways = [...facing.keys()].filter((way) => facing[way] >= 0);
+    const widestGap = Math.max(...ways.map((way, at) => (ways[at + 1] ?? ways[0] + facing.length) - way));
+    if (ways.length < PICKS || 2 * Math.PI - widestGap * step < LEAST_TURN) return [];
+    for (let at = 0; at < size; at++) this.isTried[this.#members[at]] = 1;
+    return Array.from({ length: PICKS }, (_, at) => facing[ways[Math.floor(((at + 0.5) * ways.length) / PICKS)]]);
+  }
+
+  /** Writes the band's triangles to `#members`, and returns how many there are. */
+  #spread(seed: number, axis: Vec3): number {
+    const { around, points, corners } = this.surface;
+    const { normals } = this;
+    const members = this.#members;
+    const leanOf = (triangle: number): number =>
+      normals[3 * triangle] * axis[0] + normals[3 * triangle + 1] * axis[1] + normals[3 * triangle + 2] * axis[2];
+    const lean = leanOf(seed);
+    const band = ++this.#bands;
+    let size = 1;
+    let sense = 0;
+    members[0] = seed;
+    this.#lastBand[seed] = band;
+    for (let at = 0; at < size; at++) {
+      const triangle = members[at];
+      for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+        const mate = mateOf(around, edge);
+        const next = triangleOf(mate);
+        if (mate === NO_MATE || this.#lastBand[next] === band || this.#uses[next] >= MOST_BANDS) continue;
+        const cosine = this.cosineBetween(triangle, next);
+        if (cosine < Math.cos(SHARPEST_BEND) || Math.abs(leanOf(next) - lean) > LEAN_SLACK) continue;
+        // Triangles that lean in and out may bend either way.
+        if (cosine < Math.cos(FLAT) && Math.abs(leanOf(next) - leanOf(triangle)) < FLAT) {
+          let rise = 0;
+          for (let k = 0; k < 3; k++) {
+            rise +=
+              normals[3 * triangle + k] *
+              (points[3 * corners[previousCorner(mate)] + k] - points[3 * corners[edge] + k]);
+          }
+          sense ||= Math.sign(rise);
+          if (sense * rise < 0) continue;
+        }
+        this.#lastBand[next] = band;
+        this.#uses[next]++;
+        members[size++] = next;
+      }
+    }
+    return size;
+  }
+
+  #skipSmooth(): void {
+    const { around, corners, points } = this.surface;
+    const areas = this.#areas;
+    const isOnRim = new Uint8Array(points.length / 3);
+    for (let edge = 0; edge < corners.length; edge++) {
+      const triangle = triangleOf(edge);
+      const next = triangleOf(around[edge]);
+      const cosine = next === triangle ? 0 : this.cosineBetween(triangle, next);
+      if (cosine < Math.cos(RIM.bend) || (cosine < Math.cos(FLAT) && areas[triangle] > RIM.shrinkage * areas[next])) {
+        isOnRim[corners[edge]] = isOnRim[corners[nextCorner(edge)]] = 1;
+      }
+    }
+    for (let at = 0; at < corners.length; at += 3) {
+      this.isTried[at / 3] = 1 - (isOnRim[corners[at]] | isOnRim[corners[at + 1]] | isOnRim[corners[at + 2]]);
+    }
+    // Steps of the golden ratio keep clear of any pattern in the triangles' order.
+    for (let at = 1; at <= SMOOTH_SEEDS; at++) this.isTried[Math.floor(((at * 0.618034) % 1) * areas.length)] = 0;
+  }
+
+  cosineBetween(one: number, other: number): number {
+    const { normals } = this;
+    return (
+      normals[3 * one] * normals[3 * other] +
+      normals[3 * one + 1] * normals[3 * other + 1] +
+      normals[3 * one + 2] * normals[3 * other + 2]
+    );
+  }
+}

@@ -1,0 +1,200 @@
+// The holes and bosses of a surface, as a drawing would call them out.
+import { toDegrees } from "../../math/angle.js";
+import type { Box } from "../../math/bounds.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { Bvh } from "../../mesh/bvh/bvh.js";
+import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
+import { TOLERANCE } from "../measure/arc.js";
+import { MAX_LEAN } from "../measure/cylinder.js";
+import { distanceFromAxis, heightAlong, MOST_OF_A_CIRCLE } from "../measure/round.js";
+import type { Surface } from "../surface/surface.js";
+import { type End, type Extent, extentOf } from "./extent.js";
+import { findWalls, type Wall } from "./walls.js";
+
+/** A wider mouth of a hole. */
+export interface Recess {
+  readonly diameter: number;
+  readonly depth: number;
+}
+
+export interface Countersink extends Recess {
+  /** Degrees, from side to side. */
+  readonly angle: number;
+}
+
+/** A hole or a boss, in the world. Its sizes are those of its own wall, without any recess. */
+export interface RoundFeature extends Recess {
+  readonly isHole: boolean;
+  /** Of the wide end, if it tapers. */
+  readonly wideDiameter?: number;
+  /** On its axis, halfway along. */
+  readonly center: Vec3;
+  /** 1 long. It points out of a blind hole, and to the top of a boss. */
+  readonly axis: Vec3;
+  /** It is open at both ends. */
+  readonly through: boolean;
+  /** How many facets make its circle. */
+  readonly sides: number;
+  readonly countersinks: readonly Countersink[];
+  /** Each is also a hole of its own, which `isCounterbore`. */
+  readonly counterbores: readonly Recess[];
+  readonly isCounterbore: boolean;
+  /** Those of its wall, in the surface. */
+  readonly triangles: readonly number[];
+}
+
+interface Bore extends Wall, Extent {
+  readonly isHole: boolean;
+  readonly isCone: boolean;
+  readonly shell: number;
+  /** Sizes that differ by less than this are equal. */
+  readonly slack: number;
+}
+
+/** In the order of their triangles. A wall counts if it goes well over halfway round, so a slot's ends do not. */
+export function findRoundFeatures(surface: Surface): RoundFeature[] {
+  const walls = joinedBores(surface, findWalls(surface));
+  const bores = walls.filter(({ sweep }) => sweep >= MOST_OF_A_CIRCLE);
+  const beside = neighborsOf(bores);
+  /** The holes that start at the middle of an end, each with its near end and its far one. */
+  const beyond = (at: number, end: End) =>
+    beside[at].flatMap((other) => {
+      const { ends, isHole, slack } = bores[other];
+      const near = ends.findIndex(({ center }) => vec3.distance(center, end.center) < slack + bores[at].slack);
+      return isHole && near >= 0 ? [{ other, near: ends[near], far: ends[1 - near] }] : [];
+    });
+  const isMouth = new Uint8Array(bores.length);
+  const isCounterbore = new Uint8Array(bores.length);
+  const recesses = bores.map((bore, at) => {
+    const [countersinks, counterbores] = [[] as Countersink[], [] as Recess[]];
+    const follow = (from: number, end: End, isDirect: boolean): void => {
+      for (const { other, near, far } of beyond(from, end)) {
+        if (far.radius < end.radius + bore.slack) {
+          // A chamfer round a floor.
+          if (bores[other].isCone && isDirect) isMouth[other] = 1;
+          continue;
+        }
+        const [diameter, depth] = [2 * far.radius, depthOf(bores[other])];
+        if (bores[other].isCone) {
+          isMouth[other] = 1;
+          const angle = toDegrees(2 * Math.atan2(far.radius - near.radius, depth));
+          if (isDirect && far.radius > near.radius) countersinks.push({ diameter, depth, angle });
+        } else if (near.isClosed && !far.isClosed) {
+          isCounterbore[other] = 1;
+          counterbores.push({ diameter, depth });
+        }
+        follow(other, far, false);
+      }
+    };
+    if (bore.isHole && !bore.isCone) for (const end of bore.ends) follow(at, end, true);
+    return { countersinks, counterbores };
+  });
+  return bores.flatMap((bore, at) =>
+    isMouth[at] || !standsAlone(bore)
+      ? []
+      : [{ ...sizesOf(bore), ...recesses[at], isCounterbore: isCounterbore[at] === 1 }],
+  );
+}
+
+const depthOf = ({ ends }: Extent): number => vec3.distance(ends[0].center, ends[1].center);
+
+/** A groove in a bore is no hole, nor is a drill's point. A cone is a boss only if it is nearly straight. */
+function standsAlone(bore: Bore): boolean {
+  const { ends, isHole, isCone, slack } = bore;
+  const [narrow, wide] = ends.map(({ radius }) => radius).sort((a, b) => a - b);
+  if (isHole && ends.every(({ isClosed }) => isClosed)) return false;
+  if (!isCone || wide - narrow < MAX_LEAN * depthOf(bore)) return narrow > slack && depthOf(bore) > 0;
+  return isHole && narrow > 10 * slack && !ends.some(({ isClosed }) => isClosed);
+}
+
+function sizesOf(bore: Bore) {
+  const { round, ends, isHole, isCone, triangles } = bore;
+  const [narrow, wide] = ends.map(({ radius }) => 2 * radius).sort((a, b) => a - b);
+  const leading = round.axis.find((value) => Math.abs(value) > 0.5) ?? 1;
+  const way = Number(ends[0].isClosed) - Number(ends[1].isClosed) || Math.sign(leading);
+  return {
+    isHole,
+    diameter: narrow,
+    wideDiameter: isCone ? wide : undefined,
+    center: vec3.lerp(ends[0].center, ends[1].center, 0.5),
+    axis: vec3.scale(round.axis, way),
+    depth: depthOf(bore),
+    through: !ends[0].isClosed && !ends[1].isClosed,
+    sides: round.sides ?? Math.round((2 * Math.PI) / round.step),
+    triangles,
+  };
+}
+
+function boreOf(surface: Surface, wall: Wall): Bore {
+  const { rims, isHollow } = wall.round;
+  const shell = surface.shellOf[wall.triangles[0]];
+  // An open shell has no certain inside, so it goes by which way most of it faces.
+  const { isClosed, volume } = surface.shells[shell];
+  const slack = TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap;
+  const isInsideOut = !isClosed && volume < 0;
+  const extent = extentOf(surface, wall, isInsideOut);
+  return {
+    ...wall,
+    ...extent,
+    isHole: isHollow !== isInsideOut,
+    isCone: rims[0].radius !== rims[1].radius,
+    shell,
+    slack,
+  };
+}
+
+/** A slit, or another hole as wide, cuts a wall into pieces that lie beside each other on one cylinder. */
+function joinedBores(surface: Surface, walls: readonly Wall[]): Bore[] {
+  const pieces = walls.map((wall) => boreOf(surface, wall)).filter(({ sweep }) => sweep > 0);
+  const spans = pieces.map(({ round: { axis }, border }) => {
+    const heights = border.map((edge) => vec3.dot(axis, vec3.at(surface.points, surface.corners[edge])));
+    return [heights.reduce((a, b) => Math.min(a, b)), heights.reduce((a, b) => Math.max(a, b))];
+  });
+  const sets = new DisjointSets(pieces.length);
+  for (const [at, others] of neighborsOf(pieces).entries()) {
+    const { round, ends, isHole, isCone, slack } = pieces[at];
+    for (const other of others) {
+      const next = pieces[other];
+      if (isCone || next.isCone || isHole !== next.isHole) continue;
+      const apart = Math.abs(heightAlong(round.axis, middleOf(at), middleOf(other)));
+      const meet = apart < (spans[at][1] - spans[at][0] + spans[other][1] - spans[other][0]) / 2 + slack;
+      if (meet && Math.abs(ends[0].radius - next.ends[0].radius) < slack) sets.unite(at, other);
+    }
+  }
+  function middleOf(at: number): Vec3 {
+    const { axis, rims } = pieces[at].round;
+    const height = (spans[at][0] + spans[at][1]) / 2 - heightAlong(axis, surface.origin, rims[0].center);
+    return vec3.addScaled(rims[0].center, axis, height);
+  }
+  const groups = new Map<number, Bore[]>();
+  for (const [at, piece] of pieces.entries()) groups.set(sets.find(at), [...(groups.get(sets.find(at)) ?? []), piece]);
+  return [...groups.values()].map((group) => {
+    if (group.length === 1) return group[0];
+    const [triangles, border] = [group.flatMap((each) => each.triangles), group.flatMap((each) => each.border)];
+    return boreOf(surface, { round: group[0].round, triangles, border });
+  });
+}
+
+/** For each, those near it on its shell that have the same axis. */
+function neighborsOf(bores: readonly Bore[]): number[][] {
+  if (bores.length < 2) return bores.map(() => []);
+  const boxes = bores.map(({ ends: [low, high] }): Box => {
+    const reach = Math.max(low.radius, high.radius);
+    const side = (pick: typeof Math.min, sign: number): Vec3 =>
+      vec3.at(
+        low.center.map((value, axis) => pick(value, high.center[axis]) + sign * reach),
+        0,
+      );
+    return { min: side(Math.min, -1), max: side(Math.max, 1) };
+  });
+  const bvh = Bvh.ofBoxes(boxes);
+  return bores.map(({ round: { axis }, ends, shell, slack }, at) => {
+    const found: number[] = [];
+    bvh.search(bvh.triangles.points.subarray(6 * at), (other) => {
+      const isOnAxis = ({ center }: End) => distanceFromAxis(axis, ends[0].center, center) < slack + bores[other].slack;
+      if (other !== at && bores[other].shell === shell && bores[other].ends.every(isOnAxis)) found.push(other);
+    });
+    return found;
+  });
+}

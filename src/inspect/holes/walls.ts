@@ -1,0 +1,125 @@
+// Every wall that is a cylinder or a cone, with all of its triangles.
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { mateOf, NO_MATE, triangleOf } from "../../mesh/edges.js";
+import { TOLERANCE } from "../measure/arc.js";
+import { coordinatesAbout, fitCylinder, MAX_LEAN } from "../measure/cylinder.js";
+import { heightAlong, type Round, roundAt } from "../measure/round.js";
+import type { Surface } from "../surface/surface.js";
+import { Bands } from "./bands.js";
+
+export interface Wall {
+  readonly round: Round;
+  readonly triangles: readonly number[];
+  /** Its half-edges that have no other of its triangles beside them. */
+  readonly border: readonly number[];
+}
+
+/** The sines of the least and the most that a countersink leans to its axis. */
+const COUNTERSINK_LEANS = [0.02, 0.99];
+/** Twice the unknowns of a cylinder. */
+const FEWEST_CORNERS = 10;
+
+export function findWalls(surface: Surface): Wall[] {
+  const bands = new Bands(surface);
+  const wallOf = new Int32Array(surface.shellOf.length).fill(-1);
+  const walls: Wall[] = [];
+  const tryAt = (triangle: number, axis: Vec3): Wall | undefined => {
+    const round = wallOf[triangle] < 0 ? roundAt({ surface, triangle }, [axis]) : undefined;
+    if (!round) return undefined;
+    const wall = wallFrom(bands, triangle, round, wallOf, walls.length);
+    for (const each of wall.triangles) bands.isTried[each] = 1;
+    walls.push(wall);
+    return wall;
+  };
+  // A countersink in a face that is not square to it has only its bore to tell its axis.
+  const tryBeside = ({ round: { axis, rims }, border }: Wall): void => {
+    const tried = [0, 0];
+    for (const edge of border) {
+      const next = triangleOf(surface.around[edge]);
+      const lean = Math.abs(vec3.dot(vec3.at(bands.normals, next), axis));
+      if (wallOf[next] >= 0 || lean < COUNTERSINK_LEANS[0] || lean > COUNTERSINK_LEANS[1]) continue;
+      const middle = vec3.lerp(rims[0].center, rims[1].center, 0.5);
+      if (tried[Number(heightAlong(axis, middle, surface.middleOf(next)) > 0)]++ < 2) tryAt(next, axis);
+    }
+  };
+  for (let seed = 0; seed < wallOf.length; seed++) {
+    if (bands.isTried[seed]) continue;
+    for (const axis of bands.axesAt(seed)) {
+      if (wallOf[seed] >= 0) break;
+      for (const triangle of bands.picksAround(seed, axis)) {
+        const wall = tryAt(triangle, axis);
+        if (wall?.round.isHollow) tryBeside(wall);
+      }
+    }
+  }
+  return walls;
+}
+
+/** Gives a round wall's radius at a height above its first rim. */
+export function radiusAlong({ axis, rims: [first, second] }: Round): (height: number) => number {
+  const slope = (second.radius - first.radius) / heightAlong(axis, first.center, second.center);
+  return (height) => first.radius + (slope || 0) * height;
+}
+
+/** Spreads over the triangles that lie on the round, or within it by no more than a facet's middle does. */
+function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, number: number): Wall {
+  const { surface, normals } = bands;
+  const { around, points, corners, origin } = surface;
+  const { axis, rims, isHollow, step } = round;
+  const coordinatesOf = coordinatesAbout({ center: vec3.subtract(rims[0].center, origin), axis });
+  const directionOf = coordinatesAbout({ center: vec3.ZERO, axis });
+  const radiusAt = radiusAlong(round);
+  const slack = 2 * TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap;
+  const lean = vec3.dot(vec3.at(normals, seed), axis);
+  const isOn = (triangle: number): boolean => {
+    const normal = directionOf(vec3.at(normals, triangle));
+    if (Math.abs(normal[2] - lean) > MAX_LEAN) return false;
+    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+      const point = coordinatesOf(vec3.at(points, corners[corner]));
+      const distance = Math.sqrt(point[0] * point[0] + point[1] * point[1]);
+      const radius = radiusAt(point[2]);
+      if (distance > radius + slack || distance < radius * Math.cos(step / 2) - slack) return false;
+      if (distance > slack && point[0] * normal[0] + point[1] * normal[1] < 0 !== isHollow) return false;
+      // The first step of a fillet at the wall's end is close to it, but leans and leaves it.
+      if (Math.abs(normal[2] - lean) > 0.02 && Math.abs(distance - radius) > slack / 20) return false;
+    }
+    return true;
+  };
+  const [triangles, border] = [[seed], [] as number[]];
+  const creased = new Set<number>();
+  wallOf[seed] = number;
+  for (const triangle of triangles) {
+    for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+      const mate = mateOf(around, edge);
+      const next = triangleOf(mate);
+      if (mate !== NO_MATE && wallOf[next] < 0 && isOn(next)) {
+        wallOf[next] = number;
+        triangles.push(next);
+      }
+      if (mate === NO_MATE || wallOf[next] !== number) border.push(edge);
+      else if (bands.cosineBetween(triangle, next) < Math.cos(step / 4)) creased.add(corners[edge]);
+    }
+  }
+  return {
+    round: refitted(
+      round,
+      Array.from(creased, (vertex) => vec3.add(origin, vec3.at(points, vertex))),
+    ),
+    triangles,
+    border,
+  };
+}
+
+/** One cut may see only a short arc of a slanted hole. The corners of all its facets tell its size better. */
+function refitted(round: Round, corners: readonly Vec3[]): Round {
+  const { axis, rims } = round;
+  const isCylinder = rims[0].radius === rims[1].radius && corners.length >= FEWEST_CORNERS;
+  const fit = isCylinder && fitCylinder({ ...rims[0], axis }, corners);
+  if (!fit) return round;
+  const [low, high] = rims.map(({ center }) => ({
+    center: vec3.addScaled(fit.center, fit.axis, heightAlong(fit.axis, fit.center, center)),
+    radius: fit.radius,
+  }));
+  return { ...round, axis: fit.axis, rims: [low, high] };
+}

@@ -1,0 +1,102 @@
+import { describe, expect, it } from "vitest";
+import { findRoundFeatures } from "../../src/inspect/holes/index.js";
+import { bodiesOf } from "../../src/inspect/surface/bodies.js";
+import { Surface } from "../../src/inspect/surface/surface.js";
+import * as vec3 from "../../src/math/vec3.js";
+import { knot, sphere, torus } from "../../src/mesh/shapes.js";
+import { instancesOf } from "../../src/scene/instances.js";
+import { itWith } from "../support/programs.js";
+import { sceneOf } from "../support/scene.js";
+import { lathe, mapped, reversed, soup } from "../support/solids.js";
+import { bracket, subdivided, trianglesOf } from "./machined.js";
+
+const featuresOf = (mesh) => findRoundFeatures(new Surface(bodiesOf(instancesOf(sceneOf(mesh)))));
+const near = (value, digits = 2) => expect.closeTo(value, digits);
+const PLAIN = { isHole: true, through: true, countersinks: [], counterbores: [], isCounterbore: false };
+const UP = [0, 0, 1];
+
+/** Each row is a diameter, a depth, a centre, an axis and what is not `PLAIN`. */
+function expectFeatures(triangles, rows, move = (point) => point) {
+  const found = featuresOf(
+    soup(mapped(triangles, move).map((corners) => corners.map((point) => point.map(Math.fround)))),
+  );
+  for (const [diameter, depth, center, axis, more] of rows) {
+    const isThere = (each) => vec3.distance(each.center, move(center)) + Math.abs(each.diameter - diameter) < 0.02;
+    const feature = found.find(isThere);
+    expect(feature, `at ${center}`).toMatchObject({ ...PLAIN, diameter: near(diameter), depth: near(depth), ...more });
+    const cosine = vec3.cosine(feature.axis, vec3.subtract(move(axis), move(vec3.ZERO)));
+    expect(feature.through ? Math.abs(cosine) : cosine).toBeCloseTo(1, 5);
+  }
+  expect(found).toHaveLength(rows.length);
+}
+
+describe("a bracket with a slot and engraved text", () => {
+  const FEATURES = [
+    [5.2, 10, [15, 20, 5], UP],
+    [5.2, 10, [65, 20, 5], UP],
+    [6, 6, [30, 20, 7], UP, { through: false }],
+    [4.5, 7, [45, 20, 3.5], UP, { counterbores: [{ diameter: near(9), depth: near(3) }] }],
+    [9, 3, [45, 20, 8.5], UP, { through: false, isCounterbore: true }],
+    [4, 8, [80, 20, 4], UP, { countersinks: [{ diameter: near(8), depth: near(2), angle: near(90, 0) }] }],
+    [8, 8, [20, 4, 28], [0, 1, 0]],
+    [3, 10 / Math.cos(Math.PI / 6), [20, 45, 5], [1, 0, Math.sqrt(3)]],
+    [12, 6, [88, 48, 13], UP, { isHole: false, through: false }],
+  ];
+  const turned = (point) => vec3.rotate(point, vec3.normalize([1, 2, 3]), 0.9);
+
+  itWith("openscad").for([
+    { name: "as it is" },
+    { name: "turned", move: turned },
+    { name: "turned and far off", move: (point) => vec3.add(turned(point), [3000, -4000, 5000]) },
+    { name: "subdivided", change: subdivided, move: turned },
+    { name: "with other facets", sides: 13 },
+    { name: "inside out", change: reversed },
+    { name: "open", change: (triangles) => triangles.filter((corners) => corners.some(([x]) => x > 0)) },
+  ])(
+    "has just its holes and its boss: $name",
+    { timeout: 120_000 },
+    ({ sides = 24, change = (same) => same, move }) => {
+      expectFeatures(change(trianglesOf(bracket(sides))), FEATURES, move);
+    },
+  );
+});
+
+itWith("openscad")("finds holes that are cut into, and no ellipse", { timeout: 120_000 }, () => {
+  const source = `$fn = 16;
+    difference() {
+      union() { cube([60, 20, 10]); translate([0, 19, 0]) cube([60, 30, 1]); }
+      translate([10, 10, -1]) cylinder(d = 6, h = 12);
+      translate([10, -1, 5]) rotate([-90, 0, 0]) cylinder(d = 6, h = 19);
+      translate([25, 10, -1]) linear_extrude(12) { circle(d = 6); square(3); }
+      translate([40, 10, -1]) scale([1.1, 1, 1]) cylinder(d = 6, h = 12);
+      translate([20, 35, 0.5]) rotate([0, 40, 0]) cylinder(d = 10, h = 30, center = true, $fn = 24);
+    }`;
+  const slant = (40 * Math.PI) / 180;
+  expectFeatures(trianglesOf(source), [
+    [6, 10, [10, 10, 5], UP],
+    [6, 18, [10, 9, 5], [0, -1, 0], { through: false }],
+    [6, 10, [25, 10, 5], UP],
+    [10, 1 / Math.cos(slant), [20, 35, 0.5], [Math.tan(slant), 0, 1]],
+  ]);
+});
+
+const fillet = [0, 1, 2, 3, 4, 5, 6].map((at) => [
+  4 - Math.sin((at * Math.PI) / 12),
+  9 + Math.cos((at * Math.PI) / 12),
+]);
+
+// biome-ignore format: a row for each profile
+it.for([
+  ["a drill's point", [[3, 10], [3, 4], [0, 2], [0, 0]], [[6, 6, [0, 0, 7], UP, { through: false }]]],
+  ["a chamfered floor", [[3, 10], [3, 4], [2, 3], [0, 3], [0, 0]], [[6, 6, [0, 0, 7], UP, { through: false }]]],
+  ["a filleted mouth", [...fillet, [3, 0]], [[6, 9, [0, 0, 4.5], UP]]],
+  ["a taper", [[2.5, 10], [2, 0]], [[4, 10, [0, 0, 5], UP, { wideDiameter: near(5) }]]],
+  ["a groove", [[3, 10], [3, 8], [4, 8], [4, 6], [3, 6], [3, 0]], [[6, 2, [0, 0, 9], UP], [6, 6, [0, 0, 3], UP]]],
+])("sizes a hole with %s", ([, inside, rows]) => {
+  const outside = [20, 10, [0, 0, 5], UP, { isHole: false }];
+  expectFeatures(lathe([[10, 0], [10, 10], ...inside], 32), [...rows, outside]);
+});
+
+it("finds none in shapes that curve both ways", () => {
+  expect([sphere(), torus(), knot()].flatMap(featuresOf)).toEqual([]);
+});
