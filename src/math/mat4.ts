@@ -28,6 +28,23 @@ export function translation(offset: Vec3): Mat4 {
   return vec3.equals(offset, vec3.ZERO) ? IDENTITY : fromColumns(vec3.AXES.x, vec3.AXES.y, vec3.AXES.z, offset);
 }
 
+/** `translation(offset) * m`, for an `m` with no perspective. It makes one array rather than three. */
+export function thenMoved(m: Mat4, offset: Vec3): Mat4 {
+  if (offset[0] === 0 && offset[1] === 0 && offset[2] === 0) return m;
+  const moved = m.slice();
+  for (let row = 0; row < 3; row++) moved[12 + row] += offset[row];
+  return moved;
+}
+
+/** `m * translation(offset)`, likewise. */
+export function firstMoved(m: Mat4, offset: Vec3): Mat4 {
+  const { 0: x, 1: y, 2: z } = offset;
+  if (x === 0 && y === 0 && z === 0) return m;
+  const moved = m.slice();
+  for (let row = 0; row < 3; row++) moved[12 + row] += m[row] * x + m[4 + row] * y + m[8 + row] * z;
+  return moved;
+}
+
 export function scaling(factors: Vec3): Mat4 {
   if (factors[0] === 1 && factors[1] === 1 && factors[2] === 1) return IDENTITY;
   return [factors[0], 0, 0, 0, 0, factors[1], 0, 0, 0, 0, factors[2], 0, 0, 0, 0, 1];

@@ -40,6 +40,9 @@ export function partAt(scene: Scene, object: SceneObject, within = 0): Part | un
   return indexOf(scene).byObject.get(object)?.[within];
 }
 
+/** For a pass over all objects, which would otherwise look this up for each. */
+export const partsByObjectOf = (scene: Scene): ReadonlyMap<SceneObject, readonly Part[]> => indexOf(scene).byObject;
+
 const indexOf = (scene: Scene): Index => known.of(scene, [scene.revision], () => makeIndex(scene));
 
 function makeIndex(scene: Scene): Index {

@@ -5,7 +5,7 @@ import type { Vec3 } from "../math/vec3.js";
 import { gather, primitivesByPart } from "../mesh/compact.js";
 import { CORNERS, type Mesh } from "../mesh/mesh.js";
 import type { SceneObject } from "./object.js";
-import { partAt } from "./parts.js";
+import { partsByObjectOf } from "./parts.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
 import type { Scene } from "./scene.js";
 
@@ -57,16 +57,17 @@ export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
 
 export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): Batch[] {
   const batches: Batch[] = [];
+  const partsByObject = parts?.size || only ? partsByObjectOf(scene) : undefined;
   for (const object of scene.objects) {
     const mesh = pose.meshOf(object).subject;
-    const matrix = mat4.multiply(pose.worldOf(object).matrix, mat4.translation(mesh.origin));
+    const matrix = mat4.firstMoved(pose.worldOf(object).matrix, mesh.origin);
     if (mesh.count === 0) continue;
-    if (!parts?.size && !only) {
+    if (!partsByObject) {
       batches.push({ object, mesh, matrix, indices: mesh.indices });
       continue;
     }
     indicesByPart(mesh).forEach((indices, within) => {
-      const index = partAt(scene, object, within)?.index ?? -1;
+      const index = partsByObject.get(object)?.[within]?.index ?? -1;
       const { hidden, offset } = parts?.get(index) ?? {};
       if (hidden || indices.length === 0 || (only && !only.has(index))) return;
       batches.push({
@@ -74,7 +75,7 @@ export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): B
         mesh,
         indices,
         part: index,
-        matrix: offset ? mat4.multiply(mat4.translation(offset), matrix) : matrix,
+        matrix: offset ? mat4.thenMoved(matrix, offset) : matrix,
       });
     });
   }
@@ -118,7 +119,8 @@ const countOf = ({ mesh, indices }: Batch): number => (indices === mesh.indices 
 /** Adds to the run, which has `length` numbers, and returns its new length. */
 function fillRun(length: number, { mesh, matrix, indices }: Batch, first: number, end: number, stride: number): number {
   const { positions, used } = mesh;
-  MATRIX.set(matrix);
+  // For so few numbers, a loop is quicker than `set`.
+  for (let at = 0; at < 15; at++) MATRIX[at] = matrix[at];
   const { 0: xx, 1: xy, 2: xz, 4: yx, 5: yy, 6: yz, 8: zx, 9: zy, 10: zz, 12: tx, 13: ty, 14: tz } = MATRIX;
   const isWhole = indices === mesh.indices;
   for (let at = first; at < end; at += stride) {

@@ -1,6 +1,7 @@
 // What a file will show, worked out from its JSON alone so that it can be refused before anything is decoded.
+import type { Steps } from "../../threads/steps.js";
 import { formatPath } from "../json.js";
-import { type Amounts, checkTree } from "../tree.js";
+import { type Amounts, checkTreeInSteps } from "../tree.js";
 import { type GltfDocument, type Path, valueAt } from "./document.js";
 import { DRAW_MODES } from "./modes.js";
 import type { GltfPrimitive } from "./schema.js";
@@ -15,12 +16,12 @@ export interface GltfContents {
 
 const NONE: readonly number[] = [];
 
-export function readContents(document: GltfDocument): GltfContents {
+export function* readContents(document: GltfDocument): Steps<GltfContents> {
   const roots = rootsOf(document);
   const children = new Map<number, readonly number[]>();
   const meshes = new Map<number, readonly GltfPrimitive[]>();
   const amounts = new Map<number, Amounts>();
-  checkTree(document.file, {
+  yield* checkTreeInSteps(document.file, {
     roots,
     nameOf: (index) => `nodes[${index}]`,
     childrenOf(index) {

@@ -3,9 +3,10 @@ import { animationsOf } from "../../scene/animation/clips.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { stage } from "../../threads/steps.js";
+import { runSteps, stage } from "../../threads/steps.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
+import { NODES_A_STEP } from "../tree.js";
 import { Accessors } from "./accessors.js";
 import { readClips } from "./animations.js";
 import { BufferViews } from "./buffers.js";
@@ -39,13 +40,14 @@ const HONORED = new Set([
 
 export async function readGltf(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const { json, binary } = await unpack(file);
+  await observer.progress(0);
   const document = new GltfDocument(file, json);
   mentionUris(file, document.json);
   const { extensionsRequired, extensionsUsed } = document.json;
   const unknown = new Set([...extensionsRequired, ...extensionsUsed].filter((name) => name && !HONORED.has(name)));
   if (unknown.size > 0) observer.warn(`${file.name}: shown without ${[...unknown].join(", ")}`);
 
-  const contents = readContents(document);
+  const contents = (await runSteps(readContents(document), stage(observer, 0, 0).progress)) as GltfContents;
   const sources = await openSources(document, contents, binary, stage(observer, 0, 0.5));
   const { accessors } = sources;
   const meshes = new Map<number, ReadPrimitive[]>();
@@ -56,9 +58,9 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   };
 
   const scene = new Scene();
-  const built = addNodes(document, contents, scene);
+  const built = await addNodes(document, contents, scene, stage(observer, 0.5, 0.6));
   const objects = await addMeshes(
-    { document, accessors, primitivesOf, observer: stage(observer, 0.5, 1) },
+    { document, accessors, primitivesOf, observer: stage(observer, 0.6, 1) },
     built,
     scene,
   );
@@ -95,7 +97,10 @@ async function openSources(
   const packed = primitives.filter(({ extensions }) => extensions?.KHR_draco_mesh_compression);
   if (packed.length > 0) await (await import("./draco.js")).unpackDraco(document, views, accessors, packed);
   // Geometry that is missing is the one fault to report, and not worth decoding pictures for.
-  for (const primitive of primitives) checkGeometry(accessors, primitive);
+  for (const [at, primitive] of primitives.entries()) {
+    if (at % NODES_A_STEP === 0) await observer.progress(0);
+    checkGeometry(accessors, primitive);
+  }
 
   const materials = await readMaterials(document, materialIndices, new GltfTextures(document, views, observer));
   const needsTangents = primitives.some(({ material }) => normalMapOf(materials.get(material)?.material));

@@ -7,6 +7,7 @@ import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { NODES_A_STEP } from "../tree.js";
 import type { Accessors } from "./accessors.js";
 import type { GltfContents } from "./contents.js";
 import type { GltfDocument } from "./document.js";
@@ -27,25 +28,27 @@ const quaternion = z.compile(z.tuple([number, number, number, number]));
 const matrix = z.compile(z.array(number).length(16));
 const weightList = z.array(number);
 
-/** Progress is reported after about this many nodes or vertices, each a few milliseconds of work. */
-const NODES_A_STEP = 256;
+/** A few milliseconds of work. */
 const VERTICES_A_STEP = 2 ** 16;
 
 /** Adds the file's trees of nodes to the scene, without their meshes, and returns what each became, by its number. */
-export function addNodes(
+export async function addNodes(
   document: GltfDocument,
   { roots, children }: GltfContents,
   scene: Scene,
-): Map<number, BuiltNode> {
+  observer: LoadObserver,
+): Promise<Map<number, BuiltNode>> {
   const built = new Map<number, BuiltNode>();
-  const add = (index: number, parent: SceneNode): void => {
+  const waiting = roots.map((index) => ({ index, parent: scene as SceneNode })).reverse();
+  for (let next = waiting.pop(), done = 1; next; next = waiting.pop(), done++) {
+    const { index, parent } = next;
+    if (done % NODES_A_STEP === 0) await observer.progress(built.size / children.size);
     const node = parent.add(nodeOf(document, index));
     const known = built.get(index);
     if (known) known.copies.push(node);
     else built.set(index, { copies: [node], deformers: [] });
-    for (const child of children.get(index) ?? []) add(child, node);
-  };
-  for (const root of roots) add(root, scene);
+    for (const child of children.get(index)?.toReversed() ?? []) waiting.push({ index: child, parent: node });
+  }
   return built;
 }
 

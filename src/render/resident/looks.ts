@@ -7,7 +7,7 @@ import { CLAY, createMaterial, type Material } from "../../mesh/material.js";
 import { type Legend, legendOf } from "../../scene/color-by.js";
 import { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
-import { partAt } from "../../scene/parts.js";
+import { partsByObjectOf } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
 import type { RenderOptions } from "../options.js";
 import type { Appearance, ResidentInstance } from "./instance.js";
@@ -39,6 +39,7 @@ export class Looks {
   readonly legend: Legend | undefined;
   readonly #scene: Scene;
   readonly #parts: RenderOptions["parts"];
+  #partsByObject: ReturnType<typeof partsByObjectOf> | undefined;
 
   constructor(scene: Scene, { parts, colorBy, up }: RenderOptions) {
     this.#scene = scene;
@@ -67,10 +68,15 @@ export class Looks {
 
   /** Of an object of any kind that is at `world`, or of a part within it. Undefined if it is hidden. */
   lookOf(object: SceneObject, world: Placement, within?: number): Look | undefined {
-    const { hidden, offset, tint } = this.#parts?.get(partAt(this.#scene, object, within)?.index ?? -1) ?? {};
+    const { hidden, offset, tint } = this.#parts?.get(this.#partsOf(object)?.[within ?? 0]?.index ?? -1) ?? {};
     if (hidden) return undefined;
     if (!offset) return { world, tint };
-    const [there, back] = [mat4.translation(offset), mat4.translation(vec3.scale(offset, -1))];
-    return { world: new Placement(mat4.multiply(there, world.matrix), mat4.multiply(world.inverse, back)), tint };
+    const inverse = mat4.firstMoved(world.inverse, vec3.scale(offset, -1));
+    return { world: new Placement(mat4.thenMoved(world.matrix, offset), inverse), tint };
+  }
+
+  #partsOf(object: SceneObject) {
+    this.#partsByObject ??= partsByObjectOf(this.#scene);
+    return this.#partsByObject.get(object);
   }
 }

@@ -9,7 +9,7 @@ import { AT_ORIGIN, type Placement, placementOfSphere } from "../../scene/node.j
 import type { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
-import { finishSteps } from "../../threads/steps.js";
+import { finishSteps, type Steps } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
 import type { RenderOptions } from "../options.js";
 import type { Style } from "../style.js";
@@ -21,11 +21,14 @@ import { placeFloor } from "./floor.js";
 import type { ResidentInstance } from "./instance.js";
 import { type ClusterLists, type InstanceTable, type SortedInstances, sortInstances } from "./instances.js";
 import { Looks, type Placed } from "./looks.js";
-import { ResidentMeshes } from "./meshes.js";
+import { canHold, ResidentMeshes } from "./meshes.js";
 import { type OfKind, PosedScene } from "./posed.js";
 import { ResidentRamp } from "./ramp.js";
 import { SceneMaterials } from "./scene-materials.js";
 import { TableKeeper } from "./table-keeper.js";
+
+/** A few milliseconds of work. */
+const OBJECTS_A_STEP = 1024;
 
 /** What a kind of geometry, or a stage, keeps in the kernel's memory for one scene. */
 type Store<Kept> = new (heap: Heap) => Kept;
@@ -111,9 +114,7 @@ export class ResidentScene {
   /** Brings the records in step with the scene and a view of it, straight after all that the view needs is uploaded. */
   update(options: RenderOptions, style: Style): void {
     const { scene, posed, caps, floor } = this;
-    const looks = new Looks(scene, options);
-    this.#view = { looks, style };
-    this.space = this.#space.of([scene.extent.sphere], () => placementOfSphere(scene.extent.sphere));
+    const looks = this.#takeView(options, style);
     const isCapped = Boolean(style.visibility && options.clipPlanes?.length);
     if (isCapped) {
       caps.cut(posed.pose, options);
@@ -149,6 +150,31 @@ export class ResidentScene {
       }
       return instances;
     });
+  }
+
+  /** Writes a crowded scene's first records in steps, which leaves `update` little to do. It ends if that runs meanwhile. */
+  *writeFirstRecords(options: RenderOptions, style: Style): Steps<void> {
+    const { posed, meshes } = this;
+    const drawn = posed.meshObjects;
+    if (this.#keeper.table || drawn.length < 4 * OBJECTS_A_STEP) return;
+    yield 1;
+    if (this.#keeper.table || !drawn.every((object) => meshes.find(object, posed.meshOf(object)))) return;
+    const { objects } = this.#keeper.renew(drawn.concat(this.floor ?? []), this.floor);
+    const { instances } = this;
+    for (let first = 0; first < drawn.length; first += OBJECTS_A_STEP) {
+      yield 1;
+      if (this.instances !== instances) return;
+      this.#takeView(options, style);
+      const some = objects.slice(first, Math.min(drawn.length, first + OBJECTS_A_STEP));
+      this.#show(some.filter(({ object, whole }) => canHold(whole.mesh, posed.meshOf(object))));
+    }
+  }
+
+  #takeView(options: RenderOptions, style: Style): Looks {
+    const { sphere } = this.scene.extent;
+    this.#view = { looks: new Looks(this.scene, options), style };
+    this.space = this.#space.of([sphere], () => placementOfSphere(sphere));
+    return this.#view.looks;
   }
 
   /** Brings some objects' records up to date, and returns the instances that are to be drawn for them. */

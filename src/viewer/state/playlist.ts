@@ -204,9 +204,12 @@ export class Playlist {
         ...observe(0, READING_FRACTION),
         preview: this.live && !this.#isPreview ? undefined : preview,
       });
+      const preparing = observe(READING_FRACTION, 1);
+      // The reader's last step and the choice of a view each pass over every object, so keys are read in between.
+      await preparing.progress(0);
       load.signal.throwIfAborted();
       const shot = this.#shotOf(input);
-      await this.#renderer.prepare(shot.scene, observe(READING_FRACTION, 1), sceneOptions(shot));
+      await this.#renderer.prepare(shot.scene, preparing, sceneOptions(shot));
       load.signal.throwIfAborted();
       load.abort();
       // Among several inputs, an option may well be meant for only one.

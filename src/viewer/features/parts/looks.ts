@@ -1,7 +1,7 @@
 // From a person's choices to how the renderer draws each part.
 
 import { fromHex } from "../../../image/color.js";
-import { type Box, centerOf, EMPTY_BOX, union } from "../../../math/bounds.js";
+import { type Box, boxOfPoints, centerOf, EMPTY_BOX, union } from "../../../math/bounds.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { Memos } from "../../../memo/memo.js";
@@ -72,8 +72,9 @@ function directionsOf(scene: Scene, tree: PartTree): Vec3[] {
   return knownDirections.of(tree, [], () => {
     const boxes = tree.leaves.map((): Box => EMPTY_BOX);
     for (const batch of batchesAt(scene, IN_PLACE, { only: new Set(boxes.keys()) })) {
-      const { part = 0 } = batch;
-      boxes[part] = union(boxes[part], boxOfVertices([batch]));
+      const { part = 0, mesh, matrix, indices } = batch;
+      const box = indices === mesh.indices ? boxOfPoints(mesh.positions, mesh.used, matrix) : boxOfVertices([batch]);
+      boxes[part] = boxes[part] === EMPTY_BOX ? box : union(boxes[part], box);
     }
     const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
     return boxes.map((box) => vec3.subtract(centerOf(box), middle));
