@@ -1,10 +1,12 @@
 // Faces that share no edges, as in most IGES files, are each given their own vertices along a common curve. That leaves
 // slits between their facets. Each side takes the other's vertices here, which closes them.
+
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { NEVER_SHUT } from "../../mesh/topology/seams.js";
+import { findEqualPoints } from "../../mesh/weld.js";
 import type { Bulges, StepFacets } from "./bulges.js";
 
 /** Vertices are sorted along this, a direction that no rim is likely to lie across. */
@@ -33,12 +35,7 @@ export function sew(facets: StepFacets, found: Bulges): StepFacets | undefined {
   }
   if (!isChanged) return undefined;
   // Vertices that were on one spot stay together.
-  const firstAt = new Map<string, number>();
-  for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
-    const key = vec3.at(positions, vertex).join();
-    twins.unite(vertex, firstAt.get(key) ?? vertex);
-    firstAt.set(key, vertex);
-  }
+  for (const [vertex, first] of findEqualPoints(facets.positions).entries()) twins.unite(vertex, first);
   for (let at = 0; at < positions.length; at++)
     positions[at] = facets.positions[3 * twins.find(Math.floor(at / 3)) + (at % 3)];
 
