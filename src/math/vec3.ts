@@ -14,6 +14,11 @@ export const AXES: Readonly<Record<SignedAxis, Vec3>> = {
 };
 export const AXIS_NAMES: readonly Axis[] = ["x", "y", "z"];
 export const SIGNED_AXES = Object.keys(AXES) as readonly SignedAxis[];
+/** From the middle of a cube to its faces and its corners. */
+export const CUBE_DIRECTIONS: readonly Vec3[] = [
+  ...Object.values(AXES),
+  ...[0, 1, 2, 3, 4, 5, 6, 7].map((bits): Vec3 => [bits & 1 || -1, (bits >> 1) & 1 || -1, bits >> 2 || -1]),
+];
 
 export const add = (a: Vec3, b: Vec3): Vec3 => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 export const subtract = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];

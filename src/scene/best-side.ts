@@ -1,6 +1,5 @@
 // Where to look from, for a model whose usual view shows only the backs of its faces.
 import { toRadians } from "../math/angle.js";
-import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
 import type { Scene } from "./scene.js";
@@ -23,18 +22,8 @@ const SIDES = [
 const GAIN = { overUsual: 3, overEarlier: 1.25 };
 const RAYS_ACROSS = 12;
 const INSIDE = { fov: toRadians(70), pitch: toRadians(10), reach: 0.85 };
-/** Towards the faces and the corners of a cube, a little askew so that no ray runs along a wall. */
-const ALL_AROUND = [-1, 1]
-  .flatMap((s): Vec3[] => [
-    [s, 0, 0],
-    [0, s, 0],
-    [0, 0, s],
-    [s, 1, 1],
-    [s, 1, -1],
-    [s, -1, 1],
-    [s, -1, -1],
-  ])
-  .map((way) => vec3.normalize(vec3.add(way, [0.013, 0.029, 0.021])));
+/** A little askew, so that no ray runs along a wall. */
+const ALL_AROUND = vec3.CUBE_DIRECTIONS.map((way) => vec3.normalize(vec3.add(way, [0.013, 0.029, 0.021])));
 
 export interface Side {
   readonly orbit: Orbit;

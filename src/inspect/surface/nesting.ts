@@ -56,16 +56,10 @@ export function nestsOf(surface: Shelled): ShellNest[] {
   return nests.map(({ holder, isCavity }, at) => ({ holder, isCavity, hasNeighbors: neighbors[at] > 0 }));
 }
 
-/** Towards the faces and the corners of a cube. */
-const OUTWARDS: readonly Vec3[] = [
-  ...Object.values(vec3.AXES),
-  ...[0, 1, 2, 3, 4, 5, 6, 7].map((bits): Vec3 => [bits & 1 || -1, (bits >> 1) & 1 || -1, bits >> 2 || -1]),
-];
-
 /** Those of the candidates that wind round all of a shell's outermost points. */
 function thoseAround(surface: Shelled, shell: SurfaceShell, candidates: number[]): number[] {
   let left = candidates;
-  for (const direction of OUTWARDS) {
+  for (const direction of vec3.CUBE_DIRECTIONS) {
     if (left.length === 0) break;
     const { rays, shellOf, gap } = surface;
     const point = farthestPoint(surface, shell, direction);
