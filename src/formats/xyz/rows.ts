@@ -11,7 +11,7 @@ const PIECE_BYTES = 2 ** 20;
 /** A longer field is no number. */
 const LONGEST_NUMBER = 64;
 
-const isLineEnd = (byte: number): boolean => byte === Byte.lineFeed || byte === Byte.carriageReturn;
+export const isLineEnd = (byte: number): boolean => byte === Byte.lineFeed || byte === Byte.carriageReturn;
 
 /** Whole lines from `start` on, with how far into the file each piece ends. Only the last may lack its line end. */
 export async function* piecesOf(file: InputFile, start: number): AsyncGenerator<[bytes: Uint8Array, end: number]> {

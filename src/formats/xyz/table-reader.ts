@@ -2,14 +2,13 @@
 import type { Points } from "../../mesh/cloud-block.js";
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { Byte } from "../byte.js";
 import { GatheredPoints, type RowLayout } from "../cloud/gathering.js";
 import type { LoadingCloud } from "../cloud/loading.js";
 import { readSample } from "../cloud/sample.js";
 import { packPoints } from "../cloud/unmeasured.js";
 import { rangesOf } from "../ranges.js";
 import type { InputFile } from "../reader.js";
-import { piecesOf, type RowReader } from "./rows.js";
+import { isLineEnd, piecesOf, type RowReader } from "./rows.js";
 
 /** "0 0 0" and a line's end. */
 const SHORTEST_ROW_BYTES = 6;
@@ -40,7 +39,7 @@ export async function sampleRows(file: InputFile, observer: LoadObserver, start:
   const length = SAMPLED_BYTES_A_COLUMN * reader.row.length;
   const places = Math.floor((rangesOf(file).size - start) / length);
   const rows: Float64Array[] = [];
-  const isLineEnd = (byte: number): boolean => byte === Byte.lineFeed || byte === Byte.carriageReturn;
+
   for (const piece of await readSample(file, observer, places, (place) => start + place * length, length)) {
     reader.begin(piece.subarray(piece.findIndex(isLineEnd), piece.findLastIndex(isLineEnd) + 1));
     while (reader.next() && reader.fieldCount === 0);
