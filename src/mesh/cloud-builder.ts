@@ -1,7 +1,7 @@
 import { Cloud } from "./cloud.js";
 import { type Block, unpackPoints } from "./cloud-block.js";
 import { Overlaps } from "./cloud-overlap.js";
-import type { Batch } from "./cloud-pack.js";
+import type { PointBatch } from "./cloud-pack.js";
 import { Mesh } from "./mesh.js";
 import type { MeshData, PointClass } from "./mesh-data.js";
 
@@ -14,19 +14,19 @@ export type ClassTables = ReadonlyMap<string, (value: number) => PointClass>;
 /** Gathers batches that have the same properties. It can make a cloud of them at any time, and copies no points to do so. */
 export class CloudBuilder {
   count = 0;
-  readonly #batches: Batch[] = [];
+  readonly #batches: PointBatch[] = [];
   readonly #overlaps = new Overlaps();
 
   constructor(private readonly classTables: ClassTables = new Map()) {}
 
-  add(batch: Batch): void {
+  add(batch: PointBatch): void {
     this.#batches.push(batch);
     this.#overlaps.add(batch.footprints);
     for (const { count } of batch.blocks) this.count += count;
   }
 
   /** `standIn` is a sample of the points that are yet to come. It is part of this cloud only. */
-  build(standIn?: Batch): Cloud {
+  build(standIn?: PointBatch): Cloud {
     const batches = standIn ? [...this.#batches, standIn] : this.#batches;
     const overlaps = this.#overlaps.copy();
     if (standIn) overlaps.add(standIn.footprints);
@@ -45,7 +45,7 @@ export class CloudBuilder {
   }
 }
 
-function sampleOf(batches: readonly Batch[], blocks: readonly Block[]): MeshData {
+function sampleOf(batches: readonly PointBatch[], blocks: readonly Block[]): MeshData {
   const fraction = Math.min(1, PROXY_POINTS / blocks.reduce((sum, { count }) => sum + count, 0));
   const pieces = [
     ...batches.map(({ extremes }) => extremes),

@@ -7,7 +7,7 @@ import { type Footprint, footprintOf } from "./cloud-overlap.js";
 /** Packing so many takes about as long as a frame. */
 export const BATCH_POINTS = 2 ** 17;
 
-export interface Batch {
+export interface PointBatch {
   readonly blocks: readonly Block[];
   readonly footprints: readonly Footprint[];
   /** The points, just as they were given, that have the least and the greatest of each coordinate and property. */
@@ -18,7 +18,7 @@ export interface Batch {
   readonly hasColor: boolean;
 }
 
-export function packBatch(points: Points): Batch {
+export function packBatch(points: Points): PointBatch {
   const { count, positions, colors, properties } = points;
   const sorted = new PointOrder(positions, count);
   const blocks = sorted.blockEnds.map((end, index) => packBlock(points, sorted, sorted.blockEnds[index - 1] ?? 0, end));

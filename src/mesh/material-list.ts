@@ -1,13 +1,13 @@
 import { checkedMaterials, createMaterial, type Material, type MaterialSettings } from "./material.js";
 
 /** One material or several, each from `createMaterial` or as the settings for it. */
-export type Materials = MaterialSettings | readonly MaterialSettings[];
+export type GivenMaterials = MaterialSettings | readonly MaterialSettings[];
 
 /** Thousands of objects may share one list of thousands of materials, so each list is checked once. */
-const checkedLists = new WeakSet<Materials>();
+const checkedLists = new WeakSet<GivenMaterials>();
 
 /** The renderer tells materials and lists apart by identity, so one that needs no change is kept as it is. */
-export function materialsFrom(given: Materials): readonly Material[] {
+export function materialsFrom(given: GivenMaterials): readonly Material[] {
   return Array.isArray(given) ? listFrom(given) : [materialFrom(given as MaterialSettings)];
 }
 

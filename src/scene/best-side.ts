@@ -25,14 +25,14 @@ const INSIDE = { fov: toRadians(70), pitch: toRadians(10), reach: 0.85 };
 /** A little askew, so that no ray runs along a wall. */
 const ALL_AROUND = vec3.CUBE_DIRECTIONS.map((way) => vec3.normalize(vec3.add(way, [0.013, 0.029, 0.021])));
 
-export interface Side {
+export interface BestSide {
   readonly orbit: Orbit;
   /** The camera is within a closed room, and fitting the view would take it out. */
   readonly isInside: boolean;
 }
 
 /** The given view, unless another side shows far more of the fronts of faces, or all that matters is within. */
-export function bestSide(scene: Scene, orbit: Orbit, parts?: Showing["parts"]): Side {
+export function bestSide(scene: Scene, orbit: Orbit, parts?: Showing["parts"]): BestSide {
   const usual = { orbit, isInside: false };
   const sketch = sketchOf(batchesOverTime(scene, { time: 0, parts })[0], orbitAxes(orbit).back);
   if (!sketch) return usual;
@@ -82,7 +82,7 @@ function hasContents({ facets, radius, firstFacet }: Sketch): boolean {
 }
 
 /** Circles the middle of a room, just within its nearest wall. */
-function fromInside({ center: target, firstFacet }: Sketch, orbit: Orbit): Side | undefined {
+function fromInside({ center: target, firstFacet }: Sketch, orbit: Orbit): BestSide | undefined {
   const view = { ...orbit, target, pitch: INSIDE.pitch, fov: INSIDE.fov, zoom: 1 };
   let distance = Infinity;
   for (let step = 0; step < 16; step++) {

@@ -2,7 +2,7 @@ import { wrongArgument } from "../arguments/check.js";
 import { type Box, transformBox } from "../math/bounds.js";
 import type { Geometry } from "../mesh/geometry.js";
 import { CLAY, type Material, VERTEX_COLORED } from "../mesh/material.js";
-import { type Materials, materialsFrom } from "../mesh/material-list.js";
+import { type GivenMaterials, materialsFrom } from "../mesh/material-list.js";
 import { Mesh } from "../mesh/mesh.js";
 import { type NodeSettings, type Placement, SceneNode } from "./node.js";
 
@@ -14,7 +14,7 @@ export class SceneObject<Shape extends Geometry = Geometry> extends SceneNode {
   #materials!: readonly Material[];
   #cache: { mesh: Shape; world: Placement; bounds: Box } | undefined;
 
-  constructor(mesh: Shape, materials?: Materials, settings?: NodeSettings) {
+  constructor(mesh: Shape, materials?: GivenMaterials, settings?: NodeSettings) {
     super(settings);
     this.mesh = mesh;
     this.materials = materials ?? (mesh.proxy.attributes.colors ? VERTEX_COLORED : CLAY);
@@ -34,7 +34,7 @@ export class SceneObject<Shape extends Geometry = Geometry> extends SceneNode {
     return this.#materials;
   }
 
-  set materials(materials: Materials) {
+  set materials(materials: GivenMaterials) {
     this.#materials = materialsFrom(materials);
   }
 

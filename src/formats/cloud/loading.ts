@@ -1,7 +1,7 @@
 import { type Box, EMPTY_BOX, union } from "../../math/bounds.js";
 import { type Points, slicePoints } from "../../mesh/cloud-block.js";
 import { type ClassTables, CloudBuilder } from "../../mesh/cloud-builder.js";
-import type { Batch } from "../../mesh/cloud-pack.js";
+import type { PointBatch } from "../../mesh/cloud-pack.js";
 import { SceneObject } from "../../scene/object.js";
 import { type Provenance, Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -22,7 +22,7 @@ export class LoadingCloud {
   #box: Box = EMPTY_BOX;
   /** The least distance between neighbours so far. */
   #spacing = Infinity;
-  readonly #doubtful: Batch[] = [];
+  readonly #doubtful: PointBatch[] = [];
   #doubtfulCount = 0;
 
   constructor(
@@ -71,7 +71,7 @@ export class LoadingCloud {
     return this.#sceneWith();
   }
 
-  #sceneWith(standIn?: Batch): Scene {
+  #sceneWith(standIn?: PointBatch): Scene {
     const scene = new Scene();
     if (this.count > 0 || standIn?.blocks.length) scene.add(new SceneObject(this.#builder.build(standIn)));
     scene.provenance = this.provenance;

@@ -2,7 +2,7 @@
 // a real point there, so such points are left out only if the rest are far away.
 import { type Box, boxOfPoints, sizeOf } from "../../math/bounds.js";
 import { type Points, selectPoints } from "../../mesh/cloud-block.js";
-import { type Batch, packBatch } from "../../mesh/cloud-pack.js";
+import { type PointBatch, packBatch } from "../../mesh/cloud-pack.js";
 
 /** How far the origin must be from the other points, as a multiple of their size. A place is seldom measured twice. */
 const LEAST_GAP = { once: 3, repeated: 0.25 };
@@ -43,9 +43,9 @@ export function omitUnmeasured(positions: Float32Array | Float64Array): void {
 }
 
 export interface PackedPoints {
-  readonly measured: Batch;
+  readonly measured: PointBatch;
   /** Points at the origin that are far from the rest of their batch. Only the whole cloud can tell whether they are real. */
-  readonly doubtful?: Batch;
+  readonly doubtful?: PointBatch;
 }
 
 /** For a cloud that is read a batch at a time. */

@@ -3,7 +3,7 @@
 import { Compactor, gather } from "../../mesh/compact.js";
 import { Mesh, sequence } from "../../mesh/mesh.js";
 import { countIndexed } from "../../mesh/mesh-input.js";
-import type { Shape } from "../../scene/animation/morph.js";
+import type { MovingShape } from "../../scene/animation/morph.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { runSteps } from "../../threads/steps.js";
 import { omitVertex, zeroNonFinite } from "../finite.js";
@@ -23,7 +23,7 @@ export interface FbxGeometry {
   /** For each of the triangles' `materialIndices`, its place among the materials of a Model. */
   readonly slots: readonly number[];
   /** Of the triangles, if it has deformers. */
-  readonly shape?: Shape;
+  readonly shape?: MovingShape;
 }
 
 export const isDrawn = ({ subtype }: FbxObject): boolean => subtype === "Mesh" || subtype === "Line";
@@ -90,7 +90,7 @@ export async function readGeometry(
     tangents,
     colors: colors && colorBytes(colors),
   });
-  const shape: Shape | undefined =
+  const shape: MovingShape | undefined =
     geometry.children("Deformer").length === 0
       ? undefined
       : {

@@ -8,7 +8,7 @@ export const VERTEX = { normal: 3, color: 6, uv: 10, size: 12 } as const;
 /** What a change of 1 in each attribute counts as, in mesh radii, so that shading and colours keep their detail too. */
 const WEIGHTS = [0.02, 0.02, 0.02, 0.05, 0.05, 0.05, 0.05, 1, 1];
 
-export interface Patch {
+export interface DetailPatch {
   readonly material: number;
   readonly vertices: Float32Array;
   readonly indices: Uint32Array;
@@ -17,7 +17,7 @@ export interface Patch {
 }
 
 /** Vertices that are the same in every way become one, so that the seams between the patches can be simplified. */
-export function joinPatches(patches: readonly Patch[]): Patch {
+export function joinPatches(patches: readonly DetailPatch[]): DetailPatch {
   const total = (part: "vertices" | "indices"): number => patches.reduce((sum, patch) => sum + patch[part].length, 0);
   const table = new VertexTable(total("vertices") / VERTEX.size);
   const indices = new Uint32Array(total("indices"));
@@ -35,7 +35,7 @@ export function joinPatches(patches: readonly Patch[]): Patch {
 }
 
 /** Keeps the patch's border where it is, so that it still meets its neighbours. */
-export function simplifyPatch(patch: Patch, fraction: number, attributes: number): Patch {
+export function simplifyPatch(patch: DetailPatch, fraction: number, attributes: number): DetailPatch {
   const { vertices, indices } = patch;
   const [simpler, error] = MeshoptSimplifier.simplifyWithAttributes(
     indices,

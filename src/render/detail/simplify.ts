@@ -4,7 +4,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import type { MeshData, Primitive } from "../../mesh/mesh.js";
 import { unpackAxis } from "../../mesh/packed-normal.js";
 import type { StoredClusters } from "../stored-clusters.js";
-import { joinPatches, type Patch, simplifyPatch, VERTEX } from "./patch.js";
+import { type DetailPatch, joinPatches, simplifyPatch, VERTEX } from "./patch.js";
 
 /** A mesh as it lies in the kernel's memory, where another thread can read it with no copy. */
 export interface Original extends StoredClusters {
@@ -25,12 +25,12 @@ const FIRST_FRACTION = 1 / 8;
 const LATER_FRACTION = 1 / 4;
 const FEWEST_TRIANGLES = 10_000;
 
-const countOf = (patches: readonly Patch[]): number =>
+const countOf = (patches: readonly DetailPatch[]): number =>
   patches.reduce((sum, { indices }) => sum + indices.length / 3, 0);
 
 export function* simplify(original: Original, memory: ArrayBufferLike): Generator<Simplified> {
   const attributes = (original.uvs ? VERTEX.size : original.colors ? VERTEX.uv : VERTEX.color) - VERTEX.normal;
-  let patches: Iterable<Patch> = clusterPatches(original, memory);
+  let patches: Iterable<DetailPatch> = clusterPatches(original, memory);
   let before = original.firstPrimitives[original.materials.length];
   for (let fraction = FIRST_FRACTION; before > FEWEST_TRIANGLES; fraction = LATER_FRACTION) {
     const simpler = Array.from(regroup(patches), (patch) => simplifyPatch(patch, fraction, attributes));
@@ -40,7 +40,7 @@ export function* simplify(original: Original, memory: ArrayBufferLike): Generato
   }
 }
 
-function* clusterPatches(original: Original, memory: ArrayBufferLike): Generator<Patch> {
+function* clusterPatches(original: Original, memory: ArrayBufferLike): Generator<DetailPatch> {
   const { firstPrimitives, firstVertices, materials, uvs, colors } = original;
   const [floats, ints, bytes] = [new Float32Array(memory), new Int32Array(memory), new Uint8Array(memory)];
   for (let cluster = 0; cluster < materials.length; cluster++) {
@@ -64,8 +64,8 @@ function* clusterPatches(original: Original, memory: ArrayBufferLike): Generator
 }
 
 /** Joins runs of patches with one material. They are in the clusters' order, so each run is a region of space. */
-function* regroup(patches: Iterable<Patch>): Generator<Patch> {
-  let run: Patch[] = [];
+function* regroup(patches: Iterable<DetailPatch>): Generator<DetailPatch> {
+  let run: DetailPatch[] = [];
   let triangles = 0;
   for (const patch of patches) {
     if (run.length > 0 && (triangles >= PATCH_TRIANGLES || patch.material !== run[0].material)) {
@@ -78,7 +78,10 @@ function* regroup(patches: Iterable<Patch>): Generator<Patch> {
   yield joinPatches(run);
 }
 
-function toMeshData(patches: readonly Patch[], { origin, radius, uvs, colors, creaseAngle }: Original): Simplified {
+function toMeshData(
+  patches: readonly DetailPatch[],
+  { origin, radius, uvs, colors, creaseAngle }: Original,
+): Simplified {
   const { vertices, indices, error } = joinPatches(patches);
   const column = (first: number, width: number): Float32Array =>
     new Float32Array((vertices.length / VERTEX.size) * width).map(

@@ -3,13 +3,13 @@ import type { Mesh } from "../../mesh/mesh.js";
 import type { SceneNode } from "../node.js";
 import type { SceneObject } from "../object.js";
 import type { Pose } from "../pose.js";
-import { type MorphTarget, morph, type Shape } from "./morph.js";
+import { type MorphTarget, type MovingShape, morph } from "./morph.js";
 import { type Joint, type Skinning, skin } from "./skin.js";
 
 /** A mesh with what it takes to bend it. */
 export interface Deformable extends Skinning {
   readonly mesh: Mesh;
-  readonly shape: Shape;
+  readonly shape: MovingShape;
   readonly targets: readonly MorphTarget[];
 }
 
@@ -46,7 +46,7 @@ export class Deformer {
   }
 }
 
-function meshWith({ positions, normals, tangents }: Shape, rest: Mesh): Mesh {
+function meshWith({ positions, normals, tangents }: MovingShape, rest: Mesh): Mesh {
   const mesh = rest.deformed(positions, normals);
   if (tangents) Object.assign(mesh.attributes, { tangents: { ...mesh.attributes.tangents, values: tangents } });
   return mesh;

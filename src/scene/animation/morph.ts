@@ -1,7 +1,7 @@
 import { Memos } from "../../memo/memo.js";
 
 /** The part of a mesh that moves: x, y, z of each vertex and of its normal, and x, y, z and sign of its tangent. */
-export interface Shape {
+export interface MovingShape {
   readonly positions: Float32Array;
   readonly normals?: Float32Array;
   readonly tangents?: Float32Array;
@@ -14,16 +14,16 @@ export interface Shape {
 }
 
 /** Differences from a shape, as x, y, z for each vertex. */
-export interface MorphTarget extends Partial<Pick<Shape, "positions" | "normals" | "tangents">> {
+export interface MorphTarget extends Partial<Pick<MovingShape, "positions" | "normals" | "tangents">> {
   /** Where `positions` are for only some vertices: which. */
   readonly vertices?: Uint32Array;
 }
 
 /** The normals that `surfaceNormals` gives for a shape before it is morphed. */
-const restNormals = new Memos<Shape, Float32Array>();
+const restNormals = new Memos<MovingShape, Float32Array>();
 
 /** Adds each target times its weight. */
-export function morph(shape: Shape, targets: readonly MorphTarget[], weights: readonly number[]): Shape {
+export function morph(shape: MovingShape, targets: readonly MorphTarget[], weights: readonly number[]): MovingShape {
   if (weights.every((weight) => weight === 0)) return shape;
   const [positions, normals, tangents] = [shape.positions.slice(), shape.normals?.slice(), shape.tangents?.slice()];
   for (const [index, target] of targets.entries()) {
@@ -52,7 +52,7 @@ function addScaled(
 }
 
 /** Gives each normal the smallest turn that takes the surface at its vertex from how it lay to how it lies. */
-function turnNormals(normals: Float32Array, shape: Shape, triangles: Uint32Array, positions: Float32Array): void {
+function turnNormals(normals: Float32Array, shape: MovingShape, triangles: Uint32Array, positions: Float32Array): void {
   const from = restNormals.of(shape, [], () => surfaceNormals(shape.positions, triangles));
   const to = surfaceNormals(positions, triangles);
   for (let at = 0; at < normals.length; at += 3) {

@@ -3,7 +3,7 @@ import * as mat4 from "../../math/mat4.js";
 import type { SceneNode } from "../node.js";
 import type { Pose } from "../pose.js";
 import { addDual, DUAL_SIZE, dualOf, mixDual } from "./dual-quaternion.js";
-import type { Shape } from "./morph.js";
+import type { MovingShape } from "./morph.js";
 
 export interface Joint {
   readonly node: SceneNode;
@@ -25,12 +25,12 @@ export interface Skinning {
 
 /** Moves each vertex by the weighted mean of its joints' matrices. The result is in the space of `frame`. */
 export function skin(
-  shape: Shape,
+  shape: MovingShape,
   { influences, dualQuaternion }: Skinning,
   joints: readonly Joint[],
   frame: SceneNode,
   pose: Pose,
-): Shape {
+): MovingShape {
   const toFrame = pose.worldOf(frame).inverse;
   const matrices = new Float64Array(16 * joints.length);
   const duals = new Float64Array(dualQuaternion ? DUAL_SIZE * joints.length : 0);

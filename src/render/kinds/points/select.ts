@@ -28,7 +28,7 @@ export interface CloudView extends Placed<Cloud> {
 }
 
 /** The first `count` points of a block. */
-export interface Run {
+export interface BlockRun {
   readonly view: CloudView;
   readonly block: Block;
   count: number;
@@ -38,12 +38,12 @@ export interface Run {
   readonly spacing: number;
 }
 
-export function visibleRuns({ resident, lens }: CloudDrawing, pass: Pass, grid: SampleGrid): Run[] {
+export function visibleRuns({ resident, lens }: CloudDrawing, pass: Pass, grid: SampleGrid): BlockRun[] {
   const { columns, rows } = grid;
   const scale = 1 / SUBPIXELS;
   const clipToSamples = mat4.fromRows([scale, 0, 0, columns / 2], [0, scale, 0, rows / 2], [0, 0, 1, 0], [0, 0, 0, 1]);
   const worldToSamples = mat4.multiply(clipToSamples, pass.toClip, resident.space.inverse);
-  const runs: Run[] = [];
+  const runs: BlockRun[] = [];
   for (const placed of resident.placed("cloud")) {
     const cloud = placed.geometry;
     const toWorld = placed.world.matrix;
@@ -86,19 +86,19 @@ const planesAround = (firstRow: number, endRow: number): Vec4[] => [
 ];
 
 /** In samples, where w is 1. */
-export const largestRadiusOf = ({ view, block, radiusScale }: Run): number =>
+export const largestRadiusOf = ({ view, block, radiusScale }: BlockRun): number =>
   Math.min(view.largestRadius, block.greatestSpacing * radiusScale);
 
 /** Whether any of a run's discs can be within some sides of the picture. */
-function mayReach(run: Run, sides: readonly Vec4[], { aspect }: SampleGrid): boolean {
+function mayReach(run: BlockRun, sides: readonly Vec4[], { aspect }: SampleGrid): boolean {
   const reach = largestRadiusOf(run) * Math.max(1, aspect);
   for (let index = 0; index < sides.length; index++) if (highest(run.block.box, sides[index], 1) < -reach) return false;
   return true;
 }
 
 /** Leaves about `budget` points at most, spread evenly over the picture, and grows those to close the gaps. */
-export function thinOut(runs: readonly Run[], budget: number): void {
-  const countAt = ({ block, spacing }: Run, wanted: number): number =>
+export function thinOut(runs: readonly BlockRun[], budget: number): void {
+  const countAt = ({ block, spacing }: BlockRun, wanted: number): number =>
     Math.min(block.count, Math.max(FEWEST_POINTS, Math.ceil(block.count * (spacing / wanted) ** 2)));
   const totalAt = (wanted: number): number => runs.reduce((sum, run) => sum + countAt(run, wanted), 0);
   if (runs.reduce((sum, { count }) => sum + count, 0) <= budget) return;
@@ -113,7 +113,7 @@ export function thinOut(runs: readonly Run[], budget: number): void {
 }
 
 /** Leaves out the runs that cannot reach the rows being drawn. */
-export function inRows(runs: readonly Run[], grid: SampleGrid): readonly Run[] {
+export function inRows(runs: readonly BlockRun[], grid: SampleGrid): readonly BlockRun[] {
   const { firstRow, endRow, rows } = grid;
   if (firstRow === 0 && endRow === rows) return runs;
   const sidesOf = (view: CloudView) =>

@@ -9,7 +9,7 @@ import type { Vec4 } from "../../../math/vec4.js";
 import type { Block, Column } from "../../../mesh/cloud-block.js";
 import type { Legend } from "../../../scene/color-by.js";
 import type { CloudDrawing } from "./grid.js";
-import { type CloudView, largestRadiusOf, type Run } from "./select.js";
+import { type BlockRun, type CloudView, largestRadiusOf } from "./select.js";
 
 /** Small enough to stay in the processor's cache until it is drawn. */
 const POINT_ROOM = 2 ** 22;
@@ -30,7 +30,12 @@ export const packColor = (color: Color): number =>
   linearToByte(color[0]) | (linearToByte(color[1]) << 8) | (linearToByte(color[2]) << 16);
 
 /** `stage` is the address of `STAGE_BYTES`. */
-export function drawRuns(drawing: CloudDrawing, runs: readonly Run[], legend: Legend | undefined, stage: number): void {
+export function drawRuns(
+  drawing: CloudDrawing,
+  runs: readonly BlockRun[],
+  legend: Legend | undefined,
+  stage: number,
+): void {
   const { heap, pool, threads } = drawing;
   // Filling is a plain memcpy, where `set` copies into shared memory a word at a time.
   const memory = Buffer.from(heap.memory.buffer, stage, STAGE_BYTES);

@@ -18,7 +18,7 @@ import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import type { Drawing } from "../../drawing.js";
 import type { Pass } from "../../view/pass.js";
-import { type Region, regionsOf } from "./regions.js";
+import { type SplatRegion, splatRegions } from "./regions.js";
 import { type PlacedSplats, ResidentSplats, splatsIn } from "./resident.js";
 import { CLUSTER_SPLATS } from "./stored.js";
 
@@ -43,8 +43,13 @@ export function drawSplats(drawing: Drawing, pass: Pass): void {
   const listBytes = (leafCount * CLUSTER_SPLATS + SPARE_ENTRIES) * SortEntry.size;
   const threads = Math.max(1, Math.min(drawing.threads, Math.floor(MOST_LIST_BYTES / (2 * listBytes))));
   const { left, top, right, bottom } = pass.area;
-  const area: Region = [left / slice.aa, slice.top + top / slice.aa, right / slice.aa, slice.top + bottom / slice.aa];
-  const regions = regionsOf(
+  const area: SplatRegion = [
+    left / slice.aa,
+    slice.top + top / slice.aa,
+    right / slice.aa,
+    slice.top + bottom / slice.aa,
+  ];
+  const regions = splatRegions(
     area,
     samplesPerSide(drawing, pass),
     threads,

@@ -2,23 +2,23 @@
 import { REGION_HEIGHT, REGION_WIDTH } from "../../../kernel/layout.js";
 import type { Vec2 } from "../../../math/vec2.js";
 
-export type Region = readonly [left: number, top: number, right: number, bottom: number];
+export type SplatRegion = readonly [left: number, top: number, right: number, bottom: number];
 
 /** Pixels are written four at a time, so columns part only at multiples of that. */
 const STEPS: Vec2 = [4, 1];
 
 /** Cuts an area of pixels into regions of samples, `aa` to a pixel's side. `places` are the pixels of some of the splats. */
-export function regionsOf(area: Region, aa: number, threads: number, places: readonly Vec2[]): Region[] {
+export function splatRegions(area: SplatRegion, aa: number, threads: number, places: readonly Vec2[]): SplatRegion[] {
   return divide(area, threads, places).flatMap(([left, first, right, end]) => {
     const columns = cut(left, right, REGION_WIDTH / aa, STEPS[0]);
     return cut(first, end, REGION_HEIGHT / aa, STEPS[1]).flatMap(([above, below]) =>
-      columns.map(([from, to]): Region => [from * aa, above * aa, to * aa, below * aa]),
+      columns.map(([from, to]): SplatRegion => [from * aa, above * aa, to * aa, below * aa]),
     );
   });
 }
 
 /** Parts with as many places in each. Each cut is across the way that they spread furthest, so that it meets the fewest. */
-function divide(region: Region, parts: number, places: readonly Vec2[]): Region[] {
+function divide(region: SplatRegion, parts: number, places: readonly Vec2[]): SplatRegion[] {
   if (parts === 1 || places.length < 2) return [region];
   const sorted = [0, 1].map((axis) => places.toSorted((a, b) => a[axis] - b[axis]));
   const rank = (axis: number, fraction: number): number => sorted[axis][Math.floor(fraction * places.length)][axis];
@@ -27,8 +27,8 @@ function divide(region: Region, parts: number, places: readonly Vec2[]): Region[
   const even = STEPS[axis] * Math.round(rank(axis, before / parts) / STEPS[axis]);
   const border = Math.max(region[axis], Math.min(region[2 + axis], even));
   const [left, top, right, bottom] = region;
-  const lower: Region = axis === 0 ? [left, top, border, bottom] : [left, top, right, border];
-  const upper: Region = axis === 0 ? [border, top, right, bottom] : [left, border, right, bottom];
+  const lower: SplatRegion = axis === 0 ? [left, top, border, bottom] : [left, top, right, border];
+  const upper: SplatRegion = axis === 0 ? [border, top, right, bottom] : [left, border, right, bottom];
   return [
     ...divide(
       lower,

@@ -7,7 +7,7 @@ export const CLUSTER_SPLATS = 1 << SPLAT_BITS;
 /** How many splats of one level of detail each splat of the next stands for, and so how many children a cluster has. */
 export const MERGED = 4;
 
-export interface Level {
+export interface SplatLevel {
   readonly firstCluster: number;
   readonly clusterCount: number;
   readonly splatCount: number;
@@ -21,7 +21,7 @@ export interface Summary {
 
 /** A model's splats in the kernel's memory: its own, and then each coarser level of detail, down to one cluster. */
 export class StoredSplats {
-  readonly levels: readonly Level[];
+  readonly levels: readonly SplatLevel[];
   readonly clusterCount: number;
   /** The addresses of the records. */
   readonly splats: number;
@@ -63,7 +63,7 @@ export class StoredSplats {
   }
 }
 
-function levelsFrom(firstCluster: number, splatCount: number): Level[] {
+function levelsFrom(firstCluster: number, splatCount: number): SplatLevel[] {
   const clusterCount = Math.ceil(splatCount / CLUSTER_SPLATS);
   const coarser = clusterCount > 1 ? levelsFrom(firstCluster + clusterCount, Math.ceil(splatCount / MERGED)) : [];
   return [{ firstCluster, clusterCount, splatCount }, ...coarser];

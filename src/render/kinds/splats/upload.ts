@@ -10,7 +10,7 @@ import { type Steps, stretch } from "../../../threads/steps.js";
 import type { Heap } from "../../heap.js";
 import { mergeSplats } from "./merge.js";
 import { placeSplats } from "./order.js";
-import { CLUSTER_SPLATS, type Level, MERGED, StoredSplats } from "./stored.js";
+import { CLUSTER_SPLATS, MERGED, type SplatLevel, StoredSplats } from "./stored.js";
 
 const SPLATS_A_STEP = 2 ** 15;
 const CLUSTERS_A_STEP = SPLATS_A_STEP / CLUSTER_SPLATS;
@@ -85,7 +85,7 @@ function copyHarmonics(
 /** Bounds the clusters of each level in turn, after merging its splats from those of the level before. */
 function* buildClusters(heap: Heap, stored: StoredSplats, largest: Float32Array): Steps<void> {
   const centers = new Float32Array(3 * CLUSTER_SPLATS);
-  let finer: Level | undefined;
+  let finer: SplatLevel | undefined;
   for (const level of stored.levels) {
     for (let index = 0; index < level.clusterCount; index++) {
       const cluster = level.firstCluster + index;
