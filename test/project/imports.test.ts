@@ -100,7 +100,7 @@ it("has no circle of imports, even of types or of what is loaded on demand", () 
 });
 
 /** The folders whose subfolders are in an order too. */
-const LAYERED = ["render"];
+const LAYERED = ["render", "viewer"];
 
 it.each(LAYERED)("has no circle among the subfolders and the top files of %s", (folder) => {
   expect(circlesIn(graphWithin(folder, sources))).toEqual([]);
