@@ -47,7 +47,7 @@ export class Heap {
     this.#free.take(start, length);
     this.#lengths.set(start, length);
     this.#bytesInUse += end - address;
-    this.bytes.fill(0, address, Math.min(end, this.#untouched));
+    this.zero(address, Math.max(0, Math.min(end, this.#untouched) - address));
     this.#untouched = Math.max(this.#untouched, end);
     return address;
   }
@@ -70,6 +70,11 @@ export class Heap {
       this.#bytesInUse -= length * ALIGNMENT;
       this.onFree?.(address);
     }
+  }
+
+  zero(address: number, bytes: number): void {
+    // A Buffer is filled by memset, where a typed array over shared memory is filled a byte at a time.
+    Buffer.from(this.bytes.buffer, address, bytes).fill(0);
   }
 
   setInt(address: number, value: number | boolean): void {

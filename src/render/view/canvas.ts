@@ -138,7 +138,7 @@ export class Canvas {
   emptyOcclusionMap(bytes: number): number {
     if (bytes > this.#occlusionMap.bytes) this.#occlusionMap = { address: this.#allocate(bytes), bytes };
     const { address } = this.#occlusionMap;
-    this.#heap.bytes.fill(0, address, address + bytes);
+    this.#heap.zero(address, bytes);
     return address;
   }
 
@@ -157,7 +157,7 @@ export class Canvas {
   /** Empties the underlay, and has `draw` draw on it in place of the picture. Rays meet it from then on. */
   drawOnUnderlay(draw: () => void): void {
     this.#underlay ||= this.#allocate(2 * this.#pixelBytes);
-    this.#heap.bytes.fill(0, this.#underlay, this.#underlay + 2 * this.#pixelBytes);
+    this.#heap.zero(this.#underlay, 2 * this.#pixelBytes);
     this.#usePixels(true);
     draw();
     this.#usePixels(false);
@@ -189,7 +189,7 @@ export class Canvas {
 
   /** Lets the next lines be drawn over all the lines, points and splats so far. */
   clearPixelDepths(): void {
-    this.#heap.bytes.fill(0, this.#pixelDepths, this.#pixelDepths + this.#pixelBytes);
+    this.#heap.zero(this.#pixelDepths, this.#pixelBytes);
   }
 
   /** The nearest thing at a pixel of a canvas with one sample a pixel. A depth of 0 means nothing; only a triangle has an id. */
