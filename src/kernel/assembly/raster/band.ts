@@ -21,6 +21,7 @@ import { Band, Effect, Frame, Instance, MaterialFlag, Node, Scratch, SUBPIXELS, 
 import { scratch } from "../scratch";
 import { transformPoint } from "../vector";
 import { classifyVertices, fillClippedTriangle, isBoxUncut, outcodeAt } from "./clip";
+import { dropMisses } from "./misses";
 import { firstSample, projectVertices } from "./project";
 import { CELL_RANGE, findCandidates } from "./reject";
 import { fillCandidates } from "./small";
@@ -91,8 +92,9 @@ function rasterizeCluster(index: i32, isUncut: bool, band: v128): void {
   projectVertices(node);
   const width = rightOf(whole) - leftOf(whole);
   const height = bottomOf(whole) - topOf(whole);
-  const candidates = findCandidates(node, max(width, height) <= CELL_RANGE);
+  let candidates = findCandidates(node, max(width, height) <= CELL_RANGE);
   const isDense = f32(width) * f32(height) < DENSE_SAMPLES * f32(load<i32>(node, Node.triangleCount));
+  if (isDense) candidates = dropMisses(candidates, culledSignOf(node));
   fillCandidates(candidates, index << TRIANGLE_BITS, culledSignOf(node), isDense, band);
 }
 
