@@ -23,7 +23,7 @@ import { transformPoint } from "../vector";
 import { classifyVertices, fillClippedTriangle, isBoxUncut, outcodeAt } from "./clip";
 import { dropMisses } from "./misses";
 import { firstSample, projectVertices } from "./project";
-import { CELL_RANGE, findCandidates } from "./reject";
+import { CELL_RANGE, listAll, listNearSamples } from "./reject";
 import { fillCandidates } from "./small";
 
 /** With fewer samples than this in its box for each triangle, most of a cluster's triangles are specks. */
@@ -92,7 +92,7 @@ function rasterizeCluster(index: i32, isUncut: bool, band: v128): void {
   projectVertices(node);
   const width = rightOf(whole) - leftOf(whole);
   const height = bottomOf(whole) - topOf(whole);
-  let candidates = findCandidates(node, max(width, height) <= CELL_RANGE);
+  let candidates = max(width, height) <= CELL_RANGE ? listNearSamples(node) : listAll(node);
   const isDense = f32(width) * f32(height) < DENSE_SAMPLES * f32(load<i32>(node, Node.triangleCount));
   if (isDense) candidates = dropMisses(candidates, culledSignOf(node));
   fillCandidates(candidates, index << TRIANGLE_BITS, culledSignOf(node), isDense, band);

@@ -1,5 +1,3 @@
-// At terminal sizes most triangles fall between the samples. These are dropped, sixteen at a time, before any set-up.
-import { laneCount, packLanes } from "../compact";
 import { laneNumbers } from "../lanes";
 import { Node, Scratch } from "../layout";
 import { scratch } from "../scratch";
@@ -29,7 +27,8 @@ function findKept(triangles: usize, vertexCount: i32): i32 {
   let cellB = cellA;
   let cellC = cellA;
   const cells = scratch + Scratch.cells;
-  for (let table = cells; table < cells + vertexCount; table += 16) {
+  let table = cells;
+  do {
     const sixteen = v128.load(table);
     cellA = v128.or(cellA, i8x16.swizzle(sixteen, a));
     cellB = v128.or(cellB, i8x16.swizzle(sixteen, b));
@@ -37,33 +36,44 @@ function findKept(triangles: usize, vertexCount: i32): i32 {
     a = i8x16.sub(a, i8x16.splat(16));
     b = i8x16.sub(b, i8x16.splat(16));
     c = i8x16.sub(c, i8x16.splat(16));
-  }
+    table += 16;
+  } while (table < cells + vertexCount);
   // Unless its corners differ in both, it lies between two columns of samples or between two rows.
   const differences = v128.or(v128.xor(cellA, cellB), v128.xor(cellA, cellC));
   const least = i8x16.min_u(v128.and(differences, i8x16.splat(15)), i8x16.shr_u(differences, 4));
   return i8x16.bitmask(i8x16.ne(least, i8x16.splat(0)));
 }
 
-/**
- * Lists the triangles to set up, each as its vertex numbers with its own number in the top byte. Only in a cluster
- * that is `tiny`, within the cells' range, are many of them worth looking for and leaving out.
- */
-export function findCandidates(node: usize, tiny: bool): i32 {
+// These two list the triangles to set up, each as its vertex numbers with its own number in the top byte, and return how
+// many there are. Zeros follow the list.
+
+export function listAll(node: usize): i32 {
   const triangles = load<usize>(node, Node.triangles);
   const count = load<i32>(node, Node.triangleCount);
   const list = scratch + Scratch.candidates;
-  let end = list;
   let numbers = i32x4.shl(laneNumbers(), 24);
-  for (let start = 0; start < count; start += 16) {
-    let kept = tiny ? findKept(triangles + 4 * start, load<i32>(node, Node.vertexCount)) : -1;
-    kept &= (1 << min(16, count - start)) - 1;
-    for (let number = start; number < start + 16; number += 4, kept >>= 4) {
-      v128.store(
-        end,
-        packLanes(v128.bitselect(v128.load(triangles + 4 * number), numbers, i32x4.splat(0xffffff)), kept),
-      );
-      end += 4 * laneCount(kept);
-      numbers = i32x4.add(numbers, i32x4.splat(4 << 24));
+  for (let at = 0; at < 4 * count; at += 16, numbers = i32x4.add(numbers, i32x4.splat(4 << 24)))
+    v128.store(list + at, v128.bitselect(v128.load(triangles + at), numbers, i32x4.splat(0xffffff)));
+  v128.store(list + 4 * count, i32x4.splat(0));
+  return count;
+}
+
+/** For a cluster within the cells' range: only those whose box holds a sample. */
+export function listNearSamples(node: usize): i32 {
+  const triangles = load<usize>(node, Node.triangles);
+  const count = load<i32>(node, Node.triangleCount);
+  const masks = scratch + Scratch.lanes;
+  v128.store(masks, i32x4.splat(0));
+  for (let first = 0; first < count; first += 16) {
+    const kept = findKept(triangles + 4 * first, load<i32>(node, Node.vertexCount));
+    store<u16>(masks + (first >> 3), kept & ((1 << min(16, count - first)) - 1));
+  }
+  const list = scratch + Scratch.candidates;
+  let end = list;
+  for (let first = 0; first < count; first += 64) {
+    for (let kept = load<u64>(masks + (first >> 3)); kept !== 0; kept &= kept - 1, end += 4) {
+      const number = first + i32(ctz(kept));
+      store<u32>(end, (load<u32>(triangles + 4 * number) & 0xffffff) | (number << 24));
     }
   }
   v128.store(end, i32x4.splat(0));
