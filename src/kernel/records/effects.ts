@@ -6,8 +6,8 @@ export const HORIZON_STEPS = 8;
 /** Rows of the occlusion map in one job. */
 export const OCCLUSION_ROWS = 4;
 
-/** A neighbouring texel: how many bytes away its depth is, and one over its distance in texel heights. */
-export const HorizonStep = record({ offset: int, inverseDistance: float });
+/** A neighbouring texel: how many bytes away its depth is, its distance in texel heights, and how much it counts. */
+export const HorizonStep = record({ offset: int, distance: float, nearness: float });
 export const HorizonLine = record({ stepCount: int, steps: array(HorizonStep.type, HORIZON_STEPS) });
 
 /** A small map of the whole picture that tells how much of the sky is hidden from each point. */

@@ -101,10 +101,10 @@ function fillMap({ heap, pool, threads, lens, slice }: Drawing, { slice: wanted,
     radius,
     lines: DIRECTIONS.map(([across, down], index) => {
       const length = Math.hypot(across * pixelAspect, down);
-      const steps = stepsAlong(radius / length, index / DIRECTIONS.length).map((count) => ({
-        offset: count * (4 * across + stride * down),
-        inverseDistance: 1 / Math.min(radius, count * length),
-      }));
+      const steps = stepsAlong(radius / length, index / DIRECTIONS.length).map((count) => {
+        const distance = Math.min(radius, count * length);
+        return { offset: count * (4 * across + stride * down), distance, nearness: 1 - (distance / radius) ** 2 };
+      });
       return { stepCount: steps.length, steps };
     }),
   });

@@ -2,7 +2,7 @@
 // Every texel takes the same steps, so there is no noise to crawl, and four neighbours are read with one load.
 
 import { sampleOffset } from "../frame";
-import { add, choose, div, greater, lesser, mad, mul, saturate, splat, splatAt, sub } from "../lanes";
+import { add, choose, div, greater, lesser, mad, mul, splat, splatAt, sub } from "../lanes";
 import { Frame, HORIZON_LINES, HorizonLine, HorizonStep, OCCLUSION_ROWS, OcclusionMap } from "../layout";
 import { solidDepth } from "./solid";
 
@@ -59,20 +59,17 @@ export function occludeRows(job: i32): void {
 }
 
 /** About the angle of a slope, in right angles. */
-function angleOf(slope: v128): v128 {
-  return div(slope, add(splat(1), f32x4.abs(slope)));
+function angleOf(height: v128, run: v128): v128 {
+  return div(height, add(run, f32x4.abs(height)));
 }
 
 function occlusionAt(texel: usize, depth: v128): v128 {
   const isCovered = f32x4.gt(depth, splat(0));
-  const toTexels = div(splat(1), depthPerTexel(choose(isCovered, depth, splat(1))));
-  const toHalfHeights = div(toTexels, splat(HALF_HEIGHT * load<f32>(MAP + OcclusionMap.radius)));
+  const perTexel = depthPerTexel(choose(isCovered, depth, splat(1)));
+  const fading = div(splat(-0.5 / (HALF_HEIGHT * load<f32>(MAP + OcclusionMap.radius))), perTexel);
   let sum = splat(0);
   for (let index = 0; index < HORIZON_LINES; index++) {
-    sum = add(
-      sum,
-      riseAlong(MAP + OcclusionMap.lines + index * HorizonLine.size, texel, depth, toTexels, toHalfHeights),
-    );
+    sum = add(sum, riseAlong(MAP + OcclusionMap.lines + index * HorizonLine.size, texel, depth, perTexel, fading));
   }
   // This levels off as 1 - exp(-x) does, so that a deep hole is dark and still has a shape.
   const amount = mul(sum, splat((0.5 * STRENGTH) / f32(HORIZON_LINES)));
@@ -81,36 +78,34 @@ function occlusionAt(texel: usize, depth: v128): v128 {
 }
 
 /** How far the horizon stands above the surface, summed over both ends of a line. */
-function riseAlong(line: usize, texel: usize, depth: v128, toTexels: v128, toHalfHeights: v128): v128 {
+function riseAlong(line: usize, texel: usize, depth: v128, perTexel: v128, fading: v128): v128 {
   let step = line + HorizonLine.steps;
   const end = step + load<i32>(line, HorizonLine.stepCount) * HorizonStep.size;
   const nearest = load<i32>(step, HorizonStep.offset);
-  const nearestScale = mul(toTexels, splatAt(step + HorizonStep.inverseDistance));
-  const slopeAhead = mul(sub(v128.load(texel + nearest), depth), nearestScale);
-  const slopeBehind = mul(sub(depth, v128.load(texel - nearest)), nearestScale);
+  const climbAhead = sub(v128.load(texel + nearest), depth);
+  const climbBehind = sub(depth, v128.load(texel - nearest));
   // The surface's own slope is the gentlest between those on its two sides. Nothing flat or convex rises above that.
-  const gentlest = lesser(greater(splat(0), lesser(slopeAhead, slopeBehind)), greater(slopeAhead, slopeBehind));
-  const levelAhead = add(angleOf(gentlest), splat(LEAST_RISE));
+  const gentlest = lesser(greater(splat(0), lesser(climbAhead, climbBehind)), greater(climbAhead, climbBehind));
+  const levelAhead = add(angleOf(gentlest, mul(perTexel, splatAt(step + HorizonStep.distance))), splat(LEAST_RISE));
   const levelBehind = sub(splat(2 * LEAST_RISE), levelAhead);
-  const perRadius: f32 = 1 / load<f32>(MAP + OcclusionMap.radius);
 
   let ahead = splat(0);
   let behind = splat(0);
-  for (; step < end; step += HorizonStep.size) {
+  do {
     const offset = load<i32>(step, HorizonStep.offset);
-    const inverseDistance = load<f32>(step, HorizonStep.inverseDistance);
-    const toSlope = mul(toTexels, splat(inverseDistance));
-    const away = perRadius / inverseDistance;
-    const nearness = splat(1 - away * away);
+    const run = mul(perTexel, splatAt(step + HorizonStep.distance));
+    const nearness = splatAt(step + HorizonStep.nearness);
     const heightAhead = sub(v128.load(texel + offset), depth);
     const heightBehind = sub(v128.load(texel - offset), depth);
-    ahead = greater(ahead, mul(rise(heightAhead, toSlope, levelAhead, toHalfHeights), nearness));
-    behind = greater(behind, mul(rise(heightBehind, toSlope, levelBehind, toHalfHeights), nearness));
-  }
+    // Against a positive float, any other orders as its bits do.
+    ahead = i32x4.max_s(ahead, mul(rise(heightAhead, run, levelAhead, fading), nearness));
+    behind = i32x4.max_s(behind, mul(rise(heightBehind, run, levelBehind, fading), nearness));
+    step += HorizonStep.size;
+  } while (step < end);
   return add(ahead, behind);
 }
 
-function rise(height: v128, toSlope: v128, level: v128, toHalfHeights: v128): v128 {
-  const weight = greater(splat(LEAST_WEIGHT), mad(mul(height, toHalfHeights), splat(-0.5), splat(1)));
-  return mul(sub(angleOf(mul(height, toSlope)), level), saturate(weight));
+function rise(height: v128, run: v128, level: v128, fading: v128): v128 {
+  const weight = i32x4.min_s(i32x4.max_s(mad(height, fading, splat(1)), splat(LEAST_WEIGHT)), splat(1));
+  return mul(sub(angleOf(height, run), level), weight);
 }
