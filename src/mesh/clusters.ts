@@ -109,9 +109,10 @@ class ClusterBuilder {
 
   finish(): Clusters {
     return {
-      firstPrimitives: this.#firstPrimitives,
-      firstVertices: this.#firstVertices,
-      materials: this.#materials,
+      // Copies have no room to grow, which adds up over many small meshes.
+      firstPrimitives: this.#firstPrimitives.slice(),
+      firstVertices: this.#firstVertices.slice(),
+      materials: this.#materials.slice(),
       primitives: this.#order,
       corners: this.#corners.subarray(0, this.#firstVertices[this.#materials.length]),
     };

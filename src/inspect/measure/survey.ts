@@ -73,7 +73,7 @@ export function findingsOf(
 ): Finding[] {
   // Parts that touch must not be followed from one into the other, so each has a surface of its own.
   const piecesByMesh = meshes.map((mesh) =>
-    facesByPart(facesOf(mesh), mesh.parts).map((faces) => {
+    Array.from(facesByPart(facesOf(mesh), mesh.parts), (faces) => {
       return { origin: faces.origin, box: boxOfPoints(faces.points), body: once(() => bodyOf(faces, [])) };
     }),
   );

@@ -162,8 +162,11 @@ function flatMesh(points: readonly number[], parts: Cap["parts"], toWorld: Mat4,
     const [x, y] = [points[2 * given], points[2 * given + 1]];
     // Neighbours are mostly hatched in opposite directions, so that parts of one colour can be told apart.
     const slant = (parts[triangleOf(corner)]?.index ?? 0) % 2 === 0 ? 1 : -1;
-    positions.set(mat4.transformPoint(toWorld, [x, y, 0]), 3 * corner);
-    uvs.set([(x + slant * y) * scale, (y - slant * x) * scale], 2 * corner);
+    for (let axis = 0; axis < 3; axis++) {
+      positions[3 * corner + axis] = toWorld[axis] * x + toWorld[4 + axis] * y + toWorld[12 + axis];
+    }
+    uvs[2 * corner] = (x + slant * y) * scale;
+    uvs[2 * corner + 1] = (y - slant * x) * scale;
   }
   return new Mesh({ positions, uvs: { values: uvs }, creaseAngle: 0 });
 }

@@ -4,11 +4,12 @@ import { boxOfPoints, sizeOf } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { Memos } from "../../memo/memo.js";
+import { Compactor } from "../../mesh/compact.js";
 import { geometryOf, type MeshGeometry } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import { facesOf } from "../../mesh/topology/index.js";
 import { type Body, bodyOf, facesByPart, isOpen, joinOpen } from "../surface/bodies.js";
-import { Surface } from "../surface/surface.js";
+import { type SortedCopy, Surface, sortedCopies } from "../surface/surface.js";
 import { withCracksFilled } from "./cracks.js";
 
 /** Those of some meshes' triangles that have solid on one side and air on the other. They serve in any pose. */
@@ -36,19 +37,24 @@ export const skinsOf = (meshes: readonly Mesh[], found?: Skins): Skins =>
  * closed is a body of its own. The rest are tried together, since some files name every face.
  */
 export function findSkins(meshes: readonly MeshGeometry[]): Skins {
-  const apart = meshes.flatMap((mesh, index) => {
+  const [closed, open, compactor] = [[] as SortedCopy[], [] as Body[], new Compactor()];
+  for (const [index, mesh] of meshes.entries()) {
     const { indices, positions, origin, parts } = mesh;
     const sources = new Float64Array(positions.length / 3);
     for (let corner = indices.length - 1; corner >= 0; corner--)
       sources[indices[corner]] = corner * meshes.length + index;
-    return facesByPart({ ...facesOf(mesh), sources }, parts).map((faces) => bodyOf(faces, [mat4.translation(origin)]));
-  });
-  const bodies = apart.map((body) => {
-    // What looks like a crack in one part may be where another joins it.
-    const whole = mended(body);
-    return isOpen(whole) && apart.length > 1 ? body : whole;
-  });
-  const surface = new Surface(apart.length > 1 ? (joinOpen(bodies) ?? bodies).map(mended) : bodies);
+    const places = [mat4.translation(origin)];
+    // One at a time, since the topologies of thousands of small parts would take far more memory than their triangles.
+    for (const faces of facesByPart({ ...facesOf(mesh), sources }, parts)) {
+      const body = bodyOf(faces, places);
+      const whole = mended(body);
+      // What looks like a crack in one part may be where another joins it.
+      if (isOpen(whole)) open.push(meshes.length > 1 || parts ? body : whole);
+      else closed.push(...sortedCopies(whole, compactor));
+    }
+  }
+  const joined = meshes.length > 1 || meshes[0].parts ? (joinOpen(open) ?? open).map(mended) : open;
+  const surface = new Surface(joined, meshes[0].origin, closed);
   const { corners, sources = new Float64Array() } = surface;
   const [solids, cavities]: number[][] = [[], []];
   for (const [at, { first, skinEnd }] of surface.shells.entries()) {

@@ -47,17 +47,17 @@ export function bodiesOf(instances: readonly Instances[]): Body[] {
 }
 
 export function bodyOf(faces: WeightedFaces, places: readonly Mat4[], repeatedPlaces: readonly Mat4[] = []): Body {
-  return { ...findTopology(faces), places, repeatedPlaces, triangles: faces.weights.length };
+  return { places, repeatedPlaces, triangles: faces.weights.length, ...findTopology(faces) };
 }
 
 /** Each part's faces, with only its own vertices. `parts` has the part that each face is in. */
-export function facesByPart(whole: WeightedFaces, parts: Uint32Array | undefined): WeightedFaces[] {
-  if (!parts) return [whole];
+export function* facesByPart(whole: WeightedFaces, parts: Uint32Array | undefined): Generator<WeightedFaces> {
+  if (!parts) return yield whole;
   const compactor = new Compactor();
-  return primitivesByPart(parts, 1 + parts.reduce((most, part) => Math.max(most, part), 0)).map((faces) => {
+  for (const faces of primitivesByPart(parts, 1 + parts.reduce((most, part) => Math.max(most, part), 0))) {
     const { points, corners, sources } = compactor.compact({ ...whole, corners: gather(whole.corners, 3, faces) });
-    return { ...whole, points, corners, sources, weights: gather(whole.weights, 1, faces) };
-  });
+    yield { ...whole, points, corners, sources, weights: gather(whole.weights, 1, faces) };
+  }
 }
 
 export const isOpen = ({ rims }: Body): boolean => rims.length > 0;

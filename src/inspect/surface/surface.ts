@@ -37,16 +37,14 @@ export class Surface implements Shelled {
   #nests: ShellNest[] | undefined;
   #around: Uint32Array | undefined;
 
-  /** Open bodies are joined. Each body is sorted into shells once, however many places it has. */
+  /** Open bodies are joined, and come after those that are `sorted` already. */
   constructor(
     bodies: readonly Body[],
     readonly origin: Vec3 = mat4.column(bodies[0]?.places[0] ?? mat4.IDENTITY, 3),
+    sorted: readonly SortedCopy[] = [],
   ) {
     const compactor = new Compactor();
-    const copies = (joinOpen(bodies) ?? bodies).flatMap((body) => {
-      const triangles = inShells(body, compactor);
-      return body.places.map((matrix) => ({ triangles, matrix }));
-    });
+    const copies = sorted.concat((joinOpen(bodies) ?? bodies).flatMap((body) => sortedCopies(body, compactor)));
     ({ points: this.points, corners: this.corners, sources: this.sources } = writeOut(copies, origin));
     this.shellOf = new Uint32Array(this.corners.length / 3);
     this.agreement = new Int8Array(this.shellOf.length);
@@ -129,6 +127,18 @@ export class Surface implements Shelled {
   }
 }
 
+/** All that a surface needs of a body at one of its places. It takes far less memory than the body. */
+export interface SortedCopy {
+  readonly triangles: ReturnType<typeof inShells>;
+  readonly matrix: mat4.Mat4;
+}
+
+/** The body is sorted into shells once, however many places it has. */
+export function sortedCopies(body: Body, compactor: Compactor): SortedCopy[] {
+  const triangles = inShells(body, compactor);
+  return body.places.map((matrix) => ({ triangles, matrix }));
+}
+
 /** A body's faces, shell by shell. Each patch looks to the side that most of its faces look to. */
 function inShells({ patches, rims }: Body, compactor: Compactor) {
   const open = new Set(rims.map((edge) => patchOf(patches.sides[triangleOf(edge)])));
@@ -155,5 +165,5 @@ function inShells({ patches, rims }: Body, compactor: Compactor) {
       agreement[triangle++] = signOf(patches.sides[faces[at]] ^ side) * Math.sign(weights[faces[at]]);
     }
   }
-  return { ...compactor.compact(patches.trianglesOf(sides)), agreement, shells };
+  return { agreement, shells, ...compactor.compact(patches.trianglesOf(sides)) };
 }

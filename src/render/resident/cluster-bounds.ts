@@ -2,11 +2,11 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
-import { CLUSTER_SIZE, type Clusters } from "../../mesh/clusters.js";
+import { CLUSTER_SIZE } from "../../mesh/clusters.js";
 import { faceNormal } from "../../mesh/face-normal.js";
 import { unpackAxis } from "../../mesh/packed-normal.js";
-
-type Ranges = Pick<Clusters, "firstPrimitives" | "firstVertices">;
+import type { Heap } from "../heap.js";
+import type { StoredClusters } from "../stored-clusters.js";
 
 /** The sine of a cone too wide to face away from any eye. */
 const NO_CONE = 2;
@@ -20,17 +20,14 @@ export class ClusterBounds {
   readonly reaches: Float32Array;
   #cones: Float32Array | undefined;
   #planes: Map<number, Vec4> | undefined;
-  readonly #vertices: Float32Array;
-  readonly #triangles: Uint32Array;
-  readonly #ranges: Ranges;
+  readonly #heap: Heap;
+  readonly #stored: StoredClusters;
   readonly #count: number;
 
-  /** `vertices` and `triangles` are laid out as the kernel reads them. */
-  constructor(vertices: Float32Array, triangles: Uint32Array, ranges: Ranges) {
-    this.#vertices = vertices;
-    this.#triangles = triangles;
-    this.#ranges = ranges;
-    this.#count = ranges.firstVertices.length - 1;
+  constructor(heap: Heap, stored: StoredClusters) {
+    this.#heap = heap;
+    this.#stored = stored;
+    this.#count = stored.firstVertices.length - 1;
     this.spheres = new Float32Array(4 * this.#count);
     this.reaches = new Float32Array(3 * this.#count);
     for (let cluster = 0; cluster < this.#count; cluster++) this.#measure(cluster);
@@ -54,22 +51,27 @@ export class ClusterBounds {
     for (let cluster = 0; cluster < this.#count; cluster++) {
       if (this.cones[4 * cluster + 3] > 0.01) continue;
       const normal: Vec3 = [this.cones[4 * cluster], this.cones[4 * cluster + 1], this.cones[4 * cluster + 2]];
-      const plane = vec4.plane(normal, this.#position(this.#ranges.firstVertices[cluster]));
+      const plane = vec4.plane(normal, this.#position(this.#stored.firstVertices[cluster]));
       if (this.#liesIn(cluster, plane)) this.#planes.set(cluster, plane);
     }
     return this.#planes;
   }
 
   #position(vertex: number): Vec3 {
-    return [this.#vertices[4 * vertex], this.#vertices[4 * vertex + 1], this.#vertices[4 * vertex + 2]];
+    const [{ floats }, at] = [this.#heap, this.#indexOf(vertex)];
+    return [floats[at], floats[at + 1], floats[at + 2]];
+  }
+
+  /** Where a vertex's four numbers are among the heap's. Arrays of its own would take more memory than a small mesh does. */
+  #indexOf(vertex: number): number {
+    return (this.#stored.vertices >>> 2) + 4 * vertex;
   }
 
   #liesIn(cluster: number, plane: Vec4): boolean {
-    const { firstVertices } = this.#ranges;
-    const packed = new Int32Array(this.#vertices.buffer, this.#vertices.byteOffset, this.#vertices.length);
+    const { firstVertices } = this.#stored;
     for (let vertex = firstVertices[cluster]; vertex < firstVertices[cluster + 1]; vertex++) {
       if (Math.abs(vec4.dot(plane, vec4.fromPoint(this.#position(vertex)))) > FLATNESS) return false;
-      const along = (axis: number): number => unpackAxis(packed[4 * vertex + 3], axis);
+      const along = (axis: number): number => unpackAxis(this.#heap.ints[this.#indexOf(vertex) + 3], axis);
       const normal: Vec3 = [along(0), along(1), along(2)];
       if (vec3.length(vec3.cross(normal, [plane[0], plane[1], plane[2]])) > 2e-3) return false;
     }
@@ -77,9 +79,9 @@ export class ClusterBounds {
   }
 
   #measure(cluster: number): void {
-    const vertices = this.#vertices;
-    const start = 4 * this.#ranges.firstVertices[cluster];
-    const end = 4 * this.#ranges.firstVertices[cluster + 1];
+    const vertices = this.#heap.floats;
+    const start = this.#indexOf(this.#stored.firstVertices[cluster]);
+    const end = this.#indexOf(this.#stored.firstVertices[cluster + 1]);
     let diagonal = 0;
     for (let axis = 0; axis < 3; axis++) {
       let low = vertices[start + axis];
@@ -99,15 +101,15 @@ export class ClusterBounds {
 
   /** Fills in the unit normals of the triangles that have an area, and returns how many numbers that took. */
   #findNormals(cluster: number, normals: Float64Array): number {
-    const { firstPrimitives, firstVertices } = this.#ranges;
-    const vertices = this.#vertices;
-    const first = firstVertices[cluster];
+    const { firstPrimitives, firstVertices, triangles } = this.#stored;
+    const vertices = this.#heap.floats;
+    const first = this.#indexOf(firstVertices[cluster]);
     let length = 0;
     for (let index = firstPrimitives[cluster]; index < firstPrimitives[cluster + 1]; index++) {
-      const triangle = this.#triangles[index];
-      const a = 4 * (first + (triangle & 255));
-      const b = 4 * (first + ((triangle >> 8) & 255));
-      const c = 4 * (first + ((triangle >> 16) & 255));
+      const triangle = this.#heap.ints[(triangles >>> 2) + index];
+      const a = first + 4 * (triangle & 255);
+      const b = first + 4 * ((triangle >> 8) & 255);
+      const c = first + 4 * ((triangle >> 16) & 255);
       const area = faceNormal(vertices, a, b, c, normals, length);
       if (area > 0) length += 3;
     }

@@ -62,7 +62,7 @@ export class ResidentInstance {
   handedness = 1;
   /** The `MaterialFlag` bits of all its materials together, and of each cluster's. */
   flags = 0;
-  readonly clusterFlags: Uint16Array;
+  readonly clusterFlags: number[];
   appearance: Appearance | undefined;
   /** Those of its object, when they were last written. */
   materials: readonly Material[] = [];
@@ -82,7 +82,7 @@ export class ResidentInstance {
     const { record, firstNode, isScenery } = place;
     const { firstVertices, firstPrimitives, vertices, triangles, uvs, secondUvs, tangents } = mesh.stored;
     this.#heap = heap;
-    this.clusterFlags = new Uint16Array(mesh.clusterCount);
+    this.clusterFlags = new Array(mesh.clusterCount).fill(0);
     const corners = CORNERS[mesh.mesh.primitive];
     writeRecord(heap, Instance, record, { vertices, uvs, secondUvs, tangents, firstNode, corners, scenery: isScenery });
     for (let cluster = 0; cluster < mesh.clusterCount; cluster++) {

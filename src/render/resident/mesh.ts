@@ -38,7 +38,7 @@ export class ResidentMesh {
   /** Begun when a ray first needs it. */
   bvh: MeshBvh | undefined;
   /** For each property that it has been coloured by: the address of its values, and the range that they are scaled to. */
-  readonly #values = new Map<string, { address: number; legend: Legend }>();
+  #values: Map<string, { address: number; legend: Legend }> | undefined;
   /** Kept only for a mesh that deforms or has properties. */
   readonly #corners: Uint32Array | undefined;
   readonly #heap: Heap;
@@ -46,7 +46,7 @@ export class ResidentMesh {
   #unitSphere: { mesh: Mesh; placement: Placement } | undefined;
 
   constructor(heap: Heap, mesh: Mesh, clusters: Clusters, normals: Normals) {
-    const { corners, primitives, ...ranges } = clusters;
+    const { corners, primitives, firstPrimitives, firstVertices, materials } = clusters;
     const { uvs, secondUvs, tangents, colors } = mesh.attributes;
     this.#heap = heap;
     this.mesh = mesh;
@@ -54,7 +54,9 @@ export class ResidentMesh {
     this.count = mesh.count;
     this.#corners = mesh.rest || mesh.attributes.properties ? corners : undefined;
     this.stored = {
-      ...ranges,
+      firstPrimitives,
+      firstVertices,
+      materials,
       triangles: heap.store(primitives),
       vertices: heap.allocate(VERTEX_BYTES * corners.length),
       uvs: uvs ? this.#storeAttribute(uvs, 2, corners) : 0,
@@ -95,7 +97,7 @@ export class ResidentMesh {
 
   /** The address of a property's values, as fractions of the legend's range, once `storeValues` has been through. */
   valuesFor(legend: Legend): number {
-    const stored = this.#values.get(legend.label);
+    const stored = this.#values?.get(legend.label);
     return stored?.legend === legend ? stored.address : 0;
   }
 
@@ -113,6 +115,7 @@ export class ResidentMesh {
       yield first / values.length;
     }
     if (this.isFreed || this.valuesFor(legend)) return;
+    this.#values ??= new Map();
     this.#heap.free(this.#values.get(label)?.address ?? 0);
     this.#values.set(label, { address: this.#heap.store(new Uint32Array(values.buffer)), legend });
   }
@@ -129,7 +132,7 @@ export class ResidentMesh {
       secondUvs,
       tangents,
       colors,
-      ...Array.from(this.#values.values(), ({ address }) => address),
+      ...Array.from(this.#values?.values() ?? [], ({ address }) => address),
     );
   }
 
@@ -146,7 +149,7 @@ export class ResidentMesh {
       floats[4 * index + 2] = positions[3 * vertex + 2] * scale;
       ints[4 * index + 3] = values[perCorner ? corners[index] : vertex];
     }
-    return new ClusterBounds(floats, new Uint32Array(buffer, this.stored.triangles, this.mesh.count), this.stored);
+    return new ClusterBounds(this.#heap, this.stored);
   }
 
   /** Each is packed as a normal is, with the bitangent's sign in the top bit. */
