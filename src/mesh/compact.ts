@@ -9,12 +9,14 @@ const UNSEEN = -1;
 export class Compactor {
   /** For each entry, its number in the selection being made. */
   #numbers = new Int32Array();
+  #kept = new Uint32Array();
 
   /** Changes `indices` in place, and returns the entry that each new number stands for. */
   renumber(indices: Uint32Array, entries: number): Uint32Array {
-    if (this.#numbers.length < entries) this.#numbers = new Int32Array(entries).fill(UNSEEN);
+    if (this.#kept.length < entries)
+      [this.#numbers, this.#kept] = [new Int32Array(entries).fill(UNSEEN), new Uint32Array(entries)];
     const numbers = this.#numbers;
-    const kept = new Uint32Array(Math.min(entries, indices.length));
+    const kept = this.#kept;
     let count = 0;
     for (let corner = 0; corner < indices.length; corner++) {
       const entry = indices[corner];
@@ -25,7 +27,7 @@ export class Compactor {
       indices[corner] = numbers[entry];
     }
     for (let at = 0; at < count; at++) numbers[kept[at]] = UNSEEN;
-    return kept.subarray(0, count);
+    return kept.slice(0, count);
   }
 
   /** The triangles with only the vertices that they use. Their `corners` are changed in place. */

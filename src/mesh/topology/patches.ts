@@ -127,7 +127,7 @@ export class Patches {
 
 /** The file's own order keeps neighbours near each other in memory, which the order of a search does not. */
 function inFileOrder(sides: Int32Array, starts: readonly number[], order: Uint32Array): Uint32Array {
-  const next = Uint32Array.from(starts);
+  const next = starts.slice();
   for (let face = 0; face < sides.length; face++) order[next[patchOf(sides[face])]++] = face;
   return order;
 }
