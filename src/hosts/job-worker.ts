@@ -9,7 +9,7 @@ serveJobs(parentPort as MessagePort, {
   subtract: () => import("../formats/3mf/subtract.js"),
   tessellate: () => import("../formats/step/tessellate.js"),
   measureInstances: () => import("../inspect/info/measures.js"),
-  findSkins: () => import("../inspect/section/skins.js"),
+  findClosedShells: () => import("../inspect/section/closed-shells.js"),
   measureParts: () => import("../inspect/parts.js"),
   checkInstances: () => import("../inspect/check/index.js"),
   findSide: () => import("../inspect/diff/side.js"),

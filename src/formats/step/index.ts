@@ -12,7 +12,7 @@ import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, faultOfJob, type InputFile } from "../reader.js";
 import { asUtf8 } from "../utf8.js";
-import type { Body, Tessellated, tessellate } from "./tessellate.js";
+import type { Tessellated, TessellatedBody, tessellate } from "./tessellate.js";
 
 /** About OpenCascade's speed, for the progress bar. */
 const BYTES_A_SECOND = 1e6;
@@ -95,7 +95,7 @@ async function read(format: "STEP" | "IGES", file: InputFile, observer: LoadObse
   return scene;
 }
 
-function meshOf({ positions, normals, indices, bulges, colors, colorIndices }: Body): Mesh {
+function meshOf({ positions, normals, indices, bulges, colors, colorIndices }: TessellatedBody): Mesh {
   const materialIndices = colors.length > 1 ? colorIndices : undefined;
   return new Mesh({ positions, indices, bulges, normals: zeroNonFinite(normals), materialIndices });
 }

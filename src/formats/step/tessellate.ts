@@ -11,7 +11,7 @@ import { type Product, productOf, readStructure } from "./products.js";
 import { sew } from "./sew.js";
 import { triangulatedIn, triangulatedParts } from "./triangulated.js";
 
-export interface Body {
+export interface TessellatedBody {
   readonly positions: Float64Array;
   readonly normals: Float32Array;
   readonly indices: Uint32Array;
@@ -24,7 +24,7 @@ export interface Body {
 
 export interface Tessellated {
   readonly name: string;
-  readonly body?: Body;
+  readonly body?: TessellatedBody;
   readonly children: Tessellated[];
 }
 
@@ -115,7 +115,7 @@ function complaintIn(file: Pick<InputFile, "name">, [first]: readonly string[]):
   return new FormatError(file, "the syntax is wrong");
 }
 
-function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): Body {
+function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): TessellatedBody {
   const coordinates = meshes.reduce((sum, { attributes }) => sum + attributes.position.array.length, 0);
   const corners = meshes.reduce((sum, { index }) => sum + index.array.length, 0);
   const [positions, normals] = [new Float64Array(coordinates), new Float32Array(coordinates)];
@@ -142,7 +142,7 @@ function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): Body {
   return { ...body, colorIndices: owners.map((face) => faceColors[face]), colors };
 }
 
-function withBulges(facets: Facets): Facets & Pick<Body, "bulges"> {
+function withBulges(facets: Facets): Facets & Pick<TessellatedBody, "bulges"> {
   const found = findBulges(facets);
   const sewn = found.loose.length > 0 ? sew(facets, found) : undefined;
   const { bulges } = sewn ? findBulges(sewn) : found;

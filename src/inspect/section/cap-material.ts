@@ -17,16 +17,16 @@ const HATCH: Bitmap = {
 const COLOR_SAMPLES = 64;
 
 /** A corner of an object's mesh. */
-export interface Spot {
+export interface MeshCorner {
   readonly object: SceneObject<Mesh>;
   readonly corner: number;
 }
 
-function materialAt({ object: { mesh, materials }, corner }: Spot): Material {
+function materialAt({ object: { mesh, materials }, corner }: MeshCorner): Material {
   return materials[mesh.attributes.materialIndices?.[triangleOf(corner)] ?? 0] ?? materials[0] ?? CLAY;
 }
 
-function colorAt(spot: Spot): Color {
+function colorAt(spot: MeshCorner): Color {
   const { attributes, indices } = spot.object.mesh;
   const { color, texture } = materialAt(spot);
   const indexIn = (attribute: Attribute<unknown>): number => (attribute.indices ?? indices)[spot.corner];
@@ -54,9 +54,9 @@ export class CapMaterials {
   readonly #made = new Map<Material, Map<string, Material>>();
 
   /** The material that most of the cut's rim has, in the mean colour that it has there. */
-  of(rim: readonly Spot[], tint: Color | undefined): Material {
+  of(rim: readonly MeshCorner[], tint: Color | undefined): Material {
     const spots = rim.filter((_, index) => index % Math.ceil(rim.length / COLOR_SAMPLES) === 0);
-    const spotsOf = (material: Material): Spot[] => spots.filter((spot) => materialAt(spot) === material);
+    const spotsOf = (material: Material): MeshCorner[] => spots.filter((spot) => materialAt(spot) === material);
     const [own] = [...new Set(spots.map(materialAt))].map(spotsOf).sort((a, b) => b.length - a.length);
     const material = tint ? CLAY : materialAt(own[0]);
     const color = tint ?? vec3.scale(own.map(colorAt).reduce(vec3.add), 1 / own.length);

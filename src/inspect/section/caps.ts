@@ -15,10 +15,10 @@ import { type Part, partAt } from "../../scene/parts.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
-import { CapMaterials, type Spot } from "./cap-material.js";
+import { CapMaterials, type MeshCorner } from "./cap-material.js";
+import { closedShellsOf } from "./closed-shells.js";
 import { cutShell } from "./loops.js";
 import { fillCuts } from "./regions.js";
-import { skinsOf } from "./skins.js";
 
 /** By the index of a part. */
 type PartLooks = ReadonlyMap<number, { readonly hidden?: boolean; readonly tint?: Color; readonly offset?: Vec3 }>;
@@ -40,7 +40,7 @@ interface SolidCut {
   /** In the plane's own x and y. */
   readonly contours: (readonly Vec2[])[];
   /** Along one of them. */
-  readonly spots: readonly Spot[];
+  readonly spots: readonly MeshCorner[];
 }
 
 /** In a radius of the scene. */
@@ -111,7 +111,7 @@ export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks =
   );
 }
 
-function partOf(scene: Scene, { object, corner }: Spot): Part | undefined {
+function partOf(scene: Scene, { object, corner }: MeshCorner): Part | undefined {
   return partAt(scene, object, object.mesh.attributes.parts?.indices[triangleOf(corner)]);
 }
 
@@ -122,9 +122,12 @@ function cutsOf(
   toPlane: Mat4,
   looks: PartLooks,
 ): SolidCut[] {
-  const { corners, shells, sourceMeshes, sourceCorners } = skinsOf(restMeshes(group, pose));
-  const spotOf = (vertex: number): Spot => ({ object: group[sourceMeshes[vertex]], corner: sourceCorners[vertex] });
-  const lookOf = (spot: Spot) => looks.get(partOf(scene, spot)?.index ?? -1);
+  const { corners, shells, sourceMeshes, sourceCorners } = closedShellsOf(restMeshes(group, pose));
+  const spotOf = (vertex: number): MeshCorner => ({
+    object: group[sourceMeshes[vertex]],
+    corner: sourceCorners[vertex],
+  });
+  const lookOf = (spot: MeshCorner) => looks.get(partOf(scene, spot)?.index ?? -1);
   const meshes = group.map((object) => pose.meshOf(object));
   const matrices = group.map((object, at) =>
     mat4.multiply(toPlane, pose.worldOf(object).matrix, mat4.translation(meshes[at].origin)),
@@ -143,7 +146,7 @@ function cutsOf(
     const { offset = vec3.ZERO } = lookOf(spotOf(own[0])) ?? {};
     const [x, y, z] = mat4.transformDirection(toPlane, offset);
     const placeOf = (vertex: number): Vec2 => [along(0, vertex) + x, along(1, vertex) + y];
-    const staysWithShell = (spot: Spot): boolean =>
+    const staysWithShell = (spot: MeshCorner): boolean =>
       !lookOf(spot)?.hidden && vec3.equals(lookOf(spot)?.offset ?? vec3.ZERO, offset);
     for (const { points, vertices } of cutShell(own, heights, -z, placeOf)) {
       const spots = vertices.map(spotOf);

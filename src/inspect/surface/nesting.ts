@@ -12,7 +12,7 @@ export interface SurfaceShell {
   readonly first: number;
   readonly end: number;
   /** The triangles from here on are walls between two solids, or are in a patch with a hole. */
-  readonly skinEnd: number;
+  readonly boundaryEnd: number;
   readonly box: Box;
   readonly isClosed: boolean;
   /** As most of its triangles are wound in the file; negative if they face inwards. */

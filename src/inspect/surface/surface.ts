@@ -53,13 +53,13 @@ export class Surface implements Shelled {
     let first = 0;
     for (const { triangles } of copies) {
       this.agreement.set(triangles.agreement, first);
-      for (const { size, skinSize, isClosed } of triangles.shells) {
+      for (const { size, boundarySize, isClosed } of triangles.shells) {
         const end = first + size;
         const own = { points: this.points, corners: this.corners.subarray(3 * first, 3 * end) };
         const { volume } = measureClosed(own);
         const box = boxOfPoints(size === this.shellOf.length ? this.points : gather(this.points, 3, own.corners));
         this.shellOf.fill(this.shells.length, first, end);
-        this.shells.push({ first, end, skinEnd: first + skinSize, box, isClosed, volume });
+        this.shells.push({ first, end, boundaryEnd: first + boundarySize, box, isClosed, volume });
         first = end;
       }
     }
@@ -135,16 +135,20 @@ function inShells({ patches, rims }: Body, compactor: Compactor) {
   const alone = [...patches.isBounded.keys()].filter((patch) => !patches.isBounded[patch]).map((patch) => [patch]);
   const together = alone.length < patches.count ? findComplexes(patches).map(({ members }) => members) : [];
   // Where two solids touch, the copies of their common wall face opposite ways and cancel.
-  const isSkin = (patch: number): boolean =>
+  const isBoundary = (patch: number): boolean =>
     !open.has(patch) && (!patches.isBounded[patch] || Math.round(patches.weightOf(frontOf(patch))) !== 0);
   const sizeOf = (some: readonly number[]): number => some.reduce((sum, patch) => sum + patches.sizeOf(patch), 0);
   const sides: Side[] = [];
   const shells = [...alone, ...together].map((members) => {
-    const skin = members.filter(isSkin);
-    for (const patch of skin.length < members.length ? new Set([...skin, ...members]) : skin) {
+    const boundary = members.filter(isBoundary);
+    for (const patch of boundary.length < members.length ? new Set([...boundary, ...members]) : boundary) {
       sides.push(patches.weightOf(frontOf(patch)) < 0 ? reverseOf(frontOf(patch)) : frontOf(patch));
     }
-    return { size: sizeOf(members), skinSize: sizeOf(skin), isClosed: !members.some((patch) => open.has(patch)) };
+    return {
+      size: sizeOf(members),
+      boundarySize: sizeOf(boundary),
+      isClosed: !members.some((patch) => open.has(patch)),
+    };
   });
   const { weights } = patches.faces;
   const agreement = new Int8Array(weights.length);

@@ -34,7 +34,6 @@ export function findCuts(bvh: Bvh, groups: ArrayLike<number>, budget: Budget, en
   forEachClosePair(bvh, {
     groups,
     gap: 0,
-    matters: () => true,
     visit: (one, other) => budget.spend(cutEachOther(bvh.triangles, one, other, cuts) ? CUT_STEPS : TEST_STEPS),
     goesOn() {
       budget.spend(bvh.visits - charged);

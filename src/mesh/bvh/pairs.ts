@@ -12,8 +12,8 @@ export interface PairSearch {
   readonly groups: ArrayLike<number>;
   /** Boxes that are this close meet. */
   readonly gap: number;
-  /** Whether the triangles of two different groups need comparing. */
-  matters(group: number, other: number): boolean;
+  /** Whether the triangles of two different groups need comparing. Without it, all do. */
+  matters?(group: number, other: number): boolean;
   visit(triangle: number, other: number): void;
   /** Asked now and then. */
   goesOn?(): boolean;
@@ -23,7 +23,7 @@ export interface PairSearch {
 export function forEachClosePair(bvh: Bvh, { groups, gap, matters, visit, goesOn }: PairSearch): void {
   const { boxes, links, sizes, order } = bvh;
   const groupOf = groupsOfNodes(bvh, groups);
-  const differ = (group: number, other: number): boolean => group !== other && matters(group, other);
+  const differ = (group: number, other: number): boolean => group !== other && matters?.(group, other) !== false;
 
   const oriented = new OrientedBoxes(bvh);
   let crowdedFrom = 0;

@@ -26,7 +26,7 @@ export function joinFaces(given: WeightedFaces): JoinedFaces {
   return { ...distinct, ...(distinct === faces ? edges : findEdges(distinct.corners, faces.points.length / 3)) };
 }
 
-export function isCollapsed(corners: Uint32Array, face: number): boolean {
+function isCollapsed(corners: Uint32Array, face: number): boolean {
   const a = corners[3 * face];
   const b = corners[3 * face + 1];
   const c = corners[3 * face + 2];

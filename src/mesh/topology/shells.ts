@@ -27,10 +27,15 @@ export function findShells(patches: Patches): Shell[] {
   const shells: Shell[] = [];
   for (let patch = 0; patch < patches.count; patch++) {
     if (patches.isBounded[patch]) continue;
-    const triangles = compactor.compact(patches.trianglesOf([frontOf(patch)]));
-    const { volume } = measureClosed(triangles);
-    if (volume < 0) reverseWinding(triangles.corners);
-    shells.push({ ...triangles, volume: Math.abs(volume), facesOut: volume * patches.facingOf(frontOf(patch)) >= 0 });
+    const { points, corners } = compactor.compact(patches.trianglesOf([frontOf(patch)]));
+    const { volume } = measureClosed({ points, corners });
+    if (volume < 0) reverseWinding(corners);
+    shells.push({
+      points,
+      corners,
+      volume: Math.abs(volume),
+      facesOut: volume * patches.facingOf(frontOf(patch)) >= 0,
+    });
   }
   if (shells.length === patches.count) return shells;
 

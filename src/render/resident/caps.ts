@@ -1,5 +1,5 @@
 import { type Cap, capsOf, cutGroups, restMeshes } from "../../inspect/section/caps.js";
-import { findSkins, hasSkins, skinsOf } from "../../inspect/section/skins.js";
+import { closedShellsOf, findClosedShells, hasClosedShells } from "../../inspect/section/closed-shells.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import { geometryOf } from "../../mesh/geometry.js";
@@ -24,11 +24,11 @@ const inset = (scene: Scene, plane: Vec4, steps: number): Vec4 =>
 /** The world plane at which surfaces are clipped. */
 export const cuttingPlane = (scene: Scene, plane: Vec4): Vec4 => inset(scene, plane, 1);
 
-const finding = new Job("findSkins", { here: findSkins });
+const finding = new Job("findClosedShells", { here: findClosedShells });
 
-function* findSkinsInSteps(meshes: readonly Mesh[]): Steps<void> {
+function* findClosedShellsInSteps(meshes: readonly Mesh[]): Steps<void> {
   const isLarge = meshes.reduce((sum, { count }) => sum + count, 0) >= TRIANGLES_WORTH_A_THREAD;
-  skinsOf(meshes, yield* finding.inSteps([meshes.map(geometryOf)], isLarge));
+  closedShellsOf(meshes, yield* finding.inSteps([meshes.map(geometryOf)], isLarge));
 }
 
 /** The caps of the last planes that were drawn. They are made anew only when a plane or something that it cuts changes. */
@@ -53,8 +53,8 @@ export class SectionCaps {
       const meshes = restMeshes(group, pose);
       yield* this.#underWay.join(
         meshes[0],
-        () => hasSkins(meshes),
-        () => findSkinsInSteps(meshes),
+        () => hasClosedShells(meshes),
+        () => findClosedShellsInSteps(meshes),
       );
     }
   }

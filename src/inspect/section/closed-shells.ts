@@ -12,7 +12,7 @@ import { Surface } from "../surface/surface.js";
 import { withCracksFilled } from "./cracks.js";
 
 /** Those of some meshes' triangles that have solid on one side and air on the other. They serve in any pose. */
-export interface Skins {
+export interface ClosedShells {
   /** Three vertices for each triangle, which faces the air. */
   readonly corners: Uint32Array;
   /** For each shell: its first triangle, the one after its last, and the solid that it bounds. Cavities come last. */
@@ -23,19 +23,19 @@ export interface Skins {
 }
 
 /** By the first of the meshes, which may be the first of several groups. */
-const known = new Memos<Mesh, Skins>(Infinity);
+const known = new Memos<Mesh, ClosedShells>(Infinity);
 
-export const hasSkins = (meshes: readonly Mesh[]): boolean => known.has(meshes[0], meshes);
+export const hasClosedShells = (meshes: readonly Mesh[]): boolean => known.has(meshes[0], meshes);
 
 /** `found` are theirs, if another thread has already found them. */
-export const skinsOf = (meshes: readonly Mesh[], found?: Skins): Skins =>
-  known.of(meshes[0], meshes, () => found ?? findSkins(meshes.map(geometryOf)));
+export const closedShellsOf = (meshes: readonly Mesh[], found?: ClosedShells): ClosedShells =>
+  known.of(meshes[0], meshes, () => found ?? findClosedShells(meshes.map(geometryOf)));
 
 /**
  * The meshes lie in one space, and may be one thing that a file has split by its materials. Each named part that is
  * closed is a body of its own. The rest are tried together, since some files name every face.
  */
-export function findSkins(meshes: readonly MeshGeometry[]): Skins {
+export function findClosedShells(meshes: readonly MeshGeometry[]): ClosedShells {
   const apart = meshes.flatMap((mesh, index) => {
     const { indices, positions, origin, parts } = mesh;
     const sources = new Float64Array(positions.length / 3);
@@ -51,9 +51,9 @@ export function findSkins(meshes: readonly MeshGeometry[]): Skins {
   const surface = new Surface(apart.length > 1 ? (joinOpen(bodies) ?? bodies).map(mended) : bodies);
   const { corners, sources = new Float64Array() } = surface;
   const [solids, cavities]: number[][] = [[], []];
-  for (const [at, { first, skinEnd }] of surface.shells.entries()) {
+  for (const [at, { first, boundaryEnd }] of surface.shells.entries()) {
     const holder = surface.holderOfCavity(at);
-    if (first < skinEnd) (holder === undefined ? solids : cavities).push(first, skinEnd, holder ?? at);
+    if (first < boundaryEnd) (holder === undefined ? solids : cavities).push(first, boundaryEnd, holder ?? at);
   }
   return {
     corners,
