@@ -1,18 +1,23 @@
 // From a Geometry object to meshes.
+
+import { Compactor, gather } from "../../mesh/compact.js";
 import { Mesh, sequence } from "../../mesh/mesh.js";
+import { countIndexed } from "../../mesh/mesh-input.js";
 import type { Shape } from "../../scene/animation/morph.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { omitVertex } from "../finite.js";
+import { runSteps } from "../../threads/steps.js";
+import { omitVertex, zeroNonFinite } from "../finite.js";
 import { checkLimit, isPlace } from "../limits.js";
 import type { FormatError } from "../reader.js";
+import { type SharedValues, shareByVertex } from "../share-by-vertex.js";
 import type { Amounts } from "../tree.js";
-import { type Corners, mappingOf, readAttribute, type SharedValues, shareByVertex } from "./attributes.js";
+import { type FbxCorners, mappingOf, readAttribute } from "./attributes.js";
 import type { FbxDocument, FbxObject } from "./document.js";
 import type { FbxMaterial } from "./materials.js";
-import { countTriangles, readPaths, readPolygons } from "./polygons.js";
+import { countFanTriangles, readPaths, readPolygons } from "./polygons.js";
 import { arrayIn, childOf, childrenOf, type FbxRecord, textIn } from "./records.js";
 
-export interface Geometry {
+export interface FbxGeometry {
   /** Its triangles, lines and points, as far as it has any. */
   readonly meshes: readonly Mesh[];
   /** For each of the triangles' `materialIndices`, its place among the materials of a Model. */
@@ -25,7 +30,7 @@ export const isDrawn = ({ subtype }: FbxObject): boolean => subtype === "Mesh" |
 
 /** At least what it will come to, for checking limits before anything is built. */
 export function amountsIn({ record }: FbxObject): Partial<Amounts> {
-  return { triangles: countTriangles(arrayIn(record, "PolygonVertexIndex")) };
+  return { triangles: countFanTriangles(arrayIn(record, "PolygonVertexIndex")) };
 }
 
 /** `name` and `materials` are those of the first Model that has the geometry. */
@@ -35,7 +40,7 @@ export async function readGeometry(
   name: string,
   materials: readonly FbxMaterial[],
   { progress, skipsPixels }: LoadObserver,
-): Promise<Geometry> {
+): Promise<FbxGeometry> {
   const { record } = geometry;
   const fault = (cause: string): FormatError => document.fault("mesh", name, cause);
   const positions = readPositions(document, record, geometry.subtype === "Line" ? "Points" : "Vertices", fault);
@@ -113,19 +118,14 @@ function readPositions(document: FbxDocument, record: FbxRecord, name: string, f
 
 function readSlots(
   element: FbxRecord | undefined,
-  corners: Corners,
+  corners: FbxCorners,
 ): { slots: number[]; materialIndices?: Uint32Array } {
   const listed = arrayIn(element, "Materials");
   const entryOf = element && listed.length > 1 ? mappingOf(element, corners) : undefined;
   if (!entryOf) return { slots: [Math.max(0, listed[0] | 0)] };
-  const indexOfSlot = new Map<number, number>();
-  const materialIndices = new Uint32Array(corners.polygons.length);
-  for (let triangle = 0; triangle < materialIndices.length; triangle++) {
-    const slot = listed[entryOf(3 * triangle)] & 0xffff;
-    if (!indexOfSlot.has(slot)) indexOfSlot.set(slot, indexOfSlot.size);
-    materialIndices[triangle] = indexOfSlot.get(slot) as number;
-  }
-  return { slots: [...indexOfSlot.keys()], materialIndices: indexOfSlot.size > 1 ? materialIndices : undefined };
+  const materialIndices = corners.polygons.map((_, triangle) => listed[entryOf(3 * triangle)] & 0xffff);
+  const slots = [...new Compactor().renumber(materialIndices, countIndexed(materialIndices))];
+  return { slots, materialIndices: slots.length > 1 ? materialIndices : undefined };
 }
 
 /** Undefined for a set that is black throughout, which is one that was made and never painted. */
@@ -137,28 +137,24 @@ function colorBytes({ values, indices }: SharedValues) {
     : undefined;
 }
 
-/** MikkTSpace tangents, which most programs bake normal maps with. */
 async function tangentsFor(
-  corners: Corners,
+  corners: FbxCorners,
   positions: Float64Array,
   normals: SharedValues,
   uvs: SharedValues,
   progress: LoadObserver["progress"],
-): Promise<SharedValues> {
-  const { generateTangents } = await import("../gltf/tangents.js");
+): Promise<SharedValues | undefined> {
+  const { generateTangents } = await import("../tangents.js");
   const { vertices } = corners;
-  const atCorners = (values: ArrayLike<number>, size: number, indices = vertices): Float32Array => {
-    const spread = new Float32Array(size * indices.length);
-    for (let corner = 0, at = 0; corner < indices.length; corner++) {
-      for (let part = 0; part < size; part++) spread[at++] = values[size * indices[corner] + part] || 0;
-    }
-    return spread;
-  };
-  const { values } = generateTangents(
+  const atCorners = (values: Float32Array, size: number, indices = vertices) => gather(values, size, indices);
+  const tangents = generateTangents(
     sequence(vertices.length),
-    atCorners(positions, 3),
+    atCorners(zeroNonFinite(new Float32Array(positions)), 3),
     atCorners(normals.values, 3, normals.indices),
     atCorners(uvs.values, 2, uvs.indices),
   );
-  return shareByVertex(values, 4, (corner) => corner, corners, progress);
+  return runSteps(
+    shareByVertex(tangents, 4, (corner) => corner, corners),
+    progress,
+  );
 }

@@ -1,16 +1,19 @@
-import { linearToByte } from "../../image/color.js";
+import type { Compactor } from "../../mesh/compact.js";
 import type { Material } from "../../mesh/material.js";
 import { CORNERS, Mesh, sequence } from "../../mesh/mesh.js";
+import { toColorBytes } from "../../mesh/vertex-colors.js";
 import type { Deformable } from "../../scene/animation/deformer.js";
 import type { Influences } from "../../scene/animation/skin.js";
+import { finishSteps } from "../../threads/steps.js";
 import { zeroNonFinite } from "../finite.js";
+import { shareByVertex } from "../share-by-vertex.js";
+import type { generateTangents } from "../tangents.js";
 import type { Accessors } from "./accessors.js";
 import type { GltfDocument } from "./document.js";
 import { valueAt } from "./document.js";
 import type { MappedMaterial } from "./materials.js";
-import { MODES } from "./modes.js";
+import { DRAW_MODES } from "./modes.js";
 import { type GltfPrimitive, isGiven } from "./schema.js";
-import type { generateTangents, Tangents } from "./tangents.js";
 
 export interface ReadPrimitive extends Deformable {
   readonly material?: Material;
@@ -19,6 +22,7 @@ export interface ReadPrimitive extends Deformable {
 export interface PrimitiveSources {
   readonly accessors: Accessors;
   readonly document: GltfDocument;
+  readonly compactor: Compactor;
   readonly materials: ReadonlyMap<unknown, MappedMaterial>;
   /** Absent if the scene will not be drawn, or has no normal map. */
   readonly generateTangents?: typeof generateTangents;
@@ -42,11 +46,12 @@ export function checkGeometry(accessors: Accessors, { attributes: { POSITION }, 
 export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimitive): ReadPrimitive {
   const { accessors, document } = sources;
   const { attributes } = definition;
-  const { primitive } = MODES[definition.mode];
+  const { primitive } = DRAW_MODES[definition.mode];
   const { material, uvSets } = sources.materials.get(definition.material) ?? {};
   const count = accessors.count(attributes.POSITION);
   const indices = readIndices(accessors, definition, count);
-  const rows = indices.length < count / 2 ? compact(indices) : undefined;
+  // Some files keep all their vertices in one array, which thousands of primitives must not each copy.
+  const rows = indices.length < count / 2 ? sources.compactor.renumber(indices, count) : undefined;
   const positions = accessors.floats(attributes.POSITION, 3, count, rows);
   // Exporters leave NaN in the normals and texture coordinates of degenerate triangles.
   const read: ReadAttribute = (index, size) =>
@@ -60,10 +65,11 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
   // The format has tangents ignored where there are no normals.
   const normalMap = normals && primitive === "triangles" ? normalMapOf(material) : undefined;
   const mappedBy = normalMap && (normalMap.uvSet === 1 ? secondUvs : uvs);
-  const tangents: Tangents | undefined =
-    normals &&
-    mappedBy &&
-    (attributeOf(read(attributes.TANGENT, 4)) ?? sources.generateTangents?.(indices, positions, normals, mappedBy));
+  const stated = mappedBy && attributeOf(read(attributes.TANGENT, 4));
+  const atCorners = normals && mappedBy && !stated && sources.generateTangents?.(indices, positions, normals, mappedBy);
+  const corners = { vertices: indices, vertexCount: positions.length / 3 };
+  const generated = atCorners ? finishSteps(shareByVertex(atCorners, 4, (corner) => corner, corners)) : undefined;
+  const tangents = stated ?? generated;
   const mesh = new Mesh({
     primitive,
     positions,
@@ -71,7 +77,7 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
     normals: attributeOf(normals),
     uvs: attributeOf(uvs),
     secondUvs: attributeOf(secondUvs),
-    tangents: tangents && { values: tangents.values, indices: tangents.indices },
+    tangents: tangents && { values: tangents.values, indices: generated?.indices },
     colors: attributeOf(readColors(sources, attributes.COLOR_0, read)),
     // The format asks for flat shading where there are no normals.
     creaseAngle: 0,
@@ -86,7 +92,7 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
     normals: read(valueAt(target, ["NORMAL"]), 3),
     tangents: tangents && isGiven(attributes.TANGENT) ? read(valueAt(target, ["TANGENT"]), 3) : undefined,
   }));
-  const shape = { positions, normals, tangents: tangents?.values, splitVertices: tangents?.splitVertices };
+  const shape = { positions, normals, tangents: tangents?.values, splitVertices: generated?.splitVertices };
   return { mesh, material, shape, influences: readInfluences(attributes, read), targets };
 }
 
@@ -102,7 +108,7 @@ function readColors(
     : undefined;
   const channels = size === 4 ? 4 : 3;
   const linear = size && read(index, channels);
-  return linear ? toSrgbBytes(linear, channels) : undefined;
+  return linear ? toColorBytes(linear, channels) : undefined;
 }
 
 function readInfluences(attributes: GltfPrimitive["attributes"], read: ReadAttribute): Influences[] {
@@ -115,7 +121,7 @@ function readInfluences(attributes: GltfPrimitive["attributes"], read: ReadAttri
 }
 
 function readIndices(accessors: Accessors, { indices, mode }: GltfPrimitive, vertices: number): Uint32Array {
-  const { primitive, count, order } = MODES[mode];
+  const { primitive, count, order } = DRAW_MODES[mode];
   if (indices === undefined) return order?.(vertices) ?? sequence(CORNERS[primitive] * count(vertices));
   const listed = new Uint32Array(accessors.stored(indices, 1));
   for (let at = 0; at < listed.length; at++) {
@@ -123,26 +129,4 @@ function readIndices(accessors: Accessors, { indices, mode }: GltfPrimitive, ver
   }
   const whole = CORNERS[primitive] * count(listed.length);
   return order?.(listed.length).map((at) => listed[at]) ?? (whole < listed.length ? listed.slice(0, whole) : listed);
-}
-
-/**
- * Renumbers the indices from 0, and returns the vertex that each new number stands for.
- * Some files keep all their vertices in one array, which thousands of primitives must not each copy.
- */
-function compact(indices: Uint32Array): Uint32Array {
-  const renumbered = new Map<number, number>();
-  for (let at = 0; at < indices.length; at++) {
-    if (!renumbered.has(indices[at])) renumbered.set(indices[at], renumbered.size);
-    indices[at] = renumbered.get(indices[at]) as number;
-  }
-  return Uint32Array.from(renumbered.keys());
-}
-
-function toSrgbBytes(linear: Float32Array, channels: number): Uint8Array {
-  const bytes = new Uint8ClampedArray((4 * linear.length) / channels);
-  for (let from = 0, to = 0; from < linear.length; from += channels, to += 4) {
-    for (let channel = 0; channel < 3; channel++) bytes[to + channel] = linearToByte(linear[from + channel]);
-    bytes[to + 3] = channels === 4 ? 255 * linear[from + 3] : 255;
-  }
-  return new Uint8Array(bytes.buffer);
 }

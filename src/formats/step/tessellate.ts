@@ -5,8 +5,8 @@ import { bufferOf } from "../byte.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
-import { arrange, type Branch, hasBodies } from "./assembly.js";
-import { type Facets, findBulges } from "./bulges.js";
+import { arrange, hasBodies, type OcctBranch } from "./assembly.js";
+import { findBulges, type StepFacets } from "./bulges.js";
 import { type Product, productOf, readStructure } from "./products.js";
 import { sew } from "./sew.js";
 import { triangulatedIn, triangulatedParts } from "./triangulated.js";
@@ -89,7 +89,7 @@ export async function tessellate(
 }
 
 /** `isExact` says that the meshes were made from exact surfaces. */
-function withBodies({ name, meshes, children }: Branch, isExact: boolean): Tessellated {
+function withBodies({ name, meshes, children }: OcctBranch, isExact: boolean): Tessellated {
   const body = meshes.length > 0 ? joinMeshes(meshes, isExact) : undefined;
   return { name, body, children: children.map((child) => withBodies(child, isExact)) };
 }
@@ -142,7 +142,7 @@ function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): TessellatedB
   return { ...body, colorIndices: owners.map((face) => faceColors[face]), colors };
 }
 
-function withBulges(facets: Facets): Facets & Pick<TessellatedBody, "bulges"> {
+function withBulges(facets: StepFacets): StepFacets & Pick<TessellatedBody, "bulges"> {
   const found = findBulges(facets);
   const sewn = found.loose.length > 0 ? sew(facets, found) : undefined;
   const { bulges } = sewn ? findBulges(sewn) : found;
