@@ -30,6 +30,9 @@ export const LIMITS = {
   "objects in a scene file": 100_000,
   "scene files within one another": 16,
   lights: 32,
+  "frames in one file": 1_000_000,
+  "cells of a grid": 50_000_000,
+  "corners of cells": 400_000_000,
 } as const;
 
 /** Models shrink by up to about 30 times. Past this size and this ratio, packed data is taken for a bomb. */

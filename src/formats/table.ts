@@ -4,6 +4,7 @@
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import type { Head } from "./head.js";
+import { scanWidthOf } from "./kitti/shape.js";
 import { FormatError, type InputFile, type Reader } from "./reader.js";
 import { looksLikeStl } from "./stl/layout.js";
 import { looksLikePoints } from "./xyz/shape.js";
@@ -66,6 +67,22 @@ export const FORMATS: readonly Format[] = [
     signature: /^NGSP/,
     load: async () => (await import("./splat/spz.js")).readSpz,
     checkHead: async (head) => void (await import("./splat/spz-container.js")).readSpzHeader(head),
+  },
+  {
+    name: "NumPy",
+    extensions: ["npy", "npz"],
+    // An array, or a zip file that begins with one.
+    signature: ({ text }) =>
+      text.startsWith("\x93NUMPY") || (text.startsWith("PK\x03\x04") && /^.{30}[^\0]{1,200}\.npy/s.test(text)),
+    up: "z",
+    load: async () => (await import("./numpy/index.js")).readNumpy,
+  },
+  {
+    name: "VTK",
+    extensions: ["vtk", "vtu", "vtp", "vts", "vtr", "pvd", "vtm", "pvtu", "pvtp"],
+    signature: /^\s*(# ?vtk DataFile|(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)?<VTKFile\b)/i,
+    up: "z",
+    load: async () => (await import("./vtk/index.js")).readVtk,
   },
   {
     name: "3MF",
@@ -150,6 +167,14 @@ export const FORMATS: readonly Format[] = [
     // It has no header, so only its name and its size tell it.
     signature: ({ name, size, text }) => /\.splat(\.gz)?$/i.test(name) && size % 32 === 0 && !/^ply\s/.test(text),
     load: async () => (await import("./splat/plain.js")).readPlainSplats,
+  },
+  {
+    name: "KITTI",
+    extensions: ["bin"],
+    signature: (head) => scanWidthOf(head) !== undefined,
+    up: "z",
+    genericExtension: true,
+    load: async () => (await import("./kitti/index.js")).readScan,
   },
   {
     name: "STL",

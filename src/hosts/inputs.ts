@@ -5,7 +5,7 @@ import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
 import type { InputSource, StepChoice } from "../viewer/view/input.js";
-import { Input } from "../viewer/view/input.js";
+import { DEFAULT_RATE, Input } from "../viewer/view/input.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
 import type { ListedDemo } from "./demos.js";
 import { DEMO_HINTS, demos } from "./demos.js";
@@ -29,6 +29,8 @@ export interface ListedInput extends SceneSource {
   readonly hints?: InputSource["hints"];
   /** For an input of several scenes, such as a sequence of files. `open` then gives only the first. */
   readonly play?: InputSource["open"];
+  /** Frames a second, should the file hold several. */
+  rate?: number;
   /** For a sequence. */
   readonly frames?: readonly ListedInput[];
   /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
@@ -77,7 +79,15 @@ export async function namedInputs(path: string, options: InputOptions): Promise<
 
 /** Opens an input to be shown or filmed, with all of its scenes. */
 export async function playInput(input: ListedInput, observer: LoadObserver, choose?: StepChoice): Promise<Input> {
-  return input.play ? input.play(observer, choose) : Input.of(await input.open(observer));
+  if (input.play) return input.play(observer, choose);
+  const scene = await input.open(observer);
+  if (!scene.frames) return Input.of(scene);
+  return (await import("./open-sequence.js")).openSequence(
+    scene.frames,
+    input.rate ?? DEFAULT_RATE,
+    observer,
+    scene.up,
+  );
 }
 
 /** What a viewer on the user's own terminal needs of an input. */

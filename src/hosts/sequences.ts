@@ -8,6 +8,7 @@ export async function withSequences(
   named: readonly string[],
   { sequence, fps = DEFAULT_RATE }: Pick<ViewSettings, "sequence" | "fps">,
 ): Promise<ListedInput[]> {
+  for (const input of inputs) input.rate = fps;
   if (sequence === false || inputs.length < 2) return inputs;
   if (!sequence && !inputs.some(({ name }) => /\d/.test(name))) return inputs;
   const { joinAll, joinFrames } = await import("./sequence-input.js");

@@ -1,4 +1,5 @@
 import type { Color } from "../image/color.js";
+import type { CellGrid } from "./cells/grid.js";
 
 export type Primitive = "triangles" | "lines" | "points";
 
@@ -54,6 +55,8 @@ export interface MeshData {
   readonly properties?: ReadonlyMap<string, ArrayLike<number>>;
   /** For each property whose values are classes from 0 to 255 and not amounts, the classes that occur. */
   readonly classes?: ReadonlyMap<string, readonly PointClass[]>;
+  /** The solid cells that it is the outside of. A section shows their values. */
+  readonly cells?: CellGrid;
 }
 
 /** Mesh data with its defaults filled in. */

@@ -104,7 +104,15 @@ export class Mesh {
     const posedNormals = moved.normals && { values: moved.normals, indices: data.normals?.indices };
     const colors = this.attributes.colors?.indices ? data.colors : this.attributes.colors;
     const pose = new Mesh(
-      { ...data, colors, positions: moved.positions, normals: posedNormals, solid: false, bulges: undefined },
+      {
+        ...data,
+        colors,
+        positions: moved.positions,
+        normals: posedNormals,
+        solid: false,
+        bulges: undefined,
+        cells: undefined,
+      },
       regained ? undefined : original,
     );
     pose.#original = original;

@@ -42,6 +42,15 @@ export interface Place {
   readonly latitude: number;
 }
 
+/** The models that one file holds for showing in turn: a batch, or the steps of a simulation. */
+export interface Frames {
+  readonly length: number;
+  read(
+    index: number,
+    observer: { warn(message: string): void; progress(fraction: number): void | Promise<void> },
+  ): Promise<Scene>;
+}
+
 /** A view is fitted to a scene's extent. */
 export interface Extent {
   readonly box: Box;
@@ -72,6 +81,8 @@ export class Scene extends SceneNode {
   versions: readonly Version[] = [];
   /** The cameras that a model's file holds. */
   viewpoints: readonly Viewpoint[] = [];
+  /** For a file of several frames, of which this scene is the first. */
+  frames: Frames | undefined;
   /** Alternatives, of which one plays at a time. */
   readonly animations: Animation[] = [];
   /** Grows whenever nodes are added or removed, so that caches can tell when they are stale. */

@@ -6,6 +6,7 @@ import { randomSplats } from "../support/splats.js";
 import { forMutations } from "./damaging.js";
 import { binaryFbx, richRecords, textFbx } from "./fbx/samples.js";
 import { binaryGcode, SLICED } from "./gcode/samples.js";
+import { npy, npz } from "./numpy/samples.js";
 import { read } from "./reading.js";
 import {
   binaryStl,
@@ -27,6 +28,7 @@ import {
   XYZ,
 } from "./samples.js";
 import { bareSpz, compressedPly, plainSplat, sog, trainedPly } from "./splat/writers.js";
+import { gridOf, legacy, vtu } from "./vtk/samples.js";
 
 const MTL = lines(
   "newmtl a",
@@ -104,6 +106,20 @@ const SAMPLES = [
   { kind: "SPZ 3", name: "a.spz", content: bareSpz(SPLATS, 3), sealed: true },
   { kind: "SPZ 4", name: "a.spz", content: bareSpz(SPLATS, 4), sealed: true },
   { kind: "SOG", name: "a.sog", content: sog(SPLATS, 2), sealed: true },
+  { kind: "NumPy", name: "a.npy", content: npy(CORNERS.map((corner) => [...corner, 1])), sealed: true },
+  { kind: "NumPy archive", name: "a.npz", content: npz({ v: CORNERS, f: npy(QUADS, "<i4") }), sealed: true },
+  {
+    kind: "KITTI",
+    name: "a.bin",
+    content: pack(
+      "float",
+      CORNERS.flatMap((corner) => [...corner, 1]),
+    ),
+  },
+  { kind: "text VTK", name: "a.vtk", content: legacy(gridOf(1)) },
+  { kind: "binary VTK", name: "a.vtk", content: legacy(gridOf(1), true) },
+  { kind: "VTU in base64", name: "a.vtu", content: vtu(gridOf(1), "binary", true), sealed: true },
+  { kind: "appended VTU", name: "a.vtu", content: vtu(gridOf(1), "appended") },
   { kind: "gzip", name: "a.ply.gz", content: gzipSync(boxPly("ascii")), sealed: true },
 ];
 

@@ -135,6 +135,12 @@ describe.each(MODES)("%s", (mode) => {
     expect(lit([0, 1, -1], [0, Math.PI, 0])).toBeCloseTo(1, 1);
   });
 
+  it("dims the light from all around by an occlusion map, which rays have no need of", () => {
+    const square = card(SQUARE, 0, lambert([1, 1, 1], { occlusionTexture: texel(51, 255, 255, 255) }));
+    const light = mode === "pbr" ? 0.1 : 0.5;
+    expectLight(lightAt(shoot(sceneOf(square), flat, 4, { mode })), [light, light, light], 0.03);
+  });
+
   it("reads a texture by the second set of coordinates", () => {
     const image = { width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 0, 0, 255, 255) };
     const square = card(SQUARE, 0, lambert([0, 0, 0], { emissive: [1, 1, 1], emissiveTexture: { image, uvSet: 1 } }));

@@ -1,4 +1,5 @@
-import { accessSync, constants } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { accessSync, constants, readFileSync } from "node:fs";
 import path from "node:path";
 import { it } from "vitest";
 
@@ -34,4 +35,10 @@ export function itWith(...programs: string[]) {
       { auto: true },
     ],
   });
+}
+
+/** Runs a script with the Python that the `meshio` command uses, which therefore has NumPy and meshio. */
+export function runPython(script: string, cwd: string): void {
+  const [, python] = /^#!\s*(\S+)/.exec(readFileSync(findProgram("meshio"), "utf8"));
+  execFileSync(python, ["-c", script], { cwd, stdio: "pipe" });
 }

@@ -1,9 +1,11 @@
 // Niantic's SPZ, in which every number is in fixed point.
+
 import { HARMONIC_COUNTS } from "../../mesh/splats.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { countInSteps, stage } from "../../threads/steps.js";
+import { fromHalfFloat } from "../binary-number.js";
 import type { InputFile } from "../reader.js";
 import { byByte, levelOf, SplatCollector } from "./collector.js";
 import { findSpzExtension, readSpzArrays, readSpzHeader, type SpzArrays } from "./spz-container.js";
@@ -31,7 +33,10 @@ export async function readSpz(file: InputFile, observer: LoadObserver): Promise<
   await countInSteps(count, stage(observer, version < 4 ? 0 : UNPACKING, 1).progress, (first, end) => {
     for (let index = first; index < end; index++) {
       for (let axis = 0, at = 3 * index; axis < 3; axis++, at++) {
-        next.center[axis] = version === 1 ? halfFloatAt(centers, 2 * at) : unit * signed24At(centers, 3 * at);
+        next.center[axis] =
+          version === 1
+            ? fromHalfFloat(centers[2 * at] | (centers[2 * at + 1] << 8))
+            : unit * signed24At(centers, 3 * at);
         next.scale[axis] = SCALES[scales[at]];
         next.color[axis] = LEVELS[colors[at]];
       }
@@ -59,13 +64,6 @@ function turnToUsualAxes({ transform }: SceneObject, axes: string): void {
 
 const signed24At = (bytes: Uint8Array, at: number): number =>
   ((bytes[at] << 8) | (bytes[at + 1] << 16) | (bytes[at + 2] << 24)) >> 8;
-
-function halfFloatAt(bytes: Uint8Array, at: number): number {
-  const [exponent, fraction] = [(bytes[at + 1] >> 2) & 31, (((bytes[at + 1] & 3) << 8) | bytes[at]) / 1024];
-  const size =
-    exponent === 31 ? Infinity : exponent === 0 ? 2 ** -14 * fraction : 2 ** (exponent - 15) * (1 + fraction);
-  return bytes[at + 1] & 128 ? -size : size;
-}
 
 /** x, y and z, a byte each. */
 function readFirstThree({ rotations }: SpzArrays, index: number, collector: SplatCollector): void {

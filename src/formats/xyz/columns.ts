@@ -1,5 +1,6 @@
 // What each column of a table of points is: by its name where there is a header, and else by its values.
 import { CLASSIFICATION } from "../cloud/classes.js";
+import { findColors, findNormals, isByte } from "../cloud/columns.js";
 import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
 import { METRES_A_FOOT } from "../cloud/geographic.js";
 import { FormatError, type InputFile } from "../reader.js";
@@ -53,8 +54,6 @@ export function unitOfAxis({ names, axes }: TableShape, axis: number): { name: s
   return feet ? { name: "ft", metres: METRES_A_FOOT } : metres ? { name: "m", metres: 1 } : undefined;
 }
 
-const isByte = (value: number): boolean => Number.isInteger(value) && value >= 0 && value <= 255;
-
 /** Surveyors number their points in the first column. */
 function isNumbering({ rows }: TableShape, [first, ...others]: readonly number[]): boolean {
   const counts = rows.every(
@@ -71,30 +70,4 @@ function isNumbering({ rows }: TableShape, [first, ...others]: readonly number[]
 function namedColors(names: readonly string[]): number[] | undefined {
   const plain = names.map(plainHeading);
   return COLOR_NAMES.map((set) => set.split(" ").map((name) => plain.indexOf(name))).find((set) => !set.includes(-1));
-}
-
-const triplesOf = (columns: readonly number[]): number[][] =>
-  columns.slice(2).map((_, at) => columns.slice(at, at + 3));
-
-function findNormals(columns: readonly number[], rows: readonly Float64Array[]): number[] {
-  const areNormals = (triple: number[]): boolean => {
-    const lengths = rows
-      .map((row) => Math.hypot(...triple.map((column) => row[column])))
-      .filter((length) => length > 0);
-    return lengths.length > 0 && lengths.every((length) => Math.abs(length - 1) < 0.02);
-  };
-  return triplesOf(columns).find(areNormals) ?? [];
-}
-
-/** PTS puts intensity before the colour, and others put it or an alpha after. Where either would do, it is taken as PTS has it. */
-function findColors(columns: readonly number[], valuesOf: (column: number) => number[]): number[] | undefined {
-  const areAll = (triple: number[], test: (value: number) => boolean): boolean => triple.flatMap(valuesOf).every(test);
-  const isLevel = (value: number): boolean => Number.isInteger(value) && value >= 0 && value <= 65535;
-  const triples = triplesOf(columns);
-  const kinds = [isByte, (value: number) => value >= 0 && value <= 1, isLevel];
-  const fitting = kinds
-    .map((test) => triples.filter((triple) => areAll(triple, test)))
-    .find((found) => found.length > 0);
-  const isAlpha = (column: number): boolean => valuesOf(column).every((value) => value === 255);
-  return fitting?.findLast((triple) => !isAlpha(triple[2])) ?? fitting?.at(-1);
 }

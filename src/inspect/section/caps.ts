@@ -9,9 +9,12 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
+import type { CellGrid } from "../../mesh/cells/grid.js";
+import { sliceGrid } from "../../mesh/cells/slice.js";
 import { triangleOf } from "../../mesh/edges.js";
 import type { Material } from "../../mesh/material.js";
 import { Mesh } from "../../mesh/mesh.js";
+import type { MeshData } from "../../mesh/mesh-data.js";
 import { SceneObject } from "../../scene/object.js";
 import { type Part, partAt } from "../../scene/parts.js";
 import type { Pose } from "../../scene/pose.js";
@@ -45,6 +48,13 @@ interface SolidCut {
   readonly spots: readonly MeshCorner[];
 }
 
+/** Triangles, by the plane's own x and y of their corners. */
+interface CutFaces {
+  readonly points: number[];
+  readonly parts: (Part | undefined)[];
+  readonly properties?: MeshData["properties"];
+}
+
 /** In a radius of the scene. */
 const STRIPES = 7;
 /** Rounding can put a vertex just outside its mesh's box. */
@@ -52,7 +62,7 @@ const BOX_MARGIN = 1.001;
 
 /** The surfaces of a scene, in groups that are one part or one file's worth of parts. */
 function surfaceGroups(scene: Scene): SceneObject<Mesh>[][] {
-  const drawn = scene.surfaces.filter(({ mesh }) => mesh.count > 0);
+  const drawn = scene.surfaces.filter(({ mesh }) => mesh.count > 0 && !mesh.attributes.cells);
   return [...groupBy(drawn, ({ partOf }) => partOf).values()];
 }
 
@@ -94,7 +104,7 @@ export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks =
 
   // Thousands of small parts may be cut, and a mesh for each would take far more memory than their triangles.
   const materials = new CapMaterials();
-  const batches = new Map<Material, { points: number[]; parts: (Part | undefined)[] }>();
+  const batches = new Map<Material, CutFaces>();
   fillCuts(cuts.map(({ contours }) => contours)).forEach((corners, index) => {
     const part = partOf(scene, cuts[index].spots[0]);
     const material = materials.of(cuts[index].spots, looks.get(part?.index ?? -1)?.tint);
@@ -104,9 +114,30 @@ export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks =
     for (let at = 0; at < corners.length; at += 6) batch.parts.push(part);
   });
   const toWorld = mat4.multiply(mat4.translation(origin), axes);
-  return [...batches].map(
-    ([material, { points, parts }]) => new Cap(flatMesh(points, parts, toWorld, STRIPES / radius), material, parts),
-  );
+  const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
+    new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
+  const ofGrids = scene.surfaces.flatMap((object) => {
+    const [{ cells }, part] = [pose.meshOf(object).attributes, partAt(scene, object)];
+    const { hidden, tint, offset = vec3.ZERO } = looks.get(part?.index ?? -1) ?? {};
+    if (!cells || hidden) return [];
+    const faces = cutCells(cells, mat4.multiply(toPlane, mat4.translation(offset), pose.worldOf(object).matrix), part);
+    return faces.parts.length > 0 ? capOf(materials.of([{ object, corner: 0 }], tint), faces) : [];
+  });
+  return [...batches].map(([material, faces]) => capOf(material, faces)).concat(ofGrids);
+}
+
+/** A simulation's cells are cut one by one, so that the cap has the values inside them. */
+function cutCells(cells: CellGrid, toPlane: Mat4, part: Part | undefined): CutFaces {
+  const { positions, properties } = sliceGrid(cells, mat4.pullBackPlane(toPlane, [0, 0, 1, 0]));
+  const points: number[] = [];
+  for (let first = 0; first < positions.length / 3; first += 3) {
+    const [a, b, c] = [0, 1, 2].map((corner) => mat4.transformPoint(toPlane, vec3.at(positions, first + corner)));
+    const isCounterclockwise = vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a))[2] > 0;
+    for (const [x, y] of isCounterclockwise ? [a, b, c] : [c, b, a]) points.push(x, y);
+    // `flatMesh` will reverse the corners.
+    if (isCounterclockwise) for (const values of properties.values()) values.subarray(first, first + 3).reverse();
+  }
+  return { points, properties, parts: Array(points.length / 6).fill(part) };
 }
 
 function partOf(scene: Scene, { object, corner }: MeshCorner): Part | undefined {
@@ -156,7 +187,7 @@ function cutsOf(
 }
 
 /** It faces what was cut away, so each triangle's corners are taken in reverse. */
-function flatMesh(points: readonly number[], parts: Cap["parts"], toWorld: Mat4, stripesPerUnit: number): Mesh {
+function flatMesh(points: readonly number[], parts: Cap["parts"], toWorld: Mat4, stripesPerUnit: number): MeshData {
   const count = points.length / 2;
   const [positions, uvs] = [new Float64Array(3 * count), new Float32Array(2 * count)];
   const scale = stripesPerUnit * Math.SQRT1_2;
@@ -171,5 +202,5 @@ function flatMesh(points: readonly number[], parts: Cap["parts"], toWorld: Mat4,
     uvs[2 * corner] = (x + slant * y) * scale;
     uvs[2 * corner + 1] = (y - slant * x) * scale;
   }
-  return new Mesh({ positions, uvs: { values: uvs }, creaseAngle: 0 });
+  return { positions, uvs: { values: uvs }, creaseAngle: 0 };
 }

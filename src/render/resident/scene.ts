@@ -119,7 +119,11 @@ export class ResidentScene {
     if (isCapped) {
       caps.cut(posed.pose, options);
       // Not in steps, since another view could put the planes elsewhere in between.
-      for (const cap of caps.objects) finishSteps(this.meshes.upload(cap, cap.mesh));
+      for (const cap of caps.objects) {
+        finishSteps(this.meshes.upload(cap, cap.mesh));
+        const stored = this.meshes.find(cap, cap.mesh);
+        if (stored && looks.legend) finishSteps(stored.storeValues(looks.legend));
+      }
     }
     this.meshes.detail.uploadArrived();
     const drawn = posed.meshObjects;

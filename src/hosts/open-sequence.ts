@@ -1,0 +1,60 @@
+// Surveys the frames of a sequence, so that one view fits them all.
+import { FormatError } from "../formats/reader.js";
+import type { SignedAxis } from "../math/vec3.js";
+import { Hull } from "../scene/hull.js";
+import { type Frames, Scene } from "../scene/scene.js";
+import type { LoadObserver } from "../scene/source.js";
+import { Sequence } from "../viewer/view/sequence.js";
+
+/** A viewer measures frames for this long at most, spread over the whole run. An export measures them all. */
+const SURVEY_MS = 5000;
+
+/** A frame that cannot be read is shown empty, as a fluid's first ones often are, so that the rest keep their times. */
+export async function openSequence(
+  frames: Frames,
+  rate: number,
+  observer: LoadObserver,
+  statedUp?: SignedAxis,
+): Promise<Sequence> {
+  const [hull, faults] = [new Hull(), new Map<number, FormatError>()];
+  const read = (index: number, own: LoadObserver): Promise<Scene> =>
+    frames.read(index, own).catch((error) => {
+      if (!(error instanceof FormatError)) throw error;
+      if (!faults.has(index)) own.warn(`${error.message}; the frame is left empty`);
+      faults.set(index, error);
+      return new Scene();
+    });
+  const deadline = observer.preview ? performance.now() + SURVEY_MS : Infinity;
+  let example: Scene | undefined;
+  for (const [done, index] of coarseToFine(frames.length).entries()) {
+    if (done > 2 && example && performance.now() > deadline) break;
+    const progress = () => observer.progress(done / frames.length);
+    await progress();
+    const scene = await read(index, { warn() {}, progress, skipsPixels: true });
+    hull.add(scene);
+    if (!faults.has(index)) example ??= scene;
+  }
+  const [fault] = faults.values();
+  if (!example) throw fault;
+  const more = faults.size > 1 ? `that frame and ${faults.size - 1} more are` : "the frame is";
+  if (fault) observer.warn(`${fault.message}; ${more} left empty`);
+  // The view is set up from the first frame, so even an empty one must say how the others are to be shown.
+  const { mode, provenance } = example;
+  const up = statedUp ?? example.up;
+  const first = await read(0, { warn: observer.warn, progress: () => observer.progress(1) });
+  return new Sequence(Object.assign(first, { up, mode, provenance }), {
+    length: frames.length,
+    rate,
+    ...hull.finish(),
+    read,
+  });
+}
+
+/** The ends, the middle, the quarters and so on. */
+function coarseToFine(count: number): number[] {
+  const order = new Set([0, count - 1]);
+  for (let step = 2 ** Math.floor(Math.log2(count)); step >= 1; step /= 2) {
+    for (let index = step; index < count; index += step) order.add(index);
+  }
+  return [...order];
+}
