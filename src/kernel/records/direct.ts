@@ -27,6 +27,7 @@ export const SlotOwner = record({ id: int, run: int });
 export const DirectScratch = record({
   /** Of the samples in the first queue. */
   depths: scalar,
+  /** The address of each sample there that shows another triangle than the one before it. */
   spans: scalar,
   owners: array(SlotOwner.type, PLANE_SLOTS),
   planes: array(TrianglePlanes.type, PLANE_SLOTS),

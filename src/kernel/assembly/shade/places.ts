@@ -1,6 +1,6 @@
 // Where in the picture the samples of a queue are: the rays through them, and their pixels.
 import { sampleOffset, tileIndex, tileSampleHeight, tileSampleWidth } from "../frame";
-import { add, mad, mul, splat, splatAt, toFloats, truncate } from "../lanes";
+import { add, allX, allY, allZ, mad, mul, splat, splatAt, toFloats, truncate } from "../lanes";
 import { FILM_TILE_BYTES, Frame, Gradient, Queue, Scratch, TILE_WIDTH } from "../layout";
 import { scratch } from "../scratch";
 import { put, putNormalized } from "./columns";
@@ -24,28 +24,32 @@ export function across(gradient: usize, axis: i32, x: v128, y: v128): v128 {
   );
 }
 
-function fixed(gradient: usize, axis: i32): v128 {
-  return splatAt(gradient + Gradient.first + 4 * axis);
-}
-
-/** Across the picture, a perspective view varies its rays' direction and an orthographic one their origin. */
 export function castFromEye(samples: usize, count: usize): void {
   const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
+  // Across the picture, a perspective view varies its rays' direction and an orthographic one their origin.
+  const varying = isPerspective ? Frame.rayDirection : Frame.rayOrigin;
+  const fixed = v128.load((isPerspective ? Frame.rayOrigin : Frame.rayDirection) + Gradient.first);
+  const first = v128.load(varying + Gradient.first);
+  const perX = v128.load(varying + Gradient.perX);
+  const perY = v128.load(varying + Gradient.perY);
   const firstRow = toFloats(splatAt(Frame.firstRow));
-  const origin = Frame.rayOrigin;
-  const along = Frame.rayDirection;
-  for (let rays = samples; rays < samples + 4 * count; rays += 16) {
-    const x = columnsOf(rays);
-    const y = add(rowsOf(rays), firstRow);
+  let rays = samples;
+  do {
+    const column = columnsOf(rays);
+    const row = add(rowsOf(rays), firstRow);
+    const x = mad(allX(perY), row, mad(allX(perX), column, allX(first)));
+    const y = mad(allY(perY), row, mad(allY(perX), column, allY(first)));
+    const z = mad(allZ(perY), row, mad(allZ(perX), column, allZ(first)));
     v128.store(rays + Queue.travelled, splat(0));
     if (isPerspective) {
-      put(rays + Queue.origin, fixed(origin, 0), fixed(origin, 1), fixed(origin, 2));
-      putNormalized(rays + Queue.direction, across(along, 0, x, y), across(along, 1, x, y), across(along, 2, x, y));
+      put(rays + Queue.origin, allX(fixed), allY(fixed), allZ(fixed));
+      putNormalized(rays + Queue.direction, x, y, z);
     } else {
-      put(rays + Queue.origin, across(origin, 0, x, y), across(origin, 1, x, y), across(origin, 2, x, y));
-      putNormalized(rays + Queue.direction, fixed(along, 0), fixed(along, 1), fixed(along, 2));
+      put(rays + Queue.origin, x, y, z);
+      putNormalized(rays + Queue.direction, allX(fixed), allY(fixed), allZ(fixed));
     }
-  }
+    rays += 16;
+  } while (rays < samples + 4 * count);
 }
 
 export function filmTile(column: i32, row: i32): usize {

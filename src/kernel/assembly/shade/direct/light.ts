@@ -7,6 +7,15 @@ import { hits, put, xAt, yAt, zAt } from "../columns";
 import { alignmentOf, highlightOf, isPointLight, lightsEnd, whereShines } from "../phong";
 import { across, columnsOf, rowsOf } from "../places";
 
+/** One component of the way to a point light, at any length, from the points that four samples show. */
+function towardsLight(light: usize, axis: i32, isPerspective: bool, view: v128, depth: v128, x: v128, y: v128): v128 {
+  const source = splatAt(light + Light.source + 4 * axis);
+  // The point is at view / depth from the eye. Multiplying by the depth saves that division.
+  if (isPerspective) return sub(mul(sub(source, splatAt(Frame.rayOrigin + Gradient.first + 4 * axis)), depth), view);
+  const distance = sub(splatAt(Frame.orthographicDepth), depth);
+  return sub(source, mad(view, distance, across(Frame.rayOrigin, axis, x, y)));
+}
+
 /** Fills the `shaded` columns, from the `normal` ones. With occlusion, the `color` ones tell how open each sample is. */
 export function lightSamples(samples: usize, depths: usize, material: usize, count: usize): void {
   const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
@@ -22,9 +31,12 @@ export function lightSamples(samples: usize, depths: usize, material: usize, cou
   const end = lightsEnd();
   const run = hits(0);
   let at: usize = 0;
+  let column = columnsOf(samples);
+  let row = add(rowsOf(samples), firstRow);
   do {
-    const column = columnsOf(samples + at);
-    const row = add(rowsOf(samples + at), firstRow);
+    // A round ahead, since all else waits for them.
+    const nextColumn = columnsOf(samples + at + 16);
+    const nextRow = add(rowsOf(samples + at + 16), firstRow);
     const viewX = add(mad(allX(perX), column, allX(first)), mul(allX(perY), row));
     const viewY = add(mad(allY(perX), column, allY(first)), mul(allY(perY), row));
     const viewZ = add(mad(allZ(perX), column, allZ(first)), mul(allZ(perY), row));
@@ -44,22 +56,10 @@ export function lightSamples(samples: usize, depths: usize, material: usize, cou
       let facing: v128;
       let alignment: v128;
       if (isPointLight(light)) {
-        let x: v128;
-        let y: v128;
-        let z: v128;
         const depth = v128.load(depths + at);
-        if (isPerspective) {
-          // The point is at view / depth from the eye. Only the light's direction counts, so that need not be divided.
-          const fromEye = sub(source, v128.load(Frame.rayOrigin + Gradient.first));
-          x = sub(mul(allX(fromEye), depth), viewX);
-          y = sub(mul(allY(fromEye), depth), viewY);
-          z = sub(mul(allZ(fromEye), depth), viewZ);
-        } else {
-          const distance = sub(splatAt(Frame.orthographicDepth), depth);
-          x = sub(allX(source), mad(viewX, distance, across(Frame.rayOrigin, 0, column, row)));
-          y = sub(allY(source), mad(viewY, distance, across(Frame.rayOrigin, 1, column, row)));
-          z = sub(allZ(source), mad(viewZ, distance, across(Frame.rayOrigin, 2, column, row)));
-        }
+        const x = towardsLight(light, 0, isPerspective, viewX, depth, column, row);
+        const y = towardsLight(light, 1, isPerspective, viewY, depth, column, row);
+        const z = towardsLight(light, 2, isPerspective, viewZ, depth, column, row);
         const scale = inverseLength(x, y, z);
         facing = dot(normalX, normalY, normalZ, x, y, z);
         alignment = mul(alignmentOf(dot(viewX, viewY, viewZ, x, y, z), towards, facing), scale);
@@ -85,6 +85,8 @@ export function lightSamples(samples: usize, depths: usize, material: usize, cou
       light += Light.size;
     } while (light < end);
     put(run + at + Hit.shaded, red, green, blue);
+    column = nextColumn;
+    row = nextRow;
     at += 16;
   } while (at < 4 * count);
 }

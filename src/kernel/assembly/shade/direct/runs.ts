@@ -19,50 +19,20 @@ import {
   TrianglePlanes,
 } from "../../layout";
 import { scratch } from "../../scratch";
-import { addToFilm, paintPixels } from "../batch";
 import { fillVectors, hits, queueAt } from "../columns";
 import { findRun } from "../corners";
+import { addToFilm, paintPixels } from "../deliver";
 import { showNormals } from "../diagrams";
 import { normalsToRender, positionsToRender } from "../hit";
-import { textureOf } from "../opacity";
 import { addEmission, colorLight, lightCenters } from "../phong";
 import { aimAtFilm } from "../places";
+import { isDense, isPlain } from "./choice";
 import { lightSamples } from "./light";
 import { setUpColors, setUpNormals, setUpPositions, setUpWeights } from "./planes";
 import { blendVectors, copyColors, findSmoothNormals } from "./samples";
 import { forgetSpans, newcomerCount, newcomers, takeSlots } from "./slots";
 import { findSpeckNormals } from "./specks";
 import { fetchTriangles } from "./triangles";
-
-/** What needs a ray, or more of a triangle than its planes hold. */
-const INDIRECT_EFFECTS = Effect.shadows | Effect.overhangs | Effect.backFaces;
-const INDIRECT_MATERIALS = MaterialFlag.ramped | MaterialFlag.seeThrough | MaterialFlag.reflective;
-
-/** The `samplesPerTriangle` from which planes save more than they cost: for normals, and for light. */
-const FEWEST_TO_BLEND: f32 = 14;
-const FEWEST_TO_LIGHT: f32 = 1.5;
-
-export function mayShadeDirectly(): bool {
-  const isMirrorPass = load<i32>(Frame.passKey) !== 0;
-  return load<i32>(Frame.shading) <= Shading.normals && !hasEffect(INDIRECT_EFFECTS) && !isMirrorPass;
-}
-
-function isDense(instance: usize): bool {
-  const fewest = lightsTriangles() ? FEWEST_TO_LIGHT : FEWEST_TO_BLEND;
-  return load<f32>(instance, Instance.samplesPerTriangle) < fewest;
-}
-
-function lightsTriangles(): bool {
-  return load<i32>(Frame.shading) === Shading.gouraud || load<i32>(Frame.shading) === Shading.flat;
-}
-
-function isPlain(instance: usize, material: usize): bool {
-  // With no triangles to share, these two would do all that the rays' way does.
-  const needsWeights = load<i32>(Frame.shading) === Shading.gouraud || hasEffect(Effect.occlusion);
-  if (lightsTriangles() && needsWeights && isDense(instance)) return false;
-  if (flagsOf(material) & INDIRECT_MATERIALS || load<usize>(instance, Instance.colors)) return false;
-  return !textureOf(material, instance) && !load<usize>(material, Material.emissiveTexture);
-}
 
 /** The depth of a sample in the first queue. */
 export function queuedDepthAt(sample: usize): usize {

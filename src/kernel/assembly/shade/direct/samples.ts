@@ -54,7 +54,7 @@ function blend(values: usize, weights: v128): v128 {
   return dot(v128.load(values, CornerValues.atA), atB, atC, allX(weights), allY(weights), allZ(weights));
 }
 
-/** Fills the `blended` columns from one of the triangles' `CornerValues`. Each sample's are too large by a factor of its own. */
+/** Fills the `blended` columns from one of the triangles' `CornerValues`. They are not yet divided by the weights' sum. */
 function blendCorners(samples: usize, field: usize, count: usize): void {
   const middle = mul(toFloats(v128.load(Frame.middle)), splat(1 / f32(SUBPIXELS)));
   const planes = firstPlanes();

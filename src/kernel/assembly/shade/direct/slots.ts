@@ -47,12 +47,12 @@ export function newcomerCount(): usize {
   return (newcomersEnd - newcomers()) / 4;
 }
 
-/** A new queue has new spans. */
+/** Before each new queue of samples. */
 export function forgetSpans(): void {
   nextSpan = 0;
 }
 
-/** Lists the samples that begin a span, which is some in a row that show one triangle; and then `end`. */
+/** A span is a stretch of samples that show one triangle. This lists where each begins, and then `end`. */
 function listSpans(samples: usize, end: usize): usize {
   const spans = scratch + Scratch.direct + DirectScratch.spans;
   store<usize>(spans, samples);

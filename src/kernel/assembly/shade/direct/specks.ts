@@ -45,7 +45,7 @@ function fetchCornersAhead(count: usize): void {
   store<i32>(scratch, sum, Scratch.discard);
 }
 
-/** Fills the `normal` columns, and for ambient occlusion the `position` ones, in object space. It is for a run that `findRun` has looked up. */
+/** Fills the `normal` columns, and for ambient occlusion the `position` ones, in object space, after `findRun`. */
 export function findSpeckNormals(samples: usize, instance: usize, count: usize): void {
   if (load<f32>(instance, Instance.samplesPerTriangle) < SCATTERED) fetchCornersAhead(count);
   const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
