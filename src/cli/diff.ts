@@ -13,23 +13,25 @@ import { json, table } from "./report.js";
 interface DiffOptions extends Partial<ExportOptions> {
   readonly json?: boolean;
   readonly tolerance?: number;
+  readonly align?: boolean;
+  readonly exitCode?: boolean;
   readonly root?: readonly string[];
 }
 
-/** Opens the viewer, unless a picture or JSON is asked for. Without a screen, it prints the measures. */
+/** Opens the viewer, unless a picture, JSON or an exit status is asked for. Without a screen, it prints the measures. */
 export async function showDiff(args: readonly string[], options: DiffOptions): Promise<void> {
-  const { json: wantsJson, tolerance, root: roots, output, size, ...settings } = options;
+  const { json: wantsJson, tolerance, align, exitCode, root: roots, output, size, ...settings } = options;
   if (args.every(isMissing)) throw new UsageError("diff needs a model on at least one side");
   if (wantsJson && output === "-") throw new UsageError("--json and -o - would both write to standard output");
   if (size && !output) throw new UsageError("--size is for a picture, as in -o changes.png");
-  const opensViewer = !wantsJson && !output && process.stdout.isTTY && process.env.TERM !== "dumb";
+  const opensViewer = !wantsJson && !output && !exitCode && process.stdout.isTTY && process.env.TERM !== "dumb";
   const versions = await Promise.all(args.map((arg) => versionOf(arg, { roots, unconfined: opensViewer })));
   const given = versions.filter((input) => input !== undefined);
   const name = nameOf(versions);
 
   let diff: Diff | undefined;
   const open = async (observer: LoadObserver) => {
-    const found = await compareInputs(versions, tolerance, observer);
+    const found = await compareInputs(versions, { tolerance, align }, observer);
     diff = found;
     return sceneOfDiff(found, found.up, observer);
   };
@@ -49,9 +51,12 @@ export async function showDiff(args: readonly string[], options: DiffOptions): P
     const { exportInput } = await import("./export.js");
     await exportInput({ name, path: name, files, namedFiles, open }, { ...settings, output, size });
   }
-  diff ??= await withProgress(`comparing ${name}`, (observer) => compareInputs(versions, tolerance, observer));
+  diff ??= await withProgress(`comparing ${name}`, (observer) =>
+    compareInputs(versions, { tolerance, align }, observer),
+  );
   if (wantsJson) await writeOutput(`${json({ old: args[0], new: args[1], ...diff.facts })}\n`);
   else if (!output || output === "-") await writeOutput(`${table(name, diffRows(diff))}\n`);
+  if (exitCode && diff.facts.changed) process.exitCode = 1;
 }
 
 async function versionOf(arg: string, options: InputOptions): Promise<ListedInput | undefined> {

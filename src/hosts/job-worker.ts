@@ -13,6 +13,7 @@ serveJobs(parentPort as MessagePort, {
   findSkins: () => import("../inspect/section/skins.js"),
   measureParts: () => import("../inspect/parts.js"),
   checkInstances: () => import("../inspect/check/index.js"),
+  findAlignment: () => import("../inspect/diff/align.js"),
   findSide: () => import("../inspect/diff/side.js"),
   findingsOf: () => import("../inspect/measure/survey.js"),
   flatEdgesOf: () => import("../render/resident/flat-edges.js"),

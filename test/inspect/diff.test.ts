@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { loadScene } from "../../src/index.js";
 import { diffRows, joinSides } from "../../src/inspect/diff/index.js";
+import { modelOf as modelOfScene } from "../../src/inspect/diff/model.js";
 import { findSide } from "../../src/inspect/diff/side.js";
 import { bodiesOf } from "../../src/inspect/surface/bodies.js";
 import { Surface } from "../../src/inspect/surface/surface.js";
@@ -12,13 +13,12 @@ import { Nearest } from "../../src/mesh/bvh/nearest.js";
 import { findEdges } from "../../src/mesh/edges.js";
 import { measureClosed } from "../../src/mesh/measure.js";
 import { knot, sphere } from "../../src/mesh/shapes.js";
-import { instancesOf } from "../../src/scene/instances.js";
 import { between, SEEDED, triple } from "../support/geometry.js";
 import { hasShared, sharedPath } from "../support/paths.js";
 import { sceneOf } from "../support/scene.js";
 import { box, circle, lathe, mapped, prism, reversed, shifted, soup, tube } from "../support/solids.js";
 
-const modelOf = (shape) => instancesOf(sceneOf(Array.isArray(shape) ? soup(shape) : shape));
+const modelOf = (shape) => modelOfScene(sceneOf(Array.isArray(shape) ? soup(shape) : shape));
 
 function diff(before, after, tolerance?) {
   const [old, current] = [modelOf(before), modelOf(after)];
@@ -40,7 +40,7 @@ const split = (triangles) =>
   });
 
 it("finds the nearest triangle that a look at every one finds", () => {
-  const surface = new Surface(bodiesOf(modelOf(knot())), vec3.ZERO);
+  const surface = new Surface(bodiesOf(modelOf(knot()).meshes), vec3.ZERO);
   const nearest = new Nearest(new Bvh(surface), findEdges(surface.corners, surface.points.length / 3).around);
   const all = Array.from({ length: surface.corners.length / 3 }, (_, at) => at);
   const property = fc.property(triple(between(-2, 2)), (point) => {
@@ -200,7 +200,7 @@ describe("a change that is smaller than the facets' sag", () => {
   it.skipIf(!hasShared)(
     "is seen in the reported files, both ways round",
     async () => {
-      const open = async (name) => instancesOf(await loadScene(sharedPath("reported/diff", name)));
+      const open = async (name) => modelOfScene(await loadScene(sharedPath("reported/diff", name)));
       for (const entry of JSON.parse(readFileSync(sharedPath("reported/diff/expected.json"), "utf8"))) {
         const [one, other] = [await open(entry.old), await open(entry.new)];
         const sides = [findSide(one, other), findSide(other, one)];
@@ -263,7 +263,7 @@ describe("a body in a new place", () => {
     const angles = fc.constantFrom(0.4, 0.401, 0.7, Math.PI / 2 - 0.4);
     const property = fc.property(angles, angles, between(0, 6), (one, other, turn) => {
       const shapes = [inscribed(one), away(inscribed(other), turn)];
-      const [old, current] = shapes.map((shape) => measureClosed(new Surface(bodiesOf(modelOf(shape)))));
+      const [old, current] = shapes.map((shape) => measureClosed(new Surface(bodiesOf(modelOf(shape).meshes))));
       const isAlike = Math.abs(old.volume - current.volume) + Math.abs(old.area - current.area) < 0.01;
       expect(diff(shapes[0], shapes[1])).toMatchObject({ movedParts: Number(isAlike), mirroredParts: 0 });
     });

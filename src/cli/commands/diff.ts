@@ -9,6 +9,8 @@ export const command = defineCommand({
     output: { ...text("Write the picture to a file, as render does, or to - for standard output"), alias: "o" },
     size: size("WIDTHxHEIGHT of that: pixels for pictures (800x600), cells for text (80x24)"),
     tolerance: number("Surfaces this close are the same; by default 0.01% of the size, more on coarse curves", 0, 1e30),
+    align: flag("First lay the new version on the old, so that a move of the whole is no change"),
+    exitCode: flag("Exit with status 1 if the versions differ, and open no viewer"),
     root,
     ...viewOptions,
   },

@@ -113,9 +113,9 @@ export function filmShots(
 
   async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
     const planned = await shotAt(frame);
-    const { input, view, features } = planned;
+    const { view, features } = planned;
     const observer = { warn: warn ?? (() => {}), progress() {} };
-    const shot = { ...planned, scene: await playhead.seek(input, view.time, observer) };
+    const shot = { ...planned, scene: await playhead.seek(planned, observer) };
     const samples = view.samples ?? samplesFor(frames * width * height);
     const options = { ...(await frameOptions(shot, viewport)), samples };
     const values = [shot.scene, ...features.drawnValues({ ...view, time: shot.scene.animations.length && view.time })];

@@ -45,10 +45,12 @@ export interface Changes {
   readonly place?: Vec3;
   /** The most that facets may explain, in either version. */
   readonly mostSag: number;
+  /** Pieces are divided down to this radius. */
+  readonly finest: number;
 }
 
 /** As fractions of the span: the smallest radius of a piece, and what is lost in float32. */
-const [FINEST, PRECISION] = [1e-3, 1e-7];
+export const [FINEST, PRECISION] = [1e-3, 1e-7];
 /** Pieces are larger where there would otherwise be many more than this, besides one for each triangle. */
 const MOST_PIECES = 100_000;
 /** Vertices are first tried at this stride, so that most of the rest are soon ruled out. */
@@ -64,22 +66,23 @@ export function findChanges(own: Surface, other: Surface, tolerance: Tolerance):
   const count = own.corners.length / 3;
   const containment = new Uint8Array(count);
   if (count === 0 || other.corners.length === 0)
-    return { containment: containment.fill(Containment.outside), pieces: [], distance: 0, mostSag: 0 };
+    return { containment: containment.fill(Containment.outside), pieces: [], distance: 0, mostSag: 0, finest: 0 };
   const classifier = new Classifier(own, other, tolerance);
-  const { farthest, pieces, mostSag } = classifier;
+  const { farthest, pieces, mostSag, finest } = classifier;
   for (const step of [3 * STRIDE, 3]) {
     for (let at = 0; at < own.points.length; at += step) farthest.tryPoint(own.points, at);
   }
   for (let triangle = 0; triangle < count; triangle++) containment[triangle] = classifier.classifyTriangle(triangle);
   farthest.finish();
   const { distance, place } = farthest;
-  return { containment, pieces, mostSag, distance, place: distance > 0 ? vec3.at(place, 0) : undefined };
+  return { containment, pieces, mostSag, finest, distance, place: distance > 0 ? vec3.at(place, 0) : undefined };
 }
 
 class Classifier {
   readonly pieces: Piece[] = [];
   readonly farthest: Farthest;
   readonly mostSag: number;
+  readonly finest: number;
   readonly #corners: ExactCorners;
   readonly #own: Surface;
   readonly #other: Surface;
@@ -87,7 +90,6 @@ class Classifier {
   readonly #ownSag: Sag;
   readonly #otherSag: Sag;
   readonly #nearest: Nearest;
-  readonly #finest: number;
   readonly #center = new Float64Array(3);
   #triangle = 0;
   /** The most sag that has been allowed for in this triangle. */
@@ -111,7 +113,7 @@ class Classifier {
     let length = 0;
     for (let triangle = 0; triangle < count; triangle++) length += longestEdge(own, triangle);
     const byArea = Math.sqrt(area / MOST_PIECES);
-    this.#finest = Math.max(FINEST * tolerance.span, byArea, length / (MOST_PIECES + count));
+    this.finest = Math.max(FINEST * tolerance.span, byArea, length / (MOST_PIECES + count));
   }
 
   classifyTriangle(triangle: number): Containment {
@@ -126,10 +128,9 @@ class Classifier {
 
   /** If it is mixed, its pieces have been added to `pieces`. */
   #classify(polygon: Polygon): Containment {
-    const { farthest, mostSag } = this;
+    const { farthest, mostSag, finest } = this;
     const nearest = this.#nearest;
     const center = this.#center;
-    const finest = this.#finest;
     const tolerance = this.#tolerance.distance;
     const radius = encircle(polygon, center);
     const slight = Math.min(this.#slight, this.#ownSag.of(this.#triangle));

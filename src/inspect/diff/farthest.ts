@@ -55,9 +55,9 @@ export class Farthest {
     this.#leastBound = this.#candidates.length === BEAM ? this.#candidates[BEAM - 1].bound : 0;
   }
 
-  finish(): void {
+  finish(rounds = ROUNDS): void {
     const { nearest, precision } = this;
-    for (let round = 0; round < ROUNDS && this.#candidates.length > 0; round++) {
+    for (let round = 0; round < rounds && this.#candidates.length > 0; round++) {
       const pieces = this.#mostPromising().flatMap(({ polygon, guide }) =>
         divide(polygon, polygonOf(nearest.bvh.triangles, guide), precision),
       );

@@ -1,11 +1,21 @@
 // What changed between two versions of a model.
+
+import { toDegrees } from "../../math/angle.js";
+import { type Box, centerOf, sizeOf } from "../../math/bounds.js";
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
 import { type Triangles, unitNormal } from "../../mesh/measure.js";
-import { toDigits } from "../../scene/digits.js";
+import { rounded, toDigits } from "../../scene/digits.js";
 import { measured, placeText } from "../wording.js";
+import { angleOf } from "./align.js";
 import { Containment } from "./changes.js";
+import { findCounterparts } from "./counterparts.js";
+import { byImportance, type ListedChange, listChanges } from "./list.js";
+import type { PartName } from "./model.js";
 import { findPairs } from "./moved.js";
-import type { DiffSide } from "./side.js";
+import type { DiffSide, GroupSide } from "./side.js";
 
 /** What a triangle of either version shows. */
 export enum Change {
@@ -21,6 +31,21 @@ export enum Change {
 /** A version's surface, divided where what it shows changes. */
 export interface MarkedSurface extends Triangles {
   readonly marks: Uint32Array;
+  /** The part that each triangle is in, among those of both versions. */
+  readonly parts: Uint32Array;
+}
+
+export interface ChangeFacts extends Omit<ListedChange, "part" | "facing"> {
+  readonly part: string;
+}
+
+/** What was done to the new version to lay it on the old. */
+export interface Alignment {
+  /** Column by column. */
+  readonly matrix: Mat4;
+  /** How far that moved its middle, and how far it turned it. */
+  readonly shift: Vec3;
+  readonly degrees: number;
 }
 
 /** Plain data, fit for JSON. Lengths are in `unit`. */
@@ -44,27 +69,52 @@ export interface DiffFacts {
   /** What it may rise to on curved faces, where their facets are coarse. */
   readonly curveTolerance: number;
   readonly unit?: string;
+  readonly alignment?: Alignment;
+  readonly changes: readonly ChangeFacts[];
 }
 
 export interface Diff {
   readonly facts: DiffFacts;
-  readonly before: MarkedSurface;
-  readonly after: MarkedSurface;
+  readonly parts: readonly PartName[];
+  readonly before: readonly MarkedSurface[];
+  readonly after: readonly MarkedSurface[];
+  /** In the same order as those among the facts. */
+  readonly changes: readonly ListedChange[];
   readonly span: number;
 }
 
-export function joinSides(old: DiffSide, current: DiffSide, unit: string | undefined): Diff {
+/** `aligned` is the matrix that the new version has been moved by, and the box that it had before. */
+export function joinSides(
+  old: DiffSide,
+  current: DiffSide,
+  unit: string | undefined,
+  aligned?: { matrix: Mat4; box: Box },
+): Diff {
   const { distance: tolerance, rounding, span } = current.tolerance;
-  const pairs = findPairs(old, current, rounding);
+  const { parts, ofOld } = findCounterparts(old.parts, current.parts);
+  const groups = old.groups.map((was, at) => {
+    const now = current.groups[at];
+    const pairs = findPairs(was, now, rounding);
+    const kindsIn = (side: "old" | "current") => new Map(pairs.map((pair) => [pair[side], Change[pair.likeness]]));
+    const before = mark(was, kindsIn("old"), Change.removed, Change.added);
+    return {
+      pairs,
+      before: { ...before, parts: before.parts.map((part) => ofOld[part]) },
+      after: mark(now, kindsIn("current"), Change.added, Change.removed),
+      changes: listChanges(was, now, pairs, ofOld, span),
+    };
+  });
+  const pairs = groups.flatMap((group) => group.pairs);
+  const changes = groups.flatMap((group) => group.changes).sort(byImportance);
+  const [before, after] = [groups.map((group) => group.before), groups.map((group) => group.after)];
   const movedParts = pairs.filter(({ likeness }) => likeness === "moved").length;
-  const kindsIn = (side: "old" | "current") => new Map(pairs.map((pair) => [pair[side], Change[pair.likeness]]));
-  const before = mark(old, kindsIn("old"), Change.removed, Change.added);
-  const after = mark(current, kindsIn("current"), Change.added, Change.removed);
-  const [addedArea, removedArea] = [Change.added, Change.removed].map(
-    (kind) => areaOf(before, kind) + areaOf(after, kind),
+  const [addedArea, removedArea] = [Change.added, Change.removed].map((kind) =>
+    [...before, ...after].reduce((sum, surface) => sum + areaOf(surface, kind), 0),
   );
-  const farther = old.distance > current.distance ? old : current;
-  const hasBoth = old.corners.length > 0 && current.corners.length > 0;
+  const farther = [...current.groups, ...old.groups].reduce((most, each) =>
+    each.distance > most.distance ? each : most,
+  );
+  const hasBoth = [old, current].every((side) => side.groups.some(({ corners }) => corners.length > 0));
   const lacking = old.volume === undefined ? "old" : current.volume === undefined ? "new" : undefined;
   const facts: DiffFacts = {
     changed: addedArea + removedArea + pairs.length > 0,
@@ -79,10 +129,17 @@ export function joinSides(old: DiffSide, current: DiffSide, unit: string | undef
     movedParts,
     mirroredParts: pairs.length - movedParts,
     tolerance,
-    curveTolerance: tolerance + current.mostSag,
+    curveTolerance: tolerance + current.groups.reduce((most, { mostSag }) => Math.max(most, mostSag), 0),
     unit,
+    alignment: aligned && alignmentOf(aligned.matrix, centerOf(aligned.box), span),
+    changes: changes.map(({ part, facing, ...rest }) => ({ part: parts[part].name || `part ${part + 1}`, ...rest })),
   };
-  return { facts, before, after, span };
+  return { facts, parts, before, after, changes, span };
+}
+
+function alignmentOf(matrix: Mat4, middle: Vec3, span: number): Alignment {
+  const shift = vec3.subtract(mat4.transformPoint(matrix, middle), middle).map((value) => rounded(value, span, 6) + 0);
+  return { matrix, shift: vec3.at(shift, 0), degrees: rounded(toDegrees(angleOf(matrix)), 100, 6) };
 }
 
 /** A volume has seven digits at best, so a smaller change is none. */
@@ -90,7 +147,7 @@ const volumeChange = (old: number, current: number): number =>
   Math.abs(current - old) < 2e-7 * old ? 0 : toDigits(current - old, 7);
 
 /** The bodies in `paired` are marked as a whole. */
-function mark(side: DiffSide, paired: ReadonlyMap<number, Change>, outside: Change, inside: Change): MarkedSurface {
+function mark(side: GroupSide, paired: ReadonlyMap<number, Change>, outside: Change, inside: Change): MarkedSurface {
   const { containment, pieces, shellOf } = side;
   const meanings = {
     [Containment.on]: Change.same,
@@ -107,8 +164,10 @@ function mark(side: DiffSide, paired: ReadonlyMap<number, Change>, outside: Chan
     new Uint32Array(side.corners.length + numbers),
     new Uint32Array(containment.length + numbers / 3),
   ];
+  const parts = new Uint32Array(marks.length);
   let count = 0;
-  const add = (a: number, b: number, c: number, kind: Change): void => {
+  const add = (a: number, b: number, c: number, kind: Change, triangle: number): void => {
+    parts[count] = side.partOf[triangle];
     corners[3 * count] = a;
     corners[3 * count + 1] = b;
     corners[3 * count + 2] = c;
@@ -123,16 +182,23 @@ function mark(side: DiffSide, paired: ReadonlyMap<number, Change>, outside: Chan
       side.corners[at + 1],
       side.corners[at + 2],
       whole ?? meanings[containment[triangle] as Containment],
+      triangle,
     );
   }
   let first = side.points.length / 3;
   for (const piece of kept) {
     const end = first + piece.polygon.length / 3;
     points.set(piece.polygon, 3 * first);
-    for (let last = first + 2; last < end; last++) add(first, last - 1, last, meanings[piece.containment]);
+    for (let last = first + 2; last < end; last++)
+      add(first, last - 1, last, meanings[piece.containment], piece.triangle);
     first = end;
   }
-  return { points, corners: corners.subarray(0, 3 * count), marks: marks.subarray(0, count) };
+  return {
+    points,
+    corners: corners.subarray(0, 3 * count),
+    marks: marks.subarray(0, count),
+    parts: parts.subarray(0, count),
+  };
 }
 
 function areaOf(surface: MarkedSurface, kind: Change): number {
@@ -150,12 +216,37 @@ export function volumeText({ volumeChange: change, oldVolume, whyNoVolume, unit 
   return sign + measured(change, unit, "³") + percent;
 }
 
+/** More than these are only counted. */
+const MOST_LISTED = 40;
+
+/** Its size and its middle. */
+export function extentText(change: Box, span: number, unit: string | undefined): string {
+  const size = sizeOf(change).map((side) => toDigits(rounded(side, span, 5), 3));
+  const place = centerOf(change).map((value) => rounded(value, span, 4));
+  return `${size.join(" x ")}${unit ? ` ${unit}` : ""} at ${place.join(", ")}`;
+}
+
+function changeRows({ facts: { changes, unit }, parts, span }: Diff): [label: string, text: string][] {
+  const rows = changes.slice(0, MOST_LISTED).map((change, at): [string, string] => {
+    const part = parts.length > 1 ? `${change.part}: ` : "";
+    return [`change ${at + 1}`, `${part}${change.description}; ${extentText(change, span, unit)}`];
+  });
+  return changes.length > MOST_LISTED
+    ? [...rows, ["", `and ${changes.length - MOST_LISTED} more, which --json lists`]]
+    : rows;
+}
+
 /** What `diff` prints where there is no screen. */
-export function diffRows({ facts, span }: Diff): [label: string, text: string][] {
+export function diffRows(diff: Diff): [label: string, text: string][] {
+  const { facts, span } = diff;
+  const aligning: [string, string][] = facts.alignment
+    ? [["aligned", `shifted by ${placeText(facts.alignment.shift, span)} and turned by ${facts.alignment.degrees}°`]]
+    : [];
   const { changed, maxDistance, farthestPoint, addedArea, removedArea, tolerance, curveTolerance, unit } = facts;
   const place = farthestPoint ? `, at ${placeText(farthestPoint, span)}` : "";
   const onCurves = curveTolerance > tolerance ? `, and up to ${measured(curveTolerance, unit)} on coarse curves` : "";
   return [
+    ...aligning,
     ["changed", changed ? "yes" : "no"],
     ["largest distance", maxDistance === null ? "none: there is one version" : measured(maxDistance, unit) + place],
     ["volume change", volumeText(facts)],
@@ -164,5 +255,6 @@ export function diffRows({ facts, span }: Diff): [label: string, text: string][]
     ["moved parts", String(facts.movedParts)],
     ["mirrored parts", String(facts.mirroredParts)],
     ["tolerance", measured(tolerance, unit) + onCurves],
+    ...changeRows(diff),
   ];
 }

@@ -96,7 +96,7 @@ export class Animator {
   async #seek(live: LiveView): Promise<void> {
     const { shot } = live;
     const observer = { warn: (message: string) => this.#state.warn(message), progress: () => letEventsThrough() };
-    const scene = await this.#playhead.seek(shot.input, shot.view.time, observer);
+    const scene = await this.#playhead.seek(shot, observer);
     if (scene === shot.scene || shot.input !== live.input || this.#state.live !== live) return;
     await this.#state.renderer.prepare(scene, observer, sceneOptions({ ...shot, scene }));
     live.frame = scene;

@@ -36,6 +36,8 @@ export interface Feature {
   applied?(settings: ViewSettings, shot: Shot): Partial<View>;
   /** Why its settings would have no effect on a shot, for those that would not. */
   unused?(shot: Shot): Reasons;
+  /** The scene to show in place of the one that the input has. */
+  scene?(scene: Scene, view: View): Scene | undefined;
   /** Which parts it hides or moves. The same choices must give the same object. */
   layout?(shot: Shot): PartLooks | undefined;
   /** The same with its tints, if it has any. */

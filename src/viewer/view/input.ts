@@ -77,7 +77,8 @@ export class Input {
 
   /** Every scene that may have been drawn. */
   get scenes(): Scene[] {
-    return [this.scene];
+    const { versions } = this.scene;
+    return versions.length > 0 ? versions.map(({ scene }) => scene) : [this.scene];
   }
 
   /** The same script at another step, whose model is read if need be. */

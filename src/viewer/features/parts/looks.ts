@@ -67,16 +67,21 @@ function looksFor(scene: Scene, tree: PartTree, choices: PartChoices): PartLooks
 
 const knownDirections = new Memos<PartTree, Vec3[]>();
 
-/** For each part, from the middle of the model to its own middle. */
+/** For each part, from the middle of the model to its own middle. A part goes the same way in each of a diff's versions. */
 function directionsOf(scene: Scene, tree: PartTree): Vec3[] {
   return knownDirections.of(tree, [], () => {
-    const boxes = tree.leaves.map((): Box => EMPTY_BOX);
-    for (const batch of batchesAt(scene, IN_PLACE, { only: new Set(boxes.keys()) })) {
-      const { part = 0, mesh, matrix, indices } = batch;
-      const box = indices === mesh.indices ? boxOfPoints(mesh.positions, mesh.used, matrix) : boxOfVertices([batch]);
-      boxes[part] = boxes[part] === EMPTY_BOX ? box : union(boxes[part], box);
+    const versions = scene.versions.length > 0 ? scene.versions : [{ scene, parts: [...tree.leaves.keys()] }];
+    const boxes = new Map<number, Box>();
+    for (const { scene: each, parts } of versions) {
+      for (const batch of batchesAt(each, IN_PLACE, { only: new Set(parts.keys()) })) {
+        const { part = 0, mesh, matrix, indices } = batch;
+        const box = indices === mesh.indices ? boxOfPoints(mesh.positions, mesh.used, matrix) : boxOfVertices([batch]);
+        const known = boxes.get(parts[part]);
+        boxes.set(parts[part], known ? union(known, box) : box);
+      }
     }
-    const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
-    return boxes.map((box) => vec3.subtract(centerOf(box), middle));
+    const middle = centerOf([...boxes.values()].reduce(union, EMPTY_BOX));
+    const { parts } = versions.find((version) => version.scene === scene) ?? versions[0];
+    return parts.map((part) => vec3.subtract(centerOf(boxes.get(part) ?? EMPTY_BOX), middle));
   });
 }

@@ -1,13 +1,22 @@
 // The old model, the new one and their changes, of which a diff shows one at a time.
 
-import { Memos } from "../../../memo/memo.js";
-import type { Version } from "../../../scene/version.js";
+import { fromHex } from "../../../image/color.js";
+import { type Box, centerOf, sizeOf } from "../../../math/bounds.js";
+import type { Vec3 } from "../../../math/vec3.js";
+import * as vec3 from "../../../math/vec3.js";
 import { option } from "../../options/option.js";
-import type { Feature, PartLooks } from "../../view/feature.js";
+import type { Feature, Shot } from "../../view/feature.js";
+import { layoutOf } from "../../view/looks.js";
+
+const CHOSEN_COLOR = 0xff8a1f;
+/** The frame round a change stands off from it by this fraction of its size. */
+const CLEARANCE = 0.06;
 
 const options = {
   /** Which of the scene's versions is on show. */
   version: option({ initial: (): number => 0 }),
+  /** The index of the change that has been stepped to. */
+  change: option({ initial: (): number | undefined => undefined }),
 };
 
 type Rows = typeof options;
@@ -15,14 +24,35 @@ declare module "../../options/table.js" {
   interface OptionTable extends Rows {}
 }
 
-const layouts = new Memos<Version, PartLooks>();
+/** The box round the chosen change, where its part has been moved to. */
+export function chosenBox(shot: Shot): Box | undefined {
+  const version = shot.scene.versions.find(({ scene }) => scene === shot.scene);
+  const change = version?.changes[shot.view.change ?? -1];
+  if (!version || !change) return undefined;
+  const { offset = vec3.ZERO } = layoutOf(shot)?.get(version.parts.indexOf(change.part)) ?? {};
+  const size = sizeOf(change);
+  const half = vec3.addScaled(vec3.scale(size, 0.5), [1, 1, 1], CLEARANCE * vec3.length(size));
+  const middle = vec3.add(centerOf(change), offset);
+  return { min: vec3.subtract(middle, half), max: vec3.add(middle, half) };
+}
+
+/** Each of its twelve edges as two points. */
+function edgesOf({ min, max }: Box): Vec3[] {
+  const corner = (bits: number): Vec3 => [
+    (bits & 1 ? max : min)[0],
+    (bits & 2 ? max : min)[1],
+    (bits & 4 ? max : min)[2],
+  ];
+  return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((bits) =>
+    [1, 2, 4].flatMap((bit) => (bits & bit ? [] : [corner(bits), corner(bits | bit)])),
+  );
+}
 
 export const versions: Feature = {
   options,
-  layout({ scene, view }) {
-    const version = scene.versions.at(view.version);
-    return (
-      version && layouts.of(version, [], () => new Map(version.hiddenParts.map((part) => [part, { hidden: true }])))
-    );
+  scene: (scene, { version }) => scene.versions.at(version)?.scene,
+  guides(shot) {
+    const box = chosenBox(shot);
+    return box ? [{ points: edgesOf(box), color: fromHex(CHOSEN_COLOR), onTop: true }] : [];
   },
 };

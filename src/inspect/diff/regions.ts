@@ -1,0 +1,156 @@
+// Sorts what has changed on one version's surface into connected regions.
+import { type Box, boxOfPoints } from "../../math/bounds.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { Nearest } from "../../mesh/bvh/nearest.js";
+import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
+import type { Surface } from "../surface/surface.js";
+import { type Changes, Containment, PRECISION } from "./changes.js";
+import { Farthest } from "./farthest.js";
+import { encircle, type Polygon, polygonOf } from "./polygon.js";
+
+/** The point of the other version that is nearest to a point of a region, and the triangle that it is on. */
+export interface Footing {
+  readonly triangle: number;
+  readonly point: Vec3;
+}
+
+export interface Region extends Box {
+  /** One of its triangles. */
+  readonly triangle: number;
+  /** How far from the other version its farthest point is. */
+  readonly distance: number;
+  readonly hasOutside: boolean;
+  readonly hasInside: boolean;
+  /** The sum of its triangles' normals, each times its area, and the sum of those areas. */
+  readonly facing: Vec3;
+  readonly area: number;
+  readonly footings: readonly Footing[];
+}
+
+export interface Regions {
+  readonly regions: readonly Region[];
+  /** The region of each triangle, and then of each piece; -1 for one that is unchanged or mixed. */
+  readonly regionOf: Int32Array;
+}
+
+const MOST_FOOTINGS = 48;
+/** With up to so many regions, the search for each one's farthest point divides its polygons, so many times. */
+const [MOST_REFINED, REFINING_ROUNDS] = [32, 24];
+
+/** Regions are made of elements: whole triangles, and after them the pieces of those that are mixed. */
+export function findRegions(own: Surface, other: Surface, changes: Changes, partOf: Uint32Array): Regions {
+  const { containment, pieces } = changes;
+  const count = containment.length;
+  const containmentAt = (element: number): Containment =>
+    element < count ? containment[element] : pieces[element - count].containment;
+  const triangleAt = (element: number): number => (element < count ? element : pieces[element - count].triangle);
+  const polygonAt = (element: number): Polygon =>
+    element < count ? polygonOf(own, element) : pieces[element - count].polygon;
+  const regionOf = new Int32Array(count + pieces.length).fill(-1);
+  const changed: number[] = [];
+  for (let element = 0; element < regionOf.length; element++) {
+    const place = containmentAt(element);
+    if (place === Containment.outside || place === Containment.inside) changed.push(element);
+  }
+  if (changed.length === 0) return { regions: [], regionOf };
+
+  const joined = new DisjointSets(regionOf.length);
+  const { corners, points } = own;
+  const isOfMixed = new Uint8Array(points.length / 3);
+  for (const { triangle } of pieces) for (let at = 0; at < 3; at++) isOfMixed[corners[3 * triangle + at]] = 1;
+  const atVertex = new Int32Array(points.length / 3).fill(-1);
+  // Pieces share no vertices, so they and their neighbours are joined by the cells of a grid that their edges pass through.
+  const inCell = new Map<string, number>();
+  for (const element of changed) {
+    let isByPieces = element >= count;
+    for (let at = 0; element < count && at < 3; at++) {
+      const vertex = corners[3 * element + at];
+      if (atVertex[vertex] >= 0) joined.unite(atVertex[vertex], element);
+      atVertex[vertex] = element;
+      isByPieces ||= isOfMixed[vertex] === 1;
+    }
+    for (const cell of isByPieces ? cellsAlong(polygonAt(element), 2 * changes.finest) : []) {
+      const key = `${partOf[triangleAt(element)]} ${cell}`;
+      joined.unite(inCell.get(key) ?? element, element);
+      inCell.set(key, element);
+    }
+  }
+
+  const nearest = other.corners.length > 0 ? new Nearest(other.bvh, other.around) : undefined;
+  const groups = joined.group(changed);
+  const regions = groups.map((elements, index): Region => {
+    for (const element of elements) regionOf[element] = index;
+    const polygons = elements.map(polygonAt);
+    return {
+      ...boxOfPoints(polygons.flat()),
+      ...facingOf(polygons),
+      triangle: triangleAt(elements[0]),
+      hasOutside: elements.some((element) => containmentAt(element) === Containment.outside),
+      hasInside: elements.some((element) => containmentAt(element) === Containment.inside),
+      distance: nearest ? distanceOf(polygons, nearest, PRECISION * own.span, groups.length <= MOST_REFINED) : 0,
+      footings: nearest ? footingsOf(polygons, nearest) : [],
+    };
+  });
+  return { regions, regionOf };
+}
+
+function cellsAlong(polygon: Polygon, size: number): Set<string> {
+  const cells = new Set<string>();
+  const corners = polygon.length / 3;
+  for (let corner = 0; corner < corners; corner++) {
+    const [from, to] = [vec3.at(polygon, corner), vec3.at(polygon, (corner + 1) % corners)];
+    const steps = Math.ceil((2 * vec3.distance(from, to)) / size);
+    for (let step = 0; step < steps; step++) {
+      const [x, y, z] = vec3.lerp(from, to, step / steps);
+      cells.add(`${Math.round(x / size)} ${Math.round(y / size)} ${Math.round(z / size)}`);
+    }
+  }
+  return cells;
+}
+
+function facingOf(polygons: readonly Polygon[]): Pick<Region, "facing" | "area"> {
+  let [facing, area] = [vec3.ZERO, 0];
+  for (const polygon of polygons) {
+    const spoke = (corner: number): Vec3 => vec3.subtract(vec3.at(polygon, corner), vec3.at(polygon, 0));
+    for (let corner = 2; 3 * corner < polygon.length; corner++) {
+      const normal = vec3.scale(vec3.cross(spoke(corner - 1), spoke(corner)), 0.5);
+      facing = vec3.add(facing, normal);
+      area += vec3.length(normal);
+    }
+  }
+  return { facing, area };
+}
+
+/** Unless it is `refined`, only the corners and the middles of the polygons are tried. */
+function distanceOf(polygons: readonly Polygon[], nearest: Nearest, precision: number, refined: boolean): number {
+  const farthest = new Farthest(nearest, precision);
+  const center = new Float64Array(3);
+  for (const at of spread(polygons.length)) farthest.tryPoint(polygons[at], 0);
+  for (const polygon of polygons) {
+    for (let at = 0; at < polygon.length; at += 3) farthest.tryPoint(polygon, at);
+    encircle(polygon, center);
+    farthest.tryPoint(center, 0);
+    if (refined) farthest.keep(polygon, farthest.boundBy(nearest.triangle, polygon), nearest.triangle);
+  }
+  farthest.finish(REFINING_ROUNDS);
+  return farthest.distance;
+}
+
+function footingsOf(polygons: readonly Polygon[], nearest: Nearest): Footing[] {
+  const center = new Float64Array(3);
+  return spread(polygons.length).map((at) => {
+    encircle(polygons[at], center);
+    nearest.search(center, 0);
+    nearest.squaredDistanceTo(nearest.triangle, center, 0);
+    return { triangle: nearest.triangle, point: vec3.add(vec3.at(center, 0), vec3.at(nearest.offset, 0)) };
+  });
+}
+
+/** A few indices of a list. Steps of the golden ratio keep out of time with any pattern in it. */
+function spread(length: number): number[] {
+  const isShort = length <= MOST_FOOTINGS;
+  return Array.from({ length: Math.min(length, MOST_FOOTINGS) }, (_, at) =>
+    isShort ? at : Math.floor(((at * 0.6180339887) % 1) * length),
+  );
+}

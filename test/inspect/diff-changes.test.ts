@@ -1,0 +1,107 @@
+import { describe, expect, it } from "vitest";
+import { findAlignment } from "../../src/inspect/diff/align.js";
+import { joinSides } from "../../src/inspect/diff/index.js";
+import { modelOf, transformed } from "../../src/inspect/diff/model.js";
+import { findSide } from "../../src/inspect/diff/side.js";
+import * as vec3 from "../../src/math/vec3.js";
+import { Mesh } from "../../src/mesh/mesh.js";
+import { assembly } from "../support/assembly.js";
+import { sceneOf } from "../support/scene.js";
+import { box, circle, mapped, shifted } from "../support/solids.js";
+
+const factsOf = (old, current) => joinSides(findSide(old, current), findSide(current, old), "mm").facts;
+const diff = (...scenes) => factsOf(modelOf(scenes[0]), modelOf(scenes[1]));
+const near = (...values) => values.map((value) => expect.closeTo(value, 0.5));
+
+/** A row of squares, 20 across and 4 thick, each with a hole of its own diameter. */
+function plate(...diameters) {
+  const rim = circle(1, 32).map(([x, y]) =>
+    [x, y].map((of) => +((10 * of) / Math.max(Math.abs(x), Math.abs(y))).toFixed(9)),
+  );
+  return diameters.flatMap((diameter, index) => {
+    const hole = circle(diameter / 2, 32);
+    const triangles = hole.flatMap((_, at) => {
+      const next = (at + 1) % 32;
+      const quad = ([from, fromZ], [to, toZ]) => [
+        [
+          [...from[at], fromZ],
+          [...from[next], fromZ],
+          [...to[next], toZ],
+        ],
+        [
+          [...from[at], fromZ],
+          [...to[next], toZ],
+          [...to[at], toZ],
+        ],
+      ];
+      const side = rim[at][0] === rim[next][0] ? rim[at][0] : 0;
+      const isShared = (side > 0 && index < diameters.length - 1) || (side < 0 && index > 0);
+      const wall = isShared ? [] : quad([rim, 0], [rim, 4]);
+      return [...wall, ...quad([rim, 4], [hole, 4]), ...quad([hole, 4], [hole, 0]), ...quad([hole, 0], [rim, 0])];
+    });
+    return shifted(triangles, [20 * index, 0, 0]);
+  });
+}
+
+it("lists each edited hole as one change, with its place and size", () => {
+  const { changes } = diff(assembly({ plate: plate(5, 3, 8, 4) }), assembly({ plate: plate(5.2, 3, 6, 4) }));
+  expect(changes).toMatchObject([
+    { part: "plate", kind: "added", min: near(36, -4, 0), max: near(44, 4, 4), distance: expect.closeTo(1, 2) },
+    {
+      part: "plate",
+      kind: "removed",
+      min: near(-2.6, -2.6, 0),
+      max: near(2.6, 2.6, 4),
+      distance: expect.closeTo(0.1, 3),
+    },
+  ]);
+});
+
+describe("parts", () => {
+  const [here, there] = [box([0, 0, 0], [4, 5, 6]), box([10, 0, 0], [14, 5, 6])];
+
+  it("are matched by name, though two that are alike have changed places", () => {
+    const facts = diff(assembly({ left: here, right: there }), assembly({ right: here, left: there }));
+    expect(facts.movedParts).toBe(2);
+    expect(facts.changes.map(({ part, kind }) => `${part} ${kind}`).sort()).toEqual(["left moved", "right moved"]);
+  });
+
+  it("are unchanged when they are only renamed or reordered", () => {
+    expect(diff(assembly({ a: here, b: there }), assembly({ c: there, a: here }))).toMatchObject({
+      changed: false,
+      changes: [],
+    });
+  });
+
+  it("are told apart within one mesh, also where they are open", () => {
+    const grouped = (height) => {
+      const [open, closed] = [box([0, 0, 0], [4, 5, height]), there];
+      const isTop = (triangle) => triangle.every(([, , z]) => z === height);
+      const indices = Uint32Array.from([...open.map((triangle) => Number(isTop(triangle))), ...closed.map(() => 2)]);
+      return sceneOf(
+        new Mesh({ positions: [open, closed].flat(3), parts: { names: ["cup", "lid", "block"], indices } }),
+      );
+    };
+    const [old, current] = [modelOf(grouped(6)), modelOf(grouped(8))];
+    const { facts, after, parts } = joinSides(findSide(old, current), findSide(current, old), "mm");
+    expect(facts).toMatchObject({ volumeChange: 40, changes: [{ kind: "added", distance: 2 }] });
+    const counts = parts.map((_, part) => after.flatMap((each) => [...each.parts]).filter((of) => of === part).length);
+    expect(counts.slice(1)).toEqual([2, 12]);
+  });
+});
+
+describe("alignment", () => {
+  it.each([
+    ["shifted", (point) => vec3.add(point, [3, -70, 0.5])],
+    ["turned and moved far off", (point) => vec3.add(vec3.rotate(point, vec3.normalize([1, 2, 3]), 2.5), [900, 0, 40])],
+  ])("leaves only the edited hole of a plate that is %s", (_, move) => {
+    const [old, current] = [plate(5, 3, 8), mapped(plate(5.2, 3, 8), move)].map((each) => modelOf(assembly({ each })));
+    const { changes } = factsOf(old, transformed(current, findAlignment(old, current)));
+    expect(changes).toMatchObject([{ min: near(-2.6, -2.6, 0), distance: expect.closeTo(0.1, 3) }]);
+  });
+
+  it("does not move a box that has only grown", () => {
+    const [old, current] = [5, 6].map((height) => modelOf(assembly({ box: box([0, 0, 0], [20, 10, height]) })));
+    expect(findAlignment(old, current).slice(12, 15)).toEqual([0, 0, 0]);
+  });
+});
