@@ -16,7 +16,7 @@ export interface Chapter {
   /** `step` counts from 0 within the chapter. */
   stage(observer: LoadObserver, step: number): Stage | Promise<Stage>;
   readonly settings?: ViewSettings;
-  readonly sideBySide?: readonly Mode[];
+  readonly paneModes?: readonly Mode[];
   readonly steps: readonly (readonly [seconds: number, title: string, text: string])[];
 }
 
@@ -100,7 +100,7 @@ export const CHAPTERS: readonly Chapter[] = [
   },
   {
     stage: crossing,
-    sideBySide: ["phong", "depth"],
+    paneModes: ["phong", "depth"],
     steps: [
       [7, "The depth buffer.", "Each pixel remembers how far away its surface is, and only a nearer one replaces it."],
     ],
@@ -117,7 +117,7 @@ export const CHAPTERS: readonly Chapter[] = [
   {
     stage: coarseBall,
     settings: FACE_ON,
-    sideBySide: ["flat", "gouraud", "phong"],
+    paneModes: ["flat", "gouraud", "phong"],
     steps: [
       [
         9,

@@ -18,7 +18,7 @@ export function openTour(observer: LoadObserver, choose: StepChoice = () => 0): 
 }
 
 /** Each step has a copy of the stage, on its own clock. If it is waited on, what turns goes on turning. */
-function stepsOf({ stage, settings: own, sideBySide, steps }: Chapter): Step[] {
+function stepsOf({ stage, settings: own, paneModes, steps }: Chapter): Step[] {
   const settings = { ...PLAIN, ...own };
   return steps.map(([seconds, title, text], index) => {
     const before = steps.slice(0, index).reduce((sum, [earlier]) => sum + earlier, 0);
@@ -36,6 +36,6 @@ function stepsOf({ stage, settings: own, sideBySide, steps }: Chapter): Step[] {
       return Input.of(scene);
     };
     const caption = { title, text };
-    return { model: { name: title, open }, settings, sideBySide, caption, seconds, finishedAt: FINISHED * seconds };
+    return { model: { name: title, open }, settings, paneModes, caption, seconds, finishedAt: FINISHED * seconds };
   });
 }

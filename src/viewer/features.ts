@@ -2,6 +2,7 @@
 
 import { check } from "./features/check/options.js";
 import { colorBy } from "./features/color-by/options.js";
+import { drawing } from "./features/drawing/options.js";
 import { guides } from "./features/guides/options.js";
 import { layers } from "./features/layers/options.js";
 import { light } from "./features/light/options.js";
@@ -23,7 +24,8 @@ export const FEATURES = new Features([
   parts,
   light,
   pointer,
+  drawing,
 ]);
 
 // Exported so that the library's type declarations include the options that they declare.
-export { check, colorBy, guides, layers, light, measure, parts, pointer, section, versions };
+export { check, colorBy, drawing, guides, layers, light, measure, parts, pointer, section, versions };

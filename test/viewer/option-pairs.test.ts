@@ -6,14 +6,13 @@ import { MODES } from "../../src/render/options.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { SceneNode } from "../../src/scene/node.js";
 import { SceneObject } from "../../src/scene/object.js";
-import { orbitCamera } from "../../src/scene/orbit.js";
 import { Scene } from "../../src/scene/scene.js";
 import { CONTROLS } from "../../src/viewer/controls.js";
 import { FEATURES } from "../../src/viewer/features.js";
 import { flagName } from "../../src/viewer/options/option.js";
 import { settingsFrom } from "../../src/viewer/program-settings.js";
 import { fittedOrbit } from "../../src/viewer/view/fit.js";
-import { frameOptions } from "../../src/viewer/view/render-options.js";
+import { drawPanes } from "../../src/viewer/view/panes.js";
 import { unusedSettings } from "../../src/viewer/view/unused.js";
 import { shotOf } from "./views.js";
 
@@ -25,11 +24,12 @@ const VALUES = {
   ...{ environment: "sunset", tone: "none", exposure: 1, samples: 8, section: "x:0.8", flipSection: true, layer: 2 },
   ...{ printCheck: true, minWall: 5, bed: "1x1x1", colorBy: "height", hide: "ball", only: "b*", explode: 0.4 },
   partColors: true,
+  drawing: true,
 };
 const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "step", "detail", "device", "threads"];
 
-/** Textures are gone anyway under other colours. Through a file's camera, `up` shows only once the user turns. */
-const HARMLESS = ["textures colorBy", "textures partColors", "up camera"];
+/** Textures are gone anyway under other colours. Through a file's camera, `up` shows only once the user turns. A drawing has outlines anyway. */
+const HARMLESS = ["textures colorBy", "textures partColors", "up camera", "outline drawing"];
 
 /** Something for every option to act on, from any side. */
 function everything() {
@@ -66,7 +66,7 @@ async function pictureOf(given) {
   const opening = shotOf(settings, scene);
   const orbit = opening.view.fills ? fittedOrbit(opening, picture, settings, {}) : opening.view.orbit;
   const shot = { ...opening, view: { ...opening.view, orbit } };
-  await renderer.draw(scene, orbitCamera(orbit), picture, { ...(await frameOptions(shot, picture)), device: "cpu" });
+  await drawPanes(shot, picture, { options: { device: "cpu" } }, (frame, options) => renderer.draw(...frame, options));
   const legend = CONTROLS.flatMap((controls) => controls.legend?.(shot) ?? []).map(({ text }) => text);
   return pictures.set(key, Buffer.from(picture.data).toString("latin1") + legend.join()).get(key);
 }

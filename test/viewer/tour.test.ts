@@ -102,13 +102,13 @@ describe("the tour", () => {
   });
 
   it("draws each pane in its own mode", async () => {
-    const { scene: stage, view } = await shotAt("Shading");
+    const shot = await shotAt("Shading");
     const [renderer, picture] = [new Renderer(), new Framebuffer(90, 30)];
-    const draw = async (pane, options) => renderer.render(stage, orbitCamera(view.orbit), pane, options);
-    await drawPanes(view, picture, {}, draw);
+    const draw = async (frame, options) => renderer.render(...frame, options);
+    await drawPanes(shot, picture, {}, draw);
     for (const [index, mode] of ["flat", "gouraud", "phong"].entries()) {
       const alone = new Framebuffer(30, 30);
-      await draw(alone, { mode });
+      await drawPanes({ ...shot, view: { ...shot.view, paneModes: undefined, mode } }, alone, {}, draw);
       expect(picture.pixels.filter((_, at) => Math.floor((at % 90) / 30) === index)).toEqual(alone.pixels);
     }
   });

@@ -6,18 +6,17 @@ import { drawInSteps } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Fitting } from "../../scene/fit.js";
-import { orbitCamera } from "../../scene/orbit.js";
 import { orbitThrough } from "../../scene/viewpoints.js";
 import type { CellGrid } from "../../terminal/cells.js";
+import type { Mark } from "../../viewer/commands/command.js";
 import { CONTROLS } from "../../viewer/controls.js";
 import { Playhead } from "../../viewer/frames/playhead.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
-import { writeLettering } from "../../viewer/overlay/lettering.js";
+import { marksOf, writeLettering } from "../../viewer/overlay/lettering.js";
 import type { Caption } from "../../viewer/text/caption.js";
 import type { Shot } from "../../viewer/view/feature.js";
 import { fittedOrbit } from "../../viewer/view/fit.js";
-import { drawPanes } from "../../viewer/view/panes.js";
-import { frameOptions } from "../../viewer/view/render-options.js";
+import { drawPanes, hasPanes } from "../../viewer/view/panes.js";
 import { MAX_FRAMES } from "./numbering.js";
 
 /** A run of frames, each a function of its number alone, so that any of them can be drawn in any order. */
@@ -33,6 +32,8 @@ export interface Clip {
   startOf?(frame: number): number;
   /** Writes a frame's captions and labels into a grid that covers its picture, once that has been drawn. */
   writeText?(frame: number, cells: CellGrid): void;
+  /** All of the text of the frame that was drawn last, where that has no caption and so needs no grid. */
+  marks?(): Mark[];
   /** For a talk: the caption of the frame that was drawn last, for text that is printed line by line. */
   caption?(): Caption | undefined;
 }
@@ -117,7 +118,6 @@ export function filmShots(
     const observer = { warn: warn ?? (() => {}), progress() {} };
     const shot = { ...planned, scene: await playhead.seek(planned, observer) };
     const samples = view.samples ?? samplesFor(frames * width * height);
-    const options = { ...(await frameOptions(shot, viewport)), samples };
     const values = [shot.scene, ...features.drawnValues({ ...view, time: shot.scene.animations.length && view.time })];
     last = shot;
     const report = async (fraction: number): Promise<void> => {
@@ -130,9 +130,9 @@ export function filmShots(
       picture.pixels.set(still.pixels);
       await report(1);
     } else {
-      const [camera, pacing] = [orbitCamera(shot.view.orbit), { stepMs: STEP_MS, progress: report, warn }];
-      await drawPanes(shot.view, picture, options, (pane, own) =>
-        drawInSteps(renderer, [shot.scene, camera, pane], own, pacing),
+      const pacing = { stepMs: STEP_MS, progress: report, warn };
+      await drawPanes(shot, picture, { pixelAspect: viewport.pixelAspect, options: { samples } }, (each, options) =>
+        drawInSteps(renderer, each, options, pacing),
       );
       still = frames > 1 ? { values, pixels: picture.pixels.slice() } : undefined;
     }
@@ -141,12 +141,15 @@ export function filmShots(
   const { view, scene } = opening;
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
   const writeText: Clip["writeText"] =
-    view.caption && ((_, cells) => void writeLettering(cells, cells.rows, last, viewport, CONTROLS));
+    view.caption || hasPanes(opening)
+      ? (_, cells) => void writeLettering(cells, cells.rows, last, viewport, CONTROLS)
+      : undefined;
   return {
     frames,
     fps,
     isTransparent,
     writeText,
+    marks: view.caption ? undefined : () => marksOf(last, viewport, CONTROLS),
     caption: opening.input.step?.place ? () => last.view.caption : undefined,
     lastShot: () => last,
     draw: (frame) => draw(frame, true),

@@ -13,6 +13,7 @@ import {
   WIDE_TAIL,
 } from "../../terminal/cells.js";
 import { PALETTE_RGB } from "../../terminal/palette.js";
+import type { Mark } from "../../viewer/commands/command.js";
 import type { Clip } from "./clip.js";
 import { THEME } from "./theme.js";
 
@@ -25,6 +26,7 @@ export function withLettersDrawn(clip: Clip, style: { scale?: number; background
   if (!writeText) return clip;
   const lettered = (draw: Clip["draw"]) => async (frame: number) => {
     const picture = await draw(frame);
+    if (clip.marks) return drawMarks(clip.marks(), picture);
     const scale = style.scale ?? Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
     const [columns, rows] = [picture.width / CHARACTER.width, picture.height / CHARACTER.height];
     const cells = new CellGrid(Math.floor(columns / scale), Math.floor(rows / scale));
@@ -33,6 +35,26 @@ export function withLettersDrawn(clip: Clip, style: { scale?: number; background
     return picture;
   };
   return { ...clip, writeText: undefined, draw: lettered(clip.draw), preview: lettered(clip.preview) };
+}
+
+/** Each is centred on its own pixel, in letters as large as the legend's. */
+function drawMarks(marks: readonly Mark[], picture: Framebuffer): Framebuffer {
+  const scale = Math.max(1, Math.floor(Math.min(picture.width / 400, picture.height / 300)));
+  const canvas = new DotCanvas(picture, scale);
+  for (const { at, text, style, isCentered } of marks) {
+    const width = [...text].length * CHARACTER.width;
+    const left = Math.round(at[0] / scale - (isCentered ? width / 2 : 0));
+    const top = Math.round(at[1] / scale - CHARACTER.height / 2 + 0.5);
+    canvas.fill(
+      left - 2,
+      top,
+      width + 3,
+      CHARACTER.height - 1,
+      rgbOf(style.background ?? DEFAULT_COLOR, THEME.background),
+    );
+    canvas.write(left, top, text, rgbOf(style.foreground ?? DEFAULT_COLOR, THEME.foreground));
+  }
+  return picture;
 }
 
 /** The grid stands on the bottom edge, and its last column is stretched to the right one. */

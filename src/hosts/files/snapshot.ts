@@ -4,10 +4,8 @@ import { Framebuffer } from "../../image/framebuffer.js";
 import { drawInSteps } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
-import { orbitCamera } from "../../scene/orbit.js";
 import type { Shot } from "../../viewer/view/feature.js";
 import { drawPanes } from "../../viewer/view/panes.js";
-import { frameOptions } from "../../viewer/view/render-options.js";
 
 const LONGER_SIDE = 1920;
 /** Each pixel of a path-traced picture takes about a hundred times as long. */
@@ -26,10 +24,8 @@ export async function takeSnapshot(
   const [columns, rows] = [width * pixelAspect, height].map((side) => Math.max(1, Math.round(side * scale)));
   const picture = new Framebuffer(columns, rows);
   const background = view.background ?? scene.background ?? backdrop;
-  const options = { ...(await frameOptions(shot, picture, backdrop)), background, detail: "full" } as const;
+  const options = { background, detail: "full" } as const;
   const pacing = { stepMs: STEP_MS, progress: () => letEventsThrough() };
-  await drawPanes(view, picture, options, (pane, own) =>
-    drawInSteps(renderer, [scene, orbitCamera(view.orbit), pane], own, pacing),
-  );
+  await drawPanes(shot, picture, { backdrop, options }, (frame, own) => drawInSteps(renderer, frame, own, pacing));
   return picture;
 }

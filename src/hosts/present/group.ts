@@ -10,6 +10,7 @@ import { Overlay } from "../../viewer/overlay/overlay.js";
 import { type StateOptions, ViewerState } from "../../viewer/state/state.js";
 import { Offscreen } from "../../viewer/text/offscreen.js";
 import type { StatusItem } from "../../viewer/text/status.js";
+import { placePanes } from "../../viewer/view/panes.js";
 import type { Backlog } from "../ssh/backlog.js";
 import { DEFAULT_FPS } from "../ssh/limits.js";
 import type { Turns } from "../ssh/turns.js";
@@ -64,10 +65,11 @@ export class Group {
     if (!live?.viewport) return;
     const { scene, centered, viewport } = live;
     const { width, height, pixelAspect } = viewport;
-    const panes = centered.sideBySide?.length ?? 1;
-    const paneOf = (whole: Viewport): Viewport => ({ ...whole, width: whole.width / panes });
-    const orbit = this.#orbit.of([centered.orbit, scene, width, height, pixelAspect, panes], () =>
-      framedFor(paneOf(this.#format.viewport), centered.orbit, paneOf(viewport), scene),
+    const shot = { ...live.shot, view: centered };
+    const paneOf = (whole: Viewport): Viewport => placePanes(shot, whole)[0].viewport;
+    const isFramed = shot.features.all.some((feature) => feature.fitted?.(shot));
+    const orbit = this.#orbit.of([centered.orbit, scene, width, height, pixelAspect, paneOf(viewport).width], () =>
+      isFramed ? centered.orbit : framedFor(paneOf(this.#format.viewport), centered.orbit, paneOf(viewport), scene),
     );
     this.state.playlist.follow(playlist, live, { ...centered, orbit, fills: false });
   }

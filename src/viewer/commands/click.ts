@@ -9,6 +9,7 @@ import type { Camera } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { CellViewport } from "../frames/cell-viewport.js";
 import type { LiveView } from "../state/live-view.js";
+import { type PlacedPane, paneAt } from "../view/panes.js";
 import { sceneOptions } from "../view/render-options.js";
 
 /** A pixel of the picture as it is shown, and what lies under it. */
@@ -16,6 +17,8 @@ export class Click {
   readonly options: RenderOptions;
   readonly #live: LiveView;
   readonly #camera: Camera;
+  readonly #pane: PlacedPane;
+  readonly #inPane: Vec2;
 
   constructor(
     readonly renderer: Renderer,
@@ -24,28 +27,31 @@ export class Click {
     readonly at: Vec2,
     readonly isDouble = false,
   ) {
-    this.options = sceneOptions(live.shot);
+    this.#pane = paneAt(live.shot, viewport, at);
+    const { shot, corner } = this.#pane;
+    this.#inPane = [at[0] - corner[0], at[1] - corner[1]];
+    this.options = sceneOptions(shot);
     this.#live = live;
-    this.#camera = orbitCamera(live.shown.orbit);
+    this.#camera = orbitCamera(shot.view.orbit);
   }
 
   /** Through the middle of the pixel, where `pick` looks. */
   get ray(): Ray {
-    const [camera, [x, y]] = [this.#camera, this.at.map((place) => Math.floor(place) + 0.5)];
+    const [camera, [x, y]] = [this.#camera, this.#inPane.map((place) => Math.floor(place) + 0.5)];
     const [origin, ahead] = [camera.near, camera.distance].map((depth) =>
-      camera.unproject([x, y, depth], this.viewport),
+      camera.unproject([x, y, depth], this.#pane.viewport),
     );
     return { origin, direction: vec3.normalize(vec3.subtract(ahead, origin)) };
   }
 
   /** What is under the pointer or, with `snapRows`, a vertex within that many rows of it. */
   pick(snapRows = 0): Picked | undefined {
-    const { renderer, viewport, at, options } = this;
+    const { renderer, viewport, options } = this;
     return renderer.pick(
-      this.#live.scene,
+      this.#pane.shot.scene,
       this.#camera,
-      viewport,
-      at,
+      this.#pane.viewport,
+      this.#inPane,
       options,
       (snapRows * viewport.height) / viewport.rows,
     );
@@ -53,7 +59,7 @@ export class Click {
 
   /** The point under the pointer: on a surface, or else as far away as the camera's target. */
   place(): Vec3 {
-    return this.pick()?.point ?? this.#camera.unproject([...this.at, this.#camera.distance], this.viewport);
+    return this.pick()?.point ?? this.#camera.unproject([...this.#inPane, this.#camera.distance], this.#pane.viewport);
   }
 
   /** Makes the camera circle the surface under the pointer, if there is one. */
@@ -64,8 +70,11 @@ export class Click {
 
   /** How much of the world one row of text covers at a point. */
   rowHeightAt(point: Vec3): number {
-    const { viewport } = this;
+    const { viewport } = this.#pane;
     const [x, y, depth] = this.#camera.project(point, viewport);
-    return vec3.distance(point, this.#camera.unproject([x, y + viewport.height / viewport.rows, depth], viewport));
+    return vec3.distance(
+      point,
+      this.#camera.unproject([x, y + this.viewport.height / this.viewport.rows, depth], viewport),
+    );
   }
 }

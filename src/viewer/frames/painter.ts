@@ -6,10 +6,9 @@ import type { FramePlan } from "../../render/plan.js";
 import { drawStep, sweep } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
-import { orbitCamera } from "../../scene/orbit.js";
 import type { Shot } from "../view/feature.js";
-import { drawPanes } from "../view/panes.js";
-import { frameOptions, sceneOptions } from "../view/render-options.js";
+import { drawPanes, hasPanes } from "../view/panes.js";
+import { sceneOptions } from "../view/render-options.js";
 import type { View } from "../view/view.js";
 import type { TakeTurn } from "./frame-loop.js";
 import type { Refinement } from "./paths.js";
@@ -162,7 +161,7 @@ export class Painter {
     const plan = known.hasRested && isGood && !known.finer && (await this.#planFor(shot));
     if (!plan) return;
     const sharpening = new Sharpening(size);
-    const steps = await sharpening.steps(shot.view, plan, this.picture);
+    const steps = await sharpening.steps(hasPanes(shot) ? { ...shot.view, ...QUICK } : shot.view, plan, this.picture);
     known.finer = { size: JSON.stringify(size), sharpening, remainder: steps && { steps, next: steps.next() } };
   }
 
@@ -182,7 +181,10 @@ export class Painter {
     const strips = isWhole
       ? []
       : sweep(height, Math.ceil(height / governor.strips), plan.thinsClouds ? height : undefined);
-    const paths = shot.view.mode === "pathtrace" && (await import("./paths.js")).tracePaths(picture, shot.view.samples);
+    const paths =
+      shot.view.mode === "pathtrace" &&
+      !hasPanes(shot) &&
+      (await import("./paths.js")).tracePaths(picture, shot.view.samples);
     const steps = inTurn(strips, paths || undefined);
     return { steps, next: steps.next() };
   }
@@ -197,22 +199,15 @@ export class Painter {
   async #draw(shot: Shot, target: Framebuffer, step: RenderOptions): Promise<number> {
     const { width, height } = target;
     const pixelAspect = this.#pixelAspect * ((this.picture.width * height) / (this.picture.height * width));
-    const options = Object.assign(
-      await frameOptions(shot, { width, height, pixelAspect }, this.#backdrop),
-      QUICK,
-      step,
-    );
-    const start = performance.now();
-    await drawPanes(shot.view, target, options, (pane, own) =>
-      drawStep(
-        this.#renderer,
-        [shot.scene, orbitCamera(shot.view.orbit), pane],
-        own,
-        oneSlice(this.#tooSlow, this.#warn),
-      ),
-    );
+    const drawn = { pixelAspect, backdrop: this.#backdrop, options: Object.assign({}, QUICK, step) };
+    let ms = 0;
+    await drawPanes(shot, target, drawn, async (frame, options) => {
+      const start = performance.now();
+      await drawStep(this.#renderer, frame, options, oneSlice(this.#tooSlow, this.#warn));
+      ms += performance.now() - start;
+    });
     this.device = this.#renderer.lastDevice;
-    return performance.now() - start;
+    return ms;
   }
 
   /** What was learnt about the time a frame takes holds until the plan is for a different kind of frame. */
@@ -230,7 +225,10 @@ export class Painter {
     const known = this.#planOf.of([scene, revision, ...options], () => ({}));
     if (known.plan) return known.plan;
     await this.#renderer.prepare(scene, oneSlice(this.#tooSlow, this.#warn), sceneOptions(shot));
-    if (!this.#tooSlow.signal.aborted) known.plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
+    if (this.#tooSlow.signal.aborted) return undefined;
+    const plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
+    // A film is for one camera, so panes gather neither points nor paths.
+    known.plan = hasPanes(shot) ? { ...plan, thinsClouds: false } : plan;
     return known.plan;
   }
 

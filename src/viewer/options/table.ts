@@ -94,7 +94,7 @@ export const VIEW_OPTIONS = {
   }),
   // A script sets these two.
   caption: option({ initial: (): Caption | undefined => undefined, isNotDrawn: true }),
-  sideBySide: option({ initial: (): readonly Mode[] | undefined => undefined }),
+  paneModes: option({ initial: (): readonly Mode[] | undefined => undefined }),
   lightTurn: option({
     flag: inModes(MODES_WITH.light, valued("RIGHT,UP: degrees by which the light is moved (0,0)", parse.twoAngles)),
     initial: (given): readonly [yaw: number, pitch: number] => [toRadians(given?.[0] ?? 0), toRadians(given?.[1] ?? 0)],

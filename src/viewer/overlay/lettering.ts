@@ -1,7 +1,6 @@
 // The text that belongs to a shot rather than to the viewer, so that an export can show it too.
 
 import { type Color, isLight, toHex } from "../../image/color.js";
-import type { Vec2 } from "../../math/vec2.js";
 import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import { SeparatePose } from "../../scene/pose.js";
@@ -11,6 +10,7 @@ import type { Controls, Mark } from "../commands/command.js";
 import { captionLines } from "../text/caption.js";
 import { widthOf } from "../text/spans.js";
 import type { Shot } from "../view/feature.js";
+import { type PlacedPane, placePanes } from "../view/panes.js";
 
 /** Writes marks and the caption over a picture that covers `rows` of the grid. Returns the rows above the caption. */
 export function writeLettering(
@@ -21,9 +21,7 @@ export function writeLettering(
   controls: readonly Controls[],
 ): number {
   const { columns } = cells;
-  const marks = labels(shot, viewport).concat(paneNames(shot, viewport));
-  for (const each of controls) if (each.marks) marks.push(...each.marks(shot, viewport));
-  for (const { at, text, style, isCentered } of marks) {
+  for (const { at, text, style, isCentered } of marksOf(shot, viewport, controls)) {
     const [column, row] = [(at[0] * columns) / viewport.width, (at[1] * rows) / viewport.height].map(Math.floor);
     cells.write(column - (isCentered ? Math.floor(textWidth(text) / 2) : 0), row, text, style);
   }
@@ -37,6 +35,9 @@ export function writeLettering(
   }
   return top;
 }
+
+export const marksOf = (shot: Shot, viewport: Viewport, controls: readonly Controls[]): Mark[] =>
+  placePanes(shot, viewport).flatMap((pane) => marksIn(pane, controls));
 
 /** Farthest first, so that a near label is written over a far one. */
 function labels(shot: Shot, viewport: Viewport): Mark[] {
@@ -57,15 +58,21 @@ function labels(shot: Shot, viewport: Viewport): Mark[] {
     });
 }
 
-function paneNames(shot: Shot, { width, height }: Viewport): Mark[] {
-  const { sideBySide = [] } = shot.view;
-  const middleOf = (pane: number): Vec2 => [((pane + 0.5) * width) / sideBySide.length, 0.05 * height];
-  return sideBySide.map((text, pane) => ({
-    at: middleOf(pane),
-    text,
-    isCentered: true,
-    style: { ...styleOver(shot), bold: true },
-  }));
+/** At the pixels of the whole picture. Those that are outside a pane would be over another. */
+function marksIn(pane: PlacedPane, controls: readonly Controls[]): Mark[] {
+  const { shot, viewport, corner, name, nameAt = [0.5, 0.05] } = pane;
+  const { width, height } = viewport;
+  const marks = labels(shot, viewport);
+  for (const each of controls) if (each.marks) marks.push(...each.marks(shot, viewport));
+  if (!name) return marks;
+  for (const { at, text, color } of pane.labels ?? []) {
+    const [x, y] = orbitCamera(shot.view.orbit).project(at, viewport);
+    marks.push({ at: [x, y], text, isCentered: true, style: styleOver(shot, color) });
+  }
+  const style = { ...styleOver(shot), bold: true };
+  return [...marks, { at: [nameAt[0] * width, nameAt[1] * height] as const, text: name, isCentered: true, style }]
+    .filter(({ at: [x, y] }) => x >= 0 && x < width && y >= 0 && y < height)
+    .map((mark) => ({ ...mark, at: [mark.at[0] + corner[0], mark.at[1] + corner[1]] }));
 }
 
 /** A picture that has its own background looks the same on a light terminal as on a dark one, and so must its text. */

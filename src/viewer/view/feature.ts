@@ -4,11 +4,13 @@ import type { Color } from "../../image/color.js";
 import type { Vec4 } from "../../math/vec4.js";
 import type { Guide, PartLook } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
+import type { Orbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import type { AnyOption } from "../options/option.js";
 import type { OptionValues, ViewSettings } from "../options/table.js";
 import { VIEW_OPTIONS } from "../options/table.js";
 import type { Input } from "./input.js";
+import type { Pane } from "./panes.js";
 import type { View } from "./view.js";
 
 /** A scene and a view of it: all that a picture is drawn from. It can be drawn at any later time, whole or in parts. */
@@ -38,6 +40,10 @@ export interface Feature {
   unused?(shot: Shot): Reasons;
   /** The scene to show in place of the one that the input has. */
   scene?(scene: Scene, view: View): Scene | undefined;
+  /** Divides the picture. Each pane is drawn with what all of the features give for its own shot. */
+  panes?(shot: Shot, viewport: Viewport): Pane[] | undefined;
+  /** The orbit that fills the picture, where the feature frames its panes itself. */
+  fitted?(shot: Shot): Orbit | undefined;
   /** Which parts it hides or moves. The same choices must give the same object. */
   layout?(shot: Shot): PartLooks | undefined;
   /** The same with its tints, if it has any. */

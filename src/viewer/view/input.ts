@@ -14,7 +14,7 @@ export interface Step {
   readonly model: InputSource;
   /** These overrule the user's own. The user's camera stays where it is between steps that share one object. */
   readonly settings: ViewSettings;
-  readonly sideBySide?: readonly Mode[];
+  readonly paneModes?: readonly Mode[];
   readonly caption: Caption;
   /** How long it lasts where no key ends it, as in an export. */
   readonly seconds: number;

@@ -52,7 +52,7 @@ const ORBIT_SETTINGS = ["yaw", "pitch", "roll", "zoom", "fov", "ortho", "target"
 
 /** The shot at the settings' time, if nobody steers. It throws if a setting does not suit, with `inputName` before the cause. */
 export function openingShot(features: Features, input: Input, given: ViewSettings, inputName?: string): Shot {
-  const { scene, step: { caption, sideBySide, place = inputName } = {} } = input;
+  const { scene, step: { caption, paneModes, place = inputName } = {} } = input;
   const settings = { ...input.settingsWith(given) };
   // Paths are traced only while the view is still. A camera that was placed by hand holds too.
   const isHeld = settings.camera !== undefined || settings.target || (settings.mode ?? scene.mode) === "pathtrace";
@@ -60,7 +60,7 @@ export function openingShot(features: Features, input: Input, given: ViewSetting
   try {
     const view = { ...initialFields(features.fields, settings, { input, scene }), orbit: openingOrbit(scene) } as View;
     const shot = { input, scene, features, view };
-    Object.assign(view, cameraFor(settings, shot), { caption, sideBySide, paused: settings.time !== undefined });
+    Object.assign(view, cameraFor(settings, shot), { caption, paneModes, paused: settings.time !== undefined });
     if (ORBIT_SETTINGS.some((name) => settings[name] !== undefined)) Object.assign(view, { camera: undefined });
     return { ...shot, view: applied(settings, shot) };
   } catch (cause) {

@@ -1,24 +1,108 @@
+// A picture that is divided into panes, each with a shot of its own.
+import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
-import type { RenderOptions } from "../../render/options.js";
+import type { Vec2 } from "../../math/vec2.js";
+import type { Vec3 } from "../../math/vec3.js";
+import type { Guide, RenderOptions } from "../../render/options.js";
+import type { Camera, Viewport } from "../../scene/camera.js";
+import { orbitCamera } from "../../scene/orbit.js";
+import type { Scene } from "../../scene/scene.js";
+import type { Shot } from "./feature.js";
+import { frameOptions } from "./render-options.js";
 import type { View } from "./view.js";
 
-/** Calls `draw` for the whole picture, or else once for each of the modes that the view shows side by side. */
+export interface Pane {
+  readonly name: string;
+  /** The middle of its name, as fractions of the pane. By default that is at the top. */
+  readonly nameAt?: Vec2;
+  /** As fractions of the picture. */
+  readonly area: readonly [left: number, top: number, right: number, bottom: number];
+  /** How its view differs from the whole picture's. */
+  readonly changes?: Partial<View>;
+  /** In place of the shot's. */
+  readonly scene?: Scene;
+  /** Lines and text that only this pane has, in the world. */
+  readonly guides?: readonly Guide[];
+  readonly labels?: readonly { readonly at: Vec3; readonly text: string; readonly color?: Color }[];
+}
+
+/** A pane in a picture of some size. */
+export interface PlacedPane extends Pick<Pane, "name" | "nameAt" | "guides" | "labels"> {
+  readonly shot: Shot;
+  /** Its top left pixel. */
+  readonly corner: Vec2;
+  readonly viewport: Viewport;
+}
+
+/** Equal panes from left to right. */
+export const inARow = (panes: readonly Omit<Pane, "area">[]): Pane[] =>
+  panes.map((pane, at) => ({ ...pane, area: [at / panes.length, 0, (at + 1) / panes.length, 1] }));
+
+/** Those of the first feature that has any, or else one for each mode that a script compares. */
+function panesOf(shot: Shot, viewport: Viewport): Pane[] | undefined {
+  for (const feature of shot.features.all) {
+    const panes = feature.panes?.(shot, viewport);
+    if (panes) return panes;
+  }
+  const { paneModes } = shot.view;
+  return paneModes && inARow(paneModes.map((mode) => ({ name: mode, changes: { mode } })));
+}
+
+export const hasPanes = (shot: Shot): boolean => panesOf(shot, { width: 1, height: 1 }) !== undefined;
+
+/** A picture that is not divided is one pane, with no name. */
+export function placePanes(shot: Shot, viewport: Viewport): PlacedPane[] {
+  const { width, height, pixelAspect } = viewport;
+  const placed = panesOf(shot, viewport)?.map(({ area, changes, scene = shot.scene, ...rest }): PlacedPane => {
+    const [left, top, right, bottom] = area.map((fraction, at) => Math.round(fraction * (at % 2 ? height : width)));
+    return {
+      ...rest,
+      shot: { ...shot, scene, view: { ...shot.view, ...changes } },
+      corner: [left, top],
+      viewport: { width: right - left, height: bottom - top, pixelAspect },
+    };
+  });
+  const shown = placed?.filter((pane) => pane.viewport.width > 0 && pane.viewport.height > 0) ?? [];
+  return shown.length > 0 ? shown : [{ name: "", shot, corner: [0, 0], viewport }];
+}
+
+/** The one that holds a pixel. */
+export function paneAt(shot: Shot, viewport: Viewport, [x, y]: Vec2): PlacedPane {
+  const panes = placePanes(shot, viewport);
+  const holds = ({ corner: [left, top], viewport: { width, height } }: PlacedPane): boolean =>
+    x >= left && x < left + width && y >= top && y < top + height;
+  return panes.find(holds) ?? panes[0];
+}
+
+/** What a picture is drawn with, besides its shot. */
+export interface Drawn {
+  readonly pixelAspect?: number;
+  /** The colour behind the picture, where that is known. */
+  readonly backdrop?: Color;
+  /** These overrule the shot's. */
+  readonly options?: RenderOptions;
+}
+
+/** Calls `draw` for each pane that has some of the options' `rows`, and puts the results together. */
 export async function drawPanes(
-  { sideBySide }: View,
+  whole: Shot,
   picture: Framebuffer,
-  options: RenderOptions,
-  draw: (pane: Framebuffer, options: RenderOptions) => Promise<unknown>,
-): Promise<unknown> {
-  if (!sideBySide) return draw(picture, options);
-  const [first, end] = options.rows ?? [0, picture.height];
-  const edge = (index: number): number => Math.round((index * picture.width) / sideBySide.length);
-  for (const [index, mode] of sideBySide.entries()) {
-    const width = edge(index + 1) - edge(index);
-    if (width === 0) continue;
-    const pane = new Framebuffer(width, picture.height);
-    await draw(pane, { ...options, mode });
-    for (let y = first; y < end; y++) {
-      picture.pixels.set(pane.pixels.subarray(y * width, (y + 1) * width), y * picture.width + edge(index));
+  { pixelAspect, backdrop, options: given }: Drawn,
+  draw: (frame: readonly [Scene, Camera, Framebuffer], options: RenderOptions) => Promise<unknown>,
+): Promise<void> {
+  const { width, height } = picture;
+  const [first, end] = given?.rows ?? [0, height];
+  for (const { shot, corner, viewport, guides } of placePanes(whole, { width, height, pixelAspect })) {
+    const [left, top] = corner;
+    const rows = [Math.max(0, first - top), Math.min(viewport.height, end - top)] as const;
+    if (rows[0] >= rows[1]) continue;
+    const options = Object.assign(await frameOptions(shot, viewport, backdrop), given, given?.rows && { rows });
+    if (guides) Object.assign(options, { guides: [...(options.guides ?? []), ...guides] });
+    const isWhole = viewport.width === width && viewport.height === height;
+    const pane = isWhole ? picture : new Framebuffer(viewport.width, viewport.height);
+    await draw([shot.scene, orbitCamera(shot.view.orbit), pane], options);
+    for (let y = rows[0]; !isWhole && y < rows[1]; y++) {
+      picture.pixels.set(pane.pixels.subarray(y * pane.width, (y + 1) * pane.width), (top + y) * width + left);
     }
   }
 }

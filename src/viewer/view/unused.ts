@@ -20,7 +20,7 @@ export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
     // To switch off what is not there does no harm.
     if (settings[name] === undefined || settings[name] === false) return [];
     const { modes } = flag ?? {};
-    const isForOtherModes = modes && !(view.sideBySide ?? [view.mode]).some((mode) => modes.includes(mode));
+    const isForOtherModes = modes && !(view.paneModes ?? [view.mode]).some((mode) => modes.includes(mode));
     const reason = isForOtherModes ? modesText(view.mode, modes) : reasons[name];
     return reason ? `--${flagName(name)} has no effect: ${reason}` : [];
   });
