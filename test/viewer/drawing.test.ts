@@ -26,7 +26,7 @@ it("draws the views at one scale, in line with each other", async () => {
     for (let y = corner[1]; y < corner[1] + viewport.height; y++) {
       for (let x = corner[0]; x < corner[0] + viewport.width; x++) {
         const [red, , blue, alpha] = picture.pixelAt(x, y);
-        if (alpha > 0 && red >= blue) [xs[xs.length], ys[ys.length]] = [x, y];
+        if (alpha > 0 && blue - red < 100) [xs[xs.length], ys[ys.length]] = [x, y];
       }
     }
     const [left, upper] = [Math.min(...xs), Math.min(...ys)];

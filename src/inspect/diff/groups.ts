@@ -57,7 +57,7 @@ function groupsOf({ parts, meshes }: Model, names: readonly string[]): Group[] {
       }
       const matrix = mat4.multiply(place, mat4.translation(mesh.origin));
       const groupOfFace = mesh.parts?.map((within) => groups[within]);
-      for (const [group, faces] of facesByPart(facesOf(mesh), groupOfFace).entries()) {
+      for (const [group, faces] of [...facesByPart(facesOf(mesh), groupOfFace)].entries()) {
         if (faces.corners.length > 0) drafts[group].partial.push(bodyOf(faces, [matrix]));
       }
     }
@@ -109,7 +109,7 @@ export class PartFinder {
 function piecesByPart({ parts, meshes }: Model) {
   const pieces = parts.map((): { triangles: Triangles; matrix: mat4.Mat4 }[] => []);
   for (const { mesh, places, owners } of meshes) {
-    for (const [within, triangles] of facesByPart(facesOf(mesh), mesh.parts).entries()) {
+    for (const [within, triangles] of [...facesByPart(facesOf(mesh), mesh.parts)].entries()) {
       for (const [at, place] of places.entries()) {
         pieces[owners[at][within]].push({ triangles, matrix: mat4.multiply(place, mat4.translation(mesh.origin)) });
       }
