@@ -7,13 +7,14 @@ import { SIGNED_AXES, type SignedAxis } from "../math/vec3.js";
 import { type GeometryKind, surfacesOf } from "../mesh/geometry.js";
 import type { Mesh } from "../mesh/mesh.js";
 import { Camera } from "./camera.js";
+import type { KeyLine } from "./color-key.js";
 import type { Environment } from "./environment.js";
 import { Label } from "./label.js";
 import { Light } from "./light.js";
 import { SceneNode } from "./node.js";
 import { SceneObject } from "./object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
-import type { Version } from "./version.js";
+import type { VersionChange } from "./version-change.js";
 import type { Viewpoint } from "./viewpoint.js";
 
 /** Movement as a function of time alone, so that any moment can be drawn in any order. */
@@ -40,6 +41,17 @@ export interface Provenance {
 export interface Place {
   readonly longitude: number;
   readonly latitude: number;
+}
+
+/** One of the scenes that a diff shows in turn. They share one extent, so that the picture holds still between them. */
+export interface Version {
+  readonly name: string;
+  readonly scene: Scene;
+  /** For each of that scene's parts, its index among the parts of all the versions. */
+  readonly parts: readonly number[];
+  /** What its colours mean. */
+  readonly key: readonly KeyLine[];
+  readonly changes: readonly VersionChange[];
 }
 
 /** A view is fitted to a scene's extent. */

@@ -1,6 +1,8 @@
 // What a feature adds to a view and to its picture. Its commands and its text are in `commands/command.ts`.
 
 import type { Color } from "../../image/color.js";
+import type { Vec2 } from "../../math/vec2.js";
+import type { Vec3 } from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import type { Guide, PartLook } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
@@ -10,7 +12,6 @@ import type { AnyOption } from "../options/option.js";
 import type { OptionValues, ViewSettings } from "../options/table.js";
 import { VIEW_OPTIONS } from "../options/table.js";
 import type { Input } from "./input.js";
-import type { Pane } from "./panes.js";
 import type { View } from "./view.js";
 
 /** A scene and a view of it: all that a picture is drawn from. It can be drawn at any later time, whole or in parts. */
@@ -24,6 +25,22 @@ export interface Shot {
   readonly revision?: number;
   /** With this, a slow analysis is left out of the picture, and this is called when it ends. Without, it is waited for. */
   readonly onAnalysis?: (error?: Error) => void;
+}
+
+/** A part of the picture that is drawn from a shot of its own. */
+export interface Pane {
+  readonly name: string;
+  /** The middle of its name, as fractions of the pane. By default that is at the top. */
+  readonly nameAt?: Vec2;
+  /** As fractions of the picture. */
+  readonly area: readonly [left: number, top: number, right: number, bottom: number];
+  /** How its view differs from the whole picture's. */
+  readonly changes?: Partial<View>;
+  /** In place of the shot's. */
+  readonly scene?: Scene;
+  /** Lines and text that only this pane has, in the world. */
+  readonly guides?: readonly Guide[];
+  readonly labels?: readonly { readonly at: Vec3; readonly text: string; readonly color?: Color }[];
 }
 
 export type Reasons = { readonly [Name in keyof ViewSettings]?: string | false };

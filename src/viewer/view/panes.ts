@@ -2,29 +2,12 @@
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
 import type { Vec2 } from "../../math/vec2.js";
-import type { Vec3 } from "../../math/vec3.js";
-import type { Guide, RenderOptions } from "../../render/options.js";
+import type { RenderOptions } from "../../render/options.js";
 import type { Camera, Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
-import type { Shot } from "./feature.js";
+import type { Pane, Shot } from "./feature.js";
 import { frameOptions } from "./render-options.js";
-import type { View } from "./view.js";
-
-export interface Pane {
-  readonly name: string;
-  /** The middle of its name, as fractions of the pane. By default that is at the top. */
-  readonly nameAt?: Vec2;
-  /** As fractions of the picture. */
-  readonly area: readonly [left: number, top: number, right: number, bottom: number];
-  /** How its view differs from the whole picture's. */
-  readonly changes?: Partial<View>;
-  /** In place of the shot's. */
-  readonly scene?: Scene;
-  /** Lines and text that only this pane has, in the world. */
-  readonly guides?: readonly Guide[];
-  readonly labels?: readonly { readonly at: Vec3; readonly text: string; readonly color?: Color }[];
-}
 
 /** A pane in a picture of some size. */
 export interface PlacedPane extends Pick<Pane, "name" | "nameAt" | "guides" | "labels"> {

@@ -7,9 +7,8 @@ import type { Viewport } from "../../../scene/camera.js";
 import { toDigits } from "../../../scene/digits.js";
 import { type Orbit, orbitAxes } from "../../../scene/orbit.js";
 import { unitOf } from "../../text/numbers.js";
-import type { Shot } from "../../view/feature.js";
+import type { Pane, Shot } from "../../view/feature.js";
 import { extentOf } from "../../view/looks.js";
-import type { Pane } from "../../view/panes.js";
 
 type Side = Pick<Orbit, "yaw" | "pitch">;
 
