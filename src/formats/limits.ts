@@ -11,6 +11,9 @@ export const LIMITS = {
   "bytes of FBX": 500_000_000,
   /** An array is one value. Each takes up to 90 bytes of JavaScript's heap. */
   "FBX records and values": 10_000_000,
+  /** Those of COLLADA and URDF, which are held whole. */
+  "bytes of XML": 500_000_000,
+  "XML elements": 5_000_000,
   "files in an archive": 100_000,
   /** Triangles, lines and points are each counted after instancing. */
   triangles: 50_000_000,

@@ -138,6 +138,13 @@ export const FORMATS: readonly Format[] = [
     load: async () => (await import("./fbx/index.js")).readFbx,
   },
   {
+    name: "COLLADA",
+    extensions: ["dae"],
+    signature: /^\s*(?=<).*<COLLADA\b/s,
+    text: true,
+    load: async () => (await import("./collada/index.js")).readCollada,
+  },
+  {
     name: "OFF",
     extensions: ["off", "coff", "noff"],
     signature: /^\s*(#[^\r\n]*[\r\n]\s*){0,100}(ST)?[CN]{0,2}4?n?OFF[\s\d]/,
@@ -224,7 +231,7 @@ export const FORMATS: readonly Format[] = [
   },
 ];
 
-// glTF is in metres, and assimp scales to metres only from COLLADA and IFC. From other formats it copies the numbers,
+// glTF is in metres, and assimp scales to metres only from IFC. From other formats it copies the numbers,
 // so those go to a format that states no unit.
 const TO_GLTF = "convert it with: assimp export FILE model.glb";
 const TO_OBJ = "convert it with: assimp export FILE model.obj";
@@ -236,7 +243,6 @@ const CLOUDCOMPARE = "convert it with: CloudCompare -SILENT -O FILE -C_EXPORT_FM
 
 /** What people are likely to try that rastty does not read. */
 export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
-  { kind: "a COLLADA file", extensions: ["dae", "zae"], signature: /<COLLADA\b/, advice: TO_GLTF },
   { kind: "an IFC file", extensions: ["ifc"], signature: /FILE_SCHEMA\s*\(\s*\(\s*'IFC/, advice: TO_GLTF },
   { kind: "a DXF file", extensions: ["dxf"], advice: TO_OBJ },
   { kind: "an AMF file", extensions: ["amf"], signature: /<amf\b/, advice: TO_STL },

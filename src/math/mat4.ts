@@ -59,6 +59,12 @@ export function rotation(axis: Axis, radians: number): Mat4 {
   return fromColumns([cos, sin, 0], [-sin, cos, 0], [0, 0, 1]);
 }
 
+/** About an axis of any length through the origin. One of no length turns nothing. */
+export function rotationAbout(axis: Vec3, radians: number): Mat4 {
+  if (vec3.length(axis) === 0) return IDENTITY;
+  return fromQuaternion([...vec3.scale(vec3.normalize(axis), Math.sin(radians / 2)), Math.cos(radians / 2)]);
+}
+
 /** The rotation of a quaternion of any length, given as x, y, z, w. */
 export function fromQuaternion([x, y, z, w]: Vec4): Mat4 {
   const s = 2 / (x * x + y * y + z * z + w * w || 1);

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { FormatError } from "../../src/formats/reader.js";
 import { CORNERS as CORNER_COUNTS } from "../../src/mesh/mesh.js";
 import { randomSplats } from "../support/splats.js";
+import { dae } from "./collada/samples.js";
 import { forMutations } from "./damaging.js";
 import { binaryFbx, richRecords, textFbx } from "./fbx/samples.js";
 import { binaryGcode, SLICED } from "./gcode/samples.js";
@@ -88,6 +89,7 @@ const SAMPLES = [
   { kind: "text FBX", name: "a.fbx", content: textFbx(richRecords()).trim(), sealed: true },
   { kind: "binary FBX", name: "a.fbx", content: binaryFbx(richRecords()), sealed: true },
   { kind: "packed FBX", name: "a.fbx", content: binaryFbx(richRecords(), true), sealed: true },
+  { kind: "COLLADA", name: "a.dae", content: dae(), sealed: true },
   { kind: "OFF", name: "a.off", content: OFF, sealed: true },
   { kind: "G-code", name: "a.gcode", content: SLICED },
   { kind: "binary G-code", name: "a.bgcode", content: binaryGcode(SLICED), sealed: true },

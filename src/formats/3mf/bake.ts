@@ -3,9 +3,9 @@ import { BYTE_TO_LINEAR, linearToByte, srgbToLinear } from "../../image/color.js
 import type { Bitmap } from "../../image/framebuffer.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Texture, Wrap } from "../../mesh/material.js";
+import type { Attributes } from "../xml/reader.js";
 import { blendLayers } from "./blend.js";
 import type { Property, Stack } from "./properties.js";
-import type { Attributes } from "./xml.js";
 
 /** The tile style `none` clamps too, and is clear outside the picture. */
 export const wrapsOf = ({ tilestyleu, tilestylev }: Attributes): [Wrap, Wrap] => [

@@ -5,10 +5,10 @@ import { shrinkTo } from "../../image/mipmaps.js";
 import { CLAY, createMaterial, type Material, type Texture, VERTEX_COLORED } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { type DecodeTexture, textureDecoder } from "../textures.js";
+import type { Attributes } from "../xml/reader.js";
 import { type Archive, partKey } from "./archive.js";
 import { type Atlas, bakeStack, Margins, wrapsOf } from "./bake.js";
 import type { Property, Stack } from "./properties.js";
-import type { Attributes } from "./xml.js";
 
 /** What a corner is drawn with: its property, or a place on an atlas. */
 export type Paint = (Property & { readonly atlas?: Atlas }) | undefined;

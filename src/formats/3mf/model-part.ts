@@ -5,19 +5,12 @@ import * as vec3 from "../../math/vec3.js";
 import { isPlace, whyNoPlace } from "../limits.js";
 import type { Omissions } from "../omissions.js";
 import type { FormatError } from "../reader.js";
+import { type Attributes, numberOf, numbersOf, type RunReader, whyNoNumber, type XmlElement } from "../xml/reader.js";
 import { mainFilament, PAINT_KEYS } from "./paint.js";
 import { Properties } from "./properties.js";
 import { readTriangles, readVertices } from "./runs.js";
 import { NONE, TriangleListBuilder } from "./triangle-list.js";
-import {
-  type Attributes,
-  numberOf,
-  numbersOf,
-  type RunReader,
-  whyNoNumber,
-  type XmlElement,
-  type XmlListener,
-} from "./xml.js";
+import type { PartListener } from "./xml.js";
 
 /** A build item or a component: an object, of this part unless a path names another, and where it goes. */
 export interface Reference {
@@ -49,7 +42,7 @@ const CURA_MODIFIERS = /^(\w+:)?(anti_overhang|support|infill|cutting)_mesh$/;
 type Fault = (cause: string) => FormatError;
 
 /** One model document of an archive, gathered from its elements in order. */
-export class ModelPart implements XmlListener {
+export class ModelPart implements PartListener {
   readonly runsStartWith = ["<vertex ", "<triangle "];
   unit = "millimeter";
   /** The namespaces that the part says it cannot be shown without. */
@@ -66,7 +59,7 @@ export class ModelPart implements XmlListener {
   constructor(
     readonly path: string,
     private readonly omissions: Omissions,
-    readonly advance: XmlListener["advance"],
+    readonly advance: PartListener["advance"],
   ) {}
 
   open(element: XmlElement, fault: Fault): RunReader | undefined {

@@ -3,9 +3,10 @@ import { decode } from "saxen";
 import type { LoadObserver } from "../../scene/source.js";
 import { parseJson } from "../json.js";
 import { FormatError } from "../reader.js";
+import { numberOf, whyNoNumber } from "../xml/reader.js";
 import type { Archive } from "./archive.js";
 import { colorOf, type Property } from "./properties.js";
-import { numberOf, readXml, whyNoNumber } from "./xml.js";
+import { readXml } from "./xml.js";
 
 /** What a slicer says of an object, or of one of its components or volumes. */
 export interface Settings {

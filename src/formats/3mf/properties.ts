@@ -1,8 +1,8 @@
 import { decode } from "saxen";
 import { BLACK, blendColors, fromHex, toHex } from "../../image/color.js";
 import type { Vec2 } from "../../math/vec2.js";
+import { type Attributes, numberOf, numbersOf } from "../xml/reader.js";
 import { type Blending, blendLayers } from "./blend.js";
-import { type Attributes, numberOf, numbersOf } from "./xml.js";
 
 /** What a corner of a triangle can be given. */
 export interface Property {

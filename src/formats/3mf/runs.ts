@@ -3,9 +3,9 @@
 import { Workspace } from "../../kernel/workspace.js";
 import { Byte } from "../byte.js";
 import { FARTHEST } from "../limits.js";
+import type { Cursor } from "../xml/reader.js";
 import { mainFilament, PAINT_KEYS } from "./paint.js";
 import { NONE, type TriangleListBuilder } from "./triangle-list.js";
-import type { Cursor } from "./xml.js";
 
 /** Four bytes as one little-endian number. */
 enum Word {
