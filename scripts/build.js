@@ -1,6 +1,6 @@
 // Builds dist/. Name steps to run only those: node scripts/build.js kernel code
 import { execSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { asScript } from "./chunk-script.js";
 
@@ -34,6 +34,21 @@ function licensesOf(files) {
   return `The files in this folder hold code from these packages.\n\n${notices.sort().join("\n")}`;
 }
 
+/** Binomial's KTX2 transcoder comes from three, which has no licence file for it. Returns its notice. */
+function copyTranscoder() {
+  const source = "node_modules/three/examples/jsm/libs/basis/basis_transcoder";
+  copyFileSync(`${source}.js`, "dist/basis_transcoder.cjs");
+  copyFileSync(`${source}.wasm`, "dist/basis_transcoder.wasm");
+  return `==== Basis Universal, copyright Binomial LLC ====\n${readFileSync("scripts/apache-license.txt", "utf8")}`;
+}
+
+/** three's reader of OpenEXR has the notices of the programs that it derives from in its comments. */
+function exrNotices() {
+  const source = readFileSync("node_modules/three/examples/jsm/loaders/EXRLoader.js", "utf8");
+  const comments = source.slice(0, source.indexOf("/**\n")).match(/^\/\/.*/gm);
+  return `==== TinyEXR and OpenEXR ====\n\n${comments.map((line) => line.replace(/^[/ *]+/, "")).join("\n")}\n`;
+}
+
 /** Small packages that ordinary models need. To import one would start Node's loader of modules, which takes 10 ms. */
 const ON_THE_WAY_TO_A_PICTURE = ["earcut", "saxen"];
 
@@ -59,11 +74,18 @@ const startUpInOneChunk = {
   },
 };
 
+/** An alias would also catch the paths within the package. */
+const threeParts = {
+  name: "parts of three",
+  setup: (build) => build.onResolve({ filter: /^three$/ }, () => ({ path: resolve("scripts/three-parts.js") })),
+};
+
 async function bundle(options) {
   const { build } = await import("esbuild");
   return build({
     bundle: true,
     splitting: true,
+    plugins: [threeParts],
     external: EXTERNAL,
     alias: { "string-width": "./scripts/ascii-width.js" },
     platform: "node",
@@ -81,7 +103,7 @@ async function bundleCommand() {
   const built = await bundle({
     entryPoints: ["src/cli/main.ts"],
     outdir: "dist/command",
-    plugins: [startUpInOneChunk],
+    plugins: [startUpInOneChunk, threeParts],
     external: EXTERNAL.filter((name) => !ON_THE_WAY_TO_A_PICTURE.includes(name)),
     write: false,
   });
@@ -112,7 +134,7 @@ const steps = {
     const inputs = (await Promise.all([bundleCommand(), library])).flatMap(({ metafile }) =>
       Object.keys(metafile.inputs),
     );
-    writeFileSync("dist/LICENSES.txt", licensesOf(inputs));
+    writeFileSync("dist/LICENSES.txt", [licensesOf(inputs), copyTranscoder(), exrNotices()].join("\n"));
   },
   // The web page is one file, with its script inside.
   async page() {

@@ -8,6 +8,7 @@ export { blendColors, type ColorLike, fromHex, scaleColor } from "./image/color-
 export { decodeImage } from "./image/decode.js";
 export { type Bitmap, Framebuffer } from "./image/framebuffer.js";
 export { decodeHdr, type HdrImage } from "./image/hdr.js";
+export { decodePanorama } from "./image/panorama.js";
 export { encodePng } from "./image/png.js";
 export { encodePpm } from "./image/ppm.js";
 export { type Description, describeScene } from "./inspect/info/describe.js";

@@ -63,7 +63,7 @@ const isPath = (text: string): boolean => /[./\\]/.test(text);
 /** A panorama is named by its path, and read once the whole line has been parsed. */
 const environmentOrPath: CommandOption = {
   ...valued(environment.help, {
-    expected: `${environment.parser.expected}, or a .hdr file`,
+    expected: `${environment.parser.expected}, or a panorama's path`,
     read: (text) => (isPath(text) ? { path: text } : environment.parser.read(text)),
   }),
   load: async ({ path }: { path?: string }) => path && (await import("../hosts/panorama.js")).openPanorama(path),

@@ -1,7 +1,8 @@
-import { decodeHdr, type HdrImage } from "../image/hdr.js";
+import type { HdrImage } from "../image/hdr.js";
+import { decodePanorama } from "../image/panorama.js";
 import { readFile } from "./read-file.js";
 
-/** A Radiance picture that the user names, to light a scene with. */
+/** A picture that the user names, to light a scene with. */
 export async function openPanorama(path: string): Promise<HdrImage> {
-  return { ...(await decodeHdr(await readFile(path, path), path)), path };
+  return { ...(await decodePanorama(await readFile(path, path), path)), path };
 }

@@ -17,9 +17,16 @@ const CODECS: readonly { name: string; signature: RegExp; load(): Promise<ImageC
   { name: "TIFF", signature: /^(49492a00|4d4d002a)/, load: () => import("./decoders/tiff.js") },
   { name: "BMP", signature: /^424d/, load: () => import("./decoders/bmp.js") },
   { name: "PPM", signature: /^503[2356]/, load: () => import("./decoders/ppm.js") },
+  { name: "KTX2", signature: /^ab4b5458203230bb/, load: () => import("./decoders/ktx2.js") },
   // TGA has no signature, but its second and third bytes, the kinds of palette and of image, take few values.
   { name: "TGA", signature: /^..0[01]0[1239ab]/, load: () => import("./decoders/tga.js") },
 ];
+
+export const PICTURE_FORMAT_NAMES = CODECS.map(({ name }) => name).join(", ");
+
+const formatOf = (bytes: Buffer) => CODECS.find(({ signature }) => signature.test(bytes.toString("hex", 0, 12)));
+
+export const isImage = (bytes: Buffer): boolean => formatOf(bytes) !== undefined;
 
 /** A picture whose header has been read and checked. */
 export interface OpenedImage {
@@ -39,9 +46,8 @@ export async function decodeImage(data: Uint8Array, name?: string): Promise<Bitm
 export async function openImage(data: Uint8Array, name?: string): Promise<OpenedImage> {
   const fault = (cause: string): Error => new Error(name === undefined ? cause : `${name}: ${cause}`);
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
-  const format = CODECS.find(({ signature }) => signature.test(bytes.toString("hex", 0, 12)));
-  if (!format)
-    throw fault(`not a picture in a format that rastty reads (${CODECS.map(({ name }) => name).join(", ")})`);
+  const format = formatOf(bytes);
+  if (!format) throw fault(`not a picture in a format that rastty reads (${PICTURE_FORMAT_NAMES})`);
   const codec = await format.load();
   const attempt = async <Result>(step: () => Result): Promise<Result> => {
     try {

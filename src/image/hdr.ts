@@ -23,15 +23,10 @@ export function decodeHdr(data: Uint8Array, name?: string): HdrImage {
     throw new Error(name === undefined ? cause : `${name}: ${cause}`);
   };
   const { across, along, exposure, start } = readHeader(Buffer.from(data.buffer, data.byteOffset, data.length), fail);
-  const [columns, rows] = along.name === "X" ? [along.length, across.length] : [across.length, along.length];
+  const [columns, rows] = sizeOf(across, along);
   if (Math.max(columns, rows) > LARGEST.side || columns * rows > LARGEST.pixels) {
     fail(`${columns}x${rows} pixels is over the limit of ${LARGEST.side}x${LARGEST.pixels / LARGEST.side}`);
   }
-  const factor = Math.min(1, LONGEST_KEPT_SIDE / Math.max(columns, rows));
-  const [width, height] = [columns, rows].map((side) => Math.max(1, Math.round(factor * side)));
-  const [lines, pixels] = [across, along].map((axis) =>
-    axis.name === "X" ? boxFilter(axis, width, 3) : boxFilter(axis, height, 3 * width),
-  );
 
   // The fourth byte is an exponent that the other three have in common. 0 is black.
   const scales = new Float64Array(256).map(
@@ -40,15 +35,44 @@ export function decodeHdr(data: Uint8Array, name?: string): HdrImage {
   const scanlines = new ScanlineReader(data, start, along.length, (cause) =>
     fail(`damaged Radiance picture: ${cause}`),
   );
+  const light = new Float64Array(4 * along.length);
+  return shrink(across, along, () => {
+    const rgbe = scanlines.next();
+    for (let at = 0; at < rgbe.length; at++) light[at] = scales[rgbe[at | 3]] * rgbe[at];
+    return light;
+  });
+}
+
+/** Four numbers for each pixel of a scanline, of which the first three are its light. They are asked for in order. */
+type Scanlines = (line: number) => ArrayLike<number>;
+
+/** From a picture of any size, whose rows run from the top down. Light that is negative or not a number is black. */
+export function shrunkPanorama(width: number, height: number, rows: Scanlines): HdrImage {
+  return shrink(
+    { name: "Y", length: height, isReversed: false },
+    { name: "X", length: width, isReversed: false },
+    rows,
+  );
+}
+
+function shrink(across: Axis, along: Axis, scanlines: Scanlines): HdrImage {
+  const factor = Math.min(1, LONGEST_KEPT_SIDE / Math.max(across.length, along.length));
+  const [width, height] = sizeOf(across, along).map((side) => Math.max(1, Math.round(factor * side)));
+  const [lines, pixels] = [across, along].map((axis) =>
+    axis.name === "X" ? boxFilter(axis, width, 3) : boxFilter(axis, height, 3 * width),
+  );
   const rgb = new Float32Array(3 * width * height);
   const shrunk = new Float64Array(3 * (pixels.count + 1));
   for (let line = 0; line < across.length; line++) {
-    shrinkScanline(scanlines.next(), scales, pixels, shrunk);
+    shrinkScanline(scanlines(line), pixels, shrunk);
     addScanline(shrunk, lines.near[line], lines.offsetOf(lines.bins[line]), pixels, rgb);
     if (lines.far[line] > 0) addScanline(shrunk, lines.far[line], lines.offsetOf(lines.bins[line] + 1), pixels, rgb);
   }
   return { width, height, rgb };
 }
+
+const sizeOf = (across: Axis, along: Axis): number[] =>
+  along.name === "X" ? [along.length, across.length] : [across.length, along.length];
 
 /** The file's first axis runs across its scanlines, and the second along each. */
 interface Axis {
@@ -89,17 +113,12 @@ function boxFilter({ length, isReversed }: Axis, count: number, stride: number) 
   return { count, bins, near, far, offsetOf: (bin: number): number => stride * (isReversed ? count - 1 - bin : bin) };
 }
 
-function shrinkScanline(
-  rgbe: Uint8Array,
-  scales: Float64Array,
-  { bins, near, far }: BoxFilter,
-  into: Float64Array,
-): void {
+function shrinkScanline(light: ArrayLike<number>, { bins, near, far }: BoxFilter, into: Float64Array): void {
   into.fill(0);
   for (let pixel = 0; pixel < bins.length; pixel++) {
-    const scale = scales[rgbe[4 * pixel + 3]];
     for (let channel = 0, at = 3 * bins[pixel]; channel < 3; channel++, at++) {
-      const value = scale * rgbe[4 * pixel + channel];
+      const given = light[4 * pixel + channel];
+      const value = given > 0 ? Math.min(given, BRIGHTEST) : 0;
       into[at] += near[pixel] * value;
       into[at + 3] += far[pixel] * value;
     }

@@ -49,6 +49,18 @@ describe.skipIf(!hasShared)("samples of further formats", () => {
   );
 });
 
+describe.skipIf(!hasShared)("compressed textures and USD", () => {
+  const entries = hasShared ? entriesOf("formats").filter(({ file }) => /^(ktx2)\//.test(file)) : [];
+  it.for(entries)("reads $file", async ({ file, triangles, animations = 0, color }) => {
+    const path = sharedPath("formats", file);
+    const scene = await fileInput(path).open({ warn: expect.fail, progress() {} });
+    expect([describeScene(scene).triangles, scene.animations.length]).toEqual([triangles, animations]);
+    if (!color) return;
+    const { middle, stderr } = await draw(path, ["--mode", "unlit"]);
+    expect([middle, stderr]).toEqual([color, ""]);
+  });
+});
+
 /** The middle pixel of a model's picture, all of its pixels, and what was said while it was drawn. */
 async function draw(path, options) {
   const cwd = scratchFolder();

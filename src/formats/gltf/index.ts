@@ -31,6 +31,7 @@ const HONORED = new Set([
   "KHR_lights_punctual",
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",
+  "KHR_texture_basisu",
   "KHR_texture_transform",
   // These change nothing in a shaded picture. assimp marks every file with the first.
   "FB_ngon_encoding",

@@ -52,6 +52,7 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
     targets: unchecked,
     extensions: extensionsOf({ KHR_draco_mesh_compression: draco }),
   });
+  const otherSource = z.object({ source: count });
   const instancing = z.object({ attributes: z.record(z.string(), accessor) });
 
   return {
@@ -90,7 +91,7 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
     textures: z.object({
       source: optional(count),
       sampler: unchecked,
-      extensions: extensionsOf({ EXT_texture_webp: z.object({ source: count }) }),
+      extensions: extensionsOf({ EXT_texture_webp: otherSource, KHR_texture_basisu: otherSource }),
     }),
     samplers: z.object({ wrapS: count, wrapT: count, magFilter: count }).partial(),
     images: z.object({ uri: z.string().optional(), bufferView: optional(bufferView) }),

@@ -101,7 +101,7 @@ export class GltfTextures {
 
   #pictureOf(texture: number): Picture | undefined {
     const { source, extensions } = this.document.item("textures", texture);
-    const index = source ?? extensions?.EXT_texture_webp?.source;
+    const index = source ?? extensions?.EXT_texture_webp?.source ?? extensions?.KHR_texture_basisu?.source;
     // The picture is then in an unknown extension, which has a warning of its own.
     if (index === undefined) return undefined;
     const { uri, bufferView } = this.document.item("images", index);

@@ -44,8 +44,11 @@ async function openPanorama(file: InputFile, path: string, observer: LoadObserve
   file.mention(path);
   if (observer.skipsPixels) return undefined;
   try {
-    const [{ bytes }, { decodeHdr }] = await Promise.all([file.openNeighbor(path), import("../../image/hdr.js")]);
-    return decodeHdr(bytes, path);
+    const [{ bytes }, { decodePanorama }] = await Promise.all([
+      file.openNeighbor(path),
+      import("../../image/panorama.js"),
+    ]);
+    return await decodePanorama(bytes, path);
   } catch (error) {
     observer.warn(`${file.name}: environment ${(error as Error).message}`);
     return undefined;

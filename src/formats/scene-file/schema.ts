@@ -129,7 +129,7 @@ export const sceneFile = z
       .optional()
       .describe("The mode to open in, unless --mode is given."),
     environment: z.string().min(1).optional().meta({
-      description: "The light from all around in pbr and pathtrace: a built-in name, a colour or a .hdr file's path.",
+      description: "The light from all around in pbr and pathtrace: a built-in name, a colour or a panorama's path.",
       examples: ENVIRONMENT_NAMES,
     }),
     camera: camera.optional().describe("Without one, the view is fitted to the scene."),

@@ -26,7 +26,7 @@ export function emscriptenDecoder<Decoder>(
       return receive(instance);
     };
     const printErr = (line: string) => Object.assign(trouble, { complaint: line });
-    return { decoder: await create({ instantiateWasm, noInitialRun: true, printErr }), trouble };
+    return { decoder: await create({ instantiateWasm, noInitialRun: true, print: printErr, printErr }), trouble };
   }
 
   return async (step) => {

@@ -140,7 +140,7 @@ export const VIEW_OPTIONS = {
   environment: option({
     flag: inModes(
       MODES_WITH.environment,
-      valued(`For pbr and pathtrace: ${ENVIRONMENT_NAMES.join(", ")}, '#rrggbb' or a .hdr file`, parse.environment),
+      valued(`For pbr and pathtrace: ${ENVIRONMENT_NAMES.join(", ")}, '#rrggbb' or a panorama`, parse.environment),
     ),
     initial: (given) => given,
     preparing: () => "preparing the light",
