@@ -34,17 +34,18 @@ function licensesOf(files) {
   return `The files in this folder hold code from these packages.\n\n${notices.sort().join("\n")}`;
 }
 
+const inThree = (path) => new URL(import.meta.resolve(`three/examples/jsm/${path}`));
+
 /** Binomial's KTX2 transcoder comes from three, which has no licence file for it. Returns its notice. */
 function copyTranscoder() {
-  const source = "node_modules/three/examples/jsm/libs/basis/basis_transcoder";
-  copyFileSync(`${source}.js`, "dist/basis_transcoder.cjs");
-  copyFileSync(`${source}.wasm`, "dist/basis_transcoder.wasm");
+  copyFileSync(inThree("libs/basis/basis_transcoder.js"), "dist/basis_transcoder.cjs");
+  copyFileSync(inThree("libs/basis/basis_transcoder.wasm"), "dist/basis_transcoder.wasm");
   return `==== Basis Universal, copyright Binomial LLC ====\n${readFileSync("scripts/apache-license.txt", "utf8")}`;
 }
 
 /** three's reader of OpenEXR has the notices of the programs that it derives from in its comments. */
 function exrNotices() {
-  const source = readFileSync("node_modules/three/examples/jsm/loaders/EXRLoader.js", "utf8");
+  const source = readFileSync(inThree("loaders/EXRLoader.js"), "utf8");
   const comments = source.slice(0, source.indexOf("/**\n")).match(/^\/\/.*/gm);
   return `==== TinyEXR and OpenEXR ====\n\n${comments.map((line) => line.replace(/^[/ *]+/, "")).join("\n")}\n`;
 }
