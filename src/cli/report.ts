@@ -51,6 +51,7 @@ export function table(name: string, rows: Row[]): string {
   const chalk = chalkFor(process.stdout);
   const width = Math.max(...rows.map(([label]) => label.length));
   const lines = rows.map(([label, text, tone]) => {
+    if (!label && !text) return "";
     const paint = tone ? chalk[TONE_COLORS[tone]] : String;
     return `  ${chalk.cyan(label.padEnd(width))}  ${paint(printable(text))}`;
   });

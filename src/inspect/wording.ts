@@ -12,3 +12,6 @@ export function measured(value: number, unit: string | undefined, power = ""): s
 export function placeText(place: Vec3, size: number): string {
   return place.map((value) => rounded(value, size, 5)).join(", ");
 }
+
+/** A line of a report. */
+export type Row = [label: string, text: string, tone?: "fault" | "advice" | "good"];

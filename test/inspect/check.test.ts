@@ -1,10 +1,13 @@
 import { describe, expect, it } from "vitest";
+import { shapesOf } from "../../src/inspect/assembly/shapes.js";
 import { checkInstances } from "../../src/inspect/check/index.js";
+import { fitPathsOnBed } from "../../src/inspect/check/toolpath.js";
 import { summaryOf } from "../../src/inspect/check/verdict.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { knot, sphere } from "../../src/mesh/shapes.js";
 import { instancesOf } from "../../src/scene/instances.js";
 import { SceneObject } from "../../src/scene/object.js";
+import { read } from "../formats/reading.js";
 import { sceneOf } from "../support/scene.js";
 import { box, circle, lathe, mapped, prism, reversed, shifted, soup, tube } from "../support/solids.js";
 
@@ -190,4 +193,90 @@ describe("the bed", () => {
   it("measures height along the axis that is up", () => {
     expect(place(box([0, 0, 0], [200, 50, 100]), "y").bed).toEqual({ fits: true, turn: 0, size: [200, 100, 50] });
   });
+});
+
+describe("islands", () => {
+  // A hook from the side: a post, a beam, and a tip that hangs down to a height of 6.
+  const hook = [box([0, 0, 0], [2, 2, 10]), box([0, 0, 10], [2, 2, 12]), box([2, 0, 10], [8, 2, 12])]
+    .concat([box([8, 0, 10], [10, 2, 12]), box([8, 0, 6], [10, 2, 10])])
+    .flat();
+
+  it("finds a tip that hangs from a body on the bed, as advice", () => {
+    const { places, ...found } = check([
+      ...box([0, 0, 0], [2, 2, 12]),
+      ...box([1, 0, 10], [10, 2, 11]),
+      ...box([8, 0, 6], [9, 2, 11]),
+    ]);
+    expect(found).toMatchObject({ islands: 1, floatingShells: 0, passed: true });
+    expect(places.islands[2]).toBe(6);
+    expect(check(hook)).toMatchObject({ islands: 1, shells: 1 });
+  });
+
+  it("finds the point of a spike within a cavity", () => {
+    const cavity = lathe(
+      [
+        [0, 2],
+        [3, 2],
+        [3, 8],
+        [0, 5],
+      ],
+      12,
+    );
+    expect(check([...box([-5, -5, 0], [5, 5, 10]), ...reversed(cavity)])).toMatchObject({
+      islands: 1,
+      places: { islands: [0, 0, 5] },
+    });
+  });
+
+  it.each([
+    ["a tip on a thin support", [...hook, ...box([8.8, 0.8, 0], [9.2, 1.2, 6])]],
+    ["a tip that is sunk in another body", [...hook, ...box([7, -1, 0], [11, 3, 7])]],
+    ["a bridge", [...hook, ...box([8, 0, 0], [10, 2, 6])]],
+    [
+      "the floor of a cup",
+      lathe(
+        [
+          [0, 0],
+          [5, 0],
+          [5, 9],
+          [4, 9],
+          [0, 2],
+        ],
+        12,
+      ),
+    ],
+    ["a shell that is counted as floating", [...CUBE, ...shifted(CUBE, [20, 0, 5])]],
+  ])("does not count %s", (_, triangles) => expect(check(triangles).islands).toBe(0));
+});
+
+describe("gaps", () => {
+  function checkApart(distance, minGap) {
+    const [scene, settings] = [sceneOf(soup(CUBE), soup(shifted(CUBE, [10 + distance, 1, 0]))), { up: "z", minGap }];
+    return summaryOf(checkInstances(instancesOf(scene), settings, shapesOf(scene)), settings, undefined);
+  }
+
+  it("gives a clash as advice", () => {
+    expect(checkApart(-2, undefined)).toMatchObject({ passed: true, clashes: [{ volume: 180, center: [9, 5.5, 5] }] });
+  });
+
+  it.each([
+    [-2, 0, false],
+    [0, 0, true],
+    [0, 0.1, false],
+    [0.29, 0.3, false],
+    [0.3, 0.3, true],
+  ])("with parts %d apart and a least gap of %d, passes: %s", (distance, minGap, passed) => {
+    expect(checkApart(distance, minGap)).toMatchObject({ passed, minGap: expect.closeTo(Math.max(0, distance), 5) });
+  });
+});
+
+it.for([
+  ["on the bed", 100, [120, 20, 5], true],
+  ["too high", 100, [120, 20, 4.9], false],
+  ["small enough, but off the bed's edge", 100, [110, 20, 5], false],
+  ["about the middle of a round bed", -10, [20, 40, 5], true],
+])("checks G-code that is %s", async ([, x, bed, fits]) => {
+  const moves = [`G1 X${x} Y5 Z5`, `G1 X${x + 20} E1`, "G1 Y15 E2", `G1 X${x} E3`];
+  const { scene } = await read({ "a.gcode": moves.join("\n") });
+  expect(fitPathsOnBed(scene, bed)).toMatchObject({ fits, size: [20, 10, 5] });
 });

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { Budget } from "../../src/inspect/volume/budget.js";
-import { enclosedVolume } from "../../src/inspect/volume/index.js";
+import { enclosedSpace } from "../../src/inspect/volume/index.js";
 import { isSimple } from "../../src/inspect/volume/simple.js";
 import * as mat4 from "../../src/math/mat4.js";
 import * as vec3 from "../../src/math/vec3.js";
@@ -56,7 +56,7 @@ it("counts a small overlap once in a shell of 270,000 triangles", () => {
   const [clear, overlapping] = [coil(2.001), coil(1.999)];
   expect([clear, overlapping].map((patches) => isSimple(findShells(patches)[0], new Budget(0)))).toEqual([true, false]);
   const deep = coil(1.5);
-  const twice = findShells(deep)[0].volume - enclosedVolume([{ patches: deep, places: [mat4.IDENTITY] }]);
+  const twice = findShells(deep)[0].volume - enclosedSpace([{ patches: deep, places: [mat4.IDENTITY] }]).volume;
   expect(twice).toBeCloseTo(lensVolume(1.5), 1);
 }, 120_000);
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { checkInstances } from "../../src/inspect/check/index.js";
 import { describeRows, describeScene } from "../../src/inspect/info/describe.js";
 import { Budget } from "../../src/inspect/volume/budget.js";
-import { volumeOfOverlapping } from "../../src/inspect/volume/overlap.js";
+import { unionOfOverlapping } from "../../src/inspect/volume/overlap.js";
 import * as mat4 from "../../src/math/mat4.js";
 import { geometryOf } from "../../src/mesh/geometry.js";
 import { Mesh } from "../../src/mesh/mesh.js";
@@ -426,9 +426,9 @@ it("stops at a number of steps that is linear in the triangles", () => {
     })),
   );
   const budget = new Budget(24);
-  expect(volumeOfOverlapping(shells, budget)).toBeGreaterThan(0);
+  expect(unionOfOverlapping(shells, budget).volume).toBeGreaterThan(0);
   budget.spend(3e8);
-  expect(() => Array.from({ length: 100 }, () => volumeOfOverlapping(shells, budget))).toThrow("too many places");
+  expect(() => Array.from({ length: 100 }, () => unionOfOverlapping(shells, budget))).toThrow("too many places");
 });
 
 describe("the print check", () => {

@@ -4,6 +4,7 @@ import type { Command, NamedCommand } from "../command.js";
 export const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
   render: () => import("./render.js"),
   info: () => import("./info.js"),
+  measure: () => import("./measure.js"),
   check: () => import("./check.js"),
   diff: () => import("./diff.js"),
   serve: () => import("./serve.js"),

@@ -33,6 +33,22 @@ export class Curves {
     return this.#most === 0;
   }
 
+  get mostBulge(): number {
+    return this.#most;
+  }
+
+  /** Relative to the model's origin. Undefined for a triangle that stays in its plane. */
+  patchOf(triangle: number): Patch | undefined {
+    return this.#curveOf(triangle)?.patch;
+  }
+
+  /** How far the true surface is in front of a triangle, on average. At the centroid it is 4/3 of that. */
+  meanRiseOf(triangle: number): number {
+    const patch = this.patchOf(triangle);
+    if (!patch) return 0;
+    return 0.75 * vec3.dot(vec3.subtract(pointOn(patch, 1 / 3, 1 / 3), patch[0]), this.surface.normalOf(triangle));
+  }
+
   /** How far a triangle's edges are from the true surface. */
   bulgeOf(triangle: number): number {
     return this.#curveOf(triangle)?.bulge ?? 0;

@@ -1,10 +1,13 @@
 import type { Box } from "../../math/bounds.js";
 import type { SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import type { Clearance } from "../assembly/clearance.js";
 
 export interface CheckSettings {
   readonly up: SignedAxis;
   readonly minWall?: number;
+  /** Between parts. With 0 they may touch, but not overlap. */
+  readonly minGap?: number;
   /** The printer's width, depth and height. */
   readonly bed?: Vec3;
 }
@@ -73,6 +76,11 @@ export interface Findings {
   readonly duplicateTriangles: Tally;
   readonly insideOutShells: Tally;
   readonly floatingShells: Tally;
+  readonly islands: Tally;
+  /** Given for two parts or more. */
+  readonly clearance?: Clearance;
+  /** Some parts break `minGap`, or are not known to keep it. */
+  readonly isTooClose: boolean;
   readonly shells: number;
   readonly cavities: number;
   readonly overhang: Overhang;

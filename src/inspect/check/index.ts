@@ -5,18 +5,30 @@ import * as vec3 from "../../math/vec3.js";
 import { CURVED_ACCURACY } from "../../mesh/curved.js";
 import { surfacesOf } from "../../mesh/geometry.js";
 import type { Instances } from "../../scene/instances.js";
+import { findClearance } from "../assembly/clearance.js";
+import type { PartShape } from "../assembly/shapes.js";
+import { partSurfaceOf, solidsOf, solidsWithin } from "../assembly/solid.js";
 import { boundsOf } from "../info/measures.js";
 import { whyUnfit } from "../limits.js";
 import { type Body, bodiesOf, endsOfEdge, joinOpen } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
+import { Budget } from "../volume/budget.js";
 import { fitOnBed } from "./bed.js";
 import { Curves } from "./curves.js";
 import { addBox, addOutline, type CheckSettings, type Findings, nothingFound, type Tally } from "./findings.js";
+import { findIslands } from "./islands.js";
 import { findFloating, findOverhang } from "./support.js";
 import { findThinWalls } from "./walls.js";
 
-/** The findings, or why the model cannot be checked. */
-export function checkInstances(instances: readonly Instances[], settings: CheckSettings): Findings | string {
+/** Clashes that are only advice get this much of the usual time. */
+const ADVICE_SHARE = 0.05;
+
+/** The findings, or why the model cannot be checked. `shapes` are the same triangles, part by part. */
+export function checkInstances(
+  instances: readonly Instances[],
+  settings: CheckSettings,
+  shapes: readonly PartShape[] = [],
+): Findings | string {
   const why = whyUnfit(instances);
   if (why) return why;
   const { up, minWall, bed } = settings;
@@ -25,6 +37,7 @@ export function checkInstances(instances: readonly Instances[], settings: CheckS
   const bodies = joinOpen(apart) ?? apart;
   if (surface.shells.length === 0) return "none of its triangles has any area";
   const curves = new Curves(surface, instances);
+  const { floating, isFloating } = findFloating(surface, vec3.AXES[up]);
   return {
     openEdges: tallyEdges(bodies, ({ rims }) => rims),
     nonManifoldEdges: tallyEdges(bodies, ({ patches }) => patches.faces.junctions),
@@ -32,13 +45,28 @@ export function checkInstances(instances: readonly Instances[], settings: CheckS
     ...findMisturned(surface),
     shells: surface.shells.length,
     cavities: surface.nests.filter(({ isCavity }) => isCavity).length,
-    floatingShells: findFloating(surface, vec3.AXES[up]),
+    floatingShells: floating,
+    islands: findIslands(surface, vec3.AXES[up], isFloating),
+    ...checkClearance(surface, curves, shapes, settings.minGap),
     overhang: findOverhang(surface, curves, vec3.AXES[up]),
     thinWalls: minWall === undefined ? undefined : findThinWalls(surface, curves, minWall),
     bed: bed && fitOnBed(surface, curves, curves.isFlat ? surface.box : boundsOf(surfacesOf(instances)), bed, up),
     span: surface.span,
     accuracy: curves.isFlat ? undefined : CURVED_ACCURACY,
   };
+}
+
+function checkClearance(surface: Surface, curves: Curves, shapes: readonly PartShape[], minGap: number | undefined) {
+  const parts = shapes.length > 1 && shapes.map((shape) => partSurfaceOf(shape, surface.origin));
+  const solids = parts ? solidsOf(parts) : solidsWithin(surface, curves);
+  if (solids.length < 2) return { isTooClose: false };
+  const wantsGap = minGap !== undefined;
+  const clearance = findClearance(solids, new Budget(surface.shellOf.length, wantsGap ? 1 : ADVICE_SHARE), {
+    wantsGap,
+  });
+  const { clashes, closest, doubt } = clearance;
+  const keepsGap = clashes.length === 0 && closest !== undefined && closest.distance >= (minGap ?? 0) - doubt;
+  return { clearance, isTooClose: wantsGap && !keepsGap };
 }
 
 function tallyEdges(bodies: readonly Body[], edgesOf: (body: Body) => readonly number[]): Tally {

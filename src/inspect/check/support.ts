@@ -20,10 +20,11 @@ const SAMPLES = 100_000;
 const footOf = ({ box }: Pick<SurfaceShell, "box">, up: Vec3): number =>
   Math.min(vec3.dot(box.min, up), vec3.dot(box.max, up));
 
-const restingHeight = (surface: Surface, up: Vec3): number => footOf(surface, up) + RESTING * surface.span;
+export const firstLayerOf = ({ span }: Surface): number => RESTING * span;
+export const restingHeight = (surface: Surface, up: Vec3): number => footOf(surface, up) + firstLayerOf(surface);
 
 /** Shells that do not reach the bed, either themselves or through others that they touch. Each place is a lowest point. */
-export function findFloating(surface: Surface, up: Vec3): Tally {
+export function findFloating(surface: Surface, up: Vec3): { floating: Tally; isFloating: Uint8Array } {
   const { shells, shellOf, origin, gap } = surface;
   const [bed, resting] = [shells.length, restingHeight(surface, up)];
   const joined = new DisjointSets(shells.length + 1);
@@ -38,13 +39,14 @@ export function findFloating(surface: Surface, up: Vec3): Tally {
     };
     forEachClosePair(surface.bvh, { groups: shellOf, gap, matters: areApart, visit });
   }
-  const floating = nothingFound();
+  const [floating, isFloating] = [nothingFound(), new Uint8Array(shells.length)];
   for (const [at, shell] of shells.entries()) {
     if (!areApart(at, bed) || surface.nests[at].isCavity) continue;
+    isFloating[at] = 1;
     const box = { min: vec3.add(origin, shell.box.min), max: vec3.add(origin, shell.box.max) };
     addBox(floating, box, vec3.add(origin, farthestPoint(surface, shell, vec3.scale(up, -1))));
   }
-  return floating;
+  return { floating, isFloating };
 }
 
 /** Faces that look down, less those that are on the bed, on another body or within one. */

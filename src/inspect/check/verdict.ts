@@ -1,10 +1,11 @@
 // The findings in words, and which of them fail a model.
 import type { Vec3 } from "../../math/vec3.js";
 import { rounded, toDigits } from "../../scene/digits.js";
-import { measured, placeText } from "../wording.js";
+import { clearanceRows, clearanceSummary } from "../assembly/report.js";
+import { measured, placeText, type Row } from "../wording.js";
 import type { BedFit, CheckSettings, Findings, Tally } from "./findings.js";
 
-/** What is counted, and its name in the singular. All but floating shells fail a model. */
+/** What is counted, and its name in the singular. All but floating shells and islands fail a model. */
 export const COUNTED = {
   openEdges: "open edge",
   nonManifoldEdges: "non-manifold edge",
@@ -13,10 +14,11 @@ export const COUNTED = {
   insideOutShells: "inside-out shell",
   thinWalls: "thin wall",
   floatingShells: "floating shell",
+  islands: "island",
 } as const;
 export type Counted = keyof typeof COUNTED;
 
-export const isDefect = (kind: Counted): boolean => kind !== "floatingShells";
+export const isDefect = (kind: Counted): boolean => kind !== "floatingShells" && kind !== "islands";
 
 /** Each kind that was looked for. */
 export function countedIn(findings: Findings): [Counted, Tally][] {
@@ -27,7 +29,8 @@ export function countedIn(findings: Findings): [Counted, Tally][] {
 }
 
 export function hasPassed(findings: Findings): boolean {
-  return findings.bed?.fits !== false && countedIn(findings).every(([kind, { count }]) => !(count && isDefect(kind)));
+  if (findings.bed?.fits === false || findings.isTooClose) return false;
+  return countedIn(findings).every(([kind, { count }]) => !(count && isDefect(kind)));
 }
 
 export function bedText({ fits, turn, size }: BedFit): string {
@@ -52,6 +55,7 @@ export function summaryOf(findings: Findings, { up }: CheckSettings, unit: strin
     cavities,
     overhangArea: overhangOf(findings),
     thinnestWall: thinnestOf(findings),
+    ...clearanceSummary(findings.clearance ?? { clashes: [], doubt: 0 }, findings.span),
     accuracy,
     bed,
     places: { ...Object.fromEntries(counted.map(([kind, { place }]) => [kind, place])), overhangArea: overhang.place },
@@ -60,12 +64,13 @@ export function summaryOf(findings: Findings, { up }: CheckSettings, unit: strin
   };
 }
 
-export type Tone = "fault" | "advice" | "good";
-type Row = [label: string, text: string, tone?: Tone];
+export const resultRow = (passed: boolean): Row =>
+  passed ? ["result", "passed", "good"] : ["result", "failed", "fault"];
 
 /** What `check` prints. */
 export function rowsOf(findings: Findings, unit: string | undefined): Row[] {
-  const { shells, cavities, overhang, bed, span } = findings;
+  const { shells, cavities, overhang, bed, span, clearance, isTooClose } = findings;
+  const asAdvice = ([label, text, tone]: Row): Row => [label, tone === "advice" ? `${text} (advice)` : text, tone];
   const at = (place: Vec3 = [0, 0, 0]): string => `at ${placeText(place, span)}`;
   const rowOf = ([kind, { count, place }]: [Counted, Tally]): Row => {
     const label = `${COUNTED[kind]}s`;
@@ -82,7 +87,8 @@ export function rowsOf(findings: Findings, unit: string | undefined): Row[] {
     overhang.area > 0
       ? ["overhang area", `${measured(overhangOf(findings), unit, "²")}, as ${at(overhang.place)} (advice)`, "advice"]
       : ["overhang area", "0"],
+    ...(clearance ? clearanceRows(clearance, span, unit, isTooClose).map(asAdvice) : []),
     ...(bed ? [["size", bedText(bed), bed.fits ? undefined : "fault"] satisfies Row] : []),
-    hasPassed(findings) ? ["result", "passed", "good"] : ["result", "failed", "fault"],
+    resultRow(hasPassed(findings)),
   ];
 }

@@ -80,7 +80,7 @@ export function findRoundFeatures(surface: Surface): RoundFeature[] {
           isMouth[other] = 1;
           const angle = toDegrees(2 * Math.atan2(far.radius - near.radius, depth));
           if (isDirect && far.radius > near.radius) countersinks.push({ diameter, depth, angle });
-        } else if (near.isClosed && !far.isClosed) {
+        } else if (near.isClosed && !far.isClosed && bores[other].round.sides !== 6) {
           isCounterbore[other] = 1;
           counterbores.push({ diameter, depth });
         }

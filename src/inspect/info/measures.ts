@@ -8,8 +8,8 @@ import { type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
 import { measureClosed, surfaceArea } from "../../mesh/measure.js";
 import { digitsFor, rounded, toDigits } from "../../scene/digits.js";
 import type { Instances } from "../../scene/instances.js";
-import { bodiesOf } from "../surface/bodies.js";
-import { type Enclosure, measureEnclosure } from "../volume/enclosure.js";
+import { type Body, bodiesOf } from "../surface/bodies.js";
+import { type Enclosure, type Filling, measureEnclosure, measureFilling } from "../volume/enclosure.js";
 
 /** What takes a look at every vertex or triangle. */
 export interface Measures extends Enclosure {
@@ -27,6 +27,12 @@ export interface Measures extends Enclosure {
 const FACETED_ACCURACY = 0.01;
 
 export function measureInstances(instances: readonly Instances[]): Measures {
+  const { distribution, ...measures } = measureBodies(instances);
+  return measures;
+}
+
+/** A caller that has the instances' bodies saves time by giving them. */
+export function measureBodies(instances: readonly Instances[], bodies?: readonly Body[]): Measures & Filling {
   let [vertices, area] = [0, 0];
   for (const { mesh, places } of instances) {
     vertices += places.length * mesh.used.reduce((a, b) => a + b, mesh.moreVertices ?? 0);
@@ -37,22 +43,23 @@ export function measureInstances(instances: readonly Instances[]): Measures {
   const bounds = boundsOf(instances);
   const [min, max] = isEmpty(bounds) ? [vec3.ZERO, vec3.ZERO] : [bounds.min, bounds.max];
   const measures = { vertices, min, max, size: sizeOf(bounds), area };
-  if (!instances.some(({ mesh }) => mesh.bulges)) return { ...measures, ...measureEnclosure(bodiesOf(instances)) };
+  if (!instances.some(({ mesh }) => mesh.bulges))
+    return { ...measures, ...measureFilling(bodies ?? bodiesOf(instances)) };
 
   const curved = curvedEnclosure(instances);
   // The curved rims of separate meshes may part where their facets meet.
   const [enclosure, accuracy] = curved.watertight
     ? [curved, CURVED_ACCURACY]
-    : [measureEnclosure(bodiesOf(instances)), FACETED_ACCURACY];
+    : [measureFilling(bodies ?? bodiesOf(instances)), FACETED_ACCURACY];
   const known = { ...measures, ...enclosure, area: toDigits(area, 5) };
   if (enclosure.volume === undefined) return { ...known, accuracy: CURVED_ACCURACY };
   return { ...known, volume: toDigits(enclosure.volume, digitsFor(accuracy) + 1), accuracy };
 }
 
 /** Where a wall is thinner than its bulge, its facets cross. The space between them is then no part of the solid. */
-function curvedEnclosure(instances: readonly Instances[]): Enclosure {
+function curvedEnclosure(instances: readonly Instances[]): Filling {
   const flat = instances.map(({ mesh, places }) => ({ mesh: withEqualVolume(mesh), places }));
-  const whole = measureEnclosure(bodiesOf(flat));
+  const whole = measureFilling(bodiesOf(flat));
   let { volume } = whole;
   if (volume === undefined) return whole;
   for (const [at, { mesh, places }] of flat.entries()) {

@@ -7,8 +7,8 @@ const [FREE_STEPS, STEPS_FOR_A_TRIANGLE] = [3e8, 2000];
 export class Budget {
   #steps: number;
 
-  constructor(triangles: number) {
-    this.#steps = FREE_STEPS + STEPS_FOR_A_TRIANGLE * triangles;
+  constructor(triangles: number, share = 1) {
+    this.#steps = share * (FREE_STEPS + STEPS_FOR_A_TRIANGLE * triangles);
   }
 
   spend(steps: number): void {

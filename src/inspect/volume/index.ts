@@ -5,45 +5,46 @@ import { Bvh } from "../../mesh/bvh/bvh.js";
 import { findShells, UnknownVolume } from "../../mesh/topology/shells.js";
 import type { Body } from "../surface/bodies.js";
 import { Budget } from "./budget.js";
-import { boxOfPlaced, type PlacedShell, volumeOfOverlapping } from "./overlap.js";
+import { combined, type Distribution, distributionWithin, EMPTY, transformed } from "./distribution.js";
+import { boxOfPlaced, type PlacedShell, unionOfOverlapping } from "./overlap.js";
 import { isSimple } from "./simple.js";
 
 /** Instances that may overlap are each written out, which takes about 200 bytes for a triangle. */
 const MOST_TRIANGLES = 5_000_000;
 
 /** The space that watertight bodies enclose, counted once, less cavities. Throws `UnknownVolume`. */
-export function enclosedVolume(bodies: readonly Pick<Body, "patches" | "places">[]): number {
+export function enclosedSpace(bodies: readonly Pick<Body, "patches" | "places">[]): Distribution {
   const total = bodies.reduce((sum, { patches, places }) => sum + places.length * patches.faces.weights.length, 0);
   const budget = new Budget(Math.min(MOST_TRIANGLES, total));
   const instances = bodies.flatMap(({ patches, places }) => {
     const shells = findShells(patches).map((shell) => ({ shell, isSimple: isSimple(shell, budget) }));
-    const solid = { shells, triangles: patches.faces.weights.length, volume: undefined as number | undefined };
+    const solid = { shells, triangles: patches.faces.weights.length, space: undefined as Distribution | undefined };
     return places.filter((matrix) => mat4.determinant(matrix) !== 0).map((matrix) => ({ solid, matrix }));
   });
   const placed = ({ solid, matrix }: (typeof instances)[number]): PlacedShell[] =>
     solid.shells.map(({ shell, isSimple }) => ({ shell, isSimple, matrix }));
 
-  let volume = 0;
+  let space = EMPTY;
   for (const group of groupOverlapping(instances, (each) => placed(each).map(boxOfPlaced).reduce(union, EMPTY_BOX))) {
     const [{ solid, matrix }] = group;
     if (group.length === 1) {
-      solid.volume ??= volumeOfShells(placed({ solid, matrix: mat4.IDENTITY }), budget);
-      volume += solid.volume * Math.abs(mat4.determinant(matrix));
+      solid.space ??= unionOfShells(placed({ solid, matrix: mat4.IDENTITY }), budget);
+      space = combined(space, transformed(solid.space, matrix));
     } else if (group.reduce((sum, each) => sum + each.solid.triangles, 0) > MOST_TRIANGLES) {
       throw new UnknownVolume("too many of its triangles are in parts that may overlap");
-    } else volume += volumeOfShells(group.flatMap(placed), budget);
+    } else space = combined(space, unionOfShells(group.flatMap(placed), budget));
   }
-  return volume;
+  return space;
 }
 
-function volumeOfShells(shells: readonly PlacedShell[], budget: Budget): number {
-  let volume = 0;
+function unionOfShells(shells: readonly PlacedShell[], budget: Budget): Distribution {
+  let space = EMPTY;
   for (const group of groupOverlapping(shells, boxOfPlaced)) {
     const [{ shell, isSimple, matrix }] = group;
-    if (group.length === 1 && isSimple) volume += shell.volume * Math.abs(mat4.determinant(matrix));
-    else volume += volumeOfOverlapping(group, budget);
+    const alone = group.length === 1 && isSimple && { ...distributionWithin(shell), volume: shell.volume };
+    space = combined(space, alone ? transformed(alone, matrix) : unionOfOverlapping(group, budget));
   }
-  return volume;
+  return space;
 }
 
 /** Boxes that overlap by less than this fraction of their sides only touch. */

@@ -11,7 +11,8 @@ import { type Shell, TANGLED, UnknownVolume } from "../../mesh/topology/shells.j
 import { findNests, type Nest } from "../surface/cavities.js";
 import type { Budget } from "./budget.js";
 import { findCuts, nudge } from "./cuts.js";
-import { AREA, CONE, forEachPiece, largestAxis, MOMENTS } from "./pieces.js";
+import { AREA, CONE, type Distribution, distributionOf, MOMENTS } from "./distribution.js";
+import { forEachPiece, largestAxis } from "./pieces.js";
 
 export interface PlacedShell {
   readonly shell: Shell;
@@ -31,7 +32,7 @@ interface SkinRegion {
 /** Volumes that differ by less than this fraction are taken for equal. */
 const CLOSE = 1e-5;
 
-export function volumeOfOverlapping(shells: readonly PlacedShell[], budget: Budget): number {
+export function unionOfOverlapping(shells: readonly PlacedShell[], budget: Budget): Distribution {
   const nudged = nudgedTogether(shells);
   const regions = findRegions(shells, nudged, budget);
   const signs = nestsAmong(shells, regions).map(({ isCavity }) => (isCavity ? -1 : 1));
@@ -50,7 +51,7 @@ export function volumeOfOverlapping(shells: readonly PlacedShell[], budget: Budg
     throw new UnknownVolume("its surfaces lie too close together to tell inside from outside");
   }
   // Further digits are the nudge's.
-  return Number(skin[CONE].toPrecision(7));
+  return { ...distributionOf(skin, nudged.center), volume: Number(skin[CONE].toPrecision(7)) };
 }
 
 /** The shells in one list. Triangles are in one group if they cannot cross each other. */
@@ -72,7 +73,7 @@ function nudgedTogether(shells: readonly PlacedShell[]) {
     if (isSimple) groups.fill(first, first, end);
     return { first, box: boxOfPoints(own), corners: corners.subarray(3 * first, 3 * end) };
   });
-  return { points, corners, shellOf, groups, members, span };
+  return { points, corners, shellOf, groups, members, span, center: centerOf(whole) };
 }
 
 /** A ray runs nearly along an axis, where it meets few boxes, but not quite, or it would graze the edges of a grid. */

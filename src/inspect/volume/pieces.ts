@@ -4,16 +4,15 @@ import { areaVector, type Triangles } from "../../mesh/measure.js";
 import { hash } from "../../mesh/weld.js";
 import type { Budget } from "./budget.js";
 import type { Cuts } from "./cuts.js";
+import { addCone, MOMENTS } from "./distribution.js";
 
 export interface SurfacePiece {
   /** A point well within the piece, and the triangle that it is on. */
   readonly point: Float64Array;
   readonly triangle: number;
-  /** Its area vector's x, y and z; then the volume of the cone from the origin to it; then its area. */
+  /** As `addCone` writes them. */
   readonly moments: Float64Array;
 }
-
-export const [CONE, AREA, MOMENTS] = [3, 4, 5];
 
 /** Within a triangle, as a fraction of its sides, lines closer than this are one. */
 const HAIR = 3e-8;
@@ -27,12 +26,15 @@ export function forEachPiece(
 ): void {
   const { points, corners } = triangles;
   const piece = { point: new Float64Array(3), triangle: 0, moments: new Float64Array(MOMENTS) };
-  const visitAt = (triangle: number, s: number, t: number): void => {
+  const place = (triangle: number, s: number, t: number, out: Float64Array, at: number): void => {
     for (let axis = 0; axis < 3; axis++) {
       const start = points[3 * corners[3 * triangle] + axis];
       const alongS = points[3 * corners[3 * triangle + 1] + axis] - start;
-      piece.point[axis] = start + s * alongS + t * (points[3 * corners[3 * triangle + 2] + axis] - start);
+      out[at + axis] = start + s * alongS + t * (points[3 * corners[3 * triangle + 2] + axis] - start);
     }
+  };
+  const visitAt = (triangle: number, s: number, t: number): void => {
+    place(triangle, s, t, piece.point, 0);
     piece.triangle = triangle;
     visit(piece);
     piece.moments.fill(0);
@@ -41,8 +43,13 @@ export function forEachPiece(
   const isCut = new Uint8Array(corners.length / 3);
   for (const [triangle, ends] of cuts) {
     isCut[triangle] = 1;
-    splitPolygon([0, 0, 1, 0, 0, 1], toBarycentric(triangles, triangle, ends), budget, (fraction, s, t) => {
-      addMoments(triangles, triangle, fraction, piece.moments);
+    splitPolygon([0, 0, 1, 0, 0, 1], toBarycentric(triangles, triangle, ends), budget, (polygon, s, t) => {
+      place(triangle, polygon[0], polygon[1], fan, 0);
+      for (let at = 2; at < polygon.length; at += 2) {
+        fan.copyWithin(3, 6);
+        place(triangle, polygon[at], polygon[at + 1], fan, 6);
+        if (at > 2) addCone(fan, 0, 3, 6, piece.moments);
+      }
       visitAt(triangle, s, t);
     });
   }
@@ -57,26 +64,15 @@ export function forEachPiece(
     let [largest, mostArea] = [members[starts[region]], 0];
     if (isCut[largest]) continue;
     for (let at = starts[region]; at < starts[region + 1]; at++) {
-      const area = addMoments(triangles, members[at], 1, piece.moments);
+      const first = 3 * members[at];
+      const area = addCone(points, 3 * corners[first], 3 * corners[first + 1], 3 * corners[first + 2], piece.moments);
       if (area > mostArea) [largest, mostArea] = [members[at], area];
     }
     visitAt(largest, 0.31, 0.37);
   }
 }
 
-const vector = new Float64Array(3);
-
-/** Returns the area that it adds. */
-function addMoments(triangles: Triangles, triangle: number, fraction: number, moments: Float64Array): number {
-  areaVector(triangles, triangle, vector);
-  for (let axis = 0; axis < 3; axis++) {
-    moments[axis] += fraction * vector[axis];
-    moments[CONE] += (fraction * vector[axis] * triangles.points[3 * triangles.corners[3 * triangle] + axis]) / 3;
-  }
-  const area = fraction * Math.sqrt(vector[0] ** 2 + vector[1] ** 2 + vector[2] ** 2);
-  moments[AREA] += area;
-  return area;
-}
+const [vector, fan] = [new Float64Array(3), new Float64Array(9)];
 
 export function largestAxis(vector: Float64Array): number {
   const [x, y, z] = [Math.abs(vector[0]), Math.abs(vector[1]), Math.abs(vector[2])];
@@ -106,13 +102,13 @@ const PIECE_STEPS = 100;
 
 /**
  * A binary space partition of a convex polygon by the lines of the cuts, each of which is four numbers. Visits each
- * leaf with its fraction of the triangle and its centroid.
+ * leaf with its centroid.
  */
 function splitPolygon(
   whole: number[],
   allCuts: number[],
   budget: Budget,
-  visit: (fraction: number, s: number, t: number) => void,
+  visit: (polygon: number[], s: number, t: number) => void,
 ): void {
   const waiting = [[whole, allCuts]];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
@@ -167,7 +163,7 @@ function pushBetween(flat: number[], from: number, to: number, along: number, ou
   out.push(flat[from] + along * (flat[to] - flat[from]), flat[from + 1] + along * (flat[to + 1] - flat[from + 1]));
 }
 
-function visitLeaf(polygon: number[], visit: (fraction: number, s: number, t: number) => void): void {
+function visitLeaf(polygon: number[], visit: (polygon: number[], s: number, t: number) => void): void {
   const [s, t] = polygon;
   let [fraction, sumS, sumT] = [0, 0, 0];
   for (let at = 2; at + 2 < polygon.length; at += 2) {
@@ -176,5 +172,5 @@ function visitLeaf(polygon: number[], visit: (fraction: number, s: number, t: nu
     sumS += part * (s + polygon[at] + polygon[at + 2]);
     sumT += part * (t + polygon[at + 1] + polygon[at + 3]);
   }
-  if (fraction > HAIR / 1000) visit(fraction, sumS / (3 * fraction), sumT / (3 * fraction));
+  if (fraction > HAIR / 1000) visit(polygon, sumS / (3 * fraction), sumT / (3 * fraction));
 }

@@ -1,10 +1,14 @@
 // The print check: what `rastty check` finds, as guides in the picture and a legend.
 
 import { fromHex } from "../../../image/color.js";
-import type { CheckSettings } from "../../../inspect/check/findings.js";
+import { gapText } from "../../../inspect/assembly/report.js";
+import { shapesOf } from "../../../inspect/assembly/shapes.js";
+import { addBox, type CheckSettings, nothingFound } from "../../../inspect/check/findings.js";
 import { checkInstances } from "../../../inspect/check/index.js";
+import { fitPathsOnBed, isToolpath, pathFitText } from "../../../inspect/check/toolpath.js";
 import { bedText, COUNTED, type Counted, countedIn, hasPassed, isDefect } from "../../../inspect/check/verdict.js";
 import { measured } from "../../../inspect/wording.js";
+import type { Vec3 } from "../../../math/vec3.js";
 import { type Guide, TINTS } from "../../../render/options.js";
 import type { KeyLine } from "../../../scene/color-key.js";
 import { instancesOf } from "../../../scene/instances.js";
@@ -22,21 +26,23 @@ const COLORS: Readonly<Record<Counted, number>> = {
   insideOutShells: TINTS.backFace,
   thinWalls: 0xff4f8b,
   floatingShells: 0x22d3ee,
+  islands: 0x4ade80,
 };
+const CLASH_COLOR = 0xd946ef;
 
 /** Commands can give any number of different settings. */
 const MOST_KEPT = 16;
 /** By their settings. The result is the findings, or why there are none. */
 const analyses = new Map<string, Analysis<typeof checkInstances>>();
 
-function analysisFor({ view: { orbit, minWall, bed } }: Shot): Analysis<typeof checkInstances> {
-  const settings: CheckSettings = { up: orbit.up, minWall, bed };
+function analysisFor({ view: { orbit, minWall, minGap, bed } }: Shot): Analysis<typeof checkInstances> {
+  const settings: CheckSettings = { up: orbit.up, minWall, minGap, bed };
   const key = JSON.stringify(settings);
   const analysis =
     analyses.get(key) ??
     new Analysis({
       job: new Job("checkInstances", { here: checkInstances }),
-      argumentsFor: (scene) => [instancesOf(scene), settings],
+      argumentsFor: (scene) => [instancesOf(scene), settings, shapesOf(scene)],
       followsPose: true,
     });
   analyses.set(key, analysis);
@@ -49,22 +55,34 @@ const isDiff = ({ scene }: Shot): boolean => scene.versions.length > 0;
 
 /** Drawn on top, since a hole that is out of sight spoils a print as surely as one in view. */
 export function faultGuides(shot: Shot): Guide[] {
-  if (isDiff(shot)) return [];
+  if (isDiff(shot) || isToolpath(shot.scene)) return [];
   const found = analysisFor(shot).of(shot);
   if (typeof found !== "object") return [];
   const present = countedIn(found).filter(([, { count }]) => count > 0);
-  return present.reverse().map(([kind, { lines }]) => ({ points: lines, color: fromHex(COLORS[kind]), onTop: true }));
+  const tooClose = nothingFound();
+  for (const { box, center } of found.clearance?.clashes ?? []) addBox(tooClose, box, center);
+  if (found.isTooClose) tooClose.lines.push(...(found.clearance?.closest?.ends ?? []));
+  const guideOf = (points: readonly Vec3[], color: number): Guide => ({ points, color: fromHex(color), onTop: true });
+  const guides = present.reverse().map(([kind, { lines }]) => guideOf(lines, COLORS[kind]));
+  return tooClose.lines.length > 0 ? [guideOf(tooClose.lines, CLASH_COLOR), ...guides] : guides;
+}
+
+function toolpathKey({ scene, view: { bed } }: Shot): KeyLine {
+  if (!bed) return { text: "not checked: G-code needs --bed" };
+  const fit = fitPathsOnBed(scene, bed);
+  return { text: pathFitText(fit), isFault: !fit.fits };
 }
 
 /** Only what the model has. */
 export function faultKey(shot: Shot): KeyLine[] {
   if (isDiff(shot)) return [{ text: "not checked: run rastty check on a version" }];
+  if (isToolpath(shot.scene)) return [toolpathKey(shot)];
   const analysis = analysisFor(shot);
   const found = analysis.of(shot);
   if (found === undefined) return [{ text: analysis.awaitsPause(shot) ? "pause to check" : "checking…" }];
   if (typeof found === "string") return [{ text: `not checked: ${found}` }];
   const unit = shot.scene.provenance?.unit;
-  const { openEdges, thinWalls, overhang, bed } = found;
+  const { openEdges, thinWalls, overhang, bed, clearance, isTooClose } = found;
   const lines: KeyLine[] = hasPassed(found) ? [{ text: "no faults" }] : [];
   for (const [kind, { count }] of countedIn(found)) {
     const thinnest =
@@ -72,6 +90,12 @@ export function faultKey(shot: Shot): KeyLine[] {
     const text = counted(count, COUNTED[kind]) + thinnest;
     if (count > 0) lines.push({ color: COLORS[kind], text, isFault: isDefect(kind) });
   }
+  const { clashes = [], closest, whyIncomplete } = clearance ?? {};
+  if (clashes.length > 0)
+    lines.push({ color: CLASH_COLOR, text: counted(clashes.length, "overlap"), isFault: isTooClose });
+  else if (closest && isTooClose)
+    lines.push({ color: CLASH_COLOR, text: `gap of ${gapText(closest, unit)}`, isFault: true });
+  if (whyIncomplete) lines.push({ text: "not all overlaps are known", isFault: isTooClose });
   if (bed) lines.push({ text: bedText(bed), isFault: !bed.fits });
   if (openEdges.count > 0 && !lines.some(({ color }) => color === TINTS.backFace)) {
     lines.push({ color: TINTS.backFace, text: "the inside" });

@@ -8,6 +8,13 @@ const options = {
     flag: valued("For the check: the thinnest wall allowed, in the file's units", parse.length),
     initial: (given) => given,
   }),
+  minGap: option({
+    flag: valued("For the check: the least gap between parts; 0 lets them touch", {
+      ...parse.number(0, Number.MAX_VALUE),
+      expected: "a length of 0 or more",
+    }),
+    initial: (given) => given,
+  }),
   bed: option({
     flag: valued("For the check: the printer's width, depth and height, as XxYxZ", parse.boxSize),
     initial: (given) => given,
@@ -19,8 +26,10 @@ declare module "../../options/table.js" {
   interface OptionTable extends Rows {}
 }
 
+const FOR_CHECK = "it is for --print-check";
+
 export const check: Feature = {
   options,
-  unused: ({ view }) => (view.printCheck ? {} : { minWall: "it is for --print-check", bed: "it is for --print-check" }),
+  unused: ({ view }) => (view.printCheck ? {} : { minWall: FOR_CHECK, minGap: FOR_CHECK, bed: FOR_CHECK }),
   guides: async (shot) => (shot.view.printCheck ? (await import("./faults.js")).faultGuides(shot) : []),
 };

@@ -1,0 +1,68 @@
+// Each part's triangles, by way of plain data that can be sent to another thread.
+import { boxOfPoints, reachOfPoints } from "../../math/bounds.js";
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
+import type { Vec3 } from "../../math/vec3.js";
+import { Memos } from "../../memo/memo.js";
+import { Compactor, gather, primitivesByPart } from "../../mesh/compact.js";
+import { type Geometry, geometryOf, type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
+import type { Instances } from "../../scene/instances.js";
+import { partsOf } from "../../scene/parts.js";
+import type { Scene } from "../../scene/scene.js";
+
+export interface PartShape {
+  readonly index: number;
+  /** One without a name goes by its number. */
+  readonly name: string;
+  /** Each is a mesh, or one part within it. */
+  readonly pieces: readonly { readonly mesh: MeshGeometry; readonly within?: number; readonly place: Mat4 }[];
+}
+
+/** Of the parts that have triangles, as the scene is posed now. */
+export function shapesOf(scene: Scene): PartShape[] {
+  const geometries = new Memos<Geometry, MeshGeometry>();
+  return partsOf(scene)
+    .filter(({ triangles }) => triangles > 0)
+    .map(({ index, name, pieces }) => ({
+      index,
+      name: name || `part ${index + 1}`,
+      pieces: surfacesOf(
+        pieces.map(({ object: { mesh, world }, within }) => {
+          return { mesh: geometries.of(mesh, [], () => geometryOf(mesh)), within, place: world.matrix };
+        }),
+      ),
+    }));
+}
+
+/** A point near the model, for its parts' surfaces to share. */
+export const originOf = ([{ pieces }]: readonly PartShape[]): Vec3 =>
+  mat4.transformPoint(pieces[0].place, pieces[0].mesh.origin);
+
+const splits = new Memos<MeshGeometry, MeshGeometry[]>();
+
+export const instancesOfShape = ({ pieces }: PartShape): Instances[] =>
+  pieces.map(({ mesh, within, place }) => ({
+    mesh: within === undefined ? mesh : splits.of(mesh, [], () => splitByPart(mesh))[within],
+    places: [place],
+  }));
+
+function splitByPart(mesh: MeshGeometry): MeshGeometry[] {
+  const { primitive, origin, parts, bulges } = mesh;
+  const count = 1 + (parts?.reduce((most, part) => Math.max(most, part), 0) ?? 0);
+  if (!parts || count === 1) return [mesh];
+  const compactor = new Compactor();
+  return primitivesByPart(parts, count).map((triangles) => {
+    const indices = gather(mesh.indices, 3, triangles);
+    const positions = gather(mesh.positions, 3, compactor.renumber(indices, mesh.used.length));
+    return {
+      primitive,
+      origin,
+      positions,
+      indices,
+      bulges: bulges && gather(bulges, 9, triangles),
+      used: new Uint8Array(positions.length / 3).fill(1),
+      bounds: boxOfPoints(positions, undefined, mat4.translation(origin)),
+      radius: reachOfPoints(positions),
+    };
+  });
+}
