@@ -24,6 +24,7 @@ const VALUES = {
   ...{ environment: "sunset", tone: "none", exposure: 1, samples: 8, section: "x:0.8", flipSection: true, layer: 2 },
   ...{ printCheck: true, minWall: 5, bed: "1x1x1", colorBy: "height", hide: "ball", only: "b*", explode: 0.4 },
   partColors: true,
+  minGap: 50,
   drawing: true,
 };
 const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "step", "detail", "device", "threads"];

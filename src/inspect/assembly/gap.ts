@@ -40,14 +40,22 @@ export function trueGap(one: Solid, other: Solid, limit: number, enough: number,
   const flat = facetGap(one, other, limit + slack, slack > 0 ? -1 : enough, budget);
   if (!flat || slack === 0) return flat;
 
+  const wholes = [one, other].map(() => new Map<number, Tile>());
+  const tileOf = (side: number, triangle: number): Tile => {
+    const tile = wholes[side].get(triangle) ?? wholeOf(side === 0 ? one : other, triangle);
+    wholes[side].set(triangle, tile);
+    return tile;
+  };
   const pairs: Pair[] = [];
   const reach = flat.distance + 2 * slack;
-  forEachNearPair(one, other, reach, budget, (triangle, next) => {
-    pairs.push(pairOf(wholeOf(one, triangle), wholeOf(other, next)));
+  forEachNearPair(one, other, reach, budget, (triangle, next, squared) => {
+    const { distance, ends } = lastGap(squared);
+    pairs.push({ distance, ends, tiles: [tileOf(0, triangle), tileOf(1, next)] });
+    budget.spend(4 * TRIANGLE_STEPS);
     return reach;
   });
-  const nearest = (some: Pair[], count: number) => some.sort((a, b) => a.distance - b.distance).slice(0, count);
-  // Flat faces that are nearly as close must not crowd out curved ones, whose facets may be further apart than they are.
+  const likely = ({ distance, tiles }: Pair): number => distance - tiles[0].rise - tiles[1].rise;
+  const nearest = (some: Pair[], count: number) => some.sort((a, b) => likely(a) - likely(b)).slice(0, count);
   const isCurved = ({ tiles }: Pair): boolean => tiles.some((tile) => tile.isCurved);
   let kept = nearest(pairs.filter(isCurved), SPLITS.facets);
   for (let time = 0; time < SPLITS.times; time++) {
@@ -65,6 +73,8 @@ export function trueGap(one: Solid, other: Solid, limit: number, enough: number,
 /** A flat triangle whose corners are on a true surface, and are given as places in a patch. */
 interface Tile {
   readonly isCurved: boolean;
+  /** About how far the true surface is in front of it. */
+  readonly rise: number;
   readonly places: readonly Vec3[];
   readonly points: Float64Array;
   lift(place: Vec3): Vec3;
@@ -86,6 +96,7 @@ function wholeOf(solid: Solid, triangle: number): Tile {
   copyTriangle(solid.surface, solid.sourceOf(triangle), points);
   return {
     isCurved: patch !== undefined,
+    rise: solid.curves.meanRiseOf(solid.sourceOf(triangle)),
     places: WHOLE,
     points,
     lift: (at) => (patch ? pointOn(patch, at[0], at[1]) : at),
@@ -103,7 +114,13 @@ function quartersOf(tile: Tile): Tile[] {
     [ca, bc, c],
     [ab, bc, ca],
   ];
-  return quarters.map((places) => ({ isCurved: true, places, points: Float64Array.from(places.flatMap(lift)), lift }));
+  return quarters.map((places) => ({
+    isCurved: true,
+    rise: tile.rise / 4,
+    places,
+    points: Float64Array.from(places.flatMap(lift)),
+    lift,
+  }));
 }
 
 /** Visits pairs of triangles that are closer than `limit`, the nearer boxes first. Each visit returns a new limit. */

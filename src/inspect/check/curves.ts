@@ -37,14 +37,16 @@ export class Curves {
     return this.#most;
   }
 
-  /** Relative to the model's origin. Undefined for a triangle that stays in its plane. */
+  /** Relative to the model's origin. Undefined if the triangle's edges are straight. */
   patchOf(triangle: number): Patch | undefined {
-    return this.#curveOf(triangle)?.patch;
+    if (this.isFlat) return undefined;
+    const { corners, bulges } = this.#outlineOf(triangle);
+    return bulges.every((bulge) => bulge === vec3.ZERO) ? undefined : patchOf(corners, bulges);
   }
 
   /** How far the true surface is in front of a triangle, on average. At the centroid it is 4/3 of that. */
   meanRiseOf(triangle: number): number {
-    const patch = this.patchOf(triangle);
+    const patch = this.#curveOf(triangle)?.patch;
     if (!patch) return 0;
     return 0.75 * vec3.dot(vec3.subtract(pointOn(patch, 1 / 3, 1 / 3), patch[0]), this.surface.normalOf(triangle));
   }
@@ -105,13 +107,18 @@ export class Curves {
     return sum.map((value) => Math.floor(value / (4 * this.surface.gap) + 0.382)).join();
   }
 
+  #outlineOf(triangle: number) {
+    const outline = this.surface.cornersOf(triangle);
+    const bulges = outline.map((_, edge) => this.#bulges.get(this.#keyOf(outline, edge)) ?? vec3.ZERO);
+    return { corners: outline.map((corner) => vec3.subtract(corner, this.surface.origin)), bulges };
+  }
+
   #curveOf(triangle: number) {
     if (this.isFlat) return null;
     const known = this.#patches.get(triangle);
     if (known !== undefined) return known;
-    const outline = this.surface.cornersOf(triangle);
-    const bulges = outline.map((_, edge) => this.#bulges.get(this.#keyOf(outline, edge)) ?? vec3.ZERO);
-    const [a, b, c] = outline.map((corner) => vec3.subtract(corner, this.surface.origin));
+    const { corners, bulges } = this.#outlineOf(triangle);
+    const [a, b, c] = corners;
     const across = vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a));
     const [patch, normal] = [patchOf([a, b, c], bulges), vec3.normalize(across)];
     const strays = (s: number, t: number): boolean =>

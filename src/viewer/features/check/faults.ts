@@ -93,8 +93,13 @@ export function faultKey(shot: Shot): KeyLine[] {
   const { clashes = [], closest, whyIncomplete } = clearance ?? {};
   if (clashes.length > 0)
     lines.push({ color: CLASH_COLOR, text: counted(clashes.length, "overlap"), isFault: isTooClose });
-  else if (closest && isTooClose)
-    lines.push({ color: CLASH_COLOR, text: `gap of ${gapText(closest, unit)}`, isFault: true });
+  if (closest && shot.view.minGap !== undefined) {
+    lines.push({
+      color: isTooClose ? CLASH_COLOR : undefined,
+      text: `gap of ${gapText(closest, unit)}`,
+      isFault: isTooClose,
+    });
+  }
   if (whyIncomplete) lines.push({ text: "not all overlaps are known", isFault: isTooClose });
   if (bed) lines.push({ text: bedText(bed), isFault: !bed.fits });
   if (openEdges.count > 0 && !lines.some(({ color }) => color === TINTS.backFace)) {
