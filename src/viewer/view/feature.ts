@@ -1,9 +1,12 @@
 // What a feature adds to a view and to its picture. Its commands and its text are in `commands/command.ts`.
 
 import type { Color } from "../../image/color.js";
+import type { Vec2 } from "../../math/vec2.js";
+import type { Vec3 } from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import type { Guide, PartLook } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
+import type { Orbit } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import type { AnyOption } from "../options/option.js";
 import type { OptionValues, ViewSettings } from "../options/table.js";
@@ -24,6 +27,22 @@ export interface Shot {
   readonly onAnalysis?: (error?: Error) => void;
 }
 
+/** A part of the picture that is drawn from a shot of its own. */
+export interface Pane {
+  readonly name: string;
+  /** The middle of its name, as fractions of the pane. By default that is at the top. */
+  readonly nameAt?: Vec2;
+  /** As fractions of the picture. */
+  readonly area: readonly [left: number, top: number, right: number, bottom: number];
+  /** How its view differs from the whole picture's. */
+  readonly changes?: Partial<View>;
+  /** In place of the shot's. */
+  readonly scene?: Scene;
+  /** Lines and text that only this pane has, in the world. */
+  readonly guides?: readonly Guide[];
+  readonly labels?: readonly { readonly at: Vec3; readonly text: string; readonly color?: Color }[];
+}
+
 export type Reasons = { readonly [Name in keyof ViewSettings]?: string | false };
 
 /** By the index of a part. */
@@ -36,6 +55,12 @@ export interface Feature {
   applied?(settings: ViewSettings, shot: Shot): Partial<View>;
   /** Why its settings would have no effect on a shot, for those that would not. */
   unused?(shot: Shot): Reasons;
+  /** The scene to show in place of the one that the input has. */
+  scene?(scene: Scene, view: View): Scene | undefined;
+  /** Divides the picture. Each pane is drawn with what all of the features give for its own shot. */
+  panes?(shot: Shot, viewport: Viewport): Pane[] | undefined;
+  /** The orbit that fills the picture, where the feature frames its panes itself. */
+  fitted?(shot: Shot): Orbit | undefined;
   /** Which parts it hides or moves. The same choices must give the same object. */
   layout?(shot: Shot): PartLooks | undefined;
   /** The same with its tints, if it has any. */
