@@ -1,10 +1,12 @@
 // npm run bench:research
 // Opening arrays of points and grids of tetrahedra, each at two sizes and in a process of its own.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { npyOf } from "../formats/numpy/samples.js";
+import { RASTTY } from "../support/paths.js";
+import { Session } from "./session.js";
 
 const bytesOf = (numbers) => Buffer.from(numbers.buffer);
 
@@ -45,17 +47,21 @@ function tetrahedra(side) {
   return Buffer.concat([Buffer.from(text), ...blocks, Buffer.from("</AppendedData></VTKFile>")]);
 }
 
-const OPENING = `
-import { Framebuffer, loadScene, openingOrbit, orbitCamera, Renderer } from "#dist/index.js";
-const [renderer, picture] = [new Renderer(), new Framebuffer(200, 100)];
-let first;
-function show(scene) {
-  renderer.render(scene, orbitCamera(openingOrbit(scene), picture), picture);
-  first ??= performance.now();
+/** The viewer's first picture, and then `info`, which reads it all. */
+async function measure(model) {
+  const session = new Session([RASTTY, model]);
+  await session.pictureOf(10_000);
+  const shown = performance.now() - session.startedAt;
+  await session.quit();
+  const { stderr } = spawnSync("time", ["-f", "%e %U %M", process.execPath, RASTTY, "info", model]);
+  const [seconds, user, kilobytes] = String(stderr).trim().split(" ").map(Number);
+  return {
+    "shown s": Math.round(shown / 10) / 100,
+    "info s": seconds,
+    "CPU s": user,
+    "peak MB": Math.round(kilobytes / 1024),
+  };
 }
-show(await loadScene(process.argv[1], { onPreview: (scene) => first ?? show(scene) }));
-const figures = { "first picture, ms": first, "whole, ms": performance.now(), "peak MB": process.resourceUsage().maxRSS / 1024 };
-console.log(JSON.stringify(figures, (_, value) => (value > 0 ? Math.round(value) : value)));`;
 
 const folder = mkdtempSync(join(tmpdir(), "rastty-bench-"));
 const FILES = {
@@ -68,9 +74,7 @@ const table = {};
 try {
   for (const [name, make] of Object.entries(FILES)) {
     writeFileSync(join(folder, name), make());
-    table[name] = JSON.parse(
-      execFileSync(process.execPath, ["--input-type=module", "-e", OPENING, join(folder, name)]),
-    );
+    table[name] = await measure(join(folder, name));
   }
 } finally {
   rmSync(folder, { recursive: true });

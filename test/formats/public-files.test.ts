@@ -124,3 +124,15 @@ describe.skipIf(!hasShared).for(["faults", "reported"])("files that are easily m
     if (folder === "reported") await shown();
   });
 });
+
+describe.skipIf(!hasShared)("arrays and simulations", () => {
+  const entries = hasShared ? entriesOf("formats").filter(({ file }) => /^(numpy|vtk)\//.test(file)) : [];
+  it.for(entries)("reads $file", async ({ folder, file, refused, ...expected }) => {
+    const path = sharedPath(folder, file);
+    const { status, stdout, stderr } = await rastty(["info", "--json", path]);
+    expect(status, stderr).toBe(refused ? 1 : 0);
+    for (const [key, wanted] of Object.entries(refused ? {} : expected)) {
+      await CHECKS[key](wanted, { found: JSON.parse(stdout), stderr, unlit: () => draw(path, ["--mode", "unlit"]) });
+    }
+  });
+});

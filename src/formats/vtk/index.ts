@@ -87,7 +87,8 @@ async function addOwn(
     const own = stage(observer, at / reads.length, (at + 1) / reads.length);
     const dataset = await read(stage(own, 0, READING));
     checkDataset(file, dataset);
-    for (const mesh of await runSteps(meshesOf(file, dataset, omissions), stage(own, READING, 1).progress)) {
+    const meshes = await runSteps(meshesOf(file, dataset, omissions), stage(own, READING, 1).progress);
+    for (const mesh of meshes ?? []) {
       parent.add(new SceneObject(mesh));
       isAnyDrawn = true;
     }

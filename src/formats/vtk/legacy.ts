@@ -63,9 +63,9 @@ class LegacyReader {
     const keyword = first.toUpperCase();
     if (keyword === "DATASET") {
       if (/^structured_points$/i.test(words[0])) throw imageVolume(this.file);
-    } else if (keyword === "POINTS") this.#points = this.#numbers(3 * this.#count(words[0]), words[1]);
+    } else if (keyword === "POINTS") this.#points = this.#numbers(this.#count(words[0]), 3, words[1]);
     else if (keyword === "DIMENSIONS") this.#sizes = words.slice(0, 3).map((word) => this.#count(word));
-    else if (/^[XYZ]_COORDINATES$/.test(keyword)) this.#axes.push(this.#numbers(this.#count(words[0]), words[1]));
+    else if (/^[XYZ]_COORDINATES$/.test(keyword)) this.#axes.push(this.#numbers(this.#count(words[0]), 1, words[1]));
     else if (keyword === "CELLS" || POLY_KEYWORDS.includes(keyword)) this.#lists.set(keyword, this.#cellList(words));
     else if (keyword === "CELL_TYPES") this.#types = new Uint8Array(this.#indices(this.#count(words[0]), "int"));
     else if (/^(POINT|CELL)_DATA$/.test(keyword))
@@ -115,13 +115,13 @@ class LegacyReader {
     const count = this.#owners?.count ?? 0;
     const colorType = this.#isBinary ? "unsigned_char" : "float";
     const add = (width: number, type: string, role?: DataArray["role"]): void =>
-      this.#add(name, width, this.#numbers(width * count, type), role);
+      this.#add(name, width, this.#numbers(count, width, type), role);
     if (keyword === "SCALARS") {
       this.#accept("LOOKUP_TABLE");
       add(this.#count(words[1] ?? "1"), words[0]);
     } else if (keyword === "COLOR_SCALARS") add(this.#count(words[0]), colorType, "colors");
     else if (keyword === "TEXTURE_COORDINATES") add(this.#count(words[0]), words[1], "other");
-    else if (keyword === "LOOKUP_TABLE") this.#numbers(4 * this.#count(words[0]), colorType);
+    else if (keyword === "LOOKUP_TABLE") this.#numbers(this.#count(words[0]), 4, colorType);
     else if (WIDTHS.has(keyword))
       add(WIDTHS.get(keyword) ?? 1, words[0], keyword === "NORMALS" ? "normals" : undefined);
     else throw this.#fault(`${quote(keyword)} is not a keyword of VTK`);
@@ -131,10 +131,9 @@ class LegacyReader {
     for (let array = 0; array < arrayCount; array++) {
       const [name, width, count, type] = this.#words();
       if (name === "NULL_ARRAY") continue;
-      const total = this.#count(width) * this.#count(count);
-      if (/string$/i.test(type)) this.#skipStrings(total);
+      if (/string$/i.test(type)) this.#skipStrings(this.#count(width) * this.#count(count));
       else {
-        const values = this.#numbers(total, type);
+        const values = this.#numbers(this.#count(count), this.#count(width), type);
         // A field may also belong to the whole dataset, as its time does.
         if (Number(count) === this.#owners?.count) this.#add(name, Number(width), values);
       }
@@ -153,7 +152,7 @@ class LegacyReader {
         this.at += size + length;
       }
     }
-    this.#skipMetadata();
+    this.#skipMetadata(1);
   }
 
   #add(name: string, width: number, values: GridNumbers, role?: DataArray["role"]): void {
@@ -162,10 +161,11 @@ class LegacyReader {
   }
 
   #indices(count: number, typeName: string | undefined): Uint32Array {
-    return this.#numbers(count, typeName, true) as Uint32Array;
+    return this.#numbers(count, 1, typeName, true) as Uint32Array;
   }
 
-  #numbers(count: number, typeName = "", areIndices = false): GridNumbers {
+  #numbers(rows: number, width: number, typeName = "", areIndices = false): GridNumbers {
+    const count = rows * width;
     const isBits = typeName.toLowerCase() === "bit";
     const type = isBits ? NumberType.uint8 : typeNamed(typeName);
     if (type === undefined)
@@ -180,15 +180,16 @@ class LegacyReader {
         : binaryNumbers(bytes, { type, areIndices }, false);
       this.at = end;
     } else ({ list, end: this.at } = textNumbers(this.file, this.#bytes, this.at, count, { type, areIndices }));
-    this.#skipMetadata();
+    this.#skipMetadata(width);
     return list;
   }
 
-  /** It ends at an empty line. A component without a name is one too, so it is what follows that tells. */
-  #skipMetadata(): void {
+  /** It may follow any array, and ends at an empty line. A component without a name is an empty line too. */
+  #skipMetadata(width: number): void {
     if (!this.#accept("METADATA")) return;
-    do while (this.#line().trim());
-    while (this.#accept("INFORMATION"));
+    for (let line = this.#line().trim(); line; line = this.#line().trim()) {
+      for (let name = 0; line === "COMPONENT_NAMES" && name < Math.min(width, this.#bytes.length); name++) this.#line();
+    }
   }
 
   /** The rest of the next line, if that begins with this keyword. */

@@ -58,7 +58,7 @@ export class Solid {
   #copy() {
     const { surface } = this;
     const ranges = this.shells.map((at) => {
-      const { first, end, skinEnd, isClosed } = surface.shells[at];
+      const { first, end, boundaryEnd, isClosed } = surface.shells[at];
       return [first, isClosed && skinEnd > first ? skinEnd : end];
     });
     const sources = new Uint32Array(ranges.reduce((sum, [first, end]) => sum + end - first, 0));
