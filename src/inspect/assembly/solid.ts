@@ -59,7 +59,7 @@ export class Solid {
     const { surface } = this;
     const ranges = this.shells.map((at) => {
       const { first, end, boundaryEnd, isClosed } = surface.shells[at];
-      return [first, isClosed && skinEnd > first ? skinEnd : end];
+      return [first, isClosed && boundaryEnd > first ? boundaryEnd : end];
     });
     const sources = new Uint32Array(ranges.reduce((sum, [first, end]) => sum + end - first, 0));
     let count = 0;
