@@ -29,9 +29,8 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
       continue;
     }
     const plan = planView({ resident, options, style });
-    const unbuilt = plan.castsRays
-      ? lackingBvh(options.detail === "auto" ? resident.withLevels() : resident.instances)
-      : [];
+    if (!plan.castsRays) return { scene, resident, options, plan };
+    const unbuilt = lackingBvh(options.detail === "auto" ? resident.withLevels() : resident.instances);
     // Another view could replace a section's caps between two steps, so they are built at once.
     const isBrief = unbuilt.every((mesh) =>
       resident.instances.some((one) => one.object instanceof Cap && one.mesh === mesh),

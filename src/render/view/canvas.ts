@@ -204,13 +204,16 @@ export class Canvas {
   /** Copies the target's rows from `first` to before `end`, given which of them is this canvas's first. */
   copyTo(target: Framebuffer, top: number, first: number, end: number): void {
     const { bytes } = this.#heap;
-    // Filling is a plain memcpy, where `set` copies out of shared memory a word at a time.
     const destination = Buffer.from(target.data.buffer, target.data.byteOffset, target.data.length);
     const rowBytes = 4 * target.width;
     const rowsAtOnce = rowBytes === this.#pixelStride ? end - first : 1;
+    // Filling is a plain memcpy, but slow to call. `set` leaves shared memory by words, or by bytes if they are not aligned.
+    const fills = rowsAtOnce > 1 || rowBytes % 8 !== 0;
     for (let y = first; y < end; y += rowsAtOnce) {
       const from = this.#pixels + (y - top) * this.#pixelStride;
-      destination.fill(bytes.subarray(from, from + rowsAtOnce * rowBytes), y * rowBytes, (y + rowsAtOnce) * rowBytes);
+      const rows = bytes.subarray(from, from + rowsAtOnce * rowBytes);
+      if (fills) destination.fill(rows, y * rowBytes, y * rowBytes + rows.length);
+      else destination.set(rows, y * rowBytes);
     }
   }
 

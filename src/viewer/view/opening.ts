@@ -86,7 +86,9 @@ function initialFields(
 }
 
 function applied(settings: ViewSettings, shot: Shot): View {
-  return Object.assign({}, shot.view, ...shot.features.all.map((feature) => feature.applied?.(settings, shot)));
+  const parts = [shot.view, ...shot.features.all.map((feature) => feature.applied?.(settings, shot) ?? {})];
+  // Assigning so many keys would make it a dictionary, which each frame would be slow to copy and to read.
+  return Object.fromEntries(parts.flatMap(Object.entries)) as View;
 }
 
 /** The same view, of a new version of its input. */
