@@ -2,6 +2,7 @@ import { type Cap, capsOf, cutGroups, restMeshes } from "../../inspect/section/c
 import { findSkins, hasSkins, skinsOf } from "../../inspect/section/skins.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
+import { Memo } from "../../memo/memo.js";
 import { geometryOf } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import type { SceneObject } from "../../scene/object.js";
@@ -37,6 +38,7 @@ export class SectionCaps {
   /** The plane that each lies in. */
   readonly planes = new Map<SceneObject, Vec4>();
   readonly #underWay = new SharedSteps<Mesh>();
+  readonly #groups = new Memo<SceneObject<Mesh>[][]>();
   #inputs: string | undefined;
 
   constructor(
@@ -47,9 +49,11 @@ export class SectionCaps {
   /** Finds which of the surfaces that may be cut are closed. It yields before any work, and not at all if there is none. */
   *prepare(pose: Pose, { clipPlanes = [], parts }: RenderOptions): Steps<void> {
     if (this.#inputsFor(clipPlanes) === this.#inputs) return;
-    for (const group of clipPlanes.flatMap((plane) =>
-      cutGroups(this.scene, pose, inset(this.scene, plane, 2), parts),
-    )) {
+    // A viewer asks several times whether it can draw yet.
+    const groups = this.#groups.of([this.#inputsFor(clipPlanes)], () =>
+      clipPlanes.flatMap((plane) => cutGroups(this.scene, pose, inset(this.scene, plane, 2), parts)),
+    );
+    for (const group of groups) {
       const meshes = restMeshes(group, pose);
       yield* this.#underWay.join(
         meshes[0],

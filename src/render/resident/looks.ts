@@ -55,7 +55,7 @@ export class Looks {
   /** Undefined if it is hidden. `world` is where its object is. */
   appearanceOf(instance: ResidentInstance, world: Placement): Appearance | undefined {
     const { object, within, mesh, place } = instance;
-    if (place.isScenery || (!this.#parts && !this.legend)) {
+    if (place.isScenery || (!this.legend && !this.#parts?.has(this.#partOf(object, within)))) {
       const last = instance.appearance;
       return last?.world === world && !last.override && !last.values ? last : { world };
     }
@@ -68,15 +68,15 @@ export class Looks {
 
   /** Of an object of any kind that is at `world`, or of a part within it. Undefined if it is hidden. */
   lookOf(object: SceneObject, world: Placement, within?: number): Look | undefined {
-    const { hidden, offset, tint } = this.#parts?.get(this.#partsOf(object)?.[within ?? 0]?.index ?? -1) ?? {};
+    const { hidden, offset, tint } = this.#parts?.get(this.#partOf(object, within)) ?? {};
     if (hidden) return undefined;
     if (!offset) return { world, tint };
     const inverse = mat4.firstMoved(world.inverse, vec3.scale(offset, -1));
     return { world: new Placement(mat4.thenMoved(world.matrix, offset), inverse), tint };
   }
 
-  #partsOf(object: SceneObject) {
+  #partOf(object: SceneObject, within = 0): number {
     this.#partsByObject ??= partsByObjectOf(this.#scene);
-    return this.#partsByObject.get(object);
+    return this.#partsByObject.get(object)?.[within]?.index ?? -1;
   }
 }

@@ -45,7 +45,10 @@ export class FrameLoop {
       const timer = setTimeout(tick, wait);
       this.#cancel = () => clearTimeout(timer);
     } else {
-      const immediate = setImmediate(tick);
+      // Twice, so that keys which came while the last was acted on are read before a frame is spent on that one.
+      let immediate = setImmediate(() => {
+        immediate = setImmediate(tick);
+      });
       this.#cancel = () => clearImmediate(immediate);
     }
   }
