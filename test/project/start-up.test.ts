@@ -20,9 +20,9 @@ const ONLY = {
   hosts: /^([^/]+|talk\/with-talks)$/,
   image: /^[^/]+$/,
   "viewer/commands": /^event-queue$/,
-  "viewer/features": /^[^/]+\/options$|^parts\/(choices|looks|names)$/,
+  "viewer/features": /^[^/]+\/options$|^parts\/(choices|looks|names)$|^drawing\/sheet$/,
   "viewer/overlay": /^$/,
-  "viewer/text": /^(legend|caption|spans)$/,
+  "viewer/text": /^(legend|caption|spans|numbers)$/,
   gpu: /^$/,
   // `Renderer.render` cannot wait for an import, and it may have to cap a section.
   inspect: /^(section|surface)\//,

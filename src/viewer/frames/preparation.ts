@@ -30,6 +30,14 @@ interface Work {
   readonly heldBack: Partial<View>;
 }
 
+/** Makes the changes since `drawn` wait for the work. */
+function holdBack({ heldBack }: Work, { view, features }: Shot, drawn: View): void {
+  const changed = features
+    .differences({ ...view, ...heldBack }, drawn)
+    .filter(([name]) => name !== "time" && name !== "lightTurn");
+  Object.assign(heldBack, valuesIn(drawn, changed));
+}
+
 /** Runs the renderer's slow work, such as building a BVH, between frames, and says what can be drawn meanwhile. */
 export class Preparation {
   readonly #renderer: Renderer;
@@ -71,6 +79,8 @@ export class Preparation {
       [this.#work, this.#failure] = [undefined, failure];
       this.#onChange();
     };
+    // Now, since a key may come before the next frame, and what that changes need not wait.
+    if (drawn && this.#work?.scene !== scene) holdBack(work, shot, drawn);
     this.#work?.stop.abort();
     this.#work = work;
     this.#renderer
@@ -100,10 +110,7 @@ export class Preparation {
     const stopgap = (): View => ({ ...wanted.view, ...work.heldBack });
     if (isReady(stopgap())) return { ...wanted, view: stopgap() };
     if (!drawn) return undefined;
-    const changed = wanted.features
-      .differences(stopgap(), drawn)
-      .filter(([name]) => name !== "time" && name !== "lightTurn");
-    Object.assign(work.heldBack, valuesIn(drawn, changed));
+    holdBack(work, wanted, drawn);
     return isReady(stopgap()) ? { ...wanted, view: stopgap() } : undefined;
   }
 }
