@@ -1,35 +1,12 @@
 // npm run bench:inspect -- [TRIANGLES...]
 // The time and peak memory of `rastty check` and `rastty diff` on binary STL files. At a million triangles each should
 // take under 5 s and 1 GB, and time that is linear in the triangles grows four times from the first size to the second.
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { RASTTY } from "../support/paths.js";
-
-/** A ring with `sides` facets round its section, and a bump of this height. */
-function ringStl(triangles: number, sides: number, bump: number): Buffer {
-  const rings = Math.round(triangles / 2 / sides);
-  const points = Array.from({ length: rings * sides }, (_, at) => {
-    const [around, across] = [Math.floor(at / sides) / rings, (at % sides) / sides].map((turn) => 2 * Math.PI * turn);
-    const radius = 10 + bump * Math.exp(-8 * (around - 3) ** 2);
-    const reach = 30 + radius * Math.cos(across);
-    return [reach * Math.cos(around), reach * Math.sin(around), radius * Math.sin(across)];
-  });
-  const bytes = Buffer.alloc(84 + 100 * points.length);
-  bytes.writeUInt32LE(2 * points.length, 80);
-  for (let quad = 0; quad < points.length; quad++) {
-    for (const [corner, step] of [0, 1, 3, 0, 3, 2].entries()) {
-      const [ring, side] = [(Math.floor(quad / sides) + (step & 1)) % rings, (quad + (step >> 1)) % sides];
-      const at = 96 + 100 * quad + 12 * corner + (corner > 2 ? 14 : 0);
-      for (let axis = 0; axis < 3; axis++) bytes.writeFloatLE(points[ring * sides + side][axis], at + 4 * axis);
-    }
-  }
-  return bytes;
-}
+import { costOf, ringStl } from "./inspecting.js";
 
 const RUNS = ["check old.stl", "check old.stl --min-wall 1 --bed 70x70x70", "diff old.stl remeshed.stl"];
-const REPORT = `data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
 const cwd = mkdtempSync(path.join(tmpdir(), "rastty-bench-"));
 const rows = (process.argv.length > 2 ? process.argv.slice(2).map(Number) : [250_000, 1e6]).flatMap((triangles) => {
@@ -37,21 +14,8 @@ const rows = (process.argv.length > 2 ? process.argv.slice(2).map(Number) : [250
   writeFileSync(path.join(cwd, "old.stl"), ringStl(triangles, sides, 0));
   writeFileSync(path.join(cwd, "remeshed.stl"), ringStl(triangles, Math.round(1.1 * sides), 2.5));
   return RUNS.map((line) => {
-    const start = performance.now();
-    const args = ["--import", REPORT, RASTTY, ...line.split(" "), "--json"];
-    const { stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
-    const seconds = Number(((performance.now() - start) / 1e3).toFixed(2));
-    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split("\n").at(-1));
-    const { passed, maxDistance } = JSON.parse(stdout);
-    const cpuSeconds = Number(((userCPUTime + systemCPUTime) / 1e6).toFixed(2));
-    return {
-      line,
-      triangles,
-      seconds,
-      cpuSeconds,
-      megabytes: Math.round(maxRSS / 1024),
-      answer: passed ?? maxDistance,
-    };
+    const { report, ...cost } = costOf(line, cwd);
+    return { line, triangles, ...cost, answer: report.passed ?? report.maxDistance };
   });
 });
 rmSync(cwd, { recursive: true });

@@ -12,7 +12,6 @@ import type { Budget } from "../volume/budget.js";
 import { findCuts } from "../volume/cuts.js";
 import { AREA, CONE, distributionOf, MOMENTS } from "../volume/distribution.js";
 import { forEachPiece } from "../volume/pieces.js";
-import { facetGap } from "./gap.js";
 import type { Solid } from "./solid.js";
 
 export interface Overlap {
@@ -28,8 +27,8 @@ export interface Overlap {
 const BULGE_DOUBT = 0.15;
 const compactor = new Compactor();
 
-/** Undefined if they are apart, or only touch: surfaces that are within `gap` of each other do. */
-export function overlapOf(one: Solid, other: Solid, gap: number, budget: Budget): Overlap | undefined {
+/** Undefined if they are apart, or only touch. Surfaces `meet` if they come within `gap` of each other. */
+export function overlapOf(one: Solid, other: Solid, meet: boolean, gap: number, budget: Budget): Overlap | undefined {
   const box: Box = {
     min: vec3.at(
       one.box.min.map((low, axis) => Math.max(low, other.box.min[axis])),
@@ -44,8 +43,7 @@ export function overlapOf(one: Solid, other: Solid, gap: number, budget: Budget)
   if (Math.min(...sizeOf(box)) <= (areClosed ? gap : -gap)) return undefined;
   const holds = (outer: Solid, inner: Solid): boolean =>
     inner.landmarks.some((point) => outer.rays.windingAt(point) > 0);
-  if (!facetGap(one, other, gap, gap, budget) && !(areClosed && (holds(one, other) || holds(other, one))))
-    return undefined;
+  if (!meet && !(areClosed && (holds(one, other) || holds(other, one)))) return undefined;
   const near = trianglesWithin([one, other], box, gap);
   budget.spend(50 * near.numbers.length);
   return areClosed ? sharedSpace(near, gap, budget) : crossingOf(near, gap, budget);

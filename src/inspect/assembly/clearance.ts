@@ -4,7 +4,7 @@ import { Bvh } from "../../mesh/bvh/bvh.js";
 import { UnknownVolume } from "../../mesh/topology/shells.js";
 import type { Budget } from "../volume/budget.js";
 import { type Overlap, overlapOf } from "./clash.js";
-import { type Gap, squaredGap, trueGap } from "./gap.js";
+import { facetGap, type Gap, squaredGap, trueGap } from "./gap.js";
 import type { Solid } from "./solid.js";
 
 type Names = readonly [string, string];
@@ -34,55 +34,50 @@ export function findClearance(solids: readonly Solid[], budget: Budget, { wantsG
   if (solids.length < 2) return { clashes: [], doubt: 0 };
   const { origin } = solids[0].surface;
   const bvh = Bvh.ofBoxes(solids.map(({ box }) => box));
-  const slack = 2 * solids.reduce((most, { curves }) => Math.max(most, curves.mostBulge), 0);
-  /** Visits each pair whose boxes are within `reach()`, once. */
-  const forEachPair = (reach: () => number, visit: (one: Solid, other: Solid, gap: number) => void): void => {
-    const descend = (at: number, node: number): void => {
-      if (!(squaredGap(bvh.triangles.points, at, bvh.boxes, node) < reach() ** 2)) return;
-      if (bvh.sizes[node] === 0) {
-        const children = [node + 1, bvh.links[node]];
-        const [near, far] = children.map((child) => squaredGap(bvh.triangles.points, at, bvh.boxes, child));
-        for (const child of near <= far ? children : children.reverse()) descend(at, child);
-        return;
-      }
-      const other = bvh.order[bvh.links[node]];
-      budget.spend(PAIR_STEPS);
-      if (other > at) visit(solids[at], solids[other], Math.max(solids[at].surface.gap, solids[other].surface.gap));
-    };
-    for (const at of solids.keys()) descend(at, 0);
-  };
-
+  const slack = 2 * solids.reduce((most, { curves, surface }) => Math.max(most, curves.mostBulge + surface.gap), 0);
   const clashes: Clash[] = [];
   let closest: Clearance["closest"];
-  let [doubt, whyIncomplete] = [0, undefined as string | undefined];
+  let doubt = 0;
+  /** A gap matters if it is less than this. */
+  const limit = (): number =>
+    wantsGap && clashes.length === 0 ? Math.max(0, (closest?.distance ?? Infinity) - doubt) : 0;
+
+  const compare = (one: Solid, other: Solid): void => {
+    const [gap, bulge] = [Math.max(one.surface.gap, other.surface.gap), one.curves.mostBulge + other.curves.mostBulge];
+    const parts = [one.name, other.name] as const;
+    const flat = facetGap(one, other, Math.max(gap, limit() && limit() + bulge), gap, budget);
+    const overlap = overlapOf(one, other, flat !== undefined && flat.distance <= gap, gap, budget);
+    if (overlap) {
+      const [center, min, max] = [overlap.center, overlap.box.min, overlap.box.max].map((at) => vec3.add(origin, at));
+      clashes.push({ parts, volume: overlap.volume, center, box: { min, max } });
+    }
+    const found = flat && limit() > 0 && trueGap(one, other, flat, budget);
+    if (!found || found.distance >= limit()) return;
+    doubt = gap + BULGE_DOUBT * bulge;
+    const ends = [vec3.add(origin, found.ends[0]), vec3.add(origin, found.ends[1])] as const;
+    closest = { distance: found.distance > doubt ? found.distance : 0, ends, parts };
+  };
+  const gapTo = (at: number, node: number): number => Math.sqrt(squaredGap(bvh.triangles.points, at, bvh.boxes, node));
+  const descend = (at: number, node: number): void => {
+    if (gapTo(at, node) > limit() + slack) return;
+    const link = bvh.links[node];
+    if (bvh.sizes[node] > 0) {
+      budget.spend(PAIR_STEPS);
+      if (bvh.order[link] > at) compare(solids[at], solids[bvh.order[link]]);
+      return;
+    }
+    for (const child of gapTo(at, node + 1) <= gapTo(at, link) ? [node + 1, link] : [link, node + 1])
+      descend(at, child);
+  };
+
+  let whyIncomplete: string | undefined;
   try {
-    forEachPair(
-      () => 1e-9 * bvh.girthOf(0),
-      (one, other, gap) => {
-        const overlap = overlapOf(one, other, gap, budget);
-        if (!overlap) return;
-        const [center, min, max] = [overlap.center, overlap.box.min, overlap.box.max].map((at) => vec3.add(origin, at));
-        clashes.push({ parts: [one.name, other.name], volume: overlap.volume, center, box: { min, max } });
-      },
-    );
-    clashes.sort((a, b) => (b.volume ?? 0) - (a.volume ?? 0));
-    const [worst] = clashes;
-    if (worst) closest = { distance: 0, ends: [worst.center, worst.center], parts: worst.parts };
-    const limit = (): number => (wantsGap ? (closest?.distance ?? Infinity) - doubt : 0);
-    forEachPair(
-      () => (limit() > 0 ? limit() + slack : 0),
-      (one, other, gap) => {
-        const found = trueGap(one, other, limit(), gap, budget);
-        if (!found) return;
-        doubt = gap + BULGE_DOUBT * (one.curves.mostBulge + other.curves.mostBulge);
-        const ends = [vec3.add(origin, found.ends[0]), vec3.add(origin, found.ends[1])] as const;
-        closest = { distance: found.distance > doubt ? found.distance : 0, ends, parts: [one.name, other.name] };
-      },
-    );
+    for (const at of solids.keys()) descend(at, 0);
   } catch (error) {
     if (!(error instanceof UnknownVolume)) throw error;
-    whyIncomplete = "its parts come close in too many places to work out";
-    if (clashes.length === 0) closest = undefined;
+    [closest, whyIncomplete] = [undefined, "its parts come close in too many places to work out"];
   }
+  const [worst] = clashes.sort((a, b) => (b.volume ?? 0) - (a.volume ?? 0));
+  if (worst) closest = { distance: 0, ends: [worst.center, worst.center], parts: worst.parts };
   return { clashes, closest, doubt, whyIncomplete };
 }

@@ -34,11 +34,10 @@ export function facetGap(one: Solid, other: Solid, limit: number, enough: number
   return gap;
 }
 
-/** Between their true surfaces, where the file has curved ones. */
-export function trueGap(one: Solid, other: Solid, limit: number, enough: number, budget: Budget): Gap | undefined {
+/** Between their true surfaces, given that between their facets. They differ where the file has curved faces. */
+export function trueGap(one: Solid, other: Solid, flat: Gap, budget: Budget): Gap {
   const slack = one.curves.mostBulge + other.curves.mostBulge;
-  const flat = facetGap(one, other, limit + slack, slack > 0 ? -1 : enough, budget);
-  if (!flat || slack === 0) return flat;
+  if (slack === 0) return flat;
 
   const wholes = [one, other].map(() => new Map<number, Tile>());
   const tileOf = (side: number, triangle: number): Tile => {
@@ -66,8 +65,8 @@ export function trueGap(one: Solid, other: Solid, limit: number, enough: number,
     budget.spend(4 * TRIANGLE_STEPS * split.length);
     kept = nearest(split, SPLITS.pieces);
   }
-  const [best] = nearest([...kept, ...pairs.filter((pair) => !isCurved(pair))], 1);
-  return best && best.distance < limit ? { distance: best.distance, ends: best.ends } : undefined;
+  const [{ distance, ends } = flat] = nearest([...kept, ...pairs.filter((pair) => !isCurved(pair))], 1);
+  return { distance, ends };
 }
 
 /** A flat triangle whose corners are on a true surface, and are given as places in a patch. */
@@ -125,15 +124,15 @@ function quartersOf(tile: Tile): Tile[] {
 
 /** Visits pairs of triangles that are closer than `limit`, the nearer boxes first. Each visit returns a new limit. */
 function forEachNearPair(
-  { bvh: one }: Solid,
-  { bvh: other }: Solid,
+  { bvh: one, oriented }: Solid,
+  { bvh: other, oriented: otherOriented }: Solid,
   limit: number,
   budget: Budget,
   visit: (triangle: number, next: number, squared: number) => number,
 ): void {
   let [reach, steps] = [limit * limit, 0];
   const descend = (node: number, next: number, squared: number): void => {
-    if (!(squared < reach)) return;
+    if (!(squared < reach) || oriented.areApart(node, next, Math.sqrt(reach), otherOriented)) return;
     steps += 2;
     if (one.sizes[node] > 0 && other.sizes[next] > 0) {
       for (let at = one.links[node]; at < one.links[node] + one.sizes[node]; at++) {

@@ -5,6 +5,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Crossings } from "../../mesh/bvh/crossings.js";
+import { OrientedBoxes } from "../../mesh/bvh/oriented-boxes.js";
 import { Compactor, gather } from "../../mesh/compact.js";
 import type { Instances } from "../../scene/instances.js";
 import { Curves } from "../check/curves.js";
@@ -21,6 +22,7 @@ export class Solid {
   readonly box: Box;
   readonly isClosed: boolean;
   #skin: { readonly rays: Crossings; readonly sources: Uint32Array } | undefined;
+  #oriented: OrientedBoxes | undefined;
 
   constructor(
     readonly name: string,
@@ -41,6 +43,11 @@ export class Solid {
 
   get bvh(): Bvh {
     return this.rays.bvh;
+  }
+
+  get oriented(): OrientedBoxes {
+    this.#oriented ??= new OrientedBoxes(this.bvh);
+    return this.#oriented;
   }
 
   /** The surface's number for a triangle of the copy. */

@@ -17,6 +17,8 @@ const LEAN_SLACK = 0.1;
 /** A triangle joins no more bands than this, which keeps time linear where one face borders many walls. */
 const MOST_BANDS = 12;
 const FEWEST_TRIANGLES = 8;
+/** A band that is still flat after this many triangles is given up. Some seed of a real wall is nearer to a crease. */
+const MOST_FLAT = 12;
 /** Radians. A band's normals must spread this far round the axis. */
 const LEAST_TURN = 2;
 /** How many of a band's triangles are put forward. */
@@ -86,7 +88,7 @@ export class Bands {
     return Array.from({ length: PICKS }, (_, at) => facing[ways[Math.floor(((at + 0.5) * ways.length) / PICKS)]]);
   }
 
-  /** Writes the band's triangles to `#members`, and returns how many there are. */
+  /** Writes the band's triangles to `#members`, and returns how many there are, or 0 if it hardly turns. */
   #spread(seed: number, axis: Vec3): number {
     const { around, points, corners } = this.surface;
     const { normals } = this;
@@ -97,10 +99,13 @@ export class Bands {
     const band = ++this.#bands;
     let size = 1;
     let sense = 0;
+    let leastCosine = 1;
     members[0] = seed;
     this.#lastBand[seed] = band;
     for (let at = 0; at < size; at++) {
       const triangle = members[at];
+      leastCosine = Math.min(leastCosine, this.cosineBetween(seed, triangle));
+      if (at === MOST_FLAT && leastCosine > Math.cos(FLAT / 5)) return 0;
       for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
         const mate = mateOf(around, edge);
         const next = triangleOf(mate);
@@ -123,7 +128,8 @@ export class Bands {
         members[size++] = next;
       }
     }
-    return size;
+    // The cosine of the furthest turn from the seed, as seen along the axis.
+    return (leastCosine - lean * lean) / (1 - lean * lean) < Math.cos(LEAST_TURN / 2) ? size : 0;
   }
 
   #skipSmooth(): void {

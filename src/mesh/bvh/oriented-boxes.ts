@@ -36,17 +36,18 @@ export class OrientedBoxes {
     this.#margin = MARGIN * bvh.girthOf(0);
   }
 
-  /** False leaves the question open. */
-  areApart(node: number, other: number, gap: number): boolean {
-    return this.#isBeyond(node, other, gap + this.#margin) || this.#isBeyond(other, node, gap + this.#margin);
+  /** False leaves the question open. `other` may be a node of another tree, whose boxes are `others`. */
+  areApart(node: number, other: number, gap: number, others: OrientedBoxes = this): boolean {
+    const reach = gap + this.#margin;
+    return this.#isBeyond(node, others, other, reach) || others.#isBeyond(other, this, node, reach);
   }
 
-  #isBeyond(node: number, other: number, gap: number): boolean {
+  #isBeyond(node: number, others: OrientedBoxes, other: number, gap: number): boolean {
     if (!this.#isTurned(node)) return false;
     const boxes = this.#boxes;
     this.#fit(node);
     for (let axis = 2; axis >= 0; axis--) {
-      this.#project(other, SIZE * node + 3 * axis);
+      others.#project(other, boxes, SIZE * node + 3 * axis);
       const at = SIZE * node + axis;
       if (range[0] > boxes[at + HIGH] + gap || range[1] < boxes[at + LOW] - gap) return true;
     }
@@ -91,7 +92,7 @@ export class OrientedBoxes {
       let low = isTurned ? Infinity : upright[6 * node + axis];
       let high = isTurned ? -Infinity : upright[6 * node + 3 + axis];
       for (let child = 0; isTurned && sizes[node] === 0 && child < 2; child++) {
-        this.#project(child === 0 ? node + 1 : links[node], along);
+        this.#project(child === 0 ? node + 1 : links[node], boxes, along);
         low = Math.min(low, range[0]);
         high = Math.max(high, range[1]);
       }
@@ -107,13 +108,13 @@ export class OrientedBoxes {
     this.#states[node] |= State.fitted;
   }
 
-  /** Writes to `range` what a node's box covers of the axis that begins at `along`. */
-  #project(node: number, along: number): void {
+  /** Writes to `range` what a node's box covers of the axis that begins at `along` in `axes`. */
+  #project(node: number, axes: Float64Array, along: number): void {
     this.#fit(node);
     const boxes = this.#boxes;
     range[0] = range[1] = 0;
     for (let axis = 0; axis < 3; axis++) {
-      const cosine = dot(boxes, along, boxes, SIZE * node + 3 * axis);
+      const cosine = dot(axes, along, boxes, SIZE * node + 3 * axis);
       range[0] += cosine * boxes[SIZE * node + axis + (cosine > 0 ? LOW : HIGH)];
       range[1] += cosine * boxes[SIZE * node + axis + (cosine > 0 ? HIGH : LOW)];
     }
