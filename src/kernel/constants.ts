@@ -6,6 +6,10 @@ export const TRIANGLE_BITS = 7;
 /** Where, in a stored triangle, the bits for its three edges begin: those inside a polygon, and those inside a flat face. */
 export const DIAGONAL_BITS = 24;
 export const FLAT_EDGE_BITS = 27;
+
+/** A bead's width or height is the square of its byte over this. The bit marks one that lies in a level surface. */
+export const BEAD_STEPS = 64;
+export const FLAT_BEAD = 128;
 export const NO_TRIANGLE = -1;
 
 /** In pixels. Only tiles that something touches are shaded, resolved and later cleared. */

@@ -51,6 +51,13 @@ export interface MeshData {
   readonly solid?: boolean;
   /** The colours stand in for lighting, which lines lack, and so stay under a tint or a colour scale. */
   readonly colorsAreShades?: boolean;
+  /**
+   * For a print's lines: the width of the widest bead. Each colour is then a shade, a bead's width and its height, as
+   * `BEAD_STEPS` describes.
+   */
+  readonly widestBead?: number;
+  /** Its `diagonals` are the edges within the faces of an exact shape, some of which are curved. */
+  readonly hasCurvedFaces?: boolean;
   /** Further numbers, one a vertex, that a model can be coloured by. */
   readonly properties?: ReadonlyMap<string, ArrayLike<number>>;
   /** For each property whose values are classes from 0 to 255 and not amounts, the classes that occur. */

@@ -34,6 +34,8 @@ const SETTINGS = Object.keys({
   creaseAngle: 0,
   solid: 0,
   colorsAreShades: 0,
+  widestBead: 0,
+  hasCurvedFaces: 0,
   properties: 0,
   classes: 0,
   cells: 0,
@@ -87,6 +89,11 @@ export function meshDataFrom(input: MeshInput): IndexedData {
   }
   if (solid !== undefined) booleanFrom(solid, "solid");
   if (colorsAreShades !== undefined) booleanFrom(colorsAreShades, "colorsAreShades");
+  if (input.hasCurvedFaces !== undefined) booleanFrom(input.hasCurvedFaces, "hasCurvedFaces");
+  if (input.widestBead !== undefined && numberFrom(input.widestBead, "widestBead", 0) > 0) {
+    if (corners !== 2 || !data.colors)
+      throw wrongArgument("widestBead", "only for lines with colors", input.widestBead);
+  }
   if (properties && !(properties instanceof Map)) data.properties = new Map(Object.entries(properties));
   return data as unknown as IndexedData;
 }

@@ -46,6 +46,7 @@ export class Selector {
       materialIndices: materialIndices && gather(materialIndices, 1, primitives),
       diagonals: diagonals && gather(diagonals, 1, primitives),
       smoothingGroups: smoothingGroups && gather(smoothingGroups, 1, primitives),
+      widestBead: mesh.attributes.widestBead,
       creaseAngle: mesh.attributes.creaseAngle,
       properties: properties.length > 0 ? new Map(properties) : undefined,
     });

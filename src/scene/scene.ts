@@ -33,6 +33,9 @@ export interface Provenance {
   readonly unit?: string;
   /** How many objects the file names, where it was read into fewer meshes. */
   readonly objects?: number;
+  /** For a print, as its slicer states them: how long it takes, and the millimetres of filament. */
+  readonly seconds?: number;
+  readonly filament?: number;
   /** For a file in longitude and latitude: x and y are metres east and north of this place. */
   readonly origin?: Place;
 }

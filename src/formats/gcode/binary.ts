@@ -11,6 +11,7 @@ import { unpackMeat } from "./meatpack.js";
 const HEADER_BYTES = 10;
 const GCODE_BLOCK = 1;
 const THUMBNAIL_BLOCK = 5;
+const MOST_METADATA = 2 ** 18;
 
 /** By a block's `compression`. */
 const UNPACKERS: readonly ((data: Uint8Array, size: number) => Uint8Array)[] = [
@@ -22,8 +23,11 @@ const UNPACKERS: readonly ((data: Uint8Array, size: number) => Uint8Array)[] = [
 /** By a block's `encoding`. MeatPack may keep comments or not, which makes no difference to reading it. */
 const DECODERS: readonly ((data: Uint8Array) => Uint8Array)[] = [(data) => data, unpackMeat, unpackMeat];
 
-/** The text that a binary file holds. */
-export async function unpackGcode(file: InputFile, observer: LoadObserver): Promise<Uint8Array> {
+/** The text that a binary file holds, and its metadata as the comments that a text file would have. */
+export async function unpackGcode(
+  file: InputFile,
+  observer: LoadObserver,
+): Promise<{ text: Uint8Array; metadata: string }> {
   const bytes = bufferOf(file.bytes);
   const need = (end: number, what: string): void => {
     if (end > bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}, in ${what}`);
@@ -35,7 +39,7 @@ export async function unpackGcode(file: InputFile, observer: LoadObserver): Prom
   if (checksumType > 1) throw new FormatError(file, `the header names an unknown checksum, ${checksumType}`);
 
   const pieces: Uint8Array[] = [];
-  let total = 0;
+  let [total, metadata] = [0, ""];
   for (let at = HEADER_BYTES; at < bytes.length; ) {
     const [start, block] = [at, `the block at byte ${at}`];
     need(start + 10, block);
@@ -50,6 +54,13 @@ export async function unpackGcode(file: InputFile, observer: LoadObserver): Prom
     if (checksumType && crc32(bytes.subarray(start, end)) !== bytes.readUInt32LE(end)) {
       throw damaged("its checksum is wrong");
     }
+    if (type !== GCODE_BLOCK && type !== THUMBNAIL_BLOCK && size + metadata.length <= MOST_METADATA) {
+      const lines = attempt(() => UNPACKERS[compression](bytes.subarray(data, end), size));
+      if (lines)
+        metadata += `\n${bufferOf(lines)
+          .toString("latin1")
+          .replace(/^(.*?)=/gm, "; $1 = ")}`;
+    }
     if (type !== GCODE_BLOCK) continue;
 
     await observer.progress(start / bytes.length);
@@ -62,7 +73,7 @@ export async function unpackGcode(file: InputFile, observer: LoadObserver): Prom
     total += pieces[pieces.length - 1].length;
   }
   checkUnpacked(file, bytes.length, total);
-  return Buffer.concat(pieces);
+  return { text: Buffer.concat(pieces), metadata };
 }
 
 function attempt(unpack: () => Uint8Array): Uint8Array | undefined {

@@ -13,6 +13,7 @@ import type { Motion } from "./motion.js";
 import type { Paths } from "./paths.js";
 import { Printer } from "./printer.js";
 import { firstPrintedVertex } from "./purge.js";
+import { filamentArea, statedTotals } from "./statements.js";
 import { Letter, Words } from "./words.js";
 
 /** The fraction of the progress bar that unpacking takes. */
@@ -27,8 +28,8 @@ export async function readGcode(file: InputFile, observer: LoadObserver): Promis
   if (magic === "xgcode") return readText({ ...file, bytes: textOfGx(file) }, observer, true);
   if (!magic.startsWith("GCDE")) return readText(file, observer, namesSlicer(bufferOf(file.bytes)));
   const { unpackGcode } = await import("./binary.js");
-  const text = await unpackGcode(file, stage(observer, 0, UNPACKING));
-  return readText({ ...file, bytes: text }, stage(observer, UNPACKING, 1), true);
+  const { text, metadata } = await unpackGcode(file, stage(observer, 0, UNPACKING));
+  return readText({ ...file, bytes: text }, stage(observer, UNPACKING, 1), true, metadata);
 }
 
 /** FlashPrint's header says where its thumbnails start, and then where the text does. */
@@ -39,14 +40,22 @@ function textOfGx(file: InputFile): Uint8Array {
   return bytes.subarray(start);
 }
 
-async function readText(file: InputFile, observer: LoadObserver, isSliced: boolean): Promise<Scene> {
+async function readText(file: InputFile, observer: LoadObserver, isSliced: boolean, metadata = ""): Promise<Scene> {
   const words = new Words(file);
   const text = bufferOf(words.bytes);
   if (text.includes(0)) throw words.fault("found binary data where text should be", text.indexOf(0));
+  // Slicers list their settings and their totals at one end of the file or the other.
+  const ends = [text.subarray(0, SETTINGS_BYTES), text.subarray(-SETTINGS_BYTES)]
+    .map((end) => end.toString("latin1"))
+    .concat(metadata)
+    .join("\n");
   const print = (extruder: Letter, isRelative: boolean | undefined): Promise<Printer> =>
-    follow(new Printer(new Words(file), { extruder, isRelative, isSliced }), observer);
+    follow(
+      new Printer(new Words(file), { extruder, isRelative, isSliced, filamentArea: filamentArea(ends) }),
+      observer,
+    );
   const printWith = async (extruder: Letter): Promise<Printer> => {
-    const printer = await print(extruder, statesRelativeExtruder(text));
+    const printer = await print(extruder, statesRelativeExtruder(ends));
     return printer.hasMisreadExtruder ? print(extruder, true) : printer;
   };
 
@@ -65,7 +74,8 @@ async function readText(file: InputFile, observer: LoadObserver, isSliced: boole
   const { paths } = printer.motion;
   const positions = paths.positions.finish(3 * paths.vertexCount);
   const first = firstPrintedVertex(positions, paths.columns.first.finish(), printer.printStart);
-  return sceneOf(paths, first, printer.layerStarts, observer);
+  const scene = await sceneOf(paths, first, printer.layerStarts, observer);
+  return Object.assign(scene, { provenance: { ...scene.provenance, ...statedTotals(ends) } });
 }
 
 async function readCuts(file: InputFile, observer: LoadObserver): Promise<Scene> {
@@ -107,9 +117,7 @@ async function sceneOf(paths: Paths, first: number, layerStarts: number[], obser
   return scene;
 }
 
-/** Slicers list their settings at one end of the file or the other. */
-function statesRelativeExtruder(text: Buffer): boolean | undefined {
-  const ends = text.toString("latin1", 0, SETTINGS_BYTES) + text.subarray(-SETTINGS_BYTES).toString("latin1");
+function statesRelativeExtruder(ends: string): boolean | undefined {
   const value = /^;[ \t]*(?:use_relative_e_distances = |relativeEdistances,)([01])/m.exec(ends)?.[1];
   return value === undefined ? undefined : value === "1";
 }
@@ -129,7 +137,7 @@ const endsInMidPrint = (ending: Buffer): boolean =>
   );
 
 /** The paths from a vertex on, as lines. Each kind of feature has a material, and is a part that can be hidden. */
-function objectOf({ positions, shades, columns, vertexCount, lineCount }: Paths, first: number): SceneObject {
+function objectOf({ positions, shades, bead, columns, vertexCount, lineCount }: Paths, first: number): SceneObject {
   const [firsts, features, tools] = [columns.first.finish(), columns.feature.finish(), columns.tool.finish()];
   const firstPath = firsts.indexOf(first);
   const used = [...new Set(features.subarray(firstPath))].sort((a, b) => a - b);
@@ -153,6 +161,7 @@ function objectOf({ positions, shades, columns, vertexCount, lineCount }: Paths,
     indices,
     colors: new Uint8Array(shades.values.buffer, 4 * first, 4 * (vertexCount - first)),
     colorsAreShades: true,
+    widestBead: bead?.widest,
     materialIndices: kinds,
     parts: { names: used.map((feature) => PATH_FEATURES[feature].name), indices: kinds },
     properties: hasTools ? new Map([["tool", toolAtVertex]]) : undefined,

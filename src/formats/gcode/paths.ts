@@ -1,4 +1,6 @@
+import { FLAT_BEAD } from "../../kernel/constants.js";
 import { Growing } from "../growing.js";
+import type { Bead } from "./beads.js";
 import { PATH_FEATURES } from "./features.js";
 
 /** Vertices that are joined one to the next, from `first` to the start of the next path. */
@@ -12,21 +14,23 @@ export interface PathColumns {
 const BRIGHTEST_HEADING = -0.35;
 const [COS_TWICE, SIN_TWICE] = [Math.cos(2 * BRIGHTEST_HEADING), Math.sin(2 * BRIGHTEST_HEADING)];
 /** As sRGB levels: the middle of the range, and how far the heading moves it either way. */
-const WALL = { middle: 178, swing: 56 };
-const FLAT = { middle: 246, swing: 9 };
+const WALL = { middle: 178, swing: 56, mark: 0 };
+const FLAT = { middle: 246, swing: 9, mark: FLAT_BEAD << 16 };
 /** Shades blend along a curve, but where they differ by more than this a corner stays crisp. */
 const CRISP_STEP = 14;
 
-/** The extruding moves of a print. Lines are not lit, so each vertex has a shade: that of a wall which runs its way. */
+/** The extruding moves of a print. Thin lines are not lit, so each vertex has a shade: that of a wall which runs its way. */
 export class Paths {
   readonly positions: Growing<Float32Array>;
-  /** Grey and opaque, as four bytes. */
+  /** Four bytes each: grey and opaque, or for a print the shade and the size of the bead. */
   readonly shades: Growing<Uint32Array>;
   readonly columns: PathColumns = {
     first: new Growing(Uint32Array),
     feature: new Growing(Uint32Array),
     tool: new Growing(Uint32Array),
   };
+  /** Only a printer has one. */
+  bead: Bead | undefined;
   vertexCount = 0;
   lineCount = 0;
   #feature = 0;
@@ -74,6 +78,7 @@ export class Paths {
     positions[3 * vertex] = point[0];
     positions[3 * vertex + 1] = point[1];
     positions[3 * vertex + 2] = point[2];
-    this.shades.reserve(vertex + 1)[vertex] = 0xff000000 | (0x010101 * shade);
+    this.shades.reserve(vertex + 1)[vertex] =
+      0xff000000 | (this.bead ? shade | this.bead.code | this.#lighting.mark : 0x010101 * shade);
   }
 }

@@ -1,3 +1,4 @@
+import { Bead } from "./beads.js";
 import { CUSTOM, featureIn, featureOfTool, startsLayer, UNDESCRIBED } from "./features.js";
 import { Motion } from "./motion.js";
 import { Letter, type Words, XYZ } from "./words.js";
@@ -15,6 +16,8 @@ export interface Dialect {
   /** Whether its numbers are relative before any M82 or M83. Undefined if the file does not say. */
   readonly isRelative: boolean | undefined;
   readonly isSliced: boolean;
+  /** The cubic millimetres in one unit of that axis. */
+  readonly filamentArea: number;
 }
 
 /** Follows G-code as a printer would, and keeps the moves that lay down filament. */
@@ -26,6 +29,7 @@ export class Printer {
   printStart: number | undefined;
   /** Where in the text the last extruding move ends. */
   lastExtrusionAt = 0;
+  readonly #bead: Bead;
   readonly #extruder: number;
   readonly #isSliced: boolean;
   #extruded = 0;
@@ -43,9 +47,10 @@ export class Printer {
 
   constructor(
     readonly words: Words,
-    { extruder, isRelative, isSliced }: Dialect,
+    { extruder, isRelative, isSliced, filamentArea }: Dialect,
   ) {
     this.motion = new Motion(words);
+    this.#bead = this.motion.paths.bead = new Bead(filamentArea);
     this.#extruder = extruder;
     this.#isSliced = isSliced;
     this.#isExtruderRelative = isRelative === true;
@@ -135,6 +140,7 @@ export class Printer {
       paths.lift();
     }
     if (isLayer || (feature !== undefined && feature !== CUSTOM)) this.printStart ??= paths.vertexCount;
+    this.#bead.heed(comment);
     if (feature === undefined) return;
     this.#feature = feature;
     this.#describe();
@@ -150,29 +156,30 @@ export class Printer {
     this.#lastMove = code;
     // In RepRapFirmware, a straight move with R counts from the position that G60 has saved in that slot.
     motion.aim(words.has(Letter.r) && code <= 1 ? this.#saved.get(words.values[Letter.r])?.position : undefined);
-    const direction = this.#feed();
+    const fed = this.#feed();
     const center = code === 2 || code === 3 ? motion.arcCenter(code === 2) : undefined;
     // Feeding filament while only rising or sinking is priming, or undoing a retraction.
     const travels = to[0] !== from[0] || to[1] !== from[1] || center !== undefined || code === 5;
-    if (direction > 0 && travels) {
+    if (fed > 0 && travels) {
+      this.#bead.follow(from, to, center || code === 5 ? 0 : fed);
       if (center) motion.drawArc(center, code === 2);
       else if (code === 5) motion.drawCubic();
       else paths.line(from, to);
       this.lastExtrusionAt = words.at;
       if (this.#isWiping) this.#reversals++;
     } else if (travels || to[2] !== from[2]) paths.lift();
-    this.#isWiping = direction < 0 && travels;
+    this.#isWiping = fed < 0 && travels;
     motion.arrive();
   }
 
-  /** Turns the extruder. Returns 1 if it feeds filament, -1 if it draws some back, and otherwise 0. */
+  /** Turns the extruder. Returns how much filament it feeds, which is negative if it draws some back. */
   #feed(): number {
     if (!this.words.has(this.#extruder)) return 0;
     const amount = this.motion.scale * this.words.values[this.#extruder];
     const isRelative = this.motion.isRelative || this.#isExtruderRelative;
     const fed = isRelative ? amount : amount - this.#extruded;
     this.#extruded = isRelative ? this.#extruded + amount : amount;
-    return fed > 0 ? 1 : fed < 0 ? -1 : 0;
+    return fed;
   }
 
   #setPosition(): void {

@@ -42,8 +42,8 @@ enum Mark {
 /** No machine is a thousand kilometres long. */
 const LARGEST = 1e9;
 const LONGEST_COMMENT = 64;
-/** The first letters of the comments that name a feature or a layer, as bits. */
-const COMMENT_INITIALS = bitsOf("cflst");
+/** The first letters of the comments that name a feature, a layer or the size of a bead, as bits. */
+const COMMENT_INITIALS = bitsOf("cfhlstw");
 /** M codes that are followed by a message. */
 const MESSAGES = [0, 1, 117, 118];
 

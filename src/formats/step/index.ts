@@ -95,7 +95,15 @@ async function read(format: "STEP" | "IGES", file: InputFile, observer: LoadObse
   return scene;
 }
 
-function meshOf({ positions, normals, indices, bulges, colors, colorIndices }: TessellatedBody): Mesh {
+function meshOf({ positions, normals, indices, bulges, diagonals, colors, colorIndices }: TessellatedBody): Mesh {
   const materialIndices = colors.length > 1 ? colorIndices : undefined;
-  return new Mesh({ positions, indices, bulges, normals: zeroNonFinite(normals), materialIndices });
+  return new Mesh({
+    positions,
+    indices,
+    bulges,
+    diagonals,
+    hasCurvedFaces: Boolean(diagonals),
+    normals: zeroNonFinite(normals),
+    materialIndices,
+  });
 }

@@ -7,6 +7,7 @@ import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
 import { arrange, hasBodies, type OcctBranch } from "./assembly.js";
 import { findBulges, type StepFacets } from "./bulges.js";
+import { findInnerEdges } from "./face-edges.js";
 import { type Product, productOf, readStructure } from "./products.js";
 import { sew } from "./sew.js";
 import { triangulatedIn, triangulatedParts } from "./triangulated.js";
@@ -16,6 +17,8 @@ export interface TessellatedBody {
   readonly normals: Float32Array;
   readonly indices: Uint32Array;
   readonly bulges?: Float32Array;
+  /** For a body with curved faces. */
+  readonly diagonals?: Uint8Array;
   /** Null stands for faces that have no colour. */
   readonly colors: (Color | null)[];
   /** For each triangle, its place in `colors`. */
@@ -142,9 +145,10 @@ function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): TessellatedB
   return { ...body, colorIndices: owners.map((face) => faceColors[face]), colors };
 }
 
-function withBulges(facets: StepFacets): StepFacets & Pick<TessellatedBody, "bulges"> {
+function withBulges(facets: StepFacets): StepFacets & Pick<TessellatedBody, "bulges" | "diagonals"> {
   const found = findBulges(facets);
   const sewn = found.loose.length > 0 ? sew(facets, found) : undefined;
   const { bulges } = sewn ? findBulges(sewn) : found;
-  return { ...(sewn ?? facets), bulges: bulges.some((value) => value !== 0) ? bulges : undefined };
+  const whole = sewn ?? facets;
+  return bulges.some((value) => value !== 0) ? { ...whole, bulges, diagonals: findInnerEdges(whole) } : whole;
 }

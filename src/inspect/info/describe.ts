@@ -17,6 +17,10 @@ export interface Description extends Measures {
   readonly unit?: string;
   /** For a file in longitude and latitude: x and y are metres east and north of this place. */
   readonly origin?: Place;
+  /** For G-code. The slicer states the time, and the millimetres of filament. */
+  readonly layers?: number;
+  readonly seconds?: number;
+  readonly filament?: number;
   readonly up: SignedAxis;
   readonly materials: number;
   /** Distinct images, in any slot of a material. */
@@ -47,6 +51,9 @@ export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surfa
     size,
     unit: provenance?.unit,
     origin: provenance?.origin,
+    layers: scene.layers.length || undefined,
+    seconds: provenance?.seconds,
+    filament: provenance?.filament,
     up: scene.up,
     materials: materials.filter((material) => material !== CLAY && material !== VERTEX_COLORED).length,
     textures: new Set(materials.flatMap(texturesOf).map(({ image }) => image)).size,
@@ -62,7 +69,7 @@ export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surfa
 /** What `info` and the viewer's panel show. Names from the file are in it as they are, so print it as plain text. */
 export function describeRows(description: Description): [label: string, text: string][] {
   const { format, triangles, lines, points, size, min, max, unit, animations, area, properties } = description;
-  const { watertight, volume, whyNoVolume } = description;
+  const { watertight, volume, whyNoVolume, layers, seconds, filament } = description;
   const digits = description.accuracy ? digitsFor(description.accuracy) : 6;
   const count = (amount: number): string => amount.toLocaleString("en");
   const withUnit = (text: string | number, power = ""): string => (unit ? `${text} ${unit}${power}` : String(text));
@@ -81,6 +88,9 @@ export function describeRows(description: Description): [label: string, text: st
     ["min", lengths(min).join(", ")],
     ["max", lengths(max).join(", ")],
     ["origin", description.origin && describeOrigin(description.origin)],
+    ["layers", layers !== undefined && count(layers)],
+    ["print time", seconds !== undefined && describeTime(seconds)],
+    ["filament", filament !== undefined && `${toDigits(filament / 1000, 3)} m`],
     ["materials", count(description.materials)],
     ["textures", count(description.textures)],
     ["animations", playing.join(", ") || "0"],
@@ -101,6 +111,12 @@ export function describeRows(description: Description): [label: string, text: st
 
 const describeOrigin = ({ longitude, latitude }: Place): string =>
   `${Math.abs(latitude)}° ${latitude < 0 ? "S" : "N"}, ${Math.abs(longitude)}° ${longitude < 0 ? "W" : "E"} (x is east, y is north)`;
+
+function describeTime(seconds: number): string {
+  const minutes = Math.round(seconds / 60);
+  if (seconds < 60) return `${Math.round(seconds)} s`;
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
 
 const MOST_PARTS_LISTED = 12;
 

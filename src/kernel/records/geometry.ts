@@ -62,6 +62,10 @@ export const Instance = record({
   unmoved: int,
   /** From 0 to 255: how strongly its edges show over its shading. */
   edgeAlpha: int,
+  /** 1 if its diagonals are the edges within curved faces. Surfaces then hide those, and the faces have silhouettes. */
+  hasCurvedFaces: int,
+  /** For a print's lines: the length in object space of one unit of the mesh. Otherwise 0. */
+  beadUnit: float,
   /** Negative if `toRender` mirrors it. */
   handedness: float,
   /** The length in render space of one unit of the mesh as its file has it. */

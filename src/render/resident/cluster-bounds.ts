@@ -24,13 +24,14 @@ export class ClusterBounds {
   readonly #stored: StoredClusters;
   readonly #count: number;
 
-  constructor(heap: Heap, stored: StoredClusters) {
+  /** What is drawn reaches up to `margin` beyond the vertices. */
+  constructor(heap: Heap, stored: StoredClusters, margin = 0) {
     this.#heap = heap;
     this.#stored = stored;
     this.#count = stored.firstVertices.length - 1;
     this.spheres = new Float32Array(4 * this.#count);
     this.reaches = new Float32Array(3 * this.#count);
-    for (let cluster = 0; cluster < this.#count; cluster++) this.#measure(cluster);
+    for (let cluster = 0; cluster < this.#count; cluster++) this.#measure(cluster, margin);
   }
 
   /** For each cluster: the axis of a cone that holds its triangles' normals, and the sine of the cone's half angle. */
@@ -78,7 +79,7 @@ export class ClusterBounds {
     return true;
   }
 
-  #measure(cluster: number): void {
+  #measure(cluster: number, margin: number): void {
     const vertices = this.#heap.floats;
     const start = this.#indexOf(this.#stored.firstVertices[cluster]);
     const end = this.#indexOf(this.#stored.firstVertices[cluster + 1]);
@@ -91,7 +92,7 @@ export class ClusterBounds {
         high = Math.max(high, vertices[at]);
       }
       // Padded for the rounding of the centre.
-      const reach = (high - low) / 2 + 2e-7;
+      const reach = (high - low) / 2 + 2e-7 + margin;
       this.spheres[4 * cluster + axis] = (low + high) / 2;
       this.reaches[3 * cluster + axis] = reach;
       diagonal += reach * reach;

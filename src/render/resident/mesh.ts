@@ -149,7 +149,7 @@ export class ResidentMesh {
       floats[4 * index + 2] = positions[3 * vertex + 2] * scale;
       ints[4 * index + 3] = values[perCorner ? corners[index] : vertex];
     }
-    return new ClusterBounds(this.#heap, this.stored);
+    return new ClusterBounds(this.#heap, this.stored, (this.mesh.attributes.widestBead ?? 0) * scale);
   }
 
   /** Each is packed as a normal is, with the bitangent's sign in the top bit. */

@@ -7,7 +7,7 @@ import { packPixel, unpackPixel } from "../srgb";
 import { isLeftOut } from "./hidden";
 
 /** `color` is three sRGB levels and an alpha, and `area` is in pixels. */
-function plot(x: i32, y: i32, depth: f32, color: v128, area: v128): void {
+export function plot(x: i32, y: i32, depth: f32, color: v128, area: v128): void {
   if (x < leftOf(area) || x >= rightOf(area) || y < topOf(area) || y >= bottomOf(area)) return;
   const offset = pixelOffset(x, y);
   if (depth <= load<f32>(load<usize>(Frame.pixelDepths) + offset)) return;

@@ -13,6 +13,8 @@ import type { Pass } from "../../view/pass.js";
 const PIXELS_PER_POINT_SIZE = 160;
 /** Pixels between vertices, from which edges over shading are at full strength. */
 const CLEAR_SPACING = 14;
+/** About how many facets lie across a curved face. */
+const FACETS_ACROSS = 4;
 
 /** For each primitive: how many vertices it has to itself, and how wide those are beside the gaps between them. */
 const DENSITIES = {
@@ -48,7 +50,10 @@ export function drawGuidesOnTop(drawing: Drawing, pass: Pass): void {
  * Points grow until they about close the gaps between them, while the vertices of triangles stay apart.
  * Edges over shading fade as they crowd, or a fine mesh would turn black.
  */
-function fitToDensity({ heap, slice, lens }: Drawing, { mesh: { mesh }, toRender, place }: ResidentInstance): void {
+function fitToDensity(
+  { heap, slice, lens }: Drawing,
+  { object, mesh: { mesh }, toRender, place }: ResidentInstance,
+): void {
   const distance = lens.orthographicDepth > 0 ? 1 : Math.max(lens.sceneDistance, lens.near);
   const pixelsAcross = (2 * mat4.maxStretch(toRender)) / (lens.sampleWidth * slice.aa * distance);
   const { vertices, width } = DENSITIES[mesh.primitive];
@@ -56,7 +61,13 @@ function fitToDensity({ heap, slice, lens }: Drawing, { mesh: { mesh }, toRender
   const largest = Math.min(MAX_POINT_SIZE, Math.min(slice.width, slice.height) / PIXELS_PER_POINT_SIZE);
   const pointSize = Math.max(1, Math.round(Math.min(largest, width * spacing)));
   heap.setInt(place.record + Instance.pointSize, pointSize);
-  heap.setInt(place.record + Instance.edgeAlpha, 230 * Math.min(1, spacing / CLEAR_SPACING));
+  // A part or a simpler level of a mesh is drawn as the whole is.
+  const { widestBead, hasCurvedFaces } = object.mesh.proxy.attributes;
+  const isCurved = Boolean(hasCurvedFaces && mesh.attributes.diagonals);
+  const edgeSpacing = isCurved ? FACETS_ACROSS * spacing : spacing;
+  heap.setInt(place.record + Instance.edgeAlpha, 230 * Math.min(1, edgeSpacing / CLEAR_SPACING));
+  heap.setInt(place.record + Instance.hasCurvedFaces, isCurved);
+  heap.floats[(place.record + Instance.beadUnit) >>> 2] = widestBead ? 1 / (mesh.radius || 1) : 0;
 }
 
 function drawGuide({ heap, kernel, resident }: Drawing, pass: Pass, { points, color }: Guide): void {
