@@ -7,7 +7,7 @@ import * as vec3 from "../../src/math/vec3.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { assembly } from "../support/assembly.js";
 import { sceneOf } from "../support/scene.js";
-import { box, circle, mapped, shifted } from "../support/solids.js";
+import { box, circle, lathe, mapped, prism, shifted } from "../support/solids.js";
 
 const factsOf = (old, current) => joinSides(findSide(old, current), findSide(current, old), "mm").facts;
 const diff = (...scenes) => factsOf(modelOf(scenes[0]), modelOf(scenes[1]));
@@ -55,6 +55,31 @@ it("lists each edited hole as one change, with its place and size", () => {
       distance: expect.closeTo(0.1, 3),
     },
   ]);
+});
+
+/** A disc 10 thick, with a hole from the top that is so wide and so deep. */
+const drilled = (diameter, depth, thickness = 10) => {
+  const hole = [
+    [diameter / 2, thickness],
+    [diameter / 2, thickness - depth],
+    [0, thickness - depth],
+  ];
+  const profile =
+    depth < thickness
+      ? [[0, 0], [20, 0], [20, thickness], ...hole]
+      : [[diameter / 2, 0], [20, 0], [20, thickness], hole[0]];
+  return lathe(profile, 32);
+};
+
+it.each([
+  ["hole Ø5 to Ø5.2", plate(5, 3), plate(5.2, 3)],
+  ["hole Ø5 from 4 deep to 6 deep", drilled(5, 4), drilled(5, 6)],
+  ["hole Ø5 to Ø6 and from 4 deep to through", drilled(5, 4), drilled(6, 10)],
+  ["new hole Ø5", prism(circle(20, 32), 0, 10), drilled(5, 10)],
+  ["hole Ø5 filled", drilled(5, 4), prism(circle(20, 32), 0, 10)],
+  ["added", plate(5), mapped(plate(5), ([x, y, z]) => [x, y, 1.5 * z])],
+])("says %s", (description, old, current) => {
+  expect(diff(assembly({ old }), assembly({ current })).changes).toMatchObject([{ description }]);
 });
 
 describe("parts", () => {

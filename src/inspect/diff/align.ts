@@ -1,5 +1,6 @@
 // The turn and shift that lay one version on the other, found by iterative closest points (ICP) from several starts.
 import { centerOf } from "../../math/bounds.js";
+import { addEquation, solve } from "../../math/least-squares.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
@@ -88,7 +89,8 @@ class Fitter {
     const pivot = centerOf(target.box);
     let matrix = start;
     for (let gap = widest; gap >= narrowest; gap *= COOLING) {
-      const rows = Array.from({ length: 6 }, () => new Float64Array(7));
+      const system = new Float64Array(6 * 7);
+      for (let at = 0; at < 6; at++) system[8 * at] = DAMPING * samples.length;
       let fitting = 0;
       for (const sample of samples) {
         const point = mat4.transformPoint(matrix, sample.point);
@@ -99,12 +101,11 @@ class Fitter {
         const weight = likeness / (1 + (distance / gap) ** 2) ** 2;
         const arm = vec3.scale(vec3.subtract(point, pivot), 1 / target.span);
         const terms = [...vec3.cross(arm, normal), ...normal, vec3.dot(vec3.at(nearest.offset, 0), normal)];
-        for (let row = 0; row < 6; row++)
-          for (let at = 0; at < 7; at++) rows[row][at] += weight * terms[row] * terms[at];
+        addEquation(system, terms, weight);
         if (distance <= gap) fitting++;
       }
       if (gap < widest && fitting < LEAST_FITTING * samples.length) break;
-      const step = solve(rows, DAMPING * samples.length);
+      const step = solve(system, 6);
       const turn = vec3.scale(vec3.at(step, 0), 1 / target.span);
       const moved = (point: Vec3, about?: Vec3): Vec3 =>
         vec3.rotate(point, vec3.normalize(turn), vec3.length(turn), about);
@@ -113,18 +114,6 @@ class Fitter {
     }
     return matrix;
   }
-}
-
-/** Gauss-Jordan elimination, of equations that are symmetric and, once damped, positive. */
-function solve(rows: Float64Array[], damping: number): number[] {
-  for (const [at, row] of rows.entries()) row[at] += damping;
-  for (const [at, pivot] of rows.entries()) {
-    for (const row of rows.filter((each) => each !== pivot)) {
-      const factor = row[at] / pivot[at];
-      for (const [column, value] of pivot.entries()) row[column] -= factor * value;
-    }
-  }
-  return rows.map((row, at) => row[rows.length] / row[at]);
 }
 
 /**

@@ -9,6 +9,7 @@ import type { Pair } from "./moved.js";
 import { encircle } from "./polygon.js";
 import type { Footing, Region } from "./regions.js";
 import type { GroupSide } from "./side.js";
+import { describeFeatures, type SideFeature } from "./words.js";
 
 /** A connected region in which the versions differ. */
 export interface ListedChange extends Box {
@@ -35,10 +36,10 @@ export function listChanges(
   span: number,
 ): ListedChange[] {
   const members = [current, old].flatMap((side) =>
-    side.regions.map((region) => {
+    side.regions.map((region, index) => {
       const body = side.shellOf[region.triangle];
       const part = side.partOf[region.triangle];
-      return { region, isOld: side === old, body, part: side === old ? ofOld[part] : part };
+      return { region, index, isOld: side === old, body, part: side === old ? ofOld[part] : part };
     }),
   );
   const pairOfBody = [
@@ -62,6 +63,7 @@ export function listChanges(
       if (found >= 0 && !pairOf[partner]) joined.unite(index, partner);
     }
   }
+  const inRegion = [current, old].map(featuresByRegion);
   return joined.group(members.keys()).map((indices): ListedChange => {
     const all = indices.map((index) => members[index]);
     const adds = all.some(({ region, isOld }) => (isOld ? region.hasInside : region.hasOutside));
@@ -69,6 +71,15 @@ export function listChanges(
     const kind = pairOf[indices[0]]?.likeness ?? (adds && removes ? "reshaped" : adds ? "added" : "removed");
     const regions = all.map(({ region }) => region);
     const { min, max } = regions.reduce<Box>(union, regions[0]);
+    const touchedIn = (side: GroupSide, isOld: boolean) => ({
+      touched: [
+        ...new Set(all.flatMap((each) => (each.isOld === isOld && inRegion[Number(isOld)].get(each.index)) || [])),
+      ],
+      all: side.features,
+    });
+    const words = pairOf[indices[0]]
+      ? undefined
+      : describeFeatures({ min, max }, touchedIn(old, true), touchedIn(current, false));
     const tidy = (corner: Vec3): Vec3 =>
       vec3.at(
         corner.map((value) => rounded(value, span, 7)),
@@ -81,13 +92,21 @@ export function listChanges(
     return {
       part: all[0].part,
       kind,
-      description: kind,
+      description: words ?? kind,
       min: tidy(min),
       max: tidy(max),
       distance,
       facing: sideOf(regions),
     };
   });
+}
+
+function featuresByRegion({ features }: GroupSide): Map<number, SideFeature[]> {
+  const found = new Map<number, SideFeature[]>();
+  for (const feature of features) {
+    for (const region of feature.regions) if (!found.get(region)?.push(feature)) found.set(region, [feature]);
+  }
+  return found;
 }
 
 function sideOf(regions: readonly Region[]): Vec3 | undefined {

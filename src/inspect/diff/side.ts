@@ -8,11 +8,13 @@ import type { Model, PartName } from "./model.js";
 import { type ChangedShells, findChangedShells } from "./moved.js";
 import { findRegions, type Regions } from "./regions.js";
 import { findRounding } from "./rounding.js";
+import { featuresOf, type SideFeature } from "./words.js";
 
 /** Some parts of one version, as seen against their counterparts in the other. */
 export interface GroupSide extends Changes, ChangedShells, Regions {
   /** For each triangle. */
   readonly partOf: Uint32Array;
+  readonly features: readonly SideFeature[];
 }
 
 /** One version, as seen against the other. The two sides are found apart, so each can have a thread. */
@@ -42,11 +44,13 @@ export function findSide(own: Model, other: Model, given?: number): DiffSide {
       ? { ...found, containment: found.containment.fill(Containment.outside), pieces: [] }
       : found;
     const partOf = finder.partsOf(parts, surface);
+    const regions = findRegions(surface, against, changes, partOf);
     return {
       partOf,
+      features: !isAlone && regions.regions.length > 0 ? featuresOf(surface, changes, regions) : [],
       ...changes,
       ...findChangedShells(surface, changes.containment),
-      ...findRegions(surface, against, changes, partOf),
+      ...regions,
     };
   });
   return { parts: own.parts, groups, tolerance, volume, whyNoVolume };
