@@ -38,7 +38,8 @@ it("draws the views at one scale, in line with each other", async () => {
   expect([top.left, right.upper]).toEqual([front.left, front.upper]);
 });
 
-it("gives the overall dimensions with their unit", () => {
+it("gives the overall dimensions with their unit", async () => {
+  await drawn(new Framebuffer(8, 6));
   const texts = marksOf(shot, size, []).map(({ text }) => text);
   expect(texts).toEqual(["20 mm", "top", "isometric", "40 mm", "10 mm", "front", "20 mm", "right"]);
 });

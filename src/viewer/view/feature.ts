@@ -59,6 +59,8 @@ export interface Feature {
   scene?(scene: Scene, view: View): Scene | undefined;
   /** Divides the picture. Each pane is drawn with what all of the features give for its own shot. */
   panes?(shot: Shot, viewport: Viewport): Pane[] | undefined;
+  /** Loads the code that lays out its panes, if a view needs that. Each picture waits for it. */
+  loadPanes?(view: View): Promise<void> | undefined;
   /** The orbit that fills the picture, where the feature frames its panes itself. */
   fitted?(shot: Shot): Orbit | undefined;
   /** Which parts it hides or moves. The same choices must give the same object. */

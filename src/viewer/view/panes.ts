@@ -73,6 +73,10 @@ export async function drawPanes(
   { pixelAspect, backdrop, options: given }: Drawn,
   draw: (frame: readonly [Scene, Camera, Framebuffer], options: RenderOptions) => Promise<unknown>,
 ): Promise<void> {
+  for (const feature of whole.features.all) {
+    const loading = feature.loadPanes?.(whole.view);
+    if (loading) await loading;
+  }
   const { width, height } = picture;
   const [first, end] = given?.rows ?? [0, height];
   for (const { shot, corner, viewport, guides } of placePanes(whole, { width, height, pixelAspect })) {

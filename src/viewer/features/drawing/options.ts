@@ -2,9 +2,8 @@
 
 import type { Orbit } from "../../../scene/orbit.js";
 import { offUnlessGiven, onOrOff, option } from "../../options/option.js";
-import type { Feature, Shot } from "../../view/feature.js";
+import type { Feature, Pane, Shot } from "../../view/feature.js";
 import { extentOf } from "../../view/looks.js";
-import { ISOMETRIC, sheetOf } from "./sheet.js";
 
 const options = {
   drawing: option({
@@ -17,6 +16,16 @@ const options = {
 type Rows = typeof options;
 declare module "../../options/table.js" {
   interface OptionTable extends Rows {}
+}
+
+const ISOMETRIC = { yaw: Math.PI / 4, pitch: Math.atan(Math.SQRT1_2) };
+
+/** The layout is no part of start-up. Until it has loaded, the sheet is one pane. */
+let sheet: typeof import("./sheet.js") | undefined;
+const BLANK_SHEET: Pane[] = [{ name: "", area: [0, 0, 1, 1] }];
+
+async function loadSheet(): Promise<void> {
+  sheet = await import("./sheet.js");
 }
 
 /** At zoom 1 the views fill the sheet. */
@@ -45,5 +54,7 @@ export const drawing: Feature = {
     return reason ? { fov: reason, ortho: reason, distance: reason, camera: reason } : {};
   },
   fitted: (shot) => (shot.view.drawing ? centered(shot) : undefined),
-  panes: (shot, viewport) => (shot.view.drawing ? sheetOf(shot, viewport) : undefined),
+  panes: (shot, viewport) =>
+    shot.view.drawing ? (sheet?.sheetOf(shot, viewport, ISOMETRIC) ?? BLANK_SHEET) : undefined,
+  loadPanes: (view) => (view.drawing && !sheet ? loadSheet() : undefined),
 };

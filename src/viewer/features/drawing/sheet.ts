@@ -12,7 +12,6 @@ import { extentOf } from "../../view/looks.js";
 
 type Side = Pick<Orbit, "yaw" | "pitch">;
 
-export const ISOMETRIC: Side = { yaw: Math.PI / 4, pitch: Math.atan(Math.SQRT1_2) };
 const [FRONT, TOP, RIGHT]: Side[] = [
   { yaw: 0, pitch: 0 },
   { yaw: 0, pitch: Math.PI / 2 },
@@ -33,11 +32,11 @@ function seenSize(box: Box, orbit: Orbit): number[] {
 }
 
 /** The fourth view is from the orbit's own side. The layout does not follow that, so that it holds still. */
-export function sheetOf(shot: Shot, { width: columns, height, pixelAspect = 1 }: Viewport): Pane[] {
+export function sheetOf(shot: Shot, { width: columns, height, pixelAspect = 1 }: Viewport, isometric: Side): Pane[] {
   const { box, sphere } = extentOf(shot);
   const { stride, ...own } = shot.view.orbit;
   const from = (side: Side): Orbit => ({ ...own, ...side, roll: undefined });
-  const [[across, tall], [, deep], [isoWidth, isoHeight]] = [FRONT, TOP, ISOMETRIC].map((side) =>
+  const [[across, tall], [, deep], [isoWidth, isoHeight]] = [FRONT, TOP, isometric].map((side) =>
     seenSize(box, from(side)),
   );
   // From here on, lengths on the sheet are fractions of its height.
@@ -87,7 +86,7 @@ export function sheetOf(shot: Shot, { width: columns, height, pixelAspect = 1 }:
       })),
     };
   };
-  const isIsometric = own.yaw === ISOMETRIC.yaw && own.pitch === ISOMETRIC.pitch;
+  const isIsometric = own.yaw === isometric.yaw && own.pitch === isometric.pitch;
   return [
     pane("top", from(TOP), [0, 0], { up: true }),
     pane((isIsometric ? "isometric" : "turned") + (unitOf(shot.scene) ? "" : ", no unit"), own, [1, 0], {}),
