@@ -11,6 +11,7 @@ import { reportOnEach } from "./report.js";
 interface CheckOptions extends Partial<CheckSettings> {
   readonly json?: boolean;
   readonly root?: readonly string[];
+  readonly define?: readonly string[];
 }
 
 interface Verdict {
@@ -18,16 +19,19 @@ interface Verdict {
   readonly rows: Row[];
 }
 
-export function checkInputs(args: readonly string[], { json, root: roots, ...given }: CheckOptions): Promise<void> {
+export function checkInputs(
+  args: readonly string[],
+  { json, root: roots, define, ...given }: CheckOptions,
+): Promise<void> {
   const examine = (scene: Scene, name: string): Verdict => {
     const verdict = (isToolpath(scene) ? checkToolpath : checkModel)(scene, { ...given, up: given.up ?? scene.up });
     if (typeof verdict === "string") throw new Error(`${name}: ${verdict}`);
     if (!verdict.summary.passed) process.exitCode = 1;
     return verdict;
   };
-  if (!json) return reportOnEach(args, { roots }, { examine, skipsPixels: true, rows: ({ rows }) => rows });
+  if (!json) return reportOnEach(args, { roots, define }, { examine, skipsPixels: true, rows: ({ rows }) => rows });
   const summarize = (scene: Scene, name: string) => examine(scene, name).summary;
-  return reportOnEach(args, { roots }, { examine: summarize, skipsPixels: true, rows: undefined });
+  return reportOnEach(args, { roots, define }, { examine: summarize, skipsPixels: true, rows: undefined });
 }
 
 function checkModel(scene: Scene, settings: CheckSettings): Verdict | string {

@@ -16,16 +16,17 @@ interface DiffOptions extends Partial<ExportOptions> {
   readonly align?: boolean;
   readonly exitCode?: boolean;
   readonly root?: readonly string[];
+  readonly define?: readonly string[];
 }
 
 /** Opens the viewer, unless a picture, JSON or an exit status is asked for. Without a screen, it prints the measures. */
 export async function showDiff(args: readonly string[], options: DiffOptions): Promise<void> {
-  const { json: wantsJson, tolerance, align, exitCode, root: roots, output, size, ...settings } = options;
+  const { json: wantsJson, tolerance, align, exitCode, root: roots, define, output, size, ...settings } = options;
   if (args.every(isMissing)) throw new UsageError("diff needs a model on at least one side");
   if (wantsJson && output === "-") throw new UsageError("--json and -o - would both write to standard output");
   if (size && !output) throw new UsageError("--size is for a picture, as in -o changes.png");
   const opensViewer = !wantsJson && !output && !exitCode && process.stdout.isTTY && process.env.TERM !== "dumb";
-  const versions = await Promise.all(args.map((arg) => versionOf(arg, { roots, unconfined: opensViewer })));
+  const versions = await Promise.all(args.map((arg) => versionOf(arg, { roots, define, unconfined: opensViewer })));
   const given = versions.filter((input) => input !== undefined);
   const name = nameOf(versions);
 

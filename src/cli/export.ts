@@ -67,6 +67,9 @@ export function planExport({ demo }: Pick<ListedInput, "demo">, options: ExportO
   if (settings.background === "transparent" && format === EXPORT_FORMATS.ppm) {
     throw new UsageError("a .ppm file cannot be transparent; write a .png");
   }
+  if (format === EXPORT_FORMATS.svg && !settings.section) {
+    throw new UsageError("an .svg file holds the outline of a cut, so it needs one, as in --section z=1");
+  }
   const preset = demo?.preset;
   const style = textStyle(options, format);
   return {

@@ -8,12 +8,13 @@ export interface LaunchOptions extends ViewSettings {
   readonly watch?: boolean;
   readonly listen?: string;
   readonly root?: readonly string[];
+  readonly define?: readonly string[];
   readonly size?: readonly [columns: number, rows: number];
 }
 
 /** Opens the viewer or, where standard output is not a terminal that can move its cursor, prints one frame of the first input. */
 export async function launchViewer(args: readonly string[], options: LaunchOptions): Promise<void> {
-  const { watch, listen, size, root: roots, ...settings } = options;
+  const { watch, listen, size, root: roots, define, ...settings } = options;
   const hasScreen = process.stdout.isTTY && process.env.TERM !== "dumb";
   if (hasScreen && size) {
     throw new UsageError("the viewer fills the window; for one frame of that --size, use: rastty render INPUT -o -");
@@ -22,7 +23,7 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
     throw new UsageError("--watch shows one model at a time, so it cannot go with --sequence");
   if (!hasScreen) {
     if (listen !== undefined) throw new UsageError("--listen drives the viewer, and standard output is not a terminal");
-    const listed = await listWithTalks(args, { roots });
+    const listed = await listWithTalks(args, { roots, define });
     const inputs =
       settings.sequence || settings.time !== undefined ? await withSequences(listed, args, settings) : listed;
     const { exportInput } = await import("./export.js");

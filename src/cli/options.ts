@@ -35,6 +35,16 @@ export const flag = (describe: string) => ({ type: "boolean", nargs: 0, describe
 
 export const root = repeated(text("A further folder that a model's references may reach into; may be repeated"));
 
+const assignment: parse.Parser<string> = {
+  expected: "NAME=VALUE",
+  read: (given) => (/^\s*\$?\w+\s*=./s.test(given) ? given : undefined),
+};
+
+export const define = {
+  ...repeated(valued("NAME=VALUE sets a variable of an OpenSCAD program; may be repeated", assignment)),
+  alias: "D",
+};
+
 export function size(help: string) {
   const read = (given: string): [number, number] | undefined => {
     const sides = /^(\d+)x(\d+)$/i.exec(given)?.slice(1) ?? [];

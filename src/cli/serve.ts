@@ -24,6 +24,7 @@ export interface ServeOptions extends ViewSettings, Partial<ConnectionLimits> {
   readonly present?: boolean;
   readonly watch?: boolean;
   readonly root?: readonly string[];
+  readonly define?: readonly string[];
   readonly idleTimeout?: number;
   readonly host?: string;
   readonly port?: number;
@@ -51,6 +52,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
     idleTimeout = DEFAULT_LIMITS.idleTimeout,
     loginTimeout = DEFAULT_LIMITS.loginTimeout,
     root: roots,
+    define,
     ...settings
   } = options;
   if (present && !process.stdout.isTTY) throw new Error("--present needs a terminal, and standard output is not one");
@@ -69,7 +71,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
     else presenter?.emit("warning", message);
   };
   const exhibit = new Exhibit(renderer, settings, warn);
-  await addAll(exhibit, await withSequences(await listWithTalks(args, { roots }, true), args, settings));
+  await addAll(exhibit, await withSequences(await listWithTalks(args, { roots, define }, true), args, settings));
   const presentation = present ? new Presentation(exhibit) : undefined;
   // A log that nobody reads any more is no reason to turn visitors out.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

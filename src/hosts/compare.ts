@@ -9,6 +9,7 @@ import * as mat4 from "../math/mat4.js";
 import type { SignedAxis } from "../math/vec3.js";
 import { instancesOf } from "../scene/instances.js";
 import type { LoadObserver } from "../scene/source.js";
+import { millimetresIn } from "../scene/units.js";
 import { Job } from "../threads/job.js";
 import type { ListedInput } from "./inputs.js";
 
@@ -18,7 +19,6 @@ const aligning = new Job("findAlignment", { here: findAlignment });
 /** Git names the missing side of an added or deleted file so, on Windows too. */
 export const isMissing = (path: string): boolean => path === "/dev/null" || path === devNull;
 
-const MILLIMETRES: Readonly<Record<string, number>> = { µm: 1e-3, mm: 1, cm: 10, m: 1e3, in: 25.4, ft: 304.8 };
 /** The fraction of the progress bar that reading each version takes. */
 const READING = 0.2;
 /** OpenSCAD builds what it can without a file that a program needs, and comparing that would mislead. */
@@ -41,7 +41,7 @@ export async function compareInputs(
   const old = await openVersion(inputs[0], observer, 0);
   const current = await openVersion(inputs[1], observer, READING);
   const unit = current.unit ?? old.unit;
-  const scale = MILLIMETRES[old.unit ?? ""] / MILLIMETRES[unit ?? ""] || 1;
+  const scale = Number(millimetresIn(old.unit)) / Number(millimetresIn(unit)) || 1;
   const before = transformed(old.model, mat4.scaling([scale, scale, scale]));
   const waiting = { progress: () => observer.progress(2 * READING) };
   const matrix = align && inputs.every(Boolean) ? await aligning.run([before, current.model], waiting) : undefined;

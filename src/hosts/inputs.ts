@@ -40,6 +40,8 @@ export interface ListedInput extends SceneSource {
 export interface InputOptions {
   /** Further folders that models may read from. */
   readonly roots?: readonly string[];
+  /** Assignments for OpenSCAD programs, each as NAME=VALUE. */
+  readonly define?: readonly string[];
   /** Lets models read from any folder, for output that only the user sees. */
   readonly unconfined?: boolean;
   /** For the inputs of a talk that is served: nothing outside this is read, whatever names it. */
@@ -237,7 +239,7 @@ async function byPlates(input: ListedInput, folder?: Reach, watched?: Set<string
 }
 
 /** Only a program that the user names comes here: the table of formats refuses any that is reached in another way. */
-function programInput(path: string, { roots = [], unconfined }: InputOptions): ListedInput {
+function programInput(path: string, { roots = [], define = [], unconfined }: InputOptions): ListedInput {
   let files = new Set([resolve(path)]);
   return {
     path,
@@ -250,7 +252,7 @@ function programInput(path: string, { roots = [], unconfined }: InputOptions): L
       const neighbors = new Neighbors();
       files = neighbors.touched.add(resolve(path));
       const { buildProgram } = await import("./openscad/index.js");
-      return buildProgram(path, neighbors, unconfined ? undefined : roots, observer);
+      return buildProgram(path, define, neighbors, unconfined ? undefined : roots, observer);
     },
   };
 }

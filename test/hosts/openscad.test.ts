@@ -182,3 +182,23 @@ it.for(["q", "\t"])("ends openscad when %j cancels the load", async (key) => {
   await vi.waitUntil(() => hasEnded(pid), PATIENCE);
   expect(readdirSync(env.TMPDIR)).toEqual([]);
 });
+
+itWith("openscad")("sets variables with -D, and shows what the program echoes", async () => {
+  const cwd = scratchFolder({ "a.scad": 'h = 3; name = "a"; echo(name, area = 2 * h); cube([1, 2, h]);' });
+  const { stdout, stderr } = await rastty(["info", "--json", "-D", "h=5", "a.scad", "-D", 'name="b c"'], { cwd });
+  expect(JSON.parse(stdout).max).toEqual([1, 2, 5]);
+  expect(stderr).toContain('a.scad: ECHO: "b c", area = 10\n');
+});
+
+it("keeps the colours of an OpenSCAD that exports them", async () => {
+  const off =
+    "OFF\\n4 4 0\\n0 0 0\\n1 0 0\\n0 1 0\\n0 0 1\\n3 0 2 1 0 0 255\\n3 0 1 3 0 0 255\\n3 0 3 2 0 0 255\\n3 1 2 3 0 0 255\\n";
+  const cwd = scratchFolder({ "a.scad": "", "bin/openscad": `#!/bin/sh\nprintf '${off}'\n` });
+  chmodSync(join(cwd, "bin/openscad"), 0o755);
+  const env = { PATH: join(cwd, "bin") + delimiter + process.env.PATH, COLORTERM: "truecolor" };
+  const { stdout } = await rastty(["render", "a.scad", "--mode", "unlit", "--color", "truecolor", "-o", "-"], {
+    cwd,
+    env,
+  });
+  expect(stdout).toContain("2;0;0;255");
+});

@@ -1,5 +1,5 @@
 import { defineCommand, requireInputs } from "../command.js";
-import { flag, root, viewOptions } from "../options.js";
+import { define, flag, root, viewOptions } from "../options.js";
 
 export const command = defineCommand({
   usage: "INPUT... [--json] [--min-wall N] [--min-gap N] [--bed XxYxZ]",
@@ -11,6 +11,7 @@ export const command = defineCommand({
     bed: viewOptions.bed,
     up: viewOptions.up,
     root,
+    define,
   },
   examples: [
     ["$0 check parts/", "Fail a build if any part has holes or flipped faces"],

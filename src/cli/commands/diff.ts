@@ -1,5 +1,5 @@
 import { defineCommand, UsageError } from "../command.js";
-import { flag, number, root, size, text, viewOptions } from "../options.js";
+import { define, flag, number, root, size, text, viewOptions } from "../options.js";
 
 export const command = defineCommand({
   usage: "OLD NEW [--json] [-o PICTURE] [OPTIONS]",
@@ -12,6 +12,7 @@ export const command = defineCommand({
     align: flag("First lay the new version on the old, so that a move of the whole is no change"),
     exitCode: flag("Exit with status 1 if the versions differ, and open no viewer"),
     root,
+    define,
     ...viewOptions,
   },
   examples: [

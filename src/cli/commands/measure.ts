@@ -1,7 +1,7 @@
 import type { Scene } from "../../scene/scene.js";
 import * as parse from "../../viewer/options/parsers.js";
 import { defineCommand, requireInputs } from "../command.js";
-import { flag, root, valued } from "../options.js";
+import { define, flag, root, valued } from "../options.js";
 
 export const command = defineCommand({
   usage: "INPUT... [--json] [--density N]",
@@ -13,12 +13,13 @@ export const command = defineCommand({
       expected: "a number above 0",
     }),
     root,
+    define,
   },
   examples: [
     ["$0 measure bracket.step --density 0.00785", "Its holes, and its mass in grams if it is steel"],
     ["$0 measure gearbox.step --json | jq .clashes", "Which parts overlap?"],
   ],
-  async run(inputs, { json, density, root: roots }) {
+  async run(inputs, { json, density, root: roots, define }) {
     requireInputs(inputs, "measure");
     const { measureAssembly } = await import("../../inspect/assembly/measure.js");
     const { rowsOf, summaryOf } = await import("../../inspect/assembly/report.js");
@@ -30,7 +31,12 @@ export const command = defineCommand({
       return [measures, scene.provenance?.unit, density];
     };
     const summarize = (scene: Scene, name: string) => summaryOf(...measure(scene, name));
-    if (json) await reportOnEach(inputs, { roots }, { examine: summarize, skipsPixels: true, rows: undefined });
-    else await reportOnEach(inputs, { roots }, { examine: measure, skipsPixels: true, rows: (all) => rowsOf(...all) });
+    if (json) await reportOnEach(inputs, { roots, define }, { examine: summarize, skipsPixels: true, rows: undefined });
+    else
+      await reportOnEach(
+        inputs,
+        { roots, define },
+        { examine: measure, skipsPixels: true, rows: (all) => rowsOf(...all) },
+      );
   },
 });

@@ -1,6 +1,6 @@
 import { isNumbered, MAX_FRAMES } from "../../hosts/export/numbering.js";
 import { defineCommand, requireInputs, UsageError } from "../command.js";
-import { root, size, text, valued, viewOptions, wholeNumber } from "../options.js";
+import { define, root, size, text, valued, viewOptions, wholeNumber } from "../options.js";
 
 function readPart(given: string): [index: number, of: number] | undefined {
   const [, index, of] = /^(\d+)\/(\d+)$/.exec(given)?.map(Number) ?? [];
@@ -13,7 +13,7 @@ export const command = defineCommand({
   options: {
     output: {
       ...text(
-        "A .png, .ppm, .gif, .cast, .ans or .txt file, or - for standard output; %03d numbers the frames, and {name} is each model's name",
+        "A .png, .ppm, .svg, .gif, .cast, .ans or .txt file, or - for standard output; %03d numbers the frames, and {name} is each model's name",
       ),
       alias: "o",
     },
@@ -24,6 +24,7 @@ export const command = defineCommand({
       read: readPart,
     }),
     root,
+    define,
     ...viewOptions,
   },
   examples: [
@@ -34,7 +35,7 @@ export const command = defineCommand({
     ["$0 render parts/ -o sheet.png", "All of them on one sheet, with their names"],
     ["$0 render glass -o frames/%03d.png --part 2/3", "The frames for the second of three machines"],
   ],
-  async run(args, { output, root: roots, ...options }) {
+  async run(args, { output, root: roots, define, ...options }) {
     requireInputs(args, "render");
     if (!output) throw new UsageError("render needs an output, as in -o picture.png, or -o - for the terminal");
     const [{ listWithTalks }, { exportInput }, { NAME }] = await Promise.all([
@@ -42,7 +43,7 @@ export const command = defineCommand({
       import("../export.js"),
       import("../../hosts/export/naming.js"),
     ]);
-    const listed = await listWithTalks(args, { roots });
+    const listed = await listWithTalks(args, { roots, define });
     // A still picture of a folder shows its files apart, unless a moment is asked for.
     const moves = /\.(gif|cast)$/i.test(output) || isNumbered(output) || (options.frames ?? options.time) !== undefined;
     const plays = options.sequence || (moves && !output.includes(NAME));

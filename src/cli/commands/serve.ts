@@ -1,6 +1,6 @@
 import { AUDIENCE_SESSIONS, DEFAULT_LIMITS, SESSIONS_PER_ADDRESS, WEB_PORT } from "../../hosts/ssh/limits.js";
 import { defineCommand } from "../command.js";
-import { flag, number, root, text, viewOptions, wholeNumber } from "../options.js";
+import { define, flag, number, root, text, viewOptions, wholeNumber } from "../options.js";
 
 const MAX_SESSIONS = 10_000;
 const WEEK = 7 * 24 * 3600;
@@ -34,6 +34,7 @@ export const command = defineCommand({
     ),
     loginTimeout: number(`Seconds a client has to log in (${DEFAULT_LIMITS.loginTimeout})`, 0.1, 3600),
     root,
+    define,
     ...viewOptions,
   },
   examples: [

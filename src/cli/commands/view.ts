@@ -1,6 +1,6 @@
 import { MODEL_FORMAT_NAMES } from "../../formats/table.js";
 import { defineCommand } from "../command.js";
-import { flag, listed, root, size, text, viewOptions } from "../options.js";
+import { define, flag, listed, root, size, text, viewOptions } from "../options.js";
 
 export const command = defineCommand({
   usage: "[INPUT...] [OPTIONS]",
@@ -14,6 +14,7 @@ export const command = defineCommand({
     ),
     listen: text("Take commands from a program, on a socket with this path"),
     size: size("COLUMNSxROWS of the frame, when standard output is not a terminal (80x24)"),
+    define,
     root: { ...root, describe: "A further folder that a model may read from, when standard output is not a terminal" },
     ...viewOptions,
   },

@@ -28,6 +28,8 @@ export interface Clip {
   draw(frame: number): Promise<Framebuffer>;
   /** The same, for a look ahead that does not count as progress. */
   preview(frame: number): Promise<Framebuffer>;
+  /** What a frame shows, for a format that holds shapes and not pixels. */
+  shotAt?(frame: number): Promise<Shot>;
   /** For frames that are not evenly spaced: the second at which one starts, or past the last, at which that ends. */
   startOf?(frame: number): number;
   /** Writes a frame's captions and labels into a grid that covers its picture, once that has been drawn. */
@@ -112,11 +114,14 @@ export function filmShots(
   /** A picture in which nothing moves is drawn only once. */
   let still: { values: unknown[]; pixels: Uint32Array } | undefined;
 
-  async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
+  async function readShot(frame: number): Promise<Shot> {
     const planned = await shotAt(frame);
-    const { view, features } = planned;
-    const observer = { warn: warn ?? (() => {}), progress() {} };
-    const shot = { ...planned, scene: await playhead.seek(planned, observer) };
+    return { ...planned, scene: await playhead.seek(planned, { warn: warn ?? (() => {}), progress() {} }) };
+  }
+
+  async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
+    const shot = await readShot(frame);
+    const { view, features } = shot;
     const samples = view.samples ?? samplesFor(frames * width * height);
     const values = [shot.scene, ...features.drawnValues({ ...view, time: shot.scene.animations.length && view.time })];
     last = shot;
@@ -152,6 +157,7 @@ export function filmShots(
     marks: view.caption ? undefined : () => marksOf(last, viewport, CONTROLS),
     caption: opening.input.step?.place ? () => last.view.caption : undefined,
     lastShot: () => last,
+    shotAt: readShot,
     draw: (frame) => draw(frame, true),
     preview: (frame) => draw(frame, false),
   };
@@ -166,5 +172,12 @@ function samplesFor(pixels: number): number {
 }
 
 export function singleFrame(clip: Clip, frame: number): Clip {
-  return { ...clip, frames: 1, draw: () => clip.draw(frame), preview: () => clip.preview(frame) };
+  const { shotAt } = clip;
+  return {
+    ...clip,
+    frames: 1,
+    shotAt: shotAt && (() => shotAt(frame)),
+    draw: () => clip.draw(frame),
+    preview: () => clip.preview(frame),
+  };
 }

@@ -18,9 +18,10 @@ function frameByFrame(encode: (picture: Framebuffer, style: TextStyle) => Uint8A
 const loadText = async (): Promise<Encoder> => (await import("./text.js")).encodeText;
 
 /** By extension. */
-export const EXPORT_FORMATS: Readonly<Record<"png" | "ppm" | "gif" | "cast" | "ans" | "txt", ExportFormat>> = {
+export const EXPORT_FORMATS: Readonly<Record<"png" | "ppm" | "svg" | "gif" | "cast" | "ans" | "txt", ExportFormat>> = {
   png: { load: async () => frameByFrame((await import("../../image/png.js")).encodePng) },
   ppm: { load: async () => frameByFrame((await import("../../image/ppm.js")).encodePpm) },
+  svg: { load: async () => (await import("./svg.js")).encodeSvg },
   gif: { isAnimation: true, load: async () => (await import("./gif.js")).encodeGif },
   cast: { isText: true, isAnimation: true, load: async () => (await import("./cast.js")).encodeCast },
   ans: { isText: true, load: loadText },

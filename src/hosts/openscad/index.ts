@@ -24,6 +24,7 @@ const PLACE = /,? in file "?([^"]+?)"?, line (\d+)/;
  */
 export async function buildProgram(
   path: string,
+  assignments: readonly string[],
   neighbors: Neighbors,
   roots: readonly string[] | undefined,
   observer: LoadObserver,
@@ -38,13 +39,14 @@ export async function buildProgram(
     if (refused) throw new FormatError({ name: path }, `${refused} ${outOfReach("the program's folder")}`);
   };
   admit(await namedSources(path));
-  const { model, complaints } = await buildAnyShape(async (request) => {
-    const run = await runOpenscad(path, request, stage(observer, 0, BUILDING));
+  const { model, complaints, echoes } = await buildAnyShape(async (request) => {
+    const run = await runOpenscad(path, request, assignments, stage(observer, 0, BUILDING));
     // Names that the program computes are known only afterwards, but before anything of its result is shown.
     admit(run.dependencies);
     return run;
   });
 
+  for (const line of echoes) observer.warn(`${path}: ${line}`);
   const warnings = complaints.filter((line) => line.startsWith("WARNING"));
   const [error] = complaints.filter((line) => !line.startsWith("WARNING"));
   if (!model) {

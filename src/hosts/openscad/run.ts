@@ -24,6 +24,8 @@ export interface Run {
   readonly model: Uint8Array | undefined;
   /** Its errors and warnings, without what the program echoes. */
   readonly complaints: readonly string[];
+  /** What it echoes, as OpenSCAD words that. */
+  readonly echoes: readonly string[];
   /** What the program read. It is empty after a syntax error. */
   readonly dependencies: readonly string[];
 }
@@ -31,10 +33,16 @@ export interface Run {
 /** For the progress bar. */
 const TYPICAL_SECONDS = 5;
 const MOST_COMPLAINTS = 1000;
+const MOST_ECHOES = 50;
 const NOT_INSTALLED = "rastty builds .scad files with openscad, which is not on the PATH; install it from openscad.org";
 
 /** Builds a program with the user's `openscad`, which is ended if the observer throws or this process ends. */
-export async function runOpenscad(path: string, { format, isPreview }: Request, observer: LoadObserver): Promise<Run> {
+export async function runOpenscad(
+  path: string,
+  { format, isPreview }: Request,
+  assignments: readonly string[],
+  observer: LoadObserver,
+): Promise<Run> {
   const openscad = await findOpenscad();
   if (!openscad) throw new FormatError({ name: path }, NOT_INSTALLED);
   // OpenSCAD lists dependencies only into a file. One that has lost its name cannot be left behind, but Windows has no
@@ -49,6 +57,7 @@ export async function runOpenscad(path: string, { format, isPreview }: Request, 
   const env = { ...process.env, OPENSCADPATH: libraryFolders().join(delimiter) || undefined };
   const args = ["-d", isNamed ? listPath : "/dev/fd/3", "--export-format", format, "-o", "-"];
   if (isPreview) args.push("-D", "$preview=true");
+  for (const assignment of assignments) args.push("-D", assignment);
   // An absolute path cannot be taken for an option.
   args.push(join(cwd, basename(path)));
   const child = spawn(openscad, args, { cwd, env, stdio: ["ignore", "pipe", "pipe", list] });
@@ -61,12 +70,16 @@ export async function runOpenscad(path: string, { format, isPreview }: Request, 
     const { stdout, stderr } = child as { stdout: NodeJS.ReadableStream; stderr: NodeJS.ReadableStream };
     const outcome = Promise.all([
       readModelStream(stdout as AsyncIterable<Buffer>, path),
-      complaintsIn(stderr),
+      messagesIn(stderr),
       once(child, "close"),
     ]);
-    const [model, complaints, [status, signal]] = await whileWaiting(outcome, observer.progress, TYPICAL_SECONDS);
+    const [model, { complaints, echoes }, [status, signal]] = await whileWaiting(
+      outcome,
+      observer.progress,
+      TYPICAL_SECONDS,
+    );
     if (status !== 0) complaints.push(`openscad ended with ${signal ?? `status ${status}`}`);
-    return { model: status === 0 ? model : undefined, complaints, dependencies: dependenciesIn(list, cwd) };
+    return { model: status === 0 ? model : undefined, complaints, echoes, dependencies: dependenciesIn(list, cwd) };
   } catch (error) {
     throw explainSystemError(error, `${path}: cannot run openscad`);
   } finally {
@@ -101,19 +114,22 @@ function beforeEnding(tidy: () => void): () => void {
   return forget;
 }
 
-async function complaintsIn(stream: NodeJS.ReadableStream): Promise<string[]> {
-  const complaints: string[] = [];
+async function messagesIn(stream: NodeJS.ReadableStream): Promise<{ complaints: string[]; echoes: string[] }> {
+  const [complaints, echoes]: string[][] = [[], []];
+  let echoCount = 0;
   let unfinished = "";
   for await (const text of stream.setEncoding("utf8")) {
     const lines = (unfinished + text).split(/\r?\n/);
     unfinished = (lines.pop() as string).slice(0, 1000);
     for (const line of lines) {
+      if (line.startsWith("ECHO:") && ++echoCount <= MOST_ECHOES) echoes.push(line.slice(0, 1000));
       const isWanted =
         /^(ERROR|Current top level)/.test(line) || (/^WARNING/.test(line) && complaints.length < MOST_COMPLAINTS);
       if (isWanted && complaints.length < 2 * MOST_COMPLAINTS) complaints.push(line.slice(0, 1000));
     }
   }
-  return complaints;
+  if (echoCount > MOST_ECHOES) echoes.push(`and ${echoCount - MOST_ECHOES} more lines of ECHO`);
+  return { complaints, echoes };
 }
 
 /** The list is a rule for make: a target, and then a path on each line, with a backslash before each space. */

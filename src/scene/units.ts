@@ -1,0 +1,4 @@
+const MILLIMETRES = new Map(Object.entries({ µm: 1e-3, mm: 1, cm: 10, dm: 100, m: 1e3, km: 1e6, in: 25.4, ft: 304.8 }));
+
+/** Of a unit as `Provenance` abbreviates it. */
+export const millimetresIn = (unit: string | undefined): number | undefined => MILLIMETRES.get(unit ?? "");
