@@ -21,6 +21,7 @@ export class UserInterface {
   readonly #blessed = Offscreen.acquire();
   readonly #overlay = new Overlay(this.#blessed);
   #early: UserEvent[] = [];
+  readonly #wereEarly = new WeakSet<UserEvent>();
   #hasHadKey = false;
   /** The last text, while it is only a status line and nothing has been pressed. */
   #quiet: { readonly cells: CellGrid; readonly drawnAt: number } | undefined;
@@ -36,7 +37,8 @@ export class UserInterface {
     const { controller } = this;
     const { state, host, panel } = controller;
     this.#quiet = undefined;
-    const front = state.cover ?? panel.current?.panel;
+    // An early key was meant for the model, whatever has been opened since.
+    const front = this.#wereEarly.has(event) ? undefined : (state.cover ?? panel.current?.panel);
     if ("mouse" in event) {
       host.onInput?.(undefined);
       if (!front?.onMouse?.(event.mouse)) controller.onMouse(event.mouse, event.time);
@@ -48,7 +50,9 @@ export class UserInterface {
     // Nothing can keep Ctrl+C from quitting.
     if (isKept && name !== "C-c") return;
     const isEarly = !controller.press(name, event.time) && !state.playlist.failure;
-    if (isEarly && this.#early.length < MAX_EARLY_KEYS) this.#early.push(event);
+    if (!isEarly || this.#early.length >= MAX_EARLY_KEYS) return;
+    this.#early.push(event);
+    this.#wereEarly.add(event);
   }
 
   /** The text over the picture. `waitingFor` is shown in place of any notice. */

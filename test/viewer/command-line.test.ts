@@ -46,7 +46,7 @@ it.each([
   });
   press(keys);
   const { view } = live;
-  const scene = await new Playhead(renderer).seek(live.input, view.time, QUIET);
+  const scene = await new Playhead(renderer).seek(live.wantedShot, QUIET);
   const [width, height] = view.caption ? [400, 300] : [96, 72];
   const seen = new Framebuffer(width, height);
   await renderer.draw(scene, orbitCamera(view.orbit), seen, await frameOptions({ ...live.wantedShot, scene }, seen));

@@ -66,8 +66,8 @@ export class Follower implements Attendee, Member {
   }
 
   follow(): void {
-    if (this.#seat) return;
     this.#state.cover?.close();
+    if (this.#seat) return;
     this.#state.playlist.close();
     this.#state.hostStatus = FOLLOWING;
     this.#viewer.takeFramesFrom({

@@ -27,6 +27,8 @@ export interface Description extends Measures {
   readonly textures: number;
   /** An animation that never repeats has no `seconds`. */
   readonly animations: readonly { readonly name: string; readonly seconds?: number }[];
+  /** For a file of several frames, of which the first is described. */
+  readonly frames?: number;
   /** The numbers at each vertex that the model can be coloured by. */
   readonly properties: readonly string[];
   /** In the file's order. A name is empty if the file gives none. */
@@ -60,6 +62,7 @@ export function descriptionOf(scene: Scene, { vertices, min, max, size, ...surfa
     animations: scene.animations.map(({ name, duration }) =>
       Number.isFinite(duration) ? { name, seconds: duration } : { name },
     ),
+    frames: scene.frames?.length,
     ...surface,
     properties: [...new Set(meshes.flatMap(({ attributes }) => [...(attributes.properties?.keys() ?? [])]))],
     parts: partsOf(scene).map(({ name, triangles }) => ({ name, triangles })),
@@ -93,6 +96,7 @@ export function describeRows(description: Description): [label: string, text: st
     ["filament", filament !== undefined && `${toDigits(filament / 1000, 3)} m`],
     ["materials", count(description.materials)],
     ["textures", count(description.textures)],
+    ["frames", description.frames !== undefined && `${count(description.frames)}, of which this is the first`],
     ["animations", playing.join(", ") || "0"],
     ["area", triangles > 0 && withUnit(toDigits(area, digits), "²")],
     ["watertight", triangles > 0 && (watertight === undefined ? "unknown" : watertight ? "yes" : "no")],

@@ -23,7 +23,7 @@ export async function serveHere() {
   const visits = new Visits(port1, { exhibit, idleTimeout: 600, log() {} });
   const hostKey = ssh2.utils.generateKeyPairSync("ed25519").private;
   const stopped = runTransport(port2, { host: "127.0.0.1", port: 0, hostKey, limits: DEFAULT_LIMITS });
-  const [port] = await once(visits, "listening");
+  const [{ ssh: port }] = await once(visits, "listening");
   const close = async () => {
     visits.close();
     await stopped;
