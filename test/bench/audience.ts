@@ -41,7 +41,7 @@ const args = [
 ];
 const presenter = onEmulator(spawn(process.execPath, [RASTTY, ...args], window));
 const port = Number((await presenter.shows(/ssh -p (\d+)/))[1]);
-const [url] = await presenter.shows(/http:\/\/[\d.:]+\/\w{10}/);
+const [url] = await presenter.shows(/http:\/\/[\d.:]+\/\w{10}/, [...Array(window.rows).keys()]);
 
 // Any key leaves the join screen.
 presenter.pty.write("\r");

@@ -44,7 +44,7 @@ export async function slowLinkTo(port, speed) {
   return link;
 }
 
-/** Joins a pseudo-terminal to an emulator that counts frames. `shows` waits for a match in the status line. */
+/** Joins a pseudo-terminal to an emulator that counts frames. `shows` waits for a match in the status line, or in other `lines`. */
 export function onEmulator(pty) {
   const { cols, rows } = pty;
   const emulator = new Emulator(cols, rows);
@@ -56,9 +56,9 @@ export function onEmulator(pty) {
     emulator,
     frames: 0,
     onFrame() {},
-    async shows(pattern) {
+    async shows(pattern, lines = [rows - 1]) {
       for (;;) {
-        const match = pattern.exec(terminal.buffer.active.getLine(rows - 1).translateToString());
+        const match = pattern.exec(lines.map((y) => terminal.buffer.active.getLine(y).translateToString()).join("\n"));
         if (match) return match;
         await sleep(2);
       }

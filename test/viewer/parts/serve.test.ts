@@ -13,7 +13,7 @@ itWith("ssh")("shows followers the presenter's choices, and keeps a visitor's ow
   const port = Number(/ssh -p (\d+)/.exec(presenter.text)[1]);
   const [follower, wanderer] = [0, 1].map(() => new PtySession("ssh", sshArguments(port)));
   for (const visitor of [follower, wanderer]) await visitor.waitFor("following");
-  presenter.type(";H");
+  presenter.type("\r;H");
   for (const visitor of [follower, wanderer]) await visitor.waitFor("1 hidden");
   wanderer.type(";H");
   await wanderer.waitFor("2 hidden");
