@@ -40,8 +40,9 @@ const args = [
   path.join(folder, "key"),
 ];
 const presenter = onEmulator(spawn(process.execPath, [RASTTY, ...args], window));
-const port = Number((await presenter.shows(/ssh -p (\d+)/))[1]);
-const [url] = await presenter.shows(/http:\/\/[\d.:]+\/\w{10}/, [...Array(window.rows).keys()]);
+const joinScreen = [...Array(window.rows).keys()];
+const port = Number((await presenter.shows(/ssh -p (\d+)/, joinScreen))[1]);
+const [url] = await presenter.shows(/http:\/\/[\d.:]+\/\w{10}/, joinScreen);
 
 // Any key leaves the join screen.
 presenter.pty.write("\r");
