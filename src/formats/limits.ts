@@ -14,6 +14,9 @@ export const LIMITS = {
   /** Those of COLLADA and URDF, which are held whole. */
   "bytes of XML": 500_000_000,
   "XML elements": 5_000_000,
+  "bytes of USD text": 500_000_000,
+  "USD prims and properties": 5_000_000,
+  "USD layers": 10_000,
   "files in an archive": 100_000,
   /** Triangles, lines and points are each counted after instancing. */
   triangles: 50_000_000,

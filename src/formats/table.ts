@@ -85,6 +85,17 @@ export const FORMATS: readonly Format[] = [
     load: async () => (await import("./vtk/index.js")).readVtk,
   },
   {
+    name: "USD",
+    extensions: ["usdz", "usd", "usda", "usdc"],
+    // A package is a zip file that begins with a layer.
+    signature: ({ name, text }) =>
+      text.startsWith("PK\x03\x04")
+        ? /\.usdz$/i.test(name) || /\.usd[ac]?$/i.test(text.slice(30, 30 + text.charCodeAt(26)))
+        : /^(PXR-USDC|#usda)/.test(text),
+    text: true,
+    load: async () => (await import("./usd/index.js")).readUsd,
+  },
+  {
     name: "3MF",
     extensions: ["3mf"],
     signature: ({ text }) => text.startsWith("PK\x03\x04"),
@@ -281,7 +292,6 @@ export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
     signature: /^BLENDER/,
     advice: "in Blender, choose File > Export > glTF 2.0",
   },
-  { kind: "a USD file", extensions: ["usd", "usda", "usdc", "usdz"], signature: /^(PXR-USDC|#usda)/, advice: BLENDER },
   { kind: "an Alembic file", extensions: ["abc"], signature: /^Ogawa/, advice: BLENDER },
   {
     kind: "a design program's own file",

@@ -29,6 +29,7 @@ import {
   XYZ,
 } from "./samples.js";
 import { bareSpz, compressedPly, plainSplat, sog, trainedPly } from "./splat/writers.js";
+import { usdc, usdz } from "./usd/samples.js";
 import { gridOf, legacy, vtu } from "./vtk/samples.js";
 
 const MTL = lines(
@@ -92,6 +93,8 @@ const SAMPLES = [
   { kind: "binary FBX", name: "a.fbx", content: binaryFbx(richRecords()), sealed: true },
   { kind: "packed FBX", name: "a.fbx", content: binaryFbx(richRecords(), true), sealed: true },
   { kind: "COLLADA", name: "a.dae", content: dae(), sealed: true },
+  { kind: "binary USD", name: "a.usdc", content: usdc(), sealed: true },
+  { kind: "USDZ", name: "a.usdz", content: usdz({ "a.usda": '#usda 1.0\ndef Cube "a" {}' }), sealed: true },
   { kind: "OFF", name: "a.off", content: OFF, sealed: true },
   { kind: "G-code", name: "a.gcode", content: SLICED },
   { kind: "binary G-code", name: "a.bgcode", content: binaryGcode(SLICED), sealed: true },

@@ -47,7 +47,6 @@ it.for([
   ["a.DXF", "\x01", "a.DXF: this is a DXF file, which rastty does not read; convert it with: assimp export"],
   ["stdin", "#VRML V2.0", /a VRML file.*FreeCAD/],
   ["stdin", "ISO-10303-21;HEADER;FILE_SCHEMA(('IFC4'));", /an IFC file/],
-  ["a.usdz", "PK\x03\x04", /a USD file.*Blender/],
   ["a.blend", gzipSync("BLENDER-v279"), /a Blender file/],
   ["a.stl", "version https://git-lfs.github.com/spec/v1", /git lfs pull/],
   ["a.obj", "\n<!DOCTYPE html>", /a web page/],

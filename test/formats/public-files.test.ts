@@ -50,7 +50,7 @@ describe.skipIf(!hasShared)("samples of further formats", () => {
 });
 
 describe.skipIf(!hasShared)("compressed textures and USD", () => {
-  const entries = hasShared ? entriesOf("formats").filter(({ file }) => /^(ktx2)\//.test(file)) : [];
+  const entries = hasShared ? entriesOf("formats").filter(({ file }) => /^(ktx2|usd)\//.test(file)) : [];
   it.for(entries)("reads $file", async ({ file, triangles, animations = 0, color }) => {
     const path = sharedPath("formats", file);
     const scene = await fileInput(path).open({ warn: expect.fail, progress() {} });

@@ -1,20 +1,19 @@
 // From a Geometry object to meshes.
 
-import { Compactor, gather } from "../../mesh/compact.js";
-import { Mesh, sequence } from "../../mesh/mesh.js";
+import { Compactor } from "../../mesh/compact.js";
+import { Mesh } from "../../mesh/mesh.js";
 import { countIndexed } from "../../mesh/mesh-input.js";
 import type { MovingShape } from "../../scene/animation/morph.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { runSteps } from "../../threads/steps.js";
-import { omitVertex, zeroNonFinite } from "../finite.js";
+import { omitVertex } from "../finite.js";
 import { checkLimit, isPlace } from "../limits.js";
+import { type Corners, countFanTriangles, readPaths, readPolygons, tangentsFor } from "../polygons.js";
 import type { FormatError } from "../reader.js";
-import { type SharedValues, shareByVertex } from "../share-by-vertex.js";
+import type { SharedValues } from "../share-by-vertex.js";
 import type { Amounts } from "../tree.js";
-import { type FbxCorners, mappingOf, readAttribute } from "./attributes.js";
+import { mappingOf, readAttribute } from "./attributes.js";
 import type { FbxDocument, FbxObject } from "./document.js";
 import type { FbxMaterial } from "./materials.js";
-import { countFanTriangles, readPaths, readPolygons } from "./polygons.js";
 import { arrayIn, childOf, childrenOf, type FbxRecord, textIn } from "./records.js";
 
 export interface FbxGeometry {
@@ -118,7 +117,7 @@ function readPositions(document: FbxDocument, record: FbxRecord, name: string, f
 
 function readSlots(
   element: FbxRecord | undefined,
-  corners: FbxCorners,
+  corners: Corners,
 ): { slots: number[]; materialIndices?: Uint32Array } {
   const listed = arrayIn(element, "Materials");
   const entryOf = element && listed.length > 1 ? mappingOf(element, corners) : undefined;
@@ -135,26 +134,4 @@ function colorBytes({ values, indices }: SharedValues) {
   return bytes.some((byte, at) => byte > 0 && at % 4 < 3)
     ? { values: new Uint8Array(bytes.buffer), indices }
     : undefined;
-}
-
-async function tangentsFor(
-  corners: FbxCorners,
-  positions: Float64Array,
-  normals: SharedValues,
-  uvs: SharedValues,
-  progress: LoadObserver["progress"],
-): Promise<SharedValues | undefined> {
-  const { generateTangents } = await import("../tangents.js");
-  const { vertices } = corners;
-  const atCorners = (values: Float32Array, size: number, indices = vertices) => gather(values, size, indices);
-  const tangents = generateTangents(
-    sequence(vertices.length),
-    atCorners(zeroNonFinite(new Float32Array(positions)), 3),
-    atCorners(normals.values, 3, normals.indices),
-    atCorners(uvs.values, 2, uvs.indices),
-  );
-  return runSteps(
-    shareByVertex(tangents, 4, (corner) => corner, corners),
-    progress,
-  );
 }

@@ -1,16 +1,28 @@
-// A mesh lists the vertex at each corner of each polygon, and marks a polygon's last corner by inverting its bits.
-import { triangulateFans } from "../../mesh/polygon.js";
-import type { LoadObserver } from "../../scene/source.js";
-import { countInSteps } from "../../threads/steps.js";
-import { omitWholeFans } from "../finite.js";
-import { Growing } from "../growing.js";
-import { LIMITS, overLimit } from "../limits.js";
-import type { Omissions } from "../omissions.js";
-import type { FormatError } from "../reader.js";
-import type { FbxCorners } from "./attributes.js";
-import type { NumberArray } from "./records.js";
+// Polygons as FBX lists them: the vertex at each corner, with the bits of each polygon's last one inverted.
 
-export interface Polygons extends FbxCorners {
+import { gather } from "../mesh/compact.js";
+import { sequence } from "../mesh/mesh.js";
+import { triangulateFans } from "../mesh/polygon.js";
+import type { LoadObserver } from "../scene/source.js";
+import { countInSteps, runSteps } from "../threads/steps.js";
+import { omitWholeFans, zeroNonFinite } from "./finite.js";
+import { Growing } from "./growing.js";
+import { LIMITS, overLimit } from "./limits.js";
+import type { Omissions } from "./omissions.js";
+import type { FormatError } from "./reader.js";
+import { type SharedValues, shareByVertex } from "./share-by-vertex.js";
+
+/** Where the corners of a mesh's triangles come from. */
+export interface Corners {
+  readonly vertexCount: number;
+  /** For each corner: its vertex, and its place in the file's list of polygons' corners. */
+  readonly vertices: Uint32Array;
+  readonly places: Uint32Array;
+  /** For each triangle. */
+  readonly polygons: Uint32Array;
+}
+
+export interface Polygons extends Corners {
   readonly diagonals: Uint8Array;
   /** The vertices of polygons with two corners, and of those with one. */
   readonly lines: Uint32Array;
@@ -19,7 +31,7 @@ export interface Polygons extends FbxCorners {
 
 const unmarked = (index: number): number => (index < 0 ? -1 - Math.floor(index) : index);
 
-export function countFanTriangles(listed: NumberArray): number {
+export function countFanTriangles(listed: ArrayLike<number>): number {
   let triangles = 0;
   for (let at = 0, first = 0; at < listed.length; at++) {
     if (at - first >= 2) triangles++;
@@ -29,8 +41,8 @@ export function countFanTriangles(listed: NumberArray): number {
 }
 
 export async function readPolygons(
-  listed: NumberArray,
-  positions: NumberArray,
+  listed: ArrayLike<number>,
+  positions: ArrayLike<number>,
   omissions: Omissions,
   fault: (cause: string) => FormatError,
   progress: LoadObserver["progress"],
@@ -90,11 +102,33 @@ export async function readPolygons(
 }
 
 /** The two ends of each line of a Line geometry, whose paths are listed as polygons are. */
-export function readPaths(listed: NumberArray, vertexCount: number): Uint32Array {
+export function readPaths(listed: ArrayLike<number>, vertexCount: number): Uint32Array {
   const ends = new Growing(Uint32Array);
   for (let at = 1; at < listed.length; at++) {
     const [from, to] = [listed[at - 1], unmarked(listed[at])];
     if (from >= 0 && from < vertexCount && to < vertexCount) ends.append([from, to]);
   }
   return ends.finish();
+}
+
+export async function tangentsFor(
+  corners: Corners,
+  positions: Float64Array,
+  normals: SharedValues,
+  uvs: SharedValues,
+  progress: LoadObserver["progress"],
+): Promise<SharedValues | undefined> {
+  const { generateTangents } = await import("./tangents.js");
+  const { vertices } = corners;
+  const atCorners = (values: Float32Array, size: number, indices = vertices) => gather(values, size, indices);
+  const tangents = generateTangents(
+    sequence(vertices.length),
+    atCorners(zeroNonFinite(new Float32Array(positions)), 3),
+    atCorners(normals.values, 3, normals.indices),
+    atCorners(uvs.values, 2, uvs.indices),
+  );
+  return runSteps(
+    shareByVertex(tangents, 4, (corner) => corner, corners),
+    progress,
+  );
 }

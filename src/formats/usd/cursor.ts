@@ -1,0 +1,117 @@
+// The ways in which USD's binary form packs bytes and integers.
+import { checkUnpacked } from "../limits.js";
+import { FormatError, type InputFile } from "../reader.js";
+
+/** The most that one byte of LZ4 can stand for. */
+const LZ4_RATIO = 255;
+
+/** Reads along a binary file. What a file makes it allocate is counted, since many values may name the same bytes. */
+export class Cursor {
+  at = 0;
+  readonly #bytes: Buffer;
+  #allocated = 0;
+
+  constructor(private readonly file: InputFile) {
+    this.#bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+  }
+
+  fail(cause: string): never {
+    throw new FormatError(this.file, `the file is damaged or cut short: ${cause}`);
+  }
+
+  bytes(length: number): Buffer {
+    const start = this.at;
+    this.at += length;
+    if (!(start >= 0 && length >= 0 && this.at <= this.#bytes.length)) this.fail("a value lies outside it");
+    return this.#bytes.subarray(start, this.at);
+  }
+
+  uint32(): number {
+    return this.bytes(4).readUInt32LE();
+  }
+
+  int64(): number {
+    return Number(this.bytes(8).readBigInt64LE());
+  }
+
+  double(): number {
+    return this.bytes(8).readDoubleLE();
+  }
+
+  /** Follows an offset that counts from its own place. */
+  jump(): void {
+    const from = this.at;
+    this.at = from + this.int64();
+  }
+
+  /** A count, and that many items of four bytes or more. */
+  list<Item>(read: () => Item, count = this.int64()): Item[] {
+    if (!(count >= 0 && this.at + 4 * count <= this.#bytes.length)) this.fail("a list is longer than the file");
+    this.reserve(8 * count);
+    return Array.from({ length: count }, read);
+  }
+
+  reserve(bytes: number): void {
+    this.#allocated += bytes;
+    checkUnpacked(this.file, this.#bytes.length, this.#allocated);
+  }
+
+  /** A length, and then LZ4 that unpacks to at most `most` bytes: a count of blocks, where 0 is one with no length before it. */
+  unpacked(most: number): Buffer {
+    const end = this.int64() + this.at;
+    const size = Math.min(most, LZ4_RATIO * (Math.min(end, this.#bytes.length) - this.at));
+    if (!(size >= 0)) this.fail("a length is negative");
+    this.reserve(size);
+    const [output, [blocks]] = [Buffer.alloc(size), this.bytes(1)];
+    let filled = 0;
+    for (let block = 0; block < Math.max(1, blocks); block++) {
+      const added = unpackLz4(this.bytes(blocks === 0 ? end - this.at : this.uint32()), output.subarray(filled));
+      filled += added ?? this.fail("packed data cannot be unpacked");
+    }
+    this.at = end;
+    return output.subarray(0, filled);
+  }
+
+  /**
+   * Each integer is a step from the last. First comes the commonest step; then two bits for each integer, which say
+   * that it takes that one, or one of 1, 2 or 4 bytes; and then those steps.
+   */
+  integers(count: number): Int32Array {
+    const stepsStart = 4 + Math.ceil(count / 4);
+    const coded = this.unpacked(stepsStart + 4 * count);
+    if (count === 0) return new Int32Array();
+    if (!(count > 0 && stepsStart <= coded.length)) this.fail("there are too few packed numbers");
+    this.reserve(4 * count);
+    const [values, common] = [new Int32Array(count), coded.readInt32LE()];
+    for (let index = 0, at = stepsStart, value = 0; index < count; index++) {
+      const size = (1 << ((coded[4 + (index >> 2)] >> (2 * (index & 3))) & 3)) >> 1;
+      if (at + size > coded.length) this.fail("there are too few packed numbers");
+      value = (value + (size === 0 ? common : coded.readIntLE(at, size))) | 0;
+      values[index] = value;
+      at += size;
+    }
+    return values;
+  }
+}
+
+/** One block: runs of literal bytes, each followed by a copy of earlier output. Returns the length, unless it is damaged. */
+function unpackLz4(block: Uint8Array, output: Uint8Array): number | undefined {
+  let [from, to] = [0, 0];
+  const lengthFrom = (nibble: number): number => {
+    let length = nibble;
+    for (let more = nibble === 15; more; more = block[from++] === 255) length += block[from];
+    return length;
+  };
+  while (from < block.length) {
+    const token = block[from++];
+    const literals = lengthFrom(token >> 4);
+    if (!(from + literals <= block.length && to + literals <= output.length)) return undefined;
+    for (const end = to + literals; to < end; ) output[to++] = block[from++];
+    if (from === block.length) break;
+    const back = block[from++] + 256 * block[from++];
+    const end = to + 4 + lengthFrom(token & 15);
+    if (!(back > 0 && back <= to && end <= output.length)) return undefined;
+    for (; to < end; to++) output[to] = output[to - back];
+  }
+  return to;
+}

@@ -1,0 +1,49 @@
+// A layer is one USD file: a tree of specs, each with its opinions about one prim. Text and binary files give the same.
+
+/** Named values. Tuples and arrays of numbers are one flat typed array, quaternions are x, y, z, w, and null blocks a value. */
+export interface Fields {
+  get(name: string): unknown;
+}
+
+export class PrimSpec {
+  fields: Fields = new Map();
+  readonly properties = new Map<string, Fields>();
+  readonly children = new Map<string, PrimSpec>();
+  /** By `set=name`. */
+  readonly variants = new Map<string, PrimSpec>();
+}
+
+/** The one of that name, which is added if there is none. */
+export function specIn(specs: Map<string, PrimSpec>, name: string): PrimSpec {
+  if (!specs.has(name)) specs.set(name, new PrimSpec());
+  return specs.get(name) as PrimSpec;
+}
+
+/** A reference or a payload. With no `asset` it stays in its layer, and with no `path` it takes the default prim. */
+export class Arc {
+  constructor(
+    readonly asset: string,
+    readonly path: string,
+    readonly isRetimed = false,
+  ) {}
+}
+
+export class TimeSamples {
+  constructor(
+    /** Rising. */
+    readonly times: ArrayLike<number>,
+    readonly valueAt: (index: number) => unknown,
+  ) {}
+}
+
+export type Numbers = Float64Array | Float32Array | Int32Array | Uint32Array | Uint8Array;
+
+const NO_NUMBERS = new Float64Array();
+
+// A file may give any field a value of any type, so each is taken through one of these.
+export const asNumbers = (value: unknown): Numbers =>
+  typeof value === "number" ? Float64Array.of(value) : ArrayBuffer.isView(value) ? (value as Numbers) : NO_NUMBERS;
+export const asText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+export const asTexts = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
+export const asNumber = (value: unknown): number | undefined =>
+  Number.isFinite(value) ? (value as number) : undefined;

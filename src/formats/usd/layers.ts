@@ -1,0 +1,95 @@
+// Opens the files of an asset: the first, and those that it names, whether beside it or in the same USDZ package.
+import { posix } from "node:path";
+import type { LoadObserver } from "../../scene/source.js";
+import { runSteps, stage } from "../../threads/steps.js";
+import { bufferOf } from "../byte.js";
+import { checkLimit } from "../limits.js";
+import { FormatError, type InputFile } from "../reader.js";
+import { readBinary } from "./binary.js";
+import { Arc, type PrimSpec } from "./layer.js";
+import { readText } from "./text.js";
+
+export interface Layer {
+  /** The paths in the layer are relative to this. */
+  readonly file: InputFile;
+  readonly root: PrimSpec;
+}
+
+/** A layer and its sublayers, the strongest first. */
+export type LayerStack = readonly Layer[];
+
+export class Layers {
+  /** What the asset has and the picture will lack, each worded to follow "shown without". */
+  readonly unread = new Set<string>();
+  readonly #byFile = new Map<string, Promise<Layer>>();
+  readonly #byReference = new Map<string, LayerStack>();
+
+  constructor(private readonly observer: LoadObserver) {}
+
+  async stackOf(file: InputFile, observer = this.observer): Promise<LayerStack> {
+    const stack = new Set([await this.#layerOf(file, observer)]);
+    const addUnder = async (layer: Layer): Promise<void> => {
+      for (const item of [layer.root.fields.get("subLayers") ?? []].flat()) {
+        const under = await this.#named(item instanceof Arc ? item.asset : String(item), layer);
+        if (!under || stack.has(under)) continue;
+        stack.add(under);
+        await addUnder(under);
+      }
+    };
+    await addUnder([...stack][0]);
+    return [...stack];
+  }
+
+  /** Empty if the file cannot be read. */
+  async referenced(asset: string, from: Layer): Promise<LayerStack> {
+    const key = `${from.file.name}\0${asset}`;
+    if (!this.#byReference.has(key)) {
+      const layer = await this.#named(asset, from);
+      this.#byReference.set(key, layer ? await this.stackOf(layer.file) : []);
+    }
+    return this.#byReference.get(key) as LayerStack;
+  }
+
+  async #named(asset: string, from: Layer): Promise<Layer | undefined> {
+    from.file.mention(asset);
+    const lost = (error: Error) => void this.unread.add(`the layer ${error.message}`);
+    const file = await from.file.openNeighbor(asset).catch(lost);
+    if (!file) return undefined;
+    checkLimit(from.file, "USD layers", this.#byFile.size);
+    return this.#layerOf(file, stage(this.observer, 1, 1)).catch((error) => {
+      if (!(error instanceof FormatError)) throw error;
+      return lost(error);
+    });
+  }
+
+  async #layerOf(file: InputFile, observer: LoadObserver): Promise<Layer> {
+    if (!this.#byFile.has(file.name)) this.#byFile.set(file.name, readLayer(file, observer));
+    return this.#byFile.get(file.name) as Promise<Layer>;
+  }
+}
+
+async function readLayer(given: InputFile, observer: LoadObserver): Promise<Layer> {
+  const startOf = ({ bytes }: InputFile) => bufferOf(bytes).toString("utf8", 0, 16);
+  const file = startOf(given).startsWith("PK") ? await firstLayerIn(given) : given;
+  const read = startOf(file).startsWith("PXR-USDC") ? readBinary : /^\s*#usda/.test(startOf(file)) && readText;
+  if (!read) throw new FormatError(file, "not a USD file");
+  return { file, root: (await runSteps(read(file), (done) => observer.progress(done))) as PrimSpec };
+}
+
+/** A package is a ZIP archive. Its files can name only one another. */
+async function firstLayerIn(archive: InputFile): Promise<InputFile> {
+  const folder = await (await import("../zip/folder.js")).ZipFolder.open(archive);
+  const open = async (path: string, called: string): Promise<InputFile> => ({
+    name: `${archive.name}: ${path}`,
+    bytes: await folder.read(path, called),
+    mention() {},
+    openNeighbor(reference) {
+      const named = reference.replaceAll("\\", "/");
+      const places = [posix.dirname(path), ""].map((start) => posix.join("/", start, named).slice(1));
+      return open(places.find((place) => folder.files.has(place)) ?? places[0], reference);
+    },
+  });
+  const first = [...folder.files.keys()].find((path) => /\.usd[ac]?$/i.test(path));
+  if (!first) throw new FormatError(archive, "the package has no USD file");
+  return open(first, `${archive.name}: ${first}`);
+}

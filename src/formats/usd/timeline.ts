@@ -1,0 +1,46 @@
+import type { Deformer } from "../../scene/animation/deformer.js";
+import { IN_PLACE, type Pose } from "../../scene/pose.js";
+import type { Animation } from "../../scene/scene.js";
+import { asNumber } from "./layer.js";
+import type { Prim } from "./prim.js";
+
+type Motion = (time: number, pose: Pose) => void;
+
+const TIME_CODES_A_SECOND = 24;
+
+/** All that moves in an asset, which USD has on one timeline. Times are in the file's own units. */
+export class Timeline {
+  /** They are updated last, once the joints are in place. */
+  readonly deformers: Deformer[] = [];
+  readonly #motions: Motion[] = [];
+  #first = Infinity;
+  #last = -Infinity;
+
+  /** Applies a motion now and, if any of the attributes that it reads change, whenever the scene is posed. */
+  add(prim: Prim, attributes: readonly string[], motion: Motion): void {
+    const changing = attributes.map((name) => prim.times(name)).filter(({ length }) => length > 1);
+    for (const times of changing) {
+      this.#first = Math.min(this.#first, times[0]);
+      this.#last = Math.max(this.#last, times[times.length - 1]);
+    }
+    if (changing.length > 0) this.#motions.push(motion);
+    else motion(-Infinity, IN_PLACE);
+  }
+
+  /** Puts the scene at its first moment. Returns the animation, if there is one. */
+  finish(root: Prim): Animation[] {
+    const stated = (name: string) => asNumber(root.field(name));
+    const rate = [stated("timeCodesPerSecond"), stated("framesPerSecond")].find((given = 0) => given > 0);
+    const [from = 0, to = 0] = [stated("startTimeCode"), stated("endTimeCode")];
+    const [start, end] = to > from ? [from, to] : [this.#first, this.#last];
+    const apply = (seconds: number, pose: Pose): void => {
+      for (const motion of this.#motions) motion(start + seconds * (rate ?? TIME_CODES_A_SECOND), pose);
+      for (const deformer of this.deformers) deformer.update(pose);
+    };
+    apply(0, IN_PLACE);
+    const duration = (end - start) / (rate ?? TIME_CODES_A_SECOND);
+    return this.#motions.length > 0 && duration > 0 && duration < Infinity
+      ? [{ name: "animation 1", duration, apply }]
+      : [];
+  }
+}
