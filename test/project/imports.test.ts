@@ -128,7 +128,7 @@ it("leaves files, sockets and the process to hosts and cli, and to the process t
 });
 
 /** Dev dependencies whose code is built into dist/, since to install them would take many times the room. */
-const BUILT_IN = { "@lunapaint/tga-codec": true, zod: true };
+const BUILT_IN = { "@lunapaint/tga-codec": true, three: true, zod: true };
 
 it("imports only packages that are installed with it or built in, and uses all of those", () => {
   const manifest = JSON.parse(readProjectFile("package.json"));
