@@ -73,6 +73,7 @@ try {
     "build levels": levels,
     "a frame": await turn("auto", FRAMES),
     "a frame of every line": await turn("full", 5),
+    "beads at 800x600": await timed(() => renderer.render(scene, cameraAt(0.5), new Framebuffer(800, 600))),
   };
   console.log(`${(size / 1e6).toFixed(0)} MB, ${scene.objects[0].mesh.count.toLocaleString("en")} lines`);
   const shown = ({ wall, cpu }) => ({ ms: Math.round(wall), "CPU ms": Math.round(cpu) });

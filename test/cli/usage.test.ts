@@ -33,7 +33,10 @@ it.each([
   ["completion csh", 'completion is for bash, zsh, fish, not "csh"'],
   ["render cube", "render needs an output"],
   ["render cube torus -o a.png", "render takes one model"],
-  ["render cube -o a.jpg", "a.jpg: rastty does not write .jpg files; use .png, .ppm, .gif, .cast, .ans, .txt, or -"],
+  [
+    "render cube -o a.jpg",
+    "a.jpg: rastty does not write .jpg files; use .png, .ppm, .svg, .gif, .cast, .ans, .txt, or -",
+  ],
   ["render cube -o a.png --size 8193x1", '--size must be WIDTHxHEIGHT, each from 1 to 8192, not "8193x1"'],
   ["render cube -o a.ans --size 900x24 --glyphs sixel", "--size is at most 819x409 cells with sixel glyphs"],
   ["render cube -o a.png --frames 3", "a.png holds one frame"],

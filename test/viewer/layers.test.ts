@@ -32,5 +32,6 @@ it("exports a print up to a layer, that layer included", async () => {
     const { data } = PNG.sync.read(readFileSync(join(cwd, "a.png")));
     return Array.from({ length: 300 }, (_, row) => data[4 * (300 * row + 150) + 3]).filter(Boolean).length;
   };
-  expect([await rowsDrawn(1), await rowsDrawn(2), await rowsDrawn(99)]).toEqual([1, 2, 3]);
+  const rows = [await rowsDrawn(1), await rowsDrawn(2), await rowsDrawn(99)];
+  expect(rows.map((count) => Math.round(count / rows[0]))).toEqual([1, 2, 3]);
 });

@@ -46,6 +46,13 @@ function lightOn(instance: usize, normal: v128): f32 {
   return sqrt<f32>(0.1 + 0.78 * key + 0.13 * fill + 0.25 * gloss);
 }
 
+/** Far beads are darker, or a vase's near wall could not be told from the inside of its far one. */
+function depthCue(instance: usize, point: v128): f32 {
+  const seen = transformPoint(Frame.toCamera, transformPoint(instance + Instance.toRender, point));
+  const nearness = f32x4.extract_lane(seen, 2) + load<f32>(Frame.sceneDistance);
+  return max<f32>(0.7, min<f32>(1.08, 0.95 + 0.4 * nearness));
+}
+
 /** The length of one pixel in the object's space, where clip space has a w of 1. */
 export function pixelSizeIn(instance: usize): f32 {
   const across = rowOf(instance, 0);
@@ -138,16 +145,17 @@ export function drawBead(instance: usize, from: v128, to: v128, bead: u32, pixel
 
       if (smooth < 0) {
         const across = isFlat ? f32x4(0, 0, 1, 0) : cross(axis, f32x4(0, 0, 1, 0));
-        const lit = lightOn(instance, scaled(across, dot3(across, back) < 0 ? -1 : 1));
-        // At a pixel's width it has the shade of the line that it is about to become.
-        const shade = f32(bead & 255) / 255;
-        smooth = shade + (lit - shade) * fraction(2 * (width / pixel - 1));
+        smooth = lightOn(instance, scaled(across, dot3(across, back) < 0 ? -1 : 1));
       }
       let light = smooth;
       if (ridges > 0) {
         const spoke = sub(hit, scaled(axis, max<f32>(0, min(length, dot3(hit, axis)))));
         light += (lightOn(instance, mul(spoke, stretch)) - smooth) * ridges;
       }
+      light *= depthCue(instance, mad(hit, flatten, from));
+      // At a pixel's width it has the shade of the line that it is about to become.
+      const shade = f32(bead & 255) / 255;
+      light = shade + (light - shade) * fraction(2 * (width / pixel - 1));
       plot(x, y, depth, f32x4.pmin(mul(color, f32x4(light, light, light, 1)), splat(255)), area);
     }
   }
