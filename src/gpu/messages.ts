@@ -29,8 +29,9 @@ export interface Job {
   /** For each pixel. */
   readonly samples: number;
   readonly mostBounces: number;
-  /** These rows of a film, to add to. Its sums are left out while they are all zero. */
-  readonly film?: { readonly samples: number; readonly sums?: Float32Array };
+  /** These rows of a film, to add to. Its sums and guides are left out while they are all zero. */
+  readonly film?: { readonly samples: number; readonly sums?: Float32Array; readonly guides?: Float32Array };
+  readonly keepsGuides: boolean;
   /** Of all levels of detail, and with the room at the end of each one's last cluster. */
   readonly splatCount: number;
 }
@@ -40,7 +41,7 @@ export interface Calls {
   open(): Promise<Adapter>;
   compile(program: Program): Promise<void>;
   upload(upload: Upload): Promise<void>;
-  /** It reads back the pixels, and then any film's new sums. */
+  /** It reads back the pixels, and then any film's new sums, followed by any guides. */
   draw(job: Job): Promise<void>;
 }
 

@@ -1,4 +1,5 @@
 // A ray-traced or path-traced frame, in dispatches that are each far too short to trip a driver's watchdog.
+import { Guides } from "../kernel/layout.js";
 import type { GpuContext, Output } from "./context.js";
 import type { Job } from "./messages.js";
 import { GROUP_SIDE } from "./records.js";
@@ -23,18 +24,21 @@ export class Tracer {
     const { area, samples, mostBounces, film } = job;
     const pixelCount = area.width * area.rows;
     const lanes = Math.min(samples, 2 ** Math.max(0, Math.floor(Math.log2(BUSY_THREADS / pixelCount))));
+    const sumsPerPixel = job.keepsGuides ? 1 + Guides.size / SUM_BYTES : 1;
+    const filmBytes = SUM_BYTES * sumsPerPixel * pixelCount;
     const buffers = [
-      context.buffer("film", SUM_BYTES * pixelCount * lanes),
-      context.buffer("totals", SUM_BYTES * pixelCount),
+      context.buffer("film", filmBytes * lanes),
+      context.buffer("totals", filmBytes),
       context.buffer("pixels", 4 * pixelCount),
     ];
     const [laneSums, totals, pixels] = buffers;
-    context.clear(laneSums, SUM_BYTES * pixelCount * lanes);
+    context.clear(laneSums, filmBytes * lanes);
     if (film?.sums) context.write(totals, 0, film.sums);
-    else context.clear(totals, SUM_BYTES * pixelCount);
+    else context.clear(totals, filmBytes);
+    if (film?.guides) context.write(totals, SUM_BYTES * pixelCount, film.guides);
 
     const entry = job.program === "pathtrace" ? "pathtrace" : "raytrace";
-    const values = { ...area, lanes, mostBounces, samplesBefore: film?.samples ?? 0 };
+    const values = { ...area, lanes, mostBounces, sumsPerPixel, samplesBefore: film?.samples ?? 0 };
     const [columns, rows] = [area.width, area.rows].map((side) => Math.ceil(side / GROUP_SIDE));
     const groups = columns * rows * lanes;
     this.#samplesAtOnce = Math.min(this.#samplesAtOnce, MOST_UNTRIED_SAMPLES);
@@ -54,7 +58,7 @@ export class Tracer {
     }
     context.dispatch("resolve", { ...values, endSample: samples }, buffers, columns, rows);
     const picture = { buffer: pixels, length: 4 * pixelCount };
-    return film ? [picture, { buffer: totals, length: SUM_BYTES * pixelCount }] : [picture];
+    return film ? [picture, { buffer: totals, length: filmBytes }] : [picture];
   }
 
   /** A dispatch that was quick only because little was left says nothing against a larger one. */

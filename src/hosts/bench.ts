@@ -75,6 +75,8 @@ export async function timeRenderer(
   const start = isLone ? fittedToHeight(view.orbit, size) : view.orbit;
   const yawPerFrame = isLone && given.spin === undefined ? STANDARD.yawPerFrame : toRadians(view.spin) / fps;
 
+  const denoise = given.denoise ?? false;
+
   const renderer = new Renderer();
   const picture = new Framebuffer(size.width, size.height);
   const draw = async (frame: number, changes: RenderOptions = {}): Promise<void> => {
@@ -84,7 +86,7 @@ export async function timeRenderer(
     const fromEye = vec3.scale(STANDARD.light, view.orbit.radius);
     light?.transform.set({ position: mat4.transformPoint(camera.world.matrix, fromEye) });
     const options = await frameOptions({ ...shot, view: { ...view, orbit, time } }, size);
-    Object.assign(options, { bounces: isMatte ? STANDARD.paths.bounces : undefined }, changes);
+    Object.assign(options, { bounces: isMatte ? STANDARD.paths.bounces : undefined, denoise }, changes);
     await renderer.draw(scene, camera, picture, options, { progress() {}, warn });
   };
   try {

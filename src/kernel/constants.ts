@@ -48,6 +48,10 @@ export enum Job {
   occludeRows,
   openHolesRow,
   outlineRow,
+  demodulateRow,
+  spreadVarianceRow,
+  filterRow,
+  remodulateRow,
 }
 
 export enum Shading {

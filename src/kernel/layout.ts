@@ -7,6 +7,7 @@
 export * from "./constants.js";
 export * from "./records/bvh.js";
 export * from "./records/columns.js";
+export * from "./records/denoise.js";
 export * from "./records/direct.js";
 export * from "./records/effects.js";
 export * from "./records/frame.js";

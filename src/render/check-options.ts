@@ -24,6 +24,7 @@ const CHECKS: { readonly [Name in keyof Required<RenderOptions>]: Check<RenderOp
   textures: null,
   up: null,
   ao: null,
+  denoise: null,
   outline: null,
   edges: null,
   printCheck: null,

@@ -53,7 +53,7 @@ export class Heap {
   }
 
   /** The address of a copy. */
-  store(values: Uint8Array | Uint32Array): number {
+  store(values: Uint8Array | Uint32Array | Float32Array): number {
     const address = this.allocate(values.byteLength);
     this.bytes.set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength), address);
     return address;

@@ -105,9 +105,14 @@ export interface RenderOptions {
   readonly exposure?: number;
   /** Paths a pixel. With 0, `pathtrace` draws a quick, steady likeness instead, as for a view that is moving. */
   readonly samples?: number;
-  /** The most times that a path is scattered. Without it there is no limit, and the picture is unbiased. */
+  /** On by default in `pathtrace`: filters grain and softens caustics. Without it the picture is unbiased. */
+  readonly denoise?: boolean;
+  /** The most times that a path is scattered. Without it there is no limit. */
   readonly bounces?: number;
-  /** Gathers paths over many frames. It has the picture's size. */
+  /**
+   * Gathers paths over many frames. It has the picture's size. A frame that adds to only some `rows` of it is not denoised,
+   * and one with `samples: 0` shows it without adding to it.
+   */
   readonly film?: Film;
   /** All the points of this view's clouds, once `Renderer.gatherPoints` has completed it. */
   readonly cloudFilm?: CloudFilm;

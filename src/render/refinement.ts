@@ -14,6 +14,9 @@ import type { Renderer } from "./renderer.js";
 /** Threads take rows of tiles, so a band of paths has several of those, and as few paths as it takes to be quick. */
 const LEAST_TRACED_ROWS = 2 * TILE_HEIGHT;
 
+/** The denoiser also works on the rows around a band, so a narrower one would hardly be quicker. */
+const LEAST_DENOISED_ROWS = 64;
+
 /** A band of a huge cloud has no more samples than this, since each step copies them. */
 const MOST_FILM_SAMPLES = 2 ** 20;
 
@@ -53,7 +56,7 @@ export async function drawInSteps(
   const observer = { progress: () => progress(done), signal };
   // The GPU divides its own work, and holds nothing up.
   if (await renderer.drawOnGpu(...frame, options, { ...observer, warn, drawn: progress })) return progress(1);
-  const { cost, aa, samples, kinds } = renderer.plan(scene, options);
+  const { cost, aa, samples, denoises, kinds } = renderer.plan(scene, options);
   const rounds = Math.max(1, samples / aa ** 2);
   // Each step repeats the frame's fixed cost, which is kept to a tenth of it.
   const rowsAStep = Math.max(stepMs * rounds, 10 * cost.fixedMs) / (cost.msPerSample * width * aa ** 2);
@@ -61,7 +64,7 @@ export async function drawInSteps(
   const mostRows = isHuge ? Math.ceil(MOST_FILM_SAMPLES / (width * aa ** 2)) : height;
   const bandRows = Math.min(height, mostRows, Math.max(Math.ceil(rowsAStep), samples > 0 ? LEAST_TRACED_ROWS : 1));
   const roundsAStep = Math.max(1, Math.floor(rowsAStep / bandRows));
-  const film = rounds > roundsAStep ? new Film(width, height) : undefined;
+  const film = denoises || rounds > roundsAStep ? new Film(width, height) : undefined;
   for (const step of sweep(height, bandRows, isHuge ? bandRows : undefined)) {
     const [[first, end], gathers] = [step.rows, gathersPoints(step)];
     for (let round = 0; round < (gathers ? 1 : rounds); round += roundsAStep) {
@@ -72,5 +75,12 @@ export async function drawInSteps(
       if (!gathers) done = (first + ((end - first) * (round + taken)) / rounds) / height;
       await progress(done);
     }
+  }
+  if (!denoises) return;
+  const shownRows = Math.min(mostRows, Math.max(LEAST_DENOISED_ROWS, Math.ceil(rowsAStep)));
+  for (const step of sweep(height, shownRows, isHuge ? shownRows : undefined)) {
+    if (signal?.aborted) return;
+    await drawStep(renderer, frame, { ...options, ...step, film, aa, samples: 0 }, observer);
+    await progress(1);
   }
 }

@@ -19,6 +19,7 @@ import type { FramePlan } from "./plan.js";
 import { getReady, type Ready, whenReady } from "./ready.js";
 import { mainPass } from "./shading/write-style.js";
 import { drawingOf, drawSlices } from "./slices.js";
+import { stagesOf } from "./stages.js";
 import { styleOf } from "./style.js";
 
 /** Draws scenes into framebuffers. One serves any number of scenes, cameras and sizes. */
@@ -148,14 +149,18 @@ export class Renderer {
   }
 
   #drawOnKernel(ready: Ready, camera: Camera, target: Framebuffer): void {
-    drawSlices(this.#engine, ready, camera, target);
-    this.#finishPicture(ready, target);
+    const stages = stagesOf(ready, target);
+    drawSlices(this.#engine, stages.ready, camera, stages.target);
+    if (stages.showing) this.render(ready.scene, camera, target, stages.showing);
+    if (!ready.plan.showsFilm) this.#finishPicture(ready, target);
   }
 
   /** Returns false if the CPU should draw the frame. If the scene is forgotten meanwhile, nothing is left to draw. */
   async #drawOnGpu(ready: Ready, camera: Camera, target: Framebuffer, observer?: DrawObserver): Promise<boolean> {
     const engine = this.#engine;
-    const outcome = await offerToGpu(engine, ready, camera, target, observer);
+    const stages = stagesOf(ready, target);
+    const outcome = await offerToGpu(engine, stages.ready, camera, stages.target, observer);
+    if (outcome === "drawn" && stages.showing) await this.draw(ready.scene, camera, target, stages.showing, observer);
     if (outcome === "drawn") this.#finishPicture(ready, target, engine.gpu?.adapter?.name);
     return outcome !== "declined";
   }

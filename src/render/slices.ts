@@ -13,6 +13,8 @@ import { Lens, type Slice } from "./view/lens.js";
 
 /** A larger picture is drawn in slices, so that its buffers take no more memory than this many samples do. */
 const SLICE_SAMPLES = 2 ** 23;
+/** A pixel that is denoised counts as this many samples, for its guides and the filter's buffers. */
+const DENOISED_PIXEL = 4;
 
 export function drawSlices(engine: Engine, ready: Ready, camera: Camera, target: Framebuffer): void {
   for (const rows of slicesOf(ready, target)) {
@@ -53,7 +55,7 @@ export function slicesOf({ options: { rows, film }, plan }: Ready, { width, heig
   if (film && (film.width !== width || film.height !== height))
     throw new RangeError("film must have the picture's size");
   const [first, end] = [Math.max(0, rows?.[0] ?? 0), Math.min(height, rows?.[1] ?? height)];
-  const rowsAtOnce = Math.floor(SLICE_SAMPLES / (width * plan.aa ** 2));
+  const rowsAtOnce = Math.floor(SLICE_SAMPLES / (width * Math.max(plan.aa ** 2, plan.denoises ? DENOISED_PIXEL : 1)));
   const slices: Vec2[] = [];
   for (let from = first; from < end && width > 0; from += rowsAtOnce)
     slices.push([from, Math.min(end, from + rowsAtOnce)]);

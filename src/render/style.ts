@@ -47,6 +47,9 @@ export interface Style extends ModeTraits {
   readonly model: Material["model"];
   /** Paths a pixel; 0 if there are none. */
   readonly samples: number;
+  /** Whether the frame follows no new paths, and shows those that its film has. */
+  readonly showsFilm: boolean;
+  readonly denoises: boolean;
   /** Whether glowing surfaces light others. */
   readonly lightsByEmitters: boolean;
   /** The kinds of geometry that are drawn as meshes. Most modes draw splats as the points at their centres. */
@@ -84,7 +87,8 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
   const isLit = (traits.materialFlags & LIT) === LIT;
   const shadows = isLit && (options.shadows ?? scene.staged);
   const isPathTraced = mode === "pathtrace";
-  const samples = isPathTraced ? (options.samples ?? DEFAULT_SAMPLES) : 0;
+  const showsFilm = isPathTraced && options.samples === 0 && Boolean(options.film?.samples.some(Boolean));
+  const samples = showsFilm ? aa ** 2 : isPathTraced ? (options.samples ?? DEFAULT_SAMPLES) : 0;
   const showsInside = Boolean(clipPlanes.length > 0 || printCheck);
   const honorsSides = cull === "auto" && !showsInside && traits.visibility !== undefined;
   const effects =
@@ -101,6 +105,8 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     shading: isPathTraced && samples === 0 ? Shading.pbr : traits.shading,
     model: traits.materialFlags === PHYSICAL ? "physical" : "phong",
     samples,
+    showsFilm,
+    denoises: samples > 0 && options.denoise !== false,
     lightsByEmitters: isPathTraced,
     meshKinds: mode === "splats" && options.colorBy === undefined ? MESHES : MESHES_AND_SPLATS,
     isPick: false,

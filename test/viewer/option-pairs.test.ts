@@ -18,6 +18,7 @@ import { shotOf } from "./views.js";
 
 /** A value for each option that shows in one picture. */
 const VALUES = {
+  denoise: false,
   ...{ yaw: 50, pitch: 35, roll: 20, target: "0.3,0.2,0", distance: 11, zoom: 1.2, fov: 60, ortho: true, up: "z" },
   ...{ camera: "side", time: 0.5, animation: "lower", lightTurn: "40,10", aa: 1, background: "#204060", cull: "back" },
   ...{ textures: false, shadows: true, ao: false, outline: true, edges: true, grid: true, axes: true },

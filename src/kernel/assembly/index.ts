@@ -1,5 +1,8 @@
 // What the host can call. The kernel allocates nothing: all memory is the host's, described by the frame record.
 import { prepareSwizzles } from "./compact";
+import { demodulateRow, remodulateRow } from "./denoise/albedo";
+import { filterRow, spreadVarianceRow } from "./denoise/filter";
+import { jobRow } from "./denoise/planes";
 import { copyDepthRows, occludeRows } from "./effects/occlusion";
 import { outlineTile } from "./effects/outline";
 import { openHoles } from "./effects/solid";
@@ -41,6 +44,10 @@ export function runJob(job: Job, index: i32): void {
   else if (job === Job.strokeBand) strokeBand(band);
   else if (job === Job.copyDepthRows) copyDepthRows(index);
   else if (job === Job.occludeRows) occludeRows(index);
+  else if (job === Job.demodulateRow) demodulateRow(jobRow(index));
+  else if (job === Job.spreadVarianceRow) spreadVarianceRow(jobRow(index));
+  else if (job === Job.filterRow) filterRow(jobRow(index));
+  else if (job === Job.remodulateRow) remodulateRow(jobRow(index));
   else runOnRow(job, index);
 }
 

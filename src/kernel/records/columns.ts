@@ -33,7 +33,7 @@ export const Queue = record({
 
   /** The fraction of the light along the ray that reaches its pixel, in red, green and blue. */
   throughput: vector,
-  /** That of the last glass that it passed, which blurs the sky behind. */
+  /** That of the last glass that it passed, which blurs the sky behind. For a path, its blur: see paths/blur.ts. */
   roughness: scalar,
   /** The density with which a path chose this direction, and how far it has gone since. */
   pdf: scalar,

@@ -2,6 +2,7 @@
 import { HEAP_START } from "../constants.js";
 import { scalar, vector } from "./column-types.js";
 import { address, array, float, int, mat4, record, vec3 } from "./declare.js";
+import { Denoiser } from "./denoise.js";
 import { Frame } from "./frame.js";
 
 export enum Tone {
@@ -63,6 +64,11 @@ export const Physical = record(
     topRow: int,
     /** For each sample within a pixel, the number of its path among all of that pixel's, with its bits reversed. */
     sequence: array(int, 16),
+    /** The widest that a path's blur may get, as GGX's alpha. With 0 the picture is unbiased. */
+    mostBlur: float,
+    /** The slice's `Guides`, row by row; or 0 if none are kept. */
+    guides: address,
+    denoiser: Denoiser.type,
   },
   { at: Frame.width + Frame.size, within: HEAP_START },
 );
@@ -99,6 +105,12 @@ export const Bsdf = record({
   sheen: vector,
   sheenRoughness: scalar,
   sheenAlbedo: scalar,
+  /** `roughness` before any blur, for the transmission lobe. */
+  glassRoughness: scalar,
+  /** For a blurred path that may get out of glass here: the way that it would go, how likely that is, and its weight. */
+  exit: vector,
+  exitChance: scalar,
+  exitWeight: scalar,
   tangent: vector,
   bitangent: vector,
 

@@ -1,7 +1,8 @@
 import { FILM_TILE_BYTES, TRIANGLE_BITS } from "../constants.js";
 import { BvhScratch } from "./bvh.js";
-import { Hit, Queue } from "./columns.js";
+import { Hit, QUEUE_LENGTH, Queue } from "./columns.js";
 import { array, floats, ints, record, space } from "./declare.js";
+import { PathResult } from "./denoise.js";
 import { DirectScratch } from "./direct.js";
 import { Bsdf } from "./physical.js";
 
@@ -71,6 +72,7 @@ export const Scratch = record(
     direct: DirectScratch.type,
     bsdf: Bsdf.type,
     pathBuckets: space(256),
+    pathResults: array(PathResult.type, QUEUE_LENGTH),
     queues: array(Queue.type, QUEUE_COUNT),
   },
   { within: 2 ** 21 },

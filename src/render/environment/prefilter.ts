@@ -41,19 +41,38 @@ export function* prefilter(source: EnvironmentName | HdrImage): Steps<Prefiltere
   }
   const cells = pyramid.levels[Math.log2(LIGHT_CELLS)];
   const mean = vec3.scale(lightOf(pyramid.levels[0], 0), 1 / pyramid.levels[0][3]);
-  return { levels, mean, cellTotals: totalsOf(cells, luminance(mean)), key: keyOf(pyramid.levels[4], mean) };
+  return { levels, mean, cellTotals: totalsOf(image, cells, luminance(mean)), key: keyOf(pyramid.levels[4], mean) };
 }
 
 const lightOf = (patches: Float32Array, at: number): Color => [patches[at + 4], patches[at + 5], patches[at + 6]];
 
 const evenBits = (code: number): number => (code === 0 ? 0 : (code & 1) | (evenBits(code >> 2) << 1));
 
+/**
+ * Of a cell's luminance, which is the choice that leaves least noise. Filtering spills an eighth of each texel into the next,
+ * so those around the cell count too: else the rim of a sun would be in cells that are hardly ever aimed at.
+ */
+function rootMeanSquare(image: FloatImage, column: number, row: number): number {
+  const { texels } = image;
+  const side = image.side / LIGHT_CELLS;
+  const share = (along: number): number => (along < 0 || along === side ? 1 / 8 : along % (side - 1) === 0 ? 7 / 8 : 1);
+  let sum = 0;
+  for (let y = -1; y <= side; y++) {
+    for (let x = -1; x <= side; x++) {
+      const at = image.at(column * side + x, row * side + y);
+      sum += share(x) * share(y) * luminance([texels[at], texels[at + 1], texels[at + 2]]) ** 2;
+    }
+  }
+  return Math.sqrt(sum) / side;
+}
+
 /** Following the BSDF finds even light well enough, so cells are aimed at by how far they stand out from it. */
-function totalsOf(cells: Float32Array, mean: number): Float32Array {
+function totalsOf(image: FloatImage, cells: Float32Array, mean: number): Float32Array {
   const totals = new Float64Array(cells.length / PATCH + 1);
   for (let cell = 0; cell < LIGHT_CELLS ** 2; cell++) {
-    const at = PATCH * (evenBits(cell >> 1) * LIGHT_CELLS + evenBits(cell));
-    const light = luminance(lightOf(cells, at));
+    const [column, row] = [evenBits(cell), evenBits(cell >> 1)];
+    const at = PATCH * (row * LIGHT_CELLS + column);
+    const light = rootMeanSquare(image, column, row) * cells[at + 3];
     totals[cell + 1] = totals[cell] + Math.max(light - 0.5 * mean * cells[at + 3], 0.05 * light, 1e-30);
   }
   return Float32Array.from(totals, (total) => total / totals[totals.length - 1]);

@@ -1,12 +1,11 @@
 import type { Framebuffer } from "../../image/framebuffer.js";
+import { Guides } from "../../kernel/layout.js";
 
 /** A pixel whose bytes change by no more than this looks the same. */
 const UNSEEN = 2;
 /** A few pixels may go on changing, as caustics do. */
 const RESTLESS = 1e-3;
 const FEWEST_SAMPLES = 16;
-/** The typical error of a byte after one path, until it has been measured. */
-const FIRST_GRAIN = 60;
 const MOST_SAMPLES = 8192;
 
 /**
@@ -20,7 +19,7 @@ export class Film {
   readonly samples: Uint32Array;
   /** Whether doubling the paths last made no visible change, or there are as many as is worth waiting for. */
   isSettled = false;
-  #grainOfOne = FIRST_GRAIN;
+  #guides: Float32Array | undefined;
   #compared: { samples: number; data: Uint8Array } | undefined;
 
   constructor(
@@ -33,20 +32,22 @@ export class Film {
 
   clear(): void {
     this.sums.fill(0);
+    this.#guides?.fill(0);
     this.samples.fill(0);
     this.isSettled = false;
     this.#compared = undefined;
-    this.#grainOfOne = FIRST_GRAIN;
+  }
+
+  /** The sums that guide the denoiser, for the rows from `first` to before `end`. They take room only once asked for. */
+  guidesOf(first: number, end: number): Float32Array {
+    const perRow = (Guides.size / 4) * this.width;
+    this.#guides ??= new Float32Array(perRow * this.height);
+    return this.#guides.subarray(first * perRow, end * perRow);
   }
 
   /** The paths that every pixel has had. */
   get leastSamples(): number {
     return this.samples.reduce((least, count) => Math.min(least, count));
-  }
-
-  /** The typical error of one of the picture's bytes. */
-  get grain(): number {
-    return this.#grainOfOne / Math.sqrt(this.leastSamples || 1);
   }
 
   /** The mean of red, green and blue over all that is covered, in linear light. */
@@ -66,15 +67,13 @@ export class Film {
     if (samples < FEWEST_SAMPLES / 2 || samples < 2 * (before?.samples ?? 0)) return;
     this.#compared = { samples, data: data.slice() };
     if (!before) return;
-    let [changed, covered, squares] = [0, 0, 0];
+    let [changed, covered] = [0, 0];
     for (let at = 0; at < data.length; at += 4) {
       const alpha = Math.min(data[at + 3], before.data[at + 3]) / 255;
       const change = (channel: number): number => Math.abs(data[at + channel] - before.data[at + channel]);
       if (alpha * Math.max(change(0), change(1), change(2)) > UNSEEN) changed++;
-      squares += (alpha * change(1)) ** 2;
       if (this.sums[at + 3] > 0) covered++;
     }
-    this.#grainOfOne = Math.sqrt((squares / (covered || 1)) * samples);
     this.isSettled = changed <= RESTLESS * covered || samples >= MOST_SAMPLES;
   }
 }

@@ -36,6 +36,7 @@ export function kernelMs({ options, plan: { cost, aa } }: Planned, pixels: numbe
 /** It goes by the whole picture, so that one drawn in strips has one device for all of them. */
 export function mayUseGpu(planned: Planned, { width, height }: Viewport): boolean {
   const { device = "auto" } = planned.options;
+  if (planned.plan.showsFilm) return false;
   if (device !== "auto") return device === "gpu";
   const pixels = width * height;
   return (

@@ -128,13 +128,15 @@ export class Gpu {
       const { isComplete, sent } = this.#upload(drawing, program);
       if (!isComplete) return sent.then(() => false);
       const job = jobOf(drawing, program);
-      const sums = job.film && new Float32Array(end - first);
+      const { film, guides } = drawing.options;
+      const kept = job.keepsGuides ? film?.guidesOf(...rows) : undefined;
+      const sums = job.film && new Float32Array(end - first + (kept?.length ?? 0));
       const into = [target.data.subarray(first, end), ...(sums ? [new Uint8Array(sums.buffer)] : [])];
       await Promise.all([sent, this.#driver?.call("draw", job, { onProgress, into })]);
-      const { film, guides } = drawing.options;
       if (film && sums) {
         additions.push(() => {
-          film.sums.set(sums, first);
+          film.sums.set(sums.subarray(0, end - first), first);
+          kept?.set(sums.subarray(end - first));
           film.samples.fill(film.samples[rows[0]] + job.samples, ...rows);
         });
       }
@@ -169,12 +171,19 @@ function jobOf(drawing: Drawing, program: Program): Job {
   const { width } = slice;
   const film = program === "pathtrace" ? options.film : undefined;
   const samples = film?.samples[first] ?? 0;
+  const keepsGuides = Boolean(film && plan.denoises);
+  const sofar = samples > 0 ? film : undefined;
   return {
     program,
     area: { width, rows: end - first, firstRow: first },
     samples: program === "splats" ? samplesPerSide(drawing, mainPass(drawing)) ** 2 : plan.samples || plan.aa ** 2,
     mostBounces: options.bounces ?? MOST_BOUNCES,
-    film: film && { samples, sums: samples > 0 ? film.sums.subarray(4 * first * width, 4 * end * width) : undefined },
+    film: film && {
+      samples,
+      sums: sofar?.sums.subarray(4 * first * width, 4 * end * width),
+      guides: keepsGuides ? sofar?.guidesOf(first, end) : undefined,
+    },
+    keepsGuides,
     splatCount: splatsIn(resident).clusterCount * CLUSTER_SPLATS,
   };
 }

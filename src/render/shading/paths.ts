@@ -5,6 +5,7 @@ import type { Vec2 } from "../../math/vec2.js";
 import type { Drawing } from "../drawing.js";
 import { findSurfaces } from "../kinds/triangles/index.js";
 import { Pass } from "../view/pass.js";
+import { denoise } from "./denoise.js";
 
 /** Roulette ends almost every path long before this. */
 export const MOST_BOUNCES = 256;
@@ -29,14 +30,33 @@ function jitterOf(round: number): Vec2 {
 
 /** The film's sums are left to be resolved. */
 export function tracePaths(drawing: Drawing, pass: Pass): void {
+  const { heap, kernel, canvas, plan, options, slice, rows } = drawing;
+  const { film } = options;
+  const samples = (film?.samples[rows[0]] ?? 0) + (plan.showsFilm ? 0 : plan.samples);
+  const isFiltered = film && plan.showsFilm && plan.denoises;
+  canvas.keepFilm();
+  if (isFiltered) denoise(drawing, film);
+  else if (film) canvas.exchangeFilm(film, slice.top, ...rows, "load");
+  if (!plan.showsFilm) addPaths(drawing, pass);
+  writeRecord(heap, Physical, 0, { filmScale: isFiltered ? 1 : 1 / samples });
+  const needsDepths = plan.hasOverlay || plan.hasOutline;
+  if (needsDepths) {
+    kernel.clearMarkedTiles();
+    findSurfaces(drawing, pass);
+  } else pass.write(heap);
+  // Earlier rounds may have touched tiles that the last did not.
+  if (plan.showsFilm || samples > plan.aa ** 2 || needsDepths) canvas.markAll();
+}
+
+function addPaths(drawing: Drawing, pass: Pass): void {
   const { heap, kernel, canvas, plan, options, slice } = drawing;
   const { film, bounces = MOST_BOUNCES } = options;
   const perRound = plan.aa ** 2;
   const [first, end] = drawing.rows;
   const before = film?.samples[first] ?? 0;
-  canvas.keepFilm();
-  if (film) canvas.exchangeFilm(film, slice.top, first, end, "load");
-  writeRecord(heap, Physical, 0, { mostBounces: bounces, topRow: slice.top, eyeFlags: plan.materialFlags });
+  const kept = plan.denoises ? film?.guidesOf(slice.top, slice.top + slice.rows) : undefined;
+  const guides = kept ? heap.store(kept) : 0;
+  writeRecord(heap, Physical, 0, { mostBounces: bounces, topRow: slice.top, eyeFlags: plan.materialFlags, guides });
   // The rows beside those asked for are there only for lines and points to look at.
   const area = { ...pass.area, top: (first - slice.top) * plan.aa, bottom: (end - slice.top) * plan.aa };
   for (let done = before; done < before + plan.samples; done += perRound) {
@@ -48,14 +68,8 @@ export function tracePaths(drawing: Drawing, pass: Pass): void {
   }
   if (film) canvas.exchangeFilm(film, slice.top, first, end, "save");
   film?.samples.fill(before + plan.samples, first, end);
-  writeRecord(heap, Physical, 0, { filmScale: 1 / (before + plan.samples) });
-  const needsDepths = plan.hasOverlay || plan.hasOutline;
-  if (needsDepths) {
-    kernel.clearMarkedTiles();
-    findSurfaces(drawing, pass);
-  } else pass.write(heap);
-  // Earlier rounds may have touched tiles that the last did not.
-  if (before + plan.samples > perRound || needsDepths) canvas.markAll();
+  kept?.set(heap.floats.subarray(guides / 4, guides / 4 + kept.length));
+  heap.free(guides);
 }
 
 /** Past the first hit, light meets both sides of every surface, and the floor is as solid as the rest. */

@@ -23,6 +23,8 @@ const DIM_SKY = 0.1;
 /** In lux. Exporters write lights hundreds of times as bright, for which a viewer is expected to stop down. */
 const BRIGHTEST_UNEXPOSED = 2 * Math.PI;
 const MOST_STAND_INS = 4;
+/** As GGX's alpha: half of a caustic's light stays within about this many radians of where it would fall. */
+const MOST_BLUR = 0.2;
 
 /** The environment that was asked for, or else one that suits the scene. */
 export function environmentOf(scene: Scene, options: RenderOptions): Environment {
@@ -58,6 +60,7 @@ export function writePhysicalLights(drawing: Drawing): void {
     tracesMirrors: plan.lightsByEmitters,
     worldScale: resident.space.matrix[0],
     filmScale: 1,
+    mostBlur: plan.denoises ? MOST_BLUR : 0,
     exposure: 2 ** (options.exposure ?? 0),
     tone: Tone[options.tone ?? (isUnlit ? "none" : "neutral")],
     emitterIds: emitters.ids,

@@ -1,4 +1,3 @@
-import { denoise } from "../../image/denoise.js";
 import { Framebuffer } from "../../image/framebuffer.js";
 import { Film } from "../../render/films/film.js";
 import type { RenderOptions } from "../../render/options.js";
@@ -13,8 +12,10 @@ const ROUND = 4;
 const FIRST_MS_PER_PATH = 2e-3;
 /** The quick picture fades out over so many paths. */
 const FADE_SAMPLES = 24;
-/** Filtering a larger picture would hold up keys, and its grain is too fine to matter. */
-const MOST_DENOISED_PIXELS = 100_000;
+/** Tracing gets at least this many times as long as denoising takes. */
+const TRACING_PER_SHOWING = 4;
+/** About how many pixels are denoised in a step. */
+const SHOWN_PIXELS = 30_000;
 
 /** Yields what to draw next, and into what if not the picture. It is told how many milliseconds that took. */
 export type Refinement = Generator<[step?: RenderOptions, target?: Framebuffer], void, number>;
@@ -30,11 +31,12 @@ export function* tracePaths(picture: Framebuffer, mostSamples = Infinity): Refin
     new Film(width, height),
   ];
   quick.data.set(picture.data);
-  let [msPerPath, shownAt] = [FIRST_MS_PER_PATH, 0];
+  let [msPerPath, showAt] = [FIRST_MS_PER_PATH, 0];
   while (!film.isSettled && film.leastSamples < mostSamples) {
-    if (film.leastSamples > 0 && performance.now() - shownAt >= SHOWN_EVERY_MS) {
-      showUnfinished(traced, quick, film, picture);
-      shownAt = performance.now();
+    if (film.leastSamples > 0 && performance.now() >= showAt) {
+      const ms = yield* show(film, traced);
+      fadeIn(traced, quick, film, picture);
+      showAt = performance.now() + Math.max(SHOWN_EVERY_MS, TRACING_PER_SHOWING * ms);
     }
     const rounds = STEP_MS / (msPerPath * ROUND * width * height);
     const samples = Math.min(ROUND * Math.max(1, Math.floor(rounds)), mostSamples - film.leastSamples);
@@ -43,13 +45,22 @@ export function* tracePaths(picture: Framebuffer, mostSamples = Infinity): Refin
       ms += yield [{ film, samples, rows, aa: 2 }, traced];
     msPerPath = Math.max(msPerPath / 2, ms / (samples * width * height));
   }
-  if (film.leastSamples > 0) picture.data.set(traced.data);
+  if (film.leastSamples === 0) return;
+  yield* show(film, traced);
+  picture.data.set(traced.data);
 }
 
-/** Filters the grain, and blends in the quick picture while there are few paths. */
-function showUnfinished(traced: Framebuffer, quick: Framebuffer, film: Film, picture: Framebuffer): void {
-  if (picture.pixels.length > MOST_DENOISED_PIXELS) picture.data.set(traced.data);
-  else denoise(traced, quick, film.grain, picture);
+/** Draws the film as it stands, which denoises it. Returns the milliseconds that it took. */
+function* show(film: Film, target: Framebuffer): Generator<[RenderOptions, Framebuffer], number, number> {
+  let ms = 0;
+  for (const { rows } of sweep(film.height, Math.ceil(SHOWN_PIXELS / film.width)))
+    ms += yield [{ film, samples: 0, rows, aa: 2 }, target];
+  return ms;
+}
+
+/** Blends in the quick picture while there are few paths. */
+function fadeIn(traced: Framebuffer, quick: Framebuffer, film: Film, picture: Framebuffer): void {
+  picture.data.set(traced.data);
   const quickWeight = 1 - film.leastSamples / FADE_SAMPLES;
   for (let at = 0; quickWeight > 0 && at < picture.data.length; at++) {
     if (quick.data[at | 3] > 0) picture.data[at] += Math.round(quickWeight * (quick.data[at] - picture.data[at]));

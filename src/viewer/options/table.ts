@@ -157,6 +157,11 @@ export const VIEW_OPTIONS = {
     flag: inModes(["pathtrace"], valued("Paths a pixel, for pathtrace", parse.wholeNumber(1, MAX_SAMPLES))),
     initial: (given) => given,
   }),
+  denoise: option({
+    flag: inModes(["pathtrace"], onOrOff("Filter grain and fireflies, as is usual", "The plain, unbiased picture")),
+    initial: (given): boolean => given ?? true,
+    keptOnTab: true,
+  }),
 
   edges: option({
     flag: inModes(MODES_WITH.shading, onOrOff("Draw edges over the shading")),

@@ -2,6 +2,7 @@
 // lanes, which take its samples in turn and each keep a sum of their own.
 
 /// Red, green, blue and coverage: for the first lane of every pixel, then for the second, and so on.
+/// After all those come any guides for the denoiser, two for each in the same order.
 @group(0) @binding(3) var<storage, read_write> film: array<vec4f>;
 
 struct Lane {
@@ -14,6 +15,15 @@ struct Lane {
 
 fn pictureSize() -> vec2u {
   return vec2u(parameter(Dispatch_width), parameter(Dispatch_rows));
+}
+
+fn keepsGuides() -> bool {
+  return parameter(Dispatch_sumsPerPixel) > 1;
+}
+
+/// Where in `film` the first of a slot's two guides is.
+fn guidesOf(slot: u32) -> u32 {
+  return parameter(Dispatch_lanes) * pictureSize().x * pictureSize().y + 2 * slot;
 }
 
 fn laneOf(group: vec3u, within: vec3u) -> Lane {

@@ -1,6 +1,6 @@
 // From the film's sums to pixels.
 
-/// For each pixel: what it had gathered before this frame, to which its lanes' sums are added.
+/// For each pixel: what it had gathered before this frame, to which its lanes' sums are added. Any guides follow.
 @group(0) @binding(4) var<storage, read_write> totals: array<vec4f>;
 @group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
 
@@ -41,6 +41,11 @@ fn resolve(@builtin(global_invocation_id) place: vec3u) {
     sum += film[lane * size.x * size.y + pixel];
   }
   totals[pixel] = sum;
+  for (var lane = 0u; keepsGuides() && lane < parameter(Dispatch_lanes); lane++) {
+    for (var guide = 0u; guide < 2; guide++) {
+      totals[size.x * size.y + 2 * pixel + guide] += film[guidesOf(lane * size.x * size.y + pixel) + guide];
+    }
+  }
   if wordAt(Frame_shading) == Shading_paths {
     sum = develop(sum);
   }

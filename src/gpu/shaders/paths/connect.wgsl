@@ -49,16 +49,23 @@ fn gatherLights() {
     } else {
       light = aimAtLight(Frame_lights + u32(source) * Light_size);
     }
-    if brightest(light.radiance) > 0 && dot(hit.facet, light.toLight) > 0 {
+    if brightest(light.radiance) > 0 && (dot(hit.facet, light.toLight) > 0 || glassExit.chance > 0) {
       connectToLight(light);
     }
   }
 }
 
+fn originTowards(direction: vec3f) -> vec3f {
+  return select(hit.shadowOrigin, hit.position - hit.facet * clearance(), dot(hit.facet, direction) < 0);
+}
+
 fn connectToLight(light: LightSample) {
-  let scattering = evaluateBrdf(light.toLight);
+  var scattering = evaluateBrdf(light.toLight);
+  if dot(hit.facet, light.toLight) <= 0 {
+    scattering = evaluateExit(light.toLight);
+  }
   let color = scattering.value * light.radiance * powerHeuristic(light.pdf, scattering.pdf);
   if brightest(color) > 0 {
-    expose(color * lightAlong(Ray(hit.shadowOrigin, light.toLight, 0, SHORT_OF_LIGHT * light.distance, 0, true)));
+    expose(color * lightAlong(Ray(originTowards(light.toLight), light.toLight, 0, SHORT_OF_LIGHT * light.distance, 0, true)));
   }
 }

@@ -15,11 +15,11 @@ struct Path {
   /// What its random numbers follow from.
   seed: u32,
   sequence: u32,
+  /// As GGX's alpha.
+  blur: f32,
 }
 
 var<private> path: Path;
-/// The lane's sums of red, green, blue and coverage.
-var<private> gathered: vec4f;
 
 /// From this bounce on, a path that carries little is ended at random, and those that survive count for more.
 const FIRST_ROULETTE = 2;
@@ -35,7 +35,6 @@ fn pathtrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) 
   if !lane.isInPicture {
     return;
   }
-  gathered = film[lane.slot];
   var number = lane.firstSample;
   var goesOn = false;
   // A lane whose path has ended starts its next at once, rather than wait for its neighbours' longer ones.
@@ -45,8 +44,10 @@ fn pathtrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) 
       number += parameter(Dispatch_lanes);
     }
     goesOn = extendPath();
+    if !goesOn {
+      addResultToFilm(lane.slot);
+    }
   }
-  film[lane.slot] = gathered;
 }
 
 fn startPath(pixel: vec2u, number: u32) {
@@ -54,13 +55,14 @@ fn startPath(pixel: vec2u, number: u32) {
   let jitter = jitterOf(before / samplesInGrid() + number / samplesInGrid());
   let seed = hash((pixel.y << 16) + pixel.x);
   let ray = rayFromEye(placeOf(pixel, number) + jitter);
-  path = Path(ray, vec3f(1), true, 0, 0, NO_CHOICE, 0, seed, reverseBits(before + number));
+  path = Path(ray, vec3f(1), true, 0, 0, NO_CHOICE, 0, seed, reverseBits(before + number), 0);
+  pathResult = PathResult(vec4f(), vec3f(1), vec4f(), true);
 }
 
 /// Adds light that arrives along the path. Going by its bits drops what is negative, infinite or not a number.
 fn expose(radiance: vec3f) {
   let light = radiance * path.throughput;
-  gathered += vec4f(select(vec3f(), light, bitcast<vec3u>(light) < vec3u(bitcast<u32>(BRIGHTEST))), 0);
+  pathResult.light += vec4f(select(vec3f(), light, bitcast<vec3u>(light) < vec3u(bitcast<u32>(BRIGHTEST))), 0);
 }
 
 /// Follows the path to its next surface, and returns whether it goes on from there.
@@ -84,17 +86,21 @@ fn extendPath() -> bool {
     let distance = (hit.distance + path.sinceBounce) * floatAt(Physical_worldScale);
     path.throughput *= exp2(-distance * vec3At(material + Material_absorption));
   }
-  gathered.a += f32(path.isFromEye);
+  pathResult.light.a += f32(path.isFromEye);
   if hasFlag(material, MaterialFlag_unlit) {
+    noteGuides(hit.color.rgb, hit.normal, false);
     expose(hit.color.rgb);
     return false;
   }
   findBsdf();
+  noteGuidesOfBsdf();
   gatherEmission();
   if path.bounces >= parameter(Dispatch_mostBounces) {
     return false;
   }
   weighLobes();
+  roughenLobes();
+  findExit();
   gatherLights();
   return bounce();
 }
@@ -119,9 +125,9 @@ fn bounce() -> bool {
   let carried = brightest(throughput);
   let most = select(LATE_SURVIVAL, 1, path.bounces < LATE_ROULETTE);
   let survival = select(min(most, 2 * carried), 1, path.bounces < FIRST_ROULETTE);
-  let origin = select(hit.shadowOrigin, hit.position - hit.facet * clearance(), dot(hit.facet, next.direction) < 0);
-  let ray = Ray(origin, next.direction, 0, FARTHEST, 0, true);
+  let ray = Ray(originTowards(next.direction), next.direction, 0, FARTHEST, 0, true);
   let seed = hash(path.seed + 1);
-  path = Path(ray, throughput / survival, false, path.bounces + 1, hit.travelled, next.pdf, 0, seed, path.sequence);
+  let blur = blurAfter(next.pdf);
+  path = Path(ray, throughput / survival, false, path.bounces + 1, hit.travelled, next.pdf, 0, seed, path.sequence, blur);
   return carried > 0 && random.chance < survival;
 }

@@ -5,6 +5,7 @@ const DECIDE_OPACITY = 1u;
 const DECIDE_SKY = 2u;
 const DECIDE_EMITTER = 3u;
 const DECIDE_SCATTER = 5u;
+const DECIDE_EXIT = 6u;
 
 const GENERATOR = vec4u(1, 1051, 697, 883);
 const GOLDEN_RATIO = 0x9e3779b1u;

@@ -49,7 +49,7 @@ fn scatter(random: Randoms) -> Bounce {
   var direction = normalized(bsdf.base.normal + pointOnCap(bsdf.base.normal, 1, random));
   if pastCoat < bsdf.base.chance {
     let isCoat = pastTransmission >= 0 && pastCoat < 0;
-    let roughness = select(bsdf.base.roughness, bsdf.coat.roughness, isCoat);
+    let roughness = select(select(bsdf.base.roughness, bsdf.glassRoughness, pastTransmission < 0), bsdf.coat.roughness, isCoat);
     let microfacet = visibleMicrofacet(select(bsdf.base.normal, bsdf.coat.normal, isCoat), squared(roughness), random);
     if pastTransmission < 0 {
       return crossSurface(microfacet, random.choice);
@@ -59,7 +59,9 @@ fn scatter(random: Randoms) -> Bounce {
   let scattering = evaluateBrdf(direction);
   let weight = select(vec3f(), scattering.value / scattering.pdf, scattering.pdf > 0);
   // A path that is turned back from its own triangle goes where no light could have been aimed.
-  return Bounce(keepToSide(direction, 1), weight, select(scattering.pdf, NO_CHOICE, dot(direction, hit.facet) < 0));
+  // So it counts in full, unless it is blurred: a little light is then given up to avoid a firefly.
+  let countsInFull = dot(direction, hit.facet) < 0 && path.blur < LEAST_EXIT_BLUR;
+  return Bounce(keepToSide(direction, 1), weight, select(scattering.pdf, NO_CHOICE, countsInFull));
 }
 
 /// The fraction that is reflected back inside. Schlick's formula takes the angle on the outside.
@@ -67,21 +69,48 @@ fn innerReflectance(cosine: f32, ior: f32) -> f32 {
   return mix(squared((ior - 1) / (ior + 1)), 1, fifthPower(1 - refractedCosine(cosine, ior)));
 }
 
-/// No light is aimed at through a surface, so these directions count in full.
-fn crossSurface(microfacet: vec3f, choice: f32) -> Bounce {
-  let ior = floatAt(hit.triangle.material + Material_ior);
-  let isVolume = hasVolume(hit.triangle.material);
-  let isInside = isVolume && hit.isBack;
-  let isReflected = isInside && choice < bsdf.transmissionChance * innerReflectance(dot(hit.direction, microfacet), ior);
-  var onward = reflect(hit.direction, microfacet);
-  if !isVolume {
+/// The fraction of the transmission lobe that a microfacet sends back into a volume.
+fn fractionKeptIn(microfacet: vec3f) -> f32 {
+  let reflectance = innerReflectance(dot(hit.direction, microfacet), floatAt(hit.triangle.material + Material_ior));
+  return select(0, reflectance, hit.isBack && hasVolume(hit.triangle.material));
+}
+
+fn wayThrough(microfacet: vec3f) -> vec3f {
+  if !hasVolume(hit.triangle.material) {
     // A thin wall blurs what is behind it as much as what it mirrors.
-    onward = reflect(onward, bsdf.base.normal);
-  } else if !isReflected {
-    onward = refracted(microfacet, select(1 / ior, ior, isInside));
+    return reflect(reflect(hit.direction, microfacet), bsdf.base.normal);
   }
-  let side = select(-1.0, 1.0, isReflected);
+  let ior = floatAt(hit.triangle.material + Material_ior);
+  return refracted(microfacet, select(1 / ior, ior, hit.isBack));
+}
+
+/// What `bsdf.transmitted` is multiplied by, for a path that goes on to one side: 1 is the side that it came from.
+fn crossingWeight(onward: vec3f, side: f32) -> f32 {
   let cosine = max(0, side * dot(onward, bsdf.base.normal));
-  let unshadowed = 2 * cosine / (cosine + smithRoot(cosine, squared(squared(bsdf.base.roughness))));
-  return Bounce(keepToSide(onward, side), bsdf.transmitted * (unshadowed / bsdf.transmissionChance), NO_CHOICE);
+  return 2 * cosine / (cosine + smithRoot(cosine, squared(squared(bsdf.glassRoughness)))) / bsdf.transmissionChance;
+}
+
+/// Goes by the microfacet that `scatter` will choose.
+fn findExit() {
+  glassExit = GlassExit();
+  if bsdf.transmissionChance == 0 || path.blur < LEAST_EXIT_BLUR || (hasVolume(hit.triangle.material) && !hit.isBack) {
+    return;
+  }
+  let microfacet = visibleMicrofacet(bsdf.base.normal, squared(bsdf.glassRoughness), drawRandoms(DECIDE_SCATTER));
+  let onward = wayThrough(microfacet);
+  glassExit = GlassExit(onward, bsdf.transmissionChance * (1 - fractionKeptIn(microfacet)), crossingWeight(onward, -1));
+}
+
+/// Only a blurred path aims at lights through a surface. Other paths' directions count in full.
+fn crossSurface(microfacet: vec3f, choice: f32) -> Bounce {
+  let isReflected = choice < bsdf.transmissionChance * fractionKeptIn(microfacet);
+  let side = select(-1.0, 1.0, isReflected);
+  let onward = select(wayThrough(microfacet), reflect(hit.direction, microfacet), isReflected);
+  let weight = bsdf.transmitted * crossingWeight(onward, side);
+  if isReflected || glassExit.chance <= 0 {
+    return Bounce(keepToSide(onward, side), weight, NO_CHOICE);
+  }
+  // A cosine lobe, squeezed by alpha, is GGX's D cos.
+  let spread = squeeze(normalized(onward + pointOnCap(onward, 1, drawRandoms(DECIDE_EXIT))), onward, path.blur);
+  return Bounce(keepToSide(spread, side), weight, evaluateExit(spread).pdf);
 }

@@ -29,6 +29,8 @@ struct Bsdf {
   sheen: vec3f,
   sheenRoughness: f32,
   sheenAlbedo: f32,
+  /// The roughness before any blur, for the transmission lobe.
+  glassRoughness: f32,
   diffuseChance: f32,
   transmissionChance: f32,
 }

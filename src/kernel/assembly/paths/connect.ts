@@ -1,14 +1,16 @@
 // Light can be found in two ways: by aiming at it, and by following the BSDF until a ray meets it. Multiple importance
 // sampling uses both, and weighs each by how likely it was to find that direction.
-import { add, div, splat } from "../lanes";
-import { Bsdf, Hit, Queue, RAY_BATCH } from "../layout";
+import { add, div, mad, splat } from "../lanes";
+import { Bsdf, Hit, Lobe, Queue, RAY_BATCH } from "../layout";
 import { evaluateBrdf } from "../physical/brdf";
 import { expose } from "../physical/film";
-import { brightestAt, bsdfs, dotColumns, positive, putProduct, scaleAt, squared } from "../physical/lanes";
+import { brightestAt, bsdfs, dotColumns, hasLobe, positive, putProduct, scaleAt, squared } from "../physical/lanes";
 import { aimShadowRay, lightOf, rayAt } from "../rays/ray";
 import { traceRays } from "../rays/trace";
 import { hits, isUsed, vectorAt } from "../shade/columns";
-import { scaled } from "../vector";
+import { CLEARANCE } from "../shade/shadows";
+import { dot3, scaled } from "../vector";
+import { evaluateExits } from "./blur";
 
 /** A shadow ray stops this fraction of the way, so that it does not meet the light itself. */
 const SHORT_OF_LIGHT: f32 = 0.999;
@@ -21,6 +23,8 @@ export function powerHeuristic(own: v128, other: v128): v128 {
 /** Adds the light in the `Bsdf` columns to the film, where nothing is in its way. */
 export function connectToLight(rays: usize, material: usize, count: usize): void {
   evaluateBrdf(rays, material, count);
+  const transmits = hasLobe(material, Lobe.transmission);
+  if (transmits) evaluateExits(rays, count);
   let aimed = 0;
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const point = bsdfs(0) + at;
@@ -29,13 +33,14 @@ export function connectToLight(rays: usize, material: usize, count: usize): void
     putProduct(value, value, rays + Queue.throughput + at);
     scaleAt(value, powerHeuristic(v128.load(point, Bsdf.lightPdf), v128.load(point, Bsdf.pdf)));
     const isAbove = f32x4.gt(dotColumns(hits(Hit.facet) + at, point + Bsdf.toLight), splat(0));
-    const counts = v128.and(v128.and(isAbove, isUsed(at, count)), f32x4.gt(brightestAt(value), splat(0)));
+    const isReached = transmits ? isUsed(at, count) : v128.and(isAbove, isUsed(at, count));
+    const counts = v128.and(isReached, f32x4.gt(brightestAt(value), splat(0)));
     for (let lanes = i32x4.bitmask(counts); lanes !== 0; lanes &= lanes - 1) {
       const sample = at + 4 * ctz(lanes);
       const distance = SHORT_OF_LIGHT * load<f32>(bsdfs(Bsdf.lightDistance) + sample);
       aimShadowRay(
         rayAt(aimed),
-        vectorAt(hits(Hit.shadowOrigin) + sample),
+        i32x4.bitmask(isAbove) & (1 << ctz(lanes)) ? vectorAt(hits(Hit.shadowOrigin) + sample) : behindSurface(sample),
         vectorAt(bsdfs(Bsdf.toLight) + sample),
         0,
         distance,
@@ -46,6 +51,11 @@ export function connectToLight(rays: usize, material: usize, count: usize): void
     exposeUnblocked(rays, aimed);
     aimed = 0;
   }
+}
+
+function behindSurface(at: usize): v128 {
+  const position = vectorAt(hits(Hit.position) + at);
+  return mad(vectorAt(hits(Hit.facet) + at), splat(-CLEARANCE * (1 + sqrt(dot3(position, position)))), position);
 }
 
 function exposeUnblocked(rays: usize, aimed: i32): void {

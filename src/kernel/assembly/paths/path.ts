@@ -3,11 +3,24 @@
 import { laneCount, packLanes } from "../compact";
 import { flagsOf, isSeeThrough, nodeOf } from "../frame";
 import { add, choose, div, gather, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
-import { Bsdf, COLUMN, Frame, Hit, Light, Material, MaterialFlag, NO_PLACE, Node, Physical, Queue } from "../layout";
+import {
+  Bsdf,
+  COLUMN,
+  Frame,
+  Hit,
+  Light,
+  Lobe,
+  Material,
+  MaterialFlag,
+  NO_PLACE,
+  Node,
+  Physical,
+  Queue,
+} from "../layout";
 import { isSkyUniform } from "../physical/environment";
 import { exposeRun } from "../physical/film";
 import { transmittance } from "../physical/glass";
-import { addScaledAt, brightestAt, bsdfs, dotColumns, putProduct, scaleAt } from "../physical/lanes";
+import { addScaledAt, brightestAt, bsdfs, dotColumns, hasLobe, putProduct, scaleAt } from "../physical/lanes";
 import { aimAtLight } from "../physical/lights";
 import { findBsdf, glows, hasVolume } from "../physical/material";
 import { traceQueue } from "../rays/queue";
@@ -18,10 +31,12 @@ import { distanceAlong, findFacets } from "../shade/hit";
 import { leaveSurface, opacityOf } from "../shade/onward";
 import { CLEARANCE, liftOrigins } from "../shade/shadows";
 import { hasUnderlay } from "../shade/underlay";
+import { blurAfter, roughenLobes } from "./blur";
 import { connectToLight } from "./connect";
 import { gatherEmission, sampleEmitters } from "./emitters";
 import { Decision, drawRandoms, entryAddresses, hash } from "./random";
-import { scatter, weighLobes } from "./scatter";
+import { addResultsToFilm, noteGuides, startResults } from "./results";
+import { findExits, scatter, weighLobes } from "./scatter";
 import { gatherSky, sampleSky } from "./sky";
 import { sortHits } from "./sort";
 
@@ -35,11 +50,12 @@ const LATE_SURVIVAL: f32 = 0.9;
 let nextEntry: usize = 0;
 
 /** Follows the rays from the eye that are in the first queue. */
-export function tracePaths(count: usize): void {
+export function tracePaths(pathCount: usize): void {
   const current = queueAt(0);
   const onward = queueAt(1);
-  startPaths(current, count);
-  while (count > 0) {
+  startPaths(current, pathCount);
+  startResults(current, pathCount);
+  for (let count = pathCount; count > 0; ) {
     nextEntry = onward;
     const end = current + 4 * count;
     for (let rays = current; rays < end; ) {
@@ -52,6 +68,7 @@ export function tracePaths(count: usize): void {
     gatherSky(onward, count);
     count = sortHits(onward, current, count);
   }
+  addResultsToFilm(pathCount);
 }
 
 function startPaths(rays: usize, count: usize): void {
@@ -69,6 +86,7 @@ function startPaths(rays: usize, count: usize): void {
     v128.store(at, splat(1), Queue.weight);
     v128.store(at, splat(Infinity), Queue.pdf);
     v128.store(at, splat(0), Queue.sinceBounce);
+    v128.store(at, splat(0), Queue.roughness);
     put(at + Queue.throughput, splat(1), splat(1), splat(1));
   }
 }
@@ -84,9 +102,10 @@ function extendRun(rays: usize, count: usize): void {
   if (hasVolume(material)) absorb(rays, material, count);
   const isUnlit = (flagsOf(material) & MaterialFlag.unlit) !== 0;
   if (isUnlit || hasCameraRays(rays, count)) exposeRun(rays, isUnlit ? hits(Hit.color) : 0, true, count);
+  if (!isUnlit) findBsdf(rays, instance, material, count);
+  noteGuides(rays, material, isUnlit, count);
   if (isUnlit) return;
 
-  findBsdf(rays, instance, material, count);
   if (glows(material)) gatherEmission(rays, material, count);
   for (let at = rays; at < rays + 4 * count; at += 16) {
     const isSpent = v128.and(
@@ -96,6 +115,8 @@ function extendRun(rays: usize, count: usize): void {
     if (v128.any_true(isSpent)) scaleAt(at + Queue.throughput, v128.andnot(splat(1), isSpent));
   }
   weighLobes(material, count);
+  roughenLobes(rays, material, count);
+  if (hasLobe(material, Lobe.transmission)) findExits(rays, material, count);
   gatherLights(rays, material, count);
   scatter(rays, material, count);
   queueSurvivors(rays, count);
@@ -200,6 +221,7 @@ function queueSurvivors(rays: usize, count: usize): void {
     keepVectors(Queue.direction, point + Bsdf.toLight, lanes);
     keepVectors(Queue.throughput, throughput, lanes);
     keep(Queue.pdf, v128.load(point, Bsdf.pdf), lanes);
+    keep(Queue.roughness, blurAfter(ray, v128.load(point, Bsdf.pdf)), lanes);
     keep(Queue.pixel, v128.load(ray, Queue.pixel), lanes);
     if (hasUnderlay()) keep(Queue.place, choose(isThrough, v128.load(ray, Queue.place), i32x4.splat(NO_PLACE)), lanes);
     keep(Queue.sequence, v128.load(ray, Queue.sequence), lanes);

@@ -12,6 +12,7 @@ export enum Decision {
   emitter,
   light,
   scatter,
+  exit,
 }
 
 /** The lattice's generating vector is (1, 1051, 697, 883): the best that a search found for 4 to 4,096 points. */

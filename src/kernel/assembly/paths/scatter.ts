@@ -16,9 +16,10 @@ import {
   squared,
 } from "../physical/lanes";
 import { hasVolume } from "../physical/material";
-import { hits, put, putNormalized, putScaled, storeVector, vectorAt, xAt, yAt, zAt } from "../shade/columns";
+import { hits, isUsed, put, putNormalized, putScaled, storeVector, vectorAt, xAt, yAt, zAt } from "../shade/columns";
 import { keepToSide, mirror } from "../shade/onward";
 import { dot3, scaled } from "../vector";
+import { exitDensity, LEAST_EXIT_BLUR } from "./blur";
 import { Decision, drawRandoms } from "./random";
 
 /** Fills the `Bsdf` columns of chances. Sheen is wide, so it is sampled as the diffuse lobe is. */
@@ -125,7 +126,9 @@ function chooseDirections(rays: usize, material: usize, count: usize): void {
     const isGlossy = f32x4.lt(pastCoat, v128.load(point, Bsdf.specularChance));
     if (!v128.any_true(isGlossy)) continue;
     const isCoat = v128.and(f32x4.ge(pastTransmission, splat(0)), f32x4.lt(pastCoat, splat(0)));
-    const roughness = choose(isCoat, v128.load(point, Bsdf.coatRoughness), v128.load(point, Bsdf.roughness));
+    const isCrossing = f32x4.lt(pastTransmission, splat(0));
+    const ofBase = choose(isCrossing, v128.load(point, Bsdf.glassRoughness), v128.load(point, Bsdf.roughness));
+    const roughness = choose(isCoat, v128.load(point, Bsdf.coatRoughness), ofBase);
     const direction = rays + Queue.direction + at;
     chooseVectors(point + Bsdf.lookUp, isCoat, point + Bsdf.coatNormal, normal);
     putVisibleMicrofacet(point, direction, point + Bsdf.lookUp, squared(roughness));
@@ -155,35 +158,94 @@ export function scatter(rays: usize, material: usize, count: usize): void {
     const height = dotColumns(toLight, hits(Hit.facet) + at);
     const isBelow = f32x4.lt(height, splat(0));
     addScaledAt(toLight, hits(Hit.facet) + at, v128.and(mul(height, splat(-2)), isBelow));
-    v128.store(point, choose(isBelow, splat(Infinity), pdf), Bsdf.pdf);
+    // So it counts in full, unless it is blurred: a little light is then given up to avoid a firefly.
+    const isSharp = f32x4.lt(v128.load(rays + at, Queue.roughness), splat(LEAST_EXIT_BLUR));
+    v128.store(point, choose(v128.and(isBelow, isSharp), splat(Infinity), pdf), Bsdf.pdf);
   }
-  for (let at: usize = 0; hasLobe(material, Lobe.transmission) && at < 4 * count; at += 4) {
+  if (!hasLobe(material, Lobe.transmission)) return;
+  for (let at: usize = 0; at < 4 * count; at += 4) {
     if (load<f32>(bsdfs(Bsdf.randomChoice) + at) < load<f32>(bsdfs(Bsdf.transmissionChance) + at))
       crossSurface(rays + at, at, material);
   }
+  blurExits(rays, count);
 }
 
-/** No light is aimed at through a surface, so these directions count in full. */
+/** The fraction of the transmission lobe that a microfacet sends back into a volume. */
+function fractionKeptIn(ray: usize, at: usize, material: usize, microfacet: v128): f32 {
+  if (!hasVolume(material) || !load<i32>(hits(Hit.isBack) + at)) return 0;
+  return innerReflectance(-dot3(vectorAt(ray + Queue.direction), microfacet), load<f32>(material, Material.ior));
+}
+
+function wayThrough(ray: usize, at: usize, material: usize, microfacet: v128): v128 {
+  const direction = vectorAt(ray + Queue.direction);
+  // A thin wall blurs what is behind it as much as what it mirrors.
+  if (!hasVolume(material)) return mirror(mirror(direction, microfacet), vectorAt(hits(Hit.normal) + at));
+  const ior = load<f32>(material, Material.ior);
+  return refracted(direction, microfacet, load<i32>(hits(Hit.isBack) + at) ? ior : 1 / ior);
+}
+
+/** What `Bsdf.transmitted` is multiplied by, for a path that goes on to one side: 1 is the side that it came from. */
+function crossingWeight(at: usize, onward: v128, side: f32): f32 {
+  const cosine = positive(splat(side * dot3(onward, vectorAt(hits(Hit.normal) + at))));
+  const root = smithRoot(cosine, squared(squared(splatAt(bsdfs(Bsdf.glassRoughness) + at))));
+  const unshadowed = f32x4.extract_lane(div(add(cosine, cosine), add(cosine, root)), 0);
+  return unshadowed / load<f32>(bsdfs(Bsdf.transmissionChance) + at);
+}
+
+/** Fills the `Bsdf.exit` columns, by the microfacets that `scatter` will choose. */
+export function findExits(rays: usize, material: usize, count: usize): void {
+  drawRandoms(rays, Decision.scatter, count);
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const point = bsdfs(0) + at;
+    v128.store(point, splat(0), Bsdf.exitChance);
+    let leaves = v128.and(isUsed(at, count), f32x4.ge(v128.load(rays + at, Queue.roughness), splat(LEAST_EXIT_BLUR)));
+    if (hasVolume(material)) leaves = v128.and(leaves, v128.load(hits(Hit.isBack) + at));
+    if (!v128.any_true(leaves)) continue;
+    const alpha = squared(v128.load(point, Bsdf.glassRoughness));
+    putVisibleMicrofacet(point, rays + Queue.direction + at, hits(Hit.normal) + at, alpha);
+    for (let lanes = i32x4.bitmask(leaves); lanes !== 0; lanes &= lanes - 1) {
+      const sample = at + 4 * ctz(lanes);
+      const microfacet = vectorAt(bsdfs(Bsdf.halfway) + sample);
+      const onward = wayThrough(rays + sample, sample, material, microfacet);
+      const fraction: f32 = 1 - fractionKeptIn(rays + sample, sample, material, microfacet);
+      storeVector(bsdfs(Bsdf.exit) + sample, onward);
+      store<f32>(bsdfs(Bsdf.exitChance) + sample, fraction * load<f32>(bsdfs(Bsdf.transmissionChance) + sample));
+      store<f32>(bsdfs(Bsdf.exitWeight) + sample, crossingWeight(sample, onward, -1));
+    }
+  }
+}
+
+/** Only a blurred path aims at lights through a surface. Other paths' directions count in full. */
 function crossSurface(ray: usize, at: usize, material: usize): void {
   const point = bsdfs(0) + at;
-  const direction = vectorAt(ray + Queue.direction);
-  const normal = vectorAt(hits(Hit.normal) + at);
   const microfacet = vectorAt(point + Bsdf.direction);
-  const ior = load<f32>(material, Material.ior);
-  const chance = load<f32>(point, Bsdf.transmissionChance);
-  const isInside = hasVolume(material) && load<i32>(hits(Hit.isBack) + at) !== 0;
-  const isReflected =
-    isInside && load<f32>(point, Bsdf.randomChoice) < chance * innerReflectance(-dot3(direction, microfacet), ior);
-  let onward = mirror(direction, microfacet);
-  // A thin wall blurs what is behind it as much as what it mirrors.
-  if (!hasVolume(material)) onward = mirror(onward, normal);
-  else if (!isReflected) onward = refracted(direction, microfacet, isInside ? ior : 1 / ior);
-
+  const keptIn = load<f32>(point, Bsdf.transmissionChance) * fractionKeptIn(ray, at, material, microfacet);
+  const isReflected = load<f32>(point, Bsdf.randomChoice) < keptIn;
   const side: f32 = isReflected ? 1 : -1;
-  const cosine = positive(splat(side * dot3(onward, normal)));
-  const root = smithRoot(cosine, squared(squared(splatAt(point + Bsdf.roughness))));
-  const unshadowed = div(add(cosine, cosine), add(cosine, root));
+  const onward = isReflected
+    ? mirror(vectorAt(ray + Queue.direction), microfacet)
+    : wayThrough(ray, at, material, microfacet);
   storeVector(point + Bsdf.toLight, keepToSide(onward, at, side));
-  storeVector(point + Bsdf.value, mul(scaled(vectorAt(point + Bsdf.transmitted), 1 / chance), unshadowed));
+  storeVector(point + Bsdf.value, scaled(vectorAt(point + Bsdf.transmitted), crossingWeight(at, onward, side)));
   store<f32>(point, Infinity, Bsdf.pdf);
+}
+
+/** Spreads the blurred paths that have got out of glass. A cosine lobe, squeezed by alpha, is GGX's D cos. */
+function blurExits(rays: usize, count: usize): void {
+  drawRandoms(rays, Decision.exit, count);
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const point = bsdfs(0) + at;
+    const toLight = point + Bsdf.toLight;
+    const facet = hits(Hit.facet) + at;
+    const isOut = v128.and(
+      f32x4.gt(v128.load(point, Bsdf.exitChance), splat(0)),
+      f32x4.lt(dotColumns(toLight, facet), splat(0)),
+    );
+    if (!v128.any_true(isOut)) continue;
+    putCosineSample(point + Bsdf.lookUp, point + Bsdf.exit, point);
+    squeeze(point + Bsdf.lookUp, point + Bsdf.exit, v128.load(rays + at, Queue.roughness));
+    chooseVectors(toLight, isOut, point + Bsdf.lookUp, toLight);
+    v128.store(point, choose(isOut, exitDensity(rays + at, point), v128.load(point, Bsdf.pdf)), Bsdf.pdf);
+    addScaledAt(toLight, facet, v128.and(mul(positive(dotColumns(toLight, facet)), splat(-2)), isOut));
+  }
 }

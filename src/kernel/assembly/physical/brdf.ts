@@ -13,7 +13,7 @@ import { COAT_F0 } from "./material";
 const NARROWEST_SHEEN: f32 = 0.07;
 
 /** GGX, for alpha = roughness^2. The sine comes from a cross product, as 1 - cos^2 would lose a narrow peak. */
-function distribution(normal: usize, halfway: usize, alphaSquared: v128): v128 {
+export function distribution(normal: usize, halfway: usize, alphaSquared: v128): v128 {
   const x = crossTerm(yAt(normal), zAt(halfway), zAt(normal), yAt(halfway));
   const y = crossTerm(zAt(normal), xAt(halfway), xAt(normal), zAt(halfway));
   const z = crossTerm(xAt(normal), yAt(halfway), yAt(normal), xAt(halfway));

@@ -43,7 +43,7 @@ function findEmission(rays: usize, instance: usize, material: usize, count: usiz
 }
 
 /** Fills `Bsdf.lookUp` with the albedos of GGX for f0 and for f90, and with that of sheen. */
-function lookUpAlbedos(point: usize, facing: v128, roughness: v128): void {
+export function lookUpAlbedos(point: usize, facing: v128, roughness: v128): void {
   putFiltered(point + Bsdf.lookUp, Physical.albedos, f32x4.sqrt(facing), roughness);
 }
 

@@ -1,0 +1,40 @@
+// What one path has gathered, and the denoiser's guides. The kernel's paths/results.ts explains them.
+
+struct PathResult {
+  /// Red, green, blue and coverage.
+  light: vec4f,
+  albedo: vec3f,
+  /// The normal, and the distance from the eye.
+  shape: vec4f,
+  isGuiding: bool,
+}
+
+var<private> pathResult: PathResult;
+
+const LEAST_ALBEDO = 0.01;
+const CLEAR_ROUGHNESS = 0.1;
+const CLEAR_DIFFUSE = 0.02;
+
+fn noteGuides(albedo: vec3f, normal: vec3f, isClear: bool) {
+  if pathResult.isGuiding {
+    pathResult = PathResult(pathResult.light, pathResult.albedo * albedo, vec4f(normal, hit.travelled), isClear);
+  }
+}
+
+fn noteGuidesOfBsdf() {
+  let glows = floatAt(hit.triangle.material + Material_glow) > 0;
+  let reflected = bsdf.specularAlbedo + bsdf.coatAlbedo + bsdf.sheen * bsdf.sheenAlbedo;
+  let isSmooth = hasLobe(Lobe_specular) && !hasLobe(Lobe_sheen) && bsdf.base.roughness < CLEAR_ROUGHNESS;
+  let isClear = isSmooth && !glows && brightest(bsdf.diffuse) <= CLEAR_DIFFUSE;
+  noteGuides(bsdf.diffuse + bsdf.transmitted + reflected + bsdf.emitted, bsdf.base.normal, isClear);
+}
+
+fn addResultToFilm(slot: u32) {
+  let light = pathResult.light;
+  film[slot] += light;
+  if keepsGuides() {
+    let albedo = pathResult.albedo + LEAST_ALBEDO;
+    film[guidesOf(slot)] += vec4f(albedo * light.a, dot(light.rgb, light.rgb / albedo));
+    film[guidesOf(slot) + 1] += pathResult.shape * light.a;
+  }
+}

@@ -1,0 +1,80 @@
+// Light is divided by albedo before it is filtered, and multiplied by it afterwards, so that textures stay sharp.
+import { div, mad, mix, mul, splat, sub } from "../lanes";
+import { Denoiser, FILTER_LEVELS, Frame, Guides, Physical, Plane, TILE_HEIGHT, TILE_WIDTH } from "../layout";
+import { filmTile } from "../shade/places";
+import { dot3, scaled } from "../vector";
+import { acrossPlanes, DENOISER, planeBytes, putAcrossPlanes, rowAt } from "./planes";
+
+/** In multiples of white. Light above this stays in its pixel, or a highlight would bleed over its neighbours. */
+const MOST_FILTERED: f32 = 2;
+/** With this many paths a pixel, the filter has faded out. */
+const CLEAN_SAMPLES: f32 = 4096;
+
+function samplesIn(row: i32): f32 {
+  return f32(load<u32>(load<usize>(DENOISER + Denoiser.samples) + 4 * row));
+}
+
+function sumAt(pixel: i32): v128 {
+  return v128.load(load<usize>(DENOISER + Denoiser.sums) + 16 * pixel);
+}
+
+function guidesAt(pixel: i32): usize {
+  return load<usize>(DENOISER + Denoiser.guides) + Guides.size * pixel;
+}
+
+/** The fraction of a pixel's mean light that is filtered. */
+function filteredFraction(mean: v128): f32 {
+  const peak = max(f32x4.extract_lane(mean, 0), max(f32x4.extract_lane(mean, 1), f32x4.extract_lane(mean, 2)));
+  return min<f32>(1, MOST_FILTERED / (peak * load<f32>(Physical.exposure)));
+}
+
+/** Fills a row's planes from the film. The light goes to `otherLight`. */
+export function demodulateRow(row: i32): void {
+  const width = load<i32>(Frame.width);
+  for (let x = 0; x < width; x++) {
+    const sum = sumAt(row * width + x);
+    const paths = f32x4.extract_lane(sum, 3);
+    if (paths === 0) continue;
+    const guides = guidesAt(row * width + x);
+    const albedo = v128.load(guides, Guides.albedo);
+    const light = div(sum, albedo);
+    // The variance of the mean, with each channel weighed by its albedo. A few paths may agree by chance, so some is added.
+    const squaredMean = dot3(sum, light);
+    const spread = max<f32>(0, f32x4.extract_lane(albedo, 3) - squaredMean) / max<f32>(1, paths - 1);
+    const variance = (spread + squaredMean / (paths * paths * paths * paths)) / dot3(albedo, splat(1));
+    const fraction = filteredFraction(scaled(sum, 1 / paths));
+    const at = rowAt(row) + 4 * x;
+    putAcrossPlanes(
+      at,
+      Plane.otherLight,
+      f32x4.replace_lane(scaled(light, fraction), 3, min<f32>(1e20, variance) * fraction * fraction),
+    );
+    putAcrossPlanes(at, Plane.albedo, scaled(albedo, 1 / paths));
+    putAcrossPlanes(at, Plane.normal, scaled(v128.load(guides, Guides.shape), 1 / paths));
+    store<f32>(at + Plane.isCovered * planeBytes(), 1);
+  }
+}
+
+/** Puts a row's filtered light on the canvas's film, as if from one path. */
+export function remodulateRow(row: i32): void {
+  const width = load<i32>(Frame.width);
+  const y = row - load<i32>(DENOISER + Denoiser.canvasRow);
+  const plainness = splat(min<f32>(1, samplesIn(row) / CLEAN_SAMPLES));
+  for (let x = 0; x < width; x++) {
+    const sum = sumAt(row * width + x);
+    const paths = f32x4.extract_lane(sum, 3);
+    if (paths === 0) continue;
+    const mean = scaled(sum, 1 / paths);
+    const at = rowAt(row) + 4 * x;
+    const filtered = mul(
+      acrossPlanes(at, FILTER_LEVELS % 2 ? Plane.otherLight : Plane.light),
+      acrossPlanes(at, Plane.albedo),
+    );
+    // What was held back is a highlight if the filter has left the pixel bright, and a firefly if it has not.
+    const given = scaled(mean, filteredFraction(mean));
+    const left = min<f32>(1, dot3(filtered, splat(1)) / (dot3(given, splat(1)) + 1e-30));
+    const color = mix(mad(sub(mean, given), splat(left * left * left * left), filtered), mean, plainness);
+    const pixel = filmTile(x / TILE_WIDTH, y / TILE_HEIGHT) + 16 * ((y % TILE_HEIGHT) * TILE_WIDTH + (x % TILE_WIDTH));
+    v128.store(pixel, scaled(f32x4.replace_lane(color, 3, 1), paths / samplesIn(row)));
+  }
+}
