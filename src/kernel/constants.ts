@@ -46,6 +46,7 @@ export enum Job {
   resolvePointRow,
   copyDepthRows,
   occludeRows,
+  smoothOcclusionRows,
   openHolesRow,
   outlineRow,
   demodulateRow,

@@ -43,6 +43,8 @@ export interface FramePlan extends Style {
   /** A frame with no shadow, glass or curved mirror builds no BVH and casts no ray. */
   readonly castsRays: boolean;
   readonly hasSeeThrough: boolean;
+  /** The same, or any surface that transmits light. */
+  readonly hasGlass: boolean;
   /** Whether any pixel is the sum of several rays, or is toned. */
   readonly needsFilm: boolean;
   /** Whether there is anything but triangles to draw. */
@@ -80,6 +82,7 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
     mirrorPlanes,
     castsRays,
     hasSeeThrough: (surfaceFlags & MaterialFlag.seeThrough) !== 0,
+    hasGlass,
     needsFilm:
       style.aa > 1 ||
       style.model === "physical" ||

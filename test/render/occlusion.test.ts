@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import {
+  createMaterial,
   cube,
   cylinder,
   Framebuffer,
@@ -87,6 +88,20 @@ describe("ambient occlusion", () => {
       const covered = fromAbove(sceneOf(plate(), boss(), card([15, -45, 35, -15], 20, material)), { ao: true });
       expect(differing(bare, covered, 1)).toBe(0);
     }
+  });
+
+  it("makes no halo round glass that refracts", () => {
+    const glass = createMaterial({ model: "physical", metallic: 0, roughness: 0, transmission: 1, thickness: 1 });
+    const [plain, occluded] = [false, true].map((ao) => fromAbove(sceneOf(plate(), boss(glass)), { mode: "pbr", ao }));
+    expect(differing(plain, occluded, 1)).toBe(0);
+  });
+
+  it("fades out over a plain floor without steps", () => {
+    const picture = fromAbove(sceneOf(plate(), boss()), { ao: true }, 5);
+    const levels = Array.from({ length: 40 }, (_, step) => level(picture, 102 + step, 150));
+    const bends = levels.slice(2).map((next, at) => Math.abs(next - 2 * levels[at + 1] + levels[at]));
+    expect(levels[0] - levels[39]).toBeGreaterThan(20);
+    expect(Math.max(...bends)).toBeLessThanOrEqual(2);
   });
 
   it("dims neither a mirror image nor a glow", () => {

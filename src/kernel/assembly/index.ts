@@ -3,7 +3,7 @@ import { prepareSwizzles } from "./compact";
 import { demodulateRow, remodulateRow } from "./denoise/albedo";
 import { filterRow, spreadVarianceRow } from "./denoise/filter";
 import { jobRow } from "./denoise/planes";
-import { copyDepthRows, occludeRows } from "./effects/occlusion";
+import { copyDepthRows, occludeRows, smoothOcclusionRows } from "./effects/occlusion";
 import { outlineTile } from "./effects/outline";
 import { openHoles } from "./effects/solid";
 import { isEmpty, isMarked, needsFilm, tileArea } from "./frame";
@@ -44,6 +44,7 @@ export function runJob(job: Job, index: i32): void {
   else if (job === Job.strokeBand) strokeBand(band);
   else if (job === Job.copyDepthRows) copyDepthRows(index);
   else if (job === Job.occludeRows) occludeRows(index);
+  else if (job === Job.smoothOcclusionRows) smoothOcclusionRows(index);
   else if (job === Job.demodulateRow) demodulateRow(jobRow(index));
   else if (job === Job.spreadVarianceRow) spreadVarianceRow(jobRow(index));
   else if (job === Job.filterRow) filterRow(jobRow(index));

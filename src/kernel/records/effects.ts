@@ -16,6 +16,8 @@ export const OcclusionMap = record({
   toTexels: mat4,
   width: int,
   height: int,
+  /** Whether light may pass through any surface. */
+  hasGlass: int,
   /** The rows whose occlusion is wanted. */
   firstRow: int,
   endRow: int,
@@ -24,6 +26,10 @@ export const OcclusionMap = record({
   stride: int,
   /** For each texel, its depth again and its occlusion. Rows are twice `stride` apart. */
   texels: address,
+  /** How many texels to each side the occlusion is smoothed over. If any, it passes through two buffers like `depths`. */
+  smoothing: int,
+  rough: address,
+  halfSmooth: address,
   /** A point one texel's height nearer has a depth that is greater by `texelSize + texelSpread * depth`. */
   texelSize: float,
   texelSpread: float,

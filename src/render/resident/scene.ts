@@ -7,6 +7,7 @@ import { Memo } from "../../memo/memo.js";
 import { type GeometryKind, surfacesOf } from "../../mesh/geometry.js";
 import { AT_ORIGIN, type Placement, placementOfSphere } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
+import { hasOwnFloor } from "../../scene/own-floor.js";
 import type { Scene } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import { finishSteps, type Steps } from "../../threads/steps.js";
@@ -144,8 +145,9 @@ export class ResidentScene {
       );
     });
     this.instances = this.#allInstances.of([own, objects, hasFloor, up, isCapped], () => {
-      if (floor && hasFloor) placeFloor(floor, shownExtent(scene, options.parts), up);
-      const added = objects.slice(drawn.length).filter(({ object }) => (object instanceof Cap ? isCapped : hasFloor));
+      const needsFloor = hasFloor && !hasOwnFloor(scene, options.parts, up);
+      if (floor && needsFloor) placeFloor(floor, shownExtent(scene, options.parts), up);
+      const added = objects.slice(drawn.length).filter(({ object }) => (object instanceof Cap ? isCapped : needsFloor));
       const instances = own.concat(this.#show(added));
       this.materials.tidy(model, objects);
       this.lists.clear("reflective");

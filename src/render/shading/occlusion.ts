@@ -13,6 +13,10 @@ import { Pass } from "../view/pass.js";
 const MOST_TEXELS = 2 ** 17;
 /** How far a surface looks for what hides its sky, as a fraction of the picture's narrower side. */
 const RADIUS = 0.12;
+/** How far the occlusion is smoothed, as a fraction of that: about the gap between two steps. */
+const SMOOTHING = 0.2;
+/** In texels. Steps that are closer than this leave no bands. */
+const LEAST_SMOOTHING = 3;
 /** In whole texels, so that the steps to both sides lie exactly in line. */
 const DIRECTIONS: readonly Vec2[] = [
   [1, 0],
@@ -71,14 +75,15 @@ function mapSlice(slice: Slice): Slice {
 }
 
 /** From the depths of the whole picture, for the rows and the canvas of the second drawing. */
-function fillMap({ heap, pool, threads, lens, slice }: Drawing, { slice: wanted, canvas }: Drawing): void {
+function fillMap({ heap, pool, threads, lens, slice, plan }: Drawing, { slice: wanted, canvas }: Drawing): void {
   const { width, height, aa, pixelAspect = 1 } = slice;
   // A step lands on average past the edge that it finds, which would weaken a small picture's occlusion.
   const radius = 2 + RADIUS * Math.min(width * pixelAspect, height);
   const [marginX, marginY] = [Math.ceil(radius / pixelAspect) + 4, Math.ceil(radius) + 2];
   const stride = 4 * (width + 2 * marginX);
   const [depthBytes, first] = [stride * (height + 2 * marginY), stride * marginY + 4 * marginX];
-  const block = canvas.emptyOcclusionMap(3 * depthBytes);
+  const smoothing = SMOOTHING * radius < LEAST_SMOOTHING ? 0 : Math.min(marginX - 4, Math.round(SMOOTHING * radius));
+  const block = canvas.emptyOcclusionMap((smoothing ? 5 : 3) * depthBytes);
 
   const firstRow = Math.max(0, Math.floor((wanted.top * height) / wanted.height) - 1);
   const endRow = Math.min(height, Math.ceil(((wanted.top + wanted.rows) * height) / wanted.height) + 1);
@@ -91,11 +96,13 @@ function fillMap({ heap, pool, threads, lens, slice }: Drawing, { slice: wanted,
     toTexels: mat4.multiply(fromClip, lens.toClip, lens.toCamera),
     width,
     height,
-    firstRow,
-    endRow,
+    hasGlass: plan.hasGlass,
     depths: block + first,
     stride,
     texels: block + depthBytes + 2 * first,
+    smoothing,
+    rough: block + 3 * depthBytes + first,
+    halfSmooth: block + 4 * depthBytes + first,
     texelSize: isOrthographic ? texelHeight : 0,
     texelSpread: isOrthographic ? 0 : texelHeight,
     radius,
@@ -109,7 +116,12 @@ function fillMap({ heap, pool, threads, lens, slice }: Drawing, { slice: wanted,
     }),
   });
   pool.run(Job.copyDepthRows, Math.ceil(height / OCCLUSION_ROWS), threads);
-  pool.run(Job.occludeRows, Math.ceil((endRow - firstRow) / OCCLUSION_ROWS), threads);
+  const runOnRows = (job: Job, from: number, to: number): void => {
+    writeRecord(heap, OcclusionMap, Frame.occlusionMap, { firstRow: from, endRow: to });
+    pool.run(job, Math.ceil((to - from) / OCCLUSION_ROWS), threads);
+  };
+  runOnRows(Job.occludeRows, Math.max(0, firstRow - smoothing), Math.min(height, endRow + smoothing));
+  if (smoothing) runOnRows(Job.smoothOcclusionRows, firstRow, endRow);
 }
 
 /** Whole numbers from 1 to below `reach`, closer together at first. Each line's are staggered, or they would show as rings. */

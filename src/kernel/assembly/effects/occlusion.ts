@@ -29,33 +29,86 @@ export function copyDepthRows(job: i32): void {
   const aa = load<i32>(Frame.aa);
   const width = load<i32>(MAP + OcclusionMap.width);
   const end = min((job + 1) * OCCLUSION_ROWS, load<i32>(MAP + OcclusionMap.height));
-  const mayBeClear = load<bool>(Frame.hasSeeThrough);
+  const mayBeClear = load<bool>(MAP + OcclusionMap.hasGlass);
   for (let row = job * OCCLUSION_ROWS; row < end; row++) {
     const to = load<usize>(MAP + OcclusionMap.depths) + row * load<i32>(MAP + OcclusionMap.stride);
     const y = row * aa + aa / 2;
     const from = load<usize>(Frame.depths) + sampleOffset(aa / 2, y);
     for (let column = 0; column < width; column++) {
-      const depth = mayBeClear ? solidDepth(column * aa + aa / 2, y, LEAST_OPACITY) : load<f32>(from + 4 * aa * column);
+      const depth = mayBeClear
+        ? solidDepth(column * aa + aa / 2, y, LEAST_OPACITY, true)
+        : load<f32>(from + 4 * aa * column);
       store<f32>(to + 4 * column, depth);
     }
   }
 }
 
+/** Finds the occlusion of some rows. If it is to be smoothed, this does so along them. */
 export function occludeRows(job: i32): void {
-  const stride = load<i32>(MAP + OcclusionMap.stride);
   const first = load<i32>(MAP + OcclusionMap.firstRow) + job * OCCLUSION_ROWS;
   const end = min(first + OCCLUSION_ROWS, load<i32>(MAP + OcclusionMap.endRow));
+  const isSmoothed = load<i32>(MAP + OcclusionMap.smoothing) > 0;
+  const depths = load<usize>(MAP + OcclusionMap.depths);
+  const rough = load<usize>(MAP + OcclusionMap.rough);
   for (let row = first; row < end; row++) {
-    const depths = load<usize>(MAP + OcclusionMap.depths) + row * stride;
-    const texels = load<usize>(MAP + OcclusionMap.texels) + 2 * row * stride;
-    for (let at = 0; at < 4 * load<i32>(MAP + OcclusionMap.width); at += 16) {
+    const start = row * load<i32>(MAP + OcclusionMap.stride);
+    const rowEnd = start + 4 * load<i32>(MAP + OcclusionMap.width);
+    for (let at = start; at < rowEnd; at += 16) {
       const depth = v128.load(depths + at);
       if (!v128.any_true(depth)) continue;
       const occlusion = occlusionAt(depths + at, depth);
-      v128.store(texels + 2 * at, v128.shuffle<f32>(depth, occlusion, 0, 4, 1, 5));
-      v128.store(texels + 2 * at, v128.shuffle<f32>(depth, occlusion, 2, 6, 3, 7), 16);
+      if (isSmoothed) v128.store(rough + at, occlusion);
+      else putTexels(at, depth, occlusion);
+    }
+    for (let at = start; isSmoothed && at < rowEnd; at += 16) {
+      if (v128.any_true(v128.load(depths + at)))
+        v128.store(load<usize>(MAP + OcclusionMap.halfSmooth) + at, smoothed(rough + at, depths + at, 4));
     }
   }
+}
+
+/** Smooths some rows down the columns. */
+export function smoothOcclusionRows(job: i32): void {
+  const stride = load<i32>(MAP + OcclusionMap.stride);
+  const first = load<i32>(MAP + OcclusionMap.firstRow) + job * OCCLUSION_ROWS;
+  const end = min(first + OCCLUSION_ROWS, load<i32>(MAP + OcclusionMap.endRow));
+  const depths = load<usize>(MAP + OcclusionMap.depths);
+  for (let row = first; row < end; row++) {
+    for (let at = row * stride; at < row * stride + 4 * load<i32>(MAP + OcclusionMap.width); at += 16) {
+      const depth = v128.load(depths + at);
+      if (v128.any_true(depth))
+        putTexels(at, depth, smoothed(load<usize>(MAP + OcclusionMap.halfSmooth) + at, depths + at, stride));
+    }
+  }
+}
+
+/** `at` is the offset of four texels' depths. */
+function putTexels(at: i32, depth: v128, occlusion: v128): void {
+  const texels = load<usize>(MAP + OcclusionMap.texels) + 2 * at;
+  v128.store(texels, v128.shuffle<f32>(depth, occlusion, 0, 4, 1, 5));
+  v128.store(texels, v128.shuffle<f32>(depth, occlusion, 2, 6, 3, 7), 16);
+}
+
+/**
+ * Each step of the search draws a faint copy of whatever it finds, and those show as bands unless they are blended.
+ * Neighbours count in opposite pairs, and only while their depths are in line with the texel's, so edges stay sharp.
+ */
+function smoothed(values: usize, depths: usize, step: i32): v128 {
+  const reach = load<i32>(MAP + OcclusionMap.smoothing);
+  const depth = v128.load(depths);
+  const perBend = div(splat(-1), depthPerTexel(depth));
+  let total = splat(f32(reach + 1));
+  let sum = mul(v128.load(values), total);
+  let isInLine = f32x4.gt(depth, splat(0));
+  for (let away = 1; away <= reach; away++) {
+    const bend = sub(add(v128.load(depths + away * step), v128.load(depths - away * step)), add(depth, depth));
+    const flatness = mad(f32x4.abs(bend), perBend, splat(f32(away)));
+    isInLine = v128.and(isInLine, f32x4.gt(flatness, splat(0)));
+    const weight = v128.and(isInLine, mul(flatness, splat(f32(reach + 1 - away) / f32(away))));
+    sum = mad(add(v128.load(values + away * step), v128.load(values - away * step)), weight, sum);
+    total = add(total, add(weight, weight));
+  }
+  return div(sum, total);
 }
 
 /** About the angle of a slope, in right angles. */

@@ -2,7 +2,7 @@
 import {
   bottomOf,
   distanceAt,
-  isSeeThrough,
+  flagsOf,
   leftOf,
   nodeOf,
   rightOf,
@@ -13,7 +13,7 @@ import {
   vertexOf,
 } from "../frame";
 import { mad, splat, sub } from "../lanes";
-import { Frame, Instance, NO_TRIANGLE, Node } from "../layout";
+import { Frame, Instance, Material, MaterialFlag, NO_TRIANGLE, Node } from "../layout";
 import { unproject } from "../rays/primary";
 import { firstHit, hitDistance } from "../rays/trace";
 import { opacityAt } from "../shade/opacity";
@@ -25,8 +25,15 @@ const PAST: f32 = 1e-5;
 /** Anything more opaque than this is seen, and has an outline. */
 const FAINTEST: f32 = 0.05;
 
-function isSeeThroughAt(id: i32): bool {
-  return isSeeThrough(load<usize>(nodeOf(id), Node.material));
+function hasFlagsAt(id: i32, flags: i32): bool {
+  return (flagsOf(load<usize>(nodeOf(id), Node.material)) & flags) !== 0;
+}
+
+/** The fraction of light that a surface lets through by refraction. */
+function transmissionAt(id: i32): f32 {
+  if (!hasFlagsAt(id, MaterialFlag.transmissive)) return 0;
+  const material = load<usize>(nodeOf(id), Node.material);
+  return load<f32>(material, Material.transmission) * (1 - load<f32>(material, Material.metallic));
 }
 
 function opacityAtPoint(id: i32, point: v128): f32 {
@@ -48,22 +55,27 @@ function opacityAtPoint(id: i32, point: v128): f32 {
   return opacityAt(id, weightB, weightC);
 }
 
-/** The depth at a sample of the first surface that is at least this opaque, or 0. */
-export function solidDepth(x: i32, y: i32, leastOpacity: f32): f32 {
+/** The depth at a sample of the first surface that is at least this opaque, or 0. With `passesGlass`, transmission counts too. */
+export function solidDepth(x: i32, y: i32, leastOpacity: f32, passesGlass: bool): f32 {
   const depth = load<f32>(load<usize>(Frame.depths) + sampleOffset(x, y));
   if (depth === 0) return 0;
   const id = load<i32>(load<usize>(Frame.ids) + sampleOffset(x, y));
-  return isSeeThroughAt(id) ? depthBehind(x, y, id, depth, leastOpacity) : depth;
+  const mayBeClear = hasFlagsAt(id, MaterialFlag.seeThrough | (passesGlass ? MaterialFlag.transmissive : 0));
+  return mayBeClear ? depthBehind(x, y, id, depth, leastOpacity, passesGlass) : depth;
 }
 
-function depthBehind(x: i32, y: i32, id: i32, depth: f32, leastOpacity: f32): f32 {
+function depthBehind(x: i32, y: i32, id: i32, depth: f32, leastOpacity: f32, passesGlass: bool): f32 {
   const origin = unproject(Frame.rayOrigin, x, y);
   const direction = unproject(Frame.rayDirection, x, y);
   let distance = distanceAt(depth);
   for (let layer = 0; layer < MOST_LAYERS; layer++) {
-    if (opacityAtPoint(id, mad(direction, splat(distance), origin)) >= leastOpacity) break;
+    const stopped: f32 = passesGlass ? 1 - transmissionAt(id) : 1;
+    if (stopped * opacityAtPoint(id, mad(direction, splat(distance), origin)) >= leastOpacity) break;
     const gap = PAST * (1 + abs(distance));
     id = firstHit(origin, direction, distance + gap, load<f32>(Frame.far), 2 * gap);
+    // Looking back finds what the surface rests on, but to a ray glass that refracts is solid too.
+    const isBack = id !== NO_TRIANGLE && hitDistance() < distance + gap && hasFlagsAt(id, MaterialFlag.transmissive);
+    if (isBack && passesGlass) id = firstHit(origin, direction, distance + gap, load<f32>(Frame.far), 0);
     if (id === NO_TRIANGLE) return 0;
     distance = hitDistance();
     depth = distanceAt(distance);
@@ -76,7 +88,7 @@ export function openHoles(column: i32, row: i32): void {
   const area = tileArea(column, row);
   for (let y = topOf(area); y < bottomOf(area); y++) {
     for (let x = leftOf(area); x < rightOf(area); x++) {
-      store<f32>(load<usize>(Frame.depths) + sampleOffset(x, y), solidDepth(x, y, FAINTEST));
+      store<f32>(load<usize>(Frame.depths) + sampleOffset(x, y), solidDepth(x, y, FAINTEST, false));
     }
   }
 }
