@@ -113,13 +113,14 @@ it("refines in the viewer while the view is still, and then goes quiet", async (
 describe.skipIf(!hasShared)("beside pictures by Blender's Cycles", () => {
   const views = hasShared ? JSON.parse(readFileSync(sharedPath("reference/expected.json"), "utf8")) : [];
   const cases = views.flatMap((view) =>
-    Object.entries(view.mostError).map(([mode, most]) => ({ ...view, mode, most })),
+    Object.entries(view.mostError).map(([mode, most]) => ({ ...view, mode, most, samples: 64 })),
   );
-  it.for(cases)(
+  const early = cases.filter(({ file }) => file === "room.glb").map((room) => ({ ...room, most: 2.8, samples: 16 }));
+  it.for([...cases, ...early])(
     "draws $file in $mode within $most of 255",
-    async ({ file, picture, yaw, pitch, environment, mode, most }) => {
+    async ({ file, picture, yaw, pitch, environment, mode, most, samples }) => {
       const out = path.join(scratchFolder(), "out.ppm");
-      const view = `--size 160x160 --zoom 1 --yaw ${yaw} --pitch ${pitch} --background 000 --tone none --no-ao --samples 64`;
+      const view = `--size 160x160 --zoom 1 --yaw ${yaw} --pitch ${pitch} --background 000 --tone none --no-ao --samples ${samples}`;
       await rastty(["render", file, "-o", out, "--mode", mode, "--environment", environment, ...view.split(" ")], {
         cwd: sharedPath("reference"),
       });

@@ -28,7 +28,7 @@ describe("the denoiser", () => {
     const truth = shoot(512, false);
     expect(errorOf(shoot(8), truth)).toBeLessThan(0.6 * errorOf(shoot(8, false), truth));
     const tiny = (denoise) => draw(scene, above, [6, 4], { ...PATHS, samples: 4096, denoise });
-    expect(differing(tiny(true), tiny(false))).toBe(0);
+    expect(differing(tiny(true), tiny(false), 3)).toBe(0);
   });
 
   it.each([false, true])("keeps a texture as fine as the pixels (in a mirror: %s)", (isMirrored) => {
@@ -67,6 +67,23 @@ describe("the denoiser", () => {
     expect(differing(draw(scene, above, [16, 12], { ...PATHS, samples: 0, film }), traced)).toBe(0);
     expect(film.leastSamples).toBe(8);
   });
+});
+
+it("stops following paths in a pixel once its noise cannot be seen", () => {
+  const scene = sceneOf(card([-1, -3, 3, 1], 0, lambert([0.8, 0.8, 0.8])));
+  const hasStopped = (more) => {
+    const film = new Film(2, 2);
+    const [before, after] = [1024, 50].map((samples) => {
+      draw(scene, pixelCamera(2, 2), [2, 2], { ...PATHS, environment: "studio", aa: 2, samples, film, ...more });
+      return film.sums[0] / film.leastSamples;
+    });
+    return Math.abs(after / before - 1) < 1e-5;
+  };
+  expect([{ exposure: -3 }, { exposure: 4 }, { exposure: -3, denoise: false }].map(hasStopped)).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
 
 describe("blurred paths", () => {

@@ -68,6 +68,9 @@ export const Physical = record(
     mostBlur: float,
     /** The slice's `Guides`, row by row; or 0 if none are kept. */
     guides: address,
+    /** The paths that each pixel has had before this round, and whether those with little noise are finished now. */
+    pathsBefore: float,
+    judgesPixels: int,
     denoiser: Denoiser.type,
   },
   { at: Frame.width + Frame.size, within: HEAP_START },

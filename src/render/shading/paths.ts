@@ -62,7 +62,9 @@ function addPaths(drawing: Drawing, pass: Pass): void {
   for (let done = before; done < before + plan.samples; done += perRound) {
     if (done > before || plan.hasUnderlay) kernel.clearMarkedTiles();
     const sequence = Array.from({ length: perRound }, (_, sample) => reverseBits(done + sample));
-    writeRecord(heap, Physical, 0, { sequence });
+    // The paths are most evenly spread when their number has just reached a power of two.
+    const judgesPixels = Math.clz32(done) < Math.clz32(done - perRound);
+    writeRecord(heap, Physical, 0, { sequence, pathsBefore: done, judgesPixels });
     findSurfaces(drawing, new Pass(pass.lens.shifted(jitterOf(Math.floor(done / perRound))), area, pass.cuts));
     followPaths(drawing);
   }

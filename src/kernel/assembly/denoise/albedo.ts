@@ -1,6 +1,7 @@
 // Light is divided by albedo before it is filtered, and multiplied by it afterwards, so that textures stay sharp.
 import { div, mad, mix, mul, splat, sub } from "../lanes";
 import { Denoiser, FILTER_LEVELS, Frame, Guides, Physical, Plane, TILE_HEIGHT, TILE_WIDTH } from "../layout";
+import { varianceOf } from "../paths/results";
 import { filmTile } from "../shade/places";
 import { dot3, scaled } from "../vector";
 import { acrossPlanes, DENOISER, planeBytes, putAcrossPlanes, rowAt } from "./planes";
@@ -38,10 +39,7 @@ export function demodulateRow(row: i32): void {
     const guides = guidesAt(row * width + x);
     const albedo = v128.load(guides, Guides.albedo);
     const light = div(sum, albedo);
-    // The variance of the mean, with each channel weighed by its albedo. A few paths may agree by chance, so some is added.
-    const squaredMean = dot3(sum, light);
-    const spread = max<f32>(0, f32x4.extract_lane(albedo, 3) - squaredMean) / max<f32>(1, paths - 1);
-    const variance = (spread + squaredMean / (paths * paths * paths * paths)) / dot3(albedo, splat(1));
+    const variance = varianceOf(sum, albedo);
     const fraction = filteredFraction(scaled(sum, 1 / paths));
     const at = rowAt(row) + 4 * x;
     putAcrossPlanes(

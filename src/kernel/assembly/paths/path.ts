@@ -31,6 +31,7 @@ import { distanceAlong, findFacets } from "../shade/hit";
 import { leaveSurface, opacityOf } from "../shade/onward";
 import { CLEARANCE, liftOrigins } from "../shade/shadows";
 import { hasUnderlay } from "../shade/underlay";
+import { skipFinished } from "./adaptive";
 import { blurAfter, roughenLobes } from "./blur";
 import { connectToLight } from "./connect";
 import { gatherEmission, sampleEmitters } from "./emitters";
@@ -50,9 +51,10 @@ const LATE_SURVIVAL: f32 = 0.9;
 let nextEntry: usize = 0;
 
 /** Follows the rays from the eye that are in the first queue. */
-export function tracePaths(pathCount: usize): void {
+export function tracePaths(rayCount: usize): void {
   const current = queueAt(0);
   const onward = queueAt(1);
+  const pathCount = skipFinished(current, rayCount);
   startPaths(current, pathCount);
   startResults(current, pathCount);
   for (let count = pathCount; count > 0; ) {

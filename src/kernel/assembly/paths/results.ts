@@ -17,22 +17,35 @@ function resultAt(index: usize): usize {
   return scratch + Scratch.pathResults + index * PathResult.size;
 }
 
+/** The address of the guides of the pixel that a ray from the eye is in. */
+export function guidesOf(ray: usize): usize {
+  const place = load<u32>(ray, Queue.place);
+  const aa = load<u32>(Frame.aa);
+  const pixel = ((place >>> 16) / aa) * load<u32>(Frame.width) + (place & 0xffff) / aa;
+  return load<usize>(Physical.guides) + pixel * Guides.size;
+}
+
+/** Of a pixel's mean light over albedo, with each channel weighed by its albedo. `albedo` is that of its `Guides`. */
+export function varianceOf(sum: v128, albedo: v128): f32 {
+  const paths = f32x4.extract_lane(sum, 3);
+  const squaredMean = dot3(sum, div(sum, albedo));
+  const spread = max<f32>(0, f32x4.extract_lane(albedo, 3) - squaredMean) / max<f32>(1, paths - 1);
+  // One or two paths tell nothing of the spread, so some is added.
+  return (spread + squaredMean / (paths * paths * paths * paths)) / dot3(albedo, splat(1));
+}
+
 /** Points each ray from the eye at an empty record, in place of its pixel. */
 export function startResults(rays: usize, count: usize): void {
-  const guides = load<usize>(Physical.guides);
-  const aa = load<u32>(Frame.aa);
   for (let index: usize = 0; index < count; index++) {
     const ray = rays + 4 * index;
     const result = resultAt(index);
     v128.store(result, splat(0), PathResult.light);
     store<usize>(result, load<usize>(ray, Queue.pixel), PathResult.pixel);
     store<usize>(ray, result, Queue.pixel);
-    if (!guides) continue;
-    const place = load<u32>(ray, Queue.place);
-    const pixel = ((place >>> 16) / aa) * load<u32>(Frame.width) + (place & 0xffff) / aa;
+    if (!load<usize>(Physical.guides)) continue;
     v128.store(result, splat(1), PathResult.albedo);
     v128.store(result, splat(0), PathResult.shape);
-    store<usize>(result, guides + pixel * Guides.size, PathResult.guides);
+    store<usize>(result, guidesOf(ray), PathResult.guides);
     store<i32>(result, 1, PathResult.isGuiding);
   }
 }
