@@ -46,8 +46,13 @@ export enum Job {
   resolvePointRow,
   copyDepthRows,
   occludeRows,
+  smoothOcclusionRows,
   openHolesRow,
   outlineRow,
+  demodulateRow,
+  spreadVarianceRow,
+  filterRow,
+  remodulateRow,
 }
 
 export enum Shading {
