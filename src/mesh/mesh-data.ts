@@ -1,5 +1,5 @@
 import type { Color } from "../image/color.js";
-import type { CellGrid } from "./cells/grid.js";
+import type { UnstructuredGrid } from "./cells/grid.js";
 
 export type Primitive = "triangles" | "lines" | "points";
 
@@ -63,7 +63,7 @@ export interface MeshData {
   /** For each property whose values are classes from 0 to 255 and not amounts, the classes that occur. */
   readonly classes?: ReadonlyMap<string, readonly PointClass[]>;
   /** The solid cells that it is the outside of. A section shows their values. */
-  readonly cells?: CellGrid;
+  readonly cells?: UnstructuredGrid;
 }
 
 /** Mesh data with its defaults filled in. */

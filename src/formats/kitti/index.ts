@@ -2,7 +2,7 @@ import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { NumberType } from "../binary-number.js";
 import { bufferOf } from "../byte.js";
-import type { NumberArray } from "../numpy/array.js";
+import type { StridedArray } from "../numpy/array.js";
 import { PointTable, readCloud } from "../numpy/table.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { scanWidthOf } from "./shape.js";
@@ -16,7 +16,7 @@ export async function readScan(file: InputFile, observer: LoadObserver): Promise
       file,
       "a .bin file is read as a lidar scan of float32 x, y, z and intensity, but this is none",
     );
-  const points: NumberArray = {
+  const points: StridedArray = {
     name: "",
     shape: [1, bytes.length / (4 * width), 4],
     strides: [0, 4 * width, 4],

@@ -5,7 +5,7 @@ import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 
 /** A view of numbers with any number of axes. */
-export interface NumberArray {
+export interface StridedArray {
   readonly name: string;
   readonly shape: readonly number[];
   /** In bytes, for each axis. */
@@ -31,7 +31,7 @@ const FIELD = /\(\s*(['"])(.*?)\1\s*,\s*['"]([^'"]*)['"]\s*(?:,\s*\(([^()]*)\)\s
 type Named = Pick<InputFile, "name" | "bytes">;
 
 /** The array, called `name`. If it is one of records, then an array for each of their fields. */
-export function readArrays(file: Named, name: string): NumberArray[] {
+export function readArrays(file: Named, name: string): StridedArray[] {
   const { header, dataStart } = readHeader(file);
   const [, plain, fieldList] = /['"]descr['"]\s*:\s*(?:['"]([^'"]*)['"]|\[(.*)\])/s.exec(header) ?? [];
   const shape = sizesIn(/['"]shape['"]\s*:\s*\(([\d,\sL]*)\)/.exec(header)?.[1]);
@@ -57,7 +57,7 @@ export function readArrays(file: Named, name: string): NumberArray[] {
   const isFortran = /['"]fortran_order['"]\s*:\s*True/.test(header);
   const strides = stridesOf(shape, itemBytes, isFortran);
   const view = new DataView(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
-  const arrays = fields.flatMap(({ name, code, own }, at): NumberArray[] => {
+  const arrays = fields.flatMap(({ name, code, own }, at): StridedArray[] => {
     const type = TYPES.get(code.replace(/^[<>|=]/, ""));
     if (type === undefined) return [];
     return [
@@ -103,16 +103,16 @@ const stridesOf = (shape: readonly number[], itemBytes: number, isFortran: boole
 export const shapeText = (shape: readonly number[]): string => `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
 
 /** The same numbers with only these axes, in this order. */
-export function withAxes(array: NumberArray, axes: readonly number[]): NumberArray {
+export function withAxes(array: StridedArray, axes: readonly number[]): StridedArray {
   return { ...array, shape: axes.map((at) => array.shape[at]), strides: axes.map((at) => array.strides[at]) };
 }
 
 /** One place along an axis, which the result lacks. */
-export function sliceOf(array: NumberArray, axis: number, index: number): NumberArray {
+export function atIndex(array: StridedArray, axis: number, index: number): StridedArray {
   const others = [...array.shape.keys()].filter((at) => at !== axis);
   return { ...withAxes(array, others), start: array.start + index * array.strides[axis] };
 }
 
 /** Of an array with one axis. */
-export const numberAt = ({ view, start, strides, type, isLittleEndian }: NumberArray, index: number): number =>
+export const numberAt = ({ view, start, strides, type, isLittleEndian }: StridedArray, index: number): number =>
   readNumberAt(view, start + index * strides[0], type, isLittleEndian);

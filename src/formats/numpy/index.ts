@@ -5,7 +5,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { stage } from "../../threads/steps.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
-import { NoNumbersError, type NumberArray, readArrays, sliceOf } from "./array.js";
+import { atIndex, NoNumbersError, readArrays, type StridedArray } from "./array.js";
 import { rolesOf } from "./roles.js";
 import { readSurface } from "./surface.js";
 import { PointTable, readCloud } from "./table.js";
@@ -24,7 +24,7 @@ export async function readNumpy(file: InputFile, observer: LoadObserver): Promis
     if (roles.frames === 0) return scene;
     const table = new PointTable(roles, frame);
     if (!roles.faces?.shape[1]) return readCloud(file, own, table, provenance);
-    scene.add(new SceneObject(await readSurface(file, own, table, sliceOf(roles.faces, 0, frame))));
+    scene.add(new SceneObject(await readSurface(file, own, table, atIndex(roles.faces, 0, frame))));
     return scene;
   };
   const scene = await read(0, stage(observer, isArchive ? UNPACKING : 0, 1));
@@ -33,11 +33,11 @@ export async function readNumpy(file: InputFile, observer: LoadObserver): Promis
 }
 
 /** Settings are often saved beside the arrays, as a pickle or as text. They are passed over if there is anything else. */
-async function readArchive(file: InputFile, observer: LoadObserver): Promise<NumberArray[]> {
+async function readArchive(file: InputFile, observer: LoadObserver): Promise<StridedArray[]> {
   const { ZipFolder } = await import("../zip/folder.js");
   const archive = await ZipFolder.open(file);
   const paths = [...archive.files.keys()].filter((path) => path.endsWith(".npy"));
-  const [arrays, unread]: [NumberArray[], NoNumbersError[]] = [[], []];
+  const [arrays, unread]: [StridedArray[], NoNumbersError[]] = [[], []];
   for (const [done, path] of paths.entries()) {
     const name = `${file.name}: ${path}`;
     const bytes = await archive.read(path, name, (fraction) => observer.progress((done + fraction) / paths.length));

@@ -2,16 +2,16 @@
 import { isInteger, NumberType } from "../binary-number.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
-import { type NumberArray, product, shapeText, sliceOf, withAxes } from "./array.js";
+import { atIndex, product, type StridedArray, shapeText, withAxes } from "./array.js";
 
 /** Each array has an axis for frames, one for rows and one for columns. One that all frames share has a stride of 0. */
 export interface Roles {
   readonly frames: number;
   /** Its first three columns, or those of several arrays in turn, are x, y and z. */
-  readonly points: readonly NumberArray[];
-  readonly faces?: NumberArray;
-  readonly colors: readonly NumberArray[];
-  readonly values: readonly NumberArray[];
+  readonly points: readonly StridedArray[];
+  readonly faces?: StridedArray;
+  readonly colors: readonly StridedArray[];
+  readonly values: readonly StridedArray[];
 }
 
 const POINTS =
@@ -24,12 +24,12 @@ const NORMALS = /^(vertex|point)?normals?$|^n[xyz]$/;
 const MOST_COLUMNS = 16;
 const EXPECTED = "points were expected, as (N, 3), (3, N) or (frames, N, 3), with up to 16 columns";
 
-const keyOf = ({ name }: NumberArray): string => name.toLowerCase().replace(/[-_ ]/g, "");
-const described = ({ name, shape }: NumberArray): string => `${name && `${quote(name)} `}${shapeText(shape)}`;
+const keyOf = ({ name }: StridedArray): string => name.toLowerCase().replace(/[-_ ]/g, "");
+const described = ({ name, shape }: StridedArray): string => `${name && `${quote(name)} `}${shapeText(shape)}`;
 
-export function rolesOf(file: Pick<InputFile, "name">, arrays: readonly NumberArray[]): Roles {
-  const named = (pattern: RegExp): NumberArray | undefined => arrays.find((array) => pattern.test(keyOf(array)));
-  const trio = (names: string): NumberArray[] | undefined => {
+export function rolesOf(file: Pick<InputFile, "name">, arrays: readonly StridedArray[]): Roles {
+  const named = (pattern: RegExp): StridedArray | undefined => arrays.find((array) => pattern.test(keyOf(array)));
+  const trio = (names: string): StridedArray[] | undefined => {
     const found = names.split(" ").flatMap((name) => named(new RegExp(`^${name}$`)) ?? []);
     return found.length === 3 ? found : undefined;
   };
@@ -38,7 +38,7 @@ export function rolesOf(file: Pick<InputFile, "name">, arrays: readonly NumberAr
   const first = sources.length > 1 ? asColumn(sources[0]) : asPoints(sources[0]);
   if (!first) throw new FormatError(file, `its shape is ${described(sources[0])}, but ${EXPECTED}`);
   const [frames, rows] = first.shape;
-  const fitted = (array: NumberArray): NumberArray[] => fitTo(array, frames, rows, sources[0].shape) ?? [];
+  const fitted = (array: StridedArray): StridedArray[] => fitTo(array, frames, rows, sources[0].shape) ?? [];
   const points = sources.length > 1 ? sources.flatMap(fitted) : [first];
   if (points.length < sources.length)
     throw new FormatError(file, `${sources.map(described).join(", ")} differ in shape`);
@@ -60,7 +60,7 @@ export function rolesOf(file: Pick<InputFile, "name">, arrays: readonly NumberAr
 }
 
 /** Where no name says which array has the points, its shape must. */
-function onlyPoints(file: Pick<InputFile, "name">, arrays: readonly NumberArray[]): NumberArray {
+function onlyPoints(file: Pick<InputFile, "name">, arrays: readonly StridedArray[]): StridedArray {
   if (arrays.length === 1) return arrays[0];
   const shaped = arrays.filter(
     (array) => ![FACES, COLORS, NORMALS].some((role) => role.test(keyOf(array))) && asPoints(array),
@@ -79,18 +79,18 @@ function onlyPoints(file: Pick<InputFile, "name">, arrays: readonly NumberArray[
 }
 
 /** Leaves out axes of one place, such as a batch of one, until `least` are left. */
-function squeezed(array: NumberArray, least: number): NumberArray {
+function squeezed(array: StridedArray, least: number): StridedArray {
   const axis = array.shape.indexOf(1);
-  return axis >= 0 && array.shape.length > least ? squeezed(sliceOf(array, axis, 0), least) : array;
+  return axis >= 0 && array.shape.length > least ? squeezed(atIndex(array, axis, 0), least) : array;
 }
 
 /** The same numbers again and again along a new axis. */
-function repeated(array: NumberArray, axis: number, times: number): NumberArray {
+function repeated(array: StridedArray, axis: number, times: number): StridedArray {
   return { ...array, shape: array.shape.toSpliced(axis, 0, times), strides: array.strides.toSpliced(axis, 0, 0) };
 }
 
 /** The first `count` axes as one. Undefined unless they lie in memory so. */
-function merged(array: NumberArray, count: number): NumberArray | undefined {
+function merged(array: StridedArray, count: number): StridedArray | undefined {
   const { shape, strides } = array;
   if (strides.slice(0, count - 1).some((stride, at) => stride !== strides[at + 1] * shape[at + 1])) return undefined;
   return {
@@ -100,12 +100,12 @@ function merged(array: NumberArray, count: number): NumberArray | undefined {
   };
 }
 
-function asColumn(given: NumberArray): NumberArray | undefined {
+function asColumn(given: StridedArray): StridedArray | undefined {
   const array = merged(given, given.shape.length);
   return array && given.shape.length > 0 ? repeated(repeated(array, 1, 1), 0, 1) : undefined;
 }
 
-function asPoints(given: NumberArray): NumberArray | undefined {
+function asPoints(given: StridedArray): StridedArray | undefined {
   const array = POINT_MAP.test(keyOf(given)) ? merged(given, given.shape.length - 1) : squeezed(given, 2);
   if (!array || array.shape.length < 2 || array.shape.length > 3) return undefined;
   // Bytes in three axes are a picture or a grid of voxels.
@@ -118,7 +118,7 @@ function asPoints(given: NumberArray): NumberArray | undefined {
 }
 
 /** An array with something for each point, of one frame or of each. `like` is the shape that the points were saved in. */
-function fitTo(given: NumberArray, frames: number, rows: number, like: readonly number[]): NumberArray[] | undefined {
+function fitTo(given: StridedArray, frames: number, rows: number, like: readonly number[]): StridedArray[] | undefined {
   const pixelAxes =
     given.shape.findIndex((_, axis) => axis > 0 && product(given.shape.slice(0, axis + 1)) === rows) + 1;
   const isMap =
@@ -134,14 +134,14 @@ function fitTo(given: NumberArray, frames: number, rows: number, like: readonly 
 }
 
 /** Integers beside as many points are more likely to be their colours. */
-const mayBeFaces = ({ type, shape }: NumberArray, points: number): boolean =>
+const mayBeFaces = ({ type, shape }: StridedArray, points: number): boolean =>
   isInteger(type) &&
   type !== NumberType.uint8 &&
   shape.length === 2 &&
   [3, 4].includes(shape[1]) &&
   (shape[0] !== points || points <= 4);
 
-function asFaces(given: NumberArray, frames: number): NumberArray | undefined {
+function asFaces(given: StridedArray, frames: number): StridedArray | undefined {
   const array = squeezed(given, 2);
   const batch = array.shape.length === 2 ? repeated(array, 0, frames) : array;
   if (batch.shape.length !== 3 || batch.shape[0] !== frames) return undefined;

@@ -5,7 +5,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { countInSteps, stage } from "../../threads/steps.js";
 import { checkLimit, isPlace } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { type NumberArray, numberAt, sliceOf } from "./array.js";
+import { atIndex, numberAt, type StridedArray } from "./array.js";
 import type { PointTable } from "./table.js";
 
 /** `faces` has a row for each, of three or four corners. */
@@ -13,13 +13,13 @@ export async function readSurface(
   file: InputFile,
   observer: LoadObserver,
   table: PointTable,
-  faces: NumberArray,
+  faces: StridedArray,
 ): Promise<Mesh> {
   const [count, size] = faces.shape;
   checkLimit(file, "vertices", table.rows);
   checkLimit(file, "triangles", count * (size - 2));
   const vertices = await readVertices(table, stage(observer, 0, 0.5));
-  const fan = (size === 3 ? [0, 1, 2] : [0, 1, 2, 0, 2, 3]).map((corner) => sliceOf(faces, 1, corner));
+  const fan = (size === 3 ? [0, 1, 2] : [0, 1, 2, 0, 2, 3]).map((corner) => atIndex(faces, 1, corner));
   const indices = new Uint32Array(count * fan.length);
   await countInSteps(count, stage(observer, 0.5, 1).progress, (first, end) => {
     for (let face = first, at = first * fan.length; face < end; face++) {

@@ -9,7 +9,7 @@ import { LoadingCloud } from "../cloud/loading.js";
 import { packPoints } from "../cloud/unmeasured.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
-import { type NumberArray, numberAt, sliceOf } from "./array.js";
+import { atIndex, numberAt, type StridedArray } from "./array.js";
 import type { Roles } from "./roles.js";
 
 const MOST_PROPERTIES = 16;
@@ -20,13 +20,13 @@ const PREVIEWED = 2 ** 17;
 export class PointTable {
   readonly rows: number;
   readonly layout: RowLayout;
-  readonly #columns: readonly NumberArray[];
+  readonly #columns: readonly StridedArray[];
   readonly #row: Float64Array;
 
   constructor({ points, colors, values }: Omit<Roles, "frames" | "faces">, frame: number) {
-    const columnsOf = (array: NumberArray): NumberArray[] =>
+    const columnsOf = (array: StridedArray): StridedArray[] =>
       Array.from({ length: array.shape[2] }, (_, column) => ({
-        ...sliceOf(sliceOf(array, 0, frame), 1, column),
+        ...atIndex(atIndex(array, 0, frame), 1, column),
         name: array.shape[2] > 1 ? `${array.name}_${column}` : array.name,
       }));
     const [own, painted] = [points.flatMap(columnsOf), colors.flatMap(columnsOf).slice(0, 3)];

@@ -1,11 +1,11 @@
 // What legacy and XML files both come to, and the checks that let the rest trust it.
-import type { CellGrid, Field, GridNumbers } from "../../mesh/cells/grid.js";
+import type { Field, GridNumbers, UnstructuredGrid } from "../../mesh/cells/grid.js";
 import { CellType, SHAPES } from "../../mesh/cells/shapes.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 
-export type Cells = Pick<CellGrid, "types" | "starts" | "nodes">;
+export type Cells = Pick<UnstructuredGrid, "types" | "starts" | "nodes">;
 
 export interface DataArray extends Omit<Field, "component"> {
   readonly name: string;

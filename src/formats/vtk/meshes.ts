@@ -1,5 +1,5 @@
 // What is drawn of a dataset: the outer faces of its solid cells, and its other cells as they are.
-import { type CellGrid, type Field, valueAt } from "../../mesh/cells/grid.js";
+import { type Field, fieldValueAt, type UnstructuredGrid } from "../../mesh/cells/grid.js";
 import { findOuterFaces } from "../../mesh/cells/outer-faces.js";
 import { CellType, faceListOf, facesIn, isSolid, SHAPES } from "../../mesh/cells/shapes.js";
 import { Compactor } from "../../mesh/compact.js";
@@ -45,7 +45,7 @@ export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, o
     : cells.types;
   const colors = arrays.find(holdsColors);
   const fields = fieldsOf(arrays.filter((array) => array !== colors && !array.role && array.name !== "vtkGhostType"));
-  const grid: CellGrid = { ...cells, types, points, fields };
+  const grid: UnstructuredGrid = { ...cells, types, points, fields };
   const [skin, sheets] = [new Primitives("triangles"), new Primitives("triangles")];
   const [lines, dots] = [new Primitives("lines"), new Primitives("points")];
   const hasSolids = types.some(isSolid);
@@ -106,7 +106,7 @@ function fieldsOf(arrays: readonly DataArray[]): Map<string, Field> {
   return fields;
 }
 
-function pointsOfSolids(grid: CellGrid): Uint8Array {
+function pointsOfSolids(grid: UnstructuredGrid): Uint8Array {
   const marks = new Uint8Array(grid.points.length / 3);
   for (let cell = 0; cell < grid.types.length; cell++) {
     if (!isSolid(grid.types[cell])) continue;
@@ -117,7 +117,7 @@ function pointsOfSolids(grid: CellGrid): Uint8Array {
   return marks;
 }
 
-function meshOf(grid: CellGrid, found: Primitives, colors: DataArray | undefined, isSkin: boolean): Mesh {
+function meshOf(grid: UnstructuredGrid, found: Primitives, colors: DataArray | undefined, isSkin: boolean): Mesh {
   const { primitive } = found;
   const [corners, cells, fans] = [found.corners.finish(), found.cells.finish(), found.fans.finish()];
   const diagonals = fans.length > 0 ? triangulateFans(grid.points, corners, fans, []) : undefined;
@@ -133,7 +133,7 @@ function meshOf(grid: CellGrid, found: Primitives, colors: DataArray | undefined
     positions.set(isPlace(x, y, z) ? [x, y, z] : [Number.NaN, 0, 0], 3 * vertex);
   }
   const sampled = (field: Field): Float32Array =>
-    new Float32Array(kept.length).map((_, vertex) => valueAt(field, ownerOf(field, vertex)));
+    new Float32Array(kept.length).map((_, vertex) => fieldValueAt(field, ownerOf(field, vertex)));
   const levelAt = ({ values, width, ...array }: DataArray, at: number): number =>
     at % 4 === 3 ? 255 : values[width * ownerOf(array, at >> 2) + (at % 4)] * (values instanceof Uint8Array ? 1 : 255);
   return new Mesh({

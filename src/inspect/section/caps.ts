@@ -9,7 +9,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
-import type { CellGrid } from "../../mesh/cells/grid.js";
+import type { UnstructuredGrid } from "../../mesh/cells/grid.js";
 import { sliceGrid } from "../../mesh/cells/slice.js";
 import { triangleOf } from "../../mesh/edges.js";
 import type { Material } from "../../mesh/material.js";
@@ -127,7 +127,7 @@ export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks =
 }
 
 /** A simulation's cells are cut one by one, so that the cap has the values inside them. */
-function cutCells(cells: CellGrid, toPlane: Mat4, part: Part | undefined): CutFaces {
+function cutCells(cells: UnstructuredGrid, toPlane: Mat4, part: Part | undefined): CutFaces {
   const { positions, properties } = sliceGrid(cells, mat4.pullBackPlane(toPlane, [0, 0, 1, 0]));
   const points: number[] = [];
   for (let first = 0; first < positions.length / 3; first += 3) {

@@ -12,7 +12,7 @@ export interface Field {
   readonly component?: number;
 }
 
-export interface CellGrid {
+export interface UnstructuredGrid {
   /** x, y and z of each. */
   readonly points: GridNumbers;
   /** A `CellType` for each cell. */
@@ -24,7 +24,7 @@ export interface CellGrid {
   readonly fields: ReadonlyMap<string, Field>;
 }
 
-export function valueAt({ values, width, component }: Field, index: number): number {
+export function fieldValueAt({ values, width, component }: Field, index: number): number {
   if (component !== undefined) return values[width * index + component];
   let squared = 0;
   for (let at = width * index; at < width * (index + 1); at++) squared += values[at] ** 2;
@@ -32,7 +32,7 @@ export function valueAt({ values, width, component }: Field, index: number): num
 }
 
 /** All of a field's values. */
-export function valuesOf(field: Field): ArrayLike<number> {
+export function fieldValues(field: Field): ArrayLike<number> {
   if (field.width === 1) return field.values;
-  return new Float32Array(field.values.length / field.width).map((_, index) => valueAt(field, index));
+  return new Float32Array(field.values.length / field.width).map((_, index) => fieldValueAt(field, index));
 }

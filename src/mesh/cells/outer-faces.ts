@@ -5,7 +5,7 @@
 // those at a point where something is left have to be matched.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import type { CellGrid } from "./grid.js";
+import type { UnstructuredGrid } from "./grid.js";
 import { CellType, faceListOf, facesIn, isSolid } from "./shapes.js";
 
 const CELLS_A_STEP = 2 ** 15;
@@ -38,7 +38,12 @@ function hashFace(list: Uint32Array, at: number): boolean {
 }
 
 /** Hashes every face of some cells. `visit` is given each face's cell, and its place among that cell's faces. */
-function forFaces(grid: CellGrid, first: number, end: number, visit: (cell: number, face: number) => void): void {
+function forFaces(
+  grid: UnstructuredGrid,
+  first: number,
+  end: number,
+  visit: (cell: number, face: number) => void,
+): void {
   for (let cell = first; cell < end; cell++) {
     if (!isSolid(grid.types[cell])) continue;
     const list = faceListOf(grid, cell);
@@ -48,7 +53,7 @@ function forFaces(grid: CellGrid, first: number, end: number, visit: (cell: numb
 
 /** Gives each outer face to `found`, wound to face outwards. Yields the fraction that is done. */
 export function* findOuterFaces(
-  grid: CellGrid,
+  grid: UnstructuredGrid,
   found: (points: number[], cell: number) => void,
 ): Generator<number, void> {
   const cellCount = grid.types.length;
@@ -117,7 +122,7 @@ class FaceTable {
 }
 
 /** Solvers differ in which way they wind a cell, and a polyhedron's faces may each be wound either way. */
-function outwardFaces(grid: CellGrid, cell: number): number[][] {
+function outwardFaces(grid: UnstructuredGrid, cell: number): number[][] {
   const faces = facesIn(faceListOf(grid, cell));
   const places = faces.map((face) => face.map((point) => vec3.at(grid.points, point)));
   const all = places.flat();

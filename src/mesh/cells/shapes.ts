@@ -1,5 +1,5 @@
 // The faces of each type of cell.
-import type { CellGrid } from "./grid.js";
+import type { UnstructuredGrid } from "./grid.js";
 
 /** The types that are treated apart. `SHAPES` has the others. */
 export enum CellType {
@@ -118,7 +118,7 @@ const LONGEST_LIST = Math.max(...FACE_LISTS.map((list) => list?.length ?? 0));
 const scratch = new Uint32Array(LONGEST_LIST);
 
 /** Of a solid or a fixed shape: how many faces it has, then each one's size and points. The next call overwrites it. */
-export function faceListOf({ types, starts, nodes }: CellGrid, cell: number): Uint32Array {
+export function faceListOf({ types, starts, nodes }: UnstructuredGrid, cell: number): Uint32Array {
   const [list, first] = [FACE_LISTS[types[cell]], starts[cell]];
   if (!list) return nodes.subarray(first, starts[cell + 1]);
   scratch[0] = list[0];

@@ -1,6 +1,6 @@
 // Where a plane cuts a grid's solid cells, and the values there.
 import type { Vec4 } from "../../math/vec4.js";
-import { type CellGrid, type Field, valueAt } from "./grid.js";
+import { type Field, fieldValueAt, type UnstructuredGrid } from "./grid.js";
 import { CellType, faceListOf, isSolid } from "./shapes.js";
 
 /** A place on the edge between two points. */
@@ -17,7 +17,7 @@ export interface GridSlice {
   readonly properties: ReadonlyMap<string, Float32Array>;
 }
 
-export function sliceGrid(grid: CellGrid, plane: Vec4): GridSlice {
+export function sliceGrid(grid: UnstructuredGrid, plane: Vec4): GridSlice {
   const { points, types, starts, nodes } = grid;
   const heights = new Float64Array(points.length / 3);
   for (let point = 0, at = 0; point < heights.length; point++, at += 3) {
@@ -38,13 +38,15 @@ export function sliceGrid(grid: CellGrid, plane: Vec4): GridSlice {
   });
   const sampled = (field: Field): Float32Array =>
     Float32Array.from(corners, ({ cell, from, to, fraction }) =>
-      field.isPerCell ? valueAt(field, cell) : between(valueAt(field, from), valueAt(field, to), fraction),
+      field.isPerCell
+        ? fieldValueAt(field, cell)
+        : between(fieldValueAt(field, from), fieldValueAt(field, to), fraction),
     );
   return { positions, properties: new Map([...grid.fields].map(([name, field]) => [name, sampled(field)])) };
 }
 
 /** Each face that is cut gives a side of the cell's section, and a fan from one of its corners fills that. */
-function sliceCell(grid: CellGrid, cell: number, heights: Float64Array, corners: Crossing[]): void {
+function sliceCell(grid: UnstructuredGrid, cell: number, heights: Float64Array, corners: Crossing[]): void {
   const list = faceListOf(grid, cell);
   let hub: Crossing | undefined;
   const isHub = ({ from, to }: Crossing): boolean => from === hub?.from && to === hub.to;
