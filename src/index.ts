@@ -45,6 +45,7 @@ export { Renderer } from "./render/renderer.js";
 export { Camera, type CameraSettings, type Viewport } from "./scene/camera.js";
 export type { Environment } from "./scene/environment.js";
 export { type Fitting, fitOrbit } from "./scene/fit.js";
+export type { Intrinsics } from "./scene/intrinsics.js";
 export { Label, type LabelSettings } from "./scene/label.js";
 export { Light, type LightSettings } from "./scene/light.js";
 export { type NodeSettings, SceneNode } from "./scene/node.js";

@@ -32,7 +32,7 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
     return;
   }
   const { runLocalViewer } = await import("../hosts/local.js");
-  process.exitCode = await runLocalViewer(args, settings, { watch, listen });
+  process.exitCode = await runLocalViewer(args, settings, { watch, listen, roots });
 }
 
 /** As in `ssh host rastty`, unless the frame was sent to a file there. */

@@ -36,8 +36,15 @@ export async function checkHead(name: string, start: Uint8Array, size = Infinity
 /** Whether a folder lists a file. `readStart` gives its first `HEAD_BYTES`, and is called only if the name leaves a doubt. */
 export async function isModelFile(name: string, readStart: () => Promise<Uint8Array>): Promise<boolean> {
   const format = findByName(FORMATS, name);
-  if (!format?.genericExtension) return format !== undefined && !format.isProgram;
-  return hasSignature(format, await headOf(name, await readStart(), Infinity));
+  if (!format?.genericExtension)
+    return format !== undefined && !format.isProgram && (format.listedAs?.test(name) ?? true);
+  return (await formatAmongNamesakes(name, await readStart())) !== undefined;
+}
+
+/** Of the formats that have a file's extension, the first whose signature it has. */
+export async function formatAmongNamesakes(name: string, start: Uint8Array): Promise<Format | undefined> {
+  const head = await headOf(name, start, Infinity);
+  return FORMATS.find((format) => findByName([format], name) && hasSignature(format, head));
 }
 
 /** Whether a file with this start can be given to `readScene` as its head and its `ranges`. */
@@ -53,8 +60,19 @@ async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Sc
   const [read, { asUtf8 }] = await Promise.all([format.load(), import("./utf8.js")]);
   const scene = await read(format.text ? withBytes(file, asUtf8(file)) : file, observer, readScene);
   if (format.up) scene.up = format.up;
+  if (!file.inclusion && scene.holds("splats")) await addCamerasOfRun(file, scene, observer);
   checkScene(file, scene);
   return scene;
+}
+
+/** A trainer saves its cameras next to its splats, or at the top of a run. SPZ has other axes than they. */
+async function addCamerasOfRun(file: InputFile, scene: Scene, observer: LoadObserver): Promise<void> {
+  if (!/\.(ply|splat|sog)(\.gz)?$/i.test(file.name)) return;
+  const isInRun = /(^|[/\\])iteration_\d+[/\\][^/\\]*$|^point_cloud\.ply$/.test(file.name);
+  const cameras = await file.openNeighbor(`${isInRun ? "../../" : ""}cameras.json`).catch(() => undefined);
+  const format = FORMATS.find(({ name }) => name === "cameras.json") as Format;
+  if (!cameras || !hasSignature(format, await headOf(cameras.name, cameras.bytes, Infinity))) return;
+  await (await import("./cameras/splat-run.js")).addRunCameras(cameras, scene, observer);
 }
 
 /** `bytes` are the file's own in UTF-8. With ranges, they lack at most a byte order mark, which the ranges then skip too. */
@@ -85,8 +103,9 @@ async function headOf(name: string, start: Uint8Array, size: number): Promise<He
 }
 
 function chooseFormat(head: Head): Format {
-  if (head.size === 0) throw new FormatError(head, "the file is empty");
   const named = findByName(FORMATS, head.name);
+  // One of a model's several files may be empty, as COLMAP's points are when only the poses are known.
+  if (head.size === 0 && !named?.listedAs) throw new FormatError(head, "the file is empty");
   if (named && hasSignature(named, head)) return named;
   const foreign =
     findByName(FOREIGN_FORMATS, head.name) ?? FOREIGN_FORMATS.find((candidate) => hasSignature(candidate, head));

@@ -35,6 +35,7 @@ export const LIMITS = {
   "corners in one face": 100_000,
   "objects in a scene file": 100_000,
   "scene files within one another": 16,
+  "training cameras": 100_000,
   lights: 32,
   "frames in one file": 1_000_000,
   "cells of a grid": 50_000_000,

@@ -2,7 +2,18 @@ import type { LoadObserver } from "../scene/source.js";
 import { FormatError } from "./reader.js";
 
 /** Without these there is less to draw. Other damage changes only how a model looks. */
-const GEOMETRY = ["vertices", "faces", "triangles", "lines", "points", "primitives", "nodes", "instances"] as const;
+const GEOMETRY = [
+  "vertices",
+  "faces",
+  "triangles",
+  "lines",
+  "points",
+  "primitives",
+  "meshes",
+  "cameras",
+  "nodes",
+  "instances",
+] as const;
 /** Their warnings give no count, which would tell little. */
 const DETAILS = ["indices", "values", "material settings", "placements"] as const;
 

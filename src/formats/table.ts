@@ -12,6 +12,8 @@ import { looksLikePoints } from "./xyz/shape.js";
 interface KnownFormat {
   /** In lower case, without the dot. */
   readonly extensions: readonly string[];
+  /** For a format whose files have fixed names, which say more than their extensions. */
+  readonly names?: RegExp;
   /** Tells the format by its content. A pattern is tried on the head's `text`. */
   readonly signature?: RegExp | ((head: Head) => boolean);
 }
@@ -28,6 +30,8 @@ export interface Format extends KnownFormat {
   readonly readsOnThreads?: true;
   /** Most files with its extension are something else, so a folder lists only those that have its signature. */
   readonly genericExtension?: true;
+  /** For a model of several files: the name of the one that a folder lists. */
+  readonly listedAs?: RegExp;
   /** It is run rather than read, so a folder never lists it. */
   readonly isProgram?: true;
   /** A reader whose files include other models opens them with `readModel`. */
@@ -42,8 +46,19 @@ export interface ForeignFormat extends KnownFormat {
   readonly advice: string;
 }
 
+const COLMAP_NAMES = /(^|[/\\])(points3D|images|cameras)\.(bin|txt)$/i;
+
 /** Where content could pass for two formats the first wins, so those with the surest signs come first. */
 export const FORMATS: readonly Format[] = [
+  {
+    name: "COLMAP",
+    extensions: [],
+    names: COLMAP_NAMES,
+    listedAs: /points3D\.\w+$/i,
+    // Its files have no header.
+    signature: ({ name, text }) => COLMAP_NAMES.test(name) && !text.startsWith("version https://git-lfs"),
+    load: async () => (await import("./cameras/colmap.js")).readColmap,
+  },
   {
     name: "SOG",
     extensions: ["sog"],
@@ -111,6 +126,22 @@ export const FORMATS: readonly Format[] = [
     load: async () => (await import("./scene-file/index.js")).readSceneFile,
   },
   {
+    name: "NeRF",
+    extensions: ["json"],
+    signature: /^\s*\{(?=.*"frames"\s*:\s*\[).*"transform_matrix"\s*:/s,
+    text: true,
+    genericExtension: true,
+    load: async () => (await import("./cameras/nerf.js")).readTransforms,
+  },
+  {
+    name: "cameras.json",
+    // A folder does not list it, since it is opened with the splats that it belongs to.
+    extensions: [],
+    signature: /^\s*\[\s*\{.*"img_name"\s*:/s,
+    text: true,
+    load: async () => (await import("./cameras/splat-run.js")).readRunCameras,
+  },
+  {
     name: "PLY",
     extensions: ["ply"],
     signature: /^\s*ply\s/i,
@@ -171,6 +202,14 @@ export const FORMATS: readonly Format[] = [
     signature: /^\s*(?=<).*<COLLADA\b/s,
     text: true,
     load: async () => (await import("./collada/index.js")).readCollada,
+  },
+  {
+    name: "URDF",
+    extensions: ["urdf"],
+    signature: /^\s*(?=<).*<robot[\s>]/s,
+    up: "z",
+    text: true,
+    load: async () => (await import("./urdf/index.js")).readUrdf,
   },
   {
     name: "OFF",
@@ -279,6 +318,7 @@ const CLOUDCOMPARE = "convert it with: CloudCompare -SILENT -O FILE -C_EXPORT_FM
 
 /** What people are likely to try that rastty does not read. */
 export const FOREIGN_FORMATS: readonly ForeignFormat[] = [
+  { kind: "a xacro file", extensions: ["xacro"], advice: "expand it with: xacro FILE > robot.urdf" },
   { kind: "an IFC file", extensions: ["ifc"], signature: /FILE_SCHEMA\s*\(\s*\(\s*'IFC/, advice: TO_GLTF },
   { kind: "a DXF file", extensions: ["dxf"], advice: TO_OBJ },
   { kind: "an AMF file", extensions: ["amf"], signature: /<amf\b/, advice: TO_STL },
@@ -343,7 +383,9 @@ export function hasSignature({ signature }: KnownFormat, head: Head): boolean {
 /** The one among `formats` that a file's name promises. */
 export function findByName<Kind extends KnownFormat>(formats: readonly Kind[], name: string): Kind | undefined {
   const extension = /\.(\w+)$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
-  return formats.find(({ extensions }) => extensions.includes(extension));
+  return (
+    formats.find(({ names }) => names?.test(name)) ?? formats.find(({ extensions }) => extensions.includes(extension))
+  );
 }
 
 const namesOf = (formats: readonly Format[]): string[] => formats.map(({ name }) => name).sort();

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Demo } from "../formats/demos/index.js";
-import { isModelFile, readScene } from "../formats/index.js";
+import { formatAmongNamesakes, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
@@ -132,14 +132,14 @@ function modelInput(path: string, options: InputOptions): ListedInput {
       !options.unconfined &&
       !options.within &&
       isSceneName(path) &&
-      (await isModelFile(path, () => unpackedHead(bytes)));
+      (await formatAmongNamesakes(path, await unpackedHead(bytes)))?.name === "scene";
     // The user answers for what a scene file names, but not for what its models name in their turn.
     return { bytes, ranges, access: isScene ? { reach: undefined, ofNeighbor: accessOf } : accessOf(path) };
   });
 }
 
 function accessFrom(model: string, { roots = [], unconfined, within }: InputOptions): Access {
-  return { reach: within ?? (unconfined ? undefined : new Reach(roots, model)) };
+  return within ? { reach: within } : { reach: unconfined ? undefined : new Reach(roots, model), roots };
 }
 
 async function expand(arg: string, options: InputOptions): Promise<ListedInput[]> {

@@ -11,12 +11,14 @@ import { runTerminalViewer } from "./terminal-viewer.js";
 export async function runLocalViewer(
   args: readonly string[],
   settings: ViewSettings,
-  { watch = false, listen }: { watch?: boolean; listen?: string } = {},
+  { watch = false, listen, roots }: { watch?: boolean; listen?: string; roots?: readonly string[] } = {},
 ): Promise<number> {
   // Standard input alone can never change.
   const watcher =
-    watch && args.some((arg) => arg !== "-") ? await (await import("./watch.js")).InputWatcher.of(args) : undefined;
-  const sources = watcher?.sources ?? (await listSources(args, settings));
+    watch && args.some((arg) => arg !== "-")
+      ? await (await import("./watch.js")).InputWatcher.of(args, roots)
+      : undefined;
+  const sources = watcher?.sources ?? (await listSources(args, settings, roots));
   return runSources({
     sources,
     settings,
@@ -37,7 +39,11 @@ export async function runSources(options: Parameters<typeof runTerminalViewer>[0
   return signal ? 128 + constants.signals[signal] : Number(hasFailed);
 }
 
-async function listSources(args: readonly string[], settings: ViewSettings): Promise<InputSource[]> {
-  const inputs = await withSequences(await listWithTalks(args, { unconfined: true }), args, settings);
+async function listSources(
+  args: readonly string[],
+  settings: ViewSettings,
+  roots?: readonly string[],
+): Promise<InputSource[]> {
+  const inputs = await withSequences(await listWithTalks(args, { unconfined: true, roots }), args, settings);
   return distinctNames(inputs).map((name, at) => sourceOf(inputs[at], name));
 }

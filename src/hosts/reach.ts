@@ -8,10 +8,18 @@ export class Reach {
   readonly #aboveModel: readonly string[];
 
   /** With a model's path, its own folder and the `textures` folder next to that are within reach too. */
-  constructor(folders: readonly string[], model?: string) {
+  constructor(
+    folders: readonly string[],
+    private readonly model?: string,
+  ) {
     const own = model === undefined ? [] : [dirname(model)];
     this.#folders = realFolders([...folders, ...own]);
     this.#aboveModel = realFolders(own.map((folder) => resolve(folder, "..")));
+  }
+
+  /** The same, and one more folder. */
+  with(folder: string): Reach {
+    return new Reach([...this.#folders, folder], this.model);
   }
 
   /** Where a path leads after links, if that is within reach. Whether a file is there makes no difference. */

@@ -24,7 +24,7 @@ const LISTING_SETTLES_MS = 1000;
 
 /** Follows what a viewer's arguments stand for, and the files of whichever input was opened last. */
 export class InputWatcher {
-  readonly #args: readonly string[];
+  readonly #list: () => Promise<Listing>;
   readonly #closing = new AbortController();
   /** By path and name. */
   readonly #sources = new Map<string, InputSource>();
@@ -32,12 +32,12 @@ export class InputWatcher {
   #listener: WatchListener | undefined;
   #opening: AbortController | undefined;
 
-  static async of(args: readonly string[]): Promise<InputWatcher> {
-    return new InputWatcher(args, await list(args));
+  static async of(args: readonly string[], roots?: readonly string[]): Promise<InputWatcher> {
+    return new InputWatcher(() => list(args, roots), await list(args, roots));
   }
 
-  private constructor(args: readonly string[], listing: Listing) {
-    this.#args = args;
+  private constructor(listAgain: () => Promise<Listing>, listing: Listing) {
+    this.#list = listAgain;
     this.#listing = listing;
   }
 
@@ -68,7 +68,7 @@ export class InputWatcher {
       await untilChanged(this.#listing.dependsOn, this.#listing.readAt, this.#closing.signal, LISTING_SETTLES_MS);
       const readAt = Date.now();
       // A folder may go while it is being read. Its return is a change like any other.
-      this.#listing = await list(this.#args).catch(() => ({ ...this.#listing, readAt }));
+      this.#listing = await this.#list().catch(() => ({ ...this.#listing, readAt }));
       this.#listener?.listed(this.sources);
     }
   }
@@ -95,7 +95,7 @@ export class InputWatcher {
   }
 }
 
-async function list(args: readonly string[]): Promise<Listing> {
+async function list(args: readonly string[], roots?: readonly string[]): Promise<Listing> {
   const [watched, readAt] = [new Set<string>(), Date.now()];
-  return { inputs: await listWithTalks(args, { unconfined: true, watched }), dependsOn: watched, readAt };
+  return { inputs: await listWithTalks(args, { unconfined: true, roots, watched }), dependsOn: watched, readAt };
 }

@@ -10,6 +10,7 @@ import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { stage } from "../threads/steps.js";
 import { FolderNames } from "./folder-names.js";
+import { foldersAround, packageReference } from "./packages.js";
 import { onDisk, statOf, versionOf } from "./paths.js";
 import { readFile } from "./read-file.js";
 import { Search } from "./search.js";
@@ -71,9 +72,16 @@ export async function readFromArchive(archive: string, model: string, observer: 
     const name = join(archive, path);
     if (!unpacked.has(path)) unpacked.set(path, folder.read(path, name, progress));
     const openNeighbor = async (reference: string): Promise<InputFile> => {
-      for await (const places of search.places(dirname(join(TOP, path)), reference)) {
-        const found = places.map(insidePath).filter((place) => folder.files.has(place));
-        if (found.length === 1) return open(found[0]);
+      const [own, inPackage] = [dirname(join(TOP, path)), packageReference(reference)];
+      // A package is one of the folders round the robot, or is in one of them.
+      for (const start of inPackage ? foldersAround(own) : [own]) {
+        for await (const places of search.places(
+          start,
+          inPackage ? `${inPackage.name}/${inPackage.path}` : reference,
+        )) {
+          const found = places.map(insidePath).filter((place) => folder.files.has(place));
+          if (found.length === 1) return open(found[0]);
+        }
       }
       throw new FormatError({ name: reference }, "no such file in the archive");
     };

@@ -71,7 +71,7 @@ const checkedLooks = new WeakSet<object>();
 function checkLooks(looks: ReadonlyMap<number, PartLook>): ReadonlyMap<number, PartLook> {
   if (checkedLooks.has(looks)) return looks;
   if (!(looks instanceof Map)) throw wrongArgument("parts", "a Map from the index of a part to its look", looks);
-  for (const look of looks.values()) checkSettings(look, "a part's look", ["hidden", "tint", "offset"]);
+  for (const look of looks.values()) checkSettings(look, "a part's look", ["hidden", "tint", "motion", "offset"]);
   checkedLooks.add(looks);
   return looks;
 }

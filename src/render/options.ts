@@ -1,4 +1,5 @@
 import type { Color } from "../image/color.js";
+import type { Mat4 } from "../math/mat4.js";
 import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Environment } from "../scene/environment.js";
@@ -52,7 +53,9 @@ export interface PartLook {
   readonly hidden?: boolean;
   /** Takes the place of its materials. */
   readonly tint?: Color;
-  /** Moves it, in the world. */
+  /** Carries its objects from where the scene has them, as a robot's joints do. It is a matrix in the world. */
+  readonly motion?: Mat4;
+  /** Moves it after that, in the world. */
   readonly offset?: Vec3;
 }
 

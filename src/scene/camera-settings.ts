@@ -1,6 +1,6 @@
 import { booleanFrom, checkSettings, numberFrom, wrongArgument } from "../arguments/check.js";
 
-const SETTINGS = ["position", "target", "up", "fov", "orthographic", "near", "far", "name"];
+const SETTINGS = ["position", "target", "up", "fov", "intrinsics", "orthographic", "near", "far", "name"];
 
 /** Refuses a lens through which nothing would be seen. */
 export function checkCameraSettings(settings: { fov?: number; orthographic?: boolean; near?: number; far?: number }) {

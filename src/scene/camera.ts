@@ -6,6 +6,7 @@ import * as vec3 from "../math/vec3.js";
 import * as vec4 from "../math/vec4.js";
 import { vectorFrom } from "../math/vector-from.js";
 import { checkCameraSettings } from "./camera-settings.js";
+import { fovOf, type Intrinsics, intrinsicsFrom } from "./intrinsics.js";
 import { SceneNode } from "./node.js";
 
 export interface CameraSettings {
@@ -15,6 +16,8 @@ export interface CameraSettings {
   readonly up?: Vec3;
   /** Radians across the picture's narrower side. */
   readonly fov?: number;
+  /** The whole photograph then fits in the middle of the picture. A `fov` that is given as well magnifies it. */
+  readonly intrinsics?: Intrinsics;
   /** An orthographic camera frames what a perspective one would frame at the target's distance. */
   readonly orthographic?: boolean;
   /** By default a thousandth of the distance to the target. */
@@ -43,6 +46,7 @@ export const DEFAULT_FOV: number = toRadians(40);
 export class Camera extends SceneNode {
   readonly fov: number;
   readonly orthographic: boolean;
+  readonly intrinsics: Intrinsics | undefined;
   readonly #clip: Pick<CameraSettings, "near" | "far">;
   #distance = 1;
   #cache: { aspect: number; distance: number; projection: Projection } | undefined;
@@ -51,7 +55,8 @@ export class Camera extends SceneNode {
     checkCameraSettings(settings);
     const { name, position = [0, 0, 5], target = vec3.ZERO, up, fov, orthographic, near, far } = settings;
     super({ name });
-    this.fov = fov ?? DEFAULT_FOV;
+    this.intrinsics = settings.intrinsics && intrinsicsFrom(settings.intrinsics);
+    this.fov = fov ?? (this.intrinsics ? fovOf(this.intrinsics) : DEFAULT_FOV);
     this.orthographic = orthographic ?? false;
     this.#clip = { near, far };
     this.lookAt(position, target, up);
@@ -89,7 +94,10 @@ export class Camera extends SceneNode {
     if (this.#cache?.aspect !== aspect || this.#cache.distance !== this.#distance) {
       const narrower = 2 * Math.tan(this.fov / 2) * (this.orthographic ? this.#distance : this.near);
       const [w, h] = aspect > 1 ? [narrower * aspect, narrower] : [narrower, narrower / aspect];
-      const projection = (this.orthographic ? orthographic : perspective)(w, h, this.near, this.far);
+      const projection =
+        this.intrinsics && !this.orthographic
+          ? photographic(this.intrinsics, narrower, aspect, this.near, this.far)
+          : (this.orthographic ? orthographic : perspective)(w, h, this.near, this.far);
       this.#cache = { aspect, distance: this.#distance, projection };
     }
     return this.#cache.projection;
@@ -126,6 +134,20 @@ function perspective(w: number, h: number, n: number, f: number): Projection {
       [0, 0, 0, -1],
       [0, 0, -(f - n) / (2 * f * n), (f + n) / (2 * f * n)],
     ),
+  };
+}
+
+/** `narrower` is the photograph's narrower side on the near plane, and `aspect` the picture's width over its height. */
+function photographic(lens: Intrinsics, narrower: number, aspect: number, n: number, f: number): Projection {
+  const { width, height, fx, fy, cx, cy } = lens;
+  // The picture's sides, in the photograph's pixels.
+  const rows = Math.max(height, width / aspect);
+  const [columns, pixel] = [rows * aspect, narrower / Math.min(width, height)];
+  const centered = perspective((columns * pixel * fy) / fx, rows * pixel, n, f);
+  const shift: Vec3 = [(2 * cx - width) / columns, (height - 2 * cy) / rows, 0];
+  return {
+    matrix: mat4.multiply(mat4.translation(shift), centered.matrix),
+    inverse: mat4.multiply(centered.inverse, mat4.translation(vec3.scale(shift, -1))),
   };
 }
 

@@ -79,7 +79,8 @@ export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting
   }
   const distance = distanceFor(limits, frustum, shift, radius);
   const halfAngle = orbit.orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2);
-  return { ...orbit, target: vec3.add(middle, shift), radius, fov, zoom: radius / (distance * halfAngle) };
+  const { intrinsics, ...centered } = orbit;
+  return { ...centered, target: vec3.add(middle, shift), radius, fov, zoom: radius / (distance * halfAngle) };
 }
 
 /** An even sample can miss a large part that has few vertices, such as a scan's base. The outermost are then added. */

@@ -6,6 +6,7 @@ import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import type { Viewport } from "./camera.js";
 import { Camera, DEFAULT_FOV } from "./camera.js";
+import type { Intrinsics } from "./intrinsics.js";
 import type { Scene } from "./scene.js";
 
 /** A camera as people handle it: circling a target. Angles are in radians. */
@@ -23,6 +24,8 @@ export interface Orbit {
   readonly zoom: number;
   readonly fov: number;
   readonly orthographic: boolean;
+  /** The lens of a photograph's camera, from when it is looked through until the view is fitted again. */
+  readonly intrinsics?: Intrinsics;
   /** Only while walking: the length of a step. The camera then turns about itself. */
   readonly stride?: number;
 }
@@ -48,6 +51,7 @@ const FIELDS = [
   "up",
   "radius",
   "stride",
+  "intrinsics",
 ] satisfies (keyof Orbit)[];
 
 /** The view that a scene opens with, from its camera or else fitted to it, with any `choices` in force. */
@@ -73,7 +77,7 @@ function fittedOrbit(scene: Scene, up: SignedAxis): Orbit {
   };
 }
 
-export function orbitOf({ target, world, distance, fov, orthographic }: Camera, up: SignedAxis): Orbit {
+export function orbitOf({ target, world, distance, fov, orthographic, intrinsics }: Camera, up: SignedAxis): Orbit {
   const back = vec3.normalize(vec3.subtract(world.position, target));
   const level = vec3.length(vec3.cross(vec3.AXES[up], back));
   // Straight above or below the target, only the camera's right shows which way it has turned.
@@ -81,7 +85,7 @@ export function orbitOf({ target, world, distance, fov, orthographic }: Camera, 
   const yaw = Math.atan2(vec3.dot(facing, vec3.cross(vec3.AXES[up], FRONT[up])), vec3.dot(facing, FRONT[up]));
   const pitch = Math.atan2(vec3.dot(back, vec3.AXES[up]), level);
   const radius = distance * (orthographic ? Math.tan(fov / 2) : Math.sin(fov / 2));
-  return { target, up, yaw, pitch, radius, zoom: 1, fov, orthographic };
+  return { target, up, yaw, pitch, radius, zoom: 1, fov, orthographic, ...(intrinsics && { intrinsics }) };
 }
 
 /** The camera's own axes in the world. */
@@ -116,12 +120,20 @@ export function seenFrom(orbit: Orbit, eye: Vec3, distance = distanceOf(orbit)):
 
 export function orbitCamera(orbit: Orbit): Camera {
   checkSettings(orbit, "an orbit", FIELDS);
-  const { target, radius, fov, orthographic } = orbit;
+  const { target, radius, fov, orthographic, intrinsics } = orbit;
   const { up, back } = orbitAxes(orbit);
   const distance = distanceOf(orbit);
   // Zooming an orthographic view only magnifies, so its near plane stays behind the whole model.
   const clip = orthographic ? { near: -4 * radius, far: distance + 1e3 * radius } : {};
-  return new Camera({ position: vec3.addScaled(target, back, distance), target, up, fov, orthographic, ...clip });
+  return new Camera({
+    position: vec3.addScaled(target, back, distance),
+    target,
+    up,
+    fov,
+    orthographic,
+    intrinsics,
+    ...clip,
+  });
 }
 
 /** Where a point is in the picture. Undefined if it is behind the camera. */

@@ -1,9 +1,11 @@
 // The vertices that a view shows, without copying them.
+
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import { gather, primitivesByPart } from "../mesh/compact.js";
 import { CORNERS, type Mesh } from "../mesh/mesh.js";
+import { withMotions } from "./motions.js";
 import type { SceneObject } from "./object.js";
 import { partsByObjectOf } from "./parts.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
@@ -12,7 +14,7 @@ import type { Scene } from "./scene.js";
 /** Which of a scene's parts are shown, where, and when. */
 export interface Showing {
   /** By the index of a part. */
-  readonly parts?: ReadonlyMap<number, { readonly hidden?: boolean; readonly offset?: Vec3 }>;
+  readonly parts?: ReadonlyMap<number, { readonly hidden?: boolean; readonly motion?: Mat4; readonly offset?: Vec3 }>;
   /** The indices of the only parts that count. */
   readonly only?: ReadonlySet<number>;
   readonly animation?: number;
@@ -55,7 +57,8 @@ export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
   });
 }
 
-export function batchesAt(scene: Scene, pose: Pose, { parts, only }: Showing): Batch[] {
+export function batchesAt(scene: Scene, unmoved: Pose, { parts, only }: Showing): Batch[] {
+  const pose = withMotions(unmoved, scene, parts);
   const batches: Batch[] = [];
   const partsByObject = parts?.size || only ? partsByObjectOf(scene) : undefined;
   for (const object of scene.objects) {

@@ -1,3 +1,4 @@
+import type { Intrinsics } from "./intrinsics.js";
 import type { SceneNode } from "./node.js";
 
 /** A camera that a model's file holds. Unlike a scene's `cameras`, it is looked through only when someone asks. */
@@ -9,4 +10,7 @@ export interface Viewpoint {
   readonly fov: number;
   /** For an orthographic camera: half of what it shows across that side. */
   readonly halfSide?: number;
+  /** For the camera of a photograph: its lens, and the object that draws it and its fellows. */
+  readonly intrinsics?: Intrinsics;
+  readonly frusta?: SceneNode;
 }

@@ -13,8 +13,8 @@ const NEAREST_PIVOT = 0.1;
 
 export function viewpointsOf({ cameras, viewpoints }: Scene): Viewpoint[] {
   const own = cameras.map((node): Viewpoint => {
-    const { name, fov, orthographic, distance } = node;
-    return { name, node, fov, halfSide: orthographic ? distance * Math.tan(fov / 2) : undefined };
+    const { name, fov, intrinsics, orthographic, distance } = node;
+    return { name, node, fov, intrinsics, halfSide: orthographic ? distance * Math.tan(fov / 2) : undefined };
   });
   return [...own, ...viewpoints];
 }
@@ -26,7 +26,7 @@ export function orbitThrough(
   up: SignedAxis,
   { time, animation }: { time: number; animation: number },
 ): Orbit {
-  const { node, fov, halfSide } = viewpointsOf(scene)[index];
+  const { node, fov, halfSide, intrinsics } = viewpointsOf(scene)[index];
   const pose = new SeparatePose();
   scene.pose(time, animation, pose);
   const { matrix, position } = pose.worldOf(node);
@@ -35,7 +35,10 @@ export function orbitThrough(
   const depth = Math.max(NEAREST_PIVOT * radius, vec3.dot(back, vec3.subtract(position, center)));
   const distance = node instanceof Camera ? node.distance : depth;
   const target = vec3.addScaled(position, back, -distance);
-  const level = orbitOf(new Camera({ position, target, up: top, fov, orthographic: halfSide !== undefined }), up);
+  const level = orbitOf(
+    new Camera({ position, target, up: top, fov, intrinsics, orthographic: halfSide !== undefined }),
+    up,
+  );
   const axes = orbitAxes(level);
   const roll = Math.atan2(-vec3.dot(top, axes.right), vec3.dot(top, axes.up));
   return { ...level, radius, zoom: radius / (halfSide ?? level.radius), ...(Math.abs(roll) > 1e-6 && { roll }) };

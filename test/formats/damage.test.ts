@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { FormatError } from "../../src/formats/reader.js";
 import { CORNERS as CORNER_COUNTS } from "../../src/mesh/mesh.js";
 import { randomSplats } from "../support/splats.js";
+import { colmapBinary, colmapText, RUN_CAMERAS, TRANSFORMS } from "./cameras/samples.js";
 import { dae } from "./collada/samples.js";
 import { forMutations } from "./damaging.js";
 import { binaryFbx, richRecords, textFbx } from "./fbx/samples.js";
@@ -29,6 +30,7 @@ import {
   XYZ,
 } from "./samples.js";
 import { bareSpz, compressedPly, plainSplat, sog, trainedPly } from "./splat/writers.js";
+import { ARM } from "./urdf/samples.js";
 import { usdc, usdz } from "./usd/samples.js";
 import { gridOf, legacy, vtu } from "./vtk/samples.js";
 
@@ -95,6 +97,18 @@ const SAMPLES = [
   { kind: "COLLADA", name: "a.dae", content: dae(), sealed: true },
   { kind: "binary USD", name: "a.usdc", content: usdc(), sealed: true },
   { kind: "USDZ", name: "a.usdz", content: usdz({ "a.usda": '#usda 1.0\ndef Cube "a" {}' }), sealed: true },
+  { kind: "URDF", name: "a.urdf", content: ARM, sealed: true },
+  { kind: "NeRF cameras", name: "transforms.json", content: JSON.stringify(TRANSFORMS), sealed: true },
+  { kind: "cameras of splats", name: "cameras.json", content: JSON.stringify(RUN_CAMERAS), sealed: true },
+  ...[colmapBinary(), colmapText()].flatMap((beside) =>
+    Object.entries(beside).map(([name, content]) => ({
+      kind: `COLMAP ${name}`,
+      name,
+      content,
+      beside,
+      sealed: name.endsWith("bin"),
+    })),
+  ),
   { kind: "OFF", name: "a.off", content: OFF, sealed: true },
   { kind: "G-code", name: "a.gcode", content: SLICED },
   { kind: "binary G-code", name: "a.bgcode", content: binaryGcode(SLICED), sealed: true },
@@ -156,12 +170,12 @@ function isSound({ mesh, materials, world }) {
   );
 }
 
-describe.for(SAMPLES)("damaged $kind", ({ name, content, opened = name, sealed }) => {
+describe.for(SAMPLES)("damaged $kind", ({ name, content, opened = name, sealed, beside }) => {
   const original = Buffer.from(content);
 
   /** Whether it was read. Either way, nothing but a sound scene or one line comes of it. */
   async function attempt(bytes) {
-    const files = { "a.obj": OBJ, "a.mtl": MTL, "a.png": png([1, 2, 3, 255]), [name]: bytes };
+    const files = { "a.obj": OBJ, "a.mtl": MTL, "a.png": png([1, 2, 3, 255]), ...beside, [name]: bytes };
     const result = await read({ [opened]: undefined, ...files }).catch((error) => error);
     if (result instanceof Error) {
       expect(result).toBeInstanceOf(FormatError);

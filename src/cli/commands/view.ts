@@ -15,7 +15,11 @@ export const command = defineCommand({
     listen: text("Take commands from a program, on a socket with this path"),
     size: size("COLUMNSxROWS of the frame, when standard output is not a terminal (80x24)"),
     define,
-    root: { ...root, describe: "A further folder that a model may read from, when standard output is not a terminal" },
+    root: {
+      ...root,
+      describe:
+        "A folder with a robot's packages, or that a model may read from when standard output is not a terminal",
+    },
     ...viewOptions,
   },
   examples: [

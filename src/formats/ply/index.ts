@@ -14,7 +14,7 @@ import { readPlyHeader, splatKindOf } from "./header.js";
 import { interleave, type Table } from "./table.js";
 
 /** A file with so many vertices and nothing else is a scan. With fewer, they are taken to be separate points. */
-const LEAST_CLOUD = 1000;
+export const LEAST_CLOUD = 1000;
 
 export async function readPly(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const header = readPlyHeader(file);

@@ -2,6 +2,7 @@ import { groupBy } from "../../list/group-by.js";
 import { Memo } from "../../memo/memo.js";
 import type { Geometry, GeometryKind } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
+import { withMotions } from "../../scene/motions.js";
 import type { SceneObject } from "../../scene/object.js";
 import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
@@ -27,7 +28,8 @@ export class PosedScene {
   /** Moves to a view's moment, and notices what has changed. */
   follow({ time, animation = 0, parts }: RenderOptions, style: Style): void {
     const played = this.#played;
-    this.pose = time === undefined || this.scene.animations.length === 0 ? IN_PLACE : played.pose;
+    const pose = time === undefined || this.scene.animations.length === 0 ? IN_PLACE : played.pose;
+    this.pose = withMotions(pose, this.scene, parts);
     if (time !== undefined && (time !== played.time || animation !== played.animation)) {
       Object.assign(played, { time, animation });
       this.scene.pose(time, animation, played.pose);

@@ -32,8 +32,10 @@ export class Lens {
   readonly far: number;
   /** The depth at the camera; 0 in a perspective view, whose depth is 1/w. */
   readonly orthographicDepth: number;
-  /** The middle of the picture, in subpixels from the slice's first sample. */
+  /** Where the line of sight meets the picture, which is usually its middle, in subpixels from the slice's first sample. */
   readonly middle: Vec2;
+  /** How far right and down from the middle of the picture that is, in samples. */
+  readonly shift: Vec2;
   /** The row of the whole picture's samples at which the slice begins. */
   readonly firstRow: number;
   /** Subpixels for each unit across and up, at distance 1. */
@@ -53,9 +55,12 @@ export class Lens {
     const perPixel = slice.aa * SUBPIXELS;
     const half: Vec2 = [(slice.width * perPixel) / 2, (slice.height * perPixel) / 2];
     this.firstRow = slice.top * slice.aa;
-    this.middle = [half[0] - SUBPIXELS / 2, half[1] - SUBPIXELS / 2 - slice.top * perPixel];
-
     const { matrix } = camera.projection(slice);
+    // Whole subpixels, as the kernel adds them to snapped vertices.
+    const [right, down] = [Math.round(-matrix[8] * half[0]), Math.round(matrix[9] * half[1])];
+    this.shift = [right / SUBPIXELS, down / SUBPIXELS];
+    this.middle = [half[0] + right - SUBPIXELS / 2, half[1] + down - SUBPIXELS / 2 - slice.top * perPixel];
+
     const unit = camera.orthographic ? radius : 1;
     const [x, y] = [matrix[0] * half[0] * unit, matrix[5] * half[1] * unit];
     const depth = camera.orthographic ? Math.max(0, this.sceneDistance) + ORTHOGRAPHIC_REACH * resident.reach : 0;
@@ -75,7 +80,7 @@ export class Lens {
     this.planes = [
       mat4.pullBackPlane(this.fromClip, [0, 0, -1, -this.near]),
       mat4.pullBackPlane(this.fromClip, [0, 0, 1, this.far]),
-      ...sidePlanes({ left: -guardX, top: -guardY, right: guardX, bottom: guardY }),
+      ...sidePlanes({ left: -guardX - right, top: -guardY - down, right: guardX - right, bottom: guardY - down }),
     ];
   }
 

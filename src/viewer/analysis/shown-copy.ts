@@ -4,6 +4,8 @@ import * as vec3 from "../../math/vec3.js";
 import type { Geometry } from "../../mesh/geometry.js";
 import { Selector } from "../../mesh/split.js";
 import type { PartLook } from "../../render/options.js";
+import { withMotions } from "../../scene/motions.js";
+import type { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { partAt } from "../../scene/parts.js";
 import { IN_PLACE, SeparatePose } from "../../scene/pose.js";
@@ -14,12 +16,15 @@ import type { PartLooks, Shot } from "../view/feature.js";
 export function shownCopy({ scene, view }: Shot, looks: PartLooks): Scene {
   const played = scene.animations[view.animation] && new SeparatePose();
   if (played) scene.pose(view.time, view.animation, played);
-  const [copy, pose] = [new Scene(), played ?? IN_PLACE];
+  const [copy, pose] = [new Scene(), withMotions(played ?? IN_PLACE, scene, looks)];
+  const firstPieces = new Map<SceneNode, SceneObject>();
   for (const object of scene.objects) {
     const lookOf = (within: number): PartLook => looks.get(partAt(scene, object, within)?.index ?? -1) ?? {};
     for (const [mesh, offset] of shownPieces(pose.meshOf(object), lookOf)) {
       const piece = new SceneObject(mesh, object.materials);
       piece.transform.setMatrix(mat4.multiply(mat4.translation(offset), pose.worldOf(object).matrix));
+      piece.partOf = firstPieces.get(object.partOf) ?? piece;
+      if (piece.partOf === piece) firstPieces.set(object.partOf, piece);
       copy.add(piece);
     }
   }

@@ -20,16 +20,21 @@ export const layoutOf = (shot: Shot): PartLooks | undefined =>
 /** Of the parts that are shown, where they have been moved to. */
 export const extentOf = (shot: Shot): Extent => shownExtent(shot.scene, layoutOf(shot));
 
-/** A part is hidden if any feature hides it, its moves add up, and the first tint counts. */
+/** A part is hidden if any feature hides it, its offsets add up, and the first tint and motion count. */
 function merge(all: readonly (PartLooks | undefined)[]): PartLooks | undefined {
   const given = all.filter((looks) => looks !== undefined);
   if (given.length < 2) return given[0];
   return merged.of(given[0], given, () => {
     const sum = new Map<number, PartLook>();
     for (const [index, look] of given.flatMap((looks) => [...looks])) {
-      const { hidden, tint, offset } = sum.get(index) ?? {};
+      const { hidden, tint, motion, offset } = sum.get(index) ?? {};
       const moved = offset && look.offset ? vec3.add(offset, look.offset) : (offset ?? look.offset);
-      sum.set(index, { hidden: hidden || look.hidden, tint: tint ?? look.tint, offset: moved });
+      sum.set(index, {
+        hidden: hidden || look.hidden,
+        tint: tint ?? look.tint,
+        motion: motion ?? look.motion,
+        offset: moved,
+      });
     }
     return sum;
   });

@@ -41,7 +41,8 @@ export interface BlockRun {
 export function visibleRuns({ resident, lens }: CloudDrawing, pass: Pass, grid: SampleGrid): BlockRun[] {
   const { columns, rows } = grid;
   const scale = 1 / SUBPIXELS;
-  const clipToSamples = mat4.fromRows([scale, 0, 0, columns / 2], [0, scale, 0, rows / 2], [0, 0, 1, 0], [0, 0, 0, 1]);
+  const [x, y] = [columns / 2 + lens.shift[0], rows / 2 + lens.shift[1]];
+  const clipToSamples = mat4.fromRows([scale, 0, 0, x], [0, scale, 0, y], [0, 0, 1, 0], [0, 0, 0, 1]);
   const worldToSamples = mat4.multiply(clipToSamples, pass.toClip, resident.space.inverse);
   const runs: BlockRun[] = [];
   for (const placed of resident.placed("cloud")) {

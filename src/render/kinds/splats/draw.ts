@@ -85,6 +85,7 @@ export function writeSplatView(drawing: Drawing, pass: Pass): number {
   const { heap, resident, plan, slice, lens, canvas } = drawing;
   const { placed, clusterCount } = splatsIn(resident);
   const aa = samplesPerSide(drawing, pass);
+  const [shiftX, shiftY] = lens.shift.map((samples) => (samples * aa) / slice.aa);
   const instances = heap.allocate(placed.length * SplatInstance.size + 4 * clusterCount);
   const owners = instances + placed.length * SplatInstance.size;
   for (const [index, one] of placed.entries()) {
@@ -97,10 +98,10 @@ export function writeSplatView(drawing: Drawing, pass: Pass): number {
     splats: {
       aa,
       coarsest: drawing.options.detail === "auto" ? COARSEST_CLUSTER : 0,
-      middleX: (aa * slice.width - 1) / 2,
-      middleY: (aa * slice.height - 1) / 2,
-      farthestX: (FARTHEST_SHAPED * aa * slice.width) / 2,
-      farthestY: (FARTHEST_SHAPED * aa * slice.height) / 2,
+      middleX: (aa * slice.width - 1) / 2 + shiftX,
+      middleY: (aa * slice.height - 1) / 2 + shiftY,
+      farthestX: (FARTHEST_SHAPED * aa * slice.width) / 2 + Math.abs(shiftX),
+      farthestY: (FARTHEST_SHAPED * aa * slice.height) / 2 + Math.abs(shiftY),
       perspective: lens.eye[3],
       top: slice.top,
       owners,
@@ -197,9 +198,10 @@ function samplePlaces(drawing: Drawing, pass: Pass): Vec2[] {
     const placeOf = (center: Vec3): Vec2[] => {
       const [x, y, distance] = mat4.transformPoint(toView, center);
       const w = lens.eye[3] ? distance : 1;
-      const row = y / w + slice.height / 2;
-      const isInside = Math.abs(x / w) < slice.width / 2 && row > slice.top && row < slice.top + slice.rows;
-      return distance > lens.near && isInside ? [[x / w + slice.width / 2, row]] : [];
+      const column = x / w + slice.width / 2 + lens.shift[0] / slice.aa;
+      const row = y / w + slice.height / 2 + lens.shift[1] / slice.aa;
+      const isInside = column > 0 && column < slice.width && row > slice.top && row < slice.top + slice.rows;
+      return distance > lens.near && isInside ? [[column, row]] : [];
     };
     const count = Math.ceil(placed.stored.leafCount / stride);
     return Array.from({ length: count }, (_, step) => placed.stored.centerOfCluster(step * stride)).flatMap(placeOf);

@@ -3,6 +3,8 @@
 import * as mat4 from "../../../math/mat4.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
+import { jointsOf } from "../../../scene/joint.js";
+import { withMotions } from "../../../scene/motions.js";
 import { type Part, partsOf } from "../../../scene/parts.js";
 import { type Pose, SeparatePose } from "../../../scene/pose.js";
 import type { Shot } from "../../view/feature.js";
@@ -14,7 +16,8 @@ export function pinAt(shot: Shot, point: Vec3, part: Part | undefined): Pin {
   if (!part) return { position: point };
   const position = vec3.subtract(point, layoutOf(shot)?.get(part.index)?.offset ?? vec3.ZERO);
   const pin = { position, part: part.index };
-  return shot.scene.animations.length > 0 ? { ...pin, anchor: anchorAt(position, part, poseOf(shot)) } : pin;
+  const mayMove = shot.scene.animations.length + jointsOf(shot.scene).length > 0;
+  return mayMove ? { ...pin, anchor: anchorAt(position, part, poseOf(shot)) } : pin;
 }
 
 /** Where it is in the world now. Undefined while its part is hidden. */
@@ -30,10 +33,10 @@ export function placeOf({ position, part = -1, anchor }: Pin, shot: Shot): Vec3 
   return vec3.add(mat4.transformPoint(pose.worldOf(object).matrix, local), offset);
 }
 
-function poseOf({ scene, view }: Shot): Pose {
-  const pose = new SeparatePose();
+function poseOf(shot: Shot): Pose {
+  const [{ scene, view }, pose] = [shot, new SeparatePose()];
   scene.pose(view.time, view.animation, pose);
-  return pose;
+  return withMotions(pose, scene, layoutOf(shot));
 }
 
 /** The nearest vertex, since a skin or a morph moves each in its own way. */

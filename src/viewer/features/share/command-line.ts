@@ -1,10 +1,13 @@
 // From a view back to the options that draw it.
 
+import { isDeepStrictEqual } from "node:util";
 import { type Color, toHex } from "../../../image/color.js";
 import { toDegrees } from "../../../math/angle.js";
 import { distanceOf, openingOrbit } from "../../../scene/orbit.js";
 import type { Scene } from "../../../scene/scene.js";
+import { viewpointsOf } from "../../../scene/viewpoints.js";
 import type { Controls, PrintedSettings } from "../../commands/command.js";
+import { nameFor } from "../../options/named.js";
 import { flagName } from "../../options/option.js";
 import type { ViewSettings } from "../../options/table.js";
 import { printedLength, toDecimals } from "../../text/numbers.js";
@@ -55,15 +58,22 @@ function wordsFor(name: string, value: string | number | boolean): string[] {
 const degrees = (angle: number): number => toDecimals(toDegrees(Math.atan2(Math.sin(angle), Math.cos(angle))), 3);
 const hexOf = (color: Color): string => `#${toHex(color).toString(16).padStart(6, "0")}`;
 
-function cameraOptions(scene: Scene, { orbit }: View): PrintedSettings {
+function cameraOptions(scene: Scene, { orbit, camera }: View): PrintedSettings {
+  // Only --camera can give a photograph's lens. The other options then move it.
+  const viewpoints = viewpointsOf(scene);
+  if (orbit.intrinsics && camera !== undefined) return { camera: nameFor(viewpoints, camera) };
+  const lent = orbit.intrinsics
+    ? viewpoints.findIndex(({ intrinsics }) => isDeepStrictEqual(intrinsics, orbit.intrinsics))
+    : -1;
   const [usual, side] = [openingOrbit(scene), orbit.radius / orbit.zoom];
   return {
+    camera: lent < 0 ? undefined : nameFor(viewpoints, lent),
     yaw: degrees(orbit.yaw),
     pitch: degrees(orbit.pitch),
-    roll: degrees(orbit.roll ?? 0) || undefined,
+    roll: degrees(orbit.roll ?? 0) || (lent < 0 ? undefined : 0),
     target: orbit.target.map((coordinate) => printedLength(coordinate, side)).join(),
     distance: printedLength(distanceOf(orbit), side),
-    fov: orbit.fov === usual.fov ? undefined : toDecimals(toDegrees(orbit.fov), 4),
+    fov: orbit.fov === usual.fov && lent < 0 ? undefined : toDecimals(toDegrees(orbit.fov), 4),
     ortho: orbit.orthographic === usual.orthographic ? undefined : orbit.orthographic,
     up: orbit.up === usual.up ? undefined : orbit.up,
   };

@@ -1,0 +1,86 @@
+// A sparse model is three files side by side: cameras (lenses), images (poses) and points3D. Any of them opens it.
+import * as mat4 from "../../math/mat4.js";
+import * as vec3 from "../../math/vec3.js";
+import * as vec4 from "../../math/vec4.js";
+import { Mesh } from "../../mesh/mesh.js";
+import { SceneObject } from "../../scene/object.js";
+import { Scene } from "../../scene/scene.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { zeroNonFinite } from "../finite.js";
+import { isPlace, whyNoPlace } from "../limits.js";
+import { Omissions } from "../omissions.js";
+import { packVertices } from "../ply/cloud.js";
+import { LEAST_CLOUD } from "../ply/index.js";
+import { FormatError, type InputFile } from "../reader.js";
+import { quote } from "../scanner.js";
+import { binary } from "./colmap-binary.js";
+import type { Encoding, SparsePoints } from "./colmap-records.js";
+import { text } from "./colmap-text.js";
+import { addCameras, FROM_VISION, type TrainingCamera, trainingCamera, upOf } from "./training.js";
+
+export async function readColmap(file: InputFile, observer: LoadObserver): Promise<Scene> {
+  const [, own = "", extension = "bin"] = /([a-z3]+)\.(bin|txt)(\.gz)?$/i.exec(file.name) ?? [];
+  const encoding = /bin/i.test(extension) ? binary : text;
+  /** A fault in the file that was named is an error. The rest of the model can be shown without another. */
+  const read = async <Result>(
+    stem: string,
+    parse: (part: InputFile) => Result,
+  ): Promise<Awaited<Result> | undefined> => {
+    if (stem.toLowerCase() === own.toLowerCase()) return await parse(file);
+    try {
+      return await parse(await file.openNeighbor(`${stem}.${extension}`));
+    } catch (error) {
+      if (!(error instanceof FormatError)) throw error;
+      observer.warn(`${error.message}; the ${stem === "points3D" ? "points" : "cameras"} are left out`);
+      return undefined;
+    }
+  };
+  const [scene, omissions] = [new Scene(), new Omissions()];
+  const points = await read("points3D", (part) => encoding.points(part, (fraction) => observer.progress(fraction)));
+  if (points) await addPoints(file, scene, points, omissions, observer);
+  const lenses = await read("cameras", encoding.lenses);
+  const cameras = (lenses && (await read("images", (part) => camerasIn(part, encoding, lenses, omissions)))) ?? [];
+  addCameras(file, scene, cameras);
+  omissions.report(observer, scene.objects.length > 0);
+  scene.up = upOf(cameras, "-y");
+  scene.provenance = { format: "COLMAP" };
+  return scene;
+}
+
+async function addPoints(
+  file: InputFile,
+  scene: Scene,
+  { positions, colors, errors }: SparsePoints,
+  omissions: Omissions,
+  observer: LoadObserver,
+): Promise<void> {
+  for (let at = 0; at < positions.length; at += 3) {
+    if (isPlace(positions[at], positions[at + 1], positions[at + 2])) continue;
+    omissions.add("points", () => new FormatError(file, `a point ${whyNoPlace(...positions.subarray(at, at + 3))}`));
+    positions.fill(Number.NaN, at, at + 3);
+  }
+  const data = { positions, colors: { values: colors }, properties: new Map([["error", zeroNonFinite(errors)]]) };
+  const mesh =
+    errors.length >= LEAST_CLOUD ? await packVertices(data, observer) : new Mesh({ ...data, primitive: "points" });
+  if (mesh.count > 0) scene.add(new SceneObject(mesh, undefined, { name: "points" }));
+}
+
+/** By name, since COLMAP saves them in no order. */
+function camerasIn(
+  file: InputFile,
+  encoding: Encoding,
+  lenses: ReturnType<Encoding["lenses"]>,
+  omissions: Omissions,
+): TrainingCamera[] {
+  const cameras = encoding.photographs(file).map(({ name, lens, rotation, translation }) =>
+    omissions.attempt("cameras", () => {
+      const intrinsics = lenses.get(lens);
+      if (!intrinsics) throw new FormatError(file, `image ${quote(name)} uses camera ${lens}, which is not defined`);
+      const toWorld = mat4.transpose(mat4.fromQuaternion(vec4.scale(rotation, 1 / Math.hypot(...rotation))));
+      const matrix = mat4.multiply(toWorld, mat4.translation(vec3.scale(translation, -1)), FROM_VISION);
+      return trainingCamera(file, { name, matrix, intrinsics });
+    }),
+  );
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return cameras.filter((camera) => camera !== undefined).sort((a, b) => compare(a.name, b.name));
+}
