@@ -1,78 +1,88 @@
-// Makes the README's GIF: runs the viewer in a pseudo-terminal, presses keys, and films an emulator's screen.
+// Makes the README's GIF: three demos in panes, in the pictures that the viewer shows on a terminal that has pixels.
+// Time is counted in frames, so the GIF is the same on any machine, and it shows no frame rate.
 import { writeFile } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
-import { spawn } from "@lydell/node-pty";
-import xterm from "@xterm/headless";
 import { encodeGif } from "../src/hosts/export/gif.js";
 import { THEME } from "../src/hosts/export/theme.js";
 import { CHARACTER, DotCanvas } from "../src/image/font.js";
-import { Framebuffer } from "../src/image/framebuffer.js";
-import { PALETTE_RGB } from "../src/terminal/palette.js";
+import { paste, resized } from "../src/image/framebuffer.js";
+import type { Mode, RenderOptions } from "../src/index.js";
+import { Film, Framebuffer, fromHex, loadScene, openingOrbit, orbitCamera, Renderer, toRadians } from "../src/index.js";
 
-const [COLUMNS, ROWS, FPS] = [132, 36, 12];
-const [LEFT, UP, TAB] = ["\x1b[D", "\x1b[A", "\t"];
-/** Each key, and the seconds until the next. */
-const KEYS: readonly (readonly [string, number])[] = [
-  ["", 1.8],
-  [LEFT + LEFT, 0.5],
-  [UP, 0.8],
-  [TAB, 2.6],
-  [TAB, 2.6],
-  [TAB, 1.8],
+const [COLUMNS, ROWS, FPS, FRAMES] = [152, 34, 25, 100];
+/** The paths a pixel that the showroom gains in each frame as it settles, and that its sharp picture has. */
+const SETTLING_PATHS = [2, 2, 4, 8, 16, 32, 32];
+const SHARP_PATHS = 96;
+/** A view has stood for this many frames when the viewer sharpens it. */
+const REST_FRAMES = 4;
+
+interface Pane {
+  readonly demo: string;
+  readonly mode: Mode;
+  readonly note: string;
+  /** In cells. Its title is on the row below. */
+  readonly place: readonly [column: number, row: number, columns: number, rows: number];
+  /** The degrees by which the camera has turned in a frame. The last frame leads back to the first. */
+  yawAt(frame: number): number;
+}
+
+/** A turn away and back, which runs over the end of the loop, so that the GIF opens in motion. */
+const swing = (degrees: number, startsAt: number, stopsAt: number) => (frame: number) => {
+  const along = ((frame - startsAt + FRAMES) % FRAMES) / (stopsAt - startsAt + FRAMES);
+  return along < 1 ? degrees * Math.sin(Math.PI * along) ** 2 : 0;
+};
+
+const PANES: readonly Pane[] = [
+  {
+    demo: "showroom",
+    mode: "pathtrace",
+    note: "path-traced on the CPU",
+    place: [0, 0, 102, 33],
+    yawAt: swing(-18, 91, 7),
+  },
+  { demo: "cube", mode: "phong", note: "", place: [103, 0, 49, 16], yawAt: (frame) => (360 * frame) / FRAMES },
+  { demo: "glass", mode: "raytrace", note: "sharp at rest", place: [103, 17, 49, 16], yawAt: swing(25, 92, 12) },
 ];
 
-const emulator = new xterm.Terminal({ cols: COLUMNS, rows: ROWS, allowProposedApi: true });
-const env = { TERM: "xterm-256color", COLORTERM: "truecolor", LANG: "C.UTF-8" };
-const viewer = spawn(process.execPath, ["bin/rastty.js", "--fps", "24"], { cols: COLUMNS, rows: ROWS, env });
-viewer.onData((data) => emulator.write(data));
-// A terminal that tells its background colour gets smooth edges.
-emulator.parser.registerOscHandler(11, () => {
-  viewer.write(`\x1b]11;rgb:${THEME.background.toString(16).padStart(6, "0").match(/../g)?.join("/")}\x1b\\`);
-  return true;
-});
-emulator.onData((reply) => viewer.write(reply));
+const renderer = new Renderer();
+const frames = Array.from(
+  { length: FRAMES },
+  () => new Framebuffer(COLUMNS * CHARACTER.width, ROWS * CHARACTER.height),
+);
+for (const frame of frames) new DotCanvas(frame, 1).fill(0, 0, frame.width, frame.height, THEME.background);
+for (const pane of PANES) await drawPane(pane);
+renderer.dispose();
 
-const screens: Cell[][] = [];
-await sleep(400);
-for (const [key, seconds] of KEYS) {
-  viewer.write(key);
-  for (let frame = 0; frame < seconds * FPS; frame++) screens.push(await sleep(1000 / FPS).then(readScreen));
-}
-viewer.write("q");
-
-const draw = async (frame: number): Promise<Framebuffer> => pictureOf(screens[Math.floor(frame)]);
-const clip = { frames: screens.length, fps: FPS, isTransparent: false, draw, preview: draw };
+const draw = async (frame: number): Promise<Framebuffer> => frames[Math.floor(frame)];
+const clip = { frames: FRAMES, fps: FPS, isTransparent: false, draw, preview: draw };
 await writeFile("docs/images/viewer.gif", encodeGif(clip, { glyphs: "half", depth: "truecolor" }, console.warn));
 
-interface Cell {
-  readonly character: string;
-  readonly foreground: number;
-  readonly background: number;
-}
+async function drawPane({ demo, mode, note, place: [column, row, columns, rows], yawAt }: Pane): Promise<void> {
+  const scene = await loadScene(demo);
+  const opening = openingOrbit(scene, demo === "cube" ? { pitch: toRadians(32) } : {});
+  const [left, top] = [column * CHARACTER.width, row * CHARACTER.height];
+  const [coarse, sharp] = [
+    new Framebuffer(columns, 2 * rows),
+    new Framebuffer(columns * CHARACTER.width, rows * CHARACTER.height),
+  ];
+  const background = scene.background ?? fromHex(THEME.background);
+  const film = new Film(coarse.width, coarse.height);
+  const sharpAfter = mode === "pathtrace" ? SETTLING_PATHS.length + 1 : REST_FRAMES;
+  let [shown, rested] = [coarse, 0];
 
-function readScreen(): Cell[] {
-  return Array.from({ length: COLUMNS * ROWS }, (_, index) => {
-    const cell = emulator.buffer.active.getLine(Math.floor(index / COLUMNS))?.getCell(index % COLUMNS);
-    if (!cell) throw new Error("the emulator has lost a cell");
-    const [ink, paper] = [cell.getFgColor(), cell.getBgColor()];
-    return {
-      character: cell.getChars() || " ",
-      foreground: cell.isFgDefault() ? THEME.foreground : cell.isFgPalette() ? PALETTE_RGB[ink] : ink,
-      background: cell.isBgDefault() ? THEME.background : cell.isBgPalette() ? PALETTE_RGB[paper] : paper,
+  for (const [index, frame] of frames.entries()) {
+    const camera = orbitCamera({ ...opening, yaw: opening.yaw + toRadians(yawAt(index)) });
+    const show = (picture: Framebuffer, options: RenderOptions): void => {
+      const pixelAspect = (sharp.width / picture.width) * (picture.height / sharp.height);
+      renderer.render(scene, camera, picture, { mode, background, pixelAspect, ...options });
+      shown = resized(picture, sharp.width, sharp.height);
     };
-  });
-}
+    rested = index > 0 && yawAt(index) === yawAt(index - 1) ? rested + 1 : 0;
+    if (rested === 0) show(coarse, { samples: 0 });
+    else if (rested === sharpAfter) show(sharp, { samples: SHARP_PATHS });
+    else if (rested < sharpAfter && mode === "pathtrace") show(coarse, { film, samples: SETTLING_PATHS[rested - 1] });
 
-function pictureOf(cells: readonly Cell[]): Framebuffer {
-  const { width, height } = CHARACTER;
-  const picture = new Framebuffer(COLUMNS * width, ROWS * height);
-  const canvas = new DotCanvas(picture, 1);
-  for (const [index, { character, foreground, background }] of cells.entries()) {
-    const [left, top] = [(index % COLUMNS) * width, Math.floor(index / COLUMNS) * height];
-    const half = "▀▄".indexOf(character);
-    canvas.fill(left, top, width, height, character === "█" ? foreground : background);
-    if (half >= 0) canvas.fill(left, top + (half * height) / 2, width, height / 2, foreground);
-    else if (character !== "█") canvas.write(left, top, character, foreground);
+    paste(shown, frame, left, top);
+    const title = `$ rastty ${demo}${note && `  # ${note}`}`;
+    new DotCanvas(frame, 1).write(left + CHARACTER.width, top + sharp.height, title, THEME.foreground);
   }
-  return picture;
 }
