@@ -7,6 +7,7 @@ export interface Kernel {
   attach(scratch: number): void;
   runJob(job: Job, index: number): void;
   clearMarkedTiles(): void;
+  packRows(to: number, from: number, rows: number): void;
   drawGuide(): void;
   listTriangles(node: number, ids: number, areas: number): void;
   buildInstanceBvh(items: number, count: number, nodes: number): void;

@@ -53,7 +53,7 @@ export function drawOver(drawing: Drawing, picture: Framebuffer): void {
   findSurfaces({ ...drawing, plan: { ...plan, visibility: "raster" } }, pass);
   canvas.copyFrom(picture, slice.top, ...rows);
   finishFrame(drawing, pass);
-  canvas.copyTo(picture, slice.top, ...rows);
+  canvas.copyTo(drawing.kernel, picture, slice.top, ...rows);
 }
 
 /** Empties the canvas, and writes the records that say what is to be drawn on it. */

@@ -10,6 +10,8 @@ const ALIGNMENT = 64;
 /** The fraction of a limited address space that the kernel may reserve. A model's own arrays need about as much. */
 const KERNEL_FRACTION = 0.5;
 
+const ZEROS = new Uint8Array(1024);
+
 /** The kernel's memory, handed out by first fit. Take `ints`, `floats` and `bytes` afresh after any allocation. */
 export class Heap {
   readonly memory = reserveMemory();
@@ -73,8 +75,8 @@ export class Heap {
   }
 
   zero(address: number, bytes: number): void {
-    // A Buffer is filled by memset, where a typed array over shared memory is filled a byte at a time.
-    Buffer.from(this.bytes.buffer, address, bytes).fill(0);
+    // Node repeats a pattern by memcpy, where V8 fills shared memory with a number a byte at a time.
+    Buffer.from(this.bytes.buffer, address, bytes).fill(ZEROS);
   }
 
   setInt(address: number, value: number | boolean): void {

@@ -20,7 +20,7 @@ export function drawSlices(engine: Engine, ready: Ready, camera: Camera, target:
   for (const rows of slicesOf(ready, target)) {
     const drawing = onCanvas(engine, ready, camera, target, rows);
     drawFrame(drawing);
-    drawing.canvas.copyTo(target, drawing.slice.top, ...rows);
+    drawing.canvas.copyTo(drawing.kernel, target, drawing.slice.top, ...rows);
   }
 }
 

@@ -1,8 +1,14 @@
 const UTF8 = new TextEncoder();
 
+/** For each number below 256, its digits and a semicolon as one little-endian word. */
+const PARAMETERS = Int32Array.from({ length: 256 }, (_, value) =>
+  Array.from(`${value};`).reduceRight((word, character) => (word << 8) | character.charCodeAt(0), 0),
+);
+
 /** A growing buffer that escape sequences are built in, with no string made on the way. */
 export class ByteWriter {
   #bytes = new Uint8Array(1 << 12);
+  #words = new DataView(this.#bytes.buffer);
   length = 0;
 
   /** The writing methods do not check for room: call this first. */
@@ -11,6 +17,7 @@ export class ByteWriter {
     const grown = new Uint8Array(2 * (this.length + count));
     grown.set(this.#bytes.subarray(0, this.length));
     this.#bytes = grown;
+    this.#words = new DataView(grown.buffer);
   }
 
   byte(value: number): void {
@@ -26,6 +33,13 @@ export class ByteWriter {
     if (value >= 100) this.byte(48 + (((value / 100) | 0) % 10));
     if (value >= 10) this.byte(48 + (((value / 10) | 0) % 10));
     this.byte(48 + (value % 10));
+  }
+
+  /** A number below 256 and a semicolon. It needs room for four bytes. */
+  parameter(value: number): void {
+    const word = PARAMETERS[value];
+    this.#words.setInt32(this.length, word, true);
+    this.length += 4 - (Math.clz32(word) >> 3);
   }
 
   utf8(codePoint: number): void {

@@ -19,8 +19,6 @@ import { blueOf, difference, greenOf, mix, redOf } from "./rgb.js";
 /** No cell takes more, with a cursor move before it. */
 export const MAX_CELL_BYTES = 80;
 
-const SEMICOLON = 0x3b;
-
 /** Only sRGB colours can be near each other without being the same. */
 export function isClose(a: CellColor, b: CellColor, tolerance: number): boolean {
   return a === b || (tolerance > 0 && (a | b) >>> 24 === 0 && difference(a, b) <= tolerance);
@@ -138,24 +136,22 @@ export class Pen {
   }
 
   #color(base: 30 | 40, color: CellColor): void {
+    const { out } = this;
     const index = color - PALETTE;
     if (color === DEFAULT_COLOR) {
-      this.#parameter(base + 9);
+      out.parameter(base + 9);
     } else if (index < 0) {
-      this.out.ascii(base === 30 ? "38;2;" : "48;2;");
-      this.#parameter(redOf(color));
-      this.#parameter(greenOf(color));
-      this.#parameter(blueOf(color));
+      out.parameter(base + 8);
+      out.parameter(2);
+      out.parameter(redOf(color));
+      out.parameter(greenOf(color));
+      out.parameter(blueOf(color));
     } else if (index < 16) {
-      this.#parameter(index < 8 ? base + index : base + 52 + index);
+      out.parameter(index < 8 ? base + index : base + 52 + index);
     } else {
-      this.out.ascii(base === 30 ? "38;5;" : "48;5;");
-      this.#parameter(index);
+      out.parameter(base + 8);
+      out.parameter(5);
+      out.parameter(index);
     }
-  }
-
-  #parameter(value: number): void {
-    this.out.decimal(value);
-    this.out.byte(SEMICOLON);
   }
 }

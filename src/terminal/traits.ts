@@ -1,3 +1,4 @@
+import { Memo } from "../memo/memo.js";
 import {
   type Capabilities,
   cellSizeOf,
@@ -57,7 +58,11 @@ const SHARP_LEVEL = 4;
 export class Traits {
   columns: number;
   rows: number;
+  readonly hasVgaColors: boolean;
   readonly #options: TraitsOptions;
+  /** The environment is slow to read, and each frame asks for what follows from it. */
+  readonly #depth = new Memo<ColorDepth>();
+  readonly #wantedDepth: ColorDepth;
   #reported: Capabilities = {};
   #outer: OuterTerminal | undefined;
   #isAskingTmux = false;
@@ -66,14 +71,13 @@ export class Traits {
     this.#options = options;
     this.columns = options.columns;
     this.rows = options.rows;
+    this.hasVgaColors = /^(screen\.)?linux/.test(options.environment.TERM ?? "");
+    this.#wantedDepth = options.depth ?? demandedColorDepth(options.environment, true) ?? "truecolor";
   }
 
   get depth(): ColorDepth {
-    return this.#options.depth ?? colorDepthOf(this.#options.environment, this.#reported.truecolor);
-  }
-
-  get hasVgaColors(): boolean {
-    return /^(screen\.)?linux/.test(this.#options.environment.TERM ?? "");
+    const { truecolor } = this.#reported;
+    return this.#options.depth ?? this.#depth.of([truecolor], () => colorDepthOf(this.#options.environment, truecolor));
   }
 
   get background(): number | undefined {
@@ -105,9 +109,9 @@ export class Traits {
   get sharpStyle(): ImageStyle | undefined {
     const { columns, rows, cell, background, sixelColors } = this;
     // Images have colours of their own, so only the user's wish for fewer rules them out.
-    const wanted = this.#options.depth ?? demandedColorDepth(this.#options.environment, true) ?? "truecolor";
+    if (this.#wantedDepth !== "truecolor") return undefined;
     // The speed of a link beyond tmux cannot be measured.
-    if (wanted !== "truecolor" || this.#outer?.isRemote) return undefined;
+    if (this.#outer?.isRemote) return undefined;
     if (columns * cell.width * rows * cell.height > MOST_SHARP_PIXELS) return undefined;
     // tmux drops a whole sixel image when text is written on any of its rows.
     const hasGoodSixels = !this.#isTmux && (sixelColors ?? Infinity) >= LEAST_SHARP_COLORS;

@@ -24,7 +24,7 @@ import { shadeDepthEdges } from "./strokes/depth-edges";
 
 export { listTriangles } from "./paths/emitters";
 export { buildInstanceBvh, joinBvhs } from "./rays/build/tasks";
-export { clearMarkedTiles } from "./resolve";
+export { clearMarkedTiles, packRows } from "./resolve";
 export { drawGuide } from "./strokes/clusters";
 
 /** Once for each thread, with zeroed memory of its own. */

@@ -74,3 +74,18 @@ export function clearMarkedTiles(): void {
     }
   }
 }
+
+/** Copies rows of pixels with no gaps between them. It may write up to 60 bytes past the last. */
+export function packRows(to: usize, from: usize, rows: i32): void {
+  const rowBytes = load<usize>(Frame.width) << 2;
+  for (let row = 0; row < rows; row++) {
+    for (let at: usize = 0; at < rowBytes; at += 64) {
+      v128.store(to + at, v128.load(from + at));
+      v128.store(to + at, v128.load(from + at, 16), 16);
+      v128.store(to + at, v128.load(from + at, 32), 32);
+      v128.store(to + at, v128.load(from + at, 48), 48);
+    }
+    to += rowBytes;
+    from += load<usize>(Frame.pixelStride);
+  }
+}

@@ -102,9 +102,10 @@ export class InstanceTable {
     const added = amountIn(meshes, ({ clusterCount }) => clusterCount);
     const room = this.#room;
     if (before.nodes + added.nodes > room.nodes || before.instances + added.instances > room.instances) return false;
-    const { bytes } = this.#heap;
-    bytes.fill(0, this.nodes + before.nodes * Node.size, this.#records);
-    bytes.fill(0, this.#records + before.instances * Instance.size, this.#records + room.instances * Instance.size);
+    const firstFree = this.nodes + before.nodes * Node.size;
+    this.#heap.zero(firstFree, this.#records - firstFree);
+    const freeInstances = room.instances - before.instances;
+    this.#heap.zero(this.#records + before.instances * Instance.size, freeInstances * Instance.size);
     this.objects = kept.concat(this.#instancesOf(meshes, before, scenery));
     return true;
   }

@@ -4,6 +4,7 @@ import { Frame, HORIZON_STEPS, Job, OCCLUSION_ROWS, OcclusionMap, SUBPIXELS } fr
 import { writeRecord } from "../../kernel/write.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec2 } from "../../math/vec2.js";
+import { Memo } from "../../memo/memo.js";
 import type { Drawing } from "../drawing.js";
 import { findSurfaces } from "../kinds/triangles/index.js";
 import { Canvas } from "../view/canvas.js";
@@ -106,14 +107,7 @@ function fillMap({ heap, pool, threads, lens, slice, plan }: Drawing, { slice: w
     texelSize: isOrthographic ? texelHeight : 0,
     texelSpread: isOrthographic ? 0 : texelHeight,
     radius,
-    lines: DIRECTIONS.map(([across, down], index) => {
-      const length = Math.hypot(across * pixelAspect, down);
-      const steps = stepsAlong(radius / length, index / DIRECTIONS.length).map((count) => {
-        const distance = Math.min(radius, count * length);
-        return { offset: count * (4 * across + stride * down), distance, nearness: 1 - (distance / radius) ** 2 };
-      });
-      return { stepCount: steps.length, steps };
-    }),
+    lines: lastLines.of([radius, pixelAspect, stride], () => horizonLines(radius, pixelAspect, stride)),
   });
   pool.run(Job.copyDepthRows, Math.ceil(height / OCCLUSION_ROWS), threads);
   const runOnRows = (job: Job, from: number, to: number): void => {
@@ -122,6 +116,20 @@ function fillMap({ heap, pool, threads, lens, slice, plan }: Drawing, { slice: w
   };
   runOnRows(Job.occludeRows, Math.max(0, firstRow - smoothing), Math.min(height, endRow + smoothing));
   if (smoothing) runOnRows(Job.smoothOcclusionRows, firstRow, endRow);
+}
+
+const lastLines = new Memo<ReturnType<typeof horizonLines>>();
+
+/** The steps that each texel takes in each direction. `stride` is the bytes in a row of the map. */
+function horizonLines(radius: number, pixelAspect: number, stride: number) {
+  return DIRECTIONS.map(([across, down], index) => {
+    const length = Math.hypot(across * pixelAspect, down);
+    const steps = stepsAlong(radius / length, index / DIRECTIONS.length).map((count) => {
+      const distance = Math.min(radius, count * length);
+      return { offset: count * (4 * across + stride * down), distance, nearness: 1 - (distance / radius) ** 2 };
+    });
+    return { stepCount: steps.length, steps };
+  });
 }
 
 /** Whole numbers from 1 to below `reach`, closer together at first. Each line's are staggered, or they would show as rings. */

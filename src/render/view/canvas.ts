@@ -12,6 +12,8 @@ import type { Slice } from "./lens.js";
 
 /** Bytes after each row. Fills run a few samples past a row's end, and must not touch another thread's row. */
 const ROW_PADDING = 64;
+/** How many rows leave the canvas in one copy. */
+const PACKED_ROWS = 50;
 
 /** A depth and a triangle's id for each sample. */
 interface Layer {
@@ -33,6 +35,8 @@ export class Canvas {
   readonly #main: Layer;
   readonly #pixels: number;
   readonly #pixelDepths: number;
+  /** Some rows of pixels on their way out. */
+  readonly #packed: number;
   readonly #marks: number;
   readonly #tileMirrors: number;
   /** Made when a mirror is first drawn. Mirrors never share a sample, so one layer serves all their passes. */
@@ -57,6 +61,7 @@ export class Canvas {
     this.#main = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
     this.#pixels = this.#allocate(this.#pixelBytes);
     this.#pixelDepths = this.#allocate(this.#pixelBytes);
+    this.#packed = this.#allocate(this.#pixelStride * Math.min(rows, PACKED_ROWS));
     this.#marks = this.#allocate(this.#tileCount);
     this.#tileMirrors = this.#allocate(4 * this.#tileCount);
     this.attach();
@@ -202,18 +207,18 @@ export class Canvas {
   }
 
   /** Copies the target's rows from `first` to before `end`, given which of them is this canvas's first. */
-  copyTo(target: Framebuffer, top: number, first: number, end: number): void {
-    const { bytes } = this.#heap;
+  copyTo(kernel: Kernel, target: Framebuffer, top: number, first: number, end: number): void {
     const destination = Buffer.from(target.data.buffer, target.data.byteOffset, target.data.length);
     const rowBytes = 4 * target.width;
-    const rowsAtOnce = rowBytes === this.#pixelStride ? end - first : 1;
-    // Filling is a plain memcpy, but slow to call. `set` leaves shared memory by words, or by bytes if they are not aligned.
-    const fills = rowsAtOnce > 1 || rowBytes % 8 !== 0;
+    const hasGaps = rowBytes !== this.#pixelStride;
+    const rowsAtOnce = hasGaps ? PACKED_ROWS : end - first;
     for (let y = first; y < end; y += rowsAtOnce) {
-      const from = this.#pixels + (y - top) * this.#pixelStride;
-      const rows = bytes.subarray(from, from + rowsAtOnce * rowBytes);
-      if (fills) destination.fill(rows, y * rowBytes, y * rowBytes + rows.length);
-      else destination.set(rows, y * rowBytes);
+      const rows = Math.min(rowsAtOnce, end - y);
+      const pixels = this.#pixels + (y - top) * this.#pixelStride;
+      if (hasGaps) kernel.packRows(this.#packed, pixels, rows);
+      const from = hasGaps ? this.#packed : pixels;
+      // Filling is a plain memcpy, where `set` leaves shared memory a word at a time. It is too slow to call for each row.
+      destination.fill(this.#heap.bytes.subarray(from, from + rows * rowBytes), y * rowBytes, (y + rows) * rowBytes);
     }
   }
 

@@ -21,7 +21,7 @@ const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | 
       ? { text: `reading ${Math.floor(100 * progress)}%`, tone: "muted", priority: 75 }
       : undefined,
   // The rate is padded, so that what follows holds still as it changes.
-  ({ live }, fps) => live && { ...(fps > 0 ? { text: `${fps} fps`.padStart(6) } : sizeOf(live)), priority: 20 },
+  ({ live }, fps) => live && { text: fps > 0 ? `${fps} fps`.padStart(6) : sizeOf(live), priority: 20 },
   ({ live, tracing }) => {
     const text = live?.moving ? "refines when still" : tracing && counted(tracing, "path");
     return live?.view.mode === "pathtrace" && text ? { text, tone: "muted", priority: 60 } : undefined;
@@ -45,13 +45,13 @@ export function statusItems(state: ViewerState, controls: readonly Controls[], f
 
 const trueBoxes = new Memos<Scene, Box>();
 
-function sizeOf({ scene }: LiveView): { text: string } {
+function sizeOf({ scene }: LiveView): string {
   const { box: flat, sphere } = scene.extent;
   const box = trueBoxes.of(scene, [scene.extent], () =>
     scene.objects.some(({ mesh }) => mesh.proxy.attributes.bulges) ? union(flat, boundsOf(instancesOf(scene))) : flat,
   );
   const sides = isEmpty(box) ? [0, 0, 0] : sidesOf(box);
-  return { text: sides.map((side) => rounded(side, sphere.radius, 3)).join(" × ") + unitOf(scene) };
+  return sides.map((side) => rounded(side, sphere.radius, 3)).join(" × ") + unitOf(scene);
 }
 
 const counts = new Memos<Scene, StatusItem>();
