@@ -66,6 +66,13 @@ describe("an assembly with a lid that is lower and a pin that has gone", () => {
     expect(looks()).toEqual({ ...expected, pin: { offset: near(-19, -4, 0) } });
   });
 
+  it("goes round to a change that the model hides", async () => {
+    const { type, state, seen } = await opened({ yaw: 0, pitch: -89 });
+    type("n");
+    await until(() => seen.text.includes("pin: removed"));
+    expect(state.live.view.orbit.pitch).toBeGreaterThan(0);
+  });
+
   it("steps through the changes, and looks at each", async () => {
     const { seen, type, state } = await opened({});
     type("n");

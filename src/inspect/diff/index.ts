@@ -35,7 +35,7 @@ export interface MarkedSurface extends Triangles {
   readonly parts: Uint32Array;
 }
 
-export interface ChangeFacts extends Omit<ListedChange, "part" | "facing"> {
+export interface ChangeFacts extends Omit<ListedChange, "part"> {
   readonly part: string;
 }
 
@@ -132,7 +132,7 @@ export function joinSides(
     curveTolerance: tolerance + current.groups.reduce((most, { mostSag }) => Math.max(most, mostSag), 0),
     unit,
     alignment: aligned && alignmentOf(aligned.matrix, centerOf(aligned.box), span),
-    changes: changes.map(({ part, facing, ...rest }) => ({ part: parts[part].name || `part ${part + 1}`, ...rest })),
+    changes: changes.map(({ part, ...rest }) => ({ part: parts[part].name || `part ${part + 1}`, ...rest })),
   };
   return { facts, parts, before, after, changes, span };
 }

@@ -7,7 +7,7 @@ import { rounded, toDigits } from "../../scene/digits.js";
 import type { Likeness } from "./congruence.js";
 import type { Pair } from "./moved.js";
 import { encircle } from "./polygon.js";
-import type { Footing, Region } from "./regions.js";
+import type { Footing } from "./regions.js";
 import type { GroupSide } from "./side.js";
 import { describeFeatures, type SideFeature } from "./words.js";
 
@@ -20,12 +20,7 @@ export interface ListedChange extends Box {
   readonly distance: number;
   /** In words: its kind, or more where it is a known feature. */
   readonly description: string;
-  /** The side that it is seen from, if it has one. */
-  readonly facing?: Vec3;
 }
-
-/** A region whose normals add up to less than this fraction of its area looks to no one side. */
-const ONE_SIDED = 0.05;
 
 /** `ofOld` gives the index among all parts of each of the old version's. */
 export function listChanges(
@@ -96,7 +91,6 @@ export function listChanges(
       min: tidy(min),
       max: tidy(max),
       distance,
-      facing: sideOf(regions),
     };
   });
 }
@@ -107,12 +101,6 @@ function featuresByRegion({ features }: GroupSide): Map<number, SideFeature[]> {
     for (const region of feature.regions) if (!found.get(region)?.push(feature)) found.set(region, [feature]);
   }
   return found;
-}
-
-function sideOf(regions: readonly Region[]): Vec3 | undefined {
-  const facing = regions.reduce((sum, region) => vec3.add(sum, region.facing), vec3.ZERO);
-  const area = regions.reduce((sum, region) => sum + region.area, 0);
-  return vec3.length(facing) > ONE_SIDED * area ? vec3.normalize(facing) : undefined;
 }
 
 /** Gives the region of a side that a footing stands in, or -1. */

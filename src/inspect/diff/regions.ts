@@ -22,9 +22,6 @@ export interface Region extends Box {
   readonly distance: number;
   readonly hasOutside: boolean;
   readonly hasInside: boolean;
-  /** The sum of its triangles' normals, each times its area, and the sum of those areas. */
-  readonly facing: Vec3;
-  readonly area: number;
   readonly footings: readonly Footing[];
 }
 
@@ -84,7 +81,6 @@ export function findRegions(own: Surface, other: Surface, changes: Changes, part
     const polygons = elements.map(polygonAt);
     return {
       ...boxOfPoints(polygons.flat()),
-      ...facingOf(polygons),
       triangle: triangleAt(elements[0]),
       hasOutside: elements.some((element) => containmentAt(element) === Containment.outside),
       hasInside: elements.some((element) => containmentAt(element) === Containment.inside),
@@ -107,19 +103,6 @@ function cellsAlong(polygon: Polygon, size: number): Set<string> {
     }
   }
   return cells;
-}
-
-function facingOf(polygons: readonly Polygon[]): Pick<Region, "facing" | "area"> {
-  let [facing, area] = [vec3.ZERO, 0];
-  for (const polygon of polygons) {
-    const spoke = (corner: number): Vec3 => vec3.subtract(vec3.at(polygon, corner), vec3.at(polygon, 0));
-    for (let corner = 2; 3 * corner < polygon.length; corner++) {
-      const normal = vec3.scale(vec3.cross(spoke(corner - 1), spoke(corner)), 0.5);
-      facing = vec3.add(facing, normal);
-      area += vec3.length(normal);
-    }
-  }
-  return { facing, area };
 }
 
 /** Unless it is `refined`, only the corners and the middles of the polygons are tried. */

@@ -1,11 +1,11 @@
-import { centerOf, sizeOf } from "../../../math/bounds.js";
-import type { Vec3 } from "../../../math/vec3.js";
+import { type Box, centerOf, sizeOf } from "../../../math/bounds.js";
 import * as vec3 from "../../../math/vec3.js";
-import { type Orbit, orbitAxes } from "../../../scene/orbit.js";
+import { type Orbit, orbitAxes, orbitCamera } from "../../../scene/orbit.js";
 import type { Command, Context, Controls } from "../../commands/command.js";
 import { counted } from "../../text/numbers.js";
 import { keyName, muted, plain, strong } from "../../text/spans.js";
 import { facing } from "../../view/moves.js";
+import { sceneOptions } from "../../view/render-options.js";
 import { chosenBox } from "./options.js";
 
 const [CHANGES, OLD, NEW] = [0, 1, 2];
@@ -14,16 +14,26 @@ const isDiff = ({ live }: Context): true | string =>
   live.scene.versions.length > 0 || "no versions: rastty diff OLD NEW shows two";
 
 /** The picture takes in this many times a change's size. */
-const SURROUNDINGS = 2;
-/** The camera goes round to a change that faces it by less than this cosine, and stops this many radians off square. */
-const [IN_SIGHT, OBLIQUE] = [0.2, 0.45];
+const SURROUNDINGS = 2.5;
+/** In radians: where the camera goes if a change is hidden, as a turn from where it is and a pitch. Small moves are first. */
+const OTHER_SIDES = [0.5, 1, 1.4, -0.5, -1, -1.4]
+  .flatMap((pitch) => [0, 1, -1, 2].map((quarters) => [(quarters * Math.PI) / 2, pitch]))
+  .sort(
+    ([turnA, pitchA], [turnB, pitchB]) =>
+      Math.abs(turnA) - Math.abs(turnB) + 3 * (Number(pitchA < 0) - Number(pitchB < 0)),
+  );
 
-function turnedTo(orbit: Orbit, side: Vec3 | undefined): Orbit {
-  if (!side || vec3.dot(side, orbitAxes(orbit).back) > IN_SIGHT) return orbit;
-  const { right, up, back } = orbitAxes({ up: orbit.up, yaw: 0, pitch: 0 });
-  const height = vec3.dot(side, up);
-  if (Math.abs(height) > 0.9) return facing(orbit, orbit.yaw, Math.sign(height) * 2 * OBLIQUE);
-  return facing(orbit, Math.atan2(vec3.dot(side, right), vec3.dot(side, back)) + OBLIQUE, Math.asin(height) + OBLIQUE);
+/** Of an orbit about the middle of a box: the first side from which nothing is in front of that box. */
+function inSight(orbit: Orbit, box: Box, { live, state }: Context): Orbit {
+  const options = sceneOptions(live.wantedShot);
+  const isClear = (from: Orbit): boolean => {
+    // Without perspective the camera is outside the model, however near the change it has come.
+    const camera = orbitCamera({ ...from, orthographic: true });
+    const point = state.renderer.pick(live.scene, camera, { width: 33, height: 33 }, [16, 16], options)?.point;
+    if (!point || vec3.dot(vec3.subtract(point, from.target), orbitAxes(from).back) <= 0) return true;
+    return point.every((value, axis) => value >= box.min[axis] && value <= box.max[axis]);
+  };
+  return [orbit, ...OTHER_SIDES.map(([turn, pitch]) => facing(orbit, orbit.yaw + turn, pitch))].find(isClear) ?? orbit;
 }
 
 /** Past either end of the list, the whole model shows again. */
@@ -33,15 +43,16 @@ const stepThrough = (name: string, help: string, key: string, step: number): Com
   keys: [key],
   isSuggested: step > 0,
   when: ({ live }) => (live.scene.versions.at(0)?.changes.length ?? 0) > 0,
-  run({ live }) {
+  run(context) {
+    const { live } = context;
     const [{ changes }] = live.scene.versions;
     const index = (live.view.change ?? (step > 0 ? -1 : changes.length)) + step;
     live.set({ change: changes[index] && index });
-    const box = chosenBox(live.wantedShot);
+    const box = chosenBox(live.wantedShot, 0.005);
     if (!box) return live.fit();
-    const { stride, ...orbit } = turnedTo(live.view.orbit, changes[index].facing);
+    const { stride, ...orbit } = live.view.orbit;
     const zoom = Math.max(1, (2 * orbit.radius) / (SURROUNDINGS * vec3.length(sizeOf(box))));
-    live.glideTo({ orbit: { ...orbit, target: centerOf(box), zoom } });
+    live.glideTo({ orbit: inSight({ ...orbit, target: centerOf(box), zoom }, box, context) });
   },
 });
 

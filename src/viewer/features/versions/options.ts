@@ -9,8 +9,6 @@ import type { Feature, Shot } from "../../view/feature.js";
 import { layoutOf } from "../../view/looks.js";
 
 const CHOSEN_COLOR = 0xff8a1f;
-/** The frame round a change stands off from it by this fraction of its size. */
-const CLEARANCE = 0.06;
 
 const options = {
   /** Which of the scene's versions is on show. */
@@ -24,14 +22,14 @@ declare module "../../options/table.js" {
   interface OptionTable extends Rows {}
 }
 
-/** The box round the chosen change, where its part has been moved to. */
-export function chosenBox(shot: Shot): Box | undefined {
+/** The box round the chosen change, where its part has been moved to. It stands off by a fraction of its size. */
+export function chosenBox(shot: Shot, clearance = 0.06): Box | undefined {
   const version = shot.scene.versions.find(({ scene }) => scene === shot.scene);
   const change = version?.changes[shot.view.change ?? -1];
   if (!version || !change) return undefined;
   const { offset = vec3.ZERO } = layoutOf(shot)?.get(version.parts.indexOf(change.part)) ?? {};
   const size = sizeOf(change);
-  const half = vec3.addScaled(vec3.scale(size, 0.5), [1, 1, 1], CLEARANCE * vec3.length(size));
+  const half = vec3.addScaled(vec3.scale(size, 0.5), [1, 1, 1], clearance * vec3.length(size));
   const middle = vec3.add(centerOf(change), offset);
   return { min: vec3.subtract(middle, half), max: vec3.add(middle, half) };
 }
