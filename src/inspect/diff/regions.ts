@@ -1,5 +1,5 @@
 // Sorts what has changed on one version's surface into connected regions.
-import { type Box, boxOfPoints } from "../../math/bounds.js";
+import type { Box } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
@@ -80,15 +80,32 @@ export function findRegions(own: Surface, other: Surface, changes: Changes, part
     for (const element of elements) regionOf[element] = index;
     const polygons = elements.map(polygonAt);
     return {
-      ...boxOfPoints(polygons.flat()),
+      ...boxOf(polygons),
       triangle: triangleAt(elements[0]),
       hasOutside: elements.some((element) => containmentAt(element) === Containment.outside),
       hasInside: elements.some((element) => containmentAt(element) === Containment.inside),
-      distance: nearest ? distanceOf(polygons, nearest, PRECISION * own.span, groups.length <= MOST_REFINED) : 0,
+      // The farthest point of the whole surface is known already.
+      distance:
+        groups.length === 1 && changes.distance > changes.mostSag
+          ? changes.distance
+          : nearest
+            ? distanceOf(polygons, nearest, PRECISION * own.span, groups.length <= MOST_REFINED)
+            : 0,
       footings: nearest ? footingsOf(polygons, nearest) : [],
     };
   });
   return { regions, regionOf };
+}
+
+function boxOf(polygons: readonly Polygon[]): Box {
+  const range = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (const polygon of polygons) {
+    for (let at = 0; at < polygon.length; at++) {
+      range[at % 3] = Math.min(range[at % 3], polygon[at]);
+      range[3 + (at % 3)] = Math.max(range[3 + (at % 3)], polygon[at]);
+    }
+  }
+  return { min: vec3.at(range, 0), max: vec3.at(range, 1) };
 }
 
 function cellsAlong(polygon: Polygon, size: number): Set<string> {
@@ -111,8 +128,10 @@ function distanceOf(polygons: readonly Polygon[], nearest: Nearest, precision: n
   const center = new Float64Array(3);
   for (const at of spread(polygons.length)) farthest.tryPoint(polygons[at], 0);
   for (const polygon of polygons) {
+    // Distance changes no faster than place, so most small polygons are ruled out by one search.
+    const radius = encircle(polygon, center);
+    if (nearest.search(center, 0, Math.max(0, farthest.distance - radius)) + radius <= farthest.distance) continue;
     for (let at = 0; at < polygon.length; at += 3) farthest.tryPoint(polygon, at);
-    encircle(polygon, center);
     farthest.tryPoint(center, 0);
     if (refined) farthest.keep(polygon, farthest.boundBy(nearest.triangle, polygon), nearest.triangle);
   }

@@ -1,6 +1,7 @@
 // Says in words what a change did to a hole or a boss.
 import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
+import { triangleOf } from "../../mesh/edges.js";
 import { toDigits } from "../../scene/digits.js";
 import { findRoundFeatures, type RoundFeature } from "../holes/index.js";
 import type { Surface } from "../surface/surface.js";
@@ -12,16 +13,42 @@ export interface SideFeature extends Omit<RoundFeature, "triangles"> {
   readonly regions: readonly number[];
 }
 
+/** A surface with more triangles is searched only round its changes, and not round a change that has a tenth as many. */
+const MOST_SEARCHED = 200_000;
+
+/** Those that have changed, and those that share a vertex with one. */
+function trianglesNear(
+  { corners, points }: Surface,
+  regionOf: Int32Array,
+  ofMixed: ReadonlyMap<number, number[]>,
+): number[] {
+  const sizes: number[] = [];
+  for (const region of regionOf) if (region >= 0) sizes[region] = (sizes[region] ?? 0) + 1;
+  const isSmall = (region: number): boolean => region >= 0 && sizes[region] <= MOST_SEARCHED / 10;
+  const isTouched = new Uint8Array(points.length / 3);
+  for (let at = 0; at < corners.length; at++) {
+    if (isSmall(regionOf[triangleOf(at)]) || ofMixed.get(triangleOf(at))?.some(isSmall)) isTouched[corners[at]] = 1;
+  }
+  const near: number[] = [];
+  for (let at = 0; at < corners.length; at += 3) {
+    if (isTouched[corners[at]] | isTouched[corners[at + 1]] | isTouched[corners[at + 2]]) near.push(at / 3);
+  }
+  return near;
+}
+
 export function featuresOf(surface: Surface, { containment, pieces }: Changes, { regionOf }: Regions): SideFeature[] {
   const ofMixed = new Map<number, number[]>();
   for (const [at, { triangle }] of pieces.entries()) {
     const region = regionOf[containment.length + at];
     if (!ofMixed.get(triangle)?.push(region)) ofMixed.set(triangle, [region]);
   }
-  return findRoundFeatures(surface).map(({ triangles, ...feature }) => {
-    const regions = new Set(triangles.flatMap((triangle) => ofMixed.get(triangle) ?? regionOf[triangle]));
-    return { ...feature, regions: [...regions].filter((region) => region >= 0) };
-  });
+  const regionsAt = (triangle: number): number[] =>
+    (ofMixed.get(triangle) ?? [regionOf[triangle]]).filter((region) => region >= 0);
+  const seeds = containment.length > MOST_SEARCHED ? trianglesNear(surface, regionOf, ofMixed) : undefined;
+  return findRoundFeatures(surface, seeds).map(({ triangles, ...feature }) => ({
+    ...feature,
+    regions: [...new Set(triangles.flatMap(regionsAt))],
+  }));
 }
 
 /** A change may reach past its features by this fraction of their size, as a chamfer or a drill's point does. */

@@ -52,9 +52,12 @@ interface Bore extends Wall, Extent {
   readonly slack: number;
 }
 
-/** In the order of their triangles. A wall counts if it goes well over halfway round, so a slot's ends do not. */
-export function findRoundFeatures(surface: Surface): RoundFeature[] {
-  const walls = joinedBores(surface, findWalls(surface));
+/**
+ * In the order of their triangles. A wall counts if it goes well over halfway round, so a slot's ends do not.
+ * With `seeds`, the search starts only from those triangles.
+ */
+export function findRoundFeatures(surface: Surface, seeds?: Iterable<number>): RoundFeature[] {
+  const walls = joinedBores(surface, findWalls(surface, seeds));
   const bores = walls.filter(({ sweep }) => sweep >= MOST_OF_A_CIRCLE);
   const beside = neighborsOf(bores);
   /** The holes that start at the middle of an end, each with its near end and its far one. */

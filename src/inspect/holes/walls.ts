@@ -20,7 +20,7 @@ const COUNTERSINK_LEANS = [0.02, 0.99];
 /** Twice the unknowns of a cylinder. */
 const FEWEST_CORNERS = 10;
 
-export function findWalls(surface: Surface): Wall[] {
+export function findWalls(surface: Surface, seeds: Iterable<number> = surface.shellOf.keys()): Wall[] {
   const bands = new Bands(surface);
   const wallOf = new Int32Array(surface.shellOf.length).fill(-1);
   const walls: Wall[] = [];
@@ -43,7 +43,7 @@ export function findWalls(surface: Surface): Wall[] {
       if (tried[Number(heightAlong(axis, middle, surface.middleOf(next)) > 0)]++ < 2) tryAt(next, axis);
     }
   };
-  for (let seed = 0; seed < wallOf.length; seed++) {
+  for (const seed of seeds) {
     if (bands.isTried[seed]) continue;
     for (const axis of bands.axesAt(seed)) {
       if (wallOf[seed] >= 0) break;
