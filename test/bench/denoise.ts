@@ -1,10 +1,10 @@
-// What denoising costs, counted in paths a pixel. It should be under 8.
+// What denoising costs, counted in paths a pixel: the filter, and keeping its guides over 64 paths. It should be under 8.
 // npm run bench:denoise -- [MODEL...]
 import { basename } from "node:path";
 import { Film, Framebuffer, loadScene, openingOrbit, orbitCamera, Renderer } from "../../dist/index.js";
 
-const [WIDTH, HEIGHT] = [320, 240];
-const PATHS = 8;
+const [WIDTH, HEIGHT] = [160, 120];
+const PATHS = 64;
 const RUNS = 3;
 
 function leastCpuMs(work: () => void): number {
@@ -33,6 +33,7 @@ for (const path of process.argv.length > 2 ? process.argv.slice(2) : ["cube", "s
     "ms a plain path": Number((plain / PATHS).toFixed(1)),
     "ms a guided path": Number((guided / PATHS).toFixed(1)),
     "ms to filter": Number(filter.toFixed(1)),
+    "all, in paths": Number(((PATHS * (guided + filter - plain)) / plain).toFixed(1)),
     "filter, in paths": Number(((PATHS * filter) / plain).toFixed(1)),
   };
 }

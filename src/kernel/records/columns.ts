@@ -41,6 +41,8 @@ export const Queue = record({
   /** What a path's random numbers follow from: see paths/random.ts. */
   seed: scalar,
   sequence: scalar,
+  /** Whether a path has met nothing yet but mirrors and clear glass, so that its next surface guides the denoiser. */
+  isGuiding: scalar,
 });
 
 /** A triangle's corner. */

@@ -7,8 +7,8 @@ import { guidesOf, varianceOf } from "./results";
 
 /** The standard error, in levels of 255, at which a pixel is finished. */
 const UNSEEN_LEVELS: f32 = 0.75;
-/** A few hundred paths of a lattice have about this fraction of the variance of as many random ones. */
-const LATTICE_VARIANCE: f32 = 0.25;
+/** Fewer paths than this may all have missed something. */
+const FEWEST_PATHS: f32 = 128;
 /** sRGB's slope is about this many levels, over the root of the light plus `DARKEST`. */
 const SRGB_SLOPE: f32 = 125;
 const DARKEST: f32 = 0.0015;
@@ -21,7 +21,7 @@ function hasUnseenNoise(sum: v128, albedo: v128): bool {
   const scale = load<f32>(Physical.exposure) / (3 * paths);
   const perLight = dot3(albedo, splat(scale));
   // The next path could be the first to find some light, so the error is at least what one white path would change.
-  const variance = LATTICE_VARIANCE * varianceOf(sum, albedo) * perLight * perLight + 1 / (paths * paths);
+  const variance = varianceOf(sum, albedo) * perLight * perLight + 1 / (paths * paths);
   return SRGB_SLOPE * SRGB_SLOPE * variance < UNSEEN_LEVELS * UNSEEN_LEVELS * (dot3(sum, splat(scale)) + DARKEST);
 }
 
@@ -31,7 +31,7 @@ function addMean(sum: usize, paths: f32): void {
 
 /** Takes the rays of finished pixels out of the queue from the eye. Returns how many are left. */
 export function skipFinished(rays: usize, count: usize): usize {
-  if (!load<usize>(Physical.guides) || load<f32>(Physical.pathsBefore) === 0) return count;
+  if (!load<usize>(Physical.guides) || load<f32>(Physical.pathsBefore) < FEWEST_PATHS) return count;
   let kept = rays;
   for (let ray = rays; ray < rays + 4 * count; ray += 4) {
     const pixel = load<usize>(ray, Queue.pixel);

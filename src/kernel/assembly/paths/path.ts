@@ -226,6 +226,7 @@ function queueSurvivors(rays: usize, count: usize): void {
     keep(Queue.roughness, blurAfter(ray, v128.load(point, Bsdf.pdf)), lanes);
     keep(Queue.pixel, v128.load(ray, Queue.pixel), lanes);
     if (hasUnderlay()) keep(Queue.place, choose(isThrough, v128.load(ray, Queue.place), i32x4.splat(NO_PLACE)), lanes);
+    keep(Queue.isGuiding, v128.load(ray, Queue.isGuiding), lanes);
     keep(Queue.sequence, v128.load(ray, Queue.sequence), lanes);
     keep(Queue.seed, hash(i32x4.add(v128.load(ray, Queue.seed), i32x4.splat(1))), lanes);
     keep(Queue.bounces, i32x4.add(bounces, i32x4.splat(1)), lanes);
