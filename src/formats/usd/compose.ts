@@ -39,6 +39,12 @@ function childSite({ stack, path, specs, toStage }: Site, name: string): Site[] 
   return within.length > 0 ? [{ stack, path: `${path}/${name}`, specs: within, toStage }] : [];
 }
 
+/** The weakest spec's come first. A prim that is not active has none. */
+function childNames(specs: readonly PrimSpec[]): Set<string> {
+  const isActive = specs.map(({ fields }) => fields.get("active")).find((value) => value !== undefined) !== 0;
+  return new Set(isActive ? specs.toReversed().flatMap(({ children }) => [...children.keys()]) : []);
+}
+
 export class Composer {
   #sites = 0;
 
@@ -48,18 +54,32 @@ export class Composer {
     private readonly observer: LoadObserver,
   ) {}
 
-  compose(stack: LayerStack): Promise<Prim> {
-    return this.#primOf("", undefined, [topOf(stack)], 0);
+  async compose(stack: LayerStack): Promise<Prim> {
+    await this.#sizeOf([topOf(stack)], new Map(), 0);
+    this.#sites = 0;
+    return this.#primOf("", undefined, [topOf(stack)]);
   }
 
-  async #primOf(name: string, parent: Prim | undefined, sites: readonly Site[], depth: number): Promise<Prim> {
+  /** Checks the limits before anything is built. Prims with the same specs are counted once, however often they are used. */
+  async #sizeOf(sites: readonly Site[], known: Map<string, number>, depth: number): Promise<number> {
     checkLimit(this.file, "levels of nesting", depth);
+    const specs = sites.flatMap((site) => site.specs.map(({ spec }) => spec));
+    const key = specs.map(({ id }) => id).join();
+    if (known.has(key)) return known.get(key) as number;
+    let size = 1;
+    for (const child of childNames(specs))
+      size += await this.#sizeOf(await this.#within(sites, child), known, depth + 1);
+    if (size > LIMITS.nodes) throw new FormatError(this.file, overLimit("nodes"));
+    known.set(key, size);
+    return size;
+  }
+
+  async #primOf(name: string, parent: Prim | undefined, sites: readonly Site[]): Promise<Prim> {
     const opinions = sites.flatMap(({ specs, toStage }) => specs.map(({ spec, layer }) => ({ spec, layer, toStage })));
     const prim = new Prim(name, parent, opinions);
-    if (prim.field("active") === 0) return prim;
     if (prim.field("clips") !== undefined) this.layers.unread.add("the animation in its value clips");
-    for (const child of new Set(opinions.toReversed().flatMap(({ spec }) => [...spec.children.keys()]))) {
-      prim.children.set(child, await this.#primOf(child, prim, await this.#within(sites, child), depth + 1));
+    for (const child of childNames(opinions.map(({ spec }) => spec))) {
+      prim.children.set(child, await this.#primOf(child, prim, await this.#within(sites, child)));
     }
     return prim;
   }

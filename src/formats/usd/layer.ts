@@ -6,6 +6,8 @@ export interface Fields {
 }
 
 export class PrimSpec {
+  static #count = 0;
+  readonly id = PrimSpec.#count++;
   fields: Fields = new Map();
   readonly properties = new Map<string, Fields>();
   readonly children = new Map<string, PrimSpec>();

@@ -6,11 +6,11 @@ import type { Mesh } from "../../mesh/mesh.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
+import type { Viewpoint } from "../../scene/viewpoint.js";
 import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
 import { NODES_A_STEP } from "../tree.js";
 import { colorsFor, type Reading, readGeometry, subsetsOf, type UsdGeometry } from "./geometry.js";
-import type { PrimSpec } from "./layer.js";
 import { boundMaterial, type UsdMaterial } from "./materials.js";
 import type { Prim } from "./prim.js";
 import { addJoints, bind, type Joints } from "./skins.js";
@@ -30,9 +30,9 @@ export class NodeBuilder {
   /** Skins wait until every skeleton has been met. */
   readonly #bound: [Prim, SceneObject, UsdGeometry][] = [];
   readonly #geometries = new Map<string, UsdGeometry>();
-  readonly #specNumbers = new Map<PrimSpec, number>();
   readonly #shapes = new Map<() => Mesh, Mesh>();
   readonly #displayed = new Map<string, Material>();
+  readonly #viewpoints: Viewpoint[] = [];
   #nodes = 0;
   #triangles = 0;
 
@@ -48,6 +48,7 @@ export class NodeBuilder {
   async build(root: Prim): Promise<void> {
     await this.#addChildren(root, this.scene, 0);
     for (const bound of this.#bound) bind(...bound, this.#skeletons, this.timeline, this.reading);
+    this.scene.viewpoints = this.#viewpoints;
   }
 
   async #addChildren(prim: Prim, node: SceneNode, depth: number): Promise<void> {
@@ -89,7 +90,7 @@ export class NodeBuilder {
     const colors = `primvars:${colorsFor(used)}`;
     const painter = prim.lineage.find((one) => one.numbers(colors).length > 0);
     // Copies that references have made of one mesh have the same specs.
-    const specs = [prim, ...subsets, painter].map((one) => one?.opinions.map(({ spec }) => this.#numberOf(spec)));
+    const specs = [prim, ...subsets, painter].map((one) => one?.opinions.map(({ spec }) => spec.id));
     const key = JSON.stringify([specs, colors, used.map((one) => [one?.uvSets, !one?.material.normalTexture])]);
     const geometry = this.#geometries.get(key) ?? (await readGeometry(prim, used, this.reading));
     this.#geometries.set(key, geometry);
@@ -108,11 +109,6 @@ export class NodeBuilder {
       const points = zeroNonFinite(new Float32Array(prim.numbers("points", time)));
       pose.setMesh(object, points.length === 3 * mesh.vertexCount ? mesh.deformed(points) : mesh);
     });
-  }
-
-  #numberOf(spec: PrimSpec): number {
-    if (!this.#specNumbers.has(spec)) this.#specNumbers.set(spec, this.#specNumbers.size);
-    return this.#specNumbers.get(spec) as number;
   }
 
   #addSolid(prim: Prim, node: SceneNode): void {
@@ -169,6 +165,6 @@ export class NodeBuilder {
     const fov = 2 * Math.atan(side / 2 / (prim.number("focalLength") ?? 50));
     const halfSide = prim.text("projection") === "orthographic" ? side / 20 : undefined;
     if (!(fov > 1e-4 && fov < 3.14)) return;
-    this.scene.viewpoints = [...this.scene.viewpoints, { name: prim.name, node, fov, halfSide }];
+    this.#viewpoints.push({ name: prim.name, node, fov, halfSide });
   }
 }

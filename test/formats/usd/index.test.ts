@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { rounded } from "../../support/memory-files.js";
+import { readFromMemory, rounded } from "../../support/memory-files.js";
 import { hasShared, sharedPath } from "../../support/paths.js";
 import { forMutations, unlessRefused } from "../damaging.js";
 import { atCorners, read } from "../reading.js";
@@ -66,6 +66,15 @@ describe("files", () => {
     ],
   ])("says why it refuses an asset (%#)", async ([body, message]) => {
     await expect(open(body)).rejects.toThrow(message);
+  });
+
+  it("refuses references that double at each level, without building them", async () => {
+    const twice = (level) => ["a", "b"].map((name) => `def "${name}" (references = </c${level}>) {}`).join(" ");
+    const levels = Array.from({ length: 40 }, (_, level) => `def "c${level}" { ${twice(level + 1)} }`);
+    let steps = 0;
+    const reading = readFromMemory({ "a.usda": usda(levels.join("\n")) }, { progress: () => void steps++ });
+    await expect(reading).rejects.toThrow("more than the limit of 1,000,000 nodes");
+    expect(steps).toBeLessThan(10);
   });
 
   it("names what a picture lacks", async () => {
