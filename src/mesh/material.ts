@@ -51,6 +51,12 @@ export const TEXTURE_SLOTS = {
   transmissionTexture: "data",
   /** Green. */
   thicknessTexture: "data",
+  /** Red. */
+  iridescenceTexture: "data",
+  /** Green, which goes from the film's thinnest to its full thickness. */
+  iridescenceThicknessTexture: "data",
+  /** Red and green are a direction along the tangent and the bitangent, and blue is the strength. */
+  anisotropyTexture: "data",
 } as const;
 export type TextureSlot = keyof typeof TEXTURE_SLOTS;
 export const TEXTURE_SLOT_NAMES = Object.keys(TEXTURE_SLOTS) as readonly TextureSlot[];
@@ -86,6 +92,16 @@ interface PhysicalTerms {
   /** White light becomes this colour after `attenuationDistance` inside the volume, in the scene's units. */
   readonly attenuationColor: Color;
   readonly attenuationDistance: number;
+  /** How far a volume spreads colours: 20 divided by its Abbe number. */
+  readonly dispersion: number;
+  /** The strength of a thin film, as on a soap bubble. Its thicknesses are in nanometres. */
+  readonly iridescence: number;
+  readonly iridescenceIor: number;
+  readonly iridescenceThickness: number;
+  readonly iridescenceThinnest: number;
+  /** Draws highlights out along the mesh's tangents, turned counter-clockwise by so many radians. */
+  readonly anisotropy: number;
+  readonly anisotropyRotation: number;
 }
 
 /** A surface as its author described it. The renderer works out the terms of the other model when it uploads one. */
@@ -135,6 +151,13 @@ const PLAIN: Material = {
   thickness: 0,
   attenuationColor: WHITE,
   attenuationDistance: Infinity,
+  dispersion: 0,
+  iridescence: 0,
+  iridescenceIor: 1.3,
+  iridescenceThickness: 400,
+  iridescenceThinnest: 100,
+  anisotropy: 0,
+  anisotropyRotation: 0,
 };
 
 /** A colour may be in any form, and a texture may be just its picture. */

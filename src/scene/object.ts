@@ -10,6 +10,8 @@ import { type NodeSettings, type Placement, SceneNode } from "./node.js";
 export class SceneObject<Shape extends Geometry = Geometry> extends SceneNode {
   /** Objects that name the same node here are one part, as when a file splits a part by its materials. */
   partOf: SceneNode = this;
+  /** Its materials in those of the scene's `variants` that change them, by the variant's index. */
+  variants: ReadonlyMap<number, readonly Material[]> | undefined;
   #mesh!: Shape;
   #materials!: readonly Material[];
   #cache: { mesh: Shape; world: Placement; bounds: Box } | undefined;
@@ -36,6 +38,10 @@ export class SceneObject<Shape extends Geometry = Geometry> extends SceneNode {
 
   set materials(materials: GivenMaterials) {
     this.#materials = materialsFrom(materials);
+  }
+
+  materialsIn(variant: number | undefined): readonly Material[] {
+    return this.variants?.get(variant ?? -1) ?? this.#materials;
   }
 
   /** The world's box around the mesh's own box: quick, but loose when the object is turned. */

@@ -98,6 +98,8 @@ export class Scene extends SceneNode {
   viewpoints: readonly Viewpoint[] = [];
   /** For a file of several frames, of which this scene is the first. */
   frames: Frames | undefined;
+  /** Sets of materials that a view can show in place of the objects' own. */
+  variants: readonly { readonly name: string }[] = [];
   /** Alternatives, of which one plays at a time. */
   readonly animations: Animation[] = [];
   /** Grows whenever nodes are added or removed, so that caches can tell when they are stale. */

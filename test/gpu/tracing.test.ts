@@ -168,6 +168,22 @@ describe("agrees with the kernel", () => {
       { color: BLACK, sheen: WHITE, sheenRoughness: 1, sheenTexture: noise(4), sheenRoughnessTexture: noise(5) },
     ],
     ["thin glass", { roughness: 0.2, transmission: 1, transmissionTexture: noise(6) }],
+    [
+      "a thin film",
+      {
+        metallic: 0.5,
+        color: GRAY,
+        roughness: 0.3,
+        iridescence: 1,
+        iridescenceTexture: noise(2),
+        iridescenceThicknessTexture: noise(3),
+      },
+    ],
+    [
+      "brushed metal",
+      { metallic: 1, roughness: 0.2, anisotropy: 1, anisotropyRotation: 1, anisotropyTexture: noise(4) },
+    ],
+    ["dispersion", { roughness: 0, transmission: 1, thickness: 1, dispersion: 10 }],
     ["a glowing texture", { color: BLACK, emissive: [3, 3, 3], emissiveTexture: noise(7) }],
     ["a veil", { alpha: "blend", doubleSided: false, texture: noise(8) }],
   ])("on paths through %s", ([, terms]) =>

@@ -48,12 +48,51 @@ describe.each(MODES)("%s", (mode) => {
   it.each([
     ["Lambertian", { specularWeight: 0 }, 0],
     ["rough", {}, 3],
+    ["brushed", { roughness: 0.3, anisotropy: 0.8, anisotropyTexture: texel(255, 128, 255, 255) }, 3],
     ["coated and velvety", { clearcoat: 1, clearcoatRoughness: 0.5, sheen: [1, 1, 1], sheenRoughness: 0.8 }, 5],
   ])("makes a white %s object vanish in a uniform sky", (_, terms, tolerance) => {
     const scene = sceneOf(new SceneObject(torus(), physical(terms), { rotation: [1, 0, 0] }));
     const picture = shoot(scene, front, 16, { mode, samples: 1024, background: SKY });
     const levels = picture.data.filter((_, at) => at % 4 < 3);
     expect(Math.max(...levels.map((level) => Math.abs(level - linearToByte(0.5))))).toBeLessThanOrEqual(tolerance + 1);
+  });
+
+  it("cancels green with a film a quarter of its wavelength thick, and leaves it with one of a half", () => {
+    const seen = (quarters) => {
+      const film = {
+        iridescence: 1,
+        iridescenceIor: Math.sqrt(2),
+        iridescenceThickness: (quarters * 550) / 4 / Math.sqrt(2),
+      };
+      const pane = card(SQUARE, 0, physical({ color: [0, 0, 0], roughness: 0, ior: 2, ...film }));
+      return lightAt(shoot(sceneOf(pane), flat, 4, { mode, environment: [1, 1, 1] }))[1];
+    };
+    expect(seen(1)).toBeLessThan(0.003);
+    for (const quarters of [0, 2]) expect(Math.abs(seen(quarters) - 1 / 9)).toBeLessThan(0.004);
+  });
+
+  it.each([0, 1])("spreads a highlight along the grain, by GGX with two alphas (turned by %d quarters)", (quarters) => {
+    const brushing = { anisotropy: 0.5, anisotropyRotation: (quarters * Math.PI) / 2 };
+    const metal = physical({ metallic: 1, roughness: 0.5, ...brushing, anisotropyTexture: texel(255, 128, 255, 255) });
+    const lamp = new Light({ direction: [-Math.sin(0.8), 0, -Math.cos(0.8)], physical: {} });
+    const [light] = lightAt(shoot(sceneOf(card(SQUARE, 0, metal), lamp), flat, 4, { mode, environment: [0, 0, 0] }));
+    const [along, across] = [0.4375, 0.25];
+    const towardsLamp = quarters ? across : along;
+    const density = 1 / (Math.PI * along * across * ((Math.sin(0.4) / towardsLamp) ** 2 + Math.cos(0.4) ** 2) ** 2);
+    const root = Math.hypot(towardsLamp * Math.sin(0.8), Math.cos(0.8));
+    expect(light).toBeCloseTo((density * Math.cos(0.8)) / (2 * (Math.cos(0.8) + root)), 2);
+  });
+
+  it("bends each colour by its own index", () => {
+    const seenFor = (index) => {
+      const water = card([-9, -9, 9, 9], 0, physical({ roughness: 0, transmission: 1, thickness: 1, dispersion: 10 }));
+      water.transform.set({ position: [2.5, -2.5, 0], rotation: [0, Math.PI / 6, 0] });
+      const x = 2.5 - 100 * Math.tan(Math.PI / 6 - Math.asin(0.5 / index));
+      const stripe = card([x - 1, -9, x + 1, 9], -100, lambert([0, 0, 0], { emissive: [1, 1, 1] }));
+      const picture = shoot(sceneOf(water, stripe), flat, 4, { mode, samples: 256, environment: [0, 0, 0] });
+      return lightAt(picture).map((light) => Math.round(light * 4) / 4);
+    };
+    expect([1.375, 1.5, 1.625].flatMap(seenFor)).toEqual([1, 0, 0, 0, 1, 0, 0, 0, 1]);
   });
 
   it("shows metal's own colour, and a non-metal's 4%, in a mirror seen head on", () => {
@@ -210,6 +249,10 @@ describe("the path tracer", () => {
     transmission: fraction,
     thickness: fraction,
     ior: fc.constantFrom(1, 1.5, 2.4),
+    iridescence: fraction,
+    dispersion: fraction,
+    anisotropy: fraction,
+    anisotropyTexture: fc.constantFrom(texel(255, 128, 255, 255), texel(128, 255, 255, 255)),
   });
 
   it("finds no material that returns more light than it gets, at any angle", () => {

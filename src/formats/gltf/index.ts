@@ -18,9 +18,10 @@ import { addLights } from "./lights.js";
 import { MATERIAL_EXTENSIONS } from "./material-terms.js";
 import { readMaterials } from "./materials.js";
 import { addMeshes, addNodes } from "./nodes.js";
-import { checkGeometry, normalMapOf, type PrimitiveSources, type ReadPrimitive, readPrimitive } from "./primitives.js";
-import { isGiven } from "./schema.js";
+import { checkGeometry, type PrimitiveSources, type ReadPrimitive, readPrimitive, tangentUseOf } from "./primitives.js";
+import { type GltfPrimitive, isGiven } from "./schema.js";
 import { GltfTextures } from "./textures.js";
+import { readVariants, variantMaterials } from "./variants.js";
 
 const HONORED = new Set([
   ...MATERIAL_EXTENSIONS,
@@ -28,7 +29,9 @@ const HONORED = new Set([
   "EXT_meshopt_compression",
   "EXT_texture_webp",
   "KHR_draco_mesh_compression",
+  "KHR_gaussian_splatting",
   "KHR_lights_punctual",
+  "KHR_materials_variants",
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",
   "KHR_texture_basisu",
@@ -52,8 +55,10 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   const sources = await openSources(document, contents, binary, stage(observer, 0, 0.5));
   const { accessors } = sources;
   const meshes = new Map<number, ReadPrimitive[]>();
+  const splats = await readAllSplats(sources, contents, stage(observer, 0.5, 0.5));
   const primitivesOf = (mesh: number): ReadPrimitive[] => {
-    const primitives = meshes.get(mesh) ?? contents.meshes.get(mesh)?.map((one) => readPrimitive(sources, one)) ?? [];
+    const primitives =
+      meshes.get(mesh) ?? contents.meshes.get(mesh)?.map((one) => splats.get(one) ?? readPrimitive(sources, one)) ?? [];
     meshes.set(mesh, primitives);
     return primitives;
   };
@@ -67,6 +72,8 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   );
   scene.provenance = { format: "glTF", unit: "m", objects };
   if (scene.surfaces.length > 0) scene.mode = "pbr";
+  if (splats.size > 0) scene.mode = "splats";
+  scene.variants = readVariants(document);
   addLights(document, built);
   scene.viewpoints = readViewpoints(document, built);
   const deformers = [...built.values()].flatMap((node) => node.deformers);
@@ -82,6 +89,18 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   return scene;
 }
 
+/** Where their attributes are damaged, splats are left to be drawn as points. */
+async function readAllSplats(sources: PrimitiveSources, { meshes }: GltfContents, observer: LoadObserver) {
+  const read = new Map<GltfPrimitive, ReadPrimitive>();
+  for (const primitive of [...meshes.values()].flat()) {
+    if (!primitive.extensions?.KHR_gaussian_splatting) continue;
+    const splats = await (await import("./splats.js")).readSplats(sources, primitive, observer);
+    const mesh = splats?.proxy;
+    if (mesh) read.set(primitive, { splats, mesh, shape: { positions: mesh.positions }, influences: [], targets: [] });
+  }
+  return read;
+}
+
 /** Does all the waiting that the primitives in use need: for buffers, decoders and pictures. */
 async function openSources(
   document: GltfDocument,
@@ -90,7 +109,9 @@ async function openSources(
   observer: LoadObserver,
 ): Promise<PrimitiveSources> {
   const primitives = [...contents.meshes.values()].flat();
-  const materialIndices = new Set(primitives.map(({ material }) => material).filter(isGiven));
+  const materialIndices = new Set(
+    primitives.flatMap((one) => [one.material, ...variantMaterials(document, one).values()]).filter(isGiven),
+  );
   checkLimit(document.file, "materials", materialIndices.size);
 
   const views = await BufferViews.open(document, binary);
@@ -104,7 +125,7 @@ async function openSources(
   }
 
   const materials = await readMaterials(document, materialIndices, new GltfTextures(document, views, observer));
-  const needsTangents = primitives.some(({ material }) => normalMapOf(materials.get(material)?.material));
+  const needsTangents = [...materials.values()].some(({ material }) => tangentUseOf(material));
   const { generateTangents } = needsTangents && !observer.skipsPixels ? await import("../tangents.js") : {};
   return { accessors, document, compactor: new Compactor(), materials, generateTangents };
 }

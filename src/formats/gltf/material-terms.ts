@@ -56,6 +56,13 @@ export const TERMS: { readonly [Name in keyof Terms]?: readonly [path: string, s
   thickness: [extension("volume.thicknessFactor"), amount],
   attenuationColor: [extension("volume.attenuationColor"), rgb],
   attenuationDistance: [extension("volume.attenuationDistance"), amount.transform((distance) => distance || Infinity)],
+  dispersion: [extension("dispersion.dispersion"), amount],
+  iridescence: [extension("iridescence.iridescenceFactor"), fraction],
+  iridescenceIor: [extension("iridescence.iridescenceIor"), amount],
+  iridescenceThickness: [extension("iridescence.iridescenceThicknessMaximum"), amount],
+  iridescenceThinnest: [extension("iridescence.iridescenceThicknessMinimum"), amount],
+  anisotropy: [extension("anisotropy.anisotropyStrength"), fraction],
+  anisotropyRotation: [extension("anisotropy.anisotropyRotation"), z.number()],
 };
 
 /** The path to each texture. The first that a material has gives its meshes their first set of texture coordinates. */
@@ -76,6 +83,9 @@ export const TEXTURE_PATHS: Readonly<Record<TextureSlot, string>> = {
   sheenRoughnessTexture: extension("sheen.sheenRoughnessTexture"),
   transmissionTexture: extension("transmission.transmissionTexture"),
   thicknessTexture: extension("volume.thicknessTexture"),
+  iridescenceTexture: extension("iridescence.iridescenceTexture"),
+  iridescenceThicknessTexture: extension("iridescence.iridescenceThicknessTexture"),
+  anisotropyTexture: extension("anisotropy.anisotropyTexture"),
 };
 
 /** A specular-glossiness material has a colour of its own. Its other terms of the core model are only a fallback. */

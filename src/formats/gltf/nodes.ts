@@ -114,8 +114,14 @@ export async function addMeshes(
  * decides which side of a triangle is the front: the skin is worked out in the object's space, so a mirror there
  * changes nothing else.
  */
-function addObject({ mesh, material }: ReadPrimitive, name: string, place: SceneNode, parent: SceneNode): SceneObject {
-  const object = new SceneObject(mesh, material, { name });
+function addObject(
+  { mesh, splats, material, variants }: ReadPrimitive,
+  name: string,
+  place: SceneNode,
+  parent: SceneNode,
+): SceneObject {
+  const object = new SceneObject(splats ?? mesh, material, { name });
+  object.variants = variants;
   object.partOf = place;
   if (parent !== place && mat4.determinant(place.world.matrix) < 0) object.transform.set({ scale: [-1, 1, 1] });
   return parent.add(object);

@@ -1,9 +1,11 @@
 import type { Compactor } from "../../mesh/compact.js";
-import type { Material } from "../../mesh/material.js";
+import type { Material, Texture } from "../../mesh/material.js";
 import { CORNERS, Mesh, sequence } from "../../mesh/mesh.js";
+import type { SplatSet } from "../../mesh/splat-set.js";
 import { toColorBytes } from "../../mesh/vertex-colors.js";
 import type { Deformable } from "../../scene/animation/deformer.js";
 import type { Influences } from "../../scene/animation/skin.js";
+import type { SceneObject } from "../../scene/object.js";
 import { finishSteps } from "../../threads/steps.js";
 import { zeroNonFinite } from "../finite.js";
 import { shareByVertex } from "../share-by-vertex.js";
@@ -14,9 +16,13 @@ import { valueAt } from "./document.js";
 import type { MappedMaterial } from "./materials.js";
 import { DRAW_MODES } from "./modes.js";
 import { type GltfPrimitive, isGiven } from "./schema.js";
+import { variantMaterials, withUvSets } from "./variants.js";
 
 export interface ReadPrimitive extends Deformable {
   readonly material?: Material;
+  readonly variants?: SceneObject["variants"];
+  /** They are drawn in place of the mesh, which is their centres. */
+  readonly splats?: SplatSet;
 }
 
 export interface PrimitiveSources {
@@ -24,14 +30,18 @@ export interface PrimitiveSources {
   readonly document: GltfDocument;
   readonly compactor: Compactor;
   readonly materials: ReadonlyMap<unknown, MappedMaterial>;
-  /** Absent if the scene will not be drawn, or has no normal map. */
+  /** Absent if the scene will not be drawn, or needs no tangents. */
   readonly generateTangents?: typeof generateTangents;
 }
 
 /** Reads an accessor that has an element for each vertex. Undefined if there is none, or if it is damaged. */
 type ReadAttribute = (index: unknown, size: number) => Float32Array | undefined;
 
-export const normalMapOf = (material?: Material) => material?.normalTexture ?? material?.clearcoatNormalTexture;
+/** Given if a material needs tangents, with the set of texture coordinates that they follow. */
+export const tangentUseOf = (material?: Material): Pick<Texture, "uvSet"> | undefined =>
+  material?.normalTexture ??
+  material?.clearcoatNormalTexture ??
+  (material?.anisotropy ? (material.anisotropyTexture ?? {}) : undefined);
 
 /** Throws unless the positions and indices are there to be read. */
 export function checkGeometry(accessors: Accessors, { attributes: { POSITION }, indices }: GltfPrimitive): void {
@@ -47,7 +57,7 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
   const { accessors, document } = sources;
   const { attributes } = definition;
   const { primitive } = DRAW_MODES[definition.mode];
-  const { material, uvSets } = sources.materials.get(definition.material) ?? {};
+  const { material, variants, uvSets, tangentUse } = materialsOf(sources, definition);
   const count = accessors.count(attributes.POSITION);
   const indices = readIndices(accessors, definition, count);
   // Some files keep all their vertices in one array, which thousands of primitives must not each copy.
@@ -60,12 +70,12 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
       : undefined;
 
   const normals = read(attributes.NORMAL, 3);
-  const uvs = read(attributes[`TEXCOORD_${uvSets?.[0] ?? 0}`], 2);
-  const secondUvs = uvSets?.[1] === undefined ? undefined : read(attributes[`TEXCOORD_${uvSets[1]}`], 2);
+  const uvs = read(attributes[`TEXCOORD_${uvSets[0] ?? 0}`], 2);
+  const secondUvs = uvSets[1] === undefined ? undefined : read(attributes[`TEXCOORD_${uvSets[1]}`], 2);
   // The format has tangents ignored where there are no normals.
-  const normalMap = normals && primitive === "triangles" ? normalMapOf(material) : undefined;
-  const mappedBy = normalMap && (normalMap.uvSet === 1 ? secondUvs : uvs);
-  const stated = mappedBy && attributeOf(read(attributes.TANGENT, 4));
+  const mappedBy =
+    normals && primitive === "triangles" ? tangentUse && (tangentUse.uvSet === 1 ? secondUvs : uvs) : undefined;
+  const stated = normals && tangentUse && attributeOf(read(attributes.TANGENT, 4));
   const atCorners = normals && mappedBy && !stated && sources.generateTangents?.(indices, positions, normals, mappedBy);
   const corners = { vertices: indices, vertexCount: positions.length / 3 };
   const generated = atCorners ? finishSteps(shareByVertex(atCorners, 4, (corner) => corner, corners)) : undefined;
@@ -93,7 +103,23 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
     tangents: tangents && isGiven(attributes.TANGENT) ? read(valueAt(target, ["TANGENT"]), 3) : undefined,
   }));
   const shape = { positions, normals, tangents: tangents?.values, splitVertices: generated?.splitVertices };
-  return { mesh, material, shape, influences: readInfluences(attributes, read), targets };
+  return { mesh, material, variants, shape, influences: readInfluences(attributes, read), targets };
+}
+
+/** One mesh serves a primitive's own material and those of its variants, so it must have what each needs. */
+function materialsOf({ document, materials }: PrimitiveSources, definition: GltfPrimitive) {
+  const own = materials.get(definition.material);
+  if (!definition.extensions?.KHR_materials_variants) {
+    return { material: own?.material, uvSets: own?.uvSets ?? [], tangentUse: tangentUseOf(own?.material) };
+  }
+  const others = [...variantMaterials(document, definition)].flatMap(([variant, index]) => {
+    const mapped = materials.get(index);
+    return mapped ? { variant, mapped } : [];
+  });
+  const uvSets = [...new Set([own, ...others.map(({ mapped }) => mapped)].flatMap((one) => one?.uvSets ?? []))];
+  const variants = new Map(others.map(({ variant, mapped }) => [variant, [withUvSets(mapped, uvSets)]]));
+  const tangentUse = [own?.material, ...[...variants.values()].flat()].map(tangentUseOf).find(Boolean);
+  return { material: own?.material, variants, uvSets, tangentUse };
 }
 
 const attributeOf = <Values>(values: Values | undefined) => values && { values };

@@ -50,7 +50,11 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
     material: unchecked,
     mode: count.max(6).default(4),
     targets: unchecked,
-    extensions: extensionsOf({ KHR_draco_mesh_compression: draco }),
+    extensions: extensionsOf({
+      KHR_draco_mesh_compression: draco,
+      KHR_materials_variants: unchecked,
+      KHR_gaussian_splatting: unchecked,
+    }),
   });
   const otherSource = z.object({ source: count });
   const instancing = z.object({ attributes: z.record(z.string(), accessor) });

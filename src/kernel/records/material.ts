@@ -13,6 +13,7 @@ export enum MaterialFlag {
   ramped = 128,
   glows = 256,
   transmissive = 512,
+  dispersive = 1024,
   seeThrough = translucent | masked,
 }
 
@@ -55,6 +56,16 @@ export const Material = record({
   thickness: float,
   /** How often light is halved for each of the scene's units of distance inside it. */
   absorption: vec3,
+  /** What blue's index of refraction is above `ior`, and red's below. */
+  iorSpread: float,
+  iridescence: float,
+  iridescenceIor: float,
+  iridescenceThickness: float,
+  iridescenceThinnest: float,
+  anisotropy: float,
+  /** Of the angle from the tangent to the grain. */
+  grainCosine: float,
+  grainSine: float,
   /** Its emission, averaged over its texture; and how bright that is. */
   meanEmission: vec3,
   glow: float,
@@ -72,6 +83,9 @@ export const Material = record({
   sheenRoughnessTexture: address,
   transmissionTexture: address,
   thicknessTexture: address,
+  iridescenceTexture: address,
+  iridescenceThicknessTexture: address,
+  anisotropyTexture: address,
 });
 
 export enum Wrapping {

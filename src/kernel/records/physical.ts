@@ -39,6 +39,8 @@ export const Physical = record(
     /** Light that has bounced about the scene, as a quick picture guesses it. */
     ambient: vec3,
     tracesMirrors: int,
+    /** Whether some glass splits a ray into its three colours. */
+    disperses: int,
     /** By the cosine at the surface and the roughness: the albedo of GGX for f0 and for f90, and that of sheen. */
     albedos: FloatImage.type,
     /** The scene's own units in one of render space. */
@@ -84,6 +86,9 @@ export enum Lobe {
   transmission = 8,
   /** Its specular lobe is strong and sharp enough that, with `tracesMirrors`, a ray stands in for the environment. */
   mirror = 16,
+  /** These two change the specular lobe. */
+  iridescent = 32,
+  anisotropic = 64,
 }
 
 /** How each point of a run scatters light. Every lobe's colour is already dimmed by the layers above it. */
@@ -92,6 +97,12 @@ export const Bsdf = record({
   transmitted: vector,
   emitted: vector,
   metallic: scalar,
+  /** The colour under a thin film, where there is one. */
+  metalF0: vector,
+  anisotropy: scalar,
+  /** Unit vectors in the surface. */
+  grain: vector,
+  acrossGrain: vector,
   /** Reflectance seen head on and at a grazing angle. */
   f0: vector,
   f90: scalar,

@@ -138,10 +138,15 @@ export class ResidentMaterials {
       emissive,
     } = material;
     const { ior, transmission, thickness, clearcoat, sheen, attenuationColor, attenuationDistance, unlit } = material;
+    const { iridescence, anisotropy, anisotropyRotation, dispersion } = material;
+    // glTF writes an infinite index as 0.
+    const index = Math.max(1.001, ior || 1e3);
+    // Abbe's number is (index - 1) over the spread from red to blue, and this is half of that spread.
+    const iorSpread = transmission > 0 && thickness > 0 ? (index - 1) * Math.min(0.99, dispersion / 40) : 0;
     const texel = this.#meanColor(material.emissiveTexture);
     const meanEmission: Color = [emissive[0] * texel[0], emissive[1] * texel[1], emissive[2] * texel[2]];
     const glow = unlit ? 0 : Math.max(luminance(meanEmission), FAINTEST_GLOW * luminance(emissive));
-    const reflects = glossy || metallic > 0 || specularWeight > 0 || transmission > 0;
+    const reflects = glossy || metallic > 0 || specularWeight > 0 || transmission > 0 || iridescence > 0;
     const isSharp = (glossy ? 1 - glossy.glossiness : roughness) <= ROUGHEST_MIRROR;
     const isMirror = isSharp && (glossy ? luminance(glossy.specular) : metallic) > 0.2 && transmission === 0;
     // The inside of a volume has to be met from behind.
@@ -150,17 +155,22 @@ export class ResidentMaterials {
       flags:
         flagsOf({ ...material, doubleSided }) |
         (glow > 0 ? MaterialFlag.glows : 0) |
+        (iorSpread > 0 ? MaterialFlag.dispersive : 0) |
         (transmission > 0 ? MaterialFlag.transmissive : 0),
       lobes:
         (reflects ? Lobe.specular : 0) |
-        (isMirror ? Lobe.mirror : 0) |
+        (isMirror && anisotropy === 0 ? Lobe.mirror : 0) |
+        (iridescence > 0 ? Lobe.iridescent : 0) |
+        (anisotropy > 0 && reflects ? Lobe.anisotropic : 0) |
         (clearcoat > 0 ? Lobe.clearcoat : 0) |
         (luminance(sheen) > 0 ? Lobe.sheen : 0) |
         (transmission > 0 ? Lobe.transmission : 0),
       metallic,
       roughness,
-      // glTF writes an infinite index as 0.
-      ior: Math.max(1.001, ior || 1e3),
+      ior: index,
+      iorSpread,
+      grainCosine: Math.cos(anisotropyRotation),
+      grainSine: Math.sin(anisotropyRotation),
       isGlossy: glossy !== undefined,
       glossiness: glossy?.glossiness,
       f0: glossy?.specular ?? vec3.scale(specularTint, ((ior - 1) / (ior + 1)) ** 2),

@@ -57,6 +57,7 @@ export function writePhysicalLights(drawing: Drawing): void {
     fromEnvironment,
     toEnvironment: mat4.transpose(fromEnvironment),
     ambient: bouncedLight(lamps),
+    disperses: (resident.sorted.flags & MaterialFlag.dispersive) !== 0,
     tracesMirrors: plan.lightsByEmitters,
     worldScale: resident.space.matrix[0],
     filmScale: 1,

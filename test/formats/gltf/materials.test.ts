@@ -123,6 +123,26 @@ it("keeps every term as authored", async () => {
   expect(material).toMatchObject({ attenuationColor: [1, 0, 1], attenuationDistance: 9 });
 });
 
+it("reads thin films, brushing and dispersion, and gives a brushed mesh tangents", async () => {
+  const { material, warnings } = await read({
+    extensions: {
+      KHR_materials_iridescence: { iridescenceFactor: 0.5, iridescenceThicknessMinimum: 50 },
+      KHR_materials_anisotropy: { anisotropyStrength: 0.6, anisotropyRotation: -1 },
+      KHR_materials_dispersion: { dispersion: 2 },
+    },
+  });
+  expect(warnings).toEqual([]);
+  expect(material).toMatchObject({ iridescence: 0.5, iridescenceThinnest: 50, iridescenceThickness: 400 });
+  expect(material).toMatchObject({ iridescenceIor: 1.3, anisotropy: 0.6, anisotropyRotation: -1, dispersion: 2 });
+
+  const gltf = new GltfBuilder();
+  gltf.addNormalMap();
+  gltf.primitive.attributes.NORMAL = gltf.accessor([0, 0, 1, 0, 0, 1, 0, 0, 1], 3);
+  gltf.json.materials = [{ extensions: { KHR_materials_anisotropy: { anisotropyStrength: 1 } } }];
+  const { tangents } = (await gltf.read()).scene.objects[0].mesh.attributes;
+  expect(rounded(tangents.values.subarray(0, 3))).toEqual([1, 0, 0]);
+});
+
 const use = (index, more = {}) => ({ index, ...more });
 /** The red of each picture is its number. */
 function numberedPictures({ json }) {

@@ -20,7 +20,7 @@ fn roughenLobes() {
   let least = sqrt(path.blur);
   bsdf.glassRoughness = bsdf.base.roughness;
   if hasLobe(Lobe_specular) && bsdf.base.roughness < least {
-    let albedos = lookUpAlbedos(bsdf.base.facing, least);
+    let albedos = lookUpAlbedos(bsdf.base.facing, meanRoughness(least));
     let gain = brightest(bsdf.specularAlbedo) / (brightest(bsdf.f0) * albedos.x + bsdf.f90 * albedos.y + 1e-9);
     bsdf.base.roughness = least;
     bsdf.f0 *= gain;

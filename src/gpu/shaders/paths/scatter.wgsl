@@ -36,10 +36,14 @@ fn squeeze(vector: vec3f, axis: vec3f, factor: f32) -> vec3f {
   return normalized(vector * factor + axis * (dot(vector, axis) * (1 - factor)));
 }
 
-/// A microfacet that the ray can see, by Dupuy and Benyoub's spherical caps.
-fn visibleMicrofacet(normal: vec3f, alpha: f32, random: Randoms) -> vec3f {
-  let toEye = squeeze(-hit.direction, normal, alpha);
-  return squeeze(toEye + pointOnCap(normal, dot(toEye, normal), random), normal, alpha);
+/// A microfacet that the ray can see, by Dupuy and Benyoub's spherical caps. Along the grain, alpha is greater by `stretch`.
+fn visibleMicrofacet(normal: vec3f, alpha: f32, stretch: f32, random: Randoms) -> vec3f {
+  let toEye = squeeze(stretched(-hit.direction, stretch), normal, alpha);
+  return squeeze(stretched(toEye + pointOnCap(normal, dot(toEye, normal), random), stretch), normal, alpha);
+}
+
+fn stretched(vector: vec3f, stretch: f32) -> vec3f {
+  return vector + bsdf.grain * (dot(vector, bsdf.grain) * stretch);
 }
 
 fn scatter(random: Randoms) -> Bounce {
@@ -50,7 +54,9 @@ fn scatter(random: Randoms) -> Bounce {
   if pastCoat < bsdf.base.chance {
     let isCoat = pastTransmission >= 0 && pastCoat < 0;
     let roughness = select(select(bsdf.base.roughness, bsdf.glassRoughness, pastTransmission < 0), bsdf.coat.roughness, isCoat);
-    let microfacet = visibleMicrofacet(select(bsdf.base.normal, bsdf.coat.normal, isCoat), squared(roughness), random);
+    let alpha = squared(roughness);
+    let stretch = select(0, alphaAlongGrain(alpha) / alpha - 1, pastCoat >= 0);
+    let microfacet = visibleMicrofacet(select(bsdf.base.normal, bsdf.coat.normal, isCoat), alpha, stretch, random);
     if pastTransmission < 0 {
       return crossSurface(microfacet, random.choice);
     }
@@ -64,6 +70,21 @@ fn scatter(random: Randoms) -> Bounce {
   return Bounce(keepToSide(direction, 1), weight, select(scattering.pdf, NO_CHOICE, countsInFull));
 }
 
+/// With dispersion, a path that carries only red or only blue has an index of its own.
+fn iorOfPath() -> f32 {
+  let colors = path.throughput > vec3f();
+  let side = f32(all(colors == vec3(false, false, true))) - f32(all(colors == vec3(true, false, false)));
+  return floatAt(hit.triangle.material + Material_ior) + side * floatAt(hit.triangle.material + Material_iorSpread);
+}
+
+/// Each colour bends by its own amount, so a path goes on with one, which then stands for all.
+fn keepOneColor(random: f32) {
+  let notBlue = path.throughput.r + path.throughput.g;
+  let total = notBlue + path.throughput.b;
+  let color = i32(random * total >= path.throughput.r) + i32(random * total >= notBlue);
+  path.throughput = select(vec3f(), vec3f(total), vec3(0, 1, 2) == vec3(color));
+}
+
 /// The fraction that is reflected back inside. Schlick's formula takes the angle on the outside.
 fn innerReflectance(cosine: f32, ior: f32) -> f32 {
   return mix(squared((ior - 1) / (ior + 1)), 1, fifthPower(1 - refractedCosine(cosine, ior)));
@@ -71,7 +92,7 @@ fn innerReflectance(cosine: f32, ior: f32) -> f32 {
 
 /// The fraction of the transmission lobe that a microfacet sends back into a volume.
 fn fractionKeptIn(microfacet: vec3f) -> f32 {
-  let reflectance = innerReflectance(dot(hit.direction, microfacet), floatAt(hit.triangle.material + Material_ior));
+  let reflectance = innerReflectance(dot(hit.direction, microfacet), iorOfPath());
   return select(0, reflectance, hit.isBack && hasVolume(hit.triangle.material));
 }
 
@@ -80,7 +101,7 @@ fn wayThrough(microfacet: vec3f) -> vec3f {
     // A thin wall blurs what is behind it as much as what it mirrors.
     return reflect(reflect(hit.direction, microfacet), bsdf.base.normal);
   }
-  let ior = floatAt(hit.triangle.material + Material_ior);
+  let ior = iorOfPath();
   return refracted(microfacet, select(1 / ior, ior, hit.isBack));
 }
 
@@ -96,13 +117,16 @@ fn findExit() {
   if bsdf.transmissionChance == 0 || path.blur < LEAST_EXIT_BLUR || (hasVolume(hit.triangle.material) && !hit.isBack) {
     return;
   }
-  let microfacet = visibleMicrofacet(bsdf.base.normal, squared(bsdf.glassRoughness), drawRandoms(DECIDE_SCATTER));
+  let microfacet = visibleMicrofacet(bsdf.base.normal, squared(bsdf.glassRoughness), 0, drawRandoms(DECIDE_SCATTER));
   let onward = wayThrough(microfacet);
   glassExit = GlassExit(onward, bsdf.transmissionChance * (1 - fractionKeptIn(microfacet)), crossingWeight(onward, -1));
 }
 
 /// Only a blurred path aims at lights through a surface. Other paths' directions count in full.
 fn crossSurface(microfacet: vec3f, choice: f32) -> Bounce {
+  if floatAt(hit.triangle.material + Material_iorSpread) > 0 && !hit.isBack {
+    keepOneColor(choice / bsdf.transmissionChance);
+  }
   let isReflected = choice < bsdf.transmissionChance * fractionKeptIn(microfacet);
   let side = select(-1.0, 1.0, isReflected);
   let onward = select(wayThrough(microfacet), reflect(hit.direction, microfacet), isReflected);

@@ -38,6 +38,19 @@ fn microfacets(gloss: Gloss, toLight: vec3f, halfway: vec3f, fresnel: vec3f) -> 
   return Scattering(fresnel * amount, gloss.chance * density / (gloss.facing + fromEye));
 }
 
+/// `microfacets` for the specular lobe, where alpha differs along the grain and across it.
+fn brushedMicrofacets(toLight: vec3f, halfway: vec3f, fresnel: vec3f) -> Scattering {
+  let gloss = bsdf.base;
+  let alphas = vec3f(alphaAlongGrain(squared(gloss.roughness)), squared(gloss.roughness), 1);
+  let frame = mat3x3f(bsdf.grain, cross(gloss.normal, bsdf.grain), gloss.normal);
+  let slopes = (halfway * frame) / alphas;
+  let density = select(0, 0.5 / (PI * alphas.x * alphas.y * squared(dot(slopes, slopes))), slopes.z > 0);
+  let lit = max(0, dot(gloss.normal, toLight));
+  let fromEye = length((hit.direction * frame) * alphas);
+  let amount = density * lit / (lit * fromEye + gloss.facing * length((toLight * frame) * alphas));
+  return Scattering(fresnel * amount, gloss.chance * density / (gloss.facing + fromEye));
+}
+
 fn sheenFor(halfway: vec3f, lit: f32) -> vec3f {
   let sharpness = 1 / max(NARROWEST_SHEEN, squared(bsdf.sheenRoughness));
   let charlie = (2 + sharpness) * pow(max(1e-6, 1 - squared(dot(bsdf.base.normal, halfway))), sharpness / 2);
@@ -50,7 +63,11 @@ fn evaluateBrdf(toLight: vec3f) -> Scattering {
   let halfway = normalized(toLight - hit.direction);
   let grazing = fifthPower(1 - saturate(dot(toLight, halfway)));
   if hasLobe(Lobe_specular) {
-    let lobe = microfacets(bsdf.base, toLight, halfway, mix(bsdf.f0, vec3f(bsdf.f90), grazing));
+    let fresnel = mix(bsdf.f0, vec3f(bsdf.f90), grazing);
+    var lobe = microfacets(bsdf.base, toLight, halfway, fresnel);
+    if bsdf.anisotropy > 0 {
+      lobe = brushedMicrofacets(toLight, halfway, fresnel);
+    }
     sum = Scattering(sum.value + lobe.value, sum.pdf + lobe.pdf);
   }
   if hasLobe(Lobe_sheen) {

@@ -23,6 +23,8 @@ struct Bsdf {
   f90: f32,
   /// The fraction of all light that the lobe sends back along the ray.
   specularAlbedo: vec3f,
+  anisotropy: f32,
+  grain: vec3f,
   coat: Gloss,
   coatWeight: f32,
   coatAlbedo: f32,
@@ -69,6 +71,9 @@ fn findBsdf() {
   bsdf.base = glossOf(terms.normal, select(terms.roughness, 1 - terms.glossiness, isGlossy));
   bsdf.emitted = terms.emissive;
   bsdf.diffuse = hit.color.rgb;
+  if hasLobe(Lobe_anisotropic) {
+    findGrain(terms);
+  }
   if hasLobe(Lobe_specular) {
     addSpecular(terms, isGlossy);
   }
@@ -85,14 +90,22 @@ fn findBsdf() {
 /// The specular-glossiness model gives f0 itself, and has no metal.
 fn addSpecular(terms: Terms, isGlossy: bool) {
   let metallic = select(terms.metallic, 0, isGlossy);
+  var f0 = select(saturate(terms.f0) * terms.specularWeight, terms.f0, isGlossy);
+  // Nothing real reflects under 2%, so less than that means no reflection, even at a grazing angle.
+  var f90 = select(terms.specularWeight, saturate(50 * brightest(terms.f0)), isGlossy);
+  var metalF0 = hit.color.rgb;
+  if terms.iridescence > 0 && terms.filmThickness > 0 {
+    f0 = mix(f0, underThinFilm(f0, terms.filmThickness), terms.iridescence);
+    f90 = mix(f90, 1, terms.iridescence);
+    metalF0 = mix(metalF0, underThinFilm(metalF0, terms.filmThickness), terms.iridescence);
+  }
   // From inside glass, reflection is left to the transmission lobe, which knows when it is total.
   let outside = f32(!(hit.isBack && hasVolume(hit.triangle.material)));
-  let f0 = outside * select(saturate(terms.f0) * terms.specularWeight, terms.f0, isGlossy);
-  // Nothing real reflects under 2%, so less than that means no reflection, even at a grazing angle.
-  let f90 = outside * select(terms.specularWeight, saturate(50 * brightest(terms.f0)), isGlossy);
-  let albedos = lookUpAlbedos(bsdf.base.facing, bsdf.base.roughness);
+  f0 *= outside;
+  f90 *= outside;
+  let albedos = lookUpAlbedos(bsdf.base.facing, meanRoughness(bsdf.base.roughness));
   bsdf.diffuse *= (1 - metallic) * (1 - brightest(f0) * albedos.x - f90 * albedos.y);
-  bsdf.f0 = mix(f0, hit.color.rgb, metallic);
+  bsdf.f0 = mix(f0, metalF0, metallic);
   bsdf.f90 = mix(f90, 1, metallic);
   bsdf.specularAlbedo = bsdf.f0 * albedos.x + bsdf.f90 * albedos.y;
 }

@@ -19,14 +19,18 @@ fn tangentOfHit(texture: u32) -> vec4f {
   return vec4f((toB.y * (corners[2] - corners[0]) - toC.y * (corners[1] - corners[0])) * side * FACET_SCALE, side);
 }
 
-/// Seen from behind, all three directions of the frame are reversed, as the normal already is.
-fn mappedNormal(texture: u32, texel: vec3f) -> vec3f {
+/// The tangent and the bitangent. Seen from behind they are reversed, as the normal already is.
+fn tangentFrame(texture: u32, normal: vec3f) -> mat2x3f {
   let given = tangentOfHit(texture);
   let along = mat3At(hit.triangle.instance + Instance_toRender) * given.xyz;
-  let tangent = normalized(along - hit.normal * dot(along, hit.normal));
-  let bitangent = cross(hit.normal, tangent) * given.w * floatAt(hit.triangle.instance + Instance_handedness);
+  let tangent = normalized(along - normal * dot(along, normal));
+  let bitangent = cross(normal, tangent) * given.w * floatAt(hit.triangle.instance + Instance_handedness);
+  return mat2x3f(select(tangent, -tangent, hit.isBack), bitangent);
+}
+
+fn mappedNormal(texture: u32, texel: vec3f) -> vec3f {
   let tilt = 2 * texel - 1;
-  let sideways = select(tangent, -tangent, hit.isBack) * tilt.x + bitangent * tilt.y;
+  let sideways = tangentFrame(texture, hit.normal) * tilt.xy;
   return normalized(hit.normal * max(1e-3, tilt.z) + sideways * floatAt(texture + Texture_strength));
 }
 

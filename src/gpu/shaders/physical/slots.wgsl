@@ -14,15 +14,21 @@ struct Terms {
   coat: f32,
   coatRoughness: f32,
   coatNormal: vec3f,
+  iridescence: f32,
+  filmThickness: f32,
+  anisotropy: f32,
+  /// Along the tangent and the bitangent, before the material turns it.
+  grain: vec2f,
 }
 
-const SLOT_COUNT = 13;
+const SLOT_COUNT = 16;
 /// Those that often hold the same texture are together.
 const SLOTS = array<u32, SLOT_COUNT>(
   Material_normalTexture, Material_clearcoatNormalTexture, Material_emissiveTexture,
   Material_roughnessTexture, Material_metallicTexture, Material_specularGlossinessTexture,
   Material_specularWeightTexture, Material_specularTintTexture, Material_transmissionTexture,
   Material_sheenTexture, Material_sheenRoughnessTexture, Material_clearcoatTexture, Material_clearcoatRoughnessTexture,
+  Material_iridescenceTexture, Material_iridescenceThicknessTexture, Material_anisotropyTexture,
 );
 
 fn factorsOf(material: u32) -> Terms {
@@ -43,6 +49,10 @@ fn factorsOf(material: u32) -> Terms {
     floatAt(material + Material_clearcoat),
     floatAt(material + Material_clearcoatRoughness),
     hit.normal,
+    floatAt(material + Material_iridescence),
+    floatAt(material + Material_iridescenceThickness),
+    floatAt(material + Material_anisotropy),
+    vec2f(1, 0),
   );
 }
 
@@ -85,6 +95,14 @@ fn findTerms() -> Terms {
       case Material_sheenRoughnessTexture { terms.sheenRoughness *= texel.a; }
       case Material_clearcoatTexture { terms.coat *= texel.r; }
       case Material_clearcoatRoughnessTexture { terms.coatRoughness *= texel.g; }
+      case Material_iridescenceTexture { terms.iridescence *= texel.r; }
+      case Material_iridescenceThicknessTexture {
+        terms.filmThickness = mix(floatAt(material + Material_iridescenceThinnest), terms.filmThickness, texel.g);
+      }
+      case Material_anisotropyTexture {
+        terms.grain = 2 * texel.rg - 1;
+        terms.anisotropy *= texel.b;
+      }
       default {}
     }
   }

@@ -3,6 +3,7 @@
 // No later reflection is sharper than that, and nor is its way out of glass. Lights can then be aimed at from both.
 import { choose, div, greater, lesser, mad, mul, splat, splatAt } from "../lanes";
 import { Bsdf, Hit, Lobe, Physical, Queue } from "../layout";
+import { meanRoughness } from "../physical/anisotropy";
 import { distribution } from "../physical/brdf";
 import { brightestAt, bsdfs, dotColumns, hasLobe, positive, scaleAt, squared } from "../physical/lanes";
 import { COAT_F0, lookUpAlbedos } from "../physical/material";
@@ -28,7 +29,7 @@ export function roughenLobes(rays: usize, material: usize, count: usize): void {
     let isSharper = f32x4.lt(roughness, least);
     if (hasLobe(material, Lobe.specular) && v128.any_true(isSharper)) {
       v128.store(point, greater(roughness, least), Bsdf.roughness);
-      lookUpAlbedos(point, v128.load(point, Bsdf.facing), least);
+      lookUpAlbedos(point, v128.load(point, Bsdf.facing), meanRoughness(point, material, least));
       const f90 = v128.load(point, Bsdf.f90);
       const albedo = mad(brightestAt(point + Bsdf.f0), xAt(albedos), mad(f90, yAt(albedos), splat(1e-9)));
       const gain = choose(isSharper, div(brightestAt(point + Bsdf.specularAlbedo), albedo), splat(1));

@@ -1,14 +1,16 @@
 // Choosing the way that a path goes on: first a lobe, by its albedo, and then a direction within it.
 import { add, choose, div, mad, mul, splat, splatAt, sub } from "../lanes";
-import { Bsdf, Hit, Lobe, Material, Queue } from "../layout";
+import { Bsdf, Hit, Lobe, Queue } from "../layout";
+import { alphaAlongGrain } from "../physical/anisotropy";
 import { evaluateBrdf, smithRoot } from "../physical/brdf";
-import { innerReflectance, refracted } from "../physical/glass";
+import { channelMask, disperses, innerReflectance, iorFor, refracted } from "../physical/glass";
 import {
   addScaledAt,
   brightestAt,
   bsdfs,
   complement,
   dotColumns,
+  halfTurnSine,
   hasLobe,
   positive,
   putReflected,
@@ -37,13 +39,6 @@ export function weighLobes(material: usize, count: usize): void {
     v128.store(point, mul(coat, scale), Bsdf.coatChance);
     v128.store(point, mul(transmission, scale), Bsdf.transmissionChance);
   }
-}
-
-/** The sine of pi times a number from -0.5 to 0.5, to within a millionth. */
-function halfTurnSine(turns: v128): v128 {
-  const square = squared(turns);
-  const high = mad(mad(splat(-0.5546), square, splat(2.542)), square, splat(-5.167143));
-  return mul(turns, mad(high, square, splat(3.141582)));
 }
 
 /**
@@ -97,11 +92,13 @@ function putCosineSample(to: usize, normal: usize, point: usize): void {
 
 /**
  * Fills `Bsdf.halfway` with a microfacet that the ray can see, by Dupuy and Benyoub's spherical caps: squeezed by alpha,
- * the rough surface is a hemisphere, and a hemisphere mirrors parallel rays evenly into a cap.
+ * the rough surface is a hemisphere, and a hemisphere mirrors parallel rays evenly into a cap. Along the grain, alpha is
+ * greater by the fraction `stretch`.
  */
-function putVisibleMicrofacet(point: usize, direction: usize, normal: usize, alpha: v128): void {
+function putVisibleMicrofacet(point: usize, direction: usize, normal: usize, alpha: v128, stretch: v128): void {
   const halfway = point + Bsdf.halfway;
   putScaled(halfway, xAt(direction), yAt(direction), zAt(direction), splat(-1));
+  stretchAlongGrain(point, stretch);
   squeeze(halfway, normal, alpha);
   addPointOnCap(
     halfway,
@@ -110,7 +107,17 @@ function putVisibleMicrofacet(point: usize, direction: usize, normal: usize, alp
     v128.load(point, Bsdf.randomU),
     v128.load(point, Bsdf.randomV),
   );
+  stretchAlongGrain(point, stretch);
   squeeze(halfway, normal, alpha);
+}
+
+function stretchAlongGrain(point: usize, stretch: v128): void {
+  if (!v128.any_true(stretch)) return;
+  addScaledAt(
+    point + Bsdf.halfway,
+    point + Bsdf.grain,
+    mul(dotColumns(point + Bsdf.halfway, point + Bsdf.grain), stretch),
+  );
 }
 
 /** Fills `Bsdf.toLight` for the reflecting lobes, and `Bsdf.direction` with the microfacet for transmission. */
@@ -131,7 +138,17 @@ function chooseDirections(rays: usize, material: usize, count: usize): void {
     const roughness = choose(isCoat, v128.load(point, Bsdf.coatRoughness), ofBase);
     const direction = rays + Queue.direction + at;
     chooseVectors(point + Bsdf.lookUp, isCoat, point + Bsdf.coatNormal, normal);
-    putVisibleMicrofacet(point, direction, point + Bsdf.lookUp, squared(roughness));
+    const alpha = squared(roughness);
+    const stretch = hasLobe(material, Lobe.anisotropic)
+      ? sub(div(alphaAlongGrain(point, alpha), alpha), splat(1))
+      : splat(0);
+    putVisibleMicrofacet(
+      point,
+      direction,
+      point + Bsdf.lookUp,
+      alpha,
+      v128.andnot(stretch, v128.or(isCoat, isCrossing)),
+    );
     putScaled(
       point + Bsdf.direction,
       xAt(point + Bsdf.halfway),
@@ -173,14 +190,17 @@ export function scatter(rays: usize, material: usize, count: usize): void {
 /** The fraction of the transmission lobe that a microfacet sends back into a volume. */
 function fractionKeptIn(ray: usize, at: usize, material: usize, microfacet: v128): f32 {
   if (!hasVolume(material) || !load<i32>(hits(Hit.isBack) + at)) return 0;
-  return innerReflectance(-dot3(vectorAt(ray + Queue.direction), microfacet), load<f32>(material, Material.ior));
+  return innerReflectance(
+    -dot3(vectorAt(ray + Queue.direction), microfacet),
+    iorFor(material, vectorAt(ray + Queue.throughput)),
+  );
 }
 
 function wayThrough(ray: usize, at: usize, material: usize, microfacet: v128): v128 {
   const direction = vectorAt(ray + Queue.direction);
   // A thin wall blurs what is behind it as much as what it mirrors.
   if (!hasVolume(material)) return mirror(mirror(direction, microfacet), vectorAt(hits(Hit.normal) + at));
-  const ior = load<f32>(material, Material.ior);
+  const ior = iorFor(material, vectorAt(ray + Queue.throughput));
   return refracted(direction, microfacet, load<i32>(hits(Hit.isBack) + at) ? ior : 1 / ior);
 }
 
@@ -202,7 +222,7 @@ export function findExits(rays: usize, material: usize, count: usize): void {
     if (hasVolume(material)) leaves = v128.and(leaves, v128.load(hits(Hit.isBack) + at));
     if (!v128.any_true(leaves)) continue;
     const alpha = squared(v128.load(point, Bsdf.glassRoughness));
-    putVisibleMicrofacet(point, rays + Queue.direction + at, hits(Hit.normal) + at, alpha);
+    putVisibleMicrofacet(point, rays + Queue.direction + at, hits(Hit.normal) + at, alpha, splat(0));
     for (let lanes = i32x4.bitmask(leaves); lanes !== 0; lanes &= lanes - 1) {
       const sample = at + 4 * ctz(lanes);
       const microfacet = vectorAt(bsdfs(Bsdf.halfway) + sample);
@@ -215,9 +235,22 @@ export function findExits(rays: usize, material: usize, count: usize): void {
   }
 }
 
+/** Each colour bends by its own amount, so a path goes on with one, which then stands for all. */
+function keepOneColor(ray: usize, random: f32): void {
+  const throughput = vectorAt(ray + Queue.throughput);
+  const red = f32x4.extract_lane(throughput, 0);
+  const notBlue = red + f32x4.extract_lane(throughput, 1);
+  const total = notBlue + f32x4.extract_lane(throughput, 2);
+  const color = i32(random * total >= red) + i32(random * total >= notBlue);
+  storeVector(ray + Queue.throughput, v128.and(splat(total), channelMask(color)));
+}
+
 /** Only a blurred path aims at lights through a surface. Other paths' directions count in full. */
 function crossSurface(ray: usize, at: usize, material: usize): void {
   const point = bsdfs(0) + at;
+  if (disperses(material) && !load<i32>(hits(Hit.isBack) + at)) {
+    keepOneColor(ray, load<f32>(point, Bsdf.randomChoice) / load<f32>(point, Bsdf.transmissionChance));
+  }
   const microfacet = vectorAt(point + Bsdf.direction);
   const keptIn = load<f32>(point, Bsdf.transmissionChance) * fractionKeptIn(ray, at, material, microfacet);
   const isReflected = load<f32>(point, Bsdf.randomChoice) < keptIn;

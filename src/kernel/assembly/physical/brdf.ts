@@ -3,10 +3,11 @@
 //   diffuse / pi  +  F * D * V  +  sheen * Charlie * V'  +  coat * F * D * V
 //
 // D is GGX's distribution of microfacets, V is Smith's height-correlated visibility, and F is Schlick's Fresnel term.
-import { add, crossTerm, div, dot, exp2, greater, log2, mad, mix, mul, saturate, splat, sub } from "../lanes";
+import { add, choose, crossTerm, div, dot, exp2, greater, log2, mad, mix, mul, saturate, splat, sub } from "../lanes";
 import { Bsdf, Hit, Lobe, Queue } from "../layout";
 import { hits, put, putNormalized, putScaled, xAt, yAt, zAt } from "../shade/columns";
-import { addScaledAt, bsdfs, complement, dotColumns, hasLobe, PI, positive, squared } from "./lanes";
+import { alphaAlongGrain } from "./anisotropy";
+import { addScaledAt, bsdfs, complement, dotColumns, fifthPower, hasLobe, PI, positive, squared } from "./lanes";
 import { COAT_F0 } from "./material";
 
 /** A narrower sheen would be a line along the silhouette. The host's table of albedos has the same bound. */
@@ -27,10 +28,6 @@ export function smithRoot(cosine: v128, alphaSquared: v128): v128 {
   return f32x4.sqrt(mix(squared(cosine), splat(1), alphaSquared));
 }
 
-export function fifthPower(value: v128): v128 {
-  return mul(squared(squared(value)), value);
-}
-
 /** Returns D * V * cos, and adds `chance` times the density of the lobe's own sampling to `Bsdf.pdf`. */
 function microfacets(point: usize, normal: usize, facing: v128, roughness: v128, chance: v128): v128 {
   const alphaSquared = squared(squared(roughness));
@@ -39,6 +36,35 @@ function microfacets(point: usize, normal: usize, facing: v128, roughness: v128,
   const fromEye = smithRoot(facing, alphaSquared);
   v128.store(point, mad(chance, div(density, add(facing, fromEye)), v128.load(point, Bsdf.pdf)), Bsdf.pdf);
   return div(mul(density, lit), mad(lit, fromEye, mul(facing, smithRoot(lit, alphaSquared))));
+}
+
+/** `microfacets` for the specular lobe, where alpha differs along the grain and across it. */
+function brushedMicrofacets(point: usize, normal: usize, direction: usize): v128 {
+  const grain = point + Bsdf.grain;
+  const halfway = point + Bsdf.halfway;
+  const across = squared(v128.load(point, Bsdf.roughness));
+  const along = alphaAlongGrain(point, across);
+  const height = dotColumns(halfway, normal);
+  const slopes = add(
+    squared(div(dotColumns(halfway, grain), along)),
+    squared(div(dotColumns(halfway, point + Bsdf.acrossGrain), across)),
+  );
+  const brushed = div(splat(1 / PI), mul(mul(along, across), squared(mad(height, height, slopes))));
+  const even = distribution(normal, halfway, squared(across));
+  const hasGrain = v128.and(f32x4.gt(v128.load(point, Bsdf.anisotropy), splat(0)), f32x4.gt(height, splat(0)));
+  const density = mul(splat(0.5), choose(hasGrain, brushed, even));
+  const facing = v128.load(point, Bsdf.facing);
+  const lit = positive(dotColumns(normal, point + Bsdf.toLight));
+  const fromEye = brushedRoot(facing, dotColumns(direction, grain), along, across);
+  const fromLight = brushedRoot(lit, dotColumns(point + Bsdf.toLight, grain), along, across);
+  const pdf = mul(v128.load(point, Bsdf.specularChance), div(density, add(facing, fromEye)));
+  v128.store(point, add(pdf, v128.load(point, Bsdf.pdf)), Bsdf.pdf);
+  return div(mul(density, lit), mad(lit, fromEye, mul(facing, fromLight)));
+}
+
+function brushedRoot(cosine: v128, withGrain: v128, along: v128, across: v128): v128 {
+  const even = mix(squared(cosine), splat(1), squared(across));
+  return f32x4.sqrt(mad(squared(withGrain), sub(squared(along), squared(across)), even));
 }
 
 function addSheen(point: usize, normal: usize, lit: v128): void {
@@ -71,13 +97,15 @@ export function evaluateBrdf(rays: usize, material: usize, count: usize): void {
     );
     const grazing = fifthPower(complement(saturate(dotColumns(toLight, point + Bsdf.halfway))));
     if (hasLobe(material, Lobe.specular)) {
-      const amount = microfacets(
-        point,
-        normal,
-        v128.load(point, Bsdf.facing),
-        v128.load(point, Bsdf.roughness),
-        v128.load(point, Bsdf.specularChance),
-      );
+      const amount = hasLobe(material, Lobe.anisotropic)
+        ? brushedMicrofacets(point, normal, direction)
+        : microfacets(
+            point,
+            normal,
+            v128.load(point, Bsdf.facing),
+            v128.load(point, Bsdf.roughness),
+            v128.load(point, Bsdf.specularChance),
+          );
       addScaledAt(value, point + Bsdf.f0, mul(amount, complement(grazing)));
       addGray(value, mul(mul(amount, grazing), v128.load(point, Bsdf.f90)));
     }

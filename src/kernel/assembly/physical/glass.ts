@@ -2,7 +2,23 @@
 import { exp2, mad, splat } from "../lanes";
 import { Material, Physical } from "../layout";
 import { dot3, normalized, scaled } from "../vector";
-import { fifthPower } from "./brdf";
+import { fifthPower } from "./lanes";
+
+/** With dispersion, a ray that carries only red or only blue has an index of its own. */
+export function iorFor(material: usize, throughput: v128): f32 {
+  const colors = i32x4.bitmask(f32x4.gt(throughput, splat(0))) & 7;
+  const side: f32 = colors === 1 ? -1 : colors === 4 ? 1 : 0;
+  return load<f32>(material, Material.ior) + side * load<f32>(material, Material.iorSpread);
+}
+
+export function disperses(material: usize): bool {
+  return load<f32>(material, Material.iorSpread) > 0;
+}
+
+/** All bits are set in one lane: 0 for red, 1 for green and 2 for blue. */
+export function channelMask(channel: i32): v128 {
+  return i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(channel));
+}
 
 /** The cosine on the far side by Snell's law, or 0 where reflection is total. `ratio` is this side's index over that side's. */
 export function refractedCosine(cosine: f32, ratio: f32): f32 {

@@ -19,6 +19,10 @@ export function squared(value: v128): v128 {
   return mul(value, value);
 }
 
+export function fifthPower(value: v128): v128 {
+  return mul(squared(squared(value)), value);
+}
+
 export function complement(value: v128): v128 {
   return sub(splat(1), value);
 }
@@ -63,4 +67,11 @@ export function putReflected(to: usize, direction: usize, normal: usize): void {
     mad(yAt(normal), push, yAt(direction)),
     mad(zAt(normal), push, zAt(direction)),
   );
+}
+
+/** The sine of pi times a number from -0.5 to 0.5, to within a millionth. */
+export function halfTurnSine(turns: v128): v128 {
+  const square = squared(turns);
+  const high = mad(mad(splat(-0.5546), square, splat(2.542)), square, splat(-5.167143));
+  return mul(turns, mad(high, square, splat(3.141582)));
 }

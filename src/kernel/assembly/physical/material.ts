@@ -4,8 +4,10 @@
 import { clamp, div, greater, mad, mix, mul, saturate, splat } from "../lanes";
 import { Bsdf, COLUMN, Frame, Hit, Lobe, Material, Physical, Shading } from "../layout";
 import { copyColumns, fillVectors, hits, put, putScaled, xAt, yAt, zAt } from "../shade/columns";
+import { findGrain, meanRoughness } from "./anisotropy";
 import { widenForCurvature } from "./curvature";
 import { putFiltered } from "./float-image";
+import { addThinFilm } from "./iridescence";
 import { brightestAt, bsdfs, complement, hasLobe, positive, scaleAt } from "./lanes";
 import { applyNormalMap, turnTowardsRays } from "./normal-map";
 import { Channel, findColor, findScalar, forgetTexels, sampleSlot } from "./slots";
@@ -109,12 +111,19 @@ function findSpecular(rays: usize, instance: usize, material: usize, count: usiz
   if (load<bool>(material, Material.isGlossy)) findGlossyTerms(rays, instance, material, count);
   else findMetallicTerms(rays, instance, material, count);
   if (load<i32>(Frame.shading) === Shading.pbr) widenForCurvature(rays, instance, bsdfs(Bsdf.roughness), count);
+  if (hasLobe(material, Lobe.anisotropic)) findGrain(rays, instance, material, count);
+  const hasFilm = hasLobe(material, Lobe.iridescent);
+  if (hasFilm) {
+    copyColumns(hits(Hit.color), bsdfs(Bsdf.metalF0), 3 * COLUMN, count);
+    addThinFilm(rays, instance, material, count);
+  }
   const isVolume = hasVolume(material);
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const point = bsdfs(0) + at;
     const f0 = point + Bsdf.f0;
-    const color = hits(Hit.color) + at;
-    lookUpAlbedos(point, v128.load(point, Bsdf.facing), boundRoughness(point + Bsdf.roughness));
+    const color = hasFilm ? point + Bsdf.metalF0 : hits(Hit.color) + at;
+    const roughness = meanRoughness(point, material, boundRoughness(point + Bsdf.roughness));
+    lookUpAlbedos(point, v128.load(point, Bsdf.facing), roughness);
     const perF0 = xAt(point + Bsdf.lookUp);
     const perF90 = yAt(point + Bsdf.lookUp);
     // From inside glass, reflection is left to the transmission lobe, which knows when it is total.

@@ -68,7 +68,7 @@ function deriveTangents(texture: usize, instance: usize, count: usize): void {
 }
 
 /** Seen from behind, all three directions of the frame are reversed, as the normal already is. */
-function findTangentFrames(texture: usize, instance: usize, normals: usize, count: usize): void {
+export function findTangentFrames(texture: usize, instance: usize, normals: usize, count: usize): void {
   if (load<usize>(instance, Instance.tangents)) blendTangents(instance, count);
   else deriveTangents(texture, instance, count);
   transformVectors(instance + Instance.toRender, 0, bsdfs(Bsdf.tangent), bsdfs(Bsdf.tangent), count);
@@ -89,7 +89,7 @@ function findTangentFrames(texture: usize, instance: usize, normals: usize, coun
   }
 }
 
-function signed(channel: v128): v128 {
+export function signed(channel: v128): v128 {
   return mad(channel, splat(2), splat(-1));
 }
 

@@ -19,6 +19,7 @@ import {
 import { hits, put, vectorAt, xAt, yAt, zAt } from "../shade/columns";
 import { castShadows, litColumn } from "../shade/shadows";
 import { dot3 } from "../vector";
+import { lookUpAlongGrain } from "./anisotropy";
 import { evaluateBrdf } from "./brdf";
 import { lookUpBlurred, lookUpImage, SKY } from "./environment";
 import { expose, exposeRun } from "./film";
@@ -98,7 +99,10 @@ function addEnvironment(rays: usize, instance: usize, material: usize, count: us
     addProduct(shaded + at, light + at, bsdfs(Bsdf.sheen) + at);
   }
   if (hasLobe(material, Lobe.specular)) {
-    lookUpReflection(rays, hits(Hit.normal), bsdfs(Bsdf.roughness), count);
+    if (hasLobe(material, Lobe.anisotropic)) {
+      lookUpAlongGrain(rays, count);
+      addAmbient(count);
+    } else lookUpReflection(rays, hits(Hit.normal), bsdfs(Bsdf.roughness), count);
     const isMirror = hasLobe(material, Lobe.mirror) && !isSeeThrough(material);
     if (isMirror && load<bool>(Physical.tracesMirrors)) sendReflections(rays, instance, count);
     for (let at: usize = 0; at < 4 * count; at += 16)

@@ -8,7 +8,7 @@ import { hasRoomToSplit, keepToSide, opacityOf, queueRay, reflection } from "../
 import { scaled } from "../vector";
 import { lookUpImage, SKY } from "./environment";
 import { expose } from "./film";
-import { refracted, refractedCosine, transmittance } from "./glass";
+import { channelMask, disperses, iorFor, refracted, refractedCosine, transmittance } from "./glass";
 import { bsdfs, hasLobe } from "./lanes";
 import { hasVolume } from "./material";
 import { Channel, findScalar } from "./slots";
@@ -56,15 +56,20 @@ export function sendThrough(rays: usize, instance: usize, material: usize, count
     store<f32>(ray, weight * opacity, Queue.weight);
     storeVector(ray + Queue.throughput, scaled(throughput, opacity));
     if (!transmits || (opacity < 1 && !hasRoomToSplit())) continue;
-    transmit(ray, at, material, load<f32>(thicknesses + at) * load<f32>(instance, Instance.meshUnit));
+    const thickness = load<f32>(thicknesses + at) * load<f32>(instance, Instance.meshUnit);
+    const entering = mul(vectorAt(ray + Queue.throughput), vectorAt(bsdfs(Bsdf.transmitted) + at));
+    if (!disperses(material) || !hasRoomToSplit()) transmit(ray, at, material, thickness, entering);
+    else
+      for (let color = 0; color < 3; color++)
+        transmit(ray, at, material, thickness, v128.and(entering, channelMask(color)));
   }
 }
 
-function transmit(ray: usize, at: usize, material: usize, thickness: f32): void {
-  let throughput = mul(vectorAt(ray + Queue.throughput), vectorAt(bsdfs(Bsdf.transmitted) + at));
+function transmit(ray: usize, at: usize, material: usize, thickness: f32, entering: v128): void {
+  let throughput = entering;
   let direction = vectorAt(ray + Queue.direction);
   const normal = vectorAt(hits(Hit.normal) + at);
-  const ior = load<f32>(material, Material.ior);
+  const ior = iorFor(material, entering);
   if (hasVolume(material) && !load<i32>(hits(Hit.isBack) + at)) {
     direction = keepToSide(refracted(direction, normal, 1 / ior), at, -1);
     throughput = mul(throughput, transmittance(material, thickness));

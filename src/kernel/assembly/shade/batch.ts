@@ -2,7 +2,7 @@
 import { occludeColors } from "../effects/occlude";
 import { flagsOf, hasEffect, isPhysical, needsFilm, nodeOf } from "../frame";
 import { mad, splatAt } from "../lanes";
-import { BATCH, Effect, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Queue, Shading } from "../layout";
+import { BATCH, Effect, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Physical, Queue, Shading } from "../layout";
 import { shadePbr, showSky } from "../physical/pbr";
 import { traceQueue } from "../rays/queue";
 import { copyColumns, hits, queueAt } from "./columns";
@@ -21,8 +21,10 @@ import { shadePhong } from "./phong";
 export function shadeQueue(level: i32, count: usize): void {
   const queue = queueAt(level);
   let isFromEye = level === 0;
+  // A ray that is split into colours may give rise to four.
+  const batch: usize = isPhysical() && load<bool>(Physical.disperses) ? BATCH / 2 : BATCH;
   for (let first: usize = 0; first < count; ) {
-    const last = min(count, first + BATCH);
+    const last = min(count, first + batch);
     const queued = shadeBatch(queue + 4 * first, last - first, level, isFromEye);
     first = last;
     if (queued === 0) continue;
