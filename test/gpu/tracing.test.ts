@@ -329,3 +329,18 @@ itWithGpu("reports progress through a long frame, and gives it up when told to",
   expect(film.leastSamples).toBe(0);
   await expectAgreement(ringOf(matte()), front, RAYS);
 });
+
+itWithGpu("blurs caustics, and guides the denoiser, as the kernel does", async () => {
+  const glass = physical({ roughness: 0, transmission: 1, thickness: 1 });
+  const scene = sceneOf(
+    new SceneObject(torus(), glass, { rotation: [1, 0, 0] }),
+    card([-3, -3, 3, 3], -1.2, lambert(GRAY)),
+  );
+  const options = { ...PATHS, samples: 16, environment: "daylight" };
+  const [onCpu, onGpu] = [
+    await drawOn("cpu", scene, front, SMALL, options),
+    await drawOn("gpu", scene, front, SMALL, options),
+  ];
+  const plain = await drawOn("gpu", scene, front, SMALL, { ...options, denoise: false });
+  expect(meanDifference(onGpu, onCpu)).toBeLessThan(0.2 * meanDifference(plain, onCpu));
+});
