@@ -33,6 +33,7 @@ const CHECKS: { readonly [Name in keyof Required<RenderOptions>]: Check<RenderOp
   parts: checkLooks,
   time: numberFrom,
   animation: wholeNumberFrom,
+  variant: wholeNumberFrom,
   pixelAspect: (value, name) => numberFrom(value, name, 1e-3, 1e3),
   background: (value, name) => (value === "transparent" ? value : colorFrom(value, name)),
   backdrop: colorFrom,

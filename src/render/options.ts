@@ -66,6 +66,8 @@ export interface RenderOptions {
   /** Seconds into one of the scene's animations, by default the first. Without a time, the scene is drawn as it stands. */
   readonly time?: number;
   readonly animation?: number;
+  /** The index of one of the scene's `variants`. */
+  readonly variant?: number;
   /** By the index of a part. */
   readonly parts?: ReadonlyMap<number, PartLook>;
   /** `height` along `up`, or a property of the meshes. The scene is then lit from around the camera. */

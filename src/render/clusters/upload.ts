@@ -29,10 +29,14 @@ export function uploadMeshes(view: Viewing): Steps<void> {
   const { resident, options, style } = view;
   if (style.hasFloor) resident.floor ??= createFloor();
   const looks = new Looks(resident.scene, options);
-  return unlessDone(resident, [style.model, looks.tellsPartsApart, options.colorBy], uploadObjects(view, looks));
+  return unlessDone(
+    resident,
+    [style.model, looks.tellsPartsApart, options.colorBy, looks.variant],
+    uploadObjects(view, looks),
+  );
 }
 
-function* uploadObjects({ resident, style }: Viewing, { legend, tellsPartsApart }: Looks): Steps<void> {
+function* uploadObjects({ resident, style }: Viewing, { legend, tellsPartsApart, variant }: Looks): Steps<void> {
   const { posed, meshes: stored, floor } = resident;
   const objects = posed.meshObjects.concat(floor ?? []);
   const meshes = objects.map((object) => posed.meshOf(object));
@@ -42,17 +46,18 @@ function* uploadObjects({ resident, style }: Viewing, { legend, tellsPartsApart 
   for (let index = 0; index < objects.length; index++) {
     const object = objects[index];
     const mesh = meshes[index];
+    const own = object.materialsIn(variant);
     const from = done / total;
     done += mesh.count;
     const to = done / total;
     // Instances of one model tend to come in runs.
-    if (index > 0 && mesh === meshes[index - 1] && !mesh.rest && materials.has(object.materials)) continue;
+    if (index > 0 && mesh === meshes[index - 1] && !mesh.rest && materials.has(own)) continue;
     if (!stored.find(object, mesh)) yield* stretch(stored.upload(object, mesh), from, to);
     const whole = stored.find(object, mesh) as ResidentMesh;
     if (tellsPartsApart) yield* stretch(stored.split(whole), from, to);
     if (legend && !legend.axis) {
       for (const shown of stored.shownFor(whole, tellsPartsApart)) yield* stretch(shown.storeValues(legend), from, to);
     }
-    if (!materials.has(object.materials)) yield* stretch(materials.upload(object.materials), to, to);
+    if (!materials.has(own)) yield* stretch(materials.upload(own), to, to);
   }
 }

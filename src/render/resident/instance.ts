@@ -25,6 +25,7 @@ export interface Appearance {
   readonly world: Placement;
   /** Takes the place of the object's materials and of the mesh's vertex colours. */
   readonly override?: Material;
+  readonly variant?: number;
   /** The address of the values that it is coloured by. */
   readonly values?: number;
 }
@@ -106,14 +107,14 @@ export class ResidentInstance {
 
   /** `space` places render space in the world. */
   update(appearance: Appearance, space: Placement, materials: ResidentMaterials): void {
-    const { world, override, values = 0 } = appearance;
+    const { world, override, variant, values = 0 } = appearance;
+    const own = this.object.materialsIn(variant);
     const before = this.appearance;
     const isDeformed = this.#bounds !== this.mesh.bounds;
-    const isRepainted =
-      this.materials !== this.object.materials || before?.override !== override || this.#store !== materials;
+    const isRepainted = this.materials !== own || before?.override !== override || this.#store !== materials;
     if (isDeformed) this.#writeBoxes();
     if (isDeformed || before?.world !== world || this.#space !== space) this.#writeMatrices(world, space);
-    if (isDeformed || isRepainted) this.#writeMaterials(materials, override);
+    if (isDeformed || isRepainted) this.#writeMaterials(materials, own, override);
     this.#heap.setInt(this.place.record + Instance.values, values);
     this.#bounds = this.mesh.bounds;
     this.#space = space;
@@ -151,8 +152,7 @@ export class ResidentInstance {
     heap.floats[(record + Instance.handedness) >>> 2] = this.handedness;
   }
 
-  #writeMaterials(resident: ResidentMaterials, override: Material | undefined): void {
-    const { materials } = this.object;
+  #writeMaterials(resident: ResidentMaterials, materials: readonly Material[], override: Material | undefined): void {
     const { stored } = this.mesh;
     this.materials = materials;
     this.flags = 0;

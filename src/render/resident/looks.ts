@@ -37,12 +37,14 @@ export interface Placed<Shape> extends Look {
 
 export class Looks {
   readonly legend: Legend | undefined;
+  readonly variant: number | undefined;
   readonly #scene: Scene;
   readonly #parts: RenderOptions["parts"];
   #partsByObject: ReturnType<typeof partsByObjectOf> | undefined;
 
-  constructor(scene: Scene, { parts, colorBy, up }: RenderOptions) {
+  constructor(scene: Scene, { parts, colorBy, up, variant }: RenderOptions) {
     this.#scene = scene;
+    this.variant = variant;
     this.#parts = parts?.size ? parts : undefined;
     this.legend = colorBy === undefined ? undefined : legendOf(scene, colorBy, up);
   }
@@ -54,16 +56,18 @@ export class Looks {
 
   /** Undefined if it is hidden. `world` is where its object is. */
   appearanceOf(instance: ResidentInstance, world: Placement): Appearance | undefined {
-    const { object, within, mesh, place } = instance;
+    const [{ object, within, mesh, place }, { variant }] = [instance, this];
     if (place.isScenery || (!this.legend && !this.#parts?.has(this.#partOf(object, within)))) {
       const last = instance.appearance;
-      return last?.world === world && !last.override && !last.values ? last : { world };
+      return last?.world === world && !last.override && !last.values && last.variant === variant
+        ? last
+        : { world, variant };
     }
     const look = this.lookOf(object, world, within);
     if (!look) return undefined;
     const values = this.legend && !this.legend.axis ? mesh.valuesFor(this.legend) : 0;
     const override = look.tint ? tinted(look.tint) : values || this.legend?.axis ? RAMPED : undefined;
-    return { world: look.world, override, values };
+    return { world: look.world, override, values, variant };
   }
 
   /** Of an object of any kind that is at `world`, or of a part within it. Undefined if it is hidden. */

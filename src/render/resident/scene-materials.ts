@@ -24,10 +24,11 @@ export class SceneMaterials {
     if (!this.isRepainted && this.byModel[model].count <= 2 * this.#kept) return;
     const used = new Set([CLAY]);
     for (const { object, whole, pieces, levels } of objects) {
-      for (const material of object.materials) used.add(material);
+      const lists = [object.materials, ...(object.variants?.values() ?? [])];
+      for (const material of lists.flat()) used.add(material);
       for (const instance of [whole, ...pieces, ...levels]) {
         // One that this view does not draw may still point at a material that its object has since lost.
-        if (instance.materials !== object.materials) instance.materials = [];
+        if (!lists.includes(instance.materials)) instance.materials = [];
         used.add(instance.appearance?.override ?? CLAY);
       }
     }

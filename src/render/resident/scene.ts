@@ -135,7 +135,17 @@ export class ResidentScene {
     const { shapes, places, parts } = posed.changes;
     const { model, hasFloor, up, meshKinds } = style;
     // The table is only ever replaced from some object on, so if the last of the scene's objects has the same entry, all do.
-    const inputs = [objects[drawn.length - 1], shapes, places, parts, this.space, looks.legend, model, meshKinds];
+    const inputs = [
+      objects[drawn.length - 1],
+      shapes,
+      places,
+      parts,
+      this.space,
+      looks.legend,
+      looks.variant,
+      model,
+      meshKinds,
+    ];
     const own = this.#ownInstances.of(inputs, () => {
       // Cleared first: if this throws halfway, the records no longer match the last result.
       this.#ownInstances.clear();
@@ -190,7 +200,7 @@ export class ResidentScene {
     const show = (instance: ResidentInstance, world: Placement): void => {
       const appearance = looks.appearanceOf(instance, world);
       if (!appearance || instance.mesh.clusterCount === 0) return;
-      materials.isRepainted ||= instance.materials !== instance.object.materials;
+      materials.isRepainted ||= instance.materials !== instance.object.materialsIn(looks.variant);
       instance.update(appearance, this.space, materials.byModel[style.model]);
       if (instance.radius > 0) instances.push(instance);
     };
