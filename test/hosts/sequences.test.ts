@@ -5,6 +5,7 @@ import { expect, it } from "vitest";
 import { listInputs } from "../../src/hosts/inputs.js";
 import { withSequences } from "../../src/hosts/sequences.js";
 import { Renderer } from "../../src/render/renderer.js";
+import { FEATURES } from "../../src/viewer/features.js";
 import { Playhead } from "../../src/viewer/frames/playhead.js";
 import { rasttyInPty } from "../support/pty.js";
 import { rastty } from "../support/run.js";
@@ -72,7 +73,7 @@ it("holds only so many frames, here and in the renderer, however many it has pla
   const [first, forgotten] = [await input.play(QUIET), []];
   const playhead = new Playhead(Object.assign(new Renderer(), { forget: (scene) => forgotten.push(scene) }));
   for (let frame = 0; frame < 300; frame++) {
-    const scene = await playhead.seek(first, frame / 30, QUIET);
+    const scene = await playhead.seek({ input: first, view: { time: frame / 30 }, features: FEATURES }, QUIET);
     expect(scene.bounds().max[0]).toBeCloseTo(20 + (frame + 1) / 10, 4);
   }
   expect([first.scenes.length, forgotten.length]).toEqual([242, 58]);
