@@ -3,6 +3,7 @@
 import { check } from "./features/check/options.js";
 import { colorBy } from "./features/color-by/options.js";
 import { drawing } from "./features/drawing/options.js";
+import { findings } from "./features/findings/options.js";
 import { guides } from "./features/guides/options.js";
 import { layers } from "./features/layers/options.js";
 import { light } from "./features/light/options.js";
@@ -21,6 +22,7 @@ export const FEATURES = new Features([
   versions,
   colorBy,
   measure,
+  findings,
   parts,
   light,
   pointer,
@@ -28,4 +30,4 @@ export const FEATURES = new Features([
 ]);
 
 // Exported so that the library's type declarations include the options that they declare.
-export { check, colorBy, drawing, guides, layers, light, measure, parts, pointer, section, versions };
+export { check, colorBy, drawing, findings, guides, layers, light, measure, parts, pointer, section, versions };

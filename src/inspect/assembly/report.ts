@@ -138,9 +138,9 @@ export const clashText = ({ parts: [one, other], volume }: Clash, unit: string |
 export const gapText = ({ distance, parts }: NonNullable<Clearance["closest"]>, unit: string | undefined): string =>
   `${measured(distance, unit)} between ${parts.join(" and ")}`;
 
-function axisText(axis: Vec3): string {
+export function placementText({ center, axis }: Feature, part: PartMeasures): string {
   const named = vec3.SIGNED_AXES.find((name) => vec3.distance(vec3.AXES[name], axis) < 1e-4);
-  return named ?? `(${axis.map((value) => rounded(value, 1, 4) + 0).join(", ")})`;
+  return `at ${placeText(center, spanOf([part]))} along ${named ?? `(${placeText(axis, 10)})`}`;
 }
 
 export function partRows(part: PartMeasures, unit: string | undefined, density?: number): Row[] {
@@ -188,10 +188,7 @@ export function rowsOf(measures: AssemblyMeasures, unit: string | undefined, den
     ...partRows(part, unit, density),
     ...featureGroupsOf(part).flatMap((group): Row[] => [
       [kindOf(group[0]), `${group.length > 1 ? `${group.length} x ` : ""}${calloutOf(group[0])}`],
-      ...limited(group, ({ center, axis }) => [
-        "",
-        `  at ${placeText(center, spanOf([part]))} along ${axisText(axis)}`,
-      ]),
+      ...limited(group, (feature) => ["", `  ${placementText(feature, part)}`]),
     ]),
     ...(parts.length > 1 ? [["", ""] satisfies Row] : []),
   ]);

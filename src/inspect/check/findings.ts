@@ -2,6 +2,7 @@ import type { Box } from "../../math/bounds.js";
 import type { SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Clearance } from "../assembly/clearance.js";
+import { boxOutline } from "../outlines.js";
 
 export interface CheckSettings {
   readonly up: SignedAxis;
@@ -37,17 +38,10 @@ export function addOutline(tally: Tally, cornersOf: () => Vec3[]): void {
 }
 
 /** Counts a shell, and marks it by its box. */
-export function addBox(tally: Tally, { min, max }: Box, place: Vec3): void {
+export function addBox(tally: Tally, box: Box, place: Vec3): void {
   tally.count++;
   tally.place ??= place;
-  const cornerAt = (bits: number): Vec3 => [
-    (bits & 1 ? max : min)[0],
-    (bits & 2 ? max : min)[1],
-    (bits & 4 ? max : min)[2],
-  ];
-  for (let bits = 0; bits < 8 && tally.lines.length < 2 * MOST_LINES; bits++) {
-    for (const bit of [1, 2, 4]) if (!(bits & bit)) tally.lines.push(cornerAt(bits), cornerAt(bits | bit));
-  }
+  if (tally.lines.length < 2 * MOST_LINES) tally.lines.push(...boxOutline(box));
 }
 
 export interface Overhang {

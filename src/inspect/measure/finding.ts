@@ -17,11 +17,16 @@ import {
   type ShownPart,
 } from "./ray.js";
 import { distanceFromAxis, heightAlong, type Rim, type Round, roundAt } from "./round.js";
+import { edgeAmong, isFlat, type Straight, sharpEdgesWithin } from "./straight.js";
 
 /** In the assembled model, wherever the view has moved its parts. */
 export interface Finding {
   /** The corner or the point of a surface that was clicked. */
   readonly point?: PartPoint;
+  /** The flat face that was clicked, with its normal. */
+  readonly face?: Straight;
+  /** A straight edge next to the click. `isAtCorner` says that `point` is a corner at its end. */
+  readonly edge?: Straight & { readonly part: number; readonly isAtCorner: boolean };
   readonly round?: Round;
   /** The index of the part that `round` is on. */
   readonly part?: number;
@@ -35,6 +40,8 @@ export interface Finding {
 
 /** Within this many rows of a circle's axis, a click means the whole circle. */
 const SMALL_ROWS = 3;
+/** Within this many rows, a click means an edge. */
+const EDGE_ROWS = 1.5;
 /** Rounding errors, as a fraction of a click's reach. */
 const SLACK = 1e-4;
 /** The cosine of 6°. */
@@ -91,7 +98,11 @@ export function findingOf(parts: readonly ShownPart[], probe: Probe): Finding {
       ? wallOfCap(parts, near, sight)
       : undefined;
   const contact = aimed?.contact ?? hit;
-  if (!round || !contact) return { point, wall };
+  const face =
+    hit && !own && isFlat(hit) ? { point: hit.point, direction: hit.surface.normalOf(hit.triangle) } : undefined;
+  const sharp = isOnCap ? [] : nearMisses(parts, ray, depth, sharpEdgesWithin(section), undefined, EDGE_ROWS * reach);
+  const edge = edgeAmong(sharp, corner?.position);
+  if (!round || !contact) return { point, face, edge, wall };
 
   const local = sightFor(contact.part, sight);
   const rim = rimInView(round, local, local.point ?? contact.point);
@@ -105,7 +116,7 @@ export function findingOf(parts: readonly ShownPart[], probe: Probe): Finding {
     distanceFromAxis(ray.direction, ray.origin, vec3.add(corner.position, cornerPart.offset)) < gap;
   const isOnWall = !aimed || aimed.contact.distance < reach;
   const snapsToCenter = round.sweep > 2.4 && !isCornerNearer && (isSmall || (round.isHollow && isOnWall));
-  return { point, round, part: contact.part.index, rim, snapsToCenter, wall };
+  return { point, face, edge, round, part: contact.part.index, rim, snapsToCenter, wall };
 }
 
 /** An open shell has no certain inside. It is taken for inside out if it both curves inwards and shows its back. */

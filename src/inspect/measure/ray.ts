@@ -94,9 +94,16 @@ export type EdgesOf = (face: Face, part: ShownPart) => (readonly [Vec3, Vec3])[]
 const CANDIDATES = 12;
 
 /** The faces whose edges come closest to the ray's first `length`, closest first. None is wholly behind `floor`. */
-export function nearMisses(parts: readonly ShownPart[], seen: Ray, length: number, edgesOf: EdgesOf, floor?: Vec4) {
+export function nearMisses(
+  parts: readonly ShownPart[],
+  seen: Ray,
+  length: number,
+  edgesOf: EdgesOf,
+  floor?: Vec4,
+  within = Infinity,
+) {
   const found: Contact[] = [];
-  const reach = (): number => found[CANDIDATES - 1]?.distance ?? Infinity;
+  const reach = (): number => found[CANDIDATES - 1]?.distance ?? within;
   const visit = (face: Face, part: ShownPart, ray: Ray): void => {
     const along = (point: Vec3): number => vec3.dot(vec3.subtract(point, ray.origin), ray.direction);
     const end = pointAlong(ray, length);

@@ -1,3 +1,4 @@
+import { type Box, centerOf, sizeOf } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { eyeOf, type Orbit, orbitAxes, seenFrom } from "../../scene/orbit.js";
@@ -47,4 +48,24 @@ export function facing(orbit: Orbit, yaw: number, pitch: number): Orbit {
   const { roll, ...level } = orbit;
   const faced = { ...level, yaw: nearestTurn(orbit.yaw, yaw), pitch: nearestTurn(orbit.pitch, pitch) };
   return orbit.stride ? seenFrom(faced, eyeOf(orbit)) : faced;
+}
+
+/** The picture takes in this many times the size of what is looked at. */
+const SURROUNDINGS = 2.5;
+/** The camera goes round to a side that faces it by less than this cosine, and stops this many radians off square. */
+const [IN_SIGHT, OBLIQUE] = [0.2, 0.45];
+
+function turnedTo(orbit: Orbit, side: Vec3 | undefined): Orbit {
+  if (!side || vec3.dot(side, orbitAxes(orbit).back) > IN_SIGHT) return orbit;
+  const { right, up, back } = orbitAxes({ up: orbit.up, yaw: 0, pitch: 0 });
+  const height = vec3.dot(side, up);
+  if (Math.abs(height) > 0.9) return facing(orbit, orbit.yaw, Math.sign(height) * 2 * OBLIQUE);
+  return facing(orbit, Math.atan2(vec3.dot(side, right), vec3.dot(side, back)) + OBLIQUE, Math.asin(height) + OBLIQUE);
+}
+
+/** Looks at a box from near by, and from the `side` that it faces, if that is out of sight. */
+export function closeUp(from: Orbit, box: Box, side?: Vec3): Orbit {
+  const { stride, ...orbit } = turnedTo(from, side);
+  const zoom = Math.max(1, (2 * orbit.radius) / (SURROUNDINGS * vec3.length(sizeOf(box))));
+  return { ...orbit, target: centerOf(box), zoom };
 }

@@ -7,6 +7,7 @@ import { absolutePositions } from "../../../src/scene/replica.js";
 import { measureGuides } from "../../../src/viewer/features/measure/measurement.js";
 import { movedSection } from "../../../src/viewer/features/section/controls.js";
 import { sectionParser } from "../../../src/viewer/features/section/options.js";
+import { box, prism, soup } from "../../support/solids.js";
 import { open, until } from "../in-process.js";
 import { measuring, sceneOf } from "./measuring.js";
 import { ball, circle, drilled, loft, plate, square, tube } from "./shapes.js";
@@ -176,14 +177,14 @@ describe("an exploded view", () => {
     const { click, read, live } = await measuring(make(), { ...FROM_ABOVE, explode: 1 });
     expect(click([60, 0, 6])).toContain("hole Ø 8\ncentre x 40  y 0  z 6\n");
     expect(click([-39, -19, 6], [79, 19, 6])).toBe("measure 89.443\nΔx 80  Δy 40  Δz 0");
-    expect(click([-20, 0, 6], [60, 0, 6])).toBe("measure 40\nΔx 40  Δy 0  Δz 0");
+    expect(click([-20, 0, 6], [60, 0, 6])).toBe("measure 40  axis to axis\nΔx 40  Δy 0  Δz 0");
     for (const [explode, left, right] of [
       [1, -20, 60],
       [2, -40, 80],
       [0, 0, 40],
     ]) {
       live.set({ explode });
-      expect(read()).toBe("measure 40\nΔx 40  Δy 0  Δz 0");
+      expect(read()).toBe("measure 40  axis to axis\nΔx 40  Δy 0  Δz 0");
       expect(lineOf(live)).toEqual([
         [left, 0, 6],
         [right, 0, 6],
@@ -269,8 +270,45 @@ describe("two clicks", () => {
   it("snap to the centres of holes, and to corners", async () => {
     const beside = loft(drilled(4), 32, ([x, y, z]) => [x + 40, y, z]);
     const { click } = await measuring(sceneOf(loft(drilled(2.6), 8), beside), FROM_ABOVE);
-    expect(click([1, 1, 6], [42, 0, 6])).toBe("measure 40\nΔx 40  Δy 0  Δz 0");
+    expect(click([1, 1, 6], [42, 0, 6])).toBe("measure 40  axis to axis\nΔx 40  Δy 0  Δz 0");
     expect(click([-19, -19, 6], [0, 0, 6])).toBe("measure 28.284\nΔx 20  Δy 20  Δz 0");
+  });
+
+  describe("measure as a drawing does", () => {
+    const holedBar = (x, top) => loft(drilled(2.6), 32, ([along, y, z]) => [along + x, y, (z * top) / 6]);
+
+    it("from axis to axis, though the holes start at different heights", async () => {
+      const { click } = await measuring(sceneOf(holedBar(0, 6), holedBar(50, 9)), FROM_ABOVE);
+      expect(click([0, 0, 6], [50, 0, 9])).toBe("measure 50  axis to axis\nΔx 50  Δy 0  Δz 0");
+    });
+
+    it.each([
+      ["an edge, from inside it", FROM_ABOVE, [19, 7, 6], "edge"],
+      ["an edge, from outside it", FROM_ABOVE, [21, -8, 6], "edge"],
+      ["a face", { yaw: 60, pitch: 30 }, [20, 8, 3], "face"],
+    ])("from a hole to %s", async (_, settings, point, kind) => {
+      const { click } = await measuring(holed(32), settings);
+      const reading = `measure 20  axis to ${kind}\nΔx 20  Δy 0  Δz 0`;
+      expect([click([0, 0, 6], point), click(point, [0, 0, 6])]).toEqual([reading, reading]);
+    });
+
+    it("between parallel faces, and between parallel edges", async () => {
+      const steps = sceneOf(soup(box([0, 0, 0], [40, 40, 4])), soup(box([40, 0, 0], [80, 40, 11.5])));
+      const { click } = await measuring(steps, FROM_ABOVE);
+      expect(click([20, 15, 4], [60, 25, 11.5])).toBe("measure 7.5  face to face\nΔx 0  Δy 0  Δz 7.5");
+      expect(click([15, 1, 4], [25, 39, 4])).toBe("measure 40  edge to edge\nΔx 0  Δy 40  Δz 0");
+    });
+
+    it("the angle between faces that are not parallel", async () => {
+      const outline = [
+        [0, 0],
+        [40, 0],
+        [40 + 20 * Math.sqrt(3), 20],
+        [0, 60],
+      ];
+      const { click } = await measuring(sceneOf(soup(prism(outline, 0, 40))), { yaw: 15, pitch: 0 });
+      expect(click([20, 0, 20], [40 + 10 * Math.sqrt(3), 10, 20])).toMatch(/^angle 150° {2}or 30°\n/);
+    });
   });
 
   it("do not count one that found nothing", async () => {

@@ -3,10 +3,11 @@
 import { fromHex } from "../../../image/color.js";
 import { gapText } from "../../../inspect/assembly/report.js";
 import { shapesOf } from "../../../inspect/assembly/shapes.js";
-import { addBox, type CheckSettings, nothingFound } from "../../../inspect/check/findings.js";
+import type { CheckSettings } from "../../../inspect/check/findings.js";
 import { checkInstances } from "../../../inspect/check/index.js";
 import { fitPathsOnBed, isToolpath, pathFitText } from "../../../inspect/check/toolpath.js";
 import { bedText, COUNTED, type Counted, countedIn, hasPassed, isDefect } from "../../../inspect/check/verdict.js";
+import { boxOutline } from "../../../inspect/outlines.js";
 import { measured } from "../../../inspect/wording.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import { type Guide, TINTS } from "../../../render/options.js";
@@ -59,12 +60,11 @@ export function faultGuides(shot: Shot): Guide[] {
   const found = analysisFor(shot).of(shot);
   if (typeof found !== "object") return [];
   const present = countedIn(found).filter(([, { count }]) => count > 0);
-  const tooClose = nothingFound();
-  for (const { box, center } of found.clearance?.clashes ?? []) addBox(tooClose, box, center);
-  if (found.isTooClose) tooClose.lines.push(...(found.clearance?.closest?.ends ?? []));
+  const tooClose = (found.clearance?.clashes ?? []).flatMap(({ box }) => boxOutline(box));
+  if (found.isTooClose) tooClose.push(...(found.clearance?.closest?.ends ?? []));
   const guideOf = (points: readonly Vec3[], color: number): Guide => ({ points, color: fromHex(color), onTop: true });
   const guides = present.reverse().map(([kind, { lines }]) => guideOf(lines, COLORS[kind]));
-  return tooClose.lines.length > 0 ? [guideOf(tooClose.lines, CLASH_COLOR), ...guides] : guides;
+  return tooClose.length > 0 ? [guideOf(tooClose, CLASH_COLOR), ...guides] : guides;
 }
 
 function toolpathKey({ scene, view: { bed } }: Shot): KeyLine {

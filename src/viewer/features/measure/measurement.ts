@@ -1,13 +1,12 @@
 // What the clicks in a view have measured, and how that is drawn in the picture.
 
 import { fromHex } from "../../../image/color.js";
-import { TOLERANCE } from "../../../inspect/measure/arc.js";
+import { dimensionOf } from "../../../inspect/measure/dimension.js";
 import type { Finding } from "../../../inspect/measure/finding.js";
 import type { PartPoint, Probe } from "../../../inspect/measure/probe.js";
-import type { Rim } from "../../../inspect/measure/round.js";
-import { distanceFromAxis } from "../../../inspect/measure/round.js";
 import type { Aim } from "../../../inspect/measure/survey.js";
 import { findingsOf, gatherNear, partsNear } from "../../../inspect/measure/survey.js";
+import { circleOutline } from "../../../inspect/outlines.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { Memos } from "../../../memo/memo.js";
@@ -18,7 +17,6 @@ import type { Shot } from "../../view/feature.js";
 import { layoutOf } from "../../view/looks.js";
 
 export const MEASURE_COLOR = 0x00a8e8;
-const CIRCLE_SEGMENTS = 48;
 /** On a curved surface many contours are tried, which is about this many times the work of one look at each triangle. */
 const EFFORT = 10;
 
@@ -51,38 +49,14 @@ export function drawnAt(shot: Shot, { position, part }: PartPoint): Vec3 {
 }
 
 /** The places between which a distance is taken. */
-export function endsOf(findings: readonly Finding[]): PartPoint[] {
-  const [first, second] = findings;
-  // Two clicks about one centre, as across a tube's wall, are not asking for the distance from it to itself.
-  const haveOneCenter =
-    first?.rim &&
-    second?.rim &&
-    vec3.distance(first.rim.center, second.rim.center) < TOLERANCE * first.rim.radius &&
-    findings.every(({ snapsToCenter }) => snapsToCenter);
-  return findings.flatMap(({ point, round, part, rim, snapsToCenter }) => {
-    if (!round || !rim || !snapsToCenter) return point ? [point] : [];
-    if (!haveOneCenter || !point || distanceFromAxis(round.axis, rim.center, point.position) === 0) {
-      return [{ position: rim.center, part }];
-    }
-    const offset = vec3.subtract(point.position, rim.center);
-    const outwards = vec3.normalize(vec3.addScaled(offset, round.axis, -vec3.dot(offset, round.axis)));
-    return [{ position: vec3.addScaled(rim.center, outwards, rim.radius), part }];
-  });
-}
+export const endsOf = (findings: readonly Finding[]): readonly PartPoint[] => dimensionOf(findings).ends;
 
 export function measureGuides(shot: Shot): Guide[] {
   const findings = findingsIn(shot) ?? [];
   const ends = endsOf(findings);
   const circles = findings.flatMap(({ round, part, rim }) =>
-    round?.sides && rim ? circle({ ...rim, center: drawnAt(shot, { position: rim.center, part }) }, round.axis) : [],
+    round?.sides && rim ? circleOutline(drawnAt(shot, { position: rim.center, part }), round.axis, rim.radius) : [],
   );
   const line = (ends.length === 2 ? ends : (findings[0]?.wall ?? [])).map((end) => drawnAt(shot, end));
   return [{ points: [...circles, ...line], color: fromHex(MEASURE_COLOR), onTop: true }];
-}
-
-function circle({ center, radius }: Rim, axis: Vec3): Vec3[] {
-  const start = vec3.addScaled(center, vec3.perpendicular(axis), radius);
-  return Array.from({ length: 2 * CIRCLE_SEGMENTS }, (_, end) =>
-    vec3.rotate(start, axis, (2 * Math.PI * Math.ceil(end / 2)) / CIRCLE_SEGMENTS, center),
-  );
 }

@@ -1,10 +1,10 @@
 // A measurement in words.
+import { type Dimension, dimensionOf } from "../../../inspect/measure/dimension.js";
 import type { Finding } from "../../../inspect/measure/finding.js";
 import { lengthBetween } from "../../../inspect/measure/finding.js";
 import { MOST_OF_A_CIRCLE, type Round } from "../../../inspect/measure/round.js";
 
 import { toDegrees } from "../../../math/angle.js";
-import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { AXIS_NAMES } from "../../../math/vec3.js";
 import { rounded } from "../../../scene/digits.js";
@@ -25,12 +25,8 @@ export function measurementLines(shot: Shot, unit: string): Line[] {
   if (!shot.view.measured) return [];
   const findings = findingsIn(shot);
   if (!findings) return [[muted("measuring…")]];
-  const ends = endsOf(findings);
-  if (ends.length === 2)
-    return distanceLines(
-      ends.map(({ position }) => position),
-      unit,
-    );
+  const dimension = dimensionOf(findings);
+  if (dimension.ends.length === 2) return dimensionLines(dimension, unit);
   const found = findings.find((finding) => endsOf([finding]).length > 0);
   if (!found) {
     const prompt = findings.length > 0 ? "nothing there: click, or " : "click, or ";
@@ -42,10 +38,15 @@ export function measurementLines(shot: Shot, unit: string): Line[] {
   ];
 }
 
-function distanceLines([from, to]: readonly Vec3[], unit: string): Line[] {
+function dimensionLines({ ends, between, angle }: Dimension, unit: string): Line[] {
+  const [from, to] = ends.map(({ position }) => position);
   const length = vec3.distance(from, to);
   const offsets = vec3.subtract(to, from).map((offset) => rounded(Math.abs(offset), length, 5));
-  return [[muted("measure "), value(`${rounded(length, length, 5)}${unit}`)], byAxis(offsets, "Δ")];
+  const distance = [muted("measure "), value(`${rounded(length, length, 5)}${unit}`)];
+  const lines = [between ? [...distance, plain(`  ${between}`)] : distance, byAxis(offsets, "Δ")];
+  if (angle === undefined) return lines;
+  const [degrees, rest] = [angle, Math.PI - angle].map((each) => rounded(toDegrees(each), 100, 5));
+  return [[muted("angle "), value(`${degrees}°`), ...(rest === degrees ? [] : [plain(`  or ${rest}°`)])], ...lines];
 }
 
 const byAxis = (values: readonly number[], prefix: string): Line =>

@@ -1,10 +1,10 @@
-import { type Box, centerOf, sizeOf } from "../../../math/bounds.js";
+import type { Box } from "../../../math/bounds.js";
 import * as vec3 from "../../../math/vec3.js";
 import { type Orbit, orbitAxes, orbitCamera } from "../../../scene/orbit.js";
 import type { Command, Context, Controls } from "../../commands/command.js";
 import { counted } from "../../text/numbers.js";
 import { keyName, muted, plain, strong } from "../../text/spans.js";
-import { facing } from "../../view/moves.js";
+import { closeUp, facing } from "../../view/moves.js";
 import { sceneOptions } from "../../view/render-options.js";
 import { chosenBox } from "./options.js";
 
@@ -13,8 +13,6 @@ const [CHANGES, OLD, NEW] = [0, 1, 2];
 const isDiff = ({ live }: Context): true | string =>
   live.scene.versions.length > 0 || "no versions: rastty diff OLD NEW shows two";
 
-/** The picture takes in this many times a change's size. */
-const SURROUNDINGS = 2.5;
 /** In radians: where the camera goes if a change is hidden, as a turn from where it is and a pitch. Small moves are first. */
 const OTHER_SIDES = [0.5, 1, 1.4, -0.5, -1, -1.4]
   .flatMap((pitch) => [0, 1, -1, 2].map((quarters) => [(quarters * Math.PI) / 2, pitch]))
@@ -50,9 +48,7 @@ const stepThrough = (name: string, help: string, key: string, step: number): Com
     live.set({ change: changes[index] && index });
     const box = chosenBox(live.wantedShot, 0.005);
     if (!box) return live.fit();
-    const { stride, ...orbit } = live.view.orbit;
-    const zoom = Math.max(1, (2 * orbit.radius) / (SURROUNDINGS * vec3.length(sizeOf(box))));
-    live.glideTo({ orbit: inSight({ ...orbit, target: centerOf(box), zoom }, box, context) });
+    live.glideTo({ orbit: inSight(closeUp(live.view.orbit, box), box, context) });
   },
 });
 

@@ -1,0 +1,24 @@
+import { expect, it } from "vitest";
+import { Renderer } from "../../src/render/renderer.js";
+import { sceneOf } from "../support/scene.js";
+import { box, shifted, soup, tube } from "../support/solids.js";
+import { open, until } from "./in-process.js";
+
+it("lists the findings, and goes to the one that is chosen", async () => {
+  const scene = sceneOf(
+    soup(box([0, 0, 0], [10, 10, 10])),
+    soup(box([8, 0, 0], [18, 10, 10])),
+    soup(shifted(tube(5, 2.6, 4, 12), [60, 0, 0])),
+  );
+  const { seen, type, state } = open(new Renderer(), [{ name: "rig", open: async () => scene }], {}, { up: "z" });
+  await until(() => seen.text.includes("rig") && state.live);
+  type("#");
+  await until(() => seen.text.includes("hole Ø5.2 through"));
+  type("\x1b[B");
+  await until(() => seen.text.includes("at 9, 5, 5"));
+  expect(state.live.view.finding.text[0]).toBe("part 1 and part 2 overlap by 200");
+  type("\x1b[B".repeat(4));
+  await until(() => seen.text.includes("at 60, 0, 2 along z"));
+  expect(state.live.view.orbit.target).toEqual([60, 0, 2].map((value) => expect.closeTo(value)));
+  expect(state.live.view.orbit.zoom).toBeGreaterThan(2);
+});
