@@ -12,6 +12,7 @@ serveJobs(parentPort as MessagePort, {
   measureInstances: () => import("../inspect/info/measures.js"),
   findClosedShells: () => import("../inspect/section/closed-shells.js"),
   measureParts: () => import("../inspect/parts.js"),
+  measureShare: () => import("../inspect/assembly/measure.js"),
   measureAssembly: () => import("../inspect/assembly/measure.js"),
   checkInstances: () => import("../inspect/check/index.js"),
   findAlignment: () => import("../inspect/diff/align.js"),

@@ -1,11 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { loadScene } from "../../src/hosts/load-scene.js";
-import { measureAssembly } from "../../src/inspect/assembly/measure.js";
+import { measureAssembly, measureInParallel } from "../../src/inspect/assembly/measure.js";
 import { rowsOf, summaryOf } from "../../src/inspect/assembly/report.js";
 import { shapesOf } from "../../src/inspect/assembly/shapes.js";
 import * as mat4 from "../../src/math/mat4.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { Mesh } from "../../src/mesh/mesh.js";
+import { sphere } from "../../src/mesh/shapes.js";
 import { SceneObject } from "../../src/scene/object.js";
 import { read } from "../formats/reading.js";
 import { StepFile } from "../formats/step/samples.js";
@@ -140,6 +141,13 @@ it("sees an open part go through another, and says why that has no volume", () =
 it("finds the closest of many parts", () => {
   const row = Array.from({ length: 40 }, (_, at) => shifted(CUBE, [12 * at - Number(at > 25), 0, 0]));
   expect(measure(...row)).toMatchObject({ minGap: 1, closest: { parts: ["part 26", "part 27"] } });
+});
+
+it("finds the same on two threads", async () => {
+  const [ball, block] = [sphere(160), soup(box([0, 0, 0], [1, 1, 1]))];
+  const balls = [0, 3, 6, 9, 12].map((x) => new SceneObject(ball, undefined, { position: [x, 0, 0] }));
+  const shapes = shapesOf(sceneOf(...balls, block, soup(shifted(tube(10, 3, 4, 12), [0, 30, 0]))));
+  expect(await measureInParallel(shapes)).toEqual(measureAssembly(shapes));
 });
 
 describe("in STEP", () => {

@@ -21,16 +21,16 @@ export const command = defineCommand({
   ],
   async run(inputs, { json, density, root: roots, define }) {
     requireInputs(inputs, "measure");
-    const { measureAssembly } = await import("../../inspect/assembly/measure.js");
+    const { measureInParallel } = await import("../../inspect/assembly/measure.js");
     const { rowsOf, summaryOf } = await import("../../inspect/assembly/report.js");
     const { shapesOf } = await import("../../inspect/assembly/shapes.js");
     const { reportOnEach } = await import("../report.js");
-    const measure = (scene: Scene, name: string): Parameters<typeof rowsOf> => {
-      const measures = measureAssembly(shapesOf(scene));
+    const measure = async (scene: Scene, name: string): Promise<Parameters<typeof rowsOf>> => {
+      const measures = await measureInParallel(shapesOf(scene));
       if (typeof measures === "string") throw new Error(`${name}: ${measures}`);
       return [measures, scene.provenance?.unit, density];
     };
-    const summarize = (scene: Scene, name: string) => summaryOf(...measure(scene, name));
+    const summarize = async (scene: Scene, name: string) => summaryOf(...(await measure(scene, name)));
     if (json) await reportOnEach(inputs, { roots, define }, { examine: summarize, skipsPixels: true, rows: undefined });
     else
       await reportOnEach(

@@ -30,7 +30,18 @@ const PAIR_STEPS = 100;
 /** The true surface is known to this fraction of its distance from the facets. */
 const BULGE_DOUBT = 0.03;
 
-export function findClearance(solids: readonly Solid[], budget: Budget, { wantsGap = true } = {}): Clearance {
+interface Search {
+  /** Without it, only clashes are looked for. */
+  readonly wantsGap?: boolean;
+  /** Whether to compare a solid with those after it. By default, each is. */
+  isOwn?(solid: number): boolean;
+}
+
+export function findClearance(
+  solids: readonly Solid[],
+  budget: Budget,
+  { wantsGap = true, isOwn }: Search = {},
+): Clearance {
   if (solids.length < 2) return { clashes: [], doubt: 0 };
   const { origin } = solids[0].surface;
   const bvh = Bvh.ofBoxes(solids.map(({ box }) => box));
@@ -45,8 +56,12 @@ export function findClearance(solids: readonly Solid[], budget: Budget, { wantsG
   const compare = (one: Solid, other: Solid): void => {
     const [gap, bulge] = [Math.max(one.surface.gap, other.surface.gap), one.curves.mostBulge + other.curves.mostBulge];
     const parts = [one.name, other.name] as const;
+    const [smaller, larger] = [one, other].sort((a, b) => a.bvh.order.length - b.bvh.order.length);
+    const least = larger.clearanceFrom(smaller);
+    budget.spend(smaller.bvh.order.length / 4);
+    if (least > -gap && (limit() === 0 || least >= Math.max(gap, limit() + bulge))) return;
     const flat = facetGap(one, other, Math.max(gap, limit() && limit() + bulge), gap, budget);
-    const overlap = overlapOf(one, other, flat !== undefined && flat.distance <= gap, gap, budget);
+    const overlap = least <= -gap && overlapOf(one, other, flat !== undefined && flat.distance <= gap, gap, budget);
     if (overlap) {
       const [center, min, max] = [overlap.center, overlap.box.min, overlap.box.max].map((at) => vec3.add(origin, at));
       clashes.push({ parts, volume: overlap.volume, center, box: { min, max } });
@@ -72,12 +87,21 @@ export function findClearance(solids: readonly Solid[], budget: Budget, { wantsG
 
   let whyIncomplete: string | undefined;
   try {
-    for (const at of solids.keys()) descend(at, 0);
+    for (const at of solids.keys()) if (isOwn?.(at) ?? true) descend(at, 0);
   } catch (error) {
     if (!(error instanceof UnknownVolume)) throw error;
-    [closest, whyIncomplete] = [undefined, "its parts come close in too many places to work out"];
+    whyIncomplete = "its parts come close in too many places to work out";
   }
-  const [worst] = clashes.sort((a, b) => (b.volume ?? 0) - (a.volume ?? 0));
-  if (worst) closest = { distance: 0, ends: [worst.center, worst.center], parts: worst.parts };
-  return { clashes, closest, doubt, whyIncomplete };
+  return joinedClearance([{ clashes, closest, doubt, whyIncomplete }]);
+}
+
+/** Of searches among different pairs. */
+export function joinedClearance(all: readonly Clearance[]): Clearance {
+  const clashes = all.flatMap((each) => each.clashes).sort((a, b) => (b.volume ?? 0) - (a.volume ?? 0));
+  const gapIn = ({ closest }: Clearance): number => closest?.distance ?? Infinity;
+  const { closest, doubt } = all.reduce((best, each) => (gapIn(each) < gapIn(best) ? each : best));
+  const whyIncomplete = all.find((each) => each.whyIncomplete)?.whyIncomplete;
+  if (clashes.length === 0) return { clashes, closest: whyIncomplete ? undefined : closest, doubt, whyIncomplete };
+  const [{ center, parts }] = clashes;
+  return { clashes, closest: { distance: 0, ends: [center, center], parts }, doubt, whyIncomplete };
 }

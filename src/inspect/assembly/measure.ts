@@ -1,10 +1,12 @@
 // What `rastty measure` finds: each part's sizes and mass, its holes and bosses, and how the parts fit together.
+import { availableParallelism } from "node:os";
+import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
 import { findRoundFeatures, type RoundFeature } from "../holes/index.js";
 import { type Measures, measureBodies } from "../info/measures.js";
 import { whyUnfit } from "../limits.js";
 import { Budget } from "../volume/budget.js";
 import type { Distribution } from "../volume/distribution.js";
-import { type Clearance, findClearance } from "./clearance.js";
+import { type Clearance, findClearance, joinedClearance } from "./clearance.js";
 import { instancesOfShape, originOf, type PartShape } from "./shapes.js";
 import { partSurfaceOf, solidsOf } from "./solid.js";
 
@@ -22,14 +24,45 @@ export interface AssemblyMeasures extends Clearance {
 
 /** The measures, or why there are none. */
 export function measureAssembly(shapes: readonly PartShape[]): AssemblyMeasures | string {
-  const why = whyUnfit(shapes.flatMap(instancesOfShape));
-  if (why) return why;
+  return whyUnfit(shapes.flatMap(instancesOfShape)) ?? joined(shapes, [measureShare(shapes, 0, 1)]);
+}
+
+/** Each thread needs every part's surface, so a further one would cost more memory than it is worth. */
+const THREADS = 2;
+const WORTH_SHARING = 5 * TRIANGLES_WORTH_A_THREAD;
+const sharing = new Job("measureShare", { here: measureShare, lingerMs: 0 });
+
+/** The same, on two threads where that saves time. */
+export async function measureInParallel(shapes: readonly PartShape[]): Promise<AssemblyMeasures | string> {
+  const instances = shapes.flatMap(instancesOfShape);
+  const triangles = instances.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
+  if (triangles < WORTH_SHARING || availableParallelism() < THREADS || whyUnfit(instances))
+    return measureAssembly(shapes);
+  const shares = Array.from({ length: THREADS }, (_, share) =>
+    sharing.run([shapes, share, THREADS], { progress() {} }),
+  );
+  return joined(shapes, await Promise.all(shares));
+}
+
+/** Of the parts' sizes, their holes, and the solids to compare, it takes those whose turn is `share` out of `shares`. */
+export function measureShare(shapes: readonly PartShape[], share: number, shares: number) {
   const origin = originOf(shapes);
   const found = shapes.map((shape) => partSurfaceOf(shape, origin));
-  const parts = found.map(({ name, instances, bodies, surface }, at) => {
-    const features = findRoundFeatures(surface).map(({ triangles, ...feature }) => feature);
-    return { index: shapes[at].index, name, ...measureBodies(instances, bodies), features };
-  });
+  const isOwn = (turn: number): boolean => turn % shares === share;
   const budget = new Budget(found.reduce((sum, { surface }) => sum + surface.shellOf.length, 0));
-  return { parts, ...findClearance(solidsOf(found), budget) };
+  return {
+    sizes: found.map(({ instances, bodies }, at) => isOwn(at) && measureBodies(instances, bodies)),
+    features: found.map(({ surface }, at) =>
+      isOwn(at + 1) ? findRoundFeatures(surface).map(({ triangles, ...rest }) => rest) : [],
+    ),
+    clearance: findClearance(solidsOf(found), budget, { isOwn }),
+  };
+}
+
+function joined(shapes: readonly PartShape[], shares: readonly ReturnType<typeof measureShare>[]): AssemblyMeasures {
+  const parts = shapes.map(({ index, name }, at) => {
+    const [sizes] = shares.flatMap((share) => share.sizes[at] || []);
+    return { index, name, ...sizes, features: shares.flatMap((share) => share.features[at]) };
+  });
+  return { parts, ...joinedClearance(shares.map(({ clearance }) => clearance)) };
 }

@@ -38,11 +38,15 @@ export function shapesOf(scene: Scene): PartShape[] {
 export const originOf = ([{ pieces }]: readonly PartShape[]): Vec3 =>
   mat4.transformPoint(pieces[0].place, pieces[0].mesh.origin);
 
-const splits = new Memos<MeshGeometry, MeshGeometry[]>();
+/** By the array of parts, since on another thread each piece may have a copy of the mesh round the same arrays. */
+const splits = new Memos<Uint32Array, MeshGeometry[]>();
 
 export const instancesOfShape = ({ pieces }: PartShape): Instances[] =>
   pieces.map(({ mesh, within, place }) => ({
-    mesh: within === undefined ? mesh : splits.of(mesh, [], () => splitByPart(mesh))[within],
+    mesh:
+      within === undefined || !mesh.parts
+        ? mesh
+        : splits.of(mesh.parts, [mesh.positions], () => splitByPart(mesh))[within],
     places: [place],
   }));
 

@@ -7,6 +7,7 @@ import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Crossings } from "../../mesh/bvh/crossings.js";
 import { OrientedBoxes } from "../../mesh/bvh/oriented-boxes.js";
 import { Compactor, gather } from "../../mesh/compact.js";
+import { type Triangles, unitNormal } from "../../mesh/measure.js";
 import type { Instances } from "../../scene/instances.js";
 import { Curves } from "../check/curves.js";
 import { type Body, bodiesOf } from "../surface/bodies.js";
@@ -23,6 +24,7 @@ export class Solid {
   readonly isClosed: boolean;
   #skin: { readonly rays: Crossings; readonly sources: Uint32Array } | undefined;
   #oriented: OrientedBoxes | undefined;
+  #slabs: { readonly normal: Vec3; readonly range: readonly number[] }[] | undefined;
 
   constructor(
     readonly name: string,
@@ -56,6 +58,20 @@ export class Solid {
     return this.#skin.sources[triangle];
   }
 
+  /**
+   * At least how far it is from a solid with fewer triangles, as seen along its main faces; negative if they overlap so.
+   * That spares most of the search between parts that are stacked askew, whose upright boxes say little.
+   */
+  clearanceFrom(smaller: Solid): number {
+    const { triangles } = this.bvh;
+    this.#slabs ??= mainNormalsOf(triangles).map((normal) => ({ normal, range: rangeAlong(triangles.points, normal) }));
+    const gaps = this.#slabs.map(({ normal, range }) => {
+      const [low, high] = rangeAlong(smaller.bvh.triangles.points, normal);
+      return Math.max(low - range[1], range[0] - high);
+    });
+    return Math.max(...gaps);
+  }
+
   /** A vertex of each shell. */
   get landmarks(): Vec3[] {
     const { points, corners, shells } = this.surface;
@@ -87,6 +103,33 @@ export class Solid {
     }
     return { rays: new Crossings(new Bvh({ points, corners })), sources };
   }
+}
+
+/** Those of the largest triangle, and of the largest that is about square to it; and a direction across both. */
+function mainNormalsOf(triangles: Triangles): Vec3[] {
+  const normal = new Float64Array(3);
+  const largestAcross = ([x, y, z]: Vec3): Vec3 => {
+    let [most, found] = [0, vec3.AXES.x];
+    for (let triangle = 0; 3 * triangle < triangles.corners.length; triangle++) {
+      const area = unitNormal(triangles, triangle, normal);
+      if (area > most && Math.abs(normal[0] * x + normal[1] * y + normal[2] * z) < 0.1)
+        [most, found] = [area, vec3.at(normal, 0)];
+    }
+    return found;
+  };
+  const first = largestAcross(vec3.ZERO);
+  const second = largestAcross(first);
+  return [first, second, vec3.normalize(vec3.cross(first, second))].filter((each) => vec3.length(each) > 0);
+}
+
+function rangeAlong(points: Float64Array, [x, y, z]: Vec3): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (let at = 0; at < points.length; at += 3) {
+    const height = points[at] * x + points[at + 1] * y + points[at + 2] * z;
+    if (height < low) low = height;
+    if (height > high) high = height;
+  }
+  return [low, high];
 }
 
 export interface PartSurface {
