@@ -19,6 +19,7 @@ import { sectionControls } from "./features/section/controls.js";
 import { shareControls } from "./features/share/controls.js";
 import { stepControls } from "./features/steps/controls.js";
 import { timelineControls } from "./features/timeline/controls.js";
+import { variantControls } from "./features/variants/controls.js";
 import { versionControls } from "./features/versions/controls.js";
 import { walkControls } from "./features/walk/controls.js";
 
@@ -33,6 +34,7 @@ export const CONTROLS: readonly Controls[] = [
   walkControls,
   cameraControls,
   lookControls,
+  variantControls,
   glyphControls,
   stepControls,
   timelineControls,

@@ -11,6 +11,7 @@ import { measure } from "./features/measure/options.js";
 import { parts } from "./features/parts/options.js";
 import { pointer } from "./features/pointer/options.js";
 import { section } from "./features/section/options.js";
+import { variants } from "./features/variants/options.js";
 import { versions } from "./features/versions/options.js";
 import { Features } from "./view/feature.js";
 
@@ -20,6 +21,7 @@ export const FEATURES = new Features([
   layers,
   check,
   versions,
+  variants,
   colorBy,
   measure,
   findings,
@@ -30,4 +32,18 @@ export const FEATURES = new Features([
 ]);
 
 // Exported so that the library's type declarations include the options that they declare.
-export { check, colorBy, drawing, findings, guides, layers, light, measure, parts, pointer, section, versions };
+export {
+  check,
+  colorBy,
+  drawing,
+  findings,
+  guides,
+  layers,
+  light,
+  measure,
+  parts,
+  pointer,
+  section,
+  variants,
+  versions,
+};

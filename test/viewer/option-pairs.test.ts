@@ -27,11 +27,19 @@ const VALUES = {
   partColors: true,
   minGap: 50,
   drawing: true,
+  variant: "blue",
 };
 const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "step", "detail", "device", "threads"];
 
-/** Textures are gone anyway under other colours. Through a file's camera, `up` shows only once the user turns. A drawing has outlines anyway. */
-const HARMLESS = ["textures colorBy", "textures partColors", "up camera", "outline drawing"];
+/** Textures and variants are gone anyway under other colours. Through a file's camera, `up` shows only once the user turns. A drawing has outlines anyway. */
+const HARMLESS = [
+  "textures colorBy",
+  "textures partColors",
+  "variant colorBy",
+  "variant partColors",
+  "up camera",
+  "outline drawing",
+];
 
 /** Something for every option to act on, from any side. */
 function everything() {
@@ -49,6 +57,9 @@ function everything() {
     );
   }
   const node = scene.add(new SceneNode({ position: [2, 3, 9], rotation: [-0.3, 0.2, 0] }));
+  scene.variants = [{ name: "blue" }];
+  for (const object of scene.objects)
+    object.variants = new Map([[0, [createMaterial({ ...object.materials[0], color: "#48f" })]]]);
   scene.viewpoints = [{ name: "side", node, fov: 0.8 }];
   for (const [name, way] of Object.entries({ raise: 1, lower: -1 })) {
     const apply = (seconds, pose) => pose.transformOf(block).set({ rotation: [0, way * (0.3 + seconds), 0] });
