@@ -60,19 +60,8 @@ async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Sc
   const [read, { asUtf8 }] = await Promise.all([format.load(), import("./utf8.js")]);
   const scene = await read(format.text ? withBytes(file, asUtf8(file)) : file, observer, readScene);
   if (format.up) scene.up = format.up;
-  if (!file.inclusion && scene.holds("splats")) await addCamerasOfRun(file, scene, observer);
   checkScene(file, scene);
   return scene;
-}
-
-/** A trainer saves its cameras next to its splats, or at the top of a run. SPZ has other axes than they. */
-async function addCamerasOfRun(file: InputFile, scene: Scene, observer: LoadObserver): Promise<void> {
-  if (!/\.(ply|splat|sog)(\.gz)?$/i.test(file.name)) return;
-  const isInRun = /(^|[/\\])iteration_\d+[/\\][^/\\]*$|^point_cloud\.ply$/.test(file.name);
-  const cameras = await file.openNeighbor(`${isInRun ? "../../" : ""}cameras.json`).catch(() => undefined);
-  const format = FORMATS.find(({ name }) => name === "cameras.json") as Format;
-  if (!cameras || !hasSignature(format, await headOf(cameras.name, cameras.bytes, Infinity))) return;
-  await (await import("./cameras/splat-run.js")).addRunCameras(cameras, scene, observer);
 }
 
 /** `bytes` are the file's own in UTF-8. With ranges, they lack at most a byte order mark, which the ranges then skip too. */

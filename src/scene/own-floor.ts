@@ -1,8 +1,10 @@
 // Whether a model brings its own floor: a level sheet or thin slab under most of it, with something standing above.
+
 import * as mat4 from "../math/mat4.js";
 import type { SignedAxis } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { Memos } from "../memo/memo.js";
+import { surfacesOf } from "../mesh/geometry.js";
 import { IN_PLACE } from "./pose.js";
 import type { Extent, Scene } from "./scene.js";
 import { shownExtent } from "./shown-extent.js";
@@ -23,7 +25,7 @@ export function hasOwnFloor(scene: Scene, parts: Showing["parts"], up: SignedAxi
     const [width, depth] = size.filter((_, index) => axis[index] === 0);
     const [bottom, top] = [min, max].map((corner) => vec3.dot(axis, corner)).sort((a, b) => a - b);
     const level = bottom + Math.min(THICKEST.bySide * Math.min(width, depth), THICKEST.byHeight * (top - bottom));
-    const batches = batchesAt(scene, IN_PLACE, { parts }).filter(({ mesh }) => mesh.primitive === "triangles");
+    const batches = surfacesOf(batchesAt(scene, IN_PLACE, { parts }));
     return batches.reduce((sum, batch) => sum + areaFacingUp(batch, axis, level), 0) > LEAST_COVER * width * depth;
   });
 }

@@ -13,7 +13,7 @@ const MAY_IMPORT = {
   image: ["threads"],
   mesh: ["kernel", "list", "math", "image"],
   scene: ["mesh", "list", "math", "image"],
-  inspect: SCENE_AND_BELOW,
+  inspect: ["threads", ...SCENE_AND_BELOW],
   formats: ["kernel", "threads", "scene", "mesh", "list", "image", "math"],
   kernel: [],
   threads: [],

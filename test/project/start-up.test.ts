@@ -16,7 +16,7 @@ const NODES_OWN = "buffer events fs fs/promises module os path timers/promises t
 /** Of these folders, start-up may hold only the files that match. It may hold any of a folder that is not here. */
 const ONLY = {
   cli: /^(main|launch|command|version|commands\/index)$/,
-  formats: /^([^/]+|demos\/(index|solids)|stl\/layout|xyz\/[^/]+)$/,
+  formats: /^([^/]+|demos\/(index|solids)|stl\/layout|kitti\/shape|xyz\/[^/]+)$/,
   hosts: /^([^/]+|talk\/with-talks)$/,
   image: /^[^/]+$/,
   "viewer/commands": /^event-queue$/,

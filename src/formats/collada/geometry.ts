@@ -1,4 +1,5 @@
 import { Mesh } from "../../mesh/mesh.js";
+import { CORNERS } from "../../mesh/mesh-data.js";
 import { omitVertex, zeroNonFinite } from "../finite.js";
 import { Growing } from "../growing.js";
 import { isPlace } from "../limits.js";
@@ -73,7 +74,7 @@ function readShape(
     diagonals.append(corners.diagonals);
     const symbol = element.attribute("material") ?? "";
     if (!symbols.has(symbol)) symbols.set(symbol, symbols.size);
-    const count = corners.vertices.length / (primitive === "lines" ? 2 : 3);
+    const count = corners.vertices.length / CORNERS[primitive];
     materialIndices.append(new Uint32Array(count).fill(symbols.get(symbol) ?? 0));
   }
   const [normals, uvs, colors] = channels.map((channel) => channel.finish(indices.length));
@@ -86,7 +87,9 @@ function readShape(
     indices: indices.finish(),
     materialIndices: symbols.size > 1 ? materialIndices.finish() : undefined,
     colors: bytes && { values: bytes, indices: colors.indices },
-    ...(primitive === "triangles" && { normals, uvs, diagonals: new Uint8Array(diagonals.finish()) }),
+    normals,
+    uvs,
+    diagonals: diagonals.finish().some(Boolean) ? new Uint8Array(diagonals.finish()) : undefined,
   });
   return { mesh, symbols: [...symbols.keys()] };
 }

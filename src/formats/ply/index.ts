@@ -3,6 +3,7 @@ import { Mesh, type MeshData } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { withRunCameras } from "../cameras/beside-splats.js";
 import { omitVertex } from "../finite.js";
 import { isPlace, whyNoPlace } from "../limits.js";
 import { Omissions } from "../omissions.js";
@@ -21,8 +22,13 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   for (const path of header.textures) file.mention(path);
   const omissions = new Omissions();
   const splatKind = splatKindOf(header.elements);
-  if (splatKind === "trained") return (await import("./splats.js")).readTrainedSplats(file, header, observer);
-  if (splatKind === "packed") return (await import("./packed-splats.js")).readPackedSplats(file, header, observer);
+  if (splatKind) {
+    const read =
+      splatKind === "trained"
+        ? (await import("./splats.js")).readTrainedSplats
+        : (await import("./packed-splats.js")).readPackedSplats;
+    return withRunCameras(file, observer, await read(file, header, observer));
+  }
   const tables = await readTables(file, header, observer, omissions);
   const vertices = tables.get("vertex");
   if (!vertices) throw new FormatError(file, "the file has no vertices");

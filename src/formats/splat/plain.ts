@@ -1,7 +1,9 @@
 // The .splat format: no header, and 32 bytes for each splat.
+
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { countInSteps } from "../../threads/steps.js";
+import { withRunCameras } from "../cameras/beside-splats.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { SplatCollector } from "./collector.js";
 
@@ -43,5 +45,5 @@ export async function readPlainSplats(file: InputFile, observer: LoadObserver): 
       }
     },
   );
-  return collector.finish(observer, "SPLAT");
+  return withRunCameras(file, observer, collector.finish(observer, "SPLAT"));
 }

@@ -1,8 +1,10 @@
 // PlayCanvas's SOG, in which a splat is the same pixel of several pictures.
+
 import { HARMONIC_COUNTS } from "../../mesh/splats.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { countInSteps, stage } from "../../threads/steps.js";
+import { withRunCameras } from "../cameras/beside-splats.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { byByte, levelOf, SplatCollector, sigmoid } from "./collector.js";
 import { openSog, type SogFiles, type SogMeta, type SogPicture } from "./sog-files.js";
@@ -58,7 +60,7 @@ export async function readSog(file: InputFile, observer: LoadObserver): Promise<
       collector.add();
     }
   });
-  return collector.finish(observer, `SOG ${version}`);
+  return withRunCameras(file, observer, collector.finish(observer, `SOG ${version}`));
 }
 
 /** Tables of what each byte stands for. Scales and colours have one for each channel. */

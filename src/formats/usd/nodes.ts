@@ -34,7 +34,7 @@ export class NodeBuilder {
   readonly #displayed = new Map<string, Material>();
   readonly #viewpoints: Viewpoint[] = [];
   #nodes = 0;
-  #triangles = 0;
+  readonly #counts = { triangles: 0, lines: 0, points: 0 };
 
   constructor(
     private readonly scene: Scene,
@@ -130,8 +130,8 @@ export class NodeBuilder {
   }
 
   #addObject(mesh: Mesh, materials: Material[], node: SceneNode, placed?: Mat4): SceneObject {
-    if (mesh.primitive === "triangles") this.#triangles += mesh.count;
-    checkLimit(this.reading.file, "triangles", this.#triangles);
+    this.#counts[mesh.primitive] += mesh.count;
+    checkLimit(this.reading.file, mesh.primitive, this.#counts[mesh.primitive]);
     const object = new SceneObject(mesh, materials, { name: node.name });
     object.partOf = node;
     if (placed) object.transform.setMatrix(placed);

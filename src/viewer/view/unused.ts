@@ -10,7 +10,8 @@ export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
   const reasons: Reasons = Object.assign(
     {
       zoom: settings.distance !== undefined && "--distance takes its place",
-      fov: view.orbit.orthographic && "the view is orthographic",
+      // With a distance, it says how much an orthographic view takes in.
+      fov: view.orbit.orthographic && settings.distance === undefined && "the view is orthographic",
       step: !shot.input.step && "it is for a talk or the tour",
       time: shot.input.clips.length === 0 && "nothing is animated",
     },
