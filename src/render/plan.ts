@@ -15,6 +15,9 @@ export const MOST_NESTED_MIRRORS = 3;
 /** The rough cost of shading a sample on one core, in milliseconds, averaged over a picture that the model part fills. */
 const PER_SAMPLE = { rasterized: 8e-6, physical: 6e-5, withRays: 1e-4, path: 4e-4 };
 
+/** The same for culling an instance and placing it in the picture. */
+const PER_INSTANCE = 1e-3;
+
 /** The rows of `kinds/table.ts`. */
 export type KindName = "triangles" | "lines" | "points" | "splats";
 
@@ -53,7 +56,8 @@ export interface FramePlan extends Style {
   readonly hasUnderlay: boolean;
   /** Whether it draws only some of the clouds' points. */
   readonly thinsClouds: boolean;
-  readonly cost: Cost;
+  /** `serialMs` is the part of `fixedMs` that threads cannot share. */
+  readonly cost: Cost & { readonly serialMs: number };
 }
 
 /** For a resident scene that is up to date. */
@@ -77,6 +81,7 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
   const sampleCost = castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : plainCost;
   const shadingCost = style.samples > 0 ? (style.samples / style.aa ** 2) * PER_SAMPLE.path : sampleCost;
   const isBare = instances.length === 1 && !options.clipPlanes?.length && isPlainlyConvex(instances[0].mesh.mesh);
+  const serialMs = instances.length * PER_INSTANCE;
   return {
     kinds,
     mirrorPlanes,
@@ -91,7 +96,8 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
     hasUnderlay: hasOverlay && hasGlass,
     thinsClouds: (options.detail === "auto" || style.isPick) && kinds.points.count > POINT_BUDGET,
     cost: {
-      fixedMs: costs.reduce((sum, { fixedMs }) => sum + fixedMs, 0),
+      fixedMs: costs.reduce((sum, { fixedMs }) => sum + fixedMs, serialMs),
+      serialMs,
       msPerSample: costs.reduce((sum, { msPerSample }) => sum + msPerSample, shadingCost),
     },
     // Not first, since Node 20 makes a new hidden class for each object that adds keys after a leading spread.

@@ -11,7 +11,7 @@ export class Workload {
   #heavyWork = 0;
 
   isWorthThreads({ cost }: FramePlan, { width, rows, aa }: Slice): boolean {
-    const work = cost.fixedMs + width * rows * aa * aa * cost.msPerSample;
+    const work = cost.fixedMs - cost.serialMs + width * rows * aa * aa * cost.msPerSample;
     if (work < LEAST_FRAME) return false;
     this.#heavyWork += work;
     return this.#heavyWork > START_UP;

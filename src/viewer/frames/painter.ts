@@ -215,7 +215,8 @@ export class Painter {
     const pixels = this.picture.pixels.length;
     const mostAa = shot.view.aa ?? Math.min(aa, this.isHurried ? 1 : MOVING_AA);
     const kind = [shot.scene, pixels, visibility, shading, castsRays, aa, mostAa, cost.msPerSample];
-    return this.#governorOf.of(kind, () => new QualityGovernor(pixels, mostAa, CAUTION * cost.msPerSample));
+    const guess = { fixedMs: cost.fixedMs, msPerSample: CAUTION * cost.msPerSample };
+    return this.#governorOf.of(kind, () => new QualityGovernor(pixels, mostAa, guess));
   }
 
   /** Planning visits every object, so it is not repeated for a mere move of the camera or the clock. */

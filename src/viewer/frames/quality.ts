@@ -1,3 +1,5 @@
+import type { Cost } from "../../render/plan.js";
+
 /** How finely a frame is drawn: `aa` by `aa` samples for each block of `block` by `block` pixels. */
 export interface Quality {
   readonly aa: number;
@@ -21,17 +23,19 @@ const MARGIN = 0.75;
 export class QualityGovernor {
   readonly #ladder: readonly Quality[];
   readonly #pixels: number;
+  /** Until frames of two qualities have been timed, only this tells how much of a frame is fixed. */
+  #guess: Cost | undefined;
   #step = 0;
   #fixedMs = 0;
   #msPerSample: number;
   #timesMs: number[] = [];
   #otherStep: { samples: number; ms: number } | undefined;
 
-  /** `msPerSample` is a first guess. */
-  constructor(pixels: number, aa: number, msPerSample: number) {
+  constructor(pixels: number, aa: number, guess: Cost) {
     this.#ladder = [...(aa > 1 ? [{ aa, block: 1 }] : []), ...BLOCKS.map((block) => ({ aa: 1, block }))];
     this.#pixels = pixels;
-    this.#msPerSample = msPerSample;
+    this.#guess = guess;
+    this.#msPerSample = guess.msPerSample;
     this.#step = this.#affordableStep();
   }
 
@@ -45,7 +49,19 @@ export class QualityGovernor {
 
   /** How many strips a frame at full quality should be drawn in. Each repeats the fixed part. */
   get strips(): number {
-    return Math.ceil((this.#msPerSample * this.#samples(0)) / Math.max(STRIP_MS, this.#fixedMs)) || 1;
+    const { fixedMs, msPerSample } = this.#likelyCost;
+    return Math.ceil((msPerSample * this.#samples(0)) / Math.max(STRIP_MS, fixedMs)) || 1;
+  }
+
+  /** Frames are made coarser as if none of their time were fixed, since that is how the truth is found. Strips are not. */
+  get #likelyCost(): Cost {
+    const guess = this.#guess;
+    if (!guess) return { fixedMs: this.#fixedMs, msPerSample: this.#msPerSample };
+    const unexplained = this.#msPerSample - guess.fixedMs / (this.#otherStep?.samples ?? this.#samples(this.#step));
+    return {
+      fixedMs: guess.fixedMs,
+      msPerSample: Math.max(unexplained, Math.min(guess.msPerSample, this.#msPerSample)),
+    };
   }
 
   /** Takes the time of a frame drawn at `quality`. */
@@ -57,7 +73,7 @@ export class QualityGovernor {
     if (this.#otherStep) {
       const slope = (ms - this.#otherStep.ms) / (samples - this.#otherStep.samples);
       this.#fixedMs = Math.max(0, ms - slope * samples);
-      this.#otherStep = undefined;
+      this.#otherStep = this.#guess = undefined;
     }
     this.#fixedMs = Math.min(this.#fixedMs, 0.99 * ms);
     this.#msPerSample = (ms - this.#fixedMs) / samples;

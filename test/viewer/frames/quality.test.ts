@@ -5,7 +5,7 @@ const PIXELS = 200 * 100;
 
 /** The time and quality of the last frames of many, on a machine where a frame takes a known time. */
 function settle(fixedMs: number, msPerSample: number, guess = 1e-4, stall = (_frame: number) => 0) {
-  const governor = new QualityGovernor(PIXELS, 2, guess);
+  const governor = new QualityGovernor(PIXELS, 2, { fixedMs: 0, msPerSample: guess });
   const frames = Array.from({ length: 90 }, (_, frame) => {
     const { aa, block } = governor.quality;
     const ms = fixedMs + msPerSample * PIXELS * (aa / block) ** 2;
@@ -41,4 +41,19 @@ it("stays sharp, and refines in one go, where geometry is what takes the time", 
 
 it("refines a frame of 1.6 seconds in strips of about 15 ms", () => {
   expect(1600 / settle(0, 2e-2).governor.strips).toBeCloseTo(15, 0);
+});
+
+it.each([1, 2, 3, 4, 5, 6, 7])("refines a crowded scene in a few strips after %d frames", (frames) => {
+  const governor = new QualityGovernor(PIXELS, 2, { fixedMs: 50, msPerSample: 5e-4 });
+  for (let frame = 0; frame < frames; frame++) governor.record(80);
+  expect(governor.strips).toBeLessThanOrEqual(3);
+});
+
+it("still refines in short strips where the geometry's time was guessed far too high", () => {
+  const governor = new QualityGovernor(PIXELS, 2, { fixedMs: 200, msPerSample: 1e-4 });
+  for (let frame = 0; frame < 6; frame++) {
+    const { aa, block } = governor.quality;
+    governor.record(2e-3 * PIXELS * (aa / block) ** 2);
+  }
+  expect(160 / governor.strips).toBeLessThanOrEqual(15);
 });
