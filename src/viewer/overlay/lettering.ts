@@ -10,6 +10,7 @@ import type { Controls, Mark } from "../commands/command.js";
 import { captionLines } from "../text/caption.js";
 import { widthOf } from "../text/spans.js";
 import type { Shot } from "../view/feature.js";
+import { hooksOf } from "../view/hooks.js";
 import { type PlacedPane, placePanes } from "../view/panes.js";
 
 /** Writes marks and the caption over a picture that covers `rows` of the grid. Returns the rows above the caption. */
@@ -63,7 +64,7 @@ function marksIn(pane: PlacedPane, controls: readonly Controls[]): Mark[] {
   const { shot, viewport, corner, name, nameAt = [0.5, 0.05] } = pane;
   const { width, height } = viewport;
   const marks = labels(shot, viewport);
-  for (const each of controls) if (each.marks) marks.push(...each.marks(shot, viewport));
+  for (const place of hooksOf(controls, "marks")) marks.push(...place(shot, viewport));
   if (!name) return marks;
   for (const { at, text, color } of pane.labels ?? []) {
     const [x, y] = orbitCamera(shot.view.orbit).project(at, viewport);

@@ -12,6 +12,7 @@ import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
 import { counted, unitOf } from "../text/numbers.js";
 import type { StatusItem } from "../text/status.js";
+import { hooksOf } from "../view/hooks.js";
 
 /** From left to right. Each is asked in every frame, and gives nothing if it has nothing to say. */
 const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | undefined)[] = [
@@ -36,11 +37,17 @@ const STATUS_ITEMS: readonly ((state: ViewerState, fps: number) => StatusItem | 
     warnings.length > 0 ? { text: counted(warnings.length, "warning"), tone: "warning", priority: 50 } : undefined,
 ];
 
+const isItem = (item: StatusItem | undefined): item is StatusItem => item !== undefined;
+
 export function statusItems(state: ViewerState, controls: readonly Controls[], fps: number): StatusItem[] {
   const { live, hostStatus } = state;
-  const ofFeatures = live ? controls.flatMap(({ status }) => status?.(live) ?? []) : [];
+  const ofFeatures = live
+    ? hooksOf(controls, "status")
+        .map((status) => status(live))
+        .filter(isItem)
+    : [];
   ofFeatures.sort((a, b) => b.priority - a.priority);
-  return [...ofFeatures, ...STATUS_ITEMS.flatMap((itemOf) => itemOf(state, fps) ?? []), ...hostStatus];
+  return ofFeatures.concat(STATUS_ITEMS.map((itemOf) => itemOf(state, fps)).filter(isItem), hostStatus);
 }
 
 const trueBoxes = new Memos<Scene, Box>();

@@ -1,4 +1,5 @@
 // A picture that is divided into panes, each with a shot of its own.
+
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
 import type { Vec2 } from "../../math/vec2.js";
@@ -7,6 +8,7 @@ import type { Camera, Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { Scene } from "../../scene/scene.js";
 import type { Pane, Shot } from "./feature.js";
+import { hooksOf } from "./hooks.js";
 import { frameOptions } from "./render-options.js";
 
 /** A pane in a picture of some size. */
@@ -23,8 +25,8 @@ export const inARow = (panes: readonly Omit<Pane, "area">[]): Pane[] =>
 
 /** Those of the first feature that has any, or else one for each mode that a script compares. */
 function panesOf(shot: Shot, viewport: Viewport): Pane[] | undefined {
-  for (const feature of shot.features.all) {
-    const panes = feature.panes?.(shot, viewport);
+  for (const divide of hooksOf(shot.features.all, "panes")) {
+    const panes = divide(shot, viewport);
     if (panes) return panes;
   }
   const { paneModes } = shot.view;
@@ -73,8 +75,8 @@ export async function drawPanes(
   { pixelAspect, backdrop, options: given }: Drawn,
   draw: (frame: readonly [Scene, Camera, Framebuffer], options: RenderOptions) => Promise<unknown>,
 ): Promise<void> {
-  for (const feature of whole.features.all) {
-    const loading = feature.loadPanes?.(whole.view);
+  for (const load of hooksOf(whole.features.all, "loadPanes")) {
+    const loading = load(whole.view);
     if (loading) await loading;
   }
   const { width, height } = picture;

@@ -31,5 +31,5 @@ const FOR_CHECK = "it is for --print-check";
 export const check: Feature = {
   options,
   unused: ({ view }) => (view.printCheck ? {} : { minWall: FOR_CHECK, minGap: FOR_CHECK, bed: FOR_CHECK }),
-  guides: async (shot) => (shot.view.printCheck ? (await import("./faults.js")).faultGuides(shot) : []),
+  guides: (shot) => (shot.view.printCheck ? import("./faults.js").then(({ faultGuides }) => faultGuides(shot)) : []),
 };

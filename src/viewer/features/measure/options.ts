@@ -17,5 +17,6 @@ declare module "../../options/table.js" {
 
 export const measure: Feature = {
   options,
-  guides: async (shot) => (shot.view.measured?.length ? (await import("./measurement.js")).measureGuides(shot) : []),
+  guides: (shot) =>
+    shot.view.measured?.length ? import("./measurement.js").then(({ measureGuides }) => measureGuides(shot)) : [],
 };
