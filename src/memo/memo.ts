@@ -1,5 +1,8 @@
-const areSame = (some: readonly unknown[], others: readonly unknown[]): boolean =>
-  some.length === others.length && some.every((input, at) => input === others[at]);
+function areSame(some: readonly unknown[], others: readonly unknown[]): boolean {
+  if (some.length !== others.length) return false;
+  for (let at = 0; at < some.length; at++) if (some[at] !== others[at]) return false;
+  return true;
+}
 
 /** Keeps results for as long as the inputs that they were made from stay the same, compared by identity. */
 export class Memo<Result> {
@@ -13,9 +16,13 @@ export class Memo<Result> {
   }
 
   of(inputs: readonly unknown[], make: () => Result): Result {
+    const last = this.#kept[0];
+    return last && areSame(last.inputs, inputs) ? last.result : this.#findOrMake(inputs, make);
+  }
+
+  #findOrMake(inputs: readonly unknown[], make: () => Result): Result {
     const found = this.#kept.find((each) => areSame(each.inputs, inputs)) ?? { inputs, result: make() };
-    if (found !== this.#kept[0])
-      this.#kept = [found, ...this.#kept.filter((each) => each !== found)].slice(0, this.mostKept);
+    this.#kept = [found, ...this.#kept.filter((each) => each !== found)].slice(0, this.mostKept);
     return found.result;
   }
 
