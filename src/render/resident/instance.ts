@@ -37,9 +37,8 @@ const isAsInIdentity = (value: number, index: number): boolean => Math.abs(value
 
 /** The inverse's transpose, scaled so that a normal fits float32 however large or small the object is. */
 function normalMatrixOf(inverse: Mat4): Mat4 {
-  PRODUCT.fill(0);
-  for (let column = 0; column < 3; column++) {
-    for (let row = 0; row < 3; row++) PRODUCT[4 * column + row] = inverse[4 * row + column];
+  for (let column = 0; column < 4; column++) {
+    for (let row = 0; row < 4; row++) PRODUCT[4 * column + row] = column < 3 && row < 3 ? inverse[4 * row + column] : 0;
   }
   const shrink = 1 / (mat4.maxStretch(PRODUCT) || 1);
   for (let at = 0; at < 12; at++) PRODUCT[at] *= shrink;
