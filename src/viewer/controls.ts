@@ -9,6 +9,7 @@ import { guideControls } from "./features/guides/controls.js";
 import { helpControls } from "./features/help/controls.js";
 import { infoControls } from "./features/info/controls.js";
 import { inputControls } from "./features/inputs/controls.js";
+import { jointControls } from "./features/joints/controls.js";
 import { layerControls } from "./features/layers/controls.js";
 import { lightControls } from "./features/light/controls.js";
 import { lookControls } from "./features/look/controls.js";
@@ -42,6 +43,7 @@ export const CONTROLS: readonly Controls[] = [
   infoControls,
   sectionControls,
   layerControls,
+  jointControls,
   guideControls,
   colorByControls,
   checkControls,

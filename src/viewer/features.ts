@@ -1,10 +1,12 @@
 // The features that add to a view. Their commands and text are listed in controls.ts.
 
+import { cameras } from "./features/camera/options.js";
 import { check } from "./features/check/options.js";
 import { colorBy } from "./features/color-by/options.js";
 import { drawing } from "./features/drawing/options.js";
 import { findings } from "./features/findings/options.js";
 import { guides } from "./features/guides/options.js";
+import { joints } from "./features/joints/options.js";
 import { layers } from "./features/layers/options.js";
 import { light } from "./features/light/options.js";
 import { measure } from "./features/measure/options.js";
@@ -26,6 +28,8 @@ export const FEATURES = new Features([
   measure,
   findings,
   parts,
+  joints,
+  cameras,
   light,
   pointer,
   drawing,
@@ -38,6 +42,7 @@ export {
   drawing,
   findings,
   guides,
+  joints,
   layers,
   light,
   measure,

@@ -4,6 +4,7 @@ import { createMaterial } from "../../src/mesh/material.js";
 import { cube, plane, sphere } from "../../src/mesh/shapes.js";
 import { MODES } from "../../src/render/options.js";
 import { Renderer } from "../../src/render/renderer.js";
+import { Joint } from "../../src/scene/joint.js";
 import { SceneNode } from "../../src/scene/node.js";
 import { SceneObject } from "../../src/scene/object.js";
 import { Scene } from "../../src/scene/scene.js";
@@ -26,6 +27,7 @@ const VALUES = {
   ...{ printCheck: true, minWall: 5, bed: "1x1x1", colorBy: "height", hide: "ball", only: "b*", explode: 0.4 },
   partColors: true,
   minGap: 50,
+  joint: "lift=0.3",
   drawing: true,
   variant: "blue",
 };
@@ -47,7 +49,8 @@ function everything() {
   const data = Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255);
   const textured = createMaterial({ texture: { width: 2, height: 2, data } });
   const block = scene.add(new SceneObject(cube(), textured, { name: "block" }));
-  scene.add(new SceneObject(cube(), textured, { name: "beam", position: [0, 0.6, -0.4], scale: [2.2, 0.25, 0.25] }));
+  const lift = scene.add(new Joint({ name: "lift", slides: true, axis: [0, 1, 0], lower: 0, upper: 1 }));
+  lift.add(new SceneObject(cube(), textured, { name: "beam", position: [0, 0.6, -0.4], scale: [2.2, 0.25, 0.25] }));
   scene.add(new SceneObject(sphere(12), undefined, { name: "ball", position: [0.2, 1.3, 0], scale: 0.7 }));
   scene.add(new SceneObject(cube(), undefined, { name: "foot", position: [0, -1.2, 0], scale: [1.6, 0.2, 1.6] }));
   for (const turn of [0, Math.PI]) {
