@@ -11,7 +11,7 @@ import {
 import { BRIGHTEST_LIGHT, colorFrom } from "../image/color-from.js";
 import { MAX_CLIP_PLANES } from "../kernel/constants.js";
 import { builtInEnvironment, ENVIRONMENT_NAMES } from "../scene/environment.js";
-import { CULLING, DEVICES, MAX_SAMPLES, type PartLook, type RenderOptions, TONES } from "./options.js";
+import { CULLING, DEVICES, MAX_POINT_SIZE, MAX_SAMPLES, type PartLook, type RenderOptions, TONES } from "./options.js";
 
 type Check<Value> = (value: NonNullable<Value>, name: string) => Value;
 
@@ -31,6 +31,12 @@ const CHECKS: { readonly [Name in keyof Required<RenderOptions>]: Check<RenderOp
   film: null,
   cloudFilm: null,
   parts: checkLooks,
+  colorRange(value, name) {
+    const [low, high] = numbersFrom(value, name, 2);
+    if (low >= high) throw wrongArgument(name, "a low end and a higher one", value);
+    return [low, high];
+  },
+  pointSize: (value, name) => numberFrom(value, name, 1, MAX_POINT_SIZE),
   time: numberFrom,
   animation: wholeNumberFrom,
   variant: wholeNumberFrom,

@@ -36,6 +36,7 @@ export const TONES = ["neutral", "none"] as const;
 export const DEFAULT_SAMPLES = 64;
 export const MAX_SAMPLES = 1_000_000;
 export const MAX_AA = 4;
+export const MAX_POINT_SIZE = 64;
 /** The longest side of a picture, in pixels. */
 export const MAX_SIDE = 8192;
 
@@ -72,6 +73,10 @@ export interface RenderOptions {
   readonly parts?: ReadonlyMap<number, PartLook>;
   /** `height` along `up`, or a property of the meshes. The scene is then lit from around the camera. */
   readonly colorBy?: string;
+  /** The ends of its scale. By default they are those of the values, less any outliers. */
+  readonly colorRange?: readonly [low: number, high: number];
+  /** The width of a point, in pixels. By default, it suits the gaps between them. */
+  readonly pointSize?: number;
   /** N by N samples a pixel; 2 by default, and 3 in `pbr`. Line and point modes always take one. */
   readonly aa?: number;
   /** A pixel's width over its height; 1 by default. */

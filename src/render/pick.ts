@@ -34,9 +34,10 @@ export function pickInView(
     time,
     animation,
     parts,
+    pointSize,
     pixelAspect = size.pixelAspect,
   } = checkedOptions(options);
-  const seen = { cull, clipPlanes, printCheck, time, animation, parts, pixelAspect };
+  const seen = { cull, clipPlanes, printCheck, time, animation, parts, pointSize, pixelAspect };
   const bare: RenderOptions = { ...seen, mode: "hidden-line", aa: 1, threads: 1 };
   const [row, reach] = [Math.floor(position[1]), Math.ceil(snapPixels)];
   const rows: Vec2 = [Math.max(0, row - reach), Math.min(size.height, row + reach + 1)];

@@ -10,7 +10,7 @@ export interface KeyLine {
   readonly isFault?: boolean;
 }
 
-const MOST_CLASSES = 10;
+const MOST_CLASSES = 16;
 
 export function classKey(classes: readonly PointClass[]): KeyLine[] {
   const listed = classes.length > MOST_CLASSES ? classes.slice(0, MOST_CLASSES - 1) : classes;

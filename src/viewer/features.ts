@@ -12,6 +12,7 @@ import { light } from "./features/light/options.js";
 import { measure } from "./features/measure/options.js";
 import { parts } from "./features/parts/options.js";
 import { pointer } from "./features/pointer/options.js";
+import { points } from "./features/points/options.js";
 import { section } from "./features/section/options.js";
 import { variants } from "./features/variants/options.js";
 import { versions } from "./features/versions/options.js";
@@ -25,6 +26,7 @@ export const FEATURES = new Features([
   versions,
   variants,
   colorBy,
+  points,
   measure,
   findings,
   parts,
@@ -48,6 +50,7 @@ export {
   measure,
   parts,
   pointer,
+  points,
   section,
   variants,
   versions,

@@ -118,7 +118,9 @@ it("makes points smaller where batches cover the same ground, but not where they
 
 it("shows even a lone point", () => {
   const scene = sceneOf(cloudOf(batchOf(1, () => [0, 0, 0])));
-  expect(covered(draw(scene, new Camera({ position: [0, 0, 3], target: [0, 0, 0] }), [200, 200]))).toBeGreaterThan(4);
+  expect(
+    covered(draw(scene, new Camera({ position: [0, 0, 3], target: [0, 0, 0] }), [200, 200])),
+  ).toBeGreaterThanOrEqual(4);
 });
 
 it("gives one picture for any threads, by rows, and by way of a film; and one much like it when thinned", async () => {
@@ -152,4 +154,24 @@ it("gives one picture for any threads, by rows, and by way of a film; and one mu
   const sketch = draw(scene, camera, size, thinned);
   expect(differing(whole, sketch)).toBeGreaterThan(0);
   expect(differing(whole, sketch, 40)).toBeLessThan(0.05 * covered(whole));
+});
+
+const GRID = sceneOf(cloudOf(batchOf(16, (index) => [8 + 16 * (index % 4), -8 - 16 * (index >> 2), 0])));
+
+it("draws a sparse cloud as small points, and any cloud at the size that is given", () => {
+  expect(covered(flat({}, GRID))).toBeLessThanOrEqual(16 * 4);
+  expect(covered(flat({ pointSize: 1, aa: 1 }, GRID))).toBe(16);
+  // A disc 8 wide, about a pixel's corner, holds the middles of 52.
+  expect(covered(flat({ pointSize: 8, aa: 1 }, GRID))).toBe(16 * 52);
+});
+
+it("gives labels that are not bytes their colours, and takes the ends of a scale", () => {
+  const positions = Float64Array.of(8, -8, 0, 24, -8, 0, 40, -8, 0);
+  const properties = new Map([["label", Float32Array.of(-1, 7000, 7001)]]);
+  const scene = sceneOf(cloudOf(packBatch({ count: 3, positions, properties })));
+  const colors = (options) =>
+    [8, 24, 40].map((x) => flat({ colorBy: "label", pointSize: 6, ...options }, scene).pixelAt(x, 8));
+  expect(colors()).toEqual(legendOf(scene, "label").classes.map(({ color }) => bytesOf(color)));
+  const { colorAt } = legendOf(scene, "label", "y", [7000, 7001]);
+  expect(colors({ colorRange: [7000, 7001] })).toEqual([0, 0, 1].map(colorAt).map(bytesOf));
 });

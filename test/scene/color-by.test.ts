@@ -42,3 +42,32 @@ it("lists the properties that there are", () => {
     'no property "heat" to colour by; choose from: height, intensity',
   );
 });
+
+const legendFor = (values, name = "intensity", range = undefined) =>
+  legendOf(sceneOf(cloud(values, name)), name, "y", range);
+const ramp = (count, low, high) => Array.from({ length: count }, (_, at) => low + ((high - low) * at) / (count - 1));
+
+it("takes the scale from the bulk of the values, and cuts none where there are no outliers", () => {
+  expect(legendFor([...ramp(2000, 1, 2), 1e4, 2e4, -1e9])).toMatchObject({ min: 1, max: 2, whole: [-1e9, 2e4] });
+  expect(legendFor(ramp(50_000, 1, 2))).toMatchObject({ min: 1, max: 2 });
+  expect(legendFor([...Array(9000).fill(0), ...ramp(99, 0.5, 1), 1e6])).toMatchObject({ min: 0, max: 1 });
+});
+
+it("centres values of both signs on zero, which keeps its colour in any range", () => {
+  const centred = legendFor(ramp(100, -1, 4));
+  expect(centred).toMatchObject({ min: -4, max: 4 });
+  expect(legendFor(ramp(100, -1, 4), "t", [-1, 3]).colorAt(0.25)).toEqual(centred.colorAt(0.5));
+  expect(legendFor(ramp(100, -1e-9, 4)).min).toBe(-1e-9);
+});
+
+it("tells labels from amounts", () => {
+  const valuesOf = (...given) => legendFor(...given).classes?.map(({ value }) => value);
+  const cycle = (kinds) => Array.from({ length: 400 }, (_, at) => at % kinds);
+  expect(valuesOf(cycle(3))).toEqual([0, 1, 2]);
+  expect(valuesOf(cycle(50))).toBeUndefined();
+  expect(valuesOf([0.5, 1], "label")).toBeUndefined();
+  expect(valuesOf(cycle(3), "label", [0, 2])).toBeUndefined();
+  const { classes } = legendFor(cycle(50), "partId");
+  expect(new Set(classes.map(({ color }) => color.join())).size).toBe(50);
+  expect(legendFor([7, 30], "label").classes[0]).toEqual(classes[7]);
+});

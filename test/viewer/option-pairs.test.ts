@@ -30,6 +30,7 @@ const VALUES = {
   joint: "lift=0.3",
   drawing: true,
   variant: "blue",
+  ...{ colorRange: "0,1", pointSize: 3 },
 };
 const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "step", "detail", "device", "threads"];
 

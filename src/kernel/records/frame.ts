@@ -107,6 +107,11 @@ export const Frame = record(
     /** For colouring by a value: a point's height above this plane, from 0 to 1, picks one of the ramp's linear colours. */
     rampPlane: vec4,
     ramp: address,
+    /** A vertex's own value picks one by `value * rampScale + rampOffset`. */
+    rampScale: float,
+    rampOffset: float,
+    /** 1 if the values are classes, which have nothing between them. */
+    rampHasClasses: int,
 
     /** The `mirrorKeys` value that this pass draws, 0 in the main pass; and the one it gives to mirror 0. */
     passKey: int,

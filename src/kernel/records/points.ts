@@ -36,6 +36,8 @@ export const PointRun = record({
   /** In samples across, for a point of size 0 where w is 1; and the most for any size. */
   radius: float,
   largestRadius: float,
+  /** In samples across, wherever the point is. */
+  radiusLimit: float,
   /** `PointColors`, and the colours or values. */
   coloring: int,
   colors: address,
@@ -62,8 +64,7 @@ export const PointPass = record({
   /** A sample's width nearer is `depth * depthSpread + depthStep` more depth. */
   depthSpread: float,
   depthStep: float,
-  /** In samples: no point is larger, and eye-dome lighting looks from so near to so far. */
-  radiusLimit: float,
+  /** In samples: eye-dome lighting looks from so near to so far. */
   leastReach: int,
   mostReach: int,
   /** How strong the lighting is, from 0 to 1. */

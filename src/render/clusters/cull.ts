@@ -10,8 +10,8 @@ import type { Drawing } from "../drawing.js";
 import type { ResidentInstance } from "../resident/instance.js";
 import type { Pass } from "../view/pass.js";
 
-/** In pixels: the widest that a mesh's points are drawn. */
-export const MAX_POINT_SIZE = 8;
+/** In pixels: the widest that a mesh's points are drawn, unless a size is given. */
+export const LARGEST_FITTED_POINT = 8;
 const ANY_FLAG = -1;
 const NO_PLANES: readonly Vec4[] = [];
 
@@ -57,8 +57,8 @@ export function clearanceOf({ toRender }: ResidentInstance, planes: readonly Vec
 }
 
 /** In samples: how far outside an area something can lie and still be drawn in it. */
-export function strokeMargin({ plan }: Drawing): number {
-  return plan.kinds.lines.count > 0 ? (MAX_POINT_SIZE / 2 + 1) * plan.aa : 1;
+export function strokeMargin({ plan, options }: Drawing): number {
+  return plan.kinds.lines.count > 0 ? ((options.pointSize ?? LARGEST_FITTED_POINT) / 2 + 1) * plan.aa : 1;
 }
 
 /** Whether, for some plane, even the corner farthest in front of it is behind it. */

@@ -31,7 +31,7 @@ export function uploadMeshes(view: Viewing): Steps<void> {
   const looks = new Looks(resident.scene, options);
   return unlessDone(
     resident,
-    [style.model, looks.tellsPartsApart, options.colorBy, looks.variant],
+    [style.model, looks.tellsPartsApart, options.colorBy, !options.colorRange, looks.variant],
     uploadObjects(view, looks),
   );
 }

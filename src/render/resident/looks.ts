@@ -42,11 +42,11 @@ export class Looks {
   readonly #parts: RenderOptions["parts"];
   #partsByObject: ReturnType<typeof partsByObjectOf> | undefined;
 
-  constructor(scene: Scene, { parts, colorBy, up, variant }: RenderOptions) {
+  constructor(scene: Scene, { parts, colorBy, colorRange, up, variant }: RenderOptions) {
     this.#scene = scene;
     this.variant = variant;
     this.#parts = parts?.size ? parts : undefined;
-    this.legend = colorBy === undefined ? undefined : legendOf(scene, colorBy, up);
+    this.legend = colorBy === undefined ? undefined : legendOf(scene, colorBy, up, colorRange);
   }
 
   /** Whether a mesh that holds several parts has to be drawn part by part. */

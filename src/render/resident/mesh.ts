@@ -13,6 +13,11 @@ import type { MeshBvh } from "./bvh/mesh-bvh.js";
 import { ClusterBounds } from "./cluster-bounds.js";
 
 const VALUES_A_STEP = 2 ** 18;
+/** An infinite value is stored as this, so that it can be blended. */
+const FARTHEST_VALUE = 1e20;
+
+/** One view may show a property as classes while another shows it as amounts. */
+const valuesKey = ({ label, classes }: Legend): string => `${classes ? "classes" : "amounts"} ${label}`;
 
 /** A pose is cut into clusters as it is at rest, so that its picture does not depend on which pose came first. */
 export function* uploadMesh(heap: Heap, mesh: Mesh): Steps<ResidentMesh> {
@@ -37,8 +42,8 @@ export class ResidentMesh {
   isFreed = false;
   /** Begun when a ray first needs it. */
   bvh: MeshBvh | undefined;
-  /** For each property that it has been coloured by: the address of its values, and the range that they are scaled to. */
-  #values: Map<string, { address: number; legend: Legend }> | undefined;
+  /** For each property that it has been coloured by: the address of its values, and how they were encoded. */
+  #values: Map<string, { address: number; encode: Legend["encode"] }> | undefined;
   /** Kept only for a mesh that deforms or has properties. */
   readonly #corners: Uint32Array | undefined;
   readonly #heap: Heap;
@@ -95,14 +100,14 @@ export class ResidentMesh {
     this.bounds = this.#storeVertices(this.#corners, normalsOf(mesh));
   }
 
-  /** The address of a property's values, as fractions of the legend's range, once `storeValues` has been through. */
+  /** The address of a property's values, as the legend encodes them, once `storeValues` has been through. */
   valuesFor(legend: Legend): number {
-    const stored = this.#values?.get(legend.label);
-    return stored?.legend === legend ? stored.address : 0;
+    const stored = this.#values?.get(valuesKey(legend));
+    return stored?.encode === legend.encode ? stored.address : 0;
   }
 
   *storeValues(legend: Legend): Steps<void> {
-    const { label, min, max } = legend;
+    const { label, encode } = legend;
     const { indices, attributes } = this.mesh;
     const [given, corners] = [attributes.properties?.get(label), this.#corners];
     if (!given || !corners || this.valuesFor(legend)) return;
@@ -110,14 +115,14 @@ export class ResidentMesh {
     const values = new Float32Array(corners.length);
     for (let first = 0; first < values.length; first += VALUES_A_STEP) {
       for (let at = first; at < Math.min(values.length, first + VALUES_A_STEP); at++) {
-        values[at] = Math.min(1, Math.max(0, (given[indices[corners[at]]] - min) / (max - min) || 0));
+        values[at] = Math.min(FARTHEST_VALUE, Math.max(-FARTHEST_VALUE, encode(given[indices[corners[at]]]) || 0));
       }
       yield first / values.length;
     }
     if (this.isFreed || this.valuesFor(legend)) return;
     this.#values ??= new Map();
-    this.#heap.free(this.#values.get(label)?.address ?? 0);
-    this.#values.set(label, { address: this.#heap.store(new Uint32Array(values.buffer)), legend });
+    this.#heap.free(this.#values.get(valuesKey(legend))?.address ?? 0);
+    this.#values.set(valuesKey(legend), { address: this.#heap.store(new Uint32Array(values.buffer)), encode });
   }
 
   free(): void {

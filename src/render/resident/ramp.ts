@@ -17,7 +17,7 @@ export class ResidentRamp {
   }
 
   /** `space` places render space in the world. */
-  use({ axis = "y", min, max, colorAt }: Legend, space: Placement): void {
+  use({ axis = "y", min, max, classes, encode, colorAt }: Legend, space: Placement): void {
     this.#address ||= this.#heap.allocate(16 * RAMP_STEPS);
     for (let step = 0; colorAt !== this.#colorAt && step < RAMP_STEPS; step++) {
       this.#heap.setFloats(this.#address + 16 * step, colorAt(step / (RAMP_STEPS - 1)));
@@ -25,7 +25,10 @@ export class ResidentRamp {
     this.#colorAt = colorAt;
     const scale = max > min ? 1 / (max - min) : 0;
     const rampPlane = mat4.pullBackPlane(space.matrix, [...vec3.scale(vec3.AXES[axis], scale), -min * scale]);
-    writeFrame(this.#heap, { ramp: this.#address, rampPlane });
+    const [first, last] = classes ? [min, max] : [encode(min), encode(max)];
+    const rampScale = last > first ? 1 / (last - first) : 0;
+    const [rampOffset, rampHasClasses] = [-first * rampScale, classes ? 1 : 0];
+    writeFrame(this.#heap, { ramp: this.#address, rampPlane, rampScale, rampOffset, rampHasClasses });
   }
 
   free(): void {

@@ -60,6 +60,14 @@ export const twoAngles: Parser<readonly [number, number]> = {
   },
 };
 
+export const range: Parser<readonly [low: number, high: number]> = {
+  expected: "a low end and a higher one, as in -1,2.5",
+  read(text) {
+    const ends = twoAngles.read(text);
+    return ends && ends[0] < ends[1] ? ends : undefined;
+  },
+};
+
 export const name: Parser<string> = { expected: "a name", read: (text) => text || undefined };
 
 export const background: Parser<Color | "transparent"> = {

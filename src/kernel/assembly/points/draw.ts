@@ -62,7 +62,7 @@ export function drawRun(index: i32): void {
   const farthest = splat(passFloat(PointPass.farthestDepth));
   const leastRadius = splatAt(run + PointRun.radius);
   const largestRadius = splatAt(run + PointRun.largestRadius);
-  const leastDisc = mul(one, splat(LEAST_DISC));
+  const leastDisc = mul(one, splat(load<f32>(run, PointRun.radiusLimit) < LEAST_DISC ? f32.MAX_VALUE : LEAST_DISC));
   const columns = i32x4.splat(passInt(PointPass.columns));
   const firstRow = i32x4.splat(passInt(PointPass.firstRow));
   const rows = i32x4.sub(i32x4.splat(passInt(PointPass.endRow)), firstRow);
@@ -122,7 +122,7 @@ function keepNearer(sample: usize, depthBits: i32, color: u32): void {
 }
 
 function drawDiscs(run: usize, first: i32, isDisc: v128, column: v128, row: v128, depth: v128, radius: v128): void {
-  let across = lesser(radius, splat(passFloat(PointPass.radiusLimit)));
+  let across = lesser(radius, splatAt(run + PointRun.radiusLimit));
   const down = mul(across, splat(passFloat(PointPass.aspect)));
   const isAcross = v128.and(
     f32x4.gt(add(column, across), splat(0)),

@@ -2,7 +2,7 @@ import { Effect, Instance, Job, Shading, Strokes } from "../../../kernel/layout.
 import { writeFrame } from "../../../kernel/write.js";
 import * as mat4 from "../../../math/mat4.js";
 import * as vec4 from "../../../math/vec4.js";
-import { MAX_POINT_SIZE } from "../../clusters/cull.js";
+import { LARGEST_FITTED_POINT } from "../../clusters/cull.js";
 import type { Drawing } from "../../drawing.js";
 import type { Guide } from "../../options.js";
 import { leavesOutFlatEdges, markFlatEdges } from "../../resident/flat-edges.js";
@@ -51,15 +51,15 @@ export function drawGuidesOnTop(drawing: Drawing, pass: Pass): void {
  * Edges over shading fade as they crowd, or a fine mesh would turn black.
  */
 function fitToDensity(
-  { heap, slice, lens }: Drawing,
+  { heap, slice, lens, options }: Drawing,
   { object, mesh: { mesh }, toRender, place }: ResidentInstance,
 ): void {
   const distance = lens.orthographicDepth > 0 ? 1 : Math.max(lens.sceneDistance, lens.near);
   const pixelsAcross = (2 * mat4.maxStretch(toRender)) / (lens.sampleWidth * slice.aa * distance);
   const { vertices, width } = DENSITIES[mesh.primitive];
   const spacing = pixelsAcross / Math.sqrt(vertices * mesh.count);
-  const largest = Math.min(MAX_POINT_SIZE, Math.min(slice.width, slice.height) / PIXELS_PER_POINT_SIZE);
-  const pointSize = Math.max(1, Math.round(Math.min(largest, width * spacing)));
+  const largest = Math.min(LARGEST_FITTED_POINT, Math.min(slice.width, slice.height) / PIXELS_PER_POINT_SIZE);
+  const pointSize = Math.max(1, Math.round(options.pointSize ?? Math.min(largest, width * spacing)));
   heap.setInt(place.record + Instance.pointSize, pointSize);
   // A part or a simpler level of a mesh is drawn as the whole is.
   const { widestBead, hasCurvedFaces } = object.mesh.proxy.attributes;

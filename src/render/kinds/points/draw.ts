@@ -52,7 +52,8 @@ function withSamples(
   grid: SampleGrid,
   use: (samples: number, stage: number, legend: Legend | undefined) => void,
 ): void {
-  const legend = options.colorBy === undefined ? undefined : legendOf(scene, options.colorBy, options.up);
+  const legend =
+    options.colorBy === undefined ? undefined : legendOf(scene, options.colorBy, options.up, options.colorRange);
   const isColored =
     legend !== undefined || resident.placed("cloud").some(({ geometry }) => geometry.proxy.attributes.colors);
   const shading = plan.shading === Shading.unlit ? 0 : isColored ? SHADING.colored : SHADING.plain;

@@ -5,11 +5,10 @@ import type { Drawing } from "../../drawing.js";
 /** What drawing points needs, short of laying them over the picture. */
 export type CloudDrawing = Omit<Drawing, "canvas">;
 
-/** As fractions of the picture's shorter side: the largest radius of a point, and how far lighting looks. */
-const LARGEST_RADIUS = 1;
+/** How far lighting looks, as fractions of the picture's shorter side. */
 const REACH = { least: 1 / 400, most: 1 / 40 };
 
-/** The fields of `PointPass` that follow from the view, and the number of `rows` in the whole picture. */
+/** The fields of `PointPass` that follow from the view, and the whole picture's `rows` and shorter `side`. */
 export type SampleGrid = ReturnType<typeof gridOf>;
 
 export function gridOf({ slice, lens }: CloudDrawing) {
@@ -35,7 +34,7 @@ export function gridOf({ slice, lens }: CloudDrawing) {
     farthestDepth: isOrthographic ? orthographicDepth - far : 1 / far,
     depthSpread: isOrthographic ? 0 : sampleWidth,
     depthStep: isOrthographic ? sampleWidth : 0,
-    radiusLimit: Math.max(1, LARGEST_RADIUS * side),
+    side,
     leastReach,
     mostReach,
   };

@@ -13,7 +13,11 @@ import type { CloudDrawing, SampleGrid } from "./grid.js";
 /** A disc's radius over the spacing of the points. A square grid would close at 0.71, but scans are uneven. */
 const CLOSING = 1;
 /** In radii of the cloud. Points farther apart than this are taken to be separate things, not samples of a surface. */
-const LARGEST_RADIUS = 0.03;
+const LARGEST_RADIUS = 0.015;
+/** In radii of the cloud. Where most points are farther apart than this, discs that closed the gaps would be lumps. */
+const SPARSE_SPACING = 0.013;
+/** The width of a sparse cloud's points, as a fraction of the picture's shorter side. */
+const SPARSE_SIZE = 1 / 130;
 /** In samples. A level of detail leaves out points that are closer than this, even if it could afford them. */
 const FINEST_SPACING = 0.4;
 const FEWEST_POINTS = 16;
@@ -25,6 +29,10 @@ export interface CloudView extends Placed<Cloud> {
   readonly cuts: readonly Vec4[];
   /** In samples, where w is 1. */
   readonly largestRadius: number;
+  /** In samples, if all its points are drawn the same size, near or far. */
+  readonly fixedRadius: number | undefined;
+  /** In samples: no point is larger, however near. */
+  readonly radiusLimit: number;
 }
 
 /** The first `count` points of a block. */
@@ -38,7 +46,7 @@ export interface BlockRun {
   readonly spacing: number;
 }
 
-export function visibleRuns({ resident, lens }: CloudDrawing, pass: Pass, grid: SampleGrid): BlockRun[] {
+export function visibleRuns({ resident, lens, options }: CloudDrawing, pass: Pass, grid: SampleGrid): BlockRun[] {
   const { columns, rows } = grid;
   const scale = 1 / SUBPIXELS;
   const [x, y] = [columns / 2 + lens.shift[0], rows / 2 + lens.shift[1]];
@@ -51,13 +59,18 @@ export function visibleRuns({ resident, lens }: CloudDrawing, pass: Pass, grid: 
     const toSamples = mat4.multiply(worldToSamples, toWorld);
     const samplesPerUnit = (lens.focal[0] * scale * mat4.maxStretch(toWorld)) / resident.space.matrix[0];
     const cuts = pass.cutsIn(mat4.multiply(resident.space.inverse, toWorld));
+    const sparseWidth = isSparse(cloud) ? Math.max(grid.aa, SPARSE_SIZE * grid.side) : undefined;
+    const width = options.pointSize === undefined ? sparseWidth : options.pointSize * grid.aa;
+    const fixedRadius = width && width / 2;
     const view = {
       ...placed,
+      fixedRadius,
+      radiusLimit: fixedRadius ?? Math.max(1, grid.side),
       toSamples,
       cuts,
       largestRadius: LARGEST_RADIUS * (cloud.proxy.radius || 1) * samplesPerUnit,
     };
-    const [toW, planes] = [mat4.row(toSamples, 3), planesOf(toSamples, grid)];
+    const [toW, planes] = [mat4.row(toSamples, 3), planesOf(view, grid)];
     const { blocks, spacingFactors } = cloud;
     for (let index = 0; index < blocks.length; index++) {
       const block = blocks[index];
@@ -72,18 +85,31 @@ export function visibleRuns({ resident, lens }: CloudDrawing, pass: Pass, grid: 
   return runs;
 }
 
-/** In a cloud's own coordinates. The sides are a sample outside the picture. */
-function planesOf(toSamples: Mat4, { columns, rows, nearestDepth }: SampleGrid) {
-  const sides: Vec4[] = [[1, 0, 0, 1], [-1, 0, 0, columns + 1], ...planesAround(0, rows)];
+function isSparse({ blocks, spacingFactors, count, proxy }: Cloud): boolean {
+  let apart = 0;
+  for (let index = 0; index < blocks.length; index++) {
+    if (blocks[index].meanSpacing * spacingFactors[index] > SPARSE_SPACING * proxy.radius) apart += blocks[index].count;
+  }
+  return apart > count / 2;
+}
+
+/** How many samples outside the picture a point may be and still show, unless its size follows its distance. */
+const marginOf = ({ fixedRadius = 0 }: CloudView, { aspect }: SampleGrid): number =>
+  1 + fixedRadius * Math.max(1, aspect);
+
+/** In a cloud's own coordinates. */
+function planesOf(view: CloudView, grid: SampleGrid) {
+  const [{ toSamples }, { columns, rows, nearestDepth }, margin] = [view, grid, marginOf(view, grid)];
+  const sides: Vec4[] = [[1, 0, 0, margin], [-1, 0, 0, columns + margin], ...planesAround(0, rows, margin)];
   return {
     near: mat4.pullBackPlane(toSamples, [0, 0, -1, nearestDepth]),
     sides: sides.map((side) => mat4.pullBackPlane(toSamples, side)),
   };
 }
 
-const planesAround = (firstRow: number, endRow: number): Vec4[] => [
-  [0, 1, 0, 1 - firstRow],
-  [0, -1, 0, endRow + 1],
+const planesAround = (firstRow: number, endRow: number, margin: number): Vec4[] => [
+  [0, 1, 0, margin - firstRow],
+  [0, -1, 0, endRow + margin],
 ];
 
 /** In samples, where w is 1. */
@@ -118,7 +144,7 @@ export function inRows(runs: readonly BlockRun[], grid: SampleGrid): readonly Bl
   const { firstRow, endRow, rows } = grid;
   if (firstRow === 0 && endRow === rows) return runs;
   const sidesOf = (view: CloudView) =>
-    planesAround(firstRow, endRow).map((side) => mat4.pullBackPlane(view.toSamples, side));
+    planesAround(firstRow, endRow, marginOf(view, grid)).map((side) => mat4.pullBackPlane(view.toSamples, side));
   const sides = new Map(Array.from(new Set(runs.map(({ view }) => view)), (view) => [view, sidesOf(view)]));
   return runs.filter((run) => mayReach(run, sides.get(run.view) as Vec4[], grid));
 }

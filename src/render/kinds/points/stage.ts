@@ -6,8 +6,9 @@ import { writeFrame } from "../../../kernel/write.js";
 import * as mat4 from "../../../math/mat4.js";
 import * as vec3 from "../../../math/vec3.js";
 import type { Vec4 } from "../../../math/vec4.js";
+import { Memos } from "../../../memo/memo.js";
 import type { Block, Column } from "../../../mesh/cloud-block.js";
-import type { Legend } from "../../../scene/color-by.js";
+import { areBytes, type Legend } from "../../../scene/color-by.js";
 import type { CloudDrawing } from "./grid.js";
 import { type BlockRun, type CloudView, largestRadiusOf } from "./select.js";
 
@@ -18,6 +19,16 @@ export const STAGE_BYTES = MOST_RUNS * PointRun.size + POINT_ROOM;
 /** The kernel reads four points at a time. */
 const ALIGNMENT = 32;
 const NO_HEIGHT: Vec4 = [0, 0, 0, 0];
+/** A radius that is cut down to the limit at any distance. */
+const PAST_ANY_LIMIT = 1e18;
+
+const knownSteps = new Memos<Column, Uint8Array>();
+
+/** The values, or for classes that are not bytes, their steps along the scale. */
+function onScale(values: Column | undefined, { classes, encode }: Legend): Column | undefined {
+  if (!values || !classes || areBytes(classes)) return values;
+  return knownSteps.of(values, [encode], () => Uint8Array.from(values, encode));
+}
 
 /** What all the runs of one cloud have in common. */
 interface Paint {
@@ -60,8 +71,11 @@ export function drawRuns(
     const record = stage + staged++ * PointRun.size;
     const [coloring, values] = paint.sourceOf(block);
     for (const [field, factors] of paint.planes) writeInSteps(heap.floats, (record + field) >>> 2, factors, block);
-    heap.floats[(record + PointRun.radius) >>> 2] = Math.min(view.largestRadius, block.leastSpacing * radiusScale);
-    heap.floats[(record + PointRun.largestRadius) >>> 2] = largestRadiusOf(run);
+    const isFixed = view.fixedRadius !== undefined;
+    const leastRadius = Math.min(view.largestRadius, block.leastSpacing * radiusScale);
+    heap.floats[(record + PointRun.radius) >>> 2] = isFixed ? PAST_ANY_LIMIT : leastRadius;
+    heap.floats[(record + PointRun.largestRadius) >>> 2] = isFixed ? PAST_ANY_LIMIT : largestRadiusOf(run);
+    heap.floats[(record + PointRun.radiusLimit) >>> 2] = view.radiusLimit;
     heap.setInt(record + PointRun.words, bringIn(block.words, count * POINT_BYTES));
     heap.setInt(record + PointRun.cuts + Cuts.count, view.cuts.length);
     heap.setInt(record + PointRun.count, count);
@@ -97,7 +111,7 @@ function paintOf({ object, geometry, tint, world, toSamples, cuts }: CloudView, 
     sourceOf({ colors, properties }) {
       if (tint) return [PointColors.plain];
       if (legend?.axis) return [PointColors.height];
-      const values = legend && properties.get(legend.label);
+      const values = legend && onScale(properties.get(legend.label), legend);
       if (values instanceof Float32Array) return [PointColors.floats, values];
       if (values) return [values instanceof Uint8Array ? PointColors.bytes : PointColors.shorts, values];
       return colors && geometry.proxy.attributes.colors ? [PointColors.own, colors] : [PointColors.plain];
