@@ -1,4 +1,4 @@
-import { checkSettings, choiceFrom, numberFrom, numbersFrom } from "../arguments/check.js";
+import { checkSettings, choiceFrom, isList, numberFrom, numbersFrom, wrongArgument } from "../arguments/check.js";
 import { eulerToMatrix, matrixToEuler, ROTATION_ORDERS, type RotationOrder } from "./euler.js";
 import type { Mat4 } from "./mat4.js";
 import * as mat4 from "./mat4.js";
@@ -20,9 +20,21 @@ export interface TransformParts {
 export interface TransformChanges extends Partial<Omit<TransformParts, "scale">> {
   /** One number scales evenly. */
   readonly scale?: Vec3 | number;
+  /** x, y, z, w, in place of `rotation`. */
+  readonly quaternion?: Vec4;
+  /** 16 numbers by columns, or three or four rows of four. Any other part that is given changes it afterwards. */
+  readonly matrix?: ArrayLike<number> | readonly ArrayLike<number>[];
 }
 
-export const TRANSFORM_PARTS: readonly (keyof TransformParts)[] = ["position", "rotation", "order", "scale", "shear"];
+export const TRANSFORM_SETTINGS: readonly (keyof TransformChanges)[] = [
+  "position",
+  "rotation",
+  "order",
+  "scale",
+  "shear",
+  "quaternion",
+  "matrix",
+];
 
 /** An axis scaled to nothing is inverted as if it were this thin, so that flattened objects still shade. */
 const THINNEST = 1e-7;
@@ -48,7 +60,18 @@ export class Transform {
 
   /** Changes the given parts and keeps the rest. */
   set(changes: TransformChanges): this {
-    checkSettings(changes, "a transform", TRANSFORM_PARTS);
+    checkSettings(changes, "a transform", TRANSFORM_SETTINGS);
+    if (changes.quaternion !== undefined && changes.rotation !== undefined)
+      throw new TypeError("give only one of rotation and quaternion");
+    if (changes.matrix !== undefined) this.setMatrix(matrixFrom(changes.matrix));
+    this.#setParts(changes);
+    if (changes.quaternion === undefined) return this;
+    const quaternion = numbersFrom(changes.quaternion, "quaternion", 4);
+    if (Math.hypot(...quaternion) === 0) throw wrongArgument("quaternion", "x, y, z and w, not all zero", quaternion);
+    return this.setQuaternion(quaternion);
+  }
+
+  #setParts(changes: TransformChanges): this {
     const old = this.#parts;
     // Copied, or a caller that changes its array and sets it again would seem to have changed nothing.
     const position = changes.position === undefined ? old.position : vectorFrom(changes.position, "position");
@@ -134,6 +157,18 @@ export class Transform {
   #turnAfter(shear: Vec3): Mat4 {
     return vec3.equals(shear, vec3.ZERO) ? this.#rotationMatrix : mat4.multiply(this.#rotationMatrix, shearing(shear));
   }
+}
+
+function matrixFrom(given: NonNullable<TransformChanges["matrix"]>): Mat4 {
+  const hasRows = Array.isArray(given) && isList(given[0]) && (given.length === 3 || given.length === 4);
+  const rows = hasRows ? [...given, [0, 0, 0, 1]].map((row) => numbersFrom(row, "a row of matrix", 4)) : undefined;
+  const numbers = rows
+    ? Array.from({ length: 16 }, (_, at) => rows[at % 4][at >> 2])
+    : Array.from(numbersFrom(given, "matrix", 16) as ArrayLike<number>);
+  // A matrix that was flattened by rows has its translation here.
+  if (Math.hypot(numbers[3], numbers[7], numbers[11], numbers[15] - 1) > 1e-5)
+    throw wrongArgument("matrix", "16 numbers by columns, or rows of four, with 0, 0, 0, 1 as its last row", given);
+  return numbers as unknown as Mat4;
 }
 
 function scaleFrom(scale: Vec3 | number): Vec3 {

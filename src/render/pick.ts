@@ -12,21 +12,20 @@ import { beginFrame } from "./frame.js";
 import { type Found, type Kind, least, type Picked, type Spot } from "./kinds/kind.js";
 import { KINDS, kindsIn } from "./kinds/table.js";
 import type { RenderOptions } from "./options.js";
-import { getReady } from "./ready.js";
+import { getReady, type Ready } from "./ready.js";
 import { onCanvas } from "./slices.js";
 import { styleOf } from "./style.js";
 
 export type { Picked };
 
-export function pickInView(
+/** Gets ready to draw what a view shows, with one sample a pixel and no shading. */
+export function readyForDepths(
   engine: Engine,
   scene: Scene,
-  camera: Camera,
   size: Viewport,
-  position: Vec2,
   options: RenderOptions,
-  snapPixels: number,
-): Picked | undefined {
+  threads: number | undefined,
+): Ready {
   const {
     cull,
     clipPlanes,
@@ -38,12 +37,24 @@ export function pickInView(
     pixelAspect = size.pixelAspect,
   } = checkedOptions(options);
   const seen = { cull, clipPlanes, printCheck, time, animation, parts, pointSize, pixelAspect };
-  const bare: RenderOptions = { ...seen, mode: "hidden-line", aa: 1, threads: 1 };
+  const bare: RenderOptions = { ...seen, mode: "hidden-line", aa: 1, threads };
+  const changes = { strokes: Strokes.none, meshKinds: styleOf(scene, options).meshKinds, isPick: true };
+  return finishSteps(getReady(engine, scene, bare, changes));
+}
+
+export function pickInView(
+  engine: Engine,
+  scene: Scene,
+  camera: Camera,
+  size: Viewport,
+  position: Vec2,
+  options: RenderOptions,
+  snapPixels: number,
+): Picked | undefined {
   const [row, reach] = [Math.floor(position[1]), Math.ceil(snapPixels)];
   const rows: Vec2 = [Math.max(0, row - reach), Math.min(size.height, row + reach + 1)];
   if (rows[0] >= rows[1]) return undefined;
-  const changes = { strokes: Strokes.none, meshKinds: styleOf(scene, options).meshKinds, isPick: true };
-  const drawing = onCanvas(engine, finishSteps(getReady(engine, scene, bare, changes)), camera, size, rows);
+  const drawing = onCanvas(engine, readyForDepths(engine, scene, size, options, 1), camera, size, rows);
   const spots = spotsAround(drawing, position, reach);
   if (spots.length === 0) return undefined;
   const kinds = [...new Set(spots.map(({ kind }) => kind))];

@@ -6,6 +6,7 @@ import type { SceneObject } from "../scene/object.js";
 import type { Scene } from "../scene/scene.js";
 import { finishSteps } from "../threads/steps.js";
 import { checkedOptions } from "./check-options.js";
+import { depthsInView } from "./depths.js";
 import type { DrawObserver } from "./drawing.js";
 import { Engine } from "./engine.js";
 import type { CloudFilm } from "./films/cloud-film.js";
@@ -117,6 +118,11 @@ export class Renderer {
     snapPixels = 0,
   ): Picked | undefined {
     return pickInView(this.#engine, scene, camera, size, position, options, snapPixels);
+  }
+
+  /** For each pixel from the top left, how far in front of the camera the nearest thing is; Infinity where there is none. */
+  depths(scene: Scene, camera: Camera, size: Viewport, options: RenderOptions = {}): Float32Array {
+    return depthsInView(this.#engine, scene, camera, size, options);
   }
 
   /** Adds some more of a view's clouds to a film, so that a frame with all of a huge cloud can be drawn in short steps. */

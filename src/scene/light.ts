@@ -39,8 +39,7 @@ export class Light extends SceneNode {
 
   constructor(settings: LightSettings = {}) {
     checkSettings(settings, "a light", SETTINGS);
-    const { name, position, rotation, order, scale, shear } = settings;
-    super({ name, position, rotation, order, scale, shear });
+    super(Object.fromEntries(NODE_SETTINGS.map((name) => [name, settings[name]])));
     this.direction = settings.direction;
     this.color = settings.color ?? WHITE;
     this.intensity = settings.intensity ?? 1;

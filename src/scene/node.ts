@@ -1,15 +1,16 @@
-import { checkSettings, wrongArgument } from "../arguments/check.js";
+import { booleanFrom, checkSettings, wrongArgument } from "../arguments/check.js";
 import type { Sphere } from "../math/bounds.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
-import { TRANSFORM_PARTS, Transform, type TransformChanges } from "../math/transform.js";
+import { TRANSFORM_SETTINGS, Transform, type TransformChanges } from "../math/transform.js";
 import type { Vec3 } from "../math/vec3.js";
 
 export interface NodeSettings extends TransformChanges {
   readonly name?: string;
+  readonly visible?: boolean;
 }
 
-export const NODE_SETTINGS: readonly (keyof NodeSettings)[] = [...TRANSFORM_PARTS, "name"];
+export const NODE_SETTINGS: readonly (keyof NodeSettings)[] = [...TRANSFORM_SETTINGS, "name", "visible"];
 
 /** Where a node is in the world. A new one is made only when the node or an ancestor has moved. */
 export class Placement {
@@ -65,6 +66,8 @@ export class PlacementCache {
 /** Something with a place in the scene's tree. By itself it is a group. */
 export class SceneNode {
   name: string;
+  /** If false, neither it nor anything below it is drawn or gives light. A view is still fitted to it. */
+  visible: boolean;
   readonly transform = new Transform();
   #parent: SceneNode | undefined;
   readonly #children = new Set<SceneNode>();
@@ -72,9 +75,16 @@ export class SceneNode {
 
   constructor(settings: NodeSettings = {}) {
     checkSettings(settings, "a node", NODE_SETTINGS);
-    const { name, position, rotation, order, scale, shear } = settings;
+    const { name, visible, ...place } = settings;
     this.name = name ?? "";
-    this.transform.set({ position, rotation, order, scale, shear });
+    this.visible = booleanFrom(visible ?? true, "visible");
+    this.transform.set(place);
+  }
+
+  /** Whether it and all above it are visible. */
+  get isShown(): boolean {
+    for (let node: SceneNode | undefined = this; node; node = node.#parent) if (!node.visible) return false;
+    return true;
   }
 
   get parent(): SceneNode | undefined {

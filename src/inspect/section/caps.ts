@@ -74,6 +74,7 @@ export function cutGroups(scene: Scene, pose: Pose, plane: Vec4, looks: PartLook
   const liftOf = (part: Part | undefined): number =>
     vec3.dot(vec3.at(plane, 0), looks.get(part?.index ?? -1)?.offset ?? vec3.ZERO);
   return surfaceGroups(scene).filter((group) => {
+    if (!group.some(({ isShown }) => isShown)) return false;
     let [lowest, highest] = [Infinity, -Infinity];
     for (const object of group) {
       const { origin, bounds, attributes } = pose.meshOf(object);

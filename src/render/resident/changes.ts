@@ -11,13 +11,14 @@ export class SceneChanges {
   shapes = 0;
   /** Grows when an object moves. */
   places = 0;
-  /** Grows when a view hides, tints or moves other parts than the last did. */
+  /** Grows when a view hides, tints or moves other parts than the last did, or an object is shown or hidden. */
   parts = 0;
   objects: readonly SceneObject[] = [];
   #revision = -1;
   #meshes: Geometry[] = [];
   #materials: SceneObject["materials"][] = [];
   #worlds: Placement[] = [];
+  readonly #shown: boolean[] = [];
   readonly #partValues: unknown[] = [];
 
   notice(scene: Scene, pose: Pose, parts: RenderOptions["parts"]): void {
@@ -34,6 +35,10 @@ export class SceneChanges {
         this.#meshes[index] = mesh;
         this.#materials[index] = object.materials;
         this.shapes++;
+      }
+      if (object.isShown !== this.#shown[index]) {
+        this.#shown[index] = object.isShown;
+        this.parts++;
       }
       if (world !== this.#worlds[index]) {
         this.#worlds[index] = world;

@@ -57,6 +57,7 @@ export class Looks {
   /** Undefined if it is hidden. `world` is where its object is. */
   appearanceOf(instance: ResidentInstance, world: Placement): Appearance | undefined {
     const [{ object, within, mesh, place }, { variant }] = [instance, this];
+    if (!object.isShown) return undefined;
     if (place.isScenery || (!this.legend && !this.#parts?.has(this.#partOf(object, within)))) {
       const last = instance.appearance;
       return last?.world === world && !last.override && !last.values && last.variant === variant
@@ -73,7 +74,7 @@ export class Looks {
   /** Of an object of any kind that is at `world`, or of a part within it. Undefined if it is hidden. */
   lookOf(object: SceneObject, world: Placement, within?: number): Look | undefined {
     const { hidden, offset, tint } = this.#parts?.get(this.#partOf(object, within)) ?? {};
-    if (hidden) return undefined;
+    if (hidden || !object.isShown) return undefined;
     if (!offset) return { world, tint };
     const inverse = mat4.firstMoved(world.inverse, vec3.scale(offset, -1));
     return { world: new Placement(mat4.thenMoved(world.matrix, offset), inverse), tint };

@@ -43,7 +43,7 @@ export function writeLights({ heap, scene, resident, lens, options }: Drawing): 
     const [x, y, z, w] = mat4.transform(toRender, light.sourceAt(resident.posed.pose.worldOf(light)));
     return {
       source: w === 0 ? [...vec3.normalize([x, y, z]), 0] : [x, y, z, 1],
-      color: vec3.scale(light.color, light.intensity),
+      color: vec3.scale(light.color, light.isShown ? light.intensity : 0),
       castsShadows: light.castsShadows,
     };
   });

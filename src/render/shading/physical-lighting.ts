@@ -107,7 +107,7 @@ function sceneLights({ scene, resident, options }: Drawing, turn: Mat4): LightVa
       spotOffset: -outer * spotScale,
     };
   };
-  const lights = scene.lights.map(valuesOf);
+  const lights = scene.lights.filter(({ isShown }) => isShown).map(valuesOf);
   const atScene = ({ source = [], color, fades }: LightValues): number =>
     luminance(color) / (fades ? Math.max(0.25, source[0] ** 2 + source[1] ** 2 + source[2] ** 2) : 1);
   // Past the limit, the faintest are left out.

@@ -46,7 +46,7 @@ function labels(shot: Shot, viewport: Viewport): Mark[] {
     scene,
     view: { orbit, time, animation },
   } = shot;
-  const { labels: all } = scene;
+  const all = scene.labels.filter(({ isShown }) => isShown);
   if (all.length === 0) return [];
   const [camera, pose] = [orbitCamera(orbit), new SeparatePose()];
   scene.pose(time, animation, pose);
