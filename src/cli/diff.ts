@@ -1,8 +1,10 @@
-import { compareInputs, isMissing } from "../hosts/compare.js";
+import { type Compared, compareInputs, isMissing } from "../hosts/compare.js";
 import { type InputOptions, type ListedInput, listInputs } from "../hosts/inputs.js";
 import { writeOutput } from "../hosts/standard-output.js";
-import { type Diff, diffRows } from "../inspect/diff/index.js";
+import { diffRows } from "../inspect/diff/index.js";
 import { sceneOfDiff } from "../inspect/diff/picture.js";
+import { distanceRows } from "../inspect/distance/index.js";
+import { DISTANCE, sceneOfDistances } from "../inspect/distance/picture.js";
 import type { LoadObserver } from "../scene/source.js";
 import { Input } from "../viewer/view/input.js";
 import { UsageError } from "./command.js";
@@ -30,11 +32,16 @@ export async function showDiff(args: readonly string[], options: DiffOptions): P
   const given = versions.filter((input) => input !== undefined);
   const name = nameOf(versions);
 
-  let diff: Diff | undefined;
+  let compared: Compared | undefined;
   const open = async (observer: LoadObserver) => {
-    const found = await compareInputs(versions, { tolerance, align }, observer);
-    diff = found;
-    return sceneOfDiff(found, found.up, observer);
+    const picture = settings.colorBy === DISTANCE ? "heat map" : "changes";
+    compared = await compareInputs(versions, { tolerance, align, picture, mapsOld: opensViewer }, observer);
+    const { diff, distances, up } = compared;
+    if (!diff) return sceneOfDistances(distances, up, observer);
+    // The legend gives the same measures as the report.
+    const { meanDistance, maxDistance } = diff.facts;
+    if (!distances || meanDistance === null || maxDistance === null) return sceneOfDiff(diff, up, observer);
+    return sceneOfDistances({ ...distances, facts: { ...distances.facts, meanDistance, maxDistance } }, up, observer);
   };
   if (opensViewer) {
     const { runSources } = await import("../hosts/local.js");
@@ -52,12 +59,14 @@ export async function showDiff(args: readonly string[], options: DiffOptions): P
     const { exportInput } = await import("./export.js");
     await exportInput({ name, path: name, files, namedFiles, open }, { ...settings, output, size });
   }
-  diff ??= await withProgress(`comparing ${name}`, (observer) =>
+  compared ??= await withProgress(`comparing ${name}`, (observer) =>
     compareInputs(versions, { tolerance, align }, observer),
   );
-  if (wantsJson) await writeOutput(`${json({ old: args[0], new: args[1], ...diff.facts })}\n`);
-  else if (!output || output === "-") await writeOutput(`${table(name, diffRows(diff))}\n`);
-  if (exitCode && diff.facts.changed) process.exitCode = 1;
+  const { diff, distances } = compared;
+  const [facts, rows] = diff ? [diff.facts, diffRows(diff)] : [distances.facts, distanceRows(distances)];
+  if (wantsJson) await writeOutput(`${json({ old: args[0], new: args[1], ...facts })}\n`);
+  else if (!output || output === "-") await writeOutput(`${table(name, rows)}\n`);
+  if (exitCode && facts.changed) process.exitCode = 1;
 }
 
 async function versionOf(arg: string, options: InputOptions): Promise<ListedInput | undefined> {

@@ -1,5 +1,5 @@
 import { fstatSync } from "node:fs";
-import { withSequences } from "../hosts/sequences.js";
+import { isComparing, joinInputs } from "../hosts/sequences.js";
 import { listWithTalks } from "../hosts/talk/with-talks.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import { UsageError } from "./command.js";
@@ -25,7 +25,9 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
     if (listen !== undefined) throw new UsageError("--listen drives the viewer, and standard output is not a terminal");
     const listed = await listWithTalks(args, { roots, define });
     const inputs =
-      settings.sequence || settings.time !== undefined ? await withSequences(listed, args, settings) : listed;
+      settings.sequence || settings.time !== undefined || isComparing(settings)
+        ? await joinInputs(listed, args, settings)
+        : listed;
     const { exportInput } = await import("./export.js");
     await exportInput(inputs[0], { ...settings, output: "-", size });
     if (isSshWithoutTerminal()) console.error("rastty: this is one frame; for the viewer, log in with ssh -t");

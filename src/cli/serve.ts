@@ -3,7 +3,7 @@ import type { ListedInput } from "../hosts/inputs.js";
 import type { WayToJoin } from "../hosts/present/join-screen.js";
 import { Presentation } from "../hosts/present/presentation.js";
 import { runPresenter } from "../hosts/present/presenter.js";
-import { withSequences } from "../hosts/sequences.js";
+import { joinInputs } from "../hosts/sequences.js";
 import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
 import { Exhibit, stretchOf } from "../hosts/ssh/exhibit.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
@@ -71,7 +71,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
     else presenter?.emit("warning", message);
   };
   const exhibit = new Exhibit(renderer, settings, warn);
-  await addAll(exhibit, await withSequences(await listWithTalks(args, { roots, define }, true), args, settings));
+  await addAll(exhibit, await joinInputs(await listWithTalks(args, { roots, define }, true), args, settings, true));
   const presentation = present ? new Presentation(exhibit) : undefined;
   // A log that nobody reads any more is no reason to turn visitors out.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -3,14 +3,17 @@ import { findAlignment } from "../inspect/diff/align.js";
 import { type Diff, joinSides } from "../inspect/diff/index.js";
 import { type Model, modelOf, NO_MODEL, transformed } from "../inspect/diff/model.js";
 import { findSide } from "../inspect/diff/side.js";
-import { whyUnfit } from "../inspect/limits.js";
-import { type Box, EMPTY_BOX } from "../math/bounds.js";
+import { type Distances, joinWays, pointsOf } from "../inspect/distance/index.js";
+import { whyCloudUnfit, whyUnfit } from "../inspect/limits.js";
+import { type Box, EMPTY_BOX, transformBox, union } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
-import type { SignedAxis } from "../math/vec3.js";
+import { AXES, type SignedAxis } from "../math/vec3.js";
+import { countPrimitives } from "../scene/count.js";
 import { instancesOf } from "../scene/instances.js";
 import type { LoadObserver } from "../scene/source.js";
-import { millimetresIn } from "../scene/units.js";
+import { unitScale } from "../scene/units.js";
 import { Job } from "../threads/job.js";
+import { measureBothWays } from "./compare-distances.js";
 import type { ListedInput } from "./inputs.js";
 
 const comparing = new Job("findSide", { here: findSide });
@@ -27,31 +30,62 @@ const WHOLE_CHECKOUT = "each version needs its own files, so from Git use git wo
 
 interface Opened {
   readonly model: Model;
+  /** For a version that has points and no triangles. */
+  readonly points?: Float64Array;
   readonly box: Box;
   readonly unit?: string;
   readonly up?: SignedAxis;
 }
 
+/** Clouds have only `distances`. Surfaces have a `diff`, and `distances` too for a heat map. */
+export type Compared = { readonly up: SignedAxis } & (
+  | { readonly diff: Diff; readonly distances?: Distances }
+  | { readonly diff?: undefined; readonly distances: Distances }
+);
+
+export interface CompareOptions {
+  readonly tolerance?: number;
+  readonly align?: boolean;
+  /** What is to be drawn, if anything. Clouds are always drawn as a heat map. */
+  readonly picture?: "changes" | "heat map";
+  /** Whether a heat map is wanted for the old version too, for the viewer to flip to. */
+  readonly mapsOld?: boolean;
+}
+
 /** Each version is compared with the other on a thread of its own. One of them may be undefined. */
 export async function compareInputs(
   inputs: readonly (ListedInput | undefined)[],
-  { tolerance, align }: { readonly tolerance?: number; readonly align?: boolean },
+  { tolerance, align, picture, mapsOld }: CompareOptions,
   observer: LoadObserver,
-): Promise<Diff & { up: SignedAxis }> {
+): Promise<Compared> {
   const old = await openVersion(inputs[0], observer, 0);
   const current = await openVersion(inputs[1], observer, READING);
   const unit = current.unit ?? old.unit;
-  const scale = Number(millimetresIn(old.unit)) / Number(millimetresIn(unit)) || 1;
+  const scale = unitScale(old.unit, unit);
   const before = transformed(old.model, mat4.scaling([scale, scale, scale]));
   const waiting = { progress: () => observer.progress(2 * READING) };
+  // A cloud that is held against a surface was most likely taken from it, whatever its format says is up.
+  const up = (current.points && !old.points ? old.up : current.up) ?? old.up ?? "y";
+  const measure = async (versions: (Model | Float64Array)[]): Promise<Distances> => {
+    if (!inputs.every(Boolean)) throw new Error("distances need two versions, and one is missing");
+    const box = union(transformBox(mat4.scaling([scale, scale, scale]), old.box), current.box);
+    const ups = [mapsOld, picture].map((isMapped) => (isMapped ? AXES[up] : undefined));
+    return joinWays(...(await measureBothWays(versions, ups, waiting)), box, unit, tolerance);
+  };
+  if (old.points || current.points) {
+    if (align) throw new Error("--align fits surfaces, and cannot fit a cloud");
+    for (let at = 0; old.points && scale !== 1 && at < old.points.length; at++) old.points[at] *= scale;
+    return { up, distances: await measure([old.points ?? before, current.points ?? current.model]) };
+  }
   const matrix = align && inputs.every(Boolean) ? await aligning.run([before, current.model], waiting) : undefined;
   const after = matrix ? transformed(current.model, matrix) : current.model;
   const sides = await Promise.all([
     comparing.run([before, after, tolerance], waiting),
     comparing.run([after, before, tolerance], waiting),
   ]);
+  const distances = picture === "heat map" ? await measure([before, after]) : undefined;
   await observer.progress(1);
-  return { ...joinSides(...sides, unit, matrix && { matrix, box: current.box }), up: current.up ?? old.up ?? "y" };
+  return { up, diff: joinSides(...sides, unit, matrix && { matrix, box: current.box }), distances };
 }
 
 async function openVersion(input: ListedInput | undefined, observer: LoadObserver, done: number): Promise<Opened> {
@@ -64,7 +98,15 @@ async function openVersion(input: ListedInput | undefined, observer: LoadObserve
   const scene = await input.open({ warn, progress, skipsPixels: true }).catch((error) => {
     throw MISSING_SOURCE.test(error.message) ? new Error(`${error.message}; ${WHOLE_CHECKOUT}`) : error;
   });
-  const why = whyUnfit(instancesOf(scene));
+  const { triangles, points: count } = countPrimitives(scene);
+  const isCloud = triangles === 0 && count > 0;
+  const why = isCloud ? whyCloudUnfit(count) : whyUnfit(instancesOf(scene));
   if (why) throw new Error(`${input.path}: ${why}`);
-  return { model: modelOf(scene), box: scene.bounds(), unit: scene.provenance?.unit, up: scene.up };
+  return {
+    model: modelOf(scene),
+    points: isCloud ? pointsOf(scene) : undefined,
+    box: scene.bounds(),
+    unit: scene.provenance?.unit,
+    up: scene.up,
+  };
 }

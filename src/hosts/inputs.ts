@@ -31,6 +31,8 @@ export interface ListedInput extends SceneSource {
   readonly play?: InputSource["open"];
   /** Frames a second, should the file hold several. */
   rate?: number;
+  /** For several inputs that are compared: what to name on a command line. */
+  readonly paths?: readonly string[];
   /** For a sequence. */
   readonly frames?: readonly ListedInput[];
   /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
@@ -99,9 +101,23 @@ export function sourceOf(input: ListedInput, name = input.name): InputSource {
     name,
     location,
     hints,
-    paths: (input.frames ?? [input]).map(({ path }) => path),
+    paths: input.paths ?? (input.frames ?? [input]).map(({ path }) => path),
     namedFiles: () => input.namedFiles(),
     open: (observer, choose) => playInput(input, observer, choose),
+  };
+}
+
+/** The files of an input that is made of others. */
+export function filesOfAll(inputs: readonly ListedInput[]): Pick<ListedInput, "files" | "namedFiles"> {
+  return {
+    get files() {
+      return new Set(inputs.flatMap(({ files }) => [...files]));
+    },
+    async namedFiles() {
+      const named = new Set<string>();
+      for (const input of inputs) for (const file of await input.namedFiles()) named.add(file);
+      return named;
+    },
   };
 }
 

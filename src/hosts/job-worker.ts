@@ -17,6 +17,8 @@ serveJobs(parentPort as MessagePort, {
   checkInstances: () => import("../inspect/check/index.js"),
   findAlignment: () => import("../inspect/diff/align.js"),
   findSide: () => import("../inspect/diff/side.js"),
+  buildPointTree: () => import("../inspect/distance/point-tree.js"),
+  measureOneWay: () => import("../inspect/distance/one-way.js"),
   findingsOf: () => import("../inspect/measure/survey.js"),
   flatEdgesOf: () => import("../render/resident/flat-edges.js"),
   buildLevels: () => import("../render/detail/build.js"),

@@ -3,7 +3,7 @@ import type { ViewSettings } from "../viewer/options/table.js";
 import type { InputSource } from "../viewer/view/input.js";
 import { distinctNames } from "./distinct-names.js";
 import { sourceOf } from "./inputs.js";
-import { withSequences } from "./sequences.js";
+import { joinInputs } from "./sequences.js";
 import { listWithTalks } from "./talk/with-talks.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 
@@ -16,7 +16,7 @@ export async function runLocalViewer(
   // Standard input alone can never change.
   const watcher =
     watch && args.some((arg) => arg !== "-")
-      ? await (await import("./watch.js")).InputWatcher.of(args, roots)
+      ? await (await import("./watch.js")).InputWatcher.of(args, roots, settings)
       : undefined;
   const sources = watcher?.sources ?? (await listSources(args, settings, roots));
   return runSources({
@@ -44,6 +44,6 @@ async function listSources(
   settings: ViewSettings,
   roots?: readonly string[],
 ): Promise<InputSource[]> {
-  const inputs = await withSequences(await listWithTalks(args, { unconfined: true, roots }), args, settings);
+  const inputs = await joinInputs(await listWithTalks(args, { unconfined: true, roots }), args, settings);
   return distinctNames(inputs).map((name, at) => sourceOf(inputs[at], name));
 }

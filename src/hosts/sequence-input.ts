@@ -1,6 +1,7 @@
 // Numbered models as one input that plays.
+import type { LoadObserver } from "../scene/source.js";
 import { findRuns } from "./checkpoints.js";
-import type { ListedInput } from "./inputs.js";
+import { filesOfAll, type ListedInput } from "./inputs.js";
 import { openSequence } from "./open-sequence.js";
 import { isAnimation, seriesIn } from "./sequence-rule.js";
 
@@ -37,28 +38,20 @@ export function joinAll(inputs: readonly ListedInput[], rate: number): ListedInp
   ];
 }
 
-function sequenceInput(frames: readonly ListedInput[], rate: number): ListedInput {
+export function sequenceInput(frames: readonly ListedInput[], rate: number): ListedInput {
   const [first, second] = frames;
   const others = second.name.split(/(\d+)/);
   const name = first.name
     .split(/(\d+)/)
     .map((piece, at) => (at % 2 && piece !== others[at] ? "#" : piece))
     .join("");
-  return {
+  return Object.assign(filesOfAll(frames), {
     name,
     path: first.path.slice(0, first.path.length - first.name.length) + name,
     location: first.location,
     frames,
-    get files() {
-      return new Set(frames.flatMap(({ files }) => [...files]));
-    },
-    async namedFiles() {
-      const named = new Set<string>();
-      for (const frame of frames) for (const file of await frame.namedFiles()) named.add(file);
-      return named;
-    },
     open: first.open,
-    play: (observer) =>
+    play: (observer: LoadObserver) =>
       openSequence({ length: frames.length, read: (index, own) => frames[index].open(own) }, rate, observer),
-  };
+  });
 }

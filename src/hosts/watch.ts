@@ -3,6 +3,7 @@ import type { Input, InputSource, StepChoice } from "../viewer/view/input.js";
 import { ScriptInput } from "../viewer/view/script.js";
 import { distinctNames } from "./distinct-names.js";
 import { type ListedInput, playInput, sourceOf } from "./inputs.js";
+import { type Joining, joinInputs } from "./sequences.js";
 import { listWithTalks } from "./talk/with-talks.js";
 import { untilChanged } from "./until-changed.js";
 
@@ -32,8 +33,8 @@ export class InputWatcher {
   #listener: WatchListener | undefined;
   #opening: AbortController | undefined;
 
-  static async of(args: readonly string[], roots?: readonly string[]): Promise<InputWatcher> {
-    return new InputWatcher(() => list(args, roots), await list(args, roots));
+  static async of(args: readonly string[], roots?: readonly string[], settings: Joining = {}): Promise<InputWatcher> {
+    return new InputWatcher(() => list(args, roots, settings), await list(args, roots, settings));
   }
 
   private constructor(listAgain: () => Promise<Listing>, listing: Listing) {
@@ -48,7 +49,7 @@ export class InputWatcher {
       const key = input.pattern ?? `${input.path}\0${input.name}\0${input.demo !== undefined}`;
       const source = this.#sources.get(key) ?? { ...sourceOf(input), open: (...given) => this.#open(input, ...given) };
       this.#sources.set(key, source);
-      return Object.assign(source, { name, location: input.location, paths: [input.path] });
+      return Object.assign(source, { name, location: input.location, paths: input.paths ?? [input.path] });
     });
   }
 
@@ -95,7 +96,12 @@ export class InputWatcher {
   }
 }
 
-async function list(args: readonly string[], roots?: readonly string[]): Promise<Listing> {
+async function list(
+  args: readonly string[],
+  roots: readonly string[] | undefined,
+  settings: Joining,
+): Promise<Listing> {
   const [watched, readAt] = [new Set<string>(), Date.now()];
-  return { inputs: await listWithTalks(args, { unconfined: true, roots, watched }), dependsOn: watched, readAt };
+  const listed = await listWithTalks(args, { unconfined: true, roots, watched });
+  return { inputs: await joinInputs(listed, args, { ...settings, sequence: false }), dependsOn: watched, readAt };
 }

@@ -14,3 +14,11 @@ export function whyUnfit(instances: readonly Instances[]): string | undefined {
   if (count <= MOST_TRIANGLES) return undefined;
   return `it has ${count.toLocaleString("en")} triangles, and the limit is ${MOST_TRIANGLES.toLocaleString("en")}`;
 }
+
+/** `diff` takes about 50 bytes for each point of a cloud. */
+const MOST_POINTS = 20_000_000;
+
+export function whyCloudUnfit(count: number): string | undefined {
+  if (count <= MOST_POINTS) return undefined;
+  return `it has ${count.toLocaleString("en")} points, and the limit is ${MOST_POINTS.toLocaleString("en")}`;
+}

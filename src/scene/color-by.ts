@@ -79,12 +79,13 @@ function surveyOf(scene: Scene, label: string, axis: SignedAxis): Survey {
     const between = ([min, max]: Range): Legend => ({ label, axis, min, max, whole, encode: Number, colorAt: RISING });
     return { usual: between(bulk), between };
   }
+  if (label === scene.deviation) return amountSurvey(label, spreadOf(geometries, label), true);
   const classes = namedClasses(geometries, label) ?? numberedClasses(labelsOf(geometries, label));
   const amounts = amountSurvey(label, spreadOf(geometries, label));
   return classes ? { usual: classLegend(label, classes), between: amounts.between } : amounts;
 }
 
-function amountSurvey(label: string, { whole, bulk }: Spread): Survey {
+function amountSurvey(label: string, { whole, bulk }: Spread, isDeviation = false): Survey {
   const [low, high] = bulk;
   const encode = (value: number): number => (value - low) / (high - low || 1);
   const between = ([min, max]: Range): Legend => {
@@ -92,8 +93,8 @@ function amountSurvey(label: string, { whole, bulk }: Spread): Survey {
     const around = (at: number): Color => DIVERGING(0.5 + (at - zero) / (2 * (at < zero ? zero : 1 - zero)));
     return { label, min, max, whole, encode, colorAt: hasBothSigns([min, max]) ? around : RISING };
   };
-  const reach = Math.max(-low, high);
-  return { usual: between(hasBothSigns(bulk) ? [-reach, reach] : bulk), between };
+  const reach = Math.max(-low, high) || 1;
+  return { usual: between(isDeviation || hasBothSigns(bulk) ? [-reach, reach] : bulk), between };
 }
 
 /** Less than one step beyond zero is taken for rounding. */

@@ -94,6 +94,8 @@ export class Scene extends SceneNode {
   layers: readonly number[] = [];
   /** For a diff: the changes, the old model and the new, of which the viewer shows one at a time. */
   versions: readonly Version[] = [];
+  /** For a heat map: the property that it opens coloured by, on a scale that is centred on zero whatever its values. */
+  deviation: string | undefined;
   /** The cameras that a model's file holds. */
   viewpoints: readonly Viewpoint[] = [];
   /** For a file of several frames, of which this scene is the first. */

@@ -2,6 +2,7 @@ import type { Controls } from "./commands/command.js";
 import { cameraControls } from "./features/camera/controls.js";
 import { checkControls } from "./features/check/controls.js";
 import { colorByControls } from "./features/color-by/controls.js";
+import { compareControls } from "./features/compare/controls.js";
 import { findingControls } from "./features/findings/controls.js";
 import { galleryControls } from "./features/gallery/controls.js";
 import { glyphControls } from "./features/glyphs/controls.js";
@@ -46,6 +47,7 @@ export const CONTROLS: readonly Controls[] = [
   jointControls,
   guideControls,
   colorByControls,
+  compareControls,
   checkControls,
   shareControls,
   galleryControls,

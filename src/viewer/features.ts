@@ -3,6 +3,7 @@
 import { cameras } from "./features/camera/options.js";
 import { check } from "./features/check/options.js";
 import { colorBy } from "./features/color-by/options.js";
+import { compare } from "./features/compare/options.js";
 import { drawing } from "./features/drawing/options.js";
 import { findings } from "./features/findings/options.js";
 import { guides } from "./features/guides/options.js";
@@ -34,6 +35,7 @@ export const FEATURES = new Features([
   cameras,
   light,
   pointer,
+  compare,
   drawing,
 ]);
 
@@ -41,6 +43,7 @@ export const FEATURES = new Features([
 export {
   check,
   colorBy,
+  compare,
   drawing,
   findings,
   guides,

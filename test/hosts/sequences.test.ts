@@ -3,7 +3,7 @@ import path from "node:path";
 import { PNG } from "pngjs";
 import { expect, it } from "vitest";
 import { listInputs } from "../../src/hosts/inputs.js";
-import { withSequences } from "../../src/hosts/sequences.js";
+import { joinInputs } from "../../src/hosts/sequences.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { FEATURES } from "../../src/viewer/features.js";
 import { Playhead } from "../../src/viewer/frames/playhead.js";
@@ -21,7 +21,7 @@ const files = (count, nameOf, contentOf = growing) =>
 
 async function list(content, settings = {}) {
   const folder = scratchFolder(content);
-  return withSequences(await listInputs([folder]), [folder], settings);
+  return joinInputs(await listInputs([folder]), [folder], settings);
 }
 
 it.each([

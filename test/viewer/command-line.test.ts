@@ -3,7 +3,7 @@ import path from "node:path";
 import { PNG } from "pngjs";
 import { expect, it } from "vitest";
 import { listInputs, playInput } from "../../src/hosts/inputs.js";
-import { withSequences } from "../../src/hosts/sequences.js";
+import { joinInputs } from "../../src/hosts/sequences.js";
 import { Framebuffer } from "../../src/image/framebuffer.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
 import { CONTROLS } from "../../src/viewer/controls.js";
@@ -39,7 +39,7 @@ it.each([
 ])("prints options with which render draws %s as it is after: %s", async (name, keys) => {
   const cwd = scratchFolder(FILES);
   const input = /\.obj|sim/.test(name) ? path.join(cwd, name) : name;
-  const [source] = await withSequences(await listInputs([input]), [], {});
+  const [source] = await joinInputs(await listInputs([input]), [], {});
   const { live, press, renderer, state } = await steered(await playInput(source, QUIET), {
     background: "transparent",
     aa: 2,

@@ -4,10 +4,10 @@ import { createMaterial } from "../../src/mesh/material.js";
 import { cube, plane, sphere } from "../../src/mesh/shapes.js";
 import { MODES } from "../../src/render/options.js";
 import { Renderer } from "../../src/render/renderer.js";
+import { Comparison } from "../../src/scene/comparison.js";
 import { Joint } from "../../src/scene/joint.js";
 import { SceneNode } from "../../src/scene/node.js";
 import { SceneObject } from "../../src/scene/object.js";
-import { Scene } from "../../src/scene/scene.js";
 import { CONTROLS } from "../../src/viewer/controls.js";
 import { FEATURES } from "../../src/viewer/features.js";
 import { flagName } from "../../src/viewer/options/option.js";
@@ -30,7 +30,7 @@ const VALUES = {
   joint: "lift=0.3",
   drawing: true,
   variant: "blue",
-  ...{ colorRange: "0,1", pointSize: 3 },
+  ...{ colorRange: "0,1", pointSize: 3, overlay: true, sideBySide: true },
 };
 const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "step", "detail", "device", "threads"];
 
@@ -38,6 +38,8 @@ const NOT_IN_A_PICTURE = ["glyphs", "color", "fps", "spin", "sequence", "step", 
 const HARMLESS = [
   "textures colorBy",
   "textures partColors",
+  "textures overlay",
+  "variant overlay",
   "variant colorBy",
   "variant partColors",
   "up camera",
@@ -46,7 +48,7 @@ const HARMLESS = [
 
 /** Something for every option to act on, from any side. */
 function everything() {
-  const scene = Object.assign(new Scene(), { layers: [-0.5, 0.4, 2] });
+  const scene = Object.assign(new Comparison(), { layers: [-0.5, 0.4, 2] });
   const data = Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255);
   const textured = createMaterial({ texture: { width: 2, height: 2, data } });
   const block = scene.add(new SceneObject(cube(), textured, { name: "block" }));
@@ -60,6 +62,9 @@ function everything() {
       new SceneObject(plane(), undefined, { name: "blade", position, rotation: [turn + 0.5, 0, 0], scale: 0.8 }),
     );
   }
+  const others = scene.add(new SceneNode());
+  for (const object of scene.objects.slice(1)) others.add(object);
+  scene.members.push(block, others);
   const node = scene.add(new SceneNode({ position: [2, 3, 9], rotation: [-0.3, 0.2, 0] }));
   scene.variants = [{ name: "blue" }];
   for (const object of scene.objects)

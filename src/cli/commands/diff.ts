@@ -18,6 +18,7 @@ export const command = defineCommand({
   examples: [
     ["$0 diff old.stl new.stl", "What changed? z flips between the versions"],
     ["$0 diff old.stl new.stl -o changes.png --json", "A picture for a review, and the measures"],
+    ["$0 diff truth.ply guess.ply --color-by distance", "A heat map of how far off it is"],
     ["git difftool -y -x 'rastty diff' part.stl", "What changed since the last commit?"],
   ],
   async run(inputs, options) {

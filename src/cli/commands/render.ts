@@ -1,4 +1,5 @@
 import { isNumbered, MAX_FRAMES } from "../../hosts/export/numbering.js";
+import { isComparing, joinInputs } from "../../hosts/sequences.js";
 import { defineCommand, requireInputs, UsageError } from "../command.js";
 import { define, root, size, text, valued, viewOptions, wholeNumber } from "../options.js";
 
@@ -47,13 +48,14 @@ export const command = defineCommand({
     // A still picture of a folder shows its files apart, unless a moment is asked for.
     const moves = /\.(gif|cast)$/i.test(output) || isNumbered(output) || (options.frames ?? options.time) !== undefined;
     const plays = options.sequence || (moves && !output.includes(NAME));
-    const inputs = plays ? await (await import("../../hosts/sequences.js")).withSequences(listed, [], options) : listed;
+    const compares = isComparing(options);
+    const inputs = plays || compares ? await joinInputs(listed, compares ? args : [], options) : listed;
     const given = { ...options, output };
     if (output.includes(NAME)) return (await import("../export-many.js")).exportEach(inputs, given);
     if (inputs.length === 1) return exportInput(inputs[0], given);
     if (args.length === 1) return (await import("../export-many.js")).exportSheet(inputs, given);
     throw new UsageError(
-      `render takes one model or one folder; for a picture of each input, put ${NAME} in the output`,
+      `render takes one model or one folder; for a picture of each input, put ${NAME} in the output, or add --side-by-side`,
     );
   },
 });

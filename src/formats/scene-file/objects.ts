@@ -50,7 +50,7 @@ export class ObjectBuilder {
     const mesh = this.#meshOf(definition);
     const node = parent.add(mesh ? new SceneObject(mesh, restyled(CLAY), settings) : new SceneNode(settings));
 
-    if (model) this.#place(this.assets.models.get(model) as Scene, node, restyled);
+    if (model) this.#place(this.assets.models.get(model) as Scene, definition.up, node, restyled);
     if (spin?.some(Boolean)) {
       this.motions.push({
         periods: spin.filter(Boolean).map((rate) => 360 / Math.abs(rate)),
@@ -72,8 +72,8 @@ export class ObjectBuilder {
     return shape && this.#shapes.get(shape);
   }
 
-  #place(model: Scene, parent: SceneNode, restyled: (base: Material) => Material): void {
-    const upright = parent.add(new SceneNode({ rotation: UPRIGHT[model.up] }));
+  #place(model: Scene, up: SignedAxis | undefined, parent: SceneNode, restyled: (base: Material) => Material): void {
+    const upright = parent.add(new SceneNode({ rotation: UPRIGHT[up ?? model.up] }));
     const playIn = replicate(
       model,
       upright,

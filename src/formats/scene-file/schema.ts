@@ -69,6 +69,7 @@ const ownKeys = z
       .enum(["cube", "sphere", "cylinder", "cone", "torus", "knot", "plane"])
       .describe("Fits the box from -1 to 1."),
     model: z.string().min(1).describe("The path of a model or of another scene file."),
+    up: z.enum(vec3.SIGNED_AXES).describe("The model's axis that is turned to y. By default, that of its format."),
     topology: z.enum(TOPOLOGIES).describe("How the vertices are read as triangles."),
     vertices: z.array(vector).min(3),
     flip: z.array(z.int().min(0)).describe("The triangles, numbered from 0, that face the other way."),
@@ -98,6 +99,7 @@ function contradictionIn(given: ObjectDefinition): [message: string, ...path: Pr
   const { topology, vertices, flip } = given;
   const kinds = (["shape", "model", "topology"] as const).filter((kind) => given[kind] !== undefined);
   if (kinds.length > 1) return [`has both "${kinds[0]}" and "${kinds[1]}", but can be only one`];
+  if (given.up && !given.model) return ['is only for a "model"', "up"];
   if (!topology) return vertices || flip ? ["is missing", "topology"] : undefined;
   if (!vertices) return ["is missing", "vertices"];
   if (topology === "triangles" && vertices.length % 3 !== 0) return ["must come in threes", "vertices"];

@@ -16,7 +16,7 @@ import { openingShot } from "../../viewer/view/opening.js";
 import type { View } from "../../viewer/view/view.js";
 import { EXPORT_FORMATS } from "../export/formats.js";
 import { sourceOf } from "../inputs.js";
-import { withSequences } from "../sequences.js";
+import { joinInputs } from "../sequences.js";
 import { listWithTalks } from "../talk/with-talks.js";
 import { writeNewFile } from "./new-file.js";
 import { recordControls } from "./record.js";
@@ -47,8 +47,8 @@ function pathsFrom(typed: string): string[] {
 async function open({ state }: ViewerContext, file: string): Promise<void> {
   const { playlist, features, settings } = state;
   if (file === "-") throw new Error("open takes a file, and not standard input");
-  const listed = (await withSequences(await listWithTalks([file], { unconfined: true }), [file], settings)).map(
-    (each) => sourceOf(each),
+  const listed = (await joinInputs(await listWithTalks([file], { unconfined: true }), [file], settings)).map((each) =>
+    sourceOf(each),
   );
   const placeOf = ({ location, paths }: InputSource): string | undefined =>
     location ? join(resolve(location.path), location.entry ?? "") : paths && resolve(paths[0]);

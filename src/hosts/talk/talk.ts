@@ -8,7 +8,7 @@ import { type InputOptions, type ListedInput, listInputs, namedInputs } from "..
 import { openPanorama } from "../panorama.js";
 import { statOf } from "../paths.js";
 import { outOfReach, Reach } from "../reach.js";
-import { withSequences } from "../sequences.js";
+import { joinInputs } from "../sequences.js";
 import { argumentsIn } from "./arguments.js";
 import { readTalk } from "./file.js";
 import { stepsIn, type WrittenStep } from "./markdown.js";
@@ -96,7 +96,7 @@ export class Talk {
     }
     const [listed, files]: [ListedInput[], string[]] = [[], []];
     for (const name of names) listed.push(...(await atLine(name.line, this.#inputsNamed(name, files))));
-    const inputs = await atLine(line, withSequences(listed, files, settings));
+    const inputs = await atLine(line, joinInputs(listed, files, settings));
     const environment = panorama && (await atLine(panorama.line, this.#panoramaNamed(panorama)));
     return {
       models: inputs.map((input) => this.#models.add(input, settings.fps, `${this.#path}:${line}`)),

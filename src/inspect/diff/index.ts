@@ -53,6 +53,8 @@ export interface DiffFacts {
   readonly changed: boolean;
   /** Null if a version is missing. */
   readonly maxDistance: number | null;
+  /** The mean of the two one-way means. */
+  readonly meanDistance: number | null;
   readonly farthestPoint?: Vec3;
   /** New less old. Null if either is unknown. */
   readonly volumeChange: number | null;
@@ -119,6 +121,7 @@ export function joinSides(
   const facts: DiffFacts = {
     changed: addedArea + removedArea + pairs.length > 0,
     maxDistance: hasBoth ? toDigits(farther.distance, 7) : null,
+    meanDistance: hasBoth ? toDigits(rounded((old.meanDistance + current.meanDistance) / 2, span, 10), 4) : null,
     farthestPoint: farther.place,
     volumeChange: lacking ? null : volumeChange(old.volume ?? 0, current.volume ?? 0),
     oldVolume: old.volume,
@@ -249,6 +252,7 @@ export function diffRows(diff: Diff): [label: string, text: string][] {
     ...aligning,
     ["changed", changed ? "yes" : "no"],
     ["largest distance", maxDistance === null ? "none: there is one version" : measured(maxDistance, unit) + place],
+    ["mean distance", facts.meanDistance === null ? "none" : measured(facts.meanDistance, unit)],
     ["volume change", volumeText(facts)],
     ["added area", measured(addedArea, unit, "²")],
     ["removed area", measured(removedArea, unit, "²")],

@@ -1,5 +1,7 @@
 import { EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
+import { Nearest } from "../../mesh/bvh/nearest.js";
+import { meanDistanceOf } from "../distance/sampling.js";
 import { Surface } from "../surface/surface.js";
 import { measureEnclosure } from "../volume/enclosure.js";
 import { type Changes, Containment, findChanges, type Tolerance } from "./changes.js";
@@ -23,6 +25,7 @@ export interface DiffSide {
   /** In the same order on both sides. */
   readonly groups: readonly GroupSide[];
   readonly tolerance: Tolerance;
+  readonly meanDistance: number;
   readonly volume?: number;
   readonly whyNoVolume?: string;
 }
@@ -53,7 +56,11 @@ export function findSide(own: Model, other: Model, given?: number): DiffSide {
       ...regions,
     };
   });
-  return { parts: own.parts, groups, tolerance, volume, whyNoVolume };
+  const measurable = pairs.filter(({ against }) => against.corners.length > 0);
+  const meanDistance = meanDistanceOf(
+    measurable.map(({ surface, against }) => [surface, new Nearest(against.bvh, against.around)]),
+  );
+  return { parts: own.parts, groups, tolerance, meanDistance, volume, whyNoVolume };
 }
 
 /** Apart, so that the bodies' memory is free during the comparison. */

@@ -5,7 +5,7 @@ import { PNG } from "pngjs";
 import { expect, it, onTestFinished } from "vitest";
 import { fileControls } from "../../../src/hosts/files/controls.js";
 import { sourceOf } from "../../../src/hosts/inputs.js";
-import { withSequences } from "../../../src/hosts/sequences.js";
+import { joinInputs } from "../../../src/hosts/sequences.js";
 import { listWithTalks } from "../../../src/hosts/talk/with-talks.js";
 import { toDegrees } from "../../../src/math/angle.js";
 import { Renderer } from "../../../src/render/renderer.js";
@@ -31,7 +31,7 @@ const talkOf = (...commands: string[]) =>
 async function viewerOf(files, args = ["talk.md"], settings = {}) {
   const [folder, renderer] = [scratchFolder(files), new Renderer()];
   const paths = args.map((arg) => (arg in files || arg === "sim" ? path.join(folder, arg) : arg));
-  const inputs = await withSequences(await listWithTalks(paths, { unconfined: true }), paths, settings);
+  const inputs = await joinInputs(await listWithTalks(paths, { unconfined: true }), paths, settings);
   const state = stateOf({ renderer, sources: inputs.map((input) => sourceOf(input)), settings });
   const controller = new Controller(state, { viewport: VIEWPORT }, [...CONTROLS, ...fileControls()]);
   onTestFinished(() => {

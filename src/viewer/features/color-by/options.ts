@@ -14,7 +14,8 @@ const options = {
       complete: colorChoices,
     },
     initial(given, { scene }): string | undefined {
-      if (given === undefined || colorChoices(scene).includes(given)) return given;
+      if (given === undefined) return scene.deviation;
+      if (colorChoices(scene).includes(given)) return given;
       throw new Error(noSuchProperty(given, colorChoices(scene)));
     },
     reloaded: (property, { scene }) => colorChoices(scene).find((choice) => choice === property),

@@ -1,6 +1,7 @@
 // From a person's choices to how the renderer draws each part.
 
 import { fromHex } from "../../../image/color.js";
+import { PALETTE } from "../../../image/distinct-colors.js";
 import { type Box, boxOfPoints, centerOf, EMPTY_BOX, union } from "../../../math/bounds.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
@@ -16,14 +17,6 @@ import { hiddenParts, holds, type PartChoices } from "./choices.js";
 
 export const SELECTED_COLOR = 0xff8a1f;
 
-/**
- * Neighbours in the list are far apart in hue, and none is near the selection's orange. There is a prime number of
- * them, so that a repeated assembly is not coloured alike each time.
- */
-const PALETTE = [
-  0x4f8fe0, 0x62bd5c, 0xd9597c, 0xe0d25a, 0x9470db, 0x45c4c0, 0xa8785a, 0xe79ad6, 0x2f7d62, 0xa9c8f0, 0x8f3f8f,
-  0xb7dd8f, 0x4a4fb0,
-];
 const TINTS = PALETTE.map(fromHex);
 const SELECTED_TINT = fromHex(SELECTED_COLOR);
 const HIDDEN: PartLook = { hidden: true };

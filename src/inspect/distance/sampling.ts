@@ -1,0 +1,86 @@
+// Points on a surface, at which its distance from another is measured.
+import type { Nearest } from "../../mesh/bvh/nearest.js";
+import { distanceBetween, type Triangles, unitNormal } from "../../mesh/measure.js";
+
+/** A surface's mean distance is found from so many points. */
+export const SAMPLES = 2 ** 14;
+/** Refining stops once it has added so many triangles. */
+const MOST_ADDED = 400_000;
+/** Multiples of these spread evenly over a square: Roberts' R2 sequence. */
+const [STEP_U, STEP_V] = [0.7548776662, 0.569840291];
+
+export function areaOf(surface: Triangles): number {
+  const normal = new Float64Array(3);
+  let area = 0;
+  for (let at = 0; 3 * at < surface.corners.length; at++) area += unitNormal(surface, at, normal);
+  return area;
+}
+
+/** x, y and z of points that each stand for the same area. */
+export function samplesOn(surface: Triangles, count: number, area = areaOf(surface)): Float64Array {
+  const { points, corners } = surface;
+  const [samples, normal] = [new Float64Array(3 * count), new Float64Array(3)];
+  let [triangle, passed] = [-1, 0];
+  for (let sample = 0; sample < count; sample++) {
+    const due = (area * (sample + ((sample * Math.SQRT2 + 0.5) % 1))) / count;
+    while (passed <= due && 3 * (triangle + 1) < corners.length) passed += unitNormal(surface, ++triangle, normal);
+    const [s, t] = [(0.5 + sample * STEP_U) % 1, (0.5 + sample * STEP_V) % 1];
+    const [u, v] = s + t > 1 ? [1 - s, 1 - t] : [s, t];
+    for (let axis = 0; axis < 3; axis++) {
+      const a = points[3 * corners[3 * triangle] + axis];
+      const b = points[3 * corners[3 * triangle + 1] + axis];
+      const c = points[3 * corners[3 * triangle + 2] + axis];
+      samples[3 * sample + axis] = a + u * (b - a) + v * (c - a);
+    }
+  }
+  return samples;
+}
+
+/** Over the area of all the surfaces, each against its own counterpart. 0 if there is nothing to measure. */
+export function meanDistanceOf(pairs: readonly (readonly [Triangles, Nearest])[]): number {
+  const areas = pairs.map(([surface]) => areaOf(surface));
+  const total = areas.reduce((sum, area) => sum + area, 0);
+  let mean = 0;
+  for (const [index, [surface, nearest]] of pairs.entries()) {
+    if (!(areas[index] > 0)) continue;
+    const count = Math.ceil((SAMPLES * areas[index]) / total);
+    const samples = samplesOn(surface, count, areas[index]);
+    for (let at = 0; at < count; at++) mean += (nearest.search(samples, 3 * at) * areas[index]) / (count * total);
+  }
+  return mean;
+}
+
+/** The same surface with its long edges halved, so that values at its vertices can show what happens within a large face. */
+export function refined(surface: Triangles, longest: number): Triangles {
+  let { points, corners } = surface;
+  for (let added = 0; added < MOST_ADDED; ) {
+    const count = points.length / 3;
+    const [middles, more, next] = [new Map<number, number>(), [] as number[], [] as number[]];
+    const middleOf = (a: number, b: number): number => {
+      const key = Math.min(a, b) * count + Math.max(a, b);
+      if (!middles.has(key)) {
+        middles.set(key, count + middles.size);
+        for (let axis = 0; axis < 3; axis++) more.push((points[3 * a + axis] + points[3 * b + axis]) / 2);
+      }
+      return middles.get(key) as number;
+    };
+    // Every long edge is halved in each of its triangles, so no cracks open. The longest goes first, for well-shaped pieces.
+    const divide = (a: number, b: number, c: number): void => {
+      const lengthOf = (from: number, to: number): number =>
+        from < count && to < count ? distanceBetween(points, from, to) : 0;
+      const [ab, bc, ca] = [lengthOf(a, b), lengthOf(b, c), lengthOf(c, a)];
+      if (Math.max(ab, bc, ca) <= longest) return void next.push(a, b, c);
+      const [from, to, across] = ab >= bc && ab >= ca ? [a, b, c] : bc >= ca ? [b, c, a] : [c, a, b];
+      divide(from, middleOf(from, to), across);
+      divide(middleOf(from, to), to, across);
+    };
+    for (let at = 0; at < corners.length; at += 3) divide(corners[at], corners[at + 1], corners[at + 2]);
+    if (more.length === 0) break;
+    added += (next.length - corners.length) / 3;
+    const grown = new Float64Array(points.length + more.length);
+    grown.set(points);
+    grown.set(more, points.length);
+    [points, corners] = [grown, Uint32Array.from(next)];
+  }
+  return { points, corners };
+}
