@@ -63,7 +63,7 @@ function everything() {
     );
   }
   const others = scene.add(new SceneNode());
-  for (const object of scene.objects.slice(1)) others.add(object);
+  for (const child of [...scene.children].slice(1, -1)) others.add(child);
   scene.members.push(block, others);
   const node = scene.add(new SceneNode({ position: [2, 3, 9], rotation: [-0.3, 0.2, 0] }));
   scene.variants = [{ name: "blue" }];
