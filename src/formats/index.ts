@@ -1,4 +1,4 @@
-import { countPrimitives } from "../scene/count.js";
+import type { GeometryKind } from "../mesh/geometry.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { stage } from "../threads/steps.js";
@@ -71,12 +71,20 @@ function withBytes(file: InputFile, bytes: Uint8Array): InputFile {
   return { ...file, bytes, ranges: { size: size - skipped, read: (start, length) => read(start + skipped, length) } };
 }
 
+const LIMIT_OF = {
+  triangles: "triangles",
+  lines: "lines",
+  points: "points",
+  cloud: "points in a cloud",
+  splats: "splats",
+} as const satisfies Record<GeometryKind, string>;
+
 function checkScene(file: InputFile, scene: Scene): void {
-  const { triangles, lines, points } = countPrimitives(scene);
-  if (triangles + lines + points === 0) throw new FormatError(file, "the file has no geometry");
-  checkLimit(file, "triangles", triangles);
-  checkLimit(file, "lines", lines);
-  checkLimit(file, scene.holds("cloud") ? "points in a cloud" : "points", points);
+  const totals = new Map<GeometryKind, number>();
+  for (const { mesh } of scene.objects)
+    if (mesh.count > 0) totals.set(mesh.kind, (totals.get(mesh.kind) ?? 0) + mesh.count);
+  if (totals.size === 0) throw new FormatError(file, "the file has no geometry");
+  for (const [kind, total] of totals) checkLimit(file, LIMIT_OF[kind], total);
   // Transforms can carry vertices that are each in range out of it.
   const stray = scene.objects.find(
     ({ worldBounds: { min, max }, mesh }) => mesh.count > 0 && !(isPlace(...min) && isPlace(...max)),

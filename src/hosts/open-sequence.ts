@@ -1,9 +1,12 @@
 // Surveys the frames of a sequence, so that one view fits them all.
+
 import { FormatError } from "../formats/reader.js";
 import type { SignedAxis } from "../math/vec3.js";
+import { colorChoices } from "../scene/color-by.js";
 import { Hull } from "../scene/hull.js";
 import { type Frames, Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
+import { summaryOfValues } from "../scene/value-survey.js";
 import { Sequence } from "../viewer/view/sequence.js";
 
 /** A viewer measures frames for this long at most, spread over the whole run. An export measures them all. */
@@ -25,6 +28,7 @@ export async function openSequence(
       return new Scene();
     });
   const deadline = observer.preview ? performance.now() + SURVEY_MS : Infinity;
+  const values = new Map<string, number[]>();
   let example: Scene | undefined;
   for (const [done, index] of coarseToFine(frames.length).entries()) {
     if (done > 2 && example && performance.now() > deadline) break;
@@ -32,6 +36,10 @@ export async function openSequence(
     await progress();
     const scene = await read(index, { warn() {}, progress, skipsPixels: true });
     hull.add(scene);
+    for (const property of colorChoices(scene)) {
+      const summary = summaryOfValues(scene, property);
+      if (summary.length > 0 && !values.get(property)?.push(...summary)) values.set(property, summary);
+    }
     if (!faults.has(index)) example ??= scene;
   }
   const [fault] = faults.values();
@@ -42,10 +50,12 @@ export async function openSequence(
   const { mode, provenance } = example;
   const up = statedUp ?? example.up;
   const first = await read(0, { warn: observer.warn, progress: () => observer.progress(1) });
+  const spanning = hull.finish();
   return new Sequence(Object.assign(first, { up, mode, provenance }), {
     length: frames.length,
     rate,
-    ...hull.finish(),
+    hull: spanning.hull,
+    extent: { ...spanning.extent, values },
     read,
   });
 }

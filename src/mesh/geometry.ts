@@ -7,7 +7,8 @@ import type { SplatSet } from "./splat-set.js";
  *
  * - `count`, `vertexCount` and `bounds`, and the `primitive` that it is counted as;
  * - `proxy`, a mesh with the same bounds, parts and ranges of properties, which may have fewer vertices;
- * - `subject`, a mesh of what a view should be fitted to.
+ * - `subject`, a mesh of what a view should be fitted to;
+ * - `valuesOf` a property, and `forEachVertex`, which go through the whole and not the proxy.
  */
 export type Geometry = Mesh | Cloud | SplatSet;
 export type GeometryKind = Geometry["kind"];
@@ -16,6 +17,10 @@ export type GeometryKind = Geometry["kind"];
 export const surfacesOf = <Item extends { readonly mesh: { readonly primitive: Primitive } }>(
   items: readonly Item[],
 ): Item[] => items.filter(({ mesh }) => mesh.primitive === "triangles");
+
+/** Those that are points of any kind: loose ones, clouds and splats. */
+export const pointSetsOf = <Item extends { readonly mesh: Geometry }>(items: readonly Item[]): Item[] =>
+  items.filter(({ mesh }) => mesh.primitive === "points");
 
 /** As much of a mesh as measuring needs. It is plain data, so it can be sent to another thread. */
 export interface MeshGeometry extends Pick<Mesh, "primitive" | "origin" | "indices" | "used" | "bounds" | "radius"> {

@@ -66,6 +66,9 @@ export interface MeshData {
   readonly cells?: UnstructuredGrid;
 }
 
+/** Some of a property's values, and perhaps a 1 for each that is in use. */
+export type PropertyValues = readonly [values: ArrayLike<number>, used?: Uint8Array];
+
 /** Mesh data with its defaults filled in. */
 export interface IndexedData extends MeshData {
   readonly primitive: Primitive;

@@ -4,7 +4,9 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
+import { fieldValues } from "./cells/grid.js";
 import { areGaps, findGaps, withoutGaps } from "./gaps.js";
+import type { PropertyValues } from "./mesh-data.js";
 import { CORNERS, type IndexedData, type MeshData, type Primitive } from "./mesh-data.js";
 import { checkRange, type MeshInput, meshDataFrom, type Numbers, posedData } from "./mesh-input.js";
 
@@ -91,6 +93,18 @@ export class Mesh {
 
   vertex(index: number): Vec3 {
     return vec3.add(this.origin, vec3.at(this.positions, index));
+  }
+
+  /** Visits those that are in use, or about a fraction of them. */
+  forEachVertex(visit: (place: Vec3) => void, fraction = 1): void {
+    for (let at = 0; at < this.used.length; at += 1 / fraction)
+      if (this.used[Math.floor(at)]) visit(this.vertex(Math.floor(at)));
+  }
+
+  /** A grid's values are those of its inside too. */
+  valuesOf(property: string): PropertyValues[] {
+    const field = this.attributes.cells?.fields.get(property);
+    return [field ? [fieldValues(field)] : [this.attributes.properties?.get(property) ?? [], this.used]];
   }
 
   /** The same mesh with its vertices moved. The renderer reuses its clusters, so this is cheap enough for each frame. */

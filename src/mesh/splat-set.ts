@@ -1,5 +1,7 @@
 import type { Box } from "../math/bounds.js";
+import type { Vec3 } from "../math/vec3.js";
 import { Mesh } from "./mesh.js";
+import type { PropertyValues } from "./mesh-data.js";
 import { findCore } from "./splat-core.js";
 import { COLOR_ONE, type Splats } from "./splats.js";
 
@@ -31,6 +33,14 @@ export class SplatSet {
     });
     this.count = this.vertexCount = this.proxy.count;
     this.bounds = this.proxy.bounds;
+  }
+
+  forEachVertex(visit: (place: Vec3) => void, fraction = 1): void {
+    this.proxy.forEachVertex(visit, fraction);
+  }
+
+  valuesOf(property: string): PropertyValues[] {
+    return this.proxy.valuesOf(property);
   }
 
   /** Points around the splats that are dense and visible. */

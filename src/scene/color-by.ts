@@ -8,7 +8,7 @@ import { Memos } from "../memo/memo.js";
 import type { Geometry } from "../mesh/geometry.js";
 import type { PointClass } from "../mesh/mesh-data.js";
 import type { Scene } from "./scene.js";
-import { labelsOf, type Range, type Spread, spreadOf, spreadOfHeights } from "./value-survey.js";
+import { labelsOf, type Range, type Spread, spreadOf, spreadOfHeights, valuesOfProperty } from "./value-survey.js";
 
 export interface Legend {
   readonly label: string;
@@ -73,15 +73,16 @@ function surveyOf(scene: Scene, label: string, axis: SignedAxis): Survey {
     proxy.attributes.properties?.has(label),
   );
   // A property that a file itself calls "height" wins: in a survey it is the height above ground.
-  if (geometries.length === 0) {
+  if (geometries.length === 0 && !scene.extent.values?.has(label)) {
     if (label !== "height") throw new Error(noSuchProperty(label, colorChoices(scene)));
     const { whole, bulk } = spreadOfHeights(scene, axis);
     const between = ([min, max]: Range): Legend => ({ label, axis, min, max, whole, encode: Number, colorAt: RISING });
     return { usual: between(bulk), between };
   }
-  if (label === scene.deviation) return amountSurvey(label, spreadOf(geometries, label), true);
-  const classes = namedClasses(geometries, label) ?? numberedClasses(labelsOf(geometries, label));
-  const amounts = amountSurvey(label, spreadOf(geometries, label));
+  const values = valuesOfProperty(scene, label);
+  if (label === scene.deviation) return amountSurvey(label, spreadOf(values), true);
+  const classes = namedClasses(geometries, label) ?? numberedClasses(labelsOf(values, label));
+  const amounts = amountSurvey(label, spreadOf(values));
   return classes ? { usual: classLegend(label, classes), between: amounts.between } : amounts;
 }
 
@@ -102,7 +103,7 @@ const hasBothSigns = ([low, high]: Range): boolean => Math.min(-low, high) > (hi
 
 function namedClasses(geometries: readonly Geometry[], label: string): PointClass[] | undefined {
   const lists = geometries.map(({ proxy }) => proxy.attributes.classes?.get(label));
-  if (lists.includes(undefined)) return undefined;
+  if (lists.length === 0 || lists.includes(undefined)) return undefined;
   const byValue = new Map((lists.flat() as PointClass[]).map((each) => [each.value, each]));
   return [...byValue.values()].sort((a, b) => a.value - b.value);
 }

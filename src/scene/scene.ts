@@ -71,6 +71,8 @@ export interface Extent {
   readonly box: Box;
   /** About the centre of the box. Its radius is never zero. */
   readonly sphere: Sphere;
+  /** For the frames of a sequence: values of each property, from all through it. */
+  readonly values?: ReadonlyMap<string, readonly number[]>;
 }
 
 const EXTENT_SAMPLES = 12;

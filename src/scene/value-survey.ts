@@ -1,9 +1,9 @@
 // What a colour scale needs to know of a scene's values: their range, where most of them lie, and whether they are labels.
+
 import * as mat4 from "../math/mat4.js";
 import { AXES, dot, type SignedAxis } from "../math/vec3.js";
-import type { Cloud } from "../mesh/cloud.js";
-import { type Block, pointOf } from "../mesh/cloud-block.js";
-import type { Geometry } from "../mesh/geometry.js";
+import { pointSetsOf } from "../mesh/geometry.js";
+import type { PropertyValues } from "../mesh/mesh-data.js";
 import type { Scene } from "./scene.js";
 
 export type Range = readonly [low: number, high: number];
@@ -28,31 +28,35 @@ const LABEL_SUFFIX = /[a-z]I[dD]s?$/;
 const MOST_LABELS = { named: 4096, unnamed: 16 };
 const FEWEST_SHARING = 4;
 
-/** Values, and for a mesh a 1 for each that is in use. */
-type Values = readonly [values: ArrayLike<number>, used?: Uint8Array];
+/** Of each frame of a sequence, so many values of a property are kept. */
+const FRAME_SAMPLES = 256;
 
-function valuesOf(geometries: readonly Geometry[], property: string): Values[] {
-  return geometries.flatMap((geometry): Values[] =>
-    geometry.kind === "cloud"
-      ? geometry.blocks.map(({ properties }) => [properties.get(property) ?? []])
-      : [[geometry.proxy.attributes.properties?.get(property) ?? [], geometry.proxy.used]],
-  );
+/** For a frame of a sequence, those of all its frames, so that one scale serves them all. */
+export function valuesOfProperty(scene: Scene, property: string): PropertyValues[] {
+  const pooled = scene.extent.values?.get(property);
+  if (pooled) return [[pooled]];
+  return [...new Set(scene.objects.map(({ mesh }) => mesh))].flatMap((mesh) => mesh.valuesOf(property));
 }
 
-export function spreadOf(geometries: readonly Geometry[], property: string): Spread {
-  const lists = valuesOf(geometries, property);
-  const fraction = Math.min(1, SAMPLES / lists.reduce((sum, [{ length }]) => sum + length, 0));
+export function spreadOf(lists: readonly PropertyValues[]): Spread {
+  const whole = rangeOf(lists);
+  return { whole, bulk: bulkOf(sampleOf(lists, SAMPLES), whole) };
+}
+
+/** A few values that stand for all of a frame's: a sample, the extremes, and every label. */
+export function summaryOfValues(frame: Scene, property: string): number[] {
+  const lists = valuesOfProperty(frame, property);
+  const sample = sampleOf(lists, FRAME_SAMPLES);
+  return sample.length > 0 ? sample.concat(rangeOf(lists), labelsOf(lists, property) ?? []) : [];
+}
+
+function sampleOf(lists: readonly PropertyValues[], count: number): number[] {
+  const fraction = Math.min(1, count / lists.reduce((sum, [{ length }]) => sum + length, 0));
   const sample: number[] = [];
   for (const [values, used] of lists) {
     for (const at of spreadIndices(values.length, fraction)) if (used?.[at] !== 0) sample.push(values[at]);
   }
-  const whole = rangeOf(
-    valuesOf(
-      geometries.map(({ proxy }) => proxy),
-      property,
-    ),
-  );
-  return { whole, bulk: bulkOf(sample, whole) };
+  return sample;
 }
 
 /** One from each of some equal stretches, at a place that varies, so that they do not line up with a grid's columns. */
@@ -61,23 +65,21 @@ function spreadIndices(length: number, fraction: number): number[] {
   return Array.from({ length: count }, (_, at) => Math.floor(((at + ((at * Math.SQRT2) % 1)) * length) / count));
 }
 
-/** A mesh's vertices say little about where its area is, so only clouds have outliers in height. */
-export function spreadOfHeights({ objects, extent: { box }, animations }: Scene, axis: SignedAxis): Spread {
+/** A mesh's vertices say little about where its area is, so only points have outliers in height. */
+export function spreadOfHeights({ objects, extent: { box, values }, animations }: Scene, axis: SignedAxis): Spread {
   const ends = [box.min, box.max].map((corner) => dot(corner, AXES[axis]));
   const whole: Range = [Math.min(...ends), Math.max(...ends)];
-  if (animations.length > 0 || objects.some(({ mesh }) => mesh.kind !== "cloud")) return { whole, bulk: whole };
+  const isMoving = animations.length > 0 || values !== undefined;
+  if (isMoving || pointSetsOf(objects).length < objects.length) return { whole, bulk: whole };
   const fraction = Math.min(1, SAMPLES / objects.reduce((sum, { mesh }) => sum + mesh.count, 0));
-  const sample = objects.flatMap(({ mesh, world }) => {
-    const heightsIn = (block: Block): number[] =>
-      spreadIndices(block.count, fraction).map((at) =>
-        dot(mat4.transformPoint(world.matrix, pointOf(block, at)), AXES[axis]),
-      );
-    return (mesh as Cloud).blocks.flatMap(heightsIn);
-  });
+  const sample: number[] = [];
+  for (const { mesh, world } of objects) {
+    mesh.forEachVertex((place) => sample.push(dot(mat4.transformPoint(world.matrix, place), AXES[axis])), fraction);
+  }
   return { whole, bulk: bulkOf(sample, whole) };
 }
 
-function rangeOf(lists: readonly Values[]): Range {
+function rangeOf(lists: readonly PropertyValues[]): Range {
   let [min, max] = [Infinity, -Infinity];
   for (const [values, used] of lists) {
     for (let at = 0; at < values.length; at++) {
@@ -112,12 +114,12 @@ function bulkOf(sample: readonly number[], [least, greatest]: Range): Range {
 }
 
 /** The values that occur, in order, if they are labels and not amounts. */
-export function labelsOf(geometries: readonly Geometry[], property: string): number[] | undefined {
+export function labelsOf(lists: readonly PropertyValues[], property: string): number[] | undefined {
   const isNamed = LABEL_NAME.test(property) || LABEL_SUFFIX.test(property);
   const most = isNamed ? MOST_LABELS.named : MOST_LABELS.unnamed;
   const found = new Set<number>();
   let count = 0;
-  for (const [values, used] of valuesOf(geometries, property)) {
+  for (const [values, used] of lists) {
     for (let at = 0, last = Number.NaN; at < values.length; at++) {
       const value = values[at];
       if (value === last || used?.[at] === 0 || !Number.isFinite(value)) continue;

@@ -1,9 +1,10 @@
 // A comparison by distances alone, as a cloud needs: it has no area or volume to add or remove.
+
 import { type Box, sizeOf } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { pointOf } from "../../mesh/cloud-block.js";
+import { pointSetsOf } from "../../mesh/geometry.js";
 import { toDigits } from "../../scene/digits.js";
 import type { Scene } from "../../scene/scene.js";
 import { measured, placeText } from "../wording.js";
@@ -68,7 +69,7 @@ export function distanceRows({ facts, span }: Distances): [label: string, text: 
 
 /** x, y and z in the world of all a scene's points, and of the centres of its splats. */
 export function pointsOf({ objects }: Scene): Float64Array {
-  const clouds = objects.filter(({ mesh }) => mesh.primitive === "points");
+  const clouds = pointSetsOf(objects);
   const points = sharedNumbers(3 * clouds.reduce((sum, { mesh }) => sum + mesh.count, 0));
   let filled = 0;
   for (const { mesh, world } of clouds) {
@@ -76,9 +77,7 @@ export function pointsOf({ objects }: Scene): Float64Array {
       const placed = world.matrix === mat4.IDENTITY ? point : mat4.transformPoint(world.matrix, point);
       for (let axis = 0; axis < 3; axis++) points[filled++] = placed[axis];
     };
-    if (mesh.kind === "cloud") {
-      for (const block of mesh.blocks) for (let at = 0; at < block.count; at++) add(pointOf(block, at));
-    } else for (const vertex of mesh.proxy.indices) add(mesh.proxy.vertex(vertex));
+    mesh.forEachVertex(add);
   }
   return points.subarray(0, filled);
 }

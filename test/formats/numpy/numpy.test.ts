@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { isModelFile } from "../../../src/formats/index.js";
 import { fileInput, playInput } from "../../../src/hosts/inputs.js";
+import { legendOf } from "../../../src/scene/color-by.js";
 import { itWith, runPython } from "../../support/programs.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { pointsIn } from "../clouds.js";
@@ -66,6 +67,15 @@ describe("an array of points", () => {
     expect((await input.sceneAt(1, QUIET)).objects[0].mesh.bounds.min[0]).toBe(201);
     expect([input.scene.up, input.scene.extent.box.max[0]]).toEqual(["z", expect.closeTo(220)]);
   });
+});
+
+it("gives all frames one colour scale, though the first is all alike", async () => {
+  const path = join(scratchFolder(), "a.npy");
+  writeFileSync(path, npy([0, 1, 2].map((frame) => withColumns((at) => [0.5 + frame * at]))));
+  const input = await playInput(fileInput(path), QUIET);
+  for (const scene of [input.scene, await input.sceneAt(2 / 30, QUIET)]) {
+    expect(legendOf(scene, "intensity").whole).toEqual([0.5, 38.5]);
+  }
 });
 
 describe("an archive of arrays", () => {

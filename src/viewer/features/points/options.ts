@@ -1,4 +1,6 @@
+import { pointSetsOf } from "../../../mesh/geometry.js";
 import { MAX_POINT_SIZE } from "../../../render/options.js";
+import { usualMode } from "../../../render/style.js";
 import { option, valued } from "../../options/option.js";
 import * as parse from "../../options/parsers.js";
 import type { Feature } from "../../view/feature.js";
@@ -19,10 +21,8 @@ declare module "../../options/table.js" {
 export const points: Feature = {
   options,
   unused({ scene, view: { mode, colorBy } }) {
-    const showsSplats = mode === "splats" && colorBy === undefined;
-    const hasPoints = scene.objects.some(
-      ({ mesh }) => mesh.primitive === "points" && !(showsSplats && mesh.kind === "splats"),
-    );
+    const showsSplats = mode === "splats" && usualMode(scene) === mode && colorBy === undefined;
+    const hasPoints = pointSetsOf(scene.objects).length > (showsSplats ? 1 : 0);
     return { pointSize: mode !== "points" && !hasPoints && "no points are drawn" };
   },
 };
