@@ -67,7 +67,11 @@ function countOf(scene: Scene): StatusItem {
   return counts.of(scene, [scene.revision], () => {
     const { triangles, lines, points } = countPrimitives(scene);
     const [count, noun] =
-      triangles > 0 || lines + points === 0 ? [triangles, "triangle"] : lines > 0 ? [lines, "line"] : [points, "point"];
+      triangles > 0 || lines + points === 0
+        ? [triangles, "triangle"]
+        : lines >= points
+          ? [lines, "line"]
+          : [points, "point"];
     const [unit, suffix] = count >= 999_500 ? [1e6, "M"] : count >= 1000 ? [1e3, "k"] : [1, ""];
     const short = `${Number((count / unit).toPrecision(3))}${suffix} ${noun === "triangle" ? "tri" : noun}s`;
     return { text: counted(count, noun), short, priority: 30 };
