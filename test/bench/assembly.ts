@@ -39,7 +39,7 @@ function plateStl(triangles: number): Buffer {
   );
 }
 
-/** On one base, stacks of two washers with a bolt through them, all askew. Every tenth bolt is too thick. */
+/** On one base, stacks of two washers with a bolt through them, all askew. With no play, their facets clash, and every tenth bolt is too thick. */
 function assemblyObj(parts: number, play: number): string {
   const side = Math.ceil(Math.sqrt(parts / 3));
   const boltOf = (radius) =>
@@ -77,7 +77,7 @@ const MODELS = {
   "tight.obj": (scale) => assemblyObj(1000 * scale, 0),
 };
 
-const cwd = process.env.KEEP ?? mkdtempSync(path.join(tmpdir(), "rastty-bench-"));
+const cwd = mkdtempSync(path.join(tmpdir(), "rastty-bench-"));
 const scales = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [0.25, 1];
 const rows = Object.entries(MODELS).flatMap(([model, make]) =>
   scales.map((scale) => {
@@ -87,5 +87,5 @@ const rows = Object.entries(MODELS).flatMap(([model, make]) =>
     return { model, scale, ...cost, parts: parts.length, holes: holes.length, clashes: clashes.length, minGap };
   }),
 );
-if (!process.env.KEEP) rmSync(cwd, { recursive: true });
+rmSync(cwd, { recursive: true });
 console.table(rows);

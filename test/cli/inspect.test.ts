@@ -14,6 +14,17 @@ const linesOf = ({ stdout }) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
+it("measures holes and clashes, which fail a check only with --min-gap", async () => {
+  const cwd = scratchFolder({
+    "a.stl": stlOf(BOX, shifted(BOX, [18, 1, 0]), shifted(tube(9, 2.6, 4, 16), [60, 0, 0])),
+  });
+  const lines = [["measure", "--density", "2"], ["measure", "--json"], ["check"], ["check", "--min-gap", "0"]];
+  const [text, json, advised, failed] = await Promise.all(lines.map((line) => rastty([...line, "a.stl"], { cwd })));
+  expect(text.stdout).toMatch(/mass +\d.*hole +Ø5\.2 through.*body 1 and body 2 overlap by 90, at 19, 5\.5, 2\.5/s);
+  expect(linesOf(json)).toMatchObject([{ holes: [{ diameter: 5.2, through: true }], clashes: [{ volume: 90 }] }]);
+  expect([advised.status, failed.status]).toEqual([0, 1]);
+});
+
 describe("check", () => {
   it("ends with 1 for a defect or a limit, and with 0 for advice", async () => {
     const cwd = scratchFolder({ "afloat.stl": stlOf(BOX, shifted(BOX, [0, 0, 9])), "open.stl": stlOf(BOX.slice(1)) });

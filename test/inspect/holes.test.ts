@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { findRounding } from "../../src/inspect/diff/rounding.js";
 import { findRoundFeatures } from "../../src/inspect/holes/index.js";
 import { bodiesOf } from "../../src/inspect/surface/bodies.js";
 import { Surface } from "../../src/inspect/surface/surface.js";
@@ -10,16 +11,17 @@ import { sceneOf } from "../support/scene.js";
 import { lathe, mapped, reversed, soup } from "../support/solids.js";
 import { bracket, subdivided, trianglesOf } from "./machined.js";
 
-const featuresOf = (mesh) => findRoundFeatures(new Surface(bodiesOf(instancesOf(sceneOf(mesh)))));
+function featuresOf(mesh) {
+  const instances = instancesOf(sceneOf(mesh));
+  return findRoundFeatures(new Surface(bodiesOf(instances)), undefined, findRounding(instances));
+}
 const near = (value, digits = 2) => expect.closeTo(value, digits);
 const PLAIN = { isHole: true, through: true, countersinks: [], counterbores: [], isCounterbore: false };
 const UP = [0, 0, 1];
 
 /** Each row is a diameter, a depth, a centre, an axis and what is not `PLAIN`. */
-function expectFeatures(triangles, rows, move = (point) => point) {
-  const found = featuresOf(
-    soup(mapped(triangles, move).map((corners) => corners.map((point) => point.map(Math.fround)))),
-  );
+function expectFeatures(triangles, rows, move = (point) => point, kept = Math.fround) {
+  const found = featuresOf(soup(mapped(triangles, move).map((corners) => corners.map((point) => point.map(kept)))));
   for (const [diameter, depth, center, axis, more] of rows) {
     const isThere = (each) => vec3.distance(each.center, move(center)) + Math.abs(each.diameter - diameter) < 0.02;
     const feature = found.find(isThere);
@@ -47,7 +49,12 @@ describe("a bracket with a slot and engraved text", () => {
   itWith("openscad").for([
     { name: "as it is" },
     { name: "turned", move: turned },
-    { name: "turned and far off", move: (point) => vec3.add(turned(point), [3000, -4000, 5000]) },
+    { name: "turned and far off", move: (point) => vec3.add(turned(point), [10_000, -20_000, 5000]) },
+    {
+      name: "far off in a text file",
+      move: (point) => vec3.add(turned(point), [1000, -2000, 500]),
+      kept: (value) => Number(value.toPrecision(6)),
+    },
     { name: "subdivided", change: subdivided, move: turned },
     { name: "with other facets", sides: 13 },
     { name: "inside out", change: reversed },
@@ -55,8 +62,8 @@ describe("a bracket with a slot and engraved text", () => {
   ])(
     "has just its holes and its boss: $name",
     { timeout: 120_000 },
-    ({ sides = 24, change = (same) => same, move }) => {
-      expectFeatures(change(trianglesOf(bracket(sides))), FEATURES, move);
+    ({ sides = 24, change = (same) => same, move, kept }) => {
+      expectFeatures(change(trianglesOf(bracket(sides))), FEATURES, move, kept);
     },
   );
 });

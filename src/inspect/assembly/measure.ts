@@ -1,6 +1,7 @@
 // What `rastty measure` finds: each part's sizes and mass, its holes and bosses, and how the parts fit together.
 import { availableParallelism } from "node:os";
 import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
+import { findRounding } from "../diff/rounding.js";
 import { findRoundFeatures, type RoundFeature } from "../holes/index.js";
 import { type Measures, measureBodies } from "../info/measures.js";
 import { whyUnfit } from "../limits.js";
@@ -52,8 +53,10 @@ export function measureShare(shapes: readonly PartShape[], share: number, shares
   const budget = new Budget(found.reduce((sum, { surface }) => sum + surface.shellOf.length, 0));
   return {
     sizes: found.map(({ instances, bodies }, at) => isOwn(at) && measureBodies(instances, bodies)),
-    features: found.map(({ surface }, at) =>
-      isOwn(at + 1) ? findRoundFeatures(surface).map(({ triangles, ...rest }) => rest) : [],
+    features: found.map(({ surface, instances }, at) =>
+      isOwn(at + 1)
+        ? findRoundFeatures(surface, undefined, findRounding(instances)).map(({ triangles, ...rest }) => rest)
+        : [],
     ),
     clearance: findClearance(solidsOf(found), budget, { isOwn }),
   };

@@ -24,6 +24,24 @@ const LEAST_TURN = 2;
 /** How many of a band's triangles are put forward. */
 const PICKS = 5;
 
+interface Picks {
+  readonly triangles: readonly number[];
+  readonly axis: Vec3;
+}
+
+/** Rounding tilts one short crease far more than a whole wall, whose normals, taken in turn, lie in a plane across its axis. */
+function truerAxis(axis: Vec3, normals: readonly Vec3[]): Vec3 {
+  const offsets = normals.map((normal) => vec3.subtract(normal, normals[0]));
+  const fitted = vec3.normalize(
+    offsets
+      .slice(1)
+      .map((next, at) => vec3.cross(offsets[at], next))
+      .reduce(vec3.add),
+  );
+  const missOf = (way: Vec3): number => offsets.reduce((sum, offset) => sum + vec3.dot(offset, way) ** 2, 0);
+  return missOf(fitted) < missOf(axis) / 4 && vec3.length(fitted) > 0 ? fitted : axis;
+}
+
 /** Finds bands: joined triangles that lean alike to an axis, and bend gently round it, all the same way. */
 export class Bands {
   /** Three numbers for each triangle. */
@@ -36,7 +54,10 @@ export class Bands {
   readonly #members: Uint32Array;
   #bands = 0;
 
-  constructor(readonly surface: Surface) {
+  constructor(
+    readonly surface: Surface,
+    readonly rounding: number,
+  ) {
     const count = surface.shellOf.length;
     this.normals = new Float32Array(3 * count);
     this.#areas = new Float32Array(count);
@@ -67,10 +88,10 @@ export class Bands {
     return axes;
   }
 
-  /** A few triangles from all round the band that a triangle is in. None if it does not go far enough round. */
-  picksAround(seed: number, axis: Vec3): number[] {
+  /** A few triangles from all round the band that a triangle is in. Undefined if it does not go far enough round. */
+  picksAround(seed: number, axis: Vec3): Picks | undefined {
     const size = this.#spread(seed, axis);
-    if (size < FEWEST_TRIANGLES) return [];
+    if (size < FEWEST_TRIANGLES) return undefined;
     const coordinatesOf = coordinatesAbout({ center: vec3.ZERO, axis });
     // The largest triangle that faces each of these directions.
     const facing = new Int32Array(32).fill(-1);
@@ -83,9 +104,19 @@ export class Bands {
     }
     const ways = [...facing.keys()].filter((way) => facing[way] >= 0);
     const widestGap = Math.max(...ways.map((way, at) => (ways[at + 1] ?? ways[0] + facing.length) - way));
-    if (ways.length < PICKS || 2 * Math.PI - widestGap * step < LEAST_TURN) return [];
+    if (ways.length < PICKS || 2 * Math.PI - widestGap * step < LEAST_TURN) return undefined;
     for (let at = 0; at < size; at++) this.isTried[this.#members[at]] = 1;
-    return Array.from({ length: PICKS }, (_, at) => facing[ways[Math.floor(((at + 0.5) * ways.length) / PICKS)]]);
+    const triangles = Array.from(
+      { length: PICKS },
+      (_, at) => facing[ways[Math.floor(((at + 0.5) * ways.length) / PICKS)]],
+    );
+    return {
+      triangles,
+      axis: truerAxis(
+        axis,
+        ways.map((way) => vec3.at(this.normals, facing[way])),
+      ),
+    };
   }
 
   /** Writes the band's triangles to `#members`, and returns how many there are, or 0 if it hardly turns. */
@@ -120,6 +151,7 @@ export class Bands {
               normals[3 * triangle + k] *
               (points[3 * corners[previousCorner(mate)] + k] - points[3 * corners[edge] + k]);
           }
+          if (Math.abs(rise) < 4 * this.rounding) rise = 0;
           sense ||= Math.sign(rise);
           if (sense * rise < 0) continue;
         }

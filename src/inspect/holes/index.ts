@@ -54,10 +54,10 @@ interface Bore extends Wall, Extent {
 
 /**
  * In the order of their triangles. A wall counts if it goes well over halfway round, so a slot's ends do not.
- * With `seeds`, the search starts only from those triangles.
+ * With `seeds`, the search starts only from those triangles. `rounding` is how far the file may have moved a vertex.
  */
-export function findRoundFeatures(surface: Surface, seeds?: Iterable<number>): RoundFeature[] {
-  const walls = joinedBores(surface, findWalls(surface, seeds));
+export function findRoundFeatures(surface: Surface, seeds?: Iterable<number>, rounding = 0): RoundFeature[] {
+  const walls = joinedBores(surface, findWalls(surface, rounding, seeds), rounding);
   const bores = walls.filter(({ sweep }) => sweep >= MOST_OF_A_CIRCLE);
   const beside = neighborsOf(bores);
   /** The holes that start at the middle of an end, each with its near end and its far one. */
@@ -129,12 +129,12 @@ function sizesOf(bore: Bore) {
   };
 }
 
-function boreOf(surface: Surface, wall: Wall): Bore {
+function boreOf(surface: Surface, wall: Wall, rounding: number): Bore {
   const { rims, isHollow } = wall.round;
   const shell = surface.shellOf[wall.triangles[0]];
   // An open shell has no certain inside, so it goes by which way most of it faces.
   const { isClosed, volume } = surface.shells[shell];
-  const slack = TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap;
+  const slack = TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + rounding;
   const isInsideOut = !isClosed && volume < 0;
   const extent = extentOf(surface, wall, isInsideOut);
   return {
@@ -148,8 +148,8 @@ function boreOf(surface: Surface, wall: Wall): Bore {
 }
 
 /** A slit, or another hole as wide, cuts a wall into pieces that lie beside each other on one cylinder. */
-function joinedBores(surface: Surface, walls: readonly Wall[]): Bore[] {
-  const pieces = walls.map((wall) => boreOf(surface, wall)).filter(({ sweep }) => sweep > 0);
+function joinedBores(surface: Surface, walls: readonly Wall[], rounding: number): Bore[] {
+  const pieces = walls.map((wall) => boreOf(surface, wall, rounding)).filter(({ sweep }) => sweep > 0);
   const spans = pieces.map(({ round: { axis }, border }) => {
     const heights = border.map((edge) => vec3.dot(axis, vec3.at(surface.points, surface.corners[edge])));
     return [heights.reduce((a, b) => Math.min(a, b)), heights.reduce((a, b) => Math.max(a, b))];
@@ -175,7 +175,7 @@ function joinedBores(surface: Surface, walls: readonly Wall[]): Bore[] {
   return [...groups.values()].map((group) => {
     if (group.length === 1) return group[0];
     const [triangles, border] = [group.flatMap((each) => each.triangles), group.flatMap((each) => each.border)];
-    return boreOf(surface, { round: group[0].round, triangles, border });
+    return boreOf(surface, { round: group[0].round, triangles, border }, rounding);
   });
 }
 

@@ -20,12 +20,16 @@ const COUNTERSINK_LEANS = [0.02, 0.99];
 /** Twice the unknowns of a cylinder. */
 const FEWEST_CORNERS = 10;
 
-export function findWalls(surface: Surface, seeds: Iterable<number> = surface.shellOf.keys()): Wall[] {
-  const bands = new Bands(surface);
+export function findWalls(
+  surface: Surface,
+  rounding: number,
+  seeds: Iterable<number> = surface.shellOf.keys(),
+): Wall[] {
+  const bands = new Bands(surface, rounding);
   const wallOf = new Int32Array(surface.shellOf.length).fill(-1);
   const walls: Wall[] = [];
   const tryAt = (triangle: number, axis: Vec3): Wall | undefined => {
-    const round = wallOf[triangle] < 0 ? roundAt({ surface, triangle }, [axis]) : undefined;
+    const round = wallOf[triangle] < 0 ? roundAt({ surface, triangle, rounding }, [axis]) : undefined;
     if (!round) return undefined;
     const wall = wallFrom(bands, triangle, round, wallOf, walls.length);
     for (const each of wall.triangles) bands.isTried[each] = 1;
@@ -47,8 +51,9 @@ export function findWalls(surface: Surface, seeds: Iterable<number> = surface.sh
     if (bands.isTried[seed]) continue;
     for (const axis of bands.axesAt(seed)) {
       if (wallOf[seed] >= 0) break;
-      for (const triangle of bands.picksAround(seed, axis)) {
-        const wall = tryAt(triangle, axis);
+      const picks = bands.picksAround(seed, axis);
+      for (const triangle of picks?.triangles ?? []) {
+        const wall = tryAt(triangle, picks?.axis ?? axis);
         if (wall?.round.isHollow) tryBeside(wall);
       }
     }
@@ -70,7 +75,7 @@ function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, 
   const coordinatesOf = coordinatesAbout({ center: vec3.subtract(rims[0].center, origin), axis });
   const directionOf = coordinatesAbout({ center: vec3.ZERO, axis });
   const radiusAt = radiusAlong(round);
-  const slack = 2 * TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap;
+  const slack = 2 * TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + 2 * bands.rounding;
   const lean = vec3.dot(vec3.at(normals, seed), axis);
   const isOn = (triangle: number): boolean => {
     const normal = directionOf(vec3.at(normals, triangle));
@@ -82,7 +87,7 @@ function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, 
       if (distance > radius + slack || distance < radius * Math.cos(step / 2) - slack) return false;
       if (distance > slack && point[0] * normal[0] + point[1] * normal[1] < 0 !== isHollow) return false;
       // The first step of a fillet at the wall's end is close to it, but leans and leaves it.
-      if (Math.abs(normal[2] - lean) > 0.02 && Math.abs(distance - radius) > slack / 20) return false;
+      if (Math.abs(normal[2] - lean) > 0.02 && Math.abs(distance - radius) > slack / 20 + bands.rounding) return false;
     }
     return true;
   };

@@ -20,6 +20,8 @@ export interface Arc extends Circle {
 
 /** In radii. It allows for the six digits of a text STL. */
 export const TOLERANCE = 0.002;
+/** In radii. However a file was rounded, a shape that is further off a circle than this could be anything. */
+const ROUGHEST = 0.006;
 /** A triangle or a square stands for itself. */
 const FEWEST_SIDES = 5;
 /** Part of a circle needs more evidence than a whole one: three sides of a hexagon are no arc. */
@@ -28,14 +30,16 @@ const ARC = { fewestSides: 3, widestSide: 0.72, leastSweep: 0.5 };
 export const isNear = (a: number, b: number, ratio: number): boolean => a <= ratio * b && b <= ratio * a;
 
 /** The arc that the starting side is part of. `axis` is the normal of the contour's plane. */
-export function arcOf(contour: Contour, axis: Vec3): Arc | undefined {
+export function arcOf(contour: Contour, axis: Vec3, rounding = 0): Arc | undefined {
   const { sides: all, start } = contour;
   const isEven = (side: Chord | undefined, ratio: number): side is Chord =>
     side !== undefined && isNear(lengthOf(side), lengthOf(all[start]), ratio);
   const hasEvenSides = (sides: readonly Chord[]) => sides.every((side) => isEven(side, sides.length < 12 ? 1.05 : 2.2));
 
+  const roughness = ({ radius }: Circle): number => Math.min(ROUGHEST, rounding / radius);
   const whole = contour.isClosed && all.length >= FEWEST_SIDES && hasEvenSides(all) && fitCircle(all, axis);
-  if (whole && whole.error < TOLERANCE) return { ...whole, sides: all, isClosed: true, sweep: 2 * Math.PI };
+  if (whole && whole.error < TOLERANCE + roughness(whole))
+    return { ...whole, sides: all, isClosed: true, sweep: 2 * Math.PI };
 
   const sides = [all[start]];
   const beyond: (Chord | undefined)[] = [];
@@ -59,7 +63,7 @@ export function arcOf(contour: Contour, axis: Vec3): Arc | undefined {
   const circle = fitCircle(sides, axis);
   const step = 2 * Math.asin(lengthOf(all[start]) / (2 * circle.radius));
   const sweep = step * sides.length;
-  const isArc = circle.error < TOLERANCE / 2 && step <= ARC.widestSide && sweep >= ARC.leastSweep;
+  const isArc = circle.error < TOLERANCE / 2 + roughness(circle) && step <= ARC.widestSide && sweep >= ARC.leastSweep;
   // An ellipse or a spline is close to a circle for a while, but goes on curving much as before.
   const curvesOn = beyond.some(
     (side, end) =>

@@ -22,6 +22,8 @@ export interface Contour {
 
 /** Radians. Less of a bend than this is put down to rounded coordinates. */
 export const FLAT = 0.005;
+/** In a file with few digits, or far from zero, a bend of up to this much may be. */
+const ROUNDED_BEND = 0.05;
 const CLEAR_BEND = 0.1;
 /** Triangles that are followed each way. */
 const MAX_STEPS = 4096;
@@ -92,15 +94,18 @@ export function contourFrom(face: Face, through: Vec3, planeNormal: Vec3, mostBe
   // The seam of a turned shape may be open by a rounding error.
   const gap = vec3.distance(sides[0].from, sides[sides.length - 1].to);
   const isClosed = ahead.isClosed || gap < 1e-5 * sides.reduce((sum, side) => sum + lengthOf(side), 0);
-  return straightened({ sides, start: behind.length, isClosed });
+  return straightened({ sides, start: behind.length, isClosed }, face.rounding ?? 0);
 }
 
-function areOneSide(a: Chord, b: Chord): boolean {
+function areOneSide(a: Chord, b: Chord, rounding: number): boolean {
   if (vec3.distance(a.normal, b.normal) < FLAT) return true;
   const one = lengthOf(a);
   const other = lengthOf(b);
   const isSpeck = Math.min(one, other) <= 0.003 * Math.max(one, other);
-  return isSpeck || vec3.dot(spanOf(a), spanOf(b)) > one * other * Math.cos(FLAT);
+  const bend = Math.max(FLAT, Math.min(ROUNDED_BEND, (4 * rounding) / (one + other)));
+  return (
+    isSpeck || vec3.distance(a.normal, b.normal) < bend || vec3.dot(spanOf(a), spanOf(b)) > one * other * Math.cos(FLAT)
+  );
 }
 
 const joined = (a: Chord, b: Chord): Chord => ({
@@ -111,16 +116,17 @@ const joined = (a: Chord, b: Chord): Chord => ({
 });
 
 /** With one side for each flat facet, however many triangles make it up. */
-function straightened({ sides: pieces, start: startPiece, isClosed }: Contour): Contour {
+function straightened({ sides: pieces, start: startPiece, isClosed }: Contour, rounding: number): Contour {
   const sides: Chord[] = [];
   let start = 0;
   for (const [at, piece] of pieces.entries()) {
     let side = piece;
-    while (sides.length > 0 && areOneSide(sides[sides.length - 1], side)) side = joined(sides.pop() as Chord, side);
+    while (sides.length > 0 && areOneSide(sides[sides.length - 1], side, rounding))
+      side = joined(sides.pop() as Chord, side);
     start = at <= startPiece ? sides.length : Math.min(start, sides.length);
     sides.push(side);
   }
-  while (isClosed && sides.length > 2 && areOneSide(sides[sides.length - 1], sides[0])) {
+  while (isClosed && sides.length > 2 && areOneSide(sides[sides.length - 1], sides[0], rounding)) {
     sides[0] = joined(sides.pop() as Chord, sides[0]);
   }
   return { sides, start: start % sides.length, isClosed };

@@ -59,7 +59,7 @@ export function roundAt(face: Face, axes: readonly Vec3[] = possibleAxes(face)):
     const isSteep = Math.abs(vec3.dot(axis, normal)) < MAX_LEAN;
     for (const fraction of isSteep ? CUT_HEIGHTS : CUT_HEIGHTS.slice(0, 1)) {
       const contour = contourFrom(face, vec3.addScaled(middle, axis, low + fraction * (high - low)), axis);
-      const arc = contour && arcOf(contour, axis);
+      const arc = contour && arcOf(contour, axis, face.rounding);
       const leansAlike = arc?.sides.every((side) => Math.abs(heightAlong(axis, normal, side.normal)) < 0.1);
       if (arc && leansAlike && (!best || isBetter(arc, best.arc))) best = { arc, axis };
       if (arc?.isClosed && arc.error < EXACT) break;
@@ -141,7 +141,7 @@ function rimsOf(face: Face, { center, radius, sweep, sides }: Arc, axis: Vec3): 
   const { from, to } = profile.sides[profile.start];
   const [first, second] = [from, to].map((end) => heightAlong(axis, center, end));
   const [near, far] = [from, to].map((end) => distanceFromAxis(axis, center, end));
-  if (Math.abs(far - near) < TOLERANCE * radius) return [rimAt(first), rimAt(second)];
+  if (Math.abs(far - near) < TOLERANCE * radius + 2 * (face.rounding ?? 0)) return [rimAt(first), rimAt(second)];
   const toCorners = radius / (near + ((far - near) * first) / (first - second));
   return [rimAt(first, near * toCorners), rimAt(second, far * toCorners)];
 }
