@@ -1,5 +1,5 @@
 import type { Color } from "../image/color.js";
-import type { UnstructuredGrid } from "./cells/grid.js";
+import type { Vec4 } from "../math/vec4.js";
 
 export type Primitive = "triangles" | "lines" | "points";
 
@@ -16,6 +16,19 @@ export interface PointClass {
   readonly value: number;
   readonly name: string;
   readonly color: Color;
+}
+
+/** Triangles in a plane, wound either way. */
+export interface Slice {
+  /** x, y and z of each corner. */
+  readonly positions: Float64Array;
+  readonly properties: ReadonlyMap<string, Float32Array>;
+}
+
+/** The values within a solid. */
+export interface Interior {
+  valuesOf(property: string): ArrayLike<number> | undefined;
+  slice(plane: Vec4): Slice;
 }
 
 /** What a mesh is made from. The mesh keeps these arrays, so they must not change afterwards. */
@@ -62,8 +75,8 @@ export interface MeshData {
   readonly properties?: ReadonlyMap<string, ArrayLike<number>>;
   /** For each property whose values are classes from 0 to 255 and not amounts, the classes that occur. */
   readonly classes?: ReadonlyMap<string, readonly PointClass[]>;
-  /** The solid cells that it is the outside of. A section shows their values. */
-  readonly cells?: UnstructuredGrid;
+  /** For the outside of a simulation's grid. A section shows its values. */
+  readonly interior?: Interior;
 }
 
 /** Some of a property's values, and perhaps a 1 for each that is in use. */

@@ -38,7 +38,7 @@ const SETTINGS = Object.keys({
   hasCurvedFaces: 0,
   properties: 0,
   classes: 0,
-  cells: 0,
+  interior: 0,
 } satisfies Record<keyof MeshData, number>);
 const PRIMITIVES = Object.keys(CORNERS) as Primitive[];
 /** Far more than any model has. The renderer keeps a table this long. */

@@ -4,7 +4,6 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
-import { fieldValues } from "./cells/grid.js";
 import { areGaps, findGaps, withoutGaps } from "./gaps.js";
 import type { PropertyValues } from "./mesh-data.js";
 import { CORNERS, type IndexedData, type MeshData, type Primitive } from "./mesh-data.js";
@@ -103,8 +102,8 @@ export class Mesh {
 
   /** A grid's values are those of its inside too. */
   valuesOf(property: string): PropertyValues[] {
-    const field = this.attributes.cells?.fields.get(property);
-    return [field ? [fieldValues(field)] : [this.attributes.properties?.get(property) ?? [], this.used]];
+    const inside = this.attributes.interior?.valuesOf(property);
+    return [inside ? [inside] : [this.attributes.properties?.get(property) ?? [], this.used]];
   }
 
   /** The same mesh with its vertices moved. The renderer reuses its clusters, so this is cheap enough for each frame. */
@@ -125,7 +124,7 @@ export class Mesh {
         normals: posedNormals,
         solid: false,
         bulges: undefined,
-        cells: undefined,
+        interior: undefined,
       },
       regained ? undefined : original,
     );

@@ -24,6 +24,7 @@ const ONLY = {
   "viewer/overlay": /^$/,
   "viewer/text": /^(legend|caption|spans|numbers)$/,
   gpu: /^$/,
+  "mesh/cells": /^$/,
   // `Renderer.render` cannot wait for an import, and it may have to cap a section.
   inspect: /^(section|surface)\//,
   tour: /^$/,

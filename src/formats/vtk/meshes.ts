@@ -1,7 +1,9 @@
 // What is drawn of a dataset: the outer faces of its solid cells, and its other cells as they are.
+
 import { type Field, fieldValueAt, type UnstructuredGrid } from "../../mesh/cells/grid.js";
 import { findOuterFaces } from "../../mesh/cells/outer-faces.js";
 import { CellType, faceListOf, facesIn, isSolid, SHAPES } from "../../mesh/cells/shapes.js";
+import { interiorOf } from "../../mesh/cells/slice.js";
 import { Compactor } from "../../mesh/compact.js";
 import { CORNERS, Mesh, type Primitive, sequence } from "../../mesh/mesh.js";
 import { triangulateFans } from "../../mesh/polygon.js";
@@ -145,6 +147,6 @@ function meshOf(grid: UnstructuredGrid, found: Primitives, colors: DataArray | u
       values: new Uint8Array(new Uint8ClampedArray(4 * kept.length).map((_, at) => levelAt(colors, at)).buffer),
     },
     properties: new Map([...grid.fields].map(([name, field]) => [name, sampled(field)])),
-    cells: isSkin ? grid : undefined,
+    interior: isSkin ? interiorOf(grid) : undefined,
   });
 }

@@ -9,12 +9,10 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
-import type { UnstructuredGrid } from "../../mesh/cells/grid.js";
-import { sliceGrid } from "../../mesh/cells/slice.js";
 import { triangleOf } from "../../mesh/edges.js";
 import type { Material } from "../../mesh/material.js";
 import { Mesh } from "../../mesh/mesh.js";
-import type { MeshData } from "../../mesh/mesh-data.js";
+import type { Interior, MeshData } from "../../mesh/mesh-data.js";
 import { SceneObject } from "../../scene/object.js";
 import { type Part, partAt } from "../../scene/parts.js";
 import type { Pose } from "../../scene/pose.js";
@@ -62,7 +60,7 @@ const BOX_MARGIN = 1.001;
 
 /** The surfaces of a scene, in groups that are one part or one file's worth of parts. */
 function surfaceGroups(scene: Scene): SceneObject<Mesh>[][] {
-  const drawn = scene.surfaces.filter(({ mesh }) => mesh.count > 0 && !mesh.attributes.cells);
+  const drawn = scene.surfaces.filter(({ mesh }) => mesh.count > 0 && !mesh.attributes.interior);
   return [...groupBy(drawn, ({ partOf }) => partOf).values()];
 }
 
@@ -118,18 +116,22 @@ export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks =
   const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
     new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
   const ofGrids = scene.surfaces.flatMap((object) => {
-    const [{ cells }, part] = [pose.meshOf(object).attributes, partAt(scene, object)];
+    const [{ interior }, part] = [pose.meshOf(object).attributes, partAt(scene, object)];
     const { hidden, tint, offset = vec3.ZERO } = looks.get(part?.index ?? -1) ?? {};
-    if (!cells || hidden) return [];
-    const faces = cutCells(cells, mat4.multiply(toPlane, mat4.translation(offset), pose.worldOf(object).matrix), part);
+    if (!interior || hidden) return [];
+    const faces = cutInterior(
+      interior,
+      mat4.multiply(toPlane, mat4.translation(offset), pose.worldOf(object).matrix),
+      part,
+    );
     return faces.parts.length > 0 ? capOf(materials.of([{ object, corner: 0 }], tint), faces) : [];
   });
   return [...batches].map(([material, faces]) => capOf(material, faces)).concat(ofGrids);
 }
 
 /** A simulation's cells are cut one by one, so that the cap has the values inside them. */
-function cutCells(cells: UnstructuredGrid, toPlane: Mat4, part: Part | undefined): CutFaces {
-  const { positions, properties } = sliceGrid(cells, mat4.pullBackPlane(toPlane, [0, 0, 1, 0]));
+function cutInterior(interior: Interior, toPlane: Mat4, part: Part | undefined): CutFaces {
+  const { positions, properties } = interior.slice(mat4.pullBackPlane(toPlane, [0, 0, 1, 0]));
   const points: number[] = [];
   for (let first = 0; first < positions.length / 3; first += 3) {
     const [a, b, c] = [0, 1, 2].map((corner) => mat4.transformPoint(toPlane, vec3.at(positions, first + corner)));

@@ -1,6 +1,7 @@
 // Where a plane cuts a grid's solid cells, and the values there.
 import type { Vec4 } from "../../math/vec4.js";
-import { type Field, fieldValueAt, type UnstructuredGrid } from "./grid.js";
+import type { Interior, Slice } from "../mesh-data.js";
+import { type Field, fieldValueAt, fieldValues, type UnstructuredGrid } from "./grid.js";
 import { CellType, faceListOf, isSolid } from "./shapes.js";
 
 /** A place on the edge between two points. */
@@ -11,13 +12,17 @@ interface Crossing {
   readonly fraction: number;
 }
 
-export interface GridSlice {
-  /** x, y and z of each corner of each triangle. They are wound either way. */
-  readonly positions: Float64Array;
-  readonly properties: ReadonlyMap<string, Float32Array>;
+export function interiorOf(grid: UnstructuredGrid): Interior {
+  return {
+    valuesOf(property) {
+      const field = grid.fields.get(property);
+      return field && fieldValues(field);
+    },
+    slice: (plane) => sliceGrid(grid, plane),
+  };
 }
 
-export function sliceGrid(grid: UnstructuredGrid, plane: Vec4): GridSlice {
+function sliceGrid(grid: UnstructuredGrid, plane: Vec4): Slice {
   const { points, types, starts, nodes } = grid;
   const heights = new Float64Array(points.length / 3);
   for (let point = 0, at = 0; point < heights.length; point++, at += 3) {

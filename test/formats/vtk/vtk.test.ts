@@ -111,7 +111,7 @@ it("draws the values inside a section, on a scale that takes them in", async () 
     "a.vtk": `${legacy(GRID)}SCALARS core float\nLOOKUP_TABLE default\n${core.join(" ")}\n`,
   });
   expect(legendOf(scene, "core")).toMatchObject({ min: 0.5, max: 9.5 });
-  const camera = new Camera({ position: [1, 1.5, 7] });
+  const camera = new Camera({ position: [1, 1.5, 7], target: [1, 1.5, 0] });
   const picture = drawOnce(scene, camera, [65, 65], { colorBy: "core", clipPlanes: [[0, 0, -1, 2]], mode: "unlit" });
   const [[red, , blue], [edgeRed, , edgeBlue]] = [picture.pixelAt(32, 32), picture.pixelAt(24, 32)];
   expect([red > 2 * blue, edgeBlue > edgeRed]).toEqual([true, true]);
