@@ -6,6 +6,8 @@ export class ItemLists<Item, Slot extends string> {
   readonly #names: readonly Slot[];
   readonly #items: (Item | undefined)[] = [];
   readonly #nodes = new Map<Item, number>();
+  /** The one after the node that was linked last. */
+  #nextNode = 0;
 
   constructor(slots: readonly Slot[]) {
     this.#names = slots;
@@ -17,12 +19,14 @@ export class ItemLists<Item, Slot extends string> {
   }
 
   link(slot: Slot, item: Item): void {
-    let node = this.#nodes.get(item);
+    // Items are mostly linked in the order of their nodes, and a large map is slow to search.
+    let node = this.#items[this.#nextNode] === item ? this.#nextNode : this.#nodes.get(item);
     if (node === undefined) {
       node = this.#list.create();
       this.#nodes.set(item, node);
       this.#items[node] = item;
     }
+    this.#nextNode = node + 1;
     this.#slot(slot).append(node);
   }
 

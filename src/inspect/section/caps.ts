@@ -28,6 +28,8 @@ import { fillCuts } from "./regions.js";
 /** By the index of a part. */
 type PartLooks = ReadonlyMap<number, { readonly hidden?: boolean; readonly tint?: Color; readonly offset?: Vec3 }>;
 
+export type Groups = readonly (readonly SceneObject<Mesh>[])[];
+
 /** The cut faces of all the parts that have one material. It is in no scene. */
 export class Cap extends SceneObject<Mesh> {
   /** `parts` has the part that each triangle closes. */
@@ -61,7 +63,7 @@ const STRIPES = 7;
 const BOX_MARGIN = 1.001;
 
 /** The surfaces of a scene, in groups that are one part or one file's worth of parts. */
-function surfaceGroups(scene: Scene): SceneObject<Mesh>[][] {
+export function surfaceGroups(scene: Scene): Groups {
   const drawn = scene.surfaces.filter(({ mesh }) => mesh.count > 0 && !mesh.attributes.cells);
   return [...groupBy(drawn, ({ partOf }) => partOf).values()];
 }
@@ -70,10 +72,16 @@ export const restMeshes = (group: readonly SceneObject<Mesh>[], pose: Pose): Mes
   group.map((object) => pose.meshOf(object).rest ?? pose.meshOf(object));
 
 /** The groups that a plane may cut, going by their boxes. Its normal is 1 long. */
-export function cutGroups(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): SceneObject<Mesh>[][] {
+export function cutGroups(
+  scene: Scene,
+  pose: Pose,
+  plane: Vec4,
+  looks: PartLooks = new Map(),
+  groups = surfaceGroups(scene),
+): Groups {
   const liftOf = (part: Part | undefined): number =>
     vec3.dot(vec3.at(plane, 0), looks.get(part?.index ?? -1)?.offset ?? vec3.ZERO);
-  return surfaceGroups(scene).filter((group) => {
+  return groups.filter((group) => {
     if (!group.some(({ isShown }) => isShown)) return false;
     let [lowest, highest] = [Infinity, -Infinity];
     for (const object of group) {
@@ -94,14 +102,20 @@ export function cutGroups(scene: Scene, pose: Pose, plane: Vec4, looks: PartLook
 }
 
 /** What lies behind `plane`, whose normal is 1 long, is cut away. */
-export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks = new Map()): Cap[] {
+export function capsOf(
+  scene: Scene,
+  pose: Pose,
+  plane: Vec4,
+  looks: PartLooks = new Map(),
+  groups = cutGroups(scene, pose, plane, looks),
+): Cap[] {
   const { center, radius } = shownExtent(scene, looks).sphere;
   const normal = vec3.at(plane, 0);
   const x = vec3.perpendicular(normal);
   const axes = mat4.fromColumns(x, vec3.cross(normal, x), normal);
   const origin = vec3.addScaled(center, normal, -vec4.dot(plane, vec4.fromPoint(center)));
   const toPlane = mat4.multiply(mat4.transpose(axes), mat4.translation(vec3.scale(origin, -1)));
-  const cuts = cutGroups(scene, pose, plane, looks).flatMap((group) => cutsOf(scene, pose, group, toPlane, looks));
+  const cuts = groups.flatMap((group) => cutsOf(scene, pose, group, toPlane, looks));
 
   // Thousands of small parts may be cut, and a mesh for each would take far more memory than their triangles.
   const materials = new CapMaterials();
@@ -117,7 +131,8 @@ export function capsOf(scene: Scene, pose: Pose, plane: Vec4, looks: PartLooks =
   const toWorld = mat4.multiply(mat4.translation(origin), axes);
   const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
     new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
-  const ofGrids = scene.surfaces.flatMap((object) => {
+  const grids = scene.surfaces.filter((object) => pose.meshOf(object).attributes.cells);
+  const ofGrids = grids.flatMap((object) => {
     const [{ cells }, part] = [pose.meshOf(object).attributes, partAt(scene, object)];
     const { hidden, tint, offset = vec3.ZERO } = looks.get(part?.index ?? -1) ?? {};
     if (!cells || hidden) return [];

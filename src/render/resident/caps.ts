@@ -1,4 +1,4 @@
-import { type Cap, capsOf, cutGroups, restMeshes } from "../../inspect/section/caps.js";
+import { type Cap, capsOf, cutGroups, type Groups, restMeshes, surfaceGroups } from "../../inspect/section/caps.js";
 import { closedShellsOf, findClosedShells, hasClosedShells } from "../../inspect/section/closed-shells.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
@@ -38,7 +38,8 @@ export class SectionCaps {
   /** The plane that each lies in. */
   readonly planes = new Map<SceneObject, Vec4>();
   readonly #underWay = new SharedSteps<Mesh>();
-  readonly #groups = new Memo<SceneObject<Mesh>[][]>();
+  readonly #allGroups = new Memo<Groups>();
+  readonly #cutGroups = new Memo<Groups[]>();
   #inputs: string | undefined;
 
   constructor(
@@ -49,11 +50,7 @@ export class SectionCaps {
   /** Finds which of the surfaces that may be cut are closed. It yields before any work, and not at all if there is none. */
   *prepare(pose: Pose, { clipPlanes = [], parts }: RenderOptions): Steps<void> {
     if (this.#inputsFor(clipPlanes) === this.#inputs) return;
-    // A viewer asks several times whether it can draw yet.
-    const groups = this.#groups.of([this.#inputsFor(clipPlanes)], () =>
-      clipPlanes.flatMap((plane) => cutGroups(this.scene, pose, inset(this.scene, plane, 2), parts)),
-    );
-    for (const group of groups) {
+    for (const group of this.#groupsCutBy(clipPlanes, pose, parts).flat()) {
       const meshes = restMeshes(group, pose);
       yield* this.#underWay.join(
         meshes[0],
@@ -68,11 +65,21 @@ export class SectionCaps {
     const { scene, planes } = this;
     const inputs = this.#inputsFor(clipPlanes);
     if (inputs === this.#inputs) return;
-    const caps = clipPlanes.map((plane) => capsOf(scene, pose, inset(scene, plane, 2), parts));
+    const groups = this.#groupsCutBy(clipPlanes, pose, parts);
+    const caps = clipPlanes.map((plane, index) => capsOf(scene, pose, inset(scene, plane, 2), parts, groups[index]));
     planes.clear();
     for (const [index, plane] of clipPlanes.entries()) for (const cap of caps[index]) planes.set(cap, plane);
     this.objects = caps.flat();
     this.#inputs = inputs;
+  }
+
+  /** For each plane. They are kept, since a viewer asks several times whether it can draw yet. */
+  #groupsCutBy(clipPlanes: readonly Vec4[], pose: Pose, parts: RenderOptions["parts"]): Groups[] {
+    const { scene } = this;
+    const all = this.#allGroups.of([this.changes.shapes], () => surfaceGroups(scene));
+    return this.#cutGroups.of([this.#inputsFor(clipPlanes)], () =>
+      clipPlanes.map((plane) => cutGroups(scene, pose, inset(scene, plane, 2), parts, all)),
+    );
   }
 
   #inputsFor(clipPlanes: readonly Vec4[]): string {

@@ -1,3 +1,4 @@
+import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Color } from "../../image/color.js";
 import { Framebuffer, type SharpPicture, stretch } from "../../image/framebuffer.js";
 import { Memo } from "../../memo/memo.js";
@@ -27,6 +28,9 @@ const QUICK = { samples: 0 };
 const REST_MS = 150;
 /** A path-traced shot first gets this many paths a pixel at the coarse size, where they come far sooner. */
 const COARSE_PATHS = 96;
+
+/** If planning has taken this many milliseconds, as in a crowded scene, keys are read before the frame is drawn. */
+const SLOW_PLAN_MS = 40;
 
 /** What is left to do for a picture that has been sketched. */
 interface Remainder {
@@ -223,14 +227,18 @@ export class Painter {
   async #planFor(shot: Shot): Promise<FramePlan | undefined> {
     const { scene, view, revision } = shot;
     const options = Object.values({ ...view, orbit: undefined, time: 0, lightTurn: undefined });
-    const known = this.#planOf.of([scene, revision, ...options], () => ({}));
+    const inputs = [scene, revision, ...options];
+    const known = this.#planOf.of(inputs, () => ({}));
     if (known.plan) return known.plan;
+    const start = performance.now();
     await this.#renderer.prepare(scene, oneSlice(this.#tooSlow, this.#warn), sceneOptions(shot));
     if (this.#tooSlow.signal.aborted) return undefined;
     const plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
     // A film is for one camera, so panes gather neither points nor paths.
     known.plan = hasPanes(shot) ? { ...plan, thinsClouds: false } : plan;
-    return known.plan;
+    if (performance.now() - start > SLOW_PLAN_MS) await letEventsThrough();
+    // The shot may have been forgotten meanwhile.
+    return this.#planOf.has(inputs) ? known.plan : undefined;
   }
 
   #coarseBuffer(block: number): Framebuffer {
