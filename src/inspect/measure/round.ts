@@ -33,6 +33,8 @@ const MAX_FACET_TRIANGLES = 48;
 const MAX_NEIGHBORS = 6;
 /** The sides of a profile that are followed each way: enough for the two next to the wall to be whole. */
 const PROFILE_SIDES = 4;
+/** A circle has at most 63 clear bends, so a cut with many more is through something rough, and need not be followed. */
+const MOST_BENDS = 128;
 /** With fewer, it is a pyramid. */
 const FEWEST_CONE_SIDES = 7;
 /** Of the way from a triangle's lowest corner to its highest. Near a corner, the cut goes through a rim's own vertices. */
@@ -58,7 +60,7 @@ export function roundAt(face: Face, axes: readonly Vec3[] = possibleAxes(face)):
     const [low, high] = [Math.min(...heights), Math.max(...heights)];
     const isSteep = Math.abs(vec3.dot(axis, normal)) < MAX_LEAN;
     for (const fraction of isSteep ? CUT_HEIGHTS : CUT_HEIGHTS.slice(0, 1)) {
-      const contour = contourFrom(face, vec3.addScaled(middle, axis, low + fraction * (high - low)), axis);
+      const contour = contourFrom(face, vec3.addScaled(middle, axis, low + fraction * (high - low)), axis, MOST_BENDS);
       const arc = contour && arcOf(contour, axis, face.rounding);
       const leansAlike = arc?.sides.every((side) => Math.abs(heightAlong(axis, normal, side.normal)) < 0.1);
       if (arc && leansAlike && (!best || isBetter(arc, best.arc))) best = { arc, axis };
