@@ -129,7 +129,7 @@ export function capsOf(
   const toWorld = mat4.multiply(mat4.translation(origin), axes);
   const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
     new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
-  const grids = scene.surfaces.filter((object) => pose.meshOf(object).attributes.cells);
+  const grids = scene.surfaces.filter((object) => pose.meshOf(object).attributes.interior);
   const ofGrids = grids.flatMap((object) => {
     const [{ interior }, part] = [pose.meshOf(object).attributes, partAt(scene, object)];
     const { hidden, tint, offset = vec3.ZERO } = looks.get(part?.index ?? -1) ?? {};
