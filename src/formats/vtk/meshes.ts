@@ -20,6 +20,14 @@ const MOST_COMPONENTS = 9;
 /** In a cell's "vtkGhostType": a copy of another piece's cell, and one that is blanked. */
 const GHOST = { duplicate: 1, hidden: 32 };
 
+/** For Lagrange's curve, triangle, quadrilateral and tetrahedron. */
+const SECOND_ORDER: Readonly<Record<number, { readonly size: number; readonly type: number }>> = {
+  68: { size: 3, type: 21 },
+  69: { size: 6, type: 22 },
+  70: { size: 9, type: 28 },
+  71: { size: 10, type: 24 },
+};
+
 /** Primitives of one kind, each with the cell that it is part of. */
 class Primitives {
   readonly corners = new Growing(Uint32Array);
@@ -41,10 +49,7 @@ class Primitives {
 }
 
 export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, omissions: Omissions): Steps<Mesh[]> {
-  const ghosts = arrays.find(({ name, isPerCell }) => name === "vtkGhostType" && isPerCell)?.values;
-  const types = ghosts
-    ? cells.types.map((type, cell) => (ghosts[cell] & (GHOST.duplicate | GHOST.hidden) ? CellType.empty : type))
-    : cells.types;
+  const types = drawnTypesOf(file, { points, cells, arrays }, omissions);
   const colors = arrays.find(holdsColors);
   const fields = fieldsOf(arrays.filter((array) => array !== colors && !array.role && array.name !== "vtkGhostType"));
   const grid: UnstructuredGrid = { ...cells, types, points, fields };
@@ -88,6 +93,28 @@ export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, o
       checkLimit(file, found.primitive, found.corners.length / CORNERS[found.primitive]);
       return meshOf(grid, found, colors, found === skin);
     });
+}
+
+/** Ghosts are left out. Lagrange's cells of the second order are laid out as quadratic ones are, and are drawn as those. */
+function drawnTypesOf(
+  file: InputFile,
+  { cells: { types, starts }, arrays }: Dataset,
+  omissions: Omissions,
+): Uint8Array {
+  const ghosts = arrays.find(({ name, isPerCell }) => name === "vtkGhostType" && isPerCell)?.values;
+  return types.map((type, cell) => {
+    if (ghosts && ghosts[cell] & (GHOST.duplicate | GHOST.hidden)) return CellType.empty;
+    if (type < CellType.firstOfAnyOrder) return type;
+    const size = starts[cell + 1] - starts[cell];
+    if (size === SECOND_ORDER[type]?.size) return SECOND_ORDER[type].type;
+    if (size > (SHAPES[type]?.size ?? size)) {
+      omissions.add(
+        "points",
+        () => new FormatError(file, `cell ${cell} is of a high order, with points between its corners`),
+      );
+    }
+    return type;
+  });
 }
 
 const holdsColors = ({ role, name, values, width }: DataArray): boolean =>

@@ -11,6 +11,7 @@ export enum CellType {
   quad = 9,
   hexahedron = 12,
   polyhedron = 42,
+  firstOfAnyOrder = 68,
 }
 
 export interface CellShape {
@@ -102,7 +103,7 @@ const BY_TYPE: Readonly<Record<number, CellShape>> = {
   35: curve(0, 2, 3, 1),
   37: CURVED.pyramid,
   42: { dimension: 3, size: 1 },
-  ...Object.fromEntries([...ANY_ORDER, ...ANY_ORDER].map((shape, at) => [68 + at, shape])),
+  ...Object.fromEntries([...ANY_ORDER, ...ANY_ORDER].map((shape, at) => [CellType.firstOfAnyOrder + at, shape])),
 };
 
 /** By type. */

@@ -117,6 +117,21 @@ it("draws the values inside a section, on a scale that takes them in", async () 
   expect([red > 2 * blue, edgeBlue > edgeRed]).toEqual([true, true]);
 });
 
+it("bends a Lagrange cell of the second order, and says that it cannot bend a higher one", async () => {
+  const points = [
+    [0, 0, 0],
+    [2, 0, 0],
+    [0, 2, 0],
+    [1, -1, 0],
+    [1, 1, 0],
+    [0, 1, 0],
+  ];
+  const second = await read({ "a.vtk": legacy({ points, cells: [[69, 0, 1, 2, 3, 4, 5]] }) });
+  expect([second.facts.min, second.warnings]).toEqual([[0, -1, 0], []]);
+  const third = await read({ "a.vtk": legacy({ points, cells: [[69, 0, 1, 2, 3, 3, 4, 4, 5, 5, 4]] }) });
+  expect([third.facts.area, third.warnings]).toEqual([2, [expect.stringContaining("cell 0 is of a high order")]]);
+});
+
 it("leaves out the triangles that label a solid's boundary", async () => {
   const { facts } = await read({ "a.vtk": legacy({ ...GRID, cells: [[5, 0, 1, 4], ...GRID.cells] }) });
   expect(facts).toMatchObject({ ...SOLID, triangles: 48 });
