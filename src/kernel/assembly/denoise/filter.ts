@@ -15,6 +15,8 @@ const DEPTH_FALLOFF: f32 = 0.3;
 const ALBEDO_FALLOFF: f32 = 12;
 /** Each level is this much stricter about light than the last, since a wide blur shows more. */
 const STRICTER: f32 = 1.4;
+/** A standard error of this fraction of the light is about half a level of 255 at white, and less below. */
+const UNSEEN_ERROR: f32 = 0.005;
 
 /** A row of the binomial kernel, 1 4 6 4 1 over 16. */
 function tapWeight(offset: i32): f32 {
@@ -57,7 +59,7 @@ function gapAt(tap: usize, at: usize, plane: usize): v128 {
 }
 
 /** How unlike two pixels' surfaces are, in halvings of the weight. */
-function surfaceDistance(tap: usize, at: usize, bytes: usize, pixelsApart: f32): v128 {
+function surfaceDistance(tap: usize, at: usize, bytes: usize, ownAlbedo: v128, pixelsApart: f32): v128 {
   const x = gapAt(tap, at, Plane.normal * bytes);
   const y = gapAt(tap, at, (Plane.normal + 1) * bytes);
   const z = gapAt(tap, at, (Plane.normal + 2) * bytes);
@@ -67,41 +69,73 @@ function surfaceDistance(tap: usize, at: usize, bytes: usize, pixelsApart: f32):
     mul(v128.load(at + Plane.depth * bytes), splat(2e-3)),
   );
   const step = div(gapAt(tap, at, Plane.depth * bytes), add(expected, splat(1e-9)));
-  let change = splat(0);
-  let albedos = splat(1e-9);
-  for (let plane = Plane.albedo * bytes; plane < Plane.normal * bytes; plane += bytes) {
-    change = add(change, f32x4.abs(gapAt(tap, at, plane)));
-    albedos = add(albedos, add(v128.load(tap + plane), v128.load(at + plane)));
-  }
+  const red = Plane.albedo * bytes;
+  const green = red + bytes;
+  const blue = green + bytes;
+  const change = add(
+    add(f32x4.abs(gapAt(tap, at, red)), f32x4.abs(gapAt(tap, at, green))),
+    f32x4.abs(gapAt(tap, at, blue)),
+  );
+  const albedos = add(add(v128.load(tap + red), v128.load(tap + green)), add(v128.load(tap + blue), ownAlbedo));
   const byShape = mad(dot(x, y, z, x, y, z), splat(NORMAL_FALLOFF), mul(squared(step), splat(DEPTH_FALLOFF)));
   return mad(squared(div(change, albedos)), splat(ALBEDO_FALLOFF), byShape);
+}
+
+/** Whether four pixels need no more filtering. */
+function areClean(at: usize, light: i32): bool {
+  const red = fourAt(at, Plane.albedo);
+  const green = fourAt(at, Plane.albedo + 1);
+  const blue = fourAt(at, Plane.albedo + 2);
+  const squares = dot(
+    red,
+    green,
+    blue,
+    squared(fourAt(at, light)),
+    squared(fourAt(at, light + 1)),
+    squared(fourAt(at, light + 2)),
+  );
+  const variance = mul(fourAt(at, light + VARIANCE), add(add(red, green), blue));
+  // A black pixel is not clean, since its paths may all have missed the light.
+  const isNoisy = f32x4.ge(variance, mul(squares, splat(UNSEEN_ERROR * UNSEEN_ERROR)));
+  return !v128.any_true(v128.and(isNoisy, fourAt(at, Plane.isCovered)));
 }
 
 export function filterRow(row: i32): void {
   const level = load<i32>(DENOISER + Denoiser.level);
   const bytes = planeBytes();
-  const from = (level % 2 ? Plane.otherLight : Plane.light) * bytes;
+  const light = level % 2 ? Plane.otherLight : Plane.light;
+  const from = light * bytes;
   const to = level % 2 ? Plane.light : Plane.otherLight;
   let strictness = splat(LIGHT_FALLOFF);
   for (let done = 0; done < level; done++) strictness = mul(strictness, splat(STRICTER));
   for (let x: usize = 0; x < 4 * load<usize>(Frame.width); x += 16) {
     const at = rowAt(row) + x;
     if (!v128.any_true(fourAt(at, Plane.isCovered))) continue;
+    if (areClean(at, light)) {
+      for (let plane = 0; plane <= VARIANCE; plane++) putFour(at, to + plane, fourAt(at, light + plane));
+      continue;
+    }
     const albedoRed = fourAt(at, Plane.albedo);
     const albedoGreen = fourAt(at, Plane.albedo + 1);
     const albedoBlue = fourAt(at, Plane.albedo + 2);
-    const perAlbedo = div(strictness, add(add(albedoRed, albedoGreen), add(albedoBlue, splat(1e-9))));
+    const ownAlbedo = add(add(albedoRed, albedoGreen), add(albedoBlue, splat(1e-9)));
+    const perAlbedo = div(strictness, ownAlbedo);
     const ownVariance = add(v128.load(at + from + VARIANCE * bytes), splat(1e-20));
     let red = splat(0);
     let green = splat(0);
     let blue = splat(0);
-    let variance = splat(0);
-    let total = splat(1e-9);
+    // A pixel does not differ from itself, so its own tap needs no work.
+    let total = splat(tapWeight(0) * tapWeight(0));
+    let variance = mul(fourAt(at, light + VARIANCE), squared(total));
     for (let down = -2; down <= 2; down++) {
       if (!hasRow(row + (down << level))) continue;
       const middle = rowAt(row + (down << level)) + x;
-      for (let across = -2; across <= 2; across++) {
+      // The four corners weigh too little to be worth their time.
+      const reach = abs(down) === 2 ? 1 : 2;
+      for (let across = -reach; across <= reach; across++) {
         const tap = middle + 4 * (across << level);
+        const isCovered = v128.load(tap + Plane.isCovered * bytes);
+        if (tap === at || !v128.any_true(isCovered)) continue;
         const gapRed = gapAt(tap, at, from);
         const gapGreen = gapAt(tap, at, from + bytes);
         const gapBlue = gapAt(tap, at, from + 2 * bytes);
@@ -110,9 +144,9 @@ export function filterRow(row: i32): void {
         const byLight = div(mul(gap, perAlbedo), add(ownVariance, tapVariance));
         const distance = add(
           byLight,
-          surfaceDistance(tap, at, bytes, f32(max<i32>(abs<i32>(down), abs<i32>(across)) << level)),
+          surfaceDistance(tap, at, bytes, ownAlbedo, f32(max<i32>(abs<i32>(down), abs<i32>(across)) << level)),
         );
-        const share = mul(v128.load(tap + Plane.isCovered * bytes), splat(tapWeight(down) * tapWeight(across)));
+        const share = mul(isCovered, splat(tapWeight(down) * tapWeight(across)));
         // Tiny floats are slow, so a weight that is next to nothing becomes nothing.
         const weight = v128.and(
           mul(share, exp2(f32x4.neg(lesser(splat(16), distance)))),
