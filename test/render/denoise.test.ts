@@ -61,6 +61,18 @@ describe("the denoiser", () => {
     expect(differing(stepped, whole, 1)).toBe(0);
   });
 
+  it("flickers less than plain paths do, on a still floor beside a ball that moves", () => {
+    const flickerOf = (denoise) => {
+      const [before, after] = [0, 0.1].map((z) => {
+        const scene = ballOnFloor(lambert([0.8, 0.2, 0.2]));
+        scene.objects[1].transform.set({ position: [0, 0, z] });
+        return draw(scene, above, [40, 30], { ...PATHS, samples: 8, denoise }).data.slice(4 * 40 * 24);
+      });
+      return before.reduce((sum, byte, at) => sum + (byte - after[at]) ** 2, 0);
+    };
+    expect(flickerOf(true)).toBeLessThan(flickerOf(false) / 2);
+  });
+
   it("shows a film without adding to it", () => {
     const [scene, film] = [ballOnFloor(GLASS), new Film(16, 12)];
     const traced = draw(scene, above, [16, 12], { ...PATHS, samples: 8, film });
