@@ -56,7 +56,8 @@ export class Looks {
 
   /** Undefined if it is hidden. `world` is where its object is. */
   appearanceOf(instance: ResidentInstance, world: Placement): Appearance | undefined {
-    const [{ object, within, mesh, place }, { variant }] = [instance, this];
+    const { object, within, mesh, place } = instance;
+    const { variant } = this;
     if (!object.isShown) return undefined;
     if (place.isScenery || (!this.legend && !this.#parts?.has(this.#partOf(object, within)))) {
       const last = instance.appearance;
