@@ -248,7 +248,7 @@ it("warns only of the extensions that would change the picture", async () => {
     "FB_ngon_encoding",
     "KHR_xmp_json_ld",
     "KHR_materials_sheen",
-    "KHR_materials_iridescence",
+    "KHR_materials_diffuse_transmission",
   ];
-  expect((await model.read()).warnings).toEqual(["a.gltf: shown without KHR_materials_iridescence"]);
+  expect((await model.read()).warnings).toEqual(["a.gltf: shown without KHR_materials_diffuse_transmission"]);
 });
