@@ -55,5 +55,5 @@ itWith("fish")("completes them in fish, which SHELL names", async () => {
   expect(await offered("rastty ren")).toContain("render");
   expect(await offered("rastty info cub")).toEqual(["cube", "cubist.obj"]);
   expect(await offered("rastty render --mode hid")).toEqual(["hidden-line"]);
-  expect(await offered("rastty info --")).toEqual(["--help", "--json", "--root"]);
+  expect(await offered("rastty info --")).toEqual(["--define", "--help", "--json", "--root"]);
 });

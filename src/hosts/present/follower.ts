@@ -66,8 +66,8 @@ export class Follower implements Attendee, Member {
   }
 
   follow(): void {
-    this.#state.cover?.close();
     if (this.#seat) return;
+    this.#state.cover?.close();
     this.#state.playlist.close();
     this.#state.hostStatus = FOLLOWING;
     this.#viewer.takeFramesFrom({

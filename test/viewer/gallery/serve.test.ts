@@ -37,7 +37,7 @@ withSsh("lets a follower look through the thumbnails until the presenter calls e
   const follower = new PtySession("ssh", sshArguments(/ssh -p (\d+)/.exec(presenter.text)[1]));
   await follower.waitFor("following");
   await openGallery(follower);
-  presenter.type("F");
+  presenter.type("\rF");
   await follower.waitFor("following");
   expect(follower.text).not.toContain("pyramid.obj");
 });
