@@ -8,9 +8,10 @@ const LOST_ANSWER_WAIT = 2000;
 /**
  * An answer costs a server more than a small frame does, so frames go in runs with one query after each. A run ends
  * at this many bytes, which a link of 1 Mbit/s carries in about 20 ms once compressed, or this many frames. One of a
- * terminal's own frames also ends after a gap, or once it has taken so many milliseconds of the link's time.
+ * terminal's own frames also ends after a gap, or once it has taken so many milliseconds of the link's time. A run of
+ * shared frames may be longer on a fast link: as many bytes as that carries in `sharedTime`.
  */
-const RUN = { bytes: 8192, frames: 10, gap: 100, ownTime: 15 };
+const RUN = { bytes: 8192, frames: 10, gap: 100, ownTime: 15, sharedTime: 60 };
 
 /** The way to a terminal, and the questions on it that are still to be answered. It says when there is room for a frame. */
 export class Link {
@@ -106,7 +107,9 @@ export class Link {
     const run = this.#run;
     this.#write(bytes);
     run.bytes += bytes.length;
-    if (this.pacer.hasAnswered && !hasBudget && ++run.frames < RUN.frames && run.bytes < RUN.bytes) return;
+    const { hasAnswered, bytesPerSecond = 0 } = this.pacer;
+    const most = Math.max(RUN.bytes, (bytesPerSecond * RUN.sharedTime) / 1000);
+    if (hasAnswered && !hasBudget && ++run.frames < RUN.frames && run.bytes < most) return;
     this.#run = { bytes: 0, frames: 0 };
     this.pacer.sent(run.bytes, performance.now());
     this.#write(STATUS_QUERY);

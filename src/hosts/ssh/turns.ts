@@ -4,6 +4,8 @@ import { Crowding } from "./crowding.js";
 const BATCH = 4;
 /** Every job counts as at least this many milliseconds, so that visitors with cheap frames simply go in turn. */
 const LEAST_CHARGE = 2;
+/** Likewise for each of a group, so that large groups go in turn too, whatever the size of their windows. */
+const LEAST_SHARE = 0.25;
 const CEILING_DECAY = 0.9;
 /**
  * After a job this long, the others' frames are overdue but not yet asked for: each first needs its client's answer
@@ -78,7 +80,7 @@ export class Turns {
     this.crowding.record(start, end, this.#waiting.length);
     // One slow job is likely a garbage collection or a busy machine, which its owner should not sit out in a crowd.
     const charge = Math.max(LEAST_CHARGE, Math.min(end - start, next.ceiling));
-    next.spent += charge / Math.max(1, next.headCount());
+    next.spent += Math.max(LEAST_SHARE, charge / Math.max(1, next.headCount()));
     next.ceiling = Math.max(2 * charge, CEILING_DECAY * next.ceiling);
     if (end - start > REST.after && start - this.#latest.since < REST.companyWithin) next.restsUntil = end + REST.lasts;
     next.jobs.shift();
