@@ -49,8 +49,8 @@ function tetrahedra(side) {
 
 /** The viewer's first picture, and then `info`, which reads it all. */
 async function measure(model) {
-  const session = new Session([RASTTY, model]);
-  await session.pictureOf(10_000);
+  const session = new Session([RASTTY, model, "--spin", "30"]);
+  await session.pictureOf(3000);
   const shown = performance.now() - session.startedAt;
   await session.quit();
   const { stderr } = spawnSync("time", ["-f", "%e %U %M", process.execPath, RASTTY, "info", model]);

@@ -22,7 +22,10 @@ function mixed(word: number, seed: number): number {
 /** False for a face with no area. Meshers make a wedge from a hexahedron by repeating points, which count once. */
 function hashFace(list: Uint32Array, at: number): boolean {
   const end = at + list[at];
-  let [low, high, lowest, distinct] = [0, 0, list[end], 0];
+  let low = 0;
+  let high = 0;
+  let lowest = list[end];
+  let distinct = 0;
   for (let before = list[end]; ++at <= end; before = list[at]) {
     const point = list[at];
     if (point === before) continue;
@@ -37,15 +40,15 @@ function hashFace(list: Uint32Array, at: number): boolean {
   return distinct > 2;
 }
 
-/** Hashes every face of some cells. `visit` is given each face's cell, and its place among that cell's faces. */
-function forFaces(
-  grid: UnstructuredGrid,
-  first: number,
-  end: number,
-  visit: (cell: number, face: number) => void,
-): void {
+interface Pass {
+  takes(cell: number): boolean;
+  /** Called once a face is hashed, with its place among its cell's faces. */
+  visit(cell: number, face: number): void;
+}
+
+function forFaces(grid: UnstructuredGrid, first: number, end: number, { takes, visit }: Pass): void {
   for (let cell = first; cell < end; cell++) {
-    if (!isSolid(grid.types[cell])) continue;
+    if (!takes(cell) || !isSolid(grid.types[cell])) continue;
     const list = faceListOf(grid, cell);
     for (let face = 0, at = 1; face < list[0]; face++, at += list[at] + 1) if (hashFace(list, at)) visit(cell, face);
   }
@@ -57,25 +60,34 @@ export function* findOuterFaces(
   found: (points: number[], cell: number) => void,
 ): Generator<number, void> {
   const cellCount = grid.types.length;
-  function* pass(from: number, visit: (cell: number, face: number) => void): Generator<number, void> {
+  function* pass(from: number, takes: Pass["takes"], visit: Pass["visit"]): Generator<number, void> {
     for (let first = 0; first < cellCount; first += CELLS_A_STEP) {
-      forFaces(grid, first, Math.min(cellCount, first + CELLS_A_STEP), visit);
+      forFaces(grid, first, Math.min(cellCount, first + CELLS_A_STEP), { takes, visit });
       yield from + (0.4 * first) / cellCount;
     }
   }
   // For each point: two words of hash, and how many faces it is the lowest of.
   const left = new Int32Array(grid.points.length);
-  yield* pass(0, () => {
-    const at = 3 * hashed[2];
-    left[at] ^= hashed[0];
-    left[at + 1] ^= hashed[1];
-    left[at + 2]++;
-  });
+  yield* pass(
+    0,
+    () => true,
+    () => {
+      const at = 3 * hashed[2];
+      left[at] ^= hashed[0];
+      left[at + 1] ^= hashed[1];
+      left[at + 2]++;
+    },
+  );
   let candidates = 0;
   for (let at = 0; at < left.length; at += 3) if (left[at] | left[at + 1]) candidates += left[at + 2];
   const table = new FaceTable(candidates);
-  yield* pass(0.4, (cell, face) => {
-    if (left[3 * hashed[2]] | left[3 * hashed[2] + 1]) table.toggle(cell, face);
+  const isLeft = (point: number): boolean => (left[3 * point] | left[3 * point + 1]) !== 0;
+  const mayBeOuter = (cell: number): boolean => {
+    for (let at = grid.starts[cell]; at < grid.starts[cell + 1]; at++) if (isLeft(grid.nodes[at])) return true;
+    return false;
+  };
+  yield* pass(0.4, mayBeOuter, (cell, face) => {
+    if (isLeft(hashed[2])) table.toggle(cell, face);
   });
   const { entries, count } = table;
   let [lastCell, faces] = [-1, [] as number[][]];

@@ -120,7 +120,8 @@ const scratch = new Uint32Array(LONGEST_LIST);
 
 /** Of a solid or a fixed shape: how many faces it has, then each one's size and points. The next call overwrites it. */
 export function faceListOf({ types, starts, nodes }: UnstructuredGrid, cell: number): Uint32Array {
-  const [list, first] = [FACE_LISTS[types[cell]], starts[cell]];
+  const list = FACE_LISTS[types[cell]];
+  const first = starts[cell];
   if (!list) return nodes.subarray(first, starts[cell + 1]);
   scratch[0] = list[0];
   for (let at = 1; at < list.length; ) {

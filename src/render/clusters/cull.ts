@@ -105,7 +105,10 @@ function cullClusters(
 
 /** About how many samples an instance's unit sphere covers. */
 function samplesCovered(toClip: Mat4): number {
-  return (Math.PI * (toClip[0] ** 2 + toClip[4] ** 2 + toClip[8] ** 2)) / (SUBPIXELS * toClip[15]) ** 2;
+  // V8 calls `pow` even for a square.
+  const { 0: x, 4: y, 8: z } = toClip;
+  const depth = SUBPIXELS * toClip[15];
+  return (Math.PI * (x * x + y * y + z * z)) / (depth * depth);
 }
 
 function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4 | undefined): boolean {
