@@ -6,6 +6,7 @@ import { NumberType } from "../binary-number.js";
 import { findColors, findNormals } from "../cloud/columns.js";
 import { colorScaleFor, GatheredPoints, type RowLayout } from "../cloud/gathering.js";
 import { LoadingCloud } from "../cloud/loading.js";
+import { spreadPlaces } from "../cloud/sample.js";
 import { packPoints } from "../cloud/unmeasured.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
@@ -43,15 +44,9 @@ export class PointTable {
     return row;
   }
 
-  /** Rows from all through the table. Evenly spaced ones could all fall in one column of a grid. */
-  spread(most: number): number[] {
-    const count = Math.min(most, this.rows);
-    return Array.from({ length: count }, (_, at) => Math.floor(((at + ((at * 0.618034) % 1)) * this.rows) / count));
-  }
-
   /** The points' own columns after z have no names, so their values must tell what they are. */
   #findLayout(ownCount: number, hasNamedColors: boolean): RowLayout {
-    const probes = this.spread(PROBES).map((index) => this.row(index).slice());
+    const probes = spreadPlaces(this.rows, PROBES).map((index) => this.row(index).slice());
     const valuesOf = (column: number): number[] => probes.map((row) => row[column]).filter(Number.isFinite);
     const all = [...this.#columns.keys()];
     const unnamed = all.slice(3, ownCount);
@@ -88,7 +83,7 @@ export async function readCloud(
   const cloud = new LoadingCloud(file, observer, provenance);
   if (cloud.wantsSample && rows > 2 * PREVIEWED) {
     const sample = new GatheredPoints(layout, PREVIEWED);
-    for (const index of table.spread(PREVIEWED)) sample.add(table.row(index));
+    for (const index of spreadPlaces(rows, PREVIEWED)) sample.add(table.row(index));
     await cloud.showSample(sample);
   }
   for (let first = 0; first < rows; first += BATCH_POINTS) {

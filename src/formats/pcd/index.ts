@@ -9,7 +9,7 @@ import { bufferOf } from "../byte.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
 import { GatheredPoints } from "../cloud/gathering.js";
 import { LoadingCloud } from "../cloud/loading.js";
-import { readSample } from "../cloud/sample.js";
+import { readSample, spreadPlaces } from "../cloud/sample.js";
 import { packPoints } from "../cloud/unmeasured.js";
 import { checkLimit } from "../limits.js";
 import { rangesOf, readExactly } from "../ranges.js";
@@ -138,11 +138,9 @@ async function probeColors(
   count: number,
   read: (point: number, field: PcdField) => Promise<Uint8Array>,
 ): Promise<PcdLayout> {
-  const probes = Math.min(count, COLOR_PROBES);
   const levels = layout.wideChannels.flatMap((field) =>
-    Array.from({ length: probes }, async (_, probe) => {
-      // Evenly spaced points could all fall in one column of a camera's frame.
-      const bytes = await read(Math.floor(((probe + ((probe * 0.618034) % 1)) * count) / probes), field);
+    spreadPlaces(count, COLOR_PROBES).map(async (point) => {
+      const bytes = await read(point, field);
       return readNumberAt(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, field.type, true);
     }),
   );

@@ -22,7 +22,7 @@ const MOST_LISTS = 3;
 const READING = 0.4;
 
 export async function readVtk(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const root = isLegacy(file) ? undefined : readElements(file);
+  const root = rootOf(file);
   const steps = [...groupBy(linksIn(root), ({ attributes }) => Number(attributes.timestep ?? 0))].sort(
     ([a], [b]) => a - b,
   );
@@ -38,7 +38,10 @@ export async function readVtk(file: InputFile, observer: LoadObserver): Promise<
   return scene;
 }
 
-const isLegacy = ({ bytes }: InputFile): boolean => !/^[^#]*</.test(bufferOf(bytes).toString("latin1", 0, 256));
+/** Undefined for a legacy file, which is not XML. */
+const rootOf = (file: InputFile): VtkElement | undefined =>
+  /^[^#]*</.test(bufferOf(file.bytes).toString("latin1", 0, 256)) ? readElements(file) : undefined;
+
 const pathOf = ({ attributes }: VtkElement): string | undefined => attributes.file || attributes.Source;
 
 /** The elements that name another file. */
@@ -60,7 +63,7 @@ async function addLinked(
       .catch(({ message }: Error) => Promise.reject(new FormatError(file, `${path}: ${message}`)));
     const node = byPath.size > 1 ? new SceneNode({ name: link.attributes.name || basename(path) }) : parent;
     const own = stage(observer, at / byPath.size, (at + 1) / byPath.size);
-    const root = isLegacy(linked) ? undefined : readElements(linked);
+    const root = rootOf(linked);
     const further = linksIn(root);
     await (further.length > 0 ? addLinked(node, linked, further, own, depth + 1) : addOwn(node, linked, root, own));
     if (node !== parent) parent.add(node);
