@@ -43,8 +43,7 @@ export class CodeCache {
     const text = source.toString();
     if (!this.#folder || source.length < LEAST_BYTES) return new Script(text, { filename });
     const path = join(this.#folder, `${basename(filename, ".js")}-${process.version}-${process.arch}`);
-    const cachedData = attempt(() => readCode(path, source));
-    const cached = cachedData && new Script(text, { filename, cachedData });
+    const cached = attempt(() => withCode(path, source, (cachedData) => new Script(text, { filename, cachedData })));
     if (cached && !cached.cachedDataRejected) return cached;
     // V8 would answer a second request for one name with what it has just compiled.
     const made = this.#mayWrite && attempt(() => this.#write(path, source, cached ? `${filename} ` : filename));
@@ -78,17 +77,24 @@ export function cacheHome({ env, execArgv, platform }: Pick<NodeJS.Process, "env
   return execArgv.length > 0 ? undefined : [env.XDG_CACHE_HOME, usual].find((path) => path && isAbsolute(path));
 }
 
-function readCode(path: string, source: Buffer): Buffer | undefined {
+/**
+ * The bytes are read into a resizable buffer, which is kept outside malloc's heap. Once glibc has freed one block of
+ * megabytes, it stops giving smaller ones back to the system, and the viewer would hold 10 MB more.
+ */
+function withCode(path: string, source: Buffer, use: (code: Buffer) => Script): Script | undefined {
   const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW);
+  let memory: ArrayBuffer | undefined;
   try {
     const stats = fstatSync(file);
     if (!isPrivate(stats)) return undefined;
-    const bytes = Buffer.allocUnsafeSlow(stats.size);
+    memory = new ArrayBuffer(stats.size, { maxByteLength: stats.size });
+    const bytes = Buffer.from(memory, 0, stats.size);
     const end = readSync(file, bytes) - source.length;
     if (end <= 0 || !source.equals(bytes.subarray(end))) return undefined;
     const code = bytes.subarray(0, end / 2);
-    return code.equals(bytes.subarray(code.length, end)) ? code : undefined;
+    return code.equals(bytes.subarray(code.length, end)) ? use(code) : undefined;
   } finally {
+    memory?.resize(0);
     closeSync(file);
   }
 }
