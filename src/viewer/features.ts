@@ -19,7 +19,7 @@ import { variants } from "./features/variants/options.js";
 import { versions } from "./features/versions/options.js";
 import { Features } from "./view/feature.js";
 
-export const FEATURES = new Features([
+const ALL = [
   guides,
   section,
   layers,
@@ -37,24 +37,15 @@ export const FEATURES = new Features([
   pointer,
   compare,
   drawing,
-]);
+] as const;
 
-// Exported so that the library's type declarations include the options that they declare.
-export {
-  check,
-  colorBy,
-  compare,
-  drawing,
-  findings,
-  guides,
-  joints,
-  layers,
-  light,
-  measure,
-  parts,
-  pointer,
-  points,
-  section,
-  variants,
-  versions,
-};
+export const FEATURES = new Features(ALL);
+
+/** The options of a list of features, as one type. */
+type OptionsOf<List> = List extends readonly [{ options: infer First }, ...infer Rest]
+  ? First & OptionsOf<Rest>
+  : unknown;
+
+declare module "./options/table.js" {
+  interface OptionTable extends OptionsOf<typeof ALL> {}
+}

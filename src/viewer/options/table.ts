@@ -197,7 +197,7 @@ export const VIEW_OPTIONS = {
 };
 
 type CoreRows = typeof VIEW_OPTIONS;
-/** Every row. Each feature declares its own into this, so that they are typed without the core knowing of them. */
+/** Every row. `features.ts` declares the features' rows into this, so that they are typed without the core knowing of them. */
 export interface OptionTable extends CoreRows {}
 
 type TypesOf<Row> = Row extends Option<infer Given, infer Value> ? { given: Given; value: Value } : never;

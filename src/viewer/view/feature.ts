@@ -49,8 +49,8 @@ export type Reasons = { readonly [Name in keyof ViewSettings]?: string | false }
 export type PartLooks = ReadonlyMap<number, PartLook>;
 
 /** All of this is loaded before the first frame. What several features give is added up, so none overwrites another. */
-export interface Feature {
-  readonly options: Readonly<Record<string, AnyOption>>;
+export interface Feature<Options = Readonly<Record<string, AnyOption>>> {
+  readonly options: Options;
   /** The effect of settings that depend on the camera or on other options. It throws if they do not suit the scene. */
   applied?(settings: ViewSettings, shot: Shot): Partial<View>;
   /** Why its settings would have no effect on a shot, for those that would not. */

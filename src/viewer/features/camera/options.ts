@@ -5,7 +5,7 @@ import type { Feature, PartLooks } from "../../view/feature.js";
 const known = new Memos<readonly Part[], PartLooks | undefined>();
 
 /** Through a training camera the frusta are hidden, so that the picture can be held against the photograph. */
-export const cameras: Feature = {
+export const cameras: Feature<Record<never, never>> = {
   options: {},
   layout({ scene, view }) {
     const { frusta } = (view.camera !== undefined && scene.viewpoints[view.camera - scene.cameras.length]) || {};

@@ -21,14 +21,9 @@ const options = {
   }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
 const FOR_CHECK = "it is for --print-check";
 
-export const check: Feature = {
+export const check: Feature<typeof options> = {
   options,
   unused: ({ view }) => (view.printCheck ? {} : { minWall: FOR_CHECK, minGap: FOR_CHECK, bed: FOR_CHECK }),
   guides: (shot) => (shot.view.printCheck ? import("./faults.js").then(({ faultGuides }) => faultGuides(shot)) : []),

@@ -27,12 +27,7 @@ const options = {
   }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const colorBy: Feature = {
+export const colorBy: Feature<typeof options> = {
   options,
   unused(shot) {
     const looks = shot.view.colorBy === undefined ? undefined : looksOf(shot);

@@ -16,11 +16,6 @@ const options = {
   member: option({ initial: (): number | undefined => undefined }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
 /** Blue and red come first, since colour blindness can tell them apart. */
 export const colorOfMember = (index: number) => distinctColor([0, 2, 3, 1][index] ?? index);
 
@@ -64,7 +59,7 @@ function panesOf({ scene }: Shot, { width, height, pixelAspect = 1 }: Viewport):
   });
 }
 
-export const compare: Feature = {
+export const compare: Feature<typeof options> = {
   options,
   applied: ({ overlay, sideBySide }) => (sideBySide ? { overlay: false } : overlay ? { sideBySide: false } : {}),
   unused(shot) {

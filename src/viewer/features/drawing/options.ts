@@ -13,11 +13,6 @@ const options = {
   }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
 const ISOMETRIC = { yaw: Math.PI / 4, pitch: Math.atan(Math.SQRT1_2) };
 
 /** The layout is no part of start-up. Until it has loaded, the sheet is one pane. */
@@ -35,7 +30,7 @@ function centered(shot: Shot): Orbit {
   return { ...orbit, target, radius, zoom: 1 };
 }
 
-export const drawing: Feature = {
+export const drawing: Feature<typeof options> = {
   options,
   applied({ drawing: isAsked, yaw, pitch, zoom = 1, target, spin = 0, outline = true }, shot) {
     if (!isAsked) return {};

@@ -22,17 +22,12 @@ const options = {
   finding: option({ initial: (): ChosenFinding | undefined => undefined, reloaded: () => undefined }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
 export function shownOutline(shot: Shot, { outline, part = -1 }: ChosenFinding): Vec3[] {
   const offset = layoutOf(shot)?.get(part)?.offset ?? vec3.ZERO;
   return outline.map((point) => vec3.add(point, offset));
 }
 
-export const findings: Feature = {
+export const findings: Feature<typeof options> = {
   options,
   guides(shot) {
     const { finding } = shot.view;

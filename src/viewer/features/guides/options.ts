@@ -17,12 +17,7 @@ const options = {
   axes: option({ flag: onOrOff("Draw an axis marker"), initial: offUnlessGiven, keptOnTab: true }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const guides: Feature = {
+export const guides: Feature<typeof options> = {
   options,
   guides: (shot, viewport, behind) => [
     ...(shot.view.grid ? groundGrid(extentOf(shot), shot.view.orbit.up, behind) : []),

@@ -71,11 +71,6 @@ const options = {
   chosenJoint: option({ initial: (): string | undefined => undefined, isNotDrawn: true }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
 const known = new Memos<JointValues, PartLooks>();
 
 function motionsOf(scene: Scene, values: JointValues): PartLooks {
@@ -91,7 +86,7 @@ function motionsOf(scene: Scene, values: JointValues): PartLooks {
   return looks;
 }
 
-export const joints: Feature = {
+export const joints: Feature<typeof options> = {
   options,
   layout: ({ scene, view: { joint } }) => joint && known.of(joint, [partsOf(scene)], () => motionsOf(scene, joint)),
 };

@@ -29,12 +29,7 @@ const options = {
   }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const layers: Feature = {
+export const layers: Feature<typeof options> = {
   options,
   unused: ({ view }) => ({ layer: !view.layer && "only a sliced print has layers" }),
   clipPlane: ({ layer }) => layer && vec4.plane([0, 0, -1], [0, 0, layer.height + CLEARANCE]),

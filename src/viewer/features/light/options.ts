@@ -6,9 +6,4 @@ const options = {
   steersLight: option({ initial: (): boolean => false, isNotDrawn: true }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const light: Feature = { options };
+export const light: Feature<typeof options> = { options };

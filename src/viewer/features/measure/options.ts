@@ -10,12 +10,7 @@ const options = {
   cursor: option({ initial: (): Vec2 => [0.5, 0.5], isNotDrawn: true }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const measure: Feature = {
+export const measure: Feature<typeof options> = {
   options,
   guides: (shot) =>
     shot.view.measured?.length ? import("./measurement.js").then(({ measureGuides }) => measureGuides(shot)) : [],

@@ -41,12 +41,7 @@ const options = {
   }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const parts: Feature = {
+export const parts: Feature<typeof options> = {
   options,
   applied({ hide, only }, { scene, view }) {
     if (hide || only) checkNames(scene, view);

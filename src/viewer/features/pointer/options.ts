@@ -20,9 +20,4 @@ const options = {
   }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const pointer: Feature = { options };
+export const pointer: Feature<typeof options> = { options };

@@ -13,12 +13,7 @@ const options = {
   }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const points: Feature = {
+export const points: Feature<typeof options> = {
   options,
   unused({ scene, view: { mode, colorBy } }) {
     const showsSplats = mode === "splats" && usualMode(scene) === mode && colorBy === undefined;

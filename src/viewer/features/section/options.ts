@@ -58,12 +58,7 @@ const options = {
   flipSection: option({ flag: onOrOff("Take away the far side of the section instead") }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const section: Feature = {
+export const section: Feature<typeof options> = {
   options,
   applied({ section: given, flipSection }, shot) {
     if (!given) return {};

@@ -16,9 +16,4 @@ const options = {
   }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
-export const variants: Feature = { options };
+export const variants: Feature<typeof options> = { options };

@@ -17,11 +17,6 @@ const options = {
   change: option({ initial: (): number | undefined => undefined }),
 };
 
-type Rows = typeof options;
-declare module "../../options/table.js" {
-  interface OptionTable extends Rows {}
-}
-
 /** The box round the chosen change, where its part has been moved to. It stands off by a fraction of its size. */
 export function chosenBox(shot: Shot, clearance = 0.06): Box | undefined {
   const version = shot.scene.versions.find(({ scene }) => scene === shot.scene);
@@ -46,7 +41,7 @@ function edgesOf({ min, max }: Box): Vec3[] {
   );
 }
 
-export const versions: Feature = {
+export const versions: Feature<typeof options> = {
   options,
   scene: (scene, { version }) => scene.versions.at(version)?.scene,
   guides(shot) {
