@@ -4,15 +4,13 @@
 // overlay, which goes on the pixels as it is, and what lies behind glass or in a mirror is the underlay, which rays meet.
 import type { Framebuffer } from "../image/framebuffer.js";
 import { Effect, Frame, Job } from "../kernel/layout.js";
-import { selectClusters } from "./clusters/bands.js";
 import type { Drawing } from "./drawing.js";
 import { drawGuidesOnTop } from "./kinds/lines/draw.js";
-import { KINDS, kindsIn } from "./kinds/table.js";
+import { drawBehindGlass, drawOtherKinds } from "./kinds/table.js";
 import { findSurfaces } from "./kinds/triangles/index.js";
-import { MOST_NESTED_MIRRORS } from "./plan.js";
 import { refitBvhs } from "./resident/bvh/build.js";
-import { MAX_MIRRORS } from "./resident/mirrors.js";
 import { writeLights } from "./shading/lighting.js";
+import { drawMirroredUnderlays, shadeWithMirrors } from "./shading/mirrors.js";
 import { findOccludedSurfaces, findOcclusion } from "./shading/occlusion.js";
 import { drawOutline } from "./shading/outline.js";
 import { tracePaths } from "./shading/paths.js";
@@ -23,13 +21,15 @@ import type { Pass } from "./view/pass.js";
 export function drawFrame(drawing: Drawing): void {
   const { heap, plan } = drawing;
   const pass = beginFrame(drawing);
+  const hasMirrorPasses = plan.mirrorPlanes.length > 0;
   if (plan.effects & Effect.occlusion) findOccludedSurfaces(drawing, pass);
   else if (plan.samples === 0 || plan.hasUnderlay) findSurfaces(drawing, pass);
+  if (hasMirrorPasses && plan.model === "physical") drawMirroredUnderlays(drawing, pass);
   drawBehindGlass(drawing, pass);
   if (plan.samples > 0) {
     tracePaths(drawing, pass);
     runRows(drawing, Job.resolveRow);
-  } else if (plan.mirrorPlanes.length > 0) {
+  } else if (hasMirrorPasses && plan.model === "phong") {
     shadeWithMirrors(drawing, pass);
   } else if (plan.shading !== undefined) {
     heap.setInt(Frame.mirrors, 0);
@@ -78,52 +78,6 @@ function finishFrame(drawing: Drawing, pass: Pass): void {
   drawGuidesOnTop(drawing, pass);
 }
 
-/** After the pass's surfaces have been found. */
-function drawOtherKinds(drawing: Drawing, pass: Pass): void {
-  for (const kind of kindsIn(drawing.plan)) if (kind !== KINDS.triangles) kind.draw(drawing, pass);
-}
-
-/** Fills the underlay with just what the nearest surfaces hide, for the rays that get through those. */
-function drawBehindGlass(drawing: Drawing, pass: Pass): void {
-  const { heap, plan, canvas } = drawing;
-  if (!plan.hasUnderlay) return;
-  heap.setInt(Frame.effects, plan.effects | Effect.hiddenOnly);
-  canvas.drawOnUnderlay(() => drawOtherKinds(drawing, pass));
-  heap.setInt(Frame.effects, plan.effects);
-}
-
 function runRows({ pool, canvas, threads }: Drawing, job: Job): void {
   pool.run(job, canvas.tileRows, threads);
-}
-
-function shadeWithMirrors(drawing: Drawing, pass: Pass): void {
-  drawing.canvas.prepareForMirrors();
-  shadeAndReflect(drawing, pass);
-  drawing.canvas.useMainLayer();
-  if (drawing.plan.hasOverlay) selectClusters(drawing, pass);
-  else pass.write(drawing.heap);
-  runRows(drawing, Job.resolveRow);
-}
-
-/** Shading marks the samples that show a flat mirror, and a pass from the reflected camera then adds its image to them. */
-function shadeAndReflect(drawing: Drawing, pass: Pass): void {
-  const { heap, canvas } = drawing;
-  const { mirrorPlanes, hasOverlay } = drawing.plan;
-  // Keys are not reused, so the marks never need clearing.
-  const firstKey = (heap.getInt(Frame.childKey) + MAX_MIRRORS + 1) | 1;
-  heap.setInt(Frame.childKey, firstKey);
-  heap.setInt(Frame.mirrors, pass.bounces === 0 || mirrorPlanes.length <= MOST_NESTED_MIRRORS ? -1 : 0);
-  runRows(drawing, Job.shadeRow);
-  for (const [mirror, area] of canvas.takeMirrorAreas()) {
-    const reflected = pass.reflectedIn({ mirror, plane: mirrorPlanes[mirror], key: firstKey + mirror }, area);
-    canvas.useMirrorLayer();
-    findSurfaces(drawing, reflected);
-    if (hasOverlay) {
-      canvas.drawOnUnderlay(() => drawOtherKinds(drawing, reflected));
-      runRows(drawing, Job.reflectUnderlayRow);
-      heap.setInt(Frame.underlay, 0);
-    }
-    drawBehindGlass(drawing, reflected);
-    shadeAndReflect(drawing, reflected);
-  }
 }

@@ -52,7 +52,7 @@ export interface FramePlan extends Style {
   readonly needsFilm: boolean;
   /** Whether there is anything but triangles to draw. */
   readonly hasOverlay: boolean;
-  /** Whether some of that may lie behind glass. */
+  /** Whether some of that may lie behind glass, or show in a flat mirror. */
   readonly hasUnderlay: boolean;
   /** Whether it draws only some of the clouds' points. */
   readonly thinsClouds: boolean;
@@ -66,18 +66,22 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
   const surfaceFlags = resident.sorted.flags & style.materialFlags;
   const mirrors = findMirrors(heap, surfaceFlags & MaterialFlag.reflective ? lists.items("reflective") : []);
   const hasGlass = (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.transmissive)) !== 0;
+  const isPhysical = style.model === "physical";
+  // With no flat mirror to look into, `pbr` lets curved ones show the environment alone, which needs no rays.
+  const reflectsByRays = isPhysical ? mirrors.planes.length > 0 : mirrors.hasCurved;
   const castsRays =
     style.visibility === "rays" ||
     (style.effects & Effect.shadows) !== 0 ||
     style.samples > 0 ||
     hasGlass ||
-    mirrors.hasCurved ||
+    reflectsByRays ||
     mirrors.planes.length > MOST_NESTED_MIRRORS;
   const costs = Object.values(kinds);
   const hasOverlay = costs.some((cost) => cost !== kinds.triangles && cost.count > 0);
-  // Rays meet only triangles, so even `raytrace` needs a mirror's pass to show anything else in it.
-  const mirrorPlanes = style.visibility === "raster" || hasOverlay ? mirrors.planes : [];
-  const plainCost = style.model === "physical" ? PER_SAMPLE.physical : PER_SAMPLE.rasterized;
+  // Rays meet only triangles, so a mirror that they draw still needs a pass to show anything else.
+  const needsUnderlay = hasOverlay && !style.showsFilm;
+  const mirrorPlanes = (style.visibility === "raster" && !isPhysical) || needsUnderlay ? mirrors.planes : [];
+  const plainCost = isPhysical ? PER_SAMPLE.physical : PER_SAMPLE.rasterized;
   const sampleCost = castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : plainCost;
   const shadingCost = style.samples > 0 ? (style.samples / style.aa ** 2) * PER_SAMPLE.path : sampleCost;
   const isBare = instances.length === 1 && !options.clipPlanes?.length && isPlainlyConvex(instances[0].mesh.mesh);
@@ -88,12 +92,9 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
     castsRays,
     hasSeeThrough: (surfaceFlags & MaterialFlag.seeThrough) !== 0,
     hasGlass,
-    needsFilm:
-      style.aa > 1 ||
-      style.model === "physical" ||
-      (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.reflective)) !== 0,
+    needsFilm: style.aa > 1 || isPhysical || (surfaceFlags & (MaterialFlag.seeThrough | MaterialFlag.reflective)) !== 0,
     hasOverlay,
-    hasUnderlay: hasOverlay && hasGlass,
+    hasUnderlay: needsUnderlay && (hasGlass || mirrorPlanes.length > 0),
     thinsClouds: (options.detail === "auto" || style.isPick) && kinds.points.count > POINT_BUDGET,
     cost: {
       fixedMs: costs.reduce((sum, { fixedMs }) => sum + fixedMs, serialMs),
@@ -102,6 +103,7 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
     },
     // Not first, since Node 20 makes a new hidden class for each object that adds keys after a leading spread.
     ...style,
+    materialFlags: isPhysical && !reflectsByRays ? style.materialFlags & ~MaterialFlag.reflective : style.materialFlags,
     effects: isBare ? style.effects & ~Effect.occlusion : style.effects,
   };
 }

@@ -1,10 +1,11 @@
 // Each kind of geometry against each feature that has to work on all of them.
 import { describe, expect, it } from "vitest";
+import { srgbToLinear } from "../../src/image/color.js";
 import { Camera, createMaterial, Mesh, SceneObject, vec4 } from "../../src/index.js";
 import { CloudBuilder } from "../../src/mesh/cloud-builder.js";
 import { packBatch } from "../../src/mesh/cloud-pack.js";
 import { splat, splatObject } from "../support/splats.js";
-import { card, differing, draw, glowing, renderer, sceneOf } from "./stage.js";
+import { card, differing, draw, glowing, matte, renderer, sceneOf } from "./stage.js";
 
 const SIDE = 64;
 const along = (step) => (2 * step) / (SIDE - 1) - 1;
@@ -53,9 +54,13 @@ const PANES = {
   glass: createMaterial({ ...SMOOTH, color: [1, 0.05, 0.05], transmission: 1 }),
 };
 
+const MIRROR = matte([0, 0, 0], { reflect: 0.9 });
+/** The others draw diagrams, in which a mirror is a surface like any other. */
+const LIT_MODES = ["phong", "gouraud", "flat", "splats", "raytrace", "pbr", "pathtrace"];
+
 describe.each(Object.entries(KINDS))("%s", (kind, geometry) => {
   const object = (place = {}) => new SceneObject(geometry, glowing(), { ...PLACE, ...place });
-  const inDark = { environment: [0, 0, 0], samples: 64 };
+  const inDark = { background: [0, 0, 0], environment: [0, 0, 0], samples: 64 };
 
   it("is of its own kind, and shows where it is placed", () => {
     expect(geometry.kind).toBe(kind);
@@ -70,7 +75,7 @@ describe.each(Object.entries(KINDS))("%s", (kind, geometry) => {
     ["pathtrace", "veil"],
     ["pathtrace", "glass"],
   ])("in mode %s is tinted by a red %s in front of it, but not by one behind it", (mode, pane) => {
-    const pictureOf = (...nodes) => draw(sceneOf(...nodes), FRONT, SIZE, { background: [0, 0, 0], mode, ...inDark });
+    const pictureOf = (...nodes) => draw(sceneOf(...nodes), FRONT, SIZE, { mode, ...inDark });
     const leftHalf = (z) => card([1, -2, 4, 4], z, PANES[pane]);
     const seen = (picture) => picture.pixelAt(...FRONT.project([3, 1, -1], picture).slice(0, 2).map(Math.floor));
     const [behind, alone] = [pictureOf(object(), leftHalf(0)), pictureOf(leftHalf(0))];
@@ -83,12 +88,12 @@ describe.each(Object.entries(KINDS))("%s", (kind, geometry) => {
     expect(seen(pictureOf(object(), wall(), leftHalf(2)))[1]).toBeLessThan(10);
   });
 
-  it.each([undefined, "raytrace"])("in mode %s shows in a flat mirror, but not from behind the mirror", (mode) => {
+  it.each(LIT_MODES)("in mode %s shows in a flat mirror, but not from behind the mirror", (mode) => {
     // The camera looks away from it, at a mirror in z = 6. Its image is then in z = 13.
     const camera = new Camera({ position: [4, 1, 0], target: [4, 1, 6], fov: 0.5 });
-    const mirror = () => card([-9, -9, 9, 9], 6, glowing([0, 0, 0], { reflect: 0.9 }));
+    const mirror = () => card([-9, -9, 9, 9], 6, MIRROR);
     const imageOf = (nodes, options = {}) => {
-      const picture = draw(sceneOf(mirror(), ...nodes), camera, SIZE, { background: [0, 0, 0], mode, ...options });
+      const picture = draw(sceneOf(mirror(), ...nodes), camera, SIZE, { ...inDark, samples: 16, mode, ...options });
       return [3, 5, 6.8].map((x) => hueAt(picture, camera, [x, 1, 13]));
     };
     expect(imageOf([object()])).toEqual([WHITE, WHITE, NOTHING]);
@@ -96,6 +101,26 @@ describe.each(Object.entries(KINDS))("%s", (kind, geometry) => {
     expect(imageOf([object()], { section: vec4.plane([0, 0, 1], [0, 0, -0.5]) })).toEqual([NOTHING, NOTHING, NOTHING]);
     expect(imageOf([object(), card([1, -2, 4, 4], -0.2, PANES.veil)])).toEqual(["r", WHITE, NOTHING]);
     expect(imageOf([object(), card([1, -2, 4, 4], -0.2, glowing([0, 0, 1]))])).toEqual(["b", WHITE, NOTHING]);
+  });
+
+  it.each(["phong", "pbr", "pathtrace"])("in mode %s shows by way of two mirrors, as much as they reflect", (mode) => {
+    // A periscope: the camera at z = 12 and x = 14 looks down -z, then along -x, and down -z again.
+    const camera = new Camera({ position: [14, 1, 12], target: [14, 1, 6], fov: 0.05 });
+    const seenIn = (material) => {
+      const mirrors = [14, 4].map((x) => {
+        const place = { position: [x, 1, 6], rotation: [0, -Math.PI / 4, 0] };
+        return new SceneObject(card([-3, -3, 3, 3], 0).mesh, material, place);
+      });
+      const options = { ...inDark, mode, samples: 4, tone: "none", pointSize: 8 };
+      const [plain, mirrored] = [FRONT, camera].map((eye, at) =>
+        draw(sceneOf(object(), ...(at ? mirrors : [])), eye, [8, 8], options).pixelAt(4, 4),
+      );
+      return [0, 1, 2].map((channel) => srgbToLinear(mirrored[channel] / 255) / srgbToLinear(plain[channel] / 255));
+    };
+    expect(seenIn(matte([0, 0, 0], { reflect: 0.5 }))).toEqual(Array(3).fill(expect.closeTo(0.25, 1)));
+    if (mode === "phong") return;
+    const gold = createMaterial({ model: "physical", color: [1, 0.7, 0.3], metallic: 1, roughness: 0 });
+    expect(seenIn(gold)).toEqual([1, 0.49, 0.09].map((level) => expect.closeTo(level, 1)));
   });
 
   it("is cut by a section in the world, wherever it or its part has been moved", () => {
@@ -145,18 +170,21 @@ describe.each(Object.entries(KINDS))("%s", (kind, geometry) => {
     expect(click(3, { section: vec4.plane([0, 0, -1], [0, 0, -2]) }).part.name).toBe("other");
   });
 
-  it("is the same behind glass and in a mirror on any number of threads, and row by row", () => {
-    const floor = new SceneObject(card([-9, -9, 9, 9], 0).mesh, glowing([0, 0, 0.2], { reflect: 0.7 }), {
-      position: [4, -1.2, 0],
-      rotation: [-Math.PI / 2, 0, 0],
-    });
-    const scene = sceneOf(object(), floor, card([1, -1, 4, 4], 0, PANES.veil));
-    const camera = new Camera({ position: [5, 3, 12], target: [4, -1, -1], fov: 0.7 });
-    const whole = draw(scene, camera, [80, 48], { aa: 2 });
-    expect(differing(whole, draw(scene, camera, [80, 48], { aa: 2, threads: 3 }))).toBe(0);
-    const pieced = draw(scene, camera, [80, 48], { aa: 2, rows: [0, 13] });
-    for (const row of [13, 30])
-      renderer.render(scene, camera, pieced, { aa: 2, shadows: false, rows: [row, row + 18] });
-    expect(differing(whole, pieced, 1)).toBe(0);
-  });
+  it.each([undefined, "pbr"])(
+    "in mode %s is the same behind glass and in a mirror on any threads, and by rows",
+    (mode) => {
+      const floor = new SceneObject(card([-9, -9, 9, 9], 0).mesh, matte([0, 0, 0.2], { reflect: 0.7 }), {
+        position: [4, -1.2, 0],
+        rotation: [-Math.PI / 2, 0, 0],
+      });
+      const scene = sceneOf(object(), floor, card([1, -1, 4, 4], 0, PANES.veil));
+      const camera = new Camera({ position: [5, 3, 12], target: [4, -1, -1], fov: 0.7 });
+      const whole = draw(scene, camera, [80, 48], { mode, aa: 2 });
+      expect(differing(whole, draw(scene, camera, [80, 48], { mode, aa: 2, threads: 3 }))).toBe(0);
+      const pieced = draw(scene, camera, [80, 48], { mode, aa: 2, rows: [0, 13] });
+      for (const row of [13, 30])
+        renderer.render(scene, camera, pieced, { mode, aa: 2, shadows: false, rows: [row, row + 18] });
+      expect(differing(whole, pieced, 1)).toBe(0);
+    },
+  );
 });

@@ -17,7 +17,8 @@ import { traceTile } from "./rays/primary";
 import { resolveTile } from "./resolve";
 import { useScratch } from "./scratch";
 import { emptySlots } from "./shade/direct/slots";
-import { maskTile, reflectUnderlay, shadeTile } from "./shade/tile";
+import { keepUnderlay, markMirrors, maskTile, reflectUnderlay } from "./shade/mirrors";
+import { shadeTile } from "./shade/tile";
 import { blendRegions } from "./splats/regions";
 import { strokeBand } from "./strokes/clusters";
 import { shadeDepthEdges } from "./strokes/depth-edges";
@@ -63,6 +64,8 @@ function runOnTile(job: Job, column: i32, row: i32): void {
   else if (job === Job.maskRow) maskTile(column, row);
   else if (!isMarked(column, row)) return;
   else if (job === Job.reflectUnderlayRow) reflectUnderlay(column, row);
+  else if (job === Job.markMirrorsRow) markMirrors(column, row);
+  else if (job === Job.keepUnderlayRow) keepUnderlay(column, row);
   else if (job === Job.shadeEdgesRow) shadeDepthEdges(column, row);
   else if (job === Job.openHolesRow) openHoles(column, row);
   else if (job === Job.outlineRow) outlineTile(column, row);

@@ -24,8 +24,10 @@ export const Queue = record({
   /** How often it has been mirrored, and how often refracted. */
   bounces: scalar,
   bends: scalar,
-  /** Its sample's x, and y in the high half; or `NO_PLACE` once it has been reflected or has met the underlay. */
+  /** Its sample's x, and y in the high half; or `NO_PLACE` once it has turned to where no underlay is. */
   place: scalar,
+  /** Which underlay it may meet: the number of flat mirrors that it has left. Its bits are flipped once it has met that. */
+  underlay: scalar,
   /** For those that are not from the eye: how far behind its origin the ray still meets an opaque surface. */
   lookBack: scalar,
 

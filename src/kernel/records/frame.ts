@@ -69,7 +69,11 @@ export const Frame = record(
     hasPixelDepths: int,
     /** The same two, for what rays meet behind glass or in a mirror; or 0 if there is nothing. */
     underlay: address,
-    underlayDepths: address,
+    /** The bytes from a pixel of an underlay to its depth. */
+    toUnderlayDepths: int,
+    /** More underlays, for rays that have been reflected by one flat mirror, by two, and so on. */
+    mirroredUnderlays: address,
+    mirroredUnderlayCount: int,
     /** A byte for each tile: has anything touched it? */
     marks: address,
     /** The sums of all tiles, for later passes to add to. With 0, each tile has a film of its own and is resolved at once. */

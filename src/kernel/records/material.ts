@@ -2,6 +2,7 @@ import { address, array, float, int, record, vec3, vec4 } from "./declare.js";
 
 export enum MaterialFlag {
   textured = 1,
+  /** It shows a sharp image of the scene. */
   reflective = 2,
   translucent = 4,
   /** The alpha of the texture and vertex colours multiplies the opacity. */

@@ -84,7 +84,7 @@ export enum Lobe {
   clearcoat = 2,
   sheen = 4,
   transmission = 8,
-  /** Its specular lobe is strong and sharp enough that, with `tracesMirrors`, a ray stands in for the environment. */
+  /** Its specular lobe is strong and sharp enough that, with `tracesMirrors`, a ray takes the place of the environment. */
   mirror = 16,
   /** These two change the specular lobe. */
   iridescent = 32,

@@ -21,8 +21,7 @@ export function programFor({ options, plan }: Planned): Program | undefined {
   const hasOthers = triangles.count + lines.count + points.count > 0 || options.guides?.length;
   if (splats.count > 0) return hasOthers ? undefined : "splats";
   if (plan.effects & ~SHADED_EFFECTS || options.colorBy !== undefined) return undefined;
-  if (plan.hasUnderlay || (plan.hasOverlay && plan.mirrorPlanes.length > 0)) return undefined;
-  if (points.count > POINT_BUDGET || triangles.count === 0) return undefined;
+  if (plan.hasUnderlay || points.count > POINT_BUDGET || triangles.count === 0) return undefined;
   if (plan.samples > 0) return "pathtrace";
   return plan.visibility === "rays" ? "raytrace" : undefined;
 }

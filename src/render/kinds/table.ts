@@ -1,5 +1,8 @@
+import { Effect, Frame } from "../../kernel/layout.js";
 import type { Steps } from "../../threads/steps.js";
+import type { Drawing } from "../drawing.js";
 import { type FramePlan, type KindCost, type KindName, planFrame, type Viewing } from "../plan.js";
+import type { Pass } from "../view/pass.js";
 import type { Kind } from "./kind.js";
 import { lines } from "./lines/index.js";
 import { points } from "./points/index.js";
@@ -13,6 +16,20 @@ const NAMES = Object.keys(KINDS) as KindName[];
 /** Those that have something to draw in a frame. */
 export const kindsIn = ({ kinds }: FramePlan): Kind[] =>
   NAMES.filter((name) => kinds[name].count > 0).map((name) => KINDS[name]);
+
+/** Draws all but the triangles, after the pass's surfaces have been found. */
+export function drawOtherKinds(drawing: Drawing, pass: Pass): void {
+  for (const kind of kindsIn(drawing.plan)) if (kind !== triangles) kind.draw(drawing, pass);
+}
+
+/** Fills the underlay with just what the nearest surfaces hide, for the rays that get through those. */
+export function drawBehindGlass(drawing: Drawing, pass: Pass): void {
+  const { heap, plan, canvas } = drawing;
+  if (!plan.hasUnderlay || !plan.hasGlass) return;
+  heap.setInt(Frame.effects, plan.effects | Effect.hiddenOnly);
+  canvas.drawOnUnderlay(() => drawOtherKinds(drawing, pass));
+  heap.setInt(Frame.effects, plan.effects);
+}
 
 /** It yields before any work, and not at all if there is none. */
 export function* uploadKinds(view: Viewing): Steps<void> {

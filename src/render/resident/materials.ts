@@ -3,6 +3,7 @@ import {
   Lobe,
   MaterialFlag,
   Material as MaterialRecord,
+  MIRROR_ROUGHNESS,
   Texture as TextureRecord,
   Wrapping,
 } from "../../kernel/layout.js";
@@ -28,6 +29,8 @@ const PHONG_SLOTS: readonly TextureSlot[] = ["texture", "emissiveTexture"];
 /** A texture that averages to black may still have a bright texel, which a path has to be able to find. */
 const FAINTEST_GLOW = 1e-3;
 const ROUGHEST_MIRROR = 0.3;
+/** Paint and plastic reflect 4%, which is not worth a ray. */
+const FAINTEST_MIRROR = 0.05;
 
 /** Takes the place of the materials of what is coloured by a value. */
 export const RAMPED: Material = createMaterial(VERTEX_COLORED);
@@ -147,19 +150,21 @@ export class ResidentMaterials {
     const meanEmission: Color = [emissive[0] * texel[0], emissive[1] * texel[1], emissive[2] * texel[2]];
     const glow = unlit ? 0 : Math.max(luminance(meanEmission), FAINTEST_GLOW * luminance(emissive));
     const reflects = glossy || metallic > 0 || specularWeight > 0 || transmission > 0 || iridescence > 0;
-    const isSharp = (glossy ? 1 - glossy.glossiness : roughness) <= ROUGHEST_MIRROR;
-    const isMirror = isSharp && (glossy ? luminance(glossy.specular) : metallic) > 0.2 && transmission === 0;
+    const blur = transmission > 0 || anisotropy > 0 ? 1 : glossy ? 1 - glossy.glossiness : roughness;
+    const shine = glossy ? luminance(glossy.specular) : metallic;
+    const isEven = !unlit && !material.normalTexture && !material.specularGlossinessTexture;
+    const isPolished = isEven && blur <= MIRROR_ROUGHNESS && shine > FAINTEST_MIRROR;
     // The inside of a volume has to be met from behind.
     const doubleSided = material.doubleSided || (transmission > 0 && thickness > 0);
     return {
       flags:
-        flagsOf({ ...material, doubleSided }) |
+        flagsOf({ ...material, doubleSided, reflect: isPolished ? 1 : 0 }) |
         (glow > 0 ? MaterialFlag.glows : 0) |
         (iorSpread > 0 ? MaterialFlag.dispersive : 0) |
         (transmission > 0 ? MaterialFlag.transmissive : 0),
       lobes:
         (reflects ? Lobe.specular : 0) |
-        (isMirror && anisotropy === 0 ? Lobe.mirror : 0) |
+        (blur <= ROUGHEST_MIRROR && shine > 0.2 ? Lobe.mirror : 0) |
         (iridescence > 0 ? Lobe.iridescent : 0) |
         (anisotropy > 0 && reflects ? Lobe.anisotropic : 0) |
         (clearcoat > 0 ? Lobe.clearcoat : 0) |

@@ -217,7 +217,10 @@ export class ResidentScene {
   reduceDetail(lens: Lens, aa: number, needsBvh: boolean): void {
     const { detail } = this.meshes;
     const mayReduce = this.#mayReduce.of([this.instances], () => {
-      if (this.instances.some(({ flags }) => flags & MaterialFlag.reflective)) return false;
+      // `pbr` shows the scene in curved mirrors only beside a flat one.
+      const isMirror = ({ flags, mesh }: ResidentInstance) =>
+        flags & MaterialFlag.reflective && (this.#view.style.model === "phong" || mesh.bounds.planes.size > 0);
+      if (this.instances.some(isMirror)) return false;
       detail.order(this.instances);
       return true;
     });

@@ -43,10 +43,12 @@ export class Canvas {
   #mirrored: Layer | undefined;
   /** Colours and then depths for each pixel, made when something is first drawn behind glass or in a mirror. */
   #underlay = 0;
+  /** More of the same, one after another: see `Frame.mirroredUnderlays`. */
+  readonly #mirroredUnderlays = { address: 0, bytes: 0 };
   /** Whether the passes that draw pixels are drawing on it. */
   isOnUnderlay = false;
   #film = 0;
-  #occlusionMap = { address: 0, bytes: 0 };
+  readonly #occlusionMap = { address: 0, bytes: 0 };
   #background: string | undefined;
 
   constructor(heap: Heap, slice: Slice) {
@@ -100,7 +102,7 @@ export class Canvas {
     const heap = this.#heap;
     if (this.#background !== String(background)) this.markAll();
     this.#background = String(background);
-    writeFrame(heap, { background: withAlpha(background), film: 0, underlay: 0 });
+    writeFrame(heap, { background: withAlpha(background), film: 0, underlay: 0, mirroredUnderlayCount: 0 });
     this.#usePixels(false);
     this.useMainLayer();
     kernel.clearMarkedTiles();
@@ -141,15 +143,16 @@ export class Canvas {
 
   /** The address of zeroed room for ambient occlusion, which is kept for the next frame. */
   emptyOcclusionMap(bytes: number): number {
-    if (bytes > this.#occlusionMap.bytes) this.#occlusionMap = { address: this.#allocate(bytes), bytes };
-    const { address } = this.#occlusionMap;
-    this.#heap.zero(address, bytes);
-    return address;
+    return this.#empty(this.#occlusionMap, bytes);
+  }
+
+  emptyMirroredUnderlays(count: number): void {
+    const mirroredUnderlays = this.#empty(this.#mirroredUnderlays, 2 * count * this.#pixelBytes);
+    writeFrame(this.#heap, { mirroredUnderlays, mirroredUnderlayCount: count });
   }
 
   /** Makes the buffers that mirrors' passes need. */
   prepareForMirrors(): void {
-    this.keepFilm();
     if (this.#mirrored) return;
     this.#mirrored = { depths: this.#allocateSamples(), ids: this.#allocateSamples() };
     writeFrame(this.#heap, { mirrorKeys: this.#allocateSamples(), mirrorWeights: this.#allocateSamples() });
@@ -166,7 +169,7 @@ export class Canvas {
     this.#usePixels(true);
     draw();
     this.#usePixels(false);
-    writeFrame(this.#heap, { underlay: this.#underlay, underlayDepths: this.#underlay + this.#pixelBytes });
+    writeFrame(this.#heap, { underlay: this.#underlay, toUnderlayDepths: this.#pixelBytes });
   }
 
   /** For each mirror that the last pass saw, the samples of the tiles that it was seen in. */
@@ -245,6 +248,13 @@ export class Canvas {
 
   #use(layer: Layer): void {
     writeFrame(this.#heap, layer);
+  }
+
+  /** Zeroes the start of a block, which grows if need be, and returns its address. */
+  #empty(block: { address: number; bytes: number }, bytes: number): number {
+    if (bytes > block.bytes) Object.assign(block, { address: this.#allocate(bytes), bytes });
+    this.#heap.zero(block.address, bytes);
+    return block.address;
   }
 
   #allocateSamples(): number {

@@ -3,20 +3,7 @@
 import { laneCount, packLanes } from "../compact";
 import { flagsOf, isSeeThrough, nodeOf } from "../frame";
 import { add, choose, div, gather, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
-import {
-  Bsdf,
-  COLUMN,
-  Frame,
-  Hit,
-  Light,
-  Lobe,
-  Material,
-  MaterialFlag,
-  NO_PLACE,
-  Node,
-  Physical,
-  Queue,
-} from "../layout";
+import { Bsdf, COLUMN, Frame, Hit, Light, Lobe, Material, MaterialFlag, Node, Physical, Queue } from "../layout";
 import { isSkyUniform } from "../physical/environment";
 import { exposeRun } from "../physical/film";
 import { transmittance } from "../physical/glass";
@@ -28,9 +15,11 @@ import { fillColumn, hits, isUsed, put, queueAt, storeVector, vectorAt, xAt, yAt
 import { findRun } from "../shade/corners";
 import { findHits } from "../shade/find-hits";
 import { distanceAlong, findFacets } from "../shade/hit";
+import { mirrorOf } from "../shade/mirrors";
 import { leaveSurface, opacityOf } from "../shade/onward";
 import { CLEARANCE, liftOrigins } from "../shade/shadows";
-import { hasUnderlay } from "../shade/underlay";
+import { hasUnderlay, turnToNextUnderlay } from "../shade/underlay";
+import { dot3 } from "../vector";
 import { skipFinished } from "./adaptive";
 import { blurAfter, roughenLobes } from "./blur";
 import { connectToLight } from "./connect";
@@ -121,7 +110,18 @@ function extendRun(rays: usize, count: usize): void {
   if (hasLobe(material, Lobe.transmission)) findExits(rays, material, count);
   gatherLights(rays, material, count);
   scatter(rays, material, count);
+  if (hasUnderlay()) chooseUnderlays(rays, count);
   queueSurvivors(rays, count);
+}
+
+/** A path keeps its underlay through glass, and takes the next one if it has chosen a flat mirror's sharp lobe. */
+function chooseUnderlays(rays: usize, count: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    const point = bsdfs(0) + at;
+    if (dot3(vectorAt(hits(Hit.facet) + at), vectorAt(point + Bsdf.toLight)) < 0) continue;
+    const isSharp = load<f32>(point, Bsdf.randomChoice) < 1 - load<f32>(point, Bsdf.diffuseChance);
+    turnToNextUnderlay(rays + at, isSharp && mirrorOf(load<i32>(rays + at, Queue.id)) >= 0);
+  }
 }
 
 function hasCameraRays(rays: usize, count: usize): bool {
@@ -225,7 +225,10 @@ function queueSurvivors(rays: usize, count: usize): void {
     keep(Queue.pdf, v128.load(point, Bsdf.pdf), lanes);
     keep(Queue.roughness, blurAfter(ray, v128.load(point, Bsdf.pdf)), lanes);
     keep(Queue.pixel, v128.load(ray, Queue.pixel), lanes);
-    if (hasUnderlay()) keep(Queue.place, choose(isThrough, v128.load(ray, Queue.place), i32x4.splat(NO_PLACE)), lanes);
+    if (hasUnderlay()) {
+      keep(Queue.place, v128.load(ray, Queue.place), lanes);
+      keep(Queue.underlay, v128.load(ray, Queue.underlay), lanes);
+    }
     keep(Queue.isGuiding, v128.load(ray, Queue.isGuiding), lanes);
     keep(Queue.sequence, v128.load(ray, Queue.sequence), lanes);
     keep(Queue.seed, hash(i32x4.add(v128.load(ray, Queue.seed), i32x4.splat(1))), lanes);

@@ -1,5 +1,5 @@
 // The `pbr` mode. Each lobe shows its albedo times the environment, blurred beforehand to the lobe's width: the split-sum
-// approximation. Lights are added one by one, and rays go on only through what is transparent.
+// approximation. Lights are added one by one, and rays go on only through glass and from mirrors.
 import { flagsOf, hasEffect, isSeeThrough } from "../frame";
 import { add, allX, allY, allZ, div, greater, mix, mul, splat, splatAt } from "../lanes";
 import {
@@ -103,8 +103,9 @@ function addEnvironment(rays: usize, instance: usize, material: usize, count: us
       lookUpAlongGrain(rays, count);
       addAmbient(count);
     } else lookUpReflection(rays, hits(Hit.normal), bsdfs(Bsdf.roughness), count);
-    const isMirror = hasLobe(material, Lobe.mirror) && !isSeeThrough(material);
-    if (isMirror && load<bool>(Physical.tracesMirrors)) sendReflections(rays, instance, count);
+    const isTraced = hasLobe(material, Lobe.mirror) && load<bool>(Physical.tracesMirrors);
+    const isMirror = isTraced || (flagsOf(material) & MaterialFlag.reflective) !== 0;
+    if (isMirror && !isSeeThrough(material)) sendReflections(rays, instance, count);
     for (let at: usize = 0; at < 4 * count; at += 16)
       addProduct(shaded + at, light + at, bsdfs(Bsdf.specularAlbedo) + at);
   }

@@ -1,9 +1,10 @@
 // In the `pbr` mode, rays go on through holes and see-through surfaces, bend through glass, and may be mirrored.
 import { flagsOf } from "../frame";
 import { mul, splat } from "../lanes";
-import { Bsdf, Environment, Hit, Instance, Lobe, Material, MaterialFlag, Queue } from "../layout";
+import { Bsdf, Environment, Hit, Instance, Lobe, MAX_BOUNCES, Material, MaterialFlag, Queue } from "../layout";
 import { hits, storeVector, vectorAt } from "../shade/columns";
 import { findFacets } from "../shade/hit";
+import { mirrorOf } from "../shade/mirrors";
 import { hasRoomToSplit, keepToSide, opacityOf, queueRay, reflection } from "../shade/onward";
 import { scaled } from "../vector";
 import { lookUpImage, SKY } from "./environment";
@@ -86,12 +87,12 @@ function transmit(ray: usize, at: usize, material: usize, thickness: f32, enteri
   expose(load<usize>(ray, Queue.pixel), mul(vectorAt(bsdfs(Bsdf.lookUp)), throughput));
 }
 
-/** Queues the mirror image of each ray that has not been mirrored yet, in place of the environment in `Bsdf.lookUp`. */
+/** Queues reflected rays, in place of the environment in `Bsdf.lookUp`. Only flat mirrors reflect one again. */
 export function sendReflections(rays: usize, instance: usize, count: usize): void {
   findFacets(instance, count);
   for (let at: usize = 0; at < 4 * count; at += 4) {
     const ray = rays + at;
-    if (load<i32>(ray, Queue.bounces) > 0) continue;
+    if (load<i32>(ray, Queue.bounces) >= (mirrorOf(load<i32>(ray, Queue.id)) < 0 ? 1 : MAX_BOUNCES)) continue;
     const entry = queueRay(ray, at, reflection(ray, at), 0, 1, 0);
     storeVector(
       entry + Queue.throughput,

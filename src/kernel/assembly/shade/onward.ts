@@ -2,23 +2,13 @@
 // blend(mirror image, blend(own colour, what lies behind, opacity), reflect).
 import { flagsOf, hasEffect, isSeeThrough, nodeOf, sampleOffset } from "../frame";
 import { mad, splat, sub } from "../lanes";
-import {
-  COLUMN,
-  Effect,
-  Frame,
-  Hit,
-  MAX_BOUNCES,
-  Material,
-  MaterialFlag,
-  NO_PLACE,
-  Node,
-  QUEUE_COUNT,
-  Queue,
-} from "../layout";
+import { COLUMN, Effect, Frame, Hit, MAX_BOUNCES, Material, MaterialFlag, Node, QUEUE_COUNT, Queue } from "../layout";
 import { dot3, normalized, scaled } from "../vector";
 import { hits, queueAt, storeVector, vectorAt } from "./columns";
 import { findFacets } from "./hit";
+import { leaveToMirrorPass, mirrorOf } from "./mirrors";
 import { CLEARANCE } from "./shadows";
+import { turnToNextUnderlay } from "./underlay";
 
 /** A ray can be caught inside glass for ever, so after this many bends the surface is taken as opaque. */
 const MOST_BENDS = 48;
@@ -28,7 +18,6 @@ const FAINTEST_WEIGHT: f32 = 1 / 1024.0;
 /** In reflective glass each ray would become two, so there a reflection must bring this fraction of its sample. */
 const FAINTEST_SPLIT: f32 = 1 / 32.0;
 
-let mirrorsSeen = 0;
 /** The queue that the batch's onward rays go to, and where the next one goes. */
 let nextLevel = 0;
 let nextEntry: usize = 0;
@@ -47,13 +36,6 @@ export function hasRoomToSplit(): bool {
 
 export function onwardCount(): usize {
   return (nextEntry - queueAt(nextLevel)) / 4;
-}
-
-/** The mirrors that samples were left to since the last call, a bit for each. */
-export function takeMirrorsSeen(): i32 {
-  const seen = mirrorsSeen;
-  mirrorsSeen = 0;
-  return seen;
 }
 
 /** Takes from each ray's weight what is mirrored and what passes through, and queues rays for those. */
@@ -75,7 +57,9 @@ export function sendOnward(rays: usize, instance: usize, material: usize, count:
     const mirrored: f32 = mayBounce ? weight * load<f32>(material, Material.reflect) * (isMasked ? opacity : 1) : 0;
     if (mirrored > (!isBatchFromEye && opacity < 1 ? faintestSplit : FAINTEST_WEIGHT)) {
       weight -= mirrored;
-      if (!isBatchFromEye || !leaveToMirrorPass(ray, mirrored)) queueRay(ray, at, reflection(ray, at), mirrored, 1, 0);
+      const sample = sampleOffset(load<u16>(ray, Queue.place), load<u16>(ray, Queue.place + 2));
+      if (!isBatchFromEye || !leaveToMirrorPass(load<i32>(ray, Queue.id), sample, mirrored))
+        queueRay(ray, at, reflection(ray, at), mirrored, 1, 0);
     }
     const passed = weight * (1 - opacity);
     if (passed > FAINTEST_WEIGHT && (ior === 1 || load<i32>(ray, Queue.bends) < MOST_BENDS)) {
@@ -93,16 +77,6 @@ export function opacityOf(material: usize, at: usize): f32 {
   const opacity = alpha * load<f32>(material, Material.opacity);
   if ((flags & MaterialFlag.masked) === 0) return opacity;
   return load<i32>(hits(Hit.isCoverage) + at) ? alpha : f32(opacity >= load<f32>(material, Material.alphaCutoff));
-}
-
-function leaveToMirrorPass(ray: usize, weight: f32): bool {
-  const mirror = load<i32>(nodeOf(load<i32>(ray, Queue.id)), Node.mirror);
-  if (mirror < 0 || (load<i32>(Frame.mirrors) & (1 << mirror)) === 0) return false;
-  const offset = sampleOffset(load<u16>(ray, Queue.place), load<u16>(ray, Queue.place + 2));
-  store<i32>(load<usize>(Frame.mirrorKeys) + offset, load<i32>(Frame.childKey) + mirror);
-  store<f32>(load<usize>(Frame.mirrorWeights) + offset, weight);
-  mirrorsSeen |= 1 << mirror;
-  return true;
 }
 
 export function mirror(direction: v128, normal: v128): v128 {
@@ -157,7 +131,9 @@ export function queueRay(parent: usize, at: usize, direction: v128, weight: f32,
   leaveSurface(entry, parent, at, direction);
   store<f32>(entry, weight, Queue.weight);
   store<usize>(entry, load<usize>(parent, Queue.pixel), Queue.pixel);
-  store<i32>(entry, bounces ? NO_PLACE : load<i32>(parent, Queue.place), Queue.place);
+  store<i32>(entry, load<i32>(parent, Queue.place), Queue.place);
+  store<i32>(entry, load<i32>(parent, Queue.underlay), Queue.underlay);
+  if (bounces) turnToNextUnderlay(entry, mirrorOf(load<i32>(parent, Queue.id)) >= 0);
   store<i32>(entry, load<i32>(parent, Queue.bounces) + bounces, Queue.bounces);
   store<i32>(entry, load<i32>(parent, Queue.bends) + bends, Queue.bends);
   return entry;

@@ -72,6 +72,7 @@ export function aimAtFilm(samples: usize, count: usize, column: i32, row: i32): 
     );
     v128.store(rays + Queue.bounces, splatAt(Frame.bounces));
     v128.store(rays + Queue.bends, splat(0));
+    v128.store(rays + Queue.underlay, splat(0));
     v128.store(rays + Queue.pixel, i32x4.add(sums, i32x4.shl(truncate(pixel), 4)));
     v128.store(rays + Queue.weight, mul(toPixels, toPixels));
   }

@@ -8,53 +8,19 @@ import {
   rightOf,
   sampleOffset,
   tileArea,
-  tileIndex,
   tileSampleWidth,
   topOf,
 } from "../frame";
-import { choose, laneNumbers, splat, splatAt } from "../lanes";
-import { Effect, Frame, NO_TRIANGLE, QUEUE_LENGTH, Queue, Shading, TILE_HEIGHT, TILE_WIDTH } from "../layout";
+import { choose, laneNumbers, splat } from "../lanes";
+import { Effect, Frame, NO_TRIANGLE, QUEUE_LENGTH, Queue, Shading } from "../layout";
 import { tracePaths } from "../paths/path";
 import { startThroughputs } from "../physical/pbr";
 import { shadeQueue } from "./batch";
 import { queueAt } from "./columns";
 import { mayShadeDirectly } from "./direct/choice";
 import { queuedDepthAt, shadeDirectly } from "./direct/runs";
-import { takeMirrorsSeen } from "./onward";
-import { aimAtFilm, castFromEye, filmTile } from "./places";
-import { addUnderlay, pixelAt } from "./underlay";
-
-/** Which of four samples wait for the mirror pass being drawn. */
-function awaitsThisMirror(offset: usize): v128 {
-  return i32x4.eq(v128.load(load<usize>(Frame.mirrorKeys) + offset), splatAt(Frame.passKey));
-}
-
-/** Before a mirror pass: samples outside the mirror become infinitely near, so that nothing is drawn on them. */
-export function maskTile(column: i32, row: i32): void {
-  const area = tileArea(column, row);
-  for (let y = topOf(area); y < bottomOf(area); y++) {
-    for (let x = leftOf(area); x < rightOf(area); x += 4) {
-      v128.store(
-        load<usize>(Frame.depths) + sampleOffset(x, y),
-        v128.andnot(splat(Infinity), awaitsThisMirror(sampleOffset(x, y))),
-      );
-    }
-  }
-}
-
-/** Adds the underlay to the samples that wait for this mirror, and leaves them the weight that gets past it. */
-export function reflectUnderlay(column: i32, row: i32): void {
-  const area = tileArea(column, row);
-  const aa = load<i32>(Frame.aa);
-  for (let y = topOf(area); y < bottomOf(area); y++) {
-    for (let x = leftOf(area); x < rightOf(area); x++) {
-      if (load<i32>(load<usize>(Frame.mirrorKeys) + sampleOffset(x, y)) !== load<i32>(Frame.passKey)) continue;
-      const weight = load<usize>(Frame.mirrorWeights) + sampleOffset(x, y);
-      const sum = filmTile(column, row) + 16 * (((y / aa) % TILE_HEIGHT) * TILE_WIDTH + ((x / aa) % TILE_WIDTH));
-      store<f32>(weight, load<f32>(weight) * addUnderlay(pixelAt(x, y), sum, splatAt(weight)));
-    }
-  }
-}
+import { awaitsThisMirror, noteMirrorsSeen } from "./mirrors";
+import { aimAtFilm, castFromEye } from "./places";
 
 /** Appends the samples of a row that are to be shaded to the first queue, and returns its new length. */
 function queueRow(y: i32, left: i32, right: i32, queued: usize): usize {
@@ -100,7 +66,7 @@ export function shadeTile(column: i32, row: i32): void {
       queued = 0;
     }
   }
-  store<i32>(load<usize>(Frame.tileMirrors) + 4 * tileIndex(column, row), takeMirrorsSeen());
+  noteMirrorsSeen(column, row);
 }
 
 function shadeFromEye(count: usize, column: i32, row: i32): void {
