@@ -29,9 +29,6 @@ export interface Command<Given extends Table = Table> {
 /** Gives `run` the types of the options. */
 export const defineCommand = <Given extends Table>(command: Command<Given>): Command<Given> => command;
 
-/** An option's name on the command line, without its dashes. */
-export const flagName = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-
 /** The command line itself is wrong, so the exit status is 2. */
 export class UsageError extends Error {}
 

@@ -1,5 +1,6 @@
 import { demos } from "../hosts/demos.js";
-import { type Command, flagName, type NamedCommand } from "./command.js";
+import { flagName } from "../viewer/options/option.js";
+import type { Command, NamedCommand } from "./command.js";
 import { command as viewer } from "./commands/view.js";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;

@@ -1,7 +1,8 @@
 import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
 import { WEB_PORT } from "../hosts/ssh/limits.js";
 import { writeOutput } from "../hosts/standard-output.js";
-import { type Command, flagName, UsageError } from "./command.js";
+import { flagName } from "../viewer/options/option.js";
+import { type Command, UsageError } from "./command.js";
 import { COMMANDS, loadCommands } from "./commands/index.js";
 import { command as viewer } from "./commands/view.js";
 import { version } from "./version.js";
@@ -29,7 +30,8 @@ export async function parseAndRun(args: string[]): Promise<void> {
   const usual = isNamed ? (await COMMANDS[args[0]]()).command : viewer;
   parser.usage(usageOf(isNamed ? `$0 ${args[0]}` : "$0", usual));
   parser.command("$0", false, (own) => declare(own, usual), choose(usual, isNamed ? 1 : 0));
-  for (const [name, command] of isNamed ? [] : await loadCommands()) {
+  const needsAll = !isNamed && args.some((arg) => /^(help|-h|--help)\b/.test(arg) || Object.hasOwn(COMMANDS, arg));
+  for (const [name, command] of needsAll ? await loadCommands() : []) {
     const build = (own: Argv): Argv => declare(own.usage(usageOf(`$0 ${name}`, command)), command);
     parser.command(name, command.summary, build, choose(command, 1));
   }

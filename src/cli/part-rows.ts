@@ -1,9 +1,8 @@
 // The tree of parts as `info` prints it.
+import type { Row } from "../inspect/wording.js";
 import { partTreeOf } from "../scene/part-tree.js";
 import type { Scene } from "../scene/scene.js";
 import { printable, textWidth } from "../terminal/text.js";
-
-export type Row = [label: string, text: string];
 
 const MOST_ROWS = 100;
 const MOST_INDENTS = 12;
@@ -13,7 +12,7 @@ const NAME_COLUMNS = 48;
 const grouped = (count: number): string => count.toLocaleString("en");
 
 /** Each part has the number that `--hide` and `--only` know it by. A model that is one nameless part has no rows. */
-export function partRows(scene: Scene): Row[] {
+export function partTreeRows(scene: Scene): Row[] {
   const { branches, leaves } = partTreeOf(scene);
   if (branches.length <= 1 && !branches[0]?.name) return [];
   const listed = branches.slice(0, MOST_ROWS);

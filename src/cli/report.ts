@@ -1,47 +1,48 @@
 import { basename } from "node:path";
+import type { InferredOptionTypes } from "yargs";
 import { distinctNames } from "../hosts/distinct-names.js";
-import { type InputOptions, listInputs } from "../hosts/inputs.js";
+import { listInputs } from "../hosts/inputs.js";
 import { writeOutput } from "../hosts/standard-output.js";
+import type { Row } from "../inspect/wording.js";
 import type { Scene } from "../scene/scene.js";
 import { printable } from "../terminal/text.js";
 import { chalkFor, reportFailure } from "./messages.js";
+import { define, flag, root } from "./options.js";
 import { withProgress } from "./progress.js";
 
 const TONE_COLORS = { fault: "red", advice: "yellow", good: "green" } as const;
 
-type Row = [label: string, text: string, tone?: keyof typeof TONE_COLORS];
+/** What every command that prints a report takes. */
+export const reportOptions = { json: flag("Print one line of JSON for each model"), root, define };
 
-export interface Report<Facts> {
-  examine(scene: Scene, name: string): Facts | Promise<Facts>;
-  /** The report draws nothing, so textures are not decoded. */
-  readonly skipsPixels?: boolean;
-  /** Undefined to print the facts themselves, as one line of JSON. */
-  readonly rows: ((facts: Facts) => Row[]) | undefined;
+/** What is known of one model, in both forms. Only the one that is printed is made. */
+export interface Report {
+  facts(): object;
+  rows(): Row[];
 }
 
 /** Prints a report on each input. One that fails gets its line, and the others go on. */
-export async function reportOnEach<Facts>(
+export async function reportOnEach(
   args: readonly string[],
-  options: InputOptions,
-  { examine, rows, skipsPixels }: Report<Facts>,
+  options: Partial<InferredOptionTypes<typeof reportOptions>>,
+  examine: (scene: Scene, name: string) => Report | Promise<Report>,
+  { skipsPixels = true } = {},
 ): Promise<void> {
   let separator = "";
-  const inputs = await listInputs(args, options);
+  const inputs = await listInputs(args, { roots: options.root, define: options.define });
   for (const [at, name] of distinctNames(inputs).entries()) {
     const input = inputs[at];
-    let facts: Facts;
+    let text: string;
     try {
-      facts = await examine(
-        await withProgress(`reading ${name}`, (observer) => input.open({ ...observer, skipsPixels })),
-        name,
-      );
+      const scene = await withProgress(`reading ${name}`, (observer) => input.open({ ...observer, skipsPixels }));
+      const { facts, rows } = await examine(scene, name);
+      text = options.json
+        ? json({ name: basename(name), path: input.path, ...facts() })
+        : separator + table(name, rows());
     } catch (error) {
       reportFailure(error);
       continue;
     }
-    const text = rows
-      ? separator + table(name, rows(facts))
-      : json({ name: basename(name), path: input.path, ...facts });
     if (!(await writeOutput(`${text}\n`))) return;
     separator = "\n";
   }

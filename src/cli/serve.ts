@@ -1,11 +1,12 @@
-import { constants, hostname, networkInterfaces } from "node:os";
+import { hostname, networkInterfaces } from "node:os";
 import type { ListedInput } from "../hosts/inputs.js";
 import type { WayToJoin } from "../hosts/present/join-screen.js";
 import { Presentation } from "../hosts/present/presentation.js";
 import { runPresenter } from "../hosts/present/presenter.js";
 import { joinInputs } from "../hosts/sequences.js";
+import { statusAfter } from "../hosts/signals.js";
 import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
-import { Exhibit, stretchOf } from "../hosts/ssh/exhibit.js";
+import { Exhibit } from "../hosts/ssh/exhibit.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
 import { AUDIENCE_SESSIONS, type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
 import { type SshServer, startSshServer } from "../hosts/ssh/server.js";
@@ -14,6 +15,7 @@ import type { Outcome } from "../hosts/terminal-viewer.js";
 import { newCode } from "../hosts/web/code.js";
 import { Renderer } from "../render/renderer.js";
 import { printable } from "../terminal/text.js";
+import { stage } from "../threads/steps.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import type { ViewerState } from "../viewer/state/state.js";
 import { UsageError } from "./command.js";
@@ -117,7 +119,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
       process.stderr.write(`Visits: ${presentation?.arrivals}. For a log of them, add 2>FILE next time.\n`);
     renderer.dispose();
   });
-  return outcome?.signal ? endBy(outcome.signal) : 0;
+  return outcome?.signal ? statusAfter(outcome.signal) : 0;
 }
 
 /** However the presenter's viewer ends, every visitor is shown out. */
@@ -129,21 +131,13 @@ async function untilStopped(server: SshServer, presenting: Promise<Outcome> | un
   }
 }
 
-function endBy(signal: NodeJS.Signals): number {
-  if (signal === "SIGHUP" && process.platform !== "win32") {
-    // On an ordinary exit, Node aborts when it cannot reset a terminal that has gone.
-    process.removeAllListeners(signal).kill(process.pid, signal);
-  }
-  return 128 + constants.signals[signal];
-}
-
 /** One bar covers them all, since many quick inputs add up to a long wait. */
 async function addAll(exhibit: Exhibit, inputs: readonly ListedInput[]): Promise<void> {
   const { length } = inputs;
   await withProgress(`opening ${length === 1 ? inputs[0].name : `${length} inputs`}`, async (observer) => {
     for (const [at, input] of inputs.entries()) {
       try {
-        await exhibit.add(input, stretchOf(observer, at / length, (at + 1) / length));
+        await exhibit.add(input, stage(observer, at / length, (at + 1) / length));
       } catch (error) {
         if (length === 1) throw error;
         observer.warn((error as Error).message);

@@ -13,6 +13,7 @@ import { instancesOf } from "../scene/instances.js";
 import type { LoadObserver } from "../scene/source.js";
 import { unitScale } from "../scene/units.js";
 import { Job } from "../threads/job.js";
+import { stage } from "../threads/steps.js";
 import { measureBothWays } from "./compare-distances.js";
 import type { ListedInput } from "./inputs.js";
 
@@ -90,7 +91,7 @@ export async function compareInputs(
 
 async function openVersion(input: ListedInput | undefined, observer: LoadObserver, done: number): Promise<Opened> {
   if (!input) return { model: NO_MODEL, box: EMPTY_BOX };
-  const progress = (fraction: number) => observer.progress(done + READING * fraction);
+  const { progress } = stage(observer, done, done + READING);
   const warn = (message: string): void => {
     if (MISSING_SOURCE.test(message)) throw new Error(message);
     observer.warn(message);

@@ -1,9 +1,9 @@
-import { constants } from "node:os";
 import type { ViewSettings } from "../viewer/options/table.js";
 import type { InputSource } from "../viewer/view/input.js";
 import { distinctNames } from "./distinct-names.js";
 import { sourceOf } from "./inputs.js";
 import { joinInputs } from "./sequences.js";
+import { statusAfter } from "./signals.js";
 import { listWithTalks } from "./talk/with-talks.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
 
@@ -34,9 +34,7 @@ export async function runSources(options: Parameters<typeof runTerminalViewer>[0
     // A model that is still being piped in would keep the process alive.
     process.stdin.destroy();
   });
-  // On an ordinary exit, Node aborts when it cannot reset a terminal that has gone.
-  if (signal === "SIGHUP" && process.platform !== "win32") process.kill(process.pid, signal);
-  return signal ? 128 + constants.signals[signal] : Number(hasFailed);
+  return signal ? statusAfter(signal) : Number(hasFailed);
 }
 
 async function listSources(

@@ -106,7 +106,7 @@ export function stage<Observer extends { progress: Progress; warn(message: strin
   return {
     ...observer,
     warn: (message) => observer.warn(message),
-    progress: (fraction) => observer.progress(from + (to - from) * fraction),
+    progress: (fraction) => observer.progress(from + (to - from) * Math.min(1, fraction)),
   };
 }
 

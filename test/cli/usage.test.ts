@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { flagName } from "../../src/cli/command.js";
 import { loadCommands } from "../../src/cli/commands/index.js";
 import { command as viewer } from "../../src/cli/commands/view.js";
+import { flagName } from "../../src/viewer/options/option.js";
 import { PYRAMID_OBJ } from "../support/models.js";
 import { rasttyInPty } from "../support/pty.js";
 import { rastty } from "../support/run.js";

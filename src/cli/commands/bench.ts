@@ -1,7 +1,11 @@
 import type { Timing } from "../../hosts/bench.js";
+import { timeRenderer } from "../../hosts/bench.js";
+import type { Scene } from "../../scene/scene.js";
 import { defineCommand, requireInputs } from "../command.js";
 import { reportWarning } from "../messages.js";
-import { define, flag, root, size, viewOptions, wholeNumber } from "../options.js";
+import { size, viewOptions, wholeNumber } from "../options.js";
+import type { Report } from "../report.js";
+import { reportOnEach, reportOptions } from "../report.js";
 
 const DEFAULT_SIZE = [400, 200] as const;
 const DEFAULT_FRAMES = 180;
@@ -22,11 +26,9 @@ export const command = defineCommand({
   usage: "INPUT... [--json] [OPTIONS]",
   summary: "Time the renderer",
   options: {
-    json: flag("Print one line of JSON for each model"),
+    ...reportOptions,
     size: size(`WIDTHxHEIGHT in pixels (${DEFAULT_SIZE.join("x")})`),
     frames: wholeNumber(`How many frames to time, after warming up (${DEFAULT_FRAMES})`, 1, 1_000_000),
-    root,
-    define,
     ...viewOptions,
     yaw: { ...viewOptions.yaw, describe: "Degrees that the camera starts from the front (0)" },
     pitch: { ...viewOptions.pitch, describe: "Degrees that the camera looks down from above (0)" },
@@ -43,20 +45,13 @@ export const command = defineCommand({
     ["$0 bench bunny.obj --threads 1", "Milliseconds a frame on one thread"],
     ["$0 bench mirror-ball --size 1280x720 --json", "A scene, with its own camera and lights"],
   ],
-  async run(
-    inputs,
-    { json, root: roots, define, size: [width, height] = DEFAULT_SIZE, frames = DEFAULT_FRAMES, ...settings },
-  ) {
+  async run(inputs, { size: [width, height] = DEFAULT_SIZE, frames = DEFAULT_FRAMES, ...options }) {
     requireInputs(inputs, "bench");
-    const { timeRenderer } = await import("../../hosts/bench.js");
-    const { reportOnEach } = await import("../report.js");
-    await reportOnEach(
-      inputs,
-      { roots, define },
-      {
-        examine: (scene, name) => timeRenderer({ scene, name }, settings, { width, height }, frames, reportWarning),
-        rows: json ? undefined : timingRows,
-      },
-    );
+    const { json, root, define, ...settings } = options;
+    const time = async (scene: Scene, name: string): Promise<Report> => {
+      const timing = await timeRenderer({ scene, name }, settings, { width, height }, frames, reportWarning);
+      return { facts: () => timing, rows: () => timingRows(timing) };
+    };
+    await reportOnEach(inputs, options, time, { skipsPixels: false });
   },
 });

@@ -1,6 +1,6 @@
 import type { Command, NamedCommand } from "../command.js";
 
-/** Every command but the viewer, in the order of `--help`. Each imports what does its work only when it runs. */
+/** Every command but the viewer, in the order of `--help`. Each is loaded only when it may be wanted. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
   render: () => import("./render.js"),
   info: () => import("./info.js"),

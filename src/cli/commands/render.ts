@@ -1,6 +1,10 @@
+import { NAME } from "../../hosts/export/naming.js";
 import { isNumbered, MAX_FRAMES } from "../../hosts/export/numbering.js";
 import { isComparing, joinInputs } from "../../hosts/sequences.js";
+import { listWithTalks } from "../../hosts/talk/with-talks.js";
 import { defineCommand, requireInputs, UsageError } from "../command.js";
+import { exportInput } from "../export.js";
+import { exportEach, exportSheet } from "../export-many.js";
 import { define, root, size, text, valued, viewOptions, wholeNumber } from "../options.js";
 
 function readPart(given: string): [index: number, of: number] | undefined {
@@ -39,11 +43,6 @@ export const command = defineCommand({
   async run(args, { output, root: roots, define, ...options }) {
     requireInputs(args, "render");
     if (!output) throw new UsageError("render needs an output, as in -o picture.png, or -o - for the terminal");
-    const [{ listWithTalks }, { exportInput }, { NAME }] = await Promise.all([
-      import("../../hosts/talk/with-talks.js"),
-      import("../export.js"),
-      import("../../hosts/export/naming.js"),
-    ]);
     const listed = await listWithTalks(args, { roots, define });
     // A still picture of a folder shows its files apart, unless a moment is asked for.
     const moves = /\.(gif|cast)$/i.test(output) || isNumbered(output) || (options.frames ?? options.time) !== undefined;
@@ -51,9 +50,9 @@ export const command = defineCommand({
     const compares = isComparing(options);
     const inputs = plays || compares ? await joinInputs(listed, compares ? args : [], options) : listed;
     const given = { ...options, output };
-    if (output.includes(NAME)) return (await import("../export-many.js")).exportEach(inputs, given);
+    if (output.includes(NAME)) return exportEach(inputs, given);
     if (inputs.length === 1) return exportInput(inputs[0], given);
-    if (args.length === 1) return (await import("../export-many.js")).exportSheet(inputs, given);
+    if (args.length === 1) return exportSheet(inputs, given);
     throw new UsageError(
       `render takes one model or one folder; for a picture of each input, put ${NAME} in the output, or add --side-by-side`,
     );

@@ -45,6 +45,7 @@ export const command = defineCommand({
     ["$0 serve part.stl --host :: --authorized-keys team.keys", "Only for the holders of these keys"],
   ],
   async run(inputs, options) {
+    // It needs ssh2, which is slow to load and of no use to --help.
     const { serve } = await import("../serve.js");
     process.exitCode = await serve(inputs, options);
   },

@@ -1,5 +1,6 @@
 import { MODEL_FORMAT_NAMES } from "../../formats/table.js";
 import { defineCommand } from "../command.js";
+import { launchViewer } from "../launch.js";
 import { define, flag, listed, root, size, text, viewOptions } from "../options.js";
 
 export const command = defineCommand({
@@ -29,8 +30,5 @@ export const command = defineCommand({
     ["$0 render duck.glb -o duck.gif", "Write a looping animation"],
     ["$0 render --help", "The options of one command"],
   ],
-  async run(inputs, options) {
-    const { launchViewer } = await import("../launch.js");
-    await launchViewer(inputs, options);
-  },
+  run: launchViewer,
 });

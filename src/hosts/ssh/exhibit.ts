@@ -4,7 +4,7 @@ import type { Renderer } from "../../render/renderer.js";
 import { colorChoices, legendOf } from "../../scene/color-by.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { inSlices } from "../../threads/steps.js";
+import { inSlices, stage } from "../../threads/steps.js";
 import { FEATURES } from "../../viewer/features.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import type { StateOptions, ViewerState } from "../../viewer/state/state.js";
@@ -16,11 +16,6 @@ import type { ListedInput } from "../inputs.js";
 import { playInput, sourceOf } from "../inputs.js";
 import { untilChanged } from "../until-changed.js";
 import { DEFAULT_FPS } from "./limits.js";
-
-/** An observer for the part of a job that lies between two fractions of it. */
-export function stretchOf({ warn, progress }: LoadObserver, from: number, to: number): LoadObserver {
-  return { warn, progress: (fraction) => progress(from + Math.min(1, fraction) * (to - from)) };
-}
 
 export interface ReloadListener {
   /** An error leaves the last good version on show. */
@@ -165,12 +160,12 @@ export class Exhibit {
     const shot = openingShot(FEATURES, input, { detail: "auto", ...settings }, name);
     const [{ scene, view }, options] = [shot, sceneOptions(shot)];
     await observer.progress(0);
-    await renderer.prepare(scene, stretchOf(observer, 0, 0.3), options);
+    await renderer.prepare(scene, stage(observer, 0, 0.3), options);
     if (view.detail === "auto") await renderer.prepareDetail(scene);
     for (const property of colorChoices(scene)) legendOf(scene, property);
     // A scene that is too large for a BVH can still be shown without one.
     await renderer
-      .prepare(scene, stretchOf(observer, 0.4, 1), { ...options, mode: "raytrace" })
+      .prepare(scene, stage(observer, 0.4, 1), { ...options, mode: "raytrace" })
       .catch((error) => observer.warn(`${name}: no shadows or rays: ${error.message}`));
   }
 }
