@@ -33,7 +33,7 @@ export function tangentsOn([, S, T, SS, ST, TT]: Patch, s: number, t: number): [
 export function forEachCurved(
   mesh: MeshGeometry,
   place: Mat4,
-  visit: (corners: Vec3[], bulges: Vec3[]) => void,
+  visit: (corners: Vec3[], bulges: Vec3[], vertices: Uint32Array) => void,
   matters: (vertex: number) => boolean = () => true,
 ): void {
   const { positions, indices, origin, bulges } = mesh;
@@ -44,6 +44,7 @@ export function forEachCurved(
     visit(
       corners.map((corner) => mat4.transformPoint(matrix, vec3.at(positions, indices[corner]))),
       corners.map((corner) => mat4.transformDirection(matrix, vec3.at(bulges, corner))),
+      indices.subarray(at, at + 3),
     );
   }
 }

@@ -163,8 +163,21 @@ describe("walls", () => {
     expect(check(triangles, { minWall: 1 })).toMatchObject({ thinWalls, thinnestWall: expect.closeTo(thinnest, 2) });
   });
 
-  it("finds a three-sided pin, though no two of its faces are opposite", () => {
-    expect(check(prism(circle(0.3, 3), 0, 10), { minWall: 1 }).thinWalls).toBe(1);
+  it.each([3, 5, 7, 13])("gives the width of a pin of %d sides, though no two of its faces are opposite", (sides) => {
+    const [pin, width] = [prism(circle(0.5, sides), 0, 10), 0.5 + 0.5 * Math.cos(Math.PI / sides)];
+    const { thinWalls, thinnestWall } = check(pin, { minWall: 1 });
+    expect(thinWalls).toBe(1);
+    expect(Math.abs(thinnestWall / width - 1)).toBeLessThan(0.02);
+  });
+
+  it.each([1.1, 2, 5])("reads a wall of 1 that ends in a chamfer as 1, under a limit of %d", (minWall) => {
+    const profile = [
+      [0, 0],
+      [20, 0],
+      [19, 1],
+      [2, 1],
+    ];
+    expect(check(aslant(prism(profile, 0, 20)), { minWall }).thinnestWall).toBeCloseTo(1, 3);
   });
 
   it.each([sphere(48), knot()])("finds none in a smooth solid", (mesh) => {

@@ -4,14 +4,21 @@ import * as vec3 from "../../math/vec3.js";
 import { forEachCurved, type Patch, patchOf, pointOn, tangentsOn } from "../../mesh/curved.js";
 import type { Instances } from "../../scene/instances.js";
 import type { Surface } from "../surface/surface.js";
+import { fitShortfall, type Shortfall, type Station } from "./shortfall.js";
 
 const NEWTON_STEPS = 6;
+const NEIGHBORS = 8;
+/** Where a patch is exact: its corners, and the middles of its edges. */
+const NODES = [0, 0.5, 1].flatMap((s) => [0, 0.5, 1].flatMap((t) => (s + t <= 1 ? [[s, t]] : [])));
 
 export class Curves {
   /** By the place of an edge's middle, since welding has renumbered the vertices. */
   readonly #bulges = new Map<string, Vec3>();
   /** Null for a triangle that stays in its plane. */
-  readonly #patches = new Map<number, { patch: Patch; bulge: number; isSliver: boolean } | null>();
+  readonly #patches = new Map<number, { patch: Patch; bulge: number; isSliver: boolean; nodes: Vec3[] } | null>();
+  /** The edges that have one face of the model on both sides, by the same keys. */
+  readonly #innerEdges = new Set<string>();
+  readonly #shortfalls = new Map<number, Shortfall>();
   /** The largest bulge. */
   #most = 0;
 
@@ -19,10 +26,15 @@ export class Curves {
     private readonly surface: Surface,
     instances: readonly Instances[],
   ) {
-    const add = (corners: Vec3[], bulges: Vec3[]): void => {
+    /** For each edge, the sum of its vertices' numbers. Two faces share no vertex. */
+    const firstSeen = new Map<string, number>();
+    const add = (corners: Vec3[], bulges: Vec3[], vertices: Uint32Array): void => {
       for (const [edge, bulge] of bulges.entries()) {
+        const [key, ends] = [this.#keyOf(corners, edge), vertices[edge] + vertices[(edge + 1) % 3]];
+        if (firstSeen.get(key) === ends) this.#innerEdges.add(key);
+        firstSeen.set(key, ends);
         if (vec3.equals(bulge, vec3.ZERO)) continue;
-        this.#bulges.set(this.#keyOf(corners, edge), bulge);
+        this.#bulges.set(key, bulge);
         this.#most = Math.max(this.#most, vec3.length(bulge));
       }
     };
@@ -82,6 +94,16 @@ export class Curves {
     return vec3.length(across) / area;
   }
 
+  /** How far the true surface is in front of a point of a triangle's patch. */
+  shortfallAt(triangle: number, point: Vec3): number {
+    const patch = this.#curveOf(triangle)?.patch;
+    if (!patch) return 0;
+    const shortfall = this.#shortfalls.get(triangle) ?? fitShortfall(this.#stationsAround(triangle, patch));
+    this.#shortfalls.set(triangle, shortfall);
+    const { s, t } = stationOf(patch, point, this.surface.normalOf(triangle));
+    return shortfall(s, t);
+  }
+
   /** Casts the model's ray, and moves each crossing from its facet to the true surface. */
   cast(length: number): void {
     const { rays } = this.surface;
@@ -92,13 +114,32 @@ export class Curves {
     let kept = 0;
     for (let at = 0; at < rays.count; at++) {
       const [patch, flat] = [this.#curveOf(rays.triangles[at])?.patch, rays.distances[at] - slack];
-      const distance = patch ? flat + stepOnto(patch, vec3.addScaled(from, direction, flat), direction) : flat;
+      const distance = patch ? flat - stationOf(patch, vec3.addScaled(from, direction, flat), direction).height : flat;
       if (!(distance >= 0 && distance <= length) || this.isSliver(rays.triangles[at])) continue;
       rays.triangles[kept] = rays.triangles[at];
       rays.steps[kept] = rays.steps[at];
       rays.distances[kept++] = distance;
     }
     rays.count = kept;
+  }
+
+  /** Where the nearest patches of the same face are exact. */
+  #stationsAround(triangle: number, patch: Patch): Station[] {
+    const { surface } = this;
+    const near = new Set([triangle]);
+    for (const each of near) {
+      if (near.size > NEIGHBORS) break;
+      const outline = surface.cornersOf(each);
+      for (const edge of [0, 1, 2]) {
+        if (this.#innerEdges.has(this.#keyOf(outline, edge))) near.add(surface.neighborAt(3 * each + edge) ?? each);
+      }
+    }
+    const normal = surface.normalOf(triangle);
+    return [...near]
+      .slice(1)
+      .flatMap((each) => this.#curveOf(each)?.nodes ?? [])
+      .map((node) => stationOf(patch, node, normal))
+      .filter(({ height }) => !Number.isNaN(height));
   }
 
   #keyOf(corners: Vec3[], edge: number): string {
@@ -126,7 +167,8 @@ export class Curves {
     const isSliver = !bulges.includes(vec3.ZERO) && (strays(0, 0) || strays(1, 0) || strays(0, 1));
     const bulge = Math.max(...bulges.map(vec3.length));
     const isCurved = bulges.some((each) => Math.abs(vec3.dot(each, normal)) > 1e-3 * bulge);
-    const curve = isCurved || isSliver ? { patch, bulge, isSliver } : null;
+    const curve =
+      isCurved || isSliver ? { patch, bulge, isSliver, nodes: NODES.map(([s, t]) => pointOn(patch, s, t)) } : null;
     this.#patches.set(triangle, curve);
     return curve;
   }
@@ -146,8 +188,8 @@ function resolve(vector: Vec3, u: Vec3, v: Vec3, w: Vec3): Vec3 {
   return vec3.scale([volume(vector, v, w), volume(u, vector, w), volume(u, v, vector)], 1 / volume(u, v, w));
 }
 
-/** How far the patch is along a direction from a point of its flat triangle, by Newton's method. NaN if it is missed. */
-function stepOnto(patch: Patch, point: Vec3, direction: Vec3): number {
+/** Where a line through a point meets the patch, by Newton's method. The point's height is NaN if the line misses. */
+function stationOf(patch: Patch, point: Vec3, direction: Vec3): Station {
   let { s, t } = locate(patch, point);
   for (let step = 0; step < NEWTON_STEPS; step++) {
     const [byS, byT, distance] = resolve(
@@ -155,8 +197,8 @@ function stepOnto(patch: Patch, point: Vec3, direction: Vec3): number {
       ...tangentsOn(patch, s, t),
       direction,
     );
-    if (Math.abs(byS) + Math.abs(byT) < 1e-4) return distance;
+    if (Math.abs(byS) + Math.abs(byT) < 1e-4) return { s, t, height: -distance };
     [s, t] = [s - byS, t - byT];
   }
-  return Number.NaN;
+  return { s, t, height: Number.NaN };
 }

@@ -28,7 +28,7 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
   const [normal, point] = [new Float64Array(3), new Float64Array(3)];
   const [facetNormal, onFacet] = [new Float64Array(3), new Float64Array(3)];
   // A wall of exactly `minWall` passes.
-  const least = minWall - (curves.isFlat ? surface.gap : (minWall * CURVED_ACCURACY) / 2);
+  const least = minWall - (curves.isFlat ? surface.gap : minWall * CURVED_ACCURACY);
   const walls = new DisjointSets(surface.points.length / 3);
   const isThin = new Uint8Array(shellOf.length);
   const exit = { triangle: 0, distance: 0 };
@@ -54,14 +54,16 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
         rays.direction[axis] = -normal[axis];
       }
       if (!findExit(surface, curves, gap, gap + reach, exit)) continue;
-      const [thickness, opposite] = [exit.distance - gap, exit.triangle];
-      if (
-        thickness <= gap ||
-        (surface.nests[shellOf[triangle]].hasNeighbors && isCovered(surface, onFacet, facetNormal))
-      )
+      const [depth, opposite] = [exit.distance - gap, exit.triangle];
+      if (depth <= gap || (surface.nests[shellOf[triangle]].hasNeighbors && isCovered(surface, onFacet, facetNormal)))
         continue;
-      if (isCorner(surface, curves, inward(thickness / 2), triangle, opposite, Math.max(0, minWall - thickness) / 2))
-        continue;
+      const width = widthBeyondCorner(surface, curves, { face: triangle, opposite, depth, inward }, reach);
+      let thickness = Math.max(depth, width);
+      // Only where it could change the answer, since it takes a fit on each side.
+      const doubt = BULGE_DOUBT * (curves.bulgeOf(triangle) + curves.bulgeOf(opposite));
+      if (width < depth && depth - doubt < least && (depth + doubt > least || depth - doubt < thinnest))
+        thickness += curves.shortfallAt(triangle, inward(0)) + curves.shortfallAt(opposite, inward(depth));
+      if (thickness > reach) continue;
       if (!curves.isFlat) candidates.set(triangle, Math.min(thickness, candidates.get(triangle) ?? Infinity));
       if (thickness > least) continue;
 
@@ -71,8 +73,8 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
         walls.unite(corners[3 * triangle], corners[3 * opposite + corner]);
       }
       if (thickness < thinnest - Math.min(surface.gap, minWall - least))
-        [thinnest, place] = [thickness, vec3.add(origin, inward(thickness / 2))];
-      if (found++ % stride === 0) lines.push(vec3.add(origin, inward(0)), vec3.add(origin, inward(thickness)));
+        [thinnest, place] = [thickness, vec3.add(origin, inward(depth / 2))];
+      if (found++ % stride === 0) lines.push(vec3.add(origin, inward(0)), vec3.add(origin, inward(depth)));
       // Keeps every second line, so that those drawn stay spread over all the walls.
       if (lines.length > 2 * MOST_DRAWN) [lines, stride] = [lines.filter((_, at) => at % 4 < 2), 2 * stride];
     }
@@ -113,29 +115,55 @@ function findExit(
   return exit.distance < Infinity;
 }
 
+/** A ray that has gone in at `face`, and out at `opposite` after `depth`. */
+interface Passage {
+  readonly face: number;
+  readonly opposite: number;
+  readonly depth: number;
+  readonly inward: (depth: number) => Vec3;
+}
+
 /**
- * A corner is thin too, but there is a way out of it along which all its faces fall away, until `room` more is clear
- * on each side. `tip` points the opposite way, and its length is how fast they do. It is the shortest blend of the
- * normals of the faces that have been in the way.
+ * A corner is thin too, but there is a way out of it along which all its faces fall away. So it counts as wide as the
+ * body gets along that way, which is followed until that is `enough`. Zero if the faces are a wall's and do not fall away.
+ * `tip` points the opposite way, and its length is how fast they do. It is the shortest blend of the normals of the
+ * faces that have been in the way.
  */
-function isCorner(
+function widthBeyondCorner(
   surface: Surface,
   curves: Curves,
-  middle: Vec3,
-  face: number,
-  opposite: number,
-  room: number,
-): boolean {
-  let tip = surface.normalOf(face);
+  { face, opposite, depth, inward }: Passage,
+  enough: number,
+): number {
+  const normal = surface.normalOf(face);
   const exit = { triangle: opposite, distance: 0 };
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  const distanceOut = (from: Vec3, direction: Vec3, most: number, to = { ...exit }): number => {
+    surface.rays.from.set(from);
+    surface.rays.direction.set(direction);
+    findExit(surface, curves, surface.gap, most, to, 1);
+    return to.distance;
+  };
+  // The way starts as far from one face as from the other.
+  const cosine = Math.max(0, -vec3.dot(normal, surface.normalOf(opposite)));
+  const clearance = (depth * cosine) / (1 + cosine);
+  const start = inward(Math.max(clearance, depth / 4));
+  let [tip, widest] = [normal, 0];
+  for (let turn = 0; turn < MOST_TURNS && widest < enough; turn++) {
     const step = vec3.subtract(surface.normalOf(exit.triangle), tip);
     tip = vec3.addScaled(tip, step, Math.min(1, -vec3.dot(tip, step) / vec3.dot(step, step)));
     const spread = vec3.length(tip);
-    if (!(spread >= LEAST_SPREAD)) return false;
-    surface.rays.from.set(middle);
-    surface.rays.direction.set(vec3.scale(tip, -1 / spread));
-    if (!findExit(surface, curves, surface.gap, room / spread, exit, 1)) return true;
+    if (!(spread >= LEAST_SPREAD)) break;
+    const [way, needed] = [vec3.scale(tip, -1 / spread), Math.max(0, enough / 2 - clearance) / spread];
+    const clear = distanceOut(start, way, needed + enough / 2, exit);
+    if (clear === Infinity) return Infinity;
+    // The middle of the largest ball between the corner's faces and the one in the way.
+    const facing = vec3.dot(way, surface.normalOf(exit.triangle));
+    const middle = Math.max(0, (clear * facing - clearance) / (spread + facing));
+    for (const along of needed < clear ? [middle, needed] : [middle]) {
+      const point = vec3.addScaled(start, way, along);
+      const width = distanceOut(point, normal, enough) + distanceOut(point, vec3.scale(normal, -1), enough);
+      widest = Math.max(widest, width);
+    }
   }
-  return false;
+  return widest;
 }

@@ -42,6 +42,17 @@ it.for([50, 1000])("measures a wall of 1 on a radius of %d", async (radius) => {
   expect(Math.abs(wallsUnder(1.01).thinnest - 1)).toBeLessThan(1e-3);
 });
 
+it.for([
+  { name: "hollow torus", solidOf: (file) => file.hollowTorus(50, 20) },
+  { name: "steep funnel", solidOf: (file) => file.funnel(50, 0.26) },
+  { name: "wide funnel", solidOf: (file) => file.funnel(5, 0.78) },
+])("measures a wall of 1 on a $name", async ({ solidOf }) => {
+  const { scene } = await readSolid(solidOf);
+  const wallsUnder = (minWall) => checkInstances(instancesOf(scene), { up: "z", minWall }).thinWalls;
+  expect(wallsUnder(1).count).toBe(0);
+  expect(Math.abs(wallsUnder(2).thinnest - 1)).toBeLessThan(5e-4);
+});
+
 it("does not fit a disc on a bed that only its facets would fit", async () => {
   const { scene } = await readSolid((file) => file.washer(100, 10).solid);
   const fits = (side) => checkInstances(instancesOf(scene), { up: "z", bed: [side, 300, 10] }).bed.fits;

@@ -27,6 +27,15 @@ export class StepFile {
   point = (x, z) => this.add(`CARTESIAN_POINT('',(${x.toFixed(3)},0.,${z.toFixed(3)}))`);
   axes = (x, z) => this.add(`AXIS2_PLACEMENT_3D('',${this.point(x, z)},${this.z},${this.x})`);
 
+  /** Each of `edges` is a closed edge and its sense. */
+  face(surface, sense, ...edges) {
+    const bound = ([edge, edgeSense]) => {
+      const loop = this.add(`EDGE_LOOP('',(${this.add(`ORIENTED_EDGE('',*,*,${edge},.${edgeSense}.)`)}))`);
+      return this.add(`FACE_BOUND('',${loop},.T.)`);
+    };
+    return this.add(`ADVANCED_FACE('',(${edges.map(bound)}),${this.add(surface)},.${sense}.)`);
+  }
+
   /** A ring 4 high: by default 20 across, with a hole of 5.2. */
   washer(outer = 10, inner = 2.6) {
     const circle = (radius, z) => {
@@ -34,12 +43,6 @@ export class StepFile {
       const curve = this.add(`CIRCLE('',${this.axes(0, z)},${radius.toFixed(1)})`);
       return this.add(`EDGE_CURVE('',${vertex},${vertex},${curve},.T.)`);
     };
-    const bound = ([edge, sense]) => {
-      const loop = this.add(`EDGE_LOOP('',(${this.add(`ORIENTED_EDGE('',*,*,${edge},.${sense}.)`)}))`);
-      return this.add(`FACE_BOUND('',${loop},.T.)`);
-    };
-    const face = (surface, sense, ...edges) =>
-      this.add(`ADVANCED_FACE('',(${edges.map(bound)}),${this.add(surface)},.${sense}.)`);
     const [rimLow, rimHigh, holeLow, holeHigh] = [
       circle(outer, 0),
       circle(outer, 4),
@@ -47,10 +50,10 @@ export class StepFile {
       circle(inner, 4),
     ];
     const faces = [
-      face(`PLANE('',${this.axes(0, 4)})`, "T", [rimHigh, "T"], [holeHigh, "F"]),
-      face(`PLANE('',${this.origin})`, "F", [rimLow, "F"], [holeLow, "T"]),
-      face(`CYLINDRICAL_SURFACE('',${this.origin},${outer.toFixed(1)})`, "T", [rimLow, "T"], [rimHigh, "F"]),
-      face(`CYLINDRICAL_SURFACE('',${this.origin},${inner.toFixed(1)})`, "F", [holeLow, "F"], [holeHigh, "T"]),
+      this.face(`PLANE('',${this.axes(0, 4)})`, "T", [rimHigh, "T"], [holeHigh, "F"]),
+      this.face(`PLANE('',${this.origin})`, "F", [rimLow, "F"], [holeLow, "T"]),
+      this.face(`CYLINDRICAL_SURFACE('',${this.origin},${outer.toFixed(1)})`, "T", [rimLow, "T"], [rimHigh, "F"]),
+      this.face(`CYLINDRICAL_SURFACE('',${this.origin},${inner.toFixed(1)})`, "F", [holeLow, "F"], [holeHigh, "T"]),
     ];
     return { top: faces[0], solid: this.add(`MANIFOLD_SOLID_BREP('',${this.add(`CLOSED_SHELL('',(${faces}))`)})`) };
   }
@@ -67,6 +70,32 @@ export class StepFile {
     const loop = this.add(`VERTEX_LOOP('',${this.add(`VERTEX_POINT('',${point})`)})`);
     const face = this.add(`ADVANCED_FACE('',(${this.add(`FACE_BOUND('',${loop},.T.)`)}),${surface},.T.)`);
     return this.add(`MANIFOLD_SOLID_BREP('',${this.add(`CLOSED_SHELL('',(${face}))`)})`);
+  }
+
+  /** A torus with a cavity, which leaves a wall of 1. */
+  hollowTorus(major, minor) {
+    const [outer, inner] = [minor, minor - 1].map((radius) => `#${this.ball("TOROIDAL", major, radius).slice(1) - 1}`);
+    return this.add(`BREP_WITH_VOIDS('',${outer},(${this.add(`ORIENTED_CLOSED_SHELL('',*,${inner},.F.)`)}))`);
+  }
+
+  /** A cone's side with a wall of 1, 20 high, whose rims are cut level and so are sharp. */
+  funnel(radius, angle) {
+    const [inner, flare] = [radius - 1 / Math.cos(angle), 20 * Math.tan(angle)];
+    const circle = (r, z) => {
+      const vertex = this.add(`VERTEX_POINT('',${this.add(`CARTESIAN_POINT('',(${r.toFixed(9)},0.,${z}.))`)})`);
+      return this.add(
+        `EDGE_CURVE('',${vertex},${vertex},${this.add(`CIRCLE('',${this.axes(0, z)},${r.toFixed(9)})`)},.T.)`,
+      );
+    };
+    const cone = (r) => `CONICAL_SURFACE('',${this.origin},${r.toFixed(9)},${angle})`;
+    const [a, b, c, d] = [radius, inner].flatMap((r) => [circle(r, 0), circle(r + flare, 20)]);
+    const faces = [
+      this.face(`PLANE('',${this.axes(0, 20)})`, "T", [b, "T"], [d, "F"]),
+      this.face(`PLANE('',${this.origin})`, "F", [a, "F"], [c, "T"]),
+      this.face(cone(radius), "T", [a, "T"], [b, "F"]),
+      this.face(cone(inner), "F", [c, "F"], [d, "T"]),
+    ];
+    return this.add(`MANIFOLD_SOLID_BREP('',${this.add(`CLOSED_SHELL('',(${faces}))`)})`);
   }
 
   /** A unit cube in AP242's triangles: its sides are a strip, its top is a fan, and its bottom is two triangles. */
