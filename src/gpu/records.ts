@@ -29,7 +29,7 @@ export const Dispatch = record({
   endSample: int,
   samplesBefore: int,
   mostBounces: int,
-  /** 1 for the sums of light alone, or 3 with the denoiser's guides. */
+  /** 1 for the sums of light alone, or more with the denoiser's guides. */
   sumsPerPixel: int,
 
   /** The length of a list, which is cut into `blocks` of `blockLength` entries, one for each group of threads. */

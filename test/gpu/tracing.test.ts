@@ -266,6 +266,13 @@ itWithGpu.for([{ section: [0, 0, -1, 0] }, { printCheck: true }, { colorBy: "hei
   },
 );
 
+itWithGpu("leaves paths to the kernel when lines may show in a mirror", async () => {
+  const line = new SceneObject(new Mesh({ primitive: "lines", positions: [0, 0, 1, 1, 1, 1] }), glowing());
+  const scene = sceneOf(card([-3, -3, 3, 3], 0, physical({ metallic: 1, roughness: 0 })), line);
+  await renderer.draw(scene, front, new Framebuffer(...SMALL), { ...PATHS, denoise: false, device: "gpu" });
+  expect(renderer.lastDevice).toBe("cpu");
+});
+
 itWithGpu("adds to a film by rows and in several goes, in turn with the kernel", async () => {
   const [scene, film, size] = [ringOf(physical({ roughness: 0.3 })), new Film(20, 14), [20, 14]];
   for (const rows of [
@@ -328,6 +335,14 @@ itWithGpu("reports progress through a long frame, and gives it up when told to",
   expect(fractions[0] < fractions[2] && fractions[2] < 0.1).toBe(true);
   expect(film.leastSamples).toBe(0);
   await expectAgreement(ringOf(matte()), front, RAYS);
+});
+
+itWithGpu("keeps a spot's light from the denoiser, as the kernel does", async () => {
+  const spot = new Light({ position: [0, 0, 3], intensity: 20, physical: { cone: { inner: 0.3, outer: 0.35 } } });
+  const scene = sceneOf(card([-3, -3, 3, 3], 0, lambert(GRAY)), spot);
+  const options = { ...PATHS, samples: 16, environment: [0, 0, 0] };
+  const plain = await drawOn("gpu", scene, front, SMALL, { ...options, denoise: false });
+  expect(differing(await drawOn("gpu", scene, front, SMALL, options), plain, 1)).toBe(0);
 });
 
 itWithGpu("blurs caustics, and guides the denoiser, as the kernel does", async () => {

@@ -50,6 +50,17 @@ describe("the denoiser", () => {
     expect(Math.abs(denoised / truth - 1)).toBeLessThan(0.1);
   });
 
+  it("leaves the edges of a spot and of its shadows as they are, where nothing else lights them", () => {
+    const physical = { cone: { inner: 0.5, outer: 0.55 } };
+    const scene = sceneOf(card([0, -24, 24, 0], 0, lambert([1, 1, 1])), card([9, -14, 13, -9], 5, lambert([0, 0, 0])));
+    scene.add(new Light({ position: [13, -12, 18], intensity: 800, physical }));
+    const [plain, denoised] = [false, true].map((denoise) =>
+      draw(scene, pixelCamera(24, 24), [24, 24], { ...PATHS, environment: [0, 0, 0], samples: 16, denoise }),
+    );
+    expect([plain.pixelAt(0, 0)[0], plain.pixelAt(8, 11)[0], plain.pixelAt(17, 12)[0] > 200]).toEqual([0, 0, true]);
+    expect(differing(denoised, plain, 1)).toBe(0);
+  });
+
   it("gives one picture for any threads, by rows, and in steps", async () => {
     const [scene, size, options] = [ballOnFloor(GLASS), [21, 90], { ...PATHS, samples: 8, aa: 1 }];
     const whole = draw(scene, above, size, options);

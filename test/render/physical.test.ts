@@ -149,11 +149,7 @@ describe.each(MODES)("%s", (mode) => {
   it("follows the inverse square law, a range and a spot's cone, in candela", () => {
     const lit = (physical) => {
       const lamp = new Light({ position: [2.5, -2.5, 10], intensity: 100, physical });
-      return shoot(sceneOf(card(SQUARE, 0, lambert([1, 1, 1])), lamp), flat, 4, {
-        mode,
-        environment: [0, 0, 0],
-        denoise: false,
-      });
+      return shoot(sceneOf(card(SQUARE, 0, lambert([1, 1, 1])), lamp), flat, 4, { mode, environment: [0, 0, 0] });
     };
     expect(lightAt(lit({}))[0]).toBeCloseTo(1 / Math.PI, 2);
     expect(lightAt(lit({ range: 20 }))[0]).toBeCloseTo((1 - 0.5 ** 4) / Math.PI, 2);

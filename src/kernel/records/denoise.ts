@@ -3,15 +3,22 @@ import { address, floats, int, record, space } from "./declare.js";
 
 /** Sums over a pixel's paths. Behind a mirror or clear glass, they describe the first surface that is neither. */
 export const Guides = record({
-  /** Red, green and blue; and light squared over albedo, summed over the three, which gives the variance. */
+  /** Red, green and blue; and the noisy light squared over albedo, summed over the three, which gives the variance. */
   albedo: floats(4),
   /** The normal, and the distance from the eye. */
   shape: floats(4),
+  /**
+   * The part of the light that has come straight from point, spot and directional lights to the first surface. No random
+   * choice goes into it, so it is not filtered, and the edges of spots and of shadows stay sharp. The rest is *noisy*.
+   */
+  exactLight: floats(4),
 });
 
 /** What one path has gathered. It is added to its pixel when it has ended. */
 export const PathResult = record({
+  /** The noisy light, and coverage. */
   light: floats(4),
+  exactLight: floats(4),
   albedo: floats(4),
   shape: floats(4),
   /** The addresses of its pixel's sums and guides. */

@@ -2,8 +2,10 @@
 // lanes, which take its samples in turn and each keep a sum of their own.
 
 /// Red, green, blue and coverage: for the first lane of every pixel, then for the second, and so on.
-/// After all those come any guides for the denoiser, two for each in the same order.
+/// After all those come any guides for the denoiser, `GUIDE_SUMS` for each in the same order.
 @group(0) @binding(3) var<storage, read_write> film: array<vec4f>;
+
+const GUIDE_SUMS = Guides_size / 16;
 
 struct Lane {
   isInPicture: bool,
@@ -21,9 +23,9 @@ fn keepsGuides() -> bool {
   return parameter(Dispatch_sumsPerPixel) > 1;
 }
 
-/// Where in `film` the first of a slot's two guides is.
+/// Where in `film` the first of a slot's guides is.
 fn guidesOf(slot: u32) -> u32 {
-  return parameter(Dispatch_lanes) * pictureSize().x * pictureSize().y + 2 * slot;
+  return parameter(Dispatch_lanes) * pictureSize().x * pictureSize().y + GUIDE_SUMS * slot;
 }
 
 fn laneOf(group: vec3u, within: vec3u) -> Lane {

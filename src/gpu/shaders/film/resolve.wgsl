@@ -42,8 +42,8 @@ fn resolve(@builtin(global_invocation_id) place: vec3u) {
   }
   totals[pixel] = sum;
   for (var lane = 0u; keepsGuides() && lane < parameter(Dispatch_lanes); lane++) {
-    for (var guide = 0u; guide < 2; guide++) {
-      totals[size.x * size.y + 2 * pixel + guide] += film[guidesOf(lane * size.x * size.y + pixel) + guide];
+    for (var guide = 0u; guide < GUIDE_SUMS; guide++) {
+      totals[size.x * size.y + GUIDE_SUMS * pixel + guide] += film[guidesOf(lane * size.x * size.y + pixel) + guide];
     }
   }
   if wordAt(Frame_shading) == Shading_paths {

@@ -36,8 +36,8 @@ fn aimAtLight(light: u32) -> LightSample {
   return LightSample(toLight, sqrt(distanceSquared), color * (squared(inCone) * inRange / spread), NO_CHOICE);
 }
 
-/// Aims at the sky, at a glowing surface, and at each of the scene's lights.
-fn gatherLights() {
+/// Aims at the sky, at a glowing surface, and at each of the scene's lights. With `isExact`, the last are kept apart.
+fn gatherLights(isExact: bool) {
   const SKY_SOURCE = -2;
   const EMITTER_SOURCE = -1;
   for (var source = SKY_SOURCE; source < i32(wordAt(Frame_lightCount)); source++) {
@@ -50,7 +50,7 @@ fn gatherLights() {
       light = aimAtLight(Frame_lights + u32(source) * Light_size);
     }
     if brightest(light.radiance) > 0 && (dot(hit.facet, light.toLight) > 0 || glassExit.chance > 0) {
-      connectToLight(light);
+      connectToLight(light, isExact && source >= 0);
     }
   }
 }
@@ -59,13 +59,19 @@ fn originTowards(direction: vec3f) -> vec3f {
   return select(hit.shadowOrigin, hit.position - hit.facet * clearance(), dot(hit.facet, direction) < 0);
 }
 
-fn connectToLight(light: LightSample) {
+fn connectToLight(light: LightSample, isExact: bool) {
   var scattering = evaluateBrdf(light.toLight);
   if dot(hit.facet, light.toLight) <= 0 {
     scattering = evaluateExit(light.toLight);
   }
   let color = scattering.value * light.radiance * powerHeuristic(light.pdf, scattering.pdf);
   if brightest(color) > 0 {
-    expose(color * lightAlong(Ray(originTowards(light.toLight), light.toLight, 0, SHORT_OF_LIGHT * light.distance, 0, true)));
+    let shadowRay = Ray(originTowards(light.toLight), light.toLight, 0, SHORT_OF_LIGHT * light.distance, 0, true);
+    let arriving = color * lightAlong(shadowRay);
+    if isExact {
+      pathResult.exactLight += atPixel(arriving);
+    } else {
+      expose(arriving);
+    }
   }
 }

@@ -56,13 +56,17 @@ fn startPath(pixel: vec2u, number: u32) {
   let seed = hash((pixel.y << 16) + pixel.x);
   let ray = rayFromEye(placeOf(pixel, number) + jitter);
   path = Path(ray, vec3f(1), true, 0, 0, NO_CHOICE, 0, seed, reverseBits(before + number), 0);
-  pathResult = PathResult(vec4f(), vec3f(1), vec4f(), true);
+  pathResult = PathResult(vec4f(), vec3f(), vec3f(1), vec4f(), true);
 }
 
-/// Adds light that arrives along the path. Going by its bits drops what is negative, infinite or not a number.
-fn expose(radiance: vec3f) {
+/// What reaches the pixel of light that arrives along the path. Going by its bits drops what is negative, infinite or not a number.
+fn atPixel(radiance: vec3f) -> vec3f {
   let light = radiance * path.throughput;
-  pathResult.light += vec4f(select(vec3f(), light, bitcast<vec3u>(light) < vec3u(bitcast<u32>(BRIGHTEST))), 0);
+  return select(vec3f(), light, bitcast<vec3u>(light) < vec3u(bitcast<u32>(BRIGHTEST)));
+}
+
+fn expose(radiance: vec3f) {
+  pathResult.light += vec4f(atPixel(radiance), 0);
 }
 
 /// Follows the path to its next surface, and returns whether it goes on from there.
@@ -76,8 +80,10 @@ fn extendPath() -> bool {
     return false;
   }
   findHit(path.ray, id, path.travelled);
-  path.travelled = hit.travelled;
   let material = hit.triangle.material;
+  // Chance decides whether a path stops at a see-through surface, and where it goes after its first.
+  let isExact = path.travelled == 0 && !isSeeThrough(material);
+  path.travelled = hit.travelled;
   if isSeeThrough(material) && passThrough() {
     return true;
   }
@@ -101,7 +107,7 @@ fn extendPath() -> bool {
   weighLobes();
   roughenLobes();
   findExit();
-  gatherLights();
+  gatherLights(isExact);
   return bounce();
 }
 

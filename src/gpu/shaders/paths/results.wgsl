@@ -1,8 +1,9 @@
 // What one path has gathered, and the denoiser's guides. The kernel's paths/results.ts explains them.
 
 struct PathResult {
-  /// Red, green, blue and coverage.
+  /// The noisy light in red, green and blue, and coverage.
   light: vec4f,
+  exactLight: vec3f,
   albedo: vec3f,
   /// The normal, and the distance from the eye.
   shape: vec4f,
@@ -17,7 +18,9 @@ const CLEAR_DIFFUSE = 0.02;
 
 fn noteGuides(albedo: vec3f, normal: vec3f, isClear: bool) {
   if pathResult.isGuiding {
-    pathResult = PathResult(pathResult.light, pathResult.albedo * albedo, vec4f(normal, hit.travelled), isClear);
+    pathResult.albedo *= albedo;
+    pathResult.shape = vec4f(normal, hit.travelled);
+    pathResult.isGuiding = isClear;
   }
 }
 
@@ -31,10 +34,12 @@ fn noteGuidesOfBsdf() {
 
 fn addResultToFilm(slot: u32) {
   let light = pathResult.light;
-  film[slot] += light;
+  let exactLight = vec4f(pathResult.exactLight, 0);
+  film[slot] += light + exactLight;
   if keepsGuides() {
     let albedo = pathResult.albedo + LEAST_ALBEDO;
     film[guidesOf(slot)] += vec4f(albedo * light.a, dot(light.rgb, light.rgb / albedo));
     film[guidesOf(slot) + 1] += pathResult.shape * light.a;
+    film[guidesOf(slot) + 2] += exactLight;
   }
 }

@@ -1,7 +1,7 @@
 // Light is divided by albedo before it is filtered, and multiplied by it afterwards, so that textures stay sharp.
 import { div, mad, mix, mul, splat, sub } from "../lanes";
 import { Denoiser, FILTER_LEVELS, Frame, Guides, Physical, Plane, TILE_HEIGHT, TILE_WIDTH } from "../layout";
-import { varianceOf } from "../paths/results";
+import { noisyPartOf, varianceOf } from "../paths/results";
 import { filmTile } from "../shade/places";
 import { dot3, scaled } from "../vector";
 import { acrossPlanes, DENOISER, planeBytes, putAcrossPlanes, rowAt } from "./planes";
@@ -15,12 +15,13 @@ function samplesIn(row: i32): f32 {
   return f32(load<u32>(load<usize>(DENOISER + Denoiser.samples) + 4 * row));
 }
 
-function sumAt(pixel: i32): v128 {
-  return v128.load(load<usize>(DENOISER + Denoiser.sums) + 16 * pixel);
-}
-
 function guidesAt(pixel: i32): usize {
   return load<usize>(DENOISER + Denoiser.guides) + Guides.size * pixel;
+}
+
+/** The sums of the light that is to be filtered. */
+function sumAt(pixel: i32): v128 {
+  return noisyPartOf(v128.load(load<usize>(DENOISER + Denoiser.sums) + 16 * pixel), guidesAt(pixel));
 }
 
 /** The fraction of a pixel's mean light that is filtered. */
@@ -71,7 +72,8 @@ export function remodulateRow(row: i32): void {
     // What was held back is a highlight if the filter has left the pixel bright, and a firefly if it has not.
     const given = scaled(mean, filteredFraction(mean));
     const left = min<f32>(1, dot3(filtered, splat(1)) / (dot3(given, splat(1)) + 1e-30));
-    const color = mix(mad(sub(mean, given), splat(left * left * left * left), filtered), mean, plainness);
+    const smooth = mix(mad(sub(mean, given), splat(left * left * left * left), filtered), mean, plainness);
+    const color = mad(v128.load(guidesAt(row * width + x), Guides.exactLight), splat(1 / paths), smooth);
     const pixel = filmTile(x / TILE_WIDTH, y / TILE_HEIGHT) + 16 * ((y % TILE_HEIGHT) * TILE_WIDTH + (x % TILE_WIDTH));
     v128.store(pixel, scaled(f32x4.replace_lane(color, 3, 1), paths / samplesIn(row)));
   }

@@ -3,7 +3,7 @@
 import { add, div, splat } from "../lanes";
 import { COLUMN, Guides, Physical, Queue } from "../layout";
 import { dot3 } from "../vector";
-import { guidesOf, varianceOf } from "./results";
+import { guidesOf, noisyPartOf, varianceOf } from "./results";
 
 /** The standard error, in levels of 255, at which a pixel is finished. */
 const UNSEEN_LEVELS: f32 = 0.75;
@@ -16,12 +16,13 @@ const DARKEST: f32 = 0.0015;
 const FINISHED: f32 = -Infinity;
 const SQUARES = Guides.albedo + 12;
 
-function hasUnseenNoise(sum: v128, albedo: v128): bool {
+function hasUnseenNoise(sum: v128, guides: usize): bool {
+  const albedo = v128.load(guides, Guides.albedo);
   const paths = f32x4.extract_lane(sum, 3);
   const scale = load<f32>(Physical.exposure) / (3 * paths);
   const perLight = dot3(albedo, splat(scale));
   // The next path could be the first to find some light, so the error is at least what one white path would change.
-  const variance = varianceOf(sum, albedo) * perLight * perLight + 1 / (paths * paths);
+  const variance = varianceOf(noisyPartOf(sum, guides), albedo) * perLight * perLight + 1 / (paths * paths);
   return SRGB_SLOPE * SRGB_SLOPE * variance < UNSEEN_LEVELS * UNSEEN_LEVELS * (dot3(sum, splat(scale)) + DARKEST);
 }
 
@@ -39,12 +40,10 @@ export function skipFinished(rays: usize, count: usize): usize {
     const paths = load<f32>(pixel, 12);
     // A pixel on a silhouette has fewer, and is never finished, since a skipped path might have missed.
     const isJudged = load<bool>(Physical.judgesPixels) && paths === load<f32>(Physical.pathsBefore);
-    if (isJudged && hasUnseenNoise(v128.load(pixel), v128.load(guides, Guides.albedo)))
-      store<f32>(guides, FINISHED, SQUARES);
+    if (isJudged && hasUnseenNoise(v128.load(pixel), guides)) store<f32>(guides, FINISHED, SQUARES);
     if (load<f32>(guides, SQUARES) === FINISHED) {
       addMean(pixel, paths);
-      addMean(guides + Guides.albedo, paths);
-      addMean(guides + Guides.shape, paths);
+      for (let guide = guides; guide < guides + Guides.size; guide += 16) addMean(guide, paths);
       continue;
     }
     for (let column = 0; kept < ray && column < Queue.size; column += COLUMN)

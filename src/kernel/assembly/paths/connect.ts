@@ -20,8 +20,8 @@ export function powerHeuristic(own: v128, other: v128): v128 {
   return div(splat(1), add(splat(1), squared(positive(div(other, own)))));
 }
 
-/** Adds the light in the `Bsdf` columns to the film, where nothing is in its way. */
-export function connectToLight(rays: usize, material: usize, count: usize): void {
+/** Adds the light in the `Bsdf` columns to a field of each path's `PathResult`, where nothing is in its way. */
+export function connectToLight(rays: usize, material: usize, field: usize, count: usize): void {
   evaluateBrdf(rays, material, count);
   const transmits = hasLobe(material, Lobe.transmission);
   if (transmits) evaluateExits(rays, count);
@@ -48,7 +48,7 @@ export function connectToLight(rays: usize, material: usize, count: usize): void
       store<usize>(bsdfs(Bsdf.aimedSamples) + 4 * aimed++, sample);
     }
     if (aimed + 4 <= RAY_BATCH && at + 16 < 4 * count) continue;
-    exposeUnblocked(rays, aimed);
+    exposeUnblocked(rays, field, aimed);
     aimed = 0;
   }
 }
@@ -58,12 +58,12 @@ function behindSurface(at: usize): v128 {
   return mad(vectorAt(hits(Hit.facet) + at), splat(-CLEARANCE * (1 + sqrt(dot3(position, position)))), position);
 }
 
-function exposeUnblocked(rays: usize, aimed: i32): void {
+function exposeUnblocked(rays: usize, field: usize, aimed: i32): void {
   traceRays(aimed);
   for (let index = 0; index < aimed; index++) {
     const sample = load<usize>(bsdfs(Bsdf.aimedSamples) + 4 * index);
     expose(
-      load<usize>(rays + sample, Queue.pixel),
+      load<usize>(rays + sample, Queue.pixel) + field,
       scaled(vectorAt(bsdfs(Bsdf.value) + sample), lightOf(rayAt(index))),
     );
   }

@@ -3,7 +3,20 @@
 import { laneCount, packLanes } from "../compact";
 import { flagsOf, isSeeThrough, nodeOf } from "../frame";
 import { add, choose, div, gather, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
-import { Bsdf, COLUMN, Frame, Hit, Light, Lobe, Material, MaterialFlag, Node, Physical, Queue } from "../layout";
+import {
+  Bsdf,
+  COLUMN,
+  Frame,
+  Hit,
+  Light,
+  Lobe,
+  Material,
+  MaterialFlag,
+  Node,
+  PathResult,
+  Physical,
+  Queue,
+} from "../layout";
 import { isSkyUniform } from "../physical/environment";
 import { exposeRun } from "../physical/film";
 import { transmittance } from "../physical/glass";
@@ -166,17 +179,19 @@ function gatherLights(rays: usize, material: usize, count: usize): void {
   // Following the BSDF is already the best way to find a uniform sky.
   if (!isSkyUniform()) {
     sampleSky(rays, count);
-    connectToLight(rays, material, count);
+    connectToLight(rays, material, PathResult.light, count);
   }
   if (load<i32>(Physical.emitterCount) > 0) {
     sampleEmitters(rays, count);
-    connectToLight(rays, material, count);
+    connectToLight(rays, material, PathResult.light, count);
   }
+  // Chance decides whether a path stops at a see-through surface, and where it goes after its first.
+  const isExact = load<f32>(rays, Queue.travelled) === 0 && !isSeeThrough(material);
   const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
   for (let light = Frame.lights; light < end; light += Light.size) {
     aimAtLight(light, hits(Hit.shadowOrigin), count);
     fillColumn(bsdfs(Bsdf.lightPdf), splat(Infinity), count);
-    connectToLight(rays, material, count);
+    connectToLight(rays, material, isExact ? PathResult.exactLight : PathResult.light, count);
   }
 }
 

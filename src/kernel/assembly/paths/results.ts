@@ -1,7 +1,7 @@
 // Each path gathers into a record of its own, so that the spread of a pixel's paths is known as well as their sum.
-import { add, allW, choose, div, firsts, fourths, mad, mul, seconds, splat, thirds } from "../lanes";
+import { add, allW, choose, div, firsts, fourths, mad, mul, seconds, splat, sub, thirds } from "../lanes";
 import { Bsdf, COLUMN, Frame, Guides, Hit, Lobe, PathResult, Physical, Queue, Scratch } from "../layout";
-import { brightestAt, bsdfs, hasLobe } from "../physical/lanes";
+import { brightestAt, bsdfs, hasLobe, positive } from "../physical/lanes";
 import { glows } from "../physical/material";
 import { scratch } from "../scratch";
 import { hits, isUsed, xAt, yAt, zAt } from "../shade/columns";
@@ -31,7 +31,12 @@ export function guidesOf(ray: usize): usize {
   return load<usize>(Physical.guides) + pixel * Guides.size;
 }
 
-/** Of a pixel's mean light over albedo, with each channel weighed by its albedo. `albedo` is that of its `Guides`. */
+/** A pixel's sums on the film, less its exact light. */
+export function noisyPartOf(sum: v128, guides: usize): v128 {
+  return positive(sub(sum, v128.load(guides, Guides.exactLight)));
+}
+
+/** Of a pixel's mean noisy light over albedo, with each channel weighed by its albedo. `albedo` is that of its `Guides`. */
 export function varianceOf(sum: v128, albedo: v128): f32 {
   const paths = f32x4.extract_lane(sum, 3);
   const squaredMean = dot3(sum, div(sum, albedo));
@@ -49,6 +54,7 @@ export function startResults(rays: usize, count: usize): void {
     const ray = rays + 4 * index;
     const result = resultAt(index);
     v128.store(result, splat(0), PathResult.light);
+    v128.store(result, splat(0), PathResult.exactLight);
     store<usize>(result, load<usize>(ray, Queue.pixel), PathResult.pixel);
     store<usize>(ray, result, Queue.pixel);
     if (!load<usize>(Physical.guides)) continue;
@@ -117,11 +123,13 @@ function addTo(sum: usize, value: v128): void {
 export function addResultsToFilm(count: usize): void {
   for (let result = resultAt(0); result < resultAt(count); result += PathResult.size) {
     const light = v128.load(result, PathResult.light);
-    addTo(load<usize>(result, PathResult.pixel), light);
+    const exactLight = v128.load(result, PathResult.exactLight);
+    addTo(load<usize>(result, PathResult.pixel), add(light, exactLight));
     if (!load<usize>(Physical.guides)) continue;
     const guides = load<usize>(result, PathResult.guides);
     const albedo = add(v128.load(result, PathResult.albedo), splat(LEAST_ALBEDO));
     addTo(guides + Guides.albedo, f32x4.replace_lane(mul(albedo, allW(light)), 3, dot3(light, div(light, albedo))));
     addTo(guides + Guides.shape, mul(v128.load(result, PathResult.shape), allW(light)));
+    addTo(guides + Guides.exactLight, exactLight);
   }
 }
