@@ -1,15 +1,14 @@
 import type { z } from "zod";
+import type { NamedFile } from "./reader.js";
 import { FormatError, type InputFile } from "./reader.js";
 import { asUtf8 } from "./utf8.js";
 
-type Named = Pick<InputFile, "name">;
-
 /** A syntax error is given its line. If there is one, `repair` first gets a chance to mend the text. */
-export function parseJson(file: Named, bytes: Uint8Array, repair?: (text: string) => string): Promise<unknown> {
+export function parseJson(file: NamedFile, bytes: Uint8Array, repair?: (text: string) => string): Promise<unknown> {
   return parseText(file, new TextDecoder().decode(asUtf8({ name: file.name, bytes })), repair);
 }
 
-async function parseText(file: Named, text: string, repair?: (text: string) => string): Promise<unknown> {
+async function parseText(file: NamedFile, text: string, repair?: (text: string) => string): Promise<unknown> {
   try {
     return JSON.parse(text);
   } catch {

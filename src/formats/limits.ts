@@ -1,4 +1,5 @@
-import { FormatError, type InputFile } from "./reader.js";
+import type { NamedFile } from "./reader.js";
+import { FormatError } from "./reader.js";
 
 /** The most that one input may hold. Each is far above what people bring, and is checked before allocating. */
 export const LIMITS = {
@@ -45,9 +46,7 @@ export const LIMITS = {
 /** Models shrink by up to about 30 times. Past this size and this ratio, packed data is taken for a bomb. */
 const BOMB = { bytes: 128 * 2 ** 20, ratio: 200 };
 
-type Named = Pick<InputFile, "name">;
-
-export function checkLimit(file: Named, what: keyof typeof LIMITS, amount: number): void {
+export function checkLimit(file: NamedFile, what: keyof typeof LIMITS, amount: number): void {
   if (amount <= LIMITS[what]) return;
   const limit = what === "bytes" ? "2 GB" : LIMITS[what].toLocaleString("en");
   throw new FormatError(file, `${amount.toLocaleString("en")} ${what} is over the limit of ${limit}`);
@@ -58,7 +57,7 @@ export const overLimit = (what: keyof typeof LIMITS): string =>
   `more than the limit of ${LIMITS[what].toLocaleString("en")} ${what}`;
 
 /** For the sizes that an archive states, and for those seen so far while unpacking. Any ratio passes up to `harmless` bytes. */
-export function checkUnpacked(file: Named, packed: number, unpacked: number, harmless = BOMB.bytes): void {
+export function checkUnpacked(file: NamedFile, packed: number, unpacked: number, harmless = BOMB.bytes): void {
   if (unpacked > LIMITS.bytes) throw new FormatError(file, "unpacks to more than the limit of 2 GB");
   if (unpacked > harmless && unpacked > BOMB.ratio * packed) {
     throw new FormatError(file, `unpacks to more than the limit of ${BOMB.ratio} times its size`);

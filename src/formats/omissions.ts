@@ -1,5 +1,6 @@
 import type { LoadObserver } from "../scene/source.js";
-import { FormatError } from "./reader.js";
+import type { FormatError } from "./reader.js";
+import { asFault } from "./reader.js";
 
 /** Without these there is less to draw. Other damage changes only how a model looks. */
 const GEOMETRY = [
@@ -42,8 +43,8 @@ export class Omissions {
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof FormatError)) throw error;
-      this.add(kind, () => error);
+      const fault = asFault(error);
+      this.add(kind, () => fault);
       return undefined;
     }
   }

@@ -25,17 +25,31 @@ export interface InputFile {
   readonly inclusion?: { readonly chain: readonly string[]; readonly loaded: Map<string, Scene> };
 }
 
+/** As much of a file as a message needs, and as much as a parser does. */
+export type NamedFile = Pick<InputFile, "name">;
+export type FileBytes = Pick<InputFile, "name" | "bytes">;
+
 export type Reader = (file: InputFile, observer: LoadObserver) => Promise<Scene>;
 
 /** A fault in a file, as `part.obj:41: face uses vertex 90, but the file has 12`. */
 export class FormatError extends Error {
-  constructor(file: Pick<InputFile, "name">, cause: string, line?: number) {
+  constructor(file: NamedFile, cause: string, line?: number) {
     super(`${file.name}${line === undefined ? "" : `:${line}`}: ${cause}`);
   }
 }
 
+/** For a `catch` that is meant only for faults in a file. Any other error is thrown again. */
+export function asFault(error: unknown): FormatError {
+  if (error instanceof FormatError) return error;
+  throw error;
+}
+
+/** For the `catch` of something that a model can be shown without. `what` is a plural. */
+export const leavingOut = (what: string, observer: LoadObserver) => (error: unknown) =>
+  void observer.warn(`${asFault(error).message}; the ${what} are left out`);
+
 /** What a reader throws when a job has rejected. `cause` blames the file, so it is used only if the process lacked nothing. */
-export function faultOfJob(file: Pick<InputFile, "name">, error: unknown, cause: string): unknown {
+export function faultOfJob(file: NamedFile, error: unknown, cause: string): unknown {
   if (!(error instanceof JobError)) return error;
   if (error instanceof NoThreadError) return new FormatError(file, `reading it ${error.message}`);
   if (isOutOfMemory(error)) return new FormatError(file, outOfMemory("its reader needs more"));

@@ -2,7 +2,8 @@ import type { LoadObserver } from "../scene/source.js";
 import { Byte, bufferOf, lowerCase } from "./byte.js";
 import { Decimal, readDecimal } from "./decimal.js";
 import { type Damaged, Omissions } from "./omissions.js";
-import { FormatError, type InputFile } from "./reader.js";
+import type { FileBytes } from "./reader.js";
+import { FormatError } from "./reader.js";
 
 /** A few milliseconds of work. */
 const BYTES_A_STEP = 2 ** 19;
@@ -32,7 +33,7 @@ export class Scanner {
   readonly #buffer: Buffer;
 
   constructor(
-    readonly file: Pick<InputFile, "name" | "bytes">,
+    readonly file: FileBytes,
     readonly omissions = new Omissions(),
   ) {
     // One class of array, whether or not the file came as a Buffer, keeps the compiled loops specific to it.

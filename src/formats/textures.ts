@@ -2,6 +2,7 @@ import { openImage } from "../image/decode.js";
 import type { Bitmap } from "../image/framebuffer.js";
 import type { Averaging } from "../image/mipmaps.js";
 import { TextureBudget } from "../image/texture-budget.js";
+import { getOrMake } from "../memo/get-or-make.js";
 import type { LoadObserver } from "../scene/source.js";
 import type { InputFile } from "./reader.js";
 
@@ -37,17 +38,14 @@ export class Textures {
   async load(reference: string, namedIn = this.model, averaging: Averaging = "color"): Promise<Bitmap | undefined> {
     await this.observer.progress(1);
     const key = `${namedIn.name}\0${reference}\0${averaging}`;
-    if (!this.#byReference.has(key)) this.#byReference.set(key, this.#open(reference, namedIn, averaging));
-    return this.#byReference.get(key);
+    return getOrMake(this.#byReference, key, () => this.#open(reference, namedIn, averaging));
   }
 
   async #open(reference: string, namedIn: InputFile, averaging: Averaging): Promise<Bitmap | undefined> {
     try {
       // Some exporters write the paths in a material library as seen from the model.
       const { name, bytes } = await namedIn.openNeighbor(reference).catch(() => this.model.openNeighbor(reference));
-      const key = `${name}\0${averaging}`;
-      if (!this.#byFile.has(key)) this.#byFile.set(key, this.#decode(bytes, averaging, reference));
-      return await this.#byFile.get(key);
+      return await getOrMake(this.#byFile, `${name}\0${averaging}`, () => this.#decode(bytes, averaging, reference));
     } catch (error) {
       this.observer.warn(`${namedIn.name}: texture ${(error as Error).message}`);
       return undefined;

@@ -1,7 +1,8 @@
 import type { Primitive } from "../mesh/mesh.js";
 import { finishSteps, type Steps } from "../threads/steps.js";
 import { checkLimit } from "./limits.js";
-import { FormatError, type InputFile } from "./reader.js";
+import type { NamedFile } from "./reader.js";
+import { FormatError } from "./reader.js";
 
 export type Amounts = Record<Primitive | "nodes", number>;
 
@@ -19,11 +20,10 @@ export const NODES_A_STEP = 256;
 const KINDS = ["triangles", "lines", "points", "nodes"] as const;
 
 /** Refuses cycles and whatever would pass a limit once built. Each node is visited once, however often it is used. */
-export const checkTree = <Node>(file: Pick<InputFile, "name">, tree: Tree<Node>): void =>
-  finishSteps(checkTreeInSteps(file, tree));
+export const checkTree = <Node>(file: NamedFile, tree: Tree<Node>): void => finishSteps(checkTreeInSteps(file, tree));
 
 export function* checkTreeInSteps<Node>(
-  file: Pick<InputFile, "name">,
+  file: NamedFile,
   { roots, childrenOf, contentOf, nameOf }: Tree<Node>,
 ): Steps<void> {
   type Size = Amounts & { levels: number };

@@ -4,7 +4,8 @@ export type Color = readonly [red: number, green: number, blue: number];
 export const BLACK: Color = [0, 0, 0];
 export const WHITE: Color = [1, 1, 1];
 
-const clamp = (value: number): number => Math.min(1, Math.max(0, value));
+/** Clamps to the range from 0 to 1. */
+export const saturate = (value: number): number => Math.min(1, Math.max(0, value));
 
 export function srgbToLinear(value: number): number {
   return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
@@ -14,7 +15,7 @@ export function linearToSrgb(value: number): number {
   return value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055;
 }
 
-export const linearToByte = (value: number): number => Math.round(255 * linearToSrgb(clamp(value)));
+export const linearToByte = (value: number): number => Math.round(255 * linearToSrgb(saturate(value)));
 
 /** The linear value of each sRGB byte. */
 export const BYTE_TO_LINEAR: Float32Array = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
@@ -44,7 +45,7 @@ export function parseColor(text: string): Color | undefined {
 
 /** `a * weight + b * (1 - weight)`, clamped. */
 export function blendColors(a: Color, b: Color, weight: number): Color {
-  const mix = (channel: number): number => clamp(a[channel] * weight + b[channel] * (1 - weight));
+  const mix = (channel: number): number => saturate(a[channel] * weight + b[channel] * (1 - weight));
   return [mix(0), mix(1), mix(2)];
 }
 

@@ -1,5 +1,6 @@
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
@@ -72,7 +73,7 @@ export async function findUses(file: InputFile, model: Model, root: ModelPart, p
 
 /** Makes each object's assembly, once for each filament that it is used with. */
 export class Assembler {
-  readonly #known = new Map<ModelObject, { volumes: Volume[]; byFilament: Map<number, Assembly> }>();
+  readonly #known = new Map<ModelObject, { volumes: Volume[]; byFilament: Map<number, Promise<Assembly>> }>();
 
   constructor(
     private readonly uses: Uses,
@@ -96,11 +97,8 @@ export class Assembler {
     if (object.fault && !object.isModifier) throw object.fault;
     const sliced = this.uses.slicedOf(object);
     const filament = sliced?.filament || inherited;
-    const known = this.#known.get(object) ?? { volumes: volumesOf(object, sliced), byFilament: new Map() };
-    this.#known.set(object, known);
-    const assembly = known.byFilament.get(filament) ?? (await this.#assemble(object, known.volumes, filament));
-    known.byFilament.set(filament, assembly);
-    return assembly;
+    const known = getOrMake(this.#known, object, () => ({ volumes: volumesOf(object, sliced), byFilament: new Map() }));
+    return getOrMake(known.byFilament, filament, () => this.#assemble(object, known.volumes, filament));
   }
 
   async #assemble(object: ModelObject, volumes: readonly Volume[], filament: number): Promise<Assembly> {

@@ -2,6 +2,7 @@ import { decode } from "saxen";
 import { fromHex } from "../../image/color.js";
 import type { Bitmap } from "../../image/framebuffer.js";
 import { shrinkTo } from "../../image/mipmaps.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { CLAY, createMaterial, type Material, type Texture, VERTEX_COLORED } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { type DecodeTexture, textureDecoder } from "../textures.js";
@@ -23,7 +24,7 @@ export function materialKey(paint: Paint): object {
 const FIRST_BAKE_PIXELS = 4096 ** 2;
 
 export class Materials {
-  readonly #known = new Map<object, Material>([
+  readonly #known = new Map<object, Material | Promise<Material>>([
     [CLAY, CLAY],
     [VERTEX_COLORED, VERTEX_COLORED],
   ]);
@@ -40,10 +41,7 @@ export class Materials {
   }
 
   async of(paint: Paint): Promise<Material> {
-    const key = materialKey(paint);
-    const material = this.#known.get(key) ?? (await this.#make(paint ?? {}));
-    this.#known.set(key, material);
-    return material;
+    return getOrMake(this.#known, materialKey(paint), () => this.#make(paint ?? {}));
   }
 
   async #make({ name, color = 0xffffff, texture, stack, atlas }: NonNullable<Paint>): Promise<Material> {

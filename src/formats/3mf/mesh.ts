@@ -1,3 +1,4 @@
+import { getOrMake } from "../../memo/get-or-make.js";
 import { Mesh, type MeshData } from "../../mesh/mesh.js";
 import { Atlas } from "./bake.js";
 import { materialKey, type Paint } from "./materials.js";
@@ -38,10 +39,8 @@ export function paintedMeshOf({ positions, indices, properties }: TriangleList, 
 
   // Each distinct paint is numbered, and one list of those numbers then indexes both colours and uvs.
   const numbers = new Map<Paint, number>();
-  const corners = new Uint32Array(indices.length).map((_, corner) => {
-    if (!numbers.has(atCorners[corner])) numbers.set(atCorners[corner], numbers.size);
-    return numbers.get(atCorners[corner]) as number;
-  });
+  const next = () => numbers.size;
+  const corners = new Uint32Array(indices.length).map((_, corner) => getOrMake(numbers, atCorners[corner], next));
   const used = [...numbers.keys()];
   const { paints, materialIndices } = groupByMaterial(used, corners);
   return { mesh: new Mesh({ positions, indices, ...cornerAttributes(used, corners), materialIndices }), paints };
@@ -73,9 +72,7 @@ function groupByMaterial(used: Paint[], corners: Uint32Array) {
   const places = new Map<object, number>();
   const materialIndices = new Uint32Array(corners.length / 3).map((_, triangle) => {
     const paint = used[corners[3 * triangle]];
-    const key = materialKey(paint);
-    if (!places.has(key)) places.set(key, paints.push(paint) - 1);
-    return places.get(key) as number;
+    return getOrMake(places, materialKey(paint), () => paints.push(paint) - 1);
   });
   return { paints, materialIndices };
 }

@@ -1,8 +1,9 @@
 // What slicers keep beside the model: PrusaSlicer and its forks in one pair of parts, and Bambu Studio and its in another.
+
 import { decode } from "saxen";
 import type { LoadObserver } from "../../scene/source.js";
 import { parseJson } from "../json.js";
-import { FormatError } from "../reader.js";
+import { asFault } from "../reader.js";
 import { numberOf, whyNoNumber } from "../xml/reader.js";
 import type { Archive } from "./archive.js";
 import { colorOf, type Property } from "./properties.js";
@@ -39,14 +40,10 @@ const DARKEST = 0x383838;
 
 /** Empty if no slicer wrote the file. What is broken is left out with a warning. */
 export async function readProject(archive: Archive, observer: LoadObserver): Promise<Project> {
-  const warn = (error: unknown): [] => {
-    if (!(error instanceof FormatError)) throw error;
-    observer.warn(error.message);
-    return [];
-  };
+  const warn = (error: unknown) => void observer.warn(asFault(error).message);
   const objects = new Map<number, SlicedObject>();
   await readObjects(archive, objects).catch(warn);
-  return { objects, filaments: (await readColors(archive).catch(warn)).map(filamentOf) };
+  return { objects, filaments: ((await readColors(archive).catch(warn)) ?? []).map(filamentOf) };
 }
 
 const findPart = ({ entries }: Archive, pattern: RegExp): string | undefined =>

@@ -1,6 +1,7 @@
 import { decode } from "saxen";
 import { BLACK, blendColors, fromHex, toHex } from "../../image/color.js";
 import type { Vec2 } from "../../math/vec2.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { type Attributes, numberOf, numbersOf } from "../xml/reader.js";
 import { type Blending, blendLayers } from "./blend.js";
 
@@ -143,8 +144,7 @@ export class Properties {
       return { color: toHex([channel(0), channel(1), channel(2)]) };
     }
     const key = layers.map(({ color, alpha }) => `${color} ${alpha}`).join();
-    const stack = stacks.get(key) ?? { ...blending, layers, siblings: stacks };
-    stacks.set(key, stack);
+    const stack = getOrMake(stacks, key, () => ({ ...blending, layers, siblings: stacks }));
     return { layers, stack, uv: layers.find(({ uv }) => uv)?.uv };
   }
 }

@@ -1,3 +1,4 @@
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Material } from "../../mesh/material.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -39,8 +40,7 @@ export class Shapes {
     const palette = this.#paletteOf(object);
     // The format's own colours come before a slicer's.
     const hasColors = object.property[0] !== NONE || list.properties.length > 0;
-    const made = this.#meshes.get(list) ?? (hasColors ? paintedMeshOf(list, palette) : slicedMeshOf(list));
-    this.#meshes.set(list, made);
+    const made = getOrMake(this.#meshes, list, () => (hasColors ? paintedMeshOf(list, palette) : slicedMeshOf(list)));
     const { filaments } = this.project;
     // Slicers print with the first filament where a file names one that is not loaded.
     const paintOf = (own: number): Paint => filaments[(own || filament) - 1] ?? filaments[0];

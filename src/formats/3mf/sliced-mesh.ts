@@ -1,3 +1,4 @@
+import { getOrMake } from "../../memo/get-or-make.js";
 import { Mesh } from "../../mesh/mesh.js";
 import type { TriangleList } from "./triangle-list.js";
 
@@ -11,9 +12,7 @@ export interface SlicedMesh {
 export function slicedMeshOf({ positions, indices, filaments }: TriangleList): SlicedMesh {
   if (filaments.length === 0) return { mesh: new Mesh({ positions, indices }), filaments: [0] };
   const places = new Map<number, number>();
-  const materialIndices = filaments.map((filament) => {
-    if (!places.has(filament)) places.set(filament, places.size);
-    return places.get(filament) as number;
-  });
+  const next = () => places.size;
+  const materialIndices = filaments.map((filament) => getOrMake(places, filament, next));
   return { mesh: new Mesh({ positions, indices, materialIndices }), filaments: [...places.keys()] };
 }

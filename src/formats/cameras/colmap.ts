@@ -1,4 +1,5 @@
 // A sparse model is three files side by side: cameras (lenses), images (poses) and points3D. Any of them opens it.
+
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import * as vec4 from "../../math/vec4.js";
@@ -11,7 +12,7 @@ import { isPlace, whyNoPlace } from "../limits.js";
 import { Omissions } from "../omissions.js";
 import { packVertices } from "../ply/cloud.js";
 import { LEAST_CLOUD } from "../ply/index.js";
-import { FormatError, type InputFile } from "../reader.js";
+import { FormatError, type InputFile, leavingOut } from "../reader.js";
 import { quote } from "../scanner.js";
 import { binary } from "./colmap-binary.js";
 import type { Encoding, SparsePoints } from "./colmap-records.js";
@@ -22,21 +23,13 @@ export async function readColmap(file: InputFile, observer: LoadObserver): Promi
   const [, own = "", extension = "bin"] = /([a-z3]+)\.(bin|txt)(\.gz)?$/i.exec(file.name) ?? [];
   const encoding = /bin/i.test(extension) ? binary : text;
   /** A fault in the file that was named is an error. The rest of the model can be shown without another. */
-  const read = async <Result>(
-    stem: string,
-    parse: (part: InputFile) => Result,
-  ): Promise<Awaited<Result> | undefined> => {
-    if (stem.toLowerCase() === own.toLowerCase()) return await parse(file);
-    try {
-      return await parse(await file.openNeighbor(`${stem}.${extension}`));
-    } catch (error) {
-      if (!(error instanceof FormatError)) throw error;
-      observer.warn(`${error.message}; the ${stem === "points3D" ? "points" : "cameras"} are left out`);
-      return undefined;
-    }
+  const read = async <Result>(stem: string, parse: (part: InputFile) => Result | Promise<Result>) => {
+    if (stem.toLowerCase() === own.toLowerCase()) return parse(file);
+    const reading = file.openNeighbor(`${stem}.${extension}`).then(parse);
+    return reading.catch(leavingOut(stem === "points3D" ? "points" : "cameras", observer));
   };
   const [scene, omissions] = [new Scene(), new Omissions()];
-  const points = await read("points3D", (part) => encoding.points(part, (fraction) => observer.progress(fraction)));
+  const points = await read("points3D", (part) => encoding.points(part, observer.progress));
   if (points) await addPoints(file, scene, points, omissions, observer);
   const lenses = await read("cameras", encoding.lenses);
   const cameras = (lenses && (await read("images", (part) => camerasIn(part, encoding, lenses, omissions)))) ?? [];

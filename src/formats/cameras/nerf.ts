@@ -1,4 +1,5 @@
 // transforms.json, as NeRF, Instant NGP and Nerfstudio write it. A frame may overrule the lens that the file gives all.
+
 import { z } from "zod";
 import { openImage } from "../../image/decode.js";
 import * as mat4 from "../../math/mat4.js";
@@ -8,7 +9,8 @@ import type { LoadObserver } from "../../scene/source.js";
 import { parseJson, validate } from "../json.js";
 import { checkLimit } from "../limits.js";
 import { Omissions } from "../omissions.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { InputFile } from "../reader.js";
+import { leavingOut } from "../reader.js";
 import { addCameras, trainingCamera, upOf } from "./training.js";
 
 const amount = z.number().nullish();
@@ -47,7 +49,8 @@ export async function readTransforms(file: InputFile, observer: LoadObserver): P
     const camera = { name, matrix: mat4.fromRows(x, y, z, [0, 0, 0, 1]), intrinsics: lensOf(frame, size) };
     return omissions.attempt("cameras", () => trainingCamera(file, camera)) ?? [];
   });
-  const scene = (points && (await readPoints(file, points, observer))) || new Scene();
+  const cloud = points && (await readPoints(file, points, observer).catch(leavingOut("points", observer)));
+  const scene = cloud || new Scene();
   addCameras(file, scene, cameras);
   omissions.report(observer, scene.objects.length > 0);
   scene.up = upOf(cameras, "z");
@@ -82,13 +85,7 @@ function sizeOf(file: InputFile, path: string): Promise<typeof USUAL_SIZE | unde
     .catch(() => undefined);
 }
 
-async function readPoints(file: InputFile, path: string, observer: LoadObserver): Promise<Scene | undefined> {
-  try {
-    const { readPly } = await import("../ply/index.js");
-    return await readPly(await file.openNeighbor(path), { ...observer, preview: undefined });
-  } catch (error) {
-    if (!(error instanceof FormatError)) throw error;
-    observer.warn(`${error.message}; the points are left out`);
-    return undefined;
-  }
+async function readPoints(file: InputFile, path: string, observer: LoadObserver): Promise<Scene> {
+  const { readPly } = await import("../ply/index.js");
+  return readPly(await file.openNeighbor(path), { ...observer, preview: undefined });
 }

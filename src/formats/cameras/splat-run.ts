@@ -1,4 +1,5 @@
 // The cameras.json that trainers of Gaussian splats save. Each lens is centred.
+
 import { z } from "zod";
 import * as mat4 from "../../math/mat4.js";
 import { Scene } from "../../scene/scene.js";
@@ -6,7 +7,8 @@ import type { LoadObserver } from "../../scene/source.js";
 import { parseJson, validate } from "../json.js";
 import { checkLimit } from "../limits.js";
 import { Omissions } from "../omissions.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { InputFile } from "../reader.js";
+import { leavingOut } from "../reader.js";
 import { addCameras, FROM_VISION, type TrainingCamera, trainingCamera, upOf } from "./training.js";
 
 const VECTOR = z.tuple([z.number(), z.number(), z.number()]);
@@ -31,12 +33,7 @@ export async function readRunCameras(file: InputFile, observer: LoadObserver): P
 
 /** Splats can do without their cameras, so a fault in those is a warning. */
 export async function addRunCameras(file: InputFile, scene: Scene, observer: LoadObserver): Promise<void> {
-  try {
-    addCameras(file, scene, await camerasIn(file, observer));
-  } catch (error) {
-    if (!(error instanceof FormatError)) throw error;
-    observer.warn(`${error.message}; the cameras are left out`);
-  }
+  addCameras(file, scene, (await camerasIn(file, observer).catch(leavingOut("cameras", observer))) ?? []);
 }
 
 async function camerasIn(file: InputFile, observer: LoadObserver): Promise<TrainingCamera[]> {

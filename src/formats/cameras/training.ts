@@ -1,4 +1,5 @@
 // The cameras of a capture, whatever file they came from: viewpoints to look through, and frusta to see.
+
 import { fromHex } from "../../image/color.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
@@ -11,6 +12,7 @@ import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import { checkLimit, isPlace } from "../limits.js";
+import type { NamedFile } from "../reader.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 
@@ -32,10 +34,7 @@ const PEAK = 0.25;
 const LENGTH = 0.12;
 
 /** Throws if its pose or its lens makes no view. */
-export function trainingCamera(
-  file: Pick<InputFile, "name">,
-  { name, matrix, intrinsics }: TrainingCamera,
-): TrainingCamera {
+export function trainingCamera(file: NamedFile, { name, matrix, intrinsics }: TrainingCamera): TrainingCamera {
   const fault = (cause: string): FormatError => new FormatError(file, `camera ${quote(name)}: ${cause}`);
   const [up, back, position] = [1, 2, 3].map((axis) => mat4.column(matrix, axis));
   const right = vec3.cross(up, back);

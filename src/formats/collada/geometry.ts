@@ -1,3 +1,4 @@
+import { getOrMake } from "../../memo/get-or-make.js";
 import { Mesh } from "../../mesh/mesh.js";
 import { CORNERS } from "../../mesh/mesh-data.js";
 import { omitVertex, zeroNonFinite } from "../finite.js";
@@ -72,10 +73,9 @@ function readShape(
     for (const channel of channels) channel.add(inputs, corners, indices.length);
     indices.append(corners.vertices);
     diagonals.append(corners.diagonals);
-    const symbol = element.attribute("material") ?? "";
-    if (!symbols.has(symbol)) symbols.set(symbol, symbols.size);
+    const symbol = getOrMake(symbols, element.attribute("material") ?? "", () => symbols.size);
     const count = corners.vertices.length / CORNERS[primitive];
-    materialIndices.append(new Uint32Array(count).fill(symbols.get(symbol) ?? 0));
+    materialIndices.append(new Uint32Array(count).fill(symbol));
   }
   const [normals, uvs, colors] = channels.map((channel) => channel.finish(indices.length));
   // COLLADA's v runs upwards.
@@ -132,13 +132,10 @@ class Channel {
   #rowsOf(input: XmlNode): { first: number; count: number } {
     const source = this.library.find("source", input.attribute("source"));
     if (!source) return { first: 0, count: 0 };
-    let rows = this.#sources.get(source);
-    if (!rows) {
-      const values = readRows(source, this.blank, this.library);
-      rows = { first: this.#values.length / this.blank.length, count: values.length / this.blank.length };
-      this.#values.append(values);
-      this.#sources.set(source, rows);
-    }
-    return rows;
+    return getOrMake(this.#sources, source, () => {
+      const first = this.#values.length / this.blank.length;
+      this.#values.append(readRows(source, this.blank, this.library));
+      return { first, count: this.#values.length / this.blank.length - first };
+    });
   }
 }

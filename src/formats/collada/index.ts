@@ -1,6 +1,8 @@
 // COLLADA 1.4 and 1.5. Coordinates stay in the file's own axes, and in its own unit if that has a name.
+
 import { toRadians } from "../../math/angle.js";
 import type { Mat4 } from "../../math/mat4.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { CLAY, type Material, VERTEX_COLORED } from "../../mesh/material.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
@@ -121,8 +123,9 @@ async function readNodes(top: XmlNode, library: Library, observer: LoadObserver)
     for (const instance of [...node.all("instance_geometry"), ...node.all("instance_controller")]) {
       await observer.progress(nodes.size / found.size);
       const { geometry, bound } = geometryOf(instance, library);
-      if (geometry && !geometries.has(geometry)) geometries.set(geometry, readGeometry(geometry, library));
-      const shapes = geometry ? (geometries.get(geometry) ?? []) : missing(instance);
+      const shapes = geometry
+        ? getOrMake(geometries, geometry, () => readGeometry(geometry, library))
+        : missing(instance);
       const bindings = instance.find("bind_material", "technique_common")?.all("instance_material") ?? [];
       const targets = new Map(bindings.map((binding) => [binding.attribute("symbol"), binding.attribute("target")]));
       // Where a symbol is not bound, it is usually the material's own id.

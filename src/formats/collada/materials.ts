@@ -1,6 +1,7 @@
 // The common profile of an effect: Phong's terms, each a colour or a texture.
+
 import { unescape as unescapeUrl } from "node:querystring";
-import { type Color, luminance } from "../../image/color.js";
+import { type Color, luminance, saturate } from "../../image/color.js";
 import type { Averaging } from "../../image/mipmaps.js";
 import { createMaterial, type Material, type Texture, type Wrap } from "../../mesh/material.js";
 import { interpretMaterial } from "../classic-material.js";
@@ -38,8 +39,7 @@ export async function loadMaterial(
     const numbers = holder?.children.find(({ name }) => type.test(name))?.numbers();
     return numbers?.every((value) => Math.abs(value) < 1e30) ? [...numbers.subarray(0, 4)] : undefined;
   };
-  const levelsOf = (term: string): number[] | undefined =>
-    numbersOf(term, /^(color|float[34])$/)?.map((level) => Math.min(1, Math.max(0, level)));
+  const levelsOf = (term: string): number[] | undefined => numbersOf(term, /^(color|float[34])$/)?.map(saturate);
   const colorOf = (term: string): Color | undefined => {
     const [red, green, blue] = levelsOf(term) ?? [];
     return blue === undefined ? undefined : [red, green, blue];

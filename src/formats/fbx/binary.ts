@@ -1,15 +1,16 @@
 // A binary record is: where it ends, its number of values, their length in bytes, its name, the values, and its children.
+
 import { promisify } from "node:util";
 import { inflate, inflateSync } from "node:zlib";
 import type { LoadObserver } from "../../scene/source.js";
 import { whileWaiting } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { checkUnpacked } from "../limits.js";
+import type { FileBytes } from "../reader.js";
 import { FormatError } from "../reader.js";
 import {
   BYTES_A_STEP,
   checkFbxVersion,
-  type FbxFile,
   type FbxRecord,
   isPropertyType,
   LONGEST_STRING,
@@ -31,9 +32,10 @@ const ARRAYS = { b: Uint8Array, c: Uint8Array, i: Int32Array, f: Float32Array, l
 /** An array of this many bytes would hold up keys if it were unpacked on this thread. */
 const LARGE_ARRAY = 2 ** 20;
 
-export const isBinary = ({ bytes }: FbxFile): boolean => bufferOf(bytes).toString("latin1", 0, MAGIC.length) === MAGIC;
+export const isBinary = ({ bytes }: FileBytes): boolean =>
+  bufferOf(bytes).toString("latin1", 0, MAGIC.length) === MAGIC;
 
-export async function readBinary(file: FbxFile, observer: LoadObserver): Promise<FbxRecord> {
+export async function readBinary(file: FileBytes, observer: LoadObserver): Promise<FbxRecord> {
   const bytes = bufferOf(file.bytes);
   const need = (end: number): void => {
     if (end > bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}: a record ends at ${end}`);

@@ -1,9 +1,12 @@
 // A clip is a stack of layers. A layer has curve nodes, and each of those drives one property with up to three curves.
+
+import { saturate } from "../../image/color.js";
 import { toDegrees } from "../../math/angle.js";
 import { matrixToEuler } from "../../math/euler.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { quaternionOf } from "../../scene/animation/dual-quaternion.js";
 import { slerp } from "../../scene/animation/keyframes.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -48,8 +51,7 @@ export async function readFbxClips(
   const ticksASecond = ticksASecondIn(document);
   const curves = new Map<FbxObject, ReturnType<typeof Curve.from>>();
   const curveOf = (object: FbxObject, stack: FbxObject): Curve | undefined => {
-    if (!curves.has(object)) curves.set(object, Curve.from(object.record, ticksASecond));
-    const curve = curves.get(object);
+    const curve = getOrMake(curves, object, () => Curve.from(object.record, ticksASecond));
     if (curve !== "damaged") return curve;
     document.omit("values", "clip", stack.name, "a curve's keys are out of order or not finite");
     return undefined;
@@ -78,9 +80,8 @@ export async function readFbxClips(
         for (const { target, property } of curveNode.outgoing) {
           const isMoving = shown.has(target) && MOVING.test(property);
           if (!isMoving && !(target === layer && property === "Weight")) continue;
-          const byProperty = tracks.get(target) ?? new Map<string, Track[]>();
-          if (!byProperty.get(property)?.push(track)) byProperty.set(property, [track]);
-          tracks.set(target, byProperty);
+          const byProperty = getOrMake(tracks, target, () => new Map<string, Track[]>());
+          getOrMake(byProperty, property, () => []).push(track);
           moving.push(...track.parts.filter((part) => part instanceof Curve));
         }
       }
@@ -122,7 +123,7 @@ function samplerOf(tracks: ReadonlyMap<FbxObject, ReadonlyMap<string, readonly T
   };
   const weightOf = (layer: FbxObject): number => {
     const [track, atRest] = [tracks.get(layer)?.get("Weight")?.[0], layer.properties.number("Weight", 100)];
-    return Math.min(1, Math.max(0, (track ? valueIn(track, [atRest, 0, 0])[0] : atRest) / 100));
+    return saturate((track ? valueIn(track, [atRest, 0, 0])[0] : atRest) / 100);
   };
   return (object, property, atRest) => {
     let value = atRest;

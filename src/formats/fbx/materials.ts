@@ -1,5 +1,5 @@
 // Every material has Phong's terms. 3ds Max and Maya add their own shaders' terms, which come first here.
-import { BLACK, type Color, gray, scaleColor, WHITE } from "../../image/color.js";
+import { BLACK, type Color, gray, saturate, scaleColor, WHITE } from "../../image/color.js";
 import { createMaterial, type Material, type Texture } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { interpretMaterial } from "../classic-material.js";
@@ -45,8 +45,6 @@ type Maps = Partial<Record<MapName, Texture>>;
 
 /** "3dsMax|Parameters|roughness" is "roughness". */
 const shortName = (name: string): string => name.slice(name.lastIndexOf("|") + 1);
-const fraction = (value: number): number => Math.min(1, Math.max(0, value));
-const clamped = ([red, green, blue]: Color): Color => [fraction(red), fraction(green), fraction(blue)];
 
 export async function readFbxMaterials(
   document: FbxDocument,
@@ -145,19 +143,19 @@ function buildMaterial(object: FbxObject, maps: Maps, isBlender: boolean): Mater
   return createMaterial({
     name,
     model: "physical",
-    color: maps.color ? WHITE : clamped(color),
+    color: maps.color ? WHITE : scaleColor(color, 1),
     texture,
-    emissive: maps.emissive ? WHITE : clamped(emissive),
+    emissive: maps.emissive ? WHITE : scaleColor(emissive, 1),
     emissiveTexture: maps.emissive,
-    roughness: roughnessTexture ? 1 : fraction(roughness),
+    roughness: roughnessTexture ? 1 : saturate(roughness),
     roughnessTexture,
-    metallic: maps.metallic ? 1 : fraction(metallic),
+    metallic: maps.metallic ? 1 : saturate(metallic),
     metallicTexture: maps.metallic,
     normalTexture: maps.normal,
     occlusionTexture: maps.occlusion,
     // A wholly clear surface is glass, which still reflects.
     opacity: opacity || 1,
-    transmission: opacity === 0 ? 1 : fraction(terms.number("transmission") ?? 0),
+    transmission: opacity === 0 ? 1 : saturate(terms.number("transmission") ?? 0),
     alpha,
     ior: 1.5,
   });
@@ -170,5 +168,5 @@ function opacityOf(terms: Terms): number {
   const clear = (factor ?? 0) * (color ?? (factor === 1 ? 0 : 1));
   const stated = terms.number("Opacity");
   // Some exporters write an opacity of 0 for every material.
-  return fraction(stated === undefined || (stated === 0 && factor !== 1) ? 1 - clear : stated);
+  return saturate(stated === undefined || (stated === 0 && factor !== 1) ? 1 - clear : stated);
 }

@@ -1,6 +1,8 @@
 // An FBX file is a tree of records, each a name and a list of values. It has a binary form and a text form.
+
 import { LIMITS, overLimit } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { FileBytes } from "../reader.js";
+import { FormatError } from "../reader.js";
 
 export type NumberArray = Float64Array | Float32Array | Int32Array | Uint8Array;
 /** A whole number is a bigint only where a double would round it. */
@@ -11,8 +13,6 @@ export interface FbxRecord {
   readonly values: readonly Value[];
   readonly children: readonly FbxRecord[];
 }
-
-export type FbxFile = Pick<InputFile, "name" | "bytes">;
 
 const OLDEST_VERSION = 7100;
 /** Names and paths are cut to this many bytes. */
@@ -33,7 +33,7 @@ export class RecordTree {
   readonly #values: Value[] = [];
   #count = 0;
 
-  constructor(private readonly file: FbxFile) {}
+  constructor(private readonly file: FileBytes) {}
 
   get depth(): number {
     return this.#open.length - 1;
@@ -72,7 +72,7 @@ export class RecordTree {
   }
 }
 
-export function checkFbxVersion(file: FbxFile, version: number): void {
+export function checkFbxVersion(file: FileBytes, version: number): void {
   if (version >= OLDEST_VERSION) return;
   const advice = "convert it with Autodesk's FBX Converter, or export it again as FBX 2011 or later";
   throw new FormatError(file, `this is FBX ${(version / 1000).toFixed(1)}, but rastty reads 7.1 and later; ${advice}`);

@@ -1,4 +1,5 @@
 // A skin has a cluster for each bone: the vertices that the bone pulls, how strongly, and where both were when bound.
+import { saturate } from "../../image/color.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Influences, Joint } from "../../scene/animation/skin.js";
@@ -91,6 +92,6 @@ function dualQuaternionWeights(skin: FbxRecord, vertexCount: number): Float32Arr
   if (type !== "Blend") return undefined;
   const [vertices, listed] = [arrayIn(skin, "Indexes"), arrayIn(skin, "BlendWeights")];
   const weights = new Float32Array(vertexCount);
-  for (let at = 0; at < listed.length; at++) weights[vertices[at] ?? at] = Math.min(1, Math.max(0, listed[at] || 0));
+  for (let at = 0; at < listed.length; at++) weights[vertices[at] ?? at] = saturate(listed[at] || 0);
   return weights;
 }

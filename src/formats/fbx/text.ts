@@ -4,12 +4,12 @@ import type { LoadObserver } from "../../scene/source.js";
 import { Byte, bufferOf } from "../byte.js";
 import { Decimal, readDecimal } from "../decimal.js";
 import { Growing } from "../growing.js";
+import type { FileBytes } from "../reader.js";
 import { FormatError } from "../reader.js";
 import { quote, Scanner } from "../scanner.js";
 import {
   BYTES_A_STEP,
   checkFbxVersion,
-  type FbxFile,
   type FbxRecord,
   isPropertyType,
   LONGEST_STRING,
@@ -35,7 +35,7 @@ const ENDS_WORD = Uint8Array.from({ length: 256 }, (_, byte) =>
 const NUMBER = new Float64Array(1);
 const ENTITIES: Readonly<Record<string, string>> = { "&quot;": '"', "&cr;": "\r", "&lf;": "\n" };
 
-export async function readText(file: FbxFile, observer: LoadObserver): Promise<FbxRecord> {
+export async function readText(file: FileBytes, observer: LoadObserver): Promise<FbxRecord> {
   const text = new Tokens(file);
   const version = /FBXVersion:\s*(\d+)/.exec(text.bytes.toString("latin1", 0, 65_536))?.[1];
   if (!version) throw new FormatError(file, "the FBX header is missing or damaged");
@@ -105,7 +105,7 @@ class Tokens {
   readonly bytes: Buffer;
   at = 0;
 
-  constructor(private readonly file: FbxFile) {
+  constructor(private readonly file: FileBytes) {
     this.bytes = bufferOf(file.bytes);
   }
 

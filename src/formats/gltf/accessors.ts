@@ -1,3 +1,4 @@
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { FormatError } from "../reader.js";
 import type { BufferViews } from "./buffers.js";
 import type { GltfDocument } from "./document.js";
@@ -55,8 +56,7 @@ export class Accessors {
   stored(index: unknown, size: number, count: number = this.count(index)): GltfNumbers {
     if (this.size(index) !== size) throw this.fault(index, `must have ${size} numbers an element`);
     if (this.count(index) < count) throw this.fault(index, `has ${this.count(index)} elements, but needs ${count}`);
-    if (!this.#stored.has(index)) this.#stored.set(index, this.#read(index));
-    return this.#stored.get(index) as GltfNumbers;
+    return getOrMake(this.#stored, index, () => this.#read(index));
   }
 
   /** The first `count` elements, or those numbered in `rows`, with normalized integers scaled to fractions. */

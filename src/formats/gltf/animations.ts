@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Transform } from "../../math/transform.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Channel, Clip } from "../../scene/animation/clips.js";
 import { type Keyframes, sample, sampleRotation } from "../../scene/animation/keyframes.js";
 import type { Accessors } from "./accessors.js";
@@ -44,9 +45,7 @@ export function readClips(document: GltfDocument, accessors: Accessors, built: R
       ]);
       const keyframes = readKeyframes(accessors, definition, path.size, document);
       if (!keyframes) return false;
-      const id = `${target.node} ${target.path}`;
-      const channel = channels.get(id) ?? path.channel(node);
-      channels.set(id, channel);
+      const channel = getOrMake(channels, `${target.node} ${target.path}`, () => path.channel(node));
       tracks.set(channel, keyframes);
       return true;
     };
@@ -79,7 +78,7 @@ function readKeyframes(
   const isSound = Array.from(times, (time, key) => {
     if (Number.isFinite(time) && values.subarray(stride * key, stride * (key + 1)).every(Number.isFinite)) return true;
     const cause = `accessors[${Number.isFinite(time) ? output : input}] holds a number that is not finite`;
-    document.omissions.add("animation keys", () => document.fault(cause));
+    document.omit("animation keys", cause);
     return false;
   });
   if (!isSound.includes(true)) return undefined;

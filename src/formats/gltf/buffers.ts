@@ -1,3 +1,4 @@
+import { getOrMake } from "../../memo/get-or-make.js";
 import { checkLimit, checkUnpacked } from "../limits.js";
 import { openUri } from "./container.js";
 import { type GltfDocument, valueAt } from "./document.js";
@@ -43,10 +44,7 @@ export class BufferViews {
     const end = byteOffset + byteLength;
     if (end > bytes.length) throw this.document.fault(overrun(index, end, buffer, bytes));
     const stored = bytes.subarray(byteOffset, end);
-    if (!packed) return stored;
-    const unpacked = this.#unpacked.get(index) ?? this.#unpack(stored, packed);
-    this.#unpacked.set(index, unpacked);
-    return unpacked;
+    return packed ? getOrMake(this.#unpacked, index, () => this.#unpack(stored, packed)) : stored;
   }
 
   /** Comes before each allocation, since a sparse accessor or a packed view can state any size and store next to nothing. */

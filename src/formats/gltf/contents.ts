@@ -1,4 +1,5 @@
 // What a file will show, worked out from its JSON alone so that it can be refused before anything is decoded.
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Steps } from "../../threads/steps.js";
 import { formatPath } from "../json.js";
 import { type Amounts, checkTreeInSteps } from "../tree.js";
@@ -32,10 +33,8 @@ export function* readContents(document: GltfDocument): Steps<GltfContents> {
     contentOf(index) {
       const { mesh, extensions } = document.item("nodes", index);
       if (mesh === undefined) return {};
-      const primitives = meshes.get(mesh) ?? drawnPrimitives(document, mesh);
-      const once = amounts.get(mesh) ?? amountsOf(document, primitives);
-      meshes.set(mesh, primitives);
-      amounts.set(mesh, once);
+      const primitives = getOrMake(meshes, mesh, () => drawnPrimitives(document, mesh));
+      const once = getOrMake(amounts, mesh, () => amountsOf(document, primitives));
       const [listed] = Object.values(extensions?.EXT_mesh_gpu_instancing?.attributes ?? {});
       if (listed === undefined) return once;
       const copies = document.item("accessors", listed).count;
@@ -70,9 +69,7 @@ function nodesIn(document: GltfDocument, list: unknown, path: Path): number[] {
   return [list ?? []].flat().filter((index): index is number => {
     const node = typeof index === "number" ? nodes[index] : undefined;
     if (typeof node === "object" && node !== null) return true;
-    document.omissions.add("nodes", () =>
-      document.fault(`${formatPath(path)} names ${JSON.stringify(index)}, which is not a node`),
-    );
+    document.omit("nodes", `${formatPath(path)} names ${JSON.stringify(index)}, which is not a node`);
     return false;
   });
 }
@@ -81,7 +78,7 @@ function nodesIn(document: GltfDocument, list: unknown, path: Path): number[] {
 function drawnPrimitives(document: GltfDocument, mesh: number): GltfPrimitive[] {
   return (document.item("meshes", mesh).primitives ?? []).filter(({ attributes }, at) => {
     if (attributes.POSITION !== undefined) return true;
-    document.omissions.add("primitives", () => document.fault(`meshes[${mesh}].primitives[${at}] has no positions`));
+    document.omit("primitives", `meshes[${mesh}].primitives[${at}] has no positions`);
     return false;
   });
 }

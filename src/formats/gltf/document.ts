@@ -71,6 +71,10 @@ export class GltfDocument {
     return new FormatError(this.file, cause);
   }
 
+  omit(kind: Damaged, cause: string, count?: number): void {
+    this.omissions.add(kind, () => this.fault(cause), count);
+  }
+
   #open(name: ListName): List {
     const items = this.list(name);
     const schema: z.ZodType = this.#schemas[name];

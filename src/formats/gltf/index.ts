@@ -1,3 +1,4 @@
+import { getOrMake } from "../../memo/get-or-make.js";
 import { Compactor } from "../../mesh/compact.js";
 import { animationsOf } from "../../scene/animation/clips.js";
 import { IN_PLACE } from "../../scene/pose.js";
@@ -56,12 +57,8 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   const { accessors } = sources;
   const meshes = new Map<number, ReadPrimitive[]>();
   const splats = await readAllSplats(sources, contents, stage(observer, 0.5, 0.5));
-  const primitivesOf = (mesh: number): ReadPrimitive[] => {
-    const primitives =
-      meshes.get(mesh) ?? contents.meshes.get(mesh)?.map((one) => splats.get(one) ?? readPrimitive(sources, one)) ?? [];
-    meshes.set(mesh, primitives);
-    return primitives;
-  };
+  const read = (primitive: GltfPrimitive) => splats.get(primitive) ?? readPrimitive(sources, primitive);
+  const primitivesOf = (mesh: number) => getOrMake(meshes, mesh, () => contents.meshes.get(mesh)?.map(read) ?? []);
 
   const scene = new Scene();
   const built = await addNodes(document, contents, scene, stage(observer, 0.5, 0.6));

@@ -32,7 +32,7 @@ export function addLights(document: GltfDocument, built: ReadonlyMap<number, Bui
   if (placed.length > LIMITS.lights) placed.sort((a, b) => rank(b.definition) - rank(a.definition));
   for (const [at, { parent, definition }] of placed.entries()) {
     if (at < LIMITS.lights) parent.add(lightOf(definition));
-    else document.omissions.add("lights", () => document.fault(`the file has ${overLimit("lights")}`));
+    else document.omit("lights", `the file has ${overLimit("lights")}`);
   }
 }
 

@@ -53,10 +53,7 @@ function readDefinition(document: GltfDocument, index: number): Definition {
     uses.set(slot as TextureSlot, use);
     if (uvSets.includes(use.texCoord)) continue;
     if (uvSets.length < 2) uvSets.push(use.texCoord);
-    else
-      document.omissions.add("textures", () =>
-        document.fault(`materials[${index}] uses more than two sets of texture coordinates`),
-      );
+    else document.omit("textures", `materials[${index}] uses more than two sets of texture coordinates`);
   }
   return { terms, uses, uvSets };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { Deformer } from "../../scene/animation/deformer.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
@@ -44,9 +45,7 @@ export async function addNodes(
     const { index, parent } = next;
     if (done % NODES_A_STEP === 0) await observer.progress(built.size / children.size);
     const node = parent.add(nodeOf(document, index));
-    const known = built.get(index);
-    if (known) known.copies.push(node);
-    else built.set(index, { copies: [node], deformers: [] });
+    getOrMake(built, index, () => ({ copies: [], deformers: [] })).copies.push(node);
     for (const child of children.get(index)?.toReversed() ?? []) waiting.push({ index: child, parent: node });
   }
   return built;
@@ -148,9 +147,7 @@ function instancesOf({ document, accessors }: MeshSources, { extensions }: GltfN
     const scale: Vec3 = scales ? vec3.at(scales, at) : [1, 1, 1];
     const [x, y, z, w] = rotations?.subarray(4 * at, 4 * at + 4) ?? [0, 0, 0, 1];
     if (![...position, ...scale, x, y, z, w].every(Number.isFinite)) {
-      document.omissions.add("instances", () =>
-        document.fault(`the transform of instance ${at} holds a number that is not finite`),
-      );
+      document.omit("instances", `the transform of instance ${at} holds a number that is not finite`);
       return [];
     }
     const instance = new SceneNode({ position, scale });

@@ -95,7 +95,7 @@ export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimiti
   const lost = indices.length / CORNERS[primitive] - mesh.count;
   if (lost > 0) {
     const cause = `accessors[${attributes.POSITION}] holds a coordinate that is not a finite number`;
-    document.omissions.add(primitive, () => document.fault(cause), lost);
+    document.omit(primitive, cause, lost);
   }
   const targets = (Array.isArray(definition.targets) ? definition.targets : []).map((target) => ({
     positions: read(valueAt(target, ["POSITION"]), 3),

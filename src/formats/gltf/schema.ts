@@ -1,12 +1,14 @@
 // The parts of glTF's JSON that rastty uses, with their defaults. Checking them lets a fault be named by its path.
 // What a picture can do without is left unknown here and checked where it is read, so that a fault costs only itself.
+
 import { z } from "zod";
+import { saturate } from "../../image/color.js";
 
 export const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
 
 export const count = z.int().min(0);
 export const name = z.string().catch("");
-export const fraction = z.number().transform((value) => Math.min(1, Math.max(0, value)));
+export const fraction = z.number().transform(saturate);
 export const rgb = z.tuple([fraction, fraction, fraction]);
 const offset = count.default(0);
 const unchecked = z.unknown().optional();

@@ -1,4 +1,5 @@
 import * as mat4 from "../../math/mat4.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Influences, Joint } from "../../scene/animation/skin.js";
 import { SceneNode } from "../../scene/node.js";
 import type { Accessors } from "./accessors.js";
@@ -19,18 +20,12 @@ export class GltfSkins {
 
   /** The joints that bend a mesh with these influences, or none if the skin cannot. */
   jointsFor(skin: unknown, influences: readonly Influences[]): readonly Joint[] {
-    const { omissions } = this.document;
-    if (!this.#joints.has(skin))
-      this.#joints.set(
-        skin,
-        omissions.attempt("skins", () => this.#read(skin)),
-      );
-    const joints = this.#joints.get(skin);
+    const joints = getOrMake(this.#joints, skin, () =>
+      this.document.omissions.attempt("skins", () => this.#read(skin)),
+    );
     const lost = joints && lostJoint(joints, influences);
     if (lost === undefined) return joints ?? [];
-    omissions.add("skins", () =>
-      this.document.fault(`a mesh follows joint ${lost} of skins[${skin}], which is missing or damaged`),
-    );
+    this.document.omit("skins", `a mesh follows joint ${lost} of skins[${skin}], which is missing or damaged`);
     return [];
   }
 

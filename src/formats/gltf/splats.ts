@@ -64,12 +64,8 @@ export async function readSplats(
     next.opacity = opacities?.[splat] ?? (colors && channels === 4 ? colors[4 * splat + 3] : 1);
     collector.add();
   };
-  await countInSteps(
-    count,
-    (done) => observer.progress(done),
-    (first, end) => {
-      for (let at = first; at < end; at++) add(order ? order[at] : at);
-    },
-  );
+  await countInSteps(count, observer.progress, (first, end) => {
+    for (let at = first; at < end; at++) add(order ? order[at] : at);
+  });
   return new SplatSet(next.splats);
 }

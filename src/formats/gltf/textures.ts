@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Bitmap } from "../../image/framebuffer.js";
 import type { Averaging } from "../../image/mipmaps.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Texture, Wrap } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { textureDecoder } from "../textures.js";
@@ -65,9 +66,8 @@ export class GltfTextures {
   ) {}
 
   request({ index }: TextureUse, averaging: Averaging): void {
-    const find = () => this.#pictureOf(index);
-    if (!this.#byTexture.has(index)) this.#byTexture.set(index, this.document.omissions.attempt("textures", find));
-    this.#byTexture.get(index)?.averagings.add(averaging);
+    const find = () => this.document.omissions.attempt("textures", () => this.#pictureOf(index));
+    getOrMake(this.#byTexture, index, find)?.averagings.add(averaging);
   }
 
   /** A picture that is missing or broken is one warning. */
@@ -107,7 +107,6 @@ export class GltfTextures {
     const { uri, bufferView } = this.document.item("images", index);
     const key = uri ?? bufferView;
     if (key === undefined) throw this.document.fault(`images[${index}] has neither a uri nor a bufferView`);
-    if (!this.#pictures.has(key)) this.#pictures.set(key, { index, averagings: new Set() });
-    return this.#pictures.get(key);
+    return getOrMake(this.#pictures, key, () => ({ index, averagings: new Set<Averaging>() }));
   }
 }

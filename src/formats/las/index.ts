@@ -143,7 +143,7 @@ async function* packSpans(
   const job = isCompressed ? compressedPacking : plainPacking;
   let done = 0;
   try {
-    for await (const batches of job.runEach(pieces, threads, (fraction) => observer.progress(fraction))) {
+    for await (const batches of job.runEach(pieces, threads, observer.progress)) {
       for (const [index, points] of batches.entries())
         yield [points, (done + (index + 1) / batches.length) / spans.length];
       done++;

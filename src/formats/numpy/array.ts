@@ -1,7 +1,9 @@
 // One array in NumPy's own format: a header that is a Python literal, and then the numbers as they lay in memory.
+
 import { NumberType, readNumberAt, TYPE_BYTES } from "../binary-number.js";
 import { bufferOf } from "../byte.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { FileBytes } from "../reader.js";
+import { FormatError } from "../reader.js";
 import { quote } from "../scanner.js";
 
 /** A view of numbers with any number of axes. */
@@ -28,10 +30,8 @@ const MOST_HEADER_BYTES = 2 ** 16;
 /** As `('x', '<f4')`, or `('xyz', '<f4', (3,))` for a field that is itself an array. */
 const FIELD = /\(\s*(['"])(.*?)\1\s*,\s*['"]([^'"]*)['"]\s*(?:,\s*\(([^()]*)\)\s*)?\)/g;
 
-type Named = Pick<InputFile, "name" | "bytes">;
-
 /** The array, called `name`. If it is one of records, then an array for each of their fields. */
-export function readArrays(file: Named, name: string): StridedArray[] {
+export function readArrays(file: FileBytes, name: string): StridedArray[] {
   const { header, dataStart } = readHeader(file);
   const [, plain, fieldList] = /['"]descr['"]\s*:\s*(?:['"]([^'"]*)['"]|\[(.*)\])/s.exec(header) ?? [];
   const shape = sizesIn(/['"]shape['"]\s*:\s*\(([\d,\sL]*)\)/.exec(header)?.[1]);
@@ -76,7 +76,7 @@ export function readArrays(file: Named, name: string): StridedArray[] {
   throw new NoNumbersError(file, `its type is ${quote(plain ?? fieldList)}, but real numbers were expected`);
 }
 
-function readHeader(file: Named): { header: string; dataStart: number } {
+function readHeader(file: FileBytes): { header: string; dataStart: number } {
   const bytes = bufferOf(file.bytes);
   if (bytes.toString("latin1", 0, 6) !== "\x93NUMPY")
     throw new FormatError(file, "it does not begin as NumPy's files do");

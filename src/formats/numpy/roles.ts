@@ -1,6 +1,8 @@
 // What each array is, going by its name and its shape: points, faces, colours or values.
+
 import { isInteger, NumberType } from "../binary-number.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { NamedFile } from "../reader.js";
+import { FormatError } from "../reader.js";
 import { quote } from "../scanner.js";
 import { atIndex, product, type StridedArray, shapeText, withAxes } from "./array.js";
 
@@ -27,7 +29,7 @@ const EXPECTED = "points were expected, as (N, 3), (3, N) or (frames, N, 3), wit
 const keyOf = ({ name }: StridedArray): string => name.toLowerCase().replace(/[-_ ]/g, "");
 const described = ({ name, shape }: StridedArray): string => `${name && `${quote(name)} `}${shapeText(shape)}`;
 
-export function rolesOf(file: Pick<InputFile, "name">, arrays: readonly StridedArray[]): Roles {
+export function rolesOf(file: NamedFile, arrays: readonly StridedArray[]): Roles {
   const named = (pattern: RegExp): StridedArray | undefined => arrays.find((array) => pattern.test(keyOf(array)));
   const trio = (names: string): StridedArray[] | undefined => {
     const found = names.split(" ").flatMap((name) => named(new RegExp(`^${name}$`)) ?? []);
@@ -60,7 +62,7 @@ export function rolesOf(file: Pick<InputFile, "name">, arrays: readonly StridedA
 }
 
 /** Where no name says which array has the points, its shape must. */
-function onlyPoints(file: Pick<InputFile, "name">, arrays: readonly StridedArray[]): StridedArray {
+function onlyPoints(file: NamedFile, arrays: readonly StridedArray[]): StridedArray {
   if (arrays.length === 1) return arrays[0];
   const shaped = arrays.filter(
     (array) => ![FACES, COLORS, NORMALS].some((role) => role.test(keyOf(array))) && asPoints(array),

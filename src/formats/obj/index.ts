@@ -20,7 +20,7 @@ const STRAY_VERTICES = { count: 100, fraction: 0.05 };
 export async function readObj(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const scanner = new Scanner(file);
   const statements = new Statements(scanner);
-  await readInPieces(statements, (fraction) => observer.progress(fraction));
+  await readInPieces(statements, observer.progress);
   for (const reference of statements.otherFiles) file.mention(reference);
   const { geometry } = statements;
   for (const indexed of [geometry.vertices, geometry.uvs, geometry.normals]) indexed.checkIndices();

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Color, gray } from "../../image/color.js";
+import { type Color, gray, saturate } from "../../image/color.js";
 import type { Bitmap } from "../../image/framebuffer.js";
 import type { Material, Texture } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -125,7 +125,7 @@ function buildMaterial(name: string, definition: Definition, loaded: Maps): Mate
 
 /** Those of MTL's physically based extension that the file states. Phong's formula uses none of them. */
 function physicalTerms({ numbers, maps }: Definition, loaded: Maps): Partial<Material> {
-  const fraction = (value: number | undefined) => value && Math.min(1, Math.max(0, value));
+  const fraction = (value: number | undefined) => value && saturate(value);
   // A map is multiplied by its number, which exporters leave out or leave at zero.
   const factor = (value: number | undefined, map: Texture | undefined) =>
     map ? fraction(value) || 1 : fraction(value);

@@ -1,5 +1,6 @@
 import { NumberType, readNumberAt, TYPE_BYTES } from "../binary-number.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { FileBytes } from "../reader.js";
+import { FormatError } from "../reader.js";
 import type { Element } from "./header.js";
 import { type PlyColumn, Table } from "./table.js";
 
@@ -8,7 +9,7 @@ export class BinaryBody {
   readonly #view: DataView;
 
   constructor(
-    private readonly file: Pick<InputFile, "name" | "bytes">,
+    private readonly file: FileBytes,
     public at: number,
     private readonly littleEndian: boolean,
   ) {

@@ -2,7 +2,7 @@ import type { NumberType } from "../binary-number.js";
 import { Byte } from "../byte.js";
 import type { Head } from "../head.js";
 import { checkLimit } from "../limits.js";
-import type { InputFile } from "../reader.js";
+import type { FileBytes, NamedFile } from "../reader.js";
 import { quote, Scanner } from "../scanner.js";
 
 /** Both are by type. The 64-bit integers are not in the format, but tools built on NumPy write them. */
@@ -44,7 +44,7 @@ export function checkPlyHead({ name, text }: Head): void {
   if (/^[ \t]*end_header\s/im.test(text)) readPlyHeader({ name, bytes: Buffer.from(text, "latin1") });
 }
 
-export function readPlyHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">): PlyHeader {
+export function readPlyHeader({ name, bytes }: FileBytes): PlyHeader {
   const scanner = new Scanner({ name, bytes: bytes.subarray(0, LONGEST_HEADER) });
   while (!scanner.done && scanner.peek() === 0) scanner.nextLine();
   if (scanner.word().toLowerCase() !== "ply") throw scanner.fault('not a PLY model: it does not start with "ply"');
@@ -81,7 +81,7 @@ export function readPlyHeader({ name, bytes }: Pick<InputFile, "name" | "bytes">
   return { encoding, elements, textures, verticalAxis, isAntialiased, dataStart: scanner.at };
 }
 
-function checkCounts(file: Pick<InputFile, "name">, elements: readonly Element[]): void {
+function checkCounts(file: NamedFile, elements: readonly Element[]): void {
   const filled = elements.filter(hasData);
   const loneVertices = splatKindOf(elements) ? "splats" : isCloud(elements) ? "points" : "vertices";
   for (const { name, count } of filled) {

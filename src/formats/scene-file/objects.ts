@@ -1,6 +1,7 @@
 import { toRadians } from "../../math/angle.js";
 import type { SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { CLAY, type Material } from "../../mesh/material.js";
 import { Mesh } from "../../mesh/mesh.js";
 import * as shapes from "../../mesh/shapes.js";
@@ -68,8 +69,7 @@ export class ObjectBuilder {
       return new Mesh({ positions: vertices.flat(), indices, creaseAngle: 0 });
     }
     // biome-ignore lint/performance/noDynamicNamespaceImportAccess: a scene file can name any of them
-    if (shape && !this.#shapes.has(shape)) this.#shapes.set(shape, shapes[shape]());
-    return shape && this.#shapes.get(shape);
+    return shape && getOrMake(this.#shapes, shape, shapes[shape]);
   }
 
   #place(model: Scene, up: SignedAxis | undefined, parent: SceneNode, restyled: (base: Material) => Material): void {
@@ -87,13 +87,7 @@ export class ObjectBuilder {
 
   #restyler(style: MaterialDefinition | undefined): (base: Material) => Material {
     if (!style) return (base) => base;
-    const key = JSON.stringify(style);
-    const known = this.#materials.get(key) ?? new Map<Material, Material>();
-    this.#materials.set(key, known);
-    return (base) => {
-      const material = known.get(base) ?? restyle(base, style, this.assets.images.get(style.texture ?? ""));
-      known.set(base, material);
-      return material;
-    };
+    const known = getOrMake(this.#materials, JSON.stringify(style), () => new Map<Material, Material>());
+    return (base) => getOrMake(known, base, () => restyle(base, style, this.assets.images.get(style.texture ?? "")));
   }
 }

@@ -6,7 +6,8 @@ import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit, isPlace, whyNoPlace } from "../limits.js";
 import { Omissions } from "../omissions.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { NamedFile } from "../reader.js";
+import { FormatError } from "../reader.js";
 
 /** The spherical harmonic of degree 0, 1 / (2 sqrt(pi)). */
 const CONSTANT_HARMONIC = 0.5 / Math.sqrt(Math.PI);
@@ -28,7 +29,7 @@ export class SplatCollector {
 
   /** It allocates for all of them, so the file must be known to hold `count`. */
   constructor(
-    private readonly file: Pick<InputFile, "name">,
+    private readonly file: NamedFile,
     count: number,
     degree: number,
     private readonly omissions = new Omissions(),

@@ -29,21 +29,17 @@ export async function readPlainSplats(file: InputFile, observer: LoadObserver): 
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const collector = new SplatCollector(file, count, 0);
   const { next } = collector;
-  await countInSteps(
-    count,
-    (done) => observer.progress(done),
-    (first, end) => {
-      for (let at = first * Row.bytes; at < end * Row.bytes; at += Row.bytes) {
-        for (let axis = 0; axis < 3; axis++) {
-          next.center[axis] = view.getFloat32(at + Row.center + 4 * axis, true);
-          next.scale[axis] = view.getFloat32(at + Row.scale + 4 * axis, true);
-          next.color[axis] = bytes[at + Row.color + axis] / 255;
-        }
-        next.opacity = bytes[at + Row.color + 3] / 255;
-        for (let part = 0; part < 4; part++) next.rotation[part] = bytes[at + Row.rotation + part] - 128;
-        collector.add();
+  await countInSteps(count, observer.progress, (first, end) => {
+    for (let at = first * Row.bytes; at < end * Row.bytes; at += Row.bytes) {
+      for (let axis = 0; axis < 3; axis++) {
+        next.center[axis] = view.getFloat32(at + Row.center + 4 * axis, true);
+        next.scale[axis] = view.getFloat32(at + Row.scale + 4 * axis, true);
+        next.color[axis] = bytes[at + Row.color + axis] / 255;
       }
-    },
-  );
+      next.opacity = bytes[at + Row.color + 3] / 255;
+      for (let part = 0; part < 4; part++) next.rotation[part] = bytes[at + Row.rotation + part] - 128;
+      collector.add();
+    }
+  });
   return withRunCameras(file, observer, collector.finish(observer, "SPLAT"));
 }

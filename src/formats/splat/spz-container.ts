@@ -1,10 +1,12 @@
 // An SPZ file is a header and one array for each attribute. Up to version 3 the whole is gzipped, which has been undone
 // by now; from version 4 each array is a zstd frame.
+
 import { Decompress } from "fzstd";
 import type { LoadObserver } from "../../scene/source.js";
 import { bufferOf } from "../byte.js";
 import { checkLimit, checkUnpacked } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { FileBytes } from "../reader.js";
+import { FormatError } from "../reader.js";
 
 enum Field {
   version = 4,
@@ -44,9 +46,7 @@ export interface SpzHeader {
   readonly isAntialiased: boolean;
 }
 
-type Source = Pick<InputFile, "name" | "bytes">;
-
-export function readSpzHeader(file: Source): SpzHeader {
+export function readSpzHeader(file: FileBytes): SpzHeader {
   const bytes = bufferOf(file.bytes);
   if (bytes.toString("latin1", 0, 4) !== "NGSP")
     throw new FormatError(file, 'not an SPZ file: it does not start with "NGSP"');
@@ -73,7 +73,7 @@ function arraySizes({ version, count, degree }: SpzHeader): number[] {
 }
 
 /** The content of one extension. Each is a type, a length and its content. They follow the arrays or, from version 4, the header. */
-export function findSpzExtension(file: Source, header: SpzHeader, type: number): Buffer | undefined {
+export function findSpzExtension(file: FileBytes, header: SpzHeader, type: number): Buffer | undefined {
   const bytes = bufferOf(file.bytes);
   if ((bytes[Field.flags] & Flag.hasExtensions) === 0) return undefined;
   const records =
@@ -88,14 +88,14 @@ export function findSpzExtension(file: Source, header: SpzHeader, type: number):
   return undefined;
 }
 
-export async function readSpzArrays(file: Source, header: SpzHeader, observer: LoadObserver): Promise<SpzArrays> {
+export async function readSpzArrays(file: FileBytes, header: SpzHeader, observer: LoadObserver): Promise<SpzArrays> {
   const { version, count } = header;
   const sizes = arraySizes(header);
   const arrays = version < 4 ? sliceArrays(file, sizes, count) : await unpackArrays(file, sizes, count, observer);
   return Object.fromEntries(ARRAYS.map((name, index) => [name, arrays[index] ?? new Uint8Array()])) as SpzArrays;
 }
 
-function sliceArrays(file: Source, sizes: readonly number[], count: number): Uint8Array[] {
+function sliceArrays(file: FileBytes, sizes: readonly number[], count: number): Uint8Array[] {
   let end = OLD_HEADER_BYTES;
   const arrays = sizes.map((size) => {
     end += size;
@@ -105,7 +105,7 @@ function sliceArrays(file: Source, sizes: readonly number[], count: number): Uin
   return arrays;
 }
 
-async function unpackArrays(file: Source, allSizes: readonly number[], count: number, observer: LoadObserver) {
+async function unpackArrays(file: FileBytes, allSizes: readonly number[], count: number, observer: LoadObserver) {
   const bytes = bufferOf(file.bytes);
   const sizes = allSizes.filter((size) => size > 0);
   if (bytes.length < Field.end) throw cutShort(file, "its header");
@@ -170,5 +170,5 @@ function windowOf(frame: Buffer): number {
   return frame.subarray(start, start + 2 ** (descriptor >> 6)).reduceRight((size, byte) => 256 * size + byte, 0);
 }
 
-const cutShort = (file: Source, what: string): FormatError =>
+const cutShort = (file: FileBytes, what: string): FormatError =>
   new FormatError(file, `cut short: it ends at byte ${file.bytes.length}, before the end of ${what}`);

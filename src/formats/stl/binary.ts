@@ -27,10 +27,8 @@ export async function readBinaryStl(file: InputFile, observer: LoadObserver, omi
     );
     return vertices.addLost();
   };
-  await countInSteps(
-    count,
-    (fraction) => observer.progress(fraction),
-    (first, end) => readTriangles(view, first, end, vertices, indices, omit),
+  await countInSteps(count, observer.progress, (first, end) =>
+    readTriangles(view, first, end, vertices, indices, omit),
   );
   return { positions: vertices.positions, indices, colors: readColors(file, view, count) };
 }

@@ -1,11 +1,13 @@
 // What a link looks like: boxes, cylinders, spheres and the meshes in other files.
-import { fromSrgb } from "../../image/color.js";
+
+import { fromSrgb, saturate } from "../../image/color.js";
 import { TextureBudget } from "../../image/texture-budget.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import { Transform } from "../../math/transform.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Geometry } from "../../mesh/geometry.js";
 import { CLAY, createMaterial, type Material } from "../../mesh/material.js";
 import { Mesh } from "../../mesh/mesh.js";
@@ -16,7 +18,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { METRES } from "../collada/units.js";
 import { checkLimit } from "../limits.js";
 import type { Omissions } from "../omissions.js";
-import { FormatError, type InputFile, type Reader } from "../reader.js";
+import { asFault, FormatError, type InputFile, type Reader } from "../reader.js";
 import { quote } from "../scanner.js";
 import { Textures } from "../textures.js";
 import type { XmlNode } from "../xml/document.js";
@@ -35,8 +37,8 @@ const MISSING_TEXTURE = /: texture .*: no such file( in the archive)?$/;
 
 export class Visuals {
   readonly #shapes = { box: cube(), cylinder: cylinder(), sphere: sphere() };
-  readonly #models = new Map<string, readonly Piece[] | FormatError>();
-  readonly #materials = new Map<XmlNode, Material>();
+  readonly #models = new Map<string, Promise<readonly Piece[] | FormatError>>();
+  readonly #materials = new Map<XmlNode, Promise<Material>>();
   /** A material that is defined once, at the top or in any link, is then used by its name alone. */
   readonly #definitions = new Map<string | undefined, XmlNode>();
   readonly #observer: LoadObserver;
@@ -102,8 +104,7 @@ export class Visuals {
 
   async #meshOf(shape: XmlNode): Promise<Piece[]> {
     const path = pathIn(shape);
-    const model = this.#models.get(path) ?? (await this.#open(path).catch(asFault));
-    this.#models.set(path, model);
+    const model = await getOrMake(this.#models, path, () => this.#open(path).catch(asFault));
     if (model instanceof FormatError) {
       this.omissions.add("meshes", () => shape.fault(model.message));
       return [];
@@ -131,24 +132,15 @@ export class Visuals {
     const own = visual.find("material");
     const node = own && (isDefinition(own) ? own : this.#definitions.get(own.attribute("name")));
     if (!node) return CLAY;
-    let material = this.#materials.get(node);
-    if (!material) {
-      const levels = numbersIn(node.find("color"), "rgba", [1, 1, 1, 1]).map((level) =>
-        Math.min(1, Math.max(0, level)),
-      );
+    return getOrMake(this.#materials, node, async () => {
+      checkLimit(this.file, "materials", this.#materials.size + 1);
+      const levels = numbersIn(node.find("color"), "rgba", [1, 1, 1, 1]).map(saturate);
       const path = pathIn(node.find("texture"));
       const texture = path ? await this.#textures.load(path) : undefined;
       const color = fromSrgb(levels[0], levels[1], levels[2]);
-      material = createMaterial({ name: node.attribute("name") ?? "", color, opacity: levels[3] || 1, texture });
-      checkLimit(this.file, "materials", this.#materials.set(node, material).size);
-    }
-    return material;
+      return createMaterial({ name: node.attribute("name") ?? "", color, opacity: levels[3] || 1, texture });
+    });
   }
-}
-
-function asFault(error: unknown): FormatError {
-  if (error instanceof FormatError) return error;
-  throw error;
 }
 
 const isDefinition = (material: XmlNode): boolean => (material.find("color") ?? material.find("texture")) !== undefined;

@@ -1,4 +1,5 @@
 // A layer is one USD file: a tree of specs, each with its opinions about one prim. Text and binary files give the same.
+import { getOrMake } from "../../memo/get-or-make.js";
 
 /** Named values. Tuples and arrays of numbers are one flat typed array, quaternions are x, y, z, w, and null blocks a value. */
 export interface Fields {
@@ -16,10 +17,7 @@ export class PrimSpec {
 }
 
 /** The one of that name, which is added if there is none. */
-export function specIn(specs: Map<string, PrimSpec>, name: string): PrimSpec {
-  if (!specs.has(name)) specs.set(name, new PrimSpec());
-  return specs.get(name) as PrimSpec;
-}
+export const specIn = (specs: Map<string, PrimSpec>, name: string) => getOrMake(specs, name, () => new PrimSpec());
 
 /** A reference or a payload. With no `asset` it stays in its layer, and with no `path` it takes the default prim. */
 export class Arc {

@@ -1,10 +1,12 @@
 // Opens the files of an asset: the first, and those that it names, whether beside it or in the same USDZ package.
+
 import { posix } from "node:path";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { runSteps, stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { checkLimit } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import { asFault, FormatError, type InputFile } from "../reader.js";
 import { readBinary } from "./binary.js";
 import { Arc, type PrimSpec } from "./layer.js";
 import { readText } from "./text.js";
@@ -22,7 +24,7 @@ export class Layers {
   /** What the asset has and the picture will lack, each worded to follow "shown without". */
   readonly unread = new Set<string>();
   readonly #byFile = new Map<string, Promise<Layer>>();
-  readonly #byReference = new Map<string, LayerStack>();
+  readonly #byReference = new Map<string, Promise<LayerStack>>();
 
   constructor(private readonly observer: LoadObserver) {}
 
@@ -43,11 +45,10 @@ export class Layers {
   /** Empty if the file cannot be read. */
   async referenced(asset: string, from: Layer): Promise<LayerStack> {
     const key = `${from.file.name}\0${asset}`;
-    if (!this.#byReference.has(key)) {
+    return getOrMake(this.#byReference, key, async () => {
       const layer = await this.#named(asset, from);
-      this.#byReference.set(key, layer ? await this.stackOf(layer.file) : []);
-    }
-    return this.#byReference.get(key) as LayerStack;
+      return layer ? this.stackOf(layer.file) : [];
+    });
   }
 
   async #named(asset: string, from: Layer): Promise<Layer | undefined> {
@@ -56,15 +57,11 @@ export class Layers {
     const file = await from.file.openNeighbor(asset).catch(lost);
     if (!file) return undefined;
     checkLimit(from.file, "USD layers", this.#byFile.size);
-    return this.#layerOf(file, stage(this.observer, 1, 1)).catch((error) => {
-      if (!(error instanceof FormatError)) throw error;
-      return lost(error);
-    });
+    return this.#layerOf(file, stage(this.observer, 1, 1)).catch((error) => lost(asFault(error)));
   }
 
   async #layerOf(file: InputFile, observer: LoadObserver): Promise<Layer> {
-    if (!this.#byFile.has(file.name)) this.#byFile.set(file.name, readLayer(file, observer));
-    return this.#byFile.get(file.name) as Promise<Layer>;
+    return getOrMake(this.#byFile, file.name, () => readLayer(file, observer));
   }
 }
 
@@ -73,7 +70,7 @@ async function readLayer(given: InputFile, observer: LoadObserver): Promise<Laye
   const file = startOf(given).startsWith("PK") ? await firstLayerIn(given) : given;
   const read = startOf(file).startsWith("PXR-USDC") ? readBinary : /^\s*#usda/.test(startOf(file)) && readText;
   if (!read) throw new FormatError(file, "not a USD file");
-  return { file, root: (await runSteps(read(file), (done) => observer.progress(done))) as PrimSpec };
+  return { file, root: (await runSteps(read(file), observer.progress)) as PrimSpec };
 }
 
 /** A package is a ZIP archive. Its files can name only one another. */

@@ -1,5 +1,5 @@
 // UsdPreviewSurface, the material that every USD program writes, and the shaders that feed it textures.
-import { BLACK, type Color, gray } from "../../image/color.js";
+import { BLACK, type Color, gray, saturate } from "../../image/color.js";
 import { toRadians } from "../../math/angle.js";
 import { createMaterial, type Material, type Texture, type TextureSlot, type Wrap } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -162,7 +162,7 @@ function transformOf(shader: Prim): Texture["transform"] {
 function materialOf(name: string, shader: Prim, maps: ReadonlyMap<Input, Mapped>, repacker: Repacker): UsdMaterial {
   const colors = primvarOf(sourceOf(shader, "inputs:diffuseColor"));
   const fraction = (input: string, standard: number): number =>
-    maps.has(input as Input) ? 1 : Math.min(1, Math.max(0, numbersOf(shader, input, [standard])[0]));
+    maps.has(input as Input) ? 1 : saturate(numbersOf(shader, input, [standard])[0]);
   const color = (input: string, standard: Color, most = 1): Color => {
     const given = maps.has(input as Input) ? factorOf(maps.get(input as Input)) : numbersOf(shader, input, standard);
     const [red, green, blue] = given.map((part) => Math.min(most, Math.max(0, part)));

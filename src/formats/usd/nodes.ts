@@ -1,6 +1,9 @@
 // From composed prims to a scene's nodes and objects.
+import type { Color } from "../../image/color.js";
+import { saturate } from "../../image/color.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { CLAY, createMaterial, type Material, VERTEX_COLORED } from "../../mesh/material.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import { SceneNode } from "../../scene/node.js";
@@ -113,20 +116,18 @@ export class NodeBuilder {
 
   #addSolid(prim: Prim, node: SceneNode): void {
     const material = this.materials.get(boundMaterial(prim))?.material ?? this.#displayMaterial(prim);
-    for (const [shape, placed] of piecesOf(prim)) {
-      if (!this.#shapes.has(shape)) this.#shapes.set(shape, shape());
-      this.#addObject(this.#shapes.get(shape) as Mesh, [material], node, placed);
-    }
+    for (const [shape, placed] of piecesOf(prim))
+      this.#addObject(getOrMake(this.#shapes, shape, shape), [material], node, placed);
   }
 
   #displayMaterial(prim: Prim): Material {
     const given = prim.lineage.map((one) => one.numbers("primvars:displayColor")).find(({ length }) => length >= 3);
     if (!given) return CLAY;
-    const [red, green, blue] = Array.from(given.subarray(0, 3), (part) => Math.min(1, Math.max(0, part || 0)));
-    const key = `${red} ${green} ${blue}`;
-    if (!this.#displayed.has(key)) this.#displayed.set(key, createMaterial({ ...CLAY, color: [red, green, blue] }));
+    const [red, green, blue] = Array.from(given.subarray(0, 3), (part) => saturate(part || 0));
+    const color: Color = [red, green, blue];
+    const material = getOrMake(this.#displayed, color.join(), () => createMaterial({ ...CLAY, color }));
     checkLimit(this.reading.file, "materials", this.#displayed.size);
-    return this.#displayed.get(key) as Material;
+    return material;
   }
 
   #addObject(mesh: Mesh, materials: Material[], node: SceneNode, placed?: Mat4): SceneObject {

@@ -1,6 +1,8 @@
 // USD takes any channel of a picture, scaled and shifted. A material takes each value from a fixed channel, as it is.
+
 import { linearToSrgb, srgbToLinear } from "../../image/color.js";
 import type { Bitmap } from "../../image/framebuffer.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { TEXTURE_SLOTS, type TextureSlot } from "../../mesh/material.js";
 
 export interface Lookup {
@@ -36,8 +38,7 @@ export class Repacker {
 
   /** The same for the same picture. */
   numberOf(image: Bitmap): number {
-    if (!this.#numbers.has(image)) this.#numbers.set(image, this.#numbers.size);
-    return this.#numbers.get(image) as number;
+    return getOrMake(this.#numbers, image, () => this.#numbers.size);
   }
 
   /** One of the two must be given. The result is the file's own picture wherever that will do. */
@@ -48,8 +49,7 @@ export class Repacker {
       ...(alpha ? [planeOf(alpha, ALPHA, slot)] : []),
     ];
     const key = planes.map(({ image, from, to, bytes }) => [this.numberOf(image), from, to, bytes]).join();
-    if (!this.#made.has(key)) this.#made.set(key, map && planes.every(isIn(map.image)) ? map.image : combine(planes));
-    return this.#made.get(key) as Bitmap;
+    return getOrMake(this.#made, key, () => (map && planes.every(isIn(map.image)) ? map.image : combine(planes)));
   }
 }
 

@@ -1,10 +1,12 @@
 // The numbers of a `DataArray`: text, or bytes that may be in base64, compressed, or appended to the file.
+
 import { promisify } from "node:util";
 import { inflate } from "node:zlib";
 import type { GridNumbers } from "../../mesh/cells/grid.js";
 import { NumberType, TYPE_BYTES } from "../binary-number.js";
 import { Byte } from "../byte.js";
 import { checkUnpacked } from "../limits.js";
+import type { NamedFile } from "../reader.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { childOf, type VtkElement } from "./document.js";
@@ -79,7 +81,7 @@ export class ArrayReader {
     return (attributes?.encoding === "raw" ? takeRaw : takeBase64)(content.subarray(offset >= 0 ? offset : Infinity));
   }
 
-  async #bytes(named: Pick<InputFile, "name">, take: Take): Promise<Buffer> {
+  async #bytes(named: NamedFile, take: Take): Promise<Buffer> {
     const exactly = (length: number): Buffer => {
       const bytes = take(length);
       if (!bytes) throw new FormatError(named, "it is cut short");

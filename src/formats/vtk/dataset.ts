@@ -1,8 +1,10 @@
 // What legacy and XML files both come to, and the checks that let the rest trust it.
+
 import type { Field, GridNumbers, UnstructuredGrid } from "../../mesh/cells/grid.js";
 import { CellType, SHAPES } from "../../mesh/cells/shapes.js";
 import { checkLimit } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { NamedFile } from "../reader.js";
+import { FormatError } from "../reader.js";
 import { quote } from "../scanner.js";
 
 export type Cells = Pick<UnstructuredGrid, "types" | "starts" | "nodes">;
@@ -19,9 +21,7 @@ export interface Dataset {
   readonly arrays: readonly DataArray[];
 }
 
-type Named = Pick<InputFile, "name">;
-
-export const imageVolume = (file: Named): FormatError =>
+export const imageVolume = (file: NamedFile): FormatError =>
   new FormatError(file, "this is an image volume, which rastty does not read; save a contour or a slice of it as .vtp");
 
 /** The four lists of a surface's cells, in the order in which their values are given. */
@@ -45,7 +45,7 @@ export function joinCells(lists: readonly Cells[]): Cells {
 }
 
 /** The cells between points that are numbered along x, then y, then z. */
-export function structuredCells(file: Named, sizes: readonly number[], pointCount: number): Cells {
+export function structuredCells(file: NamedFile, sizes: readonly number[], pointCount: number): Cells {
   if (sizes.length !== 3 || sizes.some((size) => !(size >= 1)) || sizes[0] * sizes[1] * sizes[2] !== pointCount) {
     throw new FormatError(file, `a grid of ${sizes.join(" x ")} cannot have ${pointCount} points`);
   }
@@ -70,7 +70,7 @@ export function structuredCells(file: Named, sizes: readonly number[], pointCoun
 }
 
 /** Every combination of the places along x, y and z. */
-export function rectilinearPoints(file: Named, axes: readonly GridNumbers[]): Float64Array {
+export function rectilinearPoints(file: NamedFile, axes: readonly GridNumbers[]): Float64Array {
   const [xs, ys, zs] = axes;
   if (axes.length !== 3) throw new FormatError(file, "the grid lacks the coordinates of an axis");
   checkLimit(file, "cells of a grid", xs.length * ys.length * zs.length);
@@ -88,7 +88,7 @@ export function rectilinearPoints(file: Named, axes: readonly GridNumbers[]): Fl
   return points;
 }
 
-export function checkDataset(file: Named, { points, cells, arrays }: Dataset): void {
+export function checkDataset(file: NamedFile, { points, cells, arrays }: Dataset): void {
   const { types, starts, nodes } = cells;
   const pointCount = points.length / 3;
   if (!Number.isInteger(pointCount)) throw new FormatError(file, "the points do not each have x, y and z");

@@ -10,7 +10,7 @@ import { triangulateFans } from "../../mesh/polygon.js";
 import { type Steps, stretch } from "../../threads/steps.js";
 import { Growing } from "../growing.js";
 import { checkLimit, isPlace } from "../limits.js";
-import type { Omissions } from "../omissions.js";
+import type { Damaged, Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import type { DataArray, Dataset } from "./dataset.js";
 
@@ -48,8 +48,12 @@ class Primitives {
   }
 }
 
+type OmitCell = (kind: Damaged, cell: number, cause: string) => void;
+
 export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, omissions: Omissions): Steps<Mesh[]> {
-  const types = drawnTypesOf(file, { points, cells, arrays }, omissions);
+  const omit: OmitCell = (kind, cell, cause) =>
+    omissions.add(kind, () => new FormatError(file, `cell ${cell} ${cause}`));
+  const types = drawnTypesOf({ points, cells, arrays }, omit);
   const colors = arrays.find(holdsColors);
   const fields = fieldsOf(arrays.filter((array) => array !== colors && !array.role && array.name !== "vtkGhostType"));
   const grid: UnstructuredGrid = { ...cells, types, points, fields };
@@ -70,11 +74,7 @@ export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, o
     if (shape?.dimension === 3 || type === CellType.empty) continue;
     const own = cells.nodes.subarray(cells.starts[cell], cells.starts[cell + 1]);
     checkLimit(file, "corners in one face", type === CellType.polygon ? own.length : 0);
-    if (!shape)
-      omissions.add(
-        "primitives",
-        () => new FormatError(file, `cell ${cell} is of type ${type}, which rastty does not draw`),
-      );
+    if (!shape) omit("primitives", cell, `is of type ${type}, which rastty does not draw`);
     else if (shape.dimension === 0) for (const point of own) dots.add(cell, point);
     else if (shape.dimension === 1) {
       const path = shape.faces?.[0].map((at) => own[at]) ?? own;
@@ -96,23 +96,15 @@ export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, o
 }
 
 /** Ghosts are left out. Lagrange's cells of the second order are laid out as quadratic ones are, and are drawn as those. */
-function drawnTypesOf(
-  file: InputFile,
-  { cells: { types, starts }, arrays }: Dataset,
-  omissions: Omissions,
-): Uint8Array {
+function drawnTypesOf({ cells: { types, starts }, arrays }: Dataset, omit: OmitCell): Uint8Array {
   const ghosts = arrays.find(({ name, isPerCell }) => name === "vtkGhostType" && isPerCell)?.values;
   return types.map((type, cell) => {
     if (ghosts && ghosts[cell] & (GHOST.duplicate | GHOST.hidden)) return CellType.empty;
     if (type < CellType.firstOfAnyOrder) return type;
     const size = starts[cell + 1] - starts[cell];
     if (size === SECOND_ORDER[type]?.size) return SECOND_ORDER[type].type;
-    if (size > (SHAPES[type]?.size ?? size)) {
-      omissions.add(
-        "points",
-        () => new FormatError(file, `cell ${cell} is of a high order, with points between its corners`),
-      );
-    }
+    if (size > (SHAPES[type]?.size ?? size))
+      omit("points", cell, "is of a high order, with points between its corners");
     return type;
   });
 }

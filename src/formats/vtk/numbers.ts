@@ -1,9 +1,11 @@
 // Lists of numbers, as text or as bytes.
+
 import type { GridNumbers } from "../../mesh/cells/grid.js";
 import { isInteger, NumberType, readNumberAt, TYPE_BYTES } from "../binary-number.js";
 import { Byte, bufferOf } from "../byte.js";
 import { Decimal, readDecimal } from "../decimal.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { NamedFile } from "../reader.js";
+import { FormatError } from "../reader.js";
 import { quote } from "../scanner.js";
 
 /** XML's names, and then those of legacy files, in the order of `NumberType`. */
@@ -65,7 +67,7 @@ function readIndices(view: DataView, type: NumberType, isLittleEndian: boolean, 
 
 /** Reads `count` numbers from `start`, and says where they end. */
 export function textNumbers(
-  file: Pick<InputFile, "name">,
+  file: NamedFile,
   bytes: Uint8Array,
   start: number,
   count: number,

@@ -1,14 +1,14 @@
 // A whole XML file as a tree, for formats whose elements refer to each other in any order.
+
 import { decode } from "saxen";
 import type { Progress } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { Decimal, readDecimal } from "../decimal.js";
 import { Growing } from "../growing.js";
 import { checkLimit } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { FileBytes } from "../reader.js";
+import { FormatError } from "../reader.js";
 import { type XmlElement, XmlReader } from "./reader.js";
-
-type Source = Pick<InputFile, "name" | "bytes">;
 
 const STEP_BYTES = 2 ** 17;
 const SPACE = 0x20;
@@ -22,7 +22,7 @@ export class XmlNode {
   constructor(
     readonly element: XmlElement,
     private readonly ordinal: number,
-    private readonly file: Source,
+    private readonly file: FileBytes,
   ) {}
 
   get name(): string {
@@ -85,7 +85,7 @@ export class XmlNode {
 }
 
 /** Returns the outermost element, which must be called `rootName`. */
-export async function readDocument(file: Source, rootName: string, progress: Progress): Promise<XmlNode> {
+export async function readDocument(file: FileBytes, rootName: string, progress: Progress): Promise<XmlNode> {
   checkLimit(file, "bytes of XML", file.bytes.length);
   const open: XmlNode[] = [];
   let [count, done, root]: [number, number, XmlNode?] = [0, 0];
@@ -118,6 +118,6 @@ export async function readDocument(file: Source, rootName: string, progress: Pro
   return root;
 }
 
-function* chunksOf({ bytes }: Source): Generator<Buffer> {
+function* chunksOf({ bytes }: FileBytes): Generator<Buffer> {
   for (let at = 0; at < bytes.length; at += STEP_BYTES) yield bufferOf(bytes).subarray(at, at + STEP_BYTES);
 }

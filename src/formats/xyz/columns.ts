@@ -1,9 +1,11 @@
 // What each column of a table of points is: by its name where there is a header, and else by its values.
+
 import { CLASSIFICATION } from "../cloud/classes.js";
 import { findColors, findNormals, isByte } from "../cloud/columns.js";
 import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
 import { METRES_A_FOOT } from "../cloud/geographic.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { NamedFile } from "../reader.js";
+import { FormatError } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
 import { isNumber, numberOfField } from "./fields.js";
 import { plainHeading, type TableShape } from "./shape.js";
@@ -13,11 +15,7 @@ const NORMAL_NAME = /^(n|normals?)[xyz012]$/;
 const MOST_PROPERTIES = 16;
 
 /** `rows` are numbers from as much of the file as is at hand. */
-export function tableLayoutOf(
-  file: Pick<InputFile, "name">,
-  table: TableShape,
-  rows: readonly Float64Array[],
-): RowLayout {
+export function tableLayoutOf(file: NamedFile, table: TableShape, rows: readonly Float64Array[]): RowLayout {
   const { names } = table;
   const valuesOf = (column: number): number[] => rows.map((row) => row[column]).filter(Number.isFinite);
   const numeric = [...table.rows[0].keys()].filter((column) => table.rows.some((row) => isNumber(row[column] ?? "")));

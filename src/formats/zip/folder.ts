@@ -2,7 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import type { Entry } from "yauzl";
 import type { LoadObserver } from "../../scene/source.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { FileBytes } from "../reader.js";
+import { FormatError } from "../reader.js";
 import { yauzl, ZipFile } from "./zip-file.js";
 
 const UTF8_NAMES = 0x800;
@@ -14,7 +15,7 @@ const THREE_MF_MODEL = /^3D\/[^/]*\.model$/i;
 export class ZipFolder {
   private constructor(private readonly zip: ZipFile) {}
 
-  static async open(file: Pick<InputFile, "name" | "bytes">): Promise<ZipFolder> {
+  static async open(file: FileBytes): Promise<ZipFolder> {
     return new ZipFolder(await ZipFile.open(file, pathOfFile));
   }
 

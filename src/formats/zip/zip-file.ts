@@ -3,7 +3,8 @@ import { crc32, createInflateRaw } from "node:zlib";
 import type { ZipFile as Directory, Entry } from "yauzl";
 import { bufferOf } from "../byte.js";
 import { checkLimit, checkUnpacked } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import type { FileBytes, NamedFile } from "../reader.js";
+import { FormatError } from "../reader.js";
 
 // Importing a CommonJS package starts a lexer, which takes four times as long as loading this one.
 export const yauzl: typeof import("yauzl") = createRequire(import.meta.url)("yauzl");
@@ -21,10 +22,7 @@ export class ZipFile {
   ) {}
 
   /** `keyOf` names an entry, or leaves it out. */
-  static async open(
-    file: Pick<InputFile, "name" | "bytes">,
-    keyOf: (entry: Entry) => string | undefined,
-  ): Promise<ZipFile> {
+  static async open(file: FileBytes, keyOf: (entry: Entry) => string | undefined): Promise<ZipFile> {
     const damaged = (error: Error): never => {
       throw new FormatError(file, `the zip archive is damaged or cut short: ${error.message}`);
     };
@@ -51,7 +49,7 @@ export class ZipFile {
   }
 
   /** `named` is what messages call the entry. */
-  async *read(entry: Entry, named: Pick<InputFile, "name">): AsyncGenerator<Buffer> {
+  async *read(entry: Entry, named: NamedFile): AsyncGenerator<Buffer> {
     const refusal = entry.isEncrypted()
       ? "protected by a password"
       : !entry.canDecodeFileData() && "packed by a method other than deflate";
