@@ -4,14 +4,14 @@ import type { BufferViews } from "./buffers.js";
 import type { GltfDocument } from "./document.js";
 import { COMPONENTS, type Item } from "./schema.js";
 
-/** By glTF's number for each type of component: its array, and the value that stands for 1 if it is normalized. */
-const TYPES = {
-  5120: { array: Int8Array, unit: 127 },
-  5121: { array: Uint8Array, unit: 255 },
-  5122: { array: Int16Array, unit: 32_767 },
-  5123: { array: Uint16Array, unit: 65_535 },
-  5125: { array: Uint32Array, unit: 2 ** 32 - 1 },
-  5126: { array: Float32Array, unit: 1 },
+/** By glTF's number for each type of component: its array, what stands for 1 if it is normalized, and its name in Draco. */
+export const COMPONENT_TYPES = {
+  5120: { array: Int8Array, unit: 127, draco: "DT_INT8" },
+  5121: { array: Uint8Array, unit: 255, draco: "DT_UINT8" },
+  5122: { array: Int16Array, unit: 32_767, draco: "DT_INT16" },
+  5123: { array: Uint16Array, unit: 65_535, draco: "DT_UINT16" },
+  5125: { array: Uint32Array, unit: 2 ** 32 - 1, draco: "DT_UINT32" },
+  5126: { array: Float32Array, unit: 1, draco: "DT_FLOAT32" },
 } as const;
 export type GltfNumbers = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array;
 
@@ -69,7 +69,7 @@ export class Accessors {
       for (let part = 0; part < size; part++) values[at++] = stored[size * rows[element] + part];
     }
     const { normalized, componentType } = this.document.item("accessors", index);
-    const { unit } = TYPES[componentType];
+    const { unit } = COMPONENT_TYPES[componentType];
     if (normalized && unit > 1) for (let at = 0; at < values.length; at++) values[at] = Math.max(-1, values[at] / unit);
     if (!rows) this.#floats.set(index, values);
     return values;
@@ -94,7 +94,7 @@ export class Accessors {
   }
 
   #elements(index: unknown, { bufferView, byteOffset, componentType, count, type }: Layout): GltfNumbers {
-    const ArrayType = TYPES[componentType].array;
+    const ArrayType = COMPONENT_TYPES[componentType].array;
     const length = count * COMPONENTS[type];
     const elementBytes = COMPONENTS[type] * ArrayType.BYTES_PER_ELEMENT;
     if (bufferView === undefined) {
