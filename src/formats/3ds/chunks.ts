@@ -1,5 +1,6 @@
 import type { Vec3 } from "../../math/vec3.js";
 import { bufferOf } from "../byte.js";
+import { ByteCursor } from "../byte-cursor.js";
 import { isPlace, whyNoPlace } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 
@@ -7,23 +8,15 @@ import { FormatError, type InputFile } from "../reader.js";
 const HEADER_BYTES = 6;
 
 /** A 3DS file is a tree of chunks. Each holds its own data, read here in order, and then its children. */
-export class Chunk {
-  private constructor(
+export class Chunk extends ByteCursor {
+  /** With only a file, it is the parent of that file's main chunk. */
+  constructor(
     private readonly file: InputFile,
-    private readonly bytes: Buffer,
-    readonly id: number,
-    private at: number,
-    readonly end: number,
-  ) {}
-
-  /** The whole file, as the parent of its main chunk. */
-  static root(file: InputFile): Chunk {
-    const bytes = bufferOf(file.bytes);
-    return new Chunk(file, bytes, 0, 0, bytes.length);
-  }
-
-  get remaining(): number {
-    return this.end - this.at;
+    readonly id = 0,
+    at?: number,
+    end?: number,
+  ) {
+    super(bufferOf(file.bytes), at, end);
   }
 
   *children(): Generator<Chunk> {
@@ -47,19 +40,7 @@ export class Chunk {
     }
     if (start + length > this.end) throw this.fault(`${name} runs past the end of the chunk that holds it`, start);
     this.at = start + length;
-    return new Chunk(this.file, this.bytes, id, start + HEADER_BYTES, start + length);
-  }
-
-  uint8(): number {
-    return this.bytes[this.skip(1)];
-  }
-
-  uint16(): number {
-    return this.bytes.readUInt16LE(this.skip(2));
-  }
-
-  uint32(): number {
-    return this.bytes.readUInt32LE(this.skip(4));
+    return new Chunk(this.file, id, start + HEADER_BYTES, start + length);
   }
 
   /** For values that only affect looks, so one that is not finite reads as zero. */
@@ -82,14 +63,6 @@ export class Chunk {
     return vector;
   }
 
-  /** A name, with a character for each byte, so that names stay apart whatever encoding they were saved in. See `textOf`. */
-  key(): string {
-    const length = this.bytes.subarray(this.at, this.end).indexOf(0);
-    if (length < 0) throw this.fault("a name has no end");
-    const start = this.skip(length + 1);
-    return this.bytes.toString("latin1", start, start + length);
-  }
-
   /** Reads how many items follow, and checks that they fit before anything is allocated for them. */
   count(itemBytes: number, noun: string): number {
     const count = this.uint16();
@@ -98,11 +71,8 @@ export class Chunk {
     return count;
   }
 
-  /** Returns where the skipped bytes start. */
-  skip(length: number): number {
-    if (length > this.remaining) throw this.fault("the chunk ends before its data does");
-    this.at += length;
-    return this.at - length;
+  protected overrun(): FormatError {
+    return this.fault("the chunk ends before its data does");
   }
 
   fault(cause: string, at = this.at): FormatError {

@@ -62,7 +62,7 @@ async function readContents(file: InputFile, observer: LoadObserver, omissions: 
     throw new FormatError(file, "not a 3DS model: it has no main chunk");
   const contents: Contents = { meshes: new Map(), materials: new Map(), viewpoints: [], nodes: [] };
   let [meshCount, triangles] = [0, 0];
-  for (const section of Chunk.root(file).child().children()) {
+  for (const section of new Chunk(file).child().children()) {
     if (section.id === ID.keyframer) contents.nodes = readNodes(section, omissions);
     if (section.id !== ID.editor) continue;
     for (const chunk of section.children()) {
@@ -74,7 +74,7 @@ async function readContents(file: InputFile, observer: LoadObserver, omissions: 
         for (const path of material.paths) file.mention(path);
         checkLimit(file, "materials", contents.materials.set(material.name, material).size);
       } else if (chunk.id === ID.object) {
-        const name = chunk.key();
+        const name = chunk.text();
         const parts = chunk.childrenById();
         const [meshChunk, light] = [parts.get(ID.mesh), parts.get(ID.light)];
         if (light) omissions.attempt("values", () => mention(file, findProjectedPicture(light)));
@@ -94,7 +94,7 @@ async function readContents(file: InputFile, observer: LoadObserver, omissions: 
 }
 
 function mention(file: InputFile, name: Chunk | undefined): void {
-  const path = name?.key();
+  const path = name?.text();
   if (path) file.mention(textOf(path));
 }
 

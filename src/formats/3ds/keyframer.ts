@@ -95,7 +95,7 @@ function readNode(chunk: Chunk, place: number, omissions: Omissions): KeyframerN
   const parts = chunk.childrenById();
   const header = parts.get(ID.header);
   if (!header) throw chunk.fault("a node has no header");
-  const name = header.key();
+  const name = header.text();
   header.skip(4);
   const isMesh = chunk.id === ID.meshNode;
   const pose = isMesh ? omissions.attempt("placements", () => readPose(parts)) : undefined;

@@ -39,7 +39,7 @@ const TILING = { mirror: 0x02, none: 0x10 };
 
 /** Its textures are opened only if a face turns out to use it. */
 export interface PendingMaterial {
-  /** By `Chunk.key`. */
+  /** By `Chunk.text`. */
   readonly name: string;
   /** Of all its maps, whether or not they are drawn. */
   readonly paths: readonly string[];
@@ -60,7 +60,7 @@ export function readMaterial(entry: Chunk, omissions: Omissions): PendingMateria
     const chunk = parts.get(id);
     return chunk && omissions.attempt("material settings", () => read(chunk));
   };
-  const name = optional(ID.name, (chunk) => chunk.key()) ?? "";
+  const name = optional(ID.name, (chunk) => chunk.text()) ?? "";
   const diffuse = optional(ID.diffuse, readColor);
   const specular = optional(ID.specular, readColor);
   const glossiness = optional(ID.glossiness, readFraction);
@@ -94,7 +94,7 @@ export function readMaterial(entry: Chunk, omissions: Omissions): PendingMateria
 
 function readMap(map: Chunk): TextureMap | undefined {
   const parts = map.childrenById();
-  const path = parts.get(ID.mapPath)?.key();
+  const path = parts.get(ID.mapPath)?.text();
   if (!path) return undefined;
   const tiling = parts.get(ID.mapTiling)?.uint16() ?? 0;
   const wrap: Wrap = tiling & TILING.none ? "clamp" : tiling & TILING.mirror ? "mirror" : "repeat";

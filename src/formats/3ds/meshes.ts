@@ -81,7 +81,7 @@ function readFaces(chunk: Chunk, vertexCount: number, omissions: Omissions) {
     if (child.id === ID.smoothing && !smoothingGroups) {
       smoothingGroups = new Uint32Array(count).map(() => (child.remaining >= 4 ? child.uint32() : 0));
     } else if (child.id === ID.faceMaterial) {
-      materials.push(child.key());
+      materials.push(child.text());
       // A face that does not exist is passed over, since a typed array drops writes past its end.
       for (let left = child.count(2, "faces"); left > 0; left--) materialIndices[child.uint16()] = materials.length - 1;
     }

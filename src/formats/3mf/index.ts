@@ -4,12 +4,13 @@ import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { Omissions } from "../omissions.js";
 import type { InputFile } from "../reader.js";
-import { Archive } from "./archive.js";
+import { ZipFolder } from "../zip/folder.js";
 import { Assembler, findUses, type Member } from "./assembly.js";
 import { Model } from "./model.js";
 import { Negatives } from "./negatives.js";
 import { readProject } from "./project.js";
 import { Shapes } from "./shapes.js";
+import { partKey } from "./xml.js";
 
 const UNITS = new Map(
   Object.entries({ micron: "µm", millimeter: "mm", centimeter: "cm", inch: "in", foot: "ft", meter: "m" }),
@@ -17,8 +18,8 @@ const UNITS = new Map(
 const HONORED = /\/3dmanufacturing\/(core|material|production)\//;
 
 export async function read3mf(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const archive = await Archive.open(file);
-  if ([...archive.entries.keys()].some((path) => path.endsWith(".gcode"))) {
+  const archive = await ZipFolder.open(file, partKey);
+  if ([...archive.files.keys()].some((path) => path.endsWith(".gcode"))) {
     const plate = await (await import("./plates.js")).readFirstPlate(file, observer);
     if (plate) return plate;
   }

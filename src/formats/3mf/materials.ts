@@ -7,9 +7,10 @@ import { CLAY, createMaterial, type Material, type Texture, VERTEX_COLORED } fro
 import type { LoadObserver } from "../../scene/source.js";
 import { type DecodeTexture, textureDecoder } from "../textures.js";
 import type { Attributes } from "../xml/reader.js";
-import { type Archive, partKey } from "./archive.js";
+import type { ZipFolder } from "../zip/folder.js";
 import { type Atlas, bakeStack, Margins, wrapsOf } from "./bake.js";
 import type { Property, Stack } from "./properties.js";
+import { partKey } from "./xml.js";
 
 /** What a corner is drawn with: its property, or a place on an atlas. */
 export type Paint = (Property & { readonly atlas?: Atlas }) | undefined;
@@ -34,7 +35,7 @@ export class Materials {
   readonly #decode: DecodeTexture;
 
   constructor(
-    private readonly archive: Archive,
+    private readonly archive: ZipFolder,
     private readonly observer: LoadObserver,
   ) {
     this.#decode = textureDecoder(observer);
@@ -90,11 +91,10 @@ export class Materials {
   #imageOf(texture: Attributes): Promise<Bitmap | undefined> {
     const path = decode(texture.path ?? "");
     const read = async (): Promise<Bitmap> =>
-      this.#decode(await this.archive.readWhole(path), "coverage", this.archive.nameOf(path).name);
-    const image =
-      this.#images.get(partKey(path)) ?? read().catch((error: Error) => void this.observer.warn(error.message));
-    this.#images.set(partKey(path), image);
-    return image;
+      this.#decode(await this.archive.read(path), "coverage", this.archive.nameOf(path).name);
+    return getOrMake(this.#images, partKey(path), () =>
+      read().catch((error) => void this.observer.warn(error.message)),
+    );
   }
 }
 

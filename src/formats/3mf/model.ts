@@ -2,9 +2,9 @@ import { decode } from "saxen";
 import type { LoadObserver } from "../../scene/source.js";
 import type { Omissions } from "../omissions.js";
 import { FormatError } from "../reader.js";
-import { type Archive, partKey } from "./archive.js";
+import type { ZipFolder } from "../zip/folder.js";
 import { type ModelObject, ModelPart, type Reference } from "./model-part.js";
-import { readXml } from "./xml.js";
+import { partKey, readXml } from "./xml.js";
 
 const RELATIONSHIPS = "/_rels/.rels";
 const USUAL_ROOT = "/3D/3dmodel.model";
@@ -17,11 +17,11 @@ export class Model {
   #bytesInAll = 1;
 
   constructor(
-    private readonly archive: Archive,
+    private readonly archive: ZipFolder,
     private readonly omissions: Omissions,
     private readonly observer: LoadObserver,
   ) {
-    for (const [key, { uncompressedSize }] of archive.entries)
+    for (const [key, { uncompressedSize }] of archive.files)
       if (key.endsWith(".model")) this.#bytesInAll += uncompressedSize;
   }
 
@@ -50,18 +50,17 @@ export class Model {
 
   async #findRoot(): Promise<string> {
     const { archive } = this;
-    const hasUsual = archive.entries.has(partKey(USUAL_ROOT));
+    const hasUsual = archive.find(USUAL_ROOT);
     let root: string | undefined;
     try {
-      if (archive.entries.has(RELATIONSHIPS)) {
+      if (archive.find(RELATIONSHIPS)) {
         await readXml(archive, RELATIONSHIPS, {
           open({ attributes: { Type, Target } }): undefined {
             if (Type?.endsWith("/3dmodel") && Target) root ??= decode(Target);
           },
         });
       }
-      if (root && !archive.entries.has(partKey(root)))
-        throw new FormatError(archive.nameOf(root), "no such part in the archive");
+      if (root && !archive.find(root)) throw new FormatError(archive.nameOf(root), "no such file in the archive");
     } catch (error) {
       if (!(error instanceof FormatError && hasUsual)) throw error;
       this.observer.warn(error.message);

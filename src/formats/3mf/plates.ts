@@ -2,7 +2,6 @@
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { stage } from "../../threads/steps.js";
-import { bufferOf } from "../byte.js";
 import { readGcode } from "../gcode/index.js";
 import type { InputFile } from "../reader.js";
 import { ZipFolder } from "../zip/folder.js";
@@ -17,7 +16,7 @@ const UNPACKING = 0.3;
 export async function platesIn(folder: ZipFolder, name: string): Promise<string[]> {
   const numberOf = (path: string): number => Number(PLATE.exec(path)?.[1]);
   const plates = [...folder.files.keys()].filter((path) => PLATE.test(path));
-  if (!/\.gcode\.3mf$/i.test(name) && (await hasTriangles(folder, name))) return [];
+  if (!/\.gcode\.3mf$/i.test(name) && (await hasTriangles(folder))) return [];
   return plates.sort((a, b) => numberOf(a) - numberOf(b));
 }
 
@@ -27,16 +26,16 @@ export async function readFirstPlate(file: InputFile, observer: LoadObserver): P
   const plates = await platesIn(folder, file.name);
   if (plates.length === 0) return undefined;
   if (plates.length > 1) observer.warn(`${file.name}: only the first of its ${plates.length} plates is shown`);
-  const name = `${file.name}: ${plates[0]}`;
+  const { name } = folder.nameOf(plates[0]);
   const bytes = await folder.read(plates[0], name, stage(observer, 0, UNPACKING).progress);
   return readGcode({ ...file, name, bytes }, stage(observer, UNPACKING, 1));
 }
 
-async function hasTriangles(folder: ZipFolder, name: string): Promise<boolean> {
+async function hasTriangles(folder: ZipFolder): Promise<boolean> {
   for (const [path, { uncompressedSize }] of folder.files) {
     if (!/\.model$/i.test(path)) continue;
     if (uncompressedSize > LARGEST_EMPTY_MODEL) return true;
-    if (/[<:]triangle\s/.test(bufferOf(await folder.read(path, `${name}: ${path}`)).toString("latin1"))) return true;
+    if (/[<:]triangle\s/.test((await folder.read(path)).toString("latin1"))) return true;
   }
   return false;
 }

@@ -5,7 +5,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { parseJson } from "../json.js";
 import { asFault } from "../reader.js";
 import { numberOf, whyNoNumber } from "../xml/reader.js";
-import type { Archive } from "./archive.js";
+import type { ZipFolder } from "../zip/folder.js";
 import { colorOf, type Property } from "./properties.js";
 import { readXml } from "./xml.js";
 
@@ -39,17 +39,17 @@ const PRUSA_SETTINGS = /^\/metadata\/(slic3r\w*|\w*slicer)(?<!_model)\.config$/;
 const DARKEST = 0x383838;
 
 /** Empty if no slicer wrote the file. What is broken is left out with a warning. */
-export async function readProject(archive: Archive, observer: LoadObserver): Promise<Project> {
+export async function readProject(archive: ZipFolder, observer: LoadObserver): Promise<Project> {
   const warn = (error: unknown) => void observer.warn(asFault(error).message);
   const objects = new Map<number, SlicedObject>();
   await readObjects(archive, objects).catch(warn);
   return { objects, filaments: ((await readColors(archive).catch(warn)) ?? []).map(filamentOf) };
 }
 
-const findPart = ({ entries }: Archive, pattern: RegExp): string | undefined =>
-  [...entries].find(([key]) => pattern.test(key))?.[1].fileNameRaw.toString();
+const findPart = ({ files }: ZipFolder, pattern: RegExp): string | undefined =>
+  [...files].find(([key]) => pattern.test(key))?.[1].fileNameRaw.toString();
 
-async function readObjects(archive: Archive, objects: Map<number, SlicedObject>): Promise<void> {
+async function readObjects(archive: ZipFolder, objects: Map<number, SlicedObject>): Promise<void> {
   const path = findPart(archive, OBJECT_SETTINGS);
   if (!path) return;
   let object: SlicedObject | undefined;
@@ -89,15 +89,15 @@ function roleOf(type = ""): Settings["role"] {
   return /negative/i.test(type) ? "negative" : /modifier|support|seam|brim|^1$/i.test(type) ? "modifier" : "solid";
 }
 
-async function readColors(archive: Archive): Promise<(number | undefined)[]> {
-  if (archive.entries.has(BAMBU_SETTINGS.toLowerCase())) {
-    const json = await parseJson(archive.nameOf(BAMBU_SETTINGS), await archive.readWhole(BAMBU_SETTINGS));
+async function readColors(archive: ZipFolder): Promise<(number | undefined)[]> {
+  if (archive.find(BAMBU_SETTINGS)) {
+    const json = await parseJson(archive.nameOf(BAMBU_SETTINGS), await archive.read(BAMBU_SETTINGS));
     const colors = (json as { filament_colour?: unknown } | null)?.filament_colour;
     return Array.isArray(colors) ? colors.map(String).map(colorOf) : [];
   }
   const path = findPart(archive, PRUSA_SETTINGS);
   if (!path) return [];
-  const settings = String(await archive.readWhole(path));
+  const settings = String(await archive.read(path));
   const list = (key: string): (number | undefined)[] =>
     (new RegExp(`^; ${key} = (.*)`, "m").exec(settings)?.[1].replaceAll('"', "").split(";") ?? []).map(colorOf);
   // An extruder's own colour, where it has one, stands in for that of the filament's profile.

@@ -3,7 +3,7 @@ import type { Material } from "../../mesh/material.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit } from "../limits.js";
-import type { Archive } from "./archive.js";
+import type { ZipFolder } from "../zip/folder.js";
 import { Materials, type Paint } from "./materials.js";
 import { asMaterial, type PaintedMesh, type Palette, paintedMeshOf } from "./mesh.js";
 import type { Model } from "./model.js";
@@ -27,7 +27,7 @@ export class Shapes {
   #warned = false;
 
   constructor(
-    private readonly archive: Archive,
+    private readonly archive: ZipFolder,
     private readonly model: Model,
     private readonly project: Project,
     private readonly observer: LoadObserver,

@@ -1,6 +1,11 @@
+import { posix } from "node:path";
+import { unescape as unescapeUri } from "node:querystring";
 import { checkUnpacked } from "../limits.js";
 import { type XmlListener, XmlReader } from "../xml/reader.js";
-import { type Archive, partKey } from "./archive.js";
+import type { ZipFolder } from "../zip/folder.js";
+
+/** Names of parts are URIs, and are compared without regard to case. */
+export const partKey = (path: string): string => posix.join("/", unescapeUri(path).replaceAll("\\", "/")).toLowerCase();
 
 export interface PartListener extends XmlListener {
   /** Told of each amount of bytes read. */
@@ -10,12 +15,12 @@ export interface PartListener extends XmlListener {
 /** Elements take far more memory than their text, so XML is taken for a bomb sooner than other data. */
 const HARMLESS_BYTES = 16 * 2 ** 20;
 
-export async function readXml(archive: Archive, path: string, listener: PartListener): Promise<void> {
+export async function readXml(archive: ZipFolder, path: string, listener: PartListener): Promise<void> {
   const part = archive.nameOf(path);
-  const { compressedSize = 0, uncompressedSize = 0 } = archive.entries.get(partKey(path)) ?? {};
+  const { compressedSize = 0, uncompressedSize = 0 } = archive.find(path) ?? {};
   checkUnpacked(part, compressedSize, uncompressedSize, HARMLESS_BYTES);
   const reader = new XmlReader(part, listener);
-  for await (const chunk of archive.read(path)) {
+  for await (const chunk of archive.chunksOf(path)) {
     reader.read(chunk);
     await listener.advance?.(chunk.length);
   }

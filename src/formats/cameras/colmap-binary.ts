@@ -1,6 +1,8 @@
 // Each file is a 64-bit count and that many records, little-endian.
+
 import { countInSteps } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
+import { ByteCursor } from "../byte-cursor.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { type Encoding, LENS_MODELS, lensOf } from "./colmap-records.js";
@@ -8,47 +10,23 @@ import { type Encoding, LENS_MODELS, lensOf } from "./colmap-records.js";
 /** The least that each record takes, and what follows a photograph or a point for each sighting. */
 const BYTES = { lens: 40, photograph: 73, point: 51, feature: 24, sighting: 8 };
 
-class Cursor {
-  readonly bytes: Buffer;
-  #at = 0;
-
+class Cursor extends ByteCursor {
   constructor(private readonly file: InputFile) {
-    this.bytes = bufferOf(file.bytes);
+    super(bufferOf(file.bytes));
   }
 
-  /** Returns where those bytes start. */
-  take(length: number): number {
-    if (length > this.bytes.length - this.#at) throw new FormatError(this.file, "the file is cut short");
-    this.#at += length;
-    return this.#at - length;
-  }
-
-  uint32(): number {
-    return this.bytes.readUInt32LE(this.take(4));
-  }
-
-  uint64(): number {
-    return this.uint32() + 2 ** 32 * this.uint32();
-  }
-
-  double(): number {
-    return this.bytes.readDoubleLE(this.take(8));
+  protected overrun(): FormatError {
+    return new FormatError(this.file, "the file is cut short");
   }
 
   doubles(count: number): number[] {
     return Array.from({ length: count }, () => this.double());
   }
 
-  /** It ends with a NUL. */
-  text(): string {
-    const end = this.bytes.indexOf(0, this.#at);
-    return this.bytes.toString("utf8", this.take(end < 0 ? Infinity : end + 1 - this.#at), end);
-  }
-
   count(what: string, leastBytes: number): number {
-    const count = this.uint64();
-    const room = Math.floor((this.bytes.length - this.#at) / leastBytes);
-    if (count <= room) return count;
+    const count = this.int64();
+    const room = Math.floor(this.remaining / leastBytes);
+    if (count >= 0 && count <= room) return count;
     throw new FormatError(
       this.file,
       `cut short, or not from COLMAP: it states ${count} ${what}, but has room for ${room}`,
@@ -62,7 +40,7 @@ export const binary: Encoding = {
     const length = cursor.count("cameras", BYTES.lens);
     checkLimit(file, "training cameras", length);
     const lenses = Array.from({ length }, () => {
-      const [id, number, width, height] = [cursor.uint32(), cursor.uint32(), cursor.uint64(), cursor.uint64()];
+      const [id, number, width, height] = [cursor.uint32(), cursor.uint32(), cursor.int64(), cursor.int64()];
       const model = LENS_MODELS[number];
       if (!model) throw new FormatError(file, `camera ${id} has the unknown model ${number}`);
       return [id, lensOf(model, width, height, cursor.doubles(model.parameters))] as const;
@@ -75,9 +53,9 @@ export const binary: Encoding = {
     const length = cursor.count("images", BYTES.photograph);
     checkLimit(file, "training cameras", length);
     return Array.from({ length }, () => {
-      cursor.take(4);
-      const [[w, x, y, z, tx, ty, tz], lens, name] = [cursor.doubles(7), cursor.uint32(), cursor.text()];
-      cursor.take(BYTES.feature * cursor.uint64());
+      cursor.skip(4);
+      const [[w, x, y, z, tx, ty, tz], lens, name] = [cursor.doubles(7), cursor.uint32(), cursor.text("utf8")];
+      cursor.skip(BYTES.feature * cursor.int64());
       return { name, lens, rotation: [x, y, z, w], translation: [tx, ty, tz] };
     });
   },
@@ -89,11 +67,11 @@ export const binary: Encoding = {
     const colors = new Uint8Array(4 * count).fill(255);
     await countInSteps(count, progress, (first, end) => {
       for (let point = first; point < end; point++) {
-        cursor.take(8);
+        cursor.skip(8);
         for (let axis = 0; axis < 3; axis++) positions[3 * point + axis] = cursor.double();
-        for (let channel = 0; channel < 3; channel++) colors[4 * point + channel] = cursor.bytes[cursor.take(1)];
+        for (let channel = 0; channel < 3; channel++) colors[4 * point + channel] = cursor.uint8();
         errors[point] = cursor.double();
-        cursor.take(BYTES.sighting * cursor.uint64());
+        cursor.skip(BYTES.sighting * cursor.int64());
       }
     });
     return { positions, colors, errors };

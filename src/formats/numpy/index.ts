@@ -39,7 +39,7 @@ async function readArchive(file: InputFile, observer: LoadObserver): Promise<Str
   const paths = [...archive.files.keys()].filter((path) => path.endsWith(".npy"));
   const [arrays, unread]: [StridedArray[], NoNumbersError[]] = [[], []];
   for (const [done, path] of paths.entries()) {
-    const name = `${file.name}: ${path}`;
+    const { name } = archive.nameOf(path);
     const bytes = await archive.read(path, name, (fraction) => observer.progress((done + fraction) / paths.length));
     try {
       arrays.push(...readArrays({ name, bytes }, path.slice(0, -".npy".length)));

@@ -1,12 +1,13 @@
 // A SOG model is meta.json and the pictures that it names, in one zip file or side by side in a folder.
+
 import { z } from "zod";
 import { openImage } from "../../image/decode.js";
 import type { Bitmap } from "../../image/framebuffer.js";
 import { TextureBudget } from "../../image/texture-budget.js";
-import { Archive } from "../3mf/archive.js";
 import { parseJson, validate } from "../json.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
+import { ZipFolder } from "../zip/folder.js";
 
 const point = z.tuple([z.number(), z.number(), z.number()]);
 const oneFile = z.array(z.string()).min(1);
@@ -56,8 +57,8 @@ export interface SogFiles {
 }
 
 export async function openSog(file: InputFile): Promise<SogFiles> {
-  const archive = file.bytes[0] === "P".charCodeAt(0) ? await Archive.open(file) : undefined;
-  const read = async (path: string) => (archive ? archive.readWhole(path) : (await file.openNeighbor(path)).bytes);
+  const archive = file.bytes[0] === "P".charCodeAt(0) ? await ZipFolder.open(file) : undefined;
+  const read = async (path: string) => (archive ? archive.read(path) : (await file.openNeighbor(path)).bytes);
   const json = await parseJson(file, archive ? await read("meta.json") : file.bytes);
   const meta =
     (Object(json).version ?? 1) === 1 ? validate(file, firstSchema, json) : validate(file, laterSchema, json);

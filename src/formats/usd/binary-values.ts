@@ -1,6 +1,7 @@
 // A value in a binary USD file has a handle of 64 bits: three flags, its type in bits 48 to 55, and below those either
 // where it is in the file or, if it is small, the value itself.
-import type { Cursor } from "./cursor.js";
+import { fromHalfFloat } from "../binary-number.js";
+import type { CrateCursor } from "./cursor.js";
 import { Arc, asNumbers, type Numbers, TimeSamples } from "./layer.js";
 
 export interface PathNode {
@@ -66,7 +67,7 @@ export class BinaryValues {
   readonly #known = new Map<bigint, unknown>();
 
   constructor(
-    private readonly cursor: Cursor,
+    private readonly cursor: CrateCursor,
     private readonly version: number,
     private readonly tables: Tables,
   ) {}
@@ -135,23 +136,23 @@ export class BinaryValues {
   }
 
   #numbers(storage: Storage, count: number): Numbers {
-    const bytes = this.cursor.bytes(count * storage.BYTES_PER_ELEMENT);
+    const bytes = this.cursor.take(count * storage.BYTES_PER_ELEMENT);
     this.cursor.reserve(bytes.length);
     const numbers = new storage(new Uint8Array(bytes).buffer);
-    return numbers instanceof HALF ? Float32Array.from(numbers, fromHalf) : numbers;
+    return numbers instanceof HALF ? Float32Array.from(numbers, fromHalfFloat) : numbers;
   }
 
   /** Floats are packed as integers, or as a table of values and an index into it for each. */
   #packed(storage: Storage, count: number): Numbers {
     const { cursor } = this;
-    if (storage === INT || cursor.bytes(1).toString() === "i") return cursor.integers(count);
+    if (storage === INT || cursor.take(1).toString() === "i") return cursor.integers(count);
     const table = this.#numbers(storage, cursor.uint32());
     return Float64Array.from(cursor.integers(count), (index) => table[index]);
   }
 
   /** The items that an edit of a list puts in. */
   #added<Item>(read: () => Item): Item[] {
-    const [lists] = this.cursor.bytes(1);
+    const [lists] = this.cursor.take(1);
     return ADDING_LISTS.flatMap((bit) => (lists & bit ? this.cursor.list(read) : []));
   }
 
@@ -162,7 +163,7 @@ export class BinaryValues {
     const [offset, scale] =
       isReference || this.version >= SINCE.retimedPayloads ? [cursor.double(), cursor.double()] : [0, 1];
     // A reference ends with a dictionary for its author's own use.
-    if (isReference) cursor.list(() => [cursor.uint32(), cursor.jump(), cursor.bytes(8)]);
+    if (isReference) cursor.list(() => [cursor.uint32(), cursor.jump(), cursor.take(8)]);
     return new Arc(asset, path, offset !== 0 || scale !== 1);
   }
 
@@ -177,7 +178,7 @@ export class BinaryValues {
 
   #samples(): TimeSamples {
     const { cursor } = this;
-    const handle = () => cursor.bytes(8).readBigUInt64LE();
+    const handle = () => cursor.take(8).readBigUInt64LE();
     cursor.jump();
     const timesHandle = handle();
     cursor.jump();
@@ -196,15 +197,8 @@ const typeOf = (handle: bigint): number => Number((handle >> 48n) & 255n);
 /** What fits in four bytes is there as it is, and a double as a float. A longer vector, or a matrix's diagonal, has a byte a number. */
 function inlineNumbers(payload: number, storage: Storage, size: number): Numbers {
   const { buffer } = Uint32Array.of(payload % 2 ** 32);
-  if (storage === HALF && size <= 2) return Float32Array.from(new HALF(buffer, 0, size), fromHalf);
+  if (storage === HALF && size <= 2) return Float32Array.from(new HALF(buffer, 0, size), fromHalfFloat);
   if (size === 1) return storage === DOUBLE || storage === FLOAT ? new FLOAT(buffer) : new INT(buffer);
   const bytes = new Int8Array(buffer);
   return new DOUBLE(size).map((_, at) => (size < 16 ? bytes[at] : at % 5 === 0 ? bytes[at / 5] : 0));
-}
-
-function fromHalf(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  const size =
-    exponent === 31 ? Infinity : exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
-  return bits & 0x8000 ? -size : size;
 }

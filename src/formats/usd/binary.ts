@@ -4,7 +4,7 @@ import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { NODES_A_STEP } from "../tree.js";
 import { BinaryValues, type PathNode } from "./binary-values.js";
-import { Cursor } from "./cursor.js";
+import { CrateCursor } from "./cursor.js";
 import { asTexts, type Fields, PrimSpec, specIn } from "./layer.js";
 
 /** The first in which the tables are packed. It dates from 2017. */
@@ -14,15 +14,15 @@ const END_OF_SET = -1;
 const MOST_FIELDS = 256;
 
 export function* readBinary(file: InputFile): Steps<PrimSpec> {
-  const cursor = new Cursor(file);
-  const [major, minor] = cursor.bytes(16).subarray(8);
+  const cursor = new CrateCursor(file);
+  const [major, minor] = cursor.take(16).subarray(8);
   if (major > 0 || minor < OLDEST_MINOR_VERSION) {
     throw new FormatError(file, `rastty does not read version ${major}.${minor} of binary USD; convert it with usdcat`);
   }
   cursor.at = cursor.int64();
   const sections = new Map(
     cursor.list(() => {
-      const entry = cursor.bytes(32);
+      const entry = cursor.take(32);
       return [entry.toString("latin1", 0, 16).split("\0")[0], Number(entry.readBigInt64LE(16))];
     }),
   );
@@ -69,7 +69,7 @@ export function* readBinary(file: InputFile): Steps<PrimSpec> {
  * Paths come depth first, each as its last name, which is negated for a property. A jump of -2 ends a branch. With -1
  * the next is a child, with 0 a sibling, and with more it is a child and a sibling lies that far on.
  */
-function readPaths(cursor: Cursor, count: number, tokens: readonly string[]): Map<number, PathNode> {
+function readPaths(cursor: CrateCursor, count: number, tokens: readonly string[]): Map<number, PathNode> {
   const [numbers, names, jumps] = [0, 1, 2].map(() => cursor.integers(count));
   const [paths, parents] = [new Map<number, PathNode>(), new Map<number, PathNode | undefined>()];
   for (const [at, jump] of jumps.entries()) {

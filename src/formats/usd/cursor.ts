@@ -1,4 +1,7 @@
 // The ways in which USD's binary form packs bytes and integers.
+
+import { bufferOf } from "../byte.js";
+import { ByteCursor } from "../byte-cursor.js";
 import { checkUnpacked } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 
@@ -6,36 +9,19 @@ import { FormatError, type InputFile } from "../reader.js";
 const LZ4_RATIO = 255;
 
 /** Reads along a binary file. What a file makes it allocate is counted, since many values may name the same bytes. */
-export class Cursor {
-  at = 0;
-  readonly #bytes: Buffer;
+export class CrateCursor extends ByteCursor {
   #allocated = 0;
 
   constructor(private readonly file: InputFile) {
-    this.#bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
+    super(bufferOf(file.bytes));
   }
 
   fail(cause: string): never {
     throw new FormatError(this.file, `the file is damaged or cut short: ${cause}`);
   }
 
-  bytes(length: number): Buffer {
-    const start = this.at;
-    this.at += length;
-    if (!(start >= 0 && length >= 0 && this.at <= this.#bytes.length)) this.fail("a value lies outside it");
-    return this.#bytes.subarray(start, this.at);
-  }
-
-  uint32(): number {
-    return this.bytes(4).readUInt32LE();
-  }
-
-  int64(): number {
-    return Number(this.bytes(8).readBigInt64LE());
-  }
-
-  double(): number {
-    return this.bytes(8).readDoubleLE();
+  protected overrun(): never {
+    this.fail("a value lies outside it");
   }
 
   /** Follows an offset that counts from its own place. */
@@ -46,26 +32,26 @@ export class Cursor {
 
   /** A count, and that many items of four bytes or more. */
   list<Item>(read: () => Item, count = this.int64()): Item[] {
-    if (!(count >= 0 && this.at + 4 * count <= this.#bytes.length)) this.fail("a list is longer than the file");
+    if (!(count >= 0 && this.at + 4 * count <= this.end)) this.fail("a list is longer than the file");
     this.reserve(8 * count);
     return Array.from({ length: count }, read);
   }
 
   reserve(bytes: number): void {
     this.#allocated += bytes;
-    checkUnpacked(this.file, this.#bytes.length, this.#allocated);
+    checkUnpacked(this.file, this.end, this.#allocated);
   }
 
   /** A length, and then LZ4 that unpacks to at most `most` bytes: a count of blocks, where 0 is one with no length before it. */
   unpacked(most: number): Buffer {
     const end = this.int64() + this.at;
-    const size = Math.min(most, LZ4_RATIO * (Math.min(end, this.#bytes.length) - this.at));
+    const size = Math.min(most, LZ4_RATIO * (Math.min(end, this.end) - this.at));
     if (!(size >= 0)) this.fail("a length is negative");
     this.reserve(size);
-    const [output, [blocks]] = [Buffer.alloc(size), this.bytes(1)];
+    const [output, blocks] = [Buffer.alloc(size), this.uint8()];
     let filled = 0;
     for (let block = 0; block < Math.max(1, blocks); block++) {
-      const added = unpackLz4(this.bytes(blocks === 0 ? end - this.at : this.uint32()), output.subarray(filled));
+      const added = unpackLz4(this.take(blocks === 0 ? end - this.at : this.uint32()), output.subarray(filled));
       filled += added ?? this.fail("packed data cannot be unpacked");
     }
     this.at = end;

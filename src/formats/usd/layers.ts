@@ -76,8 +76,8 @@ async function readLayer(given: InputFile, observer: LoadObserver): Promise<Laye
 /** A package is a ZIP archive. Its files can name only one another. */
 async function firstLayerIn(archive: InputFile): Promise<InputFile> {
   const folder = await (await import("../zip/folder.js")).ZipFolder.open(archive);
-  const open = async (path: string, called: string): Promise<InputFile> => ({
-    name: `${archive.name}: ${path}`,
+  const open = async (path: string, called?: string): Promise<InputFile> => ({
+    ...folder.nameOf(path),
     bytes: await folder.read(path, called),
     mention() {},
     openNeighbor(reference) {
@@ -88,5 +88,5 @@ async function firstLayerIn(archive: InputFile): Promise<InputFile> {
   });
   const first = [...folder.files.keys()].find((path) => /\.usd[ac]?$/i.test(path));
   if (!first) throw new FormatError(archive, "the package has no USD file");
-  return open(first, `${archive.name}: ${first}`);
+  return open(first);
 }
