@@ -1,4 +1,4 @@
-import { whyNoPlace } from "./limits.js";
+import { isPlace, whyNoPlace } from "./limits.js";
 import type { Omissions } from "./omissions.js";
 import type { FormatError } from "./reader.js";
 
@@ -16,21 +16,29 @@ export function omitVertex(
   point: Float32Array | Float64Array,
   omissions: Omissions,
   fault: (cause: string) => FormatError,
+  isCloud = false,
 ): void {
   const describe = (): FormatError => fault(whyNoPlace(...point));
-  if (point.every(Number.isFinite)) throw describe();
+  if (!isCloud && point.every(Number.isFinite)) throw describe();
   omissions.add("vertices", describe);
   point.fill(Number.NaN);
 }
 
-/**
- * Where a polygon has a NaN corner, gives that corner to each of its triangles, so that no scrap of it is drawn.
- * `indices` and `fans` are as for `triangulateFans`.
- */
-export function omitWholeFans(positions: ArrayLike<number>, indices: Uint32Array, fans: Uint32Array): void {
-  for (let fan = 0; fan < fans.length; fan += 2) {
-    const corners = indices.subarray(3 * fans[fan], 3 * (fans[fan] + fans[fan + 1] - 2));
-    const lost = corners.find((vertex) => Number.isNaN(positions[3 * vertex]));
-    if (lost !== undefined) corners.fill(lost);
-  }
+/** `omitVertex` for each that needs it. A depth camera writes a huge number where it saw nothing, so in a cloud that is no error. */
+export function omitLostVertices(
+  positions: Float32Array | Float64Array,
+  omissions: Omissions,
+  fault: (vertex: number, cause: string) => FormatError,
+  isCloud = false,
+): void {
+  const omit = (at: number): void =>
+    omitVertex(positions.subarray(at, at + 3), omissions, (cause) => fault(at / 3, cause), isCloud);
+  for (let at = 0; at < positions.length; at += 3)
+    if (!isPlace(positions[at], positions[at + 1], positions[at + 2])) omit(at);
+}
+
+/** In place, from v upwards, as most files have it, to v downwards. */
+export function flipV(uvs: Float32Array): Float32Array {
+  for (let at = 1; at < uvs.length; at += 2) uvs[at] = 1 - uvs[at];
+  return zeroNonFinite(uvs);
 }

@@ -1,8 +1,7 @@
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import { Mesh } from "../../mesh/mesh.js";
-import { omitVertex } from "../finite.js";
-import { isPlace } from "../limits.js";
+import { omitLostVertices } from "../finite.js";
 import type { Omissions } from "../omissions.js";
 import type { Chunk } from "./chunks.js";
 
@@ -40,11 +39,7 @@ function readVertices(chunk: Chunk | undefined, omissions: Omissions): Float32Ar
   const positions = new Float32Array(3 * (chunk?.count(12, "vertices") ?? 0));
   if (!chunk) return positions;
   const start = chunk.floats(positions);
-  const omit = (at: number): void =>
-    omitVertex(positions.subarray(at, at + 3), omissions, (cause) => chunk.fault(`vertex ${cause}`, start + 4 * at));
-  for (let at = 0; at < positions.length; at += 3) {
-    if (!isPlace(positions[at], positions[at + 1], positions[at + 2])) omit(at);
-  }
+  omitLostVertices(positions, omissions, (vertex, cause) => chunk.fault(`vertex ${cause}`, start + 12 * vertex));
   return positions;
 }
 

@@ -7,8 +7,7 @@ import { Mesh } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { zeroNonFinite } from "../finite.js";
-import { isPlace, whyNoPlace } from "../limits.js";
+import { omitLostVertices, zeroNonFinite } from "../finite.js";
 import { Omissions } from "../omissions.js";
 import { packVertices } from "../ply/cloud.js";
 import { LEAST_CLOUD } from "../ply/index.js";
@@ -47,11 +46,7 @@ async function addPoints(
   omissions: Omissions,
   observer: LoadObserver,
 ): Promise<void> {
-  for (let at = 0; at < positions.length; at += 3) {
-    if (isPlace(positions[at], positions[at + 1], positions[at + 2])) continue;
-    omissions.add("points", () => new FormatError(file, `a point ${whyNoPlace(...positions.subarray(at, at + 3))}`));
-    positions.fill(Number.NaN, at, at + 3);
-  }
+  omitLostVertices(positions, omissions, (_, cause) => new FormatError(file, `a point ${cause}`), true);
   const data = { positions, colors: { values: colors }, properties: new Map([["error", zeroNonFinite(errors)]]) };
   const mesh =
     errors.length >= LEAST_CLOUD ? await packVertices(data, observer) : new Mesh({ ...data, primitive: "points" });

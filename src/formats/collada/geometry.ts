@@ -1,9 +1,8 @@
 import { getOrMake } from "../../memo/get-or-make.js";
 import { Mesh } from "../../mesh/mesh.js";
 import { CORNERS } from "../../mesh/mesh-data.js";
-import { omitVertex, zeroNonFinite } from "../finite.js";
+import { flipV, omitLostVertices, zeroNonFinite } from "../finite.js";
 import { Growing } from "../growing.js";
-import { isPlace } from "../limits.js";
 import type { XmlNode } from "../xml/document.js";
 import type { Library } from "./library.js";
 import { type Corners, KINDS, readCorners } from "./primitives.js";
@@ -42,10 +41,7 @@ function readPositions(mesh: XmlNode, shared: readonly XmlNode[], library: Libra
   if (!input) throw mesh.fault("a mesh has no positions");
   const source = sourceOf(input, library);
   const positions = readRows(source, [0, 0, 0], library);
-  for (let at = 0; at < positions.length; at += 3) {
-    if (isPlace(positions[at], positions[at + 1], positions[at + 2])) continue;
-    omitVertex(positions.subarray(at, at + 3), library.omissions, (why) => source.fault(`vertex ${at / 3} ${why}`));
-  }
+  omitLostVertices(positions, library.omissions, (vertex, cause) => source.fault(`vertex ${vertex} ${cause}`));
   return positions;
 }
 
@@ -78,8 +74,7 @@ function readShape(
     materialIndices.append(new Uint32Array(count).fill(symbol));
   }
   const [normals, uvs, colors] = channels.map((channel) => channel.finish(indices.length));
-  // COLLADA's v runs upwards.
-  for (let at = 1; uvs && at < uvs.values.length; at += 2) uvs.values[at] = 1 - uvs.values[at];
+  if (uvs) flipV(uvs.values);
   const bytes = colors && new Uint8Array(Uint8ClampedArray.from(colors.values, (level) => 255 * level).buffer);
   const mesh = new Mesh({
     primitive,

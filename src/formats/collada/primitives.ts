@@ -1,12 +1,12 @@
 // A primitive's <p> lists a tuple of indices for each corner. This sorts those corners into triangles or lines.
+
 import earcut from "earcut";
 import * as vec3 from "../../math/vec3.js";
-import { triangulateFans } from "../../mesh/polygon.js";
 import { topologyIndices } from "../../mesh/topologies.js";
-import { omitWholeFans } from "../finite.js";
 import { Growing } from "../growing.js";
 import { LIMITS, overLimit } from "../limits.js";
 import type { Omissions } from "../omissions.js";
+import { finishFans } from "../polygons.js";
 import type { XmlNode } from "../xml/document.js";
 import { wholeNumberIn } from "./sources.js";
 
@@ -100,8 +100,7 @@ export function readCorners(
   }
 
   const vertices = starts.finish().map((start) => tuples.values[start + offset]);
-  if (omissions.has("vertices")) omitWholeFans(positions, vertices, fans.finish());
-  const diagonals = triangulateFans(positions, vertices, fans.finish(), [starts.finish()]);
+  const diagonals = finishFans(positions, vertices, fans.finish(), omissions, [starts.finish()]);
   return { tuples: tuples.finish(), starts: starts.finish(), vertices, diagonals };
 }
 

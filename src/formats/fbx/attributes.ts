@@ -2,12 +2,12 @@
 
 import type { LoadObserver } from "../../scene/source.js";
 import { runSteps } from "../../threads/steps.js";
-import type { Corners } from "../polygons.js";
+import type { TriangleCorners } from "../polygons.js";
 import { type SharedValues, shareByVertex } from "../share-by-vertex.js";
 import { arrayIn, type FbxRecord, textIn } from "./records.js";
 
 /** Which entry of the element each corner has. Undefined if the element is mapped in no way that applies. */
-export function mappingOf(element: FbxRecord, corners: Corners): ((corner: number) => number) | undefined {
+export function mappingOf(element: FbxRecord, corners: TriangleCorners): ((corner: number) => number) | undefined {
   const { vertices, places, polygons } = corners;
   const mapping = textIn(element, "MappingInformationType");
   if (mapping === "ByPolygonVertex") return (corner) => places[corner];
@@ -21,7 +21,7 @@ export async function readAttribute(
   element: FbxRecord | undefined,
   [name, indexName]: readonly string[],
   size: number,
-  corners: Corners,
+  corners: TriangleCorners,
   progress: LoadObserver["progress"],
   tooShort: () => void,
 ): Promise<SharedValues | undefined> {

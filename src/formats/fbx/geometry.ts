@@ -5,9 +5,12 @@ import { Mesh } from "../../mesh/mesh.js";
 import { countIndexed } from "../../mesh/mesh-input.js";
 import type { MovingShape } from "../../scene/animation/morph.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { omitVertex } from "../finite.js";
-import { checkLimit, isPlace } from "../limits.js";
-import { type Corners, countFanTriangles, readPaths, readPolygons, tangentsFor } from "../polygons.js";
+import { cornerMeshOf } from "../corner-mesh.js";
+import { omitLostVertices } from "../finite.js";
+import { Growing } from "../growing.js";
+import { checkLimit } from "../limits.js";
+import type { PolygonList } from "../polygons.js";
+import { readPolygons, type TriangleCorners } from "../polygons.js";
 import type { FormatError } from "../reader.js";
 import type { SharedValues } from "../share-by-vertex.js";
 import type { Amounts } from "../tree.js";
@@ -29,7 +32,10 @@ export const isDrawn = ({ subtype }: FbxObject): boolean => subtype === "Mesh" |
 
 /** At least what it will come to, for checking limits before anything is built. */
 export function amountsIn({ record }: FbxObject): Partial<Amounts> {
-  return { triangles: countFanTriangles(arrayIn(record, "PolygonVertexIndex")) };
+  const marked = arrayIn(record, "PolygonVertexIndex");
+  let triangles = marked.length;
+  for (let at = 0; at < marked.length; at++) if (marked[at] < 0) triangles -= 2;
+  return { triangles: Math.max(0, triangles) };
 }
 
 /** `name` and `materials` are those of the first Model that has the geometry. */
@@ -38,15 +44,21 @@ export async function readGeometry(
   geometry: FbxObject,
   name: string,
   materials: readonly FbxMaterial[],
-  { progress, skipsPixels }: LoadObserver,
+  observer: LoadObserver,
 ): Promise<FbxGeometry> {
+  const { progress } = observer;
   const { record } = geometry;
   const fault = (cause: string): FormatError => document.fault("mesh", name, cause);
   const positions = readPositions(document, record, geometry.subtype === "Line" ? "Points" : "Vertices", fault);
-  const listed = arrayIn(record, "PolygonVertexIndex");
-  const corners = await readPolygons(listed, positions, document.omissions, fault, progress);
+  const corners = await readPolygons(
+    listIn(record, "PolygonVertexIndex"),
+    positions,
+    document.omissions,
+    fault,
+    progress,
+  );
   const lines =
-    geometry.subtype === "Line" ? readPaths(arrayIn(record, "PointsIndex"), corners.vertexCount) : corners.lines;
+    geometry.subtype === "Line" ? readPaths(listIn(record, "PointsIndex"), corners.vertexCount) : corners.lines;
   const strokes = [
     ...(lines.length > 0 ? [new Mesh({ primitive: "lines", positions, indices: lines })] : []),
     ...(corners.points.length > 0 ? [new Mesh({ primitive: "points", positions, indices: corners.points })] : []),
@@ -59,11 +71,7 @@ export async function readGeometry(
     readAttribute(element, arrays, size, corners, progress, () =>
       document.omissions.add("values", () => fault(`it has too few ${what}`)),
     );
-  const readUvs = async (element: FbxRecord | undefined) => {
-    const uvs = await read(element, "texture coordinates", ["UV", "UVIndex"], 2);
-    for (let at = 1; uvs && at < uvs.values.length; at += 2) uvs.values[at] = 1 - uvs.values[at];
-    return uvs;
-  };
+  const readUvs = (element: FbxRecord | undefined) => read(element, "texture coordinates", ["UV", "UVIndex"], 2);
   const uvSets = childrenOf(record, "LayerElementUV");
   const [first, second] = [0, 1].map((index) => used.find((one) => one && index < one.uvSets.length)?.uvSets[index]);
   const uvSetNamed = (wanted?: string) => uvSets.find((set) => textIn(set, "Name") === wanted) ?? uvSets.at(0);
@@ -73,34 +81,10 @@ export async function readGeometry(
   // Beside a colour map, a colour set holds masks for a game's shaders or nothing at all. Modelling programs do not show it.
   const colorSet = used.every((one) => one?.material.texture) ? undefined : childOf(record, "LayerElementColor");
   const colors = await read(colorSet, "vertex colours", ["Colors", "ColorIndex"], 4);
-  const normalMap = skipsPixels ? undefined : used.find((one) => one?.material.normalTexture)?.material.normalTexture;
-  const mappedBy = normalMap && (normalMap.uvSet === 1 ? secondUvs : uvs);
-  const tangents = normals && mappedBy && (await tangentsFor(corners, positions, normals, mappedBy, progress));
-
-  await progress(1);
-  const mesh = new Mesh({
-    positions,
-    indices: corners.vertices,
-    diagonals: corners.diagonals,
-    materialIndices,
-    normals,
-    uvs,
-    secondUvs,
-    tangents,
-    colors: colors && colorBytes(colors),
-  });
-  const shape: MovingShape | undefined =
-    geometry.children("Deformer").length === 0
-      ? undefined
-      : {
-          positions: new Float32Array(positions),
-          normals: normals?.values,
-          splitNormals: normals?.splitVertices,
-          tangents: tangents?.values,
-          splitVertices: tangents?.splitVertices,
-          triangles: corners.vertices,
-        };
-  return { meshes: [mesh, ...strokes], slots, shape };
+  const { vertices: indices, diagonals } = corners;
+  const data = { positions, indices, diagonals, materialIndices, normals, uvs, secondUvs };
+  const { mesh, shape } = await cornerMeshOf({ ...data, colors: colors && colorBytes(colors) }, used, observer);
+  return { meshes: [mesh, ...strokes], slots, shape: geometry.children("Deformer").length > 0 ? shape() : undefined };
 }
 
 function readPositions(document: FbxDocument, record: FbxRecord, name: string, fault: (cause: string) => FormatError) {
@@ -108,16 +92,36 @@ function readPositions(document: FbxDocument, record: FbxRecord, name: string, f
   const count = Math.floor(listed.length / 3);
   checkLimit(document.file, "vertices", count);
   const positions = (listed instanceof Float64Array ? listed : new Float64Array(listed)).subarray(0, 3 * count);
-  for (let at = 0; at < positions.length; at += 3) {
-    if (isPlace(positions[at], positions[at + 1], positions[at + 2])) continue;
-    omitVertex(positions.subarray(at, at + 3), document.omissions, (cause) => fault(`vertex ${at / 3} ${cause}`));
-  }
+  omitLostVertices(positions, document.omissions, (vertex, cause) => fault(`vertex ${vertex} ${cause}`));
   return positions;
+}
+
+/** A file marks the last vertex of each polygon or path by inverting its bits. */
+function listIn(record: FbxRecord, name: string): PolygonList {
+  const marked = arrayIn(record, name);
+  const [listed, sizes] = [new Uint32Array(marked.length), new Growing(Uint32Array, marked.length / 3)];
+  for (let at = 0, first = 0; at < marked.length; at++) {
+    listed[at] = marked[at] < 0 ? ~marked[at] : marked[at];
+    if (marked[at] >= 0 && at < marked.length - 1) continue;
+    sizes.push(at + 1 - first);
+    first = at + 1;
+  }
+  return { listed, sizes: sizes.finish() };
+}
+
+/** The two ends of each line. */
+function readPaths({ listed, sizes }: PolygonList, vertexCount: number): Uint32Array {
+  const ends = new Growing(Uint32Array);
+  for (let path = 0, first = 0; path < sizes.length; first += sizes[path++]) {
+    for (let at = first + 1; at < first + sizes[path]; at++)
+      if (Math.max(listed[at - 1], listed[at]) < vertexCount) ends.append([listed[at - 1], listed[at]]);
+  }
+  return ends.finish();
 }
 
 function readSlots(
   element: FbxRecord | undefined,
-  corners: Corners,
+  corners: TriangleCorners,
 ): { slots: number[]; materialIndices?: Uint32Array } {
   const listed = arrayIn(element, "Materials");
   const entryOf = element && listed.length > 1 ? mappingOf(element, corners) : undefined;

@@ -4,7 +4,6 @@ import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { Byte } from "../byte.js";
-import { omitWholeFans } from "../finite.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import type { Geometry } from "./geometry.js";
@@ -70,10 +69,9 @@ async function gatherElements(statements: Statements, shared: MeshData, parts: P
   const normals = cornerAttribute(geometry.normals, 3, triangles);
   let diagonals: Uint8Array | undefined;
   if (geometry.fans.length > 0) {
-    const { triangulateFans } = await import("../../mesh/polygon.js");
+    const { finishFans } = await import("../polygons.js");
     const byCorner = [uvs, normals].flatMap((attribute) => (attribute ? [attribute.indices] : []));
-    if (geometry.scanner.omissions.has("vertices")) omitWholeFans(shared.positions, indices, geometry.fans.finish());
-    diagonals = triangulateFans(shared.positions, indices, geometry.fans.finish(), byCorner);
+    diagonals = finishFans(shared.positions, indices, geometry.fans.finish(), geometry.scanner.omissions, byCorner);
   }
   add("triangles", indices, {
     uvs,

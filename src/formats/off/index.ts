@@ -1,13 +1,14 @@
 // Geomview's Object File Format: counts, then a line for each vertex, then a line for each face.
+
 import { Mesh } from "../../mesh/mesh.js";
-import { triangulateFans } from "../../mesh/polygon.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { countInSteps, stage } from "../../threads/steps.js";
-import { omitVertex, omitWholeFans, zeroNonFinite } from "../finite.js";
+import { omitVertex, zeroNonFinite } from "../finite.js";
 import { Growing } from "../growing.js";
 import { checkLimit, isPlace, LIMITS, overLimit } from "../limits.js";
+import { readPolygons } from "../polygons.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { Colors } from "./colors.js";
@@ -20,9 +21,7 @@ export async function readOff(file: InputFile, observer: LoadObserver): Promise<
   const scanner = new Scanner(file);
   const header = readOffHeader(scanner);
   const vertices = await readVertices(scanner, header, stage(observer, 0, 0.5));
-  const { indices, fans, colors } = await readFaces(scanner, header, stage(observer, 0.5, 1));
-  if (scanner.omissions.has("vertices")) omitWholeFans(vertices.positions, indices, fans);
-  const diagonals = fans.length > 0 ? triangulateFans(vertices.positions, indices, fans, []) : undefined;
+  const { indices, diagonals, colors } = await readFaces(scanner, header.faces, vertices.positions, observer);
   if (header.faces === 0) (await import("../cloud/unmeasured.js")).omitUnmeasured(vertices.positions);
   const mesh = new Mesh(
     header.faces === 0
@@ -78,8 +77,8 @@ async function readVertices(scanner: Scanner, header: OffHeader, observer: LoadO
   };
 }
 
-async function readFaces(scanner: Scanner, { faces: count, vertices }: OffHeader, observer: LoadObserver) {
-  const [indices, owners, fans] = [new Growing(Uint32Array), new Growing(Uint32Array), new Growing(Uint32Array)];
+async function readFaces(scanner: Scanner, count: number, positions: Float64Array, observer: LoadObserver) {
+  const [listed, sizes, vertices] = [new Growing(Uint32Array), new Growing(Uint32Array), positions.length / 3];
   const colors = new Colors();
   const line = new Growing(Float64Array);
   const readFace = (face: number): void => {
@@ -96,28 +95,30 @@ async function readFaces(scanner: Scanner, { faces: count, vertices }: OffHeader
       throw scanner.fault(`face ${face} uses vertex ${corners[at]}, but the file has ${vertices}, numbered from 0`);
     }
     if (size < 3) scanner.omit("faces", `face ${face} needs 3 corners, but has ${size}`);
-    if (size > 3) for (const value of [owners.length, size]) fans.push(value);
-    for (let at = 2; at < size; at++) {
-      indices.push(corners[0]);
-      indices.push(corners[at - 1]);
-      indices.push(corners[at]);
-      owners.push(face);
-    }
+    for (let at = 0; at < size; at++) listed.push(corners[at]);
+    sizes.push(size);
     colors.set(face, corners, size, given - size);
   };
-  await countInSteps(count, observer.progress, (first, end) => {
+  await countInSteps(count, stage(observer, 0.5, 0.9).progress, (first, end) => {
     for (let face = first; face < end; face++) {
       startLine(scanner, face, count, "faces");
       readFace(face);
       scanner.nextLine();
     }
-    checkLimit(scanner.file, "triangles", owners.length);
+    checkLimit(scanner.file, "triangles", listed.length - 2 * sizes.length);
   });
   const values = colors.finish(count);
-  const corners = indices.finish();
+  const list = { listed: listed.finish(), sizes: sizes.finish() };
+  if (!values && list.sizes.every((size) => size === 3)) return { indices: list.listed };
+  const [fault, { progress }] = [(cause: string) => scanner.fault(cause), stage(observer, 0.9, 1)];
+  const {
+    vertices: indices,
+    polygons,
+    diagonals,
+  } = await readPolygons(list, positions, scanner.omissions, fault, progress);
   return {
-    indices: corners,
-    fans: fans.finish(),
-    colors: values && { values, indices: corners.map((_, at) => owners.values[Math.floor(at / 3)]) },
+    indices,
+    diagonals,
+    colors: values && { values, indices: indices.map((_, at) => polygons[Math.floor(at / 3)]) },
   };
 }

@@ -1,6 +1,6 @@
 import type { MeshData } from "../../mesh/mesh.js";
 import { isInteger, TYPE_BYTES } from "../binary-number.js";
-import { zeroNonFinite } from "../finite.js";
+import { flipV, zeroNonFinite } from "../finite.js";
 import { interleave, type PlyColumn, type Table } from "./table.js";
 
 const COLOR_NAMES = ["red green blue", "diffuse_red diffuse_green diffuse_blue", "r g b"];
@@ -41,10 +41,4 @@ function brightestPossible(channels: readonly PlyColumn[]): number {
   if (TYPE_BYTES[type] === 1) return 255;
   if (!isInteger(type) && !exceeds(2)) return 1;
   return exceeds(256) ? 65_535 : 255;
-}
-
-/** In place, from v upwards, as in the file, to v downwards. */
-export function flipV(uvs: Float32Array): Float32Array {
-  for (let at = 1; at < uvs.length; at += 2) uvs[at] = 1 - uvs[at];
-  return zeroNonFinite(uvs);
 }

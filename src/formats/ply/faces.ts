@@ -1,10 +1,11 @@
 import type { MeshData } from "../../mesh/mesh.js";
-import { omitWholeFans } from "../finite.js";
+import type { Progress } from "../../threads/steps.js";
+import { flipV } from "../finite.js";
 import { Growing } from "../growing.js";
 import { checkLimit, LIMITS, overLimit } from "../limits.js";
 import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { flipV, readColors } from "./attributes.js";
+import { readColors } from "./attributes.js";
 import type { PlyColumn, Table } from "./table.js";
 
 type Faces = Pick<MeshData, "diagonals" | "colors" | "uvs" | "materialIndices"> & { indices: Uint32Array };
@@ -16,6 +17,7 @@ export async function readFaces(
   positions: ArrayLike<number>,
   textures: number,
   omissions: Omissions,
+  progress: Progress,
 ): Promise<Faces> {
   const list = indexList(file, faces);
   const items = list.items.finish();
@@ -29,16 +31,14 @@ export async function readFaces(
   // Most large files are of bare triangles, whose list is the mesh's indices as it stands.
   if (allAreTriangles && !colors && !texcoords && !textureNumbers) return { indices: vertices };
 
-  const { corners, owners, fans } = fanOut(sizes, triangles);
-  const indices = corners.map((corner) => vertices[corner]);
-  let diagonals: Uint8Array | undefined;
-  if (omissions.has("vertices")) omitWholeFans(positions, indices, fans);
-  if (fans.length > 0)
-    diagonals = (await import("../../mesh/polygon.js")).triangulateFans(positions, indices, fans, [corners]);
+  const { readPolygons } = await import("../polygons.js");
+  const fault = (cause: string) => new FormatError(file, cause);
+  const triangulated = await readPolygons({ listed: vertices, sizes }, positions, omissions, fault, progress);
+  const { vertices: indices, places: corners, polygons: owners, diagonals } = triangulated;
   const textureOf = (face: number): number => Math.max(0, Math.min(textures - 1, textureNumbers.values[face]));
   return {
     indices,
-    diagonals,
+    diagonals: allAreTriangles ? undefined : diagonals,
     ...(colors && { colors: { values: colors, indices: corners.map((_, at) => owners[Math.floor(at / 3)]) } }),
     ...(texcoords && { uvs: { values: cornerUvs(texcoords, sizes, items.length), indices: corners } }),
     materialIndices: textureNumbers && owners.map(textureOf),
@@ -109,26 +109,6 @@ function checkFaces(
 
 const badIndex = (table: Table, row: number, vertex: number, count: number): Error =>
   table.fault(row, `uses vertex ${vertex}, but the file has ${count}, numbered from 0`);
-
-/** For each triangle corner, its place in the faces' list of vertices; and for each triangle, its face. */
-function fanOut(sizes: ArrayLike<number>, triangles: number) {
-  const corners = new Uint32Array(3 * triangles);
-  const owners = new Uint32Array(triangles);
-  const fans = new Growing(Uint32Array);
-  for (let face = 0, start = 0, triangle = 0; face < sizes.length; start += sizes[face++]) {
-    if (sizes[face] > 3) {
-      fans.push(triangle);
-      fans.push(sizes[face]);
-    }
-    for (let corner = start + 2; corner < start + sizes[face]; corner++, triangle++) {
-      owners[triangle] = face;
-      corners[3 * triangle] = start;
-      corners[3 * triangle + 1] = corner - 1;
-      corners[3 * triangle + 2] = corner;
-    }
-  }
-  return { corners, owners, fans: fans.finish() };
-}
 
 /** Two numbers for each place in the faces' list of vertices. A face with no texture may have an empty list. */
 function cornerUvs({ items, values: lengths }: PlyColumn, sizes: ArrayLike<number>, count: number): Float32Array {

@@ -3,16 +3,16 @@ import { Mesh, type MeshData } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { stage } from "../../threads/steps.js";
 import { withRunCameras } from "../cameras/beside-splats.js";
-import { omitVertex } from "../finite.js";
-import { isPlace, whyNoPlace } from "../limits.js";
+import { omitLostVertices } from "../finite.js";
 import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { vertexAttributes } from "./attributes.js";
 import { readTables } from "./body.js";
 import { readEdges, readFaces, readStrips } from "./faces.js";
 import { readPlyHeader, splatKindOf } from "./header.js";
-import { interleave, type Table } from "./table.js";
+import { interleave } from "./table.js";
 
 /** A file with so many vertices and nothing else is a scan. With fewer, they are taken to be separate points. */
 export const LEAST_CLOUD = 1000;
@@ -39,10 +39,14 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   const shared = { positions, ...vertexAttributes(vertices) };
 
   const [faces, strips, edges] = ["face", "tristrips", "edge"].map((name) => tables.get(name));
-  checkPositions(vertices, positions, !faces && !strips && !edges, omissions);
+  omitLostVertices(positions, omissions, vertices.fault, !faces && !strips && !edges);
   const stated: MeshData[] = [];
+  const { progress } = stage(observer, 1, 1);
   if (faces)
-    stated.push({ ...shared, ...(await readFaces(file, faces, positions, header.textures.length, omissions)) });
+    stated.push({
+      ...shared,
+      ...(await readFaces(file, faces, positions, header.textures.length, omissions, progress)),
+    });
   if (strips) stated.push({ ...shared, indices: readStrips(file, strips, vertices.rows) });
   if (edges) stated.push({ ...shared, primitive: "lines", indices: readEdges(edges, vertices.rows) });
   const drawn = stated.filter(({ indices }) => indices?.length);
@@ -68,25 +72,6 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   omissions.report(observer, objects.length > 0);
   scene.provenance = { format: header.encoding === "ascii" ? "PLY (text)" : "PLY (binary)", objects: 1 };
   return scene;
-}
-
-/** Depth cameras write NaN for each pixel that saw nothing, or some huge number, so in a cloud that is no error either. */
-function checkPositions(
-  vertices: Table,
-  positions: Float32Array | Float64Array,
-  isCloud: boolean,
-  omissions: Omissions,
-): void {
-  const omit = (vertex: number): void => {
-    const point = positions.subarray(3 * vertex, 3 * vertex + 3);
-    if (isCloud) {
-      omissions.add("vertices", () => vertices.fault(vertex, whyNoPlace(...point)));
-      point.fill(Number.NaN);
-    } else omitVertex(point, omissions, (cause) => vertices.fault(vertex, cause));
-  };
-  for (let vertex = 0; vertex < vertices.rows; vertex++) {
-    if (!isPlace(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2])) omit(vertex);
-  }
 }
 
 /** A material for each texture, unless none of them can be had. */

@@ -1,7 +1,7 @@
 import type { MeshData } from "../../mesh/mesh.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { Byte, lowerCase } from "../byte.js";
-import { omitVertex, omitWholeFans } from "../finite.js";
+import { omitVertex } from "../finite.js";
 import { Growing } from "../growing.js";
 import { isPlace, LIMITS, overLimit } from "../limits.js";
 import { quote, type Scanner, textOf } from "../scanner.js";
@@ -23,9 +23,8 @@ export async function readTextStl(scanner: Scanner, observer: LoadObserver): Pro
   const solids = facets.solids.map(({ name }) => name);
   const data = { positions, indices, solids, parts: partsOf(facets.solids, indices.length / 3) };
   if (facets.fans.length === 0) return data;
-  const { triangulateFans } = await import("../../mesh/polygon.js");
-  if (scanner.omissions.has("vertices")) omitWholeFans(positions, indices, facets.fans.finish());
-  return { ...data, diagonals: triangulateFans(positions, indices, facets.fans.finish(), []) };
+  const { finishFans } = await import("../polygons.js");
+  return { ...data, diagonals: finishFans(positions, indices, facets.fans.finish(), scanner.omissions) };
 }
 
 interface Solid {

@@ -1,14 +1,16 @@
 // From a Mesh or Points prim to a mesh. A primvar is an attribute that has a value for the whole, or for each face,
 // vertex or corner, perhaps by way of indices.
-import { Mesh } from "../../mesh/mesh.js";
+
+import { sequence } from "../../mesh/mesh-data.js";
 import { toColorBytes } from "../../mesh/vertex-colors.js";
-import type { MovingShape } from "../../scene/animation/morph.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { runSteps } from "../../threads/steps.js";
-import { omitVertex } from "../finite.js";
-import { checkLimit, isPlace } from "../limits.js";
+import type { CornerData, CornerMesh } from "../corner-mesh.js";
+import { cornerMeshOf } from "../corner-mesh.js";
+import { omitLostVertices } from "../finite.js";
+import { checkLimit } from "../limits.js";
 import type { Omissions } from "../omissions.js";
-import { readPolygons, tangentsFor } from "../polygons.js";
+import { readPolygons } from "../polygons.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { type SharedValues, shareByVertex } from "../share-by-vertex.js";
@@ -20,12 +22,6 @@ export interface Reading {
   readonly file: InputFile;
   readonly omissions: Omissions;
   readonly observer: LoadObserver;
-}
-
-export interface UsdGeometry {
-  readonly mesh: Mesh;
-  /** Made on demand, since only a mesh that bends needs it. */
-  shape(): MovingShape;
 }
 
 const UV_NAMES = ["st", "st0", "UVMap", "uv", "st_0", "map1"];
@@ -48,21 +44,18 @@ export async function readGeometry(
   prim: Prim,
   materials: readonly (UsdMaterial | undefined)[],
   { file, omissions, observer }: Reading,
-): Promise<UsdGeometry> {
+): Promise<CornerMesh> {
   const fault = (cause: string) => new FormatError(file, `mesh ${quote(prim.name)}: ${cause}`);
   const progress = () => observer.progress(0);
   const points = prim.numbers("points");
   checkLimit(file, "vertices", Math.floor(points.length / 3));
   const positions = new Float64Array(points.subarray(0, points.length - (points.length % 3)));
-  for (let at = 0; at < positions.length; at += 3) {
-    if (isPlace(positions[at], positions[at + 1], positions[at + 2])) continue;
-    omitVertex(positions.subarray(at, at + 3), omissions, (cause) => fault(`vertex ${at / 3} ${cause}`));
-  }
-  const { listed, places, faces } = listFaces(prim, positions.length / 3, (cause) =>
+  omitLostVertices(positions, omissions, (vertex, cause) => fault(`vertex ${vertex} ${cause}`));
+  const { listed, sizes, places, faces } = listFaces(prim, positions.length / 3, (cause) =>
     omissions.add("faces", () => fault(cause)),
   );
   checkLimit(file, "triangles", listed.length - 2 * faces.length);
-  const polygons = await readPolygons(listed, positions, omissions, fault, progress);
+  const polygons = await readPolygons({ listed, sizes }, positions, omissions, fault, progress);
   const isCloud = prim.type === "Points";
   const corners = isCloud ? { ...polygons, vertices: polygons.points } : polygons;
 
@@ -92,9 +85,7 @@ export async function readGeometry(
   const readUvs = async (wanted: string | undefined) => {
     const names = wanted === undefined ? [] : [wanted, ...UV_NAMES].map((name) => `primvars:${name}`);
     const name = names.find((each) => prim.numbers(each).length > 0);
-    const uvs = name ? await read(name, 2) : undefined;
-    for (let at = 1; uvs && at < uvs.values.length; at += 2) uvs.values[at] = 1 - uvs.values[at];
-    return uvs;
+    return name ? read(name, 2) : undefined;
   };
   const [uvs, secondUvs] = [
     await readUvs(materials.find((one) => one?.uvSets[0])?.uvSets[0]),
@@ -107,12 +98,8 @@ export async function readGeometry(
   const normals = isMorphing
     ? undefined
     : ((await read("primvars:normals", 3)) ?? (await read("normals", 3, "vertex")));
-  const normalMap = materials.find((one) => one?.material.normalTexture)?.material.normalTexture;
-  const mappedBy = normalMap && !observer.skipsPixels && !isCloud && (normalMap.uvSet === 1 ? secondUvs : uvs);
-  const tangents =
-    normals && mappedBy ? await tangentsFor(polygons, positions, normals, mappedBy, progress) : undefined;
 
-  const mesh = new Mesh({
+  const data: CornerData = {
     primitive: isCloud ? "points" : "triangles",
     positions,
     indices: corners.vertices,
@@ -121,18 +108,9 @@ export async function readGeometry(
     normals,
     uvs,
     secondUvs,
-    tangents,
     colors: colors && { values: toColorBytes(colors.values, 3), indices: colors.indices },
-  });
-  const shape = (): MovingShape => ({
-    positions: new Float32Array(positions),
-    normals: normals?.values,
-    splitNormals: normals?.splitVertices,
-    tangents: tangents?.values,
-    splitVertices: tangents?.splitVertices,
-    triangles: isCloud ? undefined : corners.vertices,
-  });
-  return { mesh, shape };
+  };
+  return cornerMeshOf(data, materials, { ...observer, progress });
 }
 
 /**
@@ -140,10 +118,11 @@ export async function readGeometry(
  * has for each corner and each face. A point is a face with one corner.
  */
 function listFaces(prim: Prim, vertexCount: number, omit: (cause: string) => void) {
-  if (prim.type === "Points") return { listed: new Int32Array(vertexCount).map((_, at) => ~at), places: [], faces: [] };
+  if (prim.type === "Points")
+    return { listed: sequence(vertexCount), sizes: new Uint8Array(vertexCount).fill(1), places: [], faces: [] };
   const [counts, vertices] = [prim.numbers("faceVertexCounts"), prim.numbers("faceVertexIndices")];
   const [holes, isClockwise] = [new Set(prim.numbers("holeIndices")), prim.text("orientation") === "leftHanded"];
-  const [listed, places] = [new Int32Array(vertices.length), new Uint32Array(vertices.length)];
+  const [listed, places] = [new Float64Array(vertices.length), new Uint32Array(vertices.length)];
   const faces = new Uint32Array(counts.length);
   let [cornerCount, faceCount] = [0, 0];
   for (let face = 0, first = 0; face < counts.length; first += counts[face++]) {
@@ -155,13 +134,12 @@ function listFaces(prim: Prim, vertexCount: number, omit: (cause: string) => voi
     if (size < 3 || holes.has(face)) continue;
     for (let corner = 0; corner < size; corner++, cornerCount++) {
       places[cornerCount] = first + (isClockwise ? size - 1 - corner : corner);
-      const vertex = vertices[places[cornerCount]];
-      listed[cornerCount] =
-        (vertex >= 0 ? Math.min(vertex, 2 ** 31 - 1) : vertexCount) ^ (corner === size - 1 ? -1 : 0);
+      listed[cornerCount] = vertices[places[cornerCount]];
     }
     faces[faceCount++] = face;
   }
-  return { listed: listed.subarray(0, cornerCount), places, faces: faces.subarray(0, faceCount) };
+  const drawn = faces.subarray(0, faceCount);
+  return { listed: listed.subarray(0, cornerCount), sizes: drawn.map((face) => counts[face]), places, faces: drawn };
 }
 
 /** For each triangle, 0 or the number from 1 of its subset. */

@@ -1,4 +1,5 @@
 // From composed prims to a scene's nodes and objects.
+
 import type { Color } from "../../image/color.js";
 import { saturate } from "../../image/color.js";
 import type { Mat4 } from "../../math/mat4.js";
@@ -10,10 +11,11 @@ import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { Viewpoint } from "../../scene/viewpoint.js";
+import type { CornerMesh } from "../corner-mesh.js";
 import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
 import { NODES_A_STEP } from "../tree.js";
-import { colorsFor, type Reading, readGeometry, subsetsOf, type UsdGeometry } from "./geometry.js";
+import { colorsFor, type Reading, readGeometry, subsetsOf } from "./geometry.js";
 import { boundMaterial, type UsdMaterial } from "./materials.js";
 import type { Prim } from "./prim.js";
 import { addJoints, bind, type Joints } from "./skins.js";
@@ -31,8 +33,8 @@ export class NodeBuilder {
   readonly timeline = new Timeline();
   readonly #skeletons = new Map<Prim | undefined, Joints>();
   /** Skins wait until every skeleton has been met. */
-  readonly #bound: [Prim, SceneObject, UsdGeometry][] = [];
-  readonly #geometries = new Map<string, UsdGeometry>();
+  readonly #bound: [Prim, SceneObject, CornerMesh][] = [];
+  readonly #geometries = new Map<string, CornerMesh>();
   readonly #shapes = new Map<() => Mesh, Mesh>();
   readonly #displayed = new Map<string, Material>();
   readonly #viewpoints: Viewpoint[] = [];

@@ -1,15 +1,17 @@
 // UsdSkel: a Skeleton lists its joints as paths, a SkelAnimation moves them and weighs blend shapes, and a mesh binds to both.
+
 import * as mat4 from "../../math/mat4.js";
 import { Deformer } from "../../scene/animation/deformer.js";
 import type { MorphTarget } from "../../scene/animation/morph.js";
 import type { Influences, Joint } from "../../scene/animation/skin.js";
 import { SceneNode } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
+import type { CornerMesh } from "../corner-mesh.js";
 import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
 import { FormatError } from "../reader.js";
 import { quote } from "../scanner.js";
-import type { Reading, UsdGeometry } from "./geometry.js";
+import type { Reading } from "./geometry.js";
 import { asNumber } from "./layer.js";
 import type { Prim } from "./prim.js";
 import type { Timeline } from "./timeline.js";
@@ -53,7 +55,7 @@ export function addJoints(skeleton: Prim, top: SceneNode, timeline: Timeline, { 
 export function bind(
   prim: Prim,
   object: SceneObject,
-  geometry: UsdGeometry,
+  geometry: CornerMesh,
   skeletons: ReadonlyMap<Prim | undefined, Joints>,
   timeline: Timeline,
   { file, omissions }: Reading,
