@@ -58,10 +58,15 @@ function asTint(color: Color): Color {
   return brightest > 0.001 ? scaleColor(color, 1 / brightest) : WHITE;
 }
 
-/** A texture with the given scale and offset, which are in a file's coordinates, where v runs upwards. */
-export function placeTexture(image: Bitmap, scale: readonly number[], offset: readonly number[]): Texture {
-  if (scale[0] === 1 && scale[1] === 1 && offset[0] === 0 && offset[1] === 0) return { image };
-  return { image, transform: [scale[0], 0, offset[0], 0, scale[1], 1 - scale[1] - offset[1]] };
+/** Scales, turns counter-clockwise and then shifts a file's texture coordinates, in which v runs upwards. */
+export function uvTransform(
+  [across, up]: readonly number[],
+  [u, v]: readonly number[],
+  radians = 0,
+): Texture["transform"] {
+  if (across === 1 && up === 1 && u === 0 && v === 0 && radians === 0) return undefined;
+  const [cos, sin] = [Math.cos(radians), Math.sin(radians)];
+  return [cos * across, sin * up, u - sin * up, 0 - sin * across, cos * up, 1 - v - cos * up];
 }
 
 /** Materials often share a pair of maps. */

@@ -5,6 +5,7 @@ import { stage } from "../threads/steps.js";
 import { bufferOf } from "./byte.js";
 import type { Head } from "./head.js";
 import { checkLimit, isPlace } from "./limits.js";
+import type { Includer } from "./reader.js";
 import { FormatError, type InputFile } from "./reader.js";
 import { FOREIGN_FORMATS, FORMATS, type Format, findByName, hasSignature } from "./table.js";
 
@@ -19,6 +20,20 @@ export async function readScene(file: InputFile, observer: LoadObserver): Promis
   const { gunzip } = await import("./gzip.js");
   const bytes = await gunzip(file, stage(observer, 0, GZIP_PROGRESS), (start) => checkHead(file.name, start));
   return readUnpacked({ ...file, bytes }, stage(observer, GZIP_PROGRESS, 1));
+}
+
+/** Each model is read once, however many files name it. */
+export function includerOf(file: InputFile): Includer {
+  const { chain = [], loaded = new Map<string, Scene>() } = file.inclusion ?? {};
+  const inclusion = { chain: [...chain, file.name], loaded };
+  return async (path, observer) => {
+    const neighbor = await file.openNeighbor(path);
+    if (inclusion.chain.includes(neighbor.name)) throw new FormatError(neighbor, "a file cannot include itself");
+    checkLimit(neighbor, "scene files within one another", inclusion.chain.length);
+    const model = loaded.get(neighbor.name) ?? (await readScene({ ...neighbor, inclusion }, observer));
+    loaded.set(neighbor.name, model);
+    return model;
+  };
 }
 
 /**
@@ -58,7 +73,7 @@ export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes
 async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const format = chooseFormat(await headOf(file.name, file.bytes, file.ranges?.size ?? file.bytes.length));
   const [read, { asUtf8 }] = await Promise.all([format.load(), import("./utf8.js")]);
-  const scene = await read(format.text ? withBytes(file, asUtf8(file)) : file, observer, readScene);
+  const scene = await read(format.text ? withBytes(file, asUtf8(file)) : file, observer, includerOf(file));
   if (format.up) scene.up = format.up;
   checkScene(file, scene);
   return scene;

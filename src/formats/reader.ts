@@ -29,7 +29,8 @@ export interface InputFile {
 export type NamedFile = Pick<InputFile, "name">;
 export type FileBytes = Pick<InputFile, "name" | "bytes">;
 
-export type Reader = (file: InputFile, observer: LoadObserver) => Promise<Scene>;
+/** Reads a model that a scene file or a robot names. */
+export type Includer = (path: string, observer: LoadObserver) => Promise<Scene>;
 
 /** A fault in a file, as `part.obj:41: face uses vertex 90, but the file has 12`. */
 export class FormatError extends Error {

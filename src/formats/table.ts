@@ -5,7 +5,7 @@ import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import type { Head } from "./head.js";
 import { scanWidthOf } from "./kitti/shape.js";
-import { FormatError, type InputFile, type Reader } from "./reader.js";
+import { FormatError, type Includer, type InputFile } from "./reader.js";
 import { looksLikeStl } from "./stl/layout.js";
 import { looksLikePoints } from "./xyz/shape.js";
 
@@ -35,7 +35,7 @@ export interface Format extends KnownFormat {
   /** It is run rather than read, so a folder never lists it. */
   readonly isProgram?: true;
   /** A reader whose files include other models opens them with `readModel`. */
-  load(): Promise<(file: InputFile, observer: LoadObserver, readModel: Reader) => Promise<Scene>>;
+  load(): Promise<(file: InputFile, observer: LoadObserver, readModel: Includer) => Promise<Scene>>;
   /** Throws if the header alone shows that the file will be refused. */
   checkHead?(head: Head): Promise<void>;
 }

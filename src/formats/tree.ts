@@ -54,3 +54,11 @@ export function* checkTreeInSteps<Node>(
   const total = yield* sum(roots, 0);
   for (const kind of KINDS) checkLimit(file, kind, total[kind]);
 }
+
+type Parent<Child> = { readonly children: readonly Child[] } | undefined;
+
+export const childOf = <Child extends { name: string }>(parent: Parent<Child>, name: string): Child | undefined =>
+  parent?.children.find((child) => child.name === name);
+
+export const childrenOf = <Child extends { name: string }>(parent: Parent<Child>, name: string): Child[] =>
+  parent?.children.filter((child) => child.name === name) ?? [];

@@ -1,6 +1,6 @@
 import { type Color, scaleColor } from "../../image/color.js";
 import type { Material, Texture, Wrap } from "../../mesh/material.js";
-import { type ClassicMaterial, interpretMaterial, placeTexture } from "../classic-material.js";
+import { type ClassicMaterial, interpretMaterial, uvTransform } from "../classic-material.js";
 import type { Omissions } from "../omissions.js";
 import { textOf } from "../scanner.js";
 import type { Textures } from "../textures.js";
@@ -50,8 +50,7 @@ export interface PendingMaterial {
 interface TextureMap {
   readonly path: string;
   readonly wrap: Wrap;
-  readonly scale: readonly number[];
-  readonly offset: readonly number[];
+  readonly transform: Texture["transform"];
 }
 
 export function readMaterial(entry: Chunk, omissions: Omissions): PendingMaterial {
@@ -103,12 +102,12 @@ function readMap(map: Chunk): TextureMap | undefined {
   // up by its own v offset, and negates that when it writes the file.
   const moved = [parts.get(ID.mapOffsetU)?.float() ?? 0, -(parts.get(ID.mapOffsetV)?.float() ?? 0)];
   const offset = moved.map((distance, axis) => 0.5 - scale[axis] * (0.5 + distance));
-  return { path: textOf(path), wrap, scale, offset };
+  return { path: textOf(path), wrap, transform: uvTransform(scale, offset) };
 }
 
 async function loadMap(map: TextureMap | undefined, textures: Textures): Promise<Texture | undefined> {
   const image = map && (await textures.load(map.path));
-  return image && { ...placeTexture(image, map.scale, map.offset), wrap: [map.wrap, map.wrap] };
+  return image && { image, transform: map.transform, wrap: [map.wrap, map.wrap] };
 }
 
 function readColor(parent: Chunk): Color | undefined {

@@ -1,6 +1,7 @@
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import { getOrMake } from "../../memo/get-or-make.js";
+import { Compactor } from "../../mesh/compact.js";
 import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
@@ -170,13 +171,13 @@ interface Volume {
 function volumesOf({ triangles, isModifier }: ModelObject, sliced: SlicedObject | undefined): Volume[] {
   const whole = triangles.finish();
   const count = isModifier ? 0 : whole.indices.length / 3;
-  const numbers = new Int32Array(sliced ? whole.positions.length / 3 : 0);
+  const compactor = new Compactor();
   const volumes: Volume[] = [];
   let done = 0;
   const takeUntil = (place: number, settings?: Settings): void => {
     const end = Math.min(count, Math.floor(place));
     if (end > done && settings?.role !== "modifier")
-      volumes.push({ list: sliceOf(whole, done, end, numbers), settings });
+      volumes.push({ list: sliceOf(whole, done, end, compactor), settings });
     done = Math.max(done, end);
   };
   // Ranges come in order and do not overlap. Holding them to that keeps the work linear.

@@ -1,3 +1,5 @@
+import type { Compactor } from "../../mesh/compact.js";
+import { gather } from "../../mesh/compact.js";
 import { Growing } from "../growing.js";
 
 /** Stands for a property group or an index that is not given. */
@@ -70,18 +72,11 @@ export class TriangleListBuilder {
   }
 }
 
-/** The triangles from `first` up to `end`, with just the vertices that they use. `numbers` is scratch: a zero for each vertex. */
-export function sliceOf(list: TriangleList, first: number, end: number, numbers: Int32Array): TriangleList {
+/** The triangles from `first` up to `end`, with just the vertices that they use. */
+export function sliceOf(list: TriangleList, first: number, end: number, compactor: Compactor): TriangleList {
   if (first === 0 && 3 * end >= list.indices.length) return list;
-  const given = list.indices.subarray(3 * first, 3 * end);
-  const used: number[] = [];
-  // Each used vertex's new number, plus 1.
-  const indices = given.map((vertex) => {
-    numbers[vertex] ||= used.push(vertex);
-    return numbers[vertex] - 1;
-  });
-  const positions = new Float64Array(3 * used.length).map((_, at) => list.positions[3 * used[(at / 3) | 0] + (at % 3)]);
-  for (const vertex of used) numbers[vertex] = 0;
+  const indices = list.indices.slice(3 * first, 3 * end);
+  const positions = gather(list.positions, 3, compactor.renumber(indices, list.positions.length / 3));
   const [properties, filaments] = [list.properties.subarray(4 * first, 4 * end), list.filaments.subarray(first, end)];
   return { positions, indices, properties, filaments };
 }

@@ -11,9 +11,18 @@ export interface RowLayout {
   readonly properties: readonly { readonly name: string; readonly column: number; readonly like: Column }[];
 }
 
-/** What takes colours to bytes, given the brightest level in a sample. They may run to 1, to 255 or to 65,535. */
-export const colorScaleFor = (brightest: number): number =>
-  brightest > 255 ? 1 / 257 : brightest > 0 && brightest < 2 ? 255 : 1;
+/** What takes colours to bytes, given a sample of their levels. They may run to 1, to 255 or to 65,535. */
+export function colorScaleFor(levels: readonly number[]): number {
+  const brightest = levels.filter(Number.isFinite).reduce((a, b) => Math.max(a, b), 0);
+  return brightest > 255 ? 1 / 257 : brightest > 0 && brightest < 2 ? 255 : 1;
+}
+
+/** `rowAt` may give the same array each time. */
+export function gatherRows(layout: RowLayout, count: number, rowAt: (index: number) => Float64Array): GatheredPoints {
+  const points = new GatheredPoints(layout, count);
+  for (let index = 0; index < count; index++) points.add(rowAt(index));
+  return points;
+}
 
 /** Gathers rows of numbers as points. Depth cameras write NaN for each pixel that saw nothing, so those are passed over. */
 export class GatheredPoints implements Points {

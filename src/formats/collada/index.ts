@@ -1,4 +1,4 @@
-// COLLADA 1.4 and 1.5. Coordinates stay in the file's own axes, and in its own unit if that has a name.
+// COLLADA 1.4 and 1.5. Coordinates stay in the file's own axes, and in its own unit if that has a name, or else in metres.
 
 import { toRadians } from "../../math/angle.js";
 import type { Mat4 } from "../../math/mat4.js";
@@ -8,6 +8,7 @@ import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { unitOfLength } from "../../scene/units.js";
 import type { Viewpoint } from "../../scene/viewpoint.js";
 import { stage } from "../../threads/steps.js";
 import { checkLimit } from "../limits.js";
@@ -22,7 +23,6 @@ import { readGeometry, type Shape } from "./geometry.js";
 import { Library, nameOf } from "./library.js";
 import { loadMaterial, pathOfImage } from "./materials.js";
 import { matrixOf } from "./transforms.js";
-import { unitFor } from "./units.js";
 
 /** A skin may bend a morph, which in its turn names the geometry. */
 const MOST_CONTROLLERS = 2;
@@ -72,8 +72,9 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
   const materials = await readMaterials(file, [...nodes.values()], library, stage(observer, 0.9, 1));
 
   const [scene, viewpoints] = [new Scene(), [] as Viewpoint[]];
-  const { unit, scale } = unitFor(numberOf(root.find("asset", "unit")?.attribute("meter")));
-  const world = scene.add(new SceneNode({ scale }));
+  const metres = numberOf(root.find("asset", "unit")?.attribute("meter"));
+  const unit = unitOfLength(metres);
+  const world = scene.add(new SceneNode({ scale: !unit && metres > 1e-30 && metres < 1e30 ? metres : 1 }));
   const build = (element: XmlNode, parent: SceneNode): void => {
     const { matrix, children, instances, fovs } = contentsOf(element);
     const name = nameOf(element);
@@ -101,7 +102,7 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
   library.omissions.report(observer, scene.objects.length > 0);
   scene.provenance = {
     format: "COLLADA",
-    unit,
+    unit: unit ?? "m",
     objects: new Set(scene.objects.map(({ partOf }) => partOf)).size,
   };
   scene.up =

@@ -1,4 +1,5 @@
 // Bundled, so that they open wherever the package is installed. The same files ship in scenes/ for people to copy.
+
 import glass from "../../../scenes/glass.json" with { type: "json" };
 import lights from "../../../scenes/lights.json" with { type: "json" };
 import mirror from "../../../scenes/mirror.json" with { type: "json" };
@@ -7,7 +8,7 @@ import showroom from "../../../scenes/showroom.json" with { type: "json" };
 import textures from "../../../scenes/textures.json" with { type: "json" };
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { readScene } from "../index.js";
+import { includerOf } from "../index.js";
 import { FormatError } from "../reader.js";
 import { readSceneFile } from "../scene-file/index.js";
 
@@ -23,5 +24,6 @@ const FILES: Readonly<Record<string, object>> = {
 export function openSceneFile(name: string, observer: LoadObserver): Promise<Scene> {
   const openNeighbor = (path: string) => Promise.reject(new FormatError({ name: path }, "a demo has no other files"));
   const bytes = Buffer.from(JSON.stringify(FILES[name]));
-  return readSceneFile({ name, bytes, openNeighbor, mention() {} }, observer, readScene);
+  const file = { name, bytes, openNeighbor, mention() {} };
+  return readSceneFile(file, observer, includerOf(file));
 }

@@ -11,10 +11,11 @@ import { quaternionOf } from "../../scene/animation/dual-quaternion.js";
 import { slerp } from "../../scene/animation/keyframes.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { FARTHEST } from "../limits.js";
+import { childOf } from "../tree.js";
 import { Curve } from "./curves.js";
 import type { FbxDocument, FbxObject } from "./document.js";
 import { type Sampler, turnOf } from "./nodes.js";
-import { childOf, numberIn } from "./records.js";
+import { numberIn } from "./records.js";
 
 export interface FbxClip {
   readonly name: string;

@@ -1,6 +1,9 @@
 // An animation curve: one number that changes with time.
+
+import { locate } from "../../scene/animation/keyframes.js";
 import { FARTHEST } from "../limits.js";
-import { arrayIn, childOf, type FbxRecord, type NumberArray, numberIn } from "./records.js";
+import { childOf } from "../tree.js";
+import { arrayIn, type FbxRecord, type NumberArray, numberIn } from "./records.js";
 
 /** The bits of a key's flags. */
 enum Key {
@@ -124,14 +127,9 @@ export class Curve {
   }
 
   #between(seconds: number): number {
-    let [key, after] = [0, this.#times.length];
-    while (after - key > 1) {
-      const middle = (key + after) >> 1;
-      // A moment that is a key's but for rounding must not fall before a step.
-      if (this.#time(middle) <= seconds + 1e-9) key = middle;
-      else after = middle;
-    }
-    const from = this.#values[key];
+    // A moment that is a key's but for rounding must not fall before a step.
+    const { key } = locate({ times: this.#times, interpolation: "step" }, (seconds + 1e-9) * this.ticksASecond);
+    const [after, from] = [key + 1, this.#values[key]];
     if (after === this.#times.length || seconds <= this.#time(key)) return from;
     const [to, flags, length] = [this.#values[after], this.#flagsOf(key), this.#time(after) - this.#time(key)];
     const fraction = (seconds - this.#time(key)) / length;

@@ -1,4 +1,5 @@
 // What the records mean: objects with properties, and connections that run from a source object to a target.
+
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -7,7 +8,8 @@ import { FARTHEST } from "../limits.js";
 import { type Damaged, Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
-import { asNumber, asText, childOf, childrenOf, type FbxRecord, textIn, type Value } from "./records.js";
+import { childOf, childrenOf } from "../tree.js";
+import { asNumber, asText, type FbxRecord, textIn, type Value } from "./records.js";
 
 /** Named settings. Those that an object leaves out are in the template for its class. */
 export class FbxProperties {

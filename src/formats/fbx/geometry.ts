@@ -14,10 +14,11 @@ import { readPolygons, type TriangleCorners } from "../polygons.js";
 import type { FormatError } from "../reader.js";
 import type { SharedValues } from "../share-by-vertex.js";
 import type { Amounts } from "../tree.js";
+import { childOf, childrenOf } from "../tree.js";
 import { mappingOf, readAttribute } from "./attributes.js";
 import type { FbxDocument, FbxObject } from "./document.js";
 import type { FbxMaterial } from "./materials.js";
-import { arrayIn, childOf, childrenOf, type FbxRecord, textIn } from "./records.js";
+import { arrayIn, type FbxRecord, textIn } from "./records.js";
 
 export interface FbxGeometry {
   /** Its triangles, lines and points, as far as it has any. */

@@ -3,6 +3,7 @@ import { SceneNode } from "../../scene/node.js";
 import { IN_PLACE, type Pose } from "../../scene/pose.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { unitOfLength } from "../../scene/units.js";
 import { stage } from "../../threads/steps.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
@@ -16,8 +17,6 @@ import { amountsIn } from "./geometry.js";
 import { addFbxMeshes, geometriesOf } from "./meshes.js";
 import { AT_REST, type FbxModel, modelsUnder, type Sampler } from "./nodes.js";
 import { readText } from "./text.js";
-
-const CENTIMETRES = { mm: 0.1, cm: 1, in: 2.54, dm: 10, ft: 30.48, yd: 91.44, m: 100, km: 100_000 };
 
 export async function readFbx(file: InputFile, observer: LoadObserver): Promise<Scene> {
   checkLimit(file, "bytes of FBX", file.bytes.length);
@@ -62,8 +61,7 @@ export async function readFbx(file: InputFile, observer: LoadObserver): Promise<
     scene.animations.push({ name, duration, apply: (seconds, pose) => apply(at(seconds), pose) });
   }
 
-  const scale = settings.number("UnitScaleFactor");
-  const unit = Object.entries(CENTIMETRES).find(([, length]) => Math.abs(scale / length - 1) < 1e-4)?.[0];
+  const unit = unitOfLength(settings.number("UnitScaleFactor") / 100);
   scene.provenance = { format: "FBX", unit, objects: new Set(scene.objects.map(({ partOf }) => partOf)).size };
   scene.up = up;
   scene.viewpoints = cameras.map(({ viewpoint }) => viewpoint);

@@ -3,6 +3,7 @@
 import { LIMITS, overLimit } from "../limits.js";
 import type { FileBytes } from "../reader.js";
 import { FormatError } from "../reader.js";
+import { childOf } from "../tree.js";
 
 export type NumberArray = Float64Array | Float32Array | Int32Array | Uint8Array;
 /** A whole number is a bigint only where a double would round it. */
@@ -83,12 +84,6 @@ export const isPropertyType = (name: string, index: number): boolean => name ===
 
 export const narrowed = (value: bigint): number | bigint =>
   Number.isSafeInteger(Number(value)) ? Number(value) : value;
-
-export const childOf = (record: FbxRecord | undefined, name: string): FbxRecord | undefined =>
-  record?.children.find((child) => child.name === name);
-
-export const childrenOf = (record: FbxRecord | undefined, name: string): FbxRecord[] =>
-  record?.children.filter((child) => child.name === name) ?? [];
 
 export const asText = (value: Value | undefined): string => (typeof value === "string" ? value : "");
 

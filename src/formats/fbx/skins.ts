@@ -53,13 +53,7 @@ export function readSkin(
 function matrixIn(record: FbxRecord, name: string): Mat4 | undefined {
   const values = arrayIn(record, name);
   if (values.length !== 16 || !values.every((value) => Math.abs(value) <= FARTHEST)) return undefined;
-  const matrix = [...values];
-  return mat4.fromColumns(
-    mat4.column(matrix, 0),
-    mat4.column(matrix, 1),
-    mat4.column(matrix, 2),
-    mat4.column(matrix, 3),
-  );
+  return Array.from(values, (value, at) => (at % 4 < 3 ? value : mat4.IDENTITY[at]));
 }
 
 function influencesOf(clusters: readonly { record: FbxRecord }[], vertexCount: number): Influences[] {

@@ -2,10 +2,12 @@ import type { Averaging } from "../../image/mipmaps.js";
 import { toRadians } from "../../math/angle.js";
 import type { Texture, Wrap } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { uvTransform } from "../classic-material.js";
 import type { InputFile } from "../reader.js";
 import { Textures } from "../textures.js";
+import { childOf } from "../tree.js";
 import type { FbxDocument, FbxObject } from "./document.js";
-import { childOf, textIn } from "./records.js";
+import { textIn } from "./records.js";
 
 /** Layers and shading nodes are followed this far, to the picture behind them. */
 const MOST_LINKS = 8;
@@ -75,16 +77,10 @@ export class FbxTextures {
   async load(texture: FbxObject, averaging: Averaging): Promise<Texture | undefined> {
     const [path] = this.#paths.get(texture) ?? [];
     const image = await this.#textures.load(path, undefined, averaging);
-    const wrap = (name: string): Wrap => (texture.properties.number(name) === 1 ? "clamp" : "repeat");
-    return image && { image, wrap: [wrap("WrapModeU"), wrap("WrapModeV")], transform: transformOf(texture) };
+    const { properties } = texture;
+    const wrap = (name: string): Wrap => (properties.number(name) === 1 ? "clamp" : "repeat");
+    const turn = toRadians(properties.vector("Rotation")[2]);
+    const transform = uvTransform(properties.vector("Scaling", [1, 1, 1]), properties.vector("Translation"), turn);
+    return image && { image, wrap: [wrap("WrapModeU"), wrap("WrapModeV")], transform };
   }
-}
-
-/** Scales, turns, then shifts, with v running upwards as it does in the file. */
-function transformOf({ properties }: FbxObject): Texture["transform"] {
-  const [[u, v], [across, up]] = [properties.vector("Translation"), properties.vector("Scaling", [1, 1, 1])];
-  const angle = toRadians(properties.vector("Rotation")[2]);
-  if (u === 0 && v === 0 && across === 1 && up === 1 && angle === 0) return undefined;
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return [cos * across, sin * up, u - sin * up, -sin * across, cos * up, 1 - v - cos * up];
 }

@@ -5,6 +5,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { unitOfLength } from "../../scene/units.js";
 import { Job } from "../../threads/job.js";
 import { moved } from "../../threads/messages.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
@@ -20,7 +21,7 @@ import { type LasHeader, readLasHeader } from "./header.js";
 import { packRecords } from "./pack.js";
 import { type Decoding, decodePoints, hasDeepColors } from "./points.js";
 import { readRecords } from "./records.js";
-import { nameOfLength, unitsOf } from "./units.js";
+import { unitsOf } from "./units.js";
 import type { Units } from "./wkt.js";
 
 const MOST_THREADS = 8;
@@ -88,8 +89,8 @@ function chooseDecoding(header: LasHeader, { length, degrees, height }: Units, p
     if (origin) return { ...inDegrees, origin, unit: "m" };
   }
   // The two kinds of foot differ by less than any height is known to.
-  const unit = nameOfLength(length);
-  const up = length && height && (!unit || unit !== nameOfLength(height)) ? height / length : 1;
+  const unit = unitOfLength(length);
+  const up = length && height && (!unit || unit !== unitOfLength(height)) ? height / length : 1;
   return { header: scaled(1, up), areColorsDeep, origin: undefined, unit };
 }
 

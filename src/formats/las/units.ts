@@ -57,7 +57,3 @@ export function unitsOf(records: ReadonlyMap<string, Buffer>, { prefersWkt }: La
   const { length, degrees } = (first.length ?? first.degrees) ? first : second;
   return { length, degrees, height: first.height ?? second.height };
 }
-
-export function nameOfLength(metres: number | undefined): string | undefined {
-  return metres === 1 ? "m" : metres && Math.abs(metres / METRES_A_FOOT - 1) < 1e-4 ? "ft" : undefined;
-}

@@ -1,10 +1,11 @@
 // One frame's arrays as a table with a row for each point.
+
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Provenance, Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { NumberType } from "../binary-number.js";
 import { findColors, findNormals } from "../cloud/columns.js";
-import { colorScaleFor, GatheredPoints, type RowLayout } from "../cloud/gathering.js";
+import { colorScaleFor, gatherRows, type RowLayout } from "../cloud/gathering.js";
 import { LoadingCloud } from "../cloud/loading.js";
 import { spreadPlaces } from "../cloud/sample.js";
 import { packPoints } from "../cloud/unmeasured.js";
@@ -55,14 +56,13 @@ export class PointTable {
     const normals = units.flatMap(valuesOf).some((value) => value !== 0 && value !== 1) ? units : [];
     const others = unnamed.filter((column) => !normals.includes(column));
     const colors = hasNamedColors ? all.slice(ownCount, ownCount + 3) : findColors(others, valuesOf);
-    const brightest = (colors ?? []).flatMap(valuesOf).reduce((a, b) => Math.max(a, b), 0);
     const areBytes = colors && this.#columns[colors[0]].type === NumberType.uint8;
     const kept = [...others, ...all.slice(ownCount)].filter((column) => !colors?.includes(column));
     const nameOf = (column: number): string =>
       column >= ownCount ? this.#columns[column].name : column === kept[0] ? "intensity" : `column ${column + 1}`;
     return {
       axes: [0, 1, 2],
-      color: colors && { columns: colors, scale: areBytes ? 1 : colorScaleFor(brightest) },
+      color: colors && { columns: colors, scale: areBytes ? 1 : colorScaleFor(colors.flatMap(valuesOf)) },
       properties: kept.map((column) => ({
         name: nameOf(column),
         column,
@@ -82,14 +82,12 @@ export async function readCloud(
   checkLimit(file, "points in a cloud", rows);
   const cloud = new LoadingCloud(file, observer, provenance);
   if (cloud.wantsSample && rows > 2 * PREVIEWED) {
-    const sample = new GatheredPoints(layout, PREVIEWED);
-    for (const index of spreadPlaces(rows, PREVIEWED)) sample.add(table.row(index));
-    await cloud.showSample(sample);
+    const places = spreadPlaces(rows, PREVIEWED);
+    await cloud.showSample(gatherRows(layout, PREVIEWED, (at) => table.row(places[at])));
   }
   for (let first = 0; first < rows; first += BATCH_POINTS) {
     const end = Math.min(rows, first + BATCH_POINTS);
-    const points = new GatheredPoints(layout, end - first);
-    for (let index = first; index < end; index++) points.add(table.row(index));
+    const points = gatherRows(layout, end - first, (at) => table.row(first + at));
     await cloud.add(packPoints(points), end / rows);
   }
   return cloud.finish();

@@ -3,7 +3,7 @@ import { type Color, gray, saturate } from "../../image/color.js";
 import type { Bitmap } from "../../image/framebuffer.js";
 import type { Material, Texture } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { interpretMaterial, placeTexture } from "../classic-material.js";
+import { interpretMaterial } from "../classic-material.js";
 import { LIMITS } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
@@ -95,7 +95,7 @@ async function loadMaps(definition: Definition, textures: Textures, { skipsPixel
     // The format means a bump map to hold heights, which are not drawn, but Blender and others put normals there.
     if (keyword === "bump" && !(skipsPixels ? fromBlender : isNormalMap(image))) continue;
     const wrap = map.clamp ? (["clamp", "clamp"] as const) : undefined;
-    loaded[keyword] = { ...placeTexture(image, map.scale, map.offset), wrap };
+    loaded[keyword] = { image, transform: map.transform, wrap };
   }
   return loaded;
 }

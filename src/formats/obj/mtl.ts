@@ -1,4 +1,6 @@
 import { type Color, linearToByte } from "../../image/color.js";
+import type { Texture } from "../../mesh/material.js";
+import { uvTransform } from "../classic-material.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { asUtf8 } from "../utf8.js";
@@ -6,8 +8,7 @@ import { asUtf8 } from "../utf8.js";
 /** A `map_` statement. */
 export interface TextureMap {
   readonly path: string;
-  readonly scale: readonly number[];
-  readonly offset: readonly number[];
+  readonly transform: Texture["transform"];
   readonly clamp: boolean;
   /** `-bm`, for a bump map or a normal map. */
   readonly strength: number | undefined;
@@ -118,7 +119,12 @@ function readMap(text: string): TextureMap {
   };
   const clamp = options.get("clamp")?.toLowerCase() === "on";
   const strength = readNumbers(options.get("bm") ?? "").find(Number.isFinite);
-  return { path: fileName(named?.[1] ?? rest.trim()), scale: pair("s", 1), offset: pair("o", 0), clamp, strength };
+  return {
+    path: fileName(named?.[1] ?? rest.trim()),
+    transform: uvTransform(pair("s", 1), pair("o", 0)),
+    clamp,
+    strength,
+  };
 }
 
 /** Without its quotes, or a comment after its extension. */

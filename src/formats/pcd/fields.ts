@@ -49,8 +49,7 @@ export function pcdLayoutOf({ fields, columns }: PcdHeader): PcdLayout {
 
 /** `levels` are values of its wide channels from all through the file. */
 export function withColorRange(layout: PcdLayout, levels: readonly number[]): PcdLayout {
-  const brightest = levels.filter(Number.isFinite).reduce((a, b) => Math.max(a, b), 0);
-  return { ...layout, color: layout.color && { ...layout.color, scale: colorScaleFor(brightest) } };
+  return { ...layout, color: layout.color && { ...layout.color, scale: colorScaleFor(levels) } };
 }
 
 /**

@@ -15,7 +15,7 @@ import { checkLimit } from "../limits.js";
 import { rangesOf, readExactly } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { RowReader } from "../xyz/rows.js";
-import { pointsOf, readRows, sampleRows, spreadRows } from "../xyz/table-reader.js";
+import { pointsOfRows, readRows, sampleRows, spreadRows } from "../xyz/table-reader.js";
 import { type PcdLayout, pcdLayoutOf, unpackColor, withColorRange } from "./fields.js";
 import { bytesOf, type PcdField, type PcdHeader, readPcdHeader } from "./header.js";
 import { LZF_MOST_RATIO, unpackLzf } from "./lzf.js";
@@ -60,7 +60,7 @@ async function readText({ file, observer, header, layout: stated, cloud }: Readi
   if (cloud.wantsSample) {
     const rows = await sampleRows(file, observer, start, reader);
     for (const row of rows) unpackColor(row, layout);
-    await cloud.showSample(pointsOf(layout, rows));
+    await cloud.showSample(pointsOfRows(layout, rows));
   }
   const axisBits = layout.axes.reduce((bits, column) => (column < 31 ? bits | (1 << column) : bits), 0);
   let found = 0;

@@ -4,7 +4,7 @@ import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { stage } from "../../threads/steps.js";
 import { checkLimit } from "../limits.js";
-import { FormatError, type InputFile, type Reader } from "../reader.js";
+import { FormatError, type Includer, type InputFile } from "../reader.js";
 import { Textures } from "../textures.js";
 import { drawPattern } from "./patterns.js";
 import type { ObjectDefinition } from "./schema.js";
@@ -20,7 +20,7 @@ export async function openAssets(
   file: InputFile,
   objects: ObjectDefinition[],
   outer: LoadObserver,
-  readModel: Reader,
+  readModel: Includer,
 ): Promise<Assets> {
   const observer = { ...stage(outer, 0, 1), textureBudget: outer.textureBudget ?? new TextureBudget() };
   const placed = new Map<string, { place: string; copies: number }>();
@@ -41,11 +41,9 @@ export async function openAssets(
   for (const path of [...placed.keys(), ...pictures]) if (!patterns.get(path)) file.mention(path);
 
   const models = new Map<string, Scene>();
-  const { chain = [], loaded = new Map() } = file.inclusion ?? {};
-  const inclusion = { chain: [...chain, file.name], loaded };
   for (const [path, { place, copies }] of placed) {
     const step = stage(observer, models.size / placed.size, (models.size + 1) / placed.size);
-    const model = await openModel(file, path, inclusion, step, readModel).catch((error) => {
+    const model = await readModel(path, step).catch((error) => {
       throw error instanceof FormatError ? new FormatError(file, `${place}: ${error.message}`) : error;
     });
     models.set(path, model);
@@ -57,19 +55,4 @@ export async function openAssets(
   const textures = new Textures(file, observer);
   for (const [name, pattern] of patterns) images.set(name, pattern ?? (await textures.load(name, file, "coverage")));
   return { models, images };
-}
-
-async function openModel(
-  file: InputFile,
-  path: string,
-  inclusion: NonNullable<InputFile["inclusion"]>,
-  observer: LoadObserver,
-  readModel: Reader,
-): Promise<Scene> {
-  const neighbor = await file.openNeighbor(path);
-  if (inclusion.chain.includes(neighbor.name)) throw new FormatError(neighbor, "a scene cannot include itself");
-  checkLimit(neighbor, "scene files within one another", inclusion.chain.length);
-  const model = inclusion.loaded.get(neighbor.name) ?? (await readModel({ ...neighbor, inclusion }, observer));
-  inclusion.loaded.set(neighbor.name, model);
-  return model;
 }

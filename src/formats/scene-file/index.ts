@@ -7,7 +7,7 @@ import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { parseJson, validate } from "../json.js";
 import { checkLimit } from "../limits.js";
-import type { InputFile, Reader } from "../reader.js";
+import type { Includer, InputFile } from "../reader.js";
 import { openAssets } from "./assets.js";
 import { colorIfGiven } from "./materials.js";
 import { playTogether } from "./motion.js";
@@ -15,7 +15,7 @@ import { lightOf, ObjectBuilder } from "./objects.js";
 import { sceneFile } from "./schema.js";
 
 /** `readModel` reads the models that the file includes. */
-export async function readSceneFile(file: InputFile, observer: LoadObserver, readModel: Reader): Promise<Scene> {
+export async function readSceneFile(file: InputFile, observer: LoadObserver, readModel: Includer): Promise<Scene> {
   const json = await parseJson(file, file.bytes);
   checkSize(file, json);
   const { background, ambient, mode, environment, camera, lights, objects } = validate(file, sceneFile, json);

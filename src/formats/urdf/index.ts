@@ -7,7 +7,7 @@ import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { stage } from "../../threads/steps.js";
 import { Omissions } from "../omissions.js";
-import type { InputFile, Reader } from "../reader.js";
+import type { Includer, InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { checkTree } from "../tree.js";
 import { readDocument, type XmlNode } from "../xml/document.js";
@@ -25,7 +25,7 @@ interface Link {
   joint?: XmlNode;
 }
 
-export async function readUrdf(file: InputFile, observer: LoadObserver, readModel: Reader): Promise<Scene> {
+export async function readUrdf(file: InputFile, observer: LoadObserver, readModel: Includer): Promise<Scene> {
   const robot = await readDocument(file, "robot", () => observer.progress(0));
   const macro = robot.descendants().find(({ element }) => element.namespace?.includes("xacro"));
   if (macro) throw macro.fault(XACRO);

@@ -15,10 +15,10 @@ import { cube, cylinder, sphere } from "../../mesh/shapes.js";
 import { absolutePositions } from "../../scene/replica.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { METRES } from "../collada/units.js";
+import { unitScale } from "../../scene/units.js";
 import { checkLimit } from "../limits.js";
 import type { Omissions } from "../omissions.js";
-import { asFault, FormatError, type InputFile, type Reader } from "../reader.js";
+import { asFault, FormatError, type Includer, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { Textures } from "../textures.js";
 import type { XmlNode } from "../xml/document.js";
@@ -50,7 +50,7 @@ export class Visuals {
     robot: XmlNode,
     observer: LoadObserver,
     private readonly omissions: Omissions,
-    private readonly readModel: Reader,
+    private readonly readModel: Includer,
   ) {
     const { textureBudget = new TextureBudget() } = observer;
     this.#observer = { ...observer, textureBudget, preview: undefined };
@@ -116,16 +116,8 @@ export class Visuals {
   }
 
   async #open(path: string): Promise<Piece[]> {
-    const neighbor = await this.file.openNeighbor(path);
-    const { chain = [], loaded = new Map() } = this.file.inclusion ?? {};
-    const inclusion = { chain: [...chain, this.file.name], loaded };
-    if (inclusion.chain.includes(neighbor.name)) throw new FormatError(neighbor, "a robot cannot include itself");
-    checkLimit(neighbor, "scene files within one another", inclusion.chain.length);
     const warn = (message: string): void => void (MISSING_TEXTURE.test(message) || this.#observer.warn(message));
-    const model =
-      loaded.get(neighbor.name) ?? (await this.readModel({ ...neighbor, inclusion }, { ...this.#observer, warn }));
-    loaded.set(neighbor.name, model);
-    return piecesIn(model);
+    return piecesIn(await this.readModel(path, { ...this.#observer, warn }));
   }
 
   async #materialOf(visual: XmlNode): Promise<Material> {
@@ -149,8 +141,8 @@ const after = (matrix: Mat4, piece: Piece): Piece => ({ ...piece, matrix: mat4.m
 
 /** ROS heeds a COLLADA file's unit but not its up axis, and stands glTF upright. Other formats it takes as they are. */
 function piecesIn({ objects, provenance }: Scene): Piece[] {
-  const { format = "", unit = "m" } = provenance ?? {};
-  const size = format === "COLLADA" ? METRES[unit] : 1;
+  const { format = "", unit } = provenance ?? {};
+  const size = format === "COLLADA" ? unitScale(unit, "m") : 1;
   const toLink = /^gl(tf|b)/i.test(format) ? Y_TO_Z : mat4.scaling([size, size, size]);
   return objects.map(({ mesh, materials, world }) =>
     after(toLink, { mesh: asOnePart(mesh), materials, matrix: world.matrix }),

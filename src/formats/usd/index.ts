@@ -1,6 +1,8 @@
 // USD, as text, as binary or in a USDZ package: files -> layers -> composed prims -> a scene.
+
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { unitOfLength } from "../../scene/units.js";
 import { stage } from "../../threads/steps.js";
 import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
@@ -12,7 +14,6 @@ import { boundMaterial, readMaterials } from "./materials.js";
 import { isGeometry, NodeBuilder } from "./nodes.js";
 import type { Prim } from "./prim.js";
 
-const METRES = { mm: 0.001, cm: 0.01, in: 0.0254, dm: 0.1, ft: 0.3048, yd: 0.9144, m: 1, km: 1000 };
 const MOST_WARNINGS = 8;
 
 export async function readUsd(file: InputFile, observer: LoadObserver): Promise<Scene> {
@@ -38,8 +39,7 @@ export async function readUsd(file: InputFile, observer: LoadObserver): Promise<
   await builder.build(root);
   scene.animations.push(...builder.timeline.finish(root));
 
-  const metres = asNumber(root.field("metersPerUnit")) ?? METRES.cm;
-  const unit = Object.entries(METRES).find(([, length]) => Math.abs(metres / length - 1) < 1e-4)?.[0];
+  const unit = unitOfLength(asNumber(root.field("metersPerUnit")) ?? 0.01);
   scene.provenance = { format: "USD", unit, objects: new Set(scene.objects.map(({ partOf }) => partOf)).size };
   scene.up = root.field("upAxis") === "Z" ? "z" : "y";
   if (scene.surfaces.length > 0) scene.mode = "pbr";

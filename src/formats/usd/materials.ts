@@ -1,8 +1,10 @@
 // UsdPreviewSurface, the material that every USD program writes, and the shaders that feed it textures.
+
 import { BLACK, type Color, gray, saturate } from "../../image/color.js";
 import { toRadians } from "../../math/angle.js";
 import { createMaterial, type Material, type Texture, type TextureSlot, type Wrap } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
+import { uvTransform } from "../classic-material.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { Textures } from "../textures.js";
@@ -151,12 +153,9 @@ async function readMap({ prim, attribute }: Source, isColor: boolean, textures: 
   };
 }
 
-/** It scales, turns and then shifts coordinates whose t runs up. Ours have v = 1 - t. */
 function transformOf(shader: Prim): Texture["transform"] {
-  const [[across, up], [right, above]] = [numbersOf(shader, "scale", [1, 1]), numbersOf(shader, "translation", [0, 0])];
-  const angle = toRadians(numbersOf(shader, "rotation", [0])[0]);
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return [cos * across, sin * up, right - sin * up, -sin * across, cos * up, 1 - cos * up - above];
+  const turn = toRadians(numbersOf(shader, "rotation", [0])[0]);
+  return uvTransform(numbersOf(shader, "scale", [1, 1]), numbersOf(shader, "translation", [0, 0]), turn);
 }
 
 function materialOf(name: string, shader: Prim, maps: ReadonlyMap<Input, Mapped>, repacker: Repacker): UsdMaterial {

@@ -1,5 +1,5 @@
 import type { Vec4 } from "../../math/vec4.js";
-import { slerp } from "../../scene/animation/keyframes.js";
+import { locate, slerp } from "../../scene/animation/keyframes.js";
 import {
   asNumber,
   asNumbers,
@@ -114,17 +114,11 @@ export class Prim {
 
 /** Floats are blended between two samples, and anything else is held. */
 function sampled({ times, valueAt }: TimeSamples, time: number, type: string): unknown {
-  let [key, after] = [0, times.length];
-  while (after - key > 1) {
-    const middle = (key + after) >> 1;
-    if (times[middle] <= time) key = middle;
-    else after = middle;
-  }
+  const { key, fraction } = locate({ times, interpolation: "linear" }, time);
   const held = valueAt(key);
-  if (after === times.length || !(time > times[key]) || /^(u?int|bool)/.test(type)) return held;
-  const [from, to] = [asNumbers(held), asNumbers(valueAt(after))];
+  if (!(fraction > 0) || /^(u?int|bool)/.test(type)) return held;
+  const [from, to] = [asNumbers(held), asNumbers(valueAt(key + 1))];
   if (from.length === 0 || from.length !== to.length) return held;
-  const fraction = (time - times[key]) / (times[after] - times[key]);
   const blended = new Float64Array(from.length);
   if (type.startsWith("quat")) {
     for (let at = 0; 4 * at + 3 < from.length; at++) {

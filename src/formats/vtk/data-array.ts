@@ -9,7 +9,8 @@ import { checkUnpacked } from "../limits.js";
 import type { NamedFile } from "../reader.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
-import { childOf, type VtkElement } from "./document.js";
+import { childOf } from "../tree.js";
+import type { VtkElement } from "./document.js";
 import { binaryNumbers, countWords, textNumbers, typeNamed } from "./numbers.js";
 
 /** Gives the next so many bytes, or undefined if there are fewer. */

@@ -46,9 +46,3 @@ export function readElements(file: InputFile): VtkElement {
   if (open.length !== 1 || open[0].children.length === 0) throw new FormatError(file, "the XML is cut short");
   return open[0].children[0];
 }
-
-export const childrenOf = (element: VtkElement | undefined, name: string): VtkElement[] =>
-  element?.children.filter((child) => child.name === name) ?? [];
-
-export const childOf = (element: VtkElement | undefined, name: string): VtkElement | undefined =>
-  childrenOf(element, name)[0];

@@ -1,4 +1,5 @@
 // VTK's files, which simulations write: legacy ones, XML ones, and those that list others as blocks or as steps in time.
+
 import { basename } from "node:path";
 import { groupBy } from "../../list/group-by.js";
 import { SceneNode } from "../../scene/node.js";
@@ -9,9 +10,10 @@ import { runSteps, stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
+import { childrenOf } from "../tree.js";
 import { ArrayReader } from "./data-array.js";
 import { checkDataset, type Dataset, imageVolume } from "./dataset.js";
-import { childrenOf, readElements, type VtkElement } from "./document.js";
+import { readElements, type VtkElement } from "./document.js";
 import { readLegacy } from "./legacy.js";
 import { meshesOf } from "./meshes.js";
 import { readPiece } from "./piece.js";

@@ -1,9 +1,11 @@
 // One `Piece` of an XML file, of any kind of dataset.
+
 import { CellType } from "../../mesh/cells/shapes.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { Growing } from "../growing.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
+import { childOf, childrenOf } from "../tree.js";
 import type { ArrayReader } from "./data-array.js";
 import {
   type Cells,
@@ -14,7 +16,7 @@ import {
   rectilinearPoints,
   structuredCells,
 } from "./dataset.js";
-import { childOf, childrenOf, type VtkElement } from "./document.js";
+import type { VtkElement } from "./document.js";
 import { typeNamed } from "./numbers.js";
 
 const POLY_ELEMENTS = ["Verts", "Lines", "Polys", "Strips"];

@@ -41,8 +41,7 @@ export function tableLayoutOf(file: NamedFile, table: TableShape, rows: readonly
     const isClass = nameOf(column) === CLASSIFICATION && valuesOf(column).every(isByte);
     return { name: nameOf(column), column, like: isClass ? new Uint8Array() : new Float32Array() };
   });
-  const brightest = (colors ?? []).flatMap(valuesOf).reduce((a, b) => Math.max(a, b), 0);
-  return { axes, color: colors && { columns: colors, scale: colorScaleFor(brightest) }, properties };
+  return { axes, color: colors && { columns: colors, scale: colorScaleFor(colors.flatMap(valuesOf)) }, properties };
 }
 
 /** The unit that an axis's name ends in, as in "Elevation (ft)", with its length in metres. */

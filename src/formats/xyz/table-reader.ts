@@ -1,8 +1,9 @@
 // Turns the rows of a text file into a cloud, for XYZ, PTS, CSV and text PCD alike.
+
 import type { Points } from "../../mesh/cloud-block.js";
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { GatheredPoints, type RowLayout } from "../cloud/gathering.js";
+import { GatheredPoints, gatherRows, type RowLayout } from "../cloud/gathering.js";
 import type { LoadingCloud } from "../cloud/loading.js";
 import { readSample } from "../cloud/sample.js";
 import { packPoints } from "../cloud/unmeasured.js";
@@ -49,11 +50,8 @@ export async function sampleRows(file: InputFile, observer: LoadObserver, start:
   return rows;
 }
 
-export function pointsOf(layout: RowLayout, rows: readonly Float64Array[]): GatheredPoints {
-  const points = new GatheredPoints(layout, rows.length);
-  for (const row of rows) points.add(row);
-  return points;
-}
+export const pointsOfRows = (layout: RowLayout, rows: readonly Float64Array[]): Points =>
+  gatherRows(layout, rows.length, (index) => rows[index]);
 
 export interface TextTable {
   readonly start: number;

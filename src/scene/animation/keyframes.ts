@@ -47,7 +47,7 @@ export function slerp(from: Vec4, to: Vec4, fraction: number): Vec4 {
 }
 
 /** The last key at or before a moment, and how far the value has gone from there towards the next. */
-function locate({ times, interpolation }: Keyframes, seconds: number): { key: number; fraction: number } {
+export function locate({ times, interpolation }: Omit<Keyframes, "values">, seconds: number) {
   let [key, after] = [0, times.length];
   while (after - key > 1) {
     const middle = (key + after) >> 1;

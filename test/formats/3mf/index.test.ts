@@ -147,7 +147,7 @@ describe("colours", () => {
     '<m:texture2d id="7" path="/t.png"/><m:texture2dgroup id="8" texid="7"><m:tex2coord u="0.5" v="0.25"/></m:texture2dgroup>';
 
   it.each([
-    ['pid="8" p1="0"', "a.3mf: t.png: no such part in the archive"],
+    ['pid="8" p1="0"', "a.3mf: t.png: no such file in the archive"],
     ['pid="6" p1="x"', `a.3mf: ${ROOT}: object 1 uses a colour or material of group 6 that is missing or broken`],
     ['pid="6" p1="2"', `a.3mf: ${ROOT}: object 1 uses a colour or material of group 6 that is missing or broken`],
   ])("warns once of what is missing for %s", async (text, warning) => {
@@ -212,7 +212,7 @@ describe("faults", () => {
     [`${ROOT}:4: not valid XML: unexpected end of file`, model(solid()).replace("</model>", "")],
     [`${ROOT}: object 9 is used, but there is none`, model(solid(), '<item objectid="9"/>')],
     [`${ROOT}: unpacks to more than the limit of 200 times its size`, `<model>${"<color/>".repeat(2.2e6)}`],
-    ["b.model: no such part in the archive", model(assembly(1, 'objectid="1" p:path="/b.model"'))],
+    ["b.model: no such file in the archive", model(assembly(1, 'objectid="1" p:path="/b.model"'))],
     ["object 1 contains itself", model(assembly(1, 'objectid="2"') + assembly(2, 'objectid="1"'))],
     ["1,099,511,627,776 triangles is over the limit", model(solid() + doubling.join(""), '<item objectid="41"/>')],
   ])("says: %s", async (message, text) => {

@@ -171,7 +171,7 @@ describe("faults", () => {
     ],
     [": camera.target must differ from the position", { camera: { position: [0, 0, 0] }, objects: [] }],
     [": objects[0].model: a.obj: no such file", one({ model: "a.obj" })],
-    [": objects[0].model: room.json: a scene cannot include itself", one({ model: "./room.json" })],
+    [": objects[0].model: room.json: a file cannot include itself", one({ model: "./room.json" })],
     [":3: not valid JSON: comma expected", '{\r\n"ambient": 1\r\n"objects": []}'],
     [":2: not valid JSON: value expected", '{"objects": [{},\n]}'],
     [":2: not valid JSON: it ends too soon", '{\n"objects": ['],
@@ -188,7 +188,7 @@ describe("faults", () => {
 
   it("refuses a scene that includes itself through another, even a gzipped one", async () => {
     const files = { "b.json.gz": gzipSync(JSON.stringify(one({ model: "room.json" }))) };
-    await expect(read(one({ model: "b.json.gz" }), files)).rejects.toThrow("a scene cannot include itself");
+    await expect(read(one({ model: "b.json.gz" }), files)).rejects.toThrow("a file cannot include itself");
   });
 
   it("refuses scenes that multiply one another past the limit", async () => {

@@ -97,7 +97,7 @@ it.for([
   ["a.urdf", robot(link("a"), joint("j", "fixed", "a", "b")), 'a.urdf:3: a joint\'s child is link "b", which is not'],
   ["a.urdf", robot(link("a"), joint("j", "fixed", "a", "a")), "hangs from a circle of joints"],
   ["a.urdf", ARM.replace('joint="elbow"', 'joint="grip"'), "mimic each other in a circle"],
-  ["a.urdf", robot(link("a", '<mesh filename="a.urdf"/>')), "a robot cannot include itself"],
+  ["a.urdf", robot(link("a", '<mesh filename="a.urdf"/>')), "a file cannot include itself"],
 ])("refuses %s with one line (%#)", async ([name, text, message]) => {
   await expect(read({ [name]: text })).rejects.toThrow(message);
 });
