@@ -81,3 +81,8 @@ function explain(issue: z.core.$ZodRawIssue): string {
       return "is not valid";
   }
 }
+
+/** What lies at a path within JSON of any shape. */
+export function valueAt(json: unknown, path: readonly (string | number)[]): unknown {
+  return path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], json) ?? undefined;
+}

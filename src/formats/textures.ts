@@ -4,34 +4,25 @@ import type { Averaging } from "../image/mipmaps.js";
 import { TextureBudget } from "../image/texture-budget.js";
 import { getOrMake } from "../memo/get-or-make.js";
 import type { LoadObserver } from "../scene/source.js";
-import type { InputFile } from "./reader.js";
+import type { FileBytes, NamedFile } from "./reader.js";
 
-/** Rejects with one line: the name, if given, and the cause. */
-export type DecodeTexture = (bytes: Uint8Array, averaging: Averaging, name?: string) => Promise<Bitmap>;
+/** A file that names pictures. */
+type Referrer = NamedFile & { openNeighbor(path: string): Promise<FileBytes> };
 
 /**
- * How every reader decodes a model's textures. A bitmap may shrink in place when a later one is decoded, so make
- * nothing from its pixels until all have been.
+ * A model's pictures. Each is decoded once, and one that is missing or broken is one warning. A bitmap may shrink in
+ * place when a later one is decoded, so make nothing from its pixels until all have been.
  */
-export function textureDecoder({ skipsPixels, textureBudget = new TextureBudget() }: LoadObserver): DecodeTexture {
-  return async (bytes, averaging, name) => {
-    const image = await openImage(bytes, name);
-    if (skipsPixels) return { width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) };
-    return textureBudget.decode(image, averaging);
-  };
-}
-
-/** The pictures that a model names. Each is decoded once, and one that is missing or broken is one warning. */
 export class Textures {
   readonly #byReference = new Map<string, Promise<Bitmap | undefined>>();
   readonly #byFile = new Map<string, Promise<Bitmap>>();
-  readonly #decode: DecodeTexture;
+  readonly #budget: TextureBudget;
 
   constructor(
-    private readonly model: InputFile,
+    private readonly model: Referrer,
     private readonly observer: LoadObserver,
   ) {
-    this.#decode = textureDecoder(observer);
+    this.#budget = observer.textureBudget ?? new TextureBudget();
   }
 
   /** `namedIn` is the file that holds the reference, if that is not the model itself. */
@@ -41,14 +32,22 @@ export class Textures {
     return getOrMake(this.#byReference, key, () => this.#open(reference, namedIn, averaging));
   }
 
-  async #open(reference: string, namedIn: InputFile, averaging: Averaging): Promise<Bitmap | undefined> {
+  /** For a picture that the model holds itself. Rejects with one line: the name, if given, and the cause. */
+  async decode(bytes: Uint8Array, averaging: Averaging, name?: string): Promise<Bitmap> {
+    const image = await openImage(bytes, name);
+    return this.observer.skipsPixels ? whitePixel() : this.#budget.decode(image, averaging);
+  }
+
+  async #open(reference: string, namedIn: Referrer, averaging: Averaging): Promise<Bitmap | undefined> {
     try {
       // Some exporters write the paths in a material library as seen from the model.
       const { name, bytes } = await namedIn.openNeighbor(reference).catch(() => this.model.openNeighbor(reference));
-      return await getOrMake(this.#byFile, `${name}\0${averaging}`, () => this.#decode(bytes, averaging, reference));
+      return await getOrMake(this.#byFile, `${name}\0${averaging}`, () => this.decode(bytes, averaging, reference));
     } catch (error) {
       this.observer.warn(`${namedIn.name}: texture ${(error as Error).message}`);
       return undefined;
     }
   }
 }
+
+export const whitePixel = (): Bitmap => ({ width: 1, height: 1, data: new Uint8Array(4).fill(255) });

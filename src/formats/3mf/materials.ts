@@ -5,7 +5,7 @@ import { shrinkTo } from "../../image/mipmaps.js";
 import { getOrMake } from "../../memo/get-or-make.js";
 import { CLAY, createMaterial, type Material, type Texture, VERTEX_COLORED } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { type DecodeTexture, textureDecoder } from "../textures.js";
+import { Textures, whitePixel } from "../textures.js";
 import type { Attributes } from "../xml/reader.js";
 import type { ZipFolder } from "../zip/folder.js";
 import { type Atlas, bakeStack, Margins, wrapsOf } from "./bake.js";
@@ -29,16 +29,16 @@ export class Materials {
     [CLAY, CLAY],
     [VERTEX_COLORED, VERTEX_COLORED],
   ]);
-  readonly #images = new Map<string, Promise<Bitmap | undefined>>();
   readonly #shrunk = new Map<Bitmap, Bitmap>();
   #bakes = 0;
-  readonly #decode: DecodeTexture;
+  readonly #textures: Textures;
 
   constructor(
-    private readonly archive: ZipFolder,
+    archive: ZipFolder,
     private readonly observer: LoadObserver,
   ) {
-    this.#decode = textureDecoder(observer);
+    const openNeighbor = async (path: string) => ({ name: partKey(path), bytes: await archive.read(path, path) });
+    this.#textures = new Textures({ name: archive.file.name, openNeighbor }, observer);
   }
 
   async of(paint: Paint): Promise<Material> {
@@ -84,17 +84,12 @@ export class Materials {
 
   async #bake(bake: () => Bitmap): Promise<Bitmap> {
     await this.observer.progress(1);
-    return this.observer.skipsPixels ? { width: 1, height: 1, data: new Uint8Array(4).fill(255) } : bake();
+    return this.observer.skipsPixels ? whitePixel() : bake();
   }
 
   /** Undefined, after one warning, if it is missing or broken. */
   #imageOf(texture: Attributes): Promise<Bitmap | undefined> {
-    const path = decode(texture.path ?? "");
-    const read = async (): Promise<Bitmap> =>
-      this.#decode(await this.archive.read(path), "coverage", this.archive.nameOf(path).name);
-    return getOrMake(this.#images, partKey(path), () =>
-      read().catch((error) => void this.observer.warn(error.message)),
-    );
+    return this.#textures.load(decode(texture.path ?? ""), undefined, "coverage");
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { decode } from "saxen";
 import type { LoadObserver } from "../../scene/source.js";
-import { parseJson } from "../json.js";
+import { parseJson, valueAt } from "../json.js";
 import { asFault } from "../reader.js";
 import { numberOf, whyNoNumber } from "../xml/reader.js";
 import type { ZipFolder } from "../zip/folder.js";
@@ -92,7 +92,7 @@ function roleOf(type = ""): Settings["role"] {
 async function readColors(archive: ZipFolder): Promise<(number | undefined)[]> {
   if (archive.find(BAMBU_SETTINGS)) {
     const json = await parseJson(archive.nameOf(BAMBU_SETTINGS), await archive.read(BAMBU_SETTINGS));
-    const colors = (json as { filament_colour?: unknown } | null)?.filament_colour;
+    const colors = valueAt(json, ["filament_colour"]);
     return Array.isArray(colors) ? colors.map(String).map(colorOf) : [];
   }
   const path = findPart(archive, PRUSA_SETTINGS);

@@ -36,6 +36,8 @@ export class GatheredPoints implements Points {
   constructor(
     private readonly layout: RowLayout,
     readonly capacity: number,
+    /** For a mesh, whose vertices must keep their numbers. */
+    private readonly keepsLost = false,
   ) {
     this.positions = new Float64Array(3 * capacity);
     this.#levels = new Uint8ClampedArray(layout.color ? 3 * capacity : 0);
@@ -46,7 +48,9 @@ export class GatheredPoints implements Points {
 
   add(row: Float64Array): void {
     const { axes, heightScale = 1, color, properties } = this.layout;
-    if (!isPlace(row[axes[0]], row[axes[1]], row[axes[2]])) return;
+    const isLost = !isPlace(row[axes[0]], row[axes[1]], row[axes[2]]);
+    if (isLost && !this.keepsLost) return;
+    if (isLost) row[axes[0]] = Number.NaN;
     const point = this.count++;
     for (let axis = 0; axis < 3; axis++) {
       this.positions[3 * point + axis] = row[axes[axis]];

@@ -3,7 +3,7 @@ import { toRadians } from "../../math/angle.js";
 import type { Texture, Wrap } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { uvTransform } from "../classic-material.js";
-import type { InputFile } from "../reader.js";
+import type { FileBytes, InputFile } from "../reader.js";
 import { Textures } from "../textures.js";
 import { childOf } from "../tree.js";
 import type { FbxDocument, FbxObject } from "./document.js";
@@ -31,7 +31,7 @@ export class FbxTextures {
   constructor(document: FbxDocument, observer: LoadObserver) {
     const { file } = document;
     // Of several Videos that name one picture, only one holds it.
-    const embedded = new Map<string, InputFile>();
+    const embedded = new Map<string, FileBytes>();
     const videoPaths = new Map<FbxObject, string[]>();
     for (const video of document.all("Video")) {
       const pieces = childOf(video.record, "Content")?.values.filter((value) => Buffer.isBuffer(value)) ?? [];
@@ -39,7 +39,7 @@ export class FbxTextures {
       const paths = pathsOf(video);
       for (const path of paths) file.mention(path);
       if (bytes.length > 0 && paths.length === 0) paths.push(`${video.name} (${embedded.size + 1})`);
-      for (const path of bytes.length > 0 ? paths : []) embedded.set(path, { ...file, name: paths[0], bytes });
+      for (const path of bytes.length > 0 ? paths : []) embedded.set(path, { name: paths[0], bytes });
       videoPaths.set(video, paths);
     }
     const alternatives = new Map<string, string[]>();
@@ -52,7 +52,7 @@ export class FbxTextures {
       this.#paths.set(texture, paths);
       alternatives.set(paths[0], paths);
     }
-    const openNeighbor = async (reference: string): Promise<InputFile> => {
+    const openNeighbor = async (reference: string): Promise<FileBytes> => {
       const paths = alternatives.get(reference) ?? [];
       const held = paths.map((path) => embedded.get(path)).find(Boolean);
       if (held) return held;

@@ -1,7 +1,8 @@
 import { getOrMake } from "../../memo/get-or-make.js";
+import { valueAt } from "../json.js";
 import { checkLimit, checkUnpacked } from "../limits.js";
 import { openUri } from "./container.js";
-import { type GltfDocument, valueAt } from "./document.js";
+import type { GltfDocument } from "./document.js";
 import type { Item } from "./schema.js";
 
 /** Vertices take many times the memory of their accessors, so these are taken for a bomb sooner than other data. */

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { DEFAULT_FOV } from "../../scene/camera.js";
 import type { Viewpoint } from "../../scene/viewpoint.js";
-import { type GltfDocument, valueAt } from "./document.js";
+import { valueAt } from "../json.js";
+import type { GltfDocument } from "./document.js";
 import type { BuiltNode } from "./nodes.js";
 import { count, name } from "./schema.js";
 

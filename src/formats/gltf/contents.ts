@@ -1,9 +1,10 @@
 // What a file will show, worked out from its JSON alone so that it can be refused before anything is decoded.
+
 import { getOrMake } from "../../memo/get-or-make.js";
 import type { Steps } from "../../threads/steps.js";
-import { formatPath } from "../json.js";
+import { formatPath, valueAt } from "../json.js";
 import { type Amounts, checkTreeInSteps } from "../tree.js";
-import { type GltfDocument, type Path, valueAt } from "./document.js";
+import type { GltfDocument, Path } from "./document.js";
 import { DRAW_MODES } from "./modes.js";
 import type { GltfPrimitive } from "./schema.js";
 

@@ -83,8 +83,3 @@ export class GltfDocument {
     return list;
   }
 }
-
-/** What lies at a path within JSON of any shape. */
-export function valueAt(json: unknown, path: Path): unknown {
-  return path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], json) ?? undefined;
-}

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { Light } from "../../scene/light.js";
 import type { SceneNode } from "../../scene/node.js";
+import { valueAt } from "../json.js";
 import { LIMITS, overLimit } from "../limits.js";
-import { type GltfDocument, valueAt } from "./document.js";
+import type { GltfDocument } from "./document.js";
 import type { BuiltNode } from "./nodes.js";
 import { count, name, rgb } from "./schema.js";
 

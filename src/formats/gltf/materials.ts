@@ -2,7 +2,8 @@ import type { z } from "zod";
 import { BLACK, scaleColor } from "../../image/color.js";
 import type { Averaging } from "../../image/mipmaps.js";
 import { createMaterial, type Material, TEXTURE_SLOTS, type TextureSlot } from "../../mesh/material.js";
-import { type GltfDocument, valueAt } from "./document.js";
+import { valueAt } from "../json.js";
+import type { GltfDocument } from "./document.js";
 import { DEFAULT_TERMS, GLOSSY_PATH, glossyPathFor, TERMS, TEXTURE_PATHS, type Terms } from "./material-terms.js";
 import { type GltfTextures, type TextureUse, textureUse } from "./textures.js";
 

@@ -1,11 +1,12 @@
 // KHR_gaussian_splatting: a primitive of points, with further attributes that make each point a splat.
+
 import { linearToSrgb } from "../../image/color.js";
 import { SplatSet } from "../../mesh/splat-set.js";
 import { HARMONIC_COUNTS } from "../../mesh/splats.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { countInSteps } from "../../threads/steps.js";
+import { valueAt } from "../json.js";
 import { levelOf, SplatCollector } from "../splat/collector.js";
-import { valueAt } from "./document.js";
 import type { PrimitiveSources } from "./primitives.js";
 import type { GltfPrimitive } from "./schema.js";
 

@@ -4,7 +4,7 @@ import type { Averaging } from "../../image/mipmaps.js";
 import { getOrMake } from "../../memo/get-or-make.js";
 import type { Texture, Wrap } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { textureDecoder } from "../textures.js";
+import { Textures } from "../textures.js";
 import type { BufferViews } from "./buffers.js";
 import { isDataUri, openUri } from "./container.js";
 import type { GltfDocument } from "./document.js";
@@ -73,14 +73,14 @@ export class GltfTextures {
   /** A picture that is missing or broken is one warning. */
   async decodeRequested(): Promise<void> {
     const { document, observer } = this;
-    const decode = textureDecoder(observer);
+    const textures = new Textures(document.file, observer);
     for (const [done, picture] of [...this.#pictures.values()].entries()) {
       await observer.progress(done / this.#pictures.size);
       const { uri, bufferView } = document.item("images", picture.index);
       const averaging = PRECEDENCE.find((way) => picture.averagings.has(way)) as Averaging;
       try {
         const bytes = uri === undefined ? this.views.bytesOf(bufferView as number) : await openUri(document.file, uri);
-        picture.bitmap = await decode(bytes, averaging, uri === undefined || isDataUri(uri) ? undefined : uri);
+        picture.bitmap = await textures.decode(bytes, averaging, uri === undefined || isDataUri(uri) ? undefined : uri);
       } catch (error) {
         observer.warn(
           `${document.file.name}: images[${picture.index}]: ${(error as Error).message.replace(`${document.file.name}: `, "")}`,

@@ -1,7 +1,9 @@
 // KHR_materials_variants: named sets of materials, such as the colours that a product comes in.
+
 import { z } from "zod";
 import { createMaterial, TEXTURE_SLOT_NAMES } from "../../mesh/material.js";
-import { type GltfDocument, valueAt } from "./document.js";
+import { valueAt } from "../json.js";
+import type { GltfDocument } from "./document.js";
 import type { MappedMaterial } from "./materials.js";
 import { count, type GltfPrimitive, name } from "./schema.js";
 

@@ -5,7 +5,7 @@ import { builtInEnvironment } from "../../scene/environment.js";
 import { Light } from "../../scene/light.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { parseJson, validate } from "../json.js";
+import { parseJson, validate, valueAt } from "../json.js";
 import { checkLimit } from "../limits.js";
 import type { Includer, InputFile } from "../reader.js";
 import { openAssets } from "./assets.js";
@@ -58,7 +58,7 @@ async function openPanorama(file: InputFile, path: string, observer: LoadObserve
 /** Comes before the schema, which would recurse as deep as the file goes and spend time on every object. */
 function checkSize(file: InputFile, json: unknown): void {
   const listIn = (value: unknown, key: string): unknown[] => {
-    const list = (value as Record<string, unknown> | null)?.[key];
+    const list = valueAt(value, [key]);
     return Array.isArray(list) ? list : [];
   };
   let [objects, lights] = [0, listIn(json, "lights").length];
