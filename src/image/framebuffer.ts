@@ -44,12 +44,12 @@ export function paste({ pixels, width, height }: Framebuffer, into: Framebuffer,
 export function resized(picture: Framebuffer, width: number, height: number): Framebuffer {
   if (width === picture.width && height === picture.height) return picture;
   const other = new Framebuffer(width, height);
-  stretch(picture, other);
+  stretchInto(picture, other);
   return other;
 }
 
 /** Fills a picture with one of another size, taking the nearest pixel for each. */
-export function stretch(from: Pick<Framebuffer, "width" | "height" | "pixels">, into: Framebuffer): void {
+export function stretchInto(from: Pick<Framebuffer, "width" | "height" | "pixels">, into: Framebuffer): void {
   const across = from.width / into.width;
   for (let y = 0; y < into.height; y++) {
     const source = Math.floor(((y + 0.5) * from.height) / into.height) * from.width;

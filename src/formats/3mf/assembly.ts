@@ -5,21 +5,21 @@ import { Compactor } from "../../mesh/compact.js";
 import type { Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
-import type { Model } from "./model.js";
+import type { ModelParts } from "./model.js";
 import type { ModelObject, ModelPart, Reference } from "./model-part.js";
 import type { Negatives, PlacedShape } from "./negatives.js";
 import type { Project, Settings, SlicedObject } from "./project.js";
-import type { Shape, Shapes } from "./shapes.js";
+import type { PaintedShape, Shapes } from "./shapes.js";
 import { sliceOf, type TriangleList } from "./triangle-list.js";
 
 /** An object as it is shown. Its copies share one. */
 export interface Assembly {
   readonly name: string;
-  readonly shape?: Shape;
-  readonly members: readonly Member[];
+  readonly shape?: PaintedShape;
+  readonly members: readonly AssemblyMember[];
 }
 
-export interface Member {
+export interface AssemblyMember {
   readonly assembly: Assembly;
   readonly matrix: Mat4;
 }
@@ -40,7 +40,7 @@ export interface Uses {
 }
 
 /** Follows the references from the build, and refuses a tree that has no end or passes a limit. */
-export async function findUses(file: InputFile, model: Model, root: ModelPart, project: Project): Promise<Uses> {
+export async function findUses(file: InputFile, model: ModelParts, root: ModelPart, project: Project): Promise<Uses> {
   const slicedOf: Uses["slicedOf"] = ({ part, id }) => (part === root ? project.objects.get(id) : undefined);
   const components = new Map<ModelObject, Use[]>();
   const follow = async (part: ModelPart, references: readonly Reference[], sliced?: SlicedObject): Promise<Use[]> => {
@@ -84,7 +84,10 @@ export class Assembler {
   ) {}
 
   /** Undefined if there is nothing to show. `filament` is that of whatever holds the object. */
-  async memberOf({ reference: { matrix }, object, settings }: Use, filament: number): Promise<Member | undefined> {
+  async memberOf(
+    { reference: { matrix }, object, settings }: Use,
+    filament: number,
+  ): Promise<AssemblyMember | undefined> {
     const assembly = await this.#assemblyOf(object, settings?.filament || filament);
     const isEmpty = !assembly.shape && assembly.members.length === 0;
     if (!(matrix instanceof FormatError))
@@ -104,9 +107,9 @@ export class Assembler {
 
   async #assemble(object: ModelObject, volumes: readonly Volume[], filament: number): Promise<Assembly> {
     const name = this.uses.slicedOf(object)?.name || object.name;
-    let members: Member[] = [];
+    let members: AssemblyMember[] = [];
     // PrusaSlicer's negative volumes cut those before them. Bambu Studio puts its negative parts last when it opens a file.
-    const last: Member[] = [];
+    const last: AssemblyMember[] = [];
     for (const { list, settings } of volumes) {
       const shape = await this.shapes.of(object, list, settings?.filament || filament);
       if (shape.mesh.count === 0) continue;
@@ -135,13 +138,13 @@ export class Assembler {
 
   /** The cutters are placed in the frame that `above` takes the members to. */
   async #cut(
-    members: readonly Member[],
+    members: readonly AssemblyMember[],
     cutters: readonly PlacedShape[],
     name: string,
     above = mat4.IDENTITY,
-  ): Promise<Member[]> {
+  ): Promise<AssemblyMember[]> {
     if (cutters.length === 0) return [...members];
-    const left: Member[] = [];
+    const left: AssemblyMember[] = [];
     for (const { assembly, matrix } of members) {
       const place = mat4.multiply(above, matrix);
       const shape =
@@ -156,7 +159,10 @@ export class Assembler {
 
 const named = (assembly: Assembly, name = ""): Assembly => (name ? { ...assembly, name } : assembly);
 
-function placedShapesOf({ assembly: { shape, members }, matrix: own }: Member, above = mat4.IDENTITY): PlacedShape[] {
+function placedShapesOf(
+  { assembly: { shape, members }, matrix: own }: AssemblyMember,
+  above = mat4.IDENTITY,
+): PlacedShape[] {
   const matrix = mat4.multiply(above, own);
   return [...(shape ? [{ shape, matrix }] : []), ...members.flatMap((member) => placedShapesOf(member, matrix))];
 }

@@ -5,8 +5,8 @@ import type { LoadObserver } from "../../scene/source.js";
 import { Omissions } from "../omissions.js";
 import type { InputFile } from "../reader.js";
 import { ZipFolder } from "../zip/folder.js";
-import { Assembler, findUses, type Member } from "./assembly.js";
-import { Model } from "./model.js";
+import { Assembler, type AssemblyMember, findUses } from "./assembly.js";
+import { ModelParts } from "./model.js";
 import { Negatives } from "./negatives.js";
 import { readProject } from "./project.js";
 import { Shapes } from "./shapes.js";
@@ -24,7 +24,7 @@ export async function read3mf(file: InputFile, observer: LoadObserver): Promise<
     if (plate) return plate;
   }
   const omissions = new Omissions();
-  const model = new Model(archive, omissions, observer);
+  const model = new ModelParts(archive, omissions, observer);
   const root = await model.readRoot();
   const project = await readProject(archive, observer);
   const uses = await findUses(file, model, root, project);
@@ -46,7 +46,7 @@ export async function read3mf(file: InputFile, observer: LoadObserver): Promise<
 }
 
 async function place(
-  { assembly: { name, shape, members }, matrix }: Member,
+  { assembly: { name, shape, members }, matrix }: AssemblyMember,
   parent: SceneNode,
   observer: LoadObserver,
 ): Promise<void> {

@@ -10,7 +10,7 @@ const RELATIONSHIPS = "/_rels/.rels";
 const USUAL_ROOT = "/3D/3dmodel.model";
 
 /** An archive's model documents. One is read only when something that is shown needs it. */
-export class Model {
+export class ModelParts {
   /** By `partKey`, with the root first. */
   readonly parts = new Map<string, ModelPart>();
   #bytesRead = 0;

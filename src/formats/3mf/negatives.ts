@@ -6,11 +6,11 @@ import { geometryOf } from "../../mesh/geometry.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { Job } from "../../threads/job.js";
 import type { InputFile } from "../reader.js";
-import type { Shape } from "./shapes.js";
+import type { PaintedShape } from "./shapes.js";
 import type { Subtraction } from "./subtract.js";
 
 export interface PlacedShape {
-  readonly shape: Shape;
+  readonly shape: PaintedShape;
   readonly matrix: Mat4;
 }
 
@@ -29,7 +29,11 @@ export class Negatives {
   ) {}
 
   /** Undefined if nothing is left. `name` is for a warning. */
-  async cut({ shape, matrix }: PlacedShape, cutters: readonly PlacedShape[], name: string): Promise<Shape | undefined> {
+  async cut(
+    { shape, matrix }: PlacedShape,
+    cutters: readonly PlacedShape[],
+    name: string,
+  ): Promise<PaintedShape | undefined> {
     const { mesh } = shape;
     if (mat4.determinant(matrix) === 0) return shape;
     const transform = new Transform();

@@ -1,10 +1,10 @@
 import * as vec3 from "../../math/vec3.js";
 import { type Attribute, Mesh, sequence } from "../../mesh/mesh.js";
-import type { Shape } from "./shapes.js";
+import type { PaintedShape } from "./shapes.js";
 import type { Remainder } from "./subtract.js";
 
 /** Gives what is left of a shape the colours that it had there, and its new faces the colour of its inside. */
-export function repaint({ mesh, materials: own, inside }: Shape, remainder: Remainder): Shape {
+export function repaint({ mesh, materials: own, inside }: PaintedShape, remainder: Remainder): PaintedShape {
   const { positions, indices, sources } = remainder;
   const { materialIndices, colors, uvs } = mesh.attributes;
   const materials = own.includes(inside) ? own : [...own, inside];

@@ -6,13 +6,13 @@ import { checkLimit } from "../limits.js";
 import type { ZipFolder } from "../zip/folder.js";
 import { Materials, type Paint } from "./materials.js";
 import { asMaterial, type PaintedMesh, type Palette, paintedMeshOf } from "./mesh.js";
-import type { Model } from "./model.js";
+import type { ModelParts } from "./model.js";
 import type { ModelObject } from "./model-part.js";
 import type { Project } from "./project.js";
 import { type SlicedMesh, slicedMeshOf } from "./sliced-mesh.js";
 import { GROUP_OFFSET, NONE, type TriangleList } from "./triangle-list.js";
 
-export interface Shape {
+export interface PaintedShape {
   readonly mesh: Mesh;
   readonly materials: readonly Material[];
   /** What shows where the shape is cut into. */
@@ -28,7 +28,7 @@ export class Shapes {
 
   constructor(
     private readonly archive: ZipFolder,
-    private readonly model: Model,
+    private readonly model: ModelParts,
     private readonly project: Project,
     private readonly observer: LoadObserver,
   ) {
@@ -36,7 +36,7 @@ export class Shapes {
   }
 
   /** `list` is the object's triangles, or some of them. `filament` is for those with no colour or filament of their own. */
-  async of(object: ModelObject, list: TriangleList, filament: number): Promise<Shape> {
+  async of(object: ModelObject, list: TriangleList, filament: number): Promise<PaintedShape> {
     const palette = this.#paletteOf(object);
     // The format's own colours come before a slicer's.
     const hasColors = object.property[0] !== NONE || list.properties.length > 0;

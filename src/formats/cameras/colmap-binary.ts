@@ -34,7 +34,7 @@ class Cursor extends ByteCursor {
   }
 }
 
-export const binary: Encoding = {
+export const binaryEncoding: Encoding = {
   lenses(file) {
     const cursor = new Cursor(file);
     const length = cursor.count("cameras", BYTES.lens);

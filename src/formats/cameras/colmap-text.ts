@@ -32,7 +32,7 @@ function* recordsOf(file: InputFile): Generator<{ words: string[]; fault(cause: 
   }
 }
 
-export const text: Encoding = {
+export const textEncoding: Encoding = {
   lenses(file) {
     const lenses: ReturnType<Encoding["lenses"]> = new Map();
     for (const { words, fault } of recordsOf(file)) {

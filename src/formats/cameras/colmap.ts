@@ -13,14 +13,14 @@ import { packVertices } from "../ply/cloud.js";
 import { LEAST_CLOUD } from "../ply/index.js";
 import { FormatError, type InputFile, leavingOut } from "../reader.js";
 import { quote } from "../scanner.js";
-import { binary } from "./colmap-binary.js";
+import { binaryEncoding } from "./colmap-binary.js";
 import type { Encoding, SparsePoints } from "./colmap-records.js";
-import { text } from "./colmap-text.js";
+import { textEncoding } from "./colmap-text.js";
 import { addCameras, FROM_VISION, type TrainingCamera, trainingCamera, upOf } from "./training.js";
 
 export async function readColmap(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const [, own = "", extension = "bin"] = /([a-z3]+)\.(bin|txt)(\.gz)?$/i.exec(file.name) ?? [];
-  const encoding = /bin/i.test(extension) ? binary : text;
+  const encoding = /bin/i.test(extension) ? binaryEncoding : textEncoding;
   /** A fault in the file that was named is an error. The rest of the model can be shown without another. */
   const read = async <Result>(stem: string, parse: (part: InputFile) => Result | Promise<Result>) => {
     if (stem.toLowerCase() === own.toLowerCase()) return parse(file);

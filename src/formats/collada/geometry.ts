@@ -5,11 +5,11 @@ import { flipV, omitLostVertices, zeroNonFinite } from "../finite.js";
 import { Growing } from "../growing.js";
 import type { XmlNode } from "../xml/document.js";
 import type { Library } from "./library.js";
-import { type Corners, KINDS, readCorners } from "./primitives.js";
-import { readRows, sourceOf, wholeNumberIn } from "./sources.js";
+import { PRIMITIVE_ELEMENTS, readCorners, type TupleCorners } from "./primitives.js";
+import { readSource, sourceOfInput, wholeNumberIn } from "./sources.js";
 
 /** A geometry's triangles, or its lines. */
-export interface Shape {
+export interface ColladaShape {
   readonly mesh: Mesh;
   /** By the mesh's material indices. Each instance binds them to materials of its own. */
   readonly symbols: readonly string[];
@@ -20,14 +20,14 @@ interface Input {
   readonly offset: number;
 }
 
-export function readGeometry(geometry: XmlNode, library: Library): Shape[] {
+export function readColladaGeometry(geometry: XmlNode, library: Library): ColladaShape[] {
   const mesh = geometry.find("mesh") ?? geometry.find("convex_mesh");
   if (!mesh) library.omissions.add("primitives", () => geometry.fault("a geometry is a spline or a solid, not a mesh"));
   if (!mesh) return [];
   const shared = mesh.find("vertices")?.all("input") ?? [];
   let positions: Float64Array | undefined;
   return (["triangles", "lines"] as const).flatMap((primitive) => {
-    const elements = mesh.children.filter(({ name }) => KINDS[primitive].includes(name));
+    const elements = mesh.children.filter(({ name }) => PRIMITIVE_ELEMENTS[primitive].includes(name));
     const filled = elements.filter((element) => element.find("p") ?? element.find("ph"));
     if (filled.length === 0) return [];
     positions ??= readPositions(mesh, shared, library);
@@ -39,19 +39,19 @@ export function readGeometry(geometry: XmlNode, library: Library): Shape[] {
 function readPositions(mesh: XmlNode, shared: readonly XmlNode[], library: Library): Float64Array {
   const input = shared.find((node) => node.attribute("semantic") === "POSITION");
   if (!input) throw mesh.fault("a mesh has no positions");
-  const source = sourceOf(input, library);
-  const positions = readRows(source, [0, 0, 0], library);
+  const source = sourceOfInput(input, library);
+  const positions = readSource(source, [0, 0, 0], library);
   omitLostVertices(positions, library.omissions, (vertex, cause) => source.fault(`vertex ${vertex} ${cause}`));
   return positions;
 }
 
 function readShape(
-  primitive: keyof typeof KINDS,
+  primitive: keyof typeof PRIMITIVE_ELEMENTS,
   elements: readonly XmlNode[],
   shared: readonly XmlNode[],
   positions: Float64Array,
   library: Library,
-): Shape {
+): ColladaShape {
   const channels = [
     new Channel("NORMAL", [0, 0, 0], library),
     new Channel("TEXCOORD", [0, 0], library),
@@ -103,7 +103,7 @@ class Channel {
     this.#values.append(blank);
   }
 
-  add(inputs: readonly Input[], { tuples, starts }: Corners, firstCorner: number): void {
+  add(inputs: readonly Input[], { tuples, starts }: TupleCorners, firstCorner: number): void {
     const input = inputs.find(({ node }) => node.attribute("semantic") === this.semantic);
     if (!input) return;
     const { first, count } = this.#rowsOf(input.node);
@@ -129,7 +129,7 @@ class Channel {
     if (!source) return { first: 0, count: 0 };
     return getOrMake(this.#sources, source, () => {
       const first = this.#values.length / this.blank.length;
-      this.#values.append(readRows(source, this.blank, this.library));
+      this.#values.append(readSource(source, this.blank, this.library));
       return { first, count: this.#values.length / this.blank.length - first };
     });
   }

@@ -19,7 +19,7 @@ import { Textures } from "../textures.js";
 import { checkTree } from "../tree.js";
 import { readDocument, type XmlNode } from "../xml/document.js";
 import { numberOf } from "../xml/reader.js";
-import { readGeometry, type Shape } from "./geometry.js";
+import { type ColladaShape, readColladaGeometry } from "./geometry.js";
 import { Library, nameOf } from "./library.js";
 import { loadMaterial, pathOfImage } from "./materials.js";
 import { matrixOf } from "./transforms.js";
@@ -28,7 +28,7 @@ import { matrixOf } from "./transforms.js";
 const MOST_CONTROLLERS = 2;
 
 interface Instance {
-  readonly shapes: readonly Shape[];
+  readonly shapes: readonly ColladaShape[];
   /** By symbol. */
   readonly materials: ReadonlyMap<string | undefined, XmlNode | undefined>;
   /** For a skin: where it was bound, in the world. Its node has no say in that. */
@@ -114,7 +114,7 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
 /** Every node that `top` leads to. */
 async function readNodes(top: XmlNode, library: Library, observer: LoadObserver): Promise<Map<XmlNode, Contents>> {
   const { omissions } = library;
-  const [found, nodes, geometries] = [new Set([top]), new Map<XmlNode, Contents>(), new Map<XmlNode, Shape[]>()];
+  const [found, nodes, geometries] = [new Set([top]), new Map<XmlNode, Contents>(), new Map<XmlNode, ColladaShape[]>()];
   const missing = (instance: XmlNode): [] => {
     omissions.add("instances", () => instance.fault(`${quote(instance.attribute("url") ?? "")} is not in this file`));
     return [];
@@ -125,7 +125,7 @@ async function readNodes(top: XmlNode, library: Library, observer: LoadObserver)
       await observer.progress(nodes.size / found.size);
       const { geometry, bound } = geometryOf(instance, library);
       const shapes = geometry
-        ? getOrMake(geometries, geometry, () => readGeometry(geometry, library))
+        ? getOrMake(geometries, geometry, () => readColladaGeometry(geometry, library))
         : missing(instance);
       const bindings = instance.find("bind_material", "technique_common")?.all("instance_material") ?? [];
       const targets = new Map(bindings.map((binding) => [binding.attribute("symbol"), binding.attribute("target")]));

@@ -10,12 +10,12 @@ import { finishFans } from "../polygons.js";
 import type { XmlNode } from "../xml/document.js";
 import { wholeNumberIn } from "./sources.js";
 
-export const KINDS = {
+export const PRIMITIVE_ELEMENTS = {
   triangles: ["triangles", "polylist", "polygons", "tristrips", "trifans"],
   lines: ["lines", "linestrips"],
 };
 
-export interface Corners {
+export interface TupleCorners {
   /** Every <p>, joined. */
   readonly tuples: Float64Array;
   /** For each corner of each triangle or line: where its tuple starts, and its vertex. */
@@ -30,7 +30,7 @@ export function readCorners(
   { stride, offset }: { stride: number; offset: number },
   positions: Float64Array,
   omissions: Omissions,
-): Corners {
+): TupleCorners {
   const tuples = new Growing(Float64Array);
   const [starts, fans] = [new Growing(Uint32Array), new Growing(Uint32Array)];
   const vertexAt = (corner: number): number => tuples.values[stride * corner + offset];

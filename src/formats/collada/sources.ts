@@ -13,14 +13,14 @@ export function wholeNumberIn(node: XmlNode, key: string, usual: number): number
   throw node.fault(`${key}=${quote(text ?? "")} is not a whole number`);
 }
 
-export function sourceOf(input: XmlNode, library: Library): XmlNode {
+export function sourceOfInput(input: XmlNode, library: Library): XmlNode {
   const source = library.find("source", input.attribute("source"));
   if (!source) throw input.fault(`source ${quote(input.attribute("source") ?? "")} is not defined`);
   return source;
 }
 
 /** The source's rows, each as long as `blank`, which also has the values for the columns that it lacks. */
-export function readRows(source: XmlNode, blank: readonly number[], library: Library): Float64Array {
+export function readSource(source: XmlNode, blank: readonly number[], library: Library): Float64Array {
   const accessor = source.find("technique_common", "accessor");
   const array = source.find("float_array") ?? library.find("float_array", accessor?.attribute("source"));
   if (!accessor || !array) throw source.fault("a source lacks its array or its accessor");

@@ -35,7 +35,7 @@ const LARGE_ARRAY = 2 ** 20;
 export const isBinary = ({ bytes }: FileBytes): boolean =>
   bufferOf(bytes).toString("latin1", 0, MAGIC.length) === MAGIC;
 
-export async function readBinary(file: FileBytes, observer: LoadObserver): Promise<FbxRecord> {
+export async function readFbxBinary(file: FileBytes, observer: LoadObserver): Promise<FbxRecord> {
   const bytes = bufferOf(file.bytes);
   const need = (end: number): void => {
     if (end > bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}: a record ends at ${end}`);

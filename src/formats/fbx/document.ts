@@ -9,7 +9,7 @@ import { type Damaged, Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { childOf, childrenOf } from "../tree.js";
-import { asNumber, asText, type FbxRecord, textIn, type Value } from "./records.js";
+import { type FbxRecord, numberOfValue, textIn, textOfValue, type Value } from "./records.js";
 
 /** Named settings. Those that an object leaves out are in the template for its class. */
 export class FbxProperties {
@@ -20,7 +20,8 @@ export class FbxProperties {
     record: FbxRecord | undefined,
     private readonly template?: FbxProperties,
   ) {
-    for (const { values } of childOf(record, "Properties70")?.children ?? []) this.own.set(asText(values[0]), values);
+    for (const { values } of childOf(record, "Properties70")?.children ?? [])
+      this.own.set(textOfValue(values[0]), values);
   }
 
   number(name: string, otherwise = 0): number {
@@ -34,7 +35,7 @@ export class FbxProperties {
   }
 
   text(name: string): string {
-    return asText(this.#valuesOf(name)?.[1]);
+    return textOfValue(this.#valuesOf(name)?.[1]);
   }
 
   #valuesOf(name: string): readonly Value[] | undefined {
@@ -43,7 +44,7 @@ export class FbxProperties {
 }
 
 export const usable = (value: Value | undefined, otherwise: number): number =>
-  Math.abs(asNumber(value)) <= FARTHEST ? asNumber(value) : otherwise;
+  Math.abs(numberOfValue(value)) <= FARTHEST ? numberOfValue(value) : otherwise;
 
 export interface FbxConnection {
   readonly source: FbxObject;
@@ -68,9 +69,9 @@ export class FbxObject {
     private readonly template?: FbxProperties,
   ) {
     // A name is "Model::NAME" in text, and NAME, two control bytes and "Model" in binary.
-    const label = asText(record.values[1]);
+    const label = textOfValue(record.values[1]);
     this.name = label.includes("\0") ? label.slice(0, label.indexOf("\0")) : label.replace(/^\w*::/, "");
-    this.subtype = asText(record.values[2]);
+    this.subtype = textOfValue(record.values[2]);
   }
 
   get type(): string {
@@ -135,7 +136,7 @@ export class FbxDocument {
     await countInSteps(objects.length, progress, (first, end) => {
       for (const record of objects.slice(first, end)) {
         const [id, , subtype] = record.values;
-        const template = templates.get(`Fbx${record.name === "NodeAttribute" ? asText(subtype) : record.name}`);
+        const template = templates.get(`Fbx${record.name === "NodeAttribute" ? textOfValue(subtype) : record.name}`);
         byId.set(id, new FbxObject(record, template ?? templates.get(record.name)));
       }
     });
@@ -143,8 +144,8 @@ export class FbxDocument {
     await countInSteps(connections.length, progress, (first, end) => {
       for (const { values } of connections.slice(first, end)) {
         const [source, target] = [byId.get(values[1]), byId.get(values[2])];
-        if (source && source !== document.root && /^O[OP]$/.test(asText(values[0]))) {
-          target?.connect(source, asText(values[3]));
+        if (source && source !== document.root && /^O[OP]$/.test(textOfValue(values[0]))) {
+          target?.connect(source, textOfValue(values[3]));
         }
       }
     });
@@ -169,9 +170,9 @@ export class FbxDocument {
 function templatesIn(records: FbxRecord): Map<string, FbxProperties> {
   const templates = new Map<string, FbxProperties>();
   for (const definition of childrenOf(childOf(records, "Definitions"), "ObjectType")) {
-    const type = asText(definition.values[0]);
+    const type = textOfValue(definition.values[0]);
     for (const template of childrenOf(definition, "PropertyTemplate")) {
-      const name = type === "NodeAttribute" ? asText(template.values[0]).replace(/^K/, "") : type;
+      const name = type === "NodeAttribute" ? textOfValue(template.values[0]).replace(/^K/, "") : type;
       templates.set(name, new FbxProperties(template));
     }
   }

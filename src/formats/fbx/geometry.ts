@@ -40,7 +40,7 @@ export function amountsIn({ record }: FbxObject): Partial<Amounts> {
 }
 
 /** `name` and `materials` are those of the first Model that has the geometry. */
-export async function readGeometry(
+export async function readFbxGeometry(
   document: FbxDocument,
   geometry: FbxObject,
   name: string,

@@ -9,18 +9,18 @@ import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { type Amounts, checkTree } from "../tree.js";
-import { isBinary, readBinary } from "./binary.js";
+import { isBinary, readFbxBinary } from "./binary.js";
 import { readCameras } from "./cameras.js";
 import { readFbxClips } from "./clips.js";
 import { FbxDocument, type FbxObject } from "./document.js";
 import { amountsIn } from "./geometry.js";
 import { addFbxMeshes, geometriesOf } from "./meshes.js";
 import { AT_REST, type FbxModel, modelsUnder, type Sampler } from "./nodes.js";
-import { readText } from "./text.js";
+import { readFbxText } from "./text.js";
 
 export async function readFbx(file: InputFile, observer: LoadObserver): Promise<Scene> {
   checkLimit(file, "bytes of FBX", file.bytes.length);
-  const records = await (isBinary(file) ? readBinary : readText)(file, stage(observer, 0, 0.4));
+  const records = await (isBinary(file) ? readFbxBinary : readFbxText)(file, stage(observer, 0, 0.4));
   const document = await FbxDocument.from(file, records, stage(observer, 0.4, 0.4));
   checkSize(document);
 

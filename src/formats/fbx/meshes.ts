@@ -9,7 +9,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { stage } from "../../threads/steps.js";
 import { type BlendChannel, readBlendChannels } from "./blend-shapes.js";
 import type { FbxDocument, FbxObject } from "./document.js";
-import { type FbxGeometry, isDrawn, readGeometry } from "./geometry.js";
+import { type FbxGeometry, isDrawn, readFbxGeometry } from "./geometry.js";
 import { DEFAULT_MATERIAL, type FbxMaterial, readFbxMaterials } from "./materials.js";
 import { type FbxModel, geometricMatrix, setMatrix } from "./nodes.js";
 import { type FbxSkin, readSkin } from "./skins.js";
@@ -39,7 +39,7 @@ export async function addFbxMeshes(
     for (const source of geometriesOf(model)) {
       await steady.progress(0);
       const { geometry, objects } = built.get(source) ?? {
-        geometry: await readGeometry(document, source, model.name || source.name, own, steady),
+        geometry: await readFbxGeometry(document, source, model.name || source.name, own, steady),
         objects: [] as SceneObject[],
       };
       if (!built.has(source)) built.set(source, { geometry, owner, objects });

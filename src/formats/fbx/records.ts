@@ -85,18 +85,19 @@ export const isPropertyType = (name: string, index: number): boolean => name ===
 export const narrowed = (value: bigint): number | bigint =>
   Number.isSafeInteger(Number(value)) ? Number(value) : value;
 
-export const asText = (value: Value | undefined): string => (typeof value === "string" ? value : "");
+export const textOfValue = (value: Value | undefined): string => (typeof value === "string" ? value : "");
 
-export const asNumber = (value: Value | undefined): number =>
+export const numberOfValue = (value: Value | undefined): number =>
   typeof value === "number" || typeof value === "bigint" ? Number(value) : Number.NaN;
 
 /** The first value of the child with this name. So are `numberIn` and `arrayIn`. */
-export const textIn = (record: FbxRecord | undefined, name: string): string => asText(childOf(record, name)?.values[0]);
+export const textIn = (record: FbxRecord | undefined, name: string): string =>
+  textOfValue(childOf(record, name)?.values[0]);
 
 export const numberIn = (record: FbxRecord | undefined, name: string): number =>
-  asNumber(childOf(record, name)?.values[0]);
+  numberOfValue(childOf(record, name)?.values[0]);
 
 export function arrayIn(record: FbxRecord | undefined, name: string): NumberArray {
   const values = childOf(record, name)?.values ?? NONE;
-  return typeof values[0] === "object" ? values[0] : Float64Array.from(values, asNumber);
+  return typeof values[0] === "object" ? values[0] : Float64Array.from(values, numberOfValue);
 }

@@ -35,7 +35,7 @@ const ENDS_WORD = Uint8Array.from({ length: 256 }, (_, byte) =>
 const NUMBER = new Float64Array(1);
 const ENTITIES: Readonly<Record<string, string>> = { "&quot;": '"', "&cr;": "\r", "&lf;": "\n" };
 
-export async function readText(file: FileBytes, observer: LoadObserver): Promise<FbxRecord> {
+export async function readFbxText(file: FileBytes, observer: LoadObserver): Promise<FbxRecord> {
   const text = new Tokens(file);
   const version = /FBXVersion:\s*(\d+)/.exec(text.bytes.toString("latin1", 0, 65_536))?.[1];
   if (!version) throw new FormatError(file, "the FBX header is missing or damaged");

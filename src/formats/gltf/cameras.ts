@@ -4,11 +4,11 @@ import type { Viewpoint } from "../../scene/viewpoint.js";
 import { valueAt } from "../json.js";
 import type { GltfDocument } from "./document.js";
 import type { BuiltNode } from "./nodes.js";
-import { count, name } from "./schema.js";
+import { anyName, count } from "./schema.js";
 
 const cameraSchema = z.union([
-  z.object({ name, perspective: z.object({ yfov: z.number().gt(1e-4).lt(3.14) }) }),
-  z.object({ name, orthographic: z.object({ ymag: z.number().gt(1e-30).lt(1e30) }) }),
+  z.object({ name: anyName, perspective: z.object({ yfov: z.number().gt(1e-4).lt(3.14) }) }),
+  z.object({ name: anyName, orthographic: z.object({ ymag: z.number().gt(1e-30).lt(1e30) }) }),
 ]);
 
 /** In the order of their nodes. No picture needs a camera, so one that is damaged is passed over. */

@@ -5,13 +5,13 @@ import { valueAt } from "../json.js";
 import { LIMITS, overLimit } from "../limits.js";
 import type { GltfDocument } from "./document.js";
 import type { BuiltNode } from "./nodes.js";
-import { count, name, rgb } from "./schema.js";
+import { anyName, count, rgb } from "./schema.js";
 
 const NAME = "KHR_lights_punctual";
 
 const angle = z.number().transform((radians) => Math.min(Math.PI / 2, Math.max(0, radians)));
 const lightSchema = z.object({
-  name,
+  name: anyName,
   type: z.enum(["directional", "point", "spot"]),
   color: rgb.default([1, 1, 1]),
   intensity: z.number().min(0).default(1),

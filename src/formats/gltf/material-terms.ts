@@ -1,7 +1,7 @@
 // Where glTF keeps each property of a material. A new property is one row here.
 import { z } from "zod";
 import type { Material, TextureSlot } from "../../mesh/material.js";
-import { fraction, name, rgb } from "./schema.js";
+import { anyName, fraction, rgb } from "./schema.js";
 
 const PBR = "pbrMetallicRoughness";
 const extension = (suffix: string): string => `extensions.KHR_materials_${suffix}`;
@@ -33,7 +33,7 @@ export const DEFAULT_TERMS: Partial<Terms> = {
 
 /** The path to each value within a material, and how to read it. */
 export const TERMS: { readonly [Name in keyof Terms]?: readonly [path: string, schema: z.ZodType<Terms[Name]>] } = {
-  name: ["name", name],
+  name: ["name", anyName],
   color: [`${PBR}.baseColorFactor`, baseColor],
   opacity: [`${PBR}.baseColorFactor`, baseAlpha],
   metallic: [`${PBR}.metallicFactor`, fraction],

@@ -7,7 +7,7 @@ import { saturate } from "../../image/color.js";
 export const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
 
 export const count = z.int().min(0);
-export const name = z.string().catch("");
+export const anyName = z.string().catch("");
 export const fraction = z.number().transform(saturate);
 export const rgb = z.tuple([fraction, fraction, fraction]);
 const offset = count.default(0);
@@ -92,7 +92,7 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
       scale: unchecked,
     }),
     skins: z.object({ joints: z.array(z.unknown()), inverseBindMatrices: optional(accessor) }),
-    animations: z.object({ name, samplers: listOf(z.unknown()), channels: listOf(z.unknown()) }),
+    animations: z.object({ name: anyName, samplers: listOf(z.unknown()), channels: listOf(z.unknown()) }),
     materials: z.looseObject({}),
     textures: z.object({
       source: optional(count),
@@ -113,7 +113,7 @@ export type GltfPrimitive = NonNullable<Item<"meshes">["primitives"]>[number];
 export const topLevel = z.looseObject({
   // Only a file of another version has to say so.
   asset: z.object({ version: z.coerce.string().default("2") }),
-  extensionsUsed: listOf(name),
-  extensionsRequired: listOf(name),
+  extensionsUsed: listOf(anyName),
+  extensionsRequired: listOf(anyName),
   scene: count.catch(0),
 });

@@ -5,9 +5,9 @@ import { createMaterial, TEXTURE_SLOT_NAMES } from "../../mesh/material.js";
 import { valueAt } from "../json.js";
 import type { GltfDocument } from "./document.js";
 import type { MappedMaterial } from "./materials.js";
-import { count, type GltfPrimitive, name } from "./schema.js";
+import { anyName, count, type GltfPrimitive } from "./schema.js";
 
-const variantList = z.array(z.object({ name }).catch({ name: "" })).catch([]);
+const variantList = z.array(z.object({ name: anyName }).catch({ name: "" })).catch([]);
 const mappingList = z.array(z.object({ material: count, variants: z.array(count) }));
 
 export const readVariants = ({ json }: GltfDocument): { name: string }[] =>

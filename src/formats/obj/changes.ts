@@ -1,21 +1,21 @@
 import type { Primitive } from "../../mesh/mesh.js";
 import { Growing } from "../growing.js";
-import type { Geometry } from "./geometry.js";
+import type { ObjGeometry } from "./geometry.js";
 
 /** A record is a value, then how many triangles, lines and points came before it. */
 const FIELD = { triangles: 1, lines: 2, points: 3 };
 const RECORD_LENGTH = 4;
 
 /** A setting that holds until it is set again, as the material and the smoothing group do. It starts at 0. */
-export class Changes {
+export class SettingChanges {
   readonly #records = new Growing(Uint32Array);
 
-  set(value: number, { triangles, lines, points }: Geometry): void {
+  set(value: number, { triangles, lines, points }: ObjGeometry): void {
     for (const field of [value, triangles, lines.length / 2, points.length]) this.#records.push(field);
   }
 
   /** The values that some triangle, line or point has. */
-  valuesInUse({ triangles, lines, points }: Geometry): number[] {
+  valuesInUse({ triangles, lines, points }: ObjGeometry): number[] {
     const records = this.#records.finish();
     const used = new Set<number>();
     let [value, drawnBefore] = [0, 0];

@@ -7,7 +7,7 @@ const LONGEST_INDEX = 9;
 const MOST_CORNERS = LIMITS["corners in one face"];
 
 /** The corners of one `f`, `l` or `p` line, each of which is `v`, `v/vt`, `v//vn` or `v/vt/vn`. */
-export class Corners {
+export class CornerReader {
   /** The three indices of each corner, as the file has them; 0 for one that is left out. */
   readonly indices = new Int32Array(3 * MOST_CORNERS);
   count = 0;

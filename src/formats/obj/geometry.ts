@@ -2,12 +2,12 @@ import { omitVertex } from "../finite.js";
 import { Growing } from "../growing.js";
 import { isPlace, LIMITS, overLimit } from "../limits.js";
 import type { Scanner } from "../scanner.js";
-import { Corners } from "./corners.js";
+import { CornerReader } from "./corners.js";
 import { Indexed, type User } from "./indexed.js";
-import type { Run } from "./runs.js";
+import type { LineRun } from "./runs.js";
 
 /** Reads the statements of an OBJ file that hold numbers. Each method starts just after its keyword. */
-export class Geometry {
+export class ObjGeometry {
   readonly vertices: Indexed<Float64Array>;
   /** These two keep their first entry zero, for corners that have none. */
   readonly uvs: Indexed<Float32Array>;
@@ -20,7 +20,7 @@ export class Geometry {
   readonly points = new Growing(Uint32Array);
   triangles = 0;
   readonly #numbers = new Float64Array(7);
-  readonly #corners = new Corners();
+  readonly #corners = new CornerReader();
 
   constructor(readonly scanner: Scanner) {
     const guess = scanner.bytes.length / 16;
@@ -38,7 +38,7 @@ export class Geometry {
   }
 
   /** False if its lines must be read one by one: they pass a limit, or use vertices that have yet to come. */
-  takeRun({ values, needs }: Run): boolean {
+  takeRun({ values, needs }: LineRun): boolean {
     const { vertices, triangles } = this;
     const lines = values.length / 3;
     if (values instanceof Float64Array) {

@@ -6,7 +6,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { Byte } from "../byte.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
-import type { Geometry } from "./geometry.js";
+import type { ObjGeometry } from "./geometry.js";
 import type { Indexed } from "./indexed.js";
 import { findParts, type Parts } from "./parts.js";
 import { readInPieces } from "./pieces.js";
@@ -101,7 +101,7 @@ async function loadNamedMaterials(
 }
 
 /** The format has no counts and no end mark, so a cut that leaves a valid last line can only be suspected. */
-function whyIncomplete(geometry: Geometry, meshes: readonly Mesh[]): string | undefined {
+function whyIncomplete(geometry: ObjGeometry, meshes: readonly Mesh[]): string | undefined {
   const { vertices, uvs, hasElements } = geometry;
   const { bytes } = geometry.scanner;
   if (!hasElements && uvs.count > 0) return "it has texture coordinates but no faces";
@@ -116,7 +116,7 @@ function whyIncomplete(geometry: Geometry, meshes: readonly Mesh[]): string | un
 }
 
 function vertexData(
-  { vertices, colors }: Geometry,
+  { vertices, colors }: ObjGeometry,
   paint: Uint8Array | undefined,
 ): MeshData & { positions: Float64Array } {
   const positions = vertices.data.finish(3 * vertices.count);

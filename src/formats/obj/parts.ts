@@ -1,16 +1,16 @@
 import type { MeshData, Primitive } from "../../mesh/mesh.js";
 import { LIMITS } from "../limits.js";
 import { textOf } from "../scanner.js";
-import { Changes } from "./changes.js";
-import type { Geometry } from "./geometry.js";
+import { SettingChanges } from "./changes.js";
+import type { ObjGeometry } from "./geometry.js";
 
 /** The names that `o` statements give, or those that `g` statements give. A name that comes again goes on with its part. */
 export class Names {
   /** Each name's number, by `Scanner.key`. Number 0 is for what comes before any name. */
   readonly #numbers = new Map<string, number>();
-  readonly changes = new Changes();
+  readonly changes = new SettingChanges();
 
-  begin(key: string, geometry: Geometry): void {
+  begin(key: string, geometry: ObjGeometry): void {
     const numbers = this.#numbers;
     if (!numbers.has(key) && numbers.size < LIMITS.nodes) numbers.set(key, numbers.size + 1);
     this.changes.set(numbers.get(key) ?? 0, geometry);
@@ -32,7 +32,7 @@ export interface Parts {
 }
 
 /** A model's parts are its objects or, where it has no more than one, its groups. */
-export function findParts(objects: Names, groups: Names, geometry: Geometry): Parts {
+export function findParts(objects: Names, groups: Names, geometry: ObjGeometry): Parts {
   const [objectsUsed, groupsUsed] = [objects, groups].map(({ changes }) => changes.valuesInUse(geometry));
   const countNamed = (used: readonly number[]): number => used.filter((number) => number !== 0).length;
   const onlyName = (names: Names, used: readonly number[]): string => (used.length === 1 ? names.list()[used[0]] : "");

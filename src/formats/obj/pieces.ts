@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { Job } from "../../threads/job.js";
 import type { Progress } from "../../threads/steps.js";
-import { findRuns, findRunsToKeep } from "./runs.js";
+import { findLineRuns, findRunsToKeep } from "./runs.js";
 import type { Statements } from "./statements.js";
 
 /** A few milliseconds of work. */
@@ -26,7 +26,7 @@ export async function readInPieces(statements: Statements, progress: Progress, t
   if (threads === 0) {
     for (const start of starts) {
       await progress(start / bytes.length);
-      statements.readPiece(start, textAt(start).length, findRuns(textAt(start)));
+      statements.readPiece(start, textAt(start).length, findLineRuns(textAt(start)));
     }
     return;
   }

@@ -4,7 +4,7 @@ import { Workspace } from "../../kernel/workspace.js";
 import { Byte } from "../byte.js";
 import { FARTHEST, LIMITS } from "../limits.js";
 
-export interface Run {
+export interface LineRun {
   /** Where its lines begin and end in the piece. */
   readonly start: number;
   readonly end: number;
@@ -22,10 +22,10 @@ const SHORT_RUNS = { lines: 16, most: 4 };
 const MOST_GROWTH = 3;
 
 /** The first line is left out, since it may have begun before the piece. `values` last until the loader's next work. */
-export function findRuns(text: Uint8Array): Run[] {
+export function findLineRuns(text: Uint8Array): LineRun[] {
   const { space, at } = Workspace.layOut(text, { text, values: MOST_GROWTH * (text.length + 8) });
   const { loader } = space;
-  const runs: Run[] = [];
+  const runs: LineRun[] = [];
   const shortRuns = new Map([Byte.v, Byte.f].map((keyword) => [keyword, 0]));
   for (let [from, to] = [at.text, at.values]; shortRuns.size > 0; ) {
     const [one, other = one] = shortRuns.keys();
@@ -54,5 +54,5 @@ export function findRuns(text: Uint8Array): Run[] {
 }
 
 /** For another thread, whose loader will have gone on to other work by the time that the runs are used. */
-export const findRunsToKeep = (text: Uint8Array): Run[] =>
-  findRuns(text).map((run) => ({ ...run, values: run.values.slice() }));
+export const findRunsToKeep = (text: Uint8Array): LineRun[] =>
+  findLineRuns(text).map((run) => ({ ...run, values: run.values.slice() }));

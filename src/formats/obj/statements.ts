@@ -1,11 +1,11 @@
 import { Byte } from "../byte.js";
 import { LIMITS, overLimit } from "../limits.js";
 import { quote, type Scanner } from "../scanner.js";
-import { Changes } from "./changes.js";
-import { Geometry } from "./geometry.js";
+import { SettingChanges } from "./changes.js";
+import { ObjGeometry } from "./geometry.js";
 import { Names } from "./parts.js";
 import { Polypaint } from "./polypaint.js";
-import type { Run } from "./runs.js";
+import type { LineRun } from "./runs.js";
 
 /** Part of the format, but with no bearing on the picture, or on only that of curves and surfaces. */
 const IGNORED = new Set(
@@ -16,7 +16,7 @@ const NAMES_FILES = /^(maplib|shadow_obj|trace_obj|call)$/;
 
 /** Everything that an OBJ file says, line by line. */
 export class Statements {
-  readonly geometry: Geometry;
+  readonly geometry: ObjGeometry;
   readonly polypaint = new Polypaint();
   readonly objects = new Names();
   readonly groups = new Names();
@@ -24,19 +24,19 @@ export class Statements {
   readonly otherFiles = new Set<string>();
   /** Each name's number, by `Scanner.key`. Number 0, with no name, is for faces that have no material. */
   readonly materials = new Map([["", 0]]);
-  readonly materialChanges = new Changes();
+  readonly materialChanges = new SettingChanges();
   /** Their values are bit masks. */
-  readonly smoothingChanges = new Changes();
+  readonly smoothingChanges = new SettingChanges();
   /** Held back, so that a file that turns out to be no model gets its error alone. */
   readonly warnings = new Map<"unknown" | "free-form", string>();
   readonly #smoothingGroups = new Map<string, number>();
 
   constructor(private readonly scanner: Scanner) {
-    this.geometry = new Geometry(scanner);
+    this.geometry = new ObjGeometry(scanner);
   }
 
   /** Reads the statements that begin in a piece of the file. `runs` are those that were found in it. */
-  readPiece(start: number, length: number, runs: readonly Run[]): void {
+  readPiece(start: number, length: number, runs: readonly LineRun[]): void {
     const { scanner, geometry } = this;
     for (const run of runs) {
       this.#readUntil(start + run.start);

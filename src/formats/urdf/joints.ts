@@ -3,7 +3,7 @@ import { Joint } from "../../scene/joint.js";
 import { SceneNode } from "../../scene/node.js";
 import { quote } from "../scanner.js";
 import type { XmlNode } from "../xml/document.js";
-import { numberIn, vectorIn } from "./values.js";
+import { numberAttribute, vectorAttribute } from "./values.js";
 
 const MOVING = ["revolute", "continuous", "prismatic"];
 /** The last two have several values each, and stay at their origins. */
@@ -15,10 +15,12 @@ export function readJoint(element: XmlNode): SceneNode {
   const [name, type] = ["name", "type"].map((key) => element.attribute(key) ?? "");
   if (HELD.includes(type)) return new SceneNode();
   if (!MOVING.includes(type)) throw element.fault(`joint ${quote(name)} has the unknown type ${quote(type)}`);
-  const axis = vectorIn(element.find("axis"), "xyz", vec3.AXES.x);
+  const axis = vectorAttribute(element.find("axis"), "xyz", vec3.AXES.x);
   if (vec3.length(axis) === 0) return new SceneNode();
   const limit = type === "continuous" ? undefined : element.find("limit");
-  const ends = limit ? ["lower", "upper"].map((key) => numberIn(limit, key, 0, Infinity)) : [-Infinity, Infinity];
+  const ends = limit
+    ? ["lower", "upper"].map((key) => numberAttribute(limit, key, 0, Infinity))
+    : [-Infinity, Infinity];
   const [lower, upper] = [Math.min(...ends, 1e15), Math.max(...ends, -1e15)];
   return new Joint({ name, slides: type === "prismatic", axis: vec3.normalize(axis), lower, upper });
 }
@@ -34,8 +36,8 @@ export function joinMimics(joints: ReadonlyMap<XmlNode, SceneNode>): void {
       if (!next) throw mimic.fault(`joint ${quote(mimic.attribute("joint") ?? "")} is not defined`);
       if (steps > LONGEST_MIMICRY)
         throw element.fault(`joints mimic each other in a circle, or in a chain of over ${LONGEST_MIMICRY}`);
-      offset += multiplier * numberIn(mimic, "offset", 0);
-      multiplier *= numberIn(mimic, "multiplier", 1, 1e6);
+      offset += multiplier * numberAttribute(mimic, "offset", 0);
+      multiplier *= numberAttribute(mimic, "multiplier", 1, 1e6);
       last = next;
     }
     const leader = joints.get(last);

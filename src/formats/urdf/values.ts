@@ -11,7 +11,7 @@ const LARGEST = 1e15;
 export const XACRO = "this is a xacro file, which rastty does not read; expand it with: xacro FILE > robot.urdf";
 
 /** As many numbers as `usual` has, which stands in if the attribute or its element is missing. */
-export function numbersIn(
+export function numbersAttribute(
   node: XmlNode | undefined,
   key: string,
   usual: readonly number[],
@@ -25,14 +25,18 @@ export function numbersIn(
   throw node.fault(`${key}=${quote(text)} must be ${usual.length > 1 ? `${usual.length} numbers` : "a number"}`);
 }
 
-export const numberIn = (node: XmlNode | undefined, key: string, usual: number, most?: number): number =>
-  numbersIn(node, key, [usual], most)[0];
+export const numberAttribute = (node: XmlNode | undefined, key: string, usual: number, most?: number): number =>
+  numbersAttribute(node, key, [usual], most)[0];
 
-export const vectorIn = (node: XmlNode | undefined, key: string, usual: Vec3): Vec3 =>
-  vec3.at(numbersIn(node, key, usual), 0);
+export const vectorAttribute = (node: XmlNode | undefined, key: string, usual: Vec3): Vec3 =>
+  vec3.at(numbersAttribute(node, key, usual), 0);
 
 /** Roll, pitch and yaw are about the fixed x, y and z, in that order. */
-export function originOf(node: XmlNode): TransformChanges {
+export function frameOf(node: XmlNode): TransformChanges {
   const origin = node.find("origin");
-  return { position: vectorIn(origin, "xyz", vec3.ZERO), rotation: vectorIn(origin, "rpy", vec3.ZERO), order: "xyz" };
+  return {
+    position: vectorAttribute(origin, "xyz", vec3.ZERO),
+    rotation: vectorAttribute(origin, "rpy", vec3.ZERO),
+    order: "xyz",
+  };
 }

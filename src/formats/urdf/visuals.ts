@@ -22,9 +22,9 @@ import { asFault, FormatError, type Includer, type InputFile } from "../reader.j
 import { quote } from "../scanner.js";
 import { Textures } from "../textures.js";
 import type { XmlNode } from "../xml/document.js";
-import { numberIn, numbersIn, originOf, vectorIn } from "./values.js";
+import { frameOf, numberAttribute, numbersAttribute, vectorAttribute } from "./values.js";
 
-export interface Piece {
+export interface VisualPiece {
   readonly mesh: Geometry;
   readonly materials: readonly Material[];
   /** To its link's frame. */
@@ -37,7 +37,7 @@ const MISSING_TEXTURE = /: texture .*: no such file( in the archive)?$/;
 
 export class Visuals {
   readonly #shapes = { box: cube(), cylinder: cylinder(), sphere: sphere() };
-  readonly #models = new Map<string, Promise<readonly Piece[] | FormatError>>();
+  readonly #models = new Map<string, Promise<readonly VisualPiece[] | FormatError>>();
   readonly #materials = new Map<XmlNode, Promise<Material>>();
   /** A material that is defined once, at the top or in any link, is then used by its name alone. */
   readonly #definitions = new Map<string | undefined, XmlNode>();
@@ -62,10 +62,10 @@ export class Visuals {
     }
   }
 
-  async piecesOf(visual: XmlNode): Promise<Piece[]> {
+  async piecesOf(visual: XmlNode): Promise<VisualPiece[]> {
     const [shape] = visual.find("geometry")?.children ?? [];
     if (!shape) return [];
-    const [origin, material] = [new Transform().set(originOf(visual)).matrix, await this.#materialOf(visual)];
+    const [origin, material] = [new Transform().set(frameOf(visual)).matrix, await this.#materialOf(visual)];
     const pieces = await this.#shapeOf(shape);
     this.#count += pieces.length;
     checkLimit(this.file, "nodes", this.#count);
@@ -77,17 +77,17 @@ export class Visuals {
     }));
   }
 
-  async #shapeOf(shape: XmlNode): Promise<readonly Piece[]> {
+  async #shapeOf(shape: XmlNode): Promise<readonly VisualPiece[]> {
     const { box, cylinder, sphere } = this.#shapes;
-    const sized = (mesh: Mesh, scale: Vec3, turn = mat4.IDENTITY): Piece => {
+    const sized = (mesh: Mesh, scale: Vec3, turn = mat4.IDENTITY): VisualPiece => {
       return { mesh, materials: [CLAY], matrix: mat4.multiply(turn, mat4.scaling(scale)) };
     };
-    const [radius, length] = ["radius", "length"].map((key) => numberIn(shape, key, 0));
+    const [radius, length] = ["radius", "length"].map((key) => numberAttribute(shape, key, 0));
     const ball = sized(sphere, [radius, radius, radius]);
     const tube = sized(cylinder, [radius, length / 2, radius], Y_TO_Z);
     switch (shape.name) {
       case "box":
-        return [sized(box, vec3.scale(vectorIn(shape, "size", vec3.ZERO), 0.5))];
+        return [sized(box, vec3.scale(vectorAttribute(shape, "size", vec3.ZERO), 0.5))];
       case "sphere":
         return [ball];
       case "cylinder":
@@ -102,7 +102,7 @@ export class Visuals {
     }
   }
 
-  async #meshOf(shape: XmlNode): Promise<Piece[]> {
+  async #meshOf(shape: XmlNode): Promise<VisualPiece[]> {
     const path = pathIn(shape);
     const model = await getOrMake(this.#models, path, () => this.#open(path).catch(asFault));
     if (model instanceof FormatError) {
@@ -110,12 +110,12 @@ export class Visuals {
       return [];
     }
     // Some simulators take one number for all three axes.
-    const even = /^\s*\S*\s*$/.test(shape.attribute("scale") ?? "") ? numberIn(shape, "scale", 1) : undefined;
-    const scale = mat4.scaling(even === undefined ? vectorIn(shape, "scale", [1, 1, 1]) : [even, even, even]);
+    const even = /^\s*\S*\s*$/.test(shape.attribute("scale") ?? "") ? numberAttribute(shape, "scale", 1) : undefined;
+    const scale = mat4.scaling(even === undefined ? vectorAttribute(shape, "scale", [1, 1, 1]) : [even, even, even]);
     return model.map((piece) => after(scale, piece));
   }
 
-  async #open(path: string): Promise<Piece[]> {
+  async #open(path: string): Promise<VisualPiece[]> {
     const warn = (message: string): void => void (MISSING_TEXTURE.test(message) || this.#observer.warn(message));
     return piecesIn(await this.readModel(path, { ...this.#observer, warn }));
   }
@@ -126,7 +126,7 @@ export class Visuals {
     if (!node) return CLAY;
     return getOrMake(this.#materials, node, async () => {
       checkLimit(this.file, "materials", this.#materials.size + 1);
-      const levels = numbersIn(node.find("color"), "rgba", [1, 1, 1, 1]).map(saturate);
+      const levels = numbersAttribute(node.find("color"), "rgba", [1, 1, 1, 1]).map(saturate);
       const path = pathIn(node.find("texture"));
       const texture = path ? await this.#textures.load(path) : undefined;
       const color = fromSrgb(levels[0], levels[1], levels[2]);
@@ -137,10 +137,13 @@ export class Visuals {
 
 const isDefinition = (material: XmlNode): boolean => (material.find("color") ?? material.find("texture")) !== undefined;
 const pathIn = (node: XmlNode | undefined): string => (node?.attribute("filename") ?? "").replace(/^file:\/\//, "");
-const after = (matrix: Mat4, piece: Piece): Piece => ({ ...piece, matrix: mat4.multiply(matrix, piece.matrix) });
+const after = (matrix: Mat4, piece: VisualPiece): VisualPiece => ({
+  ...piece,
+  matrix: mat4.multiply(matrix, piece.matrix),
+});
 
 /** ROS heeds a COLLADA file's unit but not its up axis, and stands glTF upright. Other formats it takes as they are. */
-function piecesIn({ objects, provenance }: Scene): Piece[] {
+function piecesIn({ objects, provenance }: Scene): VisualPiece[] {
   const { format = "", unit } = provenance ?? {};
   const size = format === "COLLADA" ? unitScale(unit, "m") : 1;
   const toLink = /^gl(tf|b)/i.test(format) ? Y_TO_Z : mat4.scaling([size, size, size]);

@@ -2,7 +2,7 @@
 // where it is in the file or, if it is small, the value itself.
 import { fromHalfFloat } from "../binary-number.js";
 import type { CrateCursor } from "./cursor.js";
-import { Arc, asNumbers, type Numbers, TimeSamples } from "./layer.js";
+import { asNumbers, CompositionArc, TimeSamples, type UsdNumbers } from "./layer.js";
 
 export interface PathNode {
   readonly parent: PathNode | undefined;
@@ -135,7 +135,7 @@ export class BinaryValues {
     return this.version < SINCE.longLengths ? this.cursor.uint32() : this.cursor.int64();
   }
 
-  #numbers(storage: Storage, count: number): Numbers {
+  #numbers(storage: Storage, count: number): UsdNumbers {
     const bytes = this.cursor.take(count * storage.BYTES_PER_ELEMENT);
     this.cursor.reserve(bytes.length);
     const numbers = new storage(new Uint8Array(bytes).buffer);
@@ -143,7 +143,7 @@ export class BinaryValues {
   }
 
   /** Floats are packed as integers, or as a table of values and an index into it for each. */
-  #packed(storage: Storage, count: number): Numbers {
+  #packed(storage: Storage, count: number): UsdNumbers {
     const { cursor } = this;
     if (storage === INT || cursor.take(1).toString() === "i") return cursor.integers(count);
     const table = this.#numbers(storage, cursor.uint32());
@@ -156,7 +156,7 @@ export class BinaryValues {
     return ADDING_LISTS.flatMap((bit) => (lists & bit ? this.cursor.list(read) : []));
   }
 
-  #arc(type: Type): Arc {
+  #arc(type: Type): CompositionArc {
     const { cursor } = this;
     const [asset = "", path] = [this.tables.strings[cursor.uint32()], this.#path()];
     const isReference = type === Type.referenceEdits;
@@ -164,7 +164,7 @@ export class BinaryValues {
       isReference || this.version >= SINCE.retimedPayloads ? [cursor.double(), cursor.double()] : [0, 1];
     // A reference ends with a dictionary for its author's own use.
     if (isReference) cursor.list(() => [cursor.uint32(), cursor.jump(), cursor.take(8)]);
-    return new Arc(asset, path, offset !== 0 || scale !== 1);
+    return new CompositionArc(asset, path, offset !== 0 || scale !== 1);
   }
 
   #path(): string {
@@ -195,7 +195,7 @@ export class BinaryValues {
 const typeOf = (handle: bigint): number => Number((handle >> 48n) & 255n);
 
 /** What fits in four bytes is there as it is, and a double as a float. A longer vector, or a matrix's diagonal, has a byte a number. */
-function inlineNumbers(payload: number, storage: Storage, size: number): Numbers {
+function inlineNumbers(payload: number, storage: Storage, size: number): UsdNumbers {
   const { buffer } = Uint32Array.of(payload % 2 ** 32);
   if (storage === HALF && size <= 2) return Float32Array.from(new HALF(buffer, 0, size), fromHalfFloat);
   if (size === 1) return storage === DOUBLE || storage === FLOAT ? new FLOAT(buffer) : new INT(buffer);

@@ -5,7 +5,7 @@ import { FormatError, type InputFile } from "../reader.js";
 import { NODES_A_STEP } from "../tree.js";
 import { BinaryValues, type PathNode } from "./binary-values.js";
 import { CrateCursor } from "./cursor.js";
-import { asTexts, type Fields, PrimSpec, specIn } from "./layer.js";
+import { asTexts, PrimSpec, type SpecFields, specIn } from "./layer.js";
 
 /** The first in which the tables are packed. It dates from 2017. */
 const OLDEST_MINOR_VERSION = 4;
@@ -13,7 +13,7 @@ const END_OF_SET = -1;
 /** No spec has nearly so many. */
 const MOST_FIELDS = 256;
 
-export function* readBinary(file: InputFile): Steps<PrimSpec> {
+export function* readUsdBinary(file: InputFile): Steps<PrimSpec> {
   const cursor = new CrateCursor(file);
   const [major, minor] = cursor.take(16).subarray(8);
   if (major > 0 || minor < OLDEST_MINOR_VERSION) {
@@ -52,7 +52,7 @@ export function* readBinary(file: InputFile): Steps<PrimSpec> {
   const [specPaths, specSets] = [cursor.integers(specCount), cursor.integers(specCount)];
 
   const values = new BinaryValues(cursor, minor, { tokens, strings, paths });
-  const fieldsFrom = (start: number): Fields => ({
+  const fieldsFrom = (start: number): SpecFields => ({
     get(name) {
       for (let at = start; at < start + MOST_FIELDS && (sets[at] ?? END_OF_SET) !== END_OF_SET; at++) {
         if (tokens[names[sets[at]]] === name) return values.of(handles.readBigUInt64LE(8 * sets[at]));
@@ -60,7 +60,7 @@ export function* readBinary(file: InputFile): Steps<PrimSpec> {
       return undefined;
     },
   });
-  const fields = new Map<PathNode | undefined, Fields>();
+  const fields = new Map<PathNode | undefined, SpecFields>();
   for (const [at, path] of specPaths.entries()) fields.set(paths.get(path), fieldsFrom(specSets[at]));
   return yield* treeOf(paths, fields);
 }
@@ -84,7 +84,7 @@ function readPaths(cursor: CrateCursor, count: number, tokens: readonly string[]
   return paths;
 }
 
-function* treeOf(paths: ReadonlyMap<number, PathNode>, fields: ReadonlyMap<unknown, Fields>): Steps<PrimSpec> {
+function* treeOf(paths: ReadonlyMap<number, PathNode>, fields: ReadonlyMap<unknown, SpecFields>): Steps<PrimSpec> {
   const [root, specs] = [new PrimSpec(), new Map<PathNode | undefined, PrimSpec>()];
   let done = 0;
   for (const node of paths.values()) {

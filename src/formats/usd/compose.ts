@@ -5,15 +5,15 @@ import { checkLimit, LIMITS, overLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { NODES_A_STEP } from "../tree.js";
-import { Arc, asText, type PrimSpec } from "./layer.js";
-import type { Layer, LayerStack, Layers } from "./layers.js";
+import { asText, CompositionArc, type PrimSpec } from "./layer.js";
+import type { LayerStack, Layers, UsdLayer } from "./layers.js";
 import { type Opinion, Prim } from "./prim.js";
 
 /** The specs at one path in one stack of layers. */
 interface Site {
   readonly stack: LayerStack;
   readonly path: string;
-  readonly specs: readonly { readonly spec: PrimSpec; readonly layer: Layer }[];
+  readonly specs: readonly { readonly spec: PrimSpec; readonly layer: UsdLayer }[];
   readonly toStage: Opinion["toStage"];
 }
 
@@ -100,7 +100,7 @@ export class Composer {
     const follow = async (field: string): Promise<void> => {
       for (const { spec, layer } of site.specs) {
         for (const item of [spec.fields.get(field) ?? []].flat()) {
-          if (item instanceof Arc || typeof item === "string") await this.#follow(item, layer, found, trail);
+          if (item instanceof CompositionArc || typeof item === "string") await this.#follow(item, layer, found, trail);
         }
       }
     };
@@ -110,9 +110,9 @@ export class Composer {
   }
 
   /** A bare path names a class, which need not exist. */
-  async #follow(arc: Arc | string, layer: Layer, found: Site[], trail: Trail): Promise<void> {
+  async #follow(arc: CompositionArc | string, layer: UsdLayer, found: Site[], trail: Trail): Promise<void> {
     const { site: from } = trail;
-    const { asset, path: named, isRetimed } = typeof arc === "string" ? new Arc("", arc) : arc;
+    const { asset, path: named, isRetimed } = typeof arc === "string" ? new CompositionArc("", arc) : arc;
     if (isRetimed) this.layers.unread.add("the time offsets of its references");
     const stack = asset ? await this.layers.referenced(asset, layer) : from.stack;
     if (stack.length === 0) return;

@@ -40,7 +40,7 @@ export const colorsFor = (materials: readonly (UsdMaterial | undefined)[]): stri
   materials.some(Boolean) ? materials.find((one) => one?.colors)?.colors : "displayColor";
 
 /** `materials` are the prim's own, and then each subset's. */
-export async function readGeometry(
+export async function readUsdGeometry(
   prim: Prim,
   materials: readonly (UsdMaterial | undefined)[],
   { file, omissions, observer }: Reading,

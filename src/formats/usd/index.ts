@@ -10,7 +10,7 @@ import { Composer } from "./compose.js";
 import { subsetsOf } from "./geometry.js";
 import { asNumber } from "./layer.js";
 import { Layers } from "./layers.js";
-import { boundMaterial, readMaterials } from "./materials.js";
+import { boundMaterial, readUsdMaterials } from "./materials.js";
 import { isGeometry, NodeBuilder } from "./nodes.js";
 import type { Prim } from "./prim.js";
 
@@ -25,7 +25,7 @@ export async function readUsd(file: InputFile, observer: LoadObserver): Promise<
     .filter(isGeometry)
     .flatMap((prim) => [prim, ...subsetsOf(prim)].flatMap((one) => boundMaterial(one) ?? []));
   if (prims.some(bindsCollections)) unread.add("the materials that it binds to collections");
-  const materials = await readMaterials(file, new Set(bound), unread, stage(observer, 0.4, 0.7));
+  const materials = await readUsdMaterials(file, new Set(bound), unread, stage(observer, 0.4, 0.7));
 
   const [scene, omissions] = [new Scene(), new Omissions()];
   const hidden = prims.some((prim) => prim.text("purpose") === "render") ? ["guide", "proxy"] : ["guide"];

@@ -2,15 +2,15 @@
 import { getOrMake } from "../../memo/get-or-make.js";
 
 /** Named values. Tuples and arrays of numbers are one flat typed array, quaternions are x, y, z, w, and null blocks a value. */
-export interface Fields {
+export interface SpecFields {
   get(name: string): unknown;
 }
 
 export class PrimSpec {
   static #count = 0;
   readonly id = PrimSpec.#count++;
-  fields: Fields = new Map();
-  readonly properties = new Map<string, Fields>();
+  fields: SpecFields = new Map();
+  readonly properties = new Map<string, SpecFields>();
   readonly children = new Map<string, PrimSpec>();
   /** By `set=name`. */
   readonly variants = new Map<string, PrimSpec>();
@@ -20,7 +20,7 @@ export class PrimSpec {
 export const specIn = (specs: Map<string, PrimSpec>, name: string) => getOrMake(specs, name, () => new PrimSpec());
 
 /** A reference or a payload. With no `asset` it stays in its layer, and with no `path` it takes the default prim. */
-export class Arc {
+export class CompositionArc {
   constructor(
     readonly asset: string,
     readonly path: string,
@@ -36,13 +36,13 @@ export class TimeSamples {
   ) {}
 }
 
-export type Numbers = Float64Array | Float32Array | Int32Array | Uint32Array | Uint8Array;
+export type UsdNumbers = Float64Array | Float32Array | Int32Array | Uint32Array | Uint8Array;
 
 const NO_NUMBERS = new Float64Array();
 
 // A file may give any field a value of any type, so each is taken through one of these.
-export const asNumbers = (value: unknown): Numbers =>
-  typeof value === "number" ? Float64Array.of(value) : ArrayBuffer.isView(value) ? (value as Numbers) : NO_NUMBERS;
+export const asNumbers = (value: unknown): UsdNumbers =>
+  typeof value === "number" ? Float64Array.of(value) : ArrayBuffer.isView(value) ? (value as UsdNumbers) : NO_NUMBERS;
 export const asText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 export const asTexts = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
 export const asNumber = (value: unknown): number | undefined =>

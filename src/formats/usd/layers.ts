@@ -7,32 +7,32 @@ import { runSteps, stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { checkLimit } from "../limits.js";
 import { asFault, FormatError, type InputFile } from "../reader.js";
-import { readBinary } from "./binary.js";
-import { Arc, type PrimSpec } from "./layer.js";
-import { readText } from "./text.js";
+import { readUsdBinary } from "./binary.js";
+import { CompositionArc, type PrimSpec } from "./layer.js";
+import { readUsdText } from "./text.js";
 
-export interface Layer {
+export interface UsdLayer {
   /** The paths in the layer are relative to this. */
   readonly file: InputFile;
   readonly root: PrimSpec;
 }
 
 /** A layer and its sublayers, the strongest first. */
-export type LayerStack = readonly Layer[];
+export type LayerStack = readonly UsdLayer[];
 
 export class Layers {
   /** What the asset has and the picture will lack, each worded to follow "shown without". */
   readonly unread = new Set<string>();
-  readonly #byFile = new Map<string, Promise<Layer>>();
+  readonly #byFile = new Map<string, Promise<UsdLayer>>();
   readonly #byReference = new Map<string, Promise<LayerStack>>();
 
   constructor(private readonly observer: LoadObserver) {}
 
   async stackOf(file: InputFile, observer = this.observer): Promise<LayerStack> {
     const stack = new Set([await this.#layerOf(file, observer)]);
-    const addUnder = async (layer: Layer): Promise<void> => {
+    const addUnder = async (layer: UsdLayer): Promise<void> => {
       for (const item of [layer.root.fields.get("subLayers") ?? []].flat()) {
-        const under = await this.#named(item instanceof Arc ? item.asset : String(item), layer);
+        const under = await this.#named(item instanceof CompositionArc ? item.asset : String(item), layer);
         if (!under || stack.has(under)) continue;
         stack.add(under);
         await addUnder(under);
@@ -43,7 +43,7 @@ export class Layers {
   }
 
   /** Empty if the file cannot be read. */
-  async referenced(asset: string, from: Layer): Promise<LayerStack> {
+  async referenced(asset: string, from: UsdLayer): Promise<LayerStack> {
     const key = `${from.file.name}\0${asset}`;
     return getOrMake(this.#byReference, key, async () => {
       const layer = await this.#named(asset, from);
@@ -51,7 +51,7 @@ export class Layers {
     });
   }
 
-  async #named(asset: string, from: Layer): Promise<Layer | undefined> {
+  async #named(asset: string, from: UsdLayer): Promise<UsdLayer | undefined> {
     from.file.mention(asset);
     const lost = (error: Error) => void this.unread.add(`the layer ${error.message}`);
     const file = await from.file.openNeighbor(asset).catch(lost);
@@ -60,15 +60,15 @@ export class Layers {
     return this.#layerOf(file, stage(this.observer, 1, 1)).catch((error) => lost(asFault(error)));
   }
 
-  async #layerOf(file: InputFile, observer: LoadObserver): Promise<Layer> {
+  async #layerOf(file: InputFile, observer: LoadObserver): Promise<UsdLayer> {
     return getOrMake(this.#byFile, file.name, () => readLayer(file, observer));
   }
 }
 
-async function readLayer(given: InputFile, observer: LoadObserver): Promise<Layer> {
+async function readLayer(given: InputFile, observer: LoadObserver): Promise<UsdLayer> {
   const startOf = ({ bytes }: InputFile) => bufferOf(bytes).toString("utf8", 0, 16);
   const file = startOf(given).startsWith("PK") ? await firstLayerIn(given) : given;
-  const read = startOf(file).startsWith("PXR-USDC") ? readBinary : /^\s*#usda/.test(startOf(file)) && readText;
+  const read = startOf(file).startsWith("PXR-USDC") ? readUsdBinary : /^\s*#usda/.test(startOf(file)) && readUsdText;
   if (!read) throw new FormatError(file, "not a USD file");
   return { file, root: (await runSteps(read(file), observer.progress)) as PrimSpec };
 }

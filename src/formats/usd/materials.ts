@@ -85,7 +85,7 @@ const primvarOf = (source: Source): string | undefined =>
   kindOf(source).includes("UsdPrimvarReader") ? asText(inputOf(source.prim, "varname")) : undefined;
 
 /** Those that can be read, by their prims. What cannot is noted in `unread`. */
-export async function readMaterials(
+export async function readUsdMaterials(
   file: InputFile,
   prims: ReadonlySet<Prim>,
   unread: Set<string>,

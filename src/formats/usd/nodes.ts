@@ -15,11 +15,11 @@ import type { CornerMesh } from "../corner-mesh.js";
 import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
 import { NODES_A_STEP } from "../tree.js";
-import { colorsFor, type Reading, readGeometry, subsetsOf } from "./geometry.js";
+import { colorsFor, type Reading, readUsdGeometry, subsetsOf } from "./geometry.js";
 import { boundMaterial, type UsdMaterial } from "./materials.js";
 import type { Prim } from "./prim.js";
 import { addJoints, bind, type Joints } from "./skins.js";
-import { piecesOf, SOLIDS } from "./solids.js";
+import { piecesOfSolid, SOLIDS } from "./solids.js";
 import { Timeline } from "./timeline.js";
 import { ignoresParents, localMatrix, placementAt, transformAttributes } from "./transforms.js";
 
@@ -97,7 +97,7 @@ export class NodeBuilder {
     // Copies that references have made of one mesh have the same specs.
     const specs = [prim, ...subsets, painter].map((one) => one?.opinions.map(({ spec }) => spec.id));
     const key = JSON.stringify([specs, colors, used.map((one) => [one?.uvSets, !one?.material.normalTexture])]);
-    const geometry = this.#geometries.get(key) ?? (await readGeometry(prim, used, this.reading));
+    const geometry = this.#geometries.get(key) ?? (await readUsdGeometry(prim, used, this.reading));
     this.#geometries.set(key, geometry);
     const { mesh } = geometry;
     if (mesh.count === 0) return;
@@ -118,7 +118,7 @@ export class NodeBuilder {
 
   #addSolid(prim: Prim, node: SceneNode): void {
     const material = this.materials.get(boundMaterial(prim))?.material ?? this.#displayMaterial(prim);
-    for (const [shape, placed] of piecesOf(prim))
+    for (const [shape, placed] of piecesOfSolid(prim))
       this.#addObject(getOrMake(this.#shapes, shape, shape), [material], node, placed);
   }
 

@@ -5,16 +5,16 @@ import {
   asNumbers,
   asText,
   asTexts,
-  type Fields,
-  type Numbers,
   type PrimSpec,
+  type SpecFields,
   TimeSamples,
+  type UsdNumbers,
 } from "./layer.js";
-import type { Layer } from "./layers.js";
+import type { UsdLayer } from "./layers.js";
 
 export interface Opinion {
   readonly spec: PrimSpec;
-  readonly layer: Layer;
+  readonly layer: UsdLayer;
   /** Takes a path in the spec's layer to where references have put that prim. */
   toStage(path: string): string;
 }
@@ -53,7 +53,7 @@ export class Prim {
   }
 
   /** The strongest opinion that gives a property any of these fields, and that property. */
-  find(property: string, ...fields: string[]): [Fields, Opinion] | [] {
+  find(property: string, ...fields: string[]): [SpecFields, Opinion] | [] {
     for (const opinion of this.opinions) {
       const found = opinion.spec.properties.get(property);
       if (found && fields.some((field) => found.get(field) !== undefined)) return [found, opinion];
@@ -80,7 +80,7 @@ export class Prim {
     return sampled(samples, time, asText(this.detail(attribute, "typeName")) ?? "") ?? undefined;
   }
 
-  numbers(attribute: string, time?: number): Numbers {
+  numbers(attribute: string, time?: number): UsdNumbers {
     return asNumbers(this.value(attribute, time));
   }
 
@@ -129,7 +129,7 @@ function sampled({ times, valueAt }: TimeSamples, time: number, type: string): u
 }
 
 /** One that is missing turns nothing. */
-export function quaternionAt(numbers: Numbers, index: number): Vec4 {
+export function quaternionAt(numbers: UsdNumbers, index: number): Vec4 {
   const [x = 0, y = 0, z = 0, w = 1] = numbers.subarray(4 * index, 4 * index + 4);
   return [x, y, z, w];
 }

@@ -35,7 +35,7 @@ const TURNS = new Map([
   ["Z", mat4.fromColumns([1, 0, 0], [0, 0, 1], [0, -1, 0])],
 ]);
 
-export function piecesOf(prim: Prim): Piece[] {
+export function piecesOfSolid(prim: Prim): Piece[] {
   const turn = TURNS.get(prim.text("axis") ?? "Z") ?? mat4.IDENTITY;
   const pieces = SOLIDS.get(prim.type)?.((attribute, standard) => prim.number(attribute) ?? standard) ?? [];
   return pieces.map(([shape, placed]) => [shape, sound(mat4.multiply(turn, placed))]);

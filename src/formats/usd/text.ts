@@ -6,7 +6,7 @@ import { Growing } from "../growing.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
-import { Arc, asNumbers, PrimSpec, specIn, TimeSamples } from "./layer.js";
+import { asNumbers, CompositionArc, PrimSpec, specIn, TimeSamples } from "./layer.js";
 
 const WORD = /[^\s()[\]{}=,;"'@<#]+/y;
 const NUMBER = /[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|-?inf\b|nan\b/iy;
@@ -31,7 +31,7 @@ const VALUES_A_STEP = 2 ** 14;
 
 type Settable = Map<string, unknown>;
 
-export function* readText(file: InputFile): Steps<PrimSpec> {
+export function* readUsdText(file: InputFile): Steps<PrimSpec> {
   checkLimit(file, "bytes of USD text", file.bytes.length);
   return yield* new TextReader(file).layer();
 }
@@ -130,17 +130,17 @@ class TextReader {
     }
   }
 
-  #arcs(): Arc[] {
-    const arc = (): Arc => {
+  #arcs(): CompositionArc[] {
+    const arc = (): CompositionArc => {
       const asset = this.#peek() === "@" ? this.#asset() : "";
       const path = this.#peek() === "<" || !asset ? this.#pathValue() : "";
       const start = this.#at;
       if (this.#peek() === "(") this.#skipBrackets();
-      return new Arc(asset, path, /\b(offset|scale)\s*=/.test(this.#text.slice(start, this.#at)));
+      return new CompositionArc(asset, path, /\b(offset|scale)\s*=/.test(this.#text.slice(start, this.#at)));
     };
     if (this.#peek() === "N") return this.#word() === "None" ? [] : this.#fail("a reference");
     if (!this.#take("[")) return [arc()];
-    const arcs: Arc[] = [];
+    const arcs: CompositionArc[] = [];
     for (; !this.#take("]"); this.#take(",")) arcs.push(arc());
     return arcs;
   }

@@ -5,7 +5,7 @@ import * as mat4 from "../../math/mat4.js";
 import { Transform } from "../../math/transform.js";
 import type { Axis, Vec3 } from "../../math/vec3.js";
 import { FARTHEST } from "../limits.js";
-import type { Numbers } from "./layer.js";
+import type { UsdNumbers } from "./layer.js";
 import { type Prim, quaternionAt } from "./prim.js";
 
 const INVERT = "!invert!";
@@ -17,19 +17,19 @@ export const sound = (matrix: Mat4): Mat4 =>
 
 export const inverseOf = (matrix: Mat4): Mat4 => sound(new Transform().setMatrix(sound(matrix)).inverse);
 
-export function matrixAt(numbers: Numbers, index: number): Mat4 {
+export function matrixAt(numbers: UsdNumbers, index: number): Mat4 {
   const matrix = [...numbers.subarray(16 * index, 16 * index + 16)];
   const [x, y, z, origin] = [0, 1, 2, 3].map((column) => mat4.column(matrix, column));
   return sound(mat4.fromColumns(x, y, z, origin));
 }
 
-function vectorAt(numbers: Numbers, index: number, missing: number): Vec3 {
+function vectorAt(numbers: UsdNumbers, index: number, missing: number): Vec3 {
   const [x = missing, y = missing, z = missing] = numbers.subarray(3 * index, 3 * index + 3);
   return [x, y, z];
 }
 
 /** From one element each of three arrays, as joints and instances have them. */
-export function placementAt([positions, rotations, scales]: readonly Numbers[], index: number): Mat4 {
+export function placementAt([positions, rotations, scales]: readonly UsdNumbers[], index: number): Mat4 {
   const turn = mat4.fromQuaternion(quaternionAt(rotations, index));
   return sound(mat4.scaledAndMoved(turn, vectorAt(scales, index, 1), vectorAt(positions, index, 0)));
 }
@@ -53,7 +53,7 @@ export function localMatrix(prim: Prim, time: number): Mat4 {
   return sound(matrices.reduce((product, matrix) => mat4.multiply(product, matrix), mat4.IDENTITY));
 }
 
-function matrixOf(operation: string, numbers: Numbers): Mat4 {
+function matrixOf(operation: string, numbers: UsdNumbers): Mat4 {
   if (operation === "transform") return matrixAt(numbers, 0);
   if (operation === "orient") return mat4.fromQuaternion(quaternionAt(numbers, 0));
   const [, kind, letters = ""] = /^(translate|scale|rotate)([XYZ]{0,3})$/.exec(operation) ?? [];

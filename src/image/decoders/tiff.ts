@@ -5,7 +5,7 @@ import type { Bitmap } from "../framebuffer.js";
 import { UnsupportedFeature } from "./faults.js";
 import { measure as measureJpeg } from "./jpeg.js";
 import { grayPalette, levelsOf, type PixelFormat, type Samples, unpackSamples, writePixels } from "./samples.js";
-import { FIELD, type Fields, isLittleEndian, readFields } from "./tiff-fields.js";
+import { FIELD, isLittleEndian, readFields, type TiffFields } from "./tiff-fields.js";
 
 const COMPRESSION = { none: 1, lzw: 5, jpeg: 7, deflate: 8, packBits: 32_773, oldDeflate: 32_946 };
 const PHOTOMETRIC = { whiteIsZero: 0, blackIsZero: 1, rgb: 2, palette: 3, cmyk: 5, yCbCr: 6 };
@@ -78,7 +78,7 @@ export function decode(bytes: Buffer): Bitmap {
   return { width, height, data };
 }
 
-function formatOf(fields: Fields, bits: number): PixelFormat {
+function formatOf(fields: TiffFields, bits: number): PixelFormat {
   const {
     samplesAPixel: [samplesAPixel] = [1],
     compression: [compression] = [COMPRESSION.none],
@@ -131,7 +131,7 @@ interface Block {
 const rowBytesOf = ({ width, samplesAPixel, bits }: Block): number => Math.ceil((width * samplesAPixel * bits) / 8);
 
 /** The first `rows` rows or more, with 16-bit samples in little-endian order. */
-function readBlock(bytes: Buffer, fields: Fields, block: Block, index: number, rows: number): Uint8Array {
+function readBlock(bytes: Buffer, fields: TiffFields, block: Block, index: number, rows: number): Uint8Array {
   const start = (fields.tileOffsets ?? fields.stripOffsets)?.[index];
   if (start === undefined) throw new Error("its header is wrong");
   const needed = rows * rowBytesOf(block);
@@ -152,7 +152,7 @@ function readBlock(bytes: Buffer, fields: Fields, block: Block, index: number, r
 
   // The library takes the byte order from the first two bytes.
   const mark = Buffer.from(isLittleEndian(bytes) ? "II" : "MM");
-  const given: Fields = {
+  const given: TiffFields = {
     width: [block.width],
     height: [rows],
     bitsASample: [block.bits],
@@ -165,7 +165,7 @@ function readBlock(bytes: Buffer, fields: Fields, block: Block, index: number, r
     stripLengths: [stored.length],
   };
   const strip = Object.fromEntries(
-    Object.entries(given).map(([name, values]) => [`t${FIELD[name as keyof Fields]}`, values]),
+    Object.entries(given).map(([name, values]) => [`t${FIELD[name as keyof TiffFields]}`, values]),
   ) as UTIF.IFD;
   UTIF.decodeImage(Buffer.concat([mark, stored]), strip);
   return strip.data;

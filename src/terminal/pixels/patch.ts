@@ -1,4 +1,4 @@
-import { Framebuffer, stretch } from "../../image/framebuffer.js";
+import { Framebuffer, stretchInto } from "../../image/framebuffer.js";
 import { type CellGrid, EMPTY } from "../cells.js";
 import type { CellSize } from "../glyph-sets.js";
 import { crop, type Region } from "./region.js";
@@ -43,7 +43,7 @@ export function shrink({ pixels, columns, rows }: Patch, cell: CellSize, block: 
   const [width, height] = [columns * cell.width, rows * cell.height];
   if (block === 1) return { pixels, width };
   const small = new Framebuffer(Math.ceil(width / block), Math.ceil(height / block));
-  stretch({ pixels, width, height }, small);
+  stretchInto({ pixels, width, height }, small);
   return small;
 }
 

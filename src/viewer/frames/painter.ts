@@ -1,6 +1,6 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Color } from "../../image/color.js";
-import { Framebuffer, type SharpPicture, stretch } from "../../image/framebuffer.js";
+import { Framebuffer, type SharpPicture, stretchInto } from "../../image/framebuffer.js";
 import { Memo } from "../../memo/memo.js";
 import type { RenderOptions } from "../../render/options.js";
 import type { FramePlan } from "../../render/plan.js";
@@ -179,7 +179,7 @@ export class Painter {
     const ms = await this.#draw(shot, target, { aa: quality.aa });
     if (this.#tooSlow.signal.aborted) return undefined;
     governor.record(ms);
-    if (target !== picture) stretch(target, picture);
+    if (target !== picture) stretchInto(target, picture);
     const { height } = picture;
     const isWhole = isFull && quality.aa === plan.aa && !plan.thinsClouds;
     const strips = isWhole

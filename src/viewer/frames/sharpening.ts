@@ -1,6 +1,6 @@
 // A still shot, drawn again at a finer size. Nothing here knows what kind of screen will show it.
 
-import { Framebuffer, type SharpPicture, stretch } from "../../image/framebuffer.js";
+import { Framebuffer, type SharpPicture, stretchInto } from "../../image/framebuffer.js";
 import type { FramePlan } from "../../render/plan.js";
 import { sweep } from "../../render/refinement.js";
 import type { View } from "../view/view.js";
@@ -60,7 +60,7 @@ export class Sharpening {
   *#trace(coarse: Framebuffer, tracePaths: typeof import("./paths.js").tracePaths, samples?: number): Refinement {
     const { width, height } = this.#size;
     const picture = new Framebuffer(width, height);
-    stretch(coarse, picture);
+    stretchInto(coarse, picture);
     const steps = tracePaths(picture, samples);
     let handedAt = performance.now();
     for (let next = steps.next(); !next.done; ) {

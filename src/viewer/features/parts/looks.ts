@@ -1,7 +1,7 @@
 // From a person's choices to how the renderer draws each part.
 
 import { fromHex } from "../../../image/color.js";
-import { PALETTE } from "../../../image/distinct-colors.js";
+import { DISTINCT_COLORS } from "../../../image/distinct-colors.js";
 import { type Box, boxOfPoints, centerOf, EMPTY_BOX, union } from "../../../math/bounds.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
@@ -17,11 +17,11 @@ import { hiddenParts, holds, type PartChoices } from "./choices.js";
 
 export const SELECTED_COLOR = 0xff8a1f;
 
-const TINTS = PALETTE.map(fromHex);
+const TINTS = DISTINCT_COLORS.map(fromHex);
 const SELECTED_TINT = fromHex(SELECTED_COLOR);
 const HIDDEN: PartLook = { hidden: true };
 
-export const colorOfPart = (index: number): number => PALETTE[index % PALETTE.length];
+export const colorOfPart = (index: number): number => DISTINCT_COLORS[index % DISTINCT_COLORS.length];
 
 /** Looks are asked for several times a frame, by everyone who views the scene, so the last few are kept. */
 const kept = new Memos<PartTree, PartLooks>(16);
