@@ -147,7 +147,7 @@ describe("colours", () => {
     '<m:texture2d id="7" path="/t.png"/><m:texture2dgroup id="8" texid="7"><m:tex2coord u="0.5" v="0.25"/></m:texture2dgroup>';
 
   it.each([
-    ['pid="8" p1="0"', "a.3mf: t.png: no such file in the archive"],
+    ['pid="8" p1="0"', "a.3mf: texture /t.png: no such file in the archive"],
     ['pid="6" p1="x"', `a.3mf: ${ROOT}: object 1 uses a colour or material of group 6 that is missing or broken`],
     ['pid="6" p1="2"', `a.3mf: ${ROOT}: object 1 uses a colour or material of group 6 that is missing or broken`],
   ])("warns once of what is missing for %s", async (text, warning) => {

@@ -97,5 +97,5 @@ it("lays a texture over colours that differ at the corners", async () => {
 
 it("shows the colour beneath a texture that is missing", async () => {
   const at = await layered(RED_MATERIAL + texture(3), "2 3");
-  expect([at(0.3, 0.3), at.warnings]).toEqual([0xff0000, ["a.3mf: 3.png: no such file in the archive"]]);
+  expect([at(0.3, 0.3), at.warnings]).toEqual([0xff0000, ["a.3mf: texture /3.png: no such file in the archive"]]);
 });
