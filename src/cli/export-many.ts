@@ -74,7 +74,7 @@ export async function exportSheet(inputs: readonly ListedInput[], options: Expor
     let drawn = 0;
     for (const [at, input] of inputs.entries()) {
       const picture = await withProgress(`${at + 1}/${inputs.length} ${input.name}`, async (observer) => {
-        const model = [await playInput(input, observer), input] as const;
+        const model = [await playInput(input, observer, job.settings), input] as const;
         return withClip(renderer, model, { ...job, viewport: sheet.tile }, observer, (clip) => clip.draw(0));
       }).catch((error) => reportFailureOf(input, error));
       sheet.place(at, picture);

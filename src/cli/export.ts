@@ -6,7 +6,7 @@ import { outputPath } from "../hosts/export/naming.js";
 import { isNumbered } from "../hosts/export/numbering.js";
 import { checkWritable } from "../hosts/export/output-file.js";
 import type { ListedInput } from "../hosts/inputs.js";
-import { playInput } from "../hosts/inputs.js";
+import { filesOfAll, playInput } from "../hosts/inputs.js";
 import { MAX_SIDE } from "../render/options.js";
 import { Renderer } from "../render/renderer.js";
 import { colorDepthOf, demandedColorDepth } from "../terminal/color-depth.js";
@@ -37,7 +37,7 @@ export async function withExportRun(
   work: (run: ExportRun) => Promise<void>,
 ): Promise<void> {
   const renderer = new Renderer();
-  const kept = new KeptFiles(inputs.flatMap(({ files }) => [...files]));
+  const kept = new KeptFiles(filesOfAll(inputs).files);
   if (typeof environment === "object" && "width" in environment && environment.path) kept.addInputs([environment.path]);
   try {
     await work({ renderer, kept });
@@ -50,7 +50,7 @@ export async function exportOne(run: ExportRun, input: ListedInput, job: ExportJ
   const { output, name } = job;
   const path = outputPath(job, 0);
   if (output !== STANDARD_OUTPUT) checkWritable(path, run.kept);
-  const opened = await withProgress(`reading ${input.name}`, (observer) => playInput(input, observer));
+  const opened = await withProgress(`reading ${input.name}`, (observer) => playInput(input, observer, job.settings));
   const label = `writing ${name === undefined ? output : path}`;
   await withProgress(label, (observer) => exportScene(run, [opened, input], job, observer));
 }

@@ -4,21 +4,26 @@ import { type Diff, joinSides } from "../inspect/diff/index.js";
 import { type Model, modelOf, NO_MODEL, transformed } from "../inspect/diff/model.js";
 import { findSide } from "../inspect/diff/side.js";
 import { type Distances, joinWays, pointsOf } from "../inspect/distance/index.js";
+import { measureOneWay, type OneWay } from "../inspect/distance/one-way.js";
+import { buildPointTree } from "../inspect/distance/point-tree.js";
 import { whyCloudUnfit, whyUnfit } from "../inspect/limits.js";
 import { type Box, EMPTY_BOX, transformBox, union } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
+import type { Vec3 } from "../math/vec3.js";
 import { AXES, type SignedAxis } from "../math/vec3.js";
 import { countPrimitives } from "../scene/count.js";
 import { instancesOf } from "../scene/instances.js";
 import type { LoadObserver } from "../scene/source.js";
 import { unitScale } from "../scene/units.js";
 import { Job } from "../threads/job.js";
+import type { Progress } from "../threads/steps.js";
 import { stage } from "../threads/steps.js";
-import { measureBothWays } from "./compare-distances.js";
 import type { ListedInput } from "./inputs.js";
 
 const comparing = new Job("findSide", { here: findSide });
 const aligning = new Job("findAlignment", { here: findAlignment });
+const sorting = new Job("buildPointTree", { here: buildPointTree });
+const measuring = new Job("measureOneWay", { here: measureOneWay });
 
 /** Git names the missing side of an added or deleted file so, on Windows too. */
 export const isMissing = (path: string): boolean => path === "/dev/null" || path === devNull;
@@ -110,4 +115,16 @@ async function openVersion(input: ListedInput | undefined, observer: LoadObserve
     unit: scene.provenance?.unit,
     up: scene.up,
   };
+}
+
+/** Each version is a surface, or points in shared memory. One that is given an up gets a map. */
+async function measureBothWays(
+  versions: readonly (Model | Float64Array)[],
+  [oldUp, newUp]: readonly (Vec3 | undefined)[],
+  waiting: { progress: Progress },
+): Promise<[fromOld: OneWay, fromNew: OneWay]> {
+  const [old, current] = await Promise.all(
+    versions.map((each) => ("meshes" in each ? each : sorting.run([each], waiting))),
+  );
+  return Promise.all([measuring.run([old, current, oldUp], waiting), measuring.run([current, old, newUp], waiting)]);
 }

@@ -17,20 +17,20 @@ import { sequenceInput } from "./sequence-input.js";
 const MOST_INPUTS = 16;
 
 /** Sequences among the inputs play together, and the shorter ones stay at their last frame. */
-export function joinToCompare(inputs: readonly ListedInput[], rate: number, isServed: boolean): ListedInput {
+export function joinToCompare(inputs: readonly ListedInput[], isServed: boolean): ListedInput {
   if (inputs.length > MOST_INPUTS)
     throw new Error(`at most ${MOST_INPUTS} inputs can be compared, and there are ${inputs.length}`);
   // Visitors are told nothing of the folders on the server.
   const names = isServed ? inputs.map(({ name }) => name) : distinctNames(inputs);
   const paths = inputs.map(({ path, frames }) => (frames ? dirname(path) : path));
-  const naming = { name: names.join(" + "), path: paths.join(" + "), paths, rate };
+  const naming = { name: names.join(" + "), path: paths.join(" + "), paths };
   const join = (members: readonly ListedInput[]): ListedInput =>
     Object.assign(filesOfAll(members), naming, { open: (observer: LoadObserver) => openAll(members, names, observer) });
   const length = Math.max(...inputs.map(({ frames }) => frames?.length ?? 0));
   if (length === 0) return join(inputs);
   const runs = inputs.map((input) => input.frames ?? [readOnce(input)]);
   const frames = Array.from({ length }, (_, at) => join(runs.map((run) => run[Math.min(at, run.length - 1)])));
-  return Object.assign(sequenceInput(frames, rate), naming);
+  return Object.assign(sequenceInput(frames), naming);
 }
 
 /** A sequence reads its frames with no textures first, so that reading is kept apart. */

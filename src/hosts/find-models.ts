@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { isModelFile } from "../formats/index.js";
 import { FORMATS, findByName } from "../formats/table.js";
-import { namesIn, statOf } from "./paths.js";
+import { namesIn, naturalOrder, statOf } from "./paths.js";
 import type { Reach } from "./reach.js";
 import { readHead, unpackedHead } from "./read-file.js";
 
@@ -17,12 +17,11 @@ interface FolderSearch {
 
 /** A folder's own models in natural order, then those of each subfolder, by their paths below the top one. */
 export async function findModels(search: FolderSearch, folder = "", depth = FOLDER_DEPTH): Promise<string[]> {
-  const { compare } = new Intl.Collator("en", { numeric: true });
   search.watched?.add(join(search.top, folder));
   const names = await namesIn(join(search.top, folder));
   const own: string[] = [];
   const below: string[][] = [];
-  for (const name of names.filter((name) => !name.startsWith(".") && name !== "node_modules").sort(compare)) {
+  for (const name of names.filter((name) => !name.startsWith(".") && name !== "node_modules").sort(naturalOrder)) {
     const path = join(search.top, folder, name);
     if (depth > 0 && statOf(path, lstatSync)?.isDirectory()) {
       below.push(await findModels(search, join(folder, name), depth - 1).catch(() => []));

@@ -3,6 +3,8 @@ import type { Demo } from "../formats/demos/index.js";
 import { formatAmongNamesakes, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
+import type { SignedAxis } from "../math/vec3.js";
+import type { Frames, Scene } from "../scene/scene.js";
 import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
 import type { InputSource, StepChoice } from "../viewer/view/input.js";
 import { DEFAULT_RATE, Input } from "../viewer/view/input.js";
@@ -13,8 +15,8 @@ import { findModels } from "./find-models.js";
 import { type Access, Neighbors } from "./neighbors.js";
 import { statOf } from "./paths.js";
 import { outOfReach, Reach } from "./reach.js";
-import { explainSystemError, readHead, readModel, readModelStream, unpackedHead } from "./read-file.js";
-import { type OpenRanges, openRanges } from "./read-ranges.js";
+import type { OpenRanges } from "./read-file.js";
+import { explainSystemError, openModel, readHead, readModelStream, unpackedHead } from "./read-file.js";
 
 export interface ListedInput extends SceneSource {
   /** As the user gave it, with the way down from there if that was a folder. */
@@ -27,13 +29,11 @@ export interface ListedInput extends SceneSource {
   namedFiles(): Promise<ReadonlySet<string>>;
   readonly demo?: Demo;
   readonly hints?: InputSource["hints"];
-  /** For an input of several scenes, such as a sequence of files. `open` then gives only the first. */
+  /** For a script. `open` then gives only its first scene. */
   readonly play?: InputSource["open"];
-  /** Frames a second, should the file hold several. */
-  rate?: number;
   /** For several inputs that are compared: what to name on a command line. */
   readonly paths?: readonly string[];
-  /** For a sequence. */
+  /** For a sequence of files, of which `open` gives the first. */
   readonly frames?: readonly ListedInput[];
   /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
   readonly pattern?: string;
@@ -81,21 +81,23 @@ export async function namedInputs(path: string, options: InputOptions): Promise<
   return inputs;
 }
 
-/** Opens an input to be shown or filmed, with all of its scenes. */
-export async function playInput(input: ListedInput, observer: LoadObserver, choose?: StepChoice): Promise<Input> {
+/** Opens an input to be shown or filmed, with all of its scenes. Any frames that it has play at `fps`. */
+export async function playInput(
+  input: ListedInput,
+  observer: LoadObserver,
+  { fps = DEFAULT_RATE, choose }: { fps?: number; choose?: StepChoice } = {},
+): Promise<Input> {
   if (input.play) return input.play(observer, choose);
+  const play = async (frames: Frames, up?: SignedAxis): Promise<Input> =>
+    (await import("./open-sequence.js")).openSequence(frames, fps, observer, up);
+  const { frames } = input;
+  if (frames) return play({ length: frames.length, read: (index, own) => frames[index].open(own) });
   const scene = await input.open(observer);
-  if (!scene.frames) return Input.of(scene);
-  return (await import("./open-sequence.js")).openSequence(
-    scene.frames,
-    input.rate ?? DEFAULT_RATE,
-    observer,
-    scene.up,
-  );
+  return scene.frames ? play(scene.frames, scene.up) : Input.of(scene);
 }
 
 /** What a viewer on the user's own terminal needs of an input. */
-export function sourceOf(input: ListedInput, name = input.name): InputSource {
+export function sourceOf(input: ListedInput, fps?: number, name = input.name): InputSource {
   const { location, hints } = input;
   return {
     name,
@@ -103,9 +105,17 @@ export function sourceOf(input: ListedInput, name = input.name): InputSource {
     hints,
     paths: input.paths ?? (input.frames ?? [input]).map(({ path }) => path),
     namedFiles: () => input.namedFiles(),
-    open: (observer, choose) => playInput(input, observer, choose),
+    open: (observer, choose) => playInput(input, observer, { fps, choose }),
   };
 }
+
+/** The files of an input that names no others than those that it reads. */
+export const filesFrom = (read: () => Iterable<string>): Pick<ListedInput, "files" | "namedFiles"> => ({
+  get files() {
+    return new Set(read());
+  },
+  namedFiles: async () => new Set(read()),
+});
 
 /** The files of an input that is made of others. */
 export function filesOfAll(inputs: readonly ListedInput[]): Pick<ListedInput, "files" | "namedFiles"> {
@@ -131,23 +141,24 @@ export function fileInput(path: string, options: InputOptions = {}): ListedInput
 export async function inputAt({ path, isDemo, entry }: SourceLocation): Promise<Pick<ListedInput, "open">> {
   const demo = isDemo ? demos.find(({ name }) => name === path) : undefined;
   if (entry === undefined) return demo ?? modelInput(path, { unconfined: true });
-  const { openArchive, readFromArchive } = await import("./zip-models.js");
-  await openArchive(path);
-  return { open: (observer) => readFromArchive(path, entry, observer) };
+  await (await import("./zip-models.js")).openArchive(path);
+  return entryInput(path, entry, path, entry);
 }
 
-function modelInput(path: string, options: InputOptions): ListedInput {
+/** A model that was `found` in a folder may be a link to a file that the user did not mean to show. */
+function modelInput(path: string, options: InputOptions, found?: { name: string; folder?: Reach }): ListedInput {
   const accessOf = (model: string): Access => accessFrom(model, options);
-  return bytesInput({ path, name: basename(path) }, async (observer) => {
-    // The file may since have become a link.
-    const real = options.within ? options.within.admit(path) : path;
-    if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach("the talk's folder")}`);
+  const [reach, where] = found ? [found.folder, "the folder"] : [options.within, "the talk's folder"];
+  return bytesInput({ path, name: found?.name ?? basename(path) }, async (observer) => {
+    // Only now, since the file may have become a link after it was listed.
+    const real = reach ? reach.admit(path) : path;
+    if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach(where)}`);
     const { bytes, ranges } = await openModel(real, path, observer);
     // The name and the content must agree: a "model" that is a scene file in disguise is not what the user asked for.
     const isScene =
+      !reach &&
       !options.unconfined &&
-      !options.within &&
-      isSceneName(path) &&
+      findByName(FORMATS, path)?.name === "scene" &&
       (await formatAmongNamesakes(path, await unpackedHead(bytes)))?.name === "scene";
     // The user answers for what a scene file names, but not for what its models name in their turn.
     return { bytes, ranges, access: isScene ? { reach: undefined, ofNeighbor: accessOf } : accessOf(path) };
@@ -173,7 +184,7 @@ async function expand(arg: string, options: InputOptions): Promise<ListedInput[]
   const models = await findModels({ top: arg, reach, watched }).catch((error) =>
     Promise.reject(explainSystemError(error, arg)),
   );
-  const inputOf = (name: string): ListedInput => foundInput(join(arg, name), name, reach, inside);
+  const inputOf = (name: string): ListedInput => modelInput(join(arg, name), inside, { name, folder: reach });
   const { runs, others } = watched ? await findRuns(arg, models) : { runs: [], others: models };
   const inputs = await Promise.all(runs.map((run) => runInput(run, inputOf)));
   for (const name of others) inputs.push(...(await byPlates(inputOf(name), reach, watched)));
@@ -187,17 +198,11 @@ async function expand(arg: string, options: InputOptions): Promise<ListedInput[]
 
 async function runInput(run: Checkpoints, inputOf: (name: string) => ListedInput): Promise<ListedInput> {
   const { path, name, location } = inputOf((await run.list())[0] ?? run.pattern);
-  return {
-    path,
-    name,
-    location,
-    pattern: inputOf(run.pattern).path,
-    get files() {
-      return run.files;
-    },
-    namedFiles: async () => run.files,
-    open: (observer) => run.open(inputOf, observer),
-  };
+  const open: ListedInput["open"] = (observer) => run.open(inputOf, observer);
+  return Object.assign(
+    filesFrom(() => run.files),
+    { path, name, location, pattern: inputOf(run.pattern).path, open },
+  );
 }
 
 async function inputsInFile(path: string, options: InputOptions): Promise<ListedInput[]> {
@@ -218,19 +223,21 @@ async function archiveInputs(archive: string): Promise<ListedInput[] | undefined
   if (findByName(FORMATS, archive) ?? findByName(FOREIGN_FORMATS, archive)) return undefined;
   const head = await readHead(archive).catch(() => undefined);
   if (head?.toString("latin1", 0, 2) !== "PK") return undefined;
-  const { modelsInArchive, readFromArchive } = await import("./zip-models.js");
-  const files = new Set([resolve(archive)]);
-  const inputOf = (path: string, name: string, open: ListedInput["open"]): ListedInput => {
-    return { path, name, files, namedFiles: async () => files, open };
-  };
+  const { modelsInArchive } = await import("./zip-models.js");
   try {
-    return (await modelsInArchive(archive))?.map((model) => ({
-      ...inputOf(join(archive, model), join(model), (observer) => readFromArchive(archive, model, observer)),
-      location: { path: archive, entry: model },
-    }));
+    return (await modelsInArchive(archive))?.map((model) =>
+      entryInput(archive, model, join(archive, model), join(model)),
+    );
   } catch (error) {
-    return [inputOf(archive, basename(archive), () => Promise.reject(error))];
+    return [bytesInput({ path: archive, name: basename(archive) }, () => Promise.reject(error))];
   }
+}
+
+/** A model or a plate inside an archive. */
+function entryInput(archive: string, entry: string, path: string, name: string): ListedInput {
+  const open: ListedInput["open"] = async (observer) =>
+    (await import("./zip-models.js")).readFromArchive(archive, entry, observer);
+  return { ...filesFrom(() => [resolve(archive)]), path, name, location: { path: archive, entry }, open };
 }
 
 /** An input for each plate of a sliced 3MF file that has several, and otherwise the input itself. */
@@ -238,66 +245,35 @@ async function byPlates(input: ListedInput, folder?: Reach, watched?: Set<string
   const { path, name } = input;
   if (!/\.3mf$/i.test(path) || (folder && !folder.admit(path))) return [input];
   watched?.add(path);
-  const { platesInArchive, readFromArchive } = await import("./zip-models.js");
+  const { platesInArchive } = await import("./zip-models.js");
   // Opening the file itself will say what is wrong with it.
   const plates = await platesInArchive(path).catch(() => undefined);
   if (!plates) return [input];
-  const files = new Set([resolve(path)]);
-  return plates.map((entry) => ({
-    path: join(path, basename(entry)),
-    name: join(name, basename(entry)),
-    location: { path, entry },
-    files,
-    namedFiles: async () => files,
+  return plates.map((entry) => {
+    const plate = entryInput(path, entry, join(path, basename(entry)), join(name, basename(entry)));
     // The file may since have become a link out of its folder.
-    open: (observer) => (folder && !folder.admit(path) ? input.open(observer) : readFromArchive(path, entry, observer)),
-  }));
+    return { ...plate, open: (observer) => (folder && !folder.admit(path) ? input : plate).open(observer) };
+  });
 }
 
 /** Only a program that the user names comes here: the table of formats refuses any that is reached in another way. */
 function programInput(path: string, { roots = [], define = [], unconfined }: InputOptions): ListedInput {
   let files = new Set([resolve(path)]);
-  return {
-    path,
-    name: basename(path),
-    get files() {
-      return files;
-    },
-    namedFiles: async () => files,
-    async open(observer) {
-      const neighbors = new Neighbors();
-      files = neighbors.touched.add(resolve(path));
-      const { buildProgram } = await import("./openscad/index.js");
-      return buildProgram(path, define, neighbors, unconfined ? undefined : roots, observer);
-    },
+  const open = async (observer: LoadObserver): Promise<Scene> => {
+    const neighbors = new Neighbors();
+    files = neighbors.touched.add(resolve(path));
+    const { buildProgram } = await import("./openscad/index.js");
+    return buildProgram(path, define, neighbors, unconfined ? undefined : roots, observer);
   };
+  return Object.assign(
+    filesFrom(() => files),
+    { path, name: basename(path), open },
+  );
 }
-
-const isSceneName = (path: string): boolean => findByName(FORMATS, path)?.name === "scene";
 
 function demoInput(demo: ListedDemo): ListedInput {
-  const files = new Set<string>();
-  const { name } = demo;
-  const location = { path: name, isDemo: true };
-  return {
-    name,
-    path: name,
-    location,
-    demo,
-    files,
-    namedFiles: async () => files,
-    open: (observer) => demo.open(observer),
-    play: demo.play,
-  };
-}
-
-/** A model that was found in a folder, and so may be a link to a file that the user did not mean to show. */
-function foundInput(path: string, name: string, folder: Reach | undefined, options: InputOptions): ListedInput {
-  return bytesInput({ path, name }, async (observer) => {
-    const real = folder ? folder.admit(path) : path;
-    if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach("the folder")}`);
-    return { ...(await openModel(real, path, observer)), access: accessFrom(path, options) };
-  });
+  const { name, open, play } = demo;
+  return { ...filesFrom(() => []), name, path: name, location: { path: name, isDemo: true }, demo, open, play };
 }
 
 /** Its name has no folder, so its neighbours are looked for in the current one. */
@@ -307,14 +283,6 @@ function pipedInput(options: InputOptions): ListedInput {
     piped ??= readModelStream(process.stdin, STANDARD_INPUT);
     return { bytes: await piped, access: accessFrom(STANDARD_INPUT, options) };
   });
-}
-
-async function openModel(
-  path: string,
-  name: string,
-  observer: LoadObserver,
-): Promise<{ bytes: Uint8Array; ranges?: OpenRanges }> {
-  return (await openRanges(path, name)) ?? { bytes: await readModel(path, name, observer) };
 }
 
 function bytesInput(

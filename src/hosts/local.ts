@@ -43,5 +43,5 @@ async function listSources(
   roots?: readonly string[],
 ): Promise<InputSource[]> {
   const inputs = await joinInputs(await listWithTalks(args, { unconfined: true, roots }), args, settings);
-  return distinctNames(inputs).map((name, at) => sourceOf(inputs[at], name));
+  return distinctNames(inputs).map((name, at) => sourceOf(inputs[at], settings.fps, name));
 }

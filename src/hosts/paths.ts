@@ -65,3 +65,11 @@ export const identityOf = ({ dev, ino }: BigIntStats): string => `${dev} ${ino}`
 
 /** It changes whenever a file is saved, removed or replaced. */
 export const versionOf = (stats: BigIntStats | undefined): string => `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+
+let collator: Intl.Collator | undefined;
+
+/** Puts `2.obj` before `10.obj`, as a shell does not. */
+export function naturalOrder(a: string, b: string): number {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(a, b);
+}

@@ -1,18 +1,42 @@
 import { constants, openSync } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
-import { checkHead, HEAD_BYTES, isGzip } from "../formats/index.js";
+import { checkHead, HEAD_BYTES, isGzip, isReadByRanges } from "../formats/index.js";
 import { checkLimit } from "../formats/limits.js";
+import type { Ranges } from "../formats/reader.js";
 import { FormatError } from "../formats/reader.js";
 import { FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver } from "../scene/source.js";
-import { onDisk } from "./paths.js";
+import { onDisk, statOf } from "./paths.js";
 
 const PIECE_BYTES = 2 ** 23;
 /** One thread reads about half this much text in the time that others take to start. */
 const BYTES_WORTH_THREADS = 100e6;
 /** How often the observer gets a chance to cancel the wait for a pipe. */
 const PIPE_CHECK_MS = 100;
+
+export interface OpenRanges extends Ranges {
+  close(): Promise<void>;
+}
+
+/** A large point cloud is read a range at a time, so that it need not fit in memory: its `bytes` are only its head. */
+export async function openModel(
+  path: string,
+  name: string,
+  observer: LoadObserver,
+): Promise<{ bytes: Uint8Array; ranges?: OpenRanges }> {
+  const explain = (error: unknown): never => {
+    throw explainSystemError(error, name);
+  };
+  const stats = statOf(path);
+  const size = Number(stats?.size);
+  const bytes = stats?.isFile() && size >= PIECE_BYTES && (await readHead(path).catch(explain));
+  if (!bytes || !(await isReadByRanges(name, bytes, size))) return { bytes: await readModel(path, name, observer) };
+  const handle = await open(onDisk(path)).catch(explain);
+  const read = (start: number, length: number) =>
+    readInto(Buffer.allocUnsafeSlow(length), handle, start).catch(explain);
+  return { bytes, ranges: { size, read, close: () => handle.close() } };
+}
 
 /**
  * Reads a model from a regular file or a pipe, up to the limit on size. `name` is what messages call it. A large one
@@ -37,7 +61,7 @@ export async function readFile(path: string, name: string): Promise<Uint8Array> 
     if (!stats.isFile()) throw new FormatError({ name }, "not a regular file");
     checkLimit({ name }, "bytes", stats.size);
     const handle = await open(onDisk(path));
-    return await readWhole(handle, allocate(name, stats.size)).finally(() => handle.close());
+    return await readInto(allocate(name, stats.size), handle, 0).finally(() => handle.close());
   } catch (error) {
     throw explainSystemError(error, name);
   }
@@ -58,12 +82,12 @@ function allocate(name: string, size: number): Buffer {
 }
 
 /** Straight into one buffer, by several threads at once. `handle.readFile` takes twice as long on a large model. */
-async function readWhole(handle: FileHandle, bytes: Buffer): Promise<Uint8Array> {
+async function readInto(bytes: Buffer, handle: FileHandle, position: number): Promise<Buffer> {
   const size = bytes.length;
   let length = size;
   const readPiece = async (start: number): Promise<void> => {
     for (let at = start, end = Math.min(size, start + PIECE_BYTES); at < end; ) {
-      const { bytesRead } = await handle.read(bytes, at, end - at, at);
+      const { bytesRead } = await handle.read(bytes, at, end - at, position + at);
       // A file that is being saved again may have shrunk.
       if (bytesRead === 0) length = end = Math.min(length, at);
       at += bytesRead;
@@ -75,11 +99,12 @@ async function readWhole(handle: FileHandle, bytes: Buffer): Promise<Uint8Array>
   return bytes.subarray(0, length);
 }
 
-export async function readHead(path: string): Promise<Buffer> {
+export async function readRange(path: string, start: number, length: number): Promise<Buffer> {
   const handle = await open(onDisk(path));
-  const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES)).finally(() => handle.close());
-  return buffer.subarray(0, bytesRead);
+  return readInto(Buffer.alloc(length), handle, start).finally(() => handle.close());
 }
+
+export const readHead = (path: string): Promise<Buffer> => readRange(path, 0, HEAD_BYTES);
 
 /** The start of what the readers will see. */
 export async function unpackedHead(bytes: Uint8Array): Promise<Buffer> {

@@ -1,16 +1,17 @@
 // Numbered models as one input that plays.
-import type { LoadObserver } from "../scene/source.js";
+
 import { findRuns } from "./checkpoints.js";
 import { filesOfAll, type ListedInput } from "./inputs.js";
-import { openSequence } from "./open-sequence.js";
+import { naturalOrder } from "./paths.js";
 import { isAnimation, seriesIn } from "./sequence-rule.js";
 
-/** The same inputs, with one in place of each run of frames that was found in a folder. */
+/** The same inputs, with one in place of each run of frames that was found in a folder, or of all of them. */
 export async function joinFrames(
   inputs: readonly ListedInput[],
   args: readonly string[],
-  rate: number,
+  joinsAll = false,
 ): Promise<ListedInput[]> {
+  if (joinsAll) return [sequenceInput(inputs.toSorted((a, b) => naturalOrder(a.path, b.path)))];
   const named = new Set(args);
   const found = new Map(inputs.flatMap((input) => (named.has(input.path) ? [] : [[input.path, input] as const])));
   const { others } = await findRuns("", [...found.keys()]);
@@ -22,23 +23,12 @@ export async function joinFrames(
     if (!(await isAnimation(series))) continue;
     const frames = series.members.map(({ item }) => item);
     for (const frame of frames) replaced.set(frame, []);
-    replaced.set(frames[0], [sequenceInput(frames, rate)]);
+    replaced.set(frames[0], [sequenceInput(frames)]);
   }
   return inputs.flatMap((input) => replaced.get(input) ?? input);
 }
 
-/** A shell puts `10.obj` before `2.obj`. */
-export function joinAll(inputs: readonly ListedInput[], rate: number): ListedInput[] {
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  return [
-    sequenceInput(
-      inputs.toSorted((a, b) => compare(a.path, b.path)),
-      rate,
-    ),
-  ];
-}
-
-export function sequenceInput(frames: readonly ListedInput[], rate: number): ListedInput {
+export function sequenceInput(frames: readonly ListedInput[]): ListedInput {
   const [first, second] = frames;
   const others = second.name.split(/(\d+)/);
   const name = first.name
@@ -51,7 +41,5 @@ export function sequenceInput(frames: readonly ListedInput[], rate: number): Lis
     location: first.location,
     frames,
     open: first.open,
-    play: (observer: LoadObserver) =>
-      openSequence({ length: frames.length, read: (index, own) => frames[index].open(own) }, rate, observer),
   });
 }

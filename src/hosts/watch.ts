@@ -1,4 +1,5 @@
 import type { LoadObserver } from "../scene/source.js";
+import type { ViewSettings } from "../viewer/options/table.js";
 import type { Input, InputSource, StepChoice } from "../viewer/view/input.js";
 import { ScriptInput } from "../viewer/view/script.js";
 import { distinctNames } from "./distinct-names.js";
@@ -33,11 +34,19 @@ export class InputWatcher {
   #listener: WatchListener | undefined;
   #opening: AbortController | undefined;
 
-  static async of(args: readonly string[], roots?: readonly string[], settings: Joining = {}): Promise<InputWatcher> {
-    return new InputWatcher(() => list(args, roots, settings), await list(args, roots, settings));
+  static async of(
+    args: readonly string[],
+    roots?: readonly string[],
+    settings: ViewSettings = {},
+  ): Promise<InputWatcher> {
+    return new InputWatcher(() => list(args, roots, settings), await list(args, roots, settings), settings);
   }
 
-  private constructor(listAgain: () => Promise<Listing>, listing: Listing) {
+  private constructor(
+    listAgain: () => Promise<Listing>,
+    listing: Listing,
+    private readonly settings: ViewSettings,
+  ) {
     this.#list = listAgain;
     this.#listing = listing;
   }
@@ -75,7 +84,7 @@ export class InputWatcher {
   }
 
   async #open(input: ListedInput, observer: LoadObserver, choose?: StepChoice): Promise<Input> {
-    if (observer.isForThumbnail) return playInput(input, observer);
+    if (observer.isForThumbnail) return playInput(input, observer, this.settings);
     this.#opening?.abort();
     const [opening, readAt] = [new AbortController(), Date.now()];
     this.#opening = opening;
@@ -89,7 +98,7 @@ export class InputWatcher {
         () => {},
       );
     };
-    const opened = await playInput(input, observer, choose).finally(look);
+    const opened = await playInput(input, observer, { fps: this.settings.fps, choose }).finally(look);
     // Which materials and textures a talk's later models have is known only when they are read.
     if (opened instanceof ScriptInput) opened.script.onRead = look;
     return opened;

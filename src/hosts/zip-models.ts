@@ -1,6 +1,5 @@
 // A ZIP download as a folder of models, which find their materials and textures inside it and nowhere else.
 
-import { open as openFile } from "node:fs/promises";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { HEAD_BYTES, isModelFile, readScene } from "../formats/index.js";
 import { FormatError, type InputFile } from "../formats/reader.js";
@@ -11,8 +10,8 @@ import type { LoadObserver } from "../scene/source.js";
 import { stage } from "../threads/steps.js";
 import { FolderNames } from "./folder-names.js";
 import { foldersAround, packageReference } from "./packages.js";
-import { onDisk, statOf, versionOf } from "./paths.js";
-import { readFile } from "./read-file.js";
+import { naturalOrder, statOf, versionOf } from "./paths.js";
+import { readFile, readRange } from "./read-file.js";
 import { Search } from "./search.js";
 
 /** The search takes the archive for a whole file system, so that no path can lead out of it. */
@@ -48,16 +47,14 @@ export async function modelsInArchive(archive: string): Promise<string[] | undef
     const inner = [...folder.files.keys()].find((path) => /\.(zip|rar|7z|scad)$/i.test(path));
     throw new FormatError({ name: archive }, `the archive has no models${inner ? `; unpack it to open ${inner}` : ""}`);
   }
-  const { compare } = new Intl.Collator("en", { numeric: true });
   const folderOf = (path: string): string => posix.dirname(`/${path}`);
-  return models.sort((a, b) => compare(folderOf(a), folderOf(b)) || compare(a, b));
+  return models.sort((a, b) => naturalOrder(folderOf(a), folderOf(b)) || naturalOrder(a, b));
 }
 
 /** The paths of a 3MF file's sliced plates, if it has several. Most have none, which is told without reading them whole. */
 export async function platesInArchive(archive: string): Promise<string[] | undefined> {
   const start = Math.max(0, Number(statOf(archive)?.size) - LIST_BYTES);
-  const handle = await openFile(onDisk(archive));
-  const { buffer } = await handle.read(Buffer.alloc(LIST_BYTES), 0, LIST_BYTES, start).finally(() => handle.close());
+  const buffer = await readRange(archive, start, LIST_BYTES);
   if (new Set(buffer.toString("latin1").match(/plate_\d+\.gcode/gi)).size < 2) return undefined;
   const { platesIn } = await import("../formats/3mf/plates.js");
   const plates = await platesIn(await openArchive(archive), archive);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
-import { listInputs } from "../../src/hosts/inputs.js";
+import { listInputs, playInput } from "../../src/hosts/inputs.js";
 import { joinInputs } from "../../src/hosts/sequences.js";
 import { decodeImage, loadScene, partsOf } from "../../src/index.js";
 import { rastty } from "../support/run.js";
@@ -53,8 +53,8 @@ it("plays a sequence beside a model that stays", async () => {
     ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((z) => [`run/frame_${z}.obj`, square(z)])),
   });
   const args = ["truth.obj", "run"].map((name) => path.join(cwd, name));
-  const [input] = await joinInputs(await listInputs(args), args, { sideBySide: true, fps: 1 });
-  const scene = await (await input.play(QUIET)).sceneAt(2, QUIET);
+  const [input] = await joinInputs(await listInputs(args), args, { sideBySide: true });
+  const scene = await (await playInput(input, QUIET, { fps: 1 })).sceneAt(2, QUIET);
   expect(scene.objects.map(({ worldBounds }) => worldBounds.max[2])).toEqual([0, 3]);
 });
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { PNG } from "pngjs";
 import { expect, it } from "vitest";
-import { listInputs } from "../../src/hosts/inputs.js";
+import { listInputs, playInput } from "../../src/hosts/inputs.js";
 import { joinInputs } from "../../src/hosts/sequences.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { FEATURES } from "../../src/viewer/features.js";
@@ -70,7 +70,7 @@ it("does either when asked", async () => {
 
 it("holds only so many frames, here and in the renderer, however many it has played", async () => {
   const [input] = await list(files(300, (at) => `frame${at}.obj`));
-  const [first, forgotten] = [await input.play(QUIET), []];
+  const [first, forgotten] = [await playInput(input, QUIET), []];
   const playhead = new Playhead(Object.assign(new Renderer(), { forget: (scene) => forgotten.push(scene) }));
   for (let frame = 0; frame < 300; frame++) {
     const scene = await playhead.seek({ input: first, view: { time: frame / 30 }, features: FEATURES }, QUIET);

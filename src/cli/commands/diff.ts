@@ -1,5 +1,5 @@
 import { type Compared, compareInputs, isMissing } from "../../hosts/compare.js";
-import { type InputOptions, type ListedInput, listInputs } from "../../hosts/inputs.js";
+import { filesOfAll, type InputOptions, type ListedInput, listInputs } from "../../hosts/inputs.js";
 import { runSources } from "../../hosts/local.js";
 import { writeOutput } from "../../hosts/standard-output.js";
 import { diffRows } from "../../inspect/diff/index.js";
@@ -66,10 +66,7 @@ export const command = defineCommand({
     }
 
     if (output) {
-      const files = new Set(given.flatMap((input) => [...input.files]));
-      const namedFiles = async () =>
-        new Set((await Promise.all(given.map((input) => input.namedFiles()))).flatMap((set) => [...set]));
-      await exportInput({ name, path: name, files, namedFiles, open }, { ...settings, output, size });
+      await exportInput(Object.assign(filesOfAll(given), { name, path: name, open }), { ...settings, output, size });
     }
     compared ??= await withProgress(`comparing ${name}`, (observer) =>
       compareInputs(versions, { tolerance, align }, observer),

@@ -48,7 +48,7 @@ async function open({ state }: ViewerContext, file: string): Promise<void> {
   const { playlist, features, settings } = state;
   if (file === "-") throw new Error("open takes a file, and not standard input");
   const listed = (await joinInputs(await listWithTalks([file], { unconfined: true }), [file], settings)).map((each) =>
-    sourceOf(each),
+    sourceOf(each, settings.fps),
   );
   const placeOf = ({ location, paths }: InputSource): string | undefined =>
     location ? join(resolve(location.path), location.entry ?? "") : paths && resolve(paths[0]);

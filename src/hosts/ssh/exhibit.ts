@@ -13,7 +13,7 @@ import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
 import { ScriptInput, stepAskedFor, withoutStart } from "../../viewer/view/script.js";
 import type { ListedInput } from "../inputs.js";
-import { playInput, sourceOf } from "../inputs.js";
+import { sourceOf } from "../inputs.js";
 import { untilChanged } from "../until-changed.js";
 import { DEFAULT_FPS } from "./limits.js";
 
@@ -134,7 +134,7 @@ export class Exhibit {
       warn: observer.warn,
       progress: (fraction) => observer.progress((index + (which + Math.min(1, fraction)) / 2) / count),
     });
-    const first = await playInput(input, half(0, 0), (steps) => {
+    const first = await sourceOf(input, this.#settings.fps).open(half(0, 0), (steps) => {
       count = steps.length;
       // It throws if there is no such step.
       stepAskedFor(steps, this.#settings);

@@ -27,13 +27,13 @@ export class Models {
   /** Steps that name the same files get the same source. `place` is where the first of them is written. */
   add(listed: ListedInput, fps: number | undefined, place: string): InputSource {
     const { path, demo, frames } = listed;
-    const key = JSON.stringify([path, Boolean(demo), frames && [fps, frames.map((frame) => frame.path)]]);
+    const key = JSON.stringify([path, Boolean(demo), fps, frames?.map((frame) => frame.path)]);
     const open: InputSource["open"] = async (observer) => {
       const known = this.#read.get(key);
       const kept = known?.input.deref();
       if (known && kept && known.version === versionOfAll(known.listed)) return kept;
       const startedAt = BigInt(Date.now());
-      const input = await playInput(listed, observer).catch((cause) => {
+      const input = await playInput(listed, observer, { fps }).catch((cause) => {
         throw new Error(`${place}: ${cause.message}`, { cause });
       });
       // A file that was saved meanwhile may have been read in part.
@@ -41,7 +41,7 @@ export class Models {
       this.#read.set(key, { listed, version: isSettled ? versionOfAll(listed) : "unknown", input: new WeakRef(input) });
       return input;
     };
-    const entry = this.#listed.get(key) ?? { input: listed, source: { ...sourceOf(listed, key), open } };
+    const entry = this.#listed.get(key) ?? { input: listed, source: { ...sourceOf(listed, fps, key), open } };
     this.#listed.set(key, entry);
     return entry.source;
   }

@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { namesIn, statOf } from "../paths.js";
+import { namesIn, naturalOrder, statOf } from "../paths.js";
 
 export function pathFrom(folder: string, name: string): string {
   const placed = (text: string): string =>
@@ -25,6 +25,6 @@ export async function matchesOf(pattern: string): Promise<string[]> {
   const names = await namesIn(dirname(pattern)).catch(() => []);
   return names
     .filter((name) => !name.startsWith(".") && fits(name))
-    .sort(new Intl.Collator("en", { numeric: true }).compare)
+    .sort(naturalOrder)
     .map((name) => join(dirname(pattern), name));
 }

@@ -4,7 +4,7 @@ import type { ViewSettings } from "../../viewer/options/table.js";
 import type { Input, InputSource, Step, StepChoice } from "../../viewer/view/input.js";
 import { Script } from "../../viewer/view/script.js";
 import { demos } from "../demos.js";
-import { type InputOptions, type ListedInput, listInputs, namedInputs } from "../inputs.js";
+import { filesOfAll, type InputOptions, type ListedInput, listInputs, namedInputs } from "../inputs.js";
 import { openPanorama } from "../panorama.js";
 import { statOf } from "../paths.js";
 import { outOfReach, Reach } from "../reach.js";
@@ -44,12 +44,11 @@ export class Talk {
   }
 
   get files(): Set<string> {
-    return new Set([resolve(this.#path), ...this.#named, ...this.#models.inputs.flatMap(({ files }) => [...files])]);
+    return new Set([resolve(this.#path), ...this.#named, ...filesOfAll(this.#models.inputs).files]);
   }
 
   async namedFiles(): Promise<Set<string>> {
-    const named = await Promise.all(this.#models.inputs.map((input) => input.namedFiles()));
-    return new Set([...this.files, ...named.flatMap((files) => [...files])]);
+    return new Set([...this.files, ...(await filesOfAll(this.#models.inputs).namedFiles())]);
   }
 
   async open(observer: LoadObserver, choose: StepChoice = () => 0): Promise<Input> {

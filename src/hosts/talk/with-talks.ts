@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
-import { type InputOptions, type ListedInput, listInputs } from "../inputs.js";
+import type { LoadObserver } from "../../scene/source.js";
+import { filesFrom, type InputOptions, type ListedInput, listInputs } from "../inputs.js";
 import type { Talk } from "./talk.js";
 
 export const isTalkName = (path: string): boolean => /\.(md|markdown)$/i.test(path);
@@ -21,14 +22,14 @@ function talkInput(path: string, options: InputOptions, isServed: boolean): List
     talk ??= new Talk(path, options, isServed);
     return talk.open(observer, choose);
   };
-  return {
-    path,
-    name: basename(path),
-    get files() {
-      return talk?.files ?? new Set([resolve(path)]);
+  return Object.assign(
+    filesFrom(() => talk?.files ?? [resolve(path)]),
+    {
+      path,
+      name: basename(path),
+      namedFiles: async () => talk?.namedFiles() ?? new Set([resolve(path)]),
+      open: async (observer: LoadObserver) => (await play(observer)).scene,
+      play,
     },
-    namedFiles: async () => talk?.namedFiles() ?? new Set([resolve(path)]),
-    open: async (observer) => (await play(observer)).scene,
-    play,
-  };
+  );
 }

@@ -62,7 +62,7 @@ describe("an array of points", () => {
   it("plays a batch as frames, in a view that fits them all", async () => {
     const path = join(scratchFolder(), "a.npy");
     writeFileSync(path, npy([0, 100, 200].map((shift) => PLACES.map(([x, y, z]) => [x + shift, y, z]))));
-    const input = await playInput(Object.assign(fileInput(path), { rate: 2 }), QUIET);
+    const input = await playInput(fileInput(path), QUIET, { fps: 2 });
     expect(input.clips).toEqual([{ name: "frames", duration: 1.5, frames: 3 }]);
     expect((await input.sceneAt(1, QUIET)).objects[0].mesh.bounds.min[0]).toBe(201);
     expect([input.scene.up, input.scene.extent.box.max[0]]).toEqual(["z", expect.closeTo(220)]);
