@@ -31,8 +31,8 @@ export class Tty {
       ...size(),
       environment: process.env,
       depth,
-      askTmux: async () => (await import("./tmux.js")).askTmux(),
-      isMoshOld: async () => (await import("./mosh.js")).isMoshOld(),
+      askTmux: async () => (await import("./multiplexers.js")).askTmux(),
+      isMoshOld: async () => (await import("./multiplexers.js")).isMoshOld(),
       files: this.#files,
     });
     this.#keyboard.on("error", onLost).on("end", onLost);

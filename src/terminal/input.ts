@@ -7,9 +7,6 @@ export interface MouseReport {
   /** From 0. */
   readonly column: number;
   readonly row: number;
-  readonly shift: boolean;
-  readonly alt: boolean;
-  readonly control: boolean;
 }
 
 export interface InputListener {
@@ -112,9 +109,6 @@ export class InputSplitter {
       button: isWheel ? "none" : (["left", "middle", "right", "none"] as const)[bits & 3],
       column: coordinate(column),
       row: coordinate(row),
-      shift: (bits & 4) !== 0,
-      alt: (bits & 8) !== 0,
-      control: (bits & 16) !== 0,
     });
   }
 }

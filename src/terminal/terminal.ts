@@ -3,8 +3,7 @@ import type { Framebuffer, SharpPicture } from "../image/framebuffer.js";
 import type { Broadcast, Reception } from "./broadcast.js";
 import { ASK_SIZES, isAttributesReply, PLAIN_QUERIES, STRING_QUERIES } from "./capabilities.js";
 import type { CellGrid } from "./cells.js";
-import type { ColorDepth } from "./color-depth.js";
-import { type GlyphSet, isPixelProtocol, type PictureSize, pictureSize } from "./glyph-sets.js";
+import { type GlyphSet, isPixelProtocol, type PictureSize } from "./glyph-sets.js";
 import { InputSplitter, type MouseReport } from "./input.js";
 import { Link } from "./link.js";
 import { ASK_STATUS, LEAST_TOLERANCE, STATUS_REPLY } from "./pacer.js";
@@ -56,7 +55,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** Whether the terminal has said all that it can do, or has had its time to. A `change` follows. */
   detected = false;
 
-  readonly #traits: Traits;
+  /** Its size, and what it can show. */
+  readonly traits: Traits;
   readonly #screen = new Screen();
   readonly #link: Link;
   readonly #sharpSender: SharpSender;
@@ -73,52 +73,15 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   constructor(options: TerminalOptions) {
     super();
-    this.#traits = new Traits(options);
+    this.traits = new Traits(options);
     this.#link = new Link(options.write, () => this.emit("ready"));
     this.#sharpSender = new SharpSender(this.#link, () => this.emit("change"));
   }
 
-  get columns(): number {
-    return this.#traits.columns;
-  }
-
-  get rows(): number {
-    return this.#traits.rows;
-  }
-
-  get depth(): ColorDepth {
-    return this.#traits.depth;
-  }
-
-  /** As 0xrrggbb, if the terminal has reported it. */
-  get background(): number | undefined {
-    return this.#traits.background;
-  }
-
-  /** How fast the link and the terminal take frames, before any compression. Undefined until one has been answered. */
-  get bytesPerSecond(): number | undefined {
-    return this.#link.pacer.bytesPerSecond;
-  }
-
-  /** Those that this terminal can show, as far as it has said. */
-  get glyphSets(): GlyphSet[] {
-    return this.#traits.glyphSets;
-  }
-
-  /** Why a set cannot be shown, for the user who asks for it. What the terminal claims is trusted. */
-  obstacleTo(glyphs: GlyphSet): string | undefined {
-    return this.#traits.obstacleTo(glyphs);
-  }
-
   /** The top rows in the screen's own pixels, if a picture at rest can be sent in those. Asking may have the link timed. */
   sharpSize(rows: number): PictureSize | undefined {
-    const style = this.detected ? this.#traits.sharpStyle : undefined;
-    return style && this.#sharpSender.isWanted(style) ? this.pictureSize(style.protocol, rows) : undefined;
-  }
-
-  /** The framebuffer that fills the top rows of the window. */
-  pictureSize(glyphs: GlyphSet, rows: number = this.rows): PictureSize {
-    return pictureSize(glyphs, this.columns, rows, this.#traits.cell);
+    const style = this.detected ? this.traits.sharpStyle : undefined;
+    return style && this.#sharpSender.isWanted(style) ? this.traits.pictureSize(style.protocol, rows) : undefined;
   }
 
   /** Takes over the screen and asks what the terminal can do. Its input must already be raw. */
@@ -170,7 +133,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   resize(columns: number, rows: number): void {
-    this.#traits.resize(columns, rows);
+    this.traits.resize(columns, rows);
     // The window may have changed because the font did.
     if (this.#link.isOpen && this.#link.pacer.hasAnswered && !this.#link.isBlocked) this.#link.send(ASK_SIZES);
     this.repaint();
@@ -178,7 +141,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** Has the whole screen drawn again, for when something else has written on it. */
   repaint(): void {
-    void this.#traits.askTmuxAgain().then((isNews) => isNews && this.emit("change"));
+    void this.traits.askTmuxAgain().then((isNews) => isNews && this.emit("change"));
     this.#invalidate();
     this.emit("change");
   }
@@ -197,26 +160,13 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   present({ glyphs, picture, sharp, overlay, moving }: Frame): number {
     if (!this.#link.isOpen) return 0;
     if (this.#relayed) this.#invalidate();
-    const { columns, rows, depth, hasVgaColors, background, cell, sixelColors, imageRoute: route } = this.#traits;
+    const { screen, imageRoute: route } = this.traits;
     const { pacer } = this.#link;
     const tolerance = !moving ? 0 : isPixelProtocol(glyphs) ? pacer.tolerance : LEAST_TOLERANCE;
     const isBlind = isPixelProtocol(glyphs) && pacer.bytesPerSecond === undefined;
     const budget = isBlind ? FIRST_IMAGE_BYTES : pacer.budget(performance.now());
-    const frame = {
-      columns,
-      rows,
-      depth,
-      hasVgaColors,
-      background,
-      cell,
-      sixelColors,
-      glyphs,
-      picture,
-      overlay,
-      tolerance,
-      budget,
-    };
-    const session = { route, sharp: this.#sharpSender.layerFor(sharp, sharp && this.#traits.sharpStyle) };
+    const frame = Object.assign(screen, { glyphs, picture, overlay, tolerance, budget });
+    const session = { route, sharp: this.#sharpSender.layerFor(sharp, sharp && this.traits.sharpStyle) };
     const bytes = this.#screen.update(frame, ASK_STATUS, session);
     if (bytes.length > 0) this.#link.sendFrame(bytes);
     this.#sharpSender.sent();
@@ -227,7 +177,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** Like `present`, for the latest frame of a broadcast to windows of this size. */
   relay(broadcast: Broadcast, glyphs: Reception["glyphs"]): void {
     if (!this.#link.isOpen) return;
-    const { depth, hasVgaColors, background } = this.#traits;
+    const { depth, hasVgaColors, background } = this.traits;
     const budget = this.#sharedBudget.next(this.#link.pacer);
     const update = broadcast.update({ glyphs, depth, hasVgaColors, background, budget }, this.#relayed);
     if (!update) return;
@@ -245,11 +195,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** The second round of questions, which depends on what kind of terminal the first has found. */
   #askFurther(answered: () => void): void {
     if (!this.#link.isOpen) return;
-    if (!this.#traits.takesStringQueries) return void this.#traits.askHost().then(answered);
+    if (!this.traits.takesStringQueries) return void this.traits.askHost().then(answered);
     this.#link.ask(STRING_QUERIES, () => {
       // Some unknown terminal may have printed them after all.
       this.#invalidate();
-      if (this.#link.isOpen) this.#traits.askAboutFiles(this.#link);
+      if (this.#link.isOpen) this.traits.askAboutFiles(this.#link);
       answered();
     });
   }
@@ -259,7 +209,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
       this.#link.onStatusReply();
       return;
     }
-    const isNews = this.#traits.learn(reply);
+    const isNews = this.traits.learn(reply);
     if (isAttributesReply(reply)) this.#link.onAttributesReply();
     if (isNews && this.#link.isOpen) this.emit("change");
   }

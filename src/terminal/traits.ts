@@ -8,12 +8,14 @@ import {
   takesStringQueries,
 } from "./capabilities.js";
 import { type ColorDepth, colorDepthOf, demandedColorDepth, type EnvironmentVariables } from "./color-depth.js";
+import type { PictureSize } from "./glyph-sets.js";
 import {
   type CellSize,
   type GlyphSet,
   isPixelProtocol,
   PIXEL_PROTOCOLS,
   type PixelProtocol,
+  pictureSize,
   USUAL_CELL,
 } from "./glyph-sets.js";
 import type { Link } from "./link.js";
@@ -84,12 +86,19 @@ export class Traits {
     return this.#reported.background;
   }
 
-  get sixelColors(): number | undefined {
-    return this.#reported.sixelColors;
+  /** What a `Screen` is told of the terminal with each frame. */
+  get screen() {
+    const { columns, rows, depth, hasVgaColors, background, cell } = this;
+    return { columns, rows, depth, hasVgaColors, background, cell, sixelColors: this.#reported.sixelColors };
   }
 
   get cell(): CellSize {
     return this.#reportedCell ?? USUAL_CELL;
+  }
+
+  /** The framebuffer that fills the top rows of the window. */
+  pictureSize(glyphs: GlyphSet, rows = this.rows): PictureSize {
+    return pictureSize(glyphs, this.columns, rows, this.cell);
   }
 
   get takesStringQueries(): boolean {
@@ -107,7 +116,7 @@ export class Traits {
 
   /** How a picture at rest can be shown in the screen's own pixels. */
   get sharpStyle(): ImageStyle | undefined {
-    const { columns, rows, cell, background, sixelColors } = this;
+    const { columns, rows, cell, background, sixelColors } = this.screen;
     // Images have colours of their own, so only the user's wish for fewer rules them out.
     if (this.#wantedDepth !== "truecolor") return undefined;
     // The speed of a link beyond tmux cannot be measured.

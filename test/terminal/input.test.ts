@@ -16,10 +16,7 @@ function listen(expectsReply = false) {
   return { events, feed: (input) => splitter.feed(Buffer.from(input)) };
 }
 
-const mouse = (action, button, more = {}) => [
-  "mouse",
-  { action, button, column: 9, row: 4, shift: false, alt: false, control: false, ...more },
-];
+const mouse = (action, button, more = {}) => ["mouse", { action, button, column: 9, row: 4 }];
 const KEYS = [
   "q",
   "M",
@@ -54,7 +51,7 @@ const SAMPLES = [
   ["\x1b[<34;10;5M", mouse("drag", "right")],
   ["\x1b[<1;10;5m", mouse("release", "middle")],
   ["\x1b[<64;10;5M", mouse("wheel-up", "none")],
-  ["\x1b[<85;10;5M", mouse("wheel-down", "none", { shift: true, control: true })],
+  ["\x1b[<85;10;5M", mouse("wheel-down", "none")],
   ["\x1b[<66;10;5M"],
   ["\x1b[M qq"],
 ];

@@ -153,13 +153,13 @@ it.each([
   ["1.4 in a terminal of few colours", "xterm", false, "256"],
 ])("finds the colours of mosh %s", async (_, TERM, isOld, depth) => {
   const { terminal } = await rest(FAST, "\x1b[>1;10;0c", { environment: { TERM }, isMoshOld: async () => isOld });
-  expect(terminal.depth).toBe(depth);
+  expect(terminal.traits.depth).toBe(depth);
 });
 
 it("names xterm's limit as the cause when a large window cannot have sixels", () => {
   const { terminal } = connect({ ...FAST, answers: false });
   terminal.feed(Buffer.from("\x1b[?2;0;1000;1000S\x1b[?2;0;1000;800S\x1bP>|XTerm(379)\x1b\\\x1b[?63;4c"));
-  expect(terminal.obstacleTo("sixel")).toMatch(/cell size .* maxGraphicSize of 1000x1000$/);
+  expect(terminal.traits.obstacleTo("sixel")).toMatch(/cell size .* maxGraphicSize of 1000x1000$/);
 });
 
 it.each([
@@ -167,5 +167,5 @@ it.each([
   ["kitty(0.26.5)", KITTY, "kitty sextant quadrant braille ascii octant half"],
 ])("offers %s its better sets first", async (name, replies, sets) => {
   const { terminal } = await rest(FAST, `${replies}\x1bP>|${name}\x1b\\`);
-  expect(terminal.glyphSets.join(" ")).toBe(sets);
+  expect(terminal.traits.glyphSets.join(" ")).toBe(sets);
 });

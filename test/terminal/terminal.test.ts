@@ -95,12 +95,16 @@ describe("detection", () => {
   it("draws at once, and takes late answers as news, not as keys", () => {
     const { terminal } = connect(silent, { environment: { TERM: "xterm-256color" } });
     const [key, change] = [vi.fn(), vi.fn()];
-    expect([terminal.mayDraw(), terminal.depth, terminal.glyphSets.length]).toEqual([true, "256", 6]);
+    expect([terminal.mayDraw(), terminal.traits.depth, terminal.traits.glyphSets.length]).toEqual([true, "256", 6]);
     vi.advanceTimersByTime(10_000);
     terminal.on("key", key).on("change", change);
     terminal.feed(Buffer.from("\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1b[6;20;8t\x1bP1$r48:2::1:2:3m\x1b\\\x1b[?62;4c"));
-    expect([terminal.depth, terminal.background, terminal.glyphSets[0]]).toEqual(["truecolor", 0xffffff, "sixel"]);
-    expect(terminal.pictureSize("half").pixelAspect).toBe(0.8);
+    expect([terminal.traits.depth, terminal.traits.background, terminal.traits.glyphSets[0]]).toEqual([
+      "truecolor",
+      0xffffff,
+      "sixel",
+    ]);
+    expect(terminal.traits.pictureSize("half").pixelAspect).toBe(0.8);
     expect(change).toHaveBeenCalled();
     expect(key).not.toHaveBeenCalled();
   });
@@ -113,7 +117,7 @@ describe("detection", () => {
   ])("gives %j the depth %s on a terminal that has truecolor", ([options, depth]) => {
     const { terminal } = connect(silent, options);
     terminal.feed(Buffer.from("\x1bP1+r524742=38\x1b\\"));
-    expect(terminal.depth).toBe(depth);
+    expect(terminal.traits.depth).toBe(depth);
   });
 
   const XTERM = { TERM: "xterm-256color" };
@@ -154,7 +158,10 @@ describe("detection", () => {
     terminal.feed(Buffer.from("\x1b[6;32;16t\x1b[>84;0;0c\x1bP>|tmux 3.5a\x1b\\\x1b[?1;2;4c"));
     await vi.advanceTimersByTimeAsync(1);
     expect(terminal.detected).toBe(true);
-    expect({ offered: terminal.glyphSets.includes("sixel"), allowed: !terminal.obstacleTo("sixel") }).toEqual(expected);
+    expect({
+      offered: terminal.traits.glyphSets.includes("sixel"),
+      allowed: !terminal.traits.obstacleTo("sixel"),
+    }).toEqual(expected);
   });
 });
 
@@ -166,7 +173,7 @@ it("takes no pasted text for keys, however slowly it comes, but goes on reading 
     terminal.feed(Buffer.from(piece));
     vi.advanceTimersByTime(1000);
   }
-  expect([keys, terminal.background]).toEqual([["a", "b"], 0xffffff]);
+  expect([keys, terminal.traits.background]).toEqual([["a", "b"], 0xffffff]);
 });
 
 describe("leaving", () => {

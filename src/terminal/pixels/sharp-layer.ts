@@ -2,6 +2,7 @@
 // own, so that neither encoding it nor sending it holds up a key, and so that a panel spoils only the bands that it is in.
 
 import type { Framebuffer } from "../../image/framebuffer.js";
+import { Memos } from "../../memo/memo.js";
 import { type CellGrid, DEFAULT_COLOR, EMPTY } from "../cells.js";
 import type { CellEncoder } from "../encoder.js";
 import { forgetTextUnder } from "./layers.js";
@@ -30,8 +31,7 @@ interface Band {
 }
 
 /** The followers of a presentation show the same pictures, so each band is encoded once for all that are alike. */
-const encoded = new WeakMap<Framebuffer, Map<string, string>>();
-const MOST_ENCODED = 8 * BANDS;
+const encoded = new Memos<Framebuffer, string>(8 * BANDS);
 
 /** Shows the sharp pictures of one still shot. */
 export class SharpLayer {
@@ -137,15 +137,11 @@ export class SharpLayer {
 
   #encodeSome(text: CellGrid): void {
     const end = performance.now() + ENCODING_MS;
-    const known = encoded.get(this.#picture) ?? new Map<string, string>();
-    encoded.set(this.#picture, known);
     for (const band of this.#bands) {
       if (!band.isDue || band.image !== undefined) continue;
       const key = JSON.stringify([this.#style, this.#nextSlot(band), band.mask]);
-      if (!known.has(key) && performance.now() > end) return;
-      band.image = known.get(key) ?? this.#encode(band, text);
-      if (known.size >= MOST_ENCODED) known.clear();
-      known.set(key, band.image);
+      if (!encoded.has(this.#picture, [key]) && performance.now() > end) return;
+      band.image = encoded.of(this.#picture, [key], () => this.#encode(band, text));
     }
   }
 

@@ -1,3 +1,4 @@
+import type { MouseReport } from "../../terminal/input.js";
 import type { ScreenFormat } from "../frames/cell-viewport.js";
 import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
@@ -6,7 +7,6 @@ import type { Command, Context, Controls, ViewerContext, ViewerHost } from "./co
 import { KeyStrength } from "./key-strength.js";
 import { OpenPanel } from "./open-panel.js";
 import { optionCommands } from "./option-commands.js";
-import type { PointerReport } from "./pointer.js";
 import { Pointer } from "./pointer.js";
 
 /** Runs a viewer's commands: from named keys, from the mouse, and from lines of text. It knows no terminal. */
@@ -56,7 +56,7 @@ export class Controller implements ViewerContext {
     return this.#tell(command.run(context, value as never));
   };
 
-  onMouse(report: PointerReport, time: number): void {
+  onMouse(report: MouseReport, time: number): void {
     const { live, notices } = this.state;
     if (report.action === "press") notices.dismiss();
     const click = live && this.#pointer.handle(report, live, this.screen.viewport, time);

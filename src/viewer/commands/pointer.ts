@@ -8,8 +8,6 @@ import type { LiveView } from "../state/live-view.js";
 import { panned, turned, zoomed } from "../view/moves.js";
 import { Click } from "./click.js";
 
-export type PointerReport = Pick<MouseReport, "action" | "button" | "column" | "row">;
-
 /** A drag across the picture's narrower side turns the model by this much. */
 const DRAG_TURN = Math.PI;
 const WHEEL_ZOOM = 1.15;
@@ -29,7 +27,7 @@ export class Pointer {
   }
 
   /** Returns the click, if this event ends one. */
-  handle(report: PointerReport, live: LiveView, viewport: CellViewport, time: number): Click | undefined {
+  handle(report: MouseReport, live: LiveView, viewport: CellViewport, time: number): Click | undefined {
     const { action, button, column, row } = report;
     const { width, height, columns, rows } = viewport;
     const at: Vec2 = [((column + 0.5) * width) / columns, ((row + 0.5) * height) / rows];

@@ -18,39 +18,40 @@ export class Display implements ScreenFormat {
 
   /** Why a choice cannot be shown, as far as the terminal has said. */
   obstacleTo(choice: GlyphChoice): string | undefined {
-    return choice === "auto" ? undefined : this.#terminal.obstacleTo(choice);
+    return choice === "auto" ? undefined : this.#terminal.traits.obstacleTo(choice);
   }
 
   get glyphs(): GlyphSet {
-    return glyphsFor(this.obstacleTo(this.choice) ? "auto" : this.choice, this.#terminal.depth);
+    return glyphsFor(this.obstacleTo(this.choice) ? "auto" : this.choice, this.#terminal.traits.depth);
   }
 
   /** An image on the last row would scroll the screen, so there must be a status line. */
   get sharpSize(): SharpSize | undefined {
-    const size = this.choice === "auto" && this.hasStatusRow && this.#terminal.sharpSize(this.#terminal.rows - 1);
+    const size =
+      this.choice === "auto" && this.hasStatusRow && this.#terminal.sharpSize(this.#terminal.traits.rows - 1);
     return size ? { width: size.width, height: size.height, mostMs: this.#mostSharpeningMs } : undefined;
   }
 
   /** The last row is the status line's, unless it is the only one. */
   get viewport(): CellViewport {
-    const { columns } = this.#terminal;
-    const rows = Math.max(1, this.#terminal.rows - 1);
-    const { width, height, pixelAspect } = this.#terminal.pictureSize(this.glyphs, rows);
+    const { columns } = this.#terminal.traits;
+    const rows = Math.max(1, this.#terminal.traits.rows - 1);
+    const { width, height, pixelAspect } = this.#terminal.traits.pictureSize(this.glyphs, rows);
     return { width, height, pixelAspect, columns, rows };
   }
 
   get hasStatusRow(): boolean {
-    return this.#terminal.rows > 1;
+    return this.#terminal.traits.rows > 1;
   }
 
   get backdrop(): Color | undefined {
-    const { background } = this.#terminal;
+    const { background } = this.#terminal.traits;
     return background === undefined ? undefined : fromHex(background);
   }
 
   /** The choice after this one, among those that the terminal has. The better ones come first. */
   get nextChoice(): GlyphChoice {
-    const { glyphSets } = this.#terminal;
+    const { glyphSets } = this.#terminal.traits;
     // Without pixels, `auto` is one of the others.
     const choices: GlyphChoice[] = glyphSets.some(isPixelProtocol) ? ["auto", ...glyphSets] : glyphSets;
     const at = choices.indexOf(choices.includes(this.choice) ? this.choice : this.glyphs);
