@@ -53,7 +53,7 @@ for (const pane of PANES) await drawPane(pane);
 renderer.dispose();
 
 const draw = async (frame: number): Promise<Framebuffer> => frames[Math.floor(frame)];
-const clip = { frames: FRAMES, fps: FPS, isTransparent: false, draw, preview: draw };
+const clip = { frames: FRAMES, fps: FPS, isTransparent: false, draw };
 await writeFile("docs/images/viewer.gif", encodeGif(clip, { glyphs: "half", depth: "truecolor" }, console.warn));
 
 async function drawPane({ demo, mode, note, place: [column, row, columns, rows], yawAt }: Pane): Promise<void> {

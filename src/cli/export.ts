@@ -72,12 +72,13 @@ export function planExport({ demo }: Pick<ListedInput, "demo">, options: ExportO
   }
   const preset = demo?.preset;
   const style = textStyle(options, format);
+  const [width, height] = size ?? preset?.size ?? DEFAULT_PIXELS;
   return {
     output,
     format,
     style,
     settings: { ...settings, aa: settings.aa ?? preset?.render?.aa },
-    viewport: format.isText ? textViewport(options, style) : pixelViewport(size ?? preset?.size ?? DEFAULT_PIXELS),
+    viewport: format.isText ? textViewport(options, style) : { width, height },
     fps: settings.fps ?? preset?.fps ?? DEFAULT_FPS,
     frames: frames ?? (isSequence || format.isAnimation ? undefined : 1),
     part: part ?? [1, 1],
@@ -104,10 +105,6 @@ function textStyle({ output, color = "auto", glyphs }: ExportOptions, format: Ex
   const usual = output === STANDARD_OUTPUT ? colorDepthOf(process.env) : demandedColorDepth(process.env);
   const depth = color === "auto" ? (usual ?? "truecolor") : color;
   return { depth, glyphs: glyphsFor(glyphs, depth) };
-}
-
-function pixelViewport([width, height]: readonly [number, number]): ExportJob["viewport"] {
-  return { width, height };
 }
 
 function textViewport({ output, size }: ExportOptions, { glyphs }: ExportJob["style"]): ExportJob["viewport"] {

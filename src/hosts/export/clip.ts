@@ -24,10 +24,8 @@ export interface Clip {
   readonly frames: number;
   readonly fps: number;
   readonly isTransparent: boolean;
-  /** `frame` need not be whole. The picture is good until the next call. */
-  draw(frame: number): Promise<Framebuffer>;
-  /** The same, for a look ahead that does not count as progress. */
-  preview(frame: number): Promise<Framebuffer>;
+  /** `frame` need not be whole. The picture is good until the next call. A preview does not count as progress. */
+  draw(frame: number, isPreview?: boolean): Promise<Framebuffer>;
   /** What a frame shows, for a format that holds shapes and not pixels. */
   shotAt?(frame: number): Promise<Shot>;
   /** For frames that are not evenly spaced: the second at which one starts, or past the last, at which that ends. */
@@ -119,14 +117,14 @@ export function filmShots(
     return { ...planned, scene: await playhead.seek(planned, { warn: warn ?? (() => {}), progress() {} }) };
   }
 
-  async function draw(frame: number, counts: boolean): Promise<Framebuffer> {
+  async function draw(frame: number, isPreview = false): Promise<Framebuffer> {
     const shot = await readShot(frame);
     const { view, features } = shot;
     const samples = view.samples ?? samplesFor(frames * width * height);
     const values = [shot.scene, ...features.drawnValues({ ...view, time: shot.scene.animations.length && view.time })];
     last = shot;
     const report = async (fraction: number): Promise<void> => {
-      if (counts) done = (frame + fraction) / frames;
+      if (!isPreview) done = (frame + fraction) / frames;
       await progress(done);
       // Lets a signal be handled.
       await nextTurn();
@@ -158,8 +156,7 @@ export function filmShots(
     caption: opening.input.step?.place ? () => last.view.caption : undefined,
     lastShot: () => last,
     shotAt: readShot,
-    draw: (frame) => draw(frame, true),
-    preview: (frame) => draw(frame, false),
+    draw,
   };
 }
 
@@ -177,7 +174,16 @@ export function singleFrame(clip: Clip, frame: number): Clip {
     ...clip,
     frames: 1,
     shotAt: shotAt && (() => shotAt(frame)),
-    draw: () => clip.draw(frame),
-    preview: () => clip.preview(frame),
+    draw: (_, isPreview) => clip.draw(frame, isPreview),
   };
+}
+
+/** The same clip, with something done to each picture once it has been drawn. */
+export function withEachPicture(clip: Clip, visit: (picture: Framebuffer, frame: number) => void): Clip {
+  const draw: Clip["draw"] = async (frame, isPreview) => {
+    const picture = await clip.draw(frame, isPreview);
+    visit(picture, frame);
+    return picture;
+  };
+  return { ...clip, draw };
 }

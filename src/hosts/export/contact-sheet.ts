@@ -7,7 +7,6 @@ import { type CellSize, pixelsPerCell } from "../../terminal/glyph-sets.js";
 import { printable, textWidth } from "../../terminal/text.js";
 import { BROKEN, labelsAmong, withoutAccents } from "../../viewer/text/labels.js";
 import { shortened } from "../../viewer/text/spans.js";
-import type { Clip } from "./clip.js";
 import { type ExportJob, PICTURE_BACKGROUND } from "./export.js";
 import { THEME } from "./theme.js";
 
@@ -91,11 +90,8 @@ export class ContactSheet {
   async *encode(warn: (message: string) => void): AsyncIterable<Uint8Array | string> {
     const { format, style, fps } = this.#job;
     const encoder = await format.load();
-    const encode = (picture: Framebuffer) => {
-      const draw = async (): Promise<Framebuffer> => picture;
-      const clip: Clip = { frames: 1, fps, isTransparent: !this.#background, draw, preview: draw };
-      return encoder(clip, style, warn);
-    };
+    const encode = (picture: Framebuffer) =>
+      encoder({ frames: 1, fps, isTransparent: !this.#background, draw: async () => picture }, style, warn);
     if (!format.isText) return yield* encode(this.#picture);
     for (let first = 0; first < this.#labels.length; first += this.#across) {
       const strip = new Framebuffer(this.#picture.width, this.tile.height);

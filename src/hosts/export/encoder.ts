@@ -7,6 +7,8 @@ export interface TextStyle {
   readonly depth: ColorDepth;
 }
 
+export const HALF_BLOCKS: TextStyle = { glyphs: "half", depth: "truecolor" };
+
 /** Yields a file piece by piece, holding one frame at a time. */
 export type Encoder = (
   clip: Clip,

@@ -1,7 +1,7 @@
 import { fromHex, toHex } from "../../image/color.js";
+import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Renderer } from "../../render/renderer.js";
 import { countPrimitives } from "../../scene/count.js";
-import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { pack } from "../../terminal/rgb.js";
 import { CONTROLS } from "../../viewer/controls.js";
@@ -16,11 +16,14 @@ import { stepAskedFor, withoutStart } from "../../viewer/view/script.js";
 import { unusedAtOpening } from "../../viewer/view/unused.js";
 import type { View } from "../../viewer/view/view.js";
 import type { ListedInput } from "../inputs.js";
+import { onceEach } from "../once-each.js";
 import { writeOutput } from "../standard-output.js";
-import { type Clip, type ClipPlan, type Film, filmShots, shotsOfScene, singleFrame } from "./clip.js";
+import { type Clip, type ClipPlan, type Film, filmShots, shotsOfScene, singleFrame, withEachPicture } from "./clip.js";
 import type { TextStyle } from "./encoder.js";
 import type { ExportFormat } from "./formats.js";
 import type { KeptFiles } from "./kept-files.js";
+import { drawLegend } from "./legend.js";
+import { withLettersDrawn } from "./lettering.js";
 import { outputPath } from "./naming.js";
 import { isNumbered } from "./numbering.js";
 import { checkReplaceable, writeOutputFile } from "./output-file.js";
@@ -90,11 +93,7 @@ export async function withClip<Result>(
     done = fraction;
     if (!isBesideText) await observer.progress(fraction);
   };
-  const warned = new Set<string>();
-  const warn = (line: string): void => {
-    if (!warned.has(line)) observer.warn(line);
-    warned.add(line);
-  };
+  const warn = onceEach((line) => observer.warn(line));
   const loading = { warn, progress: () => progress() };
   const opening = async (each: Input, settings: ViewSettings): Promise<Shot> => {
     const background = settings.background ?? each.scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
@@ -116,35 +115,30 @@ export async function withClip<Result>(
     const shots = first.step ? shotsOfScript(renderer, shot, plan, loading) : shotsOfScene(shot, job);
     bare = filmShots(renderer, shot, shots, job.viewport, progress, observer.warn);
     const { lastShot } = bare;
-    const lettered = bare.writeText && !format.isText ? (await import("./lettering.js")).withLettersDrawn(bare) : bare;
-    const warnOfBlank = () => observer.warn(`${input.name}: ${blankWarning(shot.scene, shot.view)}`);
-    const checked = lettered.frames === 1 ? warningIfBlank(lettered, shot.view.background, warnOfBlank) : lettered;
+    const lettered = format.isText ? bare : withLettersDrawn(bare);
     const legendOf = (of: Shot): LegendLine[] => CONTROLS.flatMap((controls) => controls.legend?.(of) ?? []);
-    const legend = format.isText ? [] : legendOf(shot);
-    if (format.isText || (legend.length === 0 && !first.step)) return await use(checked);
-    const { withLegend } = await import("./legend.js");
-    return await use(withLegend(checked, () => (first.step ? legendOf(lastShot()) : legend)));
+    const opensWith = format.isText ? [] : legendOf(shot);
+    const finish = (picture: Framebuffer): void => {
+      if (lettered.frames === 1 && isBlank(picture, shot.view)) warn(`${input.name}: ${blankWarning(shot)}`);
+      const legend = first.step && !format.isText ? legendOf(lastShot()) : opensWith;
+      if (legend.length > 0) drawLegend(picture, legend);
+    };
+    return await use(withEachPicture(lettered, finish));
   } finally {
     for (const each of [first, bare?.lastShot().input ?? first].flatMap(({ scenes }) => scenes)) renderer.forget(each);
   }
 }
 
 /** Only triangles have a back that can be culled. */
-function blankWarning(scene: Scene, { cull }: View): string {
+function blankWarning({ scene, view: { cull } }: Shot): string {
   const mayBeCulled = cull !== "none" && countPrimitives(scene).triangles > 0;
   return `nothing shows from here${mayBeCulled ? "; its faces may point away, so try --cull none or --yaw 180" : ""}`;
 }
 
-function warningIfBlank(clip: Clip, background: ClipPlan["settings"]["background"], warn: () => void): Clip {
-  const hex = background && background !== "transparent" ? toHex(background) : undefined;
-  const draw: Clip["draw"] = async (frame) => {
-    const picture = await clip.draw(frame);
-    const [red, green, blue, alpha] = picture.pixelAt(0, 0);
-    const isBackground = alpha === 0 || pack(red, green, blue) === hex;
-    if (isBackground && picture.pixels.every((pixel) => pixel === picture.pixels[0])) warn();
-    return picture;
-  };
-  return { ...clip, draw };
+function isBlank(picture: Framebuffer, { background }: View): boolean {
+  const [red, green, blue, alpha] = picture.pixelAt(0, 0);
+  const isBackground = alpha === 0 || (typeof background === "object" && pack(red, green, blue) === toHex(background));
+  return isBackground && picture.pixels.every((pixel) => pixel === picture.pixels[0]);
 }
 
 function* framesOf([index, of]: ExportJob["part"], frames: number): Generator<number> {

@@ -52,11 +52,11 @@ function simplerOver(kept: Uint8Array, indices: Uint8Array): Uint8Array {
 }
 
 /** Pixels from all over some frames that are spread through the clip. */
-async function samplePixels({ frames, preview }: Clip): Promise<Uint32Array> {
+async function samplePixels({ frames, draw }: Clip): Promise<Uint32Array> {
   const count = Math.min(frames, PALETTE_FRAMES);
   const samples: number[] = [];
   for (let index = 0; index < count; index++) {
-    const { pixels } = await preview(Math.floor((index * frames) / count));
+    const { pixels } = await draw(Math.floor((index * frames) / count), true);
     // A step that is not whole keeps the samples from falling in columns.
     const step = Math.max(1, pixels.length / SAMPLES_PER_FRAME + Math.SQRT1_2 - 1);
     for (let at = 0; at < pixels.length; at += step) samples.push(pixels[Math.floor(at)]);

@@ -3,7 +3,6 @@ import type { Framebuffer } from "../../image/framebuffer.js";
 import type { KeyLine } from "../../scene/color-key.js";
 import type { ColorScale, LegendLine } from "../../viewer/text/legend.js";
 import { rampOf } from "../../viewer/text/legend.js";
-import type { Clip } from "./clip.js";
 import { THEME } from "./theme.js";
 
 // In dots.
@@ -16,16 +15,6 @@ const [PLATE, INK, WARNING_INK] = [THEME.background, 0xdcdce4, 0xffa23e];
 
 /** Text, or a strip with a colour for each dot of its width. */
 type Item = { readonly text: string; readonly ink: number } | { readonly strip: readonly number[] };
-
-/** Adds what the colours mean to each picture. `legend` is asked once that has been drawn. */
-export function withLegend(clip: Clip, legend: () => readonly LegendLine[]): Clip {
-  const add = (picture: Framebuffer): Framebuffer => {
-    const lines = legend().map((line) => ("colorAt" in line ? scaleLine(line) : keyLine(line)));
-    if (lines.length > 0) drawLegend(picture, lines);
-    return picture;
-  };
-  return { ...clip, draw: (frame) => clip.draw(frame).then(add), preview: (frame) => clip.preview(frame).then(add) };
-}
 
 function scaleLine(scale: ColorScale): Item[] {
   return [{ text: scale.low, ink: INK }, { strip: rampOf(scale, BAR) }, { text: scale.high, ink: INK }];
@@ -40,8 +29,9 @@ function keyLine({ color, text, isFault }: KeyLine): Item[] {
 const widthOf = (item: Item): number =>
   MARGIN + ("text" in item ? item.text.length * CHARACTER.width : item.strip.length);
 
-/** Draws on a plate at the top left, unless the picture is too small to spare the room. */
-function drawLegend(picture: Framebuffer, lines: readonly Item[][]): void {
+/** Draws what the colours mean on a plate at the top left, unless the picture is too small to spare the room. */
+export function drawLegend(picture: Framebuffer, legend: readonly LegendLine[]): void {
+  const lines = legend.map((line) => ("colorAt" in line ? scaleLine(line) : keyLine(line)));
   const { width, height } = picture;
   const widths = lines.map((items) => items.reduce((sum, item) => sum + widthOf(item), MARGIN));
   const plateWidth = Math.max(...widths);

@@ -15,6 +15,7 @@ import {
 import { PALETTE_RGB } from "../../terminal/palette.js";
 import type { Mark } from "../../viewer/commands/command.js";
 import type { Clip } from "./clip.js";
+import { withEachPicture } from "./clip.js";
 import { THEME } from "./theme.js";
 
 /** Letters are as large as leaves room for this many on a line. */
@@ -24,21 +25,18 @@ const LEAST_COLUMNS = 80;
 export function withLettersDrawn(clip: Clip, style: { scale?: number; background?: number } = {}): Clip {
   const { writeText } = clip;
   if (!writeText) return clip;
-  const lettered = (draw: Clip["draw"]) => async (frame: number) => {
-    const picture = await draw(frame);
+  return withEachPicture({ ...clip, writeText: undefined }, (picture, frame) => {
     if (clip.marks) return drawMarks(clip.marks(), picture);
     const scale = style.scale ?? Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
     const [columns, rows] = [picture.width / CHARACTER.width, picture.height / CHARACTER.height];
     const cells = new CellGrid(Math.floor(columns / scale), Math.floor(rows / scale));
     writeText(frame, cells);
     drawCells(cells, picture, scale, style.background);
-    return picture;
-  };
-  return { ...clip, writeText: undefined, draw: lettered(clip.draw), preview: lettered(clip.preview) };
+  });
 }
 
 /** Each is centred on its own pixel, in letters as large as the legend's. */
-function drawMarks(marks: readonly Mark[], picture: Framebuffer): Framebuffer {
+function drawMarks(marks: readonly Mark[], picture: Framebuffer): void {
   const scale = Math.max(1, Math.floor(Math.min(picture.width / 400, picture.height / 300)));
   const canvas = new DotCanvas(picture, scale);
   for (const { at, text, style, isCentered } of marks) {
@@ -54,7 +52,6 @@ function drawMarks(marks: readonly Mark[], picture: Framebuffer): Framebuffer {
     );
     canvas.write(left, top, text, rgbOf(style.foreground ?? DEFAULT_COLOR, THEME.foreground));
   }
-  return picture;
 }
 
 /** The grid stands on the bottom edge, and its last column is stretched to the right one. */

@@ -14,6 +14,7 @@ import * as parse from "../../viewer/options/parsers.js";
 import type { InputSource } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import type { View } from "../../viewer/view/view.js";
+import { HALF_BLOCKS } from "../export/encoder.js";
 import { EXPORT_FORMATS } from "../export/formats.js";
 import { sourceOf } from "../inputs.js";
 import { joinInputs } from "../sequences.js";
@@ -95,13 +96,9 @@ async function saveAs(context: Context, file: string): Promise<string> {
   const kept = new KeptFiles([environment, settings.environment].flatMap((each) => panoramaPath(each) ?? []));
   for (const source of playlist.sources) kept.addInputs((await source.namedFiles?.()) ?? []);
   output.checkReplaceable(file, kept);
-  const draw = async (): Promise<Framebuffer> => picture;
   const encode = await EXPORT_FORMATS[extension as "png" | "ppm"].load();
-  const clip = { frames: 1, fps: 1, isTransparent: false, draw, preview: draw };
-  await output.writeOutputFile(
-    file,
-    encode(clip, { glyphs: "half", depth: "truecolor" }, () => {}),
-  );
+  const chunks = encode({ frames: 1, fps: 1, isTransparent: false, draw: async () => picture }, HALF_BLOCKS, () => {});
+  await output.writeOutputFile(file, chunks);
   return `saved ${file}`;
 }
 

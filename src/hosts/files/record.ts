@@ -7,6 +7,7 @@ import type { CellGrid } from "../../terminal/cells.js";
 import { pixelsPerCell } from "../../terminal/glyph-sets.js";
 import type { Controls, ViewerContext } from "../../viewer/commands/command.js";
 import * as parse from "../../viewer/options/parsers.js";
+import { HALF_BLOCKS } from "../export/encoder.js";
 import { EXPORT_FORMATS } from "../export/formats.js";
 import { THEME } from "../export/theme.js";
 import { writeNewFile } from "./new-file.js";
@@ -75,9 +76,6 @@ async function write(recording: Recording, kind: Kind, inputName: string, backgr
     import("../export/lettering.js"),
   ]);
   const drawn = kind === "gif" ? withLettersDrawn(clip, { scale: 1, background }) : clip;
-  return writeNewFile(
-    inputName,
-    kind,
-    encode(drawn, { glyphs: "half", depth: "truecolor" }, () => {}),
-  );
+  const chunks = encode(drawn, HALF_BLOCKS, () => {});
+  return writeNewFile(inputName, kind, chunks);
 }

@@ -5,10 +5,8 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { CHARACTER } from "../../image/font.js";
 import { Framebuffer, paste, resized } from "../../image/framebuffer.js";
 import type { CellGrid } from "../../terminal/cells.js";
-import { DEFAULT_COLOR } from "../../terminal/cells.js";
 import type { CellSize } from "../../terminal/glyph-sets.js";
-import { visibleColor } from "../../terminal/glyphs/visible-color.js";
-import { blueOf, greenOf, redOf } from "../../terminal/rgb.js";
+import { opaquePixel, removeAlpha } from "../../terminal/pixels/protocols.js";
 import type { Clip } from "../export/clip.js";
 
 const FPS = 25;
@@ -76,13 +74,12 @@ export class Recording {
         new Framebuffer(columns * cell.width, rows * cell.height),
       ];
       kept.data.set(inflateRawSync(packed[0]));
-      if (background !== undefined) standOn(kept, background);
-      if (background !== undefined) standOn(whole, background);
       paste(resized(kept, across * cell.width, picture.rows * cell.height), whole, 0, 0);
+      if (background !== undefined) removeAlpha(whole.pixels, background, opaquePixel(background));
       return whole;
     };
     return {
-      ...{ frames: frames.length, fps: FPS, isTransparent: background === undefined, draw, preview: draw },
+      ...{ frames: frames.length, fps: FPS, isTransparent: background === undefined, draw },
       startOf: (index) => (index < frames.length ? frames[index].start / FPS : end),
       writeText: (index, cells) => copyText(frames[index], cells),
     };
@@ -94,14 +91,5 @@ function copyText({ packed, columns, rows }: KeptFrame, cells: CellGrid): void {
     const values = new Int32Array(Uint8Array.from(inflateRawSync(packed[at + 1])).buffer);
     for (let row = 0; row < rows; row++)
       plane.set(values.subarray(row * columns, (row + 1) * columns), row * cells.columns);
-  }
-}
-
-/** Makes a picture opaque, as a terminal with this background would show it. */
-function standOn({ pixels }: Framebuffer, background: number): void {
-  for (let at = 0; at < pixels.length; at++) {
-    const color = visibleColor(pixels[at], background);
-    const rgb = color === DEFAULT_COLOR ? background : color;
-    pixels[at] = 0xff000000 | (blueOf(rgb) << 16) | (greenOf(rgb) << 8) | redOf(rgb);
   }
 }

@@ -14,6 +14,7 @@ import { sceneOptions } from "../../viewer/view/render-options.js";
 import { ScriptInput, stepAskedFor, withoutStart } from "../../viewer/view/script.js";
 import type { ListedInput } from "../inputs.js";
 import { sourceOf } from "../inputs.js";
+import { onceEach } from "../once-each.js";
 import { untilChanged } from "../until-changed.js";
 import { DEFAULT_FPS } from "./limits.js";
 
@@ -46,17 +47,13 @@ export class Exhibit {
 
   /** `warn` gets each different warning or error that is kept from visitors, once. */
   constructor(renderer: Renderer, settings: ViewSettings, warn: (message: string) => void = () => {}) {
-    const logged = new Set<string>();
     this.#renderer = renderer;
     this.#settings = {
       ...settings,
       fps: settings.fps ?? DEFAULT_FPS,
       environment: withoutFolder(settings.environment),
     };
-    this.#log = (message) => {
-      if (!logged.has(message)) warn(message);
-      logged.add(message);
-    };
+    this.#log = onceEach(warn);
   }
 
   /** For a viewer of it. */
