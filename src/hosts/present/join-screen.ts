@@ -4,7 +4,7 @@ import { CellGrid } from "../../terminal/cells.js";
 import { textWidth } from "../../terminal/text.js";
 import type { ScreenFormat } from "../../viewer/frames/cell-viewport.js";
 import type { Cover, ViewerState } from "../../viewer/state/state.js";
-import { keyName, type Line, muted, plain, strong, toned, widthOf } from "../../viewer/text/spans.js";
+import { keyName, type Line, muted, plain, strong, toned, widthOf, writeLine } from "../../viewer/text/spans.js";
 
 export interface WayToJoin {
   /** Where it is typed, as in "In a browser". */
@@ -59,10 +59,7 @@ export class JoinScreen implements Cover {
     const gap = spare >= 2 ? [[]] : [];
     const lines = [...above, ...gap, ...code, ...gap, ...below];
     const top = Math.max(0, Math.floor((cells.rows - lines.length) / 2));
-    for (const [index, line] of lines.entries()) {
-      let column = Math.floor((columns - widthOf(line)) / 2);
-      for (const span of line) column = cells.write(column, top + index, span.text, span);
-    }
+    for (const [index, line] of lines.entries()) writeLine(cells, (columns - widthOf(line)) >> 1, top + index, line);
     return cells;
   }
 

@@ -4,17 +4,21 @@ import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
 import { Click } from "./click.js";
 import type { Command, Context, Controls, ViewerContext, ViewerHost } from "./command.js";
-import { KeyStrength } from "./key-strength.js";
 import { OpenPanel } from "./open-panel.js";
 import { optionCommands } from "./option-commands.js";
 import { Pointer } from "./pointer.js";
+
+/** The same key again this soon is being held down. */
+const REPEAT_MS = 110;
+/** A tap makes a step that is easy to see, and the repeats of a held key small ones that run together. */
+const REPEAT_STRENGTH = 0.27;
 
 /** Runs a viewer's commands: from named keys, from the mouse, and from lines of text. It knows no terminal. */
 export class Controller implements ViewerContext {
   readonly panel = new OpenPanel();
   readonly commands: readonly Command[];
   readonly #pointer: Pointer;
-  readonly #strength = new KeyStrength();
+  #lastPress = { key: "", time: 0 };
 
   /** Where two commands that apply have one key, the one in the earlier of the `controls` gets it. */
   constructor(
@@ -32,7 +36,9 @@ export class Controller implements ViewerContext {
   press(key: string, time: number, click?: Click): boolean {
     const { state } = this;
     const bound = this.commands.filter(({ keys }) => keys?.includes(key));
-    const context = this.#context(this.#strength.of(key, time), click);
+    const isHeld = key === this.#lastPress.key && time - this.#lastPress.time < REPEAT_MS;
+    this.#lastPress = { key, time };
+    const context = this.#context(isHeld ? REPEAT_STRENGTH : 1, click);
     const verdicts = bound.map((command) => verdictOn(command, context));
     const command = bound[verdicts.indexOf(true)];
     if (!state.live && !command) return bound.length === 0;

@@ -34,31 +34,25 @@ export const length: Parser<number> = {
   read: number(Number.MIN_VALUE, Number.MAX_VALUE).read,
 };
 
-export const boxSize: Parser<Vec3> = {
-  expected: "three lengths, as in 250x210x220",
-  read(text) {
-    const [x, y, z, ...more] = text.split(/x/i).map(length.read);
-    return x && y && z && more.length === 0 ? [x, y, z] : undefined;
-  },
-};
+/** A fixed number of numbers, with a separator between them. */
+function several<List extends readonly number[]>(
+  expected: string,
+  count: List["length"],
+  { read }: Parser<number>,
+  separator = /,/,
+): Parser<List> {
+  const readAll = (text: string): List | undefined => {
+    const values: readonly unknown[] = text.split(separator).map(read);
+    return values.length === count && !values.includes(undefined) ? (values as List) : undefined;
+  };
+  return { expected, read: readAll };
+}
 
 const finite = number(-1e30, 1e30);
 
-export const point: Parser<Vec3> = {
-  expected: "three coordinates, as in 0,1.5,-2",
-  read(text) {
-    const [x, y, z, ...more] = text.split(",").map(finite.read);
-    return x !== undefined && y !== undefined && z !== undefined && more.length === 0 ? [x, y, z] : undefined;
-  },
-};
-
-export const twoAngles: Parser<readonly [number, number]> = {
-  expected: "two angles, as in 30,-15",
-  read(text) {
-    const [first, second, ...more] = text.split(",").map(finite.read);
-    return first !== undefined && second !== undefined && more.length === 0 ? [first, second] : undefined;
-  },
-};
+export const boxSize = several<Vec3>("three lengths, as in 250x210x220", 3, length, /x/i);
+export const point = several<Vec3>("three coordinates, as in 0,1.5,-2", 3, finite);
+export const twoAngles = several<readonly [number, number]>("two angles, as in 30,-15", 2, finite);
 
 export const range: Parser<readonly [low: number, high: number]> = {
   expected: "a low end and a higher one, as in -1,2.5",

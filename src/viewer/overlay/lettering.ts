@@ -8,7 +8,7 @@ import type { CellGrid, TextStyle } from "../../terminal/cells.js";
 import { textWidth } from "../../terminal/text.js";
 import type { Controls, Mark } from "../commands/command.js";
 import { captionLines } from "../text/caption.js";
-import { widthOf } from "../text/spans.js";
+import { widthOf, writeLine } from "../text/spans.js";
 import type { Shot } from "../view/feature.js";
 import { hooksOf } from "../view/hooks.js";
 import { type PlacedPane, placePanes } from "../view/panes.js";
@@ -31,8 +31,7 @@ export function writeLettering(
   const top = Math.max(0, rows - lines.length);
   for (const [index, line] of lines.slice(0, rows).entries()) {
     cells.write(0, top + index, " ".repeat(columns));
-    let column = Math.floor((columns - widthOf(line)) / 2);
-    for (const span of line) column = cells.write(column, top + index, span.text, span);
+    writeLine(cells, (columns - widthOf(line)) >> 1, top + index, line);
   }
   return top;
 }

@@ -12,7 +12,7 @@ import type { PanelSpec } from "../text/box.js";
 import { FRAME } from "../text/box.js";
 import { legendText } from "../text/legend.js";
 import type { Offscreen, PanelLayout } from "../text/offscreen.js";
-import { brokenBeforeOptions, keyName, type Line, muted, plain, shortened, toned, widthOf } from "../text/spans.js";
+import { filledRows, keyName, type Line, muted, plain, shortened, toned, widthOf, writeLine } from "../text/spans.js";
 import type { StatusItem } from "../text/status.js";
 import { statusLine } from "../text/status.js";
 import { writeLettering } from "./lettering.js";
@@ -77,10 +77,8 @@ export class Overlay {
       if (reading) lines.push(...reading(live));
       if (legend) lines.push(...legend(shot).map(legendText));
     }
-    for (const [row, line] of lines.slice(0, rows).entries()) {
-      let column = 0;
-      for (const span of [plain(" "), ...line, plain(" ")]) column = this.#cells.write(column, row, span.text, span);
-    }
+    for (const [row, line] of lines.slice(0, rows).entries())
+      writeLine(this.#cells, 0, row, [plain(" "), ...line, plain(" ")]);
   }
 
   /** In place of a scene: how far it has loaded, or why it did not. */
@@ -101,7 +99,9 @@ export class Overlay {
   }
 
   #drawNotice({ text, tone }: Notice, viewport: CellViewport): void {
-    const rows = brokenBeforeOptions(shortened(text, MAX_MESSAGE), viewport.columns - 2);
+    const whole = shortened(text, MAX_MESSAGE);
+    // The rows of a command line keep each option with its value.
+    const rows = filledRows(whole.startsWith("--") ? whole.split(/ (?=--)/) : [whole], viewport.columns - 2);
     const lines = rows.map((row) => [tone ? toned(tone, ` ${row} `) : plain(` ${row} `)]);
     const width = Math.min(viewport.columns, Math.max(...lines.map(widthOf)));
     this.#place("notice", { lines, width, maxHeight: Math.min(viewport.rows, NOTICE_ROWS) }, viewport, [0.5, 1]);

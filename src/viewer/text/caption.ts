@@ -15,15 +15,12 @@ export interface Caption {
 const LONGEST_LINE = 100;
 const MARKER = /^(•|\d+\.) /;
 
-const wrapped = new Memos<Caption, Map<number, Line[]>>();
+const wrapped = new Memos<Caption, Line[]>(LONGEST_LINE);
 
 /** Lines to centre in a window. Every frame asks for them, so they are kept. */
 export function captionLines(caption: Caption, columns: number): Line[] {
   const width = Math.max(2, Math.min(LONGEST_LINE, columns - 2));
-  const byWidth = wrapped.of(caption, [], () => new Map());
-  const lines = byWidth.get(width) ?? layOut(caption, width);
-  byWidth.set(width, lines);
-  return lines;
+  return wrapped.of(caption, [width], () => layOut(caption, width));
 }
 
 function layOut({ title, text = "", paragraphs = [] }: Caption, width: number): Line[] {

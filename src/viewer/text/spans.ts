@@ -1,3 +1,4 @@
+import type { CellGrid } from "../../terminal/cells.js";
 import { type CellColor, paletteColor } from "../../terminal/cells.js";
 import { textWidth } from "../../terminal/text.js";
 
@@ -24,6 +25,10 @@ export const keyName = (text: string): Span => ({ ...toned("accent", text), bold
 
 export const widthOf = (line: Line): number => line.reduce((width, { text }) => width + textWidth(text), 0);
 
+/** Returns the column after it. */
+export const writeLine = (cells: CellGrid, column: number, row: number, line: Line): number =>
+  line.reduce((next, span) => cells.write(next, row, span.text, span), column);
+
 export const padded = (line: Line, width: number): Line => [
   ...line,
   plain(" ".repeat(Math.max(0, width - widthOf(line)))),
@@ -40,14 +45,13 @@ export function shortened(text: string, width: number): string {
   return width > 0 ? keeping(count) : "";
 }
 
-/** Rows of a command line that keep each option with its value. Other text stays one row, however long. */
-export function brokenBeforeOptions(text: string, width: number): string[] {
-  const [first, ...options] = text.startsWith("--") ? text.split(/ (?=--)/) : [text];
-  const rows = [first];
-  for (const option of options) {
-    const joined = `${rows.at(-1)} ${option}`;
+/** Joins some pieces of text with spaces, in as few rows as fit a width. No piece is broken, however long. */
+export function filledRows(pieces: readonly string[], width: number): string[] {
+  const rows = pieces.slice(0, 1);
+  for (const piece of pieces.slice(1)) {
+    const joined = `${rows.at(-1)} ${piece}`;
     if (textWidth(joined) <= width) rows[rows.length - 1] = joined;
-    else rows.push(option);
+    else rows.push(piece);
   }
   return rows;
 }

@@ -36,8 +36,6 @@ export interface Pane {
   readonly area: readonly [left: number, top: number, right: number, bottom: number];
   /** How its view differs from the whole picture's. */
   readonly changes?: Partial<View>;
-  /** In place of the shot's. */
-  readonly scene?: Scene;
   /** Lines and text that only this pane has, in the world. */
   readonly guides?: readonly Guide[];
   readonly labels?: readonly { readonly at: Vec3; readonly text: string; readonly color?: Color }[];

@@ -19,18 +19,17 @@ export interface PlacedPane extends Pick<Pane, "name" | "nameAt" | "guides" | "l
   readonly viewport: Viewport;
 }
 
-/** Equal panes from left to right. */
-export const inARow = (panes: readonly Omit<Pane, "area">[]): Pane[] =>
-  panes.map((pane, at) => ({ ...pane, area: [at / panes.length, 0, (at + 1) / panes.length, 1] }));
-
 /** Those of the first feature that has any, or else one for each mode that a script compares. */
 function panesOf(shot: Shot, viewport: Viewport): Pane[] | undefined {
   for (const divide of hooksOf(shot.features.all, "panes")) {
     const panes = divide(shot, viewport);
     if (panes) return panes;
   }
-  const { paneModes } = shot.view;
-  return paneModes && inARow(paneModes.map((mode) => ({ name: mode, changes: { mode } })));
+  return shot.view.paneModes?.map((mode, at, { length }) => ({
+    name: mode,
+    changes: { mode },
+    area: [at / length, 0, (at + 1) / length, 1],
+  }));
 }
 
 export const hasPanes = (shot: Shot): boolean => panesOf(shot, { width: 1, height: 1 }) !== undefined;
@@ -38,11 +37,11 @@ export const hasPanes = (shot: Shot): boolean => panesOf(shot, { width: 1, heigh
 /** A picture that is not divided is one pane, with no name. */
 export function placePanes(shot: Shot, viewport: Viewport): PlacedPane[] {
   const { width, height, pixelAspect } = viewport;
-  const placed = panesOf(shot, viewport)?.map(({ area, changes, scene = shot.scene, ...rest }): PlacedPane => {
+  const placed = panesOf(shot, viewport)?.map(({ area, changes, ...rest }): PlacedPane => {
     const [left, top, right, bottom] = area.map((fraction, at) => Math.round(fraction * (at % 2 ? height : width)));
     return {
       ...rest,
-      shot: { ...shot, scene, view: { ...shot.view, ...changes } },
+      shot: { ...shot, view: { ...shot.view, ...changes } },
       corner: [left, top],
       viewport: { width: right - left, height: bottom - top, pixelAspect },
     };

@@ -10,6 +10,7 @@ import { bedText, COUNTED, type Counted, countedIn, hasPassed, isDefect } from "
 import { boxOutline } from "../../../inspect/outlines.js";
 import { measured } from "../../../inspect/wording.js";
 import type { Vec3 } from "../../../math/vec3.js";
+import { Memo } from "../../../memo/memo.js";
 import { type Guide, TINTS } from "../../../render/options.js";
 import type { KeyLine } from "../../../scene/color-key.js";
 import { instancesOf } from "../../../scene/instances.js";
@@ -31,24 +32,21 @@ const COLORS: Readonly<Record<Counted, number>> = {
 };
 const CLASH_COLOR = 0xd946ef;
 
-/** Commands can give any number of different settings. */
-const MOST_KEPT = 16;
-/** By their settings. The result is the findings, or why there are none. */
-const analyses = new Map<string, Analysis<typeof checkInstances>>();
+/** By their settings, of which commands can give any number. The result is the findings, or why there are none. */
+const analyses = new Memo<Analysis<typeof checkInstances>>(16);
+const job = new Job("checkInstances", { here: checkInstances });
 
 function analysisFor({ view: { orbit, minWall, minGap, bed } }: Shot): Analysis<typeof checkInstances> {
   const settings: CheckSettings = { up: orbit.up, minWall, minGap, bed };
-  const key = JSON.stringify(settings);
-  const analysis =
-    analyses.get(key) ??
-    new Analysis({
-      job: new Job("checkInstances", { here: checkInstances }),
-      argumentsFor: (scene) => [instancesOf(scene), settings, shapesOf(scene)],
-      followsPose: true,
-    });
-  analyses.set(key, analysis);
-  if (analyses.size > MOST_KEPT) analyses.delete([...analyses.keys()][0]);
-  return analysis;
+  return analyses.of(
+    [JSON.stringify(settings)],
+    () =>
+      new Analysis({
+        job,
+        argumentsFor: (scene) => [instancesOf(scene), settings, shapesOf(scene)],
+        followsPose: true,
+      }),
+  );
 }
 
 /** A diff lays two models over each other and cuts their faces up, so it has faults that neither of them has. */

@@ -1,8 +1,9 @@
 // The text of the gallery: names, the frame round the chosen tile, a scroll bar, and the search in the last row.
+
 import type { CellGrid } from "../../../terminal/cells.js";
 import { textWidth } from "../../../terminal/text.js";
 import { BROKEN } from "../../text/labels.js";
-import { keyName, type Line, muted, plain, shortened, strong, toned, widthOf } from "../../text/spans.js";
+import { keyName, type Line, muted, plain, shortened, strong, toned, widthOf, writeLine } from "../../text/spans.js";
 import { cornerOf, type Grid } from "./grid.js";
 import type { Thumbnail } from "./thumbnail.js";
 
@@ -25,11 +26,6 @@ export const LABEL_MARGIN = 2;
 const HINT: Line = [keyName("Enter"), muted(" open  "), keyName("Esc"), muted(" back ")];
 /** The hint gives way if it would leave a name fewer cells than this. */
 const LEAST_NAME = 20;
-
-function writeLine(cells: CellGrid, column: number, row: number, line: Line): void {
-  let next = column;
-  for (const span of line) next = cells.write(next, row, span.text, span);
-}
 
 export function writeTile(cells: CellGrid, grid: Grid, place: number, { label, thumbnail, isChosen }: Tile): void {
   const { width, height } = grid;

@@ -8,7 +8,7 @@ import type { Controls } from "../../commands/command.js";
 import type { Playlist } from "../../state/playlist.js";
 import type { PanelSpec } from "../../text/box.js";
 import { FRAME } from "../../text/box.js";
-import { type Line, muted, plain, shortened, toned, widthOf } from "../../text/spans.js";
+import { filledRows, type Line, muted, plain, shortened, toned, widthOf } from "../../text/spans.js";
 
 const LABEL_WIDTH = 12;
 const MAX_WIDTH = 52;
@@ -41,8 +41,9 @@ function infoContent({ name, live, warnings }: Playlist, columns: number, rows: 
   const description = measures && descriptions.of(measures, [], () => descriptionOf(live.shot.scene, measures));
   const facts = description ? describeRows(description) : [["", "examining…"]];
   const most = Math.min(columns, MAX_WIDTH);
+  // A list is broken after its commas, so that it stays in its column.
   const table = facts.flatMap(([label, text]) =>
-    listed(shortened(text, MAX_TEXT), most - FRAME.columns - LABEL_WIDTH).map((part, row) => [
+    filledRows(shortened(text, MAX_TEXT).split(/(?<=,) /), most - FRAME.columns - LABEL_WIDTH).map((part, row) => [
       muted((row === 0 ? label : "").padEnd(LABEL_WIDTH)),
       plain(part),
     ]),
@@ -50,15 +51,4 @@ function infoContent({ name, live, warnings }: Playlist, columns: number, rows: 
   const lines: Line[] = [...table, ...warnings.flatMap((warning) => [[], [toned("warning", warning)]])];
   const width = Math.min(most, Math.max(...lines.map(widthOf)) + FRAME.columns);
   return { title: shortened(name, width - 2 * FRAME.columns), lines, width, maxHeight: rows };
-}
-
-/** Breaks a list after its commas, so that it stays in its column. */
-function listed(text: string, width: number): string[] {
-  const rows: string[] = [];
-  for (const item of text.split(/(?<=,) /)) {
-    const last = rows.length - 1;
-    if (last >= 0 && rows[last].length + 1 + item.length <= width) rows[last] += ` ${item}`;
-    else rows.push(item);
-  }
-  return rows;
 }

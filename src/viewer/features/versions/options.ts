@@ -2,7 +2,6 @@
 
 import { fromHex } from "../../../image/color.js";
 import { type Box, centerOf, sizeOf } from "../../../math/bounds.js";
-import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { option } from "../../options/option.js";
 import type { Feature, Shot } from "../../view/feature.js";
@@ -29,23 +28,14 @@ export function chosenBox(shot: Shot, clearance = 0.06): Box | undefined {
   return { min: vec3.subtract(middle, half), max: vec3.add(middle, half) };
 }
 
-/** Each of its twelve edges as two points. */
-function edgesOf({ min, max }: Box): Vec3[] {
-  const corner = (bits: number): Vec3 => [
-    (bits & 1 ? max : min)[0],
-    (bits & 2 ? max : min)[1],
-    (bits & 4 ? max : min)[2],
-  ];
-  return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((bits) =>
-    [1, 2, 4].flatMap((bit) => (bits & bit ? [] : [corner(bits), corner(bits | bit)])),
-  );
-}
-
 export const versions: Feature<typeof options> = {
   options,
   scene: (scene, { version }) => scene.versions.at(version)?.scene,
   guides(shot) {
     const box = chosenBox(shot);
-    return box ? [{ points: edgesOf(box), color: fromHex(CHOSEN_COLOR), onTop: true }] : [];
+    if (!box) return [];
+    return import("../../../inspect/outlines.js").then(({ boxOutline }) => [
+      { points: boxOutline(box), color: fromHex(CHOSEN_COLOR), onTop: true },
+    ]);
   },
 };
