@@ -1,6 +1,6 @@
 import { fstatSync } from "node:fs";
 import { isComparing, joinInputs } from "../hosts/sequences.js";
-import { listWithTalks } from "../hosts/talk/with-talks.js";
+import { listWithTalks } from "../hosts/shown-inputs.js";
 import type { ViewSettings } from "../viewer/options/table.js";
 import { UsageError } from "./command.js";
 
@@ -34,7 +34,7 @@ export async function launchViewer(args: readonly string[], options: LaunchOptio
     return;
   }
   const { runLocalViewer } = await import("../hosts/local.js");
-  process.exitCode = await runLocalViewer(args, settings, { watch, listen, roots });
+  process.exitCode = await runLocalViewer(args, settings, { watch, listen, roots, define });
 }
 
 /** As in `ssh host rastty`, unless the frame was sent to a file there. */

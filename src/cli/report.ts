@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { InferredOptionTypes } from "yargs";
-import { distinctNames } from "../hosts/distinct-names.js";
 import { listInputs } from "../hosts/inputs.js";
+import { distinctNames } from "../hosts/listed-input.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import type { Row } from "../inspect/wording.js";
 import type { Scene } from "../scene/scene.js";

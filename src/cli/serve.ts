@@ -1,16 +1,15 @@
 import { hostname, networkInterfaces } from "node:os";
-import type { ListedInput } from "../hosts/inputs.js";
+import type { ListedInput } from "../hosts/listed-input.js";
 import type { WayToJoin } from "../hosts/present/join-screen.js";
 import { Presentation } from "../hosts/present/presentation.js";
 import { runPresenter } from "../hosts/present/presenter.js";
-import { joinInputs } from "../hosts/sequences.js";
+import { listToShow } from "../hosts/shown-inputs.js";
 import { statusAfter } from "../hosts/signals.js";
 import { loadAuthorizedKeys } from "../hosts/ssh/authorized-keys.js";
 import { Exhibit } from "../hosts/ssh/exhibit.js";
 import { defaultHostKeyPath, loadHostKey } from "../hosts/ssh/host-key.js";
 import { AUDIENCE_SESSIONS, type ConnectionLimits, DEFAULT_LIMITS } from "../hosts/ssh/limits.js";
 import { type SshServer, startSshServer } from "../hosts/ssh/server.js";
-import { listWithTalks } from "../hosts/talk/with-talks.js";
 import type { Outcome } from "../hosts/terminal-viewer.js";
 import { newCode } from "../hosts/web/code.js";
 import { Renderer } from "../render/renderer.js";
@@ -73,7 +72,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
     else presenter?.emit("warning", message);
   };
   const exhibit = new Exhibit(renderer, settings, warn);
-  await addAll(exhibit, await joinInputs(await listWithTalks(args, { roots, define }, true), args, settings, true));
+  await addAll(exhibit, await listToShow(args, settings, { roots, define, isServed: true }));
   const presentation = present ? new Presentation(exhibit) : undefined;
   // A log that nobody reads any more is no reason to turn visitors out.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
@@ -112,7 +111,9 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
       state.notices.hold("only this machine can join; --host 0.0.0.0 lets others in");
   };
   const invitation = { ways, fingerprint: hostKey.fingerprint };
-  const presenting = presentation && runPresenter(presentation, exhibit, { invitation, listen, started });
+  const presenting =
+    presentation &&
+    runPresenter(presentation, exhibit, { invitation, listen, waits: watch, inputOptions: { roots, define }, started });
   const outcome = await untilStopped(server, presenting).finally(() => {
     watching.abort();
     if (!logStream)

@@ -18,7 +18,7 @@ import { unitScale } from "../scene/units.js";
 import { Job } from "../threads/job.js";
 import type { Progress } from "../threads/steps.js";
 import { stage } from "../threads/steps.js";
-import type { ListedInput } from "./inputs.js";
+import type { ListedInput } from "./listed-input.js";
 
 const comparing = new Job("findSide", { here: findSide });
 const aligning = new Job("findAlignment", { here: findAlignment });

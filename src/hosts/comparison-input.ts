@@ -1,4 +1,5 @@
 // Several inputs as one, for `--overlay` and `--side-by-side`.
+
 import { dirname } from "node:path";
 import { Comparison } from "../scene/comparison.js";
 import { SceneNode } from "../scene/node.js";
@@ -9,8 +10,8 @@ import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { unitScale } from "../scene/units.js";
 import { stage } from "../threads/steps.js";
-import { distinctNames } from "./distinct-names.js";
-import { filesOfAll, type ListedInput } from "./inputs.js";
+import type { ListedInput } from "./listed-input.js";
+import { distinctNames, filesOfAll } from "./listed-input.js";
 import { sequenceInput } from "./sequence-input.js";
 
 /** As many as can be told apart by colour. */

@@ -1,10 +1,12 @@
 import { type Demo, demos as scenes } from "../formats/demos/index.js";
 import type { InputSource } from "../viewer/view/input.js";
+import type { ListedInput } from "./listed-input.js";
+import { filesFrom } from "./listed-input.js";
 
-export type ListedDemo = Demo & { readonly play?: InputSource["open"] };
+type ListedDemo = Demo & { readonly play?: InputSource["open"] };
 
 /** Shown over the first demo. */
-export const DEMO_HINTS = [
+const DEMO_HINTS = [
   "arrows turn · m changes the mode · Tab next demo · Shift+Tab the tour",
   "arrows · m mode · Tab · Shift+Tab tour",
 ];
@@ -22,3 +24,12 @@ export const demos: readonly ListedDemo[] = [
     preset: { size: [480, 288], fps: 15 },
   },
 ];
+
+export function demoInput(demo: ListedDemo): ListedInput {
+  const { name, open, play } = demo;
+  return { ...filesFrom(() => []), name, path: name, location: { path: name, isDemo: true }, demo, open, play };
+}
+
+/** What a command shows when it is given no input. */
+export const allDemoInputs = (): ListedInput[] =>
+  demos.map((demo, at) => ({ ...demoInput(demo), hints: at === 0 ? DEMO_HINTS : undefined }));

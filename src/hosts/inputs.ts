@@ -1,56 +1,19 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import type { Demo } from "../formats/demos/index.js";
 import { formatAmongNamesakes, readScene } from "../formats/index.js";
 import { FormatError } from "../formats/reader.js";
 import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
-import type { SignedAxis } from "../math/vec3.js";
-import type { Frames, Scene } from "../scene/scene.js";
-import type { LoadObserver, SceneSource, SourceLocation } from "../scene/source.js";
-import type { InputSource, StepChoice } from "../viewer/view/input.js";
-import { DEFAULT_RATE, Input } from "../viewer/view/input.js";
+import type { Scene } from "../scene/scene.js";
+import type { LoadObserver, SourceLocation } from "../scene/source.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
-import type { ListedDemo } from "./demos.js";
-import { DEMO_HINTS, demos } from "./demos.js";
+import { allDemoInputs, demoInput, demos } from "./demos.js";
 import { findModels } from "./find-models.js";
+import type { InputOptions, ListedInput } from "./listed-input.js";
+import { filesFrom } from "./listed-input.js";
 import { type Access, Neighbors } from "./neighbors.js";
 import { statOf } from "./paths.js";
 import { outOfReach, Reach } from "./reach.js";
 import type { OpenRanges } from "./read-file.js";
 import { explainSystemError, openModel, readHead, readModelStream, unpackedHead } from "./read-file.js";
-
-export interface ListedInput extends SceneSource {
-  /** As the user gave it, with the way down from there if that was a folder. */
-  readonly path: string;
-  /** The path below the folder that was given, or else the file's own name. It tells nothing about the machine. */
-  readonly name: string;
-  /** The absolute paths that the last `open` read or looked for; before that, the file itself. */
-  readonly files: ReadonlySet<string>;
-  /** `files`, and the paths of all that the model names without reading it. */
-  namedFiles(): Promise<ReadonlySet<string>>;
-  readonly demo?: Demo;
-  readonly hints?: InputSource["hints"];
-  /** For a script. `open` then gives only its first scene. */
-  readonly play?: InputSource["open"];
-  /** For several inputs that are compared: what to name on a command line. */
-  readonly paths?: readonly string[];
-  /** For a sequence of files, of which `open` gives the first. */
-  readonly frames?: readonly ListedInput[];
-  /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
-  readonly pattern?: string;
-}
-
-export interface InputOptions {
-  /** Further folders that models may read from. */
-  readonly roots?: readonly string[];
-  /** Assignments for OpenSCAD programs, each as NAME=VALUE. */
-  readonly define?: readonly string[];
-  /** Lets models read from any folder, for output that only the user sees. */
-  readonly unconfined?: boolean;
-  /** For the inputs of a talk that is served: nothing outside this is read, whatever names it. */
-  readonly within?: Reach;
-  /** A folder without models is then an input that fails to open. This collects each path that the list depends on. */
-  readonly watched?: Set<string>;
-}
 
 const STANDARD_INPUT = "stdin";
 /** For a reading that only finds out which files a model names. */
@@ -65,8 +28,7 @@ let piped: Promise<Uint8Array> | undefined;
 export async function listInputs(args: readonly string[], options: InputOptions = {}): Promise<ListedInput[]> {
   const stray = options.roots?.find((root) => !statOf(root)?.isDirectory());
   if (stray !== undefined) throw new Error(`--root ${stray}: no such folder`);
-  if (args.length === 0)
-    return demos.map((demo, at) => ({ ...demoInput(demo), hints: at === 0 ? DEMO_HINTS : undefined }));
+  if (args.length === 0) return allDemoInputs();
   return (await Promise.all(args.map((arg) => (arg === "-" ? [pipedInput(options)] : expand(arg, options))))).flat();
 }
 
@@ -79,56 +41,6 @@ export async function namedInputs(path: string, options: InputOptions): Promise<
   const inputs = stats ? await expand(path, options) : await entryInputs(path, options);
   if (!inputs) throw new Error(`${path}: no such file or directory`);
   return inputs;
-}
-
-/** Opens an input to be shown or filmed, with all of its scenes. Any frames that it has play at `fps`. */
-export async function playInput(
-  input: ListedInput,
-  observer: LoadObserver,
-  { fps = DEFAULT_RATE, choose }: { fps?: number; choose?: StepChoice } = {},
-): Promise<Input> {
-  if (input.play) return input.play(observer, choose);
-  const play = async (frames: Frames, up?: SignedAxis): Promise<Input> =>
-    (await import("./open-sequence.js")).openSequence(frames, fps, observer, up);
-  const { frames } = input;
-  if (frames) return play({ length: frames.length, read: (index, own) => frames[index].open(own) });
-  const scene = await input.open(observer);
-  return scene.frames ? play(scene.frames, scene.up) : Input.of(scene);
-}
-
-/** What a viewer on the user's own terminal needs of an input. */
-export function sourceOf(input: ListedInput, fps?: number, name = input.name): InputSource {
-  const { location, hints } = input;
-  return {
-    name,
-    location,
-    hints,
-    paths: input.paths ?? (input.frames ?? [input]).map(({ path }) => path),
-    namedFiles: () => input.namedFiles(),
-    open: (observer, choose) => playInput(input, observer, { fps, choose }),
-  };
-}
-
-/** The files of an input that names no others than those that it reads. */
-export const filesFrom = (read: () => Iterable<string>): Pick<ListedInput, "files" | "namedFiles"> => ({
-  get files() {
-    return new Set(read());
-  },
-  namedFiles: async () => new Set(read()),
-});
-
-/** The files of an input that is made of others. */
-export function filesOfAll(inputs: readonly ListedInput[]): Pick<ListedInput, "files" | "namedFiles"> {
-  return {
-    get files() {
-      return new Set(inputs.flatMap(({ files }) => [...files]));
-    },
-    async namedFiles() {
-      const named = new Set<string>();
-      for (const input of inputs) for (const file of await input.namedFiles()) named.add(file);
-      return named;
-    },
-  };
 }
 
 /** One model or scene file that the user names. Messages name it by `path`, as given. */
@@ -269,11 +181,6 @@ function programInput(path: string, { roots = [], define = [], unconfined }: Inp
     filesFrom(() => files),
     { path, name: basename(path), open },
   );
-}
-
-function demoInput(demo: ListedDemo): ListedInput {
-  const { name, open, play } = demo;
-  return { ...filesFrom(() => []), name, path: name, location: { path: name, isDemo: true }, demo, open, play };
 }
 
 /** Its name has no folder, so its neighbours are looked for in the current one. */

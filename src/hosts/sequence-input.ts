@@ -1,7 +1,8 @@
 // Numbered models as one input that plays.
 
 import { findRuns } from "./checkpoints.js";
-import { filesOfAll, type ListedInput } from "./inputs.js";
+import type { ListedInput } from "./listed-input.js";
+import { filesOfAll } from "./listed-input.js";
 import { naturalOrder } from "./paths.js";
 import { isAnimation, seriesIn } from "./sequence-rule.js";
 

@@ -1,5 +1,5 @@
 import type { ViewSettings } from "../viewer/options/table.js";
-import type { ListedInput } from "./inputs.js";
+import type { ListedInput } from "./listed-input.js";
 
 export type Joining = Pick<ViewSettings, "sequence" | "overlay" | "sideBySide">;
 

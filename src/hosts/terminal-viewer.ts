@@ -4,6 +4,7 @@ import type { ViewerHost } from "../viewer/commands/command.js";
 import { FEATURES } from "../viewer/features.js";
 import { type StateOptions, ViewerState } from "../viewer/state/state.js";
 import { Viewer } from "../viewer/viewer.js";
+import type { InputOptions } from "./listed-input.js";
 import { ENDING_SIGNALS } from "./signals.js";
 import { Tty } from "./tty.js";
 
@@ -14,6 +15,8 @@ export interface TerminalViewerOptions
   readonly sharedRenderer?: Renderer;
   /** The path of a socket on which to take commands. */
   readonly listen?: string;
+  /** For the files that a command opens. */
+  readonly inputOptions?: InputOptions;
   /** Gets the viewer's state as soon as there is one. */
   started?(state: ViewerState, viewer: Viewer): void;
 }
@@ -38,6 +41,7 @@ export async function runTerminalViewer({
   controls,
   presents,
   listen,
+  inputOptions,
   sharedRenderer,
   ...options
 }: TerminalViewerOptions): Promise<Outcome> {
@@ -48,6 +52,7 @@ export async function runTerminalViewer({
   const renderer = sharedRenderer ?? new Renderer();
   if (options.settings.device === "gpu") await renderer.openGpu();
   const socket = listen === undefined ? undefined : await (await import("./listen.js")).CommandSocket.open(listen);
+  const watching = options.waits ? await import("./watch.js") : undefined;
   const { color } = options.settings;
   const tty = new Tty(color === "auto" ? undefined : color, () => end("SIGHUP"));
   const crash = (error: unknown): void => end(error instanceof Error ? error : new Error(String(error)));
@@ -70,9 +75,10 @@ export async function runTerminalViewer({
     onInput,
     controls,
     presents,
-    loadFileControls: async () => (await import("./files/controls.js")).fileControls(),
+    loadFileControls: async () => (await import("./files/controls.js")).fileControls(inputOptions),
     suspend: tty.canSuspend && !sharedRenderer ? () => tty.suspend() : undefined,
   });
+  watching?.reloadOnChange(state);
   socket?.sendTo((line) => viewer.run(line));
   started?.(state, viewer);
   const timer = setTimeout(() => tty.take(), TAKE_SCREEN_AFTER_MS);

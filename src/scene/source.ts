@@ -13,8 +13,6 @@ export interface LoadObserver {
   readonly skipsPixels?: boolean;
   /** Given where several models make up one scene. Without it, each model's textures have a budget of their own. */
   readonly textureBudget?: TextureBudget;
-  /** The scene will not be the one on show, so its files need not be watched. */
-  readonly isForThumbnail?: boolean;
 }
 
 /** Plain data, from which another thread can open an input. */

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
-import { listInputs, playInput } from "../../src/hosts/inputs.js";
+import { listInputs } from "../../src/hosts/inputs.js";
+import { playInput } from "../../src/hosts/listed-input.js";
 import { joinInputs } from "../../src/hosts/sequences.js";
 import { decodeImage, loadScene, partsOf } from "../../src/index.js";
 import { rastty } from "../support/run.js";

@@ -52,6 +52,13 @@ describe("--listen", () => {
     expect([(await session.exited).exitCode, existsSync(path)]).toEqual([0, false]);
   });
 
+  it("watches the file that it has opened, whatever has failed to open since", async () => {
+    const { cwd, session, send } = await listening(["a.obj", "--watch"]);
+    expect([await send("open b.obj"), await send("open bad.obj")]).toMatchObject([{ ok: true }, { ok: false }]);
+    writeFileSync(join(cwd, "b.obj"), boxObj([7, 8, 9]));
+    await session.waitFor(/b\.obj 2\/2.* 7 × 8 × 9/);
+  });
+
   it("answers a bad line with an error, and changes nothing", async () => {
     const texture = PNG.sync.write(new PNG({ width: 1, height: 1 }));
     const files = {

@@ -57,6 +57,12 @@ itWith("openscad")("follows what a program includes, and shows its errors under 
   await session.waitFor(/\b8 tri/);
 });
 
+itWith("openscad").for([[], ["--watch"]])("gives the viewer's program its -D values: %s", async (options) => {
+  const cwd = scratchFolder({ "a.scad": "h = 3; cube([1, 2, h]);" });
+  const session = new PtySession(process.execPath, [RASTTY, "a.scad", "-D", "h=5", "--spin", "0", ...options], { cwd });
+  await session.waitFor("1 × 2 × 5");
+});
+
 itWith("openscad")("protects the files that a program reads, and keeps it to its own folder", async () => {
   const program = 'cube(1); if (false) surface("map.png");';
   const cwd = scratchFolder({

@@ -17,7 +17,7 @@ const NODES_OWN = "buffer events fs fs/promises module os path timers/promises t
 const ONLY = {
   cli: /^(main|launch|command|version|commands\/index)$/,
   formats: /^([^/]+|demos\/(index|solids)|stl\/layout|kitti\/shape|xyz\/[^/]+)$/,
-  hosts: /^([^/]+|talk\/with-talks)$/,
+  hosts: /^([^/]+|talk\/input)$/,
   image: /^[^/]+$/,
   "viewer/commands": /^event-queue$/,
   "viewer/features": /^[^/]+\/options$|^parts\/(choices|looks|names)$|^drawing\/sheet$/,

@@ -16,7 +16,7 @@ function listen(expectsReply = false) {
   return { events, feed: (input) => splitter.feed(Buffer.from(input)) };
 }
 
-const mouse = (action, button, more = {}) => ["mouse", { action, button, column: 9, row: 4 }];
+const mouse = (action, button) => ["mouse", { action, button, column: 9, row: 4 }];
 const KEYS = [
   "q",
   "M",

@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { listInputs, sourceOf } from "../../src/hosts/inputs.js";
+import { listInputs } from "../../src/hosts/inputs.js";
+import { sourceOf } from "../../src/hosts/listed-input.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
 import { SLICED } from "../formats/gcode/samples.js";

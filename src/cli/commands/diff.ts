@@ -1,5 +1,7 @@
 import { type Compared, compareInputs, isMissing } from "../../hosts/compare.js";
-import { filesOfAll, type InputOptions, type ListedInput, listInputs } from "../../hosts/inputs.js";
+import { listInputs } from "../../hosts/inputs.js";
+import type { InputOptions, ListedInput } from "../../hosts/listed-input.js";
+import { filesOfAll } from "../../hosts/listed-input.js";
 import { runSources } from "../../hosts/local.js";
 import { writeOutput } from "../../hosts/standard-output.js";
 import { diffRows } from "../../inspect/diff/index.js";

@@ -1,7 +1,7 @@
 import { NAME } from "../../hosts/export/naming.js";
 import { isNumbered, MAX_FRAMES } from "../../hosts/export/numbering.js";
 import { isComparing, joinInputs } from "../../hosts/sequences.js";
-import { listWithTalks } from "../../hosts/talk/with-talks.js";
+import { listWithTalks } from "../../hosts/shown-inputs.js";
 import { defineCommand, requireInputs, UsageError } from "../command.js";
 import { exportInput } from "../export.js";
 import { exportEach, exportSheet } from "../export-many.js";

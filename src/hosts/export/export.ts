@@ -15,7 +15,7 @@ import { sceneOptions } from "../../viewer/view/render-options.js";
 import { stepAskedFor, withoutStart } from "../../viewer/view/script.js";
 import { unusedAtOpening } from "../../viewer/view/unused.js";
 import type { View } from "../../viewer/view/view.js";
-import type { ListedInput } from "../inputs.js";
+import type { ListedInput } from "../listed-input.js";
 import { onceEach } from "../once-each.js";
 import { writeOutput } from "../standard-output.js";
 import { type Clip, type ClipPlan, type Film, filmShots, shotsOfScene, singleFrame, withEachPicture } from "./clip.js";

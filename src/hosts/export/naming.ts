@@ -1,8 +1,9 @@
 // What `{name}` stands for in the name of an output.
+
 import { extname, sep } from "node:path";
 import { printable } from "../../terminal/text.js";
-import { distinctNames } from "../distinct-names.js";
-import type { ListedInput } from "../inputs.js";
+import type { ListedInput } from "../listed-input.js";
+import { distinctNames } from "../listed-input.js";
 import { numbered } from "./numbering.js";
 
 export const NAME = "{name}";

@@ -16,9 +16,9 @@ import { openingShot } from "../../viewer/view/opening.js";
 import type { View } from "../../viewer/view/view.js";
 import { HALF_BLOCKS } from "../export/encoder.js";
 import { EXPORT_FORMATS } from "../export/formats.js";
-import { sourceOf } from "../inputs.js";
-import { joinInputs } from "../sequences.js";
-import { listWithTalks } from "../talk/with-talks.js";
+import type { InputOptions } from "../listed-input.js";
+import { sourcesOf } from "../listed-input.js";
+import { listToShow } from "../shown-inputs.js";
 import { writeNewFile } from "./new-file.js";
 import { recordControls } from "./record.js";
 import { takeSnapshot } from "./snapshot.js";
@@ -45,12 +45,10 @@ function pathsFrom(typed: string): string[] {
 }
 
 /** It is read before anything changes, so that a bad file leaves the viewer as it was. */
-async function open({ state }: ViewerContext, file: string): Promise<void> {
+async function open({ state }: ViewerContext, file: string, options: InputOptions): Promise<void> {
   const { playlist, features, settings } = state;
   if (file === "-") throw new Error("open takes a file, and not standard input");
-  const listed = (await joinInputs(await listWithTalks([file], { unconfined: true }), [file], settings)).map((each) =>
-    sourceOf(each, settings.fps),
-  );
+  const listed = sourcesOf(await listToShow([file], settings, { ...options, unconfined: true }), settings.fps);
   const placeOf = ({ location, paths }: InputSource): string | undefined =>
     location ? join(resolve(location.path), location.entry ?? "") : paths && resolve(paths[0]);
   const sources = listed.map(
@@ -61,7 +59,9 @@ async function open({ state }: ViewerContext, file: string): Promise<void> {
     state.isClosed ? Promise.reject(new Error("the viewer has closed")) : letEventsThrough(),
   );
   state.say(`opening ${listed[0].name}…`);
-  const input = await listed[0].open({ warn: (message) => warnings.push(message), progress });
+  // A source that is watched has to do the reading itself, to know its files.
+  const reader = playlist.waits && sources[0].untilChanged ? sources[0] : listed[0];
+  const input = await reader.open({ warn: (message) => warnings.push(message), progress });
   const isOpen = sources[0] === playlist.source && state.live;
   if (!isOpen) openingShot(features, input, settings, listed[0].name);
 
@@ -105,7 +105,7 @@ async function saveAs(context: Context, file: string): Promise<string> {
 const panoramaPath = (environment: View["environment"]): string | undefined =>
   typeof environment === "object" && "path" in environment ? environment.path : undefined;
 
-export function fileControls(): Controls[] {
+export function fileControls(options: InputOptions = {}): Controls[] {
   let isSaving = false;
   /** Steps are appended one at a time, in the order of their keys. */
   let adding: Promise<unknown> = Promise.resolve();
@@ -159,7 +159,7 @@ export function fileControls(): Controls[] {
       argument: path,
       needsNoModel: true,
       completions: (_, typed) => pathsFrom(typed),
-      run: open,
+      run: (context, file: string) => open(context, file, options),
     },
     {
       name: "environment",

@@ -2,13 +2,13 @@ import type { Command } from "../../viewer/commands/command.js";
 import type { ViewerState } from "../../viewer/state/state.js";
 import type { StatusItem } from "../../viewer/text/status.js";
 import type { Exhibit } from "../ssh/exhibit.js";
+import type { TerminalViewerOptions } from "../terminal-viewer.js";
 import { type Outcome, runTerminalViewer } from "../terminal-viewer.js";
 import { type Invitation, JoinScreen } from "./join-screen.js";
 import type { Presentation } from "./presentation.js";
 
-export interface PresenterOptions {
+export interface PresenterOptions extends Pick<TerminalViewerOptions, "listen" | "waits" | "inputOptions"> {
   readonly invitation: Invitation;
-  readonly listen?: string;
   readonly started: (state: ViewerState) => void;
 }
 
@@ -16,14 +16,14 @@ export interface PresenterOptions {
 export function runPresenter(
   presentation: Presentation,
   exhibit: Exhibit,
-  { invitation, listen, started }: PresenterOptions,
+  { invitation, started, ...options }: PresenterOptions,
 ): Promise<Outcome> {
   const { renderer, sources, settings } = exhibit.stateOptions;
   return runTerminalViewer({
     sharedRenderer: renderer,
     sources,
     settings,
-    listen,
+    ...options,
     presents: true,
     controls: { title: "Present", commands: commandsFor(presentation, invitation) },
     started(state, { display }) {

@@ -12,10 +12,9 @@ import type { Input, InputSource } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
 import { ScriptInput, stepAskedFor, withoutStart } from "../../viewer/view/script.js";
-import type { ListedInput } from "../inputs.js";
-import { sourceOf } from "../inputs.js";
+import type { ListedInput } from "../listed-input.js";
+import { sourceOf } from "../listed-input.js";
 import { onceEach } from "../once-each.js";
-import { untilChanged } from "../until-changed.js";
 import { DEFAULT_FPS } from "./limits.js";
 
 export interface ReloadListener {
@@ -25,11 +24,11 @@ export interface ReloadListener {
 }
 
 interface Item {
-  readonly input: ListedInput;
+  /** It reads the files, and `shared` gives visitors what was read. */
   readonly source: InputSource;
+  readonly shared: InputSource;
   /** One for each step, if it is a script. */
   opened: readonly Input[];
-  readAt: number;
 }
 
 /** A reload stops for keys and frames this often, in milliseconds. */
@@ -58,15 +57,15 @@ export class Exhibit {
 
   /** For a viewer of it. */
   get stateOptions(): StateOptions {
-    const sources = this.#items.map(({ source }) => source);
+    const sources = this.#items.map(({ shared }) => shared);
     return { renderer: this.#renderer, features: FEATURES, sources, settings: this.#settings, log: this.#log };
   }
 
   async add(input: ListedInput, observer: LoadObserver): Promise<void> {
-    const readAt = Date.now();
+    const source = sourceOf(input, this.#settings.fps);
     // With a location, a thumbnail would read the file by itself.
-    const source = { ...sourceOf(input), location: undefined, open: async () => item.opened[0] };
-    const item: Item = { input, source, opened: await this.#open(input, observer), readAt };
+    const shared = { ...source, location: undefined, untilChanged: undefined, open: async () => item.opened[0] };
+    const item: Item = { source, shared, opened: await this.#open(source, observer) };
     this.#items.push(item);
   }
 
@@ -93,20 +92,19 @@ export class Exhibit {
     const observer = { progress, warn: listener.warn };
     const follow = async (item: Item): Promise<void> => {
       for (;;) {
-        await untilChanged(item.input.files, item.readAt, signal);
+        await item.source.untilChanged?.(signal);
         const error = await this.#reload(item, observer).catch((error: Error) => error);
         signal.throwIfAborted();
-        listener.tried(item.input.name, error);
+        listener.tried(item.source.name, error);
       }
     };
     // Each ends only by the signal.
-    for (const item of this.#items) if (item.input.files.size > 0) follow(item).catch(() => {});
+    for (const item of this.#items) if (!item.source.location?.isDemo) follow(item).catch(() => {});
   }
 
   async #reload(item: Item, observer: LoadObserver): Promise<undefined> {
     const old = item.opened;
-    item.readAt = Date.now();
-    item.opened = await this.#open(item.input, observer);
+    item.opened = await this.#open(item.source, observer);
     const replaced = this.#unused(old);
     for (const scene of replaced) this.#replaced.add(scene);
     for (const state of this.#viewers) {
@@ -125,13 +123,13 @@ export class Exhibit {
   }
 
   /** It also does the slow work that a visitor's first keys would ask for, so that nobody waits for it. */
-  async #open(input: ListedInput, observer: LoadObserver): Promise<Input[]> {
+  async #open(source: InputSource, observer: LoadObserver): Promise<Input[]> {
     let count = 1;
     const half = (index: number, which: 0 | 1): LoadObserver => ({
       warn: observer.warn,
       progress: (fraction) => observer.progress((index + (which + Math.min(1, fraction)) / 2) / count),
     });
-    const first = await sourceOf(input, this.#settings.fps).open(half(0, 0), (steps) => {
+    const first = await source.open(half(0, 0), (steps) => {
       count = steps.length;
       // It throws if there is no such step.
       stepAskedFor(steps, this.#settings);
@@ -142,7 +140,7 @@ export class Exhibit {
     try {
       for (let index = 0; index < count; index++) {
         opened.push(await first.openStep(index, half(index, 0)));
-        await this.#prepare(opened[index], input.name, half(index, 1));
+        await this.#prepare(opened[index], source.name, half(index, 1));
       }
     } catch (error) {
       for (const scene of this.#unused(opened)) this.#renderer.forget(scene);

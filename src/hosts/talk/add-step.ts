@@ -12,10 +12,10 @@ import { statOf } from "../paths.js";
 import { explainSystemError } from "../read-file.js";
 import { isPanoramaPath } from "./arguments.js";
 import { bytesToMatch, readTalk, type TalkText } from "./file.js";
+import { isTalkName } from "./input.js";
 import { stepsIn } from "./markdown.js";
 import { Mistake } from "./mistake.js";
 import { matchesOf } from "./paths.js";
-import { isTalkName } from "./with-talks.js";
 
 /** What was on show when the key was pressed. */
 export interface Seen {

@@ -1,5 +1,6 @@
 import type { Input, InputSource } from "../../viewer/view/input.js";
-import { type ListedInput, playInput, sourceOf } from "../inputs.js";
+import type { ListedInput } from "../listed-input.js";
+import { playInput, sourceOf } from "../listed-input.js";
 import { statOf, versionOf } from "../paths.js";
 
 interface Read {

@@ -3,8 +3,10 @@ import type { LoadObserver } from "../../scene/source.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import type { Input, InputSource, Step, StepChoice } from "../../viewer/view/input.js";
 import { Script } from "../../viewer/view/script.js";
-import { demos } from "../demos.js";
-import { filesOfAll, type InputOptions, type ListedInput, listInputs, namedInputs } from "../inputs.js";
+import { allDemoInputs, demos } from "../demos.js";
+import { namedInputs } from "../inputs.js";
+import type { InputOptions, ListedInput } from "../listed-input.js";
+import { filesOfAll } from "../listed-input.js";
 import { openPanorama } from "../panorama.js";
 import { statOf } from "../paths.js";
 import { outOfReach, Reach } from "../reach.js";
@@ -37,8 +39,8 @@ export class Talk {
   #named = new Set<string>();
   readonly #panoramas = new Map<string, ReturnType<typeof openPanorama>>();
 
-  constructor(path: string, options: InputOptions, isServed: boolean) {
-    const within = isServed ? new Reach([dirname(path), ...(options.roots ?? [])]) : undefined;
+  constructor(path: string, options: InputOptions) {
+    const within = options.isServed ? new Reach([dirname(path), ...(options.roots ?? [])]) : undefined;
     this.#path = path;
     this.#options = { roots: options.roots, unconfined: options.unconfined, within };
   }
@@ -110,7 +112,7 @@ export class Talk {
     if (!statOf(path)?.isFile() && demos.some(({ name }) => name === text)) {
       if (text === "tour") throw new Error("a step cannot hold the tour; give that as a further input");
       const inFolder = statOf(path) ? await namedInputs(path, this.#options).catch(() => []) : [];
-      return inFolder.length > 0 ? inFolder : (await listInputs([])).filter(({ name }) => name === text);
+      return inFolder.length > 0 ? inFolder : allDemoInputs().filter(({ name }) => name === text);
     }
     if (isPattern(path)) this.#named.add(resolve(dirname(path)));
     const paths = isPattern(path) ? await matchesOf(path) : [path];

@@ -124,6 +124,8 @@ export interface InputSource extends Omit<SceneSource, "open"> {
   readonly paths?: readonly string[];
   /** The paths of the files that it reads or names, which nothing may overwrite. */
   namedFiles?(): Promise<Iterable<string>>;
+  /** Resolves once a file that the last `open` read, or looked for, has changed. It rejects when the signal aborts. */
+  untilChanged?(signal: AbortSignal): Promise<void>;
   /** Rejects with an error whose message is one line that names the file, the place and the cause. */
   open(observer: LoadObserver, choose?: StepChoice): Promise<Input>;
 }

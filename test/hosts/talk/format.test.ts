@@ -1,8 +1,8 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
-import { playInput } from "../../../src/hosts/inputs.js";
-import { listWithTalks } from "../../../src/hosts/talk/with-talks.js";
+import { playInput } from "../../../src/hosts/listed-input.js";
+import { listWithTalks } from "../../../src/hosts/shown-inputs.js";
 import { wordsOf } from "../../../src/hosts/talk/words.js";
 import { textWidth } from "../../../src/terminal/text.js";
 import { quoted } from "../../../src/viewer/features/share/command-line.js";
@@ -15,7 +15,7 @@ const MODELS = { "gear box.obj": TRIANGLE, "frames/f1.obj": TRIANGLE, "frames/f2
 const step = (command: string) => `## One\n\n\`\`\`\n${command}\n\`\`\`\n`;
 
 async function open(file: string, { isServed = false, roots = [], warn = () => {} } = {}) {
-  const [talk] = await listWithTalks([file], { roots }, isServed);
+  const [talk] = await listWithTalks([file], { roots, isServed });
   return playInput(talk, { warn, progress() {} });
 }
 

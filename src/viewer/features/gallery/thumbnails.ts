@@ -158,12 +158,7 @@ export class Thumbnails {
       await pause();
       stop.signal.throwIfAborted();
       input =
-        open ??
-        (await source.open({
-          warn() {},
-          progress: () => pause().then(() => stop.signal.throwIfAborted()),
-          isForThumbnail: true,
-        }));
+        open ?? (await source.open({ warn() {}, progress: () => pause().then(() => stop.signal.throwIfAborted()) }));
       const settings = { ...style.settings, detail: state.settings.detail };
       return {
         pixels: await drawThumbnail(

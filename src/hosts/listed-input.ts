@@ -1,0 +1,123 @@
+// An input that has been named but not opened, and the ways to open it.
+
+import { resolve, sep } from "node:path";
+import type { Demo } from "../formats/demos/index.js";
+import type { SignedAxis } from "../math/vec3.js";
+import type { Frames } from "../scene/scene.js";
+import type { LoadObserver, SceneSource } from "../scene/source.js";
+import type { InputSource, StepChoice } from "../viewer/view/input.js";
+import { DEFAULT_RATE, Input } from "../viewer/view/input.js";
+import type { Reach } from "./reach.js";
+
+export interface ListedInput extends SceneSource {
+  /** As the user gave it, with the way down from there if that was a folder. */
+  readonly path: string;
+  /** The path below the folder that was given, or else the file's own name. It tells nothing about the machine. */
+  readonly name: string;
+  /** The absolute paths that the last `open` read or looked for; before that, the file itself. */
+  readonly files: ReadonlySet<string>;
+  /** `files`, and the paths of all that the model names without reading it. */
+  namedFiles(): Promise<ReadonlySet<string>>;
+  readonly demo?: Demo;
+  readonly hints?: InputSource["hints"];
+  /** For a script. `open` then gives only its first scene. */
+  readonly play?: InputSource["open"];
+  /** For several inputs that are compared: what to name on a command line. */
+  readonly paths?: readonly string[];
+  /** For a sequence of files, of which `open` gives the first. */
+  readonly frames?: readonly ListedInput[];
+  /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
+  readonly pattern?: string;
+}
+
+export interface InputOptions {
+  /** Further folders that models may read from. */
+  readonly roots?: readonly string[];
+  /** Assignments for OpenSCAD programs, each as NAME=VALUE. */
+  readonly define?: readonly string[];
+  /** Lets models read from any folder, for output that only the user sees. */
+  readonly unconfined?: boolean;
+  /** For the inputs of a talk that is served: nothing outside this is read, whatever names it. */
+  readonly within?: Reach;
+  /** For what a server shows. A talk then reads only from its folder and the roots, and no name tells of other folders. */
+  readonly isServed?: boolean;
+  /** A folder without models is then an input that fails to open. This collects each path that the list depends on. */
+  readonly watched?: Set<string>;
+}
+
+/** Opens an input to be shown or filmed, with all of its scenes. Any frames that it has play at `fps`. */
+export async function playInput(
+  input: ListedInput,
+  observer: LoadObserver,
+  { fps = DEFAULT_RATE, choose }: { fps?: number; choose?: StepChoice } = {},
+): Promise<Input> {
+  if (input.play) return input.play(observer, choose);
+  const play = async (frames: Frames, up?: SignedAxis): Promise<Input> =>
+    (await import("./open-sequence.js")).openSequence(frames, fps, observer, up);
+  const { frames } = input;
+  if (frames) return play({ length: frames.length, read: (index, own) => frames[index].open(own) });
+  const scene = await input.open(observer);
+  return scene.frames ? play(scene.frames, scene.up) : Input.of(scene);
+}
+
+/** What a viewer on the user's own terminal needs of an input. */
+export function sourceOf(input: ListedInput, fps?: number, name = input.name): InputSource {
+  const { location, hints } = input;
+  let readAt = Infinity;
+  return {
+    name,
+    location,
+    hints,
+    paths: input.paths ?? (input.frames ?? [input]).map(({ path }) => path),
+    namedFiles: () => input.namedFiles(),
+    untilChanged: async (signal) => (await import("./until-changed.js")).untilChanged(input.files, readAt, signal),
+    open(observer, choose) {
+      readAt = Date.now();
+      return playInput(input, observer, { fps, choose });
+    },
+  };
+}
+
+/** The same for several, with names that tell them apart. */
+export const sourcesOf = (inputs: readonly ListedInput[], fps?: number): InputSource[] =>
+  distinctNames(inputs).map((name, at) => sourceOf(inputs[at], fps, name));
+
+/** The files of an input that names no others than those that it reads. */
+export const filesFrom = (read: () => Iterable<string>): Pick<ListedInput, "files" | "namedFiles"> => ({
+  get files() {
+    return new Set(read());
+  },
+  namedFiles: async () => new Set(read()),
+});
+
+/** The files of an input that is made of others. */
+export function filesOfAll(inputs: readonly ListedInput[]): Pick<ListedInput, "files" | "namedFiles"> {
+  return {
+    get files() {
+      return new Set(inputs.flatMap(({ files }) => [...files]));
+    },
+    async namedFiles() {
+      const named = new Set<string>();
+      for (const input of inputs) for (const file of await input.namedFiles()) named.add(file);
+      return named;
+    },
+  };
+}
+
+/** Each input's name, led by as many of the folders above it as tell it from the others. For the user's eyes only. */
+export function distinctNames(inputs: readonly ListedInput[]): string[] {
+  const names = inputs.map(({ name }) => name);
+  const paths = inputs.map(({ path, name, demo }) => (demo || path === "-" ? name : resolve(path)));
+  for (let isGrowing = true; isGrowing; ) {
+    const owners = new Map(names.map((name, at) => [name, paths[at]]));
+    const shared = new Set(names.filter((name, at) => owners.get(name) !== paths[at]));
+    isGrowing = false;
+    for (const [at, name] of names.entries()) {
+      if (!shared.has(name)) continue;
+      const longer = paths[at].split(sep).slice(-name.split(sep).length - 1);
+      names[at] = longer.join(sep);
+      isGrowing ||= names[at] !== name;
+    }
+  }
+  return names;
+}
