@@ -1,7 +1,9 @@
 import { devNull } from "node:os";
 import { findAlignment } from "../inspect/diff/align.js";
+import { findSolidParts, namesInBoth } from "../inspect/diff/groups.js";
 import { type Diff, joinSides } from "../inspect/diff/index.js";
 import { type Model, modelOf, NO_MODEL, transformed } from "../inspect/diff/model.js";
+import { pairingOf, prepareVersion } from "../inspect/diff/prepare.js";
 import { findSide } from "../inspect/diff/side.js";
 import { type Distances, joinWays, pointsOf } from "../inspect/distance/index.js";
 import { measureOneWay, type OneWay } from "../inspect/distance/one-way.js";
@@ -20,6 +22,8 @@ import type { Progress } from "../threads/steps.js";
 import { stage } from "../threads/steps.js";
 import type { ListedInput } from "./listed-input.js";
 
+const sortingParts = new Job("findSolidParts", { here: findSolidParts });
+const preparing = new Job("prepareVersion", { here: prepareVersion });
 const comparing = new Job("findSide", { here: findSide });
 const aligning = new Job("findAlignment", { here: findAlignment });
 const sorting = new Job("buildPointTree", { here: buildPointTree });
@@ -85,13 +89,25 @@ export async function compareInputs(
   }
   const matrix = align && inputs.every(Boolean) ? await aligning.run([before, current.model], waiting) : undefined;
   const after = matrix ? transformed(current.model, matrix) : current.model;
-  const sides = await Promise.all([
-    comparing.run([before, after, tolerance], waiting),
-    comparing.run([after, before, tolerance], waiting),
-  ]);
+  const sides = await findSides([before, after], tolerance, waiting);
   const distances = picture === "heat map" ? await measure([before, after]) : undefined;
   await observer.progress(1);
   return { up, diff: joinSides(...sides, unit, matrix && { matrix, box: current.box }), distances };
+}
+
+/** Each step is done for both versions at once, on a thread for each. */
+async function findSides(versions: Model[], tolerance: number | undefined, waiting: { progress: Progress }) {
+  let names = namesInBoth(versions[0], versions[1]);
+  if (names.length > 0) {
+    const areSolid = await Promise.all(versions.map((model) => sortingParts.run([model, names], waiting)));
+    names = names.filter((_, at) => areSolid[0][at] && areSolid[1][at]);
+  }
+  const pairing = pairingOf(versions, names, tolerance);
+  const [old, current] = await Promise.all(versions.map((model) => preparing.run([model, pairing], waiting)));
+  return Promise.all([
+    comparing.run([old, current, tolerance], waiting),
+    comparing.run([current, old, tolerance], waiting),
+  ]);
 }
 
 async function openVersion(input: ListedInput | undefined, observer: LoadObserver, done: number): Promise<Opened> {

@@ -16,6 +16,8 @@ serveJobs(parentPort as MessagePort, {
   measureAssembly: () => import("../inspect/assembly/measure.js"),
   checkInstances: () => import("../inspect/check/index.js"),
   findAlignment: () => import("../inspect/diff/align.js"),
+  findSolidParts: () => import("../inspect/diff/groups.js"),
+  prepareVersion: () => import("../inspect/diff/prepare.js"),
   findSide: () => import("../inspect/diff/side.js"),
   buildPointTree: () => import("../inspect/distance/point-tree.js"),
   measureOneWay: () => import("../inspect/distance/one-way.js"),

@@ -1,15 +1,14 @@
 import { describe, expect, it } from "vitest";
 import { findAlignment } from "../../src/inspect/diff/align.js";
-import { joinSides } from "../../src/inspect/diff/index.js";
 import { modelOf, transformed } from "../../src/inspect/diff/model.js";
-import { findSide } from "../../src/inspect/diff/side.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { assembly } from "../support/assembly.js";
+import { diffOf } from "../support/diff.js";
 import { sceneOf } from "../support/scene.js";
 import { box, circle, lathe, mapped, prism, shifted } from "../support/solids.js";
 
-const factsOf = (old, current) => joinSides(findSide(old, current), findSide(current, old), "mm").facts;
+const factsOf = (old, current) => diffOf(old, current).facts;
 const diff = (...scenes) => factsOf(modelOf(scenes[0]), modelOf(scenes[1]));
 const near = (...values) => values.map((value) => expect.closeTo(value, 0.5));
 
@@ -108,7 +107,7 @@ describe("parts", () => {
       );
     };
     const [old, current] = [modelOf(grouped(6)), modelOf(grouped(8))];
-    const { facts, after, parts } = joinSides(findSide(old, current), findSide(current, old), "mm");
+    const { facts, after, parts } = diffOf(old, current);
     expect(facts).toMatchObject({ volumeChange: 40, changes: [{ kind: "added", distance: 2 }] });
     const counts = parts.map((_, part) => after.flatMap((each) => [...each.parts]).filter((of) => of === part).length);
     expect(counts.slice(1)).toEqual([2, 12]);

@@ -4,7 +4,6 @@ import { describe, expect, it } from "vitest";
 import { loadScene } from "../../src/index.js";
 import { diffRows, joinSides } from "../../src/inspect/diff/index.js";
 import { modelOf as modelOfScene } from "../../src/inspect/diff/model.js";
-import { findSide } from "../../src/inspect/diff/side.js";
 import { bodiesOf } from "../../src/inspect/surface/bodies.js";
 import { Surface } from "../../src/inspect/surface/surface.js";
 import * as vec3 from "../../src/math/vec3.js";
@@ -13,6 +12,7 @@ import { Nearest } from "../../src/mesh/bvh/nearest.js";
 import { findEdges } from "../../src/mesh/edges.js";
 import { measureClosed } from "../../src/mesh/measure.js";
 import { knot, sphere } from "../../src/mesh/shapes.js";
+import { diffOf, sidesOf } from "../support/diff.js";
 import { between, SEEDED, triple } from "../support/geometry.js";
 import { hasShared, sharedPath } from "../support/paths.js";
 import { sceneOf } from "../support/scene.js";
@@ -22,7 +22,7 @@ const modelOf = (shape) => modelOfScene(sceneOf(Array.isArray(shape) ? soup(shap
 
 function diff(before, after, tolerance?) {
   const [old, current] = [modelOf(before), modelOf(after)];
-  return joinSides(findSide(old, current, tolerance), findSide(current, old, tolerance), undefined).facts;
+  return diffOf(old, current, tolerance).facts;
 }
 
 const BOX = box([0, 0, 0], [20, 10, 5]);
@@ -203,7 +203,7 @@ describe("a change that is smaller than the facets' sag", () => {
       const open = async (name) => modelOfScene(await loadScene(sharedPath("reported/diff", name)));
       for (const entry of JSON.parse(readFileSync(sharedPath("reported/diff/expected.json"), "utf8"))) {
         const [one, other] = [await open(entry.old), await open(entry.new)];
-        const sides = [findSide(one, other), findSide(other, one)];
+        const sides = sidesOf(one, other);
         for (const [old, current] of [sides, sides.toReversed()]) {
           const { changed, movedParts } = entry;
           expect(joinSides(old, current, "mm").facts, entry.note).toMatchObject({ changed, movedParts });
@@ -234,7 +234,7 @@ describe("a body in a new place", () => {
 
   it("is mirrored if no turn gives it", () => {
     const [old, current] = [modelOf(hand), modelOf(away(mirrored(hand)))];
-    const found = joinSides(findSide(old, current), findSide(current, old), undefined);
+    const found = diffOf(old, current);
     expect(found.facts).toMatchObject({ changed: true, movedParts: 0, mirroredParts: 1, addedArea: 0 });
     expect(diffRows(found)).toContainEqual(["mirrored parts", "1"]);
   });

@@ -1,11 +1,10 @@
 import { describe, expect, it, vi } from "vitest";
-import { joinSides } from "../../src/inspect/diff/index.js";
 import { modelOf } from "../../src/inspect/diff/model.js";
 import { sceneOfDiff } from "../../src/inspect/diff/picture.js";
-import { findSide } from "../../src/inspect/diff/side.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { partsOf } from "../../src/scene/parts.js";
 import { assembly } from "../support/assembly.js";
+import { diffOf } from "../support/diff.js";
 import { rasttyInPty } from "../support/pty.js";
 import { sceneOf } from "../support/scene.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -14,7 +13,7 @@ import { open, until } from "./in-process.js";
 
 it("shows a diff with its legend, and flips between the versions", async () => {
   const [old, current] = [7.5, 5].map((height) => modelOf(sceneOf(soup(box([0, 0, 0], [20, 10, height])))));
-  const diff = joinSides(findSide(old, current), findSide(current, old), "mm");
+  const diff = diffOf(old, current);
   const scene = await sceneOfDiff(diff, "z", { progress() {} });
   const renderer = new Renderer();
   const draw = vi.spyOn(renderer, "draw");
@@ -39,7 +38,7 @@ describe("an assembly with a lid that is lower and a pin that has gone", () => {
   const opened = async (settings) => {
     const old = modelOf(assembly({ pin: box([0, 0, 3], [2, 2, 5]), base, lid: box([30, 0, 4], [40, 10, 8]) }));
     const current = modelOf(assembly({ base, lid: box([30, 0, 4], [40, 10, 6]) }));
-    const scene = await sceneOfDiff(joinSides(findSide(old, current), findSide(current, old), "mm"), "z", {
+    const scene = await sceneOfDiff(diffOf(old, current), "z", {
       progress() {},
     });
     const renderer = new Renderer();

@@ -2,7 +2,7 @@
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { forEachClosePair, trianglesMeet } from "../../mesh/bvh/pairs.js";
-import { measureClosed, unitNormal } from "../../mesh/measure.js";
+import { unitNormal } from "../../mesh/measure.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { farthestPoint, type SurfaceShell } from "../surface/nesting.js";
 import type { Surface } from "../surface/surface.js";
@@ -56,10 +56,7 @@ export function findOverhang(surface: Surface, curves: Curves, up: Vec3): Overha
   const [x, y, z] = up;
   const heightAt = (corner: number): number =>
     points[3 * corners[corner]] * x + points[3 * corners[corner] + 1] * y + points[3 * corners[corner] + 2] * z;
-  const density =
-    !curves.isFlat || surface.nests.some(({ hasNeighbors }) => hasNeighbors)
-      ? SAMPLES / measureClosed(surface).area
-      : 0;
+  const density = !curves.isFlat || surface.nests.some(({ hasNeighbors }) => hasNeighbors) ? SAMPLES / surface.area : 0;
   const [normal, point] = [new Float64Array(3), new Float64Array(3)];
   const [trueNormal, truePoint] = [new Float64Array(3), new Float64Array(3)];
   const looksDown = (way: Float64Array): boolean => way[0] * x + way[1] * y + way[2] * z < -OVERHANG_COSINE;

@@ -2,12 +2,11 @@
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
-import { longestEdge, measureClosed } from "../../mesh/measure.js";
-import type { Surface } from "../surface/surface.js";
-import { ALIKE, cosineBetween, ExactCorners } from "./exact-corners.js";
+import { longestEdge } from "../../mesh/measure.js";
+import { ALIKE, ExactCorners } from "./exact-corners.js";
 import { Farthest } from "./farthest.js";
 import { divide, encircle, type Polygon, polygonOf } from "./polygon.js";
-import { Sag } from "./sag.js";
+import type { SaggingSurface } from "./sag.js";
 
 /** Where a piece of one version lies, against the other. */
 export enum Containment {
@@ -25,8 +24,6 @@ export interface Tolerance {
   readonly distance: number;
   /** How far apart the files' numbers alone may put one vertex. */
   readonly rounding: number;
-  /** Whether curved surfaces may be farther apart by what their facets explain. */
-  readonly allowsSag: boolean;
 }
 
 export interface Piece {
@@ -62,15 +59,16 @@ const PARALLEL = 0.95;
 /** Where a curved face meets another at a slant, their edge is off by up to this many times the sag. */
 const SLANT = 2;
 
-export function findChanges(own: Surface, other: Surface, tolerance: Tolerance): Changes {
-  const count = own.corners.length / 3;
+export function findChanges(own: SaggingSurface, other: SaggingSurface, tolerance: Tolerance): Changes {
+  const { points, corners } = own.surface;
+  const count = corners.length / 3;
   const containment = new Uint8Array(count);
-  if (count === 0 || other.corners.length === 0)
+  if (count === 0 || other.surface.corners.length === 0)
     return { containment: containment.fill(Containment.outside), pieces: [], distance: 0, mostSag: 0, finest: 0 };
   const classifier = new Classifier(own, other, tolerance);
   const { farthest, pieces, mostSag, finest } = classifier;
   for (const step of [3 * STRIDE, 3]) {
-    for (let at = 0; at < own.points.length; at += step) farthest.tryPoint(own.points, at);
+    for (let at = 0; at < points.length; at += step) farthest.tryPoint(points, at);
   }
   for (let triangle = 0; triangle < count; triangle++) containment[triangle] = classifier.classifyTriangle(triangle);
   farthest.finish();
@@ -84,11 +82,9 @@ class Classifier {
   readonly mostSag: number;
   readonly finest: number;
   readonly #corners: ExactCorners;
-  readonly #own: Surface;
-  readonly #other: Surface;
+  readonly #own: SaggingSurface;
+  readonly #other: SaggingSurface;
   readonly #tolerance: Tolerance;
-  readonly #ownSag: Sag;
-  readonly #otherSag: Sag;
   readonly #nearest: Nearest;
   readonly #center = new Float64Array(3);
   #triangle = 0;
@@ -97,21 +93,18 @@ class Classifier {
   /** The sag that is too slight to matter in it. */
   #slight = 0;
 
-  constructor(own: Surface, other: Surface, tolerance: Tolerance) {
+  constructor(own: SaggingSurface, other: SaggingSurface, tolerance: Tolerance) {
     this.#own = own;
     this.#other = other;
     this.#tolerance = tolerance;
-    const flatWithin = tolerance.allowsSag ? tolerance.rounding : Infinity;
-    this.#ownSag = new Sag(own, flatWithin);
-    this.#otherSag = new Sag(other, flatWithin);
-    this.mostSag = Math.max(this.#ownSag.most, this.#otherSag.most);
-    this.#nearest = new Nearest(other.bvh, other.around);
-    const { area } = measureClosed(own);
-    this.#corners = new ExactCorners(this.#ownSag, this.#otherSag, tolerance.distance);
+    this.mostSag = Math.max(own.sags.most, other.sags.most);
+    this.#nearest = new Nearest(other.surface.bvh, other.surface.around);
+    this.#corners = new ExactCorners(own, other, tolerance.distance);
     this.farthest = new Farthest(this.#nearest, PRECISION * tolerance.span);
-    const count = own.corners.length / 3;
+    const { area, shellOf } = own.surface;
+    const count = shellOf.length;
     let length = 0;
-    for (let triangle = 0; triangle < count; triangle++) length += longestEdge(own, triangle);
+    for (let triangle = 0; triangle < count; triangle++) length += longestEdge(own.surface, triangle);
     const byArea = Math.sqrt(area / MOST_PIECES);
     this.finest = Math.max(FINEST * tolerance.span, byArea, length / (MOST_PIECES + count));
   }
@@ -119,8 +112,8 @@ class Classifier {
   classifyTriangle(triangle: number): Containment {
     this.#triangle = triangle;
     this.#allowed = 0;
-    this.#slight = this.#ownSag.slopeOf(triangle) < FINE_SLOPE ? SLIGHT_SAG * this.#tolerance.distance : 0;
-    const containment = this.#classify(polygonOf(this.#own, triangle));
+    this.#slight = this.#own.slopeOf(triangle) < FINE_SLOPE ? SLIGHT_SAG * this.#tolerance.distance : 0;
+    const containment = this.#classify(polygonOf(this.#own.surface, triangle));
     if (containment !== Containment.on || this.#allowed <= this.#slight) return containment;
     const gap = this.#corners.gapOf(triangle, this.#allowed);
     return gap === 0 ? Containment.on : gap > 0 ? Containment.outside : Containment.inside;
@@ -133,13 +126,13 @@ class Classifier {
     const center = this.#center;
     const tolerance = this.#tolerance.distance;
     const radius = encircle(polygon, center);
-    const slight = Math.min(this.#slight, this.#ownSag.of(this.#triangle));
+    const slight = Math.min(this.#slight, this.#own.of(this.#triangle));
     const enough = Math.min(tolerance + slight, farthest.distance) + farthest.precision;
     const distance = nearest.search(center, 0, radius > finest ? 0 : enough, tolerance + mostSag, finest);
     const guide = nearest.triangle;
     const needsBound = radius > finest || distance + radius > farthest.distance;
     const bound = Math.min(distance + radius, needsBound ? farthest.boundBy(guide, polygon) : Infinity);
-    const sag = Math.max(this.#ownSag.of(this.#triangle), this.#otherSag.of(guide));
+    const sag = Math.max(this.#own.of(this.#triangle), this.#other.of(guide));
     const isPlain = bound <= Math.max(tolerance, finest / 8) + sag || distance - radius > tolerance + mostSag;
     if (radius <= finest || (isPlain && bound <= farthest.distance + finest)) {
       if (distance > farthest.distance + finest) farthest.tryPoint(center, 0);
@@ -148,7 +141,7 @@ class Classifier {
       return distance <= tolerance + slight + farthest.precision ? Containment.on : this.#placeCenter(guide, distance);
     }
 
-    const halves = divide(polygon, polygonOf(this.#other, guide), finest / 8);
+    const halves = divide(polygon, polygonOf(this.#other.surface, guide), finest / 8);
     const found = halves.map((half) => this.#classify(half));
     if (found.every((containment) => containment === found[0])) return found[0] ?? Containment.on;
     for (const [at, containment] of found.entries()) {
@@ -161,23 +154,23 @@ class Classifier {
   /** For a centre that is farther from the other version than the tolerance. */
   #placeCenter(guide: number, distance: number): Containment {
     this.#nearest.squaredDistanceTo(guide, this.#center, 0);
-    const depth = this.#offsetAlong(this.#otherSag, guide);
+    const depth = this.#other.along(guide, this.#nearest.offset);
     if (this.#isExplained(guide, distance, depth)) return Containment.on;
     // Squarely off a face, its normal tells the side. Off an edge or a corner, that takes a ray.
     const cosine = depth / distance;
     if (Math.abs(cosine) > PARALLEL) return cosine > 0 ? Containment.inside : Containment.outside;
-    return this.#other.rays.windingAt(this.#center) > 0 ? Containment.inside : Containment.outside;
+    return this.#other.surface.rays.windingAt(this.#center) > 0 ? Containment.inside : Containment.outside;
   }
 
   /** Whether facets explain the gap at the centre, which is `depth` behind the other version's triangle `guide`. */
   #isExplained(guide: number, distance: number, depth: number): boolean {
-    const own = this.#ownSag;
-    const other = this.#otherSag;
+    const own = this.#own;
+    const other = this.#other;
     const triangle = this.#triangle;
     const tolerance = this.#tolerance.distance;
-    const ahead = this.#offsetAlong(own, triangle);
+    const ahead = own.along(triangle, this.#nearest.offset);
     // Face to face, each true surface must bulge from its facet towards the other's.
-    const isFaceToFace = cosineBetween(own, triangle, other, guide) > PARALLEL;
+    const isFaceToFace = own.cosineTo(triangle, other, guide) > PARALLEL;
     if (isFaceToFace && Math.abs(depth) > PARALLEL * distance) {
       // A step on a plane is no sag, though fillets may lead into that plane.
       if (own.isPlane(triangle) && other.isPlane(guide) && own.of(triangle) * other.of(guide) === 0) return false;
@@ -192,14 +185,7 @@ class Classifier {
     // Facets may leave a ledge where a curve only touches a face.
     if (own.of(triangle) === 0 && distance <= own.around(triangle)) return true;
     // Otherwise a face that the other version lacks, such as a chamfer, is new however small it is.
-    const isAlike = (each: number): boolean => Math.abs(cosineBetween(own, triangle, other, each)) > ALIKE;
+    const isAlike = (each: number): boolean => Math.abs(own.cosineTo(triangle, other, each)) > ALIKE;
     return this.#nearest.searchAmong(isAlike, this.#center, 0, reach, SLANT * reach) !== undefined;
-  }
-
-  /** How much of the way to the nearest point is along a triangle's normal. */
-  #offsetAlong({ normals }: Sag, triangle: number): number {
-    const { offset } = this.#nearest;
-    const at = 3 * triangle;
-    return offset[0] * normals[at] + offset[1] * normals[at + 1] + offset[2] * normals[at + 2];
   }
 }

@@ -1,5 +1,6 @@
 // Reads the bends between facets as samples of a curved surface.
 import { nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
+import { distanceBetween } from "../../mesh/measure.js";
 import { type Facets, Joint } from "./facets.js";
 
 /** What the formula gets to spare on the even facets of a cylinder or a cone, and on any others. */
@@ -15,6 +16,8 @@ const [AS_WIDE, AS_NARROW] = [2, 4];
 const GRID_EDGES = 4;
 /** This many or more meet at the tip of a cone, whose edges are straight. */
 const APEX_EDGES = 12;
+/** A curve runs out at a vertex whose longest edge reaches this many times as far as any bent one the other way. */
+const LOPSIDED = 2;
 
 export interface Curves {
   /** For each half-edge: the sag that its bend gives its facet, which is negative in a valley. */
@@ -78,6 +81,41 @@ export function findCurves(facets: Facets): Curves {
     if (slope > slopes[facet]) slopes[facet] = slope;
   }
   return { sags, slopes, curvesTwice, isNarrow, isExact };
+}
+
+/**
+ * For each vertex, how far from the true surface it may be though it seems exact. A hull leaves a faceted ball at a
+ * vertex, which may be most of a facet past the place where it leaves the true ball. The long edge that starts there is
+ * as far off all along.
+ */
+export function findDoubts({ surface: { points, corners }, joints, bends }: Facets): Float32Array {
+  const count = points.length / 3;
+  const [lengths, farEnds, mostBends] = [new Float32Array(count), new Uint32Array(count), new Float32Array(count)];
+  for (let edge = 0; edge < corners.length; edge++) {
+    const from = corners[edge];
+    const next = nextCorner(edge);
+    mostBends[from] = Math.max(mostBends[from], Math.abs(bends[edge]), Math.abs(bends[next]));
+    const length = distanceBetween(points, from, corners[next]);
+    if (length <= lengths[from]) continue;
+    lengths[from] = length;
+    farEnds[from] = corners[next];
+  }
+  const steps = new Float32Array(count);
+  for (let edge = 0; edge < corners.length; edge++) {
+    if (joints[edge] !== Joint.bent) continue;
+    const from = corners[edge];
+    const to = corners[nextCorner(edge)];
+    let back = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const start = points[3 * from + axis];
+      back += (start - points[3 * to + axis]) * (points[3 * farEnds[from] + axis] - start);
+    }
+    if (back > steps[from] * lengths[from]) steps[from] = back / lengths[from];
+  }
+  const doubts = new Float32Array(count);
+  const doubtAt = (at: number): number => (lengths[at] > LOPSIDED * steps[at] ? (steps[at] * mostBends[at]) / 3 : 0);
+  for (let vertex = 0; vertex < count; vertex++) doubts[vertex] = Math.max(doubtAt(vertex), doubtAt(farEnds[vertex]));
+  return doubts;
 }
 
 /** Marks the corners at both ends of a half-edge, in every triangle of its facet. */

@@ -1,7 +1,7 @@
 // Finds changes that are smaller than the facets' sag. A corner that lies on the true surface has no sag of its own,
 // so it must be where the other version's true surface can be.
 import { Nearest } from "../../mesh/bvh/nearest.js";
-import type { Sag } from "./sag.js";
+import type { SaggingSurface } from "./sag.js";
 
 /** The least cosine between two facets of one place on a surface. */
 export const ALIKE = 0.8;
@@ -18,11 +18,11 @@ export class ExactCorners {
   readonly #foot = new Float64Array(3);
 
   constructor(
-    readonly own: Sag,
-    readonly other: Sag,
+    readonly own: SaggingSurface,
+    readonly other: SaggingSurface,
     readonly tolerance: number,
   ) {
-    this.#nearest = new Nearest(other.surface.bvh);
+    this.#nearest = new Nearest(other.surface.bvh, other.surface.around);
     this.#triedFor = new Uint32Array(own.surface.points.length / 3);
     this.#gaps = new Float32Array(this.#triedFor.length);
   }
@@ -31,10 +31,10 @@ export class ExactCorners {
   gapOf(triangle: number, sag: number): number {
     const { own } = this;
     for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-      if (!own.isExact[corner]) continue;
+      if (!own.sags.isExact[corner]) continue;
       const vertex = own.surface.corners[corner];
       const last = this.#triedFor[vertex] - 1;
-      if (last < 0 || cosineBetween(own, triangle, own, last) < ALIKE) {
+      if (last < 0 || own.cosineTo(triangle, own, last) < ALIKE) {
         const reach = REACH * sag + this.tolerance;
         const gap = this.#gapAt(vertex, triangle, 1, reach) ?? 0;
         // An open shell may be wound the wrong way.
@@ -51,24 +51,28 @@ export class ExactCorners {
     const { own, other, tolerance } = this;
     const { points } = own.surface;
     const nearest = this.#nearest;
-    const isAlike = (each: number): boolean => facing * cosineBetween(own, triangle, other, each) > ALIKE;
+    const isAlike = (each: number): boolean => facing * own.cosineTo(triangle, other, each) > ALIKE;
+    // Most corners are explained by the triangle that a walk over the surface ends at, which spares a search.
+    const walked = nearest.walk(points, 3 * vertex, tolerance);
+    if (isAlike(nearest.triangle) && this.#gapFrom(nearest.triangle, vertex, triangle, walked) === 0) return 0;
     const distance = nearest.searchAmong(isAlike, points, 3 * vertex, tolerance, reach);
-    if (distance === undefined) return undefined;
+    return distance === undefined ? undefined : this.#gapFrom(nearest.triangle, vertex, triangle, distance);
+  }
+
+  /** From the other version's triangle `found`, which is `distance` away. Undefined if the vertex is beside that. */
+  #gapFrom(found: number, vertex: number, triangle: number, distance: number): number | undefined {
+    const { own, other, tolerance } = this;
     if (distance <= tolerance) return 0;
-    const found = nearest.triangle;
-    nearest.squaredDistanceTo(found, points, 3 * vertex);
-    let gap = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      gap -= nearest.offset[axis] * other.normals[3 * found + axis];
-      this.#foot[axis] = points[3 * vertex + axis] + nearest.offset[axis];
-    }
+    const { points } = own.surface;
+    const { offset } = this.#nearest;
+    this.#nearest.squaredDistanceTo(found, points, 3 * vertex);
+    for (let axis = 0; axis < 3; axis++) this.#foot[axis] = points[3 * vertex + axis] + offset[axis];
+    const gap = -other.along(found, offset);
     const aside = Math.sqrt(Math.max(0, distance * distance - gap * gap));
     if (aside > MOST_ASIDE * Math.abs(gap)) return undefined;
-    const explained = tolerance + other.at(found, gap, this.#foot) + aside * other.slopeOf(found);
+    // A corner that is in doubt lies to the same side of the true surface as its facet.
+    const doubt = own.towards(triangle, -gap) > 0 ? own.sags.doubts[vertex] : 0;
+    const explained = tolerance + doubt + other.at(found, gap, this.#foot) + aside * other.slopeOf(found);
     return Math.abs(gap) > explained ? gap : 0;
   }
-}
-
-export function cosineBetween({ normals: a }: Sag, one: number, { normals: b }: Sag, other: number): number {
-  return a[3 * one] * b[3 * other] + a[3 * one + 1] * b[3 * other + 1] + a[3 * one + 2] * b[3 * other + 2];
 }

@@ -16,27 +16,21 @@ export interface Group {
   readonly bodies: readonly Body[];
 }
 
-/**
- * Parts that have one name in both versions are a pair of groups, and all the rest are the last pair. An open part is
- * among the rest, since it has no inside without its neighbours. The order does not depend on which version is first.
- */
-export function pairGroups(own: Model, other: Model): [own: Group, other: Group][] {
+/** The names that parts have in both versions, in an order that does not depend on which is first. */
+export function namesInBoth(own: Model, other: Model): string[] {
+  if (own.parts.length <= 1 && other.parts.length <= 1) return [];
   const otherNames = new Set(other.parts.map(({ name }) => name));
-  const hasParts = own.parts.length > 1 || other.parts.length > 1;
-  const shared = own.parts.map(({ name }) => name).filter((name) => hasParts && name && otherNames.has(name));
-  const pairsFor = (names: readonly string[]): [Group, Group][] => {
-    const others = groupsOf(other, names);
-    return groupsOf(own, names).map((group, at) => [group, others[at]]);
-  };
-  const names = [...new Set(shared)].sort();
-  const pairs = pairsFor(names);
+  return [...new Set(own.parts.map(({ name }) => name).filter((name) => name && otherNames.has(name)))].sort();
+}
+
+/** For each name, whether the parts that have it are closed. An open part has no inside without its neighbours. */
+export function findSolidParts(model: Model, names: readonly string[]): boolean[] {
   const isSolid = ({ bodies }: Group): boolean => bodies.length > 0 && !(joinOpen(bodies) ?? bodies).some(isOpen);
-  const solid = names.filter((_, at) => pairs[at].every(isSolid));
-  return solid.length < names.length ? pairsFor(solid) : pairs;
+  return groupsOf(model, names).slice(0, -1).map(isSolid);
 }
 
 /** One for each name, and one for the rest. */
-function groupsOf({ parts, meshes }: Model, names: readonly string[]): Group[] {
+export function groupsOf({ parts, meshes }: Model, names: readonly string[]): Group[] {
   const indexOfName = new Map(names.map((name, at) => [name, at]));
   const groupOfPart = parts.map(({ name }) => indexOfName.get(name) ?? names.length);
   const drafts = Array.from({ length: names.length + 1 }, () => ({

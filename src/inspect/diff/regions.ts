@@ -32,11 +32,19 @@ export interface Regions {
 }
 
 const MOST_FOOTINGS = 48;
+/** How often the way from the middle of a piece to one of its corners is halved, to find the border of a change. */
+const BISECTIONS = 12;
 /** With up to so many regions, the search for each one's farthest point divides its polygons, so many times. */
 const [MOST_REFINED, REFINING_ROUNDS] = [32, 24];
 
 /** Regions are made of elements: whole triangles, and after them the pieces of those that are mixed. */
-export function findRegions(own: Surface, other: Surface, changes: Changes, partOf: Uint32Array): Regions {
+export function findRegions(
+  own: Surface,
+  other: Surface,
+  changes: Changes,
+  partOf: Uint32Array,
+  tolerance: number,
+): Regions {
   const { containment, pieces } = changes;
   const count = containment.length;
   const containmentAt = (element: number): Containment =>
@@ -80,7 +88,12 @@ export function findRegions(own: Surface, other: Surface, changes: Changes, part
     for (const element of elements) regionOf[element] = index;
     const polygons = elements.map(polygonAt);
     return {
-      ...boxOf(polygons),
+      ...boxOf(
+        polygons,
+        elements.findIndex((element) => element >= count),
+        nearest,
+        tolerance,
+      ),
       triangle: triangleAt(elements[0]),
       hasOutside: elements.some((element) => containmentAt(element) === Containment.outside),
       hasInside: elements.some((element) => containmentAt(element) === Containment.inside),
@@ -97,15 +110,42 @@ export function findRegions(own: Surface, other: Surface, changes: Changes, part
   return { regions, regionOf };
 }
 
-function boxOf(polygons: readonly Polygon[]): Box {
-  const range = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-  for (const polygon of polygons) {
-    for (let at = 0; at < polygon.length; at++) {
-      range[at % 3] = Math.min(range[at % 3], polygon[at]);
-      range[3 + (at % 3)] = Math.max(range[3 + (at % 3)], polygon[at]);
+/**
+ * A piece has changed if its middle has, so it may reach over the region's border. Each of its corners that is on the
+ * other version is therefore drawn back to that border. Pieces begin at `firstPiece`, unless that is -1.
+ */
+function boxOf(polygons: readonly Polygon[], firstPiece: number, nearest: Nearest | undefined, tolerance: number): Box {
+  const [min, max] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
+  const widen = (list: ArrayLike<number>, at: number): void => {
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], list[at + axis]);
+      max[axis] = Math.max(max[axis], list[at + axis]);
+    }
+  };
+  const pieces = firstPiece < 0 ? [] : polygons.slice(firstPiece);
+  for (const polygon of polygons.slice(0, polygons.length - pieces.length)) {
+    for (let at = 0; at < polygon.length; at += 3) widen(polygon, at);
+  }
+  const center = new Float64Array(3);
+  const middles = pieces.map((polygon) => {
+    encircle(polygon, center);
+    widen(center, 0);
+    return vec3.at(center, 0);
+  });
+  const isOn = (point: Vec3): boolean => nearest !== undefined && nearest.search(point, 0, tolerance) <= tolerance;
+  for (const [index, polygon] of pieces.entries()) {
+    for (let corner = 0; 3 * corner < polygon.length; corner++) {
+      let [changed, border] = [middles[index], vec3.at(polygon, corner)];
+      if (border.every((value, axis) => value >= min[axis] && value <= max[axis])) continue;
+      for (let step = isOn(border) ? 0 : BISECTIONS; step < BISECTIONS; step++) {
+        const halfway = vec3.lerp(changed, border, 0.5);
+        if (isOn(halfway)) border = halfway;
+        else changed = halfway;
+      }
+      widen(border, 0);
     }
   }
-  return { min: vec3.at(range, 0), max: vec3.at(range, 1) };
+  return { min: vec3.at(min, 0), max: vec3.at(max, 0) };
 }
 
 function cellsAlong(polygon: Polygon, size: number): Set<string> {

@@ -3,57 +3,51 @@
 // they make ridges, and behind them where they make valleys.
 import { triangleOf } from "../../mesh/edges.js";
 import type { Surface } from "../surface/surface.js";
-import { type Curves, findCurves } from "./curves.js";
+import { type Curves, findCurves, findDoubts } from "./curves.js";
 import { Facets, Joint } from "./facets.js";
 
-export class Sag {
+/** Plain data. */
+export interface Sags extends Pick<Curves, "slopes" | "isNarrow" | "isExact">, Pick<Facets, "facetOf" | "normals"> {
   /** For each facet: how far in front of it the true surface may be, and how far behind. */
-  readonly #front: Float32Array;
-  readonly #behind: Float32Array;
-  readonly #slope: Float32Array;
-  readonly #isNarrow: Uint8Array;
-  readonly #facetOf: Int32Array;
+  readonly front: Float32Array;
+  readonly behind: Float32Array;
   /** The most of any triangle at each vertex. A flat face's outline is that far off where a curved face bounds it. */
-  readonly #ofVertex: Float32Array;
-  readonly isExact: Uint8Array;
-  readonly facets: Facets;
-  readonly normals: Float32Array;
+  readonly ofVertex: Float32Array;
+  /** As `findDoubts` gives them. */
+  readonly doubts: Float32Array;
   readonly most: number;
+}
 
-  /** With a `rounding` of Infinity, every facet is taken as it is. */
+/** With a `rounding` of Infinity, every facet is taken as it is. */
+export function findSags(surface: Surface, rounding: number): Sags {
+  const { points, corners } = surface;
+  const facets = new Facets(surface, rounding);
+  const { facetOf, normals } = facets;
+  const [curves, doubts] = [findCurves(facets), findDoubts(facets)];
+  const [front, behind] = [sagOfFacets(facets, curves, doubts, 1), sagOfFacets(facets, curves, doubts, -1)];
+  const ofVertex = new Float32Array(points.length / 3);
+  let most = 0;
+  for (let triangle = 0; triangle < facetOf.length; triangle++) {
+    const sag = Math.max(front[facetOf[triangle]], behind[facetOf[triangle]]);
+    if (sag > most) most = sag;
+    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+      if (sag > ofVertex[corners[corner]]) ofVertex[corners[corner]] = sag;
+    }
+  }
+  const { slopes, isNarrow, isExact } = curves;
+  return { front, behind, ofVertex, doubts, most, slopes, isNarrow, isExact, facetOf, normals };
+}
+
+/** A surface, and how far from each of its triangles the true one may be. */
+export class SaggingSurface {
   constructor(
     readonly surface: Surface,
-    rounding: number,
-  ) {
-    const { points, corners } = surface;
-    const facets = new Facets(surface, rounding);
-    const { facetOf } = facets;
-    const curves = findCurves(facets);
-    const [front, behind] = [sagOfFacets(facets, curves, 1), sagOfFacets(facets, curves, -1)];
-    const ofVertex = new Float32Array(points.length / 3);
-    let most = 0;
-    for (let triangle = 0; triangle < facetOf.length; triangle++) {
-      const sag = Math.max(front[facetOf[triangle]], behind[facetOf[triangle]]);
-      if (sag > most) most = sag;
-      for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-        if (sag > ofVertex[corners[corner]]) ofVertex[corners[corner]] = sag;
-      }
-    }
-    this.#front = front;
-    this.#behind = behind;
-    this.#slope = curves.slopes;
-    this.#isNarrow = curves.isNarrow;
-    this.#facetOf = facetOf;
-    this.#ofVertex = ofVertex;
-    this.isExact = curves.isExact;
-    this.normals = facets.normals;
-    this.facets = facets;
-    this.most = most;
-  }
+    readonly sags: Sags,
+  ) {}
 
   /** How far from a triangle the true surface may be: in front if `side` is positive, and else behind. */
   towards(triangle: number, side: number): number {
-    return (side > 0 ? this.#front : this.#behind)[this.#facetOf[triangle]];
+    return (side > 0 ? this.sags.front : this.sags.behind)[this.sags.facetOf[triangle]];
   }
 
   of(triangle: number): number {
@@ -62,17 +56,17 @@ export class Sag {
 
   /** Whether it is most likely part of a true plane, though curves may lead into it. */
   isPlane(triangle: number): boolean {
-    return !this.#isNarrow[this.#facetOf[triangle]];
+    return !this.sags.isNarrow[this.sags.facetOf[triangle]];
   }
 
   slopeOf(triangle: number): number {
-    return this.#slope[this.#facetOf[triangle]];
+    return this.sags.slopes[this.sags.facetOf[triangle]];
   }
 
   /** The most of any triangle that touches this one. */
   around(triangle: number): number {
     const { corners } = this.surface;
-    const ofVertex = this.#ofVertex;
+    const { ofVertex } = this.sags;
     const at = 3 * triangle;
     return Math.max(ofVertex[corners[at]], ofVertex[corners[at + 1]], ofVertex[corners[at + 2]]);
   }
@@ -81,19 +75,37 @@ export class Sag {
   at(triangle: number, side: number, point: Float64Array): number {
     const { points, corners } = this.surface;
     const sag = this.towards(triangle, side);
-    let rise = Infinity;
+    let least = sag;
     for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-      if (!this.isExact[corner]) continue;
+      if (!this.sags.isExact[corner]) continue;
       let squared = 0;
       for (let axis = 0; axis < 3; axis++) squared += (points[3 * corners[corner] + axis] - point[axis]) ** 2;
-      rise = Math.min(rise, this.slopeOf(triangle) * Math.sqrt(squared));
+      const rise = this.slopeOf(triangle) * Math.sqrt(squared);
+      if (rise < 2 * sag) least = Math.min(least, this.sags.doubts[corners[corner]] + rise - (rise * rise) / (4 * sag));
     }
-    return rise < 2 * sag ? rise - (rise * rise) / (4 * sag) : sag;
+    return least;
+  }
+
+  /** Of the angle between one of its triangles and one of another surface. */
+  cosineTo(triangle: number, other: SaggingSurface, next: number): number {
+    const a = this.sags.normals;
+    const b = other.sags.normals;
+    return (
+      a[3 * triangle] * b[3 * next] + a[3 * triangle + 1] * b[3 * next + 1] + a[3 * triangle + 2] * b[3 * next + 2]
+    );
+  }
+
+  /** How much of a vector is along a triangle's normal. */
+  along(triangle: number, vector: Float64Array): number {
+    const { normals } = this.sags;
+    return (
+      vector[0] * normals[3 * triangle] + vector[1] * normals[3 * triangle + 1] + vector[2] * normals[3 * triangle + 2]
+    );
   }
 }
 
 /** For each facet, in front of it if `side` is 1 and behind it if -1. Curves in different directions add up. */
-function sagOfFacets(facets: Facets, { sags, curvesTwice }: Curves, side: number): Float32Array {
+function sagOfFacets(facets: Facets, { sags, curvesTwice }: Curves, doubts: Float32Array, side: number): Float32Array {
   const { around, joints, facetOf, count } = facets;
   const [found, strongest] = [new Float32Array(count), new Int32Array(count).fill(-1)];
   for (let triangle = 0; triangle < facetOf.length; triangle++) {
@@ -124,5 +136,13 @@ function sagOfFacets(facets: Facets, { sags, curvesTwice }: Curves, side: number
       if (sag > spread[facet]) spread[facet] = sag;
     }
   }
-  return spread;
+
+  const { corners } = facets.surface;
+  const widened = spread.slice();
+  for (let corner = 0; corner < corners.length; corner++) {
+    const doubt = doubts[corners[corner]];
+    const facet = facetOf[triangleOf(corner)];
+    if (doubt > 0 && spread[facet] > 0) widened[facet] = Math.max(widened[facet], spread[facet] + doubt);
+  }
+  return widened;
 }

@@ -1,15 +1,14 @@
-import { EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import { sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import { meanDistanceOf } from "../distance/sampling.js";
 import { Surface } from "../surface/surface.js";
-import { measureEnclosure } from "../volume/enclosure.js";
 import { type Changes, Containment, findChanges, type Tolerance } from "./changes.js";
-import { PartFinder, pairGroups } from "./groups.js";
-import type { Model, PartName } from "./model.js";
+import type { PartName } from "./model.js";
 import { type ChangedShells, findChangedShells } from "./moved.js";
+import { LEAST_ROUNDING, type PreparedVersion } from "./prepare.js";
 import { findRegions, type Regions } from "./regions.js";
-import { findRounding } from "./rounding.js";
+import { SaggingSurface } from "./sag.js";
 import { featuresOf, type SideFeature } from "./words.js";
 
 /** Some parts of one version, as seen against their counterparts in the other. */
@@ -30,24 +29,25 @@ export interface DiffSide {
   readonly whyNoVolume?: string;
 }
 
-/** As a fraction of the span, what a few steps of arithmetic in float32 lose. */
-const LEAST_ROUNDING = 1e-6;
-
-/** A tolerance that is `given` holds on curved faces too. */
-export function findSide(own: Model, other: Model, given?: number): DiffSide {
-  const { pairs, volume, whyNoVolume } = examine(own, other);
-  const box = pairs.reduce((whole, { surface, against }) => union(whole, union(surface.box, against.box)), EMPTY_BOX);
-  const span = vec3.length(sizeOf(box));
-  const rounding = LEAST_ROUNDING * span + (findRounding(own.meshes) + findRounding(other.meshes));
-  const tolerance = { span, rounding, distance: given ?? rounding, allowsSag: given === undefined };
-  const finder = new PartFinder(own);
-  const groups = pairs.map(({ parts, surface, against, isAlone }): GroupSide => {
-    const found = findChanges(surface, against, tolerance);
+/** A `given` tolerance takes the place of the files' rounding. */
+export function findSide(own: PreparedVersion, other: PreparedVersion, given?: number): DiffSide {
+  const span = vec3.length(sizeOf(union(own.box, other.box)));
+  const rounding = LEAST_ROUNDING * span + own.rounding + other.rounding;
+  const tolerance = { span, rounding, distance: given ?? rounding };
+  const measurable: [Surface, Nearest][] = [];
+  const groups = own.groups.map((group, at): GroupSide => {
+    // Parts that the other version lacks have changed as a whole. Their distance is from all that it does have.
+    const isAlone = other.groups[at].partOf.length === 0;
+    const [mine, theirs] = [group, (isAlone && other.whole) || other.groups[at]].map(
+      ({ surface, sags }) => new SaggingSurface(Surface.of(surface), sags),
+    );
+    const [surface, against, { partOf }] = [mine.surface, theirs.surface, group];
+    if (against.corners.length > 0) measurable.push([surface, new Nearest(against.bvh, against.around)]);
+    const found = findChanges(mine, theirs, tolerance);
     const changes = isAlone
       ? { ...found, containment: found.containment.fill(Containment.outside), pieces: [] }
       : found;
-    const partOf = finder.partsOf(parts, surface);
-    const regions = findRegions(surface, against, changes, partOf);
+    const regions = findRegions(surface, against, changes, partOf, tolerance.distance);
     return {
       partOf,
       features: !isAlone && regions.regions.length > 0 ? featuresOf(surface, changes, regions) : [],
@@ -56,25 +56,6 @@ export function findSide(own: Model, other: Model, given?: number): DiffSide {
       ...regions,
     };
   });
-  const measurable = pairs.filter(({ against }) => against.corners.length > 0);
-  const meanDistance = meanDistanceOf(
-    measurable.map(({ surface, against }) => [surface, new Nearest(against.bvh, against.around)]),
-  );
-  return { parts: own.parts, groups, tolerance, meanDistance, volume, whyNoVolume };
-}
-
-/** Apart, so that the bodies' memory is free during the comparison. */
-function examine(own: Model, other: Model) {
-  const groups = pairGroups(own, other);
-  const bodiesIn = (side: 0 | 1) =>
-    groups.length === 1 ? groups[0][side].bodies : groups.flatMap((pair) => pair[side].bodies);
-  const { volume, whyNoVolume } =
-    own.meshes.length > 0 ? measureEnclosure(bodiesIn(0)) : { volume: 0, whyNoVolume: undefined };
-  const pairs = groups.map(([{ parts, bodies }, counterpart]) => {
-    // Parts that the other version lacks have changed as a whole. Their distance is from all that it does have.
-    const isAlone = bodies.length > 0 && counterpart.bodies.length === 0;
-    const against = new Surface(isAlone ? bodiesIn(1) : counterpart.bodies, vec3.ZERO);
-    return { parts, surface: new Surface(bodies, vec3.ZERO), against, isAlone };
-  });
-  return { pairs, volume, whyNoVolume };
+  const { parts, volume, whyNoVolume } = own;
+  return { parts, groups, tolerance, meanDistance: meanDistanceOf(measurable), volume, whyNoVolume };
 }

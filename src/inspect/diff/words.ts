@@ -25,6 +25,7 @@ function trianglesNear(
   const sizes: number[] = [];
   for (const region of regionOf) if (region >= 0) sizes[region] = (sizes[region] ?? 0) + 1;
   const isSmall = (region: number): boolean => region >= 0 && sizes[region] <= MOST_SEARCHED / 10;
+  if (!sizes.some((_, region) => isSmall(region))) return [];
   const isTouched = new Uint8Array(points.length / 3);
   for (let at = 0; at < corners.length; at++) {
     if (isSmall(regionOf[triangleOf(at)]) || ofMixed.get(triangleOf(at))?.some(isSmall)) isTouched[corners[at]] = 1;
@@ -45,6 +46,7 @@ export function featuresOf(surface: Surface, { containment, pieces }: Changes, {
   const regionsAt = (triangle: number): number[] =>
     (ofMixed.get(triangle) ?? [regionOf[triangle]]).filter((region) => region >= 0);
   const seeds = containment.length > MOST_SEARCHED ? trianglesNear(surface, regionOf, ofMixed) : undefined;
+  if (seeds?.length === 0) return [];
   return findRoundFeatures(surface, seeds).map(({ triangles, ...feature }) => ({
     ...feature,
     regions: [...new Set(triangles.flatMap(regionsAt))],

@@ -7,9 +7,9 @@ import * as vec3 from "../../math/vec3.js";
 import { pointSetsOf } from "../../mesh/geometry.js";
 import { toDigits } from "../../scene/digits.js";
 import type { Scene } from "../../scene/scene.js";
+import { sharedNumbers } from "../shared-memory.js";
 import { measured, placeText } from "../wording.js";
 import type { DistanceMap, OneWay } from "./one-way.js";
-import { sharedNumbers } from "./point-tree.js";
 
 /** Plain data, fit for JSON. Lengths are in `unit`. */
 export interface DistanceFacts {

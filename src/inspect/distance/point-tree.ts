@@ -1,5 +1,6 @@
 // A k-d tree, for the nearest of many points. Beside its box, each node has a flat cylinder round its points. Seen from
 // afar, a tilted surface has hundreds of boxes whose corners are nearer than any point, but few such cylinders.
+import { sharedNumbers, withSharedArrays } from "../shared-memory.js";
 import { fitPlane } from "./plane-fit.js";
 
 /** Plain data in shared memory, so that threads need no copies. */
@@ -31,8 +32,6 @@ const FITTED = 12;
 /** Nodes are made in chunks of so many, since their number is not known beforehand. */
 const CHUNK = 4096;
 
-export const sharedNumbers = (length: number): Float64Array => new Float64Array(new SharedArrayBuffer(8 * length));
-
 /** Reorders `points`, of which there is at least one. Each node is halved across the middle of its longest side. */
 export function buildPointTree(points: Float64Array): PointTree {
   const chunks: Float64Array[] = [];
@@ -59,9 +58,7 @@ export function buildPointTree(points: Float64Array): PointTree {
   for (const [at, chunk] of chunks.entries()) {
     bounds.set(chunk.subarray(0, bounds.length - at * chunk.length), at * chunk.length);
   }
-  const shared = new Uint32Array(new SharedArrayBuffer(4 * links.length));
-  shared.set(links);
-  return { points, bounds, links: shared };
+  return { points, bounds, ...withSharedArrays({ links: Uint32Array.from(links) }) };
 }
 
 const fitted = new Uint32Array(FITTED);

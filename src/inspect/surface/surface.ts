@@ -10,11 +10,18 @@ import { findEdges, ringOf, triangleOf } from "../../mesh/edges.js";
 import { measureClosed, reverseWinding, unitNormal, writeOut } from "../../mesh/measure.js";
 import { frontOf, patchOf, reverseOf, type Side, signOf } from "../../mesh/topology/patches.js";
 import { findComplexes } from "../../mesh/topology/shells.js";
+import { withSharedArrays } from "../shared-memory.js";
 import { type Body, joinOpen } from "./bodies.js";
 import { nestsOf, type Shelled, type ShellNest, type SurfaceShell } from "./nesting.js";
 
 /** Surfaces that are this fraction of the model's size apart touch, as do those that only float32 has parted. */
 const [TOUCHING, FLOAT32_STEPS] = [2e-6, 2 ** -22];
+
+export interface SharedSurface {
+  readonly fields: object;
+  readonly around: Uint32Array;
+  readonly bvh: object;
+}
 
 const normal = new Float64Array(3);
 
@@ -29,10 +36,11 @@ export class Surface implements Shelled {
   readonly agreement: Int8Array;
   readonly box: Box;
   readonly span: number;
+  readonly area: number = 0;
   /** Surfaces that are closer than this touch. */
   readonly gap: number;
   /** Whether the file has some shell facing inwards. If not, there is no cavity to look for. */
-  readonly #facesInwards: boolean;
+  readonly facesInwards: boolean;
   #rays: Crossings | undefined;
   #nests: ShellNest[] | undefined;
   #around: Uint32Array | undefined;
@@ -54,7 +62,8 @@ export class Surface implements Shelled {
       for (const { size, boundarySize, isClosed } of triangles.shells) {
         const end = first + size;
         const own = { points: this.points, corners: this.corners.subarray(3 * first, 3 * end) };
-        const { volume } = measureClosed(own);
+        const { area, volume } = measureClosed(own);
+        this.area += area;
         const box = boxOfPoints(size === this.shellOf.length ? this.points : gather(this.points, 3, own.corners));
         this.shellOf.fill(this.shells.length, first, end);
         this.shells.push({ first, end, boundaryEnd: first + boundarySize, box, isClosed, volume });
@@ -65,8 +74,22 @@ export class Surface implements Shelled {
     this.span = vec3.length(sizeOf(this.box));
     const fromZero = vec3.length(vec3.add(origin, centerOf(this.box)));
     this.gap = Math.min(1e-3 * this.span, TOUCHING * this.span + FLOAT32_STEPS * fromZero);
-    this.#facesInwards = this.shells.some(({ volume }) => volume < 0);
+    this.facesInwards = this.shells.some(({ volume }) => volume < 0);
     this.#turnOutwards();
+  }
+
+  /** Gives the class back to a surface that has come from another thread. */
+  static of({ fields, around, bvh }: SharedSurface): Surface {
+    const surface = Object.assign(new Surface([]), fields);
+    surface.#around = around;
+    surface.#rays = new Crossings(Object.assign(Object.create(Bvh.prototype), bvh, { triangles: surface }));
+    return surface;
+  }
+
+  /** As plain data, with its edges and its BVH. */
+  share(): SharedSurface {
+    const { triangles, ...bvh } = this.bvh;
+    return withSharedArrays({ fields: withSharedArrays({ ...this }), around: this.around, bvh: withSharedArrays(bvh) });
   }
 
   /** The BVH is built when it is first needed. */
@@ -87,7 +110,7 @@ export class Surface implements Shelled {
 
   /** The solid that a shell is a cavity in, if it is one. */
   holderOfCavity(shell: number): number | undefined {
-    return this.#facesInwards && this.nests[shell].isCavity ? this.nests[shell].holder : undefined;
+    return this.facesInwards && this.nests[shell].isCavity ? this.nests[shell].holder : undefined;
   }
 
   /** As in `Edges`. */

@@ -28,6 +28,13 @@ export class Nearest {
    * is past `exactWithin` may be too large by up to `slack`, which spares most of the work for a point that is far away.
    */
   search(list: ArrayLike<number>, at: number, enough = 0, exactWithin = Infinity, slack = 0): number {
+    const walked = this.walk(list, at, enough);
+    if (walked <= enough) return walked;
+    return Math.sqrt(this.#descend(list, at, walked * walked, enough, exactWithin, slack, undefined));
+  }
+
+  /** The distance to the triangle that a short walk from the last answer ends at, which may not be the nearest. */
+  walk(list: ArrayLike<number>, at: number, enough: number): number {
     const { around } = this;
     let least = this.squaredDistanceTo(this.triangle, list, at);
     for (let step = 0; around && step < MOST_STEPS && this.#exit >= 0 && least > enough * enough; step++) {
@@ -37,8 +44,7 @@ export class Nearest {
       least = squared;
       this.triangle = next;
     }
-    if (least <= enough * enough) return Math.sqrt(least);
-    return Math.sqrt(this.#descend(list, at, least, enough, exactWithin, slack, undefined));
+    return Math.sqrt(least);
   }
 
   /** As `search`, among the triangles that are `wanted` and nearer than `limit`. Undefined if there is none. */

@@ -1,0 +1,74 @@
+// All that a diff needs to know of one version by itself. It is worked out once, and then read by the threads of both sides.
+import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import * as vec3 from "../../math/vec3.js";
+import { withSharedArrays } from "../shared-memory.js";
+import { type SharedSurface, Surface } from "../surface/surface.js";
+import { measureEnclosure } from "../volume/enclosure.js";
+import { groupsOf, PartFinder } from "./groups.js";
+import type { Model, PartName } from "./model.js";
+import { findRounding } from "./rounding.js";
+import { findSags, type Sags } from "./sag.js";
+
+interface PreparedSurface {
+  readonly surface: SharedSurface;
+  readonly sags: Sags;
+}
+
+/** Plain data, mostly in shared memory. */
+export interface PreparedVersion {
+  readonly parts: readonly PartName[];
+  /** As `groupsOf` gives them, each with the part that each of its triangles is in. */
+  readonly groups: readonly (PreparedSurface & { readonly partOf: Uint32Array })[];
+  /** All of the groups as one, if the other version may have parts with no counterpart. */
+  readonly whole?: PreparedSurface;
+  readonly box: Box;
+  /** How far the file's numbers may have moved a vertex. */
+  readonly rounding: number;
+  readonly volume?: number;
+  readonly whyNoVolume?: string;
+}
+
+export interface Pairing {
+  /** Parts with each of these names are compared with their namesakes, and all the rest with each other. */
+  readonly names: readonly string[];
+  /** Whether either version has parts among the rest. */
+  readonly hasRest: boolean;
+  /** Whether curved surfaces may be apart by what their facets explain. */
+  readonly allowsSag: boolean;
+}
+
+/** As a fraction of the span, what a few steps of arithmetic in float32 lose. */
+export const LEAST_ROUNDING = 1e-6;
+
+export function pairingOf(versions: readonly Model[], names: readonly string[], tolerance?: number): Pairing {
+  const paired = new Set(names);
+  const hasRest = versions.some(({ parts }) => parts.some(({ name }) => !paired.has(name)));
+  return { names, hasRest, allowsSag: tolerance === undefined };
+}
+
+export function prepareVersion(model: Model, pairing: Pairing): PreparedVersion {
+  const { found, whole, volume, whyNoVolume } = examine(model, pairing);
+  const box = found.reduce((all, { surface }) => union(all, surface.box), EMPTY_BOX);
+  const rounding = findRounding(model.meshes);
+  const flatWithin = pairing.allowsSag ? LEAST_ROUNDING * vec3.length(sizeOf(box)) + 2 * rounding : Infinity;
+  const prepared = (surface: Surface): PreparedSurface => ({
+    sags: withSharedArrays(findSags(surface, flatWithin)),
+    surface: surface.share(),
+  });
+  const finder = new PartFinder(model);
+  const groups = found.map(({ parts, surface }) =>
+    withSharedArrays({ ...prepared(surface), partOf: finder.partsOf(parts, surface) }),
+  );
+  return { parts: model.parts, groups, whole: whole && prepared(whole), box, rounding, volume, whyNoVolume };
+}
+
+/** Apart, so that the bodies' memory is free afterwards. */
+function examine(model: Model, { names, hasRest }: Pairing) {
+  const groups = groupsOf(model, names);
+  const all = groups.length === 1 ? groups[0].bodies : groups.flatMap(({ bodies }) => bodies);
+  const { volume, whyNoVolume } =
+    model.meshes.length > 0 ? measureEnclosure(all) : { volume: 0, whyNoVolume: undefined };
+  const found = groups.map(({ parts, bodies }) => ({ parts, surface: new Surface(bodies, vec3.ZERO) }));
+  const whole = hasRest && groups[names.length].bodies.length === 0 ? new Surface(all, vec3.ZERO) : undefined;
+  return { found, whole, volume, whyNoVolume };
+}
