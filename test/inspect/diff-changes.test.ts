@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { findAlignment } from "../../src/inspect/diff/align.js";
 import { modelOf, transformed } from "../../src/inspect/diff/model.js";
+import { sizeOf } from "../../src/math/bounds.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { assembly } from "../support/assembly.js";
@@ -54,6 +55,13 @@ it("lists each edited hole as one change, with its place and size", () => {
       distance: expect.closeTo(0.1, 3),
     },
   ]);
+});
+
+it("gives like changes one size", () => {
+  const [old, current] = [plate(5, 5, 5, 5), plate(6.5, 6.5, 6.5, 6.5)].map((each) => assembly({ plate: each }));
+  expect(diff(old, current).changes.map(sizeOf)).toEqual(
+    Array(4).fill([6.5, 6.5, 4].map((side) => expect.closeTo(side, 3))),
+  );
 });
 
 /** A disc 10 thick, with a hole from the top that is so wide and so deep. */

@@ -15,8 +15,10 @@ import { knot, sphere } from "../../src/mesh/shapes.js";
 import { diffOf, sidesOf } from "../support/diff.js";
 import { between, SEEDED, triple } from "../support/geometry.js";
 import { hasShared, sharedPath } from "../support/paths.js";
+import { itWith } from "../support/programs.js";
 import { sceneOf } from "../support/scene.js";
 import { box, circle, lathe, mapped, prism, reversed, shifted, soup, tube } from "../support/solids.js";
+import { trianglesOf } from "./machined.js";
 
 const modelOf = (shape) => modelOfScene(sceneOf(Array.isArray(shape) ? soup(shape) : shape));
 
@@ -168,6 +170,41 @@ describe("a change that is smaller than the facets' sag", () => {
     });
   });
 
+  describe("in a hull of balls", () => {
+    const hull = (sides, balls) =>
+      trianglesOf(
+        `$fn = ${sides}; hull() for (b = ${JSON.stringify(balls)}) translate([b[0], b[1], b[2]]) sphere(b[3]);`,
+      );
+    const slab = (radius) =>
+      [
+        [0, 0],
+        [20, 0],
+        [0, 12],
+        [20, 12],
+      ].map(([x, y]) => [x, y, 0, radius]);
+
+    itWith("openscad").for([
+      ["a capsule", slab(4).slice(0, 2), 37, 64],
+      [
+        "unlike balls",
+        [
+          [0, 0, 0, 5],
+          [20, 3, 0, 4],
+          [8, 15, 2, 6],
+          [8, 5, 14, 2],
+        ],
+        16,
+        37,
+      ],
+    ])("is not made up by other facets: %s", { timeout: 120_000 }, ([, balls, coarse, fine]) => {
+      expect(diff(hull(coarse, balls), hull(fine, balls)).changed).toBe(false);
+    });
+
+    itWith("openscad")("is seen", { timeout: 120_000 }, () => {
+      expect(diff(hull(16, slab(4)), hull(24, slab(4.02))).changed).toBe(true);
+    });
+  });
+
   it("marks the whole wall of a bore that has grown, in both versions", () => {
     const walls = near(2 * 2 * Math.PI * 50 * 10, -2.5);
     expect(diff(SHAPES.bore(0, 30), SHAPES.bore(0.2, 30))).toMatchObject({ addedArea: 0, removedArea: walls });
@@ -245,6 +282,41 @@ describe("a body in a new place", () => {
     ["a tube", tube(9, 4, 3, 90)],
   ])("has only moved if it is the mirror image of %s", (_, shape) => {
     expect(diff(shape, away(mirrored(shape)))).toMatchObject({ movedParts: 1, mirroredParts: 0 });
+  });
+
+  describe("and with other facets", () => {
+    const stepped = (sides, bore = 4) =>
+      lathe(
+        [
+          [bore, 0],
+          [9, 0],
+          [9, 3],
+          [6, 3],
+          [6, 8],
+          [bore, 8],
+        ],
+        sides,
+      );
+    const skewed = (sides) =>
+      mapped(prism(circle(6, sides), 0, 4), ([x, y, z]) => [1.5 * x, y, z * (2 + x / 9 + y / 12)]);
+
+    it.each([
+      ["a turned part", stepped(24), away(stepped(37))],
+      ["a turned part that is only shifted a little", stepped(24), shifted(stepped(37), [0, 1, 0])],
+      ["a box", BOX, away(split(BOX))],
+      ["a part with no symmetry", skewed(24), away(skewed(40), 2.5)],
+    ])("has moved: %s", (_, old, current) => {
+      expect(diff(old, current)).toMatchObject({ movedParts: 1, mirroredParts: 0, addedArea: 0, removedArea: 0 });
+    });
+
+    it("is mirrored if no turn gives it", () => {
+      expect(diff(hand, away(mirrored(split(hand))))).toMatchObject({ movedParts: 0, mirroredParts: 1 });
+    });
+
+    it("has not only moved if its bore has grown too, nor at all if it is where it was", () => {
+      expect(diff(stepped(24), away(stepped(37, 4.05)))).toMatchObject({ changed: true, movedParts: 0 });
+      expect(diff(stepped(24), stepped(37, 4.01))).toMatchObject({ changed: true, movedParts: 0 });
+    });
   });
 
   it("keeps its hand in a pair of hands", () => {

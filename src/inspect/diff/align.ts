@@ -18,6 +18,8 @@ interface Sample {
 }
 
 const [ROUGH_SAMPLES, FINE_SAMPLES] = [150, 1500];
+/** For two copies of one shape, a start is dropped unless this fraction of so few samples is near. */
+const [MOSTLY, FIRST_SAMPLES] = [0.7, 20];
 /** How many of the turned starts are followed to the end. */
 const FINALISTS = 4;
 /** As fractions of the span: the gap past which a sample is taken for an edit. It shrinks by `COOLING` in each step. */
@@ -37,16 +39,13 @@ export function findAlignment(old: Model, current: Model): Mat4 {
   const fitter = new Fitter(target);
   const samples = samplesOf(source, FINE_SAMPLES);
   const few = samples.slice(0, ROUGH_SAMPLES);
-  const [from, to] = [source, target].map(principalFrame);
   const shifts = [
     vec3.ZERO,
     vec3.subtract(target.box.min, source.box.min),
     vec3.subtract(target.box.max, source.box.max),
   ].map(mat4.translation);
   const rough = ROUGH * target.span;
-  const turned = turnsBetween(from.axes, to.axes)
-    .concat(turnsBetween(faceFrame(source), faceFrame(target)))
-    .map((turn) => mat4.multiply(mat4.translation(to.center), turn, mat4.translation(vec3.scale(from.center, -1))))
+  const turned = centeredTurns(source, target)
     .map((start) => fitter.fit(few, start, WIDEST * target.span, rough))
     .map((matrix) => ({ matrix, score: toStep(fitter.score(samples, matrix, rough)) }))
     .sort((a, b) => b.score - a.score || angleOf(a.matrix) - angleOf(b.matrix))
@@ -58,6 +57,28 @@ export function findAlignment(old: Model, current: Model): Mat4 {
     fitter.score(samples, matrix, rough / 4) + fitter.score(samples, matrix, 4 * least);
   const scored = [mat4.IDENTITY, ...fitted].map((matrix) => ({ matrix, score: scoreOf(matrix) / 2 }));
   return scored.reduce((best, each) => (each.score > best.score + MARGIN ? each : best)).matrix;
+}
+
+/** For two surfaces that may be one shape to within `gap`: the few motions of `source` that fit best, the best first. */
+export function* likelyAlignments(target: Surface, source: Surface, gap: number): Generator<Mat4> {
+  const [fitter, rough] = [new Fitter(target), Math.max(gap, ROUGH * target.span)];
+  const samples = samplesOf(source, 3 * ROUGH_SAMPLES);
+  const starts = centeredTurns(source, target)
+    .filter((matrix) => fitter.score(samples.slice(0, FIRST_SAMPLES), matrix, 4 * rough) > MOSTLY)
+    .map((matrix) => ({ matrix, score: fitter.score(samples, matrix, rough) }))
+    .sort((a, b) => b.score - a.score);
+  for (const start of starts.slice(0, FINALISTS)) {
+    const matrix = fitter.fit(samples, start.matrix, 4 * rough, gap);
+    if (fitter.score(samples, matrix, gap) === 1) yield matrix;
+  }
+}
+
+/** Each lays the middle of one surface on that of the other, and its axes along the other's. */
+function centeredTurns(source: Surface, target: Surface): Mat4[] {
+  const [from, to] = [source, target].map(principalFrame);
+  return [...turnsBetween(from.axes, to.axes), ...turnsBetween(faceFrame(source), faceFrame(target))].map((turn) =>
+    mat4.multiply(mat4.translation(to.center), turn, mat4.translation(vec3.scale(from.center, -1))),
+  );
 }
 
 const toStep = (score: number): number => Math.round(score / MARGIN);

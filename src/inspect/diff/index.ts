@@ -92,11 +92,11 @@ export function joinSides(
   unit: string | undefined,
   aligned?: { matrix: Mat4; box: Box },
 ): Diff {
-  const { distance: tolerance, rounding, span } = current.tolerance;
+  const { distance: tolerance, span } = current.tolerance;
   const { parts, ofOld } = findCounterparts(old.parts, current.parts);
   const groups = old.groups.map((was, at) => {
     const now = current.groups[at];
-    const pairs = findPairs(was, now, rounding);
+    const pairs = findPairs(was, now, current.tolerance, now.mostSag);
     const kindsIn = (side: "old" | "current") => new Map(pairs.map((pair) => [pair[side], Change[pair.likeness]]));
     const before = mark(was, kindsIn("old"), Change.removed, Change.added);
     return {

@@ -15,6 +15,7 @@ export interface SurfaceShell {
   readonly boundaryEnd: number;
   readonly box: Box;
   readonly isClosed: boolean;
+  readonly area: number;
   /** As most of its triangles are wound in the file; negative if they face inwards. */
   readonly volume: number;
 }

@@ -66,7 +66,7 @@ export class Surface implements Shelled {
         this.area += area;
         const box = boxOfPoints(size === this.shellOf.length ? this.points : gather(this.points, 3, own.corners));
         this.shellOf.fill(this.shells.length, first, end);
-        this.shells.push({ first, end, boundaryEnd: first + boundarySize, box, isClosed, volume });
+        this.shells.push({ first, end, boundaryEnd: first + boundarySize, box, isClosed, area, volume });
         first = end;
       }
     }
