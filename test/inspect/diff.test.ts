@@ -201,7 +201,7 @@ describe("a change that is smaller than the facets' sag", () => {
     });
 
     itWith("openscad")("is seen", { timeout: 120_000 }, () => {
-      expect(diff(hull(16, slab(4)), hull(24, slab(4.02))).changed).toBe(true);
+      expect(diff(hull(16, slab(4)), hull(16, slab(4.02))).changed).toBe(true);
     });
   });
 
