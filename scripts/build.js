@@ -55,6 +55,8 @@ const ON_THE_WAY_TO_A_PICTURE = ["earcut", "saxen"];
 
 /** What the viewer needs before its first frame. */
 const START_UP = ["src/cli/launch.ts", "src/hosts/local.ts"];
+/** What finds and opens files, which the cube does without. It is kept in one chunk in the same way. */
+const FILES = "src/hosts/inputs.ts";
 
 /**
  * esbuild makes a chunk for each set of lazily loaded parts that share some code, which cuts start-up into eighty, and
@@ -69,7 +71,8 @@ const startUpInOneChunk = {
     });
     build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
       const quoted = (source) => JSON.stringify(resolve(source));
-      const lines = [...START_UP.map((source) => `import ${quoted(source)};`), `export * from ${quoted(path)};`];
+      const imported = START_UP.includes(path) ? START_UP : [...START_UP, FILES];
+      const lines = [...imported.map((source) => `import ${quoted(source)};`), `export * from ${quoted(path)};`];
       return { contents: lines.join("\n"), resolveDir: "." };
     });
   },
@@ -104,6 +107,7 @@ async function bundleCommand() {
   const built = await bundle({
     entryPoints: ["src/cli/main.ts"],
     outdir: "dist/command",
+    minifySyntax: true,
     plugins: [startUpInOneChunk, threeParts],
     external: EXTERNAL.filter((name) => !ON_THE_WAY_TO_A_PICTURE.includes(name)),
     write: false,

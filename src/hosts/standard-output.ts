@@ -1,5 +1,3 @@
-import { explainSystemError } from "./read-file.js";
-
 const ignore = (): void => {};
 
 /** Writes and waits. Resolves to false if the reader has gone, as `head` does, which is no failure. */
@@ -11,7 +9,12 @@ export function writeOutput(data: string | Uint8Array): Promise<boolean> {
   return new Promise((resolve, reject) => {
     stdout.write(data, (error?: NodeJS.ErrnoException | null) => {
       if (!error || error.code === "EPIPE") resolve(!error);
-      else reject(explainSystemError(error, "standard output"));
+      // Loaded only now, since it brings the table of formats with it.
+      else
+        import("./read-file.js").then(
+          ({ explainSystemError }) => reject(explainSystemError(error, "standard output")),
+          reject,
+        );
     });
   });
 }

@@ -10,13 +10,13 @@ import { scratchFolder } from "../support/scratch.js";
 import { sourcesIn } from "../support/sources.js";
 
 /** Each 25 kB costs about a millisecond. */
-const MOST_BYTES = 460_000;
+const MOST_BYTES = 390_000;
 const NODES_OWN = "buffer events fs fs/promises module os path timers/promises tty url util v8 vm worker_threads";
 
 /** Of these folders, start-up may hold only the files that match. It may hold any of a folder that is not here. */
 const ONLY = {
   cli: /^(main|launch|command|version|commands\/index)$/,
-  formats: /^([^/]+|demos\/(index|solids)|stl\/layout|kitti\/shape|xyz\/[^/]+)$/,
+  formats: /^demos\/(index|solids)$/,
   hosts: /^([^/]+|talk\/input)$/,
   image: /^[^/]+$/,
   "viewer/commands": /^event-queue$/,

@@ -7,7 +7,7 @@ import { departure, STEP_PACE } from "../../viewer/view/departure.js";
 import type { Shot } from "../../viewer/view/feature.js";
 import { Glide } from "../../viewer/view/glide.js";
 import type { Input } from "../../viewer/view/input.js";
-import { startOf, stepAskedFor } from "../../viewer/view/script.js";
+import { startOf, stepAskedFor } from "../../viewer/view/input.js";
 import { type ClipPlan, framed, type ShotList, shotAfter } from "./clip.js";
 
 export interface ScriptPlan extends ClipPlan {

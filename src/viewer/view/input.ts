@@ -129,3 +129,19 @@ export interface InputSource extends Omit<SceneSource, "open"> {
   /** Rejects with an error whose message is one line that names the file, the place and the cause. */
   open(observer: LoadObserver, choose?: StepChoice): Promise<Input>;
 }
+
+/** When a step begins, in seconds, if the script plays by itself. */
+export const startOf = (steps: readonly Step[], index: number): number =>
+  steps.slice(0, index).reduce((sum, { seconds }) => sum + seconds, 0);
+
+/** The index of the step that `--step` names, or else of that which `--time` falls in. */
+export function stepAskedFor(steps: readonly Step[], { step, time = 0 }: Pick<ViewSettings, "step" | "time">): number {
+  if (step !== undefined && step > steps.length) throw new Error(`no step ${step}; the last is ${steps.length}`);
+  if (step !== undefined) return step - 1;
+  let [index, end] = [0, steps[0].seconds];
+  while (end <= time && index + 1 < steps.length) end += steps[++index].seconds;
+  return index;
+}
+
+/** For any step but the one that the user opened. */
+export const withoutStart = ({ step, time, ...settings }: ViewSettings): ViewSettings => settings;

@@ -3,7 +3,7 @@
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import type { ViewSettings } from "../options/table.js";
-import { Input, type InputSource, type Playable, type Step } from "./input.js";
+import { Input, type InputSource, type Playable, type Step, startOf } from "./input.js";
 import type { Moment } from "./view.js";
 
 /** A model that is in memory, or on its way there. */
@@ -135,19 +135,3 @@ export class ScriptInput extends Input {
     return { ...merged, time: own.time ?? Math.max(0, given.time - startOf(this.steps, this.index)) };
   }
 }
-
-/** When a step begins, in seconds, if the script plays by itself. */
-export const startOf = (steps: readonly Step[], index: number): number =>
-  steps.slice(0, index).reduce((sum, { seconds }) => sum + seconds, 0);
-
-/** The index of the step that `--step` names, or else of that which `--time` falls in. */
-export function stepAskedFor(steps: readonly Step[], { step, time = 0 }: Pick<ViewSettings, "step" | "time">): number {
-  if (step !== undefined && step > steps.length) throw new Error(`no step ${step}; the last is ${steps.length}`);
-  if (step !== undefined) return step - 1;
-  let [index, end] = [0, steps[0].seconds];
-  while (end <= time && index + 1 < steps.length) end += steps[++index].seconds;
-  return index;
-}
-
-/** For any step but the one that the user opened. */
-export const withoutStart = ({ step, time, ...settings }: ViewSettings): ViewSettings => settings;

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { demos } from "../../../src/hosts/demos.js";
 import { timelineReading } from "../../../src/viewer/features/timeline/reading.js";
-import { startOf } from "../../../src/viewer/view/script.js";
+import { startOf } from "../../../src/viewer/view/input.js";
 import { cubeScene } from "../scenes.js";
 import { steered } from "../steered.js";
 import { openingView } from "../views.js";

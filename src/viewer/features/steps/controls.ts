@@ -2,7 +2,7 @@
 
 import type { Command, Context, Controls, ViewerContext } from "../../commands/command.js";
 import { VIEW_OPTIONS } from "../../options/table.js";
-import { stepAskedFor } from "../../view/script.js";
+import { stepAskedFor } from "../../view/input.js";
 
 const WAYS = [
   { name: "next", way: 1, pageKey: "pagedown", letter: "n", atEnd: "this is the end" },
