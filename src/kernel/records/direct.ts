@@ -1,4 +1,4 @@
-import { scalar } from "./column-types.js";
+import { scalar, vector } from "./column-types.js";
 import { array, int, record, vec4 } from "./declare.js";
 import { Gradient } from "./frame.js";
 
@@ -29,6 +29,11 @@ export const DirectScratch = record({
   depths: scalar,
   /** The address of each sample there that shows another triangle than the one before it. */
   spans: scalar,
+  /** For lighting: see shade/direct/light.ts. `shining` lists the offsets of the fours that may have a highlight. */
+  view: vector,
+  facing: scalar,
+  alignment: scalar,
+  shining: scalar,
   owners: array(SlotOwner.type, PLANE_SLOTS),
   planes: array(TrianglePlanes.type, PLANE_SLOTS),
 });
