@@ -22,16 +22,9 @@ it.skipIf(!hasShared)("gives every public model the counts and bounds that are e
 
 const READ_SAMPLES = /^(las|pcd|splats|step|iges|fbx|gcode|off)\//;
 
-/** Its listed bounds are the numbers that it stores. It states metres for x and y, and US survey feet for z. */
-const HEIGHTS_IN_FEET = "las/simple.copc.laz";
-function inOneUnit(entry) {
-  const inMetres = ([x, y, z]) => [x, y, (z * 1200) / 3937];
-  return entry.file === HEIGHTS_IN_FEET ? { ...entry, min: inMetres(entry.min), max: inMetres(entry.max) } : entry;
-}
-
 describe.skipIf(!hasShared)("samples of further formats", () => {
   const samples = hasShared ? entriesOf("samples").filter(({ file }) => READ_SAMPLES.test(file)) : [];
-  it.for(samples.map(inOneUnit))(
+  it.for(samples)(
     "reads $file",
     async ({ file, refused, min = [], max = [], top, names = [], animations, ...rest }) => {
       const { status, stdout, stderr } = await rastty(["info", "--json", sharedPath("samples", file)]);

@@ -48,10 +48,11 @@ function unitsInKeys(directory: Buffer = Buffer.alloc(0)): Units {
 }
 
 /** A file may have both forms. The header says which counts, and the other fills in what that leaves out. */
-export function unitsOf(records: ReadonlyMap<string, Buffer>, { prefersWkt }: LasHeader): Units {
+export function unitsOf(records: ReadonlyMap<string, Buffer>, { prefersWkt, farCorner }: LasHeader): Units {
   const keys = unitsInKeys(records.get("LASF_Projection 34735"));
   const text = unitsInWkt(
     (records.get("LASF_Projection 2112") ?? records.get("liblas 2112"))?.toString("latin1") ?? "",
+    farCorner[1],
   );
   const [first, second] = prefersWkt ? [text, keys] : [keys, text];
   const { length, degrees } = (first.length ?? first.degrees) ? first : second;

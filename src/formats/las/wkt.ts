@@ -17,6 +17,7 @@ interface Node {
 }
 
 const LONGEST_TEXT = 2 ** 16;
+const METRES_A_DEGREE = 111_132;
 const HORIZONTAL = /^(PROJ(ECTED)?|GEOG(RAPHIC)?|GEOD(ETIC)?|GEOC|LOCAL_|ENG(INEERING)?)CR?S$/;
 const VERTICAL = /^VERT(ICAL|_)?CR?S$/;
 
@@ -44,7 +45,30 @@ function unitIn(node: Node | undefined, keyword = /^(LENGTH|ANGLE)?UNIT$/): numb
   return size > 0 && size < Infinity ? size : undefined;
 }
 
-export function unitsInWkt(text: string): Units {
+/**
+ * Surveys in feet are often labelled with the metric twin of their system. A conic system is made for the band between
+ * its standard parallels, so a northing shows that: in the stated unit it lies far from the band, and in `other` on it.
+ */
+function isReallyIn(other: number, stated: number, northing: number, nodes: readonly Node[]): boolean {
+  const parameters = (name: RegExp): number[] =>
+    nodes
+      .filter(({ keyword, values }) => keyword === "PARAMETER" && name.test(values[0]))
+      .map(({ values }) => Number(values[1]));
+  const [[origin], [first, second], [falseNorthing = 0]] = [
+    /latitude.of.(false.)?origin/i,
+    /standard.parallel/i,
+    /northing/i,
+  ].map(parameters);
+  /** From the middle of the band, in widths of it. NaN for a system that is not conic. */
+  const distanceIn = (unit: number): number => {
+    const latitude = origin + (unit * northing - stated * falseNorthing) / METRES_A_DEGREE;
+    return Math.abs((latitude - (first + second) / 2) / (second - first));
+  };
+  return distanceIn(stated) > 1.5 && distanceIn(other) < 0.75;
+}
+
+/** `northing` is the y of some place in the file. */
+export function unitsInWkt(text: string, northing: number): Units {
   const nodes = parse(text);
   const [horizontal, vertical] = [HORIZONTAL, VERTICAL].map((kind) => nodes.find(({ keyword }) => kind.test(keyword)));
   const axes = childrenOf(horizontal, /^AXIS$/);
@@ -54,5 +78,6 @@ export function unitsInWkt(text: string): Units {
   const height = unitIn(childrenOf(vertical, /^AXIS$/)[0]) ?? unitIn(vertical) ?? unitIn(axes[2], /^(LENGTH)?UNIT$/);
   // Texts give a degree to as few as nine digits, which would move a point by centimetres.
   const degrees = Number((((unit ?? Math.PI / 180) * 180) / Math.PI).toPrecision(6));
-  return isGeographic ? { degrees, height } : { length: unit, height };
+  if (isGeographic) return { degrees, height };
+  return { length: unit && height && isReallyIn(height, unit, northing, nodes) ? height : unit, height };
 }

@@ -94,6 +94,23 @@ describe("a coordinate system", () => {
     expect([facts.unit, facts.max]).toEqual([unit, [1, 0, expect.closeTo(top, 4)]]);
   });
 
+  // Eugene, at 44° north, is 259 km from the origin of Oregon's conic system. 851 km would be in Canada.
+  it.for([
+    [259_000, "m", 0.9144],
+    [851_000, "ft", 3],
+    [2_000_000, "m", 0.9144],
+  ])("takes a northing of %d, labelled as metres under heights in feet, for %s", async ([northing, unit, top]) => {
+    const band = Object.entries({ latitude_of_origin: 41.75, standard_parallel_1: 43, standard_parallel_2: 45.5 });
+    const conic = PROJCS.replace(
+      'PROJECTION["t"]',
+      band.map(([name, value]) => `PARAMETER["${name}",${value}]`).join(),
+    );
+    const bytes = las(POINTS, { records: [wkt(`COMPD_CS["c",${conic},VERT_CS["v",UNIT["foot",0.3048]]]`)] });
+    bytes.writeDoubleLE(northing, 195);
+    const { facts } = await read({ "a.las": bytes });
+    expect([facts.unit, facts.max[2]]).toEqual([unit, expect.closeTo(top, 4)]);
+  });
+
   it("is found in an extended record", async () => {
     const [start, record] = [las(POINTS, { minor: 4, format: 6 }), wkt(PROJCS)];
     start.writeBigUInt64LE(BigInt(start.length), 235);
