@@ -1,6 +1,7 @@
 import { type Color, scaleColor } from "../../image/color.js";
+import { toRadians } from "../../math/angle.js";
 import type { Material, Texture, Wrap } from "../../mesh/material.js";
-import { type ClassicMaterial, interpretMaterial, uvTransform } from "../classic-material.js";
+import { type ClassicMaterial, interpretMaterial } from "../classic-material.js";
 import type { Omissions } from "../omissions.js";
 import { textOf } from "../scanner.js";
 import type { Textures } from "../textures.js";
@@ -29,6 +30,7 @@ const ID = {
   mapScaleV: 0xa356,
   mapOffsetU: 0xa358,
   mapOffsetV: 0xa35a,
+  mapAngle: 0xa35c,
 };
 /** Every kind of map: colour, specular, opacity, reflection and bump, then a second colour, shininess, glow and masks. */
 const MAP_IDS = [
@@ -97,12 +99,15 @@ function readMap(map: Chunk): TextureMap | undefined {
   if (!path) return undefined;
   const tiling = parts.get(ID.mapTiling)?.uint16() ?? 0;
   const wrap: Wrap = tiling & TILING.none ? "clamp" : tiling & TILING.mirror ? "mirror" : "repeat";
-  const scale = [ID.mapScaleU, ID.mapScaleV].map((id) => parts.get(id)?.float() || 1);
-  // The picture is moved right by the u offset and down by the v offset, and is scaled about its middle. 3ds Max moves it
-  // up by its own v offset, and negates that when it writes the file.
-  const moved = [parts.get(ID.mapOffsetU)?.float() ?? 0, -(parts.get(ID.mapOffsetV)?.float() ?? 0)];
-  const offset = moved.map((distance, axis) => 0.5 - scale[axis] * (0.5 + distance));
-  return { path: textOf(path), wrap, transform: uvTransform(scale, offset) };
+  const [across, down] = [ID.mapScaleU, ID.mapScaleV].map((id) => parts.get(id)?.float() || 1);
+  const [right, below, degrees] = [ID.mapOffsetU, ID.mapOffsetV, ID.mapAngle].map((id) => parts.get(id)?.float() ?? 0);
+  // The picture is scaled and turned counter-clockwise about its middle, and moved right by the u offset and down by the
+  // v offset. 3ds Max moves it up by its own v offset, and negates that when it writes the file.
+  const [cos, sin] = [Math.cos(toRadians(degrees)), Math.sin(toRadians(degrees))];
+  const row = (u: number, v: number) => [u, v, 0.5 - u * (0.5 + right) - v * (0.5 + below)] as const;
+  const isPlaced = across !== 1 || down !== 1 || right !== 0 || below !== 0 || degrees !== 0;
+  const transform = [...row(across * cos, 0 - across * sin), ...row(down * sin, down * cos)] as const;
+  return { path: textOf(path), wrap, transform: isPlaced ? transform : undefined };
 }
 
 async function loadMap(map: TextureMap | undefined, textures: Textures): Promise<Texture | undefined> {

@@ -164,6 +164,13 @@ it("moves a texture right by its u offset and down by its v offset", async () =>
   expect(materials[1].texture.transform).toEqual([1, 0, -0.25, 0, 1, -0.125]);
 });
 
+it("turns a texture counter-clockwise about its middle", async () => {
+  const editor = [painted, material("a", chunk(0xa200, chunk(0xa300, "a.png"), chunk(0xa35c, pack("float", [90]))))];
+  const { materials } = await build(editor, [], { "a.png": png([1, 2, 3, 255]) });
+  // The picture's top right corner shows at the top left, and its top left at the bottom left.
+  expect(materials[1].texture.transform).toEqual([0, -1, 1, 1, 0, 0].map((value) => expect.closeTo(value, 9)));
+});
+
 it("reads names as UTF-8, and keeps apart those that are not", async () => {
   const inUtf8 = (name) => Buffer.from(name).toString("latin1");
   const map = (path) => chunk(0xa200, chunk(0xa300, path));
