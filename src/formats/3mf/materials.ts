@@ -45,10 +45,11 @@ export class Materials {
     return getOrMake(this.#known, materialKey(paint), () => this.#make(paint ?? {}));
   }
 
-  async #make({ name, color = 0xffffff, texture, stack, atlas }: NonNullable<Paint>): Promise<Material> {
+  async #make({ name, color = 0xffffff, alpha, texture, stack, atlas }: NonNullable<Paint>): Promise<Material> {
     if (atlas) return this.#ofAtlas(atlas);
     if (stack) return this.#ofStack(stack);
-    if (!texture) return createMaterial({ name, color: fromHex(color) });
+    // Some exporters leave the alpha at zero, and nobody means a part to be invisible.
+    if (!texture) return createMaterial({ name, color: fromHex(color), opacity: alpha || 1 });
     const image = await this.#imageOf(texture);
     return image ? textured({ image, ...samplingOf(texture) }) : CLAY;
   }

@@ -21,7 +21,7 @@ export interface Palette {
 
 /** A plain colour as a material of its own, so that a mesh needs no colours for it. */
 export const asMaterial = (property: Property): Property =>
-  property.name === undefined ? { ...property, name: "" } : property;
+  property.name === undefined ? { ...property, name: "", alpha: 1 } : property;
 
 export function paintedMeshOf({ positions, indices, properties }: TriangleList, palette: Palette): PaintedMesh {
   const { whole } = palette;

@@ -11,7 +11,7 @@ export interface Property {
   readonly name?: string;
   /** sRGB, as 0xrrggbb. */
   readonly color?: number;
-  /** From 0 to 1. It counts only in a layer over another. */
+  /** From 0 to 1. It counts only for a base material, and in a layer over another. */
   readonly alpha?: number;
   /** The attributes of a texture, and a place on it. */
   readonly texture?: Attributes;

@@ -15,6 +15,15 @@ it("applies a component's transform and then its item's, and gives the unit and 
   expect([scene.up, scene.provenance.unit]).toEqual(["z", "in"]);
 });
 
+it.for([
+  ['<basematerials id="6"><base displaycolor="#FF000033"/></basematerials>', 0.2],
+  ['<basematerials id="6"><base displaycolor="#FF000000"/></basematerials>', 1],
+  ['<m:colorgroup id="6"><m:color color="#FF000033"/></m:colorgroup>', 1],
+])("sees through a base material by its alpha, but not through a colour (%#)", async ([group, opacity]) => {
+  const { scene } = await read(model(group + solid({ more: 'pid="6" pindex="0"' })));
+  expect(scene.objects[0].materials).toMatchObject([{ color: [1, 0, 0], opacity }]);
+});
+
 it("keeps the ids of different parts apart, and shares a mesh among copies", async () => {
   const uses = ["/3D/Objects/A%20b.model", "/3D/Objects/c.model", "/3d/objects/C.model"];
   const { scene } = await read(model(assembly(1, ...uses.map((path) => `objectid="1" prod:path="${path}"`))), {
