@@ -1,4 +1,5 @@
 // Every material has Phong's terms. 3ds Max and Maya add their own shaders' terms, which come first here.
+import { asNormalMap } from "../../image/bump.js";
 import { BLACK, type Color, gray, saturate, scaleColor, WHITE } from "../../image/color.js";
 import { createMaterial, type Material, type Texture } from "../../mesh/material.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -29,6 +30,7 @@ const MAPS = {
   emissive: ["emit_color_map", "TEX_emissive_map", "emissionColor", "texmap_self_illumination", "EmissiveColor"],
   opacity: ["cutout_map", "opacity_map", "texmap_opacity", "opacity", "TransparentColor", "TransparencyFactor"],
   normal: ["norm_map", "TEX_normal_map", "normalCamera", "NormalMap"],
+  bump: ["bump_map", "texmap_bump", "Bump"],
   roughness: ["roughness_map", "TEX_roughness_map", "specularRoughness"],
   metallic: ["metalness_map", "TEX_metallic_map", "metalness"],
   occlusion: ["ao_map", "TEX_ao_map"],
@@ -36,8 +38,6 @@ const MAPS = {
 type MapName = keyof typeof MAPS;
 /** Blender puts its physical terms in the nearest of Phong's. */
 const BLENDER_MAPS: Partial<typeof MAPS> = { roughness: ["ShininessExponent"], metallic: ["ReflectionFactor"] };
-/** These hold heights, which are not drawn, unless a node for normal maps lies between them and the picture. */
-const BUMP_MAPS = ["bump_map", "texmap_bump", "Bump"];
 /** An opacity map is most often the same picture as the colour map. */
 const COLOR_MAPS: readonly MapName[] = ["color", "emissive", "opacity"];
 
@@ -57,6 +57,9 @@ export async function readFbxMaterials(
   // A picture may shrink to make room for a later one, so nothing is made from any until all are loaded.
   const loaded = [];
   for (const object of used) loaded.push({ object, ...(await loadMaps(object, textures, isBlender)) });
+  const layered = loaded.find(({ isLayered }) => isLayered)?.object;
+  if (layered)
+    observer.warn(document.fault("material", layered.name, "a layered texture shows only its first layer").message);
   const materials = new Map<FbxObject, FbxMaterial>();
   for (const { object, maps, uvSets } of loaded) {
     await observer.progress(1);
@@ -76,18 +79,20 @@ async function loadMaps(object: FbxObject, textures: FbxTextures, isBlender: boo
   }
   const maps: Maps = {};
   const uvSets: string[] = [];
+  let isLayered = false;
   for (const map of Object.keys(MAPS) as MapName[]) {
-    const bumps = map === "normal" ? BUMP_MAPS.filter((name) => textures.normalNodes.has(connected.get(name))) : [];
-    const names = [...MAPS[map], ...((isBlender && BLENDER_MAPS[map]) || []), ...bumps];
+    if (map === "bump" && maps.normal) continue;
+    const names = [...MAPS[map], ...((isBlender && BLENDER_MAPS[map]) || [])];
     const source = names.map((name) => connected.get(name)).find(Boolean);
     const pictured = source && textures.withPicture(source);
     const texture = pictured && (await textures.load(pictured, COLOR_MAPS.includes(map) ? "color" : "data"));
     if (!texture) continue;
+    if (source.type === "LayeredTexture" && source.sources("Texture").length > 1) isLayered = true;
     const uvSet = pictured.properties.text("UVSet");
     if (!uvSets.includes(uvSet)) uvSets.push(uvSet);
     maps[map] = { ...texture, uvSet: uvSets.indexOf(uvSet) === 1 ? 1 : 0 };
   }
-  return { maps, uvSets };
+  return { maps, uvSets, isLayered };
 }
 
 /** The properties that a material states itself, by `shortName`. */
@@ -139,6 +144,7 @@ function buildMaterial(object: FbxObject, maps: Maps, isBlender: boolean): Mater
 
   const opacity = maps.opacity ? 1 : opacityOf(terms);
   const { texture, alpha } = interpretMaterial({ name, texture: maps.color, opacityTexture: maps.opacity });
+  const bump = maps.bump && { ...maps.bump, image: asNormalMap(maps.bump.image) };
   // In FBX a map takes the place of a value, so the value that it multiplies here is 1.
   return createMaterial({
     name,
@@ -151,7 +157,7 @@ function buildMaterial(object: FbxObject, maps: Maps, isBlender: boolean): Mater
     roughnessTexture,
     metallic: maps.metallic ? 1 : saturate(metallic),
     metallicTexture: maps.metallic,
-    normalTexture: maps.normal,
+    normalTexture: maps.normal ?? (bump && { ...bump, strength: terms.number("bump_map_amt", "BumpFactor") }),
     occlusionTexture: maps.occlusion,
     // A wholly clear surface is glass, which still reflects.
     opacity: opacity || 1,

@@ -21,8 +21,6 @@ function pathsOf({ record }: FbxObject): string[] {
 
 /** Finds the picture of each texture, in the file or beside it. */
 export class FbxTextures {
-  /** 3ds Max's "Normal Bump" nodes, which say that the picture behind them holds normals. */
-  readonly normalNodes = new Set<FbxObject | undefined>();
   readonly #textures: Textures;
   /** For each Texture that has a picture, its paths. */
   readonly #paths = new Map<FbxObject, string[]>();
@@ -44,7 +42,6 @@ export class FbxTextures {
     }
     const alternatives = new Map<string, string[]>();
     for (const texture of document.all("Texture")) {
-      if (texture.incoming.some(({ property }) => property.endsWith("|normal_map"))) this.normalNodes.add(texture);
       const own = pathsOf(texture);
       for (const path of own) file.mention(path);
       const paths = [...new Set([...own, ...(videoPaths.get(texture.sources("Video")[0]) ?? [])])];

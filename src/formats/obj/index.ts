@@ -3,7 +3,7 @@ import { CORNERS, Mesh, type MeshData, type Primitive } from "../../mesh/mesh.js
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { Byte } from "../byte.js";
+import { Byte, bufferOf } from "../byte.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import type { ObjGeometry } from "./geometry.js";
@@ -14,6 +14,12 @@ import { Statements } from "./statements.js";
 
 /** Whole files, too, have some vertices that no face uses. */
 const STRAY_VERTICES = { count: 100, fraction: 0.05 };
+/** As MeshLab, Open3D and the Stanford repository state them in their first lines. */
+const STATED_COUNTS = {
+  vertices: /^# (?:(?:number of )?vertices:|vertex count =) (\d+)\s*$/im,
+  faces: /^# (?:faces:|number of triangles:|face count =) (\d+)\s*$/im,
+};
+const OPENING_BYTES = 1024;
 
 /** A Wavefront OBJ file becomes at most three meshes: its faces, its lines and its points. */
 export async function readObj(file: InputFile, observer: LoadObserver): Promise<Scene> {
@@ -104,6 +110,14 @@ async function loadNamedMaterials(
 function whyIncomplete(geometry: ObjGeometry, meshes: readonly Mesh[]): string | undefined {
   const { vertices, uvs, hasElements } = geometry;
   const { bytes } = geometry.scanner;
+  const comments = bufferOf(bytes).toString("latin1", 0, OPENING_BYTES);
+  for (const [what, pattern] of Object.entries(STATED_COUNTS)) {
+    const stated = Number(pattern.exec(comments)?.[1]);
+    // A face is at least one triangle.
+    const found = what === "faces" ? geometry.triangles : vertices.count;
+    if (found < stated && !geometry.scanner.omissions.has("faces"))
+      return `its opening comment states ${stated} ${what}`;
+  }
   if (!hasElements && uvs.count > 0) return "it has texture coordinates but no faces";
   if (bytes.at(-1) === Byte.lineFeed || bytes.at(-1) === Byte.carriageReturn) return undefined;
   if (!hasElements) return "it ends within a line and has no faces";

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { asNormalMap, averageOf } from "../../image/bump.js";
 import { type Color, gray, saturate } from "../../image/color.js";
 import type { Bitmap } from "../../image/framebuffer.js";
 import type { Material, Texture } from "../../mesh/material.js";
@@ -48,7 +49,7 @@ export async function loadMaterials(
   const used = names.map((name) => definitions.get(name));
   // A picture may shrink to make room for a later one, so nothing is made from any until all are loaded.
   const loaded: Maps[] = [];
-  for (const definition of used) loaded.push(definition ? await loadMaps(definition, textures, observer) : {});
+  for (const definition of used) loaded.push(definition ? await loadMaps(definition, textures) : {});
   return used.map((definition, at) => definition && buildMaterial(textOf(names[at]), definition, loaded[at]));
 }
 
@@ -85,15 +86,13 @@ const AVERAGING = {
   bump: "data",
 } as const satisfies Record<MapKeyword, string>;
 
-async function loadMaps(definition: Definition, textures: Textures, { skipsPixels }: LoadObserver): Promise<Maps> {
-  const { library, fromBlender, maps } = definition;
+async function loadMaps(definition: Definition, textures: Textures): Promise<Maps> {
+  const { library, maps } = definition;
   const loaded: Maps = {};
   for (const keyword of Object.keys(AVERAGING) as MapKeyword[]) {
     const map = keyword === "bump" && loaded.norm ? undefined : maps[keyword];
     const image = map && (await textures.load(map.path, library, AVERAGING[keyword]));
     if (!image) continue;
-    // The format means a bump map to hold heights, which are not drawn, but Blender and others put normals there.
-    if (keyword === "bump" && !(skipsPixels ? fromBlender : isNormalMap(image))) continue;
     const wrap = map.clamp ? (["clamp", "clamp"] as const) : undefined;
     loaded[keyword] = { image, transform: map.transform, wrap };
   }
@@ -129,7 +128,7 @@ function physicalTerms({ numbers, maps }: Definition, loaded: Maps): Partial<Mat
   // A map is multiplied by its number, which exporters leave out or leave at zero.
   const factor = (value: number | undefined, map: Texture | undefined) =>
     map ? fraction(value) || 1 : fraction(value);
-  const normals = loaded.norm ?? loaded.bump;
+  const normals = loaded.norm ?? (loaded.bump && { ...loaded.bump, image: asNormalMap(loaded.bump.image) });
   const sheen = fraction(numbers.ps);
   const terms: Partial<Material> = {
     roughness: factor(numbers.pr, loaded.map_pr),
@@ -144,27 +143,9 @@ function physicalTerms({ numbers, maps }: Definition, loaded: Maps): Partial<Mat
   return Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== undefined));
 }
 
-const AVERAGE = { samples: 4096, tolerance: 0.08 };
-
-/** Red, green and blue from 0 to 1, as they are stored. */
-function averageOf({ data }: Bitmap): number[] {
-  // An odd step does not stay in the same columns of a picture whose width is a power of two.
-  const step = 4 * (Math.floor(data.length / 4 / AVERAGE.samples) | 1);
-  return [0, 1, 2].map((channel) => {
-    let [sum, count] = [0, 0];
-    for (let at = channel; at < data.length; at += step, count++) sum += data[at];
-    return sum / count / 255;
-  });
-}
+const AVERAGE_TOLERANCE = 0.08;
 
 /** SketchUp gives a textured material its picture's average colour, which as a tint would apply twice. */
 function isAverageOf(image: Bitmap, color: Color): boolean {
-  return averageOf(image).every((value, channel) => Math.abs(value - color[channel]) < AVERAGE.tolerance);
-}
-
-/** Normals in tangent space point mostly along z, which is blue, and are about one long. Heights are grey. */
-function isNormalMap(image: Bitmap): boolean {
-  const [x, y, z] = averageOf(image).map((value) => 2 * value - 1);
-  const isGrey = Math.max(x, y, z) - Math.min(x, y, z) < 0.1;
-  return !isGrey && z > 0.5 && Math.hypot(x, y, z) < 1.1;
+  return averageOf(image).every((value, channel) => Math.abs(value - color[channel]) < AVERAGE_TOLERANCE);
 }

@@ -40,10 +40,16 @@ it.for([
   expect([...materials[0][slot].image.data]).toEqual([255, 0, 0, 255]);
 });
 
-it("passes over a map that is switched off, and one of heights", async () => {
-  const maps = [texture(4, [3, "Maya|TEX_color_map"]), texture(5, [3, "3dsMax|Parameters|bump_map"])];
-  const { facts, mentioned } = await open([triangle(1), material({ "Maya|use_color_map": 0 }), maps]);
-  expect([facts.textures, mentioned]).toEqual([0, ["red.png", "red.png"]]);
+it("passes over a map that is switched off", async () => {
+  const map = texture(4, [3, "Maya|TEX_color_map"]);
+  const { facts, mentioned } = await open([triangle(1), material({ "Maya|use_color_map": 0 }), map]);
+  expect([facts.textures, mentioned]).toEqual([0, ["red.png"]]);
+});
+
+it("makes normals of a map of heights", async () => {
+  const { materials } = await open([triangle(1), material({ BumpFactor: 0.5 }), texture(4, [3, "Bump"], "grey.png")]);
+  const { image, strength } = materials[0].normalTexture;
+  expect([[...image.data], strength]).toEqual([[128, 128, 255, 255], 0.5]);
 });
 
 it("takes the base of a layered texture, and a separate opacity map", async () => {
@@ -52,8 +58,14 @@ it("takes the base of a layered texture, and a separate opacity map", async () =
     texture(5, 4),
     texture(6, 4, "grey.png"),
   ];
-  const { materials } = await open([triangle(1), material(), layered, texture(7, [3, "TransparentColor"], "grey.png")]);
+  const { materials, warnings } = await open([
+    triangle(1),
+    material(),
+    layered,
+    texture(7, [3, "TransparentColor"], "grey.png"),
+  ]);
   expect([[...materials[0].texture.image.data], materials[0].alpha]).toEqual([[255, 0, 0, 128], "blend"]);
+  expect(warnings).toEqual(['a.fbx: material "material 3": a layered texture shows only its first layer']);
 });
 
 it("maps a texture by the set that it names, tiled and shifted with v running up", async () => {

@@ -117,6 +117,13 @@ it("suspects a cut among the faces if it leaves many vertices unused", async () 
   expect((await readObj(text)).warnings).toEqual([]);
 });
 
+it("suspects a cut at the end of a line if the opening comment states more", async () => {
+  const warningsWith = async (faces) =>
+    (await readObj("# Vertices: 3", `# Faces: ${faces}`, THREE, "f 1 2 3")).warnings;
+  expect(await warningsWith(1)).toEqual([]);
+  expect(await warningsWith(2)).toEqual(["a.obj: it may be cut short, since its opening comment states 2 faces"]);
+});
+
 it("warns once of statements that it does not draw", async () => {
   const { warnings } = await readObj(THREE, "f 1 2 3", "curv 0 1 1 2", "surf 0 1", "shine 1", "glow 2", "lod 5");
   expect(warnings).toEqual([

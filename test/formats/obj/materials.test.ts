@@ -198,12 +198,20 @@ it.for([
   ["norm n.png", { strength: undefined }],
   ["map_Bump -bm 0.5 n.png", { strength: 0.5 }],
   ["bump n.png -bm 2", { strength: 2 }],
-  ["map_Bump -bm 1 heights.png", undefined],
-  ["bump red.png", undefined],
-])("takes a normal map from %j only if it holds normals", async ([statement, expected]) => {
-  const files = { "n.png": png([128, 128, 255, 255], [160, 100, 245, 255]), "heights.png": png([200, 200, 200, 255]) };
+])("takes a normal map from %j", async ([statement, expected]) => {
+  const files = { "n.png": png([128, 128, 255, 255], [160, 100, 245, 255]) };
   const { normalTexture, warnings } = await paint(statement, files);
-  expect([normalTexture && { strength: normalTexture.strength }, warnings]).toEqual([expected, []]);
+  expect([{ strength: normalTexture.strength }, normalTexture.image.data[4], warnings]).toEqual([expected, 160, []]);
+});
+
+it("makes normals of a bump map's heights", async () => {
+  const ramp = png(...Array.from({ length: 256 }, (_, x) => (x < 128 ? [0, 0, 0, 255] : [255, 255, 255, 255])));
+  const { data } = (await paint("map_Bump heights.png", { "heights.png": ramp })).normalTexture.image;
+  // The step rises by two pixels' width over two pixels, so it faces left at 45°.
+  expect([64, 128].map((x) => [...data.subarray(4 * x, 4 * x + 3)])).toEqual([
+    [128, 128, 255],
+    [37, 128, 218],
+  ]);
 });
 
 it("shows the model whatever is wrong with a map that Phong's formula does not use", async () => {
