@@ -3,6 +3,7 @@
 import { bufferOf } from "../byte.js";
 import { ByteCursor } from "../byte-cursor.js";
 import { checkUnpacked } from "../limits.js";
+import { unpackLz4 } from "../lz4.js";
 import { FormatError, type InputFile } from "../reader.js";
 
 /** The most that one byte of LZ4 can stand for. */
@@ -78,26 +79,4 @@ export class CrateCursor extends ByteCursor {
     }
     return values;
   }
-}
-
-/** One block: runs of literal bytes, each followed by a copy of earlier output. Returns the length, unless it is damaged. */
-function unpackLz4(block: Uint8Array, output: Uint8Array): number | undefined {
-  let [from, to] = [0, 0];
-  const lengthFrom = (nibble: number): number => {
-    let length = nibble;
-    for (let more = nibble === 15; more; more = block[from++] === 255) length += block[from];
-    return length;
-  };
-  while (from < block.length) {
-    const token = block[from++];
-    const literals = lengthFrom(token >> 4);
-    if (!(from + literals <= block.length && to + literals <= output.length)) return undefined;
-    for (const end = to + literals; to < end; ) output[to++] = block[from++];
-    if (from === block.length) break;
-    const back = block[from++] + 256 * block[from++];
-    const end = to + 4 + lengthFrom(token & 15);
-    if (!(back > 0 && back <= to && end <= output.length)) return undefined;
-    for (; to < end; to++) output[to] = output[to - back];
-  }
-  return to;
 }

@@ -6,6 +6,7 @@ import type { GridNumbers } from "../../mesh/cells/grid.js";
 import { NumberType, TYPE_BYTES } from "../binary-number.js";
 import { Byte } from "../byte.js";
 import { checkUnpacked } from "../limits.js";
+import { unpackLz4 } from "../lz4.js";
 import type { NamedFile } from "../reader.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
@@ -20,6 +21,17 @@ type Take = (length: number) => Buffer | undefined;
 const BASE64_SLICE = 2 ** 24;
 /** Blocks are small, and this many keep Node's threads busy. */
 const BLOCKS_AT_ONCE = 64;
+
+/** Each returns how many bytes a block came to, unless it is damaged. */
+const UNPACKERS = new Map<string, (block: Buffer, output: Buffer) => Promise<number | undefined> | number | undefined>([
+  ["vtkZLibDataCompressor", inflateInto],
+  ["vtkLZ4DataCompressor", unpackLz4],
+]);
+
+async function inflateInto(block: Buffer, output: Buffer): Promise<number | undefined> {
+  const limits = { maxOutputLength: Math.max(1, output.length), chunkSize: output.length + 1024 };
+  return (await promisify(inflate)(block, limits).catch(() => undefined))?.copy(output);
+}
 
 function takeRaw(bytes: Buffer): Take {
   let at = 0;
@@ -101,8 +113,12 @@ export class ArrayReader {
       spend(bytes.length);
       return bytes;
     }
-    if (compressor !== "vtkZLibDataCompressor") {
-      throw new FormatError(this.file, `it is packed by ${quote(compressor)}; save it with ZLib, or uncompressed`);
+    const unpackInto = UNPACKERS.get(compressor);
+    if (!unpackInto) {
+      throw new FormatError(
+        this.file,
+        `it is packed by ${quote(compressor)}; save it with ZLib or LZ4, or uncompressed`,
+      );
     }
     const [blockCount, blockSize, lastSize] = header(3);
     const sizes = header(blockCount);
@@ -111,12 +127,9 @@ export class ArrayReader {
     const takeBlock = takeRaw(exactly((sizes as Float64Array).reduce((sum, size) => sum + size, 0)));
     const bytes = Buffer.allocUnsafe(total);
     const unpack = async (block: number): Promise<void> => {
-      const size = Math.min(blockSize, total - block * blockSize);
-      const limits = { maxOutputLength: Math.max(1, size), chunkSize: size + 1024 };
-      const unpacked = await promisify(inflate)(takeBlock(sizes[block]) as Buffer, limits).catch(() => undefined);
-      if (unpacked?.length !== size || lastSize > blockSize)
+      const output = bytes.subarray(block * blockSize, (block + 1) * blockSize);
+      if ((await unpackInto(takeBlock(sizes[block]) as Buffer, output)) !== output.length || lastSize > blockSize)
         throw new FormatError(named, "its compressed data is damaged");
-      unpacked.copy(bytes, block * blockSize);
     };
     for (let first = 0; first < blockCount; first += BLOCKS_AT_ONCE) {
       await Promise.all(

@@ -9,7 +9,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { runSteps, stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { Omissions } from "../omissions.js";
-import { FormatError, type InputFile } from "../reader.js";
+import { asFault, FormatError, type InputFile } from "../reader.js";
 import { childrenOf } from "../tree.js";
 import { ArrayReader } from "./data-array.js";
 import { checkDataset, type Dataset, imageVolume } from "./dataset.js";
@@ -25,6 +25,7 @@ const READING = 0.4;
 
 export async function readVtk(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const root = rootOf(file);
+  for (const link of linksIn(root)) file.mention(pathOf(link) as string);
   const steps = [...groupBy(linksIn(root), ({ attributes }) => Number(attributes.timestep ?? 0))].sort(
     ([a], [b]) => a - b,
   );
@@ -62,7 +63,7 @@ async function addLinked(
   for (const [at, [path, link]] of [...byPath].entries()) {
     const linked = await file
       .openNeighbor(path)
-      .catch(({ message }: Error) => Promise.reject(new FormatError(file, `${path}: ${message}`)));
+      .catch((error) => Promise.reject(new FormatError(file, asFault(error).message)));
     const node = byPath.size > 1 ? new SceneNode({ name: link.attributes.name || basename(path) }) : parent;
     const own = stage(observer, at / byPath.size, (at + 1) / byPath.size);
     const root = rootOf(linked);
@@ -95,7 +96,7 @@ async function addOwn(
     const meshes = await runSteps(meshesOf(file, dataset, omissions), stage(own, READING, 1).progress);
     for (const mesh of meshes ?? []) {
       parent.add(new SceneObject(mesh));
-      isAnyDrawn = true;
+      isAnyDrawn ||= mesh.count > 0;
     }
   }
   omissions.report(observer, isAnyDrawn);

@@ -4,12 +4,13 @@ import { type Field, fieldValueAt, type UnstructuredGrid } from "../../mesh/cell
 import { findOuterFaces } from "../../mesh/cells/outer-faces.js";
 import { CellType, faceListOf, facesIn, isSolid, SHAPES } from "../../mesh/cells/shapes.js";
 import { interiorOf } from "../../mesh/cells/slice.js";
-import { Compactor } from "../../mesh/compact.js";
+import { Compactor, gather } from "../../mesh/compact.js";
 import { CORNERS, Mesh, type Primitive, sequence } from "../../mesh/mesh.js";
 import { triangulateFans } from "../../mesh/polygon.js";
 import { type Steps, stretch } from "../../threads/steps.js";
+import { omitLostVertices } from "../finite.js";
 import { Growing } from "../growing.js";
-import { checkLimit, isPlace } from "../limits.js";
+import { checkLimit } from "../limits.js";
 import type { Damaged, Omissions } from "../omissions.js";
 import { FormatError, type InputFile } from "../reader.js";
 import type { DataArray, Dataset } from "./dataset.js";
@@ -87,11 +88,13 @@ export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, o
   }
   // Particles are often saved with no cells at all.
   if (types.length === 0) dots.corners.append(sequence(points.length / 3));
+  const omitLost = (positions: Float64Array, kept: Uint32Array): void =>
+    omitLostVertices(positions, omissions, (at, cause) => new FormatError(file, `point ${kept[at]} ${cause}`), true);
   return [skin, sheets, lines, dots]
     .filter(({ corners }) => corners.length > 0)
     .map((found) => {
       checkLimit(file, found.primitive, found.corners.length / CORNERS[found.primitive]);
-      return meshOf(grid, found, colors, found === skin);
+      return meshOf(grid, found, colors, found === skin, omitLost);
     });
 }
 
@@ -138,7 +141,13 @@ function pointsOfSolids(grid: UnstructuredGrid): Uint8Array {
   return marks;
 }
 
-function meshOf(grid: UnstructuredGrid, found: Primitives, colors: DataArray | undefined, isSkin: boolean): Mesh {
+function meshOf(
+  grid: UnstructuredGrid,
+  found: Primitives,
+  colors: DataArray | undefined,
+  isSkin: boolean,
+  omitLost: (positions: Float64Array, points: Uint32Array) => void,
+): Mesh {
   const { primitive } = found;
   const [corners, cells, fans] = [found.corners.finish(), found.cells.finish(), found.fans.finish()];
   const diagonals = fans.length > 0 ? triangulateFans(grid.points, corners, fans, []) : undefined;
@@ -148,11 +157,8 @@ function meshOf(grid: UnstructuredGrid, found: Primitives, colors: DataArray | u
   const kept = isSplit ? corners : new Compactor().renumber(indices, grid.points.length / 3);
   const ownerOf = ({ isPerCell }: Pick<Field, "isPerCell">, vertex: number): number =>
     isPerCell ? cells[Math.floor(vertex / CORNERS[primitive])] : kept[vertex];
-  const positions = new Float64Array(3 * kept.length);
-  for (const [vertex, point] of kept.entries()) {
-    const [x, y, z] = [grid.points[3 * point], grid.points[3 * point + 1], grid.points[3 * point + 2]];
-    positions.set(isPlace(x, y, z) ? [x, y, z] : [Number.NaN, 0, 0], 3 * vertex);
-  }
+  const positions = new Float64Array(gather(grid.points, 3, kept));
+  omitLost(positions, kept);
   const sampled = (field: Field): Float32Array =>
     new Float32Array(kept.length).map((_, vertex) => fieldValueAt(field, ownerOf(field, vertex)));
   const levelAt = ({ values, width, ...array }: DataArray, at: number): number =>

@@ -47,7 +47,7 @@ export function vtu({ points, cells }, format = "ascii", isPacked = false) {
   const appended = [];
   const array = (name, type, values, width = 1) => {
     const bytes = pack({ Float32: "float", Int32: "int" }[type], values);
-    const data = isPacked ? deflateSync(bytes) : bytes;
+    const data = isPacked ? (isPacked === "LZ4" ? lz4Literals : deflateSync)(bytes) : bytes;
     const header = pack("uint", isPacked ? [1, bytes.length, 0, data.length] : [bytes.length]);
     const offset = Buffer.concat(appended).length;
     appended.push(header, data);
@@ -63,7 +63,7 @@ export function vtu({ points, cells }, format = "ascii", isPacked = false) {
     end += cell.length - 1;
     return end;
   });
-  const text = `<VTKFile type="UnstructuredGrid"${isPacked ? ' compressor="vtkZLibDataCompressor"' : ""}><UnstructuredGrid>
+  const text = `<VTKFile type="UnstructuredGrid"${isPacked ? ` compressor="vtk${isPacked === "LZ4" ? "LZ4" : "ZLib"}DataCompressor"` : ""}><UnstructuredGrid>
 <Piece NumberOfPoints="${points.length}"><Points>${array("Points", "Float32", points.flat(), 3)}</Points>
 <Cells>${array(
     "connectivity",
@@ -79,4 +79,10 @@ ${array(
 <CellData>${array("number", "Int32", [...cells.keys()])}</CellData></Piece></UnstructuredGrid>`;
   const raw = format === "appended" ? ['<AppendedData encoding="raw">_', ...appended, "</AppendedData>"] : [];
   return Buffer.concat([text, ...raw, "</VTKFile>"].map((part) => Buffer.from(part)));
+}
+
+/** An LZ4 block that is one run of fifteen or more literal bytes. */
+function lz4Literals(bytes) {
+  const more = bytes.length - 15;
+  return Buffer.concat([Buffer.of(0xf0, ...Array(Math.floor(more / 255)).fill(255), more % 255), bytes]);
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { playInput } from "../../../src/hosts/listed-input.js";
 import { Camera } from "../../../src/index.js";
 import { capsOf } from "../../../src/inspect/section/caps.js";
 import { colorChoices, legendOf } from "../../../src/scene/color-by.js";
@@ -209,7 +210,7 @@ it.for([
   ["a.vtk", lines(header("POLYDATA"), "POINTS 900000000 float", "0"), "cut short: 2,700,000,000 numbers were expected"],
   ["a.vtk", legacy({ ...GRID, cells: [[10, 0, 1, 2, 27]] }), "cell 0 uses a point beyond the file's 27"],
   ["a.vtk", legacy({ ...GRID, cells: [[12, 0, 1, 2, 3]] }), "cell 0 has too few points"],
-  ["a.vtu", vtu(GRID, "binary", true).toString().replace("ZLib", "LZ4"), "save it with ZLib"],
+  ["a.vtu", vtu(GRID, "binary", true).toString().replace("ZLib", "LZMA"), "save it with ZLib"],
   ["a.pvd", '<VTKFile><DataSet file="a.pvd"/></VTKFile>', "nested more than 3 deep"],
 ])("refuses %s with its cause (%#)", async ([name, content, cause]) => {
   await expect(read({ [name]: content })).rejects.toThrow(cause);
@@ -231,4 +232,24 @@ meshio.write("faces.vtu", meshio.Mesh(${JSON.stringify(CORNERS)}, [("polyhedron8
   expect(names).toHaveLength(10);
   for (const name of names)
     expect((await read({ [name]: readFileSync(join(folder, name)) })).facts, name).toMatchObject(SOLID);
+});
+
+it("reads data that is packed by LZ4", async () => {
+  const [packed, plain] = [await read({ "a.vtu": vtu(GRID, "appended", "LZ4") }), await read({ "a.vtu": vtu(GRID) })];
+  expect(packed.facts).toEqual(plain.facts);
+});
+
+it("says which point has no place, and names the files of a series", async () => {
+  const step = vtu({ ...GRID, points: GRID.points.with(0, [Number.NaN, 0, 0]) });
+  const series = '<VTKFile><DataSet timestep="0" file="a.vtu"/><DataSet timestep="1" file="b.vtu"/></VTKFile>';
+  const { warnings, mentioned } = await read({ "a.pvd": series, "a.vtu": step });
+  expect(warnings).toEqual([expect.stringContaining("a.vtu: point 0 has a coordinate that is not a finite number")]);
+  expect(mentioned).toEqual(["a.vtu", "b.vtu"]);
+});
+
+it("reads the first step of a series once as it opens", async () => {
+  const series = '<VTKFile><DataSet timestep="0" file="a.vtu"/><DataSet timestep="1" file="b.vtu"/></VTKFile>';
+  const { scene, opened } = await read({ "a.pvd": series, "a.vtu": vtu(GRID), "b.vtu": vtu(GRID) });
+  const input = await playInput({ open: async () => scene }, QUIET);
+  expect([input.scene.up, opened]).toEqual(["z", ["a.pvd", "a.vtu", "b.vtu"]]);
 });
