@@ -1,7 +1,9 @@
 // COLLADA 1.4 and 1.5. Coordinates stay in the file's own axes, and in its own unit if that has a name, or else in metres.
 
 import { toRadians } from "../../math/angle.js";
+import { centerOf, EMPTY_BOX, union } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
+import * as vec3 from "../../math/vec3.js";
 import { getOrMake } from "../../memo/get-or-make.js";
 import { CLAY, type Material, VERTEX_COLORED } from "../../mesh/material.js";
 import { SceneNode } from "../../scene/node.js";
@@ -21,6 +23,7 @@ import { readDocument, type XmlNode } from "../xml/document.js";
 import { numberOf } from "../xml/reader.js";
 import { type ColladaShape, readColladaGeometry } from "./geometry.js";
 import { Library, nameOf } from "./library.js";
+import { lightOfElement } from "./lights.js";
 import { loadMaterial, pathOfImage } from "./materials.js";
 import { matrixOf } from "./transforms.js";
 
@@ -41,6 +44,7 @@ interface Contents {
   readonly children: readonly XmlNode[];
   readonly instances: readonly Instance[];
   readonly fovs: readonly number[];
+  readonly lights: readonly XmlNode[];
 }
 
 export async function readCollada(file: InputFile, observer: LoadObserver): Promise<Scene> {
@@ -61,8 +65,9 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
     childrenOf: (node) => contentsOf(node).children,
     nameOf: (node) => `node ${quote(nameOf(node))}`,
     contentOf(node) {
-      const amounts = { triangles: 0, lines: 0, points: 0, nodes: contentsOf(node).fovs.length };
-      for (const { mesh } of contentsOf(node).instances.flatMap(({ shapes }) => shapes)) {
+      const { fovs, lights, instances } = contentsOf(node);
+      const amounts = { triangles: 0, lines: 0, points: 0, nodes: fovs.length + lights.length };
+      for (const { mesh } of instances.flatMap(({ shapes }) => shapes)) {
         amounts[mesh.primitive] += mesh.count;
         amounts.nodes++;
       }
@@ -75,8 +80,9 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
   const metres = numberOf(root.find("asset", "unit")?.attribute("meter"));
   const unit = unitOfLength(metres);
   const world = scene.add(new SceneNode({ scale: !unit && metres > 1e-30 && metres < 1e30 ? metres : 1 }));
+  const lamps: [XmlNode, SceneNode][] = [];
   const build = (element: XmlNode, parent: SceneNode): void => {
-    const { matrix, children, instances, fovs } = contentsOf(element);
+    const { matrix, children, instances, fovs, lights } = contentsOf(element);
     const name = nameOf(element);
     const node = element === top ? parent : parent.add(new SceneNode({ name }));
     if (element !== top) node.transform.setMatrix(matrix);
@@ -90,9 +96,17 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
       }
     }
     for (const fov of fovs) viewpoints.push({ name, node, fov });
+    for (const light of lights) lamps.push([light, node]);
     for (const child of children) build(child, node);
   };
   build(top, world);
+  const middle = centerOf(
+    lamps.length > 0 ? scene.objects.map(({ worldBounds }) => worldBounds).reduce(union, EMPTY_BOX) : EMPTY_BOX,
+  );
+  for (const [element, node] of lamps) {
+    const light = lightOfElement(element, vec3.distance(node.world.position, middle));
+    if (light) node.add(light);
+  }
 
   const channel = root
     .find("library_animations")
@@ -141,7 +155,8 @@ async function readNodes(top: XmlNode, library: Library, observer: LoadObserver)
     const fovs = node
       .all("instance_camera")
       .flatMap((use) => fovOf(library.find("camera", use.attribute("url"))) ?? []);
-    nodes.set(node, { matrix: matrixOf(node, omissions), children, instances, fovs });
+    const lights = node.all("instance_light").flatMap((use) => library.find("light", use.attribute("url")) ?? []);
+    nodes.set(node, { matrix: matrixOf(node, omissions), children, instances, fovs, lights });
     for (const child of children) found.add(child);
   }
   return nodes;

@@ -30,6 +30,7 @@ enum Type {
   timeSamples = 46,
   payload = 47,
   doubles = 48,
+  timings = 49,
   strings = 50,
   blocked = 51,
   payloadEdits = 55,
@@ -112,6 +113,8 @@ export class BinaryValues {
         return cursor.list(string);
       case Type.doubles:
         return this.#numbers(DOUBLE, cursor.int64());
+      case Type.timings:
+        return cursor.list(() => [cursor.double(), cursor.double()]);
       case Type.variantSelection:
         return new Map(cursor.list(() => [string(), string()]));
       case Type.tokenEdits:
@@ -164,7 +167,7 @@ export class BinaryValues {
       isReference || this.version >= SINCE.retimedPayloads ? [cursor.double(), cursor.double()] : [0, 1];
     // A reference ends with a dictionary for its author's own use.
     if (isReference) cursor.list(() => [cursor.uint32(), cursor.jump(), cursor.take(8)]);
-    return new CompositionArc(asset, path, offset !== 0 || scale !== 1);
+    return new CompositionArc(asset, path, [offset, scale]);
   }
 
   #path(): string {

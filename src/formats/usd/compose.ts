@@ -1,12 +1,15 @@
 // Composition: gathers, for each prim, the specs that have opinions about it. They come in USD's order of strength: the
 // prim's own, and then those that it inherits, selects as variants, references, loads as payloads and specializes.
+
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit, LIMITS, overLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { NODES_A_STEP } from "../tree.js";
-import { asText, CompositionArc, type PrimSpec } from "./layer.js";
+import type { Timing } from "./layer.js";
+import { asText, CompositionArc, joinTimings, ON_TIME, type PrimSpec } from "./layer.js";
 import type { LayerStack, Layers, UsdLayer } from "./layers.js";
+import { timingOfArc } from "./layers.js";
 import { type Opinion, Prim } from "./prim.js";
 
 /** The specs at one path in one stack of layers. */
@@ -15,6 +18,8 @@ interface Site {
   readonly path: string;
   readonly specs: readonly { readonly spec: PrimSpec; readonly layer: UsdLayer }[];
   readonly toStage: Opinion["toStage"];
+  /** From the first layer of its stack to the stage. */
+  readonly timing: Timing;
 }
 
 /** The sites by way of which another was reached, the last first. */
@@ -29,14 +34,15 @@ const topOf = (stack: LayerStack): Site => ({
   path: "",
   specs: stack.map((layer) => ({ spec: layer.root, layer })),
   toStage: (path) => path,
+  timing: ON_TIME,
 });
 
-function childSite({ stack, path, specs, toStage }: Site, name: string): Site[] {
-  const within = specs.flatMap(({ spec, layer }) => {
+function childSite(site: Site, name: string): Site[] {
+  const within = site.specs.flatMap(({ spec, layer }) => {
     const child = spec.children.get(name);
     return child ? { spec: child, layer } : [];
   });
-  return within.length > 0 ? [{ stack, path: `${path}/${name}`, specs: within, toStage }] : [];
+  return within.length > 0 ? [{ ...site, path: `${site.path}/${name}`, specs: within }] : [];
 }
 
 /** The weakest spec's come first. A prim that is not active has none. */
@@ -75,7 +81,9 @@ export class Composer {
   }
 
   async #primOf(name: string, parent: Prim | undefined, sites: readonly Site[]): Promise<Prim> {
-    const opinions = sites.flatMap(({ specs, toStage }) => specs.map(({ spec, layer }) => ({ spec, layer, toStage })));
+    const opinions = sites.flatMap(({ specs, toStage, timing }) =>
+      specs.map(({ spec, layer }) => ({ spec, layer, toStage, timing })),
+    );
     const prim = new Prim(name, parent, opinions);
     if (prim.field("clips") !== undefined) this.layers.unread.add("the animation in its value clips");
     for (const child of childNames(opinions.map(({ spec }) => spec))) {
@@ -112,8 +120,7 @@ export class Composer {
   /** A bare path names a class, which need not exist. */
   async #follow(arc: CompositionArc | string, layer: UsdLayer, found: Site[], trail: Trail): Promise<void> {
     const { site: from } = trail;
-    const { asset, path: named, isRetimed } = typeof arc === "string" ? new CompositionArc("", arc) : arc;
-    if (isRetimed) this.layers.unread.add("the time offsets of its references");
+    const { asset, path: named, timing: stated } = typeof arc === "string" ? new CompositionArc("", arc) : arc;
     const stack = asset ? await this.layers.referenced(asset, layer) : from.stack;
     if (stack.length === 0) return;
     const [{ root }] = stack;
@@ -122,7 +129,7 @@ export class Composer {
       .filter(Boolean);
     const path = `/${names.join("/")}`;
     for (let step: Trail | undefined = trail; step; step = step.before) {
-      if (step.site.stack[0] === stack[0] && `${step.site.path}/`.startsWith(`${path}/`)) {
+      if (step.site.stack[0].root === root && `${step.site.path}/`.startsWith(`${path}/`)) {
         return void this.layers.unread.add(`the reference by which ${quote(path)} contains itself`);
       }
     }
@@ -138,7 +145,9 @@ export class Composer {
         const isWithin = inner.startsWith(path) && /^([/.]|$)/.test(inner.slice(path.length));
         return from.toStage(isWithin ? from.path + inner.slice(path.length) : inner);
       };
-      await this.#add({ ...target, toStage }, found, trail);
+      // Within one stack, each layer has its own timing already.
+      const timing = joinTimings(from.timing, asset ? timingOfArc(layer, stated, stack[0]) : stated, target.timing);
+      await this.#add({ ...target, toStage, timing }, found, trail);
     }
   }
 }

@@ -19,12 +19,27 @@ export class PrimSpec {
 /** The one of that name, which is added if there is none. */
 export const specIn = (specs: Map<string, PrimSpec>, name: string) => getOrMake(specs, name, () => new PrimSpec());
 
+/** A time in one layer, times `scale` and plus `offset`, is the time in the layer that uses it. */
+export type Timing = readonly [offset: number, scale: number];
+export const ON_TIME: Timing = [0, 1];
+
+/** Those of the layers on the way to one, the outermost first. A damaged one changes nothing. */
+export const joinTimings = (...timings: readonly Timing[]): Timing =>
+  timings
+    .filter(([offset, scale]) => Number.isFinite(offset + scale) && scale > 0)
+    .reduce(([offset, scale], inner) => [offset + scale * inner[0], scale * inner[1]], ON_TIME);
+
+/** How many of its units of time a layer has in a second. */
+export const rateOf = ({ fields }: PrimSpec): number =>
+  ["timeCodesPerSecond", "framesPerSecond"].map((name) => asNumber(fields.get(name))).find((rate = 0) => rate > 0) ??
+  24;
+
 /** A reference or a payload. With no `asset` it stays in its layer, and with no `path` it takes the default prim. */
 export class CompositionArc {
   constructor(
     readonly asset: string,
     readonly path: string,
-    readonly isRetimed = false,
+    readonly timing = ON_TIME,
   ) {}
 }
 

@@ -8,13 +8,16 @@ import { bufferOf } from "../byte.js";
 import { checkLimit } from "../limits.js";
 import { asFault, FormatError, type InputFile } from "../reader.js";
 import { readUsdBinary } from "./binary.js";
-import { CompositionArc, type PrimSpec } from "./layer.js";
+import type { Timing } from "./layer.js";
+import { CompositionArc, joinTimings, ON_TIME, type PrimSpec, rateOf } from "./layer.js";
 import { readUsdText } from "./text.js";
 
 export interface UsdLayer {
   /** The paths in the layer are relative to this. */
   readonly file: InputFile;
   readonly root: PrimSpec;
+  /** To the first layer of its stack. */
+  readonly timing: Timing;
 }
 
 /** A layer and its sublayers, the strongest first. */
@@ -29,17 +32,16 @@ export class Layers {
   constructor(private readonly observer: LoadObserver) {}
 
   async stackOf(file: InputFile, observer = this.observer): Promise<LayerStack> {
-    const stack = new Set([await this.#layerOf(file, observer)]);
-    const addUnder = async (layer: UsdLayer): Promise<void> => {
-      for (const item of [layer.root.fields.get("subLayers") ?? []].flat()) {
-        const under = await this.#named(item instanceof CompositionArc ? item.asset : String(item), layer);
-        if (!under || stack.has(under)) continue;
-        stack.add(under);
-        await addUnder(under);
+    const stack = new Map<PrimSpec, UsdLayer>();
+    const add = async (layer: UsdLayer): Promise<void> => {
+      stack.set(layer.root, layer);
+      for (const { asset, timing } of sublayersOf(layer.root)) {
+        const under = await this.#named(asset, layer);
+        if (under && !stack.has(under.root)) await add({ ...under, timing: timingOfArc(layer, timing, under) });
       }
     };
-    await addUnder([...stack][0]);
-    return [...stack];
+    await add(await this.#layerOf(file, observer));
+    return [...stack.values()];
   }
 
   /** Empty if the file cannot be read. */
@@ -65,12 +67,24 @@ export class Layers {
   }
 }
 
+/** From the times of a layer that `from` names to those of the first layer in `from`'s stack. */
+export const timingOfArc = (from: UsdLayer, stated: Timing, to: UsdLayer): Timing =>
+  joinTimings(from.timing, stated, [0, rateOf(from.root) / rateOf(to.root)]);
+
+/** The binary form keeps their paths and their timings in two lists. */
+function sublayersOf({ fields }: PrimSpec): CompositionArc[] {
+  const timings = [fields.get("subLayerOffsets")].flat().filter(Array.isArray) as unknown as Timing[];
+  return [fields.get("subLayers") ?? []]
+    .flat()
+    .map((item, at) => (item instanceof CompositionArc ? item : new CompositionArc(String(item), "", timings[at])));
+}
+
 async function readLayer(given: InputFile, observer: LoadObserver): Promise<UsdLayer> {
   const startOf = ({ bytes }: InputFile) => bufferOf(bytes).toString("utf8", 0, 16);
   const file = startOf(given).startsWith("PK") ? await firstLayerIn(given) : given;
   const read = startOf(file).startsWith("PXR-USDC") ? readUsdBinary : /^\s*#usda/.test(startOf(file)) && readUsdText;
   if (!read) throw new FormatError(file, "not a USD file");
-  return { file, root: (await runSteps(read(file), observer.progress)) as PrimSpec };
+  return { file, timing: ON_TIME, root: (await runSteps(read(file), observer.progress)) as PrimSpec };
 }
 
 /** A package is a ZIP archive. Its files can name only one another. */

@@ -16,6 +16,7 @@ import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
 import { NODES_A_STEP } from "../tree.js";
 import { colorsFor, type Reading, readUsdGeometry, subsetsOf } from "./geometry.js";
+import { lightOfPrim } from "./lights.js";
 import { boundMaterial, type UsdMaterial } from "./materials.js";
 import type { Prim } from "./prim.js";
 import { addJoints, bind, type Joints } from "./skins.js";
@@ -75,6 +76,11 @@ export class NodeBuilder {
       pose.transformOf(node).setMatrix(blinks && isHiddenAt(time) ? NOWHERE : localMatrix(prim, time));
     });
     if (UNREAD_TYPES.test(type)) this.unread.add(`its ${type} prims`);
+    const light = type.endsWith("Light") && lightOfPrim(prim, mat4.maxStretch(node.world.matrix));
+    if (light) node.add(light);
+    // A mesh that states no scheme has one too, but exporters that never meant it leave it out.
+    if (/^(catmullClark|loop)$/.test(prim.text("subdivisionScheme") ?? ""))
+      this.unread.add("the subdivision of its meshes");
     if (type === "Camera") this.#addViewpoint(prim, node);
     if (type === "Skeleton") this.#skeletons.set(prim, addJoints(prim, node, this.timeline, this.reading));
     if (SOLIDS.has(type)) this.#addSolid(prim, node);

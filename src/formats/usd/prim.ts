@@ -1,10 +1,12 @@
 import type { Vec4 } from "../../math/vec4.js";
 import { locate, slerp } from "../../scene/animation/keyframes.js";
+import type { Timing } from "./layer.js";
 import {
   asNumber,
   asNumbers,
   asText,
   asTexts,
+  joinTimings,
   type PrimSpec,
   type SpecFields,
   TimeSamples,
@@ -17,6 +19,8 @@ export interface Opinion {
   readonly layer: UsdLayer;
   /** Takes a path in the spec's layer to where references have put that prim. */
   toStage(path: string): string;
+  /** From the first layer of that layer's stack to the stage. */
+  readonly timing: Timing;
 }
 
 const DEF = 0;
@@ -68,16 +72,21 @@ export class Prim {
 
   /** The times at which an attribute is sampled. */
   times(attribute: string): ArrayLike<number> {
-    const samples = this.find(attribute, "timeSamples", "default")[0]?.get("timeSamples");
-    return samples instanceof TimeSamples ? samples.times : [];
+    const [fields, opinion] = this.find(attribute, "timeSamples", "default");
+    const samples = fields?.get("timeSamples");
+    if (!(samples instanceof TimeSamples && opinion)) return [];
+    const [offset, scale] = joinTimings(opinion.timing, opinion.layer.timing);
+    return offset === 0 && scale === 1 ? samples.times : Array.from(samples.times, (time) => offset + scale * time);
   }
 
   /** At its first sample, unless a time is given. */
   value(attribute: string, time = -Infinity): unknown {
-    const [fields] = this.find(attribute, "timeSamples", "default");
+    const [fields, opinion] = this.find(attribute, "timeSamples", "default");
     const samples = fields?.get("timeSamples");
-    if (!(samples instanceof TimeSamples) || samples.times.length === 0) return fields?.get("default") ?? undefined;
-    return sampled(samples, time, asText(this.detail(attribute, "typeName")) ?? "") ?? undefined;
+    if (!(samples instanceof TimeSamples && opinion) || samples.times.length === 0)
+      return fields?.get("default") ?? undefined;
+    const [offset, scale] = joinTimings(opinion.timing, opinion.layer.timing);
+    return sampled(samples, (time - offset) / scale, asText(this.detail(attribute, "typeName")) ?? "") ?? undefined;
   }
 
   numbers(attribute: string, time?: number): UsdNumbers {

@@ -135,8 +135,11 @@ class TextReader {
       const asset = this.#peek() === "@" ? this.#asset() : "";
       const path = this.#peek() === "<" || !asset ? this.#pathValue() : "";
       const start = this.#at;
-      if (this.#peek() === "(") this.#skipBrackets();
-      return new CompositionArc(asset, path, /\b(offset|scale)\s*=/.test(this.#text.slice(start, this.#at)));
+      if (this.#peek() !== "(") return new CompositionArc(asset, path);
+      this.#skipBrackets();
+      const stated = (name: string) =>
+        new RegExp(`\\b${name}\\s*=\\s*([^\\s;)]+)`).exec(this.#text.slice(start, this.#at))?.[1];
+      return new CompositionArc(asset, path, [Number(stated("offset") ?? 0), Number(stated("scale") ?? 1)]);
     };
     if (this.#peek() === "N") return this.#word() === "None" ? [] : this.#fail("a reference");
     if (!this.#take("[")) return [arc()];

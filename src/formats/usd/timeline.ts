@@ -1,12 +1,10 @@
 import type { Deformer } from "../../scene/animation/deformer.js";
 import { IN_PLACE, type Pose } from "../../scene/pose.js";
 import type { Animation } from "../../scene/scene.js";
-import { asNumber } from "./layer.js";
+import { asNumber, rateOf } from "./layer.js";
 import type { Prim } from "./prim.js";
 
 type Motion = (time: number, pose: Pose) => void;
-
-const TIME_CODES_A_SECOND = 24;
 
 /** All that moves in an asset, which USD has on one timeline. Times are in the file's own units. */
 export class Timeline {
@@ -29,16 +27,17 @@ export class Timeline {
 
   /** Puts the scene at its first moment. Returns the animation, if there is one. */
   finish(root: Prim): Animation[] {
-    const stated = (name: string) => asNumber(root.field(name));
-    const rate = [stated("timeCodesPerSecond"), stated("framesPerSecond")].find((given = 0) => given > 0);
+    // Only the first layer's settings count.
+    const [{ spec }] = root.opinions;
+    const [rate, stated] = [rateOf(spec), (name: string) => asNumber(spec.fields.get(name))];
     const [from = 0, to = 0] = [stated("startTimeCode"), stated("endTimeCode")];
     const [start, end] = to > from ? [from, to] : [this.#first, this.#last];
     const apply = (seconds: number, pose: Pose): void => {
-      for (const motion of this.#motions) motion(start + seconds * (rate ?? TIME_CODES_A_SECOND), pose);
+      for (const motion of this.#motions) motion(start + seconds * rate, pose);
       for (const deformer of this.deformers) deformer.update(pose);
     };
     apply(0, IN_PLACE);
-    const duration = (end - start) / (rate ?? TIME_CODES_A_SECOND);
+    const duration = (end - start) / rate;
     return this.#motions.length > 0 && duration > 0 && duration < Infinity
       ? [{ name: "animation 1", duration, apply }]
       : [];

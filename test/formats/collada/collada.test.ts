@@ -106,3 +106,24 @@ it("refuses counts that the file does not hold, cycles, and instances without en
     "over the limit",
   );
 });
+
+it("keeps lights for the physical modes, each as bright at the model as the file has it", async () => {
+  const light = (kind, terms) =>
+    `<light id="${kind}"><technique_common><${kind}>${terms}</${kind}></technique_common></light>`;
+  const lights = [
+    light("point", "<color>2 1 0</color><linear_attenuation>0.1</linear_attenuation>"),
+    light("directional", "<color>1 1 1</color>"),
+    light("ambient", "<color>1 1 1</color>"),
+  ];
+  const uses = ["point", "directional", "ambient"].map((id) => `<instance_light url="#${id}"/>`).join("");
+  const { scene } = await open({
+    points: square(-1, 1),
+    faces: `<trifans>${VERTEX}<p>0 1 2 3</p></trifans>`,
+    more: `<library_lights>${lights.join("")}</library_lights>`,
+    nodes: `<node>${INSTANCE}</node><node><translate>0 0 10</translate>${uses}</node>`,
+  });
+  expect(scene.lights).toMatchObject([
+    { color: [1, 0.5, 0], intensity: expect.closeTo(100 * Math.PI), physical: {} },
+    { direction: [0, 0, -1], intensity: Math.PI, physical: {} },
+  ]);
+});

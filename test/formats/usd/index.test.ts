@@ -236,3 +236,34 @@ describe("damage", () => {
     await forMutations(bytes, 100, attempt("a.usdc"));
   });
 });
+
+describe("time offsets", () => {
+  const slide = moved("double3 xformOp:translate.timeSamples = { 0: (0, 0, 0), 24: (4, 0, 0) }", "xformOp:translate");
+  const range = "startTimeCode = 0\nendTimeCode = 96\n";
+  it.for([
+    ["a sublayer", "", "subLayers = [@b.usda@ (offset = 24; scale = 2)]", ""],
+    ["a reference", 'def "A" (references = @b.usda@ (offset = 24; scale = 2)) {}', "", ""],
+    ["a slower layer", 'def "A" (payload = @b.usda@ (offset = 24)) {}', "", "timeCodesPerSecond = 12"],
+    ["a reference in a sublayer", "", "subLayers = [@c.usda@ (scale = 2)]", ""],
+  ])("delays and slows %s", async ([, body, header, inner]) => {
+    const { scene, warnings } = await open(body, range + header, {
+      "b.usda": usda(square(slide), inner),
+      "c.usda": usda('def "A" (references = @b.usda@ (offset = 12)) {}'),
+    });
+    expect([[1, 2, 3].map((seconds) => boundsAt(scene, seconds)[0]), warnings]).toEqual([[0, 2, 4], []]);
+  });
+});
+
+it.for([
+  ["DistantLight", "float inputs:intensity = 3\nbool inputs:normalize = 1", { intensity: 3, direction: [0, 0, -1] }],
+  ["SphereLight", "float inputs:radius = 2\nfloat inputs:exposure = 1", { intensity: expect.closeTo(8 * Math.PI) }],
+  ["RectLight", "float width = 3\ncolor3f color = (1, 0, 0)", { intensity: 3, color: [1, 0, 0] }],
+  ["DiskLight", "float inputs:shaping:cone:angle = 45", { physical: { cone: { outer: Math.PI / 4 } } }],
+])("lights the scene with a %s", async ([type, inputs, light]) => {
+  expect((await open(`${square()} def ${type} "Lamp" { ${inputs} }`)).scene.lights).toMatchObject([light]);
+});
+
+it("says that a mesh which asks for it is not subdivided", async () => {
+  const { warnings } = await open(square('uniform token subdivisionScheme = "catmullClark"'));
+  expect(warnings).toEqual(["a.usda: shown without the subdivision of its meshes"]);
+});
