@@ -3,7 +3,7 @@ import { Growing } from "../growing.js";
 /** The grey of an item that has no colour, among others that do. */
 const UNCOLORED = 200;
 
-/** OFF colours run from 0 to 1 or from 0 to 255. Writers mix up integers and fractions, so the largest value decides. */
+/** OFF colours run from 0 to 1 or from 0 to 255. Writers mix up integers and fractions, so the largest value decides. Fractions may overshoot a little. */
 export class Colors {
   /** Four numbers an item, of which the last is not used. NaN where no colour is given. */
   readonly #values = new Growing(Float32Array);
@@ -32,7 +32,7 @@ export class Colors {
   /** Opaque sRGB bytes, or undefined if no item has a colour. */
   finish(count: number): Uint8Array | undefined {
     if (this.#brightest < 0) return undefined;
-    const [values, scale] = [this.#values.finish(), this.#brightest > 1 ? 1 : 255];
+    const [values, scale] = [this.#values.finish(), this.#brightest >= 2 ? 1 : 255];
     const bytes = new Uint8ClampedArray(4 * count).map((_, at) =>
       at % 4 === 3 ? 255 : Number.isFinite(values[at]) ? scale * values[at] : UNCOLORED,
     );

@@ -65,6 +65,9 @@ export async function readUrdf(file: InputFile, observer: LoadObserver, readMode
       }
     }
   }
+  // Many packages are published with none of the pictures that their meshes name, and are meant to look plain.
+  if (scene.objects.some(({ materials }) => materials.some(({ texture }) => texture)))
+    for (const message of visuals.missingTextures) observer.warn(message);
   omissions.report(observer, scene.objects.length > 0);
   scene.provenance = { format: "URDF", unit: "m", objects: new Set(scene.objects.map(({ partOf }) => partOf)).size };
   return scene;

@@ -32,10 +32,11 @@ export interface VisualPiece {
 }
 
 const Y_TO_Z = mat4.fromColumns([1, 0, 0], [0, 0, 1], [0, -1, 0]);
-/** Robots' packages are often published without the pictures that their meshes name, and look right in plain colours. */
 const MISSING_TEXTURE = /: texture .*: no such file( in the archive)?$/;
 
 export class Visuals {
+  /** The warnings of pictures that its meshes name and that are not there. */
+  readonly missingTextures: string[] = [];
   readonly #shapes = { box: cube(), cylinder: cylinder(), sphere: sphere() };
   readonly #models = new Map<string, Promise<readonly VisualPiece[] | FormatError>>();
   readonly #materials = new Map<XmlNode, Promise<Material>>();
@@ -116,7 +117,8 @@ export class Visuals {
   }
 
   async #open(path: string): Promise<VisualPiece[]> {
-    const warn = (message: string): void => void (MISSING_TEXTURE.test(message) || this.#observer.warn(message));
+    const warn = (message: string): void =>
+      MISSING_TEXTURE.test(message) ? void this.missingTextures.push(message) : this.#observer.warn(message);
     return piecesIn(await this.readModel(path, { ...this.#observer, warn }));
   }
 

@@ -52,3 +52,8 @@ it.for([
 ])("refuses %#", async ([text, message]) => {
   await expect(read({ "a.off": text })).rejects.toThrow(message);
 });
+
+it("takes colours that overshoot 1 a little for fractions", async () => {
+  const { mesh } = await read({ "a.off": `COFF\n8 6 0\n${body(" 1.001 0.2 0")}` });
+  expect(atCorners(mesh, "colors")[0]).toEqual([255, 51, 0, 255]);
+});

@@ -16,7 +16,7 @@ import { scratchFolder } from "../../support/scratch.js";
 import { shotOf } from "../../viewer/views.js";
 import { dae } from "../collada/samples.js";
 import { partList, read } from "../reading.js";
-import { boxObj } from "../samples.js";
+import { boxObj, png } from "../samples.js";
 import { ARM, joint, link, robot } from "./samples.js";
 
 const open = (text, files = {}) => read({ "a.urdf": text, ...files });
@@ -127,5 +127,18 @@ it("reaches the package that holds a robot, and others only by --root", async ()
   expect(await namesWith(top)).toEqual(["own", "other", "outside"]);
   expect(warnings).toEqual([
     expect.stringMatching(/package hand with --root DIR; such meshes are left out \(2 in all\)$/),
+  ]);
+});
+
+it("warns of a mesh's missing picture, unless the robot was published with none", async () => {
+  const meshes = ["a", "b"].flatMap((name) => [
+    [`${name}.obj`, `mtllib ${name}.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n`],
+    [`${name}.mtl`, `newmtl m\nmap_Kd ${name}.png\n`],
+  ]);
+  const links = ["a", "b"].map((name) => link(name, `<mesh filename="${name}.obj"/>`)).join("");
+  const files = { "a.urdf": robot(links), ...Object.fromEntries(meshes) };
+  expect((await read(files)).warnings).toEqual([]);
+  expect((await read({ ...files, "a.png": png([1, 2, 3, 255]) })).warnings).toEqual([
+    "b.mtl: texture b.png: no such file",
   ]);
 });
