@@ -13,4 +13,6 @@ export interface Viewpoint {
   /** For the camera of a photograph: its lens, and the object that draws it and its fellows. */
   readonly intrinsics?: Intrinsics;
   readonly frusta?: SceneNode;
+  /** What that photograph visibly has and the view will lack, such as "lens distortion". */
+  readonly lacks?: string;
 }

@@ -1,9 +1,11 @@
 // What a COLMAP model holds, whether it is saved as text or in binary.
+
 import type { Vec3 } from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
-import type { Intrinsics } from "../../scene/intrinsics.js";
 import type { Progress } from "../../threads/steps.js";
 import type { InputFile } from "../reader.js";
+import type { TrainingLens } from "./training.js";
+import { trainingLens } from "./training.js";
 
 export interface LensModel {
   readonly name: string;
@@ -37,9 +39,15 @@ export const LENS_MODELS: readonly LensModel[] = (
 ).map(([name, focals, parameters]) => ({ name, focals, parameters }));
 
 /** A panorama has no focal length, and is given a right angle from top to bottom. */
-export function lensOf({ focals }: LensModel, width: number, height: number, values: readonly number[]): Intrinsics {
-  if (focals === 0) return { width, height, fx: height / 2, fy: height / 2, cx: width / 2, cy: height / 2 };
-  return { width, height, fx: values[0], fy: values[focals - 1], cx: values[focals], cy: values[focals + 1] };
+export function lensOf(
+  { name, focals }: LensModel,
+  width: number,
+  height: number,
+  values: readonly number[],
+): TrainingLens {
+  const [fx, fy, cx, cy] =
+    focals === 0 ? [height / 2, height / 2, width / 2, height / 2] : [values[0], ...values.slice(focals - 1)];
+  return trainingLens({ width, height, fx, fy, cx, cy }, name, values.slice(focals + 2));
 }
 
 export interface Photograph {
@@ -59,7 +67,7 @@ export interface SparsePoints {
 }
 
 export interface Encoding {
-  lenses(file: InputFile): Map<number, Intrinsics>;
+  lenses(file: InputFile): Map<number, TrainingLens>;
   photographs(file: InputFile): Photograph[];
   points(file: InputFile, progress: Progress): Promise<SparsePoints>;
 }

@@ -62,11 +62,11 @@ function camerasIn(
 ): TrainingCamera[] {
   const cameras = encoding.photographs(file).map(({ name, lens, rotation, translation }) =>
     omissions.attempt("cameras", () => {
-      const intrinsics = lenses.get(lens);
-      if (!intrinsics) throw new FormatError(file, `image ${quote(name)} uses camera ${lens}, which is not defined`);
+      const found = lenses.get(lens);
+      if (!found) throw new FormatError(file, `image ${quote(name)} uses camera ${lens}, which is not defined`);
       const toWorld = mat4.transpose(mat4.fromQuaternion(vec4.scale(rotation, 1 / Math.hypot(...rotation))));
       const matrix = mat4.multiply(toWorld, mat4.translation(vec3.scale(translation, -1)), FROM_VISION);
-      return trainingCamera(file, { name, matrix, intrinsics });
+      return trainingCamera(file, { name, matrix, ...found });
     }),
   );
   const { compare } = new Intl.Collator("en", { numeric: true });

@@ -3,7 +3,6 @@
 import { z } from "zod";
 import { openImage } from "../../image/decode.js";
 import * as mat4 from "../../math/mat4.js";
-import type { Intrinsics } from "../../scene/intrinsics.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { parseJson, validate } from "../json.js";
@@ -11,7 +10,8 @@ import { checkLimit } from "../limits.js";
 import { Omissions } from "../omissions.js";
 import type { InputFile } from "../reader.js";
 import { leavingOut } from "../reader.js";
-import { addCameras, trainingCamera, upOf } from "./training.js";
+import type { TrainingLens } from "./training.js";
+import { addCameras, trainingCamera, trainingLens, upOf } from "./training.js";
 
 const amount = z.number().nullish();
 const LENS = z.object({
@@ -23,6 +23,13 @@ const LENS = z.object({
   cy: amount,
   camera_angle_x: amount,
   camera_angle_y: amount,
+  k1: amount,
+  k2: amount,
+  k3: amount,
+  p1: amount,
+  p2: amount,
+  camera_model: z.string().nullish(),
+  is_fisheye: z.unknown().optional(),
 });
 const ROW = z.tuple([z.number(), z.number(), z.number(), z.number()]);
 const FRAME = LENS.extend({ file_path: z.string().optional(), transform_matrix: z.array(ROW).min(3).max(4) });
@@ -46,7 +53,7 @@ export async function readTransforms(file: InputFile, observer: LoadObserver): P
   const cameras = frames.flatMap((frame, at) => {
     const [x, y, z] = frame.transform_matrix;
     const name = frame.file_path?.split(/[/\\]/).at(-1) ?? String(at + 1);
-    const camera = { name, matrix: mat4.fromRows(x, y, z, [0, 0, 0, 1]), intrinsics: lensOf(frame, size) };
+    const camera = { name, matrix: mat4.fromRows(x, y, z, [0, 0, 0, 1]), ...lensOf(frame, size) };
     return omissions.attempt("cameras", () => trainingCamera(file, camera)) ?? [];
   });
   const cloud = points && (await readPoints(file, points, observer).catch(leavingOut("points", observer)));
@@ -58,14 +65,14 @@ export async function readTransforms(file: InputFile, observer: LoadObserver): P
   return scene;
 }
 
-function lensOf(lens: z.output<typeof LENS>, size: typeof USUAL_SIZE): Intrinsics {
+function lensOf(lens: z.output<typeof LENS>, size: typeof USUAL_SIZE): TrainingLens {
   const [width, height] = [lens.w || size.width, lens.h || size.height];
   const focalFor = (side: number, angle: number | null | undefined) => angle && side / 2 / Math.tan(angle / 2);
   const [across, up] = [
     lens.fl_x || focalFor(width, lens.camera_angle_x),
     lens.fl_y || focalFor(height, lens.camera_angle_y),
   ];
-  return {
+  const intrinsics = {
     width,
     height,
     fx: across || up || 0,
@@ -73,6 +80,8 @@ function lensOf(lens: z.output<typeof LENS>, size: typeof USUAL_SIZE): Intrinsic
     cx: lens.cx ?? width / 2,
     cy: lens.cy ?? height / 2,
   };
+  const coefficients = [lens.k1, lens.k2, lens.p1, lens.p2, lens.k3].map((value) => value ?? 0);
+  return trainingLens(intrinsics, lens.is_fisheye ? "FISHEYE" : (lens.camera_model ?? ""), coefficients);
 }
 
 /** NeRF's own files leave out the extension. */

@@ -11,16 +11,21 @@ import { fovOf, type Intrinsics, intrinsicsFrom } from "../../scene/intrinsics.j
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
+import type { Viewpoint } from "../../scene/viewpoint.js";
 import { checkLimit, isPlace } from "../limits.js";
 import type { NamedFile } from "../reader.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 
-export interface TrainingCamera {
+export interface TrainingLens {
+  readonly intrinsics: Intrinsics;
+  readonly lacks?: Viewpoint["lacks"];
+}
+
+export interface TrainingCamera extends TrainingLens {
   readonly name: string;
   /** To the world from the camera, which looks down -z with +y up. */
   readonly matrix: Mat4;
-  readonly intrinsics: Intrinsics;
 }
 
 /** Computer vision's cameras look down +z, with +y down. */
@@ -33,8 +38,22 @@ const PEAK = 0.25;
 /** A frustum's length, as a fraction of a typical camera's distance from the middle of them all. */
 const LENGTH = 0.12;
 
+/** A corner that distortion moves by less than this fraction of the photograph's diagonal looks in place. */
+const UNSEEN_SHIFT = 0.005;
+
+/** `model` is a name of COLMAP's. The coefficients are OpenCV's: radial k1 and k2, tangential p1 and p2, and k3. */
+export function trainingLens(intrinsics: Intrinsics, model: string, coefficients: readonly number[]): TrainingLens {
+  if (/FISHEYE|^FOV$|EUCM/.test(model)) return { intrinsics, lacks: "fisheye projection" };
+  if (model === "EQUIRECTANGULAR") return { intrinsics, lacks: "panoramic projection" };
+  const [k1 = 0, k2 = 0, p1 = 0, p2 = 0, k3 = 0] = coefficients;
+  // From the middle to a corner, in focal lengths.
+  const radius = Math.hypot(intrinsics.width / intrinsics.fx, intrinsics.height / intrinsics.fy) / 2;
+  const stretch = Math.abs(k1 * radius ** 2 + k2 * radius ** 4 + k3 * radius ** 6) + 3 * Math.hypot(p1, p2) * radius;
+  return { intrinsics, lacks: stretch / 2 > UNSEEN_SHIFT ? "lens distortion" : undefined };
+}
+
 /** Throws if its pose or its lens makes no view. */
-export function trainingCamera(file: NamedFile, { name, matrix, intrinsics }: TrainingCamera): TrainingCamera {
+export function trainingCamera(file: NamedFile, { name, matrix, intrinsics, lacks }: TrainingCamera): TrainingCamera {
   const fault = (cause: string): FormatError => new FormatError(file, `camera ${quote(name)}: ${cause}`);
   const [up, back, position] = [1, 2, 3].map((axis) => mat4.column(matrix, axis));
   const right = vec3.cross(up, back);
@@ -42,7 +61,12 @@ export function trainingCamera(file: NamedFile, { name, matrix, intrinsics }: Tr
   // A scale in the matrix would change no ray.
   const [x, z] = [vec3.normalize(right), vec3.normalize(back)];
   try {
-    return { name, matrix: mat4.fromColumns(x, vec3.cross(z, x), z, position), intrinsics: intrinsicsFrom(intrinsics) };
+    return {
+      name,
+      matrix: mat4.fromColumns(x, vec3.cross(z, x), z, position),
+      intrinsics: intrinsicsFrom(intrinsics),
+      lacks,
+    };
   } catch (error) {
     throw fault((error as Error).message);
   }
@@ -63,12 +87,12 @@ export function addCameras(file: InputFile, scene: Scene, cameras: readonly Trai
   const frusta = new SceneObject(new Mesh({ primitive: "lines", positions, indices }), material, { name: "cameras" });
   scene.add(frusta);
   if (scene.provenance?.objects) scene.provenance = { ...scene.provenance, objects: scene.provenance.objects + 1 };
-  scene.viewpoints = cameras.map(({ name, matrix, intrinsics }) => {
+  scene.viewpoints = cameras.map(({ name, matrix, intrinsics, lacks }) => {
     const node = new SceneNode({ position: mat4.column(matrix, 3) });
     node.transform.setRotation(
       mat4.fromColumns(mat4.column(matrix, 0), mat4.column(matrix, 1), mat4.column(matrix, 2)),
     );
-    return { name, node, fov: fovOf(intrinsics), intrinsics, frusta };
+    return { name, node, fov: fovOf(intrinsics), intrinsics, frusta, lacks };
   });
 }
 

@@ -1,5 +1,7 @@
 // An option that has no effect on a picture must not be passed over in silence.
+
 import type { Mode } from "../../render/options.js";
+import { viewpointsOf } from "../../scene/viewpoints.js";
 import { flagName } from "../options/option.js";
 import type { ViewSettings } from "../options/table.js";
 import type { Reasons, Shot } from "./feature.js";
@@ -17,7 +19,7 @@ export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
     },
     ...features.all.map(({ unused }) => unused?.(shot)),
   );
-  return features.settings.flatMap(([name, { flag }]) => {
+  const unused = features.settings.flatMap(([name, { flag }]) => {
     // To switch off what is not there does no harm.
     if (settings[name] === undefined || settings[name] === false) return [];
     const { modes } = flag ?? {};
@@ -25,6 +27,8 @@ export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
     const reason = isForOtherModes ? modesText(view.mode, modes) : reasons[name];
     return reason ? `--${flagName(name)} has no effect: ${reason}` : [];
   });
+  const lacks = settings.camera !== undefined && viewpointsOf(shot.scene)[view.camera ?? -1]?.lacks;
+  return lacks ? [...unused, `--camera shows the view without its photograph's ${lacks}`] : unused;
 }
 
 /** The same as a shot opens. The user's settings may be meant for any step of a script, so there the step's own are checked. */

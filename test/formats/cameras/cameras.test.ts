@@ -12,6 +12,7 @@ import { orbitCamera } from "../../../src/scene/orbit.js";
 import { Scene } from "../../../src/scene/scene.js";
 import { layoutOf } from "../../../src/viewer/view/looks.js";
 import { sceneOptions } from "../../../src/viewer/view/render-options.js";
+import { unusedSettings } from "../../../src/viewer/view/unused.js";
 import { rounded } from "../../support/memory-files.js";
 import { hasShared, sharedPath } from "../../support/paths.js";
 import { scratchFolder } from "../../support/scratch.js";
@@ -118,4 +119,23 @@ it.skipIf(!hasShared)("centres the public model's red patch where it is expected
   const shot = shotOf({ camera: "front.png" }, scene);
   const [x, y] = redIn(scene, orbitCamera(shot.view.orbit), { width: 200, height: 200 }, sceneOptions(shot));
   expect(Math.hypot(x - 140, y - 80)).toBeLessThan(1);
+});
+
+it.for([
+  ["SIMPLE_RADIAL 120 80 100 60 40 0.01", undefined],
+  ["SIMPLE_RADIAL 120 80 100 60 40 -0.1", "lens distortion"],
+  ["OPENCV_FISHEYE 120 80 100 100 60 40 0 0 0 0", "fisheye projection"],
+  ["EQUIRECTANGULAR 120 60 120 60", "panoramic projection"],
+])("says what the view lacks through %s, and only when it is looked through", async ([lens, lacks]) => {
+  const { scene, warnings } = await read({ ...colmapText(), "cameras.txt": `7 ${lens}\n` });
+  const linesFor = (settings) => unusedSettings(shotOf(settings, scene), settings);
+  expect([warnings, linesFor({})]).toEqual([[], []]);
+  expect(linesFor({ camera: "1" })).toEqual(lacks ? [`--camera shows the view without its photograph's ${lacks}`] : []);
+});
+
+it.for([
+  [{ k1: 0.2 }, "lens distortion"],
+  [{ is_fisheye: true }, "fisheye projection"],
+])("notes %j in transforms.json", async ([lens, lacks]) => {
+  expect((await read({ "a.json": { ...TRANSFORMS, ...lens } })).scene.viewpoints[0].lacks).toBe(lacks);
 });

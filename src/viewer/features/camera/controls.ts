@@ -39,7 +39,8 @@ function lookThrough(live: LiveView, camera: number): string {
   const { scene, view } = live;
   const viewpoints = viewpointsOf(scene);
   live.cutTo({ camera, orbit: orbitThrough(scene, camera, view.orbit.up, view), fills: false, spin: 0 });
-  return `camera ${camera + 1}/${viewpoints.length} ${viewpoints[camera].name}`;
+  const { name, lacks } = viewpoints[camera];
+  return `camera ${camera + 1}/${viewpoints.length} ${name}${lacks ? `, without its ${lacks}` : ""}`;
 }
 
 const stepCamera = (which: string, key: string, way: 1 | -1): Command => ({
