@@ -2,8 +2,7 @@
 
 import { resolve, sep } from "node:path";
 import type { Demo } from "../formats/demos/index.js";
-import type { SignedAxis } from "../math/vec3.js";
-import type { Frames } from "../scene/scene.js";
+import type { Frames, Scene } from "../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
 import type { InputSource, StepChoice } from "../viewer/view/input.js";
 import { DEFAULT_RATE, Input } from "../viewer/view/input.js";
@@ -52,12 +51,12 @@ export async function playInput(
   { fps = DEFAULT_RATE, choose }: { fps?: number; choose?: StepChoice } = {},
 ): Promise<Input> {
   if (input.play) return input.play(observer, choose);
-  const play = async (frames: Frames, up?: SignedAxis): Promise<Input> =>
-    (await import("./open-sequence.js")).openSequence(frames, fps, observer, up);
+  const play = async (frames: Frames, first?: Scene): Promise<Input> =>
+    (await import("./open-sequence.js")).openSequence(frames, fps, observer, first);
   const { frames } = input;
   if (frames) return play({ length: frames.length, read: (index, own) => frames[index].open(own) });
   const scene = await input.open(observer);
-  return scene.frames ? play(scene.frames, scene.up) : Input.of(scene);
+  return scene.frames ? play(scene.frames, scene) : Input.of(scene);
 }
 
 /** What a viewer on the user's own terminal needs of an input. */

@@ -1,7 +1,6 @@
 // Surveys the frames of a sequence, so that one view fits them all.
 
 import { FormatError } from "../formats/reader.js";
-import type { SignedAxis } from "../math/vec3.js";
 import { colorChoices } from "../scene/color-by.js";
 import { Hull } from "../scene/hull.js";
 import { type Frames, Scene } from "../scene/scene.js";
@@ -12,21 +11,25 @@ import { Sequence } from "../viewer/view/sequence.js";
 /** A viewer measures frames for this long at most, spread over the whole run. An export measures them all. */
 const SURVEY_MS = 5000;
 
-/** A frame that cannot be read is shown empty, as a fluid's first ones often are, so that the rest keep their times. */
+/**
+ * A frame that cannot be read is shown empty, as a fluid's first ones often are, so that the rest keep their times.
+ * `opened` is the first frame, if that has been read already.
+ */
 export async function openSequence(
   frames: Frames,
   rate: number,
   observer: LoadObserver,
-  statedUp?: SignedAxis,
+  opened?: Scene,
 ): Promise<Sequence> {
   const [hull, faults] = [new Hull(), new Map<number, FormatError>()];
-  const read = (index: number, own: LoadObserver): Promise<Scene> =>
+  const read = (index: number, own: LoadObserver, warnsOfFault = true): Promise<Scene> =>
     frames.read(index, own).catch((error) => {
       if (!(error instanceof FormatError)) throw error;
-      if (!faults.has(index)) own.warn(`${error.message}; the frame is left empty`);
+      if (warnsOfFault && !faults.has(index)) own.warn(`${error.message}; the frame is left empty`);
       faults.set(index, error);
       return new Scene();
     });
+  const first = opened ?? (await read(0, { warn: observer.warn, progress: () => observer.progress(0) }, false));
   const deadline = observer.preview ? performance.now() + SURVEY_MS : Infinity;
   const values = new Map<string, number[]>();
   let example: Scene | undefined;
@@ -34,7 +37,7 @@ export async function openSequence(
     if (done > 2 && example && performance.now() > deadline) break;
     const progress = () => observer.progress(done / frames.length);
     await progress();
-    const scene = await read(index, { warn() {}, progress, skipsPixels: true });
+    const scene = index === 0 ? first : await read(index, { warn() {}, progress, skipsPixels: true });
     hull.add(scene);
     for (const property of colorChoices(scene)) {
       const summary = summaryOfValues(scene, property);
@@ -48,8 +51,7 @@ export async function openSequence(
   if (fault) observer.warn(`${fault.message}; ${more} left empty`);
   // The view is set up from the first frame, so even an empty one must say how the others are to be shown.
   const { mode, provenance } = example;
-  const up = statedUp ?? example.up;
-  const first = await read(0, { warn: observer.warn, progress: () => observer.progress(1) });
+  const up = (opened ?? example).up;
   const spanning = hull.finish();
   return new Sequence(Object.assign(first, { up, mode, provenance }), {
     length: frames.length,
