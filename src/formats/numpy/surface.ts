@@ -40,5 +40,11 @@ export async function readSurface(
   });
   const quads = new Uint32Array(size === 4 ? 2 * count : 0).map((_, at) => (at % 2 === 0 ? at : 4));
   const diagonals = size === 4 ? triangulateFans(positions, indices, quads, []) : undefined;
-  return new Mesh({ positions, indices, diagonals, properties, colors: colors && toColorBytes(colors, 3, true) });
+  return new Mesh({
+    positions,
+    indices,
+    diagonals,
+    properties: properties.size > 0 ? properties : undefined,
+    colors: colors && toColorBytes(colors, 3, true),
+  });
 }
