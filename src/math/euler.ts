@@ -16,8 +16,8 @@ const AXES_OF = new Map(
 );
 const axesOf = (order: RotationOrder) => AXES_OF.get(order) as Record<"i" | "j" | "k" | "sign", number>;
 
-/** The product of the three rotations, written out. */
-export function eulerToMatrix(radians: Vec3, order: RotationOrder): Mat4 {
+/** The product of the three rotations, written out. It may overwrite and return `turn`. */
+export function eulerToMatrix(radians: Vec3, order: RotationOrder, turn = mat4.blank()): Mat4 {
   if (radians[0] === 0 && radians[1] === 0 && radians[2] === 0) return mat4.IDENTITY;
   const { i, j, k, sign } = axesOf(order);
   const sinI = sign * Math.sin(radians[i]);
@@ -26,7 +26,6 @@ export function eulerToMatrix(radians: Vec3, order: RotationOrder): Mat4 {
   const cosI = Math.cos(radians[i]);
   const cosJ = Math.cos(radians[j]);
   const cosK = Math.cos(radians[k]);
-  const turn = mat4.blank();
   turn[4 * i + i] = cosJ * cosK;
   turn[4 * i + j] = cosJ * sinK;
   turn[4 * i + k] = -sinJ;

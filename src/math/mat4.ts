@@ -36,12 +36,13 @@ export function thenMoved(m: Mat4, offset: Vec3): Mat4 {
   return moved;
 }
 
-/** `m * translation(offset)`, likewise. */
-export function firstMoved(m: Mat4, offset: Vec3): Mat4 {
+/** `m * translation(offset)`, likewise; and then moved by `after`. */
+export function firstMoved(m: Mat4, offset: Vec3, after = vec3.ZERO): Mat4 {
   const { 0: x, 1: y, 2: z } = offset;
-  if (x === 0 && y === 0 && z === 0) return m;
+  if (x === 0 && y === 0 && z === 0) return thenMoved(m, after);
   const moved = m.slice();
-  for (let row = 0; row < 3; row++) moved[12 + row] += m[row] * x + m[4 + row] * y + m[8 + row] * z;
+  for (let row = 0; row < 3; row++)
+    moved[12 + row] = m[12 + row] + (m[row] * x + m[4 + row] * y + m[8 + row] * z) + after[row];
   return moved;
 }
 

@@ -39,20 +39,33 @@ export const TRANSFORM_SETTINGS: readonly (keyof TransformChanges)[] = [
 /** An axis scaled to nothing is inverted as if it were this thin, so that flattened objects still shade. */
 const THINNEST = 1e-7;
 
+/** Scratch space. */
+const TURN = mat4.blank();
+
+const UNMOVED: TransformParts = {
+  position: vec3.ZERO,
+  rotation: vec3.ZERO,
+  order: "xyz",
+  scale: [1, 1, 1],
+  shear: vec3.ZERO,
+};
+
 /** `M = T * R * Shear * S`, kept as its parts so that the inverse is theirs in reverse order. */
 export class Transform {
   /** Grows with every change, so that caches can tell when they are stale. */
   version = 0;
-  #parts: TransformParts = {
-    position: vec3.ZERO,
-    rotation: vec3.ZERO,
-    order: "xyz",
-    scale: [1, 1, 1],
-    shear: vec3.ZERO,
-  };
-  #turn: Mat4 | undefined = mat4.IDENTITY;
-  #matrix: Mat4 | undefined = mat4.IDENTITY;
-  #inverse: Mat4 | undefined = mat4.IDENTITY;
+  #parts = UNMOVED;
+  /** The rotation, if it was given as a matrix, which its angles would round. */
+  #turn: Mat4 | undefined;
+  #matrix = mat4.IDENTITY;
+  #inverse = mat4.IDENTITY;
+  #isStale = false;
+  readonly #owner: { countEdit(isMove: boolean): void } | undefined;
+
+  /** `owner` is told of every change. */
+  constructor(owner?: { countEdit(isMove: boolean): void }) {
+    this.#owner = owner;
+  }
 
   get parts(): TransformParts {
     return this.#parts;
@@ -82,10 +95,11 @@ export class Transform {
     const turned = order !== old.order || !vec3.equals(rotation, old.rotation);
     const reshaped = !vec3.equals(scale, old.scale) || !vec3.equals(shear, old.shear);
     if (!turned && !reshaped && vec3.equals(position, old.position)) return this;
-    this.#parts = { position, rotation, order, scale, shear };
-    this.#matrix = this.#inverse = undefined;
+    this.#parts = { position, rotation, order, scale: reshaped ? scale : old.scale, shear };
+    this.#isStale = true;
     if (turned) this.#turn = undefined;
     this.version++;
+    this.#owner?.countEdit(true);
     return this;
   }
 
@@ -96,6 +110,7 @@ export class Transform {
     twin.#turn = this.#turn;
     twin.#matrix = this.#matrix;
     twin.#inverse = this.#inverse;
+    twin.#isStale = this.#isStale;
     return twin;
   }
 
@@ -128,34 +143,30 @@ export class Transform {
     });
   }
 
-  get #rotationMatrix(): Mat4 {
-    this.#turn ??= eulerToMatrix(this.#parts.rotation, this.#parts.order);
-    return this.#turn;
-  }
-
   get matrix(): Mat4 {
-    const { position, scale, shear } = this.#parts;
-    this.#matrix ??= mat4.scaledAndMoved(this.#turnAfter(shear), scale, position);
+    if (this.#isStale) this.#compose();
     return this.#matrix;
   }
 
   get inverse(): Mat4 {
-    if (this.#inverse) return this.#inverse;
-    const { position, scale, shear } = this.#parts;
-    const thinnest = THINNEST * (vec3.length(scale) || 1);
-    const shrink: Vec3 = [1 / (scale[0] || thinnest), 1 / (scale[1] || thinnest), 1 / (scale[2] || thinnest)];
-    const turn = vec3.equals(shear, vec3.ZERO)
-      ? this.#rotationMatrix
-      : mat4.multiply(
-          this.#rotationMatrix,
-          mat4.transpose(shearing([-shear[0], shear[0] * shear[2] - shear[1], -shear[2]])),
-        );
-    this.#inverse = mat4.movedBackAndScaled(turn, shrink, position);
+    if (this.#isStale) this.#compose();
     return this.#inverse;
   }
 
-  #turnAfter(shear: Vec3): Mat4 {
-    return vec3.equals(shear, vec3.ZERO) ? this.#rotationMatrix : mat4.multiply(this.#rotationMatrix, shearing(shear));
+  /** Both matrices at once, since whatever wants one wants the other, and they share the rotation. */
+  #compose(): void {
+    const { position, rotation, order, scale, shear } = this.#parts;
+    const turn = this.#turn ?? eulerToMatrix(rotation, order, TURN);
+    const isSheared = shear !== vec3.ZERO && !vec3.equals(shear, vec3.ZERO);
+    this.#matrix = mat4.scaledAndMoved(isSheared ? mat4.multiply(turn, shearing(shear)) : turn, scale, position);
+
+    const thinnest = THINNEST * (vec3.length(scale) || 1);
+    const shrink: Vec3 = [1 / (scale[0] || thinnest), 1 / (scale[1] || thinnest), 1 / (scale[2] || thinnest)];
+    const unsheared = isSheared
+      ? mat4.multiply(turn, mat4.transpose(shearing([-shear[0], shear[0] * shear[2] - shear[1], -shear[2]])))
+      : turn;
+    this.#inverse = mat4.movedBackAndScaled(unsheared, shrink, position);
+    this.#isStale = false;
   }
 }
 

@@ -1,6 +1,7 @@
 // Cuts a mesh into clusters: patches of neighbouring primitives with their own small list of vertices.
 import { TRIANGLE_BITS } from "../kernel/constants.js";
 import { CORNERS, type Mesh } from "./mesh.js";
+import { countIndexed } from "./mesh-input.js";
 import type { Normals } from "./normals.js";
 import type { SpatialOrder } from "./spatial-order.js";
 
@@ -27,6 +28,43 @@ export function buildClusters(mesh: Mesh, { order, patchEnds }: SpatialOrder, no
     builder.addPatch(start, patchEnds[patch], materialIndices?.[order[start]] ?? 0);
   }
   return builder.finish();
+}
+
+/** For `spatialOrder`: numbers that rise with the part that a primitive is in, and differ with its material. */
+export function groupsByPart(
+  { count, attributes: { materialIndices } }: Mesh,
+  byPart: readonly Uint32Array[],
+): Uint32Array {
+  const groups = new Uint32Array(count);
+  const latestGroups = new Int32Array(materialIndices ? countIndexed(materialIndices) : 1).fill(-1);
+  let next = 0;
+  for (const primitives of byPart) {
+    const first = next;
+    for (let at = 0; at < primitives.length; at++) {
+      const material = materialIndices?.[primitives[at]] ?? 0;
+      if (latestGroups[material] < first) latestGroups[material] = next++;
+      groups[primitives[at]] = latestGroups[material];
+    }
+  }
+  return groups;
+}
+
+/** Cuts a list of clusters into shorter ones, with so many primitives in each. */
+export function* divideClusters(all: Clusters, counts: readonly number[]): Generator<Clusters> {
+  const { firstPrimitives, firstVertices } = all;
+  let end = 0;
+  for (const count of counts) {
+    const first = end;
+    while (firstPrimitives[end] < firstPrimitives[first] + count) end++;
+    const fromZero = (starts: readonly number[]) => starts.slice(first, end + 1).map((start) => start - starts[first]);
+    yield {
+      firstPrimitives: fromZero(firstPrimitives),
+      firstVertices: fromZero(firstVertices),
+      materials: all.materials.slice(first, end),
+      primitives: all.primitives.subarray(firstPrimitives[first], firstPrimitives[end]),
+      corners: all.corners.subarray(firstVertices[first], firstVertices[end]),
+    };
+  }
 }
 
 class ClusterBuilder {

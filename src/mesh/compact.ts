@@ -1,5 +1,6 @@
 // Takes some primitives out of an indexed list, in time that depends only on how many are taken.
 import type { Triangles } from "./measure.js";
+import type { Mesh } from "./mesh.js";
 
 export type Values = Float32Array | Float64Array | Uint8Array | Int32Array | Uint32Array;
 
@@ -55,6 +56,10 @@ export function primitivesByPart(indices: Uint32Array, parts: number): Uint32Arr
   for (let at = grouped.length - 1; at >= 0; at--) grouped[--starts[indices[at]]] = at;
   return Array.from({ length: parts }, (_, part) => grouped.subarray(starts[part], starts[part + 1]));
 }
+
+/** The same for a mesh. One that names no parts has none. */
+export const primitivesInParts = ({ attributes: { parts } }: Mesh): Uint32Array[] =>
+  parts ? primitivesByPart(parts.indices, parts.names.length) : [];
 
 export function concatenate<Kept extends Values>(values: Kept, more: readonly number[]): Kept {
   const all = new (values.constructor as new (length: number) => Kept)(values.length + more.length);

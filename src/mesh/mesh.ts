@@ -144,14 +144,13 @@ export class Mesh {
   /** The exact box of the vertices after a transform. */
   boundsAfter(matrix: Mat4): Box {
     if (matrix === mat4.IDENTITY) return this.bounds;
-    return boxOfPoints(this.positions, this.used, mat4.multiply(matrix, mat4.translation(this.origin)));
+    return boxOfPoints(this.positions, this.used, mat4.firstMoved(matrix, this.origin));
   }
 
   /** How far from `center` the farthest vertex lies after a transform. */
   reachAfter(matrix: Mat4, center: Vec3): number {
     if (matrix === mat4.IDENTITY && vec3.equals(center, this.origin)) return this.radius;
-    const centered = mat4.multiply(mat4.translation(vec3.scale(center, -1)), matrix, mat4.translation(this.origin));
-    return reachOfPoints(this.positions, this.used, centered);
+    return reachOfPoints(this.positions, this.used, mat4.firstMoved(matrix, this.origin, vec3.scale(center, -1)));
   }
 }
 

@@ -6,9 +6,9 @@ import { CORNERS, type Mesh } from "./mesh.js";
 import { countIndexed } from "./mesh-input.js";
 
 export interface SpatialOrder {
-  /** Primitives by material, and then along a Morton curve. */
+  /** Primitives by group, and then along a Morton curve. */
   readonly order: Uint32Array;
-  /** Where in `order` each patch ends. A patch is up to a cluster's worth of neighbours with one material. */
+  /** Where in `order` each patch ends. A patch is up to a cluster's worth of neighbours in one group. */
   readonly patchEnds: Uint32Array;
 }
 
@@ -19,12 +19,13 @@ const WHOLE_KEY = -1;
 
 /**
  * A primitive goes where its first vertex is, which keeps the triangles of a polygon together. So it is the vertices
- * that are sorted, of which there are half as many, and the primitives then follow in one pass.
+ * that are sorted, of which there are half as many, and the primitives then follow in one pass. `groups` has a number
+ * for each primitive, and those with different numbers are kept apart.
  */
-export function spatialOrder(mesh: Mesh): SpatialOrder {
-  const { positions, indices, attributes, count, vertexCount } = mesh;
-  const materialCount = attributes.materialIndices ? countIndexed(attributes.materialIndices) : 0;
-  const { space, at } = layOutSort(mesh, materialCount);
+export function spatialOrder(mesh: Mesh, groups = mesh.attributes.materialIndices): SpatialOrder {
+  const { positions, indices, count, vertexCount } = mesh;
+  const groupCount = groups ? countIndexed(groups) : 0;
+  const { space, at } = layOutSort(mesh, groups, groupCount);
   const { loader } = space;
   const side = Math.max(...sizeOf(mesh.bounds)) || 1;
   space.stream(positions, 3, (some, length, first) => loader.findCodes(some, length, side, at.codes + 4 * first));
@@ -37,11 +38,11 @@ export function spatialOrder(mesh: Mesh): SpatialOrder {
   space.ints(at.places, vertexCount).fill(0);
   inRanges(count, (first, end) => loader.countKeys(at.keys, 0, WHOLE_KEY, at.places, first, end));
   loader.toPlaces(at.places, at.vertices, vertexCount);
-  const alongCurve = at.materials ? at.spare : at.order;
+  const alongCurve = at.groups ? at.spare : at.order;
   inRanges(count, (first, end) => loader.placeByKey(at.keys, 0, at.places, alongCurve, first, end));
 
   let [patchCount, start] = [0, 0];
-  for (const end of at.materials ? groupByMaterial(space, at, count, materialCount) : [count]) {
+  for (const end of at.groups ? sortByGroup(space, at, count, groupCount) : [count]) {
     if (end > start)
       patchCount += loader.cutPatches(at.keys, at.order, at.codes, at.spare + 4 * patchCount, start, end);
     start = end;
@@ -49,16 +50,16 @@ export function spatialOrder(mesh: Mesh): SpatialOrder {
   return { order: space.ints(at.order, count).slice(), patchEnds: space.ints(at.spare, patchCount).slice() };
 }
 
-function layOutSort(mesh: Mesh, materialCount: number) {
-  const { attributes, count, vertexCount } = mesh;
+function layOutSort(mesh: Mesh, groups: Uint32Array | undefined, groupCount: number) {
+  const { count, vertexCount } = mesh;
   return Workspace.layOut(mesh, {
     codes: 4 * vertexCount,
     vertices: 4 * vertexCount,
-    places: 4 * Math.max(vertexCount, materialCount),
+    places: 4 * Math.max(vertexCount, groupCount),
     keys: 4 * Math.max(count, vertexCount),
     order: 4 * Math.max(count, vertexCount),
     digitPlaces: 4 * DIGITS,
-    materials: attributes.materialIndices,
+    groups,
     spare: 4 * count,
   });
 }
@@ -84,12 +85,12 @@ function sortVertices(space: Workspace, at: Addresses, count: number): void {
   sortByDigit(2, otherCodes, spareVertices, spareCodes, at.vertices);
 }
 
-/** Moves the primitives from `spare` to `order`, and returns where each material's end. */
-function groupByMaterial(space: Workspace, at: Addresses, count: number, materialCount: number): Uint32Array {
+/** Moves the primitives from `spare` to `order`, and returns where each group's end. */
+function sortByGroup(space: Workspace, at: Addresses, count: number, groupCount: number): Uint32Array {
   const { loader } = space;
-  const places = space.ints(at.places, materialCount).fill(0);
-  inRanges(count, (first, end) => loader.countKeys(at.materials, 0, WHOLE_KEY, at.places, first, end));
+  const places = space.ints(at.places, groupCount).fill(0);
+  inRanges(count, (first, end) => loader.countKeys(at.groups, 0, WHOLE_KEY, at.places, first, end));
   loader.toPlaces(at.places, 0, places.length);
-  inRanges(count, (first, end) => loader.placeByKey(at.materials, at.spare, at.places, at.order, first, end));
+  inRanges(count, (first, end) => loader.placeByKey(at.groups, at.spare, at.places, at.order, first, end));
   return places;
 }

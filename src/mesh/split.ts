@@ -1,14 +1,5 @@
-// Takes a mesh that holds several parts apart, so that each can be hidden, moved or measured by itself.
-import { Compactor, gather, primitivesByPart, type Values } from "./compact.js";
+import { Compactor, gather, type Values } from "./compact.js";
 import { type Attribute, CORNERS, Mesh } from "./mesh.js";
-
-/** One mesh for each of the names in `mesh.attributes.parts`, in their order. Time is linear in the whole. */
-export function* splitByPart(mesh: Mesh): Generator<Mesh> {
-  const { parts } = mesh.attributes;
-  if (!parts) return yield mesh;
-  const selector = new Selector(mesh);
-  for (const primitives of primitivesByPart(parts.indices, parts.names.length)) yield selector.select(primitives);
-}
 
 /** Makes meshes of some of one mesh's primitives, each in time that depends only on how many it takes. */
 export class Selector {

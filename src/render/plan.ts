@@ -84,7 +84,11 @@ export function planFrame({ resident, options, style }: Viewing, kinds: FramePla
   const plainCost = isPhysical ? PER_SAMPLE.physical : PER_SAMPLE.rasterized;
   const sampleCost = castsRays || mirrorPlanes.length > 0 ? PER_SAMPLE.withRays : plainCost;
   const shadingCost = style.samples > 0 ? (style.samples / style.aa ** 2) * PER_SAMPLE.path : sampleCost;
-  const isBare = instances.length === 1 && !options.clipPlanes?.length && isPlainlyConvex(instances[0].mesh.mesh);
+  const isBare =
+    instances.length === 1 &&
+    !options.clipPlanes?.length &&
+    instances[0].isSolid &&
+    isPlainlyConvex(instances[0].mesh.mesh);
   const serialMs = instances.length * PER_INSTANCE;
   return {
     kinds,

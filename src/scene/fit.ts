@@ -1,7 +1,6 @@
 // The largest view in which a model stays whole.
 import { checkSettings } from "../arguments/check.js";
-import { type Box, boxOfPoints, centerOf, EMPTY_BOX, isEmpty, sizeOf, transformBox } from "../math/bounds.js";
-import * as mat4 from "../math/mat4.js";
+import { type Box, boxOfPoints, centerOf, isEmpty, sizeOf } from "../math/bounds.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { DEFAULT_FOV, type Viewport } from "./camera.js";
@@ -55,7 +54,7 @@ export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting
   checkSettings(fitting, "fitOrbit", SETTINGS);
   const moments = batchesOverTime(scene, fitting);
   const batches = withoutStrays(moments.flat(), moments.length);
-  const box = batches.length > 0 ? boxAround(batches) : EMPTY_BOX;
+  const box = boxOfVertices(batches);
   const radius = vec3.length(sizeOf(box)) / 2;
   if (isEmpty(box)) return orbit;
   if (radius === 0) return { ...orbit, target: box.min };
@@ -104,14 +103,6 @@ function pivotOf(batches: readonly Batch[], sample: Float64Array, frustum: Frust
   const own = ownAxis(batches, frustum.axis as Vec3, middle, vec3.length(sizeOf(box)) / 2);
   const distanceAbout = (pivot: Vec3): number => roughDistance(sample, frustum, pivot, box);
   return own && distanceAbout(own) < 1.1 * distanceAbout(middle) ? own : middle;
-}
-
-/** One large mesh that has not been turned has its box already. */
-function boxAround(batches: readonly Batch[]): Box {
-  const [{ mesh, matrix, indices }] = batches;
-  const isSquare = [0, 1, 2].every((axis) => mat4.column(matrix, axis).filter(Boolean).length <= 1);
-  if (batches.length > 1 || indices !== mesh.indices || !isSquare) return boxOfVertices(batches);
-  return transformBox(mat4.multiply(matrix, mat4.translation(vec3.scale(mesh.origin, -1))), mesh.bounds);
 }
 
 function frustumOf(orbit: Orbit, { width, height, pixelAspect = 1 }: Viewport, turning = false): Frustum {

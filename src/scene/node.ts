@@ -4,6 +4,7 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import { TRANSFORM_SETTINGS, Transform, type TransformChanges } from "../math/transform.js";
 import type { Vec3 } from "../math/vec3.js";
+import * as vec3 from "../math/vec3.js";
 
 export interface NodeSettings extends TransformChanges {
   readonly name?: string;
@@ -29,6 +30,12 @@ export class Placement {
 
   get position(): Vec3 {
     return mat4.column(this.matrix, 3);
+  }
+
+  /** Along the world's axes. */
+  movedBy(offset: Vec3 | undefined): Placement {
+    if (!offset) return this;
+    return new Placement(mat4.thenMoved(this.matrix, offset), mat4.firstMoved(this.inverse, vec3.scale(offset, -1)));
   }
 }
 
@@ -66,9 +73,12 @@ export class PlacementCache {
 /** Something with a place in the scene's tree. By itself it is a group. */
 export class SceneNode {
   name: string;
-  /** If false, neither it nor anything below it is drawn or gives light. A view is still fitted to it. */
-  visible: boolean;
-  readonly transform = new Transform();
+  readonly transform: Transform = new Transform(this);
+  /** Grows when it or anything below it changes: its place, visibility, mesh, materials or children. */
+  edits = 0;
+  /** The same, but not for a mere move. */
+  reshapings = 0;
+  #visible = true;
   #parent: SceneNode | undefined;
   readonly #children = new Set<SceneNode>();
   readonly #placement = new PlacementCache();
@@ -77,13 +87,25 @@ export class SceneNode {
     checkSettings(settings, "a node", NODE_SETTINGS);
     const { name, visible, ...place } = settings;
     this.name = name ?? "";
-    this.visible = booleanFrom(visible ?? true, "visible");
+    this.#visible = booleanFrom(visible ?? true, "visible");
     this.transform.set(place);
+  }
+
+  /** If false, neither it nor anything below it is drawn, gives light, or has a view fitted to it. */
+  get visible(): boolean {
+    return this.#visible;
+  }
+
+  set visible(visible: boolean) {
+    if (visible === this.#visible) return;
+    this.#visible = visible;
+    this.countEdit();
+    this.visibilityChanged();
   }
 
   /** Whether it and all above it are visible. */
   get isShown(): boolean {
-    for (let node: SceneNode | undefined = this; node; node = node.#parent) if (!node.visible) return false;
+    for (let node: SceneNode | undefined = this; node; node = node.#parent) if (!node.#visible) return false;
     return true;
   }
 
@@ -127,7 +149,21 @@ export class SceneNode {
     return this.#placement.of(this.transform, this.#parent?.world ?? AT_ORIGIN);
   }
 
+  countEdit(isMove = false): void {
+    for (let node: SceneNode | undefined = this; node; node = node.#parent) {
+      node.edits++;
+      if (!isMove) node.reshapings++;
+    }
+  }
+
+  /** Of this node or of one below it. */
+  protected visibilityChanged(): void {
+    this.#parent?.visibilityChanged();
+  }
+
   protected descendantsChanged(branch: SceneNode, added: boolean): void {
+    this.edits++;
+    this.reshapings++;
     this.#parent?.descendantsChanged(branch, added);
   }
 }

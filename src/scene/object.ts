@@ -29,6 +29,7 @@ export class SceneObject<Shape extends Geometry = Geometry> extends SceneNode {
   set mesh(mesh: Shape) {
     if (!(mesh?.proxy instanceof Mesh)) throw wrongArgument("mesh", "a Mesh", mesh);
     this.#mesh = mesh;
+    this.countEdit();
   }
 
   /** Chosen among by the mesh's `materialIndices`. To change one, assign a new array. */
@@ -38,6 +39,7 @@ export class SceneObject<Shape extends Geometry = Geometry> extends SceneNode {
 
   set materials(materials: GivenMaterials) {
     this.#materials = materialsFrom(materials);
+    this.countEdit();
   }
 
   materialsIn(variant: number | undefined): readonly Material[] {

@@ -31,12 +31,13 @@ export function hasOwnFloor(scene: Scene, parts: Showing["parts"], up: SignedAxi
 }
 
 /** As seen from above, of the triangles that lie wholly below a level. The underside of a solid does not count. */
-function areaFacingUp({ mesh: { positions }, matrix, indices }: Batch, up: vec3.Vec3, level: number): number {
+function areaFacingUp({ mesh, matrix, indices }: Batch, up: vec3.Vec3, level: number): number {
+  if (vec3.dot(up, mat4.column(matrix, 3)) - mesh.radius * mat4.maxStretch(matrix) > level) return 0;
+  const { positions } = mesh;
   const [x, y, z, origin] = [0, 1, 2, 3].map((column) => vec3.dot(up, mat4.column(matrix, column)));
   const isLow = (vertex: number): boolean =>
     x * positions[3 * vertex] + y * positions[3 * vertex + 1] + z * positions[3 * vertex + 2] + origin < level;
-  const [first, second, third] = [0, 1, 2].map((column) => mat4.column(matrix, column));
-  const handedness = Math.sign(vec3.dot(vec3.cross(first, second), third)) || 1;
+  const handedness = Math.sign(mat4.determinant(matrix)) || 1;
   let area = 0;
   for (let at = 0; at < indices.length; at += 3) {
     if (!isLow(indices[at]) || !isLow(indices[at + 1]) || !isLow(indices[at + 2])) continue;

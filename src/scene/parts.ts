@@ -1,4 +1,5 @@
-import { Memos } from "../memo/memo.js";
+import { Memo, Memos } from "../memo/memo.js";
+import { isSurface } from "../mesh/geometry.js";
 import type { Primitive } from "../mesh/mesh.js";
 import type { SceneNode } from "./node.js";
 import type { SceneObject } from "./object.js";
@@ -45,59 +46,58 @@ export const partsByObjectOf = (scene: Scene): ReadonlyMap<SceneObject, readonly
 
 const indexOf = (scene: Scene): Index => known.of(scene, [scene.revision], () => makeIndex(scene));
 
-function makeIndex(scene: Scene): Index {
-  const index: Index = { parts: findParts(scene), byObject: new Map() };
-  for (const part of index.parts) {
-    for (const { object, within = 0 } of part.pieces) {
-      const ofObject = index.byObject.get(object) ?? [];
-      ofObject[within] = part;
-      index.byObject.set(object, ofObject);
-    }
-  }
-  return index;
-}
-
-interface Draft extends Omit<Part, "index"> {
+interface Draft extends Part {
   pieces: Piece[];
   triangles: number;
 }
 
-function findParts(scene: Scene): Part[] {
-  const drafts: Draft[] = [];
-  const surfaces = new Set<SceneObject>(scene.surfaces);
+function makeIndex(scene: Scene): Index {
+  const parts: Draft[] = [];
+  const byObject = new Map<SceneObject, Part[]>();
   const byNode = new Map<SceneNode, Draft>();
-  // A file's faces, lines and points are separate meshes, side by side, that have one list of names.
-  let shared: { names?: readonly string[]; primitives: Primitive[]; drafts: Draft[] } = { primitives: [], drafts: [] };
-  const start = (name: string, assemblies: SceneNode[]): Draft => {
-    drafts.push({ name, assemblies, pieces: [], triangles: 0 });
-    return drafts[drafts.length - 1];
+  const lastAssemblies = new Memo<SceneNode[]>();
+  /** Adds a piece to a part, or makes a part of it. `holder` is the innermost node that may be its assembly. */
+  const add = (part: Draft | undefined, piece: Piece, count: number, name: string, holder?: SceneNode): Draft => {
+    const triangles = isSurface(piece.object) ? count : 0;
+    if (part) {
+      part.pieces.push(piece);
+      part.triangles += triangles;
+      return part;
+    }
+    const assemblies = lastAssemblies.of([holder], () => namedFrom(holder));
+    parts.push({ index: parts.length, name, assemblies, pieces: [piece], triangles });
+    return parts[parts.length - 1];
   };
+  // A file's faces, lines and points are separate meshes, side by side, that have one list of names.
+  let shared: { names?: readonly string[]; primitives: Primitive[]; parts: Draft[] } = { primitives: [], parts: [] };
   for (const object of scene.objects) {
     const { mesh, partOf } = object;
-    const { parts } = mesh.proxy.attributes;
-    const add = (draft: Draft, count: number, within?: number): void => {
-      draft.pieces.push({ object, within });
-      if (surfaces.has(object)) draft.triangles += count;
-    };
-    if (!parts) {
-      const draft = byNode.get(partOf) ?? start(partOf.name || object.name, namedFrom(partOf.parent));
-      byNode.set(partOf, draft);
-      add(draft, mesh.count);
+    const named = mesh.proxy.attributes.parts;
+    if (!named) {
+      const part = add(
+        byNode.get(partOf),
+        { object, within: undefined },
+        mesh.count,
+        partOf.name || object.name,
+        partOf.parent,
+      );
+      byNode.set(partOf, part);
+      byObject.set(object, [part]);
       continue;
     }
-    const isSameModel = shared.names === parts.names && !shared.primitives.includes(mesh.primitive);
-    if (!isSameModel) shared = { names: parts.names, primitives: [], drafts: [] };
+    const isSameModel = shared.names === named.names && !shared.primitives.includes(mesh.primitive);
+    if (!isSameModel) shared = { names: named.names, primitives: [], parts: [] };
     shared.primitives.push(mesh.primitive);
-    const counts = new Uint32Array(parts.names.length);
-    for (let at = 0; at < parts.indices.length; at++) counts[parts.indices[at]]++;
-    const assemblies = namedFrom(object);
-    parts.names.forEach((name, within) => {
+    const counts = new Uint32Array(named.names.length);
+    for (let at = 0; at < named.indices.length; at++) counts[named.indices[at]]++;
+    const own: Part[] = [];
+    named.names.forEach((name, within) => {
       if (counts[within] === 0) return;
-      shared.drafts[within] ??= start(name, assemblies);
-      add(shared.drafts[within], counts[within], within);
+      own[within] = shared.parts[within] = add(shared.parts[within], { object, within }, counts[within], name, object);
     });
+    byObject.set(object, own);
   }
-  return drafts.map((draft, index) => ({ index, ...draft }));
+  return { parts, byObject };
 }
 
 /** A node and its ancestors, outermost first, less those with no name and the scene itself. */

@@ -4,6 +4,7 @@ import { type ColorLike, colorFrom } from "../image/color-from.js";
 import { ItemLists } from "../list/item-lists.js";
 import { type Box, centerOf, EMPTY_BOX, type Sphere, union } from "../math/bounds.js";
 import { SIGNED_AXES, type SignedAxis } from "../math/vec3.js";
+import { Memo } from "../memo/memo.js";
 import { type GeometryKind, surfacesOf } from "../mesh/geometry.js";
 import type { Mesh } from "../mesh/mesh.js";
 import { Camera } from "./camera.js";
@@ -108,6 +109,7 @@ export class Scene extends SceneNode {
   readonly animations: Animation[] = [];
   /** Grows whenever nodes are added or removed, so that caches can tell when they are stale. */
   revision = 0;
+  readonly #kinds = new Memo<Set<GeometryKind>>();
   #extent: Extent | undefined;
   #posedAt = { seconds: 0, animation: 0 };
   #up: SignedAxis = "y";
@@ -159,7 +161,7 @@ export class Scene extends SceneNode {
   }
 
   holds(kind: GeometryKind): boolean {
-    return this.objects.some(({ mesh }) => mesh.kind === kind);
+    return this.#kinds.of([this.reshapings], () => new Set(this.objects.map(({ mesh }) => mesh.kind))).has(kind);
   }
 
   get labels(): Label[] {
@@ -171,7 +173,10 @@ export class Scene extends SceneNode {
     numberFrom(seconds, "seconds");
     const playing = this.animations[wholeNumberFrom(animation, "animation")];
     if (pose === IN_PLACE) this.#posedAt = { seconds, animation };
+    const [extent, revision] = [this.#extent, this.revision];
     playing?.apply(playing.duration > 0 ? seconds % playing.duration : 0, pose);
+    // The extent already covers what an animation shows and hides.
+    if (this.revision === revision) this.#extent ??= extent;
   }
 
   /** The exact box of every vertex. */
@@ -181,19 +186,20 @@ export class Scene extends SceneNode {
   }
 
   /**
-   * Covers the first animation throughout, but of splats only the dense and visible ones. Kept until nodes are added or
-   * removed, so a fitted view holds still.
+   * Covers what is visible throughout the first animation, but of splats only the dense ones. Kept until nodes are added,
+   * removed, shown or hidden, so a fitted view holds still.
    */
   get extent(): Extent {
     if (this.#extent) return this.#extent;
     const boxOf = (object: SceneObject, pose: Pose): Box =>
       pose.meshOf(object).subject.boundsAfter(pose.worldOf(object).matrix);
+    const shown = (): SceneObject[] => this.objects.filter(({ isShown }) => isShown);
     const box = this.overTime((pose) =>
-      this.objects.map((object) => boxOf(object, pose)).reduce(union, EMPTY_BOX),
+      shown().reduce((sum, object) => union(sum, boxOf(object, pose)), EMPTY_BOX),
     ).reduce(union);
     const center = centerOf(box);
     const reach = (pose: Pose): number =>
-      this.objects.reduce(
+      shown().reduce(
         (most, object) => Math.max(most, pose.meshOf(object).subject.reachAfter(pose.worldOf(object).matrix, center)),
         0,
       );
@@ -219,6 +225,11 @@ export class Scene extends SceneNode {
     // A program's own animation may move the nodes themselves, so the last moment applied is the one they were at.
     this.pose(this.#posedAt.seconds, this.#posedAt.animation, pose);
     return results;
+  }
+
+  protected override visibilityChanged(): void {
+    this.#extent = undefined;
+    super.visibilityChanged();
   }
 
   protected override descendantsChanged(branch: SceneNode, added: boolean): void {

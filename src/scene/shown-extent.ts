@@ -1,4 +1,13 @@
-import { type Box, boxOfPoints, centerOf, EMPTY_BOX, isEmpty, reachOfPoints, union } from "../math/bounds.js";
+import {
+  type Box,
+  boxOfPoints,
+  centerOf,
+  EMPTY_BOX,
+  isEmpty,
+  reachOfPoints,
+  transformBox,
+  union,
+} from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import * as vec3 from "../math/vec3.js";
 import { Memos } from "../memo/memo.js";
@@ -29,7 +38,19 @@ function extentOf(batches: readonly Batch[]): Extent | undefined {
   return { box, sphere: { center, radius: radius || 1 } };
 }
 
+/** Whether each axis is taken to one axis. */
+function keepsAxes(m: mat4.Mat4): boolean {
+  for (let at = 0; at < 12; at += 4) if (m[at] * m[at + 1] || m[at] * m[at + 2] || m[at + 1] * m[at + 2]) return false;
+  return true;
+}
+
 export function boxOfVertices(batches: readonly Batch[]): Box {
+  // A whole mesh that has not been turned has its box already.
+  const [first] = batches;
+  if (batches.length === 1 && first.indices === first.mesh.indices && keepsAxes(first.matrix)) {
+    const { mesh, matrix } = first;
+    return transformBox(mat4.firstMoved(matrix, vec3.scale(mesh.origin, -1)), mesh.bounds);
+  }
   let box = EMPTY_BOX;
   forEachRun(batches, (points) => {
     box = union(box, boxOfPoints(points));

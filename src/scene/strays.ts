@@ -65,7 +65,8 @@ function bulkOf(batches: readonly Batch[], leftOut: number): { center: Vec3; rad
 }
 
 function reachOf({ mesh, matrix }: Batch, center: Vec3): number {
-  return vec3.distance(mat4.column(matrix, 3), center) + mesh.radius * mat4.maxStretch(matrix);
+  const squared = (matrix[12] - center[0]) ** 2 + (matrix[13] - center[1]) ** 2 + (matrix[14] - center[2]) ** 2;
+  return Math.sqrt(squared) + mesh.radius * mat4.maxStretch(matrix);
 }
 
 /** A byte for each primitive, from how near to `center` and how far its corners are. Its area is 0 within `radius`. */

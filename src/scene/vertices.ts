@@ -3,7 +3,7 @@
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
-import { gather, primitivesByPart } from "../mesh/compact.js";
+import { gather, primitivesInParts } from "../mesh/compact.js";
 import { CORNERS, type Mesh } from "../mesh/mesh.js";
 import { withMotions } from "./motions.js";
 import type { SceneObject } from "./object.js";
@@ -16,7 +16,7 @@ export interface Showing {
   /** By the index of a part. */
   readonly parts?: ReadonlyMap<number, { readonly hidden?: boolean; readonly motion?: Mat4; readonly offset?: Vec3 }>;
   /** The indices of the only parts that count. */
-  readonly only?: ReadonlySet<number>;
+  readonly only?: Pick<ReadonlySet<number>, "has">;
   readonly animation?: number;
   /** One moment of the animation, in seconds, instead of all of it. */
   readonly time?: number;
@@ -63,33 +63,19 @@ export function batchesAt(scene: Scene, unmoved: Pose, { parts, only }: Showing)
   const partsByObject = parts?.size || only ? partsByObjectOf(scene) : undefined;
   for (const object of scene.objects) {
     const mesh = pose.meshOf(object).subject;
-    const matrix = mat4.firstMoved(pose.worldOf(object).matrix, mesh.origin);
-    if (mesh.count === 0) continue;
-    if (!partsByObject) {
-      batches.push({ object, mesh, matrix, indices: mesh.indices });
-      continue;
+    if (mesh.count === 0 || !object.isShown) continue;
+    const world = pose.worldOf(object).matrix;
+    const own = partsByObject?.get(object);
+    const byPart = own && mesh.attributes.parts ? primitivesInParts(mesh) : undefined;
+    for (let within = 0; within < (byPart?.length ?? 1); within++) {
+      const part = own?.[within]?.index;
+      const look = part === undefined ? undefined : parts?.get(part);
+      if (look?.hidden || byPart?.[within].length === 0 || (only && !only.has(part ?? -1))) continue;
+      const indices = byPart ? gather(mesh.indices, CORNERS[mesh.primitive], byPart[within]) : mesh.indices;
+      batches.push({ object, mesh, indices, part, matrix: mat4.firstMoved(world, mesh.origin, look?.offset) });
     }
-    indicesByPart(mesh).forEach((indices, within) => {
-      const index = partsByObject.get(object)?.[within]?.index ?? -1;
-      const { hidden, offset } = parts?.get(index) ?? {};
-      if (hidden || indices.length === 0 || (only && !only.has(index))) return;
-      batches.push({
-        object,
-        mesh,
-        indices,
-        part: index,
-        matrix: offset ? mat4.thenMoved(matrix, offset) : matrix,
-      });
-    });
   }
   return batches;
-}
-
-/** The indices of each part of a mesh. */
-function indicesByPart({ primitive, indices, attributes: { parts } }: Mesh): Uint32Array[] {
-  return parts
-    ? primitivesByPart(parts.indices, parts.names.length).map((numbers) => gather(indices, CORNERS[primitive], numbers))
-    : [indices];
 }
 
 const RUN_VERTICES = 1024;

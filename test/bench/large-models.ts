@@ -37,7 +37,7 @@ export function meshPly(triangles) {
 /** Cubes on a grid, each with a mesh of its own. */
 export function crowdedGlb(meshes: number) {
   const corners = Float32Array.from({ length: 24 }, (_, at) => (Math.floor(at / 3) >> (at % 3)) & 1);
-  const faces = Uint16Array.from("021123456576015054267236046062137175", Number);
+  const faces = Uint16Array.from("021123456576015054267273046062137175", Number);
   const cube = Buffer.concat([Buffer.from(corners.buffer), Buffer.from(faces.buffer)]);
   const model = new GltfBuilder();
   const each = (make) => Array.from({ length: meshes }, (_, at) => make(at)).flat();

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { Camera, cube, Framebuffer, Renderer, Scene, SceneObject } from "../../src/index.js";
+import { Camera, cube, Framebuffer, Mesh, Renderer, Scene, SceneNode, SceneObject } from "../../src/index.js";
 
 const SIDE = 65;
 
@@ -28,4 +28,47 @@ it("writes a crowded scene's records in steps, whatever another view draws in be
   await renderer.prepare(scene, { progress, warn() {} }, tinted);
   expect(lastSteps).toBeGreaterThanOrEqual(3);
   expect([draw(renderer, scene), draw(renderer, scene, tinted)]).toEqual(expected);
+});
+
+/** Three squares in a row. Each is a part, whose two triangles have different materials and lie apart in the list. */
+function squares() {
+  const positions = [0, 1, 2].flatMap((at) =>
+    [0, 0, 20, 0, 20, 20, 0, 20].map((side, i) => side + (i % 2 ? 0 : 25 * at - 35)),
+  );
+  return new Mesh({
+    positions: positions.flatMap((value, at) => (at % 2 ? [value, 0] : value)),
+    indices: [0, 1, 2, 4, 5, 6, 8, 9, 10, 0, 2, 3, 4, 6, 7, 8, 10, 11],
+    materialIndices: [1, 0, 1, 0, 1, 0],
+    parts: { names: ["a", "unused", "b", "c"], indices: Uint32Array.of(0, 2, 3, 0, 2, 3) },
+  });
+}
+
+it("draws a mesh part by part as it draws it whole, in any pose", () => {
+  const [renderer, scene, rest] = [new Renderer(), new Scene(), squares()];
+  const object = scene.add(new SceneObject(rest, [{ color: [1, 0, 0] }, { color: [0, 1, 0] }]));
+  const pictures = [0, 1, 2].map((lift) => {
+    if (lift) object.mesh = rest.deformed(rest.positions.map((value, at) => value - (at % 3 === 1 ? 12 * lift : 0)));
+    const byParts = draw(renderer, scene, { mode: "unlit", parts: new Map([[1, { offset: [0, 0, 0] }]]) });
+    expect(renderer.lastDrawn(scene)).toHaveLength(3);
+    expect(byParts).toBe(draw(renderer, scene, { mode: "unlit" }));
+    return byParts;
+  });
+  expect(new Set(pictures).size).toBe(3);
+});
+
+it("sees a change to any node above an object, even above its scene", () => {
+  const [renderer, outer] = [new Renderer(), new SceneNode()];
+  const scene = outer.add(new Scene());
+  const group = scene.add(new SceneNode());
+  group.add(new SceneObject(cube(), undefined, { scale: 10 }));
+  const edits = [
+    () => group.transform.set({ position: [9, 0, 0] }),
+    () => outer.transform.set({ position: [0, 9, 0] }),
+    () => (outer.visible = false),
+  ];
+  const pictures = [() => {}, ...edits].map((edit) => {
+    edit();
+    return draw(renderer, scene);
+  });
+  expect(new Set(pictures).size).toBe(4);
 });

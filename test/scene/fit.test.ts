@@ -9,6 +9,7 @@ import {
   openingOrbit,
   orbitCamera,
   plane,
+  SceneNode,
   SceneObject,
   sphere,
   toDegrees,
@@ -252,5 +253,28 @@ describe("the best side", () => {
     expect(isInside).toBe(true);
     expect(vec3.length(eye)).toBeGreaterThan(2);
     expect(vec3.length(eye)).toBeLessThan(4);
+  });
+});
+
+describe("invisible nodes", () => {
+  it("are left out of the view, however late they are hidden or shown", () => {
+    const [alone, scene] = [sceneOf(at(cube(), [0, 0, 0])), sceneOf(at(cube(), [0, 0, 0]))];
+    const group = scene.add(new SceneNode());
+    group.add(at(cube(), [9, 0, 0]));
+    const whole = fitted(scene);
+    group.visible = false;
+    expect([openingOrbit(scene), fitted(scene)]).toEqual([openingOrbit(alone), fitted(alone)]);
+    group.visible = true;
+    expect(fitted(scene)).toEqual(whole);
+  });
+
+  it("count if an animation shows them, and the extent holds still as it plays", () => {
+    const blinking = at(cube(), [9, 0, 0]);
+    const scene = sceneOf(at(cube(), [0, 0, 0]), blinking);
+    scene.animations.push({ name: "blink", duration: 2, apply: (seconds) => (blinking.visible = seconds >= 1) });
+    const { extent } = scene;
+    scene.pose(1.5);
+    expect(extent.box.max[0]).toBe(10);
+    expect(scene.extent).toBe(extent);
   });
 });

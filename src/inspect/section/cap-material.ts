@@ -55,11 +55,17 @@ export class CapMaterials {
 
   /** The material that most of the cut's rim has, in the mean colour that it has there. */
   of(rim: readonly MeshCorner[], tint: Color | undefined): Material {
+    if (tint) return this.#hatched(CLAY, tint);
+    const first = materialAt(rim[0]);
+    const isPlain = (spot: MeshCorner): boolean => materialAt(spot) === first && !spot.object.mesh.attributes.colors;
+    if (!first.texture && rim.every(isPlain)) return this.#hatched(first, first.color);
     const spots = rim.filter((_, index) => index % Math.ceil(rim.length / COLOR_SAMPLES) === 0);
     const spotsOf = (material: Material): MeshCorner[] => spots.filter((spot) => materialAt(spot) === material);
     const [own] = [...new Set(spots.map(materialAt))].map(spotsOf).sort((a, b) => b.length - a.length);
-    const material = tint ? CLAY : materialAt(own[0]);
-    const color = tint ?? vec3.scale(own.map(colorAt).reduce(vec3.add), 1 / own.length);
+    return this.#hatched(materialAt(own[0]), vec3.scale(own.map(colorAt).reduce(vec3.add), 1 / own.length));
+  }
+
+  #hatched(material: Material, color: Color): Material {
     const [byColor, key] = [this.#made.get(material) ?? new Map<string, Material>(), color.map(Math.fround).join()];
     const made = byColor.get(key) ?? hatched(material, color);
     this.#made.set(material, byColor.set(key, made));

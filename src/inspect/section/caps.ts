@@ -1,11 +1,8 @@
 // The flat faces that close the bodies which a section cuts. They are plain meshes, so every mode, shadow and ray sees them.
 
-import type { Color } from "../../image/color.js";
-import { groupBy } from "../../list/group-by.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec2 } from "../../math/vec2.js";
-import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
@@ -20,13 +17,9 @@ import type { Scene } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import { CapMaterials, type MeshCorner } from "./cap-material.js";
 import { closedShellsOf } from "./closed-shells.js";
+import { GroupBoxes, groupsOf, type PartLooks } from "./groups.js";
 import { cutShell } from "./loops.js";
 import { fillCuts } from "./regions.js";
-
-/** By the index of a part. */
-type PartLooks = ReadonlyMap<number, { readonly hidden?: boolean; readonly tint?: Color; readonly offset?: Vec3 }>;
-
-export type Groups = readonly (readonly SceneObject<Mesh>[])[];
 
 /** The cut faces of all the parts that have one material. It is in no scene. */
 export class Cap extends SceneObject<Mesh> {
@@ -44,8 +37,8 @@ export class Cap extends SceneObject<Mesh> {
 interface SolidCut {
   /** In the plane's own x and y. */
   readonly contours: (readonly Vec2[])[];
-  /** Along one of them. */
-  readonly spots: readonly MeshCorner[];
+  readonly part: Part | undefined;
+  readonly material: Material;
 }
 
 /** Triangles, by the plane's own x and y of their corners. */
@@ -57,47 +50,9 @@ interface CutFaces {
 
 /** In a radius of the scene. */
 const STRIPES = 7;
-/** Rounding can put a vertex just outside its mesh's box. */
-const BOX_MARGIN = 1.001;
-
-/** The surfaces of a scene, in groups that are one part or one file's worth of parts. */
-export function surfaceGroups(scene: Scene): Groups {
-  const drawn = scene.surfaces.filter(({ mesh }) => mesh.count > 0 && !mesh.attributes.interior);
-  return [...groupBy(drawn, ({ partOf }) => partOf).values()];
-}
 
 export const restMeshes = (group: readonly SceneObject<Mesh>[], pose: Pose): Mesh[] =>
   group.map((object) => pose.meshOf(object).rest ?? pose.meshOf(object));
-
-/** The groups that a plane may cut, going by their boxes. Its normal is 1 long. */
-export function cutGroups(
-  scene: Scene,
-  pose: Pose,
-  plane: Vec4,
-  looks: PartLooks = new Map(),
-  groups = surfaceGroups(scene),
-): Groups {
-  const liftOf = (part: Part | undefined): number =>
-    vec3.dot(vec3.at(plane, 0), looks.get(part?.index ?? -1)?.offset ?? vec3.ZERO);
-  return groups.filter((group) => {
-    if (!group.some(({ isShown }) => isShown)) return false;
-    let [lowest, highest] = [Infinity, -Infinity];
-    for (const object of group) {
-      const { origin, bounds, attributes } = pose.meshOf(object);
-      // Each of its parts may have been moved elsewhere.
-      if (looks.size > 0 && attributes.parts) return true;
-      const own = mat4.pullBackPlane(pose.worldOf(object).matrix, plane);
-      let [height, reach] = [own[3] + (looks.size > 0 ? liftOf(partAt(scene, object)) : 0), 0];
-      for (let axis = 0; axis < 3; axis++) {
-        height += own[axis] * origin[axis];
-        reach += Math.abs(own[axis]) * (bounds.max[axis] - origin[axis]) * BOX_MARGIN;
-      }
-      lowest = Math.min(lowest, height - reach);
-      highest = Math.max(highest, height + reach);
-    }
-    return lowest <= 0 && highest >= 0;
-  });
-}
 
 /** What lies behind `plane`, whose normal is 1 long, is cut away. */
 export function capsOf(
@@ -105,7 +60,7 @@ export function capsOf(
   pose: Pose,
   plane: Vec4,
   looks: PartLooks = new Map(),
-  groups = cutGroups(scene, pose, plane, looks),
+  groups = new GroupBoxes(scene, pose, looks).cutBy(plane),
 ): Cap[] {
   const { center, radius } = shownExtent(scene, looks).sphere;
   const normal = vec3.at(plane, 0);
@@ -113,27 +68,27 @@ export function capsOf(
   const axes = mat4.fromColumns(x, vec3.cross(normal, x), normal);
   const origin = vec3.addScaled(center, normal, -vec4.dot(plane, vec4.fromPoint(center)));
   const toPlane = mat4.multiply(mat4.transpose(axes), mat4.translation(vec3.scale(origin, -1)));
-  const cuts = groups.flatMap((group) => cutsOf(scene, pose, group, toPlane, looks));
+  const materials = new CapMaterials();
+  const cuts = groups.flatMap((group) => cutsOf(scene, pose, group, toPlane, looks, materials));
 
   // Thousands of small parts may be cut, and a mesh for each would take far more memory than their triangles.
-  const materials = new CapMaterials();
   const batches = new Map<Material, CutFaces>();
-  fillCuts(cuts.map(({ contours }) => contours)).forEach((corners, index) => {
-    const part = partOf(scene, cuts[index].spots[0]);
-    const material = materials.of(cuts[index].spots, looks.get(part?.index ?? -1)?.tint);
+  let index = 0;
+  for (const corners of fillCuts(cuts.map(({ contours }) => contours))) {
+    const { part, material } = cuts[index++];
     const batch = batches.get(material) ?? { points: [], parts: [] };
     if (corners.length > 0) batches.set(material, batch);
     for (const coordinate of corners) batch.points.push(coordinate);
     for (let at = 0; at < corners.length; at += 6) batch.parts.push(part);
-  });
+  }
   const toWorld = mat4.multiply(mat4.translation(origin), axes);
   const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
     new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
-  const grids = scene.surfaces.filter((object) => pose.meshOf(object).attributes.interior);
+  const grids = groupsOf(scene).grids;
   const ofGrids = grids.flatMap((object) => {
     const [{ interior }, part] = [pose.meshOf(object).attributes, partAt(scene, object)];
     const { hidden, tint, offset = vec3.ZERO } = looks.get(part?.index ?? -1) ?? {};
-    if (!interior || hidden) return [];
+    if (!interior || hidden || !object.isShown) return [];
     const faces = cutInterior(
       interior,
       mat4.multiply(toPlane, mat4.translation(offset), pose.worldOf(object).matrix),
@@ -168,6 +123,7 @@ function cutsOf(
   group: readonly SceneObject<Mesh>[],
   toPlane: Mat4,
   looks: PartLooks,
+  materials: CapMaterials,
 ): SolidCut[] {
   const { corners, shells, sourceMeshes, sourceCorners } = closedShellsOf(restMeshes(group, pose));
   const spotOf = (vertex: number): MeshCorner => ({
@@ -177,7 +133,7 @@ function cutsOf(
   const lookOf = (spot: MeshCorner) => looks.get(partOf(scene, spot)?.index ?? -1);
   const meshes = group.map((object) => pose.meshOf(object));
   const matrices = group.map((object, at) =>
-    mat4.multiply(toPlane, pose.worldOf(object).matrix, mat4.translation(meshes[at].origin)),
+    mat4.firstMoved(mat4.multiply(toPlane, pose.worldOf(object).matrix), meshes[at].origin),
   );
   const along = (axis: number, vertex: number): number => {
     const { positions, indices } = meshes[sourceMeshes[vertex]];
@@ -198,7 +154,9 @@ function cutsOf(
     for (const { points, vertices } of cutShell(own, heights, -z, placeOf)) {
       const spots = vertices.map(spotOf);
       if (looks.size > 0 && !spots.every(staysWithShell)) continue;
-      if (!bySolid.get(solid)?.contours.push(points)) bySolid.set(solid, { contours: [points], spots });
+      if (bySolid.get(solid)?.contours.push(points)) continue;
+      const material = materials.of(spots, lookOf(spots[0])?.tint);
+      bySolid.set(solid, { contours: [points], part: partOf(scene, spots[0]), material });
     }
   }
   return [...bySolid.values()];

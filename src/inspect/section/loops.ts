@@ -30,7 +30,7 @@ export function cutShell(
       if (isKept(corner) && !isKept(next)) from = corners[corner] * vertexCount + corners[next];
       if (!isKept(corner) && isKept(next)) to = corners[next] * vertexCount + corners[corner];
     }
-    onward.set(from, [...(onward.get(from) ?? []), to]);
+    if (!onward.get(from)?.push(to)) onward.set(from, [to]);
   }
 
   const pointAt = (crossing: number): Vec2 => {

@@ -1,20 +1,36 @@
 // From the loops of a cut to the triangles that fill them.
 import { createRequire } from "node:module";
-import { type Box, boxOfPoints } from "../../math/bounds.js";
+import type { Box } from "../../math/bounds.js";
 import type { Vec2 } from "../../math/vec2.js";
+import * as vec2 from "../../math/vec2.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 
 type Contour = readonly Vec2[];
 
 /** Positive if it runs counter-clockwise. */
 function areaOf(contour: Contour): number {
-  return contour.reduce((sum, [x, y], at) => {
-    const [nextX, nextY] = contour[(at + 1) % contour.length];
-    return sum + (x * nextY - nextX * y) / 2;
+  return contour.reduce((sum, point, at) => {
+    const next = contour[(at + 1) % contour.length];
+    return sum + (point[0] * next[1] - next[0] * point[1]) / 2;
   }, 0);
 }
 
-const boxOf = (points: Contour): Box => boxOfPoints(Float64Array.from(points.flatMap(([x, y]) => [x, y, 0])));
+function boxOf(contours: readonly Contour[]): Box {
+  const [min, max]: [number, number, number][] = [
+    [Infinity, Infinity, 0],
+    [-Infinity, -Infinity, 0],
+  ];
+  for (const contour of contours) {
+    for (const point of contour) {
+      for (let axis = 0; axis < 2; axis++) {
+        min[axis] = Math.min(min[axis], point[axis]);
+        max[axis] = Math.max(max[axis], point[axis]);
+      }
+    }
+  }
+  return { min, max };
+}
+
 const reversed = (contour: Contour): Contour => contour.toReversed();
 
 /**
@@ -22,20 +38,46 @@ const reversed = (contour: Contour): Contour => contour.toReversed();
  * outlines. Where solids overlap the smaller one is kept, so that a pin shows within a plate, and no two triangles fight
  * over a sample.
  */
-export function fillCuts(solids: readonly (readonly Contour[])[]): number[][] {
+export function* fillCuts(solids: readonly (readonly Contour[])[]): Generator<number[]> {
   const cuts = solids.map((contours) => {
     const widest = contours.map(areaOf).reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
     // In a mirror image the outlines run clockwise.
     return { size: Math.abs(widest), contours: widest > 0 ? contours : contours.map(reversed) };
   });
-  const bvh = Bvh.ofBoxes(solids.map((contours) => boxOf(contours.flat())));
-  return cuts.map(({ size, contours }, at) => {
+  const bvh = Bvh.ofBoxes(solids.map(boxOf));
+  for (const [at, { size, contours }] of cuts.entries()) {
     const taken: (readonly Contour[])[] = [];
     bvh.search(bvh.triangles.points.subarray(6 * at), (other) => {
       if ((cuts[other].size - size || other - at) < 0) taken.push(cuts[other].contours);
     });
-    return triangulate([...contours, ...taken.flat().map(reversed)]);
-  });
+    const isPlain = contours.length === 1 && taken.length === 0;
+    yield (isPlain && fanOf(contours[0])) || triangulate([...contours, ...taken.flat().map(reversed)]);
+  }
+}
+
+/** In the sine of an angle. A contour that turns by less runs straight on, as where a cut crosses a face's diagonal. */
+const STRAIGHT = 1e-9;
+/** A fan of more would be slivers. */
+const LARGEST_FAN = 32;
+
+/** The triangles of a small convex contour, as most cuts of small parts are; or else undefined. It is far quicker than libtess. */
+function fanOf(contour: Contour): number[] | undefined {
+  if (contour.length > LARGEST_FAN) return undefined;
+  const corners: Vec2[] = [];
+  let turned = 0;
+  for (let at = 0; at < contour.length; at++) {
+    const into = vec2.subtract(contour[at], contour[(at || contour.length) - 1]);
+    const onward = vec2.subtract(contour[(at + 1) % contour.length], contour[at]);
+    const turn = Math.atan2(into[0] * onward[1] - into[1] * onward[0], into[0] * onward[0] + into[1] * onward[1]);
+    if (turn < -STRAIGHT) return undefined;
+    if (turn > STRAIGHT) corners.push(contour[at]);
+    turned += turn;
+  }
+  // A star goes round twice, and a point that is repeated hides a turn.
+  if (Math.abs(turned - 2 * Math.PI) > LARGEST_FAN * STRAIGHT) return undefined;
+  const fan: number[] = [];
+  for (let at = 2; at < corners.length; at++) fan.push(...corners[0], ...corners[at - 1], ...corners[at]);
+  return fan;
 }
 
 let libtess: ReturnType<NodeJS.Require>;

@@ -7,7 +7,7 @@ import type { Drawing } from "../drawing.js";
 import type { Heap } from "../heap.js";
 import type { ResidentInstance } from "../resident/instance.js";
 import type { Pass } from "../view/pass.js";
-import { clearanceOf, cull, inObjectSpace, strokeMargin } from "./cull.js";
+import { clearanceOf, cull, pulledBack, strokeMargin } from "./cull.js";
 
 const STRIPS = 256;
 /** How many clusters of an instance, or instances of one cluster, are looked at, at most, to judge where its work lies. */
@@ -28,13 +28,13 @@ export function selectClusters(drawing: Drawing, pass: Pass): void {
     const [top, bottom] = [borders[band], borders[band + 1]];
     const [, , above, below] = pass.lens.planesAround({ ...pass.area, top, bottom }, strokeMargin(drawing));
     bands[band].clear();
-    const walls = [inObjectSpace(pass.toClip, above), inObjectSpace(pass.toClip, below)];
+    const walls = [pulledBack(pass.toClip, above), pulledBack(pass.toClip, below)];
     for (const instance of instances) {
-      const { toClip, radius, place, clusterFlags } = instance;
+      const { toRender, radius, firstNode, clusterCount } = instance;
       if (clearanceOf(instance, walls) < -radius) continue;
-      if (clusterFlags.length > 1) {
-        linkBetween(bands[band], visible, instance, inObjectSpace(toClip, above), inObjectSpace(toClip, below));
-      } else if (visible.has(place.firstNode)) bands[band].append(place.firstNode);
+      if (clusterCount > 1) {
+        linkBetween(bands[band], visible, instance, pulledBack(toRender, walls[0]), pulledBack(toRender, walls[1]));
+      } else if (visible.has(firstNode)) bands[band].append(firstNode);
     }
     writeBand(heap, band, top, bottom, bands[band]);
   }
@@ -43,14 +43,14 @@ export function selectClusters(drawing: Drawing, pass: Pass): void {
 function linkBetween(
   band: SlotList,
   visible: SlotList,
-  { mesh, place }: ResidentInstance,
+  { mesh, firstNode }: ResidentInstance,
   above: readonly number[],
   below: readonly number[],
 ): void {
   const { spheres } = mesh.bounds;
   const [aboveX, aboveY, aboveZ, aboveOffset] = above;
   const [belowX, belowY, belowZ, belowOffset] = below;
-  for (let node = place.firstNode, at = 0; at < spheres.length; node++, at += 4) {
+  for (let node = firstNode, at = 0; at < spheres.length; node++, at += 4) {
     if (!visible.has(node)) continue;
     const fromAbove = aboveX * spheres[at] + aboveY * spheres[at + 1] + aboveZ * spheres[at + 2] + aboveOffset;
     const fromBelow = belowX * spheres[at] + belowY * spheres[at + 1] + belowZ * spheres[at + 2] + belowOffset;
@@ -68,14 +68,15 @@ function findBorders(
   const work = new Float64Array(STRIPS).fill(1e-6);
   const stride = Math.ceil(instances.length / SAMPLED);
   for (let index = 0; index < instances.length; index++) {
-    const weight = instances[index].clusterFlags.length > 1 ? 1 : stride;
+    const weight = instances[index].clusterCount > 1 ? 1 : stride;
     if (index % weight !== 0) continue;
-    const { mesh, place, toClip } = instances[index];
+    const { mesh, firstNode, toRender } = instances[index];
+    const toClip = mat4.multiply(pass.toClip, toRender);
     const { spheres } = mesh.bounds;
     const { firstPrimitives } = mesh.stored;
     const step = Math.ceil(mesh.clusterCount / SAMPLED);
     for (let cluster = 0; cluster < mesh.clusterCount; cluster += step) {
-      if (!resident.clusters.visible.has(place.firstNode + cluster)) continue;
+      if (!resident.clusters.visible.has(firstNode + cluster)) continue;
       const [, y, , w] = mat4.transform(toClip, [
         spheres[4 * cluster],
         spheres[4 * cluster + 1],

@@ -1,9 +1,9 @@
 // Finds the objects and clusters that a pass may see. The kernel then drops those that nearer ones hide.
 import { Effect, Instance, MaterialFlag, Node, SUBPIXELS } from "../../kernel/layout.js";
 import type { SlotList } from "../../list/multi-link-list.js";
-import type { Box } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
+import type { Vec3 } from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import type { Drawing } from "../drawing.js";
@@ -14,6 +14,8 @@ import type { Pass } from "../view/pass.js";
 export const LARGEST_FITTED_POINT = 8;
 const ANY_FLAG = -1;
 const NO_PLANES: readonly Vec4[] = [];
+/** Scratch space. */
+const TO_CLIP = mat4.blank();
 
 /** Fills the lists of visible instances and clusters, and returns the former. */
 export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
@@ -21,29 +23,29 @@ export function cull(drawing: Drawing, pass: Pass): ResidentInstance[] {
   const { lens, mirrorPlane } = pass;
   const planes = [lens.planes[0], lens.planes[1]].concat(lens.planesAround(pass.area, strokeMargin(drawing)));
   if (mirrorPlane) planes.push(mirrorPlane);
-  const worldToClip = mat4.multiply(pass.toClip, resident.space.inverse);
-  const worldPlanes = planes.map((plane) => mat4.pullBackPlane(worldToClip, plane));
-
-  const cutPlanes = planes.concat(pass.cutPlanes);
-  const renderPlanes = cutPlanes.map((plane) => inObjectSpace(pass.toClip, plane));
-  const viewPlanes = renderPlanes.slice(0, planes.length);
+  const viewPlanes = planes.map((plane) => pulledBack(pass.toClip, plane));
+  const allPlanes = viewPlanes.concat(pass.cutPlanes.map((plane) => pulledBack(pass.toClip, plane)));
   const passHandedness = mat4.determinant(pass.toCamera);
 
+  const visible: ResidentInstance[] = [];
   resident.lists.clear("visible");
   resident.clusters.visible.clear();
   const { surfaces, strokes } = resident.sorted;
   for (const instances of [surfaces, strokes]) {
     for (const instance of instances) {
-      const isCut = !(clearanceOf(instance, renderPlanes) > instance.radius);
-      if (isCut && clearanceOf(instance, viewPlanes) < -instance.radius) continue;
-      if (isCut && isOutside(instance.worldBounds, worldPlanes)) continue;
+      const limits = instance.isScenery ? viewPlanes : allPlanes;
+      const clearance = clearanceOf(instance, limits);
+      if (clearance < -instance.radius) continue;
+      // In object space, where its clusters' spheres stay spheres however it is stretched.
+      const own = clearance > instance.radius ? NO_PLANES : limits.map((plane) => pulledBack(instance.toRender, plane));
+      if (own !== NO_PLANES && isOutside(instance.mesh.bounds.reach, own)) continue;
+      visible.push(instance);
       resident.lists.link("visible", instance);
-      drawing.heap.setInt(instance.place.record + Instance.mirrored, passHandedness * instance.handedness < 0);
-      const cutting = !isCut ? NO_PLANES : instance.place.isScenery ? planes : cutPlanes;
-      cullClusters(drawing, pass, instance, cutting, instances === surfaces);
+      drawing.heap.setInt(instance.record + Instance.mirrored, passHandedness * instance.handedness < 0);
+      cullClusters(drawing, pass, instance, own, instances === surfaces);
     }
   }
-  return resident.lists.items("visible");
+  return visible;
 }
 
 /** How far an instance's centre is in front of the nearest of some planes of render space. */
@@ -61,40 +63,44 @@ export function strokeMargin({ plan, options }: Drawing): number {
   return plan.kinds.lines.count > 0 ? ((options.pointSize ?? LARGEST_FITTED_POINT) / 2 + 1) * plan.aa : 1;
 }
 
-/** Whether, for some plane, even the corner farthest in front of it is behind it. */
-function isOutside({ min, max }: Box, planes: readonly Vec4[]): boolean {
-  const most = (plane: Vec4, axis: number): number => plane[axis] * (plane[axis] > 0 ? max[axis] : min[axis]);
-  return planes.some((plane) => most(plane, 0) + most(plane, 1) + most(plane, 2) + plane[3] < 0);
+/** Whether a box about the origin, which reaches so far along each axis, is wholly behind one of the planes. */
+function isOutside({ 0: x, 1: y, 2: z }: Vec3, planes: readonly Vec4[]): boolean {
+  return planes.some(
+    (plane) => Math.abs(plane[0]) * x + Math.abs(plane[1]) * y + Math.abs(plane[2]) * z + plane[3] < 0,
+  );
 }
 
-/** Planes of clip space in an instance's own, where its clusters' spheres stay spheres however it is stretched. */
-export function inObjectSpace(toClip: Mat4, plane: Vec4): Vec4 {
-  return vec4.normalizePlane(mat4.pullBackPlane(toClip, plane));
+/** A plane in the space that a matrix maps from, with a normal that is 1 long. */
+export function pulledBack(matrix: Mat4, plane: Vec4): Vec4 {
+  return vec4.normalizePlane(mat4.pullBackPlane(matrix, plane));
 }
 
+/** `planes` are in object space, the near plane first; or there are none, if none cuts the instance. */
 function cullClusters(
   drawing: Drawing,
   pass: Pass,
   instance: ResidentInstance,
-  clipPlanes: readonly Vec4[],
+  planes: readonly Vec4[],
   hasFaces: boolean,
 ): void {
   const { heap, plan, resident } = drawing;
-  const { record, firstNode } = instance.place;
-  const toClip = mat4.multiplyInto(instance.toClip, pass.toClip, instance.toRender);
-  // Object space is the unit sphere, so a plane's offset alone tells whether it cuts the instance.
-  const planes = clipPlanes === NO_PLANES ? NO_PLANES : clipPlanes.map((plane) => inObjectSpace(toClip, plane));
-  const cutting = planes === NO_PLANES ? NO_PLANES : planes.filter((plane) => plane[3] < 1);
-  const isSolid = plan.cullsSolids && hidesItsBackFaces(instance, pass, planes.at(0));
-  const cullsBack = isSolid || instance.place.isScenery;
+  const { record, firstNode, isScenery } = instance;
+  const toClip = mat4.multiplyInto(TO_CLIP, pass.toClip, instance.toRender);
+  const cullsBack = isScenery || (plan.cullsSolids && hidesItsBackFaces(instance, pass, planes));
   heap.setFloats(record + Instance.toClip, toClip);
   heap.setInt(record + Instance.cullsBack, cullsBack);
-  heap.floats[(record + Instance.samplesPerTriangle) / 4] = samplesCovered(toClip) / instance.mesh.mesh.count;
+  heap.floats[(record + Instance.samplesPerTriangle) >>> 2] = samplesCovered(toClip) / instance.count;
 
-  const cullsAll = cullsBack || (plan.effects & Effect.cullBack) !== 0;
-  const culledFlags = cullsAll ? ANY_FLAG : plan.materialFlags & instance.flags & MaterialFlag.singleSided;
-  const eye = mat4.transform(instance.toObject, pass.eye);
-  linkVisible(resident.clusters.visible, instance, cutting, hasFaces ? culledFlags : 0, eye);
+  // A lone cluster is no smaller than its instance, and has too few triangles for its cone to be worth a test.
+  if (instance.clusterCount === 1) resident.clusters.visible.append(firstNode);
+  else {
+    const cullsAll = cullsBack || (plan.effects & Effect.cullBack) !== 0;
+    const culledFlags = cullsAll ? ANY_FLAG : plan.materialFlags & instance.flags & MaterialFlag.singleSided;
+    // Object space is the unit sphere, so a plane's offset alone tells whether it cuts the instance.
+    const cutting = planes.filter((plane) => plane[3] < 1);
+    const eye = mat4.transform(instance.toObject, pass.eye);
+    linkVisible(resident.clusters.visible, instance, cutting, hasFaces ? culledFlags : 0, eye);
+  }
 
   if (!pass.reflection || !(instance.flags & MaterialFlag.reflective)) return;
   for (const cluster of instance.mesh.bounds.planes.keys()) {
@@ -111,9 +117,9 @@ function samplesCovered(toClip: Mat4): number {
   return (Math.PI * (x * x + y * y + z * z)) / (depth * depth);
 }
 
-function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, near: Vec4 | undefined): boolean {
+function hidesItsBackFaces(instance: ResidentInstance, pass: Pass, planes: readonly Vec4[]): boolean {
   const isOpaque = (instance.flags & MaterialFlag.seeThrough) === 0;
-  return Boolean(instance.mesh.mesh.attributes.solid) && isOpaque && !pass.reflection && (!near || near[3] > 1);
+  return instance.isSolid && isOpaque && !pass.reflection && (planes.length === 0 || planes[0][3] > 1);
 }
 
 /** Clusters whose flags have a bit of `culledFlags` are left out if all their triangles face away from the eye. */
@@ -124,7 +130,7 @@ function linkVisible(
   culledFlags: number,
   eye: Vec4,
 ): void {
-  const { mesh, clusterFlags, place } = instance;
+  const { mesh, clusterFlags, firstNode } = instance;
   const { spheres } = mesh.bounds;
   const cones = culledFlags ? mesh.bounds.cones : spheres;
   const { 0: eyeX, 1: eyeY, 2: eyeZ, 3: eyeW } = eye;
@@ -146,6 +152,6 @@ function linkVisible(
       const plane = planes[index];
       isInside = plane[0] * x + plane[1] * y + plane[2] * z + plane[3] >= -radius;
     }
-    if (isInside) visible.append(place.firstNode + cluster);
+    if (isInside) visible.append(firstNode + cluster);
   }
 }

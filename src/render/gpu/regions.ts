@@ -44,7 +44,7 @@ export function regionsOf({ heap, resident, plan, canvas }: Drawing): Regions {
     for (const block of surroundingsOf(pointee)) regions.fixed.add(block);
   }
   const { surfaces } = resident.sorted;
-  const tableEnd = surfaces.reduce((end, { place }) => Math.max(end, place.record + Instance.size), 0);
+  const tableEnd = surfaces.reduce((end, { record }) => Math.max(end, record + Instance.size), 0);
   regions.watched.set(pointee(Frame.nodes), tableEnd);
   for (const mesh of new Set(surfaces.map(({ mesh }) => mesh))) addMesh(regions, mesh);
   for (const material of materialsOf(heap, surfaces)) addMaterial(regions, material, pointee);

@@ -1,5 +1,6 @@
-import { type Cap, capsOf, cutGroups, type Groups, restMeshes, surfaceGroups } from "../../inspect/section/caps.js";
+import { type Cap, capsOf, restMeshes } from "../../inspect/section/caps.js";
 import { closedShellsOf, findClosedShells, hasClosedShells } from "../../inspect/section/closed-shells.js";
+import { type Group, GroupBoxes } from "../../inspect/section/groups.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import { Memo } from "../../memo/memo.js";
@@ -38,8 +39,7 @@ export class SectionCaps {
   /** The plane that each lies in. */
   readonly planes = new Map<SceneObject, Vec4>();
   readonly #underWay = new SharedSteps<Mesh>();
-  readonly #allGroups = new Memo<Groups>();
-  readonly #cutGroups = new Memo<Groups[]>();
+  readonly #boxes = new Memo<GroupBoxes>();
   #inputs: string | undefined;
 
   constructor(
@@ -73,13 +73,11 @@ export class SectionCaps {
     this.#inputs = inputs;
   }
 
-  /** For each plane. They are kept, since a viewer asks several times whether it can draw yet. */
-  #groupsCutBy(clipPlanes: readonly Vec4[], pose: Pose, parts: RenderOptions["parts"]): Groups[] {
+  /** For each plane. */
+  #groupsCutBy(clipPlanes: readonly Vec4[], pose: Pose, parts: RenderOptions["parts"]): Group[][] {
     const { scene } = this;
-    const all = this.#allGroups.of([this.changes.shapes], () => surfaceGroups(scene));
-    return this.#cutGroups.of([this.#inputsFor(clipPlanes)], () =>
-      clipPlanes.map((plane) => cutGroups(scene, pose, inset(scene, plane, 2), parts, all)),
-    );
+    const boxes = this.#boxes.of([this.#inputsFor([])], () => new GroupBoxes(scene, pose, parts));
+    return clipPlanes.map((plane) => boxes.cutBy(inset(scene, plane, 2)));
   }
 
   #inputsFor(clipPlanes: readonly Vec4[]): string {

@@ -1,9 +1,14 @@
+import { Memo } from "../../memo/memo.js";
 import type { Geometry } from "../../mesh/geometry.js";
 import type { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import type { RenderOptions } from "../options.js";
+
+const LOOK_SIZE = 8;
+/** In place of a number that a look lacks. NaN would not equal itself. */
+const ABSENT = Infinity;
 
 /** Notices what has changed in a scene by one quick pass over its objects, so that a frame can skip its slower passes when nothing has. */
 export class SceneChanges {
@@ -19,9 +24,19 @@ export class SceneChanges {
   #materials: SceneObject["materials"][] = [];
   #worlds: Placement[] = [];
   readonly #shown: boolean[] = [];
-  readonly #partValues: unknown[] = [];
+  readonly #noticed = new Memo<void>();
+  /** For each look: its part's index, whether it is hidden, its tint and its offset. */
+  #looks = new Float64Array();
 
-  notice(scene: Scene, pose: Pose, parts: RenderOptions["parts"]): void {
+  /** `moment` stands for all that the pose depends on, other than the scene. */
+  notice(scene: Scene, pose: Pose, moment: readonly unknown[], parts: RenderOptions["parts"]): void {
+    this.#noticed.of([scene.edits, scene.world, scene.isShown, pose, ...moment], () =>
+      this.#noticeObjects(scene, pose),
+    );
+    this.#noticeParts(parts);
+  }
+
+  #noticeObjects(scene: Scene, pose: Pose): void {
     if (this.#revision !== scene.revision) {
       [this.#revision, this.objects] = [scene.revision, scene.objects];
       [this.#meshes, this.#materials, this.#worlds] = [[], [], []];
@@ -45,26 +60,27 @@ export class SceneChanges {
         this.places++;
       }
     }
-    this.#noticeParts(parts);
   }
 
   /** They are compared by value, since a program may change its map in place. */
   #noticeParts(parts: RenderOptions["parts"]): void {
-    const values = this.#partValues;
-    let count = 0;
-    const compare = (value: unknown): void => {
-      if (values[count] !== value) this.parts++;
-      values[count++] = value;
+    const length = LOOK_SIZE * (parts?.size ?? 0);
+    let isSame = this.#looks.length === length;
+    if (!isSame) this.#looks = new Float64Array(length);
+    const kept = this.#looks;
+    let at = 0;
+    const compare = (value: number): void => {
+      isSame &&= kept[at] === value;
+      kept[at++] = value;
     };
     parts?.forEach(({ hidden, tint, offset }, index) => {
       compare(index);
-      compare(hidden);
+      compare(hidden ? 1 : 0);
       for (let axis = 0; axis < 3; axis++) {
-        compare(tint?.[axis]);
-        compare(offset?.[axis]);
+        compare(tint ? tint[axis] : ABSENT);
+        compare(offset ? offset[axis] : ABSENT);
       }
     });
-    if (values.length !== count) this.parts++;
-    values.length = count;
+    if (!isSame) this.parts++;
   }
 }

@@ -11,14 +11,20 @@ import type { StoredClusters } from "../stored-clusters.js";
 /** The sine of a cone too wide to face away from any eye. */
 const NO_CONE = 2;
 const FLATNESS = 2e-6;
+/** Scratch space. */
+const NORMALS = new Float64Array(3 * CLUSTER_SIZE);
+
+/** A typed array takes 200 bytes before its first number, which adds up over many small meshes. */
+const doubles = (length: number): number[] => new Array(length).fill(0.5);
 
 /** Where each cluster of a mesh is, and which way it faces. All but the boxes and spheres is found when first asked for. */
 export class ClusterBounds {
   /** For each cluster: the centre of its box, and the radius about that. */
-  readonly spheres: Float32Array;
+  readonly spheres: number[];
   /** For each cluster: half the size of its box. */
-  readonly reaches: Float32Array;
-  #cones: Float32Array | undefined;
+  readonly reaches: number[];
+  #reach: Vec3 | undefined;
+  #cones: number[] | undefined;
   #planes: Map<number, Vec4> | undefined;
   readonly #heap: Heap;
   readonly #stored: StoredClusters;
@@ -29,18 +35,34 @@ export class ClusterBounds {
     this.#heap = heap;
     this.#stored = stored;
     this.#count = stored.firstVertices.length - 1;
-    this.spheres = new Float32Array(4 * this.#count);
-    this.reaches = new Float32Array(3 * this.#count);
+    this.spheres = doubles(4 * this.#count);
+    this.reaches = doubles(3 * this.#count);
     for (let cluster = 0; cluster < this.#count; cluster++) this.#measure(cluster, margin);
   }
 
-  /** For each cluster: the axis of a cone that holds its triangles' normals, and the sine of the cone's half angle. */
-  get cones(): Float32Array {
-    if (this.#cones) return this.#cones;
-    this.#cones = new Float32Array(4 * this.#count);
-    const normals = new Float64Array(3 * CLUSTER_SIZE);
+  /** How far from the origin the clusters' boxes reach along each axis. */
+  get reach(): Vec3 {
+    if (this.#reach) return this.#reach;
+    const reach: [number, number, number] = [0, 0, 0];
     for (let cluster = 0; cluster < this.#count; cluster++) {
-      this.#cones.set(coneAround(normals, this.#findNormals(cluster, normals)), 4 * cluster);
+      for (let axis = 0; axis < 3; axis++) {
+        reach[axis] = Math.max(
+          reach[axis],
+          Math.abs(this.spheres[4 * cluster + axis]) + this.reaches[3 * cluster + axis],
+        );
+      }
+    }
+    this.#reach = reach;
+    return reach;
+  }
+
+  /** For each cluster: the axis of a cone that holds its triangles' normals, and the sine of the cone's half angle. */
+  get cones(): readonly number[] {
+    if (this.#cones) return this.#cones;
+    this.#cones = doubles(4 * this.#count);
+    for (let cluster = 0; cluster < this.#count; cluster++) {
+      const cone = coneAround(NORMALS, this.#findNormals(cluster, NORMALS));
+      for (let at = 0; at < 4; at++) this.#cones[4 * cluster + at] = cone[at];
     }
     return this.#cones;
   }

@@ -37,10 +37,10 @@ export class Emitters {
   /** The frame record must point at the instances' nodes. */
   update(kernel: Kernel, surfaces: readonly ResidentInstance[]): void {
     const glowing = surfaces.filter(({ flags }) => flags & MaterialFlag.glows);
-    const inputs = glowing.flatMap((one) => [one, one.moves, one.materials, one.appearance?.override]);
+    const inputs = glowing.flatMap((one) => [one, one.moves, one.materials, one.override]);
     if (inputs.length === this.#inputs.length && inputs.every((input, at) => input === this.#inputs[at])) return;
     const heap = this.#heap;
-    const most = glowing.reduce((sum, { mesh }) => sum + mesh.mesh.count, 1);
+    const most = glowing.reduce((sum, { mesh }) => sum + mesh.count, 1);
     this.free();
     this.ids = heap.allocate(8 * most);
     this.totals = this.ids + 4 * most;
@@ -68,7 +68,7 @@ export class Emitters {
       const node = instance.nodeAddress(cluster);
       const material = this.#heap.getInt(node + Node.material) >>> 0;
       const glow = floats[(material + Material.glow) / 4];
-      kernel.listTriangles(instance.place.firstNode + cluster, this.ids + 4 * this.count, this.totals + 4 * this.count);
+      kernel.listTriangles(instance.firstNode + cluster, this.ids + 4 * this.count, this.totals + 4 * this.count);
       let area = 0;
       for (let left = this.#heap.getInt(node + Node.triangleCount); left > 0; left--) {
         area += floats[this.totals / 4 + this.count];
@@ -77,7 +77,7 @@ export class Emitters {
       this.power += area * glow;
       if (area === 0) return;
 
-      const center = mat4.transformPoint(instance.toRender, vec3.at(spheres.subarray(4 * cluster), 0));
+      const center = mat4.transformPoint(instance.toRender, vec3.at(spheres.slice(4 * cluster, 4 * cluster + 3), 0));
       const radiance = vec3.at(floats.subarray((material + Material.meanEmission) / 4), 0);
       const lamp = lamps.get(material) ?? { center, area: 0, radius: 0, radiance, glow };
       lamp.area += area;

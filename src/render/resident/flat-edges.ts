@@ -25,7 +25,7 @@ const finding = new Job("flatEdgesOf", { here: flatEdgesOf });
 
 /** For a mesh that does not deform. Another thread may read the kernel's memory; if the mesh is freed, it is ignored. */
 export function* markFlatEdgesInSteps(heap: Heap, resident: ResidentMesh): Steps<void> {
-  const flat = yield* finding.inSteps([whereStored(heap, resident)], resident.mesh.count >= TRIANGLES_WORTH_A_THREAD);
+  const flat = yield* finding.inSteps([whereStored(heap, resident)], resident.count >= TRIANGLES_WORTH_A_THREAD);
   if (lacksFlatEdges(resident)) mark(heap, resident, flat);
 }
 

@@ -14,7 +14,7 @@ const RADIUS = 1.25;
 const GAP = 1e-3;
 
 /** A disc in y = 0, which cannot be seen from below and so never hides the model. */
-export function createFloor(): SceneObject {
+export function createFloor(): SceneObject<Mesh> {
   const rim = (side: number): Vec3 => vec3.rotate(vec3.AXES.x, vec3.AXES.y, (2 * Math.PI * (side % SIDES)) / SIDES);
   const positions = Array.from({ length: SIDES }, (_, side) => [...vec3.ZERO, ...rim(side), ...rim(side + 1)]).flat();
   const material = createMaterial({ color: fromHex(0x8d939e), specular: gray(0), doubleSided: false });

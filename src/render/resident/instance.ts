@@ -1,11 +1,12 @@
 import { Instance, Node, VERTEX_BYTES } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
-import { type Box, EMPTY_BOX, transformBox } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
 import { CLAY, type Material } from "../../mesh/material.js";
 import { CORNERS } from "../../mesh/mesh.js";
-import type { Placement } from "../../scene/node.js";
+import { AT_ORIGIN, type Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Heap } from "../heap.js";
 import type { ClusterBounds } from "./cluster-bounds.js";
@@ -13,7 +14,7 @@ import type { ResidentMaterials } from "./materials.js";
 import type { ResidentMesh } from "./mesh.js";
 
 /** Where an instance's records are. Its nodes are consecutive, one for each cluster of its mesh. */
-export interface InstancePlace {
+interface InstancePlace {
   readonly record: number;
   readonly firstNode: number;
   readonly nodes: number;
@@ -22,39 +23,31 @@ export interface InstancePlace {
 
 /** How an instance is to appear in one frame. */
 export interface Appearance {
+  /** Where its object is, and how far a view has moved it from there. */
   readonly world: Placement;
+  readonly offset: Vec3 | undefined;
   /** Takes the place of the object's materials and of the mesh's vertex colours. */
-  readonly override?: Material;
-  readonly variant?: number;
-  /** The address of the values that it is coloured by. */
-  readonly values?: number;
+  readonly override: Material | undefined;
+  readonly variant: number | undefined;
+  /** The address of the values that it is coloured by, or 0. */
+  readonly values: number;
 }
 
 /** Scratch space, so that updating an instance allocates nothing. */
-const PRODUCT = mat4.blank();
+const TO_OBJECT = mat4.blank();
 
 const isAsInIdentity = (value: number, index: number): boolean => Math.abs(value - mat4.IDENTITY[index]) < 1e-8;
-
-/** The inverse's transpose, scaled so that a normal fits float32 however large or small the object is. */
-function normalMatrixOf(inverse: Mat4): Mat4 {
-  for (let column = 0; column < 4; column++) {
-    for (let row = 0; row < 4; row++) PRODUCT[4 * column + row] = column < 3 && row < 3 ? inverse[4 * row + column] : 0;
-  }
-  const shrink = 1 / (mat4.maxStretch(PRODUCT) || 1);
-  for (let at = 0; at < 12; at++) PRODUCT[at] *= shrink;
-  return PRODUCT;
-}
 
 /**
  * An object, or one part of it, or a simpler version of it, as the kernel sees it. Each record is rewritten only when
  * what it depends on has changed.
  */
-export class ResidentInstance {
-  /** From the kernel's object space to render space, and back; and to clip space, in the last pass that saw it. */
+export class ResidentInstance implements Appearance {
+  readonly record: number;
+  readonly firstNode: number;
+  readonly isScenery: boolean;
+  /** From the kernel's object space to render space. It is overwritten in place, and `moves` counts how often. */
   readonly toRender = mat4.blank();
-  readonly toObject = mat4.blank();
-  readonly toClip = mat4.blank();
-  /** Counts the changes to `toRender` and `toObject`, which are overwritten in place. */
   moves = 0;
   /** Of its bounding sphere in render space, whose centre is where `toRender` puts the origin. */
   radius = 0;
@@ -63,27 +56,41 @@ export class ResidentInstance {
   /** The `MaterialFlag` bits of all its materials together, and of each cluster's. */
   flags = 0;
   readonly clusterFlags: number[];
-  appearance: Appearance | undefined;
+  /** Its mesh's. A pass over a crowded scene is slow if it has to visit each instance's mesh too. */
+  readonly count: number;
+  readonly clusterCount: number;
+  readonly deforms: boolean;
+  isSolid = false;
+  world = AT_ORIGIN;
+  offset: Vec3 | undefined;
+  override: Material | undefined;
+  variant: number | undefined;
+  values = 0;
   /** Those of its object, when they were last written. */
-  materials: readonly Material[] = [];
+  materials: readonly Material[] | undefined;
   readonly #heap: Heap;
+  readonly #nodes: number;
   #bounds: ClusterBounds | undefined;
-  #space: Placement | undefined;
+  #space = AT_ORIGIN;
   #store: ResidentMaterials | undefined;
 
-  /** `within` is given for one of the parts of the object's mesh. */
   constructor(
     heap: Heap,
     readonly object: SceneObject,
     readonly mesh: ResidentMesh,
-    readonly place: InstancePlace,
-    readonly within?: number,
+    { record, firstNode, nodes, isScenery }: InstancePlace,
   ) {
-    const { record, firstNode, isScenery } = place;
     const { firstVertices, firstPrimitives, vertices, triangles, uvs, secondUvs, tangents } = mesh.stored;
     this.#heap = heap;
+    this.#nodes = nodes;
+    this.record = record;
+    this.firstNode = firstNode;
+    this.isScenery = isScenery;
+    this.count = mesh.count;
+    this.deforms = mesh.mesh.rest !== undefined;
+    this.clusterCount = mesh.clusterCount;
     this.clusterFlags = new Array(mesh.clusterCount).fill(0);
-    const corners = CORNERS[mesh.mesh.primitive];
+    const corners = CORNERS[mesh.primitive];
     writeRecord(heap, Instance, record, { vertices, uvs, secondUvs, tangents, firstNode, corners, scenery: isScenery });
     for (let cluster = 0; cluster < mesh.clusterCount; cluster++) {
       const node = this.nodeAddress(cluster);
@@ -95,36 +102,58 @@ export class ResidentInstance {
     }
   }
 
-  /** The world's box around the mesh's own box: quick, but loose when the object is turned. */
-  get worldBounds(): Box {
-    return this.appearance ? transformBox(this.appearance.world.matrix, this.mesh.mesh.bounds) : EMPTY_BOX;
+  /** The inverse of `toRender`, in an array that the next call overwrites. */
+  get toObject(): Mat4 {
+    const { inverse } = this.world;
+    const { matrix: space } = this.#space;
+    const { origin, radius } = this.mesh;
+    const offset = this.offset ?? vec3.ZERO;
+    const x = space[12] - offset[0];
+    const y = space[13] - offset[1];
+    const z = space[14] - offset[2];
+    const scale = space[0] / radius;
+    for (let row = 0; row < 3; row++) {
+      TO_OBJECT[row] = inverse[row] * scale;
+      TO_OBJECT[4 + row] = inverse[4 + row] * scale;
+      TO_OBJECT[8 + row] = inverse[8 + row] * scale;
+      TO_OBJECT[12 + row] =
+        (inverse[row] * x + inverse[4 + row] * y + inverse[8 + row] * z + inverse[12 + row] - origin[row]) / radius;
+    }
+    TO_OBJECT[15] = 1;
+    return TO_OBJECT;
   }
 
   nodeAddress(cluster: number): number {
-    return this.place.nodes + cluster * Node.size;
+    return this.#nodes + cluster * Node.size;
   }
 
-  /** `space` places render space in the world. */
-  update(appearance: Appearance, space: Placement, materials: ResidentMaterials): void {
-    const { world, override, variant, values = 0 } = appearance;
+  /** `space` places render space in the world, by a move and an even scale. */
+  update({ world, offset, override, variant, values }: Appearance, space: Placement, store: ResidentMaterials): void {
     const own = this.object.materialsIn(variant);
-    const before = this.appearance;
-    const isDeformed = this.#bounds !== this.mesh.bounds;
-    const isRepainted = this.materials !== own || before?.override !== override || this.#store !== materials;
-    if (isDeformed) this.#writeBoxes();
-    if (isDeformed || before?.world !== world || this.#space !== space) this.#writeMatrices(world, space);
-    if (isDeformed || isRepainted) this.#writeMaterials(materials, own, override);
-    this.#heap.setInt(this.place.record + Instance.values, values);
-    this.#bounds = this.mesh.bounds;
+    const bounds = this.deforms ? this.mesh.bounds : (this.#bounds ?? this.mesh.bounds);
+    const isDeformed = this.#bounds !== bounds;
+    // A program may change an offset in place.
+    const isMoved = offset !== undefined || this.offset !== undefined || this.world !== world || this.#space !== space;
+    const isRepainted = this.materials !== own || this.override !== override || this.#store !== store;
+    if (this.values !== values) this.#heap.setInt(this.record + Instance.values, values);
+    this.world = world;
+    this.offset = offset;
     this.#space = space;
-    this.#store = materials;
-    this.appearance = appearance;
+    if (isDeformed) this.#writeBoxes();
+    if (isDeformed || isMoved) this.#writeMatrices();
+    if (isDeformed || isRepainted) this.#writeMaterials(store, own, override);
+    this.#bounds = bounds;
+    this.#store = store;
+    this.override = override;
+    this.variant = variant;
+    this.values = values;
   }
 
   #writeBoxes(): void {
     const { spheres, reaches } = this.mesh.bounds;
     const { floats } = this.#heap;
-    for (let cluster = 0; cluster < this.mesh.clusterCount; cluster++) {
+    this.isSolid = this.mesh.isSolid;
+    for (let cluster = 0; cluster < this.clusterCount; cluster++) {
       const node = this.nodeAddress(cluster) / 4;
       for (let axis = 0; axis < 3; axis++) {
         floats[node + Node.center / 4 + axis] = spheres[4 * cluster + axis];
@@ -133,22 +162,39 @@ export class ResidentInstance {
     }
   }
 
-  #writeMatrices(world: Placement, space: Placement): void {
-    const { toRender, toObject } = this;
-    const { unitSphere } = this.mesh;
-    const { record } = this.place;
-    const heap = this.#heap;
-    mat4.multiplyInto(toRender, mat4.multiplyInto(PRODUCT, space.inverse, world.matrix), unitSphere.matrix);
-    mat4.multiplyInto(toObject, mat4.multiplyInto(PRODUCT, unitSphere.inverse, world.inverse), space.matrix);
+  /** `toRender` scales the unit sphere up to the mesh, places that in the world, and scales the world down to render space. */
+  #writeMatrices(): void {
+    const { toRender } = this;
+    const { matrix, inverse } = this.world;
+    const { matrix: space } = this.#space;
+    const { origin, radius } = this.mesh;
+    const offset = this.offset ?? vec3.ZERO;
+    const scale = radius / space[0];
+    for (let row = 0; row < 3; row++) {
+      toRender[row] = matrix[row] * scale;
+      toRender[4 + row] = matrix[4 + row] * scale;
+      toRender[8 + row] = matrix[8 + row] * scale;
+      const moved = matrix[row] * origin[0] + matrix[4 + row] * origin[1] + matrix[8 + row] * origin[2];
+      toRender[12 + row] = (moved + (matrix[12 + row] + offset[row] - space[12 + row])) / space[0];
+    }
+    toRender[15] = 1;
     this.moves++;
     this.radius = mat4.maxStretch(toRender);
     this.handedness = mat4.determinant(toRender) < 0 ? -1 : 1;
+
+    const { record } = this;
+    const heap = this.#heap;
+    const { floats } = heap;
     heap.setFloats(record + Instance.toRender, toRender);
-    heap.setFloats(record + Instance.toObject, toObject);
-    heap.setFloats(record + Instance.normalToRender, normalMatrixOf(world.inverse));
-    heap.setInt(record + Instance.unmoved, toRender.every(isAsInIdentity));
-    heap.floats[(record + Instance.meshUnit) >>> 2] = mat4.maxStretch(world.matrix) / space.matrix[0];
-    heap.floats[(record + Instance.handedness) >>> 2] = this.handedness;
+    heap.setFloats(record + Instance.toObject, this.toObject);
+    // The inverse's transpose, scaled so that a normal fits float32 however large or small the object is.
+    const shrink = 1 / (mat4.maxStretch(inverse) || 1);
+    for (let column = 0, at = (record + Instance.normalToRender) >>> 2; column < 3; column++, at += 4) {
+      for (let row = 0; row < 3; row++) floats[at + row] = inverse[4 * row + column] * shrink;
+    }
+    heap.setInt(record + Instance.unmoved, isAsInIdentity(toRender[0], 0) && toRender.every(isAsInIdentity));
+    floats[(record + Instance.meshUnit) >>> 2] = this.radius / radius;
+    floats[(record + Instance.handedness) >>> 2] = this.handedness;
   }
 
   #writeMaterials(resident: ResidentMaterials, materials: readonly Material[], override: Material | undefined): void {
@@ -156,7 +202,7 @@ export class ResidentInstance {
     this.materials = materials;
     this.flags = 0;
     const keepsColors = !override || this.object.mesh.proxy.attributes.colorsAreShades;
-    this.#heap.setInt(this.place.record + Instance.colors, keepsColors ? stored.colors : 0);
+    this.#heap.setInt(this.record + Instance.colors, keepsColors ? stored.colors : 0);
     let [address, flags] = [0, 0];
     stored.materials.forEach((index, cluster) => {
       if (index !== stored.materials[cluster - 1]) {

@@ -1,6 +1,6 @@
 import { Instance, MAX_THREADS, Node, TRIANGLE_BITS } from "../../kernel/layout.js";
 import { MultiLinkList, type SlotList } from "../../list/multi-link-list.js";
-import { surfacesOf } from "../../mesh/geometry.js";
+import { isSurface } from "../../mesh/geometry.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Heap } from "../heap.js";
 import { ResidentInstance } from "./instance.js";
@@ -10,6 +10,7 @@ const SLOTS = 2 + MAX_THREADS;
 const MOST_NODES = 2 ** (31 - TRIANGLE_BITS);
 /** How much room is left for more instances, as a fraction of those that there are. */
 const SPARE = 1 / 8;
+const NONE: readonly never[] = [];
 
 /** Every cluster of every instance is a node of one multi-link list, whose links the kernel walks. */
 export interface ClusterLists {
@@ -29,6 +30,17 @@ export interface Versions<Version> {
   readonly levels: readonly Version[];
 }
 
+export function forEachInstance<Version>(
+  objects: readonly Versions<Version>[],
+  visit: (version: Version) => void,
+): void {
+  for (const { whole, pieces, levels } of objects) {
+    visit(whole);
+    for (const piece of pieces) visit(piece);
+    for (const level of levels) visit(level);
+  }
+}
+
 export interface SortedInstances {
   /** Those that are made of triangles, how many they have in all, and the `MaterialFlag` bits of all their materials. */
   readonly surfaces: readonly ResidentInstance[];
@@ -39,12 +51,12 @@ export interface SortedInstances {
 }
 
 export function sortInstances(instances: readonly ResidentInstance[]): SortedInstances {
-  const [surfaces, strokes] = [surfacesOf(instances), [] as ResidentInstance[]];
-  let [next, triangles, flags] = [0, 0, 0];
+  const [surfaces, strokes]: ResidentInstance[][] = [[], []];
+  let [triangles, flags] = [0, 0];
   for (const instance of instances) {
-    if (instance === surfaces[next]) {
-      next++;
-      triangles += instance.mesh.count;
+    if (isSurface(instance)) {
+      surfaces.push(instance);
+      triangles += instance.count;
       flags |= instance.flags;
     } else strokes.push(instance);
   }
@@ -56,17 +68,12 @@ interface Amount {
   instances: number;
 }
 
-function amountIn<Version>(objects: readonly Versions<Version>[], clustersOf: (version: Version) => number): Amount {
+function amountIn(objects: readonly Versions<ResidentMesh>[]): Amount {
   const amount = { nodes: 0, instances: 0 };
-  const add = (version: Version): void => {
-    amount.nodes += clustersOf(version);
+  forEachInstance(objects, ({ clusterCount }) => {
+    amount.nodes += clusterCount;
     amount.instances++;
-  };
-  for (const { whole, pieces, levels } of objects) {
-    add(whole);
-    pieces.forEach(add);
-    levels.forEach(add);
-  }
+  });
   return amount;
 }
 
@@ -81,7 +88,7 @@ export class InstanceTable {
   readonly #room: Amount;
 
   constructor(heap: Heap, meshes: readonly Versions<ResidentMesh>[], scenery?: SceneObject) {
-    const { nodes, instances } = amountIn(meshes, ({ clusterCount }) => clusterCount);
+    const { nodes, instances } = amountIn(meshes);
     if (nodes > MOST_NODES) throw new Error("the scene has more triangles than the renderer can number");
     const spare = Math.floor(SPARE * instances);
     const room = { nodes: Math.min(MOST_NODES, nodes + spare), instances: instances + spare };
@@ -95,11 +102,13 @@ export class InstanceTable {
     this.objects = this.#instancesOf(meshes, { nodes: 0, instances: 0 }, scenery);
   }
 
-  /** Keeps the objects before `first`, and puts these after them. It does nothing and returns false if they do not fit. */
+  /** Keeps the objects before `first`, at least one, and puts these after them. It does nothing and returns false if they do not fit. */
   replaceFrom(first: number, meshes: readonly Versions<ResidentMesh>[], scenery?: SceneObject): boolean {
     const kept = this.objects.slice(0, first);
-    const before = amountIn(kept, ({ clusterFlags }) => clusterFlags.length);
-    const added = amountIn(meshes, ({ clusterCount }) => clusterCount);
+    const { whole, pieces, levels } = kept[first - 1];
+    const { record, firstNode, clusterCount } = levels.at(-1) ?? pieces.at(-1) ?? whole;
+    const before = { nodes: firstNode + clusterCount, instances: (record - this.#records) / Instance.size + 1 };
+    const added = amountIn(meshes);
     const room = this.#room;
     if (before.nodes + added.nodes > room.nodes || before.instances + added.instances > room.instances) return false;
     const firstFree = this.nodes + before.nodes * Node.size;
@@ -114,17 +123,17 @@ export class InstanceTable {
     const heap = this.#heap;
     let [firstNode, record] = [before.nodes, this.#records + before.instances * Instance.size];
     return meshes.map(({ object, whole, pieces, levels }): Versions<ResidentInstance> => {
-      const instanceOf = (mesh: ResidentMesh, within?: number): ResidentInstance => {
+      const instanceOf = (mesh: ResidentMesh): ResidentInstance => {
         const place = { record, firstNode, nodes: this.nodes + firstNode * Node.size, isScenery: object === scenery };
         record += Instance.size;
         firstNode += mesh.clusterCount;
-        return new ResidentInstance(heap, object, mesh, place, within);
+        return new ResidentInstance(heap, object, mesh, place);
       };
       return {
         object,
         whole: instanceOf(whole),
-        pieces: pieces.map(instanceOf),
-        levels: levels.map((level) => instanceOf(level)),
+        pieces: pieces.length > 0 ? pieces.map(instanceOf) : NONE,
+        levels: levels.length > 0 ? levels.map(instanceOf) : NONE,
       };
     });
   }

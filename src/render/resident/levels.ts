@@ -43,9 +43,11 @@ export class DetailLevels {
   /** Starts building, if the scene is huge and that has not been done. */
   order(instances: readonly ResidentInstance[]): void {
     if (this.#building) return;
-    const meshes = instances.map(({ mesh }) => mesh).filter(({ mesh }) => COSTS[mesh.primitive] > 0);
-    if (meshes.reduce((sum, { mesh }) => sum + COSTS[mesh.primitive] * mesh.count, 0) < HUGE_SCENE) return;
-    const large = [...new Set(meshes)].filter(({ mesh }) => mesh.count >= LARGE_MESH && !mesh.rest);
+    const meshes = instances.map(({ mesh }) => mesh).filter(({ primitive }) => COSTS[primitive] > 0);
+    if (meshes.reduce((sum, { primitive, count }) => sum + COSTS[primitive] * count, 0) < HUGE_SCENE) return;
+    const isLarge = ({ count, within, mesh }: ResidentMesh) =>
+      count >= LARGE_MESH && within === undefined && !mesh.rest;
+    const large = [...new Set(meshes)].filter(isLarge);
     if (large.length === 0) return;
     this.#ordered = large;
     this.#building = new AbortController();

@@ -58,13 +58,16 @@ function flagsOf({ alpha, opacity, reflect, doubleSided, unlit }: Material): num
   );
 }
 
+/** Objects that share one material each have a list of their own. */
+const keyOf = (materials: readonly Material[]): object => (materials.length === 1 ? materials[0] : materials);
+
 /** A scene's materials in the kernel's memory, in the terms of one lighting model. */
 export class ResidentMaterials {
   readonly #heap: Heap;
   readonly #pictures: ResidentPictures;
   readonly #model: Material["model"];
   readonly #entries = new Map<Material, MaterialEntry>();
-  readonly #uploaded = new WeakSet<readonly Material[]>();
+  readonly #uploaded = new WeakSet<object>();
 
   constructor(heap: Heap, pictures: ResidentPictures, model: Material["model"]) {
     this.#heap = heap;
@@ -83,7 +86,7 @@ export class ResidentMaterials {
   }
 
   has(materials: readonly Material[]): boolean {
-    return this.#uploaded.has(materials);
+    return this.#uploaded.has(keyOf(materials));
   }
 
   /** Uploads their pictures, which takes time. */
@@ -95,7 +98,7 @@ export class ResidentMaterials {
         this.#pictures.levelsOf(image, pictureUseOf(material, slot));
       }
     }
-    this.#uploaded.add(materials);
+    this.#uploaded.add(keyOf(materials));
   }
 
   keepOnly(materials: ReadonlySet<Material>): void {

@@ -1,11 +1,15 @@
 import { VERTEX_BYTES } from "../../kernel/layout.js";
-import { buildClusters, type Clusters } from "../../mesh/clusters.js";
+import { boxOfPoints, centerOf, reachOfPoints, type Sphere } from "../../math/bounds.js";
+import * as mat4 from "../../math/mat4.js";
+import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
+import { buildClusters, type Clusters, divideClusters, groupsByPart } from "../../mesh/clusters.js";
+import { primitivesInParts } from "../../mesh/compact.js";
 import type { Attribute, Mesh, Primitive } from "../../mesh/mesh.js";
 import { type Normals, normalsOf } from "../../mesh/normals.js";
 import { packNormal } from "../../mesh/packed-normal.js";
 import { spatialOrder } from "../../mesh/spatial-order.js";
 import type { Legend } from "../../scene/color-by.js";
-import { type Placement, placementOfSphere } from "../../scene/node.js";
 import type { Steps } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
 import type { StoredClusters } from "../stored-clusters.js";
@@ -31,13 +35,36 @@ export function* uploadMesh(heap: Heap, mesh: Mesh): Steps<ResidentMesh> {
   return new ResidentMesh(heap, mesh, clusters, rest === mesh ? normals : normalsOf(mesh));
 }
 
-/** A mesh's clusters in the kernel's memory, scaled to fit the unit sphere. */
+/** Stores each of a mesh's parts by itself, in the order of their names. They are all cut into clusters at once. */
+export function* uploadParts(heap: Heap, mesh: Mesh, onStored: (part: ResidentMesh) => void): Steps<void> {
+  const rest = mesh.rest ?? mesh;
+  const normals = normalsOf(rest);
+  yield 0.2;
+  const byPart = primitivesInParts(rest);
+  const sorted = spatialOrder(rest, groupsByPart(rest, byPart));
+  yield 0.4;
+  const all = buildClusters(rest, sorted, normals);
+  const posedNormals = rest === mesh ? normals : normalsOf(mesh);
+  let within = 0;
+  for (const clusters of divideClusters(
+    all,
+    byPart.map(({ length }) => length),
+  )) {
+    yield 0.6 + (0.4 * within) / byPart.length;
+    onStored(new ResidentMesh(heap, mesh, clusters, posedNormals, within++));
+  }
+}
+
+/** The clusters of a mesh, or of one of its parts, in the kernel's memory. They are scaled to fit the unit sphere. */
 export class ResidentMesh {
   readonly stored: StoredClusters;
   /** These are the same in every pose. */
   readonly primitive: Primitive;
   readonly count: number;
   mesh: Mesh;
+  /** The sphere in the mesh's own space that becomes the unit sphere. */
+  origin: Vec3 = vec3.ZERO;
+  radius = 1;
   bounds: ClusterBounds;
   isFreed = false;
   /** Begun when a ray first needs it. */
@@ -48,15 +75,20 @@ export class ResidentMesh {
   readonly #corners: Uint32Array | undefined;
   readonly #heap: Heap;
 
-  #unitSphere: { mesh: Mesh; placement: Placement } | undefined;
-
-  constructor(heap: Heap, mesh: Mesh, clusters: Clusters, normals: Normals) {
+  /** `within` is given for one of the mesh's parts. */
+  constructor(
+    heap: Heap,
+    mesh: Mesh,
+    clusters: Clusters,
+    normals: Normals,
+    readonly within?: number,
+  ) {
     const { corners, primitives, firstPrimitives, firstVertices, materials } = clusters;
     const { uvs, secondUvs, tangents, colors } = mesh.attributes;
     this.#heap = heap;
     this.mesh = mesh;
     this.primitive = mesh.primitive;
-    this.count = mesh.count;
+    this.count = primitives.length;
     this.#corners = mesh.rest || mesh.attributes.properties ? corners : undefined;
     this.stored = {
       firstPrimitives,
@@ -76,15 +108,9 @@ export class ResidentMesh {
     return this.stored.materials.length;
   }
 
-  /** Places the kernel's object space in the mesh's own. */
-  get unitSphere(): Placement {
-    if (this.#unitSphere?.mesh !== this.mesh) {
-      this.#unitSphere = {
-        mesh: this.mesh,
-        placement: placementOfSphere({ center: this.mesh.origin, radius: this.mesh.radius || 1 }),
-      };
-    }
-    return this.#unitSphere.placement;
+  /** Whether no back face of it shows from outside. A part of a solid mesh need not be closed. */
+  get isSolid(): boolean {
+    return this.within === undefined && Boolean(this.mesh.attributes.solid);
   }
 
   /** Moves the vertices to another pose of the same mesh. */
@@ -142,16 +168,21 @@ export class ResidentMesh {
   }
 
   #storeVertices(corners: Uint32Array, { values, perCorner }: Normals): ClusterBounds {
-    const { positions, indices, radius } = this.mesh;
-    const scale = 1 / (radius || 1);
+    const { positions, indices, origin } = this.mesh;
+    const { center, radius } =
+      this.within === undefined ? { center: vec3.ZERO, radius: this.mesh.radius } : sphereAround(this.mesh, corners);
+    this.origin = this.within === undefined ? origin : vec3.add(origin, center);
+    this.radius = radius || 1;
+    const { 0: x, 1: y, 2: z } = center;
+    const scale = 1 / this.radius;
     const { buffer } = this.#heap.memory;
     const floats = new Float32Array(buffer, this.stored.vertices, 4 * corners.length);
     const ints = new Int32Array(buffer, this.stored.vertices, 4 * corners.length);
     for (let index = 0; index < corners.length; index++) {
       const vertex = indices[corners[index]];
-      floats[4 * index] = positions[3 * vertex] * scale;
-      floats[4 * index + 1] = positions[3 * vertex + 1] * scale;
-      floats[4 * index + 2] = positions[3 * vertex + 2] * scale;
+      floats[4 * index] = (positions[3 * vertex] - x) * scale;
+      floats[4 * index + 1] = (positions[3 * vertex + 1] - y) * scale;
+      floats[4 * index + 2] = (positions[3 * vertex + 2] - z) * scale;
       ints[4 * index + 3] = values[perCorner ? corners[index] : vertex];
     }
     return new ClusterBounds(this.#heap, this.stored, (this.mesh.attributes.widestBead ?? 0) * scale);
@@ -192,4 +223,14 @@ export class ResidentMesh {
     }
     return address;
   }
+}
+
+/** Around some of a mesh's corners, in the terms of its `positions`. */
+function sphereAround({ positions, indices }: Mesh, corners: Uint32Array): Sphere {
+  const points = new Float32Array(3 * corners.length);
+  for (let at = 0; at < corners.length; at++) {
+    for (let axis = 0; axis < 3; axis++) points[3 * at + axis] = positions[3 * indices[corners[at]] + axis];
+  }
+  const center = centerOf(boxOfPoints(points));
+  return { center, radius: reachOfPoints(points, undefined, mat4.translation(vec3.scale(center, -1))) };
 }

@@ -1,11 +1,10 @@
 import type { Mesh } from "../../mesh/mesh.js";
-import { splitByPart } from "../../mesh/split.js";
 import type { SceneObject } from "../../scene/object.js";
-import { SharedSteps, type Steps, stretch } from "../../threads/steps.js";
+import { SharedSteps, type Steps } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
 import { lacksFlatEdges, markFlatEdgesInSteps } from "./flat-edges.js";
 import { DetailLevels } from "./levels.js";
-import { type ResidentMesh, uploadMesh } from "./mesh.js";
+import { type ResidentMesh, uploadMesh, uploadParts } from "./mesh.js";
 
 /** A mesh is stored once for all its objects, unless it is a pose, which is its object's own. */
 const ownerOf = (object: SceneObject, mesh: Mesh): Mesh | SceneObject => (mesh.rest ? object : mesh);
@@ -34,6 +33,10 @@ export class ResidentMeshes {
   /** Grows whenever a mesh is dropped, or gains pieces or levels. */
   get revision(): number {
     return this.#revision + this.detail.revision;
+  }
+
+  get wholes(): Iterable<ResidentMesh> {
+    return this.#wholes.values();
   }
 
   find(object: SceneObject, mesh: Mesh): ResidentMesh | undefined {
@@ -85,14 +88,14 @@ export class ResidentMeshes {
 
   *#split(whole: ResidentMesh): Steps<void> {
     const pieces: ResidentMesh[] = [];
-    const { count } = whole.mesh;
     this.#pieces.set(whole, pieces);
-    let done = 0;
-    for (const piece of splitByPart(whole.mesh)) {
-      pieces.push(yield* stretch(uploadMesh(this.#heap, piece), done / count, (done + piece.count) / count));
-      done += piece.count;
-      this.#revision++;
-    }
+    yield* uploadParts(this.#heap, whole.mesh, (piece) => pieces.push(piece));
+    this.#revision++;
+  }
+
+  /** For a mesh that no other object has. */
+  release(object: SceneObject, { mesh }: ResidentMesh): void {
+    this.#drop(ownerOf(object, mesh));
   }
 
   #drop(owner: Mesh | SceneObject): void {

@@ -34,7 +34,7 @@ export class PosedScene {
       Object.assign(played, { time, animation });
       this.scene.pose(time, animation, played.pose);
     }
-    this.changes.notice(this.scene, this.pose, parts);
+    this.changes.notice(this.scene, this.pose, [played.time, played.animation], parts);
     for (const kind of style.meshKinds) this.#meshKinds.add(kind);
   }
 

@@ -1,6 +1,6 @@
 import { CLAY, type Material, texturesOf } from "../../mesh/material.js";
 import type { Heap } from "../heap.js";
-import type { InstanceTable } from "./instances.js";
+import { forEachInstance, type InstanceTable } from "./instances.js";
 import { ResidentMaterials } from "./materials.js";
 import { ResidentPictures } from "./pictures.js";
 
@@ -23,15 +23,16 @@ export class SceneMaterials {
   tidy(model: Material["model"], objects: InstanceTable["objects"]): void {
     if (!this.isRepainted && this.byModel[model].count <= 2 * this.#kept) return;
     const used = new Set([CLAY]);
-    for (const { object, whole, pieces, levels } of objects) {
-      const lists = [object.materials, ...(object.variants?.values() ?? [])];
-      for (const material of lists.flat()) used.add(material);
-      for (const instance of [whole, ...pieces, ...levels]) {
-        // One that this view does not draw may still point at a material that its object has since lost.
-        if (!lists.includes(instance.materials)) instance.materials = [];
-        used.add(instance.appearance?.override ?? CLAY);
-      }
+    const use = (material: Material) => used.add(material);
+    for (const { object } of objects) {
+      object.materials.forEach(use);
+      if (object.variants) for (const materials of object.variants.values()) materials.forEach(use);
     }
+    forEachInstance(objects, (instance) => {
+      // One that this view does not draw may still point at a material that its object has since lost.
+      if (instance.materials !== instance.object.materialsIn(instance.variant)) instance.materials = undefined;
+      if (instance.override) use(instance.override);
+    });
     this.keepOnly(used);
   }
 

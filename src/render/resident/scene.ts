@@ -5,6 +5,7 @@ import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { Memo } from "../../memo/memo.js";
 import { type GeometryKind, surfacesOf } from "../../mesh/geometry.js";
+import type { Mesh } from "../../mesh/mesh.js";
 import { AT_ORIGIN, type Placement, placementOfSphere } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import { hasOwnFloor } from "../../scene/own-floor.js";
@@ -41,17 +42,18 @@ export class ResidentScene {
   /** The instances of meshes that the last view draws. */
   instances: readonly ResidentInstance[] = [];
   /** Made when a view first wants it, and kept from then on. */
-  floor: SceneObject | undefined;
+  floor: SceneObject<Mesh> | undefined;
   readonly posed: PosedScene;
   readonly meshes: ResidentMeshes;
   readonly materials: SceneMaterials;
   readonly caps: SectionCaps;
   readonly #keeper: TableKeeper;
   readonly #stores = new Map<Store<unknown>, { free(): void }>();
-  #view!: { looks: Looks; style: Style };
+  #view!: { looks: Looks; style: Style; model: Style["model"] };
   /** Each of these passes over all objects is repeated only when something that it depends on has changed. */
   readonly #space = new Memo<Placement>();
   readonly #table = new Memo<InstanceTable>();
+  readonly #candidates = new Memo<readonly ResidentInstance[]>();
   readonly #ownInstances = new Memo<readonly ResidentInstance[]>();
   readonly #allInstances = new Memo<readonly ResidentInstance[]>();
   readonly #sorted = new Memo<SortedInstances>();
@@ -130,40 +132,31 @@ export class ResidentScene {
     const drawn = posed.meshObjects;
     const { objects } = this.#table.of([drawn, caps.objects, floor, this.meshes.revision], () => {
       this.#table.clear();
-      return this.#keeper.renew(drawn.concat(caps.objects, floor ?? []), floor);
+      return this.#keeper.renew(drawn, floor ? [...caps.objects, floor] : caps.objects, floor);
     });
     const { shapes, places, parts } = posed.changes;
-    const { model, hasFloor, up, meshKinds } = style;
+    const [{ model }, { hasFloor, up, meshKinds }] = [this.#view, style];
     // The table is only ever replaced from some object on, so if the last of the scene's objects has the same entry, all do.
-    const inputs = [
-      objects[drawn.length - 1],
-      shapes,
-      places,
-      parts,
-      this.space,
-      looks.legend,
-      looks.variant,
-      model,
-      meshKinds,
-    ];
-    const own = this.#ownInstances.of(inputs, () => {
-      // Cleared first: if this throws halfway, the records no longer match the last result.
-      this.#ownInstances.clear();
-      const all = objects.slice(0, drawn.length);
-      return this.#show(
-        posed.hasSpareMeshes(style) ? all.filter(({ object }) => meshKinds.includes(object.mesh.kind)) : all,
-      );
-    });
+    const candidates = this.#candidates.of([objects[drawn.length - 1], shapes, meshKinds, looks.tellsPartsApart], () =>
+      this.#candidatesAmong(objects.slice(0, drawn.length)),
+    );
+    const own = this.#ownInstances.of(
+      [candidates, places, parts, this.space, looks.legend, looks.variant, model],
+      () => {
+        // Cleared first: if this throws halfway, the records no longer match the last result.
+        this.#ownInstances.clear();
+        return this.#show(candidates);
+      },
+    );
     this.instances = this.#allInstances.of([own, objects, hasFloor, up, isCapped], () => {
       const needsFloor = hasFloor && !hasOwnFloor(scene, options.parts, up);
       if (floor && needsFloor) placeFloor(floor, shownExtent(scene, options.parts), up);
       const added = objects.slice(drawn.length).filter(({ object }) => (object instanceof Cap ? isCapped : needsFloor));
-      const instances = own.concat(this.#show(added));
+      const instances = own.concat(this.#show(added.map(({ whole }) => whole)));
       this.materials.tidy(model, objects);
       this.lists.clear("reflective");
-      for (const instance of surfacesOf(instances.filter(({ flags }) => flags & MaterialFlag.reflective))) {
-        this.lists.link("reflective", instance);
-      }
+      const reflective = instances.filter(({ flags }) => flags & MaterialFlag.reflective);
+      for (const instance of surfacesOf(reflective)) this.lists.link("reflective", instance);
       return instances;
     });
   }
@@ -175,42 +168,55 @@ export class ResidentScene {
     if (this.#keeper.table || drawn.length < 4 * OBJECTS_A_STEP) return;
     yield 1;
     if (this.#keeper.table || !drawn.every((object) => meshes.find(object, posed.meshOf(object)))) return;
-    const { objects } = this.#keeper.renew(drawn.concat(this.floor ?? []), this.floor);
+    const { objects } = this.#keeper.renew(drawn, this.floor ? [this.floor] : [], this.floor);
     const { instances } = this;
     for (let first = 0; first < drawn.length; first += OBJECTS_A_STEP) {
       yield 1;
       if (this.instances !== instances) return;
       this.#takeView(options, style);
       const some = objects.slice(first, Math.min(drawn.length, first + OBJECTS_A_STEP));
-      this.#show(some.filter(({ object, whole }) => canHold(whole.mesh, posed.meshOf(object))));
+      this.#show(this.#candidatesAmong(some.filter(({ object, whole }) => canHold(whole.mesh, posed.meshOf(object)))));
     }
+  }
+
+  /** A pick needs nothing in which the models differ, so it leaves the records in the terms that they are in. */
+  modelFor({ isPick, model }: Style): Style["model"] {
+    return isPick && this.#view ? this.#view.model : model;
   }
 
   #takeView(options: RenderOptions, style: Style): Looks {
     const { sphere } = this.scene.extent;
-    this.#view = { looks: new Looks(this.scene, options), style };
+    this.#view = { looks: new Looks(this.scene, options), style, model: this.modelFor(style) };
     this.space = this.#space.of([sphere], () => placementOfSphere(sphere));
     return this.#view.looks;
   }
 
-  /** Brings some objects' records up to date, and returns the instances that are to be drawn for them. */
-  #show(objects: InstanceTable["objects"]): ResidentInstance[] {
-    const [{ looks, style }, { posed, materials }] = [this.#view, this];
-    const instances: ResidentInstance[] = [];
-    const show = (instance: ResidentInstance, world: Placement): void => {
-      const appearance = looks.appearanceOf(instance, world);
-      if (!appearance || instance.mesh.clusterCount === 0) return;
-      materials.isRepainted ||= instance.materials !== instance.object.materialsIn(looks.variant);
-      instance.update(appearance, this.space, materials.byModel[style.model]);
-      if (instance.radius > 0) instances.push(instance);
-    };
+  /** The instances that stand for some objects in the last view, unless it hides them. */
+  #candidatesAmong(objects: InstanceTable["objects"]): ResidentInstance[] {
+    const { looks, style } = this.#view;
+    const hasSpares = this.posed.hasSpareMeshes(style);
+    const candidates: ResidentInstance[] = [];
     for (const { object, whole, pieces } of objects) {
-      const world = posed.pose.worldOf(object);
-      whole.mesh.pose(posed.meshOf(object));
-      if (looks.tellsPartsApart && pieces.length > 0) for (const piece of pieces) show(piece, world);
-      else show(whole, world);
+      if (hasSpares && !style.meshKinds.includes(object.mesh.kind)) continue;
+      if (pieces.length === 0 || !looks.tellsPartsApart) candidates.push(whole);
+      else for (const piece of pieces) if (piece.count > 0) candidates.push(piece);
     }
-    return instances;
+    return candidates;
+  }
+
+  /** Brings some instances' records up to date, and returns those that are to be drawn. */
+  #show(candidates: readonly ResidentInstance[]): ResidentInstance[] {
+    const [{ looks, model }, { posed, materials }] = [this.#view, this];
+    const store = materials.byModel[model];
+    return candidates.filter((instance) => {
+      const { object } = instance;
+      const appearance = looks.appearanceOf(instance, posed.pose.worldOf(object));
+      if (!appearance) return false;
+      if (instance.deforms) instance.mesh.pose(posed.meshOf(object));
+      materials.isRepainted ||= instance.materials !== object.materialsIn(looks.variant);
+      instance.update(appearance, this.space, store);
+      return instance.radius > 0;
+    });
   }
 
   /** Swaps this frame's instances for simpler ones where that cannot be seen. A mirror could magnify the difference. */
@@ -227,12 +233,11 @@ export class ResidentScene {
     if (!mayReduce || !detail.hasLevels) return;
     const levelsOf = new Map(this.#keeper.table?.objects.map(({ whole, levels }) => [whole, levels]));
     this.instances = this.instances.map((instance) => {
-      const { appearance } = instance;
       const usable = levelsOf.get(instance)?.filter(({ mesh }) => mesh.bvh?.isBuilt || !needsBvh);
       // A level has no properties to be coloured by.
-      if (!appearance || !usable || appearance.values) return instance;
+      if (!usable || instance.values) return instance;
       const level = usable.findLast(({ mesh }) => detail.passesFor(mesh, instance, lens, aa));
-      level?.update(appearance, this.space, this.materials.byModel[this.#view.style.model]);
+      level?.update(instance, this.space, this.materials.byModel[this.#view.model]);
       return level ?? instance;
     });
   }

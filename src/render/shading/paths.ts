@@ -77,7 +77,7 @@ function addPaths(drawing: Drawing, pass: Pass): void {
 /** Past the first hit, light meets both sides of every surface, and the floor is as solid as the rest. */
 function followPaths({ heap, pool, canvas, threads, plan, resident }: Drawing): void {
   const { materialFlags, effects } = plan;
-  const floor = resident.instances.at(-1)?.place;
+  const floor = resident.instances.at(-1);
   writeFrame(heap, { materialFlags: materialFlags & ~MaterialFlag.singleSided, effects: effects & ~Effect.cullBack });
   if (floor?.isScenery) heap.setInt(floor.record + Instance.scenery, false);
   pool.run(Job.shadeRow, canvas.tileRows, threads);

@@ -52,22 +52,22 @@ export function drawGuidesOnTop(drawing: Drawing, pass: Pass): void {
  */
 function fitToDensity(
   { heap, slice, lens, options }: Drawing,
-  { object, mesh: { mesh }, toRender, place }: ResidentInstance,
+  { object, mesh, radius, record }: ResidentInstance,
 ): void {
   const distance = lens.orthographicDepth > 0 ? 1 : Math.max(lens.sceneDistance, lens.near);
-  const pixelsAcross = (2 * mat4.maxStretch(toRender)) / (lens.sampleWidth * slice.aa * distance);
+  const pixelsAcross = (2 * radius) / (lens.sampleWidth * slice.aa * distance);
   const { vertices, width } = DENSITIES[mesh.primitive];
   const spacing = pixelsAcross / Math.sqrt(vertices * mesh.count);
   const largest = Math.min(LARGEST_FITTED_POINT, Math.min(slice.width, slice.height) / PIXELS_PER_POINT_SIZE);
   const pointSize = Math.max(1, Math.round(options.pointSize ?? Math.min(largest, width * spacing)));
-  heap.setInt(place.record + Instance.pointSize, pointSize);
+  heap.setInt(record + Instance.pointSize, pointSize);
   // A part or a simpler level of a mesh is drawn as the whole is.
   const { widestBead, hasCurvedFaces } = object.mesh.proxy.attributes;
-  const isCurved = Boolean(hasCurvedFaces && mesh.attributes.diagonals);
+  const isCurved = Boolean(hasCurvedFaces && mesh.mesh.attributes.diagonals);
   const edgeSpacing = isCurved ? FACETS_ACROSS * spacing : spacing;
-  heap.setInt(place.record + Instance.edgeAlpha, 230 * Math.min(1, edgeSpacing / CLEAR_SPACING));
-  heap.setInt(place.record + Instance.hasCurvedFaces, isCurved);
-  heap.floats[(place.record + Instance.beadUnit) >>> 2] = widestBead ? 1 / (mesh.radius || 1) : 0;
+  heap.setInt(record + Instance.edgeAlpha, 230 * Math.min(1, edgeSpacing / CLEAR_SPACING));
+  heap.setInt(record + Instance.hasCurvedFaces, isCurved);
+  heap.floats[(record + Instance.beadUnit) >>> 2] = widestBead ? 1 / mesh.radius : 0;
 }
 
 function drawGuide({ heap, kernel, resident }: Drawing, pass: Pass, { points, color }: Guide): void {

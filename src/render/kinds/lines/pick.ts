@@ -1,18 +1,23 @@
 import * as mat4 from "../../../math/mat4.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
+import { Memo } from "../../../memo/memo.js";
+import { primitivesInParts } from "../../../mesh/compact.js";
 import { CORNERS, type Mesh } from "../../../mesh/mesh.js";
 import { partAt } from "../../../scene/parts.js";
 import type { Drawing } from "../../drawing.js";
-import type { Appearance } from "../../resident/instance.js";
 import { type Found, least, type Spot } from "../kind.js";
 
 /** Strokes leave no ids, so each mesh is searched for the line or point that is nearest to the first spot. */
 export function pickStroke({ scene, resident }: Drawing, [spot]: readonly Spot[]): Found[] {
-  const candidates = resident.sorted.strokes.map(({ object, mesh: { mesh }, appearance, within }) => {
-    const { world } = appearance as Appearance;
+  const known = new Memo<Uint32Array[]>();
+  const partsIn = (mesh: Mesh) => known.of([mesh], () => primitivesInParts(mesh));
+  const candidates = resident.sorted.strokes.map((instance) => {
+    const [{ object }, { mesh, within }] = [instance, instance.mesh];
+    const world = instance.world.movedBy(instance.offset);
     const target = vec3.subtract(mat4.transformPoint(world.inverse, spot.point), mesh.origin);
-    const { index, along } = nearestStroke(mesh, target);
+    const own = within === undefined ? undefined : partsIn(mesh)[within];
+    const { index, along } = nearestStroke(mesh, target, own);
     const corners = CORNERS[mesh.primitive];
     const [from, to] = [0, corners - 1].map((corner) =>
       mat4.transformPoint(world.matrix, mesh.vertex(mesh.indices[corners * index + corner])),
@@ -25,10 +30,15 @@ export function pickStroke({ scene, resident }: Drawing, [spot]: readonly Spot[]
 }
 
 /** Its number, and the fraction of the way along it that is nearest. A point is a line of no length. */
-function nearestStroke({ positions, indices, primitive }: Mesh, [x, y, z]: Vec3): { index: number; along: number } {
+function nearestStroke(
+  { positions, indices, primitive }: Mesh,
+  [x, y, z]: Vec3,
+  among?: Uint32Array,
+): { index: number; along: number } {
   const corners = CORNERS[primitive];
   let [nearest, leastSquared] = [{ index: 0, along: 0 }, Infinity];
-  for (let first = 0; first < indices.length; first += corners) {
+  for (let at = 0; at < (among ? among.length : indices.length / corners); at++) {
+    const first = corners * (among ? among[at] : at);
     const from = 3 * indices[first];
     const to = 3 * indices[first + corners - 1];
     const spanX = positions[to] - positions[from];

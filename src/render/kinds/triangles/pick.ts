@@ -15,9 +15,9 @@ export function pickTriangles(drawing: Drawing, spots: readonly Spot[]): Found[]
   return spots.flatMap(({ id = 0 }) => {
     const number = id >>> TRIANGLE_BITS;
     const instance = resident.instances.find(
-      ({ place, mesh }) => number >= place.firstNode && number < place.firstNode + mesh.clusterCount,
+      ({ firstNode, clusterCount }) => number >= firstNode && number < firstNode + clusterCount,
     ) as ResidentInstance;
-    const node = instance.nodeAddress(number - instance.place.firstNode);
+    const node = instance.nodeAddress(number - instance.firstNode);
     const triangle = heap.getInt(heap.getInt(node + Node.triangles) + 4 * (id % 2 ** TRIANGLE_BITS));
     const toWorld = mat4.multiply(resident.space.matrix, instance.toRender);
     const corners = [0, 8, 16].map((shift) => {
@@ -39,14 +39,14 @@ function describe({ scene, resident }: Drawing, instance: ResidentInstance, corn
     const part = (object as Cap).parts[triangleWith(instance, corners)];
     return { point: onPlane(point), part, isOnCap: true, triangle: corners.map(onPlane) };
   }
-  const within = instance.within ?? instance.mesh.mesh.attributes.parts?.indices[triangleWith(instance, corners)];
+  const within = instance.mesh.within ?? instance.mesh.mesh.attributes.parts?.indices[triangleWith(instance, corners)];
   return { point, part: partAt(scene, object, within), triangle: corners };
 }
 
 /** Clusters do not remember their triangles' numbers, so the mesh is searched for the one whose corners are nearest. */
-function triangleWith({ mesh: { mesh }, appearance }: ResidentInstance, corners: readonly Vec3[]): number {
+function triangleWith({ mesh: { mesh }, world, offset }: ResidentInstance, corners: readonly Vec3[]): number {
   const { positions, indices, origin } = mesh;
-  const toMesh = appearance?.world.inverse ?? mat4.IDENTITY;
+  const toMesh = world.movedBy(offset).inverse;
   const wanted = corners.flatMap((corner) => vec3.subtract(mat4.transformPoint(toMesh, corner), origin));
   let [best, bestGap] = [0, Infinity];
   for (let first = 0; first < indices.length; first += 3) {

@@ -24,8 +24,7 @@ export interface Builders {
   readonly threads: number;
 }
 
-const triangleCount = (meshes: readonly ResidentMesh[]): number =>
-  meshes.reduce((sum, { mesh }) => sum + mesh.count, 0);
+const triangleCount = (meshes: readonly ResidentMesh[]): number => meshes.reduce((sum, { count }) => sum + count, 0);
 
 export const isWorthThreads = (meshes: readonly ResidentMesh[]): boolean => triangleCount(meshes) >= WORTH_THREADS;
 
@@ -40,8 +39,8 @@ export function* buildBvhs(builders: Builders, meshes: readonly ResidentMesh[]):
   for (let first = 0, done = 0; first < meshes.length; ) {
     takeStep(builders, meshes, first);
     while (meshes[first] && (meshes[first].isFreed || meshes[first].bvh?.tasks.length === 0))
-      done += meshes[first++].mesh.count;
-    if (meshes[first]) yield (done + meshes[first].mesh.count * (meshes[first].bvh?.progress ?? 0)) / total;
+      done += meshes[first++].count;
+    if (meshes[first]) yield (done + meshes[first].count * (meshes[first].bvh?.progress ?? 0)) / total;
   }
 }
 

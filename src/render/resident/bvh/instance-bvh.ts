@@ -42,8 +42,8 @@ export class InstanceBvh {
     const items = this.#nodes + nodeBytes;
     this.#built = surfaces.map((instance, index) => {
       const bvh = instance.mesh.bvh as MeshBvh;
-      heap.setInt(instance.place.record + Instance.bvh, bvh.tree);
-      heap.setInt(items + index * BvhItem.size + BvhItem.value, instance.place.record);
+      heap.setInt(instance.record + Instance.bvh, bvh.tree);
+      heap.setInt(items + index * BvhItem.size + BvhItem.value, instance.record);
       return { instance, moves: instance.moves, bvh };
     });
     kernel.buildInstanceBvh(items, surfaces.length, this.#nodes);

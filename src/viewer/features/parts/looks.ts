@@ -64,17 +64,16 @@ const knownDirections = new Memos<PartTree, Vec3[]>();
 function directionsOf(scene: Scene, tree: PartTree): Vec3[] {
   return knownDirections.of(tree, [], () => {
     const versions = scene.versions.length > 0 ? scene.versions : [{ scene, parts: [...tree.leaves.keys()] }];
-    const boxes = new Map<number, Box>();
+    const boxes: Box[] = [];
     for (const { scene: each, parts } of versions) {
-      for (const batch of batchesAt(each, IN_PLACE, { only: new Set(parts.keys()) })) {
+      for (const batch of batchesAt(each, IN_PLACE, { only: { has: () => true } })) {
         const { part = 0, mesh, matrix, indices } = batch;
         const box = indices === mesh.indices ? boxOfPoints(mesh.positions, mesh.used, matrix) : boxOfVertices([batch]);
-        const known = boxes.get(parts[part]);
-        boxes.set(parts[part], known ? union(known, box) : box);
+        boxes[parts[part]] = boxes[parts[part]] ? union(boxes[parts[part]], box) : box;
       }
     }
-    const middle = centerOf([...boxes.values()].reduce(union, EMPTY_BOX));
+    const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
     const { parts } = versions.find((version) => version.scene === scene) ?? versions[0];
-    return parts.map((part) => vec3.subtract(centerOf(boxes.get(part) ?? EMPTY_BOX), middle));
+    return parts.map((part) => vec3.subtract(centerOf(boxes[part] ?? EMPTY_BOX), middle));
   });
 }
