@@ -1,11 +1,11 @@
 import { isLight, toHex } from "../../image/color.js";
-import { CHARACTER, DotCanvas } from "../../image/font.js";
+import { CHARACTER, DotCanvas, lackingText } from "../../image/font.js";
 import { Framebuffer, paste } from "../../image/framebuffer.js";
 import { MAX_SIDE } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
 import { type CellSize, pixelsPerCell } from "../../terminal/glyph-sets.js";
 import { printable, textWidth } from "../../terminal/text.js";
-import { BROKEN, labelsAmong, withoutAccents } from "../../viewer/text/labels.js";
+import { BROKEN, labelsAmong } from "../../viewer/text/labels.js";
 import { shortened } from "../../viewer/text/spans.js";
 import { type ExportJob, PICTURE_BACKGROUND } from "./export.js";
 import { THEME } from "./theme.js";
@@ -28,6 +28,7 @@ export class ContactSheet {
   readonly #job: ExportJob;
   readonly #labels: readonly string[];
   readonly #broken = new Set<number>();
+  readonly #lacking = new Set<string>();
   readonly #across: number;
   /** The pixels in what the sheet is measured in. */
   readonly #unit: CellSize;
@@ -53,7 +54,7 @@ export class ContactSheet {
     const letters = (isText ? place.width : Math.floor(place.width / (scale * CHARACTER.width))) - 1;
     const labelOf = labelsAmong(names);
     [this.#job, this.#unit, this.#across, this.#place, this.#scale] = [job, unit, across, place, scale];
-    this.#labels = names.map((name) => printable(labelOf(name, letters)));
+    this.#labels = names.map((name) => printable(labelOf(name, letters)).normalize());
     this.hasRoom = place.width >= least.width && place.height >= least.height;
     const [gap, labelHeight] = isText ? [2, 1] : [2 * scale, (CHARACTER.height + 4) * scale];
     this.tile = {
@@ -76,14 +77,14 @@ export class ContactSheet {
       paste(picture, this.#picture, (left + margin) * unit.width, (top + (isText ? 0 : margin)) * unit.height);
     else this.#broken.add(index);
     if (isText) return;
-    const canvas = new DotCanvas(this.#picture, scale);
+    const canvas = new DotCanvas(this.#picture, scale, this.#lacking);
     const write = (text: string, y: number, color: number): void => {
       const x = left + (place.width - [...text].length * CHARACTER.width * scale) / 2;
       canvas.write(Math.round(x / scale), Math.round(y / scale), text, color);
     };
     const room = Math.floor(place.width / (scale * CHARACTER.width));
     if (!picture) write(BROKEN.length < room ? BROKEN : "×", top + this.tile.height / 2, INK.broken);
-    write(withoutAccents(this.#labels[index]), top + 2 * margin + this.tile.height, picture ? this.#ink : INK.broken);
+    write(this.#labels[index], top + 2 * margin + this.tile.height, picture ? this.#ink : INK.broken);
   }
 
   /** Text is written a row of models at a time, with a line of their names after each. */
@@ -92,6 +93,7 @@ export class ContactSheet {
     const encoder = await format.load();
     const encode = (picture: Framebuffer) =>
       encoder({ frames: 1, fps, isTransparent: !this.#background, draw: async () => picture }, style, warn);
+    if (this.#lacking.size > 0) warn(lackingText(this.#lacking));
     if (!format.isText) return yield* encode(this.#picture);
     for (let first = 0; first < this.#labels.length; first += this.#across) {
       const strip = new Framebuffer(this.#picture.width, this.tile.height);

@@ -1,4 +1,5 @@
 import { fromHex, toHex } from "../../image/color.js";
+import { lackingText } from "../../image/font.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Renderer } from "../../render/renderer.js";
 import { countPrimitives } from "../../scene/count.js";
@@ -114,16 +115,18 @@ export async function withClip<Result>(
     };
     const shots = first.step ? shotsOfScript(renderer, shot, plan, loading) : shotsOfScene(shot, job);
     bare = filmShots(renderer, shot, shots, job.viewport, progress, observer.warn);
-    const { lastShot } = bare;
-    const lettered = format.isText ? bare : withLettersDrawn(bare);
+    const [{ lastShot }, lacking] = [bare, new Set<string>()];
+    const lettered = format.isText ? bare : withLettersDrawn(bare, lacking);
     const legendOf = (of: Shot): LegendLine[] => CONTROLS.flatMap((controls) => controls.legend?.(of) ?? []);
     const opensWith = format.isText ? [] : legendOf(shot);
     const finish = (picture: Framebuffer): void => {
       if (lettered.frames === 1 && isBlank(picture, shot.view)) warn(`${input.name}: ${blankWarning(shot)}`);
       const legend = first.step && !format.isText ? legendOf(lastShot()) : opensWith;
-      if (legend.length > 0) drawLegend(picture, legend);
+      if (legend.length > 0) drawLegend(picture, legend, lacking);
     };
-    return await use(withEachPicture(lettered, finish));
+    const result = await use(withEachPicture(lettered, finish));
+    if (lacking.size > 0) warn(`${input.name}: ${lackingText(lacking)}`);
+    return result;
   } finally {
     for (const each of [first, bare?.lastShot().input ?? first].flatMap(({ scenes }) => scenes)) renderer.forget(each);
   }

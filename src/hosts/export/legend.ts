@@ -30,7 +30,7 @@ const widthOf = (item: Item): number =>
   MARGIN + ("text" in item ? item.text.length * CHARACTER.width : item.strip.length);
 
 /** Draws what the colours mean on a plate at the top left, unless the picture is too small to spare the room. */
-export function drawLegend(picture: Framebuffer, legend: readonly LegendLine[]): void {
+export function drawLegend(picture: Framebuffer, legend: readonly LegendLine[], lacking: Set<string>): void {
   const lines = legend.map((line) => ("colorAt" in line ? scaleLine(line) : keyLine(line)));
   const { width, height } = picture;
   const widths = lines.map((items) => items.reduce((sum, item) => sum + widthOf(item), MARGIN));
@@ -40,7 +40,7 @@ export function drawLegend(picture: Framebuffer, legend: readonly LegendLine[]):
   const scale = Math.floor(Math.min(wanted, width / plateWidth, height / Math.max(2 * plateHeight, 120)));
   if (scale === 0) return;
 
-  const canvas = new DotCanvas(picture, scale);
+  const canvas = new DotCanvas(picture, scale, lacking);
   for (const [line, across] of widths.entries()) {
     canvas.fill(0, line * CHARACTER.height, across, 2 * PADDING - 1 + CHARACTER.height, PLATE);
   }

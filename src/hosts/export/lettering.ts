@@ -21,24 +21,28 @@ import { THEME } from "./theme.js";
 /** Letters are as large as leaves room for this many on a line. */
 const LEAST_COLUMNS = 80;
 
-/** The same clip with its text drawn into the pictures, for formats that hold only pixels. */
-export function withLettersDrawn(clip: Clip, style: { scale?: number; background?: number } = {}): Clip {
+/** The same clip with its text drawn into the pictures, for formats that hold only pixels. `lacking` is as a `DotCanvas`'s. */
+export function withLettersDrawn(
+  clip: Clip,
+  lacking: Set<string>,
+  style: { scale?: number; background?: number } = {},
+): Clip {
   const { writeText } = clip;
   if (!writeText) return clip;
   return withEachPicture({ ...clip, writeText: undefined }, (picture, frame) => {
-    if (clip.marks) return drawMarks(clip.marks(), picture);
+    if (clip.marks) return drawMarks(clip.marks(), picture, lacking);
     const scale = style.scale ?? Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
     const [columns, rows] = [picture.width / CHARACTER.width, picture.height / CHARACTER.height];
     const cells = new CellGrid(Math.floor(columns / scale), Math.floor(rows / scale));
     writeText(frame, cells);
-    drawCells(cells, picture, scale, style.background);
+    drawCells(cells, new DotCanvas(picture, scale, lacking), style.background);
   });
 }
 
 /** Each is centred on its own pixel, in letters as large as the legend's. */
-function drawMarks(marks: readonly Mark[], picture: Framebuffer): void {
+function drawMarks(marks: readonly Mark[], picture: Framebuffer, lacking: Set<string>): void {
   const scale = Math.max(1, Math.floor(Math.min(picture.width / 400, picture.height / 300)));
-  const canvas = new DotCanvas(picture, scale);
+  const canvas = new DotCanvas(picture, scale, lacking);
   for (const { at, text, style, isCentered } of marks) {
     const width = [...text].length * CHARACTER.width;
     const left = Math.round(at[0] / scale - (isCentered ? width / 2 : 0));
@@ -57,12 +61,11 @@ function drawMarks(marks: readonly Mark[], picture: Framebuffer): void {
 /** The grid stands on the bottom edge, and its last column is stretched to the right one. */
 function drawCells(
   { columns, rows, glyphs, foregrounds, backgrounds }: CellGrid,
-  picture: Framebuffer,
-  scale: number,
+  canvas: DotCanvas,
   paper: number = THEME.background,
 ) {
   const ink = isLight(fromHex(paper)) ? THEME.background : THEME.foreground;
-  const canvas = new DotCanvas(picture, scale);
+  const { picture, scale } = canvas;
   for (const [index, glyph] of glyphs.entries()) {
     if (glyph === EMPTY) continue;
     const [column, row] = [index % columns, Math.floor(index / columns)];

@@ -1,7 +1,7 @@
 // The commands that record what the user does.
 
 import { toHex } from "../../image/color.js";
-import { CHARACTER } from "../../image/font.js";
+import { CHARACTER, lackingText } from "../../image/font.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { CellGrid } from "../../terminal/cells.js";
 import { pixelsPerCell } from "../../terminal/glyph-sets.js";
@@ -31,7 +31,7 @@ export function recordControls(): Controls {
       state.off("shown", add).off("close", stop).say("saving the recording…");
       const background = screen.backdrop ? toHex(screen.backdrop) : THEME.background;
       void state.keepScenesFor(
-        write(recording, kind, name, background).then(
+        write(recording, kind, name, background, (line) => state.warn(line)).then(
           (path) => state.print(`saved ${path}`),
           (error) => state.warn(error.message),
         ),
@@ -68,14 +68,22 @@ export function recordControls(): Controls {
   };
 }
 
-async function write(recording: Recording, kind: Kind, inputName: string, background: number): Promise<string> {
+async function write(
+  recording: Recording,
+  kind: Kind,
+  inputName: string,
+  background: number,
+  warn: (line: string) => void,
+): Promise<string> {
   const clip = kind === "gif" ? recording.clip(CHARACTER, background) : recording.clip(pixelsPerCell("half"));
   if (clip.frames === 0) throw new Error("nothing was recorded");
   const [encode, { withLettersDrawn }] = await Promise.all([
     EXPORT_FORMATS[kind].load(),
     import("../export/lettering.js"),
   ]);
-  const drawn = kind === "gif" ? withLettersDrawn(clip, { scale: 1, background }) : clip;
-  const chunks = encode(drawn, HALF_BLOCKS, () => {});
-  return writeNewFile(inputName, kind, chunks);
+  const lacking = new Set<string>();
+  const drawn = kind === "gif" ? withLettersDrawn(clip, lacking, { scale: 1, background }) : clip;
+  const path = await writeNewFile(inputName, kind, encode(drawn, HALF_BLOCKS, warn));
+  if (lacking.size > 0) warn(`${path}: ${lackingText(lacking)}`);
+  return path;
 }

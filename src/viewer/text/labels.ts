@@ -14,8 +14,5 @@ export function labelsAmong(names: readonly string[]): (name: string, width: num
   };
 }
 
-/** For searching, and for a font that has no accented letters. */
-export const withoutAccents = (text: string): string => text.normalize("NFD").replace(/\p{Mn}/gu, "");
-
 /** What stands in place of the picture of a model that does not open. */
 export const BROKEN = "cannot be shown";

@@ -1,7 +1,10 @@
-import { withoutAccents } from "../../text/labels.js";
 import type { InputSource } from "../../view/input.js";
 
-const folded = (text: string): string => withoutAccents(text).toLowerCase();
+const folded = (text: string): string =>
+  text
+    .normalize("NFD")
+    .replace(/\p{Mn}/gu, "")
+    .toLowerCase();
 
 /** Gives a way to find the inputs whose names hold every word of a text, whatever the case and accents. */
 export function searchAmong(sources: readonly InputSource[]): (text: string) => InputSource[] {
