@@ -5,8 +5,12 @@ import { listInputs } from "../../src/hosts/inputs.js";
 import { playInput } from "../../src/hosts/listed-input.js";
 import { joinInputs } from "../../src/hosts/sequences.js";
 import { decodeImage, loadScene, partsOf } from "../../src/index.js";
+import { shownCopy } from "../../src/viewer/analysis/shown-copy.js";
+import { freeJoints } from "../../src/viewer/features/joints/options.js";
+import { layoutOf } from "../../src/viewer/view/looks.js";
 import { rastty } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
+import { shotOf } from "../viewer/views.js";
 
 const grid = (z) => Array.from({ length: 900 }, (_, at) => `${at % 30} ${Math.floor(at / 30)} ${z}\n`).join("");
 const square = (z) => `v 0 0 ${z}\nv 29 0 ${z}\nv 29 29 ${z}\nv 0 29 ${z}\nf 1 2 3 4\n`;
@@ -76,3 +80,30 @@ it("stands a scene file's model on the axis that it is given", async () => {
   const heightOf = async (name) => (await loadScene(path.join(cwd, name))).bounds().max[1];
   expect([await heightOf("own.json"), await heightOf("y.json")]).toEqual([expect.closeTo(0), expect.closeTo(29)]);
 });
+
+it.each([{ overlay: true }, { sideBySide: true }])(
+  "moves the joints of every robot that is compared: %j",
+  async (how) => {
+    const link = (name, x) =>
+      `<link name="${name}"><visual><origin xyz="${x} 0 0"/><geometry><box size="1 1 1"/></geometry></visual></link>`;
+    const joint = (name, parent, child, more) =>
+      `<joint name="${name}" type="continuous"><parent link="${parent}"/><child link="${child}"/><axis xyz="0 0 1"/>${more}</joint>`;
+    const robot = (length) => `<robot name="r"><link name="base"/>${link("arm", length)}${link("hand", 1)}
+    ${joint("shoulder", "base", "arm", "")}
+    ${joint("wrist", "arm", "hand", `<origin xyz="${length} 0 0"/><mimic joint="shoulder"/>`)}</robot>`;
+    const cwd = scratchFolder({ "a.urdf": robot(2), "b.urdf": robot(5) });
+    const args = ["a.urdf", "b.urdf"].map((name) => path.join(cwd, name));
+    const [input] = await joinInputs(await listInputs(args), args, how);
+    const shot = shotOf({ ...how, joint: "shoulder=90" }, await input.open(QUIET));
+    const middles = shownCopy(shot, layoutOf(shot)).objects.map(({ world }) =>
+      world.position.map((at) => Math.round(at) + 0),
+    );
+    expect(middles.sort()).toEqual([
+      [-1, 2, 0],
+      [-1, 5, 0],
+      [0, 2, 0],
+      [0, 5, 0],
+    ]);
+    expect(freeJoints(shot.scene).map(({ settings }) => settings.name)).toEqual(["shoulder"]);
+  },
+);

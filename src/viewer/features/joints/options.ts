@@ -30,8 +30,13 @@ export const assignments: parse.Parser<string> = {
   read: (text) => (assignmentsIn(text).every(({ value }) => value !== undefined) ? text : undefined),
 };
 
-/** Those that the user can move. */
-export const freeJoints = (scene: Scene): Joint[] => jointsOf(scene).filter(({ follows }) => !follows);
+/** Those that the user can move. Robots that are compared have joints of one name, which move as one. */
+export function freeJoints(scene: Scene): Joint[] {
+  const first = new Map<string, Joint>();
+  for (const joint of jointsOf(scene))
+    if (!joint.follows && !first.has(joint.settings.name)) first.set(joint.settings.name, joint);
+  return [...first.values()];
+}
 
 /** In degrees or metres. */
 export const asShown = ({ settings }: Joint, value: number): number => (settings.slides ? value : toDegrees(value));
