@@ -1,7 +1,7 @@
 import { checkSettings } from "../arguments/check.js";
 import type { Framebuffer } from "../image/framebuffer.js";
 import { ByteWriter } from "./byte-writer.js";
-import { CellGrid, EMPTY } from "./cells.js";
+import { CellGrid, CODE_POINT, DEFAULT_COLOR, EMPTY, SPACE } from "./cells.js";
 import { pixelsPerCell, USUAL_CELL } from "./glyph-sets.js";
 import { pictureToCells } from "./glyphs/index.js";
 import { MAX_CELL_BYTES, Pen } from "./pen.js";
@@ -10,6 +10,7 @@ import { kittyImage } from "./pixels/kitty.js";
 import { opaquePixel, removeAlpha } from "./pixels/protocols.js";
 import { writeSixel } from "./pixels/sixel.js";
 import { indexColors } from "./pixels/sixel-palette.js";
+import { cover } from "./screen.js";
 import { styleFrom, type TextStyleOptions } from "./style-from.js";
 
 export type PrintOptions = TextStyleOptions;
@@ -17,6 +18,15 @@ export type PrintOptions = TextStyleOptions;
 /** A picture of `pictureSize` as lines to print at the cursor, each ended by a newline and in the default style. */
 export function printPicture(picture: Framebuffer, options: PrintOptions = {}): string {
   checkSettings(options, "printPicture", ["glyphs", "depth", "background"]);
+  return printWithText(picture, options);
+}
+
+/** `writeText` fills a grid that goes over the picture. Real pixels have none. */
+export function printWithText(
+  picture: Framebuffer,
+  options: PrintOptions,
+  writeText?: (overlay: CellGrid) => void,
+): string {
   const { depth, glyphs, background } = styleFrom(options);
   const out = new ByteWriter();
   // Naming only the rows lets the terminal keep the picture's shape, whatever its cells measure.
@@ -36,6 +46,11 @@ export function printPicture(picture: Framebuffer, options: PrintOptions = {}): 
     const { width, height } = pixelsPerCell(glyphs);
     const cells = new CellGrid(Math.ceil(picture.width / width), Math.ceil(picture.height / height));
     pictureToCells(picture, cells, { glyphs, depth, background });
+    const overlay = new CellGrid(cells.columns, cells.rows);
+    writeText?.(overlay);
+    // With no colour there is no bold either, so that the result is plain text.
+    if (depth === "none") overlay.glyphs.set(overlay.glyphs.map((glyph) => glyph & CODE_POINT));
+    cover(cells, overlay, depth);
     writeLines(out, cells);
   }
   return new TextDecoder().decode(out.take());
@@ -45,10 +60,13 @@ function writeLines(out: ByteWriter, cells: CellGrid): void {
   const pen = new Pen(out);
   for (let start = 0; start < cells.glyphs.length; start += cells.columns) {
     let end = start + cells.columns;
-    while (end > start && cells.glyphs[end - 1] === EMPTY) end--;
+    while (end > start && isBlank(cells, end - 1)) end--;
     out.reserve((cells.columns + 1) * MAX_CELL_BYTES);
     for (let index = start; index < end; index++) pen.draw(cells, index, 0);
     pen.reset();
     out.ascii("\n");
   }
 }
+
+const isBlank = ({ glyphs, backgrounds }: CellGrid, index: number): boolean =>
+  glyphs[index] === EMPTY || (glyphs[index] === SPACE && backgrounds[index] === DEFAULT_COLOR);

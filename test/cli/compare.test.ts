@@ -107,3 +107,10 @@ it.each([{ overlay: true }, { sideBySide: true }])(
     expect(freeJoints(shot.scene).map(({ settings }) => settings.name)).toEqual(["shoulder"]);
   },
 );
+
+it("names the panes, and gives a drawing's dimensions, in text too", async () => {
+  const print = async (...args) =>
+    (await rastty(["render", ...args, "-o", "-", "--color", "none"], { cwd: files() })).stdout;
+  expect(await print("a.obj", "c.obj", "--side-by-side")).toMatch(/a\.obj +c\.obj\n/);
+  expect(await print("a.obj", "--drawing")).toMatch(/top.*front.*\b29\b/s);
+});

@@ -34,7 +34,7 @@ export interface Clip {
   writeText?(frame: number, cells: CellGrid): void;
   /** All of the text of the frame that was drawn last, where that has no caption and so needs no grid. */
   marks?(): Mark[];
-  /** For a talk: the caption of the frame that was drawn last, for text that is printed line by line. */
+  /** The caption of the frame that was drawn last. */
   caption?(): Caption | undefined;
 }
 
@@ -153,7 +153,7 @@ export function filmShots(
     isTransparent,
     writeText,
     marks: view.caption ? undefined : () => marksOf(last, viewport, CONTROLS),
-    caption: opening.input.step?.place ? () => last.view.caption : undefined,
+    caption: () => last.view.caption,
     lastShot: () => last,
     shotAt: readShot,
     draw,

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { PNG } from "pngjs";
 import { expect, it, onTestFinished } from "vitest";
 import { fileControls } from "../../../src/hosts/files/controls.js";
@@ -193,7 +194,7 @@ it("exports a picture of each step, and a film in which the camera glides", asyn
   expect([...slides[2].data.subarray(0, 3)]).toEqual([255, 0, 0]);
 
   const { stdout } = await render("-o", "-", "--size", "20x8", "--step", "2");
-  expect(stdout).toMatch(/^(.*\n){7} {9}T2\n$/);
+  expect(stripVTControlCharacters(stdout)).toMatch(/^(.*\n){7} {9}T2\n$/);
 
   await render("-o", "talk.cast", "--fps", "2", "--size", "40x12");
   const frames = readFileSync(path.join(cwd, "talk.cast"), "utf8").trim().split("\n").slice(2, -1).map(JSON.parse);
