@@ -10,9 +10,9 @@ export interface CommandOption extends Options {
 /** By name: `colorBy` is `--color-by`. */
 type Table = Record<string, CommandOption>;
 
-export type NamedCommand = readonly [name: string, command: Command];
+export type NamedSubcommand = readonly [name: string, command: Subcommand];
 
-export interface Command<Given extends Table = Table> {
+export interface Subcommand<Given extends Table = Table> {
   /** What follows the command's name in `--help`. */
   readonly usage: string;
   readonly summary: string;
@@ -22,12 +22,12 @@ export interface Command<Given extends Table = Table> {
   run(
     inputs: string[],
     options: InferredOptionTypes<Given>,
-    loadCommands: () => Promise<NamedCommand[]>,
+    loadCommands: () => Promise<NamedSubcommand[]>,
   ): Promise<void>;
 }
 
 /** Gives `run` the types of the options. */
-export const defineCommand = <Given extends Table>(command: Command<Given>): Command<Given> => command;
+export const defineCommand = <Given extends Table>(command: Subcommand<Given>): Subcommand<Given> => command;
 
 /** The command line itself is wrong, so the exit status is 2. */
 export class UsageError extends Error {}

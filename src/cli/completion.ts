@@ -1,6 +1,6 @@
 import { demos } from "../hosts/demos.js";
 import { flagName } from "../viewer/options/option.js";
-import type { Command, NamedCommand } from "./command.js";
+import type { NamedSubcommand, Subcommand } from "./command.js";
 import { command as viewer } from "./commands/view.js";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
@@ -17,12 +17,12 @@ interface Switch {
  * A script that holds every word itself. The scripts of yargs start Node at each Tab, and hide the names of files
  * whenever a command begins the same way.
  */
-export function completionScript(shell: (typeof SHELLS)[number], commands: readonly NamedCommand[]): string {
+export function completionScript(shell: (typeof SHELLS)[number], commands: readonly NamedSubcommand[]): string {
   if (shell === "fish") return fishScript(commands);
   return `${shell === "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : ""}${bashScript(commands)}`;
 }
 
-function switchesOf({ options }: Command): Switch[] {
+function switchesOf({ options }: Subcommand): Switch[] {
   const own = Object.entries(options).flatMap(([name, { describe = "", choices, requiresArg, helpWhenOff }]) => [
     { name: flagName(name), help: describe, choices: choices?.join(" "), takesValue: requiresArg },
     ...(helpWhenOff ? [{ name: `no-${flagName(name)}`, help: helpWhenOff }] : []),
@@ -32,8 +32,8 @@ function switchesOf({ options }: Command): Switch[] {
 
 const DEMO_NAMES = demos.map(({ name }) => name).join(" ");
 
-function bashScript(commands: readonly NamedCommand[]): string {
-  const all: NamedCommand[] = [...commands, ["*", viewer]];
+function bashScript(commands: readonly NamedSubcommand[]): string {
+  const all: NamedSubcommand[] = [...commands, ["*", viewer]];
   const options = all.map(([pattern, command]) => {
     const names = switchesOf(command).map(({ name }) => `--${name}`);
     return `      ${pattern}) words="${names.join(" ")}" ;;`;
@@ -64,9 +64,9 @@ complete -o filenames -o default -F _rastty rastty
 `;
 }
 
-function fishScript(commands: readonly NamedCommand[]): string {
+function fishScript(commands: readonly NamedSubcommand[]): string {
   const quote = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
-  const linesFor = (condition: string, command: Command): string[] =>
+  const linesFor = (condition: string, command: Subcommand): string[] =>
     switchesOf(command).map(({ name, help, choices, takesValue }) => {
       const value = choices ? ` -x -a ${quote(choices)}` : takesValue ? " -r" : "";
       return `-n ${quote(condition)} -l ${name}${value} -d ${quote(help)}`;

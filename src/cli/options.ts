@@ -9,7 +9,7 @@ import { VIEW_OPTIONS, type ViewSettings } from "../viewer/options/table.js";
 import { type CommandOption, UsageError } from "./command.js";
 
 /** An option that takes a value. */
-export function valued<Value>(help: string, { expected, choices, read }: parse.Parser<Value>) {
+export function valuedOption<Value>(help: string, { expected, choices, read }: parse.Parser<Value>) {
   const coerce = (all: unknown): Value => {
     // Of an option that is given twice, the last counts.
     const given = [all].flat().at(-1);
@@ -28,9 +28,9 @@ function repeated<Value>(option: ValuedOption<Value>): ValuedOption<Value[]> {
   return { ...option, coerce: (all) => [all].flat().map(option.coerce) };
 }
 
-export const number = (help: string, min: number, max: number) => valued(help, parse.number(min, max));
-export const wholeNumber = (help: string, min: number, max: number) => valued(help, parse.wholeNumber(min, max));
-export const text = (help: string) => valued(help, parse.name);
+export const number = (help: string, min: number, max: number) => valuedOption(help, parse.number(min, max));
+export const wholeNumber = (help: string, min: number, max: number) => valuedOption(help, parse.wholeNumber(min, max));
+export const text = (help: string) => valuedOption(help, parse.name);
 export const flag = (describe: string) => ({ type: "boolean", nargs: 0, describe }) satisfies CommandOption;
 
 export const root = repeated(text("A further folder that a model's references may reach into; may be repeated"));
@@ -41,7 +41,7 @@ const assignment: parse.Parser<string> = {
 };
 
 export const define = {
-  ...repeated(valued("NAME=VALUE sets a variable of an OpenSCAD program; may be repeated", assignment)),
+  ...repeated(valuedOption("NAME=VALUE sets a variable of an OpenSCAD program; may be repeated", assignment)),
   alias: "D",
 };
 
@@ -51,7 +51,7 @@ export function size(help: string) {
     const [width, height] = sides.map(parse.number(1, MAX_SIDE).read);
     return width && height ? [width, height] : undefined;
   };
-  return valued(help, { expected: `WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`, read });
+  return valuedOption(help, { expected: `WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`, read });
 }
 
 /** As in "a, b or c". */
@@ -60,8 +60,8 @@ export function listed(names: readonly string[], conjunction: "and" | "or"): str
 }
 
 function fromFlag({ help, parser, repeats, helpWhenOff }: Flag<unknown>): CommandOption {
-  if (parser && repeats) return repeated(valued(help, parser));
-  return parser ? valued(help, parser) : { ...flag(help), helpWhenOff };
+  if (parser && repeats) return repeated(valuedOption(help, parser));
+  return parser ? valuedOption(help, parser) : { ...flag(help), helpWhenOff };
 }
 
 // The viewer knows no formats, so this part of the help is added here.
@@ -72,7 +72,7 @@ const isPath = (text: string): boolean => /[./\\]/.test(text);
 
 /** A panorama is named by its path, and read once the whole line has been parsed. */
 const environmentOrPath: CommandOption = {
-  ...valued(environment.help, {
+  ...valuedOption(environment.help, {
     expected: `${environment.parser.expected}, or a panorama's path`,
     read: (text) => (isPath(text) ? { path: text } : environment.parser.read(text)),
   }),

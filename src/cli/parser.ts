@@ -2,7 +2,7 @@ import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
 import { WEB_PORT } from "../hosts/ssh/limits.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import { flagName } from "../viewer/options/option.js";
-import { type Command, UsageError } from "./command.js";
+import { type Subcommand, UsageError } from "./command.js";
 import { COMMANDS, loadCommands } from "./commands/index.js";
 import { command as viewer } from "./commands/view.js";
 import { version } from "./version.js";
@@ -21,7 +21,7 @@ export async function parseAndRun(args: string[]): Promise<void> {
   const parser = createParser();
   let chosen: (() => Promise<void>) | undefined;
   // Inputs are not declared as positionals, because yargs would parse those again as options and lose `-`.
-  const choose = (command: Command, skipped: number) => (parsed: ArgumentsCamelCase) => {
+  const choose = (command: Subcommand, skipped: number) => (parsed: ArgumentsCamelCase) => {
     chosen = async () =>
       command.run(parsed._.slice(skipped).map(String), await optionsOf(command, parsed), loadCommands);
   };
@@ -89,9 +89,9 @@ function createParser(): Argv {
     .wrap(Math.min(HELP_WIDTH.most, Math.max(HELP_WIDTH.least, process.stdout.columns ?? HELP_WIDTH.most)));
 }
 
-const usageOf = (words: string, { usage, summary }: Command): string => `Usage: ${words} ${usage}\n\n${summary}`;
+const usageOf = (words: string, { usage, summary }: Subcommand): string => `Usage: ${words} ${usage}\n\n${summary}`;
 
-function declare(parser: Argv, { options, examples }: Command): Argv {
+function declare(parser: Argv, { options, examples }: Subcommand): Argv {
   for (const [name, option] of Object.entries(options)) parser.option(flagName(name), naming(flagName(name), option));
   // The effect goes on a line of its own, so that no command is wrapped beside it and each can be copied.
   return parser.epilogue(["Examples:", ...examples.map(([line, effect]) => `  # ${effect}\n  ${line}`)].join("\n"));
@@ -111,7 +111,7 @@ function naming(name: string, option: Options): Options {
   return { ...option, coerce: named };
 }
 
-async function optionsOf({ options }: Command, parsed: ArgumentsCamelCase): Promise<Record<string, unknown>> {
+async function optionsOf({ options }: Subcommand, parsed: ArgumentsCamelCase): Promise<Record<string, unknown>> {
   const values: Record<string, unknown> = {};
   for (const [name, { load }] of Object.entries(options)) {
     const value = parsed[flagName(name)];

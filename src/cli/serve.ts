@@ -74,7 +74,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   const exhibit = new Exhibit(renderer, settings, warn);
   await addAll(exhibit, await listToShow(args, settings, { roots, define, isServed: true }));
   const presentation = present ? new Presentation(exhibit) : undefined;
-  // A log that nobody reads any more is no reason to turn visitors out.
+  // The server goes on even if the pipe that takes its log is closed.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
   const limits = { maxSessions, maxPerAddress, loginTimeout };
@@ -123,7 +123,7 @@ export async function serve(args: readonly string[], options: ServeOptions): Pro
   return outcome?.signal ? statusAfter(outcome.signal) : 0;
 }
 
-/** However the presenter's viewer ends, every visitor is shown out. */
+/** However the presenter's viewer ends, the server then disconnects every visitor. */
 async function untilStopped(server: SshServer, presenting: Promise<Outcome> | undefined): Promise<Outcome | undefined> {
   try {
     return await presenting?.finally(server.close);
@@ -160,7 +160,7 @@ function bySsh(address: string, port: number): WayToJoin {
   return { label: "In a terminal", text: `ssh -p ${port} ${address}`, url };
 }
 
-/** A room cannot look up the name of a speaker's laptop, so it is given a number. */
+/** The audience's machines may not know this one's name, so they are given its IP address. */
 function addressFor(host: string, isForRoom: boolean): string {
   if (!["0.0.0.0", "::"].includes(host)) return host;
   const addresses = isForRoom ? Object.values(networkInterfaces()).flat() : [];

@@ -1,7 +1,7 @@
 // The start of the GPU's process.
 import { Socket } from "node:net";
 import { GpuContext } from "./context.js";
-import { type Calls, GpuError, type Job, type Reply, type Request } from "./messages.js";
+import { type Calls, GpuError, type GpuJob, type Reply, type Request } from "./messages.js";
 import { READ_BACK_FD, sendBytes } from "./read-back.js";
 import { blendSplats } from "./splats.js";
 import { Tracer } from "./tracer.js";
@@ -29,7 +29,7 @@ function callsFor(id: number): Calls {
     if (cancelled.has(id)) throw new GpuError("cancelled", false);
     send({ id, progress });
   };
-  async function draw(job: Job): Promise<void> {
+  async function draw(job: GpuJob): Promise<void> {
     const results = await (job.program === "splats" ? blendSplats(context, job) : tracer.trace(context, job, report));
     for (const result of results) await context.read(result, (bytes) => sendBytes(pipe, id, bytes));
   }

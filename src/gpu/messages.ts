@@ -22,7 +22,7 @@ export interface Upload {
 }
 
 /** Some rows of the frame that the frame record describes. */
-export interface Job {
+export interface GpuJob {
   readonly program: Program;
   /** As in the `Dispatch` record. */
   readonly area: Readonly<Record<"width" | "rows" | "firstRow", number>>;
@@ -42,7 +42,7 @@ export interface Calls {
   compile(program: Program): Promise<void>;
   upload(upload: Upload): Promise<void>;
   /** It reads back the pixels, and then any film's new sums, followed by any guides. */
-  draw(job: Job): Promise<void>;
+  draw(job: GpuJob): Promise<void>;
 }
 
 export type Request =

@@ -1,7 +1,7 @@
 // A frame of splats. They are projected and sorted by depth, and then listed once for each tile that they reach. A stable
 // sort of that list by tile leaves each tile's splats together and in order, ready to be blended.
 import type { GpuContext, Output } from "./context.js";
-import type { Job } from "./messages.js";
+import type { GpuJob } from "./messages.js";
 import { DIGIT_BITS, DIGITS, FOOTPRINT_BYTES, GROUP_SIDE, SPLAT_TILE } from "./records.js";
 
 const ENTRY_BYTES = 8;
@@ -21,7 +21,7 @@ function blocksOf(count: number): Record<"count" | "blocks" | "blockLength", num
   return { count, blocks: Math.ceil(count / blockLength), blockLength };
 }
 
-export async function blendSplats(context: GpuContext, { area, samples, splatCount }: Job): Promise<Output[]> {
+export async function blendSplats(context: GpuContext, { area, samples, splatCount }: GpuJob): Promise<Output[]> {
   const pixelBytes = 4 * area.width * area.rows;
   const footprints = context.buffer("footprints", FOOTPRINT_BYTES * splatCount);
   const counts = context.buffer("counts", 4 * DIGITS * (MOST_BLOCKS + 1));

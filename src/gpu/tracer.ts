@@ -1,7 +1,7 @@
 // A ray-traced or path-traced frame, in dispatches that are each far too short to trip a driver's watchdog.
 import { Guides } from "../kernel/layout.js";
 import type { GpuContext, Output } from "./context.js";
-import type { Job } from "./messages.js";
+import type { GpuJob } from "./messages.js";
 import { GROUP_SIDE } from "./records.js";
 
 /** About how many threads keep the largest GPU busy. */
@@ -20,7 +20,7 @@ export class Tracer {
   #samplesAtOnce = FIRST_SAMPLES;
 
   /** `report` gets the fraction that is done, and may throw to give up. */
-  async trace(context: GpuContext, job: Job, report: (fraction: number) => void): Promise<Output[]> {
+  async trace(context: GpuContext, job: GpuJob, report: (fraction: number) => void): Promise<Output[]> {
     const { area, samples, mostBounces, film } = job;
     const pixelCount = area.width * area.rows;
     const lanes = Math.min(samples, 2 ** Math.max(0, Math.floor(Math.log2(BUSY_THREADS / pixelCount))));

@@ -22,7 +22,7 @@ import { Input } from "../viewer/view/input.js";
 import { openingShot } from "../viewer/view/opening.js";
 import { frameOptions, sceneOptions } from "../viewer/view/render-options.js";
 
-export interface Timing {
+export interface RenderTiming {
   readonly triangles: number;
   readonly width: number;
   readonly height: number;
@@ -60,7 +60,7 @@ export async function timeRenderer(
   size: Viewport,
   frames: number,
   warn: (message: string) => void,
-): Promise<Timing> {
+): Promise<RenderTiming> {
   const isLone = !scene.staged && scene.cameras.length === 0 && given.camera === undefined;
   const isMatte = isLone && given.mode === "pathtrace";
   if (isMatte) makeMatte(scene);

@@ -35,7 +35,7 @@ async function isModel(path: string, { reach, watched }: FolderSearch): Promise<
   const isLink = statOf(path, lstatSync)?.isSymbolicLink();
   // These can become models, or stop being models, with no change to their folder.
   if (isLink || findByName(FORMATS, path)?.genericExtension) watched?.add(path);
-  // Listed unseen, so that opening it can say why it is refused.
+  // It is listed without being read, so that opening it can say why it is refused.
   if (isLink && reach && !reach.admit(path)) return true;
   if (!statOf(path)?.isFile()) return false;
   return isModelFile(path, () => readHead(path).then(unpackedHead)).catch(() => false);

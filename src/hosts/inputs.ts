@@ -72,7 +72,7 @@ function modelInput(path: string, options: InputOptions, found?: { name: string;
       !options.unconfined &&
       findByName(FORMATS, path)?.name === "scene" &&
       (await formatAmongNamesakes(path, await unpackedHead(bytes)))?.name === "scene";
-    // The user answers for what a scene file names, but not for what its models name in their turn.
+    // A scene file that the user names may read any file. Its models are limited to their own folders, as usual.
     return { bytes, ranges, access: isScene ? { reach: undefined, ofNeighbor: accessOf } : accessOf(path) };
   });
 }

@@ -107,7 +107,7 @@ export class Neighbors {
     return { cause: `not found; name the folder that holds the package ${name} with --root DIR` };
   }
 
-  /** Adds each path within reach that it tries to `tried`. What is at the others has no bearing on the outcome. */
+  /** Adds each path within reach that it tries to `tried`. Paths out of reach are never looked at. */
   async #find(folder: string, reference: string, reach: Reach | undefined, tried: Set<string>): Promise<Outcome> {
     let cause: string | undefined;
     for await (const paths of this.#search.places(resolve(folder), reference)) {

@@ -40,7 +40,7 @@ export async function openModel(
 
 /**
  * Reads a model from a regular file or a pipe, up to the limit on size. `name` is what messages call it. A large one
- * whose header condemns it is refused without the rest being read.
+ * whose header is invalid is refused without the rest being read.
  */
 export async function readModel(path: string, name: string, observer?: LoadObserver): Promise<Uint8Array> {
   try {

@@ -11,7 +11,7 @@ import { Tty } from "./tty.js";
 export interface TerminalViewerOptions
   extends Omit<StateOptions, "renderer" | "features">,
     Pick<ViewerHost, "onInput" | "controls" | "presents"> {
-  /** That of a server in this process, which keeps it and its scenes. Such a viewer has no key that suspends. */
+  /** The renderer of a server in this process, which the viewer leaves as it is. Such a viewer has no key that suspends. */
   readonly sharedRenderer?: Renderer;
   /** The path of a socket on which to take commands. */
   readonly listen?: string;

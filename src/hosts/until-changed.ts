@@ -22,7 +22,7 @@ interface Look {
 
 /**
  * Resolves once any of some paths has changed since they were read at `readAt`, and they have settled; rejects when
- * `signal` aborts. It asks after paths rather than waiting for events, so it follows saves by rename, links, folders
+ * `signal` aborts. It polls the paths rather than waiting for events, so it follows saves by rename, links, folders
  * that are made anew, and network file systems alike.
  */
 export async function untilChanged(
@@ -55,7 +55,7 @@ async function look(paths: readonly string[], readAt: number, signal: AbortSigna
     // A pipe's times change as it is read, and it cannot be read again.
     if (stats && !stats.isFIFO()) {
       marks.push(`${at} ${versionOf(stats)}`);
-      // A time in the future comes from another machine's clock, and would never stop being news.
+      // A time in the future comes from another machine's clock, and would count as a change at every look.
       isNewer ||= stats.ctimeMs > readAt - CLOCK_TICK && stats.ctimeMs < Date.now() + CLOCK_TICK;
     }
     if (performance.now() - sliceStart < SLICE) continue;

@@ -16,7 +16,7 @@ export interface TerminalOptions extends TraitsOptions {
   readonly write: (bytes: Uint8Array) => void;
 }
 
-export interface Frame {
+export interface TerminalFrame {
   readonly glyphs: GlyphSet;
   /** Of `pictureSize`. It fills the window from the top. */
   readonly picture?: Framebuffer;
@@ -157,7 +157,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   /** Sends what has changed, in one write, and returns how many bytes that took. */
-  present({ glyphs, picture, sharp, overlay, moving }: Frame): number {
+  present({ glyphs, picture, sharp, overlay, moving }: TerminalFrame): number {
     if (!this.#link.isOpen) return 0;
     if (this.#relayed) this.#invalidate();
     const { screen, imageRoute: route } = this.traits;

@@ -1,7 +1,7 @@
 // The one way to do slow work on another thread. All jobs share the threads, which run one job at a time.
 import { on } from "node:events";
 import type { Worker } from "node:worker_threads";
-import { type Reply, sendJob } from "./messages.js";
+import { type JobReply, sendJob } from "./messages.js";
 import { startWorker, whyNoThread } from "./start-worker.js";
 import { type Progress, type Steps, whileWaiting } from "./steps.js";
 
@@ -108,7 +108,7 @@ export class Job<Work extends AnyFunction> {
   async #runOn(worker: Worker, args: Parameters<Work>, signal: AbortSignal | undefined): Promise<unknown> {
     let lingerMs = 0;
     try {
-      const replies = on(worker, "message", { signal, close: ["exit"] }) as AsyncIterable<[Reply]>;
+      const replies = on(worker, "message", { signal, close: ["exit"] }) as AsyncIterable<[JobReply]>;
       // Only now, because listening for messages holds the process again.
       worker.unref();
       await sendJob(worker, this.name, args);

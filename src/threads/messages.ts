@@ -2,13 +2,13 @@
 import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { MessagePort, Worker } from "node:worker_threads";
 
-type Request =
+type JobRequest =
   /** Some more items of an argument that is a long list. */
   | { readonly argument: number; readonly items: readonly unknown[] }
   /** Starts the job. `callbacks` are the places of the arguments that are functions. */
   | { readonly name: string; readonly args: readonly unknown[]; readonly callbacks: readonly number[] };
 
-export type Reply =
+export type JobReply =
   | { readonly callback: number; readonly values: unknown[] }
   | { readonly result: unknown }
   | { readonly failure: string };
@@ -44,9 +44,9 @@ export async function sendJob(worker: Worker, name: string, given: readonly unkn
 
 /** The thread's side. Each module exports a function under its job's name. The arrays in a result are moved. */
 export function serveJobs(port: MessagePort, modules: Readonly<Record<string, () => Promise<object>>>): void {
-  const reply = (message: Reply, buffers?: ArrayBuffer[]): void => port.postMessage(message, buffers);
+  const reply = (message: JobReply, buffers?: ArrayBuffer[]): void => port.postMessage(message, buffers);
   const lists: unknown[][] = [];
-  port.on("message", async (request: Request) => {
+  port.on("message", async (request: JobRequest) => {
     if ("items" in request) {
       lists[request.argument] ??= [];
       lists[request.argument].push(...request.items);
@@ -74,7 +74,7 @@ const buffersOf = (arrays: ArrayBufferView[]): ArrayBuffer[] => [
   ...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer)),
 ];
 
-async function send(worker: Worker, request: Request): Promise<void> {
+async function send(worker: Worker, request: JobRequest): Promise<void> {
   const copies = new Map<unknown, ArrayBufferView>();
   for (const array of arraysIn(request)) {
     if (givenUp.has(array)) copies.set(array, array);

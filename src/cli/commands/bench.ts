@@ -1,4 +1,4 @@
-import type { Timing } from "../../hosts/bench.js";
+import type { RenderTiming } from "../../hosts/bench.js";
 import { timeRenderer } from "../../hosts/bench.js";
 import type { Scene } from "../../scene/scene.js";
 import { defineCommand, requireInputs } from "../command.js";
@@ -10,7 +10,7 @@ import { reportOnEach, reportOptions } from "../report.js";
 const DEFAULT_SIZE = [400, 200] as const;
 const DEFAULT_FRAMES = 180;
 
-function timingRows(timing: Timing): [string, string][] {
+function timingRows(timing: RenderTiming): [string, string][] {
   const { triangles, width, height, mode, device, frames, covered, wallMsPerFrame, cpuMsPerFrame } = timing;
   return [
     ["triangles", triangles.toLocaleString("en")],

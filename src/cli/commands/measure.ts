@@ -3,7 +3,7 @@ import { rowsOf, summaryOf } from "../../inspect/assembly/report.js";
 import { shapesOf } from "../../inspect/assembly/shapes.js";
 import * as parse from "../../viewer/options/parsers.js";
 import { defineCommand, requireInputs } from "../command.js";
-import { valued } from "../options.js";
+import { valuedOption } from "../options.js";
 import { reportOnEach, reportOptions } from "../report.js";
 
 export const command = defineCommand({
@@ -11,7 +11,7 @@ export const command = defineCommand({
   summary: "List each part's mass and holes, and the clashes and gaps between parts",
   options: {
     ...reportOptions,
-    density: valued("The mass of one cubic unit of the file's lengths", {
+    density: valuedOption("The mass of one cubic unit of the file's lengths", {
       ...parse.length,
       expected: "a number above 0",
     }),

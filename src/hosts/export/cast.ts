@@ -1,16 +1,16 @@
 import { CellGrid } from "../../terminal/cells.js";
 import { pixelsPerCell } from "../../terminal/glyph-sets.js";
 import { Screen } from "../../terminal/screen.js";
-import type { Clip } from "./clip.js";
-import type { TextStyle } from "./encoder.js";
+import type { ExportClip } from "./clip.js";
+import type { PrintStyle } from "./encoder.js";
 
 const HIDE_CURSOR = "\x1b[?25l";
 const SHOW_CURSOR = "\x1b[?25h";
 
 /** An asciicast v2: a line of JSON for the header, then one for each frame, which holds only the cells that changed. */
 export async function* encodeCast(
-  { frames, fps, draw, writeText, startOf = (frame) => frame / fps }: Clip,
-  { glyphs, depth }: TextStyle,
+  { frames, fps, draw, writeText, startOf = (frame) => frame / fps }: ExportClip,
+  { glyphs, depth }: PrintStyle,
 ): AsyncIterable<string> {
   const screen = new Screen();
   const decoder = new TextDecoder();

@@ -20,7 +20,7 @@ import { drawPanes, hasPanes } from "../../viewer/view/panes.js";
 import { MAX_FRAMES } from "./numbering.js";
 
 /** A run of frames, each a function of its number alone, so that any of them can be drawn in any order. */
-export interface Clip {
+export interface ExportClip {
   readonly frames: number;
   readonly fps: number;
   readonly isTransparent: boolean;
@@ -89,7 +89,7 @@ export function shotAfter(shot: Shot, seconds: number, turn: number): Shot {
   return { ...shot, view: { ...view, orbit: turn === 0 ? orbit : { ...orbit, yaw: orbit.yaw + turn } } };
 }
 
-export interface Film extends Clip {
+export interface DrawnClip extends ExportClip {
   /** That of the frame that was drawn last. */
   lastShot(): Shot;
 }
@@ -101,7 +101,7 @@ export function filmShots(
   viewport: Viewport,
   progress: (fraction: number) => unknown,
   warn?: (message: string) => void,
-): Film {
+): DrawnClip {
   if (frames > MAX_FRAMES) {
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
   }
@@ -143,7 +143,7 @@ export function filmShots(
   }
   const { view, scene } = opening;
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
-  const writeText: Clip["writeText"] =
+  const writeText: ExportClip["writeText"] =
     view.caption || hasPanes(opening)
       ? (_, cells) => void writeLettering(cells, cells.rows, last, viewport, CONTROLS)
       : undefined;
@@ -168,7 +168,7 @@ function samplesFor(pixels: number): number {
   );
 }
 
-export function singleFrame(clip: Clip, frame: number): Clip {
+export function singleFrame(clip: ExportClip, frame: number): ExportClip {
   const { shotAt } = clip;
   return {
     ...clip,
@@ -179,8 +179,8 @@ export function singleFrame(clip: Clip, frame: number): Clip {
 }
 
 /** The same clip, with something done to each picture once it has been drawn. */
-export function withEachPicture(clip: Clip, visit: (picture: Framebuffer, frame: number) => void): Clip {
-  const draw: Clip["draw"] = async (frame, isPreview) => {
+export function withEachPicture(clip: ExportClip, visit: (picture: Framebuffer, frame: number) => void): ExportClip {
+  const draw: ExportClip["draw"] = async (frame, isPreview) => {
     const picture = await clip.draw(frame, isPreview);
     visit(picture, frame);
     return picture;

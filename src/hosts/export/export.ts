@@ -19,8 +19,16 @@ import type { View } from "../../viewer/view/view.js";
 import type { ListedInput } from "../listed-input.js";
 import { onceEach } from "../once-each.js";
 import { writeOutput } from "../standard-output.js";
-import { type Clip, type ClipPlan, type Film, filmShots, shotsOfScene, singleFrame, withEachPicture } from "./clip.js";
-import type { TextStyle } from "./encoder.js";
+import {
+  type ClipPlan,
+  type DrawnClip,
+  type ExportClip,
+  filmShots,
+  shotsOfScene,
+  singleFrame,
+  withEachPicture,
+} from "./clip.js";
+import type { PrintStyle } from "./encoder.js";
 import type { ExportFormat } from "./formats.js";
 import type { KeptFiles } from "./kept-files.js";
 import { drawLegend } from "./legend.js";
@@ -37,7 +45,7 @@ export interface ExportJob extends ClipPlan {
   /** What `{name}` in the path stands for. */
   readonly name?: string;
   readonly format: ExportFormat;
-  readonly style: TextStyle;
+  readonly style: PrintStyle;
   /** Of numbered frames, only every `of`th is written, starting with the `index`th. */
   readonly part: readonly [index: number, of: number];
 }
@@ -84,7 +92,7 @@ export async function withClip<Result>(
   [opened, input]: readonly [Input, ListedInput],
   job: ExportJob,
   observer: LoadObserver,
-  use: (clip: Clip) => Promise<Result>,
+  use: (clip: ExportClip) => Promise<Result>,
 ): Promise<Result> {
   const { output, format } = job;
   // A bar would be drawn into the middle of text that goes to the same terminal.
@@ -105,7 +113,7 @@ export async function withClip<Result>(
     return shot;
   };
   const first = opened.step ? await opened.openStep(stepAskedFor(opened.steps, job.settings), loading) : opened;
-  let bare: Film | undefined;
+  let bare: DrawnClip | undefined;
   try {
     const shot = await opening(first, job.settings);
     const plan = {

@@ -1,5 +1,5 @@
 import type { Framebuffer } from "../../image/framebuffer.js";
-import type { Encoder, TextStyle } from "./encoder.js";
+import type { Encoder, PrintStyle } from "./encoder.js";
 
 export interface ExportFormat {
   /** Sized in cells rather than pixels. */
@@ -9,7 +9,7 @@ export interface ExportFormat {
   load(): Promise<Encoder>;
 }
 
-function frameByFrame(encode: (picture: Framebuffer, style: TextStyle) => Uint8Array | string): Encoder {
+function frameByFrame(encode: (picture: Framebuffer, style: PrintStyle) => Uint8Array | string): Encoder {
   return async function* ({ frames, draw }, style) {
     for (let frame = 0; frame < frames; frame++) yield encode(await draw(frame), style);
   };

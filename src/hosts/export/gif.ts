@@ -1,6 +1,6 @@
 import gifenc from "gifenc";
-import type { Clip } from "./clip.js";
-import type { TextStyle } from "./encoder.js";
+import type { ExportClip } from "./clip.js";
+import type { PrintStyle } from "./encoder.js";
 import { CLEAR, GifPalette } from "./gif-palette.js";
 
 /** Delays are in hundredths of a second, and browsers stretch any under two to ten. */
@@ -12,7 +12,11 @@ const SAMPLES_PER_FRAME = 1 << 16;
 const DISPOSAL = { keep: 1, erase: 2 };
 
 /** A GIF that loops for ever, with one palette for all its frames so that colours do not flicker. */
-export async function* encodeGif(clip: Clip, _: TextStyle, warn: (message: string) => void): AsyncIterable<Uint8Array> {
+export async function* encodeGif(
+  clip: ExportClip,
+  _: PrintStyle,
+  warn: (message: string) => void,
+): AsyncIterable<Uint8Array> {
   const count = Math.max(1, Math.min(clip.frames, Math.floor((clip.frames * MAX_FPS) / clip.fps)));
   if (count < clip.frames)
     warn(`a GIF shows at most ${MAX_FPS} frames a second, so this one has ${count} in the same time`);
@@ -52,7 +56,7 @@ function simplerOver(kept: Uint8Array, indices: Uint8Array): Uint8Array {
 }
 
 /** Pixels from all over some frames that are spread through the clip. */
-async function samplePixels({ frames, draw }: Clip): Promise<Uint32Array> {
+async function samplePixels({ frames, draw }: ExportClip): Promise<Uint32Array> {
   const count = Math.min(frames, PALETTE_FRAMES);
   const samples: number[] = [];
   for (let index = 0; index < count; index++) {

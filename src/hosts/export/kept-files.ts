@@ -3,7 +3,7 @@ import { followLinks, identityOf, statOf } from "../paths.js";
 
 /** The files that no export may replace: those that the command reads, and what it has written already. */
 export class KeptFiles {
-  /** Why each is kept. They are told as files, not by name, to see through links and file systems that ignore case. */
+  /** Why each is kept. The keys are device and inode, not names, because of links and file systems that ignore case. */
   readonly #present = new Map<string, string>();
   /** A picture that was written to one of these would become the model's texture. */
   readonly #absent = new Set<string | undefined>();

@@ -14,7 +14,7 @@ import {
 } from "../../terminal/cells.js";
 import { PALETTE_RGB } from "../../terminal/palette.js";
 import type { Mark } from "../../viewer/commands/command.js";
-import type { Clip } from "./clip.js";
+import type { ExportClip } from "./clip.js";
 import { withEachPicture } from "./clip.js";
 import { THEME } from "./theme.js";
 
@@ -23,10 +23,10 @@ const LEAST_COLUMNS = 80;
 
 /** The same clip with its text drawn into the pictures, for formats that hold only pixels. `lacking` is as a `DotCanvas`'s. */
 export function withLettersDrawn(
-  clip: Clip,
+  clip: ExportClip,
   lacking: Set<string>,
   style: { scale?: number; background?: number } = {},
-): Clip {
+): ExportClip {
   const { writeText } = clip;
   if (!writeText) return clip;
   return withEachPicture({ ...clip, writeText: undefined }, (picture, frame) => {

@@ -6,7 +6,7 @@ import type { KeptFiles } from "./kept-files.js";
 
 type Chunks = AsyncIterable<Uint8Array | string>;
 
-/** Those that end Node unless it listens, less the signs of a fault and the profiler's tick. */
+/** The signals that end Node by default, apart from those that report a crash and the profiler's SIGPROF. */
 const ENDING_SIGNALS = (
   [
     "SIGINT",
@@ -75,7 +75,7 @@ export async function writeOutputFile(path: string, chunks: Chunks): Promise<voi
   }
 }
 
-/** Opens the file only when there is something to write: until then, a signal has nothing to wait for. */
+/** Opens the file only when there is something to write: until then, a signal can end the process at once. */
 async function writeChunks(chunks: Chunks, open: () => number): Promise<void> {
   let file: number | undefined;
   try {

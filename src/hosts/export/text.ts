@@ -3,11 +3,14 @@ import { printWithText } from "../../terminal/print.js";
 import { printable } from "../../terminal/text.js";
 import { captionLines } from "../../viewer/text/caption.js";
 import { widthOf } from "../../viewer/text/spans.js";
-import type { Clip } from "./clip.js";
-import type { TextStyle } from "./encoder.js";
+import type { ExportClip } from "./clip.js";
+import type { PrintStyle } from "./encoder.js";
 
 /** Lines to print, with their labels and caption. The caption of a picture that is sent as pixels follows it. */
-export async function* encodeText({ frames, draw, writeText, caption }: Clip, style: TextStyle): AsyncIterable<string> {
+export async function* encodeText(
+  { frames, draw, writeText, caption }: ExportClip,
+  style: PrintStyle,
+): AsyncIterable<string> {
   for (let frame = 0; frame < frames; frame++) {
     const picture = await draw(frame);
     yield printWithText(picture, style, (overlay) => writeText?.(frame, overlay));

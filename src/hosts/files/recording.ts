@@ -7,7 +7,7 @@ import { Framebuffer, paste, resized } from "../../image/framebuffer.js";
 import type { CellGrid } from "../../terminal/cells.js";
 import type { CellSize } from "../../terminal/glyph-sets.js";
 import { opaquePixel, removeAlpha } from "../../terminal/pixels/protocols.js";
-import type { Clip } from "../export/clip.js";
+import type { ExportClip } from "../export/clip.js";
 
 const FPS = 25;
 /** The last frame is held for at least this long, so that a loop does not rush back to its start. */
@@ -61,7 +61,7 @@ export class Recording {
   }
 
   /** What has been recorded until now, with so many pixels to a cell. It is as large as the window ever was. */
-  clip(cell: CellSize, background?: number): Clip {
+  clip(cell: CellSize, background?: number): ExportClip {
     const frames = this.#frames;
     const columns = frames.reduce((most, frame) => Math.max(most, frame.columns), 1);
     const rows = frames.reduce((most, frame) => Math.max(most, frame.rows), 1);

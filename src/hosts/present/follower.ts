@@ -8,7 +8,7 @@ import type { ViewerState } from "../../viewer/state/state.js";
 import type { StatusItem } from "../../viewer/text/status.js";
 import { Viewer } from "../../viewer/viewer.js";
 import type { Turns } from "../ssh/turns.js";
-import { FOLLOWING, type Group, type Member } from "./group.js";
+import { FOLLOWING, type FollowerGroup, type Member } from "./group.js";
 import type { Attendee, Presentation } from "./presentation.js";
 import { HOW_TO_FOLLOW } from "./sharing.js";
 
@@ -26,8 +26,8 @@ export class Follower implements Attendee, Member {
   readonly #terminal: Terminal;
   readonly #turns: Turns;
   readonly #viewer: Viewer;
-  /** Set while they follow. */
-  #seat: { group: Group; format: string } | undefined;
+  /** Their group and its format, while they follow. */
+  #seat: { group: FollowerGroup; format: string } | undefined;
   /** Their screen is behind their group's. */
   #isBehind = false;
   #isAwaitingTurn = false;

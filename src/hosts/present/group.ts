@@ -27,7 +27,7 @@ export interface Member {
 export const FOLLOWING: readonly StatusItem[] = [{ text: "following", tone: "accent", priority: 95 }];
 
 /** The followers whose windows have one format. What the presenter shows is drawn once for all of them. */
-export class Group {
+export class FollowerGroup {
   readonly members = new Set<Member>();
   readonly broadcast = new Broadcast();
   readonly state: ViewerState;

@@ -5,7 +5,7 @@ import { ScriptInput } from "../../viewer/view/script.js";
 import { Backlog } from "../ssh/backlog.js";
 import type { Exhibit } from "../ssh/exhibit.js";
 import type { Turns } from "../ssh/turns.js";
-import { Group, type Member } from "./group.js";
+import { FollowerGroup, type Member } from "./group.js";
 
 export interface Attendee {
   readonly isFollowing: boolean;
@@ -21,7 +21,7 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
   arrivals = 0;
   readonly #exhibit: Exhibit;
   /** By format. */
-  readonly #groups = new Map<string, Group>();
+  readonly #groups = new Map<string, FollowerGroup>();
   #presenter: ViewerState | undefined;
 
   constructor(exhibit: Exhibit) {
@@ -54,11 +54,11 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
   }
 
   /** Puts a member in the group for its format, which is made if need be. */
-  join(member: Member, format: ScreenFormat, turns: Turns): Group {
+  join(member: Member, format: ScreenFormat, turns: Turns): FollowerGroup {
     const key = JSON.stringify(format);
     let group = this.#groups.get(key);
     if (!group) {
-      group = new Group(format, this.#exhibit.stateOptions, turns, this.backlog);
+      group = new FollowerGroup(format, this.#exhibit.stateOptions, turns, this.backlog);
       group.state.on("release", this.#exhibit.release).prependOnceListener("close", () => this.#groups.delete(key));
       this.#groups.set(key, group);
       if (this.#presenter) group.copy(this.#presenter);
@@ -67,7 +67,7 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
     return group;
   }
 
-  leave(member: Member, group: Group): void {
+  leave(member: Member, group: FollowerGroup): void {
     group.members.delete(member);
     if (group.members.size === 0) group.state.close();
   }

@@ -70,7 +70,7 @@ export class Exhibit {
     this.#items.push(item);
   }
 
-  /** From now on, no step comes by itself. */
+  /** From now on, the steps of a talk or of the tour advance only by a key. */
   waitForSpeaker(): void {
     for (const [first] of this.#items.map(({ opened }) => opened)) {
       if (first instanceof ScriptInput) first.script.playsByItself = false;

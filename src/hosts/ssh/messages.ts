@@ -18,7 +18,7 @@ export type VisitEvent =
   | { readonly type: "input"; readonly bytes: Uint8Array; readonly awaitsMore: boolean }
   | { readonly type: "resize"; readonly window: Window }
   | { readonly type: "flow"; readonly isBlocked: boolean }
-  /** The visitor is to be shown out, and told why. */
+  /** The visitor is to be disconnected, and told why. */
   | { readonly type: "dismiss"; readonly reason: string }
   /** The visitor has gone. */
   | { readonly type: "drop" };

@@ -32,7 +32,7 @@ export class Turns {
   readonly crowding = new Crowding();
   /** From whoever has spent the least. */
   readonly #waiting: Account[] = [];
-  /** What the last to be served had spent. Nobody starts further behind, so that resting saves up no credit. */
+  /** What the last to be served had spent. A new job starts from at least this, so that an idle visitor gains no advantage. */
   #clock = 0;
   #isScheduled = false;
   /** Who was served last, and when that last changed. */
@@ -78,7 +78,7 @@ export class Turns {
     await promisesSettled();
     const end = performance.now();
     this.crowding.record(start, end, this.#waiting.length);
-    // One slow job is likely a garbage collection or a busy machine, which its owner should not sit out in a crowd.
+    // One slow job is likely a garbage collection or a busy machine, so its visitor is charged only up to a ceiling.
     const charge = Math.max(LEAST_CHARGE, Math.min(end - start, next.ceiling));
     next.spent += Math.max(LEAST_SHARE, charge / Math.max(1, next.headCount()));
     next.ceiling = Math.max(2 * charge, CEILING_DECAY * next.ceiling);

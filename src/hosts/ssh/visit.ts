@@ -53,7 +53,7 @@ export class Visit {
       maxPixels: MAX_PIXELS,
     });
     this.#terminal.enter();
-    // The host grants no saving and no suspending, and keeps the scenes.
+    // A visitor has no commands that save or suspend, and the server keeps the scenes in memory.
     this.#state = new ViewerState(stateOptions);
     this.#state.isHurried = () => turns.crowding.isCrowded;
     exhibit.keepUpToDate(this.#state);

@@ -9,7 +9,7 @@ import { measured, placeText, type Row } from "../wording.js";
 import type { Clash, Clearance } from "./clearance.js";
 import type { AssemblyMeasures, PartMeasures } from "./measure.js";
 
-export type Feature = PartMeasures["features"][number];
+export type PartFeature = PartMeasures["features"][number];
 
 /** Of a part's size, in JSON. Further digits are only rounding. */
 const DIGITS = 7;
@@ -20,8 +20,8 @@ const OPEN_CLASH = "a part is not watertight";
 export const spanOf = (parts: readonly PartMeasures[]): number => vec3.length(sizeOf(parts.reduce(union, EMPTY_BOX)));
 
 /** Nothing tells a nut from a circle of six sides, so it is called neither a hole nor a boss. */
-export const kindOf = ({ sides, isHole }: Feature) => (sides === 6 ? "hexagon" : isHole ? "hole" : "boss");
-const acrossFlats = ({ diameter }: Feature): number => diameter * Math.cos(Math.PI / 6);
+export const kindOf = ({ sides, isHole }: PartFeature) => (sides === 6 ? "hexagon" : isHole ? "hole" : "boss");
+const acrossFlats = ({ diameter }: PartFeature): number => diameter * Math.cos(Math.PI / 6);
 
 function massOf({ distribution, volume, accuracy }: PartMeasures, density: number | undefined) {
   if (!distribution || volume === undefined) return {};
@@ -49,7 +49,7 @@ export function summaryOf(measures: AssemblyMeasures, unit: string | undefined, 
     diameter: size(diameter),
     depth: size(depth),
   });
-  const listed = <More>(kind: string, more: (feature: Feature) => More) =>
+  const listed = <More>(kind: string, more: (feature: PartFeature) => More) =>
     parts.flatMap((part) =>
       part.features
         .filter((feature) => kindOf(feature) === kind)
@@ -109,7 +109,7 @@ export function clearanceSummary({ clashes, closest, whyIncomplete }: Clearance,
 }
 
 /** As a drawing calls it out: "Ø5.2 through". */
-export function calloutOf(feature: Feature): string {
+export function calloutOf(feature: PartFeature): string {
   const { isHole, through, diameter, wideDiameter, depth, counterbores, countersinks } = feature;
   const size = (length: number): number => toDigits(length, 4);
   const across = kindOf(feature) === "hexagon" ? `${size(acrossFlats(feature))} across flats` : `Ø${size(diameter)}`;
@@ -122,7 +122,7 @@ export function calloutOf(feature: Feature): string {
 }
 
 /** Those that a part has, less the counterbores, which their holes speak for. Like ones are together. */
-export function featureGroupsOf({ features }: PartMeasures): Feature[][] {
+export function featureGroupsOf({ features }: PartMeasures): PartFeature[][] {
   const order = ["hole", "boss", "hexagon"];
   const listed = features
     .filter((feature) => !feature.isCounterbore)
@@ -138,7 +138,7 @@ export const clashText = ({ parts: [one, other], volume }: Clash, unit: string |
 export const gapText = ({ distance, parts }: NonNullable<Clearance["closest"]>, unit: string | undefined): string =>
   `${measured(distance, unit)} between ${parts.join(" and ")}`;
 
-export function placementText({ center, axis }: Feature, part: PartMeasures): string {
+export function placementText({ center, axis }: PartFeature, part: PartMeasures): string {
   const named = vec3.SIGNED_AXES.find((name) => vec3.distance(vec3.AXES[name], axis) < 1e-4);
   return `at ${placeText(center, spanOf([part]))} along ${named ?? `(${placeText(axis, 10)})`}`;
 }

@@ -1,7 +1,7 @@
 // The renderer's GPU: starts it when it is wanted, sends it frames, and hands back those that it cannot draw.
 
 import { GpuDriver } from "../../gpu/driver.js";
-import { type Adapter, GpuError, type Job, type Program, tooLarge } from "../../gpu/messages.js";
+import { type Adapter, GpuError, type GpuJob, type Program, tooLarge } from "../../gpu/messages.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Drawing, DrawObserver } from "../drawing.js";
@@ -165,7 +165,7 @@ export class Gpu {
   }
 }
 
-function jobOf(drawing: Drawing, program: Program): Job {
+function jobOf(drawing: Drawing, program: Program): GpuJob {
   const { plan, options, resident, slice } = drawing;
   const [first, end] = drawing.rows;
   const { width } = slice;

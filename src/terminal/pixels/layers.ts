@@ -1,7 +1,7 @@
 import type { Framebuffer } from "../../image/framebuffer.js";
 import { type CellGrid, EMPTY } from "../cells.js";
 import type { CellEncoder } from "../encoder.js";
-import { clearCells, type Patch, patchOf } from "./patch.js";
+import { clearCells, type PixelPatch, pixelPatchOf } from "./patch.js";
 import { type ImageStyle, isRemovable, opaquePixel, removeAlpha, removeImage, showImage } from "./protocols.js";
 import { changedRegion, wholeCells } from "./region.js";
 
@@ -30,7 +30,7 @@ export class PixelLayer {
   #style: ImageStyle;
   #shown: Uint32Array | undefined;
   #shownBlock = 1;
-  #placed: Patch | undefined;
+  #placed: PixelPatch | undefined;
   #slot = 0;
   #lastMoving: { readonly block: number; readonly bytes: number } | undefined;
 
@@ -76,7 +76,7 @@ export class PixelLayer {
     if (this.#shown && block >= this.#shownBlock && !changedRegion(pixels, picture.width, this.#shown)) return;
     this.#shown = pixels;
     const covered = changedRegion(pixels, picture.width);
-    const patch = covered && patchOf(pixels, picture.width, wholeCells(covered, style.cell), text, style.cell);
+    const patch = covered && pixelPatchOf(pixels, picture.width, wholeCells(covered, style.cell), text, style.cell);
     if (style.usesPlaceholders && this.#placed) {
       forEachCell(this.#placed, text, (index, column, row) => holds(patch, column, row) || encoder.forget(index));
     }
@@ -107,7 +107,7 @@ export class PixelLayer {
     // Coarse images may be left anywhere, also where nothing has changed since.
     const region = block < this.#shownBlock ? { left: 0, top: 0, right: width, bottom: height } : changed;
     if (!region || height === 0) return;
-    const patch = patchOf(pixels, width, wholeCells(region, cell), text, cell);
+    const patch = pixelPatchOf(pixels, width, wholeCells(region, cell), text, cell);
     const colors = block > 1 ? Math.min(sixelColors, SIXEL_COLORS_BY_BLOCK / block) : style.sixelColors;
     if (protocol === "iterm") {
       // Some terminals lay a transparent image over the old one.
@@ -126,7 +126,7 @@ export function forgetTextUnder(area: Area, { cell }: ImageStyle, text: CellGrid
 }
 
 /** In cells. */
-type Area = Pick<Patch, "left" | "top" | "columns" | "rows">;
+type Area = Pick<PixelPatch, "left" | "top" | "columns" | "rows">;
 
 const holds = (area: Area | undefined, column: number, row: number): boolean =>
   !!area && column >= area.left && column < area.left + area.columns && row >= area.top && row < area.top + area.rows;

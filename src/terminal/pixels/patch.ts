@@ -1,10 +1,10 @@
 import { Framebuffer, stretchInto } from "../../image/framebuffer.js";
 import { type CellGrid, EMPTY } from "../cells.js";
 import type { CellSize } from "../glyph-sets.js";
-import { crop, type Region } from "./region.js";
+import { crop, type PixelRegion } from "./region.js";
 
 /** A rectangle of whole cells, and their pixels. */
-export interface Patch {
+export interface PixelPatch {
   readonly left: number;
   readonly top: number;
   readonly columns: number;
@@ -16,7 +16,13 @@ export interface Patch {
 }
 
 /** Copies a region of whole cells out of a picture. */
-export function patchOf(picture: Uint32Array, width: number, region: Region, text: CellGrid, cell: CellSize): Patch {
+export function pixelPatchOf(
+  picture: Uint32Array,
+  width: number,
+  region: PixelRegion,
+  text: CellGrid,
+  cell: CellSize,
+): PixelPatch {
   const [left, top] = [region.left / cell.width, region.top / cell.height];
   const [columns, rows] = [region.right / cell.width - left, region.bottom / cell.height - top];
   const isText = (column: number, row: number): boolean =>
@@ -27,7 +33,12 @@ export function patchOf(picture: Uint32Array, width: number, region: Region, tex
 }
 
 /** Makes some cells of a picture transparent. */
-export function clearCells(pixels: Uint32Array, columns: number, cell: CellSize, isCleared: Patch["isText"]): void {
+export function clearCells(
+  pixels: Uint32Array,
+  columns: number,
+  cell: CellSize,
+  isCleared: PixelPatch["isText"],
+): void {
   const width = columns * cell.width;
   for (let row = 0; row * cell.height * width < pixels.length; row++) {
     for (let column = 0; column < columns; column++) {
@@ -39,7 +50,7 @@ export function clearCells(pixels: Uint32Array, columns: number, cell: CellSize,
 }
 
 /** A patch's pixels at a fraction of their size, one from each block. */
-export function shrink({ pixels, columns, rows }: Patch, cell: CellSize, block: number): Pixels {
+export function shrink({ pixels, columns, rows }: PixelPatch, cell: CellSize, block: number): Pixels {
   const [width, height] = [columns * cell.width, rows * cell.height];
   if (block === 1) return { pixels, width };
   const small = new Framebuffer(Math.ceil(width / block), Math.ceil(height / block));

@@ -1,7 +1,7 @@
 // kitty's Unicode placeholders: characters that each show one cell of an image. tmux keeps and moves them as it does any text.
 
 import type { CellSize } from "../glyph-sets.js";
-import type { Patch } from "./patch.js";
+import type { PixelPatch } from "./patch.js";
 
 const PLACEHOLDER = "\u{10eeee}";
 
@@ -30,7 +30,7 @@ export const throughTmux = (sequence: string): string => `\x1bPtmux;${sequence.r
  * Placeholders for the cells of a patch, but for those under text. Only the lowest and the highest byte of the id may
  * be set: the first is sent as one of the 256 colours, which tmux never changes.
  */
-export function placeholders(patch: Patch, id: number, cell: CellSize): string {
+export function placeholders(patch: PixelPatch, id: number, cell: CellSize): string {
   const { left, top, columns, rows, isText } = patch;
   marks ??= MARK_RANGES.split(/\s+/).flatMap(marksIn);
   let text = `\x1b[38;5;${id & 255}m`;
@@ -48,7 +48,7 @@ export function placeholders(patch: Patch, id: number, cell: CellSize): string {
  * tmux drops an image that is sent to a hidden window. So a cell that the image fills has its colour behind it, and
  * a rough picture is left.
  */
-function backgroundOf({ pixels, columns }: Patch, column: number, row: number, cell: CellSize): string {
+function backgroundOf({ pixels, columns }: PixelPatch, column: number, row: number, cell: CellSize): string {
   const width = columns * cell.width;
   const corner = row * cell.height * width + column * cell.width;
   for (let y = 0; y < cell.height; y++) {

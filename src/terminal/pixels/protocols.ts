@@ -5,7 +5,7 @@ import type { CellSize, PixelProtocol } from "../glyph-sets.js";
 import { colorOfPixel, mix } from "../rgb.js";
 import { itermImage } from "./iterm.js";
 import { deleteKittyImage, kittyFile, kittyImage } from "./kitty.js";
-import { type Patch, shrink } from "./patch.js";
+import { type PixelPatch, shrink } from "./patch.js";
 import { placeholders, throughTmux } from "./placeholders.js";
 import { crop, tiles } from "./region.js";
 import { writeSixel } from "./sixel.js";
@@ -40,7 +40,7 @@ export const isRemovable = ({ protocol }: ImageStyle): boolean => protocol === "
  * The sequences that show a patch. `slot`, from 0 to 23, names it for `removeImage`. With a `block` above 1, only one
  * pixel is sent for each square of that side.
  */
-export function showImage(patch: Patch, style: ImageStyle, slot: number, block = 1): string {
+export function showImage(patch: PixelPatch, style: ImageStyle, slot: number, block = 1): string {
   const { protocol, cell, level, usesPlaceholders, writeFile } = style;
   const { left, top, columns, rows } = patch;
   if (protocol === "sixel") return sixels(patch, style);
@@ -77,7 +77,10 @@ export function removeAlpha(pixels: Uint32Array, background: number | undefined,
   return pixels;
 }
 
-function sixels({ left, top, columns, rows, pixels }: Patch, { cell, background, sixelColors }: ImageStyle): string {
+function sixels(
+  { left, top, columns, rows, pixels }: PixelPatch,
+  { cell, background, sixelColors }: ImageStyle,
+): string {
   const [width, out] = [columns * cell.width, new ByteWriter()];
   for (const tile of tiles({ left: 0, top: 0, right: width, bottom: rows * cell.height }, cell, MAX_SIXEL_SIDE)) {
     out.append(moveTo(left + tile.left / cell.width, top + tile.top / cell.height));

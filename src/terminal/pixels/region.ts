@@ -1,7 +1,7 @@
 import type { CellSize } from "../glyph-sets.js";
 
 /** A rectangle, whose right and bottom are just outside it. */
-export interface Region {
+export interface PixelRegion {
   readonly left: number;
   readonly top: number;
   readonly right: number;
@@ -9,7 +9,7 @@ export interface Region {
 }
 
 /** The smallest rectangle round the pixels that differ from `before`, or from 0 without it. */
-export function changedRegion(pixels: Uint32Array, width: number, before?: Uint32Array): Region | undefined {
+export function changedRegion(pixels: Uint32Array, width: number, before?: Uint32Array): PixelRegion | undefined {
   let [left, top, right, bottom] = [width, -1, 0, 0];
   for (let y = 0, start = 0; start < pixels.length; y++, start += width) {
     let first = 0;
@@ -26,7 +26,7 @@ export function changedRegion(pixels: Uint32Array, width: number, before?: Uint3
 }
 
 /** Grown outwards to the edges of cells. */
-export function wholeCells({ left, top, right, bottom }: Region, cell: CellSize): Region {
+export function wholeCells({ left, top, right, bottom }: PixelRegion, cell: CellSize): PixelRegion {
   return {
     left: left - (left % cell.width),
     top: top - (top % cell.height),
@@ -36,9 +36,9 @@ export function wholeCells({ left, top, right, bottom }: Region, cell: CellSize)
 }
 
 /** A region of whole cells, in pieces of whole cells that are at most so many pixels a side. */
-export function tiles(region: Region, cell: CellSize, side: number): Region[] {
+export function tiles(region: PixelRegion, cell: CellSize, side: number): PixelRegion[] {
   const [width, height] = [side - (side % cell.width), side - (side % cell.height)];
-  const pieces: Region[] = [];
+  const pieces: PixelRegion[] = [];
   for (let top = region.top; top < region.bottom; top += height) {
     for (let left = region.left; left < region.right; left += width) {
       pieces.push({
@@ -52,7 +52,7 @@ export function tiles(region: Region, cell: CellSize, side: number): Region[] {
   return pieces;
 }
 
-export function crop(pixels: Uint32Array, width: number, { left, top, right, bottom }: Region): Uint32Array {
+export function crop(pixels: Uint32Array, width: number, { left, top, right, bottom }: PixelRegion): Uint32Array {
   const cropped = new Uint32Array((right - left) * (bottom - top));
   for (let y = top; y < bottom; y++) {
     cropped.set(pixels.subarray(y * width + left, y * width + right), (y - top) * (right - left));

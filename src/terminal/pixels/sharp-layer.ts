@@ -6,7 +6,7 @@ import { Memos } from "../../memo/memo.js";
 import { type CellGrid, DEFAULT_COLOR, EMPTY } from "../cells.js";
 import type { CellEncoder } from "../encoder.js";
 import { forgetTextUnder } from "./layers.js";
-import { patchOf } from "./patch.js";
+import { pixelPatchOf } from "./patch.js";
 import { type ImageStyle, isRemovable, removeImage, showImage } from "./protocols.js";
 import { changedRegion, wholeCells } from "./region.js";
 
@@ -153,7 +153,7 @@ export class SharpLayer {
     if (!covered) return "";
     const { left, right } = wholeCells(covered, cell);
     return showImage(
-      patchOf(pixels, width, { left, top, right, bottom }, text, cell),
+      pixelPatchOf(pixels, width, { left, top, right, bottom }, text, cell),
       this.#style,
       this.#nextSlot(band),
     );

@@ -65,7 +65,7 @@ export class SharpSender {
 
   sent(): void {
     const layer = this.#current?.layer;
-    // The first timing may have met a terminal that was still starting, so that refusal gets a second opinion.
+    // The first timing may have met a terminal that was still starting, so after a refusal the link is timed once more.
     if (layer?.isRefused) this.#secondOpinion ??= setTimeout(this.#drawAgain, TRUSTED_MS.otherwise).unref();
     if (layer?.isRefused) this.#isRefused = true;
     const delay = layer?.delay;

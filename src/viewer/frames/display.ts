@@ -1,6 +1,6 @@
 import { type Color, fromHex } from "../../image/color.js";
 import { type GlyphChoice, type GlyphSet, glyphsFor, isPixelProtocol } from "../../terminal/glyph-sets.js";
-import type { Frame, Terminal } from "../../terminal/terminal.js";
+import type { Terminal, TerminalFrame } from "../../terminal/terminal.js";
 import type { CellViewport, ScreenFormat } from "./cell-viewport.js";
 import type { SharpSize } from "./sharpening.js";
 
@@ -68,7 +68,7 @@ export class Display implements ScreenFormat {
   }
 
   /** A picture is dropped if the window has changed while it was being drawn, since another is then on its way. */
-  present(frame: Omit<Frame, "glyphs">): void {
+  present(frame: Omit<TerminalFrame, "glyphs">): void {
     const { width, height } = this.viewport;
     if (frame.picture?.width !== width || frame.picture.height !== height) return;
     const size = frame.sharp && this.sharpSize;

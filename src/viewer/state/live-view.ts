@@ -217,7 +217,7 @@ export class LiveView {
     this.glideTo({ orbit: this.#fit(this.#view, { only }), fills: true });
   }
 
-  /** Whether the camera is only fitted to the whole model, so that its side says all that the user chose. */
+  /** Whether the camera is only fitted to the whole model, so that yaw and pitch are enough to describe it. */
   get isFittedToWhole(): boolean {
     return this.#view.fills && !this.#fitted?.fitting.only;
   }

@@ -68,7 +68,7 @@ export class Playlist {
   readonly #renderer: Renderer;
   readonly #features: Features;
   readonly #listener: PlaylistListener;
-  /** The open scene's own defaults, and what the user changed from the last one's and expects to find again. */
+  /** The view that the open scene started with, and the user's changes that carry over to the next input. */
   #opening: View | undefined;
   #kept: Partial<View> = {};
   /** The view of the last input that was open. */

@@ -33,7 +33,7 @@ export interface Cover {
 interface StateEvents {
   /** Something that is shown may have changed. */
   change: [];
-  /** The user has taken the view, or the choice of input, into their own hands. */
+  /** The user has changed the view, or chosen another input. */
   steered: [];
   /** A frame has gone to the terminal. Neither argument stays as it is. */
   shown: [picture: Framebuffer, text: CellGrid | undefined];
@@ -67,7 +67,7 @@ export class ViewerState extends EventEmitter<StateEvents> {
   readonly settings: ViewSettings;
   readonly playlist: Playlist;
   readonly notices = new Notices();
-  /** Why inputs that are waited for could not be shown. Only what is still so at the end is worth keeping. */
+  /** Why inputs that are waited for could not be shown. Those that still fail when the viewer closes are printed. */
   readonly #failures = new Map<InputSource, string>();
   readonly #unfinished = new Set<Promise<unknown>>();
   readonly #log: StateOptions["log"];

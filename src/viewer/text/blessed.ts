@@ -3,7 +3,7 @@ import type Blessed from "blessed";
 
 /**
  * blessed links its classes, and tells a screen's options from a stream, through `__proto__`. Deno disables that, as
- * does Node's --disable-proto, and blessed's constructors then call themselves without end. So it is lent for a step.
+ * does Node's --disable-proto, and blessed's constructors then call themselves without end. So it is defined while `step` runs.
  */
 export function withProto<Result>(step: () => Result): Result {
   if (hasProto()) return step();

@@ -5,7 +5,7 @@ import { cellCharacters, characterWidth } from "../../terminal/text.js";
 import { blessed, withProto } from "./blessed.js";
 import type { PanelSpec } from "./box.js";
 import { FRAME } from "./box.js";
-import { type Line, muted, type Span, strong, TONES, widthOf } from "./spans.js";
+import { type Line, muted, type Span, strong, TEXT_TONES, widthOf } from "./spans.js";
 
 export interface PanelLayout {
   readonly cells: CellGrid;
@@ -61,7 +61,11 @@ export class Offscreen {
 
   layOut({ lines, width, maxHeight, page = 0, title }: PanelSpec): PanelLayout {
     const framed = title !== undefined && width > FRAME.columns + 1 && maxHeight > FRAME.rows;
-    const frame = { border: "line", padding: { left: 1, right: 1 }, style: { border: { fg: TONES.muted } } } as const;
+    const frame = {
+      border: "line",
+      padding: { left: 1, right: 1 },
+      style: { border: { fg: TEXT_TONES.muted } },
+    } as const;
     const standIns = new StandIns();
     const encode = (line: Line): string => line.map((span) => styled(span, standIns.hide(span.text))).join("");
     const box = blessed.box({

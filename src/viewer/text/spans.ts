@@ -12,13 +12,13 @@ export interface Span {
 export type Line = readonly Span[];
 
 /** Mid tones from the fixed part of the palette, which read on dark and light terminals alike. */
-export const TONES = { muted: 244, accent: 32, warning: 166, error: 167 } as const;
+export const TEXT_TONES = { muted: 244, accent: 32, warning: 166, error: 167 } as const;
 
 export const plain = (text: string): Span => ({ text });
 export const strong = (text: string): Span => ({ text, bold: true });
-export const toned = (tone: keyof typeof TONES, text: string): Span => ({
+export const toned = (tone: keyof typeof TEXT_TONES, text: string): Span => ({
   text,
-  foreground: paletteColor(TONES[tone]),
+  foreground: paletteColor(TEXT_TONES[tone]),
 });
 export const muted = (text: string): Span => toned("muted", text);
 export const keyName = (text: string): Span => ({ ...toned("accent", text), bold: true });

@@ -1,12 +1,23 @@
 // Fits the status line to the window.
 import { textWidth } from "../../terminal/text.js";
-import { keyName, type Line, muted, padded, plain, shortened, strong, type TONES, toned, widthOf } from "./spans.js";
+import {
+  keyName,
+  type Line,
+  muted,
+  padded,
+  plain,
+  shortened,
+  strong,
+  type TEXT_TONES,
+  toned,
+  widthOf,
+} from "./spans.js";
 
 export interface StatusItem {
   readonly text: string;
   /** For a narrow window. */
   readonly short?: string;
-  readonly tone?: keyof typeof TONES;
+  readonly tone?: keyof typeof TEXT_TONES;
   /** Where the line is too long, what has the lowest priority goes first. */
   readonly priority: number;
 }

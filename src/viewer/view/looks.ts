@@ -1,4 +1,4 @@
-// How each part is drawn, once every feature has had its say.
+// How each part is drawn, with the hiding, moving and tints of all features added up.
 
 import * as vec3 from "../../math/vec3.js";
 import { Memos } from "../../memo/memo.js";

@@ -26,7 +26,7 @@ export interface Client {
   close(reason: string, farewell: string): void;
 }
 
-/** Takes on the client of a socket. It is made with the way to tell its viewer of events. */
+/** Registers a socket's client. `clientOf` makes it, given the function that sends events to its viewer. */
 export type AddClient = (socket: Socket, clientOf: (tell: (event: VisitEvent) => void) => Client) => void;
 
 export const labelOfSocket = ({ remoteAddress = "", remotePort }: Socket): string =>

@@ -2,7 +2,7 @@ import type { Controls } from "../../commands/command.js";
 import * as parse from "../../options/parsers.js";
 import { plain, strong } from "../../text/spans.js";
 import type { Shot } from "../../view/feature.js";
-import { findingsIn, goTo, type Listed } from "./list.js";
+import { goTo, type Listed, listedFindings } from "./list.js";
 import { FINDING_COLOR } from "./options.js";
 import { findingsPanel } from "./panel.js";
 
@@ -10,7 +10,7 @@ import { findingsPanel } from "./panel.js";
 function listIn(shot: Shot): Promise<Listed[]> {
   return new Promise((resolve, reject) => {
     const onAnalysis = (error?: Error): void => {
-      const list = error?.message ?? findingsIn({ ...shot, onAnalysis });
+      const list = error?.message ?? listedFindings({ ...shot, onAnalysis });
       if (typeof list === "string") reject(new Error(`not measured: ${list}`));
       else if (list) resolve(list);
     };

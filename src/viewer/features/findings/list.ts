@@ -3,10 +3,10 @@ import { type AssemblyMeasures, measureAssembly } from "../../../inspect/assembl
 import {
   calloutOf,
   clashText,
-  type Feature,
   featureGroupsOf,
   gapText,
   kindOf,
+  type PartFeature,
   partRows,
   placementText,
   spanOf,
@@ -43,7 +43,7 @@ const analysis = new Analysis<typeof measureAssembly>({
 const lists = new Memos<AssemblyMeasures, Listed[]>();
 
 /** Undefined while the model is being measured, or why it cannot be. */
-export function findingsIn(shot: Shot): Listed[] | string | undefined {
+export function listedFindings(shot: Shot): Listed[] | string | undefined {
   const measures = analysis.of(shot);
   return typeof measures === "object"
     ? lists.of(measures, [], () => listOf(measures, shot.scene.provenance?.unit))
@@ -85,7 +85,7 @@ function listOf({ parts, clashes, closest }: AssemblyMeasures, unit: string | un
   return [...between, ...within];
 }
 
-function outlineOf({ center, axis, depth, diameter }: Feature): Vec3[] {
+function outlineOf({ center, axis, depth, diameter }: PartFeature): Vec3[] {
   const ends = [-0.5, 0.5].map((along) => vec3.addScaled(center, axis, along * depth));
   return [...ends, ...ends.flatMap((end) => circleOutline(end, axis, diameter / 2))];
 }

@@ -3,7 +3,7 @@ import type { Panel } from "../../commands/panel.js";
 import type { ViewerState } from "../../state/state.js";
 import { FRAME } from "../../text/box.js";
 import { keyName, type Line, muted, shortened, toned } from "../../text/spans.js";
-import { findingsIn, goTo } from "./list.js";
+import { goTo, listedFindings } from "./list.js";
 
 /** Of the window's width, within limits. */
 const WIDTH = { fraction: 0.45, least: 19, most: 52 };
@@ -16,7 +16,7 @@ export function findingsPanel(state: ViewerState): Panel {
   let [left, listRows] = [Infinity, 1];
   const choose = (index: number): void => {
     const { live } = state;
-    const list = live && findingsIn(live.shot);
+    const list = live && listedFindings(live.shot);
     if (live && typeof list === "object") goTo(live, list, Math.max(0, Math.min(list.length - 1, index)));
   };
   const chosen = (): number => state.live?.view.finding?.index ?? -1;
@@ -24,7 +24,7 @@ export function findingsPanel(state: ViewerState): Panel {
     place: "right",
     content(columns, rows) {
       if (!state.live) return undefined;
-      const list = findingsIn(state.live.shot) ?? "measuring…";
+      const list = listedFindings(state.live.shot) ?? "measuring…";
       const width = Math.min(
         columns,
         Math.max(WIDTH.least, Math.min(WIDTH.most, Math.round(WIDTH.fraction * columns))),

@@ -10,7 +10,7 @@ import { FRAME } from "../../text/box.js";
 import { edited } from "../../text/keys.js";
 import type { Line } from "../../text/spans.js";
 import { keyName, muted, padded, plain, shortened, strong, toned, widthOf } from "../../text/spans.js";
-import type { Row } from "./search.js";
+import type { CommandRow } from "./search.js";
 import { rowsFor, SUGGESTIONS } from "./search.js";
 
 const WIDTH = 74;
@@ -38,7 +38,7 @@ const CHOOSING: Line = [
 export class CommandList implements Panel {
   readonly place = "middle";
   readonly #context: ViewerContext;
-  readonly #found = new Memo<Row[]>();
+  readonly #found = new Memo<CommandRow[]>();
   #text = "";
   #chosen = 0;
   /** The first row in view. */
@@ -51,7 +51,7 @@ export class CommandList implements Panel {
     this.#context = context;
   }
 
-  get #rows(): Row[] {
+  get #rows(): CommandRow[] {
     return this.#found.of([this.#text, this.#context.state.live], () => rowsFor(this.#text, this.#context));
   }
 
@@ -135,7 +135,7 @@ export class CommandList implements Panel {
   }
 }
 
-function rowLine({ line, words, key = "", obstacle }: Row, isChosen: boolean, width: number): Line {
+function rowLine({ line, words, key = "", obstacle }: CommandRow, isChosen: boolean, width: number): Line {
   const name = line.endsWith(` ${words}`) ? "" : line.replace(/ $/, " …");
   const nameWidth = name && width - KEY_WIDTH - NAME_WIDTH - 2 >= LEAST_WORDS ? NAME_WIDTH : 0;
   const keyWidth = key ? KEY_WIDTH : 0;

@@ -3,7 +3,7 @@ import type { Command, Context, ViewerContext } from "../../commands/command.js"
 import { verdictOn } from "../../commands/controller.js";
 import { keyLabel } from "../../text/keys.js";
 
-export interface Row {
+export interface CommandRow {
   /** The line that it stands for. One that ends in a space still needs its value. */
   readonly line: string;
   readonly words: string;
@@ -26,7 +26,7 @@ const EVERYDAY = [
 /** Searching for "colour" finds `color-by`, and the other way round. */
 const folded = (text: string): string => text.toLowerCase().replaceAll("colour", "color");
 
-export function rowsFor(text: string, context: ViewerContext): Row[] {
+export function rowsFor(text: string, context: ViewerContext): CommandRow[] {
   const offered = context.commands
     .map((command) => ({ command, verdict: verdictOn(command, context) }))
     .filter(({ command, verdict }) => verdict !== false && !command.keys?.[0].endsWith("click"));
@@ -96,7 +96,7 @@ function hasLettersOf(name: string, letters: string): boolean {
 }
 
 /** What has been typed, if it is a value, and then its completions. */
-function valueRows(command: Command, value: string, context: ViewerContext): Row[] {
+function valueRows(command: Command, value: string, context: ViewerContext): CommandRow[] {
   const { name, argument } = command;
   const mayAsk = command.needsNoModel || context.state.live;
   const all = (mayAsk && command.completions?.(context as Context, value)) || argument?.choices || [];
@@ -111,7 +111,7 @@ function valueRows(command: Command, value: string, context: ViewerContext): Row
 }
 
 /** "wireframe" finds `mode wireframe`. */
-function choiceRows(commands: readonly Command[], text: string): Row[] {
+function choiceRows(commands: readonly Command[], text: string): CommandRow[] {
   const wanted = folded(text.trim());
   if (wanted.length < 2) return [];
   return commands.flatMap(({ name, help, argument }) =>

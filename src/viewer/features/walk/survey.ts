@@ -1,4 +1,4 @@
-// The lie of the land, from points spread over a scene's surfaces, so that meshes, clouds and splats are treated alike.
+// Finds the ground and the room to stand, from points spread over a scene's surfaces, so that meshes, clouds and splats are treated alike.
 import * as mat4 from "../../../math/mat4.js";
 import type { SignedAxis, Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
