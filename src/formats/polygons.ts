@@ -25,6 +25,8 @@ export interface Polygons extends TriangleCorners {
   readonly points: Uint32Array;
 }
 
+const MOST_CORNERS = LIMITS["corners in one face"];
+
 /** The vertices of one polygon after another, and how many each has. */
 export interface PolygonList {
   readonly listed: ArrayLike<number>;
@@ -47,6 +49,20 @@ export function finishFans(
   return triangulateFans(positions, indices, fans, alsoByCorner);
 }
 
+/** The indices of an attribute that has a value for each polygon. */
+export function polygonAtCorners({ polygons }: TriangleCorners): Uint32Array {
+  const indices = new Uint32Array(3 * polygons.length);
+  for (let at = 0; at < polygons.length; at++)
+    indices[3 * at] = indices[3 * at + 1] = indices[3 * at + 2] = polygons[at];
+  return indices;
+}
+
+function countTriangles(sizes: ArrayLike<number>): number {
+  let count = 0;
+  for (let polygon = 0; polygon < sizes.length; polygon++) count += Math.max(0, sizes[polygon] - 2);
+  return count;
+}
+
 export async function readPolygons(
   { listed, sizes }: PolygonList,
   positions: ArrayLike<number>,
@@ -55,38 +71,49 @@ export async function readPolygons(
   progress: LoadObserver["progress"],
 ): Promise<Polygons> {
   const vertexCount = positions.length / 3;
-  let most = 0;
-  for (let polygon = 0; polygon < sizes.length; polygon++) most += Math.max(0, sizes[polygon] - 2);
+  const most = countTriangles(sizes);
   const [vertices, places, polygons] = [3 * most, 3 * most, most].map((length) => new Uint32Array(length));
   const diagonals = new Uint8Array(most);
   const [lines, points, fans] = [0, 1, 2].map(() => new Growing(Uint32Array));
-  let [count, first] = [0, 0];
+  let [count, start] = [0, 0];
 
-  /** `batch` is the first triangle of those that are triangulated together. */
-  const add = (polygon: number, size: number, batch: number): void => {
-    const end = first + size;
-    if (size > LIMITS["corners in one face"]) throw fault(overLimit("corners in one face"));
-    for (let place = first; place < end; place++) {
-      if (listed[place] >= 0 && listed[place] < vertexCount) continue;
-      omissions.add("faces", () => fault(`a face uses vertex ${listed[place]}, but the mesh has ${vertexCount}`));
-      return;
-    }
-    for (let place = first; size < 3 && place < end; place++) (size === 2 ? lines : points).push(listed[place]);
-    if (size > 3) {
-      fans.push(count - batch);
-      fans.push(size);
-    }
-    for (let place = first + 2; place < end; place++, count++) {
-      polygons[count] = polygon;
-      for (let corner = 0; corner < 3; corner++) {
-        places[3 * count + corner] = corner === 0 ? first : place + corner - 2;
-        vertices[3 * count + corner] = listed[places[3 * count + corner]];
+  /** For a polygon that will give no triangles. */
+  const passOver = (first: number, size: number, stray: number): void => {
+    if (size > MOST_CORNERS) throw fault(overLimit("corners in one face"));
+    if (stray < first + size)
+      omissions.add("faces", () => fault(`a face uses vertex ${listed[stray]}, but the mesh has ${vertexCount}`));
+    else for (let place = first; place < first + size; place++) (size === 2 ? lines : points).push(listed[place]);
+  };
+  const addFans = (from: number, to: number): void => {
+    let triangle = count;
+    let first = start;
+    for (let polygon = from; polygon < to; first += sizes[polygon++] | 0) {
+      const size = sizes[polygon] | 0;
+      let place = first;
+      while (place < first + size && listed[place] >= 0 && listed[place] < vertexCount) place++;
+      if (place < first + size || size < 3 || size > MOST_CORNERS) {
+        passOver(first, size, place);
+        continue;
+      }
+      if (size > 3) {
+        fans.push(triangle - count);
+        fans.push(size);
+      }
+      for (place = first + 2; place < first + size; place++, triangle++) {
+        polygons[triangle] = polygon;
+        places[3 * triangle] = first;
+        places[3 * triangle + 1] = place - 1;
+        places[3 * triangle + 2] = place;
+        vertices[3 * triangle] = listed[first];
+        vertices[3 * triangle + 1] = listed[place - 1];
+        vertices[3 * triangle + 2] = listed[place];
       }
     }
+    [count, start] = [triangle, first];
   };
   await countInSteps(sizes.length, progress, (from, to) => {
     const batch = count;
-    for (let polygon = from; polygon < to; first += sizes[polygon++]) add(polygon, sizes[polygon], batch);
+    addFans(from, to);
     const [added, addedPlaces] = [vertices, places].map((corners) => corners.subarray(3 * batch, 3 * count));
     diagonals.set(finishFans(positions, added, fans.finish(), omissions, [addedPlaces]), batch);
     fans.length = 0;

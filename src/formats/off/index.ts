@@ -8,7 +8,7 @@ import { countInSteps, stage } from "../../threads/steps.js";
 import { omitVertex, zeroNonFinite } from "../finite.js";
 import { Growing } from "../growing.js";
 import { checkLimit, isPlace, LIMITS, overLimit } from "../limits.js";
-import { readPolygons } from "../polygons.js";
+import { polygonAtCorners, readPolygons } from "../polygons.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { Colors } from "./colors.js";
@@ -78,7 +78,11 @@ async function readVertices(scanner: Scanner, header: OffHeader, observer: LoadO
 }
 
 async function readFaces(scanner: Scanner, count: number, positions: Float64Array, observer: LoadObserver) {
-  const [listed, sizes, vertices] = [new Growing(Uint32Array), new Growing(Uint32Array), positions.length / 3];
+  const [listed, sizes, vertices] = [
+    new Growing(Uint32Array, scanner.bytes.length / 4),
+    new Growing(Uint32Array),
+    positions.length / 3,
+  ];
   const colors = new Colors();
   const line = new Growing(Float64Array);
   const readFace = (face: number): void => {
@@ -90,12 +94,13 @@ async function readFaces(scanner: Scanner, count: number, positions: Float64Arra
     const corners = line.reserve(size + 4);
     const given = scanner.numbers(corners, 0, size + 4, size);
     if (given < size) throw scanner.fault(`face ${face} needs ${size} corners, but has ${given}`);
+    const kept = listed.reserve(listed.length + size);
     for (let at = 0; at < size; at++) {
+      kept[listed.length++] = corners[at];
       if (corners[at] >>> 0 === corners[at] && corners[at] < vertices) continue;
       throw scanner.fault(`face ${face} uses vertex ${corners[at]}, but the file has ${vertices}, numbered from 0`);
     }
     if (size < 3) scanner.omit("faces", `face ${face} needs 3 corners, but has ${size}`);
-    for (let at = 0; at < size; at++) listed.push(corners[at]);
     sizes.push(size);
     colors.set(face, corners, size, given - size);
   };
@@ -111,14 +116,7 @@ async function readFaces(scanner: Scanner, count: number, positions: Float64Arra
   const list = { listed: listed.finish(), sizes: sizes.finish() };
   if (!values && list.sizes.every((size) => size === 3)) return { indices: list.listed };
   const [fault, { progress }] = [(cause: string) => scanner.fault(cause), stage(observer, 0.9, 1)];
-  const {
-    vertices: indices,
-    polygons,
-    diagonals,
-  } = await readPolygons(list, positions, scanner.omissions, fault, progress);
-  return {
-    indices,
-    diagonals,
-    colors: values && { values, indices: indices.map((_, at) => polygons[Math.floor(at / 3)]) },
-  };
+  const corners = await readPolygons(list, positions, scanner.omissions, fault, progress);
+  const { vertices: indices, diagonals } = corners;
+  return { indices, diagonals, colors: values && { values, indices: polygonAtCorners(corners) } };
 }

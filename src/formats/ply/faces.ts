@@ -31,7 +31,7 @@ export async function readFaces(
   // Most large files are of bare triangles, whose list is the mesh's indices as it stands.
   if (allAreTriangles && !colors && !texcoords && !textureNumbers) return { indices: vertices };
 
-  const { readPolygons } = await import("../polygons.js");
+  const { polygonAtCorners, readPolygons } = await import("../polygons.js");
   const fault = (cause: string) => new FormatError(file, cause);
   const triangulated = await readPolygons({ listed: vertices, sizes }, positions, omissions, fault, progress);
   const { vertices: indices, places: corners, polygons: owners, diagonals } = triangulated;
@@ -39,7 +39,7 @@ export async function readFaces(
   return {
     indices,
     diagonals: allAreTriangles ? undefined : diagonals,
-    ...(colors && { colors: { values: colors, indices: corners.map((_, at) => owners[Math.floor(at / 3)]) } }),
+    ...(colors && { colors: { values: colors, indices: polygonAtCorners(triangulated) } }),
     ...(texcoords && { uvs: { values: cornerUvs(texcoords, sizes, items.length), indices: corners } }),
     materialIndices: textureNumbers && owners.map(textureOf),
   };
