@@ -75,6 +75,11 @@ export class Scanner {
       at + (at + 1 < bytes.length && bytes[at] === Byte.carriageReturn && bytes[at + 1] === Byte.lineFeed ? 2 : 1);
   }
 
+  /** Passes comments too. */
+  skipBlankLines(): void {
+    while (!this.done && this.peek() === 0) this.nextLine();
+  }
+
   /** Empty at the end of the line. */
   word(): string {
     let word = "";

@@ -4,6 +4,7 @@ import * as vec3 from "../../math/vec3.js";
 import { getOrMake } from "../../memo/get-or-make.js";
 import type { Channel, Clip } from "../../scene/animation/clips.js";
 import { type Keyframes, sample, sampleRotation } from "../../scene/animation/keyframes.js";
+import { validate } from "../json.js";
 import type { Accessors } from "./accessors.js";
 import type { GltfDocument } from "./document.js";
 import type { BuiltNode } from "./nodes.js";
@@ -33,16 +34,17 @@ export function readClips(document: GltfDocument, accessors: Accessors, built: R
     const animation = omissions.attempt("animations", () => document.item("animations", index));
     if (!animation) return [];
     const tracks = new Map<Channel, Keyframes>();
+    const pathOf = (list: string, at: number) => ["animations", index, list, at];
     const addTrack = (json: unknown, at: number): boolean => {
-      const { sampler, target } = document.check(channelSchema, json, ["animations", index, "channels", at]);
+      const { sampler, target } = validate(document.file, channelSchema, json, pathOf("channels", at));
       const [node, path] = [built.get(target.node ?? -1), PATHS.get(target.path)];
       if (!node || !path) return true;
-      const definition = document.check(samplerSchema, animation.samplers[sampler], [
-        "animations",
-        index,
-        "samplers",
-        sampler,
-      ]);
+      const definition = validate(
+        document.file,
+        samplerSchema,
+        animation.samplers[sampler],
+        pathOf("samplers", sampler),
+      );
       const keyframes = readKeyframes(accessors, definition, path.size, document);
       if (!keyframes) return false;
       const channel = getOrMake(channels, `${target.node} ${target.path}`, () => path.channel(node));

@@ -43,17 +43,13 @@ export class GltfDocument {
     if (typeof index !== "number" || items[index] === undefined) {
       throw this.fault(`${list}[${typeof index === "object" ? JSON.stringify(index) : index}] is missing`);
     }
-    checked[index] ??= this.check(schema, items[index], [list, index]);
+    checked[index] ??= validate(this.file, schema, items[index], [list, index]);
     return checked[index] as Item<Name>;
   }
 
   /** Whether the item is there and undamaged. */
   has(list: ListName, index: unknown): boolean {
     return typeof index === "number" && this.#schemas[list].safeParse(this.list(list)[index]).success;
-  }
-
-  check<Schema extends z.ZodType>(schema: Schema, value: unknown, path: Path): z.output<Schema> {
-    return validate(this.file, schema, value, path);
   }
 
   /** A value that the picture can do without: undefined if it is absent or, as an omission of that kind, damaged. */
@@ -64,7 +60,7 @@ export class GltfDocument {
     path: Path,
   ): z.output<Schema> | undefined {
     if (value === undefined) return undefined;
-    return this.omissions.attempt(kind, () => this.check(schema, value, path));
+    return this.omissions.attempt(kind, () => validate(this.file, schema, value, path));
   }
 
   fault(cause: string): FormatError {

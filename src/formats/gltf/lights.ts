@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Light } from "../../scene/light.js";
 import type { SceneNode } from "../../scene/node.js";
-import { valueAt } from "../json.js";
+import { validate, valueAt } from "../json.js";
 import { LIMITS, overLimit } from "../limits.js";
 import type { GltfDocument } from "./document.js";
 import type { BuiltNode } from "./nodes.js";
@@ -38,9 +38,9 @@ export function addLights(document: GltfDocument, built: ReadonlyMap<number, Bui
 }
 
 function readLight(document: GltfDocument, use: unknown, node: number): Definition {
-  const index = document.check(count, valueAt(use, ["light"]), ["nodes", node, "extensions", NAME, "light"]);
+  const index = validate(document.file, count, valueAt(use, ["light"]), ["nodes", node, "extensions", NAME, "light"]);
   const path = ["extensions", NAME, "lights", index];
-  return document.check(lightSchema, valueAt(document.json, path), path);
+  return validate(document.file, lightSchema, valueAt(document.json, path), path);
 }
 
 function lightOf({ name, type, color, intensity, range, spot }: Definition): Light {

@@ -16,17 +16,17 @@ const SHORTEST_VERTEX = 6;
 
 /** Reads the keyword, which may be missing, and the counts, which may follow it on its line with no space between. */
 export function readOffHeader(scanner: Scanner): OffHeader {
-  skipBlankLines(scanner);
+  scanner.skipBlankLines();
   const [keyword = "", prefix = ""] = /^((?:ST)?[CN]{0,2}4?n?)OFF/i.exec(scanner.ahead(12)) ?? [];
   scanner.at += keyword.length;
   if (scanner.accept("binary")) throw scanner.fault("this is binary OFF, which rastty does not read; save it as text");
   const numbers = new Float64Array(3);
   if (prefix.endsWith("n")) {
-    skipBlankLines(scanner);
+    scanner.skipBlankLines();
     scanner.numbers(numbers, 0, 1);
     if (numbers[0] !== 3) throw scanner.fault(`its vertices have ${numbers[0]} dimensions, and rastty draws 3`);
   }
-  skipBlankLines(scanner);
+  scanner.skipBlankLines();
   const given = scanner.numbers(numbers, 0, 3, 2);
   const [vertices, faces] = numbers;
   if (given < 2 || ![vertices, faces].every((count) => Number.isInteger(count) && count >= 0)) {
@@ -40,9 +40,4 @@ export function readOffHeader(scanner: Scanner): OffHeader {
   scanner.nextLine();
   const has = (letters: string): boolean => prefix.replace(/n$/, "").toUpperCase().includes(letters);
   return { vertices, faces, hasNormals: has("N"), hasColors: has("C"), hasUvs: has("ST"), hasWeights: has("4") };
-}
-
-/** Passes comments too. */
-export function skipBlankLines(scanner: Scanner): void {
-  while (!scanner.done && scanner.peek() === 0) scanner.nextLine();
 }

@@ -12,7 +12,7 @@ import { polygonAtCorners, readPolygons } from "../polygons.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
 import { Colors } from "./colors.js";
-import { type OffHeader, readOffHeader, skipBlankLines } from "./header.js";
+import { type OffHeader, readOffHeader } from "./header.js";
 
 /** A weighted position, a normal, a colour and texture coordinates. */
 const MOST_VERTEX_NUMBERS = 13;
@@ -36,7 +36,7 @@ export async function readOff(file: InputFile, observer: LoadObserver): Promise<
 }
 
 function startLine(scanner: Scanner, index: number, count: number, items: string): void {
-  skipBlankLines(scanner);
+  scanner.skipBlankLines();
   if (scanner.done) throw scanner.fault(`cut short: it has ${index} of its ${count} ${items}`);
 }
 

@@ -46,7 +46,7 @@ export function checkPlyHead({ name, text }: Head): void {
 
 export function readPlyHeader({ name, bytes }: FileBytes): PlyHeader {
   const scanner = new Scanner({ name, bytes: bytes.subarray(0, LONGEST_HEADER) });
-  while (!scanner.done && scanner.peek() === 0) scanner.nextLine();
+  scanner.skipBlankLines();
   if (scanner.word().toLowerCase() !== "ply") throw scanner.fault('not a PLY model: it does not start with "ply"');
   scanner.nextLine();
   const endsInCr = scanner.bytes[scanner.at - 1] === Byte.carriageReturn;
