@@ -1,9 +1,9 @@
 // Each public FBX file against the OBJ that its authoring program exported: NAME.obj as saved, NAME_12.obj at frame 12.
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { isBinary, readBinary } from "../../../src/formats/fbx/binary.js";
+import { isBinary, readFbxBinary } from "../../../src/formats/fbx/binary.js";
 import { FbxDocument } from "../../../src/formats/fbx/document.js";
-import { readText } from "../../../src/formats/fbx/text.js";
+import { readFbxText } from "../../../src/formats/fbx/text.js";
 import * as mat4 from "../../../src/math/mat4.js";
 import * as vec3 from "../../../src/math/vec3.js";
 import { IN_PLACE } from "../../../src/scene/pose.js";
@@ -28,7 +28,7 @@ const FRAME_RATES = { 6: 30, 11: 24 };
 
 async function secondsAt(frame, file) {
   const observer = { progress() {} };
-  const records = await (isBinary(file) ? readBinary : readText)(file, observer);
+  const records = await (isBinary(file) ? readFbxBinary : readFbxText)(file, observer);
   const document = await FbxDocument.from(file, records, observer);
   const start = document.all("AnimationStack")[0].properties.number("LocalStart") / 46186158000;
   return frame / FRAME_RATES[document.settings.number("TimeMode")] - start;
