@@ -3,14 +3,12 @@
 import { gather } from "../mesh/compact.js";
 import type { Material } from "../mesh/material.js";
 import { Mesh } from "../mesh/mesh.js";
-import type { MeshData } from "../mesh/mesh-data.js";
-import { sequence } from "../mesh/mesh-data.js";
+import { type MeshData, sequence } from "../mesh/mesh-data.js";
 import type { MovingShape } from "../scene/animation/morph.js";
 import type { LoadObserver } from "../scene/source.js";
 import { runSteps } from "../threads/steps.js";
 import { flipV, zeroNonFinite } from "./finite.js";
-import type { SharedValues } from "./share-by-vertex.js";
-import { shareByVertex } from "./share-by-vertex.js";
+import { type SharedValues, shareByVertex } from "./share-by-vertex.js";
 
 export interface CornerData extends Omit<MeshData, "normals" | "uvs" | "secondUvs"> {
   readonly positions: Float64Array;

@@ -5,8 +5,7 @@ import { stage } from "../threads/steps.js";
 import { bufferOf } from "./byte.js";
 import type { Head } from "./head.js";
 import { checkLimit, isPlace } from "./limits.js";
-import type { Includer } from "./reader.js";
-import { FormatError, type InputFile } from "./reader.js";
+import { FormatError, type Includer, type InputFile } from "./reader.js";
 import { FOREIGN_FORMATS, FORMATS, type Format, findByName, hasSignature } from "./table.js";
 
 /** How much of a file's start is looked at to tell its format. */

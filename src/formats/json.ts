@@ -1,6 +1,5 @@
 import type { z } from "zod";
-import type { NamedFile } from "./reader.js";
-import { FormatError, type InputFile } from "./reader.js";
+import { FormatError, type InputFile, type NamedFile } from "./reader.js";
 import { asUtf8 } from "./utf8.js";
 
 /** A syntax error is given its line. If there is one, `repair` first gets a chance to mend the text. */

@@ -1,5 +1,4 @@
-import type { NamedFile } from "./reader.js";
-import { FormatError } from "./reader.js";
+import { FormatError, type NamedFile } from "./reader.js";
 
 /** The most that one input may hold. Each is far above what people bring, and is checked before allocating. */
 export const LIMITS = {

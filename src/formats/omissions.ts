@@ -1,6 +1,5 @@
 import type { LoadObserver } from "../scene/source.js";
-import type { FormatError } from "./reader.js";
-import { asFault } from "./reader.js";
+import { asFault, type FormatError } from "./reader.js";
 
 /** Without these there is less to draw. Other damage changes only how a model looks. */
 const GEOMETRY = [

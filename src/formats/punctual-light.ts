@@ -1,7 +1,5 @@
-import type { Color } from "../image/color.js";
-import { scaleColor } from "../image/color.js";
-import type { PhysicalLight } from "../scene/light.js";
-import { Light } from "../scene/light.js";
+import { type Color, scaleColor } from "../image/color.js";
+import { Light, type PhysicalLight } from "../scene/light.js";
 import { FARTHEST } from "./limits.js";
 
 /**

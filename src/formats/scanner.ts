@@ -2,8 +2,7 @@ import type { LoadObserver } from "../scene/source.js";
 import { Byte, bufferOf, lowerCase } from "./byte.js";
 import { Decimal, readDecimal } from "./decimal.js";
 import { type Damaged, Omissions } from "./omissions.js";
-import type { FileBytes } from "./reader.js";
-import { FormatError } from "./reader.js";
+import { type FileBytes, FormatError } from "./reader.js";
 
 /** A few milliseconds of work. */
 const BYTES_A_STEP = 2 ** 19;

@@ -1,8 +1,7 @@
 import type { Primitive } from "../mesh/mesh.js";
 import { finishSteps, type Steps } from "../threads/steps.js";
 import { checkLimit } from "./limits.js";
-import type { NamedFile } from "./reader.js";
-import { FormatError } from "./reader.js";
+import { FormatError, type NamedFile } from "./reader.js";
 
 export type Amounts = Record<Primitive | "nodes", number>;
 

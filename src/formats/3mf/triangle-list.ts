@@ -1,5 +1,4 @@
-import type { Compactor } from "../../mesh/compact.js";
-import { gather } from "../../mesh/compact.js";
+import { type Compactor, gather } from "../../mesh/compact.js";
 import { Growing } from "../growing.js";
 
 /** Stands for a property group or an index that is not given. */

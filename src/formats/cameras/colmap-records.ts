@@ -4,8 +4,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import type { Progress } from "../../threads/steps.js";
 import type { InputFile } from "../reader.js";
-import type { TrainingLens } from "./training.js";
-import { trainingLens } from "./training.js";
+import { type TrainingLens, trainingLens } from "./training.js";
 
 export interface LensModel {
   readonly name: string;

@@ -8,10 +8,8 @@ import type { LoadObserver } from "../../scene/source.js";
 import { parseJson, validate } from "../json.js";
 import { checkLimit } from "../limits.js";
 import { Omissions } from "../omissions.js";
-import type { InputFile } from "../reader.js";
-import { leavingOut } from "../reader.js";
-import type { TrainingLens } from "./training.js";
-import { addCameras, trainingCamera, trainingLens, upOf } from "./training.js";
+import { type InputFile, leavingOut } from "../reader.js";
+import { addCameras, type TrainingLens, trainingCamera, trainingLens, upOf } from "./training.js";
 
 const amount = z.number().nullish();
 const LENS = z.object({

@@ -7,8 +7,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { parseJson, validate } from "../json.js";
 import { checkLimit } from "../limits.js";
 import { Omissions } from "../omissions.js";
-import type { InputFile } from "../reader.js";
-import { leavingOut } from "../reader.js";
+import { type InputFile, leavingOut } from "../reader.js";
 import { addCameras, FROM_VISION, type TrainingCamera, trainingCamera, upOf } from "./training.js";
 
 const VECTOR = z.tuple([z.number(), z.number(), z.number()]);

@@ -13,8 +13,7 @@ import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { Viewpoint } from "../../scene/viewpoint.js";
 import { checkLimit, isPlace } from "../limits.js";
-import type { NamedFile } from "../reader.js";
-import { FormatError, type InputFile } from "../reader.js";
+import { FormatError, type InputFile, type NamedFile } from "../reader.js";
 import { quote } from "../scanner.js";
 
 export interface TrainingLens {

@@ -100,9 +100,7 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
     for (const child of children) build(child, node);
   };
   build(top, world);
-  const middle = centerOf(
-    lamps.length > 0 ? scene.objects.map(({ worldBounds }) => worldBounds).reduce(union, EMPTY_BOX) : EMPTY_BOX,
-  );
+  const middle = centerOf(scene.objects.map(({ worldBounds }) => worldBounds).reduce(union, EMPTY_BOX));
   for (const [element, node] of lamps) {
     const light = lightOfElement(element, vec3.distance(node.world.position, middle));
     if (light) node.add(light);

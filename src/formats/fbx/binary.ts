@@ -6,8 +6,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { whileWaiting } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { checkUnpacked } from "../limits.js";
-import type { FileBytes } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { type FileBytes, FormatError } from "../reader.js";
 import {
   BYTES_A_STEP,
   checkFbxVersion,

@@ -1,8 +1,7 @@
 // An FBX file is a tree of records, each a name and a list of values. It has a binary form and a text form.
 
 import { LIMITS, overLimit } from "../limits.js";
-import type { FileBytes } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { type FileBytes, FormatError } from "../reader.js";
 import { childOf } from "../tree.js";
 
 export type NumberArray = Float64Array | Float32Array | Int32Array | Uint8Array;

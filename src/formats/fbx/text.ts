@@ -4,8 +4,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { Byte, bufferOf } from "../byte.js";
 import { Decimal, readDecimal } from "../decimal.js";
 import { Growing } from "../growing.js";
-import type { FileBytes } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { type FileBytes, FormatError } from "../reader.js";
 import { quote, Scanner } from "../scanner.js";
 import {
   BYTES_A_STEP,

@@ -1,7 +1,6 @@
 import { createDecoderModule } from "draco3dgltf";
 import { groupBy } from "../../list/group-by.js";
-import type { Accessors } from "./accessors.js";
-import { COMPONENT_TYPES } from "./accessors.js";
+import { type Accessors, COMPONENT_TYPES } from "./accessors.js";
 import type { BufferViews } from "./buffers.js";
 import type { GltfDocument } from "./document.js";
 import type { GltfPrimitive } from "./schema.js";

@@ -2,8 +2,7 @@
 
 import { NumberType, readNumberAt, TYPE_BYTES } from "../binary-number.js";
 import { bufferOf } from "../byte.js";
-import type { FileBytes } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { type FileBytes, FormatError } from "../reader.js";
 import { quote } from "../scanner.js";
 
 /** A view of numbers with any number of axes. */

@@ -1,8 +1,7 @@
 // What each array is, going by its name and its shape: points, faces, colours or values.
 
 import { isInteger, NumberType } from "../binary-number.js";
-import type { NamedFile } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { FormatError, type NamedFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { atIndex, product, type StridedArray, shapeText, withAxes } from "./array.js";
 

@@ -1,6 +1,5 @@
 import { NumberType, readNumberAt, TYPE_BYTES } from "../binary-number.js";
-import type { FileBytes } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { type FileBytes, FormatError } from "../reader.js";
 import type { Element } from "./header.js";
 import { type PlyColumn, Table } from "./table.js";
 

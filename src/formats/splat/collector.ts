@@ -6,8 +6,7 @@ import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit, isPlace, whyNoPlace } from "../limits.js";
 import { Omissions } from "../omissions.js";
-import type { NamedFile } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { FormatError, type NamedFile } from "../reader.js";
 
 /** The spherical harmonic of degree 0, 1 / (2 sqrt(pi)). */
 const CONSTANT_HARMONIC = 0.5 / Math.sqrt(Math.PI);

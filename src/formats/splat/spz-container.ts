@@ -5,8 +5,7 @@ import { Decompress } from "fzstd";
 import type { LoadObserver } from "../../scene/source.js";
 import { bufferOf } from "../byte.js";
 import { checkLimit, checkUnpacked } from "../limits.js";
-import type { FileBytes } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { type FileBytes, FormatError } from "../reader.js";
 
 enum Field {
   version = 4,

@@ -6,10 +6,8 @@ import { checkLimit, LIMITS, overLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import { NODES_A_STEP } from "../tree.js";
-import type { Timing } from "./layer.js";
-import { asText, CompositionArc, joinTimings, ON_TIME, type PrimSpec } from "./layer.js";
-import type { LayerStack, Layers, UsdLayer } from "./layers.js";
-import { timingOfArc } from "./layers.js";
+import { asText, CompositionArc, joinTimings, ON_TIME, type PrimSpec, type Timing } from "./layer.js";
+import { type LayerStack, type Layers, timingOfArc, type UsdLayer } from "./layers.js";
 import { type Opinion, Prim } from "./prim.js";
 
 /** The specs at one path in one stack of layers. */

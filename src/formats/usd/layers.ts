@@ -8,8 +8,7 @@ import { bufferOf } from "../byte.js";
 import { checkLimit } from "../limits.js";
 import { asFault, FormatError, type InputFile } from "../reader.js";
 import { readUsdBinary } from "./binary.js";
-import type { Timing } from "./layer.js";
-import { CompositionArc, joinTimings, ON_TIME, type PrimSpec, rateOf } from "./layer.js";
+import { CompositionArc, joinTimings, ON_TIME, type PrimSpec, rateOf, type Timing } from "./layer.js";
 import { readUsdText } from "./text.js";
 
 export interface UsdLayer {

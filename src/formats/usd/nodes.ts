@@ -1,7 +1,6 @@
 // From composed prims to a scene's nodes and objects.
 
-import type { Color } from "../../image/color.js";
-import { saturate } from "../../image/color.js";
+import { type Color, saturate } from "../../image/color.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import { getOrMake } from "../../memo/get-or-make.js";

@@ -1,6 +1,5 @@
 import type { Vec4 } from "../../math/vec4.js";
 import { locate, slerp } from "../../scene/animation/keyframes.js";
-import type { Timing } from "./layer.js";
 import {
   asNumber,
   asNumbers,
@@ -10,6 +9,7 @@ import {
   type PrimSpec,
   type SpecFields,
   TimeSamples,
+  type Timing,
   type UsdNumbers,
 } from "./layer.js";
 import type { UsdLayer } from "./layers.js";

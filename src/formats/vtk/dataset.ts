@@ -3,8 +3,7 @@
 import type { Field, GridNumbers, UnstructuredGrid } from "../../mesh/cells/grid.js";
 import { CellType, SHAPES } from "../../mesh/cells/shapes.js";
 import { checkLimit } from "../limits.js";
-import type { NamedFile } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { FormatError, type NamedFile } from "../reader.js";
 import { quote } from "../scanner.js";
 
 export type Cells = Pick<UnstructuredGrid, "types" | "starts" | "nodes">;

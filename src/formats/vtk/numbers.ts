@@ -4,8 +4,7 @@ import type { GridNumbers } from "../../mesh/cells/grid.js";
 import { isInteger, NumberType, readNumberAt, TYPE_BYTES } from "../binary-number.js";
 import { Byte, bufferOf } from "../byte.js";
 import { Decimal, readDecimal } from "../decimal.js";
-import type { NamedFile } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { FormatError, type NamedFile } from "../reader.js";
 import { quote } from "../scanner.js";
 
 /** XML's names, and then those of legacy files, in the order of `NumberType`. */

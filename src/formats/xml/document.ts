@@ -6,8 +6,7 @@ import { bufferOf } from "../byte.js";
 import { Decimal, readDecimal } from "../decimal.js";
 import { Growing } from "../growing.js";
 import { checkLimit } from "../limits.js";
-import type { FileBytes } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { type FileBytes, FormatError } from "../reader.js";
 import { type XmlElement, XmlReader } from "./reader.js";
 
 const STEP_BYTES = 2 ** 17;

@@ -6,8 +6,7 @@ import type { ZipFile as Directory, Entry } from "yauzl";
 import type { Progress } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { checkLimit, checkUnpacked } from "../limits.js";
-import type { FileBytes, NamedFile } from "../reader.js";
-import { FormatError } from "../reader.js";
+import { type FileBytes, FormatError, type NamedFile } from "../reader.js";
 
 // Importing a CommonJS package starts a lexer, which takes four times as long as loading this one.
 const yauzl: typeof import("yauzl") = createRequire(import.meta.url)("yauzl");
