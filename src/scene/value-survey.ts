@@ -1,5 +1,6 @@
 // What a colour scale needs to know of a scene's values: their range, where most of them lie, and whether they are labels.
 
+import { spreadPlaces } from "../list/spread.js";
 import * as mat4 from "../math/mat4.js";
 import { AXES, dot, type SignedAxis } from "../math/vec3.js";
 import { pointSetsOf } from "../mesh/geometry.js";
@@ -54,15 +55,10 @@ function sampleOf(lists: readonly PropertyValues[], count: number): number[] {
   const fraction = Math.min(1, count / lists.reduce((sum, [{ length }]) => sum + length, 0));
   const sample: number[] = [];
   for (const [values, used] of lists) {
-    for (const at of spreadIndices(values.length, fraction)) if (used?.[at] !== 0) sample.push(values[at]);
+    const places = spreadPlaces(values.length, Math.ceil(values.length * fraction));
+    for (const at of places) if (used?.[at] !== 0) sample.push(values[at]);
   }
   return sample;
-}
-
-/** One from each of some equal stretches, at a place that varies, so that they do not line up with a grid's columns. */
-function spreadIndices(length: number, fraction: number): number[] {
-  const count = Math.ceil(length * fraction);
-  return Array.from({ length: count }, (_, at) => Math.floor(((at + ((at * Math.SQRT2) % 1)) * length) / count));
 }
 
 /** A mesh's vertices say little about where its area is, so only points have outliers in height. */

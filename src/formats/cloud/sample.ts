@@ -33,9 +33,3 @@ export async function readSample(
   }
   return Array.from(Float64Array.from(pieces.keys()).sort(), (place) => pieces.get(place) as Uint8Array);
 }
-
-/** Up to `most` places from all through a list. Evenly spaced ones could all fall in one column of a grid. */
-export function spreadPlaces(length: number, most: number): number[] {
-  const count = Math.min(most, length);
-  return Array.from({ length: count }, (_, at) => Math.floor(((at + ((at * 0.618034) % 1)) * length) / count));
-}

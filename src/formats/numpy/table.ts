@@ -1,5 +1,6 @@
 // One frame's arrays as a table with a row for each point.
 
+import { spreadPlaces } from "../../list/spread.js";
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Provenance, Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -7,7 +8,6 @@ import { NumberType } from "../binary-number.js";
 import { findColors, findNormals } from "../cloud/columns.js";
 import { colorScaleFor, gatherRows, type RowLayout } from "../cloud/gathering.js";
 import { LoadingCloud } from "../cloud/loading.js";
-import { spreadPlaces } from "../cloud/sample.js";
 import { packPoints } from "../cloud/unmeasured.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";

@@ -1,5 +1,6 @@
 // The Point Cloud Library's format, as text, binary or compressed.
 
+import { spreadPlaces } from "../../list/spread.js";
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -9,7 +10,7 @@ import { bufferOf } from "../byte.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
 import { GatheredPoints } from "../cloud/gathering.js";
 import { LoadingCloud } from "../cloud/loading.js";
-import { readSample, spreadPlaces } from "../cloud/sample.js";
+import { readSample } from "../cloud/sample.js";
 import { packPoints } from "../cloud/unmeasured.js";
 import { checkLimit } from "../limits.js";
 import { rangesOf, readExactly } from "../ranges.js";
