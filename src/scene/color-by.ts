@@ -23,7 +23,7 @@ export interface Legend {
   readonly classes?: readonly PointClass[];
   /**
    * The number that the renderer keeps for a value: a class's step along the scale, or an amount moved near to zero so
-   * that it fits a float32. The function is the same whatever range is chosen.
+   * that it fits a float32. The function is the same whatever range is chosen, and NaN stays NaN.
    */
   readonly encode: (value: number) => number;
   /** The colour at a fraction of the way from `min` to `max`. */
@@ -34,8 +34,8 @@ export interface Legend {
 const RISING = gradient(0x5a3fb8, 0x2f7fc8, 0x1fb2a6, 0x86d156, 0xfde335);
 /** Blue below zero, and red above. */
 const DIVERGING = gradient(0x2f5fd0, 0x7fb0ea, 0xe4e4e4, 0xf2a07a, 0xd0302f);
-/** For the label -1, which programs give to what they leave out. */
-const UNLABELLED = fromHex(0x8c929c);
+/** For NaN, and for the label -1, which programs give to what they leave out. */
+export const NO_VALUE = fromHex(0x8c929c);
 /** The last step of a scale. One for classes has a step for each value of a byte. */
 const LAST_STEP = 255;
 
@@ -112,7 +112,7 @@ function namedClasses(geometries: readonly Geometry[], label: string): PointClas
 function numberedClasses(labels: readonly number[] | undefined): PointClass[] | undefined {
   const areSmall = labels?.every((value) => value >= -1 && value <= LAST_STEP);
   const colorOf = (value: number, rank: number): Color =>
-    !areSmall ? distinctColor(rank % (LAST_STEP + 1)) : value < 0 ? UNLABELLED : distinctColor(value);
+    !areSmall ? distinctColor(rank % (LAST_STEP + 1)) : value < 0 ? NO_VALUE : distinctColor(value);
   return labels?.map((value, rank) => ({ value, name: String(value), color: colorOf(value, rank) }));
 }
 
@@ -129,7 +129,7 @@ function classLegend(label: string, classes: readonly PointClass[]): Legend {
     max: LAST_STEP,
     whole: [classes[0].value, classes[classes.length - 1].value],
     classes,
-    encode: (value) => steps.get(value) ?? 0,
+    encode: (value) => steps.get(value) ?? Number.NaN,
     colorAt: (fraction) => colors.get(Math.round(LAST_STEP * fraction)) ?? classes[0].color,
   };
 }

@@ -6,7 +6,7 @@ import { CloudBuilder } from "../../src/mesh/cloud-builder.js";
 import { packBatch } from "../../src/mesh/cloud-pack.js";
 import { CloudFilm } from "../../src/render/films/cloud-film.js";
 import { drawInSteps } from "../../src/render/refinement.js";
-import { legendOf } from "../../src/scene/color-by.js";
+import { legendOf, NO_VALUE } from "../../src/scene/color-by.js";
 import { seededRandom } from "../support/random.js";
 import { card, covered, differing, draw, glowing, pixelCamera, renderer, sceneOf } from "./stage.js";
 
@@ -174,4 +174,17 @@ it("gives labels that are not bytes their colours, and takes the ends of a scale
   expect(colors()).toEqual(legendOf(scene, "label").classes.map(({ color }) => bytesOf(color)));
   const { colorAt } = legendOf(scene, "label", "y", [7000, 7001]);
   expect(colors({ colorRange: [7000, 7001] })).toEqual([0, 0, 1].map(colorAt).map(bytesOf));
+});
+
+it.each([
+  ["heat", 0.5],
+  ["label", 1000],
+])("draws a point whose %s is NaN grey", (colorBy, value) => {
+  const count = 128 * 128;
+  const positions = Float64Array.from(Array.from({ length: count }, (_, index) => stepAt(index).slice(0, 3)).flat());
+  const values = Float32Array.from({ length: count }, (_, index) => (index % 128 < 64 ? Number.NaN : value));
+  const scene = sceneOf(cloudOf(packBatch({ count, positions, properties: new Map([[colorBy, values]]) })));
+  const picture = flat({ colorBy }, scene);
+  expect(picture.pixelAt(9, 9)).toEqual(bytesOf(NO_VALUE));
+  expect(picture.pixelAt(50, 9)).not.toEqual(bytesOf(NO_VALUE));
 });

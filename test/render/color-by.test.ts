@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { linearToByte } from "../../src/image/color.js";
 import { Mesh, SceneObject } from "../../src/index.js";
-import { legendOf } from "../../src/scene/color-by.js";
+import { legendOf, NO_VALUE } from "../../src/scene/color-by.js";
 import { draw, pixelCamera, sceneOf } from "./stage.js";
 
 /** It fills a picture of 64 by 64, with 0 along its left side and 8 along its right. */
@@ -37,4 +37,17 @@ it("keeps a linear field linear up to where the scale is cut, as the range chang
       expect(Math.max(...color.map((level, at) => Math.abs(level - expected[at])))).toBeLessThanOrEqual(2);
     }
   }
+});
+
+it.each([
+  ["heat", [1.5, 2.5]],
+  ["label", [1000, 2000]],
+])("draws NaN in %s grey, and leaves it out of the scale", (colorBy, whole) => {
+  const positions = [0, 1, 2].flatMap((at) => [20 * at, 0, 0, 20 * at, -64, 0, 20 * at + 20, 0, 0]);
+  const properties = { [colorBy]: [whole[0], Number.NaN, whole[1]].flatMap((value) => [value, value, value]) };
+  const gappy = sceneOf(new SceneObject(new Mesh({ positions, properties })));
+  const picture = draw(gappy, pixelCamera(64, 64), [64, 64], { mode: "unlit", colorBy });
+  const isGrey = (x) => picture.pixelAt(x, 9).slice(0, 3).join() === NO_VALUE.map(linearToByte).join();
+  expect([5, 25, 45].map(isGrey)).toEqual([false, true, false]);
+  expect(legendOf(gappy, colorBy).whole).toEqual(whole);
 });

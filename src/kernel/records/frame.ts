@@ -167,5 +167,5 @@ export const Frame = record(
   { at: 1024, within: HEAP_START },
 );
 
-/** How many colours `Frame.ramp` has. */
+/** How many colours `Frame.ramp` has. One more follows them, for NaN. */
 export const RAMP_STEPS = 256;

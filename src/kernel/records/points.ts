@@ -72,6 +72,6 @@ export const PointPass = record({
   /** A value's place along the ramp is `value * valueScale + valueOffset`. */
   valueScale: float,
   valueOffset: float,
-  /** 256 sRGB colours. */
-  ramp: space(4 * 256),
+  /** 256 sRGB colours, and one for NaN. */
+  ramp: space(4 * 257),
 });

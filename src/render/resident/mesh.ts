@@ -141,7 +141,7 @@ export class ResidentMesh {
     const values = new Float32Array(corners.length);
     for (let first = 0; first < values.length; first += VALUES_A_STEP) {
       for (let at = first; at < Math.min(values.length, first + VALUES_A_STEP); at++) {
-        values[at] = Math.min(FARTHEST_VALUE, Math.max(-FARTHEST_VALUE, encode(given[indices[corners[at]]]) || 0));
+        values[at] = Math.min(FARTHEST_VALUE, Math.max(-FARTHEST_VALUE, encode(given[indices[corners[at]]])));
       }
       yield first / values.length;
     }

@@ -2,7 +2,7 @@ import { RAMP_STEPS } from "../../kernel/layout.js";
 import { writeFrame } from "../../kernel/write.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
-import type { Legend } from "../../scene/color-by.js";
+import { type Legend, NO_VALUE } from "../../scene/color-by.js";
 import type { Placement } from "../../scene/node.js";
 import type { Heap } from "../heap.js";
 
@@ -18,7 +18,8 @@ export class ResidentRamp {
 
   /** `space` places render space in the world. */
   use({ axis = "y", min, max, classes, encode, colorAt }: Legend, space: Placement): void {
-    this.#address ||= this.#heap.allocate(16 * RAMP_STEPS);
+    this.#address ||= this.#heap.allocate(16 * (RAMP_STEPS + 1));
+    this.#heap.setFloats(this.#address + 16 * RAMP_STEPS, NO_VALUE);
     for (let step = 0; colorAt !== this.#colorAt && step < RAMP_STEPS; step++) {
       this.#heap.setFloats(this.#address + 16 * step, colorAt(step / (RAMP_STEPS - 1)));
     }

@@ -187,7 +187,7 @@ function colorOf(run: usize, point: i32): u32 {
   else if (coloring === PointColors.shorts) value = f32(load<u16>(colors + 2 * point));
   else value = load<f32>(colors + 4 * point);
   const place = value * passFloat(PointPass.valueScale) + passFloat(PointPass.valueOffset);
-  // A value that is not a number gets the first colour.
+  if (F32.isNaN(place)) return passInt(PointPass.ramp + 4 * 256);
   return passInt(PointPass.ramp + 4 * (place > 0 ? i32(min<f32>(255, place + 0.5)) : 0));
 }
 

@@ -1,7 +1,7 @@
 // Clouds are drawn on samples of their own, which are then lit and averaged into pixels.
 import { Frame, Job, PointPass, PointSample, Shading } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
-import { type Legend, legendOf } from "../../../scene/color-by.js";
+import { type Legend, legendOf, NO_VALUE } from "../../../scene/color-by.js";
 import type { Drawing } from "../../drawing.js";
 import { type CloudFilm, POINT_BUDGET } from "../../films/cloud-film.js";
 import type { Pass } from "../../view/pass.js";
@@ -68,6 +68,7 @@ function withSamples(
       for (let step = 0; step < RAMP_COLORS; step++) {
         heap.setInt(Frame.points + PointPass.ramp + 4 * step, packColor(colorAt(step / (RAMP_COLORS - 1))));
       }
+      heap.setInt(Frame.points + PointPass.ramp + 4 * RAMP_COLORS, packColor(NO_VALUE));
     }
     use(samples, stage, legend);
   } finally {

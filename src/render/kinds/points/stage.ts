@@ -22,12 +22,14 @@ const NO_HEIGHT: Vec4 = [0, 0, 0, 0];
 /** A radius that is cut down to the limit at any distance. */
 const PAST_ANY_LIMIT = 1e18;
 
-const knownSteps = new Memos<Column, Uint8Array>();
+const knownSteps = new Memos<Column, Column>();
 
 /** The values, or for classes that are not bytes, their steps along the scale. */
 function onScale(values: Column | undefined, { classes, encode }: Legend): Column | undefined {
   if (!values || !classes || areBytes(classes)) return values;
-  return knownSteps.of(values, [encode], () => Uint8Array.from(values, encode));
+  return knownSteps.of(values, [encode], () =>
+    values instanceof Float32Array ? values.map(encode) : Uint8Array.from(values, encode),
+  );
 }
 
 /** What all the runs of one cloud have in common. */
