@@ -21,6 +21,8 @@ export class Mesh {
   /** The centre of `bounds`. */
   readonly origin: Vec3;
   readonly indices: Uint32Array;
+  /** How many triangles, lines or points it has. */
+  readonly count: number;
   readonly attributes: Omit<MeshData, "primitive" | "positions" | "indices">;
   /** Around the vertices that are in use. */
   readonly bounds: Box;
@@ -50,6 +52,7 @@ export class Mesh {
     const { primitive, indices, positions: _, ...attributes } = data;
     this.primitive = primitive;
     this.indices = indices;
+    this.count = indices.length / CORNERS[primitive];
     this.attributes = attributes;
     this.rest = this.#gaps ? undefined : rest;
     this.used = shape.used;
@@ -83,11 +86,6 @@ export class Mesh {
 
   get vertexCount(): number {
     return this.used.length;
-  }
-
-  /** How many triangles, lines or points it has. */
-  get count(): number {
-    return this.indices.length / CORNERS[this.primitive];
   }
 
   vertex(index: number): Vec3 {

@@ -10,6 +10,9 @@ const ALIGNMENT = 64;
 /** The fraction of a limited address space that the kernel may reserve. A model's own arrays need about as much. */
 const KERNEL_FRACTION = 0.5;
 
+/** A start times this, plus a length, is one number that sorts as the starts do. */
+const BLOCK_KEY = 2 ** 32 / ALIGNMENT;
+
 const ZEROS = new Uint8Array(1024);
 
 /** The kernel's memory, handed out by first fit. Take `ints`, `floats` and `bytes` afresh after any allocation. */
@@ -21,6 +24,8 @@ export class Heap {
   /** In units of `ALIGNMENT`, as are the blocks' starts and lengths. */
   readonly #free = new FreeSpace(Math.ceil(HEAP_START / ALIGNMENT), ((MAX_PAGES - 1) * PAGE_BYTES) / ALIGNMENT);
   readonly #lengths = new Map<number, number>();
+  /** The blocks that have been freed since the last allocation. */
+  readonly #freed: number[] = [];
   #bytesInUse = 0;
   /** Memory from here on is still zero, and takes no real memory until it is written. */
   #untouched = HEAP_START;
@@ -40,6 +45,7 @@ export class Heap {
   /** The address of zeroed memory. */
   allocate(bytes: number): number {
     const length = Math.ceil(wholeNumberFrom(Math.ceil(bytes), "the size of a block") / ALIGNMENT) + 1;
+    this.#releaseFreed();
     const start = this.#free.firstFit(length);
     if (start === undefined) {
       throw new Error("out of memory: the scene and the picture need more than the 4 GB that the renderer can address");
@@ -68,7 +74,7 @@ export class Heap {
       const length = this.#lengths.get(start);
       if (length === undefined) continue;
       this.#lengths.delete(start);
-      this.#free.release(start, start + length);
+      this.#freed.push(start * BLOCK_KEY + length);
       this.#bytesInUse -= length * ALIGNMENT;
       this.onFree?.(address);
     }
@@ -91,6 +97,19 @@ export class Heap {
     // For a few numbers, a loop is quicker than `set`.
     const { floats } = this;
     for (let index = 0; index < values.length; index++) floats[(address >>> 2) + index] = values[index];
+  }
+
+  /** Neighbours are joined first, since a crowded scene frees a hundred thousand blocks at once. */
+  #releaseFreed(): void {
+    if (this.#freed.length === 0) return;
+    let [first, end] = [0, 0];
+    for (const key of Float64Array.from(this.#freed.splice(0)).sort()) {
+      const start = Math.floor(key / BLOCK_KEY);
+      if (start !== end && end > 0) this.#free.release(first, end);
+      if (start !== end) first = start;
+      end = start + (key % BLOCK_KEY);
+    }
+    this.#free.release(first, end);
   }
 
   #reach(end: number): void {

@@ -48,6 +48,7 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
 function* upload(engine: Engine, scene: Scene, options: RenderOptions, style: Style): Steps<void> {
   const resident = engine.residentOf(scene);
   yield* uploadKinds({ resident, options, style });
+  yield* resident.measureShown(options, style);
   yield* resident.writeFirstRecords(options, style);
   if (style.model === "physical") yield* engine.surroundings.upload(environmentOf(scene, options));
 }

@@ -1,6 +1,7 @@
 // Where to look from, for a model whose usual view shows only the backs of its faces.
 import { toRadians } from "../math/angle.js";
 import * as vec3 from "../math/vec3.js";
+import { Memos } from "../memo/memo.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
 import type { Scene } from "./scene.js";
 import { type Facet, type Sketch, sketchOf } from "./sketch.js";
@@ -31,8 +32,15 @@ export interface BestSide {
   readonly isInside: boolean;
 }
 
+/** A viewer asks before it prepares a scene, and again as it shows it. */
+const known = new Memos<Scene, BestSide>();
+
 /** The given view, unless another side shows far more of the fronts of faces, or all that matters is within. */
 export function bestSide(scene: Scene, orbit: Orbit, parts?: Showing["parts"]): BestSide {
+  return known.of(scene, [scene.edits, JSON.stringify(orbit), parts], () => findBestSide(scene, orbit, parts));
+}
+
+function findBestSide(scene: Scene, orbit: Orbit, parts: Showing["parts"]): BestSide {
   const usual = { orbit, isInside: false };
   const sketch = sketchOf(batchesOverTime(scene, { time: 0, parts })[0], orbitAxes(orbit).back);
   if (!sketch) return usual;

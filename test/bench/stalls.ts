@@ -14,6 +14,8 @@ import { Session } from "./session.js";
 const LIMIT_MS = 100;
 /** The viewer has finished with a key when all its threads together have used under this much CPU in this long. */
 const QUIET = { cpuMs: 40, ms: 700 };
+/** Or when it has used this much in all, since a path-traced picture is refined for many minutes. */
+const MOST_CPU_MS = 20_000;
 
 /** A name, what is typed, and what undoes it. Those with no undoing set the scene for the next. */
 const TRIALS = [
@@ -53,7 +55,8 @@ async function longestBlocks(model: string) {
   const profiling = values.profile ? ["--cpu-prof", "--cpu-prof-interval=4000", "--cpu-prof-dir", values.profile] : [];
   const session = new Session([...profiling, "--import", probe.href, RASTTY, model, "--spin", "0"]);
   async function longestUntilQuiet(): Promise<number> {
-    while ((await session.during(QUIET.ms)).cpuMs > QUIET.cpuMs);
+    const limit = session.cpuMs + MOST_CPU_MS;
+    while ((await session.during(QUIET.ms)).cpuMs > QUIET.cpuMs && session.cpuMs < limit);
     const blocks = readFileSync(log, "latin1").split("\n").map(Number);
     write("blocks", "");
     return Math.max(...blocks);

@@ -1,16 +1,20 @@
 import { unescape as unescapeUri } from "node:querystring";
+import { type Progress, runSteps } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
 import { parseJson } from "../json.js";
 import { FormatError, type InputFile } from "../reader.js";
+import { parseLongJson } from "./long-json.js";
 
 const GLB = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
 const BINARY_CHUNK = 0x004e4942;
 
 /** A GLB file is a 12-byte header and then chunks, each a length, a type and that many bytes. */
-export async function unpack(file: InputFile): Promise<{ json: unknown; binary?: Uint8Array }> {
+export async function unpack(file: InputFile, progress: Progress): Promise<{ json: unknown; binary?: Uint8Array }> {
   const bytes = bufferOf(file.bytes);
-  if (bytes.length < 4 || bytes.readUInt32LE(0) !== GLB) return { json: await parseJson(file, bytes, nonFiniteAsNull) };
+  const parse = async (text: Uint8Array): Promise<unknown> =>
+    (await runSteps(parseLongJson(bufferOf(text)), progress)) ?? parseJson(file, text, nonFiniteAsNull);
+  if (bytes.length < 4 || bytes.readUInt32LE(0) !== GLB) return { json: await parse(bytes) };
   const need = (end: number, what: string): void => {
     if (end > bytes.length) throw new FormatError(file, `cut short at byte ${bytes.length}: ${what} ends at ${end}`);
   };
@@ -29,7 +33,7 @@ export async function unpack(file: InputFile): Promise<{ json: unknown; binary?:
   const binaryAt = (start: number) => (start + 8 <= bytes.readUInt32LE(8) ? chunkAt(start, BINARY_CHUNK) : undefined);
   const binary = binaryAt(20 + text.length) ?? binaryAt(20 + 4 * Math.ceil(text.length / 4));
   // Some exporters pad the text with zeros, where the format asks for spaces.
-  return { json: await parseJson(file, text.subarray(0, text.findLastIndex(Boolean) + 1), nonFiniteAsNull), binary };
+  return { json: await parse(text.subarray(0, text.findLastIndex(Boolean) + 1)), binary };
 }
 
 /** Exporters in Python and C print NaN and infinity in ways that JSON lacks. Strings are matched to pass over them. */

@@ -44,7 +44,7 @@ const HONORED = new Set([
 ]);
 
 export async function readGltf(file: InputFile, observer: LoadObserver): Promise<Scene> {
-  const { json, binary } = await unpack(file);
+  const { json, binary } = await unpack(file, stage(observer, 0, 0).progress);
   await observer.progress(0);
   const document = new GltfDocument(file, json);
   mentionUris(file, document.json);

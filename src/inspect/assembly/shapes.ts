@@ -20,7 +20,7 @@ export interface PartShape {
 
 /** Of the parts that have triangles, as the scene is posed now. */
 export function shapesOf(scene: Scene): PartShape[] {
-  const geometries = new Memos<Geometry, MeshGeometry>();
+  const geometries = new Map<Geometry, MeshGeometry>();
   return partsOf(scene)
     .filter(({ triangles }) => triangles > 0)
     .map(({ index, name, pieces }) => ({
@@ -28,7 +28,9 @@ export function shapesOf(scene: Scene): PartShape[] {
       name: name || `part ${index + 1}`,
       pieces: surfacesOf(
         pieces.map(({ object: { mesh, world }, within }) => {
-          return { mesh: geometries.of(mesh, [], () => geometryOf(mesh)), within, place: world.matrix };
+          const geometry = geometries.get(mesh) ?? geometryOf(mesh);
+          geometries.set(mesh, geometry);
+          return { mesh: geometry, within, place: world.matrix };
         }),
       ),
     }));

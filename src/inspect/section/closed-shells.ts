@@ -9,7 +9,7 @@ import { geometryOf, type MeshGeometry } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import { facesOf } from "../../mesh/topology/index.js";
 import { type Body, bodyOf, facesByPart, isOpen, joinOpen } from "../surface/bodies.js";
-import { type SortedCopy, Surface, sortedCopies } from "../surface/surface.js";
+import { joinCopies, type SortedCopy, Surface, sortedCopies } from "../surface/surface.js";
 import { withCracksFilled } from "./cracks.js";
 
 /** Those of some meshes' triangles that have solid on one side and air on the other. They serve in any pose. */
@@ -22,6 +22,9 @@ export interface ClosedShells {
   readonly sourceMeshes: Uint32Array;
   readonly sourceCorners: Uint32Array;
 }
+
+/** Closed parts are joined this many at a time, soon enough for their own arrays to die young. */
+const JOINED_PARTS = 64;
 
 /** By the first of the meshes, which may be the first of several groups. */
 const known = new Memos<Mesh, ClosedShells>(Infinity);
@@ -44,14 +47,17 @@ export function findClosedShells(meshes: readonly MeshGeometry[]): ClosedShells 
     for (let corner = indices.length - 1; corner >= 0; corner--)
       sources[indices[corner]] = corner * meshes.length + index;
     const places = [mat4.translation(origin)];
+    const latest: SortedCopy[] = [];
     // One at a time, since the topologies of thousands of small parts would take far more memory than their triangles.
     for (const faces of facesByPart({ ...facesOf(mesh), sources }, parts)) {
       const body = bodyOf(faces, places);
       const whole = mended(body);
       // What looks like a crack in one part may be where another joins it.
       if (isOpen(whole)) open.push(meshes.length > 1 || parts ? body : whole);
-      else closed.push(...sortedCopies(whole, compactor));
+      else latest.push(...sortedCopies(whole, compactor));
+      if (latest.length === JOINED_PARTS) closed.push(joinCopies(latest.splice(0), origin));
     }
+    closed.push(...latest);
   }
   const joined = meshes.length > 1 || meshes[0].parts ? (joinOpen(open) ?? open).map(mended) : open;
   const surface = new Surface(joined, meshes[0].origin, closed);

@@ -53,22 +53,19 @@ export class Surface implements Shelled {
   ) {
     const compactor = new Compactor();
     const copies = sorted.concat((joinOpen(bodies) ?? bodies).flatMap((body) => sortedCopies(body, compactor)));
-    ({ points: this.points, corners: this.corners, sources: this.sources } = writeOut(copies, origin));
+    const { triangles } = joinCopies(copies, origin);
+    ({ points: this.points, corners: this.corners, sources: this.sources, agreement: this.agreement } = triangles);
     this.shellOf = new Uint32Array(this.corners.length / 3);
-    this.agreement = new Int8Array(this.shellOf.length);
     let first = 0;
-    for (const { triangles } of copies) {
-      this.agreement.set(triangles.agreement, first);
-      for (const { size, boundarySize, isClosed } of triangles.shells) {
-        const end = first + size;
-        const own = { points: this.points, corners: this.corners.subarray(3 * first, 3 * end) };
-        const { area, volume } = measureClosed(own);
-        this.area += area;
-        const box = boxOfPoints(size === this.shellOf.length ? this.points : gather(this.points, 3, own.corners));
-        this.shellOf.fill(this.shells.length, first, end);
-        this.shells.push({ first, end, boundaryEnd: first + boundarySize, box, isClosed, area, volume });
-        first = end;
-      }
+    for (const { size, boundarySize, isClosed } of triangles.shells) {
+      const end = first + size;
+      const own = { points: this.points, corners: this.corners.subarray(3 * first, 3 * end) };
+      const { area, volume } = measureClosed(own);
+      this.area += area;
+      const box = boxOfPoints(size === this.shellOf.length ? this.points : gather(this.points, 3, own.corners));
+      this.shellOf.fill(this.shells.length, first, end);
+      this.shells.push({ first, end, boundaryEnd: first + boundarySize, box, isClosed, area, volume });
+      first = end;
     }
     this.box = this.shells.reduce((whole, { box }) => union(whole, box), EMPTY_BOX);
     this.span = vec3.length(sizeOf(this.box));
@@ -160,6 +157,18 @@ export interface SortedCopy {
 export function sortedCopies(body: Body, compactor: Compactor): SortedCopy[] {
   const triangles = inShells(body, compactor);
   return body.places.map((matrix) => ({ triangles, matrix }));
+}
+
+/** Some copies as one, which takes far less memory if they are small. */
+export function joinCopies(copies: readonly SortedCopy[], origin: Vec3): SortedCopy {
+  const agreement = new Int8Array(copies.reduce((sum, { triangles }) => sum + triangles.agreement.length, 0));
+  let first = 0;
+  for (const { triangles } of copies) {
+    agreement.set(triangles.agreement, first);
+    first += triangles.agreement.length;
+  }
+  const shells = copies.flatMap(({ triangles }) => triangles.shells);
+  return { triangles: { agreement, shells, ...writeOut(copies, origin) }, matrix: mat4.translation(origin) };
 }
 
 /** A body's faces, shell by shell. Each patch looks to the side that most of its faces look to. */

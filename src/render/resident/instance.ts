@@ -80,7 +80,6 @@ export class ResidentInstance implements Appearance {
     readonly mesh: ResidentMesh,
     { record, firstNode, nodes, isScenery }: InstancePlace,
   ) {
-    const { firstVertices, firstPrimitives, vertices, triangles, uvs, secondUvs, tangents } = mesh.stored;
     this.#heap = heap;
     this.#nodes = nodes;
     this.record = record;
@@ -90,16 +89,6 @@ export class ResidentInstance implements Appearance {
     this.deforms = mesh.mesh.rest !== undefined;
     this.clusterCount = mesh.clusterCount;
     this.clusterFlags = new Array(mesh.clusterCount).fill(0);
-    const corners = CORNERS[mesh.primitive];
-    writeRecord(heap, Instance, record, { vertices, uvs, secondUvs, tangents, firstNode, corners, scenery: isScenery });
-    for (let cluster = 0; cluster < mesh.clusterCount; cluster++) {
-      const node = this.nodeAddress(cluster);
-      heap.setInt(node + Node.instance, record);
-      heap.setInt(node + Node.vertices, vertices + VERTEX_BYTES * firstVertices[cluster]);
-      heap.setInt(node + Node.vertexCount, firstVertices[cluster + 1] - firstVertices[cluster]);
-      heap.setInt(node + Node.triangles, triangles + 4 * firstPrimitives[cluster]);
-      heap.setInt(node + Node.triangleCount, firstPrimitives[cluster + 1] - firstPrimitives[cluster]);
-    }
   }
 
   /** The inverse of `toRender`, in an array that the next call overwrites. */
@@ -139,6 +128,7 @@ export class ResidentInstance implements Appearance {
     this.world = world;
     this.offset = offset;
     this.#space = space;
+    if (!this.#bounds) this.#writeAddresses();
     if (isDeformed) this.#writeBoxes();
     if (isDeformed || isMoved) this.#writeMatrices();
     if (isDeformed || isRepainted) this.#writeMaterials(store, own, override);
@@ -147,6 +137,22 @@ export class ResidentInstance implements Appearance {
     this.override = override;
     this.variant = variant;
     this.values = values;
+  }
+
+  /** Left until it is first shown, since a crowded scene's instances are all made in one step. */
+  #writeAddresses(): void {
+    const [heap, { record, firstNode, isScenery, mesh }] = [this.#heap, this];
+    const { firstVertices, firstPrimitives, vertices, triangles, uvs, secondUvs, tangents } = mesh.stored;
+    const corners = CORNERS[mesh.primitive];
+    writeRecord(heap, Instance, record, { vertices, uvs, secondUvs, tangents, firstNode, corners, scenery: isScenery });
+    for (let cluster = 0; cluster < this.clusterCount; cluster++) {
+      const node = this.nodeAddress(cluster);
+      heap.setInt(node + Node.instance, record);
+      heap.setInt(node + Node.vertices, vertices + VERTEX_BYTES * firstVertices[cluster]);
+      heap.setInt(node + Node.vertexCount, firstVertices[cluster + 1] - firstVertices[cluster]);
+      heap.setInt(node + Node.triangles, triangles + 4 * firstPrimitives[cluster]);
+      heap.setInt(node + Node.triangleCount, firstPrimitives[cluster + 1] - firstPrimitives[cluster]);
+    }
   }
 
   #writeBoxes(): void {
@@ -201,18 +207,17 @@ export class ResidentInstance implements Appearance {
     const { stored } = this.mesh;
     this.materials = materials;
     this.flags = 0;
-    const keepsColors = !override || this.object.mesh.proxy.attributes.colorsAreShades;
-    this.#heap.setInt(this.record + Instance.colors, keepsColors ? stored.colors : 0);
-    let [address, flags] = [0, 0];
-    stored.materials.forEach((index, cluster) => {
-      if (index !== stored.materials[cluster - 1]) {
-        const material = override ?? materials[index] ?? materials[0] ?? CLAY;
-        ({ address, flags } = resident.entryOf(material));
+    const dropsColors = stored.colors !== 0 && override && !this.object.mesh.proxy.attributes.colorsAreShades;
+    this.#heap.setInt(this.record + Instance.colors, dropsColors ? 0 : stored.colors);
+    let entry = override && resident.entryOf(override);
+    for (let cluster = 0; cluster < this.clusterCount; cluster++) {
+      if (!entry || (!override && stored.materials[cluster] !== stored.materials[cluster - 1])) {
+        entry = resident.entryOf(materials[stored.materials[cluster]] ?? materials[0] ?? CLAY);
       }
-      this.#heap.setInt(this.nodeAddress(cluster) + Node.material, address);
+      this.#heap.setInt(this.nodeAddress(cluster) + Node.material, entry.address);
       this.#heap.setInt(this.nodeAddress(cluster) + Node.mirror, -1);
-      this.clusterFlags[cluster] = flags;
-      this.flags |= flags;
-    });
+      this.clusterFlags[cluster] = entry.flags;
+      this.flags |= entry.flags;
+    }
   }
 }

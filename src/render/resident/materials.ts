@@ -80,9 +80,8 @@ export class ResidentMaterials {
   }
 
   entryOf(material: Material): MaterialEntry {
-    const entry = this.#entries.get(material) ?? this.#store(material);
-    this.#entries.set(material, entry);
-    return entry;
+    if (!this.#entries.has(material)) this.#entries.set(material, this.#store(material));
+    return this.#entries.get(material) as MaterialEntry;
   }
 
   has(materials: readonly Material[]): boolean {

@@ -16,6 +16,8 @@ import type { StoredClusters } from "../stored-clusters.js";
 import type { MeshBvh } from "./bvh/mesh-bvh.js";
 import { ClusterBounds } from "./cluster-bounds.js";
 
+/** Of those that are one cluster each. */
+const PARTS_A_STEP = 64;
 const VALUES_A_STEP = 2 ** 18;
 /** An infinite value is stored as this, so that it can be blended. */
 const FARTHEST_VALUE = 1e20;
@@ -50,7 +52,7 @@ export function* uploadParts(heap: Heap, mesh: Mesh, onStored: (part: ResidentMe
     all,
     byPart.map(({ length }) => length),
   )) {
-    yield 0.6 + (0.4 * within) / byPart.length;
+    if (within % PARTS_A_STEP === 0 || clusters.materials.length > 1) yield 0.6 + (0.4 * within) / byPart.length;
     onStored(new ResidentMesh(heap, mesh, clusters, posedNormals, within++));
   }
 }

@@ -3,9 +3,10 @@ import { MaterialFlag } from "../../kernel/layout.js";
 import { writeFrame } from "../../kernel/write.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
-import { Memo } from "../../memo/memo.js";
+import { Memo, Memos } from "../../memo/memo.js";
 import { type GeometryKind, surfacesOf } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
+import { CROWD } from "../../scene/count.js";
 import { AT_ORIGIN, type Placement, placementOfSphere } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import { hasOwnFloor } from "../../scene/own-floor.js";
@@ -58,6 +59,7 @@ export class ResidentScene {
   readonly #allInstances = new Memo<readonly ResidentInstance[]>();
   readonly #sorted = new Memo<SortedInstances>();
   readonly #mayReduce = new Memo<boolean>();
+  readonly #measured = new Memos<object, void>(4);
   /** Counts this scene's frames, for the kernel to tell which clusters showed in the last. */
   #stamp = 2;
 
@@ -161,11 +163,25 @@ export class ResidentScene {
     });
   }
 
+  /** The floor and the caps need the extent of the parts that are shown. For a crowded scene, that gets steps of its own. */
+  *measureShown({ parts, clipPlanes }: RenderOptions, { hasFloor, up }: Style): Steps<void> {
+    const { scene } = this;
+    if ((!hasFloor && !clipPlanes?.length) || this.posed.meshObjects.length < CROWD) return;
+    const inputs = [scene.extent, hasFloor && up];
+    if (this.#measured.has(parts ?? scene, inputs)) return;
+    yield 1;
+    shownExtent(scene, parts);
+    yield 1;
+    if (hasFloor) hasOwnFloor(scene, parts, up);
+    yield 1;
+    this.#measured.of(parts ?? scene, inputs, () => {});
+  }
+
   /** Writes a crowded scene's first records in steps, which leaves `update` little to do. It ends if that runs meanwhile. */
   *writeFirstRecords(options: RenderOptions, style: Style): Steps<void> {
     const { posed, meshes } = this;
     const drawn = posed.meshObjects;
-    if (this.#keeper.table || drawn.length < 4 * OBJECTS_A_STEP) return;
+    if (this.#keeper.table || drawn.length < CROWD) return;
     yield 1;
     if (this.#keeper.table || !drawn.every((object) => meshes.find(object, posed.meshOf(object)))) return;
     const { objects } = this.#keeper.renew(drawn, this.floor ? [this.floor] : [], this.floor);
@@ -243,9 +259,10 @@ export class ResidentScene {
   }
 
   /** The instances that a frame like the last one may draw, at any level of detail. */
-  withLevels(): ResidentInstance[] {
+  withLevels(): readonly ResidentInstance[] {
+    if (!this.meshes.detail.hasLevels) return this.instances;
     const drawn = new Set(this.instances);
-    const objects = this.meshes.detail.hasLevels ? (this.#keeper.table?.objects ?? []) : [];
+    const objects = this.#keeper.table?.objects ?? [];
     return [...drawn, ...objects.flatMap(({ whole, levels }) => (drawn.has(whole) ? levels : []))];
   }
 

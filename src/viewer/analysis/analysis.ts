@@ -59,7 +59,7 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
     if (entry.waiting?.add(onAnalysis)) return meanwhile;
 
     const inputs: unknown[] = [scene, scene.revision, layout, subject, ...(isPosed ? [view.time, view.animation] : [])];
-    if (this.#method.followsPose) for (const { mesh, world } of scene.objects) inputs.push(mesh, world);
+    if (this.#method.followsPose) inputs.push(scene.edits);
     const shown = (): Scene => (layout ? shownCopy(shot, layout) : isPosed ? posedCopy(shot) : scene);
     return entry.memo.of(inputs, () => this.#start(shot, shown(), subject, entry)).result ?? meanwhile;
   }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { inSlices } from "../../threads/steps.js";
+import { inSlices, runSteps } from "../../threads/steps.js";
 import type { ViewSettings } from "../options/table.js";
 import type { Features, Shot } from "../view/feature.js";
 import { valuesIn } from "../view/feature.js";
@@ -15,6 +15,7 @@ import { unusedAtOpening } from "../view/unused.js";
 import type { View } from "../view/view.js";
 import type { ViewListener } from "./live-view.js";
 import { LiveView } from "./live-view.js";
+import { surveyCrowd } from "./survey-crowd.js";
 
 /** `changed` is also called when a load has got further. */
 export interface PlaylistListener extends ViewListener {
@@ -204,10 +205,13 @@ export class Playlist {
         preview: this.live && !this.#isPreview ? undefined : preview,
       });
       const preparing = observe(READING_FRACTION, 1);
-      // The reader's last step and the choice of a view each pass over every object, so keys are read in between.
+      await runSteps(surveyCrowd(input.scene), preparing.progress, () => !load.signal.aborted);
+      // The reader's last step, the choice of a view and preparing each pass over every object, so keys are read in between.
       await preparing.progress(0);
       load.signal.throwIfAborted();
       const shot = this.#shotOf(input);
+      await preparing.progress(0);
+      load.signal.throwIfAborted();
       await this.#renderer.prepare(shot.scene, preparing, sceneOptions(shot));
       load.signal.throwIfAborted();
       load.abort();

@@ -29,7 +29,7 @@ const triangleCount = (meshes: readonly ResidentMesh[]): number => meshes.reduce
 export const isWorthThreads = (meshes: readonly ResidentMesh[]): boolean => triangleCount(meshes) >= WORTH_THREADS;
 
 export function lackingBvh(instances: readonly ResidentInstance[]): ResidentMesh[] {
-  const lacking = surfacesOf(instances).filter(({ mesh }) => !mesh.bvh?.isBuilt);
+  const lacking = surfacesOf(instances.filter(({ mesh }) => !mesh.bvh?.isBuilt));
   return [...new Set(lacking.map(({ mesh }) => mesh))];
 }
 

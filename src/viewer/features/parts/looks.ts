@@ -2,16 +2,12 @@
 
 import { fromHex } from "../../../image/color.js";
 import { DISTINCT_COLORS } from "../../../image/distinct-colors.js";
-import { type Box, boxOfPoints, centerOf, EMPTY_BOX, union } from "../../../math/bounds.js";
-import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { Memos } from "../../../memo/memo.js";
 import type { PartLook } from "../../../render/options.js";
+import { partDirections } from "../../../scene/part-directions.js";
 import { type PartTree, partTreeOf } from "../../../scene/part-tree.js";
-import { IN_PLACE } from "../../../scene/pose.js";
 import type { Scene } from "../../../scene/scene.js";
-import { boxOfVertices } from "../../../scene/shown-extent.js";
-import { batchesAt } from "../../../scene/vertices.js";
 import type { PartLooks } from "../../view/feature.js";
 import { hiddenParts, holds, type PartChoices } from "./choices.js";
 
@@ -46,7 +42,7 @@ function looksFor(scene: Scene, tree: PartTree, choices: PartChoices): PartLooks
   const selected = tree.at(choices.selected);
   // What is shown alone needs no pointing out, and keeps its own colours.
   const standsOut = selected && tree.leaves.some((leaf, index) => !hidden[index] && !holds(selected, leaf));
-  const directions = explode ? directionsOf(scene, tree) : undefined;
+  const directions = explode ? partDirections(scene) : undefined;
   const looks = new Map<number, PartLook>();
   tree.leaves.forEach((leaf, index) => {
     const ownTint = partColors ? TINTS[index % TINTS.length] : undefined;
@@ -56,24 +52,4 @@ function looksFor(scene: Scene, tree: PartTree, choices: PartChoices): PartLooks
     else if (tint || offset) looks.set(index, { tint, offset });
   });
   return looks;
-}
-
-const knownDirections = new Memos<PartTree, Vec3[]>();
-
-/** For each part, from the middle of the model to its own middle. A part goes the same way in each of a diff's versions. */
-function directionsOf(scene: Scene, tree: PartTree): Vec3[] {
-  return knownDirections.of(tree, [], () => {
-    const versions = scene.versions.length > 0 ? scene.versions : [{ scene, parts: [...tree.leaves.keys()] }];
-    const boxes: Box[] = [];
-    for (const { scene: each, parts } of versions) {
-      for (const batch of batchesAt(each, IN_PLACE, { only: { has: () => true } })) {
-        const { part = 0, mesh, matrix, indices } = batch;
-        const box = indices === mesh.indices ? boxOfPoints(mesh.positions, mesh.used, matrix) : boxOfVertices([batch]);
-        boxes[parts[part]] = boxes[parts[part]] ? union(boxes[parts[part]], box) : box;
-      }
-    }
-    const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
-    const { parts } = versions.find((version) => version.scene === scene) ?? versions[0];
-    return parts.map((part) => vec3.subtract(centerOf(boxes[part] ?? EMPTY_BOX), middle));
-  });
 }
