@@ -1,8 +1,8 @@
 // The library. Importing it does nothing, and loads neither blessed nor ssh2.
 
 export { type LoadOptions, loadScene } from "./hosts/load-scene.js";
+export type { ViewOptions } from "./hosts/program-viewer.js";
 export { view } from "./hosts/view.js";
-export type { ViewOptions } from "./hosts/view-options.js";
 export type { Color } from "./image/color.js";
 export { blendColors, type ColorLike, fromHex, scaleColor } from "./image/color-from.js";
 export { decodeImage } from "./image/decode.js";

@@ -15,16 +15,14 @@ export class CommandSocket {
     (socket) => void this.#serve(socket).catch(() => socket.destroy()),
   );
   readonly #sockets = new Set<Socket>();
-  #start: (run: (line: string) => Promise<void>) => void = () => {};
-  readonly #run = new Promise<(line: string) => Promise<void>>((resolve) => {
-    this.#start = resolve;
-  });
   /** Lines from all programs are run one at a time. */
   #lastAnswer: Promise<unknown> = Promise.resolve();
 
+  private constructor(private readonly run: (line: string) => Promise<void>) {}
+
   /** It rejects with one line. A file that is already there is left alone, even if it is a socket. */
-  static async open(path: string): Promise<CommandSocket> {
-    const socket = new CommandSocket();
+  static async open(path: string, run: CommandSocket["run"]): Promise<CommandSocket> {
+    const socket = new CommandSocket(run);
     const address = addressOf(path);
     if (process.platform !== "win32" && Buffer.byteLength(address) > MAX_PATH_BYTES) {
       throw new Error(`--listen ${path}: a socket's path may have at most ${MAX_PATH_BYTES} bytes`);
@@ -42,11 +40,6 @@ export class CommandSocket {
     });
     process.once("exit", socket.#stopListening);
     return socket;
-  }
-
-  /** Lines wait until this is called. */
-  sendTo(run: (line: string) => Promise<void>): void {
-    this.#start(run);
   }
 
   /** The line that is being run, which may be `quit`, is still answered. */
@@ -76,7 +69,7 @@ export class CommandSocket {
   async #answer(line: string, socket: Socket): Promise<void> {
     const run = async (): Promise<void> => {
       if (line.length > MAX_LINE) throw new Error(`a line may have at most ${MAX_LINE} characters`);
-      await (await this.#run)(line);
+      await this.run(line);
     };
     this.#lastAnswer = this.#lastAnswer
       .then(run)

@@ -3,11 +3,23 @@
 import { basename } from "node:path";
 import { wrongArgument } from "../arguments/check.js";
 import { Scene } from "../scene/scene.js";
+import type { ProgramSettings } from "../viewer/program-settings.js";
 import { settingsFrom } from "../viewer/program-settings.js";
 import type { ViewerState } from "../viewer/state/state.js";
 import { Input } from "../viewer/view/input.js";
 import { runTerminalViewer } from "./terminal-viewer.js";
-import type { ViewOptions } from "./view-options.js";
+
+export interface ViewOptions extends ProgramSettings {
+  /**
+   * Called before each frame to change the scene, with the seconds since the start and since the last call. Time stands
+   * still while the user has paused.
+   */
+  onFrame?(seconds: number, elapsed: number): unknown;
+  /** Gets each key's name first, and returns `true` to keep it from the viewer. Ctrl+C always quits. */
+  onKey?(name: string): unknown;
+  /** Ends the viewer from the program's side. */
+  readonly signal?: AbortSignal;
+}
 
 export async function runProgramViewer(scene: Scene, { onFrame, onKey, signal, ...given }: ViewOptions): Promise<void> {
   if (!(scene instanceof Scene)) throw wrongArgument("scene", "a Scene", scene);

@@ -51,8 +51,10 @@ export async function runTerminalViewer({
   });
   const renderer = sharedRenderer ?? new Renderer();
   if (options.settings.device === "gpu") await renderer.openGpu();
-  const socket = listen === undefined ? undefined : await (await import("./listen.js")).CommandSocket.open(listen);
   const watching = options.waits ? await import("./watch.js") : undefined;
+  // No line can come before the viewer is made, since nothing is awaited in between.
+  const run = (line: string): Promise<void> => viewer.run(line);
+  const socket = listen === undefined ? undefined : await (await import("./listen.js")).CommandSocket.open(listen, run);
   const { color } = options.settings;
   const tty = new Tty(color === "auto" ? undefined : color, () => end("SIGHUP"));
   const crash = (error: unknown): void => end(error instanceof Error ? error : new Error(String(error)));
@@ -79,7 +81,6 @@ export async function runTerminalViewer({
     suspend: tty.canSuspend && !sharedRenderer ? () => tty.suspend() : undefined,
   });
   watching?.reloadOnChange(state);
-  socket?.sendTo((line) => viewer.run(line));
   started?.(state, viewer);
   const timer = setTimeout(() => tty.take(), TAKE_SCREEN_AFTER_MS);
 

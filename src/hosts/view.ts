@@ -1,5 +1,5 @@
 import type { Scene } from "../scene/scene.js";
-import type { ViewOptions } from "./view-options.js";
+import type { ViewOptions } from "./program-viewer.js";
 
 /** Shows a scene in the viewer until the user quits. The terminal is restored however that ends. */
 export async function view(scene: Scene, options: ViewOptions = {}): Promise<void> {

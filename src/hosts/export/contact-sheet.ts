@@ -7,6 +7,7 @@ import { type CellSize, pixelsPerCell } from "../../terminal/glyph-sets.js";
 import { printable, textWidth } from "../../terminal/text.js";
 import { BROKEN, labelsAmong } from "../../viewer/text/labels.js";
 import { shortened } from "../../viewer/text/spans.js";
+import { bestAcross } from "../../viewer/view/panes.js";
 import { type ExportJob, PICTURE_BACKGROUND } from "./export.js";
 import { THEME } from "./theme.js";
 
@@ -45,7 +46,7 @@ export class ContactSheet {
     const { usual, least } = MEASURES[isText ? "text" : "picture"];
     const given = { width: job.viewport.width / unit.width, height: job.viewport.height / unit.height };
     const size = isSized ? given : grownSize(names.length, usual, isText ? given.width : undefined);
-    const across = bestAcross(names.length, size, usual);
+    const across = bestAcross(names.length, size.width / usual.width, size.height / usual.height);
     const place = {
       width: Math.floor(size.width / across),
       height: Math.floor(size.height / Math.ceil(names.length / across)),
@@ -128,13 +129,4 @@ function grownSize(count: number, usual: CellSize, width: number | undefined): C
   if (width) return { width, height };
   const shrinking = Math.min(1, MAX_SIDE / (across * usual.width));
   return { width: Math.floor(shrinking * across * usual.width), height: Math.floor(shrinking * height) };
-}
-
-/** How many to a row make the models largest. Of equally good answers, the one with the fewest rows. */
-function bestAcross(count: number, { width, height }: CellSize, usual: CellSize): number {
-  const sizeAt = (across: number): number =>
-    Math.min(width / across / usual.width, height / Math.ceil(count / across) / usual.height);
-  let best = 1;
-  for (let across = 2; across <= count; across++) if (sizeAt(across) >= sizeAt(best)) best = across;
-  return best;
 }

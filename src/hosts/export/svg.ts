@@ -1,13 +1,13 @@
 // The outline of a section, at true scale.
+
 import { capsOf } from "../../inspect/section/caps.js";
 import { outlinesOf } from "../../inspect/section/outlines.js";
 import * as vec3 from "../../math/vec3.js";
 import { rounded } from "../../scene/digits.js";
 import { orbitAxes } from "../../scene/orbit.js";
-import { SeparatePose } from "../../scene/pose.js";
 import { millimetresIn } from "../../scene/units.js";
 import { section } from "../../viewer/features/section/options.js";
-import { layoutOf } from "../../viewer/view/looks.js";
+import { layoutOf, playedPose } from "../../viewer/view/looks.js";
 import type { Encoder } from "./encoder.js";
 
 /** The front, the right side and the top. One of them faces each axis. */
@@ -27,12 +27,10 @@ export const encodeSvg: Encoder = async function* (clip) {
   const [cut, plane] = [shot?.view.section, shot && section.clipPlane?.(shot.view)];
   if (!shot || !cut || !plane) throw new Error("an .svg holds the section of one model; put {name} in the output");
   const { scene, view } = shot;
-  const pose = new SeparatePose();
-  scene.pose(view.time, view.animation, pose);
   const views = SIDES.map((side) => orbitAxes({ ...side, up: view.orbit.up }));
   const { right, up } = views.find(({ back }) => Math.abs(vec3.dot(back, vec3.AXES[cut.axis])) > 0.5) ?? views[0];
   const scale = millimetresIn(scene.provenance?.unit) ?? 1;
-  const caps = capsOf(scene, pose, plane, layoutOf(shot));
+  const caps = capsOf(scene, playedPose(shot), plane, layoutOf(shot));
   const outlines = [...outlinesOf(caps, vec3.scale(right, scale), vec3.scale(up, -scale))].sort(
     ([a], [b]) => (a?.index ?? 0) - (b?.index ?? 0),
   );

@@ -8,14 +8,15 @@ import { withMotions } from "../../scene/motions.js";
 import type { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { partAt } from "../../scene/parts.js";
-import { IN_PLACE, SeparatePose } from "../../scene/pose.js";
+import { IN_PLACE } from "../../scene/pose.js";
 import { Scene } from "../../scene/scene.js";
 import type { PartLooks, Shot } from "../view/feature.js";
+import { playedPose } from "../view/looks.js";
 
 /** A scene of only the parts that are shown, each where the view has it at its moment. */
-export function shownCopy({ scene, view }: Shot, looks: PartLooks): Scene {
-  const played = scene.animations[view.animation] && new SeparatePose();
-  if (played) scene.pose(view.time, view.animation, played);
+export function shownCopy(shot: Shot, looks: PartLooks): Scene {
+  const { scene, view } = shot;
+  const played = scene.animations[view.animation] && playedPose(shot);
   const [copy, pose] = [new Scene(), withMotions(played ?? IN_PLACE, scene, looks)];
   const firstPieces = new Map<SceneNode, SceneObject>();
   for (const object of scene.objects) {

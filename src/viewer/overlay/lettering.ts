@@ -3,7 +3,6 @@
 import { type Color, isLight, toHex } from "../../image/color.js";
 import type { Viewport } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
-import { SeparatePose } from "../../scene/pose.js";
 import type { CellGrid, TextStyle } from "../../terminal/cells.js";
 import { textWidth } from "../../terminal/text.js";
 import type { Controls, Mark } from "../commands/command.js";
@@ -11,6 +10,7 @@ import { captionLines } from "../text/caption.js";
 import { widthOf, writeLine } from "../text/spans.js";
 import type { Shot } from "../view/feature.js";
 import { hooksOf } from "../view/hooks.js";
+import { playedPose } from "../view/looks.js";
 import { type PlacedPane, placePanes } from "../view/panes.js";
 
 /** Writes marks and the caption over a picture that covers `rows` of the grid. Returns the rows above the caption. */
@@ -41,14 +41,9 @@ export const marksOf = (shot: Shot, viewport: Viewport, controls: readonly Contr
 
 /** Farthest first, so that a near label is written over a far one. */
 function labels(shot: Shot, viewport: Viewport): Mark[] {
-  const {
-    scene,
-    view: { orbit, time, animation },
-  } = shot;
-  const all = scene.labels.filter(({ isShown }) => isShown);
+  const all = shot.scene.labels.filter(({ isShown }) => isShown);
   if (all.length === 0) return [];
-  const [camera, pose] = [orbitCamera(orbit), new SeparatePose()];
-  scene.pose(time, animation, pose);
+  const [camera, pose] = [orbitCamera(shot.view.orbit), playedPose(shot)];
   return all
     .map((label) => ({ label, seen: camera.project(pose.worldOf(label).position, viewport) }))
     .filter(({ seen }) => seen[2] > camera.near)

@@ -3,6 +3,8 @@
 import * as vec3 from "../../math/vec3.js";
 import { Memos } from "../../memo/memo.js";
 import type { PartLook } from "../../render/options.js";
+import type { Pose } from "../../scene/pose.js";
+import { SeparatePose } from "../../scene/pose.js";
 import type { Extent } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import type { PartLooks, Shot } from "./feature.js";
@@ -38,4 +40,11 @@ function merge(all: readonly (PartLooks | undefined)[]): PartLooks | undefined {
     }
     return sum;
   });
+}
+
+/** Where the animation has the objects at the shot's moment, before any part is moved. */
+export function playedPose({ scene, view }: Shot): Pose {
+  const pose = new SeparatePose();
+  scene.pose(view.time, view.animation, pose);
+  return pose;
 }

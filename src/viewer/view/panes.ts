@@ -94,3 +94,11 @@ export async function drawPanes(
     }
   }
 }
+
+/** How many squares to a row make them largest in a rectangle. Of equally good answers, the one with the fewest rows. */
+export function bestAcross(count: number, width: number, height: number): number {
+  const sideAt = (across: number): number => Math.min(width / across, height / Math.ceil(count / across));
+  let best = 1;
+  for (let across = 2; across <= count; across++) if (sideAt(across) >= sideAt(best)) best = across;
+  return best;
+}

@@ -8,6 +8,7 @@ import type { Viewport } from "../../../scene/camera.js";
 import { membersOf, ownersOf } from "../../../scene/comparison.js";
 import { offUnlessGiven, onOrOff, option } from "../../options/option.js";
 import type { Feature, Pane, PartLooks, Shot } from "../../view/feature.js";
+import { bestAcross } from "../../view/panes.js";
 
 const options = {
   overlay: option({ flag: onOrOff("Show all the inputs in one view, each in a colour"), initial: offUnlessGiven }),
@@ -42,9 +43,7 @@ function looksFor({ scene, view: { member } }: Shot, hasTints: boolean): PartLoo
 /** In as many columns as make the panes' shorter sides longest. */
 function panesOf({ scene }: Shot, { width, height, pixelAspect = 1 }: Viewport): Pane[] {
   const members = membersOf(scene);
-  const sideWith = (columns: number): number =>
-    Math.min((width * pixelAspect) / columns, height / Math.ceil(members.length / columns));
-  const columns = members.reduce((best, _, at) => (sideWith(at + 1) >= sideWith(best) ? at + 1 : best), 1);
+  const columns = bestAcross(members.length, width * pixelAspect, height);
   const rows = Math.ceil(members.length / columns);
   // A row that is not full is shared out, so that the panes cover the picture.
   return members.map(({ name }, member) => {

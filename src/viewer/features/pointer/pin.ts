@@ -6,9 +6,9 @@ import * as vec3 from "../../../math/vec3.js";
 import { jointsOf } from "../../../scene/joint.js";
 import { withMotions } from "../../../scene/motions.js";
 import { type Part, partsOf } from "../../../scene/parts.js";
-import { type Pose, SeparatePose } from "../../../scene/pose.js";
+import type { Pose } from "../../../scene/pose.js";
 import type { Shot } from "../../view/feature.js";
-import { layoutOf } from "../../view/looks.js";
+import { layoutOf, playedPose } from "../../view/looks.js";
 import type { Pin } from "./options.js";
 
 /** `point` is in the world, as the shot shows it. */
@@ -33,11 +33,7 @@ export function placeOf({ position, part = -1, anchor }: Pin, shot: Shot): Vec3 
   return vec3.add(mat4.transformPoint(pose.worldOf(object).matrix, local), offset);
 }
 
-function poseOf(shot: Shot): Pose {
-  const [{ scene, view }, pose] = [shot, new SeparatePose()];
-  scene.pose(view.time, view.animation, pose);
-  return withMotions(pose, scene, layoutOf(shot));
-}
+const poseOf = (shot: Shot): Pose => withMotions(playedPose(shot), shot.scene, layoutOf(shot));
 
 /** The nearest vertex, since a skin or a morph moves each in its own way. */
 function anchorAt(position: Vec3, { pieces }: Part, pose: Pose): Pin["anchor"] {
