@@ -50,9 +50,9 @@ export function fileInput(path: string, options: InputOptions = {}): ListedInput
 }
 
 /** The input at a location, for the user's eyes only. It never runs a program. */
-export async function inputAt({ path, isDemo, entry }: SourceLocation): Promise<Pick<ListedInput, "open">> {
+export async function inputAt({ path, isDemo, entry, roots }: SourceLocation): Promise<Pick<ListedInput, "open">> {
   const demo = isDemo ? demos.find(({ name }) => name === path) : undefined;
-  if (entry === undefined) return demo ?? modelInput(path, { unconfined: true });
+  if (entry === undefined) return demo ?? modelInput(path, { unconfined: true, roots });
   await (await import("./zip-models.js")).openArchive(path);
   return entryInput(path, entry, path, entry);
 }
@@ -61,7 +61,7 @@ export async function inputAt({ path, isDemo, entry }: SourceLocation): Promise<
 function modelInput(path: string, options: InputOptions, found?: { name: string; folder?: Reach }): ListedInput {
   const accessOf = (model: string): Access => accessFrom(model, options);
   const [reach, where] = found ? [found.folder, "the folder"] : [options.within, "the talk's folder"];
-  return bytesInput({ path, name: found?.name ?? basename(path) }, async (observer) => {
+  return bytesInput({ path, name: found?.name ?? basename(path), roots: options.roots }, async (observer) => {
     // Only now, since the file may have become a link after it was listed.
     const real = reach ? reach.admit(path) : path;
     if (real === undefined) throw new FormatError({ name: path }, `the link ${outOfReach(where)}`);
@@ -193,7 +193,7 @@ function pipedInput(options: InputOptions): ListedInput {
 }
 
 function bytesInput(
-  { path, name }: Pick<ListedInput, "path" | "name">,
+  { path, name, roots }: Pick<ListedInput, "path" | "name"> & Pick<InputOptions, "roots">,
   read: (observer: LoadObserver) => Promise<{ bytes: Uint8Array; ranges?: OpenRanges; access: Access }>,
 ): ListedInput {
   const isPiped = path === "-";
@@ -207,7 +207,7 @@ function bytesInput(
   return {
     name,
     path,
-    location: isPiped ? undefined : { path },
+    location: isPiped ? undefined : { path, roots },
     get files() {
       return (latest ?? begin()).touched;
     },

@@ -22,6 +22,8 @@ export interface SourceLocation {
   readonly isDemo?: boolean;
   /** The model's path within the file, if that is an archive. */
   readonly entry?: string;
+  /** Where a robot's packages are looked for. */
+  readonly roots?: readonly string[];
 }
 
 /** An input that has not been opened yet: a file, standard input or a demo. */

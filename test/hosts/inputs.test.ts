@@ -4,7 +4,7 @@ import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
-import { fileInput, listInputs } from "../../src/hosts/inputs.js";
+import { fileInput, inputAt, listInputs } from "../../src/hosts/inputs.js";
 import { distinctNames } from "../../src/hosts/listed-input.js";
 import { countPrimitives } from "../../src/scene/count.js";
 import { binaryStl, boxObj, png } from "../formats/samples.js";
@@ -218,4 +218,15 @@ describe("a model's references", () => {
     for (const folder of [withPipe, withFolder])
       expect((await open(folder)).warnings).toEqual(["texture wood.png: not a regular file"]);
   });
+});
+
+it("finds a robot's packages from its location, as a thumbnail does, where opening it finds them", async () => {
+  const mesh = '<mesh filename="package://parts/a.obj"/>';
+  const folder = scratchFolder({
+    "robots/r.urdf": `<robot name="r"><link name="l"><visual><geometry>${mesh}</geometry></visual></link></robot>`,
+    "src/parts/a.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+  });
+  const [{ location }] = await listInputs([folder], { unconfined: true });
+  const scene = await (await inputAt(location)).open({ warn: expect.unreachable, progress() {} });
+  expect(scene.objects).toHaveLength(1);
 });

@@ -94,7 +94,10 @@ class BoxView {
     output.on("drain", resume);
     box.on("render", () => this.#onRender());
     if (keys) box.on("keypress", (_character, key) => this.#showing.controller.press(key.full, performance.now()));
-    if (mouse) box.on("mouse", (event) => this.#onMouse(event)).onScreenEvent("mouseup", () => this.#letGo());
+    if (mouse) {
+      box.on("mouse", (event) => this.#onMouse(event));
+      box.onScreenEvent("mouseup", () => this.#letGo());
+    }
     box.once("destroy", () => {
       output.off("drain", resume);
       this.#showing.state.close();
