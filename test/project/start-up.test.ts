@@ -26,7 +26,7 @@ const ONLY = {
   gpu: /^$/,
   "mesh/cells": /^$/,
   // `Renderer.render` cannot wait for an import, and it may have to cap a section.
-  inspect: /^(section|surface)\//,
+  inspect: /^(section|surface)\/|^shared-memory$/,
   tour: /^$/,
 };
 
