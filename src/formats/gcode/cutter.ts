@@ -6,8 +6,11 @@ import { WorkOffsets } from "./offsets.js";
 import { bitsOf, Letter, type Words, XYZ } from "./words.js";
 
 const ARC_WORDS = bitsOf("ijkr");
-/** Rotary axes, and a lathe's relative ones. */
-const OTHER_AXES = bitsOf("abcuvw");
+const ROTARY_AXES = ["A", "B", "C"];
+/** A lathe's relative axes, or a second set of straight ones. */
+const OTHER_AXES = bitsOf("uvw");
+/** Why cuts cannot be placed once the work or the head has turned. */
+const NO_PIVOT = "G-code does not say where a rotary axis lies";
 
 /** Settings of feed, speed, blending and the tool's size, and the ends of modes. The programmed path stays the same. */
 const SETTINGS = new Set([8, 9, 15, 40, 41, 42, 43, 44, 49, 50, 60, 61, 64, 67, 69, 93, 94, 95, 96, 97, 187]);
@@ -35,6 +38,11 @@ export class Cutter {
   #isOn = false;
   #hasPower = true;
   #hasSpindle = false;
+  /** Where each rotary axis stands, and where it stood at the first cut. */
+  readonly #angles = [0, 0, 0];
+  #firstAngles: number[] | undefined;
+  /** A rotary axis that has stood elsewhere at a later cut. */
+  #indexed: string | undefined;
 
   /** With `needsSwitch`, nothing is drawn while the laser or the spindle is off. */
   constructor(
@@ -47,9 +55,10 @@ export class Cutter {
   }
 
   get doubts(): string[] {
-    return this.#offsets.areUnknown
-      ? ["it uses several work offsets and does not set them, so they share one origin"]
-      : [];
+    return [
+      this.#offsets.areUnknown && "it uses several work offsets and does not set them, so they share one origin",
+      this.#indexed && `cuts at several angles of ${this.#indexed} are drawn as if at one, since ${NO_PIVOT}`,
+    ].filter((doubt) => typeof doubt === "string");
   }
 
   runUntil(end: number): void {
@@ -134,21 +143,39 @@ export class Cutter {
     if (isOn && code !== 0 && words.given & (XYZ | ARC_WORDS)) this.hasFedWhileOn = true;
     // A tapping cycle starts the spindle itself.
     const isCutting = code !== 0 && (!this.needsSwitch || isOn || isCannedCycle(code));
-    if (isCutting && words.given & OTHER_AXES) words.omitMove("a move on an axis other than X, Y and Z");
+    const turning = this.#turn();
+    if (isCutting && turning) words.omit("lines", `this cut turns ${turning}, and ${NO_PIVOT}`);
+    else if (isCutting && words.given & OTHER_AXES) words.omitMove("a move on the axes U, V or W");
     if (!(words.given & (isArc || this.#drilling ? XYZ | ARC_WORDS : XYZ))) return;
     if (isCutting) this.#offsets.use();
+    if (isCutting && !turning) {
+      this.#firstAngles ??= [...this.#angles];
+      this.#indexed ??= ROTARY_AXES.find((_, at) => (this.#angles[at] - (this.#firstAngles?.[at] ?? 0)) % 360 !== 0);
+    }
     if (this.#drilling) {
       if (!this.#drilling.drill(this.#returnsToInitial)) words.omitMove(`G${code} without R and a depth`);
       return;
     }
     motion.aim();
     const { position: from, target: to } = motion;
-    if (!isCutting || words.given & OTHER_AXES) motion.paths.lift();
+    if (!isCutting || turning || words.given & OTHER_AXES) motion.paths.lift();
     else if (isArc) this.#drawArc(code === 2);
     else if (code === 5) motion.drawCubic();
     else if (code === 5.1) motion.drawQuadratic();
     else if (from[0] !== to[0] || from[1] !== to[1] || from[2] !== to[2]) motion.paths.line(from, to);
     motion.arrive();
+  }
+
+  /** Follows the words A, B and C. Returns an axis that they turn, if any. */
+  #turn(): string | undefined {
+    let turning: string | undefined;
+    for (let axis = 0; axis < ROTARY_AXES.length; axis++) {
+      if (!this.words.has(Letter.a + axis)) continue;
+      const angle = this.words.values[Letter.a + axis] + (this.motion.isRelative ? this.#angles[axis] : 0);
+      if (angle !== this.#angles[axis]) turning ??= ROTARY_AXES[axis];
+      this.#angles[axis] = angle;
+    }
+    return turning;
   }
 
   #drawArc(isClockwise: boolean): void {

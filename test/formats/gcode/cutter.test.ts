@@ -89,12 +89,21 @@ it.for([
   ["G68 R45", "G68"],
   ["M98 P100", "M98, which calls a subprogram"],
   ["o100 call [1]", '"o100 call [1]"'],
-  ["G1 X2 A90", "a move on an axis other than X, Y and Z"],
+  ["G1 X2 W9", "a move on the axes U, V or W"],
   ["G2 X9 Y9 I1", "an arc with no centre"],
   ["G76 Z-9 P1", "G76 without R"],
 ])("warns once of %s", async ([text, cause]) => {
   const { warnings, facts } = await open(`G1 X1 / ${text}`);
   expect([warnings, facts.lines]).toEqual([[expect.stringContaining(`:2: rastty does not understand ${cause}`)], 1]);
+});
+
+it.for([
+  ["G1 X1 / X2 B90", 1, ":2: this cut turns B, and G-code does not say where a rotary axis lies"],
+  ["G1 X1 / G0 A90 / G1 X2", 2, "cuts at several angles of A are drawn as if at one"],
+  ["G0 A90 / G1 X1 A90 / G0 A450 / G91 G1 X1 A0", 2, undefined],
+])("warns of a rotary axis only if it turns: %s", async ([text, lines, cause]) => {
+  const { warnings, facts } = await open(text);
+  expect([warnings, facts.lines]).toEqual([cause ? [expect.stringContaining(cause)] : [], lines]);
 });
 
 it("says that work offsets which only the machine knows are drawn as one", async () => {
