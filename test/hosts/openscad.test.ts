@@ -197,8 +197,9 @@ itWith("openscad")("sets variables with -D, and shows what the program echoes", 
 });
 
 it("keeps the colours of an OpenSCAD that exports them", async () => {
-  const off =
-    "OFF\\n4 4 0\\n0 0 0\\n1 0 0\\n0 1 0\\n0 0 1\\n3 0 2 1 0 0 255\\n3 0 1 3 0 0 255\\n3 0 3 2 0 0 255\\n3 1 2 3 0 0 255\\n";
+  // As its exporter writes them: a face has no colour, three bytes, or four if it is translucent.
+  const faces = "3 0 2 1\\n3 0 1 3 0 0 255 128\\n3 0 3 2 0 0 255\\n3 1 2 3 0 0 255";
+  const off = `OFF 4 4 0\\n0 0 0 \\n1 0 0 \\n0 1 0 \\n0 0 1 \\n${faces}\\n`;
   const cwd = scratchFolder({ "a.scad": "", "bin/openscad": `#!/bin/sh\nprintf '${off}'\n` });
   chmodSync(join(cwd, "bin/openscad"), 0o755);
   const env = { PATH: join(cwd, "bin") + delimiter + process.env.PATH, COLORTERM: "truecolor" };

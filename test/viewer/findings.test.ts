@@ -3,13 +3,27 @@ import { Renderer } from "../../src/render/renderer.js";
 import { sceneOf } from "../support/scene.js";
 import { box, shifted, soup, tube } from "../support/solids.js";
 import { open, until } from "./in-process.js";
+import { steered } from "./steered.js";
 
-it("lists the findings, and goes to the one that is chosen", async () => {
-  const scene = sceneOf(
+const rig = () =>
+  sceneOf(
     soup(box([0, 0, 0], [10, 10, 10])),
     soup(box([8, 0, 0], [18, 10, 10])),
     soup(shifted(tube(5, 2.6, 4, 12), [60, 0, 0])),
   );
+
+it("goes to a finding by its number, before the list has been opened", async () => {
+  const { controller, live } = await steered(rig(), { up: "z" });
+  await controller.run("finding 5");
+  expect(live.view.finding).toMatchObject({ index: 4, text: ["hole Ø5.2 through", "at 60, 0, 2 along z"] });
+  expect(live.wantedShot.view.orbit.target).toEqual([60, 0, 2].map((value) => expect.closeTo(value)));
+  await expect(controller.run("finding 7")).rejects.toThrow("the list ends at 6");
+  await controller.run("no-finding");
+  expect(live.view.finding).toBeUndefined();
+});
+
+it("lists the findings, and goes to the one that is chosen", async () => {
+  const scene = rig();
   const { seen, type, state } = open(new Renderer(), [{ name: "rig", open: async () => scene }], {}, { up: "z" });
   await until(() => seen.text.includes("rig") && state.live);
   type("#");

@@ -161,6 +161,17 @@ it("warns of a placeholder that a slicer left, and refuses what prints nothing o
 });
 
 describe("binary G-code", () => {
+  it("gives the time and the filament that its metadata states", async () => {
+    const totals = [
+      "filament used [mm]=986.61, 13.39",
+      "filament used [g]=2.94",
+      "estimated printing time (normal mode)=1h 32m 6s",
+      "estimated first layer printing time (normal mode)=1m 8s\n",
+    ].join("\n");
+    const { facts } = await read({ "a.bgcode": binaryGcode(SLICED, { totals }) });
+    expect(facts).toMatchObject({ seconds: 5526, filament: 1000 });
+  });
+
   it.for(
     [0, 1, 2, 3].flatMap((compression) =>
       [0, 2].map((encoding) => ({ compression, encoding, checksum: encoding / 2 })),

@@ -46,7 +46,7 @@ export function heatshrink(data, windowBits) {
   return Buffer.from(bits.match(/.{1,8}/g).map((byte) => Number.parseInt(byte.padEnd(8, "0"), 2)));
 }
 
-export function binaryGcode(text, { compression = 3, encoding = 2, checksum = 1 } = {}) {
+export function binaryGcode(text, { compression = 3, encoding = 2, checksum = 1, totals = "" } = {}) {
   const block = (type, method, parameters, data) => {
     const packed = [() => data, () => deflateSync(data), () => heatshrink(data, 11), () => heatshrink(data, 12)][
       method
@@ -66,6 +66,7 @@ export function binaryGcode(text, { compression = 3, encoding = 2, checksum = 1 
     pack("uint", [1]),
     pack("ushort", [checksum]),
     block(3, 0, [0], Buffer.from("printer_model=MK4\n")),
+    block(4, 1, [0], Buffer.from(totals)),
     block(5, 0, [0, 16, 16], Buffer.from("picture")),
     ...[text.slice(0, middle), text.slice(middle)].map((half) =>
       block(1, compression, [encoding], encoding ? meatpack(half) : Buffer.from(half)),
