@@ -87,6 +87,29 @@ itWith("openscad")("finds holes that are cut into, and no ellipse", { timeout: 1
   ]);
 });
 
+itWith("openscad")(
+  "finds a hole that crosses a wider one once, and those in a fork's arms apart",
+  { timeout: 120_000 },
+  () => {
+    const source = `$fn = 16;
+    difference() {
+      cube([50, 20, 12]);
+      for (x = [10, 26]) translate([x, 10, -1]) cylinder(d = 10, h = 14);
+      translate([38, 6, -1]) cube([13, 8, 14]);
+      for (x = [10, 44]) translate([x, -1, 6]) rotate([-90, 0, 0]) cylinder(d = 4, h = 22);
+      translate([27, -1, 5]) rotate([-90, 0, 0]) cylinder(d = 3, h = 19);
+    }`;
+    expectFeatures(trianglesOf(source), [
+      [10, 12, [10, 10, 6], UP],
+      [10, 12, [26, 10, 6], UP],
+      [4, 20, [10, 10, 6], [0, 1, 0]],
+      [3, 18, [27, 9, 5], [0, -1, 0], { through: false }],
+      [4, 6, [44, 3, 6], [0, 1, 0]],
+      [4, 6, [44, 17, 6], [0, 1, 0]],
+    ]);
+  },
+);
+
 const fillet = [0, 1, 2, 3, 4, 5, 6].map((at) => [
   4 - Math.sin((at * Math.PI) / 12),
   9 + Math.cos((at * Math.PI) / 12),

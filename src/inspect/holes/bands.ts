@@ -3,8 +3,8 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
 import { unitNormal } from "../../mesh/measure.js";
+import { coordinatesAbout } from "../measure/cone.js";
 import { FLAT } from "../measure/contour.js";
-import { coordinatesAbout } from "../measure/cylinder.js";
 import { SHARPEST_BEND } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
 

@@ -1,8 +1,8 @@
 // How far a wall reaches along its axis and round it, from lines down the wall at even angles.
 import * as vec3 from "../../math/vec3.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
+import { coordinatesAbout } from "../measure/cone.js";
 import { FLAT } from "../measure/contour.js";
-import { coordinatesAbout } from "../measure/cylinder.js";
 import type { Rim } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
 import { radiusAlong, type Wall } from "./walls.js";

@@ -6,7 +6,7 @@ import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { TOLERANCE } from "../measure/arc.js";
-import { MAX_LEAN } from "../measure/cylinder.js";
+import { MAX_LEAN } from "../measure/cone.js";
 import { distanceFromAxis, heightAlong, MOST_OF_A_CIRCLE } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
 import { type End, type Extent, extentOf } from "./extent.js";
@@ -59,7 +59,7 @@ interface Bore extends Wall, Extent {
 export function findRoundFeatures(surface: Surface, seeds?: Iterable<number>, rounding = 0): RoundFeature[] {
   const walls = joinedBores(surface, findWalls(surface, rounding, seeds), rounding);
   const bores = walls.filter(({ sweep }) => sweep >= MOST_OF_A_CIRCLE);
-  const beside = neighborsOf(bores);
+  const beside = neighborsOf(bores).map((others, at) => others.filter((other) => areCoaxial(bores[at], bores[other])));
   /** The holes that start at the middle of an end, each with its near end and its far one. */
   const beyond = (at: number, end: End) =>
     beside[at].flatMap((other) => {
@@ -147,39 +147,57 @@ function boreOf(surface: Surface, wall: Wall, rounding: number): Bore {
   };
 }
 
-/** A slit, or another hole as wide, cuts a wall into pieces that lie beside each other on one cylinder. */
+/** A slit or another hole cuts a wall into pieces on one cylinder. They lie beside each other, or face each other across a wider hole. */
 function joinedBores(surface: Surface, walls: readonly Wall[], rounding: number): Bore[] {
   const pieces = walls.map((wall) => boreOf(surface, wall, rounding)).filter(({ sweep }) => sweep > 0);
-  const spans = pieces.map(({ round: { axis }, border }) => {
-    const heights = border.map((edge) => vec3.dot(axis, vec3.at(surface.points, surface.corners[edge])));
-    return [heights.reduce((a, b) => Math.min(a, b)), heights.reduce((a, b) => Math.max(a, b))];
+  const spans = pieces.map(({ round: { axis, rims }, border }) => {
+    const base = vec3.subtract(rims[0].center, surface.origin);
+    const heights = border.map((edge) => heightAlong(axis, base, vec3.at(surface.points, surface.corners[edge])));
+    const [low, high] = [heights.reduce((a, b) => Math.min(a, b)), heights.reduce((a, b) => Math.max(a, b))];
+    return { middle: vec3.addScaled(rims[0].center, axis, (low + high) / 2), length: high - low };
   });
+  const areAlike = (one: Bore, other: Bore): boolean =>
+    !one.isCone &&
+    !other.isCone &&
+    one.isHole === other.isHole &&
+    Math.abs(one.ends[0].radius - other.ends[0].radius) < one.slack &&
+    areCoaxial(one, other);
   const sets = new DisjointSets(pieces.length);
   for (const [at, others] of neighborsOf(pieces).entries()) {
-    const { round, ends, isHole, isCone, slack } = pieces[at];
-    for (const other of others) {
-      const next = pieces[other];
-      if (isCone || next.isCone || isHole !== next.isHole) continue;
-      const apart = Math.abs(heightAlong(round.axis, middleOf(at), middleOf(other)));
-      const meet = apart < (spans[at][1] - spans[at][0] + spans[other][1] - spans[other][0]) / 2 + slack;
-      if (meet && Math.abs(ends[0].radius - next.ends[0].radius) < slack) sets.unite(at, other);
+    const piece = pieces[at];
+    for (const other of others.filter((each) => areAlike(piece, pieces[each]))) {
+      const apart = Math.abs(heightAlong(piece.round.axis, spans[at].middle, spans[other].middle));
+      if (apart < (spans[at].length + spans[other].length) / 2 + piece.slack) sets.unite(at, other);
+    }
+    const entering = others.filter((other) => opensInto(pieces[other], piece));
+    for (const one of entering) {
+      for (const other of entering) if (areAlike(pieces[one], pieces[other])) sets.unite(one, other);
     }
   }
-  function middleOf(at: number): Vec3 {
-    const { axis, rims } = pieces[at].round;
-    const height = (spans[at][0] + spans[at][1]) / 2 - heightAlong(axis, surface.origin, rims[0].center);
-    return vec3.addScaled(rims[0].center, axis, height);
-  }
-  const groups = new Map<number, Bore[]>();
-  for (const [at, piece] of pieces.entries()) groups.set(sets.find(at), [...(groups.get(sets.find(at)) ?? []), piece]);
-  return [...groups.values()].map((group) => {
+  return sets.group(pieces.keys()).map((members) => {
+    const group = members.map((at) => pieces[at]);
     if (group.length === 1) return group[0];
     const [triangles, border] = [group.flatMap((each) => each.triangles), group.flatMap((each) => each.border)];
     return boreOf(surface, { round: group[0].round, triangles, border }, rounding);
   });
 }
 
-/** For each, those near it on its shell that have the same axis. */
+const areCoaxial = ({ round: { axis }, ends, slack }: Bore, other: Bore): boolean =>
+  other.ends.every(({ center }) => distanceFromAxis(axis, ends[0].center, center) < slack + other.slack);
+
+/** Whether a hole comes in through the side of a wider one. */
+function opensInto(narrow: Bore, wide: Bore): boolean {
+  const [{ axis }, [low, high]] = [wide.round, wide.ends];
+  if (!narrow.isHole || !wide.isHole || wide.sweep < MOST_OF_A_CIRCLE) return false;
+  if (vec3.length(vec3.cross(axis, narrow.round.axis)) < MAX_LEAN) return false;
+  const radius = Math.max(low.radius, high.radius) + wide.slack;
+  return narrow.ends.some(({ center }) => {
+    const height = heightAlong(axis, low.center, center);
+    return height > 0 && height < depthOf(wide) && distanceFromAxis(axis, low.center, center) < radius;
+  });
+}
+
+/** For each, those near it on its shell. */
 function neighborsOf(bores: readonly Bore[]): number[][] {
   if (bores.length < 2) return bores.map(() => []);
   const boxes = bores.map(({ ends: [low, high] }): Box => {
@@ -192,11 +210,10 @@ function neighborsOf(bores: readonly Bore[]): number[][] {
     return { min: side(Math.min, -1), max: side(Math.max, 1) };
   });
   const bvh = Bvh.ofBoxes(boxes);
-  return bores.map(({ round: { axis }, ends, shell, slack }, at) => {
+  return bores.map(({ shell }, at) => {
     const found: number[] = [];
     bvh.search(bvh.triangles.points.subarray(6 * at), (other) => {
-      const isOnAxis = ({ center }: End) => distanceFromAxis(axis, ends[0].center, center) < slack + bores[other].slack;
-      if (other !== at && bores[other].shell === shell && bores[other].ends.every(isOnAxis)) found.push(other);
+      if (other !== at && bores[other].shell === shell) found.push(other);
     });
     return found;
   });

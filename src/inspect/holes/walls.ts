@@ -3,7 +3,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, triangleOf } from "../../mesh/edges.js";
 import { TOLERANCE } from "../measure/arc.js";
-import { coordinatesAbout, fitCylinder, MAX_LEAN } from "../measure/cylinder.js";
+import { coordinatesAbout, fitCone, MAX_LEAN } from "../measure/cone.js";
 import { heightAlong, type Round, roundAt } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
 import { Bands } from "./bands.js";
@@ -120,7 +120,7 @@ function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, 
 function refitted(round: Round, corners: readonly Vec3[]): Round {
   const { axis, rims } = round;
   const isCylinder = rims[0].radius === rims[1].radius && corners.length >= FEWEST_CORNERS;
-  const fit = isCylinder && fitCylinder({ ...rims[0], axis }, corners);
+  const fit = isCylinder && fitCone({ ...rims[0], axis, slope: 0 }, corners);
   if (!fit) return round;
   const [low, high] = rims.map(({ center }) => ({
     center: vec3.addScaled(fit.center, fit.axis, heightAlong(fit.axis, fit.center, center)),

@@ -1,9 +1,10 @@
 // The cylinder or cone that a triangle belongs to: a cut across its axis is a circle, and a cut along it is straight.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import type { Surface } from "../surface/surface.js";
 import { type Arc, arcOf, isNear, TOLERANCE } from "./arc.js";
+import { coneUnder, MAX_LEAN } from "./cone.js";
 import { type Contour, contourFrom, FLAT, lengthOf, sideAt, turnBetween } from "./contour.js";
-import { cylinderUnder, MAX_LEAN } from "./cylinder.js";
 import type { Face } from "./ray.js";
 
 export interface Rim {
@@ -54,33 +55,58 @@ export function roundAt(face: Face, axes: readonly Vec3[] = possibleAxes(face)):
   const { surface, triangle } = face;
   const [normal, middle] = [surface.normalOf(triangle), surface.middleOf(triangle)];
   let best: { arc: Arc; axis: Vec3 } | undefined;
+  let byVertices: Round | undefined;
   for (const axis of axes) {
-    if (best?.arc.isClosed && best.arc.error < EXACT) break;
+    if (byVertices?.sides || (best?.arc.isClosed && best.arc.error < EXACT)) break;
     const heights = surface.cornersOf(triangle).map((corner) => heightAlong(axis, middle, corner));
     const [low, high] = [Math.min(...heights), Math.max(...heights)];
     const isSteep = Math.abs(vec3.dot(axis, normal)) < MAX_LEAN;
-    for (const fraction of isSteep ? CUT_HEIGHTS : CUT_HEIGHTS.slice(0, 1)) {
+    let hasArc = false;
+    for (const fraction of CUT_HEIGHTS) {
+      // On a cone, the cuts near the corners are a last resort.
+      if (hasArc && !isSteep) break;
       const contour = contourFrom(face, vec3.addScaled(middle, axis, low + fraction * (high - low)), axis, MOST_BENDS);
       const arc = contour && arcOf(contour, axis, face.rounding);
-      const leansAlike = arc?.sides.every((side) => Math.abs(heightAlong(axis, normal, side.normal)) < 0.1);
-      if (arc && leansAlike && (!best || isBetter(arc, best.arc))) best = { arc, axis };
-      if (arc?.isClosed && arc.error < EXACT) break;
+      if (!arc?.sides.every((side) => Math.abs(heightAlong(axis, normal, side.normal)) < 0.1)) continue;
+      if (isSteep || fraction === CUT_HEIGHTS[0]) {
+        if (!best || isBetter(arc, best.arc)) best = { arc, axis };
+        hasArc = true;
+      } else byVertices ??= roundByVertices(surface, arc, axis, true);
+      if (arc.isClosed && arc.error < EXACT && (isSteep || byVertices)) break;
     }
   }
-  if (!best) return undefined;
+  if (!best || byVertices?.sides) return byVertices;
   const { arc, axis } = best;
-  const isHollow = vec3.dot(vec3.subtract(arc.sides[0].from, arc.center), arc.sides[0].normal) < 0;
-  const step = 2 * Math.asin(Math.min(1, Math.max(...arc.sides.map(lengthOf)) / (2 * arc.radius)));
-  const cylinder = cylinderUnder(surface, arc, axis);
-  if (cylinder) {
-    const { center, radius, heights, sweep } = cylinder;
-    const [low, high] = heights.map((height) => ({ center: vec3.addScaled(center, cylinder.axis, height), radius }));
-    const sides = sweep === 2 * Math.PI ? Math.round((arc.sides.length * sweep) / arc.sweep) : undefined;
-    return { axis: cylinder.axis, rims: [low, high], isHollow, sweep, step, sides };
-  }
+  const fitted = roundByVertices(surface, arc, axis, false) ?? roundByVertices(surface, arc, axis, true);
+  if (fitted) return fitted;
   const rims = rimsOf(face, arc, axis);
   if (!rims || (rims[0].radius !== rims[1].radius && arc.sides.length < FEWEST_CONE_SIDES)) return undefined;
-  return { axis, rims, isHollow, sweep: arc.sweep, step, sides: arc.isClosed ? arc.sides.length : undefined };
+  return { axis, rims, ...facetsOf(arc), sweep: arc.sweep, sides: arc.isClosed ? arc.sides.length : undefined };
+}
+
+const facetsOf = ({ sides, center, radius }: Arc): Pick<Round, "isHollow" | "step"> => ({
+  isHollow: vec3.dot(vec3.subtract(sides[0].from, center), sides[0].normal) < 0,
+  step: 2 * Math.asin(Math.min(1, Math.max(...sides.map(lengthOf)) / (2 * radius))),
+});
+
+function roundByVertices(surface: Surface, arc: Arc, axis: Vec3, tapers: boolean): Round | undefined {
+  const facets = facetsOf(arc);
+  const lean = arc.sides.reduce((sum, { normal }) => sum + vec3.dot(normal, axis), 0) / arc.sides.length;
+  if (tapers ? Math.abs(lean) < FLAT : Math.abs(lean) > MAX_LEAN) return undefined;
+  const cone = coneUnder(
+    surface,
+    arc,
+    axis,
+    tapers ? ((facets.isHollow ? 1 : -1) * lean) / Math.sqrt(1 - lean * lean) : 0,
+  );
+  if (!cone) return undefined;
+  const { center, radius, slope, heights, sweep } = cone;
+  const [low, high] = heights.map((height) => ({
+    center: vec3.addScaled(center, cone.axis, height),
+    radius: Math.max(0, radius + slope * height),
+  }));
+  const sides = sweep === 2 * Math.PI ? Math.round((arc.sides.length * sweep) / arc.sweep) : undefined;
+  return { axis: cone.axis, rims: [low, high], ...facets, sweep, sides };
 }
 
 const isBetter = (arc: Arc, other: Arc): boolean =>
