@@ -8,16 +8,15 @@ import { findSide } from "../inspect/diff/side.js";
 import { type Distances, joinWays, pointsOf } from "../inspect/distance/index.js";
 import { measureOneWay, type OneWay } from "../inspect/distance/one-way.js";
 import { buildPointTree } from "../inspect/distance/point-tree.js";
-import { whyCloudUnfit, whyUnfit } from "../inspect/limits.js";
+import { whyUnfit } from "../inspect/limits.js";
 import { type Box, EMPTY_BOX, transformBox, union } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import { AXES, type SignedAxis } from "../math/vec3.js";
 import { countPrimitives } from "../scene/count.js";
-import { instancesOf } from "../scene/instances.js";
 import type { LoadObserver } from "../scene/source.js";
 import { unitScale } from "../scene/units.js";
-import { Job } from "../threads/job.js";
+import { endIdleThreads, Job } from "../threads/job.js";
 import type { Progress } from "../threads/steps.js";
 import { stage } from "../threads/steps.js";
 import type { ListedInput } from "./listed-input.js";
@@ -70,6 +69,8 @@ export async function compareInputs(
 ): Promise<Compared> {
   const old = await openVersion(inputs[0], observer, 0);
   const current = await openVersion(inputs[1], observer, READING);
+  // Those that read the files hold on to their memory.
+  endIdleThreads();
   const unit = current.unit ?? old.unit;
   const scale = unitScale(old.unit, unit);
   const before = transformed(old.model, mat4.scaling([scale, scale, scale]));
@@ -122,7 +123,7 @@ async function openVersion(input: ListedInput | undefined, observer: LoadObserve
   });
   const { triangles, points: count } = countPrimitives(scene);
   const isCloud = triangles === 0 && count > 0;
-  const why = isCloud ? whyCloudUnfit(count) : whyUnfit(instancesOf(scene));
+  const why = isCloud ? whyUnfit(count, "points") : whyUnfit(triangles);
   if (why) throw new Error(`${input.path}: ${why}`);
   return {
     model: modelOf(scene),

@@ -6,12 +6,14 @@ const LEAST_SHARED_BYTES = 2 ** 15;
 
 export const sharedNumbers = (length: number): Float64Array => new Float64Array(new SharedArrayBuffer(8 * length));
 
-/** The same fields, with each large array copied into shared memory. */
+/** The same fields, with each large array moved into shared memory. The given ones are of no further use. */
 export function withSharedArrays<Fields extends object>(fields: Fields): Fields {
   const entries = Object.entries(fields).map(([key, value]) => {
     if (!ArrayBuffer.isView(value) || value.byteLength < LEAST_SHARED_BYTES) return [key, value];
     const copy: Values = Reflect.construct(value.constructor, [new SharedArrayBuffer(value.byteLength)]);
     copy.set(value as Values);
+    // Detached, its memory is freed by the next small collection, and need not wait for a full one.
+    structuredClone(value.buffer, { transfer: [value.buffer as ArrayBuffer] });
     return [key, copy];
   });
   return Object.fromEntries(entries);

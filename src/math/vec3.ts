@@ -45,6 +45,14 @@ export function perpendicular(a: Vec3): Vec3 {
   return normalize(cross(a, Math.abs(a[0]) > Math.abs(a[1]) ? AXES.y : AXES.x));
 }
 
+/** Right-handed axes, 1 long. The first is along `first`, and the second as near to `second` as it can be. */
+export function frameOf(first: Vec3, second: Vec3): [Vec3, Vec3, Vec3] {
+  const x = length(first) > 0 ? normalize(first) : AXES.x;
+  const across = cross(x, normalize(second));
+  const z = length(across) > 1e-6 ? normalize(across) : perpendicular(x);
+  return [x, cross(z, x), z];
+}
+
 /** Turns counter-clockwise as seen from the tip of `axis`, by Rodrigues' formula. */
 export function rotate(point: Vec3, axis: Vec3, radians: number, pivot: Vec3 = ZERO): Vec3 {
   const unit = normalize(axis);

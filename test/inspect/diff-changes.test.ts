@@ -4,6 +4,8 @@ import { modelOf, transformed } from "../../src/inspect/diff/model.js";
 import { sizeOf } from "../../src/math/bounds.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { Mesh } from "../../src/mesh/mesh.js";
+import { read } from "../formats/reading.js";
+import { StepFile } from "../formats/step/samples.js";
 import { assembly } from "../support/assembly.js";
 import { diffOf } from "../support/diff.js";
 import { sceneOf } from "../support/scene.js";
@@ -87,6 +89,18 @@ it.each([
   ["added", plate(5), mapped(plate(5), ([x, y, z]) => [x, y, 1.5 * z])],
 ])("says %s", (description, old, current) => {
   expect(diff(assembly({ old }), assembly({ current })).changes).toMatchObject([{ description }]);
+});
+
+it("gives the volumes of STEP's true surfaces, and not those of its facets", { timeout: 60_000 }, async () => {
+  const washer = async (bore) => {
+    const file = new StepFile();
+    file.product("washer", file.washer(10, bore).solid);
+    return (await read({ "a.step": String(file) })).scene;
+  };
+  expect(diff(await washer(2), await washer(3))).toMatchObject({
+    oldVolume: expect.closeTo(384 * Math.PI, 0.5),
+    volumeChange: expect.closeTo(-20 * Math.PI, 1),
+  });
 });
 
 describe("parts", () => {

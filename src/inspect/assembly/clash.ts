@@ -7,7 +7,7 @@ import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import { forEachClosePair, trianglesMeet } from "../../mesh/bvh/pairs.js";
 import { Compactor, gather } from "../../mesh/compact.js";
-import { unitNormal, writeOut } from "../../mesh/measure.js";
+import { transformPoints, writeOut } from "../../mesh/measure.js";
 import type { Budget } from "../volume/budget.js";
 import { findCuts } from "../volume/cuts.js";
 import { AREA, CONE, distributionOf, MOMENTS } from "../volume/distribution.js";
@@ -41,8 +41,7 @@ export function overlapOf(one: Solid, other: Solid, meet: boolean, gap: number, 
   };
   const areClosed = one.isClosed && other.isClosed;
   if (Math.min(...sizeOf(box)) <= (areClosed ? gap : -gap)) return undefined;
-  const holds = (outer: Solid, inner: Solid): boolean =>
-    inner.landmarks.some((point) => outer.rays.windingAt(point) > 0);
+  const holds = (outer: Solid, inner: Solid): boolean => inner.landmarks.some((point) => outer.windingAt(point) > 0);
   if (!meet && !(areClosed && (holds(one, other) || holds(other, one)))) return undefined;
   const near = trianglesWithin([one, other], box, gap);
   budget.spend(50 * near.numbers.length);
@@ -66,19 +65,29 @@ function trianglesWithin(solids: readonly Solid[], { min, max }: Box, gap: numbe
   numbers.set(lists[0]);
   numbers.set(lists[1], lists[0].length);
   const sideOf = (triangle: number): number => Number(triangle >= lists[0].length);
-  return { solids, triangles: writeOut(copies, center), center, box: { min, max }, numbers, sideOf };
+  const triangles = writeOut(copies, center);
+  const points = transformPoints(triangles.points, mat4.transpose(solids[0].frame));
+  return {
+    solids,
+    triangles,
+    bvh: new Bvh({ points, corners: triangles.corners }, 2),
+    center,
+    box: { min, max },
+    numbers,
+    sideOf,
+  };
 }
 
 type Near = ReturnType<typeof trianglesWithin>;
 
 /** An open surface has no inside, but it can still be seen to go through another. */
-function crossingOf({ triangles, center, box, numbers, sideOf }: Near, gap: number, budget: Budget) {
+function crossingOf({ triangles, bvh, center, box, numbers, sideOf }: Near, gap: number, budget: Budget) {
   let place: Vec3 | undefined;
-  const bvh = new Bvh(triangles);
   const cuts = findCuts(
     bvh,
     numbers.map((_, at) => sideOf(at)),
     budget,
+    triangles,
   );
   forEachClosePair(bvh, {
     groups: numbers.map((_, at) => sideOf(at)),
@@ -97,7 +106,7 @@ function sharedSpace(near: Near, gap: number, budget: Budget): Overlap | undefin
   const sourceOf = (triangle: number): number => solids[sideOf(triangle)].sourceOf(numbers[triangle]);
   // A part's own shells may overlap too.
   const groups = numbers.map((_, at) => 2 * solids[sideOf(at)].surface.shellOf[sourceOf(at)] + sideOf(at));
-  const cuts = findCuts(new Bvh(triangles), groups, budget);
+  const cuts = findCuts(near.bvh, groups, budget, triangles);
   let bulge = 0;
   for (let triangle = 0; triangle < numbers.length; triangle++) {
     const own = solids[sideOf(triangle)].curves.bulgeOf(sourceOf(triangle));
@@ -126,9 +135,8 @@ function sharedSpace(near: Near, gap: number, budget: Budget): Overlap | undefin
   forEachPiece(triangles, cuts, budget, ({ point: offset, triangle, moments }) => {
     const [own, other] = [solids[sideOf(triangle)], solids[1 - sideOf(triangle)]];
     const point = vec3.add(center, vec3.at(offset, 0));
-    if (other.rays.windingAt(point) <= 0) return;
-    unitNormal(triangles, triangle, normal);
-    if (own.shells.length > 1 && !isOnSkin(own, point, numbers[triangle], normal)) return;
+    if (other.windingAt(point) <= 0) return;
+    if (own.shells.length > 1 && own.windingAt(point, numbers[triangle]) !== 0) return;
     for (let each = 0; each < MOMENTS; each++) skin[each] += moments[each];
     bulging += moments[AREA] * own.curves.meanRiseOf(sourceOf(triangle));
     isDeep ||= liesDeep(point, triangle);
@@ -145,12 +153,4 @@ function sharedSpace(near: Near, gap: number, budget: Budget): Overlap | undefin
     center: centroid,
     box: { min: vec3.subtract(centroid, reach), max: vec3.add(centroid, reach) },
   };
-}
-
-/** Whether there is air in front of a point of one of a solid's triangles. */
-function isOnSkin({ rays }: Solid, point: Vec3, triangle: number, normal: Float64Array): boolean {
-  rays.castFrom(point, vec3.normalize(vec3.add(vec3.at(normal, 0), [0.013, 0.029, 0.047])));
-  let winding = 0;
-  for (let at = 0; at < rays.count; at++) if (rays.triangles[at] !== triangle) winding -= rays.steps[at];
-  return winding === 0;
 }

@@ -8,7 +8,7 @@ import { whyUnfit } from "../limits.js";
 import { Budget } from "../volume/budget.js";
 import type { Distribution } from "../volume/distribution.js";
 import { type Clearance, findClearance, joinedClearance } from "./clearance.js";
-import { instancesOfShape, originOf, type PartShape } from "./shapes.js";
+import { originOf, type PartShape } from "./shapes.js";
 import { partSurfaceOf, solidsOf } from "./solid.js";
 
 export interface PartMeasures extends Measures {
@@ -25,8 +25,10 @@ export interface AssemblyMeasures extends Clearance {
 
 /** The measures, or why there are none. */
 export function measureAssembly(shapes: readonly PartShape[]): AssemblyMeasures | string {
-  return whyUnfit(shapes.flatMap(instancesOfShape)) ?? joined(shapes, [measureShare(shapes, 0, 1)]);
+  return whyUnfit(trianglesIn(shapes)) ?? joined(shapes, [measureShare({ shapes, share: 0, shares: 1 })]);
 }
+
+const trianglesIn = (shapes: readonly PartShape[]): number => shapes.reduce((sum, { triangles }) => sum + triangles, 0);
 
 /** Each thread needs every part's surface, so a further one would cost more memory than it is worth. */
 const THREADS = 2;
@@ -35,18 +37,28 @@ const sharing = new Job("measureShare", { here: measureShare, lingerMs: 0 });
 
 /** The same, on two threads where that saves time. */
 export async function measureInParallel(shapes: readonly PartShape[]): Promise<AssemblyMeasures | string> {
-  const instances = shapes.flatMap(instancesOfShape);
-  const triangles = instances.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
-  if (triangles < WORTH_SHARING || availableParallelism() < THREADS || whyUnfit(instances))
+  const triangles = trianglesIn(shapes);
+  if (triangles < WORTH_SHARING || availableParallelism() < THREADS || whyUnfit(triangles))
     return measureAssembly(shapes);
   const shares = Array.from({ length: THREADS }, (_, share) =>
-    sharing.run([shapes, share, THREADS], { progress() {} }),
+    sharing.run([{ shapes, share, shares: THREADS }], { progress() {} }),
   );
   return joined(shapes, await Promise.all(shares));
 }
 
-/** Of the parts' sizes, their holes, and the solids to compare, it takes those whose turn is `share` out of `shares`. */
-export function measureShare(shapes: readonly PartShape[], share: number, shares: number) {
+/**
+ * Of the parts' sizes, their holes, and the solids to compare, it takes those whose turn is `share` out of `shares`.
+ * They are one argument, since a long list is sent in pieces, and each piece would bring its own copy of a mesh.
+ */
+export function measureShare({
+  shapes,
+  share,
+  shares,
+}: {
+  shapes: readonly PartShape[];
+  share: number;
+  shares: number;
+}) {
   const origin = originOf(shapes);
   const found = shapes.map((shape) => partSurfaceOf(shape, origin));
   const isOwn = (turn: number): boolean => turn % shares === share;

@@ -14,6 +14,7 @@ export interface PartShape {
   readonly index: number;
   /** One without a name goes by its number. */
   readonly name: string;
+  readonly triangles: number;
   /** Each is a mesh, or one part within it. */
   readonly pieces: readonly { readonly mesh: MeshGeometry; readonly within?: number; readonly place: Mat4 }[];
 }
@@ -23,8 +24,9 @@ export function shapesOf(scene: Scene): PartShape[] {
   const geometries = new Map<Geometry, MeshGeometry>();
   return partsOf(scene)
     .filter(({ triangles }) => triangles > 0)
-    .map(({ index, name, pieces }) => ({
+    .map(({ index, name, triangles, pieces }) => ({
       index,
+      triangles,
       name: name || `part ${index + 1}`,
       pieces: surfacesOf(
         pieces.map(({ object: { mesh, world }, within }) => {

@@ -1,28 +1,34 @@
 // A part, or one body of a model that names no parts, made ready to be compared with others.
 import { groupBy } from "../../list/group-by.js";
 import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Crossings } from "../../mesh/bvh/crossings.js";
 import { OrientedBoxes } from "../../mesh/bvh/oriented-boxes.js";
 import { Compactor, gather } from "../../mesh/compact.js";
-import { type Triangles, unitNormal } from "../../mesh/measure.js";
+import { transformPoints, unitNormal } from "../../mesh/measure.js";
 import type { Instances } from "../../scene/instances.js";
 import { Curves } from "../check/curves.js";
 import { type Body, bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
-import { nudge } from "../volume/cuts.js";
+import { ASKEW, nudge } from "../volume/cuts.js";
+import { mainFrameOf } from "../volume/frame.js";
 import { instancesOfShape, type PartShape } from "./shapes.js";
 
 const compactor = new Compactor();
+const facing = new Float64Array(3);
 
 /** Solids that are compared must have surfaces with one origin, and different seeds. */
 export class Solid {
   /** Relative to the surface's origin, as is all else. */
   readonly box: Box;
   readonly isClosed: boolean;
-  #skin: { readonly rays: Crossings; readonly sources: Uint32Array } | undefined;
+  #skin: { readonly bvh: Bvh; readonly sources: Uint32Array } | undefined;
+  #frame: Mat4 | undefined;
+  #upright: { readonly rays: Crossings; readonly turn: Mat4 } | undefined;
   #oriented: OrientedBoxes | undefined;
   #slabs: { readonly normal: Vec3; readonly range: readonly number[] }[] | undefined;
 
@@ -37,14 +43,31 @@ export class Solid {
     this.isClosed = shells.every((at) => surface.shells[at].isClosed);
   }
 
-  /** Through a nudged copy of its triangles, so that none is flush with another solid's. */
-  get rays(): Crossings {
+  /** Over a nudged copy of its triangles, so that none is flush with another solid's. */
+  get bvh(): Bvh {
     this.#skin ??= this.#copy();
-    return this.#skin.rays;
+    return this.#skin.bvh;
   }
 
-  get bvh(): Bvh {
-    return this.rays.bvh;
+  /** As `mainFrameOf` gives it. */
+  get frame(): Mat4 {
+    this.#frame ??= mainFrameOf(this.bvh.triangles);
+    return this.#frame;
+  }
+
+  /** How often it winds round a point. If that is on its own triangle `on`, it is taken to be just in front. */
+  windingAt(point: Vec3, on = -1): number {
+    if (!this.#upright) {
+      const [turn, { points, corners }] = [mat4.transpose(this.frame), this.bvh.triangles];
+      this.#upright = { turn, rays: new Crossings(new Bvh({ points: transformPoints(points, turn), corners })) };
+    }
+    const { rays, turn } = this.#upright;
+    if (on >= 0) unitNormal(rays.bvh.triangles, on, facing);
+    const direction = on < 0 ? ASKEW : vec3.normalize(vec3.add(vec3.at(facing, 0), [0.013, 0.029, 0.047]));
+    rays.castFrom(mat4.transformPoint(turn, point), direction);
+    let winding = 0;
+    for (let at = 0; at < rays.count; at++) if (rays.triangles[at] !== on) winding -= rays.steps[at];
+    return winding;
   }
 
   get oriented(): OrientedBoxes {
@@ -64,7 +87,9 @@ export class Solid {
    */
   clearanceFrom(smaller: Solid): number {
     const { triangles } = this.bvh;
-    this.#slabs ??= mainNormalsOf(triangles).map((normal) => ({ normal, range: rangeAlong(triangles.points, normal) }));
+    this.#slabs ??= [0, 1, 2]
+      .map((axis) => mat4.column(this.frame, axis))
+      .map((normal) => ({ normal, range: rangeAlong(triangles.points, normal) }));
     const gaps = this.#slabs.map(({ normal, range }) => {
       const [low, high] = rangeAlong(smaller.bvh.triangles.points, normal);
       return Math.max(low - range[1], range[0] - high);
@@ -101,25 +126,8 @@ export class Solid {
       nudge(points.subarray(3 * start, 3 * next), size, 65_599 * this.seed + at);
       start = next;
     }
-    return { rays: new Crossings(new Bvh({ points, corners })), sources };
+    return { bvh: new Bvh({ points, corners }), sources };
   }
-}
-
-/** Those of the largest triangle, and of the largest that is about square to it; and a direction across both. */
-function mainNormalsOf(triangles: Triangles): Vec3[] {
-  const normal = new Float64Array(3);
-  const largestAcross = ([x, y, z]: Vec3): Vec3 => {
-    let [most, found] = [0, vec3.AXES.x];
-    for (let triangle = 0; 3 * triangle < triangles.corners.length; triangle++) {
-      const area = unitNormal(triangles, triangle, normal);
-      if (area > most && Math.abs(normal[0] * x + normal[1] * y + normal[2] * z) < 0.1)
-        [most, found] = [area, vec3.at(normal, 0)];
-    }
-    return found;
-  };
-  const first = largestAcross(vec3.ZERO);
-  const second = largestAcross(first);
-  return [first, second, vec3.normalize(vec3.cross(first, second))].filter((each) => vec3.length(each) > 0);
 }
 
 function rangeAlong(points: Float64Array, [x, y, z]: Vec3): [number, number] {

@@ -17,7 +17,7 @@ import { fitOnBed } from "./bed.js";
 import { Curves } from "./curves.js";
 import { addBox, addOutline, type CheckSettings, type Findings, nothingFound, type Tally } from "./findings.js";
 import { findIslands } from "./islands.js";
-import { findFloating, findOverhang } from "./support.js";
+import { findContacts, findFloating, findOverhang } from "./support.js";
 import { findThinWalls } from "./walls.js";
 
 /** Clashes that are only advice get this much of the usual time. */
@@ -29,7 +29,9 @@ export function checkInstances(
   settings: CheckSettings,
   shapes: readonly PartShape[] = [],
 ): Findings | string {
-  const why = whyUnfit(instances);
+  const why = whyUnfit(
+    surfacesOf(instances).reduce((sum, { mesh, places }) => sum + (places.length * mesh.indices.length) / 3, 0),
+  );
   if (why) return why;
   const { up, minWall, bed } = settings;
   const apart = bodiesOf(instances);
@@ -37,17 +39,28 @@ export function checkInstances(
   const bodies = joinOpen(apart) ?? apart;
   if (surface.shells.length === 0) return "none of its triangles has any area";
   const curves = new Curves(surface, instances);
-  const { floating, isFloating } = findFloating(surface, vec3.AXES[up]);
-  return {
+  const contacts = findContacts(surface);
+  const { floating, isFloating } = findFloating(surface, contacts, vec3.AXES[up]);
+  const seams = {
     openEdges: tallyEdges(bodies, ({ rims }) => rims),
     nonManifoldEdges: tallyEdges(bodies, ({ patches }) => patches.faces.junctions),
     duplicateTriangles: findRepeats(new Set([...apart, ...bodies])),
+  };
+  // Where parts share edges or faces, one shell may hold several of them.
+  const mayClash = contacts.length < surface.shells.length || Object.values(seams).some(({ count }) => count > 0);
+  return {
+    ...seams,
     ...findMisturned(surface),
     shells: surface.shells.length,
     cavities: surface.nests.filter(({ isCavity }) => isCavity).length,
     floatingShells: floating,
     islands: findIslands(surface, vec3.AXES[up], isFloating),
-    ...checkClearance(surface, curves, shapes, settings.minGap),
+    ...(mayClash || settings.minGap !== undefined
+      ? checkClearance(surface, curves, shapes, settings.minGap)
+      : {
+          clearance: shapes.length > 1 || contacts.length > 1 ? { clashes: [], doubt: 0 } : undefined,
+          isTooClose: false,
+        }),
     overhang: findOverhang(surface, curves, vec3.AXES[up]),
     thinWalls: minWall === undefined ? undefined : findThinWalls(surface, curves, minWall),
     bed: bed && fitOnBed(surface, curves, curves.isFlat ? surface.box : boundsOf(surfacesOf(instances)), bed, up),

@@ -23,25 +23,33 @@ const footOf = ({ box }: Pick<SurfaceShell, "box">, up: Vec3): number =>
 export const firstLayerOf = ({ span }: Surface): number => RESTING * span;
 export const restingHeight = (surface: Surface, up: Vec3): number => footOf(surface, up) + firstLayerOf(surface);
 
-/** Shells that do not reach the bed, either themselves or through others that they touch. Each place is a lowest point. */
-export function findFloating(surface: Surface, up: Vec3): { floating: Tally; isFloating: Uint8Array } {
-  const { shells, shellOf, origin, gap } = surface;
-  const [bed, resting] = [shells.length, restingHeight(surface, up)];
-  const joined = new DisjointSets(shells.length + 1);
-  for (const [at, shell] of shells.entries()) {
-    if (footOf(shell, up) <= resting) joined.unite(bed, at);
-    joined.unite(surface.nests[at].holder ?? at, at);
-  }
-  const areApart = (one: number, other: number): boolean => joined.find(one) !== joined.find(other);
-  if (surface.nests.some(({ hasNeighbors }, at) => hasNeighbors && areApart(at, bed))) {
-    const visit = (one: number, other: number): void => {
-      if (trianglesMeet(surface, one, other, gap)) joined.unite(shellOf[one], shellOf[other]);
-    };
-    forEachClosePair(surface.bvh, { groups: shellOf, gap, matters: areApart, visit });
-  }
+/** The sets of shells that touch, cross or hold each other, directly or through others. */
+export function findContacts(surface: Surface): number[][] {
+  const { shells, shellOf, nests, gap } = surface;
+  const joined = new DisjointSets(shells.length);
+  for (const [at, { holder }] of nests.entries()) joined.unite(holder ?? at, at);
+  const matters = (one: number, other: number): boolean => joined.find(one) !== joined.find(other);
+  const visit = (one: number, other: number): void => {
+    if (trianglesMeet(surface, one, other, gap)) joined.unite(shellOf[one], shellOf[other]);
+  };
+  if (nests.some(({ hasNeighbors }, at) => hasNeighbors && matters(at, 0)))
+    forEachClosePair(surface.bvh, { groups: shellOf, gap, matters, visit });
+  return joined.group(shells.keys());
+}
+
+/** Shells that do not reach the bed, either themselves or through their `contacts`. Each place is a lowest point. */
+export function findFloating(
+  surface: Surface,
+  contacts: readonly number[][],
+  up: Vec3,
+): { floating: Tally; isFloating: Uint8Array } {
+  const { shells, origin } = surface;
+  const resting = restingHeight(surface, up);
+  const loose = contacts.filter((set) => set.every((at) => footOf(shells[at], up) > resting)).flat();
   const [floating, isFloating] = [nothingFound(), new Uint8Array(shells.length)];
-  for (const [at, shell] of shells.entries()) {
-    if (!areApart(at, bed) || surface.nests[at].isCavity) continue;
+  for (const at of loose.sort((a, b) => a - b)) {
+    const shell = shells[at];
+    if (surface.nests[at].isCavity) continue;
     isFloating[at] = 1;
     const box = { min: vec3.add(origin, shell.box.min), max: vec3.add(origin, shell.box.max) };
     addBox(floating, box, vec3.add(origin, farthestPoint(surface, shell, vec3.scale(up, -1))));

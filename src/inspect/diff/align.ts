@@ -184,7 +184,7 @@ function principalFrame(surface: Surface): { center: Vec3; axes: Vec3[] } {
     return axis;
   };
   const first = strongest(vec3.ZERO);
-  return { center: vec3.add(origin, mean), axes: frameOf(first, strongest(first)) };
+  return { center: vec3.add(origin, mean), axes: vec3.frameOf(first, strongest(first)) };
 }
 
 /** The directions that most of the surface faces. They fix a square part's turn, which its spread does not. */
@@ -195,13 +195,10 @@ function faceFrame(surface: Surface): Vec3[] {
       .map((normal) => ({ normal, count: among.filter((other) => Math.abs(vec3.dot(normal, other)) > 0.9999).length }))
       .sort((a, b) => b.count - a.count)[0]?.normal;
   const first = commonest(normals) ?? vec3.AXES.z;
-  return frameOf(first, commonest(normals.filter((normal) => Math.abs(vec3.dot(normal, first)) < 0.8)) ?? vec3.ZERO);
-}
-
-function frameOf(first: Vec3, second: Vec3): Vec3[] {
-  const across = vec3.cross(first, second);
-  const third = vec3.normalize(vec3.length(across) > 1e-6 ? across : vec3.perpendicular(first));
-  return [first, vec3.cross(third, first), third];
+  return vec3.frameOf(
+    first,
+    commonest(normals.filter((normal) => Math.abs(vec3.dot(normal, first)) < 0.8)) ?? vec3.ZERO,
+  );
 }
 
 /** The 24 turns that lay each axis of one frame along some axis of the other. */

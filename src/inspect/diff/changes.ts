@@ -59,6 +59,16 @@ const PARALLEL = 0.95;
 /** Where a curved face meets another at a slant, their edge is off by up to this many times the sag. */
 const SLANT = 2;
 
+export function noChanges({ surface, sags }: SaggingSurface): Changes {
+  return {
+    containment: new Uint8Array(surface.shellOf.length),
+    pieces: [],
+    distance: 0,
+    mostSag: sags.most,
+    finest: 0,
+  };
+}
+
 export function findChanges(own: SaggingSurface, other: SaggingSurface, tolerance: Tolerance): Changes {
   const { points, corners } = own.surface;
   const count = corners.length / 3;

@@ -98,6 +98,6 @@ function farthestFromAxis(points: Float64Array, axis: Vec3): Vec3 {
 
 /** A `hand` of -1 makes it left-handed. */
 function frameOf(first: Vec3, second: Vec3, hand: number): Frame {
-  const [x, z] = [vec3.normalize(first), vec3.normalize(vec3.cross(first, second))];
-  return [x, vec3.cross(z, x), vec3.scale(z, hand)];
+  const [x, y, z] = vec3.frameOf(first, second);
+  return [x, y, vec3.scale(z, hand)];
 }

@@ -8,6 +8,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { type Triangles, unitNormal } from "../../mesh/measure.js";
 import { rounded, toDigits } from "../../scene/digits.js";
+import { knownDigits } from "../info/measures.js";
 import { measured, placeText } from "../wording.js";
 import { angleOf } from "./align.js";
 import { Containment } from "./changes.js";
@@ -117,16 +118,12 @@ export function joinSides(
     each.distance > most.distance ? each : most,
   );
   const hasBoth = [old, current].every((side) => side.groups.some(({ corners }) => corners.length > 0));
-  const lacking = old.volume === undefined ? "old" : current.volume === undefined ? "new" : undefined;
   const facts: DiffFacts = {
     changed: addedArea + removedArea + pairs.length > 0,
     maxDistance: hasBoth ? toDigits(farther.distance, 7) : null,
     meanDistance: hasBoth ? toDigits(rounded((old.meanDistance + current.meanDistance) / 2, span, 10), 4) : null,
     farthestPoint: farther.place,
-    volumeChange: lacking ? null : volumeChange(old.volume ?? 0, current.volume ?? 0),
-    oldVolume: old.volume,
-    newVolume: current.volume,
-    whyNoVolume: lacking && `in the ${lacking} version, ${old.whyNoVolume ?? current.whyNoVolume}`,
+    ...volumesOf(old.filling, current.filling),
     addedArea,
     removedArea,
     movedParts,
@@ -145,9 +142,18 @@ function alignmentOf(matrix: Mat4, middle: Vec3, span: number): Alignment {
   return { matrix, shift: vec3.at(shift, 0), degrees: rounded(toDegrees(angleOf(matrix)), 100, 6) };
 }
 
-/** A volume has seven digits at best, so a smaller change is none. */
-const volumeChange = (old: number, current: number): number =>
-  Math.abs(current - old) < 2e-7 * old ? 0 : toDigits(current - old, 7);
+function volumesOf(old: DiffSide["filling"], current: DiffSide["filling"]) {
+  const [oldVolume, newVolume] = [old, current].map(({ volume, accuracy }) =>
+    volume && accuracy ? knownDigits(volume, accuracy) : volume,
+  );
+  if (old.volume === undefined || current.volume === undefined) {
+    const whyNoVolume = `in the ${old.volume === undefined ? "old" : "new"} version, ${old.whyNoVolume ?? current.whyNoVolume}`;
+    return { volumeChange: null, oldVolume, newVolume, whyNoVolume };
+  }
+  // A volume has seven digits at best, so a smaller change is none. Faces that two versions share have the same error in both.
+  const [change, digits] = [current.volume - old.volume, old.accuracy || current.accuracy ? 4 : 7];
+  return { volumeChange: Math.abs(change) < 2e-7 * old.volume ? 0 : toDigits(change, digits), oldVolume, newVolume };
+}
 
 /** The bodies in `paired` are marked as a whole. */
 function mark(side: GroupSide, paired: ReadonlyMap<number, Change>, outside: Change, inside: Change): MarkedSurface {

@@ -1,9 +1,9 @@
 // All that a diff needs to know of one version by itself. It is worked out once, and then read by the threads of both sides.
 import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
+import { type Measures, measureTrueFilling } from "../info/measures.js";
 import { withSharedArrays } from "../shared-memory.js";
 import { type SharedSurface, Surface } from "../surface/surface.js";
-import { measureEnclosure } from "../volume/enclosure.js";
 import { groupsOf, PartFinder } from "./groups.js";
 import type { Model, PartName } from "./model.js";
 import { findRounding } from "./rounding.js";
@@ -24,8 +24,7 @@ export interface PreparedVersion {
   readonly box: Box;
   /** How far the file's numbers may have moved a vertex. */
   readonly rounding: number;
-  readonly volume?: number;
-  readonly whyNoVolume?: string;
+  readonly filling: Pick<Measures, "volume" | "whyNoVolume" | "accuracy">;
 }
 
 export interface Pairing {
@@ -47,7 +46,7 @@ export function pairingOf(versions: readonly Model[], names: readonly string[], 
 }
 
 export function prepareVersion(model: Model, pairing: Pairing): PreparedVersion {
-  const { found, whole, volume, whyNoVolume } = examine(model, pairing);
+  const { found, whole, filling } = examine(model, pairing);
   const box = found.reduce((all, { surface }) => union(all, surface.box), EMPTY_BOX);
   const rounding = findRounding(model.meshes);
   const flatWithin = pairing.allowsSag ? LEAST_ROUNDING * vec3.length(sizeOf(box)) + 2 * rounding : Infinity;
@@ -57,18 +56,17 @@ export function prepareVersion(model: Model, pairing: Pairing): PreparedVersion 
   });
   const finder = new PartFinder(model);
   const groups = found.map(({ parts, surface }) =>
-    withSharedArrays({ ...prepared(surface), partOf: finder.partsOf(parts, surface) }),
+    withSharedArrays({ partOf: finder.partsOf(parts, surface), ...prepared(surface) }),
   );
-  return { parts: model.parts, groups, whole: whole && prepared(whole), box, rounding, volume, whyNoVolume };
+  return { parts: model.parts, groups, whole: whole && prepared(whole), box, rounding, filling };
 }
 
 /** Apart, so that the bodies' memory is free afterwards. */
 function examine(model: Model, { names, hasRest }: Pairing) {
   const groups = groupsOf(model, names);
   const all = groups.length === 1 ? groups[0].bodies : groups.flatMap(({ bodies }) => bodies);
-  const { volume, whyNoVolume } =
-    model.meshes.length > 0 ? measureEnclosure(all) : { volume: 0, whyNoVolume: undefined };
+  const filling = model.meshes.length > 0 ? measureTrueFilling(model.meshes, all) : { volume: 0 };
   const found = groups.map(({ parts, bodies }) => ({ parts, surface: new Surface(bodies, vec3.ZERO) }));
   const whole = hasRest && groups[names.length].bodies.length === 0 ? new Surface(all, vec3.ZERO) : undefined;
-  return { found, whole, volume, whyNoVolume };
+  return { found, whole, filling };
 }

@@ -84,25 +84,25 @@ export function findRegions(
 
   const nearest = other.corners.length > 0 ? new Nearest(other.bvh, other.around) : undefined;
   const groups = joined.group(changed);
+  for (const [index, elements] of groups.entries()) for (const element of elements) regionOf[element] = index;
+  // The farthest point of the whole surface is known already, so its region need not be searched.
+  const onOwn = new Nearest(own.bvh);
+  if (changes.place) onOwn.search(changes.place, 0);
+  const farthest = changes.distance <= changes.mostSag ? -1 : groups.length === 1 ? 0 : regionOf[onOwn.triangle];
   const regions = groups.map((elements, index): Region => {
-    for (const element of elements) regionOf[element] = index;
-    const polygons = elements.map(polygonAt);
+    const polygons = { count: elements.length, at: (at: number) => polygonAt(elements[at]) };
+    const wholes = elements.findLastIndex((element) => element < count) + 1;
+    const isRefined = groups.length <= MOST_REFINED;
     return {
-      ...boxOf(
-        polygons,
-        elements.findIndex((element) => element >= count),
-        nearest,
-        tolerance,
-      ),
+      ...boxOf(polygons, wholes, nearest, tolerance),
       triangle: triangleAt(elements[0]),
       hasOutside: elements.some((element) => containmentAt(element) === Containment.outside),
       hasInside: elements.some((element) => containmentAt(element) === Containment.inside),
-      // The farthest point of the whole surface is known already.
       distance:
-        groups.length === 1 && changes.distance > changes.mostSag
+        index === farthest
           ? changes.distance
           : nearest
-            ? distanceOf(polygons, nearest, PRECISION * own.span, groups.length <= MOST_REFINED)
+            ? distanceOf(polygons, nearest, PRECISION * own.span, isRefined)
             : 0,
       footings: nearest ? footingsOf(polygons, nearest) : [],
     };
@@ -110,11 +110,17 @@ export function findRegions(
   return { regions, regionOf };
 }
 
+/** Each is made when it is asked for, since a region may have millions. */
+interface Polygons {
+  readonly count: number;
+  at(index: number): Polygon;
+}
+
 /**
  * A piece has changed if its middle has, so it may reach over the region's border. Each of its corners that is on the
- * other version is therefore drawn back to that border. Pieces begin at `firstPiece`, unless that is -1.
+ * other version is therefore drawn back to that border. The first so many are whole triangles.
  */
-function boxOf(polygons: readonly Polygon[], firstPiece: number, nearest: Nearest | undefined, tolerance: number): Box {
+function boxOf(polygons: Polygons, wholes: number, nearest: Nearest | undefined, tolerance: number): Box {
   const [min, max] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
   const widen = (list: ArrayLike<number>, at: number): void => {
     for (let axis = 0; axis < 3; axis++) {
@@ -122,8 +128,9 @@ function boxOf(polygons: readonly Polygon[], firstPiece: number, nearest: Neares
       max[axis] = Math.max(max[axis], list[at + axis]);
     }
   };
-  const pieces = firstPiece < 0 ? [] : polygons.slice(firstPiece);
-  for (const polygon of polygons.slice(0, polygons.length - pieces.length)) {
+  const pieces = Array.from({ length: polygons.count - wholes }, (_, index) => polygons.at(wholes + index));
+  for (let index = 0; index < wholes; index++) {
+    const polygon = polygons.at(index);
     for (let at = 0; at < polygon.length; at += 3) widen(polygon, at);
   }
   const center = new Float64Array(3);
@@ -163,11 +170,12 @@ function cellsAlong(polygon: Polygon, size: number): Set<string> {
 }
 
 /** Unless it is `refined`, only the corners and the middles of the polygons are tried. */
-function distanceOf(polygons: readonly Polygon[], nearest: Nearest, precision: number, refined: boolean): number {
+function distanceOf(polygons: Polygons, nearest: Nearest, precision: number, refined: boolean): number {
   const farthest = new Farthest(nearest, precision);
   const center = new Float64Array(3);
-  for (const at of spread(polygons.length)) farthest.tryPoint(polygons[at], 0);
-  for (const polygon of polygons) {
+  for (const at of spread(polygons.count)) farthest.tryPoint(polygons.at(at), 0);
+  for (let index = 0; index < polygons.count; index++) {
+    const polygon = polygons.at(index);
     // Distance changes no faster than place, so most small polygons are ruled out by one search.
     const radius = encircle(polygon, center);
     if (nearest.search(center, 0, Math.max(0, farthest.distance - radius)) + radius <= farthest.distance) continue;
@@ -179,10 +187,10 @@ function distanceOf(polygons: readonly Polygon[], nearest: Nearest, precision: n
   return farthest.distance;
 }
 
-function footingsOf(polygons: readonly Polygon[], nearest: Nearest): Footing[] {
+function footingsOf(polygons: Polygons, nearest: Nearest): Footing[] {
   const center = new Float64Array(3);
-  return spread(polygons.length).map((at) => {
-    encircle(polygons[at], center);
+  return spread(polygons.count).map((at) => {
+    encircle(polygons.at(at), center);
     nearest.search(center, 0);
     nearest.squaredDistanceTo(nearest.triangle, center, 0);
     return { triangle: nearest.triangle, point: vec3.add(vec3.at(center, 0), vec3.at(nearest.offset, 0)) };

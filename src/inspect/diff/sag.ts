@@ -141,8 +141,9 @@ function sagOfFacets(facets: Facets, { sags, curvesTwice }: Curves, doubts: Floa
   const widened = spread.slice();
   for (let corner = 0; corner < corners.length; corner++) {
     const doubt = doubts[corners[corner]];
+    if (doubt === 0) continue;
     const facet = facetOf[triangleOf(corner)];
-    if (doubt > 0 && spread[facet] > 0) widened[facet] = Math.max(widened[facet], spread[facet] + doubt);
+    if (spread[facet] > 0) widened[facet] = Math.max(widened[facet], spread[facet] + doubt);
   }
   return widened;
 }

@@ -2,9 +2,9 @@ import { sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import { meanDistanceOf } from "../distance/sampling.js";
+import { areEqual } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
-import { type Changes, Containment, findChanges, type Tolerance } from "./changes.js";
-import type { PartName } from "./model.js";
+import { type Changes, Containment, findChanges, noChanges, type Tolerance } from "./changes.js";
 import { type ChangedShells, findChangedShells } from "./moved.js";
 import { LEAST_ROUNDING, type PreparedVersion } from "./prepare.js";
 import { findRegions, type Regions } from "./regions.js";
@@ -19,14 +19,11 @@ export interface GroupSide extends Changes, ChangedShells, Regions {
 }
 
 /** One version, as seen against the other. The two sides are found apart, so each can have a thread. */
-export interface DiffSide {
-  readonly parts: readonly PartName[];
+export interface DiffSide extends Pick<PreparedVersion, "parts" | "filling"> {
   /** In the same order on both sides. */
   readonly groups: readonly GroupSide[];
   readonly tolerance: Tolerance;
   readonly meanDistance: number;
-  readonly volume?: number;
-  readonly whyNoVolume?: string;
 }
 
 /** A `given` tolerance takes the place of the files' rounding. */
@@ -34,7 +31,7 @@ export function findSide(own: PreparedVersion, other: PreparedVersion, given?: n
   const span = vec3.length(sizeOf(union(own.box, other.box)));
   const rounding = LEAST_ROUNDING * span + own.rounding + other.rounding;
   const tolerance = { span, rounding, distance: given ?? rounding };
-  const measurable: [Surface, Nearest][] = [];
+  const measurable: [Surface, Nearest | undefined][] = [];
   const groups = own.groups.map((group, at): GroupSide => {
     // Parts that the other version lacks have changed as a whole. Their distance is from all that it does have.
     const isAlone = other.groups[at].partOf.length === 0;
@@ -42,8 +39,11 @@ export function findSide(own: PreparedVersion, other: PreparedVersion, given?: n
       ({ surface, sags }) => new SaggingSurface(Surface.of(surface), sags),
     );
     const [surface, against, { partOf }] = [mine.surface, theirs.surface, group];
-    if (against.corners.length > 0) measurable.push([surface, new Nearest(against.bvh, against.around)]);
-    const found = findChanges(mine, theirs, tolerance);
+    // Most parts of an assembly are the same to the last digit, and need no search.
+    const isSame = areEqual(surface.points, against.points) && areEqual(surface.corners, against.corners);
+    if (against.corners.length > 0)
+      measurable.push([surface, isSame ? undefined : new Nearest(against.bvh, against.around)]);
+    const found = isSame ? noChanges(mine) : findChanges(mine, theirs, tolerance);
     const changes = isAlone
       ? { ...found, containment: found.containment.fill(Containment.outside), pieces: [] }
       : found;
@@ -56,6 +56,6 @@ export function findSide(own: PreparedVersion, other: PreparedVersion, given?: n
       ...regions,
     };
   });
-  const { parts, volume, whyNoVolume } = own;
-  return { parts, groups, tolerance, meanDistance: meanDistanceOf(measurable), volume, whyNoVolume };
+  const { parts, filling } = own;
+  return { parts, groups, tolerance, meanDistance: meanDistanceOf(measurable), filling };
 }

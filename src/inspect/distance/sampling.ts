@@ -1,6 +1,7 @@
 // Points on a surface, at which its distance from another is measured.
 import type { Nearest } from "../../mesh/bvh/nearest.js";
 import { distanceBetween, type Triangles, unitNormal } from "../../mesh/measure.js";
+import type { Surface } from "../surface/surface.js";
 
 /** A surface's mean distance is found from so many points. */
 export const SAMPLES = 2 ** 14;
@@ -9,16 +10,9 @@ const MOST_ADDED = 400_000;
 /** Multiples of these spread evenly over a square: Roberts' R2 sequence. */
 const [STEP_U, STEP_V] = [0.7548776662, 0.569840291];
 
-export function areaOf(surface: Triangles): number {
-  const normal = new Float64Array(3);
-  let area = 0;
-  for (let at = 0; 3 * at < surface.corners.length; at++) area += unitNormal(surface, at, normal);
-  return area;
-}
-
 /** x, y and z of points that each stand for the same area. */
-export function samplesOn(surface: Triangles, count: number, area = areaOf(surface)): Float64Array {
-  const { points, corners } = surface;
+export function samplesOn(surface: Surface, count: number): Float64Array {
+  const { points, corners, area } = surface;
   const [samples, normal] = [new Float64Array(3 * count), new Float64Array(3)];
   let [triangle, passed] = [-1, 0];
   for (let sample = 0; sample < count; sample++) {
@@ -36,16 +30,15 @@ export function samplesOn(surface: Triangles, count: number, area = areaOf(surfa
   return samples;
 }
 
-/** Over the area of all the surfaces, each against its own counterpart. 0 if there is nothing to measure. */
-export function meanDistanceOf(pairs: readonly (readonly [Triangles, Nearest])[]): number {
-  const areas = pairs.map(([surface]) => areaOf(surface));
-  const total = areas.reduce((sum, area) => sum + area, 0);
+/** Over the area of all the surfaces, each against its own counterpart, or none if it lies on that. */
+export function meanDistanceOf(pairs: readonly (readonly [Surface, Nearest | undefined])[]): number {
+  const total = pairs.reduce((sum, [{ area }]) => sum + area, 0);
   let mean = 0;
-  for (const [index, [surface, nearest]] of pairs.entries()) {
-    if (!(areas[index] > 0)) continue;
-    const count = Math.ceil((SAMPLES * areas[index]) / total);
-    const samples = samplesOn(surface, count, areas[index]);
-    for (let at = 0; at < count; at++) mean += (nearest.search(samples, 3 * at) * areas[index]) / (count * total);
+  for (const [surface, nearest] of pairs) {
+    if (!nearest || !(surface.area > 0)) continue;
+    const count = Math.ceil((SAMPLES * surface.area) / total);
+    const samples = samplesOn(surface, count);
+    for (let at = 0; at < count; at++) mean += (nearest.search(samples, 3 * at) * surface.area) / (count * total);
   }
   return mean;
 }

@@ -42,18 +42,28 @@ export function measureBodies(instances: readonly Instances[], bodies?: readonly
   }
   const bounds = boundsOf(instances);
   const [min, max] = isEmpty(bounds) ? [vec3.ZERO, vec3.ZERO] : [bounds.min, bounds.max];
-  const measures = { vertices, min, max, size: sizeOf(bounds), area };
-  if (!instances.some(({ mesh }) => mesh.bulges))
-    return { ...measures, ...measureFilling(bodies ?? bodiesOf(instances)) };
+  const filling = measureTrueFilling(instances, bodies);
+  const [measures, { volume, accuracy }] = [{ vertices, min, max, size: sizeOf(bounds), area, ...filling }, filling];
+  if (!accuracy) return measures;
+  return {
+    ...measures,
+    area: toDigits(area, 5),
+    ...(volume !== undefined && { volume: knownDigits(volume, accuracy) }),
+  };
+}
 
-  const curved = curvedEnclosure(instances);
+export const knownDigits = (volume: number, accuracy: number): number => toDigits(volume, digitsFor(accuracy) + 1);
+
+/** Of the curved surfaces, where the file has those. Its volume is not rounded to the `accuracy`. */
+export function measureTrueFilling(
+  instances: readonly Instances[],
+  bodies?: readonly Body[],
+): Filling & Pick<Measures, "accuracy"> {
+  const curved = instances.some(({ mesh }) => mesh.bulges) ? curvedEnclosure(instances) : undefined;
+  if (curved?.watertight) return { ...curved, accuracy: CURVED_ACCURACY };
+  const faceted = measureFilling(bodies ?? bodiesOf(instances));
   // The curved rims of separate meshes may part where their facets meet.
-  const [enclosure, accuracy] = curved.watertight
-    ? [curved, CURVED_ACCURACY]
-    : [measureFilling(bodies ?? bodiesOf(instances)), FACETED_ACCURACY];
-  const known = { ...measures, ...enclosure, area: toDigits(area, 5) };
-  if (enclosure.volume === undefined) return { ...known, accuracy: CURVED_ACCURACY };
-  return { ...known, volume: toDigits(enclosure.volume, digitsFor(accuracy) + 1), accuracy };
+  return curved ? { ...faceted, accuracy: faceted.volume === undefined ? CURVED_ACCURACY : FACETED_ACCURACY } : faceted;
 }
 
 /** Where a wall is thinner than its bulge, its facets cross. The space between them is then no part of the solid. */

@@ -62,7 +62,7 @@ export function* facesByPart(whole: WeightedFaces, parts: Uint32Array | undefine
 
 export const isOpen = ({ rims }: Body): boolean => rims.length > 0;
 
-const areEqual = (one: Values, other: Values): boolean =>
+export const areEqual = (one: Values, other: Values): boolean =>
   one.length === other.length && one.every((value, at) => value === other[at]);
 
 /** Joining writes each instance out, so it may add only this many triangles to those that are stored. */

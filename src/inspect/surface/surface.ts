@@ -83,10 +83,10 @@ export class Surface implements Shelled {
     return surface;
   }
 
-  /** As plain data, with its edges and its BVH. */
+  /** As plain data, with its edges and its BVH. The surface itself is of no further use. */
   share(): SharedSurface {
     const { triangles, ...bvh } = this.bvh;
-    return withSharedArrays({ fields: withSharedArrays({ ...this }), around: this.around, bvh: withSharedArrays(bvh) });
+    return withSharedArrays({ around: this.around, fields: withSharedArrays({ ...this }), bvh: withSharedArrays(bvh) });
   }
 
   /** The BVH is built when it is first needed. */

@@ -1,4 +1,5 @@
 // Finds the lines along which triangles pass through each other.
+import * as vec3 from "../../math/vec3.js";
 import type { Bvh } from "../../mesh/bvh/bvh.js";
 import { forEachClosePair } from "../../mesh/bvh/pairs.js";
 import { areaVector, type Triangles } from "../../mesh/measure.js";
@@ -21,20 +22,32 @@ export function nudge(points: Float64Array, size: number, seed: number): void {
   }
 }
 
+/** A ray runs nearly along an axis, where it meets few boxes, but not quite, or it would graze the edges of a grid. */
+export const ASKEW = vec3.normalize([1, 0.0013, 0.0029]);
+
 /** For each triangle that others pass through, the two ends of each line where one does. */
 export type Cuts = Map<number, number[]>;
 
 /** What testing two triangles and keeping a cut cost, in the budget's steps. */
 const [TEST_STEPS, CUT_STEPS] = [4, 100];
 
-/** Among nudged triangles that are in different groups. It stops once `enough` triangles are cut. */
-export function findCuts(bvh: Bvh, groups: ArrayLike<number>, budget: Budget, enough = Infinity): Cuts {
+/**
+ * Among nudged triangles that are in different groups. `bvh` may be over a turned copy of the `triangles`. It stops once
+ * `enough` of them are cut.
+ */
+export function findCuts(
+  bvh: Bvh,
+  groups: ArrayLike<number>,
+  budget: Budget,
+  triangles = bvh.triangles,
+  enough = Infinity,
+): Cuts {
   const cuts: Cuts = new Map();
   let charged = bvh.visits;
   forEachClosePair(bvh, {
     groups,
     gap: 0,
-    visit: (one, other) => budget.spend(cutEachOther(bvh.triangles, one, other, cuts) ? CUT_STEPS : TEST_STEPS),
+    visit: (one, other) => budget.spend(cutEachOther(triangles, one, other, cuts) ? CUT_STEPS : TEST_STEPS),
     goesOn() {
       budget.spend(bvh.visits - charged);
       charged = bvh.visits;
@@ -44,7 +57,8 @@ export function findCuts(bvh: Bvh, groups: ArrayLike<number>, budget: Budget, en
   return cuts;
 }
 
-const [line, otherLine, normal, heights] = [6, 6, 3, 3].map((length) => new Float64Array(length));
+const [line, otherLine] = [new Float64Array(6), new Float64Array(6)];
+const [normal, heights] = [new Float64Array(3), new Float64Array(3)];
 
 /** Each triangle meets the other's plane in a stretch of the same line. The cut is what the two stretches share. */
 function cutEachOther(triangles: Triangles, one: number, other: number, cuts: Cuts): boolean {
@@ -72,6 +86,16 @@ function addCut(cuts: Cuts, triangle: number, from: number, to: number): void {
   cuts.set(triangle, ends);
 }
 
+/** Along `normal`, over the plane of three vertices. One of those is in the plane, whatever rounding says. */
+function heightOver(points: Float64Array, vertex: number, a: number, b: number, c: number): number {
+  if (vertex === a || vertex === b || vertex === c) return 0;
+  return (
+    normal[0] * (points[3 * vertex] - points[3 * a]) +
+    normal[1] * (points[3 * vertex + 1] - points[3 * a + 1]) +
+    normal[2] * (points[3 * vertex + 2] - points[3 * a + 2])
+  );
+}
+
 /** If a triangle has corners on both sides of another's plane, writes the two points where its outline meets it. */
 function meetPlane(triangles: Triangles, triangle: number, plane: number, out: Float64Array): boolean {
   const { points, corners } = triangles;
@@ -79,18 +103,13 @@ function meetPlane(triangles: Triangles, triangle: number, plane: number, out: F
   const b = corners[3 * plane + 1];
   const c = corners[3 * plane + 2];
   areaVector(triangles, plane, normal);
-  for (let corner = 0; corner < 3; corner++) {
-    const vertex = corners[3 * triangle + corner];
-    // A vertex that the two share is in the plane, whatever rounding says.
-    heights[corner] =
-      vertex === a || vertex === b || vertex === c
-        ? 0
-        : normal[0] * (points[3 * vertex] - points[3 * a]) +
-          normal[1] * (points[3 * vertex + 1] - points[3 * a + 1]) +
-          normal[2] * (points[3 * vertex + 2] - points[3 * a + 2]);
-  }
-  if (heights[0] >= 0 && heights[1] >= 0 && heights[2] >= 0) return false;
-  if (heights[0] <= 0 && heights[1] <= 0 && heights[2] <= 0) return false;
+  const first = heightOver(points, corners[3 * triangle], a, b, c);
+  const second = heightOver(points, corners[3 * triangle + 1], a, b, c);
+  const third = heightOver(points, corners[3 * triangle + 2], a, b, c);
+  if ((first >= 0 && second >= 0 && third >= 0) || (first <= 0 && second <= 0 && third <= 0)) return false;
+  heights[0] = first;
+  heights[1] = second;
+  heights[2] = third;
   for (let corner = 0, at = 0; corner < 3; corner++) {
     const next = (corner + 1) % 3;
     if (heights[corner] !== 0 && Math.sign(heights[corner]) !== -Math.sign(heights[next])) continue;

@@ -22,17 +22,17 @@ export const [CONE, AREA, FIRST, SECOND, MOMENTS] = [3, 4, 5, 8, 14];
 
 /** Adds a triangle, whose corners begin at `a`, `b` and `c` in a list. The apex is at zero. Returns its area. */
 export function addCone(points: Float64Array, a: number, b: number, c: number, moments: Float64Array): number {
-  let [volume, squared] = [0, 0];
-  for (let x = 0; x < 3; x++) {
-    const y = x === 2 ? 0 : x + 1;
-    const z = x === 0 ? 2 : x - 1;
-    const across =
-      (points[b + y] - points[a + y]) * (points[c + z] - points[a + z]) -
-      (points[b + z] - points[a + z]) * (points[c + y] - points[a + y]);
-    moments[x] += across / 2;
-    squared += across * across;
-    volume += (across * points[a + x]) / 6;
-  }
+  const ux = points[b] - points[a];
+  const uy = points[b + 1] - points[a + 1];
+  const uz = points[b + 2] - points[a + 2];
+  const vx = points[c] - points[a];
+  const vy = points[c + 1] - points[a + 1];
+  const vz = points[c + 2] - points[a + 2];
+  const nx = (uy * vz - uz * vy) / 2;
+  const ny = (uz * vx - ux * vz) / 2;
+  const nz = (ux * vy - uy * vx) / 2;
+  const volume = (nx * points[a] + ny * points[a + 1] + nz * points[a + 2]) / 3;
+  const weight = volume / 20;
   for (let x = 0; x < 3; x++) {
     const y = x === 2 ? 0 : x + 1;
     const sum = points[a + x] + points[b + x] + points[c + x];
@@ -40,10 +40,13 @@ export function addCone(points: Float64Array, a: number, b: number, c: number, m
     const squares = points[a + x] * points[a + x] + points[b + x] * points[b + x] + points[c + x] * points[c + x];
     const products = points[a + x] * points[a + y] + points[b + x] * points[b + y] + points[c + x] * points[c + y];
     moments[FIRST + x] += (volume * sum) / 4;
-    moments[SECOND + x] += (volume * (squares + sum * sum)) / 20;
-    moments[SECOND + 3 + x] += (volume * (products + sum * otherSum)) / 20;
+    moments[SECOND + x] += weight * (squares + sum * sum);
+    moments[SECOND + 3 + x] += weight * (products + sum * otherSum);
   }
-  const area = Math.sqrt(squared) / 2;
+  const area = Math.sqrt(nx * nx + ny * ny + nz * nz);
+  moments[0] += nx;
+  moments[1] += ny;
+  moments[2] += nz;
   moments[CONE] += volume;
   moments[AREA] += area;
   return area;

@@ -10,7 +10,7 @@ import { sequence } from "../../mesh/mesh.js";
 import { type Shell, TANGLED, UnknownVolume } from "../../mesh/topology/shells.js";
 import { findNests, type Nest } from "../surface/cavities.js";
 import type { Budget } from "./budget.js";
-import { findCuts, nudge } from "./cuts.js";
+import { ASKEW, findCuts, nudge } from "./cuts.js";
 import { AREA, CONE, type Distribution, distributionOf, MOMENTS } from "./distribution.js";
 import { forEachPiece, largestAxis } from "./pieces.js";
 
@@ -75,9 +75,6 @@ function nudgedTogether(shells: readonly PlacedShell[]) {
   });
   return { points, corners, shellOf, groups, members, span, center: centerOf(whole) };
 }
-
-/** A ray runs nearly along an axis, where it meets few boxes, but not quite, or it would graze the edges of a grid. */
-const ASKEW = Float64Array.from(vec3.normalize([1, 0.0013, 0.0029]));
 
 function findRegions(shells: readonly PlacedShell[], nudged: ReturnType<typeof nudgedTogether>, budget: Budget) {
   const { points, corners, shellOf, groups, members } = nudged;

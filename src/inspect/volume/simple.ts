@@ -8,15 +8,17 @@ import { type Triangles, unitNormal, writeOut } from "../../mesh/measure.js";
 import type { Shell } from "../../mesh/topology/shells.js";
 import type { Budget } from "./budget.js";
 import { findCuts, nudge } from "./cuts.js";
+import { mainFrameOf } from "./frame.js";
 
 /** True if the shell winds once round the space inside it. False leaves the question open. */
 export function isSimple(shell: Shell, budget: Budget): boolean {
   if (shell.weights) return false;
   if (isStarShaped(shell)) return true;
   const box = boxOfPoints(shell.points);
-  const nudged = writeOut([{ triangles: shell, matrix: mat4.IDENTITY }], centerOf(box));
+  const matrix = mat4.multiply(mat4.transpose(mainFrameOf(shell)), mat4.translation(vec3.scale(centerOf(box), -1)));
+  const nudged = writeOut([{ triangles: shell, matrix }], vec3.ZERO);
   nudge(nudged.points, vec3.length(sizeOf(box)), 0);
-  return findCuts(new Bvh(nudged), findSlopes(nudged), budget, 1).size === 0;
+  return findCuts(new Bvh(nudged), findSlopes(nudged), budget, nudged, 1).size === 0;
 }
 
 /** The least cosine between the normals of a slope's first triangle and any other. */

@@ -5,7 +5,7 @@ import { OrientedBoxes } from "./oriented-boxes.js";
 
 const MIXED = -1;
 /** Once the two halves of a node have taken this many steps to compare, oriented boxes are worth their cost. */
-const CROWDED = 64;
+const CROWDED = 1024;
 
 export interface PairSearch {
   /** The group that each triangle is in. */
@@ -74,13 +74,15 @@ const [firstNormal, secondNormal] = [vectors.subarray(3 * FIRST_NORMAL), vectors
 
 /** Two vectors for each direction in which triangles can be apart, which is their cross product. The likeliest are first. */
 const DIRECTIONS = Uint8Array.from([
-  ...[X, Y, Y, Z, Z, X, 0, 1, 3, 4],
+  ...[X, Y, Y, Z, Z, X],
   ...[0, 1, 2].flatMap((edge) => [edge, FIRST_NORMAL, edge + 3, SECOND_NORMAL]),
   ...[0, 1, 2].flatMap((edge) => [edge, 3, edge, 4, edge, 5]),
 ]);
 
 /** The separating axis test. With a negative `gap`, they must reach that far into each other. */
 export function trianglesMeet(triangles: Triangles, one: number, other: number, gap: number): boolean {
+  if (isBeyondPlane(triangles, one, other, gap, firstNormal)) return false;
+  if (isBeyondPlane(triangles, other, one, gap, secondNormal)) return false;
   const { points, corners } = triangles;
   for (let corner = 0; corner < 6; corner++) {
     const first = 3 * (corner < 3 ? one : other);
@@ -91,8 +93,6 @@ export function trianglesMeet(triangles: Triangles, one: number, other: number, 
       vectors[3 * corner + axis] = points[to + axis] - points[from + axis];
     }
   }
-  areaVector(triangles, one, firstNormal);
-  areaVector(triangles, other, secondNormal);
   for (let at = 0; at < DIRECTIONS.length; at += 2) {
     const u = 3 * DIRECTIONS[at];
     const v = 3 * DIRECTIONS[at + 1];
@@ -102,6 +102,31 @@ export function trianglesMeet(triangles: Triangles, one: number, other: number, 
     if (distanceAlong(x, y, z) > gap * Math.sqrt(x * x + y * y + z * z)) return false;
   }
   return true;
+}
+
+/** Whether a triangle is more than `gap` to one side of the plane of another, whose area vector it writes. */
+function isBeyondPlane(
+  triangles: Triangles,
+  plane: number,
+  triangle: number,
+  gap: number,
+  normal: Float64Array,
+): boolean {
+  const { points, corners } = triangles;
+  areaVector(triangles, plane, normal);
+  const base = 3 * corners[3 * plane];
+  let low = Infinity;
+  let high = -Infinity;
+  for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+    const at = 3 * corners[corner];
+    const height =
+      (points[at] - points[base]) * normal[0] +
+      (points[at + 1] - points[base + 1]) * normal[1] +
+      (points[at + 2] - points[base + 2]) * normal[2];
+    if (height < low) low = height;
+    if (height > high) high = height;
+  }
+  return Math.max(low, -high) > gap * Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
 }
 
 function distanceAlong(x: number, y: number, z: number): number {
