@@ -56,5 +56,6 @@ export { type Animation, Scene } from "./scene/scene.js";
 export { CellGrid, type TextStyle } from "./terminal/cells.js";
 export { type ColorDepth, colorDepthOf } from "./terminal/color-depth.js";
 export { type GlyphSet, type PictureSize, pictureSize } from "./terminal/glyph-sets.js";
+export { Screen } from "./terminal/pixels/index.js";
 export { type PrintOptions, printPicture } from "./terminal/print.js";
-export { Screen, type ScreenFrame } from "./terminal/screen.js";
+export type { ScreenFrame } from "./terminal/screen.js";

@@ -6,7 +6,7 @@ import { CellEncoder } from "./encoder.js";
 import { type CellSize, isPixelProtocol, USUAL_CELL } from "./glyph-sets.js";
 import { pictureToCells } from "./glyphs/index.js";
 import { nearestColor } from "./palette.js";
-import { PixelLayer } from "./pixels/layers.js";
+import type { PixelLayer } from "./pixels/layers.js";
 import type { ImageStyle } from "./pixels/protocols.js";
 import type { SharpLayer } from "./pixels/sharp-layer.js";
 import { RateControl } from "./rate-control.js";
@@ -57,7 +57,9 @@ export const BEGIN_UPDATE = "\x1b[?2026h";
 export const END_UPDATE = "\x1b[?2026l";
 
 /** A terminal's whole screen, as it was last sent. */
-export class Screen {
+export class TextScreen {
+  /** Real pixels are shown only with this, which is no part of start-up. A `Screen` has it. */
+  newLayer: ((style: ImageStyle) => PixelLayer) | undefined;
   readonly #encoder = new CellEncoder();
   readonly #rateControl = new RateControl(this.#encoder);
   #cells = new CellGrid(0, 0);
@@ -128,7 +130,7 @@ export class Screen {
       this.#encoder.out.append(this.removal);
       this.#encoder.clear(columns, rows);
       this.#cells = new CellGrid(columns, rows);
-      this.#layer = style && new PixelLayer(style);
+      this.#layer = style && this.newLayer?.(style);
       sharp?.reset();
     }
     this.#sharp = sharp;

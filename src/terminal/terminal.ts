@@ -7,8 +7,8 @@ import { type GlyphSet, isPixelProtocol, type PictureSize } from "./glyph-sets.j
 import { InputSplitter, type MouseReport } from "./input.js";
 import { Link } from "./link.js";
 import { ASK_STATUS, LEAST_TOLERANCE, STATUS_REPLY } from "./pacer.js";
-import { SharpSender } from "./pixels/sharp-sender.js";
-import { Screen } from "./screen.js";
+import type { SharpSender } from "./pixels/sharp-sender.js";
+import { TextScreen } from "./screen.js";
 import { SharedBudget } from "./shared-budget.js";
 import { Traits, type TraitsOptions } from "./traits.js";
 
@@ -57,9 +57,10 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** Its size, and what it can show. */
   readonly traits: Traits;
-  readonly #screen = new Screen();
+  readonly #screen = new TextScreen();
   readonly #link: Link;
-  readonly #sharpSender: SharpSender;
+  #sharpSender: SharpSender | undefined;
+  #loadingPixels: Promise<void> | undefined;
   readonly #sharedBudget = new SharedBudget();
   readonly #input = new InputSplitter({
     key: (sequence) => this.#link.isOpen && this.emit("key", sequence),
@@ -75,13 +76,23 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     super();
     this.traits = new Traits(options);
     this.#link = new Link(options.write, () => this.emit("ready"));
-    this.#sharpSender = new SharpSender(this.#link, () => this.emit("change"));
+  }
+
+  /** Loads the code for real pixels, as the first frame that wants some does. A `change` follows. */
+  loadPixels(): Promise<void> {
+    this.#loadingPixels ??= import("./pixels/index.js").then(({ newLayer, SharpSender }) => {
+      this.#screen.newLayer = newLayer;
+      this.#sharpSender = new SharpSender(this.#link, () => this.emit("change"));
+      this.emit("change");
+    });
+    return this.#loadingPixels;
   }
 
   /** The top rows in the screen's own pixels, if a picture at rest can be sent in those. Asking may have the link timed. */
   sharpSize(rows: number): PictureSize | undefined {
     const style = this.detected ? this.traits.sharpStyle : undefined;
-    return style && this.#sharpSender.isWanted(style) ? this.traits.pictureSize(style.protocol, rows) : undefined;
+    if (style) void this.loadPixels();
+    return style && this.#sharpSender?.isWanted(style) ? this.traits.pictureSize(style.protocol, rows) : undefined;
   }
 
   /** Takes over the screen and asks what the terminal can do. Its input must already be raw. */
@@ -122,7 +133,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     if (!this.#link.isOpen) return;
     this.#link.close();
     clearTimeout(this.#detectionTimer);
-    this.#sharpSender.stop();
+    this.#sharpSender?.stop();
     this.#input.reset();
     this.#link.send(this.#screen.removal + LEAVE);
   }
@@ -159,6 +170,10 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** Sends what has changed, in one write, and returns how many bytes that took. */
   present({ glyphs, picture, sharp, overlay, moving }: TerminalFrame): number {
     if (!this.#link.isOpen) return 0;
+    if (isPixelProtocol(glyphs) && !this.#screen.newLayer) {
+      void this.loadPixels();
+      return 0;
+    }
     if (this.#relayed) this.#invalidate();
     const { screen, imageRoute: route } = this.traits;
     const { pacer } = this.#link;
@@ -166,10 +181,10 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     const isBlind = isPixelProtocol(glyphs) && pacer.bytesPerSecond === undefined;
     const budget = isBlind ? FIRST_IMAGE_BYTES : pacer.budget(performance.now());
     const frame = Object.assign(screen, { glyphs, picture, overlay, tolerance, budget });
-    const session = { route, sharp: this.#sharpSender.layerFor(sharp, sharp && this.traits.sharpStyle) };
+    const session = { route, sharp: this.#sharpSender?.layerFor(sharp, sharp && this.traits.sharpStyle) };
     const bytes = this.#screen.update(frame, ASK_STATUS, session);
     if (bytes.length > 0) this.#link.sendFrame(bytes);
-    this.#sharpSender.sent();
+    this.#sharpSender?.sent();
     if (!moving && !this.#screen.isExact) this.emit("change");
     return bytes.length;
   }

@@ -20,7 +20,6 @@ import {
 } from "./glyph-sets.js";
 import type { Link } from "./link.js";
 import { kittyFile } from "./pixels/kitty.js";
-import { MOST_PLACEHOLDERS } from "./pixels/placeholders.js";
 import type { ImageStyle } from "./pixels/protocols.js";
 
 export interface TraitsOptions {
@@ -55,6 +54,8 @@ const MOST_SHARP_PIXELS = 5120 * 2880;
 const LEAST_SHARP_COLORS = 255;
 /** At this level zlib makes a quarter fewer bytes than at its quickest, in under twice the time. */
 const SHARP_LEVEL = 4;
+/** How many rows or columns kitty's placeholders can number. */
+const MOST_PLACEHOLDERS = 297;
 
 /** What a terminal can show: first by its environment, and then by its replies as they come. */
 export class Traits {

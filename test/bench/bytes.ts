@@ -8,7 +8,7 @@ import { Renderer } from "../../src/render/renderer.js";
 import { orbitCamera } from "../../src/scene/orbit.js";
 import { pictureSize } from "../../src/terminal/glyph-sets.js";
 import { ASK_STATUS, LEAST_TOLERANCE } from "../../src/terminal/pacer.js";
-import { Screen } from "../../src/terminal/screen.js";
+import { Screen } from "../../src/terminal/pixels/index.js";
 import { fittedOrbit } from "../../src/viewer/view/fit.js";
 import { sceneOptions } from "../../src/viewer/view/render-options.js";
 import { shotOf } from "../viewer/views.js";

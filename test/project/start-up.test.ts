@@ -23,6 +23,7 @@ const ONLY = {
   "viewer/features": /^[^/]+\/options$|^parts\/(choices|looks|names)$|^drawing\/sheet$/,
   "viewer/overlay": /^$/,
   "viewer/text": /^(legend|caption|spans|numbers)$/,
+  "terminal/pixels": /^(kitty|zlib)$/,
   gpu: /^$/,
   "mesh/cells": /^$/,
   // `Renderer.render` cannot wait for an import, and it may have to cap a section.

@@ -4,7 +4,7 @@ import { Broadcast } from "../../src/terminal/broadcast.js";
 import { CellGrid } from "../../src/terminal/cells.js";
 import { pixelsPerCell } from "../../src/terminal/glyph-sets.js";
 import { LEAST_TOLERANCE } from "../../src/terminal/pacer.js";
-import { Screen } from "../../src/terminal/screen.js";
+import { Screen } from "../../src/terminal/pixels/index.js";
 import { channels, Emulator, paint, rgbOf } from "./emulator.js";
 import { connect } from "./far-terminal.js";
 

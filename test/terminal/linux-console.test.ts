@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { pictureSize } from "../../src/terminal/glyph-sets.js";
-import { Screen } from "../../src/terminal/screen.js";
+import { Screen } from "../../src/terminal/pixels/index.js";
 import { Emulator, paint } from "./emulator.js";
 
 /**

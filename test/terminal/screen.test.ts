@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { CellGrid, paletteColor } from "../../src/terminal/cells.js";
 import { pixelsPerCell } from "../../src/terminal/glyph-sets.js";
+import { Screen } from "../../src/terminal/pixels/index.js";
 import { printPicture } from "../../src/terminal/print.js";
-import { Screen } from "../../src/terminal/screen.js";
 import { channels, Emulator, paint } from "./emulator.js";
 
 const [columns, rows] = [14, 3];

@@ -22,6 +22,7 @@ const fine = paint(200, 72, () => Math.floor(random() * 2 ** 24));
 /** A terminal that has given some replies, and a viewer at rest that draws whenever it is asked to. */
 async function rest(link, replies, options = {}) {
   const { terminal, state } = connect(link, options);
+  await terminal.loadPixels();
   terminal.feed(Buffer.from(replies));
   const view = { overlay: new CellGrid(50, 10), sharp: { picture: fine, still: {} }, longestWait: 0 };
   const draw = () => {

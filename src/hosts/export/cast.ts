@@ -1,6 +1,6 @@
 import { CellGrid } from "../../terminal/cells.js";
 import { pixelsPerCell } from "../../terminal/glyph-sets.js";
-import { Screen } from "../../terminal/screen.js";
+import { Screen } from "../../terminal/pixels/index.js";
 import type { ExportClip } from "./clip.js";
 import type { PrintStyle } from "./encoder.js";
 
