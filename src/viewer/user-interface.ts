@@ -9,6 +9,7 @@ import { uncovered } from "./frames/uncovered.js";
 import { Overlay } from "./overlay/overlay.js";
 import type { ViewerState } from "./state/state.js";
 import { Offscreen } from "./text/offscreen.js";
+import { hasPanes } from "./view/panes.js";
 
 /** Keys for a scene that is still loading are kept for it, up to this many. */
 const MAX_EARLY_KEYS = 256;
@@ -70,7 +71,9 @@ export class UserInterface {
     const notice = waitingFor ? { text: waitingFor } : (state.notices.current ?? (hint ? { text: hint } : undefined));
     const cells = this.#overlay.draw({ state, screen, controls, panel, fps, notice });
     state.coveredFraction = this.#overlay.coveredColumns / viewport.columns;
-    state.live?.standAside(roomFor(state.coveredFraction, viewport));
+    // In a pane, the model would slide out of its own part of the picture.
+    const slides = state.live && state.coveredFraction > 0 && !hasPanes(state.live.shot);
+    state.live?.standAside(slides ? roomFor(state.coveredFraction, viewport) : 0);
     const isQuiet =
       state.isHurried() && cells.glyphs.findIndex((glyph) => glyph !== EMPTY) >= viewport.rows * viewport.columns;
     this.#quiet = isQuiet ? { cells, drawnAt: now } : undefined;

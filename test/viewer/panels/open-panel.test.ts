@@ -24,3 +24,19 @@ it("gives an open panel the keys that it wants before the viewer, except Ctrl+C"
   type("\x03");
   await until(() => seen.closed.length > 0);
 });
+
+it.each([
+  [{}, true],
+  [{ drawing: true }, false],
+])("slides the model aside for a panel, unless it is in panes: %j", async (settings, slides) => {
+  const { seen, type, state } = open(
+    new Renderer(),
+    [{ name: "a", open: async () => cubeScene() }],
+    {},
+    { spin: 0, ...settings },
+  );
+  await until(() => seen.text.includes("help"));
+  type("i");
+  await until(() => seen.text.includes("vertices") && !state.live.moving);
+  expect(state.live.shown.orbit.target !== state.live.view.orbit.target).toBe(slides);
+});
