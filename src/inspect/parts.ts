@@ -1,10 +1,7 @@
 // The geometry of some of a scene's parts, to be measured here or on another thread.
 import { groupBy } from "../list/group-by.js";
-import { boxOfPoints, reachOfPoints } from "../math/bounds.js";
-import * as mat4 from "../math/mat4.js";
-import { Compactor, gather } from "../mesh/compact.js";
-import { geometryOf, type MeshGeometry } from "../mesh/geometry.js";
-import { CORNERS, sequence } from "../mesh/mesh.js";
+import { geometryOf, type MeshGeometry, selectGeometry } from "../mesh/geometry.js";
+import { sequence } from "../mesh/mesh.js";
 import { type Instances, instancesAmong } from "../scene/instances.js";
 import type { Part } from "../scene/parts.js";
 import { type Measures, measureInstances } from "./info/measures.js";
@@ -29,21 +26,8 @@ export const measureParts = (instances: readonly Instances[]): Measures =>
   measureInstances(instances.map(({ mesh, places }) => ({ mesh: chosenOf(mesh), places })));
 
 function chosenOf(mesh: PartlyChosen): MeshGeometry {
-  const { primitive, origin, parts, chosen } = mesh;
+  const { parts, chosen } = mesh;
   if (!parts || !chosen) return mesh;
-  const indices = gather(
-    mesh.indices,
-    CORNERS[primitive],
-    sequence(parts.length).filter((at) => chosen.has(parts[at])),
-  );
-  const positions = gather(mesh.positions, 3, new Compactor().renumber(indices, mesh.used.length));
-  return {
-    primitive,
-    origin,
-    positions,
-    indices,
-    used: new Uint8Array(positions.length / 3).fill(1),
-    bounds: boxOfPoints(positions, undefined, mat4.translation(origin)),
-    radius: reachOfPoints(positions),
-  };
+  const primitives = sequence(parts.length).filter((at) => chosen.has(parts[at]));
+  return selectGeometry(mesh, primitives);
 }

@@ -1,5 +1,9 @@
+import { boxOfPoints, reachOfPoints } from "../math/bounds.js";
+import * as mat4 from "../math/mat4.js";
 import type { Cloud } from "./cloud.js";
+import { Compactor, gather } from "./compact.js";
 import type { Mesh, Primitive } from "./mesh.js";
+import { CORNERS } from "./mesh-data.js";
 import type { SplatSet } from "./splat-set.js";
 
 /**
@@ -43,4 +47,21 @@ export function geometryOf({ proxy, vertexCount }: Geometry): MeshGeometry {
   const positions = proxy.exactPositions ?? proxy.positions;
   const [{ bulges, parts }, moreVertices] = [proxy.attributes, vertexCount - proxy.vertexCount];
   return { primitive, positions, origin, indices, used, bounds, radius, bulges, parts: parts?.indices, moreVertices };
+}
+
+/** Some of a mesh's primitives, with only their own vertices. */
+export function selectGeometry(mesh: MeshGeometry, primitives: Uint32Array, compactor = new Compactor()): MeshGeometry {
+  const { primitive, origin, bulges } = mesh;
+  const indices = gather(mesh.indices, CORNERS[primitive], primitives);
+  const positions = gather(mesh.positions, 3, compactor.renumber(indices, mesh.used.length));
+  return {
+    primitive,
+    origin,
+    positions,
+    indices,
+    bulges: bulges && gather(bulges, 9, primitives),
+    used: new Uint8Array(positions.length / 3).fill(1),
+    bounds: boxOfPoints(positions, undefined, mat4.translation(origin)),
+    radius: reachOfPoints(positions),
+  };
 }

@@ -1,6 +1,6 @@
 import * as mat4 from "../math/mat4.js";
 import { Memos } from "../memo/memo.js";
-import type { Mesh } from "../mesh/mesh.js";
+import type { MeshGeometry } from "../mesh/geometry.js";
 import { Joint, jointsOf } from "./joint.js";
 import type { Placement } from "./node.js";
 import { SceneNode } from "./node.js";
@@ -65,7 +65,7 @@ const seenFrom = (base: Placement | undefined, { matrix }: Placement): mat4.Mat4
   base ? mat4.multiply(base.inverse, matrix) : matrix;
 
 /** The positions that a mesh was made from, to make another like it. */
-export function absolutePositions({ positions, origin }: Mesh): Float64Array {
+export function absolutePositions({ positions, origin }: Pick<MeshGeometry, "positions" | "origin">): Float64Array {
   const absolute = new Float64Array(positions);
   for (let at = 0; at < absolute.length; at++) absolute[at] += origin[at % 3];
   return absolute;

@@ -1,11 +1,10 @@
 // Each part's triangles, by way of plain data that can be sent to another thread.
-import { boxOfPoints, reachOfPoints } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import { Memos } from "../../memo/memo.js";
-import { Compactor, gather, primitivesByPart } from "../../mesh/compact.js";
-import { type Geometry, geometryOf, type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
+import { Compactor, primitivesByPart } from "../../mesh/compact.js";
+import { type Geometry, geometryOf, type MeshGeometry, selectGeometry, surfacesOf } from "../../mesh/geometry.js";
 import type { Instances } from "../../scene/instances.js";
 import { partsOf } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
@@ -55,22 +54,9 @@ export const instancesOfShape = ({ pieces }: PartShape): Instances[] =>
   }));
 
 function splitByPart(mesh: MeshGeometry): MeshGeometry[] {
-  const { primitive, origin, parts, bulges } = mesh;
+  const { parts } = mesh;
   const count = 1 + (parts?.reduce((most, part) => Math.max(most, part), 0) ?? 0);
   if (!parts || count === 1) return [mesh];
   const compactor = new Compactor();
-  return primitivesByPart(parts, count).map((triangles) => {
-    const indices = gather(mesh.indices, 3, triangles);
-    const positions = gather(mesh.positions, 3, compactor.renumber(indices, mesh.used.length));
-    return {
-      primitive,
-      origin,
-      positions,
-      indices,
-      bulges: bulges && gather(bulges, 9, triangles),
-      used: new Uint8Array(positions.length / 3).fill(1),
-      bounds: boxOfPoints(positions, undefined, mat4.translation(origin)),
-      radius: reachOfPoints(positions),
-    };
-  });
+  return primitivesByPart(parts, count).map((triangles) => selectGeometry(mesh, triangles, compactor));
 }

@@ -1,19 +1,21 @@
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import type { Geometry } from "../../mesh/geometry.js";
-import { Selector } from "../../mesh/split.js";
+import { Compactor } from "../../mesh/compact.js";
+import { type Geometry, geometryOf, selectGeometry } from "../../mesh/geometry.js";
+import { Mesh } from "../../mesh/mesh.js";
 import type { PartLook } from "../../render/options.js";
 import { withMotions } from "../../scene/motions.js";
 import type { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { partAt } from "../../scene/parts.js";
 import { IN_PLACE } from "../../scene/pose.js";
+import { absolutePositions } from "../../scene/replica.js";
 import { Scene } from "../../scene/scene.js";
 import type { PartLooks, Shot } from "../view/feature.js";
 import { playedPose } from "../view/looks.js";
 
-/** A scene of only the parts that are shown, each where the view has it at its moment. */
+/** A scene of only the parts that are shown, each where the view has it at its moment. It is for measuring, not for drawing. */
 export function shownCopy(shot: Shot, looks: PartLooks): Scene {
   const { scene, view } = shot;
   const played = scene.animations[view.animation] && playedPose(shot);
@@ -42,6 +44,9 @@ function shownPieces(mesh: Geometry, lookOf: (within: number) => PartLook): [Geo
     const { hidden, offset = vec3.ZERO } = looks[within];
     if (!hidden && !byOffset.get(offset)?.push(primitive)) byOffset.set(offset, [primitive]);
   });
-  const selector = new Selector(mesh.proxy);
-  return [...byOffset].map(([offset, primitives]) => [selector.select(Uint32Array.from(primitives)), offset]);
+  const [whole, compactor] = [geometryOf(mesh), new Compactor()];
+  return [...byOffset].map(([offset, primitives]) => {
+    const own = selectGeometry(whole, Uint32Array.from(primitives), compactor);
+    return [new Mesh({ primitive: own.primitive, indices: own.indices, positions: absolutePositions(own) }), offset];
+  });
 }
