@@ -11,7 +11,8 @@ import {
 import { BRIGHTEST_LIGHT, colorFrom } from "../image/color-from.js";
 import { MAX_CLIP_PLANES } from "../kernel/constants.js";
 import { builtInEnvironment, ENVIRONMENT_NAMES } from "../scene/environment.js";
-import { CULLING, DEVICES, MAX_POINT_SIZE, MAX_SAMPLES, type PartLook, type RenderOptions, TONES } from "./options.js";
+import type { PartLook } from "../scene/parts.js";
+import { CULLING, DEVICES, MAX_POINT_SIZE, MAX_SAMPLES, type RenderOptions, TONES } from "./options.js";
 
 type Check<Value> = (value: NonNullable<Value>, name: string) => Value;
 

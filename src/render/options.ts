@@ -1,8 +1,8 @@
 import type { Color } from "../image/color.js";
-import type { Mat4 } from "../math/mat4.js";
 import type { SignedAxis, Vec3 } from "../math/vec3.js";
 import type { Vec4 } from "../math/vec4.js";
 import type { Environment } from "../scene/environment.js";
+import type { PartLooks } from "../scene/parts.js";
 import type { CloudFilm } from "./films/cloud-film.js";
 import type { Film } from "./films/film.js";
 
@@ -49,17 +49,6 @@ export interface Guide {
   readonly onTop?: boolean;
 }
 
-/** How one part is drawn, where that differs from the file. */
-export interface PartLook {
-  readonly hidden?: boolean;
-  /** Takes the place of its materials. */
-  readonly tint?: Color;
-  /** Carries its objects from where the scene has them, as a robot's joints do. It is a matrix in the world. */
-  readonly motion?: Mat4;
-  /** Moves it after that, in the world. */
-  readonly offset?: Vec3;
-}
-
 /** Plain data. Nothing here changes the scene, so any number of views can share one. */
 export interface RenderOptions {
   /** `phong` by default, or `splats` if the scene has any. That mode draws meshes as `phong` does. */
@@ -70,7 +59,7 @@ export interface RenderOptions {
   /** The index of one of the scene's `variants`. */
   readonly variant?: number;
   /** By the index of a part. */
-  readonly parts?: ReadonlyMap<number, PartLook>;
+  readonly parts?: PartLooks;
   /** `height` along `up`, or a property of the meshes. The scene is then lit from around the camera. */
   readonly colorBy?: string;
   /** The ends of its scale. By default they are those of the values, less any outliers. */

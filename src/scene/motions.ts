@@ -1,10 +1,9 @@
-import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import { Transform } from "../math/transform.js";
 import { Memos } from "../memo/memo.js";
 import { Placement, type SceneNode } from "./node.js";
 import type { SceneObject } from "./object.js";
-import { partsByObjectOf } from "./parts.js";
+import { type PartLooks, partsByObjectOf } from "./parts.js";
 import type { Pose } from "./pose.js";
 import type { Scene } from "./scene.js";
 
@@ -12,11 +11,7 @@ import type { Scene } from "./scene.js";
 const placements = new Memos<SceneNode, Placement>(2);
 
 /** A pose with some parts, given by their indices, carried to other places in the world. */
-export function withMotions(
-  pose: Pose,
-  scene: Scene,
-  parts: ReadonlyMap<number, { readonly motion?: Mat4 }> | undefined,
-): Pose {
+export function withMotions(pose: Pose, scene: Scene, parts: PartLooks | undefined): Pose {
   if (!parts || !hasMotion(parts)) return pose;
   const partsByObject = partsByObjectOf(scene);
   return {
@@ -35,7 +30,7 @@ export function withMotions(
   };
 }
 
-function hasMotion(parts: ReadonlyMap<number, { readonly motion?: Mat4 }>): boolean {
+function hasMotion(parts: PartLooks): boolean {
   for (const { motion } of parts.values()) if (motion) return true;
   return false;
 }

@@ -1,3 +1,6 @@
+import type { Color } from "../image/color.js";
+import type { Mat4 } from "../math/mat4.js";
+import type { Vec3 } from "../math/vec3.js";
 import { Memo, Memos } from "../memo/memo.js";
 import { isSurface } from "../mesh/geometry.js";
 import type { Primitive } from "../mesh/mesh.js";
@@ -22,6 +25,20 @@ export interface Part {
   readonly pieces: readonly Piece[];
   readonly triangles: number;
 }
+
+/** How one part is drawn, where that differs from the file. */
+export interface PartLook {
+  readonly hidden?: boolean;
+  /** Takes the place of its materials. */
+  readonly tint?: Color;
+  /** Carries its objects from where the scene has them, as a robot's joints do. It is a matrix in the world. */
+  readonly motion?: Mat4;
+  /** Moves it after that, in the world. */
+  readonly offset?: Vec3;
+}
+
+/** By the index of a part. */
+export type PartLooks = ReadonlyMap<number, PartLook>;
 
 interface Index {
   readonly parts: readonly Part[];

@@ -2,19 +2,17 @@
 
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
-import type { Vec3 } from "../math/vec3.js";
 import { gather, primitivesInParts } from "../mesh/compact.js";
 import { CORNERS, type Mesh } from "../mesh/mesh.js";
 import { withMotions } from "./motions.js";
 import type { SceneObject } from "./object.js";
-import { partsByObjectOf } from "./parts.js";
+import { type PartLooks, partsByObjectOf } from "./parts.js";
 import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
 import type { Scene } from "./scene.js";
 
 /** Which of a scene's parts are shown, where, and when. */
 export interface Showing {
-  /** By the index of a part. */
-  readonly parts?: ReadonlyMap<number, { readonly hidden?: boolean; readonly motion?: Mat4; readonly offset?: Vec3 }>;
+  readonly parts?: PartLooks;
   /** The indices of the only parts that count. */
   readonly only?: Pick<ReadonlySet<number>, "has">;
   readonly animation?: number;

@@ -11,13 +11,14 @@ import type { Material } from "../../mesh/material.js";
 import { Mesh } from "../../mesh/mesh.js";
 import type { Interior, MeshData } from "../../mesh/mesh-data.js";
 import { SceneObject } from "../../scene/object.js";
+import type { PartLooks } from "../../scene/parts.js";
 import { type Part, partAt } from "../../scene/parts.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import { CapMaterials, type MeshCorner } from "./cap-material.js";
 import { closedShellsOf } from "./closed-shells.js";
-import { GroupBoxes, groupsOf, type PartLooks } from "./groups.js";
+import { GroupBoxes, groupsOf } from "./groups.js";
 import { cutShell } from "./loops.js";
 import { fillCuts } from "./regions.js";
 

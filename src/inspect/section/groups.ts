@@ -1,6 +1,5 @@
 // Which of a scene's surfaces a plane may cut.
 
-import type { Color } from "../../image/color.js";
 import { groupBy } from "../../list/group-by.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -8,15 +7,9 @@ import type { Vec4 } from "../../math/vec4.js";
 import { Memos } from "../../memo/memo.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import type { SceneObject } from "../../scene/object.js";
-import { partsByObjectOf } from "../../scene/parts.js";
+import { type PartLooks, partsByObjectOf } from "../../scene/parts.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
-
-/** By the index of a part. */
-export type PartLooks = ReadonlyMap<
-  number,
-  { readonly hidden?: boolean; readonly tint?: Color; readonly offset?: Vec3 }
->;
 
 /** Objects that are one part, or one file's worth of parts. */
 export type Group = readonly SceneObject<Mesh>[];

@@ -5,9 +5,10 @@ import { CLAY, createMaterial, type Material } from "../../mesh/material.js";
 import { type Legend, legendOf } from "../../scene/color-by.js";
 import type { Placement } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
+import type { PartLook } from "../../scene/parts.js";
 import { partsByObjectOf } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
-import type { PartLook, RenderOptions } from "../options.js";
+import type { RenderOptions } from "../options.js";
 import type { Appearance, ResidentInstance } from "./instance.js";
 import { RAMPED } from "./materials.js";
 

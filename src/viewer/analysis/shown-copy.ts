@@ -4,15 +4,15 @@ import * as vec3 from "../../math/vec3.js";
 import { Compactor } from "../../mesh/compact.js";
 import { type Geometry, geometryOf, selectGeometry } from "../../mesh/geometry.js";
 import { Mesh } from "../../mesh/mesh.js";
-import type { PartLook } from "../../render/options.js";
 import { withMotions } from "../../scene/motions.js";
 import type { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
+import type { PartLook, PartLooks } from "../../scene/parts.js";
 import { partAt } from "../../scene/parts.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { absolutePositions } from "../../scene/replica.js";
 import { Scene } from "../../scene/scene.js";
-import type { PartLooks, Shot } from "../view/feature.js";
+import type { Shot } from "../view/feature.js";
 import { playedPose } from "../view/looks.js";
 
 /** A scene of only the parts that are shown, each where the view has it at its moment. It is for measuring, not for drawing. */

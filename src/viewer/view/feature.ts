@@ -4,9 +4,10 @@ import type { Color } from "../../image/color.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Vec3 } from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
-import type { Guide, PartLook } from "../../render/options.js";
+import type { Guide } from "../../render/options.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Orbit } from "../../scene/orbit.js";
+import type { PartLooks } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
 import type { AnyOption } from "../options/option.js";
 import type { OptionValues, ViewSettings } from "../options/table.js";
@@ -42,9 +43,6 @@ export interface Pane {
 }
 
 export type Reasons = { readonly [Name in keyof ViewSettings]?: string | false };
-
-/** By the index of a part. */
-export type PartLooks = ReadonlyMap<number, PartLook>;
 
 /** All of this is loaded before the first frame. What several features give is added up, so none overwrites another. */
 export interface Feature<Options = Readonly<Record<string, AnyOption>>> {

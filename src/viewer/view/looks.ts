@@ -2,12 +2,12 @@
 
 import * as vec3 from "../../math/vec3.js";
 import { Memos } from "../../memo/memo.js";
-import type { PartLook } from "../../render/options.js";
+import type { PartLook, PartLooks } from "../../scene/parts.js";
 import type { Pose } from "../../scene/pose.js";
 import { SeparatePose } from "../../scene/pose.js";
 import type { Extent } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
-import type { PartLooks, Shot } from "./feature.js";
+import type { Shot } from "./feature.js";
 
 const merged = new Memos<PartLooks, PartLooks>();
 

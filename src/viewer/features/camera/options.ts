@@ -1,6 +1,7 @@
 import { Memos } from "../../../memo/memo.js";
+import type { PartLooks } from "../../../scene/parts.js";
 import { type Part, partsOf } from "../../../scene/parts.js";
-import type { Feature, PartLooks } from "../../view/feature.js";
+import type { Feature } from "../../view/feature.js";
 
 const known = new Memos<readonly Part[], PartLooks | undefined>();
 

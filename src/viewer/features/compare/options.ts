@@ -3,11 +3,11 @@
 
 import { distinctColor } from "../../../image/distinct-colors.js";
 import { Memos } from "../../../memo/memo.js";
-import type { PartLook } from "../../../render/options.js";
 import type { Viewport } from "../../../scene/camera.js";
 import { membersOf, ownersOf } from "../../../scene/comparison.js";
+import type { PartLook, PartLooks } from "../../../scene/parts.js";
 import { offUnlessGiven, onOrOff, option } from "../../options/option.js";
-import type { Feature, Pane, PartLooks, Shot } from "../../view/feature.js";
+import type { Feature, Pane, Shot } from "../../view/feature.js";
 import { bestAcross } from "../../view/panes.js";
 
 const options = {

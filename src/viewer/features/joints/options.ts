@@ -3,15 +3,15 @@
 import { toDegrees, toRadians } from "../../../math/angle.js";
 import * as mat4 from "../../../math/mat4.js";
 import { Memos } from "../../../memo/memo.js";
-import type { PartLook } from "../../../render/options.js";
 import { type Joint, jointsOf, poseJoints } from "../../../scene/joint.js";
+import type { PartLook, PartLooks } from "../../../scene/parts.js";
 import { partsOf } from "../../../scene/parts.js";
 import { SeparatePose } from "../../../scene/pose.js";
 import type { Scene } from "../../../scene/scene.js";
 import { indexNamed } from "../../options/named.js";
 import { option, valued } from "../../options/option.js";
 import * as parse from "../../options/parsers.js";
-import type { Feature, PartLooks } from "../../view/feature.js";
+import type { Feature } from "../../view/feature.js";
 
 /** By name, in radians or metres. */
 export type JointValues = ReadonlyMap<string, number>;

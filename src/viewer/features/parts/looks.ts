@@ -4,11 +4,10 @@ import { fromHex } from "../../../image/color.js";
 import { DISTINCT_COLORS } from "../../../image/distinct-colors.js";
 import * as vec3 from "../../../math/vec3.js";
 import { Memos } from "../../../memo/memo.js";
-import type { PartLook } from "../../../render/options.js";
 import { partDirections } from "../../../scene/part-directions.js";
 import { type PartTree, partTreeOf } from "../../../scene/part-tree.js";
+import type { PartLook, PartLooks } from "../../../scene/parts.js";
 import type { Scene } from "../../../scene/scene.js";
-import type { PartLooks } from "../../view/feature.js";
 import { hiddenParts, holds, type PartChoices } from "./choices.js";
 
 export const SELECTED_COLOR = 0xff8a1f;

@@ -1,6 +1,7 @@
 // The lines of the panel of parts. None is wider than the panel, so that each takes exactly one row.
 
 import { type Branch, labelOf, type PartTree } from "../../../scene/part-tree.js";
+import type { PartLooks } from "../../../scene/parts.js";
 import { nearestColor } from "../../../terminal/palette.js";
 import {
   keyName,
@@ -14,7 +15,6 @@ import {
   toned,
   widthOf,
 } from "../../text/spans.js";
-import type { PartLooks } from "../../view/feature.js";
 import { colorOfPart } from "./looks.js";
 
 interface Room {
