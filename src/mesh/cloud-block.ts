@@ -1,6 +1,7 @@
 // How a cloud stores its points: in blocks of neighbours, eight bytes for each point's place and size.
 import type { Box } from "../math/bounds.js";
 import type { Vec3 } from "../math/vec3.js";
+import { gather } from "./compact.js";
 
 /** One number for each point. */
 export type Column = Uint8Array | Uint16Array | Float32Array;
@@ -78,19 +79,16 @@ export function selectPoints(points: Points, isKept: (point: number) => boolean)
   const kept = new Uint32Array(points.count);
   let count = 0;
   for (let point = 0; point < points.count; point++) if (isKept(point)) kept[count++] = point;
-  const copy = <Values extends Column | Float64Array>(from: Values, to: Values, width: number): Values => {
-    for (let point = 0; point < count; point++) {
-      for (let part = 0; part < width; part++) to[width * point + part] = from[width * kept[point] + part];
-    }
-    return to;
-  };
+  return pointsAt(points, kept.subarray(0, count));
+}
+
+/** A copy of the points with these indices. */
+export function pointsAt({ positions, colors, properties }: Points, indices: Uint32Array): Points {
   return {
-    count,
-    positions: copy(points.positions, new Float64Array(3 * count), 3),
-    colors: points.colors && copy(points.colors, new Uint8Array(3 * count), 3),
-    properties: new Map(
-      [...points.properties].map(([name, values]) => [name, copy(values, columnLike(values, count), 1)]),
-    ),
+    count: indices.length,
+    positions: gather(positions, 3, indices),
+    colors: colors && gather(colors, 3, indices),
+    properties: new Map([...properties].map(([name, values]) => [name, gather(values, 1, indices)])),
   };
 }
 

@@ -1,6 +1,6 @@
 // Packs a batch of points into blocks. The result is plain data, so this can run on any thread.
 import { sizeOf } from "../math/bounds.js";
-import { type Block, type Column, columnLike, Packing, type Points } from "./cloud-block.js";
+import { type Block, type Column, columnLike, Packing, type Points, pointsAt } from "./cloud-block.js";
 import { BLOCK_POINTS, PointOrder } from "./cloud-order.js";
 import { type Footprint, footprintOf } from "./cloud-overlap.js";
 
@@ -141,16 +141,11 @@ function gatherColors(colors: Uint8Array, indices: Uint32Array): Uint8Array {
   return gathered;
 }
 
-function extremesOf({ count, positions, colors, properties }: Points): Points {
+function extremesOf(points: Points): Points {
+  const { count, positions, properties } = points;
   const ofAxes = [0, 1, 2].flatMap((axis) => leastAndGreatest(positions.subarray(axis), 3, count));
   const ofProperties = [...properties.values()].flatMap((values) => leastAndGreatest(values, 1, count));
-  const indices = Uint32Array.from(new Set(count > 0 ? [...ofAxes, ...ofProperties] : []));
-  return {
-    count: indices.length,
-    positions: Float64Array.from([...indices].flatMap((index) => [...positions.subarray(3 * index, 3 * index + 3)])),
-    colors: colors && gatherColors(colors, indices),
-    properties: new Map([...properties].map(([name, values]) => [name, gather(values, indices)])),
-  };
+  return pointsAt(points, Uint32Array.from(new Set(count > 0 ? [...ofAxes, ...ofProperties] : [])));
 }
 
 /** The indices of the least and the greatest finite one among every `stride`th value. */

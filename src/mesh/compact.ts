@@ -2,7 +2,7 @@
 import type { Triangles } from "./measure.js";
 import type { Mesh } from "./mesh.js";
 
-export type Values = Float32Array | Float64Array | Uint8Array | Int32Array | Uint32Array;
+export type Values = Float32Array | Float64Array | Uint8Array | Uint16Array | Int32Array | Uint32Array;
 
 const UNSEEN = -1;
 
