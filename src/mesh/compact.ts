@@ -2,7 +2,7 @@
 import type { Triangles } from "./measure.js";
 import type { Mesh } from "./mesh.js";
 
-export type Values = Float32Array | Float64Array | Uint8Array | Uint16Array | Int32Array | Uint32Array;
+export type NumberArray = Float32Array | Float64Array | Uint8Array | Uint16Array | Int32Array | Uint32Array;
 
 const UNSEEN = -1;
 
@@ -39,7 +39,7 @@ export class Compactor {
 }
 
 /** Some entries of a list in which each has `width` numbers. */
-export function gather<Kept extends Values>(values: Kept, width: number, entries: Uint32Array): Kept {
+export function gather<Kept extends NumberArray>(values: Kept, width: number, entries: Uint32Array): Kept {
   const gathered = new (values.constructor as new (length: number) => Kept)(width * entries.length);
   for (let at = 0; at < entries.length; at++) {
     for (let part = 0; part < width; part++) gathered[width * at + part] = values[width * entries[at] + part];
@@ -61,7 +61,7 @@ export function primitivesByPart(indices: Uint32Array, parts: number): Uint32Arr
 export const primitivesInParts = ({ attributes: { parts } }: Mesh): Uint32Array[] =>
   parts ? primitivesByPart(parts.indices, parts.names.length) : [];
 
-export function concatenate<Kept extends Values>(values: Kept, more: readonly number[]): Kept {
+export function concatenate<Kept extends NumberArray>(values: Kept, more: readonly number[]): Kept {
   const all = new (values.constructor as new (length: number) => Kept)(values.length + more.length);
   all.set(values);
   all.set(more, values.length);

@@ -19,7 +19,7 @@ export interface PointClass {
 }
 
 /** Triangles in a plane, wound either way. */
-export interface Slice {
+export interface InteriorCut {
   /** x, y and z of each corner. */
   readonly positions: Float64Array;
   readonly properties: ReadonlyMap<string, Float32Array>;
@@ -28,7 +28,7 @@ export interface Slice {
 /** The values within a solid. */
 export interface Interior {
   valuesOf(property: string): ArrayLike<number> | undefined;
-  slice(plane: Vec4): Slice;
+  slice(plane: Vec4): InteriorCut;
 }
 
 /** What a mesh is made from. The mesh keeps these arrays, so they must not change afterwards. */

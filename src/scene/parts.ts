@@ -9,7 +9,7 @@ import type { SceneObject } from "./object.js";
 import type { Scene } from "./scene.js";
 
 /** An object, or with `within` those of its primitives that its mesh's `parts` give that index. */
-export interface Piece {
+export interface PartPiece {
   readonly object: SceneObject;
   readonly within?: number;
 }
@@ -22,7 +22,7 @@ export interface Part {
   readonly name: string;
   /** The named groups that it lies in, outermost first. */
   readonly assemblies: readonly SceneNode[];
-  readonly pieces: readonly Piece[];
+  readonly pieces: readonly PartPiece[];
   readonly triangles: number;
 }
 
@@ -64,7 +64,7 @@ export const partsByObjectOf = (scene: Scene): ReadonlyMap<SceneObject, readonly
 const indexOf = (scene: Scene): Index => known.of(scene, [scene.revision], () => makeIndex(scene));
 
 interface Draft extends Part {
-  pieces: Piece[];
+  pieces: PartPiece[];
   triangles: number;
 }
 
@@ -74,7 +74,7 @@ function makeIndex(scene: Scene): Index {
   const byNode = new Map<SceneNode, Draft>();
   const lastAssemblies = new Memo<SceneNode[]>();
   /** Adds a piece to a part, or makes a part of it. `holder` is the innermost node that may be its assembly. */
-  const add = (part: Draft | undefined, piece: Piece, count: number, name: string, holder?: SceneNode): Draft => {
+  const add = (part: Draft | undefined, piece: PartPiece, count: number, name: string, holder?: SceneNode): Draft => {
     const triangles = isSurface(piece.object) ? count : 0;
     if (part) {
       part.pieces.push(piece);

@@ -2,14 +2,14 @@
 import { saturate } from "../../image/color.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
-import type { Influences, Joint } from "../../scene/animation/skin.js";
+import type { Bone, Influences } from "../../scene/animation/skin.js";
 import { FARTHEST } from "../limits.js";
 import type { FbxDocument, FbxObject } from "./document.js";
 import { type FbxModel, geometricMatrix } from "./nodes.js";
 import { arrayIn, type FbxRecord, textIn } from "./records.js";
 
 export interface FbxSkin {
-  readonly joints: readonly Joint[];
+  readonly joints: readonly Bone[];
   readonly influences: readonly Influences[];
   readonly dualQuaternion?: Float32Array;
   /** Where the mesh was in the world when it was bound. */

@@ -11,7 +11,7 @@ const referredTo = (entities: Entities, entity: Entity | undefined): Entity[] =>
   entity?.references.flatMap((id) => entities.get(id) ?? []) ?? [];
 
 /** Millimetres in the unit of length of a representation, whose last reference is its context. */
-export function millimetresIn(entities: Entities, representation: number): number {
+export function unitOfRepresentation(entities: Entities, representation: number): number {
   const isLength = ({ parameters }: Entity): boolean => parameters.includes("LENGTH_UNIT");
   let unit = referredTo(entities, entities.get(entities.get(representation)?.references.at(-1) ?? -1)).find(isLength);
   // A foot may be given in inches, and those in millimetres.
@@ -30,8 +30,8 @@ export function placementOf(entities: Entities, relationship: number | undefined
   const [first, second, transformation] = entities.get(relationship ?? -1)?.references ?? [];
   const [from, to] = entities.get(transformation)?.references ?? [];
   const frames = [
-    frameOf(entities, from, millimetresIn(entities, first)),
-    frameOf(entities, to, millimetresIn(entities, second)),
+    frameOf(entities, from, unitOfRepresentation(entities, first)),
+    frameOf(entities, to, unitOfRepresentation(entities, second)),
   ];
   // Some programs name the assembly first.
   const [own, placed] = outer.includes(first) ? frames.toReversed() : frames;

@@ -6,7 +6,7 @@ import * as vec3 from "../../math/vec3.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { group, type OcctBranch, painted, realName } from "./assembly.js";
 import { type Entities, parametersOf } from "./entities.js";
-import { millimetresIn, placementOf } from "./placement.js";
+import { placementOf, unitOfRepresentation } from "./placement.js";
 import type { Product, StepShape } from "./products.js";
 
 /** The parts of a product that have triangles and no exact shape. */
@@ -37,7 +37,7 @@ const numbersIn = (list = ""): number[] => list.match(/[-+.\dE]+/gi)?.map(Number
 const rowsIn = (list = ""): number[][] => list.match(/\([^()]+\)/g)?.map(numbersIn) ?? [];
 
 function meshOf(file: Pick<InputFile, "name">, entities: Entities, shape: StepShape, place: Mat4): OcctMesh {
-  const unit = millimetresIn(entities, shape.representation);
+  const unit = unitOfRepresentation(entities, shape.representation);
   const [positions, normals, indices]: number[][] = [[], [], []];
   const brep_faces = shape.faces.map((id) => {
     const [face, first] = [entities.get(id), indices.length / 3];

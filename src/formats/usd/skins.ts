@@ -3,7 +3,7 @@
 import * as mat4 from "../../math/mat4.js";
 import { Deformer } from "../../scene/animation/deformer.js";
 import type { MorphTarget } from "../../scene/animation/morph.js";
-import type { Influences, Joint } from "../../scene/animation/skin.js";
+import type { Bone, Influences } from "../../scene/animation/skin.js";
 import { SceneNode } from "../../scene/node.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { CornerMesh } from "../corner-mesh.js";
@@ -18,7 +18,7 @@ import type { Timeline } from "./timeline.js";
 import { inverseOf, matrixAt, placementAt } from "./transforms.js";
 
 /** By their paths, in the file's order. */
-export type Joints = ReadonlyMap<string, Joint>;
+export type Joints = ReadonlyMap<string, Bone>;
 
 const PLACEMENT = ["translations", "rotations", "scales"];
 const [INDICES, WEIGHTS] = ["primvars:skel:jointIndices", "primvars:skel:jointWeights"];
@@ -29,7 +29,7 @@ const animationOf = (skeleton?: Prim) => skeleton?.inheritedTarget("skel:animati
 /** Hangs a node for each joint under the skeleton's. */
 export function addJoints(skeleton: Prim, top: SceneNode, timeline: Timeline, { file }: Reading): Joints {
   const [rests, binds] = [skeleton.numbers("restTransforms"), skeleton.numbers("bindTransforms")];
-  const joints = new Map<string, Joint>();
+  const joints = new Map<string, Bone>();
   for (const [at, path] of skeleton.texts("joints").entries()) {
     const names = path.split("/");
     checkLimit(file, "levels of nesting", names.length);
@@ -74,7 +74,7 @@ export function bind(
     if (!found) throw new FormatError(file, `mesh ${quote(prim.name)}: its joints or their weights are damaged`);
     return found;
   });
-  const joints = (influences?.length ? (listed as Joint[]) : []).map(({ node, inverseBind }) => ({
+  const joints = (influences?.length ? (listed as Bone[]) : []).map(({ node, inverseBind }) => ({
     node,
     inverseBind: mat4.multiply(inverseBind, toBind),
   }));

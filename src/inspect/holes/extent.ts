@@ -12,7 +12,7 @@ export interface End extends Rim {
   readonly isClosed: boolean;
 }
 
-export interface Extent {
+export interface BoreEnds {
   /** The lower along the axis comes first. A slanted rim is taken where its plane meets the axis. */
   readonly ends: readonly [End, End];
   /** Radians. */
@@ -27,7 +27,7 @@ const [COSINES, SINES] = [Math.cos, Math.sin].map((of) =>
   Float64Array.from({ length: LINES }, (_, at) => of((at + PHASE) * STEP)),
 );
 
-export function extentOf(surface: Surface, { round, border }: Wall, isInsideOut: boolean): Extent {
+export function extentOf(surface: Surface, { round, border }: Wall, isInsideOut: boolean): BoreEnds {
   const { points, corners, around, origin } = surface;
   const { axis, rims } = round;
   const coordinatesOf = coordinatesAbout({ center: vec3.subtract(rims[0].center, origin), axis });

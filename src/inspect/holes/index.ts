@@ -9,7 +9,7 @@ import { TOLERANCE } from "../measure/arc.js";
 import { MAX_LEAN } from "../measure/cone.js";
 import { distanceFromAxis, heightAlong, MOST_OF_A_CIRCLE } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
-import { type End, type Extent, extentOf } from "./extent.js";
+import { type BoreEnds, type End, extentOf } from "./extent.js";
 import { findWalls, type Wall } from "./walls.js";
 
 /** A wider mouth of a hole. */
@@ -44,7 +44,7 @@ export interface RoundFeature extends Recess {
   readonly triangles: readonly number[];
 }
 
-interface Bore extends Wall, Extent {
+interface Bore extends Wall, BoreEnds {
   readonly isHole: boolean;
   readonly isCone: boolean;
   readonly shell: number;
@@ -100,7 +100,7 @@ export function findRoundFeatures(surface: Surface, seeds?: Iterable<number>, ro
   );
 }
 
-const depthOf = ({ ends }: Extent): number => vec3.distance(ends[0].center, ends[1].center);
+const depthOf = ({ ends }: BoreEnds): number => vec3.distance(ends[0].center, ends[1].center);
 
 /** A groove in a bore is no hole, nor is a drill's point. A cone is a boss only if it is nearly straight. */
 function standsAlone(bore: Bore): boolean {

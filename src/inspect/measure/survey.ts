@@ -8,7 +8,7 @@ import { Memo } from "../../memo/memo.js";
 import { geometryOf, type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
 import type { Mesh } from "../../mesh/mesh.js";
 import { facesOf } from "../../mesh/topology/index.js";
-import { type Part, type Piece, partsOf } from "../../scene/parts.js";
+import { type Part, type PartPiece, partsOf } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
 import { bodyOf, facesByPart } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
@@ -32,7 +32,7 @@ interface NearPart {
 
 const offsetOf = ({ layout }: Aim, part = -1): Vec3 => layout?.get(part)?.offset ?? vec3.ZERO;
 /** Those that are made of triangles, each with its mesh. */
-const surfacesAmong = (pieces: readonly Piece[]) =>
+const surfacesAmong = (pieces: readonly PartPiece[]) =>
   surfacesOf(pieces.map((piece) => ({ mesh: piece.object.mesh.proxy, ...piece })));
 
 /** What `findingsOf` needs, of only the parts that lie near a click's ray. */
@@ -50,7 +50,7 @@ export function gatherNear(scene: Scene, aims: readonly Aim[]): Parameters<typeo
 }
 
 export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
-  const isNear = ({ object: { mesh, world } }: Piece, { ray, reach }: Probe, offset: Vec3): boolean => {
+  const isNear = ({ object: { mesh, world } }: PartPiece, { ray, reach }: Probe, offset: Vec3): boolean => {
     const center = vec3.add(mat4.transformPoint(world.matrix, mesh.proxy.origin), offset);
     return (
       distanceFromAxis(ray.direction, ray.origin, center) < mesh.proxy.radius * mat4.maxStretch(world.matrix) + reach
@@ -60,7 +60,7 @@ export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
     aims.some((aim) => {
       // The far side of a wall may be in another part, which then counts where it is assembled to the clicked one.
       const offsets = [offsetOf(aim, index), offsetOf(aim, aim.probe.point?.part)];
-      const isClicked = (piece: Piece): boolean => offsets.some((offset) => isNear(piece, aim.probe, offset));
+      const isClicked = (piece: PartPiece): boolean => offsets.some((offset) => isNear(piece, aim.probe, offset));
       return !aim.layout?.get(index)?.hidden && surfacesAmong(pieces).some(isClicked);
     }),
   );

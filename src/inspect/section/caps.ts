@@ -18,7 +18,7 @@ import type { Scene } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import { CapMaterials, type MeshCorner } from "./cap-material.js";
 import { closedShellsOf } from "./closed-shells.js";
-import { GroupBoxes, groupsOf } from "./groups.js";
+import { GroupBoxes, surfaceGroupsOf } from "./groups.js";
 import { cutShell } from "./loops.js";
 import { fillCuts } from "./regions.js";
 
@@ -85,7 +85,7 @@ export function capsOf(
   const toWorld = mat4.multiply(mat4.translation(origin), axes);
   const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
     new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
-  const grids = groupsOf(scene).grids;
+  const grids = surfaceGroupsOf(scene).grids;
   const ofGrids = grids.flatMap((object) => {
     const [{ interior }, part] = [pose.meshOf(object).attributes, partAt(scene, object)];
     const { hidden, tint, offset = vec3.ZERO } = looks.get(part?.index ?? -1) ?? {};

@@ -12,15 +12,15 @@ import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 
 /** Objects that are one part, or one file's worth of parts. */
-export type Group = readonly SceneObject<Mesh>[];
+export type SurfaceGroup = readonly SceneObject<Mesh>[];
 
 /** Rounding can put a vertex just outside its mesh's box. */
 const BOX_MARGIN = 1.001;
 
-const known = new Memos<Scene, { groups: readonly Group[]; grids: Group }>();
+const known = new Memos<Scene, { groups: readonly SurfaceGroup[]; grids: SurfaceGroup }>();
 
 /** A scene's surfaces in groups, but for the outsides of simulations' grids, which are cut cell by cell. */
-export function groupsOf(scene: Scene) {
+export function surfaceGroupsOf(scene: Scene) {
   return known.of(scene, [scene.reshapings], () => {
     const [others, grids]: SceneObject<Mesh>[][] = [[], []];
     for (const object of scene.surfaces)
@@ -31,12 +31,12 @@ export function groupsOf(scene: Scene) {
 
 /** A box in the world around each group. With those, moving a plane through a crowded scene visits only what it cuts. */
 export class GroupBoxes {
-  readonly #groups: readonly Group[];
+  readonly #groups: readonly SurfaceGroup[];
   /** For each group: its least x, y and z, and its greatest. */
   readonly #boxes: Float64Array;
 
   constructor(scene: Scene, pose: Pose, looks?: PartLooks) {
-    this.#groups = groupsOf(scene).groups.filter((group) => group.some(({ isShown }) => isShown));
+    this.#groups = surfaceGroupsOf(scene).groups.filter((group) => group.some(({ isShown }) => isShown));
     this.#boxes = new Float64Array(6 * this.#groups.length).map((_, at) => (at % 6 < 3 ? Infinity : -Infinity));
     const partsByObject = looks?.size ? partsByObjectOf(scene) : undefined;
     this.#groups.forEach((group, index) => {
@@ -49,7 +49,7 @@ export class GroupBoxes {
   }
 
   /** The plane's normal is 1 long. */
-  cutBy(plane: Vec4): Group[] {
+  cutBy(plane: Vec4): SurfaceGroup[] {
     const boxes = this.#boxes;
     return this.#groups.filter((_, index) => {
       let lowest = plane[3];

@@ -4,7 +4,7 @@ import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Memos } from "../../memo/memo.js";
-import { Compactor, gather, primitivesByPart, type Values } from "../../mesh/compact.js";
+import { Compactor, gather, type NumberArray, primitivesByPart } from "../../mesh/compact.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
 import { type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
 import { longestEdge, writeOut } from "../../mesh/measure.js";
@@ -62,7 +62,7 @@ export function* facesByPart(whole: WeightedFaces, parts: Uint32Array | undefine
 
 export const isOpen = ({ rims }: Body): boolean => rims.length > 0;
 
-export const areEqual = (one: Values, other: Values): boolean =>
+export const areEqual = (one: NumberArray, other: NumberArray): boolean =>
   one.length === other.length && one.every((value, at) => value === other[at]);
 
 /** Joining writes each instance out, so it may add only this many triangles to those that are stored. */

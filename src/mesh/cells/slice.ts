@@ -1,6 +1,6 @@
 // Where a plane cuts a grid's solid cells, and the values there.
 import type { Vec4 } from "../../math/vec4.js";
-import type { Interior, Slice } from "../mesh-data.js";
+import type { Interior, InteriorCut } from "../mesh-data.js";
 import { type Field, fieldValueAt, fieldValues, type UnstructuredGrid } from "./grid.js";
 import { CellType, faceListOf, isSolid } from "./shapes.js";
 
@@ -22,7 +22,7 @@ export function interiorOf(grid: UnstructuredGrid): Interior {
   };
 }
 
-function sliceGrid(grid: UnstructuredGrid, plane: Vec4): Slice {
+function sliceGrid(grid: UnstructuredGrid, plane: Vec4): InteriorCut {
   const { points, types, starts, nodes } = grid;
   const heights = new Float64Array(points.length / 3);
   for (let point = 0, at = 0; point < heights.length; point++, at += 3) {

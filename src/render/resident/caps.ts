@@ -1,6 +1,6 @@
 import { type Cap, capsOf, restMeshes } from "../../inspect/section/caps.js";
 import { closedShellsOf, findClosedShells, hasClosedShells } from "../../inspect/section/closed-shells.js";
-import { type Group, GroupBoxes } from "../../inspect/section/groups.js";
+import { GroupBoxes, type SurfaceGroup } from "../../inspect/section/groups.js";
 import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
 import { Memo } from "../../memo/memo.js";
@@ -74,7 +74,7 @@ export class SectionCaps {
   }
 
   /** For each plane. */
-  #groupsCutBy(clipPlanes: readonly Vec4[], pose: Pose, parts: RenderOptions["parts"]): Group[][] {
+  #groupsCutBy(clipPlanes: readonly Vec4[], pose: Pose, parts: RenderOptions["parts"]): SurfaceGroup[][] {
     const { scene } = this;
     const boxes = this.#boxes.of([this.#inputsFor([])], () => new GroupBoxes(scene, pose, parts));
     return clipPlanes.map((plane) => boxes.cutBy(inset(scene, plane, 2)));

@@ -4,7 +4,7 @@ import type { SceneNode } from "../node.js";
 import type { SceneObject } from "../object.js";
 import type { Pose } from "../pose.js";
 import { type MorphTarget, type MovingShape, morph } from "./morph.js";
-import { type Joint, type Skinning, skin } from "./skin.js";
+import { type Bone, type Skinning, skin } from "./skin.js";
 
 /** A mesh with what it takes to bend it. */
 export interface Deformable extends Skinning {
@@ -24,7 +24,7 @@ export class Deformer {
     private readonly objects: readonly SceneObject[],
     /** One for each morph target. */
     readonly restWeights: readonly number[],
-    private readonly joints: readonly Joint[] = [],
+    private readonly joints: readonly Bone[] = [],
     /** The skin is worked out in this node's space, and each object then places the result as its own mesh. */
     private readonly frame: SceneNode = objects[0],
   ) {}

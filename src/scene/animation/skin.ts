@@ -5,7 +5,7 @@ import type { Pose } from "../pose.js";
 import { addDual, DUAL_SIZE, dualOf, mixDual } from "./dual-quaternion.js";
 import type { MovingShape } from "./morph.js";
 
-export interface Joint {
+export interface Bone {
   readonly node: SceneNode;
   /** From the mesh to the joint's own space, in the pose that the mesh was modelled in. */
   readonly inverseBind: Mat4;
@@ -27,7 +27,7 @@ export interface Skinning {
 export function skin(
   shape: MovingShape,
   { influences, dualQuaternion }: Skinning,
-  joints: readonly Joint[],
+  joints: readonly Bone[],
   frame: SceneNode,
   pose: Pose,
 ): MovingShape {
