@@ -1,3 +1,4 @@
+import * as mat4 from "../math/mat4.js";
 import type { Transform } from "../math/transform.js";
 import type { Geometry } from "../mesh/geometry.js";
 import { AT_ORIGIN, type Placement, PlacementCache, type SceneNode } from "./node.js";
@@ -11,6 +12,10 @@ export interface Pose {
   meshOf<Shape extends Geometry>(object: SceneObject<Shape>): Shape;
   setMesh(object: SceneObject, mesh: Geometry): void;
 }
+
+/** Whether it is visible and has a size. An animation in a file hides a node by scaling it to nothing. */
+export const isSeenIn = (pose: Pose, node: SceneNode): boolean =>
+  node.isShown && mat4.maxStretch(pose.worldOf(node).matrix) > 0;
 
 /** The nodes' own transforms and meshes: posing changes the scene itself. */
 export const IN_PLACE: Pose = {

@@ -44,6 +44,7 @@ export function replicate(
   const firstCopies = new Map<SceneNode, SceneObject>();
   const copies = originals.map((original, index) => {
     const copy = place(original, copyOf(original, index));
+    copy.visible &&= original.isShown;
     copy.partOf = firstCopies.get(original.partOf) ?? copy;
     if (copy.partOf === copy) firstCopies.set(original.partOf, copy);
     return copy;

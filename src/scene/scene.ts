@@ -14,7 +14,7 @@ import { Label } from "./label.js";
 import { Light } from "./light.js";
 import { SceneNode } from "./node.js";
 import { SceneObject } from "./object.js";
-import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
+import { IN_PLACE, isSeenIn, type Pose, SeparatePose } from "./pose.js";
 import type { VersionChange } from "./version-change.js";
 import type { Viewpoint } from "./viewpoint.js";
 
@@ -172,7 +172,7 @@ export class Scene extends SceneNode {
   pose(seconds: number, animation = 0, pose: Pose = IN_PLACE): void {
     numberFrom(seconds, "seconds");
     const playing = this.animations[wholeNumberFrom(animation, "animation")];
-    if (pose === IN_PLACE) this.#posedAt = { seconds, animation };
+    this.#posedAt = { seconds, animation };
     const [extent, revision] = [this.#extent, this.revision];
     playing?.apply(playing.duration > 0 ? seconds % playing.duration : 0, pose);
     // The extent already covers what an animation shows and hides.
@@ -193,13 +193,13 @@ export class Scene extends SceneNode {
     if (this.#extent) return this.#extent;
     const boxOf = (object: SceneObject, pose: Pose): Box =>
       pose.meshOf(object).subject.boundsAfter(pose.worldOf(object).matrix);
-    const shown = (): SceneObject[] => this.objects.filter(({ isShown }) => isShown);
+    const shown = (pose: Pose): SceneObject[] => this.objects.filter((object) => isSeenIn(pose, object));
     const box = this.overTime((pose) =>
-      shown().reduce((sum, object) => union(sum, boxOf(object, pose)), EMPTY_BOX),
+      shown(pose).reduce((sum, object) => union(sum, boxOf(object, pose)), EMPTY_BOX),
     ).reduce(union);
     const center = centerOf(box);
     const reach = (pose: Pose): number =>
-      shown().reduce(
+      shown(pose).reduce(
         (most, object) => Math.max(most, pose.meshOf(object).subject.reachAfter(pose.worldOf(object).matrix, center)),
         0,
       );
@@ -212,18 +212,19 @@ export class Scene extends SceneNode {
     this.#extent = extent;
   }
 
-  /** Measures the scene at moments spread over its first animation, or once if it has none. */
-  overTime<Result>(measure: (pose: Pose) => Result): Result[] {
-    if (this.animations.length === 0) return [measure(IN_PLACE)];
-    const { duration } = this.animations[0];
+  /** Measures the scene at some moments of an animation, or once if it has none. By default they are spread over its first. */
+  overTime<Result>(measure: (pose: Pose) => Result, animation = 0, times?: readonly number[]): Result[] {
+    const duration = this.animations[animation]?.duration;
+    if (duration === undefined) return [measure(IN_PLACE)];
     const step = Number.isFinite(duration) ? duration / EXTENT_SAMPLES : 1;
-    const pose = new SeparatePose();
-    const results = Array.from({ length: EXTENT_SAMPLES }, (_, sample) => {
-      this.pose(sample * step, 0, pose);
+    const [pose, before, { edits }] = [new SeparatePose(), this.#posedAt, this];
+    const results = (times ?? Array.from({ length: EXTENT_SAMPLES }, (_, sample) => sample * step)).map((seconds) => {
+      this.pose(seconds, animation, pose);
       return measure(pose);
     });
-    // A program's own animation may move the nodes themselves, so the last moment applied is the one they were at.
-    this.pose(this.#posedAt.seconds, this.#posedAt.animation, pose);
+    // A program's own animation may move the nodes themselves, so they are put back where they were.
+    if (this.edits !== edits) this.pose(before.seconds, before.animation, pose);
+    this.#posedAt = before;
     return results;
   }
 

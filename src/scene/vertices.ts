@@ -7,7 +7,7 @@ import { CORNERS, type Mesh } from "../mesh/mesh.js";
 import { withMotions } from "./motions.js";
 import type { SceneObject } from "./object.js";
 import { type PartLooks, partsByObjectOf } from "./parts.js";
-import { IN_PLACE, type Pose, SeparatePose } from "./pose.js";
+import { IN_PLACE, isSeenIn, type Pose } from "./pose.js";
 import type { Scene } from "./scene.js";
 
 /** Which of a scene's parts are shown, where, and when. */
@@ -48,11 +48,7 @@ export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
   // The last moment is just short of the end, where the animation starts again.
   const span = Number.isFinite(playing.duration) ? playing.duration * (1 - 1e-9) : ENDLESS_SECONDS;
   const times = time === undefined ? Array.from({ length: count + 1 }, (_, step) => (span * step) / count) : [time];
-  const pose = new SeparatePose();
-  return times.map((seconds) => {
-    scene.pose(seconds, animation, pose);
-    return batchesAt(scene, pose, showing);
-  });
+  return scene.overTime((pose) => batchesAt(scene, pose, showing), animation, times);
 }
 
 export function batchesAt(scene: Scene, unmoved: Pose, { parts, only }: Showing): Batch[] {
@@ -61,7 +57,7 @@ export function batchesAt(scene: Scene, unmoved: Pose, { parts, only }: Showing)
   const partsByObject = parts?.size || only ? partsByObjectOf(scene) : undefined;
   for (const object of scene.objects) {
     const mesh = pose.meshOf(object).subject;
-    if (mesh.count === 0 || !object.isShown) continue;
+    if (mesh.count === 0 || !isSeenIn(pose, object)) continue;
     const world = pose.worldOf(object).matrix;
     const own = partsByObject?.get(object);
     const byPart = own && mesh.attributes.parts ? primitivesInParts(mesh) : undefined;

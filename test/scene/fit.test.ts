@@ -268,6 +268,14 @@ describe("invisible nodes", () => {
     expect(fitted(scene)).toEqual(whole);
   });
 
+  it("include those that are scaled to nothing, which is how a file's animation hides one", () => {
+    const [alone, scene] = [
+      sceneOf(at(cube(), [0, 0, 0])),
+      sceneOf(at(cube(), [0, 0, 0]), at(cube(), [9, 0, 0], [0, 0, 0])),
+    ];
+    expect([openingOrbit(scene), fitted(scene)]).toEqual([openingOrbit(alone), fitted(alone)]);
+  });
+
   it("count if an animation shows them, and the extent holds still as it plays", () => {
     const blinking = at(cube(), [9, 0, 0]);
     const scene = sceneOf(at(cube(), [0, 0, 0]), blinking);
@@ -277,4 +285,13 @@ describe("invisible nodes", () => {
     expect(extent.box.max[0]).toBe(10);
     expect(scene.extent).toBe(extent);
   });
+});
+
+it("leaves the nodes that a program's animation moves where they were", () => {
+  const mover = at(cube(), [0, 0, 0]);
+  const scene = sceneOf(mover);
+  scene.animations.push({ name: "slide", duration: 4, apply: (x) => mover.transform.set({ position: [x, 0, 0] }) });
+  scene.pose(1);
+  fitted(scene);
+  expect(mover.world.position).toEqual([1, 0, 0]);
 });

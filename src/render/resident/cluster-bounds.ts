@@ -23,6 +23,8 @@ export class ClusterBounds {
   readonly spheres: number[];
   /** For each cluster: half the size of its box. */
   readonly reaches: number[];
+  /** Whether they have been marked for this pose. In another, a face that was flat may be bent. */
+  hasFlatEdges = false;
   #reach: Vec3 | undefined;
   #cones: number[] | undefined;
   #planes: Map<number, Vec4> | undefined;

@@ -6,16 +6,12 @@ import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
 import type { Steps } from "../../threads/steps.js";
 import type { Heap } from "../heap.js";
 import type { Style } from "../style.js";
-import type { ClusterBounds } from "./cluster-bounds.js";
 import type { ResidentMesh } from "./mesh.js";
-
-/** A mesh gets new bounds with each pose, and a face that was flat may then be bent. */
-const marked = new WeakSet<ClusterBounds>();
 
 export const leavesOutFlatEdges = ({ strokes, visibility }: Style): boolean =>
   strokes !== Strokes.none && visibility !== undefined;
 
-export const lacksFlatEdges = ({ bounds, isFreed }: ResidentMesh): boolean => !isFreed && !marked.has(bounds);
+export const lacksFlatEdges = ({ bounds, isFreed }: ResidentMesh): boolean => !isFreed && !bounds.hasFlatEdges;
 
 export function markFlatEdges(heap: Heap, resident: ResidentMesh): void {
   if (lacksFlatEdges(resident)) mark(heap, resident, flatEdgesOf(whereStored(heap, resident)));
@@ -55,5 +51,5 @@ function mark(heap: Heap, { stored, bounds }: ResidentMesh, flat: Uint8Array): v
   for (let at = 0; at < flat.length; at++) {
     triangles[at] = (triangles[at] & ~(7 << FLAT_EDGE_BITS)) | (flat[at] << FLAT_EDGE_BITS);
   }
-  marked.add(bounds);
+  bounds.hasFlatEdges = true;
 }

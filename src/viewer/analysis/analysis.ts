@@ -58,8 +58,10 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
     if (this.awaitsPause(shot)) return undefined;
     if (entry.waiting?.add(onAnalysis)) return meanwhile;
 
-    const inputs: unknown[] = [scene, scene.revision, layout, subject, ...(isPosed ? [view.time, view.animation] : [])];
-    if (this.#method.followsPose) inputs.push(scene.edits);
+    const moment = isPosed ? [view.time, view.animation] : [];
+    const inputs = ([scene, scene.revision, layout, subject, ...moment] as unknown[]).concat(
+      this.#method.followsPose ? poseOf(scene) : [],
+    );
     const shown = (): Scene => (layout ? shownCopy(shot, layout) : isPosed ? posedCopy(shot) : scene);
     return entry.memo.of(inputs, () => this.#start(shot, shown(), subject, entry)).result ?? meanwhile;
   }
@@ -94,6 +96,15 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
     return outcome;
   }
 }
+
+const poses = new Memos<Scene, unknown[]>();
+
+/** Each object's mesh and place. Other edits, which an animation may make as it is posed for the analysis, must not count. */
+const poseOf = (scene: Scene): unknown[] =>
+  poses.of(scene, [scene.edits], () => {
+    const { objects } = scene;
+    return [...objects.map(({ mesh }) => mesh), ...objects.map(({ world }) => world)];
+  });
 
 function primitivesIn(scene: Scene): number {
   const { triangles, lines, points } = countPrimitives(scene);

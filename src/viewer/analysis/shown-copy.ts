@@ -9,7 +9,7 @@ import type { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { PartLook, PartLooks } from "../../scene/parts.js";
 import { partAt } from "../../scene/parts.js";
-import { IN_PLACE } from "../../scene/pose.js";
+import { IN_PLACE, isSeenIn } from "../../scene/pose.js";
 import { absolutePositions } from "../../scene/replica.js";
 import { Scene } from "../../scene/scene.js";
 import type { Shot } from "../view/feature.js";
@@ -21,7 +21,7 @@ export function shownCopy(shot: Shot, looks: PartLooks): Scene {
   const played = scene.animations[view.animation] && playedPose(shot);
   const [copy, pose] = [new Scene(), withMotions(played ?? IN_PLACE, scene, looks)];
   const firstPieces = new Map<SceneNode, SceneObject>();
-  for (const object of scene.objects) {
+  for (const object of scene.objects.filter((each) => isSeenIn(pose, each))) {
     const lookOf = (within: number): PartLook => looks.get(partAt(scene, object, within)?.index ?? -1) ?? {};
     for (const [mesh, offset] of shownPieces(pose.meshOf(object), lookOf)) {
       const piece = new SceneObject(mesh, object.materials);
