@@ -3,7 +3,6 @@ import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { faceNormal } from "./face-normal.js";
-import type { MeshGeometry } from "./geometry.js";
 
 /** Bare triangles, in doubles. */
 export interface Triangles {
@@ -16,7 +15,10 @@ export interface Triangles {
 }
 
 /** The area of a mesh's triangles after a transform. */
-export function surfaceArea({ positions, indices }: Pick<MeshGeometry, "positions" | "indices">, m: Mat4): number {
+export function surfaceArea(
+  { positions, indices }: { positions: Float32Array | Float64Array; indices: Uint32Array },
+  m: Mat4,
+): number {
   const [xx, yx, zx, , xy, yy, zy, , xz, yz, zz] = m;
   // The cofactors, which take a cross product of two edges to that of the transformed edges.
   const [ax, ay, az] = [yy * zz - zy * yz, zy * xz - xy * zz, xy * yz - yy * xz];
