@@ -32,7 +32,7 @@ export function moved<Bytes extends ArrayBufferView>(bytes: Bytes): Bytes {
 export async function sendJob(worker: Worker, name: string, given: readonly unknown[]): Promise<void> {
   const args = given.map((arg) => (typeof arg === "function" ? undefined : arg));
   for (const [argument, list] of args.entries()) {
-    if (!Array.isArray(list) || list.length <= ITEMS_A_STEP) continue;
+    if (!Array.isArray(list) || list.length <= ITEMS_A_STEP || sharesLargeArray(list)) continue;
     for (let first = 0; first < list.length; first += ITEMS_A_STEP) {
       await send(worker, { argument, items: list.slice(first, first + ITEMS_A_STEP) });
       await letEventsThrough();
@@ -40,6 +40,12 @@ export async function sendJob(worker: Worker, name: string, given: readonly unkn
     args[argument] = undefined;
   }
   await send(worker, { name, args, callbacks: given.flatMap((arg, at) => (typeof arg === "function" ? at : [])) });
+}
+
+/** As the parts of one mesh do. Each step would then bring a copy of its own. */
+function sharesLargeArray(list: readonly unknown[]): boolean {
+  const [first, next] = [0, ITEMS_A_STEP].map((start) => arraysIn(list.slice(start, start + ITEMS_A_STEP)));
+  return [...first].some((array) => array.byteLength >= LEAST_MOVED_BYTES && next.has(array));
 }
 
 /** The thread's side. Each module exports a function under its job's name. The arrays in a result are moved. */
