@@ -2,13 +2,13 @@ import { devNull } from "node:os";
 import { findAlignment } from "../inspect/diff/align.js";
 import { findSolidParts, namesInBoth } from "../inspect/diff/groups.js";
 import { type Diff, joinSides } from "../inspect/diff/index.js";
-import { type Model, modelOf, NO_MODEL, transformed } from "../inspect/diff/model.js";
 import { pairingOf, prepareVersion } from "../inspect/diff/prepare.js";
 import { findSide } from "../inspect/diff/side.js";
 import { type Distances, joinWays, pointsOf } from "../inspect/distance/index.js";
 import { measureOneWay, type OneWay } from "../inspect/distance/one-way.js";
 import { buildPointTree } from "../inspect/distance/point-tree.js";
 import { whyUnfit } from "../inspect/limits.js";
+import { type Model, modelOf, movedModel } from "../inspect/shapes.js";
 import { type Box, EMPTY_BOX, transformBox, union } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
@@ -73,7 +73,7 @@ export async function compareInputs(
   endIdleThreads();
   const unit = current.unit ?? old.unit;
   const scale = unitScale(old.unit, unit);
-  const before = transformed(old.model, mat4.scaling([scale, scale, scale]));
+  const before = movedModel(old.model, mat4.scaling([scale, scale, scale]));
   const waiting = { progress: () => observer.progress(2 * READING) };
   // A cloud that is held against a surface was most likely taken from it, whatever its format says is up.
   const up = (current.points && !old.points ? old.up : current.up) ?? old.up ?? "y";
@@ -89,7 +89,7 @@ export async function compareInputs(
     return { up, distances: await measure([old.points ?? before, current.points ?? current.model]) };
   }
   const matrix = align && inputs.every(Boolean) ? await aligning.run([before, current.model], waiting) : undefined;
-  const after = matrix ? transformed(current.model, matrix) : current.model;
+  const after = matrix ? movedModel(current.model, matrix) : current.model;
   const sides = await findSides([before, after], tolerance, waiting);
   const distances = picture === "heat map" ? await measure([before, after]) : undefined;
   await observer.progress(1);
@@ -112,7 +112,7 @@ async function findSides(versions: Model[], tolerance: number | undefined, waiti
 }
 
 async function openVersion(input: ListedInput | undefined, observer: LoadObserver, done: number): Promise<Opened> {
-  if (!input) return { model: NO_MODEL, box: EMPTY_BOX };
+  if (!input) return { model: [], box: EMPTY_BOX };
   const { progress } = stage(observer, done, done + READING);
   const warn = (message: string): void => {
     if (MISSING_SOURCE.test(message)) throw new Error(message);
@@ -141,7 +141,7 @@ async function measureBothWays(
   waiting: { progress: Progress },
 ): Promise<[fromOld: OneWay, fromNew: OneWay]> {
   const [old, current] = await Promise.all(
-    versions.map((each) => ("meshes" in each ? each : sorting.run([each], waiting))),
+    versions.map((each) => (each instanceof Float64Array ? sorting.run([each], waiting) : each)),
   );
   return Promise.all([measuring.run([old, current, oldUp], waiting), measuring.run([current, old, newUp], waiting)]);
 }

@@ -11,7 +11,7 @@ serveJobs(parentPort as MessagePort, {
   tessellate: () => import("../formats/step/tessellate.js"),
   measureInstances: () => import("../inspect/info/measures.js"),
   findClosedShells: () => import("../inspect/section/closed-shells.js"),
-  measureParts: () => import("../inspect/parts.js"),
+  measureParts: () => import("../inspect/info/measures.js"),
   measureShare: () => import("../inspect/assembly/measure.js"),
   measureAssembly: () => import("../inspect/assembly/measure.js"),
   checkInstances: () => import("../inspect/check/index.js"),

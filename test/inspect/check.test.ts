@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { shapesOf } from "../../src/inspect/assembly/shapes.js";
 import { checkInstances } from "../../src/inspect/check/index.js";
 import { fitPathsOnBed } from "../../src/inspect/check/toolpath.js";
 import { summaryOf } from "../../src/inspect/check/verdict.js";
+import { modelOf } from "../../src/inspect/shapes.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { knot, sphere } from "../../src/mesh/shapes.js";
 import { instancesOf } from "../../src/scene/instances.js";
@@ -265,7 +265,7 @@ describe("islands", () => {
 describe("gaps", () => {
   function checkApart(distance, minGap) {
     const [scene, settings] = [sceneOf(soup(CUBE), soup(shifted(CUBE, [10 + distance, 1, 0]))), { up: "z", minGap }];
-    return summaryOf(checkInstances(instancesOf(scene), settings, shapesOf(scene)), settings, undefined);
+    return summaryOf(checkInstances(instancesOf(scene), settings, modelOf(scene)), settings, undefined);
   }
 
   it("gives a clash as advice", () => {

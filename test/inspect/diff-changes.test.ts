@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { findAlignment } from "../../src/inspect/diff/align.js";
-import { modelOf, transformed } from "../../src/inspect/diff/model.js";
+import { modelOf, movedModel } from "../../src/inspect/shapes.js";
 import { sizeOf } from "../../src/math/bounds.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { Mesh } from "../../src/mesh/mesh.js";
@@ -142,7 +142,7 @@ describe("alignment", () => {
     ["turned and moved far off", (point) => vec3.add(vec3.rotate(point, vec3.normalize([1, 2, 3]), 2.5), [900, 0, 40])],
   ])("leaves only the edited hole of a plate that is %s", (_, move) => {
     const [old, current] = [plate(5, 3, 8), mapped(plate(5.2, 3, 8), move)].map((each) => modelOf(assembly({ each })));
-    const { changes } = factsOf(old, transformed(current, findAlignment(old, current)));
+    const { changes } = factsOf(old, movedModel(current, findAlignment(old, current)));
     expect(changes).toMatchObject([{ min: near(-2.6, -2.6, 0), distance: expect.closeTo(0.1, 3) }]);
   });
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { loadScene } from "../../src/index.js";
 import { diffRows, joinSides } from "../../src/inspect/diff/index.js";
-import { modelOf as modelOfScene } from "../../src/inspect/diff/model.js";
+import { instancesOfShapes, modelOf as modelOfScene } from "../../src/inspect/shapes.js";
 import { bodiesOf } from "../../src/inspect/surface/bodies.js";
 import { Surface } from "../../src/inspect/surface/surface.js";
 import * as vec3 from "../../src/math/vec3.js";
@@ -42,7 +42,7 @@ const split = (triangles) =>
   });
 
 it("finds the nearest triangle that a look at every one finds", () => {
-  const surface = new Surface(bodiesOf(modelOf(knot()).meshes), vec3.ZERO);
+  const surface = new Surface(bodiesOf(instancesOfShapes(modelOf(knot()))), vec3.ZERO);
   const nearest = new Nearest(new Bvh(surface), findEdges(surface.corners, surface.points.length / 3).around);
   const all = Array.from({ length: surface.corners.length / 3 }, (_, at) => at);
   const property = fc.property(triple(between(-2, 2)), (point) => {
@@ -335,7 +335,9 @@ describe("a body in a new place", () => {
     const angles = fc.constantFrom(0.4, 0.401, 0.7, Math.PI / 2 - 0.4);
     const property = fc.property(angles, angles, between(0, 6), (one, other, turn) => {
       const shapes = [inscribed(one), away(inscribed(other), turn)];
-      const [old, current] = shapes.map((shape) => measureClosed(new Surface(bodiesOf(modelOf(shape).meshes))));
+      const [old, current] = shapes.map((shape) =>
+        measureClosed(new Surface(bodiesOf(instancesOfShapes(modelOf(shape))))),
+      );
       const isAlike = Math.abs(old.volume - current.volume) + Math.abs(old.area - current.area) < 0.01;
       expect(diff(shapes[0], shapes[1])).toMatchObject({ movedParts: Number(isAlike), mirroredParts: 0 });
     });

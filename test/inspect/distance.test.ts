@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { modelOf } from "../../src/inspect/diff/model.js";
 import { measureOneWay } from "../../src/inspect/distance/one-way.js";
 import { buildPointTree, NearestPoint } from "../../src/inspect/distance/point-tree.js";
+import { modelOf } from "../../src/inspect/shapes.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { cube, plane } from "../../src/mesh/shapes.js";
 import { SceneObject } from "../../src/scene/object.js";

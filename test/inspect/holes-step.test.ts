@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { measureAssembly } from "../../src/inspect/assembly/measure.js";
-import { shapesOf } from "../../src/inspect/assembly/shapes.js";
+import { modelOf } from "../../src/inspect/shapes.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { read } from "../formats/reading.js";
 import { StepFile } from "../formats/step/samples.js";
@@ -84,7 +84,7 @@ it("finds just the holes of a STEP part: as it is, turned, and turned and far of
     const file = new StepFile();
     file.product("disc", drilledDisc(file, move));
     const { scene } = await read({ "a.step": String(file) });
-    const [{ features, watertight }] = measureAssembly(shapesOf(scene)).parts;
+    const [{ features, watertight }] = measureAssembly(modelOf(scene)).parts;
     expect(watertight).toBe(true);
     for (const [diameter, depth, center, axis, more] of FEATURES) {
       const feature = features.find(

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
-import { modelOf } from "../../src/inspect/diff/model.js";
 import { sceneOfDiff } from "../../src/inspect/diff/picture.js";
+import { modelOf } from "../../src/inspect/shapes.js";
 import { Renderer } from "../../src/render/renderer.js";
 import { partsOf } from "../../src/scene/parts.js";
 import { assembly } from "../support/assembly.js";

@@ -1,8 +1,8 @@
-import { shapesOf } from "../../inspect/assembly/shapes.js";
 import type { CheckSettings } from "../../inspect/check/findings.js";
 import { checkInstances } from "../../inspect/check/index.js";
 import { fitPathsOnBed, isToolpath, pathFitText } from "../../inspect/check/toolpath.js";
 import { resultRow, rowsOf, summaryOf } from "../../inspect/check/verdict.js";
+import { modelOf } from "../../inspect/shapes.js";
 import { instancesOf } from "../../scene/instances.js";
 import type { Scene } from "../../scene/scene.js";
 import { defineCommand, requireInputs } from "../command.js";
@@ -41,7 +41,7 @@ export const command = defineCommand({
 type Verdict = Report & { readonly passed: boolean };
 
 function checkModel(scene: Scene, settings: CheckSettings): Verdict | string {
-  const [findings, unit] = [checkInstances(instancesOf(scene), settings, shapesOf(scene)), scene.provenance?.unit];
+  const [findings, unit] = [checkInstances(instancesOf(scene), settings, modelOf(scene)), scene.provenance?.unit];
   if (typeof findings === "string") return findings;
   const summary = summaryOf(findings, settings, unit);
   return { passed: summary.passed, facts: () => summary, rows: () => rowsOf(findings, unit) };

@@ -1,6 +1,6 @@
 import { measureInParallel } from "../../inspect/assembly/measure.js";
 import { rowsOf, summaryOf } from "../../inspect/assembly/report.js";
-import { shapesOf } from "../../inspect/assembly/shapes.js";
+import { modelOf } from "../../inspect/shapes.js";
 import * as parse from "../../viewer/options/parsers.js";
 import { defineCommand, requireInputs } from "../command.js";
 import { valuedOption } from "../options.js";
@@ -23,7 +23,7 @@ export const command = defineCommand({
   async run(inputs, options) {
     requireInputs(inputs, "measure");
     await reportOnEach(inputs, options, async (scene, name) => {
-      const measures = await measureInParallel(shapesOf(scene));
+      const measures = await measureInParallel(modelOf(scene));
       if (typeof measures === "string") throw new Error(`${name}: ${measures}`);
       const all = [measures, scene.provenance?.unit, options.density] as const;
       return { facts: () => summaryOf(...all), rows: () => rowsOf(...all) };

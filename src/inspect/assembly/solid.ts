@@ -12,11 +12,11 @@ import { Compactor, gather } from "../../mesh/compact.js";
 import { transformPoints, unitNormal } from "../../mesh/measure.js";
 import type { Instances } from "../../scene/instances.js";
 import { Curves } from "../check/curves.js";
+import { instancesOfShapes, labelOfPart, type PartShape } from "../shapes.js";
 import { type Body, bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
 import { ASKEW, nudge } from "../volume/cuts.js";
 import { mainFrameOf } from "../volume/frame.js";
-import { instancesOfShape, type PartShape } from "./shapes.js";
 
 const compactor = new Compactor();
 const facing = new Float64Array(3);
@@ -148,9 +148,9 @@ export interface PartSurface {
 }
 
 export function partSurfaceOf(shape: PartShape, origin: Vec3): PartSurface {
-  const instances = instancesOfShape(shape);
+  const instances = instancesOfShapes([shape]);
   const bodies = bodiesOf(instances);
-  return { name: shape.name, instances, bodies, surface: new Surface(bodies, origin) };
+  return { name: labelOfPart(shape, shape.index), instances, bodies, surface: new Surface(bodies, origin) };
 }
 
 export function solidsOf(parts: readonly PartSurface[]): Solid[] {

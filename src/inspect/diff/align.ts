@@ -7,9 +7,9 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import { unitNormal } from "../../mesh/measure.js";
+import { instancesOfShapes, type Model } from "../shapes.js";
 import { bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
-import type { Model } from "./model.js";
 import { findRounding } from "./rounding.js";
 
 interface Sample {
@@ -33,9 +33,10 @@ const DAMPING = 1e-9;
 
 /** Takes `current` onto `old`. Edited regions do not pull it aside, as long as most of the surface is unchanged. */
 export function findAlignment(old: Model, current: Model): Mat4 {
-  const [target, source] = [old, current].map(({ meshes }) => new Surface(bodiesOf(meshes), vec3.ZERO));
+  const versions = [old, current].map(instancesOfShapes);
+  const [target, source] = versions.map((instances) => new Surface(bodiesOf(instances), vec3.ZERO));
   if (target.span === 0 || source.span === 0) return mat4.IDENTITY;
-  const least = 1e-7 * target.span + findRounding(old.meshes) + findRounding(current.meshes);
+  const least = 1e-7 * target.span + findRounding(versions[0]) + findRounding(versions[1]);
   const fitter = new Fitter(target);
   const samples = samplesOf(source, FINE_SAMPLES);
   const few = samples.slice(0, ROUGH_SAMPLES);

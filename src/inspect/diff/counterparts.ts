@@ -1,4 +1,4 @@
-import type { PartName } from "./model.js";
+import type { PartName } from "../shapes.js";
 
 /** The parts of both versions in one list, and the index in it of each of the old version's. */
 export interface Counterparts {

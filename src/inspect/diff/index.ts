@@ -9,12 +9,12 @@ import * as vec3 from "../../math/vec3.js";
 import { type Triangles, unitNormal } from "../../mesh/measure.js";
 import { rounded, toDigits } from "../../scene/digits.js";
 import { knownDigits } from "../info/measures.js";
+import { labelOfPart, type PartName } from "../shapes.js";
 import { measured, placeText } from "../wording.js";
 import { angleOf } from "./align.js";
 import { Containment } from "./changes.js";
 import { findCounterparts } from "./counterparts.js";
 import { byImportance, type ListedChange, listChanges } from "./list.js";
-import type { PartName } from "./model.js";
 import { findPairs } from "./moved.js";
 import type { DiffSide, GroupSide } from "./side.js";
 
@@ -132,7 +132,7 @@ export function joinSides(
     curveTolerance: tolerance + current.groups.reduce((most, { mostSag }) => Math.max(most, mostSag), 0),
     unit,
     alignment: aligned && alignmentOf(aligned.matrix, centerOf(aligned.box), span),
-    changes: changes.map(({ part, ...rest }) => ({ part: parts[part].name || `part ${part + 1}`, ...rest })),
+    changes: changes.map(({ part, ...rest }) => ({ part: labelOfPart(parts[part], part), ...rest })),
   };
   return { facts, parts, before, after, changes, span };
 }

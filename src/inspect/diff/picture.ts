@@ -8,9 +8,9 @@ import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene, type Version } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
+import type { PartName } from "../shapes.js";
 import { measured } from "../wording.js";
 import { Change, type Diff, extentText, type MarkedSurface, volumeText } from "./index.js";
-import type { PartName } from "./model.js";
 
 /** One for each `Change`. The green is bluish and the red is dark, so that colour blindness can tell them apart. */
 const COLORS = [0xb4b8c0, 0x2fd69a, 0xf0402e, 0x4f8cff, 0xf2c230];

@@ -1,11 +1,12 @@
 // All that a diff needs to know of one version by itself. It is worked out once, and then read by the threads of both sides.
 import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
+import type { Instances } from "../../scene/instances.js";
 import { type Measures, measureTrueFilling } from "../info/measures.js";
+import { instancesOfShapes, type Model, type PartName } from "../shapes.js";
 import { withSharedArrays } from "../shared-memory.js";
 import { type SharedSurface, Surface } from "../surface/surface.js";
-import { groupsOf, PartFinder } from "./groups.js";
-import type { Model, PartName } from "./model.js";
+import { groupsByName, partsOfTriangles } from "./groups.js";
 import { findRounding } from "./rounding.js";
 import { findSags, type Sags } from "./sag.js";
 
@@ -17,7 +18,7 @@ interface PreparedSurface {
 /** Plain data, mostly in shared memory. */
 export interface PreparedVersion {
   readonly parts: readonly PartName[];
-  /** As `groupsOf` gives them, each with the part that each of its triangles is in. */
+  /** As `groupsByName` gives them, each with the part that each of its triangles is in. */
   readonly groups: readonly (PreparedSurface & { readonly partOf: Uint32Array })[];
   /** All of the groups as one, if the other version may have parts with no counterpart. */
   readonly whole?: PreparedSurface;
@@ -41,31 +42,32 @@ export const LEAST_ROUNDING = 1e-6;
 
 export function pairingOf(versions: readonly Model[], names: readonly string[], tolerance?: number): Pairing {
   const paired = new Set(names);
-  const hasRest = versions.some(({ parts }) => parts.some(({ name }) => !paired.has(name)));
+  const hasRest = versions.some((parts) => parts.some(({ name }) => !paired.has(name)));
   return { names, hasRest, allowsSag: tolerance === undefined };
 }
 
 export function prepareVersion(model: Model, pairing: Pairing): PreparedVersion {
-  const { found, whole, filling } = examine(model, pairing);
+  const instances = instancesOfShapes(model);
+  const { found, whole, filling } = examine(model, instances, pairing);
   const box = found.reduce((all, { surface }) => union(all, surface.box), EMPTY_BOX);
-  const rounding = findRounding(model.meshes);
+  const rounding = findRounding(instances);
   const flatWithin = pairing.allowsSag ? LEAST_ROUNDING * vec3.length(sizeOf(box)) + 2 * rounding : Infinity;
   const prepared = (surface: Surface): PreparedSurface => ({
     sags: withSharedArrays(findSags(surface, flatWithin)),
     surface: surface.share(),
   });
-  const finder = new PartFinder(model);
   const groups = found.map(({ parts, surface }) =>
-    withSharedArrays({ partOf: finder.partsOf(parts, surface), ...prepared(surface) }),
+    withSharedArrays({ partOf: partsOfTriangles(model, parts, surface), ...prepared(surface) }),
   );
-  return { parts: model.parts, groups, whole: whole && prepared(whole), box, rounding, filling };
+  const parts = model.map(({ name, assemblies }) => ({ name, assemblies }));
+  return { parts, groups, whole: whole && prepared(whole), box, rounding, filling };
 }
 
 /** Apart, so that the bodies' memory is free afterwards. */
-function examine(model: Model, { names, hasRest }: Pairing) {
-  const groups = groupsOf(model, names);
+function examine(model: Model, instances: readonly Instances[], { names, hasRest }: Pairing) {
+  const groups = groupsByName(model, names);
   const all = groups.length === 1 ? groups[0].bodies : groups.flatMap(({ bodies }) => bodies);
-  const filling = model.meshes.length > 0 ? measureTrueFilling(model.meshes, all) : { volume: 0 };
+  const filling = model.length > 0 ? measureTrueFilling(instances, all) : { volume: 0 };
   const found = groups.map(({ parts, bodies }) => ({ parts, surface: new Surface(bodies, vec3.ZERO) }));
   const whole = hasRest && groups[names.length].bodies.length === 0 ? new Surface(all, vec3.ZERO) : undefined;
   return { found, whole, filling };

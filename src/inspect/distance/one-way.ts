@@ -3,14 +3,12 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import { unitNormal } from "../../mesh/measure.js";
-import type { Model } from "../diff/model.js";
+import { instancesOfShapes, type Model } from "../shapes.js";
 import { bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
 import { CloudNormals } from "./cloud-normals.js";
 import { NearestPoint, type PointTree } from "./point-tree.js";
 import { refined, SAMPLES, samplesOn } from "./sampling.js";
-
-export type Shape = PointTree | Model;
 
 /** A version, with a distance at each point: positive outside the other version, and negative inside it. */
 export interface DistanceMap {
@@ -34,7 +32,7 @@ const LONGEST_EDGE = 1 / 100;
 type Gauge = (list: Float64Array, at: number) => number;
 
 /** With `up`, the result has a map. That way is outside where a cloud is only a sheet. */
-export function measureOneWay(own: Shape, other: Shape, up?: Vec3): OneWay {
+export function measureOneWay(own: PointTree | Model, other: PointTree | Model, up?: Vec3): OneWay {
   const gauge = "links" in other ? cloudGauge(other, up) : surfaceGauge(surfaceOf(other));
   if ("links" in own) {
     const { distances, ...measures } = measureAll(own.points, gauge);
@@ -47,7 +45,7 @@ export function measureOneWay(own: Shape, other: Shape, up?: Vec3): OneWay {
   return { mean, max, farthest, map: up && { ...fine, distances } };
 }
 
-const surfaceOf = ({ meshes }: Model): Surface => new Surface(bodiesOf(meshes), vec3.ZERO);
+const surfaceOf = (model: Model): Surface => new Surface(bodiesOf(instancesOfShapes(model)), vec3.ZERO);
 
 function measureAll(points: Float64Array, gauge: Gauge) {
   const distances = new Float32Array(points.length / 3);

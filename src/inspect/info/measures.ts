@@ -8,6 +8,7 @@ import { type MeshGeometry, surfacesOf } from "../../mesh/geometry.js";
 import { measureClosed, surfaceArea } from "../../mesh/measure.js";
 import { digitsFor, rounded, toDigits } from "../../scene/digits.js";
 import type { Instances } from "../../scene/instances.js";
+import { instancesOfShapes, type PartShape } from "../shapes.js";
 import { type Body, bodiesOf } from "../surface/bodies.js";
 import { type Enclosure, type Filling, measureEnclosure, measureFilling } from "../volume/enclosure.js";
 
@@ -30,6 +31,8 @@ export function measureInstances(instances: readonly Instances[]): Measures {
   const { distribution, ...measures } = measureBodies(instances);
   return measures;
 }
+
+export const measureParts = (shapes: readonly PartShape[]): Measures => measureInstances(instancesOfShapes(shapes));
 
 /** A caller that has the instances' bodies saves time by giving them. */
 export function measureBodies(instances: readonly Instances[], bodies?: readonly Body[]): Measures & Filling {

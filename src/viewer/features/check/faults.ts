@@ -2,12 +2,12 @@
 
 import { fromHex } from "../../../image/color.js";
 import { gapText } from "../../../inspect/assembly/report.js";
-import { shapesOf } from "../../../inspect/assembly/shapes.js";
 import type { CheckSettings } from "../../../inspect/check/findings.js";
 import { checkInstances } from "../../../inspect/check/index.js";
 import { fitPathsOnBed, isToolpath, pathFitText } from "../../../inspect/check/toolpath.js";
 import { bedText, COUNTED, type Counted, countedIn, hasPassed, isDefect } from "../../../inspect/check/verdict.js";
 import { boxOutline } from "../../../inspect/outlines.js";
+import { modelOf } from "../../../inspect/shapes.js";
 import { measured } from "../../../inspect/wording.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import { Memo } from "../../../memo/memo.js";
@@ -43,7 +43,7 @@ function analysisFor({ view: { orbit, minWall, minGap, bed } }: Shot): Analysis<
     () =>
       new Analysis({
         job,
-        argumentsFor: (scene) => [instancesOf(scene), settings, shapesOf(scene)],
+        argumentsFor: (scene) => [instancesOf(scene), settings, modelOf(scene)],
         followsPose: true,
       }),
   );

@@ -11,8 +11,8 @@ import {
   placementText,
   spanOf,
 } from "../../../inspect/assembly/report.js";
-import { shapesOf } from "../../../inspect/assembly/shapes.js";
 import { boxOutline, circleOutline } from "../../../inspect/outlines.js";
+import { modelOf } from "../../../inspect/shapes.js";
 import { placeText } from "../../../inspect/wording.js";
 import { boxOfPoints } from "../../../math/bounds.js";
 import type { Vec3 } from "../../../math/vec3.js";
@@ -38,7 +38,7 @@ const LEAST_SHOWN = 0.02;
 
 const analysis = new Analysis<typeof measureAssembly>({
   job: new Job("measureAssembly", { here: measureAssembly }),
-  argumentsFor: (scene) => [shapesOf(scene)],
+  argumentsFor: (scene) => [modelOf(scene)],
 });
 const lists = new Memos<AssemblyMeasures, Listed[]>();
 

@@ -1,7 +1,7 @@
 // The lines at the top left about the selected part, and about those that are out of sight.
 
-import type { Measures } from "../../../inspect/info/measures.js";
-import { instancesOfParts, measureParts } from "../../../inspect/parts.js";
+import { type Measures, measureParts } from "../../../inspect/info/measures.js";
+import { shapesOf } from "../../../inspect/shapes.js";
 import { Memos } from "../../../memo/memo.js";
 import { digitsFor, rounded, toDigits } from "../../../scene/digits.js";
 import type { Branch } from "../../../scene/part-tree.js";
@@ -23,7 +23,7 @@ const partsIn = (scene: Scene, branch: Branch): Part[] => partTreeOf(scene).part
 
 const measures = new Analysis<typeof measureParts, Branch>({
   job: new Job("measureParts", { here: measureParts }),
-  argumentsFor: (scene, branch) => [instancesOfParts(partsIn(scene, branch))],
+  argumentsFor: (scene, branch) => [shapesOf(partsIn(scene, branch))],
   primitivesIn: (scene, branch) =>
     partsIn(scene, branch).reduce((sum, { triangles, pieces }) => sum + (triangles || pieces[0].object.mesh.count), 0),
 });
