@@ -15,3 +15,9 @@ export function placeText(place: Vec3, size: number): string {
 
 /** A line of a report. */
 export type Row = [label: string, text: string, tone?: "fault" | "advice" | "good"];
+
+/** A row for each of the first so many items. The rest are only counted. */
+export function limitedRows<Item>(items: readonly Item[], most: number, rowOf: (item: Item, at: number) => Row): Row[] {
+  const more = `  and ${(items.length - most).toLocaleString("en")} more, which --json lists`;
+  return [...items.slice(0, most).map(rowOf), ...(items.length > most ? [["", more] satisfies Row] : [])];
+}

@@ -5,7 +5,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { digitsFor, rounded, toDigits } from "../../scene/digits.js";
 import { inertiaOf } from "../volume/distribution.js";
-import { measured, placeText, type Row } from "../wording.js";
+import { limitedRows, measured, placeText, type Row } from "../wording.js";
 import type { Clash, Clearance } from "./clearance.js";
 import type { AssemblyMeasures, PartMeasures } from "./measure.js";
 
@@ -174,12 +174,6 @@ export function partRows(part: PartMeasures, unit: string | undefined, density?:
   return rows.filter((row): row is [string, string] => Boolean(row[1]));
 }
 
-function limited<Item>(items: readonly Item[], rowOf: (item: Item) => Row): Row[] {
-  const more = items.length - MOST_LISTED;
-  const rest: Row[] = more > 0 ? [["", `  and ${more.toLocaleString("en")} more, which --json lists`]] : [];
-  return [...items.slice(0, MOST_LISTED).map(rowOf), ...rest];
-}
-
 /** What `measure` prints. */
 export function rowsOf(measures: AssemblyMeasures, unit: string | undefined, density?: number): Row[] {
   const { parts, closest, whyIncomplete } = measures;
@@ -188,7 +182,7 @@ export function rowsOf(measures: AssemblyMeasures, unit: string | undefined, den
     ...partRows(part, unit, density),
     ...featureGroupsOf(part).flatMap((group): Row[] => [
       [kindOf(group[0]), `${group.length > 1 ? `${group.length} x ` : ""}${calloutOf(group[0])}`],
-      ...limited(group, (feature) => ["", `  ${placementText(feature, part)}`]),
+      ...limitedRows(group, MOST_LISTED, (feature) => ["", `  ${placementText(feature, part)}`]),
     ]),
     ...(parts.length > 1 ? [["", ""] satisfies Row] : []),
   ]);
@@ -199,7 +193,7 @@ export function rowsOf(measures: AssemblyMeasures, unit: string | undefined, den
 export function clearanceRows(clearance: Clearance, span: number, unit: string | undefined, isFault = false): Row[] {
   const { clashes, closest, whyIncomplete } = clearance;
   const [tone, at] = [isFault ? "fault" : "advice", (point: Vec3) => `, at ${placeText(point, span)}`] as const;
-  const rows = limited(clashes, (clash) => ["clash", clashText(clash, unit) + at(clash.center), tone]);
+  const rows = limitedRows(clashes, MOST_LISTED, (clash) => ["clash", clashText(clash, unit) + at(clash.center), tone]);
   if (whyIncomplete) rows.push(["clashes", `not all are known: ${whyIncomplete}`, tone]);
   else if (clashes.length === 0) rows.push(["clashes", "0"]);
   if (!closest || clashes.length > 0) return rows;

@@ -7,6 +7,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import { unitNormal } from "../../mesh/measure.js";
+import { GOLDEN_STEP, samplePoint } from "../check/sampling.js";
 import { instancesOfShapes, type Model } from "../shapes.js";
 import { bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
@@ -143,19 +144,19 @@ class Fitter {
  * samples are spread over the whole.
  */
 function samplesOf(surface: Surface, count: number): Sample[] {
-  const normal = new Float64Array(3);
+  const [normal, point] = [new Float64Array(3), new Float64Array(3)];
   const sums = new Float64Array(surface.corners.length / 3);
   for (let at = 0; at < sums.length; at++) sums[at] = (sums[at - 1] ?? 0) + Math.sqrt(unitNormal(surface, at, normal));
   return Array.from({ length: count }, (_, index) => {
-    const [along, u, v] = [0.8191725134, 0.6710436067, 0.5497004779].map((step) => (0.5 + step * index) % 1);
+    const along = (0.5 + GOLDEN_STEP * index) % 1;
     let [low, high] = [0, sums.length - 1];
     while (low < high) {
       const middle = (low + high) >> 1;
       if (sums[middle] > along * sums[sums.length - 1]) high = middle;
       else low = middle + 1;
     }
-    const [a, b, c] = surface.cornersOf(low);
-    return { point: vec3.lerp(a, vec3.lerp(b, c, v), Math.sqrt(u)), normal: surface.normalOf(low) };
+    samplePoint(surface, low, index, point);
+    return { point: vec3.at(point, 0), normal: surface.normalOf(low) };
   });
 }
 

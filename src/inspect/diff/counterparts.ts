@@ -1,3 +1,4 @@
+import { groupBy } from "../../list/group-by.js";
 import type { PartName } from "../shapes.js";
 
 /** The parts of both versions in one list, and the index in it of each of the old version's. */
@@ -8,10 +9,7 @@ export interface Counterparts {
 
 /** The new version's parts keep their indices. Namesakes are matched in order, and a model of one part may be renamed. */
 export function findCounterparts(old: readonly PartName[], current: readonly PartName[]): Counterparts {
-  const waiting = new Map<string, number[]>();
-  for (const [index, { name }] of [...current.entries()].reverse()) {
-    if (!waiting.get(name)?.push(index)) waiting.set(name, [index]);
-  }
+  const waiting = groupBy([...current.keys()].reverse(), (index) => current[index].name);
   const matches = old.map(({ name }) => waiting.get(name)?.pop());
   const isRenamed = old.length === 1 && current.length === 1;
   const parts = [...current];

@@ -1,7 +1,8 @@
 // Joins triangles into flat facets, and finds how those meet.
 import * as vec3 from "../../math/vec3.js";
 import { floodFill, mateOf, NO_MATE, nextCorner, triangleOf } from "../../mesh/edges.js";
-import { distanceBetween, type Triangles, unitNormal } from "../../mesh/measure.js";
+import { distanceBetween, type Triangles } from "../../mesh/measure.js";
+import { normalsOf } from "../surface/normals.js";
 import type { Surface } from "../surface/surface.js";
 
 /** How the triangles at an edge meet. A rim is sharp. */
@@ -45,12 +46,7 @@ export class Facets {
     rounding: number,
   ) {
     const { points, corners, around } = surface;
-    const count = corners.length / 3;
-    const [normals, areas, normal] = [new Float32Array(3 * count), new Float32Array(count), new Float64Array(3)];
-    for (let triangle = 0; triangle < count; triangle++) {
-      areas[triangle] = unitNormal(surface, triangle, normal);
-      for (let axis = 0; axis < 3; axis++) normals[3 * triangle + axis] = normal[axis];
-    }
+    const { normals, areas } = normalsOf(surface);
     if (rounding < Infinity) adoptSlivers(surface, around, normals, areas, rounding);
 
     const widths = new Float32Array(corners.length);

@@ -10,7 +10,7 @@ import { type Triangles, unitNormal } from "../../mesh/measure.js";
 import { rounded, toDigits } from "../../scene/digits.js";
 import { knownDigits } from "../info/measures.js";
 import { labelOfPart, type PartName } from "../shapes.js";
-import { measured, placeText } from "../wording.js";
+import { limitedRows, measured, placeText, type Row } from "../wording.js";
 import { angleOf } from "./align.js";
 import { Containment } from "./changes.js";
 import { findCounterparts } from "./counterparts.js";
@@ -235,20 +235,9 @@ export function extentText(change: Box, span: number, unit: string | undefined):
   return `${size.join(" x ")}${unit ? ` ${unit}` : ""} at ${place.join(", ")}`;
 }
 
-function changeRows({ facts: { changes, unit }, parts, span }: Diff): [label: string, text: string][] {
-  const rows = changes.slice(0, MOST_LISTED).map((change, at): [string, string] => {
-    const part = parts.length > 1 ? `${change.part}: ` : "";
-    return [`change ${at + 1}`, `${part}${change.description}; ${extentText(change, span, unit)}`];
-  });
-  return changes.length > MOST_LISTED
-    ? [...rows, ["", `and ${changes.length - MOST_LISTED} more, which --json lists`]]
-    : rows;
-}
-
 /** What `diff` prints where there is no screen. */
-export function diffRows(diff: Diff): [label: string, text: string][] {
-  const { facts, span } = diff;
-  const aligning: [string, string][] = facts.alignment
+export function diffRows({ facts, parts, span }: Diff): Row[] {
+  const aligning: Row[] = facts.alignment
     ? [["aligned", `shifted by ${placeText(facts.alignment.shift, span)} and turned by ${facts.alignment.degrees}°`]]
     : [];
   const { changed, maxDistance, farthestPoint, addedArea, removedArea, tolerance, curveTolerance, unit } = facts;
@@ -265,6 +254,9 @@ export function diffRows(diff: Diff): [label: string, text: string][] {
     ["moved parts", String(facts.movedParts)],
     ["mirrored parts", String(facts.mirroredParts)],
     ["tolerance", measured(tolerance, unit) + onCurves],
-    ...changeRows(diff),
+    ...limitedRows(facts.changes, MOST_LISTED, (change, at) => [
+      `change ${at + 1}`,
+      `${parts.length > 1 ? `${change.part}: ` : ""}${change.description}; ${extentText(change, span, unit)}`,
+    ]),
   ];
 }

@@ -1,4 +1,5 @@
 // Finds the bodies that are in both versions, but in different places or as mirror images.
+import { groupBy } from "../../list/group-by.js";
 import { Compactor } from "../../mesh/compact.js";
 import type { Triangles } from "../../mesh/measure.js";
 import type { SurfaceShell } from "../surface/nesting.js";
@@ -81,9 +82,7 @@ function findCongruent(before: ChangedShells, after: ChangedShells, rounding: nu
   const tolerance = SLACK * rounding;
   const keyOf = ({ sortedRadii }: Shape, step = 0): string =>
     `${sortedRadii.length} ${Math.round(sortedRadii[sortedRadii.length - 1] / (tolerance || 1)) + step}`;
-  const waiting = new Map<string, BodyShape[]>();
-  for (const body of shapesOf(before, after))
-    if (!waiting.get(keyOf(body))?.push(body)) waiting.set(keyOf(body), [body]);
+  const waiting = groupBy(shapesOf(before, after), (body) => keyOf(body));
   const pairs: Pair[] = [];
   let left = shapesOf(after, before);
   // Moves come first, so that a left and a right hand that have both moved are not taken for each other's images.

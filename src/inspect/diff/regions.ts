@@ -4,6 +4,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
+import { GOLDEN_STEP } from "../check/sampling.js";
 import type { Surface } from "../surface/surface.js";
 import { type Changes, Containment, PRECISION } from "./changes.js";
 import { Farthest } from "./farthest.js";
@@ -197,10 +198,10 @@ function footingsOf(polygons: Polygons, nearest: Nearest): Footing[] {
   });
 }
 
-/** A few indices of a list. Steps of the golden ratio keep out of time with any pattern in it. */
+/** A few indices of a list. */
 function spread(length: number): number[] {
   const isShort = length <= MOST_FOOTINGS;
   return Array.from({ length: Math.min(length, MOST_FOOTINGS) }, (_, at) =>
-    isShort ? at : Math.floor(((at * 0.6180339887) % 1) * length),
+    isShort ? at : Math.floor(((at * GOLDEN_STEP) % 1) * length),
   );
 }

@@ -2,6 +2,7 @@
 // the next, sags by about wθ / 8. The true surface passes through the facets' corners, and is in front of them where
 // they make ridges, and behind them where they make valleys.
 import { triangleOf } from "../../mesh/edges.js";
+import { dotAt } from "../surface/normals.js";
 import type { Surface } from "../surface/surface.js";
 import { type Curves, findCurves, findDoubts } from "./curves.js";
 import { Facets, Joint } from "./facets.js";
@@ -88,19 +89,12 @@ export class SaggingSurface {
 
   /** Of the angle between one of its triangles and one of another surface. */
   cosineTo(triangle: number, other: SaggingSurface, next: number): number {
-    const a = this.sags.normals;
-    const b = other.sags.normals;
-    return (
-      a[3 * triangle] * b[3 * next] + a[3 * triangle + 1] * b[3 * next + 1] + a[3 * triangle + 2] * b[3 * next + 2]
-    );
+    return dotAt(this.sags.normals, triangle, other.sags.normals, next);
   }
 
   /** How much of a vector is along a triangle's normal. */
   along(triangle: number, vector: Float64Array): number {
-    const { normals } = this.sags;
-    return (
-      vector[0] * normals[3 * triangle] + vector[1] * normals[3 * triangle + 1] + vector[2] * normals[3 * triangle + 2]
-    );
+    return dotAt(this.sags.normals, triangle, vector, 0);
   }
 }
 

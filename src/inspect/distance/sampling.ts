@@ -1,31 +1,23 @@
 // Points on a surface, at which its distance from another is measured.
 import type { Nearest } from "../../mesh/bvh/nearest.js";
 import { distanceBetween, type Triangles, unitNormal } from "../../mesh/measure.js";
+import { samplePoint } from "../check/sampling.js";
 import type { Surface } from "../surface/surface.js";
 
 /** A surface's mean distance is found from so many points. */
 export const SAMPLES = 2 ** 14;
 /** Refining stops once it has added so many triangles. */
 const MOST_ADDED = 400_000;
-/** Multiples of these spread evenly over a square: Roberts' R2 sequence. */
-const [STEP_U, STEP_V] = [0.7548776662, 0.569840291];
 
 /** x, y and z of points that each stand for the same area. */
 export function samplesOn(surface: Surface, count: number): Float64Array {
-  const { points, corners, area } = surface;
+  const { corners, area } = surface;
   const [samples, normal] = [new Float64Array(3 * count), new Float64Array(3)];
   let [triangle, passed] = [-1, 0];
   for (let sample = 0; sample < count; sample++) {
     const due = (area * (sample + ((sample * Math.SQRT2 + 0.5) % 1))) / count;
     while (passed <= due && 3 * (triangle + 1) < corners.length) passed += unitNormal(surface, ++triangle, normal);
-    const [s, t] = [(0.5 + sample * STEP_U) % 1, (0.5 + sample * STEP_V) % 1];
-    const [u, v] = s + t > 1 ? [1 - s, 1 - t] : [s, t];
-    for (let axis = 0; axis < 3; axis++) {
-      const a = points[3 * corners[3 * triangle] + axis];
-      const b = points[3 * corners[3 * triangle + 1] + axis];
-      const c = points[3 * corners[3 * triangle + 2] + axis];
-      samples[3 * sample + axis] = a + u * (b - a) + v * (c - a);
-    }
+    samplePoint(surface, triangle, sample, samples.subarray(3 * sample));
   }
   return samples;
 }

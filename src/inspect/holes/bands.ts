@@ -2,10 +2,11 @@
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
-import { unitNormal } from "../../mesh/measure.js";
+import { GOLDEN_STEP } from "../check/sampling.js";
 import { coordinatesAbout } from "../measure/cone.js";
 import { FLAT } from "../measure/contour.js";
 import { SHARPEST_BEND } from "../measure/round.js";
+import { dotAt, normalsOf } from "../surface/normals.js";
 import type { Surface } from "../surface/surface.js";
 
 /** A wall ends where the surface bends by more radians than this, or its triangles shrink by more than this ratio. */
@@ -59,17 +60,11 @@ export class Bands {
     readonly rounding: number,
   ) {
     const count = surface.shellOf.length;
-    this.normals = new Float32Array(3 * count);
-    this.#areas = new Float32Array(count);
+    ({ normals: this.normals, areas: this.#areas } = normalsOf(surface));
     this.isTried = new Uint8Array(count);
     this.#uses = new Uint8Array(count);
     this.#lastBand = new Uint32Array(count);
     this.#members = new Uint32Array(count);
-    const normal = new Float64Array(3);
-    for (let triangle = 0; triangle < count; triangle++) {
-      this.#areas[triangle] = unitNormal(surface, triangle, normal);
-      for (let axis = 0; axis < 3; axis++) this.normals[3 * triangle + axis] = normal[axis];
-    }
     this.#skipSmooth();
   }
 
@@ -124,8 +119,8 @@ export class Bands {
     const { around, points, corners } = this.surface;
     const { normals } = this;
     const members = this.#members;
-    const leanOf = (triangle: number): number =>
-      normals[3 * triangle] * axis[0] + normals[3 * triangle + 1] * axis[1] + normals[3 * triangle + 2] * axis[2];
+    const way = Float32Array.from(axis);
+    const leanOf = (triangle: number): number => dotAt(normals, triangle, way, 0);
     const lean = leanOf(seed);
     const band = ++this.#bands;
     let size = 1;
@@ -179,16 +174,10 @@ export class Bands {
     for (let at = 0; at < corners.length; at += 3) {
       this.isTried[at / 3] = 1 - (isOnRim[corners[at]] | isOnRim[corners[at + 1]] | isOnRim[corners[at + 2]]);
     }
-    // Steps of the golden ratio keep clear of any pattern in the triangles' order.
-    for (let at = 1; at <= SMOOTH_SEEDS; at++) this.isTried[Math.floor(((at * 0.618034) % 1) * areas.length)] = 0;
+    for (let at = 1; at <= SMOOTH_SEEDS; at++) this.isTried[Math.floor(((at * GOLDEN_STEP) % 1) * areas.length)] = 0;
   }
 
   cosineBetween(one: number, other: number): number {
-    const { normals } = this;
-    return (
-      normals[3 * one] * normals[3 * other] +
-      normals[3 * one + 1] * normals[3 * other + 1] +
-      normals[3 * one + 2] * normals[3 * other + 2]
-    );
+    return dotAt(this.normals, one, this.normals, other);
   }
 }

@@ -10,7 +10,7 @@ import { digitsFor, rounded, toDigits } from "../../scene/digits.js";
 import type { Instances } from "../../scene/instances.js";
 import { instancesOfShapes, type PartShape } from "../shapes.js";
 import { type Body, bodiesOf } from "../surface/bodies.js";
-import { type Enclosure, type Filling, measureEnclosure, measureFilling } from "../volume/enclosure.js";
+import { type Enclosure, type Filling, measureFilling } from "../volume/enclosure.js";
 
 /** What takes a look at every vertex or triangle. */
 export interface Measures extends Enclosure {
@@ -79,9 +79,7 @@ function curvedEnclosure(instances: readonly Instances[]): Filling {
     if (!instances[at].mesh.bulges) continue;
     const scale = places.reduce((sum, matrix) => sum + Math.abs(mat4.determinant(matrix)), 0);
     const isAlone = flat.length === 1 && places.length === 1;
-    const own = isAlone
-      ? volume
-      : scale * (measureEnclosure(bodiesOf([{ mesh, places: [mat4.IDENTITY] }])).volume ?? 0);
+    const own = isAlone ? volume : scale * (measureFilling(bodiesOf([{ mesh, places: [mat4.IDENTITY] }])).volume ?? 0);
     const signed = scale * measureClosed({ points: Float64Array.from(mesh.positions), corners: mesh.indices }).volume;
     // A greater difference has another cause, such as faces that are wound both ways.
     const excess: number = own - Math.abs(signed);

@@ -28,6 +28,23 @@ const CLEAR_BEND = 0.1;
 /** Triangles that are followed each way. */
 const MAX_STEPS = 4096;
 
+export const MOST_IN_FACET = 48;
+
+/** The flat facet that a triangle is part of, up to `MOST_IN_FACET` triangles; and the half-edges at which others meet it. */
+export function facetAt({ surface, triangle: first }: Face) {
+  const [own, facet] = [surface.normalOf(first), new Set([first])];
+  const borders: { edge: number; next: number; normal: Vec3 }[] = [];
+  for (const triangle of facet) {
+    for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+      const next = surface.neighborAt(edge) ?? triangle;
+      const normal = surface.normalOf(next);
+      if (vec3.distance(normal, own) >= FLAT) borders.push({ edge, next, normal });
+      else if (facet.size < MOST_IN_FACET) facet.add(next);
+    }
+  }
+  return { triangles: [...facet], borders };
+}
+
 const spanOf = ({ from, to }: Chord): Vec3 => vec3.subtract(to, from);
 export const lengthOf = (side: Chord): number => vec3.length(spanOf(side));
 export const turnBetween = (a: Chord, b: Chord): number =>

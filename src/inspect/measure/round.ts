@@ -1,10 +1,11 @@
 // The cylinder or cone that a triangle belongs to: a cut across its axis is a circle, and a cut along it is straight.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { nextCorner } from "../../mesh/edges.js";
 import type { Surface } from "../surface/surface.js";
 import { type Arc, arcOf, isNear, TOLERANCE } from "./arc.js";
 import { coneUnder, MAX_LEAN } from "./cone.js";
-import { type Contour, contourFrom, FLAT, lengthOf, sideAt, turnBetween } from "./contour.js";
+import { type Contour, contourFrom, FLAT, facetAt, lengthOf, sideAt, turnBetween } from "./contour.js";
 import type { Face } from "./ray.js";
 
 export interface Rim {
@@ -30,7 +31,6 @@ export interface Round {
 const EXACT = 2e-5;
 /** Radians. A pentagon's corners are the sharpest that a round thing has. */
 export const SHARPEST_BEND = 1.3;
-const MAX_FACET_TRIANGLES = 48;
 const MAX_NEIGHBORS = 6;
 /** The sides of a profile that are followed each way: enough for the two next to the wall to be whole. */
 const PROFILE_SIDES = 4;
@@ -117,7 +117,13 @@ const isBetter = (arc: Arc, other: Arc): boolean =>
 /** An axis lies along the creases of a cylinder, is square to the face that a hole is in, and leans equally to a cone's facets. */
 function possibleAxes(face: Face): Vec3[] {
   const normal = face.surface.normalOf(face.triangle);
-  const { normals, creases } = facetsAround(face);
+  const { points, corners } = face.surface;
+  const [normals, creases]: Vec3[][] = [[], []];
+  for (const { edge, normal: other } of facetAt(face).borders) {
+    if (normals.length === MAX_NEIGHBORS || normals.some((known) => vec3.distance(known, other) < FLAT)) continue;
+    normals.push(other);
+    creases.push(vec3.subtract(vec3.at(points, corners[nextCorner(edge)]), vec3.at(points, corners[edge])));
+  }
   const bends = normals.map((other) => vec3.subtract(other, normal));
   if (normals.every((other) => vec3.dot(other, normal) < Math.cos(SHARPEST_BEND))) return [];
   const ofCones = bends.flatMap((a, at) =>
@@ -127,28 +133,6 @@ function possibleAxes(face: Face): Vec3[] {
     .map(vec3.normalize)
     .filter((axis) => vec3.length(axis) > 0 && Math.abs(vec3.dot(axis, normal)) < 0.97)
     .filter((axis, at, all) => all.slice(0, at).every((other) => vec3.length(vec3.cross(axis, other)) > 1e-5));
-}
-
-/** The facets next to the flat one that a triangle is part of, and the edges at which they meet it. */
-function facetsAround({ surface, triangle: first }: Face): { normals: Vec3[]; creases: Vec3[] } {
-  const [normals, creases]: Vec3[][] = [[], []];
-  const normal = surface.normalOf(first);
-  const facet = new Set([first]);
-  for (const triangle of facet) {
-    const corners = surface.cornersOf(triangle);
-    for (let corner = 0; corner < 3 && normals.length < MAX_NEIGHBORS; corner++) {
-      const next = surface.neighborAt(3 * triangle + corner);
-      if (next === undefined) continue;
-      const other = surface.normalOf(next);
-      if (vec3.distance(other, normal) < FLAT) {
-        if (facet.size < MAX_FACET_TRIANGLES) facet.add(next);
-      } else if (normals.every((known) => vec3.distance(known, other) >= FLAT)) {
-        normals.push(other);
-        creases.push(vec3.subtract(corners[(corner + 1) % 3], corners[corner]));
-      }
-    }
-  }
-  return { normals, creases };
 }
 
 /** Where the wall ends, each way along the axis. Undefined if it curves that way too, as on a ball. */

@@ -1,8 +1,8 @@
 // The flat face and the straight edge that a click was aimed at.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { areaVector } from "../../mesh/measure.js";
-import { FLAT } from "./contour.js";
+import { unitNormal } from "../../mesh/measure.js";
+import { FLAT, facetAt, MOST_IN_FACET } from "./contour.js";
 import type { Probe } from "./probe.js";
 import { type Contact, clippedEdges, type EdgesOf, type Face, planeBefore } from "./ray.js";
 import { distanceFromAxis, roundAt } from "./round.js";
@@ -16,30 +16,20 @@ export interface Straight {
 
 /** Radians. Facets that meet at less than this may be steps of a curve. */
 const SHARP = 0.45;
-/** A face of this many triangles is flat, as is one that is this many times the size of any step beside it. */
-const [MANY_TRIANGLES, MUCH_LARGER] = [48, 4];
+/** A face is flat if it has many triangles, or is this many times the size of any step beside it. */
+const MUCH_LARGER = 4;
 
 const vector = new Float64Array(3);
 
 /** Whether a triangle is part of a face, rather than a facet of a curve. */
-export function isFlat({ surface, triangle: first }: Face): boolean {
-  const areaOf = (triangle: number): number => {
-    areaVector(surface, triangle, vector);
-    return Math.hypot(...vector);
-  };
-  const [normal, face] = [surface.normalOf(first), new Set([first])];
-  let [area, largestStep] = [0, 0];
-  for (const triangle of face) {
-    if (face.size >= MANY_TRIANGLES) return true;
-    area += areaOf(triangle);
-    for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-      const next = surface.neighborAt(edge) ?? triangle;
-      const bend = vec3.distance(surface.normalOf(next), normal);
-      if (bend < FLAT) face.add(next);
-      else if (bend < SHARP) largestStep = Math.max(largestStep, 2 * areaOf(next));
-    }
-  }
-  return area > MUCH_LARGER * largestStep;
+export function isFlat(face: Face): boolean {
+  const { surface, triangle } = face;
+  const areaOf = (each: number): number => unitNormal(surface, each, vector);
+  const { triangles, borders } = facetAt(face);
+  const steps = borders.filter(({ normal }) => vec3.distance(normal, surface.normalOf(triangle)) < SHARP);
+  const largestStep = Math.max(0, ...steps.map(({ next }) => 2 * areaOf(next)));
+  const area = triangles.reduce((sum, each) => sum + areaOf(each), 0);
+  return triangles.length >= MOST_IN_FACET || area > MUCH_LARGER * largestStep;
 }
 
 /** The edges of a triangle at which the surface ends or bends sharply. */

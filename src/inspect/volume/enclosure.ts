@@ -25,11 +25,6 @@ export interface Filling extends Enclosure {
   readonly distribution?: Distribution;
 }
 
-export function measureEnclosure(bodies: readonly Body[]): Enclosure {
-  const { distribution, ...enclosure } = measureFilling(bodies);
-  return enclosure;
-}
-
 export function measureFilling(bodies: readonly Body[]): Filling {
   if (bodies.length === 0) return { watertight: false };
   const isCrushed = (body: Body): boolean => mayBeCrushed(body, body.triangles);

@@ -4,8 +4,9 @@ import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { findEdges, floodFill, triangleOf } from "../../mesh/edges.js";
-import { type Triangles, unitNormal, writeOut } from "../../mesh/measure.js";
+import { type Triangles, writeOut } from "../../mesh/measure.js";
 import type { Shell } from "../../mesh/topology/shells.js";
+import { dotAt, normalsOf } from "../surface/normals.js";
 import type { Budget } from "./budget.js";
 import { findCuts, nudge } from "./cuts.js";
 import { mainFrameOf } from "./frame.js";
@@ -31,14 +32,8 @@ const STEEPEST = 0.1;
  */
 function findSlopes(shell: Triangles): Int32Array {
   const { around } = findEdges(shell.corners, shell.points.length / 3);
-  const [up, normal] = [new Float64Array(3), new Float64Array(3)];
-  let known = -1;
-  return floodFill(around, (_, mate, seed) => {
-    if (seed !== known) unitNormal(shell, seed, up);
-    known = seed;
-    unitNormal(shell, triangleOf(mate), normal);
-    return normal[0] * up[0] + normal[1] * up[1] + normal[2] * up[2] >= STEEPEST;
-  }).regionOf;
+  const { normals } = normalsOf(shell);
+  return floodFill(around, (_, mate, seed) => dotAt(normals, seed, normals, triangleOf(mate)) >= STEEPEST).regionOf;
 }
 
 /** Every triangle faces away from the shell's middle, and between them they cover the view from there just once. */
