@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { loadScene } from "../../src/hosts/load-scene.js";
 import { measureAssembly, measureInParallel } from "../../src/inspect/assembly/measure.js";
-import { rowsOf, summaryOf } from "../../src/inspect/assembly/report.js";
+import { measureRows, measureSummary } from "../../src/inspect/assembly/report.js";
 import { modelOf } from "../../src/inspect/shapes.js";
 import * as mat4 from "../../src/math/mat4.js";
 import * as vec3 from "../../src/math/vec3.js";
@@ -14,7 +14,7 @@ import { hasShared, sharedPath } from "../support/paths.js";
 import { sceneOf } from "../support/scene.js";
 import { box, circle, mapped, prism, reversed, shifted, soup, tube } from "../support/solids.js";
 
-const measureScene = (scene, density?) => summaryOf(measureAssembly(modelOf(scene)), undefined, density);
+const measureScene = (scene, density?) => measureSummary(measureAssembly(modelOf(scene)), undefined, density);
 const measure = (...parts) => measureScene(sceneOf(...parts.map((triangles) => soup(triangles))));
 const near = (values, digits = 3) =>
   Array.isArray(values) ? values.map((each) => near(each, digits)) : expect.closeTo(values, digits);
@@ -77,7 +77,7 @@ describe("a part", () => {
 
   it("groups like holes in words, and calls a nut's outside no boss", () => {
     const washers = [0, 30, 60, 90].flatMap((x) => shifted(tube(10, 2.6, 4, 32), [x, 0, 0]));
-    const rows = rowsOf(
+    const rows = measureRows(
       measureAssembly(modelOf(sceneOf(soup(washers, shifted(prism(circle(2, 6), 0, 3), [0, 30, 0]))))),
       "mm",
     );

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { checkInstances } from "../../src/inspect/check/index.js";
 import { fitPathsOnBed } from "../../src/inspect/check/toolpath.js";
-import { summaryOf } from "../../src/inspect/check/verdict.js";
+import { checkSummary } from "../../src/inspect/check/verdict.js";
 import { modelOf } from "../../src/inspect/shapes.js";
 import * as vec3 from "../../src/math/vec3.js";
 import { knot, sphere } from "../../src/mesh/shapes.js";
@@ -13,7 +13,7 @@ import { box, circle, lathe, mapped, prism, reversed, shifted, soup, tube } from
 
 function checkObjects(objects, limits = {}) {
   const settings = { up: "z", ...limits };
-  return summaryOf(checkInstances(instancesOf(sceneOf(...objects)), settings), settings, undefined);
+  return checkSummary(checkInstances(instancesOf(sceneOf(...objects)), settings), settings, undefined);
 }
 const check = (triangles, limits = {}) => checkObjects([soup(triangles)], limits);
 
@@ -265,7 +265,7 @@ describe("islands", () => {
 describe("gaps", () => {
   function checkApart(distance, minGap) {
     const [scene, settings] = [sceneOf(soup(CUBE), soup(shifted(CUBE, [10 + distance, 1, 0]))), { up: "z", minGap }];
-    return summaryOf(checkInstances(instancesOf(scene), settings, modelOf(scene)), settings, undefined);
+    return checkSummary(checkInstances(instancesOf(scene), settings, modelOf(scene)), settings, undefined);
   }
 
   it("gives a clash as advice", () => {

@@ -1,7 +1,7 @@
 import type { CheckSettings } from "../../inspect/check/findings.js";
 import { checkInstances } from "../../inspect/check/index.js";
 import { fitPathsOnBed, isToolpath, pathFitText } from "../../inspect/check/toolpath.js";
-import { resultRow, rowsOf, summaryOf } from "../../inspect/check/verdict.js";
+import { checkRows, checkSummary, resultRow } from "../../inspect/check/verdict.js";
 import { modelOf } from "../../inspect/shapes.js";
 import { instancesOf } from "../../scene/instances.js";
 import type { Scene } from "../../scene/scene.js";
@@ -43,8 +43,8 @@ type Verdict = Report & { readonly passed: boolean };
 function checkModel(scene: Scene, settings: CheckSettings): Verdict | string {
   const [findings, unit] = [checkInstances(instancesOf(scene), settings, modelOf(scene)), scene.provenance?.unit];
   if (typeof findings === "string") return findings;
-  const summary = summaryOf(findings, settings, unit);
-  return { passed: summary.passed, facts: () => summary, rows: () => rowsOf(findings, unit) };
+  const summary = checkSummary(findings, settings, unit);
+  return { passed: summary.passed, facts: () => summary, rows: () => checkRows(findings, unit) };
 }
 
 function checkToolpath(scene: Scene, settings: CheckSettings): Verdict | string {

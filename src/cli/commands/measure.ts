@@ -1,5 +1,5 @@
 import { measureInParallel } from "../../inspect/assembly/measure.js";
-import { rowsOf, summaryOf } from "../../inspect/assembly/report.js";
+import { measureRows, measureSummary } from "../../inspect/assembly/report.js";
 import { modelOf } from "../../inspect/shapes.js";
 import * as parse from "../../viewer/options/parsers.js";
 import { defineCommand, requireInputs } from "../command.js";
@@ -26,7 +26,7 @@ export const command = defineCommand({
       const measures = await measureInParallel(modelOf(scene));
       if (typeof measures === "string") throw new Error(`${name}: ${measures}`);
       const all = [measures, scene.provenance?.unit, options.density] as const;
-      return { facts: () => summaryOf(...all), rows: () => rowsOf(...all) };
+      return { facts: () => measureSummary(...all), rows: () => measureRows(...all) };
     });
   },
 });

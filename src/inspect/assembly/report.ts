@@ -20,7 +20,7 @@ const OPEN_CLASH = "a part is not watertight";
 export const spanOf = (parts: readonly PartMeasures[]): number => vec3.length(sizeOf(parts.reduce(union, EMPTY_BOX)));
 
 /** Nothing tells a nut from a circle of six sides, so it is called neither a hole nor a boss. */
-export const kindOf = ({ sides, isHole }: PartFeature) => (sides === 6 ? "hexagon" : isHole ? "hole" : "boss");
+export const featureKindOf = ({ sides, isHole }: PartFeature) => (sides === 6 ? "hexagon" : isHole ? "hole" : "boss");
 const acrossFlats = ({ diameter }: PartFeature): number => diameter * Math.cos(Math.PI / 6);
 
 function massOf({ distribution, volume, accuracy }: PartMeasures, density: number | undefined) {
@@ -42,7 +42,7 @@ const tidy = (value: number, scale: number, digits: number): number =>
 const place = (point: Vec3, scale: number): number[] => point.map((value) => rounded(value, scale, DIGITS) + 0);
 
 /** What `measure --json` prints. */
-export function summaryOf(measures: AssemblyMeasures, unit: string | undefined, density?: number) {
+export function measureSummary(measures: AssemblyMeasures, unit: string | undefined, density?: number) {
   const { parts } = measures;
   const size = (length: number): number => toDigits(length, 5);
   const sizes = ({ diameter, depth }: { diameter: number; depth: number }) => ({
@@ -52,7 +52,7 @@ export function summaryOf(measures: AssemblyMeasures, unit: string | undefined, 
   const listed = <More>(kind: string, more: (feature: PartFeature) => More) =>
     parts.flatMap((part) =>
       part.features
-        .filter((feature) => kindOf(feature) === kind)
+        .filter((feature) => featureKindOf(feature) === kind)
         .map((feature) => ({
           part: part.name,
           ...sizes(feature),
@@ -112,7 +112,8 @@ export function clearanceSummary({ clashes, closest, whyIncomplete }: Clearance,
 export function calloutOf(feature: PartFeature): string {
   const { isHole, through, diameter, wideDiameter, depth, counterbores, countersinks } = feature;
   const size = (length: number): number => toDigits(length, 4);
-  const across = kindOf(feature) === "hexagon" ? `${size(acrossFlats(feature))} across flats` : `Ø${size(diameter)}`;
+  const across =
+    featureKindOf(feature) === "hexagon" ? `${size(acrossFlats(feature))} across flats` : `Ø${size(diameter)}`;
   const along = isHole && through ? " through" : `, ${size(depth)} ${isHole ? "deep" : "high"}`;
   return [
     across + (wideDiameter ? ` to Ø${size(wideDiameter)}` : "") + along,
@@ -126,8 +127,8 @@ export function featureGroupsOf({ features }: PartMeasures): PartFeature[][] {
   const order = ["hole", "boss", "hexagon"];
   const listed = features
     .filter((feature) => !feature.isCounterbore)
-    .sort((a, b) => order.indexOf(kindOf(a)) - order.indexOf(kindOf(b)) || a.diameter - b.diameter);
-  return [...groupBy(listed, (feature) => kindOf(feature) + calloutOf(feature)).values()];
+    .sort((a, b) => order.indexOf(featureKindOf(a)) - order.indexOf(featureKindOf(b)) || a.diameter - b.diameter);
+  return [...groupBy(listed, (feature) => featureKindOf(feature) + calloutOf(feature)).values()];
 }
 
 export const clashText = ({ parts: [one, other], volume }: Clash, unit: string | undefined): string =>
@@ -175,13 +176,13 @@ export function partRows(part: PartMeasures, unit: string | undefined, density?:
 }
 
 /** What `measure` prints. */
-export function rowsOf(measures: AssemblyMeasures, unit: string | undefined, density?: number): Row[] {
+export function measureRows(measures: AssemblyMeasures, unit: string | undefined, density?: number): Row[] {
   const { parts, closest, whyIncomplete } = measures;
   const rows = parts.flatMap((part): Row[] => [
     ...(parts.length > 1 ? [["part", part.name] satisfies Row] : []),
     ...partRows(part, unit, density),
     ...featureGroupsOf(part).flatMap((group): Row[] => [
-      [kindOf(group[0]), `${group.length > 1 ? `${group.length} x ` : ""}${calloutOf(group[0])}`],
+      [featureKindOf(group[0]), `${group.length > 1 ? `${group.length} x ` : ""}${calloutOf(group[0])}`],
       ...limitedRows(group, MOST_LISTED, (feature) => ["", `  ${placementText(feature, part)}`]),
     ]),
     ...(parts.length > 1 ? [["", ""] satisfies Row] : []),

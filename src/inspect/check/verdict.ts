@@ -45,7 +45,7 @@ const thinnestOf = ({ thinWalls, accuracy }: Findings): number | undefined =>
   thinWalls?.thinnest && (accuracy ? rounded(thinWalls.thinnest, 2 * thinWalls.thinnest, 4) : thinWalls.thinnest);
 
 /** What `check --json` prints. */
-export function summaryOf(findings: Findings, { up }: CheckSettings, unit: string | undefined) {
+export function checkSummary(findings: Findings, { up }: CheckSettings, unit: string | undefined) {
   const { shells, cavities, overhang, bed, accuracy } = findings;
   const counted = countedIn(findings);
   return {
@@ -68,7 +68,7 @@ export const resultRow = (passed: boolean): Row =>
   passed ? ["result", "passed", "good"] : ["result", "failed", "fault"];
 
 /** What `check` prints. */
-export function rowsOf(findings: Findings, unit: string | undefined): Row[] {
+export function checkRows(findings: Findings, unit: string | undefined): Row[] {
   const { shells, cavities, overhang, bed, span, clearance, isTooClose } = findings;
   const asAdvice = ([label, text, tone]: Row): Row => [label, tone === "advice" ? `${text} (advice)` : text, tone];
   const at = (place: Vec3 = [0, 0, 0]): string => `at ${placeText(place, span)}`;

@@ -26,7 +26,7 @@ export interface Tolerance {
   readonly rounding: number;
 }
 
-export interface Piece {
+export interface TrianglePiece {
   readonly triangle: number;
   readonly polygon: Polygon;
   readonly containment: Containment;
@@ -36,7 +36,7 @@ export interface Changes {
   /** For each triangle. */
   readonly containment: Uint8Array;
   /** Of the triangles that are `mixed`. */
-  readonly pieces: readonly Piece[];
+  readonly pieces: readonly TrianglePiece[];
   /** How far from the other version the farthest point is, and where. */
   readonly distance: number;
   readonly place?: Vec3;
@@ -87,7 +87,7 @@ export function findChanges(own: SaggingSurface, other: SaggingSurface, toleranc
 }
 
 class Classifier {
-  readonly pieces: Piece[] = [];
+  readonly pieces: TrianglePiece[] = [];
   readonly farthest: Farthest;
   readonly mostSag: number;
   readonly finest: number;

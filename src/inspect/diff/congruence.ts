@@ -9,7 +9,7 @@ import { encircle, polygonOf } from "./polygon.js";
 export type Likeness = "moved" | "mirrored";
 
 /** A body of its own, with its vertices' mean at the origin. */
-export interface Shape extends Triangles {
+export interface CenteredBody extends Triangles {
   /** Its vertices' distances from the origin, and the same sorted. No move, turn or mirror changes the latter. */
   readonly radii: Float64Array;
   readonly sortedRadii: Float64Array;
@@ -26,7 +26,7 @@ const STRIDE = 61;
  * Two vertices of `old` fix a frame. Each pair of `current` with the same distances gives a turn, which is right if it
  * lays each surface on the other. A turn is preferred to a mirror, which a symmetric body has too.
  */
-export function findLikeness(old: Shape, current: Shape, tolerance: number): Likeness | undefined {
+export function findLikeness(old: CenteredBody, current: CenteredBody, tolerance: number): Likeness | undefined {
   if (!old.sortedRadii.every((radius, at) => Math.abs(radius - current.sortedRadii[at]) <= tolerance)) return undefined;
   const first = vec3.at(old.points, old.radii.indexOf(rarestRadius(old.sortedRadii, tolerance)));
   const second = farthestFromAxis(old.points, first);
@@ -42,7 +42,7 @@ export function findLikeness(old: Shape, current: Shape, tolerance: number): Lik
   const [firsts, seconds, apart] = [withRadiusOf(first), withRadiusOf(second), vec3.distance(first, second)];
   const [onOld, onCurrent] = [old, current].map((shape) => new Nearest(new Bvh(shape)));
   let steps = 0;
-  const fits = (shape: Shape, own: Frame, onto: Frame, nearest: Nearest): boolean => {
+  const fits = (shape: CenteredBody, own: Frame, onto: Frame, nearest: Nearest): boolean => {
     const center = new Float64Array(3);
     const isOn = (point: Vec3): boolean => {
       let placed = vec3.ZERO;

@@ -1,7 +1,7 @@
 // Reads the bends between facets as samples of a curved surface.
 import { nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
 import { distanceBetween } from "../../mesh/measure.js";
-import { type Facets, Joint } from "./facets.js";
+import { FacetJoint, type Facets } from "./facets.js";
 
 /** What the formula gets to spare on the even facets of a cylinder or a cone, and on any others. */
 const [EVEN_MARGIN, MARGIN] = [1.03, 1.5];
@@ -19,7 +19,7 @@ const APEX_EDGES = 12;
 /** A curve runs out at a vertex whose longest edge reaches this many times as far as any bent one the other way. */
 const LOPSIDED = 2;
 
-export interface Curves {
+export interface FacetCurves {
   /** For each half-edge: the sag that its bend gives its facet, which is negative in a valley. */
   readonly sags: Float32Array;
   /** For each facet: how steeply the true surface may leave it. */
@@ -32,15 +32,15 @@ export interface Curves {
   readonly isExact: Uint8Array;
 }
 
-export function findCurves(facets: Facets): Curves {
+export function findCurves(facets: Facets): FacetCurves {
   const { around, joints, bends, widths, facetOf, count } = facets;
   const { points, corners } = facets.surface;
   const vertexCount = points.length / 3;
   const [bentAtVertex, bentAtFacet] = [new Uint32Array(vertexCount), new Uint32Array(count)];
   const isOnEdge = new Uint8Array(vertexCount);
   for (let edge = 0; edge < corners.length; edge++) {
-    if (joints[edge] === Joint.sharp) isOnEdge[corners[edge]] = isOnEdge[corners[nextCorner(edge)]] = 1;
-    if (joints[edge] !== Joint.bent) continue;
+    if (joints[edge] === FacetJoint.sharp) isOnEdge[corners[edge]] = isOnEdge[corners[nextCorner(edge)]] = 1;
+    if (joints[edge] !== FacetJoint.bent) continue;
     bentAtVertex[corners[edge]]++;
     bentAtFacet[facetOf[triangleOf(edge)]]++;
   }
@@ -57,7 +57,7 @@ export function findCurves(facets: Facets): Curves {
     const facet = facetOf[triangle];
     let slope = 0;
     for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-      if (joints[edge] !== Joint.bent) continue;
+      if (joints[edge] !== FacetJoint.bent) continue;
       const next = facetOf[triangleOf(around[edge])];
       // A lone shallow bend, such as the ridge of a roof, is no curve.
       if (bentAtFacet[facet] === 1 && bentAtFacet[next] === 1) continue;
@@ -102,7 +102,7 @@ export function findDoubts({ surface: { points, corners }, joints, bends }: Face
   }
   const steps = new Float32Array(count);
   for (let edge = 0; edge < corners.length; edge++) {
-    if (joints[edge] !== Joint.bent) continue;
+    if (joints[edge] !== FacetJoint.bent) continue;
     const from = corners[edge];
     const to = corners[nextCorner(edge)];
     let back = 0;
@@ -124,7 +124,7 @@ function markEnds({ surface: { corners }, around, joints }: Facets, edge: number
     for (let corner = first, entry = edge; !marks[corner]; ) {
       marks[corner] = 1;
       const exit = entry === corner ? previousCorner(corner) : corner;
-      if (joints[exit] !== Joint.flat) break;
+      if (joints[exit] !== FacetJoint.flat) break;
       entry = around[exit];
       corner = corners[entry] === corners[first] ? entry : nextCorner(entry);
     }

@@ -2,11 +2,11 @@
 import * as vec3 from "../../math/vec3.js";
 import { floodFill, mateOf, NO_MATE, nextCorner, triangleOf } from "../../mesh/edges.js";
 import { distanceBetween, type Triangles } from "../../mesh/measure.js";
-import { normalsOf } from "../surface/normals.js";
+import { normalsAndAreasOf } from "../surface/normals.js";
 import type { Surface } from "../surface/surface.js";
 
 /** How the triangles at an edge meet. A rim is sharp. */
-export enum Joint {
+export enum FacetJoint {
   sharp,
   flat,
   bent,
@@ -46,7 +46,7 @@ export class Facets {
     rounding: number,
   ) {
     const { points, corners, around } = surface;
-    const { normals, areas } = normalsOf(surface);
+    const { normals, areas } = normalsAndAreasOf(surface);
     if (rounding < Infinity) adoptSlivers(surface, around, normals, areas, rounding);
 
     const widths = new Float32Array(corners.length);
@@ -71,20 +71,20 @@ export class Facets {
         turn += across * (points[3 * to + axis] - points[3 * from + axis]);
       }
       if (squared > SHARP * SHARP) continue;
-      joints[edge] = joints[mate] = Joint.flat;
+      joints[edge] = joints[mate] = FacetJoint.flat;
       if (squared < FLAT * FLAT) continue;
       // The arc over the chord between two unit normals, to its second term.
       const angle = Math.sqrt(squared) * (1 + squared / 24);
       const length = distanceBetween(points, from, to);
       if (angle * Math.min(areas[one], areas[other]) < rounding * length) continue;
-      joints[edge] = joints[mate] = Joint.bent;
+      joints[edge] = joints[mate] = FacetJoint.bent;
       bends[edge] = sign * turn > 0 ? angle : -angle;
       bends[mate] = sign * bends[edge];
       if (angle > FINE || Math.abs(areas[one] - areas[other]) > areas[one] / 8) continue;
       widths[edge] = widths[mate] = (areas[one] + areas[other]) / length;
     }
 
-    const { regionOf, members, starts } = floodFill(around, (edge) => joints[edge] === Joint.flat);
+    const { regionOf, members, starts } = floodFill(around, (edge) => joints[edge] === FacetJoint.flat);
     this.around = around;
     this.normals = normals;
     this.joints = joints;
@@ -94,7 +94,7 @@ export class Facets {
     this.#members = members;
     this.#starts = starts;
     for (let edge = 0; edge < corners.length; edge++)
-      if (joints[edge] === Joint.bent && widths[edge] === 0) widths[edge] = this.#widthFrom(edge);
+      if (joints[edge] === FacetJoint.bent && widths[edge] === 0) widths[edge] = this.#widthFrom(edge);
     this.widths = widths;
     this.#sharpenChamfers();
   }
@@ -104,10 +104,10 @@ export class Facets {
     const { around, joints, facetOf } = this;
     for (let edge = 0; edge < joints.length; edge++) {
       const mate = around[edge];
-      if (joints[edge] !== Joint.bent || mate < edge || this.#isStep(edge)) continue;
+      if (joints[edge] !== FacetJoint.bent || mate < edge || this.#isStep(edge)) continue;
       // The triangles of a free-form surface come in all widths.
       if (this.sizeOf(facetOf[triangleOf(edge)]) === 1 && this.sizeOf(facetOf[triangleOf(mate)]) === 1) continue;
-      if (!this.#hasStepLike(edge) && !this.#hasStepLike(mate)) joints[edge] = joints[mate] = Joint.sharp;
+      if (!this.#hasStepLike(edge) && !this.#hasStepLike(mate)) joints[edge] = joints[mate] = FacetJoint.sharp;
     }
   }
 
@@ -122,7 +122,7 @@ export class Facets {
     const start = this.#starts[facet];
     for (let member = start; member < start + Math.min(this.sizeOf(facet), MOST_MEASURED); member++) {
       for (let each = 3 * this.#members[member]; each < 3 * this.#members[member] + 3; each++) {
-        if (this.joints[each] === Joint.bent && this.#isStep(each) && Math.abs(this.cosineOf(edge, each)) > 0.5)
+        if (this.joints[each] === FacetJoint.bent && this.#isStep(each) && Math.abs(this.cosineOf(edge, each)) > 0.5)
           return true;
       }
     }

@@ -5,7 +5,7 @@ import type { Triangles } from "../../mesh/measure.js";
 import type { SurfaceShell } from "../surface/nesting.js";
 import type { Surface } from "../surface/surface.js";
 import { Containment, type Tolerance } from "./changes.js";
-import { findLikeness, type Likeness, type Shape } from "./congruence.js";
+import { type CenteredBody, findLikeness, type Likeness } from "./congruence.js";
 import { findRemeshedLikeness } from "./remeshed.js";
 
 interface ChangedShell extends SurfaceShell {
@@ -80,11 +80,11 @@ const trianglesOf = ({ points, corners }: Triangles, { first, end }: SurfaceShel
 /** Those that have the same vertices. */
 function findCongruent(before: ChangedShells, after: ChangedShells, rounding: number): Pair[] {
   const tolerance = SLACK * rounding;
-  const keyOf = ({ sortedRadii }: Shape, step = 0): string =>
+  const keyOf = ({ sortedRadii }: CenteredBody, step = 0): string =>
     `${sortedRadii.length} ${Math.round(sortedRadii[sortedRadii.length - 1] / (tolerance || 1)) + step}`;
-  const waiting = groupBy(shapesOf(before, after), (body) => keyOf(body));
+  const waiting = groupBy(centeredBodiesOf(before, after), (body) => keyOf(body));
   const pairs: Pair[] = [];
-  let left = shapesOf(after, before);
+  let left = centeredBodiesOf(after, before);
   // Moves come first, so that a left and a right hand that have both moved are not taken for each other's images.
   for (const likeness of ["moved", "mirrored"] as const) {
     left = left.filter((body) => {
@@ -104,7 +104,7 @@ function findCongruent(before: ChangedShells, after: ChangedShells, rounding: nu
   return pairs;
 }
 
-interface BodyShape extends Shape {
+interface BodyShape extends CenteredBody {
   readonly id: number;
   readonly center: readonly number[];
 }
@@ -115,7 +115,7 @@ const isInPlace = (old: BodyShape, current: BodyShape, tolerance: number): boole
   old.points.every((value, at) => Math.abs(value - current.points[at]) <= tolerance);
 
 /** Of the changed bodies that have as many vertices as one of the other version's. */
-function shapesOf(side: ChangedShells, other: ChangedShells): BodyShape[] {
+function centeredBodiesOf(side: ChangedShells, other: ChangedShells): BodyShape[] {
   const sizes = new Set(other.changed.map(({ vertexCount }) => vertexCount));
   const wanted = side.changed.filter(({ vertexCount }) => sizes.has(vertexCount));
   const compactor = new Compactor();

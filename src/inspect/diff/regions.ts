@@ -26,7 +26,7 @@ export interface Region extends Box {
   readonly footings: readonly Footing[];
 }
 
-export interface Regions {
+export interface ChangedRegions {
   readonly regions: readonly Region[];
   /** The region of each triangle, and then of each piece; -1 for one that is unchanged or mixed. */
   readonly regionOf: Int32Array;
@@ -45,7 +45,7 @@ export function findRegions(
   changes: Changes,
   partOf: Uint32Array,
   tolerance: number,
-): Regions {
+): ChangedRegions {
   const { containment, pieces } = changes;
   const count = containment.length;
   const containmentAt = (element: number): Containment =>

@@ -2,13 +2,15 @@
 // the next, sags by about wθ / 8. The true surface passes through the facets' corners, and is in front of them where
 // they make ridges, and behind them where they make valleys.
 import { triangleOf } from "../../mesh/edges.js";
-import { dotAt } from "../surface/normals.js";
+import { dotInLists } from "../surface/normals.js";
 import type { Surface } from "../surface/surface.js";
-import { type Curves, findCurves, findDoubts } from "./curves.js";
-import { Facets, Joint } from "./facets.js";
+import { type FacetCurves, findCurves, findDoubts } from "./curves.js";
+import { FacetJoint, Facets } from "./facets.js";
 
 /** Plain data. */
-export interface Sags extends Pick<Curves, "slopes" | "isNarrow" | "isExact">, Pick<Facets, "facetOf" | "normals"> {
+export interface Sags
+  extends Pick<FacetCurves, "slopes" | "isNarrow" | "isExact">,
+    Pick<Facets, "facetOf" | "normals"> {
   /** For each facet: how far in front of it the true surface may be, and how far behind. */
   readonly front: Float32Array;
   readonly behind: Float32Array;
@@ -89,17 +91,22 @@ export class SaggingSurface {
 
   /** Of the angle between one of its triangles and one of another surface. */
   cosineTo(triangle: number, other: SaggingSurface, next: number): number {
-    return dotAt(this.sags.normals, triangle, other.sags.normals, next);
+    return dotInLists(this.sags.normals, triangle, other.sags.normals, next);
   }
 
   /** How much of a vector is along a triangle's normal. */
   along(triangle: number, vector: Float64Array): number {
-    return dotAt(this.sags.normals, triangle, vector, 0);
+    return dotInLists(this.sags.normals, triangle, vector, 0);
   }
 }
 
 /** For each facet, in front of it if `side` is 1 and behind it if -1. Curves in different directions add up. */
-function sagOfFacets(facets: Facets, { sags, curvesTwice }: Curves, doubts: Float32Array, side: number): Float32Array {
+function sagOfFacets(
+  facets: Facets,
+  { sags, curvesTwice }: FacetCurves,
+  doubts: Float32Array,
+  side: number,
+): Float32Array {
   const { around, joints, facetOf, count } = facets;
   const [found, strongest] = [new Float32Array(count), new Int32Array(count).fill(-1)];
   for (let triangle = 0; triangle < facetOf.length; triangle++) {
@@ -119,7 +126,7 @@ function sagOfFacets(facets: Facets, { sags, curvesTwice }: Curves, doubts: Floa
     if (!curvesTwice[facet]) continue;
     const isLarge = facets.sizeOf(facet) > 2;
     for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-      if (joints[edge] !== Joint.bent) continue;
+      if (joints[edge] !== FacetJoint.bent) continue;
       // The curvature at an edge is between those of the facets on its two sides.
       let sag = (found[facet] + found[facetOf[triangleOf(around[edge])]]) / 2;
       // In a facet of many triangles, none may have an edge of each direction.

@@ -7,12 +7,12 @@ import { Surface } from "../surface/surface.js";
 import { type Changes, Containment, findChanges, noChanges, type Tolerance } from "./changes.js";
 import { type ChangedShells, findChangedShells } from "./moved.js";
 import { LEAST_ROUNDING, type PreparedVersion } from "./prepare.js";
-import { findRegions, type Regions } from "./regions.js";
+import { type ChangedRegions, findRegions } from "./regions.js";
 import { SaggingSurface } from "./sag.js";
 import { featuresOf, type SideFeature } from "./words.js";
 
 /** Some parts of one version, as seen against their counterparts in the other. */
-export interface GroupSide extends Changes, ChangedShells, Regions {
+export interface GroupSide extends Changes, ChangedShells, ChangedRegions {
   /** For each triangle. */
   readonly partOf: Uint32Array;
   readonly features: readonly SideFeature[];

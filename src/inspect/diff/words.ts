@@ -6,7 +6,7 @@ import { toDigits } from "../../scene/digits.js";
 import { findRoundFeatures, type RoundFeature } from "../holes/index.js";
 import type { Surface } from "../surface/surface.js";
 import type { Changes } from "./changes.js";
-import type { Regions } from "./regions.js";
+import type { ChangedRegions } from "./regions.js";
 
 export interface SideFeature extends Omit<RoundFeature, "triangles"> {
   /** The changed regions that its wall reaches into. */
@@ -37,7 +37,11 @@ function trianglesNear(
   return near;
 }
 
-export function featuresOf(surface: Surface, { containment, pieces }: Changes, { regionOf }: Regions): SideFeature[] {
+export function featuresOf(
+  surface: Surface,
+  { containment, pieces }: Changes,
+  { regionOf }: ChangedRegions,
+): SideFeature[] {
   const ofMixed = new Map<number, number[]>();
   for (const [at, { triangle }] of pieces.entries()) {
     const region = regionOf[containment.length + at];

@@ -6,7 +6,7 @@ import { GOLDEN_STEP } from "../check/sampling.js";
 import { coordinatesAbout } from "../measure/cone.js";
 import { FLAT } from "../measure/contour.js";
 import { SHARPEST_BEND } from "../measure/round.js";
-import { dotAt, normalsOf } from "../surface/normals.js";
+import { dotInLists, normalsAndAreasOf } from "../surface/normals.js";
 import type { Surface } from "../surface/surface.js";
 
 /** A wall ends where the surface bends by more radians than this, or its triangles shrink by more than this ratio. */
@@ -60,7 +60,7 @@ export class Bands {
     readonly rounding: number,
   ) {
     const count = surface.shellOf.length;
-    ({ normals: this.normals, areas: this.#areas } = normalsOf(surface));
+    ({ normals: this.normals, areas: this.#areas } = normalsAndAreasOf(surface));
     this.isTried = new Uint8Array(count);
     this.#uses = new Uint8Array(count);
     this.#lastBand = new Uint32Array(count);
@@ -120,7 +120,7 @@ export class Bands {
     const { normals } = this;
     const members = this.#members;
     const way = Float32Array.from(axis);
-    const leanOf = (triangle: number): number => dotAt(normals, triangle, way, 0);
+    const leanOf = (triangle: number): number => dotInLists(normals, triangle, way, 0);
     const lean = leanOf(seed);
     const band = ++this.#bands;
     let size = 1;
@@ -178,6 +178,6 @@ export class Bands {
   }
 
   cosineBetween(one: number, other: number): number {
-    return dotAt(this.normals, one, this.normals, other);
+    return dotInLists(this.normals, one, this.normals, other);
   }
 }

@@ -26,7 +26,7 @@ export function nudge(points: Float64Array, size: number, seed: number): void {
 export const ASKEW = vec3.normalize([1, 0.0013, 0.0029]);
 
 /** For each triangle that others pass through, the two ends of each line where one does. */
-export type Cuts = Map<number, number[]>;
+export type TriangleCuts = Map<number, number[]>;
 
 /** What testing two triangles and keeping a cut cost, in the budget's steps. */
 const [TEST_STEPS, CUT_STEPS] = [4, 100];
@@ -41,8 +41,8 @@ export function findCuts(
   budget: Budget,
   triangles = bvh.triangles,
   enough = Infinity,
-): Cuts {
-  const cuts: Cuts = new Map();
+): TriangleCuts {
+  const cuts: TriangleCuts = new Map();
   let charged = bvh.visits;
   forEachClosePair(bvh, {
     groups,
@@ -61,7 +61,7 @@ const [line, otherLine] = [new Float64Array(6), new Float64Array(6)];
 const [normal, heights] = [new Float64Array(3), new Float64Array(3)];
 
 /** Each triangle meets the other's plane in a stretch of the same line. The cut is what the two stretches share. */
-function cutEachOther(triangles: Triangles, one: number, other: number, cuts: Cuts): boolean {
+function cutEachOther(triangles: Triangles, one: number, other: number, cuts: TriangleCuts): boolean {
   if (!meetPlane(triangles, one, other, line) || !meetPlane(triangles, other, one, otherLine)) return false;
   let [squared, start, end] = [0, 0, 0];
   for (let axis = 0; axis < 3; axis++) {
@@ -78,7 +78,7 @@ function cutEachOther(triangles: Triangles, one: number, other: number, cuts: Cu
   return true;
 }
 
-function addCut(cuts: Cuts, triangle: number, from: number, to: number): void {
+function addCut(cuts: TriangleCuts, triangle: number, from: number, to: number): void {
   const ends = cuts.get(triangle) ?? [];
   for (const along of [from, to]) {
     for (let axis = 0; axis < 3; axis++) ends.push(line[axis] + along * (line[axis + 3] - line[axis]));

@@ -92,7 +92,7 @@ export function transformed({ volume, centroid, spread }: Distribution, matrix: 
   };
 }
 
-export const EMPTY: Distribution = { volume: 0, centroid: vec3.ZERO, spread: [vec3.ZERO, vec3.ZERO, vec3.ZERO] };
+export const NO_SPACE: Distribution = { volume: 0, centroid: vec3.ZERO, spread: [vec3.ZERO, vec3.ZERO, vec3.ZERO] };
 
 /** Of two solids that do not overlap, by the parallel axis theorem. */
 export function combined(one: Distribution, other: Distribution): Distribution {

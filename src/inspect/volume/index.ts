@@ -5,7 +5,7 @@ import { Bvh } from "../../mesh/bvh/bvh.js";
 import { findShells, UnknownVolume } from "../../mesh/topology/shells.js";
 import type { Body } from "../surface/bodies.js";
 import { Budget } from "./budget.js";
-import { combined, type Distribution, distributionWithin, EMPTY, transformed } from "./distribution.js";
+import { combined, type Distribution, distributionWithin, NO_SPACE, transformed } from "./distribution.js";
 import { boxOfPlaced, type PlacedShell, unionOfOverlapping } from "./overlap.js";
 import { isSimple } from "./simple.js";
 
@@ -24,7 +24,7 @@ export function enclosedSpace(bodies: readonly Pick<Body, "patches" | "places">[
   const placed = ({ solid, matrix }: (typeof instances)[number]): PlacedShell[] =>
     solid.shells.map(({ shell, isSimple }) => ({ shell, isSimple, matrix }));
 
-  let space = EMPTY;
+  let space = NO_SPACE;
   for (const group of groupOverlapping(instances, (each) => placed(each).map(boxOfPlaced).reduce(union, EMPTY_BOX))) {
     const [{ solid, matrix }] = group;
     if (group.length === 1) {
@@ -38,7 +38,7 @@ export function enclosedSpace(bodies: readonly Pick<Body, "patches" | "places">[
 }
 
 function unionOfShells(shells: readonly PlacedShell[], budget: Budget): Distribution {
-  let space = EMPTY;
+  let space = NO_SPACE;
   for (const group of groupOverlapping(shells, boxOfPlaced)) {
     const [{ shell, isSimple, matrix }] = group;
     const alone = group.length === 1 && isSimple && { ...distributionWithin(shell), volume: shell.volume };

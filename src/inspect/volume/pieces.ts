@@ -3,7 +3,7 @@ import { findEdges, floodFill, triangleOf } from "../../mesh/edges.js";
 import { areaVector, type Triangles } from "../../mesh/measure.js";
 import { hash } from "../../mesh/weld.js";
 import type { Budget } from "./budget.js";
-import type { Cuts } from "./cuts.js";
+import type { TriangleCuts } from "./cuts.js";
 import { addCone, MOMENTS } from "./distribution.js";
 
 export interface SurfacePiece {
@@ -20,7 +20,7 @@ const HAIR = 3e-8;
 /** The piece that `visit` is given is only good during the call. */
 export function forEachPiece(
   triangles: Triangles,
-  cuts: Cuts,
+  cuts: TriangleCuts,
   budget: Budget,
   visit: (piece: SurfacePiece) => void,
 ): void {

@@ -6,7 +6,7 @@ import { Bvh } from "../../mesh/bvh/bvh.js";
 import { findEdges, floodFill, triangleOf } from "../../mesh/edges.js";
 import { type Triangles, writeOut } from "../../mesh/measure.js";
 import type { Shell } from "../../mesh/topology/shells.js";
-import { dotAt, normalsOf } from "../surface/normals.js";
+import { dotInLists, normalsAndAreasOf } from "../surface/normals.js";
 import type { Budget } from "./budget.js";
 import { findCuts, nudge } from "./cuts.js";
 import { mainFrameOf } from "./frame.js";
@@ -32,8 +32,9 @@ const STEEPEST = 0.1;
  */
 function findSlopes(shell: Triangles): Int32Array {
   const { around } = findEdges(shell.corners, shell.points.length / 3);
-  const { normals } = normalsOf(shell);
-  return floodFill(around, (_, mate, seed) => dotAt(normals, seed, normals, triangleOf(mate)) >= STEEPEST).regionOf;
+  const { normals } = normalsAndAreasOf(shell);
+  return floodFill(around, (_, mate, seed) => dotInLists(normals, seed, normals, triangleOf(mate)) >= STEEPEST)
+    .regionOf;
 }
 
 /** Every triangle faces away from the shell's middle, and between them they cover the view from there just once. */

@@ -4,8 +4,8 @@ import {
   calloutOf,
   clashText,
   featureGroupsOf,
+  featureKindOf,
   gapText,
-  kindOf,
   type PartFeature,
   partRows,
   placementText,
@@ -73,7 +73,7 @@ function listOf({ parts, clashes, closest }: AssemblyMeasures, unit: string | un
     },
     ...featureGroupsOf(part).flatMap((group) =>
       group.map((feature) => ({
-        title: `${kindOf(feature)} ${calloutOf(feature)}`,
+        title: `${featureKindOf(feature)} ${calloutOf(feature)}`,
         isNested: true,
         details() {
           const text = [placementText(feature, part), ...(group.length > 1 ? [`one of ${group.length} alike`] : [])];
