@@ -27,7 +27,7 @@ const [COSINES, SINES] = [Math.cos, Math.sin].map((of) =>
   Float64Array.from({ length: LINES }, (_, at) => of((at + PHASE) * STEP)),
 );
 
-export function extentOf(surface: Surface, { round, border }: Wall, isInsideOut: boolean): BoreEnds {
+export function boreEndsOf(surface: Surface, { round, border }: Wall, isInsideOut: boolean): BoreEnds {
   const { points, corners, around, origin } = surface;
   const { axis, rims } = round;
   const coordinatesOf = coordinatesAbout({ center: vec3.subtract(rims[0].center, origin), axis });

@@ -9,7 +9,7 @@ import { TOLERANCE } from "../measure/arc.js";
 import { MAX_LEAN } from "../measure/cone.js";
 import { distanceFromAxis, heightAlong, MOST_OF_A_CIRCLE } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
-import { type BoreEnds, type End, extentOf } from "./extent.js";
+import { type BoreEnds, boreEndsOf, type End } from "./extent.js";
 import { findWalls, type Wall } from "./walls.js";
 
 /** A wider mouth of a hole. */
@@ -136,7 +136,7 @@ function boreOf(surface: Surface, wall: Wall, rounding: number): Bore {
   const { isClosed, volume } = surface.shells[shell];
   const slack = TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + rounding;
   const isInsideOut = !isClosed && volume < 0;
-  const extent = extentOf(surface, wall, isInsideOut);
+  const extent = boreEndsOf(surface, wall, isInsideOut);
   return {
     ...wall,
     ...extent,
