@@ -35,6 +35,7 @@ function sheet(height = (x, y) => Math.sin(9 * x) * Math.cos(7 * y) * 0.1) {
 describe("rays", () => {
   const closed = {
     sphere: () => sphere(200),
+    "sphere that is large enough for slabs": () => turned(sphere(560), ASKEW),
     cone: () => turned(sliverCone(40_000), ASKEW),
     cylinder: () => turned(sliverCylinder(40_000), ASKEW),
   };
@@ -61,6 +62,17 @@ describe("rays", () => {
     expect(
       differing(draw(scene, outside, SIZE, { ...RAYS, shadows: true }), drawOnce(scene, outside, SIZE, RAYS)),
     ).toBe(0);
+  });
+
+  it("find the shadows of a mesh that is large enough for slabs, as of a coarse one", () => {
+    const [coarse, fine] = [120, 520].map((segments) => {
+      const scene = sceneOf(
+        new SceneObject(turned(torus(segments), ASKEW), matte()),
+        new Light({ position: [9, 1, 1] }),
+      );
+      return drawOnce(scene, outside, SIZE, { shadows: true });
+    });
+    expect(differing(coarse, fine, 12)).toBeLessThan(10);
   });
 
   it("find a small mesh from ten thousand times as far away, with no cracks", () => {

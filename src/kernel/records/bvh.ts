@@ -9,6 +9,8 @@ export enum Link {
   node,
   /** A `BvhLeaf`. */
   leaf,
+  /** A `BvhNode` that has a `slab`, which a walk is free to ignore. */
+  slabNode,
   /** A `BvhNode` whose boxes lie along its own `axes`, as long thin triangles need. */
   orientedNode,
   /** An `Instance`, whose `bvh` is the `BvhTree` of its mesh. */
@@ -29,12 +31,19 @@ export const BvhNode = record(
     max: fourVectors,
     children: ints(4),
     /**
-     * The order in which a ray meets the children: a byte for each octant of directions, whose number has the signs of
-     * x, y and z as its bits. Two bits for each of the first three children say how many others lie beyond it.
+     * The order in which a ray meets the children: a byte for each octant of directions towards +z, whose number has the
+     * signs of x and y as its bits. Two bits for each of the first three children say how many others lie beyond it.
+     * The opposite octant has the reverse order.
      */
-    orders: ints(2),
-    /** `BvhAxes`, for an oriented node. */
-    axes: address,
+    orders: int,
+    /** The normal of its slab, in three signed bytes; or, for an oriented node, the address of its `BvhAxes`. */
+    normalOrAxes: int,
+    /**
+     * A small patch of a surface fills only a thin *slab* of its boxes: the points whose dot product with the normal is
+     * between these two. A ray soon leaves the slab of the patch that it starts on, and so enters few of the boxes.
+     * Only a large mesh's lower nodes have one, since the test pays only where it saves a wait for memory.
+     */
+    slab: array(float, 2),
   },
   { within: 128 },
 );
@@ -103,6 +112,8 @@ export const BvhTask = record({
   plane: float,
   cut: int,
   next: int,
+  /** Whether the mesh's tree is far larger than the processor's cache, so that a ray mostly waits for memory. */
+  isLarge: int,
   /** For growing: room for the nodes and for as many axes, and the `BvhTree` to fill. */
   nodes: address,
   axes: address,
@@ -138,7 +149,7 @@ export const Ray = record({
   // The local ray: in the space of the tree that it is in, and starting `skipped` along, so no distance is negative.
   /** With how far the local ray reaches as w. */
   start: vec4,
-  /** One over the local direction, with its octant, an integer, as w. */
+  /** One over the local direction, with its octant as w: see `inverseOf`. */
   inverse: vec4,
   heading: vec3,
   skipped: float,
@@ -202,9 +213,12 @@ export const BvhScratch = record({
   swizzles: space(64 * 16 * 16),
   /** What each lane adds to a sum that tells which children a ray enters, and how many. */
   laneTallies: ints(4),
-  /** The rays that are not done yet; and of those, the ones whose next link is a node, a leaf or anything else. */
+  /** The rays that are not done yet; and of those, the ones whose next link is a node, one with a slab, a leaf or anything else. */
   walking: visits,
   atNodes: visits,
+  atSlabs: visits,
+  /** For each of those at a slab, the two distances between which it is in that. */
+  stretches: visits,
   atLeaves: visits,
   elsewhere: visits,
   crossings: Crossings.type,

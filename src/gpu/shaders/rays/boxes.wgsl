@@ -36,7 +36,7 @@ fn visitNode(link: u32, local: LocalRay, reach: f32) -> u32 {
   var start = local.start;
   var inverse = local.inverse;
   if (link & LINK_KIND_BITS) == Link_orientedNode {
-    let axes = mat3At(wordAt(node + BvhNode_axes) + BvhAxes_columns);
+    let axes = mat3At(wordAt(node + BvhNode_normalOrAxes) + BvhAxes_columns);
     start = axes * start;
     inverse = inverseOf(axes * local.heading);
   }

@@ -9,6 +9,11 @@ fn lightAlong(ray: Ray) -> f32 {
   return walk(ray, true).light;
 }
 
+fn isNode(link: u32) -> bool {
+  let kind = link & LINK_KIND_BITS;
+  return kind == Link_node || kind == Link_slabNode || kind == Link_orientedNode;
+}
+
 fn walk(ray: Ray, isShadow: bool) -> Found {
   var found = Found(NO_TRIANGLE, ray.far, 1, -FARTHEST);
   var local = enterScene(ray);
@@ -17,7 +22,7 @@ fn walk(ray: Ray, isShadow: bool) -> Found {
   push(Link_done);
   while link != Link_done && found.light > 0 {
     // Rays run in lockstep, so all go on until they are past their nodes, and then test their leaves together.
-    while (link & LINK_KIND_BITS) == Link_node || (link & LINK_KIND_BITS) == Link_orientedNode {
+    while isNode(link) {
       link = visitNode(link, local, localReach(local, found));
     }
     let kind = link & LINK_KIND_BITS;

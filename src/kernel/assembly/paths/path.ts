@@ -25,7 +25,7 @@ import { aimAtLight } from "../physical/lights";
 import { findBsdf, glows, hasVolume } from "../physical/material";
 import { traceQueue } from "../rays/queue";
 import { fillColumn, hits, isUsed, put, queueAt, storeVector, vectorAt, xAt, yAt, zAt } from "../shade/columns";
-import { findRun } from "../shade/corners";
+import { fetchTriangles, findRun, isScattered } from "../shade/corners";
 import { findHits } from "../shade/find-hits";
 import { distanceAlong, findFacets } from "../shade/hit";
 import { mirrorOf } from "../shade/mirrors";
@@ -61,6 +61,7 @@ export function tracePaths(rayCount: usize): void {
   startResults(current, pathCount);
   for (let count = pathCount; count > 0; ) {
     nextEntry = onward;
+    if (isScattered(load<usize>(nodeOf(load<i32>(current, Queue.id)), Node.instance))) fetchTriangles(current, count);
     const end = current + 4 * count;
     for (let rays = current; rays < end; ) {
       const run = findRun(rays, (end - rays) / 4);

@@ -130,6 +130,6 @@ export function addResultsToFilm(count: usize): void {
     const albedo = add(v128.load(result, PathResult.albedo), splat(LEAST_ALBEDO));
     addTo(guides + Guides.albedo, f32x4.replace_lane(mul(albedo, allW(light)), 3, dot3(light, div(light, albedo))));
     addTo(guides + Guides.shape, mul(v128.load(result, PathResult.shape), allW(light)));
-    addTo(guides + Guides.exactLight, exactLight);
+    if (v128.any_true(exactLight)) addTo(guides + Guides.exactLight, exactLight);
   }
 }

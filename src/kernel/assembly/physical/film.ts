@@ -1,10 +1,25 @@
 // Adding light to the film, and turning its sums into colours that a screen can show.
-import { add, choose, firsts, fourths, mix, mul, saturate, seconds, splat, sub, thirds } from "../lanes";
+import {
+  add,
+  choose,
+  div,
+  firsts,
+  fourths,
+  greater,
+  lesser,
+  mad,
+  mul,
+  saturate,
+  seconds,
+  splat,
+  splatAt,
+  sub,
+  thirds,
+} from "../lanes";
 import { FILM_TILE_BYTES, Physical, Queue, Scratch, Tone } from "../layout";
 import { scratch } from "../scratch";
 import { isUsed, xAt, yAt, zAt } from "../shade/columns";
-import { scaled } from "../vector";
-import { positive } from "./lanes";
+import { complement, positive, squared } from "./lanes";
 
 /** Far above any real light, and far below where sums would overflow. */
 const BRIGHTEST: f32 = 1e20;
@@ -35,33 +50,48 @@ export function exposeRun(rays: usize, colors: usize, covers: bool, count: usize
 const KNEE: f32 = 0.76;
 const WHITENING: f32 = 0.15;
 
-/** Keeps a lit surface's own colour below the knee, by taking off the 4% that its reflection adds. */
-function toneNeutral(color: v128): v128 {
-  const red = f32x4.extract_lane(color, 0);
-  const green = f32x4.extract_lane(color, 1);
-  const blue = f32x4.extract_lane(color, 2);
-  const least = min(red, min(green, blue));
-  const offset: f32 = least < 0.08 ? least - 6.25 * least * least : 0.04;
-  const peak = max(red, max(green, blue)) - offset;
-  const dimmed = sub(color, splat(offset));
-  if (peak < KNEE) return dimmed;
-  const room: f32 = 1 - KNEE;
-  const compressed: f32 = 1 - (room * room) / (peak + room - KNEE);
-  return mix(splat(compressed), scaled(dimmed, compressed / peak), splat(1 / (WHITENING * (peak - compressed) + 1)));
+/**
+ * Turns four pixels' sums of light into means from 0 to 1. They stay multiplied by coverage, so the background is not
+ * toned. The curve keeps a lit surface's own colour below the knee, by taking off the 4% that its reflection adds.
+ */
+function developFour(sums: usize): void {
+  const d = v128.load(sums, 48);
+  const c = v128.load(sums, 32);
+  const b = v128.load(sums, 16);
+  const a = v128.load(sums);
+  const weight = fourths(a, b, c, d);
+  const perWeight = v128.and(div(splatAt(Physical.exposure), weight), f32x4.ne(weight, splat(0)));
+  let red = mul(firsts(a, b, c, d), perWeight);
+  let green = mul(seconds(a, b, c, d), perWeight);
+  let blue = mul(thirds(a, b, c, d), perWeight);
+  if (load<i32>(Physical.tone) === Tone.neutral) {
+    const least = lesser(red, lesser(green, blue));
+    const offset = choose(f32x4.lt(least, splat(0.08)), mad(squared(least), splat(-6.25), least), splat(0.04));
+    const peak = greater(splat(KNEE), sub(greater(red, greater(green, blue)), offset));
+    const compressed = complement(div(splat((1 - KNEE) * (1 - KNEE)), add(peak, splat(1 - 2 * KNEE))));
+    const unwhitened = div(splat(1), mad(sub(peak, compressed), splat(WHITENING), splat(1)));
+    const scale = mul(div(compressed, peak), unwhitened);
+    const white = mul(compressed, complement(unwhitened));
+    red = mad(sub(red, offset), scale, white);
+    green = mad(sub(green, offset), scale, white);
+    blue = mad(sub(blue, offset), scale, white);
+  }
+  const coverage = lesser(splat(1), mul(weight, splatAt(Physical.filmScale)));
+  red = mul(saturate(red), coverage);
+  green = mul(saturate(green), coverage);
+  blue = mul(saturate(blue), coverage);
+  v128.store(sums, fourths(red, green, blue, coverage), 48);
+  v128.store(sums, thirds(red, green, blue, coverage), 32);
+  v128.store(sums, seconds(red, green, blue, coverage), 16);
+  v128.store(sums, firsts(red, green, blue, coverage));
 }
 
-/** Turns a tile's sums of light into means from 0 to 1. They stay multiplied by coverage, so the background is not toned. */
 export function developTile(sums: usize): void {
-  const isToned = load<i32>(Physical.tone) === Tone.neutral;
-  for (let pixel = sums; pixel < sums + FILM_TILE_BYTES; pixel += 16) {
-    const sum = v128.load(pixel);
-    const weight = f32x4.extract_lane(sum, 3);
-    if (weight === 0) {
-      v128.store(pixel, splat(0));
-      continue;
-    }
-    const color = scaled(sum, load<f32>(Physical.exposure) / weight);
-    const coverage = min<f32>(1, weight * load<f32>(Physical.filmScale));
-    v128.store(pixel, scaled(f32x4.replace_lane(saturate(isToned ? toneNeutral(color) : color), 3, 1), coverage));
+  for (let four = sums; four < sums + FILM_TILE_BYTES; four += 64) {
+    const either = v128.or(
+      v128.or(v128.load(four, 48), v128.load(four, 32)),
+      v128.or(v128.load(four, 16), v128.load(four)),
+    );
+    if (v128.any_true(either)) developFour(four);
   }
 }

@@ -3,7 +3,7 @@
 import { add, allX, allY, allZ, choose, div, greater, lesser, mad, splat, splatAt, sub } from "../lanes";
 import { Beam, BvhNode, BvhScratch, BvhTree, Frame, Instance, Link } from "../layout";
 import { scaled, transformDirection, transformPoint } from "../vector";
-import { bvhScratch, kindOf, targetOf, transformReach } from "./links";
+import { bvhScratch, isUpright, kindOf, targetOf, transformReach } from "./links";
 
 /** A box that is under this many times as wide as the beam counts as hit, since the beam would hardly pass between its children. */
 const SMALL_BOX: f32 = 2;
@@ -88,7 +88,7 @@ function touches(node: usize, beam: usize, countsScenery: bool): bool {
     if (
       isInstance
         ? touchesMesh(targetOf(child), beam)
-        : kindOf(child) !== Link.node || touches(child, beam, countsScenery)
+        : !isUpright(child) || touches(targetOf(child), beam, countsScenery)
     )
       return true;
   }
@@ -98,8 +98,8 @@ function touches(node: usize, beam: usize, countsScenery: bool): bool {
 /** Goes on with a beam that holds this one in the instance's own space. */
 function touchesMesh(instance: usize, beam: usize): bool {
   const root = load<usize>(load<usize>(instance, Instance.bvh), BvhTree.root);
-  if (kindOf(root) !== Link.node) return true;
-  if (load<bool>(instance, Instance.unmoved)) return touches(root, beam, true);
+  if (!isUpright(root)) return true;
+  if (load<bool>(instance, Instance.unmoved)) return touches(targetOf(root), beam, true);
   const matrix = instance + Instance.toObject;
   const middle = scaled(add(v128.load(beam + Beam.low), v128.load(beam + Beam.high)), 0.5);
   const step = scaled(add(v128.load(beam + Beam.lowStep), v128.load(beam + Beam.highStep)), 0.5);
@@ -120,7 +120,7 @@ function touchesMesh(instance: usize, beam: usize): bool {
     load<f32>(beam + Beam.from),
     load<f32>(beam + Beam.to),
   );
-  return touches(root, local, true);
+  return touches(targetOf(root), local, true);
 }
 
 function padded(reach: v128, magnitude: v128): v128 {

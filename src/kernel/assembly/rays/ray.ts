@@ -12,6 +12,7 @@ export const TO_DISTANCE = Ray.distances - Ray.stack;
 const FARTHEST: f32 = 1e37;
 /** In object space every mesh is within the unit sphere, and so well within one of this radius. */
 const AROUND_MESH: f32 = 1.25;
+const OPPOSITE_OCTANT = 3 | (63 << 8);
 
 /** `index` is below `RAY_BATCH`. */
 export function rayAt(index: i32): usize {
@@ -69,12 +70,12 @@ function aim(ray: usize, origin: v128, direction: v128, from: f32, to: f32): voi
   store<f32>(ray, keptTo, Ray.keptTo);
 }
 
-/** One over a direction, with its octant as w. */
+/** One over a direction. Its w has a byte for which of `BvhNode.orders` applies, and one of bits to flip in that. */
 export function inverseOf(direction: v128): v128 {
   const inverse = div(splat(1), awayFromZero(direction));
   const signs = i32x4.shr_u(inverse, 31);
-  const octant = i32x4.extract_lane(signs, 0) + 2 * i32x4.extract_lane(signs, 1) + 4 * i32x4.extract_lane(signs, 2);
-  return i32x4.replace_lane(inverse, 3, octant);
+  const octant = i32x4.extract_lane(signs, 0) + 2 * i32x4.extract_lane(signs, 1);
+  return i32x4.replace_lane(inverse, 3, octant ^ (i32x4.extract_lane(signs, 2) * OPPOSITE_OCTANT));
 }
 
 /** How far the local ray has to go to reach `to`. It errs on the far side, so that a triangle that ties is still met. */

@@ -5,14 +5,16 @@
 // at a node, then those at a leaf. These steps do not depend on each other, and the processor overlaps them.
 import { BvhLeaf, BvhNode, BvhScratch, Frame, Link, Ray, Scratch, VISIT_BYTES } from "../layout";
 import { scratch } from "../scratch";
-import { stackChildren, stackOrientedChildren } from "./boxes";
-import { bvhScratch, kindOf, targetOf } from "./links";
+import { crossSlab, stackChildren, stackOrientedChildren, stackWithinSlab } from "./boxes";
+import { bvhScratch, isUpright, kindOf, targetOf } from "./links";
 import { aimRay, dropUnreached, enterInstance, enterScene, hitDistanceOf, hitOf, rayAt } from "./ray";
-import { crossLeaf } from "./triangles";
+import { crossLeaf, meetTriangles } from "./triangles";
 
 const CACHE_LINE = 64;
-/** Every ray passes through the top of a tree, which so stays in the cache. */
+/** Every ray passes through the top of a tree, so that stays in the cache. */
 const CACHED_LEVELS = 5;
+/** From an entry of `BvhScratch.atSlabs` to its stretch. */
+const TO_STRETCH = BvhScratch.stretches - BvhScratch.atSlabs;
 
 /** Traces the first `count` rays of the batch, each of which `aimRay` or `aimShadowRay` has aimed. */
 export function traceRays(count: i32): void {
@@ -84,22 +86,20 @@ function takeRound(end: usize, round: i32): usize {
     const kind = kindOf(load<usize>(topOf(visit)));
     atNodes = append(atNodes, visit, kind === Link.node);
     atLeaves = append(atLeaves, visit, kind === Link.leaf);
-    elsewhere = append(elsewhere, visit, u32(kind - Link.orientedNode) < u32(Link.done - Link.orientedNode));
+    elsewhere = append(elsewhere, visit, u32(kind - Link.slabNode) < u32(Link.done - Link.slabNode));
   }
-  if (round >= CACHED_LEVELS) fetchRecords(bvhScratch(BvhScratch.atNodes), atNodes, BvhNode.size);
+  if (round >= CACHED_LEVELS) fetchRecords(bvhScratch(BvhScratch.atNodes), atNodes, CACHE_LINE);
   fetchRecords(bvhScratch(BvhScratch.atLeaves), atLeaves, BvhLeaf.size);
   return stepElsewhere(elsewhere, stepAtLeaves(atLeaves, stepAtNodes(atNodes, walking)));
 }
 
-/**
- * WebAssembly has no prefetch. Reading a byte from every other cache line of the records has them all fetched at once,
- * since processors fetch lines in pairs.
- */
-function fetchRecords(start: usize, end: usize, size: usize): void {
+/** WebAssembly has no prefetch. Reading a byte from each cache line of the records has many lines fetched at once. */
+function fetchRecords(start: usize, end: usize, size: i32): void {
   let read = 0;
   for (let at = start; at < end; at += VISIT_BYTES) {
     const link = load<usize>(topOf(load<u64>(at)));
     read |= load<u8>(link);
+    if (size > CACHE_LINE) read |= load<u8>(link + CACHE_LINE);
     if (size > 2 * CACHE_LINE) read |= load<u8>(link + 2 * CACHE_LINE);
   }
   store<i32>(scratch + Scratch.discard, read);
@@ -111,10 +111,27 @@ function stepAtNodes(end: usize, stepped: usize): usize {
   for (let at = bvhScratch(BvhScratch.atNodes); at < end; at += VISIT_BYTES) {
     const visit = load<u64>(at);
     const ray = rayOf(visit);
-    const inverse = v128.load(ray + Ray.inverse);
     const node = load<usize>(topOf(visit));
-    const top = stackChildren(node, topOf(visit), v128.load(ray + Ray.start), inverse, swizzles, tallies);
+    const top = stackChildren(node, topOf(visit), ray, swizzles, tallies);
     stepped = append(stepped, visitOf(ray, top), true);
+  }
+  return stepped;
+}
+
+/** Slabs are crossed in a loop of their own, since the processor overlaps the rounds of two short loops better. */
+function stepAtSlabs(end: usize, stepped: usize): usize {
+  fetchRecords(bvhScratch(BvhScratch.atSlabs), end, BvhNode.size);
+  for (let at = bvhScratch(BvhScratch.atSlabs); at < end; at += VISIT_BYTES) {
+    const visit = load<u64>(at);
+    v128.store64_lane(at + TO_STRETCH, crossSlab(targetOf(load<usize>(topOf(visit))), rayOf(visit)), 0);
+  }
+  const swizzles = bvhScratch(BvhScratch.swizzles);
+  const tallies = v128.load(bvhScratch(BvhScratch.laneTallies));
+  for (let at = bvhScratch(BvhScratch.atSlabs); at < end; at += VISIT_BYTES) {
+    const visit = load<u64>(at);
+    const node = targetOf(load<usize>(topOf(visit)));
+    const top = stackWithinSlab(node, topOf(visit), rayOf(visit), v128.load64_zero(at + TO_STRETCH), swizzles, tallies);
+    stepped = append(stepped, visitOf(rayOf(visit), top), true);
   }
   return stepped;
 }
@@ -122,22 +139,26 @@ function stepAtNodes(end: usize, stepped: usize): usize {
 function stepAtLeaves(end: usize, stepped: usize): usize {
   for (let at = bvhScratch(BvhScratch.atLeaves); at < end; at += VISIT_BYTES) {
     const visit = load<u64>(at);
-    const top = crossLeaf(targetOf(load<usize>(topOf(visit))), topOf(visit), rayOf(visit));
+    const leaf = targetOf(load<usize>(topOf(visit)));
+    const crossed = crossLeaf(leaf, rayOf(visit));
+    const top = crossed ? meetTriangles(leaf, crossed, topOf(visit) - 4, rayOf(visit)) : topOf(visit) - 4;
     stepped = append(stepped, visitOf(rayOf(visit), top), true);
   }
   return stepped;
 }
 
+/** Rays at slabs are set apart only here, so that a scene with none spends nothing on them. */
 function stepElsewhere(end: usize, stepped: usize): usize {
+  let atSlabs = bvhScratch(BvhScratch.atSlabs);
   for (let at = bvhScratch(BvhScratch.elsewhere); at < end; at += VISIT_BYTES) {
-    const ray = rayOf(load<u64>(at));
-    const top = stepAside(ray, topOf(load<u64>(at)));
-    stepped = append(stepped, visitOf(ray, top), true);
+    const visit = load<u64>(at);
+    if (kindOf(load<usize>(topOf(visit))) === Link.slabNode) atSlabs = append(atSlabs, visit, true);
+    else stepped = append(stepped, visitOf(rayOf(visit), stepAside(rayOf(visit), topOf(visit))), true);
   }
-  return stepped;
+  return atSlabs > bvhScratch(BvhScratch.atSlabs) ? stepAtSlabs(atSlabs, stepped) : stepped;
 }
 
-/** For any link but a node, a leaf or the last. Returns the new top of the stack. */
+/** For an oriented node, an instance, or the way out of one. Returns the new top of the stack. */
 function stepAside(ray: usize, top: usize): usize {
   const link = load<usize>(top);
   if (kindOf(link) === Link.orientedNode) return stackOrientedChildren(targetOf(link), top, ray);
@@ -151,10 +172,13 @@ function finishAlone(ray: usize, top: usize): void {
   const swizzles = bvhScratch(BvhScratch.swizzles);
   const tallies = v128.load(bvhScratch(BvhScratch.laneTallies));
   for (let link = load<usize>(top); link !== Link.done; link = load<usize>(top)) {
-    if (kindOf(link) === Link.node) {
-      top = stackChildren(link, top, v128.load(ray + Ray.start), v128.load(ray + Ray.inverse), swizzles, tallies);
+    if (isUpright(link)) {
+      top = stackChildren(targetOf(link), top, ray, swizzles, tallies);
+    } else if (kindOf(link) === Link.leaf) {
+      const crossed = crossLeaf(targetOf(link), ray);
+      top = crossed ? meetTriangles(targetOf(link), crossed, top - 4, ray) : top - 4;
     } else {
-      top = kindOf(link) === Link.leaf ? crossLeaf(targetOf(link), top, ray) : stepAside(ray, top);
+      top = stepAside(ray, top);
     }
   }
 }

@@ -6,6 +6,7 @@ import {
   BvhScratch,
   Crossings,
   Effect,
+  Frame,
   Instance,
   Material,
   MaterialFlag,
@@ -21,8 +22,8 @@ import { dropUnreached, localReach } from "./ray";
 /** Of two surfaces this close, such as a glass and the table it stands on, the see-through one is met first. */
 const COINCIDENT: f32 = 2e-6;
 
-/** Möller and Trumbore's test. Takes the leaf off the top of the stack, and returns the new top. */
-export function crossLeaf(leaf: usize, top: usize, ray: usize): usize {
+/** Möller and Trumbore's test. Returns a bit for each triangle that is crossed, and leaves where in `BvhScratch.crossings`. */
+export function crossLeaf(leaf: usize, ray: usize): i32 {
   const start = v128.load(ray + Ray.start);
   const heading = v128.load(ray + Ray.heading);
   const offsetX = sub(allX(start), v128.load(leaf + BvhLeaf.corner));
@@ -54,17 +55,18 @@ export function crossLeaf(leaf: usize, top: usize, ray: usize): usize {
     f32x4.ge(weightC, f32x4.neg(v128.load(leaf + BvhLeaf.shortOverlaps))),
   );
   const crosses = v128.and(isWithin, v128.and(f32x4.gt(distance, splat(0)), f32x4.le(distance, allW(start))));
-  if (!v128.any_true(crosses)) return top - 4;
+  if (!v128.any_true(crosses)) return 0;
 
   const found = bvhScratch(BvhScratch.crossings);
   v128.store(found, distance, Crossings.distance);
   v128.store(found, scale, Crossings.facing);
   v128.store(found, weightB, Crossings.weightB);
   v128.store(found, weightC, Crossings.weightC);
-  return meetTriangles(leaf, i32x4.bitmask(crosses), top - 4, ray);
+  return i32x4.bitmask(crosses);
 }
 
-function meetTriangles(leaf: usize, lanes: i32, top: usize, ray: usize): usize {
+/** Returns the new top of the stack. */
+export function meetTriangles(leaf: usize, lanes: i32, top: usize, ray: usize): usize {
   const firstId = load<i32>(load<usize>(ray, Ray.instance), Instance.firstNode) << TRIANGLE_BITS;
   const skipped = load<f32>(ray, Ray.skipped);
   let isShortened = false;
@@ -85,10 +87,15 @@ function meetTriangles(leaf: usize, lanes: i32, top: usize, ray: usize): usize {
   return dropUnreached(ray, top);
 }
 
+/** The node is seldom in the cache, so it is read only if need be. */
+function isHitSeeThrough(id: i32): bool {
+  return load<bool>(Frame.hasSeeThrough) && isSeeThrough(load<usize>(nodeOf(id), Node.material));
+}
+
 /** Returns whether the triangle is the ray's nearest so far. Of two that tie the higher id wins, in whatever order they are met. */
 function noteHit(ray: usize, id: i32, distance: f32, isFront: bool): bool {
   const node = nodeOf(id);
-  const isOpaque = !isSeeThrough(load<usize>(node, Node.material));
+  const isOpaque = !isHitSeeThrough(id);
   const rank = isOpaque ? distance + COINCIDENT * (abs(distance) + 1) : distance;
   const to = load<f32>(ray, Ray.to);
   if (rank > to || (rank === to && id < load<i32>(ray, Ray.hit))) return false;
@@ -110,7 +117,7 @@ function showsBackFace(node: usize): bool {
 function dimLight(ray: usize, id: i32, distance: f32, crossing: usize): bool {
   if (distance >= load<f32>(ray, Ray.to)) return true;
   let light: f32 = 0;
-  if (isSeeThrough(load<usize>(nodeOf(id), Node.material))) {
+  if (isHitSeeThrough(id)) {
     // A ray through the overlap of two neighbours crosses the surface only once.
     if (abs(distance - load<f32>(ray, Ray.lastCrossing)) < 1e-5 * abs(distance)) return true;
     store<f32>(ray, distance, Ray.lastCrossing);

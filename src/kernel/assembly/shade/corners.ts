@@ -1,10 +1,24 @@
 // From triangles' ids to their vertices, as columns.
-import { cornerOf, nodeOf } from "../frame";
+import { cornerOf, nodeOf, triangleOf } from "../frame";
 import { firsts, fourths, seconds, splatAt, thirds, toFloats } from "../lanes";
-import { Corner, Frame, Hit, NO_TRIANGLE, Node, Queue, TRIANGLE_BITS, VERTEX_BYTES } from "../layout";
+import {
+  Corner,
+  Frame,
+  Hit,
+  Instance,
+  NO_TRIANGLE,
+  Node,
+  Queue,
+  Scratch,
+  TRIANGLE_BITS,
+  VERTEX_BYTES,
+} from "../layout";
+import { scratch } from "../scratch";
 import { hits } from "./columns";
 
 const NUMBER_IN_CLUSTER = (1 << TRIANGLE_BITS) - 1;
+/** In samples for each triangle. */
+const SCATTERED: f32 = 0.1;
 
 /**
  * Looks up the triangles of the rays, from the first, for as long as they share its instance and material.
@@ -41,6 +55,37 @@ export function findRun(rays: usize, most: usize): usize {
   v128.store(triangleColumn + at, splatAt(triangleColumn + at - 4));
   v128.store(verticesColumn + at, splatAt(verticesColumn + at - 4));
   return at / 4;
+}
+
+/** Whether an instance is so dense that neighbouring samples seldom share a cache line of its triangles or vertices. */
+export function isScattered(instance: usize): bool {
+  return load<f32>(instance, Instance.samplesPerTriangle) < SCATTERED;
+}
+
+// WebAssembly has no prefetch. A short loop of reads has many cache lines fetched at once, where a stage's long one would
+// wait for each in turn.
+
+export function fetchTriangles(rays: usize, count: usize): void {
+  let read = 0;
+  for (let ray = rays; ray < rays + 4 * count; ray += 4) {
+    const id = load<i32>(ray, Queue.id);
+    read |= triangleOf(nodeOf(id), id);
+  }
+  store<i32>(scratch, read, Scratch.discard);
+}
+
+/** After `findRun`. */
+export function fetchCorners(count: usize): void {
+  let read = 0;
+  for (let hit = hits(0); hit < hits(4 * count); hit += 4) {
+    const vertices = load<usize>(hit, Hit.clusterVertices);
+    const triangle = load<u32>(hit, Hit.triangle);
+    read |=
+      load<i32>(vertices + VERTEX_BYTES * cornerOf(triangle, 0)) |
+      load<i32>(vertices + VERTEX_BYTES * cornerOf(triangle, 1)) |
+      load<i32>(vertices + VERTEX_BYTES * cornerOf(triangle, 2));
+  }
+  store<i32>(scratch, read, Scratch.discard);
 }
 
 /** The addresses of one corner of the triangles of the four samples at `hit`. */

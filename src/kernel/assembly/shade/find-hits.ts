@@ -2,10 +2,12 @@ import { flagsOf, hasEffect } from "../frame";
 import { Effect, Frame, Hit, Instance, MaterialFlag, Shading } from "../layout";
 import { findColors } from "./color";
 import { hits } from "./columns";
+import { fetchCorners, isScattered } from "./corners";
 import { findNormals, weighCorners } from "./hit";
 
 /** For a run that `findRun` has looked up: where each ray lands, the normal there, and the colour before any light. */
 export function findHits(rays: usize, instance: usize, material: usize, count: usize): void {
+  if (isScattered(instance)) fetchCorners(count);
   weighCorners(rays, instance, needsCorners(instance, material), count);
   findNormals(instance, hits(Hit.weights), count);
   findColors(rays, instance, material, count);

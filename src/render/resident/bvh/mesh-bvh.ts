@@ -17,6 +17,8 @@ import type { StoredClusters } from "../../stored-clusters.js";
 
 /** A mesh is divided into chunks of at most this many triangles, each of which one thread builds in a few milliseconds. */
 const CHUNK_TRIANGLES = 2 ** 15;
+/** See `BvhTask.isLarge`. So many take 15 MB. */
+const LARGE_TRIANGLES = 2 ** 18;
 const CLUSTERS_A_TASK = 2 ** 10;
 /** How long each stage takes for a triangle, as a fraction of the time that growing takes. */
 const EFFORT = { [BvhStage.list]: 0.2, [BvhStage.divide]: 0.05, [BvhStage.grow]: 1, [BvhStage.refit]: 0.3 };
@@ -35,7 +37,7 @@ export interface Task {
   readonly tree?: number;
 }
 
-/** Every node with fewer than four children has only leaves, so a tree has at most two nodes to three leaves. */
+/** A node with fewer than four children has only leaves, or a full branch. So there are at most two nodes to three leaves. */
 export const mostNodes = (leaves: number): number => Math.floor((2 * leaves) / 3);
 
 export class MeshBvh {
@@ -137,6 +139,7 @@ export class MeshBvh {
       firstVertices,
       firstTriangles,
       items: leaves,
+      isLarge: this.#triangleCount >= LARGE_TRIANGLES,
       nodes: nodes + firstNode * BvhNode.size,
       axes: axes + firstNode * BvhAxes.size,
     });

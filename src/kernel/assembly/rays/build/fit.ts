@@ -1,13 +1,15 @@
 // Works out a tree's boxes from its leaves up. That ends a build, and it is all that a new pose of a mesh needs.
 import { add, greater, laneNumbers, lesser, splat, sub } from "../../lanes";
-import { BvhAxes, BvhItem, BvhNode, BvhScratch, BvhTask, BvhTree, Link } from "../../layout";
+import { BvhAxes, BvhItem, BvhLeaf, BvhNode, BvhScratch, BvhTask, BvhTree, Link } from "../../layout";
 import { bvhScratch, kindOf, lanesX, lanesY, lanesZ, storeLane, targetOf } from "../links";
 import { halfArea, maxOf, minOf } from "./items";
 import { fillLeaf } from "./leaves";
-import { orientNode } from "./orient";
+import { fitSlab, orientNode } from "./orient";
 
 /** Leaves whose boxes have this many times their triangles' area hold long thin ones. Ordinary leaves have 2 to 5. */
 const THIN: f32 = 24;
+/** A patch with more leaves is seldom flat enough for a slab to pay. */
+const MOST_SLAB_LEAVES = 1024;
 
 /** Describes the tree at `root` in `tree`. Its leaves are the task's triangles, or with no task single items. */
 export function fitTree(root: usize, task: usize, tree: usize): void {
@@ -59,20 +61,26 @@ function fitNode(node: usize, task: usize, tree: usize, branch: usize): void {
     storeLane(lane + BvhNode.min, childLow);
     storeLane(lane + BvhNode.max, childHigh);
   }
+  const firstLeaf = load<usize>(tree, BvhTree.firstLeaf);
+  const endLeaf = i32x4.extract_lane(ends, 3);
   let orientedArea = childArea;
   if (task && leafArea > THIN * triangleArea) {
     const index = (node - load<usize>(task, BvhTask.nodes)) / BvhNode.size;
-    store<usize>(node, load<usize>(task, BvhTask.axes) + index * BvhAxes.size, BvhNode.axes);
-    orientedArea = orientNode(node, load<usize>(tree, BvhTree.firstLeaf), ends, childArea);
+    store<usize>(node, load<usize>(task, BvhTask.axes) + index * BvhAxes.size, BvhNode.normalOrAxes);
+    orientedArea = orientNode(node, firstLeaf, ends, childArea);
   }
+  const wantsSlab =
+    task !== 0 && load<bool>(task, BvhTask.isLarge) && (endLeaf - i32(firstLeaf)) / BvhLeaf.size <= MOST_SLAB_LEAVES;
+  const kind = orientedArea < childArea ? Link.orientedNode : wantsSlab ? Link.slabNode : Link.node;
+  if (kind === Link.slabNode) fitSlab(node, firstLeaf, endLeaf);
   orderChildren(node);
   v128.store(tree, low, BvhTree.min);
   v128.store(tree, high, BvhTree.max);
-  store<usize>(tree, node + (orientedArea < childArea ? Link.orientedNode : Link.node), BvhTree.root);
+  store<usize>(tree, node + kind, BvhTree.root);
   store<f32>(tree, areaBelow + orientedArea, BvhTree.boxArea);
   store<f32>(tree, leafArea, BvhTree.leafArea);
   store<f32>(tree, triangleArea, BvhTree.triangleArea);
-  store<i32>(tree, i32x4.extract_lane(ends, 3), BvhTree.endLeaf);
+  store<i32>(tree, endLeaf, BvhTree.endLeaf);
 }
 
 /** Ranks the children's centres along the diagonal of each octant. */
@@ -86,7 +94,6 @@ function orderChildren(node: usize): void {
   storeOrder(node, 3, sub(z, add(y, x)));
 }
 
-/** The opposite octant has the reverse order. */
 function storeOrder(node: usize, octant: i32, depths: v128): void {
   // As integers that sort as the floats do. With its lane in the low bits no two are equal, so the ranks all differ.
   const sortable = v128.xor(depths, i32x4.shr_u(i32x4.shr_s(depths, 31), 1));
@@ -98,5 +105,4 @@ function storeOrder(node: usize, octant: i32, depths: v128): void {
   const order =
     i32x4.extract_lane(ranks, 0) | (i32x4.extract_lane(ranks, 1) << 2) | (i32x4.extract_lane(ranks, 2) << 4);
   store<u8>(node + octant, order, BvhNode.orders);
-  store<u8>(node + 7 - octant, 63 - order, BvhNode.orders);
 }

@@ -15,6 +15,8 @@ import {
   splat,
   sub,
   thirds,
+  toFloats,
+  truncate,
 } from "../../lanes";
 import { BvhAxes, BvhLeaf, BvhNode, BvhScratch, Scratch } from "../../layout";
 import { scratch } from "../../scratch";
@@ -24,14 +26,16 @@ import { PADDING } from "./leaves";
 
 /** An oriented node takes longer to test, so its boxes must have less than this fraction of the others' area. */
 const WORTHWHILE: f32 = 0.7;
+/** A slab's normal is this long, to fill its signed bytes. */
+const NORMAL_LENGTH: f32 = 127;
 
 /**
  * Gives a node oriented boxes if they pay, and returns the area of the boxes that it then has. Its children's leaves
  * begin at `firstLeaf`, and each child's end at its lane of `ends`.
  */
 export function orientNode(node: usize, firstLeaf: usize, ends: v128, area: f32): f32 {
-  const along = meanDirection(firstLeaf, i32x4.extract_lane(ends, 3), false);
-  const normal = meanDirection(firstLeaf, i32x4.extract_lane(ends, 3), true);
+  const along = meanDirection(firstLeaf, i32x4.extract_lane(ends, 3), BvhLeaf.size, false);
+  const normal = meanDirection(firstLeaf, i32x4.extract_lane(ends, 3), BvhLeaf.size, true);
   const out = normalized(sub(normal, scaled(along, dot3(normal, along))));
   const across = cross(out, along);
   if (!(abs(dot3(across, across) - 1) < 1e-3)) return area;
@@ -50,7 +54,7 @@ export function orientNode(node: usize, firstLeaf: usize, ends: v128, area: f32)
   }
   if (!(orientedArea < WORTHWHILE * area)) return area;
 
-  const axes = load<usize>(node, BvhNode.axes) + BvhAxes.columns;
+  const axes = load<usize>(node, BvhNode.normalOrAxes) + BvhAxes.columns;
   v128.store(axes, firsts(along, across, out, splat(0)));
   v128.store(axes, seconds(along, across, out, splat(0)), 16);
   v128.store(axes, thirds(along, across, out, splat(0)), 32);
@@ -61,18 +65,30 @@ export function orientNode(node: usize, firstLeaf: usize, ends: v128, area: f32)
   return orientedArea;
 }
 
+/** Gives a node the slab of the leaves from `start` to `end`. A few of them are enough to choose its normal. */
+export function fitSlab(node: usize, start: usize, end: usize): void {
+  const stride = BvhLeaf.size * ((end - start) / (8 * BvhLeaf.size) + 1);
+  const normal = truncate(f32x4.nearest(scaled(meanDirection(start, end, stride, true), NORMAL_LENGTH)));
+  const halves = i16x8.narrow_i32x4_s(normal, normal);
+  v128.store32_lane(node + BvhNode.normalOrAxes, i8x16.narrow_i16x8_s(halves, halves), 0);
+  const sides = bvhScratch(BvhScratch.trialNode);
+  measure(start, end, toFloats(normal), sides);
+  store<f32>(node, load<f32>(sides, BvhNode.min) - 2 * NORMAL_LENGTH * PADDING, BvhNode.slab);
+  store<f32>(node, load<f32>(sides, BvhNode.max) + 2 * NORMAL_LENGTH * PADDING, BvhNode.slab + 4);
+}
+
 function cross(a: v128, b: v128): v128 {
   const turned = crossTerm(a, v128.shuffle<f32>(b, b, 1, 2, 0, 3), v128.shuffle<f32>(a, a, 1, 2, 0, 3), b);
   return v128.shuffle<f32>(turned, turned, 1, 2, 0, 3);
 }
 
-/** Of the triangles' long edges, or of their normals. Each counts the way round that agrees with the first. */
-function meanDirection(start: usize, end: usize, ofNormals: bool): v128 {
+/** Of the triangles' long edges, or of their normals, in leaves `stride` bytes apart. Each is turned to agree with the first. */
+function meanDirection(start: usize, end: usize, stride: usize, ofNormals: bool): v128 {
   let sumX = splat(0);
   let sumY = splat(0);
   let sumZ = splat(0);
   let guide = splat(0);
-  for (let leaf = start; leaf < end; leaf += BvhLeaf.size) {
+  for (let leaf = start; leaf < end; leaf += stride) {
     const first = leaf + BvhLeaf.firstEdge;
     const second = leaf + BvhLeaf.secondEdge;
     let x = lanesX(second);

@@ -27,7 +27,13 @@ export function runBvhTask(index: i32): void {
 }
 
 function growChunk(task: usize): usize {
-  const root = growTree(itemAt(task, BvhTask.start), itemAt(task, BvhTask.end), 4, load<usize>(task, BvhTask.nodes));
+  const root = growTree(
+    itemAt(task, BvhTask.start),
+    itemAt(task, BvhTask.end),
+    4,
+    load<bool>(task, BvhTask.isLarge),
+    load<usize>(task, BvhTask.nodes),
+  );
   startLeaves(itemAt(task, BvhTask.start), itemAt(task, BvhTask.end));
   return root;
 }
@@ -62,14 +68,14 @@ export function joinBvhs(items: usize, count: i32, nodes: usize, tree: usize): v
     const chunk = load<usize>(item, BvhItem.value);
     storeItem(item, v128.load(chunk, BvhTree.min), v128.load(chunk, BvhTree.max), load<i32>(chunk, BvhTree.root));
   }
-  fitTree(growTree(items, end, 1, nodes), 0, tree);
+  fitTree(growTree(items, end, 1, false, nodes), 0, tree);
 }
 
 /** Builds a tree over the instances whose addresses are the values of the items. Its root is the first node. */
 export function buildInstanceBvh(items: usize, count: i32, nodes: usize): void {
   const end = items + count * BvhItem.size;
   for (let item = items; item < end; item += BvhItem.size) boxInstance(item, load<usize>(item, BvhItem.value));
-  fitTree(growTree(items, end, 1, nodes), 0, bvhScratch(BvhScratch.instanceTree));
+  fitTree(growTree(items, end, 1, false, nodes), 0, bvhScratch(BvhScratch.instanceTree));
 }
 
 function boxInstance(item: usize, instance: usize): void {

@@ -1,7 +1,7 @@
 // In a dense mesh few samples share a triangle, so planes would cost more to set up than they save. There each sample
 // meets its triangle as a ray does, but keeps only the normal.
 
-import { cornerOf, hasEffect } from "../../frame";
+import { hasEffect } from "../../frame";
 import {
   add,
   allX,
@@ -21,33 +21,16 @@ import {
   sub,
   toFloats,
 } from "../../lanes";
-import { Effect, Frame, Gradient, Hit, Instance, Scratch, VERTEX_BYTES } from "../../layout";
-import { scratch } from "../../scratch";
+import { Effect, Frame, Gradient, Hit, Instance } from "../../layout";
 import { transformDirection, transformPoint } from "../../vector";
 import { hits, put, putScaled } from "../columns";
-import { gatherPackedNormals, gatherX, gatherY, gatherZ, unpackAxis } from "../corners";
+import { fetchCorners, gatherPackedNormals, gatherX, gatherY, gatherZ, isScattered, unpackAxis } from "../corners";
 import { FACET_SCALE, isLikeFacet } from "../hit";
 import { columnsOf, rowsOf } from "../places";
 
-/** The `samplesPerTriangle` below which the corners of neighbouring samples seldom share a cache line. */
-const SCATTERED: f32 = 0.1;
-
-/** Reads a word of each sample's first and last corner, so that many are on their way from memory at once. */
-function fetchCornersAhead(count: usize): void {
-  let sum = 0;
-  for (let hit = hits(0); hit < hits(4 * count); hit += 4) {
-    const vertices = load<usize>(hit, Hit.clusterVertices);
-    const triangle = load<u32>(hit, Hit.triangle);
-    sum +=
-      load<i32>(vertices + VERTEX_BYTES * cornerOf(triangle, 0)) +
-      load<i32>(vertices + VERTEX_BYTES * cornerOf(triangle, 2));
-  }
-  store<i32>(scratch, sum, Scratch.discard);
-}
-
 /** Fills the `normal` columns, and for ambient occlusion the `position` ones, in object space, after `findRun`. */
 export function findSpeckNormals(samples: usize, instance: usize, count: usize): void {
-  if (load<f32>(instance, Instance.samplesPerTriangle) < SCATTERED) fetchCornersAhead(count);
+  if (isScattered(instance)) fetchCorners(count);
   const isPerspective = load<f32>(Frame.orthographicDepth) === 0;
   const keepsPositions = hasEffect(Effect.occlusion);
   const toObject = instance + Instance.toObject;
