@@ -56,7 +56,6 @@ export class PlacementCache {
   #placement = AT_ORIGIN;
 
   of(transform: Transform, above: Placement): Placement {
-    if (transform.version === 0) return above;
     if (this.#version !== transform.version || this.#above !== above) {
       const { matrix, inverse } = transform;
       this.#placement =
@@ -80,8 +79,9 @@ export class SceneNode {
   reshapings = 0;
   #visible = true;
   #parent: SceneNode | undefined;
-  readonly #children = new Set<SceneNode>();
-  readonly #placement = new PlacementCache();
+  /** These are made when first needed, since most nodes of a crowded scene have no children or never move. */
+  #children: Set<SceneNode> | undefined;
+  #placement: PlacementCache | undefined;
 
   constructor(settings: NodeSettings = {}) {
     checkSettings(settings, "a node", NODE_SETTINGS);
@@ -114,6 +114,7 @@ export class SceneNode {
   }
 
   get children(): ReadonlySet<SceneNode> {
+    this.#children ??= new Set();
     return this.#children;
   }
 
@@ -125,6 +126,7 @@ export class SceneNode {
     }
     child.detach();
     child.#parent = this;
+    this.#children ??= new Set();
     this.#children.add(child);
     this.descendantsChanged(child, true);
     return child;
@@ -133,7 +135,7 @@ export class SceneNode {
   detach(): void {
     const parent = this.#parent;
     if (!parent) return;
-    parent.#children.delete(this);
+    parent.#children?.delete(this);
     this.#parent = undefined;
     parent.descendantsChanged(this, false);
   }
@@ -141,12 +143,15 @@ export class SceneNode {
   /** This node and all below it, parents first. */
   subtree(): SceneNode[] {
     const nodes: SceneNode[] = [this];
-    for (const node of nodes) for (const child of node.#children) nodes.push(child);
+    for (const node of nodes) for (const child of node.#children ?? []) nodes.push(child);
     return nodes;
   }
 
   get world(): Placement {
-    return this.#placement.of(this.transform, this.#parent?.world ?? AT_ORIGIN);
+    const above = this.#parent?.world ?? AT_ORIGIN;
+    if (this.transform.version === 0) return above;
+    this.#placement ??= new PlacementCache();
+    return this.#placement.of(this.transform, above);
   }
 
   countEdit(isMove = false): void {

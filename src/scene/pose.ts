@@ -14,8 +14,8 @@ export interface Pose {
 }
 
 /** Whether it is visible and has a size. An animation in a file hides a node by scaling it to nothing. */
-export const isSeenIn = (pose: Pose, node: SceneNode): boolean =>
-  node.isShown && mat4.maxStretch(pose.worldOf(node).matrix) > 0;
+export const isSeenIn = (pose: Pose, node: SceneNode, { matrix } = pose.worldOf(node)): boolean =>
+  node.isShown && (matrix[0] !== 0 || mat4.maxStretch(matrix) > 0);
 
 /** The nodes' own transforms and meshes: posing changes the scene itself. */
 export const IN_PLACE: Pose = {

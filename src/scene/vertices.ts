@@ -57,8 +57,8 @@ export function batchesAt(scene: Scene, unmoved: Pose, { parts, only }: Showing)
   const partsByObject = parts?.size || only ? partsByObjectOf(scene) : undefined;
   for (const object of scene.objects) {
     const mesh = pose.meshOf(object).subject;
-    if (mesh.count === 0 || !isSeenIn(pose, object)) continue;
-    const world = pose.worldOf(object).matrix;
+    const world = pose.worldOf(object);
+    if (mesh.count === 0 || !isSeenIn(pose, object, world)) continue;
     const own = partsByObject?.get(object);
     const byPart = own && mesh.attributes.parts ? primitivesInParts(mesh) : undefined;
     for (let within = 0; within < (byPart?.length ?? 1); within++) {
@@ -66,7 +66,7 @@ export function batchesAt(scene: Scene, unmoved: Pose, { parts, only }: Showing)
       const look = part === undefined ? undefined : parts?.get(part);
       if (look?.hidden || byPart?.[within].length === 0 || (only && !only.has(part ?? -1))) continue;
       const indices = byPart ? gather(mesh.indices, CORNERS[mesh.primitive], byPart[within]) : mesh.indices;
-      batches.push({ object, mesh, indices, part, matrix: mat4.firstMoved(world, mesh.origin, look?.offset) });
+      batches.push({ object, mesh, indices, part, matrix: mat4.firstMoved(world.matrix, mesh.origin, look?.offset) });
     }
   }
   return batches;
