@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { Camera, cube, Light, Mesh, SceneObject, vec3 } from "../../src/index.js";
 import { capsOf } from "../../src/inspect/section/caps.js";
+import { fillCuts } from "../../src/inspect/section/regions.js";
 import { IN_PLACE } from "../../src/scene/pose.js";
 import { differing, draw, glowing, matte, pixelCamera, renderer, sceneOf } from "./stage.js";
 
@@ -214,4 +215,24 @@ it("takes `section` as one more clip plane, and refuses a ninth", () => {
   expect(differing(drawn({ section }), drawn({ clipPlanes: rest }))).toBeGreaterThan(50);
   expect(() => drawn({ section, clipPlanes: Array(8).fill(section) })).toThrow("at most 8 clip planes");
   expect(() => drawn({ clipPlanes: section })).toThrow("clipPlanes[0]");
+});
+
+it("fills a convex cut with whole triangles that use every point of its sides", () => {
+  const square = [0, 0, 1, 0, 2, 0, 3, 0, 3, 3, 1, 3, 0, 3];
+  const wedge = [0, 0, 3, 3, 2, 3, 1, 3, 0, 3];
+  for (const [flat, area] of [
+    [square, 9],
+    [wedge, 4.5],
+  ]) {
+    const points = flat.flatMap((x, at) => (at % 2 ? [] : [[x, flat[at + 1]]]));
+    for (const start of points.keys()) {
+      const [corners] = fillCuts([[[...points.slice(start), ...points.slice(0, start)]]]);
+      const areas = Array.from({ length: corners.length / 6 }, (_, at) => {
+        const [ax, ay, bx, by, cx, cy] = corners.slice(6 * at);
+        return ((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) / 2;
+      });
+      expect(areas.filter((each) => each > 0)).toHaveLength(points.length - 2);
+      expect(areas.reduce((sum, each) => sum + each)).toBe(area);
+    }
+  }
 });

@@ -51,33 +51,44 @@ export function* fillCuts(solids: readonly (readonly Contour[])[]): Generator<nu
       if ((cuts[other].size - size || other - at) < 0) taken.push(cuts[other].contours);
     });
     const isPlain = contours.length === 1 && taken.length === 0;
-    yield (isPlain && fanOf(contours[0])) || triangulate([...contours, ...taken.flat().map(reversed)]);
+    yield (isPlain && fillConvex(contours[0], size)) || triangulate([...contours, ...taken.flat().map(reversed)]);
   }
 }
 
-/** In the sine of an angle. A contour that turns by less runs straight on, as where a cut crosses a face's diagonal. */
+/** In radians, and as a fraction of the area. With less, a contour runs straight on, as where it crosses a face's diagonal. */
 const STRAIGHT = 1e-9;
-/** A fan of more would be slivers. */
-const LARGEST_FAN = 32;
+const MOST_CORNERS = 32;
 
-/** The triangles of a small convex contour, as most cuts of small parts are; or else undefined. It is far quicker than libtess. */
-function fanOf(contour: Contour): number[] | undefined {
-  if (contour.length > LARGEST_FAN) return undefined;
-  const corners: Vec2[] = [];
+function isConvex(contour: Contour): boolean {
   let turned = 0;
   for (let at = 0; at < contour.length; at++) {
     const into = vec2.subtract(contour[at], contour[(at || contour.length) - 1]);
     const onward = vec2.subtract(contour[(at + 1) % contour.length], contour[at]);
-    const turn = Math.atan2(into[0] * onward[1] - into[1] * onward[0], into[0] * onward[0] + into[1] * onward[1]);
-    if (turn < -STRAIGHT) return undefined;
-    if (turn > STRAIGHT) corners.push(contour[at]);
+    const turn = Math.atan2(into[0] * onward[1] - into[1] * onward[0], vec2.dot(into, onward));
+    if (turn < -STRAIGHT) return false;
     turned += turn;
   }
   // A star goes round twice, and a point that is repeated hides a turn.
-  if (Math.abs(turned - 2 * Math.PI) > LARGEST_FAN * STRAIGHT) return undefined;
-  const fan: number[] = [];
-  for (let at = 2; at < corners.length; at++) fan.push(...corners[0], ...corners[at - 1], ...corners[at]);
-  return fan;
+  return Math.abs(turned - 2 * Math.PI) < STRAIGHT;
+}
+
+/**
+ * Clips the ears of a small convex contour, as most cuts of small parts are, far sooner than libtess could. Undefined for
+ * any other. Points on a straight side are kept, or the cap would not meet the walls and their insides would show through.
+ */
+function fillConvex(contour: Contour, area: number): number[] | undefined {
+  if (contour.length > MOST_CORNERS || !isConvex(contour)) return undefined;
+  const [left, corners] = [contour.slice(), [] as number[]];
+  for (let at = 0, tries = 0, rest = area; left.length >= 3; at = (at + 1) % left.length) {
+    if (tries++ > left.length) return undefined;
+    const ear = [left[(at || left.length) - 1], left[at], left[(at + 1) % left.length]];
+    const size = areaOf(ear.map((point) => vec2.subtract(point, left[at])));
+    if (size < STRAIGHT * area || (left.length > 3 && rest - size < MOST_CORNERS * STRAIGHT * area)) continue;
+    for (const point of ear) corners.push(point[0], point[1]);
+    left.splice(at, 1);
+    [tries, rest] = [0, rest - size];
+  }
+  return corners;
 }
 
 let libtess: ReturnType<NodeJS.Require>;
