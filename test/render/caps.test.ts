@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
-import { Camera, cube, Light, Mesh, SceneObject, vec3 } from "../../src/index.js";
+import { Camera, cube, Light, Mesh, mat4, SceneObject, vec3 } from "../../src/index.js";
 import { capsOf } from "../../src/inspect/section/caps.js";
 import { fillCuts } from "../../src/inspect/section/regions.js";
+import { surfaceArea } from "../../src/mesh/measure.js";
 import { IN_PLACE } from "../../src/scene/pose.js";
 import { differing, draw, glowing, matte, pixelCamera, renderer, sceneOf } from "./stage.js";
 
@@ -235,4 +236,14 @@ it("fills a convex cut with whole triangles that use every point of its sides", 
       expect(areas.reduce((sum, each) => sum + each)).toBe(area);
     }
   }
+});
+
+it("closes each of many small parts once, in a few meshes", () => {
+  const [scene, mesh] = [sceneOf(), cube()];
+  for (let at = 0; at < 900; at++) scene.add(new SceneObject(mesh, undefined, { position: [3 * at, 0, 0] }));
+  const caps = capsOf(scene, IN_PLACE, [0, 0, 1, 0]);
+  const area = caps.reduce((sum, cap) => sum + surfaceArea(cap.mesh, mat4.IDENTITY), 0);
+  expect(caps).toHaveLength(2);
+  expect(area).toBeCloseTo(900 * 4, 0);
+  expect(new Set(caps.flatMap(({ parts }) => parts)).size).toBe(900);
 });

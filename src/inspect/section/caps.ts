@@ -22,7 +22,7 @@ import { GroupBoxes, surfaceGroupsOf } from "./groups.js";
 import { cutShell } from "./loops.js";
 import { fillCuts } from "./regions.js";
 
-/** The cut faces of all the parts that have one material. It is in no scene. */
+/** The cut faces of some parts that have one material. It is in no scene. */
 export class Cap extends SceneObject<Mesh> {
   /** `parts` has the part that each triangle closes. */
   constructor(
@@ -51,6 +51,8 @@ interface CutFaces {
 
 /** In a radius of the scene. */
 const STRIPES = 7;
+/** A cap takes no more parts once it has this many triangles, so that the lists that it is made from stay short-lived. */
+const CAP_TRIANGLES = 4096;
 
 export const restMeshes = (group: readonly SceneObject<Mesh>[], pose: Pose): Mesh[] =>
   group.map((object) => pose.meshOf(object).rest ?? pose.meshOf(object));
@@ -72,6 +74,10 @@ export function capsOf(
   const materials = new CapMaterials();
   const cuts = groups.flatMap((group) => cutsOf(scene, pose, group, toPlane, looks, materials));
 
+  const toWorld = mat4.multiply(mat4.translation(origin), axes);
+  const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
+    new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
+  const caps: Cap[] = [];
   // Thousands of small parts may be cut, and a mesh for each would take far more memory than their triangles.
   const batches = new Map<Material, CutFaces>();
   let index = 0;
@@ -81,10 +87,8 @@ export function capsOf(
     if (corners.length > 0) batches.set(material, batch);
     for (const coordinate of corners) batch.points.push(coordinate);
     for (let at = 0; at < corners.length; at += 6) batch.parts.push(part);
+    if (batch.parts.length >= CAP_TRIANGLES && batches.delete(material)) caps.push(capOf(material, batch));
   }
-  const toWorld = mat4.multiply(mat4.translation(origin), axes);
-  const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
-    new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
   const grids = surfaceGroupsOf(scene).grids;
   const ofGrids = grids.flatMap((object) => {
     const [{ interior }, part] = [pose.meshOf(object).attributes, partAt(scene, object)];
@@ -97,7 +101,7 @@ export function capsOf(
     );
     return faces.parts.length > 0 ? capOf(materials.of([{ object, corner: 0 }], tint), faces) : [];
   });
-  return [...batches].map(([material, faces]) => capOf(material, faces)).concat(ofGrids);
+  return [...caps, ...Array.from(batches, ([material, faces]) => capOf(material, faces)), ...ofGrids];
 }
 
 /** A simulation's cells are cut one by one, so that the cap has the values inside them. */

@@ -23,7 +23,8 @@ export function joinFaces(given: WeightedFaces): JoinedFaces {
   const faces = keepFaces(given, (face) => !isCollapsed(corners, face));
   const edges = findEdges(faces.corners, faces.points.length / 3);
   const distinct = mayRepeat(faces.corners, edges) ? withoutRepeats(faces) : faces;
-  return { ...distinct, ...(distinct === faces ? edges : findEdges(distinct.corners, faces.points.length / 3)) };
+  // With spreads, Node 20 would make a hidden class for each of thousands of small parts.
+  return Object.assign({}, distinct, distinct === faces ? edges : findEdges(distinct.corners, faces.points.length / 3));
 }
 
 function isCollapsed(corners: Uint32Array, face: number): boolean {
