@@ -30,18 +30,8 @@ const PAIR_STEPS = 100;
 /** The true surface is known to this fraction of its distance from the facets. */
 const BULGE_DOUBT = 0.03;
 
-interface Search {
-  /** Without it, only clashes are looked for. */
-  readonly wantsGap?: boolean;
-  /** Whether to compare a solid with those after it. By default, each is. */
-  isOwn?(solid: number): boolean;
-}
-
-export function findClearance(
-  solids: readonly Solid[],
-  budget: Budget,
-  { wantsGap = true, isOwn }: Search = {},
-): Clearance {
+/** Unless it `wantsGap`, only clashes are looked for. */
+export function findClearance(solids: readonly Solid[], budget: Budget, wantsGap: boolean): Clearance {
   if (solids.length < 2) return { clashes: [], doubt: 0 };
   const { origin } = solids[0].surface;
   const bvh = Bvh.ofBoxes(solids.map(({ box }) => box));
@@ -87,20 +77,12 @@ export function findClearance(
 
   let whyIncomplete: string | undefined;
   try {
-    for (const at of solids.keys()) if (isOwn?.(at) ?? true) descend(at, 0);
+    for (const at of solids.keys()) descend(at, 0);
   } catch (error) {
     if (!(error instanceof UnknownVolume)) throw error;
     whyIncomplete = "its parts come close in too many places to work out";
   }
-  return joinedClearance([{ clashes, closest, doubt, whyIncomplete }]);
-}
-
-/** Of searches among different pairs. */
-export function joinedClearance(all: readonly Clearance[]): Clearance {
-  const clashes = all.flatMap((each) => each.clashes).sort((a, b) => (b.volume ?? 0) - (a.volume ?? 0));
-  const gapIn = ({ closest }: Clearance): number => closest?.distance ?? Infinity;
-  const { closest, doubt } = all.reduce((best, each) => (gapIn(each) < gapIn(best) ? each : best));
-  const whyIncomplete = all.find((each) => each.whyIncomplete)?.whyIncomplete;
+  clashes.sort((a, b) => (b.volume ?? 0) - (a.volume ?? 0));
   if (clashes.length === 0) return { clashes, closest: whyIncomplete ? undefined : closest, doubt, whyIncomplete };
   const [{ center, parts }] = clashes;
   return { clashes, closest: { distance: 0, ends: [center, center], parts }, doubt, whyIncomplete };

@@ -9,7 +9,7 @@ import { whyUnfit } from "../limits.js";
 import { labelOfPart, type Model } from "../shapes.js";
 import { Budget } from "../volume/budget.js";
 import type { Distribution } from "../volume/distribution.js";
-import { type Clearance, findClearance, joinedClearance } from "./clearance.js";
+import { type Clearance, findClearance } from "./clearance.js";
 import { partSurfaceOf, solidsOf } from "./solid.js";
 
 export interface PartMeasures extends Measures {
@@ -25,55 +25,52 @@ export interface AssemblyMeasures extends Clearance {
 }
 
 /** The measures, or why there are none. */
-export function measureAssembly(shapes: Model): AssemblyMeasures | string {
-  return whyUnfit(trianglesIn(shapes)) ?? joined(shapes, [measureShare(shapes, 0, 1)]);
+export function measureAssembly(model: Model): AssemblyMeasures | string {
+  return whyUnfit(trianglesIn(model)) ?? joined(model, [measureShare(model, new Int32Array(1), true)]);
 }
 
-const trianglesIn = (shapes: Model): number => shapes.reduce((sum, { triangles }) => sum + triangles, 0);
+const trianglesIn = (model: Model): number => model.reduce((sum, { triangles }) => sum + triangles, 0);
 
-/** Each thread needs every part's surface, so a further one would cost more memory than it is worth. */
-const THREADS = 2;
 const WORTH_SHARING = 5 * TRIANGLES_WORTH_A_THREAD;
 const sharing = new Job("measureShare", { here: measureShare, lingerMs: 0 });
 
-/** The same, on two threads where that saves time. */
-export async function measureInParallel(shapes: Model): Promise<AssemblyMeasures | string> {
-  const triangles = trianglesIn(shapes);
-  if (triangles < WORTH_SHARING || availableParallelism() < THREADS || whyUnfit(triangles))
-    return measureAssembly(shapes);
-  const shares = Array.from({ length: THREADS }, (_, share) =>
-    sharing.run([shapes, share, THREADS], { progress() {} }),
-  );
-  return joined(shapes, await Promise.all(shares));
+/** The same, on two threads where that saves time. Each needs the parts' surfaces, so more would cost too much memory. */
+export async function measureInParallel(model: Model): Promise<AssemblyMeasures | string> {
+  const triangles = trianglesIn(model);
+  if (triangles < WORTH_SHARING || availableParallelism() < 2 || whyUnfit(triangles)) return measureAssembly(model);
+  const taken = new Int32Array(new SharedArrayBuffer(4));
+  const shares = [true, false].map((findsClashes) => sharing.run([model, taken, findsClashes], { progress() {} }));
+  return joined(model, await Promise.all(shares));
 }
 
-/** Of the parts' sizes, their holes, and the solids to compare, it takes those whose turn is `share` out of `shares`. */
-export function measureShare(shapes: Model, share: number, shares: number) {
-  const [{ place, mesh }] = shapes[0].pieces;
+/**
+ * The tasks are each part's sizes, and then each one's holes. It does those that no other thread has `taken`. Threads
+ * mostly do different kinds of work this way, so that the same code need not be compiled on both.
+ */
+export function measureShare(model: Model, taken: Int32Array, findsClashes: boolean) {
+  const [{ place, mesh }] = model[0].pieces;
   const origin = mat4.transformPoint(place, mesh.origin);
-  const found = shapes.map((shape) => partSurfaceOf(shape, origin));
-  const isOwn = (turn: number): boolean => turn % shares === share;
-  const budget = new Budget(found.reduce((sum, { surface }) => sum + surface.shellOf.length, 0));
-  return {
-    sizes: found.map(({ instances, bodies }, at) => isOwn(at) && measureBodies(instances, bodies)),
-    features: found.map(({ surface, instances }, at) =>
-      isOwn(at + 1)
-        ? findRoundFeatures(surface, undefined, findRounding(instances)).map(({ triangles, ...rest }) => rest)
-        : [],
-    ),
-    clearance: findClearance(solidsOf(found), budget, { isOwn }),
-  };
+  const parts = model.map((shape) => partSurfaceOf(shape, origin));
+  const clearance = findsClashes ? findClearance(solidsOf(parts), new Budget(trianglesIn(model)), true) : undefined;
+  const [sizes, features]: [ReturnType<typeof measureBodies>[], PartMeasures["features"][]] = [[], []];
+  for (let task = Atomics.add(taken, 0, 1); task < 2 * parts.length; task = Atomics.add(taken, 0, 1)) {
+    const at = task % parts.length;
+    const { instances, bodies, surface } = parts[at];
+    if (task === at) sizes[at] = measureBodies(instances, bodies);
+    else
+      features[at] = findRoundFeatures(surface, undefined, findRounding(instances)).map(
+        ({ triangles, ...rest }) => rest,
+      );
+  }
+  return { sizes, features, clearance };
 }
 
-function joined(shapes: Model, shares: readonly ReturnType<typeof measureShare>[]): AssemblyMeasures {
-  const parts = shapes.map((shape, at) => {
-    const [sizes] = shares.flatMap((share) => share.sizes[at] || []);
-    return {
-      index: shape.index,
-      name: labelOfPart(shape, shape.index),
-      ...sizes,
-      features: shares.flatMap((share) => share.features[at]),
-    };
-  });
-  return { parts, ...joinedClearance(shares.map(({ clearance }) => clearance)) };
+function joined(model: Model, [first, second = first]: readonly ReturnType<typeof measureShare>[]): AssemblyMeasures {
+  const parts = model.map((shape, at) => ({
+    index: shape.index,
+    name: labelOfPart(shape, shape.index),
+    ...(first.sizes[at] ?? second.sizes[at]),
+    features: first.features[at] ?? second.features[at],
+  }));
+  return { parts, ...(first.clearance as Clearance) };
 }

@@ -74,9 +74,7 @@ function checkClearance(surface: Surface, curves: Curves, shapes: readonly PartS
   const solids = parts ? solidsOf(parts) : solidsWithin(surface, curves);
   if (solids.length < 2) return { isTooClose: false };
   const wantsGap = minGap !== undefined;
-  const clearance = findClearance(solids, new Budget(surface.shellOf.length, wantsGap ? 1 : ADVICE_SHARE), {
-    wantsGap,
-  });
+  const clearance = findClearance(solids, new Budget(surface.shellOf.length, wantsGap ? 1 : ADVICE_SHARE), wantsGap);
   const { clashes, closest, doubt } = clearance;
   const keepsGap = clashes.length === 0 && closest !== undefined && closest.distance >= (minGap ?? 0) - doubt;
   return { clearance, isTooClose: wantsGap && !keepsGap };

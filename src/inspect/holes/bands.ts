@@ -25,6 +25,13 @@ const LEAST_TURN = 2;
 /** How many of a band's triangles are put forward. */
 const PICKS = 5;
 
+const COSINE = {
+  level: Math.cos(FLAT / 5),
+  flat: Math.cos(FLAT),
+  rim: Math.cos(RIM.bend),
+  sharpest: Math.cos(SHARPEST_BEND),
+};
+
 interface Picks {
   readonly triangles: readonly number[];
   readonly axis: Vec3;
@@ -75,9 +82,9 @@ export class Bands {
     for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
       const mate = mateOf(around, edge);
       const cosine = mate === NO_MATE ? 1 : this.cosineBetween(triangle, triangleOf(mate));
-      if (cosine > Math.cos(FLAT / 5)) continue;
-      if (Math.abs(cosine) < Math.cos(RIM.bend)) axes.unshift(this.surface.normalOf(triangleOf(mate)));
-      if (cosine < Math.cos(SHARPEST_BEND)) continue;
+      if (cosine > COSINE.level) continue;
+      if (Math.abs(cosine) < COSINE.rim) axes.unshift(this.surface.normalOf(triangleOf(mate)));
+      if (cosine < COSINE.sharpest) continue;
       axes.push(vec3.normalize(vec3.subtract(vec3.at(points, corners[mate]), vec3.at(points, corners[edge]))));
     }
     return axes;
@@ -119,8 +126,8 @@ export class Bands {
     const { around, points, corners } = this.surface;
     const { normals } = this;
     const members = this.#members;
-    const way = Float32Array.from(axis);
-    const leanOf = (triangle: number): number => dotInLists(normals, triangle, way, 0);
+    const leanOf = (triangle: number): number =>
+      normals[3 * triangle] * axis[0] + normals[3 * triangle + 1] * axis[1] + normals[3 * triangle + 2] * axis[2];
     const lean = leanOf(seed);
     const band = ++this.#bands;
     let size = 1;
@@ -131,15 +138,15 @@ export class Bands {
     for (let at = 0; at < size; at++) {
       const triangle = members[at];
       leastCosine = Math.min(leastCosine, this.cosineBetween(seed, triangle));
-      if (at === MOST_FLAT && leastCosine > Math.cos(FLAT / 5)) return 0;
+      if (at === MOST_FLAT && leastCosine > COSINE.level) return 0;
       for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
         const mate = mateOf(around, edge);
         const next = triangleOf(mate);
         if (mate === NO_MATE || this.#lastBand[next] === band || this.#uses[next] >= MOST_BANDS) continue;
         const cosine = this.cosineBetween(triangle, next);
-        if (cosine < Math.cos(SHARPEST_BEND) || Math.abs(leanOf(next) - lean) > LEAN_SLACK) continue;
+        if (cosine < COSINE.sharpest || Math.abs(leanOf(next) - lean) > LEAN_SLACK) continue;
         // Triangles that lean in and out may bend either way.
-        if (cosine < Math.cos(FLAT) && Math.abs(leanOf(next) - leanOf(triangle)) < FLAT) {
+        if (cosine < COSINE.flat && Math.abs(leanOf(next) - leanOf(triangle)) < FLAT) {
           let rise = 0;
           for (let k = 0; k < 3; k++) {
             rise +=
@@ -167,7 +174,7 @@ export class Bands {
       const triangle = triangleOf(edge);
       const next = triangleOf(around[edge]);
       const cosine = next === triangle ? 0 : this.cosineBetween(triangle, next);
-      if (cosine < Math.cos(RIM.bend) || (cosine < Math.cos(FLAT) && areas[triangle] > RIM.shrinkage * areas[next])) {
+      if (cosine < COSINE.rim || (cosine < COSINE.flat && areas[triangle] > RIM.shrinkage * areas[next])) {
         isOnRim[corners[edge]] = isOnRim[corners[nextCorner(edge)]] = 1;
       }
     }
