@@ -118,7 +118,7 @@ async function openVersion(input: ListedInput | undefined, observer: LoadObserve
     if (MISSING_SOURCE.test(message)) throw new Error(message);
     observer.warn(message);
   };
-  const scene = await input.open({ warn, progress, skipsPixels: true }).catch((error) => {
+  const scene = await input.open({ warn, progress, skipsPixels: true, hasNext: done === 0 }).catch((error) => {
     throw MISSING_SOURCE.test(error.message) ? new Error(`${error.message}; ${WHOLE_CHECKOUT}`) : error;
   });
   const { triangles, points: count } = countPrimitives(scene);

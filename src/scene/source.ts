@@ -11,6 +11,8 @@ export interface LoadObserver {
   readonly preview?: (scene: Scene) => void;
   /** The scene will only be measured, never drawn. Textures are found but not decoded: each is one white pixel. */
   readonly skipsPixels?: boolean;
+  /** Another file is read straight after this one, so a thread that was slow to start should wait for it. */
+  readonly hasNext?: boolean;
   /** Given where several models make up one scene. Without it, each model's textures have a budget of their own. */
   readonly textureBudget?: TextureBudget;
 }

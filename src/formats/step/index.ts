@@ -20,13 +20,6 @@ const STARTING_SECONDS = 0.5;
 /** The last record of an IGES file counts those of each section. */
 const IGES_END = /S[ \d]{7}G[ \d]{7}D[ \d]{7}P[ \d]{7} *T *\d/;
 
-/**
- * OpenCascade cannot be interrupted, so it has a thread. It starts slowly, so that waits for a file that follows at once;
- * but it keeps about 50 bytes for each that it has read, so not after this many.
- */
-const [LINGER_MS, MOST_BYTES_READ] = [100, 2 ** 20];
-let bytesRead = 0;
-
 export async function readStep(given: InputFile, observer: LoadObserver): Promise<Scene> {
   const file = bufferOf(given.bytes).toString("latin1", 0, 2) === "PK" ? await unzipped(given) : given;
   const bytes = bufferOf(file.bytes);
@@ -64,9 +57,8 @@ async function read(format: "STEP" | "IGES", file: InputFile, observer: LoadObse
   checkLimit(file, "bytes of STEP or IGES", file.bytes.length);
   const seconds = STARTING_SECONDS + file.bytes.length / BYTES_A_SECOND;
   const { progress, warn } = stage(observer, 0, 0.95);
-  bytesRead += file.bytes.length;
-  if (bytesRead > MOST_BYTES_READ) bytesRead = 0;
-  const tessellation = new Job<typeof tessellate>("tessellate", { lingerMs: bytesRead > 0 ? LINGER_MS : 0 });
+  // OpenCascade cannot be interrupted, and its memory never shrinks.
+  const tessellation = new Job<typeof tessellate>("tessellate", { lingerMs: observer.hasNext ? 1000 : 0 });
   const { root, otherFiles } = await tessellation
     .run([format === "STEP" ? "step" : "iges", { name: file.name, bytes: file.bytes }, warn], {
       progress,
