@@ -14,7 +14,8 @@ const FOLDERS = {
 /** `Frame.aa` becomes `Frame_aa`. */
 function constantsOf(declared) {
   return Object.entries(declared).flatMap(([name, value]) => {
-    if (typeof value === "number") return `const ${name} = ${value};`;
+    if (Number.isSafeInteger(value)) return `const ${name} = ${value};`;
+    if (typeof value === "number") return `const ${name} = ${value.toExponential()}f;`;
     const members = Object.entries(value).filter(([, offset]) => typeof offset === "number");
     return members.map(([member, offset]) => `const ${name}_${member} = ${offset};`);
   });

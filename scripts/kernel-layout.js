@@ -11,7 +11,8 @@ export async function runDeclarations(declarations) {
 export async function writeKernelLayout(declarations, output) {
   const layout = await runDeclarations(declarations);
   const lines = Object.entries(layout).map(([name, value]) => {
-    if (typeof value === "number") return `export const ${name} = ${value};`;
+    if (Number.isSafeInteger(value)) return `export const ${name} = ${value};`;
+    if (typeof value === "number") return `export const ${name}: f32 = ${value.toExponential()};`;
     const members = Object.entries(value).filter(([, offset]) => typeof offset === "number");
     return `export enum ${name} { ${members.map(([member, offset]) => `${member} = ${offset}`).join(", ")} }`;
   });

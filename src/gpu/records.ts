@@ -4,6 +4,9 @@ import { int, record } from "../kernel/records/declare.js";
 /** Rays are traced in groups of so many pixels a side. */
 export const GROUP_SIDE = 8;
 
+/** WebGPU allows a dispatch so many groups along each side. */
+export const MOST_GROUPS = 65535;
+
 /** Splats are blended in tiles of so many samples a side. */
 export const SPLAT_TILE = 16;
 /** The size of `Footprint` in shaders/splats/project.wgsl. */

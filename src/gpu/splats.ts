@@ -2,7 +2,7 @@
 // sort of that list by tile leaves each tile's splats together and in order, ready to be blended.
 import type { GpuContext, Output } from "./context.js";
 import type { GpuJob } from "./messages.js";
-import { DIGIT_BITS, DIGITS, FOOTPRINT_BYTES, GROUP_SIDE, SPLAT_TILE } from "./records.js";
+import { DIGIT_BITS, DIGITS, FOOTPRINT_BYTES, GROUP_SIDE, MOST_GROUPS, SPLAT_TILE } from "./records.js";
 
 const ENTRY_BYTES = 8;
 const BLENDED_BYTES = 8;
@@ -11,7 +11,6 @@ const MOST_BLOCKS = 2048;
 const LEAST_BLOCK_LENGTH = 4 * DIGITS;
 /** A slow GPU blends so many splats into tiles in a fraction of a second, which keeps clear of a driver's watchdog. */
 const MOST_BLENDED_AT_ONCE = 2 ** 22;
-const MOST_GROUPS = 65535;
 
 /** A list of keys and ids, and as much room to sort it into. */
 type Lists = readonly [entries: GPUBuffer, spare: GPUBuffer];

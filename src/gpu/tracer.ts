@@ -2,7 +2,7 @@
 import { Guides } from "../kernel/layout.js";
 import type { GpuContext, Output } from "./context.js";
 import type { GpuJob } from "./messages.js";
-import { GROUP_SIDE } from "./records.js";
+import { GROUP_SIDE, MOST_GROUPS } from "./records.js";
 
 /** About how many threads keep the largest GPU busy. */
 const BUSY_THREADS = 2 ** 19;
@@ -12,7 +12,6 @@ const DISPATCH_MS = 40;
 const FIRST_SAMPLES = 2 ** 13;
 const MOST_UNTRIED_SAMPLES = 2 ** 22;
 const FASTEST_GROWTH = 4;
-const MOST_GROUPS = 65535;
 const SUM_BYTES = 16;
 
 export class Tracer {

@@ -5,6 +5,7 @@
 // from the middle of the picture, and D/W is the depth, which is greater for nearer points and 0 for nothing.
 
 export * from "./constants.js";
+export * from "./formulas.js";
 export * from "./records/bvh.js";
 export * from "./records/columns.js";
 export * from "./records/denoise.js";

@@ -1,12 +1,11 @@
 // The fraction of all light that a lobe sends back along a ray, by the ray's cosine and the lobe's roughness.
+import { NARROWEST_SHEEN } from "../../kernel/layout.js";
 import { FloatImage } from "./octahedral.js";
 
 const SIDE = 16;
 /** Directions are taken from a grid of so many rings by so many spokes, over the half that symmetry leaves. */
 const RINGS = 24;
 const SPOKES = 8;
-/** As in the kernel's physical/brdf.ts. */
-const NARROWEST_SHEEN = 0.07;
 
 /**
  * u is the square root of the cosine, since albedo changes fastest at grazing angles, and v is the roughness. Red and

@@ -1,5 +1,14 @@
 // A path-traced frame: rounds of rasterizing and following paths, each from slightly different points of the pixels.
-import { Effect, Instance, Job, MaterialFlag, Physical, SUBPIXEL_BITS, SUBPIXELS } from "../../kernel/layout.js";
+import {
+  Effect,
+  Instance,
+  JITTER_GENERATOR,
+  Job,
+  MaterialFlag,
+  Physical,
+  SUBPIXEL_BITS,
+  SUBPIXELS,
+} from "../../kernel/layout.js";
 import { writeFrame, writeRecord } from "../../kernel/write.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Drawing } from "../drawing.js";
@@ -9,8 +18,6 @@ import { denoise } from "./denoise.js";
 
 /** Roulette ends almost every path long before this. */
 export const MOST_BOUNCES = 256;
-/** With 1, it generates a lattice that spreads the rounds evenly over a sample's subpixels. */
-const JITTER_GENERATOR = 75;
 
 function reverseBits(value: number): number {
   let reversed = 0;

@@ -4,18 +4,14 @@
 @group(0) @binding(4) var<storage, read_write> totals: array<vec4f>;
 @group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
 
-/// Where Khronos's PBR Neutral curve starts to compress, and how strongly it whitens what it compresses.
-const KNEE = 0.76;
-const WHITENING = 0.15;
-
 fn toneNeutral(color: vec3f) -> vec3f {
   let least = min(color.r, min(color.g, color.b));
   let dimmed = color - select(0.04, least - 6.25 * least * least, least < 0.08);
   let peak = brightest(dimmed);
-  if peak < KNEE {
+  if peak < TONE_KNEE {
     return dimmed;
   }
-  let compressed = 1 - squared(1 - KNEE) / (peak + 1 - 2 * KNEE);
+  let compressed = 1 - squared(1 - TONE_KNEE) / (peak + 1 - 2 * TONE_KNEE);
   return mix(vec3f(compressed), dimmed * (compressed / peak), 1 / (WHITENING * (peak - compressed) + 1));
 }
 

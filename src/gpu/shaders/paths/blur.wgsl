@@ -1,7 +1,5 @@
 // Path regularization, against fireflies. The kernel's paths/blur.ts explains it.
 
-const LEAST_EXIT_BLUR = 0.02;
-
 /// For a blurred path that may get out of glass here: the way that it would go, how likely that is, and its weight.
 struct GlassExit {
   direction: vec3f,

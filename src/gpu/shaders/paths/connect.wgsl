@@ -3,8 +3,6 @@
 
 /// The density of a direction that could not have been found the other way.
 const NO_CHOICE = -1.0;
-/// A shadow ray stops this fraction of the way, so that it does not meet the light itself.
-const SHORT_OF_LIGHT = 0.999;
 
 struct LightSample {
   toLight: vec3f,

@@ -16,7 +16,7 @@ fn emissionAt(triangle: Triangle, weights: vec3f) -> vec3f {
 }
 
 fn sampleEmitters() -> LightSample {
-  let random = drawRandoms(DECIDE_EMITTER);
+  let random = drawRandoms(Decision_emitter);
   if !isSetAt(Physical_emitterCount) || random.chance >= floatAt(Physical_emitterChance) {
     return LightSample();
   }

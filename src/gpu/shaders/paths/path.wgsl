@@ -21,14 +21,6 @@ struct Path {
 
 var<private> path: Path;
 
-/// From this bounce on, a path that carries little is ended at random, and those that survive count for more.
-const FIRST_ROULETTE = 2;
-/// From this one on, even a path that carries much may end, or one in a closed white room never would.
-const LATE_ROULETTE = 24;
-const LATE_SURVIVAL = 0.9;
-/// Far above any real light, and far below where sums would overflow.
-const BRIGHTEST = 1e20f;
-
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn pathtrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) within: vec3u) {
   let lane = laneOf(group, within);
@@ -114,7 +106,7 @@ fn extendPath() -> bool {
 /// A surface that is partly there stops a path as often as it is opaque.
 fn passThrough() -> bool {
   let isCulled = path.isFromEye && hit.isBack && hasFlag(hit.triangle.material, MaterialFlag_singleSided);
-  if !isCulled && drawRandoms(DECIDE_OPACITY).u < opacityOfHit() {
+  if !isCulled && drawRandoms(Decision_opacity).u < opacityOfHit() {
     return false;
   }
   path.ray = leaveSurface(hit.direction, true);
@@ -125,7 +117,7 @@ fn passThrough() -> bool {
 
 /// Scatters the path, and returns whether it survives Russian roulette.
 fn bounce() -> bool {
-  let random = drawRandoms(DECIDE_SCATTER);
+  let random = drawRandoms(Decision_scatter);
   let next = scatter(random);
   let throughput = path.throughput * next.weight;
   let carried = brightest(throughput);

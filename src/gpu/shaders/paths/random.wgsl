@@ -1,15 +1,8 @@
 // The kernel's low-discrepancy numbers, bit for bit, so that both devices follow the same paths. Its paths/random.ts
 // explains them.
 
-const DECIDE_OPACITY = 1u;
-const DECIDE_SKY = 2u;
-const DECIDE_EMITTER = 3u;
-const DECIDE_SCATTER = 5u;
-const DECIDE_EXIT = 6u;
-
 const GENERATOR = vec4u(1, 1051, 697, 883);
 const GOLDEN_RATIO = 0x9e3779b1u;
-const JITTER_GENERATOR = vec2u(1, 75);
 
 /// Numbers from 0 to 1: two for a point on a square, one for a choice and one for a chance.
 struct Randoms {
@@ -41,7 +34,7 @@ fn drawRandoms(decision: u32) -> Randoms {
 
 /// In samples: how far a round of N by N paths looks from the grid. The kernel's rasterizer keeps to whole subpixels.
 fn jitterOf(turn: u32) -> vec2f {
-  let offset = bitcast<vec2i>(reverseBits(turn) * JITTER_GENERATOR) >> vec2u(32 - SUBPIXEL_BITS);
+  let offset = bitcast<vec2i>(reverseBits(turn) * vec2u(1, JITTER_GENERATOR)) >> vec2u(32 - SUBPIXEL_BITS);
   let isMirrored = (offset == vec2i(-SUBPIXELS / 2)) & vec2((turn & (SUBPIXELS * SUBPIXELS)) != 0);
   return vec2f(select(offset, -offset, isMirrored)) / SUBPIXELS;
 }

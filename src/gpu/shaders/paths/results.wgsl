@@ -12,10 +12,6 @@ struct PathResult {
 
 var<private> pathResult: PathResult;
 
-const LEAST_ALBEDO = 0.01;
-const CLEAR_ROUGHNESS = 0.1;
-const CLEAR_DIFFUSE = 0.02;
-
 fn noteGuides(albedo: vec3f, normal: vec3f, isClear: bool) {
   if pathResult.isGuiding {
     pathResult.albedo *= albedo;

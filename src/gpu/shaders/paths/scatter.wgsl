@@ -117,7 +117,7 @@ fn findExit() {
   if bsdf.transmissionChance == 0 || path.blur < LEAST_EXIT_BLUR || (hasVolume(hit.triangle.material) && !hit.isBack) {
     return;
   }
-  let microfacet = visibleMicrofacet(bsdf.base.normal, squared(bsdf.glassRoughness), 0, drawRandoms(DECIDE_SCATTER));
+  let microfacet = visibleMicrofacet(bsdf.base.normal, squared(bsdf.glassRoughness), 0, drawRandoms(Decision_scatter));
   let onward = wayThrough(microfacet);
   glassExit = GlassExit(onward, bsdf.transmissionChance * (1 - fractionKeptIn(microfacet)), crossingWeight(onward, -1));
 }
@@ -135,6 +135,6 @@ fn crossSurface(microfacet: vec3f, choice: f32) -> Bounce {
     return Bounce(keepToSide(onward, side), weight, NO_CHOICE);
   }
   // A cosine lobe, squeezed by alpha, is GGX's D cos.
-  let spread = squeeze(normalized(onward + pointOnCap(onward, 1, drawRandoms(DECIDE_EXIT))), onward, path.blur);
+  let spread = squeeze(normalized(onward + pointOnCap(onward, 1, drawRandoms(Decision_exit))), onward, path.blur);
   return Bounce(keepToSide(spread, side), weight, evaluateExit(spread).pdf);
 }

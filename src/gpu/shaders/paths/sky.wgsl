@@ -27,7 +27,7 @@ fn sampleSky() -> LightSample {
   if isSkyUniform() {
     return LightSample();
   }
-  let random = drawRandoms(DECIDE_SKY);
+  let random = drawRandoms(Decision_sky);
   let cell = findEntry(wordAt(SKY + Environment_cellTotals), LIGHT_CELLS * LIGHT_CELLS, random.u);
   let uv = (vec2f(mortonPlace(cell)) + vec2f(random.v, random.choice)) / LIGHT_CELLS;
   let height = 1 - dot(abs(2 * uv - 1), vec2f(1));

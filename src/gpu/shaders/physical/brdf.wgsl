@@ -4,9 +4,6 @@
 //
 // D is GGX's distribution of microfacets, V is Smith's height-correlated visibility, and F is Schlick's Fresnel term.
 
-/// A narrower sheen would be a line along the silhouette. The host's table of albedos has the same bound.
-const NARROWEST_SHEEN = 0.07;
-
 struct Scattering {
   value: vec3f,
   /// The density with which a path would go on that way.

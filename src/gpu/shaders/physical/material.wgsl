@@ -39,11 +39,6 @@ struct Bsdf {
 
 var<private> bsdf: Bsdf;
 
-/// Below this, single precision cannot tell the lobe from a mirror's.
-const SMOOTHEST = 0.03;
-/// The clear coat has an index of refraction of 1.5.
-const COAT_F0 = 0.04;
-
 fn hasLobe(lobes: u32) -> bool {
   return (bsdf.lobes & lobes) != 0;
 }

@@ -1,8 +1,5 @@
 // Normal maps. A texel is a direction in the frame of the tangent (along u), the bitangent (up the picture) and the normal.
 
-/// How far, as a cosine, a normal is kept turned towards the ray that sees it.
-const LEAST_FACING = 0.005;
-
 /// In object space, with the bitangent's sign as w. A mesh with no tangents gets them from its texture coordinates.
 fn tangentOfHit(texture: u32) -> vec4f {
   let tangents = wordAt(hit.triangle.instance + Instance_tangents);

@@ -30,9 +30,6 @@ struct LocalRay {
   instance: u32,
 }
 
-/// In object space every mesh is within the unit sphere, and so well within one of this radius.
-const AROUND_MESH = 1.25;
-
 /// `gradient` is the frame's `rayOrigin` or `rayDirection`.
 fn unproject(gradient: u32, place: vec2f) -> vec3f {
   let across = vec3At(gradient + Gradient_perX) * place.x;

@@ -1,8 +1,5 @@
 // Tests a ray against the four triangles of a leaf, and decides what each one that it crosses means for it.
 
-/// Of two surfaces this close, such as a glass and the table it stands on, the see-through one is met first.
-const COINCIDENT = 2e-6;
-
 /// Where a ray crosses the planes of four triangles. `lanes` has a bit for each triangle that it is within.
 struct Crossings {
   lanes: u32,

@@ -25,12 +25,8 @@ struct Hit {
 /// The point that is being shaded.
 var<private> hit: Hit;
 
-/// Within the rounding of a packed normal of each other, a smooth normal gives way to the triangle's exact one.
-const SAME_DIRECTION = 0.999997;
 /// Keeps the square of a speck's area from underflowing.
 const FACET_SCALE = 1e6;
-/// A few float32 steps, in scene radii: enough that a ray clears its own triangle, too little to see as a gap.
-const CLEARANCE = 4e-6;
 
 /// `travelled` is from the eye to the ray's origin.
 fn findHit(ray: Ray, id: i32, travelled: f32) {

@@ -1,8 +1,6 @@
 // Looks ambient occlusion up in the map that the kernel has made of the picture.
 
 const MAP = Frame_occlusionMap;
-/// The weight of "not occluded", which wins where no texel nearby is on the same surface, as on a pane of glass.
-const UNKNOWN = 2e-3;
 
 fn occlusionAt(position: vec3f) -> f32 {
   const MATRIX = MAP + OcclusionMap_toTexels;
@@ -13,7 +11,7 @@ fn occlusionAt(position: vec3f) -> f32 {
   let depth = projected.z / projected.w;
   let depthPerTexel = depth * floatAt(MAP + OcclusionMap_texelSpread) + floatAt(MAP + OcclusionMap_texelSize);
   let strides = vec2i(8, 2 * i32(wordAt(MAP + OcclusionMap_stride)));
-  var weights = UNKNOWN;
+  var weights = UNOCCLUDED_WEIGHT;
   var occlusion = 0.0;
   for (var corner = 0; corner < 4; corner++) {
     let step = vec2i(corner & 1, corner >> 1);

@@ -1,12 +1,5 @@
 // The `raytrace` mode. A sample's colour is blend(mirror image, blend(own colour, what lies behind, opacity), reflect).
 
-/// A ray can be caught inside glass for ever, so after this many bends the surface is taken as opaque.
-const MOST_BENDS = 48;
-/// A ray that brings less is not worth following.
-const FAINTEST_WEIGHT = 1 / 1024.0;
-/// In reflective glass each ray would become two, so there a reflection must bring this fraction of its sample.
-const FAINTEST_SPLIT = 1 / 32.0;
-
 struct WeightedRay {
   ray: Ray,
   /// The fraction of its pixel that it stands for.

@@ -4,9 +4,6 @@
 /// For each sample, in half floats: its colour, and the light that it still lets through.
 @group(0) @binding(7) var<storage, read_write> blended: array<vec2u>;
 
-const MOST_ALPHA = 0.99;
-/// A sample that lets less light through than this is finished.
-const LEAST_TRANSMITTANCE = 1 / 512.0;
 const TILE_SAMPLES = SPLAT_TILE * SPLAT_TILE;
 
 /// Each thread fetches one splat, and then all of them read every one.

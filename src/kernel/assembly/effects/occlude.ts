@@ -20,12 +20,9 @@ import {
   toFloats,
   truncate,
 } from "../lanes";
-import { Hit, OcclusionMap, Queue } from "../layout";
+import { Hit, OcclusionMap, Queue, UNOCCLUDED_WEIGHT } from "../layout";
 import { dotAt, hits, putScaled, xAt, yAt, zAt } from "../shade/columns";
 import { depthPerTexel, MAP } from "./occlusion";
-
-/** The weight of "not occluded", which wins where no texel nearby is on the same surface, as on a pane of glass. */
-const UNKNOWN: f32 = 2e-3;
 
 /** A texel counts for less the further its depth is from the point's own. */
 function likeness(depth: v128, own: v128, toTexels: v128): v128 {
@@ -64,7 +61,7 @@ export function occludeColors(rays: usize, count: usize): void {
     );
 
     const toTexels = div(splat(1), depthPerTexel(depth));
-    let weights = splat(UNKNOWN);
+    let weights = splat(UNOCCLUDED_WEIGHT);
     let occlusion = splat(0);
     let ofRow = sub(add(row, splat(1)), y);
     for (let down = 0; down <= stride; down += stride, ofRow = sub(y, row)) {

@@ -1,16 +1,14 @@
 // Path regularization. A path that leaves a matte surface, passes a mirror or glass and meets the sun does so by luck, and
 // makes a firefly. So a path carries a *blur*, as GGX's alpha, which grows with the width of the lobes that it has taken.
 // No later reflection is sharper than that, and nor is its way out of glass. Lights can then be aimed at from both.
+
 import { choose, div, greater, lesser, mad, mul, splat, splatAt } from "../lanes";
-import { Bsdf, Hit, Lobe, Physical, Queue } from "../layout";
+import { Bsdf, COAT_F0, Hit, Lobe, Physical, Queue } from "../layout";
 import { meanRoughness } from "../physical/anisotropy";
 import { distribution } from "../physical/brdf";
 import { brightestAt, bsdfs, dotColumns, hasLobe, positive, scaleAt, squared } from "../physical/lanes";
-import { COAT_F0, lookUpAlbedos } from "../physical/material";
+import { lookUpAlbedos } from "../physical/material";
 import { hits, put, xAt, yAt, zAt } from "../shade/columns";
-
-/** A path with less blur leaves glass sharply, as aiming at a light would gain nothing. */
-export const LEAST_EXIT_BLUR: f32 = 0.02;
 
 /** The blur of four paths that go on in directions of density `pdf`. A lobe's width goes as one over its root. */
 export function blurAfter(ray: usize, pdf: v128): v128 {

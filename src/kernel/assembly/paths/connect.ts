@@ -1,19 +1,16 @@
 // Light can be found in two ways: by aiming at it, and by following the BSDF until a ray meets it. Multiple importance
 // sampling uses both, and weighs each by how likely it was to find that direction.
+
 import { add, div, mad, splat } from "../lanes";
-import { Bsdf, Hit, Lobe, Queue, RAY_BATCH } from "../layout";
+import { Bsdf, CLEARANCE, Hit, Lobe, Queue, RAY_BATCH, SHORT_OF_LIGHT } from "../layout";
 import { evaluateBrdf } from "../physical/brdf";
 import { expose } from "../physical/film";
 import { brightestAt, bsdfs, dotColumns, hasLobe, positive, putProduct, scaleAt, squared } from "../physical/lanes";
 import { aimShadowRay, lightOf, rayAt } from "../rays/ray";
 import { traceRays } from "../rays/trace";
 import { hits, isUsed, vectorAt } from "../shade/columns";
-import { CLEARANCE } from "../shade/shadows";
 import { dot3, scaled } from "../vector";
 import { evaluateExits } from "./blur";
-
-/** A shadow ray stops this fraction of the way, so that it does not meet the light itself. */
-const SHORT_OF_LIGHT: f32 = 0.999;
 
 /** Veach's weight for a direction that was found with density `own`. An infinite density means that there was no choice. */
 export function powerHeuristic(own: v128, other: v128): v128 {

@@ -1,8 +1,21 @@
 // Glowing triangles as lights. One is chosen in proportion to its area times its material's `glow`.
+
 import { areUncut } from "../cuts";
 import { flagsOf, nodeAt, nodeOf, triangleOf, vertexOf } from "../frame";
 import { add, allX, allY, allZ, crossTerm, div, gather, mad, mul, splat, sub } from "../lanes";
-import { Bsdf, Frame, Hit, Instance, Material, MaterialFlag, Node, Physical, Queue, TRIANGLE_BITS } from "../layout";
+import {
+  Bsdf,
+  Decision,
+  Frame,
+  Hit,
+  Instance,
+  Material,
+  MaterialFlag,
+  Node,
+  Physical,
+  Queue,
+  TRIANGLE_BITS,
+} from "../layout";
 import { exposeRun } from "../physical/film";
 import { bsdfs, dotColumns, scaleAt, squared } from "../physical/lanes";
 import { hits, storeVector, vectorAt } from "../shade/columns";
@@ -12,7 +25,7 @@ import { uvsFor } from "../shade/texture";
 import { toLinear, unpackPixel } from "../srgb";
 import { dot3, normalized, scaled, transformPoint } from "../vector";
 import { powerHeuristic } from "./connect";
-import { Decision, drawRandoms, entryAddresses, findEntries } from "./random";
+import { drawRandoms, entryAddresses, findEntries } from "./random";
 
 function cornerInRender(node: usize, triangle: u32, corner: i32): v128 {
   return transformPoint(

@@ -1,13 +1,19 @@
 // The path tracer. A queue of paths is taken on one bounce at a time: light is gathered at each hit, a new direction is
 // chosen, and the paths that survive are traced and sorted for the next round. The first hits are the rasterizer's.
+
 import { laneCount, packLanes } from "../compact";
 import { flagsOf, isSeeThrough, nodeOf } from "../frame";
 import { add, choose, div, gather, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
 import {
   Bsdf,
+  CLEARANCE,
   COLUMN,
+  Decision,
+  FIRST_ROULETTE,
   Frame,
   Hit,
+  LATE_ROULETTE,
+  LATE_SURVIVAL,
   Light,
   Lobe,
   Material,
@@ -30,24 +36,18 @@ import { findHits } from "../shade/find-hits";
 import { distanceAlong, findFacets } from "../shade/hit";
 import { mirrorOf } from "../shade/mirrors";
 import { leaveSurface, opacityOf } from "../shade/onward";
-import { CLEARANCE, liftOrigins } from "../shade/shadows";
+import { liftOrigins } from "../shade/shadows";
 import { hasUnderlay, turnToNextUnderlay } from "../shade/underlay";
 import { dot3 } from "../vector";
 import { skipFinished } from "./adaptive";
 import { blurAfter, roughenLobes } from "./blur";
 import { connectToLight } from "./connect";
 import { gatherEmission, sampleEmitters } from "./emitters";
-import { Decision, drawRandoms, entryAddresses, hash } from "./random";
+import { drawRandoms, entryAddresses, hash } from "./random";
 import { addResultsToFilm, noteGuides, startResults } from "./results";
 import { findExits, scatter, weighLobes } from "./scatter";
 import { gatherSky, sampleSky } from "./sky";
 import { sortHits } from "./sort";
-
-/** From this bounce on, a path that carries little is ended at random, and those that survive count for more. */
-const FIRST_ROULETTE = 2;
-/** From this one on, even a path that carries much may end, or one in a closed white room never would. */
-const LATE_ROULETTE = 24;
-const LATE_SURVIVAL: f32 = 0.9;
 
 /** Where the next path that goes on is put. */
 let nextEntry: usize = 0;

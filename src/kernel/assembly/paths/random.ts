@@ -5,16 +5,6 @@ import { choose, gather, mul, splat, toFloats } from "../lanes";
 import { Bsdf, Queue } from "../layout";
 import { bsdfs } from "../physical/lanes";
 
-/** What a set of numbers is for, at one point of a path. */
-export enum Decision {
-  opacity = 1,
-  sky,
-  emitter,
-  light,
-  scatter,
-  exit,
-}
-
 /** The lattice's generating vector is (1, 1051, 697, 883): the best that a search found for 4 to 4,096 points. */
 const GENERATOR_V = 1051;
 const GENERATOR_CHOICE = 697;
@@ -44,8 +34,8 @@ function toFraction(bits: v128): v128 {
   return mul(toFloats(i32x4.shr_u(bits, 8)), splat(1 / 16777216.0));
 }
 
-/** Fills the four `Bsdf.random` columns. */
-export function drawRandoms(rays: usize, decision: Decision, count: usize): void {
+/** Fills the four `Bsdf.random` columns, for one `Decision`. */
+export function drawRandoms(rays: usize, decision: i32, count: usize): void {
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const point = bsdfs(0) + at;
     const seed = hash(i32x4.add(v128.load(rays + at, Queue.seed), i32x4.splat(decision * GOLDEN_RATIO)));

@@ -1,18 +1,27 @@
 // Each path gathers into a record of its own, so that the spread of a pixel's paths is known as well as their sum.
+
 import { add, allW, choose, div, firsts, fourths, mad, mul, seconds, splat, sub, thirds } from "../lanes";
-import { Bsdf, COLUMN, Frame, Guides, Hit, Lobe, PathResult, Physical, Queue, Scratch } from "../layout";
+import {
+  Bsdf,
+  CLEAR_DIFFUSE,
+  CLEAR_ROUGHNESS,
+  COLUMN,
+  Frame,
+  Guides,
+  Hit,
+  LEAST_ALBEDO,
+  Lobe,
+  PathResult,
+  Physical,
+  Queue,
+  Scratch,
+} from "../layout";
 import { brightestAt, bsdfs, hasLobe, positive } from "../physical/lanes";
 import { glows } from "../physical/material";
 import { scratch } from "../scratch";
 import { hits, isUsed, xAt, yAt, zAt } from "../shade/columns";
 import { distanceAlong } from "../shade/hit";
 import { dot3 } from "../vector";
-
-/** It is added to every albedo, since light is divided by that. */
-const LEAST_ALBEDO: f32 = 0.01;
-/** The guides describe what is seen in a surface that is smoother than this, and scatters less than this. */
-const CLEAR_ROUGHNESS: f32 = 0.1;
-const CLEAR_DIFFUSE: f32 = 0.02;
 
 function resultAt(index: usize): usize {
   return scratch + Scratch.pathResults + index * PathResult.size;

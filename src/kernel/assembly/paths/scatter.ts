@@ -1,6 +1,7 @@
 // Choosing the way that a path goes on: first a lobe, by its albedo, and then a direction within it.
+
 import { add, choose, div, mad, mul, splat, splatAt, sub } from "../lanes";
-import { Bsdf, Hit, Lobe, Queue } from "../layout";
+import { Bsdf, Decision, Hit, LEAST_EXIT_BLUR, Lobe, Queue } from "../layout";
 import { alphaAlongGrain } from "../physical/anisotropy";
 import { evaluateBrdf, smithRoot } from "../physical/brdf";
 import { channelMask, disperses, innerReflectance, iorFor, refracted } from "../physical/glass";
@@ -21,8 +22,8 @@ import { hasVolume } from "../physical/material";
 import { hits, isUsed, put, putNormalized, putScaled, storeVector, vectorAt, xAt, yAt, zAt } from "../shade/columns";
 import { keepToSide, mirror } from "../shade/onward";
 import { dot3, scaled } from "../vector";
-import { exitDensity, LEAST_EXIT_BLUR } from "./blur";
-import { Decision, drawRandoms } from "./random";
+import { exitDensity } from "./blur";
+import { drawRandoms } from "./random";
 
 /** Fills the `Bsdf` columns of chances. Sheen is wide, so it is sampled as the diffuse lobe is. */
 export function weighLobes(material: usize, count: usize): void {

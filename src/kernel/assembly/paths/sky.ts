@@ -1,13 +1,14 @@
 // Choosing directions by how bright the environment is there, and what a path gathers when it leaves the scene.
+
 import { add, clampTo, div, gather, mad, mul, splat, sub, toFloats, truncate } from "../lanes";
-import { Bsdf, Environment, LIGHT_CELLS, NO_TRIANGLE, Physical, Queue } from "../layout";
+import { Bsdf, Decision, Environment, LIGHT_CELLS, NO_TRIANGLE, Physical, Queue } from "../layout";
 import { folded, isSkyUniform, lookUpImage, SKY, taxicabLength } from "../physical/environment";
 import { exposeRun } from "../physical/film";
 import { putFiltered } from "../physical/float-image";
 import { bsdfs, complement, scaleAt, squared } from "../physical/lanes";
 import { putNormalized, transformVectors, xAt, yAt, zAt } from "../shade/columns";
 import { powerHeuristic } from "./connect";
-import { Decision, drawRandoms, entryAddresses, findEntries } from "./random";
+import { drawRandoms, entryAddresses, findEntries } from "./random";
 
 /** A patch of the map covers 4 / |p|^3 steradians for each unit of its area, and 1 / |p| is a direction's taxicab length. */
 function densityOf(cells: v128, taxicab: v128): v128 {

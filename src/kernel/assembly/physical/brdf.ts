@@ -3,15 +3,12 @@
 //   diffuse / pi  +  F * D * V  +  sheen * Charlie * V'  +  coat * F * D * V
 //
 // D is GGX's distribution of microfacets, V is Smith's height-correlated visibility, and F is Schlick's Fresnel term.
+
 import { add, choose, crossTerm, div, dot, exp2, greater, log2, mad, mix, mul, saturate, splat, sub } from "../lanes";
-import { Bsdf, Hit, Lobe, Queue } from "../layout";
+import { Bsdf, COAT_F0, Hit, Lobe, NARROWEST_SHEEN, Queue } from "../layout";
 import { hits, put, putNormalized, putScaled, xAt, yAt, zAt } from "../shade/columns";
 import { alphaAlongGrain } from "./anisotropy";
 import { addScaledAt, bsdfs, complement, dotColumns, fifthPower, hasLobe, PI, positive, squared } from "./lanes";
-import { COAT_F0 } from "./material";
-
-/** A narrower sheen would be a line along the silhouette. The host's table of albedos has the same bound. */
-const NARROWEST_SHEEN: f32 = 0.07;
 
 /** GGX, for alpha = roughness^2. The sine comes from a cross product, as 1 - cos^2 would lose a narrow peak. */
 export function distribution(normal: usize, halfway: usize, alphaSquared: v128): v128 {

@@ -1,4 +1,5 @@
 // Light from far away. A direction is pushed onto an octahedron, whose lower half folds out to complete a square.
+
 import { add, choose, div, gather, mad, mul, saturate, splat, sub, truncate } from "../lanes";
 import { Bsdf, ENVIRONMENT_LEVELS, Environment, FloatImage, MIRROR_ROUGHNESS, Physical } from "../layout";
 import { fillVectors, put, transformVectors, xAt, yAt, zAt } from "../shade/columns";
@@ -66,10 +67,7 @@ export function lookUpBlurred(directions: usize, roughnesses: usize, count: usiz
   }
   findOnMaps(directions, count);
   for (let at: usize = 0; at < 4 * count; at += 16) {
-    const excess = mul(
-      sub(v128.load(roughnesses + at), splat(f32(MIRROR_ROUGHNESS))),
-      splat(1 / f32(1 - MIRROR_ROUGHNESS)),
-    );
+    const excess = mul(sub(v128.load(roughnesses + at), splat(MIRROR_ROUGHNESS)), splat(1 / (1 - MIRROR_ROUGHNESS)));
     const level = mul(f32x4.sqrt(saturate(excess)), splat(f32(ENVIRONMENT_LEVELS - 1)));
     const coarseWeight = sub(level, f32x4.floor(level));
     const sum = bsdfs(Bsdf.lookUp) + at;

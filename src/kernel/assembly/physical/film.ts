@@ -1,4 +1,5 @@
 // Adding light to the film, and turning its sums into colours that a screen can show.
+
 import {
   add,
   choose,
@@ -16,13 +17,10 @@ import {
   sub,
   thirds,
 } from "../lanes";
-import { FILM_TILE_BYTES, Physical, Queue, Scratch, Tone } from "../layout";
+import { BRIGHTEST, FILM_TILE_BYTES, Physical, Queue, Scratch, TONE_KNEE, Tone, WHITENING } from "../layout";
 import { scratch } from "../scratch";
 import { isUsed, xAt, yAt, zAt } from "../shade/columns";
 import { complement, positive, squared } from "./lanes";
-
-/** Far above any real light, and far below where sums would overflow. */
-const BRIGHTEST: f32 = 1e20;
 
 /** Adds red, green, blue and coverage to a pixel. A sample that is not a number, or is infinite, is dropped. */
 export function expose(pixel: usize, light: v128): void {
@@ -46,10 +44,6 @@ export function exposeRun(rays: usize, colors: usize, covers: bool, count: usize
   }
 }
 
-/** Where Khronos's PBR Neutral curve starts to compress, and how strongly it whitens what it compresses. */
-const KNEE: f32 = 0.76;
-const WHITENING: f32 = 0.15;
-
 /**
  * Turns four pixels' sums of light into means from 0 to 1. They stay multiplied by coverage, so the background is not
  * toned. The curve keeps a lit surface's own colour below the knee, by taking off the 4% that its reflection adds.
@@ -67,8 +61,8 @@ function developFour(sums: usize): void {
   if (load<i32>(Physical.tone) === Tone.neutral) {
     const least = lesser(red, lesser(green, blue));
     const offset = choose(f32x4.lt(least, splat(0.08)), mad(squared(least), splat(-6.25), least), splat(0.04));
-    const peak = greater(splat(KNEE), sub(greater(red, greater(green, blue)), offset));
-    const compressed = complement(div(splat((1 - KNEE) * (1 - KNEE)), add(peak, splat(1 - 2 * KNEE))));
+    const peak = greater(splat(TONE_KNEE), sub(greater(red, greater(green, blue)), offset));
+    const compressed = complement(div(splat((1 - TONE_KNEE) * (1 - TONE_KNEE)), add(peak, splat(1 - 2 * TONE_KNEE))));
     const unwhitened = div(splat(1), mad(sub(peak, compressed), splat(WHITENING), splat(1)));
     const scale = mul(div(compressed, peak), unwhitened);
     const white = mul(compressed, complement(unwhitened));

@@ -1,8 +1,9 @@
 // From a glTF material to its lobes. From the top, the layers are clear coat, sheen, specular reflection, and a base that
 // scatters or transmits. Each layer gets only the light that those above it do not send back, so that no material
 // returns more than it is given, and a white one returns all of it.
+
 import { clamp, div, greater, mad, mix, mul, saturate, splat } from "../lanes";
-import { Bsdf, COLUMN, Frame, Hit, Lobe, Material, Physical, Shading } from "../layout";
+import { Bsdf, COAT_F0, COLUMN, Frame, Hit, Lobe, Material, Physical, Shading, SMOOTHEST } from "../layout";
 import { copyColumns, fillVectors, hits, put, putScaled, xAt, yAt, zAt } from "../shade/columns";
 import { findGrain, meanRoughness } from "./anisotropy";
 import { widenForCurvature } from "./curvature";
@@ -11,11 +12,6 @@ import { addThinFilm } from "./iridescence";
 import { brightestAt, bsdfs, complement, hasLobe, positive, scaleAt } from "./lanes";
 import { applyNormalMap, turnTowardsRays } from "./normal-map";
 import { Channel, findColor, findScalar, forgetTexels, sampleSlot } from "./slots";
-
-/** Below this, single precision cannot tell the lobe from a mirror's. */
-const SMOOTHEST: f32 = 0.03;
-/** The clear coat has an index of refraction of 1.5. */
-export const COAT_F0: f32 = 0.04;
 
 /** Fills the `Bsdf` columns from `Hit.color`, and leaves the shading normal in `Hit.normal`. */
 export function findBsdf(rays: usize, instance: usize, material: usize, count: usize): void {

@@ -1,6 +1,7 @@
 // Normal maps. A texel gives a direction in the frame of the tangent (along u), the bitangent (up the picture) and the normal.
+
 import { add, clamp, crossTerm, gather, greater, mad, mul, negateWhere, splat, splatAt, sub } from "../lanes";
-import { Bsdf, Hit, Instance, Queue, Texture } from "../layout";
+import { Bsdf, Hit, Instance, LEAST_FACING, Queue, Texture } from "../layout";
 import {
   dotAt,
   hits,
@@ -18,9 +19,6 @@ import { FACET_SCALE } from "../shade/hit";
 import { attributeAddresses, coordinate, uvsFor } from "../shade/texture";
 import { addScaledAt, bsdfs, dotColumns, positive, scaleAt } from "./lanes";
 import { sampleSlot } from "./slots";
-
-/** How far, as a cosine, a normal is kept turned towards the ray that sees it. */
-const LEAST_FACING: f32 = 0.005;
 
 /** From the mesh's tangents. Each is packed as a normal is, with the bitangent's sign in the top bit. */
 function blendTangents(instance: usize, count: usize): void {

@@ -1,7 +1,19 @@
 // In the `pbr` mode, rays go on through holes and see-through surfaces, bend through glass, and may be mirrored.
+
 import { flagsOf } from "../frame";
 import { mul, splat } from "../lanes";
-import { Bsdf, Environment, Hit, Instance, Lobe, MAX_BOUNCES, Material, MaterialFlag, Queue } from "../layout";
+import {
+  Bsdf,
+  Environment,
+  FAINTEST_WEIGHT,
+  Hit,
+  Instance,
+  Lobe,
+  MAX_BOUNCES,
+  Material,
+  MaterialFlag,
+  Queue,
+} from "../layout";
 import { hits, storeVector, vectorAt } from "../shade/columns";
 import { findFacets } from "../shade/hit";
 import { mirrorOf } from "../shade/mirrors";
@@ -14,13 +26,11 @@ import { bsdfs, hasLobe } from "./lanes";
 import { hasVolume } from "./material";
 import { Channel, findScalar } from "./slots";
 
-/** A ray that brings less is not worth following. */
-const FAINTEST: f32 = 1 / 1024.0;
 /** After this many surfaces of glass, a ray is taken to have got out. */
-const MOST_BENDS = 8;
+const MOST_PANES = 8;
 
 function isFaint(throughput: v128): bool {
-  return !v128.any_true(f32x4.gt(throughput, splat(FAINTEST)));
+  return !v128.any_true(f32x4.gt(throughput, splat(FAINTEST_WEIGHT)));
 }
 
 function queueWith(ray: usize, at: usize, direction: v128, weight: f32, throughput: v128, bends: i32): void {
@@ -79,7 +89,7 @@ function transmit(ray: usize, at: usize, material: usize, thickness: f32, enteri
     direction = getsOut ? keepToSide(refracted(direction, normal, ior), at, -1) : reflection(ray, at);
   }
   if (isFaint(throughput)) return;
-  if (!hasVolume(material) || load<i32>(ray, Queue.bends) < MOST_BENDS) {
+  if (!hasVolume(material) || load<i32>(ray, Queue.bends) < MOST_PANES) {
     queueWith(ray, at, direction, 0, throughput, 1);
     return;
   }

@@ -1,7 +1,8 @@
 // One ray's record: how it is aimed, how it passes into an instance and out again, and what it has found.
+
 import { cutAt, cutCount } from "../cuts";
 import { div, mad, splat } from "../lanes";
-import { BvhScratch, BvhTree, Frame, Instance, Link, NO_TRIANGLE, Ray } from "../layout";
+import { AROUND_MESH, BvhScratch, BvhTree, Frame, Instance, Link, NO_TRIANGLE, Ray } from "../layout";
 import { dot3, heightAbove, transformDirection, transformPoint } from "../vector";
 import { awayFromZero } from "./beam";
 import { bvhScratch } from "./links";
@@ -10,8 +11,6 @@ import { bvhScratch } from "./links";
 export const TO_DISTANCE = Ray.distances - Ray.stack;
 /** Short of the boxes of empty children. */
 const FARTHEST: f32 = 1e37;
-/** In object space every mesh is within the unit sphere, and so well within one of this radius. */
-const AROUND_MESH: f32 = 1.25;
 const OPPOSITE_OCTANT = 3 | (63 << 8);
 
 /** `index` is below `RAY_BATCH`. */

@@ -4,6 +4,7 @@ import { add, allW, allX, allY, allZ, crossTerm, div, dot, mul, splat, sub } fro
 import {
   BvhLeaf,
   BvhScratch,
+  COINCIDENT,
   Crossings,
   Effect,
   Frame,
@@ -18,9 +19,6 @@ import { opacityAt } from "../shade/opacity";
 import { leadingCorner } from "./build/leaves";
 import { bvhScratch } from "./links";
 import { dropUnreached, localReach } from "./ray";
-
-/** Of two surfaces this close, such as a glass and the table it stands on, the see-through one is met first. */
-const COINCIDENT: f32 = 2e-6;
 
 /** Möller and Trumbore's test. Returns a bit for each triangle that is crossed, and leaves where in `BvhScratch.crossings`. */
 export function crossLeaf(leaf: usize, ray: usize): i32 {

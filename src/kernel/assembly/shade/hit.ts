@@ -1,5 +1,6 @@
 // From a ray and a triangle's id to a point and its normals. Weights come from where the ray meets the triangle
 // in space, so they are perspective-correct and know nothing of clipping.
+
 import {
   add,
   choose,
@@ -14,7 +15,7 @@ import {
   splat,
   sub,
 } from "../lanes";
-import { Corner, Hit, Instance, Queue } from "../layout";
+import { Corner, Hit, Instance, Queue, SAME_DIRECTION } from "../layout";
 import { dotAt, hits, normalizeVectors, put, putScaled, transformVectors, xAt, yAt, zAt } from "./columns";
 import {
   cornerAddresses,
@@ -27,8 +28,6 @@ import {
   unpackAxis,
 } from "./corners";
 
-/** Within the rounding of a packed normal of each other, a smooth normal gives way to the triangle's exact one. */
-const SAME_DIRECTION: f32 = 0.999997;
 /** Keeps the square of a speck's area from underflowing. */
 export const FACET_SCALE: f32 = 1e6;
 

@@ -1,22 +1,29 @@
 // What a surface does not show itself, it leaves to a mirror pass or to further rays:
 // blend(mirror image, blend(own colour, what lies behind, opacity), reflect).
+
 import { flagsOf, hasEffect, isSeeThrough, nodeOf, sampleOffset } from "../frame";
 import { mad, splat, sub } from "../lanes";
-import { COLUMN, Effect, Frame, Hit, MAX_BOUNCES, Material, MaterialFlag, Node, QUEUE_COUNT, Queue } from "../layout";
+import {
+  CLEARANCE,
+  COLUMN,
+  Effect,
+  FAINTEST_SPLIT,
+  FAINTEST_WEIGHT,
+  Frame,
+  Hit,
+  MAX_BOUNCES,
+  Material,
+  MaterialFlag,
+  MOST_BENDS,
+  Node,
+  QUEUE_COUNT,
+  Queue,
+} from "../layout";
 import { dot3, normalized, scaled } from "../vector";
 import { hits, queueAt, storeVector, vectorAt } from "./columns";
 import { findFacets } from "./hit";
 import { leaveToMirrorPass, mirrorOf } from "./mirrors";
-import { CLEARANCE } from "./shadows";
 import { turnToNextUnderlay } from "./underlay";
-
-/** A ray can be caught inside glass for ever, so after this many bends the surface is taken as opaque. */
-const MOST_BENDS = 48;
-/** A ray that brings less is not worth following. */
-const FAINTEST_WEIGHT: f32 = 1 / 1024.0;
-
-/** In reflective glass each ray would become two, so there a reflection must bring this fraction of its sample. */
-const FAINTEST_SPLIT: f32 = 1 / 32.0;
 
 /** The queue that the batch's onward rays go to, and where the next one goes. */
 let nextLevel = 0;

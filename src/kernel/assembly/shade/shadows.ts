@@ -1,7 +1,8 @@
 // A shadow is a ray from the surface to the light.
+
 import { isPhysical } from "../frame";
 import { add, dot, greater, lesser, mad, mul, saturate, splat, sub } from "../lanes";
-import { COLUMN, Frame, Hit, Instance, Light, NORMAL_SCALE, RAY_BATCH, Ray } from "../layout";
+import { CLEARANCE, COLUMN, Frame, Hit, Instance, Light, NORMAL_SCALE, RAY_BATCH, Ray } from "../layout";
 import { isBeamClear } from "../rays/beam";
 import { aimShadowRay, lightOf, rayAt } from "../rays/ray";
 import { traceRays } from "../rays/trace";
@@ -9,9 +10,6 @@ import { dot3, scaled } from "../vector";
 import { dotAt, fillVectors, hits, put, transformVectors, vectorAt, xAt, yAt, zAt } from "./columns";
 import { cornerColumns, packedNormalsAt, unpackAxis } from "./corners";
 import { findFacets } from "./hit";
-
-/** A few float32 steps, in scene radii: enough that a ray clears its own triangle, too little to see as a gap. */
-export const CLEARANCE: f32 = 4e-6;
 
 /** Neighbouring samples whose rays are first tried as one beam. */
 const BUNDLE = 32;

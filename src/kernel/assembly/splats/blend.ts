@@ -1,16 +1,13 @@
 // Adds splats to a region from front to back: each gives a sample its colour times alpha times the light still let through.
+
 import { add, choose, laneNumbers, mad, mul, splat, splatAt, sub, toFloats } from "../lanes";
-import { SortEntry, SplatBatch, SplatPass, SplatRow, SplatWorkspace } from "../layout";
+import { LEAST_TRANSMITTANCE, MOST_ALPHA, SortEntry, SplatBatch, SplatPass, SplatRow, SplatWorkspace } from "../layout";
 import { passFloat, passInt, sampleIn } from "./pass";
 
 // exp(-m / 2) is within 0.003 of ((FALLOFF_SCALE m - FALLOFF_OFFSET)² + FALLOFF_FLOOR)^8, as far as any splat is drawn.
 export const FALLOFF_SCALE: f32 = 0.03897448;
 const FALLOFF_OFFSET: f32 = 0.78805736;
 const FALLOFF_FLOOR: f32 = 0.37865431;
-
-export const MOST_ALPHA: f32 = 0.99;
-/** A sample that lets less light through than this is finished. It is then given none, so that skipping it changes nothing. */
-const LEAST_TRANSMITTANCE: f32 = 1 / 512.0;
 
 function falloff(shifted: v128): v128 {
   const root = mad(shifted, shifted, splat(FALLOFF_FLOOR));

@@ -1,4 +1,5 @@
 // Which clusters can show in a region.
+
 import { applyRow } from "../cuts";
 import { bottomOf, intersect, isEmpty, leftOf, rightOf, topOf } from "../frame";
 import { add, allX, allY, allZ, div, greater, mad, mul, splat, splatAt, sub, truncate } from "../lanes";
@@ -6,7 +7,7 @@ import { Frame, SortEntry, SPLAT_FILTER, SplatCluster, SplatInstance, SplatPass,
 import { divisorOf, MOST_DEVIATIONS, ownerOf, passFloat, passInt, passLanes, sampleIn } from "./pass";
 
 /** In samples: how far the filter alone can carry a splat. */
-export const FILTER_REACH: f32 = MOST_DEVIATIONS * sqrt<f32>(f32(SPLAT_FILTER));
+export const FILTER_REACH: f32 = MOST_DEVIATIONS * sqrt<f32>(SPLAT_FILTER);
 
 export function clusterAt(number: i32, instance: usize): usize {
   const index = number - load<i32>(instance, SplatInstance.firstCluster);

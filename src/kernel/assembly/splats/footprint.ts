@@ -1,4 +1,5 @@
 // From splats on screen to the samples that they reach, and how strongly.
+
 import {
   add,
   allW,
@@ -23,6 +24,7 @@ import {
   truncate,
 } from "../lanes";
 import {
+  MOST_ALPHA,
   ProjectedSplat,
   SortEntry,
   SPLAT_COLOR_ONE,
@@ -31,7 +33,7 @@ import {
   SplatRow,
   SplatWorkspace,
 } from "../layout";
-import { FALLOFF_SCALE, MOST_ALPHA } from "./blend";
+import { FALLOFF_SCALE } from "./blend";
 import { LEAST_ALPHA, MOST_DEVIATIONS, projectedAt, sampleIn } from "./pass";
 
 /**
@@ -89,7 +91,7 @@ function filterFour(from: usize, at: usize, region: v128, origin: usize): void {
   const xx = thirds(a, b, c, d);
   const xy = fourths(a, b, c, d);
 
-  const filter = splat(f32(SPLAT_FILTER));
+  const filter = splat(SPLAT_FILTER);
   const determinant = greater(splat(0), crossTerm(xx, yy, xy, xy));
   const inverse = div(splat(1), mad(add(add(xx, yy), filter), filter, determinant));
   let cutoff = splat(LEAST_DEVIATIONS * LEAST_DEVIATIONS);

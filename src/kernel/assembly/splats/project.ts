@@ -1,4 +1,5 @@
 // From a Gaussian in space to one on screen, four at a time: J W Σ W^T J^T, where W is the view and J its Jacobian.
+
 import { firstLanes } from "../compact";
 import { applyRow, areUncut, cutCount } from "../cuts";
 import {
@@ -48,7 +49,7 @@ function slopeAt(offset: v128, farthest: v128): v128 {
 
 /** As in Mip-Splatting, a splat gets fainter by as much as the filter spreads it, beyond the `dilation` that it was trained with. */
 function fadingOf(xx: v128, xy: v128, yy: v128, dilation: v128): v128 {
-  const filter = splat(f32(SPLAT_FILTER));
+  const filter = splat(SPLAT_FILTER);
   const determinant = greater(splat(0), crossTerm(xx, yy, xy, xy));
   const trained = mad(add(add(xx, yy), dilation), dilation, determinant);
   return f32x4.sqrt(div(trained, mad(add(add(xx, yy), filter), filter, determinant)));
