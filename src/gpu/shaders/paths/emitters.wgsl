@@ -7,12 +7,12 @@ fn areaDensity(material: u32) -> f32 {
 }
 
 fn emissionAt(triangle: Triangle, weights: vec3f) -> vec3f {
-  let emissive = vec3At(triangle.material + Material_emissive);
+  let emissive = emissiveFactorOf(triangle);
   let texture = textureIn(Material_emissiveTexture, triangle);
   if texture != 0 {
     return emissive * toLinear(nearestTexel(texture, triangle, weights).rgb);
   }
-  return select(emissive, vec3f(), isSetAt(triangle.material + Material_emissiveTexture));
+  return emissive;
 }
 
 fn sampleEmitters() -> LightSample {

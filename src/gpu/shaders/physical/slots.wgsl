@@ -32,12 +32,9 @@ const SLOTS = array<u32, SLOT_COUNT>(
 );
 
 fn factorsOf(material: u32) -> Terms {
-  // Without its texture the emissive factor, usually white, would light up the whole surface.
-  let lacksTexture =
-    isSetAt(material + Material_emissiveTexture) && textureIn(Material_emissiveTexture, hit.triangle) == 0;
   return Terms(
     hit.normal,
-    select(vec3At(material + Material_emissive), vec3f(), lacksTexture),
+    emissiveFactorOf(hit.triangle),
     floatAt(material + Material_metallic),
     floatAt(material + Material_roughness),
     floatAt(material + Material_glossiness),

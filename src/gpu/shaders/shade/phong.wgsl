@@ -26,15 +26,10 @@ fn shadePhong(ownColor: vec3f) -> vec3f {
   }
   let ambient = vec3At(material + Material_ambient) * floatAt(Frame_ambient);
   let scattered = ownColor * (ambient + diffuse * floatAt(material + Material_diffuse));
-  return phongEmission() + scattered + specular * vec3At(material + Material_specular);
-}
-
-fn phongEmission() -> vec3f {
-  let emissive = vec3At(hit.triangle.material + Material_emissive);
+  var emitted = emissiveFactorOf(hit.triangle);
   let texture = textureIn(Material_emissiveTexture, hit.triangle);
   if texture != 0 {
-    return emissive * sampleTexture(texture).texel.rgb;
+    emitted *= sampleTexture(texture).texel.rgb;
   }
-  // Without its texture the factor, usually white, would light up the whole surface.
-  return select(emissive, vec3f(), isSetAt(hit.triangle.material + Material_emissiveTexture));
+  return emitted + scattered + specular * vec3At(material + Material_specular);
 }

@@ -7,6 +7,12 @@ fn textureIn(slot: u32, triangle: Triangle) -> u32 {
   return select(0, wordAt(triangle.material + slot), isUsable);
 }
 
+/// Without its texture the factor, usually white, would light up the whole surface.
+fn emissiveFactorOf(triangle: Triangle) -> vec3f {
+  let hasTexture = wordAt(triangle.material + Material_emissiveTexture) == textureIn(Material_emissiveTexture, triangle);
+  return select(vec3f(), vec3At(triangle.material + Material_emissive), hasTexture);
+}
+
 /// A column for each corner, after the texture's transform.
 fn coordinatesOf(texture: u32, triangle: Triangle) -> mat3x2f {
   let second = wordAt(triangle.instance + Instance_secondUvs);

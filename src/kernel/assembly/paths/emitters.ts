@@ -1,7 +1,7 @@
 // Glowing triangles as lights. One is chosen in proportion to its area times its material's `glow`.
 
 import { areUncut } from "../cuts";
-import { flagsOf, nodeAt, nodeOf, triangleOf, vertexOf } from "../frame";
+import { nodeAt, nodeOf, triangleOf, vertexOf } from "../frame";
 import { add, allX, allY, allZ, crossTerm, div, gather, mad, mul, splat, sub } from "../lanes";
 import {
   Bsdf,
@@ -20,9 +20,9 @@ import { exposeRun } from "../physical/film";
 import { bsdfs, dotColumns, scaleAt, squared } from "../physical/lanes";
 import { hits, storeVector, vectorAt } from "../shade/columns";
 import { distanceAlong } from "../shade/hit";
-import { opacityAt, texelAt, uvAt } from "../shade/opacity";
+import { lacksEmissiveTexture, opacityAt, texelAt, uvAt } from "../shade/opacity";
 import { uvsFor } from "../shade/texture";
-import { toLinear, unpackPixel } from "../srgb";
+import { decodePixel } from "../srgb";
 import { dot3, normalized, scaled, transformPoint } from "../vector";
 import { powerHeuristic } from "./connect";
 import { drawRandoms, entryAddresses, findEntries } from "./random";
@@ -76,9 +76,9 @@ function emissionAt(node: usize, triangle: u32, weightB: f32, weightC: f32): v12
   const texture = load<usize>(material, Material.emissiveTexture);
   const emissive = v128.load(material, Material.emissive);
   if (!texture) return emissive;
-  if (!(flagsOf(material) & MaterialFlag.textured) || !load<usize>(instance, Instance.uvs)) return splat(0);
+  if (lacksEmissiveTexture(material, instance)) return splat(0);
   const texel = texelAt(texture, uvAt(node, triangle, uvsFor(texture, instance), weightB, weightC));
-  return mul(emissive, toLinear(scaled(unpackPixel(texel), 1 / 255.0)));
+  return mul(emissive, decodePixel(texel));
 }
 
 /** Fills one sample's `Bsdf` columns with a point on a triangle, as seen from `origin`. */

@@ -8,8 +8,8 @@ import { findTangentFrames, signed } from "./normal-map";
 import { sampleSlot } from "./slots";
 
 /** Fills `Bsdf.anisotropy`, `grain` and `acrossGrain`. Where the mesh gives no direction, all three are zero. */
-export function findGrain(rays: usize, instance: usize, material: usize, count: usize): void {
-  const isMapped = sampleSlot(Material.anisotropyTexture, rays, instance, material, count);
+export function findGrain(instance: usize, material: usize, count: usize): void {
+  const isMapped = sampleSlot(Material.anisotropyTexture);
   const texture = load<usize>(material + (isMapped ? Material.anisotropyTexture : Material.normalTexture));
   const hasFrame =
     load<usize>(instance, Instance.tangents) !== 0 || (texture !== 0 && load<usize>(instance, Instance.uvs) !== 0);

@@ -8,10 +8,10 @@ import { bsdfs, complement, fifthPower, halfTurnSine, squared } from "./lanes";
 import { Channel, findScalar, sampleSlot } from "./slots";
 
 /** Changes `Bsdf.f0` and `f90`, which are those of the part that is not metal, and `Bsdf.metalF0`. */
-export function addThinFilm(rays: usize, instance: usize, material: usize, count: usize): void {
+export function addThinFilm(material: usize, count: usize): void {
   const amounts = bsdfs(Bsdf.pdf);
-  findScalar(amounts, Material.iridescence, Material.iridescenceTexture, Channel.red, rays, instance, material, count);
-  const isMapped = sampleSlot(Material.iridescenceThicknessTexture, rays, instance, material, count);
+  findScalar(amounts, Material.iridescence, Material.iridescenceTexture, Channel.red);
+  const isMapped = sampleSlot(Material.iridescenceThicknessTexture);
   const thinnest = splatAt(material + Material.iridescenceThinnest);
   const ior = greater(splat(1), splatAt(material + Material.iridescenceIor));
   for (let at: usize = 0; at < 4 * count; at += 16) {

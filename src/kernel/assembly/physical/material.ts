@@ -4,40 +4,31 @@
 
 import { clamp, div, greater, mad, mix, mul, saturate, splat } from "../lanes";
 import { Bsdf, COAT_F0, COLUMN, Frame, Hit, Lobe, Material, Physical, Shading, SMOOTHEST } from "../layout";
-import { copyColumns, fillVectors, hits, put, putScaled, xAt, yAt, zAt } from "../shade/columns";
+import { copyColumns, hits, put, putScaled, xAt, yAt, zAt } from "../shade/columns";
 import { findGrain, meanRoughness } from "./anisotropy";
 import { widenForCurvature } from "./curvature";
 import { putFiltered } from "./float-image";
 import { addThinFilm } from "./iridescence";
 import { brightestAt, bsdfs, complement, hasLobe, positive, scaleAt } from "./lanes";
 import { applyNormalMap, turnTowardsRays } from "./normal-map";
-import { Channel, findColor, findScalar, forgetTexels, sampleSlot } from "./slots";
+import { Channel, findColor, findEmission, findScalar, readSlotsOf } from "./slots";
 
 /** Fills the `Bsdf` columns from `Hit.color`, and leaves the shading normal in `Hit.normal`. */
 export function findBsdf(rays: usize, instance: usize, material: usize, count: usize): void {
-  forgetTexels();
+  readSlotsOf(rays, instance, material, count);
   if (hasLobe(material, Lobe.clearcoat)) copyColumns(hits(Hit.normal), bsdfs(Bsdf.coatNormal), 3 * COLUMN, count);
-  applyNormalMap(Material.normalTexture, rays, instance, material, hits(Hit.normal), count);
+  applyNormalMap(Material.normalTexture, instance, material, hits(Hit.normal), count);
   turnTowardsRays(rays, hits(Hit.normal), bsdfs(Bsdf.facing), count);
-  if (glows(material)) findEmission(rays, instance, material, count);
+  if (glows(material)) findEmission();
   copyColumns(hits(Hit.color), bsdfs(Bsdf.diffuse), 3 * COLUMN, count);
   if (hasLobe(material, Lobe.specular)) findSpecular(rays, instance, material, count);
-  if (hasLobe(material, Lobe.transmission)) findTransmission(rays, instance, material, count);
-  if (hasLobe(material, Lobe.sheen)) findSheen(rays, instance, material, count);
+  if (hasLobe(material, Lobe.transmission)) findTransmission(count);
+  if (hasLobe(material, Lobe.sheen)) findSheen(count);
   if (hasLobe(material, Lobe.clearcoat)) findClearcoat(rays, instance, material, count);
 }
 
 export function glows(material: usize): bool {
   return load<f32>(material, Material.glow) > 0;
-}
-
-function findEmission(rays: usize, instance: usize, material: usize, count: usize): void {
-  findColor(bsdfs(Bsdf.emitted), Material.emissive, Material.emissiveTexture, rays, instance, material, count);
-  // Without its texture the factor, usually white, would light up the whole surface.
-  const lacksTexture =
-    load<usize>(material, Material.emissiveTexture) !== 0 &&
-    !sampleSlot(Material.emissiveTexture, rays, instance, material, count);
-  if (lacksTexture) fillVectors(bsdfs(Bsdf.emitted), splat(0), count);
 }
 
 /** Fills `Bsdf.lookUp` with the albedos of GGX for f0 and for f90, and with that of sheen. */
@@ -52,10 +43,10 @@ function boundRoughness(column: usize): v128 {
 }
 
 /** The specular-glossiness model gives f0 itself, and has no metal. */
-function findGlossyTerms(rays: usize, instance: usize, material: usize, count: usize): void {
+function findGlossyTerms(count: usize): void {
   const slot = Material.specularGlossinessTexture;
-  findColor(bsdfs(Bsdf.f0), Material.f0, slot, rays, instance, material, count);
-  findScalar(bsdfs(Bsdf.roughness), Material.glossiness, slot, Channel.alpha, rays, instance, material, count);
+  findColor(bsdfs(Bsdf.f0), Material.f0, slot);
+  findScalar(bsdfs(Bsdf.roughness), Material.glossiness, slot, Channel.alpha);
   for (let at = bsdfs(0); at < bsdfs(0) + 4 * count; at += 16) {
     v128.store(at, complement(v128.load(at, Bsdf.roughness)), Bsdf.roughness);
     // Nothing real reflects under 2%, so less than that means no reflection, even at a grazing angle.
@@ -65,38 +56,11 @@ function findGlossyTerms(rays: usize, instance: usize, material: usize, count: u
 }
 
 /** Leaves in f0 and f90 those of the part that is not metal. */
-function findMetallicTerms(rays: usize, instance: usize, material: usize, count: usize): void {
-  findScalar(
-    bsdfs(Bsdf.roughness),
-    Material.roughness,
-    Material.roughnessTexture,
-    Channel.green,
-    rays,
-    instance,
-    material,
-    count,
-  );
-  findScalar(
-    bsdfs(Bsdf.metallic),
-    Material.metallic,
-    Material.metallicTexture,
-    Channel.blue,
-    rays,
-    instance,
-    material,
-    count,
-  );
-  findScalar(
-    bsdfs(Bsdf.f90),
-    Material.specularWeight,
-    Material.specularWeightTexture,
-    Channel.alpha,
-    rays,
-    instance,
-    material,
-    count,
-  );
-  findColor(bsdfs(Bsdf.f0), Material.f0, Material.specularTintTexture, rays, instance, material, count);
+function findMetallicTerms(count: usize): void {
+  findScalar(bsdfs(Bsdf.roughness), Material.roughness, Material.roughnessTexture, Channel.green);
+  findScalar(bsdfs(Bsdf.metallic), Material.metallic, Material.metallicTexture, Channel.blue);
+  findScalar(bsdfs(Bsdf.f90), Material.specularWeight, Material.specularWeightTexture, Channel.alpha);
+  findColor(bsdfs(Bsdf.f0), Material.f0, Material.specularTintTexture);
   for (let at = bsdfs(0); at < bsdfs(0) + 4 * count; at += 16) {
     const f0 = at + Bsdf.f0;
     putScaled(f0, saturate(xAt(f0)), saturate(yAt(f0)), saturate(zAt(f0)), v128.load(at, Bsdf.f90));
@@ -104,14 +68,14 @@ function findMetallicTerms(rays: usize, instance: usize, material: usize, count:
 }
 
 function findSpecular(rays: usize, instance: usize, material: usize, count: usize): void {
-  if (load<bool>(material, Material.isGlossy)) findGlossyTerms(rays, instance, material, count);
-  else findMetallicTerms(rays, instance, material, count);
+  if (load<bool>(material, Material.isGlossy)) findGlossyTerms(count);
+  else findMetallicTerms(count);
   if (load<i32>(Frame.shading) === Shading.pbr) widenForCurvature(rays, instance, bsdfs(Bsdf.roughness), count);
-  if (hasLobe(material, Lobe.anisotropic)) findGrain(rays, instance, material, count);
+  if (hasLobe(material, Lobe.anisotropic)) findGrain(instance, material, count);
   const hasFilm = hasLobe(material, Lobe.iridescent);
   if (hasFilm) {
     copyColumns(hits(Hit.color), bsdfs(Bsdf.metalF0), 3 * COLUMN, count);
-    addThinFilm(rays, instance, material, count);
+    addThinFilm(material, count);
   }
   const isVolume = hasVolume(material);
   for (let at: usize = 0; at < 4 * count; at += 16) {
@@ -148,18 +112,9 @@ export function hasVolume(material: usize): bool {
   return hasLobe(material, Lobe.transmission) && load<f32>(material, Material.thickness) > 0;
 }
 
-function findTransmission(rays: usize, instance: usize, material: usize, count: usize): void {
+function findTransmission(count: usize): void {
   const fractions = bsdfs(Bsdf.transmissionChance);
-  findScalar(
-    fractions,
-    Material.transmission,
-    Material.transmissionTexture,
-    Channel.red,
-    rays,
-    instance,
-    material,
-    count,
-  );
+  findScalar(fractions, Material.transmission, Material.transmissionTexture, Channel.red);
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const diffuse = bsdfs(Bsdf.diffuse) + at;
     const fraction = v128.load(fractions + at);
@@ -176,18 +131,9 @@ function dimBase(point: usize, factor: v128): void {
   v128.store(point, mul(v128.load(point, Bsdf.f90), factor), Bsdf.f90);
 }
 
-function findSheen(rays: usize, instance: usize, material: usize, count: usize): void {
-  findColor(bsdfs(Bsdf.sheen), Material.sheen, Material.sheenTexture, rays, instance, material, count);
-  findScalar(
-    bsdfs(Bsdf.sheenRoughness),
-    Material.sheenRoughness,
-    Material.sheenRoughnessTexture,
-    Channel.alpha,
-    rays,
-    instance,
-    material,
-    count,
-  );
+function findSheen(count: usize): void {
+  findColor(bsdfs(Bsdf.sheen), Material.sheen, Material.sheenTexture);
+  findScalar(bsdfs(Bsdf.sheenRoughness), Material.sheenRoughness, Material.sheenRoughnessTexture, Channel.alpha);
   for (let point = bsdfs(0); point < bsdfs(0) + 4 * count; point += 16) {
     lookUpAlbedos(point, v128.load(point, Bsdf.facing), v128.load(point, Bsdf.sheenRoughness));
     const albedo = zAt(point + Bsdf.lookUp);
@@ -199,28 +145,10 @@ function findSheen(rays: usize, instance: usize, material: usize, count: usize):
 }
 
 function findClearcoat(rays: usize, instance: usize, material: usize, count: usize): void {
-  findScalar(
-    bsdfs(Bsdf.coat),
-    Material.clearcoat,
-    Material.clearcoatTexture,
-    Channel.red,
-    rays,
-    instance,
-    material,
-    count,
-  );
-  findScalar(
-    bsdfs(Bsdf.coatRoughness),
-    Material.clearcoatRoughness,
-    Material.clearcoatRoughnessTexture,
-    Channel.green,
-    rays,
-    instance,
-    material,
-    count,
-  );
+  findScalar(bsdfs(Bsdf.coat), Material.clearcoat, Material.clearcoatTexture, Channel.red);
+  findScalar(bsdfs(Bsdf.coatRoughness), Material.clearcoatRoughness, Material.clearcoatRoughnessTexture, Channel.green);
   if (load<i32>(Frame.shading) === Shading.pbr) widenForCurvature(rays, instance, bsdfs(Bsdf.coatRoughness), count);
-  applyNormalMap(Material.clearcoatNormalTexture, rays, instance, material, bsdfs(Bsdf.coatNormal), count);
+  applyNormalMap(Material.clearcoatNormalTexture, instance, material, bsdfs(Bsdf.coatNormal), count);
   turnTowardsRays(rays, bsdfs(Bsdf.coatNormal), bsdfs(Bsdf.coatFacing), count);
   for (let point = bsdfs(0); point < bsdfs(0) + 4 * count; point += 16) {
     lookUpAlbedos(point, v128.load(point, Bsdf.coatFacing), boundRoughness(point + Bsdf.coatRoughness));

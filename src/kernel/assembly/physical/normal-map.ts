@@ -92,15 +92,8 @@ export function signed(channel: v128): v128 {
 }
 
 /** Tilts `normals` by the normal map in a slot of the material, if there is one. */
-export function applyNormalMap(
-  slot: usize,
-  rays: usize,
-  instance: usize,
-  material: usize,
-  normals: usize,
-  count: usize,
-): void {
-  if (!sampleSlot(slot, rays, instance, material, count)) return;
+export function applyNormalMap(slot: usize, instance: usize, material: usize, normals: usize, count: usize): void {
+  if (!sampleSlot(slot)) return;
   const texture = load<usize>(material + slot);
   findTangentFrames(texture, instance, normals, count);
   const strength = splatAt(texture + Texture.strength);

@@ -1,5 +1,6 @@
 // The `pbr` mode. Each lobe shows its albedo times the environment, blurred beforehand to the lobe's width: the split-sum
 // approximation. Lights are added one by one, and rays go on only through glass and from mirrors.
+
 import { flagsOf, hasEffect, isSeeThrough } from "../frame";
 import { add, allX, allY, allZ, div, greater, mix, mul, splat, splatAt } from "../lanes";
 import {
@@ -55,7 +56,7 @@ export function shadePbr(rays: usize, instance: usize, material: usize, count: u
   if (!isUnlit) {
     findBsdf(rays, instance, material, count);
     addEnvironment(rays, instance, material, count);
-    occlude(rays, instance, material, count);
+    occlude(material, count);
     const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
     for (let light = Frame.lights; light < end; light += Light.size) addLight(light, rays, material, count);
     for (let at: usize = 0; glows(material) && at < 4 * count; at += 16) {
@@ -117,8 +118,8 @@ function addEnvironment(rays: usize, instance: usize, material: usize, count: us
 }
 
 /** An occlusion map dims the light from the environment, and not that of the lights. */
-function occlude(rays: usize, instance: usize, material: usize, count: usize): void {
-  if (!sampleSlot(Material.occlusionTexture, rays, instance, material, count)) return;
+function occlude(material: usize, count: usize): void {
+  if (!sampleSlot(Material.occlusionTexture)) return;
   const strength = splatAt(load<usize>(material, Material.occlusionTexture) + Texture.strength);
   for (let at: usize = 0; at < 4 * count; at += 16) {
     scaleAt(hits(Hit.shaded) + at, mix(splat(1), xAt(hits(Hit.texel) + at), strength));

@@ -45,17 +45,7 @@ export function sendThrough(rays: usize, instance: usize, material: usize, count
   const transmits = hasLobe(material, Lobe.transmission) && !(flagsOf(material) & MaterialFlag.unlit);
   // As glTF asks of a rasterizer, the file's own thickness stands in for the distance through the volume.
   const thicknesses = bsdfs(Bsdf.lightDistance);
-  if (transmits)
-    findScalar(
-      thicknesses,
-      Material.thickness,
-      Material.thicknessTexture,
-      Channel.green,
-      rays,
-      instance,
-      material,
-      count,
-    );
+  if (transmits) findScalar(thicknesses, Material.thickness, Material.thicknessTexture, Channel.green);
   for (let at: usize = 0; at < 4 * count; at += 4) {
     const ray = rays + at;
     let opacity = opacityOf(material, at);

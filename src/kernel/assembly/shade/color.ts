@@ -4,7 +4,7 @@ import { add, allW, allX, allY, allZ, choose, gather, mul, splat } from "../lane
 import { COLUMN, Effect, Frame, Hit, Instance, Material, MaterialFlag } from "../layout";
 import { copyColumns, dotAt, fillVectors, hits, put, xAt, yAt, zAt } from "./columns";
 import { findFacets } from "./hit";
-import { textureOf } from "./opacity";
+import { textureIn } from "./opacity";
 import { colorByValue } from "./ramp";
 import { addTexels, attributeAddresses, finishTexels, sampleTexture } from "./texture";
 
@@ -24,7 +24,7 @@ export function findColors(rays: usize, instance: usize, material: usize, count:
     blendVertexColors(instance, count);
     multiplyByTexels(count);
   }
-  const texture = textureOf(material, instance);
+  const texture = textureIn(Material.texture, material, instance);
   if (texture) {
     sampleTexture(texture, rays, instance, count);
     if (isSeeThrough(material)) copyColumns(hits(Hit.isShrunk), hits(Hit.isCoverage), COLUMN, count);

@@ -17,10 +17,15 @@ export function texelAt(texture: usize, uv: v128): u32 {
   return load<u32>(load<usize>(texture, Texture.levels + MipLevel.pixels) + 4 * (row * i32(width) + column));
 }
 
-/** The base colour's texture, or 0 if there is none to use. */
-export function textureOf(material: usize, instance: usize): usize {
+/** The texture in a field of a material, or 0 if there is none to use. */
+export function textureIn(slot: usize, material: usize, instance: usize): usize {
   const isUsable = (flagsOf(material) & MaterialFlag.textured) !== 0 && load<usize>(instance, Instance.uvs) !== 0;
-  return isUsable ? load<usize>(material, Material.texture) : 0;
+  return isUsable ? load<usize>(material + slot) : 0;
+}
+
+/** Such a surface gives off nothing, or the factor, usually white, would light up all of it. */
+export function lacksEmissiveTexture(material: usize, instance: usize): bool {
+  return load<usize>(material, Material.emissiveTexture) !== textureIn(Material.emissiveTexture, material, instance);
 }
 
 export function opacityAt(id: i32, weightB: f32, weightC: f32): f32 {
@@ -50,7 +55,7 @@ export function uvAt(node: usize, triangle: u32, uvs: usize, weightB: f32, weigh
 function alphaAt(node: usize, triangle: u32, weightB: f32, weightC: f32): f32 {
   const instance = load<usize>(node, Node.instance);
   const colors = load<usize>(instance, Instance.colors);
-  const texture = textureOf(load<usize>(node, Node.material), instance);
+  const texture = textureIn(Material.texture, load<usize>(node, Node.material), instance);
   let alpha: f32 = colors ? 0 : 1;
   for (let corner = 0; colors && corner < 3; corner++) {
     const vertex = vertexNumber(instance, vertexOf(node, triangle, corner));

@@ -1,24 +1,14 @@
 // I = Ke + Ka*Ia + the sum over lights of Kd*Id*max(N.L, 0) + Ks*Is*max(R.V, 0)^shininess
-import { flagsOf, hasEffect } from "../frame";
+
+import { hasEffect } from "../frame";
 import { add, allX, allY, allZ, dot, exp2, inverseLength, log2, mad, mul, splat, splatAt, sub } from "../lanes";
-import {
-  COLUMN,
-  Effect,
-  Frame,
-  Hit,
-  Instance,
-  Light,
-  Material,
-  MaterialFlag,
-  Queue,
-  Scratch,
-  Shading,
-} from "../layout";
+import { Bsdf, COLUMN, Effect, Frame, Hit, Light, Material, Queue, Scratch, Shading } from "../layout";
+import { addScaledAt, bsdfs } from "../physical/lanes";
+import { findEmission, readSlotsOf } from "../physical/slots";
 import { scratch } from "../scratch";
 import { dotAt, fillVectors, hits, put, putNormalized, xAt, yAt, zAt } from "./columns";
 import { findFacets, findNormals, locate, locateCorner } from "./hit";
 import { castShadows, litColumn } from "./shadows";
-import { sampleTexture } from "./texture";
 
 export function lightsEnd(): i32 {
   return Frame.lights + load<i32>(Frame.lightCount) * Light.size;
@@ -190,24 +180,9 @@ export function illuminate(material: usize, normals: usize, views: usize, keepsA
 }
 
 export function addEmission(rays: usize, instance: usize, material: usize, count: usize): void {
-  const emissive = f32x4.replace_lane(v128.load(material, Material.emissive), 3, 0);
-  if (!v128.any_true(emissive)) return;
-  const texture = load<usize>(material, Material.emissiveTexture);
-  if (!texture) {
-    fillVectors(hits(Hit.texel), splat(1), count);
-  } else if (flagsOf(material) & MaterialFlag.textured && load<usize>(instance, Instance.uvs)) {
-    sampleTexture(texture, rays, instance, count);
-  } else {
-    return;
-  }
-  for (let at: usize = 0; at < 4 * count; at += 16) {
-    const texel = hits(Hit.texel) + at;
-    const sum = hits(Hit.shaded) + at;
-    put(
-      sum,
-      mad(allX(emissive), xAt(texel), xAt(sum)),
-      mad(allY(emissive), yAt(texel), yAt(sum)),
-      mad(allZ(emissive), zAt(texel), zAt(sum)),
-    );
-  }
+  if (!v128.any_true(f32x4.replace_lane(v128.load(material, Material.emissive), 3, 0))) return;
+  readSlotsOf(rays, instance, material, count);
+  findEmission();
+  for (let at: usize = 0; at < 4 * count; at += 16)
+    addScaledAt(hits(Hit.shaded) + at, bsdfs(Bsdf.emitted) + at, splat(1));
 }

@@ -1,4 +1,5 @@
 // Line and point meshes, and the edges and vertices of triangle meshes.
+
 import { cornerOf, flagsOf, hasEffect, nodeAt, vertexNumber } from "../frame";
 import { allW, allX, allY, crossTerm, mad, mix, mul, splat, sub, toFloats } from "../lanes";
 import {
@@ -18,7 +19,7 @@ import {
 import { bandArea, culledSignOf, nextInBand } from "../raster/band";
 import { classifyVertices, clipLine, clipVertex, outcodeAt, outcodeOf, withoutCuts } from "../raster/clip";
 import { scratch } from "../scratch";
-import { texelAt, textureOf } from "../shade/opacity";
+import { texelAt, textureIn } from "../shade/opacity";
 import { rampColor, valueAtVertex } from "../shade/ramp";
 import { decodePixel, encodeColor } from "../srgb";
 import { dot3, normalized, scaled, transformDirection, transformPoint } from "../vector";
@@ -169,7 +170,7 @@ function prepareVertices(node: usize, isSurface: bool): void {
   const instance = load<usize>(node, Node.instance);
   const material = load<usize>(node, Node.material);
   const colors = load<usize>(instance, Instance.colors);
-  const texture = textureOf(material, instance);
+  const texture = textureIn(Material.texture, material, instance);
   const isPrint = load<f32>(instance, Instance.beadUnit) > 0;
   const isOverlay = isSurface && load<i32>(Frame.strokes) === Strokes.overlay;
   const alpha: f32 = isOverlay ? f32(load<i32>(instance, Instance.edgeAlpha)) : 255;

@@ -1,8 +1,9 @@
 // Which samples are shaded directly. It depends only on the frame and the surface, and never on the tile, so a picture is
 // the same however it is divided.
+
 import { flagsOf, hasEffect } from "../../frame";
 import { Effect, Frame, Instance, Material, MaterialFlag, Shading } from "../../layout";
-import { textureOf } from "../opacity";
+import { textureIn } from "../opacity";
 
 /** What needs a ray, or more of a triangle than its planes hold. */
 const INDIRECT_EFFECTS = Effect.shadows | Effect.overhangs | Effect.backFaces;
@@ -34,5 +35,5 @@ export function isPlain(instance: usize, material: usize): bool {
   const needsWeights = load<i32>(Frame.shading) === Shading.gouraud || hasEffect(Effect.occlusion);
   if (lightsTriangles() && needsWeights && isDense(instance)) return false;
   if (flagsOf(material) & INDIRECT_MATERIALS || load<usize>(instance, Instance.colors)) return false;
-  return !textureOf(material, instance) && !load<usize>(material, Material.emissiveTexture);
+  return !textureIn(Material.texture, material, instance) && !load<usize>(material, Material.emissiveTexture);
 }
