@@ -2,6 +2,7 @@
 import {
   Frame,
   Instance,
+  Light,
   Material,
   MaterialFlag,
   Node,
@@ -30,6 +31,10 @@ export function flagsOf(material: usize): i32 {
 
 export function isSeeThrough(material: usize): bool {
   return (flagsOf(material) & MaterialFlag.seeThrough) !== 0;
+}
+
+export function lightsEnd(): i32 {
+  return Frame.lights + load<i32>(Frame.lightCount) * Light.size;
 }
 
 export function nodeAt(index: i32): usize {

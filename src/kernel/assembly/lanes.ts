@@ -149,14 +149,6 @@ export function gather(addresses: v128): v128 {
   return v128.load32_lane(i32x4.extract_lane(addresses, 3), values, 3);
 }
 
-/** The reverse of `gather`. */
-export function storeEach(addresses: v128, values: v128): void {
-  v128.store32_lane(i32x4.extract_lane(addresses, 0), values, 0);
-  v128.store32_lane(i32x4.extract_lane(addresses, 1), values, 1);
-  v128.store32_lane(i32x4.extract_lane(addresses, 2), values, 2);
-  v128.store32_lane(i32x4.extract_lane(addresses, 3), values, 3);
-}
-
 /** To within 2e-5, for positive numbers: the exponent's bits, plus a polynomial in the mantissa. */
 export function log2(value: v128): v128 {
   const exponent = toFloats(i32x4.sub(i32x4.shr_u(value, 23), i32x4.splat(127)));

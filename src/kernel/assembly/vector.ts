@@ -1,5 +1,5 @@
 // One vector at a time, with x, y, z and w in the four lanes.
-import { add, allX, allY, allZ, mad, mul } from "./lanes";
+import { add, allX, allY, allZ, crossTerm, mad, mul } from "./lanes";
 
 export function transformDirection(matrix: usize, vector: v128): v128 {
   const fromX = mul(v128.load(matrix), allX(vector));
@@ -15,8 +15,18 @@ export function dot3(a: v128, b: v128): f32 {
   return f32x4.extract_lane(terms, 0) + f32x4.extract_lane(terms, 1) + f32x4.extract_lane(terms, 2);
 }
 
+export function cross(a: v128, b: v128): v128 {
+  const turned = crossTerm(a, v128.shuffle<f32>(b, b, 1, 2, 0, 3), v128.shuffle<f32>(a, a, 1, 2, 0, 3), b);
+  return v128.shuffle<f32>(turned, turned, 1, 2, 0, 3);
+}
+
 export function heightAbove(plane: v128, point: v128): f32 {
   return dot3(plane, point) + f32x4.extract_lane(plane, 3);
+}
+
+/** Adds to the vector at an address. */
+export function addTo(sum: usize, vector: v128): void {
+  v128.store(sum, add(v128.load(sum), vector));
 }
 
 export function scaled(vector: v128, factor: f32): v128 {

@@ -21,7 +21,7 @@ import {
   truncate,
 } from "../lanes";
 import { Hit, OcclusionMap, Queue, UNOCCLUDED_WEIGHT } from "../layout";
-import { dotAt, hits, putScaled, xAt, yAt, zAt } from "../shade/columns";
+import { dotAt, hits, putTimes } from "../shade/columns";
 import { depthPerTexel, MAP } from "./occlusion";
 
 /** A texel counts for less the further its depth is from the point's own. */
@@ -79,6 +79,6 @@ export function occludeColors(rays: usize, count: usize): void {
     const turns = v128.or(v128.load(rays + at, Queue.bounces), v128.load(rays + at, Queue.bends));
     const lost = v128.and(i32x4.eq(turns, i32x4.splat(0)), div(occlusion, weights));
     const color = hits(Hit.color) + at;
-    putScaled(color, xAt(color), yAt(color), zAt(color), sub(splat(1), lost));
+    putTimes(color, color, sub(splat(1), lost));
   }
 }

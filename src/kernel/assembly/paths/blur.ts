@@ -8,7 +8,7 @@ import { meanRoughness } from "../physical/anisotropy";
 import { distribution } from "../physical/brdf";
 import { brightestAt, bsdfs, dotColumns, hasLobe, positive, scaleAt, squared } from "../physical/lanes";
 import { lookUpAlbedos } from "../physical/material";
-import { hits, put, xAt, yAt, zAt } from "../shade/columns";
+import { hits, putWhere, xAt, yAt, zAt } from "../shade/columns";
 
 /** The blur of four paths that go on in directions of density `pdf`. A lobe's width goes as one over its root. */
 export function blurAfter(ray: usize, pdf: v128): v128 {
@@ -60,13 +60,7 @@ export function evaluateExits(rays: usize, count: usize): void {
     const pdf = exitDensity(rays + at, point);
     const amount = v128.and(mul(pdf, v128.load(point, Bsdf.exitWeight)), f32x4.gt(pdf, splat(0)));
     const color = point + Bsdf.transmitted;
-    const value = point + Bsdf.value;
-    put(
-      value,
-      choose(isBehind, mul(xAt(color), amount), xAt(value)),
-      choose(isBehind, mul(yAt(color), amount), yAt(value)),
-      choose(isBehind, mul(zAt(color), amount), zAt(value)),
-    );
+    putWhere(point + Bsdf.value, isBehind, mul(xAt(color), amount), mul(yAt(color), amount), mul(zAt(color), amount));
     v128.store(point, choose(isBehind, pdf, v128.load(point, Bsdf.pdf)), Bsdf.pdf);
   }
 }

@@ -2,7 +2,7 @@
 
 import { areUncut } from "../cuts";
 import { nodeAt, nodeOf, triangleOf, vertexOf } from "../frame";
-import { add, allX, allY, allZ, crossTerm, div, gather, mad, mul, splat, sub } from "../lanes";
+import { add, allX, allY, allZ, div, gather, mad, mul, splat, sub } from "../lanes";
 import {
   Bsdf,
   Decision,
@@ -23,7 +23,7 @@ import { distanceAlong } from "../shade/hit";
 import { lacksEmissiveTexture, opacityAt, texelAt, uvAt } from "../shade/opacity";
 import { uvsFor } from "../shade/texture";
 import { decodePixel } from "../srgb";
-import { dot3, normalized, scaled, transformPoint } from "../vector";
+import { cross, dot3, normalized, scaled, transformPoint } from "../vector";
 import { powerHeuristic } from "./connect";
 import { drawRandoms, entryAddresses, findEntries } from "./random";
 
@@ -36,14 +36,7 @@ function cornerInRender(node: usize, triangle: u32, corner: i32): v128 {
 
 /** Twice as long as the triangle's area, and out of its front unless its instance is mirrored. */
 function areaVector(a: v128, b: v128, c: v128): v128 {
-  const first = sub(b, a);
-  const second = sub(c, a);
-  return crossTerm(
-    v128.shuffle<f32>(first, first, 1, 2, 0, 3),
-    v128.shuffle<f32>(second, second, 2, 0, 1, 3),
-    v128.shuffle<f32>(first, first, 2, 0, 1, 3),
-    v128.shuffle<f32>(second, second, 1, 2, 0, 3),
-  );
+  return cross(sub(b, a), sub(c, a));
 }
 
 /** Stores the id and the area of each triangle of a node, in two arrays. */

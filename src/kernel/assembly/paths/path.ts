@@ -2,7 +2,7 @@
 // chosen, and the paths that survive are traced and sorted for the next round. The first hits are the rasterizer's.
 
 import { laneCount, packLanes } from "../compact";
-import { flagsOf, isSeeThrough, nodeOf } from "../frame";
+import { flagsOf, isSeeThrough, lightsEnd, nodeOf } from "../frame";
 import { add, choose, div, gather, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
 import {
   Bsdf,
@@ -188,8 +188,7 @@ function gatherLights(rays: usize, material: usize, count: usize): void {
   }
   // Chance decides whether a path stops at a see-through surface, and where it goes after its first.
   const isExact = load<f32>(rays, Queue.travelled) === 0 && !isSeeThrough(material);
-  const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
-  for (let light = Frame.lights; light < end; light += Light.size) {
+  for (let light = Frame.lights; light < lightsEnd(); light += Light.size) {
     aimAtLight(light, hits(Hit.shadowOrigin), count);
     fillColumn(bsdfs(Bsdf.lightPdf), splat(Infinity), count);
     connectToLight(rays, material, isExact ? PathResult.exactLight : PathResult.light, count);

@@ -21,7 +21,7 @@ import { glows } from "../physical/material";
 import { scratch } from "../scratch";
 import { hits, isUsed, xAt, yAt, zAt } from "../shade/columns";
 import { distanceAlong } from "../shade/hit";
-import { dot3 } from "../vector";
+import { addTo, dot3 } from "../vector";
 
 function resultAt(index: usize): usize {
   return scratch + Scratch.pathResults + index * PathResult.size;
@@ -123,10 +123,6 @@ export function noteGuides(rays: usize, material: usize, isUnlit: bool, count: u
     if (!isUnlit)
       v128.store(ray, choose(isHere, v128.and(isGuiding, areClear(point, material)), isGuiding), Queue.isGuiding);
   }
-}
-
-function addTo(sum: usize, value: v128): void {
-  v128.store(sum, add(v128.load(sum), value));
 }
 
 export function addResultsToFilm(count: usize): void {

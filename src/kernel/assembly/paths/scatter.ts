@@ -19,7 +19,19 @@ import {
   squared,
 } from "../physical/lanes";
 import { hasVolume } from "../physical/material";
-import { hits, isUsed, put, putNormalized, putScaled, storeVector, vectorAt, xAt, yAt, zAt } from "../shade/columns";
+import {
+  hits,
+  isUsed,
+  put,
+  putNormalized,
+  putTimes,
+  putWhere,
+  storeVector,
+  vectorAt,
+  xAt,
+  yAt,
+  zAt,
+} from "../shade/columns";
 import { keepToSide, mirror } from "../shade/onward";
 import { dot3, scaled } from "../vector";
 import { exitDensity } from "./blur";
@@ -75,13 +87,8 @@ function squeeze(vector: usize, axis: usize, factor: v128): void {
   putNormalized(vector, xAt(vector), yAt(vector), zAt(vector));
 }
 
-function chooseVectors(to: usize, where: v128, then: usize, otherwise: usize): void {
-  put(
-    to,
-    choose(where, xAt(then), xAt(otherwise)),
-    choose(where, yAt(then), yAt(otherwise)),
-    choose(where, zAt(then), zAt(otherwise)),
-  );
+function copyWhere(to: usize, where: v128, from: usize): void {
+  putWhere(to, where, xAt(from), yAt(from), zAt(from));
 }
 
 /** A unit vector added to the normal gives directions in proportion to their cosine. */
@@ -98,7 +105,7 @@ function putCosineSample(to: usize, normal: usize, point: usize): void {
  */
 function putVisibleMicrofacet(point: usize, direction: usize, normal: usize, alpha: v128, stretch: v128): void {
   const halfway = point + Bsdf.halfway;
-  putScaled(halfway, xAt(direction), yAt(direction), zAt(direction), splat(-1));
+  putTimes(halfway, direction, splat(-1));
   stretchAlongGrain(point, stretch);
   squeeze(halfway, normal, alpha);
   addPointOnCap(
@@ -138,7 +145,8 @@ function chooseDirections(rays: usize, material: usize, count: usize): void {
     const ofBase = choose(isCrossing, v128.load(point, Bsdf.glassRoughness), v128.load(point, Bsdf.roughness));
     const roughness = choose(isCoat, v128.load(point, Bsdf.coatRoughness), ofBase);
     const direction = rays + Queue.direction + at;
-    chooseVectors(point + Bsdf.lookUp, isCoat, point + Bsdf.coatNormal, normal);
+    put(point + Bsdf.lookUp, xAt(normal), yAt(normal), zAt(normal));
+    copyWhere(point + Bsdf.lookUp, isCoat, point + Bsdf.coatNormal);
     const alpha = squared(roughness);
     const stretch = hasLobe(material, Lobe.anisotropic)
       ? sub(div(alphaAlongGrain(point, alpha), alpha), splat(1))
@@ -150,15 +158,9 @@ function chooseDirections(rays: usize, material: usize, count: usize): void {
       alpha,
       v128.andnot(stretch, v128.or(isCoat, isCrossing)),
     );
-    putScaled(
-      point + Bsdf.direction,
-      xAt(point + Bsdf.halfway),
-      yAt(point + Bsdf.halfway),
-      zAt(point + Bsdf.halfway),
-      splat(1),
-    );
+    putTimes(point + Bsdf.direction, point + Bsdf.halfway, splat(1));
     putReflected(point + Bsdf.lookUp, direction, point + Bsdf.halfway);
-    chooseVectors(point + Bsdf.toLight, isGlossy, point + Bsdf.lookUp, point + Bsdf.toLight);
+    copyWhere(point + Bsdf.toLight, isGlossy, point + Bsdf.lookUp);
   }
 }
 
@@ -278,7 +280,7 @@ function blurExits(rays: usize, count: usize): void {
     if (!v128.any_true(isOut)) continue;
     putCosineSample(point + Bsdf.lookUp, point + Bsdf.exit, point);
     squeeze(point + Bsdf.lookUp, point + Bsdf.exit, v128.load(rays + at, Queue.roughness));
-    chooseVectors(toLight, isOut, point + Bsdf.lookUp, toLight);
+    copyWhere(toLight, isOut, point + Bsdf.lookUp);
     v128.store(point, choose(isOut, exitDensity(rays + at, point), v128.load(point, Bsdf.pdf)), Bsdf.pdf);
     addScaledAt(toLight, facet, v128.and(mul(positive(dotColumns(toLight, facet)), splat(-2)), isOut));
   }

@@ -1,7 +1,8 @@
 // A brushed surface is rougher along one direction, its grain: there GGX's alpha is mix(roughness^2, 1, anisotropy^2).
+
 import { add, crossTerm, div, greater, mad, mix, mul, saturate, splat, splatAt, sub } from "../lanes";
 import { Bsdf, Hit, Instance, Lobe, Material, Queue } from "../layout";
-import { fillColumn, fillVectors, hits, put, putNormalized, putScaled, xAt, yAt, zAt } from "../shade/columns";
+import { fillColumn, fillVectors, hits, put, putCross, putNormalized, putTimes, xAt, yAt, zAt } from "../shade/columns";
 import { lookUpBlurred } from "./environment";
 import { addScaledAt, bsdfs, dotColumns, hasLobe, positive, putReflected, squared } from "./lanes";
 import { findTangentFrames, signed } from "./normal-map";
@@ -25,19 +26,14 @@ export function findGrain(instance: usize, material: usize, count: usize): void 
     const texel = hits(Hit.texel) + at;
     const u = isMapped ? signed(xAt(texel)) : splat(1);
     const v = isMapped ? signed(yAt(texel)) : splat(0);
-    putScaled(grain, xAt(tangent), yAt(tangent), zAt(tangent), crossTerm(cosine, u, sine, v));
+    putTimes(grain, tangent, crossTerm(cosine, u, sine, v));
     addScaledAt(grain, point + Bsdf.bitangent, mad(sine, u, mul(cosine, v)));
     putNormalized(grain, xAt(grain), yAt(grain), zAt(grain));
     const amount = mul(v128.load(point, Bsdf.anisotropy), isMapped ? zAt(texel) : splat(1));
     const isSound = v128.and(f32x4.gt(amount, splat(0)), f32x4.gt(dotColumns(grain, grain), splat(0.5)));
     v128.store(point, v128.and(amount, isSound), Bsdf.anisotropy);
     put(grain, v128.and(xAt(grain), isSound), v128.and(yAt(grain), isSound), v128.and(zAt(grain), isSound));
-    put(
-      point + Bsdf.acrossGrain,
-      crossTerm(yAt(normal), zAt(grain), zAt(normal), yAt(grain)),
-      crossTerm(zAt(normal), xAt(grain), xAt(normal), zAt(grain)),
-      crossTerm(xAt(normal), yAt(grain), yAt(normal), xAt(grain)),
-    );
+    putCross(point + Bsdf.acrossGrain, normal, grain, splat(1));
   }
 }
 
@@ -92,6 +88,6 @@ export function lookUpAlongGrain(rays: usize, count: usize): void {
   }
   for (let point = bsdfs(0); point < bsdfs(0) + 4 * count; point += 16) {
     const sum = point + Bsdf.value;
-    putScaled(point + Bsdf.lookUp, xAt(sum), yAt(sum), zAt(sum), div(splat(1), v128.load(point, Bsdf.pdf)));
+    putTimes(point + Bsdf.lookUp, sum, div(splat(1), v128.load(point, Bsdf.pdf)));
   }
 }

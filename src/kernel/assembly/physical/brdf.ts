@@ -6,7 +6,7 @@
 
 import { add, choose, crossTerm, div, dot, exp2, greater, log2, mad, mix, mul, saturate, splat, sub } from "../lanes";
 import { Bsdf, COAT_F0, Hit, Lobe, NARROWEST_SHEEN, Queue } from "../layout";
-import { hits, put, putNormalized, putScaled, xAt, yAt, zAt } from "../shade/columns";
+import { hits, put, putNormalized, putTimes, xAt, yAt, zAt } from "../shade/columns";
 import { alphaAlongGrain } from "./anisotropy";
 import { addScaledAt, bsdfs, complement, dotColumns, fifthPower, hasLobe, PI, positive, squared } from "./lanes";
 
@@ -81,7 +81,7 @@ export function evaluateBrdf(rays: usize, material: usize, count: usize): void {
     const value = point + Bsdf.value;
     const lit = positive(dotColumns(normal, toLight));
     const lambert = mul(lit, splat(1 / PI));
-    putScaled(value, xAt(point + Bsdf.diffuse), yAt(point + Bsdf.diffuse), zAt(point + Bsdf.diffuse), lambert);
+    putTimes(value, point + Bsdf.diffuse, lambert);
     v128.store(point, mul(lambert, v128.load(point, Bsdf.diffuseChance)), Bsdf.pdf);
     if (!hasLobe(material, Lobe.specular | Lobe.sheen | Lobe.clearcoat)) continue;
 

@@ -20,11 +20,12 @@ import {
 import { BRIGHTEST, FILM_TILE_BYTES, Physical, Queue, Scratch, TONE_KNEE, Tone, WHITENING } from "../layout";
 import { scratch } from "../scratch";
 import { isUsed, xAt, yAt, zAt } from "../shade/columns";
+import { addTo } from "../vector";
 import { complement, positive, squared } from "./lanes";
 
 /** Adds red, green, blue and coverage to a pixel. A sample that is not a number, or is infinite, is dropped. */
 export function expose(pixel: usize, light: v128): void {
-  v128.store(pixel, add(v128.load(pixel), v128.and(positive(light), f32x4.lt(light, splat(BRIGHTEST)))));
+  addTo(pixel, v128.and(positive(light), f32x4.lt(light, splat(BRIGHTEST))));
 }
 
 /** Adds each ray's throughput times its colour, if `colors` is not 0, and its weight if it `covers` its pixel. */

@@ -1,13 +1,13 @@
 // Bilinear look-ups in the square float pictures that hold environments and tables.
+
 import {
-  add,
   allW,
   allX,
   allY,
   allZ,
   firsts,
   mad,
-  mul,
+  mix,
   saturate,
   seconds,
   splat,
@@ -22,9 +22,10 @@ import { put, xAt, yAt, zAt } from "../shade/columns";
 
 const TEXEL_BYTES = 16;
 
-function blendFour(texel: usize, row: usize, topLeft: v128, topRight: v128, bottomLeft: v128, bottomRight: v128): v128 {
-  const top = mad(v128.load(texel, TEXEL_BYTES), topRight, mul(v128.load(texel), topLeft));
-  return mad(v128.load(texel + row, TEXEL_BYTES), bottomRight, mad(v128.load(texel + row), bottomLeft, top));
+/** Between the four texels that begin at an address. */
+function bilinear(texel: usize, row: usize, across: v128, down: v128): v128 {
+  const upper = mix(v128.load(texel), v128.load(texel, TEXEL_BYTES), across);
+  return mix(upper, mix(v128.load(texel + row), v128.load(texel + row, TEXEL_BYTES), across), down);
 }
 
 /** Adds `weight` times the picture at (u, v), each from 0 to 1, to three columns. Each lane may have its own picture. */
@@ -36,45 +37,13 @@ export function addFiltered(sum: usize, texels: v128, sides: v128, u: v128, v: v
   const rows = i32x4.mul(i32x4.add(sides, i32x4.splat(2)), i32x4.splat(TEXEL_BYTES));
   const first = i32x4.add(i32x4.add(texels, i32x4.mul(truncate(y), rows)), i32x4.shl(truncate(x), ctz(TEXEL_BYTES)));
   const across = sub(x, f32x4.floor(x));
-  const lower = mul(weight, sub(y, f32x4.floor(y)));
-  const upper = sub(weight, lower);
-  const topRight = mul(upper, across);
-  const topLeft = sub(upper, topRight);
-  const lowRight = mul(lower, across);
-  const lowLeft = sub(lower, lowRight);
-  const a = blendFour(
-    i32x4.extract_lane(first, 0),
-    i32x4.extract_lane(rows, 0),
-    allX(topLeft),
-    allX(topRight),
-    allX(lowLeft),
-    allX(lowRight),
-  );
-  const b = blendFour(
-    i32x4.extract_lane(first, 1),
-    i32x4.extract_lane(rows, 1),
-    allY(topLeft),
-    allY(topRight),
-    allY(lowLeft),
-    allY(lowRight),
-  );
-  const c = blendFour(
-    i32x4.extract_lane(first, 2),
-    i32x4.extract_lane(rows, 2),
-    allZ(topLeft),
-    allZ(topRight),
-    allZ(lowLeft),
-    allZ(lowRight),
-  );
-  const d = blendFour(
-    i32x4.extract_lane(first, 3),
-    i32x4.extract_lane(rows, 3),
-    allW(topLeft),
-    allW(topRight),
-    allW(lowLeft),
-    allW(lowRight),
-  );
-  put(sum, add(xAt(sum), firsts(a, b, c, d)), add(yAt(sum), seconds(a, b, c, d)), add(zAt(sum), thirds(a, b, c, d)));
+  const down = sub(y, f32x4.floor(y));
+  const a = bilinear(i32x4.extract_lane(first, 0), i32x4.extract_lane(rows, 0), allX(across), allX(down));
+  const b = bilinear(i32x4.extract_lane(first, 1), i32x4.extract_lane(rows, 1), allY(across), allY(down));
+  const c = bilinear(i32x4.extract_lane(first, 2), i32x4.extract_lane(rows, 2), allZ(across), allZ(down));
+  const d = bilinear(i32x4.extract_lane(first, 3), i32x4.extract_lane(rows, 3), allW(across), allW(down));
+  const red = mad(firsts(a, b, c, d), weight, xAt(sum));
+  put(sum, red, mad(seconds(a, b, c, d), weight, yAt(sum)), mad(thirds(a, b, c, d), weight, zAt(sum)));
 }
 
 /** Fills three columns with one `FloatImage` at (u, v). */

@@ -1,8 +1,9 @@
 // Small steps on columns that the physically based stages have in common.
+
 import { greater, mad, mul, splat, sub } from "../lanes";
 import { Material, Scratch } from "../layout";
 import { scratch } from "../scratch";
-import { dotAt, put, putScaled, xAt, yAt, zAt } from "../shade/columns";
+import { dotAt, put, putTimes, xAt, yAt, zAt } from "../shade/columns";
 
 export const PI: f32 = f32(Math.PI);
 
@@ -40,7 +41,7 @@ export function brightestAt(color: usize): v128 {
 }
 
 export function scaleAt(vector: usize, factor: v128): void {
-  putScaled(vector, xAt(vector), yAt(vector), zAt(vector), factor);
+  putTimes(vector, vector, factor);
 }
 
 /** to = a * b, channel by channel. */

@@ -4,7 +4,7 @@
 
 import { clamp, div, greater, mad, mix, mul, saturate, splat } from "../lanes";
 import { Bsdf, COAT_F0, COLUMN, Frame, Hit, Lobe, Material, Physical, Shading, SMOOTHEST } from "../layout";
-import { copyColumns, hits, put, putScaled, xAt, yAt, zAt } from "../shade/columns";
+import { copyColumns, hits, put, putScaled, putTimes, xAt, yAt, zAt } from "../shade/columns";
 import { findGrain, meanRoughness } from "./anisotropy";
 import { widenForCurvature } from "./curvature";
 import { putFiltered } from "./float-image";
@@ -118,7 +118,7 @@ function findTransmission(count: usize): void {
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const diffuse = bsdfs(Bsdf.diffuse) + at;
     const fraction = v128.load(fractions + at);
-    putScaled(bsdfs(Bsdf.transmitted) + at, xAt(diffuse), yAt(diffuse), zAt(diffuse), fraction);
+    putTimes(bsdfs(Bsdf.transmitted) + at, diffuse, fraction);
     scaleAt(diffuse, complement(fraction));
   }
 }

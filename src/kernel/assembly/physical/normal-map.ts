@@ -7,6 +7,7 @@ import {
   hits,
   normalizeVectors,
   put,
+  putCross,
   putNormalized,
   putScaled,
   transformVectors,
@@ -76,13 +77,7 @@ export function findTangentFrames(texture: usize, instance: usize, normals: usiz
     const bitangent = bsdfs(Bsdf.bitangent) + at;
     addScaledAt(tangent, normal, f32x4.neg(dotColumns(tangent, normal)));
     putNormalized(tangent, xAt(tangent), yAt(tangent), zAt(tangent));
-    putScaled(
-      bitangent,
-      crossTerm(yAt(normal), zAt(tangent), zAt(normal), yAt(tangent)),
-      crossTerm(zAt(normal), xAt(tangent), xAt(normal), zAt(tangent)),
-      crossTerm(xAt(normal), yAt(tangent), yAt(normal), xAt(tangent)),
-      mul(v128.load(bitangent), splatAt(instance + Instance.handedness)),
-    );
+    putCross(bitangent, normal, tangent, mul(v128.load(bitangent), splatAt(instance + Instance.handedness)));
     scaleAt(tangent, negateWhere(v128.load(hits(Hit.isBack) + at), splat(1)));
   }
 }

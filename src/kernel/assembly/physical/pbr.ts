@@ -1,7 +1,7 @@
 // The `pbr` mode. Each lobe shows its albedo times the environment, blurred beforehand to the lobe's width: the split-sum
 // approximation. Lights are added one by one, and rays go on only through glass and from mirrors.
 
-import { flagsOf, hasEffect, isSeeThrough } from "../frame";
+import { flagsOf, hasEffect, isSeeThrough, lightsEnd } from "../frame";
 import { add, allX, allY, allZ, div, greater, mix, mul, splat, splatAt } from "../lanes";
 import {
   Bsdf,
@@ -57,8 +57,7 @@ export function shadePbr(rays: usize, instance: usize, material: usize, count: u
     findBsdf(rays, instance, material, count);
     addEnvironment(rays, instance, material, count);
     occlude(material, count);
-    const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
-    for (let light = Frame.lights; light < end; light += Light.size) addLight(light, rays, material, count);
+    for (let light = Frame.lights; light < lightsEnd(); light += Light.size) addLight(light, rays, material, count);
     for (let at: usize = 0; glows(material) && at < 4 * count; at += 16) {
       addScaledAt(hits(Hit.shaded) + at, bsdfs(Bsdf.emitted) + at, splat(1));
     }

@@ -17,11 +17,11 @@ import {
 import { hits, storeVector, vectorAt } from "../shade/columns";
 import { findFacets } from "../shade/hit";
 import { mirrorOf } from "../shade/mirrors";
-import { hasRoomToSplit, keepToSide, opacityOf, queueRay, reflection } from "../shade/onward";
+import { hasRoomToSplit, opacityOf, queueRay, reflection, refraction } from "../shade/onward";
 import { scaled } from "../vector";
 import { lookUpImage, SKY } from "./environment";
 import { expose } from "./film";
-import { channelMask, disperses, iorFor, refracted, refractedCosine, transmittance } from "./glass";
+import { channelMask, disperses, iorFor, transmittance } from "./glass";
 import { bsdfs, hasLobe } from "./lanes";
 import { hasVolume } from "./material";
 import { Channel, findScalar } from "./slots";
@@ -67,17 +67,9 @@ export function sendThrough(rays: usize, instance: usize, material: usize, count
 }
 
 function transmit(ray: usize, at: usize, material: usize, thickness: f32, entering: v128): void {
-  let throughput = entering;
-  let direction = vectorAt(ray + Queue.direction);
-  const normal = vectorAt(hits(Hit.normal) + at);
-  const ior = iorFor(material, entering);
-  if (hasVolume(material) && !load<i32>(hits(Hit.isBack) + at)) {
-    direction = keepToSide(refracted(direction, normal, 1 / ior), at, -1);
-    throughput = mul(throughput, transmittance(material, thickness));
-  } else if (hasVolume(material)) {
-    const getsOut = refractedCosine(load<f32>(bsdfs(Bsdf.facing) + at), ior) > 0;
-    direction = getsOut ? keepToSide(refracted(direction, normal, ior), at, -1) : reflection(ray, at);
-  }
+  const direction = refraction(ray, at, hasVolume(material) ? iorFor(material, entering) : 1);
+  const goesIn = hasVolume(material) && !load<i32>(hits(Hit.isBack) + at);
+  const throughput = goesIn ? mul(entering, transmittance(material, thickness)) : entering;
   if (isFaint(throughput)) return;
   if (!hasVolume(material) || load<i32>(ray, Queue.bends) < MOST_PANES) {
     queueWith(ray, at, direction, 0, throughput, 1);

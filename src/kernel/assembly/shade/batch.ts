@@ -1,10 +1,11 @@
 // The rays' way through shading, which can show any surface. A rasterized sample takes it as the ray from the eye.
 import { occludeColors } from "../effects/occlude";
 import { flagsOf, hasEffect, isPhysical, needsFilm, nodeOf } from "../frame";
-import { mad, splatAt } from "../lanes";
+import { mul, splatAt } from "../lanes";
 import { BATCH, Effect, Frame, Hit, MaterialFlag, NO_TRIANGLE, Node, Physical, Queue, Shading } from "../layout";
 import { shadePbr, showSky } from "../physical/pbr";
 import { traceQueue } from "../rays/queue";
+import { addTo } from "../vector";
 import { copyColumns, hits, queueAt } from "./columns";
 import { findRun } from "./corners";
 import { addToFilm, paintPixels } from "./deliver";
@@ -47,7 +48,7 @@ function shadeBatch(rays: usize, count: usize, level: i32, isFromEye: bool): usi
     let run: usize = 1;
     if (load<i32>(rays, Queue.id) === NO_TRIANGLE) {
       if (isPhysical()) showSky(rays);
-      else addBackdrop(load<usize>(rays, Queue.pixel), rays + Queue.weight);
+      else addTo(load<usize>(rays, Queue.pixel), mul(v128.load(Frame.backdrop), splatAt(rays + Queue.weight)));
     } else {
       run = findRun(rays, (end - rays) / 4);
       shadeRun(rays, run);
@@ -81,8 +82,4 @@ function shadeRun(rays: usize, count: usize): void {
   }
   sendOnward(rays, instance, material, count);
   addToFilm(rays, colors, count);
-}
-
-function addBackdrop(sum: usize, weight: usize): void {
-  v128.store(sum, mad(v128.load(Frame.backdrop), splatAt(weight), v128.load(sum)));
 }

@@ -1,8 +1,9 @@
 // The surface's own colour and alpha, before any light.
+
 import { flagsOf, hasEffect, isSeeThrough } from "../frame";
-import { add, allW, allX, allY, allZ, choose, gather, mul, splat } from "../lanes";
+import { add, allW, allX, allY, allZ, gather, mul, splat } from "../lanes";
 import { COLUMN, Effect, Frame, Hit, Instance, Material, MaterialFlag } from "../layout";
-import { copyColumns, dotAt, fillVectors, hits, put, xAt, yAt, zAt } from "./columns";
+import { copyColumns, dotAt, fillVectors, hits, putWhere } from "./columns";
 import { findFacets } from "./hit";
 import { textureIn } from "./opacity";
 import { colorByValue } from "./ramp";
@@ -74,12 +75,6 @@ function tintOverhangs(instance: usize, count: usize): void {
 }
 
 function tint(where: v128, tintAddress: usize, at: usize): void {
-  const color = hits(Hit.color) + at;
   const rgb = v128.load(tintAddress);
-  put(
-    color,
-    choose(where, allX(rgb), xAt(color)),
-    choose(where, allY(rgb), yAt(color)),
-    choose(where, allZ(rgb), zAt(color)),
-  );
+  putWhere(hits(Hit.color) + at, where, allX(rgb), allY(rgb), allZ(rgb));
 }

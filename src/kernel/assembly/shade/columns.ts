@@ -1,7 +1,8 @@
 // Loads and stores for columns (see records/columns.ts). In every stage, `count` is the number of samples, and `at` is
 // the byte offset within a column of the four that are being worked on.
+
 import { laneOffsets } from "../compact";
-import { add, allX, allY, allZ, dot, inverseLength, mul } from "../lanes";
+import { add, allX, allY, allZ, choose, crossTerm, dot, inverseLength, mul } from "../lanes";
 import { COLUMN, Queue, Scratch } from "../layout";
 import { scratch } from "../scratch";
 
@@ -34,6 +35,22 @@ export function put(vector: usize, x: v128, y: v128, z: v128): void {
 
 export function putScaled(vector: usize, x: v128, y: v128, z: v128, factor: v128): void {
   put(vector, mul(x, factor), mul(y, factor), mul(z, factor));
+}
+
+/** to = from * factor */
+export function putTimes(to: usize, from: usize, factor: v128): void {
+  putScaled(to, xAt(from), yAt(from), zAt(from), factor);
+}
+
+/** Replaces `to` by x, y and z where a condition holds. */
+export function putWhere(to: usize, where: v128, x: v128, y: v128, z: v128): void {
+  put(to, choose(where, x, xAt(to)), choose(where, y, yAt(to)), choose(where, z, zAt(to)));
+}
+
+/** to = (a x b) * factor */
+export function putCross(to: usize, a: usize, b: usize, factor: v128): void {
+  const x = crossTerm(yAt(a), zAt(b), zAt(a), yAt(b));
+  putScaled(to, x, crossTerm(zAt(a), xAt(b), xAt(a), zAt(b)), crossTerm(xAt(a), yAt(b), yAt(a), xAt(b)), factor);
 }
 
 export function putNormalized(vector: usize, x: v128, y: v128, z: v128): void {

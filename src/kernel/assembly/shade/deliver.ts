@@ -1,8 +1,10 @@
 // The last stage of both ways through shading: from the samples' colours to the picture.
-import { add, choose, firsts, fourths, mul, saturate, seconds, thirds } from "../lanes";
+
+import { choose, firsts, fourths, mul, saturate, seconds, thirds } from "../lanes";
 import { Frame, Queue, Scratch } from "../layout";
 import { scratch } from "../scratch";
 import { encodeOpaque } from "../srgb";
+import { addTo } from "../vector";
 import { isUsed, xAt, yAt, zAt } from "./columns";
 
 function pixelOf(place: u32): usize {
@@ -28,10 +30,6 @@ export function paintPixels(rays: usize, colors: usize, count: usize): void {
     }
     at += 16;
   } while (at < 4 * count);
-}
-
-function addTo(sum: usize, color: v128): void {
-  v128.store(sum, add(v128.load(sum), color));
 }
 
 /** A sum's fourth lane adds up the weights, and so becomes alpha. */

@@ -19,7 +19,8 @@ import {
   QUEUE_COUNT,
   Queue,
 } from "../layout";
-import { dot3, normalized, scaled } from "../vector";
+import { refracted, refractedCosine } from "../physical/glass";
+import { dot3, scaled } from "../vector";
 import { hits, queueAt, storeVector, vectorAt } from "./columns";
 import { findFacets } from "./hit";
 import { leaveToMirrorPass, mirrorOf } from "./mirrors";
@@ -101,19 +102,13 @@ export function reflection(ray: usize, at: usize): v128 {
 }
 
 /** Snell's law, into the material through a front face and out through a back one. */
-function refraction(ray: usize, at: usize, ior: f32): v128 {
+export function refraction(ray: usize, at: usize, ior: f32): v128 {
   const direction = vectorAt(ray + Queue.direction);
   if (ior === 1) return direction;
   const normal = vectorAt(hits(Hit.normal) + at);
   const ratio: f32 = load<i32>(hits(Hit.isBack) + at) ? ior : 1 / ior;
-  const cosine = -dot3(direction, normal);
-  const bentSquared: f32 = 1 - ratio * ratio * (1 - cosine * cosine);
-  if (bentSquared < 0) return reflection(ray, at);
-  return keepToSide(
-    normalized(mad(normal, splat(ratio * cosine - sqrt(bentSquared)), scaled(direction, ratio))),
-    at,
-    -1,
-  );
+  const isTotal = refractedCosine(dot3(direction, normal), ratio) === 0;
+  return isTotal ? reflection(ray, at) : keepToSide(refracted(direction, normal, ratio), at, -1);
 }
 
 /** Starts a ray just clear of the surface where `parent` landed, and returns how far that one went. */

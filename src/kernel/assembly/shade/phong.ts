@@ -1,6 +1,6 @@
 // I = Ke + Ka*Ia + the sum over lights of Kd*Id*max(N.L, 0) + Ks*Is*max(R.V, 0)^shininess
 
-import { hasEffect } from "../frame";
+import { hasEffect, lightsEnd } from "../frame";
 import { add, allX, allY, allZ, dot, exp2, inverseLength, log2, mad, mul, splat, splatAt, sub } from "../lanes";
 import { Bsdf, COLUMN, Effect, Frame, Hit, Light, Material, Queue, Scratch, Shading } from "../layout";
 import { addScaledAt, bsdfs } from "../physical/lanes";
@@ -9,10 +9,6 @@ import { scratch } from "../scratch";
 import { dotAt, fillVectors, hits, put, putNormalized, xAt, yAt, zAt } from "./columns";
 import { findFacets, findNormals, locate, locateCorner } from "./hit";
 import { castShadows, litColumn } from "./shadows";
-
-export function lightsEnd(): i32 {
-  return Frame.lights + load<i32>(Frame.lightCount) * Light.size;
-}
 
 export function isPointLight(light: usize): bool {
   return load<i32>(light, Light.source + 12) !== 0;

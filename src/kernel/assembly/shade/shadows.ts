@@ -1,6 +1,6 @@
 // A shadow is a ray from the surface to the light.
 
-import { isPhysical } from "../frame";
+import { isPhysical, lightsEnd } from "../frame";
 import { add, dot, greater, lesser, mad, mul, saturate, splat, sub } from "../lanes";
 import { CLEARANCE, COLUMN, Frame, Hit, Instance, Light, NORMAL_SCALE, RAY_BATCH, Ray } from "../layout";
 import { isBeamClear } from "../rays/beam";
@@ -24,8 +24,7 @@ export function litColumn(light: usize): usize {
 export function castShadows(instance: usize, count: usize): void {
   findFacets(instance, count);
   liftOrigins(instance, count);
-  const end = Frame.lights + load<i32>(Frame.lightCount) * Light.size;
-  for (let light = Frame.lights; light < end; light += Light.size) {
+  for (let light = Frame.lights; light < lightsEnd(); light += Light.size) {
     if (!load<bool>(light, Light.castsShadows)) continue;
     for (let at: usize = 0; at < 4 * count; at += 4 * BUNDLE) {
       aimBundle(light, at, min(4 * count, at + 4 * BUNDLE));

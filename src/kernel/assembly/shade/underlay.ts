@@ -1,12 +1,13 @@
 // Lines, points and splats that lie behind glass or in a mirror are drawn on the underlay before any shading. A ray meets
 // the pixel of it that its own sample is in, so they are tinted as any light along that ray is, but they are not bent.
+
 import { distanceAt, isPhysical, pixelOffset } from "../frame";
-import { add, mad, mul, splat } from "../lanes";
+import { mad, mul, splat } from "../lanes";
 import { Frame, NO_PLACE, NO_TRIANGLE, Physical, Queue } from "../layout";
 import { unproject } from "../rays/primary";
 import { decodePixel } from "../srgb";
 import { depthPerSample } from "../strokes/hidden";
-import { dot3, scaled, transformPoint } from "../vector";
+import { addTo, dot3, scaled, transformPoint } from "../vector";
 import { storeVector, vectorAt } from "./columns";
 
 /** In pixels: a line this far behind a surface is taken to lie on it. */
@@ -35,7 +36,7 @@ export function turnToNextUnderlay(ray: usize, isFlatMirror: bool): void {
 export function addUnderlay(address: usize, sum: usize, factors: v128): f32 {
   const pixel = load<u32>(address);
   const alpha = f32(pixel >>> 24) / 255;
-  v128.store(sum, add(v128.load(sum), mul(f32x4.replace_lane(decodePixel(pixel), 3, 1), scaled(factors, alpha))));
+  addTo(sum, mul(f32x4.replace_lane(decodePixel(pixel), 3, 1), scaled(factors, alpha)));
   return 1 - alpha;
 }
 

@@ -1,9 +1,9 @@
 // A line of a print, drawn as the bead of plastic that it is: a capsule that is flattened along z. Each pixel's ray is
 // cast at it in a space where it is round, so it takes no triangles.
 import { bottomOf, leftOf, pixelOffset, rightOf, topOf } from "../frame";
-import { add, allW, allX, allY, crossTerm, div, mad, mul, splat, sub, toFloats } from "../lanes";
+import { add, allW, allX, allY, div, mad, mul, splat, sub, toFloats } from "../lanes";
 import { BEAD_STEPS, FLAT_BEAD, Frame, Instance, SUBPIXELS } from "../layout";
-import { dot3, normalized, scaled, transformDirection, transformPoint } from "../vector";
+import { cross, dot3, normalized, scaled, transformDirection, transformPoint } from "../vector";
 import { plot } from "./line";
 
 /** As fractions of its width and height. A bead is squashed against its neighbours, so no light shows between them. */
@@ -14,15 +14,6 @@ const LEAST_RADIUS: f32 = 0.6;
 /** Ridges that are fewer pixels apart than the first would make moiré, so they are lit as a smooth surface. */
 const SMOOTH_SPACING: f32 = 1.6;
 const RIDGED_SPACING: f32 = 5;
-
-function cross(a: v128, b: v128): v128 {
-  return crossTerm(
-    v128.shuffle<f32>(a, a, 1, 2, 0, 3),
-    v128.shuffle<f32>(b, b, 2, 0, 1, 3),
-    v128.shuffle<f32>(a, a, 2, 0, 1, 3),
-    v128.shuffle<f32>(b, b, 1, 2, 0, 3),
-  );
-}
 
 function fraction(value: f32): f32 {
   return max<f32>(0, min<f32>(1, value));

@@ -1,5 +1,6 @@
 // A long thin triangle that runs askew fills almost none of its box, and a ray enters the boxes of thousands of its
 // neighbours. So a node over such triangles gets axes of its own: along them, across them, and out of their surface.
+
 import {
   add,
   allX,
@@ -20,7 +21,7 @@ import {
 } from "../../lanes";
 import { BvhAxes, BvhLeaf, BvhNode, BvhScratch, Scratch } from "../../layout";
 import { scratch } from "../../scratch";
-import { dot3, normalized, scaled } from "../../vector";
+import { cross, dot3, normalized, scaled } from "../../vector";
 import { bvhScratch, lanesX, lanesY, lanesZ, sumOfLanes } from "../links";
 import { PADDING } from "./leaves";
 
@@ -75,11 +76,6 @@ export function fitSlab(node: usize, start: usize, end: usize): void {
   measure(start, end, toFloats(normal), sides);
   store<f32>(node, load<f32>(sides, BvhNode.min) - 2 * NORMAL_LENGTH * PADDING, BvhNode.slab);
   store<f32>(node, load<f32>(sides, BvhNode.max) + 2 * NORMAL_LENGTH * PADDING, BvhNode.slab + 4);
-}
-
-function cross(a: v128, b: v128): v128 {
-  const turned = crossTerm(a, v128.shuffle<f32>(b, b, 1, 2, 0, 3), v128.shuffle<f32>(a, a, 1, 2, 0, 3), b);
-  return v128.shuffle<f32>(turned, turned, 1, 2, 0, 3);
 }
 
 /** Of the triangles' long edges, or of their normals, in leaves `stride` bytes apart. Each is turned to agree with the first. */

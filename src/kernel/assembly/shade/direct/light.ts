@@ -1,11 +1,12 @@
 // Phong's light for samples that come straight from the picture. Nothing is normalised until it must be, and the
 // highlight's power is taken only for the few samples that may have one.
-import { hasEffect } from "../../frame";
+
+import { hasEffect, lightsEnd } from "../../frame";
 import { add, allX, allY, allZ, div, inverseLength, mad, mul, splat, splatAt, sub, toFloats } from "../../lanes";
 import { DirectScratch, Effect, Frame, Gradient, Hit, Light, Material, Scratch } from "../../layout";
 import { scratch } from "../../scratch";
 import { dotAt, fillColumn, hits, put, xAt, yAt, zAt } from "../columns";
-import { alignmentOf, highlightOf, isPointLight, lightsEnd, whereShines } from "../phong";
+import { alignmentOf, highlightOf, isPointLight, whereShines } from "../phong";
 import { across, columnsOf, rowsOf } from "../places";
 
 function own(column: usize): usize {
