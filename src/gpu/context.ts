@@ -43,7 +43,6 @@ export class GpuContext {
   readonly #device: GPUDevice;
   readonly #parameters: GPUBuffer;
   readonly #buffers = new Map<string, GPUBuffer>();
-  readonly #compiling = new Map<Entry, Promise<void>>();
   readonly #pipelines = new Map<Entry, GPUComputePipeline>();
   #commands: GPUCommandEncoder | undefined;
   #dispatches = 0;
@@ -104,13 +103,10 @@ export class GpuContext {
       bindGroupLayouts: [device.createBindGroupLayout({ entries: bindings })],
     });
     const build = async (entryPoint: Entry): Promise<void> => {
-      this.#pipelines.set(
-        entryPoint,
-        await device.createComputePipelineAsync({ layout, compute: { module, entryPoint } }),
-      );
+      const compute = { module, entryPoint };
+      this.#pipelines.set(entryPoint, await device.createComputePipelineAsync({ layout, compute }));
     };
-    for (const entry of entries) if (!this.#compiling.has(entry)) this.#compiling.set(entry, build(entry));
-    await Promise.all(entries.map((entry) => this.#compiling.get(entry))).catch(async ({ message }) => {
+    await Promise.all(entries.filter((entry) => !this.#pipelines.has(entry)).map(build)).catch(async ({ message }) => {
       const fault = (await module.getCompilationInfo()).messages.find(({ type }) => type === "error");
       throw new GpuError(`a shader failed: ${fault ? `${file}.wgsl:${fault.lineNum}: ${fault.message}` : message}`);
     });

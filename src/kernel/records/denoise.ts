@@ -1,5 +1,5 @@
 // What the denoiser is told about each pixel, and where it works.
-import { address, floats, int, record, space } from "./declare.js";
+import { address, floats, int, record } from "./declare.js";
 
 /** Sums over a pixel's paths. Behind a mirror or clear glass, they describe the first surface that is neither. */
 export const Guides = record({
@@ -24,7 +24,6 @@ export const PathResult = record({
   /** The addresses of its pixel's sums and guides. */
   pixel: address,
   guides: address,
-  spare: space(8),
 });
 
 /** The filter's taps are 1, 2, 4 and then 8 pixels apart, and there are two on each side. */

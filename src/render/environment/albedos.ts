@@ -26,18 +26,14 @@ export function tabulateAlbedos(): FloatImage {
     for (let at = to; at < to + 3; at++) texels[at] = 2 * texels[at + step] - texels[at + 2 * step];
   };
   const row = table.at(0, 1) - table.at(0, 0);
-  for (let y = 0; y < SIDE; y++)
-    for (const [x, step] of [
-      [-1, 4],
-      [SIDE, -4],
-    ])
-      extend(table.at(x, y), step);
-  for (let x = -1; x <= SIDE; x++)
-    for (const [y, step] of [
-      [-1, row],
-      [SIDE, -row],
-    ])
-      extend(table.at(x, y), step);
+  for (let y = 0; y < SIDE; y++) {
+    extend(table.at(-1, y), 4);
+    extend(table.at(SIDE, y), -4);
+  }
+  for (let x = -1; x <= SIDE; x++) {
+    extend(table.at(x, -1), row);
+    extend(table.at(x, SIDE), -row);
+  }
   return table;
 }
 

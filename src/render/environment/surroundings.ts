@@ -61,11 +61,11 @@ export class Surroundings {
       this.#heap.free(stored.cellTotals, ...stored.levels.map(({ texels }) => texels));
       this.#stored.delete(oldest);
     }
-    const totals = this.#heap.store(new Uint32Array(cellTotals.buffer));
+    const totals = this.#heap.store(cellTotals);
     this.#stored.set(source, { levels: levels.map((level) => this.#storeImage(level)), cellTotals: totals, mean, key });
   }
 
   #storeImage({ texels, side }: FloatImage): { texels: number; side: number } {
-    return { texels: this.#heap.store(new Uint32Array(texels.buffer)), side };
+    return { texels: this.#heap.store(texels), side };
   }
 }

@@ -53,7 +53,6 @@ export function writeLights({ heap, scene, resident, lens, options }: Drawing): 
 /** A turn about the middle of the scene, by the camera's axes. */
 export function swing(lens: Lens, [yaw, pitch]: readonly [number, number] = [0, 0]): Mat4 {
   if (yaw === 0 && pitch === 0) return mat4.IDENTITY;
-  const axis = (index: number): vec3.Vec3 => vec3.normalize(mat4.column(lens.fromCamera, index));
-  const axes = mat4.fromColumns(axis(0), axis(1), axis(2));
+  const { axes } = lens;
   return mat4.multiply(axes, mat4.rotation("y", yaw), mat4.rotation("x", -pitch), mat4.transpose(axes));
 }

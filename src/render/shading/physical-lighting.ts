@@ -75,10 +75,7 @@ export function writePhysicalLights(drawing: Drawing): void {
 
 /** The studio turns with the camera, as Phong's lights do. Any other environment stands upright in the world. */
 function orientationOf(environment: Environment, { lens, plan }: Drawing): Mat4 {
-  if (environment === "studio") {
-    const [x, y, z] = [0, 1, 2].map((axis) => vec3.normalize(mat4.column(lens.fromCamera, axis)));
-    return mat4.fromColumns(x, y, z);
-  }
+  if (environment === "studio") return lens.axes;
   const { right, up, back } = orbitAxes({ up: plan.up, yaw: 0, pitch: 0 });
   return mat4.fromColumns(right, up, back);
 }

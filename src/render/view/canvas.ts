@@ -44,11 +44,11 @@ export class Canvas {
   /** Colours and then depths for each pixel, made when something is first drawn behind glass or in a mirror. */
   #underlay = 0;
   /** More of the same, one after another: see `Frame.mirroredUnderlays`. */
-  readonly #mirroredUnderlays = { address: 0, bytes: 0 };
+  #mirroredUnderlays = 0;
   /** Whether the passes that draw pixels are drawing on it. */
   isOnUnderlay = false;
   #film = 0;
-  readonly #occlusionMap = { address: 0, bytes: 0 };
+  occlusionMap = 0;
   #background: string | undefined;
 
   constructor(heap: Heap, slice: Slice) {
@@ -109,7 +109,7 @@ export class Canvas {
   }
 
   useMainLayer(): void {
-    this.#use(this.#main);
+    writeFrame(this.#heap, this.#main);
   }
 
   /** Keeps every tile's sums until they are resolved, so that later passes can add to them or change them. */
@@ -137,18 +137,15 @@ export class Canvas {
     this.#heap.bytes.fill(1, this.#marks, this.#marks + this.#tileCount);
   }
 
-  get occlusionMap(): number {
-    return this.#occlusionMap.address;
-  }
-
   /** The address of zeroed room for ambient occlusion, which is kept for the next frame. */
   emptyOcclusionMap(bytes: number): number {
-    return this.#empty(this.#occlusionMap, bytes);
+    this.occlusionMap = this.#empty(this.occlusionMap, bytes);
+    return this.occlusionMap;
   }
 
   emptyMirroredUnderlays(count: number): void {
-    const mirroredUnderlays = this.#empty(this.#mirroredUnderlays, 2 * count * this.#pixelBytes);
-    writeFrame(this.#heap, { mirroredUnderlays, mirroredUnderlayCount: count });
+    this.#mirroredUnderlays = this.#empty(this.#mirroredUnderlays, 2 * count * this.#pixelBytes);
+    writeFrame(this.#heap, { mirroredUnderlays: this.#mirroredUnderlays, mirroredUnderlayCount: count });
   }
 
   /** Makes the buffers that mirrors' passes need. */
@@ -159,13 +156,12 @@ export class Canvas {
   }
 
   useMirrorLayer(): void {
-    this.#use(this.#mirrored as Layer);
+    writeFrame(this.#heap, this.#mirrored as Layer);
   }
 
   /** Empties the underlay, and has `draw` draw on it in place of the picture. Rays meet it from then on. */
   drawOnUnderlay(draw: () => void): void {
-    this.#underlay ||= this.#allocate(2 * this.#pixelBytes);
-    this.#heap.zero(this.#underlay, 2 * this.#pixelBytes);
+    this.#underlay = this.#empty(this.#underlay, 2 * this.#pixelBytes);
     this.#usePixels(true);
     draw();
     this.#usePixels(false);
@@ -246,15 +242,11 @@ export class Canvas {
     writeFrame(this.#heap, { pixels, pixelDepths: isOnUnderlay ? pixels + this.#pixelBytes : this.#pixelDepths });
   }
 
-  #use(layer: Layer): void {
-    writeFrame(this.#heap, layer);
-  }
-
-  /** Zeroes the start of a block, which grows if need be, and returns its address. */
-  #empty(block: { address: number; bytes: number }, bytes: number): number {
-    if (bytes > block.bytes) Object.assign(block, { address: this.#allocate(bytes), bytes });
-    this.#heap.zero(block.address, bytes);
-    return block.address;
+  /** Returns the address of so many zeroed bytes: the given block's, unless that is too small. */
+  #empty(block: number, bytes: number): number {
+    if (bytes > this.#heap.sizeOf(block)) return this.#allocate(bytes);
+    this.#heap.zero(block, bytes);
+    return block;
   }
 
   #allocateSamples(): number {

@@ -4,6 +4,7 @@ import * as mat4 from "../../math/mat4.js";
 import type { Rectangle, Vec2 } from "../../math/vec2.js";
 import * as vec2 from "../../math/vec2.js";
 import type { Vec3 } from "../../math/vec3.js";
+import * as vec3 from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
 import type { Camera, Viewport } from "../../scene/camera.js";
 import type { Placement } from "../../scene/node.js";
@@ -87,6 +88,12 @@ export class Lens {
   /** The same, with every sample moved by so many subpixels. */
   shifted(offset: Vec2): Lens {
     return Object.assign(Object.create(Lens.prototype), this, { middle: vec2.subtract(this.middle, offset) });
+  }
+
+  /** The camera's rotation, in render space. */
+  get axes(): Mat4 {
+    const [x, y, z] = [0, 1, 2].map((axis) => vec3.normalize(mat4.column(this.fromCamera, axis)));
+    return mat4.fromColumns(x, y, z);
   }
 
   get sceneDistance(): number {

@@ -24,7 +24,7 @@ export function folded(own: v128, other: v128, isBelow: v128): v128 {
 }
 
 /** Fills `Bsdf.direction` with u and v on the maps for directions of render space, and with their taxicab lengths. */
-export function findOnMaps(directions: usize, count: usize): void {
+function findOnMaps(directions: usize, count: usize): void {
   const places = bsdfs(Bsdf.direction);
   transformVectors(Physical.toEnvironment, 0, directions, places, count);
   for (let at = places; at < places + 4 * count; at += 16) {

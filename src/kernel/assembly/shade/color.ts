@@ -45,7 +45,7 @@ function blendVertexColors(instance: usize, count: usize): void {
     for (let index = 0; index < 4; index++) v128.store(texel + index * COLUMN, splat(0));
     for (let corner = 0; corner < 3; corner++) {
       const weight = v128.load(hits(Hit.weights + corner * COLUMN) + at);
-      addTexels(texel, gather(attributeAddresses(instance, colors, 4, corner, at)), weight);
+      addTexels(texel, gather(attributeAddresses(instance, colors, 4, corner, at)), weight, false);
     }
     finishTexels(texel);
   }

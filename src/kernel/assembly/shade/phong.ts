@@ -104,7 +104,7 @@ export function colorLight(count: usize): void {
  * Puts Ka*Ia + Kd*Id + Ks*Is in the `shaded` columns or, if it `keepsApart`, leaves out the surface's colour and fills the
  * `diffuse` and `specular` ones. `views` run from the eye to the surface, so they are -V.
  */
-export function illuminate(material: usize, normals: usize, views: usize, keepsApart: bool, count: usize): void {
+function illuminate(material: usize, normals: usize, views: usize, keepsApart: bool, count: usize): void {
   const run = hits(0);
   const ambient = scratch + Scratch.lanes;
   v128.store(ambient, mul(v128.load(material, Material.ambient), splatAt(Frame.ambient)));

@@ -1,4 +1,5 @@
 // Trilinear texture look-ups, with the level chosen from how much of the texture a sample's ray cone covers.
+
 import {
   add,
   choose,
@@ -24,7 +25,7 @@ import {
 } from "../lanes";
 import { COLUMN, Frame, Hit, Instance, MipLevel, Queue, Texture, VERTEX_BYTES, Wrapping } from "../layout";
 import { channel, toLinear } from "../srgb";
-import { dotAt, hits, put, xAt, yAt, zAt } from "./columns";
+import { dotAt, hits, xAt, yAt, zAt } from "./columns";
 import { cornerColumns } from "./corners";
 import { directionsInObject, distanceAlong, FACET_SCALE } from "./hit";
 
@@ -167,33 +168,22 @@ function addLevel(texture: usize, levels: v128, u: v128, v: v128, isSharp: v128,
   const bottomWeight = mul(weight, down);
   const topWeight = sub(weight, bottomWeight);
   const isData = load<bool>(texture, Texture.isData);
-  addCorner(texel, gather(i32x4.add(top, left)), mix(topWeight, splat(0), across), isData);
-  addCorner(texel, gather(i32x4.add(top, right)), mul(topWeight, across), isData);
-  addCorner(texel, gather(i32x4.add(bottom, left)), mix(bottomWeight, splat(0), across), isData);
-  addCorner(texel, gather(i32x4.add(bottom, right)), mul(bottomWeight, across), isData);
-}
-
-function addCorner(texel: usize, pixels: v128, weight: v128, isData: bool): void {
-  if (isData) addData(texel, pixels, mul(weight, splat(1 / 255.0)));
-  else addTexels(texel, pixels, weight);
-}
-
-function addData(texel: usize, pixels: v128, weight: v128): void {
-  v128.store(texel, mad(channel(pixels, 3), weight, v128.load(texel, 3 * COLUMN)), 3 * COLUMN);
-  put(
-    texel,
-    mad(channel(pixels, 0), weight, xAt(texel)),
-    mad(channel(pixels, 1), weight, yAt(texel)),
-    mad(channel(pixels, 2), weight, zAt(texel)),
-  );
+  addTexels(texel, gather(i32x4.add(top, left)), mix(topWeight, splat(0), across), isData);
+  addTexels(texel, gather(i32x4.add(top, right)), mul(topWeight, across), isData);
+  addTexels(texel, gather(i32x4.add(bottom, left)), mix(bottomWeight, splat(0), across), isData);
+  addTexels(texel, gather(i32x4.add(bottom, right)), mul(bottomWeight, across), isData);
 }
 
 /** Colours are mixed as squares, which is near enough to linear light and far cheaper than decoding each. */
-export function addTexels(texel: usize, pixels: v128, weight: v128): void {
-  v128.store(texel, mad(channel(pixels, 3), weight, v128.load(texel, 3 * COLUMN)), 3 * COLUMN);
-  v128.store(texel, mad(mul(channel(pixels, 2), channel(pixels, 2)), weight, zAt(texel)), 2 * COLUMN);
-  v128.store(texel, mad(mul(channel(pixels, 1), channel(pixels, 1)), weight, yAt(texel)), COLUMN);
-  v128.store(texel, mad(mul(channel(pixels, 0), channel(pixels, 0)), weight, xAt(texel)));
+export function addTexels(texel: usize, pixels: v128, weight: v128, isData: bool): void {
+  const share = isData ? mul(weight, splat(1 / 255.0)) : weight;
+  const red = channel(pixels, 0);
+  const green = channel(pixels, 1);
+  const blue = channel(pixels, 2);
+  v128.store(texel, mad(channel(pixels, 3), share, v128.load(texel, 3 * COLUMN)), 3 * COLUMN);
+  v128.store(texel, mad(isData ? blue : mul(blue, blue), share, zAt(texel)), 2 * COLUMN);
+  v128.store(texel, mad(isData ? green : mul(green, green), share, yAt(texel)), COLUMN);
+  v128.store(texel, mad(isData ? red : mul(red, red), share, xAt(texel)));
 }
 
 export function finishTexels(texel: usize): void {

@@ -31,7 +31,7 @@ export class ResidentSplats {
   readonly stored = new Map<SplatSet, StoredSplats>();
   readonly #heap: Heap;
   #underWay = new SharedSteps<SplatSet>();
-  #workingMemory = { address: 0, bytes: 0 };
+  #workingMemory = 0;
 
   constructor(heap: Heap) {
     this.#heap = heap;
@@ -59,11 +59,9 @@ export class ResidentSplats {
 
   /** The address of memory for a frame to work in. It is kept for the next, since clearing it would take longer than a frame. */
   reserve(bytes: number): number {
-    if (bytes > this.#workingMemory.bytes) {
-      this.#freeWorkingMemory();
-      this.#workingMemory = { address: this.#heap.allocate(bytes), bytes };
-    }
-    return this.#workingMemory.address;
+    if (bytes > this.#heap.sizeOf(this.#workingMemory)) this.#freeWorkingMemory();
+    this.#workingMemory ||= this.#heap.allocate(bytes);
+    return this.#workingMemory;
   }
 
   free(): void {
@@ -74,7 +72,7 @@ export class ResidentSplats {
   }
 
   #freeWorkingMemory(): void {
-    this.#heap.free(this.#workingMemory.address);
-    this.#workingMemory = { address: 0, bytes: 0 };
+    this.#heap.free(this.#workingMemory);
+    this.#workingMemory = 0;
   }
 }

@@ -1,4 +1,5 @@
 // Reads a mesh's triangles from its storage: first as items to sort, and then into the leaves.
+
 import { cornerOf } from "../../frame";
 import { add, crossTerm, div, dot, greater, lesser, mul, splat, sub } from "../../lanes";
 import { BvhItem, BvhLeaf, BvhTask, BvhTree, TRIANGLE_BITS, VERTEX_BYTES } from "../../layout";
@@ -22,7 +23,7 @@ function firstTriangleOf(task: usize, cluster: i32): i32 {
   return load<i32>(load<usize>(task, BvhTask.firstTriangles) + 4 * cluster);
 }
 
-export function positionOf(vertices: usize, triangle: u32, corner: i32): v128 {
+function positionOf(vertices: usize, triangle: u32, corner: i32): v128 {
   return f32x4.replace_lane(v128.load(vertices + VERTEX_BYTES * cornerOf(triangle, corner)), 3, 0);
 }
 
