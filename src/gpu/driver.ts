@@ -2,7 +2,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createRequire } from "node:module";
 import type { Socket } from "node:net";
-import { type Calls, GpuError, type Reply, type Request } from "./messages.js";
+import { type Calls, GpuError, type GpuReply, type GpuRequest } from "./messages.js";
 import { READ_BACK_FD, receiveBytes } from "./read-back.js";
 
 /** A process that has work and says nothing for this long is taken to have hung. Compiling is the slowest step. */
@@ -47,7 +47,7 @@ export class GpuDriver {
       detached: process.platform !== "win32",
     });
     this.#child
-      .on("message", (reply: Reply) => this.#receive(reply))
+      .on("message", (reply: GpuReply) => this.#receive(reply))
       .on("error", ({ message }) => this.end(`the GPU's process failed (${message})`))
       .on("exit", (code, signal) => this.end(`the GPU's driver crashed (${signal ?? `exit status ${code}`})`));
     // Undefined if the process could not be started, which its `error` event then tells.
@@ -80,12 +80,12 @@ export class GpuDriver {
     this.#child.kill("SIGKILL");
   }
 
-  #send(request: Request): void {
+  #send(request: GpuRequest): void {
     // A write fails only if the process has ended, and its exit tells why.
     this.#child.send?.(request, () => {});
   }
 
-  #receive(reply: Reply): void {
+  #receive(reply: GpuReply): void {
     const waiting = this.#waiting.get(reply.id);
     if ("progress" in reply) void this.#report(reply.id, reply.progress);
     else if ("error" in reply && reply.isFatal) this.end(reply.error);

@@ -1,12 +1,12 @@
 // The start of the GPU's process.
 import { Socket } from "node:net";
 import { GpuContext } from "./context.js";
-import { type Calls, GpuError, type GpuJob, type Reply, type Request } from "./messages.js";
+import { type Calls, GpuError, type GpuJob, type GpuReply, type GpuRequest } from "./messages.js";
 import { READ_BACK_FD, sendBytes } from "./read-back.js";
 import { blendSplats } from "./splats.js";
 import { Tracer } from "./tracer.js";
 
-const send = (reply: Reply): void => void process.send?.(reply, () => {});
+const send = (reply: GpuReply): void => void process.send?.(reply, () => {});
 
 const pipe = new Socket({ fd: READ_BACK_FD, readable: false });
 const tracer = new Tracer();
@@ -45,7 +45,7 @@ function callsFor(id: number): Calls {
 }
 
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
-process.on("message", (request: Request) => {
+process.on("message", (request: GpuRequest) => {
   const { id } = request;
   if (request.call === "cancel") return void cancelled.add(id);
   callsFor(id)

@@ -10,7 +10,7 @@ export interface Adapter {
 export type Program = "raytrace" | "pathtrace" | "splats";
 
 /** Bytes for the GPU's copy of the kernel's memory. */
-export interface Patch {
+export interface MemoryPatch {
   readonly address: number;
   readonly bytes: Uint8Array;
 }
@@ -18,7 +18,7 @@ export interface Patch {
 export interface Upload {
   /** The copy must reach this address. */
   readonly end: number;
-  readonly patches: readonly Patch[];
+  readonly patches: readonly MemoryPatch[];
 }
 
 /** Some rows of the frame that the frame record describes. */
@@ -45,11 +45,11 @@ export interface Calls {
   draw(job: GpuJob): Promise<void>;
 }
 
-export type Request =
+export type GpuRequest =
   | { readonly id: number; readonly call: keyof Calls; readonly argument: unknown }
   | { readonly id: number; readonly call: "cancel" };
 
-export type Reply =
+export type GpuReply =
   | { readonly id: number; readonly result: unknown }
   | { readonly id: number; readonly progress: number }
   | { readonly id: number; readonly error: string; readonly isFatal: boolean };

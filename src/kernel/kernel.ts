@@ -9,7 +9,7 @@ export interface Kernel {
   clearMarkedTiles(): void;
   packRows(to: number, from: number, rows: number): void;
   drawGuide(): void;
-  listTriangles(node: number, ids: number, areas: number): void;
+  listEmitters(node: number, ids: number, areas: number): void;
   buildInstanceBvh(items: number, count: number, nodes: number): void;
   joinBvhs(items: number, count: number, nodes: number, tree: number): void;
 }

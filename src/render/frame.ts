@@ -13,7 +13,7 @@ import { writeLights } from "./shading/lighting.js";
 import { drawMirroredUnderlays, shadeWithMirrors } from "./shading/mirrors.js";
 import { findOccludedSurfaces, findOcclusion } from "./shading/occlusion.js";
 import { drawOutline } from "./shading/outline.js";
-import { tracePaths } from "./shading/paths.js";
+import { drawPaths } from "./shading/paths.js";
 import { writePhysicalLights } from "./shading/physical-lighting.js";
 import { mainPass, writeStyle } from "./shading/write-style.js";
 import type { Pass } from "./view/pass.js";
@@ -27,12 +27,12 @@ export function drawFrame(drawing: Drawing): void {
   if (hasMirrorPasses && plan.model === "physical") drawMirroredUnderlays(drawing, pass);
   drawBehindGlass(drawing, pass);
   if (plan.samples > 0) {
-    tracePaths(drawing, pass);
+    drawPaths(drawing, pass);
     runRows(drawing, Job.resolveRow);
   } else if (hasMirrorPasses && plan.model === "phong") {
     shadeWithMirrors(drawing, pass);
   } else if (plan.shading !== undefined) {
-    heap.setInt(Frame.mirrors, 0);
+    heap.setInt(Frame.givesMirrorsPasses, false);
     runRows(drawing, Job.shadeRow);
   }
   finishFrame(drawing, pass);

@@ -1,4 +1,5 @@
 // What the host can call. The kernel allocates nothing: all memory is the host's, described by the frame record.
+
 import { prepareSwizzles } from "./compact";
 import { demodulateRow, remodulateRow } from "./denoise/albedo";
 import { filterRow, spreadVarianceRow } from "./denoise/filter";
@@ -23,7 +24,7 @@ import { blendRegions } from "./splats/regions";
 import { strokeBand } from "./strokes/clusters";
 import { shadeDepthEdges } from "./strokes/depth-edges";
 
-export { listTriangles } from "./paths/emitters";
+export { listEmitters } from "./paths/emitters";
 export { buildInstanceBvh, joinBvhs } from "./rays/build/tasks";
 export { clearMarkedTiles, packRows } from "./resolve";
 export { drawGuide } from "./strokes/clusters";

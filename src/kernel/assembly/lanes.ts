@@ -40,7 +40,7 @@ export function greater(a: v128, b: v128): v128 {
   return f32x4.pmax(a, b);
 }
 
-/** Not-a-number becomes `low`. */
+/** NaN becomes `low`. */
 export function clamp(value: v128, low: v128, high: v128): v128 {
   return lesser(high, greater(low, value));
 }
@@ -87,7 +87,7 @@ export function crossTerm(a: v128, b: v128, c: v128, d: v128): v128 {
   return sub(mul(a, b), mul(c, d));
 }
 
-/** It is finite even for zero. */
+/** One over the square root, which is finite even for zero. */
 export function inverseRoot(value: v128): v128 {
   return div(splat(1), f32x4.sqrt(add(value, splat(1e-36))));
 }

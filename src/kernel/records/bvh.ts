@@ -1,10 +1,10 @@
 // A BVH (bounding volume hierarchy) is a tree of boxes with four children a node. The scene has one over its instances,
 // in render space, and each mesh has one over its triangles, in object space.
 //
-// A link is the address of a record plus its `Link` kind, which fits in the low bits that alignment leaves zero.
+// A link is the address of a record plus its `BvhLink` kind, which fits in the low bits that alignment leaves zero.
 import { address, array, float, floats, int, ints, record, space, vec3, vec4 } from "./declare.js";
 
-export enum Link {
+export enum BvhLink {
   /** A `BvhNode`. The link 0 is an empty child. */
   node,
   /** A `BvhLeaf`. */
@@ -186,7 +186,7 @@ export const VISIT_BYTES = 8;
 const visits = space(VISIT_BYTES * (RAY_BATCH + 1));
 
 /** Where a ray crosses the planes of four triangles. `facing` is positive for a front. */
-export const Crossings = record({ distance: floats(4), facing: floats(4), weightB: floats(4), weightC: floats(4) });
+export const LeafCrossings = record({ distance: floats(4), facing: floats(4), weightB: floats(4), weightC: floats(4) });
 
 /** A moving box: at distance t its corners are `low + t * lowStep` and `high + t * highStep`. */
 export const Beam = record({
@@ -221,7 +221,7 @@ export const BvhScratch = record({
   stretches: visits,
   atLeaves: visits,
   elsewhere: visits,
-  crossings: Crossings.type,
+  crossings: LeafCrossings.type,
   /** In render space, and in an instance's. */
   beam: Beam.type,
   localBeam: Beam.type,

@@ -1,7 +1,7 @@
 // A record is declared once, by its fields and their types. Its offsets, its size and its writer follow from that.
 
 /** The kernel's memory, as four-byte words. */
-export interface Words {
+export interface MemoryWords {
   readonly ints: Int32Array;
   readonly floats: Float32Array;
 }
@@ -9,7 +9,7 @@ export interface Words {
 export interface FieldType<Value> {
   readonly bytes: number;
   readonly alignment: number;
-  write(words: Words, address: number, value: Value): void;
+  write(words: MemoryWords, address: number, value: Value): void;
 }
 
 type Fields = Readonly<Record<string, FieldType<never>>>;
@@ -47,7 +47,7 @@ export const float: FieldType<number> = {
 };
 
 /** Numbers that the kernel loads as a vector. A scalar after three of them fills the vector's fourth lane. */
-function numbers(view: keyof Words, count: number): FieldType<ArrayLike<number>> {
+function numbers(view: keyof MemoryWords, count: number): FieldType<ArrayLike<number>> {
   return {
     bytes: 4 * count,
     alignment: VECTOR_BYTES,
@@ -100,7 +100,7 @@ export function record<Declared extends Fields>(fields: Declared, { at = 0, with
     throw new RangeError(`the record of ${Object.keys(fields).join(", ")} ends at ${end}, past ${within}`);
   }
   const size = roundUp(end - at, alignment);
-  const write = (words: Words, start: number, values: Values<Declared>): void => {
+  const write = (words: MemoryWords, start: number, values: Values<Declared>): void => {
     for (const name in values) {
       const value = values[name];
       if (value !== undefined) fields[name]?.write(words, start + offsets[name], value as never);
@@ -111,7 +111,7 @@ export function record<Declared extends Fields>(fields: Declared, { at = 0, with
 
 /** Writes the given fields and leaves the others. Any value that the record has no field for is passed over. */
 export function writeRecord<Declared extends Fields>(
-  words: Words,
+  words: MemoryWords,
   layout: Layout<Declared>,
   at: number,
   values: NoInfer<Values<Declared>>,

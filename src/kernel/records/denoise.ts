@@ -32,7 +32,7 @@ export const FILTER_LEVELS = 4;
 export const FILTER_BORDER = 16;
 
 /** A row of the denoiser's picture is a row of floats for each of these. */
-export enum Plane {
+export enum FilterPlane {
   /** Light over albedo in red, green and blue, and its variance. Each level reads one set of four and writes the other. */
   light = 0,
   otherLight = 4,

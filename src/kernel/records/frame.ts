@@ -120,8 +120,8 @@ export const Frame = record(
     /** The `mirrorKeys` value that this pass draws, 0 in the main pass; and the one it gives to mirror 0. */
     passKey: int,
     childKey: int,
-    /** A bit for each mirror that can have a pass of its own after this one. */
-    mirrors: int,
+    /** Whether the flat mirrors that this pass sees get passes of their own. If not, rays draw them. */
+    givesMirrorsPasses: int,
     bounces: int,
     /** Left, top, right and bottom of the pass, in samples. */
     area: ints(4),

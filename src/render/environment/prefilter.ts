@@ -49,8 +49,8 @@ const lightOf = (patches: Float32Array, at: number): Color => [patches[at + 4], 
 const evenBits = (code: number): number => (code === 0 ? 0 : (code & 1) | (evenBits(code >> 2) << 1));
 
 /**
- * Of a cell's luminance, which is the choice that leaves least noise. Filtering spills an eighth of each texel into the next,
- * so those around the cell count too: else the rim of a sun would be in cells that are hardly ever aimed at.
+ * The root mean square of a cell's luminance: aiming by that leaves the least noise. Filtering spills an eighth of each
+ * texel into the next, so those around the cell count too, or the rim of a sun would hardly ever be aimed at.
  */
 function rootMeanSquare(image: FloatImage, column: number, row: number): number {
   const { texels } = image;

@@ -32,7 +32,7 @@ export class CloudFilm {
     this.#rows = rows;
   }
 
-  /** Undefined unless it is complete and has all those rows. */
+  /** The samples of some rows; or undefined if the film is incomplete, or lacks any of those rows. */
   samplesFor({ columns, firstRow, endRow }: SampleRows): Uint8Array | undefined {
     const own = this.#rows;
     if (!this.isComplete || columns !== own.columns || firstRow < own.firstRow || endRow > own.endRow) return undefined;

@@ -60,7 +60,7 @@ export class Film {
     return light / (coverage || 1);
   }
 
-  /** Takes the picture that the film now shows, and compares it with that from half as many paths. */
+  /** Updates `isSettled`, by comparing the film's picture with the one from half as many paths. */
   judge({ data }: Framebuffer): void {
     const samples = this.leastSamples;
     const before = this.#compared;

@@ -1,4 +1,4 @@
-// Which frames the GPU can draw, and which it would draw sooner than the kernel. Every frame asks, so it loads nothing.
+// Which frames the GPU can draw, and which it would draw sooner than the kernel. Every frame asks, so this loads no GPU code.
 import { availableParallelism } from "node:os";
 import type { Program } from "../../gpu/messages.js";
 import { Effect } from "../../kernel/layout.js";
@@ -7,7 +7,7 @@ import type { Drawing } from "../drawing.js";
 import { POINT_BUDGET } from "../films/cloud-film.js";
 import { MAX_THREADS } from "../options.js";
 
-/** Those that the shaders have. A frame with any other is the kernel's. */
+/** The effects that the shaders can draw. The kernel draws a frame with any other. */
 const SHADED_EFFECTS = Effect.shadows | Effect.refraction | Effect.hiding | Effect.cullBack | Effect.occlusion;
 
 /** In milliseconds: what a round trip to the GPU's process costs, and each pixel that comes back. */
@@ -15,7 +15,7 @@ const ROUND_TRIP = { fixedMs: 8, msPerPixel: 1e-5 };
 
 export type Planned = Pick<Drawing, "options" | "plan">;
 
-/** The shaders that can draw a frame, if any can. The kernel adds an overlay to their surfaces, but they have no underlay. */
+/** The shaders that can draw a frame, if any can. The kernel can add the overlay afterwards, but not an underlay. */
 export function programFor({ options, plan }: Planned): Program | undefined {
   const { triangles, lines, points, splats } = plan.kinds;
   const hasOthers = triangles.count + lines.count + points.count > 0 || options.guides?.length;
@@ -32,7 +32,7 @@ export function kernelMs({ options, plan: { cost, aa } }: Planned, pixels: numbe
   return (cost.fixedMs + pixels * aa * aa * cost.msPerSample) / threads;
 }
 
-/** It goes by the whole picture, so that one drawn in strips has one device for all of them. */
+/** Whether to offer a frame to the GPU. It judges the whole picture, so that all its strips use one device. */
 export function mayUseGpu(planned: Planned, { width, height }: Viewport): boolean {
   const { device = "auto" } = planned.options;
   if (planned.plan.showsFilm) return false;

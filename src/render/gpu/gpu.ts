@@ -32,9 +32,9 @@ export interface GpuFrame {
 }
 
 export class Gpu {
-  /** Once it is open. */
+  /** Undefined until the GPU has started. */
   adapter: Adapter | undefined;
-  /** The last start that `auto` has asked for. It never rejects. */
+  /** Resolves when the GPU that `device: "auto"` last asked for is ready, or has failed. */
   starting: Promise<void> | undefined;
   readonly #copy: MemoryCopy;
   readonly #compiling = new Map<Program, Promise<void>>();
@@ -51,7 +51,7 @@ export class Gpu {
     this.#copy = new MemoryCopy(heap);
   }
 
-  /** Takes any adapter, or fails with a line that says what to install. */
+  /** Starts the GPU, even if it is a software one, or fails with a line that says what to install. */
   open(): Promise<Adapter> {
     const start = async (): Promise<Adapter> => {
       this.#driver = new GpuDriver();
@@ -62,7 +62,7 @@ export class Gpu {
     return this.#opening;
   }
 
-  /** For `auto`: whether to take a heavy frame. While the GPU starts, frames that would not repay the wait are left. */
+  /** Whether `auto` should use the GPU for a slow frame. While it starts, only a frame slower than that waits for it. */
   async isWorthwhile(program: Program, kernelMs: number, observer?: DrawObserver): Promise<boolean> {
     this.#heavyMs += kernelMs;
     if (this.#isAbsent || this.#isBroken || this.#heavyMs < WORTH_STARTING_MS) return false;
@@ -71,7 +71,7 @@ export class Gpu {
     return this.#compiled.has(program) && !this.adapter?.isSoftware;
   }
 
-  /** Returns false if the frame is left to the kernel, and any film is then as it was. */
+  /** Returns false if the GPU failed, so that the kernel must draw the frame. Any film is then unchanged. */
   async draw(frame: GpuFrame): Promise<boolean> {
     if (this.#isBroken) return false;
     const additions: (() => void)[] = [];

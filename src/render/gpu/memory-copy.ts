@@ -1,5 +1,5 @@
 // Keeps track of what the GPU's copy of the kernel's memory holds, so that only what has changed is sent.
-import type { Patch, Upload } from "../../gpu/messages.js";
+import type { MemoryPatch, Upload } from "../../gpu/messages.js";
 import type { Heap } from "../heap.js";
 import type { Regions } from "./regions.js";
 
@@ -30,11 +30,11 @@ export class MemoryCopy {
   }
 
   /**
-   * What must be sent, which is then taken to have been. The patches are views of the kernel's memory. If it is not
-   * complete, it has only fixed blocks, since other views may change the rest before the next message.
+   * Returns what must be sent, and notes it as sent. The patches are views of the kernel's memory. An upload that is not
+   * complete has only fixed blocks, since other views may change the rest before the next message.
    */
   takeChanges(regions: Regions): Upload & { readonly isComplete: boolean } {
-    const patches: Patch[] = [];
+    const patches: MemoryPatch[] = [];
     const isComplete = this.#takeFixed(regions.fixed, patches);
     if (isComplete) {
       for (const [block, version] of regions.versioned) this.#takeVersioned(block, version, patches);
@@ -43,11 +43,11 @@ export class MemoryCopy {
     return { end: this.endOf(regions), patches, isComplete };
   }
 
-  #patch(address: number, length: number): Patch {
+  #patch(address: number, length: number): MemoryPatch {
     return { address, bytes: this.#heap.bytes.subarray(address, address + length) };
   }
 
-  #takeFixed(blocks: ReadonlySet<number>, patches: Patch[]): boolean {
+  #takeFixed(blocks: ReadonlySet<number>, patches: MemoryPatch[]): boolean {
     let room = BYTES_AT_ONCE;
     for (const block of blocks) {
       const sent = this.#sentBytes.get(block) ?? 0;
@@ -61,13 +61,13 @@ export class MemoryCopy {
     return true;
   }
 
-  #takeVersioned(block: number, version: unknown, patches: Patch[]): void {
+  #takeVersioned(block: number, version: unknown, patches: MemoryPatch[]): void {
     if (block === 0 || (this.#versions.has(block) && this.#versions.get(block) === version)) return;
     this.#versions.set(block, version);
     patches.push(this.#patch(block, this.#heap.sizeOf(block)));
   }
 
-  #takeWatched(start: number, end: number, patches: Patch[]): void {
+  #takeWatched(start: number, end: number, patches: MemoryPatch[]): void {
     const current = Buffer.from(this.#heap.memory.buffer, start, end - start);
     const sent = this.#contents.get(start);
     if (!sent || sent.length < current.length) {

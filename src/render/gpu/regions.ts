@@ -18,17 +18,17 @@ import { splatsIn } from "../kinds/splats/resident.js";
 import type { ResidentInstance } from "../resident/instance.js";
 import type { ResidentMesh } from "../resident/mesh.js";
 
-/** Blocks are named by their addresses, and 0 is passed over. */
+/** Each block is given by its address. An address of 0 is ignored. */
 export interface Regions {
   /** Blocks that never change once they are filled. */
   readonly fixed: Set<number>;
-  /** Blocks that are as they were for as long as this object is the same. */
+  /** Blocks with a version, which is any value. A block is sent again when its version changes. */
   readonly versioned: Map<number, unknown>;
   /** Ranges that may have changed anywhere, by their start and their end. */
   readonly watched: Map<number, number>;
 }
 
-/** For a frame whose records have been written. */
+/** Call it after the frame's records have been written. */
 export function regionsOf({ heap, resident, plan, canvas }: Drawing): Regions {
   const regions: Regions = { fixed: new Set(), versioned: new Map(), watched: new Map() };
   const pointee = (field: number): number => heap.getInt(field) >>> 0;
@@ -37,7 +37,7 @@ export function regionsOf({ heap, resident, plan, canvas }: Drawing): Regions {
   if (plan.kinds.splats.count > 0) return regions;
 
   if (plan.effects & Effect.occlusion) regions.versioned.set(canvas.occlusionMap, Symbol("new in each frame"));
-  // These two are made anew whenever they change.
+  // The instances' BVH and the list of emitters get a new block whenever they change, so they need no version.
   regions.versioned.set(pointee(Frame.bvh), undefined);
   if (plan.samples > 0) {
     regions.versioned.set(resident.emitters.ids, undefined);
@@ -81,7 +81,7 @@ function materialsOf({ ints }: Heap, instances: readonly ResidentInstance[]): Se
   return materials;
 }
 
-/** The records of its textures are in its own block. */
+/** A material's block includes the records of its textures, but not their pixels. */
 function addMaterial({ fixed }: Regions, material: number, pointee: (field: number) => number): void {
   fixed.add(material);
   for (const slot of TEXTURE_SLOT_NAMES) {

@@ -13,7 +13,7 @@ import { triangles } from "./triangles/index.js";
 export const KINDS: Readonly<Record<KindName, Kind>> = { triangles, lines, points, splats };
 const NAMES = Object.keys(KINDS) as KindName[];
 
-/** Those that have something to draw in a frame. */
+/** The kinds that have something to draw in a frame. */
 export const kindsIn = ({ kinds }: FramePlan): Kind[] =>
   NAMES.filter((name) => kinds[name].count > 0).map((name) => KINDS[name]);
 
@@ -31,13 +31,13 @@ export function drawBehindGlass(drawing: Drawing, pass: Pass): void {
   heap.setInt(Frame.effects, plan.effects);
 }
 
-/** It yields before any work, and not at all if there is none. */
+/** Uploads what a view needs of every kind. It yields before any work, and not at all if there is none. */
 export function* uploadKinds(view: Viewing): Steps<void> {
   view.resident.posed.follow(view.options, view.style);
   for (const name of NAMES) yield* KINDS[name].upload?.(view) ?? [];
 }
 
-/** Straight after `uploadKinds` has ended for the view. */
+/** Call it straight after `uploadKinds` has ended, before any other view can change the scene's records. */
 export function planView(view: Viewing): FramePlan {
   view.resident.update(view.options, view.style);
   const costs = {} as Record<KindName, KindCost>;

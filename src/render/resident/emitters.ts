@@ -68,7 +68,7 @@ export class Emitters {
       const node = instance.nodeAddress(cluster);
       const material = this.#heap.getInt(node + Node.material) >>> 0;
       const glow = floats[(material + Material.glow) / 4];
-      kernel.listTriangles(instance.firstNode + cluster, this.ids + 4 * this.count, this.totals + 4 * this.count);
+      kernel.listEmitters(instance.firstNode + cluster, this.ids + 4 * this.count, this.totals + 4 * this.count);
       let area = 0;
       for (let left = this.#heap.getInt(node + Node.triangleCount); left > 0; left--) {
         area += floats[this.totals / 4 + this.count];

@@ -1,5 +1,5 @@
 // Runs the kernel's denoiser over some rows of a film. The result for a pixel does not depend on which rows are asked for.
-import { Denoiser, FILTER_BORDER, FILTER_LEVELS, Job, Physical, Plane } from "../../kernel/layout.js";
+import { Denoiser, FILTER_BORDER, FILTER_LEVELS, FilterPlane, Job, Physical } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import type { Drawing } from "../drawing.js";
 import type { Film } from "../films/film.js";
@@ -26,7 +26,7 @@ export function denoise({ heap, pool, threads, slice, rows: [first, end] }: Draw
     sums: heap.store(film.sums.subarray(4 * top * width, 4 * bottom * width)),
     guides: heap.store(film.guidesOf(top, bottom)),
     samples: heap.store(film.samples.subarray(top, bottom)),
-    planes: heap.allocate(planeBytes * Plane.count * (bottom - top)),
+    planes: heap.allocate(planeBytes * FilterPlane.count * (bottom - top)),
   };
   write({ rows: bottom - top, planeBytes, canvasRow: slice.top - top, ...blocks });
   run(Job.demodulateRow, DENOISER_REACH);

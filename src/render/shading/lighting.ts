@@ -50,7 +50,7 @@ export function writeLights({ heap, scene, resident, lens, options }: Drawing): 
   writeFrame(heap, { ambient: (isDiagram ? undefined : scene.ambient) ?? AMBIENT, lightCount: lights.length, lights });
 }
 
-/** A turn about the middle of the scene, by the camera's axes. */
+/** The rotation that turns the lights by `lightTurn`: about the middle of the scene, by the camera's axes. */
 export function swing(lens: Lens, [yaw, pitch]: readonly [number, number] = [0, 0]): Mat4 {
   if (yaw === 0 && pitch === 0) return mat4.IDENTITY;
   const { axes } = lens;

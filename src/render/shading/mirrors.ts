@@ -65,7 +65,7 @@ function markMirrors({ heap, pool, threads, plan, canvas }: Drawing, pass: Pass,
   // Keys are not reused, so the marks never need clearing.
   const firstKey = (heap.getInt(Frame.childKey) + MAX_MIRRORS + 1) | 1;
   heap.setInt(Frame.childKey, firstKey);
-  heap.setInt(Frame.mirrors, pass.bounces === 0 || mirrorPlanes.length <= MOST_NESTED_MIRRORS ? -1 : 0);
+  heap.setInt(Frame.givesMirrorsPasses, pass.bounces === 0 || mirrorPlanes.length <= MOST_NESTED_MIRRORS);
   canvas.prepareForMirrors();
   pool.run(job, canvas.tileRows, threads);
   canvas.useMirrorLayer();

@@ -75,7 +75,7 @@ function mapSlice(slice: Slice): Slice {
   return { width, height, pixelAspect, top: 0, rows: height, aa: 1 };
 }
 
-/** From the depths of the whole picture, for the rows and the canvas of the second drawing. */
+/** Works the occlusion out from the first drawing's depths, for the rows of the second, whose canvas keeps the map. */
 function fillMap({ heap, pool, threads, lens, slice, plan }: Drawing, { slice: wanted, canvas }: Drawing): void {
   const { width, height, aa, pixelAspect = 1 } = slice;
   // A step lands on average past the edge that it finds, which would weaken a small picture's occlusion.

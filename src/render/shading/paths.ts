@@ -35,8 +35,8 @@ function jitterOf(round: number): Vec2 {
   return [centered(subpixels(fraction)), centered(subpixels(Math.imul(fraction, JITTER_GENERATOR)))];
 }
 
-/** The film's sums are left to be resolved. */
-export function tracePaths(drawing: Drawing, pass: Pass): void {
+/** Leaves sums of light on the canvas's film, for the caller to resolve into pixels. */
+export function drawPaths(drawing: Drawing, pass: Pass): void {
   const { heap, kernel, canvas, plan, options, slice, rows } = drawing;
   const { film } = options;
   const samples = (film?.samples[rows[0]] ?? 0) + (plan.showsFilm ? 0 : plan.samples);
@@ -81,7 +81,7 @@ function addPaths(drawing: Drawing, pass: Pass): void {
   heap.free(guides);
 }
 
-/** Past the first hit, light meets both sides of every surface, and the floor is as solid as the rest. */
+/** Shades one round. After its first hit a path meets both sides of every surface, and the added floor casts shadows. */
 function followPaths({ heap, pool, canvas, threads, plan, resident }: Drawing): void {
   const { materialFlags, effects } = plan;
   const floor = resident.instances.at(-1);

@@ -128,7 +128,7 @@ function standIns(lamps: readonly Lamp[]): LightValues[] {
   }));
 }
 
-/** What their light would come to after many bounces in a grey room of the scene's size. */
+/** A guess at what the lamps' light would come to after many bounces in a grey room of the scene's size. */
 function bouncedLight(lamps: readonly Lamp[]): Color {
   return lamps.reduce((sum, { area, radiance }) => vec3.addScaled(sum, radiance, area / (4 * Math.PI)), BLACK);
 }

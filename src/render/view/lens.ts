@@ -85,7 +85,7 @@ export class Lens {
     ];
   }
 
-  /** The same, with every sample moved by so many subpixels. */
+  /** A copy of this lens, with every sample moved by so many subpixels. */
   shifted(offset: Vec2): Lens {
     return Object.assign(Object.create(Lens.prototype), this, { middle: vec2.subtract(this.middle, offset) });
   }

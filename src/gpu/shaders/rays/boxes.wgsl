@@ -35,7 +35,7 @@ fn visitNode(link: u32, local: LocalRay, reach: f32) -> u32 {
   let node = link & ~u32(LINK_KIND_BITS);
   var start = local.start;
   var inverse = local.inverse;
-  if (link & LINK_KIND_BITS) == Link_orientedNode {
+  if (link & LINK_KIND_BITS) == BvhLink_orientedNode {
     let axes = mat3At(wordAt(node + BvhNode_normalOrAxes) + BvhAxes_columns);
     start = axes * start;
     inverse = inverseOf(axes * local.heading);

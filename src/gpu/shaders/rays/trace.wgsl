@@ -11,7 +11,7 @@ fn lightAlong(ray: Ray) -> f32 {
 
 fn isNode(link: u32) -> bool {
   let kind = link & LINK_KIND_BITS;
-  return kind == Link_node || kind == Link_slabNode || kind == Link_orientedNode;
+  return kind == BvhLink_node || kind == BvhLink_slabNode || kind == BvhLink_orientedNode;
 }
 
 fn walk(ray: Ray, isShadow: bool) -> Found {
@@ -19,22 +19,22 @@ fn walk(ray: Ray, isShadow: bool) -> Found {
   var local = enterScene(ray);
   var link = wordAt(Frame_bvh);
   stackHeight = 0;
-  push(Link_done);
-  while link != Link_done && found.light > 0 {
+  push(BvhLink_done);
+  while link != BvhLink_done && found.light > 0 {
     // Rays run in lockstep, so all go on until they are past their nodes, and then test their leaves together.
     while isNode(link) {
       link = visitNode(link, local, localReach(local, found));
     }
     let kind = link & LINK_KIND_BITS;
-    if kind == Link_leaf {
+    if kind == BvhLink_leaf {
       visitLeaf(link - kind, ray, local, isShadow, &found);
-    } else if kind == Link_exit {
+    } else if kind == BvhLink_exit {
       local = enterScene(ray);
-    } else if kind == Link_done {
+    } else if kind == BvhLink_done {
       break;
     } else if !isShadow || ray.meetsAll || !isSetAt(link - kind + Instance_scenery) {
       local = enterInstance(ray, link - kind);
-      push(Link_exit);
+      push(BvhLink_exit);
       push(wordAt(wordAt(local.instance + Instance_bvh) + BvhTree_root));
     }
     link = pop();

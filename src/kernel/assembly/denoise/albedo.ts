@@ -1,6 +1,7 @@
 // Light is divided by albedo before it is filtered, and multiplied by it afterwards, so that textures stay sharp.
+
 import { div, mad, mix, mul, splat, sub } from "../lanes";
-import { Denoiser, FILTER_LEVELS, Frame, Guides, Physical, Plane, TILE_HEIGHT, TILE_WIDTH } from "../layout";
+import { Denoiser, FILTER_LEVELS, FilterPlane, Frame, Guides, Physical, TILE_HEIGHT, TILE_WIDTH } from "../layout";
 import { noisyPartOf, varianceOf } from "../paths/results";
 import { filmTile } from "../shade/places";
 import { dot3, scaled } from "../vector";
@@ -45,12 +46,12 @@ export function demodulateRow(row: i32): void {
     const at = rowAt(row) + 4 * x;
     putAcrossPlanes(
       at,
-      Plane.otherLight,
+      FilterPlane.otherLight,
       f32x4.replace_lane(scaled(light, fraction), 3, min<f32>(1e20, variance) * fraction * fraction),
     );
-    putAcrossPlanes(at, Plane.albedo, scaled(albedo, 1 / paths));
-    putAcrossPlanes(at, Plane.normal, scaled(v128.load(guides, Guides.shape), 1 / paths));
-    store<f32>(at + Plane.isCovered * planeBytes(), 1);
+    putAcrossPlanes(at, FilterPlane.albedo, scaled(albedo, 1 / paths));
+    putAcrossPlanes(at, FilterPlane.normal, scaled(v128.load(guides, Guides.shape), 1 / paths));
+    store<f32>(at + FilterPlane.isCovered * planeBytes(), 1);
   }
 }
 
@@ -66,8 +67,8 @@ export function remodulateRow(row: i32): void {
     const mean = scaled(sum, 1 / paths);
     const at = rowAt(row) + 4 * x;
     const filtered = mul(
-      acrossPlanes(at, FILTER_LEVELS % 2 ? Plane.otherLight : Plane.light),
-      acrossPlanes(at, Plane.albedo),
+      acrossPlanes(at, FILTER_LEVELS % 2 ? FilterPlane.otherLight : FilterPlane.light),
+      acrossPlanes(at, FilterPlane.albedo),
     );
     // What was held back is a highlight if the filter has left the pixel bright, and a firefly if it has not.
     const given = scaled(mean, filteredFraction(mean));

@@ -1,8 +1,9 @@
 // An edge-avoiding a-trous wavelet filter, guided by variance as in Schied and others' SVGF. Each level averages 5x5 taps
 // that are twice as far apart as the last one's. A tap counts for less the more it differs in normal, depth and albedo,
 // and the more its light differs by more than noise would explain. So less is changed as the noise falls.
+
 import { add, div, dot, exp2, greater, lesser, mad, mul, splat, sub } from "../lanes";
-import { Denoiser, Frame, Plane } from "../layout";
+import { Denoiser, FilterPlane, Frame } from "../layout";
 import { squared } from "../physical/lanes";
 import { DENOISER, fourAt, hasRow, planeBytes, putFour, rowAt } from "./planes";
 
@@ -25,8 +26,11 @@ function tapWeight(offset: i32): f32 {
 
 /** The lesser of the depth's steps to two opposite neighbours, since the other may be across an edge. */
 function slopeBetween(at: usize, before: usize, after: usize): v128 {
-  const depth = fourAt(at, Plane.depth);
-  return lesser(f32x4.abs(sub(fourAt(before, Plane.depth), depth)), f32x4.abs(sub(fourAt(after, Plane.depth), depth)));
+  const depth = fourAt(at, FilterPlane.depth);
+  return lesser(
+    f32x4.abs(sub(fourAt(before, FilterPlane.depth), depth)),
+    f32x4.abs(sub(fourAt(after, FilterPlane.depth), depth)),
+  );
 }
 
 /** A variance from a few paths is noisy itself, so it is averaged over 3x3 pixels. Also finds the slopes. */
@@ -40,17 +44,17 @@ export function spreadVarianceRow(row: i32): void {
     for (let down = -1; down <= 1; down++) {
       for (let across = -1; across <= 1; across++) {
         const tap = (down < 0 ? above + x : down > 0 ? below + x : at) + 4 * across;
-        const weight = mul(fourAt(tap, Plane.isCovered), splat(tapWeight(down) * tapWeight(across)));
-        sum = mad(fourAt(tap, Plane.otherLight + VARIANCE), weight, sum);
+        const weight = mul(fourAt(tap, FilterPlane.isCovered), splat(tapWeight(down) * tapWeight(across)));
+        sum = mad(fourAt(tap, FilterPlane.otherLight + VARIANCE), weight, sum);
         total = add(total, weight);
       }
     }
     for (let channel = 0; channel < 3; channel++)
-      putFour(at, Plane.light + channel, fourAt(at, Plane.otherLight + channel));
+      putFour(at, FilterPlane.light + channel, fourAt(at, FilterPlane.otherLight + channel));
     // A pixel with one lucky path keeps its own large variance, which is what lets the filter flatten it.
-    const own = fourAt(at, Plane.otherLight + VARIANCE);
-    putFour(at, Plane.light + VARIANCE, greater(own, div(sum, total)));
-    putFour(at, Plane.slope, add(slopeBetween(at, at - 4, at + 4), slopeBetween(at, above + x, below + x)));
+    const own = fourAt(at, FilterPlane.otherLight + VARIANCE);
+    putFour(at, FilterPlane.light + VARIANCE, greater(own, div(sum, total)));
+    putFour(at, FilterPlane.slope, add(slopeBetween(at, at - 4, at + 4), slopeBetween(at, above + x, below + x)));
   }
 }
 
@@ -60,16 +64,16 @@ function gapAt(tap: usize, at: usize, plane: usize): v128 {
 
 /** How unlike two pixels' surfaces are, in halvings of the weight. */
 function surfaceDistance(tap: usize, at: usize, bytes: usize, ownAlbedo: v128, pixelsApart: f32): v128 {
-  const x = gapAt(tap, at, Plane.normal * bytes);
-  const y = gapAt(tap, at, (Plane.normal + 1) * bytes);
-  const z = gapAt(tap, at, (Plane.normal + 2) * bytes);
+  const x = gapAt(tap, at, FilterPlane.normal * bytes);
+  const y = gapAt(tap, at, (FilterPlane.normal + 1) * bytes);
+  const z = gapAt(tap, at, (FilterPlane.normal + 2) * bytes);
   const expected = mad(
-    v128.load(at + Plane.slope * bytes),
+    v128.load(at + FilterPlane.slope * bytes),
     splat(pixelsApart),
-    mul(v128.load(at + Plane.depth * bytes), splat(2e-3)),
+    mul(v128.load(at + FilterPlane.depth * bytes), splat(2e-3)),
   );
-  const step = div(gapAt(tap, at, Plane.depth * bytes), add(expected, splat(1e-9)));
-  const red = Plane.albedo * bytes;
+  const step = div(gapAt(tap, at, FilterPlane.depth * bytes), add(expected, splat(1e-9)));
+  const red = FilterPlane.albedo * bytes;
   const green = red + bytes;
   const blue = green + bytes;
   const change = add(
@@ -83,9 +87,9 @@ function surfaceDistance(tap: usize, at: usize, bytes: usize, ownAlbedo: v128, p
 
 /** Whether four pixels need no more filtering. */
 function areClean(at: usize, light: i32): bool {
-  const red = fourAt(at, Plane.albedo);
-  const green = fourAt(at, Plane.albedo + 1);
-  const blue = fourAt(at, Plane.albedo + 2);
+  const red = fourAt(at, FilterPlane.albedo);
+  const green = fourAt(at, FilterPlane.albedo + 1);
+  const blue = fourAt(at, FilterPlane.albedo + 2);
   const squares = dot(
     red,
     green,
@@ -97,27 +101,27 @@ function areClean(at: usize, light: i32): bool {
   const variance = mul(fourAt(at, light + VARIANCE), add(add(red, green), blue));
   // A black pixel is not clean, since its paths may all have missed the light.
   const isNoisy = f32x4.ge(variance, mul(squares, splat(UNSEEN_ERROR * UNSEEN_ERROR)));
-  return !v128.any_true(v128.and(isNoisy, fourAt(at, Plane.isCovered)));
+  return !v128.any_true(v128.and(isNoisy, fourAt(at, FilterPlane.isCovered)));
 }
 
 export function filterRow(row: i32): void {
   const level = load<i32>(DENOISER + Denoiser.level);
   const bytes = planeBytes();
-  const light = level % 2 ? Plane.otherLight : Plane.light;
+  const light = level % 2 ? FilterPlane.otherLight : FilterPlane.light;
   const from = light * bytes;
-  const to = level % 2 ? Plane.light : Plane.otherLight;
+  const to = level % 2 ? FilterPlane.light : FilterPlane.otherLight;
   let strictness = splat(LIGHT_FALLOFF);
   for (let done = 0; done < level; done++) strictness = mul(strictness, splat(STRICTER));
   for (let x: usize = 0; x < 4 * load<usize>(Frame.width); x += 16) {
     const at = rowAt(row) + x;
-    if (!v128.any_true(fourAt(at, Plane.isCovered))) continue;
+    if (!v128.any_true(fourAt(at, FilterPlane.isCovered))) continue;
     if (areClean(at, light)) {
       for (let plane = 0; plane <= VARIANCE; plane++) putFour(at, to + plane, fourAt(at, light + plane));
       continue;
     }
-    const albedoRed = fourAt(at, Plane.albedo);
-    const albedoGreen = fourAt(at, Plane.albedo + 1);
-    const albedoBlue = fourAt(at, Plane.albedo + 2);
+    const albedoRed = fourAt(at, FilterPlane.albedo);
+    const albedoGreen = fourAt(at, FilterPlane.albedo + 1);
+    const albedoBlue = fourAt(at, FilterPlane.albedo + 2);
     const ownAlbedo = add(add(albedoRed, albedoGreen), add(albedoBlue, splat(1e-9)));
     const perAlbedo = div(strictness, ownAlbedo);
     const ownVariance = add(v128.load(at + from + VARIANCE * bytes), splat(1e-20));
@@ -134,7 +138,7 @@ export function filterRow(row: i32): void {
       const reach = abs(down) === 2 ? 1 : 2;
       for (let across = -reach; across <= reach; across++) {
         const tap = middle + 4 * (across << level);
-        const isCovered = v128.load(tap + Plane.isCovered * bytes);
+        const isCovered = v128.load(tap + FilterPlane.isCovered * bytes);
         if (tap === at || !v128.any_true(isCovered)) continue;
         const gapRed = gapAt(tap, at, from);
         const gapGreen = gapAt(tap, at, from + bytes);
@@ -159,7 +163,7 @@ export function filterRow(row: i32): void {
         total = add(total, weight);
       }
     }
-    const scale = div(fourAt(at, Plane.isCovered), total);
+    const scale = div(fourAt(at, FilterPlane.isCovered), total);
     putFour(at, to, mad(red, scale, v128.load(at + from)));
     putFour(at, to + 1, mad(green, scale, v128.load(at + from + bytes)));
     putFour(at, to + 2, mad(blue, scale, v128.load(at + from + 2 * bytes)));

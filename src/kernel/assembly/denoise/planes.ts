@@ -1,5 +1,5 @@
-// The denoiser's picture: for each row, a row of floats for each `Plane`, so that four neighbours load as one vector.
-import { Denoiser, FILTER_BORDER, Physical, Plane } from "../layout";
+// The denoiser's picture: for each row, a row of floats for each `FilterPlane`, so that four neighbours load as one vector.
+import { Denoiser, FILTER_BORDER, FilterPlane, Physical } from "../layout";
 
 export const DENOISER = Physical.denoiser;
 
@@ -9,7 +9,7 @@ export function planeBytes(): usize {
 
 /** The address of a row's first pixel in its first plane. */
 export function rowAt(row: i32): usize {
-  return load<usize>(DENOISER + Denoiser.planes) + usize(row * Plane.count) * planeBytes() + 4 * FILTER_BORDER;
+  return load<usize>(DENOISER + Denoiser.planes) + usize(row * FilterPlane.count) * planeBytes() + 4 * FILTER_BORDER;
 }
 
 export function jobRow(index: i32): i32 {

@@ -74,7 +74,7 @@ function findEdges(left: i32, right: i32, y: i32): void {
   }
 }
 
-/** Creases fade where they crowd, or fine ribs would turn black. One line passes at most two of the four points tried. */
+/** A factor that fades creases where they crowd, or fine ribs would turn black. One crease meets two corners at most. */
 function roomAround(sample: usize, x: i32, y: i32): v128 {
   const aa = load<i32>(Frame.aa);
   const reach = load<i32>(OUTLINE + Outline.creaseReach);

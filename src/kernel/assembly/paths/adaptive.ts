@@ -1,5 +1,6 @@
 // Adaptive sampling. A pixel whose noise can no longer be seen is *finished*: it follows no more paths, so the time goes
 // to those that are still noisy. Each path that it skips counts as its mean, so its sums stay in step with its row's.
+
 import { add, div, splat } from "../lanes";
 import { COLUMN, Guides, Physical, Queue } from "../layout";
 import { dot3 } from "../vector";
@@ -7,12 +8,12 @@ import { guidesOf, noisyPartOf, varianceOf } from "./results";
 
 /** The standard error, in levels of 255, at which a pixel is finished. */
 const UNSEEN_LEVELS: f32 = 0.75;
-/** Fewer paths than this may all have missed something. */
+/** With fewer paths than this, a pixel may look smooth only because all of them have missed a small light. */
 const FEWEST_PATHS: f32 = 128;
 /** sRGB's slope is about this many levels, over the root of the light plus `DARKEST`. */
 const SRGB_SLOPE: f32 = 125;
 const DARKEST: f32 = 0.0015;
-/** It takes the place of a finished pixel's sum of squares. */
+/** A finished pixel is marked by this in place of its sum of squares. */
 const FINISHED: f32 = -Infinity;
 const SQUARES = Guides.albedo + 12;
 

@@ -40,7 +40,7 @@ function areaVector(a: v128, b: v128, c: v128): v128 {
 }
 
 /** Stores the id and the area of each triangle of a node, in two arrays. */
-export function listTriangles(nodeIndex: i32, ids: usize, areas: usize): void {
+export function listEmitters(nodeIndex: i32, ids: usize, areas: usize): void {
   const node = nodeAt(nodeIndex);
   for (let number = 0; number < load<i32>(node, Node.triangleCount); number++) {
     const triangle = triangleOf(node, number);

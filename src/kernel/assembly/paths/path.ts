@@ -31,7 +31,7 @@ import { aimAtLight } from "../physical/lights";
 import { findBsdf, glows, hasVolume } from "../physical/material";
 import { traceQueue } from "../rays/queue";
 import { fillColumn, hits, isUsed, put, queueAt, storeVector, vectorAt, xAt, yAt, zAt } from "../shade/columns";
-import { fetchTriangles, findRun, isScattered } from "../shade/corners";
+import { fetchTriangleWords, findRun, isScattered } from "../shade/corners";
 import { findHits } from "../shade/find-hits";
 import { distanceAlong, findFacets } from "../shade/hit";
 import { mirrorOf } from "../shade/mirrors";
@@ -53,7 +53,7 @@ import { sortHits } from "./sort";
 let nextEntry: usize = 0;
 
 /** Follows the rays from the eye that are in the first queue. */
-export function tracePaths(rayCount: usize): void {
+export function shadePaths(rayCount: usize): void {
   const current = queueAt(0);
   const onward = queueAt(1);
   const pathCount = skipFinished(current, rayCount);
@@ -61,7 +61,8 @@ export function tracePaths(rayCount: usize): void {
   startResults(current, pathCount);
   for (let count = pathCount; count > 0; ) {
     nextEntry = onward;
-    if (isScattered(load<usize>(nodeOf(load<i32>(current, Queue.id)), Node.instance))) fetchTriangles(current, count);
+    if (isScattered(load<usize>(nodeOf(load<i32>(current, Queue.id)), Node.instance)))
+      fetchTriangleWords(current, count);
     const end = current + 4 * count;
     for (let rays = current; rays < end; ) {
       const run = findRun(rays, (end - rays) / 4);
@@ -144,7 +145,7 @@ function hasCameraRays(rays: usize, count: usize): bool {
   return v128.any_true(weights);
 }
 
-/** A surface that is partly there stops a path as often as it is opaque. The paths that pass it count for nothing here. */
+/** A path passes a see-through surface with a chance of 1 - opacity. It is then queued again, and gets no light here. */
 function passThrough(rays: usize, material: usize, count: usize): void {
   const isSingleSided =
     (load<i32>(material, Material.flags) & load<i32>(Physical.eyeFlags) & MaterialFlag.singleSided) !== 0;

@@ -45,7 +45,7 @@ export function noisyPartOf(sum: v128, guides: usize): v128 {
   return positive(sub(sum, v128.load(guides, Guides.exactLight)));
 }
 
-/** Of a pixel's mean noisy light over albedo, with each channel weighed by its albedo. `albedo` is that of its `Guides`. */
+/** The variance of a pixel's mean noisy light over albedo. Each channel is weighed by its sum in `Guides.albedo`. */
 export function varianceOf(sum: v128, albedo: v128): f32 {
   const paths = f32x4.extract_lane(sum, 3);
   const squaredMean = dot3(sum, div(sum, albedo));
@@ -74,7 +74,7 @@ export function startResults(rays: usize, count: usize): void {
   }
 }
 
-/** All that four points send on. Their own glow counts too, so that its pattern is kept as a texture is. */
+/** The albedo of four points, over all lobes. Their glow counts too, so that the denoiser keeps its pattern sharp. */
 function albedoOf(channel: usize, point: usize, material: usize): v128 {
   let albedo = v128.load(channel, Bsdf.diffuse);
   if (hasLobe(material, Lobe.specular)) albedo = add(albedo, v128.load(channel, Bsdf.specularAlbedo));

@@ -1,16 +1,17 @@
 // A thin film over the base, by Belcour and Barla's model, as in glTF. Light that has crossed the film and come back
 // interferes with light that its top reflects. The reflectance is found for the angle of the ray, and then stated as
 // the f0 for which Schlick's formula gives that, so the rest of the specular lobe is as it was.
+
 import { add, clamp, div, exp2, greater, mad, mix, mul, negateWhere, saturate, splat, splatAt, sub } from "../lanes";
 import { Bsdf, COLUMN, Hit, Material } from "../layout";
 import { hits, put, yAt } from "../shade/columns";
 import { bsdfs, complement, fifthPower, halfTurnSine, squared } from "./lanes";
-import { Channel, findScalar, sampleSlot } from "./slots";
+import { findScalar, sampleSlot, TexelChannel } from "./slots";
 
 /** Changes `Bsdf.f0` and `f90`, which are those of the part that is not metal, and `Bsdf.metalF0`. */
 export function addThinFilm(material: usize, count: usize): void {
   const amounts = bsdfs(Bsdf.pdf);
-  findScalar(amounts, Material.iridescence, Material.iridescenceTexture, Channel.red);
+  findScalar(amounts, Material.iridescence, Material.iridescenceTexture, TexelChannel.red);
   const isMapped = sampleSlot(Material.iridescenceThicknessTexture);
   const thinnest = splatAt(material + Material.iridescenceThinnest);
   const ior = greater(splat(1), splatAt(material + Material.iridescenceIor));

@@ -11,7 +11,7 @@ import { putFiltered } from "./float-image";
 import { addThinFilm } from "./iridescence";
 import { brightestAt, bsdfs, complement, hasLobe, positive, scaleAt } from "./lanes";
 import { applyNormalMap, turnTowardsRays } from "./normal-map";
-import { Channel, findColor, findEmission, findScalar, readSlotsOf } from "./slots";
+import { findColor, findEmission, findScalar, readSlotsOf, TexelChannel } from "./slots";
 
 /** Fills the `Bsdf` columns from `Hit.color`, and leaves the shading normal in `Hit.normal`. */
 export function findBsdf(rays: usize, instance: usize, material: usize, count: usize): void {
@@ -46,7 +46,7 @@ function boundRoughness(column: usize): v128 {
 function findGlossyTerms(count: usize): void {
   const slot = Material.specularGlossinessTexture;
   findColor(bsdfs(Bsdf.f0), Material.f0, slot);
-  findScalar(bsdfs(Bsdf.roughness), Material.glossiness, slot, Channel.alpha);
+  findScalar(bsdfs(Bsdf.roughness), Material.glossiness, slot, TexelChannel.alpha);
   for (let at = bsdfs(0); at < bsdfs(0) + 4 * count; at += 16) {
     v128.store(at, complement(v128.load(at, Bsdf.roughness)), Bsdf.roughness);
     // Nothing real reflects under 2%, so less than that means no reflection, even at a grazing angle.
@@ -57,9 +57,9 @@ function findGlossyTerms(count: usize): void {
 
 /** Leaves in f0 and f90 those of the part that is not metal. */
 function findMetallicTerms(count: usize): void {
-  findScalar(bsdfs(Bsdf.roughness), Material.roughness, Material.roughnessTexture, Channel.green);
-  findScalar(bsdfs(Bsdf.metallic), Material.metallic, Material.metallicTexture, Channel.blue);
-  findScalar(bsdfs(Bsdf.f90), Material.specularWeight, Material.specularWeightTexture, Channel.alpha);
+  findScalar(bsdfs(Bsdf.roughness), Material.roughness, Material.roughnessTexture, TexelChannel.green);
+  findScalar(bsdfs(Bsdf.metallic), Material.metallic, Material.metallicTexture, TexelChannel.blue);
+  findScalar(bsdfs(Bsdf.f90), Material.specularWeight, Material.specularWeightTexture, TexelChannel.alpha);
   findColor(bsdfs(Bsdf.f0), Material.f0, Material.specularTintTexture);
   for (let at = bsdfs(0); at < bsdfs(0) + 4 * count; at += 16) {
     const f0 = at + Bsdf.f0;
@@ -114,7 +114,7 @@ export function hasVolume(material: usize): bool {
 
 function findTransmission(count: usize): void {
   const fractions = bsdfs(Bsdf.transmissionChance);
-  findScalar(fractions, Material.transmission, Material.transmissionTexture, Channel.red);
+  findScalar(fractions, Material.transmission, Material.transmissionTexture, TexelChannel.red);
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const diffuse = bsdfs(Bsdf.diffuse) + at;
     const fraction = v128.load(fractions + at);
@@ -133,7 +133,7 @@ function dimBase(point: usize, factor: v128): void {
 
 function findSheen(count: usize): void {
   findColor(bsdfs(Bsdf.sheen), Material.sheen, Material.sheenTexture);
-  findScalar(bsdfs(Bsdf.sheenRoughness), Material.sheenRoughness, Material.sheenRoughnessTexture, Channel.alpha);
+  findScalar(bsdfs(Bsdf.sheenRoughness), Material.sheenRoughness, Material.sheenRoughnessTexture, TexelChannel.alpha);
   for (let point = bsdfs(0); point < bsdfs(0) + 4 * count; point += 16) {
     lookUpAlbedos(point, v128.load(point, Bsdf.facing), v128.load(point, Bsdf.sheenRoughness));
     const albedo = zAt(point + Bsdf.lookUp);
@@ -145,8 +145,13 @@ function findSheen(count: usize): void {
 }
 
 function findClearcoat(rays: usize, instance: usize, material: usize, count: usize): void {
-  findScalar(bsdfs(Bsdf.coat), Material.clearcoat, Material.clearcoatTexture, Channel.red);
-  findScalar(bsdfs(Bsdf.coatRoughness), Material.clearcoatRoughness, Material.clearcoatRoughnessTexture, Channel.green);
+  findScalar(bsdfs(Bsdf.coat), Material.clearcoat, Material.clearcoatTexture, TexelChannel.red);
+  findScalar(
+    bsdfs(Bsdf.coatRoughness),
+    Material.clearcoatRoughness,
+    Material.clearcoatRoughnessTexture,
+    TexelChannel.green,
+  );
   if (load<i32>(Frame.shading) === Shading.pbr) widenForCurvature(rays, instance, bsdfs(Bsdf.coatRoughness), count);
   applyNormalMap(Material.clearcoatNormalTexture, instance, material, bsdfs(Bsdf.coatNormal), count);
   turnTowardsRays(rays, bsdfs(Bsdf.coatNormal), bsdfs(Bsdf.coatFacing), count);

@@ -87,7 +87,7 @@ function addAmbient(count: usize): void {
   }
 }
 
-/** Starts `Hit.shaded`. */
+/** Fills `Hit.shaded` with the environment's light on every lobe. */
 function addEnvironment(rays: usize, instance: usize, material: usize, count: usize): void {
   const shaded = hits(Hit.shaded);
   const light = bsdfs(Bsdf.lookUp);
@@ -141,7 +141,7 @@ function addLight(light: usize, rays: usize, material: usize, count: usize): voi
       addScaledAt(shaded, value, arriving);
       continue;
     }
-    // It is in the picture already, so it is taken out where it is in shadow.
+    // The environment has already added this light, so it is only taken out again where it is in shadow.
     const lost = div(mul(brightestAt(value), complement(arriving)), add(brightestAt(shaded), splat(1e-9)));
     scaleAt(shaded, greater(splat(DEEPEST_SHADOW), complement(lost)));
   }

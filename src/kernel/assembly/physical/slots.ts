@@ -7,7 +7,7 @@ import { lacksEmissiveTexture, textureIn } from "../shade/opacity";
 import { sampleTexture } from "../shade/texture";
 import { bsdfs, putProduct } from "./lanes";
 
-export enum Channel {
+export enum TexelChannel {
   red = 0,
   green = COLUMN,
   blue = 2 * COLUMN,
@@ -41,7 +41,7 @@ export function sampleSlot(slot: usize): bool {
 }
 
 /** `factor` and `slot` are fields of the material. */
-export function findScalar(to: usize, factor: usize, slot: usize, channel: Channel): void {
+export function findScalar(to: usize, factor: usize, slot: usize, channel: TexelChannel): void {
   fillColumn(to, splatAt(material + factor), count);
   if (!sampleSlot(slot)) return;
   for (let at: usize = 0; at < 4 * count; at += 16)

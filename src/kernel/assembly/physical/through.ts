@@ -24,9 +24,9 @@ import { expose } from "./film";
 import { channelMask, disperses, iorFor, transmittance } from "./glass";
 import { bsdfs, hasLobe } from "./lanes";
 import { hasVolume } from "./material";
-import { Channel, findScalar } from "./slots";
+import { findScalar, TexelChannel } from "./slots";
 
-/** After this many surfaces of glass, a ray is taken to have got out. */
+/** After this many surfaces of glass, a ray ends and shows the blurred environment. */
 const MOST_PANES = 8;
 
 function isFaint(throughput: v128): bool {
@@ -45,7 +45,7 @@ export function sendThrough(rays: usize, instance: usize, material: usize, count
   const transmits = hasLobe(material, Lobe.transmission) && !(flagsOf(material) & MaterialFlag.unlit);
   // As glTF asks of a rasterizer, the file's own thickness stands in for the distance through the volume.
   const thicknesses = bsdfs(Bsdf.lightDistance);
-  if (transmits) findScalar(thicknesses, Material.thickness, Material.thicknessTexture, Channel.green);
+  if (transmits) findScalar(thicknesses, Material.thickness, Material.thicknessTexture, TexelChannel.green);
   for (let at: usize = 0; at < 4 * count; at += 4) {
     const ray = rays + at;
     let opacity = opacityOf(material, at);

@@ -1,5 +1,6 @@
 // From a cloud's samples to pixels. Points have no normals to light, so eye-dome lighting shows their shape instead:
 // each sample is darkened by how far it lies behind the samples around it.
+
 import { markTile, pixelOffset } from "../frame";
 import { add, choose, greater, lesser, mad, mul, splat, sub } from "../lanes";
 import { Frame, PointPass, PointSample, TILE_HEIGHT, TILE_WIDTH } from "../layout";
@@ -54,7 +55,7 @@ function depthAt(column: i32, row: i32): f32 {
   return isInside ? load<f32>(sampleAt(column, row), PointSample.depth) : 0;
 }
 
-/** It looks past the sample's own disc, so that the discs of a smooth surface do not show. */
+/** A sample's brightness. The neighbours are taken from outside its own disc, so that the discs of a smooth surface do not show. */
 function lightAt(column: i32, row: i32, depth: f32, radius: i32): f32 {
   const shading = passFloat(PointPass.shading);
   if (shading === 0) return 1;

@@ -1,7 +1,8 @@
 // Tests a packet of neighbouring rays at once, as a beam: a box that moves and grows so as to hold them all. Most rays
 // of a frame pass nowhere near anything, and need never be traced one by one.
+
 import { add, allX, allY, allZ, choose, div, greater, lesser, mad, splat, splatAt, sub } from "../lanes";
-import { Beam, BvhNode, BvhScratch, BvhTree, Frame, Instance, Link } from "../layout";
+import { Beam, BvhLink, BvhNode, BvhScratch, BvhTree, Frame, Instance } from "../layout";
 import { scaled, transformDirection, transformPoint } from "../vector";
 import { bvhScratch, isUpright, kindOf, targetOf, transformReach } from "./links";
 
@@ -82,7 +83,7 @@ function touches(node: usize, beam: usize, countsScenery: bool): bool {
   for (let lanes = entered & 15; lanes !== 0; lanes &= lanes - 1) {
     const child = load<usize>(node + 4 * ctz(lanes), BvhNode.children);
     if (child === 0) continue;
-    const isInstance = kindOf(child) === Link.instance;
+    const isInstance = kindOf(child) === BvhLink.instance;
     if (isInstance && !countsScenery && load<bool>(targetOf(child), Instance.scenery)) continue;
     if ((entered >> (4 + ctz(lanes))) & 1) return true;
     if (

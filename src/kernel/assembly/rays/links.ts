@@ -1,6 +1,7 @@
 // Reads and writes the parts of a BVH's records (see records/bvh.ts).
+
 import { add, allX, allY, allZ, mul } from "../lanes";
-import { LINK_KIND_BITS, Link, Scratch } from "../layout";
+import { BvhLink, LINK_KIND_BITS, Scratch } from "../layout";
 import { scratch } from "../scratch";
 
 export function kindOf(link: usize): i32 {
@@ -9,7 +10,7 @@ export function kindOf(link: usize): i32 {
 
 /** Whether it leads to a node whose boxes lie along the tree's own axes. */
 export function isUpright(link: usize): bool {
-  return kindOf(link) === Link.node || kindOf(link) === Link.slabNode;
+  return kindOf(link) === BvhLink.node || kindOf(link) === BvhLink.slabNode;
 }
 
 export function targetOf(link: usize): usize {

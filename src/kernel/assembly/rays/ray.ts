@@ -2,7 +2,7 @@
 
 import { cutAt, cutCount } from "../cuts";
 import { div, mad, splat } from "../lanes";
-import { AROUND_MESH, BvhScratch, BvhTree, Frame, Instance, Link, NO_TRIANGLE, Ray } from "../layout";
+import { AROUND_MESH, BvhLink, BvhScratch, BvhTree, Frame, Instance, NO_TRIANGLE, Ray } from "../layout";
 import { dot3, heightAbove, transformDirection, transformPoint } from "../vector";
 import { awayFromZero } from "./beam";
 import { bvhScratch } from "./links";
@@ -114,7 +114,7 @@ export function enterInstance(ray: usize, top: usize, instance: usize): usize {
   const to = min(load<f32>(ray, Ray.to), isScenery ? Infinity : load<f32>(ray, Ray.keptTo));
   localize(ray, origin, direction, max(approach, from), to);
   if (top > ray + Ray.stack + 4) {
-    store<usize>(top, Link.exit);
+    store<usize>(top, BvhLink.exit);
     top += 4;
   }
   store<usize>(ray, instance, Ray.instance);

@@ -3,7 +3,8 @@
 // A ray on its own spends most of its time waiting: for each node to come from memory, and after each branch that the
 // processor guessed wrong. So the rays of a batch take turns. In each round every ray takes one step: first those
 // at a node, then those at a leaf. These steps do not depend on each other, and the processor overlaps them.
-import { BvhLeaf, BvhNode, BvhScratch, Frame, Link, Ray, Scratch, VISIT_BYTES } from "../layout";
+
+import { BvhLeaf, BvhLink, BvhNode, BvhScratch, Frame, Ray, Scratch, VISIT_BYTES } from "../layout";
 import { scratch } from "../scratch";
 import { crossSlab, stackChildren, stackOrientedChildren, stackWithinSlab } from "./boxes";
 import { bvhScratch, isUpright, kindOf, targetOf } from "./links";
@@ -63,7 +64,7 @@ function startRays(count: i32): usize {
   let stepped = bvhScratch(BvhScratch.walking);
   for (let ray = rayAt(0); ray < rayAt(count); ray += Ray.size) {
     let top = ray + Ray.stack + 4;
-    store<usize>(ray, Link.done, Ray.stack);
+    store<usize>(ray, BvhLink.done, Ray.stack);
     if (lone) {
       top = enterInstance(ray, top, lone);
     } else {
@@ -84,9 +85,9 @@ function takeRound(end: usize, round: i32): usize {
   for (let at = walking; at < end; at += VISIT_BYTES) {
     const visit = load<u64>(at);
     const kind = kindOf(load<usize>(topOf(visit)));
-    atNodes = append(atNodes, visit, kind === Link.node);
-    atLeaves = append(atLeaves, visit, kind === Link.leaf);
-    elsewhere = append(elsewhere, visit, u32(kind - Link.slabNode) < u32(Link.done - Link.slabNode));
+    atNodes = append(atNodes, visit, kind === BvhLink.node);
+    atLeaves = append(atLeaves, visit, kind === BvhLink.leaf);
+    elsewhere = append(elsewhere, visit, u32(kind - BvhLink.slabNode) < u32(BvhLink.done - BvhLink.slabNode));
   }
   if (round >= CACHED_LEVELS) fetchRecords(bvhScratch(BvhScratch.atNodes), atNodes, CACHE_LINE);
   fetchRecords(bvhScratch(BvhScratch.atLeaves), atLeaves, BvhLeaf.size);
@@ -152,7 +153,7 @@ function stepElsewhere(end: usize, stepped: usize): usize {
   let atSlabs = bvhScratch(BvhScratch.atSlabs);
   for (let at = bvhScratch(BvhScratch.elsewhere); at < end; at += VISIT_BYTES) {
     const visit = load<u64>(at);
-    if (kindOf(load<usize>(topOf(visit))) === Link.slabNode) atSlabs = append(atSlabs, visit, true);
+    if (kindOf(load<usize>(topOf(visit))) === BvhLink.slabNode) atSlabs = append(atSlabs, visit, true);
     else stepped = append(stepped, visitOf(rayOf(visit), stepAside(rayOf(visit), topOf(visit))), true);
   }
   return atSlabs > bvhScratch(BvhScratch.atSlabs) ? stepAtSlabs(atSlabs, stepped) : stepped;
@@ -161,8 +162,8 @@ function stepElsewhere(end: usize, stepped: usize): usize {
 /** For an oriented node, an instance, or the way out of one. Returns the new top of the stack. */
 function stepAside(ray: usize, top: usize): usize {
   const link = load<usize>(top);
-  if (kindOf(link) === Link.orientedNode) return stackOrientedChildren(targetOf(link), top, ray);
-  if (kindOf(link) === Link.instance) return enterInstance(ray, top, targetOf(link));
+  if (kindOf(link) === BvhLink.orientedNode) return stackOrientedChildren(targetOf(link), top, ray);
+  if (kindOf(link) === BvhLink.instance) return enterInstance(ray, top, targetOf(link));
   enterScene(ray);
   return dropUnreached(ray, top - 4);
 }
@@ -171,10 +172,10 @@ function stepAside(ray: usize, top: usize): usize {
 function finishAlone(ray: usize, top: usize): void {
   const swizzles = bvhScratch(BvhScratch.swizzles);
   const tallies = v128.load(bvhScratch(BvhScratch.laneTallies));
-  for (let link = load<usize>(top); link !== Link.done; link = load<usize>(top)) {
+  for (let link = load<usize>(top); link !== BvhLink.done; link = load<usize>(top)) {
     if (isUpright(link)) {
       top = stackChildren(targetOf(link), top, ray, swizzles, tallies);
-    } else if (kindOf(link) === Link.leaf) {
+    } else if (kindOf(link) === BvhLink.leaf) {
       const crossed = crossLeaf(targetOf(link), ray);
       top = crossed ? meetTriangles(targetOf(link), crossed, top - 4, ray) : top - 4;
     } else {

@@ -1,14 +1,15 @@
 // Tests a ray against the four triangles of a leaf, and decides what each one that it crosses means for it.
+
 import { flagsOf, hasEffect, isSeeThrough, nodeOf, triangleOf } from "../frame";
 import { add, allW, allX, allY, allZ, crossTerm, div, dot, mul, splat, sub } from "../lanes";
 import {
   BvhLeaf,
   BvhScratch,
   COINCIDENT,
-  Crossings,
   Effect,
   Frame,
   Instance,
+  LeafCrossings,
   Material,
   MaterialFlag,
   Node,
@@ -56,10 +57,10 @@ export function crossLeaf(leaf: usize, ray: usize): i32 {
   if (!v128.any_true(crosses)) return 0;
 
   const found = bvhScratch(BvhScratch.crossings);
-  v128.store(found, distance, Crossings.distance);
-  v128.store(found, scale, Crossings.facing);
-  v128.store(found, weightB, Crossings.weightB);
-  v128.store(found, weightC, Crossings.weightC);
+  v128.store(found, distance, LeafCrossings.distance);
+  v128.store(found, scale, LeafCrossings.facing);
+  v128.store(found, weightB, LeafCrossings.weightB);
+  v128.store(found, weightC, LeafCrossings.weightC);
   return i32x4.bitmask(crosses);
 }
 
@@ -71,9 +72,9 @@ export function meetTriangles(leaf: usize, lanes: i32, top: usize, ray: usize): 
   for (; lanes !== 0; lanes &= lanes - 1) {
     const id = firstId + load<i32>(leaf + 4 * ctz(lanes), BvhLeaf.ids);
     const crossing = bvhScratch(BvhScratch.crossings) + 4 * ctz(lanes);
-    const distance = skipped + load<f32>(crossing, Crossings.distance);
+    const distance = skipped + load<f32>(crossing, LeafCrossings.distance);
     if (!load<bool>(ray, Ray.isShadow)) {
-      if (noteHit(ray, id, distance, load<f32>(crossing, Crossings.facing) > 0)) isShortened = true;
+      if (noteHit(ray, id, distance, load<f32>(crossing, LeafCrossings.facing) > 0)) isShortened = true;
     } else if (!dimLight(ray, id, distance, crossing)) {
       return ray + Ray.stack;
     }
@@ -128,8 +129,8 @@ function dimLight(ray: usize, id: i32, distance: f32, crossing: usize): bool {
 /** A leaf counts a triangle's corners from its leading one, and the mesh from its first. */
 function opacityAtCrossing(id: i32, crossing: usize): f32 {
   const leading = leadingCorner(load<usize>(nodeOf(id), Node.vertices), triangleOf(nodeOf(id), id));
-  const weightB = load<f32>(crossing, Crossings.weightB);
-  const weightC = load<f32>(crossing, Crossings.weightC);
+  const weightB = load<f32>(crossing, LeafCrossings.weightB);
+  const weightC = load<f32>(crossing, LeafCrossings.weightC);
   const weightA: f32 = 1 - weightB - weightC;
   if (leading === 0) return opacityAt(id, weightB, weightC);
   return leading === 1 ? opacityAt(id, weightA, weightB) : opacityAt(id, weightC, weightA);

@@ -1,4 +1,5 @@
 // From triangles' ids to their vertices, as columns.
+
 import { cornerOf, nodeOf, triangleOf } from "../frame";
 import { firsts, fourths, seconds, splatAt, thirds, toFloats } from "../lanes";
 import {
@@ -65,7 +66,7 @@ export function isScattered(instance: usize): bool {
 // WebAssembly has no prefetch. A short loop of reads has many cache lines fetched at once, where a stage's long one would
 // wait for each in turn.
 
-export function fetchTriangles(rays: usize, count: usize): void {
+export function fetchTriangleWords(rays: usize, count: usize): void {
   let read = 0;
   for (let ray = rays; ray < rays + 4 * count; ray += 4) {
     const id = load<i32>(ray, Queue.id);

@@ -1,4 +1,5 @@
 // A sample that shows a flat mirror is marked with a key, and waits for the pass that has that key.
+
 import { bottomOf, flagsOf, leftOf, nodeOf, rightOf, sampleOffset, tileArea, tileIndex, topOf } from "../frame";
 import { splat, splatAt } from "../lanes";
 import { Frame, MaterialFlag, Node, TILE_HEIGHT, TILE_WIDTH } from "../layout";
@@ -17,7 +18,7 @@ export function mirrorOf(id: i32): i32 {
 /** Marks a sample that shows a triangle, if that is a mirror which will have a pass. Returns whether it is. */
 export function leaveToMirrorPass(id: i32, offset: usize, weight: f32): bool {
   const mirror = mirrorOf(id);
-  if (mirror < 0 || (load<i32>(Frame.mirrors) & (1 << mirror)) === 0) return false;
+  if (mirror < 0 || !load<bool>(Frame.givesMirrorsPasses)) return false;
   store<i32>(load<usize>(Frame.mirrorKeys) + offset, load<i32>(Frame.childKey) + mirror);
   store<f32>(load<usize>(Frame.mirrorWeights) + offset, weight);
   mirrorsSeen |= 1 << mirror;

@@ -37,7 +37,7 @@ export function startOnward(level: i32, isFromEye: bool): void {
   isBatchFromEye = isFromEye;
 }
 
-/** With no queue left for a second batch, rays must not outnumber those that they come from. */
+/** Whether one ray may give rise to several. They could need a second batch, and so a further queue. */
 export function hasRoomToSplit(): bool {
   return nextLevel < QUEUE_COUNT - 2;
 }

@@ -1,4 +1,5 @@
 // Queues a tile's covered samples. Those that cannot be shaded directly become rays from the eye.
+
 import { firstLanes, laneCount, packLanes } from "../compact";
 import {
   bottomOf,
@@ -13,7 +14,7 @@ import {
 } from "../frame";
 import { choose, laneNumbers, splat } from "../lanes";
 import { Effect, Frame, NO_TRIANGLE, QUEUE_LENGTH, Queue, Shading } from "../layout";
-import { tracePaths } from "../paths/path";
+import { shadePaths } from "../paths/path";
 import { startThroughputs } from "../physical/pbr";
 import { shadeQueue } from "./batch";
 import { queueAt } from "./columns";
@@ -74,6 +75,6 @@ function shadeFromEye(count: usize, column: i32, row: i32): void {
   if (needsFilm() || hasEffect(Effect.occlusion)) aimAtFilm(queueAt(0), count, column, row);
   const shading = load<i32>(Frame.shading);
   if (shading === Shading.pbr) startThroughputs(queueAt(0), count);
-  if (shading === Shading.paths) tracePaths(count);
+  if (shading === Shading.paths) shadePaths(count);
   else shadeQueue(0, count);
 }

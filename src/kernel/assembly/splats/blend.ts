@@ -16,7 +16,7 @@ function falloff(shifted: v128): v128 {
   return mul(fourth, fourth);
 }
 
-/** The first splat to lie behind a sample's surface finds that the surface has taken its part of the light. */
+/** Returns the transmittance for a splat. At the first one behind a sample's surface, that surface's coverage is taken off. */
 function passSurface(samples: usize, transmittance: v128, key: v128, isDrawn: v128): v128 {
   const surfaceKey = v128.load(samples, SplatRow.surfaceKey);
   const isBehind = v128.and(f32x4.gt(key, surfaceKey), isDrawn);

@@ -23,7 +23,7 @@ const DENSITIES = {
   points: { vertices: 1, width: 1, isShadedByDepth: true },
 };
 
-/** The pass's clusters have been selected. */
+/** Call it after `selectClusters`, since it draws the clusters which that has listed. */
 export function drawStrokes(drawing: Drawing, pass: Pass): void {
   const { heap, pool, plan, resident, canvas, options, threads } = drawing;
   const { surfaces, strokes } = resident.sorted;

@@ -12,7 +12,7 @@ import { pickStroke } from "./pick.js";
 const MS_PER = { triangles: 0, lines: 6e-5, points: 4e-6 };
 
 export const lines: Kind = {
-  /** Its meshes have been uploaded with those of triangles. What is left is to find the edges that it leaves out. */
+  /** `triangles` uploads all meshes. This only marks the edges within flat faces, which are not drawn. */
   *upload(view) {
     const tellsPartsApart = Boolean(view.options.parts?.size);
     if (leavesOutFlatEdges(view.style))

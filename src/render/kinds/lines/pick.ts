@@ -29,7 +29,7 @@ export function pickStroke({ scene, resident }: Drawing, [spot]: readonly Spot[]
   return [least(candidates, ({ gap }) => gap)];
 }
 
-/** Its number, and the fraction of the way along it that is nearest. A point is a line of no length. */
+/** The line nearest to a point, and where along it, from 0 to 1. A mesh's point counts as a line of no length. */
 function nearestStroke(
   { positions, indices, primitive }: Mesh,
   [x, y, z]: Vec3,

@@ -123,7 +123,7 @@ function mayReach(run: BlockRun, sides: readonly Vec4[], { aspect }: SampleGrid)
   return true;
 }
 
-/** Leaves about `budget` points at most, spread evenly over the picture, and grows those to close the gaps. */
+/** Cuts the runs down to about `budget` points, spread evenly over the picture, and grows those to close the gaps. */
 export function thinOut(runs: readonly BlockRun[], budget: number): void {
   const countAt = ({ block, spacing }: BlockRun, wanted: number): number =>
     Math.min(block.count, Math.max(FEWEST_POINTS, Math.ceil(block.count * (spacing / wanted) ** 2)));

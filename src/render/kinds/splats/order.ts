@@ -19,7 +19,7 @@ enum Code {
 const SMALL = 1 / 100;
 const SPLATS_A_STEP = 2 ** 17;
 
-/** For each of the splats with these indices, by its index, its place in that order. `subject` is where most of them are, and the grid is finest. */
+/** Sorts the splats with these indices, and returns each one's place, by its index. The grid is finest within `subject`. */
 export function* placeSplats(splats: Splats, indices: Uint32Array, subject: Sphere): Steps<Uint32Array> {
   const { length } = indices;
   // Each entry is a code and an index.

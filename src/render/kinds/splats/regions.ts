@@ -17,7 +17,7 @@ export function splatRegions(area: SplatRegion, aa: number, threads: number, pla
   });
 }
 
-/** Parts with as many places in each. Each cut is across the way that they spread furthest, so that it meets the fewest. */
+/** Cuts a region into parts with equally many places. Each cut is across their wider spread, to split the fewest splats. */
 function divide(region: SplatRegion, parts: number, places: readonly Vec2[]): SplatRegion[] {
   if (parts === 1 || places.length < 2) return [region];
   const sorted = [0, 1].map((axis) => places.toSorted((a, b) => a[axis] - b[axis]));

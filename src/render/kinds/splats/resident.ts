@@ -37,7 +37,7 @@ export class ResidentSplats {
     this.#heap = heap;
   }
 
-  /** It yields before any work, and not at all if there is none. */
+  /** Uploads the sets that are missing. It yields before any work, and not at all if there is none. */
   *upload(sets: readonly SplatSet[]): Steps<void> {
     for (const [index, set] of sets.entries()) {
       const steps = this.#underWay.join(

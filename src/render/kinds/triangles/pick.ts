@@ -9,7 +9,7 @@ import type { Drawing } from "../../drawing.js";
 import type { ResidentInstance } from "../../resident/instance.js";
 import type { Found, Spot } from "../kind.js";
 
-/** Each corner of the triangle at each spot. */
+/** Returns the three corners of the triangle at each spot, as vertices that a click may snap to. */
 export function pickTriangles(drawing: Drawing, spots: readonly Spot[]): Found[] {
   const { heap, resident } = drawing;
   return spots.flatMap(({ id = 0 }) => {

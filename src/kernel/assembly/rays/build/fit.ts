@@ -1,6 +1,7 @@
 // Works out a tree's boxes from its leaves up. That ends a build, and it is all that a new pose of a mesh needs.
+
 import { add, greater, laneNumbers, lesser, splat, sub } from "../../lanes";
-import { BvhAxes, BvhItem, BvhLeaf, BvhNode, BvhScratch, BvhTask, BvhTree, Link } from "../../layout";
+import { BvhAxes, BvhItem, BvhLeaf, BvhLink, BvhNode, BvhScratch, BvhTask, BvhTree } from "../../layout";
 import { bvhScratch, kindOf, lanesX, lanesY, lanesZ, storeLane, targetOf } from "../links";
 import { halfArea, maxOf, minOf } from "./items";
 import { fillLeaf } from "./leaves";
@@ -18,7 +19,7 @@ export function fitTree(root: usize, task: usize, tree: usize): void {
 
 /** `branch` is the first of the records that are free to describe its children in. */
 function fitBranch(link: usize, task: usize, tree: usize, branch: usize): void {
-  if (kindOf(link) !== Link.leaf) {
+  if (kindOf(link) !== BvhLink.leaf) {
     fitNode(targetOf(link), task, tree, branch);
   } else if (task) {
     fillLeaf(task, targetOf(link), tree);
@@ -71,8 +72,8 @@ function fitNode(node: usize, task: usize, tree: usize, branch: usize): void {
   }
   const wantsSlab =
     task !== 0 && load<bool>(task, BvhTask.isLarge) && (endLeaf - i32(firstLeaf)) / BvhLeaf.size <= MOST_SLAB_LEAVES;
-  const kind = orientedArea < childArea ? Link.orientedNode : wantsSlab ? Link.slabNode : Link.node;
-  if (kind === Link.slabNode) fitSlab(node, firstLeaf, endLeaf);
+  const kind = orientedArea < childArea ? BvhLink.orientedNode : wantsSlab ? BvhLink.slabNode : BvhLink.node;
+  if (kind === BvhLink.slabNode) fitSlab(node, firstLeaf, endLeaf);
   orderChildren(node);
   v128.store(tree, low, BvhTree.min);
   v128.store(tree, high, BvhTree.max);

@@ -1,5 +1,6 @@
 // Sorts a range of items into a tree. This settles only which node holds what: fit.ts then works out the boxes.
-import { BvhCuts, BvhItem, BvhNode, BvhScratch, DEEPEST_HEURISTIC, Link } from "../../layout";
+
+import { BvhCuts, BvhItem, BvhLink, BvhNode, BvhScratch, DEEPEST_HEURISTIC } from "../../layout";
 import { bvhScratch } from "../links";
 import { countOf, partition, selectAround } from "./items";
 import { choosePlane, planeAxis, planePlace } from "./plane";
@@ -22,7 +23,7 @@ export function growTree(start: usize, end: usize, itemsInLeaf: i32, isLarge: bo
 
 function growChild(start: usize, end: usize, depth: i32): usize {
   if (start === end) return 0;
-  return countOf(start, end) <= leafItems ? start + Link.leaf : growNode(start, end, depth);
+  return countOf(start, end) <= leafItems ? start + BvhLink.leaf : growNode(start, end, depth);
 }
 
 /** The longest of its ranges is split until there are four. */

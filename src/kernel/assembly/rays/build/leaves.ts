@@ -27,7 +27,7 @@ function positionOf(vertices: usize, triangle: u32, corner: i32): v128 {
   return f32x4.replace_lane(v128.load(vertices + VERTEX_BYTES * cornerOf(triangle, corner)), 3, 0);
 }
 
-export function listTriangles(task: usize): void {
+export function listItems(task: usize): void {
   const triangles = load<usize>(task, BvhTask.triangles);
   const items = load<usize>(task, BvhTask.items);
   for (let cluster = load<i32>(task, BvhTask.start); cluster < load<i32>(task, BvhTask.end); cluster++) {

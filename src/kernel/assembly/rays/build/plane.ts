@@ -1,5 +1,6 @@
 // Chooses the plane that cuts a range of items in two, by the surface area heuristic (SAH): a child costs a ray the
 // area of its box times the number of its items. A sample of a long range tells as much as the whole would.
+
 import { add, div, greater, lesser, mul, splat, sub, truncate } from "../../lanes";
 import { BVH_BINS, BvhBin, BvhItem, BvhScratch } from "../../layout";
 import { bvhScratch } from "../links";
@@ -11,7 +12,7 @@ const AXIS_BYTES = BVH_BINS * BvhBin.size;
 export let planeAxis = 0;
 export let planePlace: f32 = 0;
 
-/** In bytes. The count of items is odd, so that it does not keep in step with a mesh's rows. */
+/** The bytes between sampled items. It is an odd number of items, so as not to keep in step with a mesh's rows. */
 export function sampleStride(start: usize, end: usize, samples: i32): usize {
   return BvhItem.size * ((countOf(start, end) / samples) | 1);
 }

@@ -1,13 +1,24 @@
 // What the host calls to build BVHs. A large mesh is first divided into chunks, each of which grows a tree of its own on
 // any thread; a small tree over the chunks then joins them.
+
 import { add, mad, splat, sub } from "../../lanes";
-import { BvhItem, BvhScratch, BvhStage, BvhTask, BvhTree, DIVIDED_AT_ONCE, Frame, Instance, Link } from "../../layout";
+import {
+  BvhItem,
+  BvhLink,
+  BvhScratch,
+  BvhStage,
+  BvhTask,
+  BvhTree,
+  DIVIDED_AT_ONCE,
+  Frame,
+  Instance,
+} from "../../layout";
 import { scaled, transformPoint } from "../../vector";
 import { bvhScratch, transformReach } from "../links";
 import { fitTree } from "./fit";
 import { growTree } from "./grow";
 import { countOf, moveExtreme, partition, storeItem } from "./items";
-import { listTriangles, startLeaves } from "./leaves";
+import { listItems, startLeaves } from "./leaves";
 import { choosePlane, planeAxis, planePlace, sampleStride } from "./plane";
 
 /** In scene radii: less than rays clear a surface by, so that those leaving a flat floor miss its box. */
@@ -21,7 +32,7 @@ export function runBvhTask(index: i32): void {
   const task = load<usize>(Frame.bvhTasks) + index * BvhTask.size;
   const stage = load<i32>(task, BvhTask.stage);
   const tree = load<usize>(task, BvhTask.tree);
-  if (stage === BvhStage.list) listTriangles(task);
+  if (stage === BvhStage.list) listItems(task);
   else if (stage === BvhStage.divide) divide(task);
   else fitTree(stage === BvhStage.grow ? growChunk(task) : load<usize>(tree, BvhTree.root), task, tree);
 }
@@ -85,5 +96,5 @@ function boxInstance(item: usize, instance: usize): void {
   const half = scaled(sub(v128.load(mesh, BvhTree.max), low), 0.5);
   const center = transformPoint(matrix, add(low, half));
   const reach = add(transformReach(matrix, half), mad(f32x4.abs(center), splat(2e-7), splat(INSTANCE_PADDING)));
-  storeItem(item, sub(center, reach), add(center, reach), i32(instance) + Link.instance);
+  storeItem(item, sub(center, reach), add(center, reach), i32(instance) + BvhLink.instance);
 }
