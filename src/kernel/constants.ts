@@ -31,7 +31,7 @@ export const VIEW_PLANES = 7;
 export const HEAP_START = 1 << 16;
 
 /** Work that threads divide among them. Each call takes one band, one row of tiles, or one task of building a BVH. */
-export enum Job {
+export enum KernelJob {
   rasterizeBand,
   buildBvh,
   traceRow,

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import type { Job } from "./layout.js";
+import type { KernelJob } from "./layout.js";
 
 /** The exports of `assembly/index.ts`. Addresses come back signed. */
 export interface Kernel {
   attach(scratch: number): void;
-  runJob(job: Job, index: number): void;
+  runJob(job: KernelJob, index: number): void;
   clearMarkedTiles(): void;
   packRows(to: number, from: number, rows: number): void;
   drawGuide(): void;

@@ -3,7 +3,7 @@
 // Triangles are shaded. Every other kind of geometry brings its own colours: what the camera sees of it directly is the
 // overlay, which goes on the pixels as it is, and what lies behind glass or in a mirror is the underlay, which rays meet.
 import type { Framebuffer } from "../image/framebuffer.js";
-import { Effect, Frame, Job } from "../kernel/layout.js";
+import { Effect, Frame, KernelJob } from "../kernel/layout.js";
 import type { Drawing } from "./drawing.js";
 import { drawGuidesOnTop } from "./kinds/lines/draw.js";
 import { drawBehindGlass, drawOtherKinds } from "./kinds/table.js";
@@ -28,12 +28,12 @@ export function drawFrame(drawing: Drawing): void {
   drawBehindGlass(drawing, pass);
   if (plan.samples > 0) {
     drawPaths(drawing, pass);
-    runRows(drawing, Job.resolveRow);
+    runRows(drawing, KernelJob.resolveRow);
   } else if (hasMirrorPasses && plan.model === "phong") {
     shadeWithMirrors(drawing, pass);
   } else if (plan.shading !== undefined) {
     heap.setInt(Frame.givesMirrorsPasses, false);
-    runRows(drawing, Job.shadeRow);
+    runRows(drawing, KernelJob.shadeRow);
   }
   finishFrame(drawing, pass);
 }
@@ -78,6 +78,6 @@ function finishFrame(drawing: Drawing, pass: Pass): void {
   drawGuidesOnTop(drawing, pass);
 }
 
-function runRows({ pool, canvas, threads }: Drawing, job: Job): void {
+function runRows({ pool, canvas, threads }: Drawing, job: KernelJob): void {
   pool.run(job, canvas.tileRows, threads);
 }

@@ -1,6 +1,6 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } from "node:worker_threads";
 import { type Kernel, kernelModule } from "../kernel/kernel.js";
-import { type Job, SCRATCH_BYTES } from "../kernel/layout.js";
+import { type KernelJob, SCRATCH_BYTES } from "../kernel/layout.js";
 import { PAGE_BYTES } from "../kernel/memory.js";
 import { SPARE_ROOM_ONLY, startWorker } from "../threads/start-worker.js";
 import { awaitChange, Board, takeJobs, type WorkerSetup } from "./board.js";
@@ -38,7 +38,7 @@ export class WorkerPool {
   }
 
   /** Runs a job for each index below `count`, and returns when all are done. */
-  run(job: Job, count: number, threads: number): void {
+  run(job: KernelJob, count: number, threads: number): void {
     if (threads === 1 || this.#workers.length === 0) {
       for (let index = 0; index < count; index++) this.#kernel.runJob(job, index);
       return;

@@ -337,6 +337,10 @@ itWithGpu("reports progress through a long frame, and gives it up when told to",
   await expectAgreement(ringOf(matte()), front, RAYS);
 });
 
+itWithGpu("walks the tree of a mesh that is large enough for slabs", async () => {
+  await expectAgreement(sceneOf(new SceneObject(torus(520), matte(), { rotation: [1, 0, 0] })), front, RAYS);
+});
+
 itWithGpu("keeps a spot's light from the denoiser, as the kernel does", async () => {
   const spot = new Light({ position: [0, 0, 3], intensity: 20, physical: { cone: { inner: 0.3, outer: 0.35 } } });
   const scene = sceneOf(card([-3, -3, 3, 3], 0, lambert(GRAY)), spot);

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { kernelModule, startKernel } from "../../src/kernel/kernel.js";
-import { Frame, Job, SCRATCH_BYTES } from "../../src/kernel/layout.js";
+import { Frame, KernelJob, SCRATCH_BYTES } from "../../src/kernel/layout.js";
 import { Heap } from "../../src/render/heap.js";
 import { WorkerPool } from "../../src/render/pool.js";
 import { run } from "../support/run.js";
@@ -16,9 +16,9 @@ it("reports a fault in a worker, and still works afterwards", () => {
   for (const field of [Frame.tileColumns, Frame.aa]) heap.setInt(field, 1);
   heap.ints.set([0, 0, 32, 1e6], Frame.area / 4);
   heap.setInt(Frame.marks, -1e6);
-  expect(() => pool.run(Job.resolveRow, 2000, 2)).toThrow(/render thread failed.*out of bounds/);
+  expect(() => pool.run(KernelJob.resolveRow, 2000, 2)).toThrow(/render thread failed.*out of bounds/);
   heap.setInt(Frame.tileColumns, 0);
-  expect(() => pool.run(Job.resolveRow, 20, 2)).not.toThrow();
+  expect(() => pool.run(KernelJob.resolveRow, 20, 2)).not.toThrow();
   pool.dispose();
 });
 

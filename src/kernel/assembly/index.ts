@@ -8,7 +8,7 @@ import { copyDepthRows, occludeRows, smoothOcclusionRows } from "./effects/occlu
 import { outlineTile } from "./effects/outline";
 import { openHoles } from "./effects/solid";
 import { isEmpty, isMarked, needsFilm, tileArea } from "./frame";
-import { Band, Frame, Job } from "./layout";
+import { Band, Frame, KernelJob } from "./layout";
 import { drawRun } from "./points/draw";
 import { resolvePointRow } from "./points/resolve";
 import { rasterizeBand } from "./raster/band";
@@ -36,41 +36,41 @@ export function attach(memory: usize): void {
   prepareBoxTests();
 }
 
-export function runJob(job: Job, index: i32): void {
+export function runJob(job: KernelJob, index: i32): void {
   const band = Frame.bands + index * Band.size;
-  if (job === Job.rasterizeBand) rasterizeBand(band);
-  else if (job === Job.buildBvh) runBvhTask(index);
-  else if (job === Job.blendSplats) blendRegions(index);
-  else if (job === Job.drawPointRun) drawRun(index);
-  else if (job === Job.resolvePointRow) resolvePointRow(index);
-  else if (job === Job.strokeBand) strokeBand(band);
-  else if (job === Job.copyDepthRows) copyDepthRows(index);
-  else if (job === Job.occludeRows) occludeRows(index);
-  else if (job === Job.smoothOcclusionRows) smoothOcclusionRows(index);
-  else if (job === Job.demodulateRow) demodulateRow(jobRow(index));
-  else if (job === Job.spreadVarianceRow) spreadVarianceRow(jobRow(index));
-  else if (job === Job.filterRow) filterRow(jobRow(index));
-  else if (job === Job.remodulateRow) remodulateRow(jobRow(index));
+  if (job === KernelJob.rasterizeBand) rasterizeBand(band);
+  else if (job === KernelJob.buildBvh) runBvhTask(index);
+  else if (job === KernelJob.blendSplats) blendRegions(index);
+  else if (job === KernelJob.drawPointRun) drawRun(index);
+  else if (job === KernelJob.resolvePointRow) resolvePointRow(index);
+  else if (job === KernelJob.strokeBand) strokeBand(band);
+  else if (job === KernelJob.copyDepthRows) copyDepthRows(index);
+  else if (job === KernelJob.occludeRows) occludeRows(index);
+  else if (job === KernelJob.smoothOcclusionRows) smoothOcclusionRows(index);
+  else if (job === KernelJob.demodulateRow) demodulateRow(jobRow(index));
+  else if (job === KernelJob.spreadVarianceRow) spreadVarianceRow(jobRow(index));
+  else if (job === KernelJob.filterRow) filterRow(jobRow(index));
+  else if (job === KernelJob.remodulateRow) remodulateRow(jobRow(index));
   else runOnRow(job, index);
 }
 
-function runOnRow(job: Job, row: i32): void {
-  if (job === Job.shadeRow) emptySlots();
+function runOnRow(job: KernelJob, row: i32): void {
+  if (job === KernelJob.shadeRow) emptySlots();
   for (let column = 0; column < load<i32>(Frame.tileColumns); column++) runOnTile(job, column, row);
 }
 
-function runOnTile(job: Job, column: i32, row: i32): void {
+function runOnTile(job: KernelJob, column: i32, row: i32): void {
   if (isEmpty(tileArea(column, row))) return;
-  if (job === Job.traceRow) traceTile(column, row);
-  else if (job === Job.maskRow) maskTile(column, row);
+  if (job === KernelJob.traceRow) traceTile(column, row);
+  else if (job === KernelJob.maskRow) maskTile(column, row);
   else if (!isMarked(column, row)) return;
-  else if (job === Job.reflectUnderlayRow) reflectUnderlay(column, row);
-  else if (job === Job.markMirrorsRow) markMirrors(column, row);
-  else if (job === Job.keepUnderlayRow) keepUnderlay(column, row);
-  else if (job === Job.shadeEdgesRow) shadeDepthEdges(column, row);
-  else if (job === Job.openHolesRow) openHoles(column, row);
-  else if (job === Job.outlineRow) outlineTile(column, row);
-  else if (job === Job.resolveRow) resolveTile(column, row);
+  else if (job === KernelJob.reflectUnderlayRow) reflectUnderlay(column, row);
+  else if (job === KernelJob.markMirrorsRow) markMirrors(column, row);
+  else if (job === KernelJob.keepUnderlayRow) keepUnderlay(column, row);
+  else if (job === KernelJob.shadeEdgesRow) shadeDepthEdges(column, row);
+  else if (job === KernelJob.openHolesRow) openHoles(column, row);
+  else if (job === KernelJob.outlineRow) outlineTile(column, row);
+  else if (job === KernelJob.resolveRow) resolveTile(column, row);
   else {
     shadeTile(column, row);
     if (needsFilm() && load<usize>(Frame.film) === 0) resolveTile(column, row);

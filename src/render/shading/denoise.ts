@@ -1,5 +1,5 @@
 // Runs the kernel's denoiser over some rows of a film. The result for a pixel does not depend on which rows are asked for.
-import { Denoiser, FILTER_BORDER, FILTER_LEVELS, FilterPlane, Job, Physical } from "../../kernel/layout.js";
+import { Denoiser, FILTER_BORDER, FILTER_LEVELS, FilterPlane, KernelJob, Physical } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import type { Drawing } from "../drawing.js";
 import type { Film } from "../films/film.js";
@@ -16,7 +16,7 @@ export function denoise({ heap, pool, threads, slice, rows: [first, end] }: Draw
   const [top, bottom] = [Math.max(0, first - DENOISER_REACH), Math.min(height, end + DENOISER_REACH)];
   const write = (values: Parameters<typeof Denoiser.type.write>[2]) =>
     writeRecord(heap, Denoiser, Physical.denoiser, values);
-  const run = (job: Job, reach: number): void => {
+  const run = (job: KernelJob, reach: number): void => {
     const from = Math.max(top, first - reach);
     write({ firstRow: from - top });
     pool.run(job, Math.min(bottom, end + reach) - from, threads);
@@ -29,12 +29,12 @@ export function denoise({ heap, pool, threads, slice, rows: [first, end] }: Draw
     planes: heap.allocate(planeBytes * FilterPlane.count * (bottom - top)),
   };
   write({ rows: bottom - top, planeBytes, canvasRow: slice.top - top, ...blocks });
-  run(Job.demodulateRow, DENOISER_REACH);
-  run(Job.spreadVarianceRow, reachFrom(0));
+  run(KernelJob.demodulateRow, DENOISER_REACH);
+  run(KernelJob.spreadVarianceRow, reachFrom(0));
   for (let level = 0; level < FILTER_LEVELS; level++) {
     write({ level });
-    run(Job.filterRow, reachFrom(level + 1));
+    run(KernelJob.filterRow, reachFrom(level + 1));
   }
-  run(Job.remodulateRow, 0);
+  run(KernelJob.remodulateRow, 0);
   heap.free(...Object.values(blocks));
 }

@@ -1,5 +1,5 @@
 // Flat mirrors. The samples that show one are marked, and a pass from the reflected camera then draws on those alone.
-import { Frame, Job, MAX_BOUNCES } from "../../kernel/layout.js";
+import { Frame, KernelJob, MAX_BOUNCES } from "../../kernel/layout.js";
 import { selectClusters } from "../clusters/bands.js";
 import type { Drawing } from "../drawing.js";
 import { drawBehindGlass, drawOtherKinds } from "../kinds/table.js";
@@ -16,16 +16,16 @@ export function shadeWithMirrors(drawing: Drawing, pass: Pass): void {
   canvas.useMainLayer();
   if (plan.hasOverlay) selectClusters(drawing, pass);
   else pass.write(heap);
-  pool.run(Job.resolveRow, canvas.tileRows, threads);
+  pool.run(KernelJob.resolveRow, canvas.tileRows, threads);
 }
 
 function shadeAndReflect(drawing: Drawing, pass: Pass): void {
   const { heap, pool, threads, plan, canvas } = drawing;
-  for (const reflected of markMirrors(drawing, pass, Job.shadeRow)) {
+  for (const reflected of markMirrors(drawing, pass, KernelJob.shadeRow)) {
     findSurfaces(drawing, reflected);
     if (plan.hasOverlay) {
       canvas.drawOnUnderlay(() => drawOtherKinds(drawing, reflected));
-      pool.run(Job.reflectUnderlayRow, canvas.tileRows, threads);
+      pool.run(KernelJob.reflectUnderlayRow, canvas.tileRows, threads);
       heap.setInt(Frame.underlay, 0);
     }
     drawBehindGlass(drawing, reflected);
@@ -44,10 +44,10 @@ export function drawMirroredUnderlays(drawing: Drawing, pass: Pass): void {
   // What is behind glass must be drawn too, so there the rays alone decide what is hidden.
   const hiding = plan.hasGlass ? { ...drawing, plan: { ...plan, visibility: undefined } } : drawing;
   const drawMirrorsIn = (parent: Pass): void => {
-    for (const reflected of markMirrors(drawing, parent, Job.markMirrorsRow)) {
+    for (const reflected of markMirrors(drawing, parent, KernelJob.markMirrorsRow)) {
       findSurfaces(hiding, reflected);
       canvas.drawOnUnderlay(() => drawOtherKinds(drawing, reflected));
-      pool.run(Job.keepUnderlayRow, canvas.tileRows, threads);
+      pool.run(KernelJob.keepUnderlayRow, canvas.tileRows, threads);
       if (reflected.bounces === mostBounces) continue;
       if (plan.hasGlass) findSurfaces(drawing, reflected);
       drawMirrorsIn(reflected);
@@ -60,7 +60,7 @@ export function drawMirroredUnderlays(drawing: Drawing, pass: Pass): void {
 }
 
 /** Runs a job that marks the samples in flat mirrors, and returns a pass for each mirror. Their layer is then in use. */
-function markMirrors({ heap, pool, threads, plan, canvas }: Drawing, pass: Pass, job: Job): Pass[] {
+function markMirrors({ heap, pool, threads, plan, canvas }: Drawing, pass: Pass, job: KernelJob): Pass[] {
   const { mirrorPlanes } = plan;
   // Keys are not reused, so the marks never need clearing.
   const firstKey = (heap.getInt(Frame.childKey) + MAX_MIRRORS + 1) | 1;

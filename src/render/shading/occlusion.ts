@@ -1,6 +1,6 @@
 // Ambient occlusion is worked out on a small map of the whole picture, whichever of its rows are being drawn. So strips
 // have no seams, and a large picture costs no more than a small one.
-import { Frame, HORIZON_STEPS, Job, OCCLUSION_ROWS, OcclusionMap, SUBPIXELS } from "../../kernel/layout.js";
+import { Frame, HORIZON_STEPS, KernelJob, OCCLUSION_ROWS, OcclusionMap, SUBPIXELS } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec2 } from "../../math/vec2.js";
@@ -109,13 +109,13 @@ function fillMap({ heap, pool, threads, lens, slice, plan }: Drawing, { slice: w
     radius,
     lines: lastLines.of([radius, pixelAspect, stride], () => horizonLines(radius, pixelAspect, stride)),
   });
-  pool.run(Job.copyDepthRows, Math.ceil(height / OCCLUSION_ROWS), threads);
-  const runOnRows = (job: Job, from: number, to: number): void => {
+  pool.run(KernelJob.copyDepthRows, Math.ceil(height / OCCLUSION_ROWS), threads);
+  const runOnRows = (job: KernelJob, from: number, to: number): void => {
     writeRecord(heap, OcclusionMap, Frame.occlusionMap, { firstRow: from, endRow: to });
     pool.run(job, Math.ceil((to - from) / OCCLUSION_ROWS), threads);
   };
-  runOnRows(Job.occludeRows, Math.max(0, firstRow - smoothing), Math.min(height, endRow + smoothing));
-  if (smoothing) runOnRows(Job.smoothOcclusionRows, firstRow, endRow);
+  runOnRows(KernelJob.occludeRows, Math.max(0, firstRow - smoothing), Math.min(height, endRow + smoothing));
+  if (smoothing) runOnRows(KernelJob.smoothOcclusionRows, firstRow, endRow);
 }
 
 const lastLines = new Memo<ReturnType<typeof horizonLines>>();

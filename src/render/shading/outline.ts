@@ -1,4 +1,4 @@
-import { CROWDING_REACH, Frame, Job, Outline } from "../../kernel/layout.js";
+import { CROWDING_REACH, Frame, KernelJob, Outline } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Drawing } from "../drawing.js";
@@ -27,6 +27,6 @@ export function drawOutline({ heap, pool, threads, plan, options, slice, canvas 
     // A line that cannot be as thin as it should is fainter instead.
     creaseStrength: plan.shading === undefined ? 0 : Math.min(1, (0.6 * rimWidth) / creaseReach),
   });
-  if (plan.hasSeeThrough) pool.run(Job.openHolesRow, canvas.tileRows, threads);
-  pool.run(Job.outlineRow, canvas.tileRows, threads);
+  if (plan.hasSeeThrough) pool.run(KernelJob.openHolesRow, canvas.tileRows, threads);
+  pool.run(KernelJob.outlineRow, canvas.tileRows, threads);
 }

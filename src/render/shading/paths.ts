@@ -3,7 +3,7 @@ import {
   Effect,
   Instance,
   JITTER_GENERATOR,
-  Job,
+  KernelJob,
   MaterialFlag,
   Physical,
   SUBPIXEL_BITS,
@@ -87,7 +87,7 @@ function followPaths({ heap, pool, canvas, threads, plan, resident }: Drawing): 
   const floor = resident.instances.at(-1);
   writeFrame(heap, { materialFlags: materialFlags & ~MaterialFlag.singleSided, effects: effects & ~Effect.cullBack });
   if (floor?.isScenery) heap.setInt(floor.record + Instance.scenery, false);
-  pool.run(Job.shadeRow, canvas.tileRows, threads);
+  pool.run(KernelJob.shadeRow, canvas.tileRows, threads);
   if (floor?.isScenery) heap.setInt(floor.record + Instance.scenery, true);
   writeFrame(heap, { materialFlags, effects });
 }

@@ -1,4 +1,4 @@
-import { Effect, Instance, Job, Shading, Strokes } from "../../../kernel/layout.js";
+import { Effect, Instance, KernelJob, Shading, Strokes } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
 import * as mat4 from "../../../math/mat4.js";
 import * as vec4 from "../../../math/vec4.js";
@@ -30,9 +30,9 @@ export function drawStrokes(drawing: Drawing, pass: Pass): void {
   const stroked = plan.strokes === Strokes.none ? strokes : resident.instances;
   for (const instance of stroked) fitToDensity(drawing, instance);
   if (leavesOutFlatEdges(plan)) for (const { mesh } of surfaces) markFlatEdges(heap, mesh);
-  if (stroked.length > 0) pool.run(Job.strokeBand, threads, threads);
+  if (stroked.length > 0) pool.run(KernelJob.strokeBand, threads, threads);
   if (plan.shading !== Shading.unlit && strokes.some(({ mesh }) => DENSITIES[mesh.primitive].isShadedByDepth))
-    pool.run(Job.shadeEdgesRow, canvas.tileRows, threads);
+    pool.run(KernelJob.shadeEdgesRow, canvas.tileRows, threads);
   // Guides are no part of the scene, so mirrors do not show them.
   for (const guide of options.guides ?? []) if (!guide.onTop && !pass.reflection) drawGuide(drawing, pass, guide);
 }

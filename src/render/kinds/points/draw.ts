@@ -1,5 +1,5 @@
 // Clouds are drawn on samples of their own, which are then lit and averaged into pixels.
-import { Frame, Job, PointPass, PointSample, Shading } from "../../../kernel/layout.js";
+import { Frame, KernelJob, PointPass, PointSample, Shading } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
 import { type Legend, legendOf, NO_VALUE } from "../../../scene/color-by.js";
 import type { Drawing } from "../../drawing.js";
@@ -25,7 +25,7 @@ export function drawClouds(drawing: Drawing, pass: Pass): void {
       if (drawing.plan.thinsClouds) thinOut(runs, POINT_BUDGET);
       drawRuns(drawing, inRows(runs, grid), legend, stage);
     }
-    pool.run(Job.resolvePointRow, canvas.tileRows, threads);
+    pool.run(KernelJob.resolvePointRow, canvas.tileRows, threads);
   });
 }
 

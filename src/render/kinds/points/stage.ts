@@ -1,7 +1,7 @@
 // A cloud has no copy in the kernel's memory, or a large one would need room twice. Each frame brings in the points that
 // it draws, a few megabytes at a time, which costs little beside drawing them.
 import { type Color, linearToByte } from "../../../image/color.js";
-import { Cuts, Job, POINT_BYTES, PointColors, PointRun } from "../../../kernel/layout.js";
+import { Cuts, KernelJob, POINT_BYTES, PointColors, PointRun } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
 import * as mat4 from "../../../math/mat4.js";
 import * as vec3 from "../../../math/vec3.js";
@@ -61,7 +61,7 @@ export function drawRuns(
     return stage + start;
   };
   const flush = (): void => {
-    pool.run(Job.drawPointRun, staged, threads);
+    pool.run(KernelJob.drawPointRun, staged, threads);
     [staged, used] = [0, MOST_RUNS * PointRun.size];
   };
   writeFrame(heap, { points: { runs: stage } });

@@ -2,7 +2,7 @@
 
 import { linearToByte } from "../../../image/color.js";
 import {
-  Job,
+  KernelJob,
   ProjectedSplat,
   SortEntry,
   SPLAT_FILTER,
@@ -74,7 +74,7 @@ export function drawSplats(drawing: Drawing, pass: Pass): void {
         solidTransmittance: plan.isPick ? 0.5 : canvas.isOnUnderlay ? 1 : -1,
       },
     });
-    pool.run(Job.blendSplats, threads, threads);
+    pool.run(KernelJob.blendSplats, threads, threads);
   } finally {
     heap.free(instances, regionRecords);
   }

@@ -1,4 +1,4 @@
-import { Job } from "../../../kernel/layout.js";
+import { KernelJob } from "../../../kernel/layout.js";
 import { selectClusters } from "../../clusters/bands.js";
 import { uploadMeshes } from "../../clusters/upload.js";
 import type { Drawing } from "../../drawing.js";
@@ -29,8 +29,8 @@ export const triangles: Kind = {
 export function findSurfaces(drawing: Drawing, pass: Pass): void {
   const { pool, plan, threads, canvas } = drawing;
   selectClusters(drawing, pass);
-  if (pass.reflection) pool.run(Job.maskRow, canvas.tileRows, threads);
+  if (pass.reflection) pool.run(KernelJob.maskRow, canvas.tileRows, threads);
   // Only the rasterizer clips at a mirror.
-  if (plan.visibility === "rays" && !pass.reflection) pool.run(Job.traceRow, canvas.tileRows, threads);
-  else if (plan.visibility) pool.run(Job.rasterizeBand, threads, threads);
+  if (plan.visibility === "rays" && !pass.reflection) pool.run(KernelJob.traceRow, canvas.tileRows, threads);
+  else if (plan.visibility) pool.run(KernelJob.rasterizeBand, threads, threads);
 }

@@ -1,6 +1,6 @@
 // Builds meshes' BVHs in steps, on all threads. A build's state is in its `MeshBvh`, so anyone can take it up where it was left.
 import type { Kernel } from "../../../kernel/kernel.js";
-import { BvhTask, Job } from "../../../kernel/layout.js";
+import { BvhTask, KernelJob } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
 import { surfacesOf } from "../../../mesh/geometry.js";
 import { finishSteps, type Steps } from "../../../threads/steps.js";
@@ -85,7 +85,7 @@ function takeStep({ heap, kernel, pool, threads }: Builders, meshes: readonly Re
     records = heap.allocate(taken.length * BvhTask.size);
     for (const [index, { bvh, task }] of taken.entries()) bvh.write(task, records + index * BvhTask.size);
     writeFrame(heap, { bvhTasks: records });
-    pool.run(Job.buildBvh, taken.length, taken.length > 1 ? threads : 1);
+    pool.run(KernelJob.buildBvh, taken.length, taken.length > 1 ? threads : 1);
     for (const [index, { bvh, task }] of taken.entries()) bvh.finish(task, records + index * BvhTask.size);
   } catch (error) {
     // A build that has lost a task, as when memory runs out, can only start again.
