@@ -13,17 +13,18 @@ import {
   Lobe,
   Material,
   MaterialFlag,
+  NO_TRIANGLE,
   Physical,
   Queue,
   Texture,
 } from "../layout";
-import { hits, put, vectorAt, xAt, yAt, zAt } from "../shade/columns";
+import { hits, put, xAt, yAt, zAt } from "../shade/columns";
 import { castShadows, litColumn } from "../shade/shadows";
 import { dot3 } from "../vector";
 import { lookUpAlongGrain } from "./anisotropy";
 import { evaluateBrdf } from "./brdf";
 import { lookUpBlurred, lookUpImage, SKY } from "./environment";
-import { expose, exposeRun } from "./film";
+import { exposeRun } from "./film";
 import {
   addProduct,
   addScaledAt,
@@ -147,9 +148,16 @@ function addLight(light: usize, rays: usize, material: usize, count: usize): voi
   }
 }
 
-/** For a ray that meets nothing. One that still counts towards coverage leaves its pixel to the background. */
-export function showSky(ray: usize): void {
-  if (load<f32>(ray, Queue.weight) > 0) return;
-  lookUpBlurred(ray + Queue.direction, ray + Queue.roughness, 1);
-  expose(load<usize>(ray, Queue.pixel), mul(vectorAt(bsdfs(Bsdf.lookUp)), vectorAt(ray + Queue.throughput)));
+/**
+ * Takes the rays that have met nothing, from the first up to one that has, and returns how many there are. One that still
+ * counts towards coverage leaves its pixel to the background.
+ */
+export function showSky(rays: usize, most: usize): usize {
+  let count: usize = 1;
+  while (count < most && load<i32>(rays + 4 * count, Queue.id) === NO_TRIANGLE) count++;
+  lookUpBlurred(rays + Queue.direction, rays + Queue.roughness, count);
+  for (let at: usize = 0; at < 4 * count; at += 16)
+    scaleAt(bsdfs(Bsdf.lookUp) + at, v128.andnot(splat(1), f32x4.gt(v128.load(rays + at, Queue.weight), splat(0))));
+  exposeRun(rays, bsdfs(Bsdf.lookUp), false, count);
+  return count;
 }

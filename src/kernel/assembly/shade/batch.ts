@@ -1,4 +1,5 @@
 // The rays' way through shading, which can show any surface. A rasterized sample takes it as the ray from the eye.
+
 import { occludeColors } from "../effects/occlude";
 import { flagsOf, hasEffect, isPhysical, needsFilm, nodeOf } from "../frame";
 import { mul, splatAt } from "../lanes";
@@ -47,7 +48,7 @@ function shadeBatch(rays: usize, count: usize, level: i32, isFromEye: bool): usi
   for (const end = rays + 4 * count; rays < end; ) {
     let run: usize = 1;
     if (load<i32>(rays, Queue.id) === NO_TRIANGLE) {
-      if (isPhysical()) showSky(rays);
+      if (isPhysical()) run = showSky(rays, (end - rays) / 4);
       else addTo(load<usize>(rays, Queue.pixel), mul(v128.load(Frame.backdrop), splatAt(rays + Queue.weight)));
     } else {
       run = findRun(rays, (end - rays) / 4);
