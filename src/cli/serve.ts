@@ -15,22 +15,18 @@ import { newCode } from "../hosts/web/code.js";
 import { Renderer } from "../render/renderer.js";
 import { printable } from "../terminal/text.js";
 import { stage } from "../threads/steps.js";
-import type { ViewSettings } from "../viewer/options/table.js";
 import type { ViewerState } from "../viewer/state/state.js";
 import { UsageError } from "./command.js";
+import type { LaunchOptions } from "./launch.js";
 import { chalkFor, reportWarning } from "./messages.js";
 import { withProgress } from "./progress.js";
 
-export interface ServeOptions extends ViewSettings, Partial<ConnectionLimits> {
+export interface ServeOptions extends Omit<LaunchOptions, "size">, Partial<ConnectionLimits> {
   readonly present?: boolean;
-  readonly watch?: boolean;
-  readonly root?: readonly string[];
-  readonly define?: readonly string[];
   readonly idleTimeout?: number;
   readonly host?: string;
   readonly port?: number;
   readonly web?: number;
-  readonly listen?: string;
   readonly hostKey?: string;
   readonly authorizedKeys?: string;
 }

@@ -10,10 +10,7 @@ const MOST_PIXELS = 6 * 4096 ** 2;
 /** A picture with more pixels than this takes its codec enough time and memory to be worth a thread. */
 const LARGE = 2048 ** 2;
 
-interface Size {
-  readonly width: number;
-  readonly height: number;
-}
+type Size = Pick<Bitmap, "width" | "height">;
 
 /**
  * Keeps textures to a total number of pixels by dropping the finest mipmap levels of the largest. All are held under

@@ -1,9 +1,7 @@
 import type { Framebuffer } from "../image/framebuffer.js";
 import { CellGrid } from "./cells.js";
-import type { ColorDepth } from "./color-depth.js";
 import { CellEncoder } from "./encoder.js";
-import type { GlyphSet, PixelProtocol } from "./glyph-sets.js";
-import { pictureToCells } from "./glyphs/index.js";
+import { type CellStyle, pictureToCells } from "./glyphs/index.js";
 import { LEAST_TOLERANCE } from "./pacer.js";
 import { RateControl } from "./rate-control.js";
 import { BEGIN_UPDATE, cover, END_UPDATE } from "./screen.js";
@@ -17,11 +15,7 @@ export interface BroadcastFrame {
 }
 
 /** What decides the cells that a terminal shows for a frame. */
-export interface Reception {
-  readonly glyphs: Exclude<GlyphSet, PixelProtocol>;
-  readonly depth: ColorDepth;
-  readonly background: number | undefined;
-  readonly hasVgaColors: boolean;
+export interface Reception extends CellStyle {
   /** The bytes that a moving frame may take. It comes from a `SharedBudget`, so that many have the same. */
   readonly budget: number;
 }

@@ -9,7 +9,7 @@ import type { StatusItem } from "../../viewer/text/status.js";
 import { Viewer } from "../../viewer/viewer.js";
 import type { Turns } from "../ssh/turns.js";
 import { FOLLOWING, type FollowerGroup, type Member } from "./group.js";
-import type { Attendee, Presentation } from "./presentation.js";
+import type { Presentation } from "./presentation.js";
 import { HOW_TO_FOLLOW } from "./sharing.js";
 
 const WANDERING: readonly StatusItem[] = [
@@ -20,7 +20,7 @@ const WANDERING: readonly StatusItem[] = [
  * The viewer of one visitor to a presentation. While they follow, they are sent their group's frames, and their own
  * state is brought up to date only for a key or for text of their own. Once they steer, it is drawn as any viewer's is.
  */
-export class Follower implements Attendee, Member {
+export class Follower implements Member {
   readonly #presentation: Presentation;
   readonly #state: ViewerState;
   readonly #terminal: Terminal;

@@ -17,6 +17,9 @@ import type { Turns } from "../ssh/turns.js";
 import { framedFor } from "./framing.js";
 
 export interface Member {
+  readonly isFollowing: boolean;
+  /** The presenter wants everyone back. */
+  recall(): void;
   /** After a no, the member calls `request` once the answer is yes. */
   mayDraw(): boolean;
   /** The group's broadcast has a new frame. */

@@ -7,15 +7,9 @@ import type { Exhibit } from "../ssh/exhibit.js";
 import type { Turns } from "../ssh/turns.js";
 import { FollowerGroup, type Member } from "./group.js";
 
-export interface Attendee {
-  readonly isFollowing: boolean;
-  /** The presenter wants everyone back. */
-  recall(): void;
-}
-
 /** A presenter's viewer and those who watch it. Nothing passes from a visitor to the presenter's view, or to another's. */
 export class Presentation extends EventEmitter<{ attendance: [] }> {
-  readonly attendees = new Set<Attendee>();
+  readonly attendees = new Set<Member>();
   readonly backlog = new Backlog();
   /** How many have joined so far, including those who have left. */
   arrivals = 0;

@@ -1,5 +1,5 @@
 // Whether G-code stays on a bed. Its paths are where the slicer put them, so unlike a model's they cannot be moved or turned.
-import { sizeOf } from "../../math/bounds.js";
+import { type Box, sizeOf } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import { toDigits } from "../../scene/digits.js";
 import { instancesOf } from "../../scene/instances.js";
@@ -7,10 +7,7 @@ import type { Scene } from "../../scene/scene.js";
 import { boundsOf } from "../info/measures.js";
 import type { BedFit } from "./findings.js";
 
-export interface PathFit extends BedFit {
-  readonly min: Vec3;
-  readonly max: Vec3;
-}
+export type PathFit = BedFit & Box;
 
 /** Millimetres. Slicers write three decimals. */
 const ROUNDING = 5e-4;
