@@ -17,7 +17,8 @@ const USUAL_CELL_BYTES = 25;
 /** Brings a terminal's screen from the cells that it was last sent to new ones, in few bytes. */
 export class CellEncoder {
   #shown: CellGrid | undefined;
-  #pen: Pen;
+  readonly out = new ByteWriter();
+  #pen = new Pen(this.out);
   #trellis: Trellis | undefined;
   /** The index of the cell under the cursor, or -1 where that is not certain. */
   #cursor = -1;
@@ -25,10 +26,6 @@ export class CellEncoder {
   /** The first and last column at which a block has been drawn in the row in hand; -1 before any. */
   #firstBlock = -1;
   #lastBlock = -1;
-
-  constructor(readonly out: ByteWriter = new ByteWriter()) {
-    this.#pen = new Pen(out);
-  }
 
   /** Clears the screen, whatever state it is in. */
   clear(columns: number, rows: number): CellGrid {

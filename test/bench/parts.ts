@@ -2,7 +2,7 @@
 // npm run bench:parts
 
 import { toggleHidden, toggleIsolated } from "../../src/viewer/features/parts/actions.js";
-import { partsPanel } from "../../src/viewer/features/parts/panel.js";
+import { PartsPanel } from "../../src/viewer/features/parts/panel.js";
 import { partsReading } from "../../src/viewer/features/parts/reading.js";
 import { Offscreen } from "../../src/viewer/text/offscreen.js";
 import { assembly } from "../viewer/parts/models.js";
@@ -12,7 +12,7 @@ const bolts = (row: number) => Array.from({ length: 500 }, (_, at) => `bolt ${50
 const scene = assembly(...Array.from({ length: 100 }, (_, row) => [`row ${row}`, ...bolts(row)]));
 const live = liveOf(scene, {});
 live.showIn({ width: 80, height: 46 });
-const [panel, offscreen] = [partsPanel({ live, emit() {} }), Offscreen.acquire()];
+const [panel, offscreen] = [new PartsPanel({ live, emit() {} }), Offscreen.acquire()];
 
 function cpuMs(runs: number, act: (run: number) => unknown): number {
   const start = process.cpuUsage();

@@ -30,7 +30,7 @@ export class Layers {
 
   constructor(private readonly observer: LoadObserver) {}
 
-  async stackOf(file: InputFile, observer = this.observer): Promise<LayerStack> {
+  async stackOf(file: InputFile): Promise<LayerStack> {
     const stack = new Map<PrimSpec, UsdLayer>();
     const add = async (layer: UsdLayer): Promise<void> => {
       stack.set(layer.root, layer);
@@ -39,7 +39,7 @@ export class Layers {
         if (under && !stack.has(under.root)) await add({ ...under, timing: timingOfArc(layer, timing, under) });
       }
     };
-    await add(await this.#layerOf(file, observer));
+    await add(await this.#layerOf(file, this.observer));
     return [...stack.values()];
   }
 

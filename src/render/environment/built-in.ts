@@ -1,6 +1,8 @@
 // The environments that are made by code: a dome whose colour changes with height, and round, soft-edged lamps on it.
+
 import type { Color } from "../../image/color.js";
 import { toRadians } from "../../math/angle.js";
+import { smoothStep } from "../../math/smooth-step.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { EnvironmentName } from "../../scene/environment.js";
@@ -56,11 +58,6 @@ const DOMES: Readonly<Record<EnvironmentName, Dome>> = {
   },
   overcast: { zenith: [1.2, 1.22, 1.26], horizon: [0.62, 0.63, 0.66], ground: [0.2, 0.19, 0.17], lamps: [] },
 };
-
-function smoothStep(from: number, to: number, value: number): number {
-  const along = Math.min(1, Math.max(0, (value - from) / (to - from)));
-  return along * along * (3 - 2 * along);
-}
 
 export function paintDome(name: EnvironmentName): FloatImage {
   const { zenith, horizon, ground } = DOMES[name];

@@ -1,5 +1,7 @@
 // What a model is made of, and how it is placed.
+
 import { fromHex } from "../../image/color.js";
+import { smoothStep } from "../../math/smooth-step.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Mesh } from "../../mesh/mesh.js";
@@ -9,7 +11,7 @@ import { Label } from "../../scene/label.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
-import { COLORS, checkers, eased, NOTHING, paint, type Stage } from "./props.js";
+import { COLORS, checkers, NOTHING, paint, type Stage } from "./props.js";
 
 const { red, orange, yellow, teal, blue, purple } = COLORS;
 
@@ -67,11 +69,10 @@ export function gem(): Stage {
 /** Three ways to read a list of vertices, each built up one triangle at a time. */
 export function topologies(): Stage {
   const ring = (at: number): Vec3 => vec3.rotate([0, at % 2 ? -0.5 : 0.5, 0.95], vec3.AXES.y, (at * Math.PI) / 6);
-  const zigzag = (count: number): Vec3[] =>
-    Array.from({ length: count }, (_, at) => [at % 2 ? 0.7 : -0.7, 1.25 - (2.5 * at) / (count - 1), 0]);
+  const zigzag = Array.from({ length: 9 }, (_, at): Vec3 => [at % 2 ? 0.7 : -0.7, 1.25 - (2.5 * at) / 8, 0]);
   const vertices: Record<Topology, Vec3[]> = {
-    triangles: zigzag(9),
-    strip: zigzag(9),
+    triangles: zigzag,
+    strip: zigzag,
     loop: Array.from({ length: 12 }, (_, at) => vec3.rotate(ring(at), vec3.AXES.x, 0.75)),
   };
   const scene = new Scene();
@@ -122,8 +123,8 @@ export function transforms(): Stage {
   return {
     scene,
     play(pose, _, step) {
-      const turn = (from: number): number => (Math.PI / 2) * eased(step, from, from + 0.3);
-      const move = (from: number): Vec3 => [distance * eased(step, from, from + 0.3), 0, 0];
+      const turn = (from: number): number => (Math.PI / 2) * smoothStep(from, from + 0.3, step);
+      const move = (from: number): Vec3 => [distance * smoothStep(from, from + 0.3, step), 0, 0];
       pose.transformOf(first).set({ position: move(0.5), rotation: [0, turn(0.15), 0] });
       pose
         .transformOf(second)

@@ -59,12 +59,6 @@ export function checkers(pale: number, dark: number, squares: number): Texture {
   return { image: { width: 2, height: 2, data }, transform: [squares / 2, 0, 0, 0, squares / 2, 0], nearest: true };
 }
 
-/** Eases from 0 to 1 as `value` goes from `from` to `to`. */
-export function eased(value: number, from: number, to: number): number {
-  const fraction = Math.min(1, Math.max(0, (value - from) / (to - from)));
-  return fraction * fraction * (3 - 2 * fraction);
-}
-
 /** Like a real camera, it looks down its own -z. The point that it sees from is at its origin. */
 export function cameraModel(place: NodeSettings): SceneNode {
   const [model, material] = [new SceneNode(place), paint(COLORS.yellow)];

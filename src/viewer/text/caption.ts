@@ -1,6 +1,6 @@
 import { Memos } from "../../memo/memo.js";
 import { textWidth } from "../../terminal/text.js";
-import { keyName, type Line, padded, plain, type Span, widthOf } from "./spans.js";
+import { keyName, type Line, padded, plain, widthOf, wrap } from "./spans.js";
 
 /** The words under the picture. */
 export interface Caption {
@@ -63,18 +63,6 @@ function wrapEvenly(words: Line, width: number): Line[] {
     const tried = wrap(words, narrower);
     if (tried.length > lines.length) break;
     lines = tried;
-  }
-  return lines;
-}
-
-function wrap(words: Line, width: number): Line[] {
-  const lines: Span[][] = [];
-  let used = Infinity;
-  for (const word of words) {
-    const cells = textWidth(word.text);
-    used += 1 + cells;
-    if (used <= width) lines[lines.length - 1].push(plain(" "), word);
-    else [lines[lines.length], used] = [[word], cells];
   }
   return lines;
 }

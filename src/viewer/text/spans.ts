@@ -45,13 +45,19 @@ export function shortened(text: string, width: number): string {
   return width > 0 ? keeping(count) : "";
 }
 
-/** Joins some pieces of text with spaces, in as few rows as fit a width. No piece is broken, however long. */
-export function filledRows(pieces: readonly string[], width: number): string[] {
-  const rows = pieces.slice(0, 1);
-  for (const piece of pieces.slice(1)) {
-    const joined = `${rows.at(-1)} ${piece}`;
-    if (textWidth(joined) <= width) rows[rows.length - 1] = joined;
-    else rows.push(piece);
+/** Joins words with spaces, in as few lines as fit a width. No word is broken, however long. */
+export function wrap(words: Line, width: number): Line[] {
+  const lines: Span[][] = [];
+  let used = Infinity;
+  for (const word of words) {
+    const cells = textWidth(word.text);
+    used += 1 + cells;
+    if (used <= width) lines[lines.length - 1].push(plain(" "), word);
+    else [lines[lines.length], used] = [[word], cells];
   }
-  return rows;
+  return lines;
 }
+
+/** The same for plain text. */
+export const filledRows = (pieces: readonly string[], width: number): string[] =>
+  wrap(pieces.map(plain), width).map((line) => line.map(({ text }) => text).join(""));

@@ -1,6 +1,6 @@
 import { afterAll, expect, it } from "vitest";
 import { Renderer } from "../../../src/render/renderer.js";
-import { partsPanel } from "../../../src/viewer/features/parts/panel.js";
+import { PartsPanel } from "../../../src/viewer/features/parts/panel.js";
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
 import { open, until } from "../in-process.js";
 import { liveOf } from "../views.js";
@@ -76,7 +76,7 @@ it("shows names as text, with a straight border", async () => {
 it("takes one page of any window, wherever the cursor is", () => {
   const scene = assembly(["outer", ["inner", ...Array.from({ length: 30 }, (_, at) => "歯x".repeat(at))]]);
   const live = liveOf(scene, {});
-  const [panel, offscreen] = [partsPanel({ live, emit() {} }), Offscreen.acquire()];
+  const [panel, offscreen] = [new PartsPanel({ live, emit() {} }), Offscreen.acquire()];
 
   for (const [columns, rows] of [
     [80, 23],

@@ -8,7 +8,7 @@ import type { Shot } from "../../view/feature.js";
 import { fitToSelected, select, selectedIn, selectNext, toggleHidden, toggleIsolated } from "./actions.js";
 import { hiddenParts } from "./choices.js";
 import { branchesNamed } from "./names.js";
-import { partsPanel } from "./panel.js";
+import { PartsPanel } from "./panel.js";
 import { partsReading } from "./reading.js";
 
 const EXPLOSIONS = [0.5, 1, 2];
@@ -16,7 +16,7 @@ const EXPLOSIONS = [0.5, 1, 2];
 const hasSelection = ({ live }: Context): true | string =>
   selectedIn(live) !== undefined || "no part is selected: click one, or B lists them";
 
-const openList = ({ panel, state }: ViewerContext): void => panel.toggle("parts", () => partsPanel(state));
+const openList = ({ panel, state }: ViewerContext): void => panel.toggle("parts", () => new PartsPanel(state));
 
 /** As a command, `hide` and `only` add to those that were named before. */
 const addName = (option: "hide" | "only", help: string): Command => ({

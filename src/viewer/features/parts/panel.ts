@@ -19,9 +19,7 @@ const WIDTH = { fraction: 0.4, least: 19, most: 44 };
 const WHEEL_ROWS = 3;
 const MAX_SEARCH = 100;
 
-export const partsPanel = (state: ViewerState): Panel => new PartsPanel(state);
-
-class PartsPanel implements Panel {
+export class PartsPanel implements Panel {
   readonly place = "right";
   readonly #state: ViewerState;
   readonly #listing = new Listing();
