@@ -1,4 +1,4 @@
-import { type Demo, demos as scenes } from "../formats/demos/index.js";
+import { type Demo, demoScenes } from "../formats/demos/index.js";
 import type { InputSource } from "../viewer/view/input.js";
 import type { ListedInput } from "./listed-input.js";
 import { filesFrom } from "./listed-input.js";
@@ -16,7 +16,7 @@ const playTour: InputSource["open"] = async (observer, choose) =>
 
 /** In the order of Tab. The tour is last, so that Shift+Tab reaches it at once. */
 export const demos: readonly ListedDemo[] = [
-  ...scenes,
+  ...demoScenes,
   {
     name: "tour",
     open: async (observer) => (await playTour(observer)).scene,

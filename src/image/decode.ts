@@ -6,7 +6,7 @@ const MAX_TEXTURE_SIDE = 16_384;
 
 export interface ImageCodec {
   /** From the header alone, so that it can be checked before anything is allocated. */
-  measure(bytes: Buffer): [width: number, height: number];
+  readSize(bytes: Buffer): [width: number, height: number];
   decode(bytes: Buffer): Bitmap | Promise<Bitmap>;
 }
 
@@ -60,7 +60,7 @@ export async function openImage(data: Uint8Array, name?: string): Promise<Opened
       throw fault(`damaged ${format.name} picture: ${cause}`);
     }
   };
-  const [width, height] = await attempt(() => codec.measure(bytes));
+  const [width, height] = await attempt(() => codec.readSize(bytes));
   if (!(width > 0 && height > 0)) throw fault(`the ${format.name} picture has no pixels`);
   if (Math.max(width, height) > MAX_TEXTURE_SIDE) {
     throw fault(`${width}x${height} pixels is over the limit of ${MAX_TEXTURE_SIDE} a side`);

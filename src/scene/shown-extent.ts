@@ -23,10 +23,10 @@ export function shownExtent(scene: Scene, parts: Showing["parts"]): Extent {
     if (hidden || motion || offset) changes.push(index, hidden, motion, offset);
   if (!parts || changes.length === 0) return scene.extent;
   changes.push(scene.extent);
-  return known.of(parts, changes, () => extentOf(batchesOverTime(scene, { parts }).flat()) ?? scene.extent);
+  return known.of(parts, changes, () => extentOfBatches(batchesOverTime(scene, { parts }).flat()) ?? scene.extent);
 }
 
-function extentOf(batches: readonly Batch[]): Extent | undefined {
+function extentOfBatches(batches: readonly Batch[]): Extent | undefined {
   const box = boxOfVertices(batches);
   if (isEmpty(box)) return undefined;
   const center = centerOf(box);

@@ -3,7 +3,7 @@ import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { decodeImage } from "../../src/image/decode.js";
-import { measure as measureWebp } from "../../src/image/decoders/webp.js";
+import { readSize as readWebpSize } from "../../src/image/decoders/webp.js";
 import { encodePng } from "../../src/image/png.js";
 import { itWith } from "../support/programs.js";
 
@@ -80,7 +80,7 @@ itWith("convert").for([255, 51])("decodes and measures a lossy WebP of alpha %i"
   const data = Uint8Array.from({ length: 24 }, (_, at) => [200, 100, 50, alpha][at % 4]);
   const webp = convert("-quality 95 webp:-", { ...PICTURE, data });
   const decoded = await decodeImage(webp);
-  expect([decoded.width, decoded.height, ...measureWebp(webp)]).toEqual([3, 2, 3, 2]);
+  expect([decoded.width, decoded.height, ...readWebpSize(webp)]).toEqual([3, 2, 3, 2]);
   expect(Math.max(...decoded.data.map((value, at) => Math.abs(value - data[at])))).toBeLessThan(6);
   await expect(decodeImage(webp.subarray(0, 40), "a")).rejects.toThrow("a: damaged WebP picture: it cannot be decoded");
 });

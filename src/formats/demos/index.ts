@@ -13,7 +13,7 @@ export interface Demo extends SceneSource {
   readonly preset?: Preset;
 }
 
-export const demos: readonly Demo[] = [
+export const demoScenes: readonly Demo[] = [
   { name: "cube", open: async () => cubeScene() },
   ...["showroom", "glass", "mirror-ball", "mirror", "lights", "textures"].map(sceneFileDemo),
   { name: "knot", open: async () => knotScene() },

@@ -9,12 +9,12 @@ import { followLinks } from "../paths.js";
 import { outOfReach, Reach } from "../reach.js";
 import { readFile } from "../read-file.js";
 import { sheetOf } from "./flat.js";
-import { type Request, type Run, runOpenscad } from "./run.js";
+import { type Run, type RunRequest, runOpenscad } from "./run.js";
 import { isInstalledLibrary, libraryFolders, namedSources } from "./sources.js";
 
 const BUILDING = 0.9;
 const MOST_WARNINGS = 5;
-const EMPTY = "is empty.";
+const EMPTY_MESSAGE = "is empty.";
 const FLAT = "is not a 3D object.";
 const PLACE = /,? in file "?([^"]+?)"?, line (\d+)/;
 
@@ -53,7 +53,7 @@ export async function buildProgram(
     const broken = PLACE.exec(error)?.[1];
     if (broken) neighbors.touched.add(resolve(dirname(path), broken));
     // When nothing comes of a program, a warning usually says why.
-    const isEmpty = error.endsWith(EMPTY) && warnings.length > 0;
+    const isEmpty = error.endsWith(EMPTY_MESSAGE) && warnings.length > 0;
     throw faultOf(path, isEmpty ? `${warnings[0].replace(/\.$/, "")}, so the result is empty` : error);
   }
   for (const line of [...new Set(complaints)].slice(0, MOST_WARNINGS)) observer.warn(faultOf(path, line).message);
@@ -67,11 +67,11 @@ export async function buildProgram(
  * The final shape, as OFF, since that is what is printed and measured. A program that has none is built as a preview, and
  * one in two dimensions becomes a sheet.
  */
-async function buildAnyShape(build: (request: Request) => Promise<Run>): Promise<Run> {
+async function buildAnyShape(build: (request: RunRequest) => Promise<Run>): Promise<Run> {
   const failsAs = ({ model, complaints }: Run, ending: string): boolean =>
     !model && complaints.find((line) => !line.startsWith("WARNING"))?.endsWith(ending) === true;
   const final = await build({ format: "off", isPreview: false });
-  const isPreview = failsAs(final, EMPTY);
+  const isPreview = failsAs(final, EMPTY_MESSAGE);
   const solid = isPreview ? await build({ format: "off", isPreview }) : final;
   if (!failsAs(solid, FLAT)) return solid;
   const flat = await build({ format: "svg", isPreview });

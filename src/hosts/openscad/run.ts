@@ -13,7 +13,7 @@ import { ENDING_SIGNALS } from "../signals.js";
 import { findOpenscad } from "./find.js";
 import { libraryFolders } from "./sources.js";
 
-export interface Request {
+export interface RunRequest {
   /** OFF is the one form of a solid that every version writes, and in which newer ones keep colours. */
   readonly format: "off" | "svg";
   /** Sets `$preview`, as OpenSCAD's own window does. */
@@ -39,7 +39,7 @@ const NOT_INSTALLED = "rastty builds .scad files with openscad, which is not on 
 /** Builds a program with the user's `openscad`, which is ended if the observer throws or this process ends. */
 export async function runOpenscad(
   path: string,
-  { format, isPreview }: Request,
+  { format, isPreview }: RunRequest,
   assignments: readonly string[],
   observer: LoadObserver,
 ): Promise<Run> {

@@ -1,7 +1,7 @@
 import { decode as decodeBmp } from "bmp-ts";
 import type { Bitmap } from "../framebuffer.js";
 
-export function measure(bytes: Buffer): [number, number] {
+export function readSize(bytes: Buffer): [number, number] {
   // A negative height means that the top row comes first.
   return [bytes.readInt32LE(18), Math.abs(bytes.readInt32LE(22))];
 }

@@ -9,7 +9,7 @@ const TABLES = [0xc4, 0xc8, 0xcc];
 /** A block of 64 pixels takes at least a bit. */
 const MOST_PIXELS_A_BYTE = 512;
 
-export function measure(bytes: Buffer): [number, number] {
+export function readSize(bytes: Buffer): [number, number] {
   const frame = findFrame(bytes);
   return [bytes.readUInt16BE(frame + 7), bytes.readUInt16BE(frame + 5)];
 }
@@ -26,7 +26,7 @@ function findFrame(bytes: Buffer): number {
 }
 
 export async function decode(bytes: Buffer): Promise<Bitmap> {
-  const [columns, rows] = measure(bytes);
+  const [columns, rows] = readSize(bytes);
   // libjpeg would allocate all that the header states, and fill what is missing with grey.
   if (columns * rows > MOST_PIXELS_A_BYTE * bytes.length) throw new Error("it is cut short");
   if (bytes[findFrame(bytes) + 9] === 4) return decodeCmyk(bytes, columns * rows);

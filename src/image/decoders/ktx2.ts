@@ -35,7 +35,7 @@ const withTranscoder = emscriptenDecoder(async (settings) => {
   return transcoder;
 }, "#dist/basis_transcoder.wasm");
 
-export function measure(bytes: Buffer): [number, number] {
+export function readSize(bytes: Buffer): [number, number] {
   if (bytes.readUInt32LE(Header.format) !== BASIS_FORMAT) {
     throw new UnsupportedFeature("a format other than ETC1S or UASTC");
   }
@@ -44,7 +44,7 @@ export function measure(bytes: Buffer): [number, number] {
 
 /** Only the finest level is read, since the renderer makes mipmaps of its own. */
 export function decode(bytes: Buffer): Promise<Bitmap> {
-  const [width, height] = measure(bytes);
+  const [width, height] = readSize(bytes);
   return withTranscoder(({ KTX2File }) => {
     const file = new KTX2File(new Uint8Array(bytes));
     try {

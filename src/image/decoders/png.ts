@@ -33,13 +33,13 @@ const ADAM7: readonly Pass[] = [
   [0, 1, 1, 2],
 ];
 
-export function measure(bytes: Buffer): [number, number] {
+export function readSize(bytes: Buffer): [number, number] {
   if (bytes.toString("latin1", 12, 16) !== "IHDR") throw new Error("it has no header");
   return [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
 }
 
 export async function decode(bytes: Buffer): Promise<Bitmap> {
-  const [width, height] = measure(bytes);
+  const [width, height] = readSize(bytes);
   const [bits, colorType, , , isInterlaced] = bytes.subarray(24, 29);
   const { packed, colors, transparency } = readChunks(bytes);
   const format = formatOf(colorType, bits, colors, transparency);

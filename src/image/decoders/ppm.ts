@@ -12,7 +12,7 @@ function readHeader(bytes: Buffer) {
   return { width, height, brightest, channels: kind % 3 === 0 ? 3 : 1, isText: kind < 4, start: match[0].length };
 }
 
-export function measure(bytes: Buffer): [number, number] {
+export function readSize(bytes: Buffer): [number, number] {
   const { width, height } = readHeader(bytes);
   return [width, height];
 }

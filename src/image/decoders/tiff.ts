@@ -3,7 +3,7 @@ import { inflateSync } from "node:zlib";
 import UTIF from "utif2";
 import type { Bitmap } from "../framebuffer.js";
 import { UnsupportedFeature } from "./faults.js";
-import { measure as measureJpeg } from "./jpeg.js";
+import { readSize as readJpegSize } from "./jpeg.js";
 import { grayPalette, levelsOf, type PixelFormat, type Samples, unpackSamples, writePixels } from "./samples.js";
 import { FIELD, isLittleEndian, readFields, type TiffFields } from "./tiff-fields.js";
 
@@ -17,13 +17,13 @@ const MOST_COMPRESSION = 2600;
 /** A tile may reach past the picture's edge, but not by more than this. */
 const MOST_OVERHANG = 1024;
 
-export function measure(bytes: Buffer): [number, number] {
+export function readSize(bytes: Buffer): [number, number] {
   const { width = [0], height = [0] } = readFields(bytes);
   return [width[0], height[0]];
 }
 
 export function decode(bytes: Buffer): Bitmap {
-  const [width, height] = measure(bytes);
+  const [width, height] = readSize(bytes);
   const fields = readFields(bytes);
   const {
     bitsASample: [bits] = [1],
@@ -146,7 +146,7 @@ function readBlock(bytes: Buffer, fields: TiffFields, block: Block, index: numbe
   if (compression === COMPRESSION.none && stored.length < needed) throw new Error("it is cut short");
   if (compression === COMPRESSION.lzw) checkLzw(stored);
   if (compression === COMPRESSION.jpeg) {
-    const [width, height] = measureJpeg(stored);
+    const [width, height] = readJpegSize(stored);
     if (width !== block.width || height > block.height) throw new Error("its JPEG data is of another size");
   }
 

@@ -7,7 +7,7 @@ const withDecoder = emscriptenDecoder<WebPModule>(createDecoder, "@jsquash/webp/
 const SIDE_BITS = 0x3fff;
 
 /** The first chunk is lossy data, lossless data, or a header that comes before alpha and metadata. */
-export function measure(bytes: Buffer): [number, number] {
+export function readSize(bytes: Buffer): [number, number] {
   const kind = bytes.toString("latin1", 12, 16);
   if (kind === "VP8 ") return [bytes.readUInt16LE(26) & SIDE_BITS, bytes.readUInt16LE(28) & SIDE_BITS];
   if (kind === "VP8X") return [bytes.readUIntLE(24, 3) + 1, bytes.readUIntLE(27, 3) + 1];

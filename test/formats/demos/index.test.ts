@@ -1,5 +1,5 @@
 import { afterAll, expect, it } from "vitest";
-import { demos } from "../../../src/formats/demos/index.js";
+import { demoScenes } from "../../../src/formats/demos/index.js";
 import { Framebuffer } from "../../../src/image/framebuffer.js";
 import * as vec3 from "../../../src/math/vec3.js";
 import { Renderer } from "../../../src/render/renderer.js";
@@ -9,7 +9,7 @@ const renderer = new Renderer();
 afterAll(() => renderer.dispose());
 
 const observer = { warn: (message) => expect.fail(message), progress() {} };
-const open = (name) => demos.find((demo) => demo.name === name).open(observer);
+const open = (name) => demoScenes.find((demo) => demo.name === name).open(observer);
 
 function draw(scene, seconds, view = {}, mode = scene.mode) {
   const picture = new Framebuffer(80, 46);
@@ -19,7 +19,7 @@ function draw(scene, seconds, view = {}, mode = scene.mode) {
 }
 
 it("starts with a cube of six different faces", async () => {
-  const scene = await demos[0].open(observer);
+  const scene = await demoScenes[0].open(observer);
   const views = [0, 1, 2, 3].map((turn) => [turn, 0]).concat([[0, 1]], [[0, -1]]);
   const middles = views.map(([yaw, pitch]) =>
     draw(scene, 0, { yaw: (yaw * Math.PI) / 2, pitch: (pitch * Math.PI) / 2 }, "unlit").pixelAt(40, 23),

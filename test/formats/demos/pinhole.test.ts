@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { demos } from "../../../src/formats/demos/index.js";
+import { demoScenes } from "../../../src/formats/demos/index.js";
 import { Framebuffer } from "../../../src/image/framebuffer.js";
 import { encodePpm } from "../../../src/image/ppm.js";
 import { Renderer } from "../../../src/render/renderer.js";
@@ -38,7 +38,7 @@ function referenceFrame(degrees) {
 const expected = Array.from({ length: 360 }, (_, frame) => sha256(referenceFrame(frame)));
 
 it("draws all 360 frames as the plain reference does", async () => {
-  const { open, preset } = demos.find(({ name }) => name === "pinhole");
+  const { open, preset } = demoScenes.find(({ name }) => name === "pinhole");
   const [scene, renderer, picture] = [await open(), new Renderer(), new Framebuffer(...preset.size)];
   const camera = orbitCamera(openingOrbit(scene));
   const hashes = expected.map((_, frame) => {

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
-import { demos } from "../../../src/formats/demos/index.js";
+import { demoScenes } from "../../../src/formats/demos/index.js";
 import { Renderer } from "../../../src/render/renderer.js";
 import { Animator } from "../../../src/viewer/frames/animator.js";
 import { until } from "../in-process.js";
@@ -11,7 +11,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** An animator with no terminal, whose sharp pictures have 4 by 4 pixels for each coarse one. */
 function animate(settings, mostMs?: number) {
-  const sources = demos.filter(({ name }) => name === "cube");
+  const sources = demoScenes.filter(({ name }) => name === "cube");
   const state = stateOf({ renderer, sources, settings: { threads: 1, ...settings } });
   const viewport = { width: 30, height: 20, pixelAspect: 0.9, columns: 30, rows: 10 };
   const format = { viewport, hasStatusRow: false, backdrop: undefined, sharpSize: { width: 120, height: 80, mostMs } };
