@@ -78,10 +78,6 @@ export class Workspace {
     return new Uint32Array(this.bytes.buffer, address, length);
   }
 
-  floats(address: number, length: number): Float32Array {
-    return new Float32Array(this.bytes.buffer, address, length);
-  }
-
   doubles(address: number, length: number): Float64Array {
     return new Float64Array(this.bytes.buffer, address, length);
   }
