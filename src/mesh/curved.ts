@@ -12,20 +12,20 @@ import { transformPoints } from "./measure.js";
 export const CURVED_ACCURACY = 1e-3;
 
 /** The point at (s, t) is `start + s S + t T + s² SS + s t ST + t² TT`, for s, t >= 0 and s + t <= 1. */
-export type Patch = readonly [start: Vec3, S: Vec3, T: Vec3, SS: Vec3, ST: Vec3, TT: Vec3];
+export type QuadraticPatch = readonly [start: Vec3, S: Vec3, T: Vec3, SS: Vec3, ST: Vec3, TT: Vec3];
 
-export function patchOf([a, b, c]: readonly Vec3[], [ab, bc, ca]: readonly Vec3[]): Patch {
+export function quadraticPatchOf([a, b, c]: readonly Vec3[], [ab, bc, ca]: readonly Vec3[]): QuadraticPatch {
   const [S, T] = [vec3.addScaled(vec3.subtract(b, a), ab, 4), vec3.addScaled(vec3.subtract(c, a), ca, 4)];
   return [a, S, T, vec3.scale(ab, -4), vec3.scale(vec3.subtract(bc, vec3.add(ab, ca)), 4), vec3.scale(ca, -4)];
 }
 
-export function pointOn([start, S, T, SS, ST, TT]: Patch, s: number, t: number): Vec3 {
+export function pointOn([start, S, T, SS, ST, TT]: QuadraticPatch, s: number, t: number): Vec3 {
   const along = (k: number): number => start[k] + s * (S[k] + s * SS[k] + t * ST[k]) + t * (T[k] + t * TT[k]);
   return [along(0), along(1), along(2)];
 }
 
 /** The derivatives by s and by t. */
-export function tangentsOn([, S, T, SS, ST, TT]: Patch, s: number, t: number): [Vec3, Vec3] {
+export function tangentsOn([, S, T, SS, ST, TT]: QuadraticPatch, s: number, t: number): [Vec3, Vec3] {
   return [vec3.addScaled(vec3.addScaled(S, SS, 2 * s), ST, t), vec3.addScaled(vec3.addScaled(T, TT, 2 * t), ST, s)];
 }
 
@@ -59,7 +59,7 @@ const NODES = [
 export function curvedArea(mesh: MeshGeometry, place: Mat4): number {
   let area = 0;
   forEachCurved(mesh, place, (corners, bulges) => {
-    const patch = patchOf(corners, bulges);
+    const patch = quadraticPatchOf(corners, bulges);
     const facing = vec3.cross(vec3.subtract(corners[1], corners[0]), vec3.subtract(corners[2], corners[0]));
     for (const [s, t] of NODES) {
       const normal = vec3.cross(...tangentsOn(patch, s, t));
@@ -88,7 +88,7 @@ export function curvedBounds(mesh: MeshGeometry, place: Mat4, box: Box): Box {
     for (let k = 0; k < 3; k++) {
       const reach = Math.abs(bulges[0][k]) + Math.abs(bulges[1][k]) + Math.abs(bulges[2][k]);
       if (corners.every((corner) => corner[k] - reach >= min[k] && corner[k] + reach <= max[k])) continue;
-      const patch = patchOf(corners, bulges);
+      const patch = quadraticPatchOf(corners, bulges);
       const [, S, T, SS, ST, TT] = patch.map((term) => term[k]);
       const [determinant, across] = [4 * SS * TT - ST * ST, (T - S + 2 * TT - ST) / (2 * (SS - ST + TT))];
       // Where the coordinate is stationary: along each edge, and within.

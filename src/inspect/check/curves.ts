@@ -1,7 +1,7 @@
 // The true surface over a model's facets, where its file has curved faces.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { forEachCurved, type Patch, patchOf, pointOn, tangentsOn } from "../../mesh/curved.js";
+import { forEachCurved, pointOn, type QuadraticPatch, quadraticPatchOf, tangentsOn } from "../../mesh/curved.js";
 import type { Instances } from "../../scene/instances.js";
 import type { Surface } from "../surface/surface.js";
 import { fitShortfall, type Shortfall, type Station } from "./shortfall.js";
@@ -15,7 +15,10 @@ export class Curves {
   /** By the place of an edge's middle, since welding has renumbered the vertices. */
   readonly #bulges = new Map<string, Vec3>();
   /** Null for a triangle that stays in its plane. */
-  readonly #patches = new Map<number, { patch: Patch; bulge: number; isSliver: boolean; nodes: Vec3[] } | null>();
+  readonly #patches = new Map<
+    number,
+    { patch: QuadraticPatch; bulge: number; isSliver: boolean; nodes: Vec3[] } | null
+  >();
   /** The edges that have one face of the model on both sides, by the same keys. */
   readonly #innerEdges = new Set<string>();
   readonly #shortfalls = new Map<number, Shortfall>();
@@ -50,10 +53,10 @@ export class Curves {
   }
 
   /** Relative to the model's origin. Undefined if the triangle's edges are straight. */
-  patchOf(triangle: number): Patch | undefined {
+  patchOf(triangle: number): QuadraticPatch | undefined {
     if (this.isFlat) return undefined;
     const { corners, bulges } = this.#outlineOf(triangle);
-    return bulges.every((bulge) => bulge === vec3.ZERO) ? undefined : patchOf(corners, bulges);
+    return bulges.every((bulge) => bulge === vec3.ZERO) ? undefined : quadraticPatchOf(corners, bulges);
   }
 
   /** How far the true surface is in front of a triangle, on average. At the centroid it is 4/3 of that. */
@@ -124,7 +127,7 @@ export class Curves {
   }
 
   /** Where the nearest patches of the same face are exact. */
-  #stationsAround(triangle: number, patch: Patch): Station[] {
+  #stationsAround(triangle: number, patch: QuadraticPatch): Station[] {
     const { surface } = this;
     const near = new Set([triangle]);
     for (const each of near) {
@@ -161,7 +164,7 @@ export class Curves {
     const { corners, bulges } = this.#outlineOf(triangle);
     const [a, b, c] = corners;
     const across = vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a));
-    const [patch, normal] = [patchOf([a, b, c], bulges), vec3.normalize(across)];
+    const [patch, normal] = [quadraticPatchOf([a, b, c], bulges), vec3.normalize(across)];
     const strays = (s: number, t: number): boolean =>
       vec3.distance(vec3.cross(...tangentsOn(patch, s, t)), across) > 0.7 * vec3.length(across);
     const isSliver = !bulges.includes(vec3.ZERO) && (strays(0, 0) || strays(1, 0) || strays(0, 1));
@@ -175,7 +178,7 @@ export class Curves {
 }
 
 /** The coordinates of a point in a patch's flat triangle, and twice that triangle's area. */
-function locate([start, S, T, SS, , TT]: Patch, point: Vec3) {
+function locate([start, S, T, SS, , TT]: QuadraticPatch, point: Vec3) {
   const [u, v] = [vec3.add(S, SS), vec3.add(T, TT)];
   const normal = vec3.cross(u, v);
   const [s, t] = resolve(vec3.subtract(point, start), u, v, normal);
@@ -189,7 +192,7 @@ function resolve(vector: Vec3, u: Vec3, v: Vec3, w: Vec3): Vec3 {
 }
 
 /** Where a line through a point meets the patch, by Newton's method. The point's height is NaN if the line misses. */
-function stationOf(patch: Patch, point: Vec3, direction: Vec3): Station {
+function stationOf(patch: QuadraticPatch, point: Vec3, direction: Vec3): Station {
   let { s, t } = locate(patch, point);
   for (let step = 0; step < NEWTON_STEPS; step++) {
     const [byS, byT, distance] = resolve(

@@ -1,6 +1,6 @@
 import type { Vec3 } from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
-import type { Ray } from "./ray.js";
+import type { WorldRay } from "./ray.js";
 
 /** A point of the assembled model, and the index of the part that it is on. */
 export interface PartPoint {
@@ -10,7 +10,7 @@ export interface PartPoint {
 
 /** A click while measuring, with all that is needed to tell later what it was aimed at. */
 export interface Probe {
-  readonly ray: Ray;
+  readonly ray: WorldRay;
   /** The height of a row of text in the world, at the depth of the click. */
   readonly reach: number;
   /** What is under the pointer, if anything. */

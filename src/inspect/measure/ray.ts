@@ -24,7 +24,7 @@ export interface Face {
   readonly rounding?: number;
 }
 
-export interface Ray {
+export interface WorldRay {
   readonly origin: Vec3;
   /** 1 long. */
   readonly direction: Vec3;
@@ -37,24 +37,24 @@ export interface Contact extends Face {
   readonly distance: number;
 }
 
-export const pointAlong = ({ origin, direction }: Ray, distance: number): Vec3 =>
+export const pointAlong = ({ origin, direction }: WorldRay, distance: number): Vec3 =>
   vec3.addScaled(origin, direction, distance);
 
 /** Where a ray or a plane of the picture is in a model, if the picture has that model moved by `offset`. */
-export const rayBefore = (offset: Vec3, { origin, direction }: Ray): Ray => ({
+export const rayBefore = (offset: Vec3, { origin, direction }: WorldRay): WorldRay => ({
   origin: vec3.subtract(origin, offset),
   direction,
 });
 export const planeBefore = (offset: Vec3, plane: Vec4): Vec4 => mat4.pullBackPlane(mat4.translation(offset), plane);
 
 /** Two planes that meet in a ray's line, and a floor, as they lie in a model that the picture has moved by `offset`. */
-function planesOf({ origin, direction }: Ray, offset: Vec3, floor: Vec4 = [0, 0, 0, 1]): Float64Array {
+function planesOf({ origin, direction }: WorldRay, offset: Vec3, floor: Vec4 = [0, 0, 0, 1]): Float64Array {
   const across = vec3.perpendicular(direction);
   const planes = [vec4.plane(across, origin), vec4.plane(vec3.cross(direction, across), origin), floor];
   return Float64Array.from(planes.flatMap((plane) => planeBefore(offset, plane)));
 }
 
-const gapToPart = ({ box, offset }: ShownPart, ray: Ray, floor?: Vec4): number =>
+const gapToPart = ({ box, offset }: ShownPart, ray: WorldRay, floor?: Vec4): number =>
   gapTo(planesOf(ray, offset, floor), Float64Array.of(...box.min, ...box.max), 0);
 
 /** From a box to the line in which the first two planes meet, at least. Infinity if it is wholly behind the third. */
@@ -76,7 +76,7 @@ function gapTo(planes: Float64Array, boxes: Float64Array, box: number): number {
 const EDGE_SLACK = 1e-6;
 
 /** Nearest first. */
-export function crossings(parts: readonly ShownPart[], seen: Ray): Contact[] {
+export function crossings(parts: readonly ShownPart[], seen: WorldRay): Contact[] {
   const found = parts.flatMap((part) => {
     if (gapToPart(part, seen) > 0) return [];
     const [surface, ray] = [part.surface(), rayBefore(part.offset, seen)];
@@ -98,7 +98,7 @@ const CANDIDATES = 12;
 /** The faces whose edges come closest to the ray's first `length`, closest first. None is wholly behind `floor`. */
 export function nearMisses(
   parts: readonly ShownPart[],
-  seen: Ray,
+  seen: WorldRay,
   length: number,
   edgesOf: EdgesOf,
   floor?: Vec4,
@@ -106,7 +106,7 @@ export function nearMisses(
 ) {
   const found: Contact[] = [];
   const reach = (): number => found[CANDIDATES - 1]?.distance ?? within;
-  const visit = (face: Face, part: ShownPart, ray: Ray): void => {
+  const visit = (face: Face, part: ShownPart, ray: WorldRay): void => {
     const along = (point: Vec3): number => vec3.dot(vec3.subtract(point, ray.origin), ray.direction);
     const end = pointAlong(ray, length);
     let best: Contact | undefined;

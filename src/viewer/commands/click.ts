@@ -1,4 +1,4 @@
-import type { Ray } from "../../inspect/measure/ray.js";
+import type { WorldRay } from "../../inspect/measure/ray.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -36,7 +36,7 @@ export class Click {
   }
 
   /** Through the middle of the pixel, where `pick` looks. */
-  get ray(): Ray {
+  get ray(): WorldRay {
     const [camera, [x, y]] = [this.#camera, this.#inPane.map((place) => Math.floor(place) + 0.5)];
     const [origin, ahead] = [camera.near, camera.distance].map((depth) =>
       camera.unproject([x, y, depth], this.#pane.viewport),
