@@ -1,6 +1,7 @@
 // A primitive's <p> lists a tuple of indices for each corner. This sorts those corners into triangles or lines.
 
 import earcut from "earcut";
+import { coordinatesAbout } from "../../math/axis.js";
 import * as vec3 from "../../math/vec3.js";
 import { topologyIndices } from "../../mesh/topologies.js";
 import { Growing } from "../growing.js";
@@ -113,11 +114,6 @@ function fillRings(points: readonly vec3.Vec3[], firsts: readonly number[]): num
     vec3.ZERO,
   );
   if (!(vec3.length(normal) > 0 && local.flat().every(Number.isFinite))) return [];
-  const right = vec3.perpendicular(vec3.normalize(normal));
-  const up = vec3.cross(vec3.normalize(normal), right);
   const holes = [...new Set(firsts)].filter((first) => first > 0 && first < points.length);
-  return earcut(
-    local.flatMap((point) => [vec3.dot(point, right), vec3.dot(point, up)]),
-    holes,
-  );
+  return earcut(local.flatMap(coordinatesAbout(vec3.normalize(normal))), holes, 3);
 }

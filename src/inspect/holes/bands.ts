@@ -1,9 +1,9 @@
 // A quick look at every triangle for where round walls may be, since `roundAt` is too slow to be asked about each.
+import { coordinatesAbout } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
 import { GOLDEN_STEP } from "../check/sampling.js";
-import { coordinatesAbout } from "../measure/cone.js";
 import { FLAT } from "../measure/contour.js";
 import { SHARPEST_BEND } from "../measure/round.js";
 import { dotInLists, normalsAndAreasOf } from "../surface/normals.js";
@@ -94,7 +94,7 @@ export class Bands {
   picksAround(seed: number, axis: Vec3): Picks | undefined {
     const size = this.#spread(seed, axis);
     if (size < FEWEST_TRIANGLES) return undefined;
-    const coordinatesOf = coordinatesAbout({ center: vec3.ZERO, axis });
+    const coordinatesOf = coordinatesAbout(axis);
     // The largest triangle that faces each of these directions.
     const facing = new Int32Array(32).fill(-1);
     const step = (2 * Math.PI) / facing.length;

@@ -1,7 +1,7 @@
 // How far a wall reaches along its axis and round it, from lines down the wall at even angles.
+import { coordinatesAbout } from "../../math/axis.js";
 import * as vec3 from "../../math/vec3.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
-import { coordinatesAbout } from "../measure/cone.js";
 import { FLAT } from "../measure/contour.js";
 import type { Rim } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
@@ -30,7 +30,7 @@ const [COSINES, SINES] = [Math.cos, Math.sin].map((of) =>
 export function boreEndsOf(surface: Surface, { round, border }: Wall, isInsideOut: boolean): BoreEnds {
   const { points, corners, around, origin } = surface;
   const { axis, rims } = round;
-  const coordinatesOf = coordinatesAbout({ center: vec3.subtract(rims[0].center, origin), axis });
+  const coordinatesOf = coordinatesAbout(axis, vec3.subtract(rims[0].center, origin));
   const outwards = vec3.scale(axis, isInsideOut ? -1 : 1);
   const [low, high] = [new Float64Array(LINES).fill(Infinity), new Float64Array(LINES).fill(-Infinity)];
   // For each line, how far the face beyond each end looks away from the wall.

@@ -1,5 +1,7 @@
 // The holes and bosses of a surface, as a drawing would call them out.
+
 import { toDegrees } from "../../math/angle.js";
+import { distanceFromAxis, heightAlong } from "../../math/axis.js";
 import type { Box } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -7,7 +9,7 @@ import { Bvh } from "../../mesh/bvh/bvh.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { TOLERANCE } from "../measure/arc.js";
 import { MAX_LEAN } from "../measure/cone.js";
-import { distanceFromAxis, heightAlong, MOST_OF_A_CIRCLE } from "../measure/round.js";
+import { MOST_OF_A_CIRCLE } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
 import { type BoreEnds, boreEndsOf, type End } from "./extent.js";
 import { findWalls, type Wall } from "./walls.js";

@@ -1,10 +1,11 @@
 // Every wall that is a cylinder or a cone, with all of its triangles.
+import { coordinatesAbout, heightAlong } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, triangleOf } from "../../mesh/edges.js";
 import { TOLERANCE } from "../measure/arc.js";
-import { coordinatesAbout, fitCone, MAX_LEAN } from "../measure/cone.js";
-import { heightAlong, type Round, roundAt } from "../measure/round.js";
+import { fitCone, MAX_LEAN } from "../measure/cone.js";
+import { type Round, roundAt } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
 import { Bands } from "./bands.js";
 
@@ -72,8 +73,8 @@ function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, 
   const { surface, normals } = bands;
   const { around, points, corners, origin } = surface;
   const { axis, rims, isHollow, step } = round;
-  const coordinatesOf = coordinatesAbout({ center: vec3.subtract(rims[0].center, origin), axis });
-  const directionOf = coordinatesAbout({ center: vec3.ZERO, axis });
+  const coordinatesOf = coordinatesAbout(axis, vec3.subtract(rims[0].center, origin));
+  const directionOf = coordinatesAbout(axis);
   const radiusAt = radiusAlong(round);
   const slack = 2 * TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + 2 * bands.rounding;
   const lean = vec3.dot(vec3.at(normals, seed), axis);

@@ -1,4 +1,5 @@
 // Whether a contour follows a circle. A modeller puts the corners on the true circle, and spaces them evenly.
+import { coordinatesAbout } from "../../math/axis.js";
 import { leastSquares } from "../../math/least-squares.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -83,15 +84,10 @@ const offCircle = (point: Vec3, { center, radius }: Omit<Circle, "error">): numb
 function fitCircle(sides: readonly Chord[], axis: Vec3): Circle {
   const corners = [sides[0].from, ...sides.map(({ to }) => to)];
   const mean = corners.reduce((sum, corner, at) => vec3.lerp(sum, corner, 1 / (at + 1)));
-  const across = vec3.perpendicular(axis);
-  const up = vec3.cross(axis, across);
-  const equations = corners.map((corner) => {
-    const offset = vec3.subtract(corner, mean);
-    const [x, y] = [vec3.dot(offset, across), vec3.dot(offset, up)];
-    return [x, y, (x * x + y * y) / 2];
-  });
+  const equations = corners.map(coordinatesAbout(axis, mean)).map(([x, y]) => [x, y, (x * x + y * y) / 2]);
   const [a, b] = leastSquares(2, equations);
-  const center = vec3.addScaled(vec3.addScaled(mean, across, a), up, b);
+  const across = vec3.perpendicular(axis);
+  const center = vec3.addScaled(vec3.addScaled(mean, across, a), vec3.cross(axis, across), b);
   const radius = corners.reduce((sum, corner) => sum + vec3.distance(corner, center), 0) / corners.length;
   return { center, radius, error: Math.max(...corners.map((corner) => offCircle(corner, { center, radius }))) };
 }

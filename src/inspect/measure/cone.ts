@@ -1,5 +1,6 @@
 // A CAD kernel puts every vertex on the true cylinder or cone but joins them any way it likes, so that the triangles lean
 // in and out, and no cut through them is quite a circle. Such a wall is fitted by its vertices.
+import { coordinatesAbout, heightAlong } from "../../math/axis.js";
 import { leastSquares } from "../../math/least-squares.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -72,7 +73,9 @@ export function coneUnder(surface: Surface, arc: Arc, axis: Vec3, slope: number)
   // Any two rings about one axis are on a cone, so it takes more to prove one.
   if (slope !== 0 && (heights[1] - heights[0] < 1.2 * (high - low) || !isLong(heights))) return undefined;
   if (slope !== 0 && Math.abs(cone.slope) * (heights[1] - heights[0]) < LEAST_TAPER * cone.radius) return undefined;
-  const angles = Float64Array.from(all.map(coordinatesAbout(cone)).map(([x, y]) => Math.atan2(y, x))).sort();
+  const angles = Float64Array.from(
+    all.map(coordinatesAbout(cone.axis, cone.center)).map(([x, y]) => Math.atan2(y, x)),
+  ).sort();
   const gap = angles.reduce(
     (most, angle, at) => Math.max(most, (angles[at + 1] ?? angles[0] + 2 * Math.PI) - angle),
     0,
@@ -96,24 +99,14 @@ function missOf({ center, axis, radius, slope }: Cone, point: Vec3): number {
 }
 
 function heightsOf({ center, axis }: Cone, points: readonly Vec3[]): [number, number] {
-  const heights = points.map((point) => vec3.dot(vec3.subtract(point, center), axis));
+  const heights = points.map((point) => heightAlong(axis, center, point));
   return [heights.reduce((a, b) => Math.min(a, b)), heights.reduce((a, b) => Math.max(a, b))];
-}
-
-/** Gives a point's coordinates across an axis, and its height along it. */
-export function coordinatesAbout({ center, axis }: Pick<Cone, "center" | "axis">): (point: Vec3) => Vec3 {
-  const across = vec3.perpendicular(axis);
-  const up = vec3.cross(axis, across);
-  return (point) => {
-    const offset = vec3.subtract(point, center);
-    return [vec3.dot(offset, across), vec3.dot(offset, up), vec3.dot(offset, axis)];
-  };
 }
 
 /** One Gauss-Newton step. The unknowns are a shift of the axis and a tilt of it, each two ways, and changes of radius and slope. */
 function refined(cone: Cone, points: readonly Vec3[]): Cone {
   const { center, axis, radius, slope } = cone;
-  const equations = points.map(coordinatesAbout(cone)).map(([x, y, height]) => {
+  const equations = points.map(coordinatesAbout(axis, center)).map(([x, y, height]) => {
     const distance = Math.sqrt(x * x + y * y);
     const [cos, sin, arm] = [x / distance, y / distance, height + slope * distance];
     const miss = distance - radius - slope * height;

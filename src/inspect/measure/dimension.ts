@@ -1,11 +1,11 @@
 // What two clicks measure. As on a drawing, a distance from an axis, an edge or a face is taken at right angles to it.
+import { distanceFromAxis, heightAlong } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { TOLERANCE } from "./arc.js";
 import { FLAT } from "./contour.js";
 import type { Finding } from "./finding.js";
 import type { PartPoint } from "./probe.js";
-import { distanceFromAxis, heightAlong } from "./round.js";
 import type { Straight } from "./straight.js";
 
 export interface Dimension {

@@ -1,4 +1,5 @@
 // What a click was aimed at. The picture only says where to look; every length comes from the mesh's vertices.
+import { distanceFromAxis, heightAlong } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import * as vec4 from "../../math/vec4.js";
@@ -16,7 +17,7 @@ import {
   rayBefore,
   type ShownPart,
 } from "./ray.js";
-import { distanceFromAxis, heightAlong, type Rim, type Round, roundAt } from "./round.js";
+import { type Rim, type Round, roundAt } from "./round.js";
 import { edgeAmong, isFlat, type Straight, sharpEdgesWithin } from "./straight.js";
 
 /** In the assembled model, wherever the view has moved its parts. */

@@ -1,4 +1,5 @@
 // The cylinder or cone that a triangle belongs to: a cut across its axis is a circle, and a cut along it is straight.
+import { distanceFromAxis, heightAlong } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { nextCorner } from "../../mesh/edges.js";
@@ -40,12 +41,6 @@ const MOST_BENDS = 128;
 const FEWEST_CONE_SIDES = 7;
 /** Of the way from a triangle's lowest corner to its highest. Near a corner, the cut goes through a rim's own vertices. */
 const CUT_HEIGHTS = [0.5, 0.001, 0.999];
-
-export const heightAlong = (axis: Vec3, origin: Vec3, point: Vec3): number =>
-  vec3.dot(vec3.subtract(point, origin), axis);
-
-export const distanceFromAxis = (axis: Vec3, origin: Vec3, point: Vec3): number =>
-  vec3.length(vec3.cross(vec3.subtract(point, origin), axis));
 
 /** Radians. With less of a circle than this, a wall is a fillet or the end of a slot. */
 export const MOST_OF_A_CIRCLE = 3.6;

@@ -1,11 +1,12 @@
 // The flat face and the straight edge that a click was aimed at.
+import { distanceFromAxis } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { unitNormal } from "../../mesh/measure.js";
 import { FLAT, facetAt, MOST_IN_FACET } from "./contour.js";
 import type { Probe } from "./probe.js";
 import { type Contact, clippedEdges, type EdgesOf, type Face, planeBefore } from "./ray.js";
-import { distanceFromAxis, roundAt } from "./round.js";
+import { roundAt } from "./round.js";
 
 /** A line, or the plane that is square to it at `point`. */
 export interface Straight {

@@ -1,4 +1,5 @@
 // From a scene and some clicks to findings, by way of plain data that can be sent to another thread.
+import { distanceFromAxis } from "../../math/axis.js";
 import { EMPTY_BOX, transformBox, union } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
@@ -12,7 +13,6 @@ import { bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
 import { type Finding, findingOf } from "./finding.js";
 import type { Probe } from "./probe.js";
-import { distanceFromAxis } from "./round.js";
 
 /** A click, and the parts that are hidden or that were moved when it was made, by their indices. */
 export interface Aim {

@@ -1,4 +1,5 @@
 // Patches that meet at junctions divide space into cells, as walls divide a house into rooms.
+import { coordinatesAbout } from "../../math/axis.js";
 import * as vec3 from "../../math/vec3.js";
 import { nextCorner, previousCorner } from "../edges.js";
 import { measureClosed, type Triangles } from "../measure.js";
@@ -61,11 +62,10 @@ function sortByAngle({ faces: { points, corners } }: Patches, ring: readonly num
   const [from, to] = [corners[ring[0]], corners[nextCorner(ring[0])]];
   const start = vec3.at(points, Math.min(from, to));
   const axis = vec3.normalize(vec3.subtract(vec3.at(points, Math.max(from, to)), start));
-  const right = vec3.normalize(vec3.perpendicular(axis));
-  const up = vec3.cross(axis, right);
+  const coordinatesOf = coordinatesAbout(axis, start);
   const spokes = ring.map((edge) => {
-    const spoke = vec3.subtract(vec3.at(points, corners[previousCorner(edge)]), start);
-    return { edge, angle: Math.atan2(vec3.dot(spoke, up), vec3.dot(spoke, right)) };
+    const [x, y] = coordinatesOf(vec3.at(points, corners[previousCorner(edge)]));
+    return { edge, angle: Math.atan2(y, x) };
   });
   spokes.sort((a, b) => a.angle - b.angle);
   const gapAfter = (at: number): number => (spokes[at + 1]?.angle ?? spokes[0].angle + 2 * Math.PI) - spokes[at].angle;
