@@ -26,6 +26,18 @@ export function union(a: Box, b: Box): Box {
   };
 }
 
+/** Wider by `margin` on every side. */
+export const grown = ({ min, max }: Box, margin: number): Box => ({
+  min: vec3.subtract(min, [margin, margin, margin]),
+  max: vec3.add(max, [margin, margin, margin]),
+});
+
+/** How far apart two boxes are, along the axis where that is most. Negative if they overlap. */
+export function separation(a: Box, b: Box): number {
+  const along = (axis: number): number => Math.max(a.min[axis] - b.max[axis], b.min[axis] - a.max[axis]);
+  return Math.max(along(0), along(1), along(2));
+}
+
 /** The box around a transformed box. */
 export function transformBox(matrix: Mat4, box: Box): Box {
   if (isEmpty(box)) return box;

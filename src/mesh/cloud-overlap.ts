@@ -1,6 +1,7 @@
 // A batch measures the spacing of its own points only. Where batches cover the same ground, as with several scans or a
 // file in no order, the points are closer than that. This finds by how much.
 import type { Box } from "../math/bounds.js";
+import { separation } from "../math/bounds.js";
 import type { Vec3 } from "../math/vec3.js";
 import { type Block, Packing, pointOf, zOf } from "./cloud-block.js";
 
@@ -64,7 +65,7 @@ export class Overlaps {
       const own = footprints.push(footprint) - 1;
       densities.push(...footprint.probes.map(() => 0));
       for (let other = 0; other < earlier; other++) {
-        if (!intersect(footprint.box, footprints[other].box)) continue;
+        if (separation(footprint.box, footprints[other].box) > 0) continue;
         this.#probe(own, footprints[other]);
         this.#probe(other, footprint);
       }
@@ -90,11 +91,3 @@ export class Overlaps {
     }
   }
 }
-
-const intersect = (a: Box, b: Box): boolean =>
-  a.min[0] <= b.max[0] &&
-  b.min[0] <= a.max[0] &&
-  a.min[1] <= b.max[1] &&
-  b.min[1] <= a.max[1] &&
-  a.min[2] <= b.max[2] &&
-  b.min[2] <= a.max[2];

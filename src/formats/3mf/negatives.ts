@@ -1,4 +1,4 @@
-import { type Box, transformBox } from "../../math/bounds.js";
+import { separation, transformBox } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import { Transform } from "../../math/transform.js";
@@ -40,7 +40,7 @@ export class Negatives {
     transform.setMatrix(matrix);
     const near = cutters
       .map((cutter) => ({ mesh: cutter.shape.mesh, matrix: mat4.multiply(transform.inverse, cutter.matrix) }))
-      .filter((cutter) => overlap(transformBox(cutter.matrix, cutter.mesh.bounds), mesh.bounds));
+      .filter((cutter) => separation(transformBox(cutter.matrix, cutter.mesh.bounds), mesh.bounds) < 0);
     if (near.length === 0) return shape;
 
     const { remainder, isWhole } = await subtraction.run(
@@ -63,6 +63,3 @@ export class Negatives {
     return remainder.indices.length > 0 ? (await import("./repaint.js")).repaint(shape, remainder) : undefined;
   }
 }
-
-const overlap = (one: Box, other: Box): boolean =>
-  one.min.every((low, axis) => low < other.max[axis] && one.max[axis] > other.min[axis]);

@@ -1,5 +1,6 @@
 // Places where a printer would have to start in mid-air, though the body that they belong to reaches the bed elsewhere.
-import { boxOfPoints } from "../../math/bounds.js";
+import { boxOfPoints, grown } from "../../math/bounds.js";
+import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { trianglesMeet } from "../../mesh/bvh/pairs.js";
@@ -68,10 +69,8 @@ export function findIslands(surface: Surface, up: Vec3, isFloating: Uint8Array):
       if (isCovered(surface, points.subarray(3 * start), Float64Array.from(vec3.scale(up, -1)))) continue;
       if ([...triangles].some((triangle) => restsOnAnother(surface, triangle, heights, top, up))) continue;
     }
-    const { min, max } = boxOfPoints(gather(points, 3, Uint32Array.from(vertices)));
-    const margin = vec3.scale([1, 1, 1], MARK * surface.span);
-    const box = { min: vec3.add(origin, vec3.subtract(min, margin)), max: vec3.add(origin, vec3.add(max, margin)) };
-    addBox(islands, box, vec3.add(origin, vec3.at(points, start)));
+    const box = boxOfPoints(gather(points, 3, Uint32Array.from(vertices)), undefined, mat4.translation(origin));
+    addBox(islands, grown(box, MARK * surface.span), vec3.add(origin, vec3.at(points, start)));
   }
   return islands;
 }
@@ -94,9 +93,9 @@ function restsOnAnother(surface: Surface, triangle: number, heights: Float64Arra
   const { outline, bottom } = layerOf(surface, triangle, heights, top);
   const pair = { points: new Float64Array(18), corners: Uint32Array.of(0, 1, 2, 3, 4, 5) };
   pair.points.set(outline.flat());
-  const { min, max } = boxOfPoints(outline.flat());
+  const { min, max } = grown(boxOfPoints(outline.flat()), gap);
   let rests = false;
-  surface.bvh.search(Float64Array.of(...min.map((low) => low - gap), ...max.map((high) => high + gap)), (other) => {
+  surface.bvh.search(Float64Array.of(...min, ...max), (other) => {
     if (rests || shellOf[other] === shellOf[triangle]) return;
     const vertices = corners.subarray(3 * other, 3 * other + 3);
     if (vertices.every((at) => heights[at] >= bottom - gap) && vec3.dot(surface.normalOf(other), up) < 0.5) return;

@@ -1,8 +1,8 @@
 // The holes and bosses of a surface, as a drawing would call them out.
-
 import { toDegrees } from "../../math/angle.js";
 import { distanceFromAxis, heightAlong } from "../../math/axis.js";
 import type { Box } from "../../math/bounds.js";
+import { boxOfPoints, grown } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
@@ -202,21 +202,9 @@ function opensInto(narrow: Bore, wide: Bore): boolean {
 /** For each, those near it on its shell. */
 function neighborsOf(bores: readonly Bore[]): number[][] {
   if (bores.length < 2) return bores.map(() => []);
-  const boxes = bores.map(({ ends: [low, high] }): Box => {
-    const reach = Math.max(low.radius, high.radius);
-    const side = (pick: typeof Math.min, sign: number): Vec3 =>
-      vec3.at(
-        low.center.map((value, axis) => pick(value, high.center[axis]) + sign * reach),
-        0,
-      );
-    return { min: side(Math.min, -1), max: side(Math.max, 1) };
-  });
-  const bvh = Bvh.ofBoxes(boxes);
-  return bores.map(({ shell }, at) => {
-    const found: number[] = [];
-    bvh.search(bvh.triangles.points.subarray(6 * at), (other) => {
-      if (other !== at && bores[other].shell === shell) found.push(other);
-    });
-    return found;
-  });
+  const bvh = Bvh.ofBoxes(bores.map(boxOfBore));
+  return bores.map(({ shell }, at) => bvh.neighborsOf(at).filter((other) => bores[other].shell === shell));
 }
+
+const boxOfBore = ({ ends: [low, high] }: BoreEnds): Box =>
+  grown(boxOfPoints([...low.center, ...high.center]), Math.max(low.radius, high.radius));

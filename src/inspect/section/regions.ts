@@ -46,12 +46,10 @@ export function* fillCuts(solids: readonly (readonly Contour[])[]): Generator<nu
   });
   const bvh = Bvh.ofBoxes(solids.map(boxOf));
   for (const [at, { size, contours }] of cuts.entries()) {
-    const taken: (readonly Contour[])[] = [];
-    bvh.search(bvh.triangles.points.subarray(6 * at), (other) => {
-      if ((cuts[other].size - size || other - at) < 0) taken.push(cuts[other].contours);
-    });
+    const smaller = bvh.neighborsOf(at).filter((other) => (cuts[other].size - size || other - at) < 0);
+    const taken = smaller.flatMap((other) => cuts[other].contours);
     const isPlain = contours.length === 1 && taken.length === 0;
-    yield (isPlain && fillConvex(contours[0], size)) || triangulate([...contours, ...taken.flat().map(reversed)]);
+    yield (isPlain && fillConvex(contours[0], size)) || triangulate([...contours, ...taken.map(reversed)]);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Box, boxOfPoints, transformBox } from "../../math/bounds.js";
+import { boxOfPoints, separation, transformBox } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
@@ -117,11 +117,12 @@ export function hasLoneRim(bodies: readonly Body[]): boolean {
       ...endsOfEdge(piece.body, rims[Math.floor((tried * rims.length) / RIMS_TRIED)], piece.matrix),
       0.5,
     );
+    const spot = { min: middle, max: middle };
     const isMet = pieces.some((other) => {
       const slack = Math.max(piece.slack, other.slack);
       const passesNear = (edge: number): boolean =>
         distanceToSegment(middle, ...endsOfEdge(other.body, edge, other.matrix)) <= slack;
-      return other !== piece && isNearBox(middle, other.box, slack) && other.body.rims.some(passesNear);
+      return other !== piece && separation(spot, other.box) <= slack && other.body.rims.some(passesNear);
     });
     if (!isMet) return true;
   }
@@ -133,9 +134,6 @@ export function endsOfEdge({ patches: { faces } }: Body, edge: number, matrix: M
   const place = (corner: number): Vec3 => mat4.transformPoint(matrix, vec3.at(faces.points, faces.corners[corner]));
   return [place(edge), place(nextCorner(edge))];
 }
-
-const isNearBox = (point: Vec3, { min, max }: Box, slack: number): boolean =>
-  point.every((value, axis) => value >= min[axis] - slack && value <= max[axis] + slack);
 
 function distanceToSegment(point: Vec3, from: Vec3, to: Vec3): number {
   const step = vec3.subtract(to, from);

@@ -1,5 +1,5 @@
 // Which of a surface's shells lie within which.
-import { type Box, centerOf } from "../../math/bounds.js";
+import { type Box, centerOf, grown } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
@@ -34,10 +34,7 @@ export interface ShellNest extends Nest {
 
 export function nestsOf(surface: Shelled): ShellNest[] {
   const { shells, gap } = surface;
-  const boxes = shells.map(({ box }) => ({
-    min: vec3.subtract(box.min, [gap, gap, gap]),
-    max: vec3.add(box.max, [gap, gap, gap]),
-  }));
+  const boxes = shells.map(({ box }) => grown(box, gap));
   const bvh = Bvh.ofBoxes(boxes);
   const neighbors = new Uint32Array(shells.length);
   const nests = findNests(shells, (inner) => {
@@ -47,12 +44,9 @@ export function nestsOf(surface: Shelled): ShellNest[] {
       (shells[outer].isClosed || shells[outer].volume > 0) &&
       Math.abs(shells[outer].volume) > Math.abs(volume) &&
       box.min.every((low, axis) => boxes[outer].min[axis] <= low && boxes[outer].max[axis] >= box.max[axis]);
-    const candidates: number[] = [];
-    bvh.search(bvh.triangles.points.subarray(6 * inner), (other) => {
-      if (other !== inner) neighbors[inner]++;
-      if (couldHold(other)) candidates.push(other);
-    });
-    return thoseAround(surface, shells[inner], candidates);
+    const near = bvh.neighborsOf(inner);
+    neighbors[inner] = near.length;
+    return thoseAround(surface, shells[inner], near.filter(couldHold));
   });
   return nests.map(({ holder, isCavity }, at) => ({ holder, isCavity, hasNeighbors: neighbors[at] > 0 }));
 }

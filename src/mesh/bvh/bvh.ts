@@ -98,6 +98,13 @@ export class Bvh {
     this.search(box, visit, node + 1);
     this.search(box, visit, link);
   }
+
+  /** In a BVH `ofBoxes`: the other boxes that meet one. */
+  neighborsOf(box: number): number[] {
+    const found: number[] = [];
+    this.search(this.triangles.points.subarray(6 * box), (other) => other !== box && found.push(other));
+    return found;
+  }
 }
 
 /** Sorts triangles by the Morton codes of their centres, within the cube round those. */
