@@ -64,10 +64,7 @@ export class Solid {
     const { rays, turn } = this.#upright;
     if (on >= 0) unitNormal(rays.bvh.triangles, on, facing);
     const direction = on < 0 ? ASKEW : vec3.normalize(vec3.add(vec3.at(facing, 0), [0.013, 0.029, 0.047]));
-    rays.castFrom(mat4.transformPoint(turn, point), direction);
-    let winding = 0;
-    for (let at = 0; at < rays.count; at++) if (rays.triangles[at] !== on) winding -= rays.steps[at];
-    return winding;
+    return rays.windingAt(mat4.transformPoint(turn, point), direction, (triangle) => Number(triangle !== on));
   }
 
   get oriented(): OrientedBoxes {

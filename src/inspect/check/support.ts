@@ -99,8 +99,5 @@ const outside = new Float64Array(3);
 /** Whether there is solid just in front of a point of the surface. */
 export function isCovered({ rays, shells, shellOf, gap }: Surface, point: Float64Array, normal: Float64Array): boolean {
   for (let axis = 0; axis < 3; axis++) outside[axis] = point[axis] + gap * normal[axis];
-  rays.castFrom(outside);
-  let winding = 0;
-  for (let at = 0; at < rays.count; at++) if (shells[shellOf[rays.triangles[at]]].isClosed) winding -= rays.steps[at];
-  return winding > 0;
+  return rays.windingAt(outside, undefined, (triangle) => Number(shells[shellOf[triangle]].isClosed)) > 0;
 }

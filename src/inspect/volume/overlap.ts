@@ -95,12 +95,8 @@ function findRegions(shells: readonly PlacedShell[], nudged: ReturnType<typeof n
     raysThrough[at] ??= new Crossings(new Bvh({ points, corners }));
     const rays = raysThrough[at];
     rays.bvh.visits = 0;
-    rays.castFrom(spot, direction);
+    const winding = rays.windingAt(spot, direction, (hit) => (first + hit === skipped ? 0 : (weights?.[hit] ?? 1)));
     budget.spend(rays.bvh.visits);
-    let winding = 0;
-    for (let hit = 0; hit < rays.count; hit++) {
-      if (first + rays.triangles[hit] !== skipped) winding -= (weights?.[rays.triangles[hit]] ?? 1) * rays.steps[hit];
-    }
     return winding;
   };
 

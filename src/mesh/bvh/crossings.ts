@@ -102,11 +102,11 @@ export class Crossings {
     this.cast();
   }
 
-  /** How often the surface winds round a point: 0 outside a solid. */
-  windingAt(point: ArrayLike<number>): number {
-    this.castFrom(point);
+  /** How often the surface winds round a point: 0 outside a solid. `weightOf` says how many times a triangle counts. */
+  windingAt(point: ArrayLike<number>, direction?: ArrayLike<number>, weightOf = (_triangle: number) => 1): number {
+    this.castFrom(point, direction);
     let winding = 0;
-    for (let at = 0; at < this.count; at++) winding -= this.steps[at];
+    for (let at = 0; at < this.count; at++) winding -= weightOf(this.triangles[at]) * this.steps[at];
     return winding;
   }
 }
