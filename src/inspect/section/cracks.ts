@@ -4,6 +4,7 @@ import * as vec3 from "../../math/vec3.js";
 import { concatenate } from "../../mesh/compact.js";
 import { nextCorner } from "../../mesh/edges.js";
 import type { JoinedFaces, WeightedFaces } from "../../mesh/topology/faces.js";
+import { loopsIn } from "./loops.js";
 
 /** Filling a loop takes time by the square of its corners, and no crack has this many. */
 const MOST_CORNERS = 400;
@@ -23,22 +24,11 @@ export function withCracksFilled(faces: JoinedFaces, width: number): WeightedFac
 function rimLoops({ open, corners }: JoinedFaces, pointAt: (vertex: number) => Vec3): number[][] {
   const onward = new Map<number, number[]>();
   for (const edge of open) onward.set(corners[edge], [...(onward.get(corners[edge]) ?? []), corners[nextCorner(edge)]]);
-  const loops: number[][] = [];
-  for (const [start, first] of onward) {
-    while (first.length > 0) {
-      const loop = [start];
-      let here = first.pop();
-      while (here !== undefined && here !== start) {
-        const [point, ways] = [pointAt(here), onward.get(here) ?? []];
-        const back = vec3.subtract(pointAt(loop[loop.length - 1]), point);
-        const turn = (way: number): number => vec3.cosine(back, vec3.subtract(pointAt(way), point));
-        loop.push(here);
-        here = ways.sort((a, b) => turn(a) - turn(b)).pop();
-      }
-      if (here === start) loops.push(loop);
-    }
-  }
-  return loops;
+  return loopsIn(onward, (ways, loop) => {
+    const [before, here] = loop.slice(-2).map(pointAt);
+    const turn = (way: number): number => vec3.cosine(vec3.subtract(before, here), vec3.subtract(pointAt(way), here));
+    ways.sort((a, b) => turn(a) - turn(b));
+  });
 }
 
 /** Zips a loop shut from its tips, by cutting off the corner whose neighbours are closest. Nothing, if it is too wide. */

@@ -39,15 +39,27 @@ export function cutShell(
     const [from, to] = [placeOf(kept), placeOf(lost)];
     return [from[0] + (to[0] - from[0]) * along, from[1] + (to[1] - from[1]) * along];
   };
-  const loops: Loop[] = [];
-  for (const [start, ways] of onward) {
-    while (ways.length > 0) {
-      const crossings = [start];
-      let next = ways.pop();
-      for (; next !== undefined && next !== start; next = onward.get(next)?.pop()) crossings.push(next);
-      if (next !== start) continue;
-      const vertices = crossings.map((crossing) => Math.floor(crossing / vertexCount));
-      loops.push({ points: crossings.map(pointAt), vertices });
+  return loopsIn(onward).map((crossings) => ({
+    points: crossings.map(pointAt),
+    vertices: crossings.map((crossing) => Math.floor(crossing / vertexCount)),
+  }));
+}
+
+/**
+ * The closed loops in some edges, which it uses up. `onward` has the ends of those that leave each point, and the last
+ * is taken first. `order` may sort them, given the loop so far.
+ */
+export function loopsIn<Point>(onward: ReadonlyMap<Point, Point[]>, order?: (ways: Point[], loop: Point[]) => void) {
+  const loops: Point[][] = [];
+  for (const [start, first] of onward) {
+    while (first.length > 0) {
+      const loop = [start];
+      let next = first.pop();
+      for (; next !== undefined && next !== start; next = onward.get(next)?.pop()) {
+        loop.push(next);
+        order?.(onward.get(next) ?? [], loop);
+      }
+      if (next === start) loops.push(loop);
     }
   }
   return loops;

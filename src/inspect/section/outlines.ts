@@ -4,6 +4,7 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import type { Part } from "../../scene/parts.js";
 import type { Cap } from "./caps.js";
+import { loopsIn } from "./loops.js";
 
 /** A corner that is off the line between its neighbours by less than this fraction of a cap's radius is no corner. */
 const STRAIGHT = 5e-7;
@@ -42,19 +43,6 @@ export function outlinesOf(caps: readonly Cap[], right: Vec3, up: Vec3): Map<Par
     }
   }
   return outlines;
-}
-
-/** Uses the edges up. */
-function loopsIn(onward: ReadonlyMap<string, string[]>): string[][] {
-  const loops: string[][] = [];
-  for (const [start, ways] of onward) {
-    while (ways.length > 0) {
-      const loop = [start];
-      for (let next = ways.pop(); next !== undefined && next !== start; next = onward.get(next)?.pop()) loop.push(next);
-      loops.push(loop);
-    }
-  }
-  return loops;
 }
 
 /** A cut crosses the diagonals of flat faces too, which leaves points in the middle of straight sides. */
