@@ -74,6 +74,21 @@ function widen(range: Float64Array, axis: number, value: number): void {
   if (value > range[axis + 3]) range[axis + 3] = value;
 }
 
+/** The box of the points of a flat array that `indices` name, from `first` up to `end`. */
+export function boxAmong(points: Float64Array, indices: Uint32Array, first = 0, end = indices.length): Box {
+  for (let axis = 0; axis < 3; axis++) {
+    let least = Infinity;
+    let greatest = -Infinity;
+    for (let at = first; at < end; at++) {
+      least = Math.min(least, points[3 * indices[at] + axis]);
+      greatest = Math.max(greatest, points[3 * indices[at] + axis]);
+    }
+    RANGE[axis] = least;
+    RANGE[3 + axis] = greatest;
+  }
+  return { min: vec3.at(RANGE, 0), max: vec3.at(RANGE, 1) };
+}
+
 /** How far from the origin the farthest of the points lies after `m`. */
 export function reachOfPoints(points: ArrayLike<number>, used?: Uint8Array, m: Mat4 = mat4.IDENTITY): number {
   const { 0: xx, 1: yx, 2: zx, 4: xy, 5: yy, 6: zy, 8: xz, 9: yz, 10: zz, 12: xw, 13: yw, 14: zw } = m;

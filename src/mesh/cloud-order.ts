@@ -1,9 +1,8 @@
 // Sorts points along a Morton curve, cuts them into blocks, and finds how far apart they lie.
 
-import { type Box, sizeOf } from "../math/bounds.js";
-import * as vec3 from "../math/vec3.js";
+import { type Box, boxAmong, sizeOf } from "../math/bounds.js";
 import { sequence } from "./mesh-data.js";
-import { firstInUpperHalf, MORTON_CELLS, SPREAD, sortByCodes } from "./morton.js";
+import { firstInUpperHalf, sortAlongCurve } from "./morton.js";
 
 export const BLOCK_POINTS = 2 ** 15;
 /** Spacing is measured over patches of up to so many neighbours. Fewer than the least tell nothing, and may be strays. */
@@ -29,7 +28,7 @@ export class PointOrder {
   readonly spacings: Float32Array;
   readonly #positions: Float64Array;
   readonly #codes: Uint32Array;
-  readonly #range = new Float64Array(6);
+
   readonly #patchEnds: number[] = [];
 
   constructor(positions: Float64Array, count: number) {
@@ -45,37 +44,11 @@ export class PointOrder {
   }
 
   boxOf(first: number, end: number): Box {
-    const range = this.#rangeOf(first, end);
-    return { min: vec3.at(range, 0), max: vec3.at(range, 1) };
+    return boxAmong(this.#positions, this.order, first, end);
   }
 
-  /** The least and then the greatest x, y and z, in an array that the next call overwrites. */
-  #rangeOf(first: number, end: number): Float64Array {
-    const positions = this.#positions;
-    const order = this.order;
-    const range = this.#range;
-    for (let axis = 0; axis < 3; axis++) {
-      let least = positions[3 * order[first] + axis];
-      let greatest = least;
-      for (let place = first + 1; place < end; place++) {
-        const value = positions[3 * order[place] + axis];
-        least = Math.min(least, value);
-        greatest = Math.max(greatest, value);
-      }
-      range[axis] = least;
-      range[3 + axis] = greatest;
-    }
-    return range;
-  }
-
-  /** By a grid over these points' own box. */
   #sort(first: number, end: number): void {
-    const [order, codes] = [this.order.subarray(first, end), this.#codes.subarray(first, end)];
-    const { min, max } = this.boxOf(first, end);
-    const grid = Float64Array.of(...min, (MORTON_CELLS - 0.5) / (Math.max(...sizeOf({ min, max })) || 1));
-    const unsorted = new Uint32Array(order.length);
-    writeCodes(this.#positions, order, grid, unsorted);
-    sortByCodes(order, unsorted, codes);
+    sortAlongCurve(this.#positions, this.order.subarray(first, end), this.#codes.subarray(first, end));
   }
 
   /** Halves space until each part is a block, and then a patch. */
@@ -138,28 +111,13 @@ export class PointOrder {
 
   /** The points are taken to cover a surface as large as the two longest sides of their box, or else to lie in a row. */
   #spacingOf(first: number, end: number): number {
-    const range = this.#rangeOf(first, end);
-    const x = range[3] - range[0];
-    const y = range[4] - range[1];
-    const z = range[5] - range[2];
+    const { 0: x, 1: y, 2: z } = sizeOf(this.boxOf(first, end));
     const longest = Math.max(x, y, z);
     const second = x + y + z - longest - Math.min(x, y, z);
     // A grid with these sides has (longest / spacing + 1) * (second / spacing + 1) points.
     const sum = longest + second;
     const others = end - first - 1;
     return (sum + Math.sqrt(sum * sum + 4 * others * longest * second)) / (2 * others);
-  }
-}
-
-/** `grid` is its least corner, and its cells for each unit. */
-function writeCodes(positions: Float64Array, order: Uint32Array, grid: Float64Array, codes: Uint32Array): void {
-  const spread = SPREAD;
-  for (let place = 0; place < order.length; place++) {
-    const at = 3 * order[place];
-    codes[place] =
-      spread[((positions[at] - grid[0]) * grid[3]) | 0] |
-      (spread[((positions[at + 1] - grid[1]) * grid[3]) | 0] << 1) |
-      (spread[((positions[at + 2] - grid[2]) * grid[3]) | 0] << 2);
   }
 }
 

@@ -1,8 +1,9 @@
 // A Morton code interleaves the bits of a grid cell's x, y and z. Things that are sorted by it lie next to their
 // neighbours in space, and two codes agree in as many leading bits as there are halvings of space that keep them together.
+import { boxAmong, sizeOf } from "../math/bounds.js";
 
 /** Along each side of the grid, so that a code has 30 bits. */
-export const MORTON_CELLS = 1024;
+const MORTON_CELLS = 1024;
 
 /** An enum, so that the hot loops get literals: bundling turns a module's constants into variables. */
 enum Radix {
@@ -13,6 +14,26 @@ enum Radix {
 /** A cell's number with two zeros after each bit. The code is `SPREAD[x] | (SPREAD[y] << 1) | (SPREAD[z] << 2)`. */
 export const SPREAD = new Int32Array(MORTON_CELLS);
 for (let cell = 1; cell < MORTON_CELLS; cell++) SPREAD[cell] = (SPREAD[cell >> 1] << 3) | (cell & 1);
+
+/** Sorts some points' indices in place, by a grid over their own box, and writes the code of each. */
+export function sortAlongCurve(points: Float64Array, order: Uint32Array, codes: Uint32Array): void {
+  const box = boxAmong(points, order);
+  const grid = Float64Array.of(...box.min, (MORTON_CELLS - 0.5) / (Math.max(...sizeOf(box)) || 1));
+  sortByCodes(order, codesOf(points, order, grid), codes);
+}
+
+/** `grid` is its least corner, and its cells for each unit. */
+function codesOf(points: Float64Array, order: Uint32Array, grid: Float64Array): Uint32Array {
+  const [spread, codes] = [SPREAD, new Uint32Array(order.length)];
+  for (let place = 0; place < order.length; place++) {
+    const at = 3 * order[place];
+    codes[place] =
+      spread[((points[at] - grid[0]) * grid[3]) | 0] |
+      (spread[((points[at + 1] - grid[1]) * grid[3]) | 0] << 1) |
+      (spread[((points[at + 2] - grid[2]) * grid[3]) | 0] << 2);
+  }
+  return codes;
+}
 
 /** A radix sort of `items`, in place, by a code for each. It fills `sortedCodes`, and uses `codes` as scratch space. */
 export function sortByCodes(items: Uint32Array, codes: Uint32Array, sortedCodes: Uint32Array): void {

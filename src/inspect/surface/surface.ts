@@ -1,11 +1,11 @@
 // A model's welded triangles in one list, shell by shell. Each shell is wound one way, and a closed one faces the air.
-import { type Box, boxOfPoints, centerOf, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import { type Box, boxAmong, boxOfPoints, centerOf, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Crossings } from "../../mesh/bvh/crossings.js";
-import { Compactor, gather } from "../../mesh/compact.js";
+import { Compactor } from "../../mesh/compact.js";
 import { findEdges, ringOf, triangleOf } from "../../mesh/edges.js";
 import { measureClosed, reverseWinding, unitNormal, writeOut } from "../../mesh/measure.js";
 import { frontOf, patchOf, reverseOf, type Side, signOf } from "../../mesh/topology/patches.js";
@@ -62,7 +62,7 @@ export class Surface implements Shelled {
       const own = { points: this.points, corners: this.corners.subarray(3 * first, 3 * end) };
       const { area, volume } = measureClosed(own);
       this.area += area;
-      const box = boxOfPoints(size === this.shellOf.length ? this.points : gather(this.points, 3, own.corners));
+      const box = size === this.shellOf.length ? boxOfPoints(this.points) : boxAmong(this.points, own.corners);
       this.shellOf.fill(this.shells.length, first, end);
       this.shells.push({ first, end, boundaryEnd: first + boundarySize, box, isClosed, area, volume });
       first = end;

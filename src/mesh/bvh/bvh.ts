@@ -1,7 +1,7 @@
 import type { Box } from "../../math/bounds.js";
 import type { Triangles } from "../measure.js";
 import { sequence } from "../mesh.js";
-import { firstInUpperHalf, MORTON_CELLS, SPREAD, sortByCodes } from "../morton.js";
+import { firstInUpperHalf, sortAlongCurve } from "../morton.js";
 
 /** Triangles that share a cell of the grid get a grid of their own if there are more than this. */
 const CROWDED = 64;
@@ -42,6 +42,7 @@ export class Bvh {
     const count = triangles.corners.length / 3;
     const [order, codes] = [sequence(count), new Uint32Array(count)];
     const [links, sizes] = [new Uint32Array(2 * count), new Uint8Array(2 * count)];
+    const centers = centersOf(triangles);
     let nodes = 0;
     const build = (first: number, end: number, mayRefine: boolean): void => {
       const node = nodes++;
@@ -51,7 +52,7 @@ export class Bvh {
         return;
       }
       if (mayRefine && end - first > CROWDED && codes[first] === codes[end - 1]) {
-        sortByPlace(triangles, order.subarray(first, end), codes.subarray(first, end));
+        sortAlongCurve(centers, order.subarray(first, end), codes.subarray(first, end));
       }
       const isSpread = codes[first] !== codes[end - 1];
       const middle = isSpread ? firstInUpperHalf(codes, first, end - 1) : (first + end) >> 1;
@@ -59,7 +60,7 @@ export class Bvh {
       links[node] = nodes;
       build(middle, end, isSpread);
     };
-    if (count > FEW) sortByPlace(triangles, order, codes);
+    if (count > FEW) sortAlongCurve(centers, order, codes);
     build(0, count, false);
     this.order = order;
     this.links = links.slice(0, nodes);
@@ -107,30 +108,16 @@ export class Bvh {
   }
 }
 
-/** Sorts triangles by the Morton codes of their centres, within the cube round those. */
-function sortByPlace({ points, corners }: Triangles, order: Uint32Array, codes: Uint32Array): void {
-  const centers = new Float64Array(3 * order.length);
-  const [low, high] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
-  for (let at = 0; at < order.length; at++) {
-    const corner = 3 * order[at];
+/** Three times the centre of each triangle. */
+function centersOf({ points, corners }: Triangles): Float64Array {
+  const centers = new Float64Array(corners.length);
+  for (let at = 0; at < corners.length; at += 3) {
     for (let axis = 0; axis < 3; axis++) {
-      const sum =
-        points[3 * corners[corner] + axis] +
-        points[3 * corners[corner + 1] + axis] +
-        points[3 * corners[corner + 2] + axis];
-      centers[3 * at + axis] = sum;
-      if (sum < low[axis]) low[axis] = sum;
-      if (sum > high[axis]) high[axis] = sum;
+      centers[at + axis] =
+        points[3 * corners[at] + axis] + points[3 * corners[at + 1] + axis] + points[3 * corners[at + 2] + axis];
     }
   }
-  const scale = (MORTON_CELLS - 1) / (Math.max(high[0] - low[0], high[1] - low[1], high[2] - low[2]) || 1);
-  const unsorted = new Uint32Array(order.length);
-  for (let at = 0; at < order.length; at++) {
-    for (let axis = 0; axis < 3; axis++) {
-      unsorted[at] |= SPREAD[((centers[3 * at + axis] - low[axis]) * scale) | 0] << axis;
-    }
-  }
-  sortByCodes(order, unsorted, codes);
+  return centers;
 }
 
 function fitBoxes({ triangles: { points, corners }, order, links, sizes }: Bvh): Float64Array {
