@@ -1,6 +1,6 @@
 // A part, or one body of a model that names no parts, made ready to be compared with others.
 import { groupBy } from "../../list/group-by.js";
-import { type Box, EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
+import { type Box, boxOfPoints, EMPTY_BOX, separation, sizeOf, union } from "../../math/bounds.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
@@ -30,7 +30,7 @@ export class Solid {
   #frame: Mat4 | undefined;
   #upright: { readonly rays: Crossings; readonly turn: Mat4 } | undefined;
   #oriented: OrientedBoxes | undefined;
-  #slabs: { readonly normal: Vec3; readonly range: readonly number[] }[] | undefined;
+  #uprightBox: Box | undefined;
 
   constructor(
     readonly name: string,
@@ -83,15 +83,9 @@ export class Solid {
    * That spares most of the search between parts that are stacked askew, whose upright boxes say little.
    */
   clearanceFrom(smaller: Solid): number {
-    const { triangles } = this.bvh;
-    this.#slabs ??= [0, 1, 2]
-      .map((axis) => mat4.column(this.frame, axis))
-      .map((normal) => ({ normal, range: rangeAlong(triangles.points, normal) }));
-    const gaps = this.#slabs.map(({ normal, range }) => {
-      const [low, high] = rangeAlong(smaller.bvh.triangles.points, normal);
-      return Math.max(low - range[1], range[0] - high);
-    });
-    return Math.max(...gaps);
+    const turn = mat4.transpose(this.frame);
+    this.#uprightBox ??= boxOfPoints(this.bvh.triangles.points, undefined, turn);
+    return separation(this.#uprightBox, boxOfPoints(smaller.bvh.triangles.points, undefined, turn));
   }
 
   /** A vertex of each shell. */
@@ -125,16 +119,6 @@ export class Solid {
     }
     return { bvh: new Bvh({ points, corners }), sources };
   }
-}
-
-function rangeAlong(points: Float64Array, [x, y, z]: Vec3): [number, number] {
-  let [low, high] = [Infinity, -Infinity];
-  for (let at = 0; at < points.length; at += 3) {
-    const height = points[at] * x + points[at + 1] * y + points[at + 2] * z;
-    if (height < low) low = height;
-    if (height > high) high = height;
-  }
-  return [low, high];
 }
 
 export interface PartSurface {

@@ -1,5 +1,6 @@
 import { toRadians } from "../../math/angle.js";
-import { type Box, sizeOf } from "../../math/bounds.js";
+import { type Box, boxOfPoints, sizeOf } from "../../math/bounds.js";
+import * as mat4 from "../../math/mat4.js";
 import type { Vec2 } from "../../math/vec2.js";
 import type { SignedAxis, Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
@@ -22,8 +23,11 @@ export function fitOnBed(surface: Surface, curves: Curves, box: Box, bed: Vec3, 
   if (asIs.fits || height > bed[2] + surface.gap) return asIs;
   if (across.fits) return across;
 
-  const hull = convexHull(footprint(surface, curves, axes));
-  const turned = (turn: number): BedFit => fitOf(turn, [reachOf(hull, turn), reachOf(hull, turn - 90), height]);
+  const hull = Float64Array.from(convexHull(footprint(surface, curves, axes)).flatMap(([x, y]) => [x, y, 0]));
+  const turned = (turn: number): BedFit => {
+    const [x, y] = sizeOf(boxOfPoints(hull, undefined, mat4.rotation("z", toRadians(turn))));
+    return fitOf(turn, [x, y, height]);
+  };
   const overlapOf = ({ size }: BedFit): number => Math.max(size[0] - bed[0], size[1] - bed[1]);
   const bestOf = (from: number, step: number, count: number): BedFit =>
     Array.from({ length: count }, (_, at) => turned(from + at * step)).reduce((best, fit) =>
@@ -32,18 +36,6 @@ export function fitOnBed(surface: Surface, curves: Curves, box: Box, bed: Vec3, 
   let best = bestOf(0, STEP, 180 / STEP);
   for (let step = STEP; !best.fits && step > 1e-5; step /= 10) best = bestOf(best.turn - step, step / 10, 21);
   return best.fits ? best : asIs;
-}
-
-/** The width of a polygon after it is turned by so many degrees. */
-function reachOf(polygon: readonly Vec2[], turn: number): number {
-  const [cosine, sine] = [Math.cos(toRadians(turn)), Math.sin(toRadians(turn))];
-  let [low, high] = [Infinity, -Infinity];
-  for (const point of polygon) {
-    const x = point[0] * cosine - point[1] * sine;
-    if (x < low) low = x;
-    if (x > high) high = x;
-  }
-  return high - low;
 }
 
 /** The vertices, and the curves between them, as seen from above. */
