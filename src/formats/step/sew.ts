@@ -1,16 +1,14 @@
 // Faces that share no edges, as in most IGES files, are each given their own vertices along a common curve. That leaves
 // slits between their facets. Each side takes the other's vertices here, which closes them.
 
-import type { Vec3 } from "../../math/vec3.js";
+import { boxOfPoints, grown } from "../../math/bounds.js";
 import * as vec3 from "../../math/vec3.js";
+import { Bvh } from "../../mesh/bvh/bvh.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { NEVER_SHUT } from "../../mesh/topology/seams.js";
 import { findEqualPoints } from "../../mesh/weld.js";
 import type { Bulges, StepFacets } from "./bulges.js";
-
-/** Vertices are sorted along this, a direction that no rim is likely to lie across. */
-const ASLANT: Vec3 = vec3.normalize([0.53, 0.61, 0.59]);
 
 /** A vertex that lies `gap` from the curve of the edge that `corner` starts, at the fraction `along` of the way. */
 interface Meeting {
@@ -77,32 +75,26 @@ function findMeetings({ positions, indices, faces }: StepFacets, { bulges, loose
       [corner, nextCorner(corner)].map((end) => [indices[end], faces[triangleOf(corner)]] as const),
     ),
   );
-  const sorted = Array.from(faceOf, ([vertex, face]) => {
-    const point = vec3.at(positions, vertex);
-    return { vertex, face, point, rank: vec3.dot(point, ASLANT) };
-  }).sort((one, other) => one.rank - other.rank);
+  const ends = Array.from(faceOf, ([vertex, face]) => ({ vertex, face, point: vec3.at(positions, vertex) }));
+  const bvh = Bvh.ofBoxes(ends.map(({ point }) => ({ min: point, max: point })));
   const meetings = new Map<number, Meeting>();
   for (const corner of loose) {
     const [from, to] = [corner, nextCorner(corner)].map((end) => vec3.at(positions, indices[end]));
     const [step, bulge] = [vec3.subtract(to, from), vec3.at(bulges, corner)];
-    const [length, ranks] = [vec3.length(step), [from, to].map((end) => vec3.dot(end, ASLANT))];
-    const slack = vec3.length(bulge) / 2 + NEVER_SHUT * length;
-    const [low, high] = [Math.min(...ranks) - 3 * slack, Math.max(...ranks) + 3 * slack];
-    let at = 0;
-    for (let leap = 2 ** 26; leap >= 1; leap /= 2)
-      if (at + leap <= sorted.length && sorted[at + leap - 1].rank < low) at += leap;
-    for (; at < sorted.length && sorted[at].rank <= high; at++) {
-      const { vertex, face, point } = sorted[at];
+    const length = vec3.length(step);
+    const { min, max } = grown(boxOfPoints([...from, ...to]), 1.5 * vec3.length(bulge) + NEVER_SHUT * length);
+    bvh.search(Float64Array.of(...min, ...max), (at) => {
+      const { vertex, face, point } = ends[at];
       // A face that wraps round may meet itself, but not at the ends of the edge itself.
       const isEnd = Math.min(vec3.distance(point, from), vec3.distance(point, to)) < NEVER_SHUT * length;
-      if (isEnd && face === faces[triangleOf(corner)]) continue;
+      if (isEnd && face === faces[triangleOf(corner)]) return;
       const along = Math.max(0, Math.min(1, (vec3.dot(point, step) - vec3.dot(from, step)) / length ** 2));
       const height = 4 * along * (1 - along);
       const gap = vec3.distance(point, vec3.addScaled(vec3.addScaled(from, step, along), bulge, height));
       // The curve is less certain in the middle than at its ends. Long faces can be close together and yet apart.
       const most = (height * vec3.length(bulge)) / 2 + (NEVER_SHUT * length) / 10;
       if (gap <= most && gap < (meetings.get(vertex)?.gap ?? Infinity)) meetings.set(vertex, { corner, along, gap });
-    }
+    });
   }
   return meetings;
 }

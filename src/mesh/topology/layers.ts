@@ -1,10 +1,11 @@
 // A polygon that is stored twice is often cut into triangles in two ways, as when a file reverses it to show its back.
 // The two layers then pass for a closed surface, though they enclose nothing.
 import { groupBy } from "../../list/group-by.js";
-import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { Bvh } from "../bvh/bvh.js";
+import { Nearest } from "../bvh/nearest.js";
 import { mateOf, NO_MATE, ringOf, triangleOf } from "../edges.js";
-import { areaVector, longestEdge, measureClosed, type Triangles } from "../measure.js";
+import { areaVector, longestEdge, measureClosed, type Triangles, unitNormal } from "../measure.js";
 import { hash } from "../weld.js";
 import { dropRepeats, type WeightedFaces } from "./faces.js";
 import { frontOf, type Patches, patchOf, reverseOf, type Side, signOf } from "./patches.js";
@@ -94,9 +95,8 @@ function enclosesNothing(patches: Patches, sides: Side[], isAmongOthers: boolean
   if (isAmongOthers && count === 4 && patches.sizeOf(patchOf(sides[0])) % 2 === 0) return true;
   let [largest, mostArea] = [0, 0];
   for (let triangle = 0; triangle < count; triangle++) {
-    areaVector(triangles, triangle, one);
-    const squared = one[0] ** 2 + one[1] ** 2 + one[2] ** 2;
-    if (squared > mostArea) [largest, mostArea] = [triangle, squared];
+    const own = unitNormal(triangles, triangle, one);
+    if (own > mostArea) [largest, mostArea] = [triangle, own];
   }
   const slack = slackAt(patches.faces, triangles.corners[3 * largest], longestEdge(triangles, largest));
   // No volume is not proof by itself, since the lobes of a shell that passes through itself can cancel.
@@ -104,18 +104,10 @@ function enclosesNothing(patches: Patches, sides: Side[], isAmongOthers: boolean
 }
 
 /** Whether another of the triangles lies against the middle of this one. */
-function isCovered({ points, corners }: Triangles, triangle: number, slack: number): boolean {
-  const cornersOf = (index: number): Vec3[] => [0, 1, 2].map((corner) => vec3.at(points, corners[3 * index + corner]));
-  const [first, second, third] = cornersOf(triangle);
-  const middle = vec3.lerp(vec3.lerp(first, second, 0.47), third, 0.31);
-  for (let index = 0; 3 * index < corners.length; index++) {
-    const [a, b, c] = cornersOf(index).map((corner) => vec3.subtract(corner, middle));
-    const turns = [vec3.cross(a, b), vec3.cross(b, c), vec3.cross(c, a)];
-    const normal = vec3.normalize(turns.reduce(vec3.add));
-    const isOver = turns.every((turn) => vec3.dot(turn, normal) > 0);
-    if (index !== triangle && isOver && Math.abs(vec3.dot(a, normal)) <= slack) return true;
-  }
-  return false;
+function isCovered(triangles: Triangles, triangle: number, slack: number): boolean {
+  const [a, b, c] = [0, 1, 2].map((corner) => vec3.at(triangles.points, triangles.corners[3 * triangle + corner]));
+  const [middle, nearest] = [vec3.lerp(vec3.lerp(a, b, 0.47), c, 0.31), new Nearest(new Bvh(triangles))];
+  return nearest.searchAmong((each) => each !== triangle, middle, 0, 0, slack) !== undefined;
 }
 
 const [one, other] = [new Float64Array(3), new Float64Array(3)];
