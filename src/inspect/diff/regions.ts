@@ -1,10 +1,10 @@
 // Sorts what has changed on one version's surface into connected regions.
+import { spreadPlaces } from "../../list/spread.js";
 import type { Box } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
-import { GOLDEN_STEP } from "../check/sampling.js";
 import type { Surface } from "../surface/surface.js";
 import { type Changes, Containment, PRECISION } from "./changes.js";
 import { Farthest } from "./farthest.js";
@@ -174,7 +174,7 @@ function cellsAlong(polygon: Polygon, size: number): Set<string> {
 function distanceOf(polygons: Polygons, nearest: Nearest, precision: number, refined: boolean): number {
   const farthest = new Farthest(nearest, precision);
   const center = new Float64Array(3);
-  for (const at of spread(polygons.count)) farthest.tryPoint(polygons.at(at), 0);
+  for (const at of spreadPlaces(polygons.count, MOST_FOOTINGS)) farthest.tryPoint(polygons.at(at), 0);
   for (let index = 0; index < polygons.count; index++) {
     const polygon = polygons.at(index);
     // Distance changes no faster than place, so most small polygons are ruled out by one search.
@@ -190,18 +190,10 @@ function distanceOf(polygons: Polygons, nearest: Nearest, precision: number, ref
 
 function footingsOf(polygons: Polygons, nearest: Nearest): Footing[] {
   const center = new Float64Array(3);
-  return spread(polygons.count).map((at) => {
+  return spreadPlaces(polygons.count, MOST_FOOTINGS).map((at) => {
     encircle(polygons.at(at), center);
     nearest.search(center, 0);
     nearest.squaredDistanceTo(nearest.triangle, center, 0);
     return { triangle: nearest.triangle, point: vec3.add(vec3.at(center, 0), vec3.at(nearest.offset, 0)) };
   });
-}
-
-/** A few indices of a list. */
-function spread(length: number): number[] {
-  const isShort = length <= MOST_FOOTINGS;
-  return Array.from({ length: Math.min(length, MOST_FOOTINGS) }, (_, at) =>
-    isShort ? at : Math.floor(((at * GOLDEN_STEP) % 1) * length),
-  );
 }
