@@ -7,7 +7,7 @@ serveJobs(parentPort as MessagePort, {
   packRecords: () => import("../formats/las/pack.js"),
   packChunks: () => import("../formats/las/decompress.js"),
   findRunsToKeep: () => import("../formats/obj/runs.js"),
-  subtract: () => import("../formats/3mf/subtract.js"),
+  subtractCutters: () => import("../formats/3mf/subtract.js"),
   tessellate: () => import("../formats/step/tessellate.js"),
   measureInstances: () => import("../inspect/info/measures.js"),
   findClosedShells: () => import("../inspect/section/closed-shells.js"),

@@ -15,8 +15,8 @@ export interface PlacedShape {
 }
 
 /** Manifold takes seconds over a large mesh, and cannot be interrupted. */
-const subtraction = new Job("subtract", {
-  here: async (shapes: Subtraction) => (await import("./subtract.js")).subtract(shapes),
+const subtraction = new Job("subtractCutters", {
+  here: async (shapes: Subtraction) => (await import("./subtract.js")).subtractCutters(shapes),
 });
 
 /** Cuts a slicer's negative parts out of the others. */

@@ -35,7 +35,7 @@ const FLUSH = 1e-5;
 
 let loading: Promise<ManifoldToplevel> | undefined;
 
-export async function subtract({ solid, cutters }: Subtraction): Promise<Difference> {
+export async function subtractCutters({ solid, cutters }: Subtraction): Promise<Difference> {
   loading ??= loadManifold().then((library) => {
     library.setup();
     return library;
