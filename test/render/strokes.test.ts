@@ -127,3 +127,21 @@ it("draws edges over shading strongly on a coarse mesh, and faintly on one too f
   const fine = reds(sphere(120));
   expect(fine[fine.length >> 1]).toBeGreaterThan(220);
 });
+
+it("draws the same edges of a triangle that slides behind a wall, whether or not its cluster can be dropped", () => {
+  // In front of the wall, and so in a cluster that is never hidden.
+  const inSight = [20.5, -2.5, 20, 22.5, -2.5, 20, 21.5, -4.5, 20];
+  const pictures = new Set();
+  for (let x = 4.1; x < 14; x += 0.25) {
+    const sliding = [x, -3.5, 0, x + 3, -5.5, 0, x + 1, -8.5, 0];
+    const [apart, together] = [[sliding, inSight], [[...sliding, ...inSight]]].map((meshes) => {
+      const objects = meshes.map((positions) => new SceneObject(new Mesh({ positions }), glowing()));
+      const scene = sceneOf(card([8, -20, 40, 20], 10, glowing([0, 0, 0])), ...objects);
+      return asText(drawOnce(scene, pixelCamera(24, 12), [24, 12], { mode: "hidden-line", aa: 2 }));
+    });
+    expect(apart).toEqual(together);
+    pictures.add(apart.join());
+  }
+  // Its tip is in each of four columns, and then hidden.
+  expect(pictures.size).toBe(5);
+});

@@ -19,6 +19,7 @@ import {
 import { add, allW, allX, allY, allZ, div, greater, lesser, mad, mul, splat, sub, truncate } from "../lanes";
 import { Band, Effect, Frame, Instance, MaterialFlag, Node, Scratch, SUBPIXELS, TRIANGLE_BITS } from "../layout";
 import { scratch } from "../scratch";
+import { depthPerSample } from "../strokes/hidden";
 import { transformPoint } from "../vector";
 import { classifyVertices, fillClippedTriangle, isBoxUncut, outcodeAt } from "./clip";
 import { dropMisses } from "./misses";
@@ -79,11 +80,8 @@ function rasterizeCluster(index: i32, isUncut: bool, band: v128): void {
     return;
   }
 
-  const nearest = div(splat(1), allW(sub(center, reach)));
-  const farthest = div(splat(1), allW(add(center, reach)));
-  const low = lesser(mul(sub(center, reach), nearest), mul(sub(center, reach), farthest));
-  const high = greater(mul(add(center, reach), nearest), mul(add(center, reach), farthest));
-  const whole = samplesWithin(low, high);
+  const high = highCorner(center, reach);
+  const whole = samplesWithin(lowCorner(center, reach), high);
   const area = intersect(whole, band);
   if (isEmpty(area) || isHidden(area, allZ(high))) return;
 
@@ -96,6 +94,31 @@ function rasterizeCluster(index: i32, isUncut: bool, band: v128): void {
   const isDense = f32(width) * f32(height) < DENSE_SAMPLES * f32(load<i32>(node, Node.triangleCount));
   if (isDense) candidates = dropMisses(candidates, culledSignOf(node));
   fillCandidates(candidates, index << TRIANGLE_BITS, culledSignOf(node), isDense, band);
+}
+
+/** The least x and y on the screen of a box in clip space that no plane cuts. */
+function lowCorner(center: v128, reach: v128): v128 {
+  const low = sub(center, reach);
+  return lesser(mul(low, div(splat(1), allW(low))), mul(low, div(splat(1), allW(add(center, reach)))));
+}
+
+/** Its greatest x and y, and its nearest depth. */
+function highCorner(center: v128, reach: v128): v128 {
+  const high = add(center, reach);
+  return greater(mul(high, div(splat(1), allW(sub(center, reach)))), mul(high, div(splat(1), allW(high))));
+}
+
+/** Whether the surfaces hide all of a cluster's strokes, which may be seen at up to `margin` samples outside its box. */
+export function areStrokesHidden(node: usize, margin: i32): bool {
+  const matrix = load<usize>(node, Node.instance) + Instance.toClip;
+  const center = transformPoint(matrix, v128.load(node, Node.center));
+  const reach = transformReach(matrix, v128.load(node, Node.reach));
+  if (!isBoxUncut(center, reach)) return false;
+  const high = highCorner(center, reach);
+  const around = i32x4.add(samplesWithin(lowCorner(center, reach), high), i32x4(-margin, -margin, margin, margin));
+  const area = intersect(around, v128.load(Frame.area));
+  const nearest = f32x4.extract_lane(high, 2);
+  return !isEmpty(area) && isHidden(area, splat(nearest + depthPerSample(nearest) / 2));
 }
 
 /** Reads a word from each cache line of a cluster, so that all of them are on their way from memory at once. */

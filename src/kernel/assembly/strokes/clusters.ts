@@ -16,7 +16,7 @@ import {
   Strokes,
   VERTEX_BYTES,
 } from "../layout";
-import { bandArea, culledSignOf, nextInBand } from "../raster/band";
+import { areStrokesHidden, bandArea, culledSignOf, nextInBand } from "../raster/band";
 import { classifyVertices, clipLine, clipVertex, outcodeAt, outcodeOf, withoutCuts } from "../raster/clip";
 import { scratch } from "../scratch";
 import { texelAt, textureIn } from "../shade/opacity";
@@ -46,6 +46,11 @@ function strokeCluster(node: usize, area: v128): void {
   const corners = load<i32>(instance, Instance.corners);
   const strokes = load<i32>(Frame.strokes);
   if (corners === 3 && (strokes === Strokes.none || load<bool>(instance, Instance.scenery))) return;
+  const pointSize = corners === 1 || strokes === Strokes.points ? load<i32>(instance, Instance.pointSize) : 1;
+  const isCurved = load<bool>(instance, Instance.hasCurvedFaces);
+  // A stroke fills whole pixels, each held against the samples around it. A silhouette may bulge out of the cluster's box.
+  const mayHide = corners === 3 && !isCurved && hasEffect(Effect.hiding) && !hasEffect(Effect.hiddenOnly);
+  if (mayHide && areStrokesHidden(node, (pointSize / 2 + 1) * load<i32>(Frame.aa) + 1)) return;
   classifyVertices(node);
   prepareVertices(node, corners === 3);
   if (load<f32>(instance, Instance.beadUnit) > 0) {
@@ -53,9 +58,7 @@ function strokeCluster(node: usize, area: v128): void {
     return;
   }
 
-  const pointSize = corners === 1 || strokes === Strokes.points ? load<i32>(instance, Instance.pointSize) : 1;
   const culledSign = corners === 3 ? culledSignOf(node) : 0;
-  const isCurved = load<bool>(instance, Instance.hasCurvedFaces);
   const hasSilhouette = isCurved && hasEffect(Effect.hiding) && strokes !== Strokes.points;
   // A see-through wireframe has every edge of every polygon or facet. Where there are surfaces, a face is left plain.
   const leftOut: u32 = hasEffect(Effect.hiding)
