@@ -8,7 +8,6 @@ import { Hull } from "./hull.js";
 import { type Orbit, orbitAxes } from "./orbit.js";
 import { ownAxis } from "./own-axis.js";
 import type { Scene } from "./scene.js";
-import { boxOfVertices } from "./shown-extent.js";
 import { withoutStrays } from "./strays.js";
 import { type Batch, batchesOverTime, forEachRun, type Showing, sampleOf } from "./vertices.js";
 
@@ -53,8 +52,7 @@ interface Frustum {
 export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting: Fitting = {}): Orbit {
   checkSettings(fitting, "fitOrbit", SETTINGS);
   const moments = batchesOverTime(scene, fitting);
-  const batches = withoutStrays(moments.flat(), moments.length);
-  const box = boxOfVertices(batches);
+  const { batches, box } = withoutStrays(moments.flat(), moments.length);
   const radius = vec3.length(sizeOf(box)) / 2;
   if (isEmpty(box)) return orbit;
   if (radius === 0) return { ...orbit, target: box.min };

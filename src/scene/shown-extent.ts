@@ -19,8 +19,9 @@ const known = new Memos<object, Extent>();
 /** The extent of the parts that are shown, where they have been moved to. With none shown, it is the scene's. */
 export function shownExtent(scene: Scene, parts: Showing["parts"]): Extent {
   const changes: unknown[] = [];
-  for (const [index, { hidden, motion, offset }] of parts ?? [])
-    if (hidden || motion || offset) changes.push(index, hidden, motion, offset);
+  parts?.forEach(({ hidden, motion, offset }, index) => {
+    if (hidden || motion || offset) changes.push(index, hidden || motion, offset);
+  });
   if (!parts || changes.length === 0) return scene.extent;
   changes.push(scene.extent);
   return known.of(parts, changes, () => extentOfBatches(batchesOverTime(scene, { parts }).flat()) ?? scene.extent);

@@ -1,8 +1,10 @@
 // Tells the body of a model from a few stray points or triangles far away from it.
+import { type Box, centerOf, sizeOf } from "../math/bounds.js";
 import * as mat4 from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import * as vec3 from "../math/vec3.js";
 import { CORNERS } from "../mesh/mesh.js";
+import { boxOfVertices } from "./shown-extent.js";
 import { type Batch, sampleOf } from "./vertices.js";
 
 /** Strays are at most this fraction of the primitives, or this many if that is more, but never over a quarter. */
@@ -14,12 +16,20 @@ const SHELLS_PER_DOUBLING = 4;
 const SHELLS = 256;
 const SAMPLES = 1000;
 
-/** The batches less their strays. `moments` is how many times each primitive is among them. */
-export function withoutStrays(batches: readonly Batch[], moments: number): readonly Batch[] {
+/** The batches less their strays, and the box around the rest. `moments` is how many times each primitive is among them. */
+export function withoutStrays(all: readonly Batch[], moments: number): { batches: readonly Batch[]; box: Box } {
+  const box = boxOfVertices(all);
+  const batches = bodyOf(all, moments, box);
+  return { batches, box: batches === all ? box : boxOfVertices(batches) };
+}
+
+function bodyOf(batches: readonly Batch[], moments: number, box: Box): readonly Batch[] {
   const total = batches.reduce((sum, { mesh, indices }) => sum + indices.length / CORNERS[mesh.primitive], 0);
   const few = Math.min(total / 4, Math.max(FEW.count * moments, FEW.fraction * total));
   const { center, radius } = bulkOf(batches, Math.min(0.45, (4 * few) / total));
-  if (radius === 0 || batches.every((batch) => reachOf(batch, center) < NEARBY * radius)) return batches;
+  if (radius === 0 || vec3.distance(center, centerOf(box)) + vec3.length(sizeOf(box)) / 2 < NEARBY * radius)
+    return batches;
+  if (batches.every((batch) => reachOf(batch, center) < NEARBY * radius)) return batches;
 
   // For each shell: how many primitives begin in it, their area, and the farthest shell that one of them reaches.
   const [counts, areas, reaches] = [0, 0, 0].map(() => new Float64Array(SHELLS));
@@ -50,7 +60,7 @@ export function withoutStrays(batches: readonly Batch[], moments: number): reado
   return batches.map((batch, index) => {
     const [shells, corners] = [firstShells[index], CORNERS[batch.mesh.primitive]];
     if (!shells.some((shell) => shell > last)) return batch;
-    return { ...batch, indices: batch.indices.filter((_, corner) => shells[Math.floor(corner / corners)] <= last) };
+    return batch.with({ indices: batch.indices.filter((_, corner) => shells[Math.floor(corner / corners)] <= last) });
   });
 }
 

@@ -2,6 +2,8 @@
 
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
+import * as vec3 from "../math/vec3.js";
+import { Memos } from "../memo/memo.js";
 import { gather, primitivesInParts } from "../mesh/compact.js";
 import { CORNERS, type Mesh } from "../mesh/mesh.js";
 import { withMotions } from "./motions.js";
@@ -21,14 +23,31 @@ export interface Showing {
 }
 
 /** Some of a mesh's primitives, at one place in the world. */
-export interface Batch {
-  readonly object: SceneObject;
-  readonly mesh: Mesh;
-  /** From the mesh's `positions` to the world. */
-  readonly matrix: Mat4;
-  readonly indices: Uint32Array;
-  /** The index of its part, where parts were told apart. */
-  readonly part?: number;
+export class Batch {
+  /** Of the vertices that a pass over it visits. Kept here, so that counting those of a crowded scene visits no mesh. */
+  readonly count: number;
+
+  constructor(
+    readonly object: SceneObject,
+    readonly mesh: Mesh,
+    readonly indices: Uint32Array,
+    /** From the mesh's `positions` to where the scene has them in the world. */
+    readonly place: Mat4,
+    /** The index of its part, where parts were told apart. */
+    readonly part?: number,
+    /** How far a view has moved it from there. */
+    readonly offset = vec3.ZERO,
+  ) {
+    this.count = indices === mesh.indices ? mesh.vertexCount : indices.length;
+  }
+
+  get matrix(): Mat4 {
+    return mat4.thenMoved(this.place, this.offset);
+  }
+
+  with({ indices = this.indices, part = this.part, offset = this.offset }): Batch {
+    return new Batch(this.object, this.mesh, indices, this.place, part, offset);
+  }
 }
 
 /** An animation is looked at as often as takes about this many vertices and objects in all, within limits. */
@@ -39,7 +58,7 @@ const MOMENTS = { least: 12, most: 96 };
 const ENDLESS_SECONDS = 12;
 
 /** The batches at each of several moments, or at the only one. */
-export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
+export function batchesOverTime(scene: Scene, showing: Showing): (readonly Batch[])[] {
   const { animation = 0, time } = showing;
   const playing = scene.animations[animation];
   if (!playing) return [batchesAt(scene, IN_PLACE, showing)];
@@ -51,25 +70,51 @@ export function batchesOverTime(scene: Scene, showing: Showing): Batch[][] {
   return scene.overTime((pose) => batchesAt(scene, pose, showing), animation, times);
 }
 
-export function batchesAt(scene: Scene, unmoved: Pose, { parts, only }: Showing): Batch[] {
+const inPlace = new Memos<Scene, readonly Batch[]>();
+const byPart = new Memos<readonly Batch[], readonly Batch[]>();
+
+/** Those of a scene that has not changed are kept, since a crowded one takes longer to list than to measure. */
+export function batchesAt(scene: Scene, unmoved: Pose, { parts, only }: Showing): readonly Batch[] {
   const pose = withMotions(unmoved, scene, parts);
+  const list = (): Batch[] => wholeBatches(scene, pose);
+  const wholes = pose === IN_PLACE ? inPlace.of(scene, [scene.edits, scene.world, scene.isShown], list) : list();
+  if (!parts?.size && !only) return wholes;
+  const shown: Batch[] = [];
+  for (const batch of byPart.of(wholes, [], () => dividedByPart(scene, wholes))) {
+    const look = parts?.get(batch.part ?? -1);
+    if (look?.hidden || (only && !only.has(batch.part ?? -1))) continue;
+    shown.push(look?.offset ? batch.with({ offset: look.offset }) : batch);
+  }
+  return shown;
+}
+
+function wholeBatches(scene: Scene, pose: Pose): Batch[] {
   const batches: Batch[] = [];
-  const partsByObject = parts?.size || only ? partsByObjectOf(scene) : undefined;
   for (const object of scene.objects) {
     const mesh = pose.meshOf(object).subject;
     const world = pose.worldOf(object);
     if (mesh.count === 0 || !isSeenIn(pose, object, world)) continue;
-    const own = partsByObject?.get(object);
-    const byPart = own && mesh.attributes.parts ? primitivesInParts(mesh) : undefined;
-    for (let within = 0; within < (byPart?.length ?? 1); within++) {
-      const part = own?.[within]?.index;
-      const look = part === undefined ? undefined : parts?.get(part);
-      if (look?.hidden || byPart?.[within].length === 0 || (only && !only.has(part ?? -1))) continue;
-      const indices = byPart ? gather(mesh.indices, CORNERS[mesh.primitive], byPart[within]) : mesh.indices;
-      batches.push({ object, mesh, indices, part, matrix: mat4.firstMoved(world.matrix, mesh.origin, look?.offset) });
-    }
+    batches.push(new Batch(object, mesh, mesh.indices, mat4.firstMoved(world.matrix, mesh.origin)));
   }
   return batches;
+}
+
+function dividedByPart(scene: Scene, wholes: readonly Batch[]): Batch[] {
+  const partsByObject = partsByObjectOf(scene);
+  return wholes.flatMap((whole) => {
+    const [{ mesh }, own] = [whole, partsByObject.get(whole.object)];
+    if (!mesh.attributes.parts) return whole.with({ part: own?.[0]?.index });
+    return primitivesInParts(mesh).flatMap((primitives, within) =>
+      primitives.length > 0 ? whole.with({ indices: indicesOf(mesh, primitives), part: own?.[within]?.index }) : [],
+    );
+  });
+}
+
+/** The primitives are in order. Those of one part mostly follow each other, and then need no copy. */
+function indicesOf({ indices, primitive }: Mesh, primitives: Uint32Array): Uint32Array {
+  const [corners, first, end] = [CORNERS[primitive], primitives[0], primitives[primitives.length - 1] + 1];
+  if (end - first === primitives.length) return indices.subarray(corners * first, corners * end);
+  return gather(indices, corners, primitives);
 }
 
 const RUN_VERTICES = 1024;
@@ -85,7 +130,7 @@ const MATRIX = new Float64Array(16);
 export function forEachRun(batches: readonly Batch[], visit: (points: Float64Array) => void, stride = 1): void {
   let [at, length] = [0, 0];
   for (const batch of batches) {
-    const count = countOf(batch);
+    const { count } = batch;
     for (; at < count; at += stride * Math.min(RUN_VERTICES, Math.ceil((count - at) / stride))) {
       length = fillRun(length, batch, at, Math.min(count, at + stride * RUN_VERTICES), stride);
       if (length < 3 * RUN_VERTICES) continue;
@@ -97,13 +142,13 @@ export function forEachRun(batches: readonly Batch[], visit: (points: Float64Arr
   if (length > 0) visit(RUN.subarray(0, length));
 }
 
-const countOf = ({ mesh, indices }: Batch): number => (indices === mesh.indices ? mesh.vertexCount : indices.length);
-
 /** Adds to the run, which has `length` numbers, and returns its new length. */
-function fillRun(length: number, { mesh, matrix, indices }: Batch, first: number, end: number, stride: number): number {
+function fillRun(length: number, batch: Batch, first: number, end: number, stride: number): number {
+  const { mesh, place, offset, indices } = batch;
   const { positions, used } = mesh;
   // For so few numbers, a loop is quicker than `set`.
-  for (let at = 0; at < 15; at++) MATRIX[at] = matrix[at];
+  for (let at = 0; at < 15; at++) MATRIX[at] = place[at];
+  for (let axis = 0; axis < 3; axis++) MATRIX[12 + axis] += offset[axis];
   const { 0: xx, 1: xy, 2: xz, 4: yx, 5: yy, 6: yz, 8: zx, 9: zy, 10: zz, 12: tx, 13: ty, 14: tz } = MATRIX;
   const isWhole = indices === mesh.indices;
   for (let at = first; at < end; at += stride) {
@@ -122,7 +167,7 @@ function fillRun(length: number, { mesh, matrix, indices }: Batch, first: number
 /** About this many vertices, spread over the batches: x, y and z in the world of each. */
 export function sampleOf(batches: readonly Batch[], wanted: number): Float64Array {
   // The stride is odd, so that it does not keep to one corner of every quad.
-  const stride = Math.floor(batches.reduce((sum, batch) => sum + countOf(batch), 0) / wanted) | 1;
+  const stride = Math.floor(batches.reduce((sum, { count }) => sum + count, 0) / wanted) | 1;
   const coordinates: number[] = [];
   forEachRun(batches, (points) => coordinates.push(...points), stride);
   return Float64Array.from(coordinates);

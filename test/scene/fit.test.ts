@@ -88,7 +88,7 @@ describe("any finite scene", () => {
       expect([orbit.fov, orbit.zoom, orbit.radius].every((value) => value > 0 && value < Infinity)).toBe(true);
       const camera = orbitCamera(orbit);
       const outside = [];
-      forEachRun(withoutStrays(batchesOverTime(scene, {}).flat(), 1), (run) => {
+      forEachRun(withoutStrays(batchesOverTime(scene, {}).flat(), 1).batches, (run) => {
         for (let index = 0; index < run.length / 3; index++) {
           const [x, y, depth] = camera.project(vec3.at(run, index), size);
           const isInside = x >= 0 && x <= size.width && y >= 0 && y <= size.height;
