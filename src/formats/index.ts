@@ -1,4 +1,6 @@
+import { transformBox } from "../math/bounds.js";
 import type { GeometryKind } from "../mesh/geometry.js";
+import { CROWD } from "../scene/count.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { stage } from "../threads/steps.js";
@@ -74,7 +76,7 @@ async function readUnpacked(file: InputFile, observer: LoadObserver): Promise<Sc
   const [read, { asUtf8 }] = await Promise.all([format.load(), import("./utf8.js")]);
   const scene = await read(format.text ? withBytes(file, asUtf8(file)) : file, observer, includerOf(file));
   if (format.up) scene.up = format.up;
-  checkScene(file, scene);
+  await checkScene(file, scene, observer);
   return scene;
 }
 
@@ -93,18 +95,19 @@ const LIMIT_OF = {
   splats: "splats",
 } as const satisfies Record<GeometryKind, string>;
 
-function checkScene(file: InputFile, scene: Scene): void {
+async function checkScene(file: InputFile, scene: Scene, observer: LoadObserver): Promise<void> {
+  const { objects } = scene;
   const totals = new Map<GeometryKind, number>();
-  for (const { mesh } of scene.objects)
-    if (mesh.count > 0) totals.set(mesh.kind, (totals.get(mesh.kind) ?? 0) + mesh.count);
+  for (const { mesh } of objects) if (mesh.count > 0) totals.set(mesh.kind, (totals.get(mesh.kind) ?? 0) + mesh.count);
   if (totals.size === 0) throw new FormatError(file, "the file has no geometry");
   for (const [kind, total] of totals) checkLimit(file, LIMIT_OF[kind], total);
   // Transforms can carry vertices that are each in range out of it.
-  const stray = scene.objects.find(
-    ({ worldBounds: { min, max }, mesh }) => mesh.count > 0 && !(isPlace(...min) && isPlace(...max)),
-  );
-  if (stray)
-    throw new FormatError(file, `${stray.name || "an object"} reaches past the limit of 1e30 for a coordinate`);
+  for (const [at, { world, mesh, name }] of objects.entries()) {
+    const { min, max } = transformBox(world.matrix, mesh.bounds);
+    if (mesh.count > 0 && !(isPlace(...min) && isPlace(...max)))
+      throw new FormatError(file, `${name || "an object"} reaches past the limit of 1e30 for a coordinate`);
+    if ((at + 1) % CROWD === 0) await observer.progress(1);
+  }
 }
 
 async function headOf(name: string, start: Uint8Array, size: number): Promise<Head> {

@@ -5,8 +5,7 @@ import type { ViewerState } from "../state/state.js";
 import { sceneOptions } from "../view/render-options.js";
 import type { View } from "../view/view.js";
 import type { ScreenFormat } from "./cell-viewport.js";
-import type { TakeTurn } from "./frame-loop.js";
-import { FrameLoop, type Pending } from "./frame-loop.js";
+import { breaksForKeys, FrameLoop, type Pending, type TakeTurn } from "./frame-loop.js";
 import { Painter } from "./painter.js";
 import { Playhead } from "./playhead.js";
 import { uncovered } from "./uncovered.js";
@@ -22,8 +21,6 @@ export interface FrameTarget {
 
 /** While a picture is being refined, it is shown this often, in milliseconds. */
 const REFINEMENT_SHOWN_MS = 100;
-/** If fitting or painting has taken this many milliseconds, as in a crowded scene, keys are read before the frame goes on. */
-const SLOW_STAGE_MS = 40;
 
 /** Turns a viewer's state into frames for as long as it changes or moves: lets time pass, paints, and shows. */
 export class Animator {
@@ -133,16 +130,11 @@ export class Animator {
     painter.fit(viewport, backdrop);
     painter.isHurried = state.isHurried();
     if (live) {
-      let stageStart = performance.now();
-      const isOverdue = (): boolean => {
-        const last = stageStart;
-        stageStart = performance.now();
-        return stageStart - last > SLOW_STAGE_MS;
-      };
+      const takeBreak = breaksForKeys();
       try {
         live.advance(seconds);
         live.showIn(uncovered(viewport, state.coveredFraction));
-        if (isOverdue()) await letEventsThrough();
+        await takeBreak();
         // The program that has just been called may have ended the viewer.
         if (state.isClosed) return "nothing";
         if (live.leader) this.#playhead.leave();
@@ -150,10 +142,10 @@ export class Animator {
         if (state.live !== live) return "nothing";
         const { view, shot } = live;
         const finer = live.moving ? undefined : screen.sharpSize;
-        if (await state.keepScenesFor(painter.paint(shot, finer))) this.#isStale = true;
+        if (await state.keepScenesFor(painter.paint(shot, finer, takeBreak))) this.#isStale = true;
         // While a slow preparation runs, it is not yet known whether this view can be drawn.
         if (painter.notice === undefined) this.#lastGood = { live, view };
-        if (isOverdue()) await letEventsThrough();
+        await takeBreak();
       } catch (error) {
         if (state.live === live) this.#recover(live, error as Error);
         if (state.live !== live) return "nothing";

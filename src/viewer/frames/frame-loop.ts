@@ -1,3 +1,5 @@
+import { setImmediate as letEventsThrough } from "node:timers/promises";
+
 /** Runs a piece of work now, or when others have had their turn. */
 export type TakeTurn = (work: () => void) => void;
 
@@ -13,6 +15,21 @@ export interface FrameClient {
 
 /** The rate is first known after the shorter of these, in milliseconds, and then renewed after the longer. */
 const RATE_WINDOWS = { first: 250, later: 1000 };
+
+/** A frame that has taken this many milliseconds, as in a crowded scene, breaks off for keys before its next stage. */
+const LONGEST_RUN_MS = 20;
+
+/** For one frame, which starts now: what it awaits between its stages. */
+export function breaksForKeys(): () => Promise<void> {
+  let start = performance.now();
+  return async () => {
+    if (performance.now() - start < LONGEST_RUN_MS) return;
+    // Twice, since the first may end within this turn of the event loop.
+    await letEventsThrough();
+    await letEventsThrough();
+    start = performance.now();
+  };
+}
 
 /** Calls `draw` when asked and for as long as it has more to do, no faster than a given rate. At rest it has no timer. */
 export class FrameLoop {

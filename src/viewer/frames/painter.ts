@@ -1,4 +1,3 @@
-import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Color } from "../../image/color.js";
 import { Framebuffer, type SharpPicture, stretchInto } from "../../image/framebuffer.js";
 import { Memo } from "../../memo/memo.js";
@@ -28,9 +27,6 @@ const QUICK = { samples: 0 };
 const REST_MS = 150;
 /** A path-traced shot first gets this many paths a pixel at the coarse size, where they come far sooner. */
 const COARSE_PATHS = 96;
-
-/** If planning has taken this many milliseconds, as in a crowded scene, keys are read before the frame is drawn. */
-const SLOW_PLAN_MS = 40;
 
 /** What is left to do for a picture that has been sketched. */
 interface Remainder {
@@ -77,6 +73,8 @@ export class Painter {
   #finerRemainder: Remainder | undefined;
   #restTimer: NodeJS.Timeout | undefined;
   #drawn: View | undefined;
+  /** That of the frame under way. */
+  #takeBreak!: () => Promise<void>;
 
   /** `onChange` is called when a preparation has got further or has ended, and when a shot has rested. */
   constructor(renderer: Renderer, takeTurn: TakeTurn, onChange: () => void, warn: (message: string) => void) {
@@ -123,7 +121,8 @@ export class Painter {
   }
 
   /** Draws a shot that differs from the last, or else refines the picture a little further. Says whether there is news. */
-  async paint(wanted: Shot, finer?: SharpSize): Promise<boolean> {
+  async paint(wanted: Shot, finer: SharpSize | undefined, takeBreak: () => Promise<void>): Promise<boolean> {
+    this.#takeBreak = takeBreak;
     const shot = this.#preparation.drawable(wanted, this.#drawn);
     this.#remainder = this.#finerRemainder = undefined;
     if (!shot) return false;
@@ -206,6 +205,7 @@ export class Painter {
     const drawn = { pixelAspect, backdrop: this.#backdrop, options: Object.assign({}, QUICK, step) };
     let ms = 0;
     await drawPanes(shot, target, drawn, async (frame, options) => {
+      await this.#takeBreak();
       const start = performance.now();
       await drawStep(this.#renderer, frame, options, oneSlice(this.#tooSlow, this.#warn));
       ms += performance.now() - start;
@@ -230,13 +230,14 @@ export class Painter {
     const inputs = [scene, revision, ...options];
     const known = this.#planOf.of(inputs, () => ({}));
     if (known.plan) return known.plan;
-    const start = performance.now();
-    await this.#renderer.prepare(scene, oneSlice(this.#tooSlow, this.#warn), sceneOptions(shot));
+    const viewed = sceneOptions(shot);
+    await this.#takeBreak();
+    await this.#renderer.prepare(scene, oneSlice(this.#tooSlow, this.#warn), viewed);
     if (this.#tooSlow.signal.aborted) return undefined;
-    const plan = this.#renderer.plan(scene, { ...sceneOptions(shot), ...QUICK });
+    const plan = this.#renderer.plan(scene, { ...viewed, ...QUICK });
     // A film is for one camera, so panes gather neither points nor paths.
     known.plan = hasPanes(shot) ? { ...plan, thinsClouds: false } : plan;
-    if (performance.now() - start > SLOW_PLAN_MS) await letEventsThrough();
+    await this.#takeBreak();
     // The shot may have been forgotten meanwhile.
     return this.#planOf.has(inputs) ? known.plan : undefined;
   }
