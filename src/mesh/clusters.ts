@@ -49,6 +49,16 @@ export function groupsByPart(
   return groups;
 }
 
+const shortLists = new Map<string, readonly number[]>();
+
+/** A copy with no room to grow. Lone clusters have few different lists, and share them, since a scene may have thousands. */
+function kept(list: readonly number[]): readonly number[] {
+  if (list.length > 2 || list[0] > 0 || list.some((value) => value > CLUSTER_VERTICES)) return list.slice();
+  const key = list.join();
+  if (!shortLists.has(key)) shortLists.set(key, list.slice());
+  return shortLists.get(key) as readonly number[];
+}
+
 /** Cuts a list of clusters into shorter ones, with so many primitives in each. */
 export function* divideClusters(all: Clusters, counts: readonly number[]): Generator<Clusters> {
   const { firstPrimitives, firstVertices } = all;
@@ -58,9 +68,9 @@ export function* divideClusters(all: Clusters, counts: readonly number[]): Gener
     while (firstPrimitives[end] < firstPrimitives[first] + count) end++;
     const fromZero = (starts: readonly number[]) => starts.slice(first, end + 1).map((start) => start - starts[first]);
     yield {
-      firstPrimitives: fromZero(firstPrimitives),
-      firstVertices: fromZero(firstVertices),
-      materials: all.materials.slice(first, end),
+      firstPrimitives: kept(fromZero(firstPrimitives)),
+      firstVertices: kept(fromZero(firstVertices)),
+      materials: kept(all.materials.slice(first, end)),
       primitives: all.primitives.subarray(firstPrimitives[first], firstPrimitives[end]),
       corners: all.corners.subarray(firstVertices[first], firstVertices[end]),
     };
@@ -147,10 +157,9 @@ class ClusterBuilder {
 
   finish(): Clusters {
     return {
-      // Copies have no room to grow, which adds up over many small meshes.
-      firstPrimitives: this.#firstPrimitives.slice(),
-      firstVertices: this.#firstVertices.slice(),
-      materials: this.#materials.slice(),
+      firstPrimitives: kept(this.#firstPrimitives),
+      firstVertices: kept(this.#firstVertices),
+      materials: kept(this.#materials),
       primitives: this.#order,
       corners: this.#corners.subarray(0, this.#firstVertices[this.#materials.length]),
     };

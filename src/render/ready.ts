@@ -9,6 +9,7 @@ import type { Engine } from "./engine.js";
 import { planView, uploadKinds } from "./kinds/table.js";
 import type { RenderOptions } from "./options.js";
 import { buildBvhs, isWorthThreads, lackingBvh } from "./resident/bvh/build.js";
+import { isCapped } from "./resident/caps.js";
 import { environmentOf } from "./shading/physical-lighting.js";
 import { type Style, styleOf } from "./style.js";
 
@@ -21,11 +22,18 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
   const style = { ...styleOf(scene, options), ...changes };
   const { heap, kernel, pool } = engine;
   const resident = engine.residentOf(scene);
-  for (;;) {
+  for (let [hasStepped, hasCut] = [false, false]; ; hasStepped = true) {
     const uploads = upload(engine, scene, options, style);
     if (!uploads.next().done) {
       yield 0;
       yield* uploads;
+      continue;
+    }
+    // Work that takes steps anyway cuts a section in one of its own; but only once, since other views may undo that.
+    if (hasStepped && !hasCut && isCapped(options, style)) {
+      hasCut = true;
+      resident.caps.capsFor(resident.posed.pose, options);
+      yield 1;
       continue;
     }
     const plan = planView({ resident, options, style });
@@ -47,8 +55,9 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
 
 function* upload(engine: Engine, scene: Scene, options: RenderOptions, style: Style): Steps<void> {
   const resident = engine.residentOf(scene);
-  yield* uploadKinds({ resident, options, style });
+  // First, so that asking whether a view is ready does not turn the records away from the one that is drawn meanwhile.
   yield* resident.measureShown(options, style);
+  yield* uploadKinds({ resident, options, style });
   yield* resident.writeFirstRecords(options, style);
   if (style.model === "physical") yield* engine.surroundings.upload(environmentOf(scene, options));
 }

@@ -227,7 +227,7 @@ it("fills a convex cut with whole triangles that use every point of its sides", 
   ]) {
     const points = flat.flatMap((x, at) => (at % 2 ? [] : [[x, flat[at + 1]]]));
     for (const start of points.keys()) {
-      const [corners] = fillCuts([[[...points.slice(start), ...points.slice(0, start)]]]);
+      const [corners] = fillCuts([[[...points.slice(start), ...points.slice(0, start)].flat()]]);
       const areas = Array.from({ length: corners.length / 6 }, (_, at) => {
         const [ax, ay, bx, by, cx, cy] = corners.slice(6 * at);
         return ((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) / 2;

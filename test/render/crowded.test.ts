@@ -1,5 +1,16 @@
 import { expect, it } from "vitest";
-import { Camera, cube, Framebuffer, Mesh, Renderer, Scene, SceneNode, SceneObject } from "../../src/index.js";
+import {
+  Camera,
+  cube,
+  Framebuffer,
+  fitOrbit,
+  Mesh,
+  openingOrbit,
+  Renderer,
+  Scene,
+  SceneNode,
+  SceneObject,
+} from "../../src/index.js";
 
 const SIDE = 65;
 
@@ -71,4 +82,26 @@ it("sees a change to any node above an object, even above its scene", () => {
     return draw(renderer, scene);
   });
   expect(new Set(pictures).size).toBe(4);
+});
+
+it("cuts a section in a step of its own, though another view moves the parts after every step", async () => {
+  const [renderer, other, scene] = [new Renderer(), new Renderer(), new Scene()];
+  for (const x of [-20, 20]) scene.add(new SceneObject(cube(), undefined, { position: [x, 0, 0], scale: 10 }));
+  const cutWith = (z) => ({ clipPlanes: [[0, 0, -1, 0]], parts: new Map([[0, { offset: [0, 5, z] }]]) });
+  const expected = [0, -30].map((z) => draw(other, scene, cutWith(z)));
+  expect(expected[0]).not.toBe(expected[1]);
+  const progress = () => expect(draw(renderer, scene, cutWith(-30))).toBe(expected[1]);
+  await renderer.prepare(scene, { progress, warn() {} }, cutWith(0));
+  expect(draw(renderer, scene, cutWith(0))).toBe(expected[0]);
+});
+
+it("fits a view to where the objects are now, and to parts whose triangles lie apart in the list", () => {
+  const scene = new Scene();
+  const object = scene.add(new SceneObject(squares()));
+  const middleOf = (only) =>
+    fitOrbit(scene, { ...openingOrbit(scene), yaw: 0, pitch: 0 }, { width: 9, height: 9 }, { only }).target[0];
+  expect(middleOf(new Set([0]))).toBeCloseTo(-25);
+  object.transform.set({ position: [7, 0, 0] });
+  expect(middleOf(new Set([2]))).toBeCloseTo(32);
+  expect(middleOf(undefined)).toBeCloseTo(7);
 });

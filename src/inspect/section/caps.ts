@@ -20,7 +20,7 @@ import { CapMaterials, type MeshCorner } from "./cap-material.js";
 import { closedShellsOf } from "./closed-shells.js";
 import { GroupBoxes, surfaceGroupsOf } from "./groups.js";
 import { cutShell } from "./loops.js";
-import { fillCuts } from "./regions.js";
+import { type FlatContour, fillCuts } from "./regions.js";
 
 /** The cut faces of some parts that have one material. It is in no scene. */
 export class Cap extends SceneObject<Mesh> {
@@ -37,7 +37,7 @@ export class Cap extends SceneObject<Mesh> {
 /** Where the plane cuts one solid and its cavities. */
 interface SolidCut {
   /** In the plane's own x and y. */
-  readonly contours: (readonly Vec2[])[];
+  readonly contours: FlatContour[];
   readonly part: Part | undefined;
   readonly material: Material;
 }
@@ -63,7 +63,7 @@ export function capsOf(
   pose: Pose,
   plane: Vec4,
   looks: PartLooks = new Map(),
-  groups = new GroupBoxes(scene, pose, looks).cutBy(plane),
+  groups = new GroupBoxes(scene, pose).cutBy(plane, looks),
 ): Cap[] {
   const { center, radius } = shownExtent(scene, looks).sphere;
   const normal = vec3.at(plane, 0);
@@ -75,8 +75,8 @@ export function capsOf(
   const cuts = groups.flatMap((group) => cutsOf(scene, pose, group, toPlane, looks, materials));
 
   const toWorld = mat4.multiply(mat4.translation(origin), axes);
-  const capOf = (material: Material, { points, parts, properties }: CutFaces): Cap =>
-    new Cap(new Mesh({ ...flatMesh(points, parts, toWorld, STRIPES / radius), properties }), material, parts);
+  const capOf = (material: Material, faces: CutFaces): Cap =>
+    new Cap(new Mesh(flatMesh(faces, toWorld, STRIPES / radius)), material, faces.parts);
   const caps: Cap[] = [];
   // Thousands of small parts may be cut, and a mesh for each would take far more memory than their triangles.
   const batches = new Map<Material, CutFaces>();
@@ -167,21 +167,36 @@ function cutsOf(
   return [...bySolid.values()];
 }
 
+/** A corner is looked for among this many of the latest vertices, which is enough for the cut of a small part. */
+const RECENT_VERTICES = 16;
+
 /** It faces what was cut away, so each triangle's corners are taken in reverse. */
-function flatMesh(points: readonly number[], parts: Cap["parts"], toWorld: Mat4, stripesPerUnit: number): MeshData {
-  const count = points.length / 2;
-  const [positions, uvs] = [new Float64Array(3 * count), new Float32Array(2 * count)];
-  const scale = stripesPerUnit * Math.SQRT1_2;
-  for (let corner = 0; corner < count; corner++) {
+function flatMesh({ points, parts, properties }: CutFaces, toWorld: Mat4, stripesPerUnit: number): MeshData {
+  const indices = new Uint32Array(points.length / 2);
+  // For each vertex, the first of the given corners that has it. With properties, each corner has values of its own.
+  const firsts: number[] = [];
+  for (let corner = 0; corner < indices.length; corner++) {
     const given = corner + 2 - 2 * (corner % 3);
+    const isSame = (other: number): boolean =>
+      points[2 * other] === points[2 * given] &&
+      points[2 * other + 1] === points[2 * given + 1] &&
+      parts[triangleOf(other)] === parts[triangleOf(given)];
+    let vertex = properties ? firsts.length : Math.max(0, firsts.length - RECENT_VERTICES);
+    while (vertex < firsts.length && !isSame(firsts[vertex])) vertex++;
+    firsts[vertex] ??= given;
+    indices[corner] = vertex;
+  }
+  const [positions, uvs] = [new Float64Array(3 * firsts.length), new Float32Array(2 * firsts.length)];
+  const scale = stripesPerUnit * Math.SQRT1_2;
+  firsts.forEach((given, vertex) => {
     const [x, y] = [points[2 * given], points[2 * given + 1]];
     // Neighbours are mostly hatched in opposite directions, so that parts of one colour can be told apart.
-    const slant = (parts[triangleOf(corner)]?.index ?? 0) % 2 === 0 ? 1 : -1;
+    const slant = (parts[triangleOf(given)]?.index ?? 0) % 2 === 0 ? 1 : -1;
     for (let axis = 0; axis < 3; axis++) {
-      positions[3 * corner + axis] = toWorld[axis] * x + toWorld[4 + axis] * y + toWorld[12 + axis];
+      positions[3 * vertex + axis] = toWorld[axis] * x + toWorld[4 + axis] * y + toWorld[12 + axis];
     }
-    uvs[2 * corner] = (x + slant * y) * scale;
-    uvs[2 * corner + 1] = (y - slant * x) * scale;
-  }
-  return { positions, uvs: { values: uvs }, creaseAngle: 0 };
+    uvs[2 * vertex] = (x + slant * y) * scale;
+    uvs[2 * vertex + 1] = (y - slant * x) * scale;
+  });
+  return { positions, indices, uvs: { values: uvs }, properties, creaseAngle: 0 };
 }

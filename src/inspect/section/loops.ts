@@ -3,8 +3,8 @@ import type { Vec2 } from "../../math/vec2.js";
 import { nextCorner } from "../../mesh/edges.js";
 
 export interface Loop {
-  /** In the plane's own x and y. The inside of a body that faces outwards is on their left. */
-  readonly points: readonly Vec2[];
+  /** The plane's own x and y of each point in turn. The inside of a body that faces outwards is on their left. */
+  readonly points: readonly number[];
   /** For each point, the vertex next to it that is not cut away. */
   readonly vertices: readonly number[];
 }
@@ -39,10 +39,11 @@ export function cutShell(
     const [from, to] = [placeOf(kept), placeOf(lost)];
     return [from[0] + (to[0] - from[0]) * along, from[1] + (to[1] - from[1]) * along];
   };
-  return loopsIn(onward).map((crossings) => ({
-    points: crossings.map(pointAt),
-    vertices: crossings.map((crossing) => Math.floor(crossing / vertexCount)),
-  }));
+  return loopsIn(onward).map((crossings) => {
+    const points = new Array<number>(2 * crossings.length);
+    for (const [at, crossing] of crossings.entries()) [points[2 * at], points[2 * at + 1]] = pointAt(crossing);
+    return { points, vertices: crossings.map((crossing) => Math.floor(crossing / vertexCount)) };
+  });
 }
 
 /**

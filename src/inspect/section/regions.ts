@@ -6,6 +6,14 @@ import * as vec2 from "../../math/vec2.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 
 type Contour = readonly Vec2[];
+/** The x and y of each point in turn, which takes a quarter of the memory. */
+export type FlatContour = readonly number[];
+
+function contourOf(flat: FlatContour): Contour {
+  const contour: Vec2[] = [];
+  for (let at = 0; at < flat.length; at += 2) contour.push([flat[at], flat[at + 1]]);
+  return contour;
+}
 
 /** Positive if it runs counter-clockwise. */
 function areaOf(contour: Contour): number {
@@ -15,17 +23,15 @@ function areaOf(contour: Contour): number {
   }, 0);
 }
 
-function boxOf(contours: readonly Contour[]): Box {
+function boxOf(contours: readonly FlatContour[]): Box {
   const [min, max]: [number, number, number][] = [
     [Infinity, Infinity, 0],
     [-Infinity, -Infinity, 0],
   ];
   for (const contour of contours) {
-    for (const point of contour) {
-      for (let axis = 0; axis < 2; axis++) {
-        min[axis] = Math.min(min[axis], point[axis]);
-        max[axis] = Math.max(max[axis], point[axis]);
-      }
+    for (let at = 0; at < contour.length; at++) {
+      min[at % 2] = Math.min(min[at % 2], contour[at]);
+      max[at % 2] = Math.max(max[at % 2], contour[at]);
     }
   }
   return { min, max };
@@ -38,16 +44,18 @@ const reversed = (contour: Contour): Contour => contour.toReversed();
  * outlines. Where solids overlap the smaller one is kept, so that a pin shows within a plate, and no two triangles fight
  * over a sample.
  */
-export function* fillCuts(solids: readonly (readonly Contour[])[]): Generator<number[]> {
-  const cuts = solids.map((contours) => {
-    const widest = contours.map(areaOf).reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
-    // In a mirror image the outlines run clockwise.
-    return { size: Math.abs(widest), contours: widest > 0 ? contours : contours.map(reversed) };
-  });
+export function* fillCuts(solids: readonly (readonly FlatContour[])[]): Generator<number[]> {
+  const areas = solids.map((contours) =>
+    contours.map((flat) => areaOf(contourOf(flat))).reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a)),
+  );
+  // In a mirror image the outlines run clockwise.
+  const contoursOf = (solid: number): Contour[] =>
+    solids[solid].map((flat) => (areas[solid] > 0 ? contourOf(flat) : reversed(contourOf(flat))));
   const bvh = Bvh.ofBoxes(solids.map(boxOf));
-  for (const [at, { size, contours }] of cuts.entries()) {
-    const smaller = bvh.neighborsOf(at).filter((other) => (cuts[other].size - size || other - at) < 0);
-    const taken = smaller.flatMap((other) => cuts[other].contours);
+  for (let at = 0; at < solids.length; at++) {
+    const [contours, size] = [contoursOf(at), Math.abs(areas[at])];
+    const smaller = bvh.neighborsOf(at).filter((other) => (Math.abs(areas[other]) - size || other - at) < 0);
+    const taken = smaller.flatMap(contoursOf);
     const isPlain = contours.length === 1 && taken.length === 0;
     yield (isPlain && fillConvex(contours[0], size)) || triangulate([...contours, ...taken.map(reversed)]);
   }

@@ -12,6 +12,7 @@ import type { Scene } from "../../scene/scene.js";
 import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
 import { SharedSteps, type Steps } from "../../threads/steps.js";
 import type { RenderOptions } from "../options.js";
+import type { Style } from "../style.js";
 import type { SceneChanges } from "./changes.js";
 
 /**
@@ -25,6 +26,9 @@ const inset = (scene: Scene, plane: Vec4, steps: number): Vec4 =>
 
 /** The world plane at which surfaces are clipped. */
 export const cuttingPlane = (scene: Scene, plane: Vec4): Vec4 => inset(scene, plane, 1);
+
+export const isCapped = ({ clipPlanes }: RenderOptions, { visibility }: Style): boolean =>
+  Boolean(visibility && clipPlanes?.length);
 
 const finding = new Job("findClosedShells", { here: findClosedShells });
 
@@ -40,6 +44,8 @@ export class SectionCaps {
   readonly planes = new Map<SceneObject, Vec4>();
   readonly #underWay = new SharedSteps<Mesh>();
   readonly #boxes = new Memo<GroupBoxes>();
+  readonly #groups = new Memo<SurfaceGroup[][]>();
+  readonly #caps = new Memo<Cap[][]>();
   #inputs: string | undefined;
 
   constructor(
@@ -61,23 +67,30 @@ export class SectionCaps {
   }
 
   /** Each plane is capped as if it were alone. The other planes then cut those caps, as they cut any mesh. */
-  cut(pose: Pose, { clipPlanes = [], parts }: RenderOptions): void {
-    const { scene, planes } = this;
+  cut(pose: Pose, options: RenderOptions): void {
+    const [{ planes }, { clipPlanes = [] }] = [this, options];
     const inputs = this.#inputsFor(clipPlanes);
     if (inputs === this.#inputs) return;
-    const groups = this.#groupsCutBy(clipPlanes, pose, parts);
-    const caps = clipPlanes.map((plane, index) => capsOf(scene, pose, inset(scene, plane, 2), parts, groups[index]));
+    const caps = this.capsFor(pose, options);
     planes.clear();
     for (const [index, plane] of clipPlanes.entries()) for (const cap of caps[index]) planes.set(cap, plane);
     this.objects = caps.flat();
     this.#inputs = inputs;
   }
 
+  /** A list for each plane. It is kept for `cut`, which is then quick. */
+  capsFor(pose: Pose, { clipPlanes = [], parts }: RenderOptions): Cap[][] {
+    const [{ scene }, groups] = [this, this.#groupsCutBy(clipPlanes, pose, parts)];
+    const make = () => clipPlanes.map((plane, at) => capsOf(scene, pose, inset(scene, plane, 2), parts, groups[at]));
+    return this.#caps.of([groups], make);
+  }
+
   /** For each plane. */
   #groupsCutBy(clipPlanes: readonly Vec4[], pose: Pose, parts: RenderOptions["parts"]): SurfaceGroup[][] {
-    const { scene } = this;
-    const boxes = this.#boxes.of([this.#inputsFor([])], () => new GroupBoxes(scene, pose, parts));
-    return clipPlanes.map((plane) => boxes.cutBy(inset(scene, plane, 2)));
+    const { scene, changes } = this;
+    const boxes = this.#boxes.of([changes.shapes, changes.places], () => new GroupBoxes(scene, pose));
+    const find = () => clipPlanes.map((plane) => boxes.cutBy(inset(scene, plane, 2), parts));
+    return this.#groups.of([this.#inputsFor(clipPlanes)], find);
   }
 
   #inputsFor(clipPlanes: readonly Vec4[]): string {

@@ -61,6 +61,8 @@ export class ResidentInstance implements Appearance {
   readonly clusterCount: number;
   readonly deforms: boolean;
   isSolid = false;
+  /** The index of its part, once a view has told parts apart. */
+  part = -1;
   world = AT_ORIGIN;
   offset: Vec3 | undefined;
   override: Material | undefined;
@@ -209,11 +211,8 @@ export class ResidentInstance implements Appearance {
     this.flags = 0;
     const dropsColors = stored.colors !== 0 && override && !this.object.mesh.proxy.attributes.colorsAreShades;
     this.#heap.setInt(this.record + Instance.colors, dropsColors ? 0 : stored.colors);
-    let entry = override && resident.entryOf(override);
     for (let cluster = 0; cluster < this.clusterCount; cluster++) {
-      if (!entry || (!override && stored.materials[cluster] !== stored.materials[cluster - 1])) {
-        entry = resident.entryOf(materials[stored.materials[cluster]] ?? materials[0] ?? CLAY);
-      }
+      const entry = resident.entryOf(override ?? materials[stored.materials[cluster]] ?? materials[0] ?? CLAY);
       this.#heap.setInt(this.nodeAddress(cluster) + Node.material, entry.address);
       this.#heap.setInt(this.nodeAddress(cluster) + Node.mirror, -1);
       this.clusterFlags[cluster] = entry.flags;

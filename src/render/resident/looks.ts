@@ -56,10 +56,10 @@ export class Looks {
   }
 
   /** Undefined if it is hidden. `world` is where its object is. */
-  appearanceOf({ object, mesh, isScenery }: ResidentInstance, world: Placement): Appearance | undefined {
+  appearanceOf({ object, mesh, part, isScenery }: ResidentInstance, world: Placement): Appearance | undefined {
     const { variant } = this;
     const legend = isScenery ? undefined : this.legend;
-    const { hidden, offset, tint } = this.#parts ? this.#partLookOf(object, mesh.within) : AS_IT_IS;
+    const { hidden, offset, tint } = this.#parts?.get(part) ?? AS_IT_IS;
     if (hidden || !object.isShown) return undefined;
     const values = legend && !legend.axis ? mesh.valuesFor(legend) : 0;
     const override = tint ? tinted(tint) : values || legend?.axis ? RAMPED : undefined;
@@ -68,13 +68,13 @@ export class Looks {
 
   /** Of an object of any kind that is at `world`. Undefined if it is hidden. */
   lookOf(object: SceneObject, world: Placement): Look | undefined {
-    const { hidden, offset, tint } = this.#partLookOf(object);
+    const { hidden, offset, tint } = this.#parts?.get(this.partOf(object)) ?? AS_IT_IS;
     return hidden || !object.isShown ? undefined : { world: world.movedBy(offset), tint };
   }
 
-  #partLookOf(object: SceneObject, within = 0): PartLook {
-    if (!this.#parts) return AS_IT_IS;
+  /** The index of a part, or -1. */
+  partOf(object: SceneObject, within = 0): number {
     this.#partsByObject ??= partsByObjectOf(this.#scene);
-    return this.#parts.get(this.#partsByObject.get(object)?.[within]?.index ?? -1) ?? AS_IT_IS;
+    return this.#partsByObject.get(object)?.[within]?.index ?? -1;
   }
 }

@@ -80,8 +80,11 @@ export class ResidentMaterials {
   }
 
   entryOf(material: Material): MaterialEntry {
-    if (!this.#entries.has(material)) this.#entries.set(material, this.#store(material));
-    return this.#entries.get(material) as MaterialEntry;
+    const known = this.#entries.get(material);
+    if (known) return known;
+    const entry = this.#store(material);
+    this.#entries.set(material, entry);
+    return entry;
   }
 
   has(materials: readonly Material[]): boolean {

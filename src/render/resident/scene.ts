@@ -18,7 +18,7 @@ import type { RenderOptions } from "../options.js";
 import type { Style } from "../style.js";
 import type { Lens } from "../view/lens.js";
 import { InstanceBvh } from "./bvh/instance-bvh.js";
-import { SectionCaps } from "./caps.js";
+import { isCapped, SectionCaps } from "./caps.js";
 import { Emitters } from "./emitters.js";
 import { placeFloor } from "./floor.js";
 import type { ResidentInstance } from "./instance.js";
@@ -120,8 +120,8 @@ export class ResidentScene {
   update(options: RenderOptions, style: Style): void {
     const { scene, posed, caps, floor } = this;
     const looks = this.#takeView(options, style);
-    const isCapped = Boolean(style.visibility && options.clipPlanes?.length);
-    if (isCapped) {
+    const hasCaps = isCapped(options, style);
+    if (hasCaps) {
       caps.cut(posed.pose, options);
       // Not in steps, since another view could put the planes elsewhere in between.
       for (const cap of caps.objects) {
@@ -150,10 +150,10 @@ export class ResidentScene {
         return this.#show(candidates);
       },
     );
-    this.instances = this.#allInstances.of([own, objects, hasFloor, up, isCapped], () => {
+    this.instances = this.#allInstances.of([own, objects, hasFloor, up, hasCaps], () => {
       const needsFloor = hasFloor && !hasOwnFloor(scene, options.parts, up);
       if (floor && needsFloor) placeFloor(floor, shownExtent(scene, options.parts), up);
-      const added = objects.slice(drawn.length).filter(({ object }) => (object instanceof Cap ? isCapped : needsFloor));
+      const added = objects.slice(drawn.length).filter(({ object }) => (object instanceof Cap ? hasCaps : needsFloor));
       const instances = own.concat(this.#show(added.map(({ whole }) => whole)));
       this.materials.tidy(model, objects);
       this.lists.clear("reflective");
@@ -217,6 +217,7 @@ export class ResidentScene {
       if (pieces.length === 0 || !looks.tellsPartsApart) candidates.push(whole);
       else for (const piece of pieces) if (piece.count > 0) candidates.push(piece);
     }
+    if (looks.tellsPartsApart) for (const each of candidates) each.part = looks.partOf(each.object, each.mesh.within);
     return candidates;
   }
 
@@ -229,6 +230,7 @@ export class ResidentScene {
       const appearance = looks.appearanceOf(instance, posed.pose.worldOf(object));
       if (!appearance) return false;
       if (instance.deforms) instance.mesh.pose(posed.meshOf(object));
+      if (!instance.materials) this.lists.link("all", instance);
       materials.isRepainted ||= instance.materials !== object.materialsIn(looks.variant);
       instance.update(appearance, this.space, store);
       return instance.radius > 0;

@@ -12,7 +12,7 @@ const LIST_NAMES = ["all", "visible", "reflective"] as const;
 /** Keeps a table of instances in step with a list of objects, and rewrites as little of it as it can. */
 export class TableKeeper {
   table: InstanceTable | undefined;
-  /** Of its instances: the ones that the last pass may see, and the ones with a mirror on them. */
+  /** Of its instances: the ones that have been shown, the ones that the last pass may see, and the ones with a mirror on them. */
   lists = new ItemLists<ResidentInstance, (typeof LIST_NAMES)[number]>(LIST_NAMES);
   #last: { own: readonly SceneObject[]; revision: number } | undefined;
 
@@ -65,9 +65,7 @@ export class TableKeeper {
       this.table = undefined;
       this.table = new InstanceTable(this.heap, versionsFrom(0), floor);
       this.lists = new ItemLists(LIST_NAMES);
-      kept = 0;
     }
-    forEachInstance(this.table.objects.slice(kept), (instance) => this.lists.link("all", instance));
     this.#last = { own, revision: meshes.revision };
     return this.table;
   }

@@ -2,6 +2,7 @@ import { KernelJob } from "../../../kernel/layout.js";
 import { selectClusters } from "../../clusters/bands.js";
 import { uploadMeshes } from "../../clusters/upload.js";
 import type { Drawing } from "../../drawing.js";
+import { isCapped } from "../../resident/caps.js";
 import type { Pass } from "../../view/pass.js";
 import type { Kind } from "../kind.js";
 import { pickTriangles } from "./pick.js";
@@ -12,7 +13,7 @@ export const triangles: Kind = {
   *upload(view) {
     const { resident, options, style } = view;
     yield* uploadMeshes(view);
-    if (options.clipPlanes?.length && style.visibility) yield* resident.caps.prepare(resident.posed.pose, options);
+    if (isCapped(options, style)) yield* resident.caps.prepare(resident.posed.pose, options);
   },
 
   cost({ resident, style }) {

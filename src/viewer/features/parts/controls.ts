@@ -12,6 +12,8 @@ import { PartsPanel } from "./panel.js";
 import { partsReading } from "./reading.js";
 
 const EXPLOSIONS = [0.5, 1, 2];
+/** More than this take too long to move for a glide to be smooth, and each of its frames would leave megabytes of garbage. */
+const MOST_GLIDING_PARTS = 10_000;
 
 const hasSelection = ({ live }: Context): true | string =>
   selectedIn(live) !== undefined || "no part is selected: click one, or B lists them";
@@ -35,7 +37,8 @@ function refit(live: LiveView): void {
 }
 
 function explode(live: LiveView, amount: number): void {
-  live.glideTo({ explode: amount });
+  if (partsOf(live.scene).length > MOST_GLIDING_PARTS) live.set({ explode: amount });
+  else live.glideTo({ explode: amount });
   refit(live);
 }
 
