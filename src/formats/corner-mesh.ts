@@ -35,8 +35,9 @@ export async function cornerMeshOf(
   for (const set of [uvs, secondUvs]) if (set) flipV(set.values);
   const normalMap = materials.find((one) => one?.material.normalTexture)?.material.normalTexture;
   const mappedBy = normalMap && (normalMap.uvSet === 1 ? secondUvs : uvs);
+  const triangles = primitive === "triangles" ? indices : undefined;
   let tangents: SharedValues | undefined;
-  if (normals && mappedBy && primitive === "triangles" && !skipsPixels) {
+  if (normals && mappedBy && triangles && !skipsPixels) {
     const atCorners = (await import("./tangents.js")).generateTangents(
       sequence(indices.length),
       gather(zeroNonFinite(new Float32Array(positions)), 3, indices),
@@ -56,7 +57,7 @@ export async function cornerMeshOf(
     splitNormals: normals?.splitVertices,
     tangents: tangents?.values,
     splitVertices: tangents?.splitVertices,
-    triangles: primitive === "triangles" ? indices : undefined,
+    triangles,
   });
   return { mesh: new Mesh({ ...data, tangents }), shape };
 }

@@ -21,10 +21,9 @@ interface HasMesh {
   readonly mesh: { readonly primitive: Primitive };
 }
 
-/** Whether an object, an instance or a batch is made of triangles. */
-export const isSurface = ({ mesh }: HasMesh): boolean => mesh.primitive === "triangles";
-
-export const surfacesOf = <Item extends HasMesh>(items: readonly Item[]): Item[] => items.filter(isSurface);
+/** Those objects, instances or batches that are made of triangles. */
+export const surfacesOf = <Item extends HasMesh>(items: readonly Item[]): Item[] =>
+  items.filter(({ mesh }) => mesh.primitive === "triangles");
 
 /** Those that are points of any kind: loose ones, clouds and splats. */
 export const pointSetsOf = <Item extends { readonly mesh: Geometry }>(items: readonly Item[]): Item[] =>

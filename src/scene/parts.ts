@@ -2,7 +2,6 @@ import type { Color } from "../image/color.js";
 import type { Mat4 } from "../math/mat4.js";
 import type { Vec3 } from "../math/vec3.js";
 import { Memo, Memos } from "../memo/memo.js";
-import { isSurface } from "../mesh/geometry.js";
 import type { Primitive } from "../mesh/mesh.js";
 import type { SceneNode } from "./node.js";
 import type { SceneObject } from "./object.js";
@@ -72,10 +71,11 @@ function makeIndex(scene: Scene): Index {
   const parts: Draft[] = [];
   const byObject = new Map<SceneObject, Part[]>();
   const byNode = new Map<SceneNode, Draft>();
+  const surfaces = new Set<SceneObject>(scene.surfaces);
   const lastAssemblies = new Memo<SceneNode[]>();
   /** Adds a piece to a part, or makes a part of it. `holder` is the innermost node that may be its assembly. */
   const add = (part: Draft | undefined, piece: PartPiece, count: number, name: string, holder?: SceneNode): Draft => {
-    const triangles = isSurface(piece.object) ? count : 0;
+    const triangles = surfaces.has(piece.object) ? count : 0;
     if (part) {
       part.pieces.push(piece);
       part.triangles += triangles;

@@ -5,7 +5,7 @@ import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Memo } from "../../memo/memo.js";
-import { isSurface, surfacesOf } from "../../mesh/geometry.js";
+import { surfacesOf } from "../../mesh/geometry.js";
 import { type Part, type PartPiece, partsOf } from "../../scene/parts.js";
 import type { Scene } from "../../scene/scene.js";
 import { instancesOfShapes, type PartShape, shapesOf } from "../shapes.js";
@@ -40,7 +40,8 @@ export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
       // The far side of a wall may be in another part, which then counts where it is assembled to the clicked one.
       const offsets = [offsetOf(aim, index), offsetOf(aim, aim.probe.point?.part)];
       const isClicked = (piece: PartPiece): boolean => offsets.some((offset) => isNear(piece, aim.probe, offset));
-      return !aim.layout?.get(index)?.hidden && pieces.some((piece) => isSurface(piece.object) && isClicked(piece));
+      const surfaces = surfacesOf(pieces.map((piece) => ({ mesh: piece.object.mesh, ...piece })));
+      return !aim.layout?.get(index)?.hidden && surfaces.some(isClicked);
     }),
   );
 }

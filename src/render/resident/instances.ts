@@ -1,6 +1,6 @@
 import { Instance, MAX_THREADS, Node, TRIANGLE_BITS } from "../../kernel/layout.js";
 import { MultiLinkList, type SlotList } from "../../list/multi-link-list.js";
-import { isSurface } from "../../mesh/geometry.js";
+import { surfacesOf } from "../../mesh/geometry.js";
 import type { SceneObject } from "../../scene/object.js";
 import type { Heap } from "../heap.js";
 import { ResidentInstance } from "./instance.js";
@@ -51,11 +51,12 @@ export interface SortedInstances {
 }
 
 export function sortInstances(instances: readonly ResidentInstance[]): SortedInstances {
-  const [surfaces, strokes]: ResidentInstance[][] = [[], []];
+  const [surfaces, strokes]: ResidentInstance[][] = [surfacesOf(instances), []];
   let [triangles, flags] = [0, 0];
-  for (const instance of instances) {
-    if (isSurface(instance)) {
-      surfaces.push(instance);
+  for (let at = 0; at < instances.length; at++) {
+    const instance = instances[at];
+    // Both lists are in one order, so all that came before it are in one or the other.
+    if (instance === surfaces[at - strokes.length]) {
       triangles += instance.count;
       flags |= instance.flags;
     } else strokes.push(instance);
