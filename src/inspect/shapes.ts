@@ -4,14 +4,7 @@ import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
 import { Memos } from "../memo/memo.js";
 import { Compactor, primitivesByPart } from "../mesh/compact.js";
-import {
-  type Geometry,
-  geometryOf,
-  isSurface,
-  type MeshGeometry,
-  selectGeometry,
-  surfacesOf,
-} from "../mesh/geometry.js";
+import { type Geometry, geometryOf, type MeshGeometry, selectGeometry, surfacesOf } from "../mesh/geometry.js";
 import type { Instances } from "../scene/instances.js";
 import { type Part, partsOf } from "../scene/parts.js";
 import type { Scene } from "../scene/scene.js";
@@ -34,9 +27,7 @@ export type Model = readonly PartShape[];
 /** As the scene is posed now, and without its lines and points. */
 export function modelOf(scene: Scene): Model {
   const shapes = shapesOf(partsOf(scene).filter(({ triangles }) => triangles > 0));
-  return shapes.map((shape) =>
-    shape.pieces.every(isSurface) ? shape : { ...shape, pieces: surfacesOf(shape.pieces) },
-  );
+  return shapes.map((shape) => ({ ...shape, pieces: surfacesOf(shape.pieces) }));
 }
 
 export function shapesOf(parts: readonly Part[]): PartShape[] {
