@@ -2,7 +2,7 @@
 import { bottomOf, intersect, leftOf, rightOf, sampleOffset, topOf } from "../frame";
 import { allZ, greater, laneNumbers, lesser, mad, splat, toFloats } from "../lanes";
 import { SUBPIXELS } from "../layout";
-import { isInside, testDepths } from "./depth-test";
+import { anyEdge, testDepths } from "./depth-test";
 import { firstSample } from "./project";
 
 const BLOCK = 8;
@@ -92,8 +92,8 @@ function fillClockwise(a: v128, b: v128, c: v128, doubleArea: f64, id: i32, box:
       for (let y = firstRow; y < endRow; y++) {
         const offset = sampleOffset(x, y);
         const depths = mad(splat(f32(y - top)), depthDown, topDepths);
-        testDepths(offset, isInside(edgeA, edgeB, edgeC), between(depths, farthest, nearest), i32x4.splat(id));
-        const rightHalf = isInside(
+        testDepths(offset, anyEdge(edgeA, edgeB, edgeC), between(depths, farthest, nearest), i32x4.splat(id));
+        const rightHalf = anyEdge(
           i32x4.add(edgeA, i32x4.splat(4 * stepRight(b, c))),
           i32x4.add(edgeB, i32x4.splat(4 * stepRight(c, a))),
           i32x4.add(edgeC, i32x4.splat(4 * stepRight(a, b))),

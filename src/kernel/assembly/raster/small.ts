@@ -4,7 +4,7 @@ import { cornerOf } from "../frame";
 import { allW, allX, allY, allZ, div, firsts, laneNumbers, seconds, splatAt, sub, thirds, toFloats } from "../lanes";
 import { Edge, Frame, Scratch, Setup, SUBPIXEL_BITS } from "../layout";
 import { scratch } from "../scratch";
-import { depthWithin, isInside, testDepths } from "./depth-test";
+import { anyEdge, depthWithin, isInside, testDepths } from "./depth-test";
 import { fillLargeTriangle } from "./large";
 import { firstSample, screenVertex } from "./project";
 import { plotSpecks } from "./specks";
@@ -146,7 +146,7 @@ function fill(lane: usize): void {
     let rows = height;
     do {
       const depth = depthWithin(edgeB, edgeC, depthAtA, towardsB, towardsC);
-      testDepths(offset, isInside(edgeA, edgeB, edgeC), depth, id);
+      testDepths(offset, anyEdge(edgeA, edgeB, edgeC), depth, id);
       edgeA = i32x4.add(edgeA, downA);
       edgeB = i32x4.add(edgeB, downB);
       edgeC = i32x4.add(edgeC, downC);
