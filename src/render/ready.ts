@@ -29,10 +29,10 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
       yield* uploads;
       continue;
     }
-    // Work that takes steps anyway cuts a section in one of its own; but only once, since other views may undo that.
+    // Work that takes steps anyway cuts a section in steps too; but only once, since other views may undo that.
     if (hasStepped && !hasCut && isCapped(options, style)) {
       hasCut = true;
-      resident.caps.capsFor(resident.posed.pose, options);
+      yield* resident.caps.capsFor(resident.posed.pose, options);
       yield 1;
       continue;
     }

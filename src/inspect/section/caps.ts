@@ -16,6 +16,7 @@ import { type Part, partAt } from "../../scene/parts.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
+import { finishSteps, type Steps } from "../../threads/steps.js";
 import { CapMaterials, type MeshCorner } from "./cap-material.js";
 import { closedShellsOf } from "./closed-shells.js";
 import { GroupBoxes, surfaceGroupsOf } from "./groups.js";
@@ -53,18 +54,22 @@ interface CutFaces {
 const STRIPES = 7;
 /** A cap takes no more parts once it has this many triangles, so that the lists that it is made from stay short-lived. */
 const CAP_TRIANGLES = 4096;
+/** A few milliseconds of work, if they are small. */
+const CUTS_A_STEP = 256;
 
 export const restMeshes = (group: readonly SceneObject<Mesh>[], pose: Pose): Mesh[] =>
   group.map((object) => pose.meshOf(object).rest ?? pose.meshOf(object));
 
 /** What lies behind `plane`, whose normal is 1 long, is cut away. */
-export function capsOf(
+export const capsOf = (...given: Parameters<typeof capsInSteps>): Cap[] => finishSteps(capsInSteps(...given));
+
+export function* capsInSteps(
   scene: Scene,
   pose: Pose,
   plane: Vec4,
   looks: PartLooks = new Map(),
   groups = new GroupBoxes(scene, pose).cutBy(plane, looks),
-): Cap[] {
+): Steps<Cap[]> {
   const { center, radius } = shownExtent(scene, looks).sphere;
   const normal = vec3.at(plane, 0);
   const x = vec3.perpendicular(normal);
@@ -72,7 +77,12 @@ export function capsOf(
   const origin = vec3.addScaled(center, normal, -vec4.dot(plane, vec4.fromPoint(center)));
   const toPlane = mat4.multiply(mat4.transpose(axes), mat4.translation(vec3.scale(origin, -1)));
   const materials = new CapMaterials();
-  const cuts = groups.flatMap((group) => cutsOf(scene, pose, group, toPlane, looks, materials));
+  const cuts: SolidCut[] = [];
+  for (const group of groups) {
+    for (const cut of cutsOf(scene, pose, group, toPlane, looks, materials)) {
+      if (cuts.push(cut) % CUTS_A_STEP === 0) yield 1;
+    }
+  }
 
   const toWorld = mat4.multiply(mat4.translation(origin), axes);
   const capOf = (material: Material, faces: CutFaces): Cap =>
@@ -83,6 +93,7 @@ export function capsOf(
   let index = 0;
   for (const corners of fillCuts(cuts.map(({ contours }) => contours))) {
     const { part, material } = cuts[index++];
+    if (index % CUTS_A_STEP === 0) yield 1;
     const batch = batches.get(material) ?? { points: [], parts: [] };
     if (corners.length > 0) batches.set(material, batch);
     for (const coordinate of corners) batch.points.push(coordinate);

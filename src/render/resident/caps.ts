@@ -1,4 +1,4 @@
-import { type Cap, capsOf, restMeshes } from "../../inspect/section/caps.js";
+import { type Cap, capsInSteps, restMeshes } from "../../inspect/section/caps.js";
 import { closedShellsOf, findClosedShells, hasClosedShells } from "../../inspect/section/closed-shells.js";
 import { GroupBoxes, type SurfaceGroup } from "../../inspect/section/groups.js";
 import type { Vec4 } from "../../math/vec4.js";
@@ -10,7 +10,7 @@ import type { SceneObject } from "../../scene/object.js";
 import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
-import { SharedSteps, type Steps } from "../../threads/steps.js";
+import { finishSteps, SharedSteps, type Steps } from "../../threads/steps.js";
 import type { RenderOptions } from "../options.js";
 import type { Style } from "../style.js";
 import type { SceneChanges } from "./changes.js";
@@ -45,7 +45,7 @@ export class SectionCaps {
   readonly #underWay = new SharedSteps<Mesh>();
   readonly #boxes = new Memo<GroupBoxes>();
   readonly #groups = new Memo<SurfaceGroup[][]>();
-  readonly #caps = new Memo<Cap[][]>();
+  readonly #caps = new Memo<{ underWay: SharedSteps<void>; caps?: Cap[][] }>();
   #inputs: string | undefined;
 
   constructor(
@@ -54,9 +54,13 @@ export class SectionCaps {
   ) {}
 
   /** Finds which of the surfaces that may be cut are closed. It yields before any work, and not at all if there is none. */
-  *prepare(pose: Pose, { clipPlanes = [], parts }: RenderOptions): Steps<void> {
+  *prepare(pose: Pose, options: RenderOptions): Steps<void> {
+    const { clipPlanes = [], parts } = options;
     if (this.#inputsFor(clipPlanes) === this.#inputs) return;
-    for (const group of this.#groupsCutBy(clipPlanes, pose, parts).flat()) {
+    const groups = this.#groupsCutBy(clipPlanes, pose, parts);
+    // A cut that has been begun in steps is ended in steps.
+    if (this.#caps.has([groups])) return void (yield* this.capsFor(pose, options));
+    for (const group of groups.flat()) {
       const meshes = restMeshes(group, pose);
       yield* this.#underWay.join(
         meshes[0],
@@ -71,18 +75,25 @@ export class SectionCaps {
     const [{ planes }, { clipPlanes = [] }] = [this, options];
     const inputs = this.#inputsFor(clipPlanes);
     if (inputs === this.#inputs) return;
-    const caps = this.capsFor(pose, options);
+    const caps = finishSteps(this.capsFor(pose, options));
     planes.clear();
     for (const [index, plane] of clipPlanes.entries()) for (const cap of caps[index]) planes.set(cap, plane);
     this.objects = caps.flat();
     this.#inputs = inputs;
   }
 
-  /** A list for each plane. It is kept for `cut`, which is then quick. */
-  capsFor(pose: Pose, { clipPlanes = [], parts }: RenderOptions): Cap[][] {
+  /** A list for each plane. It is kept for `cut`, which is then quick, unless something has changed between two steps. */
+  *capsFor(pose: Pose, { clipPlanes = [], parts }: RenderOptions): Steps<Cap[][]> {
     const [{ scene }, groups] = [this, this.#groupsCutBy(clipPlanes, pose, parts)];
-    const make = () => clipPlanes.map((plane, at) => capsOf(scene, pose, inset(scene, plane, 2), parts, groups[at]));
-    return this.#caps.of([groups], make);
+    const kept = this.#caps.of([groups], () => ({ underWay: new SharedSteps() }));
+    function* make(): Steps<void> {
+      const caps: Cap[][] = [];
+      for (const [at, plane] of clipPlanes.entries())
+        caps.push(yield* capsInSteps(scene, pose, inset(scene, plane, 2), parts, groups[at]));
+      kept.caps = caps;
+    }
+    yield* kept.underWay.join(undefined, () => kept.caps !== undefined, make);
+    return kept.caps as Cap[][];
   }
 
   /** For each plane. */

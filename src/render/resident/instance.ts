@@ -72,6 +72,7 @@ export class ResidentInstance implements Appearance {
   materials: readonly Material[] | undefined;
   readonly #heap: Heap;
   readonly #nodes: number;
+  readonly #colors: number;
   #bounds: ClusterBounds | undefined;
   #space = AT_ORIGIN;
   #store: ResidentMaterials | undefined;
@@ -84,6 +85,7 @@ export class ResidentInstance implements Appearance {
   ) {
     this.#heap = heap;
     this.#nodes = nodes;
+    this.#colors = mesh.stored.colors;
     this.record = record;
     this.firstNode = firstNode;
     this.isScenery = isScenery;
@@ -206,13 +208,16 @@ export class ResidentInstance implements Appearance {
   }
 
   #writeMaterials(resident: ResidentMaterials, materials: readonly Material[], override: Material | undefined): void {
-    const { stored } = this.mesh;
     this.materials = materials;
     this.flags = 0;
-    const dropsColors = stored.colors !== 0 && override && !this.object.mesh.proxy.attributes.colorsAreShades;
-    this.#heap.setInt(this.record + Instance.colors, dropsColors ? 0 : stored.colors);
+    if (this.#colors) {
+      const dropsColors = override && !this.object.mesh.proxy.attributes.colorsAreShades;
+      this.#heap.setInt(this.record + Instance.colors, dropsColors ? 0 : this.#colors);
+    }
     for (let cluster = 0; cluster < this.clusterCount; cluster++) {
-      const entry = resident.entryOf(override ?? materials[stored.materials[cluster]] ?? materials[0] ?? CLAY);
+      const entry = resident.entryOf(
+        override ?? materials[this.mesh.stored.materials[cluster]] ?? materials[0] ?? CLAY,
+      );
       this.#heap.setInt(this.nodeAddress(cluster) + Node.material, entry.address);
       this.#heap.setInt(this.nodeAddress(cluster) + Node.mirror, -1);
       this.clusterFlags[cluster] = entry.flags;

@@ -1,4 +1,4 @@
-import { Effect, Instance, KernelJob, Shading, Strokes } from "../../../kernel/layout.js";
+import { Effect, Frame, Instance, KernelJob, Shading, Strokes } from "../../../kernel/layout.js";
 import { writeFrame } from "../../../kernel/write.js";
 import * as mat4 from "../../../math/mat4.js";
 import * as vec4 from "../../../math/vec4.js";
@@ -74,8 +74,8 @@ function drawGuide({ heap, kernel, resident }: Drawing, pass: Pass, { points, co
   const toClip = mat4.multiply(pass.toClip, resident.space.inverse);
   writeFrame(heap, { guideColor: color });
   for (let index = 0; index + 1 < points.length; index += 2) {
-    const guideFrom = mat4.transform(toClip, vec4.fromPoint(points[index]));
-    writeFrame(heap, { guideFrom, guideTo: mat4.transform(toClip, vec4.fromPoint(points[index + 1])) });
+    heap.setFloats(Frame.guideFrom, mat4.transform(toClip, vec4.fromPoint(points[index])));
+    heap.setFloats(Frame.guideTo, mat4.transform(toClip, vec4.fromPoint(points[index + 1])));
     kernel.drawGuide();
   }
 }
