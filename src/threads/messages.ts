@@ -1,6 +1,6 @@
 // What passes between a job's caller and its thread.
-import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { MessagePort, Worker } from "node:worker_threads";
+import { letEventsThrough } from "./steps.js";
 
 type JobRequest =
   /** Some more items of an argument that is a long list. */

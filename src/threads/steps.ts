@@ -14,6 +14,17 @@ const CHECK_IN_MS = 20;
 /** A few milliseconds of work. */
 const ITEMS_A_STEP = 2 ** 14;
 
+let lastTurn = Promise.resolve();
+
+/**
+ * Waits for a whole turn of the event loop, which one `setImmediate` may not be. Callers go on one in each turn, so a key
+ * waits for a step of one piece of work and not of all that are under way.
+ */
+export function letEventsThrough(): Promise<void> {
+  lastTurn = lastTurn.then(() => new Promise((resume) => setImmediate(() => setImmediate(resume))));
+  return lastTurn;
+}
+
 /** Takes all the steps at once. */
 export function finishSteps<Result>(steps: Steps<Result>): Result {
   for (;;) {

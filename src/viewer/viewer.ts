@@ -2,6 +2,7 @@ import type { Framebuffer } from "../image/framebuffer.js";
 import { isPixelProtocol } from "../terminal/glyph-sets.js";
 import type { MouseReport } from "../terminal/input.js";
 import type { Terminal } from "../terminal/terminal.js";
+import { letEventsThrough } from "../threads/steps.js";
 import type { ViewerHost } from "./commands/command.js";
 import type { UserEvent } from "./commands/event-queue.js";
 import { EventQueue } from "./commands/event-queue.js";
@@ -117,6 +118,7 @@ export class Viewer {
   #loadInterface(): void {
     const state = this.#state;
     const load = async (): Promise<void> => {
+      await letEventsThrough();
       const [{ UserInterface }, fileControls = []] = await Promise.all([
         import("./user-interface.js"),
         this.#host.loadFileControls?.(),

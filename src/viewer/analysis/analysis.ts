@@ -5,6 +5,7 @@ import { IN_PLACE } from "../../scene/pose.js";
 import { replicate } from "../../scene/replica.js";
 import { Scene } from "../../scene/scene.js";
 import type { AnyFunction, Job } from "../../threads/job.js";
+import { finishSteps, letEventsThrough, runSteps, type Steps } from "../../threads/steps.js";
 import type { Shot } from "../view/feature.js";
 import { layoutOf } from "../view/looks.js";
 import { shownCopy } from "./shown-copy.js";
@@ -19,7 +20,8 @@ const LARGE_SCENE = 20_000;
 
 export interface Method<Work extends AnyFunction, Subject> {
   readonly job: Job<Work>;
-  argumentsFor(scene: Scene, subject: Subject): Parameters<Work>;
+  /** In steps, if that takes several passes over a crowded scene. */
+  argumentsFor(scene: Scene, subject: Subject): Parameters<Work> | Steps<Parameters<Work>>;
   /** For an analysis of a subject within the scene, such as one part: how much there is to look at. */
   primitivesIn?(scene: Scene, subject: Subject): number;
   /** It is of the scene as the view has it: at the animation's moment, less hidden parts, and exploded. */
@@ -80,7 +82,9 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
     const { onAnalysis } = shot;
     const primitives = this.#method.primitivesIn?.(scene, subject) ?? primitivesIn(scene);
     const [{ job }, args] = [this.#method, this.#method.argumentsFor(scene, subject)];
-    if (!onAnalysis || primitives < WORTH_A_THREAD) return { result: job.runHere(args) as Result };
+    if (!onAnalysis || primitives < WORTH_A_THREAD) {
+      return { result: job.runHere("next" in args ? finishSteps(args) : args) as Result };
+    }
     const outcome: { result?: Result } = {};
     const waiting = new Set([onAnalysis]);
     const finish = (error?: Error): void => {
@@ -88,7 +92,9 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
       for (const tell of waiting) tell?.(error);
     };
     entry.waiting = waiting;
-    (job.run(args) as Promise<Result>).then((result) => {
+    const run = async () =>
+      job.run("next" in args ? ((await runSteps(args, letEventsThrough)) as Parameters<Work>) : args);
+    (run() as Promise<Result>).then((result) => {
       outcome.result = result;
       if (this.#isPosed(shot)) entry.latest = { scene: shot.scene, result };
       finish();

@@ -1,5 +1,5 @@
-import { setImmediate as letEventsThrough } from "node:timers/promises";
 import type { Framebuffer, SharpPicture } from "../../image/framebuffer.js";
+import { letEventsThrough } from "../../threads/steps.js";
 import type { LiveView } from "../state/live-view.js";
 import type { ViewerState } from "../state/state.js";
 import { sceneOptions } from "../view/render-options.js";
@@ -27,11 +27,14 @@ export class Animator {
   readonly #state: ViewerState;
   readonly #target: FrameTarget;
   readonly #painter: Painter;
+  readonly #takeTurn: TakeTurn;
   readonly #loop: FrameLoop;
   readonly #playhead: Playhead;
   /** Something has changed since a frame was last shown. */
   #isStale = true;
   #shownAt = 0;
+  /** Ends a frame's break. A viewer that has closed gets no more turns, and its host waits for that frame. */
+  #resume: (() => void) | undefined;
   /** The last view that could be drawn, until it has been gone back to. */
   #lastGood: { readonly live: LiveView; view?: View } | undefined;
 
@@ -39,6 +42,7 @@ export class Animator {
   constructor(state: ViewerState, target: FrameTarget, fps: number, takeTurn: TakeTurn = (work) => work()) {
     this.#state = state;
     this.#target = target;
+    this.#takeTurn = takeTurn;
     this.#playhead = new Playhead(state.renderer);
     this.#painter = new Painter(state.renderer, takeTurn, this.request, (message) => state.warn(message));
     this.#loop = new FrameLoop(fps, takeTurn, {
@@ -86,6 +90,7 @@ export class Animator {
   readonly stop = (): void => {
     this.#state.off("change", this.request).off("close", this.stop);
     this.#loop.stop();
+    this.#resume?.();
     this.#playhead.leave();
     this.#painter.forget();
     this.#lastGood = undefined;
@@ -94,7 +99,7 @@ export class Animator {
   /** Reads the scene that is due, and prepares it here, since the painter would show nothing meanwhile. */
   async #seek(live: LiveView): Promise<void> {
     const { shot } = live;
-    const observer = { warn: (message: string) => this.#state.warn(message), progress: () => letEventsThrough() };
+    const observer = { warn: (message: string) => this.#state.warn(message), progress: letEventsThrough };
     const scene = await this.#playhead.seek(shot, observer);
     if (scene === shot.scene || shot.input !== live.input || this.#state.live !== live) return;
     await this.#state.renderer.prepare(scene, observer, sceneOptions({ ...shot, scene }));
@@ -130,7 +135,11 @@ export class Animator {
     painter.fit(viewport, backdrop);
     painter.isHurried = state.isHurried();
     if (live) {
-      const takeBreak = breaksForKeys();
+      const takeBreak = breaksForKeys((resume) => {
+        this.#resume = resume;
+        if (state.isClosed) resume();
+        else this.#takeTurn(resume);
+      });
       try {
         live.advance(seconds);
         live.showIn(uncovered(viewport, state.coveredFraction));

@@ -1,4 +1,4 @@
-import { setImmediate as letEventsThrough } from "node:timers/promises";
+import { letEventsThrough } from "../../threads/steps.js";
 
 /** Runs a piece of work now, or when others have had their turn. */
 export type TakeTurn = (work: () => void) => void;
@@ -19,14 +19,18 @@ const RATE_WINDOWS = { first: 250, later: 1000 };
 /** A frame that has taken this many milliseconds, as in a crowded scene, breaks off for keys before its next stage. */
 const LONGEST_RUN_MS = 20;
 
+/** Lets events through, and then waits for its turn. */
+export async function giveWay(takeTurn: TakeTurn): Promise<void> {
+  await letEventsThrough();
+  await new Promise<void>(takeTurn);
+}
+
 /** For one frame, which starts now: what it awaits between its stages. */
-export function breaksForKeys(): () => Promise<void> {
+export function breaksForKeys(takeTurn: TakeTurn): () => Promise<void> {
   let start = performance.now();
   return async () => {
     if (performance.now() - start < LONGEST_RUN_MS) return;
-    // Twice, since the first may end within this turn of the event loop.
-    await letEventsThrough();
-    await letEventsThrough();
+    await giveWay(takeTurn);
     start = performance.now();
   };
 }
@@ -46,6 +50,7 @@ export class FrameLoop {
   #lastMotion: number | undefined;
   #window = { start: 0, frames: 0 };
   #stopped = false;
+  #wasSlow = false;
 
   constructor(fps: number, takeTurn: TakeTurn, client: FrameClient) {
     this.#intervalMs = 1000 / fps;
@@ -61,6 +66,10 @@ export class FrameLoop {
     if (wait > 0) {
       const timer = setTimeout(tick, wait);
       this.#cancel = () => clearTimeout(timer);
+    } else if (this.#wasSlow) {
+      // So that it shares no turn of the event loop with other slow work.
+      this.#cancel = () => {};
+      void letEventsThrough().then(tick);
     } else {
       // Twice, so that keys which came while the last was acted on are read before a frame is spent on that one.
       let immediate = setImmediate(() => {
@@ -89,6 +98,7 @@ export class FrameLoop {
     this.#drawing = drawing;
     void this.#client.draw(elapsedMs / 1000).then((pending) => {
       this.#drawing = undefined;
+      this.#wasSlow = performance.now() - now > 2 * LONGEST_RUN_MS;
       this.#lastMotion = pending === "motion" ? now : undefined;
       if (pending === "refinement") this.#due = now;
       if (pending !== "nothing" || drawing.isRequested) this.request();

@@ -73,8 +73,8 @@ export class Painter {
   #finerRemainder: Remainder | undefined;
   #restTimer: NodeJS.Timeout | undefined;
   #drawn: View | undefined;
-  /** That of the frame under way. */
-  #takeBreak!: () => Promise<void>;
+  /** That of the frame under way, until its shot is forgotten. */
+  #takeBreak: (() => Promise<void>) | undefined;
 
   /** `onChange` is called when a preparation has got further or has ended, and when a shot has rested. */
   constructor(renderer: Renderer, takeTurn: TakeTurn, onChange: () => void, warn: (message: string) => void) {
@@ -117,7 +117,7 @@ export class Painter {
     this.#preparation.cancel();
     clearTimeout(this.#restTimer);
     this.#remainder = this.#finerRemainder = this.sharp = undefined;
-    this.#drawn = undefined;
+    this.#drawn = this.#takeBreak = undefined;
   }
 
   /** Draws a shot that differs from the last, or else refines the picture a little further. Says whether there is news. */
@@ -205,7 +205,7 @@ export class Painter {
     const drawn = { pixelAspect, backdrop: this.#backdrop, options: Object.assign({}, QUICK, step) };
     let ms = 0;
     await drawPanes(shot, target, drawn, async (frame, options) => {
-      await this.#takeBreak();
+      if (!(await this.#mayGoOn())) return;
       const start = performance.now();
       await drawStep(this.#renderer, frame, options, oneSlice(this.#tooSlow, this.#warn));
       ms += performance.now() - start;
@@ -231,15 +231,19 @@ export class Painter {
     const known = this.#planOf.of(inputs, () => ({}));
     if (known.plan) return known.plan;
     const viewed = sceneOptions(shot);
-    await this.#takeBreak();
+    if (!(await this.#mayGoOn())) return undefined;
     await this.#renderer.prepare(scene, oneSlice(this.#tooSlow, this.#warn), viewed);
     if (this.#tooSlow.signal.aborted) return undefined;
     const plan = this.#renderer.plan(scene, { ...viewed, ...QUICK });
     // A film is for one camera, so panes gather neither points nor paths.
     known.plan = hasPanes(shot) ? { ...plan, thinsClouds: false } : plan;
-    await this.#takeBreak();
-    // The shot may have been forgotten meanwhile.
-    return this.#planOf.has(inputs) ? known.plan : undefined;
+    return (await this.#mayGoOn()) ? known.plan : undefined;
+  }
+
+  /** Takes a break if one is due, in which the shot may be forgotten. */
+  async #mayGoOn(): Promise<boolean> {
+    await this.#takeBreak?.();
+    return this.#takeBreak !== undefined;
   }
 
   #coarseBuffer(block: number): Framebuffer {

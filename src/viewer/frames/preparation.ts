@@ -6,7 +6,7 @@ import type { Shot } from "../view/feature.js";
 import { valuesIn } from "../view/feature.js";
 import { sceneOptions } from "../view/render-options.js";
 import type { View } from "../view/view.js";
-import type { TakeTurn } from "./frame-loop.js";
+import { giveWay, type TakeTurn } from "./frame-loop.js";
 
 /** Preparation stops for keys and frames after this many milliseconds. */
 const SLICE_MS = 15;
@@ -72,7 +72,7 @@ export class Preparation {
     const progress = inSlices(SLICE_MS, async (fraction) => {
       if (Math.floor(100 * fraction) > work.percent) this.#onChange();
       work.percent = Math.floor(100 * fraction);
-      await new Promise<void>((resume) => setImmediate(() => this.#takeTurn(resume)));
+      await giveWay(this.#takeTurn);
     });
     const finish = (failure?: Error): void => {
       if (this.#work !== work) return;

@@ -1,9 +1,8 @@
-import { setImmediate as letEventsThrough } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Renderer } from "../../render/renderer.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { inSlices, runSteps } from "../../threads/steps.js";
+import { inSlices, letEventsThrough, runSteps } from "../../threads/steps.js";
 import type { ViewSettings } from "../options/table.js";
 import type { Features, Shot } from "../view/feature.js";
 import { valuesIn } from "../view/feature.js";
@@ -40,7 +39,7 @@ export interface PlaylistOptions {
 
 const PROGRESS_AFTER_MS = 500;
 /** A load stops for keys and frames this often. */
-const SLICE_MS = 25;
+const SLICE_MS = 15;
 /** Reading ahead stops more often, since nobody is waiting for it. */
 const AHEAD_SLICE_MS = 8;
 /** Reading takes this fraction of the progress bar, and preparing to draw takes the rest. */
@@ -231,7 +230,7 @@ export class Playlist {
   #readAhead(input: Input): void {
     const ahead = new AbortController();
     this.#readingAhead = ahead;
-    const pause = inSlices(AHEAD_SLICE_MS, () => letEventsThrough());
+    const pause = inSlices(AHEAD_SLICE_MS, letEventsThrough);
     const progress = async (fraction: number): Promise<void> => {
       ahead.signal.throwIfAborted();
       await pause(fraction);

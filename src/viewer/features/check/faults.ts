@@ -43,7 +43,11 @@ function analysisFor({ view: { orbit, minWall, minGap, bed } }: Shot): Analysis<
     () =>
       new Analysis({
         job,
-        argumentsFor: (scene) => [instancesOf(scene), settings, modelOf(scene)],
+        *argumentsFor(scene) {
+          const instances = instancesOf(scene);
+          yield 0.5;
+          return [instances, settings, modelOf(scene)];
+        },
         followsPose: true,
       }),
   );
