@@ -16,16 +16,23 @@ const known = new Memos<Scene, Vec3[]>();
 export function partDirections(scene: Scene): Vec3[] {
   return known.of(scene, [partsOf(scene)], () => {
     const versions = scene.versions.length > 0 ? scene.versions : [{ scene, parts: [...partsOf(scene).keys()] }];
-    const boxes: Box[] = [];
+    const count = versions.flatMap(({ parts }) => parts).reduce((most, part) => Math.max(most, part + 1), 0);
+    // The corners of each part's box. Thousands of `Box` objects would take six times the memory.
+    const [lows, highs] = [Infinity, -Infinity].map((start) => new Float64Array(3 * count).fill(start));
+    const boxOf = (part: number): Box => ({ min: vec3.at(lows, part), max: vec3.at(highs, part) });
+    let whole = EMPTY_BOX;
     for (const { scene: each, parts } of versions) {
       for (const batch of batchesAt(each, IN_PLACE, { only: { has: () => true } })) {
         const { part = 0, mesh, matrix, indices } = batch;
         const box = indices === mesh.indices ? boxOfPoints(mesh.positions, mesh.used, matrix) : boxOfVertices([batch]);
-        boxes[parts[part]] = boxes[parts[part]] ? union(boxes[parts[part]], box) : box;
+        const { min, max } = union(boxOf(parts[part]), box);
+        lows.set(min, 3 * parts[part]);
+        highs.set(max, 3 * parts[part]);
+        whole = union(whole, box);
       }
     }
-    const middle = centerOf(boxes.reduce(union, EMPTY_BOX));
+    const middle = centerOf(whole);
     const { parts } = versions.find((version) => version.scene === scene) ?? versions[0];
-    return parts.map((part) => vec3.subtract(centerOf(boxes[part] ?? EMPTY_BOX), middle));
+    return parts.map((part) => vec3.subtract(centerOf(boxOf(part)), middle));
   });
 }

@@ -76,7 +76,7 @@ function findMeetings({ positions, indices, faces }: StepFacets, { bulges, loose
     ),
   );
   const ends = Array.from(faceOf, ([vertex, face]) => ({ vertex, face, point: vec3.at(positions, vertex) }));
-  const bvh = Bvh.ofBoxes(ends.map(({ point }) => ({ min: point, max: point })));
+  const bvh = Bvh.ofBoxes(ends, ({ point }) => ({ min: point, max: point }));
   const meetings = new Map<number, Meeting>();
   for (const corner of loose) {
     const [from, to] = [corner, nextCorner(corner)].map((end) => vec3.at(positions, indices[end]));

@@ -34,7 +34,7 @@ const BULGE_DOUBT = 0.03;
 export function findClearance(solids: readonly Solid[], budget: Budget, wantsGap: boolean): Clearance {
   if (solids.length < 2) return { clashes: [], doubt: 0 };
   const { origin } = solids[0].surface;
-  const bvh = Bvh.ofBoxes(solids.map(({ box }) => box));
+  const bvh = Bvh.ofBoxes(solids, ({ box }) => box);
   const slack = 2 * solids.reduce((most, { curves, surface }) => Math.max(most, curves.mostBulge + surface.gap), 0);
   const clashes: Clash[] = [];
   let closest: Clearance["closest"];

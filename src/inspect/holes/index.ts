@@ -202,7 +202,7 @@ function opensInto(narrow: Bore, wide: Bore): boolean {
 /** For each, those near it on its shell. */
 function neighborsOf(bores: readonly Bore[]): number[][] {
   if (bores.length < 2) return bores.map(() => []);
-  const bvh = Bvh.ofBoxes(bores.map(boxOfBore));
+  const bvh = Bvh.ofBoxes(bores, boxOfBore);
   return bores.map(({ shell }, at) => bvh.neighborsOf(at).filter((other) => bores[other].shell === shell));
 }
 

@@ -51,7 +51,7 @@ export function* fillCuts(solids: readonly (readonly FlatContour[])[]): Generato
   // In a mirror image the outlines run clockwise.
   const contoursOf = (solid: number): Contour[] =>
     solids[solid].map((flat) => (areas[solid] > 0 ? contourOf(flat) : reversed(contourOf(flat))));
-  const bvh = Bvh.ofBoxes(solids.map(boxOf));
+  const bvh = Bvh.ofBoxes(solids, boxOf);
   for (let at = 0; at < solids.length; at++) {
     const [contours, size] = [contoursOf(at), Math.abs(areas[at])];
     const smaller = bvh.neighborsOf(at).filter((other) => (Math.abs(areas[other]) - size || other - at) < 0);

@@ -35,7 +35,7 @@ export interface ShellNest extends Nest {
 export function nestsOf(surface: Shelled): ShellNest[] {
   const { shells, gap } = surface;
   const boxes = shells.map(({ box }) => grown(box, gap));
-  const bvh = Bvh.ofBoxes(boxes);
+  const bvh = Bvh.ofBoxes(boxes, (box) => box);
   const neighbors = new Uint32Array(shells.length);
   const nests = findNests(shells, (inner) => {
     const { box, volume } = shells[inner];

@@ -57,7 +57,7 @@ function groupOverlapping<Item>(items: readonly Item[], boxOf: (item: Item) => B
     min: vec3.addScaled(box.min, sizeOf(box), TOUCHING),
     max: vec3.addScaled(box.max, sizeOf(box), -TOUCHING),
   });
-  const bvh = Bvh.ofBoxes(items.map((item) => shrunk(boxOf(item))));
+  const bvh = Bvh.ofBoxes(items, (item) => shrunk(boxOf(item)));
   const { links, sizes, order, triangles } = bvh;
   // A node is empty once all its items have a group, which keeps time linear where every box meets every other.
   const isEmpty = new Uint8Array(links.length);

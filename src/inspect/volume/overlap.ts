@@ -81,7 +81,7 @@ function findRegions(shells: readonly PlacedShell[], nudged: ReturnType<typeof n
   const triangles = { points, corners };
   // Large shells that only cross each other have few pairs to test, which small leaves would not repay.
   const bvh = new Bvh(triangles, shells.every(({ shell, isSimple }) => isSimple && shell.corners.length > 3e3) ? 4 : 1);
-  const boxes = Bvh.ofBoxes(members.map(({ box }) => box));
+  const boxes = Bvh.ofBoxes(members, ({ box }) => box);
   const raysThrough: Crossings[] = shells.length === 1 ? [new Crossings(bvh)] : Array(shells.length);
   const regions = shells.map(() => ({ byKey: new Map<string, SkinRegion>(), area: 0, unclearArea: 0 }));
   // Without cavities, a piece that is in any one shell is buried, and the others need not be asked.

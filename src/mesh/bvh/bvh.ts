@@ -24,10 +24,11 @@ export class Bvh {
   /** How many nodes the searches have looked at. */
   visits = 0;
 
-  /** A BVH over boxes, one to a leaf. Each is held as a triangle that lies along its diagonal. */
-  static ofBoxes(boxes: readonly Box[]): Bvh {
-    const [points, corners] = [new Float64Array(6 * boxes.length), new Uint32Array(3 * boxes.length)];
-    for (const [at, { min, max }] of boxes.entries()) {
+  /** A BVH over the boxes of some items, one to a leaf. Each is held as a triangle that lies along its diagonal. */
+  static ofBoxes<Item>(items: readonly Item[], boxOf: (item: Item) => Box): Bvh {
+    const [points, corners] = [new Float64Array(6 * items.length), new Uint32Array(3 * items.length)];
+    for (const [at, item] of items.entries()) {
+      const { min, max } = boxOf(item);
       points.set(min, 6 * at);
       points.set(max, 6 * at + 3);
       corners.fill(2 * at, 3 * at, 3 * at + 3)[3 * at]++;
