@@ -105,3 +105,19 @@ it("fits a view to where the objects are now, and to parts whose triangles lie a
   expect(middleOf(new Set([2]))).toBeCloseTo(32);
   expect(middleOf(undefined)).toBeCloseTo(7);
 });
+
+it("keeps a section's caps while it is asked whether a view with other parts is ready, and not when they change", () => {
+  const [renderer, scene] = [new Renderer(), new Scene()];
+  for (const x of [-20, 20]) scene.add(new SceneObject(cube(), undefined, { position: [x, 0, 0], scale: 10 }));
+  const offset = [0, 5, 0];
+  const shown = { clipPlanes: [[0, 0, -1, 0]], parts: new Map([[0, { offset }]]) };
+  const capsAfterAsking = () => {
+    expect(renderer.isPrepared(scene, { mode: "pbr", parts: new Map([[1, { hidden: true }]]) })).toBe(false);
+    draw(renderer, scene, shown);
+    return renderer.lastDrawn(scene).at(-1).mesh;
+  };
+  const first = capsAfterAsking();
+  expect(capsAfterAsking()).toBe(first);
+  offset[1] = 9;
+  expect(capsAfterAsking().bounds.max[1]).toBeCloseTo(first.bounds.max[1] + 4);
+});

@@ -10,14 +10,18 @@ const LOOK_SIZE = 8;
 /** In place of a number that a look lacks. NaN would not equal itself. */
 const ABSENT = Infinity;
 
+interface NoticedLooks {
+  id: number;
+  /** For each look: its part's index, whether it is hidden, its tint and its offset. */
+  values: Float64Array;
+}
+
 /** Notices what has changed in a scene by one quick pass over its objects, so that a frame can skip its slower passes when nothing has. */
 export class SceneChanges {
   /** Grows when objects come or go, or get other meshes or materials. */
   shapes = 0;
   /** Grows when an object moves. */
   places = 0;
-  /** Grows when a view hides, tints or moves other parts than the last did, or an object is shown or hidden. */
-  parts = 0;
   objects: readonly SceneObject[] = [];
   #revision = -1;
   #meshes: Geometry[] = [];
@@ -25,8 +29,14 @@ export class SceneChanges {
   #worlds: Placement[] = [];
   readonly #shown: boolean[] = [];
   readonly #noticed = new Memo<void>();
-  /** For each look: its part's index, whether it is hidden, its tint and its offset. */
-  #looks = new Float64Array();
+  /** The last two, since a viewer goes on drawing one view while it asks whether the next is ready. */
+  readonly #looks: NoticedLooks[] = [0, 1].map((id) => ({ id, values: new Float64Array() }));
+  #lastId = 1;
+
+  /** Changes when a view hides, tints or moves other parts than the last did, or an object is shown or hidden. */
+  get parts(): number {
+    return this.#looks[0].id;
+  }
 
   /** `moment` stands for all that the pose depends on, other than the scene. */
   notice(scene: Scene, pose: Pose, moment: readonly unknown[], parts: RenderOptions["parts"]): void {
@@ -53,7 +63,7 @@ export class SceneChanges {
       }
       if (object.isShown !== this.#shown[index]) {
         this.#shown[index] = object.isShown;
-        this.parts++;
+        for (const looks of this.#looks) looks.id = ++this.#lastId;
       }
       if (world !== this.#worlds[index]) {
         this.#worlds[index] = world;
@@ -62,25 +72,31 @@ export class SceneChanges {
     }
   }
 
-  /** They are compared by value, since a program may change its map in place. */
   #noticeParts(parts: RenderOptions["parts"]): void {
+    if (areSame(this.#looks[0].values, parts, false)) return;
+    const [older] = this.#looks.reverse();
     const length = LOOK_SIZE * (parts?.size ?? 0);
-    let isSame = this.#looks.length === length;
-    if (!isSame) this.#looks = new Float64Array(length);
-    const kept = this.#looks;
-    let at = 0;
-    const compare = (value: number): void => {
-      isSame &&= kept[at] === value;
-      kept[at++] = value;
-    };
-    parts?.forEach(({ hidden, tint, offset }, index) => {
-      compare(index);
-      compare(hidden ? 1 : 0);
-      for (let axis = 0; axis < 3; axis++) {
-        compare(tint ? tint[axis] : ABSENT);
-        compare(offset ? offset[axis] : ABSENT);
-      }
-    });
-    if (!isSame) this.parts++;
+    if (older.values.length !== length) [older.id, older.values] = [++this.#lastId, new Float64Array(length)];
+    if (!areSame(older.values, parts, true)) older.id = ++this.#lastId;
   }
+}
+
+/** By value, since a program may change its map in place. */
+function areSame(kept: Float64Array, parts: RenderOptions["parts"], overwrites: boolean): boolean {
+  let [at, isSame] = [0, kept.length === LOOK_SIZE * (parts?.size ?? 0)];
+  const compare = (value: number): void => {
+    isSame &&= kept[at] === value;
+    if (overwrites) kept[at] = value;
+    at++;
+  };
+  parts?.forEach(({ hidden, tint, offset }, index) => {
+    if (!isSame && !overwrites) return;
+    compare(index);
+    compare(hidden ? 1 : 0);
+    for (let axis = 0; axis < 3; axis++) {
+      compare(tint ? tint[axis] : ABSENT);
+      compare(offset ? offset[axis] : ABSENT);
+    }
+  });
+  return isSame;
 }

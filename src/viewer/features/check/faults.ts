@@ -46,7 +46,9 @@ function analysisFor({ view: { orbit, minWall, minGap, bed } }: Shot): Analysis<
         *argumentsFor(scene) {
           const instances = instancesOf(scene);
           yield 0.5;
-          return [instances, settings, modelOf(scene)];
+          const model = modelOf(scene);
+          yield 1;
+          return [instances, settings, model];
         },
         followsPose: true,
       }),
