@@ -1,6 +1,7 @@
 // The slow work ahead of a frame, in steps: uploading a scene, and building the BVHs that its rays need.
 
 import { Cap } from "../inspect/section/caps.js";
+import { CROWD } from "../scene/count.js";
 import type { Scene } from "../scene/scene.js";
 import { finishSteps, runSteps, type Steps } from "../threads/steps.js";
 import { checkedOptions } from "./check-options.js";
@@ -8,7 +9,7 @@ import type { Drawing, DrawObserver } from "./drawing.js";
 import type { Engine } from "./engine.js";
 import { planView, uploadKinds } from "./kinds/table.js";
 import type { RenderOptions } from "./options.js";
-import { buildBvhs, isWorthThreads, lackingBvh } from "./resident/bvh/build.js";
+import { buildBvhs, isWorthThreads, lackingBvh, refitBvhs } from "./resident/bvh/build.js";
 import { isCapped } from "./resident/caps.js";
 import { environmentOf } from "./shading/physical-lighting.js";
 import { type Style, styleOf } from "./style.js";
@@ -45,6 +46,11 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
     );
     if (isBrief) {
       finishSteps(buildBvhs({ heap, kernel, pool, threads: 1 }, unbuilt));
+      // Ahead of a crowded scene's first rays, whose frame is the slowest even without this.
+      if (resident.instances.length >= CROWD && !resident.bvh.isBuilt) {
+        refitBvhs({ heap, kernel, pool, threads: 1 }, resident.instances);
+        resident.bvh.attach(kernel, resident.sorted.surfaces);
+      }
       return { scene, resident, options, plan };
     }
     yield 0;

@@ -16,6 +16,10 @@ export class InstanceBvh {
     this.#heap = heap;
   }
 
+  get isBuilt(): boolean {
+    return this.#built !== undefined;
+  }
+
   /** Points the frame record at a tree over these instances, whose meshes' own BVHs are ready. */
   attach(kernel: Kernel, surfaces: readonly ResidentInstance[]): void {
     const isCurrent =
