@@ -8,7 +8,7 @@ import { knot, sphere, torus } from "../../src/mesh/shapes.js";
 import { instancesOf } from "../../src/scene/instances.js";
 import { itWith } from "../support/programs.js";
 import { sceneOf } from "../support/scene.js";
-import { lathe, mapped, reversed, soup } from "../support/solids.js";
+import { filletedRing, lathe, mapped, reversed, soup } from "../support/solids.js";
 import { bracket, subdivided, trianglesOf } from "./machined.js";
 
 function featuresOf(mesh) {
@@ -125,6 +125,24 @@ it.for([
 ])("sizes a hole with %s", ([, inside, rows]) => {
   const outside = [20, 10, [0, 0, 5], UP, { isHole: false }];
   expectFeatures(lathe([[10, 0], [10, 10], ...inside], 32), [...rows, outside]);
+});
+
+it.for([
+  [16, 4],
+  [32, 8],
+  [64, 4],
+  [128, 4],
+])("finds the bore and the rim of a ring of %i sides, whose edges are filleted in %i steps", ([sides, steps]) => {
+  expectFeatures(lathe(filletedRing(11, 20, steps), sides), [
+    [22, 12, [0, 0, 7], UP],
+    [40, 12, [0, 0, 7], UP, { isHole: false }],
+  ]);
+});
+
+it("takes a shaft's lead-in for no boss of its own", () => {
+  // biome-ignore format: one profile
+  const profile = [[0, 0], [10, 0], [10, 30], [9.5, 32], [0, 32]];
+  expectFeatures(lathe(profile, 32), [[20, 30, [0, 0, 15], UP, { isHole: false }]]);
 });
 
 it("finds none in shapes that curve both ways", () => {

@@ -43,6 +43,20 @@ export function lathe(profile, sides) {
   return rings.flatMap((ring, at) => band(ring, rings[(at + 1) % rings.length])).filter(isWhole);
 }
 
+/** For `lathe`: a ring 14 high, with each of its four edges filleted by 1 in so many steps. */
+export const filletedRing = (inner, outer, steps) =>
+  [
+    [outer - 1, 1],
+    [outer - 1, 13],
+    [inner + 1, 13],
+    [inner + 1, 1],
+  ].flatMap(([radius, z], corner) =>
+    Array.from({ length: steps + 1 }, (_, at) => {
+      const angle = ((corner - 1 + at / steps) * Math.PI) / 2;
+      return [radius + Math.cos(angle), z + Math.sin(angle)];
+    }),
+  );
+
 export const tube = (outer, inner, height, sides) =>
   lathe(
     [

@@ -95,14 +95,25 @@ export function findRoundFeatures(surface: Surface, seeds?: Iterable<number>, ro
     if (bore.isHole && !bore.isCone) for (const end of bore.ends) follow(at, end, true);
     return { countersinks, counterbores };
   });
+  const isChamfer = (at: number): boolean => beside[at].some((other) => leadsOnto(bores[at], bores[other]));
   return bores.flatMap((bore, at) =>
-    isMouth[at] || !standsAlone(bore)
+    isMouth[at] || !standsAlone(bore) || isChamfer(at)
       ? []
       : [{ ...sizesOf(bore), ...recesses[at], isCounterbore: isCounterbore[at] === 1 }],
   );
 }
 
 const depthOf = ({ ends }: BoreEnds): number => vec3.distance(ends[0].center, ends[1].center);
+
+/** Whether a short cone is the chamfer on the end of a boss, or the first step of its fillet. */
+function leadsOnto(cone: Bore, boss: Bore): boolean {
+  if (!cone.isCone || cone.isHole || boss.isCone || boss.isHole) return false;
+  const meets = ({ center, radius }: End): boolean =>
+    boss.ends.some(
+      (end) => vec3.distance(end.center, center) + Math.abs(end.radius - radius) < cone.slack + boss.slack,
+    );
+  return depthOf(cone) < Math.min(depthOf(boss), boss.ends[0].radius) && cone.ends.some(meets);
+}
 
 /** A groove in a bore is no hole, nor is a drill's point. A cone is a boss only if it is nearly straight. */
 function standsAlone(bore: Bore): boolean {
