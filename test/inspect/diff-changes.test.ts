@@ -9,7 +9,7 @@ import { StepFile } from "../formats/step/samples.js";
 import { assembly } from "../support/assembly.js";
 import { diffOf } from "../support/diff.js";
 import { sceneOf } from "../support/scene.js";
-import { box, circle, lathe, mapped, prism, shifted } from "../support/solids.js";
+import { box, circle, filletedRing, lathe, mapped, prism, shifted } from "../support/solids.js";
 
 const factsOf = (old, current) => diffOf(old, current).facts;
 const diff = (...scenes) => factsOf(modelOf(scenes[0]), modelOf(scenes[1]));
@@ -80,7 +80,20 @@ const drilled = (diameter, depth, thickness = 10) => {
   return lathe(profile, 32);
 };
 
+/** A bush with a chamfer at each end of its bore, the upper of which is `mouth` across. */
+function chamfered(bore, sides, mouth = 12) {
+  // biome-ignore format: one profile
+  const profile = [[bore / 2, 1], [6, 0], [15, 0], [15, 20], [mouth / 2, 20], [bore / 2, 25 - mouth / 2]];
+  return lathe(profile, sides);
+}
+const filleted = (bore, sides) => lathe(filletedRing(bore / 2, 20, sides / 4), sides);
+
 it.each([
+  ["hole Ø10 to Ø10.04", chamfered(10, 32), chamfered(10.04, 32)],
+  ["hole Ø10 to Ø10.1", chamfered(10, 32), chamfered(10.1, 48)],
+  ["hole Ø10 with its countersink from Ø12 and Ø12 to Ø12 and Ø13", chamfered(10, 32), chamfered(10, 32, 13)],
+  ["hole Ø22 to Ø22.02", filleted(22, 24), filleted(22.02, 24)],
+  ["hole Ø22 to Ø22.1", filleted(22, 24), filleted(22.1, 32)],
   ["hole Ø5 to Ø5.2", plate(5, 3), plate(5.2, 3)],
   ["hole Ø5 from 4 deep to 6 deep", drilled(5, 4), drilled(5, 6)],
   ["hole Ø5 to Ø6 and from 4 deep to through", drilled(5, 4), drilled(6, 10)],

@@ -313,6 +313,13 @@ describe("a body in a new place", () => {
       expect(diff(hand, away(mirrored(split(hand))))).toMatchObject({ movedParts: 0, mirroredParts: 1 });
     });
 
+    it("has not only moved if a small bore has grown by less than a large rim's facets sag", () => {
+      // biome-ignore format: one profile
+      const wheel = (sides, bore) => lathe([[bore, 0], [60, 0], [60, 4], [4, 4], [4, 9], [3, 9], [3, 12], [bore, 12]], sides);
+      expect(diff(wheel(24, 2), away(wheel(37, 2)))).toMatchObject({ movedParts: 1 });
+      expect(diff(wheel(24, 2), away(wheel(37, 2.1)))).toMatchObject({ changed: true, movedParts: 0 });
+    });
+
     it("has not only moved if its bore has grown too, nor at all if it is where it was", () => {
       expect(diff(stepped(24), away(stepped(37, 4.05)))).toMatchObject({ changed: true, movedParts: 0 });
       expect(diff(stepped(24), stepped(37, 4.01))).toMatchObject({ changed: true, movedParts: 0 });

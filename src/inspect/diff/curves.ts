@@ -18,6 +18,10 @@ const GRID_EDGES = 4;
 const APEX_EDGES = 12;
 /** A curve runs out at a vertex whose longest edge reaches this many times as far as any bent one the other way. */
 const LOPSIDED = 2;
+/** A wide facet is tangent to a curve if their bend is within this fraction of what that takes. */
+const TANGENT = 0.1;
+/** The least cosine between the two edges that bound one step of a curve. */
+const OPPOSITE = 0.95;
 
 export interface FacetCurves {
   /** For each half-edge: the sag that its bend gives its facet, which is negative in a valley. */
@@ -88,7 +92,9 @@ export function findCurves(facets: Facets): FacetCurves {
  * vertex, which may be most of a facet past the place where it leaves the true ball. The long edge that starts there is
  * as far off all along.
  */
-export function findDoubts({ surface: { points, corners }, joints, bends }: Facets): Float32Array {
+export function findDoubts(facets: Facets): Float32Array {
+  const { joints, bends } = facets;
+  const { points, corners } = facets.surface;
   const count = points.length / 3;
   const [lengths, farEnds, mostBends] = [new Float32Array(count), new Uint32Array(count), new Float32Array(count)];
   for (let edge = 0; edge < corners.length; edge++) {
@@ -113,9 +119,32 @@ export function findDoubts({ surface: { points, corners }, joints, bends }: Face
     if (back > steps[from] * lengths[from]) steps[from] = back / lengths[from];
   }
   const doubts = new Float32Array(count);
-  const doubtAt = (at: number): number => (lengths[at] > LOPSIDED * steps[at] ? (steps[at] * mostBends[at]) / 3 : 0);
+  const isDesigned = findDesignedEnds(facets);
+  const doubtAt = (at: number): number =>
+    !isDesigned[at] && lengths[at] > LOPSIDED * steps[at] ? (steps[at] * mostBends[at]) / 3 : 0;
   for (let vertex = 0; vertex < count; vertex++) doubts[vertex] = Math.max(doubtAt(vertex), doubtAt(farEnds[vertex]));
   return doubts;
+}
+
+/** For each vertex: 1 if a curve ends there because the true one does, at a chamfer's sharp edge or a fillet's tangent. */
+function findDesignedEnds(facets: Facets): Uint8Array {
+  const { around, joints, bends, widths } = facets;
+  const { points, corners } = facets.surface;
+  const [isOnEdge, isTangent, isAskew] = [0, 1, 2].map(() => new Uint8Array(points.length / 3));
+  const mark = (marks: Uint8Array, edge: number): void => {
+    marks[corners[edge]] = marks[corners[nextCorner(edge)]] = 1;
+  };
+  for (let edge = 0; edge < corners.length; edge++) {
+    if (joints[edge] === FacetJoint.sharp) mark(isOnEdge, edge);
+    if (joints[edge] !== FacetJoint.bent || widths[around[edge]] <= LOPSIDED * widths[edge]) continue;
+    // A chord leaves the tangent by its own share of the bend to the next chord.
+    const fitsTangent = (next: number): boolean => {
+      const share = (bends[next] * widths[next]) / (widths[next] + widths[around[next]]);
+      return Math.abs(share / bends[edge] - 1) < TANGENT && Math.abs(facets.cosineOf(edge, next)) > OPPOSITE;
+    };
+    mark(facets.hasBend(edge, fitsTangent) ? isTangent : isAskew, edge);
+  }
+  return isOnEdge.map((isSharp, vertex) => isSharp || Number(isTangent[vertex] && !isAskew[vertex]));
 }
 
 /** Marks the corners at both ends of a half-edge, in every triangle of its facet. */

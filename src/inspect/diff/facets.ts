@@ -118,12 +118,16 @@ export class Facets {
 
   /** Whether a half-edge's facet has a step of a curve that runs its way. */
   #hasStepLike(edge: number): boolean {
+    return this.hasBend(edge, (each) => this.#isStep(each) && Math.abs(this.cosineOf(edge, each)) > 0.5);
+  }
+
+  /** Whether a half-edge's facet has a bent half-edge that passes the test. */
+  hasBend(edge: number, test: (bent: number) => boolean): boolean {
     const facet = this.facetOf[triangleOf(edge)];
     const start = this.#starts[facet];
     for (let member = start; member < start + Math.min(this.sizeOf(facet), MOST_MEASURED); member++) {
       for (let each = 3 * this.#members[member]; each < 3 * this.#members[member] + 3; each++) {
-        if (this.joints[each] === FacetJoint.bent && this.#isStep(each) && Math.abs(this.cosineOf(edge, each)) > 0.5)
-          return true;
+        if (this.joints[each] === FacetJoint.bent && test(each)) return true;
       }
     }
     return false;

@@ -51,10 +51,13 @@ export function featuresOf(
     (ofMixed.get(triangle) ?? [regionOf[triangle]]).filter((region) => region >= 0);
   const seeds = containment.length > MOST_SEARCHED ? trianglesNear(surface, regionOf, ofMixed) : undefined;
   if (seeds?.length === 0) return [];
-  return findRoundFeatures(surface, seeds).map(({ triangles, ...feature }) => ({
-    ...feature,
-    regions: [...new Set(triangles.flatMap(regionsAt))],
-  }));
+  const withNeighbors = (triangle: number): number[] =>
+    [0, 1, 2].map((edge) => surface.neighborAt(3 * triangle + edge) ?? triangle).concat(triangle);
+  return findRoundFeatures(surface, seeds).map(({ triangles, ...feature }) => {
+    // A countersink's triangles are not the wall's, but border on them.
+    const reached = feature.countersinks.length > 0 ? triangles.flatMap(withNeighbors) : triangles;
+    return { ...feature, regions: [...new Set(reached.flatMap(regionsAt))] };
+  });
 }
 
 /** A change may reach past its features by this fraction of their size, as a chamfer or a drill's point does. */
@@ -130,5 +133,11 @@ function phraseOf(was: SideFeature | undefined, now: SideFeature | undefined): s
     lengthOf(now) !== lengthOf(was) && `from ${lengthOf(was)} to ${lengthOf(now)}`,
     shift >= 1e-3 * diameter && `moved by ${text(shift)}`,
   ].filter(Boolean);
+  const mouthsOf = ({ countersinks }: SideFeature): string =>
+    countersinks
+      .map((each) => `Ø${text(each.diameter)}`)
+      .sort()
+      .join(" and ") || "none";
+  if (mouthsOf(now) !== mouthsOf(was)) edits.push(`with its countersink from ${mouthsOf(was)} to ${mouthsOf(now)}`);
   return edits.length > 0 ? `${name} ${edits.join(" and ")}` : "";
 }
