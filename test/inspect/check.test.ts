@@ -170,6 +170,18 @@ describe("walls", () => {
     expect(Math.abs(thinnestWall / width - 1)).toBeLessThan(0.02);
   });
 
+  it.each([30, 60, 90, 150])(
+    "finds the neck under a groove of %d°, though its faces fall away as a corner's do",
+    (angle) => {
+      const half = 2.4 * Math.tan((angle * Math.PI) / 360);
+      // biome-ignore format: one outline, which starts where a fan can cover it from
+      const outline = [[0, 0.6], [-half, 3], [-12, 3], [-12, 0], [12, 0], [12, 3], [half, 3]];
+      const grooved = aslant(prism(outline, 0, 10));
+      expect(check(grooved, { minWall: 1 })).toMatchObject({ thinWalls: 1, thinnestWall: expect.closeTo(0.6, 1.5) });
+      expect(check(grooved, { minWall: 0.6 }).thinWalls).toBe(0);
+    },
+  );
+
   it.each([1.1, 2, 5])("reads a wall of 1 that ends in a chamfer as 1, under a limit of %d", (minWall) => {
     const profile = [
       [0, 0],

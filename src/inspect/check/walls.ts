@@ -14,6 +14,8 @@ import { isCovered } from "./support.js";
 const SAMPLES = 40_000;
 /** Faces that spread by less than this sine to each side, about 14 degrees in all, make a wall and not a corner. */
 const LEAST_SPREAD = 0.12;
+/** A corner is told from a neck this much of the way to where its faces would meet. */
+const NEAR_TIP = 0.95;
 /** The true surface is known to this fraction of its distance from the facets. */
 const BULGE_DOUBT = 0.05;
 /** The thinnest triangles of a curved model get more rays, if they are within `NEARLY` times the limit. */
@@ -147,23 +149,33 @@ function widthBeyondCorner(
   const cosine = Math.max(0, -vec3.dot(normal, surface.normalOf(opposite)));
   const clearance = (depth * cosine) / (1 + cosine);
   const start = inward(Math.max(clearance, depth / 4));
+  const widthAt = (point: Vec3): number =>
+    distanceOut(point, normal, enough) + distanceOut(point, vec3.scale(normal, -1), enough);
+  // Faces fall away from a neck too, as under a groove. But where they would meet, the body is wider again.
+  const isNeck = (way: Vec3, spread: number): boolean => {
+    const doubt = surface.gap + BULGE_DOUBT * (curves.bulgeOf(face) + curves.bulgeOf(opposite));
+    if ((1 - NEAR_TIP) * clearance <= doubt) return false;
+    const [from, along] = [inward(clearance), (NEAR_TIP * clearance) / spread];
+    if (distanceOut(from, way, along) < Infinity) return false;
+    // Past the facets of a curved rim, rays meet nothing at all.
+    const point = vec3.addScaled(from, way, along);
+    return distanceOut(point, normal, enough) < Infinity && widthAt(point) > depth;
+  };
   let [tip, widest] = [normal, 0];
   for (let turn = 0; turn < MOST_TURNS && widest < enough; turn++) {
     const step = vec3.subtract(surface.normalOf(exit.triangle), tip);
     tip = vec3.addScaled(tip, step, Math.min(1, -vec3.dot(tip, step) / vec3.dot(step, step)));
     const spread = vec3.length(tip);
     if (!(spread >= LEAST_SPREAD)) break;
+    if (turn === 0 && isNeck(vec3.scale(tip, 1 / spread), spread)) break;
     const [way, needed] = [vec3.scale(tip, -1 / spread), Math.max(0, enough / 2 - clearance) / spread];
     const clear = distanceOut(start, way, needed + enough / 2, exit);
     if (clear === Infinity) return Infinity;
     // The middle of the largest ball between the corner's faces and the one in the way.
     const facing = vec3.dot(way, surface.normalOf(exit.triangle));
     const middle = Math.max(0, (clear * facing - clearance) / (spread + facing));
-    for (const along of needed < clear ? [middle, needed] : [middle]) {
-      const point = vec3.addScaled(start, way, along);
-      const width = distanceOut(point, normal, enough) + distanceOut(point, vec3.scale(normal, -1), enough);
-      widest = Math.max(widest, width);
-    }
+    for (const along of needed < clear ? [middle, needed] : [middle])
+      widest = Math.max(widest, widthAt(vec3.addScaled(start, way, along)));
   }
   return widest;
 }
