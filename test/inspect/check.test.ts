@@ -182,6 +182,13 @@ describe("walls", () => {
     },
   );
 
+  it("finds the floor under a drill's point in a large plate", () => {
+    // biome-ignore format: one profile
+    const drilled = aslant(lathe([[0, 0], [200, 0], [200, 6], [2.5, 6], [2.5, 2.1], [0, 0.6]], 24));
+    expect(check(drilled, { minWall: 0.62 })).toMatchObject({ thinWalls: 1, thinnestWall: expect.closeTo(0.6, 3) });
+    expect(check(drilled, { minWall: 0.6 }).thinWalls).toBe(0);
+  });
+
   it.each([1.1, 2, 5])("reads a wall of 1 that ends in a chamfer as 1, under a limit of %d", (minWall) => {
     const profile = [
       [0, 0],

@@ -7,6 +7,7 @@ import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import type { Surface } from "../surface/surface.js";
 import type { Curves } from "./curves.js";
 import type { ThinWalls } from "./findings.js";
+import { findPits } from "./pits.js";
 import { samplePoint } from "./sampling.js";
 import { isCovered } from "./support.js";
 
@@ -20,6 +21,8 @@ const NEAR_TIP = 0.95;
 const BULGE_DOUBT = 0.05;
 /** The thinnest triangles of a curved model get more rays, if they are within `NEARLY` times the limit. */
 const [SECOND_LOOK, NEARLY] = [{ triangles: 200, samples: 64 }, 1.1];
+/** A ray starts so many gaps under a pit, and counts if it leaves by a face with this cosine to it or more. */
+const [PIT_GAPS, FACING] = [4, 0.7];
 const MOST_TURNS = 8;
 /** How many rays are drawn, at most. */
 const MOST_DRAWN = 20_000;
@@ -38,6 +41,19 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
   let [found, stride, thinnest] = [0, 1, Infinity];
   let place: Vec3 | undefined;
   const inward = (depth: number): Vec3 => vec3.addScaled(vec3.at(point, 0), vec3.at(normal, 0), -depth);
+
+  const record = (triangle: number, opposite: number, depth: number, thickness: number): void => {
+    isThin[triangle] = 1;
+    for (let corner = 0; corner < 3; corner++) {
+      walls.unite(corners[3 * triangle], corners[3 * triangle + corner]);
+      walls.unite(corners[3 * triangle], corners[3 * opposite + corner]);
+    }
+    if (thickness < thinnest - Math.min(surface.gap, minWall - least))
+      [thinnest, place] = [thickness, vec3.add(origin, inward(depth / 2))];
+    if (found++ % stride === 0) lines.push(vec3.add(origin, inward(0)), vec3.add(origin, inward(depth)));
+    // Keeps every second line, so that those drawn stay spread over all the walls.
+    if (lines.length > 2 * MOST_DRAWN) [lines, stride] = [lines.filter((_, at) => at % 4 < 2), 2 * stride];
+  };
 
   /** On curved surfaces, the least thickness seen from each triangle that is thin or nearly so. */
   const candidates = new Map<number, number>();
@@ -67,18 +83,7 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
         thickness += curves.shortfallAt(triangle, inward(0)) + curves.shortfallAt(opposite, inward(depth));
       if (thickness > reach) continue;
       if (!curves.isFlat) candidates.set(triangle, Math.min(thickness, candidates.get(triangle) ?? Infinity));
-      if (thickness > least) continue;
-
-      isThin[triangle] = 1;
-      for (let corner = 0; corner < 3; corner++) {
-        walls.unite(corners[3 * triangle], corners[3 * triangle + corner]);
-        walls.unite(corners[3 * triangle], corners[3 * opposite + corner]);
-      }
-      if (thickness < thinnest - Math.min(surface.gap, minWall - least))
-        [thinnest, place] = [thickness, vec3.add(origin, inward(depth / 2))];
-      if (found++ % stride === 0) lines.push(vec3.add(origin, inward(0)), vec3.add(origin, inward(depth)));
-      // Keeps every second line, so that those drawn stay spread over all the walls.
-      if (lines.length > 2 * MOST_DRAWN) [lines, stride] = [lines.filter((_, at) => at % 4 < 2), 2 * stride];
+      if (thickness <= least) record(triangle, opposite, depth, thickness);
     }
   };
   for (const triangle of rays.bvh.order)
@@ -87,6 +92,18 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
   for (const [triangle] of [...candidates].sort((a, b) => a[1] - b[1]).slice(0, SECOND_LOOK.triangles)) {
     unitNormal(surface, triangle, facetNormal);
     probe(triangle, SECOND_LOOK.samples);
+  }
+  for (const pit of findPits(surface)) {
+    point.set(pit.point);
+    normal.set(pit.normal);
+    if (surface.nests[shellOf[pit.triangle]].hasNeighbors && isCovered(surface, point, normal)) continue;
+    const start = PIT_GAPS * surface.gap;
+    rays.from.set(inward(start));
+    rays.direction.set(vec3.scale(pit.normal, -1));
+    if (!findExit(surface, curves, surface.gap, least - start, exit, 1)) continue;
+    const depth = exit.distance + start;
+    if (vec3.dot(surface.normalOf(exit.triangle), pit.normal) < -FACING)
+      record(pit.triangle, exit.triangle, depth, depth);
   }
   const distinct = new Set<number>();
   for (let at = 0; at < isThin.length; at++) if (isThin[at]) distinct.add(walls.find(corners[3 * at]));
