@@ -139,6 +139,23 @@ it.for([
   ]);
 });
 
+itWith("openscad")("finds holes with filleted mouths in a plate", { timeout: 120_000 }, () => {
+  const source = `$fn = 16;
+    module drill(r) rotate_extrude() difference() {
+      translate([0, -1]) square([r + 1, 10]);
+      offset(r = 1) offset(-1) translate([r, 0]) square([20, 8]);
+    }
+    difference() {
+      linear_extrude(8) offset(r = 5) square([60, 30]);
+      translate([10, 15, 0]) drill(3);
+      translate([40, 15, 0]) drill(8);
+    }`;
+  expectFeatures(trianglesOf(source), [
+    [6, 6, [10, 15, 4], UP],
+    [16, 6, [40, 15, 4], UP],
+  ]);
+});
+
 it("takes a shaft's lead-in for no boss of its own", () => {
   // biome-ignore format: one profile
   const profile = [[0, 0], [10, 0], [10, 30], [9.5, 32], [0, 32]];

@@ -2,7 +2,6 @@
 import { coordinatesAbout } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { gather } from "../../mesh/compact.js";
 import { mateOf, NO_MATE, nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
 import { GOLDEN_STEP } from "../check/sampling.js";
 import { FLAT } from "../measure/contour.js";
@@ -108,10 +107,7 @@ export class Bands {
     const ways = [...facing.keys()].filter((way) => facing[way] >= 0);
     const widestGap = Math.max(...ways.map((way, at) => (ways[at + 1] ?? ways[0] + facing.length) - way));
     if (ways.length < PICKS || 2 * Math.PI - widestGap * step < LEAST_TURN) return undefined;
-    // A band over a fillet runs on across the wall that it leads into, whose far larger facets may bend round another axis.
-    const members = this.#members.subarray(0, size);
-    const usual = gather(this.#areas, 1, members).sort()[size >> 1];
-    for (const triangle of members) if (this.#areas[triangle] <= RIM.shrinkage * usual) this.isTried[triangle] = 1;
+    for (const triangle of this.#members.subarray(0, size)) if (!this.#endsCurve(triangle)) this.isTried[triangle] = 1;
     const triangles = Array.from(
       { length: PICKS },
       (_, at) => facing[ways[Math.floor(((at + 0.5) * ways.length) / PICKS)]],
@@ -123,6 +119,17 @@ export class Bands {
         ways.map((way) => vec3.at(this.normals, facing[way])),
       ),
     };
+  }
+
+  /** A band over a fillet runs on across the wall that it leads into, whose far larger facets may bend round another axis. */
+  #endsCurve(triangle: number): boolean {
+    for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+      const next = triangleOf(this.surface.around[edge]);
+      const isSmaller = this.#areas[triangle] > RIM.shrinkage * this.#areas[next];
+      if (isSmaller && this.#lastBand[next] === this.#bands && this.cosineBetween(triangle, next) < COSINE.flat)
+        return true;
+    }
+    return false;
   }
 
   /** Writes the band's triangles to `#members`, and returns how many there are, or 0 if it hardly turns. */
