@@ -177,10 +177,23 @@ describe("walls", () => {
       // biome-ignore format: one outline, which starts where a fan can cover it from
       const outline = [[0, 0.6], [-half, 3], [-12, 3], [-12, 0], [12, 0], [12, 3], [half, 3]];
       const grooved = aslant(prism(outline, 0, 10));
-      expect(check(grooved, { minWall: 1 })).toMatchObject({ thinWalls: 1, thinnestWall: expect.closeTo(0.6, 1.5) });
+      expect(check(grooved, { minWall: 1 })).toMatchObject({ thinWalls: 1, thinnestWall: expect.closeTo(0.6, 3) });
       expect(check(grooved, { minWall: 0.6 }).thinWalls).toBe(0);
     },
   );
+
+  it.each([
+    [60, 0],
+    [90, 0],
+    [90, 0.3],
+  ])("finds the neck between two grooves of %d° that are %d out of line", (angle, shift) => {
+    const half = 2.7 * Math.tan((angle * Math.PI) / 360);
+    // biome-ignore format: one outline
+    const outline = [[0, 0.3], [-half, 3], [-12, 3], [-12, -3], [shift - half, -3], [shift, -0.3], [shift + half, -3], [12, -3], [12, 3], [half, 3]];
+    const [grooved, neck] = [aslant(prism(outline, 0, 10)), Math.hypot(0.6, shift)];
+    expect(check(grooved, { minWall: 0.7 })).toMatchObject({ thinWalls: 1, thinnestWall: expect.closeTo(neck, 3) });
+    expect(check(grooved, { minWall: neck }).thinWalls).toBe(0);
+  });
 
   it("finds the floor under a drill's point in a large plate", () => {
     // biome-ignore format: one profile

@@ -7,7 +7,7 @@ import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import type { Surface } from "../surface/surface.js";
 import type { Curves } from "./curves.js";
 import type { ThinWalls } from "./findings.js";
-import { findPits } from "./pits.js";
+import { findNecks } from "./necks.js";
 import { samplePoint } from "./sampling.js";
 import { isCovered } from "./support.js";
 
@@ -15,14 +15,10 @@ import { isCovered } from "./support.js";
 const SAMPLES = 40_000;
 /** Faces that spread by less than this sine to each side, about 14 degrees in all, make a wall and not a corner. */
 const LEAST_SPREAD = 0.12;
-/** A corner is told from a neck this much of the way to where its faces would meet. */
-const NEAR_TIP = 0.95;
 /** The true surface is known to this fraction of its distance from the facets. */
 const BULGE_DOUBT = 0.05;
 /** The thinnest triangles of a curved model get more rays, if they are within `NEARLY` times the limit. */
 const [SECOND_LOOK, NEARLY] = [{ triangles: 200, samples: 64 }, 1.1];
-/** A ray starts so many gaps under a pit, and counts if it leaves by a face with this cosine to it or more. */
-const [PIT_GAPS, FACING] = [4, 0.7];
 const MOST_TURNS = 8;
 /** How many rays are drawn, at most. */
 const MOST_DRAWN = 20_000;
@@ -93,17 +89,13 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
     unitNormal(surface, triangle, facetNormal);
     probe(triangle, SECOND_LOOK.samples);
   }
-  for (const pit of findPits(surface)) {
-    point.set(pit.point);
-    normal.set(pit.normal);
-    if (surface.nests[shellOf[pit.triangle]].hasNeighbors && isCovered(surface, point, normal)) continue;
-    const start = PIT_GAPS * surface.gap;
-    rays.from.set(inward(start));
-    rays.direction.set(vec3.scale(pit.normal, -1));
-    if (!findExit(surface, curves, surface.gap, least - start, exit, 1)) continue;
-    const depth = exit.distance + start;
-    if (vec3.dot(surface.normalOf(exit.triangle), pit.normal) < -FACING)
-      record(pit.triangle, exit.triangle, depth, depth);
+  for (const { from, to, triangle, opposite } of findNecks(surface, least)) {
+    const depth = vec3.distance(from, to);
+    // Necks are found between facets, and the true surface may stand out from those.
+    const thickness = depth + (4 / 3) * (curves.bulgeOf(triangle) + curves.bulgeOf(opposite));
+    point.set(from);
+    normal.set(vec3.normalize(vec3.subtract(from, to)));
+    if (thickness <= least) record(triangle, opposite, depth, thickness);
   }
   const distinct = new Set<number>();
   for (let at = 0; at < isThin.length; at++) if (isThin[at]) distinct.add(walls.find(corners[3 * at]));
@@ -168,23 +160,12 @@ function widthBeyondCorner(
   const start = inward(Math.max(clearance, depth / 4));
   const widthAt = (point: Vec3): number =>
     distanceOut(point, normal, enough) + distanceOut(point, vec3.scale(normal, -1), enough);
-  // Faces fall away from a neck too, as under a groove. But where they would meet, the body is wider again.
-  const isNeck = (way: Vec3, spread: number): boolean => {
-    const doubt = surface.gap + BULGE_DOUBT * (curves.bulgeOf(face) + curves.bulgeOf(opposite));
-    if ((1 - NEAR_TIP) * clearance <= doubt) return false;
-    const [from, along] = [inward(clearance), (NEAR_TIP * clearance) / spread];
-    if (distanceOut(from, way, along) < Infinity) return false;
-    // Past the facets of a curved rim, rays meet nothing at all.
-    const point = vec3.addScaled(from, way, along);
-    return distanceOut(point, normal, enough) < Infinity && widthAt(point) > depth;
-  };
   let [tip, widest] = [normal, 0];
   for (let turn = 0; turn < MOST_TURNS && widest < enough; turn++) {
     const step = vec3.subtract(surface.normalOf(exit.triangle), tip);
     tip = vec3.addScaled(tip, step, Math.min(1, -vec3.dot(tip, step) / vec3.dot(step, step)));
     const spread = vec3.length(tip);
     if (!(spread >= LEAST_SPREAD)) break;
-    if (turn === 0 && isNeck(vec3.scale(tip, 1 / spread), spread)) break;
     const [way, needed] = [vec3.scale(tip, -1 / spread), Math.max(0, enough / 2 - clearance) / spread];
     const clear = distanceOut(start, way, needed + enough / 2, exit);
     if (clear === Infinity) return Infinity;
