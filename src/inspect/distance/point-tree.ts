@@ -1,6 +1,6 @@
 // A k-d tree, for the nearest of many points. Beside its box, each node has a flat cylinder round its points. Seen from
 // afar, a tilted surface has hundreds of boxes whose corners are nearer than any point, but few such cylinders.
-import { sharedNumbers, withSharedArrays } from "../shared-memory.js";
+import { sharedNumbers } from "../shared-memory.js";
 import { fitPlane } from "./plane-fit.js";
 
 /** Plain data in shared memory, so that threads need no copies. */
@@ -58,7 +58,10 @@ export function buildPointTree(points: Float64Array): PointTree {
   for (const [at, chunk] of chunks.entries()) {
     bounds.set(chunk.subarray(0, bounds.length - at * chunk.length), at * chunk.length);
   }
-  return { points, bounds, ...withSharedArrays({ links: Uint32Array.from(links) }) };
+  // Not `withSharedArrays`: once any buffer is detached, V8 checks every typed array for that, which slows searching.
+  const shared = new Uint32Array(new SharedArrayBuffer(4 * links.length));
+  shared.set(links);
+  return { points, bounds, links: shared };
 }
 
 const fitted = new Uint32Array(FITTED);
