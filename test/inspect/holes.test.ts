@@ -139,6 +139,38 @@ it.for([
   ]);
 });
 
+/** The profile of a ring from 11 to 20, with edges rounded to a radius of 1 in steps that end at these degrees. */
+const ringOf = (wall, degrees) =>
+  [
+    [19, 1],
+    [19, 1 + wall],
+    [12, 1 + wall],
+    [12, 1],
+  ].flatMap(([radius, z], corner) =>
+    [0, ...degrees].map((each) => {
+      const angle = ((90 * (corner - 1) + each) * Math.PI) / 180;
+      return [radius + Math.cos(angle), z + Math.sin(angle)];
+    }),
+  );
+const evenSteps = (count) => Array.from({ length: count }, (_, at) => (90 * (at + 1)) / count);
+
+it.for([
+  ["shorter than its fillets' 2 steps", 0.2, evenSteps(2)],
+  ["as long as its fillets' 4 steps", 0.39, evenSteps(4)],
+  ["shorter than its fillets' 8 steps", 0.15, evenSteps(8)],
+  ["a little longer than its fillets' 8 steps", 0.5, evenSteps(8)],
+  ["with fillets of two unequal steps, which are no countersinks", 6, [40, 90]],
+  ["with fillets of 32 steps", 8, evenSteps(32)],
+  ["with fillets of 64 steps", 8, evenSteps(64)],
+])("sizes a wall %s", ([, wall, degrees]) => {
+  const sizes = { depth: near(wall, 3), countersinks: [] };
+  const found = featuresOf(soup(lathe(ringOf(wall, degrees), 48))).sort((a, b) => a.diameter - b.diameter);
+  expect(found).toMatchObject([
+    { ...sizes, isHole: true, through: true, diameter: near(22, 4) },
+    { ...sizes, isHole: false, diameter: near(40, 4) },
+  ]);
+});
+
 itWith("openscad")("finds holes with filleted mouths in a plate", { timeout: 120_000 }, () => {
   const source = `$fn = 16;
     module drill(r) rotate_extrude() difference() {
@@ -160,6 +192,10 @@ it("takes a shaft's lead-in for no boss of its own", () => {
   // biome-ignore format: one profile
   const profile = [[0, 0], [10, 0], [10, 30], [9.5, 32], [0, 32]];
   expectFeatures(lathe(profile, 32), [[20, 30, [0, 0, 15], UP, { isHole: false }]]);
+});
+
+itWith("openscad")("finds no boss on a long ellipsoid of few facets", { timeout: 120_000 }, () => {
+  expectFeatures(trianglesOf("scale([1, 1, 3]) sphere(5, $fn = 12);"), []);
 });
 
 it("finds none in shapes that curve both ways", () => {

@@ -3,7 +3,9 @@ import { coordinatesAbout } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
+import { distanceBetween } from "../../mesh/measure.js";
 import { GOLDEN_STEP } from "../check/sampling.js";
+import { isNear } from "../measure/arc.js";
 import { FLAT } from "../measure/contour.js";
 import { SHARPEST_BEND } from "../measure/round.js";
 import { dotInLists, normalsAndAreasOf } from "../surface/normals.js";
@@ -25,7 +27,13 @@ const LEAST_TURN = 2;
 /** How many of a band's triangles are put forward. */
 const PICKS = 5;
 
+/** Radians. A fillet that leaves its wall by less has steps so small that the wall's end is a rim. */
+const COARSE_FILLET = 0.04;
+/** The most that the cosine of a right angle may be. */
+const SQUARE = 0.003;
+
 const COSINE = {
+  coarse: Math.cos(COARSE_FILLET),
   level: Math.cos(FLAT / 5),
   flat: Math.cos(FLAT),
   rim: Math.cos(RIM.bend),
@@ -49,6 +57,10 @@ function truerAxis(axis: Vec3, normals: readonly Vec3[]): Vec3 {
   const missOf = (way: Vec3): number => offsets.reduce((sum, offset) => sum + vec3.dot(offset, way) ** 2, 0);
   return missOf(fitted) < missOf(axis) / 4 && vec3.length(fitted) > 0 ? fitted : axis;
 }
+
+/** By the law of cosines, from the squares of the two sides at the angle and of the one across from it. */
+const isRightAngle = (one: number, other: number, across: number): boolean =>
+  (one + other - across) ** 2 < 4 * SQUARE ** 2 * one * other;
 
 /** Finds bands: joined triangles that lean alike to an axis, and bend gently round it, all the same way. */
 export class Bands {
@@ -88,6 +100,70 @@ export class Bands {
       axes.push(vec3.normalize(vec3.subtract(vec3.at(points, corners[mate]), vec3.at(points, corners[edge]))));
     }
     return axes;
+  }
+
+  /**
+   * The axis, if a triangle is half of a cylinder's facet that ends at a coarse fillet. Such a wall may be as short as the
+   * fillet's steps, and then shows only in that they leave it by half of their own bend.
+   */
+  axisAtFillet(triangle: number): Vec3 | undefined {
+    const { around, points, corners } = this.surface;
+    const corner = this.#rightAngleOf(triangle);
+    if (corner === undefined) return undefined;
+    for (let leg = 0; leg < 2; leg++) {
+      const edge = leg ? corner : previousCorner(corner);
+      const crease = leg ? previousCorner(corner) : corner;
+      const step = triangleOf(around[edge]);
+      const cosine = this.cosineBetween(triangle, step);
+      if (cosine > COSINE.coarse || cosine < Math.SQRT1_2 || this.#bendAt(crease) < FLAT) continue;
+      // A long wall ends at a rim, so a band starts from it anyway.
+      if (this.#areas[triangle] > 2 * RIM.shrinkage * this.#areas[step]) continue;
+      // A long ellipsoid of few facets bends in the same way, but on a far greater radius than its own.
+      const width = distanceBetween(points, corners[edge], corners[nextCorner(edge)]);
+      const filletRadius = this.#areas[step] / (width * Math.acos(cosine));
+      if (filletRadius > (2 * width) / this.#bendAt(crease)) continue;
+      // The step's far edge is on its other triangle.
+      const diagonal = [nextCorner(around[edge]), previousCorner(around[edge])].find(
+        (each) => this.#bendAt(each) < FLAT,
+      );
+      if (diagonal === undefined) continue;
+      const rim = this.#directionOf(edge);
+      const isFarEdge = (far: number): boolean =>
+        Math.abs(vec3.dot(rim, this.#directionOf(far))) > COSINE.coarse &&
+        isNear(this.#bendAt(far), 2 * Math.acos(cosine), 1.2);
+      if ([nextCorner(around[diagonal]), previousCorner(around[diagonal])].some(isFarEdge))
+        return this.#directionOf(crease);
+    }
+    return undefined;
+  }
+
+  /** Lets bands start from a triangle and run over it again. */
+  reopen(triangle: number): void {
+    this.isTried[triangle] = this.#uses[triangle] = 0;
+  }
+
+  #rightAngleOf(triangle: number): number | undefined {
+    const { points, corners } = this.surface;
+    const first = 3 * triangle;
+    const [a, b, c] = [3 * corners[first], 3 * corners[first + 1], 3 * corners[first + 2]];
+    let [ab, bc, ca] = [0, 0, 0];
+    for (let k = 0; k < 3; k++) {
+      ab += (points[a + k] - points[b + k]) ** 2;
+      bc += (points[b + k] - points[c + k]) ** 2;
+      ca += (points[c + k] - points[a + k]) ** 2;
+    }
+    if (isRightAngle(ca, ab, bc)) return first;
+    if (isRightAngle(ab, bc, ca)) return first + 1;
+    return isRightAngle(bc, ca, ab) ? first + 2 : undefined;
+  }
+
+  #directionOf(edge: number): Vec3 {
+    const { points, corners } = this.surface;
+    return vec3.normalize(vec3.subtract(vec3.at(points, corners[nextCorner(edge)]), vec3.at(points, corners[edge])));
+  }
+
+  #bendAt(edge: number): number {
+    return Math.acos(Math.min(1, this.cosineBetween(triangleOf(edge), triangleOf(this.surface.around[edge]))));
   }
 
   /** A few triangles from all round the band that a triangle is in. Undefined if it does not go far enough round. */

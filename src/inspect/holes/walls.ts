@@ -3,9 +3,10 @@ import { coordinatesAbout, heightAlong } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, triangleOf } from "../../mesh/edges.js";
-import { TOLERANCE } from "../measure/arc.js";
+import { isNear, TOLERANCE } from "../measure/arc.js";
 import { fitCone, MAX_LEAN } from "../measure/cone.js";
-import { type Round, roundAt } from "../measure/round.js";
+import { FLAT } from "../measure/contour.js";
+import { MOST_OF_A_CIRCLE, type Round, roundAt } from "../measure/round.js";
 import type { Surface } from "../surface/surface.js";
 import { Bands } from "./bands.js";
 
@@ -48,16 +49,37 @@ export function findWalls(
       if (tried[Number(heightAlong(axis, middle, surface.middleOf(next)) > 0)]++ < 2) tryAt(next, axis);
     }
   };
+  const tryBand = (seed: number, axis: Vec3): void => {
+    const picks = bands.picksAround(seed, axis);
+    for (const triangle of picks?.triangles ?? []) {
+      const wall = tryAt(triangle, picks?.axis ?? axis);
+      if (wall?.round.isHollow) tryBeside(wall);
+    }
+  };
+  const isSettled = (triangle: number): boolean =>
+    wallOf[triangle] >= 0 && walls[wallOf[triangle]].round.sweep >= MOST_OF_A_CIRCLE;
+  const atFillets: [number, Vec3][] = [];
   for (const seed of seeds) {
+    const shortAxis = !isSettled(seed) && bands.axisAtFillet(seed);
+    if (shortAxis) atFillets.push([seed, shortAxis]);
     if (bands.isTried[seed]) continue;
     for (const axis of bands.axesAt(seed)) {
       if (wallOf[seed] >= 0) break;
-      const picks = bands.picksAround(seed, axis);
-      for (const triangle of picks?.triangles ?? []) {
-        const wall = tryAt(triangle, picks?.axis ?? axis);
-        if (wall?.round.isHollow) tryBeside(wall);
-      }
+      tryBand(seed, axis);
     }
+  }
+  // So far these were passed over as smooth, or taken for a part of a curve that runs across the fillets.
+  for (const [seed, axis] of atFillets) {
+    if (isSettled(seed) || (wallOf[seed] >= 0 && Math.abs(vec3.dot(walls[wallOf[seed]].round.axis, axis)) > MAX_LEAN))
+      continue;
+    wallOf[seed] = -1;
+    bands.reopen(seed);
+  }
+  for (const [seed, axis] of atFillets) {
+    if (bands.isTried[seed]) continue;
+    tryBand(seed, axis);
+    // The band's largest triangles may all be on the fillets' first steps.
+    if (bands.isTried[seed]) tryAt(seed, axis);
   }
   return walls;
 }
@@ -67,6 +89,8 @@ export function radiusAlong({ axis, rims: [first, second] }: Round): (height: nu
   const slope = (second.radius - first.radius) / heightAlong(axis, first.center, second.center);
   return (height) => first.radius + (slope || 0) * height;
 }
+
+const rangeOf = (values: readonly number[]): number => Math.max(...values) - Math.min(...values);
 
 /** Spreads over the triangles that lie on the round, or within it by no more than a facet's middle does. */
 function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, number: number): Wall {
@@ -78,6 +102,14 @@ function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, 
   const radiusAt = radiusAlong(round);
   const slack = 2 * TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + 2 * bands.rounding;
   const lean = vec3.dot(vec3.at(normals, seed), axis);
+  const length = vec3.distance(rims[0].center, rims[1].center);
+  // However little it leans, a fillet's step moves off the wall by as much. A CAD kernel's leaning triangle does not.
+  const isFineStep = (triangle: number, sine: number): boolean => {
+    const own = [0, 1, 2].map((at) => coordinatesOf(vec3.at(points, corners[3 * triangle + at])));
+    const height = rangeOf(own.map((point) => point[2]));
+    const drift = rangeOf(own.map(([x, y]) => Math.hypot(x, y)));
+    return height < length / 3 && sine * height > bands.rounding && isNear(drift, sine * height, 1.5);
+  };
   const isOn = (triangle: number): boolean => {
     const normal = directionOf(vec3.at(normals, triangle));
     if (Math.abs(normal[2] - lean) > MAX_LEAN) return false;
@@ -90,7 +122,8 @@ function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, 
       // The first step of a fillet at the wall's end is close to it, but leans and leaves it.
       if (Math.abs(normal[2] - lean) > 0.02 && Math.abs(distance - radius) > slack / 20 + bands.rounding) return false;
     }
-    return true;
+    const sine = Math.abs(normal[2]);
+    return sine < FLAT || rims[0].radius !== rims[1].radius || !isFineStep(triangle, sine);
   };
   const [triangles, border] = [[seed], [] as number[]];
   const creased = new Set<number>();

@@ -6,7 +6,7 @@ import { nextCorner } from "../../mesh/edges.js";
 import type { Surface } from "../surface/surface.js";
 import { type Arc, arcOf, isNear, TOLERANCE } from "./arc.js";
 import { coneUnder, MAX_LEAN } from "./cone.js";
-import { type Contour, contourFrom, FLAT, facetAt, lengthOf, sideAt, turnBetween } from "./contour.js";
+import { type Chord, type Contour, contourFrom, FLAT, facetAt, lengthOf, sideAt, turnBetween } from "./contour.js";
 import type { Face } from "./ray.js";
 
 export interface Rim {
@@ -37,6 +37,8 @@ const MAX_NEIGHBORS = 6;
 const PROFILE_SIDES = 4;
 /** A circle has at most 63 clear bends, so a cut with many more is through something rough, and need not be followed. */
 const MOST_BENDS = 128;
+/** A fillet's last step takes what is left of its turn, and so may be this many times as long or as short as the others. */
+const UNEVEN_STEPS = 2;
 /** With fewer, it is a pyramid. */
 const FEWEST_CONE_SIDES = 7;
 /** Of the way from a triangle's lowest corner to its highest. Near a corner, the cut goes through a rim's own vertices. */
@@ -160,6 +162,7 @@ function rimsOf(face: Face, { center, radius, sweep, sides }: Arc, axis: Vec3): 
 function curvesOn(profile: Contour, axis: Vec3, ballRadius: number, ratio: number): boolean {
   const side = profile.sides[profile.start];
   const length = lengthOf(side);
+  const isUpright = Math.abs(vec3.dot(side.normal, axis)) < FLAT;
   return [1, -1].some((way) => {
     const [next, after = next] = [sideAt(profile, way), sideAt(profile, 2 * way)];
     if (!next || !after) return false;
@@ -167,6 +170,9 @@ function curvesOn(profile: Contour, axis: Vec3, ballRadius: number, ratio: numbe
     if (Math.abs(heightAlong(axis, side.normal, next.normal)) < FLAT / 5) return false;
     const turn = turnBetween(side, next);
     if (turn > SHARPEST_BEND) return false;
+    if (isUpright && isTangent(side, next, after)) return false;
+    const before = sideAt(profile, -way);
+    if (!isUpright && before && isTangent(before, side, next) && isTangent(after, next, side)) return true;
     const isEvenStep = isNear(length, lengthOf(next), ratio);
     const isCutStep =
       length < lengthOf(next) &&
@@ -175,4 +181,11 @@ function curvesOn(profile: Contour, axis: Vec3, ballRadius: number, ratio: numbe
     const isGentle = turn < 0.35 && length < 0.4 * ballRadius && 3 * Math.max(lengthOf(next), lengthOf(after)) > length;
     return isEvenStep || isCutStep || isGentle;
   });
+}
+
+/** Whether two steps of a circle start at a tangent to a side. The first then leaves it by its own share of their turn. */
+function isTangent(side: Chord, first: Chord, second: Chord): boolean {
+  const [own, other] = [lengthOf(first), lengthOf(second)];
+  const share = (turnBetween(first, second) * own) / (own + other);
+  return isNear(own, other, UNEVEN_STEPS) && isNear(turnBetween(side, first), share, 1.15);
 }
