@@ -27,8 +27,9 @@ describe.runIf(process.platform === "linux")("a command", () => {
 
   withBash.for([18, 19, 20, 21])("says so in one line if it starts at all with %i files", async (limit) => {
     const { stderr } = await inShell(`ulimit -n ${limit}; "$0" "$@"`, ["info", "cube"]);
-    // With fewer, Node cannot open the command's first file.
-    if (!stderr.includes(`open '${RASTTY}'`)) expect(stderr).toMatch(/^(rastty: too many open files[^\n]*\n)?$/);
+    // With fewer, Node cannot open the command's first file, or the package.json that says how to load it.
+    const neverStarted = stderr.includes(`open '${RASTTY}'`) || stderr.includes("at shouldUseESMLoader");
+    if (!neverStarted) expect(stderr).toMatch(/^(rastty: too many open files[^\n]*\n)?$/);
   });
 
   withBash.for([24, 30, 36, 42, 48])("works, or names the cause, when only %i files may be open", async (limit) => {

@@ -101,8 +101,9 @@ const CHECKS = {
   quiet: async (wanted, { shown }) => expect((await shown()).stderr === "").toBe(wanted),
 };
 
-describe.skipIf(!hasShared).for(["faults", "reported"])("files that are easily misread, in %s", (name) => {
-  it.for(hasShared ? entriesOf(name) : [])("reads $file", async ({ folder, file, ...expected }) => {
+describe.skipIf(!hasShared)("files that are easily misread", () => {
+  const entries = hasShared ? ["faults", "reported"].flatMap((name) => entriesOf(name)) : [];
+  it.for(entries)("reads $folder/$file", async ({ folder, file, ...expected }) => {
     const path = sharedPath(folder, file);
     const { status, stdout, stderr } = await rastty(["info", "--json", path]);
     expect(status, stderr).toBe(0);
