@@ -88,6 +88,8 @@ export const Frame = record(
     nodes: address,
     /** The BVH over all instances. */
     bvh: address,
+    /** Whether the BVHs under it outgrow the cache, so that fetching their records ahead pays. */
+    isBvhLarge: int,
     /** The `BvhTask` records of a step of building. */
     bvhTasks: address,
     /** Counts frames. */

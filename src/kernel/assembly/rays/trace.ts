@@ -89,8 +89,10 @@ function takeRound(end: usize, round: i32): usize {
     atLeaves = append(atLeaves, visit, kind === BvhLink.leaf);
     elsewhere = append(elsewhere, visit, u32(kind - BvhLink.slabNode) < u32(BvhLink.done - BvhLink.slabNode));
   }
-  if (round >= CACHED_LEVELS) fetchRecords(bvhScratch(BvhScratch.atNodes), atNodes, CACHE_LINE);
-  fetchRecords(bvhScratch(BvhScratch.atLeaves), atLeaves, BvhLeaf.size);
+  if (load<bool>(Frame.isBvhLarge)) {
+    if (round >= CACHED_LEVELS) fetchRecords(bvhScratch(BvhScratch.atNodes), atNodes, CACHE_LINE);
+    fetchRecords(bvhScratch(BvhScratch.atLeaves), atLeaves, BvhLeaf.size);
+  }
   return stepElsewhere(elsewhere, stepAtLeaves(atLeaves, stepAtNodes(atNodes, walking)));
 }
 

@@ -5,6 +5,9 @@ import type { Heap } from "../../heap.js";
 import type { ResidentInstance } from "../instance.js";
 import { type MeshBvh, mostNodes } from "./mesh-bvh.js";
 
+/** The BVHs of this many triangles take about 3 MB, of which the part that rays visit stays in the cache. */
+const CACHED_TRIANGLES = 50_000;
+
 /** The BVH over a scene's instances. It is built again only for a frame in which one has moved, deformed, come or gone. */
 export class InstanceBvh {
   readonly #heap: Heap;
@@ -29,7 +32,8 @@ export class InstanceBvh {
           instance === surfaces[index] && moves === instance.moves && bvh === instance.mesh.bvh,
       );
     if (!isCurrent) this.#build(kernel, surfaces);
-    writeFrame(this.#heap, { bvh: this.#nodes });
+    const triangles = surfaces.reduce((sum, { count }) => sum + count, 0);
+    writeFrame(this.#heap, { bvh: this.#nodes, isBvhLarge: triangles > CACHED_TRIANGLES });
   }
 
   free(): void {
