@@ -1,5 +1,6 @@
 // Cuts a mesh into clusters: patches of neighbouring primitives with their own small list of vertices.
 import { TRIANGLE_BITS } from "../kernel/constants.js";
+import { getOrMake } from "../memo/get-or-make.js";
 import { CORNERS, type Mesh } from "./mesh.js";
 import { countIndexed } from "./mesh-input.js";
 import type { Normals } from "./normals.js";
@@ -54,9 +55,7 @@ const shortLists = new Map<string, readonly number[]>();
 /** A copy with no room to grow. Lone clusters have few different lists, and share them, since a scene may have thousands. */
 function kept(list: readonly number[]): readonly number[] {
   if (list.length > 2 || list[0] > 0 || list.some((value) => value > CLUSTER_VERTICES)) return list.slice();
-  const key = list.join();
-  if (!shortLists.has(key)) shortLists.set(key, list.slice());
-  return shortLists.get(key) as readonly number[];
+  return getOrMake(shortLists, list.join(), () => list.slice());
 }
 
 /** Cuts a list of clusters into shorter ones, with so many primitives in each. */

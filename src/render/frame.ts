@@ -67,7 +67,7 @@ export function beginFrame(drawing: Drawing): Pass {
   else writeLights(drawing);
   if (plan.castsRays) {
     refitBvhs(drawing, resident.instances);
-    resident.bvh.attach(kernel, resident.sorted.surfaces);
+    resident.bvh.attach(kernel, resident.sorted);
   }
   return pass;
 }

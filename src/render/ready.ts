@@ -49,7 +49,7 @@ export function* getReady(engine: Engine, scene: Scene, given: RenderOptions, ch
       // Ahead of a crowded scene's first rays, whose frame is the slowest even without this.
       if (resident.instances.length >= CROWD && !resident.bvh.isBuilt) {
         refitBvhs({ heap, kernel, pool, threads: 1 }, resident.instances);
-        resident.bvh.attach(kernel, resident.sorted.surfaces);
+        resident.bvh.attach(kernel, resident.sorted);
       }
       return { scene, resident, options, plan };
     }

@@ -1,6 +1,7 @@
 // The true surface over a model's facets, where its file has curved faces.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { forEachCurved, pointOn, type QuadraticPatch, quadraticPatchOf, tangentsOn } from "../../mesh/curved.js";
 import type { Instances } from "../../scene/instances.js";
 import type { Surface } from "../surface/surface.js";
@@ -101,8 +102,7 @@ export class Curves {
   shortfallAt(triangle: number, point: Vec3): number {
     const patch = this.#curveOf(triangle)?.patch;
     if (!patch) return 0;
-    const shortfall = this.#shortfalls.get(triangle) ?? fitShortfall(this.#stationsAround(triangle, patch));
-    this.#shortfalls.set(triangle, shortfall);
+    const shortfall = getOrMake(this.#shortfalls, triangle, () => fitShortfall(this.#stationsAround(triangle, patch)));
     const { s, t } = stationOf(patch, point, this.surface.normalOf(triangle));
     return shortfall(s, t);
   }

@@ -24,7 +24,7 @@ export class InstanceBvh {
   }
 
   /** Points the frame record at a tree over these instances, whose meshes' own BVHs are ready. */
-  attach(kernel: Kernel, surfaces: readonly ResidentInstance[]): void {
+  attach(kernel: Kernel, { surfaces, triangles }: { surfaces: readonly ResidentInstance[]; triangles: number }): void {
     const isCurrent =
       this.#built?.length === surfaces.length &&
       this.#built.every(
@@ -32,7 +32,6 @@ export class InstanceBvh {
           instance === surfaces[index] && moves === instance.moves && bvh === instance.mesh.bvh,
       );
     if (!isCurrent) this.#build(kernel, surfaces);
-    const triangles = surfaces.reduce((sum, { count }) => sum + count, 0);
     writeFrame(this.#heap, { bvh: this.#nodes, isBvhLarge: triangles > CACHED_TRIANGLES });
   }
 
