@@ -14,7 +14,7 @@ import { quote } from "../scanner.js";
 import type { Reading } from "./geometry.js";
 import { asNumber } from "./layer.js";
 import type { Prim } from "./prim.js";
-import type { Timeline } from "./timeline.js";
+import type { Motion, Timeline } from "./timeline.js";
 import { inverseOf, matrixAt, placementAt } from "./transforms.js";
 
 /** By their paths, in the file's order. */
@@ -86,19 +86,18 @@ export function bind(
     [],
     joints,
   );
-  timeline.deformers.push(deformer);
 
-  const animation = animationOf(skeleton);
-  if (!animation || targets.length === 0) return;
+  // With no animation, the weights are sought on the mesh, which has none.
+  const animation = animationOf(skeleton) ?? prim;
   const driven = new Map(animation.texts("blendShapes").map((name, at) => [name, at]));
   const places = prim.texts("skel:blendShapes").map((name) => driven.get(name) ?? -1);
-  timeline.add(animation, ["blendShapeWeights"], (time, pose) => {
-    const weights = animation.numbers("blendShapeWeights", time);
-    deformer.setWeights(
-      places.map((at) => asNumber(weights[at]) ?? 0),
-      pose,
-    );
-  });
+  const bend: Motion = (time, pose) => {
+    const given = animation.numbers("blendShapeWeights", time);
+    const weights = targets.map((_, target) => asNumber(given[places[target]]) ?? 0);
+    deformer.setWeights(weights, pose);
+    deformer.update(pose);
+  };
+  timeline.add(animation, targets.length > 0 ? ["blendShapeWeights"] : [], bend, true);
 }
 
 /** Undefined if they are damaged. A rigid mesh has one set for all of its vertices. */

@@ -1,27 +1,27 @@
-import type { Deformer } from "../../scene/animation/deformer.js";
 import { IN_PLACE, type Pose } from "../../scene/pose.js";
 import type { Animation } from "../../scene/scene.js";
 import { asNumber, rateOf } from "./layer.js";
 import type { Prim } from "./prim.js";
 
-type Motion = (time: number, pose: Pose) => void;
+export type Motion = (time: number, pose: Pose) => void;
 
 /** All that moves in an asset, which USD has on one timeline. Times are in the file's own units. */
 export class Timeline {
-  /** They are updated last, once the joints are in place. */
-  readonly deformers: Deformer[] = [];
   readonly #motions: Motion[] = [];
   #first = Infinity;
   #last = -Infinity;
 
-  /** Applies a motion now and, if any of the attributes that it reads change, whenever the scene is posed. */
-  add(prim: Prim, attributes: readonly string[], motion: Motion): void {
+  /**
+   * Applies a motion once or, if any of the attributes that it reads change, whenever the scene is posed. One that
+   * `followsOthers`, as a skin follows its joints, is also applied whenever those before it are.
+   */
+  add(prim: Prim, attributes: readonly string[], motion: Motion, followsOthers = false): void {
     const changing = attributes.map((name) => prim.times(name)).filter(({ length }) => length > 1);
     for (const times of changing) {
       this.#first = Math.min(this.#first, times[0]);
       this.#last = Math.max(this.#last, times[times.length - 1]);
     }
-    if (changing.length > 0) this.#motions.push(motion);
+    if (changing.length > 0 || (followsOthers && this.#motions.length > 0)) this.#motions.push(motion);
     else motion(-Infinity, IN_PLACE);
   }
 
@@ -34,7 +34,6 @@ export class Timeline {
     const [start, end] = to > from ? [from, to] : [this.#first, this.#last];
     const apply = (seconds: number, pose: Pose): void => {
       for (const motion of this.#motions) motion(start + seconds * rate, pose);
-      for (const deformer of this.deformers) deformer.update(pose);
     };
     apply(0, IN_PLACE);
     const duration = (end - start) / rate;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
+import { SeparatePose } from "../../../src/scene/pose.js";
 import { readFromMemory, rounded } from "../../support/memory-files.js";
 import { hasShared, sharedPath } from "../../support/paths.js";
 import { forMutations, unlessRefused } from "../damaging.js";
@@ -208,6 +209,13 @@ describe("animation", () => {
     const { scene } = await open(RIGGED);
     expect(boundsAt(scene, 0)).toEqual([0, 0, 0, 1, 1, 0]);
     expect(boundsAt(scene, 0.5)).toEqual([0, 0, 0, 1, 2, 0.5]);
+  });
+
+  it("keeps a blend shape whose weight never changes while the joints move, in a viewer's own pose too", async () => {
+    const held = RIGGED.replace(/blendShapeWeights.timeSamples = .*/, "blendShapeWeights = [0, 0.75]");
+    const [{ scene }, pose] = [await open(held), new SeparatePose()];
+    scene.pose(0.5, 0, pose);
+    expect(rounded(scene.bounds(pose).max)).toEqual([1, 2, 0.75]);
   });
 
   it("moves points that have samples of their own", async () => {
