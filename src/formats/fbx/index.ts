@@ -48,11 +48,8 @@ export async function readFbx(file: InputFile, observer: LoadObserver): Promise<
     for (const model of moving) model.place(sample, pose);
     for (const camera of cameras) camera.aim(pose);
     for (const { deformer, channels } of deformed) {
-      deformer.setWeights(
-        channels.flatMap((channel) => channel.weights(sample)),
-        pose,
-      );
-      deformer.update(pose);
+      const weights = channels.flatMap((channel) => channel.weights(sample));
+      deformer.update(pose, weights);
     }
   };
   // A file's own values are those of whichever frame was on show when it was saved, so it opens at its first frame.

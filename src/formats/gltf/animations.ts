@@ -1,9 +1,8 @@
 import { z } from "zod";
-import type { Transform } from "../../math/transform.js";
 import * as vec3 from "../../math/vec3.js";
-import { getOrMake } from "../../memo/get-or-make.js";
-import type { Channel, Clip } from "../../scene/animation/clips.js";
 import { type Keyframes, sample, sampleRotation } from "../../scene/animation/keyframes.js";
+import type { Pose } from "../../scene/pose.js";
+import type { Animation } from "../../scene/scene.js";
 import { validate } from "../json.js";
 import type { Accessors } from "./accessors.js";
 import type { GltfDocument } from "./document.js";
@@ -19,21 +18,41 @@ const samplerSchema = z.object({
   interpolation: z.enum(["STEP", "LINEAR", "CUBICSPLINE"]).default("LINEAR"),
 });
 
-/** What each target path moves, and how many numbers an element of its values has. */
-const PATHS = new Map<string, { size: number; channel(node: BuiltNode): Channel }>([
-  ["translation", { size: 3, channel: (node) => vectorChannel(node, "position") }],
-  ["scale", { size: 3, channel: (node) => vectorChannel(node, "scale") }],
-  ["rotation", { size: 4, channel: rotationChannel }],
-  ["weights", { size: 1, channel: weightsChannel }],
+type Part = "position" | "rotation" | "scale";
+
+/** For each target path: how many numbers an element of its values has, and the part of a transform that it moves. */
+const PATHS = new Map<string, { size: number; part?: Part }>([
+  ["translation", { size: 3, part: "position" }],
+  ["scale", { size: 3, part: "scale" }],
+  ["rotation", { size: 4, part: "rotation" }],
+  ["weights", { size: 1 }],
 ]);
 
-export function readClips(document: GltfDocument, accessors: Accessors, built: ReadonlyMap<number, BuiltNode>): Clip[] {
+/** Moves one part of a node's transform along a track. With none, it puts that part back as the file has it. */
+type Channel = (track: Keyframes | undefined, seconds: number, pose: Pose) => void;
+
+/** Each animation rests the channels that only the others drive, so a pose never depends on what played before. */
+export function readAnimations(
+  document: GltfDocument,
+  accessors: Accessors,
+  built: ReadonlyMap<number, BuiltNode>,
+): Animation[] {
   const { omissions } = document;
+  /** Channels and tracks are known by a node's index and a path, as in "3 rotation". */
   const channels = new Map<string, Channel>();
+  const deformed = [...built].filter(([, { deformers }]) => deformers.length > 0);
+  const play = (tracks: ReadonlyMap<string, Keyframes>, seconds: number, pose: Pose): void => {
+    for (const [key, channel] of channels) channel(tracks.get(key), seconds, pose);
+    for (const [index, { deformers }] of deformed) {
+      const track = tracks.get(`${index} weights`);
+      for (const deformer of deformers) deformer.update(pose, track && sample(track, seconds));
+    }
+  };
+
   return document.list("animations").flatMap((_, index) => {
     const animation = omissions.attempt("animations", () => document.item("animations", index));
     if (!animation) return [];
-    const tracks = new Map<Channel, Keyframes>();
+    const tracks = new Map<string, Keyframes>();
     const pathOf = (list: string, at: number) => ["animations", index, list, at];
     const addTrack = (json: unknown, at: number): boolean => {
       const { sampler, target } = validate(document.file, channelSchema, json, pathOf("channels", at));
@@ -47,16 +66,20 @@ export function readClips(document: GltfDocument, accessors: Accessors, built: R
       );
       const keyframes = readKeyframes(accessors, definition, path.size, document);
       if (!keyframes) return false;
-      const channel = getOrMake(channels, `${target.node} ${target.path}`, () => path.channel(node));
-      tracks.set(channel, keyframes);
+      const key = `${target.node} ${target.path}`;
+      if (path.part) channels.set(key, channelOf(node, path.part));
+      tracks.set(key, keyframes);
       return true;
     };
     const isSound = animation.channels.map((json, at) =>
       omissions.attempt("animation tracks", () => addTrack(json, at)),
     );
-    return tracks.size > 0 || isSound.every(Boolean)
-      ? { name: animation.name || `animation ${index + 1}`, tracks }
-      : [];
+    if (tracks.size === 0 && !isSound.every(Boolean)) return [];
+    return {
+      name: animation.name || `animation ${index + 1}`,
+      duration: [...tracks.values()].reduce((longest, { times }) => Math.max(longest, times[times.length - 1]), 0),
+      apply: (seconds, pose) => play(tracks, seconds, pose),
+    } satisfies Animation;
   });
 }
 
@@ -91,41 +114,14 @@ function readKeyframes(
   };
 }
 
-function transformChannel(
-  { copies }: BuiltNode,
-  part: "position" | "rotation" | "scale",
-  move: (transform: Transform, keyframes: Keyframes, seconds: number) => void,
-): Channel {
+function channelOf({ copies }: BuiltNode, part: Part): Channel {
   const atRest = { [part]: copies[0].transform.parts[part] };
-  return {
-    drive(keyframes, seconds, pose) {
-      for (const node of copies) move(pose.transformOf(node), keyframes, seconds);
-    },
-    rest(pose) {
-      for (const node of copies) pose.transformOf(node).set(atRest);
-    },
-  };
-}
-
-function vectorChannel(node: BuiltNode, part: "position" | "scale"): Channel {
-  return transformChannel(node, part, (transform, keys, time) =>
-    transform.set({ [part]: vec3.at(sample(keys, time), 0) }),
-  );
-}
-
-function rotationChannel(node: BuiltNode): Channel {
-  return transformChannel(node, "rotation", (transform, keys, time) =>
-    transform.setQuaternion(sampleRotation(keys, time)),
-  );
-}
-
-function weightsChannel({ deformers }: BuiltNode): Channel {
-  return {
-    drive(keyframes, seconds, pose) {
-      for (const deformer of deformers) deformer.setWeights(sample(keyframes, seconds), pose);
-    },
-    rest(pose) {
-      for (const deformer of deformers) deformer.setWeights(deformer.restWeights, pose);
-    },
+  return (track, seconds, pose) => {
+    for (const node of copies) {
+      const transform = pose.transformOf(node);
+      if (!track) transform.set(atRest);
+      else if (part === "rotation") transform.setQuaternion(sampleRotation(track, seconds));
+      else transform.set({ [part]: vec3.at(sample(track, seconds), 0) });
+    }
   };
 }

@@ -1,6 +1,5 @@
 import { getOrMake } from "../../memo/get-or-make.js";
 import { Compactor } from "../../mesh/compact.js";
-import { animationsOf } from "../../scene/animation/clips.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -9,7 +8,7 @@ import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { NODES_A_STEP } from "../tree.js";
 import { Accessors } from "./accessors.js";
-import { readClips } from "./animations.js";
+import { readAnimations } from "./animations.js";
 import { BufferViews } from "./buffers.js";
 import { readViewpoints } from "./cameras.js";
 import { mentionUris, unpack } from "./container.js";
@@ -73,11 +72,8 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   scene.variants = readVariants(document);
   addLights(document, built);
   scene.viewpoints = readViewpoints(document, built);
-  const deformers = [...built.values()].flatMap((node) => node.deformers);
-  for (const deformer of deformers) deformer.update(IN_PLACE);
-  for (const animation of animationsOf(readClips(document, accessors, built), deformers)) {
-    scene.animations.push(animation);
-  }
+  for (const { deformers } of built.values()) for (const deformer of deformers) deformer.update(IN_PLACE);
+  for (const animation of readAnimations(document, accessors, built)) scene.animations.push(animation);
 
   document.omissions.report(
     observer,

@@ -94,8 +94,7 @@ export function bind(
   const bend: Motion = (time, pose) => {
     const given = animation.numbers("blendShapeWeights", time);
     const weights = targets.map((_, target) => asNumber(given[places[target]]) ?? 0);
-    deformer.setWeights(weights, pose);
-    deformer.update(pose);
+    deformer.update(pose, weights);
   };
   timeline.add(animation, targets.length > 0 ? ["blendShapeWeights"] : [], bend, true);
 }

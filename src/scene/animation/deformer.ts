@@ -15,27 +15,22 @@ export interface Deformable extends Skinning {
 
 /** Gives objects that share a mesh its pose: morphed first, then skinned. */
 export class Deformer {
-  /** For each pose: its weights, and its mesh, which is not made again unless they or the joints have changed. */
-  readonly #weights = new WeakMap<Pose, readonly number[]>();
+  /** For each pose, its mesh, which is not made again unless the weights or the joints have changed. */
   readonly #meshes = new Memos<Pose, Mesh>();
 
   constructor(
     private readonly source: Deformable,
     private readonly objects: readonly SceneObject[],
     /** One for each morph target. */
-    readonly restWeights: readonly number[],
+    private readonly restWeights: readonly number[],
     private readonly joints: readonly Bone[] = [],
     /** The skin is worked out in this node's space, and each object then places the result as its own mesh. */
     private readonly frame: SceneNode = objects[0],
   ) {}
 
-  setWeights(weights: readonly number[], pose: Pose): void {
-    this.#weights.set(pose, weights);
-  }
-
-  update(pose: Pose): void {
+  /** Call it once the joints are in place. */
+  update(pose: Pose, weights = this.restWeights): void {
     const { source, objects, joints, frame } = this;
-    const weights = this.#weights.get(pose) ?? this.restWeights;
     const places = joints.length > 0 ? [pose.worldOf(frame), ...joints.map(({ node }) => pose.worldOf(node))] : [];
     const mesh = this.#meshes.of(pose, [...weights, ...places], () => {
       const morphed = morph(source.shape, source.targets, weights);
