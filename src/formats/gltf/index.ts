@@ -1,5 +1,5 @@
-import { getOrMake } from "../../memo/get-or-make.js";
 import { Compactor } from "../../mesh/compact.js";
+import type { SplatSet } from "../../mesh/splat-set.js";
 import { IN_PLACE } from "../../scene/pose.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
@@ -18,7 +18,7 @@ import { addLights } from "./lights.js";
 import { MATERIAL_EXTENSIONS } from "./material-terms.js";
 import { readMaterials } from "./materials.js";
 import { addMeshes, addNodes } from "./nodes.js";
-import { checkGeometry, type PrimitiveSources, type ReadPrimitive, readPrimitive, tangentUseOf } from "./primitives.js";
+import { checkGeometry, type PrimitiveSources, tangentUseOf } from "./primitives.js";
 import { type GltfPrimitive, isGiven } from "./schema.js";
 import { GltfTextures } from "./textures.js";
 import { readVariants, variantMaterials } from "./variants.js";
@@ -53,27 +53,18 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
 
   const contents = (await runSteps(readContents(document), stage(observer, 0, 0).progress)) as GltfContents;
   const sources = await openSources(document, contents, binary, stage(observer, 0, 0.5));
-  const { accessors } = sources;
-  const meshes = new Map<number, ReadPrimitive[]>();
-  const splats = await readAllSplats(sources, contents, stage(observer, 0.5, 0.5));
-  const read = (primitive: GltfPrimitive) => splats.get(primitive) ?? readPrimitive(sources, primitive);
-  const primitivesOf = (mesh: number) => getOrMake(meshes, mesh, () => contents.meshes.get(mesh)?.map(read) ?? []);
 
   const scene = new Scene();
   const built = await addNodes(document, contents, scene, stage(observer, 0.5, 0.6));
-  const objects = await addMeshes(
-    { document, accessors, primitivesOf, observer: stage(observer, 0.6, 1) },
-    built,
-    scene,
-  );
+  const objects = await addMeshes(sources, contents, built, scene, stage(observer, 0.6, 1));
   scene.provenance = { format: "glTF", unit: "m", objects };
   if (scene.surfaces.length > 0) scene.mode = "pbr";
-  if (splats.size > 0) scene.mode = "splats";
+  if (sources.splats.size > 0) scene.mode = "splats";
   scene.variants = readVariants(document);
   addLights(document, built);
   scene.viewpoints = readViewpoints(document, built);
   for (const { deformers } of built.values()) for (const deformer of deformers) deformer.update(IN_PLACE);
-  for (const animation of readAnimations(document, accessors, built)) scene.animations.push(animation);
+  for (const animation of readAnimations(document, sources.accessors, built)) scene.animations.push(animation);
 
   document.omissions.report(
     observer,
@@ -82,19 +73,7 @@ export async function readGltf(file: InputFile, observer: LoadObserver): Promise
   return scene;
 }
 
-/** Where their attributes are damaged, splats are left to be drawn as points. */
-async function readAllSplats(sources: PrimitiveSources, { meshes }: GltfContents, observer: LoadObserver) {
-  const read = new Map<GltfPrimitive, ReadPrimitive>();
-  for (const primitive of [...meshes.values()].flat()) {
-    if (!primitive.extensions?.KHR_gaussian_splatting) continue;
-    const splats = await (await import("./splats.js")).readSplats(sources, primitive, observer);
-    const mesh = splats?.proxy;
-    if (mesh) read.set(primitive, { splats, mesh, shape: { positions: mesh.positions }, influences: [], targets: [] });
-  }
-  return read;
-}
-
-/** Does all the waiting that the primitives in use need: for buffers, decoders and pictures. */
+/** Does all the waiting that the primitives in use need: for buffers, decoders, pictures and splats. */
 async function openSources(
   document: GltfDocument,
   contents: GltfContents,
@@ -120,5 +99,12 @@ async function openSources(
   const materials = await readMaterials(document, materialIndices, new GltfTextures(document, views, observer));
   const needsTangents = [...materials.values()].some(({ material }) => tangentUseOf(material));
   const { generateTangents } = needsTangents && !observer.skipsPixels ? await import("../tangents.js") : {};
-  return { accessors, document, compactor: new Compactor(), materials, generateTangents };
+
+  const splats = new Map<GltfPrimitive, SplatSet>();
+  const sources = { accessors, document, compactor: new Compactor(), materials, generateTangents, splats };
+  for (const primitive of primitives.filter(({ extensions }) => extensions?.KHR_gaussian_splatting)) {
+    const set = await (await import("./splats.js")).readSplats(sources, primitive, stage(observer, 1, 1));
+    if (set) splats.set(primitive, set);
+  }
+  return sources;
 }

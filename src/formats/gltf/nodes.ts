@@ -9,10 +9,9 @@ import { SceneObject } from "../../scene/object.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { NODES_A_STEP } from "../tree.js";
-import type { Accessors } from "./accessors.js";
 import type { GltfContents } from "./contents.js";
 import type { GltfDocument } from "./document.js";
-import type { ReadPrimitive } from "./primitives.js";
+import { type PrimitiveSources, type ReadPrimitive, readPrimitive } from "./primitives.js";
 import { type GltfNode, isGiven } from "./schema.js";
 import { GltfSkins } from "./skins.js";
 
@@ -69,20 +68,16 @@ function nodeOf(document: GltfDocument, index: number): SceneNode {
 
 const nameOf = ({ name }: { name?: unknown }): string => (typeof name === "string" ? name : "");
 
-interface MeshSources {
-  readonly document: GltfDocument;
-  readonly accessors: Accessors;
-  readonly observer: LoadObserver;
-  primitivesOf(mesh: number): readonly ReadPrimitive[];
-}
-
 /** Gives each node an object for each primitive of its mesh. Returns how many meshes were placed. */
 export async function addMeshes(
-  sources: MeshSources,
+  sources: PrimitiveSources,
+  { meshes }: GltfContents,
   built: ReadonlyMap<number, BuiltNode>,
   scene: Scene,
+  observer: LoadObserver,
 ): Promise<number> {
-  const { document, accessors, observer } = sources;
+  const { document, accessors } = sources;
+  const read = new Map<number, ReadPrimitive[]>();
   const skins = new GltfSkins(document, accessors, (index) => built.get(index as number)?.copies[0]);
   let [done, placed, vertices] = [0, 0, 0];
   for (const [index, { copies, deformers }] of built) {
@@ -96,7 +91,8 @@ export async function addMeshes(
     const name = nameOf(definition) || nameOf(document.item("meshes", mesh));
     const places = instancesOf(sources, definition, copies);
     placed += places.length;
-    for (const primitive of sources.primitivesOf(mesh)) {
+    const primitives = getOrMake(read, mesh, () => meshes.get(mesh)?.map((one) => readPrimitive(sources, one)) ?? []);
+    for (const primitive of primitives) {
       const { influences, targets } = primitive;
       vertices += primitive.mesh.vertexCount;
       const joints = isGiven(skin) && influences.length > 0 ? skins.jointsFor(skin, influences) : [];
@@ -134,7 +130,11 @@ function restWeights(document: GltfDocument, index: number): readonly number[] {
 }
 
 /** The nodes that hold a copy of the mesh each: those given, unless the definition lists instances. */
-function instancesOf({ document, accessors }: MeshSources, { extensions }: GltfNode, nodes: SceneNode[]): SceneNode[] {
+function instancesOf(
+  { document, accessors }: PrimitiveSources,
+  { extensions }: GltfNode,
+  nodes: SceneNode[],
+): SceneNode[] {
   const attributes = extensions?.EXT_mesh_gpu_instancing?.attributes ?? {};
   const [first] = Object.values(attributes);
   if (first === undefined) return nodes;

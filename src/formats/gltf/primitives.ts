@@ -30,6 +30,8 @@ export interface PrimitiveSources {
   readonly document: GltfDocument;
   readonly compactor: Compactor;
   readonly materials: ReadonlyMap<unknown, MappedMaterial>;
+  /** A primitive of splats whose attributes are damaged is not among these, and is drawn as points. */
+  readonly splats: ReadonlyMap<GltfPrimitive, SplatSet>;
   /** Absent if the scene will not be drawn, or needs no tangents. */
   readonly generateTangents?: typeof generateTangents;
 }
@@ -54,6 +56,8 @@ export function checkGeometry(accessors: Accessors, { attributes: { POSITION }, 
 }
 
 export function readPrimitive(sources: PrimitiveSources, definition: GltfPrimitive): ReadPrimitive {
+  const splats = sources.splats.get(definition);
+  if (splats) return { splats, mesh: splats.proxy, shape: splats.proxy, influences: [], targets: [] };
   const { accessors, document } = sources;
   const { attributes } = definition;
   const { primitive } = DRAW_MODES[definition.mode];
