@@ -3,8 +3,12 @@ import type { Bitmap } from "../image/framebuffer.js";
 import type { Averaging } from "../image/mipmaps.js";
 import { TextureBudget } from "../image/texture-budget.js";
 import { getOrMake } from "../memo/get-or-make.js";
+import type { Texture } from "../mesh/material.js";
 import type { LoadObserver } from "../scene/source.js";
 import type { FileBytes, NamedFile } from "./reader.js";
+
+/** A texture as a material states it, before its picture is opened. */
+export type NamedTexture = Omit<Texture, "image"> & { readonly path: string };
 
 /** A file that names pictures. */
 type Referrer = NamedFile & { openNeighbor(path: string): Promise<FileBytes> };
@@ -30,6 +34,16 @@ export class Textures {
     await this.observer.progress(1);
     const key = `${namedIn.name}\0${reference}\0${averaging}`;
     return getOrMake(this.#byReference, key, () => this.#open(reference, namedIn, averaging));
+  }
+
+  /** Like `load`, for a whole texture. */
+  async open(
+    { path, ...settings }: NamedTexture,
+    namedIn?: Referrer,
+    averaging?: Averaging,
+  ): Promise<Texture | undefined> {
+    const image = await this.load(path, namedIn, averaging);
+    return image && { image, ...settings };
   }
 
   /** For a picture that the model holds itself. Rejects with one line: the name, if given, and the cause. */

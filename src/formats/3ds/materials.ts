@@ -1,10 +1,10 @@
 import { type Color, scaleColor } from "../../image/color.js";
 import { toRadians } from "../../math/angle.js";
-import type { Material, Texture, Wrap } from "../../mesh/material.js";
+import type { Material, Wrap } from "../../mesh/material.js";
 import { type ClassicMaterial, interpretMaterial } from "../classic-material.js";
 import type { Omissions } from "../omissions.js";
 import { textOf } from "../scanner.js";
-import type { Textures } from "../textures.js";
+import type { NamedTexture, Textures } from "../textures.js";
 import type { Chunk } from "./chunks.js";
 
 const ID = {
@@ -49,12 +49,6 @@ export interface PendingMaterial {
   load(textures: Textures): Promise<() => Material>;
 }
 
-interface TextureMap {
-  readonly path: string;
-  readonly wrap: Wrap;
-  readonly transform: Texture["transform"];
-}
-
 export function readMaterial(entry: Chunk, omissions: Omissions): PendingMaterial {
   const parts = entry.childrenById();
   const optional = <Value>(id: number, read: (chunk: Chunk) => Value | undefined): Value | undefined => {
@@ -80,8 +74,9 @@ export function readMaterial(entry: Chunk, omissions: Omissions): PendingMateria
     name,
     paths: [...maps.values()].flatMap((map) => map?.path ?? []),
     async load(textures) {
-      const texture = await loadMap(maps.get(ID.colorMap), textures);
-      const opacityTexture = await loadMap(maps.get(ID.opacityMap), textures);
+      const [colorMap, opacityMap] = [maps.get(ID.colorMap), maps.get(ID.opacityMap)];
+      const texture = colorMap && (await textures.open(colorMap));
+      const opacityTexture = opacityMap && (await textures.open(opacityMap));
       // Here a texture takes the place of the colour, where in MTL it is multiplied by it.
       const textured = texture && {
         texture,
@@ -93,7 +88,7 @@ export function readMaterial(entry: Chunk, omissions: Omissions): PendingMateria
   };
 }
 
-function readMap(map: Chunk): TextureMap | undefined {
+function readMap(map: Chunk): NamedTexture | undefined {
   const parts = map.childrenById();
   const path = parts.get(ID.mapPath)?.text();
   if (!path) return undefined;
@@ -107,12 +102,7 @@ function readMap(map: Chunk): TextureMap | undefined {
   const row = (u: number, v: number) => [u, v, 0.5 - u * (0.5 + right) - v * (0.5 + below)] as const;
   const isPlaced = across !== 1 || down !== 1 || right !== 0 || below !== 0 || degrees !== 0;
   const transform = [...row(across * cos, 0 - across * sin), ...row(down * sin, down * cos)] as const;
-  return { path: textOf(path), wrap, transform: isPlaced ? transform : undefined };
-}
-
-async function loadMap(map: TextureMap | undefined, textures: Textures): Promise<Texture | undefined> {
-  const image = map && (await textures.load(map.path));
-  return image && { image, transform: map.transform, wrap: [map.wrap, map.wrap] };
+  return { path: textOf(path), wrap: [wrap, wrap], transform: isPlaced ? transform : undefined };
 }
 
 function readColor(parent: Chunk): Color | undefined {

@@ -55,9 +55,8 @@ export async function loadMaterial(
       library.find("image", sampler?.find("instance_image")?.attribute("url") ?? surface?.text ?? id),
     );
     if (!path) library.omissions.add("textures", () => shader.fault(`the ${term} texture names no picture file`));
-    const image = path ? await textures.load(path, undefined, averaging) : undefined;
     const [u, v] = ["wrap_s", "wrap_t"].map((key) => WRAPS.get(sampler?.find(key)?.text) ?? "repeat");
-    return image && { image, wrap: [u, v] };
+    return path ? textures.open({ path, wrap: [u, v] }, undefined, averaging) : undefined;
   };
 
   // All the colour of a constant shader is its emission.

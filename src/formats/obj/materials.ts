@@ -9,7 +9,7 @@ import { LIMITS } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { quote, textOf } from "../scanner.js";
 import { Textures } from "../textures.js";
-import { type Definition, fileName, type MapKeyword, readMtl } from "./mtl.js";
+import { type Definition, fileName, MAPS, type MapKeyword, readMtl } from "./mtl.js";
 
 /** What exporters write after `usemtl` for a face that has no material. */
 const NO_MATERIAL = /^(none|\(null\)|default)$/i;
@@ -75,26 +75,14 @@ async function openLibraries(model: InputFile, statement: string, warn: (message
 
 type Maps = Partial<Record<MapKeyword, Texture>>;
 
-/** Whether each map holds a colour or plain numbers. `map_d` is most often the same picture as `map_Kd`. */
-const AVERAGING = {
-  map_kd: "color",
-  map_ke: "color",
-  map_d: "color",
-  map_pr: "data",
-  map_pm: "data",
-  norm: "data",
-  bump: "data",
-} as const satisfies Record<MapKeyword, string>;
+/** The other maps hold plain numbers. `map_d` is most often the same picture as `map_Kd`. */
+const COLOR_MAPS: readonly MapKeyword[] = ["map_kd", "map_ke", "map_d"];
 
-async function loadMaps(definition: Definition, textures: Textures): Promise<Maps> {
-  const { library, maps } = definition;
+async function loadMaps({ library, maps }: Definition, textures: Textures): Promise<Maps> {
   const loaded: Maps = {};
-  for (const keyword of Object.keys(AVERAGING) as MapKeyword[]) {
+  for (const keyword of MAPS) {
     const map = keyword === "bump" && loaded.norm ? undefined : maps[keyword];
-    const image = map && (await textures.load(map.path, library, AVERAGING[keyword]));
-    if (!image) continue;
-    const wrap = map.clamp ? (["clamp", "clamp"] as const) : undefined;
-    loaded[keyword] = { image, transform: map.transform, wrap };
+    if (map) loaded[keyword] = await textures.open(map, library, COLOR_MAPS.includes(keyword) ? "color" : "data");
   }
   return loaded;
 }
@@ -123,19 +111,18 @@ function buildMaterial(name: string, definition: Definition, loaded: Maps): Mate
 }
 
 /** Those of MTL's physically based extension that the file states. Phong's formula uses none of them. */
-function physicalTerms({ numbers, maps }: Definition, loaded: Maps): Partial<Material> {
+function physicalTerms({ numbers }: Definition, loaded: Maps): Partial<Material> {
   const fraction = (value: number | undefined) => value && saturate(value);
   // A map is multiplied by its number, which exporters leave out or leave at zero.
   const factor = (value: number | undefined, map: Texture | undefined) =>
     map ? fraction(value) || 1 : fraction(value);
-  const normals = loaded.norm ?? (loaded.bump && { ...loaded.bump, image: asNormalMap(loaded.bump.image) });
   const sheen = fraction(numbers.ps);
   const terms: Partial<Material> = {
     roughness: factor(numbers.pr, loaded.map_pr),
     roughnessTexture: loaded.map_pr,
     metallic: factor(numbers.pm, loaded.map_pm),
     metallicTexture: loaded.map_pm,
-    normalTexture: normals && { ...normals, strength: (loaded.norm ? maps.norm : maps.bump)?.strength },
+    normalTexture: loaded.norm ?? (loaded.bump && { ...loaded.bump, image: asNormalMap(loaded.bump.image) }),
     ...(sheen && { sheen: gray(sheen), sheenRoughness: SHEEN_ROUGHNESS }),
     clearcoat: fraction(numbers.pc),
     clearcoatRoughness: fraction(numbers.pcr),

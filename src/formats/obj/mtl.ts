@@ -1,22 +1,13 @@
 import { type Color, linearToByte } from "../../image/color.js";
-import type { Texture } from "../../mesh/material.js";
 import { uvTransform } from "../classic-material.js";
 import type { InputFile } from "../reader.js";
 import { Scanner } from "../scanner.js";
+import type { NamedTexture } from "../textures.js";
 import { asUtf8 } from "../utf8.js";
-
-/** A `map_` statement. */
-export interface TextureMap {
-  readonly path: string;
-  readonly transform: Texture["transform"];
-  readonly clamp: boolean;
-  /** `-bm`, for a bump map or a normal map. */
-  readonly strength: number | undefined;
-}
 
 const COLORS = ["ka", "kd", "ks", "ke"] as const;
 const NUMBERS = ["ns", "ni", "d", "tr", "illum", "pr", "pm", "ps", "pc", "pcr"] as const;
-const MAPS = ["map_kd", "map_ke", "map_d", "map_pr", "map_pm", "norm", "bump"] as const;
+export const MAPS = ["map_kd", "map_ke", "map_d", "map_pr", "map_pm", "norm", "bump"] as const;
 export type MapKeyword = (typeof MAPS)[number];
 /** Every statement that names a picture, whether or not it is among `MAPS`. */
 const NAMES_PICTURE = /^(map_\w+|bump|norm|disp|decal|refl)$/;
@@ -32,7 +23,7 @@ export interface Definition {
   /** In sRGB. */
   readonly colors: Partial<Record<(typeof COLORS)[number], Color>>;
   readonly numbers: Partial<Record<(typeof NUMBERS)[number], number>>;
-  readonly maps: Partial<Record<MapKeyword, TextureMap>>;
+  readonly maps: Partial<Record<MapKeyword, NamedTexture>>;
 }
 
 const NUMBER = String.raw`[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?`;
@@ -100,7 +91,7 @@ function define({ fromBlender, colors, numbers }: Definition, keyword: string, t
 }
 
 /** Whatever is not an option is the file's name, spaces and all. */
-function readMap(text: string): TextureMap {
+function readMap(text: string): NamedTexture {
   const options = new Map<string, string>();
   const takeOptions = (from: string): string => {
     let rest = from;
@@ -122,7 +113,7 @@ function readMap(text: string): TextureMap {
   return {
     path: fileName(named?.[1] ?? rest.trim()),
     transform: uvTransform(pair("s", 1), pair("o", 0)),
-    clamp,
+    wrap: clamp ? ["clamp", "clamp"] : undefined,
     strength,
   };
 }
