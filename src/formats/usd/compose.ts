@@ -21,11 +21,7 @@ interface Site {
 }
 
 /** The sites by way of which another was reached, the last first. */
-interface Trail {
-  readonly site: Site;
-  readonly before: Trail | undefined;
-  readonly length: number;
-}
+type Trail = readonly Site[];
 
 const topOf = (stack: LayerStack): Site => ({
   stack,
@@ -90,17 +86,17 @@ export class Composer {
     return prim;
   }
 
-  async #within(sites: readonly Site[], name: string, trail?: Trail): Promise<Site[]> {
+  async #within(sites: readonly Site[], name: string, trail: Trail = []): Promise<Site[]> {
     const found: Site[] = [];
     for (const site of sites.flatMap((parent) => childSite(parent, name))) await this.#add(site, found, trail);
     return found;
   }
 
   /** Adds a site, and then all that it leads to. */
-  async #add(site: Site, found: Site[], before: Trail | undefined): Promise<void> {
+  async #add(site: Site, found: Site[], before: Trail): Promise<void> {
     if (++this.#sites > LIMITS.nodes) throw new FormatError(this.file, overLimit("nodes"));
     if (this.#sites % NODES_A_STEP === 0) await this.observer.progress(0);
-    const trail = { site, before, length: (before?.length ?? 0) + 1 };
+    const trail = [site, ...before];
     checkLimit(this.file, "levels of nesting", trail.length);
     found.push(site);
     const follow = async (field: string): Promise<void> => {
@@ -117,7 +113,7 @@ export class Composer {
 
   /** A bare path names a class, which need not exist. */
   async #follow(arc: CompositionArc | string, layer: UsdLayer, found: Site[], trail: Trail): Promise<void> {
-    const { site: from } = trail;
+    const [from] = trail;
     const { asset, path: named, timing: stated } = typeof arc === "string" ? new CompositionArc("", arc) : arc;
     const stack = asset ? await this.layers.referenced(asset, layer) : from.stack;
     if (stack.length === 0) return;
@@ -126,10 +122,8 @@ export class Composer {
       .split("/")
       .filter(Boolean);
     const path = `/${names.join("/")}`;
-    for (let step: Trail | undefined = trail; step; step = step.before) {
-      if (step.site.stack[0].root === root && `${step.site.path}/`.startsWith(`${path}/`)) {
-        return void this.layers.unread.add(`the reference by which ${quote(path)} contains itself`);
-      }
+    if (trail.some((site) => site.stack[0].root === root && `${site.path}/`.startsWith(`${path}/`))) {
+      return void this.layers.unread.add(`the reference by which ${quote(path)} contains itself`);
     }
     let parents = [topOf(stack)];
     for (const name of names.slice(0, -1)) parents = await this.#within(parents, name, trail);
