@@ -7,7 +7,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { Job } from "../../threads/job.js";
 import type { InputFile } from "../reader.js";
 import type { PaintedShape } from "./shapes.js";
-import type { Subtraction } from "./subtract.js";
+import type { subtractCutters } from "./subtract.js";
 
 export interface PlacedShape {
   readonly shape: PaintedShape;
@@ -15,8 +15,8 @@ export interface PlacedShape {
 }
 
 /** Manifold takes seconds over a large mesh, and cannot be interrupted. */
-const subtraction = new Job("subtractCutters", {
-  here: async (shapes: Subtraction) => (await import("./subtract.js")).subtractCutters(shapes),
+const subtraction = new Job<typeof subtractCutters>("subtractCutters", {
+  here: async (...shapes) => (await import("./subtract.js")).subtractCutters(...shapes),
 });
 
 /** Cuts a slicer's negative parts out of the others. */
@@ -36,20 +36,14 @@ export class Negatives {
   ): Promise<PaintedShape | undefined> {
     const { mesh } = shape;
     if (mat4.determinant(matrix) === 0) return shape;
-    const transform = new Transform();
-    transform.setMatrix(matrix);
+    const { inverse } = new Transform().setMatrix(matrix);
     const near = cutters
-      .map((cutter) => ({ mesh: cutter.shape.mesh, matrix: mat4.multiply(transform.inverse, cutter.matrix) }))
+      .map((cutter) => ({ mesh: cutter.shape.mesh, matrix: mat4.multiply(inverse, cutter.matrix) }))
       .filter((cutter) => separation(transformBox(cutter.matrix, cutter.mesh.bounds), mesh.bounds) < 0);
     if (near.length === 0) return shape;
 
     const { remainder, isWhole } = await subtraction.run(
-      [
-        {
-          solid: geometryOf(mesh),
-          cutters: near.map((cutter) => ({ ...cutter, mesh: geometryOf(cutter.mesh) })),
-        },
-      ],
+      [geometryOf(mesh), near.map((cutter) => ({ ...cutter, mesh: geometryOf(cutter.mesh) }))],
       { progress: () => this.observer.progress(1) },
     );
     if (!isWhole && !this.#warned) {

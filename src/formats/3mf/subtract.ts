@@ -8,10 +8,10 @@ import { facesOf, findTopology } from "../../mesh/topology/index.js";
 import { findShells, type Shell, UnknownVolume } from "../../mesh/topology/shells.js";
 import { findEqualPoints } from "../../mesh/weld.js";
 
-export interface Subtraction {
-  readonly solid: MeshGeometry;
-  /** Each matrix takes a cutter to the solid's frame. */
-  readonly cutters: readonly { readonly mesh: MeshGeometry; readonly matrix: Mat4 }[];
+interface Cutter {
+  readonly mesh: MeshGeometry;
+  /** To the solid's frame. */
+  readonly matrix: Mat4;
 }
 
 /** What is left of a solid. */
@@ -35,7 +35,7 @@ const FLUSH = 1e-5;
 
 let loading: Promise<ManifoldToplevel> | undefined;
 
-export async function subtractCutters({ solid, cutters }: Subtraction): Promise<Difference> {
+export async function subtractCutters(solid: MeshGeometry, cutters: readonly Cutter[]): Promise<Difference> {
   loading ??= loadManifold().then((library) => {
     library.setup();
     return library;
@@ -43,21 +43,17 @@ export async function subtractCutters({ solid, cutters }: Subtraction): Promise<
   const solids = new Solids(await loading);
   try {
     const fresh = solid.indices.length / 3;
-    const whole = solids.from(shellsOf(solid), sourceFinder(solid));
+    const own = shellsOf(solid);
+    const whole = solids.from(own, sourcesOf(own, solid));
     const snap = snapperFor(solid);
     const tools = cutters.map(({ mesh, matrix: place }) => {
-      const matrix = mat4.multiply(
-        mat4.translation(vec3.scale(solid.origin, -1)),
-        place,
-        mat4.translation(mesh.origin),
-      );
+      const matrix = mat4.firstMoved(place, mesh.origin, vec3.scale(solid.origin, -1));
       const shells = shellsOf(mesh).map((shell) => {
         const { points, corners } = writeOut([{ triangles: shell, matrix }], vec3.ZERO);
         return { ...shell, corners, points: points.map(snap) };
       });
-      return solids.from(shells, (all) =>
-        all.map(({ corners }) => new Uint32Array(corners.length / 3).map((_, at) => fresh + at)),
-      );
+      const ids = shells.map(({ corners }) => new Uint32Array(corners.length / 3).map((_, at) => fresh + at));
+      return solids.from(shells, ids);
     });
     const usable = tools.filter((tool) => tool !== undefined);
     if (!whole || usable.length === 0) return { isWhole: false };
@@ -73,11 +69,11 @@ export async function subtractCutters({ solid, cutters }: Subtraction): Promise<
   }
 }
 
-/** Manifold needs each shell clean, as slicers do not. None if the mesh is no solid. */
+/** Manifold needs each shell clean, as slicers do not. The largest comes first, and there are none if the mesh is no solid. */
 function shellsOf(mesh: MeshGeometry): Shell[] {
   const { patches, rims } = findTopology(facesOf(mesh));
   try {
-    return rims.length > 0 ? [] : findShells(patches);
+    return rims.length > 0 ? [] : findShells(patches).toSorted((a, b) => b.volume - a.volume);
   } catch (error) {
     if (error instanceof UnknownVolume) return [];
     throw error;
@@ -95,11 +91,9 @@ class Solids {
     return solid;
   }
 
-  /** The shells as one solid, with their cavities. `idsOf` gives the numbers that each one's triangles are to carry. */
-  from(given: readonly Shell[], idsOf: (shells: readonly Shell[]) => Uint32Array[]): Manifold | undefined {
+  /** The shells as one solid, with their cavities. `ids` are the numbers that each one's triangles are to carry. */
+  from(shells: readonly Shell[], ids: readonly Uint32Array[]): Manifold | undefined {
     const { Manifold, ManifoldError, Mesh } = this.library;
-    const shells = given.toSorted((a, b) => b.volume - a.volume);
-    const ids = idsOf(shells);
     let whole: Manifold | undefined;
     try {
       for (const [at, { points, corners, facesOut }] of shells.entries()) {
@@ -125,26 +119,24 @@ class Solids {
   }
 }
 
-/** Makes a function that finds each triangle of some shells among the mesh's own, by the sum of its corners. */
-function sourceFinder({ positions, indices }: MeshGeometry): (shells: readonly Triangles[]) => Uint32Array[] {
-  return (shells) => {
-    const all = [{ points: positions, corners: indices }, ...shells];
-    const sums = new Float64Array(all.reduce((sum, { corners }) => sum + corners.length, 0));
-    let start = 0;
-    const ranges = all.map(({ points, corners }) => {
-      for (let at = 0; at < corners.length; at++) {
-        const first = at - (at % 3);
-        const [a, b, c] = [corners[first], corners[first + 1], corners[first + 2]];
-        const axis = at % 3;
-        // Narrowed, so that the sum is the same in any order.
-        sums[start + at] = Math.fround(points[3 * a + axis] + points[3 * b + axis] + points[3 * c + axis]);
-      }
-      start += corners.length;
-      return [(start - corners.length) / 3, start / 3];
-    });
-    const twins = findEqualPoints(sums);
-    return ranges.slice(1).map(([first, end]) => twins.slice(first, end));
-  };
+/** Finds each triangle of some shells among the mesh's own, by the sum of its corners. */
+function sourcesOf(shells: readonly Triangles[], { positions, indices }: MeshGeometry): Uint32Array[] {
+  const all = [{ points: positions, corners: indices }, ...shells];
+  const sums = new Float64Array(all.reduce((sum, { corners }) => sum + corners.length, 0));
+  let start = 0;
+  const ranges = all.map(({ points, corners }) => {
+    for (let at = 0; at < corners.length; at++) {
+      const first = at - (at % 3);
+      const [a, b, c] = [corners[first], corners[first + 1], corners[first + 2]];
+      const axis = at % 3;
+      // Narrowed, so that the sum is the same in any order.
+      sums[start + at] = Math.fround(points[3 * a + axis] + points[3 * b + axis] + points[3 * c + axis]);
+    }
+    start += corners.length;
+    return [(start - corners.length) / 3, start / 3];
+  });
+  const twins = findEqualPoints(sums);
+  return ranges.slice(1).map(([first, end]) => twins.slice(first, end));
 }
 
 /**
