@@ -7,8 +7,8 @@ import { GROUP_OFFSET, type TriangleList } from "./triangle-list.js";
 
 export interface PaintedMesh {
   readonly mesh: Mesh;
-  /** For each of the mesh's materials, a paint that has it. */
-  readonly paints: readonly Paint[];
+  /** For each of the mesh's materials: a paint that has it, or a filament's number, where 0 is that of whatever holds the mesh. */
+  readonly paints: readonly (Paint | number)[];
 }
 
 export interface Palette {
@@ -22,6 +22,15 @@ export interface Palette {
 /** A plain colour as a material of its own, so that a mesh needs no colours for it. */
 export const asMaterial = (property: Property): Property =>
   property.name === undefined ? { ...property, name: "", alpha: 1 } : property;
+
+/** Each triangle in the filament that a slicer painted it with. */
+export function slicedMeshOf({ positions, indices, filaments }: TriangleList): PaintedMesh {
+  if (filaments.length === 0) return { mesh: new Mesh({ positions, indices }), paints: [0] };
+  const places = new Map<number, number>();
+  const next = () => places.size;
+  const materialIndices = filaments.map((filament) => getOrMake(places, filament, next));
+  return { mesh: new Mesh({ positions, indices, materialIndices }), paints: [...places.keys()] };
+}
 
 export function paintedMeshOf({ positions, indices, properties }: TriangleList, palette: Palette): PaintedMesh {
   const { whole } = palette;

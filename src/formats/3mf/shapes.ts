@@ -5,11 +5,10 @@ import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit } from "../limits.js";
 import type { ZipFolder } from "../zip/folder.js";
 import { Materials, type Paint } from "./materials.js";
-import { asMaterial, type PaintedMesh, type Palette, paintedMeshOf } from "./mesh.js";
+import { asMaterial, type PaintedMesh, type Palette, paintedMeshOf, slicedMeshOf } from "./mesh.js";
 import type { ModelParts } from "./model.js";
 import type { ModelObject } from "./model-part.js";
 import type { Project } from "./project.js";
-import { type SlicedMesh, slicedMeshOf } from "./sliced-mesh.js";
 import { GROUP_OFFSET, NONE, type TriangleList } from "./triangle-list.js";
 
 export interface PaintedShape {
@@ -22,7 +21,7 @@ export interface PaintedShape {
 /** Makes each mesh once, however many copies are on the plate. */
 export class Shapes {
   readonly #library: Materials;
-  readonly #meshes = new Map<TriangleList, PaintedMesh | SlicedMesh>();
+  readonly #meshes = new Map<TriangleList, PaintedMesh>();
   #layeredCount: number | undefined;
   #warned = false;
 
@@ -44,7 +43,7 @@ export class Shapes {
     const { filaments } = this.project;
     // Slicers print with the first filament where a file names one that is not loaded.
     const paintOf = (own: number): Paint => filaments[(own || filament) - 1] ?? filaments[0];
-    const paints = "paints" in made ? made.paints : made.filaments.map(paintOf);
+    const paints = made.paints.map((paint) => (typeof paint === "number" ? paintOf(paint) : paint));
     checkLimit(this.archive.file, "materials", paints.length);
     const materials: Material[] = [];
     for (const paint of paints) materials.push(await this.#library.of(paint));
