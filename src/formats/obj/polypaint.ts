@@ -1,9 +1,9 @@
-import { Byte, lowerCase } from "../byte.js";
+import { Byte, bufferOf } from "../byte.js";
 import { Growing } from "../growing.js";
 import type { Scanner } from "../scanner.js";
 
 const KEYWORD = Buffer.from("#MRGB");
-const DIGITS_A_VERTEX = 8;
+const BYTES_A_VERTEX = 4;
 const WHITE = 0xffffff;
 
 /** ZBrush's vertex colours: `#MRGB` comments that hold a mask, red, green and blue in hex for each vertex. */
@@ -19,13 +19,12 @@ export class Polypaint {
     for (const letter of KEYWORD) if (bytes[at++] !== letter) return;
     if (this.#blocks.at(-1)?.vertexCount !== vertexCount)
       this.#blocks.push({ first: this.#colors.length, vertexCount });
-    for (let value = 0, digits = 0; at < bytes.length; at++) {
-      if (bytes[at] === Byte.space || bytes[at] === Byte.tab) continue;
-      const digit = hexDigit(bytes[at]);
-      if (digit < 0) return;
-      value = (value << 4) | digit;
-      if (++digits % DIGITS_A_VERTEX === 0) this.#colors.push(value & WHITE);
-    }
+    let end = at;
+    while (bytes[end] >= Byte.space || bytes[end] === Byte.tab) end++;
+    // Decoding stops at the first thing that is not a digit.
+    const values = Buffer.from(bufferOf(bytes).toString("latin1", at, end).replace(/\s/g, ""), "hex");
+    for (let first = 0; first + BYTES_A_VERTEX <= values.length; first += BYTES_A_VERTEX)
+      this.#colors.push(values.readUInt32BE(first) & WHITE);
   }
 
   /** Red, green, blue and alpha for each vertex. Undefined if all are white, as in a model that was masked but not painted. */
@@ -44,10 +43,4 @@ export class Polypaint {
     }
     return bytes;
   }
-}
-
-function hexDigit(byte: number): number {
-  if ((byte - Byte.zero) >>> 0 < 10) return byte - Byte.zero;
-  const letter = lowerCase(byte);
-  return letter >= Byte.a && letter <= Byte.f ? letter - Byte.a + 10 : -1;
 }
