@@ -134,7 +134,6 @@ function firstKey(track: Chunk | undefined): Chunk | undefined {
 
 /** An angle, which runs clockwise, and an axis. */
 function readRotation(key: Chunk): Mat4 {
-  const half = -key.float() / 2;
-  const [x, y, z] = vec3.scale(vec3.normalize(key.vector("axis of rotation")), Math.sin(half));
-  return mat4.fromQuaternion([x, y, z, Math.cos(half)]);
+  const clockwise = key.float();
+  return mat4.rotationAbout(key.vector("axis of rotation"), -clockwise);
 }

@@ -9,7 +9,6 @@ import { parseJson, validate, valueAt } from "../json.js";
 import { checkLimit } from "../limits.js";
 import type { Includer, InputFile } from "../reader.js";
 import { openAssets } from "./assets.js";
-import { colorIfGiven } from "./materials.js";
 import { playTogether } from "./motion.js";
 import { lightOf, ObjectBuilder } from "./objects.js";
 import { sceneFile } from "./schema.js";
@@ -21,12 +20,7 @@ export async function readSceneFile(file: InputFile, observer: LoadObserver, rea
   const { background, ambient, mode, environment, camera, lights, objects } = validate(file, sceneFile, json);
   const builder = new ObjectBuilder(await openAssets(file, objects, observer, readModel));
 
-  const scene: Scene = Object.assign(new Scene(), {
-    background: colorIfGiven(background),
-    ambient,
-    mode,
-    staged: true,
-  });
+  const scene: Scene = Object.assign(new Scene(), { background, ambient, mode, staged: true });
   scene.provenance = { format: "scene" };
   if (environment)
     scene.environment = builtInEnvironment(environment) ?? (await openPanorama(file, environment, observer));

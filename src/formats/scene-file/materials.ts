@@ -6,7 +6,7 @@ import { CLAY, createMaterial, type Material, TEXTURE_SLOT_NAMES, type Texture }
 import { asPhong } from "../../mesh/phong-terms.js";
 import type { MaterialDefinition } from "./schema.js";
 
-export const colorIfGiven = (text: string | undefined): Color | undefined => (text ? parseColor(text) : undefined);
+const colorIfGiven = (text: string | undefined): Color | undefined => (text ? parseColor(text) : undefined);
 
 const PHONG_TERMS = ["diffuse", "specular", "shininess", "opacity", "ior"] as const;
 

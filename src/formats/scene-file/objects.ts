@@ -13,7 +13,7 @@ import type { Pose } from "../../scene/pose.js";
 import { replicate } from "../../scene/replica.js";
 import type { Scene } from "../../scene/scene.js";
 import type { Assets } from "./assets.js";
-import { colorIfGiven, restyle } from "./materials.js";
+import { restyle } from "./materials.js";
 import type { EndlessMotion } from "./motion.js";
 import type { LightDefinition, MaterialDefinition, ObjectDefinition } from "./schema.js";
 
@@ -29,8 +29,8 @@ const UPRIGHT: Readonly<Record<SignedAxis, Vec3>> = {
   "-z": inRadians([90, 0, 0]),
 };
 
-export function lightOf({ color, intensity, shadows, ...place }: LightDefinition): Light {
-  return new Light({ ...place, color: colorIfGiven(color), intensity, castsShadows: shadows });
+export function lightOf({ shadows, ...settings }: LightDefinition): Light {
+  return new Light({ ...settings, castsShadows: shadows });
 }
 
 /** Turns a scene file's objects into nodes, and collects what moves. */
@@ -43,11 +43,10 @@ export class ObjectBuilder {
   constructor(private readonly assets: Assets) {}
 
   add(parent: SceneNode, definition: ObjectDefinition, inherited?: MaterialDefinition): void {
-    const { name, position, rotation = vec3.ZERO, order, scale = 1, spin, model, material } = definition;
+    const { name, position, rotation = vec3.ZERO, order, scale, spin, model, material } = definition;
     const style = material ? { ...inherited, ...material } : inherited;
     const restyled = this.#restyler(style);
-    const sizes: Vec3 = typeof scale === "number" ? [scale, scale, scale] : scale;
-    const settings = { name, position, rotation: inRadians(rotation), order, scale: sizes };
+    const settings = { name, position, rotation: inRadians(rotation), order, scale };
     const mesh = this.#meshOf(definition);
     const node = parent.add(mesh ? new SceneObject(mesh, restyled(CLAY), settings) : new SceneNode(settings));
 

@@ -2,13 +2,13 @@
 import { type Color, fromHex, linearToByte, scaleColor } from "../../image/color.js";
 import type { Bitmap } from "../../image/framebuffer.js";
 import { gradient } from "../../image/gradient.js";
+import { smoothStep } from "../../math/smooth-step.js";
 
 const SIZE = 256;
 
 type Pattern = (u: number, v: number) => Color;
 
 const fraction = (value: number): number => value - Math.floor(value);
-const smooth = (along: number): number => along * along * (3 - 2 * along);
 
 /** A fixed number from 0 to 1 for each point of a grid. */
 function hash(x: number, y: number): number {
@@ -22,7 +22,7 @@ function noise(u: number, v: number, columns: number, rows: number): number {
   for (let octave = 1; octave <= 8; octave *= 2) {
     const [width, height] = [columns * octave, rows * octave];
     const [x, y] = [Math.floor(u * width), Math.floor(v * height)];
-    const [across, down] = [smooth(u * width - x), smooth(v * height - y)];
+    const [across, down] = [smoothStep(x, x + 1, u * width), smoothStep(y, y + 1, v * height)];
     const row = (at: number): number => hash(x, at) + across * (hash((x + 1) % width, at) - hash(x, at));
     sum += (row(y) + down * (row((y + 1) % height) - row(y))) / octave;
   }
