@@ -6,6 +6,7 @@ import type { Mat4 } from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import { getOrMake } from "../../memo/get-or-make.js";
 import { CLAY, type Material, VERTEX_COLORED } from "../../mesh/material.js";
+import type { Mesh } from "../../mesh/mesh.js";
 import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
@@ -31,9 +32,9 @@ import { matrixOf } from "./transforms.js";
 const MOST_CONTROLLERS = 2;
 
 interface Instance {
-  readonly shapes: readonly ColladaShape[];
-  /** By symbol. */
-  readonly materials: ReadonlyMap<string | undefined, XmlNode | undefined>;
+  readonly mesh: Mesh;
+  /** By the mesh's material indices. */
+  readonly materials: readonly (XmlNode | undefined)[];
   /** For a skin: where it was bound, in the world. Its node has no say in that. */
   readonly bound?: Mat4;
 }
@@ -67,7 +68,7 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
     contentOf(node) {
       const { fovs, lights, instances } = contentsOf(node);
       const amounts = { triangles: 0, lines: 0, points: 0, nodes: fovs.length + lights.length };
-      for (const { mesh } of instances.flatMap(({ shapes }) => shapes)) {
+      for (const { mesh } of instances) {
         amounts[mesh.primitive] += mesh.count;
         amounts.nodes++;
       }
@@ -86,14 +87,12 @@ export async function readCollada(file: InputFile, observer: LoadObserver): Prom
     const name = nameOf(element);
     const node = element === top ? parent : parent.add(new SceneNode({ name }));
     if (element !== top) node.transform.setMatrix(matrix);
-    for (const instance of instances) {
-      for (const { mesh, symbols } of instance.shapes) {
-        const plain = mesh.attributes.colors ? VERTEX_COLORED : CLAY;
-        const chosen = symbols.map((symbol) => materials.get(instance.materials.get(symbol)) ?? plain);
-        const object = (instance.bound ? world : node).add(new SceneObject(mesh, chosen, { name }));
-        if (instance.bound) object.transform.setMatrix(instance.bound);
-        object.partOf = node;
-      }
+    for (const { mesh, materials: own, bound } of instances) {
+      const plain = mesh.attributes.colors ? VERTEX_COLORED : CLAY;
+      const chosen = own.map((material) => materials.get(material) ?? plain);
+      const object = (bound ? world : node).add(new SceneObject(mesh, chosen, { name }));
+      if (bound) object.transform.setMatrix(bound);
+      object.partOf = node;
     }
     for (const fov of fovs) viewpoints.push({ name, node, fov });
     for (const light of lights) lamps.push([light, node]);
@@ -142,11 +141,8 @@ async function readNodes(top: XmlNode, library: Library, observer: LoadObserver)
       const bindings = instance.find("bind_material", "technique_common")?.all("instance_material") ?? [];
       const targets = new Map(bindings.map((binding) => [binding.attribute("symbol"), binding.attribute("target")]));
       // Where a symbol is not bound, it is usually the material's own id.
-      const symbols = shapes.flatMap((shape) => shape.symbols);
-      const materials = new Map(
-        symbols.map((symbol) => [symbol, library.find("material", targets.get(symbol) ?? symbol)]),
-      );
-      instances.push({ shapes, materials, bound });
+      const materialOf = (symbol: string) => library.find("material", targets.get(symbol) ?? symbol);
+      for (const { mesh, symbols } of shapes) instances.push({ mesh, materials: symbols.map(materialOf), bound });
     }
     const used = node.all("instance_node").flatMap((use) => library.find("node", use.attribute("url")) ?? missing(use));
     const children = [...node.all("node"), ...used];
@@ -186,7 +182,7 @@ function fovOf(camera: XmlNode | undefined): number | undefined {
 }
 
 async function readMaterials(file: InputFile, nodes: readonly Contents[], library: Library, observer: LoadObserver) {
-  const used = new Set(nodes.flatMap(({ instances }) => instances.flatMap(({ materials }) => [...materials.values()])));
+  const used = new Set(nodes.flatMap(({ instances }) => instances.flatMap(({ materials }) => materials)));
   checkLimit(file, "materials", used.size);
   const textures = new Textures(file, observer);
   const makers = new Map<XmlNode | undefined, (() => Material) | undefined>();
