@@ -3,7 +3,6 @@
 import { surfacesOf } from "../../mesh/geometry.js";
 import type { Material } from "../../mesh/material.js";
 import { Deformer } from "../../scene/animation/deformer.js";
-import { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { stage } from "../../threads/steps.js";
@@ -12,7 +11,7 @@ import type { FbxDocument, FbxObject } from "./document.js";
 import { type FbxGeometry, isDrawn, readFbxGeometry } from "./geometry.js";
 import { DEFAULT_MATERIAL, type FbxMaterial, readFbxMaterials } from "./materials.js";
 import { type FbxModel, geometricMatrix, setMatrix } from "./nodes.js";
-import { type FbxSkin, readSkin } from "./skins.js";
+import { readSkin } from "./skins.js";
 
 export interface Deformed {
   readonly deformer: Deformer;
@@ -59,31 +58,12 @@ export async function addFbxMeshes(
     const { shape, meshes } = geometry;
     if (!shape) continue;
     await observer.progress(1);
-    const skin = readSkin(document, source, owner.object, shape.positions.length / 3, models);
+    const skin = readSkin(document, source, owner, shape.positions.length / 3, models);
     const channels = readBlendChannels(document, source);
     const targets = channels.flatMap((channel) => channel.targets);
-    const { influences = [], dualQuaternion, joints } = skin ?? {};
-    const frame = skin && /Maya/.test(document.creator) ? mayaFrame(skin, owner) : undefined;
-    const deformer = new Deformer(
-      { mesh: meshes[0], shape, targets, influences, dualQuaternion },
-      objects,
-      [],
-      joints,
-      frame,
-    );
+    const deformable = { mesh: meshes[0], shape, targets, influences: [], ...skin };
+    const deformer = new Deformer(deformable, objects, [], skin?.joints, skin?.frame);
     deformed.push({ deformer, channels });
   }
   return deformed;
-}
-
-/**
- * Elsewhere the bones alone place a skinned mesh. Maya bends it where it was bound, and then moves it with its own node.
- * Where mesh and bones are in one group, that would move it twice with the group. Riggers prevent this by a setting that
- * FBX does not keep, so there too the bones alone place it.
- */
-function mayaFrame({ bind, bones }: FbxSkin, owner: FbxModel): SceneNode | undefined {
-  if (bones.some(({ outermost }) => outermost === owner.outermost)) return undefined;
-  const frame = new SceneNode();
-  setMatrix(frame.transform, bind);
-  return frame;
 }

@@ -2,19 +2,17 @@
 import { saturate } from "../../image/color.js";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
-import type { Bone, Influences } from "../../scene/animation/skin.js";
+import type { Bone, Influences, Skinning } from "../../scene/animation/skin.js";
+import { SceneNode } from "../../scene/node.js";
 import { FARTHEST } from "../limits.js";
 import type { FbxDocument, FbxObject } from "./document.js";
-import { type FbxModel, geometricMatrix } from "./nodes.js";
+import { type FbxModel, geometricMatrix, setMatrix } from "./nodes.js";
 import { arrayIn, type FbxRecord, textIn } from "./records.js";
 
-export interface FbxSkin {
+interface FbxSkin extends Skinning {
   readonly joints: readonly Bone[];
-  readonly influences: readonly Influences[];
-  readonly dualQuaternion?: Float32Array;
-  /** Where the mesh was in the world when it was bound. */
-  readonly bind: Mat4;
-  readonly bones: readonly FbxModel[];
+  /** Where the mesh is bent, if its own node then moves it. */
+  readonly frame?: SceneNode;
 }
 
 /** A vertex with more bones keeps the strongest. */
@@ -24,12 +22,12 @@ const MOST_INFLUENCES = 32;
 export function readSkin(
   document: FbxDocument,
   geometry: FbxObject,
-  owner: FbxObject,
+  owner: FbxModel,
   vertexCount: number,
   models: ReadonlyMap<FbxObject, FbxModel>,
 ): FbxSkin | undefined {
   const skin = geometry.children("Deformer", "Skin").find((one) => one.children("Deformer", "Cluster").length > 0);
-  const geometric = geometricMatrix(owner);
+  const geometric = geometricMatrix(owner.object);
   const clusters = (skin?.children("Deformer", "Cluster") ?? []).flatMap((cluster) => {
     const { record } = cluster;
     if (arrayIn(record, "Indexes").length === 0) return [];
@@ -37,16 +35,22 @@ export function readSkin(
     // In a file, `Transform` leads from the mesh to the bone, and `TransformLink` from the bone to the world.
     const [toBone, toWorld] = [matrixIn(record, "Transform"), matrixIn(record, "TransformLink")];
     if (bone && toBone && toWorld) return { record, bone, inverseBind: mat4.multiply(toBone, geometric), toWorld };
-    document.omit("placements", "mesh", owner.name, "a bone of its skin is missing or damaged");
+    document.omit("placements", "mesh", owner.object.name, "a bone of its skin is missing or damaged");
     return [];
   });
   if (!skin || clusters.length === 0) return undefined;
+  // Elsewhere the bones alone place a skinned mesh. Maya bends it where it was bound, and then moves it with its own node.
+  // Where mesh and bones are in one group, that would move it twice with the group. Riggers prevent this by a setting that
+  // FBX does not keep, so there too the bones alone place it.
+  const movesWithNode =
+    /Maya/.test(document.creator) && clusters.every(({ bone }) => bone.outermost !== owner.outermost);
+  const frame = movesWithNode ? new SceneNode() : undefined;
+  if (frame) setMatrix(frame.transform, mat4.multiply(clusters[0].toWorld, clusters[0].inverseBind));
   return {
     joints: clusters.map(({ bone, inverseBind }) => ({ node: bone.node, inverseBind })),
-    bones: clusters.map(({ bone }) => bone),
     influences: influencesOf(clusters, vertexCount),
     dualQuaternion: dualQuaternionWeights(skin.record, vertexCount),
-    bind: mat4.multiply(clusters[0].toWorld, clusters[0].inverseBind),
+    frame,
   };
 }
 
