@@ -93,6 +93,10 @@ export function itemSchemas(lengths: ReadonlyMap<string, number>) {
     }),
     skins: z.object({ joints: z.array(z.unknown()), inverseBindMatrices: optional(accessor) }),
     animations: z.object({ name: anyName, samplers: listOf(z.unknown()), channels: listOf(z.unknown()) }),
+    cameras: z.union([
+      z.object({ name: anyName, perspective: z.object({ yfov: z.number().gt(1e-4).lt(3.14) }) }),
+      z.object({ name: anyName, orthographic: z.object({ ymag: z.number().gt(1e-30).lt(1e30) }) }),
+    ]),
     materials: z.looseObject({}),
     textures: z.object({
       source: optional(count),
