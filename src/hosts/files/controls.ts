@@ -172,5 +172,5 @@ export function fileControls(options: InputOptions = {}): Controls[] {
       },
     },
   ];
-  return [{ title: "Files", commands }, recordControls()];
+  return [{ commands }, recordControls()];
 }

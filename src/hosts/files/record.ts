@@ -43,7 +43,6 @@ export function recordControls(): Controls {
   }
 
   return {
-    title: "Files",
     commands: [
       {
         name: "record",

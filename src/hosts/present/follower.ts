@@ -48,7 +48,7 @@ export class Follower implements Member {
     this.#viewer = new Viewer(state, terminal, {
       takeTurn,
       follows: true,
-      controls: { title: "Viewer", commands: [{ ...follow, needsNoModel: true }] },
+      controls: { commands: [{ ...follow, needsNoModel: true }] },
       onInput: () => this.#copyGroup(),
     });
     state.on("steered", () => this.#wander());

@@ -25,7 +25,7 @@ export function runPresenter(
     settings,
     ...options,
     presents: true,
-    controls: { title: "Present", commands: commandsFor(presentation, invitation) },
+    controls: { commands: commandsFor(presentation, invitation) },
     started(state, { display }) {
       const showAttendance = (): void => {
         state.hostStatus = [{ text: invitation.ways[0].text, priority: 92 }, ...attendanceOf(presentation)];

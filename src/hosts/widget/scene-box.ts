@@ -9,7 +9,10 @@ import { glyphsFor, pictureSize, type TextGlyphSet } from "../../terminal/glyph-
 import { pictureToCells } from "../../terminal/glyphs/index.js";
 import type { MouseReport } from "../../terminal/input.js";
 import { Controller } from "../../viewer/commands/controller.js";
-import { CONTROLS } from "../../viewer/controls.js";
+import { cameraControls } from "../../viewer/features/camera/controls.js";
+import { lightControls } from "../../viewer/features/light/controls.js";
+import { lookControls } from "../../viewer/features/look/controls.js";
+import { timelineControls } from "../../viewer/features/timeline/controls.js";
 import { FEATURES } from "../../viewer/features.js";
 import { Animator } from "../../viewer/frames/animator.js";
 import type { CellViewport } from "../../viewer/frames/cell-viewport.js";
@@ -49,7 +52,7 @@ export function sceneBox(options: SceneBoxOptions): SceneBox {
 
 const DEFAULT_FPS = 30;
 /** The inspections are left out, since a box has nowhere to show their readings. */
-const BOX_CONTROLS = CONTROLS.filter(({ title }) => ["Move", "Look", "Play"].includes(title));
+const BOX_CONTROLS = [lightControls, cameraControls, lookControls, timelineControls];
 
 /** Where the picture goes on the screen, and the colour that blessed has filled the box with. */
 interface Area extends CellViewport {

@@ -73,8 +73,6 @@ export type PrintedSettings = Record<string, string | number | boolean | readonl
 
 /** A feature's commands and text. Each function is asked in every frame, and gives nothing while the feature is off. */
 export interface Controls {
-  /** The heading of its commands in the help. */
-  readonly title: string;
   readonly commands: readonly Command[];
   /** Lines at the top left. */
   reading?(live: LiveView): Line[];

@@ -15,7 +15,7 @@ it("gives an open panel the keys that it wants before the viewer, except Ctrl+C"
     },
   };
   const find = { name: "find", help: "", keys: ["i"], run: (context) => context.panel.toggle("find", () => panel) };
-  const controls = { title: "", commands: [find] };
+  const controls = { commands: [find] };
   const { seen, type, state } = open(new Renderer(), [{ name: "a", open: async () => cubeScene() }], { controls });
   await until(() => seen.text.includes("help"));
   type("imGq");

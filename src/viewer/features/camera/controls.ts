@@ -63,7 +63,6 @@ function setting<Name extends keyof typeof VIEW_OPTIONS & keyof ViewSettings>(
 }
 
 export const cameraControls: Controls = {
-  title: "Move",
   commands: [
     ...DIRECTIONS.map(
       ({ name, right, up }): Command => ({

@@ -3,7 +3,6 @@ import type { Controls } from "../../commands/command.js";
 import { faultKey } from "./faults.js";
 
 export const checkControls: Controls = {
-  title: "Inspect",
   commands: [
     {
       name: "toggle-print-check",

@@ -7,7 +7,6 @@ import { neighbor } from "../../commands/option-commands.js";
 import { unitOf } from "../../text/numbers.js";
 
 export const colorByControls: Controls = {
-  title: "Inspect",
   commands: [
     {
       name: "next-color-by",

@@ -4,7 +4,6 @@ import type { Controls } from "../../commands/command.js";
 import { colorOfMember, isTinted } from "./options.js";
 
 export const compareControls: Controls = {
-  title: "Inspect",
   commands: [],
   legend: (shot) =>
     isTinted(shot)

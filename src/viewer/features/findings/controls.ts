@@ -19,7 +19,6 @@ function listIn(shot: Shot): Promise<Listed[]> {
 }
 
 export const findingControls: Controls = {
-  title: "Measure",
   commands: [
     {
       name: "findings",

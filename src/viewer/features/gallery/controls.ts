@@ -9,7 +9,6 @@ import { Thumbnails } from "./thumbnails.js";
 const thumbnails = new Memos<ViewerState, Thumbnails>();
 
 export const galleryControls: Controls = {
-  title: "Viewer",
   commands: [
     {
       name: "thumbnails",

@@ -20,7 +20,6 @@ const chooseNext = (context: ViewerContext): string => choose(context, (context.
 const repaint = ({ screen }: ViewerContext): void => (screen as Display).repaint();
 
 export const glyphControls: Controls = {
-  title: "Look",
   commands: [
     { name: "next-glyphs", help: "next set of glyphs", keys: ["g"], ...onTerminal, run: chooseNext },
     { name: "glyphs", help, argument, ...onTerminal, run: choose },

@@ -8,7 +8,6 @@ import { extentOf } from "../../view/looks.js";
 import { gridStep, markerPoint } from "./options.js";
 
 export const guideControls: Controls = {
-  title: "Inspect",
   commands: [toggle("grid", "S-g", "grid"), toggle("axes", "S-a", "axes")],
   reading({ shot }) {
     if (!shot.view.grid) return [];

@@ -2,7 +2,6 @@ import type { Controls } from "../../commands/command.js";
 import { CommandList } from "./panel.js";
 
 export const helpControls: Controls = {
-  title: "Viewer",
   commands: [
     {
       name: "help",

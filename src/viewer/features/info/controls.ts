@@ -22,7 +22,6 @@ const analysis = new Analysis<typeof measureInstances>({
 });
 
 export const infoControls: Controls = {
-  title: "Inspect",
   commands: [
     {
       name: "info",

@@ -14,7 +14,6 @@ const keepView = (name: string, help: string, keeps?: boolean): Command => ({
 });
 
 export const inputControls: Controls = {
-  title: "Viewer",
   commands: [
     {
       name: "next-input",

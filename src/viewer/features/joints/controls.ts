@@ -51,7 +51,6 @@ const choose = (which: string, key: string, way: 1 | -1): Command => ({
 });
 
 export const jointControls: Controls = {
-  title: "Parts",
   commands: [
     {
       name: "joint",

@@ -21,7 +21,6 @@ const step = (name: string, help: string, key: string, steps: number): Command =
 });
 
 export const layerControls: Controls = {
-  title: "Inspect",
   commands: [
     step("layer-up", "show one more layer", ">", 1),
     step("layer-down", "show one layer fewer", "<", -1),

@@ -9,7 +9,6 @@ const VIM_KEYS = { left: "h", right: "l", up: "k", down: "j" };
 const isSteering = ({ live }: Context): boolean => live.view.steersLight;
 
 export const lightControls: Controls = {
-  title: "Look",
   commands: [
     {
       name: "steer-light",

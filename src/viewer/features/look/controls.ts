@@ -27,7 +27,6 @@ function stepMode(live: LiveView, way: 1 | -1): string {
 }
 
 export const lookControls: Controls = {
-  title: "Look",
   commands: [
     {
       name: "next-mode",

@@ -24,7 +24,6 @@ function moveCursor({ live, screen: { viewport } }: Context, step: Vec2): Vec2 {
 }
 
 export const measureControls: Controls = {
-  title: "Measure",
   commands: [
     {
       name: "measure",

@@ -43,7 +43,6 @@ function explode(live: LiveView, amount: number): void {
 }
 
 export const partControls: Controls = {
-  title: "Parts",
   commands: [
     {
       name: "parts",

@@ -5,7 +5,6 @@ import { pinAt, placeOf } from "./pin.js";
 const STYLE = { foreground: 0xff3b30, background: 0xffffff, bold: true, inverse: true };
 
 export const pointerControls: Controls = {
-  title: "Present",
   commands: [
     {
       name: "point",

@@ -39,7 +39,6 @@ const move = (name: string, key: string, way: 1 | -1): Command => ({
 });
 
 export const sectionControls: Controls = {
-  title: "Inspect",
   commands: [
     {
       name: "next-section",

@@ -2,7 +2,6 @@ import type { Controls } from "../../commands/command.js";
 import { argumentsFor, quoted } from "./command-line.js";
 
 export const shareControls: Controls = {
-  title: "Viewer",
   commands: [
     {
       name: "print-options",

@@ -49,7 +49,6 @@ const commandsFor = ({ name, way, pageKey, letter, atEnd }: (typeof WAYS)[number
 ];
 
 export const stepControls: Controls = {
-  title: "Play",
   commands: [
     ...WAYS.flatMap(commandsFor),
     {

@@ -50,7 +50,6 @@ const commandsFor = (which: string, way: 1 | -1, keys: string[], frameKey: strin
 ];
 
 export const timelineControls: Controls = {
-  title: "Play",
   commands: [
     ...commandsFor("next", 1, ["n", "pagedown"], "."),
     ...commandsFor("previous", -1, ["S-n", "pageup"], ","),

@@ -4,7 +4,6 @@ import { nameFor } from "../../options/named.js";
 import { muted, strong } from "../../text/spans.js";
 
 export const variantControls: Controls = {
-  title: "Look",
   commands: [
     {
       name: "next-variant",

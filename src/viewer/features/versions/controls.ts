@@ -53,7 +53,6 @@ const stepThrough = (name: string, help: string, key: string, step: number): Com
 });
 
 export const versionControls: Controls = {
-  title: "Inspect",
   commands: [
     {
       name: "other-version",

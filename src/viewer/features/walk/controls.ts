@@ -75,7 +75,6 @@ const pace = (length: string, keys: string[], way: 1 | -1): Command => ({
 const HINTS = Object.entries({ wasd: "move", "Z z": "up, down", "+ -": "pace", W: "done" });
 
 export const walkControls: Controls = {
-  title: "Walk",
   commands: [
     {
       name: "walk",
