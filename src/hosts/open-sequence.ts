@@ -6,6 +6,7 @@ import { Hull } from "../scene/hull.js";
 import { type Frames, Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { summaryOfValues } from "../scene/value-survey.js";
+import { Input } from "../viewer/view/input.js";
 import { Sequence } from "../viewer/view/sequence.js";
 
 /** A viewer measures frames for this long at most, spread over the whole run. An export measures them all. */
@@ -20,7 +21,7 @@ export async function openSequence(
   rate: number,
   observer: LoadObserver,
   opened?: Scene,
-): Promise<Sequence> {
+): Promise<Input> {
   const [hull, faults] = [new Hull(), new Map<number, FormatError>()];
   const read = (index: number, own: LoadObserver, warnsOfFault = true): Promise<Scene> =>
     frames.read(index, own).catch((error) => {
@@ -53,13 +54,14 @@ export async function openSequence(
   const { mode, provenance } = example;
   const up = (opened ?? example).up;
   const spanning = hull.finish();
-  return new Sequence(Object.assign(first, { up, mode, provenance }), {
+  const sequence = new Sequence(Object.assign(first, { up, mode, provenance }), {
     length: frames.length,
     rate,
     hull: spanning.hull,
     extent: { ...spanning.extent, values },
     read,
   });
+  return new Input(first, sequence);
 }
 
 /** The ends, the middle, the quarters and so on. */

@@ -23,7 +23,7 @@ export class Playhead {
   }
 
   leave(): void {
-    for (const scene of this.#held?.input.release(this.#held.time) ?? []) this.#renderer.forget(scene);
+    for (const scene of this.#held?.input.sequence?.release(this.#held.time) ?? []) this.#renderer.forget(scene);
     this.#held = undefined;
   }
 }

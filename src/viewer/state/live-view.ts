@@ -133,7 +133,7 @@ export class LiveView {
 
   /** For a new version of the input, or the leader's latest view. */
   replace({ input, view }: Shot): void {
-    if (input.model !== this.#input.model) this.frame = undefined;
+    if (input.scene !== this.#input.scene) this.frame = undefined;
     [this.#input, this.#view] = [input, view];
     this.#listener.changed();
   }
@@ -175,7 +175,7 @@ export class LiveView {
       sharesSettings && isSameModel
         ? { ...last, caption: opening.caption }
         : { ...opening, ...camera, paused, time, speed: last.speed };
-    if (input.model !== left.model) this.frame = undefined;
+    if (input.scene !== left.scene) this.frame = undefined;
     [this.#input, this.#view] = [input, next];
     if (isSameModel || !sharesSettings) {
       this.#fitted = undefined;

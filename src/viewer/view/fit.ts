@@ -23,7 +23,7 @@ export function fittedOrbit(shot: Shot, viewport: Viewport, settings: ViewSettin
   const [{ viewport: pane }] = placePanes(shot, viewport);
   // Fitting ends a walk.
   const { stride, ...from } = view.orbit;
-  const hull = fitting.only ? undefined : input.hull;
+  const hull = fitting.only ? undefined : input.sequence?.parts.hull;
   const orbit = fitOrbit(hull ?? scene, from, pane, {
     parts: hull ? undefined : looksOf(shot),
     animation: view.animation,

@@ -3,6 +3,7 @@ import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../../scene/source.js";
 import type { ViewSettings } from "../options/table.js";
 import type { Caption } from "../text/caption.js";
+import type { Sequence } from "./sequence.js";
 import type { Moment } from "./view.js";
 
 /** Frames a second, in exports and for stepping. */
@@ -36,21 +37,16 @@ export interface Playable {
   readonly frames?: number;
 }
 
-/** What a viewer or an export has open: a scene for each moment. Its subclasses play sequences and scripts. */
+/** What a viewer or an export has open: a scene for each moment. A subclass plays scripts. */
 export class Input {
-  readonly rate: number = DEFAULT_RATE;
-  /** Degrees a second unless the user gives a spin. Without it, that depends on the scene. */
-  readonly spin: number | undefined;
-  /** What a view is fitted to, where no one scene spans the input. */
-  readonly hull: Scene | undefined;
   /** Only a script has any. It is open at the one with `index`. */
   readonly steps: readonly Step[] = [];
   readonly index: number = 0;
 
-  /** A view is set up from `scene`. Without `ownClips`, the clips are its animations. */
+  /** A view is set up from `scene`. If there is a sequence, that is its first frame. */
   constructor(
     readonly scene: Scene,
-    private readonly ownClips?: readonly Playable[],
+    readonly sequence?: Sequence,
   ) {}
 
   static of(scene: Scene): Input {
@@ -63,7 +59,7 @@ export class Input {
 
   /** The same with no script round it. */
   get model(): Input {
-    return this;
+    return new Input(this.scene, this.sequence);
   }
 
   /** The time at which the next step comes by itself. */
@@ -71,12 +67,17 @@ export class Input {
     return Infinity;
   }
 
+  get rate(): number {
+    return this.sequence?.parts.rate ?? DEFAULT_RATE;
+  }
+
   get clips(): readonly Playable[] {
-    return this.ownClips ?? this.scene.animations;
+    return this.sequence?.clips ?? this.scene.animations;
   }
 
   /** Every scene that may have been drawn. */
   get scenes(): Scene[] {
+    if (this.sequence) return this.sequence.scenes;
     const { versions } = this.scene;
     return versions.length > 0 ? versions.map(({ scene }) => scene) : [this.scene];
   }
@@ -94,23 +95,19 @@ export class Input {
     return { ...given };
   }
 
-  /** Reads it if need be. It stays in memory until `release`, which must be called even if this rejects. */
-  async sceneAt(_time: number, _observer: LoadObserver): Promise<Scene> {
-    return this.scene;
-  }
-
-  /** Returns the scenes that it has let go of, for the renderer to forget. */
-  release(_time: number): Scene[] {
-    return [];
+  /** A sequence's frame stays in memory until the sequence's `release`, which must be called even if this rejects. */
+  async sceneAt(time: number, observer: LoadObserver): Promise<Scene> {
+    return this.sequence?.sceneAt(time, observer) ?? this.scene;
   }
 
   /** Whether the picture changes as time passes. */
   movesAt({ animation }: Moment): boolean {
-    return this.scene.animations[animation]?.duration > 0;
+    return this.clips[animation]?.duration > 0;
   }
 
   /** How far into its clip a view is, which may have gone round it many times. */
   timeInClip({ time, animation }: Moment): number {
+    if (this.sequence) return this.sequence.indexAt(time) / this.rate;
     const { duration = 0 } = this.clips[animation] ?? {};
     return duration > 0 ? time % duration : 0;
   }

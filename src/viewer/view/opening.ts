@@ -56,7 +56,8 @@ export function openingShot(features: Features, input: Input, given: ViewSetting
   const settings = { ...input.settingsWith(given) };
   // Paths are traced only while the view is still. A camera that was placed by hand holds too.
   const isHeld = settings.camera !== undefined || settings.target || (settings.mode ?? scene.mode) === "pathtrace";
-  settings.spin ??= isHeld ? 0 : input.spin;
+  // A step shows the view that was written for it, and a sequence has its own motion.
+  if (isHeld || input.step || input.sequence) settings.spin ??= 0;
   try {
     const view = { ...initialFields(features.fields, settings, { input, scene }), orbit: openingOrbit(scene) } as View;
     const shot = { input, scene, features, view };

@@ -1,9 +1,8 @@
 // A script is a list of steps: a talk, or the tour.
 
-import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import type { ViewSettings } from "../options/table.js";
-import { Input, type InputSource, type Playable, type Step, startOf } from "./input.js";
+import { Input, type InputSource, type Step, startOf } from "./input.js";
 import type { Moment } from "./view.js";
 
 /** A model that is in memory, or on its way there. */
@@ -69,51 +68,22 @@ export class Script {
 /** A script, open at one of its steps. It plays as that step's model does, on a clock that starts with the step. */
 export class ScriptInput extends Input {
   override readonly steps: readonly Step[];
-  override readonly rate: number;
-  override readonly hull: Scene | undefined;
-  /** A step shows the view that was written for it. */
-  override readonly spin = 0;
-  readonly #model: Input;
 
   constructor(
     readonly script: Script,
     override readonly index: number,
     model: Input,
   ) {
-    super(model.scene);
-    [this.steps, this.rate, this.hull, this.#model] = [script.steps, model.rate, model.hull, model];
-  }
-
-  override get model(): Input {
-    return this.#model;
-  }
-
-  override get clips(): readonly Playable[] {
-    return this.#model.clips;
-  }
-
-  override get scenes(): Scene[] {
-    return this.#model.scenes;
+    super(model.scene, model.sequence);
+    this.steps = script.steps;
   }
 
   override get endsAt(): number {
     return this.script.playsByItself && this.index + 1 < this.steps.length ? this.steps[this.index].seconds : Infinity;
   }
 
-  override sceneAt(time: number, observer: LoadObserver): Promise<Scene> {
-    return this.#model.sceneAt(time, observer);
-  }
-
-  override release(time: number): Scene[] {
-    return this.#model.release(time);
-  }
-
   override movesAt(moment: Moment): boolean {
-    return this.endsAt < Infinity || this.#model.movesAt(moment);
-  }
-
-  override timeInClip(moment: Moment): number {
-    return this.#model.timeInClip(moment);
+    return this.endsAt < Infinity || super.movesAt(moment);
   }
 
   override openStep(index: number, observer: LoadObserver): Promise<Input> {

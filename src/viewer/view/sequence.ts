@@ -1,7 +1,5 @@
 import type { Extent, Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { Input } from "./input.js";
-import type { Moment } from "./view.js";
 
 /** Frames that nobody is looking at are kept up to these totals, so that a short loop is read only once. */
 const KEPT = { frames: 240, bytes: 64e6 };
@@ -27,45 +25,35 @@ interface Frame {
 }
 
 /** Models that are shown one after another. The view is set up from the first, and the rest are read when due. */
-export class Sequence extends Input {
-  override readonly rate: number;
-  override readonly hull: Scene;
-  override readonly spin = 0;
-  readonly #parts: SequenceParts;
+export class Sequence {
+  readonly clips;
   /** The least recently used first. */
   readonly #frames = new Map<number, Frame>();
 
-  constructor(first: Scene, parts: SequenceParts) {
-    const { length, rate } = parts;
-    super(first, [{ name: "frames", duration: length / rate, frames: length }]);
-    [this.rate, this.hull, this.#parts] = [rate, parts.hull, parts];
+  constructor(
+    first: Scene,
+    readonly parts: SequenceParts,
+  ) {
+    this.clips = [{ name: "frames", duration: parts.length / parts.rate, frames: parts.length }];
     this.#frames.set(0, { loading: Promise.resolve(first), scene: this.#adopt(first), bytes: 0, users: 1 });
   }
 
   /** Those that are in memory. */
-  override get scenes(): Scene[] {
+  get scenes(): Scene[] {
     return [...this.#frames.values()].flatMap(({ scene }) => scene ?? []);
   }
 
   /** A time that was rounded to a thousandth of a frame still falls on that frame. */
-  #indexAt(time: number): number {
-    return Math.floor(time * this.rate + 1e-3) % this.#parts.length;
+  indexAt(time: number): number {
+    return Math.floor(time * this.parts.rate + 1e-3) % this.parts.length;
   }
 
-  override movesAt(): boolean {
-    return true;
-  }
-
-  override timeInClip({ time }: Moment): number {
-    return this.#indexAt(time) / this.rate;
-  }
-
-  override sceneAt(time: number, observer: LoadObserver): Promise<Scene> {
-    const index = this.#indexAt(time);
+  sceneAt(time: number, observer: LoadObserver): Promise<Scene> {
+    const index = this.indexAt(time);
     const frame: Frame = this.#frames.get(index) ?? {
       bytes: 0,
       users: 0,
-      loading: this.#parts.read(index, observer).then((scene) => {
+      loading: this.parts.read(index, observer).then((scene) => {
         frame.bytes = bytesOf(scene);
         frame.scene = this.#adopt(scene);
         return scene;
@@ -77,8 +65,9 @@ export class Sequence extends Input {
     return frame.loading;
   }
 
-  override release(time: number): Scene[] {
-    const released = this.#frames.get(this.#indexAt(time));
+  /** Returns the scenes that it has let go of, for the renderer to forget. */
+  release(time: number): Scene[] {
+    const released = this.#frames.get(this.indexAt(time));
     if (released) released.users--;
     const idle = [...this.#frames].filter(([, { users }]) => users === 0);
     let bytes = idle.reduce((sum, [, frame]) => sum + frame.bytes, 0);
@@ -92,7 +81,7 @@ export class Sequence extends Input {
 
   /** With one extent for all frames, the floor and the grid hold still. */
   #adopt(scene: Scene): Scene {
-    scene.holdExtent(this.#parts.extent);
+    scene.holdExtent(this.parts.extent);
     return scene;
   }
 }
