@@ -7,7 +7,7 @@ export interface Panel {
   readonly place: "middle" | "right";
   /** Asked for in every frame, with the picture's size in cells. Undefined while it has nothing to show. */
   content(columns: number, rows: number): PanelSpec | undefined;
-  /** Gets each key before the viewer does, by its name and as it was typed. Returns true to keep it. */
+  /** Gets each key before the viewer does, by its name and as it was typed. Returns true to keep it. A frame follows. */
   onKey?(name: string, typed: string): boolean;
   /** The same for the mouse, wherever in the window it is. */
   onMouse?(report: MouseReport): boolean;

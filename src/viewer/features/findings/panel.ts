@@ -52,7 +52,6 @@ export function findingsPanel(state: ViewerState): Panel {
       if (column < left || row > listRows + FRAME.rows || action === "drag" || action === "release") return false;
       if (action !== "press") top += action === "wheel-up" ? -WHEEL_ROWS : WHEEL_ROWS;
       else if (button === "left" && row >= 1 && row <= listRows) choose(top + row - 1);
-      state.emit("change");
       return true;
     },
   };

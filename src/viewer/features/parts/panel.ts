@@ -73,9 +73,7 @@ export class PartsPanel implements Panel {
 
   onKey(name: string, typed: string): boolean {
     const { live } = this.#state;
-    const isKept = live !== undefined && (this.#move(live, name) || this.#type(live, name, typed));
-    if (isKept) this.#state.emit("change");
-    return isKept;
+    return live !== undefined && (this.#move(live, name) || this.#type(live, name, typed));
   }
 
   /** A click on a row selects it. One on its mark hides or shows a part, and opens or closes an assembly. */
@@ -94,7 +92,6 @@ export class PartsPanel implements Panel {
       if (isOnMark && branch.part) toggleHidden(live);
       else if (isOnMark) this.#listing.toggle(branch);
     }
-    this.#state.emit("change");
     return true;
   }
 

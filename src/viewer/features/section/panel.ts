@@ -44,7 +44,6 @@ export function sectionPlacePanel({ state, panel }: ViewerContext): Panel {
       else if (name === "backspace") typed = typed.slice(0, -1);
       else if (/^[-\d.=:xyz]$/.test(key)) typed = (typed + key).slice(0, MAX_TYPED);
       else return false;
-      state.emit("change");
       return true;
     },
   };
