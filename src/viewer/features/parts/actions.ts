@@ -1,7 +1,8 @@
 // What keys and clicks do to parts. Each may return a line to tell the user.
 import { type Branch, labelOf, partTreeOf } from "../../../scene/part-tree.js";
 import type { LiveView } from "../../state/live-view.js";
-import { hiddenParts, type PartChoices } from "./choices.js";
+import type { View } from "../../view/view.js";
+import { hiddenParts } from "./choices.js";
 
 export const selectedIn = ({ scene, view }: LiveView): Branch | undefined =>
   view.selected === undefined ? undefined : partTreeOf(scene).at(view.selected);
@@ -47,13 +48,13 @@ export function fitToSelected(live: LiveView): string | undefined {
   live.fit(new Set(parts.map(({ index }) => index)));
 }
 
-function isHidden({ scene }: LiveView, branch: Branch, choices: PartChoices): boolean {
+function isHidden({ scene }: LiveView, branch: Branch, view: View): boolean {
   const tree = partTreeOf(scene);
-  const hidden = hiddenParts(tree, choices);
+  const hidden = hiddenParts(tree, view);
   return tree.partsIn(branch).every(({ index }) => hidden[index]);
 }
 
-function switchedTo({ scene, view }: LiveView, branch: Branch, state: "hidden" | "shown"): PartChoices["switched"] {
+function switchedTo({ scene, view }: LiveView, branch: Branch, state: "hidden" | "shown"): View["switched"] {
   const [path, switched] = [partTreeOf(scene).pathOf(branch), new Map(view.switched)];
   // Deleted first so that it comes last, and overrules the rest.
   switched.delete(path);

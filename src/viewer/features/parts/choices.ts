@@ -3,21 +3,8 @@
 import { type Branch, type BranchPath, type PartTree, partTreeOf } from "../../../scene/part-tree.js";
 import type { Scene } from "../../../scene/scene.js";
 import type { OptionContext } from "../../options/option.js";
+import type { View } from "../../view/view.js";
 import { branchesNamed, noSuchPart } from "./names.js";
-
-/** The fields of a view that concern parts. They go by name, so they hold for a new version of the file. */
-export interface PartChoices {
-  readonly hide?: readonly string[];
-  readonly only?: readonly string[];
-  /** Whether the user has hidden or shown a branch. These overrule `hide` and `only`, and later ones overrule earlier. */
-  readonly switched?: ReadonlyMap<BranchPath, "hidden" | "shown">;
-  /** All else is hidden for as long as this is set. */
-  readonly isolated?: BranchPath;
-  readonly selected?: BranchPath;
-  /** Each part moves away from the middle by this many times its distance from there. */
-  readonly explode?: number;
-  readonly partColors?: boolean;
-}
 
 /** One name or glob, or several. */
 export type PartNames = string | readonly string[];
@@ -26,17 +13,17 @@ export const listOf = (given: PartNames | undefined): readonly string[] | undefi
   given === undefined || given.length === 0 ? undefined : [given].flat();
 
 /** Throws if a name matches no part, or if no part is left. */
-export function checkNames(scene: Scene, choices: PartChoices): void {
-  const { hide = [], only = [] } = choices;
+export function checkNames(scene: Scene, view: View): void {
+  const { hide = [], only = [] } = view;
   if (hide.length + only.length === 0) return;
   const tree = partTreeOf(scene);
   const unknown = [...hide, ...only].find((pattern) => branchesNamed(tree, pattern).length === 0);
   if (unknown !== undefined) throw new Error(noSuchPart(tree, unknown));
-  if (!hiddenParts(tree, choices).includes(0)) throw new Error("--hide leaves no part to show");
+  if (!hiddenParts(tree, view).includes(0)) throw new Error("--hide leaves no part to show");
 }
 
 /** By the index of a part: 1 if it is hidden, and else 0. */
-export function hiddenParts(tree: PartTree, { hide = [], only, switched, isolated }: PartChoices): Uint8Array {
+export function hiddenParts(tree: PartTree, { hide = [], only, switched, isolated }: View): Uint8Array {
   const hidden = new Uint8Array(tree.leaves.length).fill(only ? 1 : 0);
   const mark = (branch: Branch | undefined, isHidden: boolean): void => {
     for (const { index } of branch ? tree.partsIn(branch) : []) hidden[index] = Number(isHidden);

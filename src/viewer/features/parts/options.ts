@@ -1,29 +1,33 @@
+import type { BranchPath } from "../../../scene/part-tree.js";
 import { partsOf } from "../../../scene/parts.js";
 import { inModes, MODES_WITH, offUnlessGiven, onOrOff, option, valued } from "../../options/option.js";
 import * as parse from "../../options/parsers.js";
 import type { Feature } from "../../view/feature.js";
-import type { PartChoices, PartNames } from "./choices.js";
+import type { PartNames } from "./choices.js";
 import { checkNames, ifStillThere, listOf } from "./choices.js";
 import { partLayout, partLooks } from "./looks.js";
 
 const separatingParts = (): string => "separating parts";
 
+/** Parts are chosen by name, so the choices hold for a new version of the file. */
 const options = {
-  hide: option<PartNames, PartChoices["hide"]>({
+  hide: option<PartNames, readonly string[] | undefined>({
     flag: { ...valued("Hide the parts with this name, glob or number; may be repeated", parse.name), repeats: true },
     initial: listOf,
   }),
-  only: option<PartNames, PartChoices["only"]>({
+  only: option<PartNames, readonly string[] | undefined>({
     flag: {
       ...valued("Show only the parts with this name, glob or number; may be repeated", parse.name),
       repeats: true,
     },
     initial: listOf,
   }),
-  switched: option({ initial: (): PartChoices["switched"] => undefined }),
-  isolated: option({ initial: (): PartChoices["isolated"] => undefined, reloaded: ifStillThere }),
+  /** Whether the user has hidden or shown a branch. These overrule `hide` and `only`, and later ones overrule earlier. */
+  switched: option({ initial: (): ReadonlyMap<BranchPath, "hidden" | "shown"> | undefined => undefined }),
+  /** All else is hidden for as long as this is set. */
+  isolated: option({ initial: (): BranchPath | undefined => undefined, reloaded: ifStillThere }),
   selected: option({
-    initial: (): PartChoices["selected"] => undefined,
+    initial: (): BranchPath | undefined => undefined,
     reloaded: ifStillThere,
     preparing: separatingParts,
   }),
