@@ -193,12 +193,7 @@ export class LiveView {
     const { orbit: from, fills } = this.#view;
     const { orbit: to = from } = changes;
     this.#glidePace = 1;
-    // The glide needs both views in terms of one radius.
-    const before = { ...from, radius: to.radius, zoom: (from.zoom * to.radius) / from.radius };
-    this.#glide.add(
-      { ...this.#wanted, orbit: to.radius === from.radius ? from : before },
-      { ...this.#wanted, ...changes },
-    );
+    this.#glide.add(this.#wanted, { ...this.#wanted, ...changes });
     this.set({ fills: fills && to.zoom === from.zoom && to.target === from.target, ...changes });
   }
 

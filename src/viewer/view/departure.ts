@@ -14,7 +14,7 @@ export function departure(last: View, next: View, { fields }: Features): View {
   return {
     ...next,
     ...valuesIn(last, rows),
-    orbit: { ...to, yaw, pitch, fov: from.fov, target: from.target, zoom: (from.zoom * to.radius) / from.radius },
+    orbit: { ...from, yaw, pitch },
     lightTurn: [nearestTurn(next.lightTurn[0], last.lightTurn[0]), nearestTurn(next.lightTurn[1], last.lightTurn[1])],
   };
 }

@@ -31,8 +31,8 @@ export class Glide {
 
   /** The wanted view has changed; what is shown stays where it is for now. */
   add(before: GlidingView, after: GlidingView): void {
-    const wanted = this.#channelsOf(after);
-    const lags = this.#channelsOf(before).map((was, channel) => was - wanted[channel] + (this.#lags[channel] ?? 0));
+    const [shown, wanted] = [before, after].map((view) => this.#channelsOf(view, after.orbit.radius));
+    const lags = shown.map((was, channel) => was - wanted[channel] + (this.#lags[channel] ?? 0));
     if (lags.some((lag) => lag !== 0)) this.#lags = lags;
   }
 
@@ -60,7 +60,7 @@ export class Glide {
   shown(wanted: GlidingView): GlidingView {
     if (!this.moving) return wanted;
     const { orbit } = wanted;
-    const lagging = this.#channelsOf(wanted).map((value, channel) => value + this.#lags[channel]);
+    const lagging = this.#channelsOf(wanted, orbit.radius).map((value, channel) => value + this.#lags[channel]);
     const [x, y, z, span, yaw, pitch, fov, lightYaw, lightPitch, aside, ...others] = lagging;
     const fields = this.#rows.map(([name, { glides }], at) => [
       name,
@@ -77,14 +77,14 @@ export class Glide {
 
   /**
    * The parts of a view that change smoothly. Zoom is inverted, so that the camera travels in a straight line with its
-   * target, and a point that is zoomed towards stays under the pointer all the way.
+   * target, and a point that is zoomed towards stays under the pointer all the way. Lengths are fractions of `radius`.
    */
-  #channelsOf(view: GlidingView): number[] {
-    const { yaw, pitch, fov, zoom, target, radius } = view.orbit;
+  #channelsOf(view: GlidingView, radius: number): number[] {
+    const { yaw, pitch, fov, zoom, target, radius: ownRadius } = view.orbit;
     const others = this.#rows.map(([name, { glides }]) => glides?.read(view[name], radius) ?? 0);
     return [
       ...vec3.scale(target, 1 / radius),
-      1 / zoom,
+      ownRadius / radius / zoom,
       yaw,
       pitch,
       fov,
