@@ -14,7 +14,7 @@ import {
 import { boxOutline, circleOutline } from "../../../inspect/outlines.js";
 import { modelOf } from "../../../inspect/shapes.js";
 import { placeText } from "../../../inspect/wording.js";
-import { boxOfPoints } from "../../../math/bounds.js";
+import { boxOfPoints, grown } from "../../../math/bounds.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { Memos } from "../../../memo/memo.js";
@@ -94,11 +94,9 @@ function outlineOf({ center, axis, depth, diameter }: PartFeature): Vec3[] {
 export function goTo(live: LiveView, list: readonly Listed[], index: number): void {
   const { side, text, ...details } = list[index].details();
   const finding = { ...details, index, text: [list[index].title, ...text] };
-  const { min, max } = boxOfPoints(shownOutline(live.wantedShot, finding).flat());
-  const margin = vec3.scale([1, 1, 1], LEAST_SHOWN * live.view.orbit.radius);
+  const box = boxOfPoints(shownOutline(live.wantedShot, finding).flat());
   live.set({ finding });
   live.pause();
-  live.glideTo({
-    orbit: closeUp(live.view.orbit, { min: vec3.subtract(min, margin), max: vec3.add(max, margin) }, side),
-  });
+  const { orbit } = live.view;
+  live.glideTo({ orbit: closeUp(orbit, grown(box, LEAST_SHOWN * orbit.radius), side) });
 }

@@ -1,7 +1,6 @@
-import { setImmediate as letEventsThrough } from "node:timers/promises";
 import { isOutOfMemory, outOfMemory } from "../../../threads/address-space.js";
 import { endIdleThreads, Job, NoThreadError } from "../../../threads/job.js";
-import type { TakeTurn } from "../../frames/frame-loop.js";
+import { giveWay, type TakeTurn } from "../../frames/frame-loop.js";
 import type { ViewerState } from "../../state/state.js";
 import type { Input, InputSource } from "../../view/input.js";
 import { drawThumbnail, type Thumbnail, type ThumbnailOf, type ThumbnailStyle } from "./thumbnail.js";
@@ -149,10 +148,7 @@ export class Thumbnails {
   /** For a scene that is open already, as all of a server's are, or that no other thread can open. */
   async #drawHere({ source, stop }: Attempt, style: ThumbnailStyle, open: Input | undefined): Promise<Thumbnail> {
     const state = this.#state;
-    const pause = async (): Promise<void> => {
-      await letEventsThrough();
-      await new Promise<void>((resolve) => this.#takeTurn(resolve));
-    };
+    const pause = (): Promise<void> => giveWay(this.#takeTurn);
     let input: Input | undefined;
     try {
       await pause();

@@ -1,7 +1,7 @@
 // The old model, the new one and their changes, of which a diff shows one at a time.
 
 import { fromHex } from "../../../image/color.js";
-import { type Box, centerOf, sizeOf } from "../../../math/bounds.js";
+import { type Box, grown, sizeOf } from "../../../math/bounds.js";
 import * as vec3 from "../../../math/vec3.js";
 import { option } from "../../options/option.js";
 import type { Feature, Shot } from "../../view/feature.js";
@@ -22,10 +22,8 @@ export function chosenBox(shot: Shot, clearance = 0.06): Box | undefined {
   const change = version?.changes[shot.view.change ?? -1];
   if (!version || !change) return undefined;
   const { offset = vec3.ZERO } = layoutOf(shot)?.get(version.parts.indexOf(change.part)) ?? {};
-  const size = sizeOf(change);
-  const half = vec3.addScaled(vec3.scale(size, 0.5), [1, 1, 1], clearance * vec3.length(size));
-  const middle = vec3.add(centerOf(change), offset);
-  return { min: vec3.subtract(middle, half), max: vec3.add(middle, half) };
+  const { min, max } = grown(change, clearance * vec3.length(sizeOf(change)));
+  return { min: vec3.add(min, offset), max: vec3.add(max, offset) };
 }
 
 export const versions: Feature<typeof options> = {
