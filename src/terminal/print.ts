@@ -7,9 +7,7 @@ import { pictureToCells } from "./glyphs/index.js";
 import { MAX_CELL_BYTES, Pen } from "./pen.js";
 import { itermImage } from "./pixels/iterm.js";
 import { kittyImage } from "./pixels/kitty.js";
-import { opaquePixel, removeAlpha } from "./pixels/protocols.js";
-import { writeSixel } from "./pixels/sixel.js";
-import { indexColors } from "./pixels/sixel-palette.js";
+import { sixelImage } from "./pixels/protocols.js";
 import { cover } from "./screen.js";
 import { styleFrom, type TextStyleOptions } from "./style-from.js";
 
@@ -28,35 +26,25 @@ export function printWithText(
   writeText?: (overlay: CellGrid) => void,
 ): string {
   const { depth, glyphs, background } = styleFrom(options);
-  const out = new ByteWriter();
   // Naming only the rows lets the terminal keep the picture's shape, whatever its cells measure.
   const rows = Math.ceil(picture.height / USUAL_CELL.height);
-  if (glyphs === "kitty") {
-    out.append(`${kittyImage(picture, `r=${rows}`).join("")}\n`);
-  } else if (glyphs === "iterm") {
-    out.append(`${itermImage(picture, `height=${rows}`)}\n`);
-  } else if (glyphs === "sixel") {
-    writeSixel(
-      out,
-      indexColors(removeAlpha(picture.pixels.slice(), background), opaquePixel(background ?? 0)),
-      picture.width,
-    );
-    out.append("\n");
-  } else {
-    const { width, height } = pixelsPerCell(glyphs);
-    const cells = new CellGrid(Math.ceil(picture.width / width), Math.ceil(picture.height / height));
-    pictureToCells(picture, cells, { glyphs, depth, background });
-    const overlay = new CellGrid(cells.columns, cells.rows);
-    writeText?.(overlay);
-    // With no colour there is no bold either, so that the result is plain text.
-    if (depth === "none") overlay.glyphs.set(overlay.glyphs.map((glyph) => glyph & CODE_POINT));
-    cover(cells, overlay, depth);
-    writeLines(out, cells);
-  }
-  return new TextDecoder().decode(out.take());
+  if (glyphs === "kitty") return `${kittyImage(picture, `r=${rows}`).join("")}\n`;
+  if (glyphs === "iterm") return `${itermImage(picture, `height=${rows}`)}\n`;
+  if (glyphs === "sixel")
+    return `${sixelImage({ pixels: picture.pixels.slice(), width: picture.width }, background)}\n`;
+  const { width, height } = pixelsPerCell(glyphs);
+  const cells = new CellGrid(Math.ceil(picture.width / width), Math.ceil(picture.height / height));
+  pictureToCells(picture, cells, { glyphs, depth, background });
+  const overlay = new CellGrid(cells.columns, cells.rows);
+  writeText?.(overlay);
+  // With no colour there is no bold either, so that the result is plain text.
+  if (depth === "none") overlay.glyphs.set(overlay.glyphs.map((glyph) => glyph & CODE_POINT));
+  cover(cells, overlay, depth);
+  return linesOf(cells);
 }
 
-function writeLines(out: ByteWriter, cells: CellGrid): void {
+function linesOf(cells: CellGrid): string {
+  const out = new ByteWriter();
   const pen = new Pen(out);
   for (let start = 0; start < cells.glyphs.length; start += cells.columns) {
     let end = start + cells.columns;
@@ -66,6 +54,7 @@ function writeLines(out: ByteWriter, cells: CellGrid): void {
     pen.reset();
     out.ascii("\n");
   }
+  return new TextDecoder().decode(out.take());
 }
 
 const isBlank = ({ glyphs, backgrounds }: CellGrid, index: number): boolean =>

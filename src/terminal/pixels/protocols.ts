@@ -5,7 +5,7 @@ import type { CellSize, PixelProtocol } from "../glyph-sets.js";
 import { colorOfPixel, mix } from "../rgb.js";
 import { itermImage } from "./iterm.js";
 import { deleteKittyImage, kittyFile, kittyImage } from "./kitty.js";
-import { type PixelPatch, shrink } from "./patch.js";
+import { type PixelPatch, type Pixels, shrink } from "./patch.js";
 import { placeholders, throughTmux } from "./placeholders.js";
 import { crop, tiles } from "./region.js";
 import { writeSixel } from "./sixel.js";
@@ -77,18 +77,22 @@ export function removeAlpha(pixels: Uint32Array, background: number | undefined,
   return pixels;
 }
 
-function sixels(
-  { left, top, columns, rows, pixels }: PixelPatch,
-  { cell, background, sixelColors }: ImageStyle,
-): string {
-  const [width, out] = [columns * cell.width, new ByteWriter()];
-  for (const tile of tiles({ left: 0, top: 0, right: width, bottom: rows * cell.height }, cell, MAX_SIXEL_SIDE)) {
-    out.append(moveTo(left + tile.left / cell.width, top + tile.top / cell.height));
-    const flat = removeAlpha(crop(pixels, width, tile), background);
-    const indexed = indexColors(flat, opaquePixel(background ?? 0), sixelColors);
-    writeSixel(out, indexed, tile.right - tile.left);
-  }
+/** A sixel image, for the cursor's place. It overwrites the pixels that it is given. */
+export function sixelImage({ pixels, width }: Pixels, background: number | undefined, colors?: number): string {
+  const out = new ByteWriter();
+  writeSixel(out, indexColors(removeAlpha(pixels, background), opaquePixel(background ?? 0), colors), width);
   return new TextDecoder().decode(out.take());
+}
+
+function sixels({ left, top, columns, rows, pixels }: PixelPatch, style: ImageStyle): string {
+  const { cell, background, sixelColors } = style;
+  const whole = { left: 0, top: 0, right: columns * cell.width, bottom: rows * cell.height };
+  const images = tiles(whole, cell, MAX_SIXEL_SIDE).map((tile) => {
+    const piece = { pixels: crop(pixels, whole.right, tile), width: tile.right - tile.left };
+    const place = moveTo(left + tile.left / cell.width, top + tile.top / cell.height);
+    return place + sixelImage(piece, background, sixelColors);
+  });
+  return images.join("");
 }
 
 const moveTo = (column: number, row: number): string => `\x1b[${row + 1};${column + 1}H`;
