@@ -19,17 +19,16 @@ const TRIANGLE: readonly Vec3[] = [
   [1.6, 3.9, 0],
 ];
 /** Each kind of tile but the one being tested has two shades, as a chessboard has. */
-const TILE_COLORS = {
-  waiting: [
-    [86, 90, 120],
-    [72, 76, 104],
-  ],
-  outside: [
-    [42, 42, 68],
-    [33, 32, 56],
-  ],
-  tested: [255, 255, 255],
-};
+const TILE_COLORS = { waiting: [0x565a78, 0x484c68], outside: [0x2a2a44, 0x212038], tested: 0xffffff };
+
+/** Of a pixel of the picture. One outside the triangle takes the first or the second `shade`. */
+function hexAt(picture: Framebuffer, column: number, row: number, shade: number): number {
+  const [red, green, blue, alpha] = picture.pixelAt(column, row);
+  return alpha > 0 ? (red << 16) | (green << 8) | blue : TILE_COLORS.outside[shade];
+}
+
+/** For the four corners of a tile. */
+const cornerColors = (hex: number): number[] => Array.from({ length: 12 }, (_, at) => hex >> (16 - 8 * (at % 3)));
 
 /** The renderer draws one triangle into a tiny picture, whose pixels are then shown as tiles, one after another. */
 export function slowFill(): Stage {
@@ -42,11 +41,11 @@ export function slowFill(): Stage {
   const indices = tiles.flatMap((_, tile) => [0, 1, 3, 3, 2, 0].map((corner) => 4 * tile + corner));
   const colorsUpTo = (tested: number): Uint8Array => {
     const colors = tiles.map(([column, row], tile) => {
-      const [red, green, blue, alpha] = picture.pixelAt(column, row);
-      if (tile >= tested) return tile === tested ? TILE_COLORS.tested : TILE_COLORS.waiting[(column + row) % 2];
-      return alpha > 0 ? [red, green, blue] : TILE_COLORS.outside[(column + row) % 2];
+      const shade = (column + row) % 2;
+      if (tile < tested) return hexAt(picture, column, row, shade);
+      return tile === tested ? TILE_COLORS.tested : TILE_COLORS.waiting[shade];
     });
-    return Uint8Array.from(colors.flatMap((color) => [color, color, color, color]).flat());
+    return Uint8Array.from(colors.flatMap(cornerColors));
   };
   const scene = new Scene();
   const board = scene.add(new SceneObject(new Mesh({ positions, indices, colors: colorsUpTo(0) })));
@@ -75,13 +74,10 @@ function drawTriangle(): Framebuffer {
 /** A tiny picture with a frame round one cell of the terminal, and beside it that cell's two pixels, enlarged. */
 export function halfBlocks(): Stage {
   const [scene, picture] = [new Scene(), drawTriangle()];
-  const hexAt = (column: number, row: number): number => {
-    const [red, green, blue, alpha] = picture.pixelAt(column, row);
-    return alpha > 0 ? (red << 16) | (green << 8) | blue : [0x2a2a44, 0x212038][(column + (row >> 1)) % 2];
-  };
+  const colorAt = (column: number, row: number): number => hexAt(picture, column, row, (column + (row >> 1)) % 2);
   for (let row = 0; row < ROWS; row++) {
     for (let column = 0; column < COLUMNS; column++) {
-      scene.add(rectangle([column, -row], [column + 1, -row - 1], hexAt(column, row)));
+      scene.add(rectangle([column, -row], [column + 1, -row - 1], colorAt(column, row)));
     }
   }
   // On the triangle's edges, a cell's two pixels differ the most.
@@ -100,8 +96,7 @@ export function halfBlocks(): Stage {
       const [column, row] = onEdges[(2 * Math.floor(seconds / 1.5)) % onEdges.length];
       pose.transformOf(frame).set({ position: [column, -row, 0] });
       for (const [half, object] of halves.entries()) {
-        const hex = hexAt(column, row + half);
-        const colors = Uint8Array.from({ length: 12 }, (_, at) => hex >> (16 - 8 * (at % 3)));
+        const colors = Uint8Array.from(cornerColors(colorAt(column, row + half)));
         pose.setMesh(object, object.mesh.recolored(colors));
       }
     },
