@@ -68,6 +68,23 @@ it("runs the chosen row on Enter, completes on Tab, and keeps a line that is ref
   await until(() => seen.text.includes("section z = 0.5") && !seen.text.includes("Keys"));
 });
 
+it("runs a row that is clicked, but none for a click beside the list", async () => {
+  const { seen, type, state } = await openCart();
+  type("?mode ");
+  await until(() => seen.text.includes("wireframe"));
+  const lines = seen.text.split("\n");
+  const click = (mode, column) => {
+    const row = lines.findIndex((line) => line.includes(` ${mode} `));
+    type(`\x1b[<0;${column + 1};${row + 1}M\x1b[<0;${column + 1};${row + 1}m`);
+  };
+  const top = lines.find((line) => line.includes("┌"));
+  click("flat", top.indexOf("┌") - 1);
+  click("gouraud", top.indexOf("┐") + 1);
+  click("wireframe", top.indexOf("┌") + 4);
+  await until(() => !seen.text.includes("Keys"));
+  expect(state.live.view.mode).toBe("wireframe");
+});
+
 it("offers a visitor nothing that touches the server's files or its threads", async () => {
   const owner = await openCart({ loadFileControls: async () => fileControls() });
   const visitor = await openCart({}, { log() {} });

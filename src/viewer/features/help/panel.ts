@@ -44,8 +44,8 @@ export class CommandList implements Panel {
   /** The first row in view. */
   #top = 0;
   #error: string | undefined;
-  /** The window's row at which the list was last drawn, and how many it had. */
-  #box = { top: 0, rows: SUGGESTIONS };
+  /** Where the list was last drawn, in the window's cells. */
+  #box = { left: 0, top: 0, width: 0, rows: SUGGESTIONS };
 
   constructor(context: ViewerContext) {
     this.#context = context;
@@ -62,7 +62,7 @@ export class CommandList implements Panel {
       Math.max(1, Math.min(SUGGESTIONS, rows - FRAME.rows - OTHER_ROWS)),
     ];
     this.#top = Math.min(this.#chosen, Math.max(this.#top, this.#chosen + 1 - listRows));
-    this.#box = { top: ((rows - listRows - OTHER_ROWS) >> 1) + 1, rows: listRows };
+    this.#box = { left: (columns - width) >> 1, top: ((rows - listRows - OTHER_ROWS) >> 1) + 1, width, rows: listRows };
     const listed = Array.from({ length: listRows }, (_, at) => {
       const row = all[this.#top + at];
       return row ? rowLine(row, this.#top + at === this.#chosen, inner) : [];
@@ -87,10 +87,12 @@ export class CommandList implements Panel {
   }
 
   /** A click on a row runs it, and one outside the list goes to the model. */
-  onMouse({ action, row }: MouseReport): boolean {
-    const place = row - this.#box.top;
+  onMouse({ action, column, row }: MouseReport): boolean {
+    const { left, top, width, rows } = this.#box;
+    const place = row - top;
+    const isOnList = column >= left && column < left + width && place >= 0 && place < rows;
     if (action === "wheel-up" || action === "wheel-down") this.#move(action === "wheel-up" ? -1 : 1);
-    else if (action !== "press" || place < 0 || place >= this.#box.rows || !this.#rows[this.#top + place]) return false;
+    else if (action !== "press" || !isOnList || !this.#rows[this.#top + place]) return false;
     else {
       this.#chosen = this.#top + place;
       this.#run();
