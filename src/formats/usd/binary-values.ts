@@ -17,6 +17,7 @@ interface Tables {
 }
 
 enum Type {
+  int64 = 5,
   string = 10,
   token = 11,
   asset = 12,
@@ -89,8 +90,11 @@ export class BinaryValues {
     if (flags & Flag.array) {
       const count = payload === 0 ? 0 : this.#length();
       if (type === Type.token || type === Type.string) return cursor.list(type === Type.token ? token : string, count);
-      if (!numeric) return undefined;
       const isPacked = flags & Flag.packed && count >= SHORTEST_PACKED;
+      // These are the ids of instances, which their low 32 bits tell apart.
+      if (type === Type.int64)
+        return isPacked ? cursor.integers(count, 8) : this.#numbers(INT, 2 * count).filter((_, at) => at % 2 === 0);
+      if (!numeric) return undefined;
       return isPacked ? this.#packed(numeric[0], count) : this.#numbers(numeric[0], numeric[1] * count);
     }
     if (numeric) {

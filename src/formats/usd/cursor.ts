@@ -61,19 +61,21 @@ export class CrateCursor extends ByteCursor {
 
   /**
    * Each integer is a step from the last. First comes the commonest step; then two bits for each integer, which say
-   * that it takes that one, or one of 1, 2 or 4 bytes; and then those steps.
+   * that it takes that one, or one of 1, 2 or 4 bytes; and then those steps. Integers that are 8 bytes wide have
+   * steps twice as long, and only their low 32 bits are kept.
    */
-  integers(count: number): Int32Array {
-    const stepsStart = 4 + Math.ceil(count / 4);
-    const coded = this.unpacked(stepsStart + 4 * count);
+  integers(count: number, width: 4 | 8 = 4): Int32Array {
+    const stepsStart = width + Math.ceil(count / 4);
+    const coded = this.unpacked(stepsStart + width * count);
     if (count === 0) return new Int32Array();
     if (!(count > 0 && stepsStart <= coded.length)) this.fail("there are too few packed numbers");
     this.reserve(4 * count);
     const [values, common] = [new Int32Array(count), coded.readInt32LE()];
     for (let index = 0, at = stepsStart, value = 0; index < count; index++) {
-      const size = (1 << ((coded[4 + (index >> 2)] >> (2 * (index & 3))) & 3)) >> 1;
+      const code = (coded[width + (index >> 2)] >> (2 * (index & 3))) & 3;
+      const size = code === 0 ? 0 : width >> (3 - code);
       if (at + size > coded.length) this.fail("there are too few packed numbers");
-      value = (value + (size === 0 ? common : coded.readIntLE(at, size))) | 0;
+      value = (value + (size === 0 ? common : coded.readIntLE(at, Math.min(size, 4)))) | 0;
       values[index] = value;
       at += size;
     }

@@ -7,7 +7,7 @@ import { hasShared, sharedPath } from "../../support/paths.js";
 import { forMutations, unlessRefused } from "../damaging.js";
 import { atCorners, read } from "../reading.js";
 import { utf16 } from "../samples.js";
-import { material, PICTURE, RICH, RIGGED, SQUARE, usda, usdc, usdz } from "./samples.js";
+import { hidingCubes, material, PICTURE, RICH, RIGGED, SQUARE, usda, usdc, usdz } from "./samples.js";
 
 const open = (body, header?, others = {}) => read({ "a.usda": usda(body, header), "a.png": PICTURE, ...others });
 const square = (more = "", name = "Square") => `def Mesh "${name}" { ${SQUARE} ${more} }`;
@@ -37,6 +37,11 @@ describe("files", () => {
     const { scene, facts, warnings } = await read({ "a.usdc": usdc() });
     expect([scene.up, facts.triangles, warnings]).toEqual(["z", 2, []]);
     expect(boundsAt(scene, 0.5)).toEqual([1, 0, 0, 2, 1, 0]);
+  });
+
+  it.each([2, 17])("hides the %i instances that a binary file lists in 64-bit numbers", async (count) => {
+    const { scene } = await read({ "a.usdc": hidingCubes([...Array(count).keys()]) });
+    expect([scene.objects.length, scene.bounds().min[0]]).toEqual([20 - count, 10 * count - 1]);
   });
 
   it("finds a package's layers and pictures inside it", async () => {

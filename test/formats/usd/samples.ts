@@ -96,39 +96,15 @@ function integers(values) {
   return packed(Buffer.concat([pack("int", [0]), Buffer.alloc(Math.ceil(values.length / 4), 255), pack("int", steps)]));
 }
 
-/**
- * A binary file with the square as the variant "v=on" of /Square, which moves 2 along x in a second. The variant
- * references /Shape, a class that has the geometry.
- */
-export function usdc() {
+/** A binary file. `rowsOf` gives each spec's name, its jump in the table of paths, and its fields. */
+function crate(rowsOf) {
   const [tokens, parts] = [["", ""], [Buffer.alloc(24)]];
   const token = (text) => (tokens.includes(text) ? tokens.indexOf(text) : tokens.push(text) - 1);
   const store = (...buffers) => [Buffer.concat(parts).length, parts.push(...buffers)][0];
   const handle = (flags, type, payload) => (BigInt(flags) << 56n) | (BigInt(type) << 48n) | BigInt(payload);
   const inline = (type, payload) => handle(0x40, type, payload);
   const array = (type, count, bytes) => ({ default: handle(0x80, type, store(long(count), bytes)) });
-  const times = handle(0, 48, store(long(2), pack("double", [0, 24])));
-  const reference = store(Buffer.of(32), long(1), pack("int", [token(""), 1]), pack("double", [0, 1]), long(0));
-  const selection = store(long(1), pack("int", [token("v"), token("on")]));
-  const rows = [
-    ["", -1, { upAxis: inline(11, token("Z")) }],
-    ["Shape", 4, { specifier: inline(42, 2) }],
-    [".points", 0, array(24, 4, pack("float", [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0]))],
-    [".faceVertexCounts", 0, array(3, 1, pack("int", [4]))],
-    [".faceVertexIndices", -2, array(3, 4, pack("int", [0, 1, 2, 3]))],
-    [
-      "Square",
-      -1,
-      { specifier: inline(42, 0), typeName: inline(11, token("Mesh")), variantSelection: handle(0, 45, selection) },
-    ],
-    ["{v=on}", 0, { references: handle(0, 35, reference) }],
-    [
-      ".xformOp:translate",
-      0,
-      { timeSamples: handle(0, 46, store(long(8, times, 8, 2, inline(23, 0), inline(23, 2)))) },
-    ],
-    [".xformOpOrder", -2, array(11, 1, pack("int", [token("xformOp:translate")]))],
-  ];
+  const rows = rowsOf({ token, store, handle, inline, array });
   const [fields, sets] = [[], []];
   const starts = rows.map(([, , own]) => {
     const start = sets.length;
@@ -154,3 +130,54 @@ export function usdc() {
   parts[0] = Buffer.concat([Buffer.from("PXR-USDC"), Buffer.of(0, 8, 0, 0, 0, 0, 0, 0), long(contents)]);
   return Buffer.concat(parts);
 }
+
+/**
+ * A binary file with the square as the variant "v=on" of /Square, which moves 2 along x in a second. The variant
+ * references /Shape, a class that has the geometry.
+ */
+export const usdc = () =>
+  crate(({ token, store, handle, inline, array }) => {
+    const times = handle(0, 48, store(long(2), pack("double", [0, 24])));
+    const reference = store(Buffer.of(32), long(1), pack("int", [token(""), 1]), pack("double", [0, 1]), long(0));
+    const selection = store(long(1), pack("int", [token("v"), token("on")]));
+    return [
+      ["", -1, { upAxis: inline(11, token("Z")) }],
+      ["Shape", 4, { specifier: inline(42, 2) }],
+      [".points", 0, array(24, 4, pack("float", [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0]))],
+      [".faceVertexCounts", 0, array(3, 1, pack("int", [4]))],
+      [".faceVertexIndices", -2, array(3, 4, pack("int", [0, 1, 2, 3]))],
+      [
+        "Square",
+        -1,
+        { specifier: inline(42, 0), typeName: inline(11, token("Mesh")), variantSelection: handle(0, 45, selection) },
+      ],
+      ["{v=on}", 0, { references: handle(0, 35, reference) }],
+      [
+        ".xformOp:translate",
+        0,
+        { timeSamples: handle(0, 46, store(long(8, times, 8, 2, inline(23, 0), inline(23, 2)))) },
+      ],
+      [".xformOpOrder", -2, array(11, 1, pack("int", [token("xformOp:translate")]))],
+    ];
+  });
+
+/** A binary file with 20 cubes, 2 wide and 10 apart along x, of which some are hidden. A list of 16 or more is packed. */
+export const hidingCubes = (hidden) =>
+  crate(({ token, store, handle, inline, array }) => {
+    const steps = hidden.map((id, at) => id - (hidden[at - 1] ?? 0));
+    const coded = Buffer.concat([long(0), Buffer.alloc(Math.ceil(hidden.length / 4), 255), long(...steps)]);
+    const ids =
+      hidden.length < 16
+        ? array(5, hidden.length, long(...hidden))
+        : { default: handle(0xa0, 5, store(long(hidden.length), packed(coded))) };
+    const places = Array.from({ length: 20 }, (_, at) => [10 * at, 0, 0]);
+    return [
+      ["", -1, {}],
+      ["Row", -1, { specifier: inline(42, 0), typeName: inline(11, token("PointInstancer")) }],
+      [".prototypes", 0, { targetPaths: handle(0, 34, store(Buffer.of(2), long(1), pack("int", [6]))) }],
+      [".protoIndices", 0, array(3, 20, Buffer.alloc(80))],
+      [".positions", 0, array(24, 20, pack("float", places.flat()))],
+      [".invisibleIds", 0, ids],
+      ["Box", -2, { specifier: inline(42, 0), typeName: inline(11, token("Cube")) }],
+    ];
+  });
