@@ -1,15 +1,22 @@
-import type { FormatError } from "./reader.js";
+import { bufferOf } from "./byte.js";
+import { type FileBytes, FormatError } from "./reader.js";
 
 /** Reads little-endian values one after another, and never past `end`. */
-export abstract class ByteCursor {
-  constructor(
-    readonly bytes: Buffer,
-    public at = 0,
-    readonly end = bytes.length,
-  ) {}
+export class ByteCursor {
+  readonly bytes: Buffer;
 
-  /** The format's own words for a value that is not all there. */
-  protected abstract overrun(): FormatError;
+  constructor(
+    protected readonly file: FileBytes,
+    public at = 0,
+    readonly end = file.bytes.length,
+  ) {
+    this.bytes = bufferOf(file.bytes);
+  }
+
+  /** The error for a value that is not all there. */
+  protected overrun(): FormatError {
+    return new FormatError(this.file, "the file is cut short");
+  }
 
   get remaining(): number {
     return this.end - this.at;

@@ -1,8 +1,7 @@
 import type { Vec3 } from "../../math/vec3.js";
-import { bufferOf } from "../byte.js";
 import { ByteCursor } from "../byte-cursor.js";
 import { isPlace, whyNoPlace } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import { type FileBytes, FormatError } from "../reader.js";
 
 /** An id of two bytes, then a length of four that counts these six. */
 const HEADER_BYTES = 6;
@@ -11,12 +10,12 @@ const HEADER_BYTES = 6;
 export class Chunk extends ByteCursor {
   /** With only a file, it is the parent of that file's main chunk. */
   constructor(
-    private readonly file: InputFile,
+    file: FileBytes,
     readonly id = 0,
     at?: number,
     end?: number,
   ) {
-    super(bufferOf(file.bytes), at, end);
+    super(file, at, end);
   }
 
   *children(): Generator<Chunk> {
@@ -71,7 +70,7 @@ export class Chunk extends ByteCursor {
     return count;
   }
 
-  protected overrun(): FormatError {
+  protected override overrun(): FormatError {
     return this.fault("the chunk ends before its data does");
   }
 

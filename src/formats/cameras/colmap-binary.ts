@@ -1,24 +1,15 @@
 // Each file is a 64-bit count and that many records, little-endian.
 
 import { countInSteps } from "../../threads/steps.js";
-import { bufferOf } from "../byte.js";
 import { ByteCursor } from "../byte-cursor.js";
 import { checkLimit } from "../limits.js";
-import { FormatError, type InputFile } from "../reader.js";
+import { FormatError } from "../reader.js";
 import { type Encoding, LENS_MODELS, lensOf } from "./colmap-records.js";
 
 /** The least that each record takes, and what follows a photograph or a point for each sighting. */
 const BYTES = { lens: 40, photograph: 73, point: 51, feature: 24, sighting: 8 };
 
 class Cursor extends ByteCursor {
-  constructor(private readonly file: InputFile) {
-    super(bufferOf(file.bytes));
-  }
-
-  protected overrun(): FormatError {
-    return new FormatError(this.file, "the file is cut short");
-  }
-
   doubles(count: number): number[] {
     return Array.from({ length: count }, () => this.double());
   }

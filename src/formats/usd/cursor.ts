@@ -1,10 +1,9 @@
 // The ways in which USD's binary form packs bytes and integers.
 
-import { bufferOf } from "../byte.js";
 import { ByteCursor } from "../byte-cursor.js";
 import { checkUnpacked } from "../limits.js";
 import { unpackLz4 } from "../lz4.js";
-import { FormatError, type InputFile } from "../reader.js";
+import { FormatError } from "../reader.js";
 
 /** The most that one byte of LZ4 can stand for. */
 const LZ4_RATIO = 255;
@@ -13,15 +12,11 @@ const LZ4_RATIO = 255;
 export class CrateCursor extends ByteCursor {
   #allocated = 0;
 
-  constructor(private readonly file: InputFile) {
-    super(bufferOf(file.bytes));
-  }
-
   fail(cause: string): never {
     throw new FormatError(this.file, `the file is damaged or cut short: ${cause}`);
   }
 
-  protected overrun(): never {
+  protected override overrun(): never {
     this.fail("a value lies outside it");
   }
 
