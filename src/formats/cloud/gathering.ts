@@ -17,8 +17,10 @@ export function colorScaleFor(levels: readonly number[]): number {
   return brightest > 255 ? 1 / 257 : brightest > 0 && brightest < 2 ? 255 : 1;
 }
 
-/** `rowAt` may give the same array each time. */
-export function gatherRows(layout: RowLayout, count: number, rowAt: (index: number) => Float64Array): GatheredPoints {
+/** It may give the same array each time. */
+export type RowAt = (index: number) => Float64Array;
+
+export function gatherRows(layout: RowLayout, count: number, rowAt: RowAt): GatheredPoints {
   const points = new GatheredPoints(layout, count);
   for (let index = 0; index < count; index++) points.add(rowAt(index));
   return points;

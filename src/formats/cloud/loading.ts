@@ -1,12 +1,13 @@
 import { type Box, EMPTY_BOX, union } from "../../math/bounds.js";
 import { type Points, slicePoints } from "../../mesh/cloud-block.js";
 import { type ClassTables, CloudBuilder } from "../../mesh/cloud-builder.js";
-import type { PointBatch } from "../../mesh/cloud-pack.js";
+import { BATCH_POINTS, type PointBatch } from "../../mesh/cloud-pack.js";
 import { SceneObject } from "../../scene/object.js";
 import { type Provenance, Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
+import { gatherRows, type RowAt, type RowLayout } from "./gathering.js";
 import { areUnmeasured, type PackedPoints, packPoints } from "./unmeasured.js";
 
 /** A smaller file is read before a preview of it would be worth having. */
@@ -59,6 +60,21 @@ export class LoadingCloud {
     checkLimit(this.file, "points in a cloud", this.count + this.#doubtfulCount);
     await this.observer.progress(fraction);
     if (this.#sample && fraction < 1 && performance.now() > this.#nextPreview) await this.#preview(fraction);
+  }
+
+  /** Reads all of a file's `count` rows. `rowsIn` gives those from one index to before another, numbered from 0. */
+  async addRows(
+    layout: RowLayout,
+    count: number,
+    rowsIn: (first: number, end: number) => RowAt | Promise<RowAt>,
+    batchPoints = BATCH_POINTS,
+  ): Promise<void> {
+    for (let first = 0; first < count; first += batchPoints) {
+      const end = Math.min(count, first + batchPoints);
+      const points = gatherRows(layout, end - first, await rowsIn(first, end));
+      await this.observer.progress(first / count);
+      await this.add(packPoints(points), end / count);
+    }
   }
 
   finish(): Scene {

@@ -1,14 +1,12 @@
 // One frame's arrays as a table with a row for each point.
 
 import { spreadPlaces } from "../../list/spread.js";
-import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Provenance, Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { NumberType } from "../binary-number.js";
 import { findColors, findNormals } from "../cloud/columns.js";
 import { colorScaleFor, gatherRows, type RowLayout } from "../cloud/gathering.js";
 import { LoadingCloud } from "../cloud/loading.js";
-import { packPoints } from "../cloud/unmeasured.js";
 import { checkLimit } from "../limits.js";
 import type { InputFile } from "../reader.js";
 import { atIndex, numberAt, type StridedArray } from "./array.js";
@@ -85,10 +83,6 @@ export async function readCloud(
     const places = spreadPlaces(rows, PREVIEWED);
     await cloud.showSample(gatherRows(layout, PREVIEWED, (at) => table.row(places[at])));
   }
-  for (let first = 0; first < rows; first += BATCH_POINTS) {
-    const end = Math.min(rows, first + BATCH_POINTS);
-    const points = gatherRows(layout, end - first, (at) => table.row(first + at));
-    await cloud.add(packPoints(points), end / rows);
-  }
+  await cloud.addRows(layout, rows, (first) => (at) => table.row(first + at));
   return cloud.finish();
 }

@@ -47,8 +47,9 @@ export function pcdLayoutOf({ fields, columns }: PcdHeader): PcdLayout {
   };
 }
 
-/** `levels` are values of its wide channels from all through the file. */
-export function withColorRange(layout: PcdLayout, levels: readonly number[]): PcdLayout {
+/** `rows` are from all through the file. */
+export function withColorRange(layout: PcdLayout, rows: readonly Float64Array[]): PcdLayout {
+  const levels = rows.flatMap((row) => layout.wideChannels.map(({ column }) => row[column]));
   return { ...layout, color: layout.color && { ...layout.color, scale: colorScaleFor(levels) } };
 }
 

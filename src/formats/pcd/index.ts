@@ -4,14 +4,13 @@ import { spreadPlaces } from "../../list/spread.js";
 import { BATCH_POINTS } from "../../mesh/cloud-pack.js";
 import type { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { runSteps } from "../../threads/steps.js";
+import { runSteps, stage } from "../../threads/steps.js";
 import { NumberType, readNumberAt } from "../binary-number.js";
 import { bufferOf } from "../byte.js";
 import { SURVEY_CLASSES } from "../cloud/classes.js";
-import { GatheredPoints } from "../cloud/gathering.js";
+import { gatherRows, type RowAt } from "../cloud/gathering.js";
 import { LoadingCloud } from "../cloud/loading.js";
 import { readSample } from "../cloud/sample.js";
-import { packPoints } from "../cloud/unmeasured.js";
 import { checkLimit } from "../limits.js";
 import { rangesOf, readExactly } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
@@ -45,7 +44,8 @@ const ENCODINGS = {
 export async function readPcd(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const header = readPcdHeader({ ...file, size: rangesOf(file).size });
   const [kind, read] = ENCODINGS[header.encoding];
-  const cloud = new LoadingCloud(file, observer, { format: `PCD (${kind})` }, SURVEY_CLASSES);
+  const gathering = read === readCompressed ? stage(observer, UNPACKING, 1) : observer;
+  const cloud = new LoadingCloud(file, gathering, { format: `PCD (${kind})` }, SURVEY_CLASSES);
   if (header.count > 0) await read({ file, observer, header, layout: pcdLayoutOf(header), cloud });
   return cloud.finish();
 }
@@ -53,11 +53,7 @@ export async function readPcd(file: InputFile, observer: LoadObserver): Promise<
 async function readText({ file, observer, header, layout: stated, cloud }: Reading): Promise<void> {
   const { dataStart: start, count, columns } = header;
   const reader = new RowReader(" ", stated.rowLength);
-  const probes = stated.wideChannels.length > 0 ? await spreadRows(file, start, reader) : [];
-  const layout = withColorRange(
-    stated,
-    probes.flatMap((row) => stated.wideChannels.map(({ column }) => row[column])),
-  );
+  const layout = withColorRange(stated, stated.wideChannels.length > 0 ? await spreadRows(file, start, reader) : []);
   if (cloud.wantsSample) {
     const rows = await sampleRows(file, observer, start, reader);
     for (const row of rows) unpackColor(row, layout);
@@ -83,21 +79,15 @@ async function readText({ file, observer, header, layout: stated, cloud }: Readi
 async function readBinary({ file, observer, header, layout: stated, cloud }: Reading): Promise<void> {
   const { dataStart, pointBytes, count } = header;
   const startOf = (point: number): number => dataStart + point * pointBytes;
-  const layout = await probeColors(stated, count, (point, field) =>
-    readExactly(file, startOf(point) + field.offset, bytesOf(field)),
-  );
-  const decode = (bytes: Uint8Array): GatheredPoints =>
-    gather(layout, bytes, Math.floor(bytes.length / pointBytes), ({ offset }) => [offset, pointBytes]);
+  const rowsOf = (bytes: Uint8Array): RowAt => storedRows(stated, bytes, ({ offset }) => [offset, pointBytes]);
+  const rowsIn = async (first: number, end: number): Promise<RowAt> =>
+    rowsOf(await readExactly(file, startOf(first), (end - first) * pointBytes));
+  const layout = await probeColors(stated, count, rowsIn);
   if (cloud.wantsSample) {
-    await cloud.showSample(decode(Buffer.concat(await readSample(file, observer, count, startOf, pointBytes))));
+    const sample = Buffer.concat(await readSample(file, observer, count, startOf, pointBytes));
+    await cloud.showSample(gatherRows(layout, Math.floor(sample.length / pointBytes), rowsOf(sample)));
   }
-  const batchPoints = Math.min(BATCH_POINTS, Math.floor(MOST_BATCH_BYTES / pointBytes));
-  for (let first = 0; first < count; first += batchPoints) {
-    const end = Math.min(count, first + batchPoints);
-    const points = decode(await readExactly(file, startOf(first), (end - first) * pointBytes));
-    await observer.progress(first / count);
-    await cloud.add(packPoints(points), end / count);
-  }
+  await cloud.addRows(layout, count, rowsIn, Math.min(BATCH_POINTS, Math.floor(MOST_BATCH_BYTES / pointBytes)));
 }
 
 /** Once unpacked, it has all the values of one field, and then all those of the next. */
@@ -120,52 +110,36 @@ async function readCompressed({ file, observer, header, layout: stated, cloud }:
   const bytes = new Uint8Array(unpackedBytes);
   const steps = unpackLzf(await readExactly(file, dataStart + 8, packedBytes), bytes);
   if (!(await runSteps(steps, (fraction) => observer.progress(UNPACKING * fraction)))) throw damaged;
-  const startOf = (point: number, field: PcdField): number =>
-    bytesBefore(stored.indexOf(field)) + point * bytesOf(field);
-  const layout = await probeColors(stated, count, async (point, field) => bytes.subarray(startOf(point, field)));
-  for (let first = 0; first < count; first += BATCH_POINTS) {
-    const end = Math.min(count, first + BATCH_POINTS);
-    const placeOf = (field: PcdField) => [startOf(first, field), bytesOf(field)] as const;
-    await cloud.add(
-      packPoints(gather(layout, bytes, end - first, placeOf)),
-      UNPACKING + ((1 - UNPACKING) * end) / count,
-    );
-  }
+  const rowsIn = async (first: number): Promise<RowAt> =>
+    storedRows(stated, bytes, (field) => [bytesBefore(stored.indexOf(field)) + first * bytesOf(field), bytesOf(field)]);
+  await cloud.addRows(await probeColors(stated, count, rowsIn), count, rowsIn);
 }
 
-/** `read` gives the bytes from the start of one point's field. */
 async function probeColors(
   layout: PcdLayout,
   count: number,
-  read: (point: number, field: PcdField) => Promise<Uint8Array>,
+  rowsIn: (first: number, end: number) => Promise<RowAt>,
 ): Promise<PcdLayout> {
-  const levels = layout.wideChannels.flatMap((field) =>
-    spreadPlaces(count, COLOR_PROBES).map(async (point) => {
-      const bytes = await read(point, field);
-      return readNumberAt(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, field.type, true);
-    }),
-  );
-  return withColorRange(layout, await Promise.all(levels));
+  const places = layout.wideChannels.length > 0 ? spreadPlaces(count, COLOR_PROBES) : [];
+  return withColorRange(layout, await Promise.all(places.map(async (point) => (await rowsIn(point, point + 1))(0))));
 }
 
-function gather(
+function storedRows(
   layout: PcdLayout,
   bytes: Uint8Array,
-  count: number,
   placeOf: (field: PcdField) => readonly [start: number, stride: number],
-): GatheredPoints {
+): RowAt {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const sources = layout.used.map((field) => {
     const [start, stride] = placeOf(field);
     // As a float, a packed colour may be a NaN, which would lose its bits.
     return { start, stride, column: field.column, type: field === layout.packed ? NumberType.uint32 : field.type };
   });
-  const [points, row] = [new GatheredPoints(layout, count), new Float64Array(layout.rowLength)];
-  for (let point = 0; point < count; point++) {
+  const row = new Float64Array(layout.rowLength);
+  return (point) => {
     for (const { start, stride, column, type } of sources)
       row[column] = readNumberAt(view, start + point * stride, type, true);
     unpackColor(row, layout);
-    points.add(row);
-  }
-  return points;
+    return row;
+  };
 }
