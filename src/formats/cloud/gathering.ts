@@ -4,8 +4,8 @@ import { isPlace } from "../limits.js";
 /** Which of a row's numbers are what. */
 export interface RowLayout {
   readonly axes: readonly number[];
-  /** What takes z to the unit of x and y. */
-  readonly heightScale?: number;
+  /** Changes each row in place before it is read. */
+  readonly prepare?: (row: Float64Array) => void;
   /** Red, green and blue, and what takes them to bytes. */
   readonly color?: { readonly columns: readonly number[]; readonly scale: number };
   readonly properties: readonly { readonly name: string; readonly column: number; readonly like: Column }[];
@@ -49,7 +49,8 @@ export class GatheredPoints implements Points {
   }
 
   add(row: Float64Array): void {
-    const { axes, heightScale = 1, color, properties } = this.layout;
+    const { axes, prepare, color, properties } = this.layout;
+    prepare?.(row);
     const isLost = !isPlace(row[axes[0]], row[axes[1]], row[axes[2]]);
     if (isLost && !this.keepsLost) return;
     if (isLost) row[axes[0]] = Number.NaN;
@@ -58,7 +59,6 @@ export class GatheredPoints implements Points {
       this.positions[3 * point + axis] = row[axes[axis]];
       if (color) this.#levels[3 * point + axis] = row[color.columns[axis]] * color.scale;
     }
-    this.positions[3 * point + 2] *= heightScale;
     for (let index = 0; index < properties.length; index++) this.#columns[index][point] = row[properties[index].column];
   }
 }

@@ -40,6 +40,7 @@ export function pcdLayoutOf({ fields, columns }: PcdHeader): PcdLayout {
             ? new Uint16Array()
             : new Float32Array(),
     })),
+    prepare: packed && ((row) => unpackColor(row, packed.column)),
     used: [...taken, ...others],
     packed,
     wideChannels: apart.filter(({ type }) => TYPE_BYTES[type] > 1),
@@ -57,12 +58,11 @@ export function withColorRange(layout: PcdLayout, rows: readonly Float64Array[])
  * In text, a packed colour is an integer or else the float that has that integer's bits, whichever type the header
  * states. Such a float is a tiny fraction or, with an alpha, far beyond any integer's range.
  */
-export function unpackColor(row: Float64Array, { packed, rowLength }: PcdLayout): void {
-  if (!packed) return;
-  let color = row[packed.column];
+function unpackColor(row: Float64Array, column: number): void {
+  let color = row[column];
   if (!Number.isInteger(color) || Math.abs(color) >= 2 ** 32) {
     bits.setFloat32(0, color);
     color = bits.getUint32(0);
   }
-  for (let channel = 0; channel < 3; channel++) row[rowLength - 1 - channel] = (color >>> (8 * channel)) & 255;
+  for (let channel = 0; channel < 3; channel++) row[row.length - 1 - channel] = (color >>> (8 * channel)) & 255;
 }

@@ -15,8 +15,8 @@ import { checkLimit } from "../limits.js";
 import { rangesOf, readExactly } from "../ranges.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { RowReader } from "../xyz/rows.js";
-import { pointsOfRows, readRows, sampleRows, spreadRows } from "../xyz/table-reader.js";
-import { type PcdLayout, pcdLayoutOf, unpackColor, withColorRange } from "./fields.js";
+import { readRows, spreadRows } from "../xyz/table-reader.js";
+import { type PcdLayout, pcdLayoutOf, withColorRange } from "./fields.js";
 import { bytesOf, type PcdField, type PcdHeader, readPcdHeader } from "./header.js";
 import { LZF_MOST_RATIO, unpackLzf } from "./lzf.js";
 
@@ -54,11 +54,6 @@ async function readText({ file, observer, header, layout: stated, cloud }: Readi
   const { dataStart: start, count, columns } = header;
   const reader = new RowReader(" ", stated.rowLength);
   const layout = withColorRange(stated, stated.wideChannels.length > 0 ? await spreadRows(file, start, reader) : []);
-  if (cloud.wantsSample) {
-    const rows = await sampleRows(file, observer, start, reader);
-    for (const row of rows) unpackColor(row, layout);
-    await cloud.showSample(pointsOfRows(layout, rows));
-  }
   const axisBits = layout.axes.reduce((bits, column) => (column < 31 ? bits | (1 << column) : bits), 0);
   let found = 0;
   const accept = (): boolean => {
@@ -66,7 +61,6 @@ async function readText({ file, observer, header, layout: stated, cloud }: Readi
     if (reader.fieldCount < columns || (reader.numberBits & axisBits) !== axisBits) {
       throw new FormatError(file, `a point must be ${columns} numbers`, header.lines + reader.line);
     }
-    unpackColor(reader.row, layout);
     found++;
     return true;
   };
@@ -139,7 +133,6 @@ function storedRows(
   return (point) => {
     for (const { start, stride, column, type } of sources)
       row[column] = readNumberAt(view, start + point * stride, type, true);
-    unpackColor(row, layout);
     return row;
   };
 }

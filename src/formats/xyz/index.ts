@@ -15,7 +15,7 @@ import { tableLayoutOf, unitOfAxis } from "./columns.js";
 import { fieldsOf, isComment, isNumber, numberOfField } from "./fields.js";
 import { RowReader } from "./rows.js";
 import { isInDegrees, shapeOfTable, type TableShape } from "./shape.js";
-import { pointsOfRows, readRows, sampleRows, spreadRows } from "./table-reader.js";
+import { pointsOfRows, readRows, spreadRows } from "./table-reader.js";
 
 const OUTLINED_BYTES = 2 ** 16;
 
@@ -33,11 +33,10 @@ export async function readPointTable(file: InputFile, observer: LoadObserver): P
   const stated = tableLayoutOf(file, table, probes);
   const origin = isInDegrees(table) ? findOrigin(pointsOfRows(stated, probes)) : undefined;
   const [across, up] = [origin ? { name: "m", metres: 1 } : unitOfAxis(table, 0), unitOfAxis(table, 2)];
-  const layout = { ...stated, heightScale: across && up ? up.metres / across.metres : 1 };
+  const prepare = across && up && ((row: Float64Array) => (row[stated.axes[2]] *= up.metres / across.metres));
+  const layout = { ...stated, prepare };
   const place = (points: Points): Points => (origin ? projectPoints(points, origin) : points);
   const cloud = new LoadingCloud(file, observer, { format, unit: across?.name, origin }, SURVEY_CLASSES);
-  if (cloud.wantsSample)
-    await cloud.showSample(place(pointsOfRows(layout, await sampleRows(file, observer, 0, reader))));
 
   const rows = new RowJudge(file, table, reader, layout.axes);
   await readRows(file, observer, { start: 0, reader, layout, place, accept: () => rows.isPoint() }, cloud);

@@ -36,7 +36,7 @@ export async function spreadRows(file: InputFile, start: number, reader: RowRead
 }
 
 /** As many rows from all through a file as can be read in a moment. */
-export async function sampleRows(file: InputFile, observer: LoadObserver, start: number, reader: RowReader) {
+async function sampleRows(file: InputFile, observer: LoadObserver, start: number, reader: RowReader) {
   const length = SAMPLED_BYTES_A_COLUMN * reader.row.length;
   const places = Math.floor((rangesOf(file).size - start) / length);
   const rows: Float64Array[] = [];
@@ -57,7 +57,7 @@ export interface TextTable {
   readonly start: number;
   readonly reader: RowReader;
   readonly layout: RowLayout;
-  /** Whether the reader's last row is a point. It may change the row first. */
+  /** Whether the reader's last row is a point. */
   accept(): boolean;
   /** Takes points from the coordinates of the file to those of the scene. */
   place?(points: Points): Points;
@@ -70,6 +70,8 @@ export async function readRows(
   cloud: LoadingCloud,
 ): Promise<void> {
   const { start, reader, layout, accept, place = (points) => points } = table;
+  if (cloud.wantsSample)
+    await cloud.showSample(place(pointsOfRows(layout, await sampleRows(file, observer, start, reader))));
   const { size } = rangesOf(file);
   const points = new GatheredPoints(layout, Math.min(BATCH_POINTS, Math.ceil(size / SHORTEST_ROW_BYTES)));
   const fill = (): boolean => {
