@@ -1,4 +1,5 @@
-import { type Column, columnLike, type Points } from "../../mesh/cloud-block.js";
+import type { Column, Points } from "../../mesh/cloud-block.js";
+import { NumberType } from "../binary-number.js";
 import { isPlace } from "../limits.js";
 
 /** Which of a row's numbers are what. */
@@ -8,8 +9,12 @@ export interface RowLayout {
   readonly prepare?: (row: Float64Array) => void;
   /** Red, green and blue, and what takes them to bytes. */
   readonly color?: { readonly columns: readonly number[]; readonly scale: number };
-  readonly properties: readonly { readonly name: string; readonly column: number; readonly like: Column }[];
+  /** Each is kept as float32, unless it has a `type` that takes less room. */
+  readonly properties: readonly { readonly name: string; readonly column: number; readonly type?: NumberType }[];
 }
+
+const arrayFor = (type: NumberType | undefined): (new (length: number) => Column) =>
+  type === NumberType.uint8 ? Uint8Array : type === NumberType.uint16 ? Uint16Array : Float32Array;
 
 /** What takes colours to bytes, given a sample of their levels. They may run to 1, to 255 or to 65,535. */
 export function colorScaleFor(levels: readonly number[]): number {
@@ -44,7 +49,7 @@ export class GatheredPoints implements Points {
     this.positions = new Float64Array(3 * capacity);
     this.#levels = new Uint8ClampedArray(layout.color ? 3 * capacity : 0);
     this.colors = layout.color && new Uint8Array(this.#levels.buffer);
-    this.#columns = layout.properties.map(({ like }) => columnLike(like, capacity));
+    this.#columns = layout.properties.map(({ type }) => new (arrayFor(type))(capacity));
     this.properties = new Map(layout.properties.map(({ name }, index) => [name, this.#columns[index]]));
   }
 

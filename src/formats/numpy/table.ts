@@ -61,11 +61,7 @@ export class PointTable {
     return {
       axes: [0, 1, 2],
       color: colors && { columns: colors, scale: areBytes ? 1 : colorScaleFor(colors.flatMap(valuesOf)) },
-      properties: kept.map((column) => ({
-        name: nameOf(column),
-        column,
-        like: this.#columns[column].type === NumberType.uint8 ? new Uint8Array() : new Float32Array(),
-      })),
+      properties: kept.map((column) => ({ name: nameOf(column), column, type: this.#columns[column].type })),
     };
   }
 }

@@ -1,5 +1,5 @@
 // Which of a PCD file's fields are used, and how they become a row of numbers.
-import { NumberType, TYPE_BYTES } from "../binary-number.js";
+import { TYPE_BYTES } from "../binary-number.js";
 import { CLASSIFICATION } from "../cloud/classes.js";
 import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
 import type { PcdField, PcdHeader } from "./header.js";
@@ -33,12 +33,7 @@ export function pcdLayoutOf({ fields, columns }: PcdHeader): PcdLayout {
     properties: others.map(({ name, column, type }) => ({
       name: [CLASSIFICATION, "intensity"].find((known) => known === name.toLowerCase()) ?? name,
       column,
-      like:
-        type === NumberType.uint8
-          ? new Uint8Array()
-          : type === NumberType.uint16
-            ? new Uint16Array()
-            : new Float32Array(),
+      type,
     })),
     prepare: packed && ((row) => unpackColor(row, packed.column)),
     used: [...taken, ...others],

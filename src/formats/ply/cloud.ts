@@ -3,7 +3,6 @@ import { CloudBuilder } from "../../mesh/cloud-builder.js";
 import { BATCH_POINTS, packBatch } from "../../mesh/cloud-pack.js";
 import type { MeshData } from "../../mesh/mesh.js";
 import type { LoadObserver } from "../../scene/source.js";
-import { SURVEY_CLASSES } from "../cloud/classes.js";
 import { GatheredPoints, type RowLayout } from "../cloud/gathering.js";
 
 const FIRST_PROPERTY = 6;
@@ -18,13 +17,9 @@ export async function packVertices(
   const layout: RowLayout = {
     axes: [0, 1, 2],
     color: colors && { columns: [3, 4, 5], scale: 1 },
-    properties: [...properties].map(([name, values], at) => ({
-      name,
-      column: FIRST_PROPERTY + at,
-      like: values instanceof Uint8Array || values instanceof Uint16Array ? values : new Float32Array(),
-    })),
+    properties: [...properties.keys()].map((name, at) => ({ name, column: FIRST_PROPERTY + at })),
   };
-  const builder = new CloudBuilder(SURVEY_CLASSES);
+  const builder = new CloudBuilder();
   const points = new GatheredPoints(layout, Math.min(count, BATCH_POINTS));
   const row = new Float64Array(FIRST_PROPERTY + columns.length);
   for (let first = 0; first < count; first += BATCH_POINTS) {

@@ -1,5 +1,6 @@
 // What each column of a table of points is: by its name where there is a header, and else by its values.
 
+import { NumberType } from "../binary-number.js";
 import { CLASSIFICATION } from "../cloud/classes.js";
 import { findColors, findNormals, isByte } from "../cloud/columns.js";
 import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
@@ -38,7 +39,7 @@ export function tableLayoutOf(file: NamedFile, table: TableShape, rows: readonly
   };
   const properties = columns.map((column) => {
     const isClass = nameOf(column) === CLASSIFICATION && valuesOf(column).every(isByte);
-    return { name: nameOf(column), column, like: isClass ? new Uint8Array() : new Float32Array() };
+    return { name: nameOf(column), column, type: isClass ? NumberType.uint8 : undefined };
   });
   return { axes, color: colors && { columns: colors, scale: colorScaleFor(colors.flatMap(valuesOf)) }, properties };
 }
