@@ -32,11 +32,8 @@ const PROBES = 64;
 /** Only a file with a great many extra bytes to each point has so much in a batch. */
 const MOST_SPAN_BYTES = 2 ** 25;
 
-/** A run of the file that is read in one piece. */
-interface Span extends LazChunk {
-  /** Empty unless it is compressed. */
-  readonly chunks: readonly LazChunk[];
-}
+/** Chunks that lie one after another, and are read in one piece. Points that are not compressed are one chunk. */
+type Span = readonly LazChunk[];
 
 const plainPacking = new Job<typeof packChunks>("packRecords", { here: packRecords });
 const compressedPacking = new Job<typeof packChunks>("packChunks");
@@ -102,12 +99,7 @@ function cutRecords(header: LasHeader): Span[] {
   const spanCount = Math.ceil(total / pointsASpan(header));
   return Array.from({ length: spanCount }, (_, span) => {
     const [first, end] = [span, span + 1].map((border) => Math.floor((border * total) / spanCount));
-    return {
-      start: pointsStart + first * pointBytes,
-      length: (end - first) * pointBytes,
-      count: end - first,
-      chunks: [],
-    };
+    return [{ start: pointsStart + first * pointBytes, length: (end - first) * pointBytes, count: end - first }];
   });
 }
 
@@ -116,13 +108,7 @@ function joinChunks(header: LasHeader, all: readonly LazChunk[]): Span[] {
   for (let first = 0, end = 0; first < all.length; first = end) {
     let count = all[end++].count;
     while (end < all.length && count + all[end].count <= pointsASpan(header)) count += all[end++].count;
-    const { start } = all[first];
-    spans.push({
-      start,
-      length: all[end - 1].start + all[end - 1].length - start,
-      count,
-      chunks: all.slice(first, end),
-    });
+    spans.push(all.slice(first, end));
   }
   return spans;
 }
@@ -137,8 +123,9 @@ async function* packSpans(
   const { isCompressed } = shared.header;
   const wanted = isCompressed ? spans.length : Math.floor(spans.length / BATCHES_A_THREAD);
   const threads = Math.min(wanted, MOST_THREADS, availableParallelism());
-  const pieces = spans.map(({ start, length, chunks }) => async (): Promise<Parameters<typeof packChunks>> => {
-    const bytes = await readExactly(file, start, length);
+  const pieces = spans.map((chunks) => async (): Promise<Parameters<typeof packChunks>> => {
+    const [{ start }, last] = [chunks[0], chunks[chunks.length - 1]];
+    const bytes = await readExactly(file, start, last.start + last.length - start);
     return [shared, moved(file.ranges ? bytes : new Uint8Array(bytes)), chunks];
   });
   const job = isCompressed ? compressedPacking : plainPacking;
@@ -153,7 +140,7 @@ async function* packSpans(
     throw faultOfJob(
       file,
       error,
-      `the points from byte ${spans[done].start.toLocaleString("en")} on cannot be decoded`,
+      `the points from byte ${spans[done][0].start.toLocaleString("en")} on cannot be decoded`,
     );
   }
 }
