@@ -3,7 +3,7 @@
 import { boxOfPoints, sizeOf } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { nextCorner } from "../../mesh/edges.js";
+import { nextCorner, triangleOf } from "../../mesh/edges.js";
 import { fitSurface, QUADRIC, QUARTIC, type ScalarField } from "./fit.js";
 
 /** The true surface passes `height` above the middle of an edge, along its `normal` there. */
@@ -31,14 +31,16 @@ export interface StepFacets {
 }
 
 export interface Bulges {
-  /** As in `MeshData`. */
+  /** These two are as in `MeshData`. The diagonals are the edges within one face, a seam where it wraps round included. */
   readonly bulges: Float32Array;
+  readonly diagonals: Uint8Array;
   /** The corners that start an edge which only one triangle has. */
   readonly loose: number[];
 }
 
 export function findBulges({ positions, normals, indices, faces }: StepFacets): Bulges {
   const bulges = new Float32Array(3 * indices.length);
+  const diagonals = new Uint8Array(faces.length).fill(0b111);
   const cell = 1e-6 * vec3.length(sizeOf(boxOfPoints(positions)));
   /** Edges on the rim of a face, by their place, until the face on the other side comes. */
   const rims = new Map<string, { corner: number; rise: Rise }>();
@@ -93,6 +95,8 @@ export function findBulges({ positions, normals, indices, faces }: StepFacets): 
       const [corner] = corners;
       const rise = riseOf(vertexAt(corner), vertexAt(nextCorner(corner)));
       write(corners, vec3.scale(rise.normal, rise.height));
+      // At a pole, as of a rounded corner, a triangle has two corners on one spot. It has the same edge twice.
+      if (corners.length % 2 === 1) diagonals[triangleOf(corner)] &= ~(1 << (corner % 3));
       if (corners.length > 1) continue;
       const [from, to] = endsOf(corner);
       const key = keyOf(vec3.add(from, to));
@@ -110,7 +114,7 @@ export function findBulges({ positions, normals, indices, faces }: StepFacets): 
       if (!rims.delete(key)) rims.set(key, { corner, rise });
     }
   }
-  return { bulges, loose: Array.from(rims.values(), ({ corner }) => corner) };
+  return { bulges, diagonals, loose: Array.from(rims.values(), ({ corner }) => corner) };
 }
 
 /**

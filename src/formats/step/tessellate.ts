@@ -7,7 +7,6 @@ import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
 import { arrange, hasBodies, type OcctBranch } from "./assembly.js";
 import { findBulges, type StepFacets } from "./bulges.js";
-import { findInnerEdges } from "./face-edges.js";
 import { type Product, productOf, readStructure } from "./products.js";
 import { sew } from "./sew.js";
 import { triangulatedIn, triangulatedParts } from "./triangulated.js";
@@ -148,7 +147,7 @@ function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): TessellatedB
 function withBulges(facets: StepFacets): StepFacets & Pick<TessellatedBody, "bulges" | "diagonals"> {
   const found = findBulges(facets);
   const sewn = found.loose.length > 0 ? sew(facets, found) : undefined;
-  const { bulges } = sewn ? findBulges(sewn) : found;
+  const { bulges, diagonals } = sewn ? findBulges(sewn) : found;
   const whole = sewn ?? facets;
-  return bulges.some((value) => value !== 0) ? { ...whole, bulges, diagonals: findInnerEdges(whole) } : whole;
+  return bulges.some((value) => value !== 0) ? { ...whole, bulges, diagonals } : whole;
 }
