@@ -1,21 +1,13 @@
 import { checkLimit } from "../limits.js";
 import type { Scanner } from "../scanner.js";
 
-export interface OffHeader {
-  readonly vertices: number;
-  readonly faces: number;
-  readonly hasNormals: boolean;
-  readonly hasColors: boolean;
-  readonly hasUvs: boolean;
-  /** Each vertex has a fourth, homogeneous coordinate. */
-  readonly hasWeights: boolean;
-}
+export type OffHeader = Readonly<ReturnType<typeof readOffHeader>>;
 
 /** "0 0 0" and a line's end. */
 const SHORTEST_VERTEX = 6;
 
 /** Reads the keyword, which may be missing, and the counts, which may follow it on its line with no space between. */
-export function readOffHeader(scanner: Scanner): OffHeader {
+export function readOffHeader(scanner: Scanner) {
   scanner.skipBlankLines();
   const [keyword = "", prefix = ""] = /^((?:ST)?[CN]{0,2}4?n?)OFF/i.exec(scanner.ahead(12)) ?? [];
   scanner.at += keyword.length;
@@ -39,5 +31,6 @@ export function readOffHeader(scanner: Scanner): OffHeader {
   }
   scanner.nextLine();
   const has = (letters: string): boolean => prefix.replace(/n$/, "").toUpperCase().includes(letters);
+  // With weights, each vertex has a fourth, homogeneous coordinate.
   return { vertices, faces, hasNormals: has("N"), hasColors: has("C"), hasUvs: has("ST"), hasWeights: has("4") };
 }

@@ -51,12 +51,9 @@ export interface SogPicture {
   decode(): Promise<Bitmap>;
 }
 
-export interface SogFiles {
-  readonly meta: SogMeta;
-  openPicture(path: string, leastPixels: number, usablePixels?: number): Promise<SogPicture>;
-}
+export type SogFiles = Awaited<ReturnType<typeof openSog>>;
 
-export async function openSog(file: InputFile): Promise<SogFiles> {
+export async function openSog(file: InputFile) {
   const archive = file.bytes[0] === "P".charCodeAt(0) ? await ZipFolder.open(file) : undefined;
   const read = async (path: string) => (archive ? archive.read(path) : (await file.openNeighbor(path)).bytes);
   const json = await parseJson(file, archive ? await read("meta.json") : file.bytes);
@@ -70,7 +67,7 @@ export async function openSog(file: InputFile): Promise<SogFiles> {
   };
   return {
     meta,
-    async openPicture(path, leastPixels, usablePixels = leastPixels) {
+    async openPicture(path: string, leastPixels: number, usablePixels = leastPixels): Promise<SogPicture> {
       const image = await openImage(await read(path), path).catch(fail);
       const { width, height } = image;
       const isTooSmall = width * height < leastPixels;

@@ -11,6 +11,7 @@ enum Field {
   version = 4,
   count = 8,
   degree = 12,
+  /** Of each coordinate's 24. */
   fractionBits = 13,
   flags = 14,
   /** These are from version 4. */
@@ -36,16 +37,9 @@ const USUAL_WINDOW = 2 ** 23;
 const ARRAYS = ["centers", "opacities", "colors", "scales", "rotations", "harmonics"] as const;
 export type SpzArrays = Record<(typeof ARRAYS)[number], Uint8Array>;
 
-export interface SpzHeader {
-  readonly version: number;
-  readonly count: number;
-  readonly degree: number;
-  /** Of each coordinate's 24. */
-  readonly fractionBits: number;
-  readonly isAntialiased: boolean;
-}
+type SpzHeader = Readonly<ReturnType<typeof readSpzHeader>>;
 
-export function readSpzHeader(file: FileBytes): SpzHeader {
+export function readSpzHeader(file: FileBytes) {
   const bytes = bufferOf(file.bytes);
   if (bytes.toString("latin1", 0, 4) !== "NGSP")
     throw new FormatError(file, 'not an SPZ file: it does not start with "NGSP"');
