@@ -7,6 +7,7 @@ import { FormatError, type NamedFile } from "../reader.js";
 import { quote } from "../scanner.js";
 
 export type Cells = Pick<UnstructuredGrid, "types" | "starts" | "nodes">;
+export type CellList = Omit<Cells, "types">;
 
 export interface DataArray extends Omit<Field, "component"> {
   readonly name: string;
@@ -24,10 +25,15 @@ export const imageVolume = (file: NamedFile): FormatError =>
   new FormatError(file, "this is an image volume, which rastty does not read; save a contour or a slice of it as .vtp");
 
 /** The four lists of a surface's cells, in the order in which their values are given. */
-export const POLY_TYPES = [CellType.points, CellType.polyline, CellType.polygon, CellType.strip] as const;
+const SURFACE_TYPES = [CellType.points, CellType.polyline, CellType.polygon, CellType.strip];
 
-export function joinCells(lists: readonly Cells[]): Cells {
-  const filled = lists.filter(({ types }) => types.length > 0);
+/** Joins a surface's four lists, of which a file may leave any out. */
+export function surfaceCells(lists: readonly (CellList | undefined)[]): Cells {
+  const filled = lists.flatMap((list, at) =>
+    list && list.starts.length > 1
+      ? { ...list, types: new Uint8Array(list.starts.length - 1).fill(SURFACE_TYPES[at]) }
+      : [],
+  );
   if (filled.length === 1) return filled[0];
   const total = (key: keyof Cells): number => filled.reduce((sum, list) => sum + list[key].length, 0);
   const types = new Uint8Array(total("types"));

@@ -7,14 +7,13 @@ import { Byte, bufferOf } from "../byte.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { quote } from "../scanner.js";
 import {
-  type Cells,
+  type CellList,
   type DataArray,
   type Dataset,
   imageVolume,
-  joinCells,
-  POLY_TYPES,
   rectilinearPoints,
   structuredCells,
+  surfaceCells,
 } from "./dataset.js";
 import { binaryNumbers, textNumbers, typeNamed } from "./numbers.js";
 
@@ -24,8 +23,6 @@ const WIDTHS: ReadonlyMap<string, number> = new Map(
   Object.entries({ VECTORS: 3, NORMALS: 3, TENSORS: 9, TENSORS6: 6, GLOBAL_IDS: 1, PEDIGREE_IDS: 1, EDGE_FLAGS: 1 }),
 );
 const LONGEST_LINE = 4096;
-
-type CellList = Omit<Cells, "types">;
 
 export async function readLegacy(file: InputFile, observer: LoadObserver): Promise<Dataset> {
   const reader = new LegacyReader(file);
@@ -80,15 +77,11 @@ class LegacyReader {
     if (!points) throw this.#fault("the file has no POINTS");
     const listed = this.#lists.get("CELLS");
     if (listed && !this.#types) throw this.#fault("cut short: the CELLS have no CELL_TYPES");
-    const surfaces = POLY_KEYWORDS.flatMap((keyword, at) => {
-      const list = this.#lists.get(keyword);
-      return list ? { ...list, types: new Uint8Array(list.starts.length - 1).fill(POLY_TYPES[at]) } : [];
-    });
     const cells = this.#sizes
       ? structuredCells(this.file, this.#sizes, points.length / 3)
       : listed && this.#types
         ? { ...listed, types: this.#types }
-        : joinCells(surfaces);
+        : surfaceCells(POLY_KEYWORDS.map((keyword) => this.#lists.get(keyword)));
     return { points, cells, arrays: this.#arrays };
   }
 

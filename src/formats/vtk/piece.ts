@@ -8,13 +8,13 @@ import { FormatError, type InputFile } from "../reader.js";
 import { childOf, childrenOf } from "../tree.js";
 import type { ArrayReader } from "./data-array.js";
 import {
+  type CellList,
   type Cells,
   type DataArray,
   type Dataset,
-  joinCells,
-  POLY_TYPES,
   rectilinearPoints,
   structuredCells,
+  surfaceCells,
 } from "./dataset.js";
 import type { VtkElement } from "./document.js";
 import { typeNamed } from "./numbers.js";
@@ -49,26 +49,10 @@ export async function readPiece(
   const { Extent: extent, NumberOfPoints: stated = points.length / 3 } = piece.attributes;
   if (Number(stated) !== points.length / 3)
     throw new FormatError(file, `it states ${Number(stated)} points, but has ${points.length} coordinates`);
-  const lists: Cells[] = [];
-  if (extent !== undefined) {
-    const ends = extent.trim().split(/\s+/).map(Number);
-    lists.push(
-      structuredCells(
-        file,
-        [0, 2, 4].map((at) => ends[at + 1] - ends[at] + 1),
-        points.length / 3,
-      ),
-    );
-  } else if (childOf(piece, "Cells")) {
-    const types = new Uint8Array(await indicesIn("Cells")("types"));
-    const cells = { types, ...(await readList(indicesIn("Cells"))) };
-    lists.push(types.includes(CellType.polyhedron) ? await withFaceLists(file, cells, indicesIn("Cells")) : cells);
-  } else {
-    for (const [at, name] of POLY_ELEMENTS.entries()) {
-      const list = await readList(indicesIn(name));
-      lists.push({ ...list, types: new Uint8Array(list.starts.length - 1).fill(POLY_TYPES[at]) });
-    }
-  }
+  const cells =
+    extent === undefined
+      ? await readCells(file, piece, indicesIn)
+      : structuredCells(file, sizesOf(extent), points.length / 3);
 
   const arrays: DataArray[] = [];
   for (const owner of ["PointData", "CellData"]) {
@@ -86,11 +70,24 @@ export async function readPiece(
       });
     }
   }
-  return { points, cells: joinCells(lists), arrays };
+  return { points, cells, arrays };
+}
+
+/** An extent is the first and the last place along each axis. */
+function sizesOf(extent: string): number[] {
+  const ends = extent.trim().split(/\s+/).map(Number);
+  return [0, 2, 4].map((at) => ends[at + 1] - ends[at] + 1);
+}
+
+async function readCells(file: InputFile, piece: VtkElement, indicesIn: (parent: string) => Indices): Promise<Cells> {
+  if (!childOf(piece, "Cells")) return surfaceCells(await Promise.all(POLY_ELEMENTS.map(indicesIn).map(readList)));
+  const indices = indicesIn("Cells");
+  const cells = { types: new Uint8Array(await indices("types")), ...(await readList(indices)) };
+  return cells.types.includes(CellType.polyhedron) ? withFaceLists(file, cells, indices) : cells;
 }
 
 /** The offsets are where each cell ends. */
-async function readList(indices: Indices): Promise<Omit<Cells, "types">> {
+async function readList(indices: Indices): Promise<CellList> {
   const ends = await indices("offsets");
   const starts = new Uint32Array(ends.length + 1);
   starts.set(ends, 1);
