@@ -11,8 +11,8 @@ export type CellList = Omit<Cells, "types">;
 
 export interface DataArray extends Omit<Field, "component"> {
   readonly name: string;
-  /** What the file says that it is, where it is not just values. */
-  readonly role?: "colors" | "normals" | "other";
+  /** The file says that these are colours, and not just values. */
+  readonly isColor?: boolean;
 }
 
 export interface Dataset {

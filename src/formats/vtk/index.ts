@@ -12,7 +12,7 @@ import { Omissions } from "../omissions.js";
 import { asFault, FormatError, type InputFile } from "../reader.js";
 import { childrenOf } from "../tree.js";
 import { ArrayReader } from "./data-array.js";
-import { checkDataset, type Dataset, imageVolume } from "./dataset.js";
+import { checkDataset, imageVolume } from "./dataset.js";
 import { readElements, type VtkElement } from "./document.js";
 import { readLegacy } from "./legacy.js";
 import { meshesOf } from "./meshes.js";
@@ -81,17 +81,14 @@ async function addOwn(
 ): Promise<void> {
   if (/^P?ImageData$/.test(root?.attributes.type ?? "")) throw imageVolume(file);
   const reader = root && new ArrayReader(file, root);
-  const reads: ((own: LoadObserver) => Promise<Dataset>)[] =
-    root && reader
-      ? root.children
-          .flatMap((child) => childrenOf(child, "Piece"))
-          .map((piece) => (own) => readPiece(file, own, piece, reader))
-      : [(own) => readLegacy(file, own)];
+  // A legacy file is one piece, and has no elements.
+  const pieces = root ? root.children.flatMap((child) => childrenOf(child, "Piece")) : [undefined];
   const omissions = new Omissions();
   let isAnyDrawn = false;
-  for (const [at, read] of reads.entries()) {
-    const own = stage(observer, at / reads.length, (at + 1) / reads.length);
-    const dataset = await read(stage(own, 0, READING));
+  for (const [at, piece] of pieces.entries()) {
+    const own = stage(observer, at / pieces.length, (at + 1) / pieces.length);
+    const reading = stage(own, 0, READING);
+    const dataset = await (piece && reader ? readPiece(file, reading, piece, reader) : readLegacy(file, reading));
     checkDataset(file, dataset);
     const meshes = await runSteps(meshesOf(file, dataset, omissions), stage(own, READING, 1).progress);
     for (const mesh of meshes ?? []) {

@@ -20,7 +20,7 @@ import { binaryNumbers, textNumbers, typeNamed } from "./numbers.js";
 const POLY_KEYWORDS = ["VERTICES", "LINES", "POLYGONS", "TRIANGLE_STRIPS"];
 /** The attributes whose line has a name and a type, with the numbers that they have for each point or cell. */
 const WIDTHS: ReadonlyMap<string, number> = new Map(
-  Object.entries({ VECTORS: 3, NORMALS: 3, TENSORS: 9, TENSORS6: 6, GLOBAL_IDS: 1, PEDIGREE_IDS: 1, EDGE_FLAGS: 1 }),
+  Object.entries({ VECTORS: 3, TENSORS: 9, TENSORS6: 6, GLOBAL_IDS: 1, PEDIGREE_IDS: 1, EDGE_FLAGS: 1 }),
 );
 const LONGEST_LINE = 4096;
 
@@ -107,16 +107,16 @@ class LegacyReader {
   #readAttribute(keyword: string, [name = "", ...words]: readonly string[]): void {
     const count = this.#owners?.count ?? 0;
     const colorType = this.#isBinary ? "unsigned_char" : "float";
-    const add = (width: number, type: string, role?: DataArray["role"]): void =>
-      this.#add(name, width, this.#numbers(count, width, type), role);
+    const add = (width: number, type: string, isColor = false): void =>
+      this.#add(name, width, this.#numbers(count, width, type), isColor);
     if (keyword === "SCALARS") {
       this.#accept("LOOKUP_TABLE");
       add(this.#count(words[1] ?? "1"), words[0]);
-    } else if (keyword === "COLOR_SCALARS") add(this.#count(words[0]), colorType, "colors");
-    else if (keyword === "TEXTURE_COORDINATES") add(this.#count(words[0]), words[1], "other");
+    } else if (keyword === "COLOR_SCALARS") add(this.#count(words[0]), colorType, true);
+    else if (keyword === "TEXTURE_COORDINATES") this.#numbers(count, this.#count(words[0]), words[1]);
+    else if (keyword === "NORMALS") this.#numbers(count, 3, words[0]);
     else if (keyword === "LOOKUP_TABLE") this.#numbers(this.#count(words[0]), 4, colorType);
-    else if (WIDTHS.has(keyword))
-      add(WIDTHS.get(keyword) ?? 1, words[0], keyword === "NORMALS" ? "normals" : undefined);
+    else if (WIDTHS.has(keyword)) add(WIDTHS.get(keyword) ?? 1, words[0]);
     else throw this.#fault(`${quote(keyword)} is not a keyword of VTK`);
   }
 
@@ -148,9 +148,9 @@ class LegacyReader {
     this.#skipMetadata(1);
   }
 
-  #add(name: string, width: number, values: GridNumbers, role?: DataArray["role"]): void {
+  #add(name: string, width: number, values: GridNumbers, isColor = false): void {
     if (this.#owners)
-      this.#arrays.push({ name: decodePercents(name), width, values, role, isPerCell: this.#owners.isPerCell });
+      this.#arrays.push({ name: decodePercents(name), width, values, isColor, isPerCell: this.#owners.isPerCell });
   }
 
   #indices(count: number, typeName: string | undefined): Uint32Array {

@@ -56,7 +56,9 @@ export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, o
     omissions.add(kind, () => new FormatError(file, `cell ${cell} ${cause}`));
   const types = drawnTypesOf({ points, cells, arrays }, omit);
   const colors = arrays.find(holdsColors);
-  const fields = fieldsOf(arrays.filter((array) => array !== colors && !array.role && array.name !== "vtkGhostType"));
+  const fields = fieldsOf(
+    arrays.filter((array) => array !== colors && !array.isColor && array.name !== "vtkGhostType"),
+  );
   const grid: UnstructuredGrid = { ...cells, types, points, fields };
   const [skin, sheets] = [new Primitives("triangles"), new Primitives("triangles")];
   const [lines, dots] = [new Primitives("lines"), new Primitives("points")];
@@ -88,14 +90,9 @@ export function* meshesOf(file: InputFile, { points, cells, arrays }: Dataset, o
   }
   // Particles are often saved with no cells at all.
   if (types.length === 0) dots.corners.append(sequence(points.length / 3));
-  const omitLost = (positions: Float64Array, kept: Uint32Array): void =>
-    omitLostVertices(positions, omissions, (at, cause) => new FormatError(file, `point ${kept[at]} ${cause}`), true);
   return [skin, sheets, lines, dots]
     .filter(({ corners }) => corners.length > 0)
-    .map((found) => {
-      checkLimit(file, found.primitive, found.corners.length / CORNERS[found.primitive]);
-      return meshOf(grid, found, colors, found === skin, omitLost);
-    });
+    .map((found) => meshOf(file, grid, found, colors, found === skin, omissions));
 }
 
 /** Ghosts are left out. Lagrange's cells of the second order are laid out as quadratic ones are, and are drawn as those. */
@@ -112,9 +109,8 @@ function drawnTypesOf({ cells: { types, starts }, arrays }: Dataset, omit: OmitC
   });
 }
 
-const holdsColors = ({ role, name, values, width }: DataArray): boolean =>
-  (width === 3 || width === 4) &&
-  (role === "colors" || (values instanceof Uint8Array && /rgb|colou?r|scalars/i.test(name)));
+const holdsColors = ({ isColor, name, values, width }: DataArray): boolean =>
+  (width === 3 || width === 4) && (isColor || (values instanceof Uint8Array && /rgb|colou?r|scalars/i.test(name)));
 
 /** A vector is offered by its length, and by each component. */
 function fieldsOf(arrays: readonly DataArray[]): Map<string, Field> {
@@ -142,14 +138,16 @@ function pointsOfSolids(grid: UnstructuredGrid): Uint8Array {
 }
 
 function meshOf(
+  file: InputFile,
   grid: UnstructuredGrid,
   found: Primitives,
   colors: DataArray | undefined,
   isSkin: boolean,
-  omitLost: (positions: Float64Array, points: Uint32Array) => void,
+  omissions: Omissions,
 ): Mesh {
   const { primitive } = found;
   const [corners, cells, fans] = [found.corners.finish(), found.cells.finish(), found.fans.finish()];
+  checkLimit(file, primitive, corners.length / CORNERS[primitive]);
   const diagonals = fans.length > 0 ? triangulateFans(grid.points, corners, fans, []) : undefined;
   // A mesh has values only at its vertices, so cells with values of their own cannot share any.
   const isSplit = cells.length > 0 && [colors, ...grid.fields.values()].some((field) => field?.isPerCell);
@@ -158,7 +156,7 @@ function meshOf(
   const ownerOf = ({ isPerCell }: Pick<Field, "isPerCell">, vertex: number): number =>
     isPerCell ? cells[Math.floor(vertex / CORNERS[primitive])] : kept[vertex];
   const positions = new Float64Array(gather(grid.points, 3, kept));
-  omitLost(positions, kept);
+  omitLostVertices(positions, omissions, (at, cause) => new FormatError(file, `point ${kept[at]} ${cause}`), true);
   const sampled = (field: Field): Float32Array =>
     new Float32Array(kept.length).map((_, vertex) => fieldValueAt(field, ownerOf(field, vertex)));
   const levelAt = ({ values, width, ...array }: DataArray, at: number): number =>

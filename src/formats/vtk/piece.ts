@@ -59,15 +59,8 @@ export async function readPiece(
     const { Normals, TCoords } = childOf(piece, owner)?.attributes ?? {};
     for (const element of arraysIn(owner)) {
       const { Name: name = "values", NumberOfComponents: width, type } = element.attributes;
-      if (typeNamed(type) === undefined || name === TCoords) continue;
-      const role = name === Normals ? "normals" : undefined;
-      arrays.push({
-        name,
-        role,
-        width: Number(width || 1),
-        values: await read(element),
-        isPerCell: owner === "CellData",
-      });
+      if (typeNamed(type) === undefined || name === Normals || name === TCoords) continue;
+      arrays.push({ name, width: Number(width || 1), values: await read(element), isPerCell: owner === "CellData" });
     }
   }
   return { points, cells, arrays };
