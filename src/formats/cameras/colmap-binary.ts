@@ -51,12 +51,12 @@ export const binaryEncoding: Encoding = {
     });
   },
 
-  async points(file, progress) {
+  async points(file, observer) {
     const cursor = new Cursor(file);
     const count = cursor.count("points", BYTES.point);
     const [positions, errors] = [new Float64Array(3 * count), new Float32Array(count)];
     const colors = new Uint8Array(4 * count).fill(255);
-    await countInSteps(count, progress, (first, end) => {
+    await countInSteps(count, observer.progress, (first, end) => {
       for (let point = first; point < end; point++) {
         cursor.skip(8);
         for (let axis = 0; axis < 3; axis++) positions[3 * point + axis] = cursor.double();

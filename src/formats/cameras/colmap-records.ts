@@ -2,7 +2,7 @@
 
 import type { Vec3 } from "../../math/vec3.js";
 import type { Vec4 } from "../../math/vec4.js";
-import type { Progress } from "../../threads/steps.js";
+import type { LoadObserver } from "../../scene/source.js";
 import type { InputFile } from "../reader.js";
 import { type TrainingLens, trainingLens } from "./training.js";
 
@@ -68,5 +68,5 @@ export interface SparsePoints {
 export interface Encoding {
   lenses(file: InputFile): Map<number, TrainingLens>;
   photographs(file: InputFile): Photograph[];
-  points(file: InputFile, progress: Progress): Promise<SparsePoints>;
+  points(file: InputFile, observer: LoadObserver): Promise<SparsePoints>;
 }

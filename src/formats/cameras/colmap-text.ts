@@ -1,34 +1,23 @@
 // A record to a line, except that a photograph's second line lists its features.
 import { Byte, bufferOf } from "../byte.js";
-import { Decimal, readDecimal } from "../decimal.js";
 import { Growing } from "../growing.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
-import { quote } from "../scanner.js";
+import { quote, Scanner } from "../scanner.js";
 import { asUtf8 } from "../utf8.js";
 import { type Encoding, LENS_MODELS, lensOf, type Photograph } from "./colmap-records.js";
 
 /** Only lists of features and of sightings are longer, and they are not needed. */
 const LONGEST_RECORD = 4096;
-const LINES_A_STEP = 2 ** 13;
-const [NEWLINE, HASH] = Buffer.from("\n#");
 
-/** Every line but the comments, from its first word on. */
-function* linesOf(file: InputFile): Generator<{ bytes: Buffer; start: number; end: number; line: number }> {
+/** Every line but the comments. A `Scanner` would be slow to pass over the lists of features, which are most of a file. */
+function* recordsOf(file: InputFile): Generator<{ words: string[]; fault(cause: string): FormatError }> {
   const bytes = bufferOf(asUtf8(file));
   for (let start = 0, line = 1; start < bytes.length; line++) {
-    const found = bytes.indexOf(NEWLINE, start);
-    const end = found < 0 ? bytes.length : found;
-    while (start < end && bytes[start] <= Byte.space) start++;
-    if (bytes[start] !== HASH) yield { bytes, start, end, line };
-    start = end + 1;
-  }
-}
-
-function* recordsOf(file: InputFile): Generator<{ words: string[]; fault(cause: string): FormatError }> {
-  for (const { bytes, start, end, line } of linesOf(file)) {
+    const end = bytes.indexOf(Byte.lineFeed, start) + 1 || bytes.length;
     const words = bytes.toString("utf8", start, Math.min(end, start + LONGEST_RECORD)).match(/\S+/g) ?? [];
-    yield { words, fault: (cause) => new FormatError(file, cause, line) };
+    if (!words[0]?.startsWith("#")) yield { words, fault: (cause) => new FormatError(file, cause, line) };
+    start = end;
   }
 }
 
@@ -66,28 +55,25 @@ export const textEncoding: Encoding = {
     return photographs;
   },
 
-  async points(file, progress) {
+  async points(file, observer) {
     const [positions, levels, errors] = [
       new Growing(Float64Array),
       new Growing(Float32Array),
       new Growing(Float32Array),
     ];
     const row = new Float64Array(8);
-    for (const { bytes, start, end, line } of linesOf(file)) {
-      if (line % LINES_A_STEP === 0) await progress(start / bytes.length);
-      if (start === end) continue;
-      for (let column = 0, at = start; column < row.length; column++) {
-        if (at >= end) throw new FormatError(file, "a point needs a number, a position, a colour and an error", line);
-        const after = readDecimal(bytes, at, row, column, Decimal.exponent);
-        while (bytes[at] > Byte.space) at++;
-        if (at !== after) row[column] = Number.NaN;
-        while (at < end && bytes[at] <= Byte.space) at++;
+    const scanner = new Scanner({ name: file.name, bytes: asUtf8(file) });
+    await scanner.readInSteps(observer, (end) => {
+      for (; scanner.at < end; scanner.nextLine()) {
+        const count = scanner.numbers(row, 0, row.length, 0);
+        if (count === 0) continue;
+        if (count < row.length) throw scanner.fault("a point needs a number, a position, a colour and an error");
+        for (let axis = 1; axis < 4; axis++) positions.push(row[axis]);
+        for (let channel = 4; channel < 8; channel++) levels.push(channel < 7 ? row[channel] : 255);
+        checkLimit(file, "points", errors.length + 1);
+        errors.push(row[7]);
       }
-      for (let axis = 1; axis < 4; axis++) positions.push(row[axis]);
-      for (let channel = 4; channel < 8; channel++) levels.push(channel < 7 ? row[channel] : 255);
-      checkLimit(file, "points", errors.length + 1);
-      errors.push(row[7]);
-    }
+    });
     const colors = new Uint8Array(new Uint8ClampedArray(levels.finish()).buffer);
     return { positions: positions.finish(), colors, errors: errors.finish() };
   },

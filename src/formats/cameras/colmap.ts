@@ -28,7 +28,7 @@ export async function readColmap(file: InputFile, observer: LoadObserver): Promi
     return reading.catch(leavingOut(stem === "points3D" ? "points" : "cameras", observer));
   };
   const [scene, omissions] = [new Scene(), new Omissions()];
-  const points = await read("points3D", (part) => encoding.points(part, observer.progress));
+  const points = await read("points3D", (part) => encoding.points(part, observer));
   if (points) await addPoints(file, scene, points, omissions, observer);
   const lenses = await read("cameras", encoding.lenses);
   const cameras = (lenses && (await read("images", (part) => camerasIn(part, encoding, lenses, omissions)))) ?? [];
