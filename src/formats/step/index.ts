@@ -8,11 +8,10 @@ import type { LoadObserver } from "../../scene/source.js";
 import { Job } from "../../threads/job.js";
 import { stage } from "../../threads/steps.js";
 import { bufferOf } from "../byte.js";
-import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, faultOfJob, type InputFile } from "../reader.js";
 import { asUtf8 } from "../utf8.js";
-import type { Tessellated, TessellatedBody, tessellate } from "./tessellate.js";
+import type { Tessellated, tessellate } from "./tessellate.js";
 
 /** About OpenCascade's speed, for the progress bar. */
 const BYTES_A_SECOND = 1e6;
@@ -83,7 +82,8 @@ async function read(format: "STEP" | "IGES", file: InputFile, observer: LoadObse
   };
   const add = async (parent: SceneNode, { name, body, children }: Tessellated): Promise<void> => {
     await observer.progress(0.95);
-    if (body?.indices.length) parent.add(new SceneObject(meshOf(body), body.colors.map(materialOf), { name }));
+    if (body?.data.indices?.length)
+      parent.add(new SceneObject(new Mesh(body.data), body.palette.map(materialOf), { name }));
     if (body) return;
     const node = parent.add(new SceneNode({ name }));
     for (const child of children) await add(node, child);
@@ -92,17 +92,4 @@ async function read(format: "STEP" | "IGES", file: InputFile, observer: LoadObse
   await add(scene, root);
   scene.provenance = { format, unit: "mm" };
   return scene;
-}
-
-function meshOf({ positions, normals, indices, bulges, diagonals, colors, colorIndices }: TessellatedBody): Mesh {
-  const materialIndices = colors.length > 1 ? colorIndices : undefined;
-  return new Mesh({
-    positions,
-    indices,
-    bulges,
-    diagonals,
-    hasCurvedFaces: Boolean(diagonals),
-    normals: zeroNonFinite(normals),
-    materialIndices,
-  });
 }

@@ -1,7 +1,10 @@
 // From a STEP or IGES file's exact surfaces to triangles, by OpenCascade.
 import start, { type Occt, type OcctMesh } from "occt-import-js";
 import type { Color } from "../../image/color.js";
+import { getOrMake } from "../../memo/get-or-make.js";
+import type { MeshData } from "../../mesh/mesh-data.js";
 import { bufferOf } from "../byte.js";
+import { zeroNonFinite } from "../finite.js";
 import { checkLimit } from "../limits.js";
 import { FormatError, type InputFile } from "../reader.js";
 import { checkTree } from "../tree.js";
@@ -12,16 +15,9 @@ import { sew } from "./sew.js";
 import { triangulatedIn, triangulatedParts } from "./triangulated.js";
 
 export interface TessellatedBody {
-  readonly positions: Float64Array;
-  readonly normals: Float32Array;
-  readonly indices: Uint32Array;
-  readonly bulges?: Float32Array;
-  /** For a body with curved faces. */
-  readonly diagonals?: Uint8Array;
-  /** Null stands for faces that have no colour. */
-  readonly colors: (Color | null)[];
-  /** For each triangle, its place in `colors`. */
-  readonly colorIndices: Uint32Array;
+  readonly data: MeshData;
+  /** Null stands for faces that have no colour. The data's `materialIndices` are places in this list. */
+  readonly palette: (Color | null)[];
 }
 
 export interface Tessellated {
@@ -122,7 +118,8 @@ function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): TessellatedB
   const corners = meshes.reduce((sum, { index }) => sum + index.array.length, 0);
   const [positions, normals] = [new Float64Array(coordinates), new Float32Array(coordinates)];
   const [indices, faces] = [new Uint32Array(corners), new Uint32Array(corners / 3)];
-  const palette = new Map<string, { color: Color | null; place: number }>();
+  const palette: (Color | null)[] = [];
+  const places = new Map<string, number>();
   const faceColors: number[] = [];
   let [vertex, triangle] = [0, 0];
   for (const { attributes, index, brep_faces, color: bodyColor = null } of meshes) {
@@ -131,8 +128,7 @@ function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): TessellatedB
     for (const [corner, own] of index.array.entries()) indices[3 * triangle + corner] = vertex + own;
     for (const face of brep_faces.filter(({ first, last }) => last >= first)) {
       const color = face.color ?? bodyColor;
-      const { place } = palette.get(String(color)) ?? { place: palette.size };
-      palette.set(String(color), { color, place });
+      const place = getOrMake(places, String(color), () => palette.push(color) - 1);
       faces.fill(faceColors.push(place) - 1, triangle + face.first, triangle + face.last + 1);
     }
     vertex += attributes.position.array.length / 3;
@@ -140,14 +136,14 @@ function joinMeshes(meshes: readonly OcctMesh[], isExact: boolean): TessellatedB
   }
   const facets = { positions, normals, indices, faces };
   const { faces: owners, ...body } = isExact ? withBulges(facets) : facets;
-  const colors = Array.from(palette.values(), ({ color }) => color);
-  return { ...body, colorIndices: owners.map((face) => faceColors[face]), colors };
+  const materialIndices = palette.length > 1 ? owners.map((face) => faceColors[face]) : undefined;
+  return { data: { ...body, normals: { values: zeroNonFinite(body.normals) }, materialIndices }, palette };
 }
 
-function withBulges(facets: StepFacets): StepFacets & Pick<TessellatedBody, "bulges" | "diagonals"> {
+function withBulges(facets: StepFacets): StepFacets & Pick<MeshData, "bulges" | "diagonals" | "hasCurvedFaces"> {
   const found = findBulges(facets);
   const sewn = found.loose.length > 0 ? sew(facets, found) : undefined;
   const { bulges, diagonals } = sewn ? findBulges(sewn) : found;
   const whole = sewn ?? facets;
-  return bulges.some((value) => value !== 0) ? { ...whole, bulges, diagonals } : whole;
+  return bulges.some((value) => value !== 0) ? { ...whole, bulges, diagonals, hasCurvedFaces: true } : whole;
 }

@@ -50,7 +50,7 @@ it("reads an assembly with its names at every depth, its places, and the colours
 
 it.for([1, 25.4])("puts at least 36 sides exactly on a hole, in units of %d mm", async (unit) => {
   const { root } = await tessellated("step", washerStep({ inches: unit > 1 }));
-  const { positions } = root.children[0].body;
+  const { positions } = root.children[0].body.data;
   const points = Array.from({ length: positions.length / 3 }, (_, at) => [...positions.subarray(3 * at, 3 * at + 2)]);
   const onHole = points.filter((point) => Math.hypot(...point) < 5 * unit);
   for (const point of onHole) expect(2 * Math.hypot(...point)).toBeCloseTo(5.2 * unit, 6);
@@ -167,7 +167,7 @@ describe.for([
 
   it("is refused or read soundly when bytes are changed, added or removed", async () => {
     const isSound = ({ body, children }) =>
-      children.every(isSound) && (!body || body.indices.every((index) => 3 * index < body.positions.length));
+      children.every(isSound) && (!body || body.data.indices.every((index) => 3 * index < body.data.positions.length));
     await forMutations(content, 60, async (bytes) => {
       const result = await unlessRefused("a", tessellated(format, bytes));
       if (result?.root) expect(isSound(result.root)).toBe(true);
