@@ -3,14 +3,12 @@
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
 import * as vec4 from "../../math/vec4.js";
-import { Mesh } from "../../mesh/mesh.js";
 import { SceneObject } from "../../scene/object.js";
 import { Scene } from "../../scene/scene.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { omitLostVertices, zeroNonFinite } from "../finite.js";
 import { Omissions } from "../omissions.js";
-import { packVertices } from "../ply/cloud.js";
-import { LEAST_CLOUD } from "../ply/index.js";
+import { loneVertices } from "../ply/cloud.js";
 import { FormatError, type InputFile, leavingOut } from "../reader.js";
 import { quote } from "../scanner.js";
 import { binaryEncoding } from "./colmap-binary.js";
@@ -48,8 +46,7 @@ async function addPoints(
 ): Promise<void> {
   omitLostVertices(positions, omissions, (_, cause) => new FormatError(file, `a point ${cause}`), true);
   const data = { positions, colors: { values: colors }, properties: new Map([["error", zeroNonFinite(errors)]]) };
-  const mesh =
-    errors.length >= LEAST_CLOUD ? await packVertices(data, observer) : new Mesh({ ...data, primitive: "points" });
+  const mesh = await loneVertices(data, observer);
   if (mesh.count > 0) scene.add(new SceneObject(mesh, undefined, { name: "points" }));
 }
 

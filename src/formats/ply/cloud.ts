@@ -1,18 +1,20 @@
 import type { Cloud } from "../../mesh/cloud.js";
 import { CloudBuilder } from "../../mesh/cloud-builder.js";
 import { BATCH_POINTS, packBatch } from "../../mesh/cloud-pack.js";
-import type { MeshData } from "../../mesh/mesh.js";
+import { Mesh, type MeshData } from "../../mesh/mesh.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { GatheredPoints, type RowLayout } from "../cloud/gathering.js";
 
 const FIRST_PROPERTY = 6;
 
-/** Packs the vertices of a file that has nothing else. Those that have no place are left out. */
-export async function packVertices(
-  { positions, colors, properties = new Map() }: MeshData,
-  observer: LoadObserver,
-): Promise<Cloud> {
+/** So many vertices are a scan. Fewer are taken to be separate points. */
+const LEAST_CLOUD = 1000;
+
+/** The geometry of a file that has nothing but vertices. Those that have no place are left out. */
+export async function loneVertices(data: MeshData, observer: LoadObserver): Promise<Cloud | Mesh> {
+  const { positions, colors, properties = new Map() } = data;
   const count = positions.length / 3;
+  if (count < LEAST_CLOUD) return new Mesh({ ...data, primitive: "points" });
   const columns: ArrayLike<number>[] = [...properties.values()];
   const layout: RowLayout = {
     axes: [0, 1, 2],

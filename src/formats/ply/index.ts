@@ -14,9 +14,6 @@ import { readEdges, readFaces, readStrips } from "./faces.js";
 import { readPlyHeader, splatKindOf } from "./header.js";
 import { interleave } from "./table.js";
 
-/** A file with so many vertices and nothing else is a scan. With fewer, they are taken to be separate points. */
-export const LEAST_CLOUD = 1000;
-
 export async function readPly(file: InputFile, observer: LoadObserver): Promise<Scene> {
   const header = readPlyHeader(file);
   for (const path of header.textures) file.mention(path);
@@ -61,9 +58,9 @@ export async function readPly(file: InputFile, observer: LoadObserver): Promise<
   for (const data of drawn) {
     // Programs that write a texture often fill the colours with white, grey or a coarse copy of it.
     const textured = data.uvs && materials;
-    const isCloud = hasOnlyVertices && !textured && vertices.rows >= LEAST_CLOUD;
-    const mesh = isCloud
-      ? await (await import("./cloud.js")).packVertices(data, observer)
+    const isBare = hasOnlyVertices && !textured;
+    const mesh = isBare
+      ? await (await import("./cloud.js")).loneVertices(data, observer)
       : new Mesh({ ...data, ...(textured ? { colors: undefined } : { materialIndices: undefined }) });
     if (mesh.count > 0) scene.add(new SceneObject(mesh, textured ? materials : undefined));
   }
