@@ -16,10 +16,14 @@ export interface RowLayout {
 const arrayFor = (type: NumberType | undefined): (new (length: number) => Column) =>
   type === NumberType.uint8 ? Uint8Array : type === NumberType.uint16 ? Uint16Array : Float32Array;
 
-/** What takes colours to bytes, given a sample of their levels. They may run to 1, to 255 or to 65,535. */
-export function colorScaleFor(levels: readonly number[]): number {
-  const brightest = levels.filter(Number.isFinite).reduce((a, b) => Math.max(a, b), 0);
-  return brightest > 255 ? 1 / 257 : brightest > 0 && brightest < 2 ? 255 : 1;
+/** What takes colours to bytes, given lists of their levels. They may run to 1, to 255 or to 65,535, or a little over. */
+export function colorScaleFor(...lists: readonly ArrayLike<number>[]): number {
+  let brightest = 0;
+  for (const levels of lists) {
+    for (let at = 0; at < levels.length; at++)
+      if (levels[at] > brightest && levels[at] < Infinity) brightest = levels[at];
+  }
+  return brightest > 256 ? 1 / 257 : brightest > 0 && brightest < 2 ? 255 : 1;
 }
 
 /** It may give the same array each time. */

@@ -1,5 +1,6 @@
 import type { MeshData } from "../../mesh/mesh.js";
-import { isInteger, TYPE_BYTES } from "../binary-number.js";
+import { TYPE_BYTES } from "../binary-number.js";
+import { colorScaleFor } from "../cloud/gathering.js";
 import { flipV, zeroNonFinite } from "../finite.js";
 import { interleave, type PlyColumn, type Table } from "./table.js";
 
@@ -26,7 +27,7 @@ export function readColors(table: Table): Uint8Array | undefined {
   const stated = table.find(...COLOR_NAMES);
   const channels = stated ?? table.find("f_dc_0 f_dc_1 f_dc_2");
   if (!channels) return undefined;
-  const [scale, offset] = stated ? [255 / brightestPossible(stated), 0] : [255 * HARMONIC, 255 / 2];
+  const [scale, offset] = stated ? [scaleOf(stated), 0] : [255 * HARMONIC, 255 / 2];
   const bytes = new Uint8ClampedArray(4 * table.rows).fill(255);
   for (const [channel, { values }] of channels.entries()) {
     for (let row = 0; row < values.length; row++) bytes[4 * row + channel] = scale * values[row] + offset;
@@ -34,11 +35,6 @@ export function readColors(table: Table): Uint8Array | undefined {
   return new Uint8Array(bytes.buffer);
 }
 
-/** The type does not settle it: floats may run to 1 or to 255, and 16-bit integers to 255 or to 65,535. */
-function brightestPossible(channels: readonly PlyColumn[]): number {
-  const { type } = channels[0];
-  const exceeds = (level: number): boolean => channels.some(({ values }) => values.some((value) => value > level));
-  if (TYPE_BYTES[type] === 1) return 255;
-  if (!isInteger(type) && !exceeds(2)) return 1;
-  return exceeds(256) ? 65_535 : 255;
-}
+/** The type settles it only for bytes. */
+const scaleOf = (channels: readonly PlyColumn[]): number =>
+  TYPE_BYTES[channels[0].type] === 1 ? 1 : colorScaleFor(...channels.map(({ values }) => values));

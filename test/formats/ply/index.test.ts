@@ -45,6 +45,7 @@ describe.for(["ascii", "binary_little_endian", "binary_big_endian"])("%s", (enco
     ["uchar", "diffuse_", [255, 51, 0]],
     ["float", "", [1, 0.2, 0]],
     ["float", "", [255, 51, 0]],
+    ["ushort", "", [256, 51, 0]],
     ["ushort", "", [65_535, 13_107, 0]],
   ])("reads a point cloud with colours as %s %s %j", async ([type, prefix, color]) => {
     const channels = ["red", "green", "blue"].map((name) => `${type} ${prefix}${name}`);

@@ -51,6 +51,7 @@ it.for([
     "x,y,z,Blue,Green,Red\n1.5,2.25,-3,0,0,65535\n4,5.5,6.125,0,13107,0\n7.5,8,9,65535,0,0\n",
     COLORED,
   ],
+  ["colours that run to 256", "a.xyz", "1.5 2.25 -3 256 0 0\n4 5.5 6.125 0 51 0\n7.5 8 9 0 0 256\n", COLORED],
   ["intensity", "a.xyz", "1.5 2.25 -3 0.5\n4 5.5 6.125 -1\n7.5 8 9 2\n", withEach("intensity", 0.5, -1, 2)],
   ["classes", "a.csv", "x,y,z,Class\n1.5,2.25,-3,2\n4,5.5,6.125,6\n7.5,8,9,2\n", withEach("classification", 2, 6, 2)],
   [
