@@ -8,7 +8,7 @@ import { valuesIn } from "../view/feature.js";
 import { viewWith } from "../view/opening.js";
 import { unusedSettings } from "../view/unused.js";
 import type { View } from "../view/view.js";
-import type { Command } from "./command.js";
+import type { Command, Context } from "./command.js";
 
 type Switch = { [Name in keyof View]: View[Name] extends boolean ? Name : never }[keyof View] & keyof ViewSettings;
 
@@ -65,6 +65,14 @@ export function toggle(name: Switch, key: string, words: string): Command {
     },
   };
 }
+
+type Action = Pick<Command, "name" | "help"> & { run(context: Context): unknown };
+
+/** One key starts a tool and stops it, and Esc stops it too. */
+export const tool = (key: string, isOn: (context: Context) => boolean, start: Action, stop: Action): Command[] => [
+  { ...start, keys: [key], when: (context: Context) => !isOn(context) },
+  { ...stop, keys: [key, "escape"], when: isOn, isSuggested: true },
+];
 
 /** The next or the previous of some values, going round. */
 export function neighbor<Value>(values: readonly Value[], value: Value, way: 1 | -1 = 1): Value {

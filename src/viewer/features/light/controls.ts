@@ -1,6 +1,6 @@
 import { toRadians } from "../../../math/angle.js";
 import type { Command, Context, Controls } from "../../commands/command.js";
-import { DIRECTIONS } from "../../commands/option-commands.js";
+import { DIRECTIONS, tool } from "../../commands/option-commands.js";
 import { keyName, muted, plain } from "../../text/spans.js";
 
 const STEP = toRadians(15);
@@ -10,21 +10,16 @@ const isSteering = ({ live }: Context): boolean => live.view.steersLight;
 
 export const lightControls: Controls = {
   commands: [
-    {
-      name: "steer-light",
-      help: "move the light with the arrows",
-      keys: ["S-l"],
-      when: (context) => !isSteering(context),
-      run: ({ live }) => live.set({ steersLight: true }),
-    },
-    {
-      name: "leave-light",
-      help: "stop moving the light",
-      isSuggested: true,
-      keys: ["S-l", "escape"],
-      when: isSteering,
-      run: ({ live }) => live.set({ steersLight: false }),
-    },
+    ...tool(
+      "S-l",
+      isSteering,
+      {
+        name: "steer-light",
+        help: "move the light with the arrows",
+        run: ({ live }) => live.set({ steersLight: true }),
+      },
+      { name: "leave-light", help: "stop moving the light", run: ({ live }) => live.set({ steersLight: false }) },
+    ),
     ...DIRECTIONS.map(
       ({ name, right, up }): Command => ({
         name: `light-${name}`,

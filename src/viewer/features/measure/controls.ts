@@ -2,7 +2,7 @@ import type { Vec2 } from "../../../math/vec2.js";
 import { pixelOf } from "../../../scene/orbit.js";
 import { Click } from "../../commands/click.js";
 import type { Command, Context, Controls, Mark } from "../../commands/command.js";
-import { DIRECTIONS } from "../../commands/option-commands.js";
+import { DIRECTIONS, tool } from "../../commands/option-commands.js";
 import { unitOf } from "../../text/numbers.js";
 import { measureAt } from "./clicks.js";
 import { drawnAt, endsOf, findingsIn, MEASURE_COLOR } from "./measurement.js";
@@ -12,6 +12,12 @@ import { measurementLines } from "./reading.js";
 const LEAP: Vec2 = [8, 4];
 
 const isMeasuring = ({ live }: Context): boolean => live.view.measured !== undefined;
+
+function startMeasuring({ live }: Context): void {
+  live.set({ measured: [] });
+  // Nobody can click on a corner that moves.
+  live.pause();
+}
 
 /** To the middle of a cell, inside the picture. The cursor is held as fractions of the picture, to suit any window. */
 function moveCursor({ live, screen: { viewport } }: Context, step: Vec2): Vec2 {
@@ -25,25 +31,12 @@ function moveCursor({ live, screen: { viewport } }: Context, step: Vec2): Vec2 {
 
 export const measureControls: Controls = {
   commands: [
-    {
-      name: "measure",
-      help: "measure holes, walls and distances",
-      keys: ["e"],
-      when: (context) => !isMeasuring(context),
-      run({ live }) {
-        live.set({ measured: [] });
-        // Nobody can click on a corner that moves.
-        live.pause();
-      },
-    },
-    {
-      name: "stop-measuring",
-      help: "stop measuring",
-      isSuggested: true,
-      keys: ["e", "escape"],
-      when: isMeasuring,
-      run: ({ live }) => live.set({ measured: undefined }),
-    },
+    ...tool(
+      "e",
+      isMeasuring,
+      { name: "measure", help: "measure holes, walls and distances", run: startMeasuring },
+      { name: "stop-measuring", help: "stop measuring", run: ({ live }) => live.set({ measured: undefined }) },
+    ),
     {
       name: "measure-here",
       help: "measure at the mouse",

@@ -6,6 +6,7 @@ import { Memos } from "../../../memo/memo.js";
 import { eyeOf, orbitAxes, seenFrom } from "../../../scene/orbit.js";
 import type { Scene } from "../../../scene/scene.js";
 import type { Command, Context, Controls } from "../../commands/command.js";
+import { tool } from "../../commands/option-commands.js";
 import type { LiveView } from "../../state/live-view.js";
 import { unitOf } from "../../text/numbers.js";
 import { keyName, muted, plain } from "../../text/spans.js";
@@ -76,21 +77,12 @@ const HINTS = Object.entries({ wasd: "move", "Z z": "up, down", "+ -": "pace", W
 
 export const walkControls: Controls = {
   commands: [
-    {
-      name: "walk",
-      help: "walk through the model",
-      keys: ["S-w"],
-      when: (context) => !isWalking(context),
-      run: ({ live }) => walk(live),
-    },
-    {
-      name: "stop-walking",
-      help: "stop walking",
-      isSuggested: true,
-      keys: ["S-w", "escape"],
-      when: isWalking,
-      run: ({ live }) => stopWalking(live),
-    },
+    ...tool(
+      "S-w",
+      isWalking,
+      { name: "walk", help: "walk through the model", run: ({ live }) => walk(live) },
+      { name: "stop-walking", help: "stop walking", run: ({ live }) => stopWalking(live) },
+    ),
     step("forwards", "w", [0, 1, 0]),
     step("backwards", "s", [0, -1, 0]),
     step("left", "a", [-1, 0, 0]),
