@@ -27,7 +27,7 @@ export const MAX_CLIP_PLANES = 8;
 /** Before those, a pass clips at the near and far planes, the four sides of the guard band, and a mirror. */
 export const VIEW_PLANES = 7;
 
-/** Below this lie the one `Frame` record and a few tables of the kernel's. */
+/** Below this lie a few tables of the kernel's, the `Frame` record, and the other records of which there is only one. */
 export const HEAP_START = 1 << 16;
 
 /** Work that threads divide among them. Each call takes one band, one row of tiles, or one task of building a BVH. */

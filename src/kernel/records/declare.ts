@@ -1,4 +1,5 @@
 // A record is declared once, by its fields and their types. Its offsets, its size and its writer follow from that.
+import { HEAP_START } from "../constants.js";
 
 /** The kernel's memory, as four-byte words. */
 export interface MemoryWords {
@@ -21,7 +22,7 @@ export type Values<Declared extends Fields> = {
 
 /** The byte offset of each field, and the record's `size`. `type` makes it a field of another record. */
 export type Layout<Declared extends Fields> = { readonly [Name in keyof Declared | "size"]: number } & {
-  readonly type: FieldType<Values<Declared>>;
+  readonly type: FieldType<Values<Declared>> & { readonly end: number };
 };
 
 const VECTOR_BYTES = 16;
@@ -106,7 +107,12 @@ export function record<Declared extends Fields>(fields: Declared, { at = 0, with
       if (value !== undefined) fields[name]?.write(words, start + offsets[name], value as never);
     }
   };
-  return { ...offsets, size, type: { bytes: size, alignment, write } } as Layout<Declared>;
+  return { ...offsets, size, type: { bytes: size, alignment, write, end } } as Layout<Declared>;
+}
+
+/** A record of which there is only one, at the fixed address where another such record ends. */
+export function recordAfter<Declared extends Fields>(before: { type: { end: number } }, fields: Declared) {
+  return record(fields, { at: before.type.end, within: HEAP_START });
 }
 
 /** Writes the given fields and leaves the others. Any value that the record has no field for is passed over. */

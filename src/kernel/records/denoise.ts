@@ -1,5 +1,6 @@
 // What the denoiser is told about each pixel, and where it works.
-import { address, floats, int, record } from "./declare.js";
+import { address, floats, int, record, recordAfter } from "./declare.js";
+import { Physical } from "./physical.js";
 
 /** Sums over a pixel's paths. Behind a mirror or clear glass, they describe the first surface that is neither. */
 export const Guides = record({
@@ -46,7 +47,7 @@ export enum FilterPlane {
   count = 17,
 }
 
-export const Denoiser = record({
+export const Denoiser = recordAfter(Physical, {
   /** A copy of some rows of a film. */
   sums: address,
   guides: address,

@@ -1,4 +1,5 @@
-import { address, array, float, int, mat4, record, vec4 } from "./declare.js";
+import { address, array, float, int, mat4, record, recordAfter, vec4 } from "./declare.js";
+import { Frame } from "./frame.js";
 
 /** The lines through a texel along which the horizon is searched for, both ways, and the most steps along each. */
 export const HORIZON_LINES = 8;
@@ -11,7 +12,7 @@ export const HorizonStep = record({ offset: int, distance: float, nearness: floa
 export const HorizonLine = record({ stepCount: int, steps: array(HorizonStep.type, HORIZON_STEPS) });
 
 /** A small map of the whole picture that tells how much of the sky is hidden from each point. */
-export const OcclusionMap = record({
+export const OcclusionMap = recordAfter(Frame, {
   /** From render space to a texel's column and row, and the depth, each times w. */
   toTexels: mat4,
   width: int,
@@ -41,7 +42,7 @@ export const OcclusionMap = record({
 /** How far the outline at a sample looks, in units of its `creaseReach`. */
 export const CROWDING_REACH = 5;
 
-export const Outline = record({
+export const Outline = recordAfter(OcclusionMap, {
   /** sRGB levels and alpha, from 0 to 255, of the line between the model and the background. */
   rimColor: vec4,
   /** In samples: that line's width, and how far a line reaches to each side of a crease. */

@@ -1,9 +1,6 @@
 import { HEAP_START, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_THREADS, VIEW_PLANES } from "../constants.js";
 import { address, array, float, int, ints, mat4, record, space, vec3, vec4 } from "./declare.js";
-import { OcclusionMap, Outline } from "./effects.js";
 import { Cuts } from "./geometry.js";
-import { PointPass } from "./points.js";
-import { SplatPass } from "./splats.js";
 
 /** Look-up tables for the sixteen masks of four lanes. Every thread fills them alike. */
 export const Tables = record(
@@ -154,14 +151,10 @@ export const Frame = record(
     guideTo: vec4,
     guideColor: vec4,
 
-    splats: SplatPass.type,
-    points: PointPass.type,
     /** Whether any surface is glass or a cut-out. */
     hasSeeThrough: int,
     /** Whether pixels are sums of several rays. If not, each colour goes straight to its pixel. */
     needsFilm: int,
-    occlusionMap: OcclusionMap.type,
-    outline: Outline.type,
 
     bands: array(Band.type, MAX_THREADS),
     lights: array(Light.type, MAX_LIGHTS),

@@ -1,9 +1,7 @@
 // What the physically based modes, `pbr` and `pathtrace`, need beside the frame record.
-import { HEAP_START } from "../constants.js";
 import { scalar, vector } from "./column-types.js";
-import { address, array, float, int, mat4, record, vec3 } from "./declare.js";
-import { Denoiser } from "./denoise.js";
-import { Frame } from "./frame.js";
+import { address, array, float, int, mat4, record, recordAfter, vec3 } from "./declare.js";
+import { SplatPass } from "./splats.js";
 
 export enum Tone {
   none,
@@ -30,53 +28,49 @@ export const Environment = record({
   uniform: vec3,
 });
 
-export const Physical = record(
-  {
-    environment: Environment.type,
-    /** From render space to the environment's, and back. */
-    toEnvironment: mat4,
-    fromEnvironment: mat4,
-    /** Light that has bounced about the scene, as a quick picture guesses it. */
-    ambient: vec3,
-    tracesMirrors: int,
-    /** Whether some glass splits a ray into its three colours. */
-    disperses: int,
-    /** By the cosine at the surface and the roughness: the albedo of GGX for f0 and for f90, and that of sheen. */
-    albedos: FloatImage.type,
-    /** The scene's own units in one of render space. */
-    worldScale: float,
+export const Physical = recordAfter(SplatPass, {
+  environment: Environment.type,
+  /** From render space to the environment's, and back. */
+  toEnvironment: mat4,
+  fromEnvironment: mat4,
+  /** Light that has bounced about the scene, as a quick picture guesses it. */
+  ambient: vec3,
+  tracesMirrors: int,
+  /** Whether some glass splits a ray into its three colours. */
+  disperses: int,
+  /** By the cosine at the surface and the roughness: the albedo of GGX for f0 and for f90, and that of sheen. */
+  albedos: FloatImage.type,
+  /** The scene's own units in one of render space. */
+  worldScale: float,
 
-    /** From the film's sums to a mean, and then to the exposure that was asked for. */
-    filmScale: float,
-    exposure: float,
-    tone: int,
+  /** From the film's sums to a mean, and then to the exposure that was asked for. */
+  filmScale: float,
+  exposure: float,
+  tone: int,
 
-    /** For each glowing triangle, its id; and the running total of their probabilities, from 0 to 1. */
-    emitterIds: address,
-    emitterTotals: address,
-    emitterCount: int,
-    /** The sum of their areas, each times its material's `glow`. */
-    emitterPower: float,
-    /** How often a path looks for them at all. */
-    emitterChance: float,
-    mostBounces: int,
-    /** The `MaterialFlag` bits for rays from the eye, which alone do not see the backs of single-sided faces. */
-    eyeFlags: int,
-    /** The picture's row that is this slice's first. */
-    topRow: int,
-    /** For each sample within a pixel, the number of its path among all of that pixel's, with its bits reversed. */
-    sequence: array(int, 16),
-    /** The widest that a path's blur may get, as GGX's alpha. With 0 the picture is unbiased. */
-    mostBlur: float,
-    /** The slice's `Guides`, row by row; or 0 if none are kept. */
-    guides: address,
-    /** The paths that each pixel has had before this round, and whether those with little noise are finished now. */
-    pathsBefore: float,
-    judgesPixels: int,
-    denoiser: Denoiser.type,
-  },
-  { at: Frame.width + Frame.size, within: HEAP_START },
-);
+  /** For each glowing triangle, its id; and the running total of their probabilities, from 0 to 1. */
+  emitterIds: address,
+  emitterTotals: address,
+  emitterCount: int,
+  /** The sum of their areas, each times its material's `glow`. */
+  emitterPower: float,
+  /** How often a path looks for them at all. */
+  emitterChance: float,
+  mostBounces: int,
+  /** The `MaterialFlag` bits for rays from the eye, which alone do not see the backs of single-sided faces. */
+  eyeFlags: int,
+  /** The picture's row that is this slice's first. */
+  topRow: int,
+  /** For each sample within a pixel, the number of its path among all of that pixel's, with its bits reversed. */
+  sequence: array(int, 16),
+  /** The widest that a path's blur may get, as GGX's alpha. With 0 the picture is unbiased. */
+  mostBlur: float,
+  /** The slice's `Guides`, row by row; or 0 if none are kept. */
+  guides: address,
+  /** The paths that each pixel has had before this round, and whether those with little noise are finished now. */
+  pathsBefore: float,
+  judgesPixels: int,
+});
 
 /** The parts of a material's scattering, besides the diffuse one. */
 export enum Lobe {

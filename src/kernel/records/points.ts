@@ -1,4 +1,5 @@
-import { address, float, int, record, space, vec4 } from "./declare.js";
+import { address, float, int, record, recordAfter, space, vec4 } from "./declare.js";
+import { Outline } from "./effects.js";
 import { Cuts } from "./geometry.js";
 
 /** The layout of a point's two words; see `mesh/cloud-block.ts`. */
@@ -47,7 +48,7 @@ export const PointRun = record({
 });
 
 /** The pass that draws clouds. Its samples are its own, and cover the slice and a margin. */
-export const PointPass = record({
+export const PointPass = recordAfter(Outline, {
   runs: address,
   samples: address,
   /** Samples along each side of a pixel. */

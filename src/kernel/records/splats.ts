@@ -2,8 +2,9 @@
 //
 // A splat is in its file's own space. View space is (X, Y, Z): Z is the distance in front of the camera, and X/W and Y/W
 // count samples to the right and downwards from the middle of the picture, where W is Z, or 1 in an orthographic view.
-import { address, array, float, floats, int, ints, record, space, vec3, vec4 } from "./declare.js";
+import { address, array, float, floats, int, ints, record, recordAfter, space, vec3, vec4 } from "./declare.js";
 import { Cuts } from "./geometry.js";
+import { PointPass } from "./points.js";
 
 /** A splat's id is the number of its cluster among those of all instances, shifted by this, plus its own within it. */
 export const SPLAT_BITS = 7;
@@ -162,7 +163,7 @@ export const SplatWorkspace = record({
 /** The variance in samples² that is added to each splat on screen, so that none falls between samples. */
 export const SPLAT_FILTER = 0.3;
 
-export const SplatPass = record({
+export const SplatPass = recordAfter(PointPass, {
   /** Samples along each side of a pixel. */
   aa: int,
   /** The middle of the whole picture, in samples from the centre of its first. */

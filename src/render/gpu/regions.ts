@@ -32,7 +32,7 @@ export interface Regions {
 export function regionsOf({ heap, resident, plan, canvas }: Drawing): Regions {
   const regions: Regions = { fixed: new Set(), versioned: new Map(), watched: new Map() };
   const pointee = (field: number): number => heap.getInt(field) >>> 0;
-  regions.watched.set(Frame.width, Physical.environment + Physical.size);
+  regions.watched.set(Frame.width, Physical.type.end);
   for (const { stored } of splatsIn(resident).placed) regions.fixed.add(stored.splats);
   if (plan.kinds.splats.count > 0) return regions;
 

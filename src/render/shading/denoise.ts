@@ -1,5 +1,5 @@
 // Runs the kernel's denoiser over some rows of a film. The result for a pixel does not depend on which rows are asked for.
-import { Denoiser, FILTER_BORDER, FILTER_LEVELS, FilterPlane, KernelJob, Physical } from "../../kernel/layout.js";
+import { Denoiser, FILTER_BORDER, FILTER_LEVELS, FilterPlane, KernelJob } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import type { Drawing } from "../drawing.js";
 import type { Film } from "../films/film.js";
@@ -14,11 +14,9 @@ export const DENOISER_REACH = reachFrom(0) + 1;
 export function denoise({ heap, pool, threads, slice, rows: [first, end] }: Drawing, film: Film): void {
   const { width, height } = film;
   const [top, bottom] = [Math.max(0, first - DENOISER_REACH), Math.min(height, end + DENOISER_REACH)];
-  const write = (values: Parameters<typeof Denoiser.type.write>[2]) =>
-    writeRecord(heap, Denoiser, Physical.denoiser, values);
   const run = (job: KernelJob, reach: number): void => {
     const from = Math.max(top, first - reach);
-    write({ firstRow: from - top });
+    writeRecord(heap, Denoiser, 0, { firstRow: from - top });
     pool.run(job, Math.min(bottom, end + reach) - from, threads);
   };
   const planeBytes = 16 * Math.ceil(width / 4) + 8 * FILTER_BORDER;
@@ -28,11 +26,11 @@ export function denoise({ heap, pool, threads, slice, rows: [first, end] }: Draw
     samples: heap.store(film.samples.subarray(top, bottom)),
     planes: heap.allocate(planeBytes * FilterPlane.count * (bottom - top)),
   };
-  write({ rows: bottom - top, planeBytes, canvasRow: slice.top - top, ...blocks });
+  writeRecord(heap, Denoiser, 0, { rows: bottom - top, planeBytes, canvasRow: slice.top - top, ...blocks });
   run(KernelJob.demodulateRow, DENOISER_REACH);
   run(KernelJob.spreadVarianceRow, reachFrom(0));
   for (let level = 0; level < FILTER_LEVELS; level++) {
-    write({ level });
+    writeRecord(heap, Denoiser, 0, { level });
     run(KernelJob.filterRow, reachFrom(level + 1));
   }
   run(KernelJob.remodulateRow, 0);

@@ -1,6 +1,6 @@
 // Ambient occlusion is worked out on a small map of the whole picture, whichever of its rows are being drawn. So strips
 // have no seams, and a large picture costs no more than a small one.
-import { Frame, HORIZON_STEPS, KernelJob, OCCLUSION_ROWS, OcclusionMap, SUBPIXELS } from "../../kernel/layout.js";
+import { HORIZON_STEPS, KernelJob, OCCLUSION_ROWS, OcclusionMap, SUBPIXELS } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec2 } from "../../math/vec2.js";
@@ -93,7 +93,7 @@ function fillMap({ heap, pool, threads, lens, slice, plan }: Drawing, { slice: w
   const fromClip = mat4.fromRows([1 / perTexel, 0, 0, x], [0, 1 / perTexel, 0, y], [0, 0, 1, 0], [0, 0, 0, 1]);
   const texelHeight = perTexel / lens.focal[1];
   const isOrthographic = lens.orthographicDepth > 0;
-  writeRecord(heap, OcclusionMap, Frame.occlusionMap, {
+  writeRecord(heap, OcclusionMap, 0, {
     toTexels: mat4.multiply(fromClip, lens.toClip, lens.toCamera),
     width,
     height,
@@ -111,7 +111,7 @@ function fillMap({ heap, pool, threads, lens, slice, plan }: Drawing, { slice: w
   });
   pool.run(KernelJob.copyDepthRows, Math.ceil(height / OCCLUSION_ROWS), threads);
   const runOnRows = (job: KernelJob, from: number, to: number): void => {
-    writeRecord(heap, OcclusionMap, Frame.occlusionMap, { firstRow: from, endRow: to });
+    writeRecord(heap, OcclusionMap, 0, { firstRow: from, endRow: to });
     pool.run(job, Math.ceil((to - from) / OCCLUSION_ROWS), threads);
   };
   runOnRows(KernelJob.occludeRows, Math.max(0, firstRow - smoothing), Math.min(height, endRow + smoothing));

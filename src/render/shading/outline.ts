@@ -1,4 +1,4 @@
-import { CROWDING_REACH, Frame, KernelJob, Outline } from "../../kernel/layout.js";
+import { CROWDING_REACH, KernelJob, Outline } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Drawing } from "../drawing.js";
@@ -20,7 +20,7 @@ export function drawOutline({ heap, pool, threads, plan, options, slice, canvas 
   const rimWidth = outlineWidth(slice) * slice.aa;
   const creaseReach = Math.max(1, rimWidth >> 1);
   const backdrop = plan.background ?? options.backdrop;
-  writeRecord(heap, Outline, Frame.outline, {
+  writeRecord(heap, Outline, 0, {
     rimColor: backdrop && backdrop[1] < DARK ? RIM.onDark : RIM.onLight,
     rimWidth,
     creaseReach,

@@ -4,7 +4,7 @@
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn composite(@builtin(global_invocation_id) pixel: vec3u) {
-  let aa = wordAt(PASS + SplatPass_aa);
+  let aa = wordAt(SplatPass_aa);
   if any(pixel.xy * aa >= gridSize()) {
     return;
   }
@@ -14,7 +14,7 @@ fn composite(@builtin(global_invocation_id) pixel: vec3u) {
     let halves = blended[place.y * gridSize().x + place.x];
     mean += vec4f(unpack2x16float(halves.x), unpack2x16float(halves.y)) / f32(aa * aa);
   }
-  let color = vec4f(mean.rgb, 1 - mean.a) + mean.a * vec4At(PASS + SplatPass_background);
+  let color = vec4f(mean.rgb, 1 - mean.a) + mean.a * vec4At(SplatPass_background);
   let bytes = pack4x8unorm(vec4f(color.rgb / max(1e-6, color.a), color.a));
   pixels[pixel.y * parameter(Dispatch_width) + pixel.x] = select(0, bytes, (bytes >> 24) > 0);
 }

@@ -16,7 +16,6 @@ struct Footprint {
 /// By the splat's id.
 @group(0) @binding(3) var<storage, read_write> footprints: array<Footprint>;
 
-const PASS = Frame_splats;
 /// A splat is drawn out to where its alpha is this, and for at least so many standard deviations.
 const LEAST_ALPHA = 1 / 255.0;
 const LEAST_DEVIATIONS = 3.0;
@@ -25,7 +24,7 @@ const UNSEEN = 0xffffffffu;
 
 /// In samples, of which a pixel has several if the splats are tiny.
 fn gridSize() -> vec2u {
-  return vec2u(parameter(Dispatch_width), parameter(Dispatch_rows)) * wordAt(PASS + SplatPass_aa);
+  return vec2u(parameter(Dispatch_width), parameter(Dispatch_rows)) * wordAt(SplatPass_aa);
 }
 
 @compute @workgroup_size(DIGITS)
@@ -46,7 +45,7 @@ fn isCut(cuts: u32, point: vec4f) -> bool {
 
 /// Returns its key: its distance past the near plane, which orders as its bits do.
 fn projectSplat(id: u32) -> u32 {
-  let instance = wordAt(wordAt(PASS + SplatPass_owners) + 4 * (id >> SPLAT_BITS));
+  let instance = wordAt(wordAt(SplatPass_owners) + 4 * (id >> SPLAT_BITS));
   let index = id - (wordAt(instance + SplatInstance_firstCluster) << SPLAT_BITS);
   let cluster = wordAt(instance + SplatInstance_clusters) + (index >> SPLAT_BITS) * SplatCluster_size;
   // Only the model's own splats are drawn, and not its coarser levels of detail.
@@ -62,12 +61,12 @@ fn projectSplat(id: u32) -> u32 {
     return UNSEEN;
   }
 
-  let perspective = floatAt(PASS + SplatPass_perspective);
+  let perspective = floatAt(SplatPass_perspective);
   let shrink = 1 / select(1, distance, perspective != 0);
   let toX = vec4At(instance + SplatInstance_toX);
   let toY = vec4At(instance + SplatInstance_toY);
   let offset = vec2f(dot(toX, center), dot(toY, center)) * shrink;
-  let farthest = vec2f(floatAt(PASS + SplatPass_farthestX), floatAt(PASS + SplatPass_farthestY));
+  let farthest = vec2f(floatAt(SplatPass_farthestX), floatAt(SplatPass_farthestY));
   let slope = clamp(offset, -farthest, farthest) * perspective;
   // The two rows of J W: how many samples the splat moves across, and down, for a step in its own space.
   let across = (toX.xyz - slope.x * toZ.xyz) * shrink;
@@ -77,8 +76,8 @@ fn projectSplat(id: u32) -> u32 {
   let covariance = mat3x3f(first.xyz, vec3f(first.yw, rest.x), vec3f(first.z, rest.xy));
   let onScreen = vec3f(dot(covariance * across, across), dot(covariance * across, down), dot(covariance * down, down));
 
-  let top = f32(parameter(Dispatch_firstRow) * wordAt(PASS + SplatPass_aa));
-  let middle = vec2f(floatAt(PASS + SplatPass_middleX), floatAt(PASS + SplatPass_middleY) - top);
+  let top = f32(parameter(Dispatch_firstRow) * wordAt(SplatPass_aa));
+  let middle = vec2f(floatAt(SplatPass_middleX), floatAt(SplatPass_middleY) - top);
   let dilation = floatAt(instance + SplatInstance_dilation);
   var footprint = footprintOf(middle + offset, onScreen, floatAt(splat + Splat_opacity), dilation);
   if footprint.span == 0 {

@@ -5,7 +5,7 @@ import { Denoiser, FILTER_LEVELS, FilterPlane, Frame, Guides, Physical, TILE_HEI
 import { noisyPartOf, varianceOf } from "../paths/results";
 import { filmTile } from "../shade/places";
 import { dot3, scaled } from "../vector";
-import { acrossPlanes, DENOISER, planeBytes, putAcrossPlanes, rowAt } from "./planes";
+import { acrossPlanes, planeBytes, putAcrossPlanes, rowAt } from "./planes";
 
 /** In multiples of white. Light above this stays in its pixel, or a highlight would bleed over its neighbours. */
 const MOST_FILTERED: f32 = 2;
@@ -13,16 +13,16 @@ const MOST_FILTERED: f32 = 2;
 const CLEAN_SAMPLES: f32 = 4096;
 
 function samplesIn(row: i32): f32 {
-  return f32(load<u32>(load<usize>(DENOISER + Denoiser.samples) + 4 * row));
+  return f32(load<u32>(load<usize>(Denoiser.samples) + 4 * row));
 }
 
 function guidesAt(pixel: i32): usize {
-  return load<usize>(DENOISER + Denoiser.guides) + Guides.size * pixel;
+  return load<usize>(Denoiser.guides) + Guides.size * pixel;
 }
 
 /** The sums of the light that is to be filtered. */
 function sumAt(pixel: i32): v128 {
-  return noisyPartOf(v128.load(load<usize>(DENOISER + Denoiser.sums) + 16 * pixel), guidesAt(pixel));
+  return noisyPartOf(v128.load(load<usize>(Denoiser.sums) + 16 * pixel), guidesAt(pixel));
 }
 
 /** The fraction of a pixel's mean light that is filtered. */
@@ -58,7 +58,7 @@ export function demodulateRow(row: i32): void {
 /** Puts a row's filtered light on the canvas's film, as if from one path. */
 export function remodulateRow(row: i32): void {
   const width = load<i32>(Frame.width);
-  const y = row - load<i32>(DENOISER + Denoiser.canvasRow);
+  const y = row - load<i32>(Denoiser.canvasRow);
   const plainness = splat(min<f32>(1, samplesIn(row) / CLEAN_SAMPLES));
   for (let x = 0; x < width; x++) {
     const sum = sumAt(row * width + x);

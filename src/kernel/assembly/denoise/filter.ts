@@ -5,7 +5,7 @@
 import { add, div, dot, exp2, greater, lesser, mad, mul, splat, sub } from "../lanes";
 import { Denoiser, FilterPlane, Frame } from "../layout";
 import { squared } from "../physical/lanes";
-import { DENOISER, fourAt, hasRow, planeBytes, putFour, rowAt } from "./planes";
+import { fourAt, hasRow, planeBytes, putFour, rowAt } from "./planes";
 
 /** Its plane comes after those of red, green and blue. */
 const VARIANCE = 3;
@@ -105,7 +105,7 @@ function areClean(at: usize, light: i32): bool {
 }
 
 export function filterRow(row: i32): void {
-  const level = load<i32>(DENOISER + Denoiser.level);
+  const level = load<i32>(Denoiser.level);
   const bytes = planeBytes();
   const light = level % 2 ? FilterPlane.otherLight : FilterPlane.light;
   const from = light * bytes;

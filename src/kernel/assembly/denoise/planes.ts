@@ -1,23 +1,21 @@
 // The denoiser's picture: for each row, a row of floats for each `FilterPlane`, so that four neighbours load as one vector.
-import { Denoiser, FILTER_BORDER, FilterPlane, Physical } from "../layout";
-
-export const DENOISER = Physical.denoiser;
+import { Denoiser, FILTER_BORDER, FilterPlane } from "../layout";
 
 export function planeBytes(): usize {
-  return load<usize>(DENOISER + Denoiser.planeBytes);
+  return load<usize>(Denoiser.planeBytes);
 }
 
 /** The address of a row's first pixel in its first plane. */
 export function rowAt(row: i32): usize {
-  return load<usize>(DENOISER + Denoiser.planes) + usize(row * FilterPlane.count) * planeBytes() + 4 * FILTER_BORDER;
+  return load<usize>(Denoiser.planes) + usize(row * FilterPlane.count) * planeBytes() + 4 * FILTER_BORDER;
 }
 
 export function jobRow(index: i32): i32 {
-  return load<i32>(DENOISER + Denoiser.firstRow) + index;
+  return load<i32>(Denoiser.firstRow) + index;
 }
 
 export function hasRow(row: i32): bool {
-  return u32(row) < load<u32>(DENOISER + Denoiser.rows);
+  return u32(row) < load<u32>(Denoiser.rows);
 }
 
 /** One plane of four pixels. */

@@ -22,7 +22,7 @@ import {
 } from "../lanes";
 import { Hit, OcclusionMap, Queue, UNOCCLUDED_WEIGHT } from "../layout";
 import { dotAt, hits, putTimes } from "../shade/columns";
-import { depthPerTexel, MAP } from "./occlusion";
+import { depthPerTexel } from "./occlusion";
 
 /** A texel counts for less the further its depth is from the point's own. */
 function likeness(depth: v128, own: v128, toTexels: v128): v128 {
@@ -32,13 +32,13 @@ function likeness(depth: v128, own: v128, toTexels: v128): v128 {
 }
 
 export function occludeColors(rays: usize, count: usize): void {
-  const perX = v128.load(MAP + OcclusionMap.toTexels);
-  const perY = v128.load(MAP + OcclusionMap.toTexels + 16);
-  const perZ = v128.load(MAP + OcclusionMap.toTexels + 32);
-  const offset = v128.load(MAP + OcclusionMap.toTexels + 48);
-  const stride = 2 * load<i32>(MAP + OcclusionMap.stride);
-  const right = toFloats(splatAt(MAP + OcclusionMap.width));
-  const bottom = toFloats(splatAt(MAP + OcclusionMap.height));
+  const perX = v128.load(OcclusionMap.toTexels);
+  const perY = v128.load(OcclusionMap.toTexels + 16);
+  const perZ = v128.load(OcclusionMap.toTexels + 32);
+  const offset = v128.load(OcclusionMap.toTexels + 48);
+  const stride = 2 * load<i32>(OcclusionMap.stride);
+  const right = toFloats(splatAt(OcclusionMap.width));
+  const bottom = toFloats(splatAt(OcclusionMap.height));
   for (let at: usize = 0; at < 4 * count; at += 16) {
     const position = hits(Hit.position) + at;
     const shrink = div(splat(1), add(dotAt(position, allW(perX), allW(perY), allW(perZ)), allW(offset)));
@@ -56,7 +56,7 @@ export function occludeColors(rays: usize, count: usize): void {
     const column = f32x4.floor(x);
     const row = f32x4.floor(y);
     const addresses = i32x4.add(
-      splatAt(MAP + OcclusionMap.texels),
+      splatAt(OcclusionMap.texels),
       i32x4.add(i32x4.mul(truncate(row), i32x4.splat(stride)), i32x4.shl(truncate(column), 3)),
     );
 

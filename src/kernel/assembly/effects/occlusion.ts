@@ -6,8 +6,6 @@ import { add, choose, div, greater, lesser, mad, mul, splat, splatAt, sub } from
 import { Frame, HORIZON_LINES, HorizonLine, HorizonStep, OCCLUSION_ROWS, OcclusionMap } from "../layout";
 import { solidDepth } from "./solid";
 
-export const MAP = Frame.occlusionMap;
-
 /** A surface that lets less than half of the light through hides the sky. */
 const LEAST_OPACITY: f32 = 0.5;
 /** A rise smaller than this is the rounding of a curve into facets. */
@@ -21,17 +19,17 @@ const LEAST_WEIGHT: f32 = 0.4;
 
 /** How much greater the depth is for a point one texel's height nearer. */
 export function depthPerTexel(depth: v128): v128 {
-  return mad(depth, splatAt(MAP + OcclusionMap.texelSpread), splatAt(MAP + OcclusionMap.texelSize));
+  return mad(depth, splatAt(OcclusionMap.texelSpread), splatAt(OcclusionMap.texelSize));
 }
 
 /** Fills some rows of the map's depths, from one sample of each pixel. */
 export function copyDepthRows(job: i32): void {
   const aa = load<i32>(Frame.aa);
-  const width = load<i32>(MAP + OcclusionMap.width);
-  const end = min((job + 1) * OCCLUSION_ROWS, load<i32>(MAP + OcclusionMap.height));
-  const mayBeClear = load<bool>(MAP + OcclusionMap.hasGlass);
+  const width = load<i32>(OcclusionMap.width);
+  const end = min((job + 1) * OCCLUSION_ROWS, load<i32>(OcclusionMap.height));
+  const mayBeClear = load<bool>(OcclusionMap.hasGlass);
   for (let row = job * OCCLUSION_ROWS; row < end; row++) {
-    const to = load<usize>(MAP + OcclusionMap.depths) + row * load<i32>(MAP + OcclusionMap.stride);
+    const to = load<usize>(OcclusionMap.depths) + row * load<i32>(OcclusionMap.stride);
     const y = row * aa + aa / 2;
     const from = load<usize>(Frame.depths) + sampleOffset(aa / 2, y);
     for (let column = 0; column < width; column++) {
@@ -45,14 +43,14 @@ export function copyDepthRows(job: i32): void {
 
 /** Finds the occlusion of some rows. If it is to be smoothed, this does so along them. */
 export function occludeRows(job: i32): void {
-  const first = load<i32>(MAP + OcclusionMap.firstRow) + job * OCCLUSION_ROWS;
-  const end = min(first + OCCLUSION_ROWS, load<i32>(MAP + OcclusionMap.endRow));
-  const isSmoothed = load<i32>(MAP + OcclusionMap.smoothing) > 0;
-  const depths = load<usize>(MAP + OcclusionMap.depths);
-  const rough = load<usize>(MAP + OcclusionMap.rough);
+  const first = load<i32>(OcclusionMap.firstRow) + job * OCCLUSION_ROWS;
+  const end = min(first + OCCLUSION_ROWS, load<i32>(OcclusionMap.endRow));
+  const isSmoothed = load<i32>(OcclusionMap.smoothing) > 0;
+  const depths = load<usize>(OcclusionMap.depths);
+  const rough = load<usize>(OcclusionMap.rough);
   for (let row = first; row < end; row++) {
-    const start = row * load<i32>(MAP + OcclusionMap.stride);
-    const rowEnd = start + 4 * load<i32>(MAP + OcclusionMap.width);
+    const start = row * load<i32>(OcclusionMap.stride);
+    const rowEnd = start + 4 * load<i32>(OcclusionMap.width);
     for (let at = start; at < rowEnd; at += 16) {
       const depth = v128.load(depths + at);
       if (!v128.any_true(depth)) continue;
@@ -62,29 +60,29 @@ export function occludeRows(job: i32): void {
     }
     for (let at = start; isSmoothed && at < rowEnd; at += 16) {
       if (v128.any_true(v128.load(depths + at)))
-        v128.store(load<usize>(MAP + OcclusionMap.halfSmooth) + at, smoothed(rough + at, depths + at, 4));
+        v128.store(load<usize>(OcclusionMap.halfSmooth) + at, smoothed(rough + at, depths + at, 4));
     }
   }
 }
 
 /** Smooths some rows down the columns. */
 export function smoothOcclusionRows(job: i32): void {
-  const stride = load<i32>(MAP + OcclusionMap.stride);
-  const first = load<i32>(MAP + OcclusionMap.firstRow) + job * OCCLUSION_ROWS;
-  const end = min(first + OCCLUSION_ROWS, load<i32>(MAP + OcclusionMap.endRow));
-  const depths = load<usize>(MAP + OcclusionMap.depths);
+  const stride = load<i32>(OcclusionMap.stride);
+  const first = load<i32>(OcclusionMap.firstRow) + job * OCCLUSION_ROWS;
+  const end = min(first + OCCLUSION_ROWS, load<i32>(OcclusionMap.endRow));
+  const depths = load<usize>(OcclusionMap.depths);
   for (let row = first; row < end; row++) {
-    for (let at = row * stride; at < row * stride + 4 * load<i32>(MAP + OcclusionMap.width); at += 16) {
+    for (let at = row * stride; at < row * stride + 4 * load<i32>(OcclusionMap.width); at += 16) {
       const depth = v128.load(depths + at);
       if (v128.any_true(depth))
-        putTexels(at, depth, smoothed(load<usize>(MAP + OcclusionMap.halfSmooth) + at, depths + at, stride));
+        putTexels(at, depth, smoothed(load<usize>(OcclusionMap.halfSmooth) + at, depths + at, stride));
     }
   }
 }
 
 /** `at` is the offset of four texels' depths. */
 function putTexels(at: i32, depth: v128, occlusion: v128): void {
-  const texels = load<usize>(MAP + OcclusionMap.texels) + 2 * at;
+  const texels = load<usize>(OcclusionMap.texels) + 2 * at;
   v128.store(texels, v128.shuffle<f32>(depth, occlusion, 0, 4, 1, 5));
   v128.store(texels, v128.shuffle<f32>(depth, occlusion, 2, 6, 3, 7), 16);
 }
@@ -94,7 +92,7 @@ function putTexels(at: i32, depth: v128, occlusion: v128): void {
  * Neighbours count in opposite pairs, and only while their depths are in line with the texel's, so edges stay sharp.
  */
 function smoothed(values: usize, depths: usize, step: i32): v128 {
-  const reach = load<i32>(MAP + OcclusionMap.smoothing);
+  const reach = load<i32>(OcclusionMap.smoothing);
   const depth = v128.load(depths);
   const perBend = div(splat(-1), depthPerTexel(depth));
   let total = splat(f32(reach + 1));
@@ -119,10 +117,10 @@ function angleOf(height: v128, run: v128): v128 {
 function occlusionAt(texel: usize, depth: v128): v128 {
   const isCovered = f32x4.gt(depth, splat(0));
   const perTexel = depthPerTexel(choose(isCovered, depth, splat(1)));
-  const fading = div(splat(-0.5 / (HALF_HEIGHT * load<f32>(MAP + OcclusionMap.radius))), perTexel);
+  const fading = div(splat(-0.5 / (HALF_HEIGHT * load<f32>(OcclusionMap.radius))), perTexel);
   let sum = splat(0);
   for (let index = 0; index < HORIZON_LINES; index++) {
-    sum = add(sum, riseAlong(MAP + OcclusionMap.lines + index * HorizonLine.size, texel, depth, perTexel, fading));
+    sum = add(sum, riseAlong(OcclusionMap.lines + index * HorizonLine.size, texel, depth, perTexel, fading));
   }
   // This levels off as 1 - exp(-x) does, so that a deep hole is dark and still has a shape.
   const amount = mul(sum, splat((0.5 * STRENGTH) / f32(HORIZON_LINES)));

@@ -20,7 +20,6 @@ import { scratch } from "../scratch";
 import { packPixel, unpackPixel } from "../srgb";
 import { dot3 } from "../vector";
 
-const OUTLINE = Frame.outline;
 /** 33 and 45 degrees: a bend of less is a curve, and one of more a crease. */
 const CURVE: f32 = 0.57;
 const CREASE: f32 = 0.76;
@@ -34,7 +33,7 @@ const LIGHT_INK: f32 = 130;
 
 /** Samples this near to the picture's border lack the neighbours that are looked at. */
 function borderWidth(): i32 {
-  return max(load<i32>(OUTLINE + Outline.rimWidth), 2 * load<i32>(OUTLINE + Outline.creaseReach));
+  return max(load<i32>(Outline.rimWidth), 2 * load<i32>(Outline.creaseReach));
 }
 
 export function outlineTile(column: i32, row: i32): void {
@@ -63,10 +62,7 @@ function findEdges(left: i32, right: i32, y: i32): void {
     const isWithin = v128.and(i32x4.ge_s(columns, i32x4.splat(margin)), i32x4.lt_s(columns, end));
     const isCovered = v128.and(isWithin, f32x4.gt(v128.load(sample), splat(0)));
     if (!v128.any_true(isCovered)) continue;
-    const isRim = v128.and(
-      isCovered,
-      f32x4.eq(farthestAround(sample, load<i32>(OUTLINE + Outline.rimWidth)), splat(0)),
-    );
+    const isRim = v128.and(isCovered, f32x4.eq(farthestAround(sample, load<i32>(Outline.rimWidth)), splat(0)));
     let crease = v128.and(v128.andnot(isCovered, isRim), creaseAt(sample));
     if (v128.any_true(crease)) crease = mul(crease, roomAround(sample, x, y));
     v128.store(sums, add(v128.load(sums, Scratch.rims), v128.and(isRim, splat(1))), Scratch.rims);
@@ -77,7 +73,7 @@ function findEdges(left: i32, right: i32, y: i32): void {
 /** A factor that fades creases where they crowd, or fine ribs would turn black. One crease meets two corners at most. */
 function roomAround(sample: usize, x: i32, y: i32): v128 {
   const aa = load<i32>(Frame.aa);
-  const reach = load<i32>(OUTLINE + Outline.creaseReach);
+  const reach = load<i32>(Outline.creaseReach);
   const away = (CROWDING_REACH - 2) * reach;
   const margin = CROWDING_REACH * reach;
   if (min(x, y) < margin || x + 4 + margin > load<i32>(Frame.width) * aa || y + margin >= load<i32>(Frame.height) * aa)
@@ -120,7 +116,7 @@ function jumpBetween(before: v128, after: v128): v128 {
 
 /** From 0 to 1: how sharply the surface bends or breaks between the two sides of four samples. */
 function creaseAt(sample: usize): v128 {
-  const reach = load<i32>(OUTLINE + Outline.creaseReach);
+  const reach = load<i32>(Outline.creaseReach);
   const across = 4 * reach;
   const down = load<i32>(Frame.sampleStride) * reach;
   const depth = v128.load(sample);
@@ -156,7 +152,7 @@ function inkRow(left: i32, y: i32): void {
     }
     if (rim + crease === 0) continue;
     const pixel = load<usize>(Frame.pixels) + pixelOffset(left + x, y);
-    const color = inked(unpackPixel(load<u32>(pixel)), rim, crease * load<f32>(OUTLINE + Outline.creaseStrength));
+    const color = inked(unpackPixel(load<u32>(pixel)), rim, crease * load<f32>(Outline.creaseStrength));
     store<u32>(pixel, packPixel(truncate(add(color, splat(0.5)))));
   }
 }
@@ -167,6 +163,6 @@ function inked(color: v128, rim: f32, crease: f32): v128 {
   const lightness = dot3(color, f32x4(0.3, 0.55, 0.15, 0));
   const ink = mix(splat(LIGHT_INK), mul(color, splat(INK)), saturate(splat(lightness / DARK - 1)));
   const creased = mix(color, ink, splat(crease));
-  const rimmed = mix(creased, v128.load(OUTLINE + Outline.rimColor), splat((255 * rim) / max<f32>(1, alpha)));
+  const rimmed = mix(creased, v128.load(Outline.rimColor), splat((255 * rim) / max<f32>(1, alpha)));
   return f32x4.replace_lane(rimmed, 3, alpha);
 }

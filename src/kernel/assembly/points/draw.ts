@@ -2,7 +2,6 @@
 import { applyRow, areUncut, cutCount } from "../cuts";
 import { add, div, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
 import {
-  Frame,
   POINT_AXIS_BITS,
   POINT_BYTES,
   POINT_SIZE_SHIFT,
@@ -21,21 +20,13 @@ const LEAST_DISC: f32 = 0.75;
 /** How far a disc's rim lies behind its middle, in radii. Overlapping discs then meet halfway, like tiles. */
 const BULGE: f32 = 1;
 
-export function passInt(field: usize): i32 {
-  return load<i32>(Frame.points + field);
-}
-
-export function passFloat(field: usize): f32 {
-  return load<f32>(Frame.points + field);
-}
-
 export function sampleAt(column: i32, row: i32): usize {
-  const index = (row - passInt(PointPass.firstRow)) * passInt(PointPass.columns) + column;
-  return usize(passInt(PointPass.samples)) + index * PointSample.size;
+  const index = (row - load<i32>(PointPass.firstRow)) * load<i32>(PointPass.columns) + column;
+  return load<usize>(PointPass.samples) + index * PointSample.size;
 }
 
 export function drawRun(index: i32): void {
-  const run = usize(passInt(PointPass.runs)) + index * PointRun.size;
+  const run = load<usize>(PointPass.runs) + index * PointRun.size;
   const words = load<usize>(run, PointRun.words);
   const count = load<i32>(run, PointRun.count);
   // Loaded once: V8 would build each constant, and check each address, anew on every turn.
@@ -58,15 +49,15 @@ export function drawRun(index: i32): void {
   const wZ = splatAt(run + PointRun.toW + 8);
   const w0 = splatAt(run + PointRun.toW + 12);
   const isCut = cutCount(run + PointRun.cuts) > 0;
-  const nearest = splat(passFloat(PointPass.nearestDepth));
-  const farthest = splat(passFloat(PointPass.farthestDepth));
+  const nearest = splatAt(PointPass.nearestDepth);
+  const farthest = splatAt(PointPass.farthestDepth);
   const leastRadius = splatAt(run + PointRun.radius);
   const largestRadius = splatAt(run + PointRun.largestRadius);
   const leastDisc = mul(one, splat(load<f32>(run, PointRun.radiusLimit) < LEAST_DISC ? f32.MAX_VALUE : LEAST_DISC));
-  const columns = i32x4.splat(passInt(PointPass.columns));
-  const firstRow = i32x4.splat(passInt(PointPass.firstRow));
-  const rows = i32x4.sub(i32x4.splat(passInt(PointPass.endRow)), firstRow);
-  const samples = usize(passInt(PointPass.samples));
+  const columns = i32x4.splat(load<i32>(PointPass.columns));
+  const firstRow = i32x4.splat(load<i32>(PointPass.firstRow));
+  const rows = i32x4.sub(i32x4.splat(load<i32>(PointPass.endRow)), firstRow);
+  const samples = load<usize>(PointPass.samples);
 
   for (let first = 0; first < count; first += 4) {
     const second = v128.load(words + POINT_BYTES * first, 16);
@@ -123,14 +114,14 @@ function keepNearer(sample: usize, depthBits: i32, color: u32): void {
 
 function drawDiscs(run: usize, first: i32, isDisc: v128, column: v128, row: v128, depth: v128, radius: v128): void {
   let across = lesser(radius, splatAt(run + PointRun.radiusLimit));
-  const down = mul(across, splat(passFloat(PointPass.aspect)));
+  const down = mul(across, splatAt(PointPass.aspect));
   const isAcross = v128.and(
     f32x4.gt(add(column, across), splat(0)),
-    f32x4.lt(sub(column, across), splat(f32(passInt(PointPass.columns)))),
+    f32x4.lt(sub(column, across), splat(f32(load<i32>(PointPass.columns)))),
   );
   const isDown = v128.and(
-    f32x4.gt(add(row, down), splat(f32(passInt(PointPass.firstRow)))),
-    f32x4.lt(sub(row, down), splat(f32(passInt(PointPass.endRow)))),
+    f32x4.gt(add(row, down), splat(f32(load<i32>(PointPass.firstRow)))),
+    f32x4.lt(sub(row, down), splat(f32(load<i32>(PointPass.endRow)))),
   );
   const lanes = i32x4.bitmask(v128.and(isDisc, v128.and(isAcross, isDown)));
   for (let lane = 0; lanes >> lane; lane++) {
@@ -152,18 +143,18 @@ function rotated(lanes: v128): v128 {
 }
 
 function drawDisc(run: usize, point: i32, column: f32, row: f32, depth: f32, radius: f32): void {
-  const aspect = passFloat(PointPass.aspect);
-  const fall = (BULGE * (depth * passFloat(PointPass.depthSpread) + passFloat(PointPass.depthStep))) / radius;
+  const aspect = load<f32>(PointPass.aspect);
+  const fall = (BULGE * (depth * load<f32>(PointPass.depthSpread) + load<f32>(PointPass.depthStep))) / radius;
   // Samples are at the middles of their squares.
   const x = column - 0.5;
   const y = row - 0.5;
   const reach = max(LEAST_DISC, radius * aspect);
   const left = max(0, i32(ceil(x - radius)));
-  const right = min(passInt(PointPass.columns) - 1, i32(floor(x + radius)));
-  const bottom = min(passInt(PointPass.endRow) - 1, i32(floor(y + reach)));
+  const right = min(load<i32>(PointPass.columns) - 1, i32(floor(x + radius)));
+  const bottom = min(load<i32>(PointPass.endRow) - 1, i32(floor(y + reach)));
   const rowScale = radius / reach;
   let color: u32 = 0;
-  for (let down = max(passInt(PointPass.firstRow), i32(ceil(y - reach))); down <= bottom; down++) {
+  for (let down = max(load<i32>(PointPass.firstRow), i32(ceil(y - reach))); down <= bottom; down++) {
     const rise = (f32(down) - y) * rowScale;
     let sample = sampleAt(left, down);
     for (let across = left; across <= right; across++, sample += PointSample.size) {
@@ -186,9 +177,9 @@ function colorOf(run: usize, point: i32): u32 {
   else if (coloring === PointColors.bytes) value = f32(load<u8>(colors + point));
   else if (coloring === PointColors.shorts) value = f32(load<u16>(colors + 2 * point));
   else value = load<f32>(colors + 4 * point);
-  const place = value * passFloat(PointPass.valueScale) + passFloat(PointPass.valueOffset);
-  if (F32.isNaN(place)) return passInt(PointPass.ramp + 4 * 256);
-  return passInt(PointPass.ramp + 4 * (place > 0 ? i32(min<f32>(255, place + 0.5)) : 0));
+  const place = value * load<f32>(PointPass.valueScale) + load<f32>(PointPass.valueOffset);
+  if (F32.isNaN(place)) return load<i32>(PointPass.ramp + 4 * 256);
+  return load<i32>(PointPass.ramp + 4 * (place > 0 ? i32(min<f32>(255, place + 0.5)) : 0));
 }
 
 function heightOf(run: usize, point: i32): f32 {

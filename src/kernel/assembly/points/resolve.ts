@@ -7,7 +7,7 @@ import { Frame, PointPass, PointSample, TILE_HEIGHT, TILE_WIDTH } from "../layou
 import { decodePixel, encodeColor, packPixel } from "../srgb";
 import { isLeftOut } from "../strokes/hidden";
 import { dot3, normalized, scaled } from "../vector";
-import { passFloat, passInt, sampleAt } from "./draw";
+import { sampleAt } from "./draw";
 
 export function resolvePointRow(tileRow: i32): void {
   for (let y = tileRow * TILE_HEIGHT; y < min((tileRow + 1) * TILE_HEIGHT, load<i32>(Frame.height)); y++) {
@@ -16,8 +16,8 @@ export function resolvePointRow(tileRow: i32): void {
 }
 
 function resolvePixel(x: i32, y: i32): void {
-  const aa = passInt(PointPass.aa);
-  const top = passInt(PointPass.sliceRow) + y * aa;
+  const aa = load<i32>(PointPass.aa);
+  const top = load<i32>(PointPass.sliceRow) + y * aa;
   const pixelDepth = load<usize>(Frame.pixelDepths) + pixelOffset(x, y);
   const hiddenBelow = load<f32>(pixelDepth);
   let sum = splat(0);
@@ -49,18 +49,18 @@ function blend(pixel: usize, color: v128, coverage: f32): void {
 
 function depthAt(column: i32, row: i32): f32 {
   const isInside =
-    u32(column) < u32(passInt(PointPass.columns)) &&
-    row >= passInt(PointPass.firstRow) &&
-    row < passInt(PointPass.endRow);
+    u32(column) < u32(load<i32>(PointPass.columns)) &&
+    row >= load<i32>(PointPass.firstRow) &&
+    row < load<i32>(PointPass.endRow);
   return isInside ? load<f32>(sampleAt(column, row), PointSample.depth) : 0;
 }
 
 /** A sample's brightness. The neighbours are taken from outside its own disc, so that the discs of a smooth surface do not show. */
 function lightAt(column: i32, row: i32, depth: f32, radius: i32): f32 {
-  const shading = passFloat(PointPass.shading);
+  const shading = load<f32>(PointPass.shading);
   if (shading === 0) return 1;
-  const reach = max(passInt(PointPass.leastReach), min(passInt(PointPass.mostReach), 2 * radius));
-  const down = max(1, i32(f32(reach) * passFloat(PointPass.aspect) + 0.5));
+  const reach = max(load<i32>(PointPass.leastReach), min(load<i32>(PointPass.mostReach), 2 * radius));
+  const down = max(1, i32(f32(reach) * load<f32>(PointPass.aspect) + 0.5));
   const left = column - reach;
   const right = column + reach;
   const straight = f32x4(
@@ -76,7 +76,7 @@ function lightAt(column: i32, row: i32, depth: f32, radius: i32): f32 {
     depthAt(left, row + down),
   );
   const unit =
-    f32(max(reach, 2 * radius)) * (depth * passFloat(PointPass.depthSpread) + passFloat(PointPass.depthStep));
+    f32(max(reach, 2 * radius)) * (depth * load<f32>(PointPass.depthSpread) + load<f32>(PointPass.depthStep));
   const straightSlopes = slopesTo(straight, depth, unit);
   const diagonalSlopes = slopesTo(diagonal, depth, 1.41 * unit);
   const sums = add(obscurance(straightSlopes), obscurance(diagonalSlopes));

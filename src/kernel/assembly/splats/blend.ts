@@ -2,7 +2,7 @@
 
 import { add, choose, laneNumbers, mad, mul, splat, splatAt, sub, toFloats } from "../lanes";
 import { LEAST_TRANSMITTANCE, MOST_ALPHA, SortEntry, SplatBatch, SplatPass, SplatRow, SplatWorkspace } from "../layout";
-import { passFloat, passInt, sampleIn } from "./pass";
+import { sampleIn } from "./pass";
 
 // exp(-m / 2) is within 0.003 of ((FALLOFF_SCALE m - FALLOFF_OFFSET)² + FALLOFF_FLOOR)^8, as far as any splat is drawn.
 export const FALLOFF_SCALE: f32 = 0.03897448;
@@ -91,7 +91,7 @@ function blendBlocks(at: usize, end: usize): usize {
 export function blendBatch(entries: usize, count: usize, workspace: usize, region: v128): void {
   const batch = workspace + SplatWorkspace.batch;
   const origin = sampleIn(workspace, region, 0, 0);
-  const isPlain = passInt(SplatPass.isAlone) !== 0;
+  const isPlain = load<i32>(SplatPass.isAlone) !== 0;
   const end = batch + 4 * count;
   for (let at = batch; at < end; at += 4) {
     if (isPlain && load<usize>(at, SplatBatch.block) !== 0) at = blendBlocks(at, end);
@@ -101,8 +101,8 @@ export function blendBatch(entries: usize, count: usize, workspace: usize, regio
 
 /** `origin` is where the picture's first sample would be among the region's. */
 function blendOne(at: usize, entry: usize, origin: usize): void {
-  const isAlone = passInt(SplatPass.isAlone) !== 0;
-  const needsDepths = passFloat(SplatPass.solidTransmittance) > 0;
+  const isAlone = load<i32>(SplatPass.isAlone) !== 0;
+  const needsDepths = load<f32>(SplatPass.solidTransmittance) > 0;
   const laneColumns = toFloats(laneNumbers());
   const top = load<i32>(at, SplatBatch.top);
   const bottom = load<i32>(at, SplatBatch.bottom);

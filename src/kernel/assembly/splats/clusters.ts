@@ -4,7 +4,7 @@ import { applyRow } from "../cuts";
 import { bottomOf, intersect, isEmpty, leftOf, rightOf, topOf } from "../frame";
 import { add, allX, allY, allZ, div, greater, mad, mul, splat, splatAt, sub, truncate } from "../lanes";
 import { Frame, SortEntry, SPLAT_FILTER, SplatCluster, SplatInstance, SplatPass, SplatRow } from "../layout";
-import { divisorOf, MOST_DEVIATIONS, ownerOf, passFloat, passInt, passLanes, sampleIn } from "./pass";
+import { divisorOf, MOST_DEVIATIONS, ownerOf, sampleIn } from "./pass";
 
 /** In samples: how far the filter alone can carry a splat. */
 export const FILTER_REACH: f32 = MOST_DEVIATIONS * sqrt<f32>(SPLAT_FILTER);
@@ -17,8 +17,8 @@ export function clusterAt(number: i32, instance: usize): usize {
 /** How far along X and Y a cluster's largest splat can reach from its centre, before the division by W. */
 export function splatReach(cluster: usize, instance: usize): v128 {
   const stretch = v128.load(instance + SplatInstance.stretch);
-  const farthest = f32x4(passFloat(SplatPass.farthestX), passFloat(SplatPass.farthestY), 0, 0);
-  const magnified = mad(mul(farthest, passLanes(SplatPass.perspective)), allZ(stretch), stretch);
+  const farthest = f32x4(load<f32>(SplatPass.farthestX), load<f32>(SplatPass.farthestY), 0, 0);
+  const magnified = mad(mul(farthest, splatAt(SplatPass.perspective)), allZ(stretch), stretch);
   return mul(magnified, splat(MOST_DEVIATIONS * load<f32>(cluster, SplatCluster.largest)));
 }
 
@@ -48,7 +48,7 @@ function clusterArea(number: i32, region: v128): v128 {
   const center = v128.shuffle<f32>(across, down, 0, 4, 0, 4);
   const sides = mad(center, outwards, v128.shuffle<f32>(reach, reach, 0, 1, 0, 1));
   const outermost = greater(div(sides, divisorOf(nearest)), div(sides, divisorOf(farthest)));
-  const middle = v128.shuffle<f32>(passLanes(SplatPass.middleX), passLanes(SplatPass.middleY), 0, 4, 0, 4);
+  const middle = v128.shuffle<f32>(splatAt(SplatPass.middleX), splatAt(SplatPass.middleY), 0, 4, 0, 4);
   const edges = mad(add(outermost, splat(FILTER_REACH)), outwards, middle);
   return intersect(truncate(f32x4.ceil(edges)), region);
 }
@@ -59,7 +59,7 @@ function isFineEnough(cluster: usize, instance: usize): bool {
   const stretch = v128.load(instance + SplatInstance.stretch);
   const radii = mul(stretch, splat(load<f32>(cluster, SplatCluster.radius) + load<f32>(cluster, SplatCluster.largest)));
   const distance = applyRow(v128.load(instance + SplatInstance.toZ), allX(sphere), allY(sphere), allZ(sphere));
-  const allowed = mul(divisorOf(sub(distance, allZ(radii))), passLanes(SplatPass.coarsest));
+  const allowed = mul(divisorOf(sub(distance, allZ(radii))), splatAt(SplatPass.coarsest));
   return i32x4.all_true(f32x4.lt(greater(allX(radii), allY(radii)), allowed));
 }
 
@@ -80,7 +80,7 @@ function listTree(number: i32, list: usize, region: v128): usize {
 
 /** Writes a sort entry for each cluster to be drawn that reaches into a region, and returns the list's end. */
 export function listClusters(list: usize, region: v128): usize {
-  for (let end = 0; end < passInt(SplatPass.clusterCount); ) {
+  for (let end = 0; end < load<i32>(SplatPass.clusterCount); ) {
     end += load<i32>(ownerOf(end), SplatInstance.clusterCount);
     list = listTree(end - 1, list, region);
   }

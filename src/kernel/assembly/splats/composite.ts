@@ -20,7 +20,7 @@ import {
 } from "../lanes";
 import { Effect, Frame, REGION_MARGIN, SplatPass, SplatRow, TILE_HEIGHT, TILE_WIDTH } from "../layout";
 import { channel } from "../srgb";
-import { passFloat, passInt, sampleIn } from "./pass";
+import { sampleIn } from "./pass";
 
 const NOT_PASSED: f32 = -1;
 
@@ -51,7 +51,7 @@ function findSurface(sample: usize, x: i32, y: i32): void {
 }
 
 export function beginRegion(workspace: usize, region: v128): void {
-  const aa = passInt(SplatPass.aa);
+  const aa = load<i32>(SplatPass.aa);
   const right = rightOf(region);
   for (let y = topOf(region) - REGION_MARGIN; y < bottomOf(region) + REGION_MARGIN; y++) {
     const isMargin = y < topOf(region) || y >= bottomOf(region);
@@ -66,9 +66,9 @@ export function beginRegion(workspace: usize, region: v128): void {
       v128.store(pixels, splat(0), SplatRow.red);
       v128.store(pixels, v128.and(splat(1), isInside), SplatRow.transmittance);
     }
-    if (isMargin || passInt(SplatPass.isAlone)) continue;
+    if (isMargin || load<i32>(SplatPass.isAlone)) continue;
     for (let x = leftOf(region); x < right; x++)
-      findSurface(sampleIn(workspace, region, x, y), x / aa, y / aa - passInt(SplatPass.top));
+      findSurface(sampleIn(workspace, region, x, y), x / aa, y / aa - load<i32>(SplatPass.top));
   }
 }
 
@@ -89,7 +89,7 @@ function composite(sums: usize, pixels: v128): v128 {
   const behind = v128.and(isPassed, sub(mul(reaching, sub(splat(1), coverage)), left));
   const shown = mul(mul(reaching, channel(pixels, 3)), splat(1 / 255.0));
   const perLevel = mul(shown, splat(1 / 255.0));
-  const background = v128.load(Frame.splats + SplatPass.background);
+  const background = v128.load(SplatPass.background);
   const alpha = add(add(sub(splat(1), reaching), shown), mul(behind, sub(splat(1), allW(background))));
   const scale = div(splat(1), greater(splat(1e-6), alpha));
   const red = sub(mad(channel(pixels, 0), perLevel, v128.load(sums, SplatRow.red)), mul(behind, allX(background)));
@@ -103,7 +103,7 @@ function composite(sums: usize, pixels: v128): v128 {
 
 /** Averages the samples of each pixel, in place, and returns the region in pixels. */
 function shrinkRegion(workspace: usize, region: v128): v128 {
-  const aa = passInt(SplatPass.aa);
+  const aa = load<i32>(SplatPass.aa);
   if (aa === 1) return region;
   const shrunk = i32x4(leftOf(region) / aa, topOf(region) / aa, rightOf(region) / aa, bottomOf(region) / aa);
   for (let y = topOf(shrunk); y < bottomOf(shrunk); y++) {
@@ -150,9 +150,9 @@ function averageSamples(first: usize, aa: i32, pixel: usize): void {
 
 export function endRegion(workspace: usize, samples: v128): void {
   const region = shrinkRegion(workspace, samples);
-  const solid = passFloat(SplatPass.solidTransmittance);
+  const solid = load<f32>(SplatPass.solidTransmittance);
   for (let y = topOf(region); y < bottomOf(region); y++) {
-    const row = y - passInt(SplatPass.top);
+    const row = y - load<i32>(SplatPass.top);
     for (let x = leftOf(region); x < rightOf(region); x += 4) {
       const sums = sampleIn(workspace, region, x, y);
       const isTouched = f32x4.lt(v128.load(sums, SplatRow.transmittance), splat(1));

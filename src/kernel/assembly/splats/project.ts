@@ -39,12 +39,12 @@ import {
 } from "../layout";
 import { clusterAt, FILTER_REACH, splatReach } from "./clusters";
 import { colorSplats } from "./color";
-import { divisorOf, ownerOf, passLanes, projectedAt } from "./pass";
+import { divisorOf, ownerOf, projectedAt } from "./pass";
 import { appendEntries } from "./sort";
 
 /** The slope of the line of sight, in samples, which is what the Jacobian adds to a plain scaling. */
 function slopeAt(offset: v128, farthest: v128): v128 {
-  return mul(f32x4.min(f32x4.max(offset, f32x4.neg(farthest)), farthest), passLanes(SplatPass.perspective));
+  return mul(f32x4.min(f32x4.max(offset, f32x4.neg(farthest)), farthest), splatAt(SplatPass.perspective));
 }
 
 /** As in Mip-Splatting, a splat gets fainter by as much as the filter spreads it, beyond the `dilation` that it was trained with. */
@@ -107,8 +107,8 @@ export function projectCluster(entry: usize, end: usize, workspace: usize, regio
     const shrink = div(splat(1), divisorOf(distance));
     const across = mul(applyRow(toX, x, y, z), shrink);
     const down = mul(applyRow(toY, x, y, z), shrink);
-    const column = add(across, passLanes(SplatPass.middleX));
-    const row = add(down, passLanes(SplatPass.middleY));
+    const column = add(across, splatAt(SplatPass.middleX));
+    const row = add(down, splatAt(SplatPass.middleY));
 
     const isNear = v128.and(
       f32x4.le(f32x4.abs(sub(column, middleX)), mad(allX(reach), shrink, halfWidth)),
@@ -122,8 +122,8 @@ export function projectCluster(entry: usize, end: usize, workspace: usize, regio
     end = appendEntries(end, i32x4.max_s(key, leastKey), ids, mask);
 
     // u and v are the two rows of J W: how many samples the splat moves across, and down, for a step in its own space.
-    const slopeX = slopeAt(across, passLanes(SplatPass.farthestX));
-    const slopeY = slopeAt(down, passLanes(SplatPass.farthestY));
+    const slopeX = slopeAt(across, splatAt(SplatPass.farthestX));
+    const slopeY = slopeAt(down, splatAt(SplatPass.farthestY));
     const ux = mul(sub(allX(toX), mul(slopeX, allX(toZ))), shrink);
     const uy = mul(sub(allY(toX), mul(slopeX, allY(toZ))), shrink);
     const uz = mul(sub(allZ(toX), mul(slopeX, allZ(toZ))), shrink);

@@ -2,12 +2,11 @@
 // hidden by then. The splats ahead of the next slab are sorted and blended, and the others wait for a later one. So each
 // sample meets its splats in the order of their distance, though most of the hidden ones are never looked at.
 import { firstLanes } from "../compact";
-import { Frame, SortEntry, SPLAT_BATCH, SplatPass, SplatWorkspace } from "../layout";
+import { SortEntry, SPLAT_BATCH, SplatPass, SplatWorkspace } from "../layout";
 import { blendBatch } from "./blend";
 import { isClusterHidden, listClusters } from "./clusters";
 import { beginRegion, endRegion } from "./composite";
 import { fillBatch } from "./footprint";
-import { passInt } from "./pass";
 import { projectCluster } from "./project";
 import { appendEntries, idsOf, keysOf, sortEntries } from "./sort";
 
@@ -20,11 +19,11 @@ const OVERRUN: usize = 4 * SortEntry.size;
 
 /** One job for each thread, which then takes regions until none is left. */
 export function blendRegions(job: i32): void {
-  const workspace = usize(passInt(SplatPass.workspaces)) + job * SplatWorkspace.size;
+  const workspace = load<usize>(SplatPass.workspaces) + job * SplatWorkspace.size;
   for (;;) {
-    const index = atomic.add<i32>(Frame.splats + SplatPass.regionsTaken, 1);
-    if (index >= passInt(SplatPass.regionCount)) return;
-    const region = v128.load(usize(passInt(SplatPass.regions)) + 16 * index);
+    const index = atomic.add<i32>(SplatPass.regionsTaken, 1);
+    if (index >= load<i32>(SplatPass.regionCount)) return;
+    const region = v128.load(load<usize>(SplatPass.regions) + 16 * index);
     beginRegion(workspace, region);
     blendSlabs(workspace, region);
     endRegion(workspace, region);

@@ -1,6 +1,6 @@
 // Clouds are drawn on samples of their own, which are then lit and averaged into pixels.
-import { Frame, KernelJob, PointPass, PointSample, Shading } from "../../../kernel/layout.js";
-import { writeFrame } from "../../../kernel/write.js";
+import { KernelJob, PointPass, PointSample, Shading } from "../../../kernel/layout.js";
+import { writeRecord } from "../../../kernel/write.js";
 import { type Legend, legendOf, NO_VALUE } from "../../../scene/color-by.js";
 import type { Drawing } from "../../drawing.js";
 import { type CloudFilm, POINT_BUDGET } from "../../films/cloud-film.js";
@@ -60,15 +60,15 @@ function withSamples(
   const stage = heap.allocate(STAGE_BYTES + bytesOf(grid));
   const samples = stage + STAGE_BYTES;
   try {
-    writeFrame(heap, { points: { ...grid, samples, shading } });
+    writeRecord(heap, PointPass, 0, { ...grid, samples, shading });
     if (legend) {
       const { min, max, axis, colorAt } = legend;
       const valueScale = max > min ? (RAMP_COLORS - 1) / (max - min) : 0;
-      writeFrame(heap, { points: { valueScale, valueOffset: axis ? 0 : -min * valueScale } });
+      writeRecord(heap, PointPass, 0, { valueScale, valueOffset: axis ? 0 : -min * valueScale });
       for (let step = 0; step < RAMP_COLORS; step++) {
-        heap.setInt(Frame.points + PointPass.ramp + 4 * step, packColor(colorAt(step / (RAMP_COLORS - 1))));
+        heap.setInt(PointPass.ramp + 4 * step, packColor(colorAt(step / (RAMP_COLORS - 1))));
       }
-      heap.setInt(Frame.points + PointPass.ramp + 4 * RAMP_COLORS, packColor(NO_VALUE));
+      heap.setInt(PointPass.ramp + 4 * RAMP_COLORS, packColor(NO_VALUE));
     }
     use(samples, stage, legend);
   } finally {

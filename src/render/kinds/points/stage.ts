@@ -1,8 +1,7 @@
 // A cloud has no copy in the kernel's memory, or a large one would need room twice. Each frame brings in the points that
 // it draws, a few megabytes at a time, which costs little beside drawing them.
 import { type Color, linearToByte } from "../../../image/color.js";
-import { Cuts, KernelJob, POINT_BYTES, PointColors, PointRun } from "../../../kernel/layout.js";
-import { writeFrame } from "../../../kernel/write.js";
+import { Cuts, KernelJob, POINT_BYTES, PointColors, PointPass, PointRun } from "../../../kernel/layout.js";
 import * as mat4 from "../../../math/mat4.js";
 import * as vec3 from "../../../math/vec3.js";
 import type { Vec4 } from "../../../math/vec4.js";
@@ -64,7 +63,7 @@ export function drawRuns(
     pool.run(KernelJob.drawPointRun, staged, threads);
     [staged, used] = [0, MOST_RUNS * PointRun.size];
   };
-  writeFrame(heap, { points: { runs: stage } });
+  heap.setInt(PointPass.runs, stage);
   for (const run of runs) {
     const { view, block, count, radiusScale } = run;
     if (staged === MOST_RUNS || used + count * (POINT_BYTES + 4) + 2 * ALIGNMENT > STAGE_BYTES) flush();

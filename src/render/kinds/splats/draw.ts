@@ -7,10 +7,11 @@ import {
   SortEntry,
   SPLAT_FILTER,
   SplatInstance,
+  SplatPass,
   SplatWorkspace,
   SUBPIXELS,
 } from "../../../kernel/layout.js";
-import { writeFrame, writeRecord } from "../../../kernel/write.js";
+import { writeRecord } from "../../../kernel/write.js";
 import type { Mat4 } from "../../../math/mat4.js";
 import * as mat4 from "../../../math/mat4.js";
 import type { Vec2 } from "../../../math/vec2.js";
@@ -62,17 +63,15 @@ export function drawSplats(drawing: Drawing, pass: Pass): void {
   try {
     instances = writeSplatView(drawing, pass);
     heap.ints.set(regions.flat(), regionRecords >>> 2);
-    writeFrame(heap, {
-      splats: {
-        projected,
-        regions: regionRecords,
-        regionCount: regions.length,
-        regionsTaken: 0,
-        workspaces,
-        isAlone: !plan.isPick && Object.values(plan.kinds).filter(({ count }) => count > 0).length === 1,
-        // A click goes through haze, but what lies behind glass needs a depth however faint it is.
-        solidTransmittance: plan.isPick ? 0.5 : canvas.isOnUnderlay ? 1 : -1,
-      },
+    writeRecord(heap, SplatPass, 0, {
+      projected,
+      regions: regionRecords,
+      regionCount: regions.length,
+      regionsTaken: 0,
+      workspaces,
+      isAlone: !plan.isPick && Object.values(plan.kinds).filter(({ count }) => count > 0).length === 1,
+      // A click goes through haze, but what lies behind glass needs a depth however faint it is.
+      solidTransmittance: plan.isPick ? 0.5 : canvas.isOnUnderlay ? 1 : -1,
     });
     pool.run(KernelJob.blendSplats, threads, threads);
   } finally {
@@ -94,20 +93,18 @@ export function writeSplatView(drawing: Drawing, pass: Pass): number {
     heap.ints.fill(record, first, first + one.stored.clusterCount);
   }
   const background = canvas.isOnUnderlay ? undefined : plan.background;
-  writeFrame(heap, {
-    splats: {
-      aa,
-      coarsest: drawing.options.detail === "auto" ? COARSEST_CLUSTER : 0,
-      middleX: (aa * slice.width - 1) / 2 + shiftX,
-      middleY: (aa * slice.height - 1) / 2 + shiftY,
-      farthestX: (FARTHEST_SHAPED * aa * slice.width) / 2 + Math.abs(shiftX),
-      farthestY: (FARTHEST_SHAPED * aa * slice.height) / 2 + Math.abs(shiftY),
-      perspective: lens.eye[3],
-      top: slice.top,
-      owners,
-      clusterCount,
-      background: background ? [...background.map((level) => linearToByte(level) / 255), 1] : [0, 0, 0, 0],
-    },
+  writeRecord(heap, SplatPass, 0, {
+    aa,
+    coarsest: drawing.options.detail === "auto" ? COARSEST_CLUSTER : 0,
+    middleX: (aa * slice.width - 1) / 2 + shiftX,
+    middleY: (aa * slice.height - 1) / 2 + shiftY,
+    farthestX: (FARTHEST_SHAPED * aa * slice.width) / 2 + Math.abs(shiftX),
+    farthestY: (FARTHEST_SHAPED * aa * slice.height) / 2 + Math.abs(shiftY),
+    perspective: lens.eye[3],
+    top: slice.top,
+    owners,
+    clusterCount,
+    background: background ? [...background.map((level) => linearToByte(level) / 255), 1] : [0, 0, 0, 0],
   });
   return instances;
 }
