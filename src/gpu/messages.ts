@@ -28,7 +28,6 @@ export interface GpuJob {
   readonly area: Readonly<Record<"width" | "rows" | "firstRow", number>>;
   /** For each pixel. */
   readonly samples: number;
-  readonly mostBounces: number;
   /** These rows of a film, to add to. Its sums and guides are left out while they are all zero. */
   readonly film?: { readonly samples: number; readonly sums?: Float32Array; readonly guides?: Float32Array };
   readonly keepsGuides: boolean;

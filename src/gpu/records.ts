@@ -31,7 +31,6 @@ export const Dispatch = record({
   firstSample: int,
   endSample: int,
   samplesBefore: int,
-  mostBounces: int,
   /** 1 for the sums of light alone, or more with the denoiser's guides. */
   sumsPerPixel: int,
 

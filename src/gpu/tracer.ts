@@ -20,7 +20,7 @@ export class Tracer {
 
   /** `report` gets the fraction that is done, and may throw to give up. */
   async trace(context: GpuContext, job: GpuJob, report: (fraction: number) => void): Promise<Output[]> {
-    const { area, samples, mostBounces, film } = job;
+    const { area, samples, film } = job;
     const pixelCount = area.width * area.rows;
     const lanes = Math.min(samples, 2 ** Math.max(0, Math.floor(Math.log2(BUSY_THREADS / pixelCount))));
     const sumsPerPixel = job.keepsGuides ? 1 + Guides.size / SUM_BYTES : 1;
@@ -37,7 +37,7 @@ export class Tracer {
     if (film?.guides) context.write(totals, SUM_BYTES * pixelCount, film.guides);
 
     const entry = job.program === "pathtrace" ? "pathtrace" : "raytrace";
-    const values = { ...area, lanes, mostBounces, sumsPerPixel, samplesBefore: film?.samples ?? 0 };
+    const values = { ...area, lanes, sumsPerPixel, samplesBefore: film?.samples ?? 0 };
     const [columns, rows] = [area.width, area.rows].map((side) => Math.ceil(side / GROUP_SIDE));
     const groups = columns * rows * lanes;
     this.#samplesAtOnce = Math.min(this.#samplesAtOnce, MOST_UNTRIED_SAMPLES);

@@ -79,13 +79,12 @@ export enum Strokes {
 export enum Effect {
   shadows = 1,
   refraction = 2,
-  section = 4,
-  overhangs = 8,
-  backFaces = 16,
+  overhangs = 4,
+  backFaces = 8,
   /** Surfaces hide lines and points, and there are depths to tell by. */
-  hiding = 32,
+  hiding = 16,
   /** Lines, points and splats are drawn only where the nearest surface hides them. */
-  hiddenOnly = 64,
-  cullBack = 128,
-  occlusion = 256,
+  hiddenOnly = 32,
+  cullBack = 64,
+  occlusion = 128,
 }

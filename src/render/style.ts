@@ -95,7 +95,6 @@ export function styleOf(scene: Scene, options: RenderOptions): Style {
     ((isPathTraced ? samples === 0 : shadows) ? Effect.shadows : 0) |
     (mode === "raytrace" ? Effect.refraction : 0) |
     (isLit && !isPathTraced && options.ao ? Effect.occlusion : 0) |
-    (clipPlanes.length > 0 ? Effect.section : 0) |
     (printCheck ? Effect.overhangs : 0) |
     (showsInside ? Effect.backFaces : 0) |
     (traits.visibility ? Effect.hiding : 0) |

@@ -48,6 +48,8 @@ export const Frame = record(
     width: int,
     height: int,
     aa: int,
+    /** The picture's row of pixels that is this slice's first. */
+    topRow: int,
     /** Bytes from one row to the next. */
     sampleStride: int,
     pixelStride: int,

@@ -20,9 +20,8 @@ export const LIGHT_CELLS = 64;
 
 /** The light from all directions, as octahedral maps. */
 export const Environment = record({
+  /** The last is also the irradiance: what a white matte surface facing each way sends back. */
   levels: array(FloatImage.type, ENVIRONMENT_LEVELS),
-  /** What a white matte surface facing each way sends back. */
-  irradiance: FloatImage.type,
   /** The running total of the cells' probabilities, from 0 to 1. Without it, the sky is `uniform` all over. */
   cellTotals: address,
   uniform: vec3,
@@ -59,8 +58,6 @@ export const Physical = recordAfter(SplatPass, {
   mostBounces: int,
   /** The `MaterialFlag` bits for rays from the eye, which alone do not see the backs of single-sided faces. */
   eyeFlags: int,
-  /** The picture's row that is this slice's first. */
-  topRow: int,
   /** For each sample within a pixel, the number of its path among all of that pixel's, with its bits reversed. */
   sequence: array(int, 16),
   /** The widest that a path's blur may get, as GGX's alpha. With 0 the picture is unbiased. */

@@ -51,13 +51,10 @@ export const PointRun = record({
 export const PointPass = recordAfter(Outline, {
   runs: address,
   samples: address,
-  /** Samples along each side of a pixel. */
-  aa: int,
   columns: int,
-  /** The rows of the whole picture that `samples` has, and the one where the slice begins. */
+  /** The rows of the whole picture that `samples` has. */
   firstRow: int,
   endRow: int,
-  sliceRow: int,
   /** A sample's width over its height. */
   aspect: float,
   nearestDepth: float,

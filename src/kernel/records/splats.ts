@@ -176,8 +176,6 @@ export const SplatPass = recordAfter(PointPass, {
   coarsest: float,
   /** 1, or 0 in an orthographic view. */
   perspective: float,
-  /** The picture's row of pixels that the canvas starts at. */
-  top: int,
   /** For each cluster, the address of its `SplatInstance`. */
   owners: address,
   clusterCount: int,

@@ -49,9 +49,7 @@ export class Surroundings {
     }
     const stored = this.#stored.get(environment) as Stored;
     const { levels, cellTotals } = stored;
-    writeRecord(this.#heap, Physical, 0, {
-      environment: { levels, cellTotals, irradiance: levels.at(-1), uniform: BLACK },
-    });
+    writeRecord(this.#heap, Physical, 0, { environment: { levels, cellTotals, uniform: BLACK } });
     return stored;
   }
 

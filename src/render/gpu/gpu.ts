@@ -10,7 +10,6 @@ import type { Heap } from "../heap.js";
 import { samplesPerSide, writeSplatView } from "../kinds/splats/draw.js";
 import { splatsIn } from "../kinds/splats/resident.js";
 import { CLUSTER_SPLATS } from "../kinds/splats/stored.js";
-import { MOST_BOUNCES } from "../shading/paths.js";
 import { mainPass } from "../shading/write-style.js";
 import { MemoryCopy } from "./memory-copy.js";
 import { regionsOf } from "./regions.js";
@@ -177,7 +176,6 @@ function jobOf(drawing: Drawing, program: Program): GpuJob {
     program,
     area: { width, rows: end - first, firstRow: first },
     samples: program === "splats" ? samplesPerSide(drawing, mainPass(drawing)) ** 2 : plan.samples || plan.aa ** 2,
-    mostBounces: options.bounces ?? MOST_BOUNCES,
     film: film && {
       samples,
       sums: sofar?.sums.subarray(4 * first * width, 4 * end * width),

@@ -16,9 +16,6 @@ import { findSurfaces } from "../kinds/triangles/index.js";
 import { Pass } from "../view/pass.js";
 import { denoise } from "./denoise.js";
 
-/** Roulette ends almost every path long before this. */
-export const MOST_BOUNCES = 256;
-
 function reverseBits(value: number): number {
   let reversed = 0;
   for (let bit = 0; bit < 32; bit++) reversed = (reversed << 1) | ((value >>> bit) & 1);
@@ -57,13 +54,13 @@ export function drawPaths(drawing: Drawing, pass: Pass): void {
 
 function addPaths(drawing: Drawing, pass: Pass): void {
   const { heap, kernel, canvas, plan, options, slice } = drawing;
-  const { film, bounces = MOST_BOUNCES } = options;
+  const { film } = options;
   const perRound = plan.aa ** 2;
   const [first, end] = drawing.rows;
   const before = film?.samples[first] ?? 0;
   const kept = plan.denoises ? film?.guidesOf(slice.top, slice.top + slice.rows) : undefined;
   const guides = kept ? heap.store(kept) : 0;
-  writeRecord(heap, Physical, 0, { mostBounces: bounces, topRow: slice.top, eyeFlags: plan.materialFlags, guides });
+  writeRecord(heap, Physical, 0, { eyeFlags: plan.materialFlags, guides });
   // The rows beside those asked for are there only for lines and points to look at.
   const area = { ...pass.area, top: (first - slice.top) * plan.aa, bottom: (end - slice.top) * plan.aa };
   for (let done = before; done < before + plan.samples; done += perRound) {

@@ -25,6 +25,8 @@ const BRIGHTEST_UNEXPOSED = 2 * Math.PI;
 const MOST_STAND_INS = 4;
 /** As GGX's alpha: half of a caustic's light stays within about this many radians of where it would fall. */
 const MOST_BLUR = 0.2;
+/** Roulette ends almost every path long before this. */
+const MOST_BOUNCES = 256;
 
 /** The environment that was asked for, or else one that suits the scene. */
 export function environmentOf(scene: Scene, options: RenderOptions): Environment {
@@ -61,6 +63,7 @@ export function writePhysicalLights(drawing: Drawing): void {
     tracesMirrors: plan.lightsByEmitters,
     worldScale: resident.space.matrix[0],
     filmScale: 1,
+    mostBounces: options.bounces ?? MOST_BOUNCES,
     mostBlur: plan.denoises ? MOST_BLUR : 0,
     exposure: 2 ** (options.exposure ?? 0),
     tone: Tone[options.tone ?? (isUnlit ? "none" : "neutral")],

@@ -30,10 +30,11 @@ export function mainPass({
   return new Pass(lens, { left: 0, top: 0, right: slice.width * slice.aa, bottom: slice.rows * slice.aa }, cuts);
 }
 
-export function writeStyle({ heap, plan, options, scene, resident }: Drawing, { cuts: planes }: Pass): void {
+export function writeStyle({ heap, plan, options, scene, resident, slice }: Drawing, { cuts: planes }: Pass): void {
   const { shading = Shading.unlit, strokes, effects, materialFlags, up } = plan;
   const { space } = resident;
   writeFrame(heap, {
+    topRow: slice.top,
     shading,
     strokes,
     effects,

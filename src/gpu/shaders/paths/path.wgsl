@@ -93,7 +93,7 @@ fn extendPath() -> bool {
   findBsdf();
   noteGuidesOfBsdf();
   gatherEmission();
-  if path.bounces >= parameter(Dispatch_mostBounces) {
+  if path.bounces >= wordAt(Physical_mostBounces) {
     return false;
   }
   weighLobes();

@@ -86,7 +86,7 @@ function startPaths(rays: usize, count: usize): void {
     const column = f32x4.floor(div(x, aa));
     const row = f32x4.floor(div(y, aa));
     const withinPixel = truncate(mad(sub(y, mul(row, aa)), aa, sub(x, mul(column, aa))));
-    const pixel = i32x4.add(i32x4.shl(i32x4.add(truncate(row), splatAt(Physical.topRow)), 16), truncate(column));
+    const pixel = i32x4.add(i32x4.shl(i32x4.add(truncate(row), splatAt(Frame.topRow)), 16), truncate(column));
     v128.store(at, hash(pixel), Queue.seed);
     v128.store(at, gather(entryAddresses(Physical.sequence, withinPixel)), Queue.sequence);
     v128.store(at, splat(1), Queue.weight);

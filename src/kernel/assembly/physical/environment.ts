@@ -7,6 +7,7 @@ import { addFiltered, putFiltered } from "./float-image";
 import { bsdfs, complement } from "./lanes";
 
 export const SKY = Physical.environment;
+export const IRRADIANCE = SKY + Environment.levels + (ENVIRONMENT_LEVELS - 1) * FloatImage.size;
 
 export function isSkyUniform(): bool {
   return load<usize>(SKY + Environment.cellTotals) === 0;

@@ -6,7 +6,6 @@ import { add, allX, allY, allZ, div, greater, mix, mul, splat, splatAt } from ".
 import {
   Bsdf,
   Effect,
-  Environment,
   Frame,
   Hit,
   Light,
@@ -23,7 +22,7 @@ import { castShadows, litColumn } from "../shade/shadows";
 import { dot3 } from "../vector";
 import { lookUpAlongGrain } from "./anisotropy";
 import { evaluateBrdf } from "./brdf";
-import { lookUpBlurred, lookUpImage, SKY } from "./environment";
+import { IRRADIANCE, lookUpBlurred, lookUpImage } from "./environment";
 import { exposeRun } from "./film";
 import {
   addProduct,
@@ -92,7 +91,7 @@ function addAmbient(count: usize): void {
 function addEnvironment(rays: usize, instance: usize, material: usize, count: usize): void {
   const shaded = hits(Hit.shaded);
   const light = bsdfs(Bsdf.lookUp);
-  lookUpImage(SKY + Environment.irradiance, hits(Hit.normal), count);
+  lookUpImage(IRRADIANCE, hits(Hit.normal), count);
   addAmbient(count);
   for (let at: usize = 0; at < 4 * count; at += 16) putProduct(shaded + at, light + at, bsdfs(Bsdf.diffuse) + at);
   for (let at: usize = 0; hasLobe(material, Lobe.sheen) && at < 4 * count; at += 16) {

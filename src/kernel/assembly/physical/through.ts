@@ -2,24 +2,13 @@
 
 import { flagsOf } from "../frame";
 import { mul, splat } from "../lanes";
-import {
-  Bsdf,
-  Environment,
-  FAINTEST_WEIGHT,
-  Hit,
-  Instance,
-  Lobe,
-  MAX_BOUNCES,
-  Material,
-  MaterialFlag,
-  Queue,
-} from "../layout";
+import { Bsdf, FAINTEST_WEIGHT, Hit, Instance, Lobe, MAX_BOUNCES, Material, MaterialFlag, Queue } from "../layout";
 import { hits, storeVector, vectorAt } from "../shade/columns";
 import { findFacets } from "../shade/hit";
 import { mirrorOf } from "../shade/mirrors";
 import { hasRoomToSplit, opacityOf, queueRay, reflection, refraction } from "../shade/onward";
 import { scaled } from "../vector";
-import { lookUpImage, SKY } from "./environment";
+import { IRRADIANCE, lookUpImage } from "./environment";
 import { expose } from "./film";
 import { channelMask, disperses, iorFor, transmittance } from "./glass";
 import { bsdfs, hasLobe } from "./lanes";
@@ -75,7 +64,7 @@ function transmit(ray: usize, at: usize, material: usize, thickness: f32, enteri
     queueWith(ray, at, direction, 0, throughput, 1);
     return;
   }
-  lookUpImage(SKY + Environment.irradiance, ray + Queue.direction, 1);
+  lookUpImage(IRRADIANCE, ray + Queue.direction, 1);
   expose(load<usize>(ray, Queue.pixel), mul(vectorAt(bsdfs(Bsdf.lookUp)), throughput));
 }
 

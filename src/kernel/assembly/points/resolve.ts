@@ -16,8 +16,8 @@ export function resolvePointRow(tileRow: i32): void {
 }
 
 function resolvePixel(x: i32, y: i32): void {
-  const aa = load<i32>(PointPass.aa);
-  const top = load<i32>(PointPass.sliceRow) + y * aa;
+  const aa = load<i32>(Frame.aa);
+  const top = load<i32>(Frame.firstRow) + y * aa;
   const pixelDepth = load<usize>(Frame.pixelDepths) + pixelOffset(x, y);
   const hiddenBelow = load<f32>(pixelDepth);
   let sum = splat(0);

@@ -68,7 +68,7 @@ export function beginRegion(workspace: usize, region: v128): void {
     }
     if (isMargin || load<i32>(SplatPass.isAlone)) continue;
     for (let x = leftOf(region); x < right; x++)
-      findSurface(sampleIn(workspace, region, x, y), x / aa, y / aa - load<i32>(SplatPass.top));
+      findSurface(sampleIn(workspace, region, x, y), x / aa, y / aa - load<i32>(Frame.topRow));
   }
 }
 
@@ -152,7 +152,7 @@ export function endRegion(workspace: usize, samples: v128): void {
   const region = shrinkRegion(workspace, samples);
   const solid = load<f32>(SplatPass.solidTransmittance);
   for (let y = topOf(region); y < bottomOf(region); y++) {
-    const row = y - load<i32>(SplatPass.top);
+    const row = y - load<i32>(Frame.topRow);
     for (let x = leftOf(region); x < rightOf(region); x += 4) {
       const sums = sampleIn(workspace, region, x, y);
       const isTouched = f32x4.lt(v128.load(sums, SplatRow.transmittance), splat(1));

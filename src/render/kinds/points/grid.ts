@@ -8,7 +8,7 @@ export type CloudDrawing = Omit<Drawing, "canvas">;
 /** How far lighting looks, as fractions of the picture's shorter side. */
 const REACH = { least: 1 / 400, most: 1 / 40 };
 
-/** The fields of `PointPass` that follow from the view, and the whole picture's `rows` and shorter `side`. */
+/** The fields of `PointPass` that follow from the view, and the whole picture's `aa`, `rows` and shorter `side`. */
 export type SampleGrid = ReturnType<typeof gridOf>;
 
 export function gridOf({ slice, lens }: CloudDrawing) {
@@ -28,7 +28,6 @@ export function gridOf({ slice, lens }: CloudDrawing) {
     rows,
     firstRow: Math.max(0, top * aa - margin),
     endRow: Math.min(rows, (top + slice.rows) * aa + margin),
-    sliceRow: top * aa,
     aspect,
     nearestDepth: isOrthographic ? orthographicDepth - near : 1 / near,
     farthestDepth: isOrthographic ? orthographicDepth - far : 1 / far,

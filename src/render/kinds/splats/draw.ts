@@ -101,7 +101,6 @@ export function writeSplatView(drawing: Drawing, pass: Pass): number {
     farthestX: (FARTHEST_SHAPED * aa * slice.width) / 2 + Math.abs(shiftX),
     farthestY: (FARTHEST_SHAPED * aa * slice.height) / 2 + Math.abs(shiftY),
     perspective: lens.eye[3],
-    top: slice.top,
     owners,
     clusterCount,
     background: background ? [...background.map((level) => linearToByte(level) / 255), 1] : [0, 0, 0, 0],
