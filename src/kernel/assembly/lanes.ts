@@ -82,6 +82,10 @@ export function dot(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128):
   return mad(az, bz, mad(ay, by, mul(ax, bx)));
 }
 
+export function squaredLength(x: v128, y: v128, z: v128): v128 {
+  return dot(x, y, z, x, y, z);
+}
+
 /** a * b - c * d: one component of a cross product. */
 export function crossTerm(a: v128, b: v128, c: v128, d: v128): v128 {
   return sub(mul(a, b), mul(c, d));
@@ -94,7 +98,7 @@ export function inverseRoot(value: v128): v128 {
 
 /** The factor that makes a vector 1 long. It leaves the zero vector zero. */
 export function inverseLength(x: v128, y: v128, z: v128): v128 {
-  return inverseRoot(dot(x, y, z, x, y, z));
+  return inverseRoot(squaredLength(x, y, z));
 }
 
 function zipLow(a: v128, b: v128): v128 {

@@ -1,4 +1,5 @@
 // Four triangles at a time, one in each lane.
+import { add, crossTerm, div, dot, mul, splat, squaredLength, sub, truncate } from "../lanes";
 import { intAt, setIntAt } from "./arrays";
 
 /** Keeps the fourth power of any edge's length within float32's range, from 1e-14 of the radius to twice it. */
@@ -22,30 +23,30 @@ export function sumNormals(
   sums: usize,
   creased: usize,
 ): void {
-  const scales = f32x4.splat(f32(min(RADIUS * scale, f64(f32.MAX_VALUE))));
+  const scales = splat(f32(min(RADIUS * scale, f64(f32.MAX_VALUE))));
   for (let corner: u32 = 0; corner < 12; corner++) {
     setIntAt(LAST_GROUP, corner, corner < 3 * (count & 3) ? intAt(indices, 3 * (count & ~3) + corner) : 0);
   }
   for (let first: u32 = 0; first < count; first += 4) {
     const group = first + 4 <= count ? indices + 12 * first : LAST_GROUP;
-    const ux = f32x4.mul(sideOf(positions, group, 1, 0), scales);
-    const uy = f32x4.mul(sideOf(positions, group, 1, 1), scales);
-    const uz = f32x4.mul(sideOf(positions, group, 1, 2), scales);
-    const vx = f32x4.mul(sideOf(positions, group, 2, 0), scales);
-    const vy = f32x4.mul(sideOf(positions, group, 2, 1), scales);
-    const vz = f32x4.mul(sideOf(positions, group, 2, 2), scales);
-    const x = f32x4.sub(f32x4.mul(uy, vz), f32x4.mul(uz, vy));
-    const y = f32x4.sub(f32x4.mul(uz, vx), f32x4.mul(ux, vz));
-    const z = f32x4.sub(f32x4.mul(ux, vy), f32x4.mul(uy, vx));
+    const ux = mul(sideOf(positions, group, 1, 0), scales);
+    const uy = mul(sideOf(positions, group, 1, 1), scales);
+    const uz = mul(sideOf(positions, group, 1, 2), scales);
+    const vx = mul(sideOf(positions, group, 2, 0), scales);
+    const vy = mul(sideOf(positions, group, 2, 1), scales);
+    const vz = mul(sideOf(positions, group, 2, 2), scales);
+    const x = crossTerm(uy, vz, uz, vy);
+    const y = crossTerm(uz, vx, ux, vz);
+    const z = crossTerm(ux, vy, uy, vx);
     // The square of the side that faces a corner stands in for its angle: exactly so, summed over a cut rectangle.
-    const facingA = squared(f32x4.sub(vx, ux), f32x4.sub(vy, uy), f32x4.sub(vz, uz));
-    const facingB = squared(vx, vy, vz);
-    const facingC = squared(ux, uy, uz);
-    const perFacing = inverse(f32x4.add(add(facingA, facingB, facingC), f32x4.splat(f32.MIN_NORMAL_VALUE)));
-    storeShares(0, x, y, z, f32x4.mul(facingA, perFacing));
-    storeShares(1, x, y, z, f32x4.mul(facingB, perFacing));
-    storeShares(2, x, y, z, f32x4.mul(facingC, perFacing));
-    const perSquare = inverse(squared(x, y, z));
+    const facingA = squaredLength(sub(vx, ux), sub(vy, uy), sub(vz, uz));
+    const facingB = squaredLength(vx, vy, vz);
+    const facingC = squaredLength(ux, uy, uz);
+    const perFacing = div(splat(1), add(add(add(facingA, facingB), facingC), splat(f32.MIN_NORMAL_VALUE)));
+    storeShares(0, x, y, z, mul(facingA, perFacing));
+    storeShares(1, x, y, z, mul(facingB, perFacing));
+    storeShares(2, x, y, z, mul(facingC, perFacing));
+    const perSquare = div(splat(1), squaredLength(x, y, z));
     for (let corner: u32 = 0; corner < 12; corner += 3) {
       addShare(sums, group, corner);
       addShare(sums, group, corner + 1);
@@ -73,13 +74,13 @@ function sideOf(positions: usize, group: usize, corner: u32, axis: i32): v128 {
 }
 
 function sideAt(positions: usize, triangle: usize, corner: u32): v128 {
-  return f32x4.sub(v128.load(positions + 12 * intAt(triangle, corner)), v128.load(positions + 12 * intAt(triangle, 0)));
+  return sub(v128.load(positions + 12 * intAt(triangle, corner)), v128.load(positions + 12 * intAt(triangle, 0)));
 }
 
 function storeShares(corner: u32, x: v128, y: v128, z: v128, weight: v128): void {
-  const shareX = f32x4.mul(x, weight);
-  const shareY = f32x4.mul(y, weight);
-  const shareZ = f32x4.mul(z, weight);
+  const shareX = mul(x, weight);
+  const shareY = mul(y, weight);
+  const shareZ = mul(z, weight);
   const at = CORNERS + 16 * corner;
   v128.store(at, column(shareX, shareY, shareZ, shareZ, 0));
   v128.store(at, column(shareX, shareY, shareZ, shareZ, 1), 48);
@@ -90,7 +91,7 @@ function storeShares(corner: u32, x: v128, y: v128, z: v128, weight: v128): void
 function addShare(sums: usize, group: usize, corner: u32): void {
   const sum = sums + 16 * intAt(group, corner);
   const before = v128.load(sum);
-  v128.store(sum, f32x4.add(before, v128.load(CORNERS + 16 * corner)));
+  v128.store(sum, add(before, v128.load(CORNERS + 16 * corner)));
   v128.store(CORNERS + 16 * corner, before);
 }
 
@@ -104,9 +105,9 @@ function findStrays(corner: u32, x: v128, y: v128, z: v128, perSquare: v128, lea
   const sumX = column(a, b, c, d, 0);
   const sumY = column(a, b, c, d, 1);
   const sumZ = column(a, b, c, d, 2);
-  const along = add(f32x4.mul(sumX, x), f32x4.mul(sumY, y), f32x4.mul(sumZ, z));
-  const limit = f32x4.mul(squared(sumX, sumY, sumZ), f32x4.splat(least));
-  return f32x4.lt(f32x4.mul(f32x4.mul(along, perSquare), f32x4.abs(along)), limit);
+  const along = dot(sumX, sumY, sumZ, x, y, z);
+  const limit = mul(squaredLength(sumX, sumY, sumZ), splat(least));
+  return f32x4.lt(mul(mul(along, perSquare), f32x4.abs(along)), limit);
 }
 
 /** The same lane of four vectors. It only interleaves, since V8 does other shuffles a lane at a time on Arm. */
@@ -116,18 +117,6 @@ function column(a: v128, b: v128, c: v128, d: v128, lane: i32): v128 {
 
 function interleave(a: v128, b: v128, half: i32): v128 {
   return half === 0 ? v128.shuffle<f32>(a, b, 0, 4, 1, 5) : v128.shuffle<f32>(a, b, 2, 6, 3, 7);
-}
-
-function add(a: v128, b: v128, c: v128): v128 {
-  return f32x4.add(f32x4.add(a, b), c);
-}
-
-function squared(x: v128, y: v128, z: v128): v128 {
-  return add(f32x4.mul(x, x), f32x4.mul(y, y), f32x4.mul(z, z));
-}
-
-function inverse(value: v128): v128 {
-  return f32x4.div(f32x4.splat(1), value);
 }
 
 /** Packs sums as `packNormal` does. It does whole groups of four. */
@@ -141,8 +130,8 @@ export function packSums(sums: usize, packed: usize, first: u32, end: u32): void
     const x = column(a, b, c, d, 0);
     const y = column(a, b, c, d, 1);
     const z = column(a, b, c, d, 2);
-    const square = squared(x, y, z);
-    const scale = v128.and(f32x4.div(f32x4.splat(511), f32x4.sqrt(square)), f32x4.gt(square, f32x4.splat(0)));
+    const square = squaredLength(x, y, z);
+    const scale = v128.and(div(splat(511), f32x4.sqrt(square)), f32x4.gt(square, splat(0)));
     const bits = v128.or(
       v128.or(tenBits(x, scale), i32x4.shl(tenBits(y, scale), 10)),
       i32x4.shl(tenBits(z, scale), 20),
@@ -152,5 +141,5 @@ export function packSums(sums: usize, packed: usize, first: u32, end: u32): void
 }
 
 function tenBits(value: v128, scale: v128): v128 {
-  return v128.and(i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(value, scale))), i32x4.splat(1023));
+  return v128.and(truncate(f32x4.nearest(mul(value, scale))), i32x4.splat(1023));
 }

@@ -1,5 +1,5 @@
 // One sample of a curved mirror covers many directions. Treating that spread as roughness keeps highlights from sparkling.
-import { add, clamp, div, dot, greater, mad, mul, splat, splatAt, sub } from "../lanes";
+import { add, clamp, div, greater, mad, mul, splat, splatAt, squaredLength, sub } from "../lanes";
 import { Frame, Instance, NORMAL_SCALE } from "../layout";
 import { xAt, yAt, zAt } from "../shade/columns";
 import { cornerColumns, packedNormalsAt, unpackAxis } from "../shade/corners";
@@ -11,20 +11,16 @@ import { squared } from "./lanes";
 const SPREAD: f32 = 0.15;
 const WIDEST: f32 = 0.06;
 
-function gapSquared(x: v128, y: v128, z: v128): v128 {
-  return dot(x, y, z, x, y, z);
-}
-
 /** The square of how fast the normal turns along an edge, in packed units for each unit of object space. */
 function turnAlong(from: usize, to: usize): v128 {
   const first = packedNormalsAt(from);
   const second = packedNormalsAt(to);
-  const turn = gapSquared(
+  const turn = squaredLength(
     sub(unpackAxis(first, 0), unpackAxis(second, 0)),
     sub(unpackAxis(first, 1), unpackAxis(second, 1)),
     sub(unpackAxis(first, 2), unpackAxis(second, 2)),
   );
-  return div(turn, gapSquared(sub(xAt(from), xAt(to)), sub(yAt(from), yAt(to)), sub(zAt(from), zAt(to))));
+  return div(turn, squaredLength(sub(xAt(from), xAt(to)), sub(yAt(from), yAt(to)), sub(zAt(from), zAt(to))));
 }
 
 export function widenForCurvature(rays: usize, instance: usize, roughnesses: usize, count: usize): void {
