@@ -10,6 +10,13 @@ export function transformPoint(matrix: usize, point: v128): v128 {
   return add(transformDirection(matrix, point), v128.load(matrix, 48));
 }
 
+/** How far a box reaches from its centre along each axis, once a matrix has turned it. */
+export function transformReach(matrix: usize, reach: v128): v128 {
+  const fromX = f32x4.abs(mul(v128.load(matrix), allX(reach)));
+  const fromY = f32x4.abs(mul(v128.load(matrix, 16), allY(reach)));
+  return add(add(fromX, fromY), f32x4.abs(mul(v128.load(matrix, 32), allZ(reach))));
+}
+
 export function dot3(a: v128, b: v128): f32 {
   const terms = mul(a, b);
   return f32x4.extract_lane(terms, 0) + f32x4.extract_lane(terms, 1) + f32x4.extract_lane(terms, 2);

@@ -3,7 +3,7 @@
 
 import { laneCount, packLanes } from "../compact";
 import { flagsOf, isSeeThrough, lightsEnd, nodeOf } from "../frame";
-import { add, choose, div, gather, lesser, mad, mul, splat, splatAt, sub, toFloats, truncate } from "../lanes";
+import { add, choose, div, gather, lesser, mad, mul, splat, splatAt, sub, truncate } from "../lanes";
 import {
   Bsdf,
   CLEARANCE,
@@ -36,6 +36,7 @@ import { findHits } from "../shade/find-hits";
 import { distanceAlong, findFacets } from "../shade/hit";
 import { mirrorOf } from "../shade/mirrors";
 import { leaveSurface, opacityOf } from "../shade/onward";
+import { columnsOf, rowsOf } from "../shade/places";
 import { liftOrigins } from "../shade/shadows";
 import { hasUnderlay, turnToNextUnderlay } from "../shade/underlay";
 import { dot3 } from "../vector";
@@ -80,9 +81,8 @@ export function shadePaths(rayCount: usize): void {
 function startPaths(rays: usize, count: usize): void {
   const aa = splat(f32(load<i32>(Frame.aa)));
   for (let at = rays; at < rays + 4 * count; at += 16) {
-    const place = v128.load(at, Queue.place);
-    const x = toFloats(v128.and(place, i32x4.splat(0xffff)));
-    const y = toFloats(i32x4.shr_u(place, 16));
+    const x = columnsOf(at);
+    const y = rowsOf(at);
     const column = f32x4.floor(div(x, aa));
     const row = f32x4.floor(div(y, aa));
     const withinPixel = truncate(mad(sub(y, mul(row, aa)), aa, sub(x, mul(column, aa))));

@@ -16,11 +16,11 @@ import {
   tileSampleWidth,
   topOf,
 } from "../frame";
-import { add, allW, allX, allY, allZ, div, greater, lesser, mad, mul, splat, sub, truncate } from "../lanes";
+import { add, allW, allZ, div, greater, lesser, mul, splat, sub, truncate } from "../lanes";
 import { Band, Effect, Frame, Instance, MaterialFlag, Node, Scratch, SUBPIXELS, TRIANGLE_BITS } from "../layout";
 import { scratch } from "../scratch";
 import { depthPerSample } from "../strokes/hidden";
-import { transformPoint } from "../vector";
+import { transformPoint, transformReach } from "../vector";
 import { classifyVertices, fillClippedTriangle, isBoxUncut, outcodeAt } from "./clip";
 import { dropMisses } from "./misses";
 import { firstSample, projectVertices } from "./project";
@@ -129,11 +129,6 @@ function fetchAhead(node: usize): void {
   for (let at = 0; at < 4 * load<i32>(node, Node.triangleCount); at += 64) sum += load<i32>(triangles + at);
   for (let at = 0; at < 16 * load<i32>(node, Node.vertexCount); at += 64) sum += load<i32>(vertices + at);
   store<i32>(scratch, sum, Scratch.discard);
-}
-
-function transformReach(matrix: usize, reach: v128): v128 {
-  const fromX = mul(f32x4.abs(v128.load(matrix)), allX(reach));
-  return mad(f32x4.abs(v128.load(matrix, 32)), allZ(reach), mad(f32x4.abs(v128.load(matrix, 16)), allY(reach), fromX));
 }
 
 /** With a margin for snapping and rounding. */

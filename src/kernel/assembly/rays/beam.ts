@@ -3,8 +3,8 @@
 
 import { add, allX, allY, allZ, choose, div, greater, lesser, mad, splat, splatAt, sub } from "../lanes";
 import { Beam, BvhLink, BvhNode, BvhScratch, BvhTree, Frame, Instance } from "../layout";
-import { scaled, transformDirection, transformPoint } from "../vector";
-import { bvhScratch, isUpright, kindOf, targetOf, transformReach } from "./links";
+import { scaled, transformDirection, transformPoint, transformReach } from "../vector";
+import { bvhScratch, isUpright, kindOf, targetOf } from "./links";
 
 /** A box that is under this many times as wide as the beam counts as hit, since the beam would hardly pass between its children. */
 const SMALL_BOX: f32 = 2;

@@ -1,6 +1,5 @@
 // Reads and writes the parts of a BVH's records (see records/bvh.ts).
 
-import { add, allX, allY, allZ, mul } from "../lanes";
 import { BvhLink, LINK_KIND_BITS, Scratch } from "../layout";
 import { scratch } from "../scratch";
 
@@ -46,11 +45,4 @@ export function storeLane(lane: usize, vector: v128): void {
 export function sumOfLanes(lanes: v128): f32 {
   const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
   return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
-}
-
-/** How far a box reaches from its centre along each axis, once a matrix has turned it. */
-export function transformReach(matrix: usize, reach: v128): v128 {
-  const fromX = f32x4.abs(mul(v128.load(matrix), allX(reach)));
-  const fromY = f32x4.abs(mul(v128.load(matrix, 16), allY(reach)));
-  return add(add(fromX, fromY), f32x4.abs(mul(v128.load(matrix, 32), allZ(reach))));
 }

@@ -18,6 +18,7 @@ import {
 } from "../layout";
 import { areStrokesHidden, bandArea, culledSignOf, nextInBand } from "../raster/band";
 import { classifyVertices, clipLine, clipVertex, outcodeAt, outcodeOf, withoutCuts } from "../raster/clip";
+import { screenVertex } from "../raster/project";
 import { scratch } from "../scratch";
 import { texelAt, textureIn } from "../shade/opacity";
 import { rampColor, valueAtVertex } from "../shade/ramp";
@@ -120,7 +121,7 @@ function strokePrint(node: usize, area: v128): void {
 }
 
 function drawVertex(vertex: u32, size: i32, area: v128): void {
-  if (outcodeAt(vertex) === 0) drawPoint(pixelOf(vertex), size, colorOf(vertex), area);
+  if (outcodeAt(vertex) === 0) drawPoint(screenVertex(vertex), size, colorOf(vertex), area);
 }
 
 /** Has the sign of the area on the screen, even for a triangle that is partly behind the camera. */
@@ -148,7 +149,7 @@ function drawOutline(triangle: u32, leftOut: u32, area: v128): void {
     const from = cornerOf(triangle, corner);
     const to = cornerOf(triangle, corner === 2 ? 0 : corner + 1);
     // Both triangles of an edge draw it the same way round, or it would be two pixels thick in places.
-    const order = i64x2.extract_lane(pixelOf(to), 0) - i64x2.extract_lane(pixelOf(from), 0);
+    const order = i64x2.extract_lane(screenVertex(to), 0) - i64x2.extract_lane(screenVertex(from), 0);
     if (order > 0) drawEdge(from, to, area);
     else if (order < 0 || outcodeAt(from) !== outcodeAt(to)) drawEdge(to, from, area);
   }
@@ -156,13 +157,9 @@ function drawOutline(triangle: u32, leftOut: u32, area: v128): void {
 
 function drawEdge(from: u32, to: u32, area: v128): void {
   const planes = outcodeAt(from) | outcodeAt(to);
-  if (planes === 0) drawLine(pixelOf(from), pixelOf(to), colorOf(from), colorOf(to), area);
+  if (planes === 0) drawLine(screenVertex(from), screenVertex(to), colorOf(from), colorOf(to), area);
   else if ((outcodeAt(from) & outcodeAt(to)) === 0)
     drawClippedLine(clipVertex(from), clipVertex(to), planes, colorOf(from), colorOf(to), area);
-}
-
-function pixelOf(vertex: u32): v128 {
-  return v128.load(scratch + 16 * vertex, Scratch.screenVertices);
 }
 
 function colorOf(vertex: u32): v128 {

@@ -13,8 +13,8 @@ import {
   Frame,
   Instance,
 } from "../../layout";
-import { scaled, transformPoint } from "../../vector";
-import { bvhScratch, transformReach } from "../links";
+import { scaled, transformPoint, transformReach } from "../../vector";
+import { bvhScratch } from "../links";
 import { fitTree } from "./fit";
 import { growTree } from "./grow";
 import { countOf, moveExtreme, partition, storeItem } from "./items";

@@ -22,7 +22,7 @@ import {
   toFloats,
 } from "../../lanes";
 import { COLUMN, CornerValues, Frame, Gradient, Hit, SUBPIXELS, TrianglePlanes } from "../../layout";
-import { hits, put, putScaled, xAt, yAt, zAt } from "../columns";
+import { hits, put, putScaled, putWhere, xAt, yAt, zAt } from "../columns";
 import { isLikeFacet } from "../hit";
 import { columnsOf, rowsOf } from "../places";
 import { firstPlanes, planesAt } from "./slots";
@@ -127,12 +127,7 @@ function takeFacets(four: usize, where: v128, normals: usize): void {
   const b = valueAt(four, 1, TrianglePlanes.facet);
   const c = valueAt(four, 2, TrianglePlanes.facet);
   const d = valueAt(four, 3, TrianglePlanes.facet);
-  put(
-    normals,
-    choose(where, firsts(a, b, c, d), xAt(normals)),
-    choose(where, seconds(a, b, c, d), yAt(normals)),
-    choose(where, thirds(a, b, c, d), zAt(normals)),
-  );
+  putWhere(normals, where, firsts(a, b, c, d), seconds(a, b, c, d), thirds(a, b, c, d));
 }
 
 /** As `blendVectors`, for a colour that is the same all over a triangle. */
