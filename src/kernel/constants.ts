@@ -27,6 +27,9 @@ export const MAX_CLIP_PLANES = 8;
 /** Before those, a pass clips at the near and far planes, the four sides of the guard band, and a mirror. */
 export const VIEW_PLANES = 7;
 
+/** How many colours a ramp has. One more follows them, for NaN. */
+export const RAMP_STEPS = 256;
+
 /** Below this lie a few tables of the kernel's, the `Frame` record, and the other records of which there is only one. */
 export const HEAP_START = 1 << 16;
 

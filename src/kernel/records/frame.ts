@@ -1,4 +1,4 @@
-import { HEAP_START, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_THREADS, VIEW_PLANES } from "../constants.js";
+import { HEAP_START, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_THREADS, RAMP_STEPS, VIEW_PLANES } from "../constants.js";
 import { address, array, float, int, ints, mat4, record, space, vec3, vec4 } from "./declare.js";
 import { Cuts } from "./geometry.js";
 
@@ -111,7 +111,7 @@ export const Frame = record(
     floor: vec4,
     /** For colouring by a value: a point's height above this plane, from 0 to 1, picks one of the ramp's linear colours. */
     rampPlane: vec4,
-    ramp: address,
+    ramp: array(vec4, RAMP_STEPS + 1),
     /** A vertex's own value picks one by `value * rampScale + rampOffset`. */
     rampScale: float,
     rampOffset: float,
@@ -163,6 +163,3 @@ export const Frame = record(
   },
   { at: 1024, within: HEAP_START },
 );
-
-/** How many colours `Frame.ramp` has. One more follows them, for NaN. */
-export const RAMP_STEPS = 256;

@@ -1,4 +1,5 @@
-import { address, float, int, record, recordAfter, space, vec4 } from "./declare.js";
+import { RAMP_STEPS } from "../constants.js";
+import { address, array, float, int, record, recordAfter, vec4 } from "./declare.js";
 import { Outline } from "./effects.js";
 import { Cuts } from "./geometry.js";
 
@@ -70,6 +71,6 @@ export const PointPass = recordAfter(Outline, {
   /** A value's place along the ramp is `value * valueScale + valueOffset`. */
   valueScale: float,
   valueOffset: float,
-  /** 256 sRGB colours, and one for NaN. */
-  ramp: space(4 * 257),
+  /** As sRGB bytes. */
+  ramp: array(int, RAMP_STEPS + 1),
 });

@@ -26,7 +26,7 @@ import { type ClusterLists, type InstanceTable, type SortedInstances, sortInstan
 import { Looks, type Placed } from "./looks.js";
 import { canHold, ResidentMeshes } from "./meshes.js";
 import { type OfKind, PosedScene } from "./posed.js";
-import { ResidentRamp } from "./ramp.js";
+import { writeRamp } from "./ramp.js";
 import { SceneMaterials } from "./scene-materials.js";
 import { TableKeeper } from "./table-keeper.js";
 
@@ -271,7 +271,7 @@ export class ResidentScene {
   /** Points the frame record at this scene. */
   attach(): void {
     const { legend } = this.#view.looks;
-    if (legend) this.storeOf(ResidentRamp).use(legend, this.space);
+    if (legend) writeRamp(this.heap, legend, this.space);
     writeFrame(this.heap, { nodes: this.#keeper.table?.nodes, stamp: ++this.#stamp });
   }
 

@@ -9,6 +9,7 @@ import {
   PointPass,
   PointRun,
   PointSample,
+  RAMP_STEPS,
 } from "../layout";
 
 const AXIS_MASK = (1 << POINT_AXIS_BITS) - 1;
@@ -178,8 +179,8 @@ function colorOf(run: usize, point: i32): u32 {
   else if (coloring === PointColors.shorts) value = f32(load<u16>(colors + 2 * point));
   else value = load<f32>(colors + 4 * point);
   const place = value * load<f32>(PointPass.valueScale) + load<f32>(PointPass.valueOffset);
-  if (F32.isNaN(place)) return load<i32>(PointPass.ramp + 4 * 256);
-  return load<i32>(PointPass.ramp + 4 * (place > 0 ? i32(min<f32>(255, place + 0.5)) : 0));
+  if (F32.isNaN(place)) return load<i32>(PointPass.ramp + 4 * RAMP_STEPS);
+  return load<i32>(PointPass.ramp + 4 * (place > 0 ? i32(min<f32>(f32(RAMP_STEPS - 1), place + 0.5)) : 0));
 }
 
 function heightOf(run: usize, point: i32): f32 {

@@ -7,10 +7,10 @@ import { hits, storeVector } from "./columns";
 
 /** The linear colour for a value from 0 to 1, or for NaN. */
 export function rampColor(value: f32): v128 {
-  if (F32.isNaN(value)) return v128.load(load<usize>(Frame.ramp), 16 * RAMP_STEPS);
+  if (F32.isNaN(value)) return v128.load(Frame.ramp + 16 * RAMP_STEPS);
   const place = max<f32>(0, min<f32>(1, value)) * f32(RAMP_STEPS - 1);
   const step = min(i32(place), RAMP_STEPS - 2);
-  const below = load<usize>(Frame.ramp) + 16 * step;
+  const below = Frame.ramp + 16 * step;
   return mix(v128.load(below), v128.load(below, 16), splat(place - f32(step)));
 }
 

@@ -1,9 +1,10 @@
 // Clouds are drawn on samples of their own, which are then lit and averaged into pixels.
-import { KernelJob, PointPass, PointSample, Shading } from "../../../kernel/layout.js";
+import { KernelJob, PointPass, PointSample, RAMP_STEPS, Shading } from "../../../kernel/layout.js";
 import { writeRecord } from "../../../kernel/write.js";
-import { type Legend, legendOf, NO_VALUE } from "../../../scene/color-by.js";
+import { type Legend, legendOf } from "../../../scene/color-by.js";
 import type { Drawing } from "../../drawing.js";
 import { type CloudFilm, POINT_BUDGET } from "../../films/cloud-film.js";
+import { rampOf } from "../../resident/ramp.js";
 import type { Pass } from "../../view/pass.js";
 import { type CloudDrawing, gridOf, type SampleGrid } from "./grid.js";
 import { inRows, thinOut, visibleRuns } from "./select.js";
@@ -11,7 +12,6 @@ import { drawRuns, packColor, STAGE_BYTES } from "./stage.js";
 
 /** How strongly eye-dome lighting darkens. Colours show much of a shape by themselves. */
 const SHADING = { plain: 1, colored: 0.45 };
-const RAMP_COLORS = 256;
 
 export function drawClouds(drawing: Drawing, pass: Pass): void {
   const { heap, pool, canvas, threads, options } = drawing;
@@ -62,13 +62,10 @@ function withSamples(
   try {
     writeRecord(heap, PointPass, 0, { ...grid, samples, shading });
     if (legend) {
-      const { min, max, axis, colorAt } = legend;
-      const valueScale = max > min ? (RAMP_COLORS - 1) / (max - min) : 0;
-      writeRecord(heap, PointPass, 0, { valueScale, valueOffset: axis ? 0 : -min * valueScale });
-      for (let step = 0; step < RAMP_COLORS; step++) {
-        heap.setInt(PointPass.ramp + 4 * step, packColor(colorAt(step / (RAMP_COLORS - 1))));
-      }
-      heap.setInt(PointPass.ramp + 4 * RAMP_COLORS, packColor(NO_VALUE));
+      const { min, max, axis } = legend;
+      const valueScale = max > min ? (RAMP_STEPS - 1) / (max - min) : 0;
+      const valueOffset = axis ? 0 : -min * valueScale;
+      writeRecord(heap, PointPass, 0, { valueScale, valueOffset, ramp: rampOf(legend).map(packColor) });
     }
     use(samples, stage, legend);
   } finally {
