@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { kernelModule, startKernel } from "../kernel/kernel.js";
 import { SCRATCH_BYTES } from "../kernel/layout.js";
+import { getOrMake } from "../memo/get-or-make.js";
 import type { Scene } from "../scene/scene.js";
 import { Surroundings } from "./environment/surroundings.js";
 import type { Gpu } from "./gpu/gpu.js";
@@ -25,9 +26,7 @@ export class Engine {
   #canvas: Canvas | undefined;
 
   residentOf(scene: Scene): ResidentScene {
-    const resident = this.scenes.get(scene) ?? new ResidentScene(this.heap, scene);
-    this.scenes.set(scene, resident);
-    return resident;
+    return getOrMake(this.scenes, scene, () => new ResidentScene(this.heap, scene));
   }
 
   /** The code for it is loaded only now. */

@@ -4,6 +4,7 @@ import { GpuDriver } from "../../gpu/driver.js";
 import { type Adapter, GpuError, type GpuJob, type Program, tooLarge } from "../../gpu/messages.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { Vec2 } from "../../math/vec2.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Drawing, DrawObserver } from "../drawing.js";
 import { describeFrame, drawOver } from "../frame.js";
 import type { Heap } from "../heap.js";
@@ -103,14 +104,11 @@ export class Gpu {
   }
 
   #compile(program: Program): Promise<void> {
-    const compile = async (): Promise<void> => {
+    return getOrMake(this.#compiling, program, async () => {
       await this.open();
       await this.#driver?.call("compile", program);
       this.#compiled.add(program);
-    };
-    const compiling = this.#compiling.get(program) ?? compile();
-    this.#compiling.set(program, compiling);
-    return compiling;
+    });
   }
 
   #giveUp({ message, isFatal }: GpuError, observer: DrawObserver | undefined): void {

@@ -9,6 +9,7 @@ import {
 } from "../../kernel/layout.js";
 import { writeRecord } from "../../kernel/write.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import {
   createMaterial,
   type Material,
@@ -80,11 +81,7 @@ export class ResidentMaterials {
   }
 
   entryOf(material: Material): MaterialEntry {
-    const known = this.#entries.get(material);
-    if (known) return known;
-    const entry = this.#store(material);
-    this.#entries.set(material, entry);
-    return entry;
+    return getOrMake(this.#entries, material, () => this.#store(material));
   }
 
   has(materials: readonly Material[]): boolean {

@@ -1,5 +1,6 @@
 import type { Bitmap } from "../../image/framebuffer.js";
 import { type Averaging, mipmapsOf } from "../../image/mipmaps.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Heap } from "../heap.js";
 
 /** Levels with a longer side than this are left out: no picture is large enough to show them. */
@@ -28,10 +29,8 @@ export class ResidentPictures {
   }
 
   levelsOf(image: Bitmap, use: PictureUse): readonly Level[] {
-    const versions = this.#pictures.get(image) ?? new Map<PictureUse, readonly Level[]>();
-    const levels = versions.get(use) ?? this.#upload(image, use);
-    this.#pictures.set(image, versions.set(use, levels));
-    return levels;
+    const versions = getOrMake(this.#pictures, image, () => new Map());
+    return getOrMake(versions, use, () => this.#upload(image, use));
   }
 
   keepOnly(used: ReadonlySet<Bitmap>): void {
