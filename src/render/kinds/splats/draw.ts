@@ -117,9 +117,8 @@ export function samplesPerSide(drawing: Drawing, pass: Pass): number {
   const all = splatsIn(resident).placed;
   const widths = all.map((placed) => {
     const toView = toViewOf(drawing, pass, placed);
-    const { typicalSize, middle } = placed.stored.summary;
-    const w = lens.eye[3] ? Math.max(lens.near, mat4.transformPoint(toView, middle)[2]) : 1;
-    return (typicalSize * Math.hypot(...mat4.row(toView, 1).slice(0, 3))) / w;
+    const w = lens.eye[3] ? Math.max(lens.near, mat4.transformPoint(toView, placed.geometry.subject.origin)[2]) : 1;
+    return (placed.stored.typicalSize * Math.hypot(...mat4.row(toView, 1).slice(0, 3))) / w;
   });
   const narrowest = widths.reduce((least, width) => Math.min(least, width));
   // A grid finer than the trainer's would draw thin splats thinner than they were trained.

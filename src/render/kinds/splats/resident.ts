@@ -30,7 +30,7 @@ export function splatsIn(resident: ResidentScene): { placed: PlacedSplats[]; clu
 export class ResidentSplats {
   readonly stored = new Map<SplatSet, StoredSplats>();
   readonly #heap: Heap;
-  #underWay = new SharedSteps<SplatSet>();
+  readonly #underWay = new SharedSteps<SplatSet>();
   #workingMemory = 0;
 
   constructor(heap: Heap) {
@@ -59,20 +59,16 @@ export class ResidentSplats {
 
   /** The address of memory for a frame to work in. It is kept for the next, since clearing it would take longer than a frame. */
   reserve(bytes: number): number {
-    if (bytes > this.#heap.sizeOf(this.#workingMemory)) this.#freeWorkingMemory();
+    if (bytes > this.#heap.sizeOf(this.#workingMemory)) {
+      this.#heap.free(this.#workingMemory);
+      this.#workingMemory = 0;
+    }
     this.#workingMemory ||= this.#heap.allocate(bytes);
     return this.#workingMemory;
   }
 
   free(): void {
     for (const stored of this.stored.values()) stored.free();
-    this.stored.clear();
-    this.#underWay = new SharedSteps();
-    this.#freeWorkingMemory();
-  }
-
-  #freeWorkingMemory(): void {
     this.#heap.free(this.#workingMemory);
-    this.#workingMemory = 0;
   }
 }

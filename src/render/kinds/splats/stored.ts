@@ -13,12 +13,6 @@ export interface SplatLevel {
   readonly splatCount: number;
 }
 
-/** Where a model's splats are, and the standard deviation of a typical one. */
-export interface Summary {
-  readonly middle: Vec3;
-  readonly typicalSize: number;
-}
-
 /** A model's splats in the kernel's memory: its own, and then each coarser level of detail, down to one cluster. */
 export class StoredSplats {
   readonly levels: readonly SplatLevel[];
@@ -34,7 +28,8 @@ export class StoredSplats {
     heap: Heap,
     readonly count: number,
     readonly harmonicGroups: number,
-    readonly summary: Summary,
+    /** The standard deviation of a typical splat. */
+    readonly typicalSize: number,
   ) {
     this.#heap = heap;
     this.levels = levelsFrom(0, count);

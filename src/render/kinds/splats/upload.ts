@@ -26,8 +26,7 @@ export function* uploadSplats(
   const { origin: middle, radius } = subject;
   const visible = splats.select(LEAST_OPACITY);
   const places = yield* stretch(placeSplats(splats, visible, { center: middle, radius: radius || 1 }), 0, DONE.sorting);
-  const summary = { middle, typicalSize: sizeAtRank(splats, visible, 0.5) };
-  const stored = new StoredSplats(heap, visible.length, splats.harmonicGroups, summary);
+  const stored = new StoredSplats(heap, visible.length, splats.harmonicGroups, sizeAtRank(splats, visible, 0.5));
   begin(stored);
   const largest = new Float32Array(stored.clusterCount);
   // In the file's order: the processor waits for scattered reads, but not for scattered writes.
