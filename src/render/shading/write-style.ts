@@ -1,22 +1,16 @@
 import { fromHex } from "../../image/color.js";
 import { Shading } from "../../kernel/layout.js";
 import { writeFrame } from "../../kernel/write.js";
-import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
-import type { Vec4 } from "../../math/vec4.js";
 import * as vec4 from "../../math/vec4.js";
-import type { Placement } from "../../scene/node.js";
 import { shownExtent } from "../../scene/shown-extent.js";
+import { pulledBack } from "../clusters/cull.js";
 import type { Drawing } from "../drawing.js";
 import { TINTS } from "../options.js";
 import { cuttingPlane } from "../resident/caps.js";
 import { footOf } from "../resident/floor.js";
 import { withAlpha } from "../view/canvas.js";
 import { Pass } from "../view/pass.js";
-
-function toRenderPlane(plane: Vec4, space: Placement): Vec4 {
-  return vec4.normalizePlane(mat4.pullBackPlane(space.matrix, plane));
-}
 
 /** The camera's own look at the scene. */
 export function mainPass({
@@ -26,13 +20,12 @@ export function mainPass({
   lens,
   slice,
 }: Omit<Drawing, "canvas">): Pass {
-  const cuts = clipPlanes.map((plane) => toRenderPlane(cuttingPlane(scene, plane), resident.space));
+  const cuts = clipPlanes.map((plane) => pulledBack(resident.space.matrix, cuttingPlane(scene, plane)));
   return new Pass(lens, { left: 0, top: 0, right: slice.width * slice.aa, bottom: slice.rows * slice.aa }, cuts);
 }
 
 export function writeStyle({ heap, plan, options, scene, resident, slice }: Drawing, { cuts: planes }: Pass): void {
   const { shading = Shading.unlit, strokes, effects, materialFlags, up } = plan;
-  const { space } = resident;
   writeFrame(heap, {
     topRow: slice.top,
     shading,
@@ -50,6 +43,6 @@ export function writeStyle({ heap, plan, options, scene, resident, slice }: Draw
   writeFrame(heap, {
     backFaceTint: fromHex(planes.length > 0 ? TINTS.section : TINTS.backFace),
     overhangTint: fromHex(TINTS.overhang),
-    floor: toRenderPlane(vec4.plane(vec3.AXES[up], footOf(shown, up)), space),
+    floor: pulledBack(resident.space.matrix, vec4.plane(vec3.AXES[up], footOf(shown, up))),
   });
 }
