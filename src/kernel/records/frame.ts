@@ -70,8 +70,7 @@ export const Frame = record(
     underlay: address,
     /** The bytes from a pixel of an underlay to its depth. */
     toUnderlayDepths: int,
-    /** More underlays, for rays that have been reflected by one flat mirror, by two, and so on. */
-    mirroredUnderlays: address,
+    /** How many more follow it, for rays that have been reflected by one flat mirror, by two, and so on. */
     mirroredUnderlayCount: int,
     /** A byte for each tile: has anything touched it? */
     marks: address,

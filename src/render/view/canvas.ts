@@ -41,10 +41,8 @@ export class Canvas {
   readonly #tileMirrors: number;
   /** Made when a mirror is first drawn. Mirrors never share a sample, so one layer serves all their passes. */
   #mirrored: Layer | undefined;
-  /** Colours and then depths for each pixel, made when something is first drawn behind glass or in a mirror. */
-  #underlay = 0;
-  /** More of the same, one after another: see `Frame.mirroredUnderlays`. */
-  #mirroredUnderlays = 0;
+  /** One after another, each with colours and then depths. They are made when something is first drawn on one. */
+  #underlays = 0;
   /** Whether the passes that draw pixels are drawing on it. */
   isOnUnderlay = false;
   #film = 0;
@@ -144,8 +142,8 @@ export class Canvas {
   }
 
   emptyMirroredUnderlays(count: number): void {
-    this.#mirroredUnderlays = this.#empty(this.#mirroredUnderlays, 2 * count * this.#pixelBytes);
-    writeFrame(this.#heap, { mirroredUnderlays: this.#mirroredUnderlays, mirroredUnderlayCount: count });
+    this.#underlays = this.#empty(this.#underlays, 2 * (1 + count) * this.#pixelBytes);
+    writeFrame(this.#heap, { mirroredUnderlayCount: count });
   }
 
   /** Makes the buffers that mirrors' passes need. */
@@ -159,13 +157,13 @@ export class Canvas {
     writeFrame(this.#heap, this.#mirrored as Layer);
   }
 
-  /** Empties the underlay, and has `draw` draw on it in place of the picture. Rays meet it from then on. */
+  /** Empties the first underlay, and has `draw` draw on it in place of the picture. Rays meet it from then on. */
   drawOnUnderlay(draw: () => void): void {
-    this.#underlay = this.#empty(this.#underlay, 2 * this.#pixelBytes);
+    this.#underlays = this.#empty(this.#underlays, 2 * this.#pixelBytes);
     this.#usePixels(true);
     draw();
     this.#usePixels(false);
-    writeFrame(this.#heap, { underlay: this.#underlay, toUnderlayDepths: this.#pixelBytes });
+    writeFrame(this.#heap, { underlay: this.#underlays, toUnderlayDepths: this.#pixelBytes });
   }
 
   /** For each mirror that the last pass saw, the samples of the tiles that it was seen in. */
@@ -237,7 +235,7 @@ export class Canvas {
   }
 
   #usePixels(isOnUnderlay: boolean): void {
-    const pixels = isOnUnderlay ? this.#underlay : this.#pixels;
+    const pixels = isOnUnderlay ? this.#underlays : this.#pixels;
     this.isOnUnderlay = isOnUnderlay;
     writeFrame(this.#heap, { pixels, pixelDepths: isOnUnderlay ? pixels + this.#pixelBytes : this.#pixelDepths });
   }

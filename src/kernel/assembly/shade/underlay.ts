@@ -19,9 +19,8 @@ export function hasUnderlay(): bool {
 
 /** The address of the pixel that a sample is in, on the underlay for rays that have left so many flat mirrors. */
 export function underlayAt(mirrors: i32, x: i32, y: i32): usize {
-  const mirrored = load<usize>(Frame.mirroredUnderlays) + 2 * (mirrors - 1) * load<i32>(Frame.toUnderlayDepths);
   const aa = load<i32>(Frame.aa);
-  return (mirrors > 0 ? mirrored : load<usize>(Frame.underlay)) + pixelOffset(x / aa, y / aa);
+  return load<usize>(Frame.underlay) + 2 * mirrors * load<i32>(Frame.toUnderlayDepths) + pixelOffset(x / aa, y / aa);
 }
 
 /** For a ray that has just been reflected. Only the images in flat mirrors are on an underlay. */
