@@ -2,10 +2,9 @@ import type { Socket } from "node:net";
 import { deflateSync } from "node:zlib";
 import type { RawData, WebSocket } from "ws";
 import { Memos } from "../../memo/memo.js";
-import { INPUT_RATION, MAX_UNSENT_BYTES } from "../ssh/limits.js";
-import type { VisitEvent, VisitOrder, Window } from "../ssh/messages.js";
-import type { Client, ServerContext } from "../ssh/transport/client.js";
-import { admit, corkUntilNextTick } from "../ssh/transport/client.js";
+import { MAX_UNSENT_BYTES } from "../ssh/limits.js";
+import type { VisitOrder, Window } from "../ssh/messages.js";
+import { Client, corkUntilNextTick, type ServerContext } from "../ssh/transport/client.js";
 import { CLOSED, QUERY } from "./protocol.js";
 
 /** A page answers each frame and reports each cell of a drag, which comes to a hundred messages a second. */
@@ -14,35 +13,35 @@ const MESSAGES = { perSecond: 300, burst: 1000 };
 const LEAST_DEFLATED = 256;
 /** In milliseconds. A phone that has gone to sleep, or out of range, closes nothing. */
 const PING_INTERVAL = 30_000;
-const PARTING = 3000;
 const ENVIRONMENT = { TERM: "xterm-256color", COLORTERM: "truecolor" };
 
 /** Followers are sent the very same bytes, which are therefore deflated once. */
 const deflated = new Memos<Uint8Array, Buffer>();
 
-export interface BrowserArrival {
-  readonly page: WebSocket;
-  /** Under the WebSocket, which does not tell when it fills up. */
-  readonly socket: Socket;
-  readonly query: URLSearchParams;
-}
-
-/** One page, from the opening of its socket to the end. It carries bytes between that and the visitor's viewer. */
-export class Browser implements Client {
-  readonly #page: WebSocket;
-  readonly #socket: Socket;
-  readonly #isPlain: boolean;
-  readonly #tell: (event: VisitEvent) => void;
-  readonly #depart: (reason: string) => void;
-  #farewell: string | undefined;
+/** One connection to the web port. Once that has become a WebSocket, it carries bytes between the page and its viewer. */
+export class Browser extends Client {
+  #page: WebSocket | undefined;
+  #isPlain = false;
   #allowance = { messages: MESSAGES.burst, at: performance.now() };
-  #ration = INPUT_RATION;
-  #isBlocked = false;
 
-  constructor({ page, socket, query }: BrowserArrival, server: ServerContext, tell: (event: VisitEvent) => void) {
+  constructor(socket: Socket, server: ServerContext) {
+    super(socket, server);
+    this.wait(() => this.hangUp());
+  }
+
+  /** Gives the page a viewer, if there is room. */
+  open(page: WebSocket, query: URLSearchParams): void {
+    const { socket } = this;
+    const refusal = this.server.sessions.refusal(this.address);
+    if (refusal) {
+      this.log(`refused: ${refusal}`);
+      page.on("error", () => {}).close(CLOSED.refused, refusal);
+      return void socket.destroySoon();
+    }
     const window = windowOf(query.get(QUERY.size) ?? "");
-    [this.#page, this.#socket, this.#isPlain, this.#tell] = [page, socket, query.has(QUERY.isPlain), tell];
-    this.#depart = admit(server, socket, `in a browser of ${window.columns}x${window.rows}`);
+    this.#page = page;
+    this.#isPlain = query.has(QUERY.isPlain);
+    this.admit(`in a browser of ${window.columns}x${window.rows}`, window, ENVIRONMENT);
     let isAwake = true;
     const pings = setInterval(() => {
       if (!isAwake) socket.destroy();
@@ -50,31 +49,18 @@ export class Browser implements Client {
       page.ping();
     }, PING_INTERVAL);
     page
-      .on("message", (data, isBinary) => this.#receive(data, isBinary))
+      .on("message", (data, isBinary) => this.#receive(data, isBinary, page))
       .on("ping", () => this.#count())
       .on("pong", () => (isAwake = this.#count()))
       .on("error", ({ message }) => this.#cutOff(message));
-    socket.on("drain", () => this.#checkFlow());
-    socket.once("close", () => {
-      clearInterval(pings);
-      this.#depart("disconnected");
-      tell({ type: "drop" });
-    });
-    tell({ type: "arrive", window, environment: ENVIRONMENT });
+    // The WebSocket does not tell when the socket under it fills up.
+    socket.on("drain", () => this.setBlocked(socket.writableNeedDrain)).once("close", () => clearInterval(pings));
   }
 
-  close(reason: string, farewell: string): void {
-    this.#farewell = farewell;
-    this.#tell({ type: "dismiss", reason });
-  }
-
-  obey(order: VisitOrder): void {
+  protected carryOut(order: VisitOrder): void {
     if (order.type === "output") this.#send(order.bytes);
-    else if (order.type === "more") {
-      this.#ration = INPUT_RATION;
-      this.#page.resume();
-    } else {
-      this.#depart(order.reason);
+    else if (order.type === "more") this.#page?.resume();
+    else {
       // The reason for a fault may hold the server's paths.
       const words =
         order.status !== 0
@@ -82,35 +68,28 @@ export class Browser implements Client {
           : order.reason === "quit"
             ? "You have left."
             : `The view was ${order.reason}.`;
-      this.#page.close(CLOSED.ended, this.#farewell ?? words);
-      setTimeout(() => this.#socket.destroy(), PARTING).unref();
+      this.#page?.close(CLOSED.ended, this.server.farewell ?? words);
     }
   }
 
+  protected hangUp(): void {
+    this.socket.destroy();
+  }
+
   #send(bytes: Uint8Array): void {
-    const socket = this.#socket;
+    const { socket } = this;
     if (socket.writableLength > MAX_UNSENT_BYTES) this.#cutOff("it reads nothing");
     if (!socket.writable) return;
     corkUntilNextTick(socket);
-    if (this.#isPlain || bytes.length < LEAST_DEFLATED) this.#page.send(bytes, { binary: false });
-    else this.#page.send(deflated.of(bytes, [], () => Buffer.from(deflateSync(bytes, { level: 3 }))));
-    this.#checkFlow();
+    if (this.#isPlain || bytes.length < LEAST_DEFLATED) this.#page?.send(bytes, { binary: false });
+    else this.#page?.send(deflated.of(bytes, [], () => Buffer.from(deflateSync(bytes, { level: 3 }))));
+    this.setBlocked(socket.writableNeedDrain);
   }
 
-  #checkFlow(): void {
-    const isBlocked = this.#socket.writableNeedDrain;
-    if (isBlocked !== this.#isBlocked) this.#tell({ type: "flow", isBlocked });
-    this.#isBlocked = isBlocked;
-  }
-
-  #receive(data: RawData, isBinary: boolean): void {
+  #receive(data: RawData, isBinary: boolean, page: WebSocket): void {
     if (!this.#count()) return;
-    if (!isBinary) return void this.#tell({ type: "resize", window: windowOf(String(data)) });
-    // A copy, or the whole buffer that these bytes lie in would be sent.
-    const bytes = new Uint8Array(data as Buffer);
-    this.#ration -= bytes.length;
-    if (this.#ration <= 0) this.#page.pause();
-    this.#tell({ type: "input", bytes, awaitsMore: this.#ration <= 0 });
+    if (isBinary) this.passInput(data as Buffer, page);
+    else this.tell({ type: "resize", window: windowOf(String(data)) });
   }
 
   /** Returns whether one more message is within the limit. */
@@ -121,12 +100,12 @@ export class Browser implements Client {
       at: now,
     };
     if (this.#allowance.messages < 0) this.#cutOff("too many messages");
-    return !this.#socket.destroyed;
+    return !this.socket.destroyed;
   }
 
   #cutOff(reason: string): void {
-    this.#depart(reason);
-    this.#socket.destroy();
+    this.depart(reason);
+    this.hangUp();
   }
 }
 

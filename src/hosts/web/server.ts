@@ -6,10 +6,9 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import { createRequire } from "node:module";
 import type { Socket } from "node:net";
 import { WebSocketServer } from "ws";
-import type { AddClient, ServerContext } from "../ssh/transport/client.js";
-import { labelOfSocket } from "../ssh/transport/client.js";
+import type { ServerContext } from "../ssh/transport/client.js";
 import { Browser } from "./browser.js";
-import { CLOSED, MAX_MESSAGE_BYTES } from "./protocol.js";
+import { MAX_MESSAGE_BYTES } from "./protocol.js";
 
 export interface WebOptions {
   readonly port: number;
@@ -47,47 +46,27 @@ function isSameOrigin({ headers: { origin, host } }: IncomingMessage): boolean {
   return origin === undefined || (URL.canParse(origin) && new URL(origin).host === host?.toLowerCase());
 }
 
-/** It is not listening yet. `add` gets each page that is let in. */
-export function createWebServer(code: string, context: ServerContext, add: AddClient): Server {
+/** It is not listening yet. */
+export function createWebServer(code: string, context: ServerContext): Server {
   const html = readFileSync(createRequire(import.meta.url).resolve("#dist/page.html"), "utf8");
   const [headers, digest] = [headersFor(html), sha256(`/${code}`)];
   // A phone may give the code a capital letter.
   const hasCode = ({ url = "" }: IncomingMessage): boolean =>
     timingSafeEqual(sha256(url.replace(/\/?(\?.*)?$/, "").toLowerCase()), digest);
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
-  /** Ends the wait of a connection that has no viewer yet. */
-  const waiting = new WeakMap<Socket, () => void>();
+  const browsers = new WeakMap<Socket, Browser>();
 
   const server = createServer((request, response) => {
     if (hasCode(request) && request.method === "GET") response.writeHead(200, headers).end(html);
     else response.writeHead(404, { Connection: "close" }).end();
   });
-  server.on("connection", (socket) => {
-    const address = socket.remoteAddress ?? "";
-    if (context.arrivals.refusal(address)) return void socket.destroy();
-    const uncount = context.arrivals.add(address);
-    const deadline = setTimeout(() => socket.destroy(), 1000 * context.limits.loginTimeout);
-    const stopWaiting = (): void => {
-      clearTimeout(deadline);
-      uncount();
-    };
-    waiting.set(socket.once("close", stopWaiting), stopWaiting);
-  });
+  server.on("connection", (socket) => browsers.set(socket, new Browser(socket, context)));
   server.on("upgrade", (request, socket: Socket, head) => {
     socket.on("error", () => {});
     const status = !hasCode(request) ? "404 Not Found" : isSameOrigin(request) ? undefined : "403 Forbidden";
     if (status) return void socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
-    sockets.handleUpgrade(request, socket, head, (page) => {
-      const refusal = context.sessions.refusal(socket.remoteAddress ?? "");
-      if (refusal) {
-        context.log(`${labelOfSocket(socket)} refused: ${refusal}`);
-        page.on("error", () => {}).close(CLOSED.refused, refusal);
-        return void socket.destroySoon();
-      }
-      waiting.get(socket)?.();
-      const query = new URLSearchParams(request.url?.split("?")[1]);
-      add(socket, (tell) => new Browser({ page, socket, query }, context, tell));
-    });
+    const query = new URLSearchParams(request.url?.split("?")[1]);
+    sockets.handleUpgrade(request, socket, head, (page) => browsers.get(socket)?.open(page, query));
   });
   return server;
 }

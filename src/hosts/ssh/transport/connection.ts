@@ -3,10 +3,8 @@ import ssh2, { type AuthContext, type ServerChannel, type Session, type Connecti
 import { printable } from "../../../terminal/text.js";
 import { isAuthorized } from "../authorized-keys.js";
 import { MAX_AUTH_ATTEMPTS, MAX_CHANNELS } from "../limits.js";
-import type { VisitEvent, VisitOrder, Window } from "../messages.js";
-import type { Client, ServerContext } from "./client.js";
-import { admit, labelOfSocket } from "./client.js";
-import { Relay } from "./relay.js";
+import type { VisitOrder, Window } from "../messages.js";
+import { Client, type ServerContext } from "./client.js";
 import { SOFTWARE, Wire, ZLIB } from "./wire.js";
 
 /** All that is kept of a client's environment. */
@@ -14,69 +12,55 @@ const VARIABLES = ["COLORTERM", "NO_COLOR", "FORCE_COLOR"];
 const MAX_TEXT_LENGTH = 64;
 /** ssh2 cuts output into packets of the size that the client asks for, even if that is 0. */
 const MIN_PACKET_SIZE = 1024;
-/** Milliseconds for a client to read its last output and hang up. */
-const PARTING = 3000;
+const ESC = 0x1b;
 
 const quoted = (text: string): string => JSON.stringify(printable(text.slice(0, MAX_TEXT_LENGTH)));
 
 /** One client, from connecting to hanging up. It can open one viewer, and nothing else: ssh2 refuses what has no listener. */
-export class Connection implements Client {
-  readonly #server: ServerContext;
-  readonly #socket: Socket;
+export class Connection extends Client {
   readonly #wire: Wire;
-  readonly #address: string;
-  readonly #label: string;
-  readonly #tell: (event: VisitEvent) => void;
-  readonly #arrived: () => void;
   /** Only once keys are agreed: a packet sent while a person is still being asked about the host key arrives garbled. */
   #client: SshClient | undefined;
-  #relay: Relay | undefined;
-  /** Set while the visitor is counted as here. */
-  #depart: ((reason: string) => void) | undefined;
+  /** The viewer's. */
+  #channel: ServerChannel | undefined;
+  /** Input that went over the ration. */
+  #unread: Buffer | undefined;
   #user = "";
   #attempts = 0;
   /** Whether the last attempt to log in failed. */
   #isDenied = false;
   #channels = 0;
-  #deadline: NodeJS.Timeout | undefined;
 
-  constructor(socket: Socket, server: ServerContext, tell: (event: VisitEvent) => void) {
-    this.#tell = tell;
-    this.#server = server;
-    this.#socket = socket;
-    this.#address = socket.remoteAddress ?? "";
-    this.#label = labelOfSocket(socket);
+  constructor(socket: Socket, server: ServerContext) {
+    super(socket, server);
     this.#wire = new Wire(socket, (hasZlib) => this.#begin(hasZlib));
-    const refusal = server.arrivals.refusal(this.#address);
-    this.#arrived = server.arrivals.add(this.#address);
-    const { loginTimeout } = server.limits;
-    this.#deadline = setTimeout(() => this.#refuse(`no session within ${loginTimeout} s`), 1000 * loginTimeout);
-    socket.once("close", () => {
-      if (this.#isDenied) server.log(`${this.#label} refused: ${this.#user} offered no listed key`);
-      this.#arrived();
-      this.#drop();
-      clearTimeout(this.#deadline);
-    });
-    if (refusal) {
-      this.#arrived();
-      this.#refuse(refusal);
+    socket.once("close", () => this.#isDenied && this.log(`refused: ${this.#user} offered no listed key`));
+    this.wait((reason) => this.#refuse(reason));
+  }
+
+  protected carryOut(order: VisitOrder): void {
+    const channel = this.#channel;
+    // ssh2 throws if it is made to send anything once the socket has gone.
+    if (!channel || !this.socket.writable) return;
+    if (order.type === "more") {
+      channel.resume();
+      if (this.#unread) this.#receive(this.#unread, channel);
+    } else if (order.type === "output" && channel.writable) {
+      channel.write(order.bytes, this.#checkFlow);
+      this.#checkFlow();
+    } else if (order.type === "finish" && channel.writable) {
+      // After all that is queued, which `exit` would overtake.
+      channel.write(Buffer.alloc(0), () => {
+        channel.exit(order.status);
+        channel.end();
+      });
     }
-  }
-
-  close(reason: string): void {
-    if (this.#depart) this.#tell({ type: "dismiss", reason });
-    else if (!this.#relay) this.#hangUp(reason);
-  }
-
-  obey(order: VisitOrder): void {
-    this.#relay?.obey(order);
-    if (order.type === "finish") this.#depart?.(order.reason);
   }
 
   #begin(hasZlib: boolean): void {
     const protocol = new ssh2.Server({
       ident: SOFTWARE,
-      hostKeys: [this.#server.hostKey],
+      hostKeys: [this.server.hostKey],
       algorithms: { compress: hasZlib ? [ZLIB] : ["none", "zlib"] },
     });
     protocol.on("connection", (client) => {
@@ -84,14 +68,14 @@ export class Connection implements Client {
         .on("handshake", () => (this.#client = client))
         .on("error", () => this.#wire.end())
         .on("authentication", (context) => this.#authenticate(context))
-        .on("ready", () => hasZlib && this.#server.compression?.serve(client))
+        .on("ready", () => hasZlib && this.server.compression?.serve(client))
         .on("session", (accept, reject) => (++this.#channels <= MAX_CHANNELS ? this.#serve(accept()) : reject()));
     });
     protocol.injectSocket(this.#wire as unknown as Socket);
   }
 
   #authenticate(context: AuthContext): void {
-    const { authorizedKeys } = this.#server;
+    const { authorizedKeys } = this.server;
     this.#user = quoted(context.username);
     this.#isDenied = authorizedKeys !== undefined && !isAuthorized(context, authorizedKeys);
     if (++this.#attempts > MAX_AUTH_ATTEMPTS) this.#refuse("too many attempts to log in");
@@ -115,7 +99,7 @@ export class Connection implements Client {
     });
     session.on("window-change", (accept, _, { cols, rows }) => {
       window &&= { columns: cols, rows };
-      if (isViewer && window) this.#tell({ type: "resize", window });
+      if (isViewer && window) this.tell({ type: "resize", window });
       accept?.();
     });
     session.on("exec", (accept) => {
@@ -123,7 +107,7 @@ export class Connection implements Client {
     });
     session.on("shell", (accept) => {
       const channel = this.#checkChannel(accept());
-      const refusal = this.#relay ? "one viewer for each connection" : this.#server.sessions.refusal(this.#address);
+      const refusal = this.#channel ? "one viewer for each connection" : this.server.sessions.refusal(this.address);
       if (!window) this.#turnAway(channel, "the viewer needs a terminal; connect with ssh -t");
       else if (refusal) this.#turnAway(channel, refusal);
       else if (channel) {
@@ -142,39 +126,38 @@ export class Connection implements Client {
   }
 
   #admit(channel: ServerChannel, window: Window, environment: Record<string, string>): void {
-    clearTimeout(this.#deadline);
-    this.#arrived();
     const terminal = `${quoted(environment.TERM)} ${window.columns}x${window.rows}`;
-    const depart = admit(this.#server, this.#socket, `as ${this.#user} on ${terminal}`);
-    this.#depart = (reason) => {
-      this.#depart = undefined;
-      depart(reason);
-      this.#deadline = setTimeout(() => this.#hangUp(reason), PARTING);
-    };
-    this.#tell({ type: "arrive", window, environment });
-    this.#relay = new Relay(channel, this.#socket, this.#tell);
-    channel.on("close", () => this.#drop());
+    this.admit(`as ${this.#user} on ${terminal}`, window, environment);
+    this.#channel = channel;
+    this.socket.on("drain", this.#checkFlow);
+    channel.on("data", (bytes: Buffer) => this.#receive(bytes, channel)).on("close", () => this.drop());
   }
 
-  #drop(): void {
-    this.#depart?.("disconnected");
-    if (this.#relay) this.#tell({ type: "drop" });
+  #receive(bytes: Buffer, channel: ServerChannel): void {
+    // Cut off from its sequence for long enough, an ESC would be taken for the key.
+    const cut = bytes[this.ration - 1] === ESC ? this.ration + 1 : this.ration;
+    this.#unread = bytes.length > cut ? bytes.subarray(cut) : undefined;
+    this.passInput(bytes.subarray(0, cut), channel);
   }
+
+  /** The channel does not notice when the socket under it fills up. */
+  readonly #checkFlow = (): void =>
+    this.setBlocked(Boolean(this.#channel?.writableLength) || this.socket.writableNeedDrain);
 
   #turnAway(channel: ServerChannel | undefined, reason: string): void {
     if (!channel) return;
-    this.#server.log(`${this.#label} refused: ${reason}`);
+    this.log(`refused: ${reason}`);
     channel.stderr.write(`rastty: ${reason}\r\n`);
     channel.exit(1);
     channel.resume().end();
   }
 
   #refuse(reason: string): void {
-    if (this.#wire.writable) this.#server.log(`${this.#label} refused: ${reason}`);
-    this.#hangUp(reason);
+    if (this.#wire.writable) this.log(`refused: ${reason}`);
+    this.hangUp(reason);
   }
 
-  #hangUp(reason: string): void {
+  protected hangUp(reason: string): void {
     this.#isDenied = false;
     // Once there are keys, only ssh2 can write the parting message, and it gives no reason.
     this.#client?.end();

@@ -7,7 +7,7 @@ import { parseKeys } from "../authorized-keys.js";
 import { type ConnectionLimits, SPARE_ARRIVALS } from "../limits.js";
 import { correspond, type FromTransport, type ToTransport } from "../messages.js";
 import { Census } from "./census.js";
-import type { AddClient, Client, ServerContext } from "./client.js";
+import type { ServerContext } from "./client.js";
 import { Connection } from "./connection.js";
 import { SharedCompression } from "./shared-compression.js";
 
@@ -28,17 +28,16 @@ export interface TransportOptions {
 /** Speaks to SSH clients and browsers, and to the viewers at the other end of `viewers`, until they say to close. */
 export async function runTransport(viewers: MessagePort, options: TransportOptions): Promise<void> {
   const { host, port, hostKey, authorizedKeys, limits, hasAudience, web } = options;
-  const connections = new Map<number, Client>();
   const close = (): void => {
     listener.close();
-    webListener?.close().closeAllConnections();
-    const farewell = hasAudience ? "The talk has ended." : "The server has stopped.";
-    for (const connection of connections.values()) connection.close("the server is shutting down", farewell);
+    webListener?.close();
+    server.farewell = hasAudience ? "The talk has ended." : "The server has stopped.";
+    for (const client of server.clients.values()) client.close("the server is shutting down");
   };
   const send = correspond<ToTransport, FromTransport>(viewers, (message): void => {
     if (message.type === "receipt") send(message);
     else if (message.type === "close") close();
-    else connections.get(message.id)?.obey(message);
+    else server.clients.get(message.id)?.obey(message);
   });
   const server: ServerContext = {
     hostKey,
@@ -47,19 +46,11 @@ export async function runTransport(viewers: MessagePort, options: TransportOptio
     sessions: new Census(limits),
     arrivals: new Census(limits, SPARE_ARRIVALS),
     compression: hasAudience ? new SharedCompression() : undefined,
-    log: (line) => send({ type: "log", line }),
+    clients: new Map(),
+    send,
   };
-  let nextId = 0;
-  const add: AddClient = (socket, clientOf) => {
-    const id = nextId++;
-    connections.set(
-      id,
-      clientOf((event) => send({ ...event, id })),
-    );
-    socket.once("close", () => connections.delete(id));
-  };
-  const listener = createServer((socket) => add(socket, (tell) => new Connection(socket, server, tell)));
-  const webListener = web && (await import("../../web/server.js")).createWebServer(web.code, server, add);
+  const listener = createServer((socket) => new Connection(socket, server));
+  const webListener = web && (await import("../../web/server.js")).createWebServer(web.code, server);
 
   const ssh = await listen(listener, host, port, server);
   const page = await (webListener && listen(webListener, host, web.port, server))?.catch((error) => {
@@ -75,13 +66,13 @@ export async function runTransport(viewers: MessagePort, options: TransportOptio
 }
 
 /** Returns the port, which the system picks if it is 0. */
-async function listen(listener: Server, host: string, port: number, { log }: ServerContext): Promise<number> {
+async function listen(listener: Server, host: string, port: number, { send }: ServerContext): Promise<number> {
   try {
     await once(listener.listen(port, host), "listening");
   } catch (error) {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new Error(`cannot listen on ${host} port ${port}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
   }
-  listener.on("error", ({ message }) => log(`could not accept a connection: ${message}`));
+  listener.on("error", ({ message }) => send({ type: "log", line: `could not accept a connection: ${message}` }));
   return (listener.address() as AddressInfo).port;
 }
