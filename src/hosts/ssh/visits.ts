@@ -1,7 +1,5 @@
-import { EventEmitter } from "node:events";
 import type { MessagePort, Worker } from "node:worker_threads";
-import type { Ports } from "./messages.js";
-import { correspond, type FromTransport, type ToTransport, type VisitOrder } from "./messages.js";
+import { correspond, type FromTransport, type Ports, type ToTransport, type VisitOrder } from "./messages.js";
 import { Turns } from "./turns.js";
 import { Visit, type VisitOptions } from "./visit.js";
 
@@ -10,47 +8,43 @@ export interface VisitsOptions extends VisitOptions {
   readonly log: (line: string) => void;
 }
 
-/** Runs a viewer for each visitor whom the transport, at the other end of a port, lets in. */
-export class Visits extends EventEmitter<{ listening: [ports: Ports] }> {
-  readonly #options: VisitsOptions;
-  readonly #visits = new Map<number, Visit>();
-  readonly #turns = new Turns();
-  readonly #send: (message: ToTransport) => void;
+export interface SshServer {
+  /** Those that the system picked, where it was given 0. */
+  readonly ports: Ports;
+  /** Settles when the server has stopped: after `close`, or with an error. */
+  readonly stopped: Promise<unknown>;
+  /** Restores every visitor's terminal, and stops when all have gone. */
+  close(): void;
+}
 
-  constructor(port: MessagePort | Worker, options: VisitsOptions) {
-    super();
-    this.#options = options;
-    this.#send = correspond(port, (message: FromTransport) => this.#receive(message));
-    options.presentation?.backlog.on("ask", () => this.#send({ type: "receipt" }));
-  }
-
-  /** Disconnects every visitor, and stops listening. */
-  close(): void {
-    this.#send({ type: "close" });
-  }
-
-  /** For when the transport has gone. */
-  dropAll(): void {
-    for (const id of this.#visits.keys()) this.#receive({ type: "drop", id });
-  }
-
-  #receive(message: FromTransport): void {
-    if (message.type === "listening") {
-      this.emit("listening", message.ports);
-    } else if (message.type === "log") {
-      this.#options.log(message.line);
-    } else if (message.type === "receipt") {
-      this.#options.presentation?.backlog.onReceipt();
-    } else if (message.type === "arrive") {
-      const { id } = message;
-      const send = (order: VisitOrder): void => {
-        this.#send({ ...order, id });
-        this.#options.presentation?.backlog.onOutput();
-      };
-      this.#visits.set(id, new Visit(this.#options, message, this.#turns, send));
-    } else {
-      this.#visits.get(message.id)?.handle(message);
-      if (message.type === "drop") this.#visits.delete(message.id);
-    }
-  }
+/**
+ * Runs a viewer for each visitor whom the transport, at the other end of `link`, lets in, until that has `ended`.
+ * Resolves once it is listening.
+ */
+export function runVisits(link: MessagePort | Worker, ended: Promise<unknown>, options: VisitsOptions) {
+  const [visits, turns, backlog] = [new Map<number, Visit>(), new Turns(), options.presentation?.backlog];
+  const stopped = ended.finally(() => {
+    for (const visit of visits.values()) visit.handle({ type: "drop" });
+  });
+  return new Promise<SshServer>((resolve, reject) => {
+    stopped.catch(reject);
+    const close = (): void => send({ type: "close" });
+    const send = correspond<FromTransport, ToTransport>(link, (message): void => {
+      if (message.type === "listening") resolve({ ports: message.ports, stopped, close });
+      else if (message.type === "log") options.log(message.line);
+      else if (message.type === "receipt") backlog?.onReceipt();
+      else if (message.type === "arrive") {
+        const { id } = message;
+        const sendOrder = (order: VisitOrder): void => {
+          send({ ...order, id });
+          backlog?.onOutput();
+        };
+        visits.set(id, new Visit(options, message, turns, sendOrder));
+      } else {
+        visits.get(message.id)?.handle(message);
+        if (message.type === "drop") visits.delete(message.id);
+      }
+    });
+    backlog?.on("ask", () => send({ type: "receipt" }));
+  });
 }

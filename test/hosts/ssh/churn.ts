@@ -8,7 +8,7 @@ import { Exhibit } from "../../../src/hosts/ssh/exhibit.js";
 import { DEFAULT_LIMITS } from "../../../src/hosts/ssh/limits.js";
 import { Connection } from "../../../src/hosts/ssh/transport/connection.js";
 import { runTransport } from "../../../src/hosts/ssh/transport/transport.js";
-import { Visits } from "../../../src/hosts/ssh/visits.js";
+import { runVisits } from "../../../src/hosts/ssh/visits.js";
 import { Renderer } from "../../../src/render/renderer.js";
 import { Terminal } from "../../../src/terminal/terminal.js";
 import { Viewer } from "../../../src/viewer/viewer.js";
@@ -20,16 +20,15 @@ export async function serveHere() {
   const exhibit = new Exhibit(new Renderer(), {});
   await exhibit.add(cube, { warn() {}, progress() {} });
   const { port1, port2 } = new MessageChannel();
-  const visits = new Visits(port1, { exhibit, idleTimeout: 600, log() {} });
   const hostKey = ssh2.utils.generateKeyPairSync("ed25519").private;
   const stopped = runTransport(port2, { host: "127.0.0.1", port: 0, hostKey, limits: DEFAULT_LIMITS });
-  const [{ ssh: port }] = await once(visits, "listening");
+  const server = await runVisits(port1, stopped, { exhibit, idleTimeout: 600, log() {} });
   const close = async () => {
-    visits.close();
+    server.close();
     await stopped;
     port1.close();
   };
-  return { port, close };
+  return { port: server.ports.ssh, close };
 }
 
 async function watch(port) {
