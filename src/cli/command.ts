@@ -1,14 +1,19 @@
-import type { InferredOptionTypes, Options } from "yargs";
+import type { Flag } from "../viewer/options/option.js";
 
-export interface CommandOption extends Options {
-  /** For a switch that may be on by default: the help for `--no-NAME`, which completion offers. */
-  readonly helpWhenOff?: string;
-  /** For a value that may name a file: what takes its place before the command runs, if anything. */
-  load?(value: never): Promise<unknown>;
+export interface CommandOption extends Flag<unknown> {
+  /** A letter that stands for it. */
+  readonly alias?: string;
+  /** It is taken, but left out of `--help`. */
+  readonly hidden?: boolean;
 }
 
 /** By name: `colorBy` is `--color-by`. */
 type Table = Record<string, CommandOption>;
+
+type ValueOf<Row> = Row extends Flag<infer Value> ? (Row extends { repeats: true } ? Value[] : Value) : never;
+
+/** What was given for each option of a table. */
+export type Values<Given> = { [Name in keyof Given]?: ValueOf<Given[Name]> };
 
 export type NamedSubcommand = readonly [name: string, command: Subcommand];
 
@@ -19,11 +24,7 @@ export interface Subcommand<Given extends Table = Table> {
   readonly options: Given;
   readonly examples: readonly [line: string, effect: string][];
   /** `inputs` are the arguments that are not options. To fail, throw an error whose message is one line. */
-  run(
-    inputs: string[],
-    options: InferredOptionTypes<Given>,
-    loadCommands: () => Promise<NamedSubcommand[]>,
-  ): Promise<void>;
+  run(inputs: string[], options: Values<Given>, loadCommands: () => Promise<NamedSubcommand[]>): Promise<void>;
 }
 
 /** Gives `run` the types of the options. */

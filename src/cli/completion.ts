@@ -1,16 +1,14 @@
 import { demos } from "../hosts/demos.js";
 import { flagName } from "../viewer/options/option.js";
-import type { NamedSubcommand, Subcommand } from "./command.js";
+import type { CommandOption, NamedSubcommand, Subcommand } from "./command.js";
 import { command as viewer } from "./commands/view.js";
+import { helpWithChoices } from "./options.js";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 
-interface Switch {
+interface Switch extends CommandOption {
   /** Without its dashes. */
   readonly name: string;
-  readonly help: string;
-  readonly choices?: string;
-  readonly takesValue?: boolean;
 }
 
 /**
@@ -23,9 +21,9 @@ export function completionScript(shell: (typeof SHELLS)[number], commands: reado
 }
 
 function switchesOf({ options }: Subcommand): Switch[] {
-  const own = Object.entries(options).flatMap(([name, { describe = "", choices, requiresArg, helpWhenOff }]) => [
-    { name: flagName(name), help: describe, choices: choices?.join(" "), takesValue: requiresArg },
-    ...(helpWhenOff ? [{ name: `no-${flagName(name)}`, help: helpWhenOff }] : []),
+  const own = Object.entries(options).flatMap(([name, option]) => [
+    { ...option, name: flagName(name) },
+    ...(option.helpWhenOff ? [{ name: `no-${flagName(name)}`, help: option.helpWhenOff }] : []),
   ]);
   return [...own, { name: "help", help: "Show help" }];
 }
@@ -39,8 +37,8 @@ function bashScript(commands: readonly NamedSubcommand[]): string {
     return `      ${pattern}) words="${names.join(" ")}" ;;`;
   });
   const values = all
-    .flatMap(([, command]) => switchesOf(command).filter(({ takesValue }) => takesValue))
-    .map(({ name, choices = "" }) => `      --${name}) words="${choices}" ;;`);
+    .flatMap(([, command]) => switchesOf(command).filter(({ parser }) => parser))
+    .map(({ name, parser }) => `      --${name}) words="${parser?.choices?.join(" ") ?? ""}" ;;`);
   return `_rastty() {
   local word="\${COMP_WORDS[COMP_CWORD]}" words= match
   COMPREPLY=()
@@ -67,9 +65,9 @@ complete -o filenames -o default -F _rastty rastty
 function fishScript(commands: readonly NamedSubcommand[]): string {
   const quote = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
   const linesFor = (condition: string, command: Subcommand): string[] =>
-    switchesOf(command).map(({ name, help, choices, takesValue }) => {
-      const value = choices ? ` -x -a ${quote(choices)}` : takesValue ? " -r" : "";
-      return `-n ${quote(condition)} -l ${name}${value} -d ${quote(help)}`;
+    switchesOf(command).map(({ name, help, parser }) => {
+      const value = parser?.choices ? ` -x -a ${quote(parser.choices.join(" "))}` : parser ? " -r" : "";
+      return `-n ${quote(condition)} -l ${name}${value} -d ${quote(helpWithChoices({ help, parser }))}`;
     });
   const lines = [
     `-a ${quote(DEMO_NAMES)} -d demo`,

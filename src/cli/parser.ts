@@ -2,9 +2,10 @@ import yargs, { type ArgumentsCamelCase, type Argv, type Options } from "yargs";
 import { WEB_PORT } from "../hosts/ssh/limits.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import { flagName } from "../viewer/options/option.js";
-import { type Subcommand, UsageError } from "./command.js";
+import { type CommandOption, type Subcommand, UsageError } from "./command.js";
 import { COMMANDS, loadCommands } from "./commands/index.js";
 import { command as viewer } from "./commands/view.js";
+import { helpWithChoices } from "./options.js";
 import { version } from "./version.js";
 
 declare module "yargs" {
@@ -92,30 +93,30 @@ function createParser(): Argv {
 const usageOf = (words: string, { usage, summary }: Subcommand): string => `Usage: ${words} ${usage}\n\n${summary}`;
 
 function declare(parser: Argv, { options, examples }: Subcommand): Argv {
-  for (const [name, option] of Object.entries(options)) parser.option(flagName(name), naming(flagName(name), option));
+  for (const [name, option] of Object.entries(options)) parser.option(flagName(name), forYargs(name, option));
   // The effect goes on a line of its own, so that no command is wrapped beside it and each can be copied.
   return parser.epilogue(["Examples:", ...examples.map(([line, effect]) => `  # ${effect}\n  ${line}`)].join("\n"));
 }
 
-/** Has the option name itself when it refuses a value. */
-function naming(name: string, option: Options): Options {
-  const { coerce } = option;
-  if (!coerce) return option;
-  const named = (given: unknown): unknown => {
-    try {
-      return coerce(given);
-    } catch (error) {
-      throw new UsageError(`--${name} ${(error as Error).message}`);
-    }
+function forYargs(name: string, option: CommandOption): Options {
+  const { parser, repeats, alias, hidden } = option;
+  const described = { describe: helpWithChoices(option), alias, hidden };
+  if (!parser) return { ...described, type: "boolean", nargs: 0 };
+  const read = (given: unknown): unknown => {
+    const value = typeof given === "string" ? parser.read(given) : undefined;
+    if (value !== undefined) return value;
+    const shown = given === false ? "off" : `"${given}"`;
+    throw new UsageError(`--${flagName(name)} must be ${parser.expected}, not ${shown}`);
   };
-  return { ...option, coerce: named };
+  // Of any other option that is given twice, the last counts.
+  const coerce = (all: unknown): unknown => (repeats ? [all].flat().map(read) : read([all].flat().at(-1)));
+  return { ...described, type: "string", requiresArg: true, coerce };
 }
 
 async function optionsOf({ options }: Subcommand, parsed: ArgumentsCamelCase): Promise<Record<string, unknown>> {
-  const values: Record<string, unknown> = {};
-  for (const [name, { load }] of Object.entries(options)) {
-    const value = parsed[flagName(name)];
-    if (value !== undefined) values[name] = (await load?.(value as never)) ?? value;
-  }
+  const given = Object.keys(options).filter((name) => parsed[flagName(name)] !== undefined);
+  const values = Object.fromEntries(given.map((name) => [name, parsed[flagName(name)]]));
+  const { path } = (values.environment ?? {}) as { path?: string };
+  if (path) values.environment = await (await import("../hosts/panorama.js")).openPanorama(path);
   return values;
 }

@@ -1,9 +1,9 @@
 import { measureInParallel } from "../../inspect/assembly/measure.js";
 import { measureRows, measureSummary } from "../../inspect/assembly/report.js";
 import { modelOf } from "../../inspect/shapes.js";
+import { valued } from "../../viewer/options/option.js";
 import * as parse from "../../viewer/options/parsers.js";
 import { defineCommand, requireInputs } from "../command.js";
-import { valuedOption } from "../options.js";
 import { reportOnEach, reportOptions } from "../report.js";
 
 export const command = defineCommand({
@@ -11,7 +11,7 @@ export const command = defineCommand({
   summary: "List each part's mass and holes, and the clashes and gaps between parts",
   options: {
     ...reportOptions,
-    density: valuedOption("The mass of one cubic unit of the file's lengths", {
+    density: valued("The mass of one cubic unit of the file's lengths", {
       ...parse.length,
       expected: "a number above 0",
     }),

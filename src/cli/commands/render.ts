@@ -2,10 +2,11 @@ import { NAME } from "../../hosts/export/naming.js";
 import { isNumbered, MAX_FRAMES } from "../../hosts/export/numbering.js";
 import { isComparing, joinInputs } from "../../hosts/sequences.js";
 import { listWithTalks } from "../../hosts/shown-inputs.js";
+import { valued } from "../../viewer/options/option.js";
 import { defineCommand, requireInputs, UsageError } from "../command.js";
 import { exportInput } from "../export.js";
 import { exportEach, exportSheet } from "../export-many.js";
-import { define, root, size, text, valuedOption, viewOptions, wholeNumber } from "../options.js";
+import { define, root, size, text, viewOptions, wholeNumber } from "../options.js";
 
 function readPart(given: string): [index: number, of: number] | undefined {
   const [, index, of] = /^(\d+)\/(\d+)$/.exec(given)?.map(Number) ?? [];
@@ -24,7 +25,7 @@ export const command = defineCommand({
     },
     size: size("WIDTHxHEIGHT: pixels for pictures (800x600), cells for text (80x24)"),
     frames: wholeNumber("How many frames make one turn of a model, or how many of an animation", 1, MAX_FRAMES),
-    part: valuedOption("K/N writes only every Nth frame, starting with the Kth", {
+    part: valued("K/N writes only every Nth frame, starting with the Kth", {
       expected: "K/N with K from 1 to N, as in 2/3",
       read: readPart,
     }),

@@ -18,8 +18,7 @@ export const command = defineCommand({
     define,
     root: {
       ...root,
-      describe:
-        "A folder with a robot's packages, or that a model may read from when standard output is not a terminal",
+      help: "A folder with a robot's packages, or that a model may read from when standard output is not a terminal",
     },
     ...viewOptions,
   },
