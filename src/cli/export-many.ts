@@ -9,7 +9,7 @@ import { isNumbered } from "../hosts/export/numbering.js";
 import { checkReplaceable, checkWritable, writeOutputFile } from "../hosts/export/output-file.js";
 import { UNSEEN } from "../hosts/inputs.js";
 import type { ListedInput } from "../hosts/listed-input.js";
-import { playInput } from "../hosts/listed-input.js";
+import { namedFiles, playInput } from "../hosts/listed-input.js";
 import { statOf } from "../hosts/paths.js";
 import { writeOutput } from "../hosts/standard-output.js";
 import { UsageError } from "./command.js";
@@ -53,7 +53,7 @@ function keepNamedFiles(inputs: readonly ListedInput[], kept: KeptFiles): Promis
       if (input.demo || statOf(input.path)?.isFIFO()) continue;
       // A fault is reported when the model's turn comes.
       await input.open(UNSEEN).catch(() => {});
-      kept.addInputs(await input.namedFiles().catch(() => []));
+      kept.addInputs(await namedFiles(input).catch(() => []));
     }
   });
 }
@@ -81,7 +81,7 @@ export async function exportSheet(inputs: readonly ListedInput[], options: Expor
       }).catch((error) => reportFailureOf(input, error));
       sheet.place(at, picture);
       if (picture) drawn++;
-      if (isFile) kept.addInputs(await input.namedFiles().catch(() => []));
+      if (isFile) kept.addInputs(await namedFiles(input).catch(() => []));
     }
     if (drawn === 0) return;
     if (isFile) {

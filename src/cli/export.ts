@@ -37,7 +37,7 @@ export async function withExportRun(
   work: (run: ExportRun) => Promise<void>,
 ): Promise<void> {
   const renderer = new Renderer();
-  const kept = new KeptFiles(filesOfAll(inputs).files);
+  const kept = new KeptFiles(filesOfAll(inputs).files());
   if (typeof environment === "object" && "width" in environment && environment.path) kept.addInputs([environment.path]);
   try {
     await work({ renderer, kept });

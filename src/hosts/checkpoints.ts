@@ -17,7 +17,7 @@ const ONE_COPY_MS = 60_000;
 /** The checkpoints of one run, whose paths below `top` differ only in the step. */
 export class Checkpoints {
   /** The absolute paths at which a change may bring a newer one. */
-  files: ReadonlySet<string> = new Set();
+  files: string[] = [];
   /** The folder that holds the numbered files or folders; and a path from there, up to the step and after it. */
   readonly #folder: string;
   readonly #before: string;
@@ -55,7 +55,7 @@ export class Checkpoints {
   async open(inputOf: (name: string) => SceneSource, observer: LoadObserver): Promise<Scene> {
     // A checkpoint's folder is made before its file, so even a file that is not there yet is watched.
     const paths = [this.#folder, ...(await this.#steps()).map((step) => this.#pathOf(step))];
-    this.files = new Set(paths.map((path) => resolve(this.top, path)));
+    this.files = paths.map((path) => resolve(this.top, path));
     let fault: FormatError | undefined;
     for (const name of await this.list()) {
       try {

@@ -25,13 +25,16 @@ export function joinToCompare(inputs: readonly ListedInput[], isServed: boolean)
   const names = isServed ? inputs.map(({ name }) => name) : distinctNames(inputs);
   const paths = inputs.map(({ path, frames }) => (frames ? dirname(path) : path));
   const naming = { name: names.join(" + "), path: paths.join(" + "), paths };
-  const join = (members: readonly ListedInput[]): ListedInput =>
-    Object.assign(filesOfAll(members), naming, { open: (observer: LoadObserver) => openAll(members, names, observer) });
+  const join = (members: readonly ListedInput[]): ListedInput => ({
+    ...filesOfAll(members),
+    ...naming,
+    open: (observer) => openAll(members, names, observer),
+  });
   const length = Math.max(...inputs.map(({ frames }) => frames?.length ?? 0));
   if (length === 0) return join(inputs);
   const runs = inputs.map((input) => input.frames ?? [readOnce(input)]);
   const frames = Array.from({ length }, (_, at) => join(runs.map((run) => run[Math.min(at, run.length - 1)])));
-  return Object.assign(sequenceInput(frames), naming);
+  return { ...sequenceInput(frames), ...naming };
 }
 
 /** A sequence reads its frames with no textures first, so that reading is kept apart. */
@@ -42,7 +45,7 @@ function readOnce(input: ListedInput): ListedInput {
     scenes.set(observer.skipsPixels, scene);
     return scene;
   };
-  return Object.assign(filesOfAll([input]), { name: input.name, path: input.path, open });
+  return { ...input, open };
 }
 
 async function openAll(

@@ -1,7 +1,6 @@
 import { type Demo, demoScenes } from "../formats/demos/index.js";
 import type { InputSource } from "../viewer/view/input.js";
 import type { ListedInput } from "./listed-input.js";
-import { filesFrom } from "./listed-input.js";
 
 type ListedDemo = Demo & { readonly play?: InputSource["open"] };
 
@@ -27,7 +26,7 @@ export const demos: readonly ListedDemo[] = [
 
 export function demoInput(demo: ListedDemo): ListedInput {
   const { name, open, play } = demo;
-  return { ...filesFrom(() => []), name, path: name, location: { path: name, isDemo: true }, demo, open, play };
+  return { name, path: name, location: { path: name, isDemo: true }, demo, files: () => [], open, play };
 }
 
 /** What a command shows when it is given no input. */

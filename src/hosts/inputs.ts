@@ -8,7 +8,6 @@ import { type Checkpoints, findRuns } from "./checkpoints.js";
 import { allDemoInputs, demoInput, demos } from "./demos.js";
 import { findModels } from "./find-models.js";
 import type { InputOptions, ListedInput } from "./listed-input.js";
-import { filesFrom } from "./listed-input.js";
 import { type Access, Neighbors } from "./neighbors.js";
 import { statOf } from "./paths.js";
 import { outOfReach, Reach } from "./reach.js";
@@ -111,10 +110,7 @@ async function expand(arg: string, options: InputOptions): Promise<ListedInput[]
 async function runInput(run: Checkpoints, inputOf: (name: string) => ListedInput): Promise<ListedInput> {
   const { path, name, location } = inputOf((await run.list())[0] ?? run.pattern);
   const open: ListedInput["open"] = (observer) => run.open(inputOf, observer);
-  return Object.assign(
-    filesFrom(() => run.files),
-    { path, name, location, pattern: inputOf(run.pattern).path, open },
-  );
+  return { path, name, location, pattern: inputOf(run.pattern).path, files: () => run.files, open };
 }
 
 async function inputsInFile(path: string, options: InputOptions): Promise<ListedInput[]> {
@@ -149,7 +145,7 @@ async function archiveInputs(archive: string): Promise<ListedInput[] | undefined
 function entryInput(archive: string, entry: string, path: string, name: string): ListedInput {
   const open: ListedInput["open"] = async (observer) =>
     (await import("./zip-models.js")).readFromArchive(archive, entry, observer);
-  return { ...filesFrom(() => [resolve(archive)]), path, name, location: { path: archive, entry }, open };
+  return { path, name, location: { path: archive, entry }, files: () => [resolve(archive)], open };
 }
 
 /** An input for each plate of a sliced 3MF file that has several, and otherwise the input itself. */
@@ -177,10 +173,7 @@ function programInput(path: string, { roots = [], define = [], unconfined }: Inp
     const { buildProgram } = await import("./openscad/index.js");
     return buildProgram(path, define, neighbors, unconfined ? undefined : roots, observer);
   };
-  return Object.assign(
-    filesFrom(() => files),
-    { path, name: basename(path), open },
-  );
+  return { path, name: basename(path), files: () => [...files], open };
 }
 
 /** Its name has no folder, so its neighbours are looked for in the current one. */
@@ -208,10 +201,8 @@ function bytesInput(
     name,
     path,
     location: isPiped ? undefined : { path, roots },
-    get files() {
-      return (latest ?? begin()).touched;
-    },
-    async namedFiles() {
+    files: () => [...(latest ?? begin()).touched],
+    async mentions() {
       const neighbors = latest ?? begin();
       const named = await neighbors.named();
       const isUnreadLibrary = (file: string): boolean =>
@@ -224,7 +215,7 @@ function bytesInput(
         for (const file of await unconfined.named()) named.add(file);
       }
       // The shell may have joined standard input to a file.
-      return named.add(isPiped ? "/dev/stdin" : path);
+      return [...named, isPiped ? "/dev/stdin" : path];
     },
     async open(observer) {
       const neighbors = begin();

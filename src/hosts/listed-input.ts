@@ -14,9 +14,9 @@ export interface ListedInput extends SceneSource {
   /** The path below the folder that was given, or else the file's own name. It tells nothing about the machine. */
   readonly name: string;
   /** The absolute paths that the last `open` read or looked for; before that, the file itself. */
-  readonly files: ReadonlySet<string>;
-  /** `files`, and the paths of all that the model names without reading it. */
-  namedFiles(): Promise<ReadonlySet<string>>;
+  files(): string[];
+  /** The paths that it names, whether or not it reads them. Only for an input that may name more than `files`. */
+  mentions?(): Promise<string[]>;
   readonly demo?: Demo;
   readonly hints?: InputSource["hints"];
   /** For a script. `open` then gives only its first scene. */
@@ -68,8 +68,8 @@ export function sourceOf(input: ListedInput, fps?: number, name = input.name): I
     location,
     hints,
     paths: input.paths ?? (input.frames ?? [input]).map(({ path }) => path),
-    namedFiles: () => input.namedFiles(),
-    untilChanged: async (signal) => (await import("./until-changed.js")).untilChanged(input.files, readAt, signal),
+    namedFiles: () => namedFiles(input),
+    untilChanged: async (signal) => (await import("./until-changed.js")).untilChanged(input.files(), readAt, signal),
     open(observer, choose) {
       readAt = Date.now();
       return playInput(input, observer, { fps, choose });
@@ -81,24 +81,20 @@ export function sourceOf(input: ListedInput, fps?: number, name = input.name): I
 export const sourcesOf = (inputs: readonly ListedInput[], fps?: number): InputSource[] =>
   distinctNames(inputs).map((name, at) => sourceOf(inputs[at], fps, name));
 
-/** The files of an input that names no others than those that it reads. */
-export const filesFrom = (read: () => Iterable<string>): Pick<ListedInput, "files" | "namedFiles"> => ({
-  get files() {
-    return new Set(read());
-  },
-  namedFiles: async () => new Set(read()),
-});
+/** All that an input reads or names, which nothing may overwrite. */
+export const namedFiles = async (input: ListedInput): Promise<string[]> => [
+  ...input.files(),
+  ...((await input.mentions?.()) ?? []),
+];
 
 /** The files of an input that is made of others. */
-export function filesOfAll(inputs: readonly ListedInput[]): Pick<ListedInput, "files" | "namedFiles"> {
+export function filesOfAll(inputs: readonly ListedInput[]): Required<Pick<ListedInput, "files" | "mentions">> {
   return {
-    get files() {
-      return new Set(inputs.flatMap(({ files }) => [...files]));
-    },
-    async namedFiles() {
-      const named = new Set<string>();
-      for (const input of inputs) for (const file of await input.namedFiles()) named.add(file);
-      return named;
+    files: () => [...new Set(inputs.flatMap((input) => input.files()))],
+    async mentions() {
+      const named: string[][] = [];
+      for (const input of inputs) named.push((await input.mentions?.()) ?? []);
+      return named.flat();
     },
   };
 }

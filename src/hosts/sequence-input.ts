@@ -36,11 +36,12 @@ export function sequenceInput(frames: readonly ListedInput[]): ListedInput {
     .split(/(\d+)/)
     .map((piece, at) => (at % 2 && piece !== others[at] ? "#" : piece))
     .join("");
-  return Object.assign(filesOfAll(frames), {
+  return {
+    ...filesOfAll(frames),
     name,
     path: first.path.slice(0, first.path.length - first.name.length) + name,
     location: first.location,
     frames,
     open: first.open,
-  });
+  };
 }

@@ -49,7 +49,7 @@ it("overlays inputs as parts, with none turned", async () => {
   const scene = await input.open(QUIET);
   expect(partsOf(scene).map(({ name, assemblies }) => assemblies[0]?.name ?? name)).toEqual(["a.obj", "a.xyz"]);
   expect(scene.bounds()).toEqual({ min: [0, 0, 0], max: [29, 29, 0] });
-  expect([...input.files]).toEqual(args);
+  expect(input.files()).toEqual(args);
 });
 
 it("plays a sequence beside a model that stays", async () => {

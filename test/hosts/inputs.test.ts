@@ -70,7 +70,7 @@ it("reads a gzipped model from standard input", async () => {
 it("fails on a missing file only when it is opened", async () => {
   const [missing] = await listInputs(["lost/a.obj"]);
   await expect(missing.open(QUIET)).rejects.toThrow(/^lost.a.obj: no such file or directory$/);
-  expect([...missing.files]).toEqual([path.resolve("lost/a.obj")]);
+  expect(missing.files()).toEqual([path.resolve("lost/a.obj")]);
 });
 
 it("reads a file of several pieces whole, and refuses one over 2 GB unread", async () => {
@@ -127,7 +127,7 @@ describe("a model's references", () => {
     const warnings = [];
     const input = fileInput(path.join(folder, "source/a.obj"), { unconfined: true, ...options });
     const scene = await input.open({ ...QUIET, warn: (text) => warnings.push(text.replace(/^.*a.mtl: /, "")) });
-    return { texture: scene.objects[0].materials[1].texture, warnings, files: input.files };
+    return { texture: scene.objects[0].materials[1].texture, warnings, files: input.files() };
   }
 
   it.for([

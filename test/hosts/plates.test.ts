@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { inputAt, listInputs } from "../../src/hosts/inputs.js";
+import { namedFiles } from "../../src/hosts/listed-input.js";
 import { read } from "../formats/reading.js";
 import { scratchFolder } from "../support/scratch.js";
 
@@ -31,7 +32,7 @@ it.for(["a.gcode.3mf", "a.3mf"])("makes an input of each plate in %s, named or i
     expect(inputs.map((input) => input.name)).toEqual([2, 3, 10].map((plate) => `${name}/plate_${plate}.gcode`));
     expect(await Promise.all(inputs.map(widthOf))).toEqual([2, 3, 10]);
     expect(await widthOf(await inputAt(inputs[1].location))).toBe(3);
-    expect([...(await inputs[1].namedFiles())]).toEqual([join(folder, name)]);
+    expect(await namedFiles(inputs[1])).toEqual([join(folder, name)]);
   }
   expect(await Promise.all((await listInputs([join(folder, name, "plate_3.gcode")])).map(widthOf))).toEqual([3]);
 });

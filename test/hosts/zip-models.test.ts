@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { listInputs } from "../../src/hosts/inputs.js";
+import { namedFiles } from "../../src/hosts/listed-input.js";
 import { forMutations } from "../formats/damaging.js";
 import { boxObj, png, textStl } from "../formats/samples.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -38,7 +39,7 @@ it("lists its models as a folder does, and keeps the archive from being overwrit
     zipOf({ ...Object.fromEntries(names.map((name) => [name, textStl()])), ...others }),
   );
   expect(inputs.map(({ name }) => name)).toEqual(["up.stl", "z.stl", "b/9.stl", "b/10.stl", "b/c/d.stl", "w/x.stl"]);
-  expect([inputs[1].path, [...(await inputs[1].namedFiles())]]).toEqual([join(path, "z.stl"), [path]]);
+  expect([inputs[1].path, await namedFiles(inputs[1])]).toEqual([join(path, "z.stl"), [path]]);
 });
 
 it.for(["../textures/wood.png", "WOOD.PNG", "C:\\Users\\me\\wood.png"])("finds the texture %s inside", async (path) => {

@@ -68,7 +68,7 @@ export const command = defineCommand({
     }
 
     if (output) {
-      await exportInput(Object.assign(filesOfAll(given), { name, path: name, open }), { ...settings, output, size });
+      await exportInput({ ...filesOfAll(given), name, path: name, open }, { ...settings, output, size });
     }
     compared ??= await withProgress(`comparing ${name}`, (observer) =>
       compareInputs(versions, { tolerance, align }, observer),

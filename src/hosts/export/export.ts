@@ -16,7 +16,7 @@ import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
 import { unusedAtOpening } from "../../viewer/view/unused.js";
 import type { View } from "../../viewer/view/view.js";
-import type { ListedInput } from "../listed-input.js";
+import { type ListedInput, namedFiles } from "../listed-input.js";
 import { onceEach } from "../once-each.js";
 import { writeOutput } from "../standard-output.js";
 import {
@@ -68,7 +68,7 @@ export async function exportScene(
   observer: LoadObserver,
 ): Promise<void> {
   const { output, format, style, part } = job;
-  if (output !== STANDARD_OUTPUT) kept.addInputs(await input.namedFiles());
+  if (output !== STANDARD_OUTPUT) kept.addInputs(await namedFiles(input));
   const encode = await format.load();
   await withClip(renderer, [opened, input], job, observer, async (clip) => {
     if (output === STANDARD_OUTPUT) {

@@ -1,7 +1,5 @@
 import { basename, resolve } from "node:path";
-import type { LoadObserver } from "../../scene/source.js";
 import type { InputOptions, ListedInput } from "../listed-input.js";
-import { filesFrom } from "../listed-input.js";
 import type { Talk } from "./talk.js";
 
 export const isTalkName = (path: string): boolean => /\.(md|markdown)$/i.test(path);
@@ -14,14 +12,12 @@ export function talkInput(path: string, options: InputOptions): ListedInput {
     talk ??= new Talk(path, options);
     return talk.open(observer, choose);
   };
-  return Object.assign(
-    filesFrom(() => talk?.files ?? [resolve(path)]),
-    {
-      path,
-      name: basename(path),
-      namedFiles: async () => talk?.namedFiles() ?? new Set([resolve(path)]),
-      open: async (observer: LoadObserver) => (await play(observer)).scene,
-      play,
-    },
-  );
+  return {
+    path,
+    name: basename(path),
+    files: () => [resolve(path), ...(talk?.files() ?? [])],
+    mentions: async () => talk?.mentions() ?? [],
+    open: async (observer) => (await play(observer)).scene,
+    play,
+  };
 }

@@ -10,7 +10,10 @@ interface Read {
   readonly input: WeakRef<Input>;
 }
 
-const versionOfAll = ({ files }: ListedInput): string => Array.from(files, (path) => versionOf(statOf(path))).join();
+const versionOfAll = ({ files }: ListedInput): string =>
+  files()
+    .map((path) => versionOf(statOf(path)))
+    .join();
 
 /** The models of a talk. One that is still in memory when the talk is saved again is not read again, unless it has changed. */
 export class Models {
@@ -38,7 +41,7 @@ export class Models {
         throw new Error(`${place}: ${cause.message}`, { cause });
       });
       // A file that was saved meanwhile may have been read in part.
-      const isSettled = [...listed.files].every((file) => (statOf(file)?.ctimeMs ?? 0n) < startedAt);
+      const isSettled = listed.files().every((file) => (statOf(file)?.ctimeMs ?? 0n) < startedAt);
       this.#read.set(key, { listed, version: isSettled ? versionOfAll(listed) : "unknown", input: new WeakRef(input) });
       return input;
     };

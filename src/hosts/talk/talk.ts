@@ -45,12 +45,12 @@ export class Talk {
     this.#options = { roots: options.roots, unconfined: options.unconfined, within };
   }
 
-  get files(): Set<string> {
-    return new Set([resolve(this.#path), ...this.#named, ...filesOfAll(this.#models.inputs).files]);
+  files(): string[] {
+    return [...this.#named, ...filesOfAll(this.#models.inputs).files()];
   }
 
-  async namedFiles(): Promise<Set<string>> {
-    return new Set([...this.files, ...(await filesOfAll(this.#models.inputs).namedFiles())]);
+  mentions(): Promise<string[]> {
+    return filesOfAll(this.#models.inputs).mentions();
   }
 
   async open(observer: LoadObserver, choose: StepChoice = () => 0): Promise<Input> {
