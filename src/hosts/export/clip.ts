@@ -6,14 +6,13 @@ import { drawInSteps } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Fitting } from "../../scene/fit.js";
+import type { LoadObserver } from "../../scene/source.js";
 import { orbitThrough } from "../../scene/viewpoints.js";
 import type { CellGrid } from "../../terminal/cells.js";
-import type { Mark } from "../../viewer/commands/command.js";
 import { CONTROLS } from "../../viewer/controls.js";
 import { Playhead } from "../../viewer/frames/playhead.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
-import { marksOf, writeLettering } from "../../viewer/overlay/lettering.js";
-import type { Caption } from "../../viewer/text/caption.js";
+import { writeLettering } from "../../viewer/overlay/lettering.js";
 import type { Shot } from "../../viewer/view/feature.js";
 import { fittedOrbit } from "../../viewer/view/fit.js";
 import { drawPanes, hasPanes } from "../../viewer/view/panes.js";
@@ -32,10 +31,8 @@ export interface ExportClip {
   startOf?(frame: number): number;
   /** Writes a frame's captions and labels into a grid that covers its picture, once that has been drawn. */
   writeText?(frame: number, cells: CellGrid): void;
-  /** All of the text of the frame that was drawn last, where that has no caption and so needs no grid. */
-  marks?(): Mark[];
-  /** The caption of the frame that was drawn last. */
-  caption?(): Caption | undefined;
+  /** What the frame that was drawn last shows. */
+  lastShot?(): Shot;
 }
 
 export interface ClipPlan {
@@ -89,19 +86,13 @@ export function shotAfter(shot: Shot, seconds: number, turn: number): Shot {
   return { ...shot, view: { ...view, orbit: turn === 0 ? orbit : { ...orbit, yaw: orbit.yaw + turn } } };
 }
 
-export interface DrawnClip extends ExportClip {
-  /** That of the frame that was drawn last. */
-  lastShot(): Shot;
-}
-
 export function filmShots(
   renderer: Renderer,
   opening: Shot,
   { frames, fps, shotAt }: ShotList,
   viewport: Viewport,
-  progress: (fraction: number) => unknown,
-  warn?: (message: string) => void,
-): DrawnClip {
+  { progress, warn }: LoadObserver,
+): ExportClip {
   if (frames > MAX_FRAMES) {
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
   }
@@ -114,7 +105,7 @@ export function filmShots(
 
   async function readShot(frame: number): Promise<Shot> {
     const planned = await shotAt(frame);
-    return { ...planned, scene: await playhead.seek(planned, { warn: warn ?? (() => {}), progress() {} }) };
+    return { ...planned, scene: await playhead.seek(planned, { warn, progress() {} }) };
   }
 
   async function draw(frame: number, isPreview = false): Promise<Framebuffer> {
@@ -152,8 +143,6 @@ export function filmShots(
     fps,
     isTransparent,
     writeText,
-    marks: view.caption ? undefined : () => marksOf(last, viewport, CONTROLS),
-    caption: () => last.view.caption,
     lastShot: () => last,
     shotAt: readShot,
     draw,

@@ -19,15 +19,7 @@ import type { View } from "../../viewer/view/view.js";
 import { type ListedInput, namedFiles } from "../listed-input.js";
 import { onceEach } from "../once-each.js";
 import { writeOutput } from "../standard-output.js";
-import {
-  type ClipPlan,
-  type DrawnClip,
-  type ExportClip,
-  filmShots,
-  shotsOfScene,
-  singleFrame,
-  withEachPicture,
-} from "./clip.js";
+import { type ClipPlan, type ExportClip, filmShots, shotsOfScene, singleFrame, withEachPicture } from "./clip.js";
 import type { PrintStyle } from "./encoder.js";
 import type { ExportFormat } from "./formats.js";
 import type { KeptFiles } from "./kept-files.js";
@@ -113,7 +105,7 @@ export async function withClip<Result>(
     return shot;
   };
   const first = opened.step ? await opened.openStep(stepAskedFor(opened.steps, job.settings), loading) : opened;
-  let bare: DrawnClip | undefined;
+  let bare: ExportClip | undefined;
   try {
     const shot = await opening(first, job.settings);
     const plan = {
@@ -122,21 +114,22 @@ export async function withClip<Result>(
       opening: (each: Input) => opening(each, withoutStart(job.settings)),
     };
     const shots = first.step ? shotsOfScript(renderer, shot, plan, loading) : shotsOfScene(shot, job);
-    bare = filmShots(renderer, shot, shots, job.viewport, progress, observer.warn);
+    bare = filmShots(renderer, shot, shots, job.viewport, { progress, warn: observer.warn });
     const [{ lastShot }, lacking] = [bare, new Set<string>()];
     const lettered = format.isText ? bare : withLettersDrawn(bare, lacking);
     const legendOf = (of: Shot): LegendLine[] => CONTROLS.flatMap((controls) => controls.legend?.(of) ?? []);
     const opensWith = format.isText ? [] : legendOf(shot);
     const finish = (picture: Framebuffer): void => {
       if (lettered.frames === 1 && isBlank(picture, shot.view)) warn(`${input.name}: ${blankWarning(shot)}`);
-      const legend = first.step && !format.isText ? legendOf(lastShot()) : opensWith;
+      const legend = first.step && !format.isText ? legendOf(lastShot?.() ?? shot) : opensWith;
       if (legend.length > 0) drawLegend(picture, legend, lacking);
     };
     const result = await use(withEachPicture(lettered, finish));
     if (lacking.size > 0) warn(`${input.name}: ${lackingText(lacking)}`);
     return result;
   } finally {
-    for (const each of [first, bare?.lastShot().input ?? first].flatMap(({ scenes }) => scenes)) renderer.forget(each);
+    for (const each of [first, bare?.lastShot?.().input ?? first].flatMap(({ scenes }) => scenes))
+      renderer.forget(each);
   }
 }
 

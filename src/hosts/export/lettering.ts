@@ -13,7 +13,9 @@ import {
   WIDE_TAIL,
 } from "../../terminal/cells.js";
 import { PALETTE_RGB } from "../../terminal/palette.js";
-import type { Mark } from "../../viewer/commands/command.js";
+import { CONTROLS } from "../../viewer/controls.js";
+import { marksOf } from "../../viewer/overlay/lettering.js";
+import type { Shot } from "../../viewer/view/feature.js";
 import type { ExportClip } from "./clip.js";
 import { withEachPicture } from "./clip.js";
 import { THEME } from "./theme.js";
@@ -30,7 +32,9 @@ export function withLettersDrawn(
   const { writeText } = clip;
   if (!writeText) return clip;
   return withEachPicture({ ...clip, writeText: undefined }, (picture, frame) => {
-    if (clip.marks) return drawMarks(clip.marks(), picture, lacking);
+    const shot = clip.lastShot?.();
+    // Only a caption needs a grid.
+    if (shot && !shot.view.caption) return drawMarks(shot, picture, lacking);
     const scale = style.scale ?? Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
     const [columns, rows] = [picture.width / CHARACTER.width, picture.height / CHARACTER.height];
     const cells = new CellGrid(Math.floor(columns / scale), Math.floor(rows / scale));
@@ -39,11 +43,11 @@ export function withLettersDrawn(
   });
 }
 
-/** Each is centred on its own pixel, in letters as large as the legend's. */
-function drawMarks(marks: readonly Mark[], picture: Framebuffer, lacking: Set<string>): void {
+/** Each mark is centred on its own pixel, in letters as large as the legend's. */
+function drawMarks(shot: Shot, picture: Framebuffer, lacking: Set<string>): void {
   const scale = Math.max(1, Math.floor(Math.min(picture.width / 400, picture.height / 300)));
   const canvas = new DotCanvas(picture, scale, lacking);
-  for (const { at, text, style, isCentered } of marks) {
+  for (const { at, text, style, isCentered } of marksOf(shot, picture, CONTROLS)) {
     const width = [...text].length * CHARACTER.width;
     const left = Math.round(at[0] / scale - (isCentered ? width / 2 : 0));
     const top = Math.round(at[1] / scale - CHARACTER.height / 2 + 0.5);

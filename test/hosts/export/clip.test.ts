@@ -10,7 +10,10 @@ function film(animation?: string) {
   scene.animations.push({ name: "run", duration: 3, apply });
   const plan = { settings: {}, viewport: { width: 4, height: 4 }, fps: 10, frames: undefined };
   const shot = shotOf({ animation }, scene);
-  return { apply, clip: filmShots(new Renderer(), shot, shotsOfScene(shot, plan), plan.viewport, () => {}) };
+  return {
+    apply,
+    clip: filmShots(new Renderer(), shot, shotsOfScene(shot, plan), plan.viewport, { warn() {}, progress() {} }),
+  };
 }
 
 it.each(["run", "2"])("plays one loop of the animation called %j", async (name) => {
