@@ -2,16 +2,15 @@
 
 import { dirname, resolve } from "node:path";
 import { ContactSheet } from "../hosts/export/contact-sheet.js";
-import { type ExportJob, STANDARD_OUTPUT, withClip } from "../hosts/export/export.js";
+import { type ExportJob, withClip } from "../hosts/export/export.js";
 import type { KeptFiles } from "../hosts/export/kept-files.js";
 import { NAME, outputNames, outputPath, plainName } from "../hosts/export/naming.js";
 import { isNumbered } from "../hosts/export/numbering.js";
-import { checkReplaceable, checkWritable, writeOutputFile } from "../hosts/export/output-file.js";
+import { checkReplaceable, checkWritable, STANDARD_OUTPUT, writeOutputFile } from "../hosts/export/output-file.js";
 import { UNSEEN } from "../hosts/inputs.js";
 import type { ListedInput } from "../hosts/listed-input.js";
 import { namedFiles, playInput } from "../hosts/listed-input.js";
 import { statOf } from "../hosts/paths.js";
-import { writeOutput } from "../hosts/standard-output.js";
 import { UsageError } from "./command.js";
 import { type ExportOptions, exportOne, planExport, withExportRun } from "./export.js";
 import { causeOf, reportFailure, reportWarning } from "./messages.js";
@@ -70,9 +69,8 @@ export async function exportSheet(inputs: readonly ListedInput[], options: Expor
     const remedy = options.size ? "give a larger --size, or " : "";
     throw new UsageError(`${inputs.length} models do not fit on one sheet; ${remedy}put ${NAME} in the output`);
   }
-  const isFile = output !== STANDARD_OUTPUT;
   await withExportRun(inputs, options, async ({ renderer, kept }) => {
-    if (isFile) checkWritable(output, kept);
+    checkWritable(output, kept);
     let drawn = 0;
     for (const [at, input] of inputs.entries()) {
       const picture = await withProgress(`${at + 1}/${inputs.length} ${input.name}`, async (observer) => {
@@ -81,12 +79,10 @@ export async function exportSheet(inputs: readonly ListedInput[], options: Expor
       }).catch((error) => reportFailureOf(input, error));
       sheet.place(at, picture);
       if (picture) drawn++;
-      if (isFile) kept.addInputs(await namedFiles(input).catch(() => []));
+      if (output !== STANDARD_OUTPUT) kept.addInputs(await namedFiles(input).catch(() => []));
     }
     if (drawn === 0) return;
-    if (isFile) {
-      checkReplaceable(output, kept);
-      await writeOutputFile(output, sheet.encode(reportWarning));
-    } else for await (const chunk of sheet.encode(reportWarning)) if (!(await writeOutput(chunk))) break;
+    checkReplaceable(output, kept);
+    await writeOutputFile(output, sheet.encode(reportWarning));
   });
 }

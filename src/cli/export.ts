@@ -1,10 +1,10 @@
 import { extname } from "node:path";
-import { type ExportJob, type ExportRun, exportScene, STANDARD_OUTPUT } from "../hosts/export/export.js";
+import { type ExportJob, type ExportRun, exportScene } from "../hosts/export/export.js";
 import { EXPORT_FORMATS, type ExportFormat } from "../hosts/export/formats.js";
 import { KeptFiles } from "../hosts/export/kept-files.js";
 import { outputPath } from "../hosts/export/naming.js";
 import { isNumbered } from "../hosts/export/numbering.js";
-import { checkWritable } from "../hosts/export/output-file.js";
+import { checkWritable, STANDARD_OUTPUT } from "../hosts/export/output-file.js";
 import type { ListedInput } from "../hosts/listed-input.js";
 import { filesOfAll, playInput } from "../hosts/listed-input.js";
 import { MAX_SIDE } from "../render/options.js";
@@ -49,7 +49,7 @@ export async function withExportRun(
 export async function exportOne(run: ExportRun, input: ListedInput, job: ExportJob): Promise<void> {
   const { output, name } = job;
   const path = outputPath(job, 0);
-  if (output !== STANDARD_OUTPUT) checkWritable(path, run.kept);
+  checkWritable(path, run.kept);
   const opened = await withProgress(`reading ${input.name}`, (observer) => playInput(input, observer, job.settings));
   const label = `writing ${name === undefined ? output : path}`;
   await withProgress(label, (observer) => exportScene(run, [opened, input], job, observer));

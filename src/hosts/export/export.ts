@@ -18,7 +18,6 @@ import { unusedAtOpening } from "../../viewer/view/unused.js";
 import type { View } from "../../viewer/view/view.js";
 import { type ListedInput, namedFiles } from "../listed-input.js";
 import { onceEach } from "../once-each.js";
-import { writeOutput } from "../standard-output.js";
 import { type ClipPlan, type ExportClip, filmShots, shotsOfScene, singleFrame, withEachPicture } from "./clip.js";
 import type { PrintStyle } from "./encoder.js";
 import type { ExportFormat } from "./formats.js";
@@ -27,7 +26,7 @@ import { drawLegend } from "./legend.js";
 import { withLettersDrawn } from "./lettering.js";
 import { outputPath } from "./naming.js";
 import { isNumbered } from "./numbering.js";
-import { checkReplaceable, writeOutputFile } from "./output-file.js";
+import { checkReplaceable, STANDARD_OUTPUT, writeOutputFile } from "./output-file.js";
 import { shotsOfScript } from "./script-clip.js";
 import { THEME } from "./theme.js";
 
@@ -41,8 +40,6 @@ export interface ExportJob extends ClipPlan {
   /** Of numbered frames, only every `of`th is written, starting with the `index`th. */
   readonly part: readonly [index: number, of: number];
 }
-
-export const STANDARD_OUTPUT = "-";
 
 /** For a picture of a scene that has none of its own. Text keeps the terminal's. */
 export const PICTURE_BACKGROUND = fromHex(THEME.background);
@@ -63,10 +60,6 @@ export async function exportScene(
   if (output !== STANDARD_OUTPUT) kept.addInputs(await namedFiles(input));
   const encode = await format.load();
   await withClip(renderer, [opened, input], job, observer, async (clip) => {
-    if (output === STANDARD_OUTPUT) {
-      for await (const chunk of encode(clip, style, observer.warn)) if (!(await writeOutput(chunk))) break;
-      return;
-    }
     const isSequence = isNumbered(output);
     const frames = isSequence ? [...framesOf(part, clip.frames)] : [0];
     for (const frame of frames) checkReplaceable(outputPath(job, frame), kept);

@@ -2,7 +2,10 @@ import * as fs from "node:fs";
 import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { explainSystemError } from "../read-file.js";
+import { writeOutput } from "../standard-output.js";
 import type { KeptFiles } from "./kept-files.js";
+
+export const STANDARD_OUTPUT = "-";
 
 type Chunks = AsyncIterable<Uint8Array | string>;
 
@@ -30,8 +33,8 @@ let unfinished: string | undefined;
 
 /** Throws one line if `path` is to be kept or cannot be written. It leaves nothing behind, not even folders. */
 export function checkWritable(path: string, kept: KeptFiles): void {
+  if (path === STANDARD_OUTPUT || checkReplaceable(path, kept)?.isFile() === false) return;
   try {
-    if (checkReplaceable(path, kept)?.isFile() === false) return;
     let folder = dirname(destinationOf(path));
     while (!fs.existsSync(folder)) folder = dirname(folder);
     const probe = temporaryIn(folder);
@@ -47,6 +50,7 @@ export function checkWritable(path: string, kept: KeptFiles): void {
 
 /** Throws one line if what is at `path` must stay, and else describes it. */
 export function checkReplaceable(path: string, kept: KeptFiles): fs.BigIntStats | undefined {
+  if (path === STANDARD_OUTPUT) return undefined;
   try {
     const existing = fs.statSync(path, { bigint: true, throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new Error(`cannot write ${path}: it is a folder`);
@@ -60,6 +64,10 @@ export function checkReplaceable(path: string, kept: KeptFiles): fs.BigIntStats 
 
 /** Replaces the file only once all of it is written, so that a failure or Ctrl+C leaves the old one as it was. */
 export async function writeOutputFile(path: string, chunks: Chunks): Promise<void> {
+  if (path === STANDARD_OUTPUT) {
+    for await (const chunk of chunks) if (!(await writeOutput(chunk))) break;
+    return;
+  }
   try {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     // A pipe or a device is written into: renaming would put a file in its place.
