@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { explainSystemError } from "../read-file.js";
+import { beforeEnding, ENDING_SIGNALS } from "../signals.js";
 import { writeOutput } from "../standard-output.js";
 import type { KeptFiles } from "./kept-files.js";
 
@@ -10,12 +11,9 @@ export const STANDARD_OUTPUT = "-";
 type Chunks = AsyncIterable<Uint8Array | string>;
 
 /** The signals that end Node by default, apart from those that report a crash and the profiler's SIGPROF. */
-const ENDING_SIGNALS = (
+const FATAL_SIGNALS = (
   [
-    "SIGINT",
-    "SIGTERM",
-    "SIGHUP",
-    "SIGQUIT",
+    ...ENDING_SIGNALS,
     "SIGABRT",
     "SIGUSR2",
     "SIGALRM",
@@ -98,10 +96,7 @@ async function writeChunks(chunks: Chunks, open: () => number): Promise<void> {
 
 function begin(temporary: string, replaced: fs.Stats | undefined): number {
   // The listeners stay for good, because Node drops a signal that is still queued when its listener is removed.
-  if (!process.listeners("exit").includes(discard)) {
-    process.on("exit", discard);
-    for (const signal of ENDING_SIGNALS) process.once(signal, endBy);
-  }
+  if (!process.listeners("exit").includes(discard)) beforeEnding(FATAL_SIGNALS, discard);
   fs.mkdirSync(dirname(temporary), { recursive: true });
   const file = fs.openSync(temporary, "wx");
   unfinished = temporary;
@@ -112,12 +107,6 @@ function begin(temporary: string, replaced: fs.Stats | undefined): number {
 function discard(): void {
   if (unfinished) fs.rmSync(unfinished, { force: true });
   unfinished = undefined;
-}
-
-/** Dies of the same signal, so that a shell loop around the command stops too. */
-function endBy(signal: NodeJS.Signals): void {
-  discard();
-  process.kill(process.pid, signal);
 }
 
 /** A link stays a link, and what it points to is replaced, or made. */

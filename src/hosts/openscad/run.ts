@@ -9,7 +9,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import { whileWaiting } from "../../threads/steps.js";
 import { followLinks } from "../paths.js";
 import { explainSystemError, readModelStream } from "../read-file.js";
-import { ENDING_SIGNALS } from "../signals.js";
+import { beforeEnding, ENDING_SIGNALS } from "../signals.js";
 import { findOpenscad } from "./find.js";
 import { libraryFolders } from "./sources.js";
 
@@ -65,7 +65,7 @@ export async function runOpenscad(
     child.kill("SIGKILL");
     if (isNamed) rmSync(listPath, { force: true, maxRetries: 3 });
   };
-  const forget = beforeEnding(stop);
+  const forget = beforeEnding(ENDING_SIGNALS, stop);
   try {
     const { stdout, stderr } = child as { stdout: NodeJS.ReadableStream; stderr: NodeJS.ReadableStream };
     const outcome = Promise.all([
@@ -95,23 +95,6 @@ function createFile(temporary: string, program: string): number {
   } catch (error) {
     throw explainSystemError(error, `${program}: cannot write in the temporary folder ${dirname(temporary)} (TMPDIR)`);
   }
-}
-
-/** Calls `tidy` if the process exits or a signal ends it, until the function that is returned has been called. */
-function beforeEnding(tidy: () => void): () => void {
-  const onSignal = (signal: NodeJS.Signals): void => {
-    tidy();
-    forget();
-    // Listening took away the signal's own effect, which is due unless something else is handling it.
-    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
-  };
-  const forget = (): void => {
-    process.off("exit", tidy);
-    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
-  };
-  process.on("exit", tidy);
-  for (const signal of ENDING_SIGNALS) process.prependListener(signal, onSignal);
-  return forget;
 }
 
 async function messagesIn(stream: NodeJS.ReadableStream): Promise<{ complaints: string[]; echoes: string[] }> {
