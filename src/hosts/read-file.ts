@@ -7,13 +7,12 @@ import type { Ranges } from "../formats/reader.js";
 import { FormatError } from "../formats/reader.js";
 import { FORMATS, findByName } from "../formats/table.js";
 import type { LoadObserver } from "../scene/source.js";
+import { whileWaiting } from "../threads/steps.js";
 import { onDisk, statOf } from "./paths.js";
 
 const PIECE_BYTES = 2 ** 23;
 /** One thread reads about half this much text in the time that others take to start. */
 const BYTES_WORTH_THREADS = 100e6;
-/** How often the observer gets a chance to cancel the wait for a pipe. */
-const PIPE_CHECK_MS = 100;
 
 export interface OpenRanges extends Ranges {
   close(): Promise<void>;
@@ -71,9 +70,7 @@ export async function readFile(path: string, name: string): Promise<Uint8Array> 
 async function readPipe(path: string, name: string, observer?: LoadObserver): Promise<Uint8Array> {
   const { Socket } = await import("node:net");
   const pipe = new Socket({ fd: openSync(onDisk(path), constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
-  const checkIn = async (): Promise<void> => observer?.progress(0);
-  const timer = setInterval(() => checkIn().catch((error) => pipe.destroy(error)), PIPE_CHECK_MS);
-  return readModelStream(pipe, name).finally(() => clearInterval(timer));
+  return whileWaiting(readModelStream(pipe, name), () => observer?.progress(0)).finally(() => pipe.destroy());
 }
 
 function allocate(name: string, size: number): Buffer {
