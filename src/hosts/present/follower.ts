@@ -26,8 +26,8 @@ export class Follower implements Member {
   readonly #terminal: Terminal;
   readonly #turns: Turns;
   readonly #viewer: Viewer;
-  /** Their group and its format, while they follow. */
-  #seat: { group: FollowerGroup; format: string } | undefined;
+  /** Theirs, while they follow. */
+  #group: FollowerGroup | undefined;
   /** Their screen is behind their group's. */
   #isBehind = false;
   #isAwaitingTurn = false;
@@ -62,18 +62,18 @@ export class Follower implements Member {
   }
 
   get isFollowing(): boolean {
-    return this.#seat !== undefined;
+    return this.#group !== undefined;
   }
 
   follow(): void {
-    if (this.#seat) return;
+    if (this.#group) return;
     this.#state.cover?.close();
     this.#state.playlist.close();
     this.#state.hostStatus = FOLLOWING;
     this.#viewer.takeFramesFrom({
-      request: () => this.#takeSeat(),
+      request: () => this.#joinGroup(),
       resume: () => {
-        this.#seat?.group.request();
+        this.#group?.request();
         this.#catchUp();
       },
       stop: () => this.#leaveGroup(),
@@ -100,24 +100,22 @@ export class Follower implements Member {
   }
 
   /** Joins the group that suits the window and glyphs as they are now, and shows its latest frame. */
-  #takeSeat(): void {
-    const format = formatOf(this.#viewer.display);
-    const key = JSON.stringify(format);
-    if (this.#seat?.format !== key) {
-      this.#leaveGroup();
-      this.#seat = { group: this.#presentation.join(this, format, this.#turns), format: key };
-    }
-    this.#seat.group.request();
+  #joinGroup(): void {
+    const group = this.#presentation.groupFor(formatOf(this.#viewer.display), this.#turns);
+    if (group !== this.#group) this.#leaveGroup();
+    this.#group = group;
+    group.members.add(this);
+    group.request();
     this.onFrame();
   }
 
   #leaveGroup(): void {
-    if (this.#seat) this.#presentation.leave(this, this.#seat.group);
-    this.#seat = undefined;
+    this.#group?.remove(this);
+    this.#group = undefined;
   }
 
   #wander(): void {
-    if (!this.#seat) return;
+    if (!this.#group) return;
     this.#viewer.takeFramesFrom();
     const { live } = this.#state;
     this.#state.hostStatus = WANDERING;
@@ -126,7 +124,7 @@ export class Follower implements Member {
   }
 
   #copyGroup(): void {
-    const { live, playlist, tracing } = this.#seat?.group.state ?? {};
+    const { live, playlist, tracing } = this.#group?.state ?? {};
     if (!live || !playlist) return;
     this.#state.playlist.follow(playlist, live, live.view);
     this.#state.tracing = tracing;
@@ -134,10 +132,10 @@ export class Follower implements Member {
 
   /** Sends the group's latest frame, unless the link has no room: then it is sent whichever is the latest once there is. */
   #catchUp(): void {
-    const broadcast = this.#seat?.group.broadcast;
+    const broadcast = this.#group?.broadcast;
     if (!this.#isBehind || !broadcast?.frame || !this.mayDraw()) return;
     const { glyphs } = this.#viewer.display;
-    if (isPixelProtocol(glyphs) || this.#seat?.group.animator.sharp || this.#viewer.hasOwnText) {
+    if (isPixelProtocol(glyphs) || this.#group?.animator.sharp || this.#viewer.hasOwnText) {
       if (!this.#isAwaitingTurn) this.#viewer.takeTurn(() => this.#catchUpAlone());
       this.#isAwaitingTurn = true;
     } else {
@@ -149,7 +147,7 @@ export class Follower implements Member {
   /** The group's picture, on a screen that is like nobody else's. Encoding it is charged to this visitor. */
   #catchUpAlone(): void {
     this.#isAwaitingTurn = false;
-    const group = this.#seat?.group;
+    const group = this.#group;
     if (!this.#isBehind || !group?.broadcast.frame) return;
     this.#isBehind = false;
     this.#copyGroup();

@@ -77,6 +77,11 @@ export class FollowerGroup {
     this.state.playlist.follow(playlist, live, { ...centered, orbit, fills: false });
   }
 
+  remove(member: Member): void {
+    this.members.delete(member);
+    if (this.members.size === 0) this.state.close();
+  }
+
   /** There may be room for a frame again. */
   request(): void {
     if (this.#isHeldUp) this.animator.request();

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { ScreenFormat } from "../../viewer/frames/cell-viewport.js";
 import type { ViewerState } from "../../viewer/state/state.js";
 import { ScriptInput } from "../../viewer/view/script.js";
@@ -47,22 +48,14 @@ export class Presentation extends EventEmitter<{ attendance: [] }> {
     for (const attendee of this.attendees) if (!attendee.isFollowing) attendee.recall();
   }
 
-  /** Puts a member in the group for its format, which is made if need be. */
-  join(member: Member, format: ScreenFormat, turns: Turns): FollowerGroup {
+  /** It is made if need be, and lasts until its last member is removed. */
+  groupFor(format: ScreenFormat, turns: Turns): FollowerGroup {
     const key = JSON.stringify(format);
-    let group = this.#groups.get(key);
-    if (!group) {
-      group = new FollowerGroup(format, this.#exhibit.stateOptions, turns, this.backlog);
+    return getOrMake(this.#groups, key, () => {
+      const group = new FollowerGroup(format, this.#exhibit.stateOptions, turns, this.backlog);
       group.state.on("release", this.#exhibit.release).prependOnceListener("close", () => this.#groups.delete(key));
-      this.#groups.set(key, group);
       if (this.#presenter) group.copy(this.#presenter);
-    }
-    group.members.add(member);
-    return group;
-  }
-
-  leave(member: Member, group: FollowerGroup): void {
-    group.members.delete(member);
-    if (group.members.size === 0) group.state.close();
+      return group;
+    });
   }
 }
