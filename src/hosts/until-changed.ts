@@ -1,4 +1,4 @@
-import { setImmediate as letEventsThrough, setTimeout as wait } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as wait } from "node:timers/promises";
 import { statOf, versionOf } from "./paths.js";
 
 // In milliseconds.
@@ -60,7 +60,7 @@ async function look(paths: readonly string[], readAt: number, signal: AbortSigna
     }
     if (performance.now() - sliceStart < SLICE) continue;
     workMs += SLICE;
-    await letEventsThrough(undefined, { signal });
+    await nextTurn(undefined, { signal });
     sliceStart = performance.now();
   }
   return { fingerprint: marks.join(), isNewer, workMs: workMs + performance.now() - sliceStart };

@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { setImmediate as letEventsThrough } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
 import { inSlices } from "../../threads/steps.js";
@@ -56,7 +56,7 @@ async function open({ state }: ViewerContext, file: string, options: InputOption
   );
   const warnings: string[] = [];
   const progress = inSlices(25, () =>
-    state.isClosed ? Promise.reject(new Error("the viewer has closed")) : letEventsThrough(),
+    state.isClosed ? Promise.reject(new Error("the viewer has closed")) : nextTurn(),
   );
   state.say(`opening ${listed[0].name}…`);
   // A source that is watched has to do the reading itself, to know its files.

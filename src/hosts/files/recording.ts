@@ -1,6 +1,6 @@
 // The frames that a viewer has shown, kept to be written as a GIF or a cast.
 
-import { setImmediate as letEventsThrough } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { CHARACTER } from "../../image/font.js";
 import { Framebuffer, paste, resized } from "../../image/framebuffer.js";
@@ -67,7 +67,7 @@ export class Recording {
     const rows = frames.reduce((most, frame) => Math.max(most, frame.rows), 1);
     const end = Math.max(this.seconds, (frames.at(-1)?.start ?? 0) / FPS + LAST_SECONDS);
     const draw = async (index: number): Promise<Framebuffer> => {
-      await letEventsThrough();
+      await nextTurn();
       const { picture, packed, columns: across } = frames[index];
       const [kept, whole] = [
         new Framebuffer(picture.width, picture.height),

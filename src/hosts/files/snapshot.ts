@@ -1,4 +1,4 @@
-import { setImmediate as letEventsThrough } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Color } from "../../image/color.js";
 import { Framebuffer } from "../../image/framebuffer.js";
 import { drawInSteps } from "../../render/refinement.js";
@@ -25,7 +25,7 @@ export async function takeSnapshot(
   const picture = new Framebuffer(columns, rows);
   const background = view.background ?? scene.background ?? backdrop;
   const options = { background, detail: "full" } as const;
-  const pacing = { stepMs: STEP_MS, progress: () => letEventsThrough() };
+  const pacing = { stepMs: STEP_MS, progress: () => nextTurn() };
   await drawPanes(shot, picture, { backdrop, options }, (frame, own) => drawInSteps(renderer, frame, own, pacing));
   return picture;
 }
