@@ -6,13 +6,12 @@ import { SceneNode } from "../scene/node.js";
 import { SceneObject } from "../scene/object.js";
 import { partsOf } from "../scene/parts.js";
 import { replicate } from "../scene/replica.js";
-import type { Scene } from "../scene/scene.js";
+import type { Frames, Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { unitScale } from "../scene/units.js";
 import { stage } from "../threads/steps.js";
 import type { ListedInput } from "./listed-input.js";
-import { distinctNames, filesOfAll } from "./listed-input.js";
-import { sequenceInput } from "./sequence-input.js";
+import { distinctNames, filesOfAll, framesOf } from "./listed-input.js";
 
 /** As many as can be told apart by colour. */
 const MOST_INPUTS = 16;
@@ -23,50 +22,30 @@ export function joinToCompare(inputs: readonly ListedInput[], isServed: boolean)
     throw new Error(`at most ${MOST_INPUTS} inputs can be compared, and there are ${inputs.length}`);
   // Visitors are told nothing of the folders on the server.
   const names = isServed ? inputs.map(({ name }) => name) : distinctNames(inputs);
-  const paths = inputs.map(({ path, frames }) => (frames ? dirname(path) : path));
-  const naming = { name: names.join(" + "), path: paths.join(" + "), paths };
-  const join = (members: readonly ListedInput[]): ListedInput => ({
-    ...filesOfAll(members),
-    ...naming,
-    open: (observer) => openAll(members, names, observer),
-  });
-  const length = Math.max(...inputs.map(({ frames }) => frames?.length ?? 0));
-  if (length === 0) return join(inputs);
-  const runs = inputs.map((input) => input.frames ?? [readOnce(input)]);
-  const frames = Array.from({ length }, (_, at) => join(runs.map((run) => run[Math.min(at, run.length - 1)])));
-  return { ...sequenceInput(frames), ...naming };
-}
-
-/** A sequence reads its frames with no textures first, so that reading is kept apart. */
-function readOnce(input: ListedInput): ListedInput {
-  const scenes = new Map<boolean | undefined, Scene>();
-  const open = async (observer: LoadObserver): Promise<Scene> => {
-    const scene = scenes.get(observer.skipsPixels) ?? (await input.open(observer));
-    scenes.set(observer.skipsPixels, scene);
-    return scene;
+  const paths = inputs.map(({ path, openFrames }) => (openFrames ? dirname(path) : path));
+  const openFrames = async (observer: LoadObserver): Promise<Frames> => {
+    const runs = await readEach(inputs, observer, framesOf);
+    const read: Frames["read"] = async (index, own) =>
+      compare(await readEach(runs, own, (run, each) => run.read(Math.min(index, run.length - 1), each)), names);
+    return { length: Math.max(...runs.map(({ length }) => length)), read };
   };
-  return { ...input, open };
+  const open = async (observer: LoadObserver): Promise<Scene> => (await openFrames(observer)).read(0, observer);
+  return { ...filesOfAll(inputs), name: names.join(" + "), path: paths.join(" + "), paths, open, openFrames };
 }
 
-async function openAll(
-  inputs: readonly ListedInput[],
-  names: readonly string[],
+/** One after another, each with its share of the progress. */
+async function readEach<Item, Result>(
+  items: readonly Item[],
   observer: LoadObserver,
-): Promise<Scene> {
-  const models: Scene[] = [];
-  for (const [at, input] of inputs.entries()) {
+  read: (item: Item, observer: LoadObserver) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const [at, item] of items.entries()) {
     // A preview of one model would be taken for the whole.
-    const own = { ...stage(observer, at / inputs.length, (at + 1) / inputs.length), preview: undefined };
-    models.push(await input.open(own));
+    const own = { ...stage(observer, at / items.length, (at + 1) / items.length), preview: undefined };
+    results.push(await read(item, own));
   }
-  const scene = compare(models, names);
-  const length = Math.max(...models.map(({ frames }) => frames?.length ?? 0));
-  const read = async (index: number, own: LoadObserver): Promise<Scene> => {
-    const frameOf = (model: Scene) => model.frames?.read(Math.min(index, model.frames.length - 1), own) ?? model;
-    return compare(await Promise.all(models.map(frameOf)), names);
-  };
-  if (length > 0) scene.frames = { length, read };
-  return scene;
+  return results;
 }
 
 /** No model is turned, whatever its format takes to be up. The first says which way is up, and the first unit counts. */

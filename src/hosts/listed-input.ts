@@ -2,7 +2,7 @@
 
 import { resolve, sep } from "node:path";
 import type { Demo } from "../formats/demos/index.js";
-import type { Frames, Scene } from "../scene/scene.js";
+import type { Frames } from "../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
 import type { InputSource, StepChoice } from "../viewer/view/input.js";
 import { DEFAULT_RATE, Input } from "../viewer/view/input.js";
@@ -21,10 +21,10 @@ export interface ListedInput extends SceneSource {
   readonly hints?: InputSource["hints"];
   /** For a script. `open` then gives only its first scene. */
   readonly play?: InputSource["open"];
-  /** For several inputs that are compared: what to name on a command line. */
+  /** For an input that is made of several, in turn or side by side. `open` then gives only its first frame. */
+  openFrames?(observer: LoadObserver): Promise<Frames>;
+  /** For the same: what to name on a command line. */
   readonly paths?: readonly string[];
-  /** For a sequence of files, of which `open` gives the first. */
-  readonly frames?: readonly ListedInput[];
   /** For the checkpoints of a training run: what stays the same when `path` and `name` move on to a newer one. */
   readonly pattern?: string;
 }
@@ -51,12 +51,20 @@ export async function playInput(
   { fps = DEFAULT_RATE, choose }: { fps?: number; choose?: StepChoice } = {},
 ): Promise<Input> {
   if (input.play) return input.play(observer, choose);
-  const play = async (frames: Frames, first?: Scene): Promise<Input> =>
-    (await import("./open-sequence.js")).openSequence(frames, fps, observer, first);
-  const { frames } = input;
-  if (frames) return play({ length: frames.length, read: (index, own) => frames[index].open(own) });
-  const scene = await input.open(observer);
-  return scene.frames ? play(scene.frames, scene) : Input.of(scene);
+  const frames = await framesOf(input, observer);
+  if (frames.length === 1) return Input.of(await frames.read(0, observer));
+  return (await import("./open-sequence.js")).openSequence(frames, fps, observer);
+}
+
+/** Numbered files, or the models that one file holds. Any other input is a single frame. */
+export async function framesOf(input: ListedInput, observer: LoadObserver): Promise<Frames> {
+  if (input.openFrames) return input.openFrames(observer);
+  const first = await input.open(observer);
+  const { frames } = first;
+  return {
+    length: frames?.length ?? 1,
+    read: async (index, own) => (frames && index > 0 ? frames.read(index, own) : first),
+  };
 }
 
 /** What a viewer on the user's own terminal needs of an input. */
@@ -67,7 +75,7 @@ export function sourceOf(input: ListedInput, fps?: number, name = input.name): I
     name,
     location,
     hints,
-    paths: input.paths ?? (input.frames ?? [input]).map(({ path }) => path),
+    paths: input.paths ?? [input.path],
     namedFiles: () => namedFiles(input),
     untilChanged: async (signal) => (await import("./until-changed.js")).untilChanged(input.files(), readAt, signal),
     open(observer, choose) {

@@ -12,16 +12,8 @@ import { Sequence } from "../viewer/view/sequence.js";
 /** A viewer measures frames for this long at most, spread over the whole run. An export measures them all. */
 const SURVEY_MS = 5000;
 
-/**
- * A frame that cannot be read is shown empty, as a fluid's first ones often are, so that the rest keep their times.
- * `opened` is the first frame, if that has been read already.
- */
-export async function openSequence(
-  frames: Frames,
-  rate: number,
-  observer: LoadObserver,
-  opened?: Scene,
-): Promise<Input> {
+/** A frame that cannot be read is shown empty, as a fluid's first ones often are, so that the rest keep their times. */
+export async function openSequence(frames: Frames, rate: number, observer: LoadObserver): Promise<Input> {
   const [hull, faults] = [new Hull(), new Map<number, FormatError>()];
   const read = (index: number, own: LoadObserver, warnsOfFault = true): Promise<Scene> =>
     frames.read(index, own).catch((error) => {
@@ -30,7 +22,7 @@ export async function openSequence(
       faults.set(index, error);
       return new Scene();
     });
-  const first = opened ?? (await read(0, { warn: observer.warn, progress: () => observer.progress(0) }, false));
+  const first = await read(0, { warn: observer.warn, progress: () => observer.progress(0) }, false);
   const deadline = observer.preview ? performance.now() + SURVEY_MS : Infinity;
   const values = new Map<string, number[]>();
   let example: Scene | undefined;
@@ -51,8 +43,7 @@ export async function openSequence(
   const more = faults.size > 1 ? `that frame and ${faults.size - 1} more are` : "the frame is";
   if (fault) observer.warn(`${fault.message}; ${more} left empty`);
   // The view is set up from the first frame, so even an empty one must say how the others are to be shown.
-  const { mode, provenance } = example;
-  const up = (opened ?? example).up;
+  const { up, mode, provenance } = example;
   const spanning = hull.finish();
   const sequence = new Sequence(Object.assign(first, { up, mode, provenance }), {
     length: frames.length,

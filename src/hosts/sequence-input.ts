@@ -29,7 +29,7 @@ export async function joinFrames(
   return inputs.flatMap((input) => replaced.get(input) ?? input);
 }
 
-export function sequenceInput(frames: readonly ListedInput[]): ListedInput {
+function sequenceInput(frames: readonly ListedInput[]): ListedInput {
   const [first, second] = frames;
   const others = second.name.split(/(\d+)/);
   const name = first.name
@@ -41,7 +41,8 @@ export function sequenceInput(frames: readonly ListedInput[]): ListedInput {
     name,
     path: first.path.slice(0, first.path.length - first.name.length) + name,
     location: first.location,
-    frames,
+    paths: frames.map(({ path }) => path),
     open: first.open,
+    openFrames: async () => ({ length: frames.length, read: (index, observer) => frames[index].open(observer) }),
   };
 }

@@ -8,6 +8,7 @@ import { decodeImage, loadScene, partsOf } from "../../src/index.js";
 import { shownCopy } from "../../src/viewer/analysis/shown-copy.js";
 import { freeJoints } from "../../src/viewer/features/joints/options.js";
 import { layoutOf } from "../../src/viewer/view/looks.js";
+import { npy } from "../formats/numpy/samples.js";
 import { rastty } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
 import { shotOf } from "../viewer/views.js";
@@ -61,6 +62,25 @@ it("plays a sequence beside a model that stays", async () => {
   const [input] = await joinInputs(await listInputs(args), args, { sideBySide: true });
   const scene = await (await playInput(input, QUIET, { fps: 1 })).sceneAt(2, QUIET);
   expect(scene.objects.map(({ worldBounds }) => worldBounds.max[2])).toEqual([0, 3]);
+});
+
+it("plays the frames of one file together with numbered files, until the longer ends", async () => {
+  const cloud = (z) => Array.from({ length: 100 }, (_, at) => [at % 10, Math.floor(at / 10), z]);
+  const cwd = scratchFolder({
+    "batch.npy": npy([10, 20, 30, 40].map(cloud)),
+    ...Object.fromEntries([1, 2, 3].map((z) => [`run/frame_${z}.obj`, square(z)])),
+  });
+  const args = ["batch.npy", "run"].map((name) => path.join(cwd, name));
+  const [input] = await joinInputs(await listInputs(args), args, { overlay: true });
+  const played = await playInput(input, QUIET, { fps: 1 });
+  const heightsAt = async (time) =>
+    (await played.sceneAt(time, QUIET)).objects.map(({ worldBounds }) => worldBounds.max[2]);
+  expect(await Promise.all([0, 1, 2, 3].map(heightsAt))).toEqual([
+    [10, 1],
+    [20, 2],
+    [30, 3],
+    [40, 3],
+  ]);
 });
 
 it("shows each input in a pane of its own, on one colour scale", async () => {
