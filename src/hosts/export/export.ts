@@ -61,7 +61,7 @@ export async function exportScene(
   const encode = await format.load();
   await withClip(renderer, [opened, input], job, observer, async (clip) => {
     const isSequence = isNumbered(output);
-    const frames = isSequence ? [...framesOf(part, clip.frames)] : [0];
+    const frames = isSequence ? [...framesInPart(part, clip.frames)] : [0];
     for (const frame of frames) checkReplaceable(outputPath(job, frame), kept);
     for (const frame of frames) {
       const path = outputPath(job, frame);
@@ -138,6 +138,6 @@ function isBlank(picture: Framebuffer, { background }: View): boolean {
   return isBackground && picture.pixels.every((pixel) => pixel === picture.pixels[0]);
 }
 
-function* framesOf([index, of]: ExportJob["part"], frames: number): Generator<number> {
+function* framesInPart([index, of]: ExportJob["part"], frames: number): Generator<number> {
   for (let frame = index - 1; frame < frames; frame += of) yield frame;
 }
