@@ -3,6 +3,13 @@ import { Growing } from "../growing.js";
 import type { Bead } from "./beads.js";
 import { PATH_FEATURES } from "./features.js";
 
+/** Vertices that are joined one to the next, from `first` to the start of the next path. */
+export interface PathColumns {
+  readonly first: Growing<Uint32Array>;
+  readonly feature: Growing<Uint32Array>;
+  readonly tool: Growing<Uint32Array>;
+}
+
 /** A wall is brightest where it runs this way, in radians from x, so that the opening view has a light side and a dark one. */
 const BRIGHTEST_HEADING = -0.35;
 const [COS_TWICE, SIN_TWICE] = [Math.cos(2 * BRIGHTEST_HEADING), Math.sin(2 * BRIGHTEST_HEADING)];
@@ -17,8 +24,7 @@ export class Paths {
   readonly positions: Growing<Float32Array>;
   /** Four bytes each: grey and opaque, or for a print the shade and the size of the bead. */
   readonly shades: Growing<Uint32Array>;
-  /** For each path, whose vertices are joined one to the next, from `first` to the start of the next path. */
-  readonly columns = {
+  readonly columns: PathColumns = {
     first: new Growing(Uint32Array),
     feature: new Growing(Uint32Array),
     tool: new Growing(Uint32Array),

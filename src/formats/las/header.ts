@@ -46,10 +46,28 @@ const COMPRESSED_BITS = 0xc0;
 const WKT_BIT = 16;
 
 /** Plain data, so that it can be sent to another thread. */
-export type LasHeader = Readonly<ReturnType<typeof readLasHeader>>;
+export interface LasHeader {
+  readonly version: string;
+  readonly headerBytes: number;
+  /** How many variable-length records follow the header. */
+  readonly recordCount: number;
+  /** The extended records of version 1.4, which follow the points. */
+  readonly extended: { readonly start: number; readonly count: number };
+  readonly prefersWkt: boolean;
+  readonly pointsStart: number;
+  readonly pointFormat: number;
+  readonly pointBytes: number;
+  readonly colorAt: number | undefined;
+  readonly count: number;
+  readonly isCompressed: boolean;
+  readonly scale: Vec3;
+  readonly offset: Vec3;
+  /** Of the stated bounds, the x and the y that are farthest from 0. */
+  readonly farCorner: readonly number[];
+}
 
 /** Refuses a header that claims more than a file of this size holds. */
-export function readLasHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8Array }) {
+export function readLasHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8Array }): LasHeader {
   const bytes = bufferOf(head.bytes);
   const fault = (cause: string): FormatError => new FormatError(head, cause);
   if (bytes.toString("latin1", 0, 4) !== "LASF") throw fault('a LAS file must begin with "LASF"');
@@ -91,12 +109,11 @@ export function readLasHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8
     const [max, min] = [bytes.readDoubleLE(at), bytes.readDoubleLE(at + 8)];
     return max > -min ? max : min;
   });
+  const recordCount = bytes.readUInt32LE(At.recordCount);
   return {
     version,
     headerBytes,
-    /** How many variable-length records follow the header. */
-    recordCount: bytes.readUInt32LE(At.recordCount),
-    /** The extended records of version 1.4, which follow the points. */
+    recordCount,
     extended: isVersion14
       ? { start: Number(bytes.readBigUInt64LE(At.extendedStart)), count: bytes.readUInt32LE(At.extendedCount) }
       : { start: 0, count: 0 },
@@ -109,7 +126,6 @@ export function readLasHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8
     isCompressed,
     scale,
     offset,
-    /** Of the stated bounds, the x and the y that are farthest from 0. */
     farCorner,
   };
 }

@@ -1,13 +1,21 @@
 import { checkLimit } from "../limits.js";
 import type { Scanner } from "../scanner.js";
 
-export type OffHeader = Readonly<ReturnType<typeof readOffHeader>>;
+export interface OffHeader {
+  readonly vertices: number;
+  readonly faces: number;
+  readonly hasNormals: boolean;
+  readonly hasColors: boolean;
+  readonly hasUvs: boolean;
+  /** Each vertex has a fourth, homogeneous coordinate. */
+  readonly hasWeights: boolean;
+}
 
 /** "0 0 0" and a line's end. */
 const SHORTEST_VERTEX = 6;
 
 /** Reads the keyword, which may be missing, and the counts, which may follow it on its line with no space between. */
-export function readOffHeader(scanner: Scanner) {
+export function readOffHeader(scanner: Scanner): OffHeader {
   scanner.skipBlankLines();
   const [keyword = "", prefix = ""] = /^((?:ST)?[CN]{0,2}4?n?)OFF/i.exec(scanner.ahead(12)) ?? [];
   scanner.at += keyword.length;
@@ -31,6 +39,5 @@ export function readOffHeader(scanner: Scanner) {
   }
   scanner.nextLine();
   const has = (letters: string): boolean => prefix.replace(/n$/, "").toUpperCase().includes(letters);
-  // With weights, each vertex has a fourth, homogeneous coordinate.
   return { vertices, faces, hasNormals: has("N"), hasColors: has("C"), hasUvs: has("ST"), hasWeights: has("4") };
 }

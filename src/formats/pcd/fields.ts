@@ -1,16 +1,22 @@
 // Which of a PCD file's fields are used, and how they become a row of numbers.
 import { TYPE_BYTES } from "../binary-number.js";
 import { CLASSIFICATION } from "../cloud/classes.js";
-import { colorScaleFor } from "../cloud/gathering.js";
+import { colorScaleFor, type RowLayout } from "../cloud/gathering.js";
 import type { PcdField, PcdHeader } from "./header.js";
 
 const MOST_PROPERTIES = 16;
 const bits = new DataView(new ArrayBuffer(4));
 
-/** A `RowLayout`, with what it takes to make such a row of a point's fields. */
-export type PcdLayout = Readonly<ReturnType<typeof pcdLayoutOf>>;
+export interface PcdLayout extends RowLayout {
+  readonly used: readonly PcdField[];
+  /** Red, green and blue in one number. They are unpacked into three more columns. */
+  readonly packed: PcdField | undefined;
+  /** Red, green and blue as fields of their own, if they are wider than bytes. Only their values tell their range. */
+  readonly wideChannels: readonly PcdField[];
+  readonly rowLength: number;
+}
 
-export function pcdLayoutOf({ fields, columns }: PcdHeader) {
+export function pcdLayoutOf({ fields, columns }: PcdHeader): PcdLayout {
   const named = (name: string) => fields.find((field) => field.name.toLowerCase() === name && field.count > 0);
   const axes = ["x", "y", "z"].map(named) as PcdField[];
   const packed = [named("rgb"), named("rgba")].find((field) => field && TYPE_BYTES[field.type] === 4);
@@ -29,11 +35,9 @@ export function pcdLayoutOf({ fields, columns }: PcdHeader) {
       column,
       type,
     })),
-    prepare: packed && ((row: Float64Array) => unpackColor(row, packed.column)),
+    prepare: packed && ((row) => unpackColor(row, packed.column)),
     used: [...taken, ...others],
-    /** Red, green and blue in one number. They are unpacked into three more columns. */
     packed,
-    /** Red, green and blue as fields of their own, if they are wider than bytes. Only their values tell their range. */
     wideChannels: apart.filter(({ type }) => TYPE_BYTES[type] > 1),
     rowLength: columns + 3,
   };

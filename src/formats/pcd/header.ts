@@ -22,12 +22,20 @@ export interface PcdField {
   readonly column: number;
 }
 
-export type PcdHeader = Readonly<ReturnType<typeof readPcdHeader>>;
+export interface PcdHeader {
+  readonly encoding: (typeof ENCODINGS)[number];
+  readonly fields: readonly PcdField[];
+  readonly pointBytes: number;
+  readonly columns: number;
+  readonly count: number;
+  readonly dataStart: number;
+  readonly lines: number;
+}
 
 export const bytesOf = ({ type, count }: PcdField): number => TYPE_BYTES[type] * count;
 
 /** Refuses a header that claims more than a file of this size holds. */
-export function readPcdHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8Array }) {
+export function readPcdHeader(head: Pick<Head, "name" | "size"> & { bytes: Uint8Array }): PcdHeader {
   const text = bufferOf(head.bytes).toString("latin1", 0, HEADER_BYTES);
   const fault = (cause: string): FormatError => new FormatError(head, cause);
   // Binary data may begin with a byte that looks like more of a line's end.

@@ -27,24 +27,32 @@ export interface Element {
   readonly properties: PlyProperty[];
 }
 
-export type PlyHeader = Readonly<ReturnType<typeof readPlyHeader>>;
-type Encoding = (typeof ENCODINGS)[number];
+export interface PlyHeader {
+  readonly encoding: (typeof ENCODINGS)[number];
+  readonly elements: readonly Element[];
+  /** From MeshLab's `comment TextureFile NAME`. */
+  readonly textures: readonly string[];
+  /** From `comment Vertical axis: ...`, which some trainers of splats write. */
+  readonly verticalAxis: string | undefined;
+  /** For splats: whether a comment says that they were trained with anti-aliasing. */
+  readonly isAntialiased: boolean;
+  readonly dataStart: number;
+}
 
 /** A header that does not end within the head is judged once the file is read. */
 export function checkPlyHead({ name, text }: Head): void {
   if (/^[ \t]*end_header\s/im.test(text)) readPlyHeader({ name, bytes: Buffer.from(text, "latin1") });
 }
 
-export function readPlyHeader({ name, bytes }: FileBytes) {
+export function readPlyHeader({ name, bytes }: FileBytes): PlyHeader {
   const scanner = new Scanner({ name, bytes: bytes.subarray(0, LONGEST_HEADER) });
   scanner.skipBlankLines();
   if (scanner.word().toLowerCase() !== "ply") throw scanner.fault('not a PLY model: it does not start with "ply"');
   scanner.nextLine();
   const endsInCr = scanner.bytes[scanner.at - 1] === Byte.carriageReturn;
-  let encoding: Encoding | undefined;
+  let encoding: PlyHeader["encoding"] | undefined;
   const comments: string[] = [];
   const elements: Element[] = [];
-  /** From MeshLab's `comment TextureFile NAME`. */
   const textures: string[] = [];
   // Any other line is a comment, since some programs leave that keyword out.
   for (let keyword = ""; keyword !== "end_header"; scanner.nextLine()) {
@@ -68,7 +76,6 @@ export function readPlyHeader({ name, bytes }: FileBytes) {
     scanner.bytes[scanner.at - 1] === Byte.lineFeed
   )
     scanner.at--;
-  // Trainers of splats write these two comments.
   const verticalAxis = comments.map((comment) => /^vertical axis:\s*(.+)/.exec(comment)?.[1]).find(Boolean);
   const isAntialiased = comments.some((comment) => ANTIALIASED.test(comment));
   return { encoding, elements, textures, verticalAxis, isAntialiased, dataStart: scanner.at };
@@ -107,7 +114,7 @@ export function splatKindOf(elements: readonly Element[]): keyof typeof SPLAT_PR
   );
 }
 
-function readEncoding(scanner: Scanner): Encoding {
+function readEncoding(scanner: Scanner): PlyHeader["encoding"] {
   const word = scanner.word();
   const encoding = ENCODINGS.find((name) => name === word.toLowerCase());
   if (!encoding) throw scanner.fault(`unknown format ${quote(word)}`);

@@ -51,9 +51,12 @@ export interface SogPicture {
   decode(): Promise<Bitmap>;
 }
 
-export type SogFiles = Awaited<ReturnType<typeof openSog>>;
+export interface SogFiles {
+  readonly meta: SogMeta;
+  openPicture(path: string, leastPixels: number, usablePixels?: number): Promise<SogPicture>;
+}
 
-export async function openSog(file: InputFile) {
+export async function openSog(file: InputFile): Promise<SogFiles> {
   const archive = file.bytes[0] === "P".charCodeAt(0) ? await ZipFolder.open(file) : undefined;
   const read = async (path: string) => (archive ? archive.read(path) : (await file.openNeighbor(path)).bytes);
   const json = await parseJson(file, archive ? await read("meta.json") : file.bytes);
@@ -67,7 +70,7 @@ export async function openSog(file: InputFile) {
   };
   return {
     meta,
-    async openPicture(path: string, leastPixels: number, usablePixels = leastPixels): Promise<SogPicture> {
+    async openPicture(path, leastPixels, usablePixels = leastPixels) {
       const image = await openImage(await read(path), path).catch(fail);
       const { width, height } = image;
       const isTooSmall = width * height < leastPixels;

@@ -11,7 +11,6 @@ enum Field {
   version = 4,
   count = 8,
   degree = 12,
-  /** Of each coordinate's 24. */
   fractionBits = 13,
   flags = 14,
   /** These are from version 4. */
@@ -37,9 +36,16 @@ const USUAL_WINDOW = 2 ** 23;
 const ARRAYS = ["centers", "opacities", "colors", "scales", "rotations", "harmonics"] as const;
 export type SpzArrays = Record<(typeof ARRAYS)[number], Uint8Array>;
 
-type SpzHeader = Readonly<ReturnType<typeof readSpzHeader>>;
+export interface SpzHeader {
+  readonly version: number;
+  readonly count: number;
+  readonly degree: number;
+  /** Of each coordinate's 24. */
+  readonly fractionBits: number;
+  readonly isAntialiased: boolean;
+}
 
-export function readSpzHeader(file: FileBytes) {
+export function readSpzHeader(file: FileBytes): SpzHeader {
   const bytes = bufferOf(file.bytes);
   if (bytes.toString("latin1", 0, 4) !== "NGSP")
     throw new FormatError(file, 'not an SPZ file: it does not start with "NGSP"');

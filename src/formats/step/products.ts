@@ -2,7 +2,7 @@
 // loses some of the names there, and finds no colour for a face of a part that has been placed. So these are read here.
 import type { Color } from "../../image/color.js";
 import { readStyles } from "./colors.js";
-import { type Entity, readEntities } from "./entities.js";
+import { type Entities, type Entity, readEntities } from "./entities.js";
 
 /** A solid, an open shell, or a set of triangles. */
 export interface StepShape {
@@ -34,11 +34,18 @@ export function productOf(name: string, components: Product[] = []): Product {
   return { name, components, solids: [], shells: [], triangulated: [], representations: [] };
 }
 
+export interface Structure {
+  readonly entities: Entities;
+  readonly roots: Product[];
+  /** The files that hold parts of the assembly. */
+  readonly otherFiles: string[];
+}
+
 const SOLID = /^(MANIFOLD_SOLID_BREP|BREP_WITH_VOIDS|FACETED_BREP)$/;
 const TRIANGULATED_BODY = /^TESSELLATED_(SOLID|SHELL)$/;
 
-/** `text` has a character for each byte. The `otherFiles` hold parts of the assembly. */
-export function readStructure(text: string) {
+/** `text` has a character for each byte. */
+export function readStructure(text: string): Structure {
   const entities = readEntities(text);
   const ofType = (type: RegExp): [number, Entity][] => [...entities].filter(([, entity]) => type.test(entity.type));
   const firstReference = (id: number): number => entities.get(id)?.references[0] ?? -1;
