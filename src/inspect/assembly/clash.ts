@@ -5,9 +5,10 @@ import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
-import { forEachClosePair, trianglesMeet } from "../../mesh/bvh/pairs.js";
+import { forEachClosePair } from "../../mesh/bvh/pairs.js";
+import { areWithin, copyTriangle } from "../../mesh/bvh/triangle-distance.js";
 import { Compactor, gather } from "../../mesh/compact.js";
-import { transformPoints, writeOut } from "../../mesh/measure.js";
+import { type Triangles, transformPoints, writeOut } from "../../mesh/measure.js";
 import type { Budget } from "../volume/budget.js";
 import { findCuts } from "../volume/cuts.js";
 import { AREA, CONE, distributionOf, MOMENTS } from "../volume/distribution.js";
@@ -83,22 +84,27 @@ type Near = ReturnType<typeof trianglesWithin>;
 /** An open surface has no inside, but it can still be seen to go through another. */
 function crossingOf({ triangles, bvh, center, box, numbers, sideOf }: Near, gap: number, budget: Budget) {
   let place: Vec3 | undefined;
-  const cuts = findCuts(
-    bvh,
-    numbers.map((_, at) => sideOf(at)),
-    budget,
-    triangles,
-  );
+  const groups = numbers.map((_, at) => sideOf(at));
+  const cuts = findCuts(bvh, groups, budget, triangles);
   forEachClosePair(bvh, {
-    groups: numbers.map((_, at) => sideOf(at)),
+    groups,
     gap: 0,
     matters: () => place === undefined,
     visit(triangle, next) {
       const ends = cuts.has(next) && cuts.get(triangle);
-      if (ends && trianglesMeet(triangles, triangle, next, -gap)) place ??= vec3.add(center, vec3.at(ends, 0));
+      if (ends && goThroughEachOther(triangles, triangle, next, gap)) place ??= vec3.add(center, vec3.at(ends, 0));
     },
   });
   return place && { center: place, box };
+}
+
+/** Triangles that only touch can be parted by moving one of them as far as `gap`. */
+function goThroughEachOther(triangles: Triangles, one: number, other: number, gap: number): boolean {
+  const [first, second] = [one, other].map((triangle) => copyTriangle(triangles, triangle, new Float64Array(9)));
+  return vec3.CUBE_DIRECTIONS.map(vec3.normalize).every((way) => {
+    const moved = first.map((value, at) => value + gap * way[at % 3]);
+    return areWithin(moved, second, gap / 100);
+  });
 }
 
 function sharedSpace(near: Near, gap: number, budget: Budget): Overlap | undefined {

@@ -1,9 +1,9 @@
 // The least distance between the surfaces of two solids.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { closest, copyTriangle, squaredDistance } from "../../mesh/bvh/triangle-distance.js";
 import { pointOn } from "../../mesh/curved.js";
 import type { Budget } from "../volume/budget.js";
-import { closest, copyTriangle, squaredDistance } from "./distance.js";
 import type { Solid } from "./solid.js";
 
 export interface Gap {

@@ -3,7 +3,7 @@ import { boxOfPoints, grown } from "../../math/bounds.js";
 import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { trianglesMeet } from "../../mesh/bvh/pairs.js";
+import { areWithin } from "../../mesh/bvh/triangle-distance.js";
 import { gather } from "../../mesh/compact.js";
 import { nextCorner, triangleOf } from "../../mesh/edges.js";
 import { areaVector } from "../../mesh/measure.js";
@@ -91,16 +91,14 @@ function layerOf({ points, corners }: Surface, triangle: number, heights: Float6
 function restsOnAnother(surface: Surface, triangle: number, heights: Float64Array, top: number, up: Vec3): boolean {
   const { points, corners, shellOf, gap } = surface;
   const { outline, bottom } = layerOf(surface, triangle, heights, top);
-  const pair = { points: new Float64Array(18), corners: Uint32Array.of(0, 1, 2, 3, 4, 5) };
-  pair.points.set(outline.flat());
-  const { min, max } = grown(boxOfPoints(outline.flat()), gap);
+  const layer = Float64Array.from(outline.flat());
+  const { min, max } = grown(boxOfPoints(layer), gap);
   let rests = false;
   surface.bvh.search(Float64Array.of(...min, ...max), (other) => {
     if (rests || shellOf[other] === shellOf[triangle]) return;
     const vertices = corners.subarray(3 * other, 3 * other + 3);
     if (vertices.every((at) => heights[at] >= bottom - gap) && vec3.dot(surface.normalOf(other), up) < 0.5) return;
-    pair.points.set(gather(points, 3, vertices), 9);
-    rests = trianglesMeet(pair, 0, 1, gap);
+    rests = areWithin(layer, gather(points, 3, vertices), gap);
   });
   return rests;
 }

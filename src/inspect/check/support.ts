@@ -1,7 +1,8 @@
 // What holds a print up: the bed is at the model's lowest point, and bodies rest on it or on each other.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { forEachClosePair, trianglesMeet } from "../../mesh/bvh/pairs.js";
+import { forEachClosePair } from "../../mesh/bvh/pairs.js";
+import { areWithin, copyTriangle } from "../../mesh/bvh/triangle-distance.js";
 import { unitNormal } from "../../mesh/measure.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import { farthestPoint, type SurfaceShell } from "../surface/nesting.js";
@@ -29,8 +30,10 @@ export function findContacts(surface: Surface): number[][] {
   const joined = new DisjointSets(shells.length);
   for (const [at, { holder }] of nests.entries()) joined.unite(holder ?? at, at);
   const matters = (one: number, other: number): boolean => joined.find(one) !== joined.find(other);
+  const [first, second] = [new Float64Array(9), new Float64Array(9)];
   const visit = (one: number, other: number): void => {
-    if (trianglesMeet(surface, one, other, gap)) joined.unite(shellOf[one], shellOf[other]);
+    if (areWithin(copyTriangle(surface, one, first), copyTriangle(surface, other, second), gap))
+      joined.unite(shellOf[one], shellOf[other]);
   };
   if (nests.some(({ hasNeighbors }, at) => hasNeighbors && matters(at, 0)))
     forEachClosePair(surface.bvh, { groups: shellOf, gap, matters, visit });

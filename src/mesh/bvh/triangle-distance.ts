@@ -1,15 +1,16 @@
 // The closest points of two triangles. Each is nine numbers: x, y and z of its three corners.
-import type { Triangles } from "../../mesh/measure.js";
+import type { Triangles } from "../measure.js";
 
 /** What `squaredDistance` last found: a point of the first triangle, then one of the second. */
 export const closest = new Float64Array(6);
 let least = 0;
 
-export function copyTriangle({ points, corners }: Triangles, triangle: number, out: Float64Array): void {
+export function copyTriangle({ points, corners }: Triangles, triangle: number, out: Float64Array): Float64Array {
   for (let corner = 0; corner < 3; corner++) {
     const at = 3 * corners[3 * triangle + corner];
     for (let axis = 0; axis < 3; axis++) out[3 * corner + axis] = points[at + axis];
   }
+  return out;
 }
 
 /** If it is not less than `limit`, that is returned, and `closest` is left as it was. */
@@ -21,6 +22,9 @@ export function squaredDistance(one: Float64Array, other: Float64Array, limit = 
   }
   return least;
 }
+
+export const areWithin = (one: Float64Array, other: Float64Array, gap: number): boolean =>
+  squaredDistance(one, other, gap * gap) < gap * gap;
 
 const heights = new Float64Array(3);
 
