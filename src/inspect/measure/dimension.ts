@@ -17,17 +17,20 @@ export interface Dimension {
   readonly angle?: number;
 }
 
-const areParallel = (one: Vec3, other: Vec3): boolean => vec3.length(vec3.cross(one, other)) < FLAT;
-const areSquare = (one: Vec3, other: Vec3): boolean => Math.abs(vec3.dot(one, other)) < FLAT;
+/** An axis, an edge or a face. An axis has the radius of its rim. */
+interface Target extends Straight {
+  readonly radius?: number;
+}
+
+const areParallel = (a: Straight, b: Straight): boolean => vec3.length(vec3.cross(a.direction, b.direction)) < FLAT;
+const areSquare = (a: Straight, b: Straight): boolean => Math.abs(vec3.dot(a.direction, b.direction)) < FLAT;
 const ontoLine = ({ point, direction }: Straight, from: Vec3): Vec3 =>
   vec3.addScaled(point, direction, heightAlong(direction, point, from));
-const ontoPlane = ({ point, direction }: Straight, from: Vec3): Vec3 =>
-  vec3.addScaled(from, direction, heightAlong(direction, from, point));
 
 /** A click on a round wall means its axis, as does one that snaps to its centre. */
-const axisOf = ({ round, rim, snapsToCenter, face, edge }: Finding): Straight | undefined =>
+const axisOf = ({ round, rim, snapsToCenter, face, edge }: Finding): Target | undefined =>
   round && rim && (snapsToCenter || (round.sweep > 2.4 && !face && !edge))
-    ? { point: rim.center, direction: round.axis }
+    ? { point: rim.center, direction: round.axis, radius: rim.radius }
     : undefined;
 
 export function dimensionOf(findings: readonly Finding[]): Dimension {
@@ -39,7 +42,7 @@ export function dimensionOf(findings: readonly Finding[]): Dimension {
   const least = 1e-4 * (points.length === 2 ? vec3.distance(points[0].position, points[1].position) : 0);
   for (const rule of RULES) {
     for (const isSwapped of [false, true]) {
-      const ends = isSwapped ? rule.ends(second, first)?.reverse() : rule.ends(first, second);
+      const ends = isSwapped ? endsBy(rule, second, first)?.reverse() : endsBy(rule, first, second);
       if (!ends || vec3.distance(ends[0], ends[1]) <= least) continue;
       const parts = findings.map(({ point, part, edge }) => part ?? point?.part ?? edge?.part);
       return { ends: ends.map((position, at) => ({ position, part: parts[at] })), between: rule.between, angle };
@@ -51,7 +54,7 @@ export function dimensionOf(findings: readonly Finding[]): Dimension {
 function angleOf(first: Finding, second: Finding): number | undefined {
   const axes = [first, second].map(axisOf);
   const [one, other] = axes.some(Boolean) ? axes : [first.face, second.face];
-  if (!one || !other || areParallel(one.direction, other.direction)) return undefined;
+  if (!one || !other || areParallel(one, other)) return undefined;
   const cosine = vec3.dot(one.direction, other.direction);
   return Math.acos(axes[0] ? Math.abs(cosine) : -cosine);
 }
@@ -60,64 +63,35 @@ function angleOf(first: Finding, second: Finding): number | undefined {
 const edgeOf = (finding: Finding) => (axisOf(finding) || finding.edge?.isAtCorner ? undefined : finding.edge);
 const faceOf = (finding: Finding) => (axisOf(finding) || finding.edge?.isAtCorner ? undefined : finding.face);
 
+const areSideBySide = (one: Target, other: Target): boolean =>
+  areParallel(one, other) && distanceFromAxis(other.direction, other.point, one.point) >= TOLERANCE * (one.radius ?? 0);
+
+const toLine = ({ point }: Straight, line: Straight): Vec3[] => [point, ontoLine(line, point)];
+
+function toPlane({ point }: Straight, plane: Straight): Vec3[] {
+  return [point, vec3.addScaled(point, plane.direction, heightAlong(plane.direction, point, plane.point))];
+}
+
+function axisToEdge(axis: Straight, edge: Straight): Vec3[] {
+  const foot = ontoLine(edge, axis.point);
+  // An edge that is square to the axis may be at another height along it.
+  return [areSquare(axis, edge) ? ontoLine(axis, foot) : axis.point, foot];
+}
+
 /** The first that applies, either way round, gives the two ends. */
-const RULES: readonly { between: string; ends(one: Finding, other: Finding): Vec3[] | undefined }[] = [
-  {
-    between: "axis to axis",
-    ends(one, other) {
-      const [from, to] = [axisOf(one), axisOf(other)];
-      if (!from || !to || !areParallel(from.direction, to.direction)) return undefined;
-      const isCoaxial = distanceFromAxis(to.direction, to.point, from.point) < TOLERANCE * (one.rim?.radius ?? 0);
-      return isCoaxial ? undefined : [from.point, ontoLine(to, from.point)];
-    },
-  },
-  {
-    between: "axis to face",
-    ends(one, other) {
-      const [axis, face] = [axisOf(one), faceOf(other)];
-      return axis && face && areSquare(axis.direction, face.direction)
-        ? [axis.point, ontoPlane(face, axis.point)]
-        : undefined;
-    },
-  },
-  {
-    between: "axis to edge",
-    ends(one, other) {
-      const [axis, edge] = [axisOf(one), edgeOf(other)];
-      if (!axis || !edge) return undefined;
-      const foot = ontoLine(edge, axis.point);
-      // An edge that is square to the axis may be at another height along it.
-      return [areSquare(axis.direction, edge.direction) ? ontoLine(axis, foot) : axis.point, foot];
-    },
-  },
-  {
-    between: "centre to face",
-    ends(one, other) {
-      const [axis, face] = [axisOf(one), faceOf(other)];
-      return axis && face && areParallel(axis.direction, face.direction)
-        ? [axis.point, ontoPlane(face, axis.point)]
-        : undefined;
-    },
-  },
-  {
-    between: "face to face",
-    ends(one, other) {
-      const [from, to] = [faceOf(one), faceOf(other)];
-      return from && to && areParallel(from.direction, to.direction)
-        ? [from.point, ontoPlane(to, from.point)]
-        : undefined;
-    },
-  },
-  {
-    between: "edge to edge",
-    ends(one, other) {
-      const [from, to] = [edgeOf(one), edgeOf(other)];
-      return from && to && areParallel(from.direction, to.direction)
-        ? [from.point, ontoLine(to, from.point)]
-        : undefined;
-    },
-  },
+const RULES = [
+  { between: "axis to axis", from: axisOf, to: axisOf, when: areSideBySide, ends: toLine },
+  { between: "axis to face", from: axisOf, to: faceOf, when: areSquare, ends: toPlane },
+  { between: "axis to edge", from: axisOf, to: edgeOf, when: () => true, ends: axisToEdge },
+  { between: "centre to face", from: axisOf, to: faceOf, when: areParallel, ends: toPlane },
+  { between: "face to face", from: faceOf, to: faceOf, when: areParallel, ends: toPlane },
+  { between: "edge to edge", from: edgeOf, to: edgeOf, when: areParallel, ends: toLine },
 ];
+
+function endsBy(rule: (typeof RULES)[number], one: Finding, other: Finding): Vec3[] | undefined {
+  const [from, to] = [rule.from(one), rule.to(other)];
+  return from && to && rule.when(from, to) ? rule.ends(from, to) : undefined;
+}
 
 /** The centre, the corner or the point that each click stands for. */
 function pointsOf(findings: readonly Finding[]): PartPoint[] {
