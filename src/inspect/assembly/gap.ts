@@ -1,8 +1,9 @@
 // The least distance between the surfaces of two solids.
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { closest, copyTriangle, squaredDistance } from "../../mesh/bvh/triangle-distance.js";
-import { pointOn } from "../../mesh/curved.js";
+import { pointOn, type QuadraticPatch } from "../../mesh/curved.js";
 import type { Budget } from "../volume/budget.js";
 import type { Solid } from "./solid.js";
 
@@ -40,11 +41,8 @@ export function trueGap(one: Solid, other: Solid, flat: Gap, budget: Budget): Ga
   if (slack === 0) return flat;
 
   const wholes = [one, other].map(() => new Map<number, Tile>());
-  const tileOf = (side: number, triangle: number): Tile => {
-    const tile = wholes[side].get(triangle) ?? wholeOf(side === 0 ? one : other, triangle);
-    wholes[side].set(triangle, tile);
-    return tile;
-  };
+  const tileOf = (side: number, triangle: number): Tile =>
+    getOrMake(wholes[side], triangle, () => wholeOf(side === 0 ? one : other, triangle));
   const pairs: Pair[] = [];
   const reach = flat.distance + 2 * slack;
   forEachNearPair(one, other, reach, budget, (triangle, next, squared) => {
@@ -55,7 +53,7 @@ export function trueGap(one: Solid, other: Solid, flat: Gap, budget: Budget): Ga
   });
   const likely = ({ distance, tiles }: Pair): number => distance - tiles[0].rise - tiles[1].rise;
   const nearest = (some: Pair[], count: number) => some.sort((a, b) => likely(a) - likely(b)).slice(0, count);
-  const isCurved = ({ tiles }: Pair): boolean => tiles.some((tile) => tile.isCurved);
+  const isCurved = ({ tiles }: Pair): boolean => tiles.some(({ patch }) => patch);
   let kept = nearest(pairs.filter(isCurved), SPLITS.facets);
   for (let time = 0; time < SPLITS.times; time++) {
     const split = kept.flatMap(({ tiles }) => {
@@ -71,12 +69,12 @@ export function trueGap(one: Solid, other: Solid, flat: Gap, budget: Budget): Ga
 
 /** A flat triangle whose corners are on a true surface, and are given as places in a patch. */
 interface Tile {
-  readonly isCurved: boolean;
+  /** Undefined on a flat face. */
+  readonly patch: QuadraticPatch | undefined;
   /** About how far the true surface is in front of it. */
   readonly rise: number;
   readonly places: readonly Vec3[];
   readonly points: Float64Array;
-  lift(place: Vec3): Vec3;
 }
 
 interface Pair extends Gap {
@@ -91,20 +89,14 @@ const pairOf = (one: Tile, other: Tile): Pair => {
 const WHOLE: Vec3[] = [vec3.ZERO, [1, 0, 0], [0, 1, 0]];
 
 function wholeOf(solid: Solid, triangle: number): Tile {
-  const [patch, points] = [solid.curves.patchOf(solid.sourceOf(triangle)), new Float64Array(9)];
-  copyTriangle(solid.surface, solid.sourceOf(triangle), points);
-  return {
-    isCurved: patch !== undefined,
-    rise: solid.curves.meanRiseOf(solid.sourceOf(triangle)),
-    places: WHOLE,
-    points,
-    lift: (at) => (patch ? pointOn(patch, at[0], at[1]) : at),
-  };
+  const [{ curves, surface }, source] = [solid, solid.sourceOf(triangle)];
+  const points = copyTriangle(surface, source, new Float64Array(9));
+  return { patch: curves.patchOf(source), rise: curves.meanRiseOf(source), places: WHOLE, points };
 }
 
 function quartersOf(tile: Tile): Tile[] {
-  if (!tile.isCurved) return [tile];
-  const { lift } = tile;
+  const { patch } = tile;
+  if (!patch) return [tile];
   const [a, b, c] = tile.places;
   const [ab, bc, ca] = [vec3.lerp(a, b, 0.5), vec3.lerp(b, c, 0.5), vec3.lerp(c, a, 0.5)];
   const quarters = [
@@ -114,11 +106,10 @@ function quartersOf(tile: Tile): Tile[] {
     [ab, bc, ca],
   ];
   return quarters.map((places) => ({
-    isCurved: true,
+    patch,
     rise: tile.rise / 4,
     places,
-    points: Float64Array.from(places.flatMap(lift)),
-    lift,
+    points: Float64Array.from(places.flatMap(([s, t]) => pointOn(patch, s, t))),
   }));
 }
 
