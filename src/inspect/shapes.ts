@@ -2,6 +2,7 @@
 import { groupBy } from "../list/group-by.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
+import { getOrMake } from "../memo/get-or-make.js";
 import { Memos } from "../memo/memo.js";
 import { Compactor, primitivesByPart } from "../mesh/compact.js";
 import { type Geometry, geometryOf, type MeshGeometry, selectGeometry, surfacesOf } from "../mesh/geometry.js";
@@ -38,8 +39,7 @@ export function shapesOf(parts: readonly Part[]): PartShape[] {
     assemblies: assemblies.map((assembly) => assembly.name),
     triangles,
     pieces: pieces.map(({ object: { mesh, world }, within }) => {
-      const geometry = geometries.get(mesh) ?? geometryOf(mesh);
-      geometries.set(mesh, geometry);
+      const geometry = getOrMake(geometries, mesh, () => geometryOf(mesh));
       return { mesh: geometry, within, place: world.matrix };
     }),
   }));

@@ -1,5 +1,6 @@
 // A scene that shows a diff.
 import type { SignedAxis } from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { Compactor, gather } from "../../mesh/compact.js";
 import { createMaterial, type Material } from "../../mesh/material.js";
 import { Mesh } from "../../mesh/mesh.js";
@@ -95,9 +96,7 @@ function sceneOfParts(parts: readonly PartName[], shown: readonly number[], laye
     const { name, assemblies } = parts[part];
     const parent = assemblies.reduce<SceneNode>((outer, assembly, depth) => {
       const path = JSON.stringify(assemblies.slice(0, depth + 1));
-      const node = nodes.get(path) ?? outer.add(new SceneNode({ name: assembly }));
-      nodes.set(path, node);
-      return node;
+      return getOrMake(nodes, path, () => outer.add(new SceneNode({ name: assembly })));
     }, scene);
     const objects = layers.flatMap(({ meshes, materials }) =>
       (meshes.get(part) ?? []).map((mesh) => new SceneObject(mesh, materials, { name })),

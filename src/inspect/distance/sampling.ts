@@ -1,5 +1,8 @@
 // Points on a surface, at which its distance from another is measured.
+
+import { getOrMake } from "../../memo/get-or-make.js";
 import type { Nearest } from "../../mesh/bvh/nearest.js";
+import { concatenate } from "../../mesh/compact.js";
 import { distanceBetween, type Triangles, unitNormal } from "../../mesh/measure.js";
 import { samplePoint } from "../check/sampling.js";
 import type { Surface } from "../surface/surface.js";
@@ -41,14 +44,11 @@ export function refined(surface: Triangles, longest: number): Triangles {
   for (let added = 0; added < MOST_ADDED; ) {
     const count = points.length / 3;
     const [middles, more, next] = [new Map<number, number>(), [] as number[], [] as number[]];
-    const middleOf = (a: number, b: number): number => {
-      const key = Math.min(a, b) * count + Math.max(a, b);
-      if (!middles.has(key)) {
-        middles.set(key, count + middles.size);
+    const middleOf = (a: number, b: number): number =>
+      getOrMake(middles, Math.min(a, b) * count + Math.max(a, b), () => {
         for (let axis = 0; axis < 3; axis++) more.push((points[3 * a + axis] + points[3 * b + axis]) / 2);
-      }
-      return middles.get(key) as number;
-    };
+        return count + middles.size;
+      });
     // Every long edge is halved in each of its triangles, so no cracks open. The longest goes first, for well-shaped pieces.
     const divide = (a: number, b: number, c: number): void => {
       const lengthOf = (from: number, to: number): number =>
@@ -62,10 +62,7 @@ export function refined(surface: Triangles, longest: number): Triangles {
     for (let at = 0; at < corners.length; at += 3) divide(corners[at], corners[at + 1], corners[at + 2]);
     if (more.length === 0) break;
     added += (next.length - corners.length) / 3;
-    const grown = new Float64Array(points.length + more.length);
-    grown.set(points);
-    grown.set(more, points.length);
-    [points, corners] = [grown, Uint32Array.from(next)];
+    [points, corners] = [concatenate(points, more), Uint32Array.from(next)];
   }
   return { points, corners };
 }
