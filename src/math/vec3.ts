@@ -30,6 +30,11 @@ export const length = (a: Vec3): number => Math.sqrt(dot(a, a));
 export const distance = (a: Vec3, b: Vec3): number => length(subtract(a, b));
 export const equals = (a: Vec3, b: Vec3): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
 
+/** As an array's `map`, but the result is known to be a vector. */
+export function map(a: Vec3, change: (value: number, axis: number) => number): Vec3 {
+  return [change(a[0], 0), change(a[1], 1), change(a[2], 2)];
+}
+
 /** The zero vector stays zero. */
 export const normalize = (a: Vec3): Vec3 => scale(a, 1 / (length(a) || 1));
 

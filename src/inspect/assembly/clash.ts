@@ -31,14 +31,8 @@ const compactor = new Compactor();
 /** Undefined if they are apart, or only touch. Surfaces `meet` if they come within `gap` of each other. */
 export function overlapOf(one: Solid, other: Solid, meet: boolean, gap: number, budget: Budget): Overlap | undefined {
   const box: Box = {
-    min: vec3.at(
-      one.box.min.map((low, axis) => Math.max(low, other.box.min[axis])),
-      0,
-    ),
-    max: vec3.at(
-      one.box.max.map((high, axis) => Math.min(high, other.box.max[axis])),
-      0,
-    ),
+    min: vec3.map(one.box.min, (low, axis) => Math.max(low, other.box.min[axis])),
+    max: vec3.map(one.box.max, (high, axis) => Math.min(high, other.box.max[axis])),
   };
   const areClosed = one.isClosed && other.isClosed;
   if (Math.min(...sizeOf(box)) <= (areClosed ? gap : -gap)) return undefined;
@@ -150,10 +144,7 @@ function sharedSpace(near: Near, gap: number, budget: Budget): Overlap | undefin
   // Two copies on one spot have no piece that is deep in the other, but they share a thick space.
   if (!(skin[CONE] + bulging > 0) || (!isDeep && 2 * skin[CONE] <= (gap + bulge) * skin[AREA])) return undefined;
   const { volume, centroid, spread } = distributionOf(skin, center);
-  const reach = vec3.at(
-    spread.map((row, axis) => Math.sqrt(3 * Math.abs(row[axis] / volume))),
-    0,
-  );
+  const reach = vec3.map([spread[0][0], spread[1][1], spread[2][2]], (each) => Math.sqrt(3 * Math.abs(each / volume)));
   return {
     volume: volume + bulging,
     center: centroid,

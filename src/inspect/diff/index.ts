@@ -138,8 +138,8 @@ export function joinSides(
 }
 
 function alignmentOf(matrix: Mat4, middle: Vec3, span: number): Alignment {
-  const shift = vec3.subtract(mat4.transformPoint(matrix, middle), middle).map((value) => rounded(value, span, 6) + 0);
-  return { matrix, shift: vec3.at(shift, 0), degrees: rounded(toDegrees(angleOf(matrix)), 100, 6) };
+  const shift = vec3.map(mat4.transformPoint(matrix, middle), (to, axis) => rounded(to - middle[axis], span, 6) + 0);
+  return { matrix, shift, degrees: rounded(toDegrees(angleOf(matrix)), 100, 6) };
 }
 
 function volumesOf(old: DiffSide["filling"], current: DiffSide["filling"]) {

@@ -75,11 +75,7 @@ export function listChanges(
     const words = pairOf[indices[0]]
       ? undefined
       : describeFeatures({ min, max }, touchedIn(old, true), touchedIn(current, false));
-    const tidy = (corner: Vec3): Vec3 =>
-      vec3.at(
-        corner.map((value) => rounded(value, span, 7)),
-        0,
-      );
+    const tidy = (corner: Vec3): Vec3 => vec3.map(corner, (value) => rounded(value, span, 7));
     const distance = toDigits(
       regions.reduce((most, region) => Math.max(most, region.distance), 0),
       7,

@@ -101,10 +101,7 @@ const text = (length: number): string => String(toDigits(length, 4));
 function boxOf({ center, axis, depth, diameter, wideDiameter = diameter, countersinks }: SideFeature): Box {
   const radius = Math.max(wideDiameter, ...countersinks.map((each) => each.diameter)) / 2;
   const length = depth / 2 + Math.max(0, ...countersinks.map((each) => each.depth));
-  const half = vec3.at(
-    axis.map((along) => Math.abs(along) * length + radius * Math.sqrt(Math.max(0, 1 - along ** 2))),
-    0,
-  );
+  const half = vec3.map(axis, (along) => Math.abs(along) * length + radius * Math.sqrt(Math.max(0, 1 - along ** 2)));
   return { min: vec3.subtract(center, half), max: vec3.add(center, half) };
 }
 

@@ -95,10 +95,7 @@ export function boundsOf(instances: readonly Instances[]): Box {
   const curved = placed.reduce((box, { mesh, matrix }) => curvedBounds(mesh, matrix, box), flat);
   const size = sizeOf(curved);
   const known = (side: keyof Box): Vec3 =>
-    vec3.at(
-      curved[side].map((value, axis) => (value === flat[side][axis] ? value : rounded(value, size[axis], 5))),
-      0,
-    );
+    vec3.map(curved[side], (value, axis) => (value === flat[side][axis] ? value : rounded(value, size[axis], 5)));
   return { min: known("min"), max: known("max") };
 }
 
