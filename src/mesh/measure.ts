@@ -76,6 +76,13 @@ export function distanceBetween(points: Float64Array, from: number, to: number):
   return Math.sqrt(x * x + y * y + z * z);
 }
 
+/** The dot product of the step from vertex a to vertex b, and that from c to d. */
+export function dotOfSteps(points: Float64Array, a: number, b: number, c: number, d: number): number {
+  let dot = 0;
+  for (let k = 0; k < 3; k++) dot += (points[3 * b + k] - points[3 * a + k]) * (points[3 * d + k] - points[3 * c + k]);
+  return dot;
+}
+
 export function longestEdge({ points, corners }: Triangles, triangle: number): number {
   const a = corners[3 * triangle];
   const b = corners[3 * triangle + 1];

@@ -29,7 +29,7 @@ export function findGrooves(surface: Surface): Hollow[] {
     unitNormal(surface, triangleOf(mate), other);
     if (one[0] * other[0] + one[1] * other[1] + one[2] * other[2] > 1 - 2 * LEAST_RISE ** 2) continue;
     const [start, first, second] = [vec3.at(points, corners[edge]), vec3.at(one, 0), vec3.at(other, 0)];
-    const along = vec3.subtract(vec3.at(points, corners[nextCorner(edge)]), start);
+    const along = surface.stepOf(edge);
     if (vec3.dot(vec3.cross(first, second), along) < 0)
       grooves.push({ start, along, normal: vec3.normalize(vec3.add(first, second)), triangle: triangleOf(edge) });
   }

@@ -1,6 +1,6 @@
 // Reads the bends between facets as samples of a curved surface.
 import { nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
-import { distanceBetween } from "../../mesh/measure.js";
+import { distanceBetween, dotOfSteps } from "../../mesh/measure.js";
 import { FacetJoint, type Facets } from "./facets.js";
 
 /** What the formula gets to spare on the even facets of a cylinder or a cone, and on any others. */
@@ -111,11 +111,7 @@ export function findDoubts(facets: Facets): Float32Array {
     if (joints[edge] !== FacetJoint.bent) continue;
     const from = corners[edge];
     const to = corners[nextCorner(edge)];
-    let back = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const start = points[3 * from + axis];
-      back += (start - points[3 * to + axis]) * (points[3 * farEnds[from] + axis] - start);
-    }
+    const back = dotOfSteps(points, to, from, from, farEnds[from]);
     if (back > steps[from] * lengths[from]) steps[from] = back / lengths[from];
   }
   const doubts = new Float32Array(count);

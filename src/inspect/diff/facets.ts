@@ -135,10 +135,7 @@ export class Facets {
 
   /** Of the angle between two half-edges. */
   cosineOf(one: number, other: number): number {
-    const { points, corners } = this.surface;
-    const along = (edge: number) =>
-      vec3.subtract(vec3.at(points, corners[nextCorner(edge)]), vec3.at(points, corners[edge]));
-    return vec3.cosine(along(one), along(other));
+    return vec3.cosine(this.surface.stepOf(one), this.surface.stepOf(other));
   }
 
   /** How many triangles a facet has. */

@@ -3,7 +3,7 @@ import { coordinatesAbout } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { mateOf, NO_MATE, nextCorner, previousCorner, triangleOf } from "../../mesh/edges.js";
-import { distanceBetween } from "../../mesh/measure.js";
+import { distanceBetween, dotOfSteps } from "../../mesh/measure.js";
 import { GOLDEN_STEP } from "../check/sampling.js";
 import { isNear } from "../measure/arc.js";
 import { FLAT } from "../measure/contour.js";
@@ -58,10 +58,6 @@ function truerAxis(axis: Vec3, normals: readonly Vec3[]): Vec3 {
   return missOf(fitted) < missOf(axis) / 4 && vec3.length(fitted) > 0 ? fitted : axis;
 }
 
-/** By the law of cosines, from the squares of the two sides at the angle and of the one across from it. */
-const isRightAngle = (one: number, other: number, across: number): boolean =>
-  (one + other - across) ** 2 < 4 * SQUARE ** 2 * one * other;
-
 /** Finds bands: joined triangles that lean alike to an axis, and bend gently round it, all the same way. */
 export class Bands {
   /** Three numbers for each triangle. */
@@ -89,7 +85,7 @@ export class Bands {
 
   /** An axis lies along the creases of a cylinder, and is square to the face that a hole is in. */
   axesAt(triangle: number): Vec3[] {
-    const { around, points, corners } = this.surface;
+    const { around } = this.surface;
     const axes: Vec3[] = [];
     for (let edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
       const mate = mateOf(around, edge);
@@ -97,7 +93,7 @@ export class Bands {
       if (cosine > COSINE.level) continue;
       if (Math.abs(cosine) < COSINE.rim) axes.unshift(this.surface.normalOf(triangleOf(mate)));
       if (cosine < COSINE.sharpest) continue;
-      axes.push(vec3.normalize(vec3.subtract(vec3.at(points, corners[mate]), vec3.at(points, corners[edge]))));
+      axes.push(this.#directionOf(edge));
     }
     return axes;
   }
@@ -144,22 +140,16 @@ export class Bands {
 
   #rightAngleOf(triangle: number): number | undefined {
     const { points, corners } = this.surface;
-    const first = 3 * triangle;
-    const [a, b, c] = [3 * corners[first], 3 * corners[first + 1], 3 * corners[first + 2]];
-    let [ab, bc, ca] = [0, 0, 0];
-    for (let k = 0; k < 3; k++) {
-      ab += (points[a + k] - points[b + k]) ** 2;
-      bc += (points[b + k] - points[c + k]) ** 2;
-      ca += (points[c + k] - points[a + k]) ** 2;
+    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+      const [tip, one, other] = [corners[corner], corners[nextCorner(corner)], corners[previousCorner(corner)]];
+      const lengths = distanceBetween(points, tip, one) * distanceBetween(points, tip, other);
+      if (Math.abs(dotOfSteps(points, tip, one, tip, other)) < SQUARE * lengths) return corner;
     }
-    if (isRightAngle(ca, ab, bc)) return first;
-    if (isRightAngle(ab, bc, ca)) return first + 1;
-    return isRightAngle(bc, ca, ab) ? first + 2 : undefined;
+    return undefined;
   }
 
   #directionOf(edge: number): Vec3 {
-    const { points, corners } = this.surface;
-    return vec3.normalize(vec3.subtract(vec3.at(points, corners[nextCorner(edge)]), vec3.at(points, corners[edge])));
+    return vec3.normalize(this.surface.stepOf(edge));
   }
 
   #bendAt(edge: number): number {

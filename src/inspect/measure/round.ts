@@ -2,7 +2,6 @@
 import { distanceFromAxis, heightAlong } from "../../math/axis.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
-import { nextCorner } from "../../mesh/edges.js";
 import type { Surface } from "../surface/surface.js";
 import { type Arc, arcOf, isNear, TOLERANCE } from "./arc.js";
 import { coneUnder, MAX_LEAN } from "./cone.js";
@@ -114,12 +113,11 @@ const isBetter = (arc: Arc, other: Arc): boolean =>
 /** An axis lies along the creases of a cylinder, is square to the face that a hole is in, and leans equally to a cone's facets. */
 function possibleAxes(face: Face): Vec3[] {
   const normal = face.surface.normalOf(face.triangle);
-  const { points, corners } = face.surface;
   const [normals, creases]: Vec3[][] = [[], []];
   for (const { edge, normal: other } of facetAt(face).borders) {
     if (normals.length === MAX_NEIGHBORS || normals.some((known) => vec3.distance(known, other) < FLAT)) continue;
     normals.push(other);
-    creases.push(vec3.subtract(vec3.at(points, corners[nextCorner(edge)]), vec3.at(points, corners[edge])));
+    creases.push(face.surface.stepOf(edge));
   }
   const bends = normals.map((other) => vec3.subtract(other, normal));
   if (normals.every((other) => vec3.dot(other, normal) < Math.cos(SHARPEST_BEND))) return [];

@@ -6,7 +6,7 @@ import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Crossings } from "../../mesh/bvh/crossings.js";
 import { Compactor } from "../../mesh/compact.js";
-import { findEdges, ringOf, triangleOf } from "../../mesh/edges.js";
+import { findEdges, nextCorner, ringOf, triangleOf } from "../../mesh/edges.js";
 import { measureClosed, reverseWinding, unitNormal, writeOut } from "../../mesh/measure.js";
 import { frontOf, patchOf, reverseOf, type Side, signOf } from "../../mesh/topology/patches.js";
 import { findComplexes } from "../../mesh/topology/shells.js";
@@ -129,6 +129,12 @@ export class Surface implements Shelled {
   normalOf(triangle: number): Vec3 {
     unitNormal(this, triangle, normal);
     return vec3.at(normal, 0);
+  }
+
+  /** From the start of a half-edge to its end. */
+  stepOf(edge: number): Vec3 {
+    const { points, corners } = this;
+    return vec3.subtract(vec3.at(points, corners[nextCorner(edge)]), vec3.at(points, corners[edge]));
   }
 
   /** The triangle on the other side of an edge, which is named by the corner that it starts at. */

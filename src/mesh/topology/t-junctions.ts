@@ -1,7 +1,7 @@
 // A T-junction is a vertex that lies on another face's edge. The surface is closed there, though its edges do not pair up.
 import { concatenate } from "../compact.js";
 import { nextCorner, triangleOf } from "../edges.js";
-import { distanceBetween } from "../measure.js";
+import { distanceBetween, dotOfSteps } from "../measure.js";
 import { type JoinedFaces, keepFaces, type WeightedFaces } from "./faces.js";
 import { slackAt } from "./seams.js";
 
@@ -32,7 +32,8 @@ function findSplits(faces: JoinedFaces): Map<number, number[]> {
     const isShorter = distanceBetween(points, vertex, oneEnd) < distanceBetween(points, vertex, otherEnd);
     const [near, far] = isShorter ? [oneEnd, otherEnd] : [otherEnd, oneEnd];
     const edge = stretches.edgeOf(isShorter ? other : one);
-    if (!isAhead(points, vertex, near, far) || !liesOn(faces, edge, near)) return false;
+    const isAhead = dotOfSteps(points, vertex, near, near, far) > 0;
+    if (!isAhead || !liesOn(faces, edge, near)) return false;
     if (!splits.get(edge)?.push(near)) splits.set(edge, [near]);
     stretches.add(near, far, edge);
     waiting.push(near);
@@ -108,22 +109,11 @@ class Stretches {
   }
 }
 
-function isAhead(points: Float64Array, from: number, vertex: number, to: number): boolean {
-  let dot = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    dot += (points[3 * vertex + axis] - points[3 * from + axis]) * (points[3 * to + axis] - points[3 * vertex + axis]);
-  }
-  return dot > 0;
-}
-
 function liesOn(faces: WeightedFaces, edge: number, vertex: number): boolean {
   const { points, corners } = faces;
   const [from, to] = [corners[edge], corners[nextCorner(edge)]];
   const length = distanceBetween(points, from, to);
-  let along = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    along += (points[3 * vertex + axis] - points[3 * from + axis]) * (points[3 * to + axis] - points[3 * from + axis]);
-  }
+  const along = dotOfSteps(points, from, vertex, from, to);
   const offSquared = distanceBetween(points, from, vertex) ** 2 - (along / length) ** 2;
   return offSquared <= slackAt(faces, vertex, length) ** 2;
 }
