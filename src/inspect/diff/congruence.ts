@@ -1,10 +1,12 @@
 // Whether one body is another in a new place, or its mirror image.
+import type { Mat4 } from "../../math/mat4.js";
+import * as mat4 from "../../math/mat4.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Bvh } from "../../mesh/bvh/bvh.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
 import type { Triangles } from "../../mesh/measure.js";
-import { encircle, polygonOf } from "./polygon.js";
+import { middleOf, polygonOf } from "./polygon.js";
 
 export type Likeness = "moved" | "mirrored";
 
@@ -14,8 +16,6 @@ export interface CenteredBody extends Triangles {
   readonly radii: Float64Array;
   readonly sortedRadii: Float64Array;
 }
-
-type Frame = readonly [Vec3, Vec3, Vec3];
 
 /** The search gives up after this many steps for each triangle, so that time stays linear. */
 const MOST_STEPS = 200;
@@ -30,7 +30,7 @@ export function findLikeness(old: CenteredBody, current: CenteredBody, tolerance
   if (!old.sortedRadii.every((radius, at) => Math.abs(radius - current.sortedRadii[at]) <= tolerance)) return undefined;
   const first = vec3.at(old.points, old.radii.indexOf(rarestRadius(old.sortedRadii, tolerance)));
   const second = farthestFromAxis(old.points, first);
-  const from = frameOf(first, second, 1);
+  const fromOld = mat4.transpose(frameOf(first, second));
   const withRadiusOf = (point: Vec3): Vec3[] => {
     const radius = vec3.length(point);
     const found: Vec3[] = [];
@@ -42,20 +42,16 @@ export function findLikeness(old: CenteredBody, current: CenteredBody, tolerance
   const [firsts, seconds, apart] = [withRadiusOf(first), withRadiusOf(second), vec3.distance(first, second)];
   const [onOld, onCurrent] = [old, current].map((shape) => new Nearest(new Bvh(shape)));
   let steps = 0;
-  const fits = (shape: CenteredBody, own: Frame, onto: Frame, nearest: Nearest): boolean => {
-    const center = new Float64Array(3);
+  const fits = (shape: CenteredBody, turn: Mat4, nearest: Nearest): boolean => {
     const isOn = (point: Vec3): boolean => {
-      let placed = vec3.ZERO;
-      for (let axis = 0; axis < 3; axis++) placed = vec3.addScaled(placed, onto[axis], vec3.dot(point, own[axis]));
       steps++;
-      return nearest.search(placed, 0, tolerance) <= tolerance;
+      return nearest.search(mat4.transformDirection(turn, point), 0, tolerance) <= tolerance;
     };
     for (const stride of [STRIDE, 1]) {
       for (let at = 0; at < shape.radii.length; at += stride) if (!isOn(vec3.at(shape.points, at))) return false;
     }
     for (let triangle = 0; 3 * triangle < shape.corners.length; triangle++) {
-      encircle(polygonOf(shape, triangle), center);
-      if (!isOn(vec3.at(center, 0))) return false;
+      if (!isOn(middleOf(polygonOf(shape, triangle)))) return false;
     }
     return true;
   };
@@ -65,8 +61,9 @@ export function findLikeness(old: CenteredBody, current: CenteredBody, tolerance
       for (const other of seconds) {
         if (++steps > (MOST_STEPS * old.corners.length) / 3) break;
         if (Math.abs(vec3.distance(one, other) - apart) > tolerance) continue;
-        const to = frameOf(one, other, hand);
-        if (fits(old, from, to, onCurrent) && fits(current, to, from, onOld)) return hand > 0 ? "moved" : "mirrored";
+        const turn = mat4.multiply(frameOf(one, other), mat4.scaling([1, 1, hand]), fromOld);
+        if (fits(old, turn, onCurrent) && fits(current, mat4.transpose(turn), onOld))
+          return hand > 0 ? "moved" : "mirrored";
       }
       if (steps > (MOST_STEPS * old.corners.length) / 3) break;
     }
@@ -96,8 +93,4 @@ function farthestFromAxis(points: Float64Array, axis: Vec3): Vec3 {
   return best;
 }
 
-/** A `hand` of -1 makes it left-handed. */
-function frameOf(first: Vec3, second: Vec3, hand: number): Frame {
-  const [x, y, z] = vec3.frameOf(first, second);
-  return [x, y, vec3.scale(z, hand)];
-}
+const frameOf = (first: Vec3, second: Vec3): Mat4 => mat4.fromColumns(...vec3.frameOf(first, second));

@@ -34,6 +34,14 @@ export function encircle(polygon: Polygon, center: Float64Array): number {
   return Math.sqrt(most);
 }
 
+const middle = new Float64Array(3);
+
+/** The mean of its corners. */
+export function middleOf(polygon: Polygon): Vec3 {
+  encircle(polygon, middle);
+  return vec3.at(middle, 0);
+}
+
 /**
  * Cuts it in two, along an edge of the triangle `guide` if that leaves `least` or more on each side. One piece then
  * lies over that triangle, which bounds its distance closely, and the borders of a change are those of the model.

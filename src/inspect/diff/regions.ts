@@ -1,14 +1,15 @@
 // Sorts what has changed on one version's surface into connected regions.
 import { spreadPlaces } from "../../list/spread.js";
-import type { Box } from "../../math/bounds.js";
+import { type Box, boxAmong, boxOfPoints, separation, union } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
+import { gather } from "../../mesh/compact.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import type { Surface } from "../surface/surface.js";
 import { type Changes, Containment, PRECISION } from "./changes.js";
 import { Farthest } from "./farthest.js";
-import { encircle, type Polygon, polygonOf } from "./polygon.js";
+import { encircle, middleOf, type Polygon, polygonOf } from "./polygon.js";
 
 /** The point of the other version that is nearest to a point of a region, and the triangle that it is on. */
 export interface Footing {
@@ -92,10 +93,11 @@ export function findRegions(
   const farthest = changes.distance <= changes.mostSag ? -1 : groups.length === 1 ? 0 : regionOf[onOwn.triangle];
   const regions = groups.map((elements, index): Region => {
     const polygons = { count: elements.length, at: (at: number) => polygonAt(elements[at]) };
-    const wholes = elements.findLastIndex((element) => element < count) + 1;
+    const wholes = Uint32Array.from(elements.filter((element) => element < count));
+    const ofWholes = boxAmong(points, gather(corners, 3, wholes));
     const isRefined = groups.length <= MOST_REFINED;
     return {
-      ...boxOf(polygons, wholes, nearest, tolerance),
+      ...withPieces(ofWholes, elements.slice(wholes.length).map(polygonAt), nearest, tolerance),
       triangle: triangleAt(elements[0]),
       hasOutside: elements.some((element) => containmentAt(element) === Containment.outside),
       hasInside: elements.some((element) => containmentAt(element) === Containment.inside),
@@ -118,42 +120,26 @@ interface Polygons {
 }
 
 /**
- * A piece has changed if its middle has, so it may reach over the region's border. Each of its corners that is on the
- * other version is therefore drawn back to that border. The first so many are whole triangles.
+ * Widens a box to hold some pieces. A piece has changed if its middle has, so it may reach over the region's border. Each
+ * of its corners that is on the other version is therefore drawn back to that border.
  */
-function boxOf(polygons: Polygons, wholes: number, nearest: Nearest | undefined, tolerance: number): Box {
-  const [min, max] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
-  const widen = (list: ArrayLike<number>, at: number): void => {
-    for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], list[at + axis]);
-      max[axis] = Math.max(max[axis], list[at + axis]);
-    }
-  };
-  const pieces = Array.from({ length: polygons.count - wholes }, (_, index) => polygons.at(wholes + index));
-  for (let index = 0; index < wholes; index++) {
-    const polygon = polygons.at(index);
-    for (let at = 0; at < polygon.length; at += 3) widen(polygon, at);
-  }
-  const center = new Float64Array(3);
-  const middles = pieces.map((polygon) => {
-    encircle(polygon, center);
-    widen(center, 0);
-    return vec3.at(center, 0);
-  });
+function withPieces(start: Box, pieces: readonly Polygon[], nearest: Nearest | undefined, tolerance: number): Box {
+  const middles = pieces.map(middleOf);
+  let box = union(start, boxOfPoints(middles.flat()));
   const isOn = (point: Vec3): boolean => nearest !== undefined && nearest.search(point, 0, tolerance) <= tolerance;
   for (const [index, polygon] of pieces.entries()) {
     for (let corner = 0; 3 * corner < polygon.length; corner++) {
       let [changed, border] = [middles[index], vec3.at(polygon, corner)];
-      if (border.every((value, axis) => value >= min[axis] && value <= max[axis])) continue;
+      if (separation(box, { min: border, max: border }) <= 0) continue;
       for (let step = isOn(border) ? 0 : BISECTIONS; step < BISECTIONS; step++) {
         const halfway = vec3.lerp(changed, border, 0.5);
         if (isOn(halfway)) border = halfway;
         else changed = halfway;
       }
-      widen(border, 0);
+      box = union(box, { min: border, max: border });
     }
   }
-  return { min: vec3.at(min, 0), max: vec3.at(max, 0) };
+  return box;
 }
 
 function cellsAlong(polygon: Polygon, size: number): Set<string> {
@@ -189,11 +175,10 @@ function distanceOf(polygons: Polygons, nearest: Nearest, precision: number, ref
 }
 
 function footingsOf(polygons: Polygons, nearest: Nearest): Footing[] {
-  const center = new Float64Array(3);
   return spreadPlaces(polygons.count, MOST_FOOTINGS).map((at) => {
-    encircle(polygons.at(at), center);
+    const center = middleOf(polygons.at(at));
     nearest.search(center, 0);
     nearest.squaredDistanceTo(nearest.triangle, center, 0);
-    return { triangle: nearest.triangle, point: vec3.add(vec3.at(center, 0), vec3.at(nearest.offset, 0)) };
+    return { triangle: nearest.triangle, point: vec3.add(center, vec3.at(nearest.offset, 0)) };
   });
 }
