@@ -23,8 +23,8 @@ export class Curves {
   /** The edges that have one face of the model on both sides, by the same keys. */
   readonly #innerEdges = new Set<string>();
   readonly #shortfalls = new Map<number, Shortfall>();
-  /** The largest bulge. */
-  #most = 0;
+  /** The farthest that the middle of any edge is from the true surface. */
+  mostBulge = 0;
 
   constructor(
     private readonly surface: Surface,
@@ -39,18 +39,14 @@ export class Curves {
         firstSeen.set(key, ends);
         if (vec3.equals(bulge, vec3.ZERO)) continue;
         this.#bulges.set(key, bulge);
-        this.#most = Math.max(this.#most, vec3.length(bulge));
+        this.mostBulge = Math.max(this.mostBulge, vec3.length(bulge));
       }
     };
     for (const { mesh, places } of instances) for (const place of places) forEachCurved(mesh, place, add);
   }
 
   get isFlat(): boolean {
-    return this.#most === 0;
-  }
-
-  get mostBulge(): number {
-    return this.#most;
+    return this.mostBulge === 0;
   }
 
   /** Relative to the model's origin. Undefined if the triangle's edges are straight. */
@@ -111,7 +107,7 @@ export class Curves {
   cast(length: number): void {
     const { rays } = this.surface;
     if (this.isFlat) return void rays.cast(length);
-    const [from, direction, slack] = [vec3.at(rays.from, 0), vec3.at(rays.direction, 0), 3 * this.#most];
+    const [from, direction, slack] = [vec3.at(rays.from, 0), vec3.at(rays.direction, 0), 3 * this.mostBulge];
     rays.from.set(vec3.addScaled(from, direction, -slack));
     rays.cast(length + 2 * slack);
     let kept = 0;

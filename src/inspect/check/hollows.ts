@@ -15,8 +15,8 @@ export interface Hollow {
   readonly triangle: number;
 }
 
-/** The sine of the least slope at which the surface must rise on every side. Gentler faces make a wall of their own. */
-const LEAST_RISE = 0.12;
+/** Faces that spread by less than this sine to each side, about 14 degrees in all, make a wall: no corner or hollow. */
+export const LEAST_SPREAD = 0.12;
 
 export function findGrooves(surface: Surface): Hollow[] {
   const { points, corners, around } = surface;
@@ -27,7 +27,7 @@ export function findGrooves(surface: Surface): Hollow[] {
     const mate = mateOf(around, edge);
     if (mate < edge) continue;
     unitNormal(surface, triangleOf(mate), other);
-    if (one[0] * other[0] + one[1] * other[1] + one[2] * other[2] > 1 - 2 * LEAST_RISE ** 2) continue;
+    if (one[0] * other[0] + one[1] * other[1] + one[2] * other[2] > 1 - 2 * LEAST_SPREAD ** 2) continue;
     const [start, first, second] = [vec3.at(points, corners[edge]), vec3.at(one, 0), vec3.at(other, 0)];
     const along = surface.stepOf(edge);
     if (vec3.dot(vec3.cross(first, second), along) < 0)
@@ -55,7 +55,7 @@ export function findPits(surface: Surface): Hollow[] {
       length += step * step;
       size += normals[3 * vertex + axis] ** 2;
     }
-    if (surface.around[edge] === edge || !(rise > LEAST_RISE * Math.sqrt(length * size))) isRuledOut[vertex] = 1;
+    if (surface.around[edge] === edge || !(rise > LEAST_SPREAD * Math.sqrt(length * size))) isRuledOut[vertex] = 1;
   }
   const pits: Hollow[] = [];
   for (let corner = 0; corner < corners.length; corner++) {

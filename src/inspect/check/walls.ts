@@ -2,19 +2,18 @@
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { CURVED_ACCURACY } from "../../mesh/curved.js";
-import { measureClosed, unitNormal } from "../../mesh/measure.js";
+import { unitNormal } from "../../mesh/measure.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import type { Surface } from "../surface/surface.js";
 import type { Curves } from "./curves.js";
 import type { ThinWalls } from "./findings.js";
+import { LEAST_SPREAD } from "./hollows.js";
 import { findNecks } from "./necks.js";
 import { samplePoint } from "./sampling.js";
 import { isCovered } from "./support.js";
 
 /** Each triangle has a ray, and large ones share out this many more by their area. */
 const SAMPLES = 40_000;
-/** Faces that spread by less than this sine to each side, about 14 degrees in all, make a wall and not a corner. */
-const LEAST_SPREAD = 0.12;
 /** The true surface is known to this fraction of its distance from the facets. */
 const BULGE_DOUBT = 0.05;
 /** The thinnest triangles of a curved model get more rays, if they are within `NEARLY` times the limit. */
@@ -25,7 +24,7 @@ const MOST_DRAWN = 20_000;
 
 export function findThinWalls(surface: Surface, curves: Curves, minWall: number): ThinWalls {
   const { corners, shellOf, origin, rays } = surface;
-  const density = SAMPLES / measureClosed(surface).area;
+  const density = SAMPLES / surface.area;
   const [normal, point] = [new Float64Array(3), new Float64Array(3)];
   const [facetNormal, onFacet] = [new Float64Array(3), new Float64Array(3)];
   // A wall of exactly `minWall` passes.
