@@ -31,7 +31,6 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
   const least = minWall - (curves.isFlat ? surface.gap : minWall * CURVED_ACCURACY);
   const walls = new DisjointSets(surface.points.length / 3);
   const isThin = new Uint8Array(shellOf.length);
-  const exit = { triangle: 0, distance: 0 };
   let lines: Vec3[] = [];
   let [found, stride, thinnest] = [0, 1, Infinity];
   let place: Vec3 | undefined;
@@ -66,7 +65,8 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
         rays.from[axis] = point[axis] + gap * normal[axis];
         rays.direction[axis] = -normal[axis];
       }
-      if (!findExit(surface, curves, gap, gap + reach, exit)) continue;
+      const exit = findExit(surface, curves, gap, gap + reach);
+      if (exit === NO_EXIT) continue;
       const [depth, opposite] = [exit.distance - gap, exit.triangle];
       if (depth <= gap || (surface.nests[shellOf[triangle]].hasNeighbors && isCovered(surface, onFacet, facetNormal)))
         continue;
@@ -101,28 +101,21 @@ export function findThinWalls(surface: Surface, curves: Curves, minWall: number)
   return { count: distinct.size, place, lines, thinnest: place && thinnest };
 }
 
+const NO_EXIT = { triangle: -1, distance: Infinity };
+
 /** Where the model's ray first comes out into the air. `depth` is how many bodies it starts in. */
-function findExit(
-  { rays }: Surface,
-  curves: Curves,
-  gap: number,
-  length: number,
-  exit: { triangle: number; distance: number },
-  depth = 0,
-) {
+function findExit({ rays }: Surface, curves: Curves, gap: number, length: number, depth = 0) {
   curves.cast(length);
   const { count, distances, steps, triangles } = rays;
-  exit.distance = Infinity;
+  let exit = NO_EXIT;
   for (let at = 0; at < count; at++) {
     if (steps[at] > 0 || distances[at] >= exit.distance) continue;
     // A body that starts just where this one ends carries the wall on.
     let within = depth;
     for (let other = 0; other < count; other++) if (distances[other] <= distances[at] + gap) within += steps[other];
-    if (within > 0) continue;
-    exit.distance = distances[at];
-    exit.triangle = triangles[at];
+    if (within <= 0) exit = { triangle: triangles[at], distance: distances[at] };
   }
-  return exit.distance < Infinity;
+  return exit;
 }
 
 /** A ray that has gone in at `face`, and out at `opposite` after `depth`. */
@@ -146,30 +139,29 @@ function widthBeyondCorner(
   enough: number,
 ): number {
   const normal = surface.normalOf(face);
-  const exit = { triangle: opposite, distance: 0 };
-  const distanceOut = (from: Vec3, direction: Vec3, most: number, to = { ...exit }): number => {
+  const exitFrom = (from: Vec3, direction: Vec3, most: number) => {
     surface.rays.from.set(from);
     surface.rays.direction.set(direction);
-    findExit(surface, curves, surface.gap, most, to, 1);
-    return to.distance;
+    return findExit(surface, curves, surface.gap, most, 1);
   };
   // The way starts as far from one face as from the other.
   const cosine = Math.max(0, -vec3.dot(normal, surface.normalOf(opposite)));
   const clearance = (depth * cosine) / (1 + cosine);
   const start = inward(Math.max(clearance, depth / 4));
   const widthAt = (point: Vec3): number =>
-    distanceOut(point, normal, enough) + distanceOut(point, vec3.scale(normal, -1), enough);
-  let [tip, widest] = [normal, 0];
+    exitFrom(point, normal, enough).distance + exitFrom(point, vec3.scale(normal, -1), enough).distance;
+  let [tip, inTheWay, widest] = [normal, surface.normalOf(opposite), 0];
   for (let turn = 0; turn < MOST_TURNS && widest < enough; turn++) {
-    const step = vec3.subtract(surface.normalOf(exit.triangle), tip);
+    const step = vec3.subtract(inTheWay, tip);
     tip = vec3.addScaled(tip, step, Math.min(1, -vec3.dot(tip, step) / vec3.dot(step, step)));
     const spread = vec3.length(tip);
     if (!(spread >= LEAST_SPREAD)) break;
     const [way, needed] = [vec3.scale(tip, -1 / spread), Math.max(0, enough / 2 - clearance) / spread];
-    const clear = distanceOut(start, way, needed + enough / 2, exit);
+    const { triangle, distance: clear } = exitFrom(start, way, needed + enough / 2);
     if (clear === Infinity) return Infinity;
+    inTheWay = surface.normalOf(triangle);
     // The middle of the largest ball between the corner's faces and the one in the way.
-    const facing = vec3.dot(way, surface.normalOf(exit.triangle));
+    const facing = vec3.dot(way, inTheWay);
     const middle = Math.max(0, (clear * facing - clearance) / (spread + facing));
     for (const along of needed < clear ? [middle, needed] : [middle])
       widest = Math.max(widest, widthAt(vec3.addScaled(start, way, along)));
