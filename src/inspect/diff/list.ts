@@ -30,23 +30,19 @@ export function listChanges(
   ofOld: readonly number[],
   span: number,
 ): ListedChange[] {
-  const members = [current, old].flatMap((side) =>
-    side.regions.map((region, index) => {
-      const body = side.shellOf[region.triangle];
-      const part = side.partOf[region.triangle];
-      return { region, index, isOld: side === old, body, part: side === old ? ofOld[part] : part };
-    }),
-  );
-  const pairOfBody = [
-    new Map(pairs.map((pair) => [pair.current, pair])),
-    new Map(pairs.map((pair) => [pair.old, pair])),
-  ];
-  const pairOf = members.map(({ isOld, body }) => pairOfBody[Number(isOld)].get(body));
+  const membersOf = (side: GroupSide, isOld: boolean) => {
+    const pairOfBody = new Map(pairs.map((pair) => [isOld ? pair.old : pair.current, pair]));
+    const features = featuresByRegion(side);
+    return side.regions.map((region, index) => {
+      const [pair, part] = [pairOfBody.get(side.shellOf[region.triangle]), side.partOf[region.triangle]];
+      return { region, isOld, pair, features: features.get(index) ?? [], part: isOld ? ofOld[part] : part };
+    });
+  };
+  const members = [...membersOf(current, false), ...membersOf(old, true)];
   const joined = new DisjointSets(members.length);
   const firstOfPair = new Map<Pair, number>();
   const [onOld, onCurrent] = [old, current].map(regionFinder);
-  for (const [index, { region, isOld }] of members.entries()) {
-    const pair = pairOf[index];
+  for (const [index, { region, isOld, pair }] of members.entries()) {
     if (pair) {
       joined.unite(firstOfPair.get(pair) ?? index, index);
       firstOfPair.set(pair, index);
@@ -55,33 +51,29 @@ export function listChanges(
     for (const footing of region.footings) {
       const found = (isOld ? onCurrent : onOld)(footing);
       const partner = isOld ? found : found + current.regions.length;
-      if (found >= 0 && !pairOf[partner]) joined.unite(index, partner);
+      if (found >= 0 && !members[partner]?.pair) joined.unite(index, partner);
     }
   }
-  const inRegion = [current, old].map(featuresByRegion);
   return joined.group(members.keys()).map((indices): ListedChange => {
     const all = indices.map((index) => members[index]);
+    const [{ part, pair }] = all;
     const adds = all.some(({ region, isOld }) => (isOld ? region.hasInside : region.hasOutside));
     const removes = all.some(({ region, isOld }) => (isOld ? region.hasOutside : region.hasInside));
-    const kind = pairOf[indices[0]]?.likeness ?? (adds && removes ? "reshaped" : adds ? "added" : "removed");
+    const kind = pair?.likeness ?? (adds && removes ? "reshaped" : adds ? "added" : "removed");
     const regions = all.map(({ region }) => region);
     const { min, max } = regions.reduce<Box>(union, regions[0]);
     const touchedIn = (side: GroupSide, isOld: boolean) => ({
-      touched: [
-        ...new Set(all.flatMap((each) => (each.isOld === isOld && inRegion[Number(isOld)].get(each.index)) || [])),
-      ],
+      touched: [...new Set(all.flatMap((each) => (each.isOld === isOld ? each.features : [])))],
       all: side.features,
     });
-    const words = pairOf[indices[0]]
-      ? undefined
-      : describeFeatures({ min, max }, touchedIn(old, true), touchedIn(current, false));
+    const words = pair ? undefined : describeFeatures({ min, max }, touchedIn(old, true), touchedIn(current, false));
     const tidy = (corner: Vec3): Vec3 => vec3.map(corner, (value) => rounded(value, span, 7));
     const distance = toDigits(
       regions.reduce((most, region) => Math.max(most, region.distance), 0),
       7,
     );
     return {
-      part: all[0].part,
+      part,
       kind,
       description: words ?? kind,
       min: tidy(min),
