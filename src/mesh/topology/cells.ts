@@ -15,9 +15,10 @@ export interface Complex {
   readonly rings: readonly (readonly number[])[];
 }
 
-export interface SolidCells {
-  /** The walls of each, facing out of it. */
-  readonly cells: Triangles[];
+export interface SolidCell {
+  /** They face out of it. */
+  readonly walls: Triangles;
+  readonly volume: number;
   /** Whether the file has the outermost walls facing outwards. */
   readonly facesOut: boolean;
 }
@@ -27,7 +28,7 @@ export function findSolidCells(
   patches: Patches,
   { members, rings }: Complex,
   rooms: DisjointSets,
-): SolidCells | undefined {
+): SolidCell[] | undefined {
   for (const ring of rings) {
     const sides = sortByAngle(patches, ring)?.map((edge) => patches.risingSide(edge));
     if (!sides) return undefined;
@@ -39,9 +40,9 @@ export function findSolidCells(
 
   const cells = rooms.group(fronts.concat(fronts.map(reverseOf))).map((sides) => {
     const walls = patches.trianglesOf(sides.map(reverseOf));
-    return { sides, walls, isOutside: measureClosed(walls).volume < 0 };
+    return { sides, walls, volume: measureClosed(walls).volume };
   });
-  const [outside, another] = cells.filter(({ isOutside }) => isOutside);
+  const [outside, another] = cells.filter(({ volume }) => volume < 0);
   if (!outside || another) return undefined;
 
   const average = (sides: Side[], measure: (side: Side) => number): number =>
@@ -54,7 +55,7 @@ export function findSolidCells(
   const isCavity = (sides: Side[]): boolean =>
     sides.every((side) => rooms.find(reverseOf(side)) !== open) && facing * average(sides, looksTo) > 0.9;
   const solid = cells.filter((cell) => cell !== outside && !isCavity(cell.sides));
-  return { cells: solid.map(({ walls }) => walls), facesOut: facing > 0 };
+  return solid.map(({ walls, volume }) => ({ walls, volume, facesOut: facing > 0 }));
 }
 
 /** Counter-clockwise about the direction from the edge's lower vertex to its higher. */

@@ -41,15 +41,10 @@ export function findShells(patches: Patches): Shell[] {
 
   const rooms = new DisjointSets(2 * patches.count);
   for (const complex of findComplexes(patches)) {
-    const found = findSolidCells(patches, complex, rooms);
-    if (!found) shells.push(asWritten(patches, complex, compactor));
-    for (const cell of found?.cells ?? []) {
-      shells.push({
-        volume: measureClosed(cell).volume,
-        ...compactor.compact(cell),
-        facesOut: found?.facesOut === true,
-      });
-    }
+    const cells = findSolidCells(patches, complex, rooms);
+    if (!cells) shells.push(asWritten(patches, complex, compactor));
+    else
+      for (const { walls, volume, facesOut } of cells) shells.push({ volume, facesOut, ...compactor.compact(walls) });
   }
   return shells;
 }
