@@ -1,6 +1,7 @@
 // Closes the gaps that are only rounding. Nothing here touches a face that has no open edge.
+import { gather } from "../compact.js";
 import { nextCorner, triangleOf } from "../edges.js";
-import { areaVector, longestEdge } from "../measure.js";
+import { longestEdge, unitNormal } from "../measure.js";
 import { sequence } from "../mesh.js";
 import { renumbered, weldPoints } from "../weld.js";
 import { type JoinedFaces, keepFaces, type WeightedFaces } from "./faces.js";
@@ -37,14 +38,9 @@ export function weldRims(faces: JoinedFaces): WeightedFaces {
   let isChanged = false;
   // A grid suits a narrow range of slacks, so there is a round for each range, from the smallest up.
   for (let left = twins.filter((vertex) => slacks[vertex] > 0); left.length > 1; ) {
-    const [places, own] = [new Float64Array(3 * left.length), new Float64Array(left.length)];
-    let most = Infinity;
-    for (let at = 0; at < left.length; at++) {
-      for (let axis = 0; axis < 3; axis++) places[3 * at + axis] = points[3 * left[at] + axis];
-      own[at] = slacks[left[at]];
-      most = Math.min(most, RANGE * own[at]);
-    }
-    const found = weldPoints(places, most, own);
+    const own = gather(slacks, 1, left);
+    const most = RANGE * own.reduce((least, slack) => Math.min(least, slack));
+    const found = weldPoints(gather(points, 3, left), most, own);
     for (let at = 0; at < left.length; at++) {
       twins[left[at]] = left[found[at]];
       isChanged ||= found[at] !== at;
@@ -59,12 +55,11 @@ export function weldRims(faces: JoinedFaces): WeightedFaces {
 
 /** Drops the faces on a rim whose corners are in a line. They have no area, so they neither make a hole nor fill one. */
 export function withoutNeedles(faces: JoinedFaces): WeightedFaces {
-  const area = new Float64Array(3);
+  const normal = new Float64Array(3);
   const isNeedle = new Uint8Array(faces.weights.length);
   for (const edge of faces.open) {
     const length = longestEdge(faces, triangleOf(edge));
-    areaVector(faces, triangleOf(edge), area);
-    const height = (2 * Math.sqrt(area[0] ** 2 + area[1] ** 2 + area[2] ** 2)) / length;
+    const height = (2 * unitNormal(faces, triangleOf(edge), normal)) / length;
     if (height <= slackAt(faces, faces.corners[edge], length)) isNeedle[triangleOf(edge)] = 1;
   }
   return keepFaces(faces, (face) => !isNeedle[face]);
