@@ -10,9 +10,10 @@ import { Crossings } from "../../mesh/bvh/crossings.js";
 import { OrientedBoxes } from "../../mesh/bvh/oriented-boxes.js";
 import { Compactor, gather } from "../../mesh/compact.js";
 import { transformPoints, unitNormal } from "../../mesh/measure.js";
+import type { Instances } from "../../scene/instances.js";
 import { Curves } from "../check/curves.js";
 import { instancesOfShapes, labelOfPart, type PartShape } from "../shapes.js";
-import { bodiesOf } from "../surface/bodies.js";
+import { type Body, bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
 import { ASKEW, nudge } from "../volume/cuts.js";
 import { mainFrameOf } from "../volume/frame.js";
@@ -120,13 +121,20 @@ export class Solid {
   }
 }
 
-export function partSurfaceOf(shape: PartShape, origin: Vec3) {
+export interface PartSurface {
+  readonly name: string;
+  readonly instances: readonly Instances[];
+  readonly bodies: readonly Body[];
+  readonly surface: Surface;
+}
+
+export function partSurfaceOf(shape: PartShape, origin: Vec3): PartSurface {
   const instances = instancesOfShapes([shape]);
   const bodies = bodiesOf(instances);
   return { name: labelOfPart(shape, shape.index), instances, bodies, surface: new Surface(bodies, origin) };
 }
 
-export function solidsOf(parts: readonly ReturnType<typeof partSurfaceOf>[]): Solid[] {
+export function solidsOf(parts: readonly PartSurface[]): Solid[] {
   if (parts.length === 1) return solidsWithin(parts[0].surface, new Curves(parts[0].surface, parts[0].instances));
   return parts
     .filter(({ surface }) => surface.shells.length > 0)

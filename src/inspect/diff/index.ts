@@ -36,6 +36,19 @@ export interface MarkedSurface extends Triangles {
   readonly parts: Uint32Array;
 }
 
+export interface ChangeFacts extends Omit<ListedChange, "part"> {
+  readonly part: string;
+}
+
+/** What was done to the new version to lay it on the old. */
+export interface Alignment {
+  /** Column by column. */
+  readonly matrix: Mat4;
+  /** How far that moved its middle, and how far it turned it. */
+  readonly shift: Vec3;
+  readonly degrees: number;
+}
+
 /** Plain data, fit for JSON. Lengths are in `unit`. */
 export interface DiffFacts {
   readonly changed: boolean;
@@ -59,8 +72,8 @@ export interface DiffFacts {
   /** What it may rise to on curved faces, where their facets are coarse. */
   readonly curveTolerance: number;
   readonly unit?: string;
-  readonly alignment?: ReturnType<typeof alignmentOf>;
-  readonly changes: readonly (Omit<ListedChange, "part"> & { readonly part: string })[];
+  readonly alignment?: Alignment;
+  readonly changes: readonly ChangeFacts[];
 }
 
 export interface Diff {
@@ -124,8 +137,7 @@ export function joinSides(
   return { facts, parts, before, after, changes, span };
 }
 
-/** What laid the new version on the old: the matrix, by columns, and how far it moved its middle and turned it. */
-function alignmentOf(matrix: Mat4, middle: Vec3, span: number) {
+function alignmentOf(matrix: Mat4, middle: Vec3, span: number): Alignment {
   const shift = vec3.map(mat4.transformPoint(matrix, middle), (to, axis) => rounded(to - middle[axis], span, 6) + 0);
   return { matrix, shift, degrees: rounded(toDegrees(angleOf(matrix)), 100, 6) };
 }

@@ -9,22 +9,39 @@ import { toDigits } from "../../scene/digits.js";
 import type { Scene } from "../../scene/scene.js";
 import { sharedNumbers } from "../shared-memory.js";
 import { measured, placeText } from "../wording.js";
-import type { OneWay } from "./one-way.js";
+import type { DistanceMap, OneWay } from "./one-way.js";
 
-export type Distances = ReturnType<typeof joinWays>;
+/** Plain data, fit for JSON. Lengths are in `unit`. */
+export interface DistanceFacts {
+  readonly changed: boolean;
+  /** The mean of the next two. */
+  readonly meanDistance: number;
+  readonly meanFromOld: number;
+  readonly meanFromNew: number;
+  readonly maxDistance: number;
+  readonly farthestPoint: Vec3;
+  readonly tolerance: number;
+  readonly unit?: string;
+}
+
+export interface Distances {
+  readonly facts: DistanceFacts;
+  readonly span: number;
+  /** Those that were asked for: the new version's, and then the old one's. */
+  readonly maps: readonly DistanceMap[];
+}
 
 /** As fractions of the span, and of the distance from zero: what a cloud's packing loses, and what float32 does. */
 const ROUNDING = { packing: 2e-6, float32: 2 ** -24 };
 
-/** `box` holds both versions. The `maps` are those that were asked for: the new version's, and then the old one's. */
-export function joinWays(old: OneWay, current: OneWay, box: Box, unit: string | undefined, given?: number) {
+/** `box` holds both versions. */
+export function joinWays(old: OneWay, current: OneWay, box: Box, unit: string | undefined, given?: number): Distances {
   const span = vec3.length(sizeOf(box));
   const fromZero = Math.max(vec3.length(box.min), vec3.length(box.max));
   // Survey coordinates are far from zero, but are never kept as float32.
   const rounding = ROUNDING.packing * span + Math.min(1e-4 * span, ROUNDING.float32 * fromZero);
   const tolerance = given ?? toDigits(rounding, 2);
   const { max, farthest } = old.max > current.max ? old : current;
-  // Plain data, fit for JSON. Lengths are in `unit`.
   const facts = {
     changed: max > tolerance,
     meanDistance: toDigits((old.mean + current.mean) / 2, 6),

@@ -40,6 +40,11 @@ const COSINE = {
   sharpest: Math.cos(SHARPEST_BEND),
 };
 
+interface Picks {
+  readonly triangles: readonly number[];
+  readonly axis: Vec3;
+}
+
 /** Rounding tilts one short crease far more than a whole wall, whose normals, taken in turn, lie in a plane across its axis. */
 function truerAxis(axis: Vec3, normals: readonly Vec3[]): Vec3 {
   const offsets = normals.map((normal) => vec3.subtract(normal, normals[0]));
@@ -152,7 +157,7 @@ export class Bands {
   }
 
   /** A few triangles from all round the band that a triangle is in. Undefined if it does not go far enough round. */
-  picksAround(seed: number, axis: Vec3) {
+  picksAround(seed: number, axis: Vec3): Picks | undefined {
     const size = this.#spread(seed, axis);
     if (size < FEWEST_TRIANGLES) return undefined;
     const coordinatesOf = coordinatesAbout(axis);
