@@ -31,6 +31,16 @@ it("writes a section's outline at true scale, with a path for each part and its 
   expect(svg).toContain("<title>&#60;/title&#62;&#60;b a=&#34;&#38;&#34;&#62;</title>");
 });
 
+it("cuts a robot where its joints have put it", async () => {
+  const cwd = scratchFolder({
+    "a.urdf": `<robot name="r"><link name="base"/>
+    <link name="arm"><visual><origin xyz="2 0 0"/><geometry><box size="2 0.4 0.4"/></geometry></visual></link>
+    <joint name="turn" type="continuous"><parent link="base"/><child link="arm"/><axis xyz="0 0 1"/></joint></robot>`,
+  });
+  await rastty(["render", "a.urdf", "--section", "z=0", "--joint", "turn=90", "-o", "cut.svg"], { cwd });
+  expect(readFileSync(join(cwd, "cut.svg"), "utf8")).toContain('viewBox="-200 -3000 400 2000"');
+});
+
 it("refuses a section that cuts nothing, and leaves no file", async () => {
   const cwd = scratchFolder({ "a.obj": model });
   expect((await rastty(["render", "a.obj", "--section", "z=9", "-o", "cut.svg"], { cwd })).stderr).toContain(

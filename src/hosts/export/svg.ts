@@ -7,7 +7,7 @@ import { rounded } from "../../scene/digits.js";
 import { orbitAxes } from "../../scene/orbit.js";
 import { millimetresIn } from "../../scene/units.js";
 import { section } from "../../viewer/features/section/options.js";
-import { layoutOf, playedPose } from "../../viewer/view/looks.js";
+import { layoutOf, poseOf } from "../../viewer/view/looks.js";
 import type { Encoder } from "./encoder.js";
 
 /** The front, the right side and the top. One of them faces each axis. */
@@ -30,7 +30,7 @@ export const encodeSvg: Encoder = async function* (clip) {
   const views = SIDES.map((side) => orbitAxes({ ...side, up: view.orbit.up }));
   const { right, up } = views.find(({ back }) => Math.abs(vec3.dot(back, vec3.AXES[cut.axis])) > 0.5) ?? views[0];
   const scale = millimetresIn(scene.provenance?.unit) ?? 1;
-  const caps = capsOf(scene, playedPose(shot), plane, layoutOf(shot));
+  const caps = capsOf(scene, poseOf(shot), plane, layoutOf(shot));
   const outlines = [...outlinesOf(caps, vec3.scale(right, scale), vec3.scale(up, -scale))].sort(
     ([a], [b]) => (a?.index ?? 0) - (b?.index ?? 0),
   );

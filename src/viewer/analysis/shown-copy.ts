@@ -4,22 +4,20 @@ import * as vec3 from "../../math/vec3.js";
 import { Compactor } from "../../mesh/compact.js";
 import { type Geometry, geometryOf, selectGeometry } from "../../mesh/geometry.js";
 import { Mesh } from "../../mesh/mesh.js";
-import { withMotions } from "../../scene/motions.js";
 import type { SceneNode } from "../../scene/node.js";
 import { SceneObject } from "../../scene/object.js";
 import type { PartLook, PartLooks } from "../../scene/parts.js";
 import { partAt } from "../../scene/parts.js";
-import { IN_PLACE, isSeenIn } from "../../scene/pose.js";
+import { isSeenIn } from "../../scene/pose.js";
 import { absolutePositions } from "../../scene/replica.js";
 import { Scene } from "../../scene/scene.js";
 import type { Shot } from "../view/feature.js";
-import { playedPose } from "../view/looks.js";
+import { poseOf } from "../view/looks.js";
 
 /** A scene of only the parts that are shown, each where the view has it at its moment. It is for measuring, not for drawing. */
 export function shownCopy(shot: Shot, looks: PartLooks): Scene {
-  const { scene, view } = shot;
-  const played = scene.animations[view.animation] && playedPose(shot);
-  const [copy, pose] = [new Scene(), withMotions(played ?? IN_PLACE, scene, looks)];
+  const { scene } = shot;
+  const [copy, pose] = [new Scene(), poseOf(shot)];
   const firstPieces = new Map<SceneNode, SceneObject>();
   for (const object of scene.objects.filter((each) => isSeenIn(pose, each))) {
     const lookOf = (within: number): PartLook => looks.get(partAt(scene, object, within)?.index ?? -1) ?? {};

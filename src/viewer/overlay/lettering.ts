@@ -10,7 +10,7 @@ import { captionLines } from "../text/caption.js";
 import { widthOf, writeLine } from "../text/spans.js";
 import type { Shot } from "../view/feature.js";
 import { hooksOf } from "../view/hooks.js";
-import { playedPose } from "../view/looks.js";
+import { poseOf } from "../view/looks.js";
 import { type PlacedPane, placePanes } from "../view/panes.js";
 
 /** Writes marks and the caption over a picture that covers `rows` of the grid. Returns the rows above the caption. */
@@ -43,7 +43,7 @@ export const marksOf = (shot: Shot, viewport: Viewport, controls: readonly Contr
 function labels(shot: Shot, viewport: Viewport): Mark[] {
   const all = shot.scene.labels.filter(({ isShown }) => isShown);
   if (all.length === 0) return [];
-  const [camera, pose] = [orbitCamera(shot.view.orbit), playedPose(shot)];
+  const [camera, pose] = [orbitCamera(shot.view.orbit), poseOf(shot)];
   return all
     .map((label) => ({ label, seen: camera.project(pose.worldOf(label).position, viewport) }))
     .filter(({ seen }) => seen[2] > camera.near)

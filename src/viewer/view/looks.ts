@@ -2,9 +2,9 @@
 
 import * as vec3 from "../../math/vec3.js";
 import { Memos } from "../../memo/memo.js";
+import { withMotions } from "../../scene/motions.js";
 import type { PartLook, PartLooks } from "../../scene/parts.js";
-import type { Pose } from "../../scene/pose.js";
-import { SeparatePose } from "../../scene/pose.js";
+import { IN_PLACE, type Pose, SeparatePose } from "../../scene/pose.js";
 import type { Extent } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import type { Shot } from "./feature.js";
@@ -42,9 +42,10 @@ function merge(all: readonly (PartLooks | undefined)[]): PartLooks | undefined {
   });
 }
 
-/** Where the animation has the objects at the shot's moment, before any part is moved. */
-export function playedPose({ scene, view }: Shot): Pose {
-  const pose = new SeparatePose();
+/** Where the animation and the joints have the objects at the shot's moment. Parts get their offsets after that. */
+export function poseOf(shot: Shot): Pose {
+  const { scene, view } = shot;
+  const pose = scene.animations[view.animation] ? new SeparatePose() : IN_PLACE;
   scene.pose(view.time, view.animation, pose);
-  return pose;
+  return withMotions(pose, scene, layoutOf(shot));
 }

@@ -4,11 +4,10 @@ import * as mat4 from "../../../math/mat4.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { jointsOf } from "../../../scene/joint.js";
-import { withMotions } from "../../../scene/motions.js";
 import { type Part, partsOf } from "../../../scene/parts.js";
 import type { Pose } from "../../../scene/pose.js";
 import type { Shot } from "../../view/feature.js";
-import { layoutOf, playedPose } from "../../view/looks.js";
+import { layoutOf, poseOf } from "../../view/looks.js";
 import type { Pin } from "./options.js";
 
 /** `point` is in the world, as the shot shows it. */
@@ -32,8 +31,6 @@ export function placeOf({ position, part = -1, anchor }: Pin, shot: Shot): Vec3 
   const local = vec3.add(proxy.vertex(anchor.vertex), anchor.fromVertex);
   return vec3.add(mat4.transformPoint(pose.worldOf(object).matrix, local), offset);
 }
-
-const poseOf = (shot: Shot): Pose => withMotions(playedPose(shot), shot.scene, layoutOf(shot));
 
 /** The nearest vertex, since a skin or a morph moves each in its own way. */
 function anchorAt(position: Vec3, { pieces }: Part, pose: Pose): Pin["anchor"] {
