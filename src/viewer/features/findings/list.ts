@@ -15,6 +15,7 @@ import { boxOutline, circleOutline } from "../../../inspect/outlines.js";
 import { modelOf } from "../../../inspect/shapes.js";
 import { placeText } from "../../../inspect/wording.js";
 import { boxOfPoints, grown } from "../../../math/bounds.js";
+import * as mat4 from "../../../math/mat4.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { Memos } from "../../../memo/memo.js";
@@ -23,7 +24,7 @@ import { Analysis } from "../../analysis/analysis.js";
 import type { LiveView } from "../../state/live-view.js";
 import type { Shot } from "../../view/feature.js";
 import { closeUp } from "../../view/moves.js";
-import { type ChosenFinding, shownOutline } from "./options.js";
+import { type ChosenFinding, motionOfPart, shownOutline } from "./options.js";
 
 export interface Listed {
   readonly title: string;
@@ -95,8 +96,9 @@ export function goTo(live: LiveView, list: readonly Listed[], index: number): vo
   const { side, text, ...details } = list[index].details();
   const finding = { ...details, index, text: [list[index].title, ...text] };
   const box = boxOfPoints(shownOutline(live.wantedShot, finding).flat());
+  const shownSide = side && vec3.normalize(mat4.transformDirection(motionOfPart(live.wantedShot, finding.part), side));
   live.set({ finding });
   live.pause();
   const { orbit } = live.view;
-  live.glideTo({ orbit: closeUp(orbit, grown(box, LEAST_SHOWN * orbit.radius), side) });
+  live.glideTo({ orbit: closeUp(orbit, grown(box, LEAST_SHOWN * orbit.radius), shownSide) });
 }
