@@ -19,6 +19,8 @@ export interface Probe {
   readonly offset: Vec3;
   /** How far the view was exploded. */
   readonly explode: number;
+  /** Of inputs that are side by side, the one whose pane was clicked. */
+  readonly member?: number;
   readonly isOnCap?: boolean;
   /** A vertex near the pointer. */
   readonly corner?: PartPoint;

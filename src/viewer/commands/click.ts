@@ -9,11 +9,14 @@ import type { Camera } from "../../scene/camera.js";
 import { orbitCamera } from "../../scene/orbit.js";
 import type { CellViewport } from "../frames/cell-viewport.js";
 import type { LiveView } from "../state/live-view.js";
+import type { Shot } from "../view/feature.js";
 import { type PlacedPane, paneAt } from "../view/panes.js";
 import { sceneOptions } from "../view/render-options.js";
 
 /** A pixel of the picture as it is shown, and what lies under it. */
 export class Click {
+  /** Of the pane that it is in. */
+  readonly shot: Shot;
   readonly options: RenderOptions;
   readonly #live: LiveView;
   readonly #camera: Camera;
@@ -30,6 +33,7 @@ export class Click {
     this.#pane = paneAt(live.shot, viewport, at);
     const { shot, corner } = this.#pane;
     this.#inPane = [at[0] - corner[0], at[1] - corner[1]];
+    this.shot = shot;
     this.options = sceneOptions(shot);
     this.#live = live;
     this.#camera = orbitCamera(shot.view.orbit);
@@ -48,7 +52,7 @@ export class Click {
   pick(snapRows = 0): Picked | undefined {
     const { renderer, viewport, options } = this;
     return renderer.pick(
-      this.#pane.shot.scene,
+      this.shot.scene,
       this.#camera,
       this.#pane.viewport,
       this.#inPane,

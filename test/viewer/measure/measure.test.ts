@@ -3,8 +3,10 @@ import * as mat4 from "../../../src/math/mat4.js";
 import * as vec3 from "../../../src/math/vec3.js";
 import { Mesh } from "../../../src/mesh/mesh.js";
 import { Renderer } from "../../../src/render/renderer.js";
+import { Comparison } from "../../../src/scene/comparison.js";
+import { SceneObject } from "../../../src/scene/object.js";
 import { absolutePositions } from "../../../src/scene/replica.js";
-import { measureGuides } from "../../../src/viewer/features/measure/measurement.js";
+import { findingsIn, measureGuides } from "../../../src/viewer/features/measure/measurement.js";
 import { movedSection } from "../../../src/viewer/features/section/controls.js";
 import { sectionParser } from "../../../src/viewer/features/section/options.js";
 import { box, prism, soup } from "../../support/solids.js";
@@ -316,6 +318,16 @@ describe("two clicks", () => {
     expect(clickCells([0, 0])).toContain("nothing there");
     expect(clickCells([0, 0], [40, 11])).toContain("hole Ø 5.2");
   });
+});
+
+it("measures only the input whose pane is clicked, and shows that in every pane", async () => {
+  const scene = new Comparison();
+  for (const radius of [2.6, 4]) scene.members.push(scene.add(new SceneObject(loft(drilled(radius), 64))));
+  const { clickCells, live } = await measuring(scene, { ...FROM_ABOVE, sideBySide: true });
+  expect(clickCells([20, 11])).toContain("hole Ø 5.2\n");
+  expect(clickCells([60, 11])).toContain("hole Ø 8\n");
+  const shot = { ...live.shot, onAnalysis: undefined };
+  for (const member of [0, 1]) expect(findingsIn({ ...shot, view: { ...shot.view, member } })).toBe(findingsIn(shot));
 });
 
 it("measures from the keyboard, and cuts where a typed coordinate says", async () => {

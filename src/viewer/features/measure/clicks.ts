@@ -16,10 +16,11 @@ export function measureAt(live: LiveView, click: Click): void {
   const findings = findingsIn(live.shot);
   // A click that found nothing is forgotten.
   const kept = measured.filter((_, at) => !findings || endsOf([findings[at]]).length > 0);
-  live.set({ measured: [...(kept.length === 1 ? kept : []), probeOf(click, live.shown.explode)] });
+  live.set({ measured: [...(kept.length === 1 ? kept : []), probeOf(click)] });
 }
 
-function probeOf(click: Click, explode: number): Probe {
+function probeOf(click: Click): Probe {
+  const { explode, member } = click.shot.view;
   const [under, near] = [click.pick(), click.pick(SNAP_ROWS)];
   const { clipPlanes = [], parts } = click.options;
   // Of several cuts, the one that matters is that which the click is on, or nearest to.
@@ -35,6 +36,7 @@ function probeOf(click: Click, explode: number): Probe {
     point: assembled(under),
     offset: offsetOf(under),
     explode,
+    member,
     isOnCap: under?.isOnCap,
     corner: assembled(corner),
     section,

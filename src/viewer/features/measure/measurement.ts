@@ -28,7 +28,14 @@ const analysis = new Analysis({
 });
 
 /** The analysis is given every part in its own place, since each click has a layout of its own. */
-const ALL_IN_PLACE = { hide: undefined, only: undefined, switched: undefined, isolated: undefined, explode: 0 };
+const ALL_IN_PLACE = {
+  hide: undefined,
+  only: undefined,
+  switched: undefined,
+  isolated: undefined,
+  explode: 0,
+  member: undefined,
+};
 const knownAims = new Memos<readonly Probe[], Aim[]>();
 
 /** One for each click. Undefined while they are being worked out. */
@@ -36,9 +43,9 @@ export function findingsIn(shot: Shot): Finding[] | undefined {
   const { view } = shot;
   const { measured } = view;
   if (!measured?.length) return [];
-  const layoutAt = (explode: number) => layoutOf({ ...shot, view: { ...view, explode } });
+  const layoutAt = (explode: number, member?: number) => layoutOf({ ...shot, view: { ...view, explode, member } });
   const aims = knownAims.of(measured, [layoutAt(0)], () =>
-    measured.map((probe) => ({ probe, layout: layoutAt(probe.explode) })),
+    measured.map((probe) => ({ probe, layout: layoutAt(probe.explode, probe.member) })),
   );
   return analysis.of({ ...shot, view: { ...view, ...ALL_IN_PLACE } }, aims);
 }
