@@ -7,9 +7,12 @@ import { measureInstances } from "../../src/inspect/info/measures.js";
 import { Mesh } from "../../src/mesh/mesh.js";
 import { plane, sphere } from "../../src/mesh/shapes.js";
 import { Renderer } from "../../src/render/renderer.js";
+import { Comparison } from "../../src/scene/comparison.js";
 import { instancesOf } from "../../src/scene/instances.js";
+import { SceneObject } from "../../src/scene/object.js";
 import { endIdleThreads, Job } from "../../src/threads/job.js";
 import { startWorker } from "../../src/threads/start-worker.js";
+import { faultKey } from "../../src/viewer/features/check/faults.js";
 import { sceneOf } from "../support/scene.js";
 import { open, until } from "./in-process.js";
 
@@ -57,13 +60,13 @@ describe("another thread", () => {
 });
 
 describe("a large scene", () => {
-  async function openLarge(host = {}, scene = sceneOf(sphere(360), plane())) {
+  async function openLarge(host = {}, scene = sceneOf(sphere(360), plane()), settings = {}) {
     const renderer = new Renderer();
     const sources = [scene, sceneOf(plane())].map((each) => ({
       name: "a",
       open: async () => each,
     }));
-    const viewer = open(renderer, sources, host, { spin: 0, detail: "full" });
+    const viewer = open(renderer, sources, host, { spin: 0, detail: "full", ...settings });
     await until(() => viewer.seen.text.includes("help"));
     return { ...viewer, renderer };
   }
@@ -112,6 +115,21 @@ describe("a large scene", () => {
     seen.screens.length = 0;
     await until(() => run.mock.calls.length > asked + 2);
     expect(seen.screens.filter((screen) => !screen.includes("4 open edges"))).toEqual([]);
+  });
+
+  it.each([{}, { explode: 1 }])("checks each of two panes once, and the whole once, with %j", async (more) => {
+    const scene = new Comparison();
+    for (const x of [0, 3])
+      scene.members.push(scene.add(new SceneObject(sphere(24), undefined, { position: [x, 0, 0] })));
+    const { seen, type, state } = await openLarge({}, scene, { sideBySide: true, ...more });
+    run.mockClear();
+    type("P");
+    const isChecked = (member) => {
+      const { shot } = state.live;
+      return faultKey({ ...shot, view: { ...shot.view, member } })[0].text !== "checking…";
+    };
+    await until(() => seen.text.includes("no faults") && [0, 1].every(isChecked));
+    expect(run.mock.calls.length).toBe(3);
   });
 
   /** Makes the preparation for shadows last until `finish` is called. */

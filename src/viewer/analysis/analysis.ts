@@ -39,7 +39,7 @@ interface Entry<Result> {
 /** Something that is learnt by looking at every triangle of a scene, and is therefore kept for all who view it. */
 export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnType<Work>> {
   readonly #method: Method<Work, Subject>;
-  readonly #entries = new Memos<object, Entry<Result>>();
+  readonly #entries = new Memos<object, Entry<Result>>(Infinity);
 
   constructor(method: Method<Work, Subject>) {
     this.#method = method;
@@ -55,7 +55,8 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
     const layout = this.#method.followsPose ? layoutOf(shot) : undefined;
     // Each viewer of an animation is at a moment of their own, and each chooses their own parts and subject.
     const owner = ((isPosed || layout || subject) && onAnalysis) || scene;
-    const entry = this.#entries.of(owner, [], () => ({ memo: new Memo() }));
+    // Panes that each show one input would otherwise drive out each other's results.
+    const entry = this.#entries.of(owner, [layout && view.member], () => ({ memo: new Memo() }));
     const meanwhile = isPosed && !view.paused && entry.latest?.scene === scene ? entry.latest.result : undefined;
     if (this.awaitsPause(shot)) return undefined;
     if (entry.waiting?.add(onAnalysis)) return meanwhile;

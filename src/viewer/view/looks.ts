@@ -9,7 +9,8 @@ import type { Extent } from "../../scene/scene.js";
 import { shownExtent } from "../../scene/shown-extent.js";
 import type { Shot } from "./feature.js";
 
-const merged = new Memos<PartLooks, PartLooks>();
+/** Enough for the looks and the layouts of 16 panes and of the whole picture, which each frame asks for in turn. */
+const merged = new Memos<PartLooks, PartLooks>(34);
 
 /** Undefined where every part is drawn as the file has it. */
 export const looksOf = (shot: Shot): PartLooks | undefined =>
