@@ -5,7 +5,6 @@ import { DEFAULT_SAMPLES } from "../../render/options.js";
 import { drawInSteps } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
-import type { Fitting } from "../../scene/fit.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { orbitThrough } from "../../scene/viewpoints.js";
 import type { CellGrid } from "../../terminal/cells.js";
@@ -14,7 +13,7 @@ import { Playhead } from "../../viewer/frames/playhead.js";
 import { DEFAULT_SPIN, type ViewSettings } from "../../viewer/options/table.js";
 import { writeLettering } from "../../viewer/overlay/lettering.js";
 import type { Shot } from "../../viewer/view/feature.js";
-import { fittedOrbit } from "../../viewer/view/fit.js";
+import { framed } from "../../viewer/view/fit.js";
 import { drawPanes, hasPanes } from "../../viewer/view/panes.js";
 import { MAX_FRAMES } from "./numbering.js";
 
@@ -71,12 +70,6 @@ export function shotsOfScene(opening: Shot, { settings, viewport, fps, frames: c
     return shotAfter(first, frame / fps, frame * turnPerFrame);
   };
   return { frames, fps, shotAt };
-}
-
-/** A shot that is to fill its picture, made to do so. */
-export function framed(shot: Shot, viewport: Viewport, settings: ViewSettings, fitting: Fitting): Shot {
-  const { view } = shot;
-  return view.fills ? { ...shot, view: { ...view, orbit: fittedOrbit(shot, viewport, settings, fitting) } } : shot;
 }
 
 /** Some seconds later, with the camera turned by an angle. */

@@ -5,10 +5,11 @@ import type { Renderer } from "../../render/renderer.js";
 import type { LoadObserver } from "../../scene/source.js";
 import { departure, STEP_PACE } from "../../viewer/view/departure.js";
 import type { Shot } from "../../viewer/view/feature.js";
+import { framed } from "../../viewer/view/fit.js";
 import { Glide } from "../../viewer/view/glide.js";
 import type { Input } from "../../viewer/view/input.js";
 import { startOf, stepAskedFor } from "../../viewer/view/input.js";
-import { type ClipPlan, framed, type ShotList, shotAfter } from "./clip.js";
+import { type ClipPlan, type ShotList, shotAfter } from "./clip.js";
 
 export interface ScriptPlan extends ClipPlan {
   /** Unless a rate or a count is given, a talk then gets one picture for each step. */

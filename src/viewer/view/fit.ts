@@ -36,3 +36,9 @@ export function fittedOrbit(shot: Shot, viewport: Viewport, settings: ViewSettin
   const further = Math.min(CAPTIONED.mostFurther, Math.max(0, captionLines(view.caption, columns).length - 2) / rows);
   return panned(zoomed(orbit, CAPTIONED.zoom - further), 0, CAPTIONED.lift + further / 2);
 }
+
+/** A shot that is to fill its picture, made to do so. */
+export function framed(shot: Shot, viewport: Viewport, settings: ViewSettings, fitting: Fitting): Shot {
+  const { view } = shot;
+  return view.fills ? { ...shot, view: { ...view, orbit: fittedOrbit(shot, viewport, settings, fitting) } } : shot;
+}

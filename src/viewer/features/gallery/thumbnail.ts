@@ -5,15 +5,14 @@ import { Framebuffer } from "../../../image/framebuffer.js";
 import type { DrawObserver } from "../../../render/drawing.js";
 import { drawInSteps } from "../../../render/refinement.js";
 import type { Viewport } from "../../../scene/camera.js";
-import { orbitCamera } from "../../../scene/orbit.js";
 import type { Scene } from "../../../scene/scene.js";
 import type { SourceLocation } from "../../../scene/source.js";
 import type { ViewSettings } from "../../options/table.js";
 import type { ViewerState } from "../../state/state.js";
-import { fittedOrbit } from "../../view/fit.js";
+import { framed } from "../../view/fit.js";
 import { Input } from "../../view/input.js";
 import { openingShot } from "../../view/opening.js";
-import { frameOptions } from "../../view/render-options.js";
+import { drawPanes } from "../../view/panes.js";
 
 /** How thumbnails are to look. It is plain data. */
 export interface ThumbnailStyle {
@@ -60,15 +59,12 @@ export async function drawThumbnail(
 ): Promise<Uint32Array> {
   const picture = new Framebuffer(viewport.width, viewport.height);
   const aa = picture.pixels.length < TINY_PIXELS ? 4 : 2;
-  const shot = openingShot(features, Input.of(scene), { ...settings, aa, device: "cpu" });
-  const { view } = shot;
-  const orbit = view.fills ? fittedOrbit(shot, viewport, settings, { time: 0 }) : view.orbit;
-  const options = await frameOptions(shot, viewport, backdrop);
-  if (view.mode === "pathtrace") {
-    // A scene that its own surfaces light is nearly black in any other mode.
-    const rounds = Math.max(1, Math.min(PATHS.most, PATHS.inAll / picture.pixels.length) / aa ** 2);
-    Object.assign(options, { samples: Math.round(rounds) * aa ** 2 });
-  }
-  await drawInSteps(renderer, [scene, orbitCamera(orbit), picture], options, { stepMs: STEP_MS, ...observer });
+  const opening = openingShot(features, Input.of(scene), { ...settings, aa, device: "cpu" });
+  const shot = framed(opening, viewport, settings, { time: 0 });
+  // Paths are traced even here, since a scene that its own surfaces light is nearly black in any other mode.
+  const rounds = Math.max(1, Math.min(PATHS.most, PATHS.inAll / picture.pixels.length) / aa ** 2);
+  const drawn = { pixelAspect: viewport.pixelAspect, backdrop, options: { samples: Math.round(rounds) * aa ** 2 } };
+  const pacing = { stepMs: STEP_MS, ...observer };
+  await drawPanes(shot, picture, drawn, (frame, options) => drawInSteps(renderer, frame, options, pacing));
   return picture.pixels;
 }
