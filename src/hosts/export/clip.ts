@@ -24,14 +24,12 @@ export interface ExportClip {
   readonly isTransparent: boolean;
   /** `frame` need not be whole. The picture is good until the next call. A preview does not count as progress. */
   draw(frame: number, isPreview?: boolean): Promise<Framebuffer>;
-  /** What a frame shows, for a format that holds shapes and not pixels. */
+  /** What a frame shows, for a format that needs more than its pixels. */
   shotAt?(frame: number): Promise<Shot>;
   /** For frames that are not evenly spaced: the second at which one starts, or past the last, at which that ends. */
   startOf?(frame: number): number;
   /** Writes a frame's captions and labels into a grid that covers its picture, once that has been drawn. */
   writeText?(frame: number, cells: CellGrid): void;
-  /** What the frame that was drawn last shows. */
-  lastShot?(): Shot;
 }
 
 export interface ClipPlan {
@@ -79,12 +77,14 @@ export function shotAfter(shot: Shot, seconds: number, turn: number): Shot {
   return { ...shot, view: { ...view, orbit: turn === 0 ? orbit : { ...orbit, yaw: orbit.yaw + turn } } };
 }
 
+/** `finish` may add to each picture once it has been drawn. */
 export function filmShots(
   renderer: Renderer,
   opening: Shot,
   { frames, fps, shotAt }: ShotList,
   viewport: Viewport,
   { progress, warn }: LoadObserver,
+  finish?: (picture: Framebuffer, shot: Shot) => void,
 ): ExportClip {
   if (frames > MAX_FRAMES) {
     throw new Error(`one loop would take ${frames} frames, and the limit is ${MAX_FRAMES}; give --frames`);
@@ -123,23 +123,15 @@ export function filmShots(
       );
       still = frames > 1 ? { values, pixels: picture.pixels.slice() } : undefined;
     }
+    finish?.(picture, shot);
     return picture;
   }
   const { view, scene } = opening;
   const isTransparent = (view.background ?? scene.background ?? "transparent") === "transparent";
-  const writeText: ExportClip["writeText"] =
-    view.caption || hasPanes(opening)
-      ? (_, cells) => void writeLettering(cells, cells.rows, last, viewport, CONTROLS)
-      : undefined;
-  return {
-    frames,
-    fps,
-    isTransparent,
-    writeText,
-    lastShot: () => last,
-    shotAt: readShot,
-    draw,
+  const writeText: ExportClip["writeText"] = (_, cells) => {
+    if (last.view.caption || hasPanes(last)) writeLettering(cells, cells.rows, last, viewport, CONTROLS);
   };
+  return { frames, fps, isTransparent, writeText, shotAt: readShot, draw };
 }
 
 /** A small picture can afford more paths a pixel. */
@@ -158,14 +150,4 @@ export function singleFrame(clip: ExportClip, frame: number): ExportClip {
     shotAt: shotAt && (() => shotAt(frame)),
     draw: (_, isPreview) => clip.draw(frame, isPreview),
   };
-}
-
-/** The same clip, with something done to each picture once it has been drawn. */
-export function withEachPicture(clip: ExportClip, visit: (picture: Framebuffer, frame: number) => void): ExportClip {
-  const draw: ExportClip["draw"] = async (frame, isPreview) => {
-    const picture = await clip.draw(frame, isPreview);
-    visit(picture, frame);
-    return picture;
-  };
-  return { ...clip, draw };
 }

@@ -18,12 +18,12 @@ import { unusedAtOpening } from "../../viewer/view/unused.js";
 import type { View } from "../../viewer/view/view.js";
 import { type ListedInput, namedFiles } from "../listed-input.js";
 import { onceEach } from "../once-each.js";
-import { type ClipPlan, type ExportClip, filmShots, shotsOfScene, singleFrame, withEachPicture } from "./clip.js";
+import { type ClipPlan, type ExportClip, filmShots, shotsOfScene, singleFrame } from "./clip.js";
 import type { PrintStyle } from "./encoder.js";
 import type { ExportFormat } from "./formats.js";
 import type { KeptFiles } from "./kept-files.js";
 import { drawLegend } from "./legend.js";
-import { withLettersDrawn } from "./lettering.js";
+import { drawLettering } from "./lettering.js";
 import { outputPath } from "./naming.js";
 import { isNumbered } from "./numbering.js";
 import { checkReplaceable, STANDARD_OUTPUT, writeOutputFile } from "./output-file.js";
@@ -89,7 +89,9 @@ export async function withClip<Result>(
   };
   const warn = onceEach((line) => observer.warn(line));
   const loading = { warn, progress: () => progress() };
+  let latest = opened;
   const opening = async (each: Input, settings: ViewSettings): Promise<Shot> => {
+    latest = each;
     const background = settings.background ?? each.scene.background ?? (format.isText ? undefined : PICTURE_BACKGROUND);
     const shot = openingShot(FEATURES, each, { ...settings, background }, input.name);
     for (const line of unusedAtOpening(shot, settings)) warn(each.step ? line : `${input.name}: ${line}`);
@@ -98,7 +100,6 @@ export async function withClip<Result>(
     return shot;
   };
   const first = opened.step ? await opened.openStep(stepAskedFor(opened.steps, job.settings), loading) : opened;
-  let bare: ExportClip | undefined;
   try {
     const shot = await opening(first, job.settings);
     const plan = {
@@ -107,22 +108,20 @@ export async function withClip<Result>(
       opening: (each: Input) => opening(each, withoutStart(job.settings)),
     };
     const shots = first.step ? shotsOfScript(renderer, shot, plan, loading) : shotsOfScene(shot, job);
-    bare = filmShots(renderer, shot, shots, job.viewport, { progress, warn: observer.warn });
-    const [{ lastShot }, lacking] = [bare, new Set<string>()];
-    const lettered = format.isText ? bare : withLettersDrawn(bare, lacking);
+    const lacking = new Set<string>();
     const legendOf = (of: Shot): LegendLine[] => CONTROLS.flatMap((controls) => controls.legend?.(of) ?? []);
     const opensWith = format.isText ? [] : legendOf(shot);
-    const finish = (picture: Framebuffer): void => {
-      if (lettered.frames === 1 && isBlank(picture, shot.view)) warn(`${input.name}: ${blankWarning(shot)}`);
-      const legend = first.step && !format.isText ? legendOf(lastShot?.() ?? shot) : opensWith;
+    const finish = (picture: Framebuffer, shown: Shot): void => {
+      if (!format.isText) drawLettering(shown, picture, lacking);
+      if (shots.frames === 1 && isBlank(picture, shot.view)) warn(`${input.name}: ${blankWarning(shot)}`);
+      const legend = first.step && !format.isText ? legendOf(shown) : opensWith;
       if (legend.length > 0) drawLegend(picture, legend, lacking);
     };
-    const result = await use(withEachPicture(lettered, finish));
+    const result = await use(filmShots(renderer, shot, shots, job.viewport, { progress, warn: observer.warn }, finish));
     if (lacking.size > 0) warn(`${input.name}: ${lackingText(lacking)}`);
     return result;
   } finally {
-    for (const each of [first, bare?.lastShot?.().input ?? first].flatMap(({ scenes }) => scenes))
-      renderer.forget(each);
+    for (const scene of [...first.scenes, ...latest.scenes]) renderer.forget(scene);
   }
 }
 

@@ -14,33 +14,24 @@ import {
 } from "../../terminal/cells.js";
 import { PALETTE_RGB } from "../../terminal/palette.js";
 import { CONTROLS } from "../../viewer/controls.js";
-import { marksOf } from "../../viewer/overlay/lettering.js";
+import { marksOf, writeLettering } from "../../viewer/overlay/lettering.js";
 import type { Shot } from "../../viewer/view/feature.js";
-import type { ExportClip } from "./clip.js";
-import { withEachPicture } from "./clip.js";
+import { hasPanes } from "../../viewer/view/panes.js";
 import { THEME } from "./theme.js";
 
 /** Letters are as large as leaves room for this many on a line. */
 const LEAST_COLUMNS = 80;
 
-/** The same clip with its text drawn into the pictures, for formats that hold only pixels. `lacking` is as a `DotCanvas`'s. */
-export function withLettersDrawn(
-  clip: ExportClip,
-  lacking: Set<string>,
-  style: { scale?: number; background?: number } = {},
-): ExportClip {
-  const { writeText } = clip;
-  if (!writeText) return clip;
-  return withEachPicture({ ...clip, writeText: undefined }, (picture, frame) => {
-    const shot = clip.lastShot?.();
-    // Only a caption needs a grid.
-    if (shot && !shot.view.caption) return drawMarks(shot, picture, lacking);
-    const scale = style.scale ?? Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
+/** Draws a shot's text into its picture, for formats that hold only pixels. `lacking` is as a `DotCanvas`'s. */
+export function drawLettering(shot: Shot, picture: Framebuffer, lacking: Set<string>): void {
+  // Only a caption needs a grid.
+  if (shot.view.caption) {
+    const scale = Math.max(1, Math.floor(picture.width / (LEAST_COLUMNS * CHARACTER.width)));
     const [columns, rows] = [picture.width / CHARACTER.width, picture.height / CHARACTER.height];
     const cells = new CellGrid(Math.floor(columns / scale), Math.floor(rows / scale));
-    writeText(frame, cells);
-    drawCells(cells, new DotCanvas(picture, scale, lacking), style.background);
-  });
+    writeLettering(cells, cells.rows, shot, picture, CONTROLS);
+    drawCells(cells, new DotCanvas(picture, scale, lacking));
+  } else if (hasPanes(shot)) drawMarks(shot, picture, lacking);
 }
 
 /** Each mark is centred on its own pixel, in letters as large as the legend's. */
@@ -63,7 +54,7 @@ function drawMarks(shot: Shot, picture: Framebuffer, lacking: Set<string>): void
 }
 
 /** The grid stands on the bottom edge, and its last column is stretched to the right one. */
-function drawCells(
+export function drawCells(
   { columns, rows, glyphs, foregrounds, backgrounds }: CellGrid,
   canvas: DotCanvas,
   paper: number = THEME.background,

@@ -1,10 +1,9 @@
 // The commands that record what the user does.
 
 import { toHex } from "../../image/color.js";
-import { CHARACTER, lackingText } from "../../image/font.js";
+import { lackingText } from "../../image/font.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { CellGrid } from "../../terminal/cells.js";
-import { pixelsPerCell } from "../../terminal/glyph-sets.js";
 import type { Controls, ViewerContext } from "../../viewer/commands/command.js";
 import * as parse from "../../viewer/options/parsers.js";
 import { HALF_BLOCKS } from "../export/encoder.js";
@@ -74,15 +73,11 @@ async function write(
   background: number,
   warn: (line: string) => void,
 ): Promise<string> {
-  const clip = kind === "gif" ? recording.clip(CHARACTER, background) : recording.clip(pixelsPerCell("half"));
-  if (clip.frames === 0) throw new Error("nothing was recorded");
-  const [encode, { withLettersDrawn }] = await Promise.all([
-    EXPORT_FORMATS[kind].load(),
-    import("../export/lettering.js"),
-  ]);
   const lacking = new Set<string>();
-  const drawn = kind === "gif" ? withLettersDrawn(clip, lacking, { scale: 1, background }) : clip;
-  const path = await writeNewFile(inputName, kind, encode(drawn, HALF_BLOCKS, warn));
+  const clip = recording.clip(kind === "gif" ? { background, lacking } : undefined);
+  if (clip.frames === 0) throw new Error("nothing was recorded");
+  const encode = await EXPORT_FORMATS[kind].load();
+  const path = await writeNewFile(inputName, kind, encode(clip, HALF_BLOCKS, warn));
   if (lacking.size > 0) warn(`${path}: ${lackingText(lacking)}`);
   return path;
 }

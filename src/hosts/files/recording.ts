@@ -2,12 +2,13 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { CHARACTER } from "../../image/font.js";
+import { CHARACTER, DotCanvas } from "../../image/font.js";
 import { Framebuffer, paste, resized } from "../../image/framebuffer.js";
-import type { CellGrid } from "../../terminal/cells.js";
-import type { CellSize } from "../../terminal/glyph-sets.js";
+import { CellGrid } from "../../terminal/cells.js";
+import { pixelsPerCell } from "../../terminal/glyph-sets.js";
 import { opaquePixel, removeAlpha } from "../../terminal/pixels/protocols.js";
 import type { ExportClip } from "../export/clip.js";
+import { drawCells } from "../export/lettering.js";
 
 const FPS = 25;
 /** The last frame is held for at least this long, so that a loop does not rush back to its start. */
@@ -60,9 +61,10 @@ export class Recording {
     });
   }
 
-  /** What has been recorded until now, with so many pixels to a cell. It is as large as the window ever was. */
-  clip(cell: CellSize, background?: number): ExportClip {
+  /** What has been recorded until now, as large as the window ever was. With `paper`, its text is drawn into the pictures. */
+  clip(paper?: { readonly background: number; readonly lacking: Set<string> }): ExportClip {
     const frames = this.#frames;
+    const cell = paper ? CHARACTER : pixelsPerCell("half");
     const columns = frames.reduce((most, frame) => Math.max(most, frame.columns), 1);
     const rows = frames.reduce((most, frame) => Math.max(most, frame.rows), 1);
     const end = Math.max(this.seconds, (frames.at(-1)?.start ?? 0) / FPS + LAST_SECONDS);
@@ -75,11 +77,15 @@ export class Recording {
       ];
       kept.data.set(inflateRawSync(packed[0]));
       paste(resized(kept, across * cell.width, picture.rows * cell.height), whole, 0, 0);
-      if (background !== undefined) removeAlpha(whole.pixels, background, opaquePixel(background));
+      if (!paper) return whole;
+      const [{ background, lacking }, cells] = [paper, new CellGrid(columns, rows)];
+      removeAlpha(whole.pixels, background, opaquePixel(background));
+      copyText(frames[index], cells);
+      drawCells(cells, new DotCanvas(whole, 1, lacking), background);
       return whole;
     };
     return {
-      ...{ frames: frames.length, fps: FPS, isTransparent: background === undefined, draw },
+      ...{ frames: frames.length, fps: FPS, isTransparent: !paper, draw },
       startOf: (index) => (index < frames.length ? frames[index].start / FPS : end),
       writeText: (index, cells) => copyText(frames[index], cells),
     };
