@@ -49,7 +49,7 @@ function keepNamedFiles(inputs: readonly ListedInput[], kept: KeptFiles): Promis
   return withProgress("looking for textures", async ({ progress }) => {
     for (const [at, input] of inputs.entries()) {
       await progress(at / inputs.length);
-      if (input.demo || statOf(input.path)?.isFIFO()) continue;
+      if (input.location?.isDemo || statOf(input.path)?.isFIFO()) continue;
       // A fault is reported when the model's turn comes.
       await input.open(UNSEEN).catch(() => {});
       kept.addInputs(await namedFiles(input).catch(() => []));

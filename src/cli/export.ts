@@ -56,7 +56,7 @@ export async function exportOne(run: ExportRun, input: ListedInput, job: ExportJ
 }
 
 /** Fills in the defaults, and refuses options that do not go together. */
-export function planExport({ demo }: Pick<ListedInput, "demo">, options: ExportOptions): ExportJob {
+export function planExport({ preset }: Pick<ListedInput, "preset">, options: ExportOptions): ExportJob {
   const { output, size, frames, part, ...settings } = options;
   const format = formatOf(output);
   const isSequence = isNumbered(output);
@@ -70,7 +70,6 @@ export function planExport({ demo }: Pick<ListedInput, "demo">, options: ExportO
   if (format === EXPORT_FORMATS.svg && !settings.section) {
     throw new UsageError("an .svg file holds the outline of a cut, so it needs one, as in --section z=1");
   }
-  const preset = demo?.preset;
   const style = textStyle(options, format);
   const [width, height] = size ?? preset?.size ?? DEFAULT_PIXELS;
   return {

@@ -5,7 +5,7 @@ import { FOREIGN_FORMATS, FORMATS, findByName } from "../formats/table.js";
 import type { Scene } from "../scene/scene.js";
 import type { LoadObserver, SourceLocation } from "../scene/source.js";
 import { type Checkpoints, findRuns } from "./checkpoints.js";
-import { allDemoInputs, demoInput, demos } from "./demos.js";
+import { allDemoInputs, demos } from "./demos.js";
 import { findModels } from "./find-models.js";
 import type { InputOptions, ListedInput } from "./listed-input.js";
 import { type Access, Neighbors } from "./neighbors.js";
@@ -49,7 +49,7 @@ export function fileInput(path: string, options: InputOptions = {}): ListedInput
 }
 
 /** The input at a location, for the user's eyes only. It never runs a program. */
-export async function inputAt({ path, isDemo, entry, roots }: SourceLocation): Promise<Pick<ListedInput, "open">> {
+export async function inputAt({ path, isDemo, entry, roots }: SourceLocation): Promise<ListedInput> {
   const demo = isDemo ? demos.find(({ name }) => name === path) : undefined;
   if (entry === undefined) return demo ?? modelInput(path, { unconfined: true, roots });
   await (await import("./zip-models.js")).openArchive(path);
@@ -85,7 +85,7 @@ async function expand(arg: string, options: InputOptions): Promise<ListedInput[]
   watched?.add(arg);
   const stats = statOf(arg);
   const demo = demos.find(({ name }) => name === arg);
-  if (demo && !stats) return [demoInput(demo)];
+  if (demo && !stats) return [demo];
   if (!stats?.isDirectory()) {
     const inputs = stats ? stats.isFile() && (await inputsInFile(arg, options)) : await entryInputs(arg, options);
     return inputs || [fileInput(arg, options)];
@@ -101,7 +101,7 @@ async function expand(arg: string, options: InputOptions): Promise<ListedInput[]
   for (const name of others) inputs.push(...(await byPlates(inputOf(name), reach, watched)));
   if (inputs.length > 0) return inputs;
   // A folder of frames or textures often has a demo's name.
-  if (demo) return [demoInput(demo)];
+  if (demo) return [demo];
   const empty = new FormatError({ name: arg }, "the folder has no models");
   if (!watched) throw empty;
   return [bytesInput({ path: arg, name: basename(resolve(arg)) + sep }, () => Promise.reject(empty))];

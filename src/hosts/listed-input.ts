@@ -1,7 +1,7 @@
 // An input that has been named but not opened, and the ways to open it.
 
 import { resolve, sep } from "node:path";
-import type { Demo } from "../formats/demos/index.js";
+import type { Preset } from "../formats/demos/index.js";
 import type { Frames } from "../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
 import type { InputSource, StepChoice } from "../viewer/view/input.js";
@@ -17,7 +17,7 @@ export interface ListedInput extends SceneSource {
   files(): string[];
   /** The paths that it names, whether or not it reads them. Only for an input that may name more than `files`. */
   mentions?(): Promise<string[]>;
-  readonly demo?: Demo;
+  readonly preset?: Preset;
   readonly hints?: InputSource["hints"];
   /** For a script. `open` then gives only its first scene. */
   readonly play?: InputSource["open"];
@@ -110,7 +110,7 @@ export function filesOfAll(inputs: readonly ListedInput[]): Required<Pick<Listed
 /** Each input's name, led by as many of the folders above it as tell it from the others. For the user's eyes only. */
 export function distinctNames(inputs: readonly ListedInput[]): string[] {
   const names = inputs.map(({ name }) => name);
-  const paths = inputs.map(({ path, name, demo }) => (demo || path === "-" ? name : resolve(path)));
+  const paths = inputs.map(({ path, name, location }) => (location?.isDemo || path === "-" ? name : resolve(path)));
   for (let isGrowing = true; isGrowing; ) {
     const owners = new Map(names.map((name, at) => [name, paths[at]]));
     const shared = new Set(names.filter((name, at) => owners.get(name) !== paths[at]));

@@ -42,7 +42,7 @@ export async function watchListing(args: readonly string[], settings: ViewSettin
     dependsOn = watched;
     return sourcesOf(inputs, settings.fps).map((fresh, at) => {
       const input = inputs[at];
-      const key = input.pattern ?? `${input.path}\0${input.name}\0${input.demo !== undefined}`;
+      const key = input.pattern ?? `${input.path}\0${input.name}\0${input.location?.isDemo}`;
       const source = known.get(key) ?? fresh;
       known.set(key, source);
       return Object.assign(source, { name: fresh.name, location: fresh.location, paths: fresh.paths });

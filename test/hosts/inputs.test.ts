@@ -19,7 +19,7 @@ const names = async (...args) => (await listInputs(args)).map(({ name }) => name
 it("lists every demo when given nothing, the cube first", async () => {
   const inputs = await listInputs([]);
   expect(inputs[0].name).toBe("cube");
-  expect(inputs.every(({ demo }) => demo)).toBe(true);
+  expect(inputs.every(({ location }) => location.isDemo)).toBe(true);
 });
 
 it("lists a folder's models in natural order, then those of its subfolders", async () => {

@@ -3,7 +3,7 @@ import type { LoadObserver } from "../../scene/source.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import type { Input, InputSource, Step, StepChoice } from "../../viewer/view/input.js";
 import { Script } from "../../viewer/view/script.js";
-import { allDemoInputs, demos } from "../demos.js";
+import { demos } from "../demos.js";
 import { namedInputs } from "../inputs.js";
 import type { InputOptions, ListedInput } from "../listed-input.js";
 import { filesOfAll } from "../listed-input.js";
@@ -109,10 +109,11 @@ export class Talk {
   async #inputsNamed({ text }: Word, files: string[]): Promise<ListedInput[]> {
     if (text === "-" || text === "./-") throw new Error("a talk cannot read standard input");
     const path = this.#pathOf(text);
-    if (!statOf(path)?.isFile() && demos.some(({ name }) => name === text)) {
+    const demo = demos.find(({ name }) => name === text);
+    if (demo && !statOf(path)?.isFile()) {
       if (text === "tour") throw new Error("a step cannot hold the tour; give that as a further input");
       const inFolder = statOf(path) ? await namedInputs(path, this.#options).catch(() => []) : [];
-      return inFolder.length > 0 ? inFolder : allDemoInputs().filter(({ name }) => name === text);
+      return inFolder.length > 0 ? inFolder : [demo];
     }
     if (isPattern(path)) this.#named.add(resolve(dirname(path)));
     const paths = isPattern(path) ? await matchesOf(path) : [path];
