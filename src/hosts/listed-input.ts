@@ -4,8 +4,9 @@ import { resolve, sep } from "node:path";
 import type { Preset } from "../formats/demos/index.js";
 import type { Frames } from "../scene/scene.js";
 import type { LoadObserver, SceneSource } from "../scene/source.js";
+import type { ViewSettings } from "../viewer/options/table.js";
 import type { InputSource, StepChoice } from "../viewer/view/input.js";
-import { DEFAULT_RATE, Input } from "../viewer/view/input.js";
+import { DEFAULT_RATE, Input, stepAskedFor } from "../viewer/view/input.js";
 import type { Reach } from "./reach.js";
 
 export interface ListedInput extends SceneSource {
@@ -44,11 +45,15 @@ export interface InputOptions {
   readonly watched?: Set<string>;
 }
 
-/** Opens an input to be shown or filmed, with all of its scenes. Any frames that it has play at `fps`. */
+/**
+ * Opens an input to be shown or filmed, with all of its scenes. Any frames that it has play at `fps`. By default, a
+ * script opens at the step that the settings ask for.
+ */
 export async function playInput(
   input: ListedInput,
   observer: LoadObserver,
-  { fps = DEFAULT_RATE, choose }: { fps?: number; choose?: StepChoice } = {},
+  { fps = DEFAULT_RATE, ...start }: Pick<ViewSettings, "fps" | "step" | "time"> = {},
+  choose: StepChoice = (steps) => stepAskedFor(steps, start),
 ): Promise<Input> {
   if (input.play) return input.play(observer, choose);
   const frames = await framesOf(input, observer);
@@ -80,7 +85,7 @@ export function sourceOf(input: ListedInput, fps?: number, name = input.name): I
     untilChanged: async (signal) => (await import("./until-changed.js")).untilChanged(input.files(), readAt, signal),
     open(observer, choose) {
       readAt = Date.now();
-      return playInput(input, observer, { fps, choose });
+      return playInput(input, observer, { fps }, choose);
     },
   };
 }

@@ -11,7 +11,7 @@ import type { ViewSettings } from "../../viewer/options/table.js";
 import type { LegendLine } from "../../viewer/text/legend.js";
 import type { Shot } from "../../viewer/view/feature.js";
 import type { Input } from "../../viewer/view/input.js";
-import { stepAskedFor, withoutStart } from "../../viewer/view/input.js";
+import { withoutStart } from "../../viewer/view/input.js";
 import { openingShot } from "../../viewer/view/opening.js";
 import { sceneOptions } from "../../viewer/view/render-options.js";
 import { unusedAtOpening } from "../../viewer/view/unused.js";
@@ -99,29 +99,28 @@ export async function withClip<Result>(
     if (settings.detail === "auto") await renderer.prepareDetail(shot.scene);
     return shot;
   };
-  const first = opened.step ? await opened.openStep(stepAskedFor(opened.steps, job.settings), loading) : opened;
   try {
-    const shot = await opening(first, job.settings);
+    const shot = await opening(opened, job.settings);
     const plan = {
       ...job,
       isNumbered: isNumbered(output),
       opening: (each: Input) => opening(each, withoutStart(job.settings)),
     };
-    const shots = first.step ? shotsOfScript(renderer, shot, plan, loading) : shotsOfScene(shot, job);
+    const shots = opened.step ? shotsOfScript(renderer, shot, plan, loading) : shotsOfScene(shot, job);
     const lacking = new Set<string>();
     const legendOf = (of: Shot): LegendLine[] => CONTROLS.flatMap((controls) => controls.legend?.(of) ?? []);
     const opensWith = format.isText ? [] : legendOf(shot);
     const finish = (picture: Framebuffer, shown: Shot): void => {
       if (!format.isText) drawLettering(shown, picture, lacking);
       if (shots.frames === 1 && isBlank(picture, shot.view)) warn(`${input.name}: ${blankWarning(shot)}`);
-      const legend = first.step && !format.isText ? legendOf(shown) : opensWith;
+      const legend = opened.step && !format.isText ? legendOf(shown) : opensWith;
       if (legend.length > 0) drawLegend(picture, legend, lacking);
     };
     const result = await use(filmShots(renderer, shot, shots, job.viewport, { progress, warn: observer.warn }, finish));
     if (lacking.size > 0) warn(`${input.name}: ${lackingText(lacking)}`);
     return result;
   } finally {
-    for (const scene of [...first.scenes, ...latest.scenes]) renderer.forget(scene);
+    for (const scene of [...opened.scenes, ...latest.scenes]) renderer.forget(scene);
   }
 }
 

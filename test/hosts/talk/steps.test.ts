@@ -185,6 +185,13 @@ it("reloads as it is written, and keeps the last good version through a mistake"
   await session.waitFor("7 × 1");
 });
 
+it("exports a later step without reading the first one's model", async () => {
+  const cwd = scratchFolder({ "talk.md": talkOf("bad.obj", "cube"), "bad.obj": "f 1 2 3\n" });
+  const { status, stdout, stderr } = await rastty(["render", "talk.md", "--step", "2", "-o", "-"], { cwd });
+  expect([status, stderr]).toEqual([0, ""]);
+  expect(stdout).toContain("T2");
+});
+
 it("exports a picture of each step, and a film in which the camera glides", async () => {
   const cwd = scratchFolder({ "talk.md": talkOf("cube --yaw 0", "--yaw 60", "torus --background ff0000") });
   const render = (...args) => rastty(["render", "talk.md", ...args], { cwd });
