@@ -1,17 +1,19 @@
 // Several inputs as one, for `--overlay` and `--side-by-side`.
 
 import { dirname } from "node:path";
+import { asFault } from "../formats/reader.js";
 import { Comparison } from "../scene/comparison.js";
 import { SceneNode } from "../scene/node.js";
 import { SceneObject } from "../scene/object.js";
 import { partsOf } from "../scene/parts.js";
 import { replicate } from "../scene/replica.js";
-import type { Frames, Scene } from "../scene/scene.js";
+import { type Frames, Scene } from "../scene/scene.js";
 import type { LoadObserver } from "../scene/source.js";
 import { unitScale } from "../scene/units.js";
 import { stage } from "../threads/steps.js";
 import type { ListedInput } from "./listed-input.js";
 import { distinctNames, filesOfAll, framesOf } from "./listed-input.js";
+import type { FrameFault } from "./open-sequence.js";
 
 /** As many as can be told apart by colour. */
 const MOST_INPUTS = 16;
@@ -25,12 +27,30 @@ export function joinToCompare(inputs: readonly ListedInput[], isServed: boolean)
   const paths = inputs.map(({ path, openFrames }) => (openFrames ? dirname(path) : path));
   const openFrames = async (observer: LoadObserver): Promise<Frames> => {
     const runs = await readEach(inputs, observer, framesOf);
-    const read: Frames["read"] = async (index, own) =>
-      compare(await readEach(runs, own, (run, each) => run.read(Math.min(index, run.length - 1), each)), names);
+    const read: Frames["read"] = (index, own) => compareFrames(runs, names, index, own);
     return { length: Math.max(...runs.map(({ length }) => length)), read };
   };
   const open = async (observer: LoadObserver): Promise<Scene> => (await openFrames(observer)).read(0, observer);
   return { ...filesOfAll(inputs), name: names.join(" + "), path: paths.join(" + "), paths, open, openFrames };
+}
+
+/** A frame that cannot be read leaves only its own input empty. */
+async function compareFrames(
+  runs: readonly Frames[],
+  names: readonly string[],
+  index: number,
+  observer: LoadObserver,
+): Promise<Scene> {
+  const faults: FrameFault[] = [];
+  const models = await readEach(runs, observer, (run, own) =>
+    run.read(Math.min(index, run.length - 1), own).catch((error) => {
+      faults.push(asFault(error));
+      return new Scene();
+    }),
+  );
+  const scene = compare(models, names);
+  if (faults.length > 0) throw Object.assign(faults[0], { rest: scene });
+  return scene;
 }
 
 /** One after another, each with its share of the progress. */

@@ -12,6 +12,11 @@ import { Sequence } from "../viewer/view/sequence.js";
 /** A viewer measures frames for this long at most, spread over the whole run. An export measures them all. */
 const SURVEY_MS = 5000;
 
+export interface FrameFault extends FormatError {
+  /** What the frame can still show, if it is made of several models. */
+  readonly rest?: Scene;
+}
+
 /** A frame that cannot be read is shown empty, as a fluid's first ones often are, so that the rest keep their times. */
 export async function openSequence(frames: Frames, rate: number, observer: LoadObserver): Promise<Input> {
   const [hull, faults] = [new Hull(), new Map<number, FormatError>()];
@@ -20,7 +25,7 @@ export async function openSequence(frames: Frames, rate: number, observer: LoadO
       if (!(error instanceof FormatError)) throw error;
       if (warnsOfFault && !faults.has(index)) own.warn(`${error.message}; the frame is left empty`);
       faults.set(index, error);
-      return new Scene();
+      return (error as FrameFault).rest ?? new Scene();
     });
   const first = await read(0, { warn: observer.warn, progress: () => observer.progress(0) }, false);
   const deadline = observer.preview ? performance.now() + SURVEY_MS : Infinity;

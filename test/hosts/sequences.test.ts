@@ -118,3 +118,17 @@ it("plays in the viewer, and steps by file", async () => {
   session.type(" ");
   await session.waitFor(/ 8 triangles/);
 });
+
+it("leaves only one input of a comparison empty where its frame cannot be read", async () => {
+  const cwd = scratchFolder({ "truth.obj": growing(0), "run/frame_1.obj": "# dry\n", "run/frame_2.obj": growing(2) });
+  const args = ["run", "truth.obj"].map((name) => path.join(cwd, name));
+  const [input] = await joinInputs(await listInputs(args), args, { sideBySide: true });
+  const warnings = [];
+  const played = await playInput(input, { ...QUIET, warn: (line) => warnings.push(line) }, { fps: 1 });
+  const objectsAt = async (time) => (await played.sceneAt(time, QUIET)).members.map(({ children }) => children.size);
+  expect(await Promise.all([0, 1].map(objectsAt))).toEqual([
+    [0, 1],
+    [1, 1],
+  ]);
+  expect(warnings).toEqual([expect.stringMatching(/frame_1\.obj: .*; the frame is left empty$/)]);
+});
