@@ -35,7 +35,7 @@ export function drawLettering(shot: Shot, picture: Framebuffer, lacking: Set<str
 }
 
 /** Each mark is centred on its own pixel, in letters as large as the legend's. */
-function drawMarks(shot: Shot, picture: Framebuffer, lacking: Set<string>): void {
+export function drawMarks(shot: Shot, picture: Framebuffer, lacking?: Set<string>): void {
   const scale = Math.max(1, Math.floor(Math.min(picture.width / 400, picture.height / 300)));
   const canvas = new DotCanvas(picture, scale, lacking);
   for (const { at, text, style, isCentered } of marksOf(shot, picture, CONTROLS)) {

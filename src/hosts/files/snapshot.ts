@@ -5,7 +5,8 @@ import { drawInSteps } from "../../render/refinement.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Viewport } from "../../scene/camera.js";
 import type { Shot } from "../../viewer/view/feature.js";
-import { drawPanes } from "../../viewer/view/panes.js";
+import { drawPanes, hasPanes } from "../../viewer/view/panes.js";
+import { drawMarks } from "../export/lettering.js";
 
 const LONGER_SIDE = 1920;
 /** Each pixel of a path-traced picture takes about a hundred times as long. */
@@ -27,5 +28,6 @@ export async function takeSnapshot(
   const options = { background, detail: "full" } as const;
   const pacing = { stepMs: STEP_MS, progress: () => nextTurn() };
   await drawPanes(shot, picture, { backdrop, options }, (frame, own) => drawInSteps(renderer, frame, own, pacing));
+  if (hasPanes(shot)) drawMarks(shot, picture);
   return picture;
 }
