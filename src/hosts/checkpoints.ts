@@ -88,11 +88,12 @@ export class Checkpoints {
 export async function findRuns(
   top: string,
   models: readonly string[],
+  readStart = readHead,
 ): Promise<{ runs: Checkpoints[]; others: string[] }> {
   const runs = new Map<string, Checkpoints>();
   const patternOf = (name: string): string => name.replace(STEP, "*");
   for (const name of models.filter((name) => STEP.test(name))) {
-    if (runs.has(patternOf(name)) || !(await mayHoldSplats(join(top, name)))) continue;
+    if (runs.has(patternOf(name)) || !(await mayHoldSplats(join(top, name), readStart))) continue;
     runs.set(patternOf(name), new Checkpoints(top, name));
   }
   // The paper's code first saves its settings and the bare points that it starts from. A watcher waits for the splats.
@@ -101,8 +102,8 @@ export async function findRuns(
 }
 
 /** Numbered meshes and plain clouds stay separate models. A PLY file whose header is still to come may be either. */
-async function mayHoldSplats(path: string): Promise<boolean> {
+async function mayHoldSplats(path: string, readStart: typeof readHead): Promise<boolean> {
   if (!/\.ply$/i.test(path)) return /\.(splat|spz|sog)$/i.test(path);
-  const head = (await readHead(path).catch(() => Buffer.alloc(0))).toString("latin1");
+  const head = (await readStart(path).catch(() => Buffer.alloc(0))).toString("latin1");
   return !head.includes("end_header") || /\b(rot_0|packed_rotation)\b/.test(head);
 }

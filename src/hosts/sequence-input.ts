@@ -4,6 +4,7 @@ import { findRuns } from "./checkpoints.js";
 import type { ListedInput } from "./listed-input.js";
 import { filesOfAll } from "./listed-input.js";
 import { naturalOrder } from "./paths.js";
+import { readHead } from "./read-file.js";
 import { isAnimation, seriesIn } from "./sequence-rule.js";
 
 /** The same inputs, with one in place of each run of frames that was found in a folder, or of all of them. */
@@ -15,7 +16,7 @@ export async function joinFrames(
   if (joinsAll) return [sequenceInput(inputs.toSorted((a, b) => naturalOrder(a.path, b.path)))];
   const named = new Set(args);
   const found = new Map(inputs.flatMap((input) => (named.has(input.path) ? [] : [[input.path, input] as const])));
-  const { others } = await findRuns("", [...found.keys()]);
+  const { others } = await findRuns("", [...found.keys()], (path) => headOf(found.get(path) as ListedInput));
   const replaced = new Map<ListedInput, ListedInput[]>();
   for (const series of seriesIn(
     others.flatMap((path) => found.get(path) ?? []),
@@ -27,6 +28,12 @@ export async function joinFrames(
     replaced.set(frames[0], [sequenceInput(frames)]);
   }
   return inputs.flatMap((input) => replaced.get(input) ?? input);
+}
+
+async function headOf({ path, location }: ListedInput): Promise<Buffer> {
+  if (location?.entry === undefined) return readHead(path);
+  const { headIn, openArchive } = await import("./zip-models.js");
+  return headIn(await openArchive(location.path), location.entry);
 }
 
 function sequenceInput(frames: readonly ListedInput[]): ListedInput {

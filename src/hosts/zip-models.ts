@@ -11,7 +11,7 @@ import { stage } from "../threads/steps.js";
 import { FolderNames } from "./folder-names.js";
 import { foldersAround, packageReference } from "./packages.js";
 import { naturalOrder, statOf, versionOf } from "./paths.js";
-import { readFile, readRange } from "./read-file.js";
+import { readFile, readRange, unpackedHead } from "./read-file.js";
 import { Search } from "./search.js";
 
 /** The search takes the archive for a whole file system, so that no path can lead out of it. */
@@ -33,6 +33,9 @@ export function openArchive(path: string): Promise<ZipFolder> {
   return latest.folder;
 }
 
+export const headIn = (folder: ZipFolder, path: string): Promise<Buffer> =>
+  folder.read(path, path, undefined, HEAD_BYTES);
+
 /** Their paths in the archive, in the order that a folder has them. Undefined if the archive is itself a 3MF model. */
 export async function modelsInArchive(archive: string): Promise<string[] | undefined> {
   const folder = await openArchive(archive);
@@ -40,7 +43,7 @@ export async function modelsInArchive(archive: string): Promise<string[] | undef
   const models: string[] = [];
   for (const path of folder.files.keys()) {
     if (/(^|\/)(\.|node_modules\/)/.test(path)) continue;
-    const readStart = () => folder.read(path, path, undefined, HEAD_BYTES);
+    const readStart = () => headIn(folder, path).then(unpackedHead);
     if (await isModelFile(path, readStart).catch(() => false)) models.push(path);
   }
   if (models.length === 0) {

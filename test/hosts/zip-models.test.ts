@@ -1,9 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { strToU8, zipSync } from "fflate";
+import { gzipSync, strToU8, zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { listInputs } from "../../src/hosts/inputs.js";
 import { namedFiles } from "../../src/hosts/listed-input.js";
+import { joinInputs } from "../../src/hosts/sequences.js";
 import { forMutations } from "../formats/damaging.js";
 import { boxObj, png, textStl } from "../formats/samples.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -40,6 +41,15 @@ it("lists its models as a folder does, and keeps the archive from being overwrit
   );
   expect(inputs.map(({ name }) => name)).toEqual(["up.stl", "z.stl", "b/9.stl", "b/10.stl", "b/c/d.stl", "w/x.stl"]);
   expect([inputs[1].path, await namedFiles(inputs[1])]).toEqual([join(path, "z.stl"), [path]]);
+});
+
+it("lists a gzipped table of points, and plays numbered steps, as a folder does", async () => {
+  const header =
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nend_header\n";
+  const steps = [1, 2, 3, 4].map((step) => [`step_000${step}.ply`, `${header}0 0 0\n1 0 0\n0 1 0\n`]);
+  const table = gzipSync(strToU8("x,y,z\n0,0,0\n1,0,0\n0,1,0\n0,0,1\n"));
+  const { inputs, path } = await open(zipOf({ "points.csv.gz": table, ...Object.fromEntries(steps) }));
+  expect((await joinInputs(inputs, [path], {})).map(({ name }) => name)).toEqual(["points.csv.gz", "step_#.ply"]);
 });
 
 it.for(["../textures/wood.png", "WOOD.PNG", "C:\\Users\\me\\wood.png"])("finds the texture %s inside", async (path) => {
