@@ -9,7 +9,7 @@ import { StepFile } from "../formats/step/samples.js";
 import { assembly } from "../support/assembly.js";
 import { diffOf } from "../support/diff.js";
 import { sceneOf } from "../support/scene.js";
-import { box, circle, filletedRing, lathe, mapped, prism, shifted } from "../support/solids.js";
+import { box, circle, filletedRing, lathe, mapped, prism, shifted, tube } from "../support/solids.js";
 
 const factsOf = (old, current) => diffOf(old, current).facts;
 const diff = (...scenes) => factsOf(modelOf(scenes[0]), modelOf(scenes[1]));
@@ -87,8 +87,16 @@ function chamfered(bore, sides, mouth = 12) {
   return lathe(profile, sides);
 }
 const filleted = (bore, sides) => lathe(filletedRing(bore / 2, 20, sides / 4), sides);
+const nut = (acrossFlats) => tube(10, acrossFlats / Math.sqrt(3), 5, 6);
+/** With a small and finely cut bore, askew and far from zero, in the six digits of a text STL. */
+const roundedOff = (bore) =>
+  mapped(tube(10, bore / 2, 5, 128), (point) =>
+    vec3.add(vec3.rotate(point, [1, 2, 3], 1), [150, 120, 100]).map((value) => Number(value.toPrecision(6))),
+  );
 
 it.each([
+  ["hexagon 5.5 across flats to 5.7 across flats", nut(5.5), nut(5.7)],
+  ["hole Ø3 to Ø3.4", roundedOff(3), roundedOff(3.4)],
   ["hole Ø10 to Ø10.04", chamfered(10, 32), chamfered(10.04, 32)],
   ["hole Ø10 to Ø10.1", chamfered(10, 32), chamfered(10.1, 48)],
   ["hole Ø10 with its countersink from Ø12 and Ø12 to Ø12 and Ø13", chamfered(10, 32), chamfered(10, 32, 13)],

@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { findRounding } from "../../src/inspect/diff/rounding.js";
 import { findRoundFeatures } from "../../src/inspect/holes/index.js";
 import { bodiesOf } from "../../src/inspect/surface/bodies.js";
 import { Surface } from "../../src/inspect/surface/surface.js";
@@ -13,7 +12,7 @@ import { bracket, subdivided, trianglesOf } from "./machined.js";
 
 function featuresOf(mesh) {
   const instances = instancesOf(sceneOf(mesh));
-  return findRoundFeatures(new Surface(bodiesOf(instances)), undefined, findRounding(instances));
+  return findRoundFeatures(new Surface(bodiesOf(instances)));
 }
 const near = (value, digits = 2) => expect.closeTo(value, digits);
 const PLAIN = { isHole: true, through: true, countersinks: [], counterbores: [], isCounterbore: false };

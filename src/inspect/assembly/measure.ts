@@ -2,7 +2,6 @@
 import { availableParallelism } from "node:os";
 import * as mat4 from "../../math/mat4.js";
 import { Job, TRIANGLES_WORTH_A_THREAD } from "../../threads/job.js";
-import { findRounding } from "../diff/rounding.js";
 import { findRoundFeatures, type RoundFeature } from "../holes/index.js";
 import { type Measures, measureBodies } from "../info/measures.js";
 import { whyUnfit } from "../limits.js";
@@ -57,10 +56,7 @@ export function measureShare(model: Model, taken: Int32Array, findsClashes: bool
     const at = task % parts.length;
     const { instances, bodies, surface } = parts[at];
     if (task === at) sizes[at] = measureBodies(instances, bodies);
-    else
-      features[at] = findRoundFeatures(surface, undefined, findRounding(instances)).map(
-        ({ triangles, ...rest }) => rest,
-      );
+    else features[at] = findRoundFeatures(surface).map(({ triangles, ...rest }) => rest);
   }
   return { sizes, features, clearance };
 }

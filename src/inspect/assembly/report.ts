@@ -4,6 +4,7 @@ import { EMPTY_BOX, sizeOf, union } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
 import { digitsFor, rounded, toDigits } from "../../scene/digits.js";
+import { acrossFlats, featureKindOf, widthInWords } from "../holes/words.js";
 import { inertiaOf } from "../volume/distribution.js";
 import { limitedRows, measured, placeText, type Row } from "../wording.js";
 import type { Clash, Clearance } from "./clearance.js";
@@ -18,10 +19,6 @@ const MOST_LISTED = 12;
 const OPEN_CLASH = "a part is not watertight";
 
 export const spanOf = (parts: readonly PartMeasures[]): number => vec3.length(sizeOf(parts.reduce(union, EMPTY_BOX)));
-
-/** Nothing tells a nut from a circle of six sides, so it is called neither a hole nor a boss. */
-export const featureKindOf = ({ sides, isHole }: PartFeature) => (sides === 6 ? "hexagon" : isHole ? "hole" : "boss");
-const acrossFlats = ({ diameter }: PartFeature): number => diameter * Math.cos(Math.PI / 6);
 
 function massOf({ distribution, volume, accuracy }: PartMeasures, density: number | undefined) {
   if (!distribution || volume === undefined) return {};
@@ -110,13 +107,11 @@ export function clearanceSummary({ clashes, closest, whyIncomplete }: Clearance,
 
 /** As a drawing calls it out: "Ø5.2 through". */
 export function calloutOf(feature: PartFeature): string {
-  const { isHole, through, diameter, wideDiameter, depth, counterbores, countersinks } = feature;
+  const { isHole, through, wideDiameter, depth, counterbores, countersinks } = feature;
   const size = (length: number): number => toDigits(length, 4);
-  const across =
-    featureKindOf(feature) === "hexagon" ? `${size(acrossFlats(feature))} across flats` : `Ø${size(diameter)}`;
   const along = isHole && through ? " through" : `, ${size(depth)} ${isHole ? "deep" : "high"}`;
   return [
-    across + (wideDiameter ? ` to Ø${size(wideDiameter)}` : "") + along,
+    widthInWords(feature) + (wideDiameter ? ` to Ø${size(wideDiameter)}` : "") + along,
     ...counterbores.map((each) => `counterbore Ø${size(each.diameter)}, ${size(each.depth)} deep`),
     ...countersinks.map((each) => `countersink Ø${size(each.diameter)} x ${toDigits(each.angle, 3)}°`),
   ].join(", ");

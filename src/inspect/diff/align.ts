@@ -11,7 +11,6 @@ import { GOLDEN_STEP, samplePoint } from "../check/sampling.js";
 import { instancesOfShapes, type Model } from "../shapes.js";
 import { bodiesOf } from "../surface/bodies.js";
 import { Surface } from "../surface/surface.js";
-import { findRounding } from "./rounding.js";
 
 interface Sample {
   readonly point: Vec3;
@@ -34,10 +33,9 @@ const DAMPING = 1e-9;
 
 /** Takes `current` onto `old`. Edited regions do not pull it aside, as long as most of the surface is unchanged. */
 export function findAlignment(old: Model, current: Model): Mat4 {
-  const versions = [old, current].map(instancesOfShapes);
-  const [target, source] = versions.map((instances) => new Surface(bodiesOf(instances), vec3.ZERO));
+  const [target, source] = [old, current].map((model) => new Surface(bodiesOf(instancesOfShapes(model)), vec3.ZERO));
   if (target.span === 0 || source.span === 0) return mat4.IDENTITY;
-  const least = 1e-7 * target.span + findRounding(versions[0]) + findRounding(versions[1]);
+  const least = 1e-7 * target.span + target.rounding + source.rounding;
   const fitter = new Fitter(target);
   const samples = samplesOf(source, FINE_SAMPLES);
   const few = samples.slice(0, ROUGH_SAMPLES);

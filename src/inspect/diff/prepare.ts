@@ -7,7 +7,6 @@ import { instancesOfShapes, type Model, type PartName } from "../shapes.js";
 import { withSharedArrays } from "../shared-memory.js";
 import { type SharedSurface, Surface } from "../surface/surface.js";
 import { groupsByName, partsOfTriangles } from "./groups.js";
-import { findRounding } from "./rounding.js";
 import { findSags, type Sags } from "./sag.js";
 
 interface PreparedSurface {
@@ -50,7 +49,7 @@ export function prepareVersion(model: Model, pairing: Pairing): PreparedVersion 
   const instances = instancesOfShapes(model);
   const { found, whole, filling } = examine(model, instances, pairing);
   const box = found.reduce((all, { surface }) => union(all, surface.box), EMPTY_BOX);
-  const rounding = findRounding(instances);
+  const rounding = found.reduce((most, { surface }) => Math.max(most, surface.rounding), 0);
   const flatWithin = pairing.allowsSag ? LEAST_ROUNDING * vec3.length(sizeOf(box)) + 2 * rounding : Infinity;
   const prepared = (surface: Surface): PreparedSurface => ({
     sags: withSharedArrays(findSags(surface, flatWithin)),

@@ -4,6 +4,7 @@ import * as vec3 from "../../math/vec3.js";
 import { triangleOf } from "../../mesh/edges.js";
 import { toDigits } from "../../scene/digits.js";
 import { findRoundFeatures, type RoundFeature } from "../holes/index.js";
+import { featureKindOf, widthInWords } from "../holes/words.js";
 import type { Surface } from "../surface/surface.js";
 import type { Changes } from "./changes.js";
 import type { ChangedRegions } from "./regions.js";
@@ -119,14 +120,15 @@ function counterpartOf(feature: SideFeature, others: readonly SideFeature[]): Si
 }
 
 function phraseOf(was: SideFeature | undefined, now: SideFeature | undefined): string {
-  const { isHole, isCounterbore, diameter } = (was ?? now) as SideFeature;
-  const name = `${isCounterbore ? "counterbore" : isHole ? "hole" : "boss"} Ø${text(diameter)}`;
+  const first = (was ?? now) as SideFeature;
+  const { isHole, isCounterbore, diameter } = first;
+  const name = `${isCounterbore ? "counterbore" : featureKindOf(first)} ${widthInWords(first)}`;
   if (!was || !now) return was ? `${name} ${isHole ? "filled" : "removed"}` : `new ${name}`;
   const lengthOf = ({ through, depth }: SideFeature): string =>
     isHole && through ? "through" : `${text(depth)} ${isHole ? "deep" : "long"}`;
   const shift = vec3.length(vec3.cross(vec3.subtract(now.center, was.center), was.axis));
   const edits = [
-    text(now.diameter) !== text(diameter) && `to Ø${text(now.diameter)}`,
+    widthInWords(now) !== widthInWords(was) && `to ${widthInWords(now)}`,
     lengthOf(now) !== lengthOf(was) && `from ${lengthOf(was)} to ${lengthOf(now)}`,
     shift >= 1e-3 * diameter && `moved by ${text(shift)}`,
   ].filter(Boolean);

@@ -70,10 +70,7 @@ export class Bands {
   readonly #members: Uint32Array;
   #bands = 0;
 
-  constructor(
-    readonly surface: Surface,
-    readonly rounding: number,
-  ) {
+  constructor(readonly surface: Surface) {
     const count = surface.shellOf.length;
     ({ normals: this.normals, areas: this.#areas } = normalsAndAreasOf(surface));
     this.isTried = new Uint8Array(count);
@@ -230,7 +227,7 @@ export class Bands {
               normals[3 * triangle + k] *
               (points[3 * corners[previousCorner(mate)] + k] - points[3 * corners[edge] + k]);
           }
-          if (Math.abs(rise) < 4 * this.rounding) rise = 0;
+          if (Math.abs(rise) < 4 * this.surface.rounding) rise = 0;
           sense ||= Math.sign(rise);
           if (sense * rise < 0) continue;
         }

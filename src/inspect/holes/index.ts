@@ -56,10 +56,10 @@ interface Bore extends Wall, BoreEnds {
 
 /**
  * In the order of their triangles. A wall counts if it goes well over halfway round, so a slot's ends do not.
- * With `seeds`, the search starts only from those triangles. `rounding` is how far the file may have moved a vertex.
+ * With `seeds`, the search starts only from those triangles.
  */
-export function findRoundFeatures(surface: Surface, seeds?: Iterable<number>, rounding = 0): RoundFeature[] {
-  const walls = joinedBores(surface, findWalls(surface, rounding, seeds), rounding);
+export function findRoundFeatures(surface: Surface, seeds?: Iterable<number>): RoundFeature[] {
+  const walls = joinedBores(surface, findWalls(surface, seeds));
   const bores = walls.filter(({ sweep }) => sweep >= MOST_OF_A_CIRCLE);
   const beside = neighborsOf(bores).map((others, at) => others.filter((other) => areCoaxial(bores[at], bores[other])));
   /** The holes that start at the middle of an end, each with its near end and its far one. */
@@ -142,12 +142,12 @@ function sizesOf(bore: Bore) {
   };
 }
 
-function boreOf(surface: Surface, wall: Wall, rounding: number): Bore {
+function boreOf(surface: Surface, wall: Wall): Bore {
   const { rims, isHollow } = wall.round;
   const shell = surface.shellOf[wall.triangles[0]];
   // An open shell has no certain inside, so it goes by which way most of it faces.
   const { isClosed, volume } = surface.shells[shell];
-  const slack = TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + rounding;
+  const slack = TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + surface.rounding;
   const isInsideOut = !isClosed && volume < 0;
   const extent = boreEndsOf(surface, wall, isInsideOut);
   return {
@@ -161,8 +161,8 @@ function boreOf(surface: Surface, wall: Wall, rounding: number): Bore {
 }
 
 /** A slit or another hole cuts a wall into pieces on one cylinder. They lie beside each other, or face each other across a wider hole. */
-function joinedBores(surface: Surface, walls: readonly Wall[], rounding: number): Bore[] {
-  const pieces = walls.map((wall) => boreOf(surface, wall, rounding)).filter(({ sweep }) => sweep > 0);
+function joinedBores(surface: Surface, walls: readonly Wall[]): Bore[] {
+  const pieces = walls.map((wall) => boreOf(surface, wall)).filter(({ sweep }) => sweep > 0);
   const spans = pieces.map(({ round: { axis, rims }, border }) => {
     const base = vec3.subtract(rims[0].center, surface.origin);
     const heights = border.map((edge) => heightAlong(axis, base, vec3.at(surface.points, surface.corners[edge])));
@@ -191,7 +191,7 @@ function joinedBores(surface: Surface, walls: readonly Wall[], rounding: number)
     const group = members.map((at) => pieces[at]);
     if (group.length === 1) return group[0];
     const [triangles, border] = [group.flatMap((each) => each.triangles), group.flatMap((each) => each.border)];
-    return boreOf(surface, { round: group[0].round, triangles, border }, rounding);
+    return boreOf(surface, { round: group[0].round, triangles, border });
   });
 }
 

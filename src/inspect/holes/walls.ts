@@ -22,16 +22,12 @@ const COUNTERSINK_LEANS = [0.02, 0.99];
 /** Twice the unknowns of a cylinder. */
 const FEWEST_CORNERS = 10;
 
-export function findWalls(
-  surface: Surface,
-  rounding: number,
-  seeds: Iterable<number> = surface.shellOf.keys(),
-): Wall[] {
-  const bands = new Bands(surface, rounding);
+export function findWalls(surface: Surface, seeds: Iterable<number> = surface.shellOf.keys()): Wall[] {
+  const bands = new Bands(surface);
   const wallOf = new Int32Array(surface.shellOf.length).fill(-1);
   const walls: Wall[] = [];
   const tryAt = (triangle: number, axis: Vec3): Wall | undefined => {
-    const round = wallOf[triangle] < 0 ? roundAt({ surface, triangle, rounding }, [axis]) : undefined;
+    const round = wallOf[triangle] < 0 ? roundAt({ surface, triangle }, [axis]) : undefined;
     if (!round) return undefined;
     const wall = wallFrom(bands, triangle, round, wallOf, walls.length);
     for (const each of wall.triangles) bands.isTried[each] = 1;
@@ -95,12 +91,12 @@ const rangeOf = (values: readonly number[]): number => Math.max(...values) - Mat
 /** Spreads over the triangles that lie on the round, or within it by no more than a facet's middle does. */
 function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, number: number): Wall {
   const { surface, normals } = bands;
-  const { around, points, corners, origin } = surface;
+  const { around, points, corners, origin, rounding } = surface;
   const { axis, rims, isHollow, step } = round;
   const coordinatesOf = coordinatesAbout(axis, vec3.subtract(rims[0].center, origin));
   const directionOf = coordinatesAbout(axis);
   const radiusAt = radiusAlong(round);
-  const slack = 2 * TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + 2 * bands.rounding;
+  const slack = 2 * TOLERANCE * Math.max(rims[0].radius, rims[1].radius) + surface.gap + 2 * rounding;
   const lean = vec3.dot(vec3.at(normals, seed), axis);
   const length = vec3.distance(rims[0].center, rims[1].center);
   // However little it leans, a fillet's step moves off the wall by as much. A CAD kernel's leaning triangle does not.
@@ -108,7 +104,7 @@ function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, 
     const own = [0, 1, 2].map((at) => coordinatesOf(vec3.at(points, corners[3 * triangle + at])));
     const height = rangeOf(own.map((point) => point[2]));
     const drift = rangeOf(own.map(([x, y]) => Math.hypot(x, y)));
-    return height < length / 3 && sine * height > bands.rounding && isNear(drift, sine * height, 1.5);
+    return height < length / 3 && sine * height > rounding && isNear(drift, sine * height, 1.5);
   };
   const isOn = (triangle: number): boolean => {
     const normal = directionOf(vec3.at(normals, triangle));
@@ -120,7 +116,7 @@ function wallFrom(bands: Bands, seed: number, round: Round, wallOf: Int32Array, 
       if (distance > radius + slack || distance < radius * Math.cos(step / 2) - slack) return false;
       if (distance > slack && point[0] * normal[0] + point[1] * normal[1] < 0 !== isHollow) return false;
       // The first step of a fillet at the wall's end is close to it, but leans and leaves it.
-      if (Math.abs(normal[2] - lean) > 0.02 && Math.abs(distance - radius) > slack / 20 + bands.rounding) return false;
+      if (Math.abs(normal[2] - lean) > 0.02 && Math.abs(distance - radius) > slack / 20 + rounding) return false;
     }
     const sine = Math.abs(normal[2]);
     return sine < FLAT || rims[0].radius !== rims[1].radius || !isFineStep(triangle, sine);

@@ -31,7 +31,7 @@ const ARC = { fewestSides: 3, widestSide: 0.72, leastSweep: 0.5 };
 export const isNear = (a: number, b: number, ratio: number): boolean => a <= ratio * b && b <= ratio * a;
 
 /** The arc that the starting side is part of. `axis` is the normal of the contour's plane. */
-export function arcOf(contour: Contour, axis: Vec3, rounding = 0): Arc | undefined {
+export function arcOf(contour: Contour, axis: Vec3, rounding: number): Arc | undefined {
   const { sides: all, start } = contour;
   const isEven = (side: Chord | undefined, ratio: number): side is Chord =>
     side !== undefined && isNear(lengthOf(side), lengthOf(all[start]), ratio);

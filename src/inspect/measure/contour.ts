@@ -111,7 +111,7 @@ export function contourFrom(face: Face, through: Vec3, planeNormal: Vec3, mostBe
   // The seam of a turned shape may be open by a rounding error.
   const gap = vec3.distance(sides[0].from, sides[sides.length - 1].to);
   const isClosed = ahead.isClosed || gap < 1e-5 * sides.reduce((sum, side) => sum + lengthOf(side), 0);
-  return straightened({ sides, start: behind.length, isClosed }, face.rounding ?? 0);
+  return straightened({ sides, start: behind.length, isClosed }, face.surface.rounding);
 }
 
 function areOneSide(a: Chord, b: Chord, rounding: number): boolean {

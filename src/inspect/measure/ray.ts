@@ -20,8 +20,6 @@ export interface ShownPart {
 export interface Face {
   readonly surface: Surface;
   readonly triangle: number;
-  /** How far the file's numbers may have moved a vertex, where that is known. */
-  readonly rounding?: number;
 }
 
 export interface WorldRay {

@@ -62,7 +62,7 @@ export function roundAt(face: Face, axes: readonly Vec3[] = possibleAxes(face)):
       // On a cone, the cuts near the corners are a last resort.
       if (hasArc && !isSteep) break;
       const contour = contourFrom(face, vec3.addScaled(middle, axis, low + fraction * (high - low)), axis, MOST_BENDS);
-      const arc = contour && arcOf(contour, axis, face.rounding);
+      const arc = contour && arcOf(contour, axis, surface.rounding);
       if (!arc?.sides.every((side) => Math.abs(heightAlong(axis, normal, side.normal)) < 0.1)) continue;
       if (isSteep || fraction === CUT_HEIGHTS[0]) {
         if (!best || isBetter(arc, best.arc)) best = { arc, axis };
@@ -148,7 +148,7 @@ function rimsOf(face: Face, { center, radius, sweep, sides }: Arc, axis: Vec3): 
   const { from, to } = profile.sides[profile.start];
   const [first, second] = [from, to].map((end) => heightAlong(axis, center, end));
   const [near, far] = [from, to].map((end) => distanceFromAxis(axis, center, end));
-  if (Math.abs(far - near) < TOLERANCE * radius + 2 * (face.rounding ?? 0)) return [rimAt(first), rimAt(second)];
+  if (Math.abs(far - near) < TOLERANCE * radius + 2 * surface.rounding) return [rimAt(first), rimAt(second)];
   const toCorners = radius / (near + ((far - near) * first) / (first - second));
   return [rimAt(first, near * toCorners), rimAt(second, far * toCorners)];
 }

@@ -20,30 +20,34 @@ export interface Body extends MeshTopology {
   readonly repeatedPlaces: readonly Mat4[];
   /** How many it was made from. */
   readonly triangles: number;
+  /** Those that `bodiesOf` made it from. */
+  readonly instances?: readonly Instances[];
 }
 
 /** Meshes that are alike make one body, and two copies on one spot are one. */
 export function bodiesOf(instances: readonly Instances[]): Body[] {
-  const distinct: { mesh: MeshGeometry; places: Map<string, Mat4>; repeatedPlaces: Mat4[] }[] = [];
+  const distinct: { mesh: MeshGeometry; places: Map<string, Mat4>; repeatedPlaces: Mat4[]; all: Instances[] }[] = [];
   const lastAlike = new Map<string, (typeof distinct)[number]>();
   for (const { mesh, places } of surfacesOf(instances)) {
     if (mesh.indices.length === 0) continue;
     const key = `${mesh.indices.length} ${mesh.radius}`;
     let entry = lastAlike.get(key);
     if (!entry || !areEqual(entry.mesh.indices, mesh.indices) || !areEqual(entry.mesh.positions, mesh.positions)) {
-      entry = { mesh, places: new Map(), repeatedPlaces: [] };
+      entry = { mesh, places: new Map(), repeatedPlaces: [], all: [] };
       distinct.push(entry);
       lastAlike.set(key, entry);
     }
+    entry.all.push({ mesh, places });
     for (const place of places) {
       const matrix = mat4.multiply(place, mat4.translation(mesh.origin));
       if (entry.places.has(matrix.join())) entry.repeatedPlaces.push(matrix);
       else entry.places.set(matrix.join(), matrix);
     }
   }
-  return distinct.map(({ mesh, places, repeatedPlaces }) =>
-    bodyOf(facesOf(mesh), [...places.values()], repeatedPlaces),
-  );
+  return distinct.map(({ mesh, places, repeatedPlaces, all }) => ({
+    ...bodyOf(facesOf(mesh), [...places.values()], repeatedPlaces),
+    instances: all,
+  }));
 }
 
 export function bodyOf(faces: WeightedFaces, places: readonly Mat4[], repeatedPlaces: readonly Mat4[] = []): Body {

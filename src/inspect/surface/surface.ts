@@ -13,6 +13,7 @@ import { findComplexes } from "../../mesh/topology/shells.js";
 import { withSharedArrays } from "../shared-memory.js";
 import { type Body, joinOpen } from "./bodies.js";
 import { nestsOf, type Shelled, type ShellNest, type SurfaceShell } from "./nesting.js";
+import { findRounding } from "./rounding.js";
 
 /** Surfaces that are this fraction of the model's size apart touch, as do those that only float32 has parted. */
 const [TOUCHING, FLOAT32_STEPS] = [2e-6, 2 ** -22];
@@ -39,6 +40,8 @@ export class Surface implements Shelled {
   readonly area: number = 0;
   /** Surfaces that are closer than this touch. */
   readonly gap: number;
+  /** How far the file's numbers may have moved a vertex. */
+  readonly rounding: number;
   /** Whether the file has some shell facing inwards. If not, there is no cavity to look for. */
   readonly facesInwards: boolean;
   #rays: Crossings | undefined;
@@ -71,6 +74,7 @@ export class Surface implements Shelled {
     this.span = vec3.length(sizeOf(this.box));
     const fromZero = vec3.length(vec3.add(origin, centerOf(this.box)));
     this.gap = Math.min(1e-3 * this.span, TOUCHING * this.span + FLOAT32_STEPS * fromZero);
+    this.rounding = findRounding(bodies.flatMap(({ instances = [] }) => instances));
     this.facesInwards = this.shells.some(({ volume }) => volume < 0);
     this.#turnOutwards();
   }

@@ -20,6 +20,14 @@ const holed = (sides = 64) => sceneOf(loft(drilled(2.6), sides));
 const cutAt = (axis: string, position: number) => ({ section: { axis, position } });
 const ROUND = /Ø|radius/;
 
+it("measures a small hole that a text STL has rounded off, far from zero", async () => {
+  const turned = (point) => vec3.add(vec3.rotate(point, [1, 2, 3], 0.3), [1000, -2000, 500]);
+  const mesh = loft(drilled(1.5), 24, (point) => turned(point).map((value) => Number(value.toPrecision(6))));
+  const { click } = await measuring(sceneOf(mesh), { ...FROM_ABOVE, zoom: 4 });
+  // The file keeps two decimals of x and y.
+  expect(Number(/^hole Ø (\S+)/.exec(click(turned([0, 0, 6])))?.[1])).toBeCloseTo(3, 2);
+});
+
 describe("a 5.2 hole of 64 sides", () => {
   it.each([
     ["straight through it", FROM_ABOVE, [0, 0, 6], 6],

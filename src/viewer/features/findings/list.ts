@@ -4,13 +4,13 @@ import {
   calloutOf,
   clashText,
   featureGroupsOf,
-  featureKindOf,
   gapText,
   type PartFeature,
   partRows,
   placementText,
   spanOf,
 } from "../../../inspect/assembly/report.js";
+import { featureKindOf } from "../../../inspect/holes/words.js";
 import { boxOutline, circleOutline } from "../../../inspect/outlines.js";
 import { modelOf } from "../../../inspect/shapes.js";
 import { placeText } from "../../../inspect/wording.js";
