@@ -49,6 +49,13 @@ it("searches with keys that would otherwise quit, and steps through what it find
   expect(seen.closed).toEqual([]);
 });
 
+it("searches without regard to accents, in the list and among the names that a command offers", async () => {
+  const { press, listed } = await viewing(assembly("Côté gauche", "bolt", "cote\u0301 droit"));
+  await press("/cote", /\/cote_ +2/);
+  expect(listed().slice(0, -1)).toEqual([">● Côté gauche", " ● coté droit"]);
+  await press("\rB?hide cote g", /> Côté gauche/);
+});
+
 it("selects by a click on the picture or the list, and hides by a click on a mark", async () => {
   const { press, state } = await viewing(assembly("left", "middle", "right"));
   await press(click(70, 11), /right.*\n part 3 of 3.*\n 2×2×2.*\n volume 8 /);

@@ -2,6 +2,7 @@
 import type { Command, Context, ViewerContext } from "../../commands/command.js";
 import { verdictOn } from "../../commands/controller.js";
 import { keyLabel } from "../../text/keys.js";
+import { folded } from "../../text/search.js";
 
 export interface CommandRow {
   /** The line that it stands for. One that ends in a space still needs its value. */
@@ -24,7 +25,7 @@ const EVERYDAY = [
 ];
 
 /** Searching for "colour" finds `color-by`, and the other way round. */
-const folded = (text: string): string => text.toLowerCase().replaceAll("colour", "color");
+const simplified = (text: string): string => folded(text).replaceAll("colour", "color");
 
 export function rowsFor(text: string, context: ViewerContext): CommandRow[] {
   const offered = context.commands
@@ -76,7 +77,7 @@ function suggestions(context: ViewerContext): Command[] {
 
 /** 0 if it does not match. With nothing typed, all do. */
 function scoreOf({ name, help, keys = [] }: Command, text: string): number {
-  const [wanted, about] = [folded(text.trim()), folded(`${name} ${help}`)];
+  const [wanted, about] = [simplified(text.trim()), simplified(`${name} ${help}`)];
   const hasKey = keys.length > 0 ? 1 : 0;
   if (wanted === "") return 1 + hasKey;
   if (name === wanted.replaceAll(" ", "-")) return 100;
@@ -100,7 +101,7 @@ function valueRows(command: Command, value: string, context: ViewerContext): Com
   const { name, argument } = command;
   const mayAsk = command.needsNoModel || context.state.live;
   const all = (mayAsk && command.completions?.(context as Context, value)) || argument?.choices || [];
-  const matches = all.filter((each) => folded(each).includes(folded(value)));
+  const matches = all.filter((each) => simplified(each).includes(simplified(value)));
   matches.sort((a, b) => Number(b.startsWith(value)) - Number(a.startsWith(value)));
   const isOwn =
     value !== "" && argument?.read(value) !== undefined && (matches.length === 0 || matches.includes(value));
@@ -112,7 +113,7 @@ function valueRows(command: Command, value: string, context: ViewerContext): Com
 
 /** "wireframe" finds `mode wireframe`. */
 function choiceRows(commands: readonly Command[], text: string): CommandRow[] {
-  const wanted = folded(text.trim());
+  const wanted = simplified(text.trim());
   if (wanted.length < 2) return [];
   return commands.flatMap(({ name, help, argument }) =>
     (argument?.choices ?? []).flatMap((choice) =>

@@ -1,8 +1,8 @@
 import { Memo, Memos } from "../../../memo/memo.js";
 import { type Branch, labelOf, type PartTree } from "../../../scene/part-tree.js";
-import { folded } from "./names.js";
+import { type Search, searchAmong } from "../../text/search.js";
 
-const labels = new Memos<PartTree, string[]>();
+const searches = new Memos<PartTree, Search<Branch>>();
 
 /** Which branches of a tree a list shows: those that a search finds, or else all but the insides of closed assemblies. */
 export class Listing {
@@ -41,12 +41,9 @@ export class Listing {
   }
 }
 
-/** A name matches if it has every word of the search, in any case. */
 function searched(tree: PartTree, search: string): { rows: Branch[]; found: Branch[] } {
-  const names = labels.of(tree, [], () => tree.branches.map((branch) => folded(labelOf(branch))));
-  const words = folded(search).split(" ");
-  const found = tree.branches.filter((_, at) => words.every((word) => names[at].includes(word)));
-  const isListed = new Uint8Array(names.length);
+  const find = searches.of(tree, [], () => searchAmong(tree.branches, labelOf));
+  const [found, isListed] = [find(search), new Uint8Array(tree.branches.length)];
   for (const branch of found) {
     for (let step: Branch | undefined = branch; step && !isListed[step.start]; step = step.parent) {
       isListed[step.start] = 1;

@@ -6,14 +6,14 @@ const MOST_SUGGESTED = 4;
 const LONGEST_NAME = 48;
 
 /** The same for names that differ only in case, or in how their accents are encoded. */
-export const folded = (name: string): string => name.normalize().toLowerCase();
+const caseless = (name: string): string => name.normalize().toLowerCase();
 
 /** Those with exactly that name; or else those that it matches as a glob, in any case; or else the part with that number. */
 export function branchesNamed({ branches, leaves }: PartTree, pattern: string): Branch[] {
   const exact = branches.filter(({ name }) => name === pattern);
   if (exact.length > 0) return exact;
-  const glob = globOf(folded(pattern));
-  const matched = branches.filter(({ name }) => glob.test(folded(name)));
+  const glob = globOf(caseless(pattern));
+  const matched = branches.filter(({ name }) => glob.test(caseless(name)));
   const number = /^(?:part )?([1-9]\d*)$/.exec(pattern)?.[1];
   return matched.length > 0 || !number ? matched : leaves.slice(Number(number) - 1, Number(number));
 }
@@ -34,9 +34,9 @@ export function noSuchPart({ branches, leaves }: PartTree, pattern: string): str
     const numbers = leaves.length > 1 ? `, so give a number from 1 to ${leaves.length}` : "";
     return `no part "${pattern}"; the model has no named parts${numbers}`;
   }
-  const wanted = folded(pattern).replace(/[*?]/g, "").slice(0, LONGEST_NAME);
+  const wanted = caseless(pattern).replace(/[*?]/g, "").slice(0, LONGEST_NAME);
   const nearest = names
-    .map((name) => ({ name, distance: distanceTo(wanted, folded(name).slice(0, LONGEST_NAME)) }))
+    .map((name) => ({ name, distance: distanceTo(wanted, caseless(name).slice(0, LONGEST_NAME)) }))
     .sort((a, b) => a.distance - b.distance)
     .slice(0, MOST_SUGGESTED)
     .map(({ name }) => `"${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}*` : name}"`);
