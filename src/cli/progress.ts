@@ -1,5 +1,5 @@
 import type { LoadObserver } from "../scene/source.js";
-import { cellCharacters, characterWidth } from "../terminal/text.js";
+import { piecesOf, printable } from "../terminal/text.js";
 import { chalkFor, reportWarning } from "./messages.js";
 
 // In milliseconds.
@@ -46,12 +46,7 @@ function barLine(label: string, fraction: number, columns: number): string {
   const cells = Math.min(BAR_CELLS, Math.floor(columns / 3));
   const done = Math.round(cells * Math.min(1, Math.max(0, fraction)));
   const percent = ` ${String(Math.floor(100 * fraction)).padStart(3)}% `;
-  let room = columns - 1 - cells - percent.length;
-  const fitting = cellCharacters(label).filter((codePoint) => {
-    room -= characterWidth(codePoint);
-    return room >= 0;
-  });
-  return (
-    chalk.cyan("█".repeat(done)) + chalk.dim("░".repeat(cells - done)) + percent + String.fromCodePoint(...fitting)
-  );
+  const room = columns - 1 - cells - percent.length;
+  const fitting = room > 1 ? piecesOf(printable(label), room)[0] : "";
+  return chalk.cyan("█".repeat(done)) + chalk.dim("░".repeat(cells - done)) + percent + fitting;
 }

@@ -23,6 +23,19 @@ export function cellCharacters(text: string): number[] {
   return codePoints.filter((codePoint) => characterWidth(codePoint) > 0);
 }
 
+/** The text in pieces of at most so many cells. A character that is wider than that is a piece by itself. */
+export function piecesOf(text: string, width: number): string[] {
+  const pieces: string[] = [];
+  let room = 0;
+  for (const character of text) {
+    const cells = textWidth(character);
+    if (cells > room || pieces.length === 0) [pieces[pieces.length], room] = ["", width];
+    pieces[pieces.length - 1] += character;
+    room -= cells;
+  }
+  return pieces;
+}
+
 /** The cells that `CellGrid.write` gives the text. */
 export function textWidth(text: string): number {
   return cellCharacters(text).reduce((width, codePoint) => width + characterWidth(codePoint), 0);

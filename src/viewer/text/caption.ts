@@ -1,5 +1,5 @@
 import { Memos } from "../../memo/memo.js";
-import { textWidth } from "../../terminal/text.js";
+import { piecesOf } from "../../terminal/text.js";
 import { keyName, type Line, padded, plain, widthOf, wrap } from "./spans.js";
 
 /** The words under the picture. */
@@ -43,17 +43,7 @@ function layOut({ title, text = "", paragraphs = [] }: Caption, width: number): 
 
 /** A word that is wider than a line is cut, as is a sentence in a script that has no spaces. */
 function wordsIn(text: string, width: number): string[] {
-  return text.split(" ").flatMap((word) => {
-    const pieces: string[] = [];
-    let room = 0;
-    for (const character of word) {
-      const cells = textWidth(character);
-      if (cells > room || pieces.length === 0) [pieces[pieces.length], room] = ["", width];
-      pieces[pieces.length - 1] += character;
-      room -= cells;
-    }
-    return pieces;
-  });
+  return text.split(" ").flatMap((word) => piecesOf(word, width));
 }
 
 /** In as few lines as fit, and those as narrow as they can be, so that the last is not one stray word. */
