@@ -1,5 +1,7 @@
 import { afterAll, expect, it } from "vitest";
 import { Framebuffer } from "../../src/image/framebuffer.js";
+import { CloudBuilder } from "../../src/mesh/cloud-builder.js";
+import { packBatch } from "../../src/mesh/cloud-pack.js";
 import { createMaterial } from "../../src/mesh/material.js";
 import { cube, plane, sphere } from "../../src/mesh/shapes.js";
 import { MODES } from "../../src/render/options.js";
@@ -8,6 +10,7 @@ import { Comparison } from "../../src/scene/comparison.js";
 import { Joint } from "../../src/scene/joint.js";
 import { SceneNode } from "../../src/scene/node.js";
 import { SceneObject } from "../../src/scene/object.js";
+import { Scene } from "../../src/scene/scene.js";
 import { CONTROLS } from "../../src/viewer/controls.js";
 import { FEATURES } from "../../src/viewer/features.js";
 import { flagName } from "../../src/viewer/options/option.js";
@@ -81,11 +84,11 @@ const [scene, renderer, pictures] = [everything(), new Renderer(), new Map()];
 afterAll(() => renderer.dispose());
 
 /** The picture with its legend, as one value that can be compared. */
-async function pictureOf(given) {
-  const key = JSON.stringify(Object.entries(given).sort());
+async function pictureOf(given, shown = scene) {
+  const key = JSON.stringify([shown.name, Object.entries(given).sort()]);
   if (pictures.has(key)) return pictures.get(key);
   const [settings, picture] = [settingsFrom({ samples: 4, ...given }), new Framebuffer(48, 40)];
-  const opening = shotOf(settings, scene);
+  const opening = shotOf(settings, shown);
   const orbit = opening.view.fills ? fittedOrbit(opening, picture, settings, {}) : opening.view.orbit;
   const shot = { ...opening, view: { ...opening.view, orbit } };
   await drawPanes(shot, picture, { options: { device: "cpu" } }, (frame, options) => renderer.draw(...frame, options));
@@ -115,4 +118,20 @@ it.each(CHOICES)("--%s %s takes effect beside any other option, or one line says
     if (hasEffect === (line !== undefined || isOff)) wrong.push(`--${otherName} ${otherValue}: ${line ?? "no line"}`);
   }
   expect(wrong).toEqual([]);
+});
+
+it.each([
+  ["points", { aa: 1 }],
+  ["wireframe", { aa: 1 }],
+  ["normals", { colorBy: "height" }],
+  ["depth", { partColors: true }],
+])("says nothing against an option that shows on a cloud in %s mode: %j", async (mode, given) => {
+  const [cloud, builder, count] = [Object.assign(new Scene(), { name: "cloud" }), new CloudBuilder(), 3000];
+  const positions = Float64Array.from({ length: 3 * count }, (_, at) => Math.sin(at * at));
+  builder.add(packBatch({ count, positions, properties: new Map() }));
+  cloud.add(new SceneObject(builder.build()));
+  const both = { mode, ...given };
+  expect(await pictureOf(both, cloud)).not.toBe(await pictureOf({ mode }, cloud));
+  expect(unusedSettings(shotOf(both, cloud), both)).toEqual([]);
+  expect(unusedSettings(shotOf(both, scene), both)).toEqual([expect.stringContaining(`the mode is ${mode}`)]);
 });

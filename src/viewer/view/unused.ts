@@ -1,6 +1,7 @@
 // An option that has no effect on a picture must not be passed over in silence.
 
 import type { Mode } from "../../render/options.js";
+import type { Scene } from "../../scene/scene.js";
 import { viewpointsOf } from "../../scene/viewpoints.js";
 import { flagName } from "../options/option.js";
 import type { ViewSettings } from "../options/table.js";
@@ -22,7 +23,7 @@ export function unusedSettings(shot: Shot, settings: ViewSettings): string[] {
   const unused = features.settings.flatMap(([name, { flag }]) => {
     // To switch off what is not there does no harm.
     if (settings[name] === undefined || settings[name] === false) return [];
-    const { modes } = flag ?? {};
+    const modes = actsInAnyMode(name, shot.scene) ? undefined : flag?.modes;
     const isForOtherModes = modes && !(view.paneModes ?? [view.mode]).some((mode) => modes.includes(mode));
     const reason = isForOtherModes ? modesText(view.mode, modes) : reasons[name];
     return reason ? `--${flagName(name)} has no effect: ${reason}` : [];
@@ -36,6 +37,13 @@ export function unusedAtOpening(shot: Shot, settings: ViewSettings): string[] {
   const { step } = shot.input;
   if (!step) return unusedSettings(shot, settings);
   return step.place ? unusedSettings(shot, step.settings).map((line) => `${step.place}: ${line}`) : [];
+}
+
+/** Every mode smooths the edges of a cloud, and draws lines and points in their own colours. */
+function actsInAnyMode(name: keyof ViewSettings, scene: Scene): boolean {
+  if (name === "aa") return scene.holds("cloud");
+  const setsColors = name === "colorBy" || name === "colorRange" || name === "partColors";
+  return setsColors && scene.objects.length > scene.surfaces.length;
 }
 
 function modesText(mode: Mode, modes: readonly Mode[]): string {
