@@ -1,7 +1,8 @@
 // The view options as a program gives them, to `view` or to the widget.
 
 import { booleanFrom, checkSettings, wrongArgument } from "../arguments/check.js";
-import { type ColorLike, colorFrom } from "../image/color-from.js";
+import type { ColorLike } from "../image/color-from.js";
+import { checkedOptions } from "../render/check-options.js";
 import type { Environment } from "../scene/environment.js";
 import "./features.js";
 import { FEATURES } from "./features.js";
@@ -18,13 +19,14 @@ export interface ProgramSettings extends Omit<ViewSettings, "background" | "envi
 export function settingsFrom(given: ProgramSettings): ViewSettings {
   const names = FEATURES.settings.map(([name]) => name);
   checkSettings(given, "the viewer", names);
-  const settings = FEATURES.settings.flatMap(([name, { flag }]) => {
+  const settings = FEATURES.settings.flatMap(([name, { flag }]): [string, unknown][] => {
     const [value, parser] = [given[name], flag?.parser];
     if (value === undefined) return [];
     if (!parser) return [[name, booleanFrom(value, name)]];
     const isColor =
       (name === "background" || name === "environment") && (typeof value === "number" || Array.isArray(value));
-    const read = isColor ? colorFrom(value, name) : typeof value === "object" ? value : parser.read(String(value));
+    if (isColor) return [[name, checkedOptions({ [name]: value })[name]]];
+    const read = typeof value === "object" ? value : parser.read(String(value));
     if (read === undefined) throw wrongArgument(name, parser.expected, value);
     return [[name, read]];
   });

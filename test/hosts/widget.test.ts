@@ -116,6 +116,13 @@ it("draws the program's own scenes, again on refresh, and leaves them in a share
   expect([draw.mock.lastCall[3].colorBy, forget.mock.calls]).toEqual(["height", []]);
 });
 
+it.each([256, "256"])("keeps to the palette with the color %j, as view does", async (color) => {
+  const box = offscreenBox({ scene: cubeScene(), settings: { color, spin: 0 } });
+  const characters = () => box.screen.lines.flatMap((line) => line.map(([, character]) => character)).join("");
+  await until(() => characters().includes("▀"));
+  expect(new Set(characters().match(/(?<=\[[34]8;)\d/g))).toEqual(new Set(["5"]));
+});
+
 it("refuses at once a setting that does not suit the scene", () => {
   expect(() => offscreenBox({ scene: cubeScene(), settings: { colorBy: "heat" } })).toThrow('no property "heat"');
 });

@@ -135,3 +135,11 @@ it.each([
   expect(unusedSettings(shotOf(both, cloud), both)).toEqual([]);
   expect(unusedSettings(shotOf(both, scene), both)).toEqual([expect.stringContaining(`the mode is ${mode}`)]);
 });
+
+it("reads a program's colours as the renderer does, where light may be brighter than white", () => {
+  const { environment, background } = settingsFrom({ environment: [4, 4, 4], background: [255, 0, 0] });
+  expect([environment, background]).toEqual([
+    [4, 4, 4],
+    [1, 0, 0],
+  ]);
+});

@@ -90,7 +90,8 @@ class BoxView {
     this.#settings = settingsFrom(settings);
     // A screen on some other stream is some other terminal, which this process's environment does not describe.
     const environment = output === process.stdout ? process.env : { TERM: box.screen.terminal };
-    this.#depth = settings.color && settings.color !== "auto" ? settings.color : colorDepthOf(environment);
+    const { color = "auto" } = this.#settings;
+    this.#depth = color === "auto" ? colorDepthOf(environment) : color;
     this.#glyphs = glyphsFor(settings.glyphs, this.#depth) as TextGlyphSet;
     this.#showing = this.#open(scene);
     const resume = (): void => this.#resume();
