@@ -28,14 +28,9 @@ export const define = {
   alias: "D",
 } as const;
 
-export function size(help: string) {
-  const read = (given: string): [number, number] | undefined => {
-    const sides = /^(\d+)x(\d+)$/i.exec(given)?.slice(1) ?? [];
-    const [width, height] = sides.map(parse.number(1, MAX_SIDE).read);
-    return width && height ? [width, height] : undefined;
-  };
-  return valued(help, { expected: `WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`, read });
-}
+const side = parse.wholeNumber(1, MAX_SIDE);
+const sides = parse.several<[number, number]>(`WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`, 2, side, /x/i);
+export const size = (help: string) => valued(help, sides);
 
 /** As in "a, b or c". */
 export function listed(names: readonly string[], conjunction: "and" | "or"): string {
@@ -49,12 +44,11 @@ export const helpWithChoices = ({ help, parser }: Flag<unknown>): string =>
 const up = VIEW_OPTIONS.up.flag as Flag<unknown>;
 
 const environment = VIEW_OPTIONS.environment.flag as Required<Flag<unknown>>;
-const isPath = (text: string): boolean => /[./\\]/.test(text);
 
 /** A panorama is named by its path, and read once the whole line has been parsed. */
 const environmentOrPath = valued(environment.help, {
   expected: `${environment.parser.expected}, or a panorama's path`,
-  read: (text) => (isPath(text) ? { path: text } : environment.parser.read(text)),
+  read: (text) => (parse.isPanoramaPath(text) ? { path: text } : environment.parser.read(text)),
 });
 
 /** The table's settings. Parsed, these are a `ViewSettings`; what is not given stays undefined. */

@@ -2,6 +2,7 @@
 
 import { FEATURES } from "../../viewer/features.js";
 import { flagName } from "../../viewer/options/option.js";
+import { isPanoramaPath } from "../../viewer/options/parsers.js";
 import type { ViewSettings } from "../../viewer/options/table.js";
 import { Mistake } from "./mistake.js";
 import type { Word } from "./words.js";
@@ -14,8 +15,6 @@ export interface StepArguments {
 }
 
 const ROWS = new Map(FEATURES.settings.map(([name, { flag }]) => [flagName(name), { name, ...flag }]));
-
-export const isPanoramaPath = (environment: string): boolean => /[./\\]/.test(environment);
 
 export function argumentsIn(words: readonly Word[]): StepArguments {
   const inputs: Word[] = [];

@@ -35,7 +35,7 @@ export const length: Parser<number> = {
 };
 
 /** A fixed number of numbers, with a separator between them. */
-function several<List extends readonly number[]>(
+export function several<List extends readonly number[]>(
   expected: string,
   count: List["length"],
   { read }: Parser<number>,
@@ -69,6 +69,8 @@ export const background: Parser<Color | "transparent"> = {
   // A shell takes an unquoted # for the start of a comment, so it may be left out.
   read: (text) => (text === "transparent" ? text : parseColor(text.replace(/^#?/, "#"))),
 };
+
+export const isPanoramaPath = (environment: string): boolean => /[./\\]/.test(environment);
 
 /** A panorama has to be read first, which is for the host to do. */
 export const environment: Parser<Environment> = {
