@@ -2,7 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import { ENVIRONMENT_NAMES } from "../../scene/environment.js";
@@ -49,8 +49,8 @@ async function open({ state }: ViewerContext, file: string, options: InputOption
   const { playlist, features, settings } = state;
   if (file === "-") throw new Error("open takes a file, and not standard input");
   const listed = sourcesOf(await listToShow([file], settings, { ...options, unconfined: true }), settings.fps);
-  const placeOf = ({ location, paths }: InputSource): string | undefined =>
-    location ? join(resolve(location.path), location.entry ?? "") : paths && resolve(paths[0]);
+  // A sequence that has gained frames is still the same input, but it is not the same as its first file.
+  const placeOf = ({ paths }: InputSource): string | undefined => paths && `${resolve(paths[0])} ${paths.length > 1}`;
   const sources = listed.map(
     (source) => playlist.sources.find((old) => placeOf(source) && placeOf(old) === placeOf(source)) ?? source,
   );

@@ -155,6 +155,22 @@ it("appends a sequence by a pattern, and plays it in the step", async () => {
   expect(state.live.input.clips).toMatchObject([{ frames: 3 }]);
 });
 
+it("adds a comparison as a step that compares the same inputs", async () => {
+  const files = { "a.obj": TRIANGLE, "b.obj": TRIANGLE };
+  const { state, run, talk } = await viewerOf(files, ["a.obj", "b.obj"], { sideBySide: true });
+  await run(`add-step ${talk}`);
+  await run(`open ${talk}`);
+  expect(readFileSync(talk, "utf8")).toMatch(/rastty a\.obj b\.obj --yaw .*--side-by-side/);
+  expect(state.live.scene.members.map(({ name }) => name)).toEqual(["a.obj", "b.obj"]);
+});
+
+it("opens one of a comparison's files as an input of its own", async () => {
+  const files = { "a.obj": TRIANGLE, "b.obj": TRIANGLE };
+  const { state, run, talk } = await viewerOf(files, ["a.obj", "b.obj"], { overlay: true });
+  await run(`open ${path.join(path.dirname(talk), "a.obj")}`);
+  expect([state.playlist.name, state.playlist.length]).toEqual(["a.obj", 2]);
+});
+
 it("gives the example from start to end with only PageDown", async () => {
   const example = path.join(PROJECT, "examples/demos.md");
   const titles = readFileSync(example, "utf8").match(/(?<=^## ).*/gm);
