@@ -2,6 +2,7 @@
 
 import { appendFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { Comparison } from "../../scene/comparison.js";
 import type { Controls } from "../../viewer/commands/command.js";
 import { argumentsFor, quoted } from "../../viewer/features/share/command-line.js";
 import { isPanoramaPath } from "../../viewer/options/parsers.js";
@@ -54,7 +55,10 @@ export async function addStep(
     if (!statOf(options[panorama])) throw new Error(`${options[panorama]}: not found, so no step can name it`);
     options[panorama] = nameFrom(path, options[panorama]);
   }
-  const words = [...(await inputWords(input.step?.model ?? source, path)), ...options];
+  const shown = input.step?.model ?? source;
+  // A comparison's paths are separate inputs, and not the frames of one.
+  const inputs = input.scene instanceof Comparison ? (shown.paths ?? []).map((each) => ({ paths: [each] })) : [shown];
+  const words = [...(await Promise.all(inputs.map((each) => inputWords(each, path)))).flat(), ...options];
   if (words.some((word) => /\p{Cc}/u.test(word))) throw new Error("a talk cannot hold a name with a control character");
 
   const talk = statOf(path) ? await readTalk(path) : NEW_TALK;
@@ -80,7 +84,10 @@ function stepCount({ text }: TalkText, path: string): number {
   }
 }
 
-async function inputWords({ paths = [], location }: InputSource, talk: string): Promise<string[]> {
+async function inputWords(
+  { paths = [], location }: Pick<InputSource, "paths" | "location">,
+  talk: string,
+): Promise<string[]> {
   const [first] = paths;
   if (first === undefined || first === "-") throw new Error("a step shows a file or a demo, and this is neither");
   // A server's sources have no location.

@@ -157,11 +157,11 @@ it("appends a sequence by a pattern, and plays it in the step", async () => {
 
 it("adds a comparison as a step that compares the same inputs", async () => {
   const files = { "a.obj": TRIANGLE, "b.obj": TRIANGLE };
-  const { state, run, talk } = await viewerOf(files, ["a.obj", "b.obj"], { sideBySide: true });
+  const { state, run, talk } = await viewerOf(files, ["cube", "a.obj", "b.obj"], { sideBySide: true });
   await run(`add-step ${talk}`);
   await run(`open ${talk}`);
-  expect(readFileSync(talk, "utf8")).toMatch(/rastty a\.obj b\.obj --yaw .*--side-by-side/);
-  expect(state.live.scene.members.map(({ name }) => name)).toEqual(["a.obj", "b.obj"]);
+  expect(readFileSync(talk, "utf8")).toMatch(/rastty cube a\.obj b\.obj --yaw .*--side-by-side/);
+  expect(state.live.scene.members.map(({ name }) => name)).toEqual(["cube", "a.obj", "b.obj"]);
 });
 
 it("opens one of a comparison's files as an input of its own", async () => {
