@@ -11,6 +11,7 @@ import type { BedFit } from "./findings.js";
 
 /** Degrees between the turns that are tried first. The best is then tried more finely. */
 const STEP = 0.5;
+const BATCH_POINTS = 4096;
 
 /** The bed's width runs across the model's front. A model that fits only when turned about the vertical fits. */
 export function fitOnBed(surface: Surface, curves: Curves, box: Box, bed: Vec3, up: SignedAxis): BedFit {
@@ -23,7 +24,7 @@ export function fitOnBed(surface: Surface, curves: Curves, box: Box, bed: Vec3, 
   if (asIs.fits || height > bed[2] + surface.gap) return asIs;
   if (across.fits) return across;
 
-  const hull = Float64Array.from(convexHull(footprint(surface, curves, axes)).flatMap(([x, y]) => [x, y, 0]));
+  const hull = Float64Array.from(footprintOf(surface, curves, axes).flatMap(([x, y]) => [x, y, 0]));
   const turned = (turn: number): BedFit => {
     const [x, y] = sizeOf(boxOfPoints(hull, undefined, mat4.rotation("z", toRadians(turn))));
     return fitOf(turn, [x, y, height]);
@@ -38,10 +39,16 @@ export function fitOnBed(surface: Surface, curves: Curves, box: Box, bed: Vec3, 
   return best.fits ? best : asIs;
 }
 
-/** The vertices, and the curves between them, as seen from above. */
-function footprint({ points }: Surface, curves: Curves, [right, away]: Vec3[]): Vec2[] {
-  const vertices = Array.from({ length: points.length / 3 }, (_, vertex) => vec3.at(points, vertex));
-  return [...curves.betweenVertices(), ...vertices].map((point) => [vec3.dot(point, right), vec3.dot(point, away)]);
+/** The hull of the vertices and the curves between them, as seen from above. It takes a batch at a time, to save memory. */
+function footprintOf({ points }: Surface, curves: Curves, [right, away]: Vec3[]): Vec2[] {
+  const fromAbove = (point: Vec3): Vec2 => [vec3.dot(point, right), vec3.dot(point, away)];
+  let hull = Array.from(curves.betweenVertices(), fromAbove);
+  for (let vertex = 0; vertex < points.length / 3; ) {
+    const end = Math.min(points.length / 3, vertex + Math.max(BATCH_POINTS, hull.length));
+    while (vertex < end) hull.push(fromAbove(vec3.at(points, vertex++)));
+    hull = convexHull(hull);
+  }
+  return hull;
 }
 
 /** Andrew's monotone chain. */
