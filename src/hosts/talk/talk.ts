@@ -97,7 +97,7 @@ export class Talk {
     }
     const [listed, files]: [ListedInput[], string[]] = [[], []];
     for (const name of names) listed.push(...(await atLine(name.line, this.#inputsNamed(name, files))));
-    const inputs = await atLine(line, joinInputs(listed, files, settings));
+    const inputs = await atLine(line, joinInputs(listed, files, settings, this.#options.within !== undefined));
     const environment = panorama && (await atLine(panorama.line, this.#panoramaNamed(panorama)));
     return {
       models: inputs.map((input) => this.#models.add(input, settings.fps, `${this.#path}:${line}`)),

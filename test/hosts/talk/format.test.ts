@@ -108,6 +108,16 @@ it("confines a scene file that a served talk names, and lets --root widen that",
   }
 });
 
+it.each([
+  [true, ["a.obj", "a.obj"]],
+  [false, ["old/a.obj", "new/a.obj"]],
+])("names the folders of the models that a step compares, unless it is served: %s", async (isServed, names) => {
+  const text = step("rastty old/a.obj new/a.obj --side-by-side");
+  const folder = scratchFolder({ "talk.md": text, "old/a.obj": TRIANGLE, "new/a.obj": TRIANGLE });
+  const { scene } = await open(path.join(folder, "talk.md"), { isServed });
+  expect(scene.members.map(({ name }) => name)).toEqual(names);
+});
+
 it("breaks a caption with no spaces, and lines up a list", () => {
   const lines = captionLines({ title: "T", paragraphs: ["漢".repeat(12), "• a", "• b b b"] }, 12);
   const texts = lines.map((line) => line.map(({ text }) => text).join(""));
