@@ -21,11 +21,14 @@ export interface Aim {
 }
 
 const offsetOf = ({ layout }: Aim, part = -1): Vec3 => layout?.get(part)?.offset ?? vec3.ZERO;
+const isHidden = ({ layout }: Aim, part: number): boolean => layout?.get(part)?.hidden === true;
 
 /** What `findingsOf` needs, of only the parts that lie near a click's ray. */
 export function gatherNear(scene: Scene, aims: readonly Aim[]): Parameters<typeof findingsOf> {
   const shapes = shapesOf(partsNear(scene, aims));
-  return [shapes, shapes.map(({ index }) => aims.map((aim) => offsetOf(aim, index))), aims.map(({ probe }) => probe)];
+  const offsetsOf = ({ index }: PartShape) =>
+    aims.map((aim) => (isHidden(aim, index) ? undefined : offsetOf(aim, index)));
+  return [shapes, shapes.map(offsetsOf), aims.map(({ probe }) => probe)];
 }
 
 export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
@@ -41,15 +44,15 @@ export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
       const offsets = [offsetOf(aim, index), offsetOf(aim, aim.probe.point?.part)];
       const isClicked = (piece: PartPiece): boolean => offsets.some((offset) => isNear(piece, aim.probe, offset));
       const surfaces = surfacesOf(pieces.map((piece) => ({ mesh: piece.object.mesh, ...piece })));
-      return !aim.layout?.get(index)?.hidden && surfaces.some(isClicked);
+      return !isHidden(aim, index) && surfaces.some(isClicked);
     }),
   );
 }
 
-/** `offsets` say how far each part was from its own place, at each probe. */
+/** `offsets` say how far each part was from its own place, at each probe that showed it. */
 export function findingsOf(
   shapes: readonly PartShape[],
-  offsets: readonly Vec3[][],
+  offsets: readonly (Vec3 | undefined)[][],
   probes: readonly Probe[],
 ): Finding[] {
   // Parts that touch must not be followed from one into the other, so each has a surface of its own.
@@ -59,6 +62,10 @@ export function findingsOf(
     const surface = () => memo.of([], () => new Surface(bodiesOf(instances)));
     return { index: shape.index, surface, box: boxes.reduce(union, EMPTY_BOX) };
   });
-  const shownAt = (click: number) => shown.map((part, at) => ({ ...part, offset: offsets[at][click] }));
+  const shownAt = (click: number) =>
+    shown.flatMap((part, at) => {
+      const offset = offsets[at][click];
+      return offset ? { ...part, offset } : [];
+    });
   return probes.map((probe, click) => findingOf(shownAt(click), probe));
 }

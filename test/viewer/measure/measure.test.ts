@@ -336,6 +336,10 @@ it("measures only the input whose pane is clicked, and shows that in every pane"
   expect(clickCells([60, 11])).toContain("hole Ø 8\n");
   const shot = { ...live.shot, onAnalysis: undefined };
   for (const member of [0, 1]) expect(findingsIn({ ...shot, view: { ...shot.view, member } })).toBe(findingsIn(shot));
+  clickCells([20, 11], [60, 11]);
+  expect(findingsIn({ ...shot, view: live.view }).map(({ rim }) => rim.radius)).toEqual(
+    [2.6, 4].map((radius) => expect.closeTo(radius)),
+  );
 });
 
 it("measures from the keyboard, and cuts where a typed coordinate says", async () => {
