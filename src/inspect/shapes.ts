@@ -2,12 +2,15 @@
 import { groupBy } from "../list/group-by.js";
 import type { Mat4 } from "../math/mat4.js";
 import * as mat4 from "../math/mat4.js";
+import * as vec3 from "../math/vec3.js";
 import { getOrMake } from "../memo/get-or-make.js";
 import { Memos } from "../memo/memo.js";
 import { Compactor, primitivesByPart } from "../mesh/compact.js";
 import { type Geometry, geometryOf, type MeshGeometry, selectGeometry, surfacesOf } from "../mesh/geometry.js";
 import type { Instances } from "../scene/instances.js";
-import { type Part, partsOf } from "../scene/parts.js";
+import type { SceneObject } from "../scene/object.js";
+import { type Part, type PartLooks, partsOf } from "../scene/parts.js";
+import { IN_PLACE, isSeenIn, type Pose } from "../scene/pose.js";
 import type { Scene } from "../scene/scene.js";
 
 export interface PartName {
@@ -22,25 +25,35 @@ export interface PartShape extends PartName, Pick<Part, "index" | "triangles"> {
   readonly pieces: readonly { readonly mesh: MeshGeometry; readonly within?: number; readonly place: Mat4 }[];
 }
 
-/** The parts of a scene that have triangles. */
+/** The parts of a scene that have triangles, without their lines and points. */
 export type Model = readonly PartShape[];
 
-/** As the scene is posed now, and without its lines and points. */
-export function modelOf(scene: Scene): Model {
-  const shapes = shapesOf(partsOf(scene).filter(({ triangles }) => triangles > 0));
-  return shapes.map((shape) => ({ ...shape, pieces: surfacesOf(shape.pieces) }));
+/** As the scene is posed now. */
+export const modelOf = (scene: Scene): Model => surfacesAmong(shapesOf(partsOf(scene)));
+
+/** Only the parts that a view shows, each where it shows it. */
+export function shownModelOf(scene: Scene, pose: Pose, looks: PartLooks | undefined): Model {
+  const isShown = ({ index, pieces }: Part): boolean =>
+    !looks?.get(index)?.hidden && pieces.some(({ object }) => isSeenIn(pose, object));
+  return surfacesAmong(shapesOf(partsOf(scene).filter(isShown), pose, looks));
 }
 
-export function shapesOf(parts: readonly Part[]): PartShape[] {
-  const geometries = new Map<Geometry, MeshGeometry>();
+const surfacesAmong = (shapes: readonly PartShape[]): Model =>
+  shapes.filter(({ triangles }) => triangles > 0).map((shape) => ({ ...shape, pieces: surfacesOf(shape.pieces) }));
+
+export function shapesOf(parts: readonly Part[], pose = IN_PLACE, looks?: PartLooks): PartShape[] {
+  const geometries = new Map<Geometry | SceneObject, MeshGeometry>();
   return parts.map(({ index, name, assemblies, triangles, pieces }) => ({
     index,
     name,
     assemblies: assemblies.map((assembly) => assembly.name),
     triangles,
-    pieces: pieces.map(({ object: { mesh, world }, within }) => {
-      const geometry = getOrMake(geometries, mesh, () => geometryOf(mesh));
-      return { mesh: geometry, within, place: world.matrix };
+    pieces: pieces.map(({ object, within }) => {
+      const mesh = pose.meshOf(object);
+      // Parts within one geometry are put together again, which must not make one of two objects on the same spot.
+      const geometry = getOrMake(geometries, within === undefined ? mesh : object, () => geometryOf(mesh));
+      const offset = looks?.get(index)?.offset ?? vec3.ZERO;
+      return { mesh: geometry, within, place: mat4.thenMoved(pose.worldOf(object).matrix, offset) };
     }),
   }));
 }

@@ -5,9 +5,9 @@ import { listInputs } from "../../src/hosts/inputs.js";
 import { playInput } from "../../src/hosts/listed-input.js";
 import { joinInputs } from "../../src/hosts/sequences.js";
 import { decodeImage, loadScene, partsOf } from "../../src/index.js";
-import { shownCopy } from "../../src/viewer/analysis/shown-copy.js";
+import { shownModelOf } from "../../src/inspect/shapes.js";
 import { freeJoints } from "../../src/viewer/features/joints/options.js";
-import { layoutOf } from "../../src/viewer/view/looks.js";
+import { layoutOf, poseOf } from "../../src/viewer/view/looks.js";
 import { npy } from "../formats/numpy/samples.js";
 import { rastty } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -115,8 +115,8 @@ it.each([{ overlay: true }, { sideBySide: true }])(
     const args = ["a.urdf", "b.urdf"].map((name) => path.join(cwd, name));
     const [input] = await joinInputs(await listInputs(args), args, how);
     const shot = shotOf({ ...how, joint: "shoulder=90" }, await input.open(QUIET));
-    const middles = shownCopy(shot, layoutOf(shot)).objects.map(({ world }) =>
-      world.position.map((at) => Math.round(at) + 0),
+    const middles = shownModelOf(shot.scene, poseOf(shot), layoutOf(shot)).map(({ pieces: [{ place }] }) =>
+      place.slice(12, 15).map((at) => Math.round(at) + 0),
     );
     expect(middles.sort()).toEqual([
       [-1, 2, 0],

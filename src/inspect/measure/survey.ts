@@ -7,6 +7,7 @@ import * as vec3 from "../../math/vec3.js";
 import { Memo } from "../../memo/memo.js";
 import { surfacesOf } from "../../mesh/geometry.js";
 import { type Part, type PartPiece, partsOf } from "../../scene/parts.js";
+import type { Pose } from "../../scene/pose.js";
 import type { Scene } from "../../scene/scene.js";
 import { instancesOfShapes, type PartShape, shapesOf } from "../shapes.js";
 import { bodiesOf } from "../surface/bodies.js";
@@ -24,19 +25,18 @@ const offsetOf = ({ layout }: Aim, part = -1): Vec3 => layout?.get(part)?.offset
 const isHidden = ({ layout }: Aim, part: number): boolean => layout?.get(part)?.hidden === true;
 
 /** What `findingsOf` needs, of only the parts that lie near a click's ray. */
-export function gatherNear(scene: Scene, aims: readonly Aim[]): Parameters<typeof findingsOf> {
-  const shapes = shapesOf(partsNear(scene, aims));
+export function gatherNear(scene: Scene, aims: readonly Aim[], pose: Pose): Parameters<typeof findingsOf> {
+  const shapes = shapesOf(partsNear(scene, aims, pose), pose);
   const offsetsOf = ({ index }: PartShape) =>
     aims.map((aim) => (isHidden(aim, index) ? undefined : offsetOf(aim, index)));
   return [shapes, shapes.map(offsetsOf), aims.map(({ probe }) => probe)];
 }
 
-export function partsNear(scene: Scene, aims: readonly Aim[]): Part[] {
-  const isNear = ({ object: { mesh, world } }: PartPiece, { ray, reach }: Probe, offset: Vec3): boolean => {
-    const center = vec3.add(mat4.transformPoint(world.matrix, mesh.proxy.origin), offset);
-    return (
-      distanceFromAxis(ray.direction, ray.origin, center) < mesh.proxy.radius * mat4.maxStretch(world.matrix) + reach
-    );
+export function partsNear(scene: Scene, aims: readonly Aim[], pose: Pose): Part[] {
+  const isNear = ({ object }: PartPiece, { ray, reach }: Probe, offset: Vec3): boolean => {
+    const [{ origin, radius }, { matrix }] = [pose.meshOf(object).proxy, pose.worldOf(object)];
+    const center = vec3.add(mat4.transformPoint(matrix, origin), offset);
+    return distanceFromAxis(ray.direction, ray.origin, center) < radius * mat4.maxStretch(matrix) + reach;
   };
   return partsOf(scene).filter(({ index, pieces }) =>
     aims.some((aim) => {

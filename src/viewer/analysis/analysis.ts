@@ -1,14 +1,12 @@
 import { Memo, Memos } from "../../memo/memo.js";
 import { countPrimitives } from "../../scene/count.js";
-import { SceneObject } from "../../scene/object.js";
-import { IN_PLACE } from "../../scene/pose.js";
-import { replicate } from "../../scene/replica.js";
-import { Scene } from "../../scene/scene.js";
+import type { PartLooks } from "../../scene/parts.js";
+import { IN_PLACE, type Pose } from "../../scene/pose.js";
+import type { Scene } from "../../scene/scene.js";
 import type { AnyFunction, Job } from "../../threads/job.js";
 import { finishSteps, letEventsThrough, runSteps, type Steps } from "../../threads/steps.js";
 import type { Shot } from "../view/feature.js";
-import { layoutOf } from "../view/looks.js";
-import { shownCopy } from "./shown-copy.js";
+import { layoutOf, poseOf } from "../view/looks.js";
 
 /**
  * An analysis of fewer triangles, lines and points than this is quick even if they all cross each other. One of a few
@@ -21,10 +19,15 @@ const LARGE_SCENE = 20_000;
 export interface Method<Work extends AnyFunction, Subject> {
   readonly job: Job<Work>;
   /** In steps, if that takes several passes over a crowded scene. */
-  argumentsFor(scene: Scene, subject: Subject): Parameters<Work> | Steps<Parameters<Work>>;
+  argumentsFor(
+    scene: Scene,
+    subject: Subject,
+    pose: Pose,
+    layout?: PartLooks,
+  ): Parameters<Work> | Steps<Parameters<Work>>;
   /** For an analysis of a subject within the scene, such as one part: how much there is to look at. */
-  primitivesIn?(scene: Scene, subject: Subject): number;
-  /** It is of the scene as the view has it: at the animation's moment, less hidden parts, and exploded. */
+  primitivesIn?(scene: Scene, subject: Subject, pose: Pose): number;
+  /** It is given the view's pose and layout: the animation's moment, the joints, and the parts that are hidden or moved. */
   readonly followsPose?: boolean;
 }
 
@@ -63,10 +66,9 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
 
     const moment = isPosed ? [view.time, view.animation] : [];
     const inputs = ([scene, scene.revision, layout, subject, ...moment] as unknown[]).concat(
-      this.#method.followsPose ? poseOf(scene) : [],
+      this.#method.followsPose ? placesOf(scene) : [],
     );
-    const shown = (): Scene => (layout ? shownCopy(shot, layout) : isPosed ? posedCopy(shot) : scene);
-    return entry.memo.of(inputs, () => this.#start(shot, shown(), subject, entry)).result ?? meanwhile;
+    return entry.memo.of(inputs, () => this.#start(shot, subject, layout, entry)).result ?? meanwhile;
   }
 
   /** The result for a large scene that is playing would be out of date by the time it came. */
@@ -79,10 +81,11 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
     return this.#method.followsPose === true && scene.animations[view.animation] !== undefined;
   }
 
-  #start(shot: Shot, scene: Scene, subject: Subject, entry: Entry<Result>): { result?: Result } {
-    const { onAnalysis } = shot;
-    const primitives = this.#method.primitivesIn?.(scene, subject) ?? primitivesIn(scene);
-    const [{ job }, args] = [this.#method, this.#method.argumentsFor(scene, subject)];
+  #start(shot: Shot, subject: Subject, layout: PartLooks | undefined, entry: Entry<Result>): { result?: Result } {
+    const { scene, onAnalysis } = shot;
+    const pose = this.#method.followsPose ? poseOf(shot) : IN_PLACE;
+    const primitives = this.#method.primitivesIn?.(scene, subject, pose) ?? primitivesIn(scene);
+    const [{ job }, args] = [this.#method, this.#method.argumentsFor(scene, subject, pose, layout)];
     if (!onAnalysis || primitives < WORTH_A_THREAD) {
       return { result: job.runHere("next" in args ? finishSteps(args) : args) as Result };
     }
@@ -97,18 +100,18 @@ export class Analysis<Work extends AnyFunction, Subject = void, Result = ReturnT
       job.run("next" in args ? ((await runSteps(args, letEventsThrough)) as Parameters<Work>) : args);
     (run() as Promise<Result>).then((result) => {
       outcome.result = result;
-      if (this.#isPosed(shot)) entry.latest = { scene: shot.scene, result };
+      if (this.#isPosed(shot)) entry.latest = { scene, result };
       finish();
     }, finish);
     return outcome;
   }
 }
 
-const poses = new Memos<Scene, unknown[]>();
+const places = new Memos<Scene, unknown[]>();
 
 /** Each object's mesh and place. Other edits, which an animation may make as it is posed for the analysis, must not count. */
-const poseOf = (scene: Scene): unknown[] =>
-  poses.of(scene, [scene.edits], () => {
+const placesOf = (scene: Scene): unknown[] =>
+  places.of(scene, [scene.edits], () => {
     const { objects } = scene;
     return [...objects.map(({ mesh }) => mesh), ...objects.map(({ world }) => world)];
   });
@@ -116,12 +119,4 @@ const poseOf = (scene: Scene): unknown[] =>
 function primitivesIn(scene: Scene): number {
   const { triangles, lines, points } = countPrimitives(scene);
   return triangles + lines + points;
-}
-
-/** Objects of its own, at the view's moment. It shares every mesh that the animation does not bend. */
-function posedCopy({ scene, view }: Shot): Scene {
-  const copy = new Scene();
-  const play = replicate(scene, copy, ({ mesh, materials }) => new SceneObject(mesh, materials));
-  play(IN_PLACE, view.time, view.animation);
-  return copy;
 }

@@ -2,9 +2,13 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { PNG } from "pngjs";
 import { expect, it } from "vitest";
+import { SceneObject } from "../../../src/scene/object.js";
+import { faultKey } from "../../../src/viewer/features/check/faults.js";
+import { readFromMemory } from "../../support/memory-files.js";
 import { rasttyInPty } from "../../support/pty.js";
 import { rastty } from "../../support/run.js";
 import { scratchFolder } from "../../support/scratch.js";
+import { shotOf } from "../views.js";
 import { boxesObj } from "./models.js";
 
 const BLOCK = ["block", [0, 0, 0], [2, 3, 4]];
@@ -66,4 +70,27 @@ it("measures a small group of a mesh at once, and a large one on another thread"
   session.type(";");
   await session.waitFor(() => /volume 2000\b/.test(session.text));
   expect(session.text).toContain("99×1×79");
+});
+
+it.each([{}, { hide: "far" }, { hide: "far", explode: 1e-9 }])(
+  "checks the gaps between parts, by their names, with %j",
+  async (more) => {
+    const cubes = [
+      ["pair", 0],
+      ["pair", 1.25],
+      ["near", 3],
+      ["far", 9],
+    ];
+    const { scene } = await readFromMemory({
+      "a.obj": boxesObj(cubes.map(([name, x]) => [name, [x, 0, 0], [1, 1, 1]])),
+    });
+    const key = faultKey(shotOf({ printCheck: true, minGap: 0.5, ...more }, scene));
+    expect(key.map(({ text }) => text)).toEqual(["no faults", "gap of 0.75 between pair and near"]);
+  },
+);
+
+it("finds that a model of several parts is in a scene twice", async () => {
+  const { scene } = await readFromMemory({ "a.obj": FILES["all.obj"] });
+  scene.add(new SceneObject(scene.objects[0].mesh));
+  expect(faultKey(shotOf({ printCheck: true }, scene)).map(({ text }) => text)).toContain("36 repeated triangles");
 });

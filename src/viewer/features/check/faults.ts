@@ -7,13 +7,12 @@ import { checkInstances } from "../../../inspect/check/index.js";
 import { fitPathsOnBed, isToolpath, pathFitText } from "../../../inspect/check/toolpath.js";
 import { bedText, COUNTED, type Counted, countedIn, hasPassed, isDefect } from "../../../inspect/check/verdict.js";
 import { boxOutline } from "../../../inspect/outlines.js";
-import { modelOf } from "../../../inspect/shapes.js";
+import { instancesOfShapes, shownModelOf } from "../../../inspect/shapes.js";
 import { measured } from "../../../inspect/wording.js";
 import type { Vec3 } from "../../../math/vec3.js";
 import { Memo } from "../../../memo/memo.js";
 import { type Guide, TINTS } from "../../../render/options.js";
 import type { KeyLine } from "../../../scene/color-key.js";
-import { instancesOf } from "../../../scene/instances.js";
 import { Job } from "../../../threads/job.js";
 import { Analysis } from "../../analysis/analysis.js";
 import { counted } from "../../text/numbers.js";
@@ -43,10 +42,10 @@ function analysisFor({ view: { orbit, minWall, minGap, bed } }: Shot): Analysis<
     () =>
       new Analysis({
         job,
-        *argumentsFor(scene) {
-          const instances = instancesOf(scene);
+        *argumentsFor(scene, _, pose, layout) {
+          const model = shownModelOf(scene, pose, layout);
           yield 0.5;
-          const model = modelOf(scene);
+          const instances = instancesOfShapes(model);
           yield 1;
           return [instances, settings, model];
         },

@@ -23,7 +23,7 @@ const EFFORT = 10;
 const analysis = new Analysis({
   job: new Job("findingsOf", { here: findingsOf }),
   argumentsFor: gatherNear,
-  primitivesIn: (scene, aims) => partsNear(scene, aims).reduce((sum, { triangles }) => sum + EFFORT * triangles, 0),
+  primitivesIn: (...given) => partsNear(...given).reduce((sum, { triangles }) => sum + EFFORT * triangles, 0),
   followsPose: true,
 });
 
