@@ -1,20 +1,17 @@
 import { createRequire } from "node:module";
 import { PassThrough } from "node:stream";
-import { CellGrid, DEFAULT_COLOR, paletteColor } from "../../terminal/cells.js";
+import { getOrMake } from "../../memo/get-or-make.js";
+import { CellGrid } from "../../terminal/cells.js";
 import { cellCharacters, characterWidth } from "../../terminal/text.js";
 import { blessed, withProto } from "./blessed.js";
 import type { PanelSpec } from "./box.js";
 import { FRAME } from "./box.js";
-import { type Line, muted, type Span, strong, TEXT_TONES, widthOf } from "./spans.js";
+import { type Line, muted, plain, type Span, strong } from "./spans.js";
 
 export interface PanelLayout {
   readonly cells: CellGrid;
   readonly pages: number;
 }
-
-// blessed's attributes:  flags << 18 | foreground << 9 | background
-const BLESSED_DEFAULT = 0x1ff;
-const BLESSED_BOLD = 1 << 18;
 
 /**
  * A blessed screen that no terminal sees, which lays out panels and names keys. It keeps nothing between calls, and
@@ -61,20 +58,13 @@ export class Offscreen {
 
   layOut({ lines, width, maxHeight, page = 0, title }: PanelSpec): PanelLayout {
     const framed = title !== undefined && width > FRAME.columns + 1 && maxHeight > FRAME.rows;
-    const frame = {
-      border: "line",
-      padding: { left: 1, right: 1 },
-      style: { border: { fg: TEXT_TONES.muted } },
-    } as const;
     const standIns = new StandIns();
-    const encode = (line: Line): string => line.map((span) => styled(span, standIns.hide(span.text))).join("");
+    const encode = (line: Line): string => line.map((span) => standIns.hide(span)).join("");
     const box = blessed.box({
       parent: this.#screen,
       width,
-      // blessed would also break a line that fits exactly, if it ends in a colour.
-      wrap: lines.some((line) => widthOf(line) > width - (framed ? FRAME.columns : 0)),
       content: lines.map(encode).join("\n"),
-      ...(framed && frame),
+      ...(framed && { border: "line", padding: { left: 1, right: 1 } }),
     });
 
     const wrapped = box.getScreenLines();
@@ -98,45 +88,44 @@ export class Offscreen {
     const cells = new CellGrid(columns, rows);
     const { lines } = this.#screen as unknown as { lines: [attributes: number, character: string][][] };
     for (const [row, line] of lines.entries()) {
-      for (const [column, [attributes, character]] of line.entries()) {
-        const color = (attributes >> 9) & BLESSED_DEFAULT;
-        const foreground = color === BLESSED_DEFAULT ? DEFAULT_COLOR : paletteColor(color);
-        cells.write(column, row, standIns.reveal(character), { foreground, bold: (attributes & BLESSED_BOLD) !== 0 });
+      for (const [column, [, character]] of line.entries()) {
+        const span = standIns.reveal(character);
+        cells.write(column, row, span.text, span);
       }
     }
     return cells;
   }
 }
 
-/** With escape sequences rather than blessed's tags, which stay off so that no name from a file can be one. */
-function styled({ foreground, bold }: Span, text: string): string {
-  const codes = [...(bold ? [1] : []), ...(foreground === undefined ? [] : [38, 5, foreground & 255])];
-  return codes.length > 0 ? `\x1b[${codes.join(";")}m${text}\x1b[0m` : text;
-}
-
 const PRIVATE_USE = { first: 0xe000, count: 6400 };
 
-/** blessed's table of character widths is out of date, so for all but ASCII it gets one plain character a cell. */
+/**
+ * blessed's table of character widths is out of date, and text from a file must never be taken for its markup. So it gets
+ * one plain character a cell, which stands for a character in a style. It gets spaces as they are, to break lines at.
+ */
 class StandIns {
-  /** The first is for the right half of a wide character. */
-  readonly #characters = [""];
+  readonly #spans: Span[] = [];
+  readonly #indices = new Map<string, number>();
 
-  hide(text: string): string {
-    const hidden = cellCharacters(text).map((codePoint) => {
-      const character = String.fromCodePoint(codePoint);
-      if (codePoint < 0x7f) return character;
-      return this.#standInFor(character) + (characterWidth(codePoint) === 2 ? this.#standInFor("") : "");
+  hide(span: Span): string {
+    const hidden = cellCharacters(span.text).map((codePoint) => {
+      const text = String.fromCodePoint(codePoint);
+      if (text === " ") return text;
+      // The right half of a wide character has no text of its own.
+      return this.#standInFor(text, span) + (characterWidth(codePoint) === 2 ? this.#standInFor("", span) : "");
     });
     return hidden.join("");
   }
 
-  reveal(character: string): string {
-    return this.#characters[character.charCodeAt(0) - PRIVATE_USE.first] ?? character;
+  /** All that blessed adds is a border. */
+  reveal(character: string): Span {
+    if (character === " ") return plain(character);
+    return this.#spans[character.charCodeAt(0) - PRIVATE_USE.first] ?? muted(character);
   }
 
-  #standInFor(character: string): string {
-    const known = this.#characters.indexOf(character);
-    const index = known < 0 ? this.#characters.push(character) - 1 : known;
+  #standInFor(text: string, { foreground, bold }: Span): string {
+    const add = (): number => this.#spans.push({ text, foreground, bold }) - 1;
+    const index = getOrMake(this.#indices, `${text} ${foreground} ${bold}`, add);
     return index < PRIVATE_USE.count ? String.fromCharCode(PRIVATE_USE.first + index) : "?";
   }
 }
