@@ -84,10 +84,7 @@ export class Overlay {
   /** In place of a scene: how far it has loaded, or why it did not. */
   #drawDialog({ name, length, progress, failure, waits }: Playlist, viewport: CellViewport): void {
     const width = Math.min(viewport.columns, failure ? DIALOG_WIDTH : PROGRESS_WIDTH);
-    const title = shortened(
-      `${failure ? (waits ? "Waiting for" : "Cannot show") : "Opening"} ${name}`,
-      width - 2 * FRAME.columns,
-    );
+    const title = `${failure ? (waits ? "Waiting for" : "Cannot show") : "Opening"} ${name}`;
     let lines: Line[];
     if (failure) {
       const hint = [...(length > 1 ? [keyName("Tab"), muted(" next input  ")] : []), keyName("q"), muted(" quit")];

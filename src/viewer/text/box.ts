@@ -7,7 +7,7 @@ export interface PanelSpec {
   /** Lines are wrapped to the width, and those past this height go onto further pages. */
   readonly maxHeight: number;
   readonly page?: number;
-  /** A panel with a title has a border. */
+  /** A panel with a title has a border. The title is shortened to fit it. */
   readonly title?: string;
 }
 

@@ -6,7 +6,7 @@ import { cellCharacters, characterWidth } from "../../terminal/text.js";
 import { blessed, withProto } from "./blessed.js";
 import type { PanelSpec } from "./box.js";
 import { FRAME } from "./box.js";
-import { type Line, muted, plain, type Span, strong } from "./spans.js";
+import { type Line, muted, plain, type Span, shortened, strong } from "./spans.js";
 
 export interface PanelLayout {
   readonly cells: CellGrid;
@@ -74,8 +74,10 @@ export class Offscreen {
     const shownPage = Math.min(page, pages - 1);
     box.height = pageRows + frameRows;
     box.setContent(wrapped.slice(shownPage * pageRows, (shownPage + 1) * pageRows).join("\n"));
-    const counter = pages > 1 ? [muted(`${shownPage + 1}/${pages} `)] : [];
-    if (framed) box.setLabel(encode([strong(` ${title} `), ...counter]));
+    const counter = pages > 1 ? `${shownPage + 1}/${pages} ` : "";
+    // A title has a space at each side. One that is too long would run on over the first line.
+    const room = width - FRAME.columns - 2 - counter.length;
+    if (framed && room > 0) box.setLabel(encode([strong(` ${shortened(title, room)} `), muted(counter)]));
 
     const cells = this.#render(width, box.height, standIns);
     box.destroy();

@@ -3,7 +3,7 @@ import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../sr
 import { CommandList } from "../../../src/viewer/features/help/panel.js";
 import { FEATURES } from "../../../src/viewer/features.js";
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
-import { plain, widthOf } from "../../../src/viewer/text/spans.js";
+import { plain, toned, widthOf } from "../../../src/viewer/text/spans.js";
 import { statusLine } from "../../../src/viewer/text/status.js";
 import { cubeScene } from "../scenes.js";
 import { controllerOf, liveOf } from "../views.js";
@@ -63,6 +63,17 @@ describe("a panel", () => {
       "└──────────────────┘",
     ]);
     expect(new Set([1, 2, 3].map((row) => cells.foregrounds[20 * row + 7]))).toEqual(new Set([DEFAULT_COLOR]));
+  });
+
+  it("keeps a long title and the page's number in its border, and a line's colour on the next page", () => {
+    const lines = [[plain("first")], [toned("error", "one two three four five")]];
+    const spec = { title: "a-long-name-of-a-file.stl", lines, width: 22, maxHeight: 4 };
+    expect(rowsOf(offscreen.layOut(spec).cells).slice(0, 2)).toEqual([
+      "┌─ a-long…e.stl 1/2 ─┐",
+      "│ first              │",
+    ]);
+    const { cells } = offscreen.layOut({ ...spec, page: 1 });
+    expect([rowsOf(cells)[1], cells.foregrounds[22 + 2]]).toEqual(["│ four five          │", lines[1][0].foreground]);
   });
 
   it("fits in any window", () => {

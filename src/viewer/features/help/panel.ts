@@ -71,7 +71,7 @@ export class CommandList implements Panel {
       ? [strong(shortened(this.#text, inner - 3)), toned("accent", "_")]
       : [muted(shortened("type to search, or as in: section z=12.5", inner - 2))];
     const lines = [[keyName("> "), ...prompt], ...listed, this.#footer(inner)];
-    return { title: shortened("Keys and commands", Math.max(1, inner - 2)), lines, width, maxHeight: rows };
+    return { title: "Keys and commands", lines, width, maxHeight: rows };
   }
 
   onKey(key: string, typed: string): boolean {

@@ -49,5 +49,5 @@ function infoContent({ name, live, warnings }: Playlist, columns: number, rows: 
   );
   const lines: Line[] = [...table, ...warnings.flatMap((warning) => [[], [toned("warning", warning)]])];
   const width = Math.min(most, Math.max(...lines.map(widthOf)) + FRAME.columns);
-  return { title: shortened(name, width - 2 * FRAME.columns), lines, width, maxHeight: rows };
+  return { title: name, lines, width, maxHeight: rows };
 }

@@ -66,8 +66,7 @@ export class PartsPanel implements Panel {
           ? searchLine(search, this.#isTyping, found.length, this.#box.width)
           : hintLine(this.#box.width);
       const more = `${this.#top > 0 ? "↑" : ""}${this.#top + listRows < listed.length ? "↓" : ""}`;
-      const title = `Parts ${tree.leaves.length} ${more}`.trim().slice(0, Math.max(0, width - FRAME.columns - 1));
-      return { title, lines: [...lines, footer], width, maxHeight: rows };
+      return { title: `Parts ${tree.leaves.length} ${more}`.trim(), lines: [...lines, footer], width, maxHeight: rows };
     });
   }
 
