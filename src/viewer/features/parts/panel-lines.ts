@@ -2,7 +2,6 @@
 
 import { type Branch, labelOf, type PartTree } from "../../../scene/part-tree.js";
 import type { PartLooks } from "../../../scene/parts.js";
-import { nearestColor } from "../../../terminal/palette.js";
 import {
   keyName,
   type Line,
@@ -47,7 +46,7 @@ export function branchLine(tree: PartTree, branch: Branch, state: RowState): Lin
   const isHidden = looks !== undefined && tree.partsIn(branch).every(({ index }) => looks.get(index)?.hidden);
   let mark: Span = muted(isClosed ? "▸" : "▾");
   if (branch.part) mark = isHidden ? muted("○") : plain("●");
-  if (branch.part && partColors) mark = { ...mark, foreground: nearestColor(colorOfPart(branch.part.index), "256") };
+  if (branch.part && partColors) mark = { ...mark, foreground: colorOfPart(branch.part.index) };
   const lead = [...padded(isSelected ? [toned("warning", ">")] : [], markColumn(branch, state)), mark, plain(" ")];
   const name = shortened(labelOf(branch), width - widthOf(lead));
   const style = isSelected ? { ...toned("warning", name), bold: true } : isHidden ? muted(name) : plain(name);
