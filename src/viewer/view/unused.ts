@@ -1,6 +1,7 @@
 // An option that has no effect on a picture must not be passed over in silence.
 
 import type { Mode } from "../../render/options.js";
+import { styleOf } from "../../render/style.js";
 import type { Scene } from "../../scene/scene.js";
 import { viewpointsOf } from "../../scene/viewpoints.js";
 import { flagName } from "../options/option.js";
@@ -41,7 +42,7 @@ export function unusedAtOpening(shot: Shot, settings: ViewSettings): string[] {
 
 /** Every mode smooths the edges of a cloud, and draws lines and points in their own colours. */
 function actsInAnyMode(name: keyof ViewSettings, scene: Scene): boolean {
-  if (name === "aa") return scene.holds("cloud");
+  if (name === "aa") return styleOf(scene, { mode: "points" }).aa > 1;
   const setsColors = name === "colorBy" || name === "colorRange" || name === "partColors";
   return setsColors && scene.objects.length > scene.surfaces.length;
 }
