@@ -47,6 +47,15 @@ it.each([1, 1000])("starts inside a closed room at eye height, with steps to sui
   expect(vec3.cosine(moved, orbitAxes({ ...live.view.orbit, pitch: 0 }).back)).toBeCloseTo(-1, 6);
 });
 
+it("starts among the parts that are shown, and not on a vast ground that is hidden", async () => {
+  const scene = room();
+  scene.add(new SceneObject(cube(), undefined, { name: "ground", scale: [200, 1, 200], position: [150, -9, 0] }));
+  const { live, press } = await steered(scene, { hide: "ground" });
+  press("S-w");
+  const [x, y, z] = eyeOf(live.view.orbit);
+  expect([Math.abs(x) < 3, y, Math.abs(z) < 2]).toEqual([true, expect.closeTo(1.5, 1), true]);
+});
+
 it("looks round without moving, rises and sinks, and leaves the picture as it is at the end", async () => {
   const { live, press, controller } = await steered(room());
   press("S-w");

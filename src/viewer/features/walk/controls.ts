@@ -1,6 +1,6 @@
 // Keys for walking. Looking round is in `view/moves.ts`, since arrows and drags turn any orbit.
 
-import type { SignedAxis, Vec3 } from "../../../math/vec3.js";
+import type { Vec3 } from "../../../math/vec3.js";
 import * as vec3 from "../../../math/vec3.js";
 import { Memos } from "../../../memo/memo.js";
 import { eyeOf, orbitAxes, seenFrom } from "../../../scene/orbit.js";
@@ -10,6 +10,7 @@ import { tool } from "../../commands/option-commands.js";
 import type { LiveView } from "../../state/live-view.js";
 import { unitOf } from "../../text/numbers.js";
 import { keyName, muted, plain } from "../../text/spans.js";
+import { extentOf, layoutOf } from "../../view/looks.js";
 import { startWalking } from "./start.js";
 import { Survey } from "./survey.js";
 
@@ -18,24 +19,25 @@ const CLIMB = 0.5;
 /** In the scene's radii. */
 const STRIDE = { least: 1e-5, most: 0.5 };
 
-const surveys = new Memos<Scene, Survey>();
+/** Several, since each visitor may show other parts. */
+const surveys = new Memos<Scene, Survey>(8);
 
-function surveyOf(scene: Scene, up: SignedAxis): Survey {
-  return surveys.of(scene, [scene.revision, up], () => new Survey(scene, up));
+function surveyOf({ wantedShot: shot }: LiveView): Survey {
+  const [{ scene, view }, parts] = [shot, layoutOf(shot)];
+  return surveys.of(scene, [scene.revision, view.orbit.up, parts], () => new Survey(scene, view.orbit.up, parts));
 }
 
 const isWalking = ({ live }: Context): boolean => live.view.orbit.stride !== undefined;
 
 function walk(live: LiveView): void {
-  const { scene, view } = live;
-  const orbit = startWalking(view.orbit, surveyOf(scene, view.orbit.up), scene.extent);
+  const orbit = startWalking(live.view.orbit, surveyOf(live), extentOf(live.wantedShot));
   live.cutTo({ orbit, fills: false, spin: 0 });
 }
 
 /** The picture stays as it is, and the camera circles a point well ahead. */
 function stopWalking(live: LiveView): void {
   const { stride, ...orbit } = live.view.orbit;
-  const [eye, { center, radius }] = [eyeOf(orbit), live.scene.extent.sphere];
+  const [eye, { center, radius }] = [eyeOf(orbit), extentOf(live.wantedShot).sphere];
   const depth = vec3.dot(orbitAxes(orbit).back, vec3.subtract(eye, center));
   live.cutTo({ orbit: seenFrom(orbit, eye, Math.max(depth, radius / 4)) });
 }
@@ -51,7 +53,7 @@ const step = (way: string, key: string, [right, forward, rise]: Vec3): Command =
     const axes = orbitAxes({ ...orbit, pitch: 0 });
     const length = (orbit.stride ?? 0) * strength;
     const move = vec3.addScaled(vec3.scale(axes.right, right * length), axes.back, -forward * length);
-    const [survey, eye] = [surveyOf(live.scene, orbit.up), eyeOf(orbit)];
+    const [survey, eye] = [surveyOf(live), eyeOf(orbit)];
     const isOnLand = !survey.isRoom && !survey.isObject;
     const slope = isOnLand ? survey.groundUnder(vec3.add(eye, move)) - survey.groundUnder(eye) : 0;
     const target = vec3.addScaled(vec3.add(orbit.target, move), axes.up, slope + rise * CLIMB * length);

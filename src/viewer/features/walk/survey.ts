@@ -7,7 +7,7 @@ import { orbitAxes } from "../../../scene/orbit.js";
 import { IN_PLACE } from "../../../scene/pose.js";
 import type { Scene } from "../../../scene/scene.js";
 import { glanceAt } from "../../../scene/sketch.js";
-import { type Batch, batchesAt, sampleOf } from "../../../scene/vertices.js";
+import { type Batch, batchesAt, type Showing, sampleOf } from "../../../scene/vertices.js";
 
 /** The ground is divided into this many cells each way. */
 export const CELLS = 32;
@@ -42,10 +42,10 @@ export class Survey {
   readonly #cells: Sample[][] = Array.from({ length: CELLS ** 2 }, () => []);
   readonly #ground: number[];
 
-  constructor(scene: Scene, up: SignedAxis) {
+  constructor(scene: Scene, up: SignedAxis, parts: Showing["parts"]) {
     const axes = orbitAxes({ up, yaw: 0, pitch: 0 });
     this.#toWorld = mat4.fromColumns(axes.right, axes.back, axes.up);
-    const samples = samplesOf(batchesAt(scene, IN_PLACE, {}), mat4.transpose(this.#toWorld), axes.up);
+    const samples = samplesOf(batchesAt(scene, IN_PLACE, { parts }), mat4.transpose(this.#toWorld), axes.up);
     const sorted = [0, 1, 2].map((axis) => Float64Array.from(samples, ({ place }) => place[axis]).sort());
     this.#min = sorted.map((values) => quantile(values, STRAYS));
     const least = 1e-6 * scene.extent.sphere.radius;
