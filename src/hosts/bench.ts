@@ -72,6 +72,7 @@ export async function timeRenderer(
   if (light) scene.ambient = STANDARD.ambient;
   const shot = openingShot(FEATURES, Input.of(scene), settings, name);
   const { view } = shot;
+  if (view.drawing) warn("--drawing has no effect: bench times a single view");
   const start = isLone ? fittedToHeight(view.orbit, size) : view.orbit;
   const yawPerFrame = isLone && given.spin === undefined ? STANDARD.yawPerFrame : toRadians(view.spin) / fps;
 

@@ -34,3 +34,8 @@ it("counts what is drawn, not the background", async () => {
   const [plain, backed] = await Promise.all(["", " --background #fff"].map((more) => bench(`cube --frames 2${more}`)));
   expect(backed.covered).toBe(plain.covered);
 });
+
+it("says that it does not draw the panes of a drawing", async () => {
+  const { stderr } = await rastty(["bench", "cube", "--frames", "1", "--drawing"]);
+  expect(stderr).toContain("--drawing has no effect: bench times a single view");
+});
