@@ -24,7 +24,7 @@ export interface Overlap {
   readonly box: Box;
 }
 
-/** The true surface is known to this fraction of its distance from the facets. */
+/** As a fraction of how far true surfaces are from their facets: an overlap must be deeper than this to count. */
 const BULGE_DOUBT = 0.15;
 const compactor = new Compactor();
 

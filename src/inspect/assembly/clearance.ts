@@ -27,7 +27,7 @@ export interface Clearance {
 
 /** What looking at a pair of solids costs at least, in the budget's steps. */
 const PAIR_STEPS = 100;
-/** The true surface is known to this fraction of its distance from the facets. */
+/** As a fraction of how far true surfaces are from their facets: a narrower gap counts as touching. */
 const BULGE_DOUBT = 0.03;
 
 /** Unless it `wantsGap`, only clashes are looked for. */

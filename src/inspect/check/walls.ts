@@ -14,7 +14,7 @@ import { isCovered } from "./support.js";
 
 /** Each triangle has a ray, and large ones share out this many more by their area. */
 const SAMPLES = 40_000;
-/** The true surface is known to this fraction of its distance from the facets. */
+/** As a fraction of how far the true surface is from its facets: how much a thickness may be off. */
 const BULGE_DOUBT = 0.05;
 /** The thinnest triangles of a curved model get more rays, if they are within `NEARLY` times the limit. */
 const [SECOND_LOOK, NEARLY] = [{ triangles: 200, samples: 64 }, 1.1];
