@@ -117,20 +117,24 @@ describe("a large scene", () => {
     expect(seen.screens.filter((screen) => !screen.includes("4 open edges"))).toEqual([]);
   });
 
-  it.each([{}, { explode: 1 }])("checks each of two panes once, and the whole once, with %j", async (more) => {
-    const scene = new Comparison();
-    for (const x of [0, 3])
-      scene.members.push(scene.add(new SceneObject(sphere(24), undefined, { position: [x, 0, 0] })));
-    const { seen, type, state } = await openLarge({}, scene, { sideBySide: true, ...more });
-    run.mockClear();
-    type("P");
-    const isChecked = (member) => {
-      const { shot } = state.live;
-      return faultKey({ ...shot, view: { ...shot.view, member } })[0].text !== "checking…";
-    };
-    await until(() => seen.text.includes("no faults") && [0, 1].every(isChecked));
-    expect(run.mock.calls.length).toBe(3);
-  });
+  it.each([{}, { explode: 1 }])(
+    "checks each of two panes once, and not how their models overlap, with %j",
+    async (more) => {
+      const scene = new Comparison();
+      for (const x of [0, 1])
+        scene.members.push(scene.add(new SceneObject(sphere(24), undefined, { position: [x, 0, 0] })));
+      const { seen, type, state } = await openLarge({}, scene, { sideBySide: true, ...more });
+      run.mockClear();
+      type("P");
+      const isChecked = (member) => {
+        const { shot } = state.live;
+        return faultKey({ ...shot, view: { ...shot.view, member } })[0].text !== "checking…";
+      };
+      await until(() => seen.text.includes("no faults") && [0, 1].every(isChecked));
+      expect(run.mock.calls.length).toBe(2);
+      expect(seen.text).not.toContain("overlap");
+    },
+  );
 
   /** Makes the preparation for shadows last until `finish` is called. */
   function holdUpShadows(renderer) {

@@ -20,7 +20,7 @@ export interface PlacedPane extends Pick<Pane, "name" | "nameAt" | "guides" | "l
 }
 
 /** Those of the first feature that has any, or else one for each mode that a script compares. */
-function panesOf(shot: Shot, viewport: Viewport): Pane[] | undefined {
+export function panesOf(shot: Shot, viewport: Viewport = { width: 1, height: 1 }): Pane[] | undefined {
   for (const divide of hooksOf(shot.features.all, "panes")) {
     const panes = divide(shot, viewport);
     if (panes) return panes;
@@ -32,7 +32,7 @@ function panesOf(shot: Shot, viewport: Viewport): Pane[] | undefined {
   }));
 }
 
-export const hasPanes = (shot: Shot): boolean => panesOf(shot, { width: 1, height: 1 }) !== undefined;
+export const hasPanes = (shot: Shot): boolean => panesOf(shot) !== undefined;
 
 /** A picture that is not divided is one pane, with no name. */
 export function placePanes(shot: Shot, viewport: Viewport): PlacedPane[] {

@@ -1,5 +1,6 @@
 import { countPrimitives } from "../../../scene/count.js";
 import type { Controls } from "../../commands/command.js";
+import { panesOf } from "../../view/panes.js";
 import { faultKey } from "./faults.js";
 
 export const checkControls: Controls = {
@@ -12,6 +13,15 @@ export const checkControls: Controls = {
       run: ({ live }) => live.set({ printCheck: !live.view.printCheck }),
     },
   ],
-  legend: (shot) => (shot.view.printCheck ? faultKey(shot) : []),
+  legend(shot) {
+    if (!shot.view.printCheck) return [];
+    const panes = shot.view.sideBySide ? panesOf(shot)?.filter(({ changes }) => changes?.member !== undefined) : [];
+    if (!panes?.length) return faultKey(shot);
+    // Models in separate panes share their coordinates, but do not overlap.
+    return panes.flatMap(({ name, changes }) => {
+      const key = faultKey({ ...shot, view: { ...shot.view, ...changes } });
+      return key.map((line) => ({ ...line, text: `${name}: ${line.text}` }));
+    });
+  },
   printed: ({ view }) => ({ bed: view.bed?.join("x") }),
 };
