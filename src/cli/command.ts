@@ -13,7 +13,7 @@ type Table = Record<string, CommandOption>;
 type ValueOf<Row> = Row extends Flag<infer Value> ? (Row extends { repeats: true } ? Value[] : Value) : never;
 
 /** What was given for each option of a table. */
-export type Values<Given> = { [Name in keyof Given]?: ValueOf<Given[Name]> };
+export type GivenOptions<Given> = { [Name in keyof Given]?: ValueOf<Given[Name]> };
 
 export type NamedSubcommand = readonly [name: string, command: Subcommand];
 
@@ -24,7 +24,7 @@ export interface Subcommand<Given extends Table = Table> {
   readonly options: Given;
   readonly examples: readonly [line: string, effect: string][];
   /** `inputs` are the arguments that are not options. To fail, throw an error whose message is one line. */
-  run(inputs: string[], options: Values<Given>, loadCommands: () => Promise<NamedSubcommand[]>): Promise<void>;
+  run(inputs: string[], options: GivenOptions<Given>, loadCommands: () => Promise<NamedSubcommand[]>): Promise<void>;
 }
 
 /** Gives `run` the types of the options. */

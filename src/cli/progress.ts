@@ -1,5 +1,5 @@
 import type { LoadObserver } from "../scene/source.js";
-import { piecesOf, printable } from "../terminal/text.js";
+import { cutToWidth, printable } from "../terminal/text.js";
 import { chalkFor, reportWarning } from "./messages.js";
 
 // In milliseconds.
@@ -47,6 +47,6 @@ function barLine(label: string, fraction: number, columns: number): string {
   const done = Math.round(cells * Math.min(1, Math.max(0, fraction)));
   const percent = ` ${String(Math.floor(100 * fraction)).padStart(3)}% `;
   const room = columns - 1 - cells - percent.length;
-  const fitting = room > 1 ? piecesOf(printable(label), room)[0] : "";
+  const fitting = room > 1 ? cutToWidth(printable(label), room)[0] : "";
   return chalk.cyan("█".repeat(done)) + chalk.dim("░".repeat(cells - done)) + percent + fitting;
 }

@@ -5,7 +5,7 @@ import { writeOutput } from "../hosts/standard-output.js";
 import type { Row } from "../inspect/wording.js";
 import type { Scene } from "../scene/scene.js";
 import { printable } from "../terminal/text.js";
-import type { Values } from "./command.js";
+import type { GivenOptions } from "./command.js";
 import { chalkFor, reportFailure } from "./messages.js";
 import { define, flag, root } from "./options.js";
 import { withProgress } from "./progress.js";
@@ -24,7 +24,7 @@ export interface Report {
 /** Prints a report on each input. One that fails gets its line, and the others go on. */
 export async function reportOnEach(
   args: readonly string[],
-  options: Values<typeof reportOptions>,
+  options: GivenOptions<typeof reportOptions>,
   examine: (scene: Scene, name: string) => Report | Promise<Report>,
   { skipsPixels = true } = {},
 ): Promise<void> {

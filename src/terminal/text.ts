@@ -24,7 +24,7 @@ export function cellCharacters(text: string): number[] {
 }
 
 /** The text in pieces of at most so many cells. A character that is wider than that is a piece by itself. */
-export function piecesOf(text: string, width: number): string[] {
+export function cutToWidth(text: string, width: number): string[] {
   const pieces: string[] = [];
   let room = 0;
   for (const character of text) {

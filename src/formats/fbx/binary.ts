@@ -10,10 +10,10 @@ import { type FileBytes, FormatError } from "../reader.js";
 import {
   BYTES_A_STEP,
   checkFbxVersion,
+  type FbxArray,
   type FbxRecord,
   isPropertyType,
   LONGEST_STRING,
-  type NumberArray,
   narrowed,
   RecordTree,
   UNUSED_ARRAYS,
@@ -124,7 +124,7 @@ async function unpack(packed: Buffer, size: number, report: () => void | Promise
   }
 }
 
-function arrayOf(data: Uint8Array, type: keyof typeof ARRAYS): NumberArray {
+function arrayOf(data: Uint8Array, type: keyof typeof ARRAYS): FbxArray {
   const { BYTES_PER_ELEMENT: size } = ARRAYS[type];
   const { buffer, byteOffset } = data.byteOffset % size === 0 ? data : new Uint8Array(data);
   const array = new ARRAYS[type](buffer as ArrayBuffer, byteOffset, data.length / size);

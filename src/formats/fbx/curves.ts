@@ -3,7 +3,7 @@
 import { locate } from "../../scene/animation/keyframes.js";
 import { FARTHEST } from "../limits.js";
 import { childOf } from "../tree.js";
-import { arrayIn, type FbxRecord, type NumberArray, numberIn } from "./records.js";
+import { arrayIn, type FbxArray, type FbxRecord, numberIn } from "./records.js";
 
 /** The bits of a key's flags. */
 enum Key {
@@ -39,11 +39,11 @@ const BISECTIONS = 32;
 
 export class Curve {
   /** In the file's ticks. */
-  readonly #times: NumberArray;
-  readonly #values: NumberArray;
+  readonly #times: FbxArray;
+  readonly #values: FbxArray;
   /** Runs of keys share their attributes: flags, and four numbers of data. This says which each key has. */
   readonly #attributes: Uint32Array;
-  readonly #flags: NumberArray;
+  readonly #flags: FbxArray;
   readonly #data: Float32Array;
   readonly #dataBits: Uint32Array;
   readonly #before: Extrapolation;

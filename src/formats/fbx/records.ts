@@ -4,9 +4,9 @@ import { LIMITS, overLimit } from "../limits.js";
 import { type FileBytes, FormatError } from "../reader.js";
 import { childOf } from "../tree.js";
 
-export type NumberArray = Float64Array | Float32Array | Int32Array | Uint8Array;
+export type FbxArray = Float64Array | Float32Array | Int32Array | Uint8Array;
 /** A whole number is a bigint only where a double would round it. */
-export type Value = number | bigint | string | Buffer | NumberArray;
+export type Value = number | bigint | string | Buffer | FbxArray;
 
 export interface FbxRecord {
   readonly name: string;
@@ -96,7 +96,7 @@ export const textIn = (record: FbxRecord | undefined, name: string): string =>
 export const numberIn = (record: FbxRecord | undefined, name: string): number =>
   numberOfValue(childOf(record, name)?.values[0]);
 
-export function arrayIn(record: FbxRecord | undefined, name: string): NumberArray {
+export function arrayIn(record: FbxRecord | undefined, name: string): FbxArray {
   const values = childOf(record, name)?.values ?? NONE;
   return typeof values[0] === "object" ? values[0] : Float64Array.from(values, numberOfValue);
 }

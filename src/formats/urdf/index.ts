@@ -12,7 +12,7 @@ import { quote } from "../scanner.js";
 import { checkTree } from "../tree.js";
 import { readDocument, type XmlNode } from "../xml/document.js";
 import { joinMimics, readJoint } from "./joints.js";
-import { frameOf, XACRO } from "./values.js";
+import { originOf, XACRO } from "./values.js";
 import { Visuals } from "./visuals.js";
 
 interface Link {
@@ -36,7 +36,7 @@ export async function readUrdf(file: InputFile, observer: LoadObserver, readMode
 
   const [scene, joints] = [new Scene(), new Map<XmlNode, SceneNode>()];
   const hang = ({ joint, frame, children }: Link, parent: SceneNode): void => {
-    const above = joint ? parent.add(new SceneNode(frameOf(joint))).add(readJoint(joint)) : parent;
+    const above = joint ? parent.add(new SceneNode(originOf(joint))).add(readJoint(joint)) : parent;
     if (joint) joints.set(joint, above);
     above.add(frame);
     for (const child of children) hang(child, frame);

@@ -32,7 +32,7 @@ export const vectorAttribute = (node: XmlNode | undefined, key: string, usual: V
   vec3.at(numbersAttribute(node, key, usual), 0);
 
 /** Roll, pitch and yaw are about the fixed x, y and z, in that order. */
-export function frameOf(node: XmlNode): TransformChanges {
+export function originOf(node: XmlNode): TransformChanges {
   const origin = node.find("origin");
   return {
     position: vectorAttribute(origin, "xyz", vec3.ZERO),

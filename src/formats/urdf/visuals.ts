@@ -22,7 +22,7 @@ import { asFault, FormatError, type Includer, type InputFile } from "../reader.j
 import { quote } from "../scanner.js";
 import { Textures } from "../textures.js";
 import type { XmlNode } from "../xml/document.js";
-import { frameOf, numberAttribute, numbersAttribute, vectorAttribute } from "./values.js";
+import { numberAttribute, numbersAttribute, originOf, vectorAttribute } from "./values.js";
 
 export interface VisualPiece {
   readonly mesh: Geometry;
@@ -66,7 +66,7 @@ export class Visuals {
   async piecesOf(visual: XmlNode): Promise<VisualPiece[]> {
     const [shape] = visual.find("geometry")?.children ?? [];
     if (!shape) return [];
-    const [origin, material] = [new Transform().set(frameOf(visual)).matrix, await this.#materialOf(visual)];
+    const [origin, material] = [new Transform().set(originOf(visual)).matrix, await this.#materialOf(visual)];
     const pieces = await this.#shapeOf(shape);
     this.#count += pieces.length;
     checkLimit(this.file, "nodes", this.#count);

@@ -14,7 +14,7 @@ import { quote } from "../scanner.js";
 import type { Reading } from "./geometry.js";
 import { asNumber } from "./layer.js";
 import type { Prim } from "./prim.js";
-import type { Motion, Timeline } from "./timeline.js";
+import type { Timeline, UsdMotion } from "./timeline.js";
 import { inverseOf, matrixAt, placementAt } from "./transforms.js";
 
 /** By their paths, in the file's order. */
@@ -91,7 +91,7 @@ export function bind(
   const animation = animationOf(skeleton) ?? prim;
   const driven = new Map(animation.texts("blendShapes").map((name, at) => [name, at]));
   const places = prim.texts("skel:blendShapes").map((name) => driven.get(name) ?? -1);
-  const bend: Motion = (time, pose) => {
+  const bend: UsdMotion = (time, pose) => {
     const given = animation.numbers("blendShapeWeights", time);
     const weights = targets.map((_, target) => asNumber(given[places[target]]) ?? 0);
     deformer.update(pose, weights);

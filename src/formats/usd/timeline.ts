@@ -3,11 +3,11 @@ import type { Animation } from "../../scene/scene.js";
 import { asNumber, rateOf } from "./layer.js";
 import type { Prim } from "./prim.js";
 
-export type Motion = (time: number, pose: Pose) => void;
+export type UsdMotion = (time: number, pose: Pose) => void;
 
 /** All that moves in an asset, which USD has on one timeline. Times are in the file's own units. */
 export class Timeline {
-  readonly #motions: Motion[] = [];
+  readonly #motions: UsdMotion[] = [];
   #first = Infinity;
   #last = -Infinity;
 
@@ -15,7 +15,7 @@ export class Timeline {
    * Applies a motion once or, if any of the attributes that it reads change, whenever the scene is posed. One that
    * `followsOthers`, as a skin follows its joints, is also applied whenever those before it are.
    */
-  add(prim: Prim, attributes: readonly string[], motion: Motion, followsOthers = false): void {
+  add(prim: Prim, attributes: readonly string[], motion: UsdMotion, followsOthers = false): void {
     const changing = attributes.map((name) => prim.times(name)).filter(({ length }) => length > 1);
     for (const times of changing) {
       this.#first = Math.min(this.#first, times[0]);

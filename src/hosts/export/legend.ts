@@ -2,7 +2,7 @@ import { CHARACTER, DotCanvas } from "../../image/font.js";
 import type { Framebuffer } from "../../image/framebuffer.js";
 import type { KeyLine } from "../../scene/color-key.js";
 import type { ColorScale, LegendLine } from "../../viewer/text/legend.js";
-import { rampOf } from "../../viewer/text/legend.js";
+import { scaleColorsOf } from "../../viewer/text/legend.js";
 import { THEME } from "./theme.js";
 
 // In dots.
@@ -17,7 +17,7 @@ const [PLATE, INK, WARNING_INK] = [THEME.background, 0xdcdce4, 0xffa23e];
 type Item = { readonly text: string; readonly ink: number } | { readonly strip: readonly number[] };
 
 function scaleLine(scale: ColorScale): Item[] {
-  return [{ text: scale.low, ink: INK }, { strip: rampOf(scale, BAR) }, { text: scale.high, ink: INK }];
+  return [{ text: scale.low, ink: INK }, { strip: scaleColorsOf(scale, BAR) }, { text: scale.high, ink: INK }];
 }
 
 function keyLine({ color, text, isFault }: KeyLine): Item[] {

@@ -2,7 +2,7 @@ import { bufferOf } from "../../formats/byte.js";
 import { triangulate } from "../../inspect/section/regions.js";
 
 /** Fills the outlines in OpenSCAD's SVG, which are polygons with y downwards. Returns a sheet at z = 0, as OFF. */
-export function sheetOf(svg: Uint8Array): Uint8Array {
+export function filledOutlines(svg: Uint8Array): Uint8Array {
   const outlines = Array.from(
     bufferOf(svg)
       .toString("latin1")

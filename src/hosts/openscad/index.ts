@@ -8,7 +8,7 @@ import type { Neighbors } from "../neighbors.js";
 import { followLinks } from "../paths.js";
 import { outOfReach, Reach } from "../reach.js";
 import { readFile } from "../read-file.js";
-import { sheetOf } from "./flat.js";
+import { filledOutlines } from "./flat.js";
 import { type Run, type RunRequest, runOpenscad } from "./run.js";
 import { isInstalledLibrary, libraryFolders, namedSources } from "./sources.js";
 
@@ -75,7 +75,7 @@ async function buildAnyShape(build: (request: RunRequest) => Promise<Run>): Prom
   const solid = isPreview ? await build({ format: "off", isPreview }) : final;
   if (!failsAs(solid, FLAT)) return solid;
   const flat = await build({ format: "svg", isPreview });
-  return { ...flat, model: flat.model && sheetOf(flat.model) };
+  return { ...flat, model: flat.model && filledOutlines(flat.model) };
 }
 
 /** From `ERROR: Parser error: syntax error in file lib/a.scad, line 3` to `lib/a.scad:3: Parser error: syntax error`. */

@@ -1,7 +1,7 @@
 import { encode } from "uqr";
 import { Framebuffer } from "../../image/framebuffer.js";
 import { CellGrid } from "../../terminal/cells.js";
-import { piecesOf } from "../../terminal/text.js";
+import { cutToWidth } from "../../terminal/text.js";
 import type { ScreenFormat } from "../../viewer/frames/cell-viewport.js";
 import type { Cover, ViewerState } from "../../viewer/state/state.js";
 import { keyName, type Line, muted, plain, strong, toned, widthOf, writeLine } from "../../viewer/text/spans.js";
@@ -92,7 +92,7 @@ export class JoinScreen implements Cover {
 /** A line that is too long is broken between its spans, and a span that is too long anywhere. */
 function fitted(line: Line, columns: number): Line[] {
   if (widthOf(line) <= columns) return [line];
-  return line.flatMap((span) => piecesOf(span.text, columns).map((text) => [{ ...span, text }]));
+  return line.flatMap((span) => cutToWidth(span.text, columns).map((text) => [{ ...span, text }]));
 }
 
 /** As large as fits, so that it can be scanned from the back of a room. */

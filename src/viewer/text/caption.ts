@@ -1,5 +1,5 @@
 import { Memos } from "../../memo/memo.js";
-import { piecesOf } from "../../terminal/text.js";
+import { cutToWidth } from "../../terminal/text.js";
 import { keyName, type Line, padded, plain, widthOf, wrap } from "./spans.js";
 
 /** The words under the picture. */
@@ -43,7 +43,7 @@ function layOut({ title, text = "", paragraphs = [] }: Caption, width: number): 
 
 /** A word that is wider than a line is cut, as is a sentence in a script that has no spaces. */
 function wordsIn(text: string, width: number): string[] {
-  return text.split(" ").flatMap((word) => piecesOf(word, width));
+  return text.split(" ").flatMap((word) => cutToWidth(word, width));
 }
 
 /** In as few lines as fit, and those as narrow as they can be, so that the last is not one stray word. */

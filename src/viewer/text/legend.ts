@@ -23,12 +23,12 @@ const RAMP_CELLS = 16;
 const MAX_LABEL = 20;
 
 /** In sRGB, from one end to the other. */
-export const rampOf = ({ colorAt }: ColorScale, length: number): number[] =>
+export const scaleColorsOf = ({ colorAt }: ColorScale, length: number): number[] =>
   Array.from({ length }, (_, at) => toHex(colorAt(at / (length - 1))));
 
 export function legendText(line: LegendLine): Line {
   if ("colorAt" in line) {
-    const ramp = rampOf(line, RAMP_CELLS).map((foreground) => ({ text: "█", foreground }));
+    const ramp = scaleColorsOf(line, RAMP_CELLS).map((foreground) => ({ text: "█", foreground }));
     return [muted(`${shortened(line.label, MAX_LABEL)} `), plain(`${line.low} `), ...ramp, plain(` ${line.high}`)];
   }
   const words = line.isFault ? { ...toned("warning", line.text), bold: true } : plain(line.text);

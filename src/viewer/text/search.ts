@@ -6,9 +6,9 @@ export const folded = (text: string): string =>
     .toLowerCase();
 
 /** Finds the items whose names hold every word of a text, whatever the case and accents. */
-export type Search<Item> = (text: string) => Item[];
+export type TextSearch<Item> = (text: string) => Item[];
 
-export function searchAmong<Item>(items: readonly Item[], nameOf: (item: Item) => string): Search<Item> {
+export function searchAmong<Item>(items: readonly Item[], nameOf: (item: Item) => string): TextSearch<Item> {
   const names = items.map((item) => folded(nameOf(item)));
   return (text) => {
     const words = folded(text).split(" ");

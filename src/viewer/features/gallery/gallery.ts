@@ -8,7 +8,7 @@ import type { ScreenFormat } from "../../frames/cell-viewport.js";
 import type { Cover, ViewerState } from "../../state/state.js";
 import { edited } from "../../text/keys.js";
 import { labelsAmong } from "../../text/labels.js";
-import { type Search, searchAmong } from "../../text/search.js";
+import { searchAmong, type TextSearch } from "../../text/search.js";
 import type { InputSource } from "../../view/input.js";
 import { cornerOf, type Grid, gridFor, placeAt } from "./grid.js";
 import { LABEL_MARGIN, writeScrollBar, writeSearchLine, writeTile } from "./text.js";
@@ -22,7 +22,7 @@ export class Gallery implements Cover {
   readonly #state: ViewerState;
   readonly #screen: ScreenFormat;
   readonly #thumbnails: Thumbnails;
-  readonly #index = new Memo<{ find: Search<InputSource>; labelOf: ReturnType<typeof labelsAmong> }>();
+  readonly #index = new Memo<{ find: TextSearch<InputSource>; labelOf: ReturnType<typeof labelsAmong> }>();
   readonly #matches = new Memo<InputSource[]>();
   #search = "";
   /** While the search leaves this one out, the first that it finds stands in. */

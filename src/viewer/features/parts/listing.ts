@@ -1,8 +1,8 @@
 import { Memo, Memos } from "../../../memo/memo.js";
 import { type Branch, labelOf, type PartTree } from "../../../scene/part-tree.js";
-import { type Search, searchAmong } from "../../text/search.js";
+import { searchAmong, type TextSearch } from "../../text/search.js";
 
-const searches = new Memos<PartTree, Search<Branch>>();
+const searches = new Memos<PartTree, TextSearch<Branch>>();
 
 /** Which branches of a tree a list shows: those that a search finds, or else all but the insides of closed assemblies. */
 export class Listing {
