@@ -10,10 +10,20 @@ import { assembly } from "../support/assembly.js";
 import { diffOf } from "../support/diff.js";
 import { sceneOf } from "../support/scene.js";
 import { box, circle, filletedRing, lathe, mapped, prism, shifted, tube } from "../support/solids.js";
+import { boxesObj } from "../viewer/parts/models.js";
 
 const factsOf = (old, current) => diffOf(old, current).facts;
 const diff = (...scenes) => factsOf(modelOf(scenes[0]), modelOf(scenes[1]));
 const near = (...values) => values.map((value) => expect.closeTo(value, 0.5));
+
+it("judges a file's rounding by all of its groups, and not by one whose sizes are round", async () => {
+  const withPin = async (width) => {
+    const pin = ["pin", [12.1234567, 0, 0], [width, 1, 1]];
+    return (await read({ "a.obj": boxesObj([["base", [0, 0, 0], [10, 10, 10]], pin]) })).scene;
+  };
+  const { changes } = diff(await withPin(1), await withPin(1.001));
+  expect(changes).toMatchObject([{ part: "pin", kind: "added", distance: expect.closeTo(0.001, 5) }]);
+});
 
 /** A row of squares, 20 across and 4 thick, each with a hole of its own diameter. */
 function plate(...diameters) {

@@ -5,6 +5,7 @@ import type { Instances } from "../../scene/instances.js";
 import { type Measures, measureTrueFilling } from "../info/measures.js";
 import { instancesOfShapes, type Model, type PartName } from "../shapes.js";
 import { withSharedArrays } from "../shared-memory.js";
+import { findRounding } from "../surface/rounding.js";
 import { type SharedSurface, Surface } from "../surface/surface.js";
 import { groupsByName, partsOfTriangles } from "./groups.js";
 import { findSags, type Sags } from "./sag.js";
@@ -49,7 +50,8 @@ export function prepareVersion(model: Model, pairing: Pairing): PreparedVersion 
   const instances = instancesOfShapes(model);
   const { found, whole, filling } = examine(model, instances, pairing);
   const box = found.reduce((all, { surface }) => union(all, surface.box), EMPTY_BOX);
-  const rounding = found.reduce((most, { surface }) => Math.max(most, surface.rounding), 0);
+  // Not from each group's surface: one part of round sizes would pass for a file of few decimals.
+  const rounding = findRounding(instances);
   const flatWithin = pairing.allowsSag ? LEAST_ROUNDING * vec3.length(sizeOf(box)) + 2 * rounding : Infinity;
   const prepared = (surface: Surface): PreparedSurface => ({
     sags: withSharedArrays(findSags(surface, flatWithin)),
