@@ -71,11 +71,14 @@ export class NodeBuilder {
     const node = (ignoresParents(prim) ? this.scene : parent).add(new SceneNode({ name }));
     const attributes = transformAttributes(prim);
     if (attributes.some((attribute) => prim.detail(attribute, "spline"))) this.unread.add("its animation curves");
+    // The timeline places what changes only at the end, but a light's area needs the scale above it now.
+    if (blinks || attributes.some((attribute) => prim.times(attribute).length > 1))
+      node.transform.setMatrix(localMatrix(prim, -Infinity));
     this.timeline.add(prim, [...attributes, "visibility"], (time, pose) => {
       pose.transformOf(node).setMatrix(blinks && isHiddenAt(time) ? NOWHERE : localMatrix(prim, time));
     });
     if (UNREAD_TYPES.test(type)) this.unread.add(`its ${type} prims`);
-    const light = type.endsWith("Light") && lightOfPrim(prim, mat4.maxStretch(node.world.matrix));
+    const light = type.endsWith("Light") && lightOfPrim(prim, mat4.maxStretch(node.world.matrix) || 1);
     if (light) node.add(light);
     // A mesh that states no scheme has one too, but exporters that never meant it leave it out.
     if (/^(catmullClark|loop)$/.test(prim.text("subdivisionScheme") ?? ""))

@@ -276,6 +276,16 @@ it.for([
   expect((await open(`${square()} def ${type} "Lamp" { ${inputs} }`)).scene.lights).toMatchObject([light]);
 });
 
+it.for([
+  "float3 xformOp:scale = (3, 3, 3)",
+  "float3 xformOp:scale.timeSamples = { 0: (3, 3, 3), 24: (4, 4, 4) }",
+  "float3 xformOp:scale = (3, 3, 3)\ndouble3 xformOp:translate.timeSamples = { 0: (0, 0, 0), 24: (1, 0, 0) }",
+  'float3 xformOp:scale = (3, 3, 3)\ntoken visibility.timeSamples = { 0: "invisible", 24: "inherited" }',
+])("scales a light's area as its group is at first, with %j", async (operations) => {
+  const group = `def Xform "Group" { ${moved(operations, "xformOp:translate", "xformOp:scale")}\ndef RectLight "Lamp" {} }`;
+  expect((await open(`${square()} ${group}`)).scene.lights).toMatchObject([{ intensity: expect.closeTo(9) }]);
+});
+
 it("says that a mesh which asks for it is not subdivided", async () => {
   const { warnings } = await open(square('uniform token subdivisionScheme = "catmullClark"'));
   expect(warnings).toEqual(["a.usda: shown without the subdivision of its meshes"]);
