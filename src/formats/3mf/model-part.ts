@@ -2,7 +2,8 @@ import { decode } from "saxen";
 import type { Mat4 } from "../../math/mat4.js";
 import * as mat4 from "../../math/mat4.js";
 import * as vec3 from "../../math/vec3.js";
-import { isPlace, whyNoPlace } from "../limits.js";
+import { omitVertex } from "../finite.js";
+import { isPlace } from "../limits.js";
 import type { Omissions } from "../omissions.js";
 import type { FormatError } from "../reader.js";
 import { type Attributes, numberOf, numbersOf, type RunReader, whyNoNumber, type XmlElement } from "../xml/reader.js";
@@ -121,9 +122,9 @@ export class ModelPart implements PartListener {
   #addVertex({ positions }: TriangleListBuilder, attributes: Attributes, fault: Fault): void {
     const [x, y, z] = [numberOf(attributes.x), numberOf(attributes.y), numberOf(attributes.z)];
     const isGood = isPlace(x, y, z);
-    for (const value of [x, y, z]) positions.push(isGood ? value : Number.NaN);
     if (!isGood)
-      this.omissions.add("vertices", () => fault(`vertex ${positions.length / 3 - 1} ${whyNoPlace(x, y, z)}`));
+      omitVertex(Float64Array.of(x, y, z), this.omissions, (cause) => fault(`vertex ${positions.length / 3} ${cause}`));
+    for (const value of [x, y, z]) positions.push(isGood ? value : Number.NaN);
   }
 
   #addTriangle(object: ModelObject, attributes: Attributes, fault: Fault): void {

@@ -216,6 +216,10 @@ describe("faults", () => {
       `${ROOT}:2: vertex 1 has a coordinate that is not a finite number, and nothing is left`,
       model(solid({ size: "1e999" })),
     ],
+    [
+      `${ROOT}:3: vertex 3 has a coordinate that is over the limit of 1e30`,
+      model(solid()).replace("</vertices>", '<vertex x="1e31" y="0" z="0"/>$&'),
+    ],
     [`${ROOT}:4: v3 is missing`, model(solid({ triangles: '<triangle v1="0" v2="1"/>' }))],
     [`${ROOT}:4: transform has 3 numbers, but needs 12`, model(solid(), '<item objectid="1" transform="1 2 3"/>')],
     [`${ROOT}:4: not valid XML: unexpected end of file`, model(solid()).replace("</model>", "")],
