@@ -76,6 +76,8 @@ async function readCells(file: InputFile, piece: VtkElement, indicesIn: (parent:
   if (!childOf(piece, "Cells")) return surfaceCells(await Promise.all(POLY_ELEMENTS.map(indicesIn).map(readList)));
   const indices = indicesIn("Cells");
   const cells = { types: new Uint8Array(await indices("types")), ...(await readList(indices)) };
+  // With no types there are no cells, whatever stands in the other arrays.
+  if (cells.types.length === 0) return surfaceCells([]);
   return cells.types.includes(CellType.polyhedron) ? withFaceLists(file, cells, indices) : cells;
 }
 

@@ -187,6 +187,15 @@ it.for([
   expect((await read({ "a.vtk": lines(rows) })).facts).toMatchObject(SOLID);
 });
 
+it("draws particles as points, though their list of no cells has an offset", async () => {
+  const array = (name, type, values) => `<DataArray Name="${name}" type="${type}" format="ascii">${values}</DataArray>`;
+  const text = `<VTKFile type="UnstructuredGrid"><UnstructuredGrid><Piece NumberOfPoints="2" NumberOfCells="0">
+    <Points>${array("Points", "Float32", "0 0 0 1 2 3")}</Points>
+    <Cells>${array("connectivity", "Int32", "")}${array("offsets", "Int32", "0")}${array("types", "UInt8", "")}</Cells>
+    </Piece></UnstructuredGrid></VTKFile>`;
+  expect((await read({ "a.vtu": text })).facts).toMatchObject({ points: 2, max: [1, 2, 3] });
+});
+
 it("plays a series in the order of its times, with the parts of each step together", async () => {
   const moved = (by) => vtu({ ...GRID, points: GRID.points.map(([x, y, z]) => [x + by, y, z]) });
   const sets = [
