@@ -23,7 +23,7 @@ export function colorScaleFor(...lists: readonly ArrayLike<number>[]): number {
     for (let at = 0; at < levels.length; at++)
       if (levels[at] > brightest && levels[at] < Infinity) brightest = levels[at];
   }
-  return brightest > 256 ? 1 / 257 : brightest > 0 && brightest < 2 ? 255 : 1;
+  return brightest > 256 ? 1 / 257 : brightest > 0 && brightest <= 2 ? 255 : 1;
 }
 
 /** It may give the same array each time. */

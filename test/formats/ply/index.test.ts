@@ -44,6 +44,7 @@ describe.for(["ascii", "binary_little_endian", "binary_big_endian"])("%s", (enco
     ["uchar", "", [255, 51, 0]],
     ["uchar", "diffuse_", [255, 51, 0]],
     ["float", "", [1, 0.2, 0]],
+    ["float", "", [2, 0.2, 0]],
     ["float", "", [255, 51, 0]],
     ["ushort", "", [256, 51, 0]],
     ["ushort", "", [65_535, 13_107, 0]],
