@@ -30,7 +30,7 @@ export class Models {
 
   /** Steps that name the same files get the same source. `place` is where the first of them is written. */
   add(listed: ListedInput, fps: number | undefined, place: string): InputSource {
-    const key = JSON.stringify([listed.path, fps, listed.files()]);
+    const key = JSON.stringify([listed.path, listed.paths, fps, listed.files()]);
     const open: InputSource["open"] = async (observer) => {
       const known = this.#read.get(key);
       const kept = known?.input.deref();

@@ -1,5 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
+import { strToU8, zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { playInput } from "../../../src/hosts/listed-input.js";
 import { listWithTalks } from "../../../src/hosts/shown-inputs.js";
@@ -116,6 +117,15 @@ it.each([
   const folder = scratchFolder({ "talk.md": text, "old/a.obj": TRIANGLE, "new/a.obj": TRIANGLE });
   const { scene } = await open(path.join(folder, "talk.md"), { isServed });
   expect(scene.members.map(({ name }) => name)).toEqual(names);
+});
+
+it("plays each step's own frames of one archive", async () => {
+  const frames = [1, 2, 3, 4].map((width) => [`f${width}.obj`, strToU8(TRIANGLE.replace("v 1", `v ${width}`))]);
+  const text =
+    step("rastty a.zip/f1.obj a.zip/f2.obj --sequence") + step("rastty a.zip/f3.obj a.zip/f4.obj --sequence");
+  const first = await openText(text, { "a.zip": zipSync(Object.fromEntries(frames)) });
+  const second = await first.openStep(1, { warn() {}, progress() {} });
+  expect([first, second].map(({ scene }) => scene.bounds().max[0])).toEqual([1, 3]);
 });
 
 it("breaks a caption with no spaces, and lines up a list", () => {
