@@ -12,7 +12,7 @@ const bolts = (row: number) => Array.from({ length: 500 }, (_, at) => `bolt ${50
 const scene = assembly(...Array.from({ length: 100 }, (_, row) => [`row ${row}`, ...bolts(row)]));
 const live = liveOf(scene, {});
 live.showIn({ width: 80, height: 46 });
-const [panel, offscreen] = [new PartsPanel({ live, emit() {} }), Offscreen.acquire()];
+const [panel, offscreen] = [new PartsPanel({ live }), Offscreen.acquire()];
 
 function cpuMs(runs: number, act: (run: number) => unknown): number {
   const start = process.cpuUsage();
