@@ -32,6 +32,7 @@ export interface Loader {
 
   findCodes(positions: Address, count: number, side: number, codes: Address): void;
   findFirstVertices(indices: Address, count: number, cornersEach: number, vertices: Address): void;
+  writeSequence(items: Address, first: number, end: number): void;
   countKeys(keys: Address, shift: number, mask: number, counts: Address, first: number, end: number): void;
   toPlaces(counts: Address, keys: Address, keyCount: number): void;
   moveByDigit(

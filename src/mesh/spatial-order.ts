@@ -79,7 +79,8 @@ function sortVertices(space: Workspace, at: Addresses, count: number): void {
       loader.moveByDigit(codes, items, shift, mask, digitPlaces, toCodes, toItems, first, end),
     );
   };
-  sortByDigit(0, at.codes, 0, spareCodes, at.vertices);
+  inRanges(count, (first, end) => loader.writeSequence(spareVertices, first, end));
+  sortByDigit(0, at.codes, spareVertices, spareCodes, at.vertices);
   sortByDigit(1, spareCodes, at.vertices, otherCodes, spareVertices);
   sortByDigit(2, otherCodes, spareVertices, spareCodes, at.vertices);
 }

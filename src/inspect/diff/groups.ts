@@ -44,12 +44,21 @@ export function partsOfTriangles(model: Model, parts: readonly number[], surface
   const found = new Uint32Array(surface.corners.length / 3).fill(parts[0]);
   if (parts.length < 2) return found;
   const copies = parts.flatMap((part) =>
-    instancesOfShapes([model[part]]).flatMap(({ mesh, places }) => {
-      const triangles = { ...facesOf(mesh), sources: new Float64Array(mesh.used.length).fill(part) };
-      return places.map((place) => ({ triangles, matrix: mat4.multiply(place, mat4.translation(mesh.origin)) }));
-    }),
+    instancesOfShapes([model[part]]).flatMap(({ mesh, places }) =>
+      places.map((place) => ({
+        part,
+        triangles: facesOf(mesh),
+        matrix: mat4.multiply(place, mat4.translation(mesh.origin)),
+      })),
+    ),
   );
   const given = writeOut(copies, surface.origin);
+  const owners = new Uint32Array(given.corners.length / 3);
+  let first = 0;
+  for (const { triangles, part } of copies) {
+    owners.fill(part, first, first + triangles.corners.length / 3);
+    first += triangles.corners.length / 3;
+  }
   const nearest = new Nearest(new Bvh(given));
   const [facing, normal] = [new Float64Array(3), new Float64Array(3)];
   // Where two parts touch, their faces lie on each other but look opposite ways.
@@ -60,6 +69,6 @@ export function partsOfTriangles(model: Model, parts: readonly number[], surface
     unitNormal(surface, triangle, facing);
     if (nearest.searchAmong(facesSameWay, middle, 0, surface.gap, 2 * surface.gap) === undefined)
       nearest.search(middle, 0, surface.gap);
-    return (given.sources as Float64Array)[given.corners[3 * nearest.triangle]];
+    return owners[nearest.triangle];
   });
 }

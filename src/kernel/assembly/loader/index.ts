@@ -4,5 +4,5 @@ export { packSums, sumNormals } from "./normals";
 export { findLine, readFaceLines, readVertexLines } from "./obj";
 export { cutPatches } from "./patches";
 export { moreAttributes, runEnd, runLines } from "./run";
-export { countKeys, findCodes, findFirstVertices, moveByDigit, placeByKey, toPlaces } from "./sort";
+export { countKeys, findCodes, findFirstVertices, moveByDigit, placeByKey, toPlaces, writeSequence } from "./sort";
 export { readTriangleElements, readVertexElements } from "./xml";

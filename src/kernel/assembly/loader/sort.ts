@@ -30,6 +30,10 @@ function spreadCell(fromMiddle: f64): u32 {
   return (bits | (bits << 2)) & 0x09249249;
 }
 
+export function writeSequence(items: usize, first: u32, end: u32): void {
+  for (let item = first; item < end; item++) setIntAt(items, item, item);
+}
+
 /** Counts keys by the bits that `mask` leaves after `shift`. */
 export function countKeys(keys: usize, shift: u32, mask: u32, counts: usize, first: u32, end: u32): void {
   for (let item = first; item < end; item++) increment(counts, (intAt(keys, item) >> shift) & mask);
@@ -45,7 +49,7 @@ export function toPlaces(counts: usize, keys: usize, keyCount: u32): void {
   }
 }
 
-/** Each code moves with its item, since looking it up afresh would miss the cache. With no `items`, they are 0, 1, 2 and so on. */
+/** Each code moves with its item, since looking it up afresh for the next digit would miss the cache. */
 export function moveByDigit(
   codes: usize,
   items: usize,
@@ -61,7 +65,7 @@ export function moveByDigit(
     const code = intAt(codes, index);
     const place = increment(places, (code >> shift) & mask);
     setIntAt(toCodes, place, code);
-    setIntAt(toItems, place, items ? intAt(items, index) : index);
+    setIntAt(toItems, place, intAt(items, index));
   }
 }
 
