@@ -2,7 +2,6 @@
 
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { globOf } from "../../viewer/features/parts/names.js";
 import { namesIn, naturalOrder, statOf } from "../paths.js";
 
 export function pathFrom(folder: string, name: string): string {
@@ -14,12 +13,18 @@ export function pathFrom(folder: string, name: string): string {
 
 export const isPattern = (path: string): boolean => basename(path).includes("*") && !statOf(path);
 
-/** The files whose names fit a pattern, in natural order. Each `*` stands for any characters, and `?` for one. */
+/** The files whose names fit a pattern, in natural order. Each `*` stands for any characters. */
 export async function matchesOf(pattern: string): Promise<string[]> {
-  const glob = globOf(basename(pattern));
+  const [first, ...pieces] = basename(pattern).split("*");
+  const last = pieces.pop() ?? "";
+  const fits = (name: string): boolean => {
+    let at = first.length;
+    for (const piece of pieces) at = name.includes(piece, at) ? name.indexOf(piece, at) + piece.length : Infinity;
+    return name.startsWith(first) && name.endsWith(last) && at + last.length <= name.length;
+  };
   const names = await namesIn(dirname(pattern)).catch(() => []);
   return names
-    .filter((name) => !name.startsWith(".") && glob.test(name))
+    .filter((name) => !name.startsWith(".") && fits(name))
     .sort(naturalOrder)
     .map((name) => join(dirname(pattern), name));
 }

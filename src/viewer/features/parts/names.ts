@@ -19,7 +19,7 @@ export function branchesNamed({ branches, leaves }: PartTree, pattern: string): 
 }
 
 /** A name is no path, so `*` matches a slash too. Brackets are common in names, so they stand for themselves. */
-export function globOf(pattern: string): RegExp {
+function globOf(pattern: string): RegExp {
   const escaped = pattern.replace(/[$()+.[\\\]^{|}]/g, "\\$&");
   const [first, ...rest] = escaped.replaceAll("?", ".").split(/\*+/);
   const last = rest.length > 0 ? `.*${rest.pop()}` : "";
