@@ -93,12 +93,14 @@ export function optionsAmong(fields: { readonly [Name in keyof RenderOptions]: u
 
 /** The result has all planes in `clipPlanes`, and no `section`. */
 export function checkedOptions(options: RenderOptions): RenderOptions {
-  checkSettings(options, "the renderer", NAMES);
+  // This runs for every frame, so `checkSettings` goes through the keys only where something may be wrong.
+  if (options?.constructor !== Object) checkSettings(options, "the renderer", NAMES);
   // A whole copy keeps its shape, where one built key by key becomes a dictionary that is slow to read.
   const checked: Record<string, unknown> = { ...options };
   for (const name in checked) {
     const value = checked[name];
     if (value === undefined) continue;
+    if (!Object.hasOwn(CHECKS, name)) checkSettings(options, "the renderer", NAMES);
     const check = CHECKS[name as keyof RenderOptions];
     if (value === null) checked[name] = undefined;
     else if (check) checked[name] = check(value as never, name);
