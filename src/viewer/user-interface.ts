@@ -39,15 +39,15 @@ export class UserInterface {
     const { state, host, panel } = controller;
     this.#quiet = undefined;
     // An early key was meant for the model, whatever has been opened since.
-    const front = this.#wereEarly.has(event) ? undefined : (state.cover ?? panel.current?.panel);
+    const front = this.#wereEarly.has(event) ? undefined : (state.cover ?? panel);
     if ("mouse" in event) {
       host.onInput?.(undefined);
-      if (!front?.onMouse?.(event.mouse)) controller.onMouse(event.mouse, event.time);
+      if (!front?.onMouse(event.mouse)) controller.onMouse(event.mouse, event.time);
       return;
     }
     const name = this.#blessed.nameKey(event.key) ?? "";
     this.#hasHadKey = true;
-    const isKept = host.onInput?.(name || undefined) || (name !== "C-c" && front?.onKey?.(name, event.key));
+    const isKept = host.onInput?.(name || undefined) || (name !== "C-c" && front?.onKey(name, event.key));
     // Nothing can keep Ctrl+C from quitting.
     if (isKept && name !== "C-c") return;
     const isEarly = !controller.press(name, event.time) && !state.playlist.failure;

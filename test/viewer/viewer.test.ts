@@ -56,13 +56,16 @@ describe("the picture", () => {
     }
   });
 
-  it("opens in a window of one cell, and takes every key there", async () => {
+  it("opens in a window of one cell, and takes keys and clicks there", async () => {
     const session = rasttyInPty([], { columns: 1, rows: 1 });
     await session.waitFor(() => session.bytes.includes("\x1b[?2026l"));
-    for (const key of "?iiGAEcPveLgmx\t") {
+    // The list of commands takes all that is typed, until Esc closes it.
+    for (const key of "?\x1biiGAEcPveLgmx\t") {
       session.type(key + click([0, 0]));
       await sleep(30);
     }
+    session.resize(80, 24);
+    await session.waitFor(/ 2\/\d+ /);
     session.type("q");
     expect((await session.exited).exitCode).toBe(0);
   });

@@ -1,4 +1,3 @@
-import type { MouseReport } from "../../terminal/input.js";
 import type { PanelSpec } from "../text/box.js";
 
 /** A box of text over the picture. One is made each time that it is opened, so it may keep what is typed into it. */
@@ -9,6 +8,11 @@ export interface Panel {
   content(columns: number, rows: number): PanelSpec | undefined;
   /** Gets each key before the viewer does, by its name and as it was typed. Returns true to keep it. A frame follows. */
   onKey?(name: string, typed: string): boolean;
-  /** The same for the mouse, wherever in the window it is. */
-  onMouse?(report: MouseReport): boolean;
+  /** Without this, the mouse goes through the panel to the model. */
+  readonly mouse?: {
+    /** On one of the lines of its content, at a column of that line. */
+    click(line: number, column: number): void;
+    /** A notch of the wheel, which is -1 upwards. A panel in the middle gets it from anywhere in the window. */
+    scroll(notch: number): void;
+  };
 }

@@ -8,10 +8,10 @@ import type { LiveView } from "../state/live-view.js";
 import type { Notice } from "../state/notices.js";
 import type { Playlist } from "../state/playlist.js";
 import type { ViewerState } from "../state/state.js";
-import type { PanelSpec } from "../text/box.js";
+import type { PanelLayout, PanelSpec, PlacedPanel } from "../text/box.js";
 import { FRAME } from "../text/box.js";
 import { legendText } from "../text/legend.js";
-import type { Offscreen, PanelLayout } from "../text/offscreen.js";
+import type { Offscreen } from "../text/offscreen.js";
 import { filledRows, keyName, type Line, muted, plain, shortened, toned, widthOf, writeLine } from "../text/spans.js";
 import type { StatusItem } from "../text/status.js";
 import { statusLine } from "../text/status.js";
@@ -108,13 +108,9 @@ export class Overlay {
     const spec = current?.panel.content(viewport.columns, viewport.rows);
     const isRight = current?.panel.place === "right";
     this.coveredColumns = spec && isRight ? spec.width : 0;
-    if (!current || !spec) return;
-    current.pages = this.#place(
-      "panel",
-      { page: current.page, ...spec },
-      viewport,
-      isRight ? [1, 0] : [0.5, 0.5],
-    ).pages;
+    if (!current) return;
+    current.drawn =
+      spec && this.#place("panel", { page: current.page, ...spec }, viewport, isRight ? [1, 0] : [0.5, 0.5]);
   }
 
   #drawStatus(state: ViewerState, items: readonly StatusItem[]): void {
@@ -128,12 +124,12 @@ export class Overlay {
   }
 
   /** Copies a box into the picture, aligned from 0 (left or top) to 1. */
-  #place(box: "dialog" | "notice" | "panel", spec: PanelSpec, area: CellViewport, [across, down]: Vec2): PanelLayout {
+  #place(box: "dialog" | "notice" | "panel", spec: PanelSpec, area: CellViewport, [across, down]: Vec2): PlacedPanel {
     const layout = this.#layouts[box].of([JSON.stringify(spec)], () => this.#blessed.layOut(spec));
     const { columns, rows } = layout.cells;
     const [left, top] = [Math.floor(across * (area.columns - columns)), Math.floor(down * (area.rows - rows))];
     copyCells(layout.cells, this.#cells, left, top);
-    return layout;
+    return { ...layout, left, top };
   }
 }
 

@@ -4,14 +4,9 @@ import { getOrMake } from "../../memo/get-or-make.js";
 import { CellGrid } from "../../terminal/cells.js";
 import { cellCharacters, characterWidth } from "../../terminal/text.js";
 import { blessed, withProto } from "./blessed.js";
-import type { PanelSpec } from "./box.js";
+import type { PanelLayout, PanelSpec } from "./box.js";
 import { FRAME } from "./box.js";
 import { type Line, muted, plain, type Span, shortened, strong } from "./spans.js";
-
-export interface PanelLayout {
-  readonly cells: CellGrid;
-  readonly pages: number;
-}
 
 /**
  * A blessed screen that no terminal sees, which lays out panels and names keys. It keeps nothing between calls, and
@@ -68,12 +63,17 @@ export class Offscreen {
     });
 
     const wrapped = box.getScreenLines();
+    // blessed's map from "real" lines, which are wrapped, to the "fake" ones that it was given.
+    const { rtof } = (box as unknown as { _clines: { rtof: number[] } })._clines;
     const frameRows = framed ? FRAME.rows : 0;
     const pageRows = Math.min(wrapped.length, maxHeight - frameRows);
     const pages = Math.ceil(wrapped.length / pageRows);
     const shownPage = Math.min(page, pages - 1);
     box.height = pageRows + frameRows;
-    box.setContent(wrapped.slice(shownPage * pageRows, (shownPage + 1) * pageRows).join("\n"));
+    const first = shownPage * pageRows;
+    const shown = wrapped.slice(first, first + pageRows);
+    const lineOfRow = shown.map((text, row) => (text.trim() ? rtof[first + row] : undefined));
+    box.setContent(shown.join("\n"));
     const counter = pages > 1 ? `${shownPage + 1}/${pages} ` : "";
     // A title has a space at each side. One that is too long would run on over the first line.
     const room = width - FRAME.columns - 2 - counter.length;
@@ -81,7 +81,7 @@ export class Offscreen {
 
     const cells = this.#render(width, box.height, standIns);
     box.destroy();
-    return { cells, pages };
+    return { cells, pages, framed, lineOfRow };
   }
 
   #render(columns: number, rows: number, standIns: StandIns): CellGrid {

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { type CellGrid, CODE_POINT, DEFAULT_COLOR, WIDE_TAIL } from "../../../src/terminal/cells.js";
+import { DEFAULT_COLOR } from "../../../src/terminal/cells.js";
 import { CommandList } from "../../../src/viewer/features/help/panel.js";
 import { FEATURES } from "../../../src/viewer/features.js";
 import { Offscreen } from "../../../src/viewer/text/offscreen.js";
@@ -7,17 +7,12 @@ import { plain, toned, widthOf } from "../../../src/viewer/text/spans.js";
 import { statusLine } from "../../../src/viewer/text/status.js";
 import { cubeScene } from "../scenes.js";
 import { controllerOf, liveOf } from "../views.js";
+import { rowsOf } from "./rows.js";
 
 const offscreen = Offscreen.acquire();
 afterAll(() => offscreen.release());
 
 const help = new CommandList(controllerOf({ features: FEATURES, playlist: {}, live: liveOf(cubeScene()) }).context);
-
-const rowsOf = ({ glyphs, columns, rows }: CellGrid): string[] =>
-  Array.from({ length: rows }, (_, row) => {
-    const shown = glyphs.subarray(row * columns, (row + 1) * columns).filter((glyph) => glyph !== WIDE_TAIL);
-    return String.fromCodePoint(...shown.map((glyph) => glyph & CODE_POINT));
-  });
 
 describe("the status line", () => {
   const items = [

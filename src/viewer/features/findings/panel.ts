@@ -13,7 +13,7 @@ const HINT: Line = [keyName("↑↓"), muted(" go to one")];
 export function findingsPanel(state: ViewerState): Panel {
   /** The first row in view, and the finding that the list was last scrolled to. */
   let [top, followed] = [0, -1];
-  let [left, listRows] = [Infinity, 1];
+  let listRows = 1;
   const choose = (index: number): void => {
     const { live } = state;
     const list = live && listedFindings(live.shot);
@@ -30,7 +30,7 @@ export function findingsPanel(state: ViewerState): Panel {
         Math.max(WIDTH.least, Math.min(WIDTH.most, Math.round(WIDTH.fraction * columns))),
       );
       if (typeof list === "string") return { title: "Findings", lines: [[muted(list)]], width, maxHeight: rows };
-      [left, listRows] = [columns - width, Math.max(1, Math.min(rows - FRAME.rows - 1, list.length))];
+      listRows = Math.max(1, Math.min(rows - FRAME.rows - 1, list.length));
       if (chosen() !== followed) top = Math.min(chosen(), Math.max(top, chosen() + 1 - listRows));
       [top, followed] = [Math.max(0, Math.min(top, list.length - listRows)), chosen()];
       const lines = list.slice(top, top + listRows).map(({ title, isNested }, row): Line => {
@@ -47,12 +47,13 @@ export function findingsPanel(state: ViewerState): Panel {
       if (step !== undefined) choose(chosen() + step);
       return step !== undefined;
     },
-    onMouse({ action, button, column, row }) {
-      // A drag that began on the picture goes on over the panel.
-      if (column < left || row > listRows + FRAME.rows || action === "drag" || action === "release") return false;
-      if (action !== "press") top += action === "wheel-up" ? -WHEEL_ROWS : WHEEL_ROWS;
-      else if (button === "left" && row >= 1 && row <= listRows) choose(top + row - 1);
-      return true;
+    mouse: {
+      click(line) {
+        if (line < listRows) choose(top + line);
+      },
+      scroll(notch) {
+        top += notch * WHEEL_ROWS;
+      },
     },
   };
 }

@@ -1,7 +1,6 @@
 // The list of commands, which narrows as the user types.
-import { Memo } from "../../../memo/memo.js";
 
-import type { MouseReport } from "../../../terminal/input.js";
+import { Memo } from "../../../memo/memo.js";
 import { textWidth } from "../../../terminal/text.js";
 import type { ViewerContext } from "../../commands/command.js";
 import type { Panel } from "../../commands/panel.js";
@@ -44,8 +43,7 @@ export class CommandList implements Panel {
   /** The first row in view. */
   #top = 0;
   #error: string | undefined;
-  /** Where the list was last drawn, in the window's cells. */
-  #box = { left: 0, top: 0, width: 0, rows: SUGGESTIONS };
+  #listRows = SUGGESTIONS;
 
   constructor(context: ViewerContext) {
     this.#context = context;
@@ -62,7 +60,7 @@ export class CommandList implements Panel {
       Math.max(1, Math.min(SUGGESTIONS, rows - FRAME.rows - OTHER_ROWS)),
     ];
     this.#top = Math.min(this.#chosen, Math.max(this.#top, this.#chosen + 1 - listRows));
-    this.#box = { left: (columns - width) >> 1, top: ((rows - listRows - OTHER_ROWS) >> 1) + 1, width, rows: listRows };
+    this.#listRows = listRows;
     const listed = Array.from({ length: listRows }, (_, at) => {
       const row = all[this.#top + at];
       return row ? rowLine(row, this.#top + at === this.#chosen, inner) : [];
@@ -75,7 +73,7 @@ export class CommandList implements Panel {
   }
 
   onKey(key: string, typed: string): boolean {
-    const page = this.#box.rows;
+    const page = this.#listRows;
     const step = { up: -1, "C-p": -1, "S-tab": -1, down: 1, "C-n": 1, pageup: -page, pagedown: page }[key];
     const text = edited(this.#text, key, typed, MAX_TYPED);
     if (step) this.#move(step);
@@ -86,19 +84,15 @@ export class CommandList implements Panel {
     return true;
   }
 
-  /** A click on a row runs it, and one outside the list goes to the model. */
-  onMouse({ action, column, row }: MouseReport): boolean {
-    const { left, top, width, rows } = this.#box;
-    const place = row - top;
-    const isOnList = column >= left && column < left + width && place >= 0 && place < rows;
-    if (action === "wheel-up" || action === "wheel-down") this.#move(action === "wheel-up" ? -1 : 1);
-    else if (action !== "press" || !isOnList || !this.#rows[this.#top + place]) return false;
-    else {
-      this.#chosen = this.#top + place;
+  /** A click on a row runs it. The first line is the prompt. */
+  readonly mouse = {
+    click: (line: number): void => {
+      if (line < 1 || line > this.#listRows) return;
+      this.#chosen = this.#top + line - 1;
       this.#run();
-    }
-    return true;
-  }
+    },
+    scroll: (notch: number): void => this.#move(notch),
+  };
 
   #move(by: number): void {
     this.#chosen = Math.max(0, Math.min(this.#rows.length - 1, this.#chosen + by));

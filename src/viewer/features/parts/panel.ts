@@ -2,7 +2,6 @@
 
 import { Memo } from "../../../memo/memo.js";
 import { type Branch, partTreeOf } from "../../../scene/part-tree.js";
-import type { MouseReport } from "../../../terminal/input.js";
 import type { Panel } from "../../commands/panel.js";
 import type { LiveView } from "../../state/live-view.js";
 import type { ViewerState } from "../../state/state.js";
@@ -28,8 +27,8 @@ export class PartsPanel implements Panel {
   /** The first row in view, and the selection that the list was last scrolled to. */
   #top = 0;
   #followed: Branch | undefined;
-  /** Where it was last drawn. */
-  #box = { left: Infinity, width: 0, listRows: 1, outerDepth: 0 };
+  /** How it was last laid out. */
+  #box = { width: 0, listRows: 1, outerDepth: 0 };
 
   constructor(state: ViewerState) {
     this.#state = state;
@@ -53,7 +52,7 @@ export class PartsPanel implements Panel {
       const [width, inView] = [Math.min(columns, wanted), listed.slice(this.#top, this.#top + listRows)];
       // The indentation that all rows in view have would only take room from their names.
       const outerDepth = Math.min(...inView.map(({ depth }) => depth));
-      this.#box = { left: columns - width, width: width - FRAME.columns, listRows, outerDepth };
+      this.#box = { width: width - FRAME.columns, listRows, outerDepth };
       const lines = Array.from({ length: listRows }, (_, row) => {
         const branch = inView[row];
         if (!branch) return [];
@@ -76,23 +75,21 @@ export class PartsPanel implements Panel {
   }
 
   /** A click on a row selects it. One on its mark hides or shows a part, and opens or closes an assembly. */
-  onMouse({ action, button, column, row }: MouseReport): boolean {
-    const { live } = this.#state;
-    const { left, listRows } = this.#box;
-    // A drag that began on the picture goes on over the panel.
-    if (!live || column < left || row > listRows + FRAME.rows || action === "drag" || action === "release")
-      return false;
-    const isOnList = row >= 1 && row <= listRows;
-    const branch = isOnList && this.#listing.of(partTreeOf(live.scene)).rows[this.#top + row - 1];
-    if (action !== "press") this.#top += action === "wheel-up" ? -WHEEL_ROWS : WHEEL_ROWS;
-    else if (branch && button === "left") {
+  readonly mouse = {
+    click: (line: number, column: number): void => {
+      const { live } = this.#state;
+      const branch =
+        live && line < this.#box.listRows && this.#listing.of(partTreeOf(live.scene)).rows[this.#top + line];
+      if (!branch) return;
       select(live, branch);
-      const isOnMark = column === left + FRAME.columns / 2 + markColumn(branch, this.#box);
-      if (isOnMark && branch.part) toggleHidden(live);
-      else if (isOnMark) this.#listing.toggle(branch);
-    }
-    return true;
-  }
+      if (column !== markColumn(branch, this.#box)) return;
+      if (branch.part) toggleHidden(live);
+      else this.#listing.toggle(branch);
+    },
+    scroll: (notch: number): void => {
+      this.#top += notch * WHEEL_ROWS;
+    },
+  };
 
   #move(live: LiveView, key: string): boolean {
     const selected = selectedIn(live);
