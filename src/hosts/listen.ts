@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { explainSystemError } from "./read-file.js";
+import { beforeEnding, ENDING_SIGNALS } from "./signals.js";
 
 /** Longer paths do not fit a socket's address on macOS, and Node would cut them short. */
 const MAX_PATH_BYTES = 103;
@@ -18,15 +19,18 @@ export class CommandSocket {
   /** Lines from all programs are run one at a time. */
   #lastAnswer: Promise<unknown> = Promise.resolve();
 
+  /** Closing the server removes the socket's file. */
+  readonly #forgetEnding = beforeEnding(ENDING_SIGNALS, () => this.#server.close());
+
   private constructor(private readonly run: (line: string) => Promise<void>) {}
 
   /** It rejects with one line. A file that is already there is left alone, even if it is a socket. */
   static async open(path: string, run: CommandSocket["run"]): Promise<CommandSocket> {
-    const socket = new CommandSocket(run);
     const address = addressOf(path);
     if (process.platform !== "win32" && Buffer.byteLength(address) > MAX_PATH_BYTES) {
       throw new Error(`--listen ${path}: a socket's path may have at most ${MAX_PATH_BYTES} bytes`);
     }
+    const socket = new CommandSocket(run);
     // The socket is its owner's alone from the moment that it is made.
     const mask = process.umask(0o177);
     try {
@@ -35,23 +39,20 @@ export class CommandSocket {
       process.umask(mask);
     }
     await once(socket.#server, "listening").catch((error) => {
+      socket.#forgetEnding();
       if (error.code !== "EADDRINUSE") throw explainSystemError(error, `cannot listen on ${path}`);
       throw new Error(`--listen ${path}: that file exists; remove it if no viewer is using it`);
     });
-    process.once("exit", socket.#stopListening);
     return socket;
   }
 
   /** The line that is being run, which may be `quit`, is still answered. */
   async close(): Promise<void> {
-    this.#stopListening();
-    process.off("exit", this.#stopListening);
+    this.#server.close();
+    this.#forgetEnding();
     await this.#lastAnswer;
     for (const socket of this.#sockets) socket.unref().end();
   }
-
-  /** This removes the socket's file. */
-  readonly #stopListening = (): void => void this.#server.close();
 
   async #serve(socket: Socket): Promise<void> {
     this.#sockets.add(socket.on("error", () => {}).once("close", () => this.#sockets.delete(socket)));

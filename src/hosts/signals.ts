@@ -11,7 +11,10 @@ export function statusAfter(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
 }
 
-/** Calls `tidy` if the process exits or one of the signals ends it, until the function that is returned is called. */
+/**
+ * Calls `tidy` if the process exits or one of the signals ends it, until the function that is returned is called. Call it
+ * before making what is to be tidied, since a signal with no listener ends the process between any two statements.
+ */
 export function beforeEnding(signals: readonly NodeJS.Signals[], tidy: () => void): () => void {
   const onSignal = (signal: NodeJS.Signals): void => {
     tidy();

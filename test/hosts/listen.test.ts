@@ -5,13 +5,15 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PNG } from "pngjs";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { RASTTY } from "../support/paths.js";
 import { itWith } from "../support/programs.js";
-import { rasttyInPty } from "../support/pty.js";
+import { PtySession, rasttyInPty } from "../support/pty.js";
 import { run } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
 import { box, stlOf } from "../support/solids.js";
 import { readProjectFile } from "../support/sources.js";
 import { boxObj } from "../viewer/scenes.js";
+import { signalAfter } from "./signal-after.js";
 
 const FILES = { "a.obj": boxObj([1, 2, 3]), "b.obj": boxObj([300, 100, 200], 5), "bad.obj": "f 1 2 3\n" };
 /** A narrow window makes a small snapshot. */
@@ -84,6 +86,14 @@ describe("--listen", () => {
     ]);
     await session.waitFor("t.obj · flat");
     expect(readFileSync(join(cwd, "t.png"))).toEqual(texture);
+  });
+
+  it("removes its socket for a signal that comes the moment that it is made", async () => {
+    const cwd = scratchFolder();
+    const preload = signalAfter("net.Server.prototype", "listen");
+    const session = new PtySession(process.execPath, [...preload, RASTTY, "cube", "--listen", "a.sock"], { cwd });
+    const { exitCode, signal } = await session.exited;
+    expect([signal ? 128 + signal : exitCode, readdirSync(cwd)]).toEqual([143, []]);
   });
 
   it.each(["SIGTERM", "SIGHUP"])("removes its socket on %s", async (signal) => {

@@ -10,6 +10,7 @@ import { itWith } from "../support/programs.js";
 import { PtySession } from "../support/pty.js";
 import { environment, rastty, run } from "../support/run.js";
 import { scratchFolder } from "../support/scratch.js";
+import { signalAfter } from "./signal-after.js";
 
 const PATIENCE = { timeout: 30_000 };
 
@@ -178,6 +179,14 @@ it("ends openscad when a signal ends rastty", async () => {
   expect(await once(child, "exit")).toEqual([null, "SIGTERM"]);
   await vi.waitUntil(() => hasEnded(pid), PATIENCE);
   expect(readdirSync(env.TMPDIR)).toEqual([]);
+});
+
+it("ends openscad for a signal that comes the moment that it has started", async () => {
+  const { cwd, env } = withEndlessOpenscad({ "a.scad": "" });
+  const preload = signalAfter("child_process", "spawn", "result.pid");
+  const { stdout } = await run(process.execPath, [...preload, RASTTY, "info", "a.scad"], { cwd, env });
+  expect(Number(stdout)).toBeGreaterThan(0);
+  await vi.waitUntil(() => hasEnded(Number(stdout)), PATIENCE);
 });
 
 it.for(["q", "\t"])("ends openscad when %j cancels the load", async (key) => {

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
@@ -60,13 +60,14 @@ export async function runOpenscad(
   for (const assignment of assignments) args.push("-D", assignment);
   // An absolute path cannot be taken for an option.
   args.push(join(cwd, basename(path)));
-  const child = spawn(openscad, args, { cwd, env, stdio: ["ignore", "pipe", "pipe", list] });
+  let child: ChildProcess | undefined;
   const stop = (): void => {
-    child.kill("SIGKILL");
+    child?.kill("SIGKILL");
     if (isNamed) rmSync(listPath, { force: true, maxRetries: 3 });
   };
   const forget = beforeEnding(ENDING_SIGNALS, stop);
   try {
+    child = spawn(openscad, args, { cwd, env, stdio: ["ignore", "pipe", "pipe", list] });
     const { stdout, stderr } = child as { stdout: NodeJS.ReadableStream; stderr: NodeJS.ReadableStream };
     const outcome = Promise.all([
       readModelStream(stdout as AsyncIterable<Buffer>, path),
