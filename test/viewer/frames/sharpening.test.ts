@@ -16,7 +16,11 @@ function animate(settings, mostMs?: number) {
   const viewport = { width: 30, height: 20, pixelAspect: 0.9, columns: 30, rows: 10 };
   const format = { viewport, hasStatusRow: false, backdrop: undefined, sharpSize: { width: 120, height: 80, mostMs } };
   const frames = [];
-  const show = (picture) => frames.push({ picture, sharp: animator.sharp, isChanging: animator.isChanging });
+  // Tests wait for these, since the animator may take a break between painting a frame and showing it.
+  const show = (picture) => {
+    const { sharp, isChanging, pending } = animator;
+    frames.push({ picture, sharp, isChanging, pending });
+  };
   const animator = new Animator(state, { mayDraw: () => true, measure: () => format, show }, 60);
   onTestFinished(() => state.close());
   return { state, animator, frames };
@@ -37,9 +41,10 @@ function moments({ width, height, data }) {
 
 describe("a shot at rest", () => {
   it.each([{}, { mode: "pathtrace", samples: 8 }])("is drawn again with its framing and colour: %o", async (mode) => {
-    const { animator, frames } = animate({ spin: 0, ...mode });
-    await until(() => animator.sharp && animator.pending === "nothing");
-    const { picture, sharp, isChanging } = frames.at(-1);
+    const { frames } = animate({ spin: 0, ...mode });
+    const { picture, sharp, isChanging } = await until(() =>
+      frames.find((frame) => frame.sharp && frame.pending === "nothing"),
+    );
     expect([sharp.picture.width, sharp.picture.height, isChanging]).toEqual([120, 80, false]);
     for (const [at, value] of moments(sharp.picture).entries())
       expect(Math.abs(value - moments(picture)[at])).toBeLessThan(0.02);
@@ -47,7 +52,7 @@ describe("a shot at rest", () => {
 
   it("loses its sharp picture with the first frame of a change, and gets another", async () => {
     const { state, animator, frames } = animate({ spin: 0 });
-    const first = await until(() => animator.sharp);
+    const first = await until(() => frames.at(-1)?.sharp);
     frames.length = 0;
     state.live.set({ mode: "normals" });
     await until(() => frames.at(-1)?.sharp);
