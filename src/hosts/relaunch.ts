@@ -6,6 +6,7 @@ import { fstatSync, writeSync } from "node:fs";
 import { constants } from "node:os";
 import { PAGE_BYTES } from "../kernel/memory.js";
 import { addressRoom, outOfMemory } from "../threads/address-space.js";
+import { openKeyboard } from "./keyboard.js";
 import { ENDING_SIGNALS } from "./signals.js";
 import { NO_GUARD_REGIONS, SUPERVISED } from "./supervision.js";
 
@@ -18,6 +19,8 @@ const ROOM_FOR_ONE_MEMORY = 1 / 6;
 const ABORTS = ["SIGABRT", "SIGTRAP", "SIGILL"];
 /** A terminal signals both processes, and a second signal straight away would cut the tidying short. */
 const PASS_ON_AFTER_MS = 100;
+/** Terminals answer in order and the viewer never asks this, so its answer is the last. A silent one gets so long. */
+const LAST_QUESTION = { text: "\x1b[6n", answer: /\[\d+;\d+R/, waitMs: 2000 };
 
 /** Runs this command line again, and ends as that run ends. */
 export async function relaunch(): Promise<void> {
@@ -38,10 +41,26 @@ export async function relaunch(): Promise<void> {
 
   const [status, signal] = (await once(child, "close")) as [number | null, NodeJS.Signals | null];
   process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 1);
-  // Node itself puts echo and line editing back.
-  if (restoration && signal !== "SIGHUP") writeSync(1, restoration);
+  if (restoration && signal !== "SIGHUP") await restoreTerminal(restoration);
   if (signal && ABORTS.includes(signal)) throw new Error(outOfMemory("Node could not go on"));
   if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+}
+
+/** Answers to the dead viewer's queries are read here, or they would land on the shell's prompt. */
+async function restoreTerminal(restoration: string): Promise<void> {
+  const keyboard = openKeyboard().setRawMode(true);
+  writeSync(1, restoration + LAST_QUESTION.text);
+  await new Promise<unknown>((resolve) => {
+    let received = "";
+    setTimeout(resolve, LAST_QUESTION.waitMs).unref();
+    keyboard.on("error", resolve).on("end", resolve);
+    keyboard.on("data", (bytes) => {
+      received += bytes;
+      if (LAST_QUESTION.answer.test(received)) resolve(undefined);
+    });
+  });
+  // If the viewer had no time to put echo and line editing back, Node does as this process exits.
+  keyboard.setRawMode(false).destroy();
 }
 
 /** The standard three, and any that the arguments name, as a shell's `<(command)` does. */

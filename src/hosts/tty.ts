@@ -1,8 +1,8 @@
-import { openSync } from "node:fs";
-import { ReadStream } from "node:tty";
+import type { ReadStream } from "node:tty";
 import type { ColorDepth } from "../terminal/color-depth.js";
 import { LEAVE, Terminal } from "../terminal/terminal.js";
 import { ImageFiles } from "./image-files.js";
+import { openKeyboard } from "./keyboard.js";
 import { ENDING_SIGNALS, hasJobControl } from "./signals.js";
 import { leaveRestoration } from "./supervision.js";
 
@@ -129,14 +129,4 @@ function whileStoppable(step: () => void): void {
 
 function size(): { columns: number; rows: number } {
   return { columns: process.stdout.columns || USUAL_SIZE.columns, rows: process.stdout.rows || USUAL_SIZE.rows };
-}
-
-/** Standard input may be bringing the model. */
-function openKeyboard(): ReadStream {
-  if (process.stdin.isTTY) return process.stdin;
-  try {
-    return new ReadStream(openSync(process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty", "r+"));
-  } catch (cause) {
-    throw new Error("there is no terminal to read keys from; `rastty render` needs none", { cause });
-  }
 }

@@ -12,7 +12,7 @@ import { visit } from "./ssh/clients.js";
 const withBash = itWith("bash");
 const limited = (kilobytes, script, ...args) => ["-c", `ulimit -v ${kilobytes}; ${script}`, process.execPath, ...args];
 const inPty = (kilobytes, args) => new PtySession("bash", limited(kilobytes, 'exec "$0" "$@"', RASTTY, ...args));
-const childOf = ({ pty: { pid } }) => Number(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
+const childOf = (pid) => Number(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
 const until = (condition) => vi.waitFor(condition, { timeout: 20_000 });
 
 /** What Node reserves before it runs anything: 0.5 GB in version 20, and 1.1 in version 26. */
@@ -82,7 +82,7 @@ describe.runIf(process.platform === "linux")("with little address space", () => 
   withBash.for([
     ["q", 0, (session) => session.type("q")],
     ["SIGTERM", 143, (session) => session.kill("SIGTERM")],
-    ["an abort in V8", 1, (session) => process.kill(childOf(session), "SIGABRT")],
+    ["an abort in V8", 1, (session) => process.kill(childOf(session.pty.pid), "SIGABRT")],
   ])("the viewer restores the terminal after %s", async ([cause, exitCode, end]) => {
     const session = inPty(2_000_000, ["knot", "--threads", "8"]);
     await session.waitFor("▄");
@@ -90,6 +90,24 @@ describe.runIf(process.platform === "linux")("with little address space", () => 
     expect(await session.exited).toMatchObject({ exitCode });
     expect([session.terminal.buffer.active.type, session.terminal.modes.mouseTrackingMode]).toEqual(["normal", "none"]);
     expect(session.text.trim()).toMatch(cause.includes("abort") ? /^rastty: out of memory.*$/ : /^$/);
+  });
+
+  withBash("answers that are on their way when the viewer aborts do not reach the shell", async () => {
+    const script = '"$0" "$@"; read -r line; echo "the shell read [$line]"';
+    const session = new PtySession("bash", limited(2_000_000, script, RASTTY, "knot"));
+    await session.waitFor("? help");
+    const held = [];
+    session.answers = false;
+    session.terminal.onData((answer) => held.push(answer));
+    await session.waitFor(() => held.length > 0);
+    process.kill(childOf(childOf(session.pty.pid)), "SIGABRT");
+    await session.waitFor(() => session.terminal.buffer.active.type === "normal");
+    session.answers = true;
+    session.type(held.join(""));
+    await session.waitFor("out of memory");
+    session.type("\r");
+    await session.exited;
+    expect(session.text.trim()).toMatch(/^rastty: out of memory.*\n+the shell read \[\]$/);
   });
 
   // The lower limit leaves no room for the transport's thread.
