@@ -33,10 +33,11 @@ export function ringOf(around: Uint32Array, edge: number): number[] {
  */
 export function floodFill(around: Uint32Array, joins: (edge: number, mate: number, seed: number) => boolean) {
   const regionOf = new Int32Array(around.length / 3).fill(-1);
-  const [members, starts] = [new Uint32Array(regionOf.length), [0]];
+  const [members, starts] = [new Uint32Array(regionOf.length), new Uint32Array(regionOf.length + 1)];
+  let count = 0;
   for (let seed = 0, end = 0; seed < regionOf.length; seed++) {
     if (regionOf[seed] >= 0) continue;
-    regionOf[seed] = starts.length - 1;
+    regionOf[seed] = count;
     members[end] = seed;
     for (let at = end++; at < end; at++) {
       for (let edge = 3 * members[at]; edge < 3 * members[at] + 3; edge++) {
@@ -46,9 +47,9 @@ export function floodFill(around: Uint32Array, joins: (edge: number, mate: numbe
         members[end++] = triangleOf(mate);
       }
     }
-    starts.push(end);
+    starts[++count] = end;
   }
-  return { regionOf, members, starts };
+  return { regionOf, members, starts: starts.subarray(0, count + 1) };
 }
 
 /** Takes linear time, however many triangles meet at a vertex. Each triangle must have three different vertices. */

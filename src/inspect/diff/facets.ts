@@ -38,7 +38,7 @@ export class Facets {
   readonly count: number;
   /** The triangles of facet f are in `#members` from `#starts[f]` up to `#starts[f + 1]`. */
   readonly #members: Uint32Array;
-  readonly #starts: readonly number[];
+  readonly #starts: Uint32Array;
 
   /** A bend that moving a vertex by `rounding` would undo is flat. */
   constructor(

@@ -53,10 +53,11 @@ export function prepareVersion(model: Model, pairing: Pairing): PreparedVersion 
   // Not from each group's surface: one part of round sizes would pass for a file of few decimals.
   const rounding = findRounding(instances);
   const flatWithin = pairing.allowsSag ? LEAST_ROUNDING * vec3.length(sizeOf(box)) + 2 * rounding : Infinity;
-  const prepared = (surface: Surface): PreparedSurface => ({
-    sags: withSharedArrays(findSags(surface, flatWithin)),
-    surface: surface.share(),
-  });
+  const prepared = (surface: Surface): PreparedSurface => {
+    // Sharing comes first, so that the sags reuse the memory that it frees.
+    const shared = surface.share();
+    return { surface: shared, sags: withSharedArrays(findSags(Surface.of(shared), flatWithin)) };
+  };
   const groups = found.map(({ parts, surface }) =>
     withSharedArrays({ partOf: partsOfTriangles(model, parts, surface), ...prepared(surface) }),
   );

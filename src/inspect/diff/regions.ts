@@ -3,8 +3,9 @@ import { spreadPlaces } from "../../list/spread.js";
 import { type Box, boxAmong, boxOfPoints, separation, union } from "../../math/bounds.js";
 import type { Vec3 } from "../../math/vec3.js";
 import * as vec3 from "../../math/vec3.js";
+import { getOrMake } from "../../memo/get-or-make.js";
 import { Nearest } from "../../mesh/bvh/nearest.js";
-import { gather } from "../../mesh/compact.js";
+import { gather, primitivesByPart } from "../../mesh/compact.js";
 import { DisjointSets } from "../../mesh/topology/disjoint-sets.js";
 import type { Surface } from "../surface/surface.js";
 import { type Changes, Containment, PRECISION } from "./changes.js";
@@ -55,11 +56,7 @@ export function findRegions(
   const polygonAt = (element: number): Polygon =>
     element < count ? polygonOf(own, element) : pieces[element - count].polygon;
   const regionOf = new Int32Array(count + pieces.length).fill(-1);
-  const changed: number[] = [];
-  for (let element = 0; element < regionOf.length; element++) {
-    const place = containmentAt(element);
-    if (place === Containment.outside || place === Containment.inside) changed.push(element);
-  }
+  const changed = changedAmong(regionOf.length, containmentAt);
   if (changed.length === 0) return { regions: [], regionOf };
 
   const joined = new DisjointSets(regionOf.length);
@@ -85,7 +82,7 @@ export function findRegions(
   }
 
   const nearest = other.corners.length > 0 ? new Nearest(other.bvh, other.around) : undefined;
-  const groups = joined.group(changed);
+  const groups = setsAmong(changed, joined);
   for (const [index, elements] of groups.entries()) for (const element of elements) regionOf[element] = index;
   // The farthest point of the whole surface is known already, so its region need not be searched.
   const onOwn = new Nearest(own.bvh);
@@ -93,11 +90,11 @@ export function findRegions(
   const farthest = changes.distance <= changes.mostSag ? -1 : groups.length === 1 ? 0 : regionOf[onOwn.triangle];
   const regions = groups.map((elements, index): Region => {
     const polygons = { count: elements.length, at: (at: number) => polygonAt(elements[at]) };
-    const wholes = Uint32Array.from(elements.filter((element) => element < count));
+    const wholes = elements.subarray(0, elements.findLastIndex((element) => element < count) + 1);
     const ofWholes = boxAmong(points, gather(corners, 3, wholes));
     const isRefined = groups.length <= MOST_REFINED;
     return {
-      ...withPieces(ofWholes, elements.slice(wholes.length).map(polygonAt), nearest, tolerance),
+      ...withPieces(ofWholes, Array.from(elements.subarray(wholes.length), polygonAt), nearest, tolerance),
       triangle: triangleAt(elements[0]),
       hasOutside: elements.some((element) => containmentAt(element) === Containment.outside),
       hasInside: elements.some((element) => containmentAt(element) === Containment.inside),
@@ -111,6 +108,24 @@ export function findRegions(
     };
   });
   return { regions, regionOf };
+}
+
+/** In a typed array, since plain lists of a large change grow each thread's heap by tens of megabytes. */
+function changedAmong(elements: number, containmentAt: (element: number) => Containment): Uint32Array {
+  const changed = new Uint32Array(elements);
+  let count = 0;
+  for (let element = 0; element < elements; element++) {
+    const place = containmentAt(element);
+    if (place === Containment.outside || place === Containment.inside) changed[count++] = element;
+  }
+  return changed.subarray(0, count);
+}
+
+/** As `DisjointSets.group`, but in typed arrays too. */
+function setsAmong(members: Uint32Array, joined: DisjointSets): Uint32Array[] {
+  const numbers = new Map<number, number>();
+  const setOf = members.map((member) => getOrMake(numbers, joined.find(member), () => numbers.size));
+  return primitivesByPart(setOf, numbers.size).map((places) => gather(members, 1, places));
 }
 
 /** Each is made when it is asked for, since a region may have millions. */
