@@ -82,9 +82,13 @@ export function fitOrbit(scene: Scene, orbit: Orbit, viewport: Viewport, fitting
 
 /** An even sample can miss a large part that has few vertices, such as a scan's base. The outermost are then added. */
 function spanningSample(batches: readonly Batch[], box: Box, radius: number): Float64Array {
+  const spans = ({ min, max }: Box): boolean =>
+    Math.max(vec3.distance(min, box.min), vec3.distance(max, box.max)) < SAMPLE_SHORTFALL * radius;
   const sample = sampleOf(batches, SAMPLES);
-  const { min, max } = boxOfPoints(sample);
-  if (Math.max(vec3.distance(min, box.min), vec3.distance(max, box.max)) < SAMPLE_SHORTFALL * radius) return sample;
+  if (spans(boxOfPoints(sample))) return sample;
+  // Its stride may only have kept to one column of a grid, and another stride is far quicker to try than a hull.
+  const second = sampleOf(batches, Math.SQRT2 * SAMPLES);
+  if (spans(boxOfPoints(second))) return second;
   const hull = new Hull(1);
   hull.addBatches(batches);
   return Float64Array.of(...sample, ...hull.farthest);

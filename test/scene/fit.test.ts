@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import {
   createMaterial,
   cube,
@@ -15,10 +15,12 @@ import {
   toDegrees,
   vec3,
 } from "../../src/index.js";
+import { boxOfPoints } from "../../src/math/bounds.js";
 import { bestSide } from "../../src/scene/best-side.js";
+import { Hull } from "../../src/scene/hull.js";
 import { sketchOf } from "../../src/scene/sketch.js";
 import { withoutStrays } from "../../src/scene/strays.js";
-import { batchesOverTime, forEachRun } from "../../src/scene/vertices.js";
+import { batchesOverTime, forEachRun, sampleOf } from "../../src/scene/vertices.js";
 import { angle, between, SEEDED, triple } from "../support/geometry.js";
 import { sceneOf } from "../support/scene.js";
 
@@ -101,6 +103,15 @@ describe("any finite scene", () => {
       ...SEEDED,
       numRuns: 300,
     });
+  });
+
+  it("needs no hull for a ball whose rows are in step with the first sample", () => {
+    const [scene, addBatches] = [sceneOf(at(sphere(1000), [0, 0, 0])), vi.spyOn(Hull.prototype, "addBatches")];
+    onTestFinished(() => addBatches.mockRestore());
+    const { min, max } = boxOfPoints(sampleOf(batchesOverTime(scene, {}).flat(), 1000));
+    expect(Math.min(...vec3.subtract(max, min))).toBeLessThan(1.5);
+    expect(vec3.length(fitted(scene).target)).toBeLessThan(0.01);
+    expect(addBatches).not.toHaveBeenCalled();
   });
 
   it("fills the picture with a dense ball on a long plank", () => {
