@@ -41,9 +41,12 @@ export async function relaunch(): Promise<void> {
 
   const [status, signal] = (await once(child, "close")) as [number | null, NodeJS.Signals | null];
   process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 1);
-  if (restoration && signal !== "SIGHUP") await restoreTerminal(restoration);
+  const restores = restoration !== "" && signal !== "SIGHUP";
+  if (restores) await restoreTerminal(restoration);
   if (signal && ABORTS.includes(signal)) throw new Error(outOfMemory("Node could not go on"));
-  if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+  // Node puts echo and line editing back as this process exits, but not if it dies of the signal too.
+  if (signal && restores) console.error(`rastty: ended by ${signal}`);
+  else if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
 }
 
 /** Answers to the dead viewer's queries are read here, or they would land on the shell's prompt. */
@@ -59,7 +62,6 @@ async function restoreTerminal(restoration: string): Promise<void> {
       if (LAST_QUESTION.answer.test(received)) resolve(undefined);
     });
   });
-  // If the viewer had no time to put echo and line editing back, Node does as this process exits.
   keyboard.setRawMode(false).destroy();
 }
 

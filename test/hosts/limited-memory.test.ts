@@ -105,9 +105,19 @@ describe.runIf(process.platform === "linux")("with little address space", () => 
     session.answers = true;
     session.type(held.join(""));
     await session.waitFor("out of memory");
-    session.type("\r");
+    // Not a carriage return, which would end no line if it came while the terminal is still raw.
+    session.type("\n");
     await session.exited;
     expect(session.text.trim()).toMatch(/^rastty: out of memory.*\n+the shell read \[\]$/);
+  });
+
+  withBash("echo and line editing are back after the viewer is killed outright", async () => {
+    const script = '"$0" "$@"; echo "status $?"; stty -a | grep -oE -- "-?(icanon|echo) " | xargs';
+    const session = new PtySession("bash", limited(2_000_000, script, RASTTY, "cube"));
+    await session.waitFor("? help");
+    process.kill(childOf(childOf(session.pty.pid)), "SIGKILL");
+    await session.exited;
+    expect(session.text.trim()).toBe("rastty: ended by SIGKILL\nstatus 137\nicanon echo");
   });
 
   // The lower limit leaves no room for the transport's thread.
