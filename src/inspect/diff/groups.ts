@@ -44,13 +44,10 @@ export function partsOfTriangles(model: Model, parts: readonly number[], surface
   const found = new Uint32Array(surface.corners.length / 3).fill(parts[0]);
   if (parts.length < 2) return found;
   const copies = parts.flatMap((part) =>
-    instancesOfShapes([model[part]]).flatMap(({ mesh, places }) =>
-      places.map((place) => ({
-        part,
-        triangles: facesOf(mesh),
-        matrix: mat4.multiply(place, mat4.translation(mesh.origin)),
-      })),
-    ),
+    instancesOfShapes([model[part]]).flatMap(({ mesh, places }) => {
+      const triangles = facesOf(mesh);
+      return places.map((place) => ({ part, triangles, matrix: mat4.multiply(place, mat4.translation(mesh.origin)) }));
+    }),
   );
   const given = writeOut(copies, surface.origin);
   const owners = new Uint32Array(given.corners.length / 3);
