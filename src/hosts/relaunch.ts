@@ -19,7 +19,7 @@ const ROOM_FOR_ONE_MEMORY = 1 / 6;
 const ABORTS = ["SIGABRT", "SIGTRAP", "SIGILL"];
 /** A terminal signals both processes, and a second signal straight away would cut the tidying short. */
 const PASS_ON_AFTER_MS = 100;
-/** Terminals answer in order and the viewer never asks this, so its answer is the last. A silent one gets so long. */
+/** Asks where the cursor is. Terminals answer in order and the viewer never asks this, so no answer follows this one. */
 const LAST_QUESTION = { text: "\x1b[6n", answer: /\[\d+;\d+R/, waitMs: 2000 };
 
 /** Runs this command line again, and ends as that run ends. */

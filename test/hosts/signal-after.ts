@@ -1,4 +1,4 @@
-/** Node's arguments for a process that prints `report`, and sends itself SIGTERM, as a function of Node's returns. */
+/** Arguments for Node. The moment that a call of `owner.name` ends, the process prints `report` and sends itself SIGTERM. */
 export function signalAfter(owner: string, name: string, report = '""'): string[] {
   const preload = `
     import child_process from "node:child_process";
